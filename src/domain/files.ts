@@ -1,0 +1,16 @@
+/** The files of one git tree, read from the mirror and never from a checkout. */
+export interface TreeFiles {
+  /** Regular files only: no links and no submodules. */
+  readonly entries: readonly TreeFile[];
+  /** Null when there is no such file. */
+  read(path: string): Promise<Buffer | null>;
+  /** Many files through one git process, in the order given. */
+  readMany(files: readonly TreeFile[]): AsyncIterable<{ readonly file: TreeFile; readonly bytes: Buffer }>;
+}
+
+export interface TreeFile {
+  readonly path: string;
+  /** The git object id of its content. */
+  readonly blob: string;
+  readonly size: number;
+}

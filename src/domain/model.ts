@@ -1,0 +1,82 @@
+export interface ToolCall {
+  readonly id: string;
+  readonly name: string;
+  /** As the model wrote them, which may not be JSON. */
+  readonly arguments: string;
+}
+
+export interface AssistantTurn {
+  readonly role: 'assistant';
+  readonly text: string;
+  readonly calls: readonly ToolCall[];
+  /** The endpoint's own form of the turn, sent back whole so that reasoning and signatures survive. */
+  readonly native?: unknown;
+}
+
+export type Message =
+  | { readonly role: 'system' | 'user'; readonly text: string }
+  | AssistantTurn
+  | { readonly role: 'tool'; readonly callId: string; readonly text: string };
+
+export interface ToolDefinition {
+  readonly name: string;
+  readonly description: string;
+  /** A JSON Schema. */
+  readonly parameters: Readonly<Record<string, unknown>>;
+}
+
+export interface ModelRequest {
+  readonly messages: readonly Message[];
+  readonly tools: readonly ToolDefinition[];
+  readonly signal: AbortSignal;
+}
+
+export interface Usage {
+  /** Cached tokens included. */
+  readonly inputTokens: number;
+  readonly cachedTokens: number;
+  readonly outputTokens: number;
+  /** Null when the model's price is not known. */
+  readonly usd: number | null;
+}
+
+export type ModelFault =
+  /** The request is larger than the model's window, which is given if the endpoint named it. */
+  | { readonly type: 'overflow'; readonly message: string; readonly window: number | null }
+  /** A rate limit too long to wait out on the spot. */
+  | { readonly type: 'rate-limit'; readonly message: string; readonly retryAfterSeconds: number }
+  /** Only the operator can mend it: a bad key, a spent quota, an unknown model. The message says how. */
+  | { readonly type: 'refused'; readonly message: string }
+  /** Down, or answering nonsense, even after retries. */
+  | { readonly type: 'unavailable'; readonly message: string };
+
+export type ModelReply =
+  | { readonly ok: true; readonly turn: AssistantTurn; readonly cutOff: boolean; readonly usage: Usage }
+  | { readonly ok: false; readonly fault: ModelFault };
+
+/** One model, for one stage of one task. A fault's message is safe to post: it holds no key and no address. */
+export interface Model {
+  readonly name: string;
+  /** In tokens: as configured, or as learned from an overflow. */
+  contextWindow(): number;
+  /** Rejects only when the signal aborts, with the signal's reason. */
+  complete(request: ModelRequest): Promise<ModelReply>;
+}
+
+export type ModelTier = 'primary' | 'fallback' | 'escalation';
+
+export interface ModelChoice {
+  readonly taskId: string;
+  readonly stage: string;
+  /** A tier that is not configured gives the primary model. */
+  readonly tier: ModelTier;
+  /** One of `Models.names`, where the repository chose the stage's primary model. */
+  readonly name?: string | undefined;
+}
+
+export interface Models {
+  /** The names that the operator gave to models, among which a repository may choose. */
+  readonly names: readonly string[];
+  has(tier: ModelTier): boolean;
+  pick(choice: ModelChoice): Model;
+}

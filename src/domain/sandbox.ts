@@ -1,0 +1,62 @@
+import type { Readable } from 'node:stream';
+
+export interface Command {
+  /** The program and its arguments. No shell sees them unless the program is one. */
+  readonly argv: readonly string[];
+  /** A folder inside the checkout, relative to its root. */
+  readonly cwd?: string;
+  /** Added to the sandbox's own fresh environment. */
+  readonly env?: Readonly<Record<string, string>>;
+  readonly stdin?: string | Uint8Array | Readable;
+  readonly timeoutMs: number;
+  /** `registries` opens the proxy to the operator's package registries. The default is no network at all. */
+  readonly network?: 'registries';
+  /** Per stream, 1 MiB unless given. Past it, the head and the tail are kept and `truncated` is set. */
+  readonly maxOutputBytes?: number;
+}
+
+export interface CommandResult {
+  /** Null when the command was ended at its time limit. */
+  readonly exitCode: number | null;
+  readonly stdout: Buffer;
+  readonly stderr: Buffer;
+  readonly truncated: boolean;
+  /** Hosts that the command asked the proxy for and was refused. */
+  readonly refusedHosts: readonly string[];
+}
+
+/** Runs commands in one checkout. A command's whole process tree is gone when its promise settles. */
+export interface Shell {
+  /** The checkout's absolute path as commands see it. */
+  readonly root: string;
+  /** A folder outside the checkout, as commands see it, that lasts from one command to the next. It is also `HOME`. */
+  readonly home: string;
+  /** Rejects with the signal's reason when the box's signal aborts, and when the sandbox itself cannot start. */
+  run(command: Command): Promise<CommandResult>;
+}
+
+/** Names a frozen copy of a box. Nothing is shared between repositories. */
+export interface SnapshotKey {
+  readonly repositoryId: string;
+  /** Letters, digits and dashes. */
+  readonly name: string;
+}
+
+/** A private checkout folder and home, which no host process may read. */
+export interface Box extends Shell {
+  /** Keeps the box's files as a snapshot, and closes the box. If the key is taken, the older snapshot stays. */
+  freeze(key: SnapshotKey): Promise<void>;
+  /** Removes the box's files. Closing twice is harmless. */
+  close(): Promise<void>;
+}
+
+export interface Sandbox {
+  readonly kind: 'bubblewrap' | 'container' | 'none';
+  /** An empty box. */
+  open(signal: AbortSignal): Promise<Box>;
+  /** A private copy of a snapshot, or null if there is none. Nothing done in the copy reaches the snapshot. */
+  thaw(key: SnapshotKey, signal: AbortSignal): Promise<Box | null>;
+  /** Removes a repository's snapshots. */
+  forget(repositoryId: string): Promise<void>;
+  close(): Promise<void>;
+}

@@ -1,0 +1,47 @@
+import { z } from 'zod';
+
+const text = z.string().trim().min(1).max(2000);
+const command = text.nullable().default(null);
+const paths = z.array(text).max(200).default([]);
+const optionalStage = z.union([z.boolean(), z.literal('auto')]).default('auto');
+
+export const reviewModeSchema = z.enum(['paranoid', 'strict', 'standard', 'relaxed', 'custom']);
+export type ReviewMode = z.infer<typeof reviewModeSchema>;
+
+export const limitsSchema = z.strictObject({
+  attempts: z.int().min(1).default(5),
+  minutes: z.number().positive().default(45),
+  usd: z.number().positive().default(5),
+  tokens: z.int().positive().default(3_000_000),
+  command_seconds: z.number().positive().default(600),
+  files: z.int().positive().default(30),
+  lines: z.int().positive().default(2000),
+  monthly_usd: z.number().positive().nullable().default(null),
+  monthly_tokens: z.int().positive().nullable().default(null),
+  monthly_minutes: z.number().positive().nullable().default(null),
+});
+export type Limits = z.infer<typeof limitsSchema>;
+
+/**
+ * A repository's settings, keyed as in `.github/agent.yml`. A task stores the ones that it runs under, so a new key
+ * needs a default.
+ */
+export const settingsSchema = z.strictObject({
+  label: text.max(50).default('agent:fix'),
+  setup: command,
+  build: command,
+  test: command,
+  proof: z.enum(['preferred', 'required']).default('preferred'),
+  review_mode: reviewModeSchema.default('standard'),
+  plan_approval: z.boolean().default(false),
+  push_approval: z.enum(['never', 'outsiders', 'always']).default('never'),
+  stages: z
+    .strictObject({ research: optionalStage, plan: optionalStage, refactor: optionalStage, quality: optionalStage })
+    .prefault({}),
+  models: z.record(z.string(), text).default({}),
+  limits: limitsSchema.prefault({}),
+  scope: paths,
+  protected_paths: paths,
+  branch_prefix: text.max(100).default('agent/'),
+});
+export type Settings = z.infer<typeof settingsSchema>;

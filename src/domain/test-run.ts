@@ -1,0 +1,51 @@
+import { z } from 'zod';
+
+export const failureTypeSchema = z.enum([
+  'syntax',
+  'assertion',
+  'import',
+  'runtime',
+  'timeout',
+  'patch',
+  'environment',
+]);
+export type FailureType = z.infer<typeof failureTypeSchema>;
+
+export const testFailureSchema = z.object({
+  type: failureTypeSchema,
+  /** The runner's message with the stack, paths relative to the checkout, without colour codes, and cut to size. */
+  message: z.string(),
+});
+export type TestFailure = z.infer<typeof testFailureSchema>;
+
+export const testResultSchema = z.object({
+  /** Unique in a run, and the same whether the test runs alone, with the whole suite, or in another checkout. */
+  id: z.string(),
+  /** What a person calls it: the enclosing groups and its title. */
+  name: z.string(),
+  /** Relative to the checkout. Null where the runner does not say. */
+  file: z.string().nullable(),
+  status: z.enum(['passed', 'failed', 'skipped']),
+  failure: testFailureSchema.nullable(),
+});
+export type TestResult = z.infer<typeof testResultSchema>;
+
+/** A test file that could not be loaded, so none of its tests ran. */
+export const loadFailureSchema = testFailureSchema.extend({ file: z.string().nullable() });
+export type LoadFailure = z.infer<typeof loadFailureSchema>;
+
+export const testRunSchema = z.object({
+  /** What a person would type to run the same tests, without Redgreen's reporter flags. */
+  command: z.string(),
+  /** `suite` when the runner gave nothing but an exit code. */
+  level: z.enum(['test', 'suite']),
+  /** Null when the run was ended at its time limit. */
+  exitCode: z.number().nullable(),
+  tests: z.array(testResultSchema),
+  loadFailures: z.array(loadFailureSchema),
+  /** Why the run as a whole did not exit with 0, as far as its output shows. Null when it did. */
+  failureType: failureTypeSchema.nullable(),
+  /** The head and tail of what was printed. */
+  output: z.string(),
+});
+export type TestRun = z.infer<typeof testRunSchema>;
