@@ -1,0 +1,83 @@
+import { z } from 'zod';
+import { findingSchema } from './finding.ts';
+import { failureTypeSchema } from './test-run.ts';
+
+export const redTestSchema = z.object({
+  id: z.string(),
+  name: z.string(),
+  /** How it failed on the base commit. */
+  message: z.string(),
+});
+export type RedTest = z.infer<typeof redTestSchema>;
+
+/** Tests that Redgreen saw fail on the base commit, and that no later stage may alter. */
+export const frozenTestsSchema = z.object({
+  level: z.enum(['test', 'suite']),
+  /** Empty at suite level, and where the test file could not load until the change defined what it imports. */
+  tests: z.array(redTestSchema),
+  /** With the blocks of lines that were added, since a file may hold other tests, or code. */
+  files: z.array(z.object({ path: z.string(), blob: z.string(), hunks: z.array(z.string()) })),
+  /** What the failing run printed, where no single test tells it. */
+  output: z.string(),
+});
+export type FrozenTests = z.infer<typeof frozenTestsSchema>;
+
+export const proofSchema = z.discriminatedUnion('status', [
+  /** These tests were red on the base commit, and are green on the tree. */
+  z.object({ status: z.literal('proven'), frozen: frozenTestsSchema, command: z.string() }),
+  z.object({ status: z.literal('unproven'), reason: z.string() }),
+  /** The route calls for no failing test. */
+  z.object({ status: z.literal('not-needed') }),
+]);
+export type Proof = z.infer<typeof proofSchema>;
+
+/** What verification saw on one tree. Tests are given by name. */
+export const evidenceSchema = z.object({
+  proof: proofSchema,
+  /** Null when the repository has no tests to run. */
+  command: z.string().nullable(),
+  /** `affected` when the whole suite is too slow, and the rest is left to CI. */
+  extent: z.enum(['all', 'affected', 'exit-code', 'none']),
+  passed: z.number(),
+  added: z.array(z.string()),
+  failingOnBase: z.array(z.string()),
+  /** They need a database, the network or the like. */
+  cannotRunHere: z.array(z.string()),
+  flaky: z.array(z.string()),
+  /** They passed on the base commit, and are gone or skipped by declaration or by a person's commit. */
+  removed: z.array(z.string()),
+  /** Source hunks that can be reverted without a frozen test noticing. */
+  unguarded: z.array(z.object({ path: z.string(), line: z.number(), lines: z.number() })),
+});
+export type Evidence = z.infer<typeof evidenceSchema>;
+
+/** Why work is wrong. */
+export const failureSchema = z.object({
+  type: failureTypeSchema,
+  /** One sentence. */
+  summary: z.string(),
+  detail: z.string(),
+  /** Equal for two failures that are the same but for times, addresses and line numbers. */
+  fingerprint: z.string(),
+  /** The frozen tests passed all the same, so the change is worth building on. */
+  frozenPassed: z.boolean(),
+});
+export type Failure = z.infer<typeof failureSchema>;
+
+export const reviewSchema = z.object({
+  summary: z.string(),
+  findings: z.array(findingSchema),
+  /** Changed files that the gate was not shown. */
+  unseen: z.array(z.string()),
+});
+export type Review = z.infer<typeof reviewSchema>;
+
+export const verdictSchema = reviewSchema.extend({
+  tree: z.string(),
+  status: z.enum(['passed', 'failed', 'dismissed', 'incomplete', 'skipped']),
+  /** The findings that block, or did until they were dismissed. `findings` holds the rest. */
+  blocking: z.array(findingSchema),
+  /** The arbiter's reason for dismissing them, or what failed in full. */
+  note: z.string(),
+});
+export type Verdict = z.infer<typeof verdictSchema>;

@@ -1,0 +1,36 @@
+import { z } from 'zod';
+import { extraStageSchema, issueKindSchema } from './stage.ts';
+
+export const triageSchema = z.object({
+  kind: issueKindSchema,
+  difficulty: z.enum(['easy', 'hard']),
+  confidence: z.number(),
+  stages: z.array(extraStageSchema),
+  question: z.string().nullable(),
+});
+export type Triage = z.infer<typeof triageSchema>;
+
+export const locatedFileSchema = z.object({ path: z.string(), snippet: z.string() });
+export type LocatedFile = z.infer<typeof locatedFileSchema>;
+
+export const planSchema = z.object({ approach: z.string(), steps: z.array(z.string()) });
+export type Plan = z.infer<typeof planSchema>;
+
+export const rulingSchema = z.object({
+  ruling: z.enum(['approve', 'conditions', 'rewrite_test', 'subtask', 'ask_human']),
+  reason: z.string(),
+  /** Instructions for one more attempt, or what a subtask must do. */
+  conditions: z.array(z.string()),
+});
+export type Ruling = z.infer<typeof rulingSchema>;
+
+/** What stages have found out for later prompts. */
+export const notesSchema = z.object({
+  located: z.array(locatedFileSchema),
+  research: z.string().nullable(),
+  plan: planSchema.nullable(),
+  /** About the last failure. */
+  debug: z.string().nullable(),
+  search: z.string().nullable(),
+});
+export type Notes = z.infer<typeof notesSchema>;

@@ -1,0 +1,111 @@
+import { z } from 'zod';
+import { changeSchema, commitSchema, deliverySchema, pinsSchema } from './change.ts';
+import { evidenceSchema, failureSchema, frozenTestsSchema, verdictSchema } from './evidence.ts';
+import { findingSchema } from './finding.ts';
+import { notesSchema, rulingSchema, triageSchema } from './notes.ts';
+import { reviewModeSchema } from './settings.ts';
+import { checkSchema, extraStageSchema, kindSchema, stageSchema } from './stage.ts';
+import { stopSchema } from './stop.ts';
+
+/** The settings that decide a task's course. They are saved with it, so its course follows from its state alone. */
+export const policySchema = z.object({
+  attempts: z.number(),
+  proofRequired: z.boolean(),
+  reviewMode: reviewModeSchema,
+  stages: z.record(extraStageSchema, z.union([z.boolean(), z.literal('auto')])),
+  planApproval: z.boolean(),
+  pushApproval: z.boolean(),
+  hasFallback: z.boolean(),
+  hasEscalation: z.boolean(),
+});
+export type Policy = z.infer<typeof policySchema>;
+
+/** A change with all that is known about it. */
+export const candidateSchema = z.object({
+  change: changeSchema,
+  verdicts: z.partialRecord(checkSchema, verdictSchema),
+  evidence: evidenceSchema.nullable(),
+});
+export type Candidate = z.infer<typeof candidateSchema>;
+
+const objectionSchema = z.object({ check: checkSchema, finding: findingSchema });
+export type Objection = z.infer<typeof objectionSchema>;
+
+/** What ended an attempt. */
+export const setbackSchema = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('failure'), failure: failureSchema }),
+  z.object({ type: z.literal('objections'), objections: z.array(objectionSchema) }),
+  /** The coder holds that a frozen test is wrong. */
+  z.object({ type: z.literal('dispute'), reason: z.string() }),
+]);
+export type Setback = z.infer<typeof setbackSchema>;
+
+export const attemptSchema = z.object({
+  round: z.number(),
+  /** The commit that it built on. */
+  start: z.string().nullable(),
+  candidate: candidateSchema.nullable(),
+  setback: setbackSchema,
+  escalated: z.boolean(),
+  reflection: z.string().nullable(),
+  /** The arbiter's, if the setback went before it. */
+  ruling: rulingSchema.nullable(),
+});
+export type Attempt = z.infer<typeof attemptSchema>;
+
+export const statusSchema = z.enum(['queued', 'running', 'waiting', 'succeeded', 'failed', 'cancelled']);
+export type Status = z.infer<typeof statusSchema>;
+
+export const stateSchema = z.object({
+  version: z.literal(1),
+  status: statusSchema,
+  stop: stopSchema.nullable(),
+  /** How often the task has come to a stop. Each stop is announced once. */
+  stops: z.number(),
+  /** Goes up when a person resumes the task. Attempts, rulings and the budget are counted per round. */
+  round: z.number(),
+  policy: policySchema,
+  guidance: z.array(z.string()),
+
+  /** Null until triage has named it. */
+  kind: kindSchema.nullable(),
+  triage: triageSchema.nullable(),
+  /** Stages that need not run again, each with its reason if it was skipped. Checks have verdicts instead. */
+  done: z.partialRecord(stageSchema, z.object({ skipped: z.string().nullable() })),
+  /** How often in a row each stage has errored. */
+  errors: z.partialRecord(stageSchema, z.number()),
+  notes: notesSchema,
+
+  pins: pinsSchema.nullable(),
+  frozen: frozenTestsSchema.nullable(),
+  /** Why there is no failing test, on a route that calls for one. */
+  unproven: z.string().nullable(),
+  /** The tree that an attempt starts from when no earlier change is worth keeping. */
+  floor: z.string().nullable(),
+  /** The tree that the present attempt starts from. */
+  from: z.string().nullable(),
+  /** Files that a merge left with conflict markers in `floor`. */
+  conflicts: z.array(z.string()),
+  /** How often the change was carried over to a head that had moved. */
+  rebases: z.number(),
+
+  candidate: candidateSchema.nullable(),
+  /** The passing candidate to go back to if its tidied form fails. */
+  untidied: candidateSchema.nullable(),
+  /** A setback that is before the arbiter, with the ruling once there is one. */
+  deadlock: z.object({ setback: setbackSchema, ruling: rulingSchema.nullable() }).nullable(),
+  /** The attempts that have ended, oldest first. */
+  attempts: z.array(attemptSchema),
+
+  approved: z.object({ plan: z.boolean(), tree: z.string().nullable() }),
+  /** A person asked for the candidate to be published as it is. */
+  publishing: z.boolean(),
+  commit: commitSchema.nullable(),
+  delivery: deliverySchema.nullable(),
+  answer: z.string().nullable(),
+});
+export type State = z.infer<typeof stateSchema>;
+
+export function isActive(status: Status): boolean {
+  return status === 'queued' || status === 'running';
+}

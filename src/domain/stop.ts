@@ -1,0 +1,49 @@
+import { z } from 'zod';
+import { failureSchema } from './evidence.ts';
+import { stageSchema } from './stage.ts';
+
+export const overrunSchema = z.object({
+  scope: z.enum(['task', 'repository', 'installation']),
+  unit: z.enum(['usd', 'tokens', 'minutes']),
+  used: z.number(),
+  limit: z.number(),
+});
+/** A budget, and how much of it is used. */
+export type Overrun = z.infer<typeof overrunSchema>;
+
+const waitSchema = z.discriminatedUnion('cause', [
+  z.object({ cause: z.literal('question'), question: z.string() }),
+  z.object({ cause: z.literal('not-reproduced'), failure: failureSchema }),
+  z.object({ cause: z.literal('untestable'), reason: z.string() }),
+  z.object({ cause: z.literal('blocked'), reason: z.string() }),
+  z.object({ cause: z.literal('environment'), failure: failureSchema }),
+  z.object({ cause: z.literal('errored'), stage: stageSchema, reason: z.string() }),
+  z.object({ cause: z.literal('budget'), overrun: overrunSchema }),
+  z.object({ cause: z.literal('plan-approval') }),
+  z.object({ cause: z.literal('push-approval') }),
+  z.object({ cause: z.literal('deadlock'), question: z.string() }),
+  z.object({ cause: z.literal('subtask'), number: z.number() }),
+  z.object({ cause: z.literal('time'), until: z.iso.datetime(), reason: z.string() }),
+  z.object({ cause: z.literal('moved') }),
+]);
+export type Wait = z.infer<typeof waitSchema>;
+
+const defeatSchema = z.discriminatedUnion('cause', [
+  z.object({ cause: z.enum(['attempts', 'same-tree', 'syntax', 'same-failure']) }),
+  /** The host would not take the work, or the request cannot be met. */
+  z.object({ cause: z.literal('refused'), failure: failureSchema }),
+]);
+export type Defeat = z.infer<typeof defeatSchema>;
+
+export const cancellationSchema = z.discriminatedUnion('cause', [
+  z.object({ cause: z.enum(['stopped', 'closed', 'unlabelled', 'replaced']) }),
+  /** Someone else's open pull request is about the same issue. */
+  z.object({ cause: z.literal('rival'), number: z.number() }),
+  /** What the task was about is deleted, archived or out of reach. */
+  z.object({ cause: z.literal('gone'), reason: z.string() }),
+]);
+export type Cancellation = z.infer<typeof cancellationSchema>;
+
+/** Why a task waits, failed or was cancelled. */
+export const stopSchema = z.discriminatedUnion('cause', [waitSchema, defeatSchema, cancellationSchema]);
+export type Stop = z.infer<typeof stopSchema>;

@@ -1,0 +1,106 @@
+import type { Review } from '../domain/evidence.ts';
+import type { Coding, Committing, Delivering, Merge, Outputs, Reproduction } from '../domain/outcome.ts';
+import type { Check, Stage } from '../domain/stage.ts';
+import type { State } from '../domain/state.ts';
+import { awaitSubtask, rule } from './arbitration.ts';
+import { afterSetback } from './setback.ts';
+import { codeFrom, markDone, propose, undo, wait } from './transitions.ts';
+import { judge, plainVerdict, record } from './verdicts.ts';
+
+/** A change is carried over to a moved head this often; after that the task waits. */
+const MAX_REBASES = 1;
+
+/** What follows from a stage that passed. */
+export function advance<S extends Stage>(state: State, stage: S, output: Outputs[S]): State {
+  return ADVANCES[stage](state, output);
+}
+
+const ADVANCES: { [S in Stage]: (state: State, output: Outputs[S]) => State } = {
+  fetch: (state, pins) => {
+    const pinned = markDone({ ...state, pins, floor: pins.startTree, from: pins.startTree }, 'fetch');
+    return state.kind === 'review' ? propose(pinned, bareChange(pins.startTree, '')) : pinned;
+  },
+  triage: (state, triage) =>
+    triage.question
+      ? wait({ ...state, triage }, { cause: 'question', question: triage.question })
+      : markDone({ ...state, triage, kind: triage.kind }, 'triage'),
+  locate: (state, located) => markDone({ ...state, notes: { ...state.notes, located } }, 'locate'),
+  prepare: (state) => markDone(state, 'prepare'),
+  research: (state, research) => markDone({ ...state, notes: { ...state.notes, research } }, 'research'),
+  plan: (state, plan) => markDone({ ...state, notes: { ...state.notes, plan } }, 'plan'),
+  reproduce: reproduced,
+  merge: (state, merge) => {
+    const merged = markDone(carryOver(state, merge), 'merge');
+    return merge.conflicts.length > 0 ? merged : propose(merged, bareChange(merge.tree, merge.title));
+  },
+  debug: (state, debug) => markDone({ ...state, notes: { ...state.notes, debug } }, 'debug'),
+  reflect: (state, reflection) => {
+    const attempts = state.attempts.map((attempt, i, all) =>
+      i === all.length - 1 ? { ...attempt, reflection } : attempt,
+    );
+    return markDone({ ...state, attempts }, 'reflect');
+  },
+  search: (state, search) => markDone({ ...state, notes: { ...state.notes, search } }, 'search'),
+  code: coded,
+  refactor: (state, change) => markDone({ ...propose(state, change), untidied: state.candidate }, 'refactor'),
+  guard: (state) => record(state, 'guard', plainVerdict('passed', '')),
+  verify: (state, evidence) => {
+    const candidate = state.candidate && { ...state.candidate, evidence };
+    return record({ ...state, candidate, untidied: null }, 'verify', plainVerdict('passed', ''));
+  },
+  quality: reviewed('quality'),
+  reviewer: reviewed('reviewer'),
+  tester: reviewed('tester'),
+  security: reviewed('security'),
+  arbiter: rule,
+  subtask: awaitSubtask,
+  answer: (state, answer) => markDone({ ...state, answer }, 'answer'),
+  commit: committed,
+  deliver: delivered,
+};
+
+function bareChange(tree: string, title: string): Outputs['refactor'] {
+  return { tree, title, summary: '', declaredTests: [], replies: [] };
+}
+
+function reproduced(state: State, reproduction: Reproduction): State {
+  if (reproduction.status === 'red') {
+    const { tree, frozen } = reproduction;
+    return markDone({ ...state, frozen, unproven: null, floor: tree, from: tree }, 'reproduce');
+  }
+  return state.policy.proofRequired
+    ? wait(state, { cause: 'untestable', reason: reproduction.reason })
+    : markDone({ ...state, unproven: reproduction.reason }, 'reproduce', reproduction.reason);
+}
+
+function coded(state: State, coding: Coding): State {
+  if (coding.status === 'done') return propose(state, coding.change);
+  return coding.status === 'test_is_wrong' && state.frozen
+    ? afterSetback(state, { type: 'dispute', reason: coding.reason })
+    : wait(state, { cause: 'blocked', reason: coding.reason });
+}
+
+function reviewed(check: Check): (state: State, review: Review) => State {
+  return (state, review) => record(state, check, judge(check, review, state.policy.reviewMode));
+}
+
+function carryOver(state: State, { pins, tree, conflicts }: Merge): State {
+  return undo({ ...codeFrom(state, tree), pins, floor: tree, conflicts }, 'prepare');
+}
+
+function committed(state: State, committing: Committing): State {
+  if (committing.status === 'committed') return markDone({ ...state, commit: committing.commit }, 'commit');
+  if (state.rebases >= MAX_REBASES) return wait(state, { cause: 'moved' });
+  const { merge } = committing;
+  const moved = { ...carryOver(state, merge), rebases: state.rebases + 1 };
+  const change = state.candidate?.change;
+  return change && merge.conflicts.length === 0 ? propose(moved, { ...change, tree: merge.tree }) : moved;
+}
+
+function delivered(state: State, delivering: Delivering): State {
+  if (delivering.status === 'delivered') return markDone({ ...state, delivery: delivering.delivery }, 'deliver');
+  // The race was lost between commit and push. Counted like an error, so that it cannot go on for ever.
+  const lost = (state.errors.deliver ?? 0) + 1;
+  const again = undo({ ...state, commit: null, errors: { ...state.errors, deliver: lost } }, 'commit');
+  return lost > MAX_REBASES ? wait(again, { cause: 'moved' }) : again;
+}

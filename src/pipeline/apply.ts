@@ -1,0 +1,89 @@
+import type { StageOutcome } from '../domain/outcome.ts';
+import { gateSchema, type Stage } from '../domain/stage.ts';
+import { isActive, type Policy, type State } from '../domain/state.ts';
+import type { Cancellation, Overrun } from '../domain/stop.ts';
+import { advance } from './advance.ts';
+import { approve, publish, retry, wake } from './commands.ts';
+import { afterError, afterFailure, afterSkip } from './mishaps.ts';
+import { isSettled, next } from './route.ts';
+import { afterSetback } from './setback.ts';
+import { cancel, wait } from './transitions.ts';
+import { objectionsTo } from './verdicts.ts';
+
+export type Event =
+  /** A worker takes the task up. */
+  | { readonly type: 'start' }
+  | ({ readonly type: 'outcome' } & StageOutcome)
+  | { readonly type: 'overrun'; readonly overrun: Overrun }
+  | { readonly type: 'cancel'; readonly cancellation: Cancellation }
+  | { readonly type: 'retry'; readonly guidance: string | null; readonly policy: Policy }
+  | { readonly type: 'approve' | 'publish' | 'wake' };
+
+/** The state after an event. An event that does not fit the state changes nothing. */
+export function apply(state: State, event: Event): State {
+  switch (event.type) {
+    case 'start':
+      return state.status === 'queued' ? settle({ ...state, status: 'running' }) : state;
+    case 'outcome':
+      return next(state).includes(event.stage) ? settle(afterOutcome(state, event)) : state;
+    case 'overrun':
+      return state.status === 'running' ? wait(state, { cause: 'budget', overrun: event.overrun }) : state;
+    case 'cancel':
+      return isActive(state.status) || state.status === 'waiting' ? cancel(state, event.cancellation) : state;
+    case 'retry':
+      return retry(state, event.guidance, event.policy);
+    case 'approve':
+      return approve(state);
+    case 'publish':
+      return publish(state);
+    case 'wake':
+      return wake(state);
+  }
+}
+
+function afterOutcome<S extends Stage>(state: State, { stage, outcome }: StageOutcome<S>): State {
+  if (outcome.status === 'errored') return afterError(state, stage, outcome);
+  // Lost races for the branch are counted under `deliver`, and must add up across its passes.
+  const steady = stage === 'deliver' ? state : { ...state, errors: { ...state.errors, [stage]: 0 } };
+  switch (outcome.status) {
+    case 'passed':
+      return advance(steady, stage, outcome.output);
+    case 'failed':
+      return afterFailure(steady, stage, outcome.failure);
+    case 'skipped':
+      return afterSkip(steady, stage, outcome.reason);
+    case 'cancelled':
+      return cancel(steady, outcome.cancellation);
+  }
+}
+
+/** Draws what follows from the state as a whole: the gates' joint verdict, a due approval, the end of the route. */
+function settle(state: State): State {
+  if (state.status !== 'running' || state.deadlock) return state;
+  const due = next(state);
+  if (due.length === 0) return { ...state, status: 'succeeded', stops: state.stops + 1 };
+  if (state.publishing || state.kind === 'review') return state;
+
+  const objections = objectionsTo(state.candidate);
+  const gatesAreIn = gateSchema.options.every((gate) => isSettled(state, gate));
+  if (objections.some(({ check }) => gatesAreIn || check === 'quality')) {
+    return afterSetback(state, { type: 'objections', objections });
+  }
+  if (state.policy.planApproval && 'plan' in state.done && !state.approved.plan) {
+    return wait(state, { cause: 'plan-approval' });
+  }
+  return due.includes('commit') ? holdPush(state) : state;
+}
+
+function holdPush(state: State): State {
+  const { candidate } = state;
+  if (!candidate) return state;
+  const partial = gateSchema.options.find((gate) => candidate.verdicts[gate]?.status === 'incomplete');
+  if (partial) {
+    const { [partial]: verdict, ...verdicts } = candidate.verdicts;
+    const reason = `It could not be shown ${verdict?.unseen.join(', ')}.`;
+    return wait({ ...state, candidate: { ...candidate, verdicts } }, { cause: 'errored', stage: partial, reason });
+  }
+  const unapproved = state.policy.pushApproval && state.approved.tree !== candidate.change.tree;
+  return unapproved ? wait(state, { cause: 'push-approval' }) : state;
+}

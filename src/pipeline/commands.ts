@@ -1,0 +1,67 @@
+import type { Candidate, Policy, State } from '../domain/state.ts';
+import { codeFrom, markDone, repin, resume, undo } from './transitions.ts';
+import { isVeto, objectionsTo } from './verdicts.ts';
+
+/** A person resumes a waiting task: the same history, with fresh attempts and a fresh budget. */
+export function retry(state: State, guidance: string | null, policy: Policy): State {
+  if (state.status !== 'waiting') return state;
+  const resumed: State = {
+    ...resume(state),
+    round: state.round + 1,
+    rebases: 0,
+    // A plan that was asked for by name still needs its approval, whatever the settings say.
+    policy: { ...policy, planApproval: policy.planApproval || state.policy.planApproval },
+    guidance: guidance ? [...state.guidance, guidance] : state.guidance,
+  };
+  const cause = state.stop?.cause;
+  if (cause === 'plan-approval') return guidance ? undo(resumed, 'plan') : resumed;
+  if (cause === 'push-approval')
+    return guidance ? codeFrom(resumed, state.candidate?.change.tree ?? state.from) : resumed;
+  // With no work to lose, the task takes up whatever was mended in the repository meanwhile.
+  const hasWork =
+    state.kind !== 'review' && ('reproduce' in state.done || state.candidate || state.attempts.length > 0);
+  return cause === 'subtask' || !hasWork ? repin(resumed) : resumed;
+}
+
+export function awaitsApproval({ stop }: State): boolean {
+  return stop?.cause === 'plan-approval' || stop?.cause === 'push-approval';
+}
+
+export function approve(state: State): State {
+  if (!awaitsApproval(state)) return state;
+  const tree = state.stop?.cause === 'push-approval' ? (state.candidate?.change.tree ?? null) : null;
+  return { ...resume(state), approved: { plan: true, tree } };
+}
+
+/** The time has come, or the subtask is closed. A subtask changes the base, so the work starts again on it. */
+export function wake(state: State): State {
+  if (state.stop?.cause === 'time') return resume(state);
+  return state.stop?.cause === 'subtask' ? repin({ ...resume(state), round: state.round + 1 }) : state;
+}
+
+/** The attempt that came furthest among those that may be pushed at all. */
+export function bestCandidate(state: State): Candidate | null {
+  const stopped = state.status === 'failed' || state.status === 'waiting';
+  if (!stopped || state.kind === 'review' || !('fetch' in state.done)) return null;
+  const ended = state.attempts.filter(({ start }) => start === state.pins?.start).map(({ candidate }) => candidate);
+  const candidates = [...ended, state.untidied, state.candidate].filter((candidate) => candidate !== null);
+  const vetoed = candidates.filter((candidate) => objectionsTo(candidate).some(isVeto));
+  const everVetoed = vetoed.length > 0 || state.attempts.some(({ candidate }) => objectionsTo(candidate).some(isVeto));
+  const allowed = candidates.filter(({ change, verdicts }) => {
+    // Once security has objected, a change that it has not cleared may well have the same fault.
+    const cleared = !everVetoed || verdicts.security?.status === 'passed';
+    return verdicts.guard?.status === 'passed' && cleared && !vetoed.some((bad) => bad.change.tree === change.tree);
+  });
+  return allowed.toSorted((a, b) => checksPassed(a) - checksPassed(b)).at(-1) ?? null;
+}
+
+function checksPassed({ verdicts }: Candidate): number {
+  return Object.values(verdicts).filter(({ status }) => status === 'passed').length;
+}
+
+export function publish(state: State): State {
+  const candidate = bestCandidate(state);
+  if (!candidate) return state;
+  const cleared = codeFrom(resume(state), state.from);
+  return markDone({ ...cleared, candidate, publishing: true, rebases: 0 }, 'code');
+}

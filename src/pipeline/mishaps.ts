@@ -1,0 +1,56 @@
+import type { Failure } from '../domain/evidence.ts';
+import type { Errored } from '../domain/outcome.ts';
+import type { Stage } from '../domain/stage.ts';
+import type { State } from '../domain/state.ts';
+import { rule } from './arbitration.ts';
+import { triesAllowed } from './attempts.ts';
+import { afterSetback } from './setback.ts';
+import { fail, markDone, wait } from './transitions.ts';
+import { plainVerdict, record } from './verdicts.ts';
+
+/** Stages that only help. When one breaks it is shown as skipped, and the task goes on. */
+function isDispensable(state: State, stage: Stage): boolean {
+  const helpers: Stage[] = ['locate', 'research', 'debug', 'reflect', 'search', 'refactor'];
+  return helpers.includes(stage) || (stage === 'plan' && !state.policy.planApproval);
+}
+
+export function afterFailure(state: State, stage: Stage, failure: Failure): State {
+  if (isDispensable(state, stage)) return markDone(state, stage, failure.summary);
+  if (stage === 'reproduce' && failure.type !== 'environment') return wait(state, { cause: 'not-reproduced', failure });
+  if (stage === 'guard' || stage === 'verify') return rejected(state, stage, failure);
+  return failure.type === 'environment'
+    ? wait(state, { cause: 'environment', failure })
+    : fail(state, { cause: 'refused', failure });
+}
+
+function rejected(state: State, check: 'guard' | 'verify', failure: Failure): State {
+  if (state.untidied) {
+    const restored = { ...state, candidate: state.untidied, untidied: null };
+    return markDone(restored, 'refactor', `The tidying was dropped. ${failure.summary}`);
+  }
+  // Nothing was learned about the change, so it gets no verdict and is verified again when the task resumes.
+  if (failure.type === 'environment') return afterSetback(state, { type: 'failure', failure });
+  const judged = record(state, check, plainVerdict('failed', failure.summary, failure.detail));
+  return state.kind === 'review' ? judged : afterSetback(judged, { type: 'failure', failure });
+}
+
+export function afterSkip(state: State, stage: Stage, reason: string): State {
+  if (stage === 'quality') return record(state, stage, plainVerdict('skipped', reason));
+  if (isDispensable(state, stage)) return markDone(state, stage, reason);
+  // Skipping must never stand in for passing.
+  return afterError(state, stage, { status: 'errored', reason, retry: 'never' });
+}
+
+export function afterError(state: State, stage: Stage, { reason, retry }: Errored): State {
+  if (typeof retry === 'object') return wait(state, { cause: 'time', until: retry.at, reason });
+  const errors = (state.errors[stage] ?? 0) + 1;
+  const counted = { ...state, errors: { ...state.errors, [stage]: errors } };
+  if (retry !== 'never' && errors < triesAllowed(state)) return counted;
+
+  const cleared = { ...state, errors: { ...state.errors, [stage]: 0 } };
+  if (isDispensable(state, stage)) return markDone(cleared, stage, reason);
+  if (stage === 'arbiter') {
+    return rule(cleared, { ruling: 'ask_human', reason: `The arbiter gave no ruling. ${reason}`, conditions: [] });
+  }
+  return wait(counted, { cause: 'errored', stage, reason });
+}

@@ -1,0 +1,64 @@
+import { gateSchema, isCheck, type Stage } from '../domain/stage.ts';
+import type { State } from '../domain/state.ts';
+import type { CheckRunName, Conclusion, Progress, Step } from '../domain/task.ts';
+import { attemptNumber, attemptsAllowed, lastAttempt } from './attempts.ts';
+import { bestCandidate } from './commands.ts';
+import { next, route } from './route.ts';
+
+/** What the state means to a person: the steps, the attempt, and how each check run concludes. */
+export function outlook(state: State): Pick<Progress, 'steps' | 'attempt' | 'conclusions' | 'publishable'> {
+  const whole = route({ ...state, publishing: false }).flat();
+  const stages = [...new Set([...whole, ...(state.deadlock ? next(state) : [])])];
+  const checks: CheckRunName[] = [...gateSchema.options, ...(hasQualityCheck(state) ? ['quality' as const] : [])];
+  const number = state.status === 'failed' ? Math.max(attemptNumber(state) - 1, 1) : attemptNumber(state);
+  return {
+    steps: stages.map((stage) => step(state, stage)),
+    attempt: { number, of: Math.max(number, attemptsAllowed(state)) },
+    conclusions: checks.map((check) => ({ check, conclusion: conclusion(state, check) })),
+    publishable: bestCandidate(state) !== null,
+  };
+}
+
+function hasQualityCheck({ candidate }: State): boolean {
+  return (candidate?.verdicts.quality?.status ?? 'skipped') !== 'skipped';
+}
+
+function step(state: State, stage: Stage): Step {
+  if (next(state).includes(stage)) return { stage, status: 'running', note: null };
+  // A failed task is shown at its last attempt, not at the one that never began.
+  const candidate = state.candidate ?? (state.status === 'failed' ? lastAttempt(state)?.candidate : null);
+  if (isCheck(stage)) {
+    const verdict = candidate?.verdicts[stage];
+    if (verdict?.status === 'skipped') return { stage, status: 'skipped', note: verdict.summary };
+    const isGood = verdict?.status === 'passed' || verdict?.status === 'dismissed';
+    return { stage, status: verdict ? (isGood ? 'passed' : 'failed') : 'due', note: null };
+  }
+  const done = stage === 'code' && candidate ? { skipped: null } : state.done[stage];
+  if (!done) return { stage, status: 'due', note: null };
+  return { stage, status: done.skipped === null ? 'passed' : 'skipped', note: done.skipped };
+}
+
+function conclusion({ candidate, status }: State, check: CheckRunName): Conclusion {
+  // The tester's check speaks for the test run too.
+  const verify = candidate?.verdicts.verify?.status;
+  if (check === 'tester' && verify === 'failed') return 'failure';
+  const verdict = candidate?.verdicts[check];
+  if (!verdict || (check === 'tester' && verify !== 'passed')) {
+    return status === 'cancelled' ? 'cancelled' : 'action_required';
+  }
+  switch (verdict.status) {
+    case 'failed':
+      return 'failure';
+    case 'incomplete':
+      return 'action_required';
+    case 'skipped':
+      return 'skipped';
+    case 'dismissed':
+      return 'neutral';
+    case 'passed': {
+      const evidence = candidate?.evidence;
+      const isWeak = evidence?.proof.status === 'unproven' || evidence?.extent === 'none';
+      return check === 'tester' && isWeak ? 'neutral' : 'success';
+    }
+  }
+}

@@ -1,0 +1,78 @@
+import { type ExtraStage, isCheck, type Kind, type Stage } from '../domain/stage.ts';
+import type { State } from '../domain/state.ts';
+import { attemptNumber, lastAttempt } from './attempts.ts';
+
+/** Stages that run side by side. */
+type Leg = readonly Stage[];
+
+const GATES: Leg = ['reviewer', 'tester', 'security'];
+
+/** The stages to run now: the first on the route that are not settled. Empty unless the task is running. */
+export function next(state: State): Stage[] {
+  if (state.status !== 'running') return [];
+  if (state.deadlock) return [state.deadlock.ruling ? 'subtask' : 'arbiter'];
+  const due = route(state).map((leg) => leg.filter((stage) => !isSettled(state, stage)));
+  return due.find((leg) => leg.length > 0) ?? [];
+}
+
+/** Every leg of the task's way, as far as it is known. */
+export function route(state: State): Leg[] {
+  const way = state.kind === null ? ['triage' as const] : state.publishing ? DELIVERY : ROUTES[state.kind](state);
+  const opening: Stage[] = state.triage && state.kind ? ['fetch', 'triage'] : ['fetch'];
+  return [...opening, ...way].map((leg) => (typeof leg === 'string' ? [leg] : leg));
+}
+
+type Way = readonly (Stage | Leg)[];
+
+const DELIVERY: Way = ['commit', 'deliver'];
+
+const ROUTES: Record<Kind, (state: State) => Way> = {
+  fix: (state) => ['locate', 'prepare', ...study(state), 'reproduce', ...loop(state)],
+  feature: (state) => ROUTES.fix(state),
+  refactor: (state) => ['locate', 'prepare', ...study(state), ...loop(state)],
+  tests: (state) => ['locate', 'prepare', ...planIfAsked(state), ...loop(state)],
+  docs: (state) => ['locate', 'prepare', ...planIfAsked(state), ...loop(state)],
+  question: () => ['locate', 'answer'],
+  review: () => ['prepare', 'verify', GATES],
+  revise: (state) => ['prepare', ...loop(state)],
+  update: (state) => ['merge', 'prepare', ...loop(state)],
+};
+
+function study(state: State): Way {
+  return [...extra(state, 'research'), ...(state.policy.planApproval ? ['plan' as const] : extra(state, 'plan'))];
+}
+
+function planIfAsked(state: State): Way {
+  return state.policy.planApproval ? ['plan'] : [];
+}
+
+function loop(state: State): Way {
+  const tidy = state.kind === 'fix' || state.kind === 'feature' ? extra(state, 'refactor') : [];
+  return [...recovery(state), 'code', 'guard', 'verify', ...tidy, ...extra(state, 'quality'), GATES, ...DELIVERY];
+}
+
+/** What is looked into between a setback and the next attempt. */
+function recovery(state: State): Way {
+  const setback = lastAttempt(state)?.setback;
+  if (!setback || setback.type === 'dispute') return [];
+  if (setback.type === 'objections' || setback.failure.type === 'patch') return ['reflect'];
+  const hasValues = setback.failure.type === 'assertion' || setback.failure.type === 'runtime';
+  const searchFrom = state.triage?.difficulty === 'hard' ? 2 : 3;
+  return [
+    'locate',
+    ...(hasValues ? ['debug' as const] : []),
+    'reflect',
+    ...(attemptNumber(state) >= searchFrom ? ['search' as const] : []),
+  ];
+}
+
+function extra(state: State, stage: ExtraStage): Way {
+  const setting = state.policy.stages[stage];
+  return setting === true || (setting === 'auto' && state.triage?.stages.includes(stage)) ? [stage] : [];
+}
+
+export function isSettled(state: State, stage: Stage): boolean {
+  if (!isCheck(stage)) return stage in state.done;
+  const { candidate } = state;
+  return candidate !== null && candidate.verdicts[stage]?.tree === candidate.change.tree;
+}

@@ -1,0 +1,68 @@
+import type { FrozenTests } from '../domain/evidence.ts';
+import type { Settings } from '../domain/settings.ts';
+import type { Kind } from '../domain/stage.ts';
+import type { Policy, State } from '../domain/state.ts';
+
+export interface Circumstances {
+  readonly fromOutsider: boolean;
+  /** The request itself asked to see the plan first. */
+  readonly planFirst: boolean;
+  readonly hasFallback: boolean;
+  readonly hasEscalation: boolean;
+}
+
+export function policyFor(settings: Settings, circumstances: Circumstances): Policy {
+  const { push_approval: pushApproval } = settings;
+  return {
+    attempts: settings.limits.attempts,
+    proofRequired: settings.proof === 'required',
+    reviewMode: settings.review_mode,
+    stages: settings.stages,
+    planApproval: settings.plan_approval || circumstances.planFirst,
+    pushApproval: pushApproval === 'always' || (pushApproval === 'outsiders' && circumstances.fromOutsider),
+    hasFallback: circumstances.hasFallback,
+    hasEscalation: circumstances.hasEscalation,
+  };
+}
+
+export interface Beginning {
+  readonly policy: Policy;
+  /** Null leaves it to triage. */
+  readonly kind: Kind | null;
+  readonly guidance: readonly string[];
+  /** The frozen tests of the pull request that the task follows up. */
+  readonly frozen: FrozenTests | null;
+}
+
+export function initialState({ policy, kind, guidance, frozen }: Beginning): State {
+  return {
+    version: 1,
+    status: 'queued',
+    stop: null,
+    stops: 0,
+    round: 1,
+    policy,
+    guidance: [...guidance],
+    kind,
+    triage: null,
+    done: {},
+    errors: {},
+    notes: { located: [], research: null, plan: null, debug: null, search: null },
+    pins: null,
+    frozen,
+    unproven: null,
+    floor: null,
+    from: null,
+    conflicts: [],
+    rebases: 0,
+    candidate: null,
+    untidied: null,
+    deadlock: null,
+    attempts: [],
+    approved: { plan: false, tree: null },
+    publishing: false,
+    commit: null,
+    delivery: null,
+    answer: null,
+  };
+}

@@ -1,0 +1,48 @@
+import type { Change } from '../domain/change.ts';
+import type { Stage } from '../domain/stage.ts';
+import type { State } from '../domain/state.ts';
+import type { Cancellation, Defeat, Wait } from '../domain/stop.ts';
+
+export function wait(state: State, stop: Wait): State {
+  return { ...state, status: 'waiting', stop, stops: state.stops + 1 };
+}
+
+export function fail(state: State, stop: Defeat): State {
+  return { ...state, status: 'failed', stop, stops: state.stops + 1 };
+}
+
+export function cancel(state: State, stop: Cancellation): State {
+  return { ...state, status: 'cancelled', stop, stops: state.stops + 1 };
+}
+
+export function resume(state: State): State {
+  return { ...state, status: 'queued', stop: null, errors: {} };
+}
+
+export function markDone(state: State, stage: Stage, skipped: string | null = null): State {
+  return { ...state, done: { ...state.done, [stage]: { skipped } } };
+}
+
+/** Makes stages due again. */
+export function undo(state: State, ...stages: Stage[]): State {
+  const kept = Object.entries(state.done).filter(([stage]) => !stages.some((undone) => undone === stage));
+  return { ...state, done: Object.fromEntries(kept) };
+}
+
+/** Puts a change up for judgement. Nothing that was known about another tree carries over. */
+export function propose(state: State, change: Change): State {
+  return markDone({ ...state, candidate: { change, verdicts: {}, evidence: null } }, 'code');
+}
+
+/** Drops the candidate, so that the coder works again from the given tree. */
+export function codeFrom(state: State, from: string | null): State {
+  const cleared = { ...state, from, candidate: null, untidied: null, deadlock: null, commit: null, publishing: false };
+  return undo(cleared, 'code', 'commit');
+}
+
+/** Drops all that rests on the pinned commits, so that the task starts again on the present head. */
+export function repin(state: State): State {
+  const followsUp = state.kind === 'revise' || state.kind === 'review' || state.kind === 'update';
+  const cleared = { ...codeFrom(state, null), frozen: followsUp ? state.frozen : null, unproven: null, conflicts: [] };
+  return undo(cleared, 'fetch', 'merge', 'locate', 'prepare', 'reproduce');
+}
