@@ -1,0 +1,42 @@
+import { z } from 'zod';
+
+// Each message completes the sentence "NAME must be …".
+
+export function wholeNumber(min: number, max: number = Number.MAX_SAFE_INTEGER): z.ZodType<number, string> {
+  const wanted = `a whole number ${max === Number.MAX_SAFE_INTEGER ? `of ${min} or more` : `from ${min} to ${max}`}`;
+  return numeral(/^\d[\d_]*$/, wanted).refine((value) => value >= min && value <= max, wanted);
+}
+
+export function amount(): z.ZodType<number, string> {
+  const wanted = 'a number above 0, such as 20 or 2.5';
+  return numeral(/^(\d[\d_]*(\.\d+)?|\.\d+)$/, wanted).refine((value) => value > 0 && Number.isFinite(value), wanted);
+}
+
+export function oneOf<const Word extends string>(...words: Word[]): z.ZodType<Word, string> {
+  return z
+    .string()
+    .toLowerCase()
+    .pipe(z.enum(words, `one of ${words.join(', ')}`));
+}
+
+/** Without a slash at the end. */
+export function webUrl(): z.ZodType<string, string> {
+  return z
+    .url({ protocol: /^https?$/, error: 'a URL that starts with http:// or https://' })
+    .transform((url) => url.replace(/\/$/, ''));
+}
+
+/** Parted by commas, semicolons or spaces; in lower case, without repeats. */
+export function listOf(item: RegExp, wanted: string): z.ZodType<string[], string> {
+  return z
+    .string()
+    .transform((text) => [...new Set(text.toLowerCase().match(/[^\s,;]+/g))])
+    .refine((items) => items.length > 0 && items.every((entry) => item.test(entry)), wanted);
+}
+
+function numeral(form: RegExp, wanted: string): z.ZodType<number, string> {
+  return z
+    .string()
+    .regex(form, wanted)
+    .transform((digits) => Number(digits.replaceAll('_', '')));
+}

@@ -1,0 +1,51 @@
+import { type Alias, type Document, type ErrorCode, isAlias, isCollection, isNode, visit } from 'yaml';
+
+export const MAX_YAML_DEPTH = 12;
+export const MAX_YAML_ALIASES = 50;
+
+export interface SyntaxFault {
+  readonly offset: number | null;
+  readonly message: string;
+}
+
+const TOO_DEEP = `values are nested more than ${MAX_YAML_DEPTH} levels deep`;
+
+const PLAIN_WORDS: Partial<Record<ErrorCode, string>> = {
+  BAD_INDENT: 'the indentation does not line up, or a bracket is not closed',
+  BLOCK_AS_IMPLICIT_KEY: 'the indentation does not line up, or a value that holds ": " needs quotes',
+  DUPLICATE_KEY: 'this key is given twice; keep one',
+  MULTILINE_IMPLICIT_KEY: 'expected `key: value`, with a space after the colon',
+  MULTIPLE_DOCS: 'the file holds more than one document; remove the `---` between them',
+  RESOURCE_EXHAUSTION: TOO_DEEP,
+  TAB_AS_INDENT: 'YAML cannot be indented with tabs; use spaces',
+  TAG_RESOLVE_FAILED: 'a value that starts with `!` needs quotes',
+};
+
+/** The first reason not to turn the document into data. Later errors mostly follow from the first. */
+export function findSyntaxFault(document: Document): SyntaxFault | null {
+  // An unknown tag is only a warning to the library, which then drops it: `!docs/**` would become an empty text.
+  const error = document.errors[0] ?? document.warnings.find(({ code }) => code === 'TAG_RESOLVE_FAILED');
+  if (!error) return findExcess(document);
+  return { offset: error.pos[0], message: PLAIN_WORDS[error.code] ?? `not valid YAML: ${error.message.slice(0, 200)}` };
+}
+
+function findExcess(document: Document): SyntaxFault | null {
+  let fault: SyntaxFault | null = null;
+  let aliases = 0;
+  visit(document, (_, node, ancestors) => {
+    if (!isNode(node)) return undefined;
+    const tooDeep = ancestors.filter(isCollection).length > MAX_YAML_DEPTH;
+    const message = tooDeep ? TOO_DEEP : isAlias(node) && aliasFault(node, ++aliases, document, ancestors);
+    if (!message) return undefined;
+    fault = { offset: node.range?.[0] ?? null, message };
+    return visit.BREAK;
+  });
+  return fault;
+}
+
+function aliasFault(alias: Alias, count: number, document: Document, ancestors: readonly unknown[]): string | null {
+  if (count > MAX_YAML_ALIASES) return `the file has more than ${MAX_YAML_ALIASES} aliases`;
+  const target = alias.resolve(document);
+  if (!target) return 'a value that starts with `*` needs quotes, unless it names an anchor above it';
+  return ancestors.includes(target) ? 'an alias cannot be part of the value that it names' : null;
+}
