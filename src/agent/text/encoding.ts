@@ -1,0 +1,41 @@
+import { isUtf8 } from 'node:buffer';
+
+/** As git has it: a NUL among the first 8,000 bytes makes a file binary. */
+const BINARY_PROBE_BYTES = 8_000;
+const BOM = '\uFEFF';
+
+export interface Encoding {
+  /** `latin1` stands for every other encoding: it maps each byte to one character and back. */
+  readonly charset: 'utf8' | 'utf16le' | 'utf16be' | 'latin1';
+  readonly bom: boolean;
+}
+
+export interface TextFile {
+  /** Without its byte order mark, and with its own line endings. */
+  readonly text: string;
+  readonly encoding: Encoding;
+}
+
+/** Null for a binary file. Otherwise `encode` gives back the very same bytes. */
+export function decode(bytes: Buffer): TextFile | null {
+  const charset = charsetOf(bytes);
+  if (charset === null) return null;
+  const text = charset === 'utf16be' ? Buffer.from(bytes).swap16().toString('utf16le') : bytes.toString(charset);
+  const bom = text.startsWith(BOM);
+  return { text: bom ? text.slice(1) : text, encoding: { charset, bom } };
+}
+
+/** Null when the text holds a character that the encoding lacks. */
+export function encode({ text, encoding: { charset, bom } }: TextFile): Buffer | null {
+  if (charset === 'latin1' && /[\u0100-\uffff]/.test(text)) return null;
+  const whole = bom ? BOM + text : text;
+  return charset === 'utf16be' ? Buffer.from(whole, 'utf16le').swap16() : Buffer.from(whole, charset);
+}
+
+function charsetOf(bytes: Buffer): Encoding['charset'] | null {
+  const mark = bytes.length % 2 === 0 ? bytes.toString('hex', 0, 2) : '';
+  if (mark === 'fffe') return 'utf16le';
+  if (mark === 'feff') return 'utf16be';
+  if (bytes.subarray(0, BINARY_PROBE_BYTES).includes(0)) return null;
+  return isUtf8(bytes) ? 'utf8' : 'latin1';
+}

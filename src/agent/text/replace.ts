@@ -1,0 +1,40 @@
+import { endingAt, lineAt, splitLines, toLf, withoutEnding } from './lines.ts';
+import { applyShift, findMatches } from './match.ts';
+
+export type Replacement =
+  | { readonly type: 'replaced'; readonly text: string; readonly line: number }
+  | { readonly type: 'ambiguous'; readonly lines: readonly number[] }
+  | { readonly type: 'missing' };
+
+/**
+ * Replaces the one place where `old` is found. New lines take the file's line ending and indentation, and lines that
+ * `old` and `replacement` share keep whatever trailing space and ending they have in the file.
+ */
+export function replaceOnce(text: string, old: string, replacement: string): Replacement {
+  const plain = toLf(text);
+  let [before, after] = [toLf(old), toLf(replacement)];
+  const matches = findMatches(plain, before);
+  const [match] = matches;
+  if (!match) return { type: 'missing' };
+  if (matches.length > 1) return { type: 'ambiguous', lines: matches.map(({ start }) => lineAt(plain, start)) };
+
+  // The model ended its passage with a newline that the file's last line lacks.
+  if (before.endsWith('\n') && plain[match.end - 1] !== '\n') {
+    [before, after] = [withoutEnding(before), withoutEnding(after)];
+  }
+  const [start, end] = [offsetWithCrlf(text, match.start), offsetWithCrlf(text, match.end)];
+  const quoted = splitLines(before);
+  const realLines = Map.groupBy(splitLines(text.slice(start, end)), (_line, index) => quoted[index]);
+  const ending = endingAt(text, start);
+  const lines = splitLines(after).map(
+    (line) => realLines.get(line)?.shift() ?? applyShift(line, match.shift).replace('\n', ending),
+  );
+  return { type: 'replaced', text: text.slice(0, start) + lines.join('') + text.slice(end), line: lineAt(text, start) };
+}
+
+/** Turns an offset into the text with LF endings into one into the text itself. */
+function offsetWithCrlf(text: string, plainOffset: number): number {
+  let offset = plainOffset;
+  for (let at = text.indexOf('\r\n'); at !== -1 && at < offset; at = text.indexOf('\r\n', at + 2)) offset++;
+  return offset;
+}

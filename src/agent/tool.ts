@@ -1,0 +1,18 @@
+import type { z } from 'zod';
+
+export interface Tool<Args = unknown> {
+  readonly name: string;
+  readonly description: string;
+  readonly parameters: z.ZodType<Args>;
+  /** Whether a call can change the checkout, after which repeating an earlier call is no loop. */
+  readonly changesFiles?: boolean;
+  /** Shown where the middle of a long result was cut. */
+  readonly howToSeeMore?: string;
+  /** Whatever the model can mend is an ordinary result. A rejection ends the conversation. */
+  run(args: Args): Promise<string>;
+}
+
+/** Infers the arguments of `run` from `parameters`. */
+export function defineTool<Args extends object>(tool: Tool<Args>): Tool<Args> {
+  return tool;
+}

@@ -1,0 +1,37 @@
+import { stripVTControlCharacters } from 'node:util';
+import { z } from 'zod';
+import type { Shell } from '../../domain/sandbox.ts';
+import { defineTool, type Tool } from '../tool.ts';
+import { argumentText } from './paths.ts';
+
+/** Linux refuses an argument over 128 KiB, and a UTF-16 unit takes up to three bytes. */
+const MAX_COMMAND_LENGTH = 40_000;
+/** More than the loop ever shows, so that the sandbox's cut falls inside the loop's. */
+const MAX_OUTPUT_BYTES = 128 * 1024;
+
+const parameters = z.object({ command: argumentText(MAX_COMMAND_LENGTH).min(1) });
+
+export function bashTool(
+  shell: Shell,
+  { timeoutMs }: { readonly timeoutMs: number },
+): Tool<z.infer<typeof parameters>> {
+  const timeLimit = `${timeoutMs / 1000} s`;
+  return defineTool({
+    name: 'bash',
+    description: `Run a command in a new shell at the checkout's root. No network. All its processes end with it, or after ${timeLimit}.`,
+    parameters,
+    changesFiles: true,
+    howToSeeMore: 'Filter with grep, or redirect to ~/out and page with sed -n.',
+    async run({ command }): Promise<string> {
+      const { exitCode, stdout, stderr } = await shell.run({
+        // One stream keeps errors in order with the output around them.
+        argv: ['bash', '-c', `exec 2>&1; ${command}`],
+        timeoutMs,
+        maxOutputBytes: MAX_OUTPUT_BYTES,
+      });
+      const output = stripVTControlCharacters(`${stdout}${stderr}`).replaceAll('\0', '').trimEnd();
+      const ending = exitCode === null ? `[timed out after ${timeLimit}]` : `[exit ${exitCode}]`;
+      return output === '' ? ending : `${output}\n${ending}`;
+    },
+  });
+}

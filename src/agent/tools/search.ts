@@ -1,0 +1,58 @@
+import { z } from 'zod';
+import type { CommandResult, Shell } from '../../domain/sandbox.ts';
+import { splitLines, withoutEnding } from '../text/lines.ts';
+import { defineTool, type Tool } from '../tool.ts';
+import { causeOf } from './files.ts';
+import { argumentText, FILE_TIMEOUT_MS, locate, pathSchema } from './paths.ts';
+
+const MAX_PATTERN_LENGTH = 2_000;
+const MAX_MATCHES = 100;
+const MAX_COLUMNS = 240;
+const NARROW = 'Narrow the pattern, path or glob.';
+const NO_MATCH_EXIT_CODE = 1;
+
+const RIPGREP = [
+  ...['rg', '--no-config', '--no-require-git', '--hidden', '--smart-case', '--crlf', '--sort=path'],
+  ...['--with-filename', '--line-number', '--no-heading', '--color=never'],
+  ...[`--max-columns=${MAX_COLUMNS}`, '--max-columns-preview', `--max-count=${MAX_MATCHES + 1}`],
+];
+
+const parameters = z.object({
+  pattern: argumentText(MAX_PATTERN_LENGTH).min(1),
+  path: pathSchema.optional().describe('File or folder'),
+  glob: pathSchema.optional().describe('Such as *.test.js'),
+});
+
+export function searchTool(shell: Shell): Tool<z.infer<typeof parameters>> {
+  return defineTool({
+    name: 'search',
+    description: 'Find lines by ripgrep regex. A lower-case pattern ignores case. Skips git-ignored files.',
+    parameters,
+    howToSeeMore: NARROW,
+    async run({ pattern, path = '.', glob }): Promise<string> {
+      const place = await locate(shell, path);
+      if (!place.ok) return place.reason;
+      if (place.kind !== 'file' && place.kind !== 'folder') return `There is no file or folder ${place.path}.`;
+
+      // The last glob wins, so the model's cannot bring .git back.
+      const globs = [...(glob ? [`--glob=${glob}`] : []), '--glob=!.git'];
+      const target = place.path === '.' ? '.' : `./${place.path}`;
+      const result = await shell.run({
+        argv: [...RIPGREP, ...globs, '--regexp', pattern, target],
+        timeoutMs: FILE_TIMEOUT_MS,
+      });
+      return describe(result);
+    },
+  });
+}
+
+function describe(result: CommandResult): string {
+  if (result.exitCode === NO_MATCH_EXIT_CODE) return 'No matches.';
+  if (result.stdout.length === 0) return `The search failed: ${causeOf(result)}`;
+
+  const matches = splitLines(result.stdout.toString());
+  const shown = matches.slice(0, MAX_MATCHES).map((line) => withoutEnding(line).replace(/^\.\//, ''));
+  if (matches.length > MAX_MATCHES) shown.push(`[Only the first ${MAX_MATCHES} matches. ${NARROW}]`);
+  else if (result.exitCode === null) shown.push(`[Timed out before the end. ${NARROW}]`);
+  return shown.join('\n');
+}

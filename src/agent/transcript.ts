@@ -1,0 +1,105 @@
+import type { AssistantTurn, Message, Model, ModelReply, ToolDefinition } from '../domain/model.ts';
+import { BYTES_PER_TOKEN, estimateTokens } from '../model/tokens.ts';
+import { clip } from './clip.ts';
+
+const MAX_RESULT_LENGTH = 24_000;
+const MIN_RESULT_LENGTH = 400;
+const RESULT_SHARE_OF_WINDOW = 1 / 6;
+const MAX_ANSWER_TOKENS = 16_000;
+const ANSWER_SHARE_OF_WINDOW = 1 / 5;
+/** Pruning goes well below the limit, because each change to the history costs the prompt cache. */
+const PRUNE_TO = 0.75;
+const MAX_OVERFLOW_RETRIES = 4;
+const PRUNED = '[Old result removed to save space.]';
+
+/** A turn and the answers to it. Endpoints refuse a history that has one without the other. */
+interface Exchange {
+  readonly turn: AssistantTurn;
+  answers: readonly Message[];
+}
+
+/** A conversation's history, kept within the model's window. The opening and the latest turn always stay. */
+export class Transcript {
+  readonly #model: Model;
+  readonly #opening: readonly Message[];
+  readonly #tools: readonly ToolDefinition[];
+  readonly #exchanges: Exchange[] = [];
+  /** In estimated tokens: a size that the endpoint refused, whatever its window is said to be. */
+  #refusedSize = Number.POSITIVE_INFINITY;
+
+  constructor(model: Model, opening: readonly Message[], tools: readonly ToolDefinition[]) {
+    this.#model = model;
+    this.#opening = opening;
+    this.#tools = tools;
+  }
+
+  /** The most characters that one tool result should take. */
+  resultLimit(): number {
+    const share = Math.floor(this.#model.contextWindow() * RESULT_SHARE_OF_WINDOW * BYTES_PER_TOKEN);
+    return Math.max(MIN_RESULT_LENGTH, Math.min(MAX_RESULT_LENGTH, share));
+  }
+
+  add(turn: AssistantTurn, answers: readonly Message[]): void {
+    this.#exchanges.push({ turn, answers });
+  }
+
+  /** Joins the last answer, since some chat templates refuse a user's message straight after a tool's. */
+  remark(text: string): void {
+    const latest = this.#exchanges.at(-1);
+    const last = latest?.answers.at(-1);
+    if (latest && last) latest.answers = latest.answers.with(-1, { ...last, text: `${last.text}\n\n${text}` });
+  }
+
+  /** Asks for the next turn. An overflow is returned only when shrinking the history has not cured it. */
+  async send(signal: AbortSignal): Promise<ModelReply> {
+    this.#fit();
+    for (let retries = 0; ; retries++) {
+      const reply = await this.#model.complete({ messages: this.#messages(), tools: this.#tools, signal });
+      if (reply.ok || reply.fault.type !== 'overflow' || retries === MAX_OVERFLOW_RETRIES) return reply;
+      this.#refusedSize = this.#size();
+      this.#fit();
+      if (this.#size() >= this.#refusedSize) return reply;
+    }
+  }
+
+  #messages(): Message[] {
+    return [...this.#opening, ...this.#exchanges.flatMap(({ turn, answers }) => [turn, ...answers])];
+  }
+
+  #size(): number {
+    return estimateTokens(this.#messages(), this.#tools);
+  }
+
+  /** Gives up the least useful first: old results, then old turns, then the middle of the latest results. */
+  #fit(): void {
+    const window = this.#model.contextWindow();
+    const room = window - Math.min(MAX_ANSWER_TOKENS, window * ANSWER_SHARE_OF_WINDOW);
+    const limit = Math.min(room, this.#refusedSize * PRUNE_TO);
+    if (this.#size() <= limit) return;
+
+    // The opening cannot shrink, so the slack is taken from what is left beside it.
+    const fixed = estimateTokens(this.#opening, this.#tools);
+    const target = fixed + (limit - fixed) * PRUNE_TO;
+    for (const exchange of this.#exchanges.slice(0, -1)) {
+      if (this.#size() <= target) return;
+      rewriteResults(exchange, (text) => (text.length > PRUNED.length ? PRUNED : text));
+    }
+    this.#clipLatest(limit, this.resultLimit());
+    while (this.#exchanges.length > 1 && this.#size() > target) this.#exchanges.shift();
+    this.#clipLatest(limit, MIN_RESULT_LENGTH);
+  }
+
+  #clipLatest(limit: number, shortest: number): void {
+    const latest = this.#exchanges.at(-1);
+    for (let length = MAX_RESULT_LENGTH; latest && length > shortest && this.#size() > limit; ) {
+      length = Math.max(shortest, Math.floor(length / 2));
+      rewriteResults(latest, (text) => clip(text, length));
+    }
+  }
+}
+
+function rewriteResults(exchange: Exchange, rewrite: (text: string) => string): void {
+  exchange.answers = exchange.answers.map((answer) =>
+    answer.role === 'tool' ? { ...answer, text: rewrite(answer.text) } : answer,
+  );
+}
