@@ -1,0 +1,80 @@
+// What the npm scripts do. Each works on a fresh clone under Node 20, so nothing here imports a package.
+import { existsSync } from 'node:fs';
+import path from 'node:path';
+import { endLike, runProgram } from '../bin/launcher/programs.js';
+import { moveToSupportedNode } from '../bin/launcher/relaunch.js';
+import { ensureBubblewrap } from './bubblewrap.js';
+import { copyAssets, removeBuild } from './build.js';
+import { dependenciesAreStale, INSTALL, markInstalled } from './dependencies.js';
+
+await moveToSupportedNode();
+process.chdir(path.join(import.meta.dirname, '..'));
+
+const [name = '', ...args] = process.argv.slice(2);
+
+/** @type {Record<string, () => Promise<void>>} */
+const SCRIPTS = {
+  build,
+  prepare: build,
+  async start() {
+    await ensureBubblewrap();
+    await build();
+    await must(process.execPath, 'bin/redgreen.js', 'serve', ...args);
+  },
+  async test() {
+    await ensureBubblewrap();
+    const flags = ['--experimental-vm-modules', '--disable-warning=ExperimentalWarning'];
+    await must(process.execPath, ...flags, tool('jest'), ...args);
+  },
+  async demo() {
+    await ensureBubblewrap();
+    await must(process.execPath, 'scripts/demo.ts', ...args);
+  },
+  async lint() {
+    await must(tool('biome'), 'check', '--error-on-warnings', ...args);
+    await must(tool('depcruise'), 'src');
+  },
+  async typecheck() {
+    await must(tool('tsc'), '--noEmit');
+    await must(tool('tsc'), '--project', 'scripts');
+  },
+};
+
+const script = Object.hasOwn(SCRIPTS, name) ? SCRIPTS[name] : undefined;
+if (!script) {
+  console.error(`Usage: node scripts/run.js <${Object.keys(SCRIPTS).join('|')}> [arguments]`);
+  process.exit(2);
+}
+
+// npm runs `prepare` in the middle of its own installs, which must not start another.
+if (name === 'prepare' ? !existsSync('node_modules') : dependenciesAreStale('.')) {
+  console.error('Installing dependencies…');
+  await must(...INSTALL);
+  markInstalled('.');
+}
+await script();
+
+/** @returns {Promise<void>} */
+async function build() {
+  removeBuild('.');
+  await must(tool('tsc'));
+  copyAssets('.');
+}
+
+/**
+ * @param {string} program
+ * @returns {string}
+ */
+function tool(program) {
+  return path.join('node_modules', '.bin', program);
+}
+
+/**
+ * Runs a command, and ends this process with it unless it succeeds.
+ * @param {string[]} command
+ * @returns {Promise<void>}
+ */
+async function must(...command) {
+  const ending = await runProgram(command);
+  if (ending.code !== 0) endLike(ending);
+}
