@@ -7,6 +7,8 @@ export const pinsSchema = z.object({
   start: z.string(),
   /** The tree that the task's own edits are measured against: that of `start`, or of its merge with the base. */
   startTree: z.string(),
+  /** The default branch's tip, whose rule files are the trusted ones. */
+  trusted: z.string(),
 });
 export type Pins = z.infer<typeof pinsSchema>;
 

@@ -12,6 +12,7 @@ export type RedTest = z.infer<typeof redTestSchema>;
 
 /** Tests that Redgreen saw fail on the base commit, and that no later stage may alter. */
 export const frozenTestsSchema = z.object({
+  base: z.string(),
   level: z.enum(['test', 'suite']),
   /** Empty at suite level, and where the test file could not load until the change defined what it imports. */
   tests: z.array(redTestSchema),

@@ -49,3 +49,9 @@ export const testRunSchema = z.object({
   output: z.string(),
 });
 export type TestRun = z.infer<typeof testRunSchema>;
+
+/** A test run on a tree that the task did not make, with the tracked files that the run rewrote. */
+export const baselineSchema = testRunSchema.extend({
+  rewrites: z.array(z.object({ path: z.string(), blob: z.string().nullable() })),
+});
+export type Baseline = z.infer<typeof baselineSchema>;

@@ -1,3 +1,4 @@
+import type { Verdict } from '../domain/evidence.ts';
 import { gateSchema, isCheck, type Stage } from '../domain/stage.ts';
 import type { State } from '../domain/state.ts';
 import type { CheckRunName, Conclusion, Progress, Step } from '../domain/task.ts';
@@ -27,15 +28,20 @@ function step(state: State, stage: Stage): Step {
   if (next(state).includes(stage)) return { stage, status: 'running', note: null };
   // A failed task is shown at its last attempt, not at the one that never began.
   const candidate = state.candidate ?? (state.status === 'failed' ? lastAttempt(state)?.candidate : null);
-  if (isCheck(stage)) {
-    const verdict = candidate?.verdicts[stage];
-    if (verdict?.status === 'skipped') return { stage, status: 'skipped', note: verdict.summary };
-    const isGood = verdict?.status === 'passed' || verdict?.status === 'dismissed';
-    return { stage, status: verdict ? (isGood ? 'passed' : 'failed') : 'due', note: null };
-  }
+  if (isCheck(stage)) return checkStep(stage, candidate?.verdicts[stage]);
   const done = stage === 'code' && candidate ? { skipped: null } : state.done[stage];
   if (!done) return { stage, status: 'due', note: null };
   return { stage, status: done.skipped === null ? 'passed' : 'skipped', note: done.skipped };
+}
+
+function checkStep(stage: Stage, verdict: Verdict | undefined): Step {
+  if (!verdict) return { stage, status: 'due', note: null };
+  if (verdict.status === 'skipped') return { stage, status: 'skipped', note: verdict.summary };
+  return {
+    stage,
+    status: verdict.status === 'passed' || verdict.status === 'dismissed' ? 'passed' : 'failed',
+    note: null,
+  };
 }
 
 function conclusion({ candidate, status }: State, check: CheckRunName): Conclusion {

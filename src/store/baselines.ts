@@ -1,0 +1,36 @@
+import { type Baseline, baselineSchema } from '../domain/test-run.ts';
+import type { Database } from './tables.ts';
+
+/** The newest baselines that are kept for each repository. */
+const KEPT = 20;
+
+export class Baselines {
+  readonly #db: Database;
+
+  constructor(db: Database) {
+    this.#db = db;
+  }
+
+  /** One that this release cannot read is as good as none: it is only a cache. */
+  async get(repositoryId: string, key: string): Promise<Baseline | null> {
+    const row = await this.#db
+      .selectFrom('baselines')
+      .select('run')
+      .where('repository_id', '=', repositoryId)
+      .where('key', '=', key)
+      .executeTakeFirst();
+    return (row && baselineSchema.safeParse(JSON.parse(row.run)).data) ?? null;
+  }
+
+  async set(repositoryId: string, key: string, baseline: Baseline): Promise<void> {
+    const run = JSON.stringify(baseline);
+    await this.#db
+      .insertInto('baselines')
+      .values({ repository_id: repositoryId, key, run })
+      .onConflict((c) => c.columns(['repository_id', 'key']).doUpdateSet({ run }))
+      .execute();
+    const ours = this.#db.selectFrom('baselines').select('key').where('repository_id', '=', repositoryId);
+    const old = ours.orderBy('created_at', 'desc').offset(KEPT);
+    await this.#db.deleteFrom('baselines').where('repository_id', '=', repositoryId).where('key', 'in', old).execute();
+  }
+}

@@ -1,0 +1,17 @@
+import { type Migration, Migrator } from 'kysely/migration';
+import { UsageError } from '../domain/usage-error.ts';
+import * as tasks from './migrations/001-tasks.ts';
+import type { Database } from './tables.ts';
+
+/** A released migration is never edited: a change to the schema is a new one. */
+const MIGRATIONS: Record<string, Migration> = { '001-tasks': tasks };
+
+/** Safe when several processes start at once: the migrator holds a lock. */
+export async function migrate(db: Database): Promise<void> {
+  const migrator = new Migrator({ db, provider: { getMigrations: async () => MIGRATIONS } });
+  const { error } = await migrator.migrateToLatest();
+  if (error instanceof Error && /previously executed migration .* is missing/.test(error.message)) {
+    throw new UsageError('The database was written by a later release of Redgreen. Run that release, or a later one.');
+  }
+  if (error) throw error;
+}

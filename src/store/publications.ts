@@ -1,0 +1,35 @@
+import type { Database } from './tables.ts';
+
+export interface Publication {
+  /** Null from just before the write that creates it until that write's answer has come. */
+  readonly remoteId: string | null;
+  /** A hash of what was last written. */
+  readonly digest: string | null;
+}
+
+/** What has been written to a host, so that writing it again costs nothing and makes no duplicate. */
+export class Publications {
+  readonly #db: Database;
+
+  constructor(db: Database) {
+    this.#db = db;
+  }
+
+  async get(repositoryId: string, key: string): Promise<Publication | null> {
+    const row = await this.#db
+      .selectFrom('publications')
+      .select(['remote_id as remoteId', 'digest'])
+      .where('repository_id', '=', repositoryId)
+      .where('key', '=', key)
+      .executeTakeFirst();
+    return row ?? null;
+  }
+
+  async set(repositoryId: string, key: string, { remoteId, digest }: Publication): Promise<void> {
+    await this.#db
+      .insertInto('publications')
+      .values({ repository_id: repositoryId, key, remote_id: remoteId, digest })
+      .onConflict((c) => c.columns(['repository_id', 'key']).doUpdateSet({ remote_id: remoteId, digest }))
+      .execute();
+  }
+}

@@ -1,0 +1,118 @@
+import { sql } from 'kysely';
+import { fromKysely, PgBoss } from 'pg-boss';
+import { z } from 'zod';
+import type { Connection } from './connect.ts';
+import type { Database } from './tables.ts';
+
+/** Intake has a queue of its own, so that a command never waits behind a long task. */
+export type QueueName = 'intake' | 'threads';
+
+export interface Job {
+  /** A delivery's id, or a thread. Jobs with one key run one at a time. */
+  readonly key: string;
+  /** Jobs of one account share a cap, so that its backlog cannot starve another's. */
+  readonly accountId?: string;
+  readonly at?: Date;
+}
+
+export interface WorkOptions {
+  readonly concurrency: number;
+  readonly perAccount?: number;
+}
+
+/** A worker that has been silent this long is taken for dead, and its job is given to another. */
+const HEARTBEAT_SECONDS = 30;
+const POLL_SECONDS = 1;
+const SUPERVISE_SECONDS = 5;
+const RETRIES = { retryLimit: 12, retryDelay: 1, retryBackoff: true, retryDelayMax: 900 };
+const EXPIRY_SECONDS: Record<QueueName, number> = { intake: 300, threads: 23 * 3600 };
+
+const jobSchema = z.object({ key: z.string() });
+
+export class Queue {
+  readonly #boss: PgBoss;
+  readonly #db: Database;
+  readonly #workers = new Map<QueueName, string>();
+
+  private constructor(boss: PgBoss, db: Database) {
+    this.#boss = boss;
+    this.#db = db;
+  }
+
+  static async start(connection: Connection, onError: (error: Error) => void): Promise<Queue> {
+    const intervals = { superviseIntervalSeconds: SUPERVISE_SECONDS, monitorIntervalSeconds: SUPERVISE_SECONDS };
+    const boss = new PgBoss({ ...connection.boss, ...intervals, schedule: false });
+    boss.on('error', onError);
+    await boss.start();
+    for (const [name, expireInSeconds] of Object.entries(EXPIRY_SECONDS)) {
+      await boss.createQueue(name, {
+        policy: 'singleton',
+        heartbeatSeconds: HEARTBEAT_SECONDS,
+        expireInSeconds,
+        ...RETRIES,
+      });
+    }
+    const queue = new Queue(boss, connection.db);
+    if (connection.isEmbedded) await queue.#takeBackOrphans();
+    return queue;
+  }
+
+  /** Pass the open transaction, and the job is queued only if that commits. */
+  async send(name: QueueName, { key, accountId, at }: Job, db: Database = this.#db): Promise<void> {
+    await this.#boss.send(
+      name,
+      { key },
+      {
+        db: fromKysely(db),
+        singletonKey: key,
+        ...(accountId && { group: { id: accountId } }),
+        ...(at && { startAfter: at }),
+      },
+    );
+  }
+
+  /** Lets this process's idle workers look at once, not at their next poll. */
+  nudge(): void {
+    for (const id of this.#workers.values()) this.#boss.notifyWorker(id);
+  }
+
+  /** A handler that throws has its job tried again, ever more slowly. */
+  async work(
+    name: QueueName,
+    { concurrency, perAccount }: WorkOptions,
+    handle: (key: string) => Promise<void>,
+  ): Promise<void> {
+    const options = {
+      localConcurrency: concurrency,
+      pollingIntervalSeconds: POLL_SECONDS,
+      ...(perAccount && { groupConcurrency: perAccount }),
+    };
+    const id = await this.#boss.work(name, options, async (jobs) => {
+      for (const job of jobs) await handle(jobSchema.parse(job.data).key);
+      this.nudge();
+    });
+    this.#workers.set(name, id);
+  }
+
+  /** Jobs that are due, running, or about to be tried again. */
+  async pending(): Promise<number> {
+    const { rows } = await sql<{ count: number }>`
+      select count(*)::integer as count from pgboss.job
+      where state in ('retry', 'active') or (state = 'created' and start_after <= now())`.execute(this.#db);
+    return rows[0]?.count ?? 0;
+  }
+
+  /** Waits for running handlers, for a while. */
+  stop(): Promise<void> {
+    return this.#boss.stop({ graceful: true, timeout: 20_000, close: false });
+  }
+
+  /** With no other process on the database, a job that is active at the start has lost its worker. */
+  async #takeBackOrphans(): Promise<void> {
+    const { rows } = await sql<{
+      name: string;
+      id: string;
+    }>`select name, id from pgboss.job where state = 'active'`.execute(this.#db);
+    for (const { name, id } of rows) await this.#boss.fail(name, id);
+  }
+}

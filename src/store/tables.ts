@@ -1,0 +1,72 @@
+import type { Generated, Kysely } from 'kysely';
+
+/**
+ * Documents are JSON in `text` columns, since `jsonb` refuses the NUL characters and lone surrogates that people's
+ * text and programs' output can hold. What is queried has a column of its own.
+ */
+export interface Tables {
+  deliveries: {
+    id: string;
+    event: string;
+    /** Emptied once it is handled: the row then only stands for having seen the id. */
+    payload: string | null;
+    received_at: Generated<Date>;
+  };
+  requests: {
+    id: Generated<number>;
+    key: string;
+    repository_id: string;
+    thread: string;
+    payload: string;
+    handled_at: Date | null;
+  };
+  tasks: {
+    id: string;
+    position: Generated<number>;
+    repository_id: string;
+    account_id: string;
+    thread: string;
+    status: string;
+    origin: string;
+    brief: string;
+    settings: string;
+    state: string;
+    revision: Generated<number>;
+    reported_revision: Generated<number>;
+    lease: string | null;
+    /** How often in a row a worker died with the task in hand. */
+    crashes: Generated<number>;
+    cancellation: string | null;
+    created_at: Generated<Date>;
+    updated_at: Generated<Date>;
+  };
+  events: {
+    id: Generated<number>;
+    task_id: string;
+    stage: string | null;
+    type: string;
+    data: string;
+    at: Generated<Date>;
+  };
+  patches: { task_id: string; tree: string; against: string; patch: Uint8Array };
+  charges: {
+    id: Generated<number>;
+    task_id: string;
+    repository_id: string;
+    account_id: string;
+    round: number;
+    /** Both null for a charge of time. */
+    stage: string | null;
+    model: string | null;
+    input_tokens: number;
+    cached_tokens: number;
+    output_tokens: number;
+    usd: number | null;
+    milliseconds: number;
+    at: Generated<Date>;
+  };
+  baselines: { repository_id: string; key: string; run: string; created_at: Generated<Date> };
+  publications: { repository_id: string; key: string; remote_id: string | null; digest: string | null };
+}
+
+export type Database = Kysely<Tables>;

@@ -1,0 +1,202 @@
+import { randomUUID } from 'node:crypto';
+import { type Selectable, sql } from 'kysely';
+import { settingsSchema } from '../domain/settings.ts';
+import { stateSchema } from '../domain/state.ts';
+import { type Cancellation, cancellationSchema } from '../domain/stop.ts';
+import { briefSchema, type Task } from '../domain/task.ts';
+import type { Database, Tables } from './tables.ts';
+
+export interface StoredTask extends Task {
+  /** Goes up with every save. */
+  readonly revision: number;
+  /** The host has been shown this revision. */
+  readonly isReported: boolean;
+  /** A cancellation that was asked for and is not yet in the state. */
+  readonly cancellation: Cancellation | null;
+}
+
+/** The right to save and publish one task. A later claim takes it away. */
+export interface Lease {
+  readonly taskId: string;
+  readonly token: string;
+}
+
+export interface SavedPatch {
+  readonly tree: string;
+  /** The commit to which the patch applies. */
+  readonly against: string;
+  readonly patch: Uint8Array;
+}
+
+export interface TaskEvent {
+  readonly stage: string | null;
+  readonly type: string;
+  readonly data: unknown;
+}
+
+export interface Checkpoint {
+  readonly task: Task;
+  readonly patches: readonly SavedPatch[];
+  readonly events: readonly TaskEvent[];
+}
+
+const OPEN = ['queued', 'running', 'waiting'];
+
+export class Tasks {
+  readonly #db: Database;
+
+  constructor(db: Database) {
+    this.#db = db;
+  }
+
+  async create(task: Task): Promise<void> {
+    const { id, repositoryId, accountId, thread } = task;
+    const keys = { id, repository_id: repositoryId, account_id: accountId, thread };
+    await this.#db
+      .insertInto('tasks')
+      .values({ ...keys, ...documents(task) })
+      .execute();
+  }
+
+  async get(id: string): Promise<StoredTask> {
+    return toTask(await this.#db.selectFrom('tasks').selectAll().where('id', '=', id).executeTakeFirstOrThrow());
+  }
+
+  /** Newest first. */
+  async inThread(thread: string): Promise<StoredTask[]> {
+    const rows = await this.#db
+      .selectFrom('tasks')
+      .selectAll()
+      .where('thread', '=', thread)
+      .orderBy('position', 'desc')
+      .execute();
+    return rows.map(toTask);
+  }
+
+  /** The tasks that have not ended, in one repository, one account, or anywhere. */
+  async open(scope: { repositoryId?: string; accountId?: string } = {}): Promise<StoredTask[]> {
+    const rows = await this.#db
+      .selectFrom('tasks')
+      .selectAll()
+      .where('status', 'in', OPEN)
+      .$if(scope.repositoryId !== undefined, (query) => query.where('repository_id', '=', scope.repositoryId ?? ''))
+      .$if(scope.accountId !== undefined, (query) => query.where('account_id', '=', scope.accountId ?? ''))
+      .orderBy('position')
+      .execute();
+    return rows.map(toTask);
+  }
+
+  /** Takes the task from whoever held it. A lease that was never released counts as a crash. */
+  async claim(id: string): Promise<{ task: StoredTask; lease: Lease; crashes: number }> {
+    const token = randomUUID();
+    const row = await this.#db
+      .updateTable('tasks')
+      .set({ lease: token, crashes: sql`crashes + (lease is not null)::integer` })
+      .where('id', '=', id)
+      .returningAll()
+      .executeTakeFirstOrThrow();
+    return { task: toTask(row), lease: { taskId: id, token }, crashes: row.crashes };
+  }
+
+  async release({ taskId, token }: Lease): Promise<void> {
+    await this.#db
+      .updateTable('tasks')
+      .set({ lease: null })
+      .where('id', '=', taskId)
+      .where('lease', '=', token)
+      .execute();
+  }
+
+  /** Null when the lease is lost. */
+  async poll({ taskId, token }: Lease): Promise<{ cancellation: Cancellation | null } | null> {
+    const row = await this.#db
+      .selectFrom('tasks')
+      .select('cancellation')
+      .where('id', '=', taskId)
+      .where('lease', '=', token)
+      .executeTakeFirst();
+    return row ? { cancellation: toCancellation(row.cancellation) } : null;
+  }
+
+  /** Gives the new revision, or null when the lease is lost and nothing was saved. Call it in a transaction. */
+  async save({ taskId, token }: Lease, { task, patches, events }: Checkpoint): Promise<number | null> {
+    const hasEnded = !OPEN.includes(task.state.status);
+    const row = await this.#db
+      .updateTable('tasks')
+      .set({ ...documents(task), revision: sql`revision + 1`, updated_at: sql`now()`, crashes: 0 })
+      .$if(hasEnded, (update) => update.set({ cancellation: null }))
+      .where('id', '=', taskId)
+      .where('lease', '=', token)
+      .returning('revision')
+      .executeTakeFirst();
+    if (!row) return null;
+    for (const patch of patches) {
+      await this.#db
+        .insertInto('patches')
+        .values({ task_id: taskId, ...patch })
+        .onConflict((c) => c.doNothing())
+        .execute();
+    }
+    for (const { stage, type, data } of events) {
+      await this.#db
+        .insertInto('events')
+        .values({ task_id: taskId, stage, type, data: JSON.stringify(data) })
+        .execute();
+    }
+    return row.revision;
+  }
+
+  patches(id: string): Promise<SavedPatch[]> {
+    return this.#db.selectFrom('patches').select(['tree', 'against', 'patch']).where('task_id', '=', id).execute();
+  }
+
+  async markReported(id: string, revision: number): Promise<void> {
+    await this.#db.updateTable('tasks').set({ reported_revision: revision }).where('id', '=', id).execute();
+  }
+
+  /** Whoever runs the task sees this within a second. False when the task has ended. */
+  async requestCancellation(id: string, cancellation: Cancellation): Promise<boolean> {
+    const { numUpdatedRows } = await this.#db
+      .updateTable('tasks')
+      .set({ cancellation: JSON.stringify(cancellation) })
+      .where('id', '=', id)
+      .where('status', 'in', OPEN)
+      .executeTakeFirst();
+    return numUpdatedRows > 0;
+  }
+}
+
+function documents({
+  origin,
+  brief,
+  settings,
+  state,
+}: Task): Record<'status' | 'origin' | 'brief' | 'settings' | 'state', string> {
+  return {
+    status: state.status,
+    origin: JSON.stringify(origin),
+    brief: JSON.stringify(brief),
+    settings: JSON.stringify(settings),
+    state: JSON.stringify(state),
+  };
+}
+
+function toCancellation(text: string | null): Cancellation | null {
+  return text === null ? null : cancellationSchema.parse(JSON.parse(text));
+}
+
+function toTask(row: Selectable<Tables['tasks']>): StoredTask {
+  return {
+    id: row.id,
+    repositoryId: row.repository_id,
+    accountId: row.account_id,
+    thread: row.thread,
+    origin: JSON.parse(row.origin),
+    brief: briefSchema.parse(JSON.parse(row.brief)),
+    settings: settingsSchema.parse(JSON.parse(row.settings)),
+    state: stateSchema.parse(JSON.parse(row.state)),
+    revision: row.revision,
+    isReported: row.reported_revision >= row.revision,
+    cancellation: toCancellation(row.cancellation),
+  };
+}

@@ -1,0 +1,110 @@
+import { execa, type ResultPromise } from 'execa';
+
+const TIMEOUT_MS = 15 * 60_000;
+const MAX_OUTPUT_BYTES = 256 * 1024 * 1024;
+
+/** How git finds the network and its own programs. Nothing else of the operator's environment or config applies. */
+const PASSED_ON = /^(PATH|GIT_EXEC_PATH|GIT_SSL_CA(INFO|PATH)|SSL_CERT_(FILE|DIR)|(https?|no|all)_proxy)$/i;
+
+const CONFIG = {
+  'core.hooksPath': '/dev/null',
+  'core.quotePath': 'false',
+  'core.protectHFS': 'true',
+  'core.protectNTFS': 'true',
+  // Trees of work in progress have no ref, and must outlast a fetch.
+  'gc.auto': '0',
+  'maintenance.auto': 'false',
+  'http.lowSpeedLimit': '1',
+  'http.lowSpeedTime': '120',
+};
+
+export class GitError extends Error {
+  override readonly name = 'GitError';
+}
+
+export interface GitOptions {
+  readonly input?: string | Uint8Array;
+  readonly env?: Readonly<Record<string, string>>;
+  /** Given through the environment, so that a credential is in no argument and no file. */
+  readonly config?: Readonly<Record<string, string>>;
+}
+
+export interface GitResult {
+  readonly exitCode: number | undefined;
+  readonly stdout: Buffer;
+  readonly stderr: string;
+}
+
+/** Runs git on the host, in one bare repository. */
+export class Git {
+  readonly dir: string;
+
+  constructor(dir: string) {
+    this.dir = dir;
+  }
+
+  async attempt(args: readonly string[], options: GitOptions = {}): Promise<GitResult> {
+    const { exitCode, stdout, stderr, shortMessage } = await execa('git', args, {
+      ...this.#options(options),
+      encoding: 'buffer',
+      maxBuffer: MAX_OUTPUT_BYTES,
+    });
+    const said = Buffer.from(stderr ?? []).toString();
+    return { exitCode, stdout: Buffer.from(stdout ?? []), stderr: said || (shortMessage ?? '') };
+  }
+
+  async bytes(args: readonly string[], options?: GitOptions): Promise<Buffer> {
+    const { exitCode, stdout, stderr } = await this.attempt(args, options);
+    if (exitCode !== 0) throw new GitError(`git ${args[0]} failed: ${stderr.trim()}`);
+    return stdout;
+  }
+
+  async line(args: readonly string[], options?: GitOptions): Promise<string> {
+    return (await this.bytes(args, options)).toString().trim();
+  }
+
+  /** The fields of a command that was given `-z`. */
+  async fields(args: readonly string[], options?: GitOptions): Promise<string[]> {
+    return (await this.bytes(args, options)).toString().split('\0').slice(0, -1);
+  }
+
+  /** For output too large to hold. The caller reads `stdout` and ends the process. */
+  stream(args: readonly string[], input: string): ResultPromise<{ buffer: false; reject: false; stderr: 'ignore' }> {
+    return execa('git', args, { ...this.#options({ input }), buffer: false, stderr: 'ignore' });
+  }
+
+  #options({ input, env, config }: GitOptions): {
+    input: string | Uint8Array;
+    env: Record<string, string | undefined>;
+    extendEnv: false;
+    reject: false;
+    stripFinalNewline: false;
+    timeout: number;
+  } {
+    const settings = Object.entries({ ...CONFIG, ...config });
+    return {
+      input: input ?? '',
+      extendEnv: false,
+      reject: false,
+      stripFinalNewline: false,
+      timeout: TIMEOUT_MS,
+      env: {
+        ...Object.fromEntries(Object.entries(process.env).filter(([name]) => PASSED_ON.test(name))),
+        LC_ALL: 'C',
+        GIT_DIR: this.dir,
+        GIT_CONFIG_NOSYSTEM: '1',
+        GIT_CONFIG_GLOBAL: '/dev/null',
+        GIT_LITERAL_PATHSPECS: '1',
+        GIT_TERMINAL_PROMPT: '0',
+        GIT_CONFIG_COUNT: String(settings.length),
+        ...Object.fromEntries(
+          settings.flatMap(([key, value], i) => [
+            [`GIT_CONFIG_KEY_${i}`, key],
+            [`GIT_CONFIG_VALUE_${i}`, value],
+          ]),
+        ),
+        ...env,
+      },
+    };
+  }
+}

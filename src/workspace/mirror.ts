@@ -1,0 +1,111 @@
+import { mkdir, rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import { Git, GitError, type GitOptions } from './git.ts';
+import { History } from './history.ts';
+import { Trees } from './trees.ts';
+
+export interface Remote {
+  readonly url: string;
+  /** The value of the HTTP `Authorization` header, where one is needed. */
+  readonly authorization?: string;
+}
+
+export type PushResult =
+  | { readonly status: 'pushed' }
+  /** The branch is not at the expected commit. */
+  | { readonly status: 'moved' }
+  | { readonly status: 'refused'; readonly reason: string };
+
+/** A bare copy of one repository, which only the host touches. */
+export class Mirror {
+  readonly git: Git;
+  readonly trees: Trees;
+  readonly history: History;
+  #lastFetch: Promise<unknown> = Promise.resolve();
+
+  constructor(dir: string) {
+    this.git = new Git(dir);
+    this.trees = new Trees(this.git);
+    this.history = new History(this.git);
+  }
+
+  /** Fetches the refs, and gives the commit of each one that the remote has. */
+  fetch(remote: Remote, refs: readonly string[]): Promise<Map<string, string>> {
+    // Two fetches at once would fight over the refs' locks.
+    const fetching = this.#lastFetch.then(() => this.#fetch(remote, refs));
+    this.#lastFetch = fetching.catch(() => null);
+    return fetching;
+  }
+
+  async #fetch(remote: Remote, refs: readonly string[]): Promise<Map<string, string>> {
+    await mkdir(this.git.dir, { recursive: true, mode: 0o700 });
+    await this.git.bytes(['init', '--bare', '--quiet', '--template=']);
+    const listing = await this.git.line(['ls-remote', '--', remote.url, ...refs], access(remote));
+    const tips = new Map<string, string>();
+    for (const [sha = '', ref = ''] of listing.split('\n').map((line) => line.split('\t'))) {
+      if (!refs.includes(ref)) continue;
+      const isKnown = await this.history.has(`refs/fetched/${sha}`);
+      tips.set(ref, isKnown ? sha : await this.#fetchRef(remote, ref));
+    }
+    return tips;
+  }
+
+  /** A ref is made only once all that the commit needs is here, so a fetch that was killed is never taken for whole. */
+  async #fetchRef(remote: Remote, ref: string): Promise<string> {
+    await this.git.bytes(['fetch', '--quiet', '--no-tags', '--update-shallow', '--', remote.url, ref], access(remote));
+    const sha = await this.git.line(['rev-parse', '--verify', 'FETCH_HEAD^{commit}']);
+    await this.git.bytes(['update-ref', `refs/fetched/${sha}`, sha]);
+    return sha;
+  }
+
+  /** Moves the branch to the commit, but only from `expected`. Null expects that there is no such branch. */
+  async push(remote: Remote, sha: string, branch: string, expected: string | null): Promise<PushResult> {
+    const ref = `refs/heads/${branch}`;
+    const args = [
+      'push',
+      '--porcelain',
+      `--force-with-lease=${ref}:${expected ?? ''}`,
+      '--',
+      remote.url,
+      `${sha}:${ref}`,
+    ];
+    const { exitCode, stdout, stderr } = await this.git.attempt(args, access(remote));
+    if (exitCode === 0) return { status: 'pushed' };
+    const verdict = stdout
+      .toString()
+      .split('\n')
+      .find((line) => line.startsWith('!'))
+      ?.split('\t')[2];
+    if (verdict && /stale info|cannot lock ref|failed to update ref|incorrect old value/.test(verdict))
+      return { status: 'moved' };
+    if (!verdict && !/error: 403/.test(stderr)) throw new GitError(`git push failed: ${stderr.trim()}`);
+    const said = stderr.split('\n').filter((line) => line.startsWith('remote:'));
+    return { status: 'refused', reason: [verdict ?? 'HTTP 403', ...said].join('\n') };
+  }
+}
+
+function access({ authorization }: Remote): GitOptions {
+  return authorization ? { config: { 'http.extraHeader': `Authorization: ${authorization}` } } : {};
+}
+
+/** The mirrors in one folder, one for each repository. */
+export class Mirrors {
+  readonly #dir: string;
+  readonly #open = new Map<string, Mirror>();
+
+  constructor(dir: string) {
+    this.#dir = dir;
+  }
+
+  of(repositoryId: string): Mirror {
+    const mirror =
+      this.#open.get(repositoryId) ?? new Mirror(join(this.#dir, `${encodeURIComponent(repositoryId)}.git`));
+    this.#open.set(repositoryId, mirror);
+    return mirror;
+  }
+
+  async forget(repositoryId: string): Promise<void> {
+    await rm(this.of(repositoryId).git.dir, { recursive: true, force: true });
+    this.#open.delete(repositoryId);
+  }
+}

@@ -1,0 +1,149 @@
+import { randomUUID } from 'node:crypto';
+import { rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { TreeFiles } from '../domain/files.ts';
+import type { Git, GitOptions } from './git.ts';
+import { readTree } from './tree-files.ts';
+
+export interface TreeEntry {
+  readonly mode: string;
+  readonly blob: string;
+}
+
+/** One path that differs between two trees. A rename is a removal and an addition. */
+export interface FileChange {
+  readonly path: string;
+  readonly before: TreeEntry | null;
+  readonly after: TreeEntry | null;
+  /** Lines added and removed. Both are 0 for a binary file. */
+  readonly added: number;
+  readonly removed: number;
+}
+
+/** A run of changed lines, with no context. `start` counts from 0. */
+export interface Hunk {
+  readonly before: { readonly start: number; readonly count: number };
+  readonly after: { readonly start: number; readonly count: number };
+}
+
+export const SUBMODULE_MODE = '160000';
+const ABSENT_MODE = '000000';
+const DIFF = ['diff-tree', '-r', '--no-renames', '--no-ext-diff', '--no-textconv'];
+const HUNK_HEADER = /^@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@/gm;
+
+/** Reads, compares and builds trees in a mirror, with no work tree. Wherever a tree is named, a commit will do. */
+export class Trees {
+  readonly #git: Git;
+
+  constructor(git: Git) {
+    this.#git = git;
+  }
+
+  of(commit: string): Promise<string> {
+    return this.#git.line(['rev-parse', '--verify', `${commit}^{tree}`]);
+  }
+
+  files(tree: string): Promise<TreeFiles> {
+    return readTree(this.#git, tree);
+  }
+
+  /** Empty for a side of a change that is absent or a submodule. */
+  async content(entry: TreeEntry | null): Promise<Buffer> {
+    return entry && entry.mode !== SUBMODULE_MODE ? this.#git.bytes(['cat-file', 'blob', entry.blob]) : Buffer.alloc(0);
+  }
+
+  async changes(from: string, to: string): Promise<FileChange[]> {
+    // First two fields for each path (modes and ids, then the path), then one for each (its line counts).
+    const fields = await this.#git.fields([...DIFF, '-z', '--raw', '--numstat', '--no-abbrev', from, to]);
+    const count = fields.length / 3;
+    return Array.from({ length: count }, (_, i) => {
+      const [oldMode, newMode, oldBlob, newBlob] = (fields[2 * i] ?? '').slice(1).split(' ');
+      const [added, removed] = (fields[2 * count + i] ?? '').split('\t').map((lines) => Number(lines) || 0);
+      const [before, after] = [entry(oldMode, oldBlob), entry(newMode, newBlob)];
+      return { path: fields[2 * i + 1] ?? '', before, after, added: added ?? 0, removed: removed ?? 0 };
+    });
+  }
+
+  /** A unified diff for people and models, of everything or of the given paths. */
+  async diff(from: string, to: string, paths: readonly string[] = []): Promise<string> {
+    const diff = await this.#git.bytes([...DIFF, '-p', '-U5', from, to, '--', ...paths]);
+    return diff.toString().replaceAll(/^index \w+\.\.\w+( \d+)?\n/gm, '');
+  }
+
+  async hunks(from: string, to: string, path: string): Promise<Hunk[]> {
+    const diff = await this.#git.bytes([...DIFF, '-p', '-U0', from, to, '--', path]);
+    // Only a line feed starts a line here: a file's own carriage returns must not pass for one.
+    const headers = diff.toString('latin1').replaceAll('\r', ' ').matchAll(HUNK_HEADER);
+    return [...headers].map(([, oldLine, oldCount, newLine, newCount]) => ({
+      before: range(oldLine, oldCount),
+      after: range(newLine, newCount),
+    }));
+  }
+
+  patch(from: string, to: string): Promise<Buffer> {
+    return this.#git.bytes([...DIFF, '-p', '--binary', '--full-index', from, to]);
+  }
+
+  apply(tree: string, patch: Uint8Array): Promise<string> {
+    return this.#withIndex(tree, async (index) => {
+      if (patch.length > 0)
+        await this.#git.bytes(['apply', '--cached', '--whitespace=nowarn'], { ...index, input: patch });
+      return this.#git.line(['write-tree'], index);
+    });
+  }
+
+  /** The tree with the given paths set or removed. */
+  graft(tree: string, changes: readonly Pick<FileChange, 'path' | 'after'>[]): Promise<string> {
+    const removal = { mode: '0', blob: '0'.repeat(tree.length) };
+    const lines = changes.map(({ path, after }) => `${(after ?? removal).mode} ${(after ?? removal).blob}\t${path}\0`);
+    return this.#withIndex(tree, async (index) => {
+      await this.#git.bytes(['update-index', '-z', '--index-info'], { ...index, input: lines.join('') });
+      return this.#git.line(['write-tree'], index);
+    });
+  }
+
+  store(content: Uint8Array): Promise<string> {
+    return this.#git.line(['hash-object', '-w', '--no-filters', '--stdin'], { input: content });
+  }
+
+  /** Those of the paths that the tree's `.gitattributes` hand to Git LFS. */
+  lfsPaths(tree: string, paths: readonly string[]): Promise<string[]> {
+    return this.#withIndex(tree, async (index) => {
+      const input = paths.map((path) => `${path}\0`).join('');
+      const fields = await this.#git.fields(['check-attr', '--cached', '-z', '--stdin', 'filter'], { ...index, input });
+      return paths.filter((_, i) => fields[3 * i + 2] === 'lfs');
+    });
+  }
+
+  async #withIndex<T>(tree: string, use: (index: GitOptions) => Promise<T>): Promise<T> {
+    const file = join(this.#git.dir, `index-${randomUUID()}`);
+    const index = { env: { GIT_INDEX_FILE: file } };
+    try {
+      await this.#git.bytes(['read-tree', tree], index);
+      return await use(index);
+    } finally {
+      await rm(file, { force: true });
+    }
+  }
+}
+
+function entry(mode: string | undefined, blob: string | undefined): TreeEntry | null {
+  return mode && blob && mode !== ABSENT_MODE ? { mode, blob } : null;
+}
+
+/** A header names the first line of a run, or the line before an empty one. */
+function range(line: string | undefined, lines: string | undefined): Hunk['before'] {
+  const count = lines === undefined ? 1 : Number(lines);
+  return { start: count === 0 ? Number(line) : Number(line) - 1, count };
+}
+
+/** A file's lines with their endings, so that joining them gives back every byte. */
+export function linesOf(content: Buffer): Buffer[] {
+  const lines: Buffer[] = [];
+  for (let start = 0; start < content.length; ) {
+    const end = content.indexOf('\n', start) + 1 || content.length;
+    lines.push(content.subarray(start, end));
+    start = end;
+  }
+  return lines;
+}
