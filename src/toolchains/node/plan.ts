@@ -1,0 +1,85 @@
+import { lineOf, literal, parseLine, type Word } from '../shell-line.ts';
+import { type Invocation, recognise } from './invocation.ts';
+import type { Scripts } from './manifest.ts';
+import { type ScriptCall, scriptCalls } from './script-calls.ts';
+import { programName, type Unwrapped, unwrap } from './wrappers.ts';
+
+export type Step =
+  | { readonly kind: 'tests'; readonly invocation: Invocation }
+  /** A build, or whatever else is not known to be a runner or a linter. It counts by its exit code. */
+  | { readonly kind: 'other'; readonly line: string };
+
+const MAX_COMMANDS = 100;
+const CHECK_SCRIPT = /(?:^|[:_-])(?:(?:es)?lint|format|prettier|type-?check|typings|types|audit)(?:$|[:_-])/;
+const CHECK_PROGRAM =
+  /^(?:eslint|tslint|oxlint|jshint|jscs|standard|semistandard|ts-standard|xo|biome|prettier|stylelint|markdownlint|tsd|attw|publint|knip|codecov|coveralls|nyc|c8)$/;
+/** These change the shell for the commands after them, which each run in a shell of their own here. */
+const SHELL_STATE = /^(?:cd|pushd|export|unset|set|source|\.|exec|exit|eval|ulimit|umask|[A-Za-z_]\w*=.*)$/s;
+
+/**
+ * The steps that a test command comes to, with npm scripts followed and with linters and coverage left out: their
+ * verdict is not a test's. Null when no runner is found, or when the command cannot be taken apart safely.
+ */
+export function planTests(command: string, scripts: Scripts): Step[] | null {
+  const steps = new Planner(scripts).line(command, { env: [], launcher: [], words: [] });
+  return steps?.some((step) => step.kind === 'tests') ? steps : null;
+}
+
+class Planner {
+  readonly #scripts: Scripts;
+  #commandsLeft = MAX_COMMANDS;
+
+  constructor(scripts: Scripts) {
+    this.#scripts = scripts;
+  }
+
+  /** `outer` holds what the calling command passes down: its variables, its wrappers and further arguments. */
+  line(line: string, outer: Unwrapped): Step[] | null {
+    const commands = parseLine(line);
+    const plan = (words: readonly Word[]): Step[] | null =>
+      this.#command(unwrap({ ...outer, words: words === commands?.at(-1) ? [...words, ...outer.words] : words }));
+    return commands && allOf(commands, plan);
+  }
+
+  #command(command: Unwrapped): Step[] | null {
+    const [program] = command.words;
+    if (this.#commandsLeft-- <= 0 || !program || SHELL_STATE.test(program.text)) return null;
+
+    const invocation = recognise(command);
+    if (invocation) return [{ kind: 'tests', invocation }];
+    const calls = scriptCalls(command.words, this.#scripts);
+    if (calls) return allOf(calls, (call) => this.#call(call, command));
+    const onlyChecksTypes = program.text === 'tsc' && command.words.some((word) => word.text === '--noEmit');
+    if (onlyChecksTypes || CHECK_PROGRAM.test(programName(program))) return [];
+    return [{ kind: 'other', line: lineOf([...command.env, ...command.words]) }];
+  }
+
+  #call({ name, args }: ScriptCall, caller: Unwrapped): Step[] | null {
+    const steps = allOf([`pre${name}`, name, `post${name}`], (script) =>
+      this.#script(script, script === name ? args : [], caller),
+    );
+    const isCheck = CHECK_SCRIPT.test(name) && !/build|compile|generate/.test(name);
+    return isCheck && !steps?.some((step) => step.kind === 'tests') ? [] : steps;
+  }
+
+  /** A script that cannot be taken apart is left to npm as one step, unless tests might be lost in it. */
+  #script(name: string, args: readonly Word[], caller: Unwrapped): Step[] | null {
+    const script = this.#scripts.get(name)?.trim();
+    if (!script) return [];
+    const steps = this.line(script, { ...caller, words: args });
+    if (steps || this.#commandsLeft <= 0 || /^test|\b(?:jest|vitest|_?mocha)\b|--test\b/.test(`${name} ${script}`))
+      return steps;
+    const npm = ['npm', 'run', '--ignore-scripts', name, ...(args.length > 0 ? ['--'] : [])].map(literal);
+    return [{ kind: 'other', line: lineOf([...caller.env, ...npm, ...args]) }];
+  }
+}
+
+function allOf<T>(items: readonly T[], plan: (item: T) => Step[] | null): Step[] | null {
+  const steps: Step[] = [];
+  for (const item of items) {
+    const planned = plan(item);
+    if (!planned) return null;
+    steps.push(...planned);
+  }
+  return steps;
+}

@@ -1,0 +1,66 @@
+// Runs in the sandbox. vitest's JSON report loses the errors of hooks, and its JUnit report shows a file that did not
+// load as a test.
+import { writeFileSync } from 'node:fs';
+import { resolve } from 'node:path';
+
+const chosen = JSON.parse(process.env.REDGREEN_FILES).map((file) => resolve(file));
+
+export default class Reporter {
+  /** Up to vitest 3. */
+  onFinished(files = [], errors = []) {
+    write(files, errors);
+  }
+
+  /** From vitest 3. */
+  onTestRunEnd(modules, errors) {
+    write(
+      modules.map((module) => module.task),
+      errors,
+    );
+  }
+}
+
+function write(files, errors) {
+  const report = { tests: [], loadFailures: [] };
+  // vitest takes a path as a filter, which other files may match too.
+  const wanted = files.filter((file) => chosen.length === 0 || chosen.includes(file.filepath));
+  const order = (file) => `${file.filepath}\0${file.projectName ?? ''}`;
+  for (const file of wanted.sort((a, b) => (order(a) < order(b) ? -1 : 1))) {
+    const message = failureOf(file);
+    if (message && file.tasks.length === 0) report.loadFailures.push({ file: file.filepath, message });
+    else report.tests.push(...testsIn(file, file.projectName ? [file.projectName] : [], file.filepath, ''));
+  }
+  for (const error of errors) {
+    const file = error.VITEST_TEST_PATH ?? null;
+    report.tests.push({ file, titles: ['(unhandled error)'], status: 'failed', message: describe(error) });
+  }
+  writeFileSync(process.env.REDGREEN_REPORT, JSON.stringify(report));
+}
+
+/** A failed hook fails the tests that it kept from running, and stands alone if there are none. */
+function testsIn(suite, groups, file, inherited) {
+  const own = failureOf(suite);
+  const tests = suite.tasks.flatMap((task) => {
+    const titles = [...groups, task.name];
+    if (task.type === 'suite') return testsIn(task, titles, file, own || inherited);
+    return [{ file, titles, ...outcome(task, own || inherited) }];
+  });
+  const isUntold = own && !tests.some((test) => test.message === own);
+  return isUntold ? [...tests, { file, titles: [...groups, '(hook)'], status: 'failed', message: own }] : tests;
+}
+
+function outcome(test, hookFailure) {
+  const state = test.result?.state;
+  if (state === 'pass') return { status: 'passed' };
+  if (state === 'fail') return { status: 'failed', message: failureOf(test) };
+  const wasBlocked = hookFailure && test.mode !== 'todo';
+  return wasBlocked ? { status: 'failed', message: hookFailure } : { status: 'skipped' };
+}
+
+function failureOf(task) {
+  return (task.result?.errors ?? []).map(describe).join('\n');
+}
+
+function describe({ name = 'Error', message = '', stack = '', diff = '' }) {
+  return [stack.includes(message) && stack ? stack : `${name}: ${message}\n${stack}`, diff].filter(Boolean).join('\n');
+}

@@ -1,0 +1,73 @@
+import { z } from 'zod';
+import { parseJson, type Report, type ReportedTest } from '../../report.ts';
+import { anyOf } from '../arguments.ts';
+import type { Runner } from './runner.ts';
+
+const fileSchema = z.object({
+  name: z.string(),
+  status: z.string(),
+  message: z.string().default(''),
+  assertionResults: z.array(
+    z.object({
+      ancestorTitles: z.array(z.string()).default([]),
+      title: z.string(),
+      status: z.string(),
+      failureMessages: z.array(z.string()).nullish(),
+    }),
+  ),
+});
+const jestSchema = z.object({ testResults: z.array(fileSchema) });
+
+export const jest: Runner = {
+  name: 'jest',
+  reporter: null,
+  recognise([program = '', verb]) {
+    if (program === 'jest') return 1;
+    return ['react-scripts', 'craco', 'tsdx'].includes(program) && verb === 'test' ? 2 : 0;
+  },
+  takesValue: anyOf(`
+    -c --config -t --testNamePattern -w --maxWorkers --env --testEnvironment --testEnvironmentOptions --rootDir --roots
+    --projects --selectProjects --ignoreProjects --preset --reporters --outputFile --testMatch --testRegex --testRunner
+    --testPathPattern --testPathPatterns --testPathIgnorePatterns --testSequencer --setupFiles --setupFilesAfterEnv
+    --globalSetup --globalTeardown --globals --transform --transformIgnorePatterns --moduleNameMapper --modulePaths
+    --modulePathIgnorePatterns --resolver --runner --cacheDirectory --workerIdleMemoryLimit --shard --changedSince
+    --coverageDirectory --coverageReporters --coverageThreshold --coverageProvider --collectCoverageFrom`),
+  isReplaced: anyOf(`
+    --reporters --json --outputFile -b --bail --watch --watchAll --ci --no-ci -u --updateSnapshot --coverage
+    --no-coverage --collectCoverage --coverageThreshold -o --onlyChanged --changedSince --lastCommit --shard --colors`),
+  // A flag with no value comes last, or one that takes a list would swallow the paths.
+  flags: (reportPath) => [
+    '--reporters=default',
+    '--bail=0',
+    '--coverage=false',
+    `--outputFile=${reportPath}`,
+    '--ci',
+    '--json',
+  ],
+  choose: (files) => ['--runTestsByPath', ...files],
+  parse: parseJestReport,
+};
+
+function parseJestReport(text: string): Report | null {
+  const files = parseJson(jestSchema, text)?.testResults.toSorted((a, b) => (a.name < b.name ? -1 : 1));
+  if (!files) return null;
+  const unloaded = files.filter((file) => file.status === 'failed' && file.assertionResults.length === 0);
+  return {
+    tests: files.flatMap(testsIn),
+    loadFailures: unloaded.map(({ name, message }) => ({ file: name, message })),
+  };
+}
+
+function testsIn({ name: file, status, message, assertionResults }: z.infer<typeof fileSchema>): ReportedTest[] {
+  const tests = assertionResults.map(
+    (test): ReportedTest => ({
+      file,
+      titles: [...test.ancestorTitles, test.title],
+      status: test.status === 'passed' || test.status === 'failed' ? test.status : 'skipped',
+      message: test.failureMessages?.join('\n') ?? '',
+    }),
+  );
+  // jest blames a failed `afterAll` on the file, and on none of its tests.
+  const failedOutsideTests = status === 'failed' && tests.length > 0 && tests.every((test) => test.status !== 'failed');
+  return failedOutsideTests ? [...tests, { file, titles: ['(after the tests)'], status: 'failed', message }] : tests;
+}

@@ -1,0 +1,64 @@
+import { z } from 'zod';
+import { parseJson, type Report, type ReportedTest } from '../../report.ts';
+
+/** One line of what `reporters/node-test.mjs` writes. */
+const eventSchema = z.object({
+  name: z.string(),
+  nesting: z.int().min(0),
+  file: z.string().nullable(),
+  /** `file` is the stand-in that node:test reports for a file with no tests, or one whose process failed. */
+  kind: z.enum(['test', 'suite', 'file']),
+  status: z.enum(['passed', 'failed', 'skipped']),
+  /** node:test's own `failureType`. */
+  cause: z.string().default(''),
+  message: z.string().default(''),
+});
+type Event = z.infer<typeof eventSchema>;
+
+interface Node extends Event {
+  readonly children: readonly Node[];
+}
+
+const MAX_NESTING = 100;
+
+/** Null if any line is broken, since the line that is lost may be a failure. */
+export function parseNodeTestEvents(text: string): Report | null {
+  const finished: Node[] = [];
+  for (const line of text.split('\n').filter((it) => it.trim())) {
+    const event = parseJson(eventSchema, line);
+    if (!event || event.nesting > MAX_NESTING) return null;
+    // A group ends after its members, so they are the deeper ones just before it.
+    const start = finished.findLastIndex((node) => node.nesting <= event.nesting) + 1;
+    finished.push({ ...event, children: finished.splice(start) });
+  }
+  const report: Report = { tests: [], loadFailures: [] };
+  for (const node of finished) collect(node, [], null, report);
+  return report;
+}
+
+/** `inherited` is the failure of the nearest enclosing group, which is the reason why a member was cancelled. */
+function collect(node: Node, groups: readonly string[], inherited: string | null, report: Report): void {
+  const { file, kind, status, cause } = node;
+  const ownFailure =
+    status === 'failed' && !['subtestsFailed', 'cancelledByParent'].includes(cause) ? node.message : null;
+  if (kind === 'file' || (kind === 'suite' && cause === 'testCodeFailure')) {
+    if (status === 'failed') report.loadFailures.push({ file, message: node.message });
+    return;
+  }
+
+  const titles = [...groups, node.name];
+  const start = report.tests.length;
+  for (const child of node.children) collect(child, titles, ownFailure ?? inherited, report);
+  const failedMembers = report.tests.slice(start).filter((test) => test.status === 'failed');
+
+  if (kind === 'test') {
+    const message = ownFailure ?? failedMembers[0]?.message ?? inherited ?? node.message;
+    report.tests.push({ file, titles, status, message });
+  } else if (ownFailure !== null && !failedMembers.some((test) => test.message === ownFailure)) {
+    report.tests.push(hookFailure(file, titles, ownFailure));
+  }
+}
+
+function hookFailure(file: string | null, groups: readonly string[], message: string): ReportedTest {
+  return { file, titles: [...groups, '(hook)'], status: 'failed', message };
+}

@@ -1,0 +1,29 @@
+import { parseJson, reportSchema } from '../../report.ts';
+import { literal } from '../../shell-line.ts';
+import { anyOf } from '../arguments.ts';
+import type { Runner } from './runner.ts';
+
+const takesValue = anyOf(`
+  -c --config -r --root --dir --reporter --outputFile -t --testNamePattern --mode --environment --pool --project
+  --workspace --exclude --shard --maxWorkers --minWorkers --testTimeout --hookTimeout --retry --bail`);
+const isReplaced = anyOf('--reporter --bail -w --watch --no-watch --run --ui -u --update --changed --shard');
+
+export const vitest: Runner = {
+  name: 'vitest',
+  reporter: 'vitest.mjs',
+  recognise([program, verb = '']) {
+    if (program !== 'vitest' || ['bench', 'related', 'typecheck', 'list'].includes(verb)) return 0;
+    return ['run', 'watch', 'dev'].includes(verb) ? 2 : 1;
+  },
+  program: (words) => [...words, literal('run')],
+  takesValue: (flag) => takesValue(flag) || (flag.includes('.') && !/\.(?:enabled|all|100|only|shuffle)$/.test(flag)),
+  isReplaced: (flag) => isReplaced(flag) || /^--(?:(?:no-)?coverage|outputFile)/.test(flag),
+  flags: (_reportPath, reporterPath) => [
+    '--reporter=dot',
+    `--reporter=${reporterPath}`,
+    '--bail=0',
+    '--coverage.enabled=false',
+  ],
+  choose: (files) => files,
+  parse: (text) => parseJson(reportSchema, text),
+};

@@ -1,0 +1,77 @@
+import type { Shell } from '../domain/sandbox.ts';
+import type { Settings } from '../domain/settings.ts';
+import type { TestRun } from '../domain/test-run.ts';
+import { controllingPaths, executedPaths } from './named-files.ts';
+import type { Project } from './project.ts';
+import { Session } from './session.ts';
+import { failedBuild } from './test-run.ts';
+import type { Suite, Toolchain } from './toolchain.ts';
+import { changedPaths, digest, digestFiles } from './trees.ts';
+
+/** An empty run at the level of tests, since an exit code of 0 alone would read as a pass. */
+const NO_TESTS: TestRun = {
+  command: '',
+  level: 'test',
+  exitCode: 0,
+  tests: [],
+  loadFailures: [],
+  failureType: null,
+  output: 'This repository has no test command. Set `test` in .github/agent.yml.',
+};
+
+/** Lays the commands from a repository's settings over what was detected. */
+export function overlay(toolchain: Toolchain, { setup, build, test, limits }: Settings): Project {
+  const { suite, programFolders } = toolchain;
+  const timeoutMs = Math.ceil(limits.command_seconds * 1000);
+  const open = (shell: Shell): Session => new Session(shell, { timeoutMs, programFolders });
+  const built = suite && build !== null ? withBuild(build, suite) : suite;
+  const commands = [test, build].filter((line) => line !== null);
+  const harness = new Set(commands.flatMap((line) => controllingPaths(line, toolchain)));
+  const installers = new Set(setup === null ? [] : executedPaths(setup));
+
+  return {
+    description: toolchain.description,
+    testCommand: built?.commandFor([]) ?? null,
+    commandFor: (files) => built?.commandFor(files) ?? null,
+    runTests: async (shell, files = []) => (built ? built.run(open(shell), files) : NO_TESTS),
+    isTest: toolchain.isTest,
+    isRunnableTest: toolchain.isRunnableTest,
+    isSource: toolchain.isSource,
+
+    async environmentKey(files) {
+      if (setup === null) return toolchain.environmentKey(files);
+      return digest(
+        setup,
+        toolchain.isPlainInstall(setup) ? await toolchain.environmentKey(files) : digestFiles(files),
+      );
+    },
+    install(shell, options) {
+      if (setup === null) return toolchain.install(open(shell), options);
+      return open(shell).install(setup, options.scripts ? {} : toolchain.scriptsOff);
+    },
+    async harnessChanges(before, after) {
+      const named = changedPaths(before, after, (path) => harness.has(path));
+      return [...new Set([...(await toolchain.harnessChanges(before, after, commands)), ...named])];
+    },
+    async dependencyChanges(before, after) {
+      const scripts = changedPaths(before, after, (path) => installers.has(path));
+      return [
+        ...(await toolchain.dependencyChanges(before, after)),
+        ...scripts.map((path) => ({ path, text: 'Changes a file that the setup command runs.' })),
+      ];
+    },
+  };
+}
+
+function withBuild(build: string, suite: Suite): Suite {
+  const commandFor = (files: readonly string[]): string => `${build} && ${suite.commandFor(files)}`;
+  return {
+    level: suite.level,
+    commandFor,
+    async run(session, files) {
+      const execution = await session.execute(build);
+      if (execution.exitCode !== 0) return failedBuild(commandFor(files), suite.level, execution);
+      return { ...(await suite.run(session, files)), command: commandFor(files) };
+    },
+  };
+}

@@ -1,0 +1,26 @@
+import { z } from 'zod';
+
+/** What a runner said, in the runner's own paths and words. Every report format is read into this. */
+export const reportSchema = z.object({
+  tests: z.array(
+    z.object({
+      file: z.string().nullable(),
+      /** The enclosing groups, outermost first, and then the test's own title. */
+      titles: z.array(z.string()),
+      status: z.enum(['passed', 'failed', 'skipped']),
+      message: z.string().default(''),
+    }),
+  ),
+  loadFailures: z.array(z.object({ file: z.string().nullable(), message: z.string() })),
+});
+export type Report = z.infer<typeof reportSchema>;
+export type ReportedTest = Report['tests'][number];
+
+/** Null unless the text is JSON of that shape. A BOM is allowed. */
+export function parseJson<T>(schema: z.ZodType<T>, text: string): T | null {
+  try {
+    return schema.safeParse(JSON.parse(text.replace(/^\uFEFF/, ''))).data ?? null;
+  } catch {
+    return null;
+  }
+}

@@ -1,0 +1,97 @@
+import { randomUUID } from 'node:crypto';
+import { posix } from 'node:path';
+import type { Command, CommandResult, Shell } from '../domain/sandbox.ts';
+import { headAndTail, MAX_OUTPUT_CHARS, portable } from './output.ts';
+import type { StepResult } from './project.ts';
+import { quote } from './shell-line.ts';
+
+const MAX_READ_BYTES = 64 * 1024 * 1024;
+const HOUSEKEEPING_MS = 60_000;
+const UNATTENDED = { CI: 'true', NO_COLOR: '1' };
+
+export interface Execution {
+  /** Null when the command was ended at its time limit. */
+  readonly exitCode: number | null;
+  readonly output: string;
+  readonly refusedHosts: readonly string[];
+}
+
+export interface SessionOptions {
+  readonly timeoutMs: number;
+  readonly programFolders: readonly string[];
+}
+
+/** A toolchain's only access to a checkout. Files too are read and written by commands, never by the host. */
+export class Session {
+  readonly root: string;
+  readonly #shell: Shell;
+  readonly #options: SessionOptions;
+
+  constructor(shell: Shell, options: SessionOptions) {
+    this.root = shell.root;
+    this.#shell = shell;
+    this.#options = options;
+  }
+
+  /** Runs a line of shell in the checkout's root, with both streams in the order printed. */
+  async execute(line: string, { env, network }: Pick<Command, 'env' | 'network'> = {}): Promise<Execution> {
+    const folders = this.#options.programFolders.map((folder) => `${quote(`${this.root}/${folder}`)}:`).join('');
+    const { exitCode, stdout, stderr, refusedHosts } = await this.#shell.run({
+      argv: ['sh', '-c', `PATH=${folders}"$PATH" exec sh -c "$1" 2>&1`, 'sh', line],
+      env: { ...UNATTENDED, ...env },
+      timeoutMs: this.#options.timeoutMs,
+      network,
+    });
+    const printed = portable(`${stdout}${stderr}`, this.root).trim();
+    const ending = exitCode === null ? `\nEnded at the time limit of ${this.#options.timeoutMs / 1000} s.` : '';
+    return { exitCode, refusedHosts, output: headAndTail(printed + ending, MAX_OUTPUT_CHARS) };
+  }
+
+  /** Runs a line with the package registries in reach. */
+  async install(command: string, env: Command['env']): Promise<StepResult> {
+    const { exitCode, output, refusedHosts } = await this.execute(command, { env, network: 'registries' });
+    return exitCode === 0 ? { ok: true } : { ok: false, command, output, refusedHosts };
+  }
+
+  /** Null when the file is missing or too large. */
+  async read(path: string): Promise<string | null> {
+    const { exitCode, stdout, truncated } = await this.#run(['head', '-c', `${MAX_READ_BYTES + 1}`, '--', path]);
+    return exitCode === 0 && !truncated ? stdout.toString() : null;
+  }
+
+  async write(path: string, content: Uint8Array): Promise<void> {
+    const { exitCode, stderr } = await this.#run(['sh', '-c', 'cat >"$1"', 'sh', path], content);
+    if (exitCode !== 0) throw new Error(`Could not write ${path} in the sandbox: ${stderr}`);
+  }
+
+  /** The regular files at or under these paths, sorted, without those in `node_modules`. */
+  async list(paths: readonly string[]): Promise<string[]> {
+    const starts = paths.map((path) => `./${path}`);
+    const { stdout } = await this.#run([
+      'find',
+      ...starts,
+      '-name',
+      'node_modules',
+      '-prune',
+      '-o',
+      '-type',
+      'f',
+      '-print0',
+    ]);
+    const found = stdout.toString().split('\0').slice(0, -1);
+    return found.map((path) => posix.normalize(path)).sort();
+  }
+
+  /** Lends a new folder outside the checkout. No run has had its name before, so it can hold no stale report. */
+  async withScratchFolder<T>(use: (folder: string) => Promise<T>): Promise<T> {
+    const folder = `${this.#shell.home}/.redgreen-${randomUUID()}`;
+    await this.#run(['mkdir', folder]);
+    const result = await use(folder);
+    await this.#run(['rm', '-rf', folder]);
+    return result;
+  }
+
+  #run(argv: readonly string[], stdin?: Uint8Array): Promise<CommandResult> {
+    return this.#shell.run({ argv, stdin, timeoutMs: HOUSEKEEPING_MS, maxOutputBytes: MAX_READ_BYTES });
+  }
+}

@@ -1,0 +1,31 @@
+import type { TreeFiles } from '../domain/files.ts';
+import type { TestRun } from '../domain/test-run.ts';
+import type { Project, StepResult } from './project.ts';
+import type { Session } from './session.ts';
+
+/** One way of running a repository's tests. */
+export interface Suite {
+  readonly level: TestRun['level'];
+  /** What a person types to run the tests in these files, or every test when there are none. */
+  commandFor(files: readonly string[]): string;
+  run(session: Session, files: readonly string[]): Promise<TestRun>;
+}
+
+export type Naming = Pick<Project, 'isTest' | 'isRunnableTest' | 'isSource'>;
+
+/** What an ecosystem knows about one repository, before `setup` and `build` are laid over it. */
+export interface Toolchain extends Naming, Pick<Project, 'description' | 'environmentKey' | 'dependencyChanges'> {
+  readonly suite: Suite | null;
+  /** Folders in the checkout that hold installed programs. They come first on every command's path. */
+  readonly programFolders: readonly string[];
+  /** The variables that keep this ecosystem's package managers from running install scripts. */
+  readonly scriptsOff: Readonly<Record<string, string>>;
+  install(session: Session, options: { readonly scripts: boolean }): Promise<StepResult>;
+  /** Whether a `setup` command reads no more of the tree than `environmentKey` covers. */
+  isPlainInstall(command: string): boolean;
+  /** As a project's. `commands` are `test` and `build` from the settings, which may call the repository's scripts. */
+  harnessChanges(before: TreeFiles, after: TreeFiles, commands: readonly string[]): Promise<string[]>;
+}
+
+/** Null for a repository of another ecosystem. `test` is the command from the settings, which replaces the detected one. */
+export type Ecosystem = (files: TreeFiles, test: string | null) => Promise<Toolchain | null>;
