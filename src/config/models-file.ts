@@ -1,0 +1,110 @@
+import { z } from 'zod';
+import { UsageError } from '../domain/usage-error.ts';
+import { readTextFile } from './text-file.ts';
+import { parseYaml } from './yaml.ts';
+
+/** The name of the endpoint that OPENAI_BASE_URL, OPENAI_API_KEY and AGENT_MODEL_API describe. */
+export const DEFAULT_ENDPOINT = 'default';
+const MIN_CONTEXT_WINDOW = 2_000;
+
+export const modelStageSchema = z.enum([
+  ...(['vision', 'triage', 'research', 'plan', 'reproduce', 'code', 'refactor', 'reviewer', 'tester'] as const),
+  ...(['security', 'reflect', 'debug', 'search', 'arbiter', 'answer', 'document', 'learn'] as const),
+]);
+
+export const modelApiSchema = z.enum(['chat', 'responses']);
+
+export const BASE_URL_RULE =
+  'must be an http:// or https:// URL with no password and no query, such as http://localhost:8080/v1';
+
+export function isBaseUrl(text: string): boolean {
+  const url = URL.parse(text);
+  return url !== null && /^https?:$/.test(url.protocol) && !url.username && !url.password && !/[?#]/.test(text);
+}
+
+const name = z.string().trim().min(1).max(200);
+const dollars = z.number().min(0);
+
+const endpointSchema = z.strictObject({
+  url: z.string().trim().refine(isBaseUrl, BASE_URL_RULE),
+  api: modelApiSchema.optional(),
+  key_env: name.optional(),
+});
+
+const modelSchema = z.strictObject({
+  endpoint: name.default(DEFAULT_ENDPOINT),
+  /** What the endpoint calls the model, where that is not its name here. */
+  id: name.optional(),
+  context_window: z.int().min(MIN_CONTEXT_WINDOW).optional(),
+  /** Dollars per million tokens. */
+  price: z.strictObject({ input: dollars, cached: dollars.optional(), output: dollars }).optional(),
+});
+
+export const modelsFileSchema = z.strictObject({
+  endpoints: z.record(z.string(), endpointSchema).default({}),
+  models: z.record(z.string(), modelSchema).default({}),
+  default: name.optional(),
+  stages: z.partialRecord(modelStageSchema, name).default({}),
+  fallback: name.optional(),
+  escalation: name.optional(),
+});
+export type ModelsFile = z.infer<typeof modelsFileSchema>;
+
+type Variables = Readonly<Record<string, string>>;
+
+/** The file that AGENT_MODELS_FILE names, or an empty one. Every name in it leads somewhere. */
+export function readModelsFile(env: Variables): ModelsFile {
+  const path = env.AGENT_MODELS_FILE;
+  if (path === undefined) return modelsFileSchema.parse({});
+  const text = readTextFile(path, `AGENT_MODELS_FILE (${path})`);
+  if (text === null) throw new UsageError(`AGENT_MODELS_FILE names ${path}, which is not a file. Correct the path.`);
+
+  const schema = modelsFileSchema.superRefine((file, context) => {
+    for (const fault of [...endpointFaults(file, env), ...modelFaults(file)])
+      context.addIssue({ code: 'custom', ...fault });
+  });
+  const result = parseYaml(text, schema);
+  if (result.ok) return result.value;
+  const [first = ''] = result.faults.map(({ key, line, message }) =>
+    [line === null ? path : `${path}, line ${line}`, key, message].filter(Boolean).join(': '),
+  );
+  throw new UsageError(`${first.replace(/\s+/g, ' ')}.`);
+}
+
+interface Fault {
+  readonly path: string[];
+  readonly message: string;
+}
+
+function* endpointFaults({ endpoints, models }: ModelsFile, env: Variables): Generator<Fault> {
+  for (const [endpoint, { key_env }] of Object.entries(endpoints)) {
+    if (endpoint === DEFAULT_ENDPOINT) {
+      yield {
+        path: ['endpoints', endpoint],
+        message: 'is the name of the endpoint at OPENAI_BASE_URL; choose another',
+      };
+    }
+    // The value is not quoted, since the likeliest mistake is to put the key itself here.
+    if (key_env !== undefined && !Object.hasOwn(env, key_env)) {
+      const message = 'must be the name of a variable that is set and holds the key';
+      yield { path: ['endpoints', endpoint, 'key_env'], message };
+    }
+  }
+  const known = [DEFAULT_ENDPOINT, ...Object.keys(endpoints)];
+  for (const [model, { endpoint }] of Object.entries(models)) {
+    if (known.includes(endpoint)) continue;
+    yield { path: ['models', model, 'endpoint'], message: `must be one of the endpoints: ${known.join(', ')}` };
+  }
+}
+
+function* modelFaults(file: ModelsFile): Generator<Fault> {
+  const known = Object.keys(file.models);
+  const uses = [
+    ...(['default', 'fallback', 'escalation'] as const).map((key) => ({ path: [key], model: file[key] })),
+    ...Object.entries(file.stages).map(([stage, model]) => ({ path: ['stages', stage], model })),
+  ];
+  for (const { path, model } of uses) {
+    if (model === undefined || known.includes(model)) continue;
+    yield { path, message: `must be a name under \`models\`, which has ${known.join(', ') || 'none'}` };
+  }
+}

@@ -1,0 +1,86 @@
+import { UsageError } from '../domain/usage-error.ts';
+import { setVariables } from './environment.ts';
+import { type Endpoint, readEndpoint } from './model-endpoints.ts';
+import { DEFAULT_ENDPOINT, type ModelsFile, modelStageSchema, readModelsFile } from './models-file.ts';
+
+/** Assumed until the operator says otherwise, or an overflow shows it to be less. */
+export const DEFAULT_CONTEXT_WINDOW = 128_000;
+const STAGE_PREFIX = 'AGENT_MODEL_';
+
+/** Dollars per million tokens. */
+export interface Price {
+  readonly input: number;
+  readonly cached: number;
+  readonly output: number;
+}
+
+export interface ModelSpec {
+  readonly name: string;
+  /** What the endpoint calls it. */
+  readonly id: string;
+  readonly endpoint: Endpoint;
+  readonly contextWindow: number;
+  readonly price: Price | null;
+}
+
+export interface ModelCatalog {
+  readonly primary: ModelSpec;
+  /** The stages that have a primary model of their own. */
+  readonly stages: ReadonlyMap<string, ModelSpec>;
+  readonly fallback: ModelSpec | null;
+  readonly escalation: ModelSpec | null;
+  readonly named: ReadonlyMap<string, ModelSpec>;
+  /** Every key, so that it can be redacted wherever it turns up. */
+  readonly secrets: string[];
+}
+
+type Variables = Readonly<Record<string, string>>;
+
+/** A variable outranks the file. Throws a UsageError that names the first fault, and never shows a key. */
+export function readModelCatalog(variables: Readonly<Record<string, string | undefined>>): ModelCatalog {
+  const env = setVariables(variables);
+  const file = readModelsFile(env);
+  const primary = env.AGENT_MODEL ?? file.default;
+  if (primary === undefined) {
+    throw new UsageError('AGENT_MODEL is not set. Set it to the model to use, as your endpoint names it.');
+  }
+
+  const named = new Map(Object.entries(file.models).map(([name, entry]) => [name, toSpec(name, entry, file, env)]));
+  const find = (name: string): ModelSpec =>
+    named.get(name) ??
+    named.values().find(({ id }) => id === name) ??
+    toSpec(name, { endpoint: DEFAULT_ENDPOINT }, file, env);
+  const stages = Object.entries({ ...file.stages, ...stageVariables(env) });
+  const keyVariables = ['OPENAI_API_KEY', ...Object.values(file.endpoints).flatMap(({ key_env }) => key_env ?? [])];
+  return {
+    primary: find(primary),
+    stages: new Map(stages.map(([stage, name]) => [stage, find(name)])),
+    fallback: file.fallback === undefined ? null : find(file.fallback),
+    escalation: file.escalation === undefined ? null : find(file.escalation),
+    named,
+    secrets: [...new Set(keyVariables.flatMap((variable) => env[variable] ?? []))],
+  };
+}
+
+function toSpec(name: string, entry: ModelsFile['models'][string], file: ModelsFile, env: Variables): ModelSpec {
+  const { id = name, endpoint, context_window: contextWindow = DEFAULT_CONTEXT_WINDOW, price } = entry;
+  return {
+    name,
+    id,
+    endpoint: readEndpoint(endpoint, file, env),
+    contextWindow,
+    price: price ? { ...price, cached: price.cached ?? price.input } : null,
+  };
+}
+
+function stageVariables(env: Variables): Record<string, string> {
+  const entries = Object.entries(env)
+    .filter(([variable]) => variable.startsWith(STAGE_PREFIX) && variable !== 'AGENT_MODEL_API')
+    .map(([variable, model]) => {
+      const stage = modelStageSchema.safeParse(variable.slice(STAGE_PREFIX.length).toLowerCase());
+      if (stage.success) return [stage.data, model];
+      const stages = modelStageSchema.options.join(', ').toUpperCase();
+      throw new UsageError(`${variable} names no stage that uses a model. Unset it, or end it in one of ${stages}.`);
+    });
+  return Object.fromEntries(entries);
+}

@@ -1,0 +1,59 @@
+import type { ChatCompletionMessageParam } from 'openai/resources/chat/completions';
+import { z } from 'zod';
+import type { Message, ModelRequest } from '../domain/model.ts';
+import { ChatDraft, deltaSchema } from './chat-draft.ts';
+import { type Answer, BrokenAnswer, type Dialect, type TokenCounts } from './dialect.ts';
+
+const count = z.int().min(0);
+
+const usageSchema = z
+  .object({
+    prompt_tokens: count,
+    completion_tokens: count,
+    prompt_tokens_details: z.object({ cached_tokens: count.nullish() }).nullish(),
+  })
+  .transform((usage) => ({
+    inputTokens: usage.prompt_tokens,
+    cachedTokens: usage.prompt_tokens_details?.cached_tokens ?? 0,
+    outputTokens: usage.completion_tokens,
+  }));
+
+const chunkSchema = z.object({
+  choices: z.array(z.object({ delta: deltaSchema.nullish(), finish_reason: z.string().nullish() })).nullish(),
+  usage: usageSchema.nullish().catch(null),
+});
+
+export const chat: Dialect = { path: '/chat/completions', body, read };
+
+function body(model: string, { messages, tools }: ModelRequest): Record<string, unknown> {
+  return {
+    model,
+    messages: messages.map((message) => (message.role === 'assistant' && message.native) || toWire(message)),
+    ...(tools.length > 0 && { tools: tools.map((tool) => ({ type: 'function', function: tool })) }),
+    stream: true,
+    stream_options: { include_usage: true },
+  };
+}
+
+function toWire(message: Message): ChatCompletionMessageParam {
+  if (message.role === 'tool') return { role: 'tool', tool_call_id: message.callId, content: message.text };
+  if (message.role !== 'assistant') return { role: message.role, content: message.text };
+  const calls = message.calls.map(({ id, ...call }) => ({ id, type: 'function' as const, function: call }));
+  return { role: 'assistant', content: message.text, ...(calls.length > 0 && { tool_calls: calls }) };
+}
+
+async function read(events: AsyncIterable<unknown>): Promise<Answer> {
+  const draft = new ChatDraft();
+  let finish: string | null = null;
+  let tokens: TokenCounts | null = null;
+  for await (const event of events) {
+    const { choices, usage } = chunkSchema.parse(event);
+    const choice = choices?.[0];
+    if (choice?.delta) draft.add(choice.delta);
+    finish = choice?.finish_reason || finish;
+    tokens = usage ?? tokens;
+  }
+  if (finish === null || finish === 'error') throw new BrokenAnswer('it ended before the answer was complete');
+  if (finish === 'content_filter') throw new BrokenAnswer('its content filter stopped the answer');
+  return { turn: draft.turn(), cutOff: finish === 'length', tokens };
+}
