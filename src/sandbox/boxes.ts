@@ -1,0 +1,99 @@
+import path from 'node:path';
+import { Readable } from 'node:stream';
+import type { Box, Command, CommandResult, Sandbox, SnapshotKey } from '../domain/sandbox.ts';
+import { refusal } from './command.ts';
+import { CHECKOUT, HOME, type Isolation, type Volume } from './isolation.ts';
+import type { Lease } from './lease.ts';
+import type { Volumes } from './volumes.ts';
+
+/** Hands out boxes, and on closing ends those still open and gives up the lease. */
+export function createSandbox(isolation: Isolation, volumes: Volumes, lease: Lease): Sandbox {
+  const boxes = new Set<Box>();
+  const arriving = new Set<Promise<unknown>>();
+  const lifetime = new AbortController();
+  let closing: Promise<void> | undefined;
+
+  function adopt(volume: Volume, signal: AbortSignal): Box {
+    const box = createBox(isolation, volumes, volume, signal, () => boxes.delete(box));
+    boxes.add(box);
+    return box;
+  }
+
+  async function whileOpen<T>(signal: AbortSignal, work: (signal: AbortSignal) => Promise<T>): Promise<T> {
+    const either = AbortSignal.any([signal, lifetime.signal]);
+    either.throwIfAborted();
+    const result = work(either);
+    arriving.add(result);
+    return result.finally(() => arriving.delete(result));
+  }
+
+  async function close(): Promise<void> {
+    lifetime.abort(new Error('The sandbox is closed'));
+    await Promise.allSettled(arriving);
+    await Promise.allSettled([...boxes].map((box) => box.close()));
+    await lease.release();
+  }
+
+  return {
+    kind: isolation.kind,
+    open: (signal) => whileOpen(signal, async () => adopt(await volumes.create(), signal)),
+    thaw: (key, signal) =>
+      whileOpen(signal, async (either) => {
+        const volume = await volumes.thaw(key, either);
+        return volume && adopt(volume, signal);
+      }),
+    forget: (repositoryId) => whileOpen(lifetime.signal, () => volumes.forget(repositoryId)),
+    close: () => (closing ??= close()),
+  };
+}
+
+function createBox(
+  isolation: Isolation,
+  volumes: Volumes,
+  volume: Volume,
+  outer: AbortSignal,
+  onClosed: () => void,
+): Box {
+  const lifetime = new AbortController();
+  const signal = AbortSignal.any([outer, lifetime.signal]);
+  let queue: Promise<unknown> = Promise.resolve();
+  let closing: Promise<void> | undefined;
+
+  /** Each command mounts the volume anew, and two overlay mounts of one folder at once would corrupt it. */
+  function inTurn<T>(work: () => Promise<T>): Promise<T> {
+    const result = queue.then(() => {
+      signal.throwIfAborted();
+      return work();
+    });
+    queue = result.catch(() => {});
+    return result;
+  }
+
+  function retire(): void {
+    lifetime.abort(new Error('The box is closed'));
+  }
+
+  async function run(command: Command): Promise<CommandResult> {
+    const stream = command.stdin instanceof Readable ? command.stdin : undefined;
+    // A stream that fails while the command waits is reported when its turn comes.
+    stream?.on('error', () => {});
+    try {
+      return await inTurn(async () => refusal(command) ?? isolation.run(volume, command, signal));
+    } finally {
+      stream?.destroy();
+    }
+  }
+
+  function freeze(key: SnapshotKey): Promise<void> {
+    return inTurn(() => volumes.freeze(volume, key, signal).finally(retire)).finally(close);
+  }
+
+  function close(): Promise<void> {
+    retire();
+    closing ??= queue.then(() => volumes.remove(volume)).finally(onClosed);
+    return closing;
+  }
+
+  const mountPoint = isolation.mountPoint(volume);
+  return { root: path.join(mountPoint, CHECKOUT), home: path.join(mountPoint, HOME), run, freeze, close };
+}

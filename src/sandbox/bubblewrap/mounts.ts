@@ -1,0 +1,63 @@
+import { existsSync } from 'node:fs';
+import { realpath } from 'node:fs/promises';
+import path from 'node:path';
+import { UsageError } from '../../domain/usage-error.ts';
+import { isWithin } from '../host-files.ts';
+import type { Volume } from '../isolation.ts';
+
+/** Where commands see their volume, Redgreen's provisions, and the proxy's socket. */
+export const VOLUME = '/sandbox';
+export const PROVISIONS = '/run/redgreen';
+export const PROXY_SOCKET = '/run/egress.sock';
+
+const CODE_FOLDERS = ['bin', 'sbin', 'lib', 'lib32', 'lib64', 'libexec', 'include', 'share'];
+const PUBLIC_SETTINGS = [
+  ...['alternatives', 'ld.so.cache', 'os-release', 'protocols', 'services', 'fonts'],
+  ...['ssl/certs', 'ssl/openssl.cnf', 'pki/tls/certs', 'pki/ca-trust', 'crypto-policies'],
+];
+
+/** Not all of /usr: npm keeps credentials in /usr/etc and /usr/local/etc, and applications are put in /usr/src. */
+const SYSTEM_PATHS = [
+  ...['/', '/usr', '/usr/local'].flatMap((prefix) => CODE_FOLDERS.map((folder) => path.join(prefix, folder))),
+  ...PUBLIC_SETTINGS.map((name) => path.join('/etc', name)),
+];
+
+/** The options that show the system and the toolchains read-only. Refuses to show a secret with them. */
+export async function readOnlyMounts(toolchains: readonly string[], secrets: readonly string[]): Promise<string[]> {
+  const wanted = [...new Set([...SYSTEM_PATHS, ...toolchains])].filter((file) => existsSync(file));
+  const shown = wanted.filter((file) => !wanted.some((other) => other !== file && isWithin(other, file)));
+  await refuseSecrets(shown, secrets);
+
+  // bubblewrap would make the parents itself, but with a mode that shuts out a user other than its own.
+  const parents = new Set([...shown, PROVISIONS].flatMap(parentsOf));
+  return [
+    ...[...parents].flatMap((parent) => ['--perms', '0755', '--dir', parent]),
+    ...shown.flatMap((file) => ['--ro-bind', file, file]),
+  ];
+}
+
+export function volumeMount({ files, overlay }: Volume): string[] {
+  if (!overlay) return ['--bind', files, VOLUME];
+  return ['--overlay-src', overlay.snapshot, '--overlay', files, overlay.work, VOLUME];
+}
+
+async function refuseSecrets(shown: readonly string[], secrets: readonly string[]): Promise<void> {
+  const folders = await Promise.all(shown.map((file) => realpath(file)));
+  for (const secret of secrets) {
+    const real = await eventualRealPath(path.resolve(secret));
+    const folder = folders.find((candidate) => isWithin(candidate, real));
+    if (folder)
+      throw new UsageError(`${secret} lies in ${folder}, which sandboxed commands can read: move it elsewhere.`);
+  }
+}
+
+/** The real path that a file has, or will have once it is made. */
+async function eventualRealPath(file: string): Promise<string> {
+  return realpath(file).catch(async () => path.join(await eventualRealPath(path.dirname(file)), path.basename(file)));
+}
+
+/** Outermost first, without the root. */
+function parentsOf(file: string): string[] {
+  const parent = path.dirname(file);
+  return parent === '/' ? [] : [...parentsOf(parent), parent];
+}

@@ -1,0 +1,43 @@
+import { UsageError } from '../../domain/usage-error.ts';
+import { findProgram, searchPathOf } from '../toolchains.ts';
+
+const INSTALL_ARGUMENTS = {
+  'apt-get': 'install -y',
+  dnf: 'install -y',
+  zypper: 'install -y',
+  pacman: '-S',
+  apk: 'add',
+};
+
+/** The first that matches what bubblewrap said applies. */
+const CURES: readonly (readonly [RegExp, string])[] = [
+  [/setpriv: not found|prlimit: not found/, 'install util-linux'],
+  [/Unknown option/, 'install bubblewrap 0.5 or later'],
+  [
+    /uid map|RTM_NEWADDR/,
+    'give bwrap an AppArmor profile, or run `sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0`',
+  ],
+  [
+    /namespace|mount|pivot_root|slave/,
+    'allow user namespaces (`sudo sysctl user.max_user_namespaces=15000`), or in Docker run with `--privileged`',
+  ],
+];
+
+export async function missingBubblewrap(hostEnv: NodeJS.ProcessEnv): Promise<UsageError> {
+  if (process.platform !== 'linux') {
+    return new UsageError('The sandbox needs Linux: run Redgreen there, or set AGENT_SANDBOX=none for code you trust.');
+  }
+  const missing = 'The sandbox needs bubblewrap, and bwrap is not on PATH';
+  for (const [manager, args] of Object.entries(INSTALL_ARGUMENTS)) {
+    if (await findProgram(manager, searchPathOf(hostEnv))) {
+      return new UsageError(`${missing}: run \`sudo ${manager} ${args} bubblewrap\`.`);
+    }
+  }
+  return new UsageError(`${missing}: install your system's bubblewrap package.`);
+}
+
+export function brokenBubblewrap(output: string): UsageError {
+  const cause = output.trim().replaceAll(/\s+/g, ' ');
+  const cure = CURES.find(([symptom]) => symptom.test(cause))?.[1] ?? "reinstall your system's bubblewrap package";
+  return new UsageError(`bubblewrap does not work here (${cause}): ${cure}.`);
+}

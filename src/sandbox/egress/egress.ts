@@ -1,0 +1,118 @@
+import { randomUUID } from 'node:crypto';
+import { lookup } from 'node:dns/promises';
+import { open } from 'node:fs/promises';
+import type { AddressInfo, ListenOptions } from 'node:net';
+import path from 'node:path';
+import type { CommandResult } from '../../domain/sandbox.ts';
+import { writeReadableFile } from '../host-files.ts';
+import { bundleCertificates } from './certificates.ts';
+import type { Route } from './dial.ts';
+import { type AllowRule, destinationOf, parseAllowRule } from './policy.ts';
+import { type RunningProxy, startProxy } from './proxy.ts';
+import { findRegistries } from './registries.ts';
+import type { RegistrySettings } from './registry-settings.ts';
+import { findUpstream } from './upstream.ts';
+
+const CA_BUNDLE = 'certificates.pem';
+const CA_VARIABLES = ['NODE_EXTRA_CA_CERTS', 'SSL_CERT_FILE', 'GIT_SSL_CAINFO', 'CURL_CA_BUNDLE'];
+const PROXY_VARIABLES = ['HTTP_PROXY', 'HTTPS_PROXY', 'http_proxy', 'https_proxy'];
+
+export interface EgressOptions {
+  /** Where to write the files that commands read. */
+  readonly provisions: string;
+  /** A private folder for sockets. */
+  readonly scratch: string;
+  readonly allow: readonly string[];
+  readonly hostEnv: NodeJS.ProcessEnv;
+  readonly warn: (message: string) => void;
+}
+
+/** Where a command finds the proxy and the provisions. */
+interface View {
+  readonly proxyUrl: string;
+  readonly provisions: string;
+}
+
+type Environment = Record<string, string>;
+
+/** Gives a command a proxy of its own for as long as it runs, so that each refusal is reported to the right one. */
+export class Egress {
+  readonly #options: EgressOptions;
+  readonly #allowed: readonly AllowRule[];
+  #registries: Promise<RegistrySettings[]> | undefined;
+
+  constructor(options: EgressOptions) {
+    this.#options = options;
+    this.#allowed = options.allow.filter((entry) => entry.trim()).map(parseAllowRule);
+  }
+
+  overLoopback(run: (env: Environment) => Promise<CommandResult>): Promise<CommandResult> {
+    return this.#withProxy({ host: '127.0.0.1', port: 0 }, (proxy, registries) => {
+      const proxyUrl = `http://127.0.0.1:${(proxy.address as AddressInfo).port}`;
+      return run(environment({ proxyUrl, provisions: this.#options.provisions }, registries));
+    });
+  }
+
+  async overSocket(
+    view: View,
+    run: (socket: string, env: Environment) => Promise<CommandResult>,
+  ): Promise<CommandResult> {
+    const { scratch } = this.#options;
+    const name = `${randomUUID()}.sock`;
+    // A socket's path may have 107 bytes. Through a descriptor it is short however deep the folder lies.
+    const folder = await open(scratch);
+    try {
+      const listen = { path: `/proc/self/fd/${folder.fd}/${name}`, readableAll: true, writableAll: true };
+      return await this.#withProxy(listen, (_proxy, registries) =>
+        run(path.join(scratch, name), environment(view, registries)),
+      );
+    } finally {
+      await folder.close();
+    }
+  }
+
+  async #withProxy(
+    listen: ListenOptions,
+    run: (proxy: RunningProxy, registries: readonly RegistrySettings[]) => Promise<CommandResult>,
+  ): Promise<CommandResult> {
+    // Asking the package managers is slow, so it waits for the first install. A failure is not remembered.
+    this.#registries ??= this.#provide().catch((error) => {
+      this.#registries = undefined;
+      throw error;
+    });
+    const registries = await this.#registries;
+    const route: Route = {
+      policy: { registries: registries.flatMap(({ urls }) => urls.map(destinationOf)), allowed: this.#allowed },
+      upstream: findUpstream(this.#options.hostEnv),
+      resolve: (host) => lookup(host, { all: true }),
+    };
+    const proxy = await startProxy(route, listen);
+    try {
+      return { ...(await run(proxy, registries)), refusedHosts: [...proxy.refusedHosts] };
+    } finally {
+      await proxy.close();
+    }
+  }
+
+  async #provide(): Promise<RegistrySettings[]> {
+    const { hostEnv, provisions, warn } = this.#options;
+    const registries = await findRegistries(hostEnv);
+    const caFiles = [
+      ...CA_VARIABLES.flatMap((name) => hostEnv[name] || []),
+      ...registries.flatMap((registry) => registry.caFiles),
+    ];
+    await writeReadableFile(path.join(provisions, CA_BUNDLE), await bundleCertificates(caFiles, warn));
+    for (const [name, text] of registries.flatMap(({ files }) => Object.entries(files))) {
+      await writeReadableFile(path.join(provisions, name), text);
+    }
+    return registries;
+  }
+}
+
+function environment({ proxyUrl, provisions }: View, registries: readonly RegistrySettings[]): Environment {
+  return Object.fromEntries([
+    ...PROXY_VARIABLES.map((name) => [name, proxyUrl]),
+    ...CA_VARIABLES.map((name) => [name, path.join(provisions, CA_BUNDLE)]),
+    ...registries.flatMap((registry) => Object.entries(registry.environment(provisions))),
+  ]);
+}

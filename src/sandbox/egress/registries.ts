@@ -1,0 +1,10 @@
+import { findNpmRegistries } from './npm-registries.ts';
+import type { RegistrySettings } from './registry-settings.ts';
+
+/** Each answers null when its package manager is not installed. */
+const FINDERS: readonly ((hostEnv: NodeJS.ProcessEnv) => Promise<RegistrySettings | null>)[] = [findNpmRegistries];
+
+export async function findRegistries(hostEnv: NodeJS.ProcessEnv): Promise<RegistrySettings[]> {
+  const found = await Promise.all(FINDERS.map((find) => find(hostEnv)));
+  return found.filter((settings) => settings !== null);
+}

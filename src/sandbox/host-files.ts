@@ -1,0 +1,44 @@
+import { execFile } from 'node:child_process';
+import { chmod, mkdir, writeFile } from 'node:fs/promises';
+import path from 'node:path';
+import { promisify } from 'node:util';
+
+const run = promisify(execFile);
+const SYSTEM_TOOLS = { env: { PATH: '/usr/bin:/bin' } };
+
+/**
+ * Removes a tree that commands have written. Unlike `fs.rm`, these programs cope with unreadable folders and with
+ * nesting deeper than the longest path. Neither follows a symbolic link that it meets.
+ */
+export async function removeTree(folder: string): Promise<void> {
+  try {
+    await run('rm', ['-rf', folder], SYSTEM_TOOLS);
+  } catch {
+    await run('chmod', ['-Rf', 'u+rwX', folder], SYSTEM_TOOLS).catch(() => {});
+    await run('rm', ['-rf', folder], SYSTEM_TOOLS);
+  }
+}
+
+/** The sandbox's user can enter it whatever this process's umask is. */
+export async function makeReadableFolder(folder: string): Promise<void> {
+  await mkdir(folder, { recursive: true });
+  await chmod(folder, 0o755);
+}
+
+/** The sandbox's user can read it whatever this process's umask is. */
+export async function writeReadableFile(file: string, text: string): Promise<void> {
+  await writeFile(file, text);
+  await chmod(file, 0o644);
+}
+
+export function isWithin(folder: string, file: string): boolean {
+  return path.relative(folder, file).split(path.sep)[0] !== '..';
+}
+
+/** A rejection handler that turns the named system errors into null. */
+export function nullOn(...codes: string[]): (error: NodeJS.ErrnoException) => null {
+  return (error) => {
+    if (codes.includes(error.code ?? '')) return null;
+    throw error;
+  };
+}

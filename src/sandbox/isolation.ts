@@ -1,0 +1,28 @@
+import type { Command, CommandResult, Sandbox } from '../domain/sandbox.ts';
+
+/** The two folders at the top of every volume. */
+export const CHECKOUT = 'repo';
+export const HOME = 'home';
+
+/** A box's files on the host. Commands own all that is below these paths, so the host never looks there. */
+export interface Volume {
+  readonly files: string;
+  /** When set, `files` holds only what differs from `snapshot`; `work` is the kernel's scratch folder. */
+  readonly overlay?: { readonly snapshot: string; readonly work: string };
+}
+
+/** What differs between kinds of sandbox. Boxes and snapshots are built on it. */
+export interface Isolation {
+  readonly kind: Sandbox['kind'];
+  /** Whether a volume may have an `overlay`. */
+  readonly overlays: boolean;
+  /** The host's user and group id that must own a volume, when it is not this process's. */
+  readonly owner: number | null;
+  /** Where commands see the volume. */
+  mountPoint(volume: Volume): string;
+  run(volume: Volume, command: Command, signal: AbortSignal): Promise<CommandResult>;
+  /** Copies the volume into `target`, with no more rights than a command has. */
+  copy(volume: Volume, target: string, signal: AbortSignal): Promise<CommandResult>;
+}
+
+export const COPY_TIMEOUT_MS = 15 * 60_000;

@@ -1,0 +1,95 @@
+import type { ChildProcess } from 'node:child_process';
+import { once } from 'node:events';
+import { constants } from 'node:os';
+import { finished, type Writable } from 'node:stream';
+import type { Command, CommandResult } from '../domain/sandbox.ts';
+import { CappedOutput } from './capped-output.ts';
+import { STARTED_FD } from './command.ts';
+
+const DEFAULT_OUTPUT_BYTES = 1024 * 1024;
+/** A longer delay would make the timer fire at once. */
+const MAX_TIMEOUT_MS = 2 ** 31 - 1;
+/** How long to read on after the exit, should a process that left an unisolated command's group hold a pipe. */
+const DRAIN_MS = 1000;
+
+export interface Launched {
+  /** Spawned with pipes on the three standard streams and on `STARTED_FD`. */
+  readonly child: ChildProcess;
+  /** Ends the whole process tree. */
+  kill(): void;
+}
+
+/** Feeds, reads and times one process tree, and settles only once it has ended. */
+export async function supervise(launch: () => Launched, command: Command, signal: AbortSignal): Promise<CommandResult> {
+  signal.throwIfAborted();
+  const { child, kill } = launch();
+  const limit = command.maxOutputBytes ?? DEFAULT_OUTPUT_BYTES;
+  const stdout = new CappedOutput(limit);
+  const stderr = new CappedOutput(limit);
+  const brokenInput = new AbortController();
+  const stop = AbortSignal.any([signal, brokenInput.signal]);
+  let started = false;
+  let timedOut = false;
+
+  child.stdout?.on('data', (chunk: Buffer) => stdout.add(chunk));
+  child.stderr?.on('data', (chunk: Buffer) => stderr.add(chunk));
+  child.stdio?.[STARTED_FD]?.on('data', () => {
+    started = true;
+  });
+  const expire = (): void => {
+    timedOut = true;
+    kill();
+  };
+  let timer = setTimeout(expire, Math.min(command.timeoutMs, MAX_TIMEOUT_MS));
+  child.once('exit', () => {
+    clearTimeout(timer);
+    timer = setTimeout(() => setImmediate(closePipes, child), DRAIN_MS);
+  });
+  stop.addEventListener('abort', kill);
+  if (child.stdin) feed(child.stdin, command.stdin, brokenInput);
+
+  try {
+    await once(child, 'close');
+  } finally {
+    clearTimeout(timer);
+    stop.removeEventListener('abort', kill);
+  }
+  stop.throwIfAborted();
+  if (!started && !timedOut) throw new Error(`The sandbox did not start: ${stderr.toBuffer().toString().trim()}`);
+  return {
+    exitCode: timedOut ? null : exitCodeOf(child),
+    stdout: stdout.toBuffer(),
+    stderr: stderr.toBuffer(),
+    truncated: stdout.truncated || stderr.truncated,
+    refusedHosts: [],
+  };
+}
+
+function feed(pipe: Writable, input: Command['stdin'], brokenInput: AbortController): void {
+  // A command is free to exit without reading its input.
+  pipe.on('error', () => {});
+  if (input === undefined || typeof input === 'string' || ArrayBuffer.isView(input)) {
+    pipe.end(input);
+    return;
+  }
+  // Input that breaks off must not pass for input that ended.
+  finished(input, { writable: false }, (error) => error && brokenInput.abort(error));
+  input.pipe(pipe);
+}
+
+function closePipes(child: ChildProcess): void {
+  for (const pipe of child.stdio) pipe?.destroy();
+}
+
+function exitCodeOf({ exitCode, signalCode }: ChildProcess): number | null {
+  return signalCode ? 128 + constants.signals[signalCode] : exitCode;
+}
+
+/** A negative `pid` names a process group. */
+export function killIfAlive(pid: number): void {
+  try {
+    process.kill(pid, 'SIGKILL');
+  } catch {
+    // It has ended by itself.
+  }
+}

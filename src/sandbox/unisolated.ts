@@ -1,0 +1,54 @@
+import { spawn } from 'node:child_process';
+import { mkdtemp } from 'node:fs/promises';
+import path from 'node:path';
+import type { Command, CommandResult } from '../domain/sandbox.ts';
+import { freshEnvironment, launchArgv } from './command.ts';
+import type { Egress } from './egress/egress.ts';
+import { removeTree } from './host-files.ts';
+import { CHECKOUT, COPY_TIMEOUT_MS, HOME, type Isolation, type Volume } from './isolation.ts';
+import { killIfAlive, type Launched, supervise } from './supervise.ts';
+import { searchPathOf } from './toolchains.ts';
+
+const COPY_FLAGS = process.platform === 'linux' ? ['-a', '--reflink=auto'] : ['-a'];
+
+/** Runs commands as this process's user. The environment is fresh and the proxy is offered, but nothing is enforced. */
+export function unisolated(provisions: string, egress: Egress, hostEnv: NodeJS.ProcessEnv): Isolation {
+  const searchPath = [path.join(provisions, 'bin'), ...searchPathOf(hostEnv)];
+
+  async function execute(volume: Volume, command: Command, signal: AbortSignal): Promise<CommandResult> {
+    const env = { ...freshEnvironment(path.join(volume.files, HOME), searchPath), ...command.env };
+    const argv = launchArgv(path.join(volume.files, CHECKOUT), command);
+    return supervise(() => launch(argv, env), command, signal);
+  }
+
+  async function run(volume: Volume, command: Command, signal: AbortSignal): Promise<CommandResult> {
+    // Not in the data folder, whose path may be too long for the sockets that test runners put in TMPDIR.
+    const temporary = await mkdtemp('/tmp/redgreen-');
+    const executeWith = (env: Record<string, string>): Promise<CommandResult> =>
+      execute(volume, { ...command, env: { TMPDIR: temporary, ...env, ...command.env } }, signal);
+    try {
+      return await (command.network ? egress.overLoopback(executeWith) : executeWith({}));
+    } finally {
+      await removeTree(temporary);
+    }
+  }
+
+  return {
+    kind: 'none',
+    overlays: false,
+    owner: null,
+    mountPoint: (volume) => volume.files,
+    run,
+    copy: (volume, target, signal) =>
+      execute(volume, { argv: ['cp', ...COPY_FLAGS, `${volume.files}/.`, target], timeoutMs: COPY_TIMEOUT_MS }, signal),
+  };
+}
+
+function launch([program, ...args]: [string, ...string[]], env: Record<string, string>): Launched {
+  const child = spawn(program, args, { env, cwd: '/', detached: true, stdio: ['pipe', 'pipe', 'pipe', 'pipe'] });
+  const kill = (): void => {
+    if (child.pid !== undefined) killIfAlive(-child.pid);
+  };
+  child.once('exit', kill);
+  return { child, kill };
+}

@@ -1,0 +1,52 @@
+import { mkdtemp } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import path from 'node:path';
+import type { Command, Sandbox, Shell } from '../../src/domain/sandbox.ts';
+import { removeTree } from '../../src/sandbox/host-files.ts';
+import { openSandbox, type SandboxOptions } from '../../src/sandbox/open.ts';
+
+export const neverAborted: AbortSignal = new AbortController().signal;
+
+/** npm is pointed at a closed loopback port, so that no test reaches a real registry by accident. */
+export function testSandboxOptions(dir: string, overrides: Partial<SandboxOptions> = {}): SandboxOptions {
+  const hostEnv = { PATH: process.env.PATH, HOME: dir, npm_config_registry: 'http://127.0.0.1:9/' };
+  return { kind: 'auto', dir, secretPaths: [], egressAllow: [], hostEnv, warn: () => {}, ...overrides };
+}
+
+/**
+ * A real sandbox for the tests of a file or a `describe` block; its boxes are removed after the last of them.
+ * Where bubblewrap does not work the tests fail with the cure: they never skip.
+ * Pass a function for options that an earlier `beforeAll` works out.
+ */
+export function useSandbox(overrides: Partial<SandboxOptions> | (() => Partial<SandboxOptions>) = {}): Sandbox {
+  let dir: string | undefined;
+  let sandbox: Sandbox | undefined;
+  beforeAll(async () => {
+    dir = await mkdtemp(path.join(tmpdir(), 'redgreen-sandbox-'));
+    sandbox = await openSandbox(testSandboxOptions(dir, typeof overrides === 'function' ? overrides() : overrides));
+  });
+  afterAll(async () => {
+    await sandbox?.close();
+    if (dir) await removeTree(dir);
+  });
+
+  const opened = () => {
+    if (!sandbox) throw new Error('The sandbox is open only inside tests and hooks');
+    return sandbox;
+  };
+  return {
+    get kind() {
+      return opened().kind;
+    },
+    open: (signal) => opened().open(signal),
+    thaw: (key, signal) => opened().thaw(key, signal),
+    forget: (repositoryId) => opened().forget(repositoryId),
+    close: () => opened().close(),
+  };
+}
+
+/** Runs a shell script, and gives its output as text. */
+export async function sh(shell: Shell, script: string, options: Partial<Command> = {}) {
+  const result = await shell.run({ argv: ['sh', '-c', script], timeoutMs: 120_000, ...options });
+  return { ...result, stdout: result.stdout.toString(), stderr: result.stderr.toString() };
+}
