@@ -1,0 +1,24 @@
+# The GitHub App's manifest, which the set-up page sends to GitHub with the webhook's address added.
+# Editing it does not change an App that is already registered: do that in the App's settings.
+name: Redgreen
+description: Answers an issue with a pull request whose test it saw fail, then pass.
+
+# Workflows is left out on purpose: without it GitHub itself refuses a push that changes a workflow.
+default_permissions:
+  actions: read # the log of a CI job that failed on its pull request
+  checks: write # the tester, reviewer and security checks
+  contents: write # clone, read agent.yml and push its branches
+  issues: write # the status comment, reactions and subtask issues
+  metadata: read # whether the sender has write access; GitHub requires it of every App
+  pull_requests: write # open pull requests and answer reviews
+
+# GitHub sends installation events to every App, and refuses a manifest that lists them.
+default_events:
+  - check_run # Retry and Re-run on one check
+  - check_suite # Re-run on all checks, and the result of CI other than Actions
+  - issue_comment # /agent commands, on issues and pull requests
+  - issues # the label starts a task; removing it or closing the issue cancels one
+  - pull_request # a push is checked again; a merge or a rejection is learned from
+  - pull_request_review # a review that asks for changes, whose inline comments are then fetched
+  - repository # a rename or a transfer
+  - workflow_run # Actions failing on its pull request

@@ -1,0 +1,55 @@
+import type { Route, WebRequest, WebResponse } from './route.ts';
+
+export const WEBHOOK_PATH = '/api/github/webhooks';
+/** GitHub sends nothing larger. */
+export const MAX_WEBHOOK_BYTES = 25 * 1024 * 1024;
+
+export interface WebhookDelivery {
+  readonly id: string;
+  readonly event: string;
+  readonly signature: string | undefined;
+  /** The very bytes that were signed. */
+  readonly body: Buffer;
+}
+
+export type Receipt = 'accepted' | 'bad-signature' | 'malformed' | 'not-ready';
+
+const STATUS: Readonly<Record<Receipt, number>> = {
+  accepted: 202,
+  'bad-signature': 401,
+  malformed: 400,
+  'not-ready': 503,
+};
+
+/** Anyone can post here, so the answer is a status and nothing more. */
+export function webhookRoute(receive: (delivery: WebhookDelivery) => Promise<Receipt>): Route {
+  return {
+    method: 'POST',
+    path: WEBHOOK_PATH,
+    async handle(request: WebRequest): Promise<WebResponse> {
+      const id = header(request, 'x-github-delivery');
+      const event = header(request, 'x-github-event');
+      const body = await request.body(MAX_WEBHOOK_BYTES);
+      if (!isName(id) || !isName(event)) return { status: STATUS.malformed };
+      return { status: STATUS[await receive({ id, event, signature: header(request, 'x-hub-signature-256'), body })] };
+    },
+  };
+}
+
+export function healthRoute(isReady: () => boolean): Route {
+  return {
+    method: 'GET',
+    path: '/healthz',
+    handle: async () => (isReady() ? { status: 200, body: 'ok\n' } : { status: 503, body: 'not ready\n' }),
+  };
+}
+
+function header({ headers }: WebRequest, name: string): string | undefined {
+  const value = headers[name];
+  return typeof value === 'string' ? value : undefined;
+}
+
+/** The signature does not cover headers, and these two are stored and logged. */
+function isName(value: string | undefined): value is string {
+  return value !== undefined && /^[\w.:-]{1,100}$/.test(value);
+}

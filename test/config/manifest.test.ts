@@ -1,0 +1,12 @@
+import { loadManifest } from '../../src/config/manifest.ts';
+
+test('the App asks for these permissions and no more', () => {
+  expect(loadManifest().default_permissions).toEqual({
+    actions: 'read',
+    checks: 'write',
+    contents: 'write',
+    issues: 'write',
+    metadata: 'read',
+    pull_requests: 'write',
+  });
+});

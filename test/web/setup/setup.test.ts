@@ -1,0 +1,150 @@
+import { pino } from 'pino';
+import { loadManifest } from '../../../src/config/manifest.ts';
+import { startWebServer, type WebServer } from '../../../src/web/server.ts';
+import { createSetup, type SetupOptions } from '../../../src/web/setup/setup.ts';
+
+const GITHUB = 'https://github.test';
+const APP = { id: 7, name: 'Fixer <b>', url: `${GITHUB}/apps/fixer`, privateKey: 'the\nkey', webhookSecret: 'hush' };
+const CREDENTIALS = { APP_ID: '7', PRIVATE_KEY: btoa('the\nkey'), WEBHOOK_SECRET: 'hush' };
+const ANSWERS = { address: 'https://bot.test/', endpoint: 'http://llm.test/v1/', key: ' k-1 ', model: 'coder' };
+
+let server: WebServer;
+afterEach(() => server.close());
+
+async function startSetup(options: Partial<SetupOptions> = {}, failures = { register: 0, save: 0 }) {
+  const codes: string[] = [];
+  const saved: Record<string, string>[] = [];
+  const { routes, path } = createSetup({
+    manifest: loadManifest(),
+    webUrl: GITHUB,
+    webhookProxyUrl: null,
+    async register(code) {
+      if (failures.register-- > 0) throw new Error('GitHub answered 502.');
+      codes.push(code);
+      return APP;
+    },
+    async save(variables) {
+      if (failures.save-- > 0) throw new Error('The disk is full.');
+      saved.push(variables);
+    },
+    ...options,
+  });
+  server = await startWebServer({ host: '127.0.0.1', port: 0, log: pino({ enabled: false }), routes });
+
+  async function submit(answers: Record<string, string> = ANSWERS, headers = {}) {
+    const page = await open(path, { method: 'POST', body: new URLSearchParams(answers), headers });
+    const action = new URL(attribute(page.text, /action="([^"]*)"/), server.url);
+    const manifest = JSON.parse(attribute(page.text, /name="manifest" value="([^"]*)"/) || 'null');
+    return { ...page, action, manifest, callback: `/setup/callback?code=c0de&${action.searchParams}` };
+  }
+  return { path, submit, codes, saved };
+}
+
+async function open(path: string, init?: RequestInit) {
+  const response = await fetch(server.url + path, init);
+  return { status: response.status, headers: response.headers, text: await response.text() };
+}
+
+function attribute(page: string, pattern: RegExp) {
+  return pattern.exec(page)?.[1]?.replace(/&#(\d+);/g, (_, code) => String.fromCharCode(Number(code))) ?? '';
+}
+
+test('an operator registers a private App and is sent on to install it', async () => {
+  const { path, submit, saved } = await startSetup();
+  const { action, manifest, callback, text } = await submit();
+  expect(action.origin + action.pathname).toBe(`${GITHUB}/settings/apps/new`);
+  expect(manifest).toEqual({
+    ...loadManifest(),
+    public: false,
+    url: GITHUB,
+    hook_attributes: { url: 'https://bot.test/api/github/webhooks' },
+    redirect_url: `${server.url}/setup/callback`,
+  });
+  expect(text).not.toContain('k-1');
+
+  const last = await open(callback);
+  expect(last.text).toContain(`href="${GITHUB}/apps/fixer/installations/new"`);
+  expect(last.text).not.toMatch(/<b>|hush/);
+  expect(saved).toEqual([
+    { ...CREDENTIALS, OPENAI_BASE_URL: 'http://llm.test/v1', OPENAI_API_KEY: 'k-1', AGENT_MODEL: 'coder' },
+  ]);
+  expect((await open(path)).status).toBe(410);
+  expect((await submit()).status).toBe(410);
+});
+
+test('it can be for an organisation, with a webhook proxy, from behind a tunnel', async () => {
+  const { submit, saved } = await startSetup();
+  const answers = { ...ANSWERS, organisation: ' @Acme', delivery: 'proxy', address: 'https://smee.test/abc' };
+  const { action, manifest, callback } = await submit(answers, { origin: 'https://tunnel.test' });
+  await open(callback);
+  expect(action.pathname).toBe('/organizations/Acme/settings/apps/new');
+  expect(manifest.hook_attributes.url).toBe('https://smee.test/abc');
+  expect(manifest.redirect_url).toBe('https://tunnel.test/setup/callback');
+  expect(saved).toMatchObject([{ WEBHOOK_PROXY_URL: 'https://smee.test/abc' }]);
+});
+
+test('what is configured already is neither asked nor overwritten', async () => {
+  const { path, submit, saved } = await startSetup({ webhookProxyUrl: 'https://smee.test/abc', hasModel: true });
+  expect((await open(path)).text).not.toMatch(/name="(address|endpoint|key|model)"/);
+  const { manifest, callback } = await submit();
+  await open(callback);
+  expect(manifest.hook_attributes.url).toBe('https://smee.test/abc');
+  expect(saved).toEqual([CREDENTIALS]);
+});
+
+test.each([
+  ['organisation', { organisation: '"><script>' }],
+  ['address', { address: 'bot.test' }],
+  ['address', { address: 'http://localhost:3000' }],
+  ['endpoint', { endpoint: 'file:///models' }],
+  ['key', { endpoint: 'https://api.openai.com/v1', key: '' }],
+  ['model', { model: 'coder\nAGENT_SANDBOX=none' }],
+])('a faulty %s is pointed out, and the other answers are kept', async (field, faulty) => {
+  const { status, text } = await (await startSetup()).submit({ ...ANSWERS, ...faulty });
+  expect(status).toBe(422);
+  expect(text.match(/\w+(?=-note" class="fault")/g)).toEqual([field]);
+  expect(text).toContain('value="coder');
+  expect(text).not.toContain('<script>');
+});
+
+test('nothing happens without the token and the state', async () => {
+  const { path, submit, codes } = await startSetup();
+  await submit();
+  const token = path.split('=')[1];
+  for (const wrong of ['/setup', `${path}x`, '/setup/callback?code=c', `/setup/callback?code=c&state=${token}`]) {
+    expect((await open(wrong)).status).toBe(403);
+  }
+  expect((await open('/setup', { method: 'POST', body: new URLSearchParams(ANSWERS) })).status).toBe(403);
+  expect(codes).toEqual([]);
+});
+
+test('reloading the last page spends the code once', async () => {
+  const { submit, codes, saved } = await startSetup();
+  const { callback } = await submit();
+  const pages = [...(await Promise.all([open(callback), open(callback)])), await open(callback)];
+  expect(pages.map(({ status }) => status)).toEqual([200, 200, 200]);
+  expect([codes.length, saved.length]).toEqual([1, 1]);
+});
+
+test('failures can be retried, and credentials that could not be saved are shown and kept', async () => {
+  const { path, submit, codes, saved } = await startSetup({}, { register: 1, save: 1 });
+  const { callback } = await submit();
+  expect(await open(callback)).toMatchObject({ status: 502, text: expect.stringContaining('GitHub answered 502.') });
+
+  const { text } = await open(callback);
+  expect(text).toContain('The disk is full.');
+  expect(text).toContain(`APP_ID=7\nPRIVATE_KEY=${CREDENTIALS.PRIVATE_KEY}\nWEBHOOK_SECRET=hush`);
+
+  expect((await open(path)).text).toContain('Install the App');
+  expect(codes).toEqual(['c0de']);
+  expect(saved).toMatchObject([CREDENTIALS]);
+});
+
+test('pages load nothing, post only where they must, and keep the token from other sites', async () => {
+  const { path, submit } = await startSetup();
+  const { headers } = await open(path);
+  expect(headers.get('content-security-policy')).toMatch(/^default-src 'none';.* form-action 'self';/);
+  expect(headers.get('referrer-policy')).toBe('same-origin');
+  expect(headers.get('cache-control')).toBe('no-store');
+  expect((await submit()).headers.get('content-security-policy')).toContain(`form-action ${GITHUB};`);
+});
