@@ -6,7 +6,6 @@ const MAX_COMPARED_LENGTH = 100;
 
 const TYPE_NAMES: Readonly<Record<string, string>> = {
   array: 'a list, such as `[a, b]`',
-  boolean: '`true` or `false`',
   integer: 'a whole number',
   number: 'a number',
   object: 'a set of `key: value` lines',
@@ -53,6 +52,7 @@ function explainValue(issue: z.core.$ZodIssue, shape: Shape): string {
 
 function explainMismatch(issue: z.core.$ZodIssue, shape: Shape): string {
   const wanted = alternatives(shape).flatMap((option) => {
+    if (option.type === 'boolean') return ['`true`', '`false`'];
     const fixed = choices(option).map((choice) => `\`${String(choice)}\``);
     return fixed.length > 0 ? fixed : (TYPE_NAMES[String(option.type)] ?? []);
   });

@@ -49,7 +49,9 @@ export function parseYamlLayer<T>(text: string, schema: z.ZodType<T>): YamlResul
     .flatMap((issue) => explainIssue(issue, shape, MAX_FAULTS))
     .map(({ path, message }) => ({ key: keyName(path), line: lineAt(offsetOf(document, path)), message }))
     .sort((a, b) => (a.line ?? 0) - (b.line ?? 0));
-  return { ok: false, faults: faults.slice(0, MAX_FAULTS) };
+  // zod goes on to measure a value of the wrong type, and only the first complaint about it makes sense.
+  const firsts = faults.filter(({ key }, index) => key !== faults[index - 1]?.key);
+  return { ok: false, faults: firsts.slice(0, MAX_FAULTS) };
 }
 
 function refuse(message: string, line: number | null = null): YamlResult<never> {

@@ -1,0 +1,73 @@
+import { spawnSync } from 'node:child_process';
+import fc from 'fast-check';
+import { resolveSettings } from '../../src/config/agent-file.ts';
+import { readEnvironment } from '../../src/config/environment.ts';
+import { settingsSchema } from '../../src/domain/settings.ts';
+
+function resolve(texts: string[], env = {}, modelNames = ['small', 'large']) {
+  const files = texts.map((text, index) => ({ name: `file${index}`, text }));
+  return resolveSettings(files, { ceilings: readEnvironment(env).ceilings, modelNames });
+}
+
+test('with no file, the default ceilings leave the default settings whole', () => {
+  expect(resolve([])).toEqual({ ok: true, settings: settingsSchema.parse({}) });
+});
+
+test("a repository's file is merged over its owner's", () => {
+  const owner = 'proof: required\ntest: make\nlimits: { usd: 2, files: 9 }\nscope: [a]\nprotected_paths: [x, y]';
+  const repository = 'test: null\nlimits: { usd: 3 }\nscope: [b]\nprotected_paths: [y, z]\nmodels: { code: large }';
+  expect(resolve([owner, repository])).toMatchObject({
+    settings: {
+      proof: 'required',
+      test: null,
+      limits: { usd: 3, files: 9 },
+      scope: ['b'],
+      protected_paths: ['x', 'y', 'z'],
+      models: { code: 'large' },
+    },
+  });
+});
+
+test("limits stop at the operator's ceilings, be they given, defaults or null", () => {
+  const env = { AGENT_MAX_USD: '10', AGENT_MAX_ATTEMPTS: '2', AGENT_MAX_MONTHLY_USD: '100' };
+  expect(resolve(['limits: { usd: 500, minutes: 1, monthly_usd: null, monthly_tokens: 7 }'], env)).toMatchObject({
+    settings: {
+      limits: { usd: 10, minutes: 1, attempts: 2, monthly_usd: 100, monthly_tokens: 7, monthly_minutes: null },
+    },
+  });
+});
+
+test('each fault names its file, even if a later file overrides the key', () => {
+  expect(resolve(['proof: always', 'proof: required\nmodels:\n  reviwer: small\n  code: huge'])).toEqual({
+    ok: false,
+    faults: [
+      { file: 'file0', key: 'proof', line: 1, message: 'must be `preferred` or `required`' },
+      { file: 'file1', key: 'models.reviwer', line: 3, message: 'unknown key; the nearest valid one is `reviewer`' },
+      { file: 'file1', key: 'models.code', line: 4, message: 'must be `small` or `large`' },
+    ],
+  });
+});
+
+test('no model can be chosen when the operator has named none', () => {
+  expect(resolve(['models: { code: large }'], {}, [])).toMatchObject({
+    faults: [{ key: 'models.code', message: expect.stringContaining('named no models') }],
+  });
+});
+
+test('protected paths that add up to more than a task can store are refused', () => {
+  const list = (prefix: string) => `protected_paths: [${Array.from({ length: 150 }, (_, n) => prefix + n)}]`;
+  expect(resolve([list('a'), list('b')])).toMatchObject({
+    faults: [{ file: 'file0 with file1', key: 'protected_paths' }],
+  });
+});
+
+test('a branch prefix is accepted exactly when git accepts it', () => {
+  const pieces = fc.constantFrom('a', 'bot', 'é', '/', '/', '.', '-', '.lock', '@', '{', '~', 'a b', '*', '\\');
+  fc.assert(
+    fc.property(fc.string({ unit: pieces, minLength: 1, maxLength: 4 }), (prefix) => {
+      const git = spawnSync('git', ['check-ref-format', '--branch', `${prefix}issue-1`]);
+      expect(resolve([`branch_prefix: ${JSON.stringify(prefix)}`]).ok).toBe(git.status === 0);
+    }),
+    { seed: 1, numRuns: 60 },
+  );
+});

@@ -1,0 +1,88 @@
+import {
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { localEnvPath, localVariables, saveVariables, serverVariables } from '../../src/config/env-file.ts';
+import { MAX_TEXT_FILE_BYTES } from '../../src/config/text-file.ts';
+
+let folder: string;
+let file: string;
+beforeEach(() => {
+  folder = mkdtempSync(join(tmpdir(), 'redgreen-env-'));
+  file = join(folder, '.env');
+});
+afterEach(() => rmSync(folder, { recursive: true }));
+
+test('the server reads the environment, then .env', () => {
+  writeFileSync(file, 'PORT=1\nHOST=a\nPRIVATE_KEY_PATH=app.pem\nAGENT_MODELS_FILE=~/models.yml\nAGENT_DATA_DIR=\n');
+  expect(serverVariables({ PORT: '2', HOST: '', HOME: '/home/me' }, folder)).toEqual({
+    PORT: '2',
+    HOST: 'a',
+    HOME: '/home/me',
+    PRIVATE_KEY_PATH: join(folder, 'app.pem'),
+    AGENT_MODELS_FILE: '/home/me/models.yml',
+    AGENT_DATA_DIR: join(folder, 'data'),
+  });
+});
+
+test.each(['utf8', 'utf16le'] as const)('.env may be saved on Windows, in %s', (encoding) => {
+  writeFileSync(file, '\uFEFFPORT=1\r\nHOST=a\r\n', encoding);
+  expect(serverVariables({}, folder)).toMatchObject({ PORT: '1', HOST: 'a' });
+});
+
+test('a folder named .env is passed over, and a huge file is refused', () => {
+  mkdirSync(file);
+  expect(serverVariables({}, folder)).toEqual({ AGENT_DATA_DIR: join(folder, 'data') });
+  rmSync(file, { recursive: true });
+  writeFileSync(file, '#'.repeat(MAX_TEXT_FILE_BYTES + 1));
+  expect(() => serverVariables({}, folder)).toThrow('larger than 256 KB');
+});
+
+test("local commands read the user's file, and nothing that is meant for a server", async () => {
+  const env = { HOME: folder, DATABASE_URL: 'mysql://theirs', PRIVATE_KEY: '0xtheirs', PORT: 'http' };
+  await saveVariables(localEnvPath(env), { AGENT_MODEL: 'mine', DATABASE_URL: 'postgres://server' });
+  expect(localEnvPath(env)).toBe(join(folder, '.config/redgreen/env'));
+  expect(localVariables(env)).toEqual({
+    HOME: folder,
+    AGENT_MODEL: 'mine',
+    AGENT_DATA_DIR: join(folder, '.local/share/redgreen'),
+  });
+});
+
+test("local commands follow XDG, and keep out of a server's data", () => {
+  const env = { XDG_CONFIG_HOME: folder, XDG_DATA_HOME: '/share' };
+  expect(localEnvPath(env)).toBe(join(folder, 'redgreen/env'));
+  expect(localVariables(env).AGENT_DATA_DIR).toBe('/share/redgreen');
+  expect(localVariables({ ...env, AGENT_DATA_DIR: '/srv/data' }).AGENT_DATA_DIR).toBe('/srv/data/local');
+});
+
+test('saving sets variables in place, keeps other lines and makes the file private', async () => {
+  writeFileSync(file, '# mine\nexport PORT=1 # too\nPRIVATE_KEY="a\nb"\n\nNOTE="x\nAPP_ID=0"', { mode: 0o644 });
+  await saveVariables(file, { PRIVATE_KEY: 'c', APP_ID: '7\nAGENT_SANDBOX=none' });
+  expect(readFileSync(file, 'utf8')).toBe(
+    '# mine\nexport PORT=1 # too\nPRIVATE_KEY=c\n\nNOTE="x\nAPP_ID=0"\nAPP_ID="7\\nAGENT_SANDBOX=none"\n',
+  );
+  expect(statSync(file).mode & 0o777).toBe(0o600);
+  expect(readdirSync(folder)).toEqual(['.env']);
+});
+
+test('saving follows a link', async () => {
+  writeFileSync(join(folder, 'kept'), '');
+  symlinkSync('kept', file);
+  await saveVariables(file, { PORT: '1' });
+  expect(readFileSync(join(folder, 'kept'), 'utf8')).toBe('PORT=1\n');
+});
+
+test('a save that fails names the file and leaves no copy of the secrets', async () => {
+  mkdirSync(file);
+  await expect(saveVariables(file, { PORT: '1' })).rejects.toThrow(`${file} cannot be written`);
+  expect(readdirSync(folder)).toEqual(['.env']);
+});
