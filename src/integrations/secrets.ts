@@ -1,0 +1,48 @@
+import { posix } from 'node:path';
+import { lintSource } from '@secretlint/core';
+import { secretLintProfiler } from '@secretlint/profiler';
+import { rules as preset } from '@secretlint/secretlint-rule-preset-recommend';
+
+const RULE_PREFIX = '@secretlint/secretlint-rule-';
+
+/** Without the rule that honours `secretlint-disable` comments, which whoever adds a secret could write beside it. */
+const RULES = preset
+  .filter(({ meta }) => meta.id !== `${RULE_PREFIX}filter-comments`)
+  .map((rule) => ({ id: rule.meta.id, rule }));
+
+export interface Secret {
+  /** From 1. */
+  readonly line: number;
+  /** The rule that found it, such as `github` or `privatekey`. */
+  readonly kind: string;
+}
+
+/** Where the text holds secrets, in order. The path only chooses rules; nothing is read from disk. */
+export async function findSecrets(path: string, text: string): Promise<Secret[]> {
+  // The profiler is on by default and keeps every mark, which in a server is a leak.
+  secretLintProfiler.setEnabled(false);
+  const extension = posix.extname(path).toLowerCase();
+  // Told that a file is a .p12, one rule opens its path on this host.
+  const ext = extension === '.p12' ? '' : extension;
+  const content = text.replace(/^\uFEFF/, '').replaceAll('\r\n', '\n');
+  const { messages } = await lintSource({
+    source: { content, filePath: path, ext, contentType: 'text' },
+    options: { config: { rules: RULES }, noPhysicFilePath: true },
+  });
+
+  const lineAt = lineCounter(content);
+  const secrets = messages
+    .toSorted((a, b) => a.range[0] - b.range[0])
+    .map(({ range, ruleId }) => ({ line: lineAt(range[0]), kind: ruleId.replace(RULE_PREFIX, '') }));
+  return [...new Map(secrets.map((secret) => [`${secret.line} ${secret.kind}`, secret])).values()];
+}
+
+/** For rising offsets. Counts as git does, where secretlint would also break at a lone CR or U+2028. */
+function lineCounter(text: string): (offset: number) => number {
+  let line = 1;
+  let lineEnd = text.indexOf('\n');
+  return (offset) => {
+    for (; lineEnd !== -1 && lineEnd < offset; lineEnd = text.indexOf('\n', lineEnd + 1)) line += 1;
+    return line;
+  };
+}
