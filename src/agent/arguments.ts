@@ -1,6 +1,8 @@
 import { z } from 'zod';
 import { head } from './clip.ts';
 
+/** zod does not look inside an overlong array, so each level of nesting may take a pass. */
+const MAX_MENDING_PASSES = 5;
 const MAX_PROBLEMS_SHOWN = 8;
 const MAX_PROBLEM_LENGTH = 300;
 
@@ -23,9 +25,11 @@ export function toJsonSchema(schema: z.ZodType): Record<string, unknown> {
 /** Parses a call's arguments, which must be valid JSON. A null that the schema does not take counts as left out. */
 export function parseArguments<T>(json: string, schema: z.ZodType<T>, overlong: 'cut' | 'refuse'): Parsed<T> {
   const args: unknown = JSON.parse(json);
-  for (const issue of schema.safeParse(args).error?.issues ?? []) mend(args, issue, overlong);
-
-  const parsed = schema.safeParse(args);
+  let parsed = schema.safeParse(args);
+  for (let pass = 0; pass < MAX_MENDING_PASSES && !parsed.success; pass++) {
+    for (const issue of parsed.error.issues) mend(args, issue, overlong);
+    parsed = schema.safeParse(args);
+  }
   if (parsed.success) return { ok: true, value: parsed.data };
   const problems = parsed.error.issues
     .slice(0, MAX_PROBLEMS_SHOWN)

@@ -12,22 +12,24 @@ export type Replacement =
  */
 export function replaceOnce(text: string, old: string, replacement: string): Replacement {
   const plain = toLf(text);
-  let [before, after] = [toLf(old), toLf(replacement)];
-  const matches = findMatches(plain, before);
+  const matches = findMatches(plain, toLf(old));
   const [match] = matches;
   if (!match) return { type: 'missing' };
   if (matches.length > 1) return { type: 'ambiguous', lines: matches.map(({ start }) => lineAt(plain, start)) };
 
-  // The model ended its passage with a newline that the file's last line lacks.
-  if (before.endsWith('\n') && plain[match.end - 1] !== '\n') {
-    [before, after] = [withoutEnding(before), withoutEnding(after)];
-  }
+  // The model may end its passage with a newline that the file's last line lacks.
+  const unterminated = old.endsWith('\n') && plain[match.end - 1] !== '\n';
+  const linesOf = (passage: string): string[] =>
+    splitLines(toLf(passage)).map((line, index, all) =>
+      unterminated && index === all.length - 1 ? withoutEnding(line) : line,
+    );
   const [start, end] = [offsetWithCrlf(text, match.start), offsetWithCrlf(text, match.end)];
-  const quoted = splitLines(before);
-  const realLines = Map.groupBy(splitLines(text.slice(start, end)), (_line, index) => quoted[index]);
+  const found = splitLines(text.slice(start, end));
+  const quoted = linesOf(old).map((line, index) => ({ line, real: found[index] ?? '' }));
+  const unchanged = Map.groupBy(quoted, ({ line }) => line);
   const ending = endingAt(text, start);
-  const lines = splitLines(after).map(
-    (line) => realLines.get(line)?.shift() ?? applyShift(line, match.shift).replace('\n', ending),
+  const lines = linesOf(replacement).map(
+    (line) => unchanged.get(line)?.shift()?.real ?? applyShift(line, match.shift).replace('\n', ending),
   );
   return { type: 'replaced', text: text.slice(0, start) + lines.join('') + text.slice(end), line: lineAt(text, start) };
 }

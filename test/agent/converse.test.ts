@@ -1,0 +1,157 @@
+import { z } from 'zod';
+import { converse } from '../../src/agent/converse.ts';
+import { defineTool } from '../../src/agent/tool.ts';
+import { estimateTokens } from '../../src/model/tokens.ts';
+
+const call = (name, args) => ({ calls: [{ name, arguments: typeof args === 'string' ? args : JSON.stringify(args) }] });
+const echo = (text, times = 1) => call('echo', { text, times });
+const change = (text) => call('change', { text });
+const done = call('submit', { summary: 'Done' });
+const submitted = { status: 'submitted', result: { summary: 'Done' } };
+
+/** Plays the steps in order, the last for ever, on an endpoint that refuses more than `realWindow` tokens. */
+async function play(steps, { window = 100_000, realWindow = window, ...options } = {}) {
+  const [requests, ran] = [[], []];
+  const model = {
+    name: 'scripted',
+    contextWindow: () => window,
+    async complete({ messages, tools }) {
+      if (estimateTokens(messages, tools) > realWindow)
+        return { ok: false, fault: { type: 'overflow', message: 'Too large.', window: null } };
+      const {
+        calls = [],
+        text = '',
+        cutOff = false,
+        fault,
+      } = steps[Math.min(requests.push(messages), steps.length) - 1];
+      if (fault) return { ok: false, fault };
+      const numbered = calls.map((each, index) => ({ id: `${requests.length}.${index}`, ...each }));
+      return { ok: true, cutOff, usage: {}, turn: { role: 'assistant', text, calls: numbered } };
+    },
+  };
+  const parameters = z.object({ text: z.string(), times: z.int().default(1) });
+  const run = async ({ text, times }) => ran.push(text) && text.repeat(times);
+  const tools = [
+    defineTool({ name: 'echo', description: 'Echoes.', parameters, howToSeeMore: 'Echo less.', run }),
+    defineTool({ name: 'change', description: 'Changes a file.', parameters, changesFiles: true, run }),
+  ];
+  const outcome = await converse({
+    model,
+    instructions: 'Rules',
+    task: 'Task',
+    tools,
+    result: z.object({ summary: z.string().max(10) }),
+    maxTurns: 40,
+    signal: new AbortController().signal,
+    ...options,
+  });
+  return { outcome, requests, ran, told: requests.slice(1).map((messages) => messages.at(-1).text) };
+}
+
+test('tools run until the model submits, and the history only grows', async () => {
+  const steps = [];
+  const both = { calls: [...echo('b').calls, ...echo('c').calls] };
+  const { outcome, requests } = await play([echo('a'), both, done], { onStep: (step) => steps.push(step) });
+
+  expect(outcome).toEqual(submitted);
+  expect(requests[2].slice(0, 4)).toEqual(requests[1]);
+  expect(requests[2].map(({ text }) => text)).toEqual(['Rules', 'Task', '', 'a', '', 'b', 'c']);
+  expect(steps[0]).toEqual({ tool: 'echo', args: { text: 'a', times: 1 }, result: 'a' });
+  expect(steps.at(-1).tool).toBe('submit');
+});
+
+test('a refused submit is answered, and does not count as a loop or as malformed', async () => {
+  const objections = ['One', 'Two', 'Three', 'Four'];
+  const { outcome, told } = await play([done], { review: async () => objections.shift() ?? null });
+  expect(told).toEqual(['One', 'Two', 'Three', 'Four']);
+  expect(outcome).toEqual(submitted);
+});
+
+test.each([
+  ['text alone', { text: '{"summary": "Done"}' }, /Call a tool/],
+  ['an unknown tool', call('rm', {}), /echo, change, submit/],
+  ['wrong arguments', call('submit', { summary: 7 }), /summary: .*string/],
+  ['invalid JSON', call('echo', '{"text": "x'), /not valid JSON/],
+  ['a cut-off call', { ...echo('x'), cutOff: true }, /cut off/],
+  ['a flood of calls', { calls: Array(33).fill(echo('x').calls[0]) }, /at most 32/],
+])('%s gets three tries', async (_, step, complaint) => {
+  const { outcome, requests, ran, told } = await play([step]);
+  expect(outcome).toEqual({ status: 'errored', reason: 'The model made no valid tool call in 3 tries.', fault: null });
+  expect(told).toEqual([expect.stringMatching(complaint), expect.stringMatching(complaint)]);
+  expect(ran).toEqual([]);
+  expect(requests[2].flatMap(({ calls = [] }) => calls).filter(({ name }) => name === 'echo')).toEqual([]);
+
+  expect((await play([step, step, echo('a'), step, step, done])).outcome).toEqual(submitted);
+});
+
+test('the third identical call is warned about, and the fourth ends the conversation', async () => {
+  const { outcome, told, ran } = await play([echo('a'), call('echo', '{ "times": 1, "text": "a" }'), echo('a')]);
+  expect(told).toEqual(['a', 'a', expect.stringContaining('three times')]);
+  expect(ran).toHaveLength(3);
+  expect(outcome.reason).toBe('The model kept repeating the same echo call.');
+});
+
+test('a repeat after a new change is no loop, but making and undoing one change is', async () => {
+  const progress = ['1', '2', '3', '4', '5'].flatMap((text) => [change(text), echo('test')]);
+  expect((await play([...progress, done])).outcome).toEqual(submitted);
+
+  const dithering = Array(6)
+    .fill([change('do'), change('undo')])
+    .flat();
+  expect((await play([...dithering, done])).outcome.reason).toMatch(/repeating/);
+});
+
+test('the model is nudged as its turns run out', async () => {
+  const { outcome, told } = await play(
+    [...'abcde'].map((text) => echo(text)),
+    { maxTurns: 5 },
+  );
+  expect(told).toEqual([
+    'a',
+    ...[/3 turns left/, /2 turns left/, /last turn/].map((text) => expect.stringMatching(text)),
+  ]);
+  expect(outcome.reason).toBe('The model gave no result in 5 turns.');
+});
+
+test('long output keeps its head and tail, and says how to get the rest', async () => {
+  const { told } = await play([echo(`first${'.'.repeat(99_000)}last`), done]);
+  expect(told[0]).toMatch(/^first\.+\n\[Middle cut\. Echo less\.\]\n\.+last$/);
+  expect(told[0].length).toBeLessThanOrEqual(24_000);
+});
+
+test.each([
+  ['known', { window: 4_000 }],
+  ['found only by overflowing', { realWindow: 4_000 }],
+])('a small window that is %s keeps the task, and every call with its result', async (_, options) => {
+  const floods = Array.from({ length: 20 }, (_, round) => echo(`round ${round} `.repeat(100), 1_000));
+  const { outcome, requests } = await play([...floods, done], options);
+
+  expect(outcome).toEqual(submitted);
+  for (const messages of requests) {
+    expect(messages.slice(0, 2).map(({ text }) => text)).toEqual(['Rules', 'Task']);
+    const ids = messages.flatMap(({ calls = [] }) => calls.map(({ id }) => id));
+    expect(messages.flatMap(({ callId }) => callId ?? [])).toEqual(ids);
+  }
+  expect(requests.at(-1).at(-1).text).toContain('round 19');
+});
+
+test('a task that cannot fit, and any other fault, ends the conversation with the fault', async () => {
+  expect((await play([done], { window: 10 })).outcome).toMatchObject({
+    status: 'errored',
+    fault: { type: 'overflow' },
+  });
+  const fault = { type: 'refused', message: 'No quota.' };
+  expect((await play([{ fault }])).outcome).toEqual({ status: 'errored', reason: 'No quota.', fault });
+});
+
+test('an abort rejects with its reason, and what a tool throws is not swallowed', async () => {
+  const [controller, reason] = [new AbortController(), new Error('Stopped')];
+  await expect(
+    play([echo('a'), done], { signal: controller.signal, onStep: () => controller.abort(reason) }),
+  ).rejects.toBe(reason);
+
+  const tools = [
+    defineTool({ name: 'echo', description: '', parameters: z.object({}), run: () => Promise.reject(reason) }),
+  ];
+  await expect(play([echo('a')], { tools })).rejects.toBe(reason);
+});

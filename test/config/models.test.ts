@@ -1,0 +1,87 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { readModelCatalog } from '../../src/config/models.ts';
+import { UsageError } from '../../src/domain/usage-error.ts';
+import { removeDir, tempDir } from '../support/shell.ts';
+
+const dir = tempDir('redgreen-models-');
+const path = join(dir, 'models.yml');
+afterAll(() => removeDir(dir));
+
+const usual = { AGENT_MODEL: 'main', OPENAI_API_KEY: 'first-key' };
+function withFile(text, env = usual) {
+  writeFileSync(path, text);
+  return { ...env, AGENT_MODELS_FILE: path };
+}
+
+const FILE = `endpoints:
+  lab: { url: http://127.0.0.1:9/v1/, key_env: LAB_KEY }
+models:
+  small: { endpoint: lab, id: coder-7b, context_window: 8000 }
+  big: { id: big-2026, price: { input: 2, output: 8 } }
+default: small
+stages: { reviewer: big, triage: big }
+fallback: big
+`;
+
+test("OpenAI's own endpoint speaks Responses; any other speaks Chat Completions and needs no key", () => {
+  expect(readModelCatalog(usual).primary).toMatchObject({ id: 'main', price: null, endpoint: { api: 'responses' } });
+  const local = readModelCatalog({ AGENT_MODEL: ' main ', OPENAI_BASE_URL: 'http://127.0.0.1:9/v1/chat/completions' });
+  expect(local.primary).toMatchObject({
+    id: 'main',
+    endpoint: { url: 'http://127.0.0.1:9/v1', api: 'chat', key: null },
+  });
+  expect(readModelCatalog({ ...usual, AGENT_MODEL_API: ' Chat' }).primary.endpoint.api).toBe('chat');
+});
+
+test.each([FILE, `\uFEFF${FILE.replaceAll('\n', '\r\n')}`])(
+  'the file names endpoints, models and their uses: %#',
+  (text) => {
+    const catalog = readModelCatalog(withFile(text, { OPENAI_API_KEY: 'first-key', LAB_KEY: 'second-key' }));
+    expect(catalog.primary).toMatchObject({
+      name: 'small',
+      id: 'coder-7b',
+      contextWindow: 8000,
+      endpoint: { url: 'http://127.0.0.1:9/v1', api: 'chat', key: 'second-key' },
+    });
+    expect(catalog.stages.get('reviewer').price).toEqual({ input: 2, cached: 2, output: 8 });
+    expect([catalog.fallback.name, catalog.escalation]).toEqual(['big', null]);
+    expect(catalog.secrets).toEqual(['first-key', 'second-key']);
+  },
+);
+
+test('variables outrank the file, and find a model by its name or its id', () => {
+  const catalog = readModelCatalog(
+    withFile(FILE, { ...usual, LAB_KEY: 'k', AGENT_MODEL: 'big-2026', AGENT_MODEL_TRIAGE: 'small' }),
+  );
+  expect([catalog.primary.name, catalog.stages.get('triage').name]).toEqual(['big', 'small']);
+});
+
+test.each([
+  [{ AGENT_MODEL: ' ' }, /^AGENT_MODEL is not set/],
+  [{ OPENAI_API_KEY: '' }, /^OPENAI_API_KEY is not set/],
+  [{ OPENAI_API_KEY: 'two words' }, /^OPENAI_API_KEY holds a space/],
+  [{ OPENAI_BASE_URL: 'localhost:8080' }, /^OPENAI_BASE_URL must be/],
+  [{ OPENAI_BASE_URL: 'http://me:secret@127.0.0.1' }, /^OPENAI_BASE_URL must be/],
+  [{ AGENT_MODEL_API: 'grpc' }, /^AGENT_MODEL_API must be/],
+  [{ AGENT_MODEL_REVIEW: 'big' }, /^AGENT_MODEL_REVIEW names no stage.*REVIEWER/],
+  [{ AGENT_MODELS_FILE: join(dir, 'absent.yml') }, /^AGENT_MODELS_FILE names/],
+])('a faulty variable is named: %j', (env, message) => {
+  const read = () => readModelCatalog({ ...usual, ...env });
+  expect(read).toThrow(UsageError);
+  expect(read).toThrow(message);
+});
+
+test.each([
+  ['models:\n  a: {}\nfallback: b', 'line 3: fallback: must be a name under `models`, which has a.'],
+  ['models:\n  a:\n    endpoint: lab', 'line 3: models.a.endpoint: must be one of the endpoints: default.'],
+  ['models:\n  a:\n    price: { input: -1, output: 1 }', 'line 3: models.a.price.input: must be'],
+  ['models: { a: {} }\nstages:\n  reviwer: a', 'line 3: stages.reviwer: unknown key'],
+  ['endpoints:\n  default: { url: http://127.0.0.1:9 }', 'line 2: endpoints.default: is the name'],
+  [
+    'endpoints:\n  lab:\n    url: http://127.0.0.1:9\n    key_env: pasted-key',
+    'line 4: endpoints.lab.key_env: must be the name of a variable that is set and holds the key.',
+  ],
+])('a fault in the file has its line and key: %j', (text, message) => {
+  expect(() => readModelCatalog(withFile(text))).toThrow(`${path}, ${message}`);
+});
