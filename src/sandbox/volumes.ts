@@ -25,13 +25,9 @@ export class Volumes {
   }
 
   async create(): Promise<Volume> {
-    const files = path.join(this.#scratch, randomUUID(), FILES);
-    const { owner } = this.#isolation;
-    for (const folder of [files, path.join(files, CHECKOUT), path.join(files, HOME)]) {
-      await mkdir(folder, { recursive: true });
-      if (owner !== null) await chown(folder, owner, owner);
-    }
-    return { files };
+    const volume = await this.#bare();
+    for (const name of [CHECKOUT, HOME]) await this.#makeOwnedFolder(path.join(volume.files, name));
+    return volume;
   }
 
   remove(volume: Volume): Promise<void> {
@@ -58,7 +54,7 @@ export class Volumes {
   }
 
   async overlay(snapshot: string): Promise<Volume> {
-    const { files } = await this.create();
+    const { files } = await this.#bare();
     const work = path.join(path.dirname(files), 'work');
     await mkdir(work);
     return { files, overlay: { snapshot, work } };
@@ -70,6 +66,18 @@ export class Volumes {
     await removeTree(doomed);
   }
 
+  async #bare(): Promise<Volume> {
+    const files = path.join(this.#scratch, randomUUID(), FILES);
+    await this.#makeOwnedFolder(files);
+    return { files };
+  }
+
+  async #makeOwnedFolder(folder: string): Promise<void> {
+    const { owner } = this.#isolation;
+    await mkdir(folder, { recursive: true });
+    if (owner !== null) await chown(folder, owner, owner);
+  }
+
   /** One unreadable file would make every later thaw fail. */
   async #makeCopyable(volume: Volume, signal: AbortSignal): Promise<void> {
     const argv = ['chmod', '-R', 'u+rX', this.#isolation.mountPoint(volume)];
@@ -77,7 +85,7 @@ export class Volumes {
   }
 
   async #copy(source: Volume, signal: AbortSignal): Promise<Volume> {
-    const target = await this.create();
+    const target = await this.#bare();
     try {
       const { exitCode, stderr } = await this.#isolation.copy(source, target.files, signal);
       if (exitCode === 0) return target;

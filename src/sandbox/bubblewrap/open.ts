@@ -2,7 +2,7 @@ import { execFile } from 'node:child_process';
 import path from 'node:path';
 import { promisify } from 'node:util';
 import type { Egress } from '../egress/egress.ts';
-import { HOME, type Isolation } from '../isolation.ts';
+import { HOME, type Isolation, type Volume } from '../isolation.ts';
 import { findProgram, installationOf, searchPathOf } from '../toolchains.ts';
 import { Volumes } from '../volumes.ts';
 import { bubblewrapIsolation, type Setup } from './isolation.ts';
@@ -31,7 +31,7 @@ export async function openBubblewrap(options: BubblewrapOptions): Promise<Isolat
   const signal = new AbortController().signal;
   const plain = await volumes.create();
   const layered = await volumes.overlay(plain.files);
-  const probe = (volume: typeof plain, script: string): Promise<string | null> =>
+  const probe = (volume: Volume, script: string): Promise<string | null> =>
     isolation.run(volume, { argv: ['sh', '-c', script], timeoutMs: PROBE_TIMEOUT_MS }, signal).then(
       ({ exitCode, stderr }) => (exitCode === 0 ? null : stderr.toString() || 'a trial command failed'),
       (error: Error) => error.message,

@@ -11,7 +11,7 @@ const INSTALL_ARGUMENTS = {
 
 /** The first that matches what bubblewrap said applies. */
 const CURES: readonly (readonly [RegExp, string])[] = [
-  [/setpriv: not found|prlimit: not found/, 'install util-linux'],
+  [/setpriv|prlimit/, 'install util-linux'],
   [/Unknown option/, 'install bubblewrap 0.5 or later'],
   [
     /uid map|RTM_NEWADDR/,

@@ -22,7 +22,10 @@ export async function findNpmRegistries(hostEnv: NodeJS.ProcessEnv): Promise<Reg
   }
   const main = registries.get('registry');
   if (!main) {
-    throw new UsageError("npm's registry is not a plain http(s) URL: set one with `npm config set registry URL`.");
+    // npm does not list a URL that holds a password or a token.
+    throw new UsageError(
+      "npm's registry must be an http(s) URL with no credential in it: run `npm config set registry URL`.",
+    );
   }
   return {
     urls: [...registries.values()],

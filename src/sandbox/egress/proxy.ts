@@ -1,7 +1,7 @@
 import { once, setMaxListeners } from 'node:events';
 import http from 'node:http';
 import type { AddressInfo, ListenOptions, Socket } from 'node:net';
-import { addAbortSignal, type Duplex, pipeline } from 'node:stream';
+import { addAbortSignal, type Duplex, finished, pipeline } from 'node:stream';
 import { dial, type Route } from './dial.ts';
 import { type Destination, destinationOf, nameOf, parseAuthority } from './policy.ts';
 
@@ -78,8 +78,9 @@ function tunnel(client: Duplex, head: Buffer, dialled: Dialled): void {
   }
   client.write('HTTP/1.1 200 Connection Established\r\n\r\n');
   dialled.socket.write(head);
-  pipeline(client, dialled.socket, () => {});
-  pipeline(dialled.socket, client, () => {});
+  client.pipe(dialled.socket).pipe(client);
+  finished(client, () => dialled.socket.destroy());
+  dialled.socket.once('error', () => client.destroy());
 }
 
 function forward(request: http.IncomingMessage, response: http.ServerResponse, url: URL, socket: Socket): void {
@@ -87,7 +88,7 @@ function forward(request: http.IncomingMessage, response: http.ServerResponse, u
     socket.destroy();
     response.destroy();
   };
-  response.once('close', () => socket.destroy());
+  finished(response, () => socket.destroy());
   // Node reads some headers and status codes that it then refuses to write, by throwing.
   try {
     const onward = http.request({

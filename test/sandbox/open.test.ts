@@ -1,0 +1,94 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { readdir, symlink, writeFile } from 'node:fs/promises';
+import path from 'node:path';
+import { UsageError } from '../../src/domain/usage-error.ts';
+import { openSandbox, type SandboxOptions } from '../../src/sandbox/open.ts';
+import { neverAborted, sh, testSandboxOptions } from '../support/sandbox.ts';
+import { sleeper, until, useFolders } from './fixtures.ts';
+
+const newFolder = useFolders();
+const leftovers = (dir: string) => readdir(path.join(dir, 'boxes')).catch(() => []);
+
+async function refusal(overrides: Partial<SandboxOptions>) {
+  const dir = newFolder();
+  const error = await openSandbox(testSandboxOptions(dir, overrides)).catch((thrown) => thrown);
+  expect(error).toBeInstanceOf(UsageError);
+  expect(error.message).not.toContain('\n');
+  expect(await leftovers(dir)).toEqual([]);
+  return error.message;
+}
+
+async function folderWithProgram(name: string, script: string) {
+  const folder = newFolder();
+  await writeFile(path.join(folder, name), `#!/bin/sh\n${script}\n`, { mode: 0o755 });
+  return folder;
+}
+
+test.each([
+  ['auto', 'bubblewrap', 0],
+  ['none', 'none', 1],
+] as const)('%s opens %s, and warns %d times', async (kind, opened, count) => {
+  const [dir, warnings] = [newFolder(), [] as string[]];
+  const sandbox = await openSandbox(testSandboxOptions(dir, { kind, warn: (message) => warnings.push(message) }));
+  await sh(await sandbox.open(neverAborted), 'touch file');
+  await sandbox.close();
+
+  expect(sandbox.kind).toBe(opened);
+  expect(warnings).toHaveLength(count);
+  expect(await leftovers(dir)).toEqual([]);
+  await expect(sandbox.open(neverAborted)).rejects.toThrow('The sandbox is closed');
+});
+
+test('auto without bubblewrap gives the line that installs it', async () => {
+  const PATH = await folderWithProgram('dnf', '');
+  expect(await refusal({ hostEnv: { PATH } })).toContain('sudo dnf install -y bubblewrap');
+});
+
+test('auto with a bubblewrap that does not work gives its words and the cure', async () => {
+  const script = '[ "$1" = --help ] && exit; echo "bwrap: setting up uid map: Permission denied" >&2; exit 1';
+  const PATH = await folderWithProgram('bwrap', script);
+  expect(await refusal({ hostEnv: { PATH } })).toMatch(/uid map: Permission denied.*AppArmor/);
+});
+
+test('container is refused', async () => {
+  expect(await refusal({ kind: 'container' })).toContain('no container sandbox');
+});
+
+test('a secret that commands could read is refused, even behind a link and before it exists', async () => {
+  const link = path.join(newFolder(), 'settings');
+  await symlink('/usr/share', link);
+  expect(await refusal({ secretPaths: [path.join(link, 'redgreen/.env')] })).toContain('.env lies in /usr/share');
+});
+
+test('a faulty allowed host and an unusable folder are named', async () => {
+  const file = path.join(await folderWithProgram('file', ''), 'file');
+  expect(await refusal({ egressAllow: ['https://a.test/x'] })).toContain('AGENT_EGRESS_ALLOW');
+  expect(await refusal({ dir: file })).toContain('AGENT_DATA_DIR');
+});
+
+test("a killed process's commands die with it, and its boxes are removed, but not a living one's", async () => {
+  const options = testSandboxOptions(newFolder());
+  const { command, started, survivors } = sleeper();
+  const script = `
+    import { openSandbox } from '${new URL('../../src/sandbox/open.ts', import.meta.url)}';
+    const sandbox = await openSandbox(${JSON.stringify(options)});
+    const box = await sandbox.open(new AbortController().signal);
+    await box.run({ argv: ['sh', '-c', 'touch canary; ${command}'], timeoutMs: 120_000 });`;
+  const other = spawn(process.execPath, ['--input-type=module'], { env: {}, stdio: ['pipe', 'ignore', 'inherit'] });
+  other.stdin.end(script);
+  const hasCanary = async () => (await readdir(options.dir, { recursive: true })).some((f) => f.endsWith('canary'));
+  await started();
+
+  const living = await openSandbox(options);
+  const box = await living.open(neverAborted);
+  expect(await hasCanary()).toBe(true);
+
+  other.kill('SIGKILL');
+  await once(other, 'exit');
+  await until(async () => (await survivors()) === 0);
+  await (await openSandbox(options)).close();
+  expect(await hasCanary()).toBe(false);
+  expect((await sh(box, 'touch file')).exitCode).toBe(0);
+  await living.close();
+});
