@@ -1,8 +1,9 @@
+import type { TreeFiles } from '../domain/files.ts';
 import type { Shell } from '../domain/sandbox.ts';
 import type { Settings } from '../domain/settings.ts';
 import type { TestRun } from '../domain/test-run.ts';
 import { controllingPaths, executedPaths } from './named-files.ts';
-import type { Project } from './project.ts';
+import type { Project, StepResult } from './project.ts';
 import { Session } from './session.ts';
 import { failedBuild } from './test-run.ts';
 import type { Suite, Toolchain } from './toolchain.ts';
@@ -38,22 +39,22 @@ export function overlay(toolchain: Toolchain, { setup, build, test, limits }: Se
     isRunnableTest: toolchain.isRunnableTest,
     isSource: toolchain.isSource,
 
-    async environmentKey(files) {
+    async environmentKey(files: TreeFiles): Promise<string> {
       if (setup === null) return toolchain.environmentKey(files);
       return digest(
         setup,
         toolchain.isPlainInstall(setup) ? await toolchain.environmentKey(files) : digestFiles(files),
       );
     },
-    install(shell, options) {
+    install(shell: Shell, options: { readonly scripts: boolean }): Promise<StepResult> {
       if (setup === null) return toolchain.install(open(shell), options);
       return open(shell).install(setup, options.scripts ? {} : toolchain.scriptsOff);
     },
-    async harnessChanges(before, after) {
+    async harnessChanges(before: TreeFiles, after: TreeFiles): Promise<string[]> {
       const named = changedPaths(before, after, (path) => harness.has(path));
       return [...new Set([...(await toolchain.harnessChanges(before, after, commands)), ...named])];
     },
-    async dependencyChanges(before, after) {
+    async dependencyChanges(before: TreeFiles, after: TreeFiles): Promise<{ path: string; text: string }[]> {
       const scripts = changedPaths(before, after, (path) => installers.has(path));
       return [
         ...(await toolchain.dependencyChanges(before, after)),
@@ -68,7 +69,7 @@ function withBuild(build: string, suite: Suite): Suite {
   return {
     level: suite.level,
     commandFor,
-    async run(session, files) {
+    async run(session: Session, files: readonly string[]): Promise<TestRun> {
       const execution = await session.execute(build);
       if (execution.exitCode !== 0) return failedBuild(commandFor(files), suite.level, execution);
       return { ...(await suite.run(session, files)), command: commandFor(files) };

@@ -16,6 +16,11 @@ export const reportSchema = z.object({
 export type Report = z.infer<typeof reportSchema>;
 export type ReportedTest = Report['tests'][number];
 
+/** For a failed hook that kept no test from running, and so has no test to fail. */
+export function hookFailure(file: string | null, groups: readonly string[], message: string): ReportedTest {
+  return { file, titles: [...groups, '(hook)'], status: 'failed', message };
+}
+
 /** Null unless the text is JSON of that shape. A BOM is allowed. */
 export function parseJson<T>(schema: z.ZodType<T>, text: string): T | null {
   try {

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { parseJson, type Report, type ReportedTest } from '../../report.ts';
+import { hookFailure, parseJson, type Report, type ReportedTest } from '../../report.ts';
 import { anyOf } from '../arguments.ts';
 import type { Runner } from './runner.ts';
 
@@ -21,7 +21,7 @@ const jestSchema = z.object({ testResults: z.array(fileSchema) });
 export const jest: Runner = {
   name: 'jest',
   reporter: null,
-  recognise([program = '', verb]) {
+  recognise([program = '', verb]: readonly string[]): number {
     if (program === 'jest') return 1;
     return ['react-scripts', 'craco', 'tsdx'].includes(program) && verb === 'test' ? 2 : 0;
   },
@@ -68,6 +68,8 @@ function testsIn({ name: file, status, message, assertionResults }: z.infer<type
     }),
   );
   // jest blames a failed `afterAll` on the file, and on none of its tests.
-  const failedOutsideTests = status === 'failed' && tests.length > 0 && tests.every((test) => test.status !== 'failed');
-  return failedOutsideTests ? [...tests, { file, titles: ['(after the tests)'], status: 'failed', message }] : tests;
+  const at = message.indexOf('Test suite failed to run');
+  const failedOutsideTests = at !== -1 || tests.every((test) => test.status !== 'failed');
+  if (status !== 'failed' || tests.length === 0 || !failedOutsideTests) return tests;
+  return [...tests, hookFailure(file, [], message.slice(Math.max(at, 0)))];
 }

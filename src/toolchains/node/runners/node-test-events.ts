@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { parseJson, type Report, type ReportedTest } from '../../report.ts';
+import { hookFailure, parseJson, type Report } from '../../report.ts';
 
 /** One line of what `reporters/node-test.mjs` writes. */
 const eventSchema = z.object({
@@ -42,7 +42,8 @@ function collect(node: Node, groups: readonly string[], inherited: string | null
   const ownFailure =
     status === 'failed' && !['subtestsFailed', 'cancelledByParent'].includes(cause) ? node.message : null;
   if (kind === 'file' || (kind === 'suite' && cause === 'testCodeFailure')) {
-    if (status === 'failed') report.loadFailures.push({ file, message: node.message });
+    if (cause === 'hookFailed') report.tests.push(hookFailure(file, [], node.message));
+    else if (status === 'failed') report.loadFailures.push({ file, message: node.message });
     return;
   }
 
@@ -57,8 +58,4 @@ function collect(node: Node, groups: readonly string[], inherited: string | null
   } else if (ownFailure !== null && !failedMembers.some((test) => test.message === ownFailure)) {
     report.tests.push(hookFailure(file, titles, ownFailure));
   }
-}
-
-function hookFailure(file: string | null, groups: readonly string[], message: string): ReportedTest {
-  return { file, titles: [...groups, '(hook)'], status: 'failed', message };
 }

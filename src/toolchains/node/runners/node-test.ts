@@ -14,7 +14,7 @@ const takesValue = anyOf(`
 export const nodeTest: Runner = {
   name: 'node:test',
   reporter: 'node-test.mjs',
-  recognise([program, ...rest]) {
+  recognise([program, ...rest]: readonly string[]): number {
     const words = rest.map(literal);
     const [operand] = splitArguments(words, takesValue).operands;
     const nodeOptions = operand ? rest.slice(0, words.indexOf(operand)) : rest;

@@ -11,7 +11,7 @@ const isReplaced = anyOf('--reporter --bail -w --watch --no-watch --run --ui -u 
 export const vitest: Runner = {
   name: 'vitest',
   reporter: 'vitest.mjs',
-  recognise([program, verb = '']) {
+  recognise([program, verb = '']: readonly string[]): number {
     if (program !== 'vitest' || ['bench', 'related', 'typecheck', 'list'].includes(verb)) return 0;
     return ['run', 'watch', 'dev'].includes(verb) ? 2 : 1;
   },
