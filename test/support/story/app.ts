@@ -1,0 +1,108 @@
+// The real product, as a child process that knows only of the stand-ins.
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { fileURLToPath } from 'node:url';
+import { run } from '../shell.ts';
+
+const ENTRY = fileURLToPath(new URL('../../../bin/redgreen.js', import.meta.url));
+/** Shorter than jest's own limit, so that a failure says what it waited for. */
+const PATIENCE_SECONDS = 150;
+const STOP_SECONDS = 30;
+const POLL_MS = 50;
+const LOG_CHARACTERS = 200_000;
+
+export class App {
+  log = '';
+  #child;
+  /** Set when the process ends without being told to. */
+  #crash;
+
+  /** Every command gets `env`; only the server gets `serverEnv`. */
+  constructor({ cwd, env, serverEnv, hooks }) {
+    Object.assign(this, { cwd, env, serverEnv, hooks, url: `http://${serverEnv.HOST}:${serverEnv.PORT}` });
+  }
+
+  get isRunning() {
+    return Boolean(this.#child) && !this.#crash;
+  }
+
+  async start() {
+    const env = { ...this.env, ...this.serverEnv };
+    const child = spawn(process.execPath, [ENTRY, 'serve'], { cwd: this.cwd, env, stdio: ['ignore', 'pipe', 'pipe'] });
+    this.#child = child;
+    this.#crash = undefined;
+    for (const stream of [child.stdout, child.stderr])
+      stream.setEncoding('utf8').on('data', (text) => this.#note(text));
+    child.on('close', (code, signal) => {
+      if (this.#child === child) this.#crash = `Redgreen exited (${signal ?? code})`;
+    });
+    await this.until('/healthz to answer', () => this.#health());
+  }
+
+  /** Asks politely, then insists. Gives the exit code, or the signal that ended it. */
+  async stop(signal = 'SIGTERM') {
+    const child = this.#child;
+    this.#child = undefined;
+    if (child?.kill(signal)) {
+      const insist = setTimeout(() => child.kill('SIGKILL'), STOP_SECONDS * 1000);
+      await once(child, 'exit');
+      clearTimeout(insist);
+    }
+    return child?.exitCode ?? child?.signalCode;
+  }
+
+  kill() {
+    return this.stop('SIGKILL');
+  }
+
+  /** Runs another command of the command line, with no GitHub App configured. */
+  async command(...args) {
+    const result = await run([process.execPath, ENTRY, ...args], { cwd: this.cwd, env: this.env });
+    this.#note(result.stderr + result.stdout);
+    return result;
+  }
+
+  /**
+   * Waits until every webhook is delivered and nothing is due or running. One look is not enough:
+   * the last job may have caused webhooks after the line was found empty.
+   */
+  async settled(options) {
+    let calmLooks = 0;
+    const isCalm = async () => {
+      const line = this.hooks.drained();
+      await line;
+      return (await this.#health())?.pending === 0 && this.hooks.drained() === line;
+    };
+    await this.until(
+      'Redgreen to settle',
+      async () => {
+        calmLooks = (await isCalm()) ? calmLooks + 1 : 0;
+        return calmLooks === 2;
+      },
+      options,
+    );
+  }
+
+  /** For a moment in the middle of a task: polls until `look` gives something, and gives that. */
+  async until(expected, look, { seconds = PATIENCE_SECONDS } = {}) {
+    const deadline = Date.now() + seconds * 1000;
+    for (;;) {
+      const seen = await look();
+      if (seen) return seen;
+      const problem = this.#crash ?? (Date.now() > deadline && `${seconds} s went by`);
+      if (problem) throw new Error(`Expected ${expected}, but ${problem}`);
+      await sleep(POLL_MS);
+    }
+  }
+
+  #health() {
+    return fetch(`${this.url}/healthz`, { signal: AbortSignal.timeout(5000) })
+      .then((response) => (response.ok ? response.json() : undefined))
+      .catch(() => undefined);
+  }
+
+  #note(text) {
+    this.log = (this.log + text).slice(-LOG_CHARACTERS);
+  }
+}

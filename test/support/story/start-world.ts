@@ -1,0 +1,51 @@
+// Where a scenario begins. Importing this file makes jest check and tidy up after each of the importer's tests.
+import { diagnose } from './diagnose.ts';
+import { Story } from './story.ts';
+import { World } from './world.ts';
+
+const databaseServer = process.env.TEST_DATABASE_URL;
+
+/** Serves one test of the file after another, for as long as they pass. */
+let shared: World | undefined;
+const stories = [];
+
+/**
+ * Gives `{ github, repo, model, app }`: a new repository (see `Site.createRepo` for its options), a new script
+ * and a running product. `alone`, `env` (more variables) and `serve: false` each give the test a product of
+ * its own, which it may kill, restart or leave busy.
+ */
+export async function startWorld({ alone = false, env, serve = true, ...repoOptions } = {}) {
+  const canShare = !alone && !env && serve && !stories.length;
+  const world = (canShare && shared) || (await World.create({ env, databaseServer }));
+  if (canShare) shared = world;
+  const story = new Story(world);
+  stories.push(story);
+
+  const { github, model, app } = story;
+  if (serve && !app.isRunning) await app.start();
+  return { github, repo: github.createRepo(repoOptions), model, app };
+}
+
+afterEach(async () => {
+  const complaints = await Promise.all(stories.splice(0).map((story) => conclude(story, globalThis.testHasFailed)));
+  if (complaints.some(Boolean)) throw Object.assign(new Error(complaints.join('\n')), { stack: complaints.join('\n') });
+});
+
+afterAll(() => shared?.close());
+
+/** Gives what the developer should read, if anything went wrong. */
+async function conclude(story, hasFailed) {
+  const { world, app } = story;
+  const problems = [];
+  const mayGoOn = world === shared && !hasFailed && app.isRunning;
+  if (mayGoOn) await app.settled().catch((error) => problems.push(error.message));
+  problems.push(...story.breaches());
+  const complaint = hasFailed || problems.length ? [...problems, diagnose(story)].join('\n') : '';
+
+  // After a failure the product may still be at work, and would disturb the next test.
+  if (complaint || !mayGoOn) {
+    if (world === shared) shared = undefined;
+    await world.close();
+  }
+  return complaint;
+}

@@ -1,0 +1,82 @@
+// One product, one GitHub and one model server. Stories take turns in it.
+import fs from 'node:fs';
+import path from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { APP } from '../github/basics.ts';
+import { GitHub } from '../github/server.ts';
+import { listen } from '../http.ts';
+import { MODEL, ModelServer } from '../model/server.ts';
+import { bareEnv, removeDir, tempDir } from '../shell.ts';
+import { App } from './app.ts';
+import { createDatabase } from './postgres.ts';
+
+/** Outlives the temporary home, so that only the first start pays for compiling. */
+const COMPILE_CACHE = fileURLToPath(new URL('../../../node_modules/.cache/compiled', import.meta.url));
+
+export class World {
+  /** `env` adds to the product's environment; `modelEnv` replaces what points it at the scripted model. */
+  static async create({ env, modelEnv, databaseServer } = {}) {
+    const dir = tempDir('redgreen-');
+    const [repos, home, data, tmp] = ['github', 'home', 'data', 'tmp'].map((name) => path.join(dir, name));
+    for (const folder of [repos, home, data, tmp]) fs.mkdirSync(folder);
+    const database = databaseServer ? await createDatabase(databaseServer) : undefined;
+    const [github, model] = await Promise.all([GitHub.start(repos), ModelServer.start()]);
+    const keyFile = path.join(dir, 'app-key.pem');
+    fs.writeFileSync(keyFile, github.auth.privateKey, { mode: 0o600 });
+
+    const scripted = {
+      OPENAI_BASE_URL: `${model.url}/v1`,
+      OPENAI_API_KEY: model.apiKey,
+      AGENT_MODEL: MODEL,
+      AGENT_MODEL_API: 'chat',
+    };
+    const common = {
+      ...bareEnv(home),
+      TMPDIR: tmp,
+      NODE_COMPILE_CACHE: COMPILE_CACHE,
+      AGENT_DATA_DIR: data,
+      AGENT_SANDBOX: process.env.AGENT_SANDBOX ?? 'auto',
+      LOG_LEVEL: process.env.LOG_LEVEL ?? 'info',
+      GHE_HOST: `127.0.0.1:${github.port}`,
+      GHE_PROTOCOL: 'http',
+      ...(modelEnv ?? scripted),
+      ...env,
+    };
+    const serverEnv = {
+      APP_ID: String(APP.id),
+      PRIVATE_KEY_PATH: keyFile,
+      WEBHOOK_SECRET: github.hooks.secret,
+      HOST: '127.0.0.1',
+      PORT: String(await freePort()),
+      DATABASE_URL: database?.url,
+      ...env,
+    };
+    const app = new App({ cwd: home, env: common, serverEnv, hooks: github.hooks });
+    github.hooks.target = `${app.url}/api/github/webhooks`;
+    return Object.assign(new World(), { dir, github, model, app, keyFile, database });
+  }
+
+  /** Every credential in this world, by name. Long ones are given by a telling part. */
+  get secrets() {
+    const { auth, hooks } = this.github;
+    const tokens = [...auth.tokens.keys()].flatMap((token) => [token, btoa(`x-access-token:${token}`)]);
+    return [
+      ['the App key', auth.privateKey.split('\n')[8]],
+      ['the webhook secret', hooks.secret],
+      ['the model key', this.model.apiKey],
+      ...tokens.map((token) => ['an installation token', token.slice(0, 64)]),
+    ];
+  }
+
+  async close() {
+    await this.app.kill();
+    await Promise.all([this.github.close(), this.model.close(), this.database?.drop()]);
+    removeDir(this.dir);
+  }
+}
+
+async function freePort() {
+  const { port, close } = await listen();
+  await close();
+  return port;
+}
