@@ -21,8 +21,6 @@ export const briefSchema = z.object({
   body: z.string(),
   /** The text or the code comes from someone without write access. */
   fromOutsider: z.boolean(),
-  /** The code under test comes from a fork, so its install runs no scripts and fills no cache. */
-  fork: z.boolean(),
   remarks: z.array(remarkSchema),
   /** The log of the repository's own failing CI job, for a repair. */
   ciLog: z.string().nullable(),

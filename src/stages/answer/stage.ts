@@ -1,0 +1,59 @@
+import { z } from 'zod';
+import type { TreeFiles } from '../../domain/files.ts';
+import { type Outcome, passed } from '../../domain/outcome.ts';
+import { linesOf } from '../../workspace/trees.ts';
+import { type StageContext, startingTree } from '../context.ts';
+import { ask, readingTools } from '../shared/ask.ts';
+import { findingsSoFar, request } from '../shared/sections.ts';
+
+const MAX_REFUSALS = 2;
+const result = z.object({ answer: z.string().max(6000) });
+
+export async function answer(context: StageContext): Promise<Outcome<string>> {
+  const { task, state, mirror, workshop } = context;
+  const tree = startingTree(state);
+  const files = await mirror.trees.files(tree);
+  await using checkout = await workshop.bare(tree);
+
+  let refusals = 0;
+  const outcome = await ask(context, {
+    prompts: [new URL('prompt.md', import.meta.url)],
+    sections: [...request(task), ...findingsSoFar(state)],
+    tools: readingTools(checkout.box),
+    result,
+    maxTurns: 25,
+    review: async ({ answer }: z.infer<typeof result>): Promise<string | null> => {
+      const cited = citations(answer);
+      const wrong = await falseCitations(cited, files);
+      if (wrong.length > 0 && refusals++ < MAX_REFUSALS)
+        return `These places do not exist: ${wrong.join(', ')}. Give whole paths.`;
+      return cited.length === 0 && refusals++ === 0
+        ? 'Cite the code as `path:line`, or say that the code does not tell.'
+        : null;
+    },
+  });
+  if (outcome.status !== 'passed') return outcome;
+  const wrong = await falseCitations(citations(outcome.output.answer), files);
+  return wrong.length > 0
+    ? { status: 'errored', reason: `The answer cites places that do not exist: ${wrong.join(', ')}.` }
+    : passed(outcome.output.answer);
+}
+
+/** Every `path:line` whose file has an extension. An address with a port is none. */
+export function citations(text: string): { path: string; line: number }[] {
+  return text.split(/[\s`'"(),;*<>]+/).flatMap((word) => {
+    const [, path, line] = /^(?:\.\/)?([^:]{1,300}\.[a-z]\w{0,9}):(\d{1,7})\b/i.exec(word) ?? [];
+    return path ? [{ path, line: Number(line) }] : [];
+  });
+}
+
+async function falseCitations(cited: readonly { path: string; line: number }[], files: TreeFiles): Promise<string[]> {
+  const wrong: string[] = [];
+  for (const { path, line } of cited) {
+    // A path with a space in it is cited by its last word.
+    const file = files.entries.find((entry) => entry.path === path || entry.path.endsWith(` ${path}`));
+    const content = file && (await files.read(file.path));
+    if (!content || line < 1 || line > linesOf(content).length) wrong.push(`${path}:${line}`);
+  }
+  return wrong;
+}

@@ -1,0 +1,121 @@
+import { z } from 'zod';
+import { defineTool, type Tool } from '../../agent/tool.ts';
+import type { WritePolicy } from '../../agent/tools/paths.ts';
+import type { Change } from '../../domain/change.ts';
+import { type Coding, type Outcome, passed } from '../../domain/outcome.ts';
+import type { Project } from '../../toolchains/project.ts';
+import type { StageContext } from '../context.ts';
+import { inspect } from '../guard/inspect.ts';
+import { ALL_RULES } from '../guard/stage.ts';
+import { ask, type Section } from '../shared/ask.ts';
+import { Desk } from '../shared/desk.ts';
+import { fenceOf, protectedMatcher } from '../shared/paths.ts';
+import { runnable } from '../shared/red.ts';
+import { environment } from '../shared/sections.ts';
+
+/** A slip goes back into the conversation this often before it costs an attempt. */
+const MAX_REFUSALS = 2;
+
+const plainResult = z.object({
+  status: z.enum(['done', 'test_is_wrong', 'blocked']),
+  title: z.string().max(72).describe('A commit subject, in the imperative'),
+  summary: z.string().max(1500).describe('The cause, then the change, in two to four plain sentences'),
+  files: z.array(z.string()).max(200).default([]).describe('New files that belong to the change; others are dropped'),
+  changed_tests: z
+    .array(z.object({ id: z.string().max(300).describe("The test's title, or its file"), reason: z.string().max(300) }))
+    .max(100)
+    .default([]),
+});
+const reviewResult = plainResult.extend({
+  replies: z
+    .array(z.object({ comment: z.number(), done: z.boolean(), text: z.string().max(600) }))
+    .default([])
+    .describe('For each numbered comment: what you changed, or why not'),
+});
+type Result = z.infer<typeof plainResult> & Partial<Pick<z.infer<typeof reviewResult>, 'replies'>>;
+
+export interface EditSession {
+  readonly from: string;
+  readonly prompts: readonly URL[];
+  readonly sections: readonly Section[];
+  readonly maxTurns: number;
+}
+
+/** Lets a model edit a checkout, with the guard answering at `submit`. */
+export async function editSession(context: StageContext, session: EditSession): Promise<Outcome<Coding>> {
+  const { task, state } = context;
+  await using desk = await Desk.open(context, session.from);
+  const { policy, tools } = writeRules(context, desk.project);
+  const submissions: (Change | null)[] = [];
+
+  const outcome = await ask<Result>(context, {
+    ...session,
+    sections: [
+      ...session.sections,
+      environment(desk.project, runnable(desk.project, state.frozen?.files ?? [])),
+      { tag: 'scope_fence', text: fenceOf(task)?.description },
+    ],
+    tools: [...desk.tools(policy), ...tools],
+    result: task.brief.remarks.length > 0 ? reviewResult : plainResult,
+    review: async (result: Result): Promise<string | null> => {
+      if (result.status !== 'done') return null;
+      const { change, faults } = await examine(context, desk, result, submissions.length === 0);
+      submissions.push(change);
+      const isRefused = faults.length > 0 && submissions.length <= MAX_REFUSALS;
+      return isRefused ? `Not accepted. Mend this, then submit again:\n- ${faults.join('\n- ')}` : null;
+    },
+  });
+  if (outcome.status !== 'passed') return outcome;
+  const { status, summary } = outcome.output;
+  if (status !== 'done') return passed({ status, reason: summary });
+  const change = submissions.at(-1);
+  return change
+    ? passed({ status, change })
+    : { status: 'errored', reason: 'The change could not be read from the checkout.' };
+}
+
+async function examine(
+  context: StageContext,
+  desk: Desk,
+  result: Result,
+  isFirst: boolean,
+): Promise<{ change: Change | null; faults: string[] }> {
+  const taken = await desk.take(result.files);
+  if ('problem' in taken) return { change: null, faults: [taken.problem] };
+  const change: Change = {
+    tree: taken.tree,
+    title: result.title,
+    summary: result.summary,
+    declaredTests: result.changed_tests,
+    replies: result.replies?.map(({ comment, done, text }) => ({ remark: comment, done, text })) ?? [],
+  };
+  const forgotten = isFirst ? await desk.forgotten(change.tree) : [];
+  const hint = `These new files are not in \`files\`, and will be dropped: ${forgotten.join(', ')}. List those that the change needs.`;
+  return { change, faults: [...(await inspect(context, change, ALL_RULES)), ...(forgotten.length > 0 ? [hint] : [])] };
+}
+
+/** What the write tools refuse at once. The guard catches the same when a shell does it. */
+function writeRules({ task }: StageContext, project: Project): { policy: WritePolicy; tools: Tool[] } {
+  const isProtected = protectedMatcher(task);
+  const fence = fenceOf(task);
+  let isAcknowledged = false;
+  const acknowledge = defineTool({
+    name: 'acknowledge_scope',
+    description: 'Confirm that you will change only tests and the paths in <scope_fence>. Call it before any edit.',
+    parameters: z.object({}),
+    changesFiles: true,
+    run: async (): Promise<string> => {
+      isAcknowledged = true;
+      return `You may change tests, and: ${fence?.description}`;
+    },
+  });
+  const policy = (path: string): string | null => {
+    if (isProtected(path)) return 'This path is protected, and no change to it can be delivered.';
+    if (!fence) return null;
+    if (!isAcknowledged) return 'Call `acknowledge_scope` first.';
+    return fence.admits(path) || project.isTest(path)
+      ? null
+      : `This path is outside the scope fence: ${fence.description}`;
+  };
+  return { policy, tools: fence ? [acknowledge] : [] };
+}

@@ -1,0 +1,57 @@
+import type { Heads } from '../../domain/host.ts';
+import { type Committing, failed, type Merge, type Outcome, passed } from '../../domain/outcome.ts';
+import { commitMessage } from '../../report/commit-message.ts';
+import { changeOf, pinsOf, type StageContext } from '../context.ts';
+
+/** Makes the commit, which is saved before it is pushed, unless the branches have moved in a way that matters. */
+export async function commit(context: StageContext): Promise<Outcome<Committing>> {
+  const { task, state, host, mirror, services } = context;
+  const clearance = await host.clear();
+  if (clearance.status !== 'passed') return clearance;
+  const heads = await host.fetch();
+  if (heads.status !== 'passed') return heads;
+  const merge = await (heads.output.head
+    ? ontoNewHead(context, heads.output, heads.output.head)
+    : ontoNewBase(context, heads.output));
+  if (merge === 'unrelated')
+    return failed({ type: 'patch', summary: 'The branch shares no history with its base any more.' });
+  if (merge) return passed({ status: 'moved', merge });
+
+  const { base, start } = pinsOf(state);
+  const { author, issue } = await host.signature();
+  const fields = {
+    tree: changeOf(state).tree,
+    parents: state.kind === 'update' ? [start, base] : [start],
+    message: commitMessage({ task, issue, author, secrets: services.secrets }),
+    author,
+    time: Math.floor(Date.now() / 1000),
+  };
+  return passed({ status: 'committed', commit: { ...fields, sha: await mirror.history.commit(fields) } });
+}
+
+/** A person's commits always survive: the change is made again on top of them. */
+async function ontoNewHead(
+  { state, mirror }: StageContext,
+  heads: Heads,
+  head: string,
+): Promise<Merge | 'unrelated' | null> {
+  const { trees, history } = mirror;
+  const pins = pinsOf(state);
+  if (head === pins.start) return null;
+  const base = state.kind === 'update' ? pins.base : await history.mergeBase(heads.base, head);
+  if (!base) return 'unrelated';
+  const merged = await history.replay(await trees.of(pins.start), changeOf(state).tree, await trees.of(head));
+  const startTree = state.kind === 'update' ? (await history.merge(head, base)).tree : await trees.of(head);
+  return { ...merged, pins: { base, start: head, startTree, trusted: heads.trusted } };
+}
+
+/** While a moved base still merges cleanly, the verified tree is pushed as it is, unless that push was just refused. */
+async function ontoNewBase({ state, mirror }: StageContext, { base, trusted }: Heads): Promise<Merge | null> {
+  const pins = pinsOf(state);
+  if (base === pins.base) return null;
+  const startTree = await mirror.trees.of(base);
+  const merged = await mirror.history.replay(pins.startTree, changeOf(state).tree, startTree);
+  const mayStay =
+    merged.conflicts.length === 0 && !state.errors.deliver && (await mirror.history.contains(base, pins.base));
+  return mayStay ? null : { ...merged, pins: { base, start: base, startTree, trusted } };
+}

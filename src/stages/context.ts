@@ -1,0 +1,43 @@
+import type { Step } from '../agent/converse.ts';
+import type { Change, Pins } from '../domain/change.ts';
+import type { Host } from '../domain/host.ts';
+import type { Model } from '../domain/model.ts';
+import type { Outcome, Outputs } from '../domain/outcome.ts';
+import type { Stage } from '../domain/stage.ts';
+import type { State } from '../domain/state.ts';
+import type { Progress, Task } from '../domain/task.ts';
+import type { Mirror } from '../workspace/mirror.ts';
+import type { Services } from './services.ts';
+import type { Workshop } from './shared/workshop.ts';
+
+/** All that a stage may use. Saving, budgets and reporting are the runner's business. */
+export interface StageContext {
+  readonly stage: Stage;
+  readonly task: Task;
+  readonly state: State;
+  readonly host: Host;
+  readonly mirror: Mirror;
+  readonly workshop: Workshop;
+  readonly model: Model;
+  readonly services: Services;
+  readonly signal: AbortSignal;
+  progress(): Promise<Progress>;
+  onStep(step: Step): void;
+}
+
+export type StageFunction<S extends Stage> = (context: StageContext) => Promise<Outcome<Outputs[S]>>;
+
+export function pinsOf({ pins }: State): Pins {
+  if (!pins) throw new Error('A stage ran before the commits were pinned.');
+  return pins;
+}
+
+export function changeOf({ candidate }: State): Change {
+  if (!candidate) throw new Error('A stage ran before there was a change.');
+  return candidate.change;
+}
+
+/** The tree that the present attempt starts from. */
+export function startingTree(state: State): string {
+  return state.from ?? pinsOf(state).startTree;
+}

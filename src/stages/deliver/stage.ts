@@ -1,0 +1,6 @@
+import type { Delivering, Outcome } from '../../domain/outcome.ts';
+import type { StageContext } from '../context.ts';
+
+export async function deliver({ host, progress }: StageContext): Promise<Outcome<Delivering>> {
+  return host.deliver(await progress());
+}

@@ -1,0 +1,46 @@
+import type { Change } from '../../domain/change.ts';
+import type { State } from '../../domain/state.ts';
+import type { Task } from '../../domain/task.ts';
+import type { Project } from '../../toolchains/project.ts';
+import type { FileChange, Trees } from '../../workspace/trees.ts';
+import { pinsOf, type StageContext } from '../context.ts';
+
+/** A change as the rules see it: from the mirror, measured against the tree that the task started from. */
+export interface Subject extends Pick<Change, 'tree' | 'declaredTests'> {
+  readonly task: Task;
+  readonly state: State;
+  readonly trees: Trees;
+  readonly project: Project;
+  readonly startTree: string;
+  readonly changes: readonly FileChange[];
+}
+
+/** Gives its objections, each a sentence that tells the coder what to mend. */
+export type Rule = (subject: Subject) => string[] | Promise<string[]>;
+
+export async function inspect(
+  { task, state, mirror: { trees }, workshop }: StageContext,
+  { tree, declaredTests }: Pick<Change, 'tree' | 'declaredTests'>,
+  rules: readonly Rule[],
+): Promise<string[]> {
+  const { startTree } = pinsOf(state);
+  const [project, changes] = [await workshop.project(startTree), await trees.changes(startTree, tree)];
+  const subject: Subject = { task, state, trees, project, startTree, tree, declaredTests, changes };
+  const objections: string[] = [];
+  for (const rule of rules) {
+    objections.push(...(await rule(subject)));
+    // An oversized change is refused before later rules read all of it.
+    if (changes.length > task.settings.limits.files) break;
+  }
+  return objections;
+}
+
+export function listPaths(changes: readonly { readonly path: string }[]): string {
+  const paths = changes.slice(0, 10).map(({ path }) => path);
+  return paths.join(', ') + (changes.length > paths.length ? ` and ${changes.length - paths.length} more` : '');
+}
+
+/** One objection that names all the offending files, or none. */
+export function about(changes: readonly { readonly path: string }[], objection: (paths: string) => string): string[] {
+  return changes.length > 0 ? [objection(listPaths(changes))] : [];
+}

@@ -1,0 +1,58 @@
+import type { FileChange } from '../../workspace/trees.ts';
+import { about, type Rule, type Subject } from './inspect.ts';
+
+/** A writer's request may change a frozen test, and so may a merge. Verification then needs it red on base again. */
+function mayThaw({ state, task }: Subject, path: string): boolean {
+  return state.conflicts.includes(path) || (state.kind === 'revise' && task.brief.ciLog === null);
+}
+
+async function frozen(subject: Subject): Promise<string[]> {
+  const { state, trees, changes } = subject;
+  const altered = [];
+  for (const { path, blob, hunks } of state.frozen?.files ?? []) {
+    // What a person's commit or a merge did to the file is not the coder's doing.
+    const change = changes.find((candidate) => candidate.path === path);
+    const isOurs = state.kind === 'fix' || state.kind === 'feature';
+    if ((!change && !isOurs) || change?.after?.blob === blob || mayThaw(subject, path)) continue;
+    const [before, after] = [
+      String(await trees.content(change?.before ?? null)),
+      String(await trees.content(change?.after ?? null)),
+    ];
+    const standing = hunks.filter((hunk) => isOurs || before.includes(hunk));
+    if (hunks.length === 0 || standing.some((hunk) => !after.includes(hunk))) altered.push({ path });
+  }
+  return about(
+    altered,
+    (paths) => `A frozen test was altered in ${paths}. Put it back; if it is wrong, submit \`test_is_wrong\`.`,
+  );
+}
+
+async function undeclared(subject: Subject): Promise<string[]> {
+  const { state, trees, project, startTree, tree } = subject;
+  // Edits are measured from the floor, since the frozen tests and a merge's own changes are accounted for.
+  const floor = state.rebases === 0 ? (state.floor ?? startTree) : tree;
+  const rewritten = (await trees.changes(floor, tree)).filter(
+    ({ path, before, added, removed }) =>
+      before && project.isTest(path) && (removed > 0 || added === 0) && !state.conflicts.includes(path),
+  );
+  const silent = [];
+  for (const change of rewritten) if (!(await isDeclared(subject, change))) silent.push(change);
+  return about(
+    silent,
+    (paths) => `Existing lines of tests changed in ${paths}. Undo that, or declare each file in \`changed_tests\`.`,
+  );
+}
+
+async function isDeclared({ declaredTests, trees }: Subject, { path, before }: FileChange): Promise<boolean> {
+  const text = String(await trees.content(before));
+  return declaredTests.some(({ id }) => {
+    const title = id
+      .split(/ [>›] |::/)
+      .at(-1)
+      ?.trim();
+    return id.includes(path) || (Boolean(title) && text.includes(title ?? ''));
+  });
+}
+
+/** What keeps the evidence honest. */
+export const TEST_RULES: readonly Rule[] = [frozen, undeclared];

@@ -1,0 +1,21 @@
+import { z } from 'zod';
+import type { Plan } from '../../domain/notes.ts';
+import type { Outcome } from '../../domain/outcome.ts';
+import { type StageContext, startingTree } from '../context.ts';
+import { ask, readingTools } from '../shared/ask.ts';
+import { fenceOf } from '../shared/paths.ts';
+import { findingsSoFar, request } from '../shared/sections.ts';
+
+const result = z.object({ approach: z.string().max(1500), steps: z.array(z.string().max(400)).max(12) });
+
+export async function plan(context: StageContext): Promise<Outcome<Plan>> {
+  const { task, state, workshop } = context;
+  await using checkout = await workshop.bare(startingTree(state));
+  return await ask(context, {
+    prompts: [new URL('prompt.md', import.meta.url)],
+    sections: [...request(task), ...findingsSoFar(state), { tag: 'scope_fence', text: fenceOf(task)?.description }],
+    tools: readingTools(checkout.box),
+    result,
+    maxTurns: 20,
+  });
+}

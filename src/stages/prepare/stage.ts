@@ -1,0 +1,16 @@
+import { failed, type Outcome, passed } from '../../domain/outcome.ts';
+import { pinsOf, type StageContext } from '../context.ts';
+
+/** Installs the base commit and runs its tests, so that a broken environment is found before a model writes code. */
+export async function prepare({ workshop, state }: StageContext): Promise<Outcome<null>> {
+  const baseline = await workshop.baseline(pinsOf(state).base);
+  const nothingPassed = !baseline.tests.some(({ status }) => status === 'passed');
+  if (baseline.failureType === 'environment' && nothingPassed) {
+    return failed({
+      type: 'environment',
+      summary: `\`${baseline.command}\` cannot run in the sandbox.`,
+      detail: baseline.output,
+    });
+  }
+  return passed(null);
+}

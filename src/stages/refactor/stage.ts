@@ -1,0 +1,27 @@
+import type { Change } from '../../domain/change.ts';
+import { type Outcome, passed, skipped } from '../../domain/outcome.ts';
+import { editSession } from '../code/edit-session.ts';
+import { changeOf, pinsOf, type StageContext } from '../context.ts';
+import { request } from '../shared/sections.ts';
+
+/** Tidies a passing change. The pull request keeps the coder's account of it. */
+export async function refactor(context: StageContext): Promise<Outcome<Change>> {
+  const { task, state, mirror } = context;
+  const change = changeOf(state);
+  const { startTree } = pinsOf(state);
+  const outcome = await editSession(context, {
+    from: change.tree,
+    prompts: [new URL('prompt.md', import.meta.url)],
+    sections: [...request(task), { tag: 'change', text: await mirror.trees.diff(startTree, change.tree), share: 0.3 }],
+    maxTurns: 20,
+  });
+  if (outcome.status !== 'passed') return outcome;
+  const tree = outcome.output.status === 'done' ? outcome.output.change.tree : change.tree;
+  if (tree === change.tree) return skipped('There was nothing to tidy.');
+
+  const changed = new Set((await mirror.trees.changes(startTree, change.tree)).map(({ path }) => path));
+  const widening = (await mirror.trees.changes(change.tree, tree)).find(({ path }) => !changed.has(path));
+  return widening
+    ? skipped(`The tidying was dropped, since it spread to ${widening.path}.`)
+    : passed({ ...change, tree });
+}

@@ -1,0 +1,104 @@
+import { z } from 'zod';
+import { failed, type Outcome, passed, type Reproduction } from '../../domain/outcome.ts';
+import { lastAttempt } from '../../pipeline/attempts.ts';
+import { pinsOf, type StageContext } from '../context.ts';
+import { inspect } from '../guard/inspect.ts';
+import { SAFETY_RULES } from '../guard/safety-rules.ts';
+import { ask, type Section } from '../shared/ask.ts';
+import { Desk } from '../shared/desk.ts';
+import { testChanges, tryOnBase } from '../shared/red.ts';
+import { describeSetback, environment, findingsSoFar, request } from '../shared/sections.ts';
+import { nearestTests } from './nearest-tests.ts';
+
+/** How often tests may pass on the base commit, and how often they may be of no use for any reason. */
+const MAX_GREEN = 2;
+const MAX_MISSES = 4;
+
+const result = z.object({
+  status: z.enum(['written', 'untestable']),
+  files: z.array(z.string()).max(50).default([]).describe('The test files and fixtures that you added or changed'),
+  summary: z.string().max(1000).describe('What the test shows, or why none can'),
+});
+
+type Trial = Reproduction | { readonly status: 'green' | 'unusable'; readonly reason: string; readonly detail: string };
+
+export async function reproduce(context: StageContext): Promise<Outcome<Reproduction>> {
+  const { task, state, workshop } = context;
+  const { base, startTree } = pinsOf(state);
+  const obstacle = await whyNoProof(context);
+  if (obstacle) return passed({ status: 'untestable', reason: obstacle });
+
+  await using desk = await Desk.open(context, startTree);
+  const examples = await nearestTests(context, await workshop.project(base));
+  const trials: Trial[] = [];
+  const outcome = await ask(context, {
+    prompts: [new URL('prompt.md', import.meta.url)],
+    sections: [
+      ...request(task),
+      environment(desk.project, examples.paths.slice(0, 1)),
+      ...findingsSoFar(state),
+      { tag: 'nearest_tests', text: examples.text },
+      rewriteOrder(context),
+    ],
+    tools: desk.tools((path) =>
+      desk.project.isTest(path) ? null : 'This stage writes only tests and their fixtures.',
+    ),
+    result,
+    maxTurns: 40,
+    review: async (submitted: z.infer<typeof result>): Promise<string | null> => {
+      trials.push(await tryOut(context, desk, submitted));
+      return objection(trials);
+    },
+  });
+  const trial = trials.at(-1);
+  if (outcome.status !== 'passed') return outcome;
+  if (!trial) throw new Error('A result was accepted without a trial.');
+  if (trial.status === 'red' || trial.status === 'untestable') return passed(trial);
+  return failed({ type: 'assertion', summary: trial.reason, detail: trial.detail });
+}
+
+async function whyNoProof({ workshop, state }: StageContext): Promise<string | null> {
+  const { base } = pinsOf(state);
+  if ((await workshop.project(base)).testCommand === null) return 'The repository has no tests to run.';
+  const { level, exitCode } = await workshop.baseline(base);
+  return level === 'suite' && exitCode !== 0
+    ? 'The test command gives only an exit code, and does not pass on the base commit.'
+    : null;
+}
+
+function rewriteOrder({ state }: StageContext): Section {
+  const attempt = lastAttempt(state);
+  const ruling = attempt?.ruling?.ruling === 'rewrite_test' ? attempt.ruling : null;
+  const text =
+    attempt && ruling && [describeSetback(attempt.setback), ruling.reason, ...ruling.conditions].join('\n\n');
+  return { tag: 'why_the_first_test_was_thrown_out', text };
+}
+
+async function tryOut(
+  context: StageContext,
+  desk: Desk,
+  { status, files, summary }: z.infer<typeof result>,
+): Promise<Trial> {
+  if (status === 'untestable') return { status, reason: summary };
+  const taken = await desk.take(files, (path) => desk.project.isTest(path));
+  if ('problem' in taken) return { status: 'unusable', reason: taken.problem, detail: '' };
+  const { tree } = taken;
+  const changes = await testChanges(context, desk.project, tree);
+  const detail = await context.mirror.trees.diff(pinsOf(context.state).startTree, tree);
+  const faults = changes.length > 0 ? await inspect(context, { tree, declaredTests: [] }, SAFETY_RULES) : [NO_TEST];
+  if (faults.length > 0) return { status: 'unusable', reason: faults.join('\n'), detail };
+
+  const redness = await tryOnBase(context, changes);
+  if (redness.status === 'red') return { status: 'red', tree, frozen: redness.frozen };
+  return { status: redness.status, reason: redness.reason, detail: `${detail}\n${redness.output}` };
+}
+
+const NO_TEST = 'No test file was changed. Name a new one as this repository names its tests, and list it in `files`.';
+
+function objection(trials: readonly Trial[]): string | null {
+  const trial = trials.at(-1);
+  if (!trial || trial.status === 'red' || trial.status === 'untestable') return null;
+  const isLast = trials.length >= MAX_MISSES || trials.filter(({ status }) => status === 'green').length >= MAX_GREEN;
+  if (isLast) return null;
+  return `Redgreen ran your tests on the unchanged code, and they are not red. ${trial.reason}\n\n${trial.detail}`;
+}

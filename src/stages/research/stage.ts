@@ -1,0 +1,17 @@
+import type { Outcome } from '../../domain/outcome.ts';
+import { type StageContext, startingTree } from '../context.ts';
+import { lookupTools } from '../search/tools.ts';
+import { askForNote, readingTools } from '../shared/ask.ts';
+import { findingsSoFar, request } from '../shared/sections.ts';
+
+export async function research(context: StageContext): Promise<Outcome<string>> {
+  const { task, state, workshop } = context;
+  await using checkout = await workshop.workbench(startingTree(state));
+  const question = {
+    prompts: [new URL('prompt.md', import.meta.url)],
+    sections: [...request(task), ...findingsSoFar(state)],
+    tools: [...readingTools(checkout.box), ...lookupTools(context, checkout.box)],
+    maxTurns: 25,
+  };
+  return await askForNote(context, question, 4000);
+}

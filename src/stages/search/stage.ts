@@ -1,0 +1,16 @@
+import type { Outcome } from '../../domain/outcome.ts';
+import type { StageContext } from '../context.ts';
+import { askForNote, readingTools } from '../shared/ask.ts';
+import { postMortem } from '../shared/post-mortem.ts';
+import { lookupTools } from './tools.ts';
+
+export async function search(context: StageContext): Promise<Outcome<string>> {
+  const { tree, sections } = await postMortem(context);
+  await using checkout = await context.workshop.workbench(tree);
+  const tools = [...readingTools(checkout.box), ...lookupTools(context, checkout.box)];
+  return await askForNote(
+    context,
+    { prompts: [new URL('prompt.md', import.meta.url)], sections, tools, maxTurns: 12 },
+    2000,
+  );
+}

@@ -1,0 +1,90 @@
+import { posix } from 'node:path';
+import type { Tool } from '../../agent/tool.ts';
+import { bashTool } from '../../agent/tools/bash.ts';
+import { editTool } from '../../agent/tools/edit.ts';
+import type { WritePolicy } from '../../agent/tools/paths.ts';
+import { writeTool } from '../../agent/tools/write.ts';
+import type { Project } from '../../toolchains/project.ts';
+import { CaptureError, type Checkout } from '../../workspace/checkout.ts';
+import type { FileChange } from '../../workspace/trees.ts';
+import { pinsOf, type StageContext } from '../context.ts';
+import { readingTools } from './ask.ts';
+
+export type Taken = { readonly tree: string } | { readonly problem: string };
+
+/** A checkout in which a model edits, and from which its edits alone are taken. */
+export class Desk implements AsyncDisposable {
+  readonly project: Project;
+  readonly checkout: Checkout;
+  readonly #context: StageContext;
+  readonly #from: string;
+  /** The tracked files as the model found them, with whatever the install rewrote. */
+  readonly #found: string;
+
+  private constructor(context: StageContext, checkout: Checkout, project: Project, from: string, found: string) {
+    this.#context = context;
+    this.checkout = checkout;
+    this.project = project;
+    this.#from = from;
+    this.#found = found;
+  }
+
+  static async open(context: StageContext, from: string): Promise<Desk> {
+    await using opening = new AsyncDisposableStack();
+    const checkout = opening.use(await context.workshop.workbench(from));
+    const desk = new Desk(context, checkout, await context.workshop.project(from), from, await checkout.capture());
+    opening.move();
+    return desk;
+  }
+
+  tools(policy: WritePolicy): Tool[] {
+    const { box } = this.checkout;
+    const timeoutMs = this.#context.task.settings.limits.command_seconds * 1000;
+    return [...readingTools(box), bashTool(box, { timeoutMs }), editTool(box, policy), writeTool(box, policy)];
+  }
+
+  /** The tree with the model's edits that `keep` admits. A new file counts only if it is listed. */
+  async take(files: readonly string[], keep: (path: string) => boolean = () => true): Promise<Taken> {
+    const { trees } = this.#context.mirror;
+    const listed = files.map((path) => this.#relative(path)).filter((path) => path !== null);
+    try {
+      const edits = await trees.changes(this.#found, await this.checkout.capture(listed));
+      const isByproduct = await this.#byproductTest();
+      const kept = edits.filter((edit) => keep(edit.path) && (listed.includes(edit.path) || !isByproduct(edit)));
+      return { tree: await trees.graft(this.#from, kept) };
+    } catch (error) {
+      if (error instanceof CaptureError) return { problem: `Your changes could not be read. ${error.message}` };
+      throw error;
+    }
+  }
+
+  /** New files that the last `take` left out although the lines that it added name them. */
+  async forgotten(tree: string): Promise<string[]> {
+    const diff = await this.#context.mirror.trees.diff(this.#from, tree);
+    const added = diff
+      .split('\n')
+      .filter((line) => line.startsWith('+') && !line.startsWith('+++'))
+      .join('\n');
+    const words = new Set(added.split(/[^\p{L}\p{N}_-]+/u));
+    return (await this.checkout.leftOut()).filter((path) => words.has(posix.parse(path).name));
+  }
+
+  [Symbol.asyncDispose](): Promise<void> {
+    return this.checkout.box.close();
+  }
+
+  #relative(given: string): string | null {
+    const path = posix.relative(this.checkout.box.root, posix.resolve(this.checkout.box.root, given.trim()));
+    return path === '' || path.split('/')[0] === '..' || path.includes('\0') ? null : path;
+  }
+
+  /** Some suites rewrite tracked files whenever they run. That is not the model's doing. */
+  async #byproductTest(): Promise<(edit: FileChange) => boolean> {
+    const { workshop, state } = this.#context;
+    const { rewrites } = await workshop.baseline(pinsOf(state).base);
+    return ({ path, after }) => {
+      const isCode = this.project.isSource(path) || this.project.isRunnableTest(path);
+      return rewrites.some((rewrite) => rewrite.path === path && (!isCode || rewrite.blob === (after?.blob ?? null)));
+    };
+  }
+}

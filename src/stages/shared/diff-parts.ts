@@ -1,0 +1,38 @@
+export interface DiffPart {
+  readonly text: string;
+  readonly paths: readonly string[];
+}
+
+/** Packs the diffs of files into parts of at most `size` characters. A larger file is cut between lines. */
+export function packDiffs(
+  diffs: readonly { readonly path: string; readonly text: string }[],
+  size: number,
+): DiffPart[] {
+  const parts: { text: string; paths: string[] }[] = [];
+  for (const { path, text } of diffs) {
+    for (const piece of pieces(text, size, `(${path} goes on)\n`)) {
+      const last = parts.at(-1);
+      if (last && last.text.length + piece.length <= size) {
+        last.text += piece;
+        last.paths.push(path);
+      } else {
+        parts.push({ text: piece, paths: [path] });
+      }
+    }
+  }
+  return parts;
+}
+
+function* pieces(text: string, size: number, heading: string): Iterable<string> {
+  const carried = heading.length < size / 2 ? heading : '';
+  for (let start = 0; start < text.length; ) {
+    const prefix = start === 0 ? '' : carried;
+    const limit = start + size - prefix.length;
+    const lineEnd = text.lastIndexOf('\n', limit - 1) + 1;
+    // Only a line that is longer than a part is cut within, and never inside a surrogate pair.
+    const hardEnd = text.slice(limit - 1, limit).isWellFormed() ? limit : limit - 1;
+    const end = limit >= text.length ? text.length : lineEnd > start ? lineEnd : hardEnd;
+    yield prefix + text.slice(start, end);
+    start = end;
+  }
+}

@@ -1,0 +1,85 @@
+import { z } from 'zod';
+import type { Review } from '../../domain/evidence.ts';
+import { type Finding, severitySchema } from '../../domain/finding.ts';
+import { type Outcome, passed } from '../../domain/outcome.ts';
+import { lastAttempt } from '../../pipeline/attempts.ts';
+import { changeOf, pinsOf, type StageContext } from '../context.ts';
+import { ask, readingTools, room, type Section } from './ask.ts';
+import { type DiffPart, packDiffs } from './diff-parts.ts';
+import { describeFinding, request } from './sections.ts';
+
+const DIFF_SHARE = 0.4;
+/** Files beyond these limits are listed as unseen, and the check is not green. */
+const MAX_PARTS = 8;
+const MAX_FILES = 300;
+const GATE_PROMPT = new URL('gate.md', import.meta.url);
+
+const finding = z.object({
+  severity: severitySchema,
+  category: z.string().max(40).describe('One or two words'),
+  path: z.string().max(500).nullable(),
+  line: z.number().int().nullable().describe('In the changed file'),
+  title: z.string().max(150),
+  detail: z.string().max(1200).describe('What goes wrong, for which input, and the cure'),
+});
+// The array has no maximum, since cutting it could drop the one finding that blocks.
+const result = z.object({
+  summary: z.string().max(800).describe('One to three sentences'),
+  findings: z.array(finding),
+});
+
+/** Shows a model the whole change, in parts if it must, and gathers what it finds. */
+export async function runGate(
+  context: StageContext,
+  prompts: readonly URL[],
+  sections: readonly Section[],
+): Promise<Outcome<Review>> {
+  const { task, state, workshop } = context;
+  const change = changeOf(state);
+  const { parts, unseen } = await partsOf(context);
+  await using checkout = await workshop.bare(change.tree);
+
+  const [summaries, findings]: [string[], Finding[]] = [[], []];
+  for (const [i, part] of parts.entries()) {
+    const outcome = await ask(context, {
+      prompts: [...prompts, GATE_PROMPT],
+      sections: [
+        ...request(task),
+        { tag: 'author_says', text: `${change.title}\n${change.summary}` },
+        ...sections,
+        { tag: 'your_last_findings', text: lastFindings(context) },
+        { tag: 'part', text: parts.length > 1 ? `${i + 1} of ${parts.length}. The others are judged apart.` : null },
+        { tag: 'diff', text: part.text || 'No file differs from the base commit.', share: DIFF_SHARE },
+      ],
+      tools: readingTools(checkout.box),
+      result,
+      maxTurns: 20,
+    });
+    if (outcome.status !== 'passed') return outcome;
+    summaries.push(outcome.output.summary);
+    findings.push(
+      ...outcome.output.findings.map((found) => ({ ...found, path: found.path?.replace(/^\.\//, '') || null })),
+    );
+  }
+  return passed({ summary: summaries.join('\n\n'), findings, unseen });
+}
+
+async function partsOf(context: StageContext): Promise<{ parts: DiffPart[]; unseen: string[] }> {
+  const { trees } = context.mirror;
+  const [{ base }, { tree }] = [pinsOf(context.state), changeOf(context.state)];
+  const paths = (await trees.changes(base, tree)).map(({ path }) => path);
+  const diffs = [];
+  for (const path of paths.slice(0, MAX_FILES)) diffs.push({ path, text: await trees.diff(base, tree, [path]) });
+  const parts = packDiffs(diffs, room(context, DIFF_SHARE));
+  const unseen = new Set([...parts.slice(MAX_PARTS).flatMap((part) => part.paths), ...paths.slice(MAX_FILES)]);
+  return { parts: parts.length > 0 ? parts.slice(0, MAX_PARTS) : [{ text: '', paths: [] }], unseen: [...unseen] };
+}
+
+/** So that a gate holds the next attempt to what it asked for, and does not move the goal. */
+function lastFindings({ state, stage }: StageContext): string {
+  const { setback, ruling } = lastAttempt(state) ?? {};
+  const own = setback?.type === 'objections' ? setback.objections.filter(({ check }) => check === stage) : [];
+  const ruled =
+    own.length > 0 && ruling ? [`The arbiter ruled: ${[ruling.reason, ...ruling.conditions].join(' ')}`] : [];
+  return [...own.map(({ finding }) => describeFinding(finding)), ...ruled].join('\n\n');
+}

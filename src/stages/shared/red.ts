@@ -1,0 +1,111 @@
+import type { FrozenTests } from '../../domain/evidence.ts';
+import type { FailureType, TestFailure, TestRun } from '../../domain/test-run.ts';
+import type { Project } from '../../toolchains/project.ts';
+import { type FileChange, linesOf } from '../../workspace/trees.ts';
+import { pinsOf, type StageContext } from '../context.ts';
+
+/** A test that does not parse, hangs or trips over its environment shows nothing about the code. */
+const RED_TYPES: readonly FailureType[] = ['assertion', 'runtime', 'import'];
+
+export type Redness =
+  | { readonly status: 'red'; readonly frozen: FrozenTests }
+  | { readonly status: 'green' | 'unusable'; readonly reason: string; readonly output: string };
+
+/** The test files in which a tree differs from the base commit. */
+export async function testChanges(
+  { mirror, state }: StageContext,
+  project: Project,
+  tree: string,
+): Promise<FileChange[]> {
+  return (await mirror.trees.changes(pinsOf(state).base, tree)).filter(({ path }) => project.isTest(path));
+}
+
+export function runnable(project: Project, changes: readonly { path: string; after?: unknown }[]): string[] {
+  return changes.filter(({ path, after }) => after !== null && project.isRunnableTest(path)).map(({ path }) => path);
+}
+
+/** Runs a tree's changed tests on the base commit, in a fresh checkout, and says whether they are red there. */
+export async function tryOnBase(context: StageContext, changes: readonly FileChange[]): Promise<Redness> {
+  const { mirror, workshop, state } = context;
+  const { base } = pinsOf(state);
+  const project = await workshop.project(base);
+  const whole = await workshop.baseline(base);
+  const files =
+    whole.level === 'test' && runnable(project, changes).length > 0 ? runnable(project, changes) : undefined;
+  const baseline = whole.exitCode === null && files ? await baselineOf(context, files) : whole;
+
+  const tree = await mirror.trees.graft(base, changes);
+  await using checkout = await workshop.installed(tree);
+  const run = await project.runTests(checkout.box, files);
+  const reading = run.level === 'suite' ? readSuite(run, baseline) : readTests(run, baseline);
+  if (reading.status !== 'red') return { ...reading, output: run.output };
+  const frozen = await Promise.all(changes.map((change) => freeze(context, tree, change)));
+  return {
+    status: 'red',
+    frozen: { base, level: run.level, tests: reading.tests, files: frozen.flat(), output: reading.output },
+  };
+}
+
+/** The baseline of those among the files that the base commit has. */
+export async function baselineOf(
+  { mirror, workshop, state }: StageContext,
+  files: readonly string[],
+): Promise<TestRun> {
+  const { base } = pinsOf(state);
+  const { entries } = await mirror.trees.files(base);
+  const present = files.filter((path) => entries.some((entry) => entry.path === path));
+  if (present.length > 0) return workshop.baseline(base, present);
+  return { command: '', level: 'test', exitCode: 0, tests: [], loadFailures: [], failureType: null, output: '' };
+}
+
+type Reading =
+  | { readonly status: 'red'; readonly tests: FrozenTests['tests']; readonly output: string }
+  | { readonly status: 'green' | 'unusable'; readonly reason: string };
+
+function readSuite(run: TestRun, baseline: TestRun): Reading {
+  if (run.exitCode === 0) return { status: 'green', reason: 'The test command still exits with 0.' };
+  if (baseline.exitCode !== 0)
+    return unusable('The test command gives only an exit code, and fails without the new tests too.');
+  if (run.exitCode === null) return unusable('The test command ran out of time.');
+  const isRed = run.failureType === null || RED_TYPES.includes(run.failureType);
+  return isRed
+    ? { status: 'red', tests: [], output: run.output }
+    : unusable(`The tests broke (${run.failureType}) before they showed anything.`);
+}
+
+function readTests(run: TestRun, baseline: TestRun): Reading {
+  if (run.exitCode === null) return unusable('The tests ran out of time.');
+  const failedBefore = new Set(baseline.tests.filter(({ status }) => status === 'failed').map(({ id }) => id));
+  const failing = run.tests.flatMap(({ id, name, failure }) =>
+    failure && !failedBefore.has(id) ? [{ id, name, ...failure }] : [],
+  );
+  const unloaded = run.loadFailures.filter(({ file }) => !baseline.loadFailures.some((old) => old.file === file));
+
+  const broken: TestFailure | undefined = [...unloaded, ...failing].find(({ type }) => !RED_TYPES.includes(type));
+  if (broken)
+    return unusable(`A test broke (${broken.type}) in place of failing on the reported behaviour:\n${broken.message}`);
+  if (failing.length + unloaded.length > 0) {
+    const tests = failing.map(({ id, name, message }) => ({ id, name, message }));
+    return { status: 'red', tests, output: unloaded.map(({ message }) => message).join('\n') };
+  }
+  return run.tests.some(({ status }) => status === 'passed')
+    ? { status: 'green', reason: 'No new test fails.' }
+    : unusable('No test ran. Is it skipped, or in a file that the runner does not pick up?');
+}
+
+function unusable(reason: string): Reading {
+  return { status: 'unusable', reason };
+}
+
+async function freeze(
+  { mirror, state }: StageContext,
+  tree: string,
+  { path, after }: FileChange,
+): Promise<FrozenTests['files']> {
+  if (!after) return [];
+  const lines = linesOf(await mirror.trees.content(after));
+  const hunks = (await mirror.trees.hunks(pinsOf(state).base, tree, path))
+    .filter((hunk) => hunk.after.count > 0)
+    .map(({ after: { start, count } }) => Buffer.concat(lines.slice(start, start + count)).toString());
+  return [{ path, blob: after.blob, hunks }];
+}

@@ -1,0 +1,44 @@
+import type { TreeFiles } from '../../domain/files.ts';
+import type { Kind } from '../../domain/stage.ts';
+import { pinsOf, type StageContext } from '../context.ts';
+
+const GENERAL_FILES = ['AGENTS.md', 'CLAUDE.md', '.github/copilot-instructions.md'];
+const BY_KIND_FILE = '.github/agent/rules.md';
+const MAX_FILE_BYTES = 256 * 1024;
+
+/** The repository's rules for this stage. They are read from the default branch, which only writers can change. */
+export async function readRules({ mirror, state, stage }: StageContext): Promise<string> {
+  const files = await mirror.trees.files(pinsOf(state).trusted);
+  const forStage = await readStageRules(files, stage);
+  if (stage === 'reviewer' && state.policy.reviewMode === 'custom') return forStage;
+  const general = await Promise.all(GENERAL_FILES.map((path) => readText(files, path)));
+  const byKind = sectionsFor(await readText(files, BY_KIND_FILE), state.kind);
+  return [general.find(Boolean), byKind, forStage].filter(Boolean).join('\n\n');
+}
+
+export function readStageRules(files: TreeFiles, stage: string): Promise<string> {
+  return readText(files, `.github/agent/${stage}.md`);
+}
+
+async function readText(files: TreeFiles, path: string): Promise<string> {
+  const file = files.entries.find((entry) => entry.path.toLowerCase() === path.toLowerCase());
+  const bytes = file && (await files.read(file.path));
+  return new TextDecoder().decode(bytes?.subarray(0, MAX_FILE_BYTES)).replaceAll(/\r\n?/g, '\n').trim();
+}
+
+/** What stands before any heading, and under the `##` headings that name `all` or the kind. */
+export function sectionsFor(text: string, kind: Kind | null): string {
+  let applies = true;
+  let isFenced = false;
+  const kept = text.split('\n').filter((line) => {
+    if (/^\s*(```|~~~)/.test(line)) isFenced = !isFenced;
+    const heading = isFenced ? undefined : /^ {0,3}##(?!#)(.*)/.exec(line)?.[1];
+    if (heading === undefined) return applies;
+    applies = heading
+      .toLowerCase()
+      .split(/[^a-z]+/)
+      .some((word) => word === 'all' || word === kind);
+    return false;
+  });
+  return kept.join('\n').trim();
+}

@@ -1,0 +1,74 @@
+import type { FrozenTests } from '../../domain/evidence.ts';
+import type { Finding } from '../../domain/finding.ts';
+import type { Attempt, Setback, State } from '../../domain/state.ts';
+import type { Task } from '../../domain/task.ts';
+import type { Project } from '../../toolchains/project.ts';
+import type { Section } from './ask.ts';
+
+/** What was asked for. Every prompt has it. */
+export function request({ brief, state }: Task): Section[] {
+  const remarks = brief.remarks.map(({ id, path, lines, text }) => {
+    return `Comment ${id} on ${path}${lines ? `:${lines.to}` : ''}\n${text}`;
+  });
+  const isPull = state.kind === 'review';
+  return [
+    { tag: isPull ? 'pull_request' : 'issue', text: `${brief.title}\n\n${brief.body}`, share: 0.15 },
+    { tag: 'guidance', text: [...state.guidance, ...remarks].join('\n\n'), share: 0.2 },
+  ];
+}
+
+/** What earlier stages found out. */
+export function findingsSoFar({ notes }: State): Section[] {
+  const located = notes.located.map(({ path, snippet }) => (snippet ? `${path}\n${snippet}` : path));
+  const steps = notes.plan?.steps.map((step, i) => `${i + 1}. ${step}`) ?? [];
+  return [
+    { tag: 'likely_files', text: located.join('\n\n') },
+    { tag: 'research', text: notes.research },
+    { tag: 'plan', text: notes.plan && [notes.plan.approach, ...steps].join('\n') },
+  ];
+}
+
+export function environment(project: Project, testFiles: readonly string[]): Section {
+  const some = testFiles.length > 0 ? project.commandFor(testFiles) : null;
+  const lines = [
+    `${project.description}. Dependencies are installed. There is no network.`,
+    project.testCommand ? `All tests: ${project.testCommand}` : 'The repository has no tests to run.',
+    some && some !== project.testCommand ? `Some tests: ${some}` : null,
+  ];
+  return { tag: 'environment', text: lines.filter(Boolean).join('\n') };
+}
+
+export function describeFrozen({ tests, files, output }: FrozenTests): string {
+  const failures = tests.length > 0 ? tests.map(({ name, message }) => `${name}\n${message}`) : [output];
+  const code = files.map(({ path, hunks }) => `Added to ${path}:\n${hunks.join('...\n')}`);
+  return [...code, 'On the base commit they fail like this:', ...failures].join('\n\n');
+}
+
+export function describeFinding({ severity, category, path, line, title, detail }: Finding): string {
+  const place = path ? ` ${path}${line ? `:${line}` : ''}` : '';
+  return `[${severity}, ${category}]${place} ${title}\n${detail}`.trim();
+}
+
+export function describeSetback(setback: Setback): string {
+  switch (setback.type) {
+    case 'failure':
+      return `${setback.failure.summary}\n\n${setback.failure.detail}`;
+    case 'objections':
+      return setback.objections.map(({ check, finding }) => `From ${check}: ${describeFinding(finding)}`).join('\n\n');
+    case 'dispute':
+      return `The coder holds that a frozen test is wrong: ${setback.reason}`;
+  }
+}
+
+/** A few lines for each attempt, so that none is made twice. */
+export function digest(attempts: readonly Attempt[]): string {
+  return attempts
+    .map(({ candidate, setback, reflection }, i) => {
+      const tried = candidate ? `${candidate.change.title}. ${candidate.change.summary}` : 'No change.';
+      const result = describeSetback(setback).split('\n', 1)[0];
+      return [`${i + 1}. Tried: ${tried}`, `Result: ${result}`, reflection && `Cause: ${reflection}`]
+        .filter(Boolean)
+        .join('\n');
+    })
+    .join('\n\n');
+}

@@ -1,0 +1,135 @@
+import { createHash } from 'node:crypto';
+import type { Failure } from '../../domain/evidence.ts';
+import type { Box, Sandbox } from '../../domain/sandbox.ts';
+import type { Task } from '../../domain/task.ts';
+import type { Baseline } from '../../domain/test-run.ts';
+import type { Baselines } from '../../store/baselines.ts';
+import { detectProject } from '../../toolchains/detect.ts';
+import type { Project, StepResult } from '../../toolchains/project.ts';
+import { Checkout } from '../../workspace/checkout.ts';
+import type { Mirror } from '../../workspace/mirror.ts';
+import { pinsOf } from '../context.ts';
+
+/** Thrown from wherever a stage needs a checkout. The runner makes it that stage's failure. */
+export class InstallError extends Error {
+  override readonly name = 'InstallError';
+  readonly failure: Failure;
+
+  constructor(type: Failure['type'], what: string, step: Extract<StepResult, { ok: false }>) {
+    super(`${what}: \`${step.command}\` failed.`);
+    const refused = step.refusedHosts.length > 0 ? ` It was refused access to ${step.refusedHosts.join(', ')}.` : '';
+    this.failure = {
+      type,
+      summary: this.message + refused,
+      detail: step.output,
+      fingerprint: this.message,
+      frozenPassed: false,
+    };
+  }
+}
+
+export interface WorkshopParts {
+  readonly task: Task;
+  readonly mirror: Mirror;
+  readonly sandbox: Sandbox;
+  readonly baselines: Pick<Baselines, 'get' | 'set'>;
+  readonly signal: AbortSignal;
+}
+
+/** Gives stages fresh checkouts. Only the base commit's own install runs scripts, and only it is cached. */
+export class Workshop {
+  readonly #parts: WorkshopParts;
+
+  constructor(parts: WorkshopParts) {
+    this.#parts = parts;
+  }
+
+  async project(tree: string): Promise<Project> {
+    return detectProject(await this.#parts.mirror.trees.files(tree), this.#parts.task.settings);
+  }
+
+  /** The files alone, for reading. */
+  async bare(tree: string): Promise<Checkout> {
+    return this.#fill(await this.#parts.sandbox.open(this.#parts.signal), tree);
+  }
+
+  /** With the tree's own dependencies installed, for running tests that count. */
+  async installed(tree: string): Promise<Checkout> {
+    const { checkout, step } = await this.#equip(tree);
+    if (step.ok) return checkout;
+    await checkout.box.close();
+    throw new InstallError('import', "The change's dependencies do not install", step);
+  }
+
+  /** Like `installed`, but a model gets it even when the install fails, so that it can mend that. */
+  async workbench(tree: string): Promise<Checkout> {
+    return (await this.#equip(tree)).checkout;
+  }
+
+  /** How the tests, all or some, fare on a tree that the task did not make. */
+  async baseline(treeish: string, files?: readonly string[]): Promise<Baseline> {
+    const { task, mirror, baselines } = this.#parts;
+    const tree = await mirror.trees.of(treeish);
+    const { setup, build, test, limits } = task.settings;
+    const inputs = [tree, files, setup, build, test, limits.command_seconds];
+    const key = createHash('sha256').update(JSON.stringify(inputs)).digest('hex');
+    const cached = await baselines.get(task.repositoryId, key);
+    if (cached) return cached;
+
+    await using checkout = await this.installed(tree);
+    const run = await (await this.project(tree)).runTests(checkout.box, files);
+    const rewritten = await mirror.trees.changes(tree, await checkout.capture());
+    const baseline = { ...run, rewrites: rewritten.map(({ path, after }) => ({ path, blob: after?.blob ?? null })) };
+    // The operator may mend the environment without any new commit.
+    if (run.failureType !== 'environment') await baselines.set(task.repositoryId, key, baseline);
+    return baseline;
+  }
+
+  async #equip(tree: string): Promise<{ checkout: Checkout; step: StepResult }> {
+    const checkout = await this.#fill(await this.#baseEnvironment(), tree);
+    try {
+      const project = await this.project(tree);
+      const needsInstall = await this.#hasOwnDependencies(project, tree);
+      return { checkout, step: needsInstall ? await project.install(checkout.box, { scripts: false }) : { ok: true } };
+    } catch (error) {
+      await checkout.box.close();
+      throw error;
+    }
+  }
+
+  async #hasOwnDependencies(project: Project, tree: string): Promise<boolean> {
+    const { task, mirror } = this.#parts;
+    const [before, after] = [await mirror.trees.files(pinsOf(task.state).base), await mirror.trees.files(tree)];
+    if ((await project.environmentKey(before)) === (await project.environmentKey(after))) return false;
+    // A custom command may run any file of the tree, so it gets the network again only when it must.
+    return task.settings.setup === null || (await project.dependencyChanges(before, after)).length > 0;
+  }
+
+  async #baseEnvironment(): Promise<Box> {
+    const { task, mirror, sandbox, signal } = this.#parts;
+    const base = await mirror.trees.of(pinsOf(task.state).base);
+    const project = await this.project(base);
+    const key = { repositoryId: task.repositoryId, name: await project.environmentKey(await mirror.trees.files(base)) };
+    const warm = await sandbox.thaw(key, signal);
+    if (warm) return warm;
+
+    await using checkout = await this.bare(base);
+    const step = await project.install(checkout.box, { scripts: true });
+    if (!step.ok) throw new InstallError('environment', "The repository's dependencies do not install", step);
+    await checkout.box.freeze(key);
+    const box = await sandbox.thaw(key, signal);
+    if (!box) throw new Error('The installed environment was removed as soon as it was stored.');
+    return box;
+  }
+
+  async #fill(box: Box, tree: string): Promise<Checkout> {
+    const checkout = new Checkout(box, this.#parts.mirror);
+    try {
+      await checkout.switchTo(tree);
+      return checkout;
+    } catch (error) {
+      await box.close();
+      throw error;
+    }
+  }
+}

@@ -1,0 +1,42 @@
+import type { Evidence, Review } from '../../domain/evidence.ts';
+import type { Outcome } from '../../domain/outcome.ts';
+import { changeOf, type StageContext } from '../context.ts';
+import { runGate } from '../shared/gate.ts';
+
+export function tester(context: StageContext): Promise<Outcome<Review>> {
+  const { state } = context;
+  const evidence = state.candidate?.evidence;
+  const failure = state.candidate?.verdicts.verify;
+  const declared = changeOf(state).declaredTests.map(({ id, reason }) => `${id}: ${reason}`);
+  const unguarded = evidence?.unguarded.map(({ path, line }) => `${path}:${line}`);
+  return runGate(
+    context,
+    [new URL('prompt.md', import.meta.url)],
+    [
+      { tag: 'what_redgreen_ran', text: evidence ? describe(evidence) : `${failure?.summary}\n\n${failure?.note}` },
+      { tag: 'declared_test_changes', text: declared.join('\n') },
+      { tag: 'tests_gone_or_skipped', text: evidence?.removed.join('\n') },
+      { tag: 'unguarded_hunks', text: unguarded?.join('\n') },
+    ],
+  );
+}
+
+function describe({ proof, command, extent, passed, added }: Evidence): string {
+  const run =
+    extent === 'none'
+      ? 'No test could be run.'
+      : extent === 'exit-code'
+        ? `${command} exits with 0.`
+        : `${command}: ${passed} pass, none broken.`;
+  switch (proof.status) {
+    case 'proven': {
+      const { tests, output } = proof.frozen;
+      const failures = tests.length > 0 ? tests.map(({ name, message }) => `${name}\n${message}`) : [output];
+      return [run, 'These pass with the change, and without it fail like this:', ...failures].join('\n\n');
+    }
+    case 'unproven':
+      return `${run}\nNo test fails without the change, and the pull request says so: ${proof.reason}`;
+    case 'not-needed':
+      return `${run}\nThis kind of change needs no failing test. New tests: ${added.join('; ') || 'none'}`;
+  }
+}

@@ -1,0 +1,37 @@
+import { z } from 'zod';
+import type { Triage } from '../../domain/notes.ts';
+import { type Outcome, passed } from '../../domain/outcome.ts';
+import { extraStageSchema, issueKindSchema } from '../../domain/stage.ts';
+import { pinsOf, type StageContext } from '../context.ts';
+import { ask } from '../shared/ask.ts';
+import { request } from '../shared/sections.ts';
+
+const MAX_LISTED = 40;
+
+const result = z.object({
+  kind: issueKindSchema,
+  difficulty: z.enum(['easy', 'hard']),
+  confidence: z.number().min(0).max(1),
+  stages: z.array(extraStageSchema).default([]),
+  question: z.string().max(600).nullable().default(null),
+});
+
+export async function triage(context: StageContext): Promise<Outcome<Triage>> {
+  const { task, state, mirror } = context;
+  const { entries } = await mirror.trees.files(pinsOf(state).startTree);
+  const topLevel = new Set(entries.map(({ path }) => path.replace(/\/.*/s, '/')));
+  const outcome = await ask(context, {
+    prompts: [new URL('prompt.md', import.meta.url)],
+    sections: [
+      { tag: 'top_level_files', text: [...topLevel].slice(0, MAX_LISTED).join(' ') },
+      ...request(task),
+      { tag: 'you_asked', text: state.triage?.question },
+    ],
+    tools: [],
+    result,
+    maxTurns: 4,
+  });
+  return outcome.status === 'passed'
+    ? passed({ ...outcome.output, question: outcome.output.question?.trim() || null })
+    : outcome;
+}

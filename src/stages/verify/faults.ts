@@ -1,0 +1,61 @@
+import { createHash } from 'node:crypto';
+import type { Failure } from '../../domain/evidence.ts';
+import type { FailureType, TestFailure, TestResult, TestRun } from '../../domain/test-run.ts';
+
+const MAX_NAMED = 5;
+const MAX_DETAILED = 8;
+
+export type Fault = Omit<Failure, 'frozenPassed'>;
+
+/** The same for two failures that differ only in stack frames, durations, addresses or temporary paths. */
+export function fingerprint(parts: readonly string[]): string {
+  const steady = parts.map((part) =>
+    part
+      .split('\n')
+      .filter((line) => !/^\s*(at |File ")/.test(line))
+      .join('\n')
+      .replaceAll(/\b0x[\da-f]+|\b\d{1,9}(\.\d{1,9})? ?m?s\b|\/tmp\/\S+|:\d+(:\d+)?|\b\d{4}-\d\d-\d\dT\S+/gi, '#'),
+  );
+  return createHash('sha256').update(steady.toSorted().join('\0')).digest('hex').slice(0, 16);
+}
+
+export function listNames(tests: readonly { readonly name: string }[]): string {
+  const named = tests.slice(0, MAX_NAMED).map(({ name }) => `"${name}"`);
+  return named.join(', ') + (tests.length > named.length ? ` and ${tests.length - named.length} more` : '');
+}
+
+/** The base commit's environment was sound, so whatever breaks now is the change's doing. */
+function blame(type: FailureType | null | undefined): FailureType {
+  return !type || type === 'environment' ? 'runtime' : type;
+}
+
+export function failing(summary: string, tests: readonly { name: string; failure: TestFailure | null }[]): Fault {
+  const details = tests.map(({ name, failure }) => `${name}\n${failure?.message ?? 'It did not run.'}`);
+  return {
+    type: blame(tests[0]?.failure?.type ?? 'assertion'),
+    summary: `${summary}: ${listNames(tests)}.`,
+    detail: details.slice(0, MAX_DETAILED).join('\n\n'),
+    fingerprint: fingerprint(details),
+  };
+}
+
+export function notLoading(failures: TestRun['loadFailures']): Fault {
+  return failing(
+    'Test files do not load',
+    failures.map((failure) => ({ name: failure.file ?? 'a test file', failure })),
+  );
+}
+
+export function missing(tests: readonly TestResult[]): Fault {
+  const summary = `Tests that passed before are gone or skipped, and were not declared: ${listNames(tests)}.`;
+  return { type: 'patch', summary, detail: '', fingerprint: fingerprint(tests.map(({ id }) => id)) };
+}
+
+export function wholeRun(summary: string, run: TestRun): Fault {
+  const type = run.exitCode === null ? 'timeout' : blame(run.failureType);
+  return { type, summary, detail: run.output, fingerprint: fingerprint([summary, run.output]) };
+}
+
+export function plain(summary: string, detail = ''): Fault {
+  return { type: 'patch', summary, detail, fingerprint: fingerprint([summary]) };
+}

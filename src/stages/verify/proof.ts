@@ -1,0 +1,85 @@
+import type { FrozenTests, Proof } from '../../domain/evidence.ts';
+import type { Project } from '../../toolchains/project.ts';
+import { changeOf, pinsOf, type StageContext } from '../context.ts';
+import { runnable, testChanges, tryOnBase } from '../shared/red.ts';
+import { type Fault, failing, listNames, notLoading, plain, wholeRun } from './faults.ts';
+import type { Suite } from './suite.ts';
+
+export type ProofResult = { readonly proof: Proof } | { readonly fault: Fault };
+
+/** Whether tests that are red on the base commit are green on this tree. */
+export async function establishProof(context: StageContext, project: Project, suite: Suite): Promise<ProofResult> {
+  const { state } = context;
+  if (state.kind === 'refactor' || state.kind === 'tests' || state.kind === 'docs')
+    return { proof: { status: 'not-needed' } };
+  // A task that we began owes its frozen tests. On a pull request that people have had their hands on, they are
+  // whichever of its tests are red on base now.
+  const isOwed = state.frozen !== null && (state.kind === 'fix' || state.kind === 'feature');
+  const owedFault = isOwed && state.frozen ? stillRed(state.frozen, suite) : null;
+  if (owedFault) return { fault: owedFault };
+
+  const red = await redOnBase(context, project);
+  if ('reason' in red) {
+    const mustHold = state.frozen !== null && state.kind !== 'review';
+    return mustHold
+      ? { fault: plain(`The tests do not fail on the base commit any more. ${red.reason}`) }
+      : { proof: unproven(context, red.reason) };
+  }
+  const cured = isOwed
+    ? state.frozen?.tests.filter(({ id }) => red.output === '' && !red.tests.some((test) => test.id === id))
+    : [];
+  if (cured?.length) return { fault: plain(`A frozen test now passes without the change: ${listNames(cured)}.`) };
+  const fault = stillRed(red, suite);
+  if (fault) return { fault };
+
+  const files = runnable(project, red.files);
+  const command = (red.level === 'test' && files.length > 0 ? project.commandFor(files) : null) ?? suite.run.command;
+  return { proof: { status: 'proven', frozen: { ...red, tests: nameTests(red, suite) }, command } };
+}
+
+function unproven({ state }: StageContext, reason: string): Proof {
+  return { status: 'unproven', reason: state.unproven ?? reason };
+}
+
+async function redOnBase(context: StageContext, project: Project): Promise<FrozenTests | { reason: string }> {
+  const { state } = context;
+  const changes = await testChanges(context, project, changeOf(state).tree);
+  if (changes.length === 0) return { reason: 'The change has no test.' };
+  const { frozen } = state;
+  const present = changes.filter(({ after }) => after);
+  const isAsFrozen =
+    frozen?.base === pinsOf(state).base &&
+    present.length === frozen.files.length &&
+    present.every(({ path, after }) => frozen.files.some((file) => file.path === path && file.blob === after?.blob));
+  if (isAsFrozen) return frozen;
+  const redness = await tryOnBase(context, changes);
+  return redness.status === 'red' ? redness.frozen : { reason: redness.reason };
+}
+
+/** The tests of a file that could not load on base have no names there. They are the file's new, passing tests. */
+function nameTests({ tests, files, output }: FrozenTests, { added }: Suite): FrozenTests['tests'] {
+  if (tests.length > 0) return tests;
+  const theirs = added.filter(({ file }) => file === null || files.some(({ path }) => path === file));
+  return theirs.map(({ id, name }) => ({ id, name, message: output }));
+}
+
+function stillRed(frozen: FrozenTests, suite: Suite): Fault | null {
+  const { run } = suite;
+  if (run.exitCode === null) return wholeRun(`\`${run.command}\` ran out of time.`, run);
+  if (frozen.level === 'suite' || run.level === 'suite') {
+    const isGreen = run.exitCode === 0 && frozen.level === run.level;
+    return isGreen ? null : wholeRun(`\`${run.command}\` still fails.`, run);
+  }
+  if (suite.unloaded.length > 0) return notLoading(suite.unloaded);
+  const results = new Map(run.tests.map((test) => [test.id, test]));
+  const red = frozen.tests.filter(({ id }) => results.get(id)?.status !== 'passed');
+  if (red.length > 0)
+    return failing(
+      'The frozen tests still fail',
+      red.map(({ id, name }) => ({ name, failure: results.get(id)?.failure ?? null })),
+    );
+  if (frozen.tests.length > 0) return null;
+  const theirs = suite.broken.filter(({ file }) => file === null || frozen.files.some(({ path }) => path === file));
+  if (theirs.length > 0) return failing('The frozen tests still fail', theirs);
+  return nameTests(frozen, suite).length > 0 ? null : wholeRun('No test of the frozen files ran.', run);
+}

@@ -1,0 +1,59 @@
+import type { Evidence, FrozenTests } from '../../domain/evidence.ts';
+import type { Project } from '../../toolchains/project.ts';
+import type { Checkout } from '../../workspace/checkout.ts';
+import { type Hunk, linesOf, type TreeEntry } from '../../workspace/trees.ts';
+import { changeOf, pinsOf, type StageContext } from '../context.ts';
+import { runnable } from '../shared/red.ts';
+
+/** No further hunk is tried once this much time has gone. */
+const BUDGET_MS = 60_000;
+const COMMENT_OR_BLANK = /^\s*($|\/\/|\/\*|\*|#)/;
+
+interface Reversal {
+  readonly path: string;
+  readonly hunk: Hunk;
+  readonly entry: TreeEntry;
+}
+
+/** Reverts each source hunk alone, and lists those that the frozen tests do not miss. It uses up the checkout. */
+export async function findUnguarded(
+  context: StageContext,
+  project: Project,
+  checkout: Checkout,
+  frozen: FrozenTests,
+): Promise<Evidence['unguarded']> {
+  const { tree } = changeOf(context.state);
+  const reversals = await reversalsOf(context, project);
+  // Without its only hunk the change is the base commit, where the tests were seen to fail.
+  if (reversals.length < 2) return [];
+
+  const files = frozen.level === 'test' ? runnable(project, frozen.files) : [];
+  const deadline = Date.now() + BUDGET_MS;
+  const unguarded: Evidence['unguarded'] = [];
+  for (const { path, hunk, entry } of reversals) {
+    if (Date.now() > deadline) break;
+    await checkout.switchTo(await context.mirror.trees.graft(tree, [{ path, after: entry }]));
+    const run = await project.runTests(checkout.box, files.length > 0 ? files : undefined);
+    const passing = new Set(run.tests.filter(({ status }) => status === 'passed').map(({ id }) => id));
+    const isGreen = frozen.level === 'suite' ? run.exitCode === 0 : frozen.tests.every(({ id }) => passing.has(id));
+    if (isGreen) unguarded.push({ path, line: hunk.after.start + 1, lines: hunk.after.count });
+  }
+  return unguarded;
+}
+
+async function reversalsOf({ mirror: { trees }, state }: StageContext, project: Project): Promise<Reversal[]> {
+  const [{ base }, { tree }] = [pinsOf(state), changeOf(state)];
+  const reversals: Reversal[] = [];
+  for (const { path, before, after } of await trees.changes(base, tree)) {
+    if (!after || !project.isSource(path)) continue;
+    const [old, now] = [linesOf(await trees.content(before)), linesOf(await trees.content(after))];
+    for (const hunk of await trees.hunks(base, tree, path)) {
+      const removed = old.slice(hunk.before.start, hunk.before.start + hunk.before.count);
+      const added = now.slice(hunk.after.start, hunk.after.start + hunk.after.count);
+      if ([...removed, ...added].every((line) => COMMENT_OR_BLANK.test(line.toString()))) continue;
+      const blob = await trees.store(Buffer.concat(now.toSpliced(hunk.after.start, hunk.after.count, ...removed)));
+      reversals.push({ path, hunk, entry: { mode: after.mode, blob } });
+    }
+  }
+  return reversals;
+}
