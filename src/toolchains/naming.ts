@@ -3,7 +3,9 @@ import type { Naming } from './toolchain.ts';
 
 const TEST_FOLDER = /^(?:tests?|specs?|e2e|testdata|test-d|__(?:tests?|mocks|snapshots|fixtures)__)$/i;
 const SUPPORT_FOLDER = /^_{0,2}(?:fixtures?|support|helpers?|mocks?|snapshots|testdata|test-d)_{0,2}$/i;
-const TEST_NAME = /^(?:tests?\.|test[_-])|[._-](?:tests?|spec|test-d)\.|\.(?:snap|bats)$/i;
+const TEST_NAME = /^(?:tests?\.|test_)|[._-](?:tests?|spec|test-d)\.|\.(?:snap|bats)$/i;
+/** `test-sum.js` is a test, but `src/test-runner.js` is more likely part of the program. */
+const TEST_PREFIX = /^(?!(?:src|lib)\/)(?:.*\/)?test-[^/]{1,255}$/i;
 const TEST_CLASS = /[a-z\d](?:Tests?|Spec)\.(?:java|kt|scala|groovy|cs|php|swift)$/;
 const SUPPORT_NAME = /^(?:_|(?:test[_-])?(?:setup|helpers?|common|support)\.[a-z]+$)|\.d\.[cm]?ts$|\.test-d\./i;
 const PROSE_FOLDER = /^(?:docs?|examples?|benchmarks?|\.github)\//i;
@@ -25,7 +27,7 @@ export function conventionalNaming(runnable: RegExp = /./): Naming {
 
 function isTest(path: string): boolean {
   const name = posix.basename(path);
-  const isNamedAsTest = TEST_NAME.test(name) || TEST_CLASS.test(name);
+  const isNamedAsTest = TEST_NAME.test(name) || TEST_CLASS.test(name) || TEST_PREFIX.test(path);
   return inFolder(path, TEST_FOLDER) || (isNamedAsTest && (isCode(path) || /\.snap(?:shot)?$/.test(name)));
 }
 

@@ -1,0 +1,107 @@
+import { type Files, manifest, projectOf, treeOf } from './repository.ts';
+
+const scripts = { test: 'npm run unit', unit: 'node tools/fixtures.js && mocha', docs: 'typedoc' };
+const node: Files = { ...manifest({ scripts }), 'src/sum.js': '1', 'tools/fixtures.js': '1' };
+
+describe('detection', () => {
+  test.each([
+    [node, {}, 'Node (npm, mocha)', 'npm test'],
+    [{ 'package.json': '\uFEFF{"scripts": {"test": " jest\\r\\n"}}' }, {}, 'Node (npm, jest)', 'npm test'],
+    [{ 'package.json': '{' }, {}, 'Node (npm)', 'npm test'],
+    [manifest({ scripts: { test: 'echo "Error: no test specified" && exit 1' } }), {}, 'Node (npm)', null],
+    [node, { test: 'npm run unit', build: 'make' }, 'Node (npm, mocha)', 'make && npm run unit'],
+    [{}, { test: 'node --test' }, 'Node (npm, node:test)', 'node --test'],
+    [{}, { test: 'sh check.sh' }, 'Custom test command', 'sh check.sh'],
+    [{}, { build: 'make' }, 'No known toolchain', null],
+  ])('case %#', async (files, settings, description, testCommand) => {
+    expect(await projectOf(files, settings)).toMatchObject({ description, testCommand });
+  });
+
+  test.each([
+    ['src/sum.js', 'source'],
+    ['src/contest.ts', 'source'],
+    ['src/test-runner.js', 'source'],
+    ['test-sum.js', 'runnable'],
+    ['src/sum.test.tsx', 'runnable'],
+    ['test/res.location.js', 'runnable'],
+    ['test/support/env.js', 'support'],
+    ['test/fixtures/a.test.js', 'support'],
+    ['src/__snapshots__/a.test.js.snap', 'support'],
+    ['README.md', 'neither'],
+    ['package.json', 'neither'],
+    ['eslint.config.js', 'neither'],
+  ])('%s is %s', async (path, kind) => {
+    const project = await projectOf(node);
+    expect([project.isSource(path), project.isTest(path), project.isRunnableTest(path)]).toEqual([
+      kind === 'source',
+      kind === 'runnable' || kind === 'support',
+      kind === 'runnable',
+    ]);
+  });
+});
+
+describe('the environment key', () => {
+  async function differs(files: Files, change: Files, settings = {}) {
+    const project = await projectOf(files, settings);
+    return (
+      (await project.environmentKey(treeOf(files))) !== (await project.environmentKey(treeOf({ ...files, ...change })))
+    );
+  }
+  const edit = { 'src/sum.js': '2' };
+
+  test('follows what npm reads', async () => {
+    expect(await differs(node, edit)).toBe(false);
+    expect(await differs(node, { 'package-lock.json': '{}' })).toBe(true);
+    expect(await differs(manifest({ workspaces: ['a'] }), { 'a/package.json': '{}' })).toBe(true);
+  });
+
+  test('follows the source where an install may read it', async () => {
+    expect(await differs(manifest({ scripts: { prepare: 'tsc' } }), edit)).toBe(true);
+    expect(await differs(manifest({ scripts: { prepare: 'husky' } }), edit)).toBe(false);
+    expect(await differs(node, edit, { setup: 'npm ci && make' })).toBe(true);
+    expect(await differs(node, edit, { setup: 'npm ci --legacy-peer-deps' })).toBe(false);
+  });
+});
+
+describe('changes', () => {
+  async function harness(files: Files, change: Files, settings = {}) {
+    return (await projectOf(files, settings)).harnessChanges(treeOf(files), treeOf({ ...files, ...change }));
+  }
+
+  test('to the way that Node tests run are named, and others are not', async () => {
+    const change = {
+      ...manifest({ scripts: { ...scripts, unit: 'true', pretest: 'x', docs: 'x' }, mocha: { grep: 'x' } }),
+      ...Object.fromEntries(
+        ['.npmrc', 'test/mocha.opts', 'tools/fixtures.js', 'src/sum.js', 'test/a.js'].map((it) => [it, '2']),
+      ),
+    };
+    expect(await harness(node, change)).toEqual([
+      'package.json: scripts.unit',
+      'package.json: scripts.pretest',
+      'package.json: mocha',
+      '.npmrc',
+      'test/mocha.opts',
+      'tools/fixtures.js',
+    ]);
+  });
+
+  test('to the files that a custom command names count, unless they are only its input', async () => {
+    const change = { 'check.sh': '2', Makefile: '2', 'flags.txt': '2', 'src/total.c': '2' };
+    const settings = { test: 'sh ./check.sh | tail', build: 'make && cc --flags=flags.txt src/total.c' };
+    expect(await harness({}, change, settings)).toEqual(['Makefile', 'check.sh', 'flags.txt']);
+  });
+
+  test('to dependencies and install scripts are told in sentences', async () => {
+    const before = manifest({ dependencies: { a: '1', moved: '1' } });
+    const after = manifest({
+      dependencies: { a: '2' },
+      devDependencies: { b: '1', moved: '1' },
+      scripts: { postinstall: 'x' },
+    });
+    expect(await (await projectOf(before)).dependencyChanges(treeOf(before), treeOf(after))).toEqual([
+      { path: 'package.json', text: 'Changes "a" from "1" to "2" in dependencies.' },
+      { path: 'package.json', text: 'Adds "b" at "1" to devDependencies.' },
+      { path: 'package.json', text: 'Adds the script "postinstall", which runs "x" on install.' },
+    ]);
+  });
+});

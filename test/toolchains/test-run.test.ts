@@ -1,0 +1,36 @@
+import fc from 'fast-check';
+import { MAX_MESSAGE_CHARS } from '../../src/toolchains/output.ts';
+import type { ReportedTest } from '../../src/toolchains/report.ts';
+import { reportedRun } from '../../src/toolchains/test-run.ts';
+
+const runOf = (tests: ReportedTest[]) =>
+  reportedRun('npm test', '/checkout', [
+    { exitCode: 0, output: '', refusedHosts: [], report: { tests, loadFailures: [] } },
+  ]);
+
+test('ids are unique, and the same for a file alone', () => {
+  const reported = fc.record({
+    file: fc.constantFrom('a.js', 'b.js'),
+    titles: fc.array(fc.constantFrom('x', 'x (2)', 'x > x', 'x'.repeat(600)), { minLength: 1, maxLength: 2 }),
+    status: fc.constant('passed' as const),
+    message: fc.constant(''),
+  });
+  fc.assert(
+    fc.property(fc.array(reported, { maxLength: 30 }), (tests) => {
+      const all = runOf(tests).tests;
+      expect(new Set(all.map(({ id }) => id)).size).toBe(tests.length);
+      expect(runOf(tests.filter(({ file }) => file === 'b.js')).tests).toEqual(
+        all.filter(({ file }) => file === 'b.js'),
+      );
+    }),
+    { seed: 1 },
+  );
+});
+
+test('a failed test fails the run though the runner exited with 0, and its message is cut between characters', () => {
+  const run = runOf([{ file: 'a.js', titles: ['x'], status: 'failed', message: `a${'😀'.repeat(50_000)}` }]);
+  const message = run.tests[0]?.failure?.message ?? '';
+  expect(run).toMatchObject({ exitCode: 1, failureType: 'runtime' });
+  expect(message.length).toBeLessThanOrEqual(MAX_MESSAGE_CHARS);
+  expect(message.isWellFormed()).toBe(true);
+});
