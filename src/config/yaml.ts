@@ -28,9 +28,10 @@ export function parseYaml<T>(text: string, schema: z.ZodType<T>): YamlResult<T> 
 export function parseYamlLayer<T>(text: string, schema: z.ZodType<T>): YamlResult<{ parsed: T; written: unknown }> {
   if (Buffer.byteLength(text) > MAX_YAML_BYTES) return refuse(`the file is larger than ${MAX_YAML_BYTES / 1024} KB`);
   if (text.includes('\0')) return refuse('the file is not UTF-8 text; save it as UTF-8');
+  if (text.trimStart().startsWith('```')) return refuse('the file starts with a Markdown code fence; remove it');
 
   const lines = new LineCounter();
-  const source = text.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n');
+  const source = plainSpacing(text);
   const document = parseDocument(source, { lineCounter: lines, prettyErrors: false, merge: true, logLevel: 'error' });
   const lineAt = (offset: number | null): number | null => (offset === null ? null : lines.linePos(offset).line);
 
@@ -52,6 +53,14 @@ export function parseYamlLayer<T>(text: string, schema: z.ZodType<T>): YamlResul
   // zod goes on to measure a value of the wrong type, and only the first complaint about it makes sense.
   const firsts = faults.filter(({ key }, index) => key !== faults[index - 1]?.key);
   return { ok: false, faults: firsts.slice(0, MAX_FAULTS) };
+}
+
+/** Text copied from a web page has no-break spaces, which to YAML are letters. Those inside a value are kept. */
+function plainSpacing(text: string): string {
+  return text
+    .replace(/^\uFEFF/, '')
+    .replace(/\r\n?/g, '\n')
+    .replace(/^[ \u00A0-]*(?:\w[\w-]*:[ \u00A0]+)?/gm, (start) => start.replaceAll('\u00A0', ' '));
 }
 
 function refuse(message: string, line: number | null = null): YamlResult<never> {

@@ -41,7 +41,7 @@ pre { margin: 1rem 0 0; white-space: pre-wrap; word-break: break-all; user-selec
   min-width: 0; margin: 0 0 1.25rem; padding: 1.25rem 1.5rem 1.5rem;
   background: var(--card); border: 1px solid var(--rule); border-radius: .75rem;
 }
-.card.alert { padding-block: 1rem; border-left: 4px solid var(--red); }
+.card.alert { margin-top: 1.5rem; padding-block: 1rem; border-left: 4px solid var(--red); }
 legend { float: left; width: 100%; }
 legend + * { clear: both; }
 dl { display: grid; grid-template-columns: max-content minmax(0, 1fr); gap: .5rem 2rem; margin: 0; }

@@ -28,6 +28,11 @@ test('letter case, yes and no, and quoted numbers are understood; text is left a
   });
 });
 
+test('no-break spaces from a web page count as spaces, except inside a value', () => {
+  const text = 'name:_a_b\npaths:\n__-_src'.replaceAll('_', '\u00A0');
+  expect(parseYaml(text, schema)).toEqual({ ok: true, value: { name: 'a\u00A0b', paths: ['src'] } });
+});
+
 test('anchors and merge keys work', () => {
   const result = parseYaml('servers:\n  a: &a { url: "http://a" }\n  b: { <<: *a, retries: 2 }', schema);
   expect(result).toMatchObject({ value: { servers: { b: { url: 'http://a', retries: 2 } } } });
@@ -57,6 +62,7 @@ test.each([
   ['paths:\n  - *.js', '', 2, 'starts with `*` needs quotes'],
   ['paths:\n  - !docs', '', 2, 'starts with `!` needs quotes'],
   ['name: a\n---\nname: b', '', 2, 'more than one document'],
+  ['```yaml\nname: a\n```', '', null, 'Markdown code fence'],
   ['<<: 3', '', null, 'can only merge'],
   ['n\0a\0m\0e\0', '', null, 'save it as UTF-8'],
 ])('%j is refused in plain words', (text, key, line, words) => {
