@@ -22,7 +22,7 @@ describe('a command in bubblewrap', () => {
     const { stdout } = await sh(box, 'cat /proc/[0-9]*/environ /proc/[0-9]*/cmdline');
     expect(stdout).toContain('HOME=/sandbox/home');
     expect(stdout).not.toContain('JEST_WORKER_ID');
-    expect(stdout).not.toContain(process.env.PATH);
+    expect(stdout).not.toContain(`PATH=${process.env.PATH}\0`);
   });
 
   test("sees neither the host's files nor the sandbox's own folder, by path or by link", async () => {

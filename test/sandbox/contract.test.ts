@@ -42,7 +42,7 @@ describe.each(['bubblewrap', 'none'] as const)('a box of kind %s', (kind) => {
   });
 
   test.each([
-    [{ argv: ['no-such-program'] }, 127, 'not found'],
+    [{ argv: ['./no-such-program'] }, 127, 'not found'],
     [{ argv: [] }, 126, 'no program'],
     [{ cwd: 'missing' }, 126, 'missing'],
     [{ cwd: 'a/../..' }, 126, 'inside the checkout'],

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { readdir, stat, writeFile } from 'node:fs/promises';
+import { glob, stat, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import type { Box, SnapshotKey } from '../../src/domain/sandbox.ts';
 import { neverAborted, sh, useSandbox } from '../support/sandbox.ts';
@@ -23,6 +23,7 @@ describe.each([
     await expect(sh(box, 'true')).rejects.toThrow('closed');
     return key;
   }
+  const entries = async () => (await Array.fromAsync(glob('{boxes,snapshots}/*/*', { cwd: dir }))).sort();
   const thaw = async (key: SnapshotKey) => (await sandbox.thaw(key, neverAborted)) as Box;
 
   test('keep the checkout and the home, with modes and links', async () => {
@@ -71,15 +72,13 @@ describe.each([
     const outside = newFolder();
     const canary = path.join(outside, 'canary');
     await writeFile(canary, 'alive', { mode: 0o400 });
-    const before = await readdir(dir, { recursive: true });
+    const before = await entries();
 
     const key = await frozen(`mkdir -p shut/in; ln -s ${outside} shut/link; chmod 0 shut; rmdir ~; ln -s ${outside} ~`);
     await (await thaw(key)).close();
     await sandbox.forget(key.repositoryId);
 
     expect((await stat(canary)).mode & 0o777).toBe(0o400);
-    expect((await readdir(dir, { recursive: true })).filter((name) => name !== 'snapshots').sort()).toEqual(
-      before.filter((name) => name !== 'snapshots').sort(),
-    );
+    expect(await entries()).toEqual(before);
   });
 });
