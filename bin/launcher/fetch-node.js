@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { isOnPath } from './programs.js';
-import { FETCHED_MAJOR, FETCHED_RELEASE, isSupported } from './versions.js';
+import { isSupported, NODE_MAJOR, NODE_RELEASE } from './versions.js';
 
 /**
  * One way to put Node into an empty folder.
@@ -53,30 +53,21 @@ export function fetchNode(cache) {
  * @returns {string}
  */
 function linkIn(cache) {
-  return path.join(cache, `node-${FETCHED_MAJOR}`);
+  return path.join(cache, `node-${NODE_MAJOR}`);
 }
 
 /** @returns {Source[]} */
 function sources() {
   const conda = ['micromamba', 'conda'].map((program) => ({
     program,
-    args: [
-      'create',
-      '--yes',
-      '--prefix',
-      './env',
-      '--override-channels',
-      '-c',
-      'conda-forge',
-      `nodejs=${FETCHED_MAJOR}`,
-    ],
+    args: ['create', '--yes', '--prefix', './env', '--override-channels', '-c', 'conda-forge', `nodejs=${NODE_MAJOR}`],
     bin: 'env/bin',
   }));
   const name = NPM_PACKAGES[`${process.platform}-${process.arch}`];
   if (!name) return conda;
   // An npm command that runs this launcher hands down its own flags.
   const flags = ['--global=false', '--dry-run=false', '--ignore-scripts', '--no-audit', '--no-fund'];
-  const args = ['install', '--prefix', '.', ...flags, `${name}@${FETCHED_RELEASE}`];
+  const args = ['install', '--prefix', '.', ...flags, `${name}@${NODE_RELEASE}`];
   return [...conda, { program: 'npm', args, bin: `node_modules/${name}/bin` }];
 }
 

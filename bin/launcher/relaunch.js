@@ -2,7 +2,7 @@ import path from 'node:path';
 import { cacheFolder } from './cache.js';
 import { cachedNode, fetchNode } from './fetch-node.js';
 import { endLike, runProgram } from './programs.js';
-import { FETCHED_MAJOR, isSupported, OLDEST_SUPPORTED } from './versions.js';
+import { isSupported, NODE_MAJOR } from './versions.js';
 
 const RELAUNCHED = 'REDGREEN_RELAUNCHED';
 const EXIT_WRONG_SETTINGS = 2;
@@ -27,13 +27,13 @@ export async function moveToSupportedNode() {
  */
 function fetchOrExplain(cache) {
   console.error(
-    `Node ${process.versions.node} is too old for Redgreen. Fetching Node ${FETCHED_MAJOR}, once, into ${cache}`,
+    `Node ${process.versions.node} is too old for Redgreen. Fetching Node ${NODE_MAJOR}, once, into ${cache}`,
   );
   try {
     return fetchNode(cache);
   } catch (error) {
     console.error(error instanceof Error ? error.message : error);
-    console.error(`Could not fetch Node. Install Node ${FETCHED_MAJOR} (${OLDEST_SUPPORTED} at least) and try again.`);
+    console.error(`Could not fetch Node. Install Node ${NODE_MAJOR} or later and try again.`);
     process.exit(EXIT_WRONG_SETTINGS);
   }
 }

@@ -44,9 +44,8 @@ function machine({ files = { 'src/cli/main.ts': REPORT }, tools = { npm: NPM }, 
 
 test.each([
   ['20.20.2', false],
-  ['22.19.0', false],
-  ['22.20.0', true],
-  ['23.11.0', false],
+  ['22.20.0', false],
+  ['26.1.0', true],
   ['v24.0.0\n', true],
   ['', false],
 ])('support for Node %j is %s', (version, supported) => expect(isSupported(version)).toBe(supported));
