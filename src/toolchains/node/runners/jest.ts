@@ -16,6 +16,7 @@ const fileSchema = z.object({
     }),
   ),
 });
+type FileResult = z.infer<typeof fileSchema>;
 const jestSchema = z.object({ testResults: z.array(fileSchema) });
 
 export const jest: Runner = {
@@ -51,14 +52,19 @@ export const jest: Runner = {
 function parseJestReport(text: string): Report | null {
   const files = parseJson(jestSchema, text)?.testResults.toSorted((a, b) => (a.name < b.name ? -1 : 1));
   if (!files) return null;
-  const unloaded = files.filter((file) => file.status === 'failed' && file.assertionResults.length === 0);
   return {
-    tests: files.flatMap(testsIn),
-    loadFailures: unloaded.map(({ name, message }) => ({ file: name, message })),
+    tests: files.filter(isLoaded).flatMap(testsIn),
+    loadFailures: files.filter((file) => !isLoaded(file)).map(({ name, message }) => ({ file: name, message })),
   };
 }
 
-function testsIn({ name: file, status, message, assertionResults }: z.infer<typeof fileSchema>): ReportedTest[] {
+/** Before jest 27, a `describe` that throws is reported as a test with this title. */
+function isLoaded({ status, assertionResults }: FileResult): boolean {
+  const threw = assertionResults.some(({ title }) => title === 'encountered a declaration exception');
+  return status !== 'failed' || (assertionResults.length > 0 && !threw);
+}
+
+function testsIn({ name: file, status, message, assertionResults }: FileResult): ReportedTest[] {
   const tests = assertionResults.map(
     (test): ReportedTest => ({
       file,
@@ -70,6 +76,6 @@ function testsIn({ name: file, status, message, assertionResults }: z.infer<type
   // jest blames a failed `afterAll` on the file, and on none of its tests.
   const at = message.indexOf('Test suite failed to run');
   const failedOutsideTests = at !== -1 || tests.every((test) => test.status !== 'failed');
-  if (status !== 'failed' || tests.length === 0 || !failedOutsideTests) return tests;
+  if (status !== 'failed' || !failedOutsideTests) return tests;
   return [...tests, hookFailure(file, [], message.slice(Math.max(at, 0)))];
 }

@@ -18,12 +18,7 @@ export const vitest: Runner = {
   program: (words) => [...words, literal('run')],
   takesValue: (flag) => takesValue(flag) || (flag.includes('.') && !/\.(?:enabled|all|100|only|shuffle)$/.test(flag)),
   isReplaced: (flag) => isReplaced(flag) || /^--(?:(?:no-)?coverage|outputFile)/.test(flag),
-  flags: (_reportPath, reporterPath) => [
-    '--reporter=dot',
-    `--reporter=${reporterPath}`,
-    '--bail=0',
-    '--coverage.enabled=false',
-  ],
+  flags: (_reportPath, reporterPath) => ['--reporter=dot', `--reporter=${reporterPath}`, '--bail=0', '--no-coverage'],
   choose: (files) => files,
   parse: (text) => parseJson(reportSchema, text),
 };
