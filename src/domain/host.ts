@@ -36,6 +36,8 @@ export interface Host {
   }): Promise<Outcome<number>>;
   /** Publishes the task's commit. Repeating it is harmless. */
   deliver(progress: Progress): Promise<Outcome<Delivering>>;
+  /** While a task runs, it is reported no more often than this. */
+  readonly reportEveryMs: number;
   /** Shows where the task stands. Repeating it is harmless. */
   report(progress: Progress): Promise<void>;
 }

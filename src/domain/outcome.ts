@@ -2,7 +2,7 @@ import type { Change, Commit, Delivery, Pins } from './change.ts';
 import type { Evidence, Failure, FrozenTests, Review } from './evidence.ts';
 import type { LocatedFile, Plan, Ruling, Triage } from './notes.ts';
 import type { Stage } from './stage.ts';
-import type { Cancellation } from './stop.ts';
+import type { Cancellation, Wait } from './stop.ts';
 
 export type Reproduction =
   | { readonly status: 'red'; readonly tree: string; readonly frozen: FrozenTests }
@@ -68,6 +68,8 @@ export type Outcome<Output> =
   | { readonly status: 'passed'; readonly output: Output }
   | { readonly status: 'failed'; readonly failure: Failure }
   | { readonly status: 'skipped'; readonly reason: string }
+  /** The host holds the task back, or has lost what it was about. */
+  | { readonly status: 'held'; readonly wait: Wait }
   | { readonly status: 'cancelled'; readonly cancellation: Cancellation }
   | Errored;
 

@@ -27,10 +27,12 @@ export type Limits = z.infer<typeof limitsSchema>;
  * needs a default.
  */
 export const settingsSchema = z.strictObject({
+  enabled: z.boolean().default(true),
   label: text.max(50).default('agent:fix'),
   setup: command,
   build: command,
   test: command,
+  format: command,
   proof: z.enum(['preferred', 'required']).default('preferred'),
   review_mode: reviewModeSchema.default('standard'),
   plan_approval: z.boolean().default(false),
@@ -43,5 +45,11 @@ export const settingsSchema = z.strictObject({
   scope: paths,
   protected_paths: paths,
   branch_prefix: text.max(100).default('agent/'),
+  base: text.max(200).nullable().default(null),
+  commit_template: text.nullable().default(null),
+  other_pull_requests: z.enum(['off', 'skipped', 'review']).default('off'),
+  max_open_pull_requests: z.int().positive().default(10),
+  min_role: z.enum(['write', 'maintain', 'admin']).default('write'),
+  allowed_users: z.array(text.max(100)).max(200).default([]),
 });
 export type Settings = z.infer<typeof settingsSchema>;

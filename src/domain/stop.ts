@@ -25,6 +25,12 @@ const waitSchema = z.discriminatedUnion('cause', [
   z.object({ cause: z.literal('subtask'), number: z.number() }),
   z.object({ cause: z.literal('time'), until: z.iso.datetime(), reason: z.string() }),
   z.object({ cause: z.literal('moved') }),
+  /** Someone else's open pull request is about the same issue. */
+  z.object({ cause: z.literal('rival'), number: z.number() }),
+  /** The repository has as many open pull requests of ours as it allows. */
+  z.object({ cause: z.literal('crowded'), limit: z.number() }),
+  /** A rule of the repository would refuse the push. */
+  z.object({ cause: z.literal('rule'), rule: z.string() }),
 ]);
 export type Wait = z.infer<typeof waitSchema>;
 
@@ -37,8 +43,6 @@ export type Defeat = z.infer<typeof defeatSchema>;
 
 export const cancellationSchema = z.discriminatedUnion('cause', [
   z.object({ cause: z.enum(['stopped', 'closed', 'unlabelled', 'replaced']) }),
-  /** Someone else's open pull request is about the same issue. */
-  z.object({ cause: z.literal('rival'), number: z.number() }),
   /** What the task was about is deleted, archived or out of reach. */
   z.object({ cause: z.literal('gone'), reason: z.string() }),
 ]);

@@ -19,6 +19,8 @@ export type Remark = z.infer<typeof remarkSchema>;
 export const briefSchema = z.object({
   title: z.string(),
   body: z.string(),
+  /** People's comments up to that moment. */
+  discussion: z.string(),
   /** The text or the code comes from someone without write access. */
   fromOutsider: z.boolean(),
   remarks: z.array(remarkSchema),

@@ -52,6 +52,8 @@ function afterOutcome<S extends Stage>(state: State, { stage, outcome }: StageOu
       return afterFailure(steady, stage, outcome.failure);
     case 'skipped':
       return afterSkip(steady, stage, outcome.reason);
+    case 'held':
+      return wait(steady, outcome.wait);
     case 'cancelled':
       return cancel(steady, outcome.cancellation);
   }

@@ -33,9 +33,9 @@ export function approve(state: State): State {
   return { ...resume(state), approved: { plan: true, tree } };
 }
 
-/** The time has come, or the subtask is closed. A subtask changes the base, so the work starts again on it. */
+/** What the task waited for has come. A subtask changes the base, so the work starts again on it. */
 export function wake(state: State): State {
-  if (state.stop?.cause === 'time') return resume(state);
+  if (state.stop?.cause === 'time' || state.stop?.cause === 'crowded') return resume(state);
   return state.stop?.cause === 'subtask' ? repin({ ...resume(state), round: state.round + 1 }) : state;
 }
 

@@ -1,5 +1,4 @@
 import type { Step } from '../agent/converse.ts';
-import type { Change, Pins } from '../domain/change.ts';
 import type { Host } from '../domain/host.ts';
 import type { Model } from '../domain/model.ts';
 import type { Outcome, Outputs } from '../domain/outcome.ts';
@@ -26,18 +25,3 @@ export interface StageContext {
 }
 
 export type StageFunction<S extends Stage> = (context: StageContext) => Promise<Outcome<Outputs[S]>>;
-
-export function pinsOf({ pins }: State): Pins {
-  if (!pins) throw new Error('A stage ran before the commits were pinned.');
-  return pins;
-}
-
-export function changeOf({ candidate }: State): Change {
-  if (!candidate) throw new Error('A stage ran before there was a change.');
-  return candidate.change;
-}
-
-/** The tree that the present attempt starts from. */
-export function startingTree(state: State): string {
-  return state.from ?? pinsOf(state).startTree;
-}

@@ -36,11 +36,16 @@ export function webhookRoute(receive: (delivery: WebhookDelivery) => Promise<Rec
   };
 }
 
-export function healthRoute(isReady: () => boolean): Route {
+/** `pending` gives the number of jobs that are due or running, or null while webhooks cannot be taken. */
+export function healthRoute(pending: () => Promise<number | null>): Route {
   return {
     method: 'GET',
     path: '/healthz',
-    handle: async () => (isReady() ? { status: 200, body: 'ok\n' } : { status: 503, body: 'not ready\n' }),
+    async handle(): Promise<WebResponse> {
+      const count = await pending();
+      if (count === null) return { status: 503, body: 'not ready\n' };
+      return { status: 200, headers: { 'content-type': 'application/json' }, body: JSON.stringify({ pending: count }) };
+    },
   };
 }
 

@@ -2,9 +2,10 @@ import { z } from 'zod';
 import type { TreeFiles } from '../../domain/files.ts';
 import { type Outcome, passed } from '../../domain/outcome.ts';
 import { linesOf } from '../../workspace/trees.ts';
-import { type StageContext, startingTree } from '../context.ts';
+import type { StageContext } from '../context.ts';
 import { ask, readingTools } from '../shared/ask.ts';
 import { findingsSoFar, request } from '../shared/sections.ts';
+import { startingTree } from '../shared/state.ts';
 
 const MAX_REFUSALS = 2;
 const result = z.object({ answer: z.string().max(6000) });

@@ -2,9 +2,10 @@ import { z } from 'zod';
 import { type Ruling, rulingSchema } from '../../domain/notes.ts';
 import type { Outcome } from '../../domain/outcome.ts';
 import { admissibleRulings } from '../../pipeline/arbitration.ts';
-import { pinsOf, type StageContext, startingTree } from '../context.ts';
+import type { StageContext } from '../context.ts';
 import { ask, readingTools } from '../shared/ask.ts';
 import { describeFrozen, describeSetback, digest, request } from '../shared/sections.ts';
+import { pinsOf, startingTree } from '../shared/state.ts';
 
 const result = z.object({
   ruling: rulingSchema.shape.ruling,

@@ -1,9 +1,10 @@
 import type { Coding, Outcome } from '../../domain/outcome.ts';
 import type { Kind } from '../../domain/stage.ts';
 import { isLateAttempt, lastAttempt } from '../../pipeline/attempts.ts';
-import { pinsOf, type StageContext, startingTree } from '../context.ts';
+import type { StageContext } from '../context.ts';
 import type { Section } from '../shared/ask.ts';
 import { describeFrozen, describeSetback, digest, findingsSoFar, request } from '../shared/sections.ts';
+import { pinsOf, startingTree } from '../shared/state.ts';
 import { editSession } from './edit-session.ts';
 
 /** The page that says what "done" means on each route. */

@@ -1,11 +1,13 @@
 import type { Heads } from '../../domain/host.ts';
 import { type Committing, failed, type Merge, type Outcome, passed } from '../../domain/outcome.ts';
 import { commitMessage } from '../../report/commit-message.ts';
-import { changeOf, pinsOf, type StageContext } from '../context.ts';
+import { redact } from '../../report/redact.ts';
+import type { StageContext } from '../context.ts';
+import { changeOf, pinsOf } from '../shared/state.ts';
 
 /** Makes the commit, which is saved before it is pushed, unless the branches have moved in a way that matters. */
 export async function commit(context: StageContext): Promise<Outcome<Committing>> {
-  const { task, state, host, mirror, services } = context;
+  const { task, state, host, mirror, workshop, services } = context;
   const clearance = await host.clear();
   if (clearance.status !== 'passed') return clearance;
   const heads = await host.fetch();
@@ -17,12 +19,15 @@ export async function commit(context: StageContext): Promise<Outcome<Committing>
     return failed({ type: 'patch', summary: 'The branch shares no history with its base any more.' });
   if (merge) return passed({ status: 'moved', merge });
 
-  const { base, start } = pinsOf(state);
+  const { base, start, startTree } = pinsOf(state);
   const { author, issue } = await host.signature();
+  const project = await workshop.project(startTree);
+  const changes = await mirror.trees.changes(startTree, changeOf(state).tree);
+  const paths = changes.map(({ path }) => path).filter((path) => !project.isTest(path));
   const fields = {
     tree: changeOf(state).tree,
     parents: state.kind === 'update' ? [start, base] : [start],
-    message: commitMessage({ task, issue, author, secrets: services.secrets }),
+    message: redact(commitMessage({ task, issue, author, paths }), services.secrets),
     author,
     time: Math.floor(Date.now() / 1000),
   };

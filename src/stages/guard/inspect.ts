@@ -3,7 +3,8 @@ import type { State } from '../../domain/state.ts';
 import type { Task } from '../../domain/task.ts';
 import type { Project } from '../../toolchains/project.ts';
 import type { FileChange, Trees } from '../../workspace/trees.ts';
-import { pinsOf, type StageContext } from '../context.ts';
+import type { StageContext } from '../context.ts';
+import { pinsOf } from '../shared/state.ts';
 
 /** A change as the rules see it: from the mirror, measured against the tree that the task started from. */
 export interface Subject extends Pick<Change, 'tree' | 'declaredTests'> {

@@ -1,5 +1,6 @@
 import { failed, type Outcome, passed } from '../../domain/outcome.ts';
-import { changeOf, type StageContext } from '../context.ts';
+import type { StageContext } from '../context.ts';
+import { changeOf } from '../shared/state.ts';
 import { inspect, type Rule } from './inspect.ts';
 import { ROUTE_RULES } from './route-rules.ts';
 import { SAFETY_RULES } from './safety-rules.ts';

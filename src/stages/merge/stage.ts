@@ -1,5 +1,6 @@
 import { failed, type Outcome, type Outputs, passed } from '../../domain/outcome.ts';
-import { pinsOf, type StageContext } from '../context.ts';
+import type { StageContext } from '../context.ts';
+import { pinsOf } from '../shared/state.ts';
 
 /** Merges the base branch into the pull request. From here on, the task's base is that branch's tip. */
 export async function merge({ host, mirror, state }: StageContext): Promise<Outcome<Outputs['merge']>> {

@@ -1,10 +1,11 @@
 import { z } from 'zod';
 import type { Plan } from '../../domain/notes.ts';
 import type { Outcome } from '../../domain/outcome.ts';
-import { type StageContext, startingTree } from '../context.ts';
+import type { StageContext } from '../context.ts';
 import { ask, readingTools } from '../shared/ask.ts';
 import { fenceOf } from '../shared/paths.ts';
 import { findingsSoFar, request } from '../shared/sections.ts';
+import { startingTree } from '../shared/state.ts';
 
 const result = z.object({ approach: z.string().max(1500), steps: z.array(z.string().max(400)).max(12) });
 

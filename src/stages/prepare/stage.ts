@@ -1,5 +1,6 @@
 import { failed, type Outcome, passed } from '../../domain/outcome.ts';
-import { pinsOf, type StageContext } from '../context.ts';
+import type { StageContext } from '../context.ts';
+import { pinsOf } from '../shared/state.ts';
 
 /** Installs the base commit and runs its tests, so that a broken environment is found before a model writes code. */
 export async function prepare({ workshop, state }: StageContext): Promise<Outcome<null>> {

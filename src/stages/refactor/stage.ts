@@ -1,8 +1,9 @@
 import type { Change } from '../../domain/change.ts';
 import { type Outcome, passed, skipped } from '../../domain/outcome.ts';
 import { editSession } from '../code/edit-session.ts';
-import { changeOf, pinsOf, type StageContext } from '../context.ts';
+import type { StageContext } from '../context.ts';
 import { request } from '../shared/sections.ts';
+import { changeOf, pinsOf } from '../shared/state.ts';
 
 /** Tidies a passing change. The pull request keeps the coder's account of it. */
 export async function refactor(context: StageContext): Promise<Outcome<Change>> {

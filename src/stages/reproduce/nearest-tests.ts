@@ -1,6 +1,7 @@
 import { rankFiles } from '../../codemap/rank.ts';
 import type { Project } from '../../toolchains/project.ts';
-import { pinsOf, type StageContext } from '../context.ts';
+import type { StageContext } from '../context.ts';
+import { pinsOf } from '../shared/state.ts';
 
 const LISTED = 5;
 const OPENING_LINES = 40;

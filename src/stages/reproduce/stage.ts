@@ -1,13 +1,14 @@
 import { z } from 'zod';
 import { failed, type Outcome, passed, type Reproduction } from '../../domain/outcome.ts';
 import { lastAttempt } from '../../pipeline/attempts.ts';
-import { pinsOf, type StageContext } from '../context.ts';
+import type { StageContext } from '../context.ts';
 import { inspect } from '../guard/inspect.ts';
 import { SAFETY_RULES } from '../guard/safety-rules.ts';
 import { ask, type Section } from '../shared/ask.ts';
 import { Desk } from '../shared/desk.ts';
 import { testChanges, tryOnBase } from '../shared/red.ts';
 import { describeSetback, environment, findingsSoFar, request } from '../shared/sections.ts';
+import { pinsOf } from '../shared/state.ts';
 import { nearestTests } from './nearest-tests.ts';
 
 /** How often tests may pass on the base commit, and how often they may be of no use for any reason. */

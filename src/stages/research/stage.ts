@@ -1,8 +1,9 @@
 import type { Outcome } from '../../domain/outcome.ts';
-import { type StageContext, startingTree } from '../context.ts';
+import type { StageContext } from '../context.ts';
 import { lookupTools } from '../search/tools.ts';
 import { askForNote, readingTools } from '../shared/ask.ts';
 import { findingsSoFar, request } from '../shared/sections.ts';
+import { startingTree } from '../shared/state.ts';
 
 export async function research(context: StageContext): Promise<Outcome<string>> {
   const { task, state, workshop } = context;

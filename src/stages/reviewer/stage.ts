@@ -1,8 +1,9 @@
 import type { Review } from '../../domain/evidence.ts';
 import type { Outcome } from '../../domain/outcome.ts';
-import { pinsOf, type StageContext } from '../context.ts';
+import type { StageContext } from '../context.ts';
 import { runGate } from '../shared/gate.ts';
 import { readStageRules } from '../shared/rules.ts';
+import { pinsOf } from '../shared/state.ts';
 
 export async function reviewer(context: StageContext): Promise<Outcome<Review>> {
   const { state, mirror } = context;

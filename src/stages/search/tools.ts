@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { defineTool, type Tool } from '../../agent/tool.ts';
 import type { Shell } from '../../domain/sandbox.ts';
-import { pinsOf, type StageContext } from '../context.ts';
+import type { StageContext } from '../context.ts';
+import { pinsOf } from '../shared/state.ts';
 
 const NOTHING = 'Nothing found.';
 const parameters = z.object({ query: z.string().trim().min(2).max(200) });

@@ -1,10 +1,11 @@
 import type { Review } from '../../domain/evidence.ts';
 import type { Finding } from '../../domain/finding.ts';
 import { type Outcome, passed } from '../../domain/outcome.ts';
-import { changeOf, pinsOf, type StageContext } from '../context.ts';
+import type { StageContext } from '../context.ts';
 import { runGate } from '../shared/gate.ts';
 import { addedSecrets } from '../shared/secrets.ts';
 import { describeFinding } from '../shared/sections.ts';
+import { changeOf, pinsOf } from '../shared/state.ts';
 
 /** The scanners' findings stand whatever the model says. */
 export async function security(context: StageContext): Promise<Outcome<Review>> {

@@ -7,8 +7,9 @@ import { writeTool } from '../../agent/tools/write.ts';
 import type { Project } from '../../toolchains/project.ts';
 import { CaptureError, type Checkout } from '../../workspace/checkout.ts';
 import type { FileChange } from '../../workspace/trees.ts';
-import { pinsOf, type StageContext } from '../context.ts';
+import type { StageContext } from '../context.ts';
 import { readingTools } from './ask.ts';
+import { pinsOf } from './state.ts';
 
 export type Taken = { readonly tree: string } | { readonly problem: string };
 

@@ -3,10 +3,11 @@ import type { Review } from '../../domain/evidence.ts';
 import { type Finding, severitySchema } from '../../domain/finding.ts';
 import { type Outcome, passed } from '../../domain/outcome.ts';
 import { lastAttempt } from '../../pipeline/attempts.ts';
-import { changeOf, pinsOf, type StageContext } from '../context.ts';
+import type { StageContext } from '../context.ts';
 import { ask, readingTools, room, type Section } from './ask.ts';
 import { type DiffPart, packDiffs } from './diff-parts.ts';
 import { describeFinding, request } from './sections.ts';
+import { changeOf, pinsOf } from './state.ts';
 
 const DIFF_SHARE = 0.4;
 /** Files beyond these limits are listed as unseen, and the check is not green. */

@@ -1,7 +1,8 @@
 import { lastAttempt } from '../../pipeline/attempts.ts';
-import { pinsOf, type StageContext } from '../context.ts';
+import type { StageContext } from '../context.ts';
 import type { Section } from './ask.ts';
 import { describeSetback, request } from './sections.ts';
+import { pinsOf } from './state.ts';
 
 /** The last attempt's tree, and what a stage is told to look into its failure. */
 export async function postMortem({

@@ -2,7 +2,8 @@ import type { FrozenTests } from '../../domain/evidence.ts';
 import type { FailureType, TestFailure, TestRun } from '../../domain/test-run.ts';
 import type { Project } from '../../toolchains/project.ts';
 import { type FileChange, linesOf } from '../../workspace/trees.ts';
-import { pinsOf, type StageContext } from '../context.ts';
+import type { StageContext } from '../context.ts';
+import { pinsOf } from './state.ts';
 
 /** A test that does not parse, hangs or trips over its environment shows nothing about the code. */
 const RED_TYPES: readonly FailureType[] = ['assertion', 'runtime', 'import'];

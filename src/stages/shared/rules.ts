@@ -1,6 +1,7 @@
 import type { TreeFiles } from '../../domain/files.ts';
 import type { Kind } from '../../domain/stage.ts';
-import { pinsOf, type StageContext } from '../context.ts';
+import type { StageContext } from '../context.ts';
+import { pinsOf } from './state.ts';
 
 const GENERAL_FILES = ['AGENTS.md', 'CLAUDE.md', '.github/copilot-instructions.md'];
 const BY_KIND_FILE = '.github/agent/rules.md';

@@ -13,6 +13,7 @@ export function request({ brief, state }: Task): Section[] {
   const isPull = state.kind === 'review';
   return [
     { tag: isPull ? 'pull_request' : 'issue', text: `${brief.title}\n\n${brief.body}`, share: 0.15 },
+    { tag: 'comments', text: brief.discussion },
     { tag: 'guidance', text: [...state.guidance, ...remarks].join('\n\n'), share: 0.2 },
   ];
 }

@@ -8,7 +8,7 @@ import { detectProject } from '../../toolchains/detect.ts';
 import type { Project, StepResult } from '../../toolchains/project.ts';
 import { Checkout } from '../../workspace/checkout.ts';
 import type { Mirror } from '../../workspace/mirror.ts';
-import { pinsOf } from '../context.ts';
+import { pinsOf } from './state.ts';
 
 /** Thrown from wherever a stage needs a checkout. The runner makes it that stage's failure. */
 export class InstallError extends Error {

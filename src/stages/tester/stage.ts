@@ -1,7 +1,8 @@
 import type { Evidence, Review } from '../../domain/evidence.ts';
 import type { Outcome } from '../../domain/outcome.ts';
-import { changeOf, type StageContext } from '../context.ts';
+import type { StageContext } from '../context.ts';
 import { runGate } from '../shared/gate.ts';
+import { changeOf } from '../shared/state.ts';
 
 export function tester(context: StageContext): Promise<Outcome<Review>> {
   const { state } = context;

@@ -2,9 +2,10 @@ import { z } from 'zod';
 import type { Triage } from '../../domain/notes.ts';
 import { type Outcome, passed } from '../../domain/outcome.ts';
 import { extraStageSchema, issueKindSchema } from '../../domain/stage.ts';
-import { pinsOf, type StageContext } from '../context.ts';
+import type { StageContext } from '../context.ts';
 import { ask } from '../shared/ask.ts';
 import { request } from '../shared/sections.ts';
+import { pinsOf } from '../shared/state.ts';
 
 const MAX_LISTED = 40;
 

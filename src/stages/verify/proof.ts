@@ -1,44 +1,47 @@
 import type { FrozenTests, Proof } from '../../domain/evidence.ts';
+import type { State } from '../../domain/state.ts';
 import type { Project } from '../../toolchains/project.ts';
-import { changeOf, pinsOf, type StageContext } from '../context.ts';
+import type { StageContext } from '../context.ts';
 import { runnable, testChanges, tryOnBase } from '../shared/red.ts';
+import { changeOf, pinsOf } from '../shared/state.ts';
 import { type Fault, failing, listNames, notLoading, plain, wholeRun } from './faults.ts';
 import type { Suite } from './suite.ts';
+
+const NEED_NO_PROOF: readonly State['kind'][] = ['refactor', 'tests', 'docs'];
 
 export type ProofResult = { readonly proof: Proof } | { readonly fault: Fault };
 
 /** Whether tests that are red on the base commit are green on this tree. */
 export async function establishProof(context: StageContext, project: Project, suite: Suite): Promise<ProofResult> {
   const { state } = context;
-  if (state.kind === 'refactor' || state.kind === 'tests' || state.kind === 'docs')
-    return { proof: { status: 'not-needed' } };
-  // A task that we began owes its frozen tests. On a pull request that people have had their hands on, they are
-  // whichever of its tests are red on base now.
-  const isOwed = state.frozen !== null && (state.kind === 'fix' || state.kind === 'feature');
-  const owedFault = isOwed && state.frozen ? stillRed(state.frozen, suite) : null;
+  if (NEED_NO_PROOF.includes(state.kind)) return { proof: { status: 'not-needed' } };
+  // A new change owes the very tests that were frozen for it. On a pull request, which people may have had their hands
+  // on, the evidence is whichever of its tests are red on base now.
+  const owed = state.kind === 'fix' || state.kind === 'feature' ? state.frozen : null;
+  const owedFault = owed && stillRed(owed, suite);
   if (owedFault) return { fault: owedFault };
 
   const red = await redOnBase(context, project);
-  if ('reason' in red) {
-    const mustHold = state.frozen !== null && state.kind !== 'review';
-    return mustHold
-      ? { fault: plain(`The tests do not fail on the base commit any more. ${red.reason}`) }
-      : { proof: unproven(context, red.reason) };
-  }
-  const cured = isOwed
-    ? state.frozen?.tests.filter(({ id }) => red.output === '' && !red.tests.some((test) => test.id === id))
-    : [];
-  if (cured?.length) return { fault: plain(`A frozen test now passes without the change: ${listNames(cured)}.`) };
-  const fault = stillRed(red, suite);
+  if ('reason' in red) return withoutRed(state, red.reason);
+  const fault = (owed && defused(owed, red)) ?? stillRed(red, suite);
   if (fault) return { fault };
 
-  const files = runnable(project, red.files);
-  const command = (red.level === 'test' && files.length > 0 ? project.commandFor(files) : null) ?? suite.run.command;
+  const files = red.level === 'test' ? runnable(project, red.files) : [];
+  const command = (files.length > 0 ? project.commandFor(files) : null) ?? suite.run.command;
   return { proof: { status: 'proven', frozen: { ...red, tests: nameTests(red, suite) }, command } };
 }
 
-function unproven({ state }: StageContext, reason: string): Proof {
-  return { status: 'unproven', reason: state.unproven ?? reason };
+function withoutRed({ frozen, kind, unproven }: State, reason: string): ProofResult {
+  if (frozen && kind !== 'review')
+    return { fault: plain(`The tests do not fail on the base commit any more. ${reason}`) };
+  return { proof: { status: 'unproven', reason: unproven ?? reason } };
+}
+
+/** Lines added around a frozen test can make it pass whatever the code does. */
+function defused(owed: FrozenTests, red: FrozenTests): Fault | null {
+  const someFileDidNotLoad = red.output !== '';
+  const passing = owed.tests.filter(({ id }) => !someFileDidNotLoad && !red.tests.some((test) => test.id === id));
+  return passing.length > 0 ? plain(`A frozen test now passes without the change: ${listNames(passing)}.`) : null;
 }
 
 async function redOnBase(context: StageContext, project: Project): Promise<FrozenTests | { reason: string }> {

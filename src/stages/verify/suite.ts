@@ -3,8 +3,9 @@ import type { Evidence } from '../../domain/evidence.ts';
 import type { TestResult, TestRun } from '../../domain/test-run.ts';
 import type { Project } from '../../toolchains/project.ts';
 import type { Checkout } from '../../workspace/checkout.ts';
-import { changeOf, pinsOf, type StageContext } from '../context.ts';
+import type { StageContext } from '../context.ts';
 import { baselineOf } from '../shared/red.ts';
+import { changeOf, pinsOf } from '../shared/state.ts';
 import { type Comparison, compare } from './compare.ts';
 import { type Fault, failing, missing, notLoading, wholeRun } from './faults.ts';
 

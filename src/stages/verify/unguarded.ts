@@ -2,8 +2,9 @@ import type { Evidence, FrozenTests } from '../../domain/evidence.ts';
 import type { Project } from '../../toolchains/project.ts';
 import type { Checkout } from '../../workspace/checkout.ts';
 import { type Hunk, linesOf, type TreeEntry } from '../../workspace/trees.ts';
-import { changeOf, pinsOf, type StageContext } from '../context.ts';
+import type { StageContext } from '../context.ts';
 import { runnable } from '../shared/red.ts';
+import { changeOf, pinsOf } from '../shared/state.ts';
 
 /** No further hunk is tried once this much time has gone. */
 const BUDGET_MS = 60_000;

@@ -1,0 +1,125 @@
+import type { Evidence, Verdict } from '../domain/evidence.ts';
+import type { Finding } from '../domain/finding.ts';
+import type { State } from '../domain/state.ts';
+import type { CheckRunName, Conclusion } from '../domain/task.ts';
+import { describeEvidence } from './evidence.ts';
+import { describeFinding } from './findings.ts';
+import { bullets, code, phrase, plain, prose } from './inert.ts';
+import { count, cutBytes, oneLine, paragraphs } from './text.ts';
+
+const MAX_LISTED = 12;
+/** As many as GitHub takes in one request. */
+const MAX_ANNOTATIONS = 50;
+
+export interface Annotation {
+  readonly path: string;
+  readonly line: number;
+  readonly level: 'notice' | 'warning' | 'failure';
+  readonly title: string;
+  readonly message: string;
+}
+
+export interface CheckOutput {
+  readonly title: string;
+  readonly summary: string;
+  readonly annotations: readonly Annotation[];
+}
+
+export function checkOutput(state: State, check: CheckRunName, conclusion: Conclusion, head: string): CheckOutput {
+  const verdict = state.candidate?.verdicts[check];
+  const evidence = check === 'tester' ? state.candidate?.evidence : null;
+  return {
+    title: title(state, check, conclusion),
+    summary: paragraphs(
+      check === 'tester' && describeEvidence(state, head),
+      verdict ? describeVerdict(verdict) : whyMissing(state),
+    ),
+    annotations: [...(verdict ? annotateVerdict(verdict) : []), ...annotateUnguarded(evidence)].slice(
+      0,
+      MAX_ANNOTATIONS,
+    ),
+  };
+}
+
+function title({ candidate }: State, check: CheckRunName, conclusion: Conclusion): string {
+  const verdict = candidate?.verdicts[check];
+  if (check === 'tester' && candidate?.verdicts.verify?.status === 'failed') return 'Tests fail';
+  if (check === 'tester' && conclusion === 'success') {
+    return candidate?.evidence?.proof.status === 'proven' ? 'Reproduced and passing' : 'Tests pass';
+  }
+  switch (conclusion) {
+    case 'success':
+      return verdict?.findings.length ? `Passed, with ${count(verdict.findings.length, 'remark')}` : 'No findings';
+    case 'failure':
+      return count(verdict?.blocking.length ?? 0, 'blocking finding');
+    case 'neutral':
+      return verdict?.status === 'dismissed' ? 'Findings dismissed by the arbiter' : 'Unproven';
+    case 'action_required':
+      return verdict?.status === 'incomplete' ? 'Only part of the change was seen' : 'No verdict';
+    case 'skipped':
+      return 'Skipped';
+    case 'cancelled':
+      return 'Cancelled';
+  }
+}
+
+function describeVerdict({ summary, status, blocking, findings, unseen, note }: Verdict): string {
+  const list = (heading: string, listed: readonly Finding[]): string | false => {
+    return listed.length > 0 && `**${heading}**\n${bullets(listed.map(describeFinding), MAX_LISTED)}`;
+  };
+  return (
+    paragraphs(
+      prose(summary, 4000),
+      list(note ? 'Dismissed' : 'Blocking', blocking),
+      note && `The arbiter's reason: ${phrase(note, 2000)}`,
+      list(status === 'failed' ? 'Not blocking' : 'Remarks', findings),
+      unseen.length > 0 &&
+        `**Too large to review; not seen:**\n${bullets(
+          unseen.map((path) => code(path)),
+          20,
+        )}`,
+    ) || 'Nothing to report.'
+  );
+}
+
+function whyMissing({ stop, status }: State): string {
+  if (status === 'cancelled') return 'The task was cancelled before this stage gave a verdict.';
+  const cause = stop?.cause === 'errored' ? ` The ${stop.stage} stage errored: ${phrase(stop.reason, 1000)}` : '';
+  return `This stage gave no verdict on this commit.${cause}\n\nPress Retry to run the checks again.`;
+}
+
+function annotateVerdict({ status, blocking, findings }: Verdict): Annotation[] {
+  const annotate =
+    (level: Annotation['level']) =>
+    ({ path, line, title, detail }: Finding): Annotation[] => {
+      const heading = cutBytes(plain(oneLine(title)), 250);
+      return path
+        ? [
+            {
+              path,
+              line: Math.max(line ?? 1, 1),
+              level,
+              title: heading,
+              message: plain(detail).trim() || heading || 'See the summary.',
+            },
+          ]
+        : [];
+    };
+  return [
+    ...blocking.flatMap(annotate(status === 'failed' ? 'failure' : 'notice')),
+    ...findings.flatMap(annotate('warning')),
+  ];
+}
+
+function annotateUnguarded(evidence: Evidence | null | undefined): Annotation[] {
+  const message = 'The new tests still pass when only this change is undone. It may need a test, or not be needed.';
+  return (
+    evidence?.unguarded.map(({ path, line }) => ({
+      path,
+      line,
+      level: 'notice',
+      title: 'Unguarded change',
+      message,
+    })) ?? []
+  );
+}

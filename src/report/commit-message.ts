@@ -1,0 +1,71 @@
+import { posix } from 'node:path';
+import type { Commit } from '../domain/change.ts';
+import type { Kind } from '../domain/stage.ts';
+import type { Task } from '../domain/task.ts';
+import { plain } from './inert.ts';
+import { cutBytes, oneLine } from './text.ts';
+
+const DEFAULT_TEMPLATE = '{title}\n\n{summary}\n\n{refs}';
+const WIDTH = 72;
+const TYPES: Partial<Record<Kind, string>> = {
+  feature: 'feat',
+  refactor: 'refactor',
+  tests: 'test',
+  docs: 'docs',
+  update: 'chore',
+};
+
+export interface CommitFacts {
+  readonly task: Task;
+  readonly issue: number | null;
+  readonly author: Commit['author'];
+  /** The changed files, tests aside. */
+  readonly paths: readonly string[];
+}
+
+/** The repository's template is filled by code. A model's words fill fields, and can add no trailer and skip no CI. */
+export function commitMessage({ task, issue, author, paths }: CommitFacts): string {
+  const change = task.state.candidate?.change;
+  const title = harmless(change?.title || task.brief.title, 200) || 'Apply the requested change';
+  const fields: Record<string, string> = {
+    title,
+    lower_title: title.replace(/^\p{Lu}(?=\p{Ll})/u, (letter) => letter.toLowerCase()),
+    summary: wrap(harmless(change?.summary ?? '', 2000)),
+    type: (task.state.kind && TYPES[task.state.kind]) ?? 'fix',
+    scope: scopeOf(paths),
+    issue: issue === null ? '' : String(issue),
+    refs: issue === null ? '' : `Refs #${issue}`,
+    author: `${author.name} <${author.email}>`,
+  };
+  const template = task.settings.commit_template ?? DEFAULT_TEMPLATE;
+  const message = template.replaceAll(/\{(\w+)\}/g, (field, name: string) =>
+    Object.hasOwn(fields, name) ? (fields[name] ?? '') : field,
+  );
+  return `${message.replaceAll(/\n{3,}/g, '\n\n').trim()}\n`;
+}
+
+function harmless(text: string, limit: number): string {
+  return plain(cutBytes(oneLine(text), limit))
+    .replaceAll(/\[((?:skip|no) (?:ci|actions)|(?:ci|actions) skip)\]/gi, '($1)')
+    .replaceAll(/\b([a-z]{1,20}-(?:[a-z]{1,20}-)?by|skip-checks|breaking[ -]change):/gi, '$1');
+}
+
+function wrap(text: string): string {
+  const lines = [''];
+  for (const word of text.split(' ')) {
+    const line = lines.pop() ?? '';
+    lines.push(...(line && line.length + word.length >= WIDTH ? [line, word] : [`${line} ${word}`.trim()]));
+  }
+  return lines.join('\n');
+}
+
+/** The one changed file's name, or the innermost folder that holds them all. */
+function scopeOf(paths: readonly string[]): string {
+  const [first = '', ...others] = paths;
+  const folders = posix.dirname(first).split('/');
+  const shared = folders.filter((_, i) =>
+    others.every((path) => path.startsWith(`${folders.slice(0, i + 1).join('/')}/`)),
+  );
+  const name = others.length === 0 ? posix.parse(first).name : (shared.at(-1) ?? '');
+  return name.toLowerCase().replaceAll(/[^\p{L}\p{N}_-]/gu, '') || 'repo';
+}

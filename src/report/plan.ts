@@ -1,0 +1,31 @@
+import type { Limits } from '../domain/settings.ts';
+import type { Stage } from '../domain/stage.ts';
+import type { Progress, Step } from '../domain/task.ts';
+import { phrase, prose } from './inert.ts';
+import { count, paragraphs } from './text.ts';
+
+/** Bookkeeping, which a person need not follow. */
+const UNSHOWN: readonly Stage[] = ['fetch', 'commit', 'subtask'];
+
+export function shownSteps(steps: readonly Step[]): Step[] {
+  return steps.filter(({ stage }) => !UNSHOWN.includes(stage));
+}
+
+export function describeLimits(limits: Limits, attempts: number): string {
+  const spend = [`${limits.minutes} minutes`, `$${limits.usd}`, count(limits.tokens, 'token')];
+  return [count(attempts, 'attempt'), ...spend, count(limits.files, 'file'), count(limits.lines, 'changed line')].join(
+    ', ',
+  );
+}
+
+export function describePlan({ task, steps, attempt }: Progress): string {
+  const { plan } = task.state.notes;
+  return paragraphs(
+    plan && prose(plan.approach, 4000),
+    plan?.steps.map((step, i) => `${i + 1}. ${phrase(step, 1000)}`).join('\n'),
+    `Route (${task.state.kind}): ${shownSteps(steps)
+      .map(({ stage }) => stage)
+      .join(' → ')}`,
+    `Limits: ${describeLimits(task.settings.limits, attempt.of)}.`,
+  );
+}

@@ -1,0 +1,49 @@
+import type { Progress, Step } from '../domain/task.ts';
+import { billTable, describeBill, describeUse } from './cost.ts';
+import { isUnproven } from './evidence.ts';
+import { bullets, folded, phrase } from './inert.ts';
+import { shownSteps } from './plan.ts';
+import { describeStop } from './stop.ts';
+import { paragraphs, shortSha } from './text.ts';
+import { COMMENT_VOICE } from './voice.ts';
+
+const MARKS: Record<Step['status'], string> = { due: '○', running: '⏳', passed: '✓', failed: '✗', skipped: '–' };
+
+/** The one comment that follows a task from start to end. */
+export function statusComment(progress: Progress): string {
+  const { task, bill, warnings } = progress;
+  const steps = shownSteps(progress.steps);
+  const skipped = steps.flatMap(({ stage, note }) => (note ? [`${stage} was skipped: ${phrase(note)}`] : []));
+  const isOpen = task.state.status === 'running';
+  return paragraphs(
+    headline(progress),
+    steps.map(({ stage, status }) => `${MARKS[status]}\u00a0${stage}`).join(' · '),
+    skipped.length > 0 && bullets(skipped),
+    isOpen && warnings.map((warning) => `⚠️ Nearly spent: ${describeUse(warning)}.`).join('\n'),
+    bill.calls > 0 && folded(describeBill(bill), billTable(bill)),
+  );
+}
+
+function headline(progress: Progress): string {
+  const { state } = progress.task;
+  if (state.stop) {
+    const { headline, next } = describeStop(progress, state.stop, COMMENT_VOICE);
+    return `**${headline}** ${next}`.trim();
+  }
+  if (state.status === 'succeeded') return success(progress);
+  const { number, of } = progress.attempt;
+  const attempt = progress.steps.some(({ stage }) => stage === 'code') ? `, attempt ${number} of ${of}` : '';
+  return `**Redgreen is working on this${attempt}.** To cancel, comment \`/agent stop\`.`;
+}
+
+function success({ task: { state }, conclusions }: Progress): string {
+  if (state.kind === 'question') return '**Answered.**';
+  if (!state.delivery) {
+    const results = conclusions.map(({ check, conclusion }) => `${check}: ${conclusion.replace('_', ' ')}`);
+    return `**Checked ${shortSha(state.pins?.start ?? '')}.** ${results.join(', ')}.`;
+  }
+  const { head, pull } = state.delivery;
+  const done = state.kind === 'revise' || state.kind === 'update' ? `Pushed ${shortSha(head)} to` : 'Opened';
+  const grade = state.publishing ? ', as it stood' : isUnproven(state) ? ', unproven' : '';
+  return `**${done} #${pull?.number}${grade}.** To ask for changes, review it or comment \`/agent retry <your words>\` there.`;
+}

@@ -1,0 +1,52 @@
+import type { Progress, Task } from '../domain/task.ts';
+import { apply, type Event } from '../pipeline/apply.ts';
+import { nearlySpent } from '../pipeline/budget.ts';
+import { outlook } from '../pipeline/outlook.ts';
+import type { Lease, StoredTask } from '../store/tasks.ts';
+import { patchesFor } from './checkpoints.ts';
+import { LeaseLost } from './interruption.ts';
+import { budgetsOf } from './meter.ts';
+import type { RunnerParts } from './parts.ts';
+
+export async function progressOf(task: Task, { store, dailyLimits }: RunnerParts): Promise<Progress> {
+  const warnings = nearlySpent(await budgetsOf(task, store.ledger, dailyLimits));
+  return { task, ...outlook(task.state), bill: await store.ledger.bill(task.id), warnings };
+}
+
+/** A task under lease. Every event that it records is one checkpoint. */
+export class Holder {
+  readonly lease: Lease;
+  task: StoredTask;
+  readonly #parts: RunnerParts;
+  #last: Promise<unknown> = Promise.resolve();
+
+  constructor(task: StoredTask, lease: Lease, parts: RunnerParts) {
+    this.task = task;
+    this.lease = lease;
+    this.#parts = parts;
+  }
+
+  /** Gates end side by side, so events are taken strictly in turn. */
+  record(event: Event): Promise<void> {
+    const saving = this.#last.then(() => this.#save(event));
+    this.#last = saving.catch(() => null);
+    return saving;
+  }
+
+  /** Throws unless this worker may still publish. */
+  async confirm(): Promise<void> {
+    if (!(await this.#parts.store.tasks.poll(this.lease))) throw new LeaseLost();
+  }
+
+  async #save(event: Event): Promise<void> {
+    const { store, mirrors } = this.#parts;
+    const state = apply(this.task.state, event);
+    if (state === this.task.state) return;
+    const task = { ...this.task, state };
+    const patches = await patchesFor(mirrors.of(task.repositoryId), this.task.state, state);
+    const events = [{ stage: event.type === 'outcome' ? event.stage : null, type: event.type, data: event }];
+    const revision = await store.transaction(({ tasks }) => tasks.save(this.lease, { task, patches, events }));
+    if (revision === null) throw new LeaseLost();
+    this.task = { ...task, revision, isReported: false };
+  }
+}

@@ -1,0 +1,58 @@
+import type { Model, ModelReply, ModelRequest } from '../domain/model.ts';
+import type { Task } from '../domain/task.ts';
+import { type Budget, overrun } from '../pipeline/budget.ts';
+import type { Ledger } from '../store/ledger.ts';
+import { Interruption } from './interruption.ts';
+
+export async function budgetsOf(task: Task, ledger: Ledger, daily: Budget['limits']): Promise<Budget[]> {
+  const { limits } = task.settings;
+  const monthly = { usd: limits.monthly_usd, tokens: limits.monthly_tokens, minutes: limits.monthly_minutes };
+  const used = await ledger.used(task);
+  return [
+    { scope: 'task', limits, used: used.task },
+    { scope: 'repository', limits: monthly, used: used.repository },
+    { scope: 'installation', limits: daily, used: used.installation },
+  ];
+}
+
+/** Writes down what one run of a task spends, and interrupts it when a budget is spent. */
+export class Meter {
+  readonly #task: Task;
+  readonly #ledger: Ledger;
+  readonly #daily: Budget['limits'];
+  readonly #controller: AbortController;
+  #chargedUntil = performance.now();
+
+  constructor(task: Task, ledger: Ledger, daily: Budget['limits'], controller: AbortController) {
+    this.#task = task;
+    this.#ledger = ledger;
+    this.#daily = daily;
+    this.#controller = controller;
+  }
+
+  async chargeTime(): Promise<void> {
+    const [since, now] = [this.#chargedUntil, performance.now()];
+    this.#chargedUntil = now;
+    await this.#ledger.chargeTime(this.#task, now - since);
+  }
+
+  async enforce(): Promise<void> {
+    const spent = overrun(await budgetsOf(this.#task, this.#ledger, this.#daily));
+    if (spent) this.#controller.abort(new Interruption({ type: 'overrun', overrun: spent }));
+  }
+
+  /** The same model, with every call allowed by the budget first and written down afterwards. */
+  wrap(model: Model, stage: string): Model {
+    return {
+      name: model.name,
+      contextWindow: () => model.contextWindow(),
+      complete: async (request: ModelRequest): Promise<ModelReply> => {
+        await this.enforce();
+        request.signal.throwIfAborted();
+        const reply = await model.complete(request);
+        if (reply.ok) await this.#ledger.chargeCall(this.#task, stage, model.name, reply.usage);
+        return reply;
+      },
+    };
+  }
+}

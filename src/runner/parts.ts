@@ -1,0 +1,18 @@
+import type { Logger } from 'pino';
+import type { Models } from '../domain/model.ts';
+import type { Sandbox } from '../domain/sandbox.ts';
+import type { Budget } from '../pipeline/budget.ts';
+import type { Services } from '../stages/services.ts';
+import type { Store } from '../store/store.ts';
+import type { Mirrors } from '../workspace/mirror.ts';
+
+export interface RunnerParts {
+  readonly store: Store;
+  readonly sandbox: Sandbox;
+  readonly mirrors: Mirrors;
+  readonly models: Models;
+  readonly services: Services;
+  /** For each installation. */
+  readonly dailyLimits: Budget['limits'];
+  readonly log: Logger;
+}

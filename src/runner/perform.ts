@@ -1,0 +1,66 @@
+import type { Step } from '../agent/converse.ts';
+import type { Host } from '../domain/host.ts';
+import type { Outcome, StageOutcome } from '../domain/outcome.ts';
+import type { Stage } from '../domain/stage.ts';
+import { UsageError } from '../domain/usage-error.ts';
+import { modelTier } from '../pipeline/attempts.ts';
+import type { StageContext } from '../stages/context.ts';
+import { STAGES } from '../stages/registry.ts';
+import { InstallError, Workshop } from '../stages/shared/workshop.ts';
+import { GitError } from '../workspace/git.ts';
+import { type Holder, progressOf } from './holder.ts';
+import { LeaseLost } from './interruption.ts';
+import type { Meter } from './meter.ts';
+import type { RunnerParts } from './parts.ts';
+
+export interface Scene {
+  readonly parts: RunnerParts;
+  readonly holder: Holder;
+  readonly host: Host;
+  readonly meter: Meter;
+  readonly signal: AbortSignal;
+  /** Readies the mirror. Gives an outcome only when that went wrong. */
+  restore(): Promise<Outcome<never> | null>;
+  onStep(stage: Stage, step: Step): void;
+}
+
+/** Runs one stage. Whatever goes wrong in it becomes its outcome; null means that it was interrupted. */
+export async function perform<S extends Stage>(stage: S, scene: Scene): Promise<StageOutcome<S> | null> {
+  try {
+    return { stage, outcome: (await scene.restore()) ?? (await STAGES[stage](contextFor(stage, scene))) };
+  } catch (error) {
+    if (error instanceof LeaseLost) throw error;
+    if (scene.signal.aborted) return null;
+    return { stage, outcome: explain(error, stage, scene) };
+  }
+}
+
+function contextFor(stage: Stage, { parts, holder, host, meter, signal, onStep }: Scene): StageContext {
+  const { task } = holder;
+  const { store, sandbox, models, services } = parts;
+  const mirror = parts.mirrors.of(task.repositoryId);
+  const choice = { taskId: task.id, stage, tier: modelTier(task.state, stage), name: task.settings.models[stage] };
+  return {
+    stage,
+    task,
+    state: task.state,
+    host,
+    mirror,
+    workshop: new Workshop({ task, mirror, sandbox, baselines: store.baselines, signal }),
+    model: meter.wrap(models.pick(choice), stage),
+    services,
+    signal,
+    progress: () => holder.confirm().then(() => progressOf(task, parts)),
+    onStep: (step) => onStep(stage, step),
+  };
+}
+
+function explain(error: unknown, stage: Stage, { parts, holder }: Scene): Outcome<never> {
+  if (error instanceof InstallError) return { status: 'failed', failure: error.failure };
+  parts.log.error({ err: error, task: holder.task.id, stage }, 'A stage threw');
+  if (error instanceof UsageError || error instanceof GitError) return { status: 'errored', reason: error.message };
+  return {
+    status: 'errored',
+    reason: `Redgreen met an internal error. Its operator can find task ${holder.task.id} in the log.`,
+  };
+}

@@ -1,0 +1,91 @@
+import { randomUUID } from 'node:crypto';
+import type { FrozenTests } from '../domain/evidence.ts';
+import type { Host } from '../domain/host.ts';
+import type { Kind } from '../domain/stage.ts';
+import { isActive, type Policy } from '../domain/state.ts';
+import type { Progress, Task } from '../domain/task.ts';
+import { apply, type Event } from '../pipeline/apply.ts';
+import { next } from '../pipeline/route.ts';
+import { initialState, policyFor } from '../pipeline/start.ts';
+import type { Store } from '../store/store.ts';
+import { type DriveOptions, drive } from './drive.ts';
+import { Holder, progressOf } from './holder.ts';
+import { LeaseLost } from './interruption.ts';
+import type { RunnerParts } from './parts.ts';
+import { Reporter } from './reporter.ts';
+
+/** A stage that takes its worker down this often in a row is not tried again unasked. */
+const MAX_CRASHES = 3;
+
+export interface NewTask extends Omit<Task, 'id' | 'state'> {
+  /** Null leaves it to triage. */
+  readonly kind: Kind | null;
+  readonly guidance: readonly string[];
+  readonly frozen?: FrozenTests | null;
+  readonly planFirst?: boolean;
+}
+
+/** Drives tasks, wherever they came from. */
+export class Runner {
+  readonly #parts: RunnerParts;
+
+  constructor(parts: RunnerParts) {
+    this.#parts = parts;
+  }
+
+  /** A task that is not stored yet. */
+  draft({ kind, guidance, frozen = null, planFirst = false, ...task }: NewTask): Task {
+    const state = initialState({ policy: this.policy(task, planFirst), kind, guidance, frozen });
+    return { ...task, id: randomUUID(), state };
+  }
+
+  policy({ settings, brief }: Pick<Task, 'settings' | 'brief'>, planFirst = false): Policy {
+    const { models } = this.#parts;
+    const tiers = { hasFallback: models.has('fallback'), hasEscalation: models.has('escalation') };
+    return policyFor(settings, { fromOutsider: brief.fromOutsider, planFirst, ...tiers });
+  }
+
+  /** Records an event on a task that no worker is running, along with any change to the task's other fields. */
+  steer(task: Task, event: Event, store: Store = this.#parts.store): Promise<void> {
+    return store.transaction(async ({ tasks }) => {
+      const { task: stored, lease } = await tasks.claim(task.id);
+      const events = [{ stage: null, type: event.type, data: event }];
+      await tasks.save(lease, { task: { ...task, state: apply(stored.state, event) }, patches: [], events });
+      await tasks.release(lease);
+    });
+  }
+
+  progress(task: Task): Promise<Progress> {
+    return progressOf(task, this.#parts);
+  }
+
+  /**
+   * Takes the task as far as it goes, and shows the host where it came to rest. It is still active on return only if
+   * the process is stopping or another worker has taken it.
+   */
+  async run(taskId: string, host: Host, options: DriveOptions): Promise<Task> {
+    const { tasks } = this.#parts.store;
+    const { task, lease, crashes } = await tasks.claim(taskId);
+    const holder = new Holder(task, lease, this.#parts);
+    const reporter = new Reporter(holder, host, this.#parts);
+    try {
+      if (task.cancellation) await holder.record({ type: 'cancel', cancellation: task.cancellation });
+      if (crashes >= MAX_CRASHES) await giveUp(holder);
+      if (isActive(holder.task.state.status)) await drive(holder, host, reporter, this.#parts, options);
+      if (!isActive(holder.task.state.status)) await reporter.finish();
+    } catch (error) {
+      if (!(error instanceof LeaseLost)) throw error;
+      this.#parts.log.warn({ task: taskId }, 'Another worker has taken the task');
+    } finally {
+      await reporter.idle();
+      await tasks.release(lease);
+    }
+    return holder.task;
+  }
+}
+
+async function giveUp(holder: Holder): Promise<void> {
+  const [stage] = next(holder.task.state);
+  const reason = `Redgreen's process died ${MAX_CRASHES} times during this stage. Its operator should check the log and the machine's memory.`;
+  if (stage) await holder.record({ type: 'outcome', stage, outcome: { status: 'errored', reason, retry: 'never' } });
+}

@@ -1,0 +1,17 @@
+import type { Change, Pins } from '../../domain/change.ts';
+import type { State } from '../../domain/state.ts';
+
+export function pinsOf({ pins }: State): Pins {
+  if (!pins) throw new Error('A stage ran before the commits were pinned.');
+  return pins;
+}
+
+export function changeOf({ candidate }: State): Change {
+  if (!candidate) throw new Error('A stage ran before there was a change.');
+  return candidate.change;
+}
+
+/** The tree that the present attempt starts from. */
+export function startingTree(state: State): string {
+  return state.from ?? pinsOf(state).startTree;
+}
