@@ -32,6 +32,8 @@ export const settingsSchema = z.strictObject({
   setup: command,
   build: command,
   test: command,
+  lint: command,
+  typecheck: command,
   format: command,
   proof: z.enum(['preferred', 'required']).default('preferred'),
   review_mode: reviewModeSchema.default('standard'),

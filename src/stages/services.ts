@@ -1,5 +1,10 @@
+import type { WebSearch } from '../integrations/searxng.ts';
+import type { Sonar } from '../integrations/sonar/sonar.ts';
+
 /** What the operator has set up beside the model. */
 export interface Services {
   /** The operator's own secrets, which no query and no commit may hold. */
   readonly secrets: readonly string[];
+  readonly webSearch?: WebSearch;
+  readonly sonar?: Sonar;
 }

@@ -12,8 +12,8 @@ const ECOSYSTEMS: readonly Ecosystem[] = [detectNode];
 /** Works out how a tree is installed and tested. It runs nothing. */
 export async function detectProject(files: TreeFiles, settings: Settings): Promise<Project> {
   for (const detect of ECOSYSTEMS) {
-    const toolchain = await detect(files, settings.test);
+    const toolchain = await detect(files, settings);
     if (toolchain) return overlay(toolchain, settings);
   }
-  return overlay(genericToolchain(settings.test), settings);
+  return overlay(genericToolchain(settings), settings);
 }

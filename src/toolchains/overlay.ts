@@ -2,8 +2,10 @@ import type { TreeFiles } from '../domain/files.ts';
 import type { Shell } from '../domain/sandbox.ts';
 import type { Settings } from '../domain/settings.ts';
 import type { TestRun } from '../domain/test-run.ts';
+import { runAnalysis } from './analysis.ts';
+import { capturesOf } from './captures.ts';
 import { controllingPaths, executedPaths } from './named-files.ts';
-import type { Project, StepResult } from './project.ts';
+import type { Capture, Project, StepResult } from './project.ts';
 import { Session } from './session.ts';
 import { failedBuild } from './test-run.ts';
 import type { Suite, Toolchain } from './toolchain.ts';
@@ -24,7 +26,8 @@ const NO_TESTS: TestRun = {
 export function overlay(toolchain: Toolchain, { setup, build, test, limits }: Settings): Project {
   const { suite, programFolders } = toolchain;
   const timeoutMs = Math.ceil(limits.command_seconds * 1000);
-  const open = (shell: Shell): Session => new Session(shell, { timeoutMs, programFolders });
+  const open = (shell: Shell, ...first: string[]): Session =>
+    new Session(shell, { timeoutMs, programFolders: [...first, ...programFolders] });
   const built = suite && build !== null ? withBuild(build, suite) : suite;
   const commands = [test, build].filter((line) => line !== null);
   const harness = new Set(commands.flatMap((line) => controllingPaths(line, toolchain)));
@@ -35,10 +38,23 @@ export function overlay(toolchain: Toolchain, { setup, build, test, limits }: Se
     testCommand: built?.commandFor([]) ?? null,
     commandFor: (files) => built?.commandFor(files) ?? null,
     runTests: async (shell, files = []) => (built ? built.run(open(shell), files) : NO_TESTS),
+    analysers: toolchain.analysers.map((it) => ({ command: it.command, run: (shell) => runAnalysis(open(shell), it) })),
+    dependencyFolders: toolchain.dependencyFolders,
     isTest: toolchain.isTest,
     isRunnableTest: toolchain.isRunnableTest,
     isSource: toolchain.isSource,
 
+    async captureValues(shell: Shell, files: readonly string[] = []): Promise<Capture[]> {
+      const { installRecorder } = toolchain;
+      if (!built || !installRecorder) return [];
+      const session = open(shell);
+      return session.withScratchFolder(async (folder) => {
+        const log = `${folder}/throws.jsonl`;
+        await installRecorder(session, folder, log);
+        const run = await built.run(open(shell, folder), files);
+        return capturesOf(run, (await session.read(log)) ?? '', session.root);
+      });
+    },
     async environmentKey(files: TreeFiles): Promise<string> {
       if (setup === null) return toolchain.environmentKey(files);
       return digest(

@@ -1,3 +1,4 @@
+import type { Diagnostic } from '../domain/diagnostic.ts';
 import type { TreeFiles } from '../domain/files.ts';
 import type { Shell } from '../domain/sandbox.ts';
 import type { TestRun } from '../domain/test-run.ts';
@@ -12,12 +13,43 @@ export type StepResult =
       readonly refusedHosts: readonly string[];
     };
 
+export type Analysis =
+  /** Warnings are left out. */
+  | { readonly status: 'done'; readonly errors: readonly Diagnostic[] }
+  /** It crashed, timed out, or failed without naming a line. */
+  | { readonly status: 'broken'; readonly output: string };
+
+/** A linter or a type checker. It can be run in a checkout of any tree. */
+export interface Analyser {
+  /** What a person types. */
+  readonly command: string;
+  run(shell: Shell): Promise<Analysis>;
+}
+
+/** The state of the repository's own code at the throw that failed a test. */
+export interface Capture {
+  readonly test: string;
+  readonly error: string;
+  /** Innermost first. */
+  readonly frames: readonly {
+    readonly path: string;
+    readonly line: number;
+    /** Empty when it has no name. */
+    readonly function: string;
+    readonly code: string;
+    readonly variables: readonly { readonly name: string; readonly value: string }[];
+  }[];
+}
+
 /** How one repository is installed and tested: what was detected, with `agent.yml` laid over it. */
 export interface Project {
   /** For people and prompts: "Node (npm, mocha)". */
   readonly description: string;
   /** What a person types to run every test. Null when the repository has no tests to run. */
   readonly testCommand: string | null;
+  readonly analysers: readonly Analyser[];
+  /** Folders in the checkout that hold installed dependencies, each under its name. */
+  readonly dependencyFolders: readonly string[];
 
   /** Equal for two trees exactly when one's installed environment serves the other. Hex digits. */
   environmentKey(files: TreeFiles): Promise<string>;
@@ -25,6 +57,8 @@ export interface Project {
   install(shell: Shell, options: { readonly scripts: boolean }): Promise<StepResult>;
   /** Builds if need be, then runs every test, or those in the given files. A failed build is a failed run. */
   runTests(shell: Shell, files?: readonly string[]): Promise<TestRun>;
+  /** Runs the same tests under a debugger. Empty when none fails by a throw, or the ecosystem has no recorder. */
+  captureValues(shell: Shell, files?: readonly string[]): Promise<Capture[]>;
   /** What a person types to run the tests in these files. */
   commandFor(files: readonly string[]): string | null;
 

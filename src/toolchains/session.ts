@@ -18,6 +18,7 @@ export interface Execution {
 
 export interface SessionOptions {
   readonly timeoutMs: number;
+  /** Absolute, or relative to the checkout. */
   readonly programFolders: readonly string[];
 }
 
@@ -35,7 +36,9 @@ export class Session {
 
   /** Runs a line of shell in the checkout's root, with both streams in the order printed. */
   async execute(line: string, { env, network }: Pick<Command, 'env' | 'network'> = {}): Promise<Execution> {
-    const folders = this.#options.programFolders.map((folder) => `${quote(`${this.root}/${folder}`)}:`).join('');
+    const folders = this.#options.programFolders
+      .map((folder) => `${quote(posix.resolve(this.root, folder))}:`)
+      .join('');
     const { exitCode, stdout, stderr, refusedHosts } = await this.#shell.run({
       argv: ['sh', '-c', `PATH=${folders}"$PATH" exec sh -c "$1" 2>&1`, 'sh', line],
       env: { ...UNATTENDED, ...env },

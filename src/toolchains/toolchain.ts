@@ -1,5 +1,7 @@
 import type { TreeFiles } from '../domain/files.ts';
+import type { Settings } from '../domain/settings.ts';
 import type { TestRun } from '../domain/test-run.ts';
+import type { AnalysisCommand } from './analysis.ts';
 import type { Project, StepResult } from './project.ts';
 import type { Session } from './session.ts';
 
@@ -14,8 +16,13 @@ export interface Suite {
 export type Naming = Pick<Project, 'isTest' | 'isRunnableTest' | 'isSource'>;
 
 /** What an ecosystem knows about one repository, before `setup` and `build` are laid over it. */
-export interface Toolchain extends Naming, Pick<Project, 'description' | 'environmentKey' | 'dependencyChanges'> {
+export interface Toolchain
+  extends Naming,
+    Pick<Project, 'description' | 'dependencyFolders' | 'environmentKey' | 'dependencyChanges'> {
   readonly suite: Suite | null;
+  readonly analysers: readonly AnalysisCommand[];
+  /** Fills a folder with programs that, when first on the path, log every throw as `capturesOf` reads it. */
+  installRecorder?(session: Session, folder: string, log: string): Promise<void>;
   /** Folders in the checkout that hold installed programs. They come first on every command's path. */
   readonly programFolders: readonly string[];
   /** The variables that keep this ecosystem's package managers from running install scripts. */
@@ -27,5 +34,8 @@ export interface Toolchain extends Naming, Pick<Project, 'description' | 'enviro
   harnessChanges(before: TreeFiles, after: TreeFiles, commands: readonly string[]): Promise<string[]>;
 }
 
-/** Null for a repository of another ecosystem. `test` is the command from the settings, which replaces the detected one. */
-export type Ecosystem = (files: TreeFiles, test: string | null) => Promise<Toolchain | null>;
+/** The commands from the settings that replace detected ones. */
+export type Commands = Pick<Settings, 'test' | 'lint' | 'typecheck'>;
+
+/** Null for a repository of another ecosystem. */
+export type Ecosystem = (files: TreeFiles, commands: Commands) => Promise<Toolchain | null>;

@@ -1,25 +1,33 @@
 import { bashTool } from '../../agent/tools/bash.ts';
-import type { Outcome } from '../../domain/outcome.ts';
+import { type Outcome, passed, skipped } from '../../domain/outcome.ts';
+import { lastAttempt } from '../../pipeline/attempts.ts';
 import type { StageContext } from '../context.ts';
 import { askForNote, readingTools } from '../shared/ask.ts';
 import { postMortem } from '../shared/post-mortem.ts';
-import { runnable } from '../shared/red.ts';
 import { environment } from '../shared/sections.ts';
+import { describeCaptures, failingFiles } from './capture.ts';
 
-/** Works in a copy of the failed change. Nothing done there is kept. */
+/** Works in a copy of the failed change. Nothing done there is kept. What a debugger saw is passed on unedited. */
 export async function debug(context: StageContext): Promise<Outcome<string>> {
-  const { task, state, workshop } = context;
+  const { task, state, mirror, workshop } = context;
+  const setback = lastAttempt(state)?.setback;
+  if (setback?.type !== 'failure') return skipped('No test failed.');
   const { tree, sections } = await postMortem(context);
   const project = await workshop.project(tree);
+  const files = failingFiles(project, await mirror.trees.files(tree), setback.failure, state.frozen);
+
   await using checkout = await workshop.workbench(tree);
+  const recorded = describeCaptures(await project.captureValues(checkout.box, files), setback.failure);
   const question = {
     prompts: [new URL('prompt.md', import.meta.url)],
-    sections: [...sections, environment(project, runnable(project, state.frozen?.files ?? []))],
+    sections: [...sections, { tag: 'recorded_by_debugger', text: recorded }, environment(project, files)],
     tools: [
       ...readingTools(checkout.box),
       bashTool(checkout.box, { timeoutMs: task.settings.limits.command_seconds * 1000 }),
     ],
     maxTurns: 12,
   };
-  return await askForNote(context, question, 2000);
+  const note = await askForNote(context, question, 2000);
+  if (note.status !== 'passed' || recorded === '') return note;
+  return passed(`Recorded by a debugger:\n${recorded}\n\nA model's notes:\n${note.output}`);
 }

@@ -1,6 +1,32 @@
 import type { Review } from '../../domain/evidence.ts';
-import { type Outcome, skipped } from '../../domain/outcome.ts';
+import { type Outcome, passed, skipped } from '../../domain/outcome.ts';
+import { ServiceError } from '../../integrations/http.ts';
+import type { StageContext } from '../context.ts';
+import { changeOf, pinsOf } from '../shared/state.ts';
+import { askAnalysers } from './analysers.ts';
+import type { Opinion } from './opinion.ts';
+import { sonarOpinion } from './sonar.ts';
 
-export async function quality(): Promise<Outcome<Review>> {
-  return skipped('No linter or type checker is known for this repository.');
+const NO_TOOLS = 'No linter or type checker was found. Set `lint` or `typecheck` in .github/agent.yml.';
+
+/** Holds against the change what the repository's own tools, and the operator's SonarQube, find new in it. */
+export async function quality(context: StageContext): Promise<Outcome<Review>> {
+  try {
+    return conclude([...(await askAnalysers(context)), ...(await askSonar(context))]);
+  } catch (error) {
+    if (error instanceof ServiceError) return { status: 'errored', reason: error.message };
+    throw error;
+  }
+}
+
+async function askSonar({ state, mirror: { trees }, services: { sonar }, signal }: StageContext): Promise<Opinion[]> {
+  if (!sonar) return [];
+  const report = await sonar(await trees.files(pinsOf(state).base), await trees.files(changeOf(state).tree), signal);
+  return [sonarOpinion(report, state.attempts)];
+}
+
+function conclude(opinions: readonly Opinion[]): Outcome<Review> {
+  const summary = opinions.map((opinion) => opinion.summary).join('\n\n');
+  if (!opinions.some(({ hasJudged }) => hasJudged)) return skipped(summary || NO_TOOLS);
+  return passed({ summary, findings: opinions.flatMap(({ findings }) => findings), unseen: [] });
 }

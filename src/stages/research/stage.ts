@@ -7,11 +7,12 @@ import { startingTree } from '../shared/state.ts';
 
 export async function research(context: StageContext): Promise<Outcome<string>> {
   const { task, state, workshop } = context;
-  await using checkout = await workshop.workbench(startingTree(state));
+  const tree = startingTree(state);
+  await using checkout = await workshop.workbench(tree);
   const question = {
     prompts: [new URL('prompt.md', import.meta.url)],
     sections: [...request(task), ...findingsSoFar(state)],
-    tools: [...readingTools(checkout.box), ...lookupTools(context, checkout.box)],
+    tools: [...readingTools(checkout.box), ...(await lookupTools(context, checkout.box, tree))],
     maxTurns: 25,
   };
   return await askForNote(context, question, 4000);

@@ -1,32 +1,62 @@
 import { z } from 'zod';
+import { head } from '../../agent/clip.ts';
 import { defineTool, type Tool } from '../../agent/tool.ts';
 import type { Shell } from '../../domain/sandbox.ts';
+import { redact } from '../../report/redact.ts';
 import type { StageContext } from '../context.ts';
 import { pinsOf } from '../shared/state.ts';
+import { dependencyTool } from './dependencies.ts';
+import { webTool } from './web.ts';
 
-const NOTHING = 'Nothing found.';
+const MAX_CAUSE_CHARS = 300;
 const parameters = z.object({ query: z.string().trim().min(2).max(200) });
 
-/** Ways to look beyond the checkout's own files. */
-export function lookupTools({ host, mirror, state }: StageContext, _shell: Shell): Tool[] {
-  return [
-    defineTool({
-      name: 'search_issues',
-      description: "Search this repository's issues and pull requests by keywords.",
-      parameters,
-      run: async ({ query }): Promise<string> => {
-        const hits = await host.searchIssues(query);
-        return (
-          hits.map(({ number, state, title, excerpt }) => `#${number} (${state}) ${title}\n${excerpt}`).join('\n\n') ||
-          NOTHING
-        );
-      },
-    }),
-    defineTool({
-      name: 'search_history',
-      description: 'Find commits whose message holds this exact text.',
-      parameters,
-      run: async ({ query }): Promise<string> => (await mirror.history.search(pinsOf(state).start, query)) || NOTHING,
-    }),
-  ];
+/** Ways to look beyond the files of `tree`, which the shell has checked out. */
+export async function lookupTools(context: StageContext, shell: Shell, tree: string): Promise<Tool[]> {
+  const { state, mirror, workshop, services, signal } = context;
+  const tools = [issueTool(context), historyTool(context)];
+  const { dependencyFolders } = await workshop.project(tree);
+  if (dependencyFolders.length > 0) tools.push(dependencyTool(shell, dependencyFolders));
+  if (services.webSearch) {
+    const trees = [await mirror.trees.files(tree), await mirror.trees.files(pinsOf(state).base)];
+    tools.push(webTool(services.webSearch, { secrets: services.secrets, trees }, signal));
+  }
+  return tools.map((tool) => asSource(tool, context));
+}
+
+function issueTool({ host }: StageContext): Tool {
+  return defineTool({
+    name: 'search_issues',
+    description: "Search this repository's issues and pull requests by keywords.",
+    parameters,
+    async run({ query }): Promise<string> {
+      const hits = await host.searchIssues(query);
+      return hits.map(({ number, state, title, excerpt }) => `#${number} (${state}) ${title}\n${excerpt}`).join('\n\n');
+    },
+  });
+}
+
+function historyTool({ mirror, state }: StageContext): Tool {
+  return defineTool({
+    name: 'search_history',
+    description: 'Find commits whose message holds this exact text.',
+    parameters,
+    run: ({ query }) => mirror.history.search(pinsOf(state).start, query),
+  });
+}
+
+/** A source that is empty or down says so, and the conversation goes on with the others. */
+function asSource(tool: Tool, { services, signal }: StageContext): Tool {
+  return {
+    ...tool,
+    async run(args): Promise<string> {
+      try {
+        return (await tool.run(args)) || 'Nothing found.';
+      } catch (error) {
+        signal.throwIfAborted();
+        const cause = redact(error instanceof Error ? error.message : String(error), services.secrets);
+        return `This source is not available, so try another. ${head(cause, MAX_CAUSE_CHARS)}`;
+      }
+    },
+  };
 }

@@ -1,11 +1,13 @@
 import type { TreeFiles } from '../../domain/files.ts';
 import { exitCodeSuite } from '../exit-code-suite.ts';
 import { conventionalNaming } from '../naming.ts';
-import type { Suite, Toolchain } from '../toolchain.ts';
+import type { Commands, Suite, Toolchain } from '../toolchain.ts';
+import { findAnalysers } from './analysers.ts';
 import { dependencyChanges, harnessChanges } from './changes.ts';
 import { environmentKey, installWithNpm, isPlainInstall, SCRIPTS_OFF } from './install.ts';
-import { type Manifest, readManifest } from './manifest.ts';
+import { EMPTY_MANIFEST, type Manifest, readManifest } from './manifest.ts';
 import { planTests, type Step } from './plan.ts';
+import { installRecorder } from './recorder/recorder.ts';
 import { PlannedSuite } from './suite.ts';
 
 const NPM_TEST = 'npm test';
@@ -15,7 +17,8 @@ const PLACEHOLDER = /^(?:echo\b[^&;|]*(?:(?:&&|;) *exit \d)?|exit \d|true|:|)$/;
 const naming = conventionalNaming(/\.(?:[cm]?[jt]s|[jt]sx|coffee)$/i);
 
 /** A repository with a `package.json` in its root, or one whose test command is a runner of Node's. */
-export async function detectNode(files: TreeFiles, test: string | null): Promise<Toolchain | null> {
+export async function detectNode(files: TreeFiles, given: Commands): Promise<Toolchain | null> {
+  const { test } = given;
   const manifest = await readManifest(files);
   const hasManifest = files.entries.some(({ path }) => path === 'package.json');
   const command = test ?? (hasManifest && !lacksTests(manifest) ? NPM_TEST : null);
@@ -28,6 +31,9 @@ export async function detectNode(files: TreeFiles, test: string | null): Promise
     ...names,
     description: `Node (${['npm', ...runners].join(', ')})`,
     suite: command === null ? null : suiteOf(command, steps, files),
+    analysers: await findAnalysers(files, manifest ?? EMPTY_MANIFEST, given),
+    installRecorder,
+    dependencyFolders: ['node_modules'],
     programFolders: ['node_modules/.bin'],
     scriptsOff: SCRIPTS_OFF,
     install: installWithNpm,

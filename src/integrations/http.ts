@@ -1,0 +1,80 @@
+import type { z } from 'zod';
+
+/** An outside service did not do its part. The message is fit to show: it holds no address and no credential. */
+export class ServiceError extends Error {
+  override readonly name = 'ServiceError';
+  /** The HTTP status, if that was the trouble. */
+  readonly status: number | null;
+
+  constructor(message: string, status: number | null = null) {
+    super(message);
+    this.status = status;
+  }
+}
+
+export interface Service {
+  /** How messages name it. */
+  readonly name: string;
+  /** It may have a path, and credentials for Basic authentication. */
+  readonly url: string;
+  /** Replaces the credentials in the URL. */
+  readonly authorization?: string;
+  readonly timeoutMs: number;
+  readonly maxBytes: number;
+}
+
+export interface Call {
+  readonly method?: 'POST';
+  readonly path: string;
+  readonly query: Readonly<Record<string, string>>;
+  readonly signal: AbortSignal;
+}
+
+export async function getJson<T>(service: Service, call: Call, schema: z.ZodType<T>): Promise<T> {
+  const text = await send(service, call);
+  try {
+    return schema.parse(JSON.parse(text));
+  } catch {
+    throw new ServiceError(`${service.name} gave an answer that could not be read.`);
+  }
+}
+
+/** Follows no redirect, so that a request reaches the operator's endpoint and no other. */
+export async function send(service: Service, { method, path, query, signal }: Call): Promise<string> {
+  const { origin, pathname, username, password } = new URL(service.url);
+  const url = `${origin}${pathname.replace(/\/$/, '')}/${path}?${new URLSearchParams(query)}`;
+  const authorization =
+    service.authorization ?? (username && basic(decodeURIComponent(username), decodeURIComponent(password)));
+  const deadline = AbortSignal.timeout(service.timeoutMs);
+  try {
+    const response = await fetch(url, {
+      method,
+      headers: { accept: 'application/json', ...(authorization && { authorization }) },
+      redirect: 'manual',
+      signal: AbortSignal.any([signal, deadline]),
+    });
+    if (response.ok) return await readBody(service, response);
+    await response.body?.cancel();
+    throw new ServiceError(`${service.name} answered HTTP ${response.status}.`, response.status);
+  } catch (error) {
+    signal.throwIfAborted();
+    if (error instanceof ServiceError) throw error;
+    const trouble = deadline.aborted ? `did not answer in ${service.timeoutMs / 1000} s` : 'could not be reached';
+    throw new ServiceError(`${service.name} ${trouble}.`);
+  }
+}
+
+export function basic(user: string, password: string): string {
+  return `Basic ${Buffer.from(`${user}:${password}`).toString('base64')}`;
+}
+
+async function readBody({ name, maxBytes }: Service, { body }: Response): Promise<string> {
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  for await (const chunk of body ?? []) {
+    size += chunk.length;
+    if (size > maxBytes) throw new ServiceError(`${name} gave an answer of more than ${maxBytes} bytes.`);
+    chunks.push(chunk);
+  }
+  return new TextDecoder().decode(Buffer.concat(chunks));
+}

@@ -1,0 +1,66 @@
+import type { Diagnostic } from '../../domain/diagnostic.ts';
+import type { Trees } from '../../workspace/trees.ts';
+
+export interface Placed extends Diagnostic {
+  /** The text of its line, without the indentation. */
+  readonly code: string;
+  /** Whether its line is one that the other tree does not have. */
+  readonly isOnChangedLine: boolean;
+}
+
+/** Some messages quote a line number or a count, which shift while the fault stays. */
+const complaint = ({ rule, message }: Placed): string => `${rule}\0${message.replace(/\b\d+\b/g, '#')}`;
+
+/** Ways in which two errors are the same one, the surest first. Null where a way does not apply. */
+const IDENTITIES: readonly ((error: Placed) => string | null)[] = [
+  // Its line is where it was, or has shifted.
+  (error) => `${complaint(error)}\0${error.path}\0${error.code}`,
+  // Its line has moved to another file, or the file was renamed.
+  (error) => (error.isOnChangedLine ? `${complaint(error)}\0${error.code}` : null),
+  // Its line was edited.
+  (error) => `${complaint(error)}\0${error.path}`,
+];
+
+/** The errors of `after` that `before` does not account for. Each old error excuses one new one at most. */
+export function newErrors(before: readonly Placed[], after: readonly Placed[]): Placed[] {
+  const old = new Set(before);
+  // Of two that look alike, the one on a changed line is matched last, and so is the one blamed.
+  const unmatched = new Set(after.toSorted((a, b) => Number(a.isOnChangedLine) - Number(b.isOnChangedLine)));
+  for (const identity of IDENTITIES) {
+    const candidates = Map.groupBy(old, identity);
+    candidates.delete(null);
+    for (const error of unmatched) {
+      const match = candidates.get(identity(error))?.pop();
+      if (!match) continue;
+      old.delete(match);
+      unmatched.delete(error);
+    }
+  }
+  return after.filter((error) => unmatched.has(error));
+}
+
+/** Looks up the lines of errors that were found in `tree`. */
+export async function place(
+  trees: Trees,
+  errors: readonly Diagnostic[],
+  tree: string,
+  other: string,
+): Promise<Placed[]> {
+  const byPath = Map.groupBy(errors, ({ path }) => path);
+  const changed = new Set((await trees.changes(other, tree)).map(({ path }) => path));
+  const files = await trees.files(tree);
+  const placed: Placed[] = [];
+  for await (const { file, bytes } of files.readMany(files.entries.filter(({ path }) => byPath.has(path)))) {
+    const lines = bytes.toString().split('\n');
+    const hunks = changed.has(file.path) ? await trees.hunks(other, tree, file.path) : [];
+    for (const error of byPath.get(file.path) ?? []) {
+      const isOnChangedLine = hunks.some(
+        ({ after }) => error.line > after.start && error.line <= after.start + after.count,
+      );
+      placed.push({ ...error, code: lines[error.line - 1]?.trim() ?? '', isOnChangedLine });
+    }
+    byPath.delete(file.path);
+  }
+  const untracked = [...byPath.values()].flat().map((error) => ({ ...error, code: '', isOnChangedLine: false }));
+  return [...placed, ...untracked];
+}

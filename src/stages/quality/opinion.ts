@@ -1,0 +1,36 @@
+import { head } from '../../agent/clip.ts';
+import type { Diagnostic } from '../../domain/diagnostic.ts';
+import type { Finding } from '../../domain/finding.ts';
+
+/** For each tool. More would not fit the coder's prompt, and the rest come up again in the next attempt. */
+export const MAX_FINDINGS = 25;
+const MAX_TITLE_CHARS = 300;
+
+/** What one tool makes of the change. */
+export interface Opinion {
+  /** False when the tool could tell nothing, through no fault of the change. */
+  readonly hasJudged: boolean;
+  readonly summary: string;
+  /** Each of them blocks. */
+  readonly findings: readonly Finding[];
+}
+
+export function abstention(summary: string): Opinion {
+  return { hasJudged: false, summary, findings: [] };
+}
+
+export function toFinding({ path, line, message }: Diagnostic, category: string, detail: string): Finding {
+  return {
+    severity: 'high',
+    category,
+    path: path || null,
+    line: path ? line : null,
+    title: head(message, MAX_TITLE_CHARS),
+    detail,
+  };
+}
+
+/** For a fault that no tool has tied to a line. */
+export function unplaced(category: string, title: string, detail: string): Finding {
+  return { severity: 'high', category, path: null, line: null, title, detail };
+}

@@ -1,0 +1,59 @@
+import { z } from 'zod';
+import { defineTool, type Tool } from '../../agent/tool.ts';
+import { causeOf } from '../../agent/tools/files.ts';
+import { argumentText, FILE_TIMEOUT_MS } from '../../agent/tools/paths.ts';
+import type { Shell } from '../../domain/sandbox.ts';
+
+const MAX_MATCHES = 40;
+const NO_MATCH_EXIT_CODE = 1;
+const NARROW = 'Name a package, or give longer text.';
+
+/** Installed files are git-ignored, and many are bundles or maps whose lines tell a reader nothing. */
+const RIPGREP = [
+  ...['rg', '--no-config', '--no-ignore', '--hidden', '--fixed-strings', '--smart-case', '--sort=path'],
+  ...[
+    '--with-filename',
+    '--line-number',
+    '--no-heading',
+    '--color=never',
+    '--max-columns=240',
+    '--max-columns-preview',
+  ],
+  ...['--max-count=5', '--max-filesize=2M', '--glob=!*.map', '--glob=!*.min.*'],
+];
+
+const parameters = z.object({
+  text: argumentText(200)
+    .min(2)
+    .regex(/^[^\r\n]*$/, 'must be one line'),
+  package: z
+    .string()
+    .trim()
+    .max(200)
+    .regex(/^(?:@[\w.-]+\/)?\w[\w.-]*$/, "must be a package's name")
+    .optional(),
+});
+
+export function dependencyTool(shell: Shell, folders: readonly string[]): Tool {
+  return defineTool({
+    name: 'search_dependencies',
+    description: "Find exact text in the installed dependencies' code and docs, or in one package's.",
+    parameters,
+    howToSeeMore: NARROW,
+    async run({ text, package: name }): Promise<string> {
+      const places = folders.map((folder) => (name ? `${folder}/${name}` : folder));
+      const result = await shell.run({
+        argv: [...RIPGREP, '--regexp', text, '--', ...places],
+        timeoutMs: FILE_TIMEOUT_MS,
+      });
+      const matches = result.stdout.toString().split(/\r?\n/).filter(Boolean);
+      if (matches.length > 0) {
+        const isPartial = matches.length > MAX_MATCHES || result.exitCode === null;
+        return [...matches.slice(0, MAX_MATCHES), ...(isPartial ? [`[There may be more. ${NARROW}]`] : [])].join('\n');
+      }
+      if (result.exitCode === NO_MATCH_EXIT_CODE) return '';
+      if (!result.stderr.includes('(os error 2)')) return `The search failed: ${causeOf(result)}`;
+      return name ? `${name} is not installed.` : 'No dependencies are installed.';
+    },
+  });
+}

@@ -1,0 +1,99 @@
+import { posix } from 'node:path';
+import type { TreeFile, TreeFiles } from '../../domain/files.ts';
+import { findSecrets } from '../../integrations/secrets.ts';
+import { redact } from '../../report/redact.ts';
+
+/** A run is the repository's own text from this many words, this many words and signs, or this many letters. */
+const RUN = { words: 5, tokens: 7, letters: 32 };
+/** Larger files are data. */
+const MAX_FILE_BYTES = 2 * 1024 * 1024;
+const MIN_SECRET_CHARS = 8;
+/** Names that say nothing about a repository, and that many errors are about. */
+const COMMON_FILE = /^(?:package(?:-lock)?\.json|[jt]sconfig\.json|(?:index|node)\.[jt]s|[a-z]+\.config\.[cm]?[jt]s)$/;
+
+const WORD = /[\p{L}\p{N}_]+/gu;
+const TOKEN = /[\p{L}\p{N}_]+|\S/gu;
+const BETWEEN_WORDS = String.raw`[^\p{L}\p{N}_]{1,200}`;
+
+export interface Private {
+  readonly secrets: readonly string[];
+  readonly trees: readonly TreeFiles[];
+}
+
+/** Why a query may not go to the web, and how to rephrase it. Null when it may. */
+export async function findLeak(given: string, { secrets, trees }: Private): Promise<string | null> {
+  const query = given.normalize('NFKC').replace(/\p{Cf}/gu, '');
+  if (await holdsSecret(query, secrets)) return 'It holds a secret. Leave out every key, token and password.';
+  const path = pathIn(
+    query,
+    trees.flatMap(({ entries }) => entries),
+  );
+  if (path) return `It names ${path}, a path of this repository. Name the library or the error instead.`;
+  const run = await runIn(query, trees);
+  return (
+    run &&
+    `"${run}" is text from this repository. Use a few keywords of your own: the library, the call, the kind of error.`
+  );
+}
+
+async function holdsSecret(query: string, secrets: readonly string[]): Promise<boolean> {
+  const squeezed = (text: string): string => text.toLowerCase().match(WORD)?.join('') ?? '';
+  const isKnown = secrets.map(squeezed).some((it) => it.length >= MIN_SECRET_CHARS && squeezed(query).includes(it));
+  return isKnown || redact(query, secrets) !== query || (await findSecrets('query.txt', query)).length > 0;
+}
+
+/** A file's name, or two neighbouring parts of a path. One folder's name alone is just a word. */
+function pathIn(query: string, files: readonly TreeFile[]): string | null {
+  const terms =
+    query
+      .toLowerCase()
+      .replaceAll('\\', '/')
+      .match(/[\p{L}\p{N}_@./-]+/gu) ?? [];
+  const named = new Set(terms.flatMap((term) => tellingParts(term.replace(/\.$/, ''))));
+  for (const { path } of files) {
+    const part = tellingParts(path.toLowerCase()).find((it) => named.has(it));
+    if (part) return part;
+  }
+  return null;
+}
+
+function tellingParts(path: string): string[] {
+  const { dir, name, base, ext } = posix.parse(path);
+  const pairs = [...dir.split('/'), name].flatMap((part, i, all) => (all[i - 1] ? [`${all[i - 1]}/${part}`] : []));
+  return [...(ext && !COMMON_FILE.test(base) ? [base] : []), ...pairs];
+}
+
+async function runIn(query: string, trees: readonly TreeFiles[]): Promise<string | null> {
+  const runs = [
+    ...runsOf(query.match(WORD) ?? [], RUN.words).map((words) => words.join(BETWEEN_WORDS)),
+    ...runsOf(query.match(TOKEN) ?? [], RUN.tokens).map((tokens) => tokens.map(escaped).join(String.raw`\s{0,200}`)),
+  ];
+  if (runs.length === 0) return null;
+  const pattern = new RegExp(runs.join('|'), 'iu');
+  const seen = new Set<string>();
+  for (const tree of trees) {
+    const unseen = tree.entries.filter(({ blob, size }) => size <= MAX_FILE_BYTES && !seen.has(blob));
+    for await (const { file, bytes } of tree.readMany(unseen)) {
+      seen.add(file.blob);
+      const [found] = pattern.exec(bytes.toString().normalize('NFKC')) ?? [];
+      if (found) return found.replace(/\s+/g, ' ');
+    }
+  }
+  return null;
+}
+
+/** From each piece on, the shortest run that is long enough to tell. */
+function runsOf(pieces: readonly string[], length: number): string[][] {
+  return pieces.flatMap((_, start) => {
+    const run: string[] = [];
+    for (const piece of pieces.slice(start)) {
+      run.push(piece);
+      if (run.length >= length || run.join('').length >= RUN.letters) return [run];
+    }
+    return [];
+  });
+}
+
+function escaped(token: string): string {
+  return token.replace(/[$()*+./?[\\\]^{|}]/g, String.raw`\$&`);
+}

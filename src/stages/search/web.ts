@@ -1,0 +1,26 @@
+import { z } from 'zod';
+import { defineTool, type Tool } from '../../agent/tool.ts';
+import type { WebSearch } from '../../integrations/searxng.ts';
+import { findLeak, type Private } from './leaks.ts';
+
+const MAX_QUERY_CHARS = 150;
+/** For each conversation. It also bounds what could be carried out in pieces too small to be refused. */
+const MAX_SEARCHES = 5;
+
+export function webTool(search: WebSearch, kept: Private, signal: AbortSignal): Tool {
+  let searches = 0;
+  return defineTool({
+    name: 'search_web',
+    description: 'Search the web by keywords. The query is public: no code, path or secret of this repository.',
+    parameters: z.object({ query: z.string().trim().min(2).max(MAX_QUERY_CHARS) }),
+    async run({ query }): Promise<string> {
+      if (searches >= MAX_SEARCHES)
+        return `That makes more than ${MAX_SEARCHES} web searches. Go on with what you have.`;
+      const leak = await findLeak(query, kept);
+      if (leak) return `The query was not sent. ${leak}`;
+      searches += 1;
+      const hits = await search(query, signal);
+      return hits.map(({ title, url, excerpt }) => `${title}\n${url}\n${excerpt}`).join('\n\n');
+    },
+  });
+}
