@@ -19,6 +19,7 @@ const ARROW = /^--> ([^:]+):(\d{1,9}):\d{1,9}$/;
 const ANNOTATION = /^::(error|warning|notice) (.*?)::(.*)$/;
 
 const LEVEL = /^(?:- )?(?:fatal )?(error|warning|note|info|hint)\b:? */i;
+const TRAILING_LEVEL = / \((warning)\)$/;
 const LEADING_RULE = /^(?:\[([\w/@:-]+)\]|([A-Z]{1,5}\d{2,5})\b):? */;
 const TRAILING_RULE = /(?: {2}([\w/@-]+)| \(([\w/@-]+)\)| \[([\w/@-]+)\])$/;
 
@@ -70,15 +71,20 @@ function unescaped(text: string): string {
 }
 
 function describe(path: string, line: string | undefined, text: string): Reported {
-  const [label = '', level] = LEVEL.exec(text.trim()) ?? [];
-  const rest = text.trim().slice(label.length);
+  const label = LEVEL.exec(text.trim()) ?? TRAILING_LEVEL.exec(text.trim());
+  const level = label?.[1];
+  const rest = without(text.trim(), label);
   const rule = LEADING_RULE.exec(rest) ?? TRAILING_RULE.exec(rest);
   return {
     ...place(path, line),
     level: level === undefined ? 'unstated' : level.toLowerCase() === 'error' ? 'error' : 'warning',
     rule: rule?.slice(1).find(Boolean) ?? null,
-    message: (rule ? rest.slice(0, rule.index) + rest.slice(rule.index + rule[0].length) : rest).trim(),
+    message: without(rest, rule),
   };
+}
+
+function without(text: string, match: RegExpExecArray | null): string {
+  return match ? (text.slice(0, match.index) + text.slice(match.index + match[0].length)).trim() : text;
 }
 
 function place(path: string, line: string | undefined): Pick<Diagnostic, 'path' | 'line'> {

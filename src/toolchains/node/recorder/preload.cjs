@@ -82,8 +82,12 @@ function listen(event, note) {
   });
 }
 
-session.connect();
-listen('Debugger.scriptParsed', noteScript);
-listen('Debugger.paused', noteThrow);
-ask('Debugger.enable');
-ask('Debugger.setPauseOnExceptions', { state: 'all' });
+try {
+  session.connect();
+  listen('Debugger.scriptParsed', noteScript);
+  listen('Debugger.paused', noteThrow);
+  ask('Debugger.enable');
+  ask('Debugger.setPauseOnExceptions', { state: 'all' });
+} catch {
+  // The parent process of `node --test` has no inspector. The children that run the tests do.
+}
