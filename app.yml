@@ -9,16 +9,18 @@ default_permissions:
   checks: write # the tester, reviewer and security checks
   contents: write # clone, read agent.yml and push its branches
   issues: write # the status comment, reactions and subtask issues
+  merge_queues: read # hear when a merge queue waits for the checks
   metadata: read # whether the sender has write access; GitHub requires it of every App
   pull_requests: write # open pull requests and answer reviews
 
 # GitHub sends installation events to every App, and refuses a manifest that lists them.
 default_events:
   - check_run # Retry and Re-run on one check
-  - check_suite # Re-run on all checks, and the result of CI other than Actions
+  - check_suite # Re-run on all checks
   - issue_comment # /agent commands, on issues and pull requests
   - issues # the label starts a task; removing it or closing the issue cancels one
+  - merge_group # a merge queue that requires the checks
   - pull_request # a push is checked again; a merge or a rejection is learned from
   - pull_request_review # a review that asks for changes, whose inline comments are then fetched
-  - repository # a rename or a transfer
+  - repository # archiving, deleting or transferring cancels its tasks
   - workflow_run # Actions failing on its pull request

@@ -7,7 +7,7 @@ import { parseYamlLayer, type YamlFault } from './yaml.ts';
 /** In order of preference: only the first that exists is read. */
 export const AGENT_FILE_PATHS = ['.github/agent.yml', '.github/agent.yaml'] as const;
 
-const MODEL_STAGES = [
+export const MODEL_STAGES = [
   'triage',
   'research',
   'plan',

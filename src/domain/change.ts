@@ -46,6 +46,6 @@ export const deliverySchema = z.object({
   branch: z.string(),
   /** The commit at the branch's tip. A host that signs commits makes its own, with the same tree. */
   head: z.string(),
-  pull: z.object({ number: z.number(), url: z.string() }).nullable(),
+  pull: z.object({ number: z.number() }).nullable(),
 });
 export type Delivery = z.infer<typeof deliverySchema>;

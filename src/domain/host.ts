@@ -26,7 +26,7 @@ export interface Host {
   /** Finds what would make the work vain, before anything is spent on it and again before it is pushed. */
   clear(): Promise<Outcome<null>>;
   /** Who commits, and the issue that a commit refers to. */
-  signature(): Promise<{ readonly author: Commit['author']; readonly issue: number | null }>;
+  signature(): Promise<Outcome<{ readonly author: Commit['author']; readonly issue: number | null }>>;
   searchIssues(query: string): Promise<IssueHit[]>;
   /** Opens a linked issue, once for each key, and gives its number. */
   openSubtask(subtask: {

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { Settings } from './settings.ts';
-import type { Check, Stage } from './stage.ts';
+import { type Check, kindSchema, type Stage } from './stage.ts';
 import type { State } from './state.ts';
 import type { Overrun } from './stop.ts';
 
@@ -12,6 +12,8 @@ export const remarkSchema = z.object({
   lines: z.object({ from: z.number(), to: z.number() }).nullable(),
   commit: z.string(),
   text: z.string(),
+  /** The lines that it proposes in place of those. */
+  suggestion: z.array(z.string()).nullable(),
 });
 export type Remark = z.infer<typeof remarkSchema>;
 
@@ -28,6 +30,8 @@ export const briefSchema = z.object({
   ciLog: z.string().nullable(),
   /** What an earlier task on the same issue tried in vain. */
   tried: z.string().nullable(),
+  /** The kind of the task that opened the pull request which this one follows up. */
+  parentKind: kindSchema.nullable(),
 });
 export type Brief = z.infer<typeof briefSchema>;
 

@@ -123,3 +123,24 @@ function annotateUnguarded(evidence: Evidence | null | undefined): Annotation[] 
     })) ?? []
   );
 }
+
+function remark(title: string, summary: string): CheckOutput {
+  return { title, summary, annotations: [] };
+}
+
+export const SUPERSEDED = remark(
+  'Superseded',
+  'The pull request has a newer head, which is checked in place of this one.',
+);
+export const NOT_ASKED_FOR = remark(
+  'Not asked for',
+  'Redgreen did not check this commit. Someone with write access can press Retry.',
+);
+export const NEEDS_A_WRITER = remark(
+  'Waits for a maintainer',
+  'Redgreen checks this commit when someone with write access presses Retry or comments `/agent review`.',
+);
+export const IN_MERGE_QUEUE = remark(
+  'Judged on the pull request',
+  "Redgreen's checks are about a pull request's own head, and are not repeated in the merge queue.",
+);

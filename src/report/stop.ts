@@ -1,3 +1,4 @@
+import type { State } from '../domain/state.ts';
 import type { Stop } from '../domain/stop.ts';
 import type { Progress } from '../domain/task.ts';
 import { budgetCure, describeBill, describeUse } from './cost.ts';
@@ -168,4 +169,10 @@ function positions({ task }: Progress, question: string): string {
     isDispute && tests && `The test:\n\n${fenced(tests, 4000)}`,
     summary && `The coder's position: ${phrase(summary, 1500)}`,
   );
+}
+
+/** The two trees between which the task's latest change lies. */
+export function latestChange({ pins, candidate, attempts }: State): { from: string; to: string } | null {
+  const to = (candidate ?? attempts.findLast((attempt) => attempt.candidate)?.candidate)?.change.tree;
+  return pins && to ? { from: pins.startTree, to } : null;
 }

@@ -39,6 +39,16 @@ export class Inbox {
     return row?.payload ? { id, event: row.event, payload: row.payload } : null;
   }
 
+  async hasDelivery(id: string): Promise<boolean> {
+    return (await this.#db.selectFrom('deliveries').select('id').where('id', '=', id).executeTakeFirst()) !== undefined;
+  }
+
+  /** Those of the last day. An older one has failed so often that it is left for the operator to look at. */
+  async unhandledDeliveries(): Promise<string[]> {
+    const query = this.#db.selectFrom('deliveries').select('id').where('payload', 'is not', null);
+    return (await query.where('received_at', '>', sql<Date>`now() - interval '1 day'`).execute()).map(({ id }) => id);
+  }
+
   async finishDelivery(id: string): Promise<void> {
     await this.#db.updateTable('deliveries').set({ payload: null }).where('id', '=', id).execute();
   }

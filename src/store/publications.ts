@@ -25,6 +25,13 @@ export class Publications {
     return row ?? null;
   }
 
+  /** The keys that start with the prefix and have this digest. */
+  async keys(repositoryId: string, prefix: string, digest: string): Promise<string[]> {
+    const query = this.#db.selectFrom('publications').select('key').where('repository_id', '=', repositoryId);
+    const rows = await query.where('key', '^@', prefix).where('digest', '=', digest).execute();
+    return rows.map(({ key }) => key);
+  }
+
   async set(repositoryId: string, key: string, { remoteId, digest }: Publication): Promise<void> {
     await this.#db
       .insertInto('publications')

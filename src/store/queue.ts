@@ -71,6 +71,15 @@ export class Queue {
     );
   }
 
+  /** Queues a job unless one with this key is queued or running. */
+  async ensure(name: QueueName, key: string): Promise<void> {
+    const { rows } = await sql`
+      select 1 from pgboss.job where name = ${name} and singleton_key = ${key} and state < 'completed'`.execute(
+      this.#db,
+    );
+    if (rows.length === 0) await this.send(name, { key });
+  }
+
   /** Lets this process's idle workers look at once, not at their next poll. */
   nudge(): void {
     for (const id of this.#workers.values()) this.#boss.notifyWorker(id);

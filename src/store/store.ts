@@ -5,6 +5,7 @@ import { Inbox } from './inbox.ts';
 import { Ledger } from './ledger.ts';
 import { migrate } from './migrate.ts';
 import { Publications } from './publications.ts';
+import { Repositories } from './repositories.ts';
 import type { Database } from './tables.ts';
 import { Tasks } from './tasks.ts';
 
@@ -19,6 +20,7 @@ export class Store {
   readonly inbox: Inbox;
   readonly baselines: Baselines;
   readonly publications: Publications;
+  readonly repositories: Repositories;
 
   constructor(db: Database) {
     this.db = db;
@@ -27,6 +29,7 @@ export class Store {
     this.inbox = new Inbox(db);
     this.baselines = new Baselines(db);
     this.publications = new Publications(db);
+    this.repositories = new Repositories(db);
   }
 
   /** Use only the store that is handed in: the embedded database has one connection, so any other query would hang. */

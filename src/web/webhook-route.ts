@@ -1,18 +1,9 @@
+import type { Receipt, WebhookDelivery } from '../domain/webhook.ts';
 import type { Route, WebRequest, WebResponse } from './route.ts';
 
 export const WEBHOOK_PATH = '/api/github/webhooks';
 /** GitHub sends nothing larger. */
 export const MAX_WEBHOOK_BYTES = 25 * 1024 * 1024;
-
-export interface WebhookDelivery {
-  readonly id: string;
-  readonly event: string;
-  readonly signature: string | undefined;
-  /** The very bytes that were signed. */
-  readonly body: Buffer;
-}
-
-export type Receipt = 'accepted' | 'bad-signature' | 'malformed' | 'not-ready';
 
 const STATUS: Readonly<Record<Receipt, number>> = {
   accepted: 202,

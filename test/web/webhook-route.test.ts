@@ -1,12 +1,7 @@
 import { pino } from 'pino';
+import type { Receipt, WebhookDelivery } from '../../src/domain/webhook.ts';
 import { startWebServer, type WebServer } from '../../src/web/server.ts';
-import {
-  healthRoute,
-  MAX_WEBHOOK_BYTES,
-  type Receipt,
-  type WebhookDelivery,
-  webhookRoute,
-} from '../../src/web/webhook-route.ts';
+import { healthRoute, MAX_WEBHOOK_BYTES, webhookRoute } from '../../src/web/webhook-route.ts';
 
 const HEADERS = { 'x-github-delivery': 'a-1', 'x-github-event': 'issues', 'x-hub-signature-256': 'sha256=0' };
 
@@ -20,7 +15,7 @@ beforeAll(async () => {
     received.push(delivery);
     return receipt;
   };
-  const routes = [webhookRoute(receive), healthRoute(() => ready)];
+  const routes = [webhookRoute(receive), healthRoute(async () => (ready ? 0 : null))];
   server = await startWebServer({ host: '127.0.0.1', port: 0, log: pino({ enabled: false }), routes });
 });
 beforeEach(() => {

@@ -6,6 +6,7 @@ import type { Section } from '../shared/ask.ts';
 import { describeFrozen, describeSetback, digest, findingsSoFar, request } from '../shared/sections.ts';
 import { pinsOf, startingTree } from '../shared/state.ts';
 import { editSession } from './edit-session.ts';
+import { applySuggestions } from './suggestions.ts';
 
 /** The page that says what "done" means on each route. */
 const GOALS: Partial<Record<Kind, string>> = {
@@ -18,7 +19,12 @@ const GOALS: Partial<Record<Kind, string>> = {
 
 export async function code(context: StageContext): Promise<Outcome<Coding>> {
   const { task, state, mirror } = context;
-  const from = startingTree(state);
+  const suggested = await applySuggestions(
+    mirror,
+    startingTree(state),
+    state.from === state.floor ? task.brief.remarks : [],
+  );
+  const from = suggested.tree;
   const goal = (state.kind && GOALS[state.kind]) ?? (state.frozen ? 'proven' : 'unproven');
   const pages = ['prompt', `goals/${goal}`, ...(isLateAttempt(state) ? ['narrow'] : [])];
   // The frozen tests are shown by themselves, so a first attempt needs no diff.
@@ -30,6 +36,7 @@ export async function code(context: StageContext): Promise<Outcome<Coding>> {
     sections: [
       ...lastSetback(context),
       ...request(task),
+      { tag: 'comments_whose_suggestion_is_applied', text: suggested.applied.join(', ') },
       { tag: 'failing_ci_log', text: task.brief.ciLog },
       { tag: 'files_with_conflicts', text: from === state.floor ? state.conflicts.join('\n') : null },
       { tag: 'frozen_tests', text: state.frozen && describeFrozen(state.frozen) },

@@ -20,7 +20,9 @@ export async function commit(context: StageContext): Promise<Outcome<Committing>
   if (merge) return passed({ status: 'moved', merge });
 
   const { base, start, startTree } = pinsOf(state);
-  const { author, issue } = await host.signature();
+  const signature = await host.signature();
+  if (signature.status !== 'passed') return signature;
+  const { author, issue } = signature.output;
   const project = await workshop.project(startTree);
   const changes = await mirror.trees.changes(startTree, changeOf(state).tree);
   const paths = changes.map(({ path }) => path).filter((path) => !project.isTest(path));

@@ -13,8 +13,8 @@ export type ProofResult = { readonly proof: Proof } | { readonly fault: Fault };
 
 /** Whether tests that are red on the base commit are green on this tree. */
 export async function establishProof(context: StageContext, project: Project, suite: Suite): Promise<ProofResult> {
-  const { state } = context;
-  if (NEED_NO_PROOF.includes(state.kind)) return { proof: { status: 'not-needed' } };
+  const { task, state } = context;
+  if (NEED_NO_PROOF.includes(task.brief.parentKind ?? state.kind)) return { proof: { status: 'not-needed' } };
   // A new change owes the very tests that were frozen for it. On a pull request, which people may have had their hands
   // on, the evidence is whichever of its tests are red on base now.
   const owed = state.kind === 'fix' || state.kind === 'feature' ? state.frozen : null;

@@ -1,0 +1,73 @@
+import { join } from 'node:path';
+import type { Logger } from 'pino';
+import type { Environment } from '../config/environment.ts';
+import type { ModelCatalog } from '../config/models.ts';
+import type { Sandbox } from '../domain/sandbox.ts';
+import { createModels } from '../model/models.ts';
+import type { RunnerParts } from '../runner/parts.ts';
+import { openSandbox } from '../sandbox/open.ts';
+import type { Connection } from '../store/connect.ts';
+import { openStore, type Store } from '../store/store.ts';
+import { Mirrors } from '../workspace/mirror.ts';
+import { createServices } from './services.ts';
+
+/** What every command that runs tasks stands on. It needs neither a model nor an App. */
+export interface Engine extends AsyncDisposable {
+  readonly store: Store;
+  readonly connection: Connection;
+  readonly sandbox: Sandbox;
+  readonly mirrors: Mirrors;
+  readonly log: Logger;
+}
+
+export interface EngineOptions {
+  readonly environment: Environment;
+  /** The file that settings were read from, which the sandbox must not see. */
+  readonly envFile: string;
+  readonly log: Logger;
+  warn(message: string): void;
+}
+
+export async function openEngine({ environment, envFile, log, warn }: EngineOptions): Promise<Engine> {
+  const { dataDir, databaseUrl, egressAllow, app } = environment;
+  await using resources = new AsyncDisposableStack();
+  const onError = (error: Error): void => log.error({ err: error }, 'The database reported an error');
+  const { store, connection } = resources.use(await openStore({ dataDir, databaseUrl, onError }));
+  const secretPaths = [dataDir, envFile, ...(app?.privateKeyPath ? [app.privateKeyPath] : [])];
+  const sandbox = await openSandbox({
+    kind: environment.sandbox,
+    dir: join(dataDir, 'sandbox'),
+    secretPaths,
+    egressAllow,
+    hostEnv: process.env,
+    warn,
+  });
+  resources.defer(() => sandbox.close());
+  const held = resources.move();
+  const mirrors = new Mirrors(join(dataDir, 'mirrors'));
+  return { store, connection, sandbox, mirrors, log, [Symbol.asyncDispose]: () => held.disposeAsync() };
+}
+
+export function secretsOf({ app, databaseUrl, sonar }: Environment, catalog: ModelCatalog | null): string[] {
+  const password = databaseUrl && URL.parse(databaseUrl)?.password;
+  return [app?.privateKey, app?.webhookSecret, password, sonar?.token, ...(catalog?.secrets ?? [])].filter(
+    (secret) => typeof secret === 'string',
+  );
+}
+
+export function runnerParts(
+  { store, sandbox, mirrors, log }: Engine,
+  environment: Environment,
+  catalog: ModelCatalog,
+): RunnerParts {
+  const services = createServices(environment, secretsOf(environment, catalog));
+  return {
+    store,
+    sandbox,
+    mirrors,
+    log,
+    services,
+    models: createModels(catalog),
+    dailyLimits: environment.dailyLimits,
+  };
+}

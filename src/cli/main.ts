@@ -1,0 +1,46 @@
+import { readFileSync } from 'node:fs';
+import { Command, CommanderError } from 'commander';
+import { z } from 'zod';
+import { UsageError } from '../domain/usage-error.ts';
+import type { FixOptions } from './fix.ts';
+
+const USAGE_EXIT_CODE = 2;
+
+/** Each command's code is loaded only when it runs, so that `--help` is quick and `fix` does not load GitHub's. */
+function program(signal: AbortSignal): Command {
+  const manifest: unknown = JSON.parse(readFileSync(new URL('../../package.json', import.meta.url), 'utf8'));
+  const { version, description } = z.object({ version: z.string(), description: z.string() }).parse(manifest);
+  const redgreen = new Command('redgreen').version(version).description(description).exitOverride();
+
+  redgreen
+    .command('serve')
+    .description('take webhooks and work on tasks; with no App set up yet, offer the set-up page')
+    .action(async () => {
+      process.exitCode = await (await import('./serve.ts')).serve(signal);
+    });
+
+  redgreen
+    .command('fix')
+    .description('fix an issue in a local repository, on a new branch')
+    .argument('[text]', 'what is wrong or wanted')
+    .option('--repo <dir>', 'the repository', '.')
+    .option('--issue-file <file>', 'read the text from a file')
+    .option('--json', 'print the result as one JSON object')
+    .option('--dry-run', 'show the route, the models and the limits, and run nothing')
+    .action(async (text: string | undefined, options: FixOptions) => {
+      process.exitCode = await (await import('./fix.ts')).fix(text, options, signal);
+    });
+  return redgreen;
+}
+
+// One Ctrl-C can arrive several times through npm and the launcher, so a repeat does not force an exit.
+const stopping = new AbortController();
+for (const name of ['SIGINT', 'SIGTERM']) process.on(name, () => stopping.abort());
+
+try {
+  await program(stopping.signal).parseAsync();
+} catch (error) {
+  if (error instanceof UsageError) console.error(error.message);
+  else if (!(error instanceof CommanderError)) throw error;
+  process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : USAGE_EXIT_CODE;
+}

@@ -1,0 +1,12 @@
+import type { Environment } from '../config/environment.ts';
+import { searxng } from '../integrations/searxng.ts';
+import { sonarQube } from '../integrations/sonar/sonar.ts';
+import type { Services } from '../stages/services.ts';
+
+export function createServices({ searxngUrl, sonar }: Environment, secrets: readonly string[]): Services {
+  return {
+    secrets,
+    webSearch: searxngUrl ? searxng(searxngUrl) : undefined,
+    sonar: sonar ? sonarQube({ ...sonar, hostEnv: process.env }) : undefined,
+  };
+}

@@ -1,0 +1,98 @@
+import { z } from 'zod';
+import { failed, type Outcome } from '../../domain/outcome.ts';
+
+const DEFAULT_WAIT_SECONDS = 60;
+
+const httpFaultSchema = z.object({
+  status: z.number(),
+  message: z.string(),
+  response: z.object({ headers: z.record(z.string(), z.unknown()) }).optional(),
+});
+const graphFaultSchema = z.object({ errors: z.array(z.object({ type: z.string().optional(), message: z.string() })) });
+const GRAPH_STATUS: Readonly<Record<string, number>> = {
+  NOT_FOUND: 404,
+  FORBIDDEN: 403,
+  RATE_LIMITED: 429,
+  UNPROCESSABLE: 422,
+};
+
+export interface Fault {
+  readonly status: number;
+  readonly message: string;
+  readonly headers: Readonly<Record<string, unknown>>;
+}
+
+/** GitHub wants no requests until then. Whoever catches this comes back later, and holds no worker meanwhile. */
+export class RateLimited extends Error {
+  override readonly name = 'RateLimited';
+  readonly until: Date;
+
+  constructor(until: Date) {
+    super("GitHub's rate limit was reached.");
+    this.until = until;
+  }
+}
+
+/** The App cannot get at the repository: it is deleted or moved, or the App was removed or suspended. */
+export class OutOfReach extends Error {
+  override readonly name = 'OutOfReach';
+}
+
+/** What GitHub answered, over REST or GraphQL. Null for any other error. Octokit gives a lost connection status 500. */
+export function faultOf(error: unknown): Fault | null {
+  const [graph] = graphFaultSchema.safeParse(error).data?.errors ?? [];
+  if (graph) return { status: GRAPH_STATUS[graph.type ?? ''] ?? 500, message: graph.message, headers: {} };
+  const http = httpFaultSchema.safeParse(error).data;
+  return http ? { status: http.status, message: http.message, headers: http.response?.headers ?? {} } : null;
+}
+
+export function rateLimitOf({ status, message, headers }: Fault, now = Date.now()): RateLimited | null {
+  const isSpent = headers['x-ratelimit-remaining'] === '0';
+  const isLimit =
+    status === 429 || (status === 403 && ('retry-after' in headers || isSpent || /rate limit/i.test(message)));
+  if (!isLimit) return null;
+  const reset = isSpent ? Number(headers['x-ratelimit-reset']) - now / 1000 : Number.NaN;
+  const seconds = Number(headers['retry-after']) || reset || DEFAULT_WAIT_SECONDS;
+  return new RateLimited(new Date(now + Math.max(seconds, 1) * 1000));
+}
+
+export function isTransient(error: unknown): boolean {
+  return (faultOf(error)?.status ?? 0) >= 500;
+}
+
+/** Sending the same request again cannot help. */
+export function isPermanent(error: unknown): boolean {
+  return error instanceof OutOfReach || [403, 404, 410, 422, 451].includes(faultOf(error)?.status ?? 0);
+}
+
+/** Null in place of a refusal with one of these statuses. */
+export async function orNull<T>(request: Promise<T>, ...statuses: number[]): Promise<T | null> {
+  try {
+    return await request;
+  } catch (error) {
+    if (statuses.includes(faultOf(error)?.status ?? 0)) return null;
+    throw error;
+  }
+}
+
+/** What a fault of GitHub's means for a task. Any other error is thrown on. */
+export function toOutcome(error: unknown): Outcome<never> {
+  const fault = faultOf(error);
+  const limit = error instanceof RateLimited ? error : fault && rateLimitOf(fault);
+  if (limit) return { status: 'errored', reason: limit.message, retry: { at: limit.until.toISOString() } };
+  if (error instanceof OutOfReach) return gone(error.message);
+  if (!fault) throw error;
+  if (fault.status === 404 || fault.status === 410) return gone('The issue or pull request is gone.');
+  if (!isPermanent(error))
+    return { status: 'errored', reason: `GitHub did not answer properly (status ${fault.status}).` };
+  const needed = fault.headers['x-accepted-github-permissions'];
+  const cure =
+    fault.status === 403
+      ? ` Check that the installation has accepted the App's permissions${needed ? ` (${needed})` : ''}.`
+      : '';
+  return failed({ type: 'patch', summary: `GitHub refused a request.${cure}`, detail: fault.message });
+}
+
+export function gone(reason: string): Outcome<never> {
+  return { status: 'cancelled', cancellation: { cause: 'gone', reason } };
+}

@@ -1,0 +1,84 @@
+import { z } from 'zod';
+import { type Outcome, passed } from '../../domain/outcome.ts';
+import type { Cancellation, Wait } from '../../domain/stop.ts';
+import type { Task } from '../../domain/task.ts';
+import type { Repository } from '../api/app.ts';
+import { gone, orNull } from '../api/faults.ts';
+import type { Links } from '../threads/links.ts';
+import type { Origin } from '../threads/origin.ts';
+
+const RIVALS = `query ($owner: String!, $repo: String!, $number: Int!) {
+  repository(owner: $owner, name: $repo) { issue(number: $number) {
+    closedByPullRequestsReferences(first: 20) { nodes { number state repository { databaseId } } }
+  } }
+}`;
+const rivalSchema = z.object({
+  number: z.number(),
+  state: z.string(),
+  repository: z.object({ databaseId: z.number() }),
+});
+const rivalsSchema = z.object({
+  repository: z.object({
+    issue: z.object({ closedByPullRequestsReferences: z.object({ nodes: z.array(rivalSchema.nullable()) }) }),
+  }),
+});
+
+export interface Clearing {
+  readonly task: Task;
+  readonly origin: Origin;
+  readonly repository: Repository;
+  readonly links: Links;
+  /** The rule that forbids the push, if one does. */
+  forbiddingRule(): Promise<string | null>;
+}
+
+/** Asks GitHub itself, since the webhook that would have told us may be late or lost. */
+export async function clear(clearing: Clearing): Promise<Outcome<null>> {
+  const { task, origin, repository } = clearing;
+  if (repository.isArchived) return gone('The repository is archived.');
+  if (task.state.kind === 'question' || task.state.kind === 'review') return passed(null);
+
+  const cancellation = await withdrawal(clearing);
+  if (cancellation) return { status: 'cancelled', cancellation };
+  const holds = { rival, crowded, rule };
+  for (const cause of ['rival', 'crowded', 'rule'] as const) {
+    const wait = origin.waived.includes(cause) ? null : await holds[cause](clearing);
+    if (wait) return { status: 'held', wait };
+  }
+  return passed(null);
+}
+
+async function withdrawal({ origin, repository: { api, ref } }: Clearing): Promise<Cancellation | null> {
+  const { data: issue } = await api.issues.get({ ...ref, issue_number: origin.number });
+  const labels = issue.labels.map((label) => (typeof label === 'string' ? label : label.name)?.toLowerCase());
+  if (issue.state !== 'open') return { cause: 'closed' };
+  if (issue.locked) return { cause: 'gone', reason: 'The conversation is locked.' };
+  return origin.label && !labels.includes(origin.label.toLowerCase()) ? { cause: 'unlabelled' } : null;
+}
+
+async function rival({ origin, repository, links }: Clearing): Promise<Wait | null> {
+  if (origin.pull) return null;
+  const answer = rivalsSchema.parse(await repository.api.graphql(RIVALS, { ...repository.ref, number: origin.number }));
+  for (const pull of answer.repository.issue.closedByPullRequestsReferences.nodes) {
+    const isOpenHere = pull?.state === 'OPEN' && pull.repository.databaseId === origin.repositoryId;
+    if (isOpenHere && (await links.issueOfPull(pull.number)) !== origin.number)
+      return { cause: 'rival', number: pull.number };
+  }
+  return null;
+}
+
+async function crowded({ task, origin, repository: { api, ref }, links }: Clearing): Promise<Wait | null> {
+  const limit = task.settings.max_open_pull_requests;
+  const isFull = async (): Promise<boolean> => (await links.openPulls()).length >= limit;
+  if (origin.pull || !(await isFull())) return null;
+  for (const number of await links.openPulls()) {
+    const pull = await orNull(api.pulls.get({ ...ref, pull_number: number }), 404);
+    if (pull?.data.state !== 'open') await links.setPull(number, 'closed');
+  }
+  return (await isFull()) ? { cause: 'crowded', limit } : null;
+}
+
+async function rule({ forbiddingRule }: Clearing): Promise<Wait | null> {
+  const words = await forbiddingRule();
+  return words ? { cause: 'rule', rule: words } : null;
+}

@@ -1,0 +1,141 @@
+import type { Commit } from '../../domain/change.ts';
+import type { Heads, Host, IssueHit } from '../../domain/host.ts';
+import { type Delivering, failed, type Outcome, passed } from '../../domain/outcome.ts';
+import type { Progress, Task } from '../../domain/task.ts';
+import type { Mirror } from '../../workspace/mirror.ts';
+import { gone, OutOfReach, toOutcome } from '../api/faults.ts';
+import type { GitHubParts } from '../parts.ts';
+import { Publisher } from '../publish/publisher.ts';
+import { Links } from '../threads/links.ts';
+import { type Origin, originOf } from '../threads/origin.ts';
+import { clear } from './clearance.ts';
+import { ensureSubtask, searchIssues } from './issues.ts';
+import { ensurePull } from './pull.ts';
+import { issueBranch, push } from './push.ts';
+import { report } from './report.ts';
+import { forbiddingRule, type Rules, requiresSignatures, rulesFor } from './rules.ts';
+
+/** GitHub, as one run of one task sees it. */
+export class GitHubHost implements Host {
+  /** Edits count against GitHub's limit of 500 writes an hour. */
+  readonly reportEveryMs = 20_000;
+  readonly #task: Task;
+  readonly #origin: Origin;
+  readonly #parts: GitHubParts;
+  readonly #mirror: Mirror;
+  readonly #links: Links;
+  readonly #rules = new Map<string, Rules>();
+  #opening: Promise<Publisher> | null = null;
+
+  constructor(task: Task, parts: GitHubParts) {
+    this.#task = task;
+    this.#origin = originOf(task);
+    this.#parts = parts;
+    this.#mirror = parts.mirrors.of(task.repositoryId);
+    this.#links = new Links(parts.store, task.repositoryId);
+  }
+
+  fetch(): Promise<Outcome<Heads>> {
+    return this.#attempt(async ({ repository }) => {
+      const { pull, base: target } = this.#origin;
+      const baseName = target ?? repository.defaultBranch;
+      // A fork's branch is read by its pull ref, so that its name is never taken for one of ours.
+      const onlyReads = this.#task.state.kind === 'review' || this.#task.state.kind === 'question';
+      const headRef = pull && (onlyReads ? `refs/pull/${pull.number}/head` : `refs/heads/${pull.branch}`);
+      const refs = [`refs/heads/${repository.defaultBranch}`, `refs/heads/${baseName}`, ...(headRef ? [headRef] : [])];
+      const tips = await this.#mirror.fetch(await repository.remote('read'), [...new Set(refs)]);
+      const [trusted, base, head = null] = refs.map((ref) => tips.get(ref));
+      if (!trusted) return failed({ type: 'environment', summary: 'The repository is empty: push a first commit.' });
+      if (!base) return failed({ type: 'environment', summary: `There is no branch \`${baseName}\` to build on.` });
+      return headRef && !head ? gone("The pull request's branch is deleted.") : passed({ base, head, trusted });
+    });
+  }
+
+  clear(): Promise<Outcome<null>> {
+    return this.#attempt(({ repository }) => {
+      const [task, origin, branch] = [this.#task, this.#origin, this.#branch];
+      const rule = async (): Promise<string | null> =>
+        forbiddingRule(await this.#rulesFor(branch), branch, !origin.pull);
+      return clear({ task, origin, repository, links: this.#links, forbiddingRule: rule });
+    });
+  }
+
+  signature(): Promise<Outcome<{ author: Commit['author']; issue: number | null }>> {
+    return this.#attempt(async ({ repository }) => {
+      const { login, email } = await this.#parts.app.identity(repository);
+      return passed({ author: { name: login, email }, issue: this.#origin.issue });
+    });
+  }
+
+  async searchIssues(query: string): Promise<IssueHit[]> {
+    return searchIssues((await this.#publisher()).repository, query, [this.#origin.issue]);
+  }
+
+  openSubtask(subtask: { key: string; title: string; body: string }): Promise<Outcome<number>> {
+    return this.#attempt(async (publisher) => passed(await ensureSubtask(publisher, this.#origin.number, subtask)));
+  }
+
+  deliver(progress: Progress): Promise<Outcome<Delivering>> {
+    return this.#attempt<Delivering>(async (publisher) => {
+      const [{ task }, origin] = [progress, this.#origin];
+      if (!task.state.commit) throw new Error('There is no commit to deliver.');
+      // A base that wants signatures would take the push, and then refuse the merge.
+      const rules = [
+        await this.#rulesFor(this.#branch),
+        await this.#rulesFor(origin.base ?? publisher.repository.defaultBranch),
+      ];
+      const pushed = await push(publisher, this.#mirror, {
+        task,
+        origin,
+        commit: task.state.commit,
+        mustSign: rules.some(requiresSignatures),
+      });
+      if (pushed.status !== 'passed') return pushed;
+      if (!pushed.output) return passed({ status: 'moved' });
+
+      const number =
+        origin.pull?.number ?? (await ensurePull(publisher, this.#mirror, progress, origin, pushed.output));
+      if (!origin.pull) await this.#links.setPull(number, 'open', origin.number);
+      return passed({ status: 'delivered', delivery: { ...pushed.output, pull: { number } } });
+    });
+  }
+
+  async report(progress: Progress): Promise<void> {
+    try {
+      await report({
+        publisher: await this.#publisher(),
+        mirror: this.#mirror,
+        links: this.#links,
+        origin: this.#origin,
+        progress,
+      });
+    } catch (error) {
+      if (!(error instanceof OutOfReach)) throw error;
+    }
+  }
+
+  get #branch(): string {
+    return this.#origin.pull?.branch ?? issueBranch(this.#task, this.#origin);
+  }
+
+  async #rulesFor(branch: string): Promise<Rules> {
+    const rules = this.#rules.get(branch) ?? (await rulesFor((await this.#publisher()).repository, branch));
+    this.#rules.set(branch, rules);
+    return rules;
+  }
+
+  #attempt<T>(act: (publisher: Publisher) => Promise<Outcome<T>>): Promise<Outcome<T>> {
+    return this.#publisher().then(act).catch(toOutcome);
+  }
+
+  #publisher(): Promise<Publisher> {
+    this.#opening ??= this.#parts.app.repository(this.#origin).then(
+      (repository) => new Publisher(repository, this.#parts),
+      (error: unknown) => {
+        this.#opening = null;
+        throw error;
+      },
+    );
+    return this.#opening;
+  }
+}

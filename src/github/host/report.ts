@@ -1,0 +1,120 @@
+import { isActive } from '../../domain/state.ts';
+import type { Progress } from '../../domain/task.ts';
+import { checkOutput, SUPERSEDED } from '../../report/check-run.ts';
+import { prose } from '../../report/inert.ts';
+import { threadReply } from '../../report/replies.ts';
+import { statusComment } from '../../report/status.ts';
+import { latestChange, needsNotice, stopNotice } from '../../report/stop.ts';
+import { COMMENT_VOICE } from '../../report/voice.ts';
+import type { Mirror } from '../../workspace/mirror.ts';
+import { isPermanent } from '../api/faults.ts';
+import { ensureCheckRun } from '../publish/check-runs.ts';
+import { ensureComment } from '../publish/comments.ts';
+import type { Publisher } from '../publish/publisher.ts';
+import { ensureReply, resolveThreads } from '../publish/review-threads.ts';
+import type { Links } from '../threads/links.ts';
+import type { Origin } from '../threads/origin.ts';
+import { refreshPull } from './pull.ts';
+
+const MAX_ANSWER_BYTES = 30_000;
+
+export interface Reporting {
+  readonly publisher: Publisher;
+  readonly mirror: Mirror;
+  readonly links: Links;
+  readonly origin: Origin;
+  readonly progress: Progress;
+}
+
+/** Makes GitHub show what the task says. A part that GitHub refuses for good keeps no other from being shown. */
+export async function report(reporting: Reporting): Promise<void> {
+  for (const show of [checks, evidence, replies, status, notice]) {
+    await show(reporting).catch((error: unknown) => {
+      if (!isPermanent(error)) throw error;
+      reporting.publisher.parts.log.warn(
+        { err: error, task: reporting.progress.task.id },
+        `GitHub refused the task's ${show.name}`,
+      );
+    });
+  }
+}
+
+/** The commit that the task's verdicts are about, once it is on GitHub. */
+function judgedHead({ origin, progress: { task } }: Reporting): string | undefined {
+  return task.state.kind === 'review' ? (task.state.pins?.start ?? origin.pull?.head) : task.state.delivery?.head;
+}
+
+async function checks(reporting: Reporting): Promise<void> {
+  const { publisher, links, origin, progress } = reporting;
+  const { state } = progress.task;
+  const [sha, pull] = [judgedHead(reporting), origin.pull ?? state.delivery?.pull];
+  if (!sha || !pull) return;
+  await links.setHead(sha, pull.number);
+  const isOpen = isActive(state.status) || state.stop?.cause === 'time';
+  const queued = state.kind === 'review' && origin.pull?.head !== sha ? origin.pull?.head : undefined;
+  for (const { check, conclusion } of progress.conclusions) {
+    if (queued)
+      await ensureCheckRun(publisher, {
+        check,
+        sha: queued,
+        status: 'completed',
+        conclusion: 'cancelled',
+        output: SUPERSEDED,
+      });
+    const result = { status: 'completed' as const, conclusion, output: checkOutput(state, check, conclusion, sha) };
+    await ensureCheckRun(publisher, {
+      check,
+      sha,
+      ...(isOpen ? { status: state.status === 'running' ? 'in_progress' : 'queued' } : result),
+    });
+  }
+}
+
+async function evidence(reporting: Reporting): Promise<void> {
+  const { publisher, origin, progress } = reporting;
+  const head = judgedHead(reporting);
+  if (head && origin.pull?.isOurs && progress.task.state.status === 'succeeded')
+    await refreshPull(publisher, progress, origin.pull.number, head);
+}
+
+async function replies({ publisher, origin, progress: { task } }: Reporting): Promise<void> {
+  const { status, stop, candidate } = task.state;
+  if (!origin.pull || !(status === 'succeeded' || status === 'failed' || stop?.cause === 'blocked')) return;
+  for (const { id } of task.brief.remarks) {
+    await ensureReply(
+      publisher,
+      origin.pull.number,
+      id,
+      `thread:${task.id}:${id}:${status === 'succeeded'}`,
+      threadReply(task.state, id),
+    );
+  }
+  const done = task.brief.remarks.filter(({ id }) =>
+    candidate?.change.replies.some((reply) => reply.remark === id && reply.done),
+  );
+  if (status === 'succeeded')
+    await resolveThreads(
+      publisher,
+      origin.pull.number,
+      done.map(({ id }) => id),
+    );
+}
+
+async function status({ publisher, origin, progress }: Reporting): Promise<void> {
+  if (!origin.isQuiet)
+    await ensureComment(publisher, origin.number, `status:${progress.task.id}`, statusComment(progress));
+}
+
+/** An edit notifies nobody, so what needs a person is a comment of its own. */
+async function notice({ publisher, mirror, origin, progress }: Reporting): Promise<void> {
+  const { id, state } = progress.task;
+  const post = (text: string): Promise<number> =>
+    ensureComment(publisher, origin.number, `notice:${id}:${state.stops}`, text);
+  if (state.status === 'succeeded' && state.answer !== null) await post(prose(state.answer, MAX_ANSWER_BYTES));
+  if (!state.stop || !needsNotice(state.stop)) return;
+  const change = latestChange(state);
+  const isHere = change && (await mirror.history.has(change.to));
+  await post(
+    stopNotice(progress, state.stop, COMMENT_VOICE, isHere ? await mirror.trees.diff(change.from, change.to) : ''),
+  );
+}

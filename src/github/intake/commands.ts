@@ -1,0 +1,123 @@
+import { closest } from 'fastest-levenshtein';
+import type { Task } from '../../domain/task.ts';
+import { awaitsApproval, bestCandidate } from '../../pipeline/commands.ts';
+import { helpText, REPLIES } from '../../report/replies.ts';
+import { statusComment } from '../../report/status.ts';
+import { ensureLabel } from '../publish/comments.ts';
+import { questionThread } from '../threads/links.ts';
+import type { Request } from '../threads/request.ts';
+import { type CommandLine, splitBase } from './command-line.ts';
+import type { Issue } from './payloads.ts';
+import { type Asking, cancelThread, submit } from './submit.ts';
+import type { Visit } from './visit.ts';
+
+/** A command from a writer. */
+export interface Call extends CommandLine {
+  readonly visit: Visit;
+  /** Names the comment that holds it. */
+  readonly key: string;
+  readonly at: string;
+  readonly issue: Issue;
+  readonly isOnPull: boolean;
+}
+
+interface Command {
+  readonly usage: string;
+  readonly effect: string;
+  /** Gives the reply, if there is one. */
+  run(call: Call): Promise<string | null>;
+}
+
+const COMMANDS: Readonly<Record<string, Command>> = {
+  fix: {
+    usage: 'fix [--base <branch>] [notes]',
+    effect: 'Starts a task. On a pull request, adds a commit',
+    run: (call) => request(call, 'fix', splitBase(call.words)),
+  },
+  retry: {
+    usage: 'retry [guidance]',
+    effect: 'Resumes or restarts the task. On a pull request, revises it, or with no guidance checks it again',
+    run: (call) => request(call, 'retry'),
+  },
+  stop: { usage: 'stop', effect: 'Cancels the task', run: stop },
+  plan: {
+    usage: 'plan [notes]',
+    effect: 'Posts a plan, and changes nothing until it is approved',
+    run: async (call) => (call.isOnPull ? REPLIES.onlyOnIssues('plan') : request(call, 'plan', splitBase(call.words))),
+  },
+  approve: {
+    usage: 'approve',
+    effect: 'Lets a plan or a push go ahead',
+    run: (call) => answer(call, 'approve', ({ state }) => awaitsApproval(state), REPLIES.nothingToApprove),
+  },
+  publish: {
+    usage: 'publish',
+    effect: "Opens a stopped task's best attempt as a draft",
+    run: (call) => answer(call, 'publish', ({ state }) => bestCandidate(state) !== null, REPLIES.nothingToPublish),
+  },
+  review: { usage: 'review', effect: 'Runs the checks on a pull request', run: (call) => request(call, 'review') },
+  update: { usage: 'update', effect: 'Merges the base into a pull request', run: (call) => request(call, 'update') },
+  ask: {
+    usage: 'ask <question>',
+    effect: 'Answers from the code',
+    run: async (call) => (call.words ? request(call, 'ask') : REPLIES.noQuestion),
+  },
+  status: { usage: 'status', effect: 'Says where the task stands', run: status },
+  help: { usage: 'help', effect: 'Shows this table', run: help },
+};
+
+export async function runCommand(call: Call): Promise<void> {
+  const command = Object.hasOwn(COMMANDS, call.name) ? COMMANDS[call.name] : undefined;
+  const reply = command
+    ? await command.run(call)
+    : REPLIES.unknown(call.name, closest(call.name, Object.keys(COMMANDS)));
+  if (reply) await call.visit.reply(call.issue.number, call.key, reply);
+}
+
+async function request(call: Call, verb: Request['verb'], extra: Partial<Asking> = {}): Promise<string | null> {
+  const { visit, key, at, issue, isOnPull, words } = call;
+  const settings = await visit.permit(issue.number, key);
+  if (!settings) return (await visit.settings()).ok ? REPLIES.notPermitted : null;
+  await submit(visit, { key, verb, at, issue, isOnPull, settings, words, ...extra });
+  if (!isOnPull) await ensureLabel(await visit.publisher(), settings.label);
+  return null;
+}
+
+async function latestTask({ visit, issue }: Call): Promise<Task | undefined> {
+  return (await visit.parts.store.tasks.inThread(await visit.links.threadOf(issue.number)))[0];
+}
+
+/** Such a command is never kept for later: it would then approve what its writer has not seen. */
+async function answer(
+  call: Call,
+  verb: Request['verb'],
+  applies: (task: Task) => boolean,
+  otherwise: string,
+): Promise<string | null> {
+  const task = await latestTask(call);
+  return task && applies(task)
+    ? request(call, verb, { words: null, answers: { taskId: task.id, stops: task.state.stops } })
+    : otherwise;
+}
+
+async function stop({ visit, issue }: Call): Promise<string | null> {
+  const thread = await visit.links.threadOf(issue.number);
+  const stopped = await Promise.all(
+    [thread, questionThread(thread)].map((each) => cancelThread(visit.parts, each, { cause: 'stopped' })),
+  );
+  return stopped.includes(true) ? null : REPLIES.nothingToStop;
+}
+
+async function status(call: Call): Promise<string> {
+  const { store, runner } = call.visit.parts;
+  const task = await latestTask(call);
+  const waiting = (await store.inbox.pendingRequests(await call.visit.links.threadOf(call.issue.number))).length;
+  return REPLIES.status(task ? statusComment(await runner.progress(task)) : null, waiting);
+}
+
+async function help({ visit }: Call): Promise<string> {
+  const result = await visit.settings();
+  const label = result.ok && result.settings.enabled ? result.settings.label : null;
+  if (label) await ensureLabel(await visit.publisher(), label);
+  return helpText(Object.values(COMMANDS), label);
+}

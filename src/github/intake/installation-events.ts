@@ -1,0 +1,76 @@
+import { z } from 'zod';
+import type { GitHubParts } from '../parts.ts';
+import { cancelThread } from './submit.ts';
+
+/** No delivery's id can hold a space. */
+const PURGE_PREFIX = 'purge ';
+const PURGE_RETRY_MS = 2000;
+
+const listSchema = z.array(z.object({ id: z.number() }));
+const installationSchema = z.object({ installation: z.object({ id: z.number() }) });
+
+export async function onSuspended(payload: unknown, parts: GitHubParts): Promise<void> {
+  const accountId = String(installationSchema.parse(payload).installation.id);
+  for (const repository of await parts.store.repositories.ofAccount(accountId))
+    await cancelAll(repository, 'The App was suspended.', parts);
+}
+
+export async function onUninstalled(payload: unknown, parts: GitHubParts): Promise<void> {
+  const { installation, repositories } = installationSchema
+    .extend({ repositories: listSchema.default([]) })
+    .parse(payload);
+  const known = await parts.store.repositories.ofAccount(String(installation.id));
+  for (const repository of new Set([...known, ...repositories.map(({ id }) => String(id))]))
+    await leave(repository, parts);
+}
+
+export async function onRepositoriesRemoved(payload: unknown, parts: GitHubParts): Promise<void> {
+  for (const { id } of z.object({ repositories_removed: listSchema }).parse(payload).repositories_removed)
+    await leave(String(id), parts);
+}
+
+const repositoryOf = (payload: unknown): string =>
+  String(z.object({ repository: z.object({ id: z.number() }) }).parse(payload).repository.id);
+
+export function onRepositoryDeleted(payload: unknown, parts: GitHubParts): Promise<void> {
+  return leave(repositoryOf(payload), parts);
+}
+
+export function onRepositoryArchived(payload: unknown, parts: GitHubParts): Promise<void> {
+  return cancelAll(repositoryOf(payload), 'The repository was archived.', parts);
+}
+
+/** The new owner's writers have approved nothing. A rename needs no handling, since repositories are kept by id. */
+export async function onRepositoryTransferred(payload: unknown, parts: GitHubParts): Promise<void> {
+  await cancelAll(repositoryOf(payload), 'The repository was transferred.', parts);
+  await parts.store.repositories.moveToAccount(
+    repositoryOf(payload),
+    String(installationSchema.parse(payload).installation.id),
+  );
+}
+
+async function cancelAll(repositoryId: string, reason: string, parts: GitHubParts): Promise<void> {
+  for (const thread of await parts.store.repositories.openThreads(repositoryId))
+    await cancelThread(parts, thread, { cause: 'gone', reason });
+}
+
+async function leave(repositoryId: string, parts: GitHubParts): Promise<void> {
+  if (!(await parts.store.repositories.isKnown(repositoryId))) return;
+  await cancelAll(repositoryId, 'The App was removed from the repository.', parts);
+  await parts.queue.send('intake', { key: PURGE_PREFIX + repositoryId });
+}
+
+/** The repository that an intake job is to purge. Null for any other job. */
+export function purgeTarget(jobKey: string): string | null {
+  return jobKey.startsWith(PURGE_PREFIX) ? jobKey.slice(PURGE_PREFIX.length) : null;
+}
+
+/** Removes all that is kept of a repository, once no task of it is running. */
+export async function purge(repositoryId: string, { store, queue, mirrors, sandbox }: GitHubParts): Promise<void> {
+  if ((await store.tasks.open({ repositoryId })).some(({ state }) => state.status === 'running')) {
+    return queue.send('intake', { key: PURGE_PREFIX + repositoryId, at: new Date(Date.now() + PURGE_RETRY_MS) });
+  }
+  await sandbox.forget(repositoryId);
+  await mirrors.forget(repositoryId);
+  await store.repositories.purge(repositoryId);
+}

@@ -1,0 +1,65 @@
+import type { EmitterWebhookEventName } from '@octokit/webhooks';
+import { ZodError, z } from 'zod';
+import { isPermanent, RateLimited } from '../api/faults.ts';
+import type { GitHubParts } from '../parts.ts';
+import { onWorkflowRun } from './ci-events.ts';
+import * as installations from './installation-events.ts';
+import { onComment, onIssueClosed, onIssueGone, onLabelled, onUnlabelled } from './issue-events.ts';
+import { onMergeGroup, onNewHead, onPullClosed, onRerun } from './pull-events.ts';
+import { onReview } from './review-events.ts';
+import { Visit } from './visit.ts';
+
+type Handler = (payload: unknown, parts: GitHubParts, deliveryId: string) => Promise<void>;
+
+function visiting(handle: (visit: Visit, payload: unknown, deliveryId: string) => Promise<void>): Handler {
+  return async (payload, parts, deliveryId) => handle(new Visit(payload, parts), payload, deliveryId);
+}
+
+/** Every handler is safe to run again on the same delivery. */
+const HANDLERS = new Map<EmitterWebhookEventName, Handler>([
+  ['issues.opened', visiting(onLabelled)],
+  ['issues.labeled', visiting(onLabelled)],
+  ['issues.unlabeled', visiting(onUnlabelled)],
+  ['issues.closed', visiting(onIssueClosed)],
+  ['issues.deleted', visiting(onIssueGone)],
+  ['issues.transferred', visiting(onIssueGone)],
+  ['issue_comment.created', visiting(onComment)],
+  ['pull_request.opened', visiting(onNewHead)],
+  ['pull_request.reopened', visiting(onNewHead)],
+  ['pull_request.synchronize', visiting(onNewHead)],
+  ['pull_request.closed', visiting(onPullClosed)],
+  ['pull_request_review.submitted', visiting(onReview)],
+  ['check_run.requested_action', visiting(onRerun)],
+  ['check_run.rerequested', visiting(onRerun)],
+  ['check_suite.rerequested', visiting(onRerun)],
+  ['merge_group.checks_requested', visiting(onMergeGroup)],
+  ['workflow_run.completed', visiting(onWorkflowRun)],
+  ['installation.suspend', installations.onSuspended],
+  ['installation.deleted', installations.onUninstalled],
+  ['installation_repositories.removed', installations.onRepositoriesRemoved],
+  ['repository.archived', installations.onRepositoryArchived],
+  ['repository.deleted', installations.onRepositoryDeleted],
+  ['repository.transferred', installations.onRepositoryTransferred],
+]);
+
+export const EVENTS: readonly EmitterWebhookEventName[] = [...HANDLERS.keys()];
+
+/** Works one job of the intake queue. */
+export async function intake(key: string, parts: GitHubParts): Promise<void> {
+  const purging = installations.purgeTarget(key);
+  if (purging) return installations.purge(purging, parts);
+
+  const delivery = await parts.store.inbox.delivery(key);
+  if (!delivery) return;
+  const payload: unknown = JSON.parse(delivery.payload);
+  const name = `${delivery.event}.${z.object({ action: z.string() }).parse(payload).action}`;
+  const handle = [...HANDLERS].find(([event]) => event === name)?.[1];
+  try {
+    await handle?.(payload, parts, key);
+  } catch (error) {
+    if (error instanceof RateLimited) return parts.queue.send('intake', { key, at: error.until });
+    if (!isPermanent(error) && !(error instanceof ZodError)) throw error;
+    parts.log.warn({ err: error, delivery: key, event: name }, 'A webhook was dropped, since no retry could help it');
+  }
+  await parts.store.inbox.finishDelivery(key);
+}

@@ -1,0 +1,122 @@
+import { z } from 'zod';
+import { settingsSchema } from '../../domain/settings.ts';
+import type { Task } from '../../domain/task.ts';
+import { acknowledge } from '../publish/comments.ts';
+import { originOf } from '../threads/origin.ts';
+import { findCommand } from './command-line.ts';
+import { runCommand } from './commands.ts';
+import { isBot, issueSchema } from './payloads.ts';
+import { cancelThread, submit, wake } from './submit.ts';
+import type { Visit } from './visit.ts';
+
+/** Two events this close together, with no removal between them, tell of one labelling. */
+const SAME_LABELLING_MS = 60_000;
+
+const issueEventSchema = z.object({ issue: issueSchema, label: z.object({ name: z.string() }).optional() });
+const commentEventSchema = z.object({
+  issue: issueSchema,
+  comment: z.object({ id: z.number(), body: z.string(), created_at: z.string() }),
+});
+
+const labelKey = (number: number): string => `labelled:${number}`;
+const isSame = (a: string, b: string | null | undefined): boolean => a.toLowerCase() === b?.toLowerCase();
+
+/** An issue that is opened with the label sends both `opened` and `labeled`, in any order. */
+export async function onLabelled(visit: Visit, payload: unknown, deliveryId: string): Promise<void> {
+  const { issue, label } = issueEventSchema.parse(payload);
+  const { publications } = visit.parts.store;
+  const names = (label ? [label] : issue.labels).map(({ name }) => name);
+  if (names.length === 0 || issue.state === 'closed' || isBot(visit.sender) || !(await isOurLabel(visit, names)))
+    return;
+  const last = (await publications.get(visit.repositoryKey, labelKey(issue.number)))?.digest;
+  if (last && Math.abs(Date.parse(last) - Date.parse(issue.updated_at)) < SAME_LABELLING_MS) return;
+
+  const settings = await visit.permit(issue.number, `label:${issue.number}:${issue.updated_at}`);
+  if (!settings) return;
+  await submit(visit, {
+    key: deliveryId,
+    verb: 'fix',
+    issue,
+    isOnPull: false,
+    settings,
+    at: issue.updated_at,
+    label: settings.label,
+  });
+  await publications.set(visit.repositoryKey, labelKey(issue.number), {
+    remoteId: settings.label,
+    digest: issue.updated_at,
+  });
+}
+
+/** Faulty settings do not say which label is meant, so any that they might mean gets the fault reported. */
+async function isOurLabel(visit: Visit, names: readonly string[]): Promise<boolean> {
+  const result = await visit.settings();
+  if (result.ok) return names.some((name) => isSame(name, result.settings.label));
+  const lines = (await visit.agentFiles()).flatMap(({ text }) => text.toLowerCase().match(/^\W{0,3}label.*/gm) ?? []);
+  return names.some(
+    (name) => isSame(name, settingsSchema.parse({}).label) || lines.some((line) => line.includes(name.toLowerCase())),
+  );
+}
+
+/** Whoever may remove a label or close an issue may call the work off: that starts nothing. */
+export async function onUnlabelled(visit: Visit, payload: unknown): Promise<void> {
+  const { issue, label } = issueEventSchema.parse(payload);
+  const { publications } = visit.parts.store;
+  const known = await publications.get(visit.repositoryKey, labelKey(issue.number));
+  if (!label || !isSame(label.name, known?.remoteId)) return;
+  await publications.set(visit.repositoryKey, labelKey(issue.number), { remoteId: null, digest: null });
+  await cancelThread(
+    visit.parts,
+    await visit.links.threadOf(issue.number),
+    { cause: 'unlabelled' },
+    (task) => !originOf(task).pull,
+  );
+}
+
+export async function onIssueClosed(visit: Visit, payload: unknown): Promise<void> {
+  const { issue } = issueEventSchema.parse(payload);
+  await cancelThread(
+    visit.parts,
+    await visit.links.threadOf(issue.number),
+    { cause: 'closed' },
+    (task) => !originOf(task).pull,
+  );
+
+  const waiting = await visit.parts.store.tasks.open({ repositoryId: visit.repositoryKey });
+  const waitsForIt = ({ state: { stop } }: Task): boolean => stop?.cause === 'subtask' && stop.number === issue.number;
+  if (waiting.some(waitsForIt) && ((await visit.isWriter(visit.sender)) || (await wasMerged(visit, issue.number))))
+    await wake(visit, waitsForIt);
+}
+
+/** A merge queue or another App closes an issue in its own name, and the event then names a commit. */
+async function wasMerged(visit: Visit, number: number): Promise<boolean> {
+  const { api, ref } = (await visit.publisher()).repository;
+  const events = await api.paginate(api.issues.listEvents, { ...ref, issue_number: number, per_page: 100 });
+  return Boolean(events.findLast(({ event }) => event === 'closed')?.commit_id);
+}
+
+export async function onIssueGone(visit: Visit, payload: unknown): Promise<void> {
+  const { issue } = z.object({ issue: z.object({ number: z.number() }) }).parse(payload);
+  const cancellation = { cause: 'gone', reason: 'The issue was deleted or transferred.' } as const;
+  await cancelThread(
+    visit.parts,
+    await visit.links.threadOf(issue.number),
+    cancellation,
+    (task) => !originOf(task).pull,
+  );
+}
+
+export async function onComment(visit: Visit, payload: unknown): Promise<void> {
+  const { issue, comment } = commentEventSchema.parse(payload);
+  const command = findCommand(comment.body);
+  if (!command || !(await visit.isWriter(visit.sender))) return;
+  await runCommand({
+    ...command,
+    visit,
+    key: `comment:${comment.id}`,
+    at: comment.created_at,
+    issue,
+    isOnPull: Boolean(issue.pull_request),
+  });
+  await acknowledge(await visit.publisher(), comment.id);
+}

@@ -1,0 +1,31 @@
+import { z } from 'zod';
+
+/** Null for an account that was deleted. */
+export const accountSchema = z.object({ login: z.string(), type: z.string() }).nullish();
+export type Account = z.infer<typeof accountSchema>;
+
+export const envelopeSchema = z.object({
+  installation: z.object({ id: z.number() }),
+  repository: z.object({ id: z.number() }),
+  sender: accountSchema,
+});
+
+/** An issue, or a pull request as far as it is one. */
+export const issueSchema = z.object({
+  number: z.number(),
+  title: z.string(),
+  body: z.string().nullish(),
+  state: z.string().optional(),
+  user: accountSchema,
+  labels: z.array(z.object({ name: z.string() })).default([]),
+  comments: z.number().default(0),
+  updated_at: z.string(),
+  pull_request: z.unknown().optional(),
+});
+export type Issue = z.infer<typeof issueSchema>;
+
+export const pullRequestSchema = issueSchema.extend({ head: z.object({ sha: z.string() }) });
+
+export function isBot(account: Account): boolean {
+  return account?.type === 'Bot' || (account?.login.endsWith('[bot]') ?? false);
+}

@@ -1,0 +1,89 @@
+import { z } from 'zod';
+import { gateSchema } from '../../domain/stage.ts';
+import type { Conclusion } from '../../domain/task.ts';
+import { type CheckOutput, IN_MERGE_QUEUE, NEEDS_A_WRITER, NOT_ASKED_FOR } from '../../report/check-run.ts';
+import { ensureCheckRun } from '../publish/check-runs.ts';
+import { originOf } from '../threads/origin.ts';
+import { issueSchema, pullRequestSchema } from './payloads.ts';
+import { cancelThread, submit, wake } from './submit.ts';
+import type { Visit } from './visit.ts';
+
+const pullEventSchema = z.object({ pull_request: pullRequestSchema });
+const headSchema = z.object({ head_sha: z.string() });
+
+/** A pull request was opened or reopened, or has a new head. */
+export async function onNewHead(visit: Visit, payload: unknown, deliveryId: string): Promise<void> {
+  const { pull_request: pull } = pullEventSchema.parse(payload);
+  const { links, parts } = visit;
+  const { sha } = pull.head;
+  // Redgreen's own pushes come with their checks.
+  if (visit.sender?.login === (await parts.app.login())) return;
+  await links.setPull(pull.number, 'open');
+  if ((await links.pullOfHead(sha)) === pull.number) return;
+
+  const result = await visit.settings();
+  const isOurs = (await links.issueOfPull(pull.number)) !== null;
+  const mode = isOurs ? 'review' : result.ok ? result.settings.other_pull_requests : 'off';
+  if (mode === 'off' || (result.ok && !result.settings.enabled)) return;
+
+  const settings = mode === 'review' ? await visit.permit(pull.number, deliveryId) : null;
+  if (settings)
+    return submit(visit, {
+      key: `head:${pull.number}:${sha}`,
+      verb: 'review',
+      issue: pull,
+      isOnPull: true,
+      settings,
+      head: sha,
+    });
+  if (mode === 'skipped') await concludeAll(visit, sha, 'skipped', NOT_ASKED_FOR);
+  else await concludeAll(visit, sha, 'action_required', NEEDS_A_WRITER);
+  await links.setHead(sha, pull.number);
+}
+
+export async function onPullClosed(visit: Visit, payload: unknown): Promise<void> {
+  const { number } = pullEventSchema.parse(payload).pull_request;
+  await cancelThread(
+    visit.parts,
+    await visit.links.threadOf(number),
+    { cause: 'closed' },
+    (task) => originOf(task).pull?.number === number,
+  );
+  if ((await visit.links.issueOfPull(number)) === null) return;
+  await visit.links.setPull(number, 'closed');
+  await wake(visit, ({ state }) => state.stop?.cause === 'crowded');
+}
+
+/** The Retry button, and GitHub's own Re-run on one check or on all. */
+export async function onRerun(visit: Visit, payload: unknown, deliveryId: string): Promise<void> {
+  const { check_run: run, check_suite: suite } = z
+    .object({ check_run: headSchema.optional(), check_suite: headSchema.optional() })
+    .parse(payload);
+  const head = (run ?? suite)?.head_sha;
+  const number = head && (await visit.links.pullOfHead(head));
+  const settings = number && (await visit.permit(number, deliveryId));
+  if (!settings) return;
+  const { api, ref } = (await visit.publisher()).repository;
+  const { data: pull } = await api.pulls.get({ ...ref, pull_number: number });
+  await submit(visit, {
+    key: deliveryId,
+    verb: 'review',
+    issue: issueSchema.parse(pull),
+    isOnPull: true,
+    settings,
+    head: pull.head.sha,
+  });
+}
+
+/** A pull request enters the queue only with its required checks met, so the queue is not kept waiting for them again. */
+export async function onMergeGroup(visit: Visit, payload: unknown): Promise<void> {
+  const { head_sha: sha } = z.object({ merge_group: headSchema }).parse(payload).merge_group;
+  const result = await visit.settings();
+  if (!result.ok || result.settings.enabled) await concludeAll(visit, sha, 'skipped', IN_MERGE_QUEUE);
+}
+
+async function concludeAll(visit: Visit, sha: string, conclusion: Conclusion, output: CheckOutput): Promise<void> {
+  const publisher = await visit.publisher();
+  for (const check of gateSchema.options)
+    await ensureCheckRun(publisher, { check, sha, status: 'completed', conclusion, output });
+}

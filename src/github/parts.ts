@@ -1,0 +1,21 @@
+import type { Logger } from 'pino';
+import type { OperatorRules } from '../config/agent-file.ts';
+import type { Sandbox } from '../domain/sandbox.ts';
+import type { Runner } from '../runner/runner.ts';
+import type { Queue } from '../store/queue.ts';
+import type { Store } from '../store/store.ts';
+import type { Mirrors } from '../workspace/mirror.ts';
+import type { GitHubApp } from './api/app.ts';
+
+export interface GitHubParts {
+  readonly app: GitHubApp;
+  readonly store: Store;
+  readonly queue: Queue;
+  readonly runner: Runner;
+  readonly mirrors: Mirrors;
+  readonly sandbox: Sandbox;
+  readonly operator: OperatorRules;
+  /** The operator's own secrets, which are masked in all that is posted. */
+  readonly secrets: readonly string[];
+  readonly log: Logger;
+}

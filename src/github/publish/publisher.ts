@@ -1,0 +1,83 @@
+import { createHash } from 'node:crypto';
+import { redact } from '../../report/redact.ts';
+import { cutBytes } from '../../report/text.ts';
+import type { Repository } from '../api/app.ts';
+import { isTransient, orNull } from '../api/faults.ts';
+import type { GitHubParts } from '../parts.ts';
+
+/** GitHub's limit is 65,536, and in places it counts bytes. */
+const MAX_TEXT_BYTES = 65_000;
+const CREATE_TRIES = 3;
+
+export interface Thing {
+  /** Names it within the repository, for good. */
+  readonly key: string;
+  /** All that is written. Nothing is sent while it stays the same. */
+  readonly content?: unknown;
+  /** Looks for it on GitHub, where a write may have taken effect unbeknown to us. */
+  find(): Promise<number | null>;
+  create(): Promise<number>;
+  /** Absent for what is written once. */
+  update?(id: number): Promise<unknown>;
+}
+
+/** Writes to one repository so that repeating a write, even after a crash or a lost answer, changes nothing. */
+export class Publisher {
+  readonly repository: Repository;
+  readonly parts: GitHubParts;
+
+  constructor(repository: Repository, parts: GitHubParts) {
+    this.repository = repository;
+    this.parts = parts;
+  }
+
+  /** The last step for any text that is posted. */
+  fit(text: string): string {
+    return cutBytes(redact(text, this.parts.secrets), MAX_TEXT_BYTES);
+  }
+
+  /** Gives GitHub's id for it. */
+  async ensure(thing: Thing): Promise<number> {
+    const { publications } = this.parts.store;
+    const digest = createHash('sha256')
+      .update(JSON.stringify(thing.content ?? null))
+      .digest('hex');
+    const known = await publications.get(this.repository.key, thing.key);
+    if (known?.remoteId && (known.digest === digest || !thing.update)) return Number(known.remoteId);
+
+    const found = known?.remoteId ? Number(known.remoteId) : known && (await thing.find());
+    // Someone may have deleted it, and then it is made anew.
+    const stands =
+      found !== null &&
+      (!thing.update ||
+        (await orNull(
+          thing.update(found).then(() => true),
+          404,
+        )));
+    const id = stands ? found : await this.#create(thing);
+    await publications.set(this.repository.key, thing.key, { remoteId: String(id), digest });
+    return id;
+  }
+
+  /** For a write that GitHub itself makes harmless to repeat, and that is only not worth a second request. */
+  async once(key: string, write: () => Promise<unknown>): Promise<void> {
+    const { publications } = this.parts.store;
+    if (await publications.get(this.repository.key, key)) return;
+    await write();
+    await publications.set(this.repository.key, key, { remoteId: null, digest: null });
+  }
+
+  async #create(thing: Thing): Promise<number> {
+    // The intent is stored first. Whoever finds it without an id must look before posting.
+    await this.parts.store.publications.set(this.repository.key, thing.key, { remoteId: null, digest: null });
+    for (let tries = 1; ; tries++) {
+      try {
+        return await thing.create();
+      } catch (error) {
+        const id = isTransient(error) ? await thing.find() : null;
+        if (id !== null) return id;
+        if (!isTransient(error) || tries === CREATE_TRIES) throw error;
+      }
+    }
+  }
+}

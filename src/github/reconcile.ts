@@ -1,0 +1,59 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { EVENTS } from './intake/intake.ts';
+import type { GitHubParts } from './parts.ts';
+
+const EVERY_MS = 5 * 60_000;
+/** GitHub sends a delivery again for three days. */
+const WINDOW_MS = 3 * 24 * 3_600_000;
+/** A delivery shows up in GitHub's log a while after it was tried. */
+const OVERLAP_MS = 10 * 60_000;
+const CURSOR = { scope: 'app', key: 'deliveries-seen-until' };
+
+/** Mends what downtime and crashes leave behind, at the start and then on a timer, until the signal aborts. */
+export async function reconcile(parts: GitHubParts, signal: AbortSignal): Promise<void> {
+  for (let isStart = true; !signal.aborted; isStart = false) {
+    for (const mend of [requeueStranded, redeliverMissed]) {
+      await mend(parts, isStart).catch((error: unknown) =>
+        parts.log.warn({ err: error }, `Reconciling failed in ${mend.name}`),
+      );
+    }
+    await sleep(EVERY_MS, null, { signal }).catch(() => null);
+  }
+}
+
+/** A job can run out of retries in a long outage. Serving its thread again also concludes any check left open. */
+async function requeueStranded({ store, queue }: GitHubParts): Promise<void> {
+  for (const key of await store.repositories.unfinishedThreads()) await queue.ensure('threads', key);
+  for (const key of await store.inbox.unhandledDeliveries()) await queue.ensure('intake', key);
+}
+
+/** GitHub never retries by itself. One that failed again when asked for is asked for once more only at a start. */
+async function redeliverMissed({ app, store }: GitHubParts, isStart: boolean): Promise<void> {
+  const began = new Date().toISOString();
+  const cursor = (await store.publications.get(CURSOR.scope, CURSOR.key))?.digest;
+  const since = Math.max(Date.now() - WINDOW_MS, cursor ? Date.parse(cursor) - OVERLAP_MS : 0);
+
+  const seen = new Set<string>();
+  const missed = [];
+  for await (const delivery of deliveriesSince(app, since)) {
+    const { guid, event, action, status_code: status, redelivery } = delivery;
+    const isLatestTry = !seen.has(guid);
+    seen.add(guid);
+    const hasFailed = isLatestTry && (status < 200 || status >= 300) && (isStart || !redelivery);
+    if (hasFailed && EVENTS.some((name) => name === `${event}.${action}`) && !(await store.inbox.hasDelivery(guid)))
+      missed.push(delivery);
+  }
+  for (const { id } of missed.toReversed()) await app.api.request(`POST /app/hook/deliveries/${id}/attempts`);
+  await store.publications.set(CURSOR.scope, CURSOR.key, { remoteId: null, digest: began });
+}
+
+type LoggedDelivery = Awaited<ReturnType<GitHubParts['app']['api']['apps']['listWebhookDeliveries']>>['data'][number];
+
+/** Newest first. */
+async function* deliveriesSince({ api }: GitHubParts['app'], since: number): AsyncIterable<LoggedDelivery> {
+  for await (const { data } of api.paginate.iterator(api.apps.listWebhookDeliveries, { per_page: 100 })) {
+    const recent = data.filter(({ delivered_at: at }) => Date.parse(at) >= since);
+    yield* recent;
+    if (recent.length < data.length) return;
+  }
+}

@@ -1,0 +1,113 @@
+import type { Task } from '../../domain/task.ts';
+import type { Event } from '../../pipeline/apply.ts';
+import { REPLIES } from '../../report/replies.ts';
+import type { Store } from '../../store/store.ts';
+import type { Repository } from '../api/app.ts';
+import type { GitHubParts } from '../parts.ts';
+import { type Plan, type Pull, planFollowUp, triedBy } from './follow-up.ts';
+import { type Origin, originOf, originSchema } from './origin.ts';
+import type { Request } from './request.ts';
+
+export type Admission = Plan | { readonly resume: Task; readonly event: Event };
+
+/** What a request means in a thread whose tasks, newest first, are all at rest. */
+export async function admit(
+  request: Request,
+  history: readonly Task[],
+  repository: Repository,
+  parts: GitHubParts,
+): Promise<Admission> {
+  const [latest] = history;
+  if (request.verb === 'approve' || request.verb === 'publish') {
+    const isCurrent = latest && request.answers?.taskId === latest.id && request.answers.stops === latest.state.stops;
+    return isCurrent
+      ? { resume: rehomed(latest, request), event: { type: request.verb } }
+      : { reply: REPLIES.overtaken };
+  }
+  if (request.verb === 'retry' && latest?.state.status === 'waiting') return retry(latest, request, parts);
+
+  const pull = await pullInQuestion(request, history, repository);
+  if (!pull) return planOnIssue(request, latest);
+  const isBareStart = !request.isOnPull && (request.verb === 'plan' || (request.verb === 'fix' && !request.words));
+  return isBareStart
+    ? { reply: REPLIES.alreadyOpen(pull.number) }
+    : planFollowUp(request, pull, history, repository.defaultBranch);
+}
+
+/** A transfer gives a repository another installation. */
+function rehomed(task: Task, { installationId }: Request): Task {
+  return { ...task, origin: { ...originOf(task), installationId } };
+}
+
+/** The task takes up the settings, and the issue's text, as they are now. */
+function retry(task: Task, request: Request, { runner }: GitHubParts): Admission {
+  const origin = originOf(rehomed(task, request));
+  const overruled = originSchema.shape.waived.element.safeParse(task.state.stop?.cause).data;
+  const { title, body, discussion } = origin.pull || request.isOnPull ? task.brief : request.brief;
+  const resume = {
+    ...task,
+    origin: { ...origin, waived: overruled ? [...origin.waived, overruled] : origin.waived },
+    brief: { ...task.brief, title, body, discussion },
+    settings: request.settings,
+  };
+  return { resume, event: { type: 'retry', guidance: request.words, policy: runner.policy(resume) } };
+}
+
+/** The pull request on which the request was made, or else Redgreen's own for the issue while that is open. */
+async function pullInQuestion(
+  request: Request,
+  history: readonly Task[],
+  { api, ref }: Repository,
+): Promise<Pull | null> {
+  const own = history.find(({ state }) => state.delivery?.pull)?.state.delivery?.pull?.number;
+  const number = request.isOnPull ? request.number : own;
+  if (number === undefined) return null;
+  const { data } = await api.pulls.get({ ...ref, pull_number: number });
+  return request.isOnPull || data.state === 'open' ? data : null;
+}
+
+function planOnIssue(request: Request, latest: Task | undefined): Plan {
+  const { verb, words, installationId, repositoryId, number, requester, label } = request;
+  if (verb === 'review' || verb === 'update' || verb === 'revise') return { reply: REPLIES.onlyOnPulls(verb) };
+  const before =
+    verb === 'retry' && latest && !originOf(latest).pull && latest.state.status !== 'succeeded' ? latest : null;
+  const base = request.base ?? (before && originOf(before).base) ?? request.settings.base;
+  const origin: Origin = {
+    installationId,
+    repositoryId,
+    number,
+    issue: number,
+    pull: null,
+    base,
+    requester,
+    label,
+    isQuiet: verb === 'ask',
+    waived: [],
+  };
+  return {
+    task: {
+      origin,
+      brief: { ...request.brief, tried: before && triedBy(before) },
+      kind: verb === 'ask' ? 'question' : null,
+      guidance: [...(before?.state.guidance ?? []), ...(words ? [words] : [])],
+      planFirst: verb === 'plan',
+    },
+  };
+}
+
+/** Stores what was admitted. Call it in the transaction that finishes the request. */
+export async function enact(
+  admission: Admission,
+  request: Request,
+  thread: string,
+  store: Store,
+  { runner }: GitHubParts,
+): Promise<void> {
+  if ('resume' in admission) return runner.steer(admission.resume, admission.event, store);
+  if (!('task' in admission)) return;
+  const [latest] = await store.tasks.inThread(thread);
+  if (latest?.state.status === 'waiting')
+    await runner.steer(latest, { type: 'cancel', cancellation: { cause: 'replaced' } }, store);
+  const keys = { repositoryId: String(request.repositoryId), accountId: String(request.installationId), thread };
+  await store.tasks.create(runner.draft({ ...admission.task, ...keys, settings: request.settings }));
+}

@@ -1,0 +1,102 @@
+import type { FrozenTests } from '../../domain/evidence.ts';
+import type { Kind } from '../../domain/stage.ts';
+import type { Brief, Task } from '../../domain/task.ts';
+import { objectionsTo } from '../../pipeline/verdicts.ts';
+import { REPLIES } from '../../report/replies.ts';
+import type { NewTask } from '../../runner/runner.ts';
+import { describeSetback, digest } from '../../stages/shared/sections.ts';
+import type { Repository } from '../api/app.ts';
+import { originOf } from './origin.ts';
+import type { Request } from './request.ts';
+
+export type Pull = Awaited<ReturnType<Repository['api']['pulls']['get']>>['data'];
+
+/** A task to start, or why there is none. A null reply says nothing. */
+export type Plan =
+  | { readonly task: Omit<NewTask, 'repositoryId' | 'accountId' | 'thread' | 'settings'> }
+  | { readonly reply: string | null };
+
+/** A thread's tasks on one pull request, newest first. */
+export function tasksOn(pull: number, history: readonly Task[]): Task[] {
+  return history.filter((task) => (originOf(task).pull ?? task.state.delivery?.pull)?.number === pull);
+}
+
+export function planFollowUp(request: Request, pull: Pull, history: readonly Task[], defaultBranch: string): Plan {
+  const earlier = tasksOn(pull.number, history);
+  const { kind, guidance, extra } = intent(request, earlier);
+  const refusal = refuse(request, pull, kind, defaultBranch);
+  if (refusal !== undefined) return { reply: refusal };
+
+  const first = earlier.findLast((task) => task.state.delivery && !originOf(task).pull);
+  const { remarks, ciLog, tried } = { ...request.brief, ...extra };
+  const origin = {
+    installationId: request.installationId,
+    repositoryId: request.repositoryId,
+    number: pull.number,
+    issue: first ? originOf(first).issue : null,
+    pull: { number: pull.number, branch: pull.head.ref, head: pull.head.sha, isOurs: first !== undefined },
+    base: pull.base.ref,
+    requester: request.requester,
+    label: null,
+    isQuiet: kind === 'question' || (kind === 'review' && request.head !== null),
+    waived: [],
+  };
+  const brief = { ...(first ?? request).brief, remarks, ciLog, tried, parentKind: first?.state.kind ?? null };
+  return { task: { origin, brief, kind, guidance, frozen: frozenTests(earlier) } };
+}
+
+/** Undefined when nothing speaks against it. */
+function refuse(request: Request, pull: Pull, kind: Kind, defaultBranch: string): string | null | undefined {
+  if (kind === 'question') return undefined;
+  if (request.head !== null && (request.head !== pull.head.sha || pull.state !== 'open')) return null;
+  if (pull.state !== 'open') return REPLIES.pullClosed;
+  if (kind === 'review') return undefined;
+  if (pull.head.repo?.id !== request.repositoryId) return REPLIES.fork;
+  return pull.head.ref === defaultBranch ? REPLIES.defaultBranch : undefined;
+}
+
+function intent(
+  { verb, words }: Request,
+  earlier: readonly Task[],
+): { kind: Kind; guidance: string[]; extra?: Partial<Brief> } {
+  const guidance = words ? [words] : [];
+  if (verb === 'ask') return { kind: 'question', guidance };
+  if (verb === 'review' || verb === 'update' || verb === 'revise') return { kind: verb, guidance };
+
+  const [last] = earlier;
+  const isUnfinished = last?.state.status === 'failed' || last?.state.status === 'cancelled';
+  if (verb === 'retry' && isUnfinished && (last.state.kind === 'revise' || last.state.kind === 'update')) {
+    const { remarks, ciLog } = last.brief;
+    return {
+      kind: last.state.kind,
+      guidance: [...last.state.guidance, ...guidance],
+      extra: { remarks, ciLog, tried: triedBy(last) },
+    };
+  }
+  if (words) return { kind: 'revise', guidance };
+  return verb === 'retry'
+    ? { kind: 'review', guidance }
+    : { kind: 'revise', guidance: [REPLIES.mendGuidance], extra: { tried: standingFaults(last) } };
+}
+
+export function triedBy({ state }: Task): string | null {
+  return digest(state.attempts) || null;
+}
+
+/** What the last checks held against the pull request. */
+function standingFaults(last: Task | undefined): string | null {
+  const candidate = last?.state.candidate ?? null;
+  const verify = candidate?.verdicts.verify;
+  const failure = verify?.status === 'failed' ? `${verify.summary}\n${verify.note}` : '';
+  return `${failure}\n\n${describeSetback({ type: 'objections', objections: objectionsTo(candidate) })}`.trim() || null;
+}
+
+/** Evidence belongs to the pull request, so each task hands it to the next. */
+function frozenTests(earlier: readonly Task[]): FrozenTests | null {
+  const last = earlier.find(
+    ({ state }) => state.status === 'succeeded' && (state.candidate?.evidence || state.delivery),
+  )?.state;
+  const proof = last?.candidate?.evidence?.proof;
+  if (!proof) return last?.frozen ?? null;
+  return proof.status === 'proven' ? proof.frozen : null;
+}

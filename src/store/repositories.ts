@@ -1,0 +1,58 @@
+import { sql } from 'kysely';
+import type { Database } from './tables.ts';
+
+/** The tables that hold something of a repository. What hangs on a task goes with the task. */
+const TABLES = ['tasks', 'requests', 'baselines', 'publications'] as const;
+
+/** Questions about whole repositories, across tables. */
+export class Repositories {
+  readonly #db: Database;
+
+  constructor(db: Database) {
+    this.#db = db;
+  }
+
+  /** Those in which the account has had a task. */
+  async ofAccount(accountId: string): Promise<string[]> {
+    const rows = await this.#db
+      .selectFrom('tasks')
+      .select('repository_id')
+      .distinct()
+      .where('account_id', '=', accountId)
+      .execute();
+    return rows.map((row) => row.repository_id);
+  }
+
+  async moveToAccount(repositoryId: string, accountId: string): Promise<void> {
+    await this.#db
+      .updateTable('tasks')
+      .set({ account_id: accountId })
+      .where('repository_id', '=', repositoryId)
+      .execute();
+  }
+
+  /** The repository's threads with a task that has not ended, or a request that waits. */
+  async openThreads(repositoryId: string): Promise<string[]> {
+    const { rows } = await sql<{ thread: string }>`
+      select thread from tasks where repository_id = ${repositoryId} and status in ('queued', 'running', 'waiting')
+      union select thread from requests where repository_id = ${repositoryId} and handled_at is null`.execute(this.#db);
+    return rows.map(({ thread }) => thread);
+  }
+
+  /** Every thread, in any repository, in which a worker has something to do. */
+  async unfinishedThreads(): Promise<string[]> {
+    const { rows } = await sql<{ thread: string }>`
+      select thread from tasks where status in ('queued', 'running') or cancellation is not null or reported_revision < revision
+      union select thread from requests where handled_at is null`.execute(this.#db);
+    return rows.map(({ thread }) => thread);
+  }
+
+  async isKnown(repositoryId: string): Promise<boolean> {
+    const selects = TABLES.map((table) => sql`select 1 from ${sql.table(table)} where repository_id = ${repositoryId}`);
+    return (await sql`${sql.join(selects, sql` union all `)} limit 1`.execute(this.#db)).rows.length > 0;
+  }
+
+  async purge(repositoryId: string): Promise<void> {
+    for (const table of TABLES) await this.#db.deleteFrom(table).where('repository_id', '=', repositoryId).execute();
+  }
+}

@@ -1,0 +1,133 @@
+import { MODEL_STAGES } from '../config/agent-file.ts';
+import type { Settings } from '../domain/settings.ts';
+import type { Kind } from '../domain/stage.ts';
+import { isActive, type Status } from '../domain/state.ts';
+import type { Progress, Task } from '../domain/task.ts';
+import { dryRun, localSuccess } from '../report/local-result.ts';
+import { shownSteps } from '../report/plan.ts';
+import { redact } from '../report/redact.ts';
+import { describeStop, latestChange, stopNotice } from '../report/stop.ts';
+import { PROMPT_VOICE, RERUN_VOICE, type Voice } from '../report/voice.ts';
+import type { RunnerParts } from '../runner/parts.ts';
+import { Runner } from '../runner/runner.ts';
+import { detectProject } from '../toolchains/detect.ts';
+import { nextEvent } from './dialogue.ts';
+import { TerminalHost } from './host.ts';
+import type { LocalRepository } from './local-repository.ts';
+import { Screen, toPlainText } from './screen.ts';
+
+const EXIT_CODES: Partial<Record<Status, number>> = { succeeded: 0, failed: 1, waiting: 3, cancelled: 130 };
+
+export interface LocalRequest {
+  /** Its first line is the title. */
+  readonly text: string;
+  readonly repository: LocalRepository;
+  readonly settings: Settings;
+  readonly isJson: boolean;
+}
+
+function draft(runner: Runner, { text, repository, settings }: LocalRequest, kind: Kind | null): Task {
+  const [title = '', ...rest] = text.split('\n');
+  const brief = {
+    title,
+    body: rest.join('\n').trim(),
+    discussion: '',
+    fromOutsider: false,
+    remarks: [],
+    ciLog: null,
+    tried: null,
+    parentKind: null,
+  };
+  // Nothing is pushed from here, so there is no push to approve.
+  const local = { ...settings, push_approval: 'never' as const };
+  return runner.draft({
+    repositoryId: repository.id,
+    accountId: 'local',
+    thread: repository.id,
+    origin: null,
+    brief,
+    settings: local,
+    kind,
+    guidance: [],
+  });
+}
+
+/** Runs one task to its end, asking its questions in the terminal if there is one. Gives the exit code. */
+export async function fixLocally(request: LocalRequest, parts: RunnerParts, signal: AbortSignal): Promise<number> {
+  const [runner, screen] = [new Runner(parts), new Screen(process.stderr)];
+  const isInteractive = Boolean(process.stdin.isTTY && process.stderr.isTTY);
+  let task = draft(runner, request, null);
+  const host = new TerminalHost(request.repository, parts.mirrors.of(task.repositoryId), (progress) =>
+    screen.show(progress),
+  );
+  await parts.store.tasks.create(task);
+
+  for (;;) {
+    task = await runner.run(task.id, host, { signal, onStep: (stage, step) => screen.showStep(stage, step) });
+    if (isActive(task.state.status)) break;
+    const canAnswer = isInteractive && task.state.status === 'waiting';
+    const words = await describe(await runner.progress(task), canAnswer ? PROMPT_VOICE : RERUN_VOICE, parts);
+    (task.state.status === 'succeeded' && !request.isJson ? process.stdout : process.stderr).write(`\n${words}\n`);
+    const event = await nextEvent(task, isInteractive, signal);
+    if (!event) break;
+    await runner.steer(task, event);
+  }
+  if (signal.aborted) await runner.steer(task, { type: 'cancel', cancellation: { cause: 'stopped' } });
+
+  const progress = await runner.progress(await parts.store.tasks.get(task.id));
+  if (request.isJson) console.log(redact(JSON.stringify(toJson(progress)), parts.services.secrets));
+  return EXIT_CODES[progress.task.state.status] ?? 1;
+}
+
+async function describe(progress: Progress, voice: Voice, { mirrors, services }: RunnerParts): Promise<string> {
+  const { state, repositoryId } = progress.task;
+  const change = latestChange(state);
+  const diff = change && state.stop ? await mirrors.of(repositoryId).trees.diff(change.from, change.to) : '';
+  return redact(
+    toPlainText(state.stop ? stopNotice(progress, state.stop, voice, diff) : localSuccess(progress)),
+    services.secrets,
+  );
+}
+
+function toJson(progress: Progress): Record<string, unknown> {
+  const { id, state } = progress.task;
+  const proof = state.delivery && state.candidate?.evidence?.proof;
+  const { usd, tokens, cachedTokens, calls, minutes } = progress.bill;
+  return {
+    status: state.status,
+    branch: state.delivery?.branch ?? null,
+    proof: proof && proof.status !== 'not-needed' ? proof.status : null,
+    task: id,
+    kind: state.kind,
+    commit: state.delivery?.head ?? null,
+    tests: proof?.status === 'proven' ? proof.frozen.tests.map(({ name }) => name) : [],
+    answer: state.answer,
+    stop: state.stop && { cause: state.stop.cause, message: toPlainText(stopText(progress)) },
+    spend: { usd, tokens, cached_tokens: cachedTokens, calls, minutes },
+  };
+}
+
+function stopText(progress: Progress): string {
+  const { stop } = progress.task.state;
+  const { headline = '', detail = '' } = stop ? describeStop(progress, stop, RERUN_VOICE) : {};
+  return `${headline}\n\n${detail || ''}`;
+}
+
+/** Shows what a task would do and could spend. No model is asked, so triage's part is left open. */
+export async function previewFix(request: LocalRequest, parts: RunnerParts): Promise<number> {
+  const runner = new Runner(parts);
+  const task = draft(runner, request, 'fix');
+  const progress = await runner.progress(task);
+  const project = await detectProject(await request.repository.files(), task.settings);
+  const toolchain = `${project.description}; tests: ${project.testCommand ?? 'none'}`;
+  const models = new Map(
+    MODEL_STAGES.map((stage) => [
+      stage,
+      parts.models.pick({ taskId: task.id, stage, tier: 'primary', name: task.settings.models[stage] }).name,
+    ]),
+  );
+  const route = ['triage', ...shownSteps(progress.steps).map(({ stage }) => stage)];
+  const json = { route, toolchain, models: Object.fromEntries(models), limits: task.settings.limits };
+  console.log(request.isJson ? JSON.stringify(json) : dryRun(progress, toolchain, models));
+  return 0;
+}

@@ -1,0 +1,76 @@
+import { createHash } from 'node:crypto';
+import { resolve } from 'node:path';
+import { execa } from 'execa';
+import { AGENT_FILE_PATHS, type AgentFile } from '../config/agent-file.ts';
+import type { Commit } from '../domain/change.ts';
+import type { TreeFiles } from '../domain/files.ts';
+import { UsageError } from '../domain/usage-error.ts';
+import { Git } from '../workspace/git.ts';
+import type { Mirror } from '../workspace/mirror.ts';
+import { readTree } from '../workspace/tree-files.ts';
+
+/** The user's own repository. Its work tree and index are never read or written, and its hooks never run. */
+export class LocalRepository {
+  readonly gitDir: string;
+  readonly head: string;
+  /** The same for every work tree of one repository. */
+  readonly id: string;
+  readonly #git: Git;
+
+  private constructor(gitDir: string, commonDir: string, head: string) {
+    this.gitDir = gitDir;
+    this.head = head;
+    this.id = `local-${createHash('sha256').update(commonDir).digest('hex').slice(0, 16)}`;
+    this.#git = new Git(gitDir);
+  }
+
+  static async open(folder: string): Promise<LocalRepository> {
+    const dir = resolve(folder);
+    const found = await execa(
+      'git',
+      ['-C', dir, 'rev-parse', '--path-format=absolute', '--git-dir', '--git-common-dir'],
+      { reject: false },
+    );
+    const [gitDir, commonDir] = found.exitCode === 0 ? found.stdout.split('\n') : [];
+    if (!gitDir || !commonDir) throw new UsageError(`${dir} is not in a git repository. Name one with --repo.`);
+    const head = await new Git(gitDir).attempt(['rev-parse', '--verify', '--quiet', 'HEAD^{commit}']);
+    if (head.exitCode !== 0) throw new UsageError(`${dir} has no commits yet. Commit the code to be fixed first.`);
+    return new LocalRepository(gitDir, commonDir, head.stdout.toString().trim());
+  }
+
+  /** As committed, like everything else that the task sees. */
+  async agentFiles(): Promise<AgentFile[]> {
+    for (const name of AGENT_FILE_PATHS) {
+      const { exitCode, stdout } = await this.#git.attempt(['cat-file', 'blob', `${this.head}:${name}`]);
+      if (exitCode === 0) return [{ name, text: stdout.toString() }];
+    }
+    return [];
+  }
+
+  files(): Promise<TreeFiles> {
+    return readTree(this.#git, this.head);
+  }
+
+  async author(): Promise<Commit['author']> {
+    const setting = async (key: string): Promise<string> =>
+      (await execa('git', ['--git-dir', this.gitDir, 'config', key], { reject: false })).stdout;
+    return {
+      name: (await setting('user.name')) || 'Redgreen',
+      email: (await setting('user.email')) || 'redgreen@localhost',
+    };
+  }
+
+  /** Gives the branch's name, which is numbered if the one asked for is taken. */
+  async addBranch(name: string, { sha, parents }: Commit, mirror: Mirror): Promise<string> {
+    const revisions = [sha, ...parents.map((parent) => `^${parent}`), ''].join('\n');
+    await this.#git.bytes(['unpack-objects', '-q'], {
+      input: await mirror.git.bytes(['pack-objects', '--revs', '--stdout', '-q'], { input: revisions }),
+    });
+    for (let number = 1; ; number++) {
+      const branch = number === 1 ? name : `${name}-${number}`;
+      const tip = await this.#git.attempt(['rev-parse', '--verify', '--quiet', `refs/heads/${branch}`]);
+      if (tip.exitCode !== 0) await this.#git.bytes(['update-ref', `refs/heads/${branch}`, sha, '']);
+      if (tip.exitCode !== 0 || tip.stdout.toString().trim() === sha) return branch;
+    }
+  }
+}

@@ -1,0 +1,69 @@
+import { styleText } from 'node:util';
+import { z } from 'zod';
+import type { Step as ToolStep } from '../agent/converse.ts';
+import type { Stage } from '../domain/stage.ts';
+import type { Progress } from '../domain/task.ts';
+import { describeUse } from '../report/cost.ts';
+import { summariseSetback } from '../report/findings.ts';
+import { shownSteps } from '../report/plan.ts';
+import { cutBytes, oneLine, visible } from '../report/text.ts';
+
+const subjectSchema = z
+  .object({ command: z.string(), path: z.string(), query: z.string(), pattern: z.string() })
+  .partial();
+
+/** The wording is Markdown for GitHub. This takes the markup off again, and leaves code blocks as they are. */
+export function toPlainText(markdown: string): string {
+  const parts = visible(markdown).split(/^(`{3,})\w*\n([\s\S]*?)\n\1$/m);
+  const plain = parts.map((part, i) => {
+    if (i % 3 !== 0) return i % 3 === 2 ? part.replaceAll(/^/gm, '    ') : '';
+    const bare = part.replaceAll(/<\/?(sub|details|summary)>|\*\*/g, '').replaceAll(/\\([!-/:-@[-`{-~])/g, '$1');
+    return bare.replaceAll('&lt;', '<').replaceAll('&amp;', '&');
+  });
+  return plain.join('').trim();
+}
+
+/** Live progress, a line at a time, so that it reads as well in a log as in a terminal. */
+export class Screen {
+  readonly #stream: NodeJS.WriteStream;
+  readonly #said = new Set<string>();
+  #running = '';
+  #attempts = 0;
+
+  constructor(stream: NodeJS.WriteStream) {
+    this.#stream = stream;
+  }
+
+  show({ task, steps, attempt, warnings }: Progress): void {
+    const { attempts, status } = task.state;
+    const ended = attempts[this.#attempts];
+    if (ended && status === 'running') {
+      this.#line('red', `✗ ${toPlainText(summariseSetback(ended.setback))}`);
+      this.#line('bold', `Attempt ${attempt.number} of ${attempt.of}`);
+    }
+    this.#attempts = attempts.length;
+    for (const { stage, note } of steps) if (note) this.#once(`– ${stage} skipped: ${note}`);
+    for (const warning of warnings) this.#once(`! Nearly spent: ${describeUse(warning)}`, warning.scope + warning.unit);
+    const running = shownSteps(steps)
+      .filter((step) => step.status === 'running')
+      .map(({ stage }) => stage);
+    if (running.some((stage) => !this.#running.includes(stage))) this.#line('cyan', `→ ${running.join(', ')}`);
+    this.#running = running.join();
+  }
+
+  showStep(stage: Stage, { tool, args }: ToolStep): void {
+    if (tool === 'submit') return;
+    const { command, pattern, query, path } = subjectSchema.safeParse(args).data ?? {};
+    this.#line('dim', `    ${stage}: ${tool} ${command ?? pattern ?? query ?? path ?? ''}`);
+  }
+
+  #once(text: string, key = text): void {
+    if (!this.#said.has(key)) this.#line('yellow', text);
+    this.#said.add(key);
+  }
+
+  #line(style: Parameters<typeof styleText>[0], text: string): void {
+    const indent = /^ */.exec(text)?.[0] ?? '';
+    this.#stream.write(`${styleText(style, indent + cutBytes(oneLine(text), 160), { stream: this.#stream })}\n`);
+  }
+}
