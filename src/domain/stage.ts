@@ -42,5 +42,5 @@ export const stageSchema = z.enum([
 export type Stage = z.infer<typeof stageSchema>;
 
 export function isCheck(stage: Stage): stage is Check {
-  return checkSchema.safeParse(stage).success;
+  return checkSchema.options.some((check) => check === stage);
 }
