@@ -94,6 +94,8 @@ export const stateSchema = z.object({
   untidied: candidateSchema.nullable(),
   /** A setback that is before the arbiter, with the ruling once there is one. */
   deadlock: z.object({ setback: setbackSchema, ruling: rulingSchema.nullable() }).nullable(),
+  /** How often the arbiter has ruled in this round. */
+  rulings: z.number().default(0),
   /** The attempts that have ended, oldest first. */
   attempts: z.array(attemptSchema),
 

@@ -1,5 +1,5 @@
 import type { StageOutcome } from '../domain/outcome.ts';
-import { gateSchema, type Stage } from '../domain/stage.ts';
+import { checkSchema, gateSchema, type Stage } from '../domain/stage.ts';
 import { isActive, type Policy, type State } from '../domain/state.ts';
 import type { Cancellation, Overrun } from '../domain/stop.ts';
 import { advance } from './advance.ts';
@@ -74,13 +74,13 @@ function settle(state: State): State {
   if (state.policy.planApproval && 'plan' in state.done && !state.approved.plan) {
     return wait(state, { cause: 'plan-approval' });
   }
-  return due.includes('commit') ? holdPush(state) : state;
+  return due.includes('commit') || due.includes('deliver') ? holdPush(state) : state;
 }
 
 function holdPush(state: State): State {
   const { candidate } = state;
   if (!candidate) return state;
-  const partial = gateSchema.options.find((gate) => candidate.verdicts[gate]?.status === 'incomplete');
+  const partial = checkSchema.options.find((check) => candidate.verdicts[check]?.status === 'incomplete');
   if (partial) {
     const { [partial]: verdict, ...verdicts } = candidate.verdicts;
     const reason = `It could not be shown ${verdict?.unseen.join(', ')}.`;

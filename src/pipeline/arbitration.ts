@@ -23,8 +23,21 @@ export function admissibleRulings(state: State): Ruling['ruling'][] {
 
 export function rule(state: State, given: Ruling): State {
   if (!state.deadlock) throw new Error('The arbiter ruled with no deadlock before it.');
-  const { setback } = state.deadlock;
-  const ruling: Ruling = admissibleRulings(state).includes(given.ruling) ? given : { ...given, ruling: 'ask_human' };
+  const overruled = `The arbiter's ruling, \`${given.ruling}\`, is not allowed here. Its reason: ${given.reason}`;
+  const ruling = admissibleRulings(state).includes(given.ruling) ? given : askHuman(overruled);
+  return carryOut({ ...state, rulings: state.rulings + 1 }, state.deadlock.setback, ruling);
+}
+
+/** No ruling means that a person must decide. */
+export function ruleByDefault(state: State, reason: string): State {
+  return rule(state, askHuman(`The arbiter gave no ruling. ${reason}`));
+}
+
+function askHuman(reason: string): Ruling {
+  return { ruling: 'ask_human', reason, conditions: [] };
+}
+
+function carryOut(state: State, setback: Setback, ruling: Ruling): State {
   switch (ruling.ruling) {
     case 'approve':
       return dismiss(state, setback, ruling.reason);

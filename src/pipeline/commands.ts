@@ -1,14 +1,13 @@
-import type { Candidate, Policy, State } from '../domain/state.ts';
-import { codeFrom, markDone, repin, resume, undo } from './transitions.ts';
+import type { Attempt, Candidate, Policy, State } from '../domain/state.ts';
+import { endAttempt } from './setback.ts';
+import { codeFrom, markDone, newRound, repin, resume, undo } from './transitions.ts';
 import { isVeto, objectionsTo } from './verdicts.ts';
 
 /** A person resumes a waiting task: the same history, with fresh attempts and a fresh budget. */
 export function retry(state: State, guidance: string | null, policy: Policy): State {
   if (state.status !== 'waiting') return state;
   const resumed: State = {
-    ...resume(state),
-    round: state.round + 1,
-    rebases: 0,
+    ...newRound(state),
     // A plan that was asked for by name still needs its approval, whatever the settings say.
     policy: { ...policy, planApproval: policy.planApproval || state.policy.planApproval },
     guidance: guidance ? [...state.guidance, guidance] : state.guidance,
@@ -36,14 +35,14 @@ export function approve(state: State): State {
 /** What the task waited for has come. A subtask changes the base, so the work starts again on it. */
 export function wake(state: State): State {
   if (state.stop?.cause === 'time' || state.stop?.cause === 'crowded') return resume(state);
-  return state.stop?.cause === 'subtask' ? repin({ ...resume(state), round: state.round + 1 }) : state;
+  return state.stop?.cause === 'subtask' ? repin(newRound(state)) : state;
 }
 
 /** The attempt that came furthest among those that may be pushed at all. */
 export function bestCandidate(state: State): Candidate | null {
   const stopped = state.status === 'failed' || state.status === 'waiting';
   if (!stopped || state.kind === 'review' || !('fetch' in state.done)) return null;
-  const ended = state.attempts.filter(({ start }) => start === state.pins?.start).map(({ candidate }) => candidate);
+  const ended = state.attempts.filter((attempt) => isOnPresentPins(state, attempt)).map(({ candidate }) => candidate);
   const candidates = [...ended, state.untidied, state.candidate].filter((candidate) => candidate !== null);
   const vetoed = candidates.filter((candidate) => objectionsTo(candidate).some(isVeto));
   const everVetoed = vetoed.length > 0 || state.attempts.some(({ candidate }) => objectionsTo(candidate).some(isVeto));
@@ -55,6 +54,11 @@ export function bestCandidate(state: State): Candidate | null {
   return allowed.toSorted((a, b) => checksPassed(a) - checksPassed(b)).at(-1) ?? null;
 }
 
+/** A tree made on other commits would silently undo what has come since. An update may merge anew in each round. */
+function isOnPresentPins(state: State, { start, round }: Attempt): boolean {
+  return start === state.pins?.start && (state.kind !== 'update' || round === state.round);
+}
+
 function checksPassed({ verdicts }: Candidate): number {
   return Object.values(verdicts).filter(({ status }) => status === 'passed').length;
 }
@@ -62,6 +66,9 @@ function checksPassed({ verdicts }: Candidate): number {
 export function publish(state: State): State {
   const candidate = bestCandidate(state);
   if (!candidate) return state;
-  const cleared = codeFrom(resume(state), state.from);
+  // A veto on the candidate that is set aside must stay on record.
+  const objections = objectionsTo(state.candidate);
+  const filed = objections.some(isVeto) ? endAttempt(state, { type: 'objections', objections }, null) : state;
+  const cleared = codeFrom(resume(filed), state.from);
   return markDone({ ...cleared, candidate, publishing: true, rebases: 0 }, 'code');
 }

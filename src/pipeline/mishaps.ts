@@ -2,7 +2,7 @@ import type { Failure } from '../domain/evidence.ts';
 import type { Errored } from '../domain/outcome.ts';
 import type { Stage } from '../domain/stage.ts';
 import type { State } from '../domain/state.ts';
-import { rule } from './arbitration.ts';
+import { ruleByDefault } from './arbitration.ts';
 import { triesAllowed } from './attempts.ts';
 import { afterSetback } from './setback.ts';
 import { fail, markDone, wait } from './transitions.ts';
@@ -16,6 +16,7 @@ function isDispensable(state: State, stage: Stage): boolean {
 
 export function afterFailure(state: State, stage: Stage, failure: Failure): State {
   if (isDispensable(state, stage)) return markDone(state, stage, failure.summary);
+  if (stage === 'arbiter') return ruleByDefault(state, failure.summary);
   if (stage === 'reproduce' && failure.type !== 'environment') return wait(state, { cause: 'not-reproduced', failure });
   if (stage === 'guard' || stage === 'verify') return rejected(state, stage, failure);
   return failure.type === 'environment'
@@ -49,8 +50,6 @@ export function afterError(state: State, stage: Stage, { reason, retry }: Errore
 
   const cleared = { ...state, errors: { ...state.errors, [stage]: 0 } };
   if (isDispensable(state, stage)) return markDone(cleared, stage, reason);
-  if (stage === 'arbiter') {
-    return rule(cleared, { ruling: 'ask_human', reason: `The arbiter gave no ruling. ${reason}`, conditions: [] });
-  }
+  if (stage === 'arbiter') return ruleByDefault(cleared, reason);
   return wait(counted, { cause: 'errored', stage, reason });
 }

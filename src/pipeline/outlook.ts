@@ -8,16 +8,30 @@ import { next, route } from './route.ts';
 
 /** What the state means to a person: the steps, the attempt, and how each check run concludes. */
 export function outlook(state: State): Pick<Progress, 'steps' | 'attempt' | 'conclusions' | 'publishable'> {
-  const whole = route({ ...state, publishing: false }).flat();
+  const shown = atLastAttempt(state);
+  const whole = route({ ...shown, publishing: false }).flat();
   const stages = [...new Set([...whole, ...(state.deadlock ? next(state) : [])])];
   const checks: CheckRunName[] = [...gateSchema.options, ...(hasQualityCheck(state) ? ['quality' as const] : [])];
-  const number = state.status === 'failed' ? Math.max(attemptNumber(state) - 1, 1) : attemptNumber(state);
+  const number = attemptNumber(shown);
   return {
-    steps: stages.map((stage) => step(state, stage)),
+    steps: stages.map((stage) => step(shown, stage)),
     attempt: { number, of: Math.max(number, attemptsAllowed(state)) },
-    conclusions: checks.map((check) => ({ check, conclusion: conclusion(state, check) })),
+    conclusions: checks.map((check) => ({
+      check,
+      conclusion: state.kind === 'question' ? 'skipped' : conclusion(state, check),
+    })),
     publishable: bestCandidate(state) !== null,
   };
+}
+
+/** A task that gave up is shown at its last attempt, not at the one that never began. */
+function atLastAttempt(state: State): State {
+  const last = lastAttempt(state);
+  const gaveUp = state.status === 'failed' && state.stop?.cause !== 'refused';
+  const tree = state.candidate?.change.tree;
+  const publishesOld = state.publishing && state.attempts.some(({ candidate }) => candidate?.change.tree === tree);
+  if (!last || !(gaveUp || publishesOld)) return state;
+  return { ...state, attempts: state.attempts.slice(0, -1), candidate: state.candidate ?? last.candidate };
 }
 
 function hasQualityCheck({ candidate }: State): boolean {
@@ -26,10 +40,8 @@ function hasQualityCheck({ candidate }: State): boolean {
 
 function step(state: State, stage: Stage): Step {
   if (next(state).includes(stage)) return { stage, status: 'running', note: null };
-  // A failed task is shown at its last attempt, not at the one that never began.
-  const candidate = state.candidate ?? (state.status === 'failed' ? lastAttempt(state)?.candidate : null);
-  if (isCheck(stage)) return checkStep(stage, candidate?.verdicts[stage]);
-  const done = stage === 'code' && candidate ? { skipped: null } : state.done[stage];
+  if (isCheck(stage)) return checkStep(stage, state.candidate?.verdicts[stage]);
+  const done = state.done[stage];
   if (!done) return { stage, status: 'due', note: null };
   return { stage, status: done.skipped === null ? 'passed' : 'skipped', note: done.skipped };
 }

@@ -11,8 +11,9 @@ const GATES: Leg = ['reviewer', 'tester', 'security'];
 export function next(state: State): Stage[] {
   if (state.status !== 'running') return [];
   if (state.deadlock) return [state.deadlock.ruling ? 'subtask' : 'arbiter'];
-  const due = route(state).map((leg) => leg.filter((stage) => !isSettled(state, stage)));
-  return due.find((leg) => leg.length > 0) ?? [];
+  const isDue = (stage: Stage): boolean => !isSettled(state, stage);
+  const leg = route(state).find((stages) => stages.some(isDue));
+  return leg?.filter(isDue) ?? [];
 }
 
 /** Every leg of the task's way, as far as it is known. */

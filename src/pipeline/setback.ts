@@ -11,16 +11,16 @@ export function afterSetback(state: State, setback: Setback): State {
   if (setback.type === 'failure' && setback.failure.type === 'environment') {
     return wait(state, { cause: 'environment', failure: setback.failure });
   }
-  const earlier = attemptsThisRound(state);
-  if (isDeadlock(setback, earlier) && earlier.filter(({ ruling }) => ruling).length < MAX_RULINGS) {
+  if (state.rulings < MAX_RULINGS && isDeadlock(setback, attemptsThisRound(state))) {
     return { ...state, deadlock: { setback, ruling: null } };
   }
 
   const ended = endAttempt(state, setback, null);
   const attempts = attemptsThisRound(ended);
   const circle = circling(attempts);
-  if (circle) return isEscalationDue(ended) ? ended : fail(ended, circle);
-  return attempts.length < attemptsAllowed(state) ? ended : fail(ended, { cause: 'attempts' });
+  const goesOn = circle ? isEscalationDue(ended) : attempts.length < attemptsAllowed(state);
+  // With no attempt to follow, no stage falls due again.
+  return goesOn ? ended : fail({ ...ended, done: state.done }, circle ?? { cause: 'attempts' });
 }
 
 function isEscalationDue(state: State): boolean {

@@ -58,6 +58,7 @@ export function initialState({ policy, kind, guidance, frozen }: Beginning): Sta
     candidate: null,
     untidied: null,
     deadlock: null,
+    rulings: 0,
     attempts: [],
     approved: { plan: false, tree: null },
     publishing: false,

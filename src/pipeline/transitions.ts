@@ -19,6 +19,11 @@ export function resume(state: State): State {
   return { ...state, status: 'queued', stop: null, errors: {} };
 }
 
+/** Resumes with fresh attempts, rulings and budget. */
+export function newRound(state: State): State {
+  return { ...resume(state), round: state.round + 1, rulings: 0, rebases: 0 };
+}
+
 export function markDone(state: State, stage: Stage, skipped: string | null = null): State {
   return { ...state, done: { ...state.done, [stage]: { skipped } } };
 }
@@ -31,7 +36,8 @@ export function undo(state: State, ...stages: Stage[]): State {
 
 /** Puts a change up for judgement. Nothing that was known about another tree carries over. */
 export function propose(state: State, change: Change): State {
-  return markDone({ ...state, candidate: { change, verdicts: {}, evidence: null } }, 'code');
+  const candidate = { change, verdicts: {}, evidence: null };
+  return markDone(undo({ ...state, candidate, commit: null }, 'commit'), 'code');
 }
 
 /** Drops the candidate, so that the coder works again from the given tree. */
