@@ -1,32 +1,10 @@
 import type { Box, Command } from '../domain/sandbox.ts';
+import { CAPTURE, FIRST_CHECKOUT, NEXT_CHECKOUT, PRESENT_TREE, UNTRACKED } from './checkout-scripts.ts';
 import { GitError } from './git.ts';
 import type { Mirror } from './mirror.ts';
 
 const GIT_TIMEOUT_MS = 10 * 60_000;
 const MAX_PATCH_MEGABYTES = 20;
-
-/** Inode numbers and change times do not survive the copy of a snapshot, so git must not go by them. */
-const INIT = `git init --quiet --template= .
-git config core.checkStat minimal
-git config core.trustCtime false
-git config core.quotePath false
-git config user.name Redgreen
-git config user.email redgreen@localhost`;
-
-/** The index is set aside, so that whatever a model does with git, a capture starts from the tree that it was given. */
-const SWITCH = `git update-ref --no-deref HEAD "$1"
-git reset --quiet --hard "$1"
-cp -p .git/index "$HOME/.redgreen-index"`;
-
-const CAPTURE = `tree=$1
-shift
-export GIT_INDEX_FILE="$HOME/.redgreen-capture"
-cp -p "$HOME/.redgreen-index" "$GIT_INDEX_FILE"
-git add --update
-[ $# -eq 0 ] || git ls-files -z --others --exclude-standard -- "$@" | git update-index --add -z --stdin
-git diff-index --cached -p --binary --full-index --no-renames --no-ext-diff --no-textconv "$tree"`;
-
-const UNTRACKED = 'GIT_INDEX_FILE="$HOME/.redgreen-capture" git ls-files -z --others --exclude-standard';
 
 /** The checkout's changes cannot be taken, for a reason that whoever made them can mend. */
 export class CaptureError extends Error {
@@ -54,8 +32,7 @@ export class Checkout implements AsyncDisposable {
     );
     try {
       // Loose objects suit the few files of a change, and one pack the many of a first checkout.
-      const receive = present ? 'git unpack-objects -q' : `${INIT}\ngit index-pack --stdin`;
-      await this.#git(`${receive}\n${SWITCH}`, [commit], { stdin: pack.stdout });
+      await this.#git(present ? NEXT_CHECKOUT : FIRST_CHECKOUT, [commit], { stdin: pack.stdout });
     } finally {
       pack.kill();
       await pack;
@@ -66,6 +43,7 @@ export class Checkout implements AsyncDisposable {
   /** The tracked files as they now stand, with those new files that are listed, as a tree in the mirror. */
   async capture(listed: readonly string[] = []): Promise<string> {
     if (!this.#tree) throw new Error('Nothing is checked out.');
+    if (listed.some((path) => path.includes('\0'))) throw new CaptureError('A listed path holds a NUL character.');
     try {
       const patch = await this.#git(CAPTURE, [this.#tree, ...listed], {
         maxOutputBytes: MAX_PATCH_MEGABYTES * 2 ** 20,
@@ -88,11 +66,7 @@ export class Checkout implements AsyncDisposable {
 
   /** The tree that a thawed box already holds, if the mirror can tell what is in it. */
   async #presentTree(): Promise<string | null> {
-    const { stdout } = await this.box.run({
-      argv: ['git', 'rev-parse', '--verify', '-q', 'HEAD^{tree}'],
-      timeoutMs: GIT_TIMEOUT_MS,
-    });
-    const tree = stdout.toString().trim();
+    const tree = (await this.#git(PRESENT_TREE, [], {})).toString().trim();
     return /^[0-9a-f]{40}$/.test(tree) && (await this.#mirror.history.has(tree)) ? tree : null;
   }
 
@@ -104,7 +78,6 @@ export class Checkout implements AsyncDisposable {
     const { exitCode, stdout, stderr, truncated } = await this.box.run({
       ...options,
       argv: ['sh', '-ec', script, 'sh', ...args],
-      env: { GIT_LITERAL_PATHSPECS: '1' },
       timeoutMs: GIT_TIMEOUT_MS,
     });
     if (exitCode !== 0) throw new GitError(`git failed in the checkout: ${stderr.toString().trim()}`);

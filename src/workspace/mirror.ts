@@ -1,4 +1,4 @@
-import { mkdir, rm } from 'node:fs/promises';
+import { glob, mkdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Git, GitError, type GitOptions } from './git.ts';
 import { History } from './history.ts';
@@ -15,6 +15,9 @@ export type PushResult =
   /** The branch is not at the expected commit. */
   | { readonly status: 'moved' }
   | { readonly status: 'refused'; readonly reason: string };
+
+/** The locks that a fetch takes. Those of temporary indexes are not among them. */
+const FETCH_LOCKS = ['{config,HEAD,shallow,packed-refs}.lock', 'refs/fetched/*.lock'];
 
 /** A bare copy of one repository, which only the host touches. */
 export class Mirror {
@@ -39,15 +42,23 @@ export class Mirror {
 
   async #fetch(remote: Remote, refs: readonly string[]): Promise<Map<string, string>> {
     await mkdir(this.git.dir, { recursive: true, mode: 0o700 });
+    // One process owns the folder and fetches take turns, so these can only be left from a git that was killed.
+    for await (const lock of glob(FETCH_LOCKS, { cwd: this.git.dir }))
+      await rm(join(this.git.dir, lock), { force: true });
     await this.git.bytes(['init', '--bare', '--quiet', '--template=']);
-    const listing = await this.git.line(['ls-remote', '--', remote.url, ...refs], access(remote));
     const tips = new Map<string, string>();
-    for (const [sha = '', ref = ''] of listing.split('\n').map((line) => line.split('\t'))) {
-      if (!refs.includes(ref)) continue;
+    for (const [ref, sha] of await this.#remoteTips(remote, refs)) {
       const isKnown = await this.history.has(`refs/fetched/${sha}`);
       tips.set(ref, isKnown ? sha : await this.#fetchRef(remote, ref));
     }
     return tips;
+  }
+
+  async #remoteTips(remote: Remote, refs: readonly string[]): Promise<Map<string, string>> {
+    const listing = await this.git.line(['ls-remote', '--', remote.url, ...refs], access(remote));
+    const lines = listing.split('\n').map((line) => line.split('\t'));
+    // Git also lists the refs whose names only end in one of those asked for.
+    return new Map(lines.flatMap(([sha = '', ref = '']) => (refs.includes(ref) ? [[ref, sha]] : [])));
   }
 
   /** A ref is made only once all that the commit needs is here, so a fetch that was killed is never taken for whole. */
@@ -76,8 +87,8 @@ export class Mirror {
       .split('\n')
       .find((line) => line.startsWith('!'))
       ?.split('\t')[2];
-    if (verdict && /stale info|cannot lock ref|failed to update ref|incorrect old value/.test(verdict))
-      return { status: 'moved' };
+    // Git's words for a lost race are also its words for other faults, so the branch itself is asked.
+    if (verdict && ((await this.#remoteTips(remote, [ref])).get(ref) ?? null) !== expected) return { status: 'moved' };
     if (!verdict && !/error: 403/.test(stderr)) throw new GitError(`git push failed: ${stderr.trim()}`);
     const said = stderr.split('\n').filter((line) => line.startsWith('remote:'));
     return { status: 'refused', reason: [verdict ?? 'HTTP 403', ...said].join('\n') };

@@ -1,0 +1,63 @@
+/**
+ * Redgreen keeps a repository of its own in the box's home. The checkout's `.git` is a copy for models and tools, so
+ * nothing that they do with git changes what is checked out or captured.
+ */
+const OWN = `export GIT_DIR="$HOME/.redgreen" GIT_WORK_TREE="$PWD" GIT_LITERAL_PATHSPECS=1
+export GIT_CONFIG_GLOBAL=/dev/null XDG_CONFIG_HOME=/dev/null`;
+
+/** Inode numbers and change times do not survive the copy of a snapshot, so git must not go by them. */
+const INIT = `git init --quiet --template=
+mkdir -p "$GIT_DIR/info"
+cat >"$GIT_DIR/config" <<END
+[core]
+checkStat = minimal
+trustCtime = false
+quotePath = false
+[user]
+name = Redgreen
+email = redgreen@localhost
+END`;
+
+const SWITCH = `git read-tree --reset -u "$1"
+git update-ref --no-deref HEAD "$1"
+rm -rf .git
+mkdir -p .git/objects/info .git/refs/heads .git/hooks
+cp -p "$GIT_DIR/config" "$GIT_DIR/HEAD" "$GIT_DIR/index" .git
+echo "$GIT_DIR/objects" >.git/objects/info/alternates`;
+
+/** These two take a pack on standard input, and the commit to check out. */
+export const FIRST_CHECKOUT = [OWN, INIT, 'git index-pack --stdin', SWITCH].join('\n');
+export const NEXT_CHECKOUT = [OWN, 'git unpack-objects -q', SWITCH].join('\n');
+
+/** Prints nothing in an empty box. */
+export const PRESENT_TREE = `${OWN}
+git rev-parse --verify -q 'HEAD^{tree}' || true`;
+
+/**
+ * Takes a tree and the new files to include, and prints a patch. A file that was committed with CRLF is taken as it
+ * is, since `.gitattributes` may ask git to rewrite its every line.
+ */
+export const CAPTURE = String.raw`${OWN}
+tree=$1
+shift
+export GIT_INDEX_FILE="$GIT_DIR/capture"
+cp -p "$GIT_DIR/index" "$GIT_INDEX_FILE"
+add() {
+  [ ! -s "$GIT_DIR/paths" ] || git add "$@" --pathspec-file-nul --pathspec-from-file="$GIT_DIR/paths"
+}
+
+git add --update
+git diff-index --cached -z --name-only --diff-filter=M "$tree" |
+  GIT_INDEX_FILE="$GIT_DIR/index" xargs -0r git grep --cached -lIzF "$(printf '\r')" -- >"$GIT_DIR/paths" || true
+echo '* -text' >"$GIT_DIR/info/attributes"
+add --renormalize
+rm "$GIT_DIR/info/attributes"
+
+if [ $# -gt 0 ]; then
+  git ls-files -z --others --exclude-standard -- "$@" >"$GIT_DIR/paths"
+  add
+fi
+git diff-index --cached -p --binary --full-index --no-renames --no-ext-diff --no-textconv "$tree"`;
+
+export const UNTRACKED = `${OWN}
+GIT_INDEX_FILE="$GIT_DIR/capture" git ls-files -z --others --exclude-standard`;

@@ -1,0 +1,152 @@
+import { execFileSync } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:http';
+import { dirname, join } from 'node:path';
+import { Mirrors } from '../../src/workspace/mirror.ts';
+import { AUTHOR, MAIN, Repository, scratchFolder } from './repository.ts';
+
+async function withCommit(repo = new Repository(), remote = repo) {
+  repo.commit({ a: 'base' });
+  const base = (await repo.mirror.fetch(remote, [MAIN])).get(MAIN);
+  const tree = await repo.mirror.trees.of(base);
+  const sha = await repo.mirror.history.commit({ tree, parents: [base], message: 'Ours\n', author: AUTHOR, time: 1 });
+  return { repo, mirror: repo.mirror, base, sha };
+}
+
+describe('fetch', () => {
+  test('gives the tip of each ref that is there, and follows a forced push', async () => {
+    const repo = new Repository();
+    const first = repo.commit({ a: '1' });
+    repo.commit({ a: 'decoy' }, { branch: 'x/refs/heads/main' });
+    expect([...(await repo.mirror.fetch(repo, [MAIN, 'refs/heads/none']))]).toEqual([[MAIN, first]]);
+
+    const rewritten = repo.commit({ a: '2' }, { parent: '' });
+    expect((await repo.mirror.fetch(repo, [MAIN])).get(MAIN)).toBe(rewritten);
+    expect(await repo.read(first, 'a')).toBe('1');
+  });
+
+  test("two at once each get their own ref's tip", async () => {
+    const repo = new Repository();
+    const branches = ['a', 'b', 'c'];
+    const tips = branches.map((branch) => repo.commit({ [branch]: '' }, { branch }));
+    const fetched = await Promise.all(branches.map((branch) => repo.mirror.fetch(repo, [`refs/heads/${branch}`])));
+    expect(fetched.flatMap((refs) => [...refs.values()])).toEqual(tips);
+  });
+
+  test('one that fails does not hold up the next', async () => {
+    const repo = new Repository();
+    repo.commit({ a: '1' });
+    await expect(repo.mirror.fetch({ url: join(repo.folder, 'none') }, [MAIN])).rejects.toThrow('git ls-remote failed');
+    expect((await repo.mirror.fetch(repo, [MAIN])).size).toBe(1);
+  });
+
+  test('is not stopped by the locks of a git that was killed', async () => {
+    const repo = new Repository();
+    const sha = repo.commit({ a: '1' });
+    for (const name of ['config', 'HEAD', 'shallow', 'packed-refs', `refs/fetched/${sha}`]) {
+      const lock = join(repo.mirror.git.dir, `${name}.lock`);
+      mkdirSync(dirname(lock), { recursive: true });
+      writeFileSync(lock, '');
+    }
+    expect((await repo.mirror.fetch(repo, [MAIN])).get(MAIN)).toBe(sha);
+  });
+
+  test('a shallow repository can be fetched from and pushed to', async () => {
+    const repo = new Repository();
+    const [, tip] = [repo.commit({ a: '1' }), repo.commit({ a: '2' })];
+    const shallow = { url: join(repo.folder, 'shallow') };
+    execFileSync('git', ['clone', '--quiet', '--depth=1', `file://${repo.url}`, shallow.url]);
+    const { mirror, base, sha } = await withCommit(repo, shallow);
+    expect(base).toBe(tip);
+    expect(await mirror.history.contains(sha, base)).toBe(true);
+    expect(await mirror.push(shallow, sha, 'agent/x', null)).toEqual({ status: 'pushed' });
+  });
+});
+
+describe('push', () => {
+  test('makes or moves a branch from the expected head, and may be repeated', async () => {
+    const { repo, mirror, base, sha } = await withCommit();
+    for (const [branch, expected] of [
+      ['new', null],
+      ['new', null],
+      ['main', base],
+      ['main', base],
+    ]) {
+      expect(await mirror.push(repo, sha, branch, expected)).toEqual({ status: 'pushed' });
+      expect(repo.tip(branch)).toBe(sha);
+    }
+  });
+
+  test("never overwrites a person's commit, nor brings back a deleted branch", async () => {
+    const { repo, mirror, base, sha } = await withCommit();
+    const theirs = repo.commit({ a: 'theirs' });
+    expect(await mirror.push(repo, sha, 'main', base)).toEqual({ status: 'moved' });
+    expect(await mirror.push(repo, sha, 'main', null)).toEqual({ status: 'moved' });
+    expect(await mirror.push(repo, sha, 'deleted', base)).toEqual({ status: 'moved' });
+    expect(repo.tip()).toBe(theirs);
+  });
+
+  test('notices a branch that moves during the push', async () => {
+    const { repo, mirror, base, sha } = await withCommit();
+    const theirs = repo.commit({ a: 'theirs' }, { branch: 'other', parent: base });
+    repo.hook('update', `git update-ref ${MAIN} ${theirs}`);
+    expect(await mirror.push(repo, sha, 'main', base)).toEqual({ status: 'moved' });
+  });
+
+  test("gives a hook's reason for refusing", async () => {
+    const { repo, mirror, sha } = await withCommit();
+    repo.hook('pre-receive', 'echo "Commits must be signed." >&2; exit 1');
+    expect(await mirror.push(repo, sha, 'new', null)).toEqual({
+      status: 'refused',
+      reason: expect.stringContaining('Commits must be signed.'),
+    });
+  });
+
+  test('a name that another branch stands in the way of is refused, not moved', async () => {
+    const { repo, mirror, sha } = await withCommit();
+    expect(await mirror.push(repo, sha, 'main/issue-1', null)).toEqual({
+      status: 'refused',
+      reason: expect.stringContaining("'refs/heads/main' exists"),
+    });
+  });
+});
+
+test('a credential reaches the server, and no argument, file or error', async () => {
+  const { repo, mirror, sha } = await withCommit();
+  const headers = new Set();
+  const server = createServer((request, response) => {
+    headers.add(request.headers.authorization);
+    response.writeHead(403).end();
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  const remote = { url: `http://127.0.0.1:${server.address().port}/r.git`, authorization: 'Basic canary' };
+
+  const { PATH } = process.env;
+  const git = execFileSync('sh', ['-c', 'command -v git'], { encoding: 'utf8' }).trim();
+  writeFileSync(join(repo.folder, 'git'), `#!/bin/sh\necho "$@" >>"$0.log"\nexec '${git}' "$@"\n`, { mode: 0o755 });
+  process.env.PATH = `${repo.folder}:${PATH}`;
+  try {
+    expect(await mirror.fetch(remote, [MAIN]).catch(String)).toMatch(/^GitError(?!.*canary).*403/s);
+    expect(await mirror.push(remote, sha, 'new', null)).toEqual({ status: 'refused', reason: 'HTTP 403' });
+  } finally {
+    process.env.PATH = PATH;
+    server.close();
+  }
+
+  expect([...headers]).toEqual(['Basic canary']);
+  expect(readFileSync(join(repo.folder, 'git.log'), 'utf8')).toContain(remote.url);
+  const files = readdirSync(repo.folder, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
+  expect(files.filter(({ parentPath, name }) => readFileSync(join(parentPath, name)).includes('canary'))).toEqual([]);
+});
+
+test('each repository has one mirror, inside the folder, until it is forgotten', async () => {
+  const folder = scratchFolder();
+  const mirrors = new Mirrors(folder);
+  const mirror = mirrors.of('../a/b');
+  await mirror.fetch(new Repository(), [MAIN]);
+  expect(mirrors.of('../a/b')).toBe(mirror);
+  expect(dirname(mirror.git.dir)).toBe(folder);
+  await mirrors.forget('../a/b');
+  expect(existsSync(mirror.git.dir)).toBe(false);
+});
