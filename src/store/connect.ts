@@ -23,6 +23,8 @@ export interface Connection {
 export async function connectServer(url: string, onError: (error: Error) => void): Promise<Connection> {
   const pool = new pg.Pool({ connectionString: url, connectionTimeoutMillis: CONNECT_TIMEOUT_MS });
   pool.on('error', onError);
+  // The pool listens only to idle connections. One that is lost while in use fails its query, and must not throw too.
+  pool.on('connect', (client) => client.on('error', () => {}));
   try {
     await pool.query('select 1');
   } catch (error) {

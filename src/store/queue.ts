@@ -29,6 +29,14 @@ const EXPIRY_SECONDS: Record<QueueName, number> = { intake: 300, threads: 23 * 3
 
 const jobSchema = z.object({ key: z.string() });
 
+/** pg-boss fails when two processes make its schema at once. */
+function startInTurn(boss: PgBoss, db: Database): Promise<unknown> {
+  return db.transaction().execute(async (trx) => {
+    await sql`select pg_advisory_xact_lock(hashtext('redgreen'), hashtext('queue'))`.execute(trx);
+    return boss.start();
+  });
+}
+
 export class Queue {
   readonly #boss: PgBoss;
   readonly #db: Database;
@@ -43,7 +51,7 @@ export class Queue {
     const intervals = { superviseIntervalSeconds: SUPERVISE_SECONDS, monitorIntervalSeconds: SUPERVISE_SECONDS };
     const boss = new PgBoss({ ...connection.boss, ...intervals, schedule: false });
     boss.on('error', onError);
-    await boss.start();
+    await (connection.isEmbedded ? boss.start() : startInTurn(boss, connection.db));
     for (const [name, expireInSeconds] of Object.entries(EXPIRY_SECONDS)) {
       await boss.createQueue(name, {
         policy: 'singleton',

@@ -1,0 +1,113 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { sql } from 'kysely';
+import { Queue } from '../../src/store/queue.ts';
+import { SERVER_URL, useStore } from './database.ts';
+
+const held = useStore();
+const start = () => Queue.start(held.connection, held.place.options.onError);
+let queue: Queue;
+
+beforeEach(async () => {
+  queue = await start();
+});
+afterEach(async () => {
+  await queue.stop();
+  await sql`delete from pgboss.job`.execute(held.store.db);
+  expect(held.place.errors).toEqual([]);
+});
+
+async function until(condition) {
+  for (const deadline = Date.now() + 60_000; !(await condition()); await sleep(20)) {
+    if (Date.now() > deadline) throw new Error(`Never came true: ${condition}`);
+  }
+}
+const failLate = () => sleep(300).then(() => Promise.reject(new Error('Down')));
+const drained = () => until(async () => (await queue.pending()) === 0);
+
+/** Runs the jobs, of which those before the last stay busy until the last has started. Gives the order of starts. */
+async function overtake(jobs, options) {
+  const started = [];
+  for (const job of jobs) await queue.send('threads', job);
+  await queue.work('threads', options, async (key) => {
+    started.push(key);
+    await until(() => started.includes(jobs.at(-1).key));
+    await sleep(200);
+    started.push(`${key} done`);
+  });
+  await drained();
+  return started;
+}
+
+test('a delivery and its job commit or roll back together', async () => {
+  const receive = (id, after) =>
+    held.store.transaction(async (store) => {
+      await store.inbox.addDelivery({ id, event: 'issues', payload: '{}' });
+      await queue.send('intake', { key: id }, store.db);
+      await after();
+    });
+  await Promise.allSettled([receive('lost', failLate), receive('kept', () => {})]);
+  expect([await held.store.inbox.delivery('lost'), await queue.pending()]).toEqual([null, 1]);
+
+  const handled = [];
+  await queue.work('intake', { concurrency: 1 }, async (id) => handled.push(await held.store.inbox.delivery(id)));
+  await drained();
+  expect(handled).toMatchObject([{ id: 'kept' }]);
+});
+
+test("a rollback does not take the queue's own writes with it", async () => {
+  const handled = [];
+  await queue.send('intake', { key: 'a' });
+  const rollback = Promise.withResolvers();
+  await queue.work('intake', { concurrency: 1 }, async (key) => {
+    handled.push(key);
+    const isOpen = Promise.withResolvers();
+    const doomed = held.store.transaction(() => {
+      isOpen.resolve();
+      return failLate();
+    });
+    doomed.catch(rollback.resolve);
+    await isOpen.promise;
+  });
+  await rollback.promise;
+  await drained();
+  expect(handled).toEqual(['a']);
+});
+
+test('jobs with one key run one at a time, and hold up no other', async () => {
+  const order = await overtake([{ key: 'a' }, { key: 'a' }, { key: 'b' }], { concurrency: 3 });
+  expect(order.filter((step) => step.startsWith('a'))).toEqual(['a', 'a done', 'a', 'a done']);
+});
+
+test("one account's backlog leaves room for another's job", async () => {
+  const jobs = ['a1', 'a2', 'a3', 'b1'].map((key) => ({ key, accountId: key[0] }));
+  const order = await overtake(jobs, { concurrency: 3, perAccount: 1 });
+  const steps = order.filter((step) => step.startsWith('a')).map((step) => step.endsWith('done'));
+  expect(steps).toEqual([false, true, false, true, false, true]);
+});
+
+test('a job is tried again when its handler throws, and not before its time', async () => {
+  const tries = [];
+  await queue.send('threads', { key: 'later', at: new Date(Date.now() + 3_600_000) });
+  await queue.send('threads', { key: 'now' });
+  await queue.work('threads', { concurrency: 1 }, async (key) => {
+    if (tries.push(key) === 1) throw new Error('Down');
+  });
+  await drained();
+  expect(tries).toEqual(['now', 'now']);
+});
+
+test('a job is taken back after its worker died', async () => {
+  await queue.send('threads', { key: 'orphan' });
+  await queue.stop();
+  // A server must go by the heartbeat. The embedded database has one process, so it need not wait for that.
+  const lastSeen = SERVER_URL ? sql`now() - interval '1 minute'` : sql`now() + interval '1 hour'`;
+  await sql`update pgboss.job set state = 'active', started_on = now(), heartbeat_on = ${lastSeen}`.execute(
+    held.store.db,
+  );
+
+  const handled = [];
+  queue = await start();
+  await queue.work('threads', { concurrency: 1 }, async (key) => handled.push(key));
+  await drained();
+  expect(handled).toEqual(['orphan']);
+});

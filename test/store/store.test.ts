@@ -1,0 +1,180 @@
+import { sql } from 'kysely';
+import { AWKWARD, createTask, useStore, withState } from './database.ts';
+
+const held = useStore();
+const save = (lease, task, more = {}) =>
+  held.store.transaction(({ tasks }) => tasks.save(lease, { task, patches: [], events: [], ...more }));
+
+describe('tasks', () => {
+  test('come back as they were saved, whatever their text', async () => {
+    const task = await createTask(held.store);
+    expect(await held.store.tasks.get(task.id)).toEqual({
+      ...task,
+      revision: 1,
+      isReported: false,
+      cancellation: null,
+    });
+  });
+
+  test('a later claim fences off the earlier lease', async () => {
+    const { tasks, db } = held.store;
+    const task = await createTask(held.store);
+    const [old, present] = [(await tasks.claim(task.id)).lease, (await tasks.claim(task.id)).lease];
+    const more = {
+      patches: [{ tree: 't', against: 'c', patch: Buffer.from('x') }],
+      events: [{ stage: null, type: 'start', data: AWKWARD }],
+    };
+    const events = () => db.selectFrom('events').select('data').where('task_id', '=', task.id).execute();
+
+    expect(await save(old, withState(task, { status: 'failed' }), more)).toBeNull();
+    expect([await tasks.poll(old), await tasks.patches(task.id), await events()]).toEqual([null, [], []]);
+    await tasks.release(old);
+    expect(await save(present, withState(task, { status: 'running' }), more)).toBe(2);
+    expect(await events()).toEqual([{ data: JSON.stringify(AWKWARD) }]);
+  });
+
+  test('of several claims at once, one may save', async () => {
+    const task = await createTask(held.store);
+    const claims = await Promise.all([1, 2, 3, 4].map(() => held.store.tasks.claim(task.id)));
+    expect((await Promise.all(claims.map(({ lease }) => save(lease, task)))).filter(Boolean)).toEqual([2]);
+  });
+
+  test('leases that were never released count as crashes, until a save', async () => {
+    const { tasks } = held.store;
+    const task = await createTask(held.store);
+    const claims = [await tasks.claim(task.id), await tasks.claim(task.id), await tasks.claim(task.id)];
+    expect(claims.map(({ crashes }) => crashes)).toEqual([0, 1, 2]);
+    await save(claims[2].lease, task);
+    await tasks.release(claims[2].lease);
+    expect((await tasks.claim(task.id)).crashes).toBe(0);
+  });
+
+  test('a patch keeps every byte, and may be saved twice', async () => {
+    const task = await createTask(held.store);
+    const { lease } = await held.store.tasks.claim(task.id);
+    const bytes = Array.from({ length: 256 }, (_, byte) => byte);
+    const patches = [bytes, []].map((patch, i) => ({ tree: `${i}`, against: 'c', patch: Buffer.from(patch) }));
+    await save(lease, task, { patches });
+    await save(lease, task, { patches });
+    const saved = await held.store.tasks.patches(task.id);
+    expect(Object.fromEntries(saved.map(({ tree, patch }) => [tree, [...patch]]))).toEqual({ 0: bytes, 1: [] });
+  });
+
+  test('a cancellation outlasts saves until the task ends', async () => {
+    const { tasks } = held.store;
+    const task = await createTask(held.store);
+    const { lease } = await tasks.claim(task.id);
+    expect(await tasks.requestCancellation(task.id, { cause: 'stopped' })).toBe(true);
+    await save(lease, task);
+    expect(await tasks.poll(lease)).toEqual({ cancellation: { cause: 'stopped' } });
+    await save(lease, withState(task, { status: 'cancelled' }));
+    expect(await tasks.requestCancellation(task.id, { cause: 'closed' })).toBe(false);
+    expect(await tasks.poll(lease)).toEqual({ cancellation: null });
+  });
+
+  test('are found by thread and by scope, and are unreported after each save', async () => {
+    const { tasks } = held.store;
+    const ended = await createTask(held.store);
+    const open = await createTask(held.store, { thread: ended.thread, repositoryId: ended.repositoryId });
+    await tasks.markReported(ended.id, 1);
+    expect((await tasks.get(ended.id)).isReported).toBe(true);
+    await save((await tasks.claim(ended.id)).lease, withState(ended, { status: 'failed' }));
+    expect(await tasks.inThread(ended.thread)).toMatchObject([{ id: open.id }, { id: ended.id, isReported: false }]);
+    expect(await tasks.open({ repositoryId: ended.repositoryId })).toMatchObject([{ id: open.id }]);
+    expect(await tasks.open({ accountId: ended.accountId })).toEqual([]);
+  });
+});
+
+describe('the inbox', () => {
+  test('takes a delivery once, even after it was handled', async () => {
+    const { inbox } = held.store;
+    const delivery = { id: 'd', event: 'issues', payload: JSON.stringify(AWKWARD) };
+    expect((await Promise.all([1, 2, 3].map(() => inbox.addDelivery(delivery)))).filter(Boolean)).toHaveLength(1);
+    expect(await inbox.delivery('d')).toEqual(delivery);
+    await inbox.finishDelivery('d');
+    expect([await inbox.delivery('d'), await inbox.addDelivery(delivery)]).toEqual([null, false]);
+  });
+
+  test('keeps requests in order, drops a repeat, and finishes each once', async () => {
+    const { inbox } = held.store;
+    const add = (key) => inbox.addRequest({ key, repositoryId: '1', thread: 't', payload: [key, AWKWARD] });
+    expect([await add('b'), await add('a'), await add('b')]).toEqual([true, true, false]);
+    const [{ id }] = await inbox.pendingRequests('t');
+    expect([await inbox.finishRequest(id), await inbox.finishRequest(id)]).toEqual([true, false]);
+    expect(await inbox.pendingRequests('t')).toMatchObject([{ payload: ['a', AWKWARD] }]);
+  });
+
+  test("a thread's lock lets one of several transactions start a task", async () => {
+    const start = async (store) => {
+      await store.inbox.lockThread('contested');
+      if ((await store.tasks.inThread('contested')).length === 0) await createTask(store, { thread: 'contested' });
+    };
+    await Promise.all([1, 2, 3, 4].map(() => held.store.transaction(start)));
+    expect(await held.store.tasks.inThread('contested')).toHaveLength(1);
+  });
+});
+
+describe('the ledger', () => {
+  const usage = (usd) => ({ inputTokens: 100, cachedTokens: 40, outputTokens: 10, usd });
+
+  test('bills by stage and model; an unknown price is null, never 0', async () => {
+    const { ledger } = held.store;
+    const task = await createTask(held.store);
+    await ledger.chargeCall(task, 'triage', 'priced', usage(0.25));
+    await ledger.chargeCall(task, 'triage', 'priced', usage(0.5));
+    await ledger.chargeTime(task, 90_000.4);
+    expect(await ledger.bill(task.id)).toMatchObject({
+      usd: 0.75,
+      tokens: 220,
+      cachedTokens: 80,
+      calls: 2,
+      minutes: 1.5,
+    });
+
+    await ledger.chargeCall(task, 'code', 'local', usage(null));
+    const lines = [
+      { stage: 'triage', usd: 0.75 },
+      { stage: 'code', model: 'local', usd: null, tokens: 110 },
+    ];
+    expect(await ledger.bill(task.id)).toMatchObject({ usd: null, lines });
+    expect((await ledger.used(task)).task).toEqual({ usd: 0.75, tokens: 330, minutes: 1.5 });
+  });
+
+  test("counts a task's round, a repository's month and an account's day", async () => {
+    const { ledger, db } = held.store;
+    const task = await createTask(held.store);
+    const neighbour = await createTask(held.store, { accountId: task.accountId });
+    await ledger.chargeCall(task, 'code', 'm', usage(8));
+    await db
+      .updateTable('charges')
+      .set({ at: sql`now() - interval '32 days'` })
+      .where('task_id', '=', task.id)
+      .execute();
+    await ledger.chargeCall(task, 'code', 'm', usage(1));
+    await ledger.chargeCall(withState(task, { round: 2 }), 'code', 'm', usage(2));
+    await ledger.chargeCall(neighbour, 'code', 'm', usage(4));
+    expect(await ledger.used(withState(task, { round: 2 }))).toMatchObject({
+      task: { usd: 2 },
+      repository: { usd: 3 },
+      installation: { usd: 7 },
+    });
+  });
+});
+
+test("a repository's newest baselines are kept, for it alone", async () => {
+  const { baselines } = held.store;
+  const run = { command: 'npm test', level: 'test', exitCode: 0, failureType: null, output: AWKWARD };
+  const baseline = { ...run, tests: [], loadFailures: [], rewrites: [] };
+  await baselines.set('quiet', 'old', baseline);
+  for (let i = 0; i < 25; i++) await baselines.set('busy', `${i}`, baseline);
+  expect([await baselines.get('busy', '24'), await baselines.get('quiet', 'old')]).toEqual([baseline, baseline]);
+  expect([await baselines.get('busy', '0'), await baselines.get('quiet', '24')]).toEqual([null, null]);
+});
+
+test('a publication is remembered as last written, for one repository', async () => {
+  const { publications } = held.store;
+  await publications.set('1', 'status', { remoteId: null, digest: null });
+  await publications.set('1', 'status', { remoteId: '7', digest: 'abc' });
+  expect(await publications.get('1', 'status')).toEqual({ remoteId: '7', digest: 'abc' });
+  expect(await publications.get('2', 'status')).toBeNull();
+});
