@@ -2,11 +2,17 @@ import { posix } from 'node:path';
 import type { Commit } from '../domain/change.ts';
 import type { Kind } from '../domain/stage.ts';
 import type { Task } from '../domain/task.ts';
-import { plain } from './inert.ts';
+import { plain, startsWithReference } from './inert.ts';
+import { redact } from './redact.ts';
 import { cutBytes, oneLine } from './text.ts';
 
 const DEFAULT_TEMPLATE = '{title}\n\n{summary}\n\n{refs}';
 const WIDTH = 72;
+const SKIP_CI = /\[((?:skip|no) (?:ci|actions)|(?:ci|actions) skip)\]/gi;
+/** Trailers that tools heed wherever they stand. */
+const POTENT_TRAILER = /(-by|skip-checks|breaking[ -]change) ?:[ :]*/gi;
+/** To git, any word and colon that start a line make a trailer. Addresses and `a::b` are let be. */
+const TRAILER_KEY = /^([a-z\d-]+) ?:(?![/:])/gim;
 const TYPES: Partial<Record<Kind, string>> = {
   feature: 'feat',
   refactor: 'refactor',
@@ -30,7 +36,7 @@ export function commitMessage({ task, issue, author, paths }: CommitFacts): stri
   const fields: Record<string, string> = {
     title,
     lower_title: title.replace(/^\p{Lu}(?=\p{Ll})/u, (letter) => letter.toLowerCase()),
-    summary: wrap(harmless(change?.summary ?? '', 2000)),
+    summary: wrap(harmless(change?.summary ?? '', 2000)).replaceAll(TRAILER_KEY, '$1 -'),
     type: (task.state.kind && TYPES[task.state.kind]) ?? 'fix',
     scope: scopeOf(paths),
     issue: issue === null ? '' : String(issue),
@@ -45,9 +51,13 @@ export function commitMessage({ task, issue, author, paths }: CommitFacts): stri
 }
 
 function harmless(text: string, limit: number): string {
-  return plain(cutBytes(oneLine(text), limit))
-    .replaceAll(/\[((?:skip|no) (?:ci|actions)|(?:ci|actions) skip)\]/gi, '($1)')
-    .replaceAll(/\b([a-z]{1,20}-(?:[a-z]{1,20}-)?by|skip-checks|breaking[ -]change):/gi, '$1');
+  const line = redact(oneLine(text), [])
+    .replaceAll(SKIP_CI, '($1)')
+    .replaceAll(POTENT_TRAILER, '$1 ')
+    .replaceAll(/(?<!\S)\/agent/gi, '`$&`');
+  // The template may put a closing keyword before the field, as `fix: {title}` does.
+  const bare = line.replace(/^[ :*_~]+/, '');
+  return cutBytes(plain(startsWithReference(bare) ? `Issue ${bare}` : line), limit).trim();
 }
 
 function wrap(text: string): string {

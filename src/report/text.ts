@@ -6,10 +6,9 @@ const ELLIPSIS = '…';
 export function cutBytes(text: string, limit: number): string {
   const whole = text.toWellFormed();
   if (Buffer.byteLength(whole) <= limit) return whole;
-  const { read } = new TextEncoder().encodeInto(
-    whole,
-    new Uint8Array(Math.max(limit - Buffer.byteLength(ELLIPSIS), 0)),
-  );
+  const room = limit - Buffer.byteLength(ELLIPSIS);
+  if (room < 0) return '';
+  const { read } = new TextEncoder().encodeInto(whole, new Uint8Array(room));
   return whole.slice(0, read) + ELLIPSIS;
 }
 
@@ -17,6 +16,7 @@ export function cutBytes(text: string, limit: number): string {
 export function headAndTail(text: string, limit: number): string {
   const bytes = Buffer.from(text);
   if (bytes.length <= limit) return text.toWellFormed();
+  if (limit < 1) return '';
   let start = bytes.length - Math.floor((limit * 2) / 3);
   const isContinuation = (byte = 0): boolean => (byte & 0xc0) === 0x80;
   while (isContinuation(bytes[start])) start++;
