@@ -7,8 +7,8 @@ import { abstention, MAX_FINDINGS, type Opinion, toFinding, unplaced } from './o
 
 /** The commands are the base's, so that a change cannot pass by rewriting its lint script. */
 export async function askAnalysers(context: StageContext): Promise<Opinion[]> {
-  const { state, workshop } = context;
-  const { base } = pinsOf(state);
+  const { state, mirror, workshop } = context;
+  const base = await mirror.trees.of(pinsOf(state).base);
   const { analysers } = await workshop.project(base);
   const onChange = await runAll(context, analysers, changeOf(state).tree);
   const complaining = [...onChange].filter(([, analysis]) => !isClean(analysis)).map(([analyser]) => analyser);
