@@ -44,12 +44,12 @@ export function bestCandidate(state: State): Candidate | null {
   if (!stopped || state.kind === 'review' || !('fetch' in state.done)) return null;
   const ended = state.attempts.filter((attempt) => isOnPresentPins(state, attempt)).map(({ candidate }) => candidate);
   const candidates = [...ended, state.untidied, state.candidate].filter((candidate) => candidate !== null);
-  const vetoed = candidates.filter((candidate) => objectionsTo(candidate).some(isVeto));
-  const everVetoed = vetoed.length > 0 || state.attempts.some(({ candidate }) => objectionsTo(candidate).some(isVeto));
+  const judged = [...state.attempts.map(({ candidate }) => candidate), state.candidate];
+  const vetoed = judged.filter((candidate) => objectionsTo(candidate).some(isVeto));
   const allowed = candidates.filter(({ change, verdicts }) => {
     // Once security has objected, a change that it has not cleared may well have the same fault.
-    const cleared = !everVetoed || verdicts.security?.status === 'passed';
-    return verdicts.guard?.status === 'passed' && cleared && !vetoed.some((bad) => bad.change.tree === change.tree);
+    const cleared = vetoed.length === 0 || verdicts.security?.status === 'passed';
+    return verdicts.guard?.status === 'passed' && cleared && !vetoed.some((bad) => bad?.change.tree === change.tree);
   });
   return allowed.toSorted((a, b) => checksPassed(a) - checksPassed(b)).at(-1) ?? null;
 }
