@@ -1,6 +1,9 @@
+import { randomUUID } from 'node:crypto';
 import { execa, type ResultPromise } from 'execa';
+import { LRUCache } from 'lru-cache';
 
 const TIMEOUT_MS = 15 * 60_000;
+const MEMO_BYTES = 32 * 1024 * 1024;
 const MAX_OUTPUT_BYTES = 256 * 1024 * 1024;
 
 /** How git finds the network and its own programs. Nothing else of the operator's environment or config applies. */
@@ -27,6 +30,18 @@ export interface GitOptions {
   readonly env?: Readonly<Record<string, string>>;
   /** Given through the environment, so that a credential is in no argument and no file. */
   readonly config?: Readonly<Record<string, string>>;
+  /** The answer follows from the object ids in the command alone, so it may come from the memo. */
+  readonly isFixed?: true;
+}
+
+export const FIXED: GitOptions = { isFixed: true };
+
+/** Recent answers that cannot change. Stages ask the same ones often, and starting git blocks the event loop. */
+export type Memo = LRUCache<string, Buffer>;
+
+export function createMemo(): Memo {
+  const sizeCalculation = (answer: Buffer, key: string): number => answer.length + key.length;
+  return new LRUCache({ maxSize: MEMO_BYTES, maxEntrySize: MEMO_BYTES / 4, sizeCalculation });
 }
 
 export interface GitResult {
@@ -38,9 +53,13 @@ export interface GitResult {
 /** Runs git on the host, in one bare repository. */
 export class Git {
   readonly dir: string;
+  readonly #memo: Memo;
+  /** Keeps this repository's answers apart from all others', an earlier one in the same folder included. */
+  readonly #id = randomUUID();
 
-  constructor(dir: string) {
+  constructor(dir: string, memo: Memo = createMemo()) {
     this.dir = dir;
+    this.#memo = memo;
   }
 
   async attempt(args: readonly string[], options: GitOptions = {}): Promise<GitResult> {
@@ -54,8 +73,12 @@ export class Git {
   }
 
   async bytes(args: readonly string[], options?: GitOptions): Promise<Buffer> {
+    const key = options?.isFixed && JSON.stringify([this.#id, args, options]);
+    const known = key && this.#memo.get(key);
+    if (known) return known;
     const { exitCode, stdout, stderr } = await this.attempt(args, options);
     if (exitCode !== 0) throw new GitError(`git ${args[0]} failed: ${stderr.trim()}`);
+    if (key) this.#memo.set(key, stdout);
     return stdout;
   }
 

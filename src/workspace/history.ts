@@ -42,7 +42,7 @@ export class History {
       [`GIT_${role}_DATE`, `@${time} +0000`],
     ]);
     const args = ['commit-tree', tree, ...parents.flatMap((parent) => ['-p', parent])];
-    return this.#git.line(args, { input: message, env: Object.fromEntries(identity) });
+    return this.#git.line(args, { input: message, env: Object.fromEntries(identity), isFixed: true });
   }
 
   /** A commit that only carries a tree to where git wants a commit. */

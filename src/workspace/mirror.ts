@@ -1,6 +1,6 @@
 import { glob, mkdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { Git, GitError, type GitOptions } from './git.ts';
+import { createMemo, Git, GitError, type GitOptions, type Memo } from './git.ts';
 import { History } from './history.ts';
 import { Trees } from './trees.ts';
 
@@ -26,8 +26,8 @@ export class Mirror {
   readonly history: History;
   #lastFetch: Promise<unknown> = Promise.resolve();
 
-  constructor(dir: string) {
-    this.git = new Git(dir);
+  constructor(dir: string, memo?: Memo) {
+    this.git = new Git(dir, memo);
     this.trees = new Trees(this.git);
     this.history = new History(this.git);
   }
@@ -102,6 +102,7 @@ function access({ authorization }: Remote): GitOptions {
 /** The mirrors in one folder, one for each repository. */
 export class Mirrors {
   readonly #dir: string;
+  readonly #memo = createMemo();
   readonly #open = new Map<string, Mirror>();
 
   constructor(dir: string) {
@@ -110,7 +111,8 @@ export class Mirrors {
 
   of(repositoryId: string): Mirror {
     const mirror =
-      this.#open.get(repositoryId) ?? new Mirror(join(this.#dir, `${encodeURIComponent(repositoryId)}.git`));
+      this.#open.get(repositoryId) ??
+      new Mirror(join(this.#dir, `${encodeURIComponent(repositoryId)}.git`), this.#memo);
     this.#open.set(repositoryId, mirror);
     return mirror;
   }

@@ -1,12 +1,12 @@
 import type { TreeFile, TreeFiles } from '../domain/files.ts';
-import type { Git } from './git.ts';
+import { FIXED, type Git } from './git.ts';
 
 /** One `cat-file` call reads about this much. */
 const BATCH_BYTES = 8 * 1024 * 1024;
 const ENTRY = /^100\d{3} blob (\w+) +(\d+)\t(.+)$/s;
 
 export async function readTree(git: Git, tree: string): Promise<TreeFiles> {
-  const entries = (await git.fields(['ls-tree', '-r', '-l', '-z', tree])).flatMap((entry): TreeFile[] => {
+  const entries = (await git.fields(['ls-tree', '-r', '-l', '-z', tree], FIXED)).flatMap((entry): TreeFile[] => {
     const [, blob, size, path] = ENTRY.exec(entry) ?? [];
     return blob && path ? [{ path, blob, size: Number(size) }] : [];
   });
@@ -15,7 +15,7 @@ export async function readTree(git: Git, tree: string): Promise<TreeFiles> {
     entries,
     read: async (path) => {
       const file = byPath.get(path);
-      return file ? git.bytes(['cat-file', 'blob', file.blob]) : null;
+      return file ? git.bytes(['cat-file', 'blob', file.blob], FIXED) : null;
     },
     readMany: (files) => readBlobs(git, files),
   };

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { TreeFiles } from '../domain/files.ts';
-import type { Git, GitOptions } from './git.ts';
+import { FIXED, type Git, type GitOptions } from './git.ts';
 import { readTree } from './tree-files.ts';
 
 export interface TreeEntry {
@@ -31,7 +31,7 @@ const ABSENT_MODE = '000000';
 const DIFF = ['diff-tree', '-r', '--no-renames', '--no-ext-diff', '--no-textconv'];
 const HUNK_HEADER = /^@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@/gm;
 
-/** Reads, compares and builds trees in a mirror, with no work tree. Wherever a tree is named, a commit will do. */
+/** Reads, compares and builds trees in a mirror, with no work tree. Objects are named by id; a commit will do for a tree. */
 export class Trees {
   readonly #git: Git;
 
@@ -40,7 +40,7 @@ export class Trees {
   }
 
   of(commit: string): Promise<string> {
-    return this.#git.line(['rev-parse', '--verify', `${commit}^{tree}`]);
+    return this.#git.line(['rev-parse', '--verify', `${commit}^{tree}`], FIXED);
   }
 
   files(tree: string): Promise<TreeFiles> {
@@ -49,12 +49,14 @@ export class Trees {
 
   /** Empty for a side of a change that is absent or a submodule. */
   async content(entry: TreeEntry | null): Promise<Buffer> {
-    return entry && entry.mode !== SUBMODULE_MODE ? this.#git.bytes(['cat-file', 'blob', entry.blob]) : Buffer.alloc(0);
+    return entry && entry.mode !== SUBMODULE_MODE
+      ? this.#git.bytes(['cat-file', 'blob', entry.blob], FIXED)
+      : Buffer.alloc(0);
   }
 
   async changes(from: string, to: string): Promise<FileChange[]> {
     // First two fields for each path (modes and ids, then the path), then one for each (its line counts).
-    const fields = await this.#git.fields([...DIFF, '-z', '--raw', '--numstat', '--no-abbrev', from, to]);
+    const fields = await this.#git.fields([...DIFF, '-z', '--raw', '--numstat', '--no-abbrev', from, to], FIXED);
     const count = fields.length / 3;
     return Array.from({ length: count }, (_, i) => {
       const [oldMode, newMode, oldBlob, newBlob] = (fields[2 * i] ?? '').slice(1).split(' ');
@@ -66,12 +68,12 @@ export class Trees {
 
   /** A unified diff for people and models, of everything or of the given paths. */
   async diff(from: string, to: string, paths: readonly string[] = []): Promise<string> {
-    const diff = await this.#git.bytes([...DIFF, '-p', '-U5', from, to, '--', ...paths]);
+    const diff = await this.#git.bytes([...DIFF, '-p', '-U5', from, to, '--', ...paths], FIXED);
     return diff.toString().replaceAll(/^index \w+\.\.\w+( \d+)?\n/gm, '');
   }
 
   async hunks(from: string, to: string, path: string): Promise<Hunk[]> {
-    const diff = await this.#git.bytes([...DIFF, '-p', '-U0', from, to, '--', path]);
+    const diff = await this.#git.bytes([...DIFF, '-p', '-U0', from, to, '--', path], FIXED);
     // Only a line feed starts a line here: a file's own carriage returns must not pass for one.
     const headers = diff.toString('latin1').replaceAll('\r', ' ').matchAll(HUNK_HEADER);
     return [...headers].map(([, oldLine, oldCount, newLine, newCount]) => ({
@@ -85,9 +87,9 @@ export class Trees {
   }
 
   apply(tree: string, patch: Uint8Array): Promise<string> {
+    if (patch.length === 0) return this.of(tree);
     return this.#withIndex(tree, async (index) => {
-      if (patch.length > 0)
-        await this.#git.bytes(['apply', '--cached', '--whitespace=nowarn'], { ...index, input: patch });
+      await this.#git.bytes(['apply', '--cached', '--whitespace=nowarn'], { ...index, input: patch });
       return this.#git.line(['write-tree'], index);
     });
   }

@@ -8,6 +8,7 @@ import { listen } from '../http.ts';
 import { MODEL, ModelServer } from '../model/server.ts';
 import { bareEnv, removeDir, tempDir } from '../shell.ts';
 import { App } from './app.ts';
+import { copyBlankDatabase } from './blank-database.ts';
 import { createDatabase } from './postgres.ts';
 
 /** Outlives the temporary home, so that only the first start pays for compiling. */
@@ -20,6 +21,7 @@ export class World {
     const [repos, home, data, tmp] = ['github', 'home', 'data', 'tmp'].map((name) => path.join(dir, name));
     for (const folder of [repos, home, data, tmp]) fs.mkdirSync(folder);
     const database = databaseServer ? await createDatabase(databaseServer) : undefined;
+    if (!database) await copyBlankDatabase(path.join(data, 'database'));
     const [github, model] = await Promise.all([GitHub.start(repos), ModelServer.start()]);
     const keyFile = path.join(dir, 'app-key.pem');
     fs.writeFileSync(keyFile, github.auth.privateKey, { mode: 0o600 });
