@@ -51,10 +51,9 @@ test.each([
   const issue = repo.askForFix();
   await app.settled();
 
-  expect(issue.pull.check('quality')).toMatchObject({
-    conclusion: 'skipped',
-    output: { summary: expect.stringContaining(reason) },
-  });
+  expect(issue.botText).toContain('quality was skipped');
+  expect(issue.botText).toContain(reason);
+  expect(issue.pull.check('quality')).toBeUndefined();
 });
 
 describe('with SonarQube', () => {
