@@ -23,7 +23,7 @@ const NO_TESTS: TestRun = {
 };
 
 /** Lays the commands from a repository's settings over what was detected. */
-export function overlay(toolchain: Toolchain, { setup, build, test, limits }: Settings): Project {
+export function overlay(toolchain: Toolchain, { setup, build, test, format, limits }: Settings): Project {
   const { suite, programFolders } = toolchain;
   const timeoutMs = Math.ceil(limits.command_seconds * 1000);
   const open = (shell: Shell, ...first: string[]): Session =>
@@ -39,6 +39,7 @@ export function overlay(toolchain: Toolchain, { setup, build, test, limits }: Se
     commandFor: (files) => built?.commandFor(files) ?? null,
     runTests: async (shell, files = []) => (built ? built.run(open(shell), files) : NO_TESTS),
     analysers: toolchain.analysers.map((it) => ({ command: it.command, run: (shell) => runAnalysis(open(shell), it) })),
+    format: format === null ? null : (shell): Promise<StepResult> => open(shell).step(format),
     dependencyFolders: toolchain.dependencyFolders,
     isTest: toolchain.isTest,
     isRunnableTest: toolchain.isRunnableTest,

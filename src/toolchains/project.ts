@@ -48,6 +48,8 @@ export interface Project {
   /** What a person types to run every test. Null when the repository has no tests to run. */
   readonly testCommand: string | null;
   readonly analysers: readonly Analyser[];
+  /** Null unless the settings name a formatter. */
+  readonly format: ((shell: Shell) => Promise<StepResult>) | null;
   /** Folders in the checkout that hold installed dependencies, each under its name. */
   readonly dependencyFolders: readonly string[];
 

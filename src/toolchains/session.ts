@@ -50,10 +50,14 @@ export class Session {
     return { exitCode, refusedHosts, output: headAndTail(printed + ending, MAX_OUTPUT_CHARS) };
   }
 
-  /** Runs a line with the package registries in reach. */
-  async install(command: string, env: Command['env']): Promise<StepResult> {
-    const { exitCode, output, refusedHosts } = await this.execute(command, { env, network: 'registries' });
+  async step(command: string, options?: Pick<Command, 'env' | 'network'>): Promise<StepResult> {
+    const { exitCode, output, refusedHosts } = await this.execute(command, options);
     return exitCode === 0 ? { ok: true } : { ok: false, command, output, refusedHosts };
+  }
+
+  /** Runs a line with the package registries in reach. */
+  install(command: string, env: Command['env']): Promise<StepResult> {
+    return this.step(command, { env, network: 'registries' });
   }
 
   /** Null when the file is missing or too large. */

@@ -91,7 +91,8 @@ async function examine(
   };
   const forgotten = isFirst ? await desk.forgotten(change.tree) : [];
   const hint = `These new files are not in \`files\`, and will be dropped: ${forgotten.join(', ')}. List those that the change needs.`;
-  return { change, faults: [...(await inspect(context, change, ALL_RULES)), ...(forgotten.length > 0 ? [hint] : [])] };
+  const hints = [forgotten.length > 0 ? hint : null, isFirst ? taken.complaint : null].filter((text) => text !== null);
+  return { change, faults: [...(await inspect(context, change, ALL_RULES)), ...hints] };
 }
 
 /** What the write tools refuse at once. The guard catches the same when a shell does it. */

@@ -9,9 +9,10 @@ import { CaptureError, type Checkout } from '../../workspace/checkout.ts';
 import type { FileChange } from '../../workspace/trees.ts';
 import type { StageContext } from '../context.ts';
 import { readingTools } from './ask.ts';
+import { type Formatted, format } from './format.ts';
 import { pinsOf } from './state.ts';
 
-export type Taken = { readonly tree: string } | { readonly problem: string };
+export type Taken = Formatted | { readonly problem: string };
 
 /** A checkout in which a model edits, and from which its edits alone are taken. */
 export class Desk implements AsyncDisposable {
@@ -44,7 +45,7 @@ export class Desk implements AsyncDisposable {
     return [...readingTools(box), bashTool(box, { timeoutMs }), editTool(box, policy), writeTool(box, policy)];
   }
 
-  /** The tree with the model's edits that `keep` admits. A new file counts only if it is listed. */
+  /** The tree with the model's edits that `keep` admits, formatted. A new file counts only if it is listed. */
   async take(files: readonly string[], keep: (path: string) => boolean = () => true): Promise<Taken> {
     const { trees } = this.#context.mirror;
     const listed = files.map((path) => this.#relative(path)).filter((path) => path !== null);
@@ -52,7 +53,7 @@ export class Desk implements AsyncDisposable {
       const edits = await trees.changes(this.#found, await this.checkout.capture(listed));
       const isByproduct = await this.#byproductTest();
       const kept = edits.filter((edit) => keep(edit.path) && (listed.includes(edit.path) || !isByproduct(edit)));
-      return { tree: await trees.graft(this.#from, kept) };
+      return await format(this.#context, this.#from, await trees.graft(this.#from, kept));
     } catch (error) {
       if (error instanceof CaptureError) return { problem: `Your changes could not be read. ${error.message}` };
       throw error;
