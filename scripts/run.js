@@ -30,6 +30,10 @@ const SCRIPTS = {
     await ensureBubblewrap();
     await must(process.execPath, 'scripts/demo.ts', ...args);
   },
+  async bench() {
+    await ensureBubblewrap();
+    await must(process.execPath, 'bench/run.ts', ...args);
+  },
   async lint() {
     await must(tool('biome'), 'check', '--error-on-warnings', ...args);
     await must(tool('depcruise'), 'src');

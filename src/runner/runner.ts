@@ -40,9 +40,14 @@ export class Runner {
   }
 
   policy({ settings, brief }: Pick<Task, 'settings' | 'brief'>, planFirst = false): Policy {
-    const { models } = this.#parts;
+    const { models, services } = this.#parts;
     const tiers = { hasFallback: models.has('fallback'), hasEscalation: models.has('escalation') };
-    return policyFor(settings, { fromOutsider: brief.fromOutsider, planFirst, ...tiers });
+    // An operator's quality gate is not for triage to leave out.
+    const quality = services.sonar && settings.stages.quality === 'auto' ? true : settings.stages.quality;
+    return policyFor(
+      { ...settings, stages: { ...settings.stages, quality } },
+      { fromOutsider: brief.fromOutsider, planFirst, ...tiers },
+    );
   }
 
   /** Records an event on a task that no worker is running, along with any change to the task's other fields. */

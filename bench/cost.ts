@@ -1,0 +1,66 @@
+// What the plumbing itself costs. The model is scripted, so this says nothing about how well bugs get solved.
+import { countTokens } from 'gpt-tokenizer/encoding/o200k_base';
+import { MODEL_STAGES } from '../src/config/agent-file.ts';
+import { calculator, freshFix, solve, wrongFix } from '../test/support/fixtures/calculator.ts';
+import { call, finding, findings, submit } from '../test/support/model/steps.ts';
+import { startSearxng } from '../test/support/searxng.ts';
+import type { Story } from '../test/support/story/story.ts';
+import { withStory } from './with-story.ts';
+
+const TARGETS = { conversations: 6, gitHubCalls: 30, promptTokens: 2000 };
+
+export async function run(): Promise<boolean> {
+  const searxng = await startSearxng();
+  const { easy, prompts } = await withStory({ env: { AGENT_SEARXNG_URL: searxng.url } }, async (story, nextStory) => ({
+    easy: await easyFix(story),
+    prompts: await fixedPrompts(nextStory()),
+  })).finally(() => searxng.close());
+
+  console.log('An easy fix that succeeds at once, from a cold start (scripted model, GitHub stand-in)');
+  console.table({
+    'model conversations': { measured: easy.conversations, 'at most': TARGETS.conversations },
+    'GitHub API calls': { measured: easy.gitHubCalls, 'at most': TARGETS.gitHubCalls },
+  });
+  console.log(
+    `Each stage's fixed prompt with its tools, at its largest, in o200k tokens (at most ${TARGETS.promptTokens})`,
+  );
+  console.table(Object.fromEntries([...prompts].map(([stage, tokens]) => [stage, { tokens }])));
+  const largest = Math.max(...prompts.values());
+  return (
+    easy.conversations <= TARGETS.conversations &&
+    easy.gitHubCalls <= TARGETS.gitHubCalls &&
+    largest <= TARGETS.promptTokens
+  );
+}
+
+async function easyFix({ github, model, app }: Story): Promise<{ conversations: number; gitHubCalls: number }> {
+  solve(model);
+  const issue = github.createRepo().askForFix();
+  await app.settled();
+  if (!issue.pull) throw new Error('The easy fix opened no pull request.');
+  const calls = github.requests.filter(({ path }) => path.startsWith('/api/'));
+  return { conversations: model.stages.length, gitHubCalls: calls.length };
+}
+
+/** One hard task that meets every stage with every optional tool and page, and one question. */
+async function fixedPrompts({ github, model, app }: Story): Promise<Map<string, number>> {
+  const fenced = (steps: unknown[]): unknown[] => [call('acknowledge_scope'), ...steps];
+  solve(model, fenced(wrongFix), fenced(freshFix))
+    .on('triage', submit({ difficulty: 'hard', stages: ['research', 'plan', 'refactor'] }))
+    .on('reviewer', findings(finding()))
+    .on('arbiter', submit({ ruling: 'approve' }));
+  const issue = github.createRepo({ config: 'review_mode: paranoid\nscope: [src]\n' }).askForFix(calculator.issue);
+  await app.settled();
+  issue.comment('/agent ask Where is the loop?');
+  await app.settled();
+
+  return new Map(
+    MODEL_STAGES.map((stage) => {
+      const sizes = model.requests
+        .filter((request) => request.stage === stage)
+        .map(({ body }) => countTokens(body.messages[0].content) + countTokens(JSON.stringify(body.tools)));
+      if (sizes.length === 0) throw new Error(`The ${stage} stage was never asked.`);
+      return [stage, Math.max(...sizes)];
+    }),
+  );
+}

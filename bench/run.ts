@@ -1,0 +1,19 @@
+// `npm run bench -- [name] [arguments]`. With no name, it runs those that need no model and no download.
+type Benchmark = () => Promise<{ run(args: string[]): Promise<boolean> }>;
+
+const BENCHMARKS: Record<string, Benchmark> = {
+  cost: () => import('./cost.ts'),
+  gates: () => import('./gates/run.ts'),
+};
+const BY_DEFAULT = ['cost'];
+
+const [name, ...args] = process.argv.slice(2);
+for (const each of name ? [name] : BY_DEFAULT) {
+  const load = Object.hasOwn(BENCHMARKS, each) ? BENCHMARKS[each] : undefined;
+  if (!load) {
+    console.error(`There is no benchmark "${each}". There are: ${Object.keys(BENCHMARKS).join(', ')}.`);
+    process.exit(2);
+  }
+  const isWithinTargets = await (await load()).run(args);
+  if (!isWithinTargets) process.exitCode = 1;
+}
