@@ -28,6 +28,8 @@ export interface Toolchain
   /** The variables that keep this ecosystem's package managers from running install scripts. */
   readonly scriptsOff: Readonly<Record<string, string>>;
   install(session: Session, options: { readonly scripts: boolean }): Promise<StepResult>;
+  /** Adds packages to the manifest, the lockfile and the environment, with install scripts off. */
+  add?(session: Session, packages: readonly string[]): Promise<StepResult>;
   /** Whether a `setup` command reads no more of the tree than `environmentKey` covers. */
   isPlainInstall(command: string): boolean;
   /** As a project's. `commands` are `test` and `build` from the settings, which may call the repository's scripts. */
