@@ -1,6 +1,8 @@
 export default {
   roots: ['test'],
   testMatch: ['**/*.test.ts'],
+  // These need more than Node, git and a sandbox: other toolchains, Podman, a package registry.
+  testPathIgnorePatterns: process.env.REDGREEN_FULL_TESTS ? [] : ['\\.ci\\.test\\.ts$'],
   testEnvironment: './test/support/environment.js',
   extensionsToTreatAsEsm: ['.ts'],
   transform: { '\\.ts$': ['@swc/jest', { jsc: { target: 'es2024' } }] },
