@@ -29,12 +29,21 @@ export interface EngineOptions {
 }
 
 export async function openEngine({ environment, envFile, log, warn }: EngineOptions): Promise<Engine> {
-  const { dataDir, databaseUrl, egressAllow, app } = environment;
+  const { dataDir, databaseUrl } = environment;
   await using resources = new AsyncDisposableStack();
   const onError = (error: Error): void => log.error({ err: error }, 'The database reported an error');
   const { store, connection } = resources.use(await openStore({ dataDir, databaseUrl, onError }));
+  const sandbox = await sandboxFor({ environment, envFile, warn });
+  resources.defer(() => sandbox.close());
+  const held = resources.move();
+  const mirrors = new Mirrors(join(dataDir, 'mirrors'));
+  return { store, connection, sandbox, mirrors, log, [Symbol.asyncDispose]: () => held.disposeAsync() };
+}
+
+export function sandboxFor({ environment, envFile, warn }: Omit<EngineOptions, 'log'>): Promise<Sandbox> {
+  const { dataDir, egressAllow, app } = environment;
   const secretPaths = [dataDir, envFile, ...(app?.privateKeyPath ? [app.privateKeyPath] : [])];
-  const sandbox = await openSandbox({
+  return openSandbox({
     kind: environment.sandbox,
     dir: join(dataDir, 'sandbox'),
     secretPaths,
@@ -42,10 +51,6 @@ export async function openEngine({ environment, envFile, log, warn }: EngineOpti
     hostEnv: process.env,
     warn,
   });
-  resources.defer(() => sandbox.close());
-  const held = resources.move();
-  const mirrors = new Mirrors(join(dataDir, 'mirrors'));
-  return { store, connection, sandbox, mirrors, log, [Symbol.asyncDispose]: () => held.disposeAsync() };
 }
 
 export function secretsOf({ app, databaseUrl, sonar }: Environment, catalog: ModelCatalog | null): string[] {

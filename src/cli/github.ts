@@ -22,7 +22,18 @@ export function gitHubParts(
   const { store, mirrors, sandbox, log, models, services } = parts;
   const app = new GitHubApp(credentials, environment.github, log);
   const operator = { ceilings: environment.ceilings, modelNames: models.names };
-  return { app, store, queue, runner: new Runner(parts), mirrors, sandbox, operator, secrets: services.secrets, log };
+  return {
+    app,
+    store,
+    queue,
+    runner: new Runner(parts),
+    mirrors,
+    sandbox,
+    models,
+    operator,
+    secrets: services.secrets,
+    log,
+  };
 }
 
 /** Works both queues. When the signal aborts, running tasks are put back for the next worker. */

@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { Command, CommanderError } from 'commander';
 import { z } from 'zod';
 import { UsageError } from '../domain/usage-error.ts';
+import type { DoctorOptions } from './doctor.ts';
 import type { FixOptions } from './fix.ts';
 
 const USAGE_EXIT_CODE = 2;
@@ -29,6 +30,16 @@ function program(signal: AbortSignal): Command {
     .option('--dry-run', 'show the route, the models and the limits, and run nothing')
     .action(async (text: string | undefined, options: FixOptions) => {
       process.exitCode = await (await import('./fix.ts')).fix(text, options, signal);
+    });
+
+  redgreen
+    .command('doctor')
+    .description('check the model, the sandbox, the database and a repository, and say how to mend each')
+    .option('--repo <dir>', 'the repository to install and test; the current folder, unless --server is given')
+    .option('--server', "check the server's settings in .env, and its GitHub App")
+    .option('--json', 'print the findings as one JSON object')
+    .action(async (options: DoctorOptions) => {
+      process.exitCode = await (await import('./doctor.ts')).doctor(options, signal);
     });
   return redgreen;
 }

@@ -1,5 +1,6 @@
 import type { Logger } from 'pino';
 import type { OperatorRules } from '../config/agent-file.ts';
+import type { Models } from '../domain/model.ts';
 import type { Sandbox } from '../domain/sandbox.ts';
 import type { Runner } from '../runner/runner.ts';
 import type { Queue } from '../store/queue.ts';
@@ -14,6 +15,7 @@ export interface GitHubParts {
   readonly runner: Runner;
   readonly mirrors: Mirrors;
   readonly sandbox: Sandbox;
+  readonly models: Models;
   readonly operator: OperatorRules;
   /** The operator's own secrets, which are masked in all that is posted. */
   readonly secrets: readonly string[];

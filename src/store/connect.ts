@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { mkdir, rename, rm } from 'node:fs/promises';
+import { access, constants, mkdir, rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { DatabaseSync } from 'node:sqlite';
 import { PGlite } from '@electric-sql/pglite';
@@ -51,15 +51,19 @@ export async function connectEmbedded(dataDir: string): Promise<Connection> {
   return { db, boss: { db: fromPglite(pglite), backend: 'pglite' }, isEmbedded: true, close: () => pglite.close() };
 }
 
-/** Two processes on one folder would corrupt it silently. This lock dies with its process, so none is ever stale. */
-export async function lockDataDir(dataDir: string): Promise<Disposable> {
-  let lock: DatabaseSync;
+export async function prepareDataDir(dataDir: string): Promise<void> {
   try {
     await mkdir(dataDir, { recursive: true, mode: 0o700 });
-    lock = new DatabaseSync(join(dataDir, 'lock'));
+    await access(dataDir, constants.W_OK);
   } catch {
     throw new UsageError(`The data folder ${dataDir} cannot be written. Set AGENT_DATA_DIR to one that can.`);
   }
+}
+
+/** Two processes on one folder would corrupt it silently. This lock dies with its process, so none is ever stale. */
+export async function lockDataDir(dataDir: string): Promise<Disposable> {
+  await prepareDataDir(dataDir);
+  const lock = new DatabaseSync(join(dataDir, 'lock'));
   try {
     lock.exec('begin exclusive');
   } catch {

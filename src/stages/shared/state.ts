@@ -1,7 +1,7 @@
 import type { Change, Pins } from '../../domain/change.ts';
 import type { State } from '../../domain/state.ts';
 
-export function pinsOf({ pins }: State): Pins {
+export function pinsOf({ pins }: Pick<State, 'pins'>): Pins {
   if (!pins) throw new Error('A stage ran before the commits were pinned.');
   return pins;
 }

@@ -1,0 +1,141 @@
+import { join } from 'node:path';
+import type { Logger } from 'pino';
+import { resolveSettings } from '../config/agent-file.ts';
+import { localEnvPath, localVariables, serverEnvPath, serverVariables } from '../config/env-file.ts';
+import { type Environment, readEnvironment } from '../config/environment.ts';
+import { loadManifest } from '../config/manifest.ts';
+import { readModelCatalog } from '../config/models.ts';
+import { type Diagnosis, isReady, type Readiness } from '../domain/readiness.ts';
+import type { Sandbox } from '../domain/sandbox.ts';
+import { UsageError } from '../domain/usage-error.ts';
+import { GitHubApp } from '../github/api/app.ts';
+import { examineApp } from '../github/doctor.ts';
+import { createModels } from '../model/models.ts';
+import { examineModel } from '../readiness/model.ts';
+import { examineRepository } from '../readiness/repository.ts';
+import { doctorReport, suggestedSettings } from '../report/doctor.ts';
+import { redact } from '../report/redact.ts';
+import { describeFault } from '../report/replies.ts';
+import { connectServer, prepareDataDir } from '../store/connect.ts';
+import { LocalRepository } from '../terminal/local-repository.ts';
+import { toPlainText } from '../terminal/screen.ts';
+import { Mirrors } from '../workspace/mirror.ts';
+import { sandboxFor, secretsOf } from './engine.ts';
+import { createLog } from './log.ts';
+
+export interface DoctorOptions {
+  readonly repo?: string;
+  readonly server?: boolean;
+  readonly json?: boolean;
+}
+
+/** Checks all that a task needs, and says how to mend each. Gives the exit code. */
+export async function doctor(options: DoctorOptions, signal: AbortSignal): Promise<number> {
+  const cwd = process.cwd();
+  const variables = options.server ? serverVariables(process.env, cwd) : localVariables(process.env);
+  const environment = readEnvironment(variables);
+  const catalog = await attempt('Model', async () => readModelCatalog(variables));
+  const secrets = secretsOf(environment, 'status' in catalog ? null : catalog);
+  const envFile = options.server ? serverEnvPath(cwd) : localEnvPath(process.env);
+  const sandbox = await attempt('Sandbox', () => sandboxFor({ environment, envFile, warn: console.warn }));
+
+  const own = [
+    ...(options.server ? [await examineCredentials(environment, createLog('error', secrets))] : []),
+    await examineDatabase(environment),
+    'status' in catalog ? catalog : await examineModel(createModels(catalog), signal),
+    'status' in sandbox ? sandbox : describeSandbox(sandbox),
+  ];
+  const folder = options.repo ?? (options.server ? null : '.');
+  const modelNames = 'status' in catalog ? [] : [...catalog.named.keys()];
+  const { diagnoses, trial } =
+    'status' in sandbox
+      ? NOTHING
+      : await examineFolder(folder, environment, modelNames, sandbox, signal).finally(() => sandbox.close());
+
+  const readiness = { diagnoses: [...own, ...diagnoses], trial };
+  console.log(redact(options.json ? JSON.stringify(toJson(readiness)) : toPlainText(doctorReport(readiness)), secrets));
+  return isReady(readiness) ? 0 : 1;
+}
+
+const NOTHING: Readiness = { diagnoses: [], trial: null };
+
+/** What would stop another command is here one finding among the others. */
+async function attempt<T>(subject: string, open: () => Promise<T>): Promise<T | Diagnosis> {
+  try {
+    return await open();
+  } catch (error) {
+    if (!(error instanceof UsageError)) throw error;
+    return { subject, status: 'problem', finding: error.message };
+  }
+}
+
+async function examineCredentials({ app, github }: Environment, log: Logger): Promise<Diagnosis> {
+  if (app) return examineApp(new GitHubApp(app, github, log), loadManifest().default_permissions);
+  return {
+    subject: 'GitHub App',
+    status: 'problem',
+    finding: 'None is set up.',
+    cure: 'Run `npm start`, and open the link that it prints.',
+  };
+}
+
+/** It takes no lock and migrates nothing, so it is safe beside a running server. */
+function examineDatabase({ databaseUrl, dataDir }: Environment): Promise<Diagnosis> {
+  return attempt<Diagnosis>('Database', async () => {
+    await prepareDataDir(dataDir);
+    if (databaseUrl) await (await connectServer(databaseUrl, () => {})).close();
+    return {
+      subject: 'Database',
+      status: 'ok',
+      finding: databaseUrl ? 'PostgreSQL answers.' : `Embedded, in ${dataDir}.`,
+    };
+  });
+}
+
+function describeSandbox({ kind }: Sandbox): Diagnosis {
+  if (kind !== 'none') return { subject: 'Sandbox', status: 'ok', finding: `${kind} works.` };
+  return { subject: 'Sandbox', status: 'warning', finding: 'There is none.', cure: 'Unset AGENT_SANDBOX.' };
+}
+
+async function examineFolder(
+  folder: string | null,
+  environment: Environment,
+  modelNames: string[],
+  sandbox: Sandbox,
+  signal: AbortSignal,
+): Promise<Readiness> {
+  if (folder === null) return NOTHING;
+  const repository = await attempt('Repository', () => LocalRepository.open(folder));
+  if ('status' in repository) return { diagnoses: [repository], trial: null };
+  const resolved = resolveSettings(await repository.agentFiles(), { ceilings: environment.ceilings, modelNames });
+  if (!resolved.ok) {
+    const findings = resolved.faults.map((fault) => toPlainText(describeFault(fault)));
+    return { diagnoses: findings.map((finding) => ({ subject: 'Settings', status: 'problem', finding })), trial: null };
+  }
+  const mirror = new Mirrors(join(environment.dataDir, 'mirrors')).of(repository.id);
+  await mirror.fetch({ url: repository.gitDir }, ['HEAD']);
+  console.error('Installing and testing the repository in the sandbox…');
+  return examineRepository({ mirror, commit: repository.head, settings: resolved.settings, sandbox, signal });
+}
+
+function toJson(readiness: Readiness): Record<string, unknown> {
+  const { diagnoses, trial } = readiness;
+  return {
+    ready: isReady(readiness),
+    checks: diagnoses.map(({ subject, status, finding, cure = null, detail = null }) => ({
+      subject,
+      status,
+      finding,
+      cure,
+      detail,
+    })),
+    repository: trial && {
+      toolchain: trial.toolchain,
+      test_command: trial.testCommand,
+      install_seconds: trial.installSeconds,
+      test_seconds: trial.testSeconds,
+      tests: trial.tests,
+    },
+    agent_yml: suggestedSettings(readiness),
+  };
+}

@@ -1,0 +1,91 @@
+import type { Diagnosis } from '../domain/readiness.ts';
+import type { Settings } from '../domain/settings.ts';
+import { examineModel } from '../readiness/model.ts';
+import { examineRepository } from '../readiness/repository.ts';
+import { likelyMessages } from '../report/commit-message.ts';
+import { doctorReport } from '../report/doctor.ts';
+import type { GitHubApp, Repository } from './api/app.ts';
+import { faultOf } from './api/faults.ts';
+import { brokenRules, requiresSignatures, rulesFor } from './host/rules.ts';
+import type { GitHubParts } from './parts.ts';
+
+/** The answer to `/agent doctor`. */
+export async function doctorComment(
+  repository: Repository,
+  settings: Settings,
+  parts: GitHubParts,
+  signal: AbortSignal,
+): Promise<string> {
+  const base = settings.base ?? repository.defaultBranch;
+  const mirror = parts.mirrors.of(repository.key);
+  const [commit] = (await mirror.fetch(await repository.remote('read'), [`refs/heads/${base}`])).values();
+  const missing: Diagnosis = {
+    subject: 'Repository',
+    status: 'problem',
+    finding: `There is no commit on \`${base}\`.`,
+    cure: 'Push one, or mend `base`.',
+  };
+  const { diagnoses, trial } = commit
+    ? await examineRepository({ mirror, commit, settings, sandbox: parts.sandbox, signal })
+    : { diagnoses: [missing], trial: null };
+  const others = [await examineRules(parts.app, repository, settings, base), await examineModel(parts.models, signal)];
+  return doctorReport({ diagnoses: [...diagnoses, ...others], trial });
+}
+
+async function examineRules(
+  app: GitHubApp,
+  repository: Repository,
+  settings: Settings,
+  base: string,
+): Promise<Diagnosis> {
+  const subject = 'Rulesets';
+  const branch = `${settings.branch_prefix}issue-1`;
+  const [ours, theirs] = [await rulesFor(repository, branch), await rulesFor(repository, base)];
+  const { login: name, email } = await app.identity(repository);
+  const task = { settings, brief: { title: 'Mend the fault' }, state: { kind: null, candidate: null } };
+  const messages = likelyMessages({ task, issue: 1, author: { name, email } });
+  const broken = brokenRules(ours, { branch, isNew: true, isMerge: false, email, messages });
+  if (broken.length > 0) return { subject, status: 'problem', finding: broken.join(' ') };
+  const mustSign = requiresSignatures([...ours, ...theirs]);
+  return {
+    subject,
+    status: 'ok',
+    finding: mustSign ? 'Commits must be signed, so GitHub will sign them.' : 'None is in the way.',
+  };
+}
+
+/** Whether GitHub takes the App's key, and the App has the permissions that the manifest asks for. */
+export async function examineApp(app: GitHubApp, needed: Readonly<Record<string, string>>): Promise<Diagnosis> {
+  const subject = 'GitHub App';
+  try {
+    const { data } = await app.api.apps.getAuthenticated();
+    const granted = new Map(Object.entries(data?.permissions ?? {}));
+    const lacking = Object.entries(needed).filter(
+      ([name, level]) => granted.get(name) !== level && granted.get(name) !== 'write',
+    );
+    if (lacking.length === 0) return { subject, status: 'ok', finding: `GitHub knows it as ${data?.slug}.` };
+    const finding = `It lacks permissions: ${lacking.map(([name, level]) => `${name} (${level})`).join(', ')}.`;
+    return {
+      subject,
+      status: 'warning',
+      finding,
+      cure: "Add them in the App's settings on GitHub, and accept them in each installation.",
+    };
+  } catch (error) {
+    const status = faultOf(error)?.status;
+    if (status === undefined) throw error;
+    return status >= 500
+      ? {
+          subject,
+          status: 'problem',
+          finding: 'GitHub could not be reached.',
+          cure: "Check GHE_HOST and this machine's network.",
+        }
+      : {
+          subject,
+          status: 'problem',
+          finding: `GitHub refused its key (status ${status}).`,
+          cure: "Check APP_ID, the private key and this machine's clock.",
+        };
+  }
+}
