@@ -1,11 +1,12 @@
-// `npm run bench -- [name] [arguments]`. With no name, it runs those that need no model and no download.
+// `npm run bench -- [name] [arguments]`. With no name, it runs those that need no model.
 type Benchmark = () => Promise<{ run(args: string[]): Promise<boolean> }>;
 
 const BENCHMARKS: Record<string, Benchmark> = {
   cost: () => import('./cost.ts'),
   gates: () => import('./gates/run.ts'),
+  prepare: () => import('./prepare.ts'),
 };
-const BY_DEFAULT = ['cost'];
+const BY_DEFAULT = ['cost', 'prepare'];
 
 const [name, ...args] = process.argv.slice(2);
 for (const each of name ? [name] : BY_DEFAULT) {
