@@ -68,7 +68,7 @@ export class Trees {
 
   /** A unified diff for people and models, of everything or of the given paths. */
   async diff(from: string, to: string, paths: readonly string[] = []): Promise<string> {
-    const diff = await this.#git.bytes([...DIFF, '-p', '-U5', from, to, '--', ...paths], FIXED);
+    const diff = await this.#git.bytes([...DIFF, '-p', '-U10', from, to, '--', ...paths], FIXED);
     return diff.toString().replaceAll(/^index \w+\.\.\w+( \d+)?\n/gm, '');
   }
 

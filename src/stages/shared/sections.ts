@@ -1,4 +1,4 @@
-import type { FrozenTests } from '../../domain/evidence.ts';
+import type { FrozenTests, RedTest } from '../../domain/evidence.ts';
 import type { Finding } from '../../domain/finding.ts';
 import type { Attempt, Setback, State } from '../../domain/state.ts';
 import type { Task } from '../../domain/task.ts';
@@ -39,8 +39,15 @@ export function environment(project: Project, testFiles: readonly string[]): Sec
   return { tag: 'environment', text: lines.filter(Boolean).join('\n') };
 }
 
+/** Frames inside libraries and the runtime are most of a stack, and tell nothing about the repository. */
+export function describeRed({ name, message }: RedTest): string {
+  const isForeign = (line: string): boolean =>
+    /^\s*at /.test(line) && /node_modules\/|[( ]node:|<anonymous>\)?$/.test(line);
+  return [name, ...message.split('\n').filter((line) => !isForeign(line))].join('\n');
+}
+
 export function describeFrozen({ tests, files, output }: FrozenTests): string {
-  const failures = tests.length > 0 ? tests.map(({ name, message }) => `${name}\n${message}`) : [output];
+  const failures = tests.length > 0 ? tests.map(describeRed) : [output];
   const code = files.map(({ path, hunks }) => `Added to ${path}:\n${hunks.join('...\n')}`);
   return [...code, 'On the base commit they fail like this:', ...failures].join('\n\n');
 }

@@ -2,6 +2,7 @@ import type { Evidence, Review } from '../../domain/evidence.ts';
 import type { Outcome } from '../../domain/outcome.ts';
 import type { StageContext } from '../context.ts';
 import { runGate } from '../shared/gate.ts';
+import { describeRed } from '../shared/sections.ts';
 import { changeOf } from '../shared/state.ts';
 
 export function tester(context: StageContext): Promise<Outcome<Review>> {
@@ -17,7 +18,7 @@ export function tester(context: StageContext): Promise<Outcome<Review>> {
       { tag: 'what_redgreen_ran', text: evidence ? describe(evidence) : `${failure?.summary}\n\n${failure?.note}` },
       { tag: 'declared_test_changes', text: declared.join('\n') },
       { tag: 'tests_gone_or_skipped', text: evidence?.removed.join('\n') },
-      { tag: 'unguarded_hunks', text: unguarded?.join('\n') },
+      { tag: 'unguarded_hunks', text: unguarded?.join('\n') || 'None found.' },
     ],
   );
 }
@@ -32,8 +33,10 @@ function describe({ proof, command, extent, passed, added }: Evidence): string {
   switch (proof.status) {
     case 'proven': {
       const { tests, output } = proof.frozen;
-      const failures = tests.length > 0 ? tests.map(({ name, message }) => `${name}\n${message}`) : [output];
-      return [run, 'These pass with the change, and without it fail like this:', ...failures].join('\n\n');
+      const failures = tests.length > 0 ? tests.map(describeRed) : [output];
+      const others = added.filter((name) => !tests.some((test) => test.name === name));
+      const passing = others.length > 0 ? [`New tests that pass without it too: ${others.join('; ')}`] : [];
+      return [run, 'These pass with the change, and without it fail like this:', ...failures, ...passing].join('\n\n');
     }
     case 'unproven':
       return `${run}\nNo test fails without the change, and the pull request says so: ${proof.reason}`;
