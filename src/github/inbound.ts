@@ -6,14 +6,14 @@ import type { Receipt, WebhookDelivery } from '../domain/webhook.ts';
 import type { Queue } from '../store/queue.ts';
 import type { Store } from '../store/store.ts';
 import { findCommand } from './intake/command-line.ts';
-import { EVENTS } from './intake/intake.ts';
+import { EVENTS, jobFor } from './intake/intake.ts';
 import { accountSchema, isBot } from './intake/payloads.ts';
 
 const ownerSchema = z.object({ login: z.string() }).nullish();
 const glanceSchema = z.object({
   action: z.string().optional(),
   sender: accountSchema,
-  installation: z.object({ id: z.number(), account: ownerSchema.catch(null) }).optional(),
+  installation: z.object({ id: z.number() }).optional(),
   repository: z.object({ owner: ownerSchema }).nullish(),
   issue: z.object({ labels: z.array(z.unknown()).optional() }).optional(),
   comment: z.object({ body: z.string().nullish() }).optional(),
@@ -48,7 +48,7 @@ export async function createInbound(parts: InboundParts): Promise<(delivery: Web
     if (!isForUs(name, payload, parts.allowedOwners)) return;
     await store.transaction(async ({ inbox, db }) => {
       if (await inbox.addDelivery({ id, event: name, payload: JSON.stringify(payload) }))
-        await queue.send('intake', { key: id }, db);
+        await queue.send('intake', jobFor(id, payload), db);
     });
     queue.nudge();
   });
@@ -74,8 +74,11 @@ function parseJson(text: string): unknown {
 /** Most of an organisation's traffic is plainly nothing to us, and is never stored. */
 function isForUs(event: string, payload: unknown, allowedOwners: readonly string[]): boolean {
   const { action, sender, installation, repository, issue, comment, workflow_run: run } = glanceSchema.parse(payload);
-  const owner = (repository?.owner ?? installation?.account)?.login.toLowerCase() ?? '';
-  if (!installation || (allowedOwners.length > 0 && !allowedOwners.includes(owner))) return false;
+  const owner = repository?.owner?.login.toLowerCase() ?? '';
+  if (!installation) return false;
+  // These start nothing, and an owner who is no longer served must still be able to have their data purged.
+  if (event.startsWith('installation')) return true;
+  if (allowedOwners.length > 0 && !allowedOwners.includes(owner)) return false;
   if (event === 'issue_comment') return !isBot(sender) && findCommand(comment?.body) !== null;
   if (event === 'pull_request_review') return !isBot(sender);
   if (event === 'workflow_run') return run?.conclusion === 'failure';

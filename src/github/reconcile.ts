@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { orNull } from './api/faults.ts';
 import { EVENTS } from './intake/intake.ts';
 import type { GitHubParts } from './parts.ts';
 
@@ -12,7 +13,7 @@ const CURSOR = { scope: 'app', key: 'deliveries-seen-until' };
 /** Mends what downtime and crashes leave behind, at the start and then on a timer, until the signal aborts. */
 export async function reconcile(parts: GitHubParts, signal: AbortSignal): Promise<void> {
   for (let isStart = true; !signal.aborted; isStart = false) {
-    for (const mend of [requeueStranded, redeliverMissed]) {
+    for (const mend of [requeueStranded, redeliverMissed, tidy]) {
       await mend(parts, isStart).catch((error: unknown) =>
         parts.log.warn({ err: error }, `Reconciling failed in ${mend.name}`),
       );
@@ -27,7 +28,11 @@ async function requeueStranded({ store, queue }: GitHubParts): Promise<void> {
   for (const key of await store.inbox.unhandledDeliveries()) await queue.ensure('intake', key);
 }
 
-/** GitHub never retries by itself. One that failed again when asked for is asked for once more only at a start. */
+function tidy({ store }: GitHubParts): Promise<void> {
+  return store.inbox.forgetOldDeliveries();
+}
+
+/** GitHub never retries by itself. One that we turned down twice, as with a wrong secret, waits for the next start. */
 async function redeliverMissed({ app, store }: GitHubParts, isStart: boolean): Promise<void> {
   const began = new Date().toISOString();
   const cursor = (await store.publications.get(CURSOR.scope, CURSOR.key))?.digest;
@@ -39,11 +44,15 @@ async function redeliverMissed({ app, store }: GitHubParts, isStart: boolean): P
     const { guid, event, action, status_code: status, redelivery } = delivery;
     const isLatestTry = !seen.has(guid);
     seen.add(guid);
-    const hasFailed = isLatestTry && (status < 200 || status >= 300) && (isStart || !redelivery);
+    const isTurnedDown = redelivery && status >= 400 && status < 500 && status !== 404;
+    const hasFailed = isLatestTry && (status < 200 || status >= 300) && (isStart || !isTurnedDown);
     if (hasFailed && EVENTS.some((name) => name === `${event}.${action}`) && !(await store.inbox.hasDelivery(guid)))
       missed.push(delivery);
   }
-  for (const { id } of missed.toReversed()) await app.api.request(`POST /app/hook/deliveries/${id}/attempts`);
+  for (const { id } of missed.toReversed()) {
+    // One that GitHub will not send again must not keep back the rest.
+    await orNull(app.api.request(`POST /app/hook/deliveries/${id}/attempts`), 400, 404, 422);
+  }
   await store.publications.set(CURSOR.scope, CURSOR.key, { remoteId: null, digest: began });
 }
 

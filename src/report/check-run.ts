@@ -128,9 +128,9 @@ function remark(title: string, summary: string): CheckOutput {
   return { title, summary, annotations: [] };
 }
 
-export const SUPERSEDED = remark(
-  'Superseded',
-  'The pull request has a newer head, which is checked in place of this one.',
+export const NOT_CHECKED = remark(
+  'Not checked',
+  'The request was called off, or the pull request has a newer head. Press Retry to check its present head.',
 );
 export const NOT_ASKED_FOR = remark(
   'Not asked for',

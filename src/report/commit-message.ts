@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import type { Commit } from '../domain/change.ts';
-import type { Kind } from '../domain/stage.ts';
+import { issueKindSchema, type Kind } from '../domain/stage.ts';
 import type { Task } from '../domain/task.ts';
 import { plain, startsWithReference } from './inert.ts';
 import { redact } from './redact.ts';
@@ -22,7 +22,11 @@ const TYPES: Partial<Record<Kind, string>> = {
 };
 
 export interface CommitFacts {
-  readonly task: Task;
+  readonly task: {
+    readonly settings: Task['settings'];
+    readonly brief: Pick<Task['brief'], 'title'>;
+    readonly state: Pick<Task['state'], 'kind' | 'candidate'>;
+  };
   readonly issue: number | null;
   readonly author: Commit['author'];
   /** The changed files, tests aside. */
@@ -30,14 +34,31 @@ export interface CommitFacts {
 }
 
 /** The repository's template is filled by code. A model's words fill fields, and can add no trailer and skip no CI. */
-export function commitMessage({ task, issue, author, paths }: CommitFacts): string {
-  const change = task.state.candidate?.change;
-  const title = harmless(change?.title || task.brief.title, 200) || 'Apply the requested change';
+export function commitMessage(facts: CommitFacts): string {
+  const { state, brief } = facts.task;
+  const change = state.candidate?.change;
+  return fill(facts, state.kind, { title: change?.title || brief.title, summary: change?.summary ?? '' });
+}
+
+/** What the task's message will be like, before a model has written a word: one for each type that it may have. */
+export function likelyMessages(facts: Omit<CommitFacts, 'paths'>): string[] {
+  const { kind } = facts.task.state;
+  const words = { title: 'Handle an empty list', summary: 'The loop assumed a first entry.' };
+  const kinds = kind ? [kind] : issueKindSchema.options;
+  return [...new Set(kinds.map((each) => fill({ ...facts, paths: ['src/list.js'] }, each, words)))];
+}
+
+function fill(
+  { task, issue, author, paths }: CommitFacts,
+  kind: Kind | null,
+  words: { readonly title: string; readonly summary: string },
+): string {
+  const title = harmless(words.title, 200) || 'Apply the requested change';
   const fields: Record<string, string> = {
     title,
     lower_title: title.replace(/^\p{Lu}(?=\p{Ll})/u, (letter) => letter.toLowerCase()),
-    summary: wrap(harmless(change?.summary ?? '', 2000)).replaceAll(TRAILER_KEY, '$1 -'),
-    type: (task.state.kind && TYPES[task.state.kind]) ?? 'fix',
+    summary: wrap(harmless(words.summary, 2000)).replaceAll(TRAILER_KEY, '$1 -'),
+    type: (kind && TYPES[kind]) ?? 'fix',
     scope: scopeOf(paths),
     issue: issue === null ? '' : String(issue),
     refs: issue === null ? '' : `Refs #${issue}`,

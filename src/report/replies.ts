@@ -24,6 +24,8 @@ export const REPLIES = {
       .slice(0, 5)
       .map((job) => code(job))
       .join(', ')}. It needs a person now. To steer another try, comment \`/agent retry <your words>\`.`,
+  lacksPermission: (names: readonly string[]): string =>
+    `The App lacks write permission on ${names.map((name) => `\`${name}\``).join(', ')}. An owner must grant it in the installation's settings.`,
   noQuestion: 'Put the question after the command: `/agent ask <question>`.',
   nothingToApprove: 'Nothing here is waiting for approval.',
   nothingToPublish:

@@ -145,7 +145,7 @@ export function describeStop(progress: Progress, stop: Stop, voice: Voice): Stop
         next: stop.cause === 'replaced' ? '' : `To start again, ${voice.retry}.`,
       };
     case 'gone':
-      return { headline: 'Cancelled.', detail: phrase(stop.reason), next: '' };
+      return { headline: `Cancelled. ${phrase(stop.reason)}`, next: '' };
     default:
       return describeDefeat(progress, stop, voice);
   }

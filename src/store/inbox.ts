@@ -53,6 +53,15 @@ export class Inbox {
     await this.#db.updateTable('deliveries').set({ payload: null }).where('id', '=', id).execute();
   }
 
+  /** GitHub sends none again after a week, so by then its id need not be known. */
+  async forgetOldDeliveries(): Promise<void> {
+    await this.#db.deleteFrom('deliveries').where('received_at', '<', sql<Date>`now() - interval '14 days'`).execute();
+  }
+
+  async hasRequest(key: string): Promise<boolean> {
+    return (await this.#db.selectFrom('requests').select('id').where('key', '=', key).executeTakeFirst()) !== undefined;
+  }
+
   /** False when a request with this key was made before. */
   async addRequest(request: { key: string; repositoryId: string; thread: string; payload: unknown }): Promise<boolean> {
     const { key, repositoryId, thread, payload } = request;

@@ -8,16 +8,17 @@ import type { Database } from './tables.ts';
 export type QueueName = 'intake' | 'threads';
 
 export interface Job {
-  /** A delivery's id, or a thread. Jobs with one key run one at a time. */
+  /** A delivery's id, or a thread. */
   readonly key: string;
-  /** Jobs of one account share a cap, so that its backlog cannot starve another's. */
+  /** Jobs in one lane run one at a time. It is the key unless given. */
+  readonly lane?: string;
+  /** Accounts take turns. A job of no account goes first. */
   readonly accountId?: string;
   readonly at?: Date;
 }
 
 export interface WorkOptions {
   readonly concurrency: number;
-  readonly perAccount?: number;
 }
 
 /** A worker that has been silent this long is taken for dead, and its job is given to another. */
@@ -35,6 +36,17 @@ function startInTurn(boss: PgBoss, db: Database): Promise<unknown> {
     await sql`select pg_advisory_xact_lock(hashtext('redgreen'), hashtext('queue'))`.execute(trx);
     return boss.start();
   });
+}
+
+/**
+ * A priority stands for a round, and rounds count down. An account's job joins the round after its last queued one,
+ * or else the round under way. So a backlog delays another account by one job, and a lone account has every worker.
+ */
+async function roundFor(name: QueueName, accountId: string, db: Database): Promise<number> {
+  const { rows } = await sql<{ round: number | null }>`
+    select coalesce(min(priority) filter (where group_id = ${accountId}) - 1, max(priority)) as round
+    from pgboss.job where name = ${name} and state < 'active' and group_id is not null`.execute(db);
+  return rows[0]?.round ?? 0;
 }
 
 export class Queue {
@@ -66,14 +78,14 @@ export class Queue {
   }
 
   /** Pass the open transaction, and the job is queued only if that commits. */
-  async send(name: QueueName, { key, accountId, at }: Job, db: Database = this.#db): Promise<void> {
+  async send(name: QueueName, { key, lane = key, accountId, at }: Job, db: Database = this.#db): Promise<void> {
     await this.#boss.send(
       name,
       { key },
       {
         db: fromKysely(db),
-        singletonKey: key,
-        ...(accountId && { group: { id: accountId } }),
+        singletonKey: lane,
+        ...(accountId && { group: { id: accountId }, priority: await roundFor(name, accountId, db) }),
         ...(at && { startAfter: at }),
       },
     );
@@ -82,7 +94,7 @@ export class Queue {
   /** Queues a job unless one with this key is queued or running. */
   async ensure(name: QueueName, key: string): Promise<void> {
     const { rows } = await sql`
-      select 1 from pgboss.job where name = ${name} and singleton_key = ${key} and state < 'completed'`.execute(
+      select 1 from pgboss.job where name = ${name} and data ->> 'key' = ${key} and state < 'completed'`.execute(
       this.#db,
     );
     if (rows.length === 0) await this.send(name, { key });
@@ -94,16 +106,8 @@ export class Queue {
   }
 
   /** A handler that throws has its job tried again, ever more slowly. */
-  async work(
-    name: QueueName,
-    { concurrency, perAccount }: WorkOptions,
-    handle: (key: string) => Promise<void>,
-  ): Promise<void> {
-    const options = {
-      localConcurrency: concurrency,
-      pollingIntervalSeconds: POLL_SECONDS,
-      ...(perAccount && { groupConcurrency: perAccount }),
-    };
+  async work(name: QueueName, { concurrency }: WorkOptions, handle: (key: string) => Promise<void>): Promise<void> {
+    const options = { localConcurrency: concurrency, pollingIntervalSeconds: POLL_SECONDS };
     const id = await this.#boss.work(name, options, async (jobs) => {
       for (const job of jobs) await handle(jobSchema.parse(job.data).key);
       this.nudge();
@@ -130,6 +134,10 @@ export class Queue {
       name: string;
       id: string;
     }>`select name, id from pgboss.job where state = 'active'`.execute(this.#db);
-    for (const { name, id } of rows) await this.#boss.fail(name, id);
+    for (const { name, id } of rows) {
+      await this.#boss.fail(name, id);
+      // The job itself did not fail, so there is nothing to back off from.
+      await sql`update pgboss.job set start_after = now() where name = ${name} and id = ${id}`.execute(this.#db);
+    }
   }
 }

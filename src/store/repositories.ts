@@ -2,7 +2,7 @@ import { sql } from 'kysely';
 import type { Database } from './tables.ts';
 
 /** The tables that hold something of a repository. What hangs on a task goes with the task. */
-const TABLES = ['tasks', 'requests', 'baselines', 'publications'] as const;
+const TABLES = ['tasks', 'requests', 'baselines', 'publications', 'open_checks'] as const;
 
 /** Questions about whole repositories, across tables. */
 export class Repositories {
@@ -24,11 +24,13 @@ export class Repositories {
   }
 
   async moveToAccount(repositoryId: string, accountId: string): Promise<void> {
-    await this.#db
-      .updateTable('tasks')
-      .set({ account_id: accountId })
-      .where('repository_id', '=', repositoryId)
-      .execute();
+    for (const table of ['tasks', 'open_checks'] as const) {
+      await this.#db
+        .updateTable(table)
+        .set({ account_id: accountId })
+        .where('repository_id', '=', repositoryId)
+        .execute();
+    }
   }
 
   /** The repository's threads with a task that has not ended, or a request that waits. */
@@ -42,9 +44,21 @@ export class Repositories {
   /** Every thread, in any repository, in which a worker has something to do. */
   async unfinishedThreads(): Promise<string[]> {
     const { rows } = await sql<{ thread: string }>`
-      select thread from tasks where status in ('queued', 'running') or cancellation is not null or reported_revision < revision
+      select thread from tasks where status in ('queued', 'running') or wakes_at is not null
+        or cancellation is not null or reported_revision < revision
+      union select thread from open_checks
       union select thread from requests where handled_at is null`.execute(this.#db);
     return rows.map(({ thread }) => thread);
+  }
+
+  /** Whether a worker has one of its tasks in hand, or is about to. */
+  async isBusy(repositoryId: string): Promise<boolean> {
+    const { rows } = await sql`
+      select 1 from tasks where repository_id = ${repositoryId}
+        and (status in ('queued', 'running') or cancellation is not null or reported_revision < revision) limit 1`.execute(
+      this.#db,
+    );
+    return rows.length > 0;
   }
 
   async isKnown(repositoryId: string): Promise<boolean> {

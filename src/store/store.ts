@@ -4,6 +4,7 @@ import { type Connection, connectEmbedded, connectServer, lockDataDir } from './
 import { Inbox } from './inbox.ts';
 import { Ledger } from './ledger.ts';
 import { migrate } from './migrate.ts';
+import { OpenChecks } from './open-checks.ts';
 import { Publications } from './publications.ts';
 import { Repositories } from './repositories.ts';
 import type { Database } from './tables.ts';
@@ -20,6 +21,7 @@ export class Store {
   readonly inbox: Inbox;
   readonly baselines: Baselines;
   readonly publications: Publications;
+  readonly openChecks: OpenChecks;
   readonly repositories: Repositories;
 
   constructor(db: Database) {
@@ -29,6 +31,7 @@ export class Store {
     this.inbox = new Inbox(db);
     this.baselines = new Baselines(db);
     this.publications = new Publications(db);
+    this.openChecks = new OpenChecks(db);
     this.repositories = new Repositories(db);
   }
 

@@ -1,4 +1,4 @@
-import type { Generated, Kysely } from 'kysely';
+import type { ColumnType, Generated, Kysely } from 'kysely';
 
 /**
  * Documents are JSON in `text` columns, since `jsonb` refuses the NUL characters and lone surrogates that people's
@@ -37,6 +37,8 @@ export interface Tables {
     /** How often in a row a worker died with the task in hand. */
     crashes: Generated<number>;
     cancellation: string | null;
+    /** Set while the task waits for a time. */
+    wakes_at: ColumnType<Date, string, string> | null;
     created_at: Generated<Date>;
     updated_at: Generated<Date>;
   };
@@ -66,6 +68,7 @@ export interface Tables {
     at: Generated<Date>;
   };
   baselines: { repository_id: string; key: string; run: string; created_at: Generated<Date> };
+  open_checks: { thread: string; sha: string; repository_id: string; account_id: string };
   publications: { repository_id: string; key: string; remote_id: string | null; digest: string | null };
 }
 

@@ -86,6 +86,17 @@ export class Tasks {
     return rows.map(toTask);
   }
 
+  /** The account's cancelled tasks that are still the latest of their thread. */
+  async lastCancelled(accountId: string): Promise<StoredTask[]> {
+    const latest = this.#db.selectFrom('tasks').selectAll().where('account_id', '=', accountId);
+    const rows = await this.#db
+      .selectFrom(latest.distinctOn('thread').orderBy('thread').orderBy('position', 'desc').as('latest'))
+      .selectAll()
+      .where('status', '=', 'cancelled')
+      .execute();
+    return rows.map(toTask);
+  }
+
   /** Takes the task from whoever held it. A lease that was never released counts as a crash. */
   async claim(id: string): Promise<{ task: StoredTask; lease: Lease; crashes: number }> {
     const token = randomUUID();
@@ -166,14 +177,12 @@ export class Tasks {
   }
 }
 
-function documents({
-  origin,
-  brief,
-  settings,
-  state,
-}: Task): Record<'status' | 'origin' | 'brief' | 'settings' | 'state', string> {
+type Documents = Record<'status' | 'origin' | 'brief' | 'settings' | 'state', string> & { wakes_at: string | null };
+
+function documents({ origin, brief, settings, state }: Task): Documents {
   return {
     status: state.status,
+    wakes_at: state.stop?.cause === 'time' ? state.stop.until : null,
     origin: JSON.stringify(origin),
     brief: JSON.stringify(brief),
     settings: JSON.stringify(settings),

@@ -78,11 +78,31 @@ test('jobs with one key run one at a time, and hold up no other', async () => {
   expect(order.filter((step) => step.startsWith('a'))).toEqual(['a', 'a done', 'a', 'a done']);
 });
 
-test("one account's backlog leaves room for another's job", async () => {
-  const jobs = ['a1', 'a2', 'a3', 'b1'].map((key) => ({ key, accountId: key[0] }));
-  const order = await overtake(jobs, { concurrency: 3, perAccount: 1 });
-  const steps = order.filter((step) => step.startsWith('a')).map((step) => step.endsWith('done'));
-  expect(steps).toEqual([false, true, false, true, false, true]);
+test('jobs in one lane run one at a time and in order, and each is known by its own key', async () => {
+  await queue.send('threads', { key: 'a1', lane: 'a' });
+  await queue.ensure('threads', 'a1');
+  const order = await overtake([{ key: 'a2', lane: 'a' }, { key: 'b' }], { concurrency: 3 });
+  expect(order.filter((step) => step.startsWith('a'))).toEqual(['a1', 'a1 done', 'a2', 'a2 done']);
+});
+
+test('accounts take turns, and a newcomer gets no head start on an old backlog', async () => {
+  const send = async (...keys) => {
+    for (const key of keys) await queue.send('threads', { key, accountId: key[0] });
+  };
+  const order = [];
+  await send('a1', 'a2', 'a3', 'a4', 'a5', 'b1');
+  await queue.work('threads', { concurrency: 1 }, async (key) => {
+    order.push(key);
+    if (key === 'a3') await send('c1', 'c2', 'c3');
+  });
+  await drained();
+  expect(order).toEqual(['a1', 'b1', 'a2', 'a3', 'a4', 'c1', 'a5', 'c2', 'c3']);
+});
+
+test('a lone account has every worker', async () => {
+  const jobs = ['a1', 'a2', 'a3'].map((key) => ({ key, accountId: 'a' }));
+  const order = await overtake(jobs, { concurrency: 3 });
+  expect(order.slice(0, 3).sort()).toEqual(['a1', 'a2', 'a3']);
 });
 
 test('a job is tried again when its handler throws, and not before its time', async () => {

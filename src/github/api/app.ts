@@ -9,18 +9,18 @@ import { OutOfReach, orNull } from './faults.ts';
 
 const grantSchema = z.object({
   token: z.string(),
-  repositories: z.tuple([
-    z.object({
-      id: z.number(),
-      name: z.string(),
-      owner: z.object({ login: z.string() }),
-      clone_url: z.url({ protocol: /^https?$/ }),
-      default_branch: z.string(),
-      archived: z.boolean().default(false),
-    }),
-  ]),
+  permissions: z.record(z.string(), z.string()),
+  repositories: z.tuple([z.looseObject({ id: z.number(), full_name: z.string() })]),
 });
 type Grant = z.infer<typeof grantSchema>;
+
+const detailsSchema = z.object({
+  name: z.string(),
+  owner: z.object({ login: z.string() }),
+  clone_url: z.url({ protocol: /^https?$/ }),
+  default_branch: z.string(),
+  archived: z.boolean().default(false),
+});
 
 type Selection = { repository_ids: [number] } | { repositories: [string] };
 
@@ -39,6 +39,8 @@ export interface Repository extends Address {
   readonly ref: { readonly owner: string; readonly repo: string };
   readonly defaultBranch: string;
   readonly isArchived: boolean;
+  /** What the installation has accepted: `read` or `write`, by name. */
+  readonly permissions: Readonly<Record<string, string>>;
   /** With a token of its own, which can touch nothing but contents. */
   remote(access: 'read' | 'write'): Promise<Remote>;
 }
@@ -47,6 +49,12 @@ export interface Identity {
   /** The login under which the App writes. */
   readonly login: string;
   readonly email: string;
+}
+
+/** A token comes with its repository in full, which saves a request. Some servers give only the name. */
+async function detailsOf({ repositories: [given] }: Grant, api: Octokit): Promise<z.infer<typeof detailsSchema>> {
+  const [owner = '', repo = ''] = given.full_name.split('/');
+  return detailsSchema.safeParse(given).data ?? detailsSchema.parse((await api.repos.get({ owner, repo })).data);
 }
 
 export class GitHubApp {
@@ -90,8 +98,8 @@ export class GitHubApp {
     return grant && this.#open(installationId, grant);
   }
 
-  #open(installationId: number, grant: Grant): Repository {
-    const [{ id, name, owner, clone_url: url, default_branch: defaultBranch, archived }] = grant.repositories;
+  async #open(installationId: number, grant: Grant): Promise<Repository> {
+    const [{ id }] = grant.repositories;
     const selection: Selection = { repository_ids: [id] };
     const limit = this.#limits.get(installationId) ?? { until: null };
     this.#limits.set(installationId, limit);
@@ -101,13 +109,16 @@ export class GitHubApp {
       if (isStale) ({ token } = await this.#mustGrant(installationId, selection));
       return `token ${token}`;
     };
+    const api = createClient({ apiUrl: this.#urls.apiUrl, log: this.#log, authorize, limit });
     const remote = async (contents: 'read' | 'write'): Promise<Remote> => {
       const narrow = await this.#mustGrant(installationId, selection, { contents });
+      const { clone_url: url } = await detailsOf(narrow, api);
       return { url, authorization: `Basic ${Buffer.from(`x-access-token:${narrow.token}`).toString('base64')}` };
     };
-    const api = createClient({ apiUrl: this.#urls.apiUrl, log: this.#log, authorize, limit });
+    const { name, owner, default_branch: defaultBranch, archived: isArchived } = await detailsOf(grant, api);
     const ref = { owner: owner.login, repo: name };
-    return { installationId, repositoryId: id, key: String(id), api, ref, defaultBranch, isArchived: archived, remote };
+    const address = { installationId, repositoryId: id, key: String(id) };
+    return { ...address, api, ref, defaultBranch, isArchived, permissions: grant.permissions, remote };
   }
 
   async #mustGrant(

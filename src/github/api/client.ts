@@ -15,7 +15,7 @@ export interface ClientOptions {
   readonly limit: { until: Date | null };
 }
 
-/** An Octokit that tries again only what is safe to repeat. A POST that may have taken effect is its caller's to check. */
+/** An Octokit that tries again only what is safe to repeat. Whether any other write took effect is its caller's to check. */
 export function createClient({ apiUrl, log, authorize, limit }: ClientOptions): Octokit {
   const debug = (message: string): void => log.debug(message);
   const octokit = new Octokit({
@@ -32,10 +32,26 @@ export function createClient({ apiUrl, log, authorize, limit }: ClientOptions): 
       options.request = { ...options.request, signal: AbortSignal.timeout(TIMEOUT_MS) };
       return request(options);
     };
-    const isRepeatable = options.method !== 'POST' || /\/(graphql|access_tokens)$/.test(options.url);
-    return persist(send, isRepeatable ? [...RETRY_DELAYS_MS] : [], limit);
+    return persist(send, isRepeatable(options) ? [...RETRY_DELAYS_MS] : [], limit);
   });
   return octokit;
+}
+
+/** Updating a check run appends its annotations. Our GraphQL only reads, or sets a flag. */
+function isRepeatable({ method, url }: { method: string; url: string }): boolean {
+  if (method === 'POST') return /\/(graphql|access_tokens)$/.test(url);
+  return method !== 'PATCH' || !url.includes('/check-runs/');
+}
+
+/** For a write that the client does not send again, and that its caller has made harmless to repeat. */
+export async function insist<T>(write: () => Promise<T>): Promise<T> {
+  for (const delays = [...RETRY_DELAYS_MS]; ; ) {
+    try {
+      return await write();
+    } catch (error) {
+      await pause(error, delays);
+    }
+  }
 }
 
 async function persist<T>(
@@ -55,9 +71,8 @@ async function persist<T>(
 }
 
 function noteRateLimit(error: unknown, limit: ClientOptions['limit']): void {
-  const fault = faultOf(error);
-  const limited = fault && rateLimitOf(fault);
-  if (!limited) return;
+  const limited = rateLimitOf(error);
+  if (!limited || limited === error) return;
   limit.until = limited.until;
   throw limited;
 }

@@ -2,16 +2,23 @@ import { z } from 'zod';
 import { failed, type Outcome } from '../../domain/outcome.ts';
 
 const DEFAULT_WAIT_SECONDS = 60;
+/** GitHub's longest window is an hour. */
+const MAX_WAIT_SECONDS = 3600;
 
+const headersSchema = z.record(z.string(), z.unknown());
 const httpFaultSchema = z.object({
   status: z.number(),
   message: z.string(),
-  response: z.object({ headers: z.record(z.string(), z.unknown()) }).optional(),
+  response: z.object({ headers: headersSchema }).optional(),
 });
-const graphFaultSchema = z.object({ errors: z.array(z.object({ type: z.string().optional(), message: z.string() })) });
+const graphFaultSchema = z.object({
+  errors: z.array(z.object({ type: z.string().optional(), message: z.string() })),
+  headers: headersSchema.default({}),
+});
 const GRAPH_STATUS: Readonly<Record<string, number>> = {
   NOT_FOUND: 404,
   FORBIDDEN: 403,
+  RATE_LIMIT: 429,
   RATE_LIMITED: 429,
   UNPROCESSABLE: 422,
 };
@@ -40,20 +47,25 @@ export class OutOfReach extends Error {
 
 /** What GitHub answered, over REST or GraphQL. Null for any other error. Octokit gives a lost connection status 500. */
 export function faultOf(error: unknown): Fault | null {
-  const [graph] = graphFaultSchema.safeParse(error).data?.errors ?? [];
-  if (graph) return { status: GRAPH_STATUS[graph.type ?? ''] ?? 500, message: graph.message, headers: {} };
+  const { errors: [graph] = [], headers = {} } = graphFaultSchema.safeParse(error).data ?? {};
+  if (graph) return { status: GRAPH_STATUS[graph.type ?? ''] ?? 500, message: graph.message, headers };
   const http = httpFaultSchema.safeParse(error).data;
   return http ? { status: http.status, message: http.message, headers: http.response?.headers ?? {} } : null;
 }
 
-export function rateLimitOf({ status, message, headers }: Fault, now = Date.now()): RateLimited | null {
+/** Null unless the error says to wait. */
+export function rateLimitOf(error: unknown, now = Date.now()): RateLimited | null {
+  if (error instanceof RateLimited) return error;
+  const fault = faultOf(error);
+  if (!fault) return null;
+  const { status, message, headers } = fault;
   const isSpent = headers['x-ratelimit-remaining'] === '0';
   const isLimit =
     status === 429 || (status === 403 && ('retry-after' in headers || isSpent || /rate limit/i.test(message)));
   if (!isLimit) return null;
   const reset = isSpent ? Number(headers['x-ratelimit-reset']) - now / 1000 : Number.NaN;
   const seconds = Number(headers['retry-after']) || reset || DEFAULT_WAIT_SECONDS;
-  return new RateLimited(new Date(now + Math.max(seconds, 1) * 1000));
+  return new RateLimited(new Date(now + Math.min(Math.max(seconds, 1), MAX_WAIT_SECONDS) * 1000));
 }
 
 export function isTransient(error: unknown): boolean {
@@ -78,7 +90,7 @@ export async function orNull<T>(request: Promise<T>, ...statuses: number[]): Pro
 /** What a fault of GitHub's means for a task. Any other error is thrown on. */
 export function toOutcome(error: unknown): Outcome<never> {
   const fault = faultOf(error);
-  const limit = error instanceof RateLimited ? error : fault && rateLimitOf(fault);
+  const limit = rateLimitOf(error);
   if (limit) return { status: 'errored', reason: limit.message, retry: { at: limit.until.toISOString() } };
   if (error instanceof OutOfReach) return gone(error.message);
   if (!fault) throw error;

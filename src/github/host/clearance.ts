@@ -1,7 +1,8 @@
 import { z } from 'zod';
-import { type Outcome, passed } from '../../domain/outcome.ts';
+import { failed, type Outcome, passed } from '../../domain/outcome.ts';
 import type { Cancellation, Wait } from '../../domain/stop.ts';
 import type { Task } from '../../domain/task.ts';
+import { REPLIES } from '../../report/replies.ts';
 import type { Repository } from '../api/app.ts';
 import { gone, orNull } from '../api/faults.ts';
 import type { Links } from '../threads/links.ts';
@@ -9,7 +10,7 @@ import type { Origin } from '../threads/origin.ts';
 
 const RIVALS = `query ($owner: String!, $repo: String!, $number: Int!) {
   repository(owner: $owner, name: $repo) { issue(number: $number) {
-    closedByPullRequestsReferences(first: 20) { nodes { number state repository { databaseId } } }
+    closedByPullRequestsReferences(first: 100) { nodes { number state repository { databaseId } } }
   } }
 }`;
 const rivalSchema = z.object({
@@ -28,24 +29,30 @@ export interface Clearing {
   readonly origin: Origin;
   readonly repository: Repository;
   readonly links: Links;
-  /** The rule that forbids the push, if one does. */
-  forbiddingRule(): Promise<string | null>;
+  /** The rules that would refuse the push, in words. */
+  brokenRules(): Promise<string[]>;
 }
 
 /** Asks GitHub itself, since the webhook that would have told us may be late or lost. */
 export async function clear(clearing: Clearing): Promise<Outcome<null>> {
-  const { task, origin, repository } = clearing;
+  const { task, repository } = clearing;
   if (repository.isArchived) return gone('The repository is archived.');
+  const lacking = permissionsFor(task).filter((name) => repository.permissions[name] !== 'write');
+  if (lacking.length > 0) return failed({ type: 'environment', summary: REPLIES.lacksPermission(lacking) });
   if (task.state.kind === 'question' || task.state.kind === 'review') return passed(null);
 
   const cancellation = await withdrawal(clearing);
   if (cancellation) return { status: 'cancelled', cancellation };
-  const holds = { rival, crowded, rule };
-  for (const cause of ['rival', 'crowded', 'rule'] as const) {
-    const wait = origin.waived.includes(cause) ? null : await holds[cause](clearing);
+  for (const hold of [rival, crowded, rule]) {
+    const wait = await hold(clearing);
     if (wait) return { status: 'held', wait };
   }
   return passed(null);
+}
+
+function permissionsFor({ state: { kind } }: Task): string[] {
+  if (kind === 'question') return [];
+  return kind === 'review' ? ['checks'] : ['checks', 'contents', 'pull_requests'];
 }
 
 async function withdrawal({ origin, repository: { api, ref } }: Clearing): Promise<Cancellation | null> {
@@ -57,7 +64,7 @@ async function withdrawal({ origin, repository: { api, ref } }: Clearing): Promi
 }
 
 async function rival({ origin, repository, links }: Clearing): Promise<Wait | null> {
-  if (origin.pull) return null;
+  if (origin.pull || origin.waived.includes('rival')) return null;
   const answer = rivalsSchema.parse(await repository.api.graphql(RIVALS, { ...repository.ref, number: origin.number }));
   for (const pull of answer.repository.issue.closedByPullRequestsReferences.nodes) {
     const isOpenHere = pull?.state === 'OPEN' && pull.repository.databaseId === origin.repositoryId;
@@ -70,7 +77,7 @@ async function rival({ origin, repository, links }: Clearing): Promise<Wait | nu
 async function crowded({ task, origin, repository: { api, ref }, links }: Clearing): Promise<Wait | null> {
   const limit = task.settings.max_open_pull_requests;
   const isFull = async (): Promise<boolean> => (await links.openPulls()).length >= limit;
-  if (origin.pull || !(await isFull())) return null;
+  if (origin.pull || origin.waived.includes('crowded') || !(await isFull())) return null;
   for (const number of await links.openPulls()) {
     const pull = await orNull(api.pulls.get({ ...ref, pull_number: number }), 404);
     if (pull?.data.state !== 'open') await links.setPull(number, 'closed');
@@ -78,7 +85,8 @@ async function crowded({ task, origin, repository: { api, ref }, links }: Cleari
   return (await isFull()) ? { cause: 'crowded', limit } : null;
 }
 
-async function rule({ forbiddingRule }: Clearing): Promise<Wait | null> {
-  const words = await forbiddingRule();
-  return words ? { cause: 'rule', rule: words } : null;
+/** A bypass cannot be seen from here, so asking again overrules the rules that were named, and only those. */
+async function rule({ origin, brokenRules }: Clearing): Promise<Wait | null> {
+  const broken = (await brokenRules()).filter((words) => !origin.waived.some((named) => named.includes(words)));
+  return broken.length > 0 ? { cause: 'rule', rule: broken.join(' ') } : null;
 }

@@ -2,7 +2,9 @@ import type { Commit } from '../../domain/change.ts';
 import type { Heads, Host, IssueHit } from '../../domain/host.ts';
 import { type Delivering, failed, type Outcome, passed } from '../../domain/outcome.ts';
 import type { Progress, Task } from '../../domain/task.ts';
+import { likelyMessages } from '../../report/commit-message.ts';
 import type { Mirror } from '../../workspace/mirror.ts';
+import type { Repository } from '../api/app.ts';
 import { gone, OutOfReach, toOutcome } from '../api/faults.ts';
 import type { GitHubParts } from '../parts.ts';
 import { Publisher } from '../publish/publisher.ts';
@@ -13,7 +15,7 @@ import { ensureSubtask, searchIssues } from './issues.ts';
 import { ensurePull } from './pull.ts';
 import { issueBranch, push } from './push.ts';
 import { report } from './report.ts';
-import { forbiddingRule, type Rules, requiresSignatures, rulesFor } from './rules.ts';
+import { brokenRules, type Rules, requiresSignatures, rulesFor } from './rules.ts';
 
 /** GitHub, as one run of one task sees it. */
 export class GitHubHost implements Host {
@@ -53,18 +55,15 @@ export class GitHubHost implements Host {
 
   clear(): Promise<Outcome<null>> {
     return this.#attempt(({ repository }) => {
-      const [task, origin, branch] = [this.#task, this.#origin, this.#branch];
-      const rule = async (): Promise<string | null> =>
-        forbiddingRule(await this.#rulesFor(branch), branch, !origin.pull);
-      return clear({ task, origin, repository, links: this.#links, forbiddingRule: rule });
+      const [task, origin, links] = [this.#task, this.#origin, this.#links];
+      return clear({ task, origin, repository, links, brokenRules: () => this.#brokenRules(repository) });
     });
   }
 
   signature(): Promise<Outcome<{ author: Commit['author']; issue: number | null }>> {
-    return this.#attempt(async ({ repository }) => {
-      const { login, email } = await this.#parts.app.identity(repository);
-      return passed({ author: { name: login, email }, issue: this.#origin.issue });
-    });
+    return this.#attempt(async ({ repository }) =>
+      passed({ author: await this.#author(repository), issue: this.#origin.issue }),
+    );
   }
 
   async searchIssues(query: string): Promise<IssueHit[]> {
@@ -72,7 +71,9 @@ export class GitHubHost implements Host {
   }
 
   openSubtask(subtask: { key: string; title: string; body: string }): Promise<Outcome<number>> {
-    return this.#attempt(async (publisher) => passed(await ensureSubtask(publisher, this.#origin.number, subtask)));
+    return this.#attempt(async (publisher) =>
+      passed(await ensureSubtask(publisher, this.#origin.number, publisher.mask(subtask))),
+    );
   }
 
   deliver(progress: Progress): Promise<Outcome<Delivering>> {
@@ -94,7 +95,8 @@ export class GitHubHost implements Host {
       if (!pushed.output) return passed({ status: 'moved' });
 
       const number =
-        origin.pull?.number ?? (await ensurePull(publisher, this.#mirror, progress, origin, pushed.output));
+        origin.pull?.number ??
+        (await ensurePull(publisher, this.#mirror, publisher.mask(progress), origin, pushed.output));
       if (!origin.pull) await this.#links.setPull(number, 'open', origin.number);
       return passed({ status: 'delivered', delivery: { ...pushed.output, pull: { number } } });
     });
@@ -102,13 +104,8 @@ export class GitHubHost implements Host {
 
   async report(progress: Progress): Promise<void> {
     try {
-      await report({
-        publisher: await this.#publisher(),
-        mirror: this.#mirror,
-        links: this.#links,
-        origin: this.#origin,
-        progress,
-      });
+      const [publisher, mirror, links, origin] = [await this.#publisher(), this.#mirror, this.#links, this.#origin];
+      await report({ publisher, mirror, links, origin, progress: publisher.mask(progress) });
     } catch (error) {
       if (!(error instanceof OutOfReach)) throw error;
     }
@@ -116,6 +113,23 @@ export class GitHubHost implements Host {
 
   get #branch(): string {
     return this.#origin.pull?.branch ?? issueBranch(this.#task, this.#origin);
+  }
+
+  async #author(repository: Repository): Promise<Commit['author']> {
+    const { login, email } = await this.#parts.app.identity(repository);
+    return { name: login, email };
+  }
+
+  async #brokenRules(repository: Repository): Promise<string[]> {
+    const [task, { pull, issue }, branch] = [this.#task, this.#origin, this.#branch];
+    const author = await this.#author(repository);
+    return brokenRules(await this.#rulesFor(branch), {
+      branch,
+      isNew: !pull,
+      isMerge: task.state.kind === 'update',
+      email: author.email,
+      messages: likelyMessages({ task, issue, author }),
+    });
   }
 
   async #rulesFor(branch: string): Promise<Rules> {

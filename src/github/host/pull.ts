@@ -9,7 +9,7 @@ import {
   withFreshEvidence,
 } from '../../report/pull-request.ts';
 import type { Mirror } from '../../workspace/mirror.ts';
-import { faultOf, orNull } from '../api/faults.ts';
+import { faultOf } from '../api/faults.ts';
 import type { Publisher } from '../publish/publisher.ts';
 import { tasksOn } from '../threads/follow-up.ts';
 import type { Origin } from '../threads/origin.ts';
@@ -18,7 +18,7 @@ const TEMPLATE = /^(\.github\/|docs\/)?pull_request_template(\.md|\.txt)?$/i;
 const MARK_READY =
   'mutation ($id: ID!) { markPullRequestReadyForReview(input: { pullRequestId: $id }) { clientMutationId } }';
 
-/** Opens the task's one pull request, and assigns it to whoever asked. */
+/** Opens the task's one pull request. */
 export async function ensurePull(
   publisher: Publisher,
   mirror: Mirror,
@@ -43,7 +43,7 @@ export async function ensurePull(
     body: publisher.fit(body),
   };
 
-  const number = await publisher.ensure({
+  return publisher.ensure({
     key: `pull-of:${id}`,
     find: async () => {
       // A closed one counts too: it is a "no", and is not opened again unasked.
@@ -63,11 +63,6 @@ export async function ensurePull(
       return created.data.number;
     },
   });
-  const assignees = origin.requester ? [origin.requester] : [];
-  await publisher.once(`assigned:${number}`, () =>
-    orNull(api.issues.addAssignees({ ...ref, issue_number: number, assignees }), 403, 404, 422),
-  );
-  return number;
 }
 
 async function readTemplate({ trees }: Mirror, commit: string): Promise<string | null> {
@@ -89,7 +84,7 @@ export async function refreshPull(
   const titles = earlier.flatMap(({ state }) =>
     state.delivery && state.candidate ? [state.candidate.change.title] : [],
   );
-  const facts: PullFacts = { progress, head, followUps: titles.slice(1) };
+  const facts: PullFacts = { progress, head, followUps: publisher.mask(titles.slice(1)) };
 
   const isSound =
     !isDraft(progress) &&

@@ -1,14 +1,14 @@
 import { isActive } from '../../domain/state.ts';
 import type { Progress } from '../../domain/task.ts';
-import { checkOutput, SUPERSEDED } from '../../report/check-run.ts';
+import { checkOutput } from '../../report/check-run.ts';
 import { prose } from '../../report/inert.ts';
 import { threadReply } from '../../report/replies.ts';
 import { statusComment } from '../../report/status.ts';
 import { latestChange, needsNotice, stopNotice } from '../../report/stop.ts';
 import { COMMENT_VOICE } from '../../report/voice.ts';
 import type { Mirror } from '../../workspace/mirror.ts';
-import { isPermanent } from '../api/faults.ts';
-import { ensureCheckRun } from '../publish/check-runs.ts';
+import { isPermanent, orNull } from '../api/faults.ts';
+import { type CheckState, ensureCheckRun } from '../publish/check-runs.ts';
 import { ensureComment } from '../publish/comments.ts';
 import type { Publisher } from '../publish/publisher.ts';
 import { ensureReply, resolveThreads } from '../publish/review-threads.ts';
@@ -28,7 +28,7 @@ export interface Reporting {
 
 /** Makes GitHub show what the task says. A part that GitHub refuses for good keeps no other from being shown. */
 export async function report(reporting: Reporting): Promise<void> {
-  for (const show of [checks, evidence, replies, status, notice]) {
+  for (const show of [checks, assignee, evidence, replies, status, notice]) {
     await show(reporting).catch((error: unknown) => {
       if (!isPermanent(error)) throw error;
       reporting.publisher.parts.log.warn(
@@ -51,23 +51,26 @@ async function checks(reporting: Reporting): Promise<void> {
   if (!sha || !pull) return;
   await links.setHead(sha, pull.number);
   const isOpen = isActive(state.status) || state.stop?.cause === 'time';
-  const queued = state.kind === 'review' && origin.pull?.head !== sha ? origin.pull?.head : undefined;
+  const { openChecks } = publisher.parts.store;
+  const head = { ...progress.task, sha };
+  if (isOpen) await openChecks.add(head);
   for (const { check, conclusion } of progress.conclusions) {
-    if (queued)
-      await ensureCheckRun(publisher, {
-        check,
-        sha: queued,
-        status: 'completed',
-        conclusion: 'cancelled',
-        output: SUPERSEDED,
-      });
-    const result = { status: 'completed' as const, conclusion, output: checkOutput(state, check, conclusion, sha) };
-    await ensureCheckRun(publisher, {
-      check,
-      sha,
-      ...(isOpen ? { status: state.status === 'running' ? 'in_progress' : 'queued' } : result),
-    });
+    const shown: CheckState = isOpen
+      ? { status: state.status === 'running' ? 'in_progress' : 'queued' }
+      : { status: 'completed', conclusion, output: checkOutput(state, check, conclusion, sha) };
+    await ensureCheckRun(publisher, { check, sha, ...shown });
   }
+  if (!isOpen) await openChecks.remove(head);
+}
+
+/** Whoever asked for a pull request is the one to see it through. */
+async function assignee({ publisher, origin: { pull, requester }, progress }: Reporting): Promise<void> {
+  const { api, ref } = publisher.repository;
+  const number = progress.task.state.delivery?.pull?.number;
+  if (pull || !number || !requester) return;
+  await publisher.once(`assigned:${number}`, () =>
+    orNull(api.issues.addAssignees({ ...ref, issue_number: number, assignees: [requester] }), 403, 404, 422),
+  );
 }
 
 async function evidence(reporting: Reporting): Promise<void> {
@@ -114,7 +117,6 @@ async function notice({ publisher, mirror, origin, progress }: Reporting): Promi
   if (!state.stop || !needsNotice(state.stop)) return;
   const change = latestChange(state);
   const isHere = change && (await mirror.history.has(change.to));
-  await post(
-    stopNotice(progress, state.stop, COMMENT_VOICE, isHere ? await mirror.trees.diff(change.from, change.to) : ''),
-  );
+  const diff = isHere ? await mirror.trees.diff(change.from, change.to) : '';
+  await post(stopNotice(progress, state.stop, COMMENT_VOICE, publisher.mask(diff)));
 }

@@ -1,7 +1,7 @@
 import { asSeen } from '../../report/frozen-text.ts';
 
 const COMMAND = /^[ \u00a0]{0,3}\/agent(?:[ \t\u00a0]+(\S+))?(?=\s|$)/i;
-const FENCE = /^[ \t]*(?:[-*+] |\d{1,9}[.)] )?[ \t]*(`{3,}|~{3,})(.*)$/;
+const FENCE = /^([ \t]*(?:(?:[-*+]|\d{1,9}[.)])[ \t]+)?)(`{3,}|~{3,})(.*)$/;
 const RAW_OPEN = /<(?:pre|code|blockquote)[\s>]/gi;
 const RAW_CLOSE = /<\/(?:pre|code|blockquote)>/gi;
 
@@ -12,10 +12,16 @@ export interface CommandLine {
   readonly words: string | null;
 }
 
+interface Fence {
+  readonly run: string;
+  /** How far in a line may stand and still close it. */
+  readonly indent: number;
+}
+
 /** The first `/agent` that starts a line outside quotes and code. */
 export function findCommand(comment: string | null | undefined): CommandLine | null {
   const lines = asSeen(comment).split('\n');
-  let fence: string | null = null;
+  let fence: Fence | null = null;
   let depth = 0;
   for (const [i, line] of lines.entries()) {
     const match = fence === null && depth === 0 ? COMMAND.exec(line) : null;
@@ -32,11 +38,13 @@ export function findCommand(comment: string | null | undefined): CommandLine | n
   return null;
 }
 
-function fenceAfter(line: string, open: string | null): string | null {
-  const [, run, rest = ''] = FENCE.exec(line.slice(0, 500)) ?? [];
+function fenceAfter(line: string, open: Fence | null): Fence | null {
+  const [, lead = '', run, rest = ''] = FENCE.exec(line.slice(0, 500)) ?? [];
   if (!run) return open;
-  if (open === null) return run.startsWith('`') && rest.includes('`') ? null : run;
-  return run.startsWith(open) && rest.trim() === '' ? null : open;
+  const indent = lead.replaceAll('\t', '    ').length;
+  if (open === null) return run.startsWith('`') && rest.includes('`') ? null : { run, indent: Math.max(indent, 3) };
+  const isBare = lead.trim() === '' && rest.trim() === '';
+  return isBare && indent <= open.indent && run.startsWith(open.run) ? null : open;
 }
 
 function rawDepthAfter(line: string, depth: number): number {

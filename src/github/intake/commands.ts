@@ -6,9 +6,10 @@ import { statusComment } from '../../report/status.ts';
 import { ensureLabel } from '../publish/comments.ts';
 import { questionThread } from '../threads/links.ts';
 import type { Request } from '../threads/request.ts';
+import { cancelThread } from '../threads/steering.ts';
 import { type CommandLine, splitBase } from './command-line.ts';
 import type { Issue } from './payloads.ts';
-import { type Asking, cancelThread, submit } from './submit.ts';
+import { type Asking, submit } from './submit.ts';
 import type { Visit } from './visit.ts';
 
 /** A command from a writer. */
@@ -63,6 +64,11 @@ const COMMANDS: Readonly<Record<string, Command>> = {
     run: async (call) => (call.words ? request(call, 'ask') : REPLIES.noQuestion),
   },
   status: { usage: 'status', effect: 'Says where the task stands', run: status },
+  doctor: {
+    usage: 'doctor',
+    effect: 'Installs and tests the repository, and says whether it is ready',
+    run: (call) => request(call, 'doctor', { words: null }),
+  },
   help: { usage: 'help', effect: 'Shows this table', run: help },
 };
 
@@ -78,8 +84,8 @@ async function request(call: Call, verb: Request['verb'], extra: Partial<Asking>
   const { visit, key, at, issue, isOnPull, words } = call;
   const settings = await visit.permit(issue.number, key);
   if (!settings) return (await visit.settings()).ok ? REPLIES.notPermitted : null;
-  await submit(visit, { key, verb, at, issue, isOnPull, settings, words, ...extra });
   if (!isOnPull) await ensureLabel(await visit.publisher(), settings.label);
+  await submit(visit, { key, verb, at, issue, isOnPull, settings, words, ...extra });
   return null;
 }
 
@@ -100,10 +106,12 @@ async function answer(
     : otherwise;
 }
 
-async function stop({ visit, issue }: Call): Promise<string | null> {
+/** On an issue it stops the work on its pull request too. On a pull request it stops nothing else. */
+async function stop({ visit, issue, isOnPull, at }: Call): Promise<string | null> {
   const thread = await visit.links.threadOf(issue.number);
+  const concern = { until: at, ...(isOnPull && { pull: issue.number }) };
   const stopped = await Promise.all(
-    [thread, questionThread(thread)].map((each) => cancelThread(visit.parts, each, { cause: 'stopped' })),
+    [thread, questionThread(thread)].map((each) => cancelThread(visit.parts, each, { cause: 'stopped' }, concern)),
   );
   return stopped.includes(true) ? null : REPLIES.nothingToStop;
 }
@@ -112,7 +120,8 @@ async function status(call: Call): Promise<string> {
   const { store, runner } = call.visit.parts;
   const task = await latestTask(call);
   const waiting = (await store.inbox.pendingRequests(await call.visit.links.threadOf(call.issue.number))).length;
-  return REPLIES.status(task ? statusComment(await runner.progress(task)) : null, waiting);
+  const progress = task && (await call.visit.publisher()).mask(await runner.progress(task));
+  return REPLIES.status(progress ? statusComment(progress) : null, waiting);
 }
 
 async function help({ visit }: Call): Promise<string> {

@@ -1,10 +1,11 @@
 import { z } from 'zod';
 import type { GitHubParts } from '../parts.ts';
-import { cancelThread } from './submit.ts';
+import { cancelThread } from '../threads/steering.ts';
 
 /** No delivery's id can hold a space. */
 const PURGE_PREFIX = 'purge ';
 const PURGE_RETRY_MS = 2000;
+const SUSPENDED = 'The App was suspended.';
 
 const listSchema = z.array(z.object({ id: z.number() }));
 const installationSchema = z.object({ installation: z.object({ id: z.number() }) });
@@ -12,7 +13,17 @@ const installationSchema = z.object({ installation: z.object({ id: z.number() })
 export async function onSuspended(payload: unknown, parts: GitHubParts): Promise<void> {
   const accountId = String(installationSchema.parse(payload).installation.id);
   for (const repository of await parts.store.repositories.ofAccount(accountId))
-    await cancelAll(repository, 'The App was suspended.', parts);
+    await cancelAll(repository, SUSPENDED, parts);
+}
+
+/** What the suspension cancelled could not be shown at the time. */
+export async function onUnsuspended(payload: unknown, { store, queue }: GitHubParts): Promise<void> {
+  const accountId = String(installationSchema.parse(payload).installation.id);
+  for (const { id, thread, state } of await store.tasks.lastCancelled(accountId)) {
+    if (state.stop?.cause !== 'gone' || state.stop.reason !== SUSPENDED) continue;
+    await store.tasks.markReported(id, 0);
+    await queue.send('threads', { key: thread, accountId });
+  }
 }
 
 export async function onUninstalled(payload: unknown, parts: GitHubParts): Promise<void> {
@@ -65,9 +76,9 @@ export function purgeTarget(jobKey: string): string | null {
   return jobKey.startsWith(PURGE_PREFIX) ? jobKey.slice(PURGE_PREFIX.length) : null;
 }
 
-/** Removes all that is kept of a repository, once no task of it is running. */
+/** Removes all that is kept of a repository, once no worker is busy with it. */
 export async function purge(repositoryId: string, { store, queue, mirrors, sandbox }: GitHubParts): Promise<void> {
-  if ((await store.tasks.open({ repositoryId })).some(({ state }) => state.status === 'running')) {
+  if (await store.repositories.isBusy(repositoryId)) {
     return queue.send('intake', { key: PURGE_PREFIX + repositoryId, at: new Date(Date.now() + PURGE_RETRY_MS) });
   }
   await sandbox.forget(repositoryId);

@@ -1,6 +1,7 @@
 import type { EmitterWebhookEventName } from '@octokit/webhooks';
 import { ZodError, z } from 'zod';
-import { isPermanent, RateLimited } from '../api/faults.ts';
+import type { Job } from '../../store/queue.ts';
+import { isPermanent, rateLimitOf } from '../api/faults.ts';
 import type { GitHubParts } from '../parts.ts';
 import { onWorkflowRun } from './ci-events.ts';
 import * as installations from './installation-events.ts';
@@ -35,6 +36,7 @@ const HANDLERS = new Map<EmitterWebhookEventName, Handler>([
   ['merge_group.checks_requested', visiting(onMergeGroup)],
   ['workflow_run.completed', visiting(onWorkflowRun)],
   ['installation.suspend', installations.onSuspended],
+  ['installation.unsuspend', installations.onUnsuspended],
   ['installation.deleted', installations.onUninstalled],
   ['installation_repositories.removed', installations.onRepositoriesRemoved],
   ['repository.archived', installations.onRepositoryArchived],
@@ -43,6 +45,22 @@ const HANDLERS = new Map<EmitterWebhookEventName, Handler>([
 ]);
 
 export const EVENTS: readonly EmitterWebhookEventName[] = [...HANDLERS.keys()];
+
+const numberedSchema = z.object({ number: z.number() }).optional();
+const placeSchema = z.object({
+  installation: z.object({ id: z.number() }),
+  repository: z.object({ id: z.number() }).nullish(),
+  issue: numberedSchema,
+  pull_request: numberedSchema,
+});
+
+/** Webhooks about one issue or pull request are read in turn, so that a quick `stop` does not overtake a slow `fix`. */
+export function jobFor(deliveryId: string, payload: unknown): Job {
+  const { installation, repository, issue, pull_request: pull } = placeSchema.safeParse(payload).data ?? {};
+  const number = (issue ?? pull)?.number;
+  const lane = repository && number ? `${repository.id}#${number}` : deliveryId;
+  return { key: deliveryId, lane, accountId: installation && String(installation.id) };
+}
 
 /** Works one job of the intake queue. */
 export async function intake(key: string, parts: GitHubParts): Promise<void> {
@@ -57,7 +75,8 @@ export async function intake(key: string, parts: GitHubParts): Promise<void> {
   try {
     await handle?.(payload, parts, key);
   } catch (error) {
-    if (error instanceof RateLimited) return parts.queue.send('intake', { key, at: error.until });
+    const limit = rateLimitOf(error);
+    if (limit) return parts.queue.send('intake', { ...jobFor(key, payload), at: limit.until });
     if (!isPermanent(error) && !(error instanceof ZodError)) throw error;
     parts.log.warn({ err: error, delivery: key, event: name }, 'A webhook was dropped, since no retry could help it');
   }

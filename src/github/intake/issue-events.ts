@@ -1,12 +1,11 @@
 import { z } from 'zod';
 import { settingsSchema } from '../../domain/settings.ts';
-import type { Task } from '../../domain/task.ts';
 import { acknowledge } from '../publish/comments.ts';
-import { originOf } from '../threads/origin.ts';
+import { cancelThread, wake } from '../threads/steering.ts';
 import { findCommand } from './command-line.ts';
 import { runCommand } from './commands.ts';
 import { isBot, issueSchema } from './payloads.ts';
-import { cancelThread, submit, wake } from './submit.ts';
+import { submit } from './submit.ts';
 import type { Visit } from './visit.ts';
 
 /** Two events this close together, with no removal between them, tell of one labelling. */
@@ -64,13 +63,14 @@ export async function onUnlabelled(visit: Visit, payload: unknown): Promise<void
   const { publications } = visit.parts.store;
   const known = await publications.get(visit.repositoryKey, labelKey(issue.number));
   if (!label || !isSame(label.name, known?.remoteId)) return;
-  await publications.set(visit.repositoryKey, labelKey(issue.number), { remoteId: null, digest: null });
   await cancelThread(
     visit.parts,
     await visit.links.threadOf(issue.number),
     { cause: 'unlabelled' },
-    (task) => !originOf(task).pull,
+    { pull: null, until: issue.updated_at },
   );
+  const isPutBack = Date.parse(known?.digest ?? '') > Date.parse(issue.updated_at);
+  if (!isPutBack) await publications.set(visit.repositoryKey, labelKey(issue.number), { remoteId: null, digest: null });
 }
 
 export async function onIssueClosed(visit: Visit, payload: unknown): Promise<void> {
@@ -79,13 +79,13 @@ export async function onIssueClosed(visit: Visit, payload: unknown): Promise<voi
     visit.parts,
     await visit.links.threadOf(issue.number),
     { cause: 'closed' },
-    (task) => !originOf(task).pull,
+    { pull: null, until: issue.updated_at },
   );
 
-  const waiting = await visit.parts.store.tasks.open({ repositoryId: visit.repositoryKey });
-  const waitsForIt = ({ state: { stop } }: Task): boolean => stop?.cause === 'subtask' && stop.number === issue.number;
-  if (waiting.some(waitsForIt) && ((await visit.isWriter(visit.sender)) || (await wasMerged(visit, issue.number))))
-    await wake(visit, waitsForIt);
+  const open = await visit.parts.store.tasks.open({ repositoryId: visit.repositoryKey });
+  const waiting = open.filter(({ state: { stop } }) => stop?.cause === 'subtask' && stop.number === issue.number);
+  if (waiting.length === 0 || !((await visit.isWriter(visit.sender)) || (await wasMerged(visit, issue.number)))) return;
+  for (const task of waiting) await wake(visit.parts, task);
 }
 
 /** A merge queue or another App closes an issue in its own name, and the event then names a commit. */
@@ -98,18 +98,14 @@ async function wasMerged(visit: Visit, number: number): Promise<boolean> {
 export async function onIssueGone(visit: Visit, payload: unknown): Promise<void> {
   const { issue } = z.object({ issue: z.object({ number: z.number() }) }).parse(payload);
   const cancellation = { cause: 'gone', reason: 'The issue was deleted or transferred.' } as const;
-  await cancelThread(
-    visit.parts,
-    await visit.links.threadOf(issue.number),
-    cancellation,
-    (task) => !originOf(task).pull,
-  );
+  await cancelThread(visit.parts, await visit.links.threadOf(issue.number), cancellation, { pull: null });
 }
 
 export async function onComment(visit: Visit, payload: unknown): Promise<void> {
   const { issue, comment } = commentEventSchema.parse(payload);
   const command = findCommand(comment.body);
   if (!command || !(await visit.isWriter(visit.sender))) return;
+  await acknowledge(await visit.publisher(), comment.id);
   await runCommand({
     ...command,
     visit,
@@ -118,5 +114,4 @@ export async function onComment(visit: Visit, payload: unknown): Promise<void> {
     issue,
     isOnPull: Boolean(issue.pull_request),
   });
-  await acknowledge(await visit.publisher(), comment.id);
 }

@@ -1,11 +1,10 @@
 import { z } from 'zod';
-import { gateSchema } from '../../domain/stage.ts';
 import type { Conclusion } from '../../domain/task.ts';
 import { type CheckOutput, IN_MERGE_QUEUE, NEEDS_A_WRITER, NOT_ASKED_FOR } from '../../report/check-run.ts';
-import { ensureCheckRun } from '../publish/check-runs.ts';
-import { originOf } from '../threads/origin.ts';
+import { ensureGates } from '../publish/check-runs.ts';
+import { cancelThread, fillRoom } from '../threads/steering.ts';
 import { issueSchema, pullRequestSchema } from './payloads.ts';
-import { cancelThread, submit, wake } from './submit.ts';
+import { submit } from './submit.ts';
 import type { Visit } from './visit.ts';
 
 const pullEventSchema = z.object({ pull_request: pullRequestSchema });
@@ -19,7 +18,8 @@ export async function onNewHead(visit: Visit, payload: unknown, deliveryId: stri
   // Redgreen's own pushes come with their checks.
   if (visit.sender?.login === (await parts.app.login())) return;
   await links.setPull(pull.number, 'open');
-  if ((await links.pullOfHead(sha)) === pull.number) return;
+  const checkedOn = await links.pullOfHead(sha);
+  if (checkedOn === pull.number) return;
 
   const result = await visit.settings();
   const isOurs = (await links.issueOfPull(pull.number)) !== null;
@@ -36,22 +36,19 @@ export async function onNewHead(visit: Visit, payload: unknown, deliveryId: stri
       settings,
       head: sha,
     });
+  // Checks belong to the commit, so a second pull request for it must not wipe out the first one's verdicts.
+  if (checkedOn !== null) return;
   if (mode === 'skipped') await concludeAll(visit, sha, 'skipped', NOT_ASKED_FOR);
   else await concludeAll(visit, sha, 'action_required', NEEDS_A_WRITER);
   await links.setHead(sha, pull.number);
 }
 
 export async function onPullClosed(visit: Visit, payload: unknown): Promise<void> {
-  const { number } = pullEventSchema.parse(payload).pull_request;
-  await cancelThread(
-    visit.parts,
-    await visit.links.threadOf(number),
-    { cause: 'closed' },
-    (task) => originOf(task).pull?.number === number,
-  );
+  const { number, updated_at: until } = pullEventSchema.parse(payload).pull_request;
+  await cancelThread(visit.parts, await visit.links.threadOf(number), { cause: 'closed' }, { pull: number, until });
   if ((await visit.links.issueOfPull(number)) === null) return;
   await visit.links.setPull(number, 'closed');
-  await wake(visit, ({ state }) => state.stop?.cause === 'crowded');
+  await fillRoom(visit.parts, visit.repositoryKey);
 }
 
 /** The Retry button, and GitHub's own Re-run on one check or on all. */
@@ -83,7 +80,5 @@ export async function onMergeGroup(visit: Visit, payload: unknown): Promise<void
 }
 
 async function concludeAll(visit: Visit, sha: string, conclusion: Conclusion, output: CheckOutput): Promise<void> {
-  const publisher = await visit.publisher();
-  for (const check of gateSchema.options)
-    await ensureCheckRun(publisher, { check, sha, status: 'completed', conclusion, output });
+  await ensureGates(await visit.publisher(), sha, { status: 'completed', conclusion, output });
 }

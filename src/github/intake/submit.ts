@@ -1,21 +1,18 @@
 import type { Settings } from '../../domain/settings.ts';
-import { isActive } from '../../domain/state.ts';
-import type { Cancellation } from '../../domain/stop.ts';
-import type { Brief, Task } from '../../domain/task.ts';
+import type { Brief } from '../../domain/task.ts';
 import { asSeen } from '../../report/frozen-text.ts';
 import { REPLIES } from '../../report/replies.ts';
 import { headAndTail } from '../../report/text.ts';
-import type { Store } from '../../store/store.ts';
-import type { GitHubParts } from '../parts.ts';
-import { questionThread } from '../threads/links.ts';
+import { orNull } from '../api/faults.ts';
+import { ensureGates } from '../publish/check-runs.ts';
+import { Links, questionThread } from '../threads/links.ts';
 import { type NewRequest, type Request, requestSchema } from '../threads/request.ts';
 import { findCommand } from './command-line.ts';
 import { type Issue, isBot } from './payloads.ts';
+import { MAX_PENDING, weigh } from './repeats.ts';
 import type { Visit } from './visit.ts';
 
 const MAX_DISCUSSION_BYTES = 40_000;
-/** Requests that may wait in one thread. Further ones are refused. */
-const MAX_PENDING = 20;
 
 export interface Asking extends Pick<NewRequest, 'key' | 'verb' | 'base' | 'label' | 'head' | 'answers'> {
   readonly issue: Issue;
@@ -29,7 +26,7 @@ export interface Asking extends Pick<NewRequest, 'key' | 'verb' | 'base' | 'labe
 
 /** Freezes a request and queues it in its thread. A repeat of what is running or already waiting is dropped. */
 export async function submit(visit: Visit, asking: Asking): Promise<void> {
-  const { issue, at, brief, key, ...rest } = asking;
+  const { issue, brief, key, ...rest } = asking;
   const request = requestSchema.parse({
     ...rest,
     ...visit.address,
@@ -40,38 +37,35 @@ export async function submit(visit: Visit, asking: Asking): Promise<void> {
     brief: { ...(await freeze(visit, asking)), ...brief },
   });
   const main = await visit.links.threadOf(issue.number);
-  const thread = request.verb === 'ask' ? questionThread(main) : main;
+  const thread = request.verb === 'ask' || request.verb === 'doctor' ? questionThread(main) : main;
 
-  const isFull = await visit.parts.store.transaction(async (store) => {
+  const { store: outside, queue } = visit.parts;
+  const keys = { thread, repositoryId: visit.repositoryKey, accountId: String(request.installationId) };
+  // Before the request is stored, so that this cannot overwrite what its task shows.
+  const isReview = request.verb === 'review' && request.isOnPull && issue.state !== 'closed';
+  const sha = isReview && (await weigh(request, thread, outside)) === 'new' ? await showQueued(visit, request) : null;
+
+  const weight = await outside.transaction(async (store) => {
     await store.inbox.lockThread(thread);
-    const pending = (await store.inbox.pendingRequests(thread)).map(({ payload }) => requestSchema.parse(payload));
-    if (await isRepeat(request, pending, store, thread)) return false;
-    if (pending.length >= MAX_PENDING) return true;
-    if (
-      await store.inbox.addRequest({ key: request.key, repositoryId: visit.repositoryKey, thread, payload: request })
-    ) {
-      await visit.parts.queue.send('threads', { key: thread, accountId: String(request.installationId) }, store.db);
+    const found = await weigh(request, thread, store);
+    if (found === 'new') await store.inbox.addRequest({ ...keys, key: request.key, payload: request });
+    if (sha) {
+      await store.openChecks.add({ ...keys, sha });
+      await new Links(store, keys.repositoryId).setHead(sha, issue.number);
     }
-    return false;
+    if (found === 'new' || sha) await queue.send('threads', { key: thread, accountId: keys.accountId }, store.db);
+    return found;
   });
-  if (isFull) await visit.reply(issue.number, key, REPLIES.tooMany(MAX_PENDING));
+  if (weight === 'too-many') await visit.reply(issue.number, key, REPLIES.tooMany(MAX_PENDING));
 }
 
-async function isRepeat(request: Request, pending: readonly Request[], store: Store, thread: string): Promise<boolean> {
-  const gist = ({ verb, words, head, brief }: Request): string => JSON.stringify([verb, words, head, brief.remarks]);
-  if (pending.some((other) => gist(other) === gist(request))) return true;
-  const [latest] = await store.tasks.inThread(thread);
-  const isBusy =
-    latest !== undefined &&
-    (isActive(latest.state.status) || latest.state.stop?.cause === 'time') &&
-    !latest.cancellation;
-  if (!isBusy) return false;
-  if (request.words !== null) return request.verb !== 'revise' && latest.state.guidance.at(-1) === request.words;
-  if (request.verb === 'review')
-    return latest.state.kind === 'review' && (request.head ?? latest.state.pins?.start) === latest.state.pins?.start;
-  return (
-    ['fix', 'plan', 'retry'].includes(request.verb) || (request.verb === 'update' && latest.state.kind === 'update')
-  );
+/** Gives the commit that it is shown on. A refusal is left for the task to meet and explain. */
+async function showQueued(visit: Visit, { head, number }: Request): Promise<string> {
+  const publisher = await visit.publisher();
+  const { api, ref } = publisher.repository;
+  const sha = head ?? (await api.pulls.get({ ...ref, pull_number: number })).data.head.sha;
+  await orNull(ensureGates(publisher, sha, { status: 'queued' }), 403, 422);
+  return sha;
 }
 
 async function freeze(visit: Visit, { issue, settings, at }: Asking): Promise<Brief> {
@@ -97,35 +91,4 @@ async function discussion(visit: Visit, number: number, at: string): Promise<str
     seen.map(({ user, body }) => `${user?.login ?? 'ghost'} wrote:\n${asSeen(body)}`).join('\n\n'),
     MAX_DISCUSSION_BYTES,
   );
-}
-
-/** Drops a thread's waiting requests and cancels its task. False when there was nothing to cancel. */
-export function cancelThread(
-  parts: GitHubParts,
-  thread: string,
-  cancellation: Cancellation,
-  applies: (task: Task) => boolean = () => true,
-): Promise<boolean> {
-  return parts.store.transaction(async ({ inbox, tasks, db }) => {
-    await inbox.lockThread(thread);
-    const [latest] = await tasks.inThread(thread);
-    if (latest && !applies(latest)) return false;
-    const pending = await inbox.pendingRequests(thread);
-    for (const { id } of pending) await inbox.finishRequest(id);
-    const isCancelled = latest !== undefined && (await tasks.requestCancellation(latest.id, cancellation));
-    if (isCancelled) await parts.queue.send('threads', { key: thread }, db);
-    return isCancelled || pending.length > 0;
-  });
-}
-
-/** Lets the repository's tasks that wait for something go on. */
-export async function wake({ parts, repositoryKey }: Visit, waitsForIt: (task: Task) => boolean): Promise<void> {
-  for (const task of (await parts.store.tasks.open({ repositoryId: repositoryKey })).filter(waitsForIt)) {
-    await parts.store.transaction(async (store) => {
-      await store.inbox.lockThread(task.thread);
-      if (!waitsForIt(await store.tasks.get(task.id))) return;
-      await parts.runner.steer(task, { type: 'wake' }, store);
-      await parts.queue.send('threads', { key: task.thread, accountId: task.accountId }, store.db);
-    });
-  }
 }

@@ -1,14 +1,16 @@
+import { gateSchema } from '../../domain/stage.ts';
 import type { CheckRunName, Conclusion } from '../../domain/task.ts';
 import type { CheckOutput } from '../../report/check-run.ts';
+import { insist } from '../api/client.ts';
 import type { Publisher } from './publisher.ts';
 
 export const CHECK_PREFIX = 'agent/';
 export const RETRY_ACTION = { label: 'Retry', description: 'Run the checks again', identifier: 'retry' };
 
-export type CheckRun = { readonly check: CheckRunName; readonly sha: string } & (
+export type CheckState =
   | { readonly status: 'queued' | 'in_progress' }
-  | { readonly status: 'completed'; readonly conclusion: Conclusion; readonly output: CheckOutput }
-);
+  | { readonly status: 'completed'; readonly conclusion: Conclusion; readonly output: CheckOutput };
+export type CheckRun = { readonly check: CheckRunName; readonly sha: string } & CheckState;
 
 interface Annotation {
   readonly path: string;
@@ -37,20 +39,26 @@ export async function ensureCheckRun(publisher: Publisher, run: CheckRun): Promi
       Number(
         (await api.checks.create({ ...ref, ...fields, name, head_sha: run.sha, external_id: externalId })).data.id,
       ),
-    update: async (id) => {
-      const target = { ...ref, check_run_id: id };
-      if (!('output' in fields)) return api.checks.update({ ...target, ...fields });
-      // GitHub appends annotations and cannot remove them, so only new ones are sent.
-      const shown =
-        fields.output.annotations.length > 0
-          ? await api.paginate(api.checks.listAnnotations, { ...target, per_page: 100 })
-          : [];
-      const annotations = fields.output.annotations.filter(
-        (annotation) => !shown.some((old) => isSame(old, annotation)),
-      );
-      return api.checks.update({ ...target, ...fields, output: { ...fields.output, annotations } });
-    },
+    update: (id) =>
+      insist(async () => {
+        const target = { ...ref, check_run_id: id };
+        if (!('output' in fields)) return api.checks.update({ ...target, ...fields });
+        // GitHub appends annotations and cannot remove them, so only new ones are sent.
+        const shown =
+          fields.output.annotations.length > 0
+            ? await api.paginate(api.checks.listAnnotations, { ...target, per_page: 100 })
+            : [];
+        const annotations = fields.output.annotations.filter(
+          (annotation) => !shown.some((old) => isSame(old, annotation)),
+        );
+        return api.checks.update({ ...target, ...fields, output: { ...fields.output, annotations } });
+      }),
   });
+}
+
+/** Gives the three gates' checks on a commit one and the same state. */
+export async function ensureGates(publisher: Publisher, sha: string, state: CheckState): Promise<void> {
+  for (const check of gateSchema.options) await ensureCheckRun(publisher, { check, sha, ...state });
 }
 
 function isSame(a: Annotation, b: Annotation): boolean {

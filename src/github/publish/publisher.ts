@@ -1,13 +1,17 @@
 import { createHash } from 'node:crypto';
+import { masked } from '../../report/mask.ts';
 import { redact } from '../../report/redact.ts';
 import { cutBytes } from '../../report/text.ts';
 import type { Repository } from '../api/app.ts';
+import { insist } from '../api/client.ts';
 import { isTransient, orNull } from '../api/faults.ts';
 import type { GitHubParts } from '../parts.ts';
 
 /** GitHub's limit is 65,536, and in places it counts bytes. */
 const MAX_TEXT_BYTES = 65_000;
 const CREATE_TRIES = 3;
+/** A database password may well be the product's name. Masking that would break the markers by which we find our own. */
+const PUBLIC_WORDS = ['redgreen'];
 
 export interface Thing {
   /** Names it within the repository, for good. */
@@ -18,22 +22,29 @@ export interface Thing {
   find(): Promise<number | null>;
   create(): Promise<number>;
   /** Absent for what is written once. */
-  update?(id: number): Promise<unknown>;
+  update?(id: number): Promise<object>;
 }
 
 /** Writes to one repository so that repeating a write, even after a crash or a lost answer, changes nothing. */
 export class Publisher {
   readonly repository: Repository;
   readonly parts: GitHubParts;
+  readonly #secrets: readonly string[];
 
   constructor(repository: Repository, parts: GitHubParts) {
     this.repository = repository;
     this.parts = parts;
+    this.#secrets = parts.secrets.filter((secret) => !PUBLIC_WORDS.includes(secret));
+  }
+
+  /** The first step for anything that is put into words. */
+  mask<Data extends object | string>(data: Data): Data {
+    return masked(data, this.#secrets);
   }
 
   /** The last step for any text that is posted. */
   fit(text: string): string {
-    return cutBytes(redact(text, this.parts.secrets), MAX_TEXT_BYTES);
+    return cutBytes(redact(text, this.#secrets), MAX_TEXT_BYTES);
   }
 
   /** Gives GitHub's id for it. */
@@ -46,15 +57,7 @@ export class Publisher {
     if (known?.remoteId && (known.digest === digest || !thing.update)) return Number(known.remoteId);
 
     const found = known?.remoteId ? Number(known.remoteId) : known && (await thing.find());
-    // Someone may have deleted it, and then it is made anew.
-    const stands =
-      found !== null &&
-      (!thing.update ||
-        (await orNull(
-          thing.update(found).then(() => true),
-          404,
-        )));
-    const id = stands ? found : await this.#create(thing);
+    const id = found !== null && (await this.#update(thing, found)) ? found : await this.#create(thing);
     await publications.set(this.repository.key, thing.key, { remoteId: String(id), digest });
     return id;
   }
@@ -63,8 +66,16 @@ export class Publisher {
   async once(key: string, write: () => Promise<unknown>): Promise<void> {
     const { publications } = this.parts.store;
     if (await publications.get(this.repository.key, key)) return;
-    await write();
+    await insist(write);
     await publications.set(this.repository.key, key, { remoteId: null, digest: null });
+  }
+
+  /** False when someone has deleted it. */
+  async #update({ key, update }: Thing, id: number): Promise<boolean> {
+    if (!update) return true;
+    // Until the answer has come, nobody knows what GitHub shows.
+    await this.parts.store.publications.set(this.repository.key, key, { remoteId: String(id), digest: null });
+    return (await orNull(update(id), 404)) !== null;
   }
 
   async #create(thing: Thing): Promise<number> {

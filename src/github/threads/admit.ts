@@ -1,11 +1,12 @@
+import type { Stop } from '../../domain/stop.ts';
 import type { Task } from '../../domain/task.ts';
 import type { Event } from '../../pipeline/apply.ts';
 import { REPLIES } from '../../report/replies.ts';
 import type { Store } from '../../store/store.ts';
 import type { Repository } from '../api/app.ts';
 import type { GitHubParts } from '../parts.ts';
-import { type Plan, type Pull, planFollowUp, triedBy } from './follow-up.ts';
-import { type Origin, originOf, originSchema } from './origin.ts';
+import { lastPull, type Plan, type Pull, planFollowUp, triedBy } from './follow-up.ts';
+import { type Origin, originOf } from './origin.ts';
 import type { Request } from './request.ts';
 
 export type Admission = Plan | { readonly resume: Task; readonly event: Event };
@@ -21,10 +22,12 @@ export async function admit(
   if (request.verb === 'approve' || request.verb === 'publish') {
     const isCurrent = latest && request.answers?.taskId === latest.id && request.answers.stops === latest.state.stops;
     return isCurrent
-      ? { resume: rehomed(latest, request), event: { type: request.verb } }
+      ? { resume: askedAgain(latest, request), event: { type: request.verb } }
       : { reply: REPLIES.overtaken };
   }
   if (request.verb === 'retry' && latest?.state.status === 'waiting') return retry(latest, request, parts);
+  // A repair that nobody asked for would replace a task that waits for a person, and people outrank the bot.
+  if (request.brief.ciLog !== null && latest?.state.status === 'waiting') return { reply: null };
 
   const pull = await pullInQuestion(request, history, repository);
   if (!pull) return planOnIssue(request, latest);
@@ -34,23 +37,29 @@ export async function admit(
     : planFollowUp(request, pull, history, repository.defaultBranch);
 }
 
-/** A transfer gives a repository another installation. */
-function rehomed(task: Task, { installationId }: Request): Task {
-  return { ...task, origin: { ...originOf(task), installationId } };
+/** The task as one that this request asked for. A transfer gives a repository another installation. */
+function askedAgain(task: Task, { installationId, at }: Request): Task {
+  return { ...task, origin: { ...originOf(task), installationId, askedAt: at } };
 }
 
 /** The task takes up the settings, and the issue's text, as they are now. */
 function retry(task: Task, request: Request, { runner }: GitHubParts): Admission {
-  const origin = originOf(rehomed(task, request));
-  const overruled = originSchema.shape.waived.element.safeParse(task.state.stop?.cause).data;
+  const origin = originOf(askedAgain(task, request));
+  const followsSettings = !origin.pull && !task.state.pins && origin.base === task.settings.base;
+  const base = followsSettings ? request.settings.base : origin.base;
   const { title, body, discussion } = origin.pull || request.isOnPull ? task.brief : request.brief;
   const resume = {
     ...task,
-    origin: { ...origin, waived: overruled ? [...origin.waived, overruled] : origin.waived },
+    origin: { ...origin, base, waived: [...origin.waived, ...holdsOf(task.state.stop)] },
     brief: { ...task.brief, title, body, discussion },
     settings: request.settings,
   };
   return { resume, event: { type: 'retry', guidance: request.words, policy: runner.policy(resume) } };
+}
+
+function holdsOf(stop: Stop | null): string[] {
+  if (stop?.cause === 'rule') return [stop.rule];
+  return stop?.cause === 'rival' || stop?.cause === 'crowded' ? [stop.cause] : [];
 }
 
 /** The pull request on which the request was made, or else Redgreen's own for the issue while that is open. */
@@ -59,8 +68,7 @@ async function pullInQuestion(
   history: readonly Task[],
   { api, ref }: Repository,
 ): Promise<Pull | null> {
-  const own = history.find(({ state }) => state.delivery?.pull)?.state.delivery?.pull?.number;
-  const number = request.isOnPull ? request.number : own;
+  const number = request.isOnPull ? request.number : lastPull(history);
   if (number === undefined) return null;
   const { data } = await api.pulls.get({ ...ref, pull_number: number });
   return request.isOnPull || data.state === 'open' ? data : null;
@@ -81,6 +89,7 @@ function planOnIssue(request: Request, latest: Task | undefined): Plan {
     base,
     requester,
     label,
+    askedAt: request.at,
     isQuiet: verb === 'ask',
     waived: [],
   };
@@ -90,9 +99,14 @@ function planOnIssue(request: Request, latest: Task | undefined): Plan {
       brief: { ...request.brief, tried: before && triedBy(before) },
       kind: verb === 'ask' ? 'question' : null,
       guidance: [...(before?.state.guidance ?? []), ...(words ? [words] : [])],
-      planFirst: verb === 'plan',
+      planFirst: verb === 'plan' || (before !== null && lacksApproval(before)),
     },
   };
+}
+
+/** Asking again does not approve a plan that nobody has seen. */
+function lacksApproval({ state, settings }: Task): boolean {
+  return state.policy.planApproval && !settings.plan_approval && !state.approved.plan;
 }
 
 /** Stores what was admitted. Call it in the transaction that finishes the request. */

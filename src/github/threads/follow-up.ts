@@ -21,6 +21,11 @@ export function tasksOn(pull: number, history: readonly Task[]): Task[] {
   return history.filter((task) => (originOf(task).pull ?? task.state.delivery?.pull)?.number === pull);
 }
 
+/** The pull request to which a thread last delivered. */
+export function lastPull(history: readonly Task[]): number | undefined {
+  return history.find(({ state }) => state.delivery?.pull)?.state.delivery?.pull?.number;
+}
+
 export function planFollowUp(request: Request, pull: Pull, history: readonly Task[], defaultBranch: string): Plan {
   const earlier = tasksOn(pull.number, history);
   const { kind, guidance, extra } = intent(request, earlier);
@@ -38,6 +43,7 @@ export function planFollowUp(request: Request, pull: Pull, history: readonly Tas
     base: pull.base.ref,
     requester: request.requester,
     label: null,
+    askedAt: request.at,
     isQuiet: kind === 'question' || (kind === 'review' && request.head !== null),
     waived: [],
   };

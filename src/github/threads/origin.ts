@@ -25,8 +25,10 @@ export const originSchema = z.object({
   label: z.string().nullable(),
   /** It keeps no status comment, since its checks or its answer say all. */
   isQuiet: z.boolean(),
-  /** The holds that a writer has overruled by asking again. */
-  waived: z.array(z.enum(['rival', 'crowded', 'rule'])),
+  /** When a person last asked for it, by GitHub's clock. */
+  askedAt: z.string().nullable().default(null),
+  /** The holds that a writer has overruled by asking again: `rival`, `crowded`, or the words of a rule. */
+  waived: z.array(z.string()),
 });
 export type Origin = z.infer<typeof originSchema>;
 

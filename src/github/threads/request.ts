@@ -6,7 +6,7 @@ import { briefSchema } from '../../domain/task.ts';
 export const requestSchema = z.object({
   /** Equal for repeats of one request. Replies are keyed by it. */
   key: z.string(),
-  verb: z.enum(['fix', 'plan', 'retry', 'approve', 'publish', 'ask', 'review', 'update', 'revise']),
+  verb: z.enum(['fix', 'plan', 'retry', 'approve', 'publish', 'ask', 'review', 'update', 'revise', 'doctor']),
   installationId: z.number(),
   repositoryId: z.number(),
   /** The issue or pull request on which it was made. */
@@ -18,6 +18,8 @@ export const requestSchema = z.object({
   words: z.string().nullable(),
   brief: briefSchema,
   settings: settingsSchema,
+  /** When a person asked, by GitHub's clock. */
+  at: z.string().nullable().default(null),
   base: z.string().nullable().default(null),
   label: z.string().nullable().default(null),
   /** For a request that no comment made: it is void once the pull request has another head. */

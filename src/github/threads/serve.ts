@@ -1,13 +1,16 @@
 import { isActive } from '../../domain/state.ts';
 import type { StoredRequest } from '../../store/inbox.ts';
 import type { StoredTask } from '../../store/tasks.ts';
-import { isPermanent, RateLimited } from '../api/faults.ts';
+import { isPermanent, rateLimitOf } from '../api/faults.ts';
+import { doctorComment } from '../doctor.ts';
 import { GitHubHost } from '../host/host.ts';
 import type { GitHubParts } from '../parts.ts';
 import { ensureComment } from '../publish/comments.ts';
 import { Publisher } from '../publish/publisher.ts';
 import { admit, enact } from './admit.ts';
+import { concludeOrphan } from './orphans.ts';
 import { requestSchema } from './request.ts';
+import { fillRoom } from './steering.ts';
 
 /**
  * Does all that is due in one thread: its task first, then each request in turn. It goes by what is stored, never by
@@ -16,16 +19,25 @@ import { requestSchema } from './request.ts';
 export async function serveThread(thread: string, parts: GitHubParts, signal: AbortSignal): Promise<void> {
   try {
     while (!signal.aborted && (await step(thread, parts, signal)));
-    if (signal.aborted) await parts.queue.send('threads', { key: thread });
+    if (signal.aborted) await comeBack(thread, parts);
   } catch (error) {
-    if (!(error instanceof RateLimited)) throw error;
-    await parts.queue.send('threads', { key: thread, at: error.until });
+    const limit = rateLimitOf(error);
+    if (!limit) throw error;
+    await comeBack(thread, parts, limit.until);
   }
+}
+
+async function comeBack(thread: string, { store, queue }: GitHubParts, at?: Date): Promise<void> {
+  const [request] = await store.inbox.pendingRequests(thread);
+  const accountId = request
+    ? String(requestSchema.parse(request.payload).installationId)
+    : (await store.tasks.inThread(thread))[0]?.accountId;
+  await queue.send('threads', { key: thread, accountId, at });
 }
 
 /** False when nothing more is due. */
 async function step(thread: string, parts: GitHubParts, signal: AbortSignal): Promise<boolean> {
-  const { store, runner, queue } = parts;
+  const { store, runner } = parts;
   const history = await store.tasks.inThread(thread);
   const due = history.findLast((task) => isActive(task.state.status) || task.cancellation || !task.isReported);
   if (due) {
@@ -38,16 +50,23 @@ async function step(thread: string, parts: GitHubParts, signal: AbortSignal): Pr
   if (latest?.state.stop?.cause === 'time') {
     const at = new Date(latest.state.stop.until);
     if (at > new Date()) {
-      await queue.send('threads', { key: thread, at });
+      await comeBack(thread, parts, at);
       return false;
     }
     await runner.steer(latest, { type: 'wake' });
     return true;
   }
 
+  // Read first, so that the checks of a request that arrives just now are not taken for orphans.
+  const orphans = await store.openChecks.inThread(thread);
   const [request] = await store.inbox.pendingRequests(thread);
-  if (request) await handle(request, thread, history, parts);
-  return request !== undefined;
+  if (request) {
+    await handle(request, thread, history, parts, signal);
+    return true;
+  }
+  for (const head of orphans) await concludeOrphan(head, parts);
+  if (latest) await fillRoom(parts, latest.repositoryId);
+  return false;
 }
 
 async function handle(
@@ -55,11 +74,15 @@ async function handle(
   thread: string,
   history: readonly StoredTask[],
   parts: GitHubParts,
+  signal: AbortSignal,
 ): Promise<void> {
   const request = requestSchema.parse(payload);
   try {
     const repository = await parts.app.repository(request);
-    const admission = await admit(request, history, repository, parts);
+    const admission =
+      request.verb === 'doctor'
+        ? { reply: await doctorComment(repository, request.settings, parts, signal) }
+        : await admit(request, history, repository, parts);
     if ('reply' in admission && admission.reply) {
       await ensureComment(new Publisher(repository, parts), request.number, `reply:${request.key}`, admission.reply);
     }
