@@ -40,10 +40,11 @@ export async function answer(context: StageContext): Promise<Outcome<string>> {
     : passed(outcome.output.answer);
 }
 
-/** Every `path:line` whose file has an extension. An address with a port is none. */
+/** Every `path:line` whose file has an extension, also as a link's text. A URL with a port is none. */
 export function citations(text: string): { path: string; line: number }[] {
   return text.split(/[\s`'"(),;*<>]+/).flatMap((word) => {
-    const [, path, line] = /^(?:\.\/)?([^:]{1,300}\.[a-z]\w{0,9}):(\d{1,7})\b/i.exec(word) ?? [];
+    const [, path, line] =
+      /^(?:\[(?=[^:]*:[^\]]*\]))?(?:\.\/)?([^:]{1,300}\.[a-z]\w{0,9}):(\d{1,7})\b/i.exec(word) ?? [];
     return path ? [{ path, line: Number(line) }] : [];
   });
 }
@@ -51,8 +52,10 @@ export function citations(text: string): { path: string; line: number }[] {
 async function falseCitations(cited: readonly { path: string; line: number }[], files: TreeFiles): Promise<string[]> {
   const wrong: string[] = [];
   for (const { path, line } of cited) {
-    // A path with a space in it is cited by its last word.
-    const file = files.entries.find((entry) => entry.path === path || entry.path.endsWith(` ${path}`));
+    // Of a path with a space or a parenthesis in it, only what follows that was read.
+    const file =
+      files.entries.find((entry) => entry.path === path) ??
+      files.entries.find((entry) => entry.path.endsWith(` ${path}`) || entry.path.endsWith(`)${path}`));
     const content = file && (await files.read(file.path));
     if (!content || line < 1 || line > linesOf(content).length) wrong.push(`${path}:${line}`);
   }

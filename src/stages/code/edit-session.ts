@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { defineTool, type Tool } from '../../agent/tool.ts';
 import type { WritePolicy } from '../../agent/tools/paths.ts';
-import type { Change } from '../../domain/change.ts';
+import type { Change, DeclaredTest } from '../../domain/change.ts';
 import { type Coding, type Outcome, passed } from '../../domain/outcome.ts';
 import type { Project } from '../../toolchains/project.ts';
 import type { StageContext } from '../context.ts';
@@ -36,15 +36,20 @@ type Result = z.infer<typeof plainResult> & Partial<Pick<z.infer<typeof reviewRe
 
 export interface EditSession {
   readonly from: string;
+  /** What was declared for the edits that `from` already holds. */
+  readonly declared?: readonly DeclaredTest[];
   readonly prompts: readonly URL[];
   readonly sections: readonly Section[];
   readonly maxTurns: number;
 }
 
 /** Lets a model edit a checkout, with the guard answering at `submit`. */
-export async function editSession(context: StageContext, session: EditSession): Promise<Outcome<Coding>> {
+export async function editSession(
+  context: StageContext,
+  { from, declared = [], ...session }: EditSession,
+): Promise<Outcome<Coding>> {
   const { task, state } = context;
-  await using desk = await Desk.open(context, session.from);
+  await using desk = await Desk.open(context, from);
   const { policy, tools } = writeRules(context, desk.project);
   const submissions: (Change | null)[] = [];
 
@@ -59,7 +64,8 @@ export async function editSession(context: StageContext, session: EditSession): 
     result: task.brief.remarks.length > 0 ? reviewResult : plainResult,
     review: async (result: Result): Promise<string | null> => {
       if (result.status !== 'done') return null;
-      const { change, faults } = await examine(context, desk, result, submissions.length === 0);
+      const whole = { ...result, changed_tests: [...declared, ...result.changed_tests] };
+      const { change, faults } = await examine(context, desk, whole, submissions.length === 0);
       submissions.push(change);
       const isRefused = faults.length > 0 && submissions.length <= MAX_REFUSALS;
       return isRefused ? `Not accepted. Mend this, then submit again:\n- ${faults.join('\n- ')}` : null;

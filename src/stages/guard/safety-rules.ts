@@ -1,6 +1,6 @@
 import { SUBMODULE_MODE } from '../../workspace/trees.ts';
 import { protectedMatcher } from '../shared/paths.ts';
-import { addedSecrets } from '../shared/secrets.ts';
+import { MAX_SCANNED_MEGABYTES, scanChange } from '../shared/secrets.ts';
 import { about, type Rule, type Subject } from './inspect.ts';
 
 /** Lockfiles run to thousands of lines for one dependency, and nobody reads them. */
@@ -42,8 +42,14 @@ async function harness({ project, trees, startTree, tree }: Subject): Promise<st
 }
 
 async function secrets({ trees, startTree, tree }: Subject): Promise<string[]> {
-  const found = await addedSecrets(trees, startTree, tree);
-  return found.map(({ path, line, kind }) => `${path}:${line} adds what looks like a secret (${kind}). Remove it.`);
+  const { secrets, unscanned } = await scanChange(trees, startTree, tree);
+  return [
+    ...secrets.map(({ path, line, kind }) => `${path}:${line} adds what looks like a secret (${kind}). Remove it.`),
+    ...about(
+      unscanned,
+      (paths) => `A file over ${MAX_SCANNED_MEGABYTES} MB cannot be scanned for secrets, so undo: ${paths}.`,
+    ),
+  ];
 }
 
 /** What holds for anything that Redgreen pushes, tests included. */

@@ -30,8 +30,7 @@ async function frozen(subject: Subject): Promise<string[]> {
 async function undeclared(subject: Subject): Promise<string[]> {
   const { state, trees, project, startTree, tree } = subject;
   // Edits are measured from the floor, since the frozen tests and a merge's own changes are accounted for.
-  const floor = state.rebases === 0 ? (state.floor ?? startTree) : tree;
-  const rewritten = (await trees.changes(floor, tree)).filter(
+  const rewritten = (await trees.changes(state.floor ?? startTree, tree)).filter(
     ({ path, before, added, removed }) =>
       before && project.isTest(path) && (removed > 0 || added === 0) && !state.conflicts.includes(path),
   );

@@ -12,6 +12,7 @@ export async function refactor(context: StageContext): Promise<Outcome<Change>> 
   const { startTree } = pinsOf(state);
   const outcome = await editSession(context, {
     from: change.tree,
+    declared: change.declaredTests,
     prompts: [new URL('prompt.md', import.meta.url)],
     sections: [...request(task), { tag: 'change', text: await mirror.trees.diff(startTree, change.tree), share: 0.3 }],
     maxTurns: 20,

@@ -9,6 +9,7 @@ import { Desk } from '../shared/desk.ts';
 import { testChanges, tryOnBase } from '../shared/red.ts';
 import { describeSetback, environment, findingsSoFar, request } from '../shared/sections.ts';
 import { pinsOf } from '../shared/state.ts';
+import { listNames } from '../verify/faults.ts';
 import { nearestTests } from './nearest-tests.ts';
 
 /** How often tests may pass on the base commit, and how often they may be of no use for any reason. */
@@ -90,8 +91,12 @@ async function tryOut(
   if (faults.length > 0) return { status: 'unusable', reason: faults.join('\n'), detail };
 
   const redness = await tryOnBase(context, changes);
-  if (redness.status === 'red') return { status: 'red', tree, frozen: redness.frozen };
-  return { status: redness.status, reason: redness.reason, detail: `${detail}\n${redness.output}` };
+  if (redness.status !== 'red') {
+    return { status: redness.status, reason: redness.reason, detail: `${detail}\n${redness.output}` };
+  }
+  if (redness.gone.length === 0) return { status: 'red', tree, frozen: redness.frozen };
+  const reason = `Existing tests must stay, and these are gone or skipped: ${listNames(redness.gone)}. Put them back.`;
+  return { status: 'unusable', reason, detail };
 }
 
 const NO_TEST = 'No test file was changed. Name a new one as this repository names its tests, and list it in `files`.';
@@ -101,5 +106,5 @@ function objection(trials: readonly Trial[]): string | null {
   if (!trial || trial.status === 'red' || trial.status === 'untestable') return null;
   const isLast = trials.length >= MAX_MISSES || trials.filter(({ status }) => status === 'green').length >= MAX_GREEN;
   if (isLast) return null;
-  return `Redgreen ran your tests on the unchanged code, and they are not red. ${trial.reason}\n\n${trial.detail}`;
+  return `Redgreen ran your tests on the unchanged code, and cannot use them. ${trial.reason}\n\n${trial.detail}`;
 }

@@ -3,26 +3,30 @@ import type { Finding } from '../../domain/finding.ts';
 import { type Outcome, passed } from '../../domain/outcome.ts';
 import type { StageContext } from '../context.ts';
 import { runGate } from '../shared/gate.ts';
-import { addedSecrets } from '../shared/secrets.ts';
+import { scanChange } from '../shared/secrets.ts';
 import { describeFinding } from '../shared/sections.ts';
 import { changeOf, pinsOf } from '../shared/state.ts';
 
 /** The scanners' findings stand whatever the model says. */
 export async function security(context: StageContext): Promise<Outcome<Review>> {
   const scanned = await scan(context);
-  const sections = [{ tag: 'scanner_findings', text: scanned.map(describeFinding).join('\n') }];
+  const sections = [{ tag: 'scanner_findings', text: scanned.findings.map(describeFinding).join('\n') }];
   const outcome = await runGate(context, [new URL('prompt.md', import.meta.url)], sections);
-  return outcome.status === 'passed'
-    ? passed({ ...outcome.output, findings: [...scanned, ...outcome.output.findings] })
-    : outcome;
+  if (outcome.status !== 'passed') return outcome;
+  const { summary, findings, unseen } = outcome.output;
+  return passed({
+    summary,
+    findings: [...scanned.findings, ...findings],
+    unseen: [...new Set([...scanned.unseen, ...unseen])],
+  });
 }
 
-async function scan({ state, mirror: { trees }, workshop }: StageContext): Promise<Finding[]> {
+async function scan({ state, mirror: { trees }, workshop }: StageContext): Promise<Omit<Review, 'summary'>> {
   const [{ base }, { tree }] = [pinsOf(state), changeOf(state)];
   const project = await workshop.project(tree);
-  const secrets = await addedSecrets(trees, base, tree);
+  const { secrets, unscanned } = await scanChange(trees, base, tree);
   const dependencies = await project.dependencyChanges(await trees.files(base), await trees.files(tree));
-  return [
+  const findings = [
     ...secrets.map(({ path, line, kind }): Finding => {
       return {
         severity: 'critical',
@@ -44,4 +48,5 @@ async function scan({ state, mirror: { trees }, workshop }: StageContext): Promi
       }),
     ),
   ];
+  return { findings, unseen: unscanned.map(({ path }) => path) };
 }

@@ -30,7 +30,7 @@ function* pieces(text: string, size: number, heading: string): Iterable<string> 
     const limit = start + size - prefix.length;
     const lineEnd = text.lastIndexOf('\n', limit - 1) + 1;
     // Only a line that is longer than a part is cut within, and never inside a surrogate pair.
-    const hardEnd = text.slice(limit - 1, limit).isWellFormed() ? limit : limit - 1;
+    const hardEnd = (text.codePointAt(limit - 1) ?? 0) > 0xffff ? limit - 1 : limit;
     const end = limit >= text.length ? text.length : lineEnd > start ? lineEnd : hardEnd;
     yield prefix + text.slice(start, end);
     start = end;

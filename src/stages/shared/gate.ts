@@ -13,6 +13,8 @@ const DIFF_SHARE = 0.4;
 /** Files beyond these limits are listed as unseen, and the check is not green. */
 const MAX_PARTS = 8;
 const MAX_FILES = 300;
+/** One NUL in a comment makes git take code for binary, and show none of its lines. */
+const SHOWN_AS_BINARY = /\nBinary files [^\n]+(?<! \/dev\/null) differ\n$/;
 const GATE_PROMPT = new URL('gate.md', import.meta.url);
 
 const finding = z.object({
@@ -50,7 +52,8 @@ export async function runGate(
         ...sections,
         { tag: 'your_last_findings', text: lastFindings(context) },
         { tag: 'part', text: parts.length > 1 ? `${i + 1} of ${parts.length}. The others are judged apart.` : null },
-        { tag: 'diff', text: part.text || 'No file differs from the base commit.', share: DIFF_SHARE },
+        // Never cut, even if the window has since been learned to be smaller: the gate then errors, and packs anew.
+        { tag: 'diff', text: part.text || 'No file differs from the base commit.', share: Number.POSITIVE_INFINITY },
       ],
       tools: readingTools(checkout.box),
       result,
@@ -69,10 +72,16 @@ async function partsOf(context: StageContext): Promise<{ parts: DiffPart[]; unse
   const { trees } = context.mirror;
   const [{ base }, { tree }] = [pinsOf(context.state), changeOf(context.state)];
   const paths = (await trees.changes(base, tree)).map(({ path }) => path);
+  const project = await context.workshop.project(tree);
+  const isCode = (path: string): boolean => project.isSource(path) || project.isRunnableTest(path);
   const diffs = [];
   for (const path of paths.slice(0, MAX_FILES)) diffs.push({ path, text: await trees.diff(base, tree, [path]) });
   const parts = packDiffs(diffs, room(context, DIFF_SHARE));
-  const unseen = new Set([...parts.slice(MAX_PARTS).flatMap((part) => part.paths), ...paths.slice(MAX_FILES)]);
+  const unseen = new Set([
+    ...diffs.filter(({ path, text }) => isCode(path) && SHOWN_AS_BINARY.test(text)).map(({ path }) => path),
+    ...parts.slice(MAX_PARTS).flatMap((part) => part.paths),
+    ...paths.slice(MAX_FILES),
+  ]);
   return { parts: parts.length > 0 ? parts.slice(0, MAX_PARTS) : [{ text: '', paths: [] }], unseen: [...unseen] };
 }
 

@@ -3,19 +3,34 @@ import type { Task } from '../../domain/task.ts';
 
 const PROTECTED = ['.github', '**/CODEOWNERS', '**/AGENTS.md', '**/CLAUDE.md', '.gitmodules'];
 const MAX_FENCE_ENTRIES = 200;
-const FENCE_LINE = /^[ \t*_-]*scope fence[ \t*_]*:[*_]{0,2}(?![*/])(.*)$|^[ \t*_-]*scope fence[ \t]*:(.*)$/gim;
+const MAX_FENCE_LINE_CHARS = 10_000;
+/** In one entry of an issue's fence. Past these, it names only the file or folder that is spelt so. */
+const MAX_WILDCARDS = 4;
+const MAX_CHOICES = 8;
+const FENCE_LINE = /^[ \t#*_-]*scope fence[ \t*_]*:[*_]{0,2}(?![*/])(.*)$|^[ \t#*_-]*scope fence[ \t]*:(.*)$/gim;
+/** A comma inside a glob's braces does not end the entry. */
+const FENCE_ENTRY = /(?:\{[^{}]*\}|[^,])+/g;
 const DOCUMENTATION = [
   '**/*.{md,mdx,markdown,rst,adoc}',
   '**/{doc,docs}/**/*.{txt,html,png,jpg,jpeg,gif,svg}',
   '**/{README,CHANGELOG,CHANGES,HISTORY,NEWS}{,.txt}',
 ];
 
-/** Each pattern is a file, a folder or a glob. */
-function matcher(patterns: readonly string[], options: { nocase: boolean }): (path: string) => boolean {
+/** A glob becomes a regular expression, which a hostile one can keep busy for hours. */
+function isTame(glob: string): boolean {
+  const [stars, choices] = [glob.match(/\*+/g) ?? [], glob.match(/,/g) ?? []];
+  return stars.length <= MAX_WILDCARDS && choices.length <= MAX_CHOICES && !/[(+\\]/.test(glob);
+}
+
+/** Each pattern is a file, a folder or, if `mayGlob` allows it, a glob. */
+function matcher(
+  patterns: readonly string[],
+  { nocase, mayGlob = () => true }: { nocase: boolean; mayGlob?: (pattern: string) => boolean },
+): (path: string) => boolean {
   const cleaned = patterns.map((pattern) => pattern.replace(/^\.?\//, '').replace(/\/$/, '') || '**');
   const glob = picomatch(
-    cleaned.flatMap((pattern) => [pattern, `${pattern}/**`]),
-    { ...options, dot: true, nonegate: true },
+    cleaned.filter(mayGlob).flatMap((pattern) => [pattern, `${pattern}/**`]),
+    { nocase, dot: true, nonegate: true },
   );
   return (path) => glob(path) || cleaned.some((pattern) => path === pattern || path.startsWith(`${pattern}/`));
 }
@@ -35,8 +50,7 @@ export interface Fence {
 
 export function fenceIn(text: string): string[] {
   const lists = [...text.matchAll(FENCE_LINE)].map(([, marked, plain]) => marked ?? plain ?? '');
-  // A comma inside a glob's braces does not end the entry.
-  const entries = lists.flatMap((list) => list.slice(0, 10_000).split(/,(?![^{}]*\})/));
+  const entries = lists.flatMap((list) => list.slice(0, MAX_FENCE_LINE_CHARS).match(FENCE_ENTRY) ?? []);
   return entries
     .map((entry) => entry.replaceAll('`', '').trim())
     .filter(Boolean)
@@ -47,7 +61,9 @@ export function fenceIn(text: string): string[] {
 export function fenceOf({ settings, brief }: Task): Fence | null {
   const lists = [settings.scope, fenceIn(brief.body)].filter((list) => list.length > 0);
   if (lists.length === 0) return null;
-  const matchers = lists.map((list) => matcher(list, { nocase: false }));
+  const matchers = lists.map((list) =>
+    matcher(list, { nocase: false, mayGlob: (glob) => list === settings.scope || isTame(glob) }),
+  );
   return {
     description: lists.map((list) => list.join(', ')).join('; and within that, '),
     admits: (path: string): boolean => matchers.every((matches) => matches(path)),

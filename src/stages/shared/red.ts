@@ -1,15 +1,23 @@
 import type { FrozenTests } from '../../domain/evidence.ts';
-import type { FailureType, TestFailure, TestRun } from '../../domain/test-run.ts';
+import type { FailureType, TestFailure, TestResult, TestRun } from '../../domain/test-run.ts';
 import type { Project } from '../../toolchains/project.ts';
 import { type FileChange, linesOf } from '../../workspace/trees.ts';
 import type { StageContext } from '../context.ts';
+import { compare } from './compare.ts';
 import { pinsOf } from './state.ts';
 
 /** A test that does not parse, hangs or trips over its environment shows nothing about the code. */
 const RED_TYPES: readonly FailureType[] = ['assertion', 'runtime', 'import'];
 
 export type Redness =
-  | { readonly status: 'red'; readonly frozen: FrozenTests }
+  | {
+      readonly status: 'red';
+      readonly frozen: FrozenTests;
+      /** The test files that are red because they do not load. Null where the runner does not say which. */
+      readonly unloaded: readonly (string | null)[];
+      /** Tests of the changed files that passed before, and no longer run. */
+      readonly gone: readonly TestResult[];
+    }
   | { readonly status: 'green' | 'unusable'; readonly reason: string; readonly output: string };
 
 /** The test files in which a tree differs from the base commit. */
@@ -41,8 +49,12 @@ export async function tryOnBase(context: StageContext, changes: readonly FileCha
   const reading = run.level === 'suite' ? readSuite(run, baseline) : readTests(run, baseline);
   if (reading.status !== 'red') return { ...reading, output: run.output };
   const frozen = await Promise.all(changes.map((change) => freeze(context, tree, change)));
+  const unloaded = run.loadFailures.map(({ file }) => file);
+  const isChanged = ({ file }: TestResult): boolean => changes.some(({ path }) => path === file);
   return {
     status: 'red',
+    unloaded,
+    gone: compare(baseline, run).gone.filter((test) => isChanged(test) && !unloaded.includes(test.file)),
     frozen: { base, level: run.level, tests: reading.tests, files: frozen.flat(), output: reading.output },
   };
 }
@@ -76,11 +88,8 @@ function readSuite(run: TestRun, baseline: TestRun): Reading {
 
 function readTests(run: TestRun, baseline: TestRun): Reading {
   if (run.exitCode === null) return unusable('The tests ran out of time.');
-  const failedBefore = new Set(baseline.tests.filter(({ status }) => status === 'failed').map(({ id }) => id));
-  const failing = run.tests.flatMap(({ id, name, failure }) =>
-    failure && !failedBefore.has(id) ? [{ id, name, ...failure }] : [],
-  );
-  const unloaded = run.loadFailures.filter(({ file }) => !baseline.loadFailures.some((old) => old.file === file));
+  const { broken: newlyFailing, unloaded, passed, added } = compare(baseline, run);
+  const failing = newlyFailing.flatMap(({ id, name, failure }) => (failure ? [{ id, name, ...failure }] : []));
 
   const broken: TestFailure | undefined = [...unloaded, ...failing].find(({ type }) => !RED_TYPES.includes(type));
   if (broken)
@@ -89,9 +98,12 @@ function readTests(run: TestRun, baseline: TestRun): Reading {
     const tests = failing.map(({ id, name, message }) => ({ id, name, message }));
     return { status: 'red', tests, output: unloaded.map(({ message }) => message).join('\n') };
   }
-  return run.tests.some(({ status }) => status === 'passed')
+  const skipsNew = run.tests.some(
+    ({ id, status }) => status === 'skipped' && !baseline.tests.some((old) => old.id === id),
+  );
+  return added.length > 0 || (passed.length > 0 && !skipsNew)
     ? { status: 'green', reason: 'No new test fails.' }
-    : unusable('No test ran. Is it skipped, or in a file that the runner does not pick up?');
+    : unusable('No new test ran. Is it skipped, or in a file that the runner does not pick up?');
 }
 
 function unusable(reason: string): Reading {

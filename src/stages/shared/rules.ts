@@ -30,10 +30,12 @@ async function readText(files: TreeFiles, path: string): Promise<string> {
 /** What stands before any heading, and under the `##` headings that name `all` or the kind. */
 export function sectionsFor(text: string, kind: Kind | null): string {
   let applies = true;
-  let isFenced = false;
+  let fence: string | null = null;
   const kept = text.split('\n').filter((line) => {
-    if (/^\s*(```|~~~)/.test(line)) isFenced = !isFenced;
-    const heading = isFenced ? undefined : /^ {0,3}##(?!#)(.*)/.exec(line)?.[1];
+    const marks = /^\s*(`{3,}|~{3,})/.exec(line)?.[1];
+    if (marks && fence === null) fence = marks;
+    else if (fence && marks?.startsWith(fence)) fence = null;
+    const heading = fence ? undefined : /^ {0,3}##(?!#)(.*)/.exec(line)?.[1];
     if (heading === undefined) return applies;
     applies = heading
       .toLowerCase()

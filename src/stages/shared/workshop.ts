@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import type { Failure } from '../../domain/evidence.ts';
 import type { Box, Sandbox } from '../../domain/sandbox.ts';
+import type { State } from '../../domain/state.ts';
 import type { Task } from '../../domain/task.ts';
 import type { Baseline } from '../../domain/test-run.ts';
 import type { Baselines } from '../../store/baselines.ts';
@@ -14,10 +15,12 @@ import { pinsOf } from './state.ts';
 export class InstallError extends Error {
   override readonly name = 'InstallError';
   readonly failure: Failure;
+  readonly refusedHosts: readonly string[];
 
   constructor(type: Failure['type'], what: string, step: Extract<StepResult, { ok: false }>) {
     super(`${what}: \`${step.command}\` failed.`);
     const refused = step.refusedHosts.length > 0 ? ` It was refused access to ${step.refusedHosts.join(', ')}.` : '';
+    this.refusedHosts = step.refusedHosts;
     this.failure = {
       type,
       summary: this.message + refused,
@@ -29,7 +32,7 @@ export class InstallError extends Error {
 }
 
 export interface WorkshopParts {
-  readonly task: Task;
+  readonly task: Pick<Task, 'repositoryId' | 'settings'> & { readonly state: Pick<State, 'pins'> };
   readonly mirror: Mirror;
   readonly sandbox: Sandbox;
   readonly baselines: Pick<Baselines, 'get' | 'set'>;
@@ -44,8 +47,11 @@ export class Workshop {
     this.#parts = parts;
   }
 
-  async project(tree: string): Promise<Project> {
-    return detectProject(await this.#parts.mirror.trees.files(tree), this.#parts.task.settings);
+  /** `maxSeconds` lowers the time limit of its commands. */
+  async project(tree: string, maxSeconds = Number.POSITIVE_INFINITY): Promise<Project> {
+    const { settings } = this.#parts.task;
+    const limits = { ...settings.limits, command_seconds: Math.min(settings.limits.command_seconds, maxSeconds) };
+    return detectProject(await this.#parts.mirror.trees.files(tree), { ...settings, limits });
   }
 
   /** The files alone, for reading. */

@@ -4,6 +4,9 @@ import type { FailureType, TestFailure, TestResult, TestRun } from '../../domain
 
 const MAX_NAMED = 5;
 const MAX_DETAILED = 8;
+/** Addresses, durations, temporary paths, times, and a line or a port after a name. In `{"total":5}` the 5 stays. */
+const UNSTEADY =
+  /\b0x[\da-f]+|\b\d{1,9}(\.\d{1,9})? ?m?s\b|\/tmp\/\S+|\b\d{4}-\d\d-\d\dT\S+|(?<=\.\w{1,6}|localhost):\d+(:\d+)?/gi;
 
 export type Fault = Omit<Failure, 'frozenPassed'>;
 
@@ -14,7 +17,7 @@ export function fingerprint(parts: readonly string[]): string {
       .split('\n')
       .filter((line) => !/^\s*(at |File ")/.test(line))
       .join('\n')
-      .replaceAll(/\b0x[\da-f]+|\b\d{1,9}(\.\d{1,9})? ?m?s\b|\/tmp\/\S+|:\d+(:\d+)?|\b\d{4}-\d\d-\d\dT\S+/gi, '#'),
+      .replaceAll(UNSTEADY, '#'),
   );
   return createHash('sha256').update(steady.toSorted().join('\0')).digest('hex').slice(0, 16);
 }

@@ -2,12 +2,15 @@ import type { FrozenTests, Proof } from '../../domain/evidence.ts';
 import type { State } from '../../domain/state.ts';
 import type { Project } from '../../toolchains/project.ts';
 import type { StageContext } from '../context.ts';
-import { runnable, testChanges, tryOnBase } from '../shared/red.ts';
+import { compare } from '../shared/compare.ts';
+import { type Redness, runnable, testChanges, tryOnBase } from '../shared/red.ts';
 import { changeOf, pinsOf } from '../shared/state.ts';
 import { type Fault, failing, listNames, notLoading, plain, wholeRun } from './faults.ts';
 import type { Suite } from './suite.ts';
 
 const NEED_NO_PROOF: readonly State['kind'][] = ['refactor', 'tests', 'docs'];
+
+type RedOnBase = Pick<Extract<Redness, { status: 'red' }>, 'frozen' | 'unloaded'>;
 
 export type ProofResult = { readonly proof: Proof } | { readonly fault: Fault };
 
@@ -21,9 +24,11 @@ export async function establishProof(context: StageContext, project: Project, su
   const owedFault = owed && stillRed(owed, suite);
   if (owedFault) return { fault: owedFault };
 
-  const red = await redOnBase(context, project);
-  if ('reason' in red) return withoutRed(state, red.reason);
-  const fault = (owed && defused(owed, red)) ?? stillRed(red, suite);
+  const onBase = await redOnBase(context, project);
+  if ('reason' in onBase) return withoutRed(state, onBase.reason);
+  const red = onBase.frozen;
+  const defusal = owed && (defused(owed, onBase, suite) ?? (await redAsWritten(context, project, owed, red, suite)));
+  const fault = defusal ?? stillRed(red, suite);
   if (fault) return { fault };
 
   const files = red.level === 'test' ? runnable(project, red.files) : [];
@@ -38,13 +43,42 @@ function withoutRed({ frozen, kind, unproven }: State, reason: string): ProofRes
 }
 
 /** Lines added around a frozen test can make it pass whatever the code does. */
-function defused(owed: FrozenTests, red: FrozenTests): Fault | null {
-  const someFileDidNotLoad = red.output !== '';
-  const passing = owed.tests.filter(({ id }) => !someFileDidNotLoad && !red.tests.some((test) => test.id === id));
+function defused(owed: FrozenTests, { frozen, unloaded }: RedOnBase, { run }: Suite): Fault | null {
+  const isRed = (id: string): boolean =>
+    frozen.tests.some((test) => test.id === id) ||
+    unloaded.some((file) => file === null || run.tests.some((test) => test.id === id && test.file === file));
+  const passing = owed.tests.filter(({ id }) => !isRed(id));
   return passing.length > 0 ? plain(`A frozen test now passes without the change: ${listNames(passing)}.`) : null;
 }
 
-async function redOnBase(context: StageContext, project: Project): Promise<FrozenTests | { reason: string }> {
+/**
+ * An exit code, or a file that does not load on base, cannot show that a test was defused. Then the frozen files must
+ * also pass on the change as they were written, without what was added to them.
+ */
+async function redAsWritten(
+  { mirror, workshop, state }: StageContext,
+  project: Project,
+  owed: FrozenTests,
+  red: FrozenTests,
+  suite: Suite,
+): Promise<Fault | null> {
+  const { tree, declaredTests } = changeOf(state);
+  // An exit code would also count the old tests that were changed on purpose.
+  const isBlind = red.level === 'suite' ? declaredTests.length === 0 : red.output !== '';
+  if (!isBlind || owed.base !== red.base) return null;
+  const edits = await mirror.trees.changes(state.floor ?? tree, tree);
+  const originals = edits
+    .filter(({ path }) => owed.files.some((file) => file.path === path))
+    .map(({ path, before }) => ({ path, after: before }));
+  if (originals.length === 0) return null;
+
+  await using checkout = await workshop.installed(await mirror.trees.graft(tree, originals));
+  const run = await project.runTests(checkout.box, runnable(project, owed.files));
+  const fault = stillRed(owed, { ...suite, ...compare(suite.baseline, run), run });
+  return fault && { ...fault, summary: `Only the lines added to the frozen files make them pass. ${fault.summary}` };
+}
+
+async function redOnBase(context: StageContext, project: Project): Promise<RedOnBase | { reason: string }> {
   const { state } = context;
   const changes = await testChanges(context, project, changeOf(state).tree);
   if (changes.length === 0) return { reason: 'The change has no test.' };
@@ -54,9 +88,8 @@ async function redOnBase(context: StageContext, project: Project): Promise<Froze
     frozen?.base === pinsOf(state).base &&
     present.length === frozen.files.length &&
     present.every(({ path, after }) => frozen.files.some((file) => file.path === path && file.blob === after?.blob));
-  if (isAsFrozen) return frozen;
-  const redness = await tryOnBase(context, changes);
-  return redness.status === 'red' ? redness.frozen : { reason: redness.reason };
+  if (isAsFrozen) return { frozen, unloaded: [] };
+  return tryOnBase(context, changes);
 }
 
 /** The tests of a file that could not load on base have no names there. They are the file's new, passing tests. */

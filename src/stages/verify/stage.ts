@@ -1,10 +1,9 @@
 import type { Evidence, Proof } from '../../domain/evidence.ts';
 import { failed, type Outcome, passed } from '../../domain/outcome.ts';
-import type { State } from '../../domain/state.ts';
 import type { TestResult } from '../../domain/test-run.ts';
 import type { StageContext } from '../context.ts';
+import { names } from '../shared/compare.ts';
 import { changeOf } from '../shared/state.ts';
-import { names } from './compare.ts';
 import { plain } from './faults.ts';
 import { establishProof } from './proof.ts';
 import { flakyAmong, regression, runSuite, type Suite } from './suite.ts';
@@ -27,10 +26,11 @@ export async function verify(context: StageContext): Promise<Outcome<Evidence>> 
   const { state, workshop } = context;
   const { tree } = changeOf(state);
   const project = await workshop.project(tree);
-  if (project.testCommand === null) return withoutTests(state, 'The repository has no tests to run.');
+  if (project.testCommand === null) return withoutTests(context, 'The repository has no tests to run.');
 
   await using checkout = await workshop.installed(tree);
   const suite = await runSuite(context, project, checkout);
+  if (!suite) return withoutTests(context, `\`${project.testCommand}\` is too slow to run here, and is left to CI.`);
   const result = await establishProof(context, project, suite);
   if ('fault' in result) return failed(result.fault);
   const { proof } = result;
@@ -45,7 +45,7 @@ export async function verify(context: StageContext): Promise<Outcome<Evidence>> 
   if (fault) return failed({ ...fault, frozenPassed: proof.status === 'proven' });
   const showsNothing = suite.run.level === 'suite' ? suite.run.exitCode !== 0 : suite.passed.length === 0;
   if (showsNothing)
-    return withoutTests(state, `No test of \`${suite.run.command}\` passes, with or without the change.`);
+    return withoutTests(context, `No test of \`${suite.run.command}\` passes, with or without the change.`);
   if (state.kind === 'tests' && suite.run.level === 'test' && suite.added.length === 0)
     return failed(plain('No new test ran.'));
 
@@ -54,10 +54,12 @@ export async function verify(context: StageContext): Promise<Outcome<Evidence>> 
 }
 
 /** Zero tests are no pass: such a change can at best go on as unproven. */
-function withoutTests({ kind, frozen, unproven, policy }: State, reason: string): Outcome<Evidence> {
+function withoutTests({ task, state }: StageContext, reason: string): Outcome<Evidence> {
+  const { kind, frozen, unproven, policy } = state;
   if (kind === 'tests' || (frozen && kind !== 'review')) return failed(plain(reason));
   if (kind === 'refactor' && policy.proofRequired) return failed({ type: 'environment', summary: reason });
-  const proof: Proof = kind === 'docs' ? { status: 'not-needed' } : { status: 'unproven', reason: unproven ?? reason };
+  const isDocs = (task.brief.parentKind ?? kind) === 'docs';
+  const proof: Proof = isDocs ? { status: 'not-needed' } : { status: 'unproven', reason: unproven ?? reason };
   return passed({ ...NO_TESTS, proof });
 }
 

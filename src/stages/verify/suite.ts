@@ -4,9 +4,9 @@ import type { TestResult, TestRun } from '../../domain/test-run.ts';
 import type { Project } from '../../toolchains/project.ts';
 import type { Checkout } from '../../workspace/checkout.ts';
 import type { StageContext } from '../context.ts';
+import { type Comparison, compare } from '../shared/compare.ts';
 import { baselineOf } from '../shared/red.ts';
 import { changeOf, pinsOf } from '../shared/state.ts';
-import { type Comparison, compare } from './compare.ts';
 import { type Fault, failing, missing, notLoading, wholeRun } from './faults.ts';
 
 export interface Suite extends Comparison {
@@ -17,11 +17,14 @@ export interface Suite extends Comparison {
   readonly files: readonly string[] | undefined;
 }
 
-/** Runs the whole suite, or the affected tests where the whole suite outlasts the time limit on base. */
-export async function runSuite(context: StageContext, project: Project, checkout: Checkout): Promise<Suite> {
+/**
+ * Runs the whole suite, or the affected tests where the whole suite outlasts the time limit on base. Null when it does
+ * and there are none to pick.
+ */
+export async function runSuite(context: StageContext, project: Project, checkout: Checkout): Promise<Suite | null> {
   const whole = await context.workshop.baseline(pinsOf(context.state).base);
-  const affected = whole.exitCode === null ? await affectedTests(context, project) : [];
-  const files = affected.length > 0 ? affected : undefined;
+  const files = whole.exitCode === null ? await affectedTests(context, project) : undefined;
+  if (files && (files.length === 0 || whole.level === 'suite')) return null;
   const baseline = files ? await baselineOf(context, files) : whole;
   const run = await project.runTests(checkout.box, files);
   const extent = run.level === 'suite' ? 'exit-code' : files ? 'affected' : 'all';
@@ -82,15 +85,17 @@ async function withoutExcuse({ workshop, state }: StageContext, { gone, files }:
   const { declaredTests } = changeOf(state);
   const undeclared = gone.filter(({ id, name, file }) => {
     return !declaredTests.some(
-      (declared) => [id, file].includes(declared.id) || name.endsWith(declared.id) || declared.id.endsWith(name),
+      (declared) =>
+        [id, file, name].includes(declared.id) || name.endsWith(` ${declared.id}`) || declared.id.endsWith(name),
     );
   });
   if (undeclared.length === 0) return [];
-  const inherited = await workshop.baseline(
-    state.rebases === 0 ? (state.floor ?? pinsOf(state).startTree) : pinsOf(state).startTree,
-    files,
+  const inherited = await workshop.baseline(pinsOf(state).startTree, files);
+  if (inherited.exitCode === null) return undeclared;
+  return undeclared.filter(
+    ({ id, file }) =>
+      inherited.tests.some((test) => test.id === id && test.status !== 'skipped') ||
+      // A file that does not load there, for its conflict markers perhaps, excuses nothing.
+      inherited.loadFailures.some((failure) => file === null || [file, null].includes(failure.file)),
   );
-  // A file that does not load there, for its conflict markers perhaps, excuses nothing.
-  if (inherited.loadFailures.length > 0 || inherited.exitCode === null) return undeclared;
-  return undeclared.filter(({ id }) => inherited.tests.some((test) => test.id === id && test.status !== 'skipped'));
 }

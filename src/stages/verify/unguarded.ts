@@ -6,14 +6,15 @@ import type { StageContext } from '../context.ts';
 import { runnable } from '../shared/red.ts';
 import { changeOf, pinsOf } from '../shared/state.ts';
 
-/** No further hunk is tried once this much time has gone. */
-const BUDGET_MS = 60_000;
+/** No further hunk is tried once this much time has gone, and no run may take longer. */
+const BUDGET_SECONDS = 60;
 const COMMENT_OR_BLANK = /^\s*($|\/\/|\/\*|\*|#)/;
 
 interface Reversal {
   readonly path: string;
   readonly hunk: Hunk;
-  readonly entry: TreeEntry;
+  /** Stores the file without the hunk. */
+  store(): Promise<TreeEntry>;
 }
 
 /** Reverts each source hunk alone, and lists those that the frozen tests do not miss. It uses up the checkout. */
@@ -29,12 +30,14 @@ export async function findUnguarded(
   if (reversals.length < 2) return [];
 
   const files = frozen.level === 'test' ? runnable(project, frozen.files) : [];
-  const deadline = Date.now() + BUDGET_MS;
+  const deadline = Date.now() + BUDGET_SECONDS * 1000;
+  // Half a change may well loop for ever.
+  const hurried = await context.workshop.project(tree, BUDGET_SECONDS);
   const unguarded: Evidence['unguarded'] = [];
-  for (const { path, hunk, entry } of reversals) {
+  for (const { path, hunk, store } of reversals) {
     if (Date.now() > deadline) break;
-    await checkout.switchTo(await context.mirror.trees.graft(tree, [{ path, after: entry }]));
-    const run = await project.runTests(checkout.box, files.length > 0 ? files : undefined);
+    await checkout.switchTo(await context.mirror.trees.graft(tree, [{ path, after: await store() }]));
+    const run = await hurried.runTests(checkout.box, files.length > 0 ? files : undefined);
     const passing = new Set(run.tests.filter(({ status }) => status === 'passed').map(({ id }) => id));
     const isGreen = frozen.level === 'suite' ? run.exitCode === 0 : frozen.tests.every(({ id }) => passing.has(id));
     if (isGreen) unguarded.push({ path, line: hunk.after.start + 1, lines: hunk.after.count });
@@ -52,8 +55,11 @@ async function reversalsOf({ mirror: { trees }, state }: StageContext, project: 
       const removed = old.slice(hunk.before.start, hunk.before.start + hunk.before.count);
       const added = now.slice(hunk.after.start, hunk.after.start + hunk.after.count);
       if ([...removed, ...added].every((line) => COMMENT_OR_BLANK.test(line.toString()))) continue;
-      const blob = await trees.store(Buffer.concat(now.toSpliced(hunk.after.start, hunk.after.count, ...removed)));
-      reversals.push({ path, hunk, entry: { mode: after.mode, blob } });
+      const store = async (): Promise<TreeEntry> => {
+        const lines = [now.slice(0, hunk.after.start), removed, now.slice(hunk.after.start + hunk.after.count)];
+        return { mode: after.mode, blob: await trees.store(Buffer.concat(lines.flat())) };
+      };
+      reversals.push({ path, hunk, store });
     }
   }
   return reversals;

@@ -1,0 +1,101 @@
+// Single stages in this process, on a real mirror and sandbox, with a scripted model.
+import { readModelCatalog } from '../../src/config/models.ts';
+import { settingsSchema } from '../../src/domain/settings.ts';
+import { createModels } from '../../src/model/models.ts';
+import { initialState, policyFor } from '../../src/pipeline/start.ts';
+import { STAGES } from '../../src/stages/registry.ts';
+import { Workshop } from '../../src/stages/shared/workshop.ts';
+import { calculator } from '../support/fixtures/calculator.ts';
+import { Script } from '../support/model/script.ts';
+import { MODEL, ModelServer } from '../support/model/server.ts';
+import { neverAborted, useSandbox } from '../support/sandbox.ts';
+import { MAIN, Repository } from '../workspace/repository.ts';
+
+export const briefFor = (fields) => ({
+  ...{ discussion: '', fromOutsider: false, remarks: [], ciLog: null, tried: null, parentKind: null },
+  ...fields,
+});
+
+/** Gives a function that starts a new script, and gives it with the models that play it. */
+export function useModels() {
+  let server: ModelServer;
+  beforeAll(async () => {
+    server = await ModelServer.start();
+  });
+  afterAll(() => server.close());
+
+  return (variables = {}) => {
+    server.script = new Script();
+    const env = { OPENAI_BASE_URL: `${server.url}/v1`, OPENAI_API_KEY: server.apiKey, AGENT_MODEL: MODEL };
+    return { model: server.script, models: createModels(readModelCatalog({ ...env, ...variables }), []) };
+  };
+}
+
+/** Gives a function that sets up one task. The tasks of a file share their installs and baselines. */
+export function useBench(fixture = calculator) {
+  const [sandbox, startScript, repository] = [useSandbox(), useModels(), new Repository()];
+  const { mirror } = repository;
+  const [runs, blobs] = [new Map(), new Map()];
+  const baselines = { get: async (_, key) => runs.get(key) ?? null, set: async (_, key, run) => runs.set(key, run) };
+  let origin: string;
+  beforeAll(async () => {
+    origin = repository.commit(fixture.files);
+    await mirror.fetch(repository, [MAIN]);
+  });
+
+  /** A file is its content, or `{ mode, content }`, or `{ mode, id }`, or null to remove it. */
+  async function edited(tree, files) {
+    const changes = [];
+    for (const [path, file] of Object.entries(files)) {
+      const { mode, content, id } = file?.mode ? file : { mode: '100644', content: file };
+      if (typeof content === 'string' && !blobs.has(content))
+        blobs.set(content, await mirror.trees.store(Buffer.from(content)));
+      changes.push({ path, after: file === null ? null : { mode, blob: id ?? blobs.get(content) } });
+    }
+    return changes.length > 0 ? mirror.trees.graft(tree, changes) : mirror.trees.of(tree);
+  }
+
+  /** `files` are laid over the fixture's in the base commit, and `head` over those in a pull request's. */
+  return async ({ files = {}, head, kind = 'fix', settings: given = {}, brief, state: overrides } = {}) => {
+    const { model, models } = startScript();
+    const base = await mirror.history.scratch(await edited(origin, files));
+    const start = head ? await mirror.history.scratch(await edited(base, head), [base]) : base;
+    const startTree = await mirror.trees.of(start);
+    const settings = settingsSchema.parse(given);
+    const policy = policyFor(settings, {});
+    const state = {
+      ...initialState({ policy, kind, guidance: [], frozen: null }),
+      ...{ pins: { base, start, startTree, trusted: base }, floor: startTree, from: startTree },
+      ...overrides,
+    };
+    const task = { id: crypto.randomUUID(), repositoryId: 'bench', settings, state };
+    task.brief = briefFor({ ...fixture.issue, ...brief });
+
+    return {
+      model,
+      state,
+      mirror,
+      run(stage) {
+        const workshop = new Workshop({ task, mirror, sandbox, baselines, signal: neverAborted });
+        const parts = { mirror, workshop, services: { secrets: [] }, signal: neverAborted, onStep: () => {} };
+        const picked = models.pick({ taskId: task.id, stage, tier: 'primary' });
+        return STAGES[stage]({ ...parts, stage, task, state, model: picked });
+      },
+      /** Puts the floor with these files up for judgement. */
+      async propose(edits, declaredTests = []) {
+        const tree = await edited(state.floor, edits);
+        const change = { tree, title: 'A change', summary: 'Its account.', declaredTests, replies: [] };
+        state.candidate = { change, verdicts: {}, evidence: null };
+        return this;
+      },
+      /** Goes on from what the reproduce stage gave. */
+      freeze({ tree, frozen }) {
+        Object.assign(state, { frozen, floor: tree, from: tree });
+        return this;
+      },
+      edited: (edits) => edited(state.floor, edits),
+      changed: (tree) => repository.changed(startTree, tree),
+      read: (tree, path) => repository.read(tree, path),
+    };
+  };
+}

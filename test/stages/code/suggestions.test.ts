@@ -1,0 +1,40 @@
+import fc from 'fast-check';
+import { applySuggestions, suggestionIn } from '../../../src/stages/code/suggestions.ts';
+import { Repository } from '../../workspace/repository.ts';
+
+test('any lines come out of a suggestion block as they went in', () => {
+  const line = fc.string({ unit: fc.constantFrom('a', ' ', '\t', '`', 'é'), maxLength: 6 });
+  const property = fc.property(fc.array(line), fc.constantFrom('\n', '\r\n'), (lines, ending) => {
+    const fence = '`'.repeat(7);
+    expect(suggestionIn(['Try:', `${fence}suggestion`, ...lines, fence, 'Thanks.'].join(ending))).toEqual(lines);
+  });
+  fc.assert(property, { seed: 1 });
+});
+
+test.each(['No block.', '```js\na\n```', '```suggestion\nnever closed'])('%j holds no suggestion', (comment) => {
+  expect(suggestionIn(comment)).toBeNull();
+});
+
+test('suggestions land on the reviewed lines and keep every other byte; those that clash are left', async () => {
+  const repository = new Repository();
+  const file = (...lines) => `\ufeff${lines.join('\r\n')}`;
+  const other = { 'b.txt': 'one\n' };
+  await repository.tree({ 'a.txt': file('1', '2', '3', '4', '5', '6', '7'), ...other });
+  const commit = repository.tip();
+  const now = await repository.tree({ 'a.txt': file('1', '2', '3', 'new', '4', '5', '6', '7'), 'b.txt': 'uno\n' });
+  const remarks = [
+    ['a.txt', 1, 1, ['first', 'and more']],
+    ['a.txt', 7, 7, ['last']],
+    ['a.txt', 6, 7, ['overlaps']],
+    ['a.txt', 5, 5, []],
+    ['a.txt', 9, 9, ['beyond the end']],
+    ['b.txt', 1, 1, ['edited since']],
+    ['c.txt', 1, 1, ['no such file']],
+  ].map(([path, from, to, suggestion], id) => ({ id, path, lines: { from, to }, commit, suggestion }));
+
+  const { tree, applied } = await applySuggestions(repository.mirror, now, remarks);
+
+  expect(applied.toSorted()).toEqual([0, 1, 3]);
+  expect(await repository.read(tree, 'a.txt')).toBe(file('first', 'and more', '2', '3', 'new', '4', '6', 'last'));
+  expect(await repository.changed(now, tree)).toEqual(['a.txt']);
+});

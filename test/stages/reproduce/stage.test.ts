@@ -1,0 +1,84 @@
+import {
+  FIXED_SUM,
+  IMPORT_SUM,
+  NEW_TEST,
+  NEW_TEST_NAME,
+  NEW_TEST_TEXT,
+  nodeTests,
+  SUM,
+} from '../../support/fixtures/calculator.ts';
+import { bash, submit, write } from '../../support/model/steps.ts';
+import { useBench } from '../bench.ts';
+
+const begin = useBench();
+const handIn = () => submit({ files: [NEW_TEST] });
+const GREEN = nodeTests(IMPORT_SUM, { 'sum of zero': 'assert.equal(sum([0]), 0)' });
+
+test('only the listed tests are taken, and they are frozen once they fail on the unchanged code', async () => {
+  const task = await begin();
+  const fix = write(SUM, FIXED_SUM);
+  const byShell = bash(`sed -i 's/i = 1/i = 0/' ${SUM}; echo > test/scratch.test.js`);
+  task.model.on('reproduce', fix, byShell, write(NEW_TEST, NEW_TEST_TEXT), handIn());
+
+  const { output } = await task.run('reproduce');
+
+  expect(task.model.prompts('reproduce')[0]).toContain('test/sum.test.js begins:');
+  expect(task.model.resultOf(fix)).toContain('writes only tests');
+  expect(await task.changed(output.tree)).toEqual([NEW_TEST]);
+  expect(output.frozen).toMatchObject({
+    tests: [{ name: NEW_TEST_NAME, message: expect.stringContaining('5 !== 6') }],
+    files: [{ path: NEW_TEST, hunks: [NEW_TEST_TEXT] }],
+  });
+});
+
+test('tests that pass twice end the stage, which shows what it tried', async () => {
+  const task = await begin();
+  const first = handIn();
+  task.model.on('reproduce', write(NEW_TEST, GREEN), first, handIn());
+
+  const { failure } = await task.run('reproduce');
+
+  expect(task.model.resultOf(first)).toContain('No new test fails.');
+  expect(task.model.requests).toHaveLength(3);
+  expect(failure.detail).toContain("+test('sum of zero'");
+});
+
+test('a test that does not parse, is skipped or needs the network is not red', async () => {
+  const task = await begin();
+  const tries = [
+    [`${NEW_TEST_TEXT}}`, 'broke (syntax)'],
+    [NEW_TEST_TEXT.replace("test('", "test.skip('"), 'Is it skipped'],
+    [nodeTests('', { connects: "throw new Error('connect ECONNREFUSED')" }), 'broke (environment)'],
+  ].map(([text, words]) => ({ steps: [write(NEW_TEST, text), handIn()], words }));
+  task.model.on('reproduce', ...tries.map(({ steps }) => steps), submit({ files: [] }));
+
+  const { failure } = await task.run('reproduce');
+
+  for (const { steps, words } of tries) expect(task.model.resultOf(steps[1])).toContain(words);
+  expect(failure.summary).toContain('No test file was changed');
+});
+
+test('a red test may not take the place of existing ones', async () => {
+  const task = await begin();
+  const first = submit({});
+  const giveUp = submit({ status: 'untestable', summary: 'It needs a printer.' });
+  task.model.on('reproduce', write('test/sum.test.js', NEW_TEST_TEXT), first, giveUp);
+
+  const { output } = await task.run('reproduce');
+
+  expect(task.model.resultOf(first)).toContain('gone or skipped: "sum of nothing is zero", "sum adds numbers"');
+  expect(output).toEqual({ status: 'untestable', reason: 'It needs a printer.' });
+});
+
+test.each([
+  ['no tests to run', { files: { 'package.json': null, 'package-lock.json': null } }],
+  ['only an exit code, and does not pass', { settings: { test: 'false' } }],
+])('with %s, no model is asked', async (words, options) => {
+  const task = await begin(options);
+
+  expect((await task.run('reproduce')).output).toEqual({
+    status: 'untestable',
+    reason: expect.stringContaining(words),
+  });
+  expect(task.model.requests).toEqual([]);
+});

@@ -1,0 +1,29 @@
+import fc from 'fast-check';
+import { packDiffs } from '../../../src/stages/shared/diff-parts.ts';
+
+test('parts fit their size, lose nothing and split no character', () => {
+  const text = fc.string({
+    unit: fc.constantFrom('a', '😀', '😀', '😀', '\n'),
+    minLength: 1,
+    maxLength: 200,
+    size: 'max',
+  });
+  const property = fc.property(fc.array(text, { maxLength: 5 }), fc.integer({ min: 2, max: 80 }), (texts, size) => {
+    const diffs = texts.map((text, i) => ({ path: `${i}`, text }));
+
+    const parts = packDiffs(diffs, size);
+
+    expect(parts.filter(({ text }) => text.length > size || !text.isWellFormed())).toEqual([]);
+    expect(parts.map(({ text }) => text.replaceAll(/\(\d goes on\)\n/g, '')).join('')).toBe(texts.join(''));
+    expect([...new Set(parts.flatMap(({ paths }) => paths))]).toEqual(diffs.map(({ path }) => path));
+  });
+  fc.assert(property, { seed: 1 });
+});
+
+test('a file is cut between lines, and named again', () => {
+  const line = `${'x'.repeat(19)}\n`;
+  expect(packDiffs([{ path: 'a', text: line.repeat(3) }], 50).map(({ text }) => text)).toEqual([
+    line + line,
+    `(a goes on)\n${line}`,
+  ]);
+});
