@@ -32,7 +32,7 @@ export async function restore(
   host: Host,
 ): Promise<Outcome<never> | null> {
   const { trees, history } = mirror;
-  if (!state.pins || !('fetch' in state.done)) return null;
+  if (!state.pins) return null;
   const { base, start, trusted } = state.pins;
   const hasCommits = async (): Promise<boolean> =>
     (await Promise.all([base, start, trusted].map((sha) => history.has(sha)))).every(Boolean);

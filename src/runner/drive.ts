@@ -85,6 +85,8 @@ function restorer(holder: Holder, host: Host, { store, mirrors }: RunnerParts): 
     return restore(state, await store.tasks.patches(id), mirrors.of(repositoryId), host);
   };
   return async () => {
+    // Until the commits are pinned anew there is nothing to rebuild on, and earlier attempts' trees are still owed.
+    if (!('fetch' in holder.task.state.done)) return null;
     restoring ??= attempt();
     const outcome = await restoring.catch((error: unknown) => {
       restoring = null;

@@ -11,7 +11,7 @@ import { PROMPT_VOICE, RERUN_VOICE, type Voice } from '../report/voice.ts';
 import type { RunnerParts } from '../runner/parts.ts';
 import { Runner } from '../runner/runner.ts';
 import { detectProject } from '../toolchains/detect.ts';
-import { nextEvent } from './dialogue.ts';
+import { canAnswer, nextEvent, STOP } from './dialogue.ts';
 import { TerminalHost } from './host.ts';
 import type { LocalRepository } from './local-repository.ts';
 import { Screen, toPlainText } from './screen.ts';
@@ -55,7 +55,6 @@ function draft(runner: Runner, { text, repository, settings }: LocalRequest, kin
 /** Runs one task to its end, asking its questions in the terminal if there is one. Gives the exit code. */
 export async function fixLocally(request: LocalRequest, parts: RunnerParts, signal: AbortSignal): Promise<number> {
   const [runner, screen] = [new Runner(parts), new Screen(process.stderr)];
-  const isInteractive = Boolean(process.stdin.isTTY && process.stderr.isTTY);
   let task = draft(runner, request, null);
   const host = new TerminalHost(request.repository, parts.mirrors.of(task.repositoryId), (progress) =>
     screen.show(progress),
@@ -64,19 +63,22 @@ export async function fixLocally(request: LocalRequest, parts: RunnerParts, sign
 
   for (;;) {
     task = await runner.run(task.id, host, { signal, onStep: (stage, step) => screen.showStep(stage, step) });
-    if (isActive(task.state.status)) break;
-    const canAnswer = isInteractive && task.state.status === 'waiting';
-    const words = await describe(await runner.progress(task), canAnswer ? PROMPT_VOICE : RERUN_VOICE, parts);
+    if (isActive(task.state.status)) {
+      await runner.steer(task, STOP);
+      continue;
+    }
+    const words = await describe(await runner.progress(task), canAnswer(task) ? PROMPT_VOICE : RERUN_VOICE, parts);
     (task.state.status === 'succeeded' && !request.isJson ? process.stdout : process.stderr).write(`\n${words}\n`);
-    const event = await nextEvent(task, isInteractive, signal);
+    const event = await nextEvent(task, signal);
     if (!event) break;
     await runner.steer(task, event);
   }
-  if (signal.aborted) await runner.steer(task, { type: 'cancel', cancellation: { cause: 'stopped' } });
 
-  const progress = await runner.progress(await parts.store.tasks.get(task.id));
-  if (request.isJson) console.log(redact(JSON.stringify(toJson(progress)), parts.services.secrets));
-  return EXIT_CODES[progress.task.state.status] ?? 1;
+  // Each text is redacted by itself, so that no mask can take a part of the JSON with it.
+  const redacted = (_key: string, value: unknown): unknown =>
+    typeof value === 'string' ? redact(value, parts.services.secrets) : value;
+  if (request.isJson) console.log(JSON.stringify(toJson(await runner.progress(task)), redacted));
+  return EXIT_CODES[task.state.status] ?? 1;
 }
 
 async function describe(progress: Progress, voice: Voice, { mirrors, services }: RunnerParts): Promise<string> {

@@ -1,0 +1,102 @@
+// A real Runner in this process, on a real store, mirror and sandbox. The repository's tests are a shell script.
+import { join } from 'node:path';
+import { pino } from 'pino';
+import { passed } from '../../src/domain/outcome.ts';
+import { settingsSchema } from '../../src/domain/settings.ts';
+import { Runner } from '../../src/runner/runner.ts';
+import { openStore } from '../../src/store/store.ts';
+import { Mirrors } from '../../src/workspace/mirror.ts';
+import { briefFor, useModels } from '../stages/bench.ts';
+import { shell } from '../support/fixtures/ecosystems.ts';
+import { submit, write } from '../support/model/steps.ts';
+import { neverAborted, useSandbox } from '../support/sandbox.ts';
+import { copyBlankDatabase } from '../support/story/blank-database.ts';
+import { AUTHOR, MAIN, Repository, scratchFolder } from '../workspace/repository.ts';
+
+const NO_LIMITS = { usd: null, tokens: null, minutes: null };
+const FIXED = shell.files[shell.source].replace('  shift\n', '');
+
+let drafts = 0;
+/** Each is a new tree every time. */
+export const rightFix = [() => write(shell.source, `${FIXED}# Draft ${++drafts}.\n`), submit({})];
+export const wrongFix = (complaint, title = 'A try') => [
+  () => write(shell.source, `${shell.files[shell.source]}echo '${complaint}' # Draft ${++drafts}.\n`),
+  submit({ title }),
+];
+
+/** Keeps what it is shown and handed. */
+class RecordingHost {
+  reportEveryMs = 0;
+  reports = [];
+  delivered = [];
+
+  constructor(repository, mirror) {
+    Object.assign(this, { repository, mirror });
+  }
+
+  async fetch() {
+    const tip = (await this.mirror().fetch(this.repository, [MAIN])).get(MAIN);
+    return passed({ base: tip, head: null, trusted: tip });
+  }
+
+  async deliver({ task: { state } }) {
+    this.delivered.push(state.commit);
+    return passed({ status: 'delivered', delivery: { branch: 'fix', head: state.commit.sha, pull: null } });
+  }
+
+  clear = async () => passed(null);
+  signature = async () => passed({ author: AUTHOR, issue: null });
+  searchIssues = async () => [];
+  openSubtask = async () => passed(7);
+  report = async (progress) => void this.reports.push(progress);
+}
+
+/** Gives a function that stores a new task, whose model reproduces the bug. */
+export function useRunner() {
+  const [sandbox, startScript, folder, usual] = [useSandbox(), useModels(), scratchFolder(), new Repository()];
+  const sharedMirrors = new Mirrors(join(folder, 'mirrors'));
+  let opened: Awaited<ReturnType<typeof openStore>>;
+  beforeAll(async () => {
+    usual.commit(shell.files);
+    await copyBlankDatabase(join(folder, 'database'));
+    opened = await openStore({ dataDir: folder, databaseUrl: null, onError: () => {} });
+  });
+  afterAll(() => opened[Symbol.asyncDispose]());
+
+  return async ({ settings, variables, daily, repository = usual, ...fields } = {}) => {
+    const { store } = opened;
+    const { model, models } = startScript(variables);
+    const log = pino({ level: 'silent' });
+    const parts = { store, sandbox, models, log, services: { secrets: [] }, mirrors: sharedMirrors };
+    const runner = new Runner(Object.assign(parts, { dailyLimits: { ...NO_LIMITS, ...daily } }));
+    const task = runner.draft({
+      ...{ repositoryId: 'usual', accountId: 'usual', thread: crypto.randomUUID(), origin: null },
+      ...{ kind: null, guidance: [], brief: briefFor(shell.issue) },
+      settings: settingsSchema.parse({ test: 'sh check.sh', ...settings }),
+      ...fields,
+    });
+    await store.tasks.create(task);
+    const host = new RecordingHost(repository, () => parts.mirrors.of(task.repositoryId));
+    const run = async (signal = neverAborted) => (await runner.run(task.id, host, { signal })).state;
+
+    return {
+      id: task.id,
+      model: model.on('reproduce', shell.reproduce),
+      store,
+      host,
+      run,
+      /** Records what a person said, and runs on. */
+      async resume(type, guidance = null) {
+        await runner.steer(task, { type, guidance, policy: task.state.policy });
+        return run();
+      },
+      moveToAnotherMachine() {
+        parts.mirrors = new Mirrors(scratchFolder());
+      },
+      deliveredFile: async (path = shell.source) =>
+        String(await (await host.mirror().trees.files(host.delivered.at(-1).sha)).read(path)),
+    };
+  };
+}
+
+export const section = (prompt, tag) => new RegExp(`<${tag}>\n(.*?)\n</${tag}>`, 's').exec(prompt)?.[1];
