@@ -1,0 +1,90 @@
+import { createHmac } from 'node:crypto';
+import fs from 'node:fs';
+import http from 'node:http';
+import path from 'node:path';
+import { MAX_WEBHOOK_BYTES } from '../../src/web/webhook-route.ts';
+import { APP } from '../support/github/basics.ts';
+import { listen, readBody, sendJson } from '../support/http.ts';
+import { answerTo } from '../support/story/journeys.ts';
+import { startWorld } from '../support/story/start-world.ts';
+
+const servers = [];
+afterAll(() => Promise.all(servers.map((server) => server.close())));
+
+async function standIn(handler) {
+  servers.push(await listen(handler));
+  return servers.at(-1);
+}
+
+const oneLine = (words) => ({ code: 2, stdout: '', stderr: expect.stringMatching(new RegExp(`^.*${words}.*\n$`)) });
+
+test('a faulty setting stops the start with one line that names it', async () => {
+  const { app } = await startWorld({ serve: false });
+
+  fs.writeFileSync(path.join(app.cwd, '.env'), 'AGENT_CONCURRENCY=many\n');
+  expect(await app.command('serve')).toEqual(oneLine('AGENT_CONCURRENCY must be'));
+
+  fs.writeFileSync(path.join(app.cwd, '.env'), 'APP_ID=1\n');
+  expect(await app.command('serve')).toEqual(oneLine('PRIVATE_KEY'));
+});
+
+test('the set-up page leads to a served webhook with no restart, and what is not a webhook is refused', async () => {
+  const { github, repo, app } = await startWorld({ serve: false });
+  const { auth, hooks, port } = github.server;
+  const registered = { id: APP.id, name: 'Fixer', html_url: github.server.url, pem: auth.privateKey };
+  const front = await standIn((request, response) => {
+    const { url, method, headers } = request;
+    if (url.includes('/app-manifests/'))
+      return sendJson(response, 201, { ...registered, webhook_secret: hooks.secret });
+    const relay = (reply) => reply.pipe(response.writeHead(reply.statusCode, reply.headers));
+    return request.pipe(http.request({ host: '127.0.0.1', port, path: url, method, headers }, relay));
+  });
+  const { APP_ID, PRIVATE_KEY_PATH, WEBHOOK_SECRET, ...rest } = app.serverEnv;
+  app.serverEnv = { ...rest, GHE_HOST: `127.0.0.1:${front.port}` };
+
+  const serving = app.start();
+  const link = await app.until('the link', () => /http\S+token=\S+/.exec(app.log)?.[0]);
+  const page = await fetch(link, { method: 'POST', body: new URLSearchParams({ address: app.url }) });
+  const [state] = /state=[\w-]+/.exec(await page.text());
+  expect(await (await fetch(`${app.url}/setup/callback?code=c0de&${state}`)).text()).toContain('Fixer is running');
+  await serving;
+
+  expect(fs.statSync(path.join(app.cwd, '.env')).mode & 0o777).toBe(0o600);
+  expect(await answerTo(repo.openIssue(), '/agent help', app)).toContain('/agent retry');
+  expect((await fetch(link)).status).toBe(410);
+  expect(await app.command('serve')).toEqual(oneLine('Another Redgreen process'));
+
+  const post = async (body, secret = hooks.secret) => {
+    const signature = `sha256=${createHmac('sha256', secret).update(body).digest('hex')}`;
+    const headers = { 'x-github-event': 'issues', 'x-github-delivery': '1', 'x-hub-signature-256': signature };
+    const response = await fetch(hooks.target, { method: 'POST', headers, body });
+    return [response.status, await response.text()];
+  };
+  expect(await post('{}', 'another secret')).toEqual([401, '']);
+  expect(await post('{"action": ')).toEqual([400, '']);
+  expect(await post(' '.repeat(MAX_WEBHOOK_BYTES + 1))).toEqual([413, '']);
+  expect(app.log).not.toContain(hooks.secret);
+});
+
+test('webhooks come through WEBHOOK_PROXY_URL, which does not keep the process from stopping', async () => {
+  let listener: http.ServerResponse | undefined;
+  const channel = await standIn(async (request, response) => {
+    if (request.method === 'GET') {
+      listener = response.writeHead(200, { 'content-type': 'text/event-stream' });
+      listener.write('event: ready\ndata: {}\n\n');
+      return;
+    }
+    const body = JSON.parse(await readBody(request));
+    listener?.write(`data: ${JSON.stringify({ ...request.headers, body, query: {} })}\n\n`);
+    response.end();
+  });
+  const { github, repo, app } = await startWorld({ env: { WEBHOOK_PROXY_URL: `${channel.url}/channel` } });
+  await app.until('the channel to be opened', () => listener);
+  github.hooks.target = `${channel.url}/channel`;
+
+  const issue = repo.openIssue();
+  issue.comment('/agent help');
+
+  expect(await app.until('an answer', () => issue.botText)).toContain('/agent retry');
+  expect(await app.stop()).toBe(0);
+});
