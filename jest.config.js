@@ -6,5 +6,7 @@ export default {
   testEnvironment: './test/support/environment.js',
   extensionsToTreatAsEsm: ['.ts'],
   transform: { '\\.ts$': ['@swc/jest', { jsc: { target: 'es2024' } }] },
+  // Most tests wait on other processes, so no core needs to be kept free.
+  maxWorkers: '100%',
   testTimeout: 180_000,
 };
