@@ -6,10 +6,11 @@ import { runAnalysis } from './analysis.ts';
 import { capturesOf } from './captures.ts';
 import { controllingPaths, executedPaths } from './named-files.ts';
 import type { Capture, Project, StepResult } from './project.ts';
+import { withServices } from './services.ts';
 import { Session } from './session.ts';
-import { failedBuild } from './test-run.ts';
-import type { Suite, Toolchain } from './toolchain.ts';
+import type { Toolchain } from './toolchain.ts';
 import { changedPaths, digest, digestFiles } from './trees.ts';
+import { withBuild } from './with-build.ts';
 
 /** An empty run at the level of tests, since an exit code of 0 alone would read as a pass. */
 const NO_TESTS: TestRun = {
@@ -23,24 +24,29 @@ const NO_TESTS: TestRun = {
 };
 
 /** Lays the commands from a repository's settings over what was detected. */
-export function overlay(toolchain: Toolchain, { setup, build, test, format, limits }: Settings): Project {
+export function overlay(toolchain: Toolchain, { setup, build, test, format, services, limits }: Settings): Project {
   const { suite, programFolders } = toolchain;
   const timeoutMs = Math.ceil(limits.command_seconds * 1000);
   const open = (shell: Shell, ...first: string[]): Session =>
     new Session(shell, { timeoutMs, programFolders: [...first, ...programFolders] });
-  const built = suite && build !== null ? withBuild(build, suite) : suite;
+  const served = suite && services.length > 0 ? withServices(services, suite) : suite;
+  const built = served && build !== null ? withBuild(build, served) : served;
   const commands = [test, build].filter((line) => line !== null);
   const harness = new Set(commands.flatMap((line) => controllingPaths(line, toolchain)));
   const installers = new Set(setup === null ? [] : executedPaths(setup));
 
   return {
     description: toolchain.description,
+    level: built?.level ?? 'test',
     testCommand: built?.commandFor([]) ?? null,
     commandFor: (files) => built?.commandFor(files) ?? null,
     runTests: async (shell, files = []) => (built ? built.run(open(shell), files) : NO_TESTS),
     analysers: toolchain.analysers.map((it) => ({ command: it.command, run: (shell) => runAnalysis(open(shell), it) })),
     format: format === null ? null : (shell): Promise<StepResult> => open(shell).step(format),
+    add: toolchain.add ? (shell, ...args): Promise<StepResult> => add(toolchain, open(shell), ...args) : null,
     dependencyFolders: toolchain.dependencyFolders,
+    generatedFiles: toolchain.generatedFiles,
+    inlineTests: toolchain.inlineTests,
     isTest: toolchain.isTest,
     isRunnableTest: toolchain.isRunnableTest,
     isSource: toolchain.isSource,
@@ -63,8 +69,10 @@ export function overlay(toolchain: Toolchain, { setup, build, test, format, limi
         toolchain.isPlainInstall(setup) ? await toolchain.environmentKey(files) : digestFiles(files),
       );
     },
-    install(shell: Shell, options: { readonly scripts: boolean }): Promise<StepResult> {
+    async install(shell: Shell, options: { readonly scripts: boolean }): Promise<StepResult> {
       if (setup === null) return toolchain.install(open(shell), options);
+      const provided = await toolchain.provide?.(open(shell));
+      if (provided?.ok === false) return provided;
       return open(shell).install(setup, options.scripts ? {} : toolchain.scriptsOff);
     },
     async harnessChanges(before: TreeFiles, after: TreeFiles): Promise<string[]> {
@@ -81,15 +89,15 @@ export function overlay(toolchain: Toolchain, { setup, build, test, format, limi
   };
 }
 
-function withBuild(build: string, suite: Suite): Suite {
-  const commandFor = (files: readonly string[]): string => `${build} && ${suite.commandFor(files)}`;
-  return {
-    level: suite.level,
-    commandFor,
-    async run(session: Session, files: readonly string[]): Promise<TestRun> {
-      const execution = await session.execute(build);
-      if (execution.exitCode !== 0) return failedBuild(commandFor(files), suite.level, execution);
-      return { ...(await suite.run(session, files)), command: commandFor(files) };
-    },
-  };
+async function add(
+  toolchain: Toolchain,
+  session: Session,
+  packages: readonly string[],
+  folder: string,
+): Promise<StepResult> {
+  const step = await (folder === '.'
+    ? toolchain.add?.(session, packages)
+    : toolchain.addTo?.(session, packages, folder));
+  const output = 'Here packages can be added only at the root of a project.';
+  return step ?? { ok: false, command: 'install', output, refusedHosts: [] };
 }

@@ -2,6 +2,7 @@ import type { Diagnostic } from '../domain/diagnostic.ts';
 import type { TreeFiles } from '../domain/files.ts';
 import type { Shell } from '../domain/sandbox.ts';
 import type { TestRun } from '../domain/test-run.ts';
+import type { InlineTests } from './inline-tests.ts';
 
 export type StepResult =
   | { readonly ok: true }
@@ -47,11 +48,19 @@ export interface Project {
   readonly description: string;
   /** What a person types to run every test. Null when the repository has no tests to run. */
   readonly testCommand: string | null;
+  /** `suite` when the tests give nothing but an exit code. */
+  readonly level: TestRun['level'];
   readonly analysers: readonly Analyser[];
   /** Null unless the settings name a formatter. */
   readonly format: ((shell: Shell) => Promise<StepResult>) | null;
+  /** Adds packages for the code in a folder, with install scripts off. Null where the toolchain cannot. */
+  readonly add: ((shell: Shell, packages: readonly string[], folder: string) => Promise<StepResult>) | null;
   /** Folders in the checkout that hold installed dependencies, each under its name. */
   readonly dependencyFolders: readonly string[];
+  /** Files that the install writes into the checkout, and that never join a change. */
+  readonly generatedFiles?: readonly string[];
+  /** Present where source files hold tests too. */
+  readonly inlineTests?: InlineTests;
 
   /** Equal for two trees exactly when one's installed environment serves the other. Hex digits. */
   environmentKey(files: TreeFiles): Promise<string>;

@@ -20,6 +20,8 @@ export interface Toolchain
   extends Naming,
     Pick<Project, 'description' | 'dependencyFolders' | 'environmentKey' | 'dependencyChanges'> {
   readonly suite: Suite | null;
+  readonly generatedFiles?: Project['generatedFiles'];
+  readonly inlineTests?: Project['inlineTests'];
   readonly analysers: readonly AnalysisCommand[];
   /** Fills a folder with programs that, when first on the path, log every throw as `capturesOf` reads it. */
   installRecorder?(session: Session, folder: string, log: string): Promise<void>;
@@ -30,6 +32,10 @@ export interface Toolchain
   install(session: Session, options: { readonly scripts: boolean }): Promise<StepResult>;
   /** Adds packages to the manifest, the lockfile and the environment, with install scripts off. */
   add?(session: Session, packages: readonly string[]): Promise<StepResult>;
+  /** As `add`, for the workspace's package in a folder. */
+  addTo?(session: Session, packages: readonly string[], folder: string): Promise<StepResult>;
+  /** Installs the package manager that a `setup` command may call. */
+  provide?(session: Session): Promise<StepResult>;
   /** Whether a `setup` command reads no more of the tree than `environmentKey` covers. */
   isPlainInstall(command: string): boolean;
   /** As a project's. `commands` are `test` and `build` from the settings, which may call the repository's scripts. */

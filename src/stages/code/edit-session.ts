@@ -12,6 +12,8 @@ import { Desk } from '../shared/desk.ts';
 import { fenceOf, protectedMatcher } from '../shared/paths.ts';
 import { runnable } from '../shared/red.ts';
 import { environment } from '../shared/sections.ts';
+import { mayHoldTests } from '../shared/test-hunks.ts';
+import { installTools } from './install-tool.ts';
 
 /** A slip goes back into the conversation this often before it costs an attempt. */
 const MAX_REFUSALS = 2;
@@ -50,7 +52,7 @@ export async function editSession(
 ): Promise<Outcome<Coding>> {
   const { task, state } = context;
   await using desk = await Desk.open(context, from);
-  const { policy, tools } = writeRules(context, desk.project);
+  const { policy, tools, unacknowledged } = writeRules(context, desk.project);
   const submissions: (Change | null)[] = [];
 
   const outcome = await ask<Result>(context, {
@@ -60,7 +62,7 @@ export async function editSession(
       environment(desk.project, runnable(desk.project, state.frozen?.files ?? [])),
       { tag: 'scope_fence', text: fenceOf(task)?.description },
     ],
-    tools: [...desk.tools(policy), ...tools],
+    tools: [...desk.tools(policy), ...installTools(desk, unacknowledged), ...tools],
     result: task.brief.remarks.length > 0 ? reviewResult : plainResult,
     review: async (result: Result): Promise<string | null> => {
       if (result.status !== 'done') return null;
@@ -73,7 +75,9 @@ export async function editSession(
   });
   if (outcome.status !== 'passed') return outcome;
   const { status, summary } = outcome.output;
-  if (status !== 'done') return passed({ status, reason: summary });
+  const hosts = [...desk.refusedHosts].join(', ');
+  const refused = hosts && ` An install was refused access to ${hosts}.`;
+  if (status !== 'done') return passed({ status, reason: summary + refused });
   const change = submissions.at(-1);
   return change
     ? passed({ status, change })
@@ -93,6 +97,7 @@ async function examine(
     title: result.title,
     summary: result.summary,
     declaredTests: result.changed_tests,
+    ...(desk.refusedHosts.size > 0 && { refusedHosts: [...desk.refusedHosts] }),
     replies: result.replies?.map(({ comment, done, text }) => ({ remark: comment, done, text })) ?? [],
   };
   const forgotten = isFirst ? await desk.forgotten(change.tree) : [];
@@ -102,7 +107,10 @@ async function examine(
 }
 
 /** What the write tools refuse at once. The guard catches the same when a shell does it. */
-function writeRules({ task }: StageContext, project: Project): { policy: WritePolicy; tools: Tool[] } {
+function writeRules(
+  { task }: StageContext,
+  project: Project,
+): { policy: WritePolicy; tools: Tool[]; unacknowledged: () => string | null } {
   const isProtected = protectedMatcher(task);
   const fence = fenceOf(task);
   let isAcknowledged = false;
@@ -116,13 +124,14 @@ function writeRules({ task }: StageContext, project: Project): { policy: WritePo
       return `You may change tests, and: ${fence?.description}`;
     },
   });
+  const unacknowledged = (): string | null => (fence && !isAcknowledged ? 'Call `acknowledge_scope` first.' : null);
   const policy = (path: string): string | null => {
     if (isProtected(path)) return 'This path is protected, and no change to it can be delivered.';
     if (!fence) return null;
-    if (!isAcknowledged) return 'Call `acknowledge_scope` first.';
-    return fence.admits(path) || project.isTest(path)
+    if (!isAcknowledged) return unacknowledged();
+    return fence.admits(path) || mayHoldTests(project, path)
       ? null
       : `This path is outside the scope fence: ${fence.description}`;
   };
-  return { policy, tools: fence ? [acknowledge] : [] };
+  return { policy, unacknowledged, tools: fence ? [acknowledge] : [] };
 }

@@ -1,4 +1,5 @@
 import { fenceOf, isDocumentation } from '../shared/paths.ts';
+import { splitTests } from '../shared/test-hunks.ts';
 import { about, type Rule, type Subject } from './inspect.ts';
 
 const CONFLICT_MARKER = /^(<{7}|>{7}) /m;
@@ -12,24 +13,21 @@ function empty({ state, tree, startTree, changes }: Subject): string[] {
   return isEmpty ? ['Nothing was changed. A new file counts only if it is listed in `files`.'] : [];
 }
 
-function fence({ task, project, changes, state }: Subject): string[] {
+async function fence({ task, trees, project, startTree, tree, state }: Subject): Promise<string[]> {
   const scope = fenceOf(task);
   if (!scope) return [];
-  const outside = changes.filter(
-    ({ path }) => !scope.admits(path) && !project.isTest(path) && !state.conflicts.includes(path),
-  );
+  const { rest } = await splitTests(trees, project, startTree, tree);
+  const outside = rest.filter(({ path }) => !scope.admits(path) && !state.conflicts.includes(path));
   return about(
     outside,
     (paths) => `Outside the scope fence (${scope.description}), so undo your changes there: ${paths}.`,
   );
 }
 
-function kindOfFiles({ state, project, changes }: Subject): string[] {
+async function kindOfFiles({ state, trees, project, startTree, tree, changes }: Subject): Promise<string[]> {
+  const { tests, rest } = await splitTests(trees, project, startTree, tree);
   if (state.kind === 'tests') {
-    return about(
-      changes.filter(({ path }) => !project.isTest(path)),
-      (paths) => `Only test files may change, so undo: ${paths}.`,
-    );
+    return about(rest, (paths) => `Only test files may change, so undo: ${paths}.`);
   }
   if (state.kind === 'docs') {
     return about(
@@ -38,7 +36,7 @@ function kindOfFiles({ state, project, changes }: Subject): string[] {
     );
   }
   const needsTest = (state.kind === 'fix' || state.kind === 'feature') && state.unproven === null;
-  if (!needsTest || changes.some(({ path, after }) => after && project.isTest(path))) return [];
+  if (!needsTest || tests.some(({ after }) => after)) return [];
   return about(
     changes.filter(({ path }) => project.isSource(path)),
     (paths) => `Source changed with no test: ${paths}.`,

@@ -1,4 +1,5 @@
 import type { FileChange } from '../../workspace/trees.ts';
+import { splitTests } from '../shared/test-hunks.ts';
 import { about, type Rule, type Subject } from './inspect.ts';
 
 /** A writer's request may change a frozen test, and so may a merge. Verification then needs it red on base again. */
@@ -30,9 +31,8 @@ async function frozen(subject: Subject): Promise<string[]> {
 async function undeclared(subject: Subject): Promise<string[]> {
   const { state, trees, project, startTree, tree } = subject;
   // Edits are measured from the floor, since the frozen tests and a merge's own changes are accounted for.
-  const rewritten = (await trees.changes(state.floor ?? startTree, tree)).filter(
-    ({ path, before, added, removed }) =>
-      before && project.isTest(path) && (removed > 0 || added === 0) && !state.conflicts.includes(path),
+  const rewritten = (await splitTests(trees, project, state.floor ?? startTree, tree)).tests.filter(
+    ({ path, before, added, removed }) => before && (removed > 0 || added === 0) && !state.conflicts.includes(path),
   );
   const silent = [];
   for (const change of rewritten) if (!(await isDeclared(subject, change))) silent.push(change);

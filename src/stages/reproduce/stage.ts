@@ -9,6 +9,7 @@ import { Desk } from '../shared/desk.ts';
 import { testChanges, tryOnBase } from '../shared/red.ts';
 import { describeSetback, environment, findingsSoFar, request } from '../shared/sections.ts';
 import { pinsOf } from '../shared/state.ts';
+import { mayHoldTests, splitTests } from '../shared/test-hunks.ts';
 import { listNames } from '../verify/faults.ts';
 import { nearestTests } from './nearest-tests.ts';
 
@@ -43,7 +44,7 @@ export async function reproduce(context: StageContext): Promise<Outcome<Reproduc
       rewriteOrder(context),
     ],
     tools: desk.tools((path) =>
-      desk.project.isTest(path) ? null : 'This stage writes only tests and their fixtures.',
+      mayHoldTests(desk.project, path) ? null : 'This stage writes only tests and their fixtures.',
     ),
     result,
     maxTurns: 40,
@@ -82,9 +83,9 @@ async function tryOut(
   { status, files, summary }: z.infer<typeof result>,
 ): Promise<Trial> {
   if (status === 'untestable') return { status, reason: summary };
-  const taken = await desk.take(files, (path) => desk.project.isTest(path));
+  const taken = await desk.take(files, (path) => mayHoldTests(desk.project, path));
   if ('problem' in taken) return { status: 'unusable', reason: taken.problem, detail: '' };
-  const { tree } = taken;
+  const { tree } = await splitTests(context.mirror.trees, desk.project, pinsOf(context.state).startTree, taken.tree);
   const changes = await testChanges(context, desk.project, tree);
   const detail = await context.mirror.trees.diff(pinsOf(context.state).startTree, tree);
   const faults = changes.length > 0 ? await inspect(context, { tree, declaredTests: [] }, SAFETY_RULES) : [NO_TEST];

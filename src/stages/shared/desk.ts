@@ -4,7 +4,7 @@ import { bashTool } from '../../agent/tools/bash.ts';
 import { editTool } from '../../agent/tools/edit.ts';
 import type { WritePolicy } from '../../agent/tools/paths.ts';
 import { writeTool } from '../../agent/tools/write.ts';
-import type { Project } from '../../toolchains/project.ts';
+import type { Project, StepResult } from '../../toolchains/project.ts';
 import { CaptureError, type Checkout } from '../../workspace/checkout.ts';
 import type { FileChange } from '../../workspace/trees.ts';
 import type { StageContext } from '../context.ts';
@@ -12,12 +12,23 @@ import { readingTools } from './ask.ts';
 import { type Formatted, format } from './format.ts';
 import { pinsOf } from './state.ts';
 
+/** Go needs this file from its first dependency on. Elsewhere, a repository without a lockfile has chosen so. */
+const NEW_LOCKFILE = /(?:^|\/)go\.sum$/;
+
 export type Taken = Formatted | { readonly problem: string };
+
+export type Added =
+  | { readonly ok: true; readonly paths: readonly string[] }
+  | Extract<StepResult, { ok: false }>
+  | { readonly problem: string };
 
 /** A checkout in which a model edits, and from which its edits alone are taken. */
 export class Desk implements AsyncDisposable {
   readonly project: Project;
   readonly checkout: Checkout;
+  readonly refusedHosts = new Set<string>();
+  /** The manifests and lockfiles that `add` wrote. */
+  readonly #added = new Set<string>();
   readonly #context: StageContext;
   readonly #from: string;
   /** The tracked files as the model found them, with whatever the install rewrote. */
@@ -45,10 +56,33 @@ export class Desk implements AsyncDisposable {
     return [...readingTools(box), bashTool(box, { timeoutMs }), editTool(box, policy), writeTool(box, policy)];
   }
 
+  /** Installs packages. The files that this writes join the change, whether or not the model lists them. */
+  async add(packages: readonly string[], folder: string): Promise<Added> {
+    const { checkout, project } = this;
+    if (!project.add) return { problem: 'Packages cannot be added in this repository.' };
+    try {
+      const before = await checkout.capture([...this.#added]);
+      const untracked = new Set(await checkout.leftOut());
+      const step = await project.add(checkout.box, packages, folder);
+      if (!step.ok) {
+        for (const host of step.refusedHosts) this.refusedHosts.add(host);
+        return step;
+      }
+      const created = (await checkout.leftOut()).filter((path) => !untracked.has(path) && NEW_LOCKFILE.test(path));
+      const after = await checkout.capture([...this.#added, ...created]);
+      const paths = (await this.#context.mirror.trees.changes(before, after)).map(({ path }) => path);
+      for (const path of paths) this.#added.add(path);
+      return { ok: true, paths };
+    } catch (error) {
+      if (error instanceof CaptureError) return { problem: `Your changes could not be read. ${error.message}` };
+      throw error;
+    }
+  }
+
   /** The tree with the model's edits that `keep` admits, formatted. A new file counts only if it is listed. */
   async take(files: readonly string[], keep: (path: string) => boolean = () => true): Promise<Taken> {
     const { trees } = this.#context.mirror;
-    const listed = files.map((path) => this.#relative(path)).filter((path) => path !== null);
+    const listed = files.flatMap((path) => this.#relative(path) ?? []).filter((path) => !this.#isGenerated(path));
     try {
       const edits = await trees.changes(this.#found, await this.checkout.capture(listed));
       const isByproduct = await this.#byproductTest();
@@ -68,11 +102,17 @@ export class Desk implements AsyncDisposable {
       .filter((line) => line.startsWith('+') && !line.startsWith('+++'))
       .join('\n');
     const words = new Set(added.split(/[^\p{L}\p{N}_-]+/u));
-    return (await this.checkout.leftOut()).filter((path) => words.has(posix.parse(path).name));
+    return (await this.checkout.leftOut()).filter(
+      (path) => words.has(posix.parse(path).name) && !this.#isGenerated(path),
+    );
   }
 
   [Symbol.asyncDispose](): Promise<void> {
     return this.checkout.box.close();
+  }
+
+  #isGenerated(path: string): boolean {
+    return this.project.generatedFiles?.includes(path) ?? false;
   }
 
   #relative(given: string): string | null {

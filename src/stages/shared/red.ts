@@ -5,6 +5,7 @@ import { type FileChange, linesOf } from '../../workspace/trees.ts';
 import type { StageContext } from '../context.ts';
 import { compare } from './compare.ts';
 import { pinsOf } from './state.ts';
+import { splitTests } from './test-hunks.ts';
 
 /** A test that does not parse, hangs or trips over its environment shows nothing about the code. */
 const RED_TYPES: readonly FailureType[] = ['assertion', 'runtime', 'import'];
@@ -15,22 +16,25 @@ export type Redness =
       readonly frozen: FrozenTests;
       /** The test files that are red because they do not load. Null where the runner does not say which. */
       readonly unloaded: readonly (string | null)[];
+      /** The ids of the tests that were reported, whatever their result. */
+      readonly ran: readonly string[];
       /** Tests of the changed files that passed before, and no longer run. */
       readonly gone: readonly TestResult[];
     }
   | { readonly status: 'green' | 'unusable'; readonly reason: string; readonly output: string };
 
-/** The test files in which a tree differs from the base commit. */
+/** The files in whose tests a tree differs from the base commit, each with its test hunks alone. */
 export async function testChanges(
   { mirror, state }: StageContext,
   project: Project,
   tree: string,
 ): Promise<FileChange[]> {
-  return (await mirror.trees.changes(pinsOf(state).base, tree)).filter(({ path }) => project.isTest(path));
+  return (await splitTests(mirror.trees, project, pinsOf(state).base, tree)).tests;
 }
 
 export function runnable(project: Project, changes: readonly { path: string; after?: unknown }[]): string[] {
-  return changes.filter(({ path, after }) => after !== null && project.isRunnableTest(path)).map(({ path }) => path);
+  const present = changes.filter(({ after }) => after !== null).map(({ path }) => path);
+  return present.filter((path) => project.isRunnableTest(path) || project.inlineTests?.mayBeIn(path));
 }
 
 /** Runs a tree's changed tests on the base commit, in a fresh checkout, and says whether they are red there. */
@@ -51,10 +55,14 @@ export async function tryOnBase(context: StageContext, changes: readonly FileCha
   const frozen = await Promise.all(changes.map((change) => freeze(context, tree, change)));
   const unloaded = run.loadFailures.map(({ file }) => file);
   const isChanged = ({ file }: TestResult): boolean => changes.some(({ path }) => path === file);
+  // One file that does not compile keeps the other files of its package from running too.
+  const isSilenced = ({ file }: TestResult): boolean =>
+    unloaded.length > 0 && !run.tests.some((test) => test.file === file);
   return {
     status: 'red',
-    unloaded,
-    gone: compare(baseline, run).gone.filter((test) => isChanged(test) && !unloaded.includes(test.file)),
+    ran: run.tests.map(({ id }) => id),
+    unloaded: compare(baseline, run).unloaded.map(({ file }) => file),
+    gone: compare(baseline, run).gone.filter((test) => isChanged(test) && !isSilenced(test)),
     frozen: { base, level: run.level, tests: reading.tests, files: frozen.flat(), output: reading.output },
   };
 }

@@ -10,7 +10,7 @@ import type { Suite } from './suite.ts';
 
 const NEED_NO_PROOF: readonly State['kind'][] = ['refactor', 'tests', 'docs'];
 
-type RedOnBase = Pick<Extract<Redness, { status: 'red' }>, 'frozen' | 'unloaded'>;
+type RedOnBase = Pick<Extract<Redness, { status: 'red' }>, 'frozen' | 'unloaded' | 'ran'>;
 
 export type ProofResult = { readonly proof: Proof } | { readonly fault: Fault };
 
@@ -27,7 +27,7 @@ export async function establishProof(context: StageContext, project: Project, su
   const onBase = await redOnBase(context, project);
   if ('reason' in onBase) return withoutRed(state, onBase.reason);
   const red = onBase.frozen;
-  const defusal = owed && (defused(owed, onBase, suite) ?? (await redAsWritten(context, project, owed, red, suite)));
+  const defusal = owed && (defused(owed, onBase) ?? (await redAsWritten(context, project, owed, red, suite)));
   const fault = defusal ?? stillRed(red, suite);
   if (fault) return { fault };
 
@@ -43,10 +43,10 @@ function withoutRed({ frozen, kind, unproven }: State, reason: string): ProofRes
 }
 
 /** Lines added around a frozen test can make it pass whatever the code does. */
-function defused(owed: FrozenTests, { frozen, unloaded }: RedOnBase, { run }: Suite): Fault | null {
+function defused(owed: FrozenTests, { frozen, unloaded, ran }: RedOnBase): Fault | null {
+  // A test that does not compile keeps its whole package from running, so the file of the fault says little.
   const isRed = (id: string): boolean =>
-    frozen.tests.some((test) => test.id === id) ||
-    unloaded.some((file) => file === null || run.tests.some((test) => test.id === id && test.file === file));
+    frozen.tests.some((test) => test.id === id) || (unloaded.length > 0 && !ran.includes(id));
   const passing = owed.tests.filter(({ id }) => !isRed(id));
   return passing.length > 0 ? plain(`A frozen test now passes without the change: ${listNames(passing)}.`) : null;
 }
@@ -88,7 +88,7 @@ async function redOnBase(context: StageContext, project: Project): Promise<RedOn
     frozen?.base === pinsOf(state).base &&
     present.length === frozen.files.length &&
     present.every(({ path, after }) => frozen.files.some((file) => file.path === path && file.blob === after?.blob));
-  if (isAsFrozen) return { frozen, unloaded: [] };
+  if (isAsFrozen) return { frozen, unloaded: [], ran: [] };
   return tryOnBase(context, changes);
 }
 

@@ -5,6 +5,7 @@ import { type Hunk, linesOf, type TreeEntry } from '../../workspace/trees.ts';
 import type { StageContext } from '../context.ts';
 import { runnable } from '../shared/red.ts';
 import { changeOf, pinsOf } from '../shared/state.ts';
+import { splitTests } from '../shared/test-hunks.ts';
 
 /** No further hunk is tried once this much time has gone, and no run may take longer. */
 const BUDGET_SECONDS = 60;
@@ -48,10 +49,11 @@ export async function findUnguarded(
 async function reversalsOf({ mirror: { trees }, state }: StageContext, project: Project): Promise<Reversal[]> {
   const [{ base }, { tree }] = [pinsOf(state), changeOf(state)];
   const reversals: Reversal[] = [];
-  for (const { path, before, after } of await trees.changes(base, tree)) {
+  const { tree: withTests, rest } = await splitTests(trees, project, base, tree);
+  for (const { path, before, after } of rest) {
     if (!after || !project.isSource(path)) continue;
     const [old, now] = [linesOf(await trees.content(before)), linesOf(await trees.content(after))];
-    for (const hunk of await trees.hunks(base, tree, path)) {
+    for (const hunk of await trees.hunks(withTests, tree, path)) {
       const removed = old.slice(hunk.before.start, hunk.before.start + hunk.before.count);
       const added = now.slice(hunk.after.start, hunk.after.start + hunk.after.count);
       if ([...removed, ...added].every((line) => COMMENT_OR_BLANK.test(line.toString()))) continue;
