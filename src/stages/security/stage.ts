@@ -10,7 +10,9 @@ import { changeOf, pinsOf } from '../shared/state.ts';
 /** The scanners' findings stand whatever the model says. */
 export async function security(context: StageContext): Promise<Outcome<Review>> {
   const scanned = await scan(context);
-  const sections = [{ tag: 'scanner_findings', text: scanned.findings.map(describeFinding).join('\n') }];
+  const sections = [
+    { tag: 'scanner_findings', text: scanned.findings.map(describeFinding).join('\n') || 'None found.' },
+  ];
   const outcome = await runGate(context, [new URL('prompt.md', import.meta.url)], sections);
   if (outcome.status !== 'passed') return outcome;
   const { summary, findings, unseen } = outcome.output;

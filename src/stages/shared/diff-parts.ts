@@ -36,3 +36,14 @@ function* pieces(text: string, size: number, heading: string): Iterable<string> 
     start = end;
   }
 }
+
+/** Puts each line's number in the changed file before it, since a finding needs one and models count badly. */
+export function numberLines(diff: string): string {
+  let line = 0;
+  const numbered = diff.split('\n').map((text) => {
+    const start = /^@@ -[\d,]+ \+(\d+)/.exec(text)?.[1];
+    if (start || text.startsWith('diff ')) line = Number(start ?? 0);
+    return line > 0 && /^[ +]/.test(text) ? `${line++} ${text}` : text;
+  });
+  return numbered.join('\n');
+}

@@ -5,7 +5,7 @@ import { type Outcome, passed } from '../../domain/outcome.ts';
 import { lastAttempt } from '../../pipeline/attempts.ts';
 import type { StageContext } from '../context.ts';
 import { ask, readingTools, room, type Section } from './ask.ts';
-import { type DiffPart, packDiffs } from './diff-parts.ts';
+import { type DiffPart, numberLines, packDiffs } from './diff-parts.ts';
 import { describeFinding, request } from './sections.ts';
 import { changeOf, pinsOf } from './state.ts';
 
@@ -75,7 +75,8 @@ async function partsOf(context: StageContext): Promise<{ parts: DiffPart[]; unse
   const project = await context.workshop.project(tree);
   const isCode = (path: string): boolean => project.isSource(path) || project.isRunnableTest(path);
   const diffs = [];
-  for (const path of paths.slice(0, MAX_FILES)) diffs.push({ path, text: await trees.diff(base, tree, [path]) });
+  for (const path of paths.slice(0, MAX_FILES))
+    diffs.push({ path, text: numberLines(await trees.diff(base, tree, [path])) });
   const parts = packDiffs(diffs, room(context, DIFF_SHARE));
   const unseen = new Set([
     ...diffs.filter(({ path, text }) => isCode(path) && SHOWN_AS_BINARY.test(text)).map(({ path }) => path),

@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { packDiffs } from '../../../src/stages/shared/diff-parts.ts';
+import { numberLines, packDiffs } from '../../../src/stages/shared/diff-parts.ts';
 
 test('parts fit their size, lose nothing and split no character', () => {
   const text = fc.string({
@@ -25,5 +25,17 @@ test('a file is cut between lines, and named again', () => {
   expect(packDiffs([{ path: 'a', text: line.repeat(3) }], 50).map(({ text }) => text)).toEqual([
     line + line,
     `(a goes on)\n${line}`,
+  ]);
+});
+
+test('kept and added lines get their numbers in the changed file', () => {
+  const diff = ['diff --git a/x b/x', '--- a/x', '+++ b/x', '@@ -7,2 +9,3 @@ f()', ' a', '-b', '+c', '+++ d', ''];
+  expect(numberLines(diff.join('\n')).split('\n')).toEqual([
+    ...diff.slice(0, 4),
+    '9  a',
+    '-b',
+    '10 +c',
+    '11 +++ d',
+    '',
   ]);
 });

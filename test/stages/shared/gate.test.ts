@@ -14,7 +14,7 @@ test('a large diff is shown whole, in parts, and the findings of all parts count
 
   const prompts = task.model.prompts('reviewer');
   expect(prompts).toEqual([expect.stringContaining('1 of 2'), expect.stringContaining('let i = 0')]);
-  expect(prompts.join().match(/^\+row \d+ -{1000}$/gm)).toHaveLength(150);
+  expect(prompts.join().match(/^\d+ \+row \d+ -{1000}$/gm)).toHaveLength(150);
   expect(output).toMatchObject({ findings: [{ path: SUM }], unseen: [] });
 });
 
