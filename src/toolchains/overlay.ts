@@ -47,6 +47,7 @@ export function overlay(toolchain: Toolchain, { setup, build, test, format, serv
     dependencyFolders: toolchain.dependencyFolders,
     generatedFiles: toolchain.generatedFiles,
     inlineTests: toolchain.inlineTests,
+    programFolders,
     isTest: toolchain.isTest,
     isRunnableTest: toolchain.isRunnableTest,
     isSource: toolchain.isSource,
@@ -73,6 +74,8 @@ export function overlay(toolchain: Toolchain, { setup, build, test, format, serv
       if (setup === null) return toolchain.install(open(shell), options);
       const provided = await toolchain.provide?.(open(shell));
       if (provided?.ok === false) return provided;
+      const prepared = await toolchain.prepare?.(open(shell));
+      if (prepared?.ok === false) return prepared;
       return open(shell).install(setup, options.scripts ? {} : toolchain.scriptsOff);
     },
     async harnessChanges(before: TreeFiles, after: TreeFiles): Promise<string[]> {

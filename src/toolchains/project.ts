@@ -57,6 +57,8 @@ export interface Project {
   readonly add: ((shell: Shell, packages: readonly string[], folder: string) => Promise<StepResult>) | null;
   /** Folders in the checkout that hold installed dependencies, each under its name. */
   readonly dependencyFolders: readonly string[];
+  /** Folders in the checkout that hold installed programs, for the front of a command's path. */
+  readonly programFolders?: readonly string[];
   /** Files that the install writes into the checkout, and that never join a change. */
   readonly generatedFiles?: readonly string[];
   /** Present where source files hold tests too. */

@@ -29,6 +29,8 @@ export interface Toolchain
   readonly programFolders: readonly string[];
   /** The variables that keep this ecosystem's package managers from running install scripts. */
   readonly scriptsOff: Readonly<Record<string, string>>;
+  /** Makes the place that a `setup` command installs into. It has no network. */
+  prepare?(session: Session): Promise<StepResult>;
   install(session: Session, options: { readonly scripts: boolean }): Promise<StepResult>;
   /** Adds packages to the manifest, the lockfile and the environment, with install scripts off. */
   add?(session: Session, packages: readonly string[]): Promise<StepResult>;

@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { z } from 'zod';
 import type { Shell } from '../../domain/sandbox.ts';
@@ -13,9 +14,10 @@ const parameters = z.object({ command: argumentText(MAX_COMMAND_LENGTH).min(1) }
 
 export function bashTool(
   shell: Shell,
-  { timeoutMs }: { readonly timeoutMs: number },
+  { timeoutMs, programFolders = [] }: { readonly timeoutMs: number; readonly programFolders?: readonly string[] },
 ): Tool<z.infer<typeof parameters>> {
   const timeLimit = `${timeoutMs / 1000} s`;
+  const pathPrefix = programFolders.map((folder) => `${posix.resolve(shell.root, folder)}:`).join('');
   return defineTool({
     name: 'bash',
     description: `Run a command in a new shell at the checkout's root. No network. All its processes end with it, or after ${timeLimit}.`,
@@ -25,7 +27,7 @@ export function bashTool(
     async run({ command }): Promise<string> {
       const { exitCode, stdout, stderr } = await shell.run({
         // One stream keeps errors in order with the output around them.
-        argv: ['bash', '-c', `exec 2>&1; ${command}`],
+        argv: ['bash', '-c', `exec 2>&1; PATH=$1$PATH; shift; ${command}`, 'bash', pathPrefix],
         timeoutMs,
         maxOutputBytes: MAX_OUTPUT_BYTES,
       });

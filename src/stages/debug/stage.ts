@@ -23,7 +23,10 @@ export async function debug(context: StageContext): Promise<Outcome<string>> {
     sections: [...sections, { tag: 'recorded_by_debugger', text: recorded }, environment(project, files)],
     tools: [
       ...readingTools(checkout.box),
-      bashTool(checkout.box, { timeoutMs: task.settings.limits.command_seconds * 1000 }),
+      bashTool(checkout.box, {
+        timeoutMs: task.settings.limits.command_seconds * 1000,
+        programFolders: project.programFolders,
+      }),
     ],
     maxTurns: 12,
   };

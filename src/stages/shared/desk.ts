@@ -53,7 +53,8 @@ export class Desk implements AsyncDisposable {
   tools(policy: WritePolicy): Tool[] {
     const { box } = this.checkout;
     const timeoutMs = this.#context.task.settings.limits.command_seconds * 1000;
-    return [...readingTools(box), bashTool(box, { timeoutMs }), editTool(box, policy), writeTool(box, policy)];
+    const bash = bashTool(box, { timeoutMs, programFolders: this.project.programFolders });
+    return [...readingTools(box), bash, editTool(box, policy), writeTool(box, policy)];
   }
 
   /** Installs packages. The files that this writes join the change, whether or not the model lists them. */
