@@ -27,6 +27,8 @@ export const changeSchema = z.object({
   /** Existing tests that it changes or removes on purpose. */
   declaredTests: z.array(declaredTestSchema),
   replies: z.array(replySchema),
+  /** Hosts that the model's installs asked for and were refused. */
+  refusedHosts: z.array(z.string()).optional(),
 });
 export type Change = z.infer<typeof changeSchema>;
 

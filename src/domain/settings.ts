@@ -22,6 +22,35 @@ export const limitsSchema = z.strictObject({
 });
 export type Limits = z.infer<typeof limitsSchema>;
 
+const MAX_SERVICES = 10;
+const MAX_PROJECTS = 20;
+
+const serviceSchema = z.strictObject({
+  run: text,
+  port: z.int().min(1).max(65_535).nullable().default(null),
+  ready: command,
+  seconds: z.int().positive().max(3600).default(60),
+});
+export type Service = z.infer<typeof serviceSchema>;
+const services = z.array(serviceSchema).max(MAX_SERVICES).default([]);
+
+/** What a folder's project sets for itself, and does not take from the repository's settings. */
+export const projectSchema = z.strictObject({
+  path: text
+    .max(200)
+    .overwrite((path) => path.replace(/^\.\/(?=.)/, '').replace(/(?<=.)\/$/, ''))
+    .refine(
+      (path) => path === '.' || path.split('/').every((part) => !/^\.{0,2}$|^-|\p{Cc}/u.test(part)),
+      'must be a folder inside the repository, such as `web` or `.`',
+    ),
+  setup: command,
+  build: command,
+  test: command,
+  lint: command,
+  typecheck: command,
+  services,
+});
+
 /**
  * A repository's settings, keyed as in `.github/agent.yml`. A task stores the ones that it runs under, so a new key
  * needs a default.
@@ -35,6 +64,12 @@ export const settingsSchema = z.strictObject({
   lint: command,
   typecheck: command,
   format: command,
+  services,
+  projects: z
+    .array(projectSchema)
+    .max(MAX_PROJECTS)
+    .refine((projects) => new Set(projects.map(({ path }) => path)).size === projects.length, 'names a folder twice')
+    .default([]),
   proof: z.enum(['preferred', 'required']).default('preferred'),
   review_mode: reviewModeSchema.default('standard'),
   plan_approval: z.boolean().default(false),

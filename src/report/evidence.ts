@@ -27,6 +27,7 @@ export function describeEvidence({ candidate }: State, head: string): string {
     aside('Flaky: failed once, then passed', evidence.flaky),
     aside('Removed or skipped', evidence.removed),
     aside('Changed lines that the new tests do not notice', unguarded),
+    aside('Hosts that an install was refused', change?.refusedHosts ?? []),
     declared.length > 0 && `Existing tests changed on purpose:\n${bullets(declared)}`,
   );
 }

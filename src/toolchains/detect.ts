@@ -1,9 +1,12 @@
 import type { TreeFiles } from '../domain/files.ts';
-import type { Settings } from '../domain/settings.ts';
+import { projectSchema, type Settings } from '../domain/settings.ts';
+import { filesIn } from './folders.ts';
 import { genericToolchain } from './generic.ts';
 import { detectNode } from './node/toolchain.ts';
 import { overlay } from './overlay.ts';
 import type { Project } from './project.ts';
+import { joinProjects } from './projects.ts';
+import { fromRoot } from './services.ts';
 import type { Ecosystem } from './toolchain.ts';
 
 /** The first to recognise a repository has it. */
@@ -11,6 +14,20 @@ const ECOSYSTEMS: readonly Ecosystem[] = [detectNode];
 
 /** Works out how a tree is installed and tested. It runs nothing. */
 export async function detectProject(files: TreeFiles, settings: Settings): Promise<Project> {
+  if (settings.projects.length === 0) return detectOne(files, settings);
+  const { path: root, ...unset } = projectSchema.parse({ path: '.' });
+  const hasRoot = (settings.setup ?? settings.test) !== null && !settings.projects.some(({ path }) => path === root);
+  const members = hasRoot ? [{ folder: root, project: await detectOne(files, settings) }] : [];
+  for (const { path, ...own } of settings.projects) {
+    const shared = settings.services.map((service) => fromRoot(service, path));
+    const services = [...shared, ...own.services];
+    members.push({ folder: path, project: await detectOne(filesIn(files, path), { ...settings, ...own, services }) });
+  }
+  const bare = { ...settings, ...unset };
+  return joinProjects(members, overlay(genericToolchain(bare), bare));
+}
+
+async function detectOne(files: TreeFiles, settings: Settings): Promise<Project> {
   for (const detect of ECOSYSTEMS) {
     const toolchain = await detect(files, settings);
     if (toolchain) return overlay(toolchain, settings);

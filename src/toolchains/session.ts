@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { posix } from 'node:path';
 import type { Command, CommandResult, Shell } from '../domain/sandbox.ts';
+import { shellIn } from './folders.ts';
 import { headAndTail, MAX_OUTPUT_CHARS, portable } from './output.ts';
 import type { StepResult } from './project.ts';
 import { quote } from './shell-line.ts';
@@ -18,8 +19,10 @@ export interface Execution {
 
 export interface SessionOptions {
   readonly timeoutMs: number;
-  /** Absolute, or relative to the checkout. */
+  /** Absolute, relative to the checkout, or starting with `~/`. */
   readonly programFolders: readonly string[];
+  /** Turns each line of shell into the one that is run. */
+  readonly wrap?: (line: string) => string;
 }
 
 /** A toolchain's only access to a checkout. Files too are read and written by commands, never by the host. */
@@ -34,13 +37,33 @@ export class Session {
     this.#options = options;
   }
 
+  /** The same, in a folder of the checkout. That folder's own programs come before the root's. */
+  within(folder: string): Session {
+    const programFolders = this.#options.programFolders.flatMap((path) =>
+      /^[/~]/.test(path) ? [path] : [path, posix.resolve(this.root, path)],
+    );
+    return new Session(shellIn(this.#shell, folder), { ...this.#options, programFolders });
+  }
+
+  wrapping(wrap: (line: string) => string): Session {
+    return new Session(this.#shell, { ...this.#options, wrap });
+  }
+
   /** Runs a line of shell in the checkout's root, with both streams in the order printed. */
   async execute(line: string, { env, network }: Pick<Command, 'env' | 'network'> = {}): Promise<Execution> {
     const folders = this.#options.programFolders
-      .map((folder) => `${quote(posix.resolve(this.root, folder))}:`)
+      .map(
+        (folder) =>
+          `${quote(
+            posix.resolve(
+              this.root,
+              folder.replace(/^~(?=\/)/, () => this.#shell.home),
+            ),
+          )}:`,
+      )
       .join('');
     const { exitCode, stdout, stderr, refusedHosts } = await this.#shell.run({
-      argv: ['sh', '-c', `PATH=${folders}"$PATH" exec sh -c "$1" 2>&1`, 'sh', line],
+      argv: ['sh', '-c', `PATH=${folders}"$PATH" exec sh -c "$1" 2>&1`, 'sh', this.#options.wrap?.(line) ?? line],
       env: { ...UNATTENDED, ...env },
       timeoutMs: this.#options.timeoutMs,
       network,

@@ -76,8 +76,8 @@ export class Workshop {
   async baseline(treeish: string, files?: readonly string[]): Promise<Baseline> {
     const { task, mirror, baselines } = this.#parts;
     const tree = await mirror.trees.of(treeish);
-    const { setup, build, test, limits } = task.settings;
-    const inputs = [tree, files, setup, build, test, limits.command_seconds];
+    const { setup, build, test, limits, services, projects } = task.settings;
+    const inputs = [tree, files, setup, build, test, limits.command_seconds, services, projects];
     const key = createHash('sha256').update(JSON.stringify(inputs)).digest('hex');
     const cached = await baselines.get(task.repositoryId, key);
     if (cached) return cached;
@@ -108,7 +108,8 @@ export class Workshop {
     const [before, after] = [await mirror.trees.files(pinsOf(task.state).base), await mirror.trees.files(tree)];
     if ((await project.environmentKey(before)) === (await project.environmentKey(after))) return false;
     // A custom command may run any file of the tree, so it gets the network again only when it must.
-    return task.settings.setup === null || (await project.dependencyChanges(before, after)).length > 0;
+    const isCustom = [task.settings, ...task.settings.projects].some(({ setup }) => setup !== null);
+    return !isCustom || (await project.dependencyChanges(before, after)).length > 0;
   }
 
   async #baseEnvironment(): Promise<Box> {

@@ -1,18 +1,20 @@
 import { lineOf, literal, parseLine, type Word } from '../shell-line.ts';
 import { type Invocation, recognise } from './invocation.ts';
 import type { Scripts } from './manifest.ts';
-import { type ScriptCall, scriptCalls } from './script-calls.ts';
+import { reachableScripts, type ScriptCall, scriptCalls } from './script-calls.ts';
+import { type FanOut, fanOutOf } from './workspaces.ts';
 import { programName, type Unwrapped, unwrap } from './wrappers.ts';
 
 export type Step =
   | { readonly kind: 'tests'; readonly invocation: Invocation }
   /** A build, or whatever else is not known to be a runner or a linter. It counts by its exit code. */
-  | { readonly kind: 'other'; readonly line: string };
+  | { readonly kind: 'other'; readonly line: string; readonly fanOut?: FanOut };
 
 const MAX_COMMANDS = 100;
 const CHECK_SCRIPT = /(?:^|[:_-])(?:(?:es)?lint|format|prettier|type-?check|typings|types|audit)(?:$|[:_-])/;
 const CHECK_PROGRAM =
-  /^(?:eslint|tslint|oxlint|jshint|jscs|standard|semistandard|ts-standard|xo|biome|prettier|stylelint|markdownlint|tsd|attw|publint|knip|codecov|coveralls|nyc|c8)$/;
+  /^(?:eslint|tslint|oxlint|jshint|jscs|standard|semistandard|ts-standard|xo|biome|prettier|stylelint|markdownlint|tsd|flow|attw|publint|knip|codecov|coveralls|nyc|c8)$/;
+const WATCH = /(?<!\S)--watch(?:All)?(?:=true)?(?!\S)/;
 /** These change the shell for the commands after them, which each run in a shell of their own here. */
 const SHELL_STATE = /^(?:cd|pushd|export|unset|set|source|\.|exec|exit|eval|ulimit|umask|[A-Za-z_]\w*=.*)$/s;
 
@@ -21,8 +23,20 @@ const SHELL_STATE = /^(?:cd|pushd|export|unset|set|source|\.|exec|exit|eval|ulim
  * verdict is not a test's. Null when no runner is found, or when the command cannot be taken apart safely.
  */
 export function planTests(command: string, scripts: Scripts): Step[] | null {
-  const steps = new Planner(scripts).line(command, { env: [], launcher: [], words: [] });
+  const steps = planSteps(command, scripts);
   return steps?.some((step) => step.kind === 'tests') ? steps : null;
+}
+
+/** As `planTests`, whether or not a runner is among the steps. */
+export function planSteps(command: string, scripts: Scripts): Step[] | null {
+  return new Planner(scripts).line(command, { env: [], launcher: [], words: [] });
+}
+
+/** For a runner that is judged by its exit code, and that its script tells to wait for changes. */
+export function withoutWatching(command: string, scripts: Scripts): string {
+  const lines = [command, ...reachableScripts([command], scripts).flatMap((name) => scripts.get(name) ?? [])];
+  const steps = lines.some((line) => WATCH.test(line)) ? planSteps(command, scripts) : null;
+  return steps?.flatMap((step) => (step.kind === 'other' ? step.line : [])).join(' && ') || command;
 }
 
 class Planner {
@@ -49,17 +63,23 @@ class Planner {
     if (invocation) return [{ kind: 'tests', invocation }];
     const calls = scriptCalls(command.words, this.#scripts);
     if (calls) return allOf(calls, (call) => this.#call(call, command));
+    const fanOut = fanOutOf(command.words);
+    if (fanOut)
+      return isCheck(fanOut.script)
+        ? []
+        : [{ kind: 'other', line: lineOf([...command.env, ...command.words]), fanOut }];
+    const executed = executedBy(command.words);
+    if (executed) return this.#command(unwrap({ ...command, words: executed }));
     const onlyChecksTypes = program.text === 'tsc' && command.words.some((word) => word.text === '--noEmit');
     if (onlyChecksTypes || CHECK_PROGRAM.test(programName(program))) return [];
-    return [{ kind: 'other', line: lineOf([...command.env, ...command.words]) }];
+    return [{ kind: 'other', line: lineOf([...command.env, ...command.words.filter(({ raw }) => !WATCH.test(raw))]) }];
   }
 
   #call({ name, args }: ScriptCall, caller: Unwrapped): Step[] | null {
     const steps = allOf([`pre${name}`, name, `post${name}`], (script) =>
       this.#script(script, script === name ? args : [], caller),
     );
-    const isCheck = CHECK_SCRIPT.test(name) && !/build|compile|generate/.test(name);
-    return isCheck && !steps?.some((step) => step.kind === 'tests') ? [] : steps;
+    return isCheck(name) && !steps?.some((step) => step.kind === 'tests') ? [] : steps;
   }
 
   /** A script that cannot be taken apart is left to npm as one step, unless tests might be lost in it. */
@@ -72,6 +92,18 @@ class Planner {
     const npm = ['npm', 'run', '--ignore-scripts', name, ...(args.length > 0 ? ['--'] : [])].map(literal);
     return [{ kind: 'other', line: lineOf([...caller.env, ...npm, ...args]) }];
   }
+}
+
+function isCheck(script: string): boolean {
+  return CHECK_SCRIPT.test(script) && !/build|compile|generate/.test(script);
+}
+
+/** The runner or linter in `pnpm exec vitest` or `yarn jest`, with its arguments. */
+function executedBy([manager, ...rest]: readonly Word[]): Word[] | null {
+  const words = /^(?:exec|run)$/.test(rest[0]?.text ?? '') ? rest.slice(1) : rest;
+  const [program] = words;
+  if (!program || !/^(?:pnpm|yarn)$/.test(manager?.text ?? '')) return null;
+  return CHECK_PROGRAM.test(program.text) || recognise({ env: [], launcher: [], words }) ? words : null;
 }
 
 function allOf<T>(items: readonly T[], plan: (item: T) => Step[] | null): Step[] | null {

@@ -13,6 +13,8 @@ const HARMLESS_FLAG = /^(?:-[slp]|--(?:silent|quiet|if-present|serial|sequential
 
 /** The package's scripts that a command runs, in order. Null when it is not plainly such a call. */
 export function scriptCalls(command: readonly Word[], scripts: Scripts): ScriptCall[] | null {
+  const direct = callWithArguments(command, scripts);
+  if (direct) return [direct];
   const dashes = command.findIndex((word) => word.text === '--');
   const args = dashes === -1 ? [] : command.slice(dashes + 1);
   const own = dashes === -1 ? command : command.slice(0, dashes);
@@ -43,6 +45,15 @@ export function reachableScripts(lines: readonly string[], scripts: Scripts): st
     }
   }
   return [...reached];
+}
+
+/** Unlike npm, pnpm and yarn hand a script whatever follows its name. */
+function callWithArguments([manager, ...rest]: readonly Word[], scripts: Scripts): ScriptCall | null {
+  const [name, ...args] = rest[0]?.text === 'run' ? rest.slice(1) : rest;
+  const isCall =
+    /^(?:pnpm|yarn)$/.test(manager?.text ?? '') &&
+    !args.some(({ text }) => /^(?:--|-r|--recursive|--filter.*)$/.test(text));
+  return isCall && name && scripts.has(name.text) ? { name: name.text, args } : null;
 }
 
 function scriptNamed(manager: string, [verb = '', ...rest]: readonly string[]): string[] {

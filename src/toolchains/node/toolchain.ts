@@ -1,56 +1,53 @@
 import type { TreeFiles } from '../../domain/files.ts';
-import { exitCodeSuite } from '../exit-code-suite.ts';
 import { conventionalNaming } from '../naming.ts';
-import type { Commands, Suite, Toolchain } from '../toolchain.ts';
+import type { Commands, Toolchain } from '../toolchain.ts';
 import { findAnalysers } from './analysers.ts';
 import { dependencyChanges, harnessChanges } from './changes.ts';
-import { environmentKey, installWithNpm, isPlainInstall, SCRIPTS_OFF } from './install.ts';
-import { EMPTY_MANIFEST, type Manifest, readManifest } from './manifest.ts';
-import { planTests, type Step } from './plan.ts';
+import { findSuite, hasTests, naming } from './find-suite.ts';
+import { environmentKey, isPlainInstall, SCRIPTS_OFF } from './install.ts';
+import { findManager, managerFolder } from './managers.ts';
+import { EMPTY_MANIFEST, readManifest } from './manifest.ts';
+import { Packages } from './packages.ts';
+import { planTests } from './plan.ts';
 import { installRecorder } from './recorder/recorder.ts';
-import { PlannedSuite } from './suite.ts';
-
-const NPM_TEST = 'npm test';
-/** What `npm init` writes, and other scripts that only print or exit. */
-const PLACEHOLDER = /^(?:echo\b[^&;|]*(?:(?:&&|;) *exit \d)?|exit \d|true|:|)$/;
-
-const naming = conventionalNaming(/\.(?:[cm]?[jt]s|[jt]sx|coffee)$/i);
 
 /** A repository with a `package.json` in its root, or one whose test command is a runner of Node's. */
-export async function detectNode(files: TreeFiles, given: Commands): Promise<Toolchain | null> {
+export async function detectNode(
+  files: TreeFiles,
+  given: Commands & { readonly build?: string | null },
+): Promise<Toolchain | null> {
   const { test } = given;
-  const manifest = await readManifest(files);
+  const parsed = await readManifest(files);
+  const manifest = parsed ?? EMPTY_MANIFEST;
   const hasManifest = files.entries.some(({ path }) => path === 'package.json');
-  const command = test ?? (hasManifest && !lacksTests(manifest) ? NPM_TEST : null);
-  const steps = command === null ? null : planTests(command, manifest?.scripts ?? new Map());
+  const manager = await findManager(files, manifest);
+  const ownTest = `${manager.name} test`;
+  // A broken manifest is left to the package manager, whose error names the place.
+  const command = test ?? (hasManifest && (!parsed || hasTests(manifest)) ? ownTest : null);
+  const steps = command === null ? null : planTests(command, manifest.scripts);
   if (!hasManifest && !steps) return null;
 
   const names = test !== null && !steps ? conventionalNaming() : naming;
-  const runners = new Set(steps?.flatMap((step) => (step.kind === 'tests' ? [step.invocation.runner.name] : [])));
+  const facts = { files, manifest, manager: manager.name, command };
+  const tests = await findSuite({ ...facts, isBuilt: Boolean(given.build) });
+  const packages = new Packages(manager);
   return {
     ...names,
-    description: `Node (${['npm', ...runners].join(', ')})`,
-    suite: command === null ? null : suiteOf(command, steps, files),
-    analysers: await findAnalysers(files, manifest ?? EMPTY_MANIFEST, given),
+    description: `Node (${[manager.name, ...(tests?.runners ?? [])].join(', ')})`,
+    suite: tests?.suite ?? null,
+    analysers: await findAnalysers(files, manifest, given),
     installRecorder,
     dependencyFolders: ['node_modules'],
-    programFolders: ['node_modules/.bin'],
+    programFolders: ['node_modules/.bin', ...(manager.release ? [`~/${managerFolder(manager.release)}/bin`] : [])],
     scriptsOff: SCRIPTS_OFF,
-    install: installWithNpm,
+    provide: (session) => packages.provide(session),
+    install: (session, options) => packages.install(session, options),
+    add: (session, names) => packages.add(session, names),
+    addTo: (session, names, folder) => packages.add(session, names, folder),
     environmentKey,
     isPlainInstall,
-    harnessChanges: (before, after, commands) => harnessChanges(before, after, [NPM_TEST, ...commands], names),
+    harnessChanges: (before, after, commands) =>
+      harnessChanges(before, after, [ownTest, ...(tests?.commands ?? []), ...commands], names),
     dependencyChanges,
   };
-}
-
-/** A broken manifest is left to npm, whose error names the place. */
-function lacksTests(manifest: Manifest | null): boolean {
-  return manifest !== null && PLACEHOLDER.test(manifest.scripts.get('test')?.trim() ?? '');
-}
-
-function suiteOf(command: string, steps: readonly Step[] | null, files: TreeFiles): Suite {
-  if (!steps) return exitCodeSuite(command);
-  const testFiles = files.entries.map(({ path }) => path).filter(naming.isRunnableTest);
-  return new PlannedSuite({ command, steps, testFiles });
 }

@@ -1,0 +1,60 @@
+import { posix } from 'node:path';
+import { z } from 'zod';
+import { defineTool, type Tool } from '../../agent/tool.ts';
+import type { Desk } from '../shared/desk.ts';
+
+const MAX_PACKAGES = 20;
+const MAX_NAME_CHARS = 200;
+/** What every ecosystem's names and versions are made of. Each toolchain has a stricter rule of its own. */
+const PACKAGE = /^[@A-Za-z\d][\w@/.:+*^~<>=!,[\]-]*$/;
+const ADDRESS = /\/\/|\.\.|(?:^|@)(?:(?:file|link|git|github|https?|ssh):|git\+|[./]|~\/)|\.(?:tgz|tar|tar\.gz|whl)$/i;
+
+const parameters = z.object({
+  packages: z
+    .array(z.string().trim().max(MAX_NAME_CHARS))
+    .min(1)
+    .max(MAX_PACKAGES)
+    .describe("Names in the registry, each with a version if it matters, in the package manager's own form"),
+  folder: z
+    .string()
+    .trim()
+    .max(MAX_NAME_CHARS)
+    .default('.')
+    .describe('The project or workspace package that needs them, where there are several'),
+});
+
+/** Whether the text can only name a package in a registry, and no option, address or file. */
+export function isRegistryPackage(text: string): boolean {
+  return PACKAGE.test(text) && !ADDRESS.test(text);
+}
+
+/** None where the toolchain cannot add packages. `refusal` says why the model may not edit anything yet. */
+export function installTools(desk: Desk, refusal: () => string | null): Tool[] {
+  if (!desk.project.add) return [];
+  const install = defineTool({
+    name: 'install',
+    description:
+      "Add dependencies with the repository's package manager, with install scripts off. The manifest and the lockfile join your change. Use it only when what is installed cannot do the job.",
+    parameters,
+    changesFiles: true,
+    async run({ packages, folder }): Promise<string> {
+      const faulty = packages.find((name) => !isRegistryPackage(name));
+      if (faulty !== undefined) {
+        return `Not installed: ${JSON.stringify(faulty)} is not a package's name. Options, URLs, git repositories and files are refused.`;
+      }
+      const place = posix.join(folder, '.').replace(/(?<=.)\/$/, '');
+      if (/^\/|^\.\.(?:\/|$)|\0/.test(place))
+        return 'Not installed: `folder` must be relative, and inside the checkout.';
+      return refusal() ?? describe(await desk.add(packages, place));
+    },
+  });
+  return [install];
+}
+
+function describe(result: Awaited<ReturnType<Desk['add']>>): string {
+  if ('problem' in result) return result.problem;
+  if (result.ok) return `Installed. Files changed: ${result.paths.join(', ') || 'none'}.`;
+  const hosts = result.refusedHosts.join(', ');
+  const refused = hosts && ` It was refused access to ${hosts}, which only the operator can allow.`;
+  return `\`${result.command}\` failed.${refused}\n${result.output}`;
+}

@@ -1,0 +1,119 @@
+import type { StepResult } from '../project.ts';
+import type { Session } from '../session.ts';
+import { quote } from '../shell-line.ts';
+import { hasDependencies, SCRIPTS_OFF } from './install.ts';
+import { throughMirror, withoutMirror } from './lockfile-addresses.ts';
+import { type Manager, managerFolder } from './managers.ts';
+import { parseManifest } from './manifest.ts';
+
+const QUIET = { npm_config_audit: 'false', npm_config_fund: 'false', npm_config_update_notifier: 'false' };
+/** A name, and a version, range or tag. `user/repo` would be fetched from GitHub, and `a@npm:b` is another package. */
+const PACKAGE = /^(?:@\w[\w.-]*\/)?\w[\w.-]*(?:@[\w^~<>=*][\w.^~<>=*+-]*)?$/;
+
+interface Lockfile {
+  readonly path: string;
+  readonly text: string;
+}
+
+/** Installs and adds packages. It goes by the checkout as it is now, which may differ from the detected tree. */
+export class Packages {
+  readonly #manager: Manager;
+
+  constructor(manager: Manager) {
+    this.#manager = manager;
+  }
+
+  /** Installs the package manager itself into the home folder, behind a launcher that gives it its settings. */
+  async provide(session: Session): Promise<StepResult> {
+    const { name, release, variables = '' } = this.#manager;
+    if (release === null) return { ok: true };
+    const folder = `"$HOME"/${managerFolder(release)}`;
+    if ((await session.execute(`test -x ${folder}/bin/${name}`)).exitCode === 0) return { ok: true };
+    const fetch = `npm install --global --ignore-scripts --prefix ${folder}/release ${quote(release)}`;
+    const fetched = await session.install(fetch, QUIET);
+    if (!fetched.ok) return fetched;
+    const launcher = `#!/bin/sh\nexec env ${variables} "\${0%/*}/../release/bin/${name}" "$@"`;
+    const path = `${folder}/bin/${name}`;
+    return session.step(`mkdir -p ${folder}/bin && printf '%s\\n' ${quote(launcher)} >${path} && chmod +x ${path}`);
+  }
+
+  /** Leaves the lockfile as it was. */
+  async install(session: Session, { scripts }: { readonly scripts: boolean }): Promise<StepResult> {
+    const { name, frozen, loose, withoutLockfile, rejection } = this.#manager;
+    const text = await session.read('package.json');
+    const manifest = text === null ? null : parseManifest(text);
+    if (text === null || (name === 'npm' && manifest && !hasDependencies(manifest))) return { ok: true };
+    const provided = await this.provide(session);
+    if (!provided.ok) return provided;
+
+    const lockfile = await this.#lockfile(session);
+    if (!lockfile) return this.#run(session, withoutLockfile, scripts);
+    await this.#redirect(session, lockfile);
+    // `npm ci` empties node_modules, and with scripts off nothing would bring back what the base's scripts built there.
+    const isOnTop = name === 'npm' && !scripts;
+    let result = await this.#run(session, isOnTop ? loose : frozen, scripts);
+    if (!result.ok && !isOnTop && rejection.test(result.output)) result = await this.#run(session, loose, scripts);
+    if (name !== 'npm') await session.write(lockfile.path, Buffer.from(lockfile.text));
+    return result;
+  }
+
+  /** `folder` is the workspace package that gets them. A repository without a lockfile gains none. */
+  async add(session: Session, packages: readonly string[], folder = '.'): Promise<StepResult> {
+    const { name, add } = this.#manager;
+    const lockfile = await this.#lockfile(session);
+    const unlocked = !lockfile && name === 'npm' ? ' --no-package-lock' : '';
+    const command = `${add}${unlocked} ${packages.map(quote).join(' ')}`;
+    const faulty = packages.find((it) => !PACKAGE.test(it));
+    if (faulty !== undefined) {
+      const output = `${JSON.stringify(faulty)} is not a package in the registry. Write name or name@version.`;
+      return { ok: false, command, output, refusedHosts: [] };
+    }
+    const provided = await this.provide(session);
+    if (!provided.ok) return provided;
+
+    if (lockfile) await this.#redirect(session, lockfile);
+    const result = await this.#run(session.within(folder), command, false);
+    if (!lockfile) await session.execute(`rm -f ${this.#manager.lockfiles.join(' ')}`);
+    else
+      await session.write(lockfile.path, Buffer.from(result.ok ? await deliverable(session, lockfile) : lockfile.text));
+    return result;
+  }
+
+  async #run(session: Session, line: string, scripts: boolean): Promise<StepResult> {
+    const command = scripts ? line : `${line} ${this.#manager.scriptsOff}`;
+    // Yarn 2+ discards earlier builds when its variable turns scripts off, and keeps them under its flag.
+    const env = { ...QUIET, ...(scripts ? {} : { npm_config_ignore_scripts: SCRIPTS_OFF.npm_config_ignore_scripts }) };
+    const result = await session.install(command, env);
+    const peersConflict = !result.ok && /\bERESOLVE\b/.test(result.output);
+    return peersConflict ? session.install(`${command} --legacy-peer-deps`, env) : result;
+  }
+
+  async #lockfile(session: Session): Promise<Lockfile | null> {
+    for (const path of this.#manager.lockfiles) {
+      const text = await session.read(path);
+      if (text !== null) return { path, text };
+    }
+    return null;
+  }
+
+  async #redirect(session: Session, { path, text }: Lockfile): Promise<void> {
+    if (!this.#manager.followsAddresses) return;
+    await session.write(path, Buffer.from(throughMirror(text, await registryOf(session))));
+  }
+}
+
+/** The committed lockfile is the measure, since a `setup` command may have put the mirror into the checkout's. */
+async function deliverable(session: Session, { path, text }: Lockfile): Promise<string> {
+  const committed = await session.withScratchFolder(async (folder) => {
+    const copy = `${folder}/lockfile`;
+    const { exitCode } = await session.execute(`git show HEAD:./${path} >${quote(copy)}`);
+    return exitCode === 0 ? session.read(copy) : null;
+  });
+  return withoutMirror((await session.read(path)) ?? text, committed ?? text, await registryOf(session));
+}
+
+/** Only a command with a network is told the registry. */
+async function registryOf(session: Session): Promise<string> {
+  const { output } = await session.execute('printenv npm_config_registry', { network: 'registries' });
+  return output.replace(/\/?$/, '/');
+}
