@@ -74,6 +74,8 @@ export const stateSchema = z.object({
   done: z.partialRecord(stageSchema, z.object({ skipped: z.string().nullable() })),
   /** How often in a row each stage has errored. */
   errors: z.partialRecord(stageSchema, z.number()),
+  /** How often in a row the task has waited out a rate limit. */
+  pauses: z.number(),
   notes: notesSchema,
 
   pins: pinsSchema.nullable(),

@@ -9,6 +9,7 @@ const UNSURE_BELOW = 0.6;
 const LATE_ATTEMPT = 3;
 /** The stage's own model gets this many tries before the fallback model gets one. */
 const PRIMARY_TRIES = 2;
+const PAUSES_TO_FALLBACK = 3;
 
 export function attemptsThisRound(state: State): Attempt[] {
   return state.attempts.filter(({ round }) => round === state.round);
@@ -37,7 +38,7 @@ export function isEscalated(state: State): boolean {
 }
 
 export function modelTier(state: State, stage: Stage): ModelTier {
-  if ((state.errors[stage] ?? 0) >= PRIMARY_TRIES) return 'fallback';
+  if ((state.errors[stage] ?? 0) >= PRIMARY_TRIES || state.pauses >= PAUSES_TO_FALLBACK) return 'fallback';
   return stage === 'code' && isEscalated(state) ? 'escalation' : 'primary';
 }
 

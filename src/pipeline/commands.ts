@@ -1,4 +1,6 @@
+import { gateSchema } from '../domain/stage.ts';
 import type { Attempt, Candidate, Policy, State } from '../domain/state.ts';
+import { isSettled } from './route.ts';
 import { endAttempt } from './setback.ts';
 import { codeFrom, markDone, newRound, repin, resume, undo } from './transitions.ts';
 import { isVeto, objectionsTo } from './verdicts.ts';
@@ -8,18 +10,23 @@ export function retry(state: State, guidance: string | null, policy: Policy): St
   if (state.status !== 'waiting') return state;
   const resumed: State = {
     ...newRound(state),
+    pauses: 0,
     // A plan that was asked for by name still needs its approval, whatever the settings say.
     policy: { ...policy, planApproval: policy.planApproval || state.policy.planApproval },
     guidance: guidance ? [...state.guidance, guidance] : state.guidance,
   };
   const cause = state.stop?.cause;
   if (cause === 'plan-approval') return guidance ? undo(resumed, 'plan') : resumed;
-  if (cause === 'push-approval')
-    return guidance ? codeFrom(resumed, state.candidate?.change.tree ?? state.from) : resumed;
+  // No prompt is left on the way that the guidance could reach, so the coder gets it.
+  if (guidance && state.candidate && isReadyToPush(state)) return codeFrom(resumed, state.candidate.change.tree);
   // With no work to lose, the task takes up whatever was mended in the repository meanwhile.
   const hasWork =
     state.kind !== 'review' && ('reproduce' in state.done || state.candidate || state.attempts.length > 0);
   return cause === 'subtask' || !hasWork ? repin(resumed) : resumed;
+}
+
+function isReadyToPush(state: State): boolean {
+  return state.publishing || (state.kind !== 'review' && gateSchema.options.every((gate) => isSettled(state, gate)));
 }
 
 export function awaitsApproval({ stop }: State): boolean {

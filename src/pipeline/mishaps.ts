@@ -8,6 +8,9 @@ import { afterSetback } from './setback.ts';
 import { fail, markDone, wait } from './transitions.ts';
 import { plainVerdict, record } from './verdicts.ts';
 
+/** A rate limit that outlasts this many waits needs a person. */
+const MAX_PAUSES = 20;
+
 /** Stages that only help. When one breaks it is shown as skipped, and the task goes on. */
 function isDispensable(state: State, stage: Stage): boolean {
   const helpers: Stage[] = ['locate', 'research', 'debug', 'reflect', 'search', 'refactor'];
@@ -43,7 +46,11 @@ export function afterSkip(state: State, stage: Stage, reason: string): State {
 }
 
 export function afterError(state: State, stage: Stage, { reason, retry }: Errored): State {
-  if (typeof retry === 'object') return wait(state, { cause: 'time', until: retry.at, reason });
+  if (typeof retry === 'object') {
+    return state.pauses < MAX_PAUSES
+      ? wait({ ...state, pauses: state.pauses + 1 }, { cause: 'time', until: retry.at, reason })
+      : wait(state, { cause: 'errored', stage, reason: `${reason} Waiting ${MAX_PAUSES} times did not help.` });
+  }
   const errors = (state.errors[stage] ?? 0) + 1;
   const counted = { ...state, errors: { ...state.errors, [stage]: errors } };
   if (retry !== 'never' && errors < triesAllowed(state)) return counted;

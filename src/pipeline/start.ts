@@ -47,6 +47,7 @@ export function initialState({ policy, kind, guidance, frozen }: Beginning): Sta
     triage: null,
     done: {},
     errors: {},
+    pauses: 0,
     notes: { located: [], research: null, plan: null, debug: null, search: null },
     pins: null,
     frozen,

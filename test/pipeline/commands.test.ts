@@ -1,6 +1,7 @@
 import { passed } from '../../src/domain/outcome.ts';
 import { settingsSchema } from '../../src/domain/settings.ts';
 import { apply } from '../../src/pipeline/apply.ts';
+import { modelTier } from '../../src/pipeline/attempts.ts';
 import { bestCandidate } from '../../src/pipeline/commands.ts';
 import { policyFor } from '../../src/pipeline/start.ts';
 import {
@@ -94,6 +95,22 @@ describe('approvals', () => {
   ])('push_approval: %s, from an outsider: %s', (setting, fromOutsider, expected) => {
     expect(policyFor(settingsSchema.parse({ push_approval: setting }), { fromOutsider }).pushApproval).toBe(expected);
   });
+});
+
+test('guidance that comes when only the push is left still reaches the coder', () => {
+  const held = { status: 'held', wait: { cause: 'rival', number: 8 } };
+  expect(run({ commit: held }).retry('Rename it.').run().given('code')[1].from).toBe('try-1');
+  expect(run({ commit: held }).retry(null).run().trail).toBe('commit deliver');
+});
+
+test('a rate limit that does not end goes to the fallback model, and then to a person', () => {
+  const limited = { triage: errored({ at: '2030-01-01T00:00:00.000Z' }) };
+  const task = run(limited);
+  const tiers = [];
+  while (task.ending === 'waiting: time')
+    tiers.push(modelTier(task.send({ type: 'wake' }).run(limited).state, 'triage'));
+
+  expect([tiers[0], tiers[2], tiers.length, task.ending]).toEqual(['primary', 'fallback', 20, 'waiting: errored']);
 });
 
 describe('publish', () => {

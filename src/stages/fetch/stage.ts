@@ -1,15 +1,20 @@
 import type { Pins } from '../../domain/change.ts';
 import { failed, type Outcome, passed } from '../../domain/outcome.ts';
 import type { StageContext } from '../context.ts';
+import { lackOfReviewRules } from '../shared/rules.ts';
 
 /** Pins the commits that the task works between. */
-export async function fetch({ host, mirror }: StageContext): Promise<Outcome<Pins>> {
+export async function fetch(context: StageContext): Promise<Outcome<Pins>> {
+  const { host, mirror } = context;
   const heads = await host.fetch();
   if (heads.status !== 'passed') return heads;
   const clearance = await host.clear();
   if (clearance.status !== 'passed') return clearance;
 
   const { base: tip, head, trusted } = heads.output;
+  // Found now, it costs nothing, and a retry pins the commit that mends it.
+  const lack = await lackOfReviewRules(context, trusted);
+  if (lack) return lack;
   const base = head ? await mirror.history.mergeBase(tip, head) : tip;
   if (!base) return failed({ type: 'patch', summary: 'The branch shares no history with its base.' });
   const start = head ?? tip;

@@ -50,7 +50,8 @@ async function compare(
   after: Analysis,
 ): Promise<Opinion> {
   if (after.status === 'broken') {
-    if (before.status === 'broken') return abstention(`${name} gives no result, with or without the change.`);
+    if (before.status === 'broken')
+      return { ...abstention(`${name} gives no result, with or without the change.`), isBroken: true };
     const summary = `${name} gives a result on the base commit, but fails on the change.`;
     return { hasJudged: true, summary, findings: [unplaced('tool-failure', summary, after.output)] };
   }

@@ -10,6 +10,8 @@ const MAX_TITLE_CHARS = 300;
 export interface Opinion {
   /** False when the tool could tell nothing, through no fault of the change. */
   readonly hasJudged: boolean;
+  /** It should have judged, and could not. */
+  readonly isBroken?: true;
   readonly summary: string;
   /** Each of them blocks. */
   readonly findings: readonly Finding[];

@@ -25,8 +25,10 @@ async function askSonar({ state, mirror: { trees }, services: { sonar }, signal 
   return [sonarOpinion(report, state.attempts)];
 }
 
+/** A tool that is broken on the base commit too is not the change's fault, but it keeps the check from going green. */
 function conclude(opinions: readonly Opinion[]): Outcome<Review> {
   const summary = opinions.map((opinion) => opinion.summary).join('\n\n');
-  if (!opinions.some(({ hasJudged }) => hasJudged)) return skipped(summary || NO_TOOLS);
-  return passed({ summary, findings: opinions.flatMap(({ findings }) => findings), unseen: [] });
+  const findings = opinions.flatMap((opinion) => opinion.findings);
+  const isWhole = opinions.some(({ hasJudged }) => hasJudged) && !opinions.some(({ isBroken }) => isBroken);
+  return isWhole || findings.length > 0 ? passed({ summary, findings, unseen: [] }) : skipped(summary || NO_TOOLS);
 }

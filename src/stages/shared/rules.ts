@@ -1,4 +1,5 @@
 import type { TreeFiles } from '../../domain/files.ts';
+import type { Errored } from '../../domain/outcome.ts';
 import type { Kind } from '../../domain/stage.ts';
 import type { StageContext } from '../context.ts';
 import { pinsOf } from './state.ts';
@@ -17,7 +18,7 @@ export async function readRules({ mirror, state, stage }: StageContext): Promise
   return [general.find(Boolean), byKind, forStage].filter(Boolean).join('\n\n');
 }
 
-export function readStageRules(files: TreeFiles, stage: string): Promise<string> {
+function readStageRules(files: TreeFiles, stage: string): Promise<string> {
   return readText(files, `.github/agent/${stage}.md`);
 }
 
@@ -44,4 +45,12 @@ export function sectionsFor(text: string, kind: Kind | null): string {
     return false;
   });
   return kept.join('\n').trim();
+}
+
+/** A custom review with no rules would pass anything. */
+export async function lackOfReviewRules({ state, mirror }: StageContext, trusted: string): Promise<Errored | null> {
+  if (state.policy.reviewMode !== 'custom' || (await readStageRules(await mirror.trees.files(trusted), 'reviewer')))
+    return null;
+  const reason = '`review_mode` is `custom`, but the default branch has no `.github/agent/reviewer.md`.';
+  return { status: 'errored', reason, retry: 'never' };
 }
