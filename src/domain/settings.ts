@@ -2,6 +2,22 @@ import { z } from 'zod';
 
 const text = z.string().trim().min(1).max(2000);
 const command = text.nullable().default(null);
+const QUOTED = /'[^']*'|"[^"]*"/g;
+const testOne = text
+  .refine(
+    (line) => line.includes('{files}') && !line.match(QUOTED)?.some((piece) => piece.includes('{files}')),
+    'must hold {files} outside any quotes, as in `rspec {files}`',
+  )
+  .nullable()
+  .default(null);
+const testReport = text
+  .max(200)
+  .refine(
+    (path) => !/^[/~!]/.test(path) && !path.split('/').includes('..'),
+    'must be a path or a glob inside the repository, such as `reports/*.xml`',
+  )
+  .nullable()
+  .default(null);
 const paths = z.array(text).max(200).default([]);
 const optionalStage = z.union([z.boolean(), z.literal('auto')]).default('auto');
 
@@ -46,6 +62,8 @@ export const projectSchema = z.strictObject({
   setup: command,
   build: command,
   test: command,
+  test_one: testOne,
+  test_report: testReport,
   lint: command,
   typecheck: command,
   services,
@@ -61,6 +79,8 @@ export const settingsSchema = z.strictObject({
   setup: command,
   build: command,
   test: command,
+  test_one: testOne,
+  test_report: testReport,
   lint: command,
   typecheck: command,
   format: command,

@@ -5,6 +5,7 @@ import path from 'node:path';
 import { promisify } from 'node:util';
 import { rgPath } from '@vscode/ripgrep';
 import { makeReadableFolder } from './host-files.ts';
+import { findPython } from './python-toolchain.ts';
 
 const ASK_NODE_TIMEOUT_MS = 30_000;
 
@@ -16,7 +17,7 @@ export interface Toolchain {
   readonly paths: readonly string[];
 }
 
-const FINDERS: readonly ((hostEnv: NodeJS.ProcessEnv) => Promise<Toolchain>)[] = [findGit, findNode];
+const FINDERS: readonly ((hostEnv: NodeJS.ProcessEnv) => Promise<Toolchain>)[] = [findGit, findNode, findPython];
 
 /** Fills `bin` with the programs that lead a command's PATH, and returns the host's paths that they need. */
 export async function provideToolchains(bin: string, hostEnv: NodeJS.ProcessEnv): Promise<string[]> {

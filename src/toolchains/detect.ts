@@ -6,11 +6,12 @@ import { detectNode } from './node/toolchain.ts';
 import { overlay } from './overlay.ts';
 import type { Project } from './project.ts';
 import { joinProjects } from './projects.ts';
+import { detectPython } from './python/toolchain.ts';
 import { fromRoot } from './services.ts';
 import type { Ecosystem } from './toolchain.ts';
 
 /** The first to recognise a repository has it. */
-const ECOSYSTEMS: readonly Ecosystem[] = [detectNode];
+const ECOSYSTEMS: readonly Ecosystem[] = [detectNode, detectPython];
 
 /** Works out how a tree is installed and tested. It runs nothing. */
 export async function detectProject(files: TreeFiles, settings: Settings): Promise<Project> {

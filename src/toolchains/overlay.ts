@@ -4,6 +4,7 @@ import type { Settings } from '../domain/settings.ts';
 import type { TestRun } from '../domain/test-run.ts';
 import { runAnalysis } from './analysis.ts';
 import { capturesOf } from './captures.ts';
+import { customSuite } from './custom-suite.ts';
 import { controllingPaths, executedPaths } from './named-files.ts';
 import type { Capture, Project, StepResult } from './project.ts';
 import { withServices } from './services.ts';
@@ -24,14 +25,16 @@ const NO_TESTS: TestRun = {
 };
 
 /** Lays the commands from a repository's settings over what was detected. */
-export function overlay(toolchain: Toolchain, { setup, build, test, format, services, limits }: Settings): Project {
-  const { suite, programFolders } = toolchain;
+export function overlay(toolchain: Toolchain, settings: Settings): Project {
+  const { setup, build, test, format, services, limits } = settings;
+  const { programFolders } = toolchain;
+  const suite = customSuite(toolchain.suite, settings);
   const timeoutMs = Math.ceil(limits.command_seconds * 1000);
   const open = (shell: Shell, ...first: string[]): Session =>
     new Session(shell, { timeoutMs, programFolders: [...first, ...programFolders] });
   const served = suite && services.length > 0 ? withServices(services, suite) : suite;
   const built = served && build !== null ? withBuild(build, served) : served;
-  const commands = [test, build].filter((line) => line !== null);
+  const commands = [test, settings.test_one, build].filter((line) => line !== null);
   const harness = new Set(commands.flatMap((line) => controllingPaths(line, toolchain)));
   const installers = new Set(setup === null ? [] : executedPaths(setup));
 

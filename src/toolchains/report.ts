@@ -1,4 +1,8 @@
 import { z } from 'zod';
+import { failureTypeSchema } from '../domain/test-run.ts';
+
+/** Given by a reporter that saw the error itself. Otherwise the type is read from the message. */
+const type = failureTypeSchema.optional();
 
 /** What a runner said, in the runner's own paths and words. Every report format is read into this. */
 export const reportSchema = z.object({
@@ -9,9 +13,10 @@ export const reportSchema = z.object({
       titles: z.array(z.string()),
       status: z.enum(['passed', 'failed', 'skipped']),
       message: z.string().default(''),
+      type,
     }),
   ),
-  loadFailures: z.array(z.object({ file: z.string().nullable(), message: z.string() })),
+  loadFailures: z.array(z.object({ file: z.string().nullable(), message: z.string(), type })),
 });
 export type Report = z.infer<typeof reportSchema>;
 export type ReportedTest = Report['tests'][number];

@@ -38,11 +38,11 @@ export function reportedRun(command: string, root: string, parts: readonly Part[
   return { command, level: 'test', exitCode, tests, loadFailures, failureType, output };
 }
 
-function toResult({ file, titles, status, message }: ReportedTest, root: string): TestResult {
+function toResult({ file, titles, status, message, type }: ReportedTest, root: string): TestResult {
   const name = shortName(portable(titles.filter(Boolean).join(' > '), root).replace(/\s+/g, ' '));
   const path = file && portable(file, root);
   const text = portable(message, root).trim();
-  const failure = { type: classifyTestFailure(text), message: headAndTail(text, MAX_MESSAGE_CHARS) };
+  const failure = { type: type ?? classifyTestFailure(text), message: headAndTail(text, MAX_MESSAGE_CHARS) };
   return {
     id: path ? `${path} > ${name}` : name,
     name,
@@ -52,11 +52,11 @@ function toResult({ file, titles, status, message }: ReportedTest, root: string)
   };
 }
 
-function toLoadFailure({ file, message }: Report['loadFailures'][number], root: string): LoadFailure {
+function toLoadFailure({ file, message, type }: Report['loadFailures'][number], root: string): LoadFailure {
   const text = portable(message, root).trim();
   return {
     file: file && portable(file, root),
-    type: classifyOutput(text),
+    type: type ?? classifyOutput(text),
     message: headAndTail(text, MAX_MESSAGE_CHARS),
   };
 }

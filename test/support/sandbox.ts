@@ -9,7 +9,12 @@ export const neverAborted: AbortSignal = new AbortController().signal;
 
 /** npm is pointed at a closed loopback port, so that no test reaches a real registry by accident. */
 export function testSandboxOptions(dir: string, overrides: Partial<SandboxOptions> = {}): SandboxOptions {
-  const hostEnv = { PATH: process.env.PATH, HOME: dir, npm_config_registry: 'http://127.0.0.1:9/' };
+  const hostEnv = {
+    PATH: process.env.PATH,
+    HOME: dir,
+    npm_config_registry: 'http://127.0.0.1:9/',
+    PIP_INDEX_URL: 'http://127.0.0.1:9/',
+  };
   return { kind: 'auto', dir, secretPaths: [], egressAllow: [], hostEnv, warn: () => {}, ...overrides };
 }
 

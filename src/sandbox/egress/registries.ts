@@ -1,8 +1,12 @@
 import { findNpmRegistries } from './npm-registries.ts';
+import { findPipRegistries } from './pip-registries.ts';
 import type { RegistrySettings } from './registry-settings.ts';
 
 /** Each answers null when its package manager is not installed. */
-const FINDERS: readonly ((hostEnv: NodeJS.ProcessEnv) => Promise<RegistrySettings | null>)[] = [findNpmRegistries];
+const FINDERS: readonly ((hostEnv: NodeJS.ProcessEnv) => Promise<RegistrySettings | null>)[] = [
+  findNpmRegistries,
+  findPipRegistries,
+];
 
 export async function findRegistries(hostEnv: NodeJS.ProcessEnv): Promise<RegistrySettings[]> {
   const found = await Promise.all(FINDERS.map((find) => find(hostEnv)));

@@ -76,8 +76,8 @@ export class Workshop {
   async baseline(treeish: string, files?: readonly string[]): Promise<Baseline> {
     const { task, mirror, baselines } = this.#parts;
     const tree = await mirror.trees.of(treeish);
-    const { setup, build, test, limits, services, projects } = task.settings;
-    const inputs = [tree, files, setup, build, test, limits.command_seconds, services, projects];
+    const { setup, build, test, test_one, test_report, limits, services, projects } = task.settings;
+    const inputs = [tree, files, setup, build, test, test_one, test_report, limits.command_seconds, services, projects];
     const key = createHash('sha256').update(JSON.stringify(inputs)).digest('hex');
     const cached = await baselines.get(task.repositoryId, key);
     if (cached) return cached;
