@@ -2,7 +2,7 @@ import { execFile } from 'node:child_process';
 import { readdir, realpath } from 'node:fs/promises';
 import path from 'node:path';
 import { promisify } from 'node:util';
-import { findProgram, installationOf, searchPathOf, type Toolchain } from './toolchains.ts';
+import { findProgram, installationOf, searchPathOf, type Toolchain } from './programs.ts';
 
 const ASK_PYTHON_TIMEOUT_MS = 60_000;
 const PYTHON_VARIABLE = /^(?:PIP_.+|PYENV_.+|ASDF_.+|MISE_.+|XDG_CONFIG_(?:HOME|DIRS)|HOME)$/;

@@ -1,23 +1,25 @@
 import { execFile } from 'node:child_process';
-import { access, chmod, constants, copyFile, realpath, stat, symlink } from 'node:fs/promises';
-import { homedir } from 'node:os';
+import { chmod, constants, copyFile, realpath, symlink } from 'node:fs/promises';
 import path from 'node:path';
 import { promisify } from 'node:util';
 import { rgPath } from '@vscode/ripgrep';
+import { findGo } from './go-toolchain.ts';
 import { makeReadableFolder } from './host-files.ts';
+import { findJava } from './java-toolchain.ts';
+import { findProgram, installationOf, searchPathOf, type Toolchain } from './programs.ts';
 import { findPython } from './python-toolchain.ts';
+
+export { findProgram, installationOf, searchPathOf, type Toolchain };
 
 const ASK_NODE_TIMEOUT_MS = 30_000;
 
-/** Programs of the host that commands may run. */
-export interface Toolchain {
-  /** Real paths, by the name that a command calls them. */
-  readonly programs: Readonly<Record<string, string>>;
-  /** What they need, each to be seen read-only at its own path. Some may not exist. */
-  readonly paths: readonly string[];
-}
-
-const FINDERS: readonly ((hostEnv: NodeJS.ProcessEnv) => Promise<Toolchain>)[] = [findGit, findNode, findPython];
+const FINDERS: readonly ((hostEnv: NodeJS.ProcessEnv) => Promise<Toolchain>)[] = [
+  findGit,
+  findNode,
+  findPython,
+  findGo,
+  findJava,
+];
 
 /** Fills `bin` with the programs that lead a command's PATH, and returns the host's paths that they need. */
 export async function provideToolchains(bin: string, hostEnv: NodeJS.ProcessEnv): Promise<string[]> {
@@ -30,32 +32,6 @@ export async function provideToolchains(bin: string, hostEnv: NodeJS.ProcessEnv)
   await copyFile(rgPath, path.join(bin, 'rg'), constants.COPYFILE_FICLONE);
   await chmod(path.join(bin, 'rg'), 0o755);
   return toolchains.flatMap(({ paths }) => paths);
-}
-
-/** Absolute folders only: a relative one would find programs in whatever project Redgreen was started in. */
-export function searchPathOf(hostEnv: NodeJS.ProcessEnv): string[] {
-  return (hostEnv.PATH ?? '/usr/local/bin:/usr/bin:/bin').split(path.delimiter).filter(path.isAbsolute);
-}
-
-export async function findProgram(name: string, folders: readonly string[]): Promise<string | null> {
-  for (const folder of folders) {
-    const file = path.join(folder, name);
-    try {
-      await access(file, constants.X_OK);
-      if ((await stat(file)).isFile()) return file;
-    } catch {
-      // Not in this folder.
-    }
-  }
-  return null;
-}
-
-/** A program with the parts of its prefix that hold code. `etc` and `share` are left out: credentials live there. */
-export function installationOf(program: string): string[] {
-  const bin = path.dirname(program);
-  const prefix = path.dirname(bin);
-  if (path.basename(bin) !== 'bin' || prefix === homedir()) return [program];
-  return ['bin', 'lib', 'lib64', 'libexec', 'include'].map((part) => path.join(prefix, part));
 }
 
 async function findGit(hostEnv: NodeJS.ProcessEnv): Promise<Toolchain> {

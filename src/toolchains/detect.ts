@@ -2,6 +2,8 @@ import type { TreeFiles } from '../domain/files.ts';
 import { projectSchema, type Settings } from '../domain/settings.ts';
 import { filesIn } from './folders.ts';
 import { genericToolchain } from './generic.ts';
+import { detectGo } from './go/toolchain.ts';
+import { detectJava } from './java/toolchain.ts';
 import { detectNode } from './node/toolchain.ts';
 import { overlay } from './overlay.ts';
 import type { Project } from './project.ts';
@@ -11,7 +13,7 @@ import { fromRoot } from './services.ts';
 import type { Ecosystem } from './toolchain.ts';
 
 /** The first to recognise a repository has it. */
-const ECOSYSTEMS: readonly Ecosystem[] = [detectNode, detectPython];
+const ECOSYSTEMS: readonly Ecosystem[] = [detectNode, detectPython, detectGo, detectJava];
 
 /** Works out how a tree is installed and tested. It runs nothing. */
 export async function detectProject(files: TreeFiles, settings: Settings): Promise<Project> {

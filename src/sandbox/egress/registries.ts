@@ -1,3 +1,5 @@
+import { findGoRegistries } from './go-registries.ts';
+import { findMavenRegistries } from './maven-registries.ts';
 import { findNpmRegistries } from './npm-registries.ts';
 import { findPipRegistries } from './pip-registries.ts';
 import type { RegistrySettings } from './registry-settings.ts';
@@ -6,6 +8,8 @@ import type { RegistrySettings } from './registry-settings.ts';
 const FINDERS: readonly ((hostEnv: NodeJS.ProcessEnv) => Promise<RegistrySettings | null>)[] = [
   findNpmRegistries,
   findPipRegistries,
+  findGoRegistries,
+  findMavenRegistries,
 ];
 
 export async function findRegistries(hostEnv: NodeJS.ProcessEnv): Promise<RegistrySettings[]> {

@@ -1,10 +1,15 @@
-/** What one of the operator's package managers is set to. It holds no credential. */
+import type { Credential } from './credentials.ts';
+
+/** What one of the operator's package managers is set to. No secret is anywhere but in `credentials`. */
 export interface RegistrySettings {
   readonly urls: readonly URL[];
+  readonly credentials?: readonly Credential[];
+  /** A page of the registry that names some package's file, which shows where the registry keeps its downloads. */
+  readonly sample?: { readonly url: URL; downloadIn(page: string): URL | null };
   /** Files of certificates that the package manager trusts. */
   readonly caFiles: readonly string[];
   /** Settings files for commands to read, by name. */
   readonly files: Readonly<Record<string, string>>;
   /** The variables that point a command at those registries, given the folder where it sees `files`. */
-  environment(folder: string): Record<string, string>;
+  environment(folder: string, proxyUrl: string): Record<string, string>;
 }

@@ -1,0 +1,54 @@
+import { realpath } from 'node:fs/promises';
+import path from 'node:path';
+import { findProgram, searchPathOf, type Toolchain } from './programs.ts';
+
+const JDK_PROGRAMS = ['java', 'javac', 'jar', 'javap'];
+/** Debian keeps these in /etc and links to them, so each is shown under its real path as well. */
+const JDK_SETTINGS = ['conf/security/java.security', 'lib/security/cacerts'];
+/** All of Maven but `conf/settings.xml`, which may hold passwords. */
+const MAVEN_PARTS = ['bin', 'bin/m2.conf', 'boot', 'lib', 'conf/logging'];
+
+export async function findJava(hostEnv: NodeJS.ProcessEnv): Promise<Toolchain> {
+  const jdk = await homeOf('javac', hostEnv, hostEnv.JAVA_HOME);
+  if (!jdk) return { programs: {}, paths: [] };
+  const [maven, gradle] = [await homeOf('mvn', hostEnv), await homeOf('gradle', hostEnv)];
+  const [security, certificates] = await Promise.all(JDK_SETTINGS.map((file) => real(path.join(jdk, file))));
+  const mavenParts = maven ? MAVEN_PARTS.map((part) => path.join(maven, part)) : [];
+  const paths = [
+    jdk,
+    security && path.resolve(security, '../..'),
+    certificates,
+    trustStoreOf(hostEnv),
+    ...mavenParts,
+    ...(await Promise.all(mavenParts.map(real))),
+    ...(gradle ? ['bin', 'lib'].map((part) => path.join(gradle, part)) : []),
+  ];
+  return {
+    programs: {
+      ...Object.fromEntries(JDK_PROGRAMS.map((name) => [name, path.join(jdk, 'bin', name)])),
+      ...(maven && { mvn: path.join(maven, 'bin/mvn') }),
+      ...(gradle && { gradle: path.join(gradle, 'bin/gradle') }),
+    },
+    paths: paths.filter((file) => typeof file === 'string'),
+  };
+}
+
+/** The folder above the `bin` in which a program really lies. */
+export async function homeOf(name: string, hostEnv: NodeJS.ProcessEnv, preferred?: string): Promise<string | null> {
+  const first = preferred && path.isAbsolute(preferred) ? [path.join(preferred, 'bin')] : [];
+  const found = await findProgram(name, [...first, ...searchPathOf(hostEnv)]);
+  const bin = found && path.dirname(await realpath(found));
+  const home = bin && path.basename(bin) === 'bin' ? path.dirname(bin) : null;
+  // A launcher in a shared prefix does not make that whole prefix the program's own.
+  return home === null || ['/', '/usr', '/usr/local', hostEnv.HOME].includes(home) ? null : home;
+}
+
+/** The trust store that the operator gives the JVM in place of the JDK's own. */
+export function trustStoreOf({ MAVEN_OPTS, GRADLE_OPTS, JAVA_TOOL_OPTIONS }: NodeJS.ProcessEnv): string | null {
+  const options = [MAVEN_OPTS, GRADLE_OPTS, JAVA_TOOL_OPTIONS].join(' ');
+  return /-Djavax\.net\.ssl\.trustStore=["']?(\/[^\s"']+)/.exec(options)?.[1] ?? null;
+}
+
+function real(file: string): Promise<string | null> {
+  return realpath(file).catch(() => null);
+}

@@ -1,0 +1,61 @@
+import { posix } from 'node:path';
+import type { StepResult } from '../project.ts';
+import { quote } from '../shell-line.ts';
+import type { BuildTool } from './build-tool.ts';
+
+/** The JVM takes its home from the user database, not from HOME. Builds are short, so quick start-up wins. */
+const MVN = 'MAVEN_OPTS="-Duser.home=$HOME -XX:TieredStopAtLevel=1" mvn -B -ntp';
+const EVEN_WITHOUT_TESTS = '-DfailIfNoTests=false -Dsurefire.failIfNoSpecifiedTests=false';
+/** Maven remembers which mirror an artifact came from, and offline it accepts the artifact only from the same one. */
+const KEEP_MIRRORS =
+  'mkdir -p "$HOME/.m2" && { [ -z "$MAVEN_SETTINGS" ] || cat "$MAVEN_SETTINGS" >"$HOME/.m2/settings.xml"; }';
+/** Surefire fetches its provider only once it has found a test class, so it is given every class and no method. */
+const START_NO_TEST = `test '-Dtest=*Test*#noSuchMethod,*Spec#noSuchMethod' ${EVEN_WITHOUT_TESTS} -Dmaven.test.failure.ignore=true -Dmaven.compiler.failOnError=false`;
+const DEPENDENCY_PLUGIN = 'org.apache.maven.plugins:maven-dependency-plugin:3.8.1';
+const FIND_REPORTS = "find . -type f -path '*/surefire-reports/*' -name 'TEST-*.xml'";
+const COPY_REPORTS = `while IFS= read -r file; do mkdir -p "$to/\${file%/*}" && mv "$file" "$to/$file"; done`;
+
+/** `options` are those of the repository's own test command, such as a profile. */
+export function maven(paths: readonly string[], options: readonly string[]): BuildTool {
+  const modules = paths.filter(isPom).map(posix.dirname);
+  const tracked = (folder: string): boolean => paths.some((path) => path.startsWith(`${folder}/`));
+  const outputs = modules.map((module) => posix.join(module, 'target'));
+  // Maven goes by modification times, and leaves the classes and reports of deleted tests where they are.
+  const stale = outputs.flatMap((folder) =>
+    tracked(folder) ? [`${folder}/classes`, `${folder}/test-classes`] : folder,
+  );
+  const clean = `rm -rf -- ${stale.map(quote).join(' ')}`;
+  const mvn = [MVN, ...options].join(' ');
+  const selection = (classes: readonly string[]): string[] =>
+    classes.length > 0 ? [quote(`-Dtest=${classes.map((it) => it.replaceAll('.', '/')).join(',')}`)] : [];
+
+  return {
+    name: 'Maven',
+    isManifest: (path) => isPom(path) || path.startsWith('.mvn/'),
+    commandFor: (classes) => {
+      const elsewhere = classes.length > 0 && modules.length > 1 ? [EVEN_WITHOUT_TESTS] : [];
+      return ['mvn test', ...options, ...selection(classes), ...elsewhere].join(' ');
+    },
+    async install(session, scripts): Promise<StepResult> {
+      // Only `go-offline` knows that a sibling module need not be fetched. Neither goal runs the build's own plugins.
+      const fetch = `${DEPENDENCY_PLUGIN}:${modules.length > 1 ? 'go-offline' : 'resolve'}`;
+      const step = await session.install(`${KEEP_MIRRORS} && ${mvn} -q ${scripts ? START_NO_TEST : fetch}`, {});
+      await session.execute(clean);
+      return step.ok ? step : { ...step, command: scripts ? 'mvn test' : `mvn ${fetch}` };
+    },
+    async testLine(_session, classes, scratch): Promise<string> {
+      // Were a failed test to fail its module, the modules that depend on it would not be tested.
+      const test = [mvn, '-o --fail-at-end test -Dmaven.test.failure.ignore=true', EVEN_WITHOUT_TESTS];
+      return [
+        `${clean}; ${FIND_REPORTS} -delete`,
+        `${[...test, ...selection(classes)].join(' ')}; code=$?`,
+        `to=${quote(`${scratch}/reports`)}; ${FIND_REPORTS} | ${COPY_REPORTS}`,
+        'exit $code',
+      ].join('\n');
+    },
+  };
+}
+
+function isPom(path: string): boolean {
+  return posix.basename(path) === 'pom.xml' && !/(?:^|\/)src\/(?:test|it|main)\//.test(path);
+}
