@@ -10,10 +10,10 @@ import type { Project } from './project.ts';
 import { joinProjects } from './projects.ts';
 import { detectPython } from './python/toolchain.ts';
 import { fromRoot } from './services.ts';
-import type { Ecosystem } from './toolchain.ts';
+import type { Ecosystem, Toolchain } from './toolchain.ts';
 
-/** The first to recognise a repository has it. */
-const ECOSYSTEMS: readonly Ecosystem[] = [detectNode, detectPython, detectGo, detectJava];
+/** In order of precedence. Python is last, since repositories of every kind have scripts in it. */
+const ECOSYSTEMS: readonly Ecosystem[] = [detectNode, detectGo, detectJava, detectPython];
 
 /** Works out how a tree is installed and tested. It runs nothing. */
 export async function detectProject(files: TreeFiles, settings: Settings): Promise<Project> {
@@ -30,10 +30,14 @@ export async function detectProject(files: TreeFiles, settings: Settings): Promi
   return joinProjects(members, overlay(genericToolchain(bare), bare));
 }
 
+/** The first ecosystem that finds tests, or can read the given test command. Failing that, the first that fits. */
 async function detectOne(files: TreeFiles, settings: Settings): Promise<Project> {
+  let first: Toolchain | null = null;
   for (const detect of ECOSYSTEMS) {
     const toolchain = await detect(files, settings);
-    if (toolchain) return overlay(toolchain, settings);
+    const hasTests = settings.test === null ? toolchain?.suite : toolchain?.suite?.level === 'test';
+    if (toolchain && hasTests) return overlay(toolchain, settings);
+    first ??= toolchain;
   }
-  return overlay(genericToolchain(settings), settings);
+  return overlay(first ?? genericToolchain(settings), settings);
 }

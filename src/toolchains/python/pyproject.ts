@@ -10,7 +10,7 @@ const FOR_DEVELOPMENT = /^dev(?:elop(?:ment)?)?$/;
 
 const strings = z.array(z.string()).catch([]);
 const text = z.string().optional().catch(undefined);
-const section = <T extends z.ZodType>(schema: T): z.ZodPipe<z.ZodTransform, T> =>
+const section = <T extends z.ZodType>(schema: T): z.ZodPreprocess<T> =>
   z.preprocess((value) => (typeof value === 'object' && !Array.isArray(value) ? value : {}), schema);
 const groupEntry = z.union([z.string(), z.object({ 'include-group': z.string() })]);
 
