@@ -3,8 +3,11 @@ import type { StepResult } from '../project.ts';
 import { quote } from '../shell-line.ts';
 import type { BuildTool } from './build-tool.ts';
 
-/** The JVM takes its home from the user database, not from HOME. Builds are short, so quick start-up wins. */
-const MVN = 'MAVEN_OPTS="-Duser.home=$HOME -XX:TieredStopAtLevel=1" mvn -B -ntp';
+/**
+ * The JVM takes its home from the user database, not from HOME. Builds are short, so quick start-up wins. On the default
+ * stack, whether javac gets through a long chain of calls depends on how much of javac has been compiled by then.
+ */
+const MVN = 'MAVEN_OPTS="-Duser.home=$HOME -XX:TieredStopAtLevel=1 -Xss16m" mvn -B -ntp';
 const EVEN_WITHOUT_TESTS = '-DfailIfNoTests=false -Dsurefire.failIfNoSpecifiedTests=false';
 /** Maven remembers which mirror an artifact came from, and offline it accepts the artifact only from the same one. */
 const KEEP_MIRRORS =

@@ -1,0 +1,48 @@
+import { sh, useSandbox } from '../../support/sandbox.ts';
+import { checkOut } from '../repository.ts';
+
+const sandbox = useSandbox({ hostEnv: process.env });
+
+const coordinates = (name: string) => `<groupId>x</groupId><artifactId>${name}</artifactId><version>1</version>`;
+const pom = (body: string) => `<project><modelVersion>4.0.0</modelVersion>${body}</project>`;
+const child = (name: string, body = '') =>
+  pom(`<parent>${coordinates('all')}</parent><artifactId>${name}</artifactId>${body}`);
+const testClass = (name: string, body: string) =>
+  `package x; public class ${name} { @org.junit.Test public void works() { ${body} } }`;
+
+const PARENT = pom(`${coordinates('all')}<packaging>pom</packaging>
+  <modules><module>a</module><module>b</module></modules>
+  <properties><maven.compiler.source>8</maven.compiler.source><maven.compiler.target>8</maven.compiler.target></properties>
+  <dependencies>
+    <dependency><groupId>junit</groupId><artifactId>junit</artifactId><version>4.13.2</version></dependency>
+  </dependencies>
+  <build><plugins>
+    <plugin><artifactId>maven-resources-plugin</artifactId><version>3.3.1</version></plugin>
+    <plugin><artifactId>maven-compiler-plugin</artifactId><version>3.13.0</version></plugin>
+    <plugin><artifactId>maven-surefire-plugin</artifactId><version>3.5.2</version></plugin>
+  </plugins></build>`);
+
+test('two modules are tested offline, and a deleted class leaves nothing behind', async () => {
+  const { box, project } = await checkOut(sandbox, {
+    'pom.xml': PARENT,
+    'a/pom.xml': child('a'),
+    'a/src/main/java/x/Sum.java': 'package x; public class Sum { static int of() { return 1; } }',
+    'a/src/test/java/x/SumTest.java': testClass('SumTest', 'org.junit.Assert.assertEquals(2, Sum.of());'),
+    'b/pom.xml': child('b', `<dependencies><dependency>${coordinates('a')}</dependency></dependencies>`),
+    'b/src/test/java/x/UseTest.java': testClass('UseTest', 'Sum.of();'),
+  });
+  expect(await project.install(box, { scripts: true })).toEqual({ ok: true });
+
+  const run = await project.runTests(box);
+  expect(run).toMatchObject({ exitCode: 1, failureType: 'assertion', loadFailures: [] });
+  expect(run.tests.map(({ id, status }) => [id, status])).toEqual([
+    ['a/src/test/java/x/SumTest.java > SumTest > works', 'failed'],
+    ['b/src/test/java/x/UseTest.java > UseTest > works', 'passed'],
+  ]);
+
+  await sh(box, 'rm -r a/src/main');
+  expect(await project.runTests(box, ['a/src/test/java/x/SumTest.java'])).toMatchObject({
+    tests: [],
+    loadFailures: [{ file: 'a/src/test/java/x/SumTest.java', type: 'import' }],
+  });
+}, 600_000);
