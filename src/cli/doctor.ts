@@ -1,4 +1,3 @@
-import { join } from 'node:path';
 import type { Logger } from 'pino';
 import { resolveSettings } from '../config/agent-file.ts';
 import { localEnvPath, localVariables, serverEnvPath, serverVariables } from '../config/env-file.ts';
@@ -19,8 +18,7 @@ import { describeFault } from '../report/replies.ts';
 import { connectServer, prepareDataDir } from '../store/connect.ts';
 import { LocalRepository } from '../terminal/local-repository.ts';
 import { toPlainText } from '../terminal/screen.ts';
-import { Mirrors } from '../workspace/mirror.ts';
-import { sandboxFor, secretsOf } from './engine.ts';
+import { mirrorsFor, sandboxFor, secretsOf } from './engine.ts';
 import { createLog } from './log.ts';
 
 export interface DoctorOptions {
@@ -112,7 +110,7 @@ async function examineFolder(
     const findings = resolved.faults.map((fault) => toPlainText(describeFault(fault)));
     return { diagnoses: findings.map((finding) => ({ subject: 'Settings', status: 'problem', finding })), trial: null };
   }
-  const mirror = new Mirrors(join(environment.dataDir, 'mirrors')).of(repository.id);
+  const mirror = mirrorsFor(environment).of(repository.id);
   await mirror.fetch({ url: repository.gitDir }, ['HEAD']);
   console.error('Installing and testing the repository in the sandbox…');
   return examineRepository({ mirror, commit: repository.head, settings: resolved.settings, sandbox, signal });

@@ -5,10 +5,12 @@ import type { ModelCatalog } from '../config/models.ts';
 import type { Sandbox } from '../domain/sandbox.ts';
 import { createModels } from '../model/models.ts';
 import type { RunnerParts } from '../runner/parts.ts';
+import type { CachingSandbox } from '../sandbox/boxes.ts';
 import { openSandbox } from '../sandbox/open.ts';
 import type { Connection } from '../store/connect.ts';
 import { openStore, type Store } from '../store/store.ts';
 import { Mirrors } from '../workspace/mirror.ts';
+import { keepCaches } from './cache-keeper.ts';
 import { createServices } from './services.ts';
 
 /** What every command that runs tasks stands on. It needs neither a model nor an App. */
@@ -35,12 +37,17 @@ export async function openEngine({ environment, envFile, log, warn }: EngineOpti
   const { store, connection } = resources.use(await openStore({ dataDir, databaseUrl, onError }));
   const sandbox = await sandboxFor({ environment, envFile, warn });
   resources.defer(() => sandbox.close());
+  const mirrors = mirrorsFor(environment);
+  resources.use(keepCaches([sandbox.snapshots, mirrors], environment.cacheBytes, log));
   const held = resources.move();
-  const mirrors = new Mirrors(join(dataDir, 'mirrors'));
   return { store, connection, sandbox, mirrors, log, [Symbol.asyncDispose]: () => held.disposeAsync() };
 }
 
-export function sandboxFor({ environment, envFile, warn }: Omit<EngineOptions, 'log'>): Promise<Sandbox> {
+export function mirrorsFor({ dataDir, repositoryBytes }: Environment): Mirrors {
+  return new Mirrors(join(dataDir, 'mirrors'), repositoryBytes);
+}
+
+export function sandboxFor({ environment, envFile, warn }: Omit<EngineOptions, 'log'>): Promise<CachingSandbox> {
   const { dataDir, egressAllow, app } = environment;
   const secretPaths = [dataDir, envFile, ...(app?.privateKeyPath ? [app.privateKeyPath] : [])];
   return openSandbox({
@@ -48,6 +55,8 @@ export function sandboxFor({ environment, envFile, warn }: Omit<EngineOptions, '
     dir: join(dataDir, 'sandbox'),
     secretPaths,
     egressAllow,
+    container: environment.container,
+    limits: environment.boxLimits,
     hostEnv: process.env,
     warn,
   });

@@ -30,6 +30,25 @@ const variablesSchema = z.object({
     .optional(),
   AGENT_DATA_DIR: z.string().default('data'),
   AGENT_SANDBOX: oneOf('auto', 'bubblewrap', 'container', 'none').default('auto'),
+  AGENT_CONTAINER_SOCKET: z
+    .string()
+    .transform((text) => text.replace(/^unix:\/\//i, ''))
+    .refine((file) => file.startsWith('/'), "the absolute path of Docker's or Podman's socket")
+    .optional(),
+  AGENT_IMAGES: z
+    .string()
+    .transform((text) => [...new Set(text.match(/[^\s,;]+/g))])
+    .refine(
+      (images) => images.length > 0 && images.every((image) => /^\w[\w./:@-]*$/.test(image) && !image.includes('..')),
+      'a list of container images, such as node:24,python:3.13',
+    )
+    .optional(),
+  AGENT_CACHE_GB: amount().default(20),
+  AGENT_MAX_REPOSITORY_GB: amount().default(2),
+  AGENT_BOX_GB: amount().default(10),
+  AGENT_BOX_MEMORY_GB: amount().default(8),
+  AGENT_BOX_CPUS: amount().default(4),
+  AGENT_BOX_PROCESSES: wholeNumber(16).default(4096),
   AGENT_CONCURRENCY: wholeNumber(1, 256).default(2),
   AGENT_ALLOWED_OWNERS: listOf(/^[\w-]+$/, 'a list of GitHub account names, such as acme,octocat').default([]),
   AGENT_EGRESS_ALLOW: listOf(
@@ -69,6 +88,11 @@ export interface Environment {
   /** Absolute. */
   readonly dataDir: string;
   readonly sandbox: Parsed['AGENT_SANDBOX'];
+  /** The first image is the default. */
+  readonly container: { readonly socket: string; readonly images: string[] } | null;
+  readonly boxLimits: Readonly<Record<'diskBytes' | 'memoryBytes' | 'cpus' | 'processes', number>>;
+  readonly cacheBytes: number;
+  readonly repositoryBytes: number;
   readonly concurrency: number;
   /** In lower case. Empty means every owner. */
   readonly allowedOwners: string[];
@@ -98,6 +122,15 @@ export function readEnvironment(env: Variables): Environment {
     databaseUrl: values.DATABASE_URL ?? null,
     dataDir: resolve(values.AGENT_DATA_DIR),
     sandbox: values.AGENT_SANDBOX,
+    container: container(values),
+    boxLimits: {
+      diskBytes: bytes(values.AGENT_BOX_GB),
+      memoryBytes: bytes(values.AGENT_BOX_MEMORY_GB),
+      cpus: values.AGENT_BOX_CPUS,
+      processes: values.AGENT_BOX_PROCESSES,
+    },
+    cacheBytes: bytes(values.AGENT_CACHE_GB),
+    repositoryBytes: bytes(values.AGENT_MAX_REPOSITORY_GB),
     concurrency: values.AGENT_CONCURRENCY,
     allowedOwners: values.AGENT_ALLOWED_OWNERS,
     egressAllow: values.AGENT_EGRESS_ALLOW,
@@ -142,6 +175,17 @@ function ceilings(values: Parsed): Ceilings {
     monthly_tokens: values.AGENT_MAX_MONTHLY_TOKENS ?? null,
     monthly_minutes: values.AGENT_MAX_MONTHLY_MINUTES ?? null,
   };
+}
+
+function bytes(gigabytes: number): number {
+  return Math.ceil(gigabytes * 1024 ** 3);
+}
+
+function container({ AGENT_CONTAINER_SOCKET: socket, AGENT_IMAGES: images }: Parsed): Environment['container'] {
+  if (socket !== undefined && images !== undefined) return { socket, images };
+  if (socket === undefined && images === undefined) return null;
+  const missing = socket === undefined ? 'AGENT_CONTAINER_SOCKET' : 'AGENT_IMAGES';
+  throw new UsageError(`${missing} is not set. Containers need both AGENT_CONTAINER_SOCKET and AGENT_IMAGES.`);
 }
 
 function sonar({ SONAR_HOST_URL: url, SONAR_TOKEN: token }: Parsed): Environment['sonar'] {

@@ -52,10 +52,10 @@ export interface Box extends Shell {
 
 export interface Sandbox {
   readonly kind: 'bubblewrap' | 'container' | 'none';
-  /** An empty box. */
-  open(signal: AbortSignal): Promise<Box>;
+  /** An empty box. `image` is one of the operator's container images; snapshots of different images keep apart. */
+  open(signal: AbortSignal, image?: string | null): Promise<Box>;
   /** A private copy of a snapshot, or null if there is none. Nothing done in the copy reaches the snapshot. */
-  thaw(key: SnapshotKey, signal: AbortSignal): Promise<Box | null>;
+  thaw(key: SnapshotKey, signal: AbortSignal, image?: string | null): Promise<Box | null>;
   /** Removes a repository's snapshots. */
   forget(repositoryId: string): Promise<void>;
   close(): Promise<void>;

@@ -76,6 +76,7 @@ export const projectSchema = z.strictObject({
 export const settingsSchema = z.strictObject({
   enabled: z.boolean().default(true),
   label: text.max(50).default('agent:fix'),
+  image: text.max(300).nullable().default(null),
   setup: command,
   build: command,
   test: command,

@@ -32,6 +32,7 @@ export async function drive(
   parts: RunnerParts,
   options: DriveOptions,
 ): Promise<void> {
+  using _mirror = parts.mirrors.hold(holder.task.repositoryId);
   const controller = new AbortController();
   const signal = AbortSignal.any([controller.signal, options.signal]);
   const meter = new Meter(holder.task, parts.store.ledger, parts.dailyLimits, controller);

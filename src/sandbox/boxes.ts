@@ -1,20 +1,27 @@
 import path from 'node:path';
 import { Readable } from 'node:stream';
+import type { Cache } from '../domain/cache.ts';
 import type { Box, Command, CommandResult, Sandbox, SnapshotKey } from '../domain/sandbox.ts';
 import { refusal } from './command.ts';
+import { DiskQuota } from './disk-quota.ts';
 import { CHECKOUT, HOME, type Isolation, type Volume } from './isolation.ts';
 import type { Lease } from './lease.ts';
 import type { Volumes } from './volumes.ts';
 
+export interface CachingSandbox extends Sandbox {
+  readonly snapshots: Cache;
+}
+
 /** Hands out boxes, and on closing ends those still open and gives up the lease. */
-export function createSandbox(isolation: Isolation, volumes: Volumes, lease: Lease): Sandbox {
+export function createSandbox(isolation: Isolation, volumes: Volumes, lease: Lease, diskBytes: number): CachingSandbox {
   const boxes = new Set<Box>();
   const arriving = new Set<Promise<unknown>>();
   const lifetime = new AbortController();
   let closing: Promise<void> | undefined;
 
   function adopt(volume: Volume, signal: AbortSignal): Box {
-    const box = createBox(isolation, volumes, volume, signal, () => boxes.delete(box));
+    const quota = new DiskQuota(volume.files, diskBytes);
+    const box = createBox(isolation, volumes, volume, quota, signal, () => boxes.delete(box));
     boxes.add(box);
     return box;
   }
@@ -36,10 +43,11 @@ export function createSandbox(isolation: Isolation, volumes: Volumes, lease: Lea
 
   return {
     kind: isolation.kind,
-    open: (signal) => whileOpen(signal, async () => adopt(await volumes.create(), signal)),
-    thaw: (key, signal) =>
+    snapshots: volumes.cache,
+    open: (signal, image) => whileOpen(signal, async () => adopt(await volumes.create(image), signal)),
+    thaw: (key, signal, image) =>
       whileOpen(signal, async (either) => {
-        const volume = await volumes.thaw(key, either);
+        const volume = await volumes.thaw(key, either, image);
         return volume && adopt(volume, signal);
       }),
     forget: (repositoryId) => whileOpen(lifetime.signal, () => volumes.forget(repositoryId)),
@@ -51,6 +59,7 @@ function createBox(
   isolation: Isolation,
   volumes: Volumes,
   volume: Volume,
+  quota: DiskQuota,
   outer: AbortSignal,
   onClosed: () => void,
 ): Box {
@@ -78,7 +87,8 @@ function createBox(
     // A stream that fails while the command waits is reported when its turn comes.
     stream?.on('error', () => {});
     try {
-      return await inTurn(async () => refusal(command) ?? isolation.run(volume, command, signal));
+      const start = (guarded: AbortSignal): Promise<CommandResult> => isolation.run(volume, command, guarded);
+      return await inTurn(async () => refusal(command) ?? quota.guard(signal, start));
     } finally {
       stream?.destroy();
     }

@@ -1,6 +1,8 @@
-import { execFile } from 'node:child_process';
+import { execFile, spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { chmod, mkdir, writeFile } from 'node:fs/promises';
 import path from 'node:path';
+import { text } from 'node:stream/consumers';
 import { promisify } from 'node:util';
 
 const run = promisify(execFile);
@@ -19,6 +21,12 @@ export async function removeTree(folder: string): Promise<void> {
   }
 }
 
+/** The bytes that a tree takes on disk. `du` follows no link and opens no file, and leaves out what it cannot enter. */
+export function sizeOfTree(folder: string): Promise<number> {
+  const du = spawn('du', ['-sk', folder], { ...SYSTEM_TOOLS, stdio: ['ignore', 'pipe', 'ignore'] });
+  return Promise.all([text(du.stdout), once(du, 'close')]).then(([said]) => (Number.parseInt(said, 10) || 0) * 1024);
+}
+
 /** The sandbox's user can enter it whatever this process's umask is. */
 export async function makeReadableFolder(folder: string): Promise<void> {
   await mkdir(folder, { recursive: true });
@@ -26,8 +34,8 @@ export async function makeReadableFolder(folder: string): Promise<void> {
 }
 
 /** The sandbox's user can read it whatever this process's umask is. */
-export async function writeReadableFile(file: string, text: string): Promise<void> {
-  await writeFile(file, text);
+export async function writeReadableFile(file: string, content: string): Promise<void> {
+  await writeFile(file, content);
   await chmod(file, 0o644);
 }
 

@@ -4,9 +4,17 @@ import type { Command, CommandResult, Sandbox } from '../domain/sandbox.ts';
 export const CHECKOUT = 'repo';
 export const HOME = 'home';
 
+/** What a container sandbox runs a box's commands in. */
+export interface Image {
+  /** The digest, so that a tag that moves gets new snapshots and changes nothing under an open box. */
+  readonly id: string;
+  readonly env: Readonly<Record<string, string>>;
+}
+
 /** A box's files on the host. Commands own all that is below these paths, so the host never looks there. */
 export interface Volume {
   readonly files: string;
+  readonly image?: Image | undefined;
   /** When set, `files` holds only what differs from `snapshot`; `work` is the kernel's scratch folder. */
   readonly overlay?: { readonly snapshot: string; readonly work: string };
 }
@@ -18,6 +26,8 @@ export interface Isolation {
   readonly overlays: boolean;
   /** The host's user and group id that must own a volume, when it is not this process's. */
   readonly owner: number | null;
+  /** Null asks for the default. Absent where commands run on the host's own programs. */
+  readonly findImage?: (name: string | null) => Promise<Image>;
   /** Where commands see the volume. */
   mountPoint(volume: Volume): string;
   run(volume: Volume, command: Command, signal: AbortSignal): Promise<CommandResult>;

@@ -2,13 +2,14 @@ import { chmod, mkdir, realpath } from 'node:fs/promises';
 import path from 'node:path';
 import type { Sandbox } from '../domain/sandbox.ts';
 import { UsageError } from '../domain/usage-error.ts';
-import { createSandbox } from './boxes.ts';
-import { DEFAULT_LIMITS, type Limits } from './bubblewrap/limits.ts';
+import { type CachingSandbox, createSandbox } from './boxes.ts';
 import { openBubblewrap } from './bubblewrap/open.ts';
+import type { ContainerSettings } from './container/open.ts';
 import { Egress } from './egress/egress.ts';
 import { makeReadableFolder } from './host-files.ts';
 import type { Isolation } from './isolation.ts';
 import { takeLease } from './lease.ts';
+import { DEFAULT_LIMITS, type Limits } from './limits.ts';
 import { provideToolchains } from './toolchains.ts';
 import { unisolated } from './unisolated.ts';
 import { Volumes } from './volumes.ts';
@@ -24,21 +25,21 @@ export interface SandboxOptions {
   /** Read only to find programs, certificates, registries and the operator's proxy. Commands never get it. */
   readonly hostEnv: NodeJS.ProcessEnv;
   readonly warn: (message: string) => void;
+  readonly container?: ContainerSettings | null;
   readonly limits?: Partial<Limits>;
   /** Thaw by copying even where overlays work. */
   readonly copySnapshots?: boolean;
 }
 
 /** Throws a `UsageError` unless the kind asked for works on this machine. `auto` never means `none`. */
-export async function openSandbox(options: SandboxOptions): Promise<Sandbox> {
-  if (options.kind === 'container') {
-    throw new UsageError('This version has no container sandbox: set AGENT_SANDBOX=bubblewrap.');
-  }
+export async function openSandbox(options: SandboxOptions): Promise<CachingSandbox> {
   const dir = await privateFolder(options.dir);
   const lease = await takeLease(path.join(dir, 'boxes'), options.warn);
   try {
-    const isolation = await openIsolation(options, dir, lease.folder);
-    return createSandbox(isolation, new Volumes(isolation, lease.folder, path.join(dir, 'snapshots')), lease);
+    const limits = { ...DEFAULT_LIMITS, ...options.limits };
+    const isolation = await chooseIsolation({ ...options, dir, limits }, lease.folder);
+    const volumes = new Volumes(isolation, lease.folder, path.join(dir, 'snapshots'));
+    return createSandbox(isolation, volumes, lease, limits.diskBytes);
   } catch (error) {
     await lease.release();
     throw error;
@@ -55,12 +56,32 @@ async function privateFolder(dir: string): Promise<string> {
   }
 }
 
-async function openIsolation(options: SandboxOptions, dir: string, scratch: string): Promise<Isolation> {
-  const { hostEnv, warn } = options;
+type Settled = SandboxOptions & { readonly limits: Limits };
+
+async function chooseIsolation(options: Settled, scratch: string): Promise<Isolation> {
+  try {
+    return await openIsolation(options, scratch);
+  } catch (error) {
+    if (options.kind !== 'auto' || !options.container || !(error instanceof UsageError)) throw error;
+    if (process.platform === 'linux') options.warn(`Using containers. ${error.message}`);
+    return openIsolation({ ...options, kind: 'container' }, scratch);
+  }
+}
+
+async function openIsolation(options: Settled, scratch: string): Promise<Isolation> {
+  const { dir, limits, hostEnv, warn } = options;
   // What Redgreen hands to every command, to read: programs, certificates and registry settings.
-  const provisions = path.join(scratch, 'provisions');
+  const provisions = path.join(scratch, `provisions-${options.kind}`);
   await makeReadableFolder(provisions);
   const egress = new Egress({ provisions, scratch, allow: options.egressAllow, hostEnv, warn });
+  if (options.kind === 'container') {
+    if (!options.container) {
+      throw new UsageError('The container sandbox needs AGENT_CONTAINER_SOCKET and AGENT_IMAGES: set both.');
+    }
+    // dockerode is slow to load, and most workers never need it.
+    const { openContainers } = await import('./container/open.ts');
+    return openContainers({ ...options.container, scratch, provisions, egress, limits });
+  }
   const toolchainPaths = await provideToolchains(path.join(provisions, 'bin'), hostEnv);
 
   if (options.kind === 'none') {
@@ -74,7 +95,7 @@ async function openIsolation(options: SandboxOptions, dir: string, scratch: stri
     egress,
     hostEnv,
     secretPaths: [dir, ...options.secretPaths],
-    limits: { ...DEFAULT_LIMITS, ...options.limits },
+    limits,
     tryOverlays: !options.copySnapshots,
   });
 }

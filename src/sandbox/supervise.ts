@@ -6,9 +6,9 @@ import type { Command, CommandResult } from '../domain/sandbox.ts';
 import { CappedOutput } from './capped-output.ts';
 import { STARTED_FD } from './command.ts';
 
-const DEFAULT_OUTPUT_BYTES = 1024 * 1024;
+export const DEFAULT_OUTPUT_BYTES = 1024 * 1024;
 /** A longer delay would make the timer fire at once. */
-const MAX_TIMEOUT_MS = 2 ** 31 - 1;
+export const MAX_TIMEOUT_MS = 2 ** 31 - 1;
 /** How long to read on after the exit, should a process that left an unisolated command's group hold a pipe. */
 const DRAIN_MS = 1000;
 
@@ -65,7 +65,7 @@ export async function supervise(launch: () => Launched, command: Command, signal
   };
 }
 
-function feed(pipe: Writable, input: Command['stdin'], brokenInput: AbortController): void {
+export function feed(pipe: Writable, input: Command['stdin'], brokenInput: AbortController): void {
   // A command is free to exit without reading its input.
   pipe.on('error', () => {});
   if (input === undefined || typeof input === 'string' || ArrayBuffer.isView(input)) {

@@ -1,11 +1,15 @@
 import { createHash, randomUUID } from 'node:crypto';
-import { access, chown, mkdir, rename } from 'node:fs/promises';
+import { chown, mkdir, rename } from 'node:fs/promises';
 import path from 'node:path';
+import type { Cache } from '../domain/cache.ts';
 import type { SnapshotKey } from '../domain/sandbox.ts';
+import { UsageError } from '../domain/usage-error.ts';
 import { nullOn, removeTree } from './host-files.ts';
-import { CHECKOUT, COPY_TIMEOUT_MS, HOME, type Isolation, type Volume } from './isolation.ts';
+import { CHECKOUT, COPY_TIMEOUT_MS, HOME, type Image, type Isolation, type Volume } from './isolation.ts';
+import { claimSnapshot, prepareSnapshot, snapshotCache, touchSnapshot } from './snapshot-cache.ts';
 
 const SNAPSHOT_NAME = /^[A-Za-z0-9-]{1,200}$/;
+const DIGEST_DIGITS = 24;
 const FILES = 'files';
 
 /**
@@ -13,6 +17,7 @@ const FILES = 'files';
  * renaming that folder is what makes freezing and forgetting atomic.
  */
 export class Volumes {
+  readonly cache: Cache;
   readonly #isolation: Isolation;
   readonly #scratch: string;
   readonly #snapshots: string;
@@ -22,10 +27,11 @@ export class Volumes {
     this.#isolation = isolation;
     this.#scratch = scratch;
     this.#snapshots = snapshots;
+    this.cache = snapshotCache(snapshots, scratch);
   }
 
-  async create(): Promise<Volume> {
-    const volume = await this.#bare();
+  async create(imageName: string | null = null): Promise<Volume> {
+    const volume = await this.#bare(await this.#findImage(imageName));
     for (const name of [CHECKOUT, HOME]) await this.#makeOwnedFolder(path.join(volume.files, name));
     return volume;
   }
@@ -36,21 +42,28 @@ export class Volumes {
 
   /** The volume is of no further use, but must still be removed. */
   async freeze(volume: Volume, key: SnapshotKey, signal: AbortSignal): Promise<void> {
-    const snapshot = this.#snapshotFolder(key);
+    const snapshot = this.#snapshotFolder(key, volume.image);
     if (!this.#isolation.overlays) await this.#makeCopyable(volume, signal);
     const whole = volume.overlay ? await this.#copy(volume, signal) : volume;
     try {
       await mkdir(path.dirname(snapshot), { recursive: true, mode: 0o700 });
+      await prepareSnapshot(path.dirname(whole.files));
       await rename(path.dirname(whole.files), snapshot).catch(nullOn('ENOTEMPTY', 'EEXIST'));
+      await touchSnapshot(snapshot);
     } finally {
       if (whole !== volume) await this.remove(whole);
     }
   }
 
-  async thaw(key: SnapshotKey, signal: AbortSignal): Promise<Volume | null> {
-    const snapshot = path.join(this.#snapshotFolder(key), FILES);
-    if ((await access(snapshot).catch(nullOn('ENOENT'))) === null) return null;
-    return this.#isolation.overlays ? this.overlay(snapshot) : this.#copy({ files: snapshot }, signal);
+  async thaw(key: SnapshotKey, signal: AbortSignal, imageName: string | null = null): Promise<Volume | null> {
+    const image = await this.#findImage(imageName);
+    const snapshot = this.#snapshotFolder(key, image);
+    if (!(await touchSnapshot(snapshot))) return null;
+    const files = path.join(snapshot, FILES);
+    const claimant = this.#isolation.overlays ? await this.overlay(files) : await this.#bare();
+    await claimSnapshot(snapshot, path.dirname(claimant.files));
+    // An overlay reads the snapshot all its life, and a copy only while it is made.
+    return claimant.overlay ? claimant : this.#copy({ files, image }, signal).finally(() => this.remove(claimant));
   }
 
   async overlay(snapshot: string): Promise<Volume> {
@@ -66,10 +79,18 @@ export class Volumes {
     await removeTree(doomed);
   }
 
-  async #bare(): Promise<Volume> {
+  async #findImage(name: string | null): Promise<Image | undefined> {
+    const { findImage } = this.#isolation;
+    if (findImage || name === null) return findImage?.(name);
+    throw new UsageError(
+      '`image` needs the container sandbox. Remove it, or have the operator set AGENT_SANDBOX=container.',
+    );
+  }
+
+  async #bare(image?: Image): Promise<Volume> {
     const files = path.join(this.#scratch, randomUUID(), FILES);
     await this.#makeOwnedFolder(files);
-    return { files };
+    return { files, image };
   }
 
   async #makeOwnedFolder(folder: string): Promise<void> {
@@ -85,7 +106,7 @@ export class Volumes {
   }
 
   async #copy(source: Volume, signal: AbortSignal): Promise<Volume> {
-    const target = await this.#bare();
+    const target = await this.#bare(source.image);
     try {
       const { exitCode, stderr } = await this.#isolation.copy(source, target.files, signal);
       if (exitCode === 0) return target;
@@ -100,9 +121,10 @@ export class Volumes {
     return path.join(this.#snapshots, createHash('sha256').update(repositoryId).digest('hex'));
   }
 
-  /** Kinds keep apart, since their files differ in owner and in the paths written into them. */
-  #snapshotFolder({ repositoryId, name }: SnapshotKey): string {
+  /** Kinds and images keep apart, since their files differ in owner and in the paths written into them. */
+  #snapshotFolder({ repositoryId, name }: SnapshotKey, image: Image | undefined): string {
     if (!SNAPSHOT_NAME.test(name)) throw new RangeError("A snapshot's name is 1 to 200 letters, digits and dashes");
-    return path.join(this.#repositoryFolder(repositoryId), `${this.#isolation.kind}-${name}`);
+    const maker = image ? `container-${image.id.slice(-DIGEST_DIGITS)}` : this.#isolation.kind;
+    return path.join(this.#repositoryFolder(repositoryId), `${maker}-${name}`);
   }
 }

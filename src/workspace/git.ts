@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { execa, type ResultPromise } from 'execa';
 import { LRUCache } from 'lru-cache';
 
-const TIMEOUT_MS = 15 * 60_000;
+export const GIT_TIMEOUT_MS = 15 * 60_000;
 const MEMO_BYTES = 32 * 1024 * 1024;
 const MAX_OUTPUT_BYTES = 256 * 1024 * 1024;
 
@@ -30,6 +30,7 @@ export interface GitOptions {
   readonly env?: Readonly<Record<string, string>>;
   /** Given through the environment, so that a credential is in no argument and no file. */
   readonly config?: Readonly<Record<string, string>>;
+  readonly signal?: AbortSignal;
   /** The answer follows from the object ids in the command alone, so it may come from the memo. */
   readonly isFixed?: true;
 }
@@ -65,6 +66,7 @@ export class Git {
   async attempt(args: readonly string[], options: GitOptions = {}): Promise<GitResult> {
     const { exitCode, stdout, stderr, shortMessage } = await execa('git', args, {
       ...this.#options(options),
+      ...(options.signal && { cancelSignal: options.signal }),
       encoding: 'buffer',
       maxBuffer: MAX_OUTPUT_BYTES,
     });
@@ -110,7 +112,7 @@ export class Git {
       extendEnv: false,
       reject: false,
       stripFinalNewline: false,
-      timeout: TIMEOUT_MS,
+      timeout: GIT_TIMEOUT_MS,
       env: {
         ...Object.fromEntries(Object.entries(process.env).filter(([name]) => PASSED_ON.test(name))),
         LC_ALL: 'C',

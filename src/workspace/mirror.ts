@@ -1,7 +1,11 @@
-import { glob, mkdir, rm } from 'node:fs/promises';
+import { randomUUID } from 'node:crypto';
+import { renameSync } from 'node:fs';
+import { glob, mkdir, rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
+import type { Cache, CacheEntry } from '../domain/cache.ts';
 import { createMemo, Git, GitError, type GitOptions, type Memo } from './git.ts';
 import { History } from './history.ts';
+import { fetchWithin, sizeOfMirror, sweepMirror } from './mirror-disk.ts';
 import { Trees } from './trees.ts';
 
 export interface Remote {
@@ -19,14 +23,19 @@ export type PushResult =
 /** The locks that a fetch takes. Those of temporary indexes are not among them. */
 const FETCH_LOCKS = ['{config,HEAD,shallow,packed-refs}.lock', 'refs/fetched/*.lock'];
 
+/** Covers those who use a mirror without holding it: a report, or `doctor` in another process. */
+const GRACE_MS = 60 * 60_000;
+
 /** A bare copy of one repository, which only the host touches. */
 export class Mirror {
   readonly git: Git;
   readonly trees: Trees;
   readonly history: History;
+  readonly #maxBytes: number;
   #lastFetch: Promise<unknown> = Promise.resolve();
 
-  constructor(dir: string, memo?: Memo) {
+  constructor(dir: string, memo?: Memo, maxBytes: number = Number.POSITIVE_INFINITY) {
+    this.#maxBytes = maxBytes;
     this.git = new Git(dir, memo);
     this.trees = new Trees(this.git);
     this.history = new History(this.git);
@@ -63,7 +72,9 @@ export class Mirror {
 
   /** A ref is made only once all that the commit needs is here, so a fetch that was killed is never taken for whole. */
   async #fetchRef(remote: Remote, ref: string): Promise<string> {
-    await this.git.bytes(['fetch', '--quiet', '--no-tags', '--update-shallow', '--', remote.url, ref], access(remote));
+    const args = ['fetch', '--quiet', '--no-tags', '--update-shallow', '--', remote.url, ref];
+    const config = { ...access(remote).config, 'fetch.unpackLimit': '1' };
+    await fetchWithin(this.git.dir, this.#maxBytes, (signal) => this.git.bytes(args, { config, signal }));
     const sha = await this.git.line(['rev-parse', '--verify', 'FETCH_HEAD^{commit}']);
     await this.git.bytes(['update-ref', `refs/fetched/${sha}`, sha]);
     return sha;
@@ -100,25 +111,72 @@ function access({ authorization }: Remote): GitOptions {
 }
 
 /** The mirrors in one folder, one for each repository. */
-export class Mirrors {
+export class Mirrors implements Cache {
   readonly #dir: string;
+  readonly #maxBytes: number | undefined;
   readonly #memo = createMemo();
-  readonly #open = new Map<string, Mirror>();
+  /** By folder. */
+  readonly #open = new Map<string, { readonly mirror: Mirror; usedAt: number; holds: number }>();
 
-  constructor(dir: string) {
+  /** `maxBytes` limits each repository's history. */
+  constructor(dir: string, maxBytes?: number) {
     this.#dir = dir;
+    this.#maxBytes = maxBytes;
   }
 
   of(repositoryId: string): Mirror {
-    const mirror =
-      this.#open.get(repositoryId) ??
-      new Mirror(join(this.#dir, `${encodeURIComponent(repositoryId)}.git`), this.#memo);
-    this.#open.set(repositoryId, mirror);
-    return mirror;
+    return this.#use(repositoryId).mirror;
+  }
+
+  /** Keeps the mirror from being evicted. */
+  hold(repositoryId: string): Disposable {
+    const use = this.#use(repositoryId);
+    use.holds += 1;
+    return {
+      [Symbol.dispose]: (): void => {
+        use.holds -= 1;
+        use.usedAt = Date.now();
+      },
+    };
   }
 
   async forget(repositoryId: string): Promise<void> {
-    await rm(this.of(repositoryId).git.dir, { recursive: true, force: true });
-    this.#open.delete(repositoryId);
+    const { dir } = this.of(repositoryId).git;
+    await rm(dir, { recursive: true, force: true });
+    this.#open.delete(dir);
+  }
+
+  async survey(): Promise<CacheEntry[]> {
+    for await (const name of glob('*.evicted', { cwd: this.#dir })) {
+      await rm(join(this.#dir, name), { recursive: true, force: true });
+    }
+    const entries: CacheEntry[] = [];
+    for await (const name of glob('{,.}*.git', { cwd: this.#dir })) {
+      const dir = join(this.#dir, name);
+      const writtenAt = (await stat(dir).catch(() => null))?.mtimeMs ?? 0;
+      await sweepMirror(dir);
+      const usedAt = Math.max(writtenAt, this.#open.get(dir)?.usedAt ?? 0);
+      entries.push({ usedAt, bytes: await sizeOfMirror(dir), evict: () => this.#evict(dir, usedAt) });
+    }
+    return entries;
+  }
+
+  async #evict(dir: string, surveyedUse: number): Promise<boolean> {
+    const { holds = 0, usedAt = 0 } = this.#open.get(dir) ?? {};
+    if (holds > 0 || Date.now() - Math.max(usedAt, surveyedUse) < GRACE_MS) return false;
+    const doomed = join(this.#dir, `${randomUUID()}.evicted`);
+    // In one step with the check, so that nobody can take the mirror up in between or find half of it.
+    renameSync(dir, doomed);
+    this.#open.delete(dir);
+    await rm(doomed, { recursive: true, force: true });
+    return true;
+  }
+
+  #use(repositoryId: string): { readonly mirror: Mirror; usedAt: number; holds: number } {
+    const dir = join(this.#dir, `${encodeURIComponent(repositoryId)}.git`);
+    const use = this.#open.get(dir) ?? { mirror: new Mirror(dir, this.#memo, this.#maxBytes), usedAt: 0, holds: 0 };
+    use.usedAt = Date.now();
+    this.#open.set(dir, use);
+    return use;
   }
 }

@@ -51,8 +51,8 @@ test('auto with a bubblewrap that does not work gives its words and the cure', a
   expect(await refusal({ hostEnv: { PATH } })).toMatch(/uid map: Permission denied.*AppArmor/);
 });
 
-test('container is refused', async () => {
-  expect(await refusal({ kind: 'container' })).toContain('no container sandbox');
+test('container is refused without a socket and an image', async () => {
+  expect(await refusal({ kind: 'container' })).toContain('AGENT_CONTAINER_SOCKET and AGENT_IMAGES');
 });
 
 test('a secret that commands could read is refused, even behind a link and before it exists', async () => {

@@ -43,8 +43,8 @@ export function useSandbox(overrides: Partial<SandboxOptions> | (() => Partial<S
     get kind() {
       return opened().kind;
     },
-    open: (signal) => opened().open(signal),
-    thaw: (key, signal) => opened().thaw(key, signal),
+    open: (signal, image) => opened().open(signal, image),
+    thaw: (key, signal, image) => opened().thaw(key, signal, image),
     forget: (repositoryId) => opened().forget(repositoryId),
     close: () => opened().close(),
   };

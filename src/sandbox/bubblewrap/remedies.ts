@@ -25,7 +25,7 @@ const CURES: readonly (readonly [RegExp, string])[] = [
 
 export async function missingBubblewrap(hostEnv: NodeJS.ProcessEnv): Promise<UsageError> {
   if (process.platform !== 'linux') {
-    return new UsageError('The sandbox needs Linux: run Redgreen there, or set AGENT_SANDBOX=none for code you trust.');
+    return new UsageError('Off Linux the sandbox needs Docker or Podman: set AGENT_CONTAINER_SOCKET and AGENT_IMAGES.');
   }
   const missing = 'The sandbox needs bubblewrap, and bwrap is not on PATH';
   for (const [manager, args] of Object.entries(INSTALL_ARGUMENTS)) {

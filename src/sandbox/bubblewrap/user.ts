@@ -2,7 +2,7 @@ import path from 'node:path';
 import { writeReadableFile } from '../host-files.ts';
 
 /** Unassigned by Debian and by systemd, yet inside the 65,536 ids that a rootless container has. */
-const USER_ID = 65_530;
+export const USER_ID = 65_530;
 
 /** How commands come to run as an unprivileged user in namespaces of their own. */
 export interface Confinement {

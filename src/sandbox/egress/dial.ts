@@ -2,18 +2,22 @@ import type { LookupAddress } from 'node:dns';
 import { once } from 'node:events';
 import { connect, type Socket } from 'node:net';
 import { isPublicAddress } from './addresses.ts';
-import { type Destination, judge, type Policy } from './policy.ts';
+import type { Keyring } from './keyring.ts';
+import { type Destination, judge, type Policy, type Verdict } from './policy.ts';
 import { isExempt, tunnelThrough, type Upstream } from './upstream.ts';
 
 export interface Route {
   readonly policy: Policy;
   readonly upstream: Upstream | null;
+  readonly keyring?: Keyring;
+  /** Where the registries keep their files. Finding out takes requests, so it is asked only of a refused host. */
+  downloadHosts?(): Promise<readonly Destination[]>;
   resolve(host: string): Promise<LookupAddress[]>;
 }
 
 /** Connects if the policy allows it, and else returns null. A refused name is not even looked up: DNS carries data. */
 export async function dial(route: Route, destination: Destination, signal: AbortSignal): Promise<Socket | null> {
-  const verdict = judge(route.policy, destination);
+  const verdict = await verdictOn(route, destination);
   if (verdict === 'refused') return null;
   const upstream = route.upstream && !isExempt(route.upstream, destination) ? route.upstream : null;
   if (upstream && verdict === 'registry') return tunnelThrough(upstream, destination, signal);
@@ -32,4 +36,10 @@ export async function dial(route: Route, destination: Destination, signal: Abort
   });
   await once(socket, 'connect');
   return socket;
+}
+
+async function verdictOn({ policy, downloadHosts }: Route, destination: Destination): Promise<Verdict> {
+  const verdict = judge(policy, destination);
+  if (verdict !== 'refused' || !downloadHosts) return verdict;
+  return judge({ registries: await downloadHosts(), allowed: [] }, destination);
 }

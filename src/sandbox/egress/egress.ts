@@ -3,16 +3,22 @@ import { lookup } from 'node:dns/promises';
 import { open } from 'node:fs/promises';
 import type { AddressInfo, ListenOptions } from 'node:net';
 import path from 'node:path';
+import type { Duplex } from 'node:stream';
 import type { CommandResult } from '../../domain/sandbox.ts';
 import { writeReadableFile } from '../host-files.ts';
+import { createAuthority } from './authority.ts';
 import { bundleCertificates } from './certificates.ts';
 import type { Route } from './dial.ts';
-import { type AllowRule, destinationOf, parseAllowRule } from './policy.ts';
+import { findDownloadHosts } from './downloads.ts';
+import { Keyring } from './keyring.ts';
+import { type AllowRule, type Destination, destinationOf, parseAllowRule } from './policy.ts';
 import { type RunningProxy, startProxy } from './proxy.ts';
 import { findRegistries } from './registries.ts';
 import type { RegistrySettings } from './registry-settings.ts';
 import { findUpstream } from './upstream.ts';
 
+/** How long an answer about download hosts is kept, so that one given during an outage does not last. */
+const DOWNLOAD_HOSTS_MS = 10 * 60_000;
 const CA_BUNDLE = 'certificates.pem';
 const CA_VARIABLES = ['NODE_EXTRA_CA_CERTS', 'SSL_CERT_FILE', 'GIT_SSL_CAINFO', 'CURL_CA_BUNDLE'];
 const PROXY_VARIABLES = ['HTTP_PROXY', 'HTTPS_PROXY', 'http_proxy', 'https_proxy'];
@@ -35,11 +41,17 @@ interface View {
 
 type Environment = Record<string, string>;
 
+interface Provided {
+  readonly registries: readonly RegistrySettings[];
+  readonly keyring: Keyring;
+}
+
 /** Gives a command a proxy of its own for as long as it runs, so that each refusal is reported to the right one. */
 export class Egress {
   readonly #options: EgressOptions;
   readonly #allowed: readonly AllowRule[];
-  #registries: Promise<RegistrySettings[]> | undefined;
+  #provided: Promise<Provided> | undefined;
+  #downloads: { readonly hosts: Promise<Destination[]>; readonly until: number } | undefined;
 
   constructor(options: EgressOptions) {
     this.#options = options;
@@ -71,22 +83,32 @@ export class Egress {
     }
   }
 
+  /** For a command whose connections are carried here by other means. */
+  overStreams(
+    view: View,
+    run: (accept: (client: Duplex) => void, env: Environment) => Promise<CommandResult>,
+  ): Promise<CommandResult> {
+    return this.#withProxy(null, (proxy, registries) => run(proxy.accept, environment(view, registries)));
+  }
+
   async #withProxy(
-    listen: ListenOptions,
+    listen: ListenOptions | null,
     run: (proxy: RunningProxy, registries: readonly RegistrySettings[]) => Promise<CommandResult>,
   ): Promise<CommandResult> {
     // Asking the package managers is slow, so it waits for the first install. A failure is not remembered.
-    this.#registries ??= this.#provide().catch((error) => {
-      this.#registries = undefined;
+    this.#provided ??= this.#provide().catch((error) => {
+      this.#provided = undefined;
       throw error;
     });
-    const registries = await this.#registries;
+    const { registries, keyring } = await this.#provided;
     const route: Route = {
       policy: { registries: registries.flatMap(({ urls }) => urls.map(destinationOf)), allowed: this.#allowed },
       upstream: findUpstream(this.#options.hostEnv),
+      keyring,
       resolve: (host) => lookup(host, { all: true }),
     };
-    const proxy = await startProxy(route, listen);
+    const downloadHosts = (): Promise<Destination[]> => this.#downloadHosts(route, registries);
+    const proxy = await startProxy({ ...route, downloadHosts }, listen);
     try {
       return { ...(await run(proxy, registries)), refusedHosts: [...proxy.refusedHosts] };
     } finally {
@@ -94,18 +116,30 @@ export class Egress {
     }
   }
 
-  async #provide(): Promise<RegistrySettings[]> {
+  #downloadHosts(route: Route, registries: readonly RegistrySettings[]): Promise<Destination[]> {
+    if (!this.#downloads || this.#downloads.until < Date.now()) {
+      this.#downloads = { hosts: findDownloadHosts(route, registries), until: Date.now() + DOWNLOAD_HOSTS_MS };
+    }
+    return this.#downloads.hosts;
+  }
+
+  async #provide(): Promise<Provided> {
     const { hostEnv, provisions, warn } = this.#options;
     const registries = await findRegistries(hostEnv);
     const caFiles = [
       ...CA_VARIABLES.flatMap((name) => hostEnv[name] || []),
       ...registries.flatMap((registry) => registry.caFiles),
     ];
-    await writeReadableFile(path.join(provisions, CA_BUNDLE), await bundleCertificates(caFiles, warn));
+    const trusted = await bundleCertificates(caFiles, warn);
+    const credentials = registries.flatMap((registry) => registry.credentials ?? []);
+    const authority = createAuthority();
+    const keyring = new Keyring(credentials, authority, trusted);
+    const bundle = keyring.intercepts ? trusted + authority.certificate : trusted;
+    await writeReadableFile(path.join(provisions, CA_BUNDLE), bundle);
     for (const [name, text] of registries.flatMap(({ files }) => Object.entries(files))) {
       await writeReadableFile(path.join(provisions, name), text);
     }
-    return registries;
+    return { registries, keyring };
   }
 }
 
@@ -113,6 +147,6 @@ function environment({ proxyUrl, provisions }: View, registries: readonly Regist
   return Object.fromEntries([
     ...PROXY_VARIABLES.map((name) => [name, proxyUrl]),
     ...CA_VARIABLES.map((name) => [name, path.join(provisions, CA_BUNDLE)]),
-    ...registries.flatMap((registry) => Object.entries(registry.environment(provisions))),
+    ...registries.flatMap((registry) => Object.entries(registry.environment(provisions, proxyUrl))),
   ]);
 }

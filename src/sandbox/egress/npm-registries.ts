@@ -4,31 +4,42 @@ import { promisify } from 'node:util';
 import { z } from 'zod';
 import { UsageError } from '../../domain/usage-error.ts';
 import { findProgram, searchPathOf } from '../toolchains.ts';
+import { type Credential, splitCredential } from './credentials.ts';
+import { forPackagesOnly, npmCredentials, readNpmSettings } from './npmrc.ts';
 import type { RegistrySettings } from './registry-settings.ts';
 
 const ASK_NPM_TIMEOUT_MS = 60_000;
 const REGISTRY_KEY = /^(?:@[\w.~-]+:)?registry$/;
 const NPM_VARIABLE = /^(?:npm_config_.+|HOME|PREFIX)$/i;
-const NpmConfig = z.looseObject({ cafile: z.string().nullish() });
+const NpmConfig = z.looseObject({
+  cafile: z.string().nullish(),
+  globalconfig: z.string().nullish(),
+  userconfig: z.string().nullish(),
+});
+/** A package that is small, old, and in every mirror. */
+const SAMPLE_PACKAGE = 'ms';
 
 export async function findNpmRegistries(hostEnv: NodeJS.ProcessEnv): Promise<RegistrySettings | null> {
   const npm = await findProgram('npm', searchPathOf(hostEnv));
   if (!npm) return null;
   const config = await askNpm(npm, hostEnv);
+  const userconfig = config.userconfig ?? path.join(hostEnv.HOME ?? '/', '.npmrc');
+  const settings = await readNpmSettings([config.globalconfig ?? [], userconfig].flat(), hostEnv);
   const registries = new Map<string, URL>();
-  for (const [key, value] of Object.entries(config)) {
-    const url = REGISTRY_KEY.test(key) ? withoutCredential(value) : null;
-    if (url) registries.set(key, url);
+  const inUrls: Credential[] = [];
+  for (const [key, value] of new Map([...Object.entries(config), ...settings])) {
+    if (!REGISTRY_KEY.test(key)) continue;
+    const registry = splitCredential(value);
+    if (!registry) throw notUrl(key);
+    registries.set(key, registry.url);
+    inUrls.push(...registry.credentials.map(forPackagesOnly));
   }
   const main = registries.get('registry');
-  if (!main) {
-    // npm does not list a URL that holds a password or a token.
-    throw new UsageError(
-      "npm's registry must be an http(s) URL with no credential in it: run `npm config set registry URL`.",
-    );
-  }
+  if (!main) throw notUrl('registry');
   return {
     urls: [...registries.values()],
+    credentials: [...npmCredentials(settings, [...registries.values()]), ...inUrls],
+    sample: { url: new URL(main.href.replace(/\/?$/, `/${SAMPLE_PACKAGE}`)), downloadIn: firstTarball },
     caFiles: config.cafile ? [config.cafile] : [],
     // A file, because shells drop variables with names like npm_config_@scope:registry.
     files: { npmrc: [...registries].map(([key, url]) => `${key}=${JSON.stringify(url.href)}\n`).join('') },
@@ -52,7 +63,10 @@ async function askNpm(npm: string, hostEnv: NodeJS.ProcessEnv): Promise<z.infer<
   }
 }
 
-function withoutCredential(setting: unknown): URL | null {
-  const url = typeof setting === 'string' ? URL.parse(setting) : null;
-  return url?.protocol === 'http:' || url?.protocol === 'https:' ? new URL(url.origin + url.pathname) : null;
+function notUrl(key: string): UsageError {
+  return new UsageError(`npm's ${key} must be an http(s) URL: run \`npm config set ${key} URL\`.`);
+}
+
+function firstTarball(page: string): URL | null {
+  return splitCredential(/"tarball": ?"([^"]+)"/.exec(page)?.[1])?.url ?? null;
 }

@@ -1,19 +1,31 @@
 import { once, setMaxListeners } from 'node:events';
 import http from 'node:http';
 import type { AddressInfo, ListenOptions, Socket } from 'node:net';
-import { addAbortSignal, type Duplex, finished, pipeline } from 'node:stream';
+import { addAbortSignal, type Duplex, finished } from 'node:stream';
 import { dial, type Route } from './dial.ts';
-import { type Destination, destinationOf, nameOf, parseAuthority } from './policy.ts';
+import { forward } from './forward.ts';
+import {
+  type AllowRule,
+  authorityOf,
+  type Destination,
+  destinationOf,
+  judge,
+  nameOf,
+  parseAuthority,
+} from './policy.ts';
 
 const MAX_CONNECTIONS = 256;
 /** Requests sent without waiting for answers would otherwise open any number of sockets from one connection. */
 const MAX_OUTBOUND = 2 * MAX_CONNECTIONS;
 const MAX_REFUSED_HOSTS = 20;
-const HOP_HEADERS = new Set(['connection', 'keep-alive', 'proxy-authorization', 'proxy-connection', 'te', 'upgrade']);
+const MAX_REDIRECT_HOSTS = 20;
+const ESTABLISHED = 'HTTP/1.1 200 Connection Established\r\n\r\n';
 
 export interface RunningProxy {
   readonly address: AddressInfo | string | null;
   readonly refusedHosts: ReadonlySet<string>;
+  /** Serves a connection that came by another way than the address. */
+  accept(client: Duplex): void;
   /** Cuts every connection. */
   close(): Promise<void>;
 }
@@ -21,18 +33,22 @@ export interface RunningProxy {
 type Dialled = { readonly socket: Socket } | { readonly status: number };
 
 /** An HTTP proxy for one command. Nothing that the command sends to it is trusted. */
-export async function startProxy(route: Route, listen: ListenOptions): Promise<RunningProxy> {
+export async function startProxy(route: Route, listen: ListenOptions | null): Promise<RunningProxy> {
   const refusedHosts = new Set<string>();
   const lifetime = new AbortController();
   const { signal } = lifetime;
   setMaxListeners(0, signal);
+  const redirects = new Map<string, AllowRule>();
+  /** The connections on which the proxy answers in a private registry's place, each with that registry's origin. */
+  const origins = new WeakMap<Duplex, string>();
   let outbound = 0;
 
   async function reach(via: Route, destination: Destination | null): Promise<Dialled> {
     if (!destination) return { status: 400 };
     if (outbound >= MAX_OUTBOUND) return { status: 503 };
     outbound += 1;
-    const socket = await dial(via, destination, signal).catch(() => 'unreachable' as const);
+    const policy = { ...via.policy, allowed: [...via.policy.allowed, ...redirects.values()] };
+    const socket = await dial({ ...via, policy }, destination, signal).catch(() => 'unreachable' as const);
     if (socket !== null && socket !== 'unreachable') {
       socket.on('error', () => {}).once('close', () => (outbound -= 1));
       return { socket: addAbortSignal(signal, socket) };
@@ -43,26 +59,47 @@ export async function startProxy(route: Route, listen: ListenOptions): Promise<R
     return { status: 403 };
   }
 
+  /** A command chose the request, so a host that a registry redirects it to must still have public addresses. */
+  function noteRedirect(asked: URL, target: URL): void {
+    if (judge(route.policy, destinationOf(asked)) !== 'registry' || redirects.size >= MAX_REDIRECT_HOSTS) return;
+    const { host, port } = destinationOf(target);
+    redirects.set(target.origin, { host, subdomains: false, ports: [port] });
+  }
+
   const server = http.createServer(async (request, response) => {
-    const parsed = URL.parse(request.url ?? '');
-    const url = parsed?.protocol === 'http:' ? parsed : null;
+    const url = urlOf(request.url ?? '', origins.get(request.socket));
     const destination = url && parseAuthority(url.host) && destinationOf(url);
-    // HTTPS_PROXY is for tunnels only.
-    const dialled = await reach({ ...route, upstream: null }, destination);
+    // HTTPS_PROXY is not for plain requests.
+    const dialled = await reach(url?.protocol === 'https:' ? route : { ...route, upstream: null }, destination);
     if ('status' in dialled) response.writeHead(dialled.status).end();
-    else if (url) forward(request, response, url, dialled.socket);
+    else if (url) {
+      forward(request, response, {
+        url,
+        socket: route.keyring?.secure(dialled.socket, url) ?? dialled.socket,
+        authorization: route.keyring?.authorizationFor(request.method, url) ?? null,
+        onRedirect: (target) => noteRedirect(url, target),
+      });
+    }
   });
   server.on('connect', async (request, client, head) => {
     const { host, port } = parseAuthority(request.url ?? '') ?? {};
-    tunnel(client, head, await reach(route, host && port ? { host, port } : null));
+    const destination = host && port && !origins.has(client) ? { host, port } : null;
+    const standIn = destination && route.keyring?.standInFor(destination);
+    if (!standIn) return tunnel(client, head, await reach(route, destination));
+    client.write(ESTABLISHED);
+    client.unshift(head);
+    const secured = standIn(client);
+    origins.set(secured, `https://${authorityOf(destination)}`);
+    server.emit('connection', secured);
   });
   server.on('connection', (client) => addAbortSignal(signal, client).on('error', () => {}));
   server.maxConnections = MAX_CONNECTIONS;
-  await once(server.listen(listen), 'listening');
+  if (listen) await once(server.listen(listen), 'listening');
 
   return {
     address: server.address(),
     refusedHosts,
+    accept: (client) => server.emit('connection', client),
     async close(): Promise<void> {
       lifetime.abort();
       await once(server.close(), 'close');
@@ -76,41 +113,16 @@ function tunnel(client: Duplex, head: Buffer, dialled: Dialled): void {
     client.resume().end(`${statusLine}\r\nConnection: close\r\nContent-Length: 0\r\n\r\n`);
     return;
   }
-  client.write('HTTP/1.1 200 Connection Established\r\n\r\n');
+  client.write(ESTABLISHED);
   dialled.socket.write(head);
   client.pipe(dialled.socket).pipe(client);
   finished(client, () => dialled.socket.destroy());
   dialled.socket.once('error', () => client.destroy());
 }
 
-function forward(request: http.IncomingMessage, response: http.ServerResponse, url: URL, socket: Socket): void {
-  const fail = (): void => {
-    socket.destroy();
-    response.destroy();
-  };
-  finished(response, () => socket.destroy());
-  // Node reads some headers and status codes that it then refuses to write, by throwing.
-  try {
-    const onward = http.request({
-      createConnection: () => socket,
-      method: request.method,
-      path: url.pathname + url.search,
-      // The host that was judged, so that a shared server cannot be asked for another of its sites.
-      headers: { ...endToEnd(request.headers), host: url.host },
-    });
-    onward.on('error', fail).on('response', (answer) => {
-      try {
-        pipeline(answer, response.writeHead(answer.statusCode ?? 502, endToEnd(answer.headers)), () => {});
-      } catch {
-        fail();
-      }
-    });
-    request.pipe(onward);
-  } catch {
-    fail();
-  }
-}
-
-function endToEnd(headers: http.IncomingHttpHeaders): http.OutgoingHttpHeaders {
-  return Object.fromEntries(Object.entries(headers).filter(([name]) => !HOP_HEADERS.has(name)));
+/** A request inside a tunnel names a path, and one to the proxy itself a whole URL. */
+function urlOf(target: string, origin: string | undefined): URL | null {
+  if (origin) return target.startsWith('/') ? URL.parse(origin + target) : null;
+  const url = URL.parse(target);
+  return url?.protocol === 'http:' ? url : null;
 }

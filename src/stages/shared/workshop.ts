@@ -56,7 +56,8 @@ export class Workshop {
 
   /** The files alone, for reading. */
   async bare(tree: string): Promise<Checkout> {
-    return this.#fill(await this.#parts.sandbox.open(this.#parts.signal), tree);
+    const { task, sandbox, signal } = this.#parts;
+    return this.#fill(await sandbox.open(signal, task.settings.image), tree);
   }
 
   /** With the tree's own dependencies installed, for running tests that count. */
@@ -77,7 +78,19 @@ export class Workshop {
     const { task, mirror, baselines } = this.#parts;
     const tree = await mirror.trees.of(treeish);
     const { setup, build, test, test_one, test_report, limits, services, projects } = task.settings;
-    const inputs = [tree, files, setup, build, test, test_one, test_report, limits.command_seconds, services, projects];
+    const inputs = [
+      tree,
+      files,
+      task.settings.image,
+      setup,
+      build,
+      test,
+      test_one,
+      test_report,
+      limits.command_seconds,
+      services,
+      projects,
+    ];
     const key = createHash('sha256').update(JSON.stringify(inputs)).digest('hex');
     const cached = await baselines.get(task.repositoryId, key);
     if (cached) return cached;
@@ -117,14 +130,14 @@ export class Workshop {
     const base = await mirror.trees.of(pinsOf(task.state).base);
     const project = await this.project(base);
     const key = { repositoryId: task.repositoryId, name: await project.environmentKey(await mirror.trees.files(base)) };
-    const warm = await sandbox.thaw(key, signal);
+    const warm = await sandbox.thaw(key, signal, task.settings.image);
     if (warm) return warm;
 
     await using checkout = await this.bare(base);
     const step = await project.install(checkout.box, { scripts: true });
     if (!step.ok) throw new InstallError('environment', "The repository's dependencies do not install", step);
     await checkout.box.freeze(key);
-    const box = await sandbox.thaw(key, signal);
+    const box = await sandbox.thaw(key, signal, task.settings.image);
     if (!box) throw new Error('The installed environment was removed as soon as it was stored.');
     return box;
   }

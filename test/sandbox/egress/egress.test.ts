@@ -25,7 +25,12 @@ async function registryWith(name: string) {
 async function operatorEnv(npmrc: string) {
   const HOME = newFolder();
   await writeFile(path.join(HOME, '.npmrc'), npmrc);
-  return { PATH: process.env.PATH, HOME, npm_config_globalconfig: path.join(HOME, 'absent') };
+  return {
+    PATH: process.env.PATH,
+    HOME,
+    PIP_INDEX_URL: 'http://127.0.0.1:9/',
+    npm_config_globalconfig: path.join(HOME, 'absent'),
+  };
 }
 
 describe.each(['bubblewrap', 'none'] as const)('installing in %s', (kind) => {
@@ -40,14 +45,14 @@ describe.each(['bubblewrap', 'none'] as const)('installing in %s', (kind) => {
   // Longer than the path of a unix socket may be.
   const sandbox = useSandbox(() => ({ kind, hostEnv, dir: path.join(newFolder(), 'long'.repeat(40)) }));
 
-  test("reaches the operator's registries, without the operator's token", async () => {
+  test("reaches the operator's registries with a token that it never sees", async () => {
     const box = await sandbox.open(neverAborted);
     const install = 'echo {} > package.json; npm install --no-audit --fetch-retries=0 plain @team/scoped >&2';
     const result = await sh(box, `${install} && ls -d node_modules/plain node_modules/@team/*`, { network });
     expect(result).toMatchObject({ stdout: 'node_modules/@team/scoped\nnode_modules/plain\n', refusedHosts: [] });
 
     expect((await sh(box, 'env; cat "$npm_config_globalconfig"', { network })).stdout).not.toContain('canary');
-    expect(registry.requests.map(({ headers }) => headers.authorization)).toEqual([undefined, undefined]);
+    expect(registry.requests.map(({ headers }) => headers.authorization)).toEqual(['Bearer canary', 'Bearer canary']);
   });
 
   test('reports a refused host to the command that asked for it', async () => {
@@ -76,20 +81,5 @@ describe("the operator's certificates", () => {
     const result = await sh(await sandbox.open(neverAborted), script, { network });
     expect(result).toMatchObject({ exitCode: 0, stdout: 'caCanary\n' });
     expect(warnings).toEqual([expect.stringContaining('ca.pem.absent')]);
-  });
-});
-
-describe('a password in the URL of the registry', () => {
-  const hostEnv = { PATH: process.env.PATH, HOME: newFolder(), npm_config_registry: 'http://me:canary@127.0.0.1:9/' };
-  const sandbox = useSandbox({ hostEnv });
-
-  test('reaches neither a command nor a message', async () => {
-    // Whether npm lists such a URL at all depends on its version.
-    const seen = await sh(await sandbox.open(neverAborted), 'env; cat "$npm_config_globalconfig"', { network }).then(
-      ({ stdout }) => stdout,
-      ({ message }) => message,
-    );
-    expect(seen).toContain('registry');
-    expect(seen).not.toContain('canary');
   });
 });

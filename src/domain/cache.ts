@@ -1,0 +1,24 @@
+/** Something on disk that can be made again. */
+export interface CacheEntry {
+  readonly bytes: number;
+  /** In milliseconds since the epoch. */
+  readonly usedAt: number;
+  /** Removes it, unless it is in use. Says whether it is gone. */
+  evict(): Promise<boolean>;
+}
+
+export interface Cache {
+  /** Removes what a crash left behind, and lists the rest. */
+  survey(): Promise<CacheEntry[]>;
+}
+
+/** Evicts the least recently used until the rest fit. Gives the bytes that remain, which what is in use may keep high. */
+export async function trimCaches(caches: readonly Cache[], maxBytes: number): Promise<number> {
+  const entries = (await Promise.all(caches.map((cache) => cache.survey()))).flat();
+  let total = entries.reduce((sum, { bytes }) => sum + bytes, 0);
+  for (const entry of entries.toSorted((a, b) => a.usedAt - b.usedAt)) {
+    if (total <= maxBytes) break;
+    if (await entry.evict()) total -= entry.bytes;
+  }
+  return total;
+}

@@ -1,0 +1,114 @@
+import path from 'node:path';
+import type Docker from 'dockerode';
+import type { Command, CommandResult } from '../../domain/sandbox.ts';
+import { PROVISIONS, VOLUME } from '../bubblewrap/mounts.ts';
+import { freshEnvironment, launchArgv, STARTED_FD } from '../command.ts';
+import type { Egress } from '../egress/egress.ts';
+import { CHECKOUT, COPY_TIMEOUT_MS, HOME, type Image, type Isolation, type Volume } from '../isolation.ts';
+import type { Limits } from '../limits.ts';
+import { MAX_TIMEOUT_MS } from '../supervise.ts';
+import type { Daemon } from './daemon.ts';
+import { execute } from './execute.ts';
+import { RELAY_ARGV, RELAY_URL, withRelay } from './relay.ts';
+
+const DEFAULT_PATH = '/usr/local/bin:/usr/bin:/bin:/usr/sbin:/sbin';
+const COPY_TARGET = '/copy';
+/** A container outlives a Redgreen that was killed, so it also ends itself, this long after its time limit. */
+const ORPHAN_SECONDS = 60;
+/** As process 1, the shell reaps orphans, and lets the command die of signals as it would anywhere else. */
+const INIT = ['/bin/sh', '-c', `"$@" ${STARTED_FD}>/dev/null; exit $?`, 'init'];
+
+export interface Setup {
+  readonly daemon: Daemon;
+  readonly findImage: (name: string | null) => Promise<Image>;
+  /** `uid:gid` inside. */
+  readonly user: string;
+  readonly owner: number | null;
+  /** What every command sees besides its volume. */
+  readonly mounts: readonly Docker.MountSettings[];
+  readonly limits: Limits;
+}
+
+/** What one command gets beyond the setup. */
+interface Extras {
+  readonly mounts?: readonly Docker.MountSettings[];
+  readonly network?: string;
+  readonly env?: Readonly<Record<string, string>>;
+}
+
+export function bind(source: string, target: string, access: 'read' | 'write'): Docker.MountSettings {
+  return { Type: 'bind', Source: source, Target: target, ReadOnly: access === 'read' };
+}
+
+export function containerIsolation(setup: Setup, egress: Egress): Isolation {
+  async function start(volume: Volume, command: Command, signal: AbortSignal, extras: Extras): Promise<CommandResult> {
+    const seconds = Math.ceil(Math.min(command.timeoutMs, MAX_TIMEOUT_MS) / 1000) + ORPHAN_SECONDS;
+    const argv = [
+      ...[...INIT, 'timeout', '-s', 'KILL', String(seconds)],
+      ...['env', ...assignments({ ...extras.env, ...command.env })],
+      ...launchArgv(path.posix.join(VOLUME, CHECKOUT), command),
+    ];
+    const mounts = [...setup.mounts, bind(volume.files, VOLUME, 'write'), ...(extras.mounts ?? [])];
+    const image = volume.image ?? (await setup.findImage(null));
+    return execute(setup.daemon, confined(setup, image, argv, { ...extras, mounts }), command, signal);
+  }
+
+  function run(volume: Volume, command: Command, signal: AbortSignal): Promise<CommandResult> {
+    if (!command.network) return start(volume, command, signal, {});
+    return egress.overStreams({ proxyUrl: RELAY_URL, provisions: PROVISIONS }, async (accept, env) => {
+      const relay = confined(setup, await setup.findImage(null), RELAY_ARGV, {});
+      return withRelay(setup.daemon, relay, accept, (network) => start(volume, command, signal, { network, env }));
+    });
+  }
+
+  function copy(volume: Volume, target: string, signal: AbortSignal): Promise<CommandResult> {
+    const command = { argv: ['cp', '-a', `${VOLUME}/.`, COPY_TARGET], timeoutMs: COPY_TIMEOUT_MS };
+    return start(volume, command, signal, { mounts: [bind(target, COPY_TARGET, 'write')] });
+  }
+
+  const { owner, findImage } = setup;
+  return { kind: 'container', overlays: false, owner, findImage, mountPoint: () => VOLUME, run, copy };
+}
+
+function confined(
+  { user, limits }: Setup,
+  image: Image,
+  argv: string[],
+  extras: Extras,
+): Docker.ContainerCreateOptions {
+  const searchPath = [image.env.PATH ?? DEFAULT_PATH, path.posix.join(PROVISIONS, 'bin')];
+  const env = { ...image.env, ...freshEnvironment(path.posix.join(VOLUME, HOME), searchPath) };
+  const temporary = `rw,exec,nosuid,nodev,mode=1777,size=${limits.temporaryBytes}`;
+  return {
+    Image: image.id,
+    User: user,
+    WorkingDir: '/',
+    // A daemon adds variables of its own, its proxy's password among them.
+    Entrypoint: ['env'],
+    Cmd: ['-i', ...assignments(env), ...argv],
+    Healthcheck: { Test: ['NONE'] },
+    HostConfig: {
+      NetworkMode: extras.network ?? 'none',
+      Mounts: [...(extras.mounts ?? [])],
+      ReadonlyRootfs: true,
+      Tmpfs: { '/tmp': temporary },
+      ShmSize: limits.temporaryBytes,
+      CapDrop: ['ALL'],
+      SecurityOpt: ['no-new-privileges'],
+      Memory: limits.memoryBytes,
+      MemorySwap: limits.memoryBytes,
+      NanoCpus: Math.round(limits.cpus * 1e9),
+      PidsLimit: limits.processes,
+      Ulimits: [
+        { Name: 'core', Soft: 0, Hard: 0 },
+        { Name: 'fsize', Soft: limits.fileBytes, Hard: limits.fileBytes },
+      ],
+      // The daemon would keep all output on its disk.
+      LogConfig: { Type: 'none', Config: {} },
+    },
+  };
+}
+
+function assignments(env: Readonly<Record<string, string>>): string[] {
+  return Object.entries(env).map((entry) => entry.join('='));
+}

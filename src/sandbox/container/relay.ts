@@ -1,0 +1,61 @@
+import { once } from 'node:events';
+import http2 from 'node:http2';
+import { type Duplex, duplexPair } from 'node:stream';
+import type Docker from 'dockerode';
+import { UsageError } from '../../domain/usage-error.ts';
+import type { Daemon } from './daemon.ts';
+
+const PORT = 63_128;
+const MAX_CONNECTIONS = 256;
+const START_TIMEOUT_MS = 60_000;
+
+export const RELAY_URL = `http://127.0.0.1:${PORT}`;
+
+/**
+ * No socket can be shared with a daemon in a virtual machine, but standard streams can. So each connection to the
+ * relay becomes an HTTP/2 stream on them. It speaks only once it listens, and ends when its input does.
+ */
+const RELAY = `
+const { Duplex } = require('node:stream');
+let session;
+require('node:net').createServer({ allowHalfOpen: true }, (client) => {
+  const stream = session.request({ ':method': 'POST' });
+  client.on('error', () => stream.destroy()).pipe(stream);
+  stream.on('error', () => client.destroy()).on('close', () => client.end()).pipe(client);
+}).listen(${PORT}, '127.0.0.1', () => {
+  const createConnection = () => Duplex.from({ readable: process.stdin, writable: process.stdout });
+  session = require('node:http2').connect('http://proxy', { createConnection }).on('close', process.exit);
+});`;
+
+export const RELAY_ARGV = ['node', '-e', RELAY];
+
+/** Runs the relay in a container of its own, and gives `use` the network mode by which another joins it. */
+export async function withRelay<T>(
+  daemon: Daemon,
+  options: Docker.ContainerCreateOptions,
+  accept: (client: Duplex) => void,
+  use: (networkMode: string) => Promise<T>,
+): Promise<T> {
+  const [near, far] = duplexPair();
+  const session = http2.performServerHandshake(near, { settings: { maxConcurrentStreams: MAX_CONNECTIONS } });
+  session.on('error', () => {});
+  session.on('stream', (stream) => {
+    stream.respond({ ':status': 200 });
+    accept(stream);
+  });
+  const listening = once(session, 'remoteSettings', { signal: AbortSignal.timeout(START_TIMEOUT_MS) }).then(
+    () => true,
+    () => false,
+  );
+  await using cleanUp = new AsyncDisposableStack();
+  cleanUp.defer(() => session.destroy());
+  const relay = await daemon.start(options, { stdout: (chunk) => far.write(chunk), stderr: () => {} });
+  cleanUp.defer(relay.remove);
+  far.pipe(relay.stdin);
+  if (!(await Promise.race([listening, relay.exited().then(() => false)]))) {
+    throw new UsageError(
+      'The relay to the proxy did not start: the first image in AGENT_IMAGES needs Node 18 or later.',
+    );
+  }
+  return await use(`container:${relay.id}`);
+}

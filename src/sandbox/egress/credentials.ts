@@ -1,0 +1,49 @@
+import { unescape as decode } from 'node:querystring';
+
+const READS: readonly (string | undefined)[] = ['GET', 'HEAD'];
+
+/** What the proxy adds to a command's reads of a private registry. It is never written where a command can look. */
+export interface Credential {
+  /** It is for this folder and all below it. */
+  readonly scope: URL;
+  /** Folders of the scope where it is withheld, such as those that tell of the account. */
+  readonly except?: readonly string[];
+  /** The value of the `Authorization` header. */
+  readonly authorization: string;
+}
+
+export function basicAuthorization(user: string, password: string): string {
+  return `Basic ${Buffer.from(`${user}:${password}`).toString('base64')}`;
+}
+
+/** Parts a registry's address into what a command may see and what it may not. Null unless it is http(s). */
+export function splitCredential(setting: unknown): { url: URL; credentials: Credential[] } | null {
+  const given = typeof setting === 'string' ? URL.parse(setting) : null;
+  if (given?.protocol !== 'http:' && given?.protocol !== 'https:') return null;
+  const url = new URL(given.origin + given.pathname);
+  if (!given.username && !given.password) return { url, credentials: [] };
+  const authorization = basicAuthorization(decode(given.username), decode(given.password));
+  return { url, credentials: [{ scope: url, authorization }] };
+}
+
+/** The credential with the narrowest scope that covers a read. Nothing else gets one, so no command can publish. */
+export function authorizationFor(
+  credentials: readonly Credential[],
+  method: string | undefined,
+  url: URL,
+): string | null {
+  // Servers differ in which spellings of `..` they follow.
+  const segments = decode(url.pathname).split(/[/\\;]/);
+  if (!READS.includes(method) || segments.includes('..')) return null;
+  const [narrowest] = credentials
+    .filter(({ scope }) => scope.origin === url.origin && `${url.pathname}/`.startsWith(folderOf(scope)))
+    .sort((a, b) => folderOf(b.scope).length - folderOf(a.scope).length);
+  if (!narrowest) return null;
+  const plainPath = `/${segments.filter((segment) => segment && segment !== '.').join('/')}/`.toLowerCase();
+  const isWithheld = narrowest.except?.some((folder) => plainPath.includes(`/${folder}/`));
+  return isWithheld ? null : narrowest.authorization;
+}
+
+function folderOf({ pathname }: URL): string {
+  return pathname.endsWith('/') ? pathname : `${pathname}/`;
+}

@@ -1,0 +1,52 @@
+import { isIP, type Socket } from 'node:net';
+import type { Duplex } from 'node:stream';
+import { connect, createSecureContext, type SecureContext, TLSSocket } from 'node:tls';
+import type { Authority } from './authority.ts';
+import { authorizationFor, type Credential } from './credentials.ts';
+import { authorityOf, type Destination, destinationOf } from './policy.ts';
+
+/**
+ * The operator's credentials, and the means to add them to requests over TLS. The proxy answers for a private
+ * registry under the registry's own name, so the addresses in lockfiles and in the registry's answers stay good.
+ */
+export class Keyring {
+  readonly #credentials: readonly Credential[];
+  readonly #identities = new Map<string, SecureContext>();
+  readonly #trusted: string;
+  #trust: SecureContext | undefined;
+
+  /** `trusted` holds, in PEM, the certificates that a registry is checked against. */
+  constructor(credentials: readonly Credential[], authority: Authority, trusted: string) {
+    this.#credentials = credentials;
+    this.#trusted = trusted;
+    for (const { scope } of credentials.filter(({ scope }) => scope.protocol === 'https:')) {
+      const destination = destinationOf(scope);
+      this.#identities.set(authorityOf(destination), createSecureContext(authority.issue(destination.host)));
+    }
+  }
+
+  /** Whether commands must trust the authority. */
+  get intercepts(): boolean {
+    return this.#identities.size > 0;
+  }
+
+  authorizationFor(method: string | undefined, url: URL): string | null {
+    return authorizationFor(this.#credentials, method, url);
+  }
+
+  /** What takes a command's TLS in the registry's place. Null where there is no credential to add. */
+  standInFor(destination: Destination): ((client: Duplex) => TLSSocket) | null {
+    const secureContext = this.#identities.get(authorityOf(destination));
+    return secureContext ? (client) => new TLSSocket(client, { isServer: true, secureContext }) : null;
+  }
+
+  /** The connection over which to ask for the URL. Nothing is sent on it before the server has proved its name. */
+  secure(socket: Socket, url: URL): Socket {
+    if (url.protocol !== 'https:') return socket;
+    const { host } = destinationOf(url);
+    this.#trust ??= createSecureContext({ ca: this.#trusted });
+    const secured = connect({ socket, host, secureContext: this.#trust, ...(!isIP(host) && { servername: host }) });
+    socket.once('close', () => secured.destroy());
+    return secured.on('error', () => socket.destroy());
+  }
+}

@@ -1,0 +1,57 @@
+import { glob, rm, stat } from 'node:fs/promises';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { UsageError } from '../domain/usage-error.ts';
+import { GIT_TIMEOUT_MS } from './git.ts';
+
+const MEASURE_EVERY_MS = 500;
+const HALF_WRITTEN = ['objects/*/tmp_*', 'objects/tmp_*'];
+
+/** The size of the files that match. One that goes away meanwhile counts for nothing. */
+export async function sizeOfMirror(dir: string, pattern = '**'): Promise<number> {
+  let bytes = 0;
+  for await (const name of glob(pattern, { cwd: dir })) {
+    bytes += (await stat(join(dir, name)).catch(() => null))?.size ?? 0;
+  }
+  return bytes;
+}
+
+/** Removes what a git that was killed left behind. No git that still runs can own a file that old. */
+export async function sweepMirror(dir: string): Promise<void> {
+  for await (const name of glob(['index-*', ...HALF_WRITTEN], { cwd: dir })) {
+    const found = await stat(join(dir, name)).catch(() => null);
+    if (found && Date.now() - found.mtimeMs > GIT_TIMEOUT_MS)
+      await rm(join(dir, name), { recursive: true, force: true });
+  }
+}
+
+/** Runs a fetch that keeps what it gets as a pack. If the packs outgrow the limit, ends it and removes its own. */
+export async function fetchWithin(
+  dir: string,
+  maxBytes: number,
+  fetch: (signal: AbortSignal) => Promise<unknown>,
+): Promise<void> {
+  const packs = 'objects/pack/*';
+  const before = new Set(await Array.fromAsync(glob(packs, { cwd: dir })));
+  const isTooLarge = async (): Promise<boolean> => (await sizeOfMirror(dir, packs)) > maxBytes;
+  const stop = new AbortController();
+  const fetching = fetch(stop.signal);
+  const ended = fetching.then(
+    () => true,
+    () => true,
+  );
+  for (let isOver = false; !isOver; ) {
+    isOver = await Promise.race([ended, sleep(MEASURE_EVERY_MS, false, { ref: false })]);
+    if (!(await isTooLarge())) continue;
+    stop.abort();
+    await ended;
+    for await (const name of glob(packs, { cwd: dir })) {
+      if (!before.has(name)) await rm(join(dir, name), { force: true });
+    }
+    const gigabytes = Number((maxBytes / 1024 ** 3).toPrecision(3));
+    throw new UsageError(
+      `The repository's history is larger than ${gigabytes} GB. The operator can raise AGENT_MAX_REPOSITORY_GB.`,
+    );
+  }
+  await fetching;
+}
