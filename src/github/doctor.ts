@@ -18,7 +18,9 @@ export async function doctorComment(
 ): Promise<string> {
   const base = settings.base ?? repository.defaultBranch;
   const mirror = parts.mirrors.of(repository.key);
-  const [commit] = (await mirror.fetch(await repository.remote('read'), [`refs/heads/${base}`])).values();
+  const remote = await repository.remote('read');
+  const [commit] = (await mirror.fetch(remote, [`refs/heads/${base}`])).values();
+  if (commit) await mirror.fetchSubmodules(remote.url, [commit]);
   const missing: Diagnosis = {
     subject: 'Repository',
     status: 'problem',

@@ -29,6 +29,20 @@ echo "$GIT_DIR/objects" >.git/objects/info/alternates`;
 export const FIRST_CHECKOUT = [OWN, INIT, 'git index-pack --stdin', SWITCH].join('\n');
 export const NEXT_CHECKOUT = [OWN, 'git unpack-objects -q', SWITCH].join('\n');
 
+/** A submodule gets a repository outside the checkout, so that to Redgreen's own its pointer never moves. */
+const SUBMODULE = `${OWN}
+export GIT_DIR="$HOME/.redgreen-submodules/$(printf %s "$1" | git hash-object --stdin)" GIT_WORK_TREE="$PWD/$1"`;
+
+/** These two take a submodule's path. The second also takes a pack on standard input, and the commit to check out. */
+export const SUBMODULE_HEAD = `${SUBMODULE}
+[ -z "$(ls -A "./$1")" ] || git rev-parse --verify -q HEAD || true`;
+export const SUBMODULE_CHECKOUT = `${SUBMODULE}
+mkdir -p "$GIT_DIR"
+git init --quiet --template=
+git index-pack --stdin
+git read-tree --reset -u "$2"
+git update-ref --no-deref HEAD "$2"`;
+
 /** Prints nothing in an empty box. */
 export const PRESENT_TREE = `${OWN}
 git rev-parse --verify -q 'HEAD^{tree}' || true`;

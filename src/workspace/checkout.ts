@@ -1,7 +1,16 @@
 import type { Box, Command } from '../domain/sandbox.ts';
-import { CAPTURE, FIRST_CHECKOUT, NEXT_CHECKOUT, PRESENT_TREE, UNTRACKED } from './checkout-scripts.ts';
+import {
+  CAPTURE,
+  FIRST_CHECKOUT,
+  NEXT_CHECKOUT,
+  PRESENT_TREE,
+  SUBMODULE_CHECKOUT,
+  SUBMODULE_HEAD,
+  UNTRACKED,
+} from './checkout-scripts.ts';
 import { GitError } from './git.ts';
 import type { Mirror } from './mirror.ts';
+import { fetchedSubmodules, type Submodule } from './submodules.ts';
 
 const GIT_TIMEOUT_MS = 10 * 60_000;
 const MAX_PATCH_MEGABYTES = 20;
@@ -26,17 +35,11 @@ export class Checkout implements AsyncDisposable {
   async switchTo(tree: string): Promise<void> {
     const commit = await this.#mirror.history.scratch(tree);
     const present = this.#tree ?? (await this.#presentTree());
-    const pack = this.#mirror.git.stream(
-      ['pack-objects', '--revs', '--stdout', '-q'],
-      `${commit}\n${present ? `^${present}\n` : ''}`,
-    );
-    try {
-      // Loose objects suit the few files of a change, and one pack the many of a first checkout.
-      await this.#git(present ? NEXT_CHECKOUT : FIRST_CHECKOUT, [commit], { stdin: pack.stdout });
-    } finally {
-      pack.kill();
-      await pack;
-    }
+    // Loose objects suit the few files of a change, and one pack the many of a first checkout.
+    await this.#send(`${commit}\n${present ? `^${present}\n` : ''}`, present ? NEXT_CHECKOUT : FIRST_CHECKOUT, [
+      commit,
+    ]);
+    for (const submodule of await fetchedSubmodules(this.#mirror.git, tree)) await this.#fillSubmodule(submodule);
     this.#tree = tree;
   }
 
@@ -62,6 +65,24 @@ export class Checkout implements AsyncDisposable {
 
   [Symbol.asyncDispose](): Promise<void> {
     return this.box.close();
+  }
+
+  async #fillSubmodule({ path, commit }: Submodule): Promise<void> {
+    const { history, trees } = this.#mirror;
+    const wanted = await history.scratch(await trees.of(commit));
+    const present = (await this.#git(SUBMODULE_HEAD, [path], {})).toString().trim();
+    if (present !== wanted) await this.#send(`${wanted}\n`, SUBMODULE_CHECKOUT, [path, wanted]);
+  }
+
+  /** Runs a script with a pack of these revisions on its standard input. */
+  async #send(revisions: string, script: string, args: readonly string[]): Promise<void> {
+    const pack = this.#mirror.git.stream(['pack-objects', '--revs', '--stdout', '-q'], revisions);
+    try {
+      await this.#git(script, args, { stdin: pack.stdout });
+    } finally {
+      pack.kill();
+      await pack;
+    }
   }
 
   /** The tree that a thawed box already holds, if the mirror can tell what is in it. */

@@ -6,6 +6,7 @@ import type { Cache, CacheEntry } from '../domain/cache.ts';
 import { createMemo, Git, GitError, type GitOptions, type Memo } from './git.ts';
 import { History } from './history.ts';
 import { fetchWithin, sizeOfMirror, sweepMirror } from './mirror-disk.ts';
+import { fetchableSubmodules } from './submodules.ts';
 import { Trees } from './trees.ts';
 
 export interface Remote {
@@ -43,8 +44,24 @@ export class Mirror {
 
   /** Fetches the refs, and gives the commit of each one that the remote has. */
   fetch(remote: Remote, refs: readonly string[]): Promise<Map<string, string>> {
-    // Two fetches at once would fight over the refs' locks.
-    const fetching = this.#lastFetch.then(() => this.#fetch(remote, refs));
+    return this.#inTurn(() => this.#fetch(remote, refs));
+  }
+
+  /** Fetches the commits' submodules with no credential. One that is private or gone stays empty, as in a plain clone. */
+  async fetchSubmodules(origin: string, commits: readonly string[]): Promise<void> {
+    for (const tip of new Set(commits)) {
+      for (const { url, commit } of await fetchableSubmodules(this.git, await this.trees.of(tip), origin)) {
+        if (await this.history.has(`refs/fetched/${commit}`)) continue;
+        await this.#inTurn(() => this.#fetchRef({ url }, commit)).catch((error) => {
+          if (!(error instanceof GitError)) throw error;
+        });
+      }
+    }
+  }
+
+  /** Two fetches at once would fight over the refs' locks. */
+  #inTurn<T>(fetch: () => Promise<T>): Promise<T> {
+    const fetching = this.#lastFetch.then(fetch);
     this.#lastFetch = fetching.catch(() => null);
     return fetching;
   }

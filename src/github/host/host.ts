@@ -45,7 +45,9 @@ export class GitHubHost implements Host {
       const onlyReads = this.#task.state.kind === 'review' || this.#task.state.kind === 'question';
       const headRef = pull && (onlyReads ? `refs/pull/${pull.number}/head` : `refs/heads/${pull.branch}`);
       const refs = [`refs/heads/${repository.defaultBranch}`, `refs/heads/${baseName}`, ...(headRef ? [headRef] : [])];
-      const tips = await this.#mirror.fetch(await repository.remote('read'), [...new Set(refs)]);
+      const remote = await repository.remote('read');
+      const tips = await this.#mirror.fetch(remote, [...new Set(refs)]);
+      await this.#mirror.fetchSubmodules(remote.url, [...tips.values()]);
       const [trusted, base, head = null] = refs.map((ref) => tips.get(ref));
       if (!trusted) return failed({ type: 'environment', summary: 'The repository is empty: push a first commit.' });
       if (!base) return failed({ type: 'environment', summary: `There is no branch \`${baseName}\` to build on.` });

@@ -83,7 +83,9 @@ export class Desk implements AsyncDisposable {
   /** The tree with the model's edits that `keep` admits, formatted. A new file counts only if it is listed. */
   async take(files: readonly string[], keep: (path: string) => boolean = () => true): Promise<Taken> {
     const { trees } = this.#context.mirror;
-    const listed = files.flatMap((path) => this.#relative(path) ?? []).filter((path) => !this.#isGenerated(path));
+    const listed = [...files, ...this.#added]
+      .flatMap((path) => this.#relative(path) ?? [])
+      .filter((path) => !this.#isGenerated(path));
     try {
       const edits = await trees.changes(this.#found, await this.checkout.capture(listed));
       const isByproduct = await this.#byproductTest();

@@ -7,8 +7,10 @@ import type { Baseline } from '../../domain/test-run.ts';
 import type { Baselines } from '../../store/baselines.ts';
 import { detectProject } from '../../toolchains/detect.ts';
 import type { Project, StepResult } from '../../toolchains/project.ts';
+import { digest } from '../../toolchains/trees.ts';
 import { Checkout } from '../../workspace/checkout.ts';
 import type { Mirror } from '../../workspace/mirror.ts';
+import { fetchedSubmodules } from '../../workspace/submodules.ts';
 import { pinsOf } from './state.ts';
 
 /** Thrown from wherever a stage needs a checkout. The runner makes it that stage's failure. */
@@ -91,7 +93,9 @@ export class Workshop {
       services,
       projects,
     ];
-    const key = createHash('sha256').update(JSON.stringify(inputs)).digest('hex');
+    const key = createHash('sha256')
+      .update(JSON.stringify([inputs, await fetchedSubmodules(mirror.git, tree)]))
+      .digest('hex');
     const cached = await baselines.get(task.repositoryId, key);
     if (cached) return cached;
 
@@ -129,7 +133,8 @@ export class Workshop {
     const { task, mirror, sandbox, signal } = this.#parts;
     const base = await mirror.trees.of(pinsOf(task.state).base);
     const project = await this.project(base);
-    const key = { repositoryId: task.repositoryId, name: await project.environmentKey(await mirror.trees.files(base)) };
+    const files = await project.environmentKey(await mirror.trees.files(base));
+    const key = { repositoryId: task.repositoryId, name: digest(files, await fetchedSubmodules(mirror.git, base)) };
     const warm = await sandbox.thaw(key, signal, task.settings.image);
     if (warm) return warm;
 

@@ -1,0 +1,64 @@
+import { FIXED, type Git } from './git.ts';
+
+const MAX_SUBMODULES = 20;
+const MAX_URL_CHARS = 500;
+const GITLINK = /^160000 commit (\w+) +-\t(.+)$/s;
+const SETTING = /^submodule\.(.+)\.(path|url)\n(.*)$/s;
+const REPOSITORY = /^\/(\w[\w-]{0,99})\/(\.?[\w-][\w.-]{0,99}?)(?:\.git)?\/?$/;
+
+export interface Submodule {
+  readonly path: string;
+  readonly commit: string;
+}
+
+/**
+ * Where to fetch a submodule, or null unless it is a repository on the origin's host. Only an owner and a name are
+ * taken from `.gitmodules`, whose author could otherwise have the host fetch from any address or folder.
+ */
+export function submoduleUrl(written: string, origin: string): string | null {
+  const home = URL.parse(`${origin}/`);
+  if (!home || !/^https?:$/.test(home.protocol) || written.length > MAX_URL_CHARS) return null;
+  const text = written.trim().replace(/^git@([^:/]+):\/?/, 'ssh://$1/');
+  const url = URL.parse(text, text.startsWith('../') ? home.href : undefined);
+  const [, owner, name] = REPOSITORY.exec(url?.pathname ?? '') ?? [];
+  return name && url?.hostname.toLowerCase() === home.hostname ? `${home.origin}/${owner}/${name}.git` : null;
+}
+
+/** The submodules of a tree that may be fetched, each with its address. */
+export async function fetchableSubmodules(
+  git: Git,
+  tree: string,
+  origin: string,
+): Promise<(Submodule & { readonly url: string })[]> {
+  const submodules = await submodulesOf(git, tree);
+  if (submodules.length === 0) return [];
+  const { stdout } = await git.attempt(['config', '--no-includes', '-z', '--list', '--blob', `${tree}:.gitmodules`]);
+  const [names, urls] = [new Map<string, string>(), new Map<string, string>()];
+  for (const setting of stdout.toString().split('\0')) {
+    const [, name = '', key, value = ''] = SETTING.exec(setting) ?? [];
+    if (key === 'path') names.set(value, name);
+    if (key === 'url') urls.set(name, value);
+  }
+  return submodules.flatMap((submodule) => {
+    const url = submoduleUrl(urls.get(names.get(submodule.path) ?? '') ?? '', origin);
+    return url ? [{ ...submodule, url }] : [];
+  });
+}
+
+/** Those whose content the mirror holds. */
+export async function fetchedSubmodules(git: Git, tree: string): Promise<Submodule[]> {
+  const fetched: Submodule[] = [];
+  for (const submodule of await submodulesOf(git, tree)) {
+    const { exitCode } = await git.attempt(['cat-file', '-e', `refs/fetched/${submodule.commit}`]);
+    if (exitCode === 0) fetched.push(submodule);
+  }
+  return fetched;
+}
+
+async function submodulesOf(git: Git, tree: string): Promise<Submodule[]> {
+  const submodules = (await git.fields(['ls-tree', '-r', '-l', '-z', tree], FIXED)).flatMap((entry) => {
+    const [, commit, path] = GITLINK.exec(entry) ?? [];
+    return commit && path ? [{ path, commit }] : [];
+  });
+  return submodules.slice(0, MAX_SUBMODULES);
+}

@@ -1,0 +1,31 @@
+import { sh, useSandbox } from '../support/sandbox.ts';
+import { checkOut } from './repository.ts';
+
+const sandbox = useSandbox();
+const files = {
+  'server.js': `require('node:http').createServer((_, response) => response.end('hello')).listen(38411, '127.0.0.1');
+    process.on('SIGTERM', () => { require('node:fs').writeFileSync('stopped', 'cleanly'); process.exit(); });`,
+  'web/package.json': '{"scripts": {"test": "node --test"}}',
+  'web/a.test.js': "require('node:test')('answers', () => fetch('http://127.0.0.1:38411'));",
+};
+const start = (...services) => checkOut(sandbox, files, { services, projects: [{ path: 'web' }] });
+
+test('services are waited for, and stopped after the tests', async () => {
+  const { box, project } = await start(
+    { run: 'node server.js', port: 38411 },
+    { run: 'touch up', ready: 'test -e up' },
+  );
+  expect(await project.runTests(box)).toMatchObject({ exitCode: 0, tests: [{ status: 'passed' }] });
+  expect((await sh(box, 'cat stopped')).stdout).toBe('cleanly');
+});
+
+test.each([
+  { run: 'echo "no $((1 + 1))nd disk"; exit 1', port: 38411 },
+  { run: 'echo "no $((1 + 1))nd disk"; sleep 20', ready: 'false', seconds: 1 },
+])('$run is a fault of the environment', async (service) => {
+  const { box, project } = await start(service);
+  expect(await project.runTests(box)).toMatchObject({
+    failureType: 'environment',
+    output: expect.stringContaining('no 2nd disk'),
+  });
+});
