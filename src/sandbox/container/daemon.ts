@@ -71,9 +71,13 @@ export class Daemon {
 /** Through the modem, because dockerode's own `attach` sends its options as a body, which can become input. */
 function attach({ id, modem }: Docker.Container): Promise<Duplex> {
   const request = {
-    path: `/containers/${id}/attach?stream=1&stdin=1&stdout=1&stderr=1`,
+    path: `/containers/${id}/attach?`,
     method: 'POST',
-    ...{ isStream: true, hijack: true, openStdin: true, statusCodes: { 200: true } },
+    options: { stream: true, stdin: true, stdout: true, stderr: true },
+    file: Buffer.alloc(0),
+    isStream: true,
+    hijack: true,
+    statusCodes: { 200: true },
   };
   return new Promise((resolve, reject) => {
     modem.dial(request, (error: Error | null, stream: unknown) => (error ? reject(error) : resolve(stream as Duplex)));

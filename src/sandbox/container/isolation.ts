@@ -15,8 +15,12 @@ const DEFAULT_PATH = '/usr/local/bin:/usr/bin:/bin:/usr/sbin:/sbin';
 const COPY_TARGET = '/copy';
 /** A container outlives a Redgreen that was killed, so it also ends itself, this long after its time limit. */
 const ORPHAN_SECONDS = 60;
-/** As process 1, the shell reaps orphans, and lets the command die of signals as it would anywhere else. */
-const INIT = ['/bin/sh', '-c', `"$@" ${STARTED_FD}>/dev/null; exit $?`, 'init'];
+/**
+ * As process 1, the shell reaps orphans, and lets the command die of signals as it would anywhere else. It sets the
+ * limits on files, because naming any to Podman discards the operator's defaults for the rest.
+ */
+const INIT = ['/bin/sh', '-c', `ulimit -c 0; ulimit -f "$1"; shift; "$@" ${STARTED_FD}>/dev/null; exit $?`, 'init'];
+const ULIMIT_BLOCK_BYTES = 512;
 
 export interface Setup {
   readonly daemon: Daemon;
@@ -44,7 +48,8 @@ export function containerIsolation(setup: Setup, egress: Egress): Isolation {
   async function start(volume: Volume, command: Command, signal: AbortSignal, extras: Extras): Promise<CommandResult> {
     const seconds = Math.ceil(Math.min(command.timeoutMs, MAX_TIMEOUT_MS) / 1000) + ORPHAN_SECONDS;
     const argv = [
-      ...[...INIT, 'timeout', '-s', 'KILL', String(seconds)],
+      ...[...INIT, String(Math.ceil(setup.limits.fileBytes / ULIMIT_BLOCK_BYTES))],
+      ...['timeout', '-s', 'KILL', String(seconds)],
       ...['env', ...assignments({ ...extras.env, ...command.env })],
       ...launchArgv(path.posix.join(VOLUME, CHECKOUT), command),
     ];
@@ -99,10 +104,6 @@ function confined(
       MemorySwap: limits.memoryBytes,
       NanoCpus: Math.round(limits.cpus * 1e9),
       PidsLimit: limits.processes,
-      Ulimits: [
-        { Name: 'core', Soft: 0, Hard: 0 },
-        { Name: 'fsize', Soft: limits.fileBytes, Hard: limits.fileBytes },
-      ],
       // The daemon would keep all output on its disk.
       LogConfig: { Type: 'none', Config: {} },
     },

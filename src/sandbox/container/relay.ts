@@ -41,7 +41,7 @@ export async function withRelay<T>(
   session.on('error', () => {});
   session.on('stream', (stream) => {
     stream.respond({ ':status': 200 });
-    accept(stream);
+    accept(asBytes(stream));
   });
   const listening = once(session, 'remoteSettings', { signal: AbortSignal.timeout(START_TIMEOUT_MS) }).then(
     () => true,
@@ -58,4 +58,14 @@ export async function withRelay<T>(
     );
   }
   return await use(`container:${relay.id}`);
+}
+
+/** Strings that an HTTP server writes straight to an HTTP/2 stream can come out as other memory. Buffers do not. */
+function asBytes(stream: http2.ServerHttp2Stream): Duplex {
+  const [inner, outer] = duplexPair();
+  for (const side of [stream, inner, outer]) side.on('error', () => {});
+  stream.pipe(inner).pipe(stream);
+  stream.once('close', () => outer.destroy());
+  outer.once('close', () => outer.writableFinished || stream.destroy());
+  return outer;
 }

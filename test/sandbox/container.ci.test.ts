@@ -1,0 +1,76 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import path from 'node:path';
+import { openSandbox } from '../../src/sandbox/open.ts';
+import { neverAborted, sh, testSandboxOptions, useSandbox } from '../support/sandbox.ts';
+import { boxContract } from './contract.ts';
+import { privateRegistryContract } from './egress/private-registry.ts';
+import { sleeper, useFolders, useServers } from './fixtures.ts';
+
+const socket = process.env.TEST_CONTAINER_SOCKET;
+if (!socket) throw new Error('These tests need a Podman of their own: source .ci/podman.sh and call start_podman.');
+const [first, second, absent] = ['first', 'second', 'absent'].map((tag) => `localhost/redgreen-test:${tag}`);
+const options = { kind: 'container', container: { socket, images: [first, second, absent] as string[] } } as const;
+const [newFolder, serve] = [useFolders(), useServers()];
+
+describe('a box of kind container', () => boxContract(useSandbox(options)));
+describe('a private registry, from a container', () => privateRegistryContract(options));
+
+describe('a container', () => {
+  const sandbox = useSandbox({ ...options, limits: { memoryBytes: 128 * 2 ** 20, processes: 32, cpus: 0.5 } });
+
+  test('has no rights, no writable system, no network, and a share of the CPU', async () => {
+    const { url, requests } = await serve();
+    const script = `id -u; grep CapEff /proc/self/status; touch /file || echo read-only
+      node -e 'fetch("${url}").catch(() => console.log("offline"))'
+      cat /sys/fs/cgroup/cpu.max /sys/fs/cgroup/cpu/cpu.cfs_quota_us`;
+    const { stdout } = await sh(await sandbox.open(neverAborted), script);
+    expect(stdout).toMatch(/^[1-9]\d*\nCapEff:\t0+\nread-only\noffline\n50000\s/);
+    expect(requests).toEqual([]);
+  });
+
+  test('is held to its memory and its processes', async () => {
+    const box = await sandbox.open(neverAborted);
+    expect((await sh(box, `node -e 'Buffer.alloc(256 * 2 ** 20, 1)'`)).exitCode).toBe(137);
+    expect((await sh(box, 'i=0; while [ $i -lt 64 ]; do sleep 9 & i=$((i+1)); done')).stderr).toMatch(/fork/i);
+  });
+
+  test("runs the image that is asked for, and keeps each image's snapshots apart", async () => {
+    const key = { repositoryId: '1', name: 'base' };
+    await (await sandbox.open(neverAborted, second)).freeze(key);
+    expect(await sandbox.thaw(key, neverAborted)).toBeNull();
+    const box = await sandbox.thaw(key, neverAborted, second);
+    expect(box && (await sh(box, 'echo $FLAVOUR')).stdout).toBe('second\n');
+  });
+
+  test('is refused for an image that is not listed, or not there', async () => {
+    await expect(sandbox.open(neverAborted, 'localhost/other')).rejects.toThrow('AGENT_IMAGES');
+    await expect(sandbox.open(neverAborted, absent)).rejects.toThrow(`docker pull ${absent}`);
+  });
+});
+
+test("auto takes containers without bubblewrap, and removes a killed process's", async () => {
+  const settings = testSandboxOptions(newFolder(), { ...options, kind: 'auto', hostEnv: { PATH: newFolder() } });
+  const { command, started, survivors } = sleeper();
+  const script = `
+    import { openSandbox } from '${new URL('../../src/sandbox/open.ts', import.meta.url)}';
+    const sandbox = await openSandbox({ ...${JSON.stringify(settings)}, warn() {} });
+    const box = await sandbox.open(new AbortController().signal);
+    await box.run({ argv: ['sh', '-c', '${command}'], timeoutMs: 120_000 });`;
+  const other = spawn(process.execPath, ['--input-type=module'], { env: {}, stdio: ['pipe', 'ignore', 'inherit'] });
+  other.stdin.end(script);
+  await started();
+  other.kill('SIGKILL');
+  await once(other, 'exit');
+
+  const sandbox = await openSandbox(settings);
+  await sandbox.close();
+  expect(sandbox.kind).toBe('container');
+  expect(await survivors()).toBe(0);
+});
+
+test('a socket where nothing answers is named', async () => {
+  const container = { ...options.container, socket: path.join(newFolder(), 'none.sock') };
+  const opening = openSandbox(testSandboxOptions(newFolder(), { ...options, container }));
+  await expect(opening).rejects.toThrow('correct AGENT_CONTAINER_SOCKET');
+});

@@ -1,0 +1,64 @@
+import { glob, utimes } from 'node:fs/promises';
+import path from 'node:path';
+import { trimCaches } from '../../src/domain/cache.ts';
+import type { CachingSandbox } from '../../src/sandbox/boxes.ts';
+import { openSandbox } from '../../src/sandbox/open.ts';
+import { neverAborted, sh, testSandboxOptions } from '../support/sandbox.ts';
+import { sleeper, useFolders } from './fixtures.ts';
+
+const MB = 2 ** 20;
+const dir = useFolders()();
+const keyOf = (name: string) => ({ repositoryId: name, name });
+let sandbox: CachingSandbox;
+beforeEach(async () => {
+  sandbox = await openSandbox(testSandboxOptions(dir, { limits: { diskBytes: 2 * MB } }));
+});
+afterEach(() => sandbox.close());
+
+async function freeze(name: string) {
+  const box = await sandbox.open(neverAborted);
+  await sh(box, `head -c ${MB} /dev/urandom > file`);
+  await box.freeze(keyOf(name));
+}
+
+async function lastUsed(name: string, hoursAgo: number) {
+  const then = new Date(Date.now() - hoursAgo * 3600_000);
+  for await (const folder of glob(`snapshots/*/*-${name}`, { cwd: dir }))
+    await utimes(path.join(dir, folder), then, then);
+}
+
+const kept = async () =>
+  (await Array.fromAsync(glob('snapshots/*/*', { cwd: dir }))).map((folder) => folder.split('-').at(-1)).sort();
+
+test('a command that fills its box is ended with its tree, and the next can clear up', async () => {
+  const [box, { command, survivors }] = [await sandbox.open(neverAborted), sleeper()];
+  const result = await sh(box, `head -c ${4 * MB} /dev/urandom > ~/large; ${command} & wait`);
+  expect(result).toMatchObject({ exitCode: 137, stderr: expect.stringContaining('raise AGENT_BOX_GB') });
+  expect(await survivors()).toBe(0);
+  expect((await sh(box, 'rm ~/large')).exitCode).toBe(0);
+});
+
+test('the least recently used snapshot goes first, and one that was just used stays', async () => {
+  for (const name of ['a', 'b', 'c']) await freeze(name);
+  await Promise.all([lastUsed('a', 3), lastUsed('b', 2), lastUsed('c', 1)]);
+  await (await sandbox.thaw(keyOf('a'), neverAborted))?.close();
+
+  expect(await trimCaches([sandbox.snapshots], 2.5 * MB)).toBeLessThan(2.5 * MB);
+  expect(await kept()).toEqual(['a', 'c']);
+  expect(await trimCaches([sandbox.snapshots], 0)).toBeGreaterThan(MB);
+  expect(await kept()).toEqual(['a']);
+});
+
+test("trimming by another process leaves an open box's files whole", async () => {
+  await freeze('d');
+  const box = await sandbox.thaw(keyOf('d'), neverAborted);
+  await lastUsed('d', 1);
+  const other = await openSandbox(testSandboxOptions(dir));
+  await trimCaches([other.snapshots], 0);
+  expect(box && (await sh(box, 'wc -c < file')).stdout).toBe(`${MB}\n`);
+
+  await box?.close();
+  await trimCaches([other.snapshots], 0);
+  await other.close();
+  expect(await kept()).not.toContain('d');
+});
