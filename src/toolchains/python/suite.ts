@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import type { TestRun } from '../../domain/test-run.ts';
-import { parseJson, reportSchema } from '../report.ts';
+import { parseJson, type Report, reportSchema } from '../report.ts';
 import type { Session } from '../session.ts';
 import { lineOf, literal, quote } from '../shell-line.ts';
 import { reportedRun } from '../test-run.ts';
@@ -35,9 +35,19 @@ export function pythonSuite(invocation: Invocation, paths: ReadonlySet<string>):
         const launch = ['python', `${folder}/launch.py`, runner].map(literal);
         const execution = await session.execute(lineOf([...variables, ...launch, ...words]));
         const report = parseJson(reportSchema, (await session.read(`${folder}/report.json`)) ?? '');
-        return reportedRun(commandFor(files), session.root, [{ ...execution, report }]);
+        return reportedRun(commandFor(files), session.root, [
+          { ...execution, report: report ?? earlyFailure(execution.output) },
+        ]);
       }),
   };
+}
+
+/** pytest loads the first `conftest.py` before any reporter, and calls whatever goes wrong there an ImportError. */
+function earlyFailure(output: string): Report | null {
+  const file = /^ImportError while loading conftest '(.{1,1000})'\.$/m.exec(output)?.[1];
+  if (!file) return null;
+  const type = /^E {1,9}(?:Syntax|Indentation|Tab)Error\b/m.test(output) ? 'syntax' : 'import';
+  return { tests: [], loadFailures: [{ file, type, message: output }] };
 }
 
 /** Puts a `python` in front of the real one, which tells the reporters where to log the values at each failure. */
