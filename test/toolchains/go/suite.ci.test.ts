@@ -1,0 +1,48 @@
+import { useSandbox } from '../../support/sandbox.ts';
+import { checkOut } from '../repository.ts';
+
+const sandbox = useSandbox(() => ({
+  hostEnv: { PATH: process.env.PATH, GOPROXY: 'off', GOSUMDB: 'off', npm_config_registry: 'http://127.0.0.1:9/' },
+}));
+const testFile = (...lines: string[]) => ['package p', 'import "testing"', ...lines, ''].join('\n');
+
+test('a workspace with subtests, a panic and packages that do not compile', async () => {
+  const { box, project } = await checkOut(sandbox, {
+    'go.work': 'go 1.18\nuse ./a\nuse ./b\n',
+    'a/go.mod': 'module example.test/a\ngo 1.18\n',
+    'a/a_test.go': testFile(
+      'func TestSub(t *testing.T) { t.Run("x y", func(t *testing.T) { t.Error("got 1") }) }',
+      'func TestPanic(t *testing.T) { t.Run("in", func(t *testing.T) { panic("boom") }) }',
+      'func TestSkip(t *testing.T) { t.Skip() }',
+    ),
+    'a/z_test.go': testFile('func TestLast(t *testing.T) {}'),
+    'b/go.mod': 'module example.test/b\ngo 1.18\n',
+    'b/missing/m_test.go': testFile('func TestM(t *testing.T) { Sum() }'),
+    'b/typo/t_test.go': testFile('func TestT(t *testing.T) { ( }'),
+  });
+  expect(await project.install(box, { scripts: false })).toEqual({ ok: true });
+
+  const run = await project.runTests(box);
+  expect(run.tests.map(({ id, status, failure }) => [id, failure?.type ?? status])).toEqual([
+    ['a/a_test.go > TestSub', 'assertion'],
+    ['a/a_test.go > TestSub/x_y', 'assertion'],
+    ['a/a_test.go > TestPanic', 'runtime'],
+    ['a/a_test.go > TestPanic/in', 'runtime'],
+    ['a/a_test.go > TestSkip', 'skipped'],
+    ['a/z_test.go > TestLast', 'passed'],
+  ]);
+  expect(run.loadFailures.map(({ file, type }) => `${file} ${type}`).sort()).toEqual([
+    'b/missing/m_test.go import',
+    'b/typo/t_test.go syntax',
+  ]);
+
+  const chosen = await project.runTests(box, ['a/z_test.go']);
+  expect(chosen).toMatchObject({ exitCode: 0, tests: [{ id: 'a/z_test.go > TestLast' }] });
+}, 300_000);
+
+test('a module that needs a newer Go says so', async () => {
+  const { box, project } = await checkOut(sandbox, { 'go.mod': 'module example.test/a\ngo 1.999\n' });
+  expect(await project.install(box, { scripts: true })).toMatchObject({
+    output: expect.stringContaining('Install Go 1.999 or later.'),
+  });
+}, 120_000);
