@@ -1,7 +1,10 @@
+import { once } from 'node:events';
+import { readFile } from 'node:fs/promises';
+import { createServer } from 'node:http';
 import { Checkout } from '../../src/workspace/checkout.ts';
 import { fetchableSubmodules, submoduleUrl } from '../../src/workspace/submodules.ts';
 import { neverAborted, sh, useSandbox } from '../support/sandbox.ts';
-import { MAIN, Repository, submodule } from './repository.ts';
+import { Repository, submodule } from './repository.ts';
 
 const ORIGIN = 'https://hub.test/acme/app.git';
 const sandbox = useSandbox();
@@ -33,7 +36,17 @@ test('a checkout has the files of a fetched submodule, and edits to them change 
     { path: 'vendor/lib', commit, url: 'https://hub.test/acme/lib.git' },
   ]);
 
-  await mirror.fetch(library, [MAIN]);
+  library.git(['update-server-info']);
+  const credentials = new Set();
+  await using server = createServer(async ({ url, headers }, response) => {
+    credentials.add(headers.authorization);
+    const file = await readFile(url.split('?')[0].replace('/acme/lib.git', library.url)).catch(() => null);
+    response.writeHead(file ? 200 : 404).end(file);
+  }).listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  await mirror.fetchSubmodules(`http://127.0.0.1:${server.address().port}/acme/app.git`, [tree]);
+  expect([...credentials]).toEqual([undefined]);
+
   await using checkout = new Checkout(await sandbox.open(neverAborted), mirror);
   await checkout.switchTo(tree);
   await checkout.switchTo(tree);

@@ -1,0 +1,36 @@
+import { sh, useSandbox } from '../../support/sandbox.ts';
+import { checkOut, manifest } from '../repository.ts';
+
+const sandbox = useSandbox({ hostEnv: process.env });
+
+test.each([
+  ['npm@11.0.0', 'package-lock.json', '{"lockfileVersion": 3, "packages": {"": {}}}'],
+  ['pnpm@10.28.0', 'pnpm-lock.yaml', "lockfileVersion: '9.0'\nimporters:\n  .: {}\n"],
+  ['yarn@1.22.22', 'yarn.lock', 'ms@2.1.3:\n  version "2.1.3"\n  resolved "https://public.test/ms/-/ms-2.1.3.tgz"\n'],
+  ['yarn@4.9.2', 'yarn.lock', '__metadata:\n  version: 8\n'],
+])(
+  '%s installs past a stale lockfile, and adds a package with scripts off',
+  async (packageManager, path, lockfile) => {
+    const { box, project } = await checkOut(sandbox, {
+      ...manifest({
+        ...{ name: 'a', packageManager, dependencies: { ms: '2.1.3', isarray: '2.0.5' } },
+        scripts: { postinstall: 'echo ran >> runs && echo kept > node_modules/.generated', test: 'node --test' },
+      }),
+      [path]: lockfile,
+      'a.test.js': "require('ms'); require('is-number'); require('node:test')('loads', () => {});",
+    });
+    expect(await project.install(box, { scripts: true })).toEqual({ ok: true });
+    expect((await sh(box, `cat ${path}`)).stdout).toBe(lockfile);
+
+    expect(await project.add(box, ['is-number@7.0.0'], '.')).toEqual({ ok: true });
+    const added = (await sh(box, `cat ${path}`)).stdout;
+    expect(added).toContain('is-number');
+    expect(added).not.toMatch(/https?:\/\/(?!public\.test|github\.com)/);
+
+    expect(await project.install(box, { scripts: false })).toEqual({ ok: true });
+    const generated = packageManager.startsWith('yarn@1') ? '' : 'kept\n';
+    expect((await sh(box, 'cat runs node_modules/.generated')).stdout).toBe(`ran\n${generated}`);
+    expect((await project.runTests(box)).tests).toMatchObject([{ status: 'passed' }]);
+  },
+  180_000,
+);
