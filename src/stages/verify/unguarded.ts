@@ -9,6 +9,7 @@ import { splitTests } from '../shared/test-hunks.ts';
 
 /** No further hunk is tried once this much time has gone, and no run may take longer. */
 const BUDGET_SECONDS = 60;
+const SYMLINK_MODE = '120000';
 const COMMENT_OR_BLANK = /^\s*($|\/\/|\/\*|\*|#)/;
 
 interface Reversal {
@@ -51,7 +52,8 @@ async function reversalsOf({ mirror: { trees }, state }: StageContext, project: 
   const reversals: Reversal[] = [];
   const { tree: withTests, rest } = await splitTests(trees, project, base, tree);
   for (const { path, before, after } of rest) {
-    if (!after || !project.isSource(path)) continue;
+    // A link has no lines to revert, and an empty one cannot be checked out.
+    if (!after || after.mode === SYMLINK_MODE || !project.isSource(path)) continue;
     const [old, now] = [linesOf(await trees.content(before)), linesOf(await trees.content(after))];
     for (const hunk of await trees.hunks(withTests, tree, path)) {
       const removed = old.slice(hunk.before.start, hunk.before.start + hunk.before.count);
