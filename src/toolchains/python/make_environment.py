@@ -21,7 +21,8 @@ sys.dont_write_bytecode = True
 checkout = os.path.dirname(sys.prefix)
 site_packages = os.path.dirname(__file__)
 place = sys.path.index(site_packages) if site_packages in sys.path else 0
-sys.path[place:place] = [os.path.normpath(os.path.join(checkout, root)) for root in {roots}]
+if not sys.flags.isolated:
+    sys.path[place:place] = [os.path.normpath(os.path.join(checkout, root)) for root in {roots}]
 """
 
 

@@ -47,7 +47,13 @@ export function privateRegistryContract(options: Partial<SandboxOptions>) {
     ];
     await writeFile(path.join(HOME, 'ca.pem'), authority.certificate);
     await writeFile(path.join(HOME, '.npmrc'), npmrc.join('\r\n'));
-    hostEnv = { PATH: process.env.PATH, HOME, NPM_TOKEN: 'canary-token', npm_config_globalconfig: `${HOME}/absent` };
+    hostEnv = {
+      PATH: process.env.PATH,
+      HOME,
+      NPM_TOKEN: 'canary-token',
+      PIP_INDEX_URL: 'http://127.0.0.1:9/',
+      npm_config_globalconfig: `${HOME}/absent`,
+    };
   });
   afterAll(() => registry.close().closeAllConnections());
   const sandbox = useSandbox(() => ({ ...options, hostEnv }));

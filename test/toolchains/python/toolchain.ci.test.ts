@@ -78,6 +78,7 @@ test = ["pytest", "six"]
 addopts = "-x"
 `,
       '.flake8': '[flake8]\nselect = F401\nexclude = tests\n',
+      'pip.py': 'raise SystemExit("the checkout stood in for pip")\n',
       'src/six.py': `import os\n${TOTAL}`,
       ...brokenIn('six'),
       'tests/test_a.py': `import pytest, socket
