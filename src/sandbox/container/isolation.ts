@@ -91,7 +91,6 @@ function confined(
     // A daemon adds variables of its own, its proxy's password among them.
     Entrypoint: ['env'],
     Cmd: ['-i', ...assignments(env), ...argv],
-    Healthcheck: { Test: ['NONE'] },
     HostConfig: {
       NetworkMode: extras.network ?? 'none',
       Mounts: [...(extras.mounts ?? [])],
