@@ -47,7 +47,7 @@ stop_podman() {
   [[ -n ${podman_job-} ]] || return 0
   kill $(ps -o pid= --ppid "$podman_job") || true
   wait "$podman_job" || true
-  podman_at rm --all --force --time 0 >/dev/null
+  podman_at rm --all --force --depend --time 0 >/dev/null || true
   umount "$podman_dir/store/overlay" 2>/dev/null || true
   rm -rf "$podman_dir"
   podman_job=

@@ -59,12 +59,14 @@ export class Daemon {
   /** Removes the containers of processes that shared this data folder and have died. */
   async sweep(): Promise<void> {
     const listed = await this.#docker.listContainers({ all: true, filters: { label: [LEASE_LABEL] } });
-    // Newest first, since a command's container depends on the one that lends it a network.
-    for (const { Id, Labels } of listed.toSorted((a, b) => b.Created - a.Created)) {
+    const abandoned = listed.flatMap(({ Id, Labels }) => {
       const lease = Labels[LEASE_LABEL] ?? '';
       const isAbandoned = path.dirname(lease) === path.dirname(this.#scratch) && !existsSync(lease);
-      if (isAbandoned) await remove(this.#docker.getContainer(Id));
-    }
+      return isAbandoned ? [this.#docker.getContainer(Id)] : [];
+    });
+    // Podman keeps a relay until the container that shares its network is gone, so that takes a second round.
+    await Promise.allSettled(abandoned.map(remove));
+    await Promise.all(abandoned.map(remove));
   }
 }
 
