@@ -12,6 +12,8 @@ export const REPLIES = {
   onlyOnIssues: (verb: string): string => `\`/agent ${verb}\` works on an issue, not on a pull request.`,
   alreadyOpen: (pull: number): string =>
     `#${pull} is already open for this issue. To change it, comment \`/agent retry <your words>\`. To start afresh, close it first.`,
+  otherBase: (pull: number): string =>
+    `#${pull} is open, and targets another branch than \`--base\` names. Close or merge it first, or open an issue for the other branch.`,
   tooMany: (limit: number): string =>
     `${limit} requests are already waiting here, so this one was not kept. Ask again when they are done.`,
   status: (task: string | null, waiting: number): string =>

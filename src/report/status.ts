@@ -5,7 +5,7 @@ import { bullets, folded, phrase } from './inert.ts';
 import { shownSteps } from './plan.ts';
 import { describeStop } from './stop.ts';
 import { paragraphs, shortSha } from './text.ts';
-import { COMMENT_VOICE } from './voice.ts';
+import { commentVoice } from './voice.ts';
 
 const MARKS: Record<Step['status'], string> = { due: '○', running: '⏳', passed: '✓', failed: '✗', skipped: '–' };
 
@@ -27,7 +27,7 @@ export function statusComment(progress: Progress): string {
 function headline(progress: Progress): string {
   const { state } = progress.task;
   if (state.stop) {
-    const { headline, next } = describeStop(progress, state.stop, COMMENT_VOICE);
+    const { headline, next } = describeStop(progress, state.stop, commentVoice(state.kind));
     return `**${headline}** ${next}`.trim();
   }
   if (state.status === 'succeeded') return success(progress);

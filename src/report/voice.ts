@@ -1,3 +1,5 @@
+import type { Kind } from '../domain/stage.ts';
+
 /** How a reader tells a stopped task what to do, which differs between a comment and a terminal. */
 export interface Voice {
   /** Each fits in "To go on, …". */
@@ -8,12 +10,18 @@ export interface Voice {
   readonly publish: string | null;
 }
 
-export const COMMENT_VOICE: Voice = {
+const COMMENT_VOICE: Voice = {
   retry: 'comment `/agent retry`',
   guide: 'comment `/agent retry <your words>`',
   approve: 'comment `/agent approve`',
   publish: 'comment `/agent publish`',
 };
+
+/** `/agent retry` speaks to an issue's main task, so a question is asked again by its own command. */
+export function commentVoice(kind: Kind | null): Voice {
+  const again = 'comment `/agent ask <your question>`';
+  return kind === 'question' ? { ...COMMENT_VOICE, retry: again, guide: again } : COMMENT_VOICE;
+}
 
 export const PROMPT_VOICE: Voice = {
   retry: 'press Enter',

@@ -9,6 +9,7 @@ import type { Database, Tables } from './tables.ts';
 export interface StoredTask extends Task {
   /** Goes up with every save. */
   readonly revision: number;
+  readonly savedAt: Date;
   /** The host has been shown this revision. */
   readonly isReported: boolean;
   /** A cancellation that was asked for and is not yet in the state. */
@@ -205,6 +206,7 @@ function toTask(row: Selectable<Tables['tasks']>): StoredTask {
     settings: settingsSchema.parse(JSON.parse(row.settings)),
     state: stateSchema.parse(JSON.parse(row.state)),
     revision: row.revision,
+    savedAt: row.updated_at,
     isReported: row.reported_revision >= row.revision,
     cancellation: toCancellation(row.cancellation),
   };

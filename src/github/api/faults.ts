@@ -12,7 +12,13 @@ const httpFaultSchema = z.object({
   response: z.object({ headers: headersSchema }).optional(),
 });
 const graphFaultSchema = z.object({
-  errors: z.array(z.object({ type: z.string().optional(), message: z.string() })),
+  errors: z.array(
+    z.object({
+      type: z.string().optional(),
+      message: z.string(),
+      extensions: z.object({ code: z.string().optional() }).optional(),
+    }),
+  ),
   headers: headersSchema.default({}),
 });
 const GRAPH_STATUS: Readonly<Record<string, number>> = {
@@ -48,7 +54,13 @@ export class OutOfReach extends Error {
 /** What GitHub answered, over REST or GraphQL. Null for any other error. Octokit gives a lost connection status 500. */
 export function faultOf(error: unknown): Fault | null {
   const { errors: [graph] = [], headers = {} } = graphFaultSchema.safeParse(error).data ?? {};
-  if (graph) return { status: GRAPH_STATUS[graph.type ?? ''] ?? 500, message: graph.message, headers };
+  // An error with a code and no type is about the query itself, as when an older server lacks a field.
+  if (graph)
+    return {
+      status: GRAPH_STATUS[graph.type ?? ''] ?? (graph.extensions?.code ? 422 : 500),
+      message: graph.message,
+      headers,
+    };
   const http = httpFaultSchema.safeParse(error).data;
   return http ? { status: http.status, message: http.message, headers: http.response?.headers ?? {} } : null;
 }

@@ -9,12 +9,14 @@ import {
   withFreshEvidence,
 } from '../../report/pull-request.ts';
 import type { Mirror } from '../../workspace/mirror.ts';
-import { faultOf } from '../api/faults.ts';
+import { faultOf, orNull } from '../api/faults.ts';
 import type { Publisher } from '../publish/publisher.ts';
 import { tasksOn } from '../threads/follow-up.ts';
 import type { Origin } from '../threads/origin.ts';
 
 const TEMPLATE = /^(\.github\/|docs\/)?pull_request_template(\.md|\.txt)?$/i;
+const TO_DRAFT =
+  'mutation ($id: ID!) { convertPullRequestToDraft(input: { pullRequestId: $id }) { clientMutationId } }';
 const MARK_READY =
   'mutation ($id: ID!) { markPullRequestReadyForReview(input: { pullRequestId: $id }) { clientMutationId } }';
 
@@ -92,6 +94,9 @@ export async function refreshPull(
   const wasMarked = hasUnprovenMark(pull.title);
   // Before the mark goes, since the mark is how a repeat knows that the draft was ours and not a person's.
   if (isSound && wasMarked && pull.draft) await api.graphql(MARK_READY, { id: pull.node_id });
+  // Not every repository can have drafts, and the title's mark then says it alone.
+  if (progress.task.state.publishing && !pull.draft)
+    await orNull(api.graphql(TO_DRAFT, { id: pull.node_id }), 403, 422);
   const title = markTitle(pull.title, isDraft(progress) || (wasMarked && !isSound));
   const body = publisher.fit(withFreshEvidence(pull.body ?? '', facts));
   if (title !== pull.title || body !== pull.body) await api.pulls.update({ ...ref, pull_number: number, title, body });

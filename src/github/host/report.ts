@@ -5,7 +5,7 @@ import { prose } from '../../report/inert.ts';
 import { threadReply } from '../../report/replies.ts';
 import { statusComment } from '../../report/status.ts';
 import { latestChange, needsNotice, stopNotice } from '../../report/stop.ts';
-import { COMMENT_VOICE } from '../../report/voice.ts';
+import { commentVoice } from '../../report/voice.ts';
 import type { Mirror } from '../../workspace/mirror.ts';
 import { isPermanent, orNull } from '../api/faults.ts';
 import { type CheckState, ensureCheckRun } from '../publish/check-runs.ts';
@@ -28,7 +28,7 @@ export interface Reporting {
 
 /** Makes GitHub show what the task says. A part that GitHub refuses for good keeps no other from being shown. */
 export async function report(reporting: Reporting): Promise<void> {
-  for (const show of [checks, assignee, evidence, replies, status, notice]) {
+  for (const show of [checks, status, notice, assignee, evidence, replies]) {
     await show(reporting).catch((error: unknown) => {
       if (!isPermanent(error)) throw error;
       reporting.publisher.parts.log.warn(
@@ -118,5 +118,5 @@ async function notice({ publisher, mirror, origin, progress }: Reporting): Promi
   const change = latestChange(state);
   const isHere = change && (await mirror.history.has(change.to));
   const diff = isHere ? await mirror.trees.diff(change.from, change.to) : '';
-  await post(stopNotice(progress, state.stop, COMMENT_VOICE, publisher.mask(diff)));
+  await post(stopNotice(progress, state.stop, commentVoice(state.kind), publisher.mask(diff)));
 }

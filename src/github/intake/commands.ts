@@ -3,6 +3,7 @@ import type { Task } from '../../domain/task.ts';
 import { awaitsApproval, bestCandidate } from '../../pipeline/commands.ts';
 import { helpText, REPLIES } from '../../report/replies.ts';
 import { statusComment } from '../../report/status.ts';
+import type { StoredTask } from '../../store/tasks.ts';
 import { ensureLabel } from '../publish/comments.ts';
 import { questionThread } from '../threads/links.ts';
 import type { Request } from '../threads/request.ts';
@@ -11,6 +12,9 @@ import { type CommandLine, splitBase } from './command-line.ts';
 import type { Issue } from './payloads.ts';
 import { type Asking, submit } from './submit.ts';
 import type { Visit } from './visit.ts';
+
+/** How far GitHub's clock may be behind ours. */
+const CLOCK_SLACK_MS = 10_000;
 
 /** A command from a writer. */
 export interface Call extends CommandLine {
@@ -89,7 +93,7 @@ async function request(call: Call, verb: Request['verb'], extra: Partial<Asking>
   return null;
 }
 
-async function latestTask({ visit, issue }: Call): Promise<Task | undefined> {
+async function latestTask({ visit, issue }: Call): Promise<StoredTask | undefined> {
   return (await visit.parts.store.tasks.inThread(await visit.links.threadOf(issue.number)))[0];
 }
 
@@ -101,9 +105,11 @@ async function answer(
   otherwise: string,
 ): Promise<string | null> {
   const task = await latestTask(call);
-  return task && applies(task)
-    ? request(call, verb, { words: null, answers: { taskId: task.id, stops: task.state.stops } })
-    : otherwise;
+  if (!task || !applies(task)) return otherwise;
+  const isLate = Date.parse(call.at) + CLOCK_SLACK_MS < task.savedAt.getTime();
+  return isLate
+    ? REPLIES.overtaken
+    : request(call, verb, { words: null, answers: { taskId: task.id, stops: task.state.stops } });
 }
 
 /** On an issue it stops the work on its pull request too. On a pull request it stops nothing else. */

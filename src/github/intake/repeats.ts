@@ -7,13 +7,18 @@ import { isBusy } from '../threads/steering.ts';
 /** Requests that may wait in one thread. Further ones are refused. */
 export const MAX_PENDING = 20;
 
-/** Whether a request asks for anything that is not running or waiting already, and finds room. */
-export async function weigh(request: Request, thread: string, store: Store): Promise<'new' | 'repeat' | 'too-many'> {
+/** Whether a request asks for anything that is not running or waiting already, and finds room. `head` is what a review is of. */
+export async function weigh(
+  request: Request,
+  head: string | null,
+  thread: string,
+  store: Store,
+): Promise<'new' | 'repeat' | 'too-many'> {
   if (await store.inbox.hasRequest(request.key)) return 'repeat';
   const pending = (await store.inbox.pendingRequests(thread)).map(({ payload }) => requestSchema.parse(payload));
   if (pending.some((other) => gist(other) === gist(request))) return 'repeat';
   const [latest] = await store.tasks.inThread(thread);
-  if (latest && isBusy(latest) && !latest.cancellation && isDoing(latest, request)) return 'repeat';
+  if (latest && isBusy(latest) && !latest.cancellation && isDoing(latest, { ...request, head })) return 'repeat';
   return pending.length < MAX_PENDING ? 'new' : 'too-many';
 }
 
@@ -25,10 +30,10 @@ function isDoing(task: Task, { verb, words, head, base }: Request): boolean {
   const { kind, guidance, pins } = task.state;
   const origin = originOf(task);
   if (verb === 'revise' || (base !== null && base !== origin.base)) return false;
-  if (verb === 'review') return kind === 'review' && (head === null || head === (pins?.start ?? origin.pull?.head));
+  if (verb === 'review') return kind === 'review' && head === (pins?.start ?? origin.pull?.head);
   if (words !== null) return guidance.at(-1) === words;
   if (verb === 'update') return kind === 'update';
   // Checking or updating a pull request is not what `fix` asks for.
   if (verb === 'fix') return kind !== 'review' && kind !== 'update';
-  return verb === 'plan' || verb === 'retry';
+  return verb === 'plan' ? task.state.policy.planApproval : verb === 'retry';
 }

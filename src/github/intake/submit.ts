@@ -6,7 +6,7 @@ import { headAndTail } from '../../report/text.ts';
 import { orNull } from '../api/faults.ts';
 import { ensureGates } from '../publish/check-runs.ts';
 import { Links, questionThread } from '../threads/links.ts';
-import { type NewRequest, type Request, requestSchema } from '../threads/request.ts';
+import { type NewRequest, requestSchema } from '../threads/request.ts';
 import { findCommand } from './command-line.ts';
 import { type Issue, isBot } from './payloads.ts';
 import { MAX_PENDING, weigh } from './repeats.ts';
@@ -43,11 +43,12 @@ export async function submit(visit: Visit, asking: Asking): Promise<void> {
   const keys = { thread, repositoryId: visit.repositoryKey, accountId: String(request.installationId) };
   // Before the request is stored, so that this cannot overwrite what its task shows.
   const isReview = request.verb === 'review' && request.isOnPull && issue.state !== 'closed';
-  const sha = isReview && (await weigh(request, thread, outside)) === 'new' ? await showQueued(visit, request) : null;
+  const head = isReview ? (request.head ?? (await headOf(visit, issue.number))) : null;
+  const sha = head && (await weigh(request, head, thread, outside)) === 'new' ? await showQueued(visit, head) : null;
 
   const weight = await outside.transaction(async (store) => {
     await store.inbox.lockThread(thread);
-    const found = await weigh(request, thread, store);
+    const found = await weigh(request, head, thread, store);
     if (found === 'new') await store.inbox.addRequest({ ...keys, key: request.key, payload: request });
     if (sha) {
       await store.openChecks.add({ ...keys, sha });
@@ -59,21 +60,23 @@ export async function submit(visit: Visit, asking: Asking): Promise<void> {
   if (weight === 'too-many') await visit.reply(issue.number, key, REPLIES.tooMany(MAX_PENDING));
 }
 
+async function headOf(visit: Visit, number: number): Promise<string> {
+  const { api, ref } = (await visit.publisher()).repository;
+  return (await api.pulls.get({ ...ref, pull_number: number })).data.head.sha;
+}
+
 /** Gives the commit that it is shown on. A refusal is left for the task to meet and explain. */
-async function showQueued(visit: Visit, { head, number }: Request): Promise<string> {
-  const publisher = await visit.publisher();
-  const { api, ref } = publisher.repository;
-  const sha = head ?? (await api.pulls.get({ ...ref, pull_number: number })).data.head.sha;
-  await orNull(ensureGates(publisher, sha, { status: 'queued' }), 403, 422);
+async function showQueued(visit: Visit, sha: string): Promise<string> {
+  await orNull(ensureGates(await visit.publisher(), sha, { status: 'queued' }), 403, 422);
   return sha;
 }
 
-async function freeze(visit: Visit, { issue, settings, at }: Asking): Promise<Brief> {
+async function freeze(visit: Visit, { issue, at }: Asking): Promise<Brief> {
   return {
     title: asSeen(issue.title),
     body: asSeen(issue.body),
     discussion: at && issue.comments > 0 ? await discussion(visit, issue.number, at) : '',
-    fromOutsider: settings.push_approval === 'outsiders' && !(await visit.isWriter(issue.user)),
+    fromOutsider: !(await visit.isWriter(issue.user)),
     remarks: [],
     ciLog: null,
     tried: null,

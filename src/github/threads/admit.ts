@@ -31,10 +31,15 @@ export async function admit(
 
   const pull = await pullInQuestion(request, history, repository);
   if (!pull) return planOnIssue(request, latest);
-  const isBareStart = !request.isOnPull && (request.verb === 'plan' || (request.verb === 'fix' && !request.words));
-  return isBareStart
-    ? { reply: REPLIES.alreadyOpen(pull.number) }
-    : planFollowUp(request, pull, history, repository.defaultBranch);
+  const conflict = conflictWith(pull, request);
+  return conflict ? { reply: conflict } : planFollowUp(request, pull, history, repository.defaultBranch);
+}
+
+/** Why the request cannot be meant as a follow-up to the pull request that is open. */
+function conflictWith(pull: Pull, { verb, words, base, isOnPull }: Request): string | null {
+  if (base !== null && base !== pull.base.ref) return REPLIES.otherBase(pull.number);
+  const isBareStart = !isOnPull && (verb === 'plan' || (verb === 'fix' && !words));
+  return isBareStart ? REPLIES.alreadyOpen(pull.number) : null;
 }
 
 /** The task as one that this request asked for. A transfer gives a repository another installation. */

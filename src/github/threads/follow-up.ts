@@ -62,12 +62,22 @@ function refuse(request: Request, pull: Pull, kind: Kind, defaultBranch: string)
 }
 
 function intent(
-  { verb, words }: Request,
+  { verb, words, brief }: Request,
   earlier: readonly Task[],
 ): { kind: Kind; guidance: string[]; extra?: Partial<Brief> } {
   const guidance = words ? [words] : [];
   if (verb === 'ask') return { kind: 'question', guidance };
-  if (verb === 'review' || verb === 'update' || verb === 'revise') return { kind: verb, guidance };
+  if (verb === 'review' || verb === 'update') return { kind: verb, guidance };
+  const owed = unanswered(earlier);
+  if (owed) {
+    const remarks = [...owed.brief.remarks, ...brief.remarks];
+    return {
+      kind: 'revise',
+      guidance: [...owed.state.guidance, ...guidance],
+      extra: { remarks, tried: triedBy(owed) },
+    };
+  }
+  if (verb === 'revise') return { kind: verb, guidance };
 
   const [last] = earlier;
   const isUnfinished = last?.state.status === 'failed' || last?.state.status === 'cancelled';
@@ -83,6 +93,13 @@ function intent(
   return verb === 'retry'
     ? { kind: 'review', guidance }
     : { kind: 'revise', guidance: [REPLIES.mendGuidance], extra: { tried: standingFaults(last) } };
+}
+
+/** What a writer asked for is not lost when a newer request takes the place of its waiting task. */
+function unanswered(earlier: readonly Task[]): Task | null {
+  const task = earlier.find(({ state }) => state.kind !== 'review');
+  const isSetAside = task?.state.status === 'waiting' || task?.state.stop?.cause === 'replaced';
+  return task?.state.kind === 'revise' && task.brief.ciLog === null && isSetAside ? task : null;
 }
 
 export function triedBy({ state }: Task): string | null {

@@ -9,7 +9,7 @@ const ENTRY = fileURLToPath(new URL('../../../bin/redgreen.js', import.meta.url)
 /** Shorter than jest's own limit, so that a failure says what it waited for. */
 const PATIENCE_SECONDS = 150;
 const STOP_SECONDS = 30;
-const POLL_MS = 50;
+const POLL_MS = 150;
 const LOG_CHARACTERS = 200_000;
 
 export class App {
