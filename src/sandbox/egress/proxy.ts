@@ -118,6 +118,8 @@ function tunnel(client: Duplex, head: Buffer, dialled: Dialled): void {
   client.pipe(dialled.socket).pipe(client);
   finished(client, () => dialled.socket.destroy());
   dialled.socket.once('error', () => client.destroy());
+  // Some clients never close their half, and would use up the connections.
+  dialled.socket.once('close', () => client.end(() => client.destroy()));
 }
 
 /** A request inside a tunnel names a path, and one to the proxy itself a whole URL. */
