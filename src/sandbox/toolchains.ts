@@ -8,8 +8,7 @@ import { makeReadableFolder } from './host-files.ts';
 import { findJava } from './java-toolchain.ts';
 import { findProgram, installationOf, searchPathOf, type Toolchain } from './programs.ts';
 import { findPython } from './python-toolchain.ts';
-
-export { findProgram, installationOf, searchPathOf, type Toolchain };
+import { findRust } from './rust-toolchain.ts';
 
 const ASK_NODE_TIMEOUT_MS = 30_000;
 
@@ -19,6 +18,7 @@ const FINDERS: readonly ((hostEnv: NodeJS.ProcessEnv) => Promise<Toolchain>)[] =
   findPython,
   findGo,
   findJava,
+  findRust,
 ];
 
 /** Fills `bin` with the programs that lead a command's PATH, and returns the host's paths that they need. */

@@ -9,11 +9,12 @@ import { overlay } from './overlay.ts';
 import type { Project } from './project.ts';
 import { joinProjects } from './projects.ts';
 import { detectPython } from './python/toolchain.ts';
+import { detectRust } from './rust/toolchain.ts';
 import { fromRoot } from './services.ts';
 import type { Ecosystem, Toolchain } from './toolchain.ts';
 
 /** In order of precedence. Python is last, since repositories of every kind have scripts in it. */
-const ECOSYSTEMS: readonly Ecosystem[] = [detectNode, detectGo, detectJava, detectPython];
+const ECOSYSTEMS: readonly Ecosystem[] = [detectNode, detectGo, detectRust, detectJava, detectPython];
 
 /** Works out how a tree is installed and tested. It runs nothing. */
 export async function detectProject(files: TreeFiles, settings: Settings): Promise<Project> {

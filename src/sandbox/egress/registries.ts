@@ -1,3 +1,4 @@
+import { findCargoRegistries } from './cargo-registries.ts';
 import { findGoRegistries } from './go-registries.ts';
 import { findMavenRegistries } from './maven-registries.ts';
 import { findNpmRegistries } from './npm-registries.ts';
@@ -10,6 +11,7 @@ const FINDERS: readonly ((hostEnv: NodeJS.ProcessEnv) => Promise<RegistrySetting
   findPipRegistries,
   findGoRegistries,
   findMavenRegistries,
+  findCargoRegistries,
 ];
 
 export async function findRegistries(hostEnv: NodeJS.ProcessEnv): Promise<RegistrySettings[]> {

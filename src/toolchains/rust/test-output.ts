@@ -1,0 +1,104 @@
+import type { Report, ReportedTest } from '../report.ts';
+import { fileName } from './build-messages.ts';
+
+const MAX_LINE_CHARS = 2000;
+const RUNNING = /^ {5}Running .{1,1000} \((\S{1,1000})\)$/;
+const DOC_TESTS = /^ {3}Doc-tests \S+$/;
+const STARTED = /^test (.+?)(?: - (?:should panic|compile fail|compile))? \.\.\.(?: (.*))?$/;
+const VERDICT = /^(ok|FAILED|ignored)(?:$|, )/;
+const OUTPUT_OF = /^---- (.+) stdout ----$/;
+const OVERFLOW = /^thread '(.{1,1000})'(?: \(\d{1,10}\))? has overflowed its stack/;
+const DOC_TEST = /^(.+?) - (.*)\(line (\d{1,9})\)$/;
+const TARGET_FAILED = /^error: (?:doc)?test failed, to rerun/;
+/** The panicking thread's id differs from run to run. */
+const THREAD_ID = /^(thread '.{1,1000}') \(\d{1,10}\)/;
+const STATUSES = { ok: 'passed', FAILED: 'failed', ignored: 'skipped' } as const;
+
+/** What one test executable printed. `root` is its root source file, and null for documentation tests. */
+interface Section {
+  readonly root: string | null;
+  readonly lines: string[];
+}
+
+/** Reads what `cargo test` prints. A test's `file` is the root of its target, or the file that holds a doc test. */
+export function readTestOutput(lines: readonly string[], roots: ReadonlyMap<string, string>): Report {
+  const sections: Section[] = [];
+  for (const whole of lines) {
+    const line = whole.slice(0, MAX_LINE_CHARS).trimEnd();
+    const root = roots.get(fileName(RUNNING.exec(line)?.[1] ?? ''));
+    if (root !== undefined || DOC_TESTS.test(line)) sections.push({ root: root ?? null, lines: [] });
+    else sections.at(-1)?.lines.push(line.replace(THREAD_ID, '$1'));
+  }
+  const reports = sections.map(readSection);
+  return { tests: reports.flatMap((it) => it.tests), loadFailures: reports.flatMap((it) => it.loadFailures) };
+}
+
+function readSection({ root, lines }: Section): Report {
+  const hasFailed = lines.some((line) => TARGET_FAILED.test(line));
+  const whole = lines.join('\n');
+  if (root !== null && !lines.some((line) => /^running \d+ tests?$/.test(line))) {
+    // With `harness = false` a target is one test, which speaks through its exit code.
+    const status = hasFailed ? 'failed' : 'passed';
+    return { tests: [{ file: root, titles: [root], status, message: whole }], loadFailures: [] };
+  }
+  const { statuses, outputs } = readResults(lines);
+  const results = [...statuses].map(([name, status]) => ({
+    name,
+    status,
+    message: outputs.get(name)?.join('\n') ?? '',
+  }));
+  const tests =
+    root === null
+      ? docTests(results)
+      : results.map(({ name, ...result }) => ({ file: root, titles: [name], ...result }));
+  const hasCrashed = hasFailed && !tests.some(({ status }) => status === 'failed');
+  return { tests, loadFailures: hasCrashed ? [{ file: root, message: whole }] : [] };
+}
+
+/** A failed test's own output is no verdict, whatever it looks like. */
+function readResults(lines: readonly string[]): {
+  statuses: Map<string, ReportedTest['status']>;
+  outputs: Map<string, string[]>;
+} {
+  const outputs = new Map<string, string[]>();
+  const progress: string[] = [];
+  let sink = progress;
+  for (const line of lines) {
+    const failed = OUTPUT_OF.exec(line)?.[1] ?? OVERFLOW.exec(line)?.[1];
+    if (failed !== undefined) {
+      sink = OVERFLOW.test(line) ? [line] : [];
+      outputs.set(failed, sink);
+    } else if (line === 'failures:') sink = [];
+    else if (line.startsWith('test result: ')) sink = progress;
+    else sink.push(line);
+  }
+  const statuses = readVerdicts(progress);
+  for (const name of outputs.keys()) statuses.set(name, 'failed');
+  return { statuses, outputs };
+}
+
+/** On one thread a name is printed first, and a child process may print before the verdict. */
+function readVerdicts(lines: readonly string[]): Map<string, ReportedTest['status']> {
+  const statuses = new Map<string, ReportedTest['status']>();
+  let running: string | null = null;
+  for (const line of lines) {
+    const [, name, rest] = STARTED.exec(line) ?? [];
+    running = name ?? running;
+    const verdict = VERDICT.exec(rest ?? line)?.[1];
+    if (running === null || !(verdict === 'ok' || verdict === 'FAILED' || verdict === 'ignored')) continue;
+    if (statuses.get(running) !== 'failed') statuses.set(running, STATUSES[verdict]);
+    running = null;
+  }
+  return statuses;
+}
+
+/** The line number is left out of the name, since any edit above would change it. It only orders namesakes. */
+function docTests(results: readonly (Omit<ReportedTest, 'file' | 'titles'> & { name: string })[]): ReportedTest[] {
+  return results
+    .map(({ name, ...result }) => {
+      const [, file = null, item = name, line] = DOC_TEST.exec(name) ?? [];
+      return { line: Number(line ?? 0), test: { file, titles: [`${item.trim() || file} (doc test)`], ...result } };
+    })
+    .toSorted((a, b) => a.line - b.line)
+    .map(({ test }) => test);
+}
