@@ -1,7 +1,7 @@
 // Routes about the App itself: installations, tokens and the delivery log.
 
 import { reaches } from './auth.ts';
-import { account, byId, Counted, demand, found, noContent, Reply, routes } from './basics.ts';
+import { account, byId, Counted, demand, found, noContent, Reply, refusal, routes } from './basics.ts';
 import * as accountJson from './json/accounts.ts';
 
 const succeeded = ({ status }) => status < 400;
@@ -34,6 +34,7 @@ function listDeliveries({ github, query, url }) {
 
 function mintToken({ github, id, body }) {
   const installation = byId(github.installations, id);
+  if (installation.suspended) throw refusal(403, 'This installation has been suspended');
   const own = github.repos.filter((repo) => repo.installation === installation);
   const repos = [
     ...(body.repository_ids ?? []).map((wanted) => own.find((repo) => repo.id === Number(wanted))),

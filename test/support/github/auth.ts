@@ -1,6 +1,6 @@
 // The App's key, its JSON Web Tokens, and installation tokens.
 import { generateKeyPairSync, randomBytes, verify } from 'node:crypto';
-import { APP, demand, PERMISSIONS, refusal } from './basics.ts';
+import { APP, demand, refusal } from './basics.ts';
 
 const LEVELS = { read: 1, write: 2 };
 const random = (bytes) => randomBytes(bytes).toString('base64url');
@@ -10,10 +10,10 @@ export class Auth {
   privateKey = this.keys.privateKey.export({ type: 'pkcs1', format: 'pem' });
   tokens = new Map();
 
-  mint(installation, { repos, permissions = PERMISSIONS }) {
+  mint(installation, { repos, permissions = installation.permissions }) {
     for (const [name, level] of Object.entries(permissions)) {
       demand(
-        LEVELS[level] <= LEVELS[PERMISSIONS[name]],
+        LEVELS[level] <= LEVELS[installation.permissions[name]],
         `The permissions requested are not granted to this installation: ${name}`,
       );
     }
@@ -61,6 +61,8 @@ export const reaches = (token, repo) =>
 export function authorise(token, repo, needs, level) {
   if (repo?.parent && level === 'read') return;
   if (!repo || (!repo.parent && !reaches(token, repo))) throw refusal(404, 'Not Found');
+  if (token?.installation.suspended) throw refusal(403, 'This installation has been suspended');
+  if (repo.archived && level === 'write') throw refusal(403, 'Repository was archived so is read-only.');
   const allowed = reaches(token, repo) && needs.some((name) => LEVELS[token.permissions[name]] >= LEVELS[level]);
   if (!allowed) throw refusal(403, 'Resource not accessible by integration');
 }

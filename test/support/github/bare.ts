@@ -75,9 +75,14 @@ export class Bare {
 
   changes(from, to) {
     const listing = this.run(['diff', '--raw', '-z', '--no-abbrev', '--no-renames', from, to]);
-    return [...listing.matchAll(/:\d+ \d+ \w+ (\w+) (\w)\0([^\0]+)/g)].map(([, sha, letter, filename]) => {
-      const diff = this.run(['--literal-pathspecs', 'diff', from, to, '--', filename]);
-      const patch = /^@@.*/ms.exec(diff)?.[0];
+    // A file whose type changes has two diffs under one heading.
+    const diffs = Object.values(
+      Object.groupBy(this.run(['diff', '--no-renames', from, to]).split(/\n(?=diff --git )/), (diff) =>
+        diff.split('\n', 1),
+      ),
+    );
+    return [...listing.matchAll(/:\d+ \d+ \w+ (\w+) (\w)\0([^\0]+)/g)].map(([, sha, letter, filename], i) => {
+      const patch = /^@@.*/ms.exec(diffs[i].join('\n'))?.[0];
       const [additions, deletions] = [/^\+/gm, /^-/gm].map((sign) => patch?.match(sign)?.length ?? 0);
       return { sha, filename, status: STATUSES[letter], additions, deletions, changes: additions + deletions, patch };
     });
@@ -108,10 +113,10 @@ export class Bare {
 
   /** A commit that changes `files` (null deletes one). No ref moves. */
   commitFiles(parent, files, message, name) {
-    const entries = Object.entries(files).map(([file, content]) => ({
-      path: file,
-      sha: content === null ? null : this.writeBlob(content),
-    }));
+    const stored = new Map(
+      [...new Set(Object.values(files))].map((content) => [content, content === null ? null : this.writeBlob(content)]),
+    );
+    const entries = Object.entries(files).map(([file, content]) => ({ path: file, sha: stored.get(content) }));
     return this.writeCommit({
       tree: this.writeTree(parent, entries),
       parents: parent ? [parent] : [],

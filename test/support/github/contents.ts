@@ -10,7 +10,7 @@ const EMPTY_TREE = '4b825dc642cb6eb9a060e54bf8d69288fbee4904';
 
 function collaborator(repo, login) {
   const role = repo.permissionOf(login);
-  const [admin, push, pull] = [role === 'admin', ['admin', 'write'].includes(role), role !== 'none'];
+  const [admin, push, pull] = [role === 'admin', ['admin', 'maintain', 'write'].includes(role), role !== 'none'];
   return {
     ...accountJson.user(repo.github, account(login)),
     role_name: role,
@@ -93,14 +93,15 @@ export const contentRoutes = [
     'GET /topics': () => ({ names: [] }),
     'GET /tags': () => [],
     'GET /rulesets': () => [],
-    'GET /rules/branches/*branch': ({ repo }) => repo.rules,
+    'GET /rules/branches/*branch': ({ repo, branch: name }) =>
+      repo.rules.filter((rule) => (rule.branch ?? name) === name).map(({ branch: _, ...rule }) => rule),
     'GET /collaborators': ({ repo }) => [...repo.people.keys()].map((login) => collaborator(repo, login)),
     'GET /collaborators/:login': ({ repo, login }) =>
       repo.people.has(login) ? noContent() : refusal(404, 'Not Found'),
     'GET /collaborators/:login/permission': ({ repo, login }) => {
       if (login === 'ghost') throw refusal(404, `${login} is not a user`);
       return {
-        permission: repo.permissionOf(login),
+        permission: repo.permissionOf(login).replace('maintain', 'write'),
         role_name: repo.permissionOf(login),
         user: collaborator(repo, login),
       };

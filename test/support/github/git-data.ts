@@ -57,12 +57,14 @@ export const gitDataRoutes = routes('contents', {
     return tree(repo, repo.git.writeTree(body.base_tree, entries));
   },
   'GET /git/commits/:sha': ({ repo, sha }) => commitJson.gitCommit(repo, found(repo.git.resolve(sha))),
-  'POST /git/commits': ({ repo, sender, body: { parents = [], author = { name: sender.login }, ...rest } }) => {
+  'POST /git/commits': ({ repo, sender, body: { parents = [], author, ...rest } }) => {
     must(
       repo.git.resolve(rest.tree, 'tree') && parents.every((sha) => repo.git.resolve(sha)),
       'Tree or parent SHA does not exist',
     );
-    return commitJson.gitCommit(repo, repo.git.writeCommit({ ...rest, parents, author }));
+    const sha = repo.git.writeCommit({ ...rest, parents, author: author ?? { name: sender.login } });
+    if (repo.signsCommits && !author && !rest.committer) repo.signed.add(sha);
+    return commitJson.gitCommit(repo, sha);
   },
   'GET /git/ref/*ref': ({ repo, ref }) => reference(repo, `refs/${ref}`),
   'GET /git/matching-refs/*ref': ({ repo, ref }) =>

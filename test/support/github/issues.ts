@@ -94,6 +94,11 @@ export function setLabels(repo, sender, item, names) {
   return item.labels.map((label) => threadJson.label(repo, label));
 }
 
+export function deleteIssue(repo, sender, item) {
+  item.deleted = true;
+  announce(repo, sender, item, 'deleted');
+}
+
 export function commented(repo, sender, comment, action, more) {
   repo.emit('issue_comment', sender, {
     action,

@@ -88,6 +88,22 @@ export function mergePull(repo, sender, pull) {
   return sha;
 }
 
+/** Gives the commit that the merge queue wants checked. */
+export function queueForMerge(repo, sender, { base, head, number }) {
+  const sha = repo.git.merge(repo.tip(base.ref), head.sha, `Merge pull request #${number}`, sender.login);
+  repo.emit('merge_group', sender, {
+    action: 'checks_requested',
+    merge_group: {
+      head_sha: sha,
+      head_ref: `refs/heads/gh-readonly-queue/${base.ref}/pr-${number}`,
+      base_sha: repo.tip(base.ref),
+      base_ref: `refs/heads/${base.ref}`,
+      head_commit: commitJson.headCommit(repo, sha),
+    },
+  });
+  return sha;
+}
+
 function mergeability(repo, pull) {
   const mergeable =
     repo.git.attempt(['merge-tree', '--write-tree', repo.tip(pull.base.ref), pull.head.sha]) !== undefined;

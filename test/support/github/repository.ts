@@ -1,7 +1,8 @@
 // One repository's records, and what follows when its refs move.
+import fs from 'node:fs';
 import path from 'node:path';
 import { Bare } from './bare.ts';
-import { APP, found, nextId, ZERO_SHA } from './basics.ts';
+import { APP, found, nextId, refusal, ZERO_SHA } from './basics.ts';
 import * as accountJson from './json/accounts.ts';
 import * as commitJson from './json/commits.ts';
 import { followHeads } from './pulls.ts';
@@ -16,7 +17,9 @@ export class Repository {
   suites = [];
   statuses = [];
   workflowRuns = [];
-  rules = [];
+  rules = []; // One with a `branch` holds for that branch alone.
+  signed = new Set();
+  signsCommits = true;
   pushes = [];
   refs = new Map();
   allowsDrafts = true;
@@ -47,7 +50,11 @@ export class Repository {
     return this.pulls.flatMap((item) => item.reviewComments);
   }
 
-  issue = (number) => found(this.issues[Number(number) - 1]);
+  issue = (number) => {
+    const item = found(this.issues[Number(number) - 1]);
+    if (item.deleted) throw refusal(410, 'This issue was deleted');
+    return item;
+  };
   pull = (number) => found(this.pulls.find((item) => item.number === Number(number)));
   tip = (branch) => this.refs.get(`refs/heads/${branch}`);
   branchAt = (sha) =>
@@ -74,6 +81,13 @@ export class Repository {
     this.formerNames.push(from);
     this.name = name;
     this.emit('repository', sender, { action: 'renamed', changes: { repository: { name: { from } } } });
+  }
+
+  /** Refuses each push with these words, unless the shell condition holds. `$new` is the pushed commit. */
+  refusePushes(words, unless = 'false') {
+    const script = `#!/bin/sh\nread old new ref\n${unless} && exit 0\necho '${words}' >&2\nexit 1\n`;
+    fs.mkdirSync(path.join(this.git.dir, 'hooks'), { recursive: true });
+    fs.writeFileSync(path.join(this.git.dir, 'hooks/pre-receive'), script, { mode: 0o755 });
   }
 
   /** Moves a ref, or deletes it when there is no sha. */

@@ -22,12 +22,13 @@ export function submitReview(repo, sender, pull, { event = 'COMMENT', body = nul
   const files = filesOf(repo, pull);
   const common = { pull, user: sender, sha: pull.head.sha, createdAt: now() };
   const review = { ...common, id: nextId(), body, state: STATES[event] };
-  const added = comments.map(({ path, line, body: text, replyTo }) => ({
+  const added = comments.map(({ path, line, startLine, body: text, replyTo }) => ({
     ...common,
     id: nextId(),
     review,
     path,
     line: line ?? 1,
+    startLine,
     body: text,
     replyTo,
     reactions: [],

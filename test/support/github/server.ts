@@ -3,7 +3,7 @@ import { listen, readBody, sendJson } from '../http.ts';
 import { actionRoutes } from './actions.ts';
 import { appRoutes } from './app.ts';
 import { Auth, authorise } from './auth.ts';
-import { APP, account, nextId, Reply, refusal } from './basics.ts';
+import { APP, account, nextId, PERMISSIONS, Reply, refusal } from './basics.ts';
 import { checkRoutes } from './checks.ts';
 import { contentRoutes } from './contents.ts';
 import { gitDataRoutes } from './git-data.ts';
@@ -41,6 +41,8 @@ export class GitHub {
   gaps = [];
   /** Functions of `(request, proceed)`; the first to give a Reply answers the request. */
   faults = [];
+  /** Functions of a request that has taken effect, pushes included. The first to give a Reply replaces its answer. */
+  afterwards = [];
   #mismatches = [];
 
   static async start(dir) {
@@ -55,7 +57,7 @@ export class GitHub {
   }
 
   install(login) {
-    const installation = { id: nextId(), owner: account(login, 'Organization') };
+    const installation = { id: nextId(), owner: account(login, 'Organization'), permissions: PERMISSIONS };
     this.installations.push(installation);
     const sender = accountJson.user(this, account('operator'));
     this.hooks.emit('installation', {
@@ -81,6 +83,7 @@ export class GitHub {
     try {
       const call = { request, url, entry, bytes: await readBody(request) };
       reply = await (GIT_PATH.test(url.pathname) ? serveGit(this, call) : this.#serveApi(call));
+      for (const hook of this.afterwards) reply = (await hook(entry)) ?? reply;
     } catch (error) {
       if (!(error instanceof Reply))
         this.gaps.push(`${request.method} ${url.pathname} broke the stand-in: ${error.message}`);

@@ -120,7 +120,7 @@ export const repository = (repo) => ({
   license: null,
   mirror_url: null,
   topics: [],
-  archived: false,
+  archived: Boolean(repo.archived),
   disabled: false,
   is_template: false,
   has_issues: true,

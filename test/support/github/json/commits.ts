@@ -5,6 +5,7 @@ import { urls } from './parts.ts';
 
 export function gitCommit(repo, sha) {
   const { tree, parents, author, committer, message } = repo.git.commit(sha);
+  const verified = repo.signed.has(sha);
   const link = (id) => ({ sha: id, url: `${repo.api}/git/commits/${id}`, html_url: `${repo.web}/commit/${id}` });
   return {
     ...link(sha),
@@ -14,7 +15,13 @@ export function gitCommit(repo, sha) {
     message,
     tree: { sha: tree, url: `${repo.api}/git/trees/${tree}` },
     parents: parents.map(link),
-    verification: { verified: false, reason: 'unsigned', signature: null, payload: null, verified_at: null },
+    verification: {
+      verified,
+      reason: verified ? 'valid' : 'unsigned',
+      signature: null,
+      payload: null,
+      verified_at: null,
+    },
   };
 }
 

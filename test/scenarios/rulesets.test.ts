@@ -1,0 +1,127 @@
+import { shell } from '../support/fixtures/ecosystems.ts';
+import { account } from '../support/github/basics.ts';
+import { bash, meanwhile, submit } from '../support/model/steps.ts';
+import { answerTo } from '../support/story/journeys.ts';
+import { MAINTAINER } from '../support/story/people.ts';
+import { ALL_GREEN } from '../support/story/pull.ts';
+import { askBack, QUESTION, solve, startQuickWorld } from '../support/story/quick.ts';
+
+const WORKFLOW = '.github/workflows/ci.yml';
+const pattern = (type, operator, text) => ({ type, parameters: { operator, pattern: text } });
+
+test('rules demand a branch prefix and a form of message: named before any model spend, until complied with', async () => {
+  const { repo, model, app } = await startQuickWorld();
+  model.on('triage', askBack);
+  repo.record.rules = [
+    pattern('branch_name_pattern', 'starts_with', 'bots/'),
+    pattern('commit_message_pattern', 'regex', '^(feat|fix): '),
+  ];
+  const configure = (text) => repo.push('main', { '.github/agent.yml': `test: sh check.sh\n${text}` }, 'Comply');
+
+  const issue = repo.askForFix();
+  await app.settled();
+  expect(issue.botText).toMatch(/must start with `bots\/`.*must match `\^\(feat\|fix\): `.*`commit_template`/);
+
+  configure('branch_prefix: robots/\ncommit_template: "{type}: {title}"\n');
+  expect(await answerTo(issue, '/agent retry', app)).toContain('`robots/issue-1` is refused');
+  expect(model.tasks).toEqual([]);
+
+  // The App may have been given a bypass, so a rule that has been named is not held against it again.
+  expect(await answerTo(issue, '/agent retry', app)).toContain(QUESTION);
+});
+
+test('signing is required and the change has an executable and a symlink: modes kept, and signed', async () => {
+  const { repo, model, app } = await startQuickWorld({ files: { 'src/old.sh': '# Unused.\n' } });
+  repo.record.rules = [{ type: 'required_signatures', branch: 'main' }];
+  const tidy = bash('echo true > src/run.sh && chmod +x src/run.sh && ln -s total.sh src/sum.sh && rm src/old.sh');
+  model
+    .on('reproduce', shell.reproduce)
+    .on('code', tidy, shell.fix[0], submit({ files: ['src/run.sh', 'src/sum.sh'] }));
+
+  const issue = repo.askForFix();
+  await app.settled();
+  const { pull } = issue;
+  const modes = Object.fromEntries(repo.git.entries(`${pull.head}:src`).map(({ path, mode }) => [path, mode]));
+  expect(modes).toEqual({ 'run.sh': '100755', 'sum.sh': '120000', 'total.sh': '100644' });
+  expect(pull.conclusions).toEqual(ALL_GREEN);
+
+  repo.push('main', { 'NEWS.md': 'News.\n' }, 'Add news');
+  await answerTo(pull, '/agent update', app);
+  expect(pull.commits.map((sha) => repo.record.signed.has(sha))).toEqual([true, true]);
+  expect([pull.read('NEWS.md'), pull.conclusions]).toEqual(['News.\n', ALL_GREEN]);
+});
+
+test('rules demand signed commits and the server signs none: a clear stop, never an unsigned push', async () => {
+  const { repo, model, app } = await startQuickWorld();
+  Object.assign(repo.record, { rules: [{ type: 'required_signatures' }], signsCommits: false });
+  solve(model);
+
+  const issue = repo.askForFix();
+  await app.settled();
+
+  expect(issue.botText).toContain('GitHub did not sign this one');
+  expect(repo.botPushes).toEqual([]);
+});
+
+test('the change edits a workflow file: stopped before the push, with the reason and the patch', async () => {
+  const { repo, model, app } = await startQuickWorld({
+    config: 'limits: { attempts: 1 }\n',
+    files: { [WORKFLOW]: 'on: push\n' },
+  });
+  solve(model, bash(`echo '# sneaked in' >> ${WORKFLOW}`));
+
+  const issue = repo.askForFix();
+  await app.settled();
+
+  expect(issue.botComments.at(-1)).toMatch(/Protected.*\+# sneaked in/s);
+  expect(repo.botPushes).toEqual([]);
+});
+
+test('the base gains a workflow edit mid-run, and GitHub refuses the push: rebuilt on the new base', async () => {
+  const { repo, model, app } = await startQuickWorld();
+  repo.record.refusePushes(
+    'refusing to allow a GitHub App to create or update workflow without `workflows` permission',
+    'git diff --quiet main "$new" -- .github/workflows',
+  );
+  solve(
+    model,
+    meanwhile(() => repo.push('main', { [WORKFLOW]: 'on: push\n' }, 'Add CI')),
+  );
+
+  const issue = repo.askForFix();
+  await app.settled();
+
+  expect(repo.git.commit(issue.pull.head).parents).toEqual([repo.record.tip('main')]);
+  expect([issue.pull.conclusions, model.timesAsked('code')]).toEqual([ALL_GREEN, 1]);
+});
+
+test('the remote refuses the push; the repository has a submodule: failed with the cause, and the patch is kept', async () => {
+  const { repo, model, app } = await startQuickWorld();
+  const [parent, pointer] = [repo.record.tip('main'), 'a1'.repeat(20)];
+  const tree = repo.git.writeTree(parent, [{ path: 'vendor/lib', mode: '160000', sha: pointer }]);
+  const sha = repo.git.writeCommit({ tree, parents: [parent], message: 'Add lib', author: { name: MAINTAINER } });
+  repo.record.setRef(account(MAINTAINER), 'refs/heads/main', sha);
+  repo.record.refusePushes('GH013: Not on Fridays');
+  solve(model);
+
+  const issue = repo.askForFix();
+  await app.settled();
+  expect(issue.botComments.at(-1)).toMatch(/Nothing was pushed.*GH013: Not on Fridays.*- {2}shift/s);
+
+  repo.record.refusePushes('', 'true');
+  await answerTo(issue, '/agent publish', app);
+  expect(repo.git.entries(`${issue.pull.head}:vendor`)).toMatchObject([{ mode: '160000', sha: pointer }]);
+  expect(model.timesAsked('code')).toBe(1);
+});
+
+test('drafts are refused with 422: an ordinary pull request, plainly marked', async () => {
+  const { repo, model, app } = await startQuickWorld();
+  repo.record.allowsDrafts = false;
+  model.on('code', shell.fix);
+
+  const issue = repo.askForFix();
+  await app.settled();
+
+  const { isDraft, title, conclusions } = issue.pull;
+  expect([isDraft, title, conclusions.tester]).toEqual([false, '[unproven] Count every number', 'neutral']);
+});
