@@ -6,8 +6,8 @@ import { freshEnvironment, launchArgv } from './command.ts';
 import type { Egress } from './egress/egress.ts';
 import { removeTree } from './host-files.ts';
 import { CHECKOUT, COPY_TIMEOUT_MS, HOME, type Isolation, type Volume } from './isolation.ts';
+import { searchPathOf } from './programs.ts';
 import { killIfAlive, type Launched, supervise } from './supervise.ts';
-import { searchPathOf } from './toolchains.ts';
 
 const COPY_FLAGS = process.platform === 'linux' ? ['-a', '--reflink=auto'] : ['-a'];
 

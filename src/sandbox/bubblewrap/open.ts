@@ -4,7 +4,7 @@ import { promisify } from 'node:util';
 import type { Egress } from '../egress/egress.ts';
 import { HOME, type Isolation, type Volume } from '../isolation.ts';
 import type { Limits } from '../limits.ts';
-import { findProgram, installationOf, searchPathOf } from '../toolchains.ts';
+import { findProgram, installationOf, searchPathOf } from '../programs.ts';
 import { Volumes } from '../volumes.ts';
 import { bubblewrapIsolation, type Setup } from './isolation.ts';
 import { prlimitOptions } from './limits.ts';

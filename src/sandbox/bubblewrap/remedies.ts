@@ -1,5 +1,5 @@
 import { UsageError } from '../../domain/usage-error.ts';
-import { findProgram, searchPathOf } from '../toolchains.ts';
+import { findProgram, searchPathOf } from '../programs.ts';
 
 const INSTALL_ARGUMENTS = {
   'apt-get': 'install -y',

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { promisify } from 'node:util';
 import { z } from 'zod';
 import { UsageError } from '../../domain/usage-error.ts';
-import { findProgram, searchPathOf } from '../toolchains.ts';
+import { findProgram, searchPathOf } from '../programs.ts';
 import { type Credential, splitCredential } from './credentials.ts';
 import { forPackagesOnly, npmCredentials, readNpmSettings } from './npmrc.ts';
 import type { RegistrySettings } from './registry-settings.ts';
