@@ -4,6 +4,8 @@ import { extname } from 'node:path';
 import { Language, type Node, Parser } from 'web-tree-sitter';
 
 /** Parsing blocks the event loop, so both its input and its time are bounded. */
+export type { Node };
+
 export const MAX_PARSED_BYTES = 512 * 1024;
 const MAX_PARSE_MS = 2_000;
 

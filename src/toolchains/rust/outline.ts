@@ -1,5 +1,4 @@
-import type { Node } from 'web-tree-sitter';
-import { withSyntaxTree } from '../../codemap/parse.ts';
+import { type Node, withSyntaxTree } from '../../codemap/parse.ts';
 import type { TestBlock, TestOutline } from '../inline-tests.ts';
 
 const MAX_SCOPE_DEPTH = 16;
