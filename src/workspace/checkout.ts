@@ -1,3 +1,4 @@
+import { PassThrough } from 'node:stream';
 import type { Box, Command } from '../domain/sandbox.ts';
 import {
   CAPTURE,
@@ -77,9 +78,12 @@ export class Checkout implements AsyncDisposable {
   /** Runs a script with a pack of these revisions on its standard input. */
   async #send(revisions: string, script: string, args: readonly string[]): Promise<void> {
     const pack = this.#mirror.git.stream(['pack-objects', '--revs', '--stdout', '-q'], revisions);
+    // Output that nobody reads at once is thrown away, and the box may be slow to start reading.
+    const stdin = pack.stdout.pipe(new PassThrough());
     try {
-      await this.#git(script, args, { stdin: pack.stdout });
+      await this.#git(script, args, { stdin });
     } finally {
+      pack.stdout.destroy();
       pack.kill();
       await pack;
     }
