@@ -27,7 +27,10 @@ export class DiskQuota {
   }
 
   async guard(signal: AbortSignal, run: (signal: AbortSignal) => Promise<CommandResult>): Promise<CommandResult> {
-    const floor = Math.min(RESERVE_BYTES, (await this.#freeBytes()) / 2);
+    const free = await this.#freeBytes().catch((cause: unknown) => {
+      throw new Error('The sandbox did not start: its folder cannot be read.', { cause });
+    });
+    const floor = Math.min(RESERVE_BYTES, free / 2);
     const [exceeded, ended] = [new AbortController(), new AbortController()];
     const watching = this.#watch(floor, ended.signal).then(
       (fault) => fault && exceeded.abort(fault),
