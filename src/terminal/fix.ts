@@ -4,6 +4,7 @@ import type { Kind } from '../domain/stage.ts';
 import { isActive, type Status } from '../domain/state.ts';
 import type { Progress, Task } from '../domain/task.ts';
 import { dryRun, localSuccess } from '../report/local-result.ts';
+import { masked } from '../report/mask.ts';
 import { shownSteps } from '../report/plan.ts';
 import { redact } from '../report/redact.ts';
 import { describeStop, latestChange, stopNotice } from '../report/stop.ts';
@@ -85,10 +86,9 @@ async function describe(progress: Progress, voice: Voice, { mirrors, services }:
   const { state, repositoryId } = progress.task;
   const change = latestChange(state);
   const diff = change && state.stop ? await mirrors.of(repositoryId).trees.diff(change.from, change.to) : '';
-  return redact(
-    toPlainText(state.stop ? stopNotice(progress, state.stop, voice, diff) : localSuccess(progress)),
-    services.secrets,
-  );
+  const shown = masked({ progress, diff }, services.secrets);
+  const { stop } = shown.progress.task.state;
+  return toPlainText(stop ? stopNotice(shown.progress, stop, voice, shown.diff) : localSuccess(shown.progress));
 }
 
 function toJson(progress: Progress): Record<string, unknown> {
