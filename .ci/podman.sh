@@ -1,7 +1,8 @@
 # Sourced by .ci/run. Podman gets a store and a socket of its own, so it can meet no other daemon, image or container.
 
 podman_at() {
-  CONTAINERS_CONF=$podman_dir/containers.conf podman --root "$podman_dir/store" --runroot "$podman_dir/run" \
+  # In its own folder, since its monitor leaves a file wherever it was started when a container runs out of memory.
+  CONTAINERS_CONF=$podman_dir/containers.conf env --chdir "$podman_dir" podman --root "$podman_dir/store" --runroot "$podman_dir/run" \
     --tmpdir "$podman_dir/tmp" --runtime runc --cgroup-manager cgroupfs --events-backend file "$@"
 }
 

@@ -43,7 +43,16 @@ test.each(pages)('the links in %s lead somewhere', (page) => {
     const target = file ? path.join(path.dirname(page), file) : page;
     if (!fs.existsSync(target)) return true;
     const headings = read(target).match(/(?<=^#+ ).+/gm) ?? [];
-    return anchor && !headings.some((heading) => heading.toLowerCase().replaceAll(' ', '-') === anchor);
+    return (
+      anchor &&
+      !headings.some(
+        (heading) =>
+          heading
+            .toLowerCase()
+            .replaceAll(/[^\w -]/g, '')
+            .replaceAll(' ', '-') === anchor,
+      )
+    );
   });
   expect(broken.map(([link]) => link)).toEqual([]);
 });

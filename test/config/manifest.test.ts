@@ -6,6 +6,7 @@ test('the App asks for these permissions and no more', () => {
     checks: 'write',
     contents: 'write',
     issues: 'write',
+    merge_queues: 'read',
     metadata: 'read',
     pull_requests: 'write',
   });

@@ -1,7 +1,6 @@
 import { parse } from 'yaml';
 import { settingsSchema } from '../../src/domain/settings.ts';
 import { nodeTests } from '../support/fixtures/calculator.ts';
-import { say } from '../support/model/steps.ts';
 import { answerTo } from '../support/story/journeys.ts';
 import { startWorld } from '../support/story/start-world.ts';
 
@@ -9,7 +8,6 @@ const MOON = { 'test/moon.test.js': nodeTests('', { 'the moon is cheese': "asser
 
 test('/agent doctor reports the tests and the model, offers settings, and starts no task', async () => {
   const { repo, model, app } = await startWorld({ files: MOON });
-  model.on('doctor', say('ready'));
 
   const report = await answerTo(repo.openIssue(), '/agent doctor', app);
 
@@ -19,7 +17,7 @@ test('/agent doctor reports the tests and the model, offers settings, and starts
   expect(report).toMatch(/Failing on base.*the moon is cheese/s);
   expect(report).toMatch(/Rulesets.*Model.*price is not known/s);
   expect(settingsSchema.parse(parse(/```yaml\n(.*)```/s.exec(report)[1])).proof).toBe('required');
-  expect(model.stages).toEqual(['doctor']);
+  expect(model.stages).toEqual([]);
   expect(repo.botPushes).toEqual([]);
 });
 
@@ -39,8 +37,7 @@ test('redgreen doctor gives each problem with its cure, and exits with 1', async
 });
 
 test("redgreen doctor --server checks the App's key", async () => {
-  const { model, app } = await startWorld({ serve: false });
-  model.on('doctor', say('ready'));
+  const { app } = await startWorld({ serve: false });
   Object.assign(app.env, app.serverEnv);
 
   const accepted = await app.command('doctor', '--server');
