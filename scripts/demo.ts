@@ -87,7 +87,10 @@ function heading(text: string): void {
   console.log(`\n${styleText('bold', text)}`);
 }
 
-/** Without the hidden markers, as GitHub would show it. */
+/** Without the hidden markers, the folded parts and the tags, as GitHub would show it. */
 function readable(markdown: string): string {
-  return markdown.replace(/<!--.*?-->/gs, '').trim();
+  return markdown
+    .replace(/<!--.*?-->|<\/summary>.*?<\/details>|<details><summary>|<\/?sub>/gs, '')
+    .replace(/\n{3,}/g, '\n\n')
+    .trim();
 }
