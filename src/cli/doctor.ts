@@ -18,6 +18,7 @@ import { describeFault } from '../report/replies.ts';
 import { connectServer, prepareDataDir } from '../store/connect.ts';
 import { LocalRepository } from '../terminal/local-repository.ts';
 import { toPlainText } from '../terminal/screen.ts';
+import { GitError } from '../workspace/git.ts';
 import { mirrorsFor, sandboxFor, secretsOf } from './engine.ts';
 import { createLog } from './log.ts';
 
@@ -62,7 +63,7 @@ async function attempt<T>(subject: string, open: () => Promise<T>): Promise<T | 
   try {
     return await open();
   } catch (error) {
-    if (!(error instanceof UsageError)) throw error;
+    if (!(error instanceof UsageError || error instanceof GitError)) throw error;
     return { subject, status: 'problem', finding: error.message };
   }
 }
@@ -111,7 +112,8 @@ async function examineFolder(
     return { diagnoses: findings.map((finding) => ({ subject: 'Settings', status: 'problem', finding })), trial: null };
   }
   const mirror = mirrorsFor(environment).of(repository.id);
-  await mirror.fetch({ url: repository.gitDir }, ['HEAD']);
+  const fetched = await attempt('Repository', () => mirror.fetch({ url: repository.gitDir }, ['HEAD']));
+  if ('status' in fetched) return { diagnoses: [fetched], trial: null };
   console.error('Installing and testing the repository in the sandbox…');
   return examineRepository({ mirror, commit: repository.head, settings: resolved.settings, sandbox, signal });
 }
