@@ -50,6 +50,17 @@ const serviceSchema = z.strictObject({
 export type Service = z.infer<typeof serviceSchema>;
 const services = z.array(serviceSchema).max(MAX_SERVICES).default([]);
 
+/** A repository and each of its projects name the same commands. */
+const commands = {
+  setup: command,
+  build: command,
+  test: command,
+  test_one: testOne,
+  test_report: testReport,
+  lint: command,
+  typecheck: command,
+};
+
 /** What a folder's project sets for itself, and does not take from the repository's settings. */
 export const projectSchema = z.strictObject({
   path: text
@@ -59,13 +70,7 @@ export const projectSchema = z.strictObject({
       (path) => path === '.' || path.split('/').every((part) => !/^\.{0,2}$|^-|\p{Cc}/u.test(part)),
       'must be a folder inside the repository, such as `web` or `.`',
     ),
-  setup: command,
-  build: command,
-  test: command,
-  test_one: testOne,
-  test_report: testReport,
-  lint: command,
-  typecheck: command,
+  ...commands,
   services,
 });
 
@@ -77,13 +82,7 @@ export const settingsSchema = z.strictObject({
   enabled: z.boolean().default(true),
   label: text.max(50).default('agent:fix'),
   image: text.max(300).nullable().default(null),
-  setup: command,
-  build: command,
-  test: command,
-  test_one: testOne,
-  test_report: testReport,
-  lint: command,
-  typecheck: command,
+  ...commands,
   format: command,
   services,
   projects: z
