@@ -14,6 +14,8 @@ export interface AnalysisCommand {
   readonly command: string;
   /** What Redgreen runs: the same, but with output that it can read, and without fixing anything. */
   readonly line: string;
+  /** Restates the output of a tool whose format `readDiagnostics` does not know. */
+  readonly translate?: (output: string) => string;
 }
 
 export function asWritten(command: string): AnalysisCommand {
@@ -21,14 +23,15 @@ export function asWritten(command: string): AnalysisCommand {
 }
 
 /** The output goes to a file, since a long list of findings must be read whole. */
-export function runAnalysis(session: Session, { line }: AnalysisCommand): Promise<Analysis> {
+export function runAnalysis(session: Session, { line, translate }: AnalysisCommand): Promise<Analysis> {
   return session.withScratchFolder(async (folder) => {
     const log = `${folder}/output`;
     const { exitCode, output } = await session.execute(`sh -c ${quote(line)} >${quote(log)} 2>&1`);
     if (exitCode === null) return { status: 'broken', output };
     const printed = await session.read(log);
     if (printed === null) return { status: 'broken', output: 'It printed more than can be read.' };
-    return interpret(exitCode, portable(printed, session.root));
+    const text = portable(printed, session.root);
+    return interpret(exitCode, translate?.(text) ?? text);
   });
 }
 

@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import { z } from 'zod';
 import type { TestRun } from '../domain/test-run.ts';
 import { portable } from './output.ts';
@@ -58,6 +59,9 @@ function failuresOf({
   ];
 }
 
+/** The JVM names a frame's file without its folders. */
 function sharedFrames({ frames }: Throw, stack: string): number {
-  return frames.filter(({ path, line }) => stack.includes(`${path}:${line}:`)).length;
+  return frames.filter(
+    ({ path, line }) => stack.includes(`${path}:${line}:`) || stack.includes(`(${posix.basename(path)}:${line})`),
+  ).length;
 }
