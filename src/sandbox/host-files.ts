@@ -34,7 +34,7 @@ export async function makeReadableFolder(folder: string): Promise<void> {
 }
 
 /** The sandbox's user can read it whatever this process's umask is. */
-export async function writeReadableFile(file: string, content: string): Promise<void> {
+export async function writeReadableFile(file: string, content: string | Buffer): Promise<void> {
   await writeFile(file, content);
   await chmod(file, 0o644);
 }

@@ -3,8 +3,9 @@ import path from 'node:path';
 import { findProgram, searchPathOf, type Toolchain } from './programs.ts';
 
 const JDK_PROGRAMS = ['java', 'javac', 'jar', 'javap'];
+const JDK_TRUST_STORE = 'lib/security/cacerts';
 /** Debian keeps these in /etc and links to them, so each is shown under its real path as well. */
-const JDK_SETTINGS = ['conf/security/java.security', 'lib/security/cacerts'];
+const JDK_SETTINGS = ['conf/security/java.security', JDK_TRUST_STORE];
 /** All of Maven but `conf/settings.xml`, which may hold passwords. */
 const MAVEN_PARTS = ['bin', 'bin/m2.conf', 'boot', 'lib', 'conf/logging'];
 
@@ -18,7 +19,6 @@ export async function findJava(hostEnv: NodeJS.ProcessEnv): Promise<Toolchain> {
     jdk,
     security && path.resolve(security, '../..'),
     certificates,
-    trustStoreOf(hostEnv),
     ...mavenParts,
     ...(await Promise.all(mavenParts.map(real))),
     ...(gradle ? ['bin', 'lib'].map((part) => path.join(gradle, part)) : []),
@@ -43,10 +43,12 @@ export async function homeOf(name: string, hostEnv: NodeJS.ProcessEnv, preferred
   return home === null || ['/', '/usr', '/usr/local', hostEnv.HOME].includes(home) ? null : home;
 }
 
-/** The trust store that the operator gives the JVM in place of the JDK's own. */
-export function trustStoreOf({ MAVEN_OPTS, GRADLE_OPTS, JAVA_TOOL_OPTIONS }: NodeJS.ProcessEnv): string | null {
-  const options = [MAVEN_OPTS, GRADLE_OPTS, JAVA_TOOL_OPTIONS].join(' ');
-  return /-Djavax\.net\.ssl\.trustStore=["']?(\/[^\s"']+)/.exec(options)?.[1] ?? null;
+/** The trust store that the operator gives the JVM, or else the JDK's own. */
+export async function trustStoreOf(hostEnv: NodeJS.ProcessEnv): Promise<string | null> {
+  const options = [hostEnv.MAVEN_OPTS, hostEnv.GRADLE_OPTS, hostEnv.JAVA_TOOL_OPTIONS].join(' ');
+  const given = /-Djavax\.net\.ssl\.trustStore=["']?(\/[^\s"']+)/.exec(options)?.[1];
+  const jdk = await homeOf('javac', hostEnv, hostEnv.JAVA_HOME);
+  return given ?? (jdk && real(path.join(jdk, JDK_TRUST_STORE)));
 }
 
 function real(file: string): Promise<string | null> {

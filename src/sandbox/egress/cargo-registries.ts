@@ -1,51 +1,54 @@
 import { execFile } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtemp, readFile, rm } from 'node:fs/promises';
+import { mkdtemp, rm } from 'node:fs/promises';
 import http from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { promisify } from 'node:util';
-import { parse, stringify } from 'smol-toml';
-import { z } from 'zod';
+import { stringify } from 'smol-toml';
 import { findRust } from '../rust-toolchain.ts';
-import { splitCredential } from './credentials.ts';
+import { type CargoSettings, readCargoSettings } from './cargo-settings.ts';
+import { PLACEHOLDER } from './credentials.ts';
 import type { RegistrySettings } from './registry-settings.ts';
 
 const ASK_CARGO_TIMEOUT_MS = 30_000;
+const MIRROR = 'mirror';
 const SOURCES_FILE = 'cargo-sources.toml';
-const optionalText = z.string().optional();
-const configSchema = z.object({
-  source: z.record(z.string(), z.object({ registry: optionalText, 'replace-with': optionalText })).optional(),
-  registries: z.record(z.string(), z.object({ index: optionalText })).optional(),
-  http: z.object({ cainfo: optionalText }).optional(),
-});
 
 export async function findCargoRegistries(hostEnv: NodeJS.ProcessEnv): Promise<RegistrySettings | null> {
   const { cargo } = (await findRust(hostEnv)).programs;
   if (!cargo) return null;
-  const config = await readConfig(hostEnv.CARGO_HOME ?? path.join(hostEnv.HOME ?? '/', '.cargo'));
-  const name = config.source?.['crates-io']?.['replace-with'] ?? '';
-  const address = config.source?.[name]?.registry ?? config.registries?.[name]?.index ?? '';
-  const mirror = address.startsWith('sparse+') ? splitCredential(address.slice('sparse+'.length)) : null;
-  const index = mirror?.url ?? (await defaultIndex(cargo));
-  if (!index) return null;
-  const source = { 'crates-io': { 'replace-with': 'mirror' }, mirror: { registry: `sparse+${index.href}` } };
+  const settings = await readCargoSettings(hostEnv);
+  const main = settings.mirror?.url ?? (await defaultIndex(cargo));
+  const named = [...settings.registries.values()];
+  const urls = [...(main ? [main] : []), ...named.map(({ url }) => url)];
   return {
-    urls: [index],
-    credentials: mirror?.credentials ?? [],
-    sample: { url: new URL('config.json', index), downloadIn },
-    caFiles: [hostEnv.CARGO_HTTP_CAINFO ?? config.http?.cainfo ?? []].flat(),
-    files: { [SOURCES_FILE]: mirror ? `${stringify({ source })}\n` : '' },
+    urls,
+    credentials: [...named, settings.mirror].flatMap((index) => index?.credentials ?? []),
+    samples: urls.map((index) => ({ url: new URL('config.json', index), downloadIn })),
+    caFiles: settings.caFiles,
+    files: { [SOURCES_FILE]: `${stringify(configFor(settings))}\n` },
     environment: (folder) => ({ REDGREEN_CARGO_SOURCES: path.join(folder, SOURCES_FILE) }),
   };
 }
 
-function readConfig(home: string): Promise<z.infer<typeof configSchema>> {
-  return readFile(path.join(home, 'config'), 'utf8')
-    .catch(() => readFile(path.join(home, 'config.toml'), 'utf8'))
-    .then((text) => configSchema.parse(parse(text.replace(/^\uFEFF/, ''))))
-    .catch(() => ({}));
+/** Cargo wants a token of its own for an index that says that it needs one, and finds it by the index's address. */
+function configFor({ mirror, registries }: CargoSettings): object {
+  const isNamed = [...registries.values()].some(({ url }) => url.href === mirror?.url.href);
+  const all = mirror && !isNamed ? new Map([[MIRROR, mirror], ...registries]) : registries;
+  const entries = [...all].map(([name, { url, credentials }]) => [
+    name,
+    {
+      index: `sparse+${url.href}`,
+      ...(credentials.length > 0 && { token: PLACEHOLDER, 'credential-provider': 'cargo:token' }),
+    },
+  ]);
+  const source = mirror && {
+    'crates-io': { 'replace-with': MIRROR },
+    [MIRROR]: { registry: `sparse+${mirror.url.href}` },
+  };
+  return { ...(source && { source }), ...(entries.length > 0 && { registries: Object.fromEntries(entries) }) };
 }
 
 function downloadIn(page: string): URL | null {

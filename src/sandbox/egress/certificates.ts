@@ -1,5 +1,12 @@
 import { readFile } from 'node:fs/promises';
+import path from 'node:path';
 import { rootCertificates } from 'node:tls';
+import { writeReadableFile } from '../host-files.ts';
+import { certificatesInStore, trustStoreFrom } from './trust-store.ts';
+
+/** The two files in which commands find the certificates to trust. */
+export const CA_BUNDLE = 'certificates.pem';
+export const TRUST_STORE = 'certificates.jks';
 
 /** Debian and Arch, Red Hat, SUSE, Alpine and macOS. */
 const SYSTEM_BUNDLES = [
@@ -11,16 +18,23 @@ const SYSTEM_BUNDLES = [
 
 const CERTIFICATE = /-----BEGIN CERTIFICATE-----[^-]+-----END CERTIFICATE-----/g;
 
-/** The system's certificates and the operator's, as one PEM text. A private key kept beside them is left out. */
-export async function bundleCertificates(files: readonly string[], warn: (message: string) => void): Promise<string> {
-  const unreadable = (file: string): string => {
-    warn(`Cannot read the certificates in ${file}, so installs will not trust them.`);
-    return '';
-  };
-  const texts = await Promise.all([
-    ...SYSTEM_BUNDLES.map((file) => readFile(file, 'utf8').catch(() => '')),
-    ...[...new Set(files)].map((file) => readFile(file, 'utf8').catch(() => unreadable(file))),
-  ]);
-  const found = texts.flatMap((text) => text.replaceAll('\r', '').match(CERTIFICATE) ?? []);
-  return `${[...new Set([...found, ...rootCertificates])].join('\n')}\n`;
+/** The system's certificates and the operator's, each in PEM. A private key kept beside them is left out. */
+export async function findCertificates(files: readonly string[], warn: (message: string) => void): Promise<string[]> {
+  const operators = [...new Set(files)].map(async (file) => {
+    const found = await certificatesIn(file);
+    if (found.length === 0) warn(`Cannot read the certificates in ${file}, so installs will not trust them.`);
+    return found;
+  });
+  const found = await Promise.all([...SYSTEM_BUNDLES.map(certificatesIn), ...operators]);
+  return [...new Set([...found.flat(), ...rootCertificates])];
+}
+
+export async function provideCertificates(folder: string, certificates: readonly string[]): Promise<void> {
+  await writeReadableFile(path.join(folder, CA_BUNDLE), `${certificates.join('\n')}\n`);
+  await writeReadableFile(path.join(folder, TRUST_STORE), trustStoreFrom(certificates));
+}
+
+async function certificatesIn(file: string): Promise<string[]> {
+  const bytes = await readFile(file).catch(() => Buffer.alloc(0));
+  return bytes.toString().replaceAll('\r', '').match(CERTIFICATE) ?? certificatesInStore(bytes);
 }

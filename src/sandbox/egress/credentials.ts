@@ -2,6 +2,9 @@ import { unescape as decode } from 'node:querystring';
 
 const READS: readonly (string | undefined)[] = ['GET', 'HEAD'];
 
+/** Given to package managers that will not ask without a credential. The proxy puts the real one in its place. */
+export const PLACEHOLDER = 'added-by-the-proxy';
+
 /** What the proxy adds to a command's reads of a private registry. It is never written where a command can look. */
 export interface Credential {
   /** It is for this folder and all below it. */

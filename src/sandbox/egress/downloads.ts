@@ -15,8 +15,9 @@ const MAX_ANSWER_BYTES = 1024 * 1024;
  * registry then redirects to. No command has a say in these requests, so the hosts are trusted like the registries.
  */
 export async function findDownloadHosts(route: Route, registries: readonly RegistrySettings[]): Promise<Destination[]> {
-  const found = registries.map(async ({ sample }) => {
-    const file = sample?.downloadIn((await ask(route, 'GET', sample.url)).text);
+  const samples = registries.flatMap((registry) => registry.samples ?? []);
+  const found = samples.map(async (sample) => {
+    const file = sample.downloadIn((await ask(route, 'GET', sample.url)).text);
     if (!file) return [];
     const redirect = await ask(route, 'HEAD', file).then(({ redirect }) => redirect);
     return (redirect ? [file, redirect] : [file]).map(destinationOf);

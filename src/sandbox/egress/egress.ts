@@ -7,10 +7,11 @@ import type { Duplex } from 'node:stream';
 import type { CommandResult } from '../../domain/sandbox.ts';
 import { writeReadableFile } from '../host-files.ts';
 import { createAuthority } from './authority.ts';
-import { bundleCertificates } from './certificates.ts';
+import { CA_BUNDLE, findCertificates, provideCertificates } from './certificates.ts';
 import type { Route } from './dial.ts';
 import { findDownloadHosts } from './downloads.ts';
 import { Keyring } from './keyring.ts';
+import { pathTokenWarnings } from './path-tokens.ts';
 import { type AllowRule, type Destination, destinationOf, parseAllowRule } from './policy.ts';
 import { type RunningProxy, startProxy } from './proxy.ts';
 import { findRegistries } from './registries.ts';
@@ -19,7 +20,6 @@ import { findUpstream } from './upstream.ts';
 
 /** How long an answer about download hosts is kept, so that one given during an outage does not last. */
 const DOWNLOAD_HOSTS_MS = 10 * 60_000;
-const CA_BUNDLE = 'certificates.pem';
 const CA_VARIABLES = ['NODE_EXTRA_CA_CERTS', 'SSL_CERT_FILE', 'GIT_SSL_CAINFO', 'CURL_CA_BUNDLE'];
 const PROXY_VARIABLES = ['HTTP_PROXY', 'HTTPS_PROXY', 'http_proxy', 'https_proxy'];
 
@@ -126,16 +126,17 @@ export class Egress {
   async #provide(): Promise<Provided> {
     const { hostEnv, provisions, warn } = this.#options;
     const registries = await findRegistries(hostEnv);
+    const warnings = registries.flatMap((registry) => registry.warnings ?? []);
+    for (const message of [...warnings, ...pathTokenWarnings(registries.flatMap(({ urls }) => urls))]) warn(message);
     const caFiles = [
       ...CA_VARIABLES.flatMap((name) => hostEnv[name] || []),
       ...registries.flatMap((registry) => registry.caFiles),
     ];
-    const trusted = await bundleCertificates(caFiles, warn);
+    const trusted = await findCertificates(caFiles, warn);
     const credentials = registries.flatMap((registry) => registry.credentials ?? []);
     const authority = createAuthority();
-    const keyring = new Keyring(credentials, authority, trusted);
-    const bundle = keyring.intercepts ? trusted + authority.certificate : trusted;
-    await writeReadableFile(path.join(provisions, CA_BUNDLE), bundle);
+    const keyring = new Keyring(credentials, authority, trusted.join('\n'));
+    await provideCertificates(provisions, keyring.intercepts ? [...trusted, authority.certificate] : trusted);
     for (const [name, text] of registries.flatMap(({ files }) => Object.entries(files))) {
       await writeReadableFile(path.join(provisions, name), text);
     }

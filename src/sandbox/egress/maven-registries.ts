@@ -1,31 +1,17 @@
 import { readdir, readFile } from 'node:fs/promises';
 import path from 'node:path';
 import { inflateRawSync } from 'node:zlib';
-import { XMLBuilder, XMLParser } from 'fast-xml-parser';
-import { z } from 'zod';
+import { XMLBuilder } from 'fast-xml-parser';
 import { homeOf, trustStoreOf } from '../java-toolchain.ts';
+import { TRUST_STORE } from './certificates.ts';
+import { type MavenSettings, parseMavenSettings } from './maven-settings.ts';
 import type { RegistrySettings } from './registry-settings.ts';
 
 const SETTINGS_FILE = 'maven-settings.xml';
 const SUPER_POM = 'org/apache/maven/model/pom-4.0.0.xml';
+const PROFILE = 'operator';
 
-const mirrorSchema = z.object({
-  id: z.string(),
-  mirrorOf: z.string(),
-  url: z.string(),
-  blocked: z.string().optional(),
-});
-const settingsSchema = z.object({
-  settings: z.object({ mirrors: z.object({ mirror: z.array(mirrorSchema.nullable().catch(null)) }) }),
-});
-
-interface Mirror {
-  readonly id: string;
-  readonly mirrorOf: string;
-  readonly url: string;
-}
-
-/** Maven's mirrors and its central repository, and the proxy for any JVM, since none reads `HTTPS_PROXY`. */
+/** Maven's mirrors, repositories and central repository, and the proxy for any JVM, since none reads `HTTPS_PROXY`. */
 export async function findMavenRegistries(hostEnv: NodeJS.ProcessEnv): Promise<RegistrySettings | null> {
   const maven = await homeOf('mvn', hostEnv);
   if (!maven && !(await homeOf('gradle', hostEnv))) return null;
@@ -33,47 +19,42 @@ export async function findMavenRegistries(hostEnv: NodeJS.ProcessEnv): Promise<R
   const texts = await Promise.all(
     folders.map((folder) => (folder ? readFile(path.join(folder, 'settings.xml'), 'utf8').catch(() => '') : '')),
   );
-  const mirror = texts.flatMap((text) => mirrorsIn(text, hostEnv));
-  const hasCentral = mirror.some(({ mirrorOf }) => /(?:^|,)\s*(?:central|\*|external:\*)\s*(?:,|$)/.test(mirrorOf));
+  const settings = parseMavenSettings(texts, hostEnv);
+  const { mirrors, repositories, pluginRepositories } = settings;
+  const hasCentral = mirrors.some(({ mirrorOf }) => /(?:^|,)\s*(?:central|\*|external:\*)\s*(?:,|$)/.test(mirrorOf));
   const central = maven && !hasCentral ? await centralOf(maven) : null;
-  const trustStore = trustStoreOf(hostEnv);
+  const named = [...mirrors, ...repositories, ...pluginRepositories].map(({ url }) => new URL(url));
   return {
-    urls: [...mirror.map(({ url }) => new URL(url)), ...(central ? [central] : [])],
-    caFiles: [],
-    files: { [SETTINGS_FILE]: new XMLBuilder().build({ settings: { mirrors: { mirror } } }) },
+    urls: [...named, ...(central ? [central] : [])],
+    credentials: settings.credentials,
+    warnings: settings.warnings,
+    caFiles: [(await trustStoreOf(hostEnv)) ?? []].flat(),
+    files: { [SETTINGS_FILE]: settingsXml(settings) },
     environment: (folder, proxy) => ({
       MAVEN_SETTINGS: path.join(folder, SETTINGS_FILE),
-      JAVA_TOOL_OPTIONS: jvmOptions(new URL(proxy), trustStore),
+      JAVA_TOOL_OPTIONS: jvmOptions(new URL(proxy), path.join(folder, TRUST_STORE)),
     }),
   };
 }
 
-/** Without credentials, and without the pseudo mirrors that block repositories. */
-export function mirrorsIn(xml: string, hostEnv: NodeJS.ProcessEnv): Mirror[] {
-  const mirrors = settingsSchema.safeParse(parse(xml)).data?.settings.mirrors.mirror ?? [];
-  return mirrors.flatMap((mirror) => {
-    if (!mirror || mirror.blocked === 'true') return [];
-    const url = URL.parse(mirror.url.replace(/\$\{env\.(\w+)\}/g, (_, name: string) => hostEnv[name] ?? ''));
-    const isWeb = url?.protocol === 'http:' || url?.protocol === 'https:';
-    return url && isWeb ? [{ id: mirror.id, mirrorOf: mirror.mirrorOf, url: url.origin + url.pathname }] : [];
-  });
+function settingsXml({ mirrors, repositories, pluginRepositories }: MavenSettings): string {
+  const profile = {
+    id: PROFILE,
+    repositories: { repository: repositories },
+    pluginRepositories: { pluginRepository: pluginRepositories },
+  };
+  const settings = { mirrors: { mirror: mirrors }, profiles: { profile }, activeProfiles: { activeProfile: PROFILE } };
+  return new XMLBuilder().build({ settings });
 }
 
-function parse(xml: string): unknown {
-  try {
-    return new XMLParser({ parseTagValue: false, isArray: (name) => name === 'mirror' }).parse(xml);
-  } catch {
-    return null;
-  }
-}
-
-function jvmOptions({ hostname, port }: URL, trustStore: string | null): string {
+function jvmOptions({ hostname, port }: URL, trustStore: string): string {
   return [
     ...['http', 'https'].flatMap((scheme) => [`-D${scheme}.proxyHost=${hostname}`, `-D${scheme}.proxyPort=${port}`]),
     // A mirror on the operator's loopback is reached through the proxy too.
     '-Dhttp.nonProxyHosts=',
     '-Daether.connector.http.useSystemProperties=true',
-    ...(trustStore ? [`-Djavax.net.ssl.trustStore=${trustStore}`] : []),
+    // The JVM parts its options at spaces, except in quotes.
+    `"-Djavax.net.ssl.trustStore=${trustStore}"`,
   ].join(' ');
 }
 

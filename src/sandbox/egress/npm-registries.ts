@@ -39,7 +39,7 @@ export async function findNpmRegistries(hostEnv: NodeJS.ProcessEnv): Promise<Reg
   return {
     urls: [...registries.values()],
     credentials: [...npmCredentials(settings, [...registries.values()]), ...inUrls],
-    sample: { url: new URL(main.href.replace(/\/?$/, `/${SAMPLE_PACKAGE}`)), downloadIn: firstTarball },
+    samples: [{ url: new URL(main.href.replace(/\/?$/, `/${SAMPLE_PACKAGE}`)), downloadIn: firstTarball }],
     caFiles: config.cafile ? [config.cafile] : [],
     // A file, because shells drop variables with names like npm_config_@scope:registry.
     files: { npmrc: [...registries].map(([key, url]) => `${key}=${JSON.stringify(url.href)}\n`).join('') },

@@ -34,7 +34,7 @@ export async function findPipRegistries(hostEnv: NodeJS.ProcessEnv): Promise<Reg
     credentials: [main, ...extra]
       .flatMap(({ credentials }) => credentials)
       .map((it) => ({ ...it, scope: new URL(it.scope.href.replace(/\/\+?simple\/?$/, '/')) })),
-    sample: { url: page, downloadIn: (html) => firstDownload(html, page) },
+    samples: [{ url: page, downloadIn: (html) => firstDownload(html, page) }],
     caFiles: settings.cert ? [settings.cert] : [],
     files: {},
     environment: () => ({

@@ -4,8 +4,10 @@ import type { Credential } from './credentials.ts';
 export interface RegistrySettings {
   readonly urls: readonly URL[];
   readonly credentials?: readonly Credential[];
-  /** A page of the registry that names some package's file, which shows where the registry keeps its downloads. */
-  readonly sample?: { readonly url: URL; downloadIn(page: string): URL | null };
+  /** Pages that name some package's file, which shows where a registry keeps its downloads. */
+  readonly samples?: readonly { readonly url: URL; downloadIn(page: string): URL | null }[];
+  /** For the operator, about settings that cannot be used. */
+  readonly warnings?: readonly string[];
   /** Files of certificates that the package manager trusts. */
   readonly caFiles: readonly string[];
   /** Settings files for commands to read, by name. */

@@ -1,4 +1,3 @@
-import { mirrorsIn } from '../../../src/sandbox/egress/maven-registries.ts';
 import { compileFailures, cureFor } from '../../../src/toolchains/java/failures.ts';
 import { readReports } from '../../../src/toolchains/java/suite.ts';
 import { projectOf, treeOf } from '../repository.ts';
@@ -56,11 +55,4 @@ test.each([
   ['error: release version 21 not supported', 'Install JDK 21'],
 ])('%j has a cure', (output, cure) => {
   expect(cureFor(output)).toContain(cure);
-});
-
-test("the operator's mirrors are passed on without their credentials", () => {
-  const mirror = '<mirror><id>m</id><mirrorOf>*</mirrorOf><url>https://me:canary@mirror.test/m2</url></mirror>';
-  expect(mirrorsIn(`<settings><mirrors>${mirror}</mirrors></settings>`, {})).toEqual([
-    { id: 'm', mirrorOf: '*', url: 'https://mirror.test/m2' },
-  ]);
 });
