@@ -2,13 +2,13 @@ import { statfs } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { CommandResult } from '../domain/sandbox.ts';
 import { sizeOfTree } from './host-files.ts';
+import { gigabytes, KILLED } from './limits.ts';
 
 const MIN_INTERVAL_MS = 1000;
 /** A large box is measured less often, so that measuring takes at most a tenth of the time. */
 const REST_PER_MEASURING_TIME = 9;
 /** What is kept for the database, whatever the quota, and whatever a command has hidden from measuring. */
 const RESERVE_BYTES = 1024 ** 3;
-const KILLED = 137;
 
 /**
  * Ends a command that fills its box or the disk. It measures from outside, since a file system's own quotas need
@@ -56,8 +56,7 @@ export class DiskQuota {
       this.#dueAt = now + Math.max(MIN_INTERVAL_MS, (now - start) * REST_PER_MEASURING_TIME);
       // A command that adds nothing may be the one that clears up.
       if (this.#bytes > Math.max(this.#maxBytes, before)) {
-        const gigabytes = Number((this.#maxBytes / 1024 ** 3).toPrecision(3));
-        return `the command was ended at the limit of ${gigabytes} GB. The operator can raise AGENT_BOX_GB.`;
+        return `the command was ended at the limit of ${gigabytes(this.#maxBytes)} GB. The operator can raise AGENT_BOX_GB.`;
       }
       if ((await this.#freeBytes()) < floor) return 'the command was ended because the disk is nearly full.';
     }

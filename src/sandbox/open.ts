@@ -86,7 +86,7 @@ async function openIsolation(options: Settled, scratch: string): Promise<Isolati
 
   if (options.kind === 'none') {
     warn("AGENT_SANDBOX=none: a repository's code and a model's commands run with your rights, files and network.");
-    return unisolated(provisions, egress, hostEnv);
+    return unisolated(provisions, egress, hostEnv, limits);
   }
   return openBubblewrap({
     scratch,

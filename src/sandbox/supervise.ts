@@ -5,6 +5,8 @@ import { finished, type Writable } from 'node:stream';
 import type { Command, CommandResult } from '../domain/sandbox.ts';
 import { CappedOutput } from './capped-output.ts';
 import { STARTED_FD } from './command.ts';
+import type { Limits } from './limits.ts';
+import { Watchdog } from './watchdog.ts';
 
 export const DEFAULT_OUTPUT_BYTES = 1024 * 1024;
 /** A longer delay would make the timer fire at once. */
@@ -17,12 +19,20 @@ export interface Launched {
   readonly child: ChildProcess;
   /** Ends the whole process tree. */
   kill(): void;
+  /** With threads. Asked only once the command has started. */
+  countProcesses?(): Promise<number>;
 }
 
 /** Feeds, reads and times one process tree, and settles only once it has ended. */
-export async function supervise(launch: () => Launched, command: Command, signal: AbortSignal): Promise<CommandResult> {
+export async function supervise(
+  launch: () => Launched,
+  command: Command,
+  limits: Limits,
+  signal: AbortSignal,
+): Promise<CommandResult> {
   signal.throwIfAborted();
-  const { child, kill } = launch();
+  const { child, kill, countProcesses } = launch();
+  const watchdog = new Watchdog(limits);
   const limit = command.maxOutputBytes ?? DEFAULT_OUTPUT_BYTES;
   const stdout = new CappedOutput(limit);
   const stderr = new CappedOutput(limit);
@@ -33,8 +43,10 @@ export async function supervise(launch: () => Launched, command: Command, signal
 
   child.stdout?.on('data', (chunk: Buffer) => stdout.add(chunk));
   child.stderr?.on('data', (chunk: Buffer) => stderr.add(chunk));
-  child.stdio?.[STARTED_FD]?.on('data', () => {
+  for (const pipe of [child.stdout, child.stderr]) pipe?.on('data', (chunk: Buffer) => watchdog.notePrinted(chunk));
+  child.stdio?.[STARTED_FD]?.once('data', () => {
     started = true;
+    if (countProcesses) void watchdog.watchProcesses(countProcesses);
   });
   const expire = (): void => {
     timedOut = true;
@@ -46,23 +58,26 @@ export async function supervise(launch: () => Launched, command: Command, signal
     timer = setTimeout(() => setImmediate(closePipes, child), DRAIN_MS);
   });
   stop.addEventListener('abort', kill);
+  watchdog.signal.addEventListener('abort', kill);
   if (child.stdin) feed(child.stdin, command.stdin, brokenInput);
 
   try {
     await once(child, 'close');
   } finally {
     clearTimeout(timer);
+    watchdog.stop();
+    watchdog.signal.removeEventListener('abort', kill);
     stop.removeEventListener('abort', kill);
   }
   stop.throwIfAborted();
   if (!started && !timedOut) throw new Error(`The sandbox did not start: ${stderr.toBuffer().toString().trim()}`);
-  return {
+  return watchdog.explain({
     exitCode: timedOut ? null : exitCodeOf(child),
     stdout: stdout.toBuffer(),
     stderr: stderr.toBuffer(),
     truncated: stdout.truncated || stderr.truncated,
     refusedHosts: [],
-  };
+  });
 }
 
 export function feed(pipe: Writable, input: Command['stdin'], brokenInput: AbortController): void {

@@ -6,19 +6,20 @@ import { freshEnvironment, launchArgv } from './command.ts';
 import type { Egress } from './egress/egress.ts';
 import { removeTree } from './host-files.ts';
 import { CHECKOUT, COPY_TIMEOUT_MS, HOME, type Isolation, type Volume } from './isolation.ts';
+import type { Limits } from './limits.ts';
 import { searchPathOf } from './programs.ts';
 import { killIfAlive, type Launched, supervise } from './supervise.ts';
 
 const COPY_FLAGS = process.platform === 'linux' ? ['-a', '--reflink=auto'] : ['-a'];
 
-/** Runs commands as this process's user. The environment is fresh and the proxy is offered, but nothing is enforced. */
-export function unisolated(provisions: string, egress: Egress, hostEnv: NodeJS.ProcessEnv): Isolation {
+/** Runs commands as this process's user, with a fresh environment and the proxy on offer. Nothing confines them. */
+export function unisolated(provisions: string, egress: Egress, hostEnv: NodeJS.ProcessEnv, limits: Limits): Isolation {
   const searchPath = [path.join(provisions, 'bin'), ...searchPathOf(hostEnv)];
 
   async function execute(volume: Volume, command: Command, signal: AbortSignal): Promise<CommandResult> {
     const env = { ...freshEnvironment(path.join(volume.files, HOME), searchPath), ...command.env };
     const argv = launchArgv(path.join(volume.files, CHECKOUT), command);
-    return supervise(() => launch(argv, env), command, signal);
+    return supervise(() => launch(argv, env), command, limits, signal);
   }
 
   async function run(volume: Volume, command: Command, signal: AbortSignal): Promise<CommandResult> {

@@ -3,6 +3,7 @@ import { chmod, mkdir, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import type { Box } from '../../src/domain/sandbox.ts';
 import { removeTree } from '../../src/sandbox/host-files.ts';
+import { PROCESS_HEADROOM } from '../../src/sandbox/limits.ts';
 import { neverAborted, sh, useSandbox } from '../support/sandbox.ts';
 import { sleeper, useFolders, useServers } from './fixtures.ts';
 
@@ -107,7 +108,7 @@ describe('limits', () => {
 
   test('on processes and memory are hard ones', async () => {
     const { stdout } = await sh(await sandbox.open(neverAborted), 'prlimit --nproc --data --raw --noheadings -o HARD');
-    expect(stdout).toBe(`1000\n${512 * MIB}\n`);
+    expect(stdout).toBe(`${1000 + PROCESS_HEADROOM}\n${512 * MIB}\n`);
   });
 });
 

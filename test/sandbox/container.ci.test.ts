@@ -1,11 +1,13 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import path from 'node:path';
+import { PROCESS_HEADROOM } from '../../src/sandbox/limits.ts';
 import { openSandbox } from '../../src/sandbox/open.ts';
 import { neverAborted, sh, testSandboxOptions, useSandbox } from '../support/sandbox.ts';
 import { boxContract } from './contract.ts';
 import { privateRegistryContract } from './egress/private-registry.ts';
 import { sleeper, useFolders, useServers } from './fixtures.ts';
+import { limitsContract } from './limits-contract.ts';
 
 const socket = process.env.TEST_CONTAINER_SOCKET;
 if (!socket) throw new Error('These tests need a Podman of their own: source .ci/podman.sh and call start_podman.');
@@ -14,6 +16,7 @@ const options = { kind: 'container', container: { socket, images: [first, second
 const [newFolder, serve] = [useFolders(), useServers()];
 
 describe('a box of kind container', () => boxContract(useSandbox(options)));
+describe('the limits of kind container', () => limitsContract(options));
 describe('a private registry, from a container', () => privateRegistryContract(options));
 
 describe('a container', () => {
@@ -32,7 +35,8 @@ describe('a container', () => {
   test('is held to its memory and its processes', async () => {
     const box = await sandbox.open(neverAborted);
     expect((await sh(box, `node -e 'Buffer.alloc(256 * 2 ** 20, 1)'`)).exitCode).toBe(137);
-    expect((await sh(box, 'i=0; while [ $i -lt 64 ]; do sleep 9 & i=$((i+1)); done')).stderr).toMatch(/fork/i);
+    const { stdout } = await sh(box, 'cat /sys/fs/cgroup/pids.max /sys/fs/cgroup/pids/pids.max');
+    expect(stdout).toBe(`${32 + PROCESS_HEADROOM}\n`);
   });
 
   test("runs the image that is asked for, and keeps each image's snapshots apart", async () => {

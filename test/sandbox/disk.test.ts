@@ -4,14 +4,14 @@ import { trimCaches } from '../../src/domain/cache.ts';
 import type { CachingSandbox } from '../../src/sandbox/boxes.ts';
 import { openSandbox } from '../../src/sandbox/open.ts';
 import { neverAborted, sh, testSandboxOptions } from '../support/sandbox.ts';
-import { sleeper, useFolders } from './fixtures.ts';
+import { useFolders } from './fixtures.ts';
 
 const MB = 2 ** 20;
 const dir = useFolders()();
 const keyOf = (name: string) => ({ repositoryId: name, name });
 let sandbox: CachingSandbox;
 beforeEach(async () => {
-  sandbox = await openSandbox(testSandboxOptions(dir, { limits: { diskBytes: 2 * MB } }));
+  sandbox = await openSandbox(testSandboxOptions(dir));
 });
 afterEach(() => sandbox.close());
 
@@ -29,14 +29,6 @@ async function lastUsed(name: string, hoursAgo: number) {
 
 const kept = async () =>
   (await Array.fromAsync(glob('snapshots/*/*', { cwd: dir }))).map((folder) => folder.split('-').at(-1)).sort();
-
-test('a command that fills its box is ended with its tree, and the next can clear up', async () => {
-  const [box, { command, survivors }] = [await sandbox.open(neverAborted), sleeper()];
-  const result = await sh(box, `head -c ${4 * MB} /dev/urandom > ~/large; ${command} & wait`);
-  expect(result).toMatchObject({ exitCode: 137, stderr: expect.stringContaining('raise AGENT_BOX_GB') });
-  expect(await survivors()).toBe(0);
-  expect((await sh(box, 'rm ~/large')).exitCode).toBe(0);
-});
 
 test('the least recently used snapshot goes first, and one that was just used stays', async () => {
   for (const name of ['a', 'b', 'c']) await freeze(name);

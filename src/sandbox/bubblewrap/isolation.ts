@@ -3,6 +3,7 @@ import type { Command, CommandResult } from '../../domain/sandbox.ts';
 import { freshEnvironment, launchArgv } from '../command.ts';
 import type { Egress } from '../egress/egress.ts';
 import { CHECKOUT, COPY_TIMEOUT_MS, HOME, type Isolation, type Volume } from '../isolation.ts';
+import type { Limits } from '../limits.ts';
 import { supervise } from '../supervise.ts';
 import { BRIDGE_URL, bridgeWrapper } from './bridge.ts';
 import { launchBubblewrap } from './launch.ts';
@@ -18,6 +19,7 @@ export interface Setup {
   /** Goes before the command, to drop its rights and set its limits. */
   readonly wrapper: readonly string[];
   readonly owner: number | null;
+  readonly limits: Limits;
 }
 
 /** What one command gets beyond the setup. */
@@ -38,7 +40,7 @@ export function bubblewrapIsolation(setup: Setup, egress: Egress): Isolation {
       ...['env', '-i', ...Object.entries(env).map((entry) => entry.join('='))],
       ...launchArgv(path.join(VOLUME, CHECKOUT), command),
     ];
-    return supervise(() => launchBubblewrap(setup.bwrap, options, argv), command, signal);
+    return supervise(() => launchBubblewrap(setup.bwrap, options, argv), command, setup.limits, signal);
   }
 
   function run(volume: Volume, command: Command, signal: AbortSignal): Promise<CommandResult> {

@@ -1,4 +1,5 @@
 import { spawn } from 'node:child_process';
+import { readdir, stat } from 'node:fs/promises';
 import { Readable } from 'node:stream';
 import { json } from 'node:stream/consumers';
 import { z } from 'zod';
@@ -33,7 +34,19 @@ export function launchBubblewrap(bwrap: string, options: readonly string[], argv
       else killIfAlive(pid);
     });
   };
-  return { child, kill };
+  return { child, kill, countProcesses: () => initPid.then((pid) => (pid === null ? 0 : countThreads(pid))) };
+}
+
+/** From the sandbox's own /proc. A `task` folder has a link for each thread, besides the two that every folder has. */
+async function countThreads(initPid: number): Promise<number> {
+  const proc = `/proc/${initPid}/root/proc`;
+  const pids = (await readdir(proc)).filter((name) => /^\d+$/.test(name));
+  const threadsOf = (pid: string): Promise<number> =>
+    stat(`${proc}/${pid}/task`).then(
+      ({ nlink }) => nlink - 2,
+      () => 1,
+    );
+  return (await Promise.all(pids.map(threadsOf))).reduce((sum, threads) => sum + threads, 0);
 }
 
 /** Null when bubblewrap failed before it made the sandbox. */

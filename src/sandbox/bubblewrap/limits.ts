@@ -1,5 +1,5 @@
 import { readFile } from 'node:fs/promises';
-import type { Limits } from '../limits.ts';
+import { type Limits, PROCESS_HEADROOM } from '../limits.ts';
 
 /** The options for `prlimit`, which fails rather than raise a limit that this process already has. */
 export async function prlimitOptions(limits: Limits): Promise<string[]> {
@@ -11,7 +11,7 @@ export async function prlimitOptions(limits: Limits): Promise<string[]> {
   return [
     '--core=0',
     `--fsize=${atMost(limits.fileBytes, 'Max file size')}`,
-    `--nproc=${atMost(limits.processes, 'Max processes')}`,
+    `--nproc=${atMost(limits.processes + PROCESS_HEADROOM, 'Max processes')}`,
     `--data=${atMost(limits.memoryBytes, 'Max data size')}`,
   ];
 }

@@ -64,6 +64,7 @@ async function findSetup(options: BubblewrapOptions): Promise<Setup> {
 
   return {
     bwrap,
+    limits,
     owner: user.owner,
     wrapper: [...user.wrapper, 'prlimit', ...(await prlimitOptions(limits)), '--'],
     options: [

@@ -2,11 +2,13 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import type { Duplex } from 'node:stream';
 import type Docker from 'dockerode';
+import { z } from 'zod';
 import { type Listeners, splitFrames } from './frames.ts';
 
 /** Its value is the folder that the container's maker holds for as long as it lives. */
 const LEASE_LABEL = 'redgreen.lease';
 const GONE = 404;
+const Stats = z.object({ pids_stats: z.object({ current: z.number() }) });
 
 export interface Running {
   readonly id: string;
@@ -14,6 +16,8 @@ export interface Running {
   readonly stdin: Duplex;
   /** Settles once the container has stopped and all its output is read. */
   exited(): Promise<number>;
+  /** With threads. */
+  countProcesses(): Promise<number>;
   /** Settles once no process of it is left. Harmless to repeat. */
   remove(): Promise<void>;
 }
@@ -48,6 +52,8 @@ export class Daemon {
         id: container.id,
         stdin: stream,
         exited: () => drained.then(() => container.wait()).then(({ StatusCode }) => Number(StatusCode)),
+        countProcesses: async () =>
+          Stats.parse(await container.stats({ stream: false, 'one-shot': true })).pids_stats.current,
         remove: () => (removing ??= remove(container).finally(() => stream.destroy())),
       };
     } catch (error) {

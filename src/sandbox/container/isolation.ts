@@ -5,7 +5,7 @@ import { PROVISIONS, VOLUME } from '../bubblewrap/mounts.ts';
 import { freshEnvironment, launchArgv, STARTED_FD } from '../command.ts';
 import type { Egress } from '../egress/egress.ts';
 import { CHECKOUT, COPY_TIMEOUT_MS, HOME, type Image, type Isolation, type Volume } from '../isolation.ts';
-import type { Limits } from '../limits.ts';
+import { type Limits, PROCESS_HEADROOM } from '../limits.ts';
 import { MAX_TIMEOUT_MS } from '../supervise.ts';
 import type { Daemon } from './daemon.ts';
 import { execute } from './execute.ts';
@@ -55,7 +55,7 @@ export function containerIsolation(setup: Setup, egress: Egress): Isolation {
     ];
     const mounts = [...setup.mounts, bind(volume.files, VOLUME, 'write'), ...(extras.mounts ?? [])];
     const image = volume.image ?? (await setup.findImage(null));
-    return execute(setup.daemon, confined(setup, image, argv, { ...extras, mounts }), command, signal);
+    return execute(setup.daemon, confined(setup, image, argv, { ...extras, mounts }), command, setup.limits, signal);
   }
 
   function run(volume: Volume, command: Command, signal: AbortSignal): Promise<CommandResult> {
@@ -102,7 +102,7 @@ function confined(
       Memory: limits.memoryBytes,
       MemorySwap: limits.memoryBytes,
       NanoCpus: Math.round(limits.cpus * 1e9),
-      PidsLimit: limits.processes,
+      PidsLimit: limits.processes + PROCESS_HEADROOM,
       // The daemon would keep all output on its disk.
       LogConfig: { Type: 'none', Config: {} },
     },
