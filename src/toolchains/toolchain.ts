@@ -2,6 +2,7 @@ import type { TreeFiles } from '../domain/files.ts';
 import type { Settings } from '../domain/settings.ts';
 import type { TestRun } from '../domain/test-run.ts';
 import type { AnalysisCommand } from './analysis.ts';
+import type { Prober } from './probes.ts';
 import type { Project, StepResult } from './project.ts';
 import type { Session } from './session.ts';
 
@@ -25,6 +26,8 @@ export interface Toolchain
   readonly analysers: readonly AnalysisCommand[];
   /** Fills a folder with programs that, when first on the path, log every throw as `capturesOf` reads it. */
   installRecorder?(session: Session, folder: string, log: string): Promise<void>;
+  /** For a compiled language, in place of a recorder. */
+  readonly prober?: Prober;
   /** Folders in the checkout that hold installed programs. They come first on every command's path. */
   readonly programFolders: readonly string[];
   /** The variables that keep this ecosystem's package managers from running install scripts. */
@@ -32,6 +35,8 @@ export interface Toolchain
   /** Makes the place that a `setup` command installs into. It has no network. */
   prepare?(session: Session): Promise<StepResult>;
   install(session: Session, options: { readonly scripts: boolean }): Promise<StepResult>;
+  /** Takes the checkout's own path out of what was installed, since a copy of the box may lie elsewhere. */
+  relocate?(session: Session): Promise<void>;
   /** Adds packages to the manifest, the lockfile and the environment, with install scripts off. */
   add?(session: Session, packages: readonly string[]): Promise<StepResult>;
   /** As `add`, for the workspace's package in a folder. */

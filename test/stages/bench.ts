@@ -32,8 +32,8 @@ export function useModels() {
 }
 
 /** Gives a function that sets up one task. The tasks of a file share their installs and baselines. */
-export function useBench(fixture = calculator) {
-  const [sandbox, startScript, repository] = [useSandbox(), useModels(), new Repository()];
+export function useBench(fixture = calculator, sandboxOptions = {}) {
+  const [sandbox, startScript, repository] = [useSandbox(sandboxOptions), useModels(), new Repository()];
   const { mirror } = repository;
   const [runs, blobs] = [new Map(), new Map()];
   const baselines = { get: async (_, key) => runs.get(key) ?? null, set: async (_, key, run) => runs.set(key, run) };

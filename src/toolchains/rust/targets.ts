@@ -1,28 +1,25 @@
 import { posix } from 'node:path';
 import type { TreeFiles } from '../../domain/files.ts';
-import { readManifest } from './manifest.ts';
+import { quote } from '../shell-line.ts';
+import { type Manifest, readManifest } from './manifest.ts';
 
 const INTEGRATION_TEST = /^tests\/([\w-]+)(?:\/main)?\.rs$/;
 
-/** The layout of a tree's packages, by Cargo's conventions. */
+/** The layout of a tree's packages, by their manifests and Cargo's conventions. */
 export class Targets {
   readonly #paths: ReadonlySet<string>;
-  /** The folders of the packages whose manifests leave every target where Cargo looks for it. */
-  readonly #conventional: ReadonlySet<string>;
+  /** By the package's folder. */
+  readonly #manifests: ReadonlyMap<string, Manifest>;
 
-  constructor(paths: ReadonlySet<string>, conventional: ReadonlySet<string>) {
+  constructor(paths: ReadonlySet<string>, manifests: ReadonlyMap<string, Manifest>) {
     this.#paths = paths;
-    this.#conventional = conventional;
+    this.#manifests = manifests;
   }
 
-  static async of(files: TreeFiles, manifests: readonly string[]): Promise<Targets> {
-    const conventional = new Set<string>();
-    for (const path of manifests) {
-      const { package: settings, lib, bin, test } = await readManifest(files, path);
-      const isMoved = [lib, ...bin, ...test].some((target) => 'path' in target || target.test === false);
-      if (!isMoved && settings.autotests !== false) conventional.add(posix.dirname(path));
-    }
-    return new Targets(new Set(files.entries.map(({ path }) => path)), conventional);
+  static async of(files: TreeFiles, paths: readonly string[]): Promise<Targets> {
+    const manifests = new Map<string, Manifest>();
+    for (const path of paths) manifests.set(posix.dirname(path), await readManifest(files, path));
+    return new Targets(new Set(files.entries.map(({ path }) => path)), manifests);
   }
 
   /** The flags that pick the targets with these files' tests. None, so that every test runs, if one is in doubt. */
@@ -41,16 +38,39 @@ export class Targets {
     return file;
   }
 
-  #flagsFor(file: string): string[] {
+  /** The folder of the package that a file belongs to. */
+  packageOf(file: string): string {
     let folder = posix.dirname(file);
     while (folder !== posix.dirname(folder) && !this.#paths.has(`${folder}/Cargo.toml`)) folder = posix.dirname(folder);
-    if (!this.#conventional.has(folder)) return [];
+    return folder;
+  }
+
+  #flagsFor(file: string): string[] {
+    const folder = this.packageOf(file);
+    const manifest = this.#manifests.get(folder);
+    if (!manifest) return [];
     const path = folder === '.' ? file : file.slice(folder.length + 1);
-    const name = INTEGRATION_TEST.exec(path)?.[1];
-    if (name) return [`--test=${name}`];
-    if (!path.startsWith('src/')) return [];
+    const name = integrationTestAt(path, manifest);
+    if (name !== null) return [quote(`--test=${name}`)];
+    const isConventional = [manifest.lib, ...manifest.bin].every((it) => !('path' in it) && it.test !== false);
+    if (!path.startsWith('src/') || !isConventional) return [];
     const has = (root: string): boolean => this.#paths.has(posix.join(folder, root));
     const hasProgram = has('src/main.rs') || path.startsWith('src/bin/');
     return [...(has('src/lib.rs') ? ['--lib'] : []), ...(hasProgram ? ['--bins'] : [])];
   }
+}
+
+/** The name of the test target with this root file. Null for one that a plain `cargo test` might leave out. */
+function integrationTestAt(path: string, { package: settings, test: declared }: Manifest): string | null {
+  const usual = INTEGRATION_TEST.exec(path)?.[1] ?? null;
+  const target = declared.find((it) =>
+    typeof it.path === 'string' ? posix.normalize(it.path) === path : it.name === usual,
+  );
+  if (target) {
+    const isAlwaysRun = target.test !== false && !('required-features' in target);
+    return isAlwaysRun && typeof target.name === 'string' ? target.name : null;
+  }
+  // In the 2015 edition, declaring one test ends the search for others.
+  const isSearched = settings.autotests ?? (declared.length === 0 || (settings.edition ?? '2015') !== '2015');
+  return isSearched && !declared.some(({ name }) => name === usual) ? usual : null;
 }

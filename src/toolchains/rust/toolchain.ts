@@ -8,6 +8,7 @@ import { dependencyChanges, harnessChanges } from './changes.ts';
 import { add, environmentKey, install, isPlainInstall } from './install.ts';
 import { isManifest } from './manifest.ts';
 import { outlineTests } from './outline.ts';
+import { rustProber } from './probe/prober.ts';
 import { CargoSuite } from './suite.ts';
 import { Targets } from './targets.ts';
 
@@ -28,7 +29,8 @@ export async function detectRust(files: TreeFiles, given: Commands): Promise<Too
   const manifests = paths.filter(isManifest);
   const scope = manifests.length > 1 ? ' --workspace' : '';
   const command = given.test ?? `cargo test${scope}`;
-  const suite = CargoSuite.of(command, await Targets.of(files, manifests.slice(0, MAX_MANIFESTS)));
+  const targets = await Targets.of(files, manifests.slice(0, MAX_MANIFESTS));
+  const suite = CargoSuite.of(command, targets);
   const plan = { compile: suite?.compileCommand ?? null, pinned: await pinnedToolchain(files) };
   return {
     ...naming,
@@ -36,6 +38,7 @@ export async function detectRust(files: TreeFiles, given: Commands): Promise<Too
     suite: suite ?? exitCodeSuite(command),
     analysers: analysersOf(given, scope),
     inlineTests: { mayBeIn: (path) => path.endsWith('.rs') && naming.isSource(path), outline: outlineTests },
+    prober: suite ? rustProber(targets) : undefined,
     generatedFiles: paths.includes('Cargo.lock') ? [] : ['Cargo.lock'],
     dependencyFolders: [],
     programFolders: [],
