@@ -18,7 +18,9 @@ export async function nearestTests(
   const paths = (ranked.length > 0 ? ranked : entries.slice(0, LISTED)).map(({ path }) => path);
 
   const [first] = paths;
-  if (!first) return { paths, text: '' };
+  // Where every test is inline, the new one goes beside the code.
+  const besides = state.notes.located.map(({ path }) => path).filter((path) => project.inlineTests?.mayBeIn(path));
+  if (!first) return { paths: besides, text: '' };
   const opening = String(await files.read(first))
     .split('\n')
     .slice(0, OPENING_LINES)
