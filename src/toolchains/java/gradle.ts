@@ -1,63 +1,103 @@
+import { posix } from 'node:path';
+import type { TreeFiles } from '../../domain/files.ts';
+import type { AnalysisCommand } from '../analysis.ts';
 import type { StepResult } from '../project.ts';
 import type { Session } from '../session.ts';
 import { quote } from '../shell-line.ts';
 import type { BuildTool } from './build-tool.ts';
+import { type Coordinates, notation } from './coordinates.ts';
+import { checkstyleFindings, javacFindings } from './findings.ts';
+import { addToGradle, literalCoordinates } from './gradle-edit.ts';
+import { CENTRAL_BUILD, CONFIRM_SCRIPT, DEBUG_SCRIPT, FETCH_SCRIPT, TEST_SCRIPT } from './gradle-scripts.ts';
 
+const MAX_FETCHED = 300;
 const GRADLE =
   'GRADLE_USER_HOME="$HOME/.gradle" gradle --no-daemon --console=plain --project-cache-dir "$HOME/.gradle/project" -Dorg.gradle.configuration-cache=false -Porg.gradle.java.installations.auto-download=false';
+/** Offline too, a build may want the properties that name the operator's private repositories. */
+const KEEP_PROPERTIES =
+  'mkdir -p "$HOME/.gradle" && { [ -z "$REDGREEN_GRADLE_PROPERTIES" ] || cat "$REDGREEN_GRADLE_PROPERTIES" >"$HOME/.gradle/gradle.properties"; }';
 const MANIFEST =
   /\.gradle(?:\.kts)?$|(?:^|\/)gradle\.(?:properties|lockfile)$|\.versions\.toml$|^(?:buildSrc|build-logic)\//;
-
-/** Compiling fetches what the compiler needs, but not what the tests need only at run time. */
-const FETCH_SCRIPT = `allprojects { project ->
-  project.tasks.register('fetchForTests') {
-    dependsOn project.tasks.matching { it.name == 'testClasses' }
-    doLast {
-      project.tasks.withType(Test).each { it.classpath.files }
-      project.configurations.matching { it.name == 'jacocoAgent' }.each { it.files }
-    }
-  }
-}`;
-
-/** Gradle tells stale classes by content. The reports go to a new folder, and no result comes from a cache. */
-const TEST_SCRIPT = `def reportFolder = System.getenv('JUNIT_REPORTS')
-def classes = System.getenv('JUNIT_CLASSES').tokenize(',')
-gradle.taskGraph.whenReady { graph ->
-  graph.allTasks.findAll { it instanceof Test }.each { task ->
-    def module = task.project.rootDir.toPath().relativize(task.project.projectDir.toPath())
-    task.reports.junitXml.required.set(true)
-    task.reports.junitXml.outputLocation.set(new File("$reportFolder/$module/build/$task.name"))
-    task.outputs.upToDateWhen { false }
-    task.outputs.cacheIf { false }
-    task.ignoreFailures = true
-    task.failFast = false
-    task.filter.failOnNoMatchingTests = false
-    classes.each { task.filter.includeTestsMatching(it) }
-  }
-}`;
+const BUILD_FILE = /(?:^|\/)build\.gradle(?:\.kts)?$/;
+const LOCKFILE = /(?:^|\/)gradle\.lockfile$|^gradle\/verification-metadata\.xml$/;
+const APPLIES_CHECKSTYLE = /(?:\bid|\bplugin ?[:=])[ (]{0,3}["']checkstyle["']|^[ \t]{1,20}`?checkstyle`?\r?$/m;
 
 /** The machine's own Gradle: a wrapper would download a distribution. */
-export function gradle(options: readonly string[]): BuildTool {
-  const withScript = async (session: Session, folder: string, script: string): Promise<string> => {
-    await session.write(`${folder}/init.gradle`, Buffer.from(script));
-    return [GRADLE, '--init-script', quote(`${folder}/init.gradle`), ...options].join(' ');
-  };
+export async function gradle(files: TreeFiles, options: readonly string[]): Promise<BuildTool> {
+  const paths = files.entries.map(({ path }) => path);
+  const scripts: string[] = [];
+  for await (const { bytes } of files.readMany(files.entries.filter(({ path }) => MANIFEST.test(path)))) {
+    scripts.push(bytes.toString());
+  }
+  const withScript = async (session: Session, folder: string, script: string): Promise<string> =>
+    [GRADLE, await initScript(session, folder, script), ...options].join(' ');
+  const analysis = (tasks: string, translate: (output: string) => string): AnalysisCommand => ({
+    command: ['gradle', tasks, ...options].join(' '),
+    line: [GRADLE, ...options, '--offline --continue', tasks].join(' '),
+    translate,
+  });
+  const hasCheckstyle = scripts.some((text) => APPLIES_CHECKSTYLE.test(text));
+
   return {
     name: 'Gradle',
+    program: 'gradle',
+    buildFiles: paths.filter((path) => BUILD_FILE.test(path)),
+    lockfile: paths.find((path) => LOCKFILE.test(path)) ?? null,
+    compiler: analysis('testClasses', javacFindings),
+    linters: hasCheckstyle ? [analysis('checkstyleMain checkstyleTest', checkstyleFindings)] : [],
     isManifest: (path) => MANIFEST.test(path),
     commandFor: (classes) => ['gradle test', ...options, ...classes.map((it) => `--tests ${quote(it)}`)].join(' '),
-    install: (session, scripts) =>
+    install: (session, mayRunBuild) =>
       session.withScratchFolder(async (folder): Promise<StepResult> => {
         const line = await withScript(session, folder, FETCH_SCRIPT);
-        // A build file is a program, so with scripts off it gets no network, and must make do with what base fetched.
-        const step = await (scripts
-          ? session.install(`${line} fetchForTests`, {})
-          : session.step(`${line} --offline help`));
-        return step.ok ? step : { ...step, command: scripts ? 'gradle testClasses' : 'gradle --offline help' };
+        if (mayRunBuild)
+          return shownAs(
+            'gradle testClasses',
+            await session.install(`${KEEP_PROPERTIES} && ${line} fetchForTests`, {}),
+          );
+        // What is not in Maven Central may be in the cache already.
+        const fetched = await fetchFromCentral(session, scripts.flatMap(literalCoordinates), { lenient: true });
+        return fetched.ok ? shownAs('gradle --offline help', await session.step(`${line} --offline help`)) : fetched;
+      }),
+    declare: addToGradle,
+    resolve: (session, added, module) =>
+      session.withScratchFolder(async (folder): Promise<StepResult> => {
+        const fetched = await fetchFromCentral(session, added, { lenient: false });
+        if (!fetched.ok) return fetched;
+        const env = { PACKAGES: added.map(notation).join(), MODULE: posix.join(session.root, module) };
+        const line = `${await withScript(session, folder, CONFIRM_SCRIPT)} -q --offline confirmAdded`;
+        return shownAs('gradle --offline dependencies', await session.step(line, { env }));
       }),
     async testLine(session, classes, scratch): Promise<string> {
       const variables = `JUNIT_REPORTS=${quote(`${scratch}/reports`)} JUNIT_CLASSES=${quote(classes.join(','))}`;
       return `${variables} ${await withScript(session, scratch, TEST_SCRIPT)} --offline --continue test`;
     },
+    debugOptions: (session, scratch) => initScript(session, scratch, DEBUG_SCRIPT),
   };
+}
+
+/** A build file is a program, so one that a model or a fork wrote gets no network. Another build fetches for it. */
+async function fetchFromCentral(
+  session: Session,
+  wanted: readonly Coordinates[],
+  { lenient }: { readonly lenient: boolean },
+): Promise<StepResult> {
+  const packages = [...new Set(wanted.map(notation))].slice(0, MAX_FETCHED);
+  if (packages.length === 0) return { ok: true };
+  return session.withScratchFolder(async (folder) => {
+    await session.write(`${folder}/settings.gradle`, Buffer.from("rootProject.name = 'fetch'"));
+    await session.write(`${folder}/build.gradle`, Buffer.from(CENTRAL_BUILD));
+    const env = { PACKAGES: packages.join(), LENIENT: String(lenient) };
+    const step = await session.install(`cd ${quote(folder)} && ${GRADLE} -q fetch`, env);
+    return shownAs('gradle dependencies', step);
+  });
+}
+
+async function initScript(session: Session, folder: string, script: string): Promise<string> {
+  await session.write(`${folder}/init.gradle`, Buffer.from(script));
+  return `--init-script ${quote(`${folder}/init.gradle`)}`;
+}
+
+function shownAs(command: string, step: StepResult): StepResult {
+  return step.ok ? step : { ...step, command };
 }

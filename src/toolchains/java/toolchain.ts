@@ -5,11 +5,13 @@ import type { StepResult } from '../project.ts';
 import { parseLine } from '../shell-line.ts';
 import type { Commands, Toolchain } from '../toolchain.ts';
 import { digest, digestFiles } from '../trees.ts';
+import { add } from './add.ts';
 import type { BuildTool } from './build-tool.ts';
 import { dependencyChanges, harnessChanges } from './changes.ts';
 import { cureFor } from './failures.ts';
 import { gradle } from './gradle.ts';
 import { maven } from './maven.ts';
+import { installRecorder } from './recorder/recorder.ts';
 import { naming } from './sources.ts';
 import { junitSuite } from './suite.ts';
 
@@ -25,16 +27,22 @@ export async function detectJava(files: TreeFiles, { test, lint, typecheck }: Co
   const isMaven = paths.includes('pom.xml') && !(hasGradle && /\bgradlew?\b/.test(test ?? ''));
   if (!isMaven && !hasGradle) return null;
   const options = test === null ? [] : optionsOf(test, isMaven ? MAVEN : GRADLE);
-  const tool: BuildTool = isMaven ? maven(paths, options ?? []) : gradle(options ?? []);
+  const tool: BuildTool = await (isMaven ? maven : gradle)(files, options ?? []);
   return {
     ...naming,
     description: `Java (${tool.name})`,
     suite: test !== null && !options ? exitCodeSuite(test) : junitSuite(tool),
-    analysers: [lint, typecheck].filter((line) => line !== null).map(asWritten),
+    analysers: [
+      ...(lint === null ? tool.linters : [asWritten(lint)]),
+      typecheck === null ? tool.compiler : asWritten(typecheck),
+    ],
+    installRecorder: (session, folder, log) => installRecorder(tool, session, folder, log),
     dependencyFolders: [],
     programFolders: [],
     scriptsOff: {},
     install: async (session, { scripts }) => withCure(await tool.install(session, scripts)),
+    add: async (session, packages) => withCure(await add(tool, session, packages, '.')),
+    addTo: async (session, packages, folder) => withCure(await add(tool, session, packages, folder)),
     environmentKey: async (tree) => digest(tool.name, options, digestFiles(tree, tool.isManifest)),
     isPlainInstall: () => false,
     harnessChanges: (before, after) => harnessChanges(tool, before, after),

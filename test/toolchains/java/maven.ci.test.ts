@@ -22,12 +22,15 @@ const PARENT = pom(`${coordinates('all')}<packaging>pom</packaging>
     <plugin><artifactId>maven-surefire-plugin</artifactId><version>3.5.2</version></plugin>
   </plugins></build>`);
 
-test('two modules are tested offline, and a deleted class leaves nothing behind', async () => {
-  const { box, project } = await checkOut(sandbox, {
+test('two modules are tested, debugged and analysed offline, and a deleted class leaves nothing behind', async () => {
+  const { box, project, write } = await checkOut(sandbox, {
     'pom.xml': PARENT,
     'a/pom.xml': child('a'),
     'a/src/main/java/x/Sum.java': 'package x; public class Sum { static int of() { return 1; } }',
-    'a/src/test/java/x/SumTest.java': testClass('SumTest', 'org.junit.Assert.assertEquals(2, Sum.of());'),
+    'a/src/test/java/x/SumTest.java': testClass(
+      'SumTest',
+      'int got = Sum.of(); Object list = java.util.Arrays.asList("a"); org.junit.Assert.assertEquals(2, got);',
+    ),
     'b/pom.xml': child('b', `<dependencies><dependency>${coordinates('a')}</dependency></dependencies>`),
     'b/src/test/java/x/UseTest.java': testClass('UseTest', 'Sum.of();'),
   });
@@ -40,7 +43,29 @@ test('two modules are tested offline, and a deleted class leaves nothing behind'
     ['b/src/test/java/x/UseTest.java > UseTest > works', 'passed'],
   ]);
 
-  await sh(box, 'rm -r a/src/main');
+  const [capture] = await project.captureValues(box, ['a/src/test/java/x/SumTest.java']);
+  expect(capture).toMatchObject({
+    error: 'java.lang.AssertionError: expected:<2> but was:<1>',
+    frames: [
+      {
+        path: 'a/src/test/java/x/SumTest.java',
+        line: 1,
+        function: 'works',
+        variables: [
+          { name: 'got', value: '1' },
+          { name: 'list', value: '["a"]' },
+        ],
+      },
+    ],
+  });
+
+  expect(await project.add?.(box, ['org.opentest4j:opentest4j:1.3.0'], 'a')).toEqual({ ok: true });
+  await write({ 'a/src/test/java/x/Odd.java': 'class Odd { org.opentest4j.ValueWrapper added;\nint n = ""; }' });
+  expect(await project.analysers[0]?.run(box)).toMatchObject({
+    errors: [{ path: 'a/src/test/java/x/Odd.java', line: 2, message: expect.stringContaining('incompatible types') }],
+  });
+
+  await sh(box, 'rm -r a/src/main a/src/test/java/x/Odd.java');
   expect(await project.runTests(box, ['a/src/test/java/x/SumTest.java'])).toMatchObject({
     tests: [],
     loadFailures: [{ file: 'a/src/test/java/x/SumTest.java', type: 'import' }],
