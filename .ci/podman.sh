@@ -23,7 +23,7 @@ test_image() {
   done
   cp -R "${npm%/bin/*}" "$root/usr/lib/npm"
   ln -s ../lib/npm/bin/npm-cli.js "$root/usr/bin/npm"
-  tar -cC "$root" . >"$podman_dir/image.tar"
+  tar --owner=0 --group=0 -cC "$root" . >"$podman_dir/image.tar"
   podman_at import --quiet "$podman_dir/image.tar" localhost/redgreen-test:first >/dev/null
   podman_at import --quiet --change 'ENV FLAVOUR=second' "$podman_dir/image.tar" localhost/redgreen-test:second >/dev/null
 }

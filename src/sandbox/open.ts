@@ -80,7 +80,7 @@ async function openIsolation(options: Settled, scratch: string): Promise<Isolati
     }
     // dockerode is slow to load, and most workers never need it.
     const { openContainers } = await import('./container/open.ts');
-    return openContainers({ ...options.container, scratch, provisions, egress, limits });
+    return openContainers({ ...options.container, scratch, provisions, egress, limits, warn });
   }
   const toolchainPaths = await provideToolchains(path.join(provisions, 'bin'), hostEnv);
 

@@ -17,7 +17,12 @@ import { bind, containerIsolation } from './isolation.ts';
 
 const PROBE_TIMEOUT_MS = 60_000;
 const PROBE = 'touch file && git --version && rg --version';
-const DaemonInfo = z.looseObject({ NCPU: z.number().positive(), SecurityOptions: z.array(z.string()).nullish() });
+const DaemonInfo = z.looseObject({
+  NCPU: z.number().positive(),
+  SecurityOptions: z.array(z.string()).nullish(),
+  Rootless: z.boolean().nullish(),
+  CgroupVersion: z.string().nullish(),
+});
 
 export interface ContainerSettings {
   /** The path of Docker's or Podman's unix socket. None is ever guessed. */
@@ -31,6 +36,7 @@ export interface ContainerOptions extends ContainerSettings {
   readonly provisions: string;
   readonly egress: Egress;
   readonly limits: Limits;
+  readonly warn: (message: string) => void;
 }
 
 /** Reaches the daemon, clears away a crash's containers, and learns by running one whether all works. */
@@ -45,7 +51,14 @@ export async function openContainers(options: ContainerOptions): Promise<Isolati
   const daemon = new Daemon(docker, scratch);
   await daemon.sweep();
 
-  const { uid, gid, owner } = identity(info.SecurityOptions?.includes('name=rootless') ?? false);
+  // Docker tells it among the security options, and Podman in a field of its own.
+  const isRootless = info.Rootless === true || (info.SecurityOptions ?? []).includes('name=rootless');
+  if (isRootless && info.CgroupVersion === '1') {
+    options.warn(
+      'A rootless daemon on cgroup v1 limits neither memory, CPU nor processes: switch this machine to cgroup v2.',
+    );
+  }
+  const { uid, gid, owner } = identity(isRootless);
   const passwd = path.join(scratch, 'passwd');
   await writeReadableFile(passwd, `sandbox:x:${uid}:${gid}::${path.posix.join(VOLUME, HOME)}:/bin/sh\n`);
   await provideRipgrep(path.join(provisions, 'bin'));
