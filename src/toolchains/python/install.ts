@@ -79,7 +79,7 @@ export function isPlainInstall(command: string): boolean {
 }
 
 /** A lockfile that no longer fits its manifest is passed over. */
-async function installPinned(
+export async function installPinned(
   session: Session,
   wanted: readonly string[],
   pins: readonly string[],

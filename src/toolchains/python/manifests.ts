@@ -87,7 +87,7 @@ async function membersOf(files: TreeFiles, root: Pyproject): Promise<Map<string,
 }
 
 /** A package that is locked at several versions, each for other Pythons or platforms, is left to pip. */
-function pinsOf(lockfile: string): string[] {
+export function pinsOf(lockfile: string): string[] {
   const packages = lockSchema.safeParse(parseToml(lockfile)).data?.package ?? [];
   return [...Map.groupBy(packages, ({ name }) => normalName(name))]
     .map(([name, [first, second]]) => `${name}==${second ? '' : (first?.version ?? '')}`)

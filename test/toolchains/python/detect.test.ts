@@ -126,6 +126,8 @@ describe('adding a package', () => {
       `${other}dependencies = [\n  "b",\n  "a", # why\n]`,
     );
     expect(addToPyproject(other, ['b'])).toBeNull();
+    expect(addToPyproject(`${other}name = "a"\n`, ['b'])).toBe(`${other}name = "a"\ndependencies = ["b"]\n`);
+    expect(addToPyproject(`${other}name = "a"\ndynamic = ["dependencies"]\n`, ['b'])).toBeNull();
     expect(addToRequirements('a\r\n', ['b==1'])).toBe('a\r\nb==1\r\n');
     expect(addToRequirements('B>=1\n', ['b'])).toBeNull();
   });
