@@ -8,7 +8,8 @@ import { quote } from './shell-line.ts';
 
 const MAX_READ_BYTES = 64 * 1024 * 1024;
 const HOUSEKEEPING_MS = 60_000;
-const UNATTENDED = { CI: 'true', NO_COLOR: '1' };
+/** Nothing here may turn colours off, since tests of coloured output would fail. The readers strip them instead. */
+const UNATTENDED = { CI: 'true' };
 
 export interface Execution {
   /** Null when the command was ended at its time limit. */
@@ -23,6 +24,12 @@ export interface SessionOptions {
   readonly programFolders: readonly string[];
   /** Turns each line of shell into the one that is run. */
   readonly wrap?: (line: string) => string;
+}
+
+/** A word of shell for `PATH`, with the folders in front. */
+export function searchPath({ root, home }: Shell, programFolders: SessionOptions['programFolders']): string {
+  const absolute = programFolders.map((it) => (it.startsWith('~/') ? home + it.slice(1) : posix.resolve(root, it)));
+  return [...absolute.map(quote), '"$PATH"'].join(':');
 }
 
 /** A toolchain's only access to a checkout. Files too are read and written by commands, never by the host. */
@@ -51,19 +58,9 @@ export class Session {
 
   /** Runs a line of shell in the checkout's root, with both streams in the order printed. */
   async execute(line: string, { env, network }: Pick<Command, 'env' | 'network'> = {}): Promise<Execution> {
-    const folders = this.#options.programFolders
-      .map(
-        (folder) =>
-          `${quote(
-            posix.resolve(
-              this.root,
-              folder.replace(/^~(?=\/)/, () => this.#shell.home),
-            ),
-          )}:`,
-      )
-      .join('');
+    const path = searchPath(this.#shell, this.#options.programFolders);
     const { exitCode, stdout, stderr, refusedHosts } = await this.#shell.run({
-      argv: ['sh', '-c', `PATH=${folders}"$PATH" exec sh -c "$1" 2>&1`, 'sh', this.#options.wrap?.(line) ?? line],
+      argv: ['sh', '-c', `PATH=${path} exec sh -c "$1" 2>&1`, 'sh', this.#options.wrap?.(line) ?? line],
       env: { ...UNATTENDED, ...env },
       timeoutMs: this.#options.timeoutMs,
       network,
