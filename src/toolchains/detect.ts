@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import type { TreeFiles } from '../domain/files.ts';
 import { projectSchema, type Settings } from '../domain/settings.ts';
 import { filesIn } from './folders.ts';
@@ -7,10 +8,10 @@ import { detectJava } from './java/toolchain.ts';
 import { detectNode } from './node/toolchain.ts';
 import { overlay } from './overlay.ts';
 import type { Project } from './project.ts';
-import { joinProjects } from './projects.ts';
+import { joinProjects, type Member } from './projects.ts';
 import { detectPython } from './python/toolchain.ts';
 import { detectRust } from './rust/toolchain.ts';
-import { fromRoot } from './services.ts';
+import { fromRoot, type ServiceGroup, serving } from './services.ts';
 import type { Ecosystem, Toolchain } from './toolchain.ts';
 
 /** In order of precedence. Python is last, since repositories of every kind have scripts in it. */
@@ -28,7 +29,21 @@ export async function detectProject(files: TreeFiles, settings: Settings): Promi
     members.push({ folder: path, project: await detectOne(filesIn(files, path), { ...settings, ...own, services }) });
   }
   const bare = { ...settings, ...unset };
-  return joinProjects(members, overlay(genericToolchain(bare), bare));
+  const joined = joinProjects(members, overlay(genericToolchain(bare), bare));
+  return { ...joined, serve: serving(serviceGroups(members, settings)) };
+}
+
+/** The whole repository's services start once, and may come from any project's install. */
+function serviceGroups(members: readonly Member[], { services, projects }: Settings): ServiceGroup[] {
+  const own = members.map(({ folder, project: { programFolders = [] } }) => ({
+    folder,
+    programFolders,
+    services: projects.find(({ path }) => path === folder)?.services ?? [],
+  }));
+  const programFolders = own.flatMap((it) =>
+    it.programFolders.map((path) => (/^[/~]/.test(path) ? path : posix.join(it.folder, path))),
+  );
+  return [{ folder: '.', programFolders, services }, ...own];
 }
 
 /** The first ecosystem that finds tests, or can read the given test command. Failing that, the first that fits. */

@@ -6,8 +6,9 @@ import { runAnalysis } from './analysis.ts';
 import { capturesOf } from './captures.ts';
 import { customSuite } from './custom-suite.ts';
 import { controllingPaths, executedPaths } from './named-files.ts';
+import { probeFailures } from './probes.ts';
 import type { Capture, Project, StepResult } from './project.ts';
-import { withServices } from './services.ts';
+import { serving, withServices } from './services.ts';
 import { Session } from './session.ts';
 import type { Toolchain } from './toolchain.ts';
 import { changedPaths, digest, digestFiles } from './trees.ts';
@@ -51,19 +52,21 @@ export function overlay(toolchain: Toolchain, settings: Settings): Project {
     generatedFiles: toolchain.generatedFiles,
     inlineTests: toolchain.inlineTests,
     programFolders,
+    serve: serving([{ folder: '.', programFolders, services }]),
     isTest: toolchain.isTest,
     isRunnableTest: toolchain.isRunnableTest,
     isSource: toolchain.isSource,
 
     async captureValues(shell: Shell, files: readonly string[] = []): Promise<Capture[]> {
-      const { installRecorder } = toolchain;
-      if (!built || !installRecorder) return [];
+      const { installRecorder, prober } = toolchain;
+      if (!built || !(installRecorder || prober)) return [];
       const session = open(shell);
       return session.withScratchFolder(async (folder) => {
         const log = `${folder}/throws.jsonl`;
-        await installRecorder(session, folder, log);
-        const run = await built.run(open(shell, folder), files);
-        return capturesOf(run, (await session.read(log)) ?? '', session.root);
+        const run = (chosen: readonly string[]): Promise<TestRun> => built.run(open(shell, folder), chosen);
+        if (prober) return probeFailures(prober, { session, folder, log, run }, files);
+        await installRecorder?.(session, folder, log);
+        return capturesOf(await run(files), (await session.read(log)) ?? '', session.root);
       });
     },
     async environmentKey(files: TreeFiles): Promise<string> {
@@ -74,12 +77,9 @@ export function overlay(toolchain: Toolchain, settings: Settings): Project {
       );
     },
     async install(shell: Shell, options: { readonly scripts: boolean }): Promise<StepResult> {
-      if (setup === null) return toolchain.install(open(shell), options);
-      const provided = await toolchain.provide?.(open(shell));
-      if (provided?.ok === false) return provided;
-      const prepared = await toolchain.prepare?.(open(shell));
-      if (prepared?.ok === false) return prepared;
-      return open(shell).install(setup, options.scripts ? {} : toolchain.scriptsOff);
+      const step = await install(toolchain, open(shell), setup, options);
+      if (step.ok) await toolchain.relocate?.(open(shell));
+      return step;
     },
     async harnessChanges(before: TreeFiles, after: TreeFiles): Promise<string[]> {
       const named = changedPaths(before, after, (path) => harness.has(path));
@@ -93,6 +93,20 @@ export function overlay(toolchain: Toolchain, settings: Settings): Project {
       ];
     },
   };
+}
+
+async function install(
+  toolchain: Toolchain,
+  session: Session,
+  setup: string | null,
+  options: { readonly scripts: boolean },
+): Promise<StepResult> {
+  if (setup === null) return toolchain.install(session, options);
+  const provided = await toolchain.provide?.(session);
+  if (provided?.ok === false) return provided;
+  const prepared = await toolchain.prepare?.(session);
+  if (prepared?.ok === false) return prepared;
+  return session.install(setup, options.scripts ? {} : toolchain.scriptsOff);
 }
 
 async function add(

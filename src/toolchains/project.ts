@@ -59,6 +59,8 @@ export interface Project {
   readonly dependencyFolders: readonly string[];
   /** Folders in the checkout that hold installed programs, for the front of a command's path. */
   readonly programFolders?: readonly string[];
+  /** The same box, with the repository's services running during each command. Absent where it has none. */
+  readonly serve?: (shell: Shell) => Shell;
   /** Files that the install writes into the checkout, and that never join a change. */
   readonly generatedFiles?: readonly string[];
   /** Present where source files hold tests too. */

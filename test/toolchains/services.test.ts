@@ -1,3 +1,4 @@
+import { bashTool } from '../../src/agent/tools/bash.ts';
 import { sh, useSandbox } from '../support/sandbox.ts';
 import { checkOut } from './repository.ts';
 
@@ -28,4 +29,15 @@ test.each([
     failureType: 'environment',
     output: expect.stringContaining('no 2nd disk'),
   });
+});
+
+test("the model's shell has the root's and each project's services when it asks for them", async () => {
+  const { box, project } = await checkOut(sandbox, files, {
+    services: [{ run: 'node server.js', port: 38411 }],
+    projects: [{ path: 'web', services: [{ run: 'touch up', ready: 'test -e up' }] }],
+  });
+  const bash = bashTool(box, { timeoutMs: 60_000, serve: project.serve });
+  const call = (args) => bash.run(bash.parameters.parse({ command: 'ls web/up && node web/a.test.js', ...args }));
+  expect(await call({ services: true })).toMatch(/\[exit 0\]$/);
+  expect(await call({})).toMatch(/fetch failed.*\[exit 1\]$/s);
 });

@@ -10,22 +10,38 @@ const MAX_COMMAND_LENGTH = 40_000;
 /** More than the loop ever shows, so that the sandbox's cut falls inside the loop's. */
 const MAX_OUTPUT_BYTES = 128 * 1024;
 
-const parameters = z.object({ command: argumentText(MAX_COMMAND_LENGTH).min(1) });
+const plain = z.object({ command: argumentText(MAX_COMMAND_LENGTH).min(1) });
+const withServices = plain.extend({
+  services: z
+    .boolean()
+    .optional()
+    .describe("Start the repository's services, such as its database, for this command. Tests may need them."),
+});
+
+export interface BashOptions {
+  readonly timeoutMs: number;
+  /** Absolute, relative to the checkout, or starting with `~/`. */
+  readonly programFolders?: readonly string[];
+  /** Gives a shell in which the repository's services run. They take time to start, so the model asks for them. */
+  readonly serve?: (shell: Shell) => Shell;
+}
 
 export function bashTool(
   shell: Shell,
-  { timeoutMs, programFolders = [] }: { readonly timeoutMs: number; readonly programFolders?: readonly string[] },
-): Tool<z.infer<typeof parameters>> {
+  { timeoutMs, programFolders = [], serve }: BashOptions,
+): Tool<z.infer<typeof withServices>> {
   const timeLimit = `${timeoutMs / 1000} s`;
-  const pathPrefix = programFolders.map((folder) => `${posix.resolve(shell.root, folder)}:`).join('');
-  return defineTool({
+  const pathPrefix = programFolders
+    .map((it) => `${it.startsWith('~/') ? shell.home + it.slice(1) : posix.resolve(shell.root, it)}:`)
+    .join('');
+  return defineTool<z.infer<typeof withServices>>({
     name: 'bash',
     description: `Run a command in a new shell at the checkout's root. No network. All its processes end with it, or after ${timeLimit}.`,
-    parameters,
+    parameters: serve ? withServices : plain,
     changesFiles: true,
     howToSeeMore: 'Filter with grep, or redirect to ~/out and page with sed -n.',
-    async run({ command }): Promise<string> {
-      const { exitCode, stdout, stderr } = await shell.run({
+    async run({ command, services }): Promise<string> {
+      const { exitCode, stdout, stderr } = await (services && serve ? serve(shell) : shell).run({
         // One stream keeps errors in order with the output around them.
         argv: ['bash', '-c', `exec 2>&1; PATH=$1$PATH; shift; ${command}`, 'bash', pathPrefix],
         timeoutMs,

@@ -26,6 +26,7 @@ export async function debug(context: StageContext): Promise<Outcome<string>> {
       bashTool(checkout.box, {
         timeoutMs: task.settings.limits.command_seconds * 1000,
         programFolders: project.programFolders,
+        serve: project.serve,
       }),
     ],
     maxTurns: 12,

@@ -53,7 +53,8 @@ export class Desk implements AsyncDisposable {
   tools(policy: WritePolicy): Tool[] {
     const { box } = this.checkout;
     const timeoutMs = this.#context.task.settings.limits.command_seconds * 1000;
-    const bash = bashTool(box, { timeoutMs, programFolders: this.project.programFolders });
+    const { programFolders, serve } = this.project;
+    const bash = bashTool(box, { timeoutMs, programFolders, serve });
     return [...readingTools(box), bash, editTool(box, policy), writeTool(box, policy)];
   }
 

@@ -21,6 +21,12 @@ export async function prepareEnvironment(session: Session, manifests: Manifests)
   return made.ok ? made : { ...made, command: `python3 -m venv ${VENV}` };
 }
 
+/** Lets the environment work in a copy of the checkout at another path. What cannot be rewritten stays as it is. */
+export async function relocateEnvironment(session: Session): Promise<void> {
+  const script = await readFile(new URL('relocate.py', import.meta.url), 'utf8');
+  await session.execute(`${PYTHON} -I -c ${quote(script)}`);
+}
+
 /** The folders that the repository's packages are imported from, relative to the checkout. */
 export function importRoots({ paths, members }: Manifests): string[] {
   const modules = [...paths].filter((path) => path.endsWith('.py'));

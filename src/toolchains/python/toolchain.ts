@@ -8,7 +8,7 @@ import type { Commands, Naming, Toolchain } from '../toolchain.ts';
 import { add } from './add.ts';
 import { findAnalysers } from './analysers.ts';
 import { dependencyChanges, harnessChanges } from './changes.ts';
-import { prepareEnvironment, VENV } from './environment.ts';
+import { prepareEnvironment, relocateEnvironment, VENV } from './environment.ts';
 import { ensurePip, environmentKey, type InstallPlan, install, isPlainInstall, SCRIPTS_OFF } from './install.ts';
 import { detectCommand, parseInvocation } from './invocation.ts';
 import { readManifests } from './manifests.ts';
@@ -52,6 +52,7 @@ export async function detectPython(files: TreeFiles, given: Commands): Promise<T
       return made.ok ? ensurePip(session) : made;
     },
     install: (session, { scripts }) => install(session, plan, scripts),
+    relocate: relocateEnvironment,
     add: (session, packages) => add(session, manifests, packages),
     environmentKey: async (tree) => environmentKey(tree, tree === files ? plan : await planFor(tree, given)),
     isPlainInstall,
