@@ -112,8 +112,8 @@ async function examineFolder(
     return { diagnoses: findings.map((finding) => ({ subject: 'Settings', status: 'problem', finding })), trial: null };
   }
   const mirror = mirrorsFor(environment).of(repository.id);
-  const fetched = await attempt('Repository', () => mirror.fetch({ url: repository.gitDir }, ['HEAD']));
-  if ('status' in fetched) return { diagnoses: [fetched], trial: null };
+  const fetched = await attempt('Repository', () => repository.copyTo(mirror));
+  if (typeof fetched === 'object') return { diagnoses: [fetched], trial: null };
   console.error('Installing and testing the repository in the sandbox…');
   return examineRepository({ mirror, commit: repository.head, settings: resolved.settings, sandbox, signal });
 }

@@ -22,9 +22,8 @@ export class TerminalHost implements Host {
 
   /** The head as it was when the command began, so that its user is free to switch branches meanwhile. */
   async fetch(): Promise<Outcome<Heads>> {
-    const { gitDir, head } = this.#repository;
-    await this.#mirror.fetch({ url: gitDir }, ['HEAD']);
-    if (await this.#mirror.history.has(head)) return passed({ base: head, head: null, trusted: head });
+    const { head } = this.#repository;
+    if (await this.#repository.copyTo(this.#mirror)) return passed({ base: head, head: null, trusted: head });
     return failed({ type: 'environment', summary: "The repository's HEAD moved while it was being read." });
   }
 

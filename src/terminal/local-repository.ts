@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
-import { resolve } from 'node:path';
+import { existsSync } from 'node:fs';
+import { join, resolve } from 'node:path';
 import { execa } from 'execa';
 import { AGENT_FILE_PATHS, type AgentFile } from '../config/agent-file.ts';
 import type { Commit } from '../domain/change.ts';
@@ -7,17 +8,22 @@ import type { TreeFiles } from '../domain/files.ts';
 import { UsageError } from '../domain/usage-error.ts';
 import { Git } from '../workspace/git.ts';
 import type { Mirror } from '../workspace/mirror.ts';
+import { declaredSubmodules, webOrigin } from '../workspace/submodules.ts';
 import { readTree } from '../workspace/tree-files.ts';
 
-/** The user's own repository. Its work tree and index are never read or written, and its hooks never run. */
+/** The user's own repository. Its checked-out files and its index are never read or written, and its hooks never run. */
 export class LocalRepository {
   readonly gitDir: string;
   readonly head: string;
   /** The same for every work tree of one repository. */
   readonly id: string;
   readonly #git: Git;
+  readonly #commonDir: string;
+  readonly #folder: string;
 
-  private constructor(gitDir: string, commonDir: string, head: string) {
+  private constructor(folder: string, gitDir: string, commonDir: string, head: string) {
+    this.#folder = folder;
+    this.#commonDir = commonDir;
     this.gitDir = gitDir;
     this.head = head;
     this.id = `local-${createHash('sha256').update(commonDir).digest('hex').slice(0, 16)}`;
@@ -35,7 +41,7 @@ export class LocalRepository {
     if (!gitDir || !commonDir) throw new UsageError(`${dir} is not in a git repository. Name one with --repo.`);
     const head = await new Git(gitDir).attempt(['rev-parse', '--verify', '--quiet', 'HEAD^{commit}']);
     if (head.exitCode !== 0) throw new UsageError(`${dir} has no commits yet. Commit the code to be fixed first.`);
-    return new LocalRepository(gitDir, commonDir, head.stdout.toString().trim());
+    return new LocalRepository(dir, gitDir, commonDir, head.stdout.toString().trim());
   }
 
   /** As committed, like everything else that the task sees. */
@@ -51,12 +57,24 @@ export class LocalRepository {
     return readTree(this.#git, this.head);
   }
 
+  /** Copies the head and its submodules into the mirror. False if the head has moved on and could not be had. */
+  async copyTo(mirror: Mirror): Promise<boolean> {
+    await mirror.fetch({ url: this.gitDir }, ['HEAD']);
+    if (!(await mirror.history.has(this.head))) return false;
+    const submodules = await declaredSubmodules(mirror.git, await mirror.trees.of(this.head));
+    if (submodules.length === 0) return true;
+    for (const { name, path, commit } of submodules) {
+      for (const clone of await this.#clonesOf(name, path)) await mirror.fetchSubmodule(clone, commit);
+    }
+    const origin = webOrigin(await this.#setting('remote.origin.url'));
+    if (origin) await mirror.fetchSubmodules(origin, [this.head]);
+    return true;
+  }
+
   async author(): Promise<Commit['author']> {
-    const setting = async (key: string): Promise<string> =>
-      (await execa('git', ['--git-dir', this.gitDir, 'config', key], { reject: false })).stdout;
     return {
-      name: (await setting('user.name')) || 'Redgreen',
-      email: (await setting('user.email')) || 'redgreen@localhost',
+      name: (await this.#setting('user.name')) || 'Redgreen',
+      email: (await this.#setting('user.email')) || 'redgreen@localhost',
     };
   }
 
@@ -72,5 +90,18 @@ export class LocalRepository {
       if (tip.exitCode !== 0) await this.#git.bytes(['update-ref', `refs/heads/${branch}`, sha, '']);
       if (tip.exitCode !== 0 || tip.stdout.toString().trim() === sha) return branch;
     }
+  }
+
+  /** Git keeps a submodule's clone under its name, unless the clone was in the work tree before it was added. */
+  async #clonesOf(name: string, path: string): Promise<string[]> {
+    const top = await execa('git', ['-C', this.#folder, 'rev-parse', '--show-toplevel'], { reject: false });
+    const staysInside = (part: string): boolean => part !== '' && !part.split(/[/\\]/).includes('..');
+    const kept = staysInside(name) ? [this.gitDir, this.#commonDir].map((dir) => join(dir, 'modules', name)) : [];
+    const embedded = top.exitCode === 0 && staysInside(path) ? [join(top.stdout, path, '.git')] : [];
+    return [...new Set([...kept, ...embedded])].filter((clone) => existsSync(clone));
+  }
+
+  async #setting(key: string): Promise<string> {
+    return (await execa('git', ['--git-dir', this.gitDir, 'config', key], { reject: false })).stdout;
   }
 }

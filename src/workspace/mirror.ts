@@ -51,12 +51,17 @@ export class Mirror {
   async fetchSubmodules(origin: string, commits: readonly string[]): Promise<void> {
     for (const tip of new Set(commits)) {
       for (const { url, commit } of await fetchableSubmodules(this.git, await this.trees.of(tip), origin)) {
-        if (await this.history.has(`refs/fetched/${commit}`)) continue;
-        await this.#inTurn(() => this.#fetchRef({ url }, commit)).catch((error) => {
-          if (!(error instanceof GitError)) throw error;
-        });
+        await this.fetchSubmodule(url, commit);
       }
     }
+  }
+
+  /** Does nothing if the commit is here already, or cannot be had from that place. */
+  async fetchSubmodule(url: string, commit: string): Promise<void> {
+    if (await this.history.has(`refs/fetched/${commit}`)) return;
+    await this.#inTurn(() => this.#fetchRef({ url }, commit)).catch((error) => {
+      if (!(error instanceof GitError)) throw error;
+    });
   }
 
   /** Two fetches at once would fight over the refs' locks. */

@@ -18,7 +18,7 @@ export interface Submodule {
 export function submoduleUrl(written: string, origin: string): string | null {
   const home = URL.parse(`${origin}/`);
   if (!home || !/^https?:$/.test(home.protocol) || written.length > MAX_URL_CHARS) return null;
-  const text = written.trim().replace(/^git@([^:/]+):\/?/, 'ssh://$1/');
+  const text = withScheme(written);
   const url = URL.parse(text, text.startsWith('../') ? home.href : undefined);
   const [, owner, name] = REPOSITORY.exec(url?.pathname ?? '') ?? [];
   return name && url?.hostname.toLowerCase() === home.hostname ? `${home.origin}/${owner}/${name}.git` : null;
@@ -30,6 +30,24 @@ export async function fetchableSubmodules(
   tree: string,
   origin: string,
 ): Promise<(Submodule & { readonly url: string })[]> {
+  return (await declaredSubmodules(git, tree)).flatMap(({ path, commit, written }) => {
+    const url = submoduleUrl(written, origin);
+    return url ? [{ path, commit, url }] : [];
+  });
+}
+
+/** A clone's origin as a web address with no credential. Null for a folder. */
+export function webOrigin(remote: string): string | null {
+  const url = URL.parse(withScheme(remote));
+  if (url?.protocol === 'ssh:') return `https://${url.hostname}${url.pathname}`;
+  return url && /^https?:$/.test(url.protocol) ? url.origin + url.pathname.replace(/\/$/, '') : null;
+}
+
+/** Each with its name and address in `.gitmodules`, which are not to be trusted, and empty where it has none. */
+export async function declaredSubmodules(
+  git: Git,
+  tree: string,
+): Promise<(Submodule & { readonly name: string; readonly written: string })[]> {
   const submodules = await submodulesOf(git, tree);
   if (submodules.length === 0) return [];
   const { stdout } = await git.attempt(['config', '--no-includes', '-z', '--list', '--blob', `${tree}:.gitmodules`]);
@@ -39,9 +57,9 @@ export async function fetchableSubmodules(
     if (key === 'path') names.set(value, name);
     if (key === 'url') urls.set(name, value);
   }
-  return submodules.flatMap((submodule) => {
-    const url = submoduleUrl(urls.get(names.get(submodule.path) ?? '') ?? '', origin);
-    return url ? [{ ...submodule, url }] : [];
+  return submodules.map((submodule) => {
+    const name = names.get(submodule.path) ?? '';
+    return { ...submodule, name, written: urls.get(name) ?? '' };
   });
 }
 
@@ -53,6 +71,10 @@ export async function fetchedSubmodules(git: Git, tree: string): Promise<Submodu
     if (exitCode === 0) fetched.push(submodule);
   }
   return fetched;
+}
+
+function withScheme(address: string): string {
+  return address.trim().replace(/^git@([^:/]+):\/?/, 'ssh://$1/');
 }
 
 async function submodulesOf(git: Git, tree: string): Promise<Submodule[]> {

@@ -1,7 +1,11 @@
+import { once } from 'node:events';
+import { readFile } from 'node:fs/promises';
+import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { TerminalHost } from '../../src/terminal/host.ts';
 import { LocalRepository } from '../../src/terminal/local-repository.ts';
 import { Mirror } from '../../src/workspace/mirror.ts';
+import { fetchedSubmodules } from '../../src/workspace/submodules.ts';
 import { git, writeFiles } from '../support/shell.ts';
 import { AUTHOR, scratchFolder } from '../workspace/repository.ts';
 
@@ -34,4 +38,41 @@ test("a linked work tree's own head is read, and a branch name that is taken is 
   expect(await repository.addBranch('agent/mend', commit, mirror)).toBe('agent/mend-2');
   expect(await repository.addBranch('agent/mend', commit, mirror)).toBe('agent/mend-2');
   expect(git(dir, ['rev-parse', 'agent/mend-2'])).toBe(commit.sha);
+});
+
+test("submodules come from the repository's own clones, or else from its origin's host with no credential", async () => {
+  const [dir, library, published] = [scratchFolder(), scratchFolder(), scratchFolder()];
+  for (const folder of [dir, library, published, join(dir, 'embedded')]) {
+    git(dir, ['init', '--quiet', folder]);
+    git(folder, ['commit', '--allow-empty', '-m', folder]);
+  }
+  git(published, ['update-server-info']);
+  const requests = [];
+  await using server = createServer(async ({ url, headers }, response) => {
+    requests.push([url.split('/')[2], headers.authorization]);
+    const file = await readFile(url.split('?')[0].replace('/acme/public', `${published}/`)).catch(() => null);
+    response.writeHead(file ? 200 : 404).end(file);
+  }).listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  git(dir, ['-c', 'protocol.file.allow=always', 'submodule', 'add', '--name', 'a/b', library, 'cloned']);
+  git(join(dir, 'cloned'), ['commit', '--allow-empty', '-m', 'Ahead of the pinned commit']);
+  git(dir, ['remote', 'add', 'origin', `http://me:secret@127.0.0.1:${server.address().port}/acme/app.git`]);
+  git(dir, ['submodule', 'add', '../embedded', 'embedded']);
+  for (const [path, commit] of Object.entries({
+    public: git(published, ['rev-parse', 'HEAD']),
+    gone: '1'.repeat(40),
+  })) {
+    git(dir, ['update-index', '--add', '--cacheinfo', `160000,${commit},${path}`]);
+    git(dir, ['config', '-f', '.gitmodules', `submodule.${path}.path`, path]);
+    git(dir, ['config', '-f', '.gitmodules', `submodule.${path}.url`, `../${path}`]);
+  }
+  git(dir, ['add', '.gitmodules']);
+  git(dir, ['commit', '-m', 'Add submodules']);
+
+  const mirror = new Mirror(join(scratchFolder(), 'mirror.git'));
+  const { base } = (await new TerminalHost(await LocalRepository.open(dir), mirror, () => {}).fetch()).output;
+
+  const fetched = await fetchedSubmodules(mirror.git, await mirror.trees.of(base));
+  expect(fetched.map(({ path }) => path)).toEqual(['cloned', 'embedded', 'public']);
+  expect(Object.fromEntries(requests)).toStrictEqual({ 'gone.git': undefined, 'public.git': undefined });
 });

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { readFile } from 'node:fs/promises';
 import { createServer } from 'node:http';
 import { Checkout } from '../../src/workspace/checkout.ts';
-import { fetchableSubmodules, submoduleUrl } from '../../src/workspace/submodules.ts';
+import { fetchableSubmodules, submoduleUrl, webOrigin } from '../../src/workspace/submodules.ts';
 import { neverAborted, sh, useSandbox } from '../support/sandbox.ts';
 import { Repository, submodule } from './repository.ts';
 
@@ -22,6 +22,15 @@ test.each([
   ...['', '/acme/lib', './lib', 'file:///acme/lib', 'ext::sh', '--upload-pack=x', 'git@other.test:acme/lib'],
   ...['https://other.test/acme/lib', 'https://hub.test@other.test/acme/lib', 'https://hub.test/api/v3/user'],
 ])('%j is not fetched', (url) => expect(submoduleUrl(url, ORIGIN)).toBeNull());
+
+test.each([
+  ['git@hub.test:acme/app.git', ORIGIN],
+  ['ssh://git@hub.test:22/acme/app.git', ORIGIN],
+  ['https://me:secret@hub.test/acme/app.git/', ORIGIN],
+  ['/srv/app.git', null],
+  ['file:///srv/app.git', null],
+  ['', null],
+])('a clone of %j has the web origin %j', (remote, origin) => expect(webOrigin(remote)).toBe(origin));
 
 test('a checkout has the files of a fetched submodule, and edits to them change nothing', async () => {
   const [app, library] = [new Repository(), new Repository()];
