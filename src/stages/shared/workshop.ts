@@ -21,7 +21,9 @@ export class InstallError extends Error {
 
   constructor(type: Failure['type'], what: string, step: Extract<StepResult, { ok: false }>) {
     super(`${what}: \`${step.command}\` failed.`);
-    const refused = step.refusedHosts.length > 0 ? ` It was refused access to ${step.refusedHosts.join(', ')}.` : '';
+    const hosts = step.refusedHosts.join(', ');
+    const refused =
+      hosts && ` It was refused access to ${hosts}, which the operator can allow in \`AGENT_EGRESS_ALLOW\`.`;
     this.refusedHosts = step.refusedHosts;
     this.failure = {
       type,
