@@ -1,0 +1,115 @@
+import { execFileSync } from 'node:child_process';
+import { createHash } from 'node:crypto';
+import { once } from 'node:events';
+import { mkdir, writeFile } from 'node:fs/promises';
+import https from 'node:https';
+import type { AddressInfo } from 'node:net';
+import { homedir } from 'node:os';
+import path from 'node:path';
+import { createAuthority } from '../../../src/sandbox/egress/authority.ts';
+import { basicAuthorization } from '../../../src/sandbox/egress/credentials.ts';
+import { trustStoreFrom } from '../../../src/sandbox/egress/trust-store.ts';
+import { neverAborted, sh, useSandbox } from '../../support/sandbox.ts';
+import { useFolders } from '../fixtures.ts';
+
+const network = 'registries';
+/** What each top folder of the registry wants. `open` shares its host with the others and wants nothing. */
+const WANTED: Record<string, string> = {
+  maven: basicAuthorization('me', 'canary<&'),
+  mirror: 'canary-mirror',
+  team: 'Bearer canary-team',
+};
+/** Prints wherever a secret is, plain or in a Basic header's encoding. */
+const SEARCH = `grep -rlE 'canar[y]|bWU6Y2FuYXJ[5]' . ~ /tmp /run/redgreen /proc/[0-9]*/environ --exclude-dir=bin; true`;
+
+const HOME = useFolders()();
+const authority = createAuthority();
+const pages = new Map<string, string | Buffer>();
+const registry = https.createServer(authority.issue('localhost'), ({ url = '', headers }, response) => {
+  if (headers.authorization !== WANTED[url.split('/')[1] ?? '']) response.writeHead(401).end();
+  else response.writeHead(pages.has(url) ? 200 : 404).end(pages.get(url));
+});
+let origin: string;
+
+async function write(file: string, content: string | Buffer) {
+  await mkdir(path.dirname(path.join(HOME, file)), { recursive: true });
+  await writeFile(path.join(HOME, file), content);
+}
+
+const coordinates = (name: string) => `<groupId>g</groupId><artifactId>${name}</artifactId><version>1</version>`;
+const pom = (name: string, parent?: string) =>
+  `<project><modelVersion>4.0.0</modelVersion>${parent ? `<parent>${coordinates(parent)}</parent>` : ''}
+   ${coordinates(name)}<packaging>pom</packaging></project>`;
+
+async function publishCrate(folder: string, name: string) {
+  await write(`${name}-1.0.0/Cargo.toml`, `[package]\nname="${name}"\nversion="1.0.0"`);
+  await write(`${name}-1.0.0/src/lib.rs`, '');
+  const crate = execFileSync('tar', ['-czC', HOME, `${name}-1.0.0`]);
+  const entry = {
+    name,
+    vers: '1.0.0',
+    deps: [],
+    features: {},
+    cksum: createHash('sha256').update(crate).digest('hex'),
+  };
+  pages.set(`/${folder}/index/config.json`, JSON.stringify({ dl: `${origin}/${folder}/dl`, 'auth-required': true }));
+  pages.set(`/${folder}/index/3/${name[0]}/${name}`, JSON.stringify(entry));
+  pages.set(`/${folder}/dl/${name}/1.0.0/download`, crate);
+}
+
+beforeAll(async () => {
+  await once(registry.listen(0, '127.0.0.1'), 'listening');
+  origin = `https://localhost:${(registry.address() as AddressInfo).port}`;
+  pages.set('/maven/g/private/1/private-1.pom', pom('private', 'public'));
+  pages.set('/open/g/public/1/public-1.pom', pom('public'));
+  await Promise.all([publishCrate('mirror', 'one'), publishCrate('team', 'two')]);
+
+  await write('trust.jks', trustStoreFrom([authority.certificate]));
+  await write(
+    '.m2/settings.xml',
+    `<settings><servers><server><id>team</id><username>me</username><password>\${env.WORD}</password></server></servers>
+     <mirrors><mirror><id>open</id><mirrorOf>central</mirrorOf><url>${origin}/open</url></mirror></mirrors>
+     <profiles><profile><activation><activeByDefault>true</activeByDefault></activation><repositories>
+       <repository><id>team</id><url>${origin}/maven</url></repository></repositories></profile></profiles></settings>`,
+  );
+  await write(
+    '.cargo/config.toml',
+    `source.crates-io.replace-with="mirror"\nregistries.mirror.index="sparse+${origin}/mirror/index/"`,
+  );
+  await write('.cargo/credentials.toml', `[registries.mirror]\ntoken="${WANTED.mirror}"`);
+});
+afterAll(() => registry.close().closeAllConnections());
+
+const sandbox = useSandbox(() => ({
+  hostEnv: {
+    PATH: process.env.PATH,
+    HOME,
+    RUSTUP_HOME: process.env.RUSTUP_HOME ?? path.join(homedir(), '.rustup'),
+    npm_config_registry: 'http://127.0.0.1:9/',
+    PIP_INDEX_URL: 'http://127.0.0.1:9/',
+    GOPROXY: 'off',
+    GOSUMDB: 'off',
+    MAVEN_OPTS: `-Djavax.net.ssl.trustStore=${HOME}/trust.jks`,
+    WORD: 'canary<&',
+    CARGO_REGISTRIES_OUR_TEAM_INDEX: `sparse+${origin}/team/index/`,
+    CARGO_REGISTRIES_OUR_TEAM_TOKEN: WANTED.team,
+  },
+}));
+
+async function expectInstall(script: string, stdin: string) {
+  const result = await sh(await sandbox.open(neverAborted), `(${script}) >&2 && echo installed; ${SEARCH}`, {
+    network,
+    stdin,
+  });
+  expect(result.stdout || result.stderr).toBe('installed\n');
+  expect(result.refusedHosts).toEqual([]);
+}
+
+test('Maven reads a private repository, and an open one on the same host, and sees no password', () =>
+  expectInstall('cat > pom.xml; mvn -B -q -s "$MAVEN_SETTINGS" validate', pom('app', 'private')));
+
+test('Cargo reads a private mirror and a private registry, and sees no token', () =>
+  expectInstall(
+    'cat > Cargo.toml; mkdir src ~/.cargo; touch src/lib.rs; cp "$REDGREEN_CARGO_SOURCES" ~/.cargo/config.toml; cargo fetch',
+    '[package]\nname="app"\n[dependencies]\none="1"\ntwo={version="1",registry="our-team"}',
+  ));
