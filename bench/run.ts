@@ -4,6 +4,8 @@ type Benchmark = () => Promise<{ run(args: string[]): Promise<boolean> }>;
 const BENCHMARKS: Record<string, Benchmark> = {
   cost: () => import('./cost.ts'),
   gates: () => import('./gates/run.ts'),
+  locate: () => import('./locate/run.ts'),
+  map: () => import('./locate/speed.ts'),
   prepare: () => import('./prepare.ts'),
 };
 const BY_DEFAULT = ['cost', 'prepare'];

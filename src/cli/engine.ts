@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import type { Logger } from 'pino';
+import { Mapper } from '../codemap/mapper.ts';
 import type { Environment } from '../config/environment.ts';
 import type { ModelCatalog } from '../config/models.ts';
 import type { Sandbox } from '../domain/sandbox.ts';
@@ -9,8 +10,9 @@ import type { CachingSandbox } from '../sandbox/boxes.ts';
 import { openSandbox } from '../sandbox/open.ts';
 import type { Connection } from '../store/connect.ts';
 import { openStore, type Store } from '../store/store.ts';
-import { Mirrors } from '../workspace/mirror.ts';
+import type { Mirrors } from '../workspace/mirror.ts';
 import { keepCaches } from './cache-keeper.ts';
+import { mirrorsFor } from './mirrors.ts';
 import { createServices } from './services.ts';
 
 /** What every command that runs tasks stands on. It needs neither a model nor an App. */
@@ -19,6 +21,7 @@ export interface Engine extends AsyncDisposable {
   readonly connection: Connection;
   readonly sandbox: Sandbox;
   readonly mirrors: Mirrors;
+  readonly mapper: Mapper;
   readonly log: Logger;
 }
 
@@ -39,12 +42,9 @@ export async function openEngine({ environment, envFile, log, warn }: EngineOpti
   resources.defer(() => sandbox.close());
   const mirrors = mirrorsFor(environment);
   resources.use(keepCaches([sandbox.snapshots, mirrors], environment.cacheBytes, log));
+  const mapper = resources.use(new Mapper());
   const held = resources.move();
-  return { store, connection, sandbox, mirrors, log, [Symbol.asyncDispose]: () => held.disposeAsync() };
-}
-
-export function mirrorsFor({ dataDir, repositoryBytes }: Environment): Mirrors {
-  return new Mirrors(join(dataDir, 'mirrors'), repositoryBytes);
+  return { store, connection, sandbox, mirrors, mapper, log, [Symbol.asyncDispose]: () => held.disposeAsync() };
 }
 
 export function sandboxFor({ environment, envFile, warn }: Omit<EngineOptions, 'log'>): Promise<CachingSandbox> {
@@ -70,7 +70,7 @@ export function secretsOf({ app, databaseUrl, sonar }: Environment, catalog: Mod
 }
 
 export function runnerParts(
-  { store, sandbox, mirrors, log }: Engine,
+  { store, sandbox, mirrors, mapper, log }: Engine,
   environment: Environment,
   catalog: ModelCatalog,
 ): RunnerParts {
@@ -79,6 +79,7 @@ export function runnerParts(
     store,
     sandbox,
     mirrors,
+    mapper,
     log,
     services,
     models: createModels(catalog),

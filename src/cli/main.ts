@@ -4,6 +4,7 @@ import { z } from 'zod';
 import { UsageError } from '../domain/usage-error.ts';
 import type { DoctorOptions } from './doctor.ts';
 import type { FixOptions } from './fix.ts';
+import type { LocateOptions } from './locate.ts';
 
 const USAGE_EXIT_CODE = 2;
 
@@ -30,6 +31,18 @@ function program(signal: AbortSignal): Command {
     .option('--dry-run', 'show the route, the models and the limits, and run nothing')
     .action(async (text: string | undefined, options: FixOptions) => {
       process.exitCode = await (await import('./fix.ts')).fix(text, options, signal);
+    });
+
+  redgreen
+    .command('locate')
+    .description('rank the files that an issue is likely about, with no model')
+    .argument('[text]', 'what is wrong or wanted')
+    .option('--repo <dir>', 'the repository', '.')
+    .option('--issue-file <file>', 'read the text from a file')
+    .option('--limit <count>', 'how many files to list at most', '10')
+    .option('--json', 'print the files as one JSON object')
+    .action(async (text: string | undefined, options: LocateOptions) => {
+      process.exitCode = await (await import('./locate.ts')).locate(text, options, signal);
     });
 
   redgreen

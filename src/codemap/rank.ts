@@ -1,118 +1,99 @@
-import { setImmediate } from 'node:timers/promises';
-import type { TreeFile, TreeFiles } from '../domain/files.ts';
-import { isSearchable, kindWeight, readableText } from './file-kinds.ts';
-import { findMentions, type Mention } from './mentions.ts';
-import { Query, type QueryText, type TermCounts } from './query.ts';
-import { snippetOf } from './snippet.ts';
+import type { PastChange, Place, RankedFile, Reason, Signal } from '../domain/location.ts';
+import type { Atlas, MappedFile, Passage } from './atlas.ts';
+import { qualifiedName } from './definition.ts';
+import { linesOfPassage, passageAt } from './digest.ts';
+import { type Evidence, gather } from './evidence.ts';
+import type { FileKind } from './file-kinds.ts';
+import { type IssueText, readIssue } from './issue.ts';
+import { best, type Tally } from './tally.ts';
 
-const MAX_TREE_BYTES = 128 * 1024 * 1024;
-/** A blocked event loop misses its heartbeats, and its job goes to another worker. */
-const BYTES_BETWEEN_YIELDS = 128 * 1024;
+/** In log-odds, as `npm run bench -- locate` fits them on half of its issues. */
+export const WEIGHTS: Readonly<Record<Signal, number>> = {
+  words: 3.2,
+  definition: 3.1,
+  path: 1.4,
+  name: 2.5,
+  mention: 1.9,
+  module: 0.8,
+  frame: 3.9,
+  quotation: 1.9,
+  symbol: 0.5,
+  calls: 0.4,
+  imports: 2.1,
+  tests: 1.8,
+  together: 1.4,
+  logic: 1.3,
+  kind: 4.3,
+};
+const SIGNALS = Object.keys(WEIGHTS) as Signal[];
+/** These say the same whatever the issue is, so they alone put no file on the list. */
+const PRIORS: readonly Signal[] = ['logic', 'kind'];
 
-// BM25's usual constants: how soon repeats stop counting, and how much a long file is marked down.
-const K1 = 1.2;
-const B = 0.75;
-/** What a term in the path adds, where the most that its repeats in the text can give is K1 + 1. */
-const PATH_WEIGHT = 1;
-/** What being named adds, as a share of the best score by words. */
-const MENTION_WEIGHT = 0.6;
+const PLACES = 5;
+const PLACE_WEIGHTS = { words: 1, named: 0.5, quoted: 0.6, called: 0.2, line: 0.8 };
+/** What is left to a class or a constant: the lines of a class that are in no method mostly describe it. */
+const NOT_A_FUNCTION = 0.6;
 
-export interface RankedFile {
-  readonly path: string;
-  /** Comparable only within one ranking. */
-  readonly score: number;
-  readonly snippet: string;
+export interface Search extends IssueText {
+  readonly limit: number;
+  /** The kind of file that the change is expected in. Source unless given. */
+  readonly kind?: FileKind;
+  /** Newest first. */
+  readonly history?: readonly PastChange[];
 }
 
-interface Document extends TermCounts {
-  readonly file: TreeFile;
-}
-
-/** The files likeliest to matter to an issue, best first, by BM25 and by the paths that it names. */
-export async function rankFiles(files: TreeFiles, text: QueryText, limit: number): Promise<RankedFile[]> {
-  const query = new Query(text);
-  const searchable = files.entries.filter(isSearchable);
-  const mentions = findMentions(
-    query.text,
-    searchable.map(({ path }) => path),
+/** The files likeliest to matter to an issue, best first. Empty when nothing in it matches. */
+export function rank(atlas: Atlas, search: Search): RankedFile[] {
+  const evidence = gather(atlas, readIssue(search), search.history ?? [], search.kind ?? 'source');
+  const matched = SIGNALS.filter((signal) => !PRIORS.includes(signal)).map((signal) => evidence.files[signal]);
+  const odds = new Map(
+    atlas.files
+      .filter((file) => matched.some((tally) => tally.of(file) > 0))
+      .map((file) => [
+        file,
+        Math.exp(SIGNALS.reduce((sum, each) => sum + WEIGHTS[each] * evidence.files[each].of(file), 0)),
+      ]),
   );
-
-  const documents: Document[] = [];
-  for await (const { file, content } of readTexts(files, withinBudget(searchable, mentions))) {
-    documents.push({ file, ...query.count(content) });
-  }
-  const weights = termWeights(query, documents);
-  const best = scoreAll(documents, query, weights, mentions).slice(0, Math.max(0, limit));
-
-  const ranked: RankedFile[] = [];
-  const scores = new Map(best.map(([{ path }, score]) => [path, score]));
-  const chosen = best.map(([file]) => file);
-  for await (const { file, content } of readTexts(files, chosen)) {
-    const snippet = snippetOf(content, query, weights, mentions.get(file.path)?.line ?? null);
-    ranked.push({ path: file.path, score: scores.get(file.path) ?? 0, snippet });
-  }
-  return ranked;
+  const total = odds.values().reduce((sum, each) => sum + each, 0);
+  return best(odds.keys(), (file) => odds.get(file) ?? 0, search.limit).map((file) => ({
+    path: file.path,
+    score: (odds.get(file) ?? 0) / total,
+    places: placesIn(file, evidence),
+    reasons: reasonsFor(file, evidence),
+  }));
 }
 
-/** Of a tree too large to read whole, the named files and then the source. */
-function withinBudget(files: readonly TreeFile[], mentions: ReadonlyMap<string, Mention>): TreeFile[] {
-  let bytes = 0;
-  return files
-    .map((file) => ({ file, priority: mentions.has(file.path) ? 2 : kindWeight(file.path) }))
-    .sort((a, b) => b.priority - a.priority)
-    .map(({ file }) => file)
-    .filter(({ size }) => {
-      bytes += size;
-      return bytes <= MAX_TREE_BYTES;
-    });
-}
-
-async function* readTexts(
-  files: TreeFiles,
-  wanted: readonly TreeFile[],
-): AsyncGenerator<{ file: TreeFile; content: string }> {
-  let sinceYield = 0;
-  for await (const { file, bytes } of files.readMany(wanted)) {
-    const content = readableText(bytes);
-    if (content !== null) yield { file, content };
-    sinceYield += bytes.length;
-    if (sinceYield < BYTES_BETWEEN_YIELDS) continue;
-    sinceYield = 0;
-    await setImmediate();
-  }
-}
-
-/** Each term's weight in the query times its rarity in the tree. */
-function termWeights(query: Query, documents: readonly Document[]): Map<string, number> {
-  const holders = new Map<string, number>();
-  for (const { counts } of documents) for (const term of counts.keys()) holders.set(term, (holders.get(term) ?? 0) + 1);
-  const rarity = (count: number): number => Math.log(1 + (documents.length - count + 0.5) / (count + 0.5));
-  return new Map([...query.weights].map(([term, weight]) => [term, weight * rarity(holders.get(term) ?? 0)]));
-}
-
-/** Best first, without the files that match nothing. */
-function scoreAll(
-  documents: readonly Document[],
-  query: Query,
-  weights: ReadonlyMap<string, number>,
-  mentions: ReadonlyMap<string, Mention>,
-): [TreeFile, number][] {
-  const meanLength = documents.reduce((sum, { length }) => sum + length, 0) / documents.length || 1;
-  const byWords = documents.map(({ file, length, counts }) => {
-    const damping = K1 * (1 - B + (B * length) / meanLength);
-    const inPath = query.count(file.path.replace(/\.\w+$/, '')).counts;
-    let score = 0;
-    for (const [term, count] of counts) score += ((weights.get(term) ?? 0) * count * (K1 + 1)) / (count + damping);
-    for (const term of inPath.keys()) score += (weights.get(term) ?? 0) * PATH_WEIGHT;
-    return { file, score };
-  });
-
-  const bonus = MENTION_WEIGHT * byWords.reduce((best, { score }) => Math.max(best, score), 1);
-  return byWords
-    .map(({ file, score }): [TreeFile, number] => {
-      const named = bonus * (mentions.get(file.path)?.strength ?? 0);
-      return [file, (score + named) * kindWeight(file.path)];
+function reasonsFor(file: MappedFile, { files }: Evidence): Reason[] {
+  return SIGNALS.filter((signal) => files[signal].of(file) > 0)
+    .map((signal) => {
+      const value = files[signal].of(file);
+      return { signal, value, points: WEIGHTS[signal] * value, subject: files[signal].subjectOf(file) };
     })
-    .filter(([, score]) => score > 0)
-    .sort(([a, first], [b, second]) => second - first || (a.path < b.path ? -1 : 1));
+    .sort((a, b) => b.points - a.points);
+}
+
+export function placesIn(file: MappedFile, { passages, lines }: Pick<Evidence, 'passages' | 'lines'>): Place[] {
+  const line = lines.get(file) ?? null;
+  const framed = line === null ? null : file.passages[passageAt(file.digest, line)];
+  const withinFile = (tally: Tally<Passage>): ((passage: Passage) => number) => {
+    const largest = file.passages.reduce((max, passage) => Math.max(max, tally.of(passage)), Number.MIN_VALUE);
+    return (passage) => tally.of(passage) / largest;
+  };
+  const [words, called] = [withinFile(passages.words), withinFile(passages.called)];
+  const score = (passage: Passage): number => {
+    const found =
+      PLACE_WEIGHTS.words * words(passage) +
+      PLACE_WEIGHTS.named * Math.min(passages.named.of(passage), 1) +
+      PLACE_WEIGHTS.quoted * passages.quoted.of(passage) +
+      PLACE_WEIGHTS.called * called(passage) +
+      (passage === framed ? PLACE_WEIGHTS.line : 0);
+    return passage.definition?.kind === 'function' ? found : found * NOT_A_FUNCTION;
+  };
+  const chosen = best(file.passages, score, PLACES);
+  return chosen.map((passage) => {
+    const { from, to } = linesOfPassage(file.digest, passage.index);
+    const symbol = passage.definition && qualifiedName(passage.definition);
+    const strength = score(passage) / score(chosen[0] ?? passage);
+    return { symbol, from, to, focus: passage === framed ? line : null, strength };
+  });
 }

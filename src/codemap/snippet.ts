@@ -1,43 +1,82 @@
-import type { Query } from './query.ts';
+import type { Place } from '../domain/location.ts';
+import type { Issue } from './issue.ts';
+import { createSplitter, wordsOf } from './terms.ts';
 
-const SNIPPET_LINES = 30;
 const MAX_LINE_LENGTH = 200;
-/** Windows are tried this many lines apart. */
-const STRIDE = 3;
+/** A place that is weaker than this is shown only in a file that is shown whole. */
+const MIN_STRENGTH = 0.5;
+/** No place takes all the room, since the second is often the right one. */
+const MAX_SHARE = 0.6;
+/** Less room than this shows nothing of use. */
+const MIN_CHARACTERS = 240;
 
-/** Numbered lines: those around `line` if the file has it, and else those where the weightiest terms meet. */
-export function snippetOf(
-  text: string,
-  query: Query,
-  weights: ReadonlyMap<string, number>,
-  line: number | null,
-): string {
-  const lines = text.replace(/\n$/, '').split('\n');
-  const centre = line !== null && line <= lines.length ? line - 1 : densest(lines, query, weights);
-  const start = Math.max(0, Math.min(centre - SNIPPET_LINES / 2, lines.length - SNIPPET_LINES));
-  return lines
-    .slice(start, start + SNIPPET_LINES)
-    .map((content, index) => `${start + index + 1}: ${shorten(content)}`)
-    .join('\n');
-}
+/** Numbered lines within a number of characters: the whole file if it fits, and else its best places. */
+export function snippetOf(text: string, places: readonly Place[], issue: Issue, room: number): string {
+  const lines = text
+    .replace(/\n$/, '')
+    .split('\n')
+    .map((line, row) => numbered(line, row + 1));
+  if (sizeOf(lines) <= room) return lines.join('\n');
 
-/** The middle of the matches in the best window. */
-function densest(lines: readonly string[], query: Query, weights: ReadonlyMap<string, number>): number {
-  const terms = lines.map((line) => [...query.count(line).counts.keys()]);
-  let best = { score: 0, centre: 0 };
-  for (let start = 0; start < lines.length; start += STRIDE) {
-    const window = terms.slice(start, start + SNIPPET_LINES);
-    let score = 0;
-    for (const [term, repeats] of Map.groupBy(window.flat(), (term) => term)) {
-      score += (weights.get(term) ?? 0) * (1 + Math.log(repeats.length));
+  const strong = places.filter(({ strength }) => strength >= MIN_STRENGTH);
+  const shown = new Set<number>();
+  let left = room;
+  for (const [rank, place] of strong.entries()) {
+    const allowed = rank < strong.length - 1 ? Math.min(left, room * MAX_SHARE) : left;
+    if (allowed < MIN_CHARACTERS) break;
+    for (const row of rowsOf(place, lines, issue, allowed)) {
+      if (!shown.has(row)) left -= sizeOf([lines[row] ?? '']);
+      shown.add(row);
     }
-    if (score <= best.score) continue;
-    const matches = (found: string[]): boolean => found.length > 0;
-    best = { score, centre: start + Math.ceil((window.findIndex(matches) + window.findLastIndex(matches)) / 2) };
   }
-  return best.centre;
+  const rows = [...shown].sort((a, b) => a - b);
+  return rows.map((row, index) => (index > 0 && !shown.has(row - 1) ? `…\n${lines[row]}` : lines[row])).join('\n');
 }
 
-function shorten(line: string): string {
-  return line.length > MAX_LINE_LENGTH ? `${line.slice(0, MAX_LINE_LENGTH).toWellFormed()}…` : line;
+export function numbered(line: string, number: number): string {
+  return `${number}: ${line.length > MAX_LINE_LENGTH ? `${line.slice(0, MAX_LINE_LENGTH).toWellFormed()}…` : line}`;
+}
+
+/** With a line break, and room for the mark of a gap. */
+function sizeOf(lines: readonly string[]): number {
+  return lines.reduce((sum, line) => sum + line.length + 3, 0);
+}
+
+/** All of a place that fits. Of a longer one, the line that names it and those around its heart. */
+function rowsOf(place: Place, lines: readonly string[], issue: Issue, room: number): number[] {
+  const all = Array.from(
+    { length: Math.min(place.to, lines.length) - place.from + 1 },
+    (_, index) => place.from - 1 + index,
+  );
+  const heart = place.focus === null ? densest(all, lines, issue) : place.focus - 1;
+  const name = place.symbol?.split('.').at(-1);
+  const heading = all.find((row) => name && lines[row]?.includes(name) && !/^\d+: \s*[/*#@]/.test(lines[row]));
+  const distance = (row: number): number => (row === heading ? -1 : Math.abs(row - heart));
+  let left = room;
+  return all
+    .sort((a, b) => distance(a) - distance(b))
+    .filter((row) => {
+      left -= sizeOf([lines[row] ?? '']);
+      return left >= 0;
+    });
+}
+
+const NEIGHBOURS = 7;
+
+/** The row around which the most of the issue's terms meet. */
+function densest(rows: readonly number[], lines: readonly string[], { terms }: Issue): number {
+  const split = createSplitter();
+  const keys = rows.map((row) =>
+    wordsOf(lines[row] ?? '')
+      .flatMap(split)
+      .filter((key) => terms.has(key)),
+  );
+  let best = { row: rows[0] ?? 0, weight: 0 };
+  for (const [index, row] of rows.entries()) {
+    if (keys[index]?.length === 0) continue;
+    const near = new Set(keys.slice(Math.max(0, index - NEIGHBOURS), index + NEIGHBOURS + 1).flat());
+    const weight = near.values().reduce((sum, key) => sum + (terms.get(key)?.weight ?? 0), 0);
+    if (weight > best.weight) best = { row, weight };
+  }
+  return best.row;
 }

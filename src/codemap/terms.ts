@@ -1,6 +1,14 @@
-const WORD = /[\p{L}\p{N}_]{2,80}/gu;
+import { stemmer } from 'stemmer';
+
+/** Scripts that are written without spaces. */
+const UNSPACED = String.raw`\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}ー`;
+const WORD = new RegExp(String.raw`[${UNSPACED}]{1,80}|[[\p{L}\p{N}_]--[${UNSPACED}]]{2,80}`, 'gv');
+const IS_UNSPACED = new RegExp(`^[${UNSPACED}]`, 'v');
 const WORD_PART = /\p{Lu}+(?!\p{Ll})|\p{Lu}?\p{Ll}+|\p{N}+/gu;
-const UNSPACED = /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}]{2}/u;
+/** `%s`, `%(name)r`, `{name}` and `${name}`. */
+const PLACEHOLDER = /%(?:\(\w{1,40}\))?[a-z]|\$?\{[^{}]{0,40}\}/g;
+const PHRASE_WORD = new RegExp(String.raw`[${UNSPACED}]|[[\p{L}_]--[${UNSPACED}]]+`, 'gv');
+const PHRASE_LENGTH = 3;
 
 /** In a small repository these are rare enough to pass for clues. */
 const STOP_WORDS = new Set(
@@ -14,22 +22,39 @@ export function wordsOf(text: string): string[] {
   return text.match(WORD) ?? [];
 }
 
-/** What a word is matched by: itself and its parts, so that `parseHTTPHeaders` is found by "parse the header". */
+/** What a word is matched by: itself first, then its parts, so that `parseHTTPHeaders` is found by "parsing a header". */
 export function termsOf(word: string): string[] {
-  const parts = [...(word.match(WORD_PART) ?? []), ...characterPairs(word)];
-  const terms = [word.replaceAll('_', ''), ...parts]
+  if (IS_UNSPACED.test(word)) return characterPairs(word);
+  const terms = [word.replaceAll('_', ''), ...(word.match(WORD_PART) ?? [])]
     .map((term) => term.toLowerCase())
     .filter((term) => term.length > 1 && !STOP_WORDS.has(term) && !/^\d{1,2}$/.test(term));
-  return [...new Set(terms.map(singular))];
+  return [...new Set(terms.map((term) => stemmer(term)))];
 }
 
-/** Chinese and Japanese have no spaces to split at. */
 function characterPairs(word: string): string[] {
-  if (!UNSPACED.test(word)) return [];
-  return Array.from(word, (_, index) => word.slice(index, index + 2)).filter((pair) => UNSPACED.test(pair));
+  const characters = [...word];
+  return [...new Set(characters.slice(1).map((character, index) => characters[index] + character))];
 }
 
-function singular(term: string): string {
-  if (term.length < 4 || /(ss|us|is)$/.test(term)) return term;
-  return term.replace(/ies$/, 'y').replace(/s$/, '');
+/** Every run of three words, so that a message is recognised whatever was filled into it. */
+export function phrasesOf(text: string): string[] {
+  const words = text.toLowerCase().replace(PLACEHOLDER, ' ').match(PHRASE_WORD) ?? [];
+  return words.slice(PHRASE_LENGTH - 1).map((_, index) => words.slice(index, index + PHRASE_LENGTH).join(' '));
+}
+
+/** FNV-1a, cut to what V8 holds as a small integer. The index keeps numbers, since they load without any parsing. */
+export function keyOf(text: string): number {
+  let hash = 0x811c9dc5;
+  for (let index = 0; index < text.length; index++) hash = Math.imul(hash ^ text.charCodeAt(index), 0x01000193);
+  return hash >> 2;
+}
+
+/** Gives a word's terms as keys. Code repeats its words, and splitting them is most of the work of reading it. */
+export function createSplitter(): (word: string) => readonly number[] {
+  const known = new Map<string, number[]>();
+  return (word) => {
+    const keys = known.get(word) ?? termsOf(word).map(keyOf);
+    known.set(word, keys);
+    return keys;
+  };
 }

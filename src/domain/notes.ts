@@ -10,7 +10,12 @@ export const triageSchema = z.object({
 });
 export type Triage = z.infer<typeof triageSchema>;
 
-export const locatedFileSchema = z.object({ path: z.string(), snippet: z.string() });
+export const locatedFileSchema = z.object({
+  path: z.string(),
+  snippet: z.string(),
+  /** The likeliest first, with their lines. */
+  definitions: z.array(z.object({ name: z.string(), from: z.number(), to: z.number() })).default([]),
+});
 export type LocatedFile = z.infer<typeof locatedFileSchema>;
 
 export const planSchema = z.object({ approach: z.string(), steps: z.array(z.string()) });

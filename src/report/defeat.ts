@@ -50,6 +50,7 @@ function likeliestStep({ attempts, triage, notes }: State, stop: Defeat, voice: 
     return `This model struggles with these files. Choose a stronger one, then ${voice.retry}.`;
   if (stop.cause === 'attempts' && triage?.difficulty === 'hard')
     return 'This may be too much for one change. Split it into smaller issues.';
-  const likeliest = notes.located[0]?.path;
-  return `Narrow it down: ${voice.guide}, naming the function to change${likeliest ? ` (the likeliest file is ${code(likeliest)})` : ''}.`;
+  const [file] = notes.located;
+  const likeliest = [file?.definitions[0]?.name, file?.path].flatMap((name) => (name ? code(name) : [])).join(' in ');
+  return `Narrow it down: ${voice.guide}, naming the function to change${likeliest && ` (the likeliest place is ${likeliest})`}.`;
 }

@@ -1,4 +1,5 @@
 import type { Logger } from 'pino';
+import type { Mapper } from '../codemap/mapper.ts';
 import type { Models } from '../domain/model.ts';
 import type { Sandbox } from '../domain/sandbox.ts';
 import type { Budget } from '../pipeline/budget.ts';
@@ -10,6 +11,7 @@ export interface RunnerParts {
   readonly store: Store;
   readonly sandbox: Sandbox;
   readonly mirrors: Mirrors;
+  readonly mapper: Mapper;
   readonly models: Models;
   readonly services: Services;
   /** For each installation. */

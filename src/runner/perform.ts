@@ -50,6 +50,7 @@ function contextFor(stage: Stage, { parts, holder, host, meter, signal, onStep }
     model: meter.wrap(models.pick(choice), stage),
     services,
     signal,
+    codeMap: async (tree) => parts.mapper.map(await mirror.trees.files(tree), mirror.git.dir, signal),
     progress: () => holder.confirm().then(() => progressOf(task, parts)),
     onStep: (step) => onStep(stage, step),
   };

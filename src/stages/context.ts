@@ -1,4 +1,5 @@
 import type { Step } from '../agent/converse.ts';
+import type { CodeMap } from '../codemap/code-map.ts';
 import type { Host } from '../domain/host.ts';
 import type { Model } from '../domain/model.ts';
 import type { Outcome, Outputs } from '../domain/outcome.ts';
@@ -20,6 +21,7 @@ export interface StageContext {
   readonly model: Model;
   readonly services: Services;
   readonly signal: AbortSignal;
+  codeMap(tree: string): Promise<CodeMap>;
   progress(): Promise<Progress>;
   onStep(step: Step): void;
 }

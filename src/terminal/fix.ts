@@ -2,7 +2,7 @@ import { MODEL_STAGES } from '../config/agent-file.ts';
 import type { Settings } from '../domain/settings.ts';
 import type { Kind } from '../domain/stage.ts';
 import { isActive, type Status } from '../domain/state.ts';
-import type { Progress, Task } from '../domain/task.ts';
+import type { Brief, Progress, Task } from '../domain/task.ts';
 import { dryRun, localSuccess } from '../report/local-result.ts';
 import { masked } from '../report/mask.ts';
 import { shownSteps } from '../report/plan.ts';
@@ -20,18 +20,15 @@ import { Screen, toPlainText } from './screen.ts';
 const EXIT_CODES: Partial<Record<Status, number>> = { succeeded: 0, failed: 1, waiting: 3, cancelled: 130 };
 
 export interface LocalRequest {
-  /** Its first line is the title. */
-  readonly text: string;
+  readonly issue: Pick<Brief, 'title' | 'body'>;
   readonly repository: LocalRepository;
   readonly settings: Settings;
   readonly isJson: boolean;
 }
 
-function draft(runner: Runner, { text, repository, settings }: LocalRequest, kind: Kind | null): Task {
-  const [title = '', ...rest] = text.split('\n');
+function draft(runner: Runner, { issue, repository, settings }: LocalRequest, kind: Kind | null): Task {
   const brief = {
-    title,
-    body: rest.join('\n').trim(),
+    ...issue,
     discussion: '',
     fromOutsider: false,
     remarks: [],

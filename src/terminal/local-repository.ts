@@ -5,8 +5,10 @@ import { execa } from 'execa';
 import { AGENT_FILE_PATHS, type AgentFile } from '../config/agent-file.ts';
 import type { Commit } from '../domain/change.ts';
 import type { TreeFiles } from '../domain/files.ts';
+import type { PastChange } from '../domain/location.ts';
 import { UsageError } from '../domain/usage-error.ts';
 import { Git } from '../workspace/git.ts';
+import { History } from '../workspace/history.ts';
 import type { Mirror } from '../workspace/mirror.ts';
 import { declaredSubmodules, webOrigin } from '../workspace/submodules.ts';
 import { readTree } from '../workspace/tree-files.ts';
@@ -40,7 +42,7 @@ export class LocalRepository {
     const [gitDir, commonDir] = found.exitCode === 0 ? found.stdout.split('\n') : [];
     if (!gitDir || !commonDir) throw new UsageError(`${dir} is not in a git repository. Name one with --repo.`);
     const head = await new Git(gitDir).attempt(['rev-parse', '--verify', '--quiet', 'HEAD^{commit}']);
-    if (head.exitCode !== 0) throw new UsageError(`${dir} has no commits yet. Commit the code to be fixed first.`);
+    if (head.exitCode !== 0) throw new UsageError(`${dir} has no commits yet. Commit the code first.`);
     return new LocalRepository(dir, gitDir, commonDir, head.stdout.toString().trim());
   }
 
@@ -69,6 +71,10 @@ export class LocalRepository {
     const origin = webOrigin(await this.#setting('remote.origin.url'));
     if (origin) await mirror.fetchSubmodules(origin, [this.head]);
     return true;
+  }
+
+  recentChanges(): Promise<PastChange[]> {
+    return new History(this.#git).recent(this.head);
   }
 
   async author(): Promise<Commit['author']> {

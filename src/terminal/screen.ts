@@ -9,7 +9,7 @@ import { shownSteps } from '../report/plan.ts';
 import { cutBytes, oneLine, visible } from '../report/text.ts';
 
 const subjectSchema = z
-  .object({ command: z.string(), path: z.string(), query: z.string(), pattern: z.string() })
+  .object({ command: z.string(), path: z.string(), query: z.string(), pattern: z.string(), name: z.string() })
   .partial();
 
 /** The wording is Markdown for GitHub. This takes the markup off again, and leaves code blocks as they are. */
@@ -53,8 +53,8 @@ export class Screen {
 
   showStep(stage: Stage, { tool, args }: ToolStep): void {
     if (tool === 'submit') return;
-    const { command, pattern, query, path } = subjectSchema.safeParse(args).data ?? {};
-    this.#line('dim', `    ${stage}: ${tool} ${command ?? pattern ?? query ?? path ?? ''}`);
+    const { command, pattern, query, name, path } = subjectSchema.safeParse(args).data ?? {};
+    this.#line('dim', `    ${stage}: ${tool} ${command ?? pattern ?? query ?? name ?? path ?? ''}`);
   }
 
   #once(text: string, key = text): void {

@@ -32,6 +32,12 @@ export class Checkout implements AsyncDisposable {
     this.#mirror = mirror;
   }
 
+  /** The tree that was last checked out. */
+  get tree(): string {
+    if (!this.#tree) throw new Error('Nothing is checked out.');
+    return this.#tree;
+  }
+
   /** Sets every tracked file to its content in the tree. Other files, such as installed ones, stay. */
   async switchTo(tree: string): Promise<void> {
     const commit = await this.#mirror.history.scratch(tree);
@@ -46,13 +52,12 @@ export class Checkout implements AsyncDisposable {
 
   /** The tracked files as they now stand, with those new files that are listed, as a tree in the mirror. */
   async capture(listed: readonly string[] = []): Promise<string> {
-    if (!this.#tree) throw new Error('Nothing is checked out.');
     if (listed.some((path) => path.includes('\0'))) throw new CaptureError('A listed path holds a NUL character.');
     try {
-      const patch = await this.#git(CAPTURE, [this.#tree, ...listed], {
+      const patch = await this.#git(CAPTURE, [this.tree, ...listed], {
         maxOutputBytes: MAX_PATCH_MEGABYTES * 2 ** 20,
       });
-      return await this.#mirror.trees.apply(this.#tree, patch);
+      return await this.#mirror.trees.apply(this.tree, patch);
     } catch (error) {
       throw error instanceof GitError ? new CaptureError(error.message) : error;
     }

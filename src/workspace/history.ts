@@ -1,8 +1,10 @@
 import type { Commit } from '../domain/change.ts';
-import { type Git, GitError } from './git.ts';
+import type { PastChange } from '../domain/location.ts';
+import { FIXED, type Git, GitError } from './git.ts';
 
 const SCRATCH_AUTHOR = { name: 'Redgreen', email: 'redgreen@localhost' };
 const MAX_SEARCH_HITS = 8;
+const RECENT_COMMITS = 1000;
 
 export interface Merged {
   readonly tree: string;
@@ -62,6 +64,18 @@ export class History {
   async replay(from: string, to: string, onto: string): Promise<Merged> {
     const ancestor = await this.scratch(from);
     return this.merge(await this.scratch(to, [ancestor]), await this.scratch(onto, [ancestor]));
+  }
+
+  /** The latest commits up to `tip`, newest first. Merges and first commits, which change everything, are left out. */
+  async recent(tip: string): Promise<PastChange[]> {
+    const format = ['-z', '--format=%x00%H %s', '--name-only', '--no-renames', '--no-show-signature'];
+    const args = ['log', '--min-parents=1', '--max-parents=1', `--max-count=${RECENT_COMMITS}`, ...format, tip, '--'];
+    const records = (await this.#git.bytes(args, FIXED)).toString().slice(1).split('\0\0').filter(Boolean);
+    return records.map((record) => {
+      const [heading = '', ...paths] = record.replace('\0\n', '\0').split('\0').filter(Boolean);
+      const [sha = '', ...words] = heading.split(' ');
+      return { sha, subject: words.join(' '), paths };
+    });
   }
 
   /** The latest commits up to `tip` whose message holds the text, each with the files that it changed. */

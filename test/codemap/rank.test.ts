@@ -1,96 +1,158 @@
 import fc from 'fast-check';
-import { rankFiles } from '../../src/codemap/rank.ts';
-import type { TreeFiles } from '../../src/domain/files.ts';
+import { useMapper } from './tree.ts';
 
-function tree(contents: Record<string, string>): TreeFiles {
-  const bytesOf = (path: string) => Buffer.from(contents[path] ?? '');
-  return {
-    entries: Object.keys(contents).map((path) => ({ path, blob: path, size: bytesOf(path).length })),
-    read: async (path) => bytesOf(path),
-    async *readMany(files) {
-      for (const file of files) yield { file, bytes: bytesOf(file.path) };
-    },
-  };
-}
-
-async function ranking(contents: Record<string, string>, title: string, body = '', limit = 10) {
-  return (await rankFiles(tree(contents), { title, body }, limit)).map(({ path }) => path);
-}
+const map = useMapper();
+const rank = async (files, title, body = '', more = {}) => (await map(files)).rank({ title, body, limit: 10, ...more });
+const ranking = async (...args) => (await rank(...args)).map(({ path }) => path);
+const signalsFor = (ranked, path) =>
+  ranked.find((file) => file.path === path)?.reasons.map(({ signal }) => signal) ?? [];
 
 test.each([
-  ['parseHTTPHeaders()', 'Cannot parse a header'],
+  ['parseHTTPHeaders()', 'Parsing a header fails'],
   ['def retry_count():', 'RetryCount is off by one'],
   ['const größe = 1', 'GRÖßE ist falsch'],
   ['// 计算订单总价', '订单的价格不对'],
+  ['// ユーザーの一覧を返す', 'ユーザーが表示されない'],
+  ['function ab() {}', '调用ab时出错'],
+  ['function parseDate() {}', 'ｐａｒｓｅＤａｔｅが失敗する'],
 ])('%j is found by %j', async (code, title) => {
-  expect(await ranking({ 'a.js': 'other words', 'b.js': code }, title)).toEqual(['b.js']);
+  expect(await ranking({ 'x.js': 'other words', 'y.js': code }, title)).toEqual(['y.js']);
 });
 
 test('the title outweighs the body, and the limit holds', async () => {
-  const files = { 'a.js': 'cookie', 'b.js': 'redirect' };
-  expect(await ranking(files, 'redirect', 'cookie')).toEqual(['b.js', 'a.js']);
-  expect(await ranking(files, 'redirect', 'cookie', 1)).toEqual(['b.js']);
+  const files = { 'x.js': 'cookie', 'y.js': 'redirect' };
+  expect(await ranking(files, 'redirect', 'cookie')).toEqual(['y.js', 'x.js']);
+  expect(await ranking(files, 'redirect', 'cookie', { limit: 1 })).toEqual(['y.js']);
 });
 
 test.each([
   'See lib/store/index.js.',
+  '见lib/store/index.js第一行',
   '    at run (/srv/app/node_modules/shop/lib/store/index.js:1:7)',
   '  File "C:\\Shop\\Lib\\Store\\index.js", line 1, in run',
   'https://github.test/acme/shop/blob/main/lib/store/index.js#L1',
 ])('a file named as in %j comes first', async (body) => {
-  const files = { 'index.js': 'total wrong', 'lib/store/index.js': 'total', 'lib/cart.js': 'total wrong' };
+  const files = { 'index.js': 'total wrong', 'lib/store/index.js': 'total wrong', 'lib/cart.js': 'total wrong' };
   expect((await ranking(files, 'wrong total', body))[0]).toBe('lib/store/index.js');
 });
 
-test('tests and docs come after source, and what nobody edits is passed over', async () => {
+test.each([
+  ['js', ['at f (/x/inner.js:2:1)', 'at g (/x/outer.js:1:1)']],
+  ['py', ['File "/x/outer.py", line 1, in g', 'File "/x/inner.py", line 2, in f']],
+])('the innermost frame of a %s trace comes first, with its line', async (extension, frames) => {
+  const files = { [`inner.${extension}`]: 'one\ntwo\n', [`outer.${extension}`]: 'one\nthree\n' };
+  const [first] = await rank(files, 'Crash', frames.join('\r\n'));
+  expect([first.path, first.places[0].focus]).toEqual([`inner.${extension}`, 2]);
+});
+
+test('a quoted message is found with its values filled in', async () => {
+  const files = {
+    'x.py': 'def a():\n    raise E("the cart of %s holds no items that ship" % name)\n',
+    'y.py': 'def b():\n    # ship items: a cart holds\n    return cart.items.ship(holds)\n',
+  };
+  const ranked = await rank(files, 'Crash', 'E: the cart of Ann holds no items that ship');
+  expect(ranked[0].path).toBe('x.py');
+  expect([signalsFor(ranked, 'x.py').includes('quotation'), signalsFor(ranked, 'y.py').includes('quotation')]).toEqual([
+    true,
+    false,
+  ]);
+});
+
+test('a dotted module and a qualified name each pick among namesakes', async () => {
+  const model = (name) => `class ${name}:\n    def load(self): pass\n    def save(self): pass\n`;
+  const files = { 'shop/one/models.py': model('Cart'), 'shop/two/models.py': model('Order') };
+  expect((await ranking(files, 'shop.two.models is slow'))[0]).toBe('shop/two/models.py');
+  const [first] = await rank(files, '`Order.save()` is slow');
+  expect([first.path, first.places[0].symbol]).toEqual(['shop/two/models.py', 'Order.save']);
+});
+
+test.each([
+  [
+    {
+      'x.js': "import { mid } from './y.js';\nexport function checkout() { mid(); }",
+      'y.js': "const { far } = require('./z');\nexport function mid() { far(); }",
+      'z/index.js': 'export function far() { total; }',
+    },
+  ],
+  [
+    {
+      'p/x.py': 'from . import y\ndef checkout(): y.mid()',
+      'p/y.py': 'from p.z import far\ndef mid(): far()',
+      'p/z.py': 'def far(): total',
+    },
+  ],
+  [
+    {
+      'x.go': 'package x\nimport "h.test/m/y"\nfunc checkout() { y.Mid() }',
+      'y/y.go': 'package y\nimport "h.test/m/z"\nfunc Mid() { z.Far() }',
+      'z/z.go': 'package z\nfunc Far() { total++ }',
+    },
+  ],
+  [
+    {
+      'src/lib.rs': 'mod y;\nfn checkout() { y::mid(); }',
+      'src/y.rs': 'use crate::z::{far};\nfn mid() { far(); }',
+      'src/z/mod.rs': 'fn far() { total }',
+    },
+  ],
+  [
+    {
+      'm/p/X.java': 'import q.Y;\nclass X { void checkout() { Y.mid(); } }',
+      'm/q/Y.java': 'import r.Z;\nclass Y { void mid() { Z.far(); } }',
+      'm/r/Z.java': 'class Z { void far() { total++; } }',
+    },
+  ],
+])('calls and imports are followed two hops (%#)', async (files) => {
+  const ranked = await rank({ ...files, 'other.rb': 'total' }, '`checkout()` gives a wrong total');
+  expect(signalsFor(ranked, Object.keys(files)[2])).toEqual(expect.arrayContaining(['calls', 'imports']));
+  expect(signalsFor(ranked, 'other.rb')).not.toContain('calls');
+});
+
+test('a file that changes together with the best match is listed after it', async () => {
+  const history = [
+    { sha: '2', subject: 'Round', paths: ['x.js', 'y.js', 'gone.js'] },
+    { sha: '1', subject: 'Log less', paths: ['z.js'] },
+  ];
+  const files = { 'x.js': 'prices', 'y.js': 'one', 'z.js': 'two' };
+  expect(await ranking(files, 'Prices are wrong', '', { history })).toEqual(['x.js', 'y.js']);
+});
+
+test('source comes before tests, docs and generated code, and what nobody edits is passed over', async () => {
   const files = {
     'README.md': 'redirect redirect',
-    'test/a.js': 'redirect redirect',
+    'test/x.js': 'redirect redirect',
+    'x.pb.go': '// Code generated by a tool. DO NOT EDIT.\nredirect redirect',
     'src/z.js': 'redirect somewhere',
-    'node_modules/a/a.js': 'redirect',
+    'node_modules/x/x.js': 'redirect',
     'package-lock.json': 'redirect',
-    'a.min.js': 'redirect',
+    'x.min.js': 'redirect',
     'bundle.js': 'redirect;'.repeat(200),
-    'a.bin': 'redirect\0',
+    'x.bin': 'redirect\0',
     'huge.js': 'redirect\n'.repeat(100_000),
   };
-  expect(await ranking(files, 'redirect')).toEqual(['src/z.js', 'README.md', 'test/a.js']);
+  const [first, ...rest] = await ranking(files, 'redirect');
+  expect([first, rest.sort()]).toEqual(['src/z.js', ['README.md', 'test/x.js', 'x.pb.go']]);
+  expect((await ranking(files, 'redirect', '', { kind: 'docs' }))[0]).toBe('README.md');
+});
+
+test('a file that does not parse, or nests without end, still ranks', async () => {
+  const files = { 'x.py': 'def (((:\n  redirect', 'y.js': `${'f(function g() {\n'.repeat(5000)}redirect` };
+  expect((await ranking(files, 'redirect')).sort()).toEqual(['x.py', 'y.js']);
 });
 
 test('nothing ranks when nothing but small words match', async () => {
-  expect(await ranking({ 'a.js': '// it is the sum' }, 'It is broken')).toEqual([]);
+  expect(await ranking({ 'a.js': '// it is the sum' }, 'It is a broken thing')).toEqual([]);
   expect(await ranking({}, 'sum')).toEqual([]);
 });
 
-test('the snippet is thirty numbered lines around the match, or around the line of a stack frame', async () => {
-  const lines = Array.from({ length: 200 }, (_, index) => (index === 99 ? 'redirect()' : 'pass()'));
-  const snippet = async (body: string) => {
-    const [first] = await rankFiles(tree({ 'a.js': lines.join('\r\n') }), { title: 'redirect', body }, 1);
-    return first?.snippet.split('\n') ?? [];
-  };
-  const around = await snippet('');
-  expect([around.length, around[15]]).toEqual([30, '100: redirect()']);
-  expect((await snippet('at a.js:199:1')).at(-1)).toBe('200: pass()');
-});
-
-test('other work gets a turn during a large tree', async () => {
-  const files = Object.fromEntries([1, 2, 3].map((n) => [`${n}.js`, 'some words\n'.repeat(10_000)]));
-  let hadTurn = false;
-  setImmediate(() => {
-    hadTurn = true;
-  });
-  await ranking(files, 'redirect');
-  expect(hadTurn).toBe(true);
-});
-
-test('any text gives finite scores, best first', async () => {
-  const text = fc.string({ unit: fc.constantFrom(...'sum|Total|a.js|:0|:9|/|\\|_| |\n|表|😀|.'.split('|')) });
+test('any text gives scores that add up to 1, best first', async () => {
+  const units = 'sum|Total|a.js|:0|:9|/|\\|_| |\n|表|😀|.|```|<!--|(|"|function |{|}'.split('|');
+  const text = fc.string({ unit: fc.constantFrom(...units) });
   await fc.assert(
     fc.asyncProperty(text, text, text, text, async (a, b, title, body) => {
-      const scores = (await rankFiles(tree({ 'a.js': a, 'sum/b.js': b }), { title, body }, 5)).map(
-        ({ score }) => score,
-      );
-      expect(scores).toEqual(scores.filter((score) => score > 0 && score < Infinity).sort((x, y) => y - x));
+      const scores = (await rank({ 'a.js': a, 'sum/b.md': b }, title, body)).map(({ score }) => score);
+      expect(scores).toEqual(scores.toSorted((x, y) => y - x));
+      expect(scores.reduce((sum, score) => sum + score, 0)).toBeCloseTo(Math.min(scores.length, 1));
     }),
     { seed: 1 },
   );

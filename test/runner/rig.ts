@@ -1,6 +1,8 @@
 // A real Runner in this process, on a real store, mirror and sandbox. The repository's tests are a shell script.
+
 import { join } from 'node:path';
 import { pino } from 'pino';
+import { Mapper } from '../../src/codemap/mapper.ts';
 import { passed } from '../../src/domain/outcome.ts';
 import { settingsSchema } from '../../src/domain/settings.ts';
 import { Runner } from '../../src/runner/runner.ts';
@@ -54,6 +56,8 @@ class RecordingHost {
 /** Gives a function that stores a new task, whose model reproduces the bug. */
 export function useRunner() {
   const [sandbox, startScript, folder, usual] = [useSandbox(), useModels(), scratchFolder(), new Repository()];
+  const mapper = new Mapper();
+  afterAll(() => mapper[Symbol.asyncDispose]());
   const sharedMirrors = new Mirrors(join(folder, 'mirrors'));
   let opened: Awaited<ReturnType<typeof openStore>>;
   beforeAll(async () => {
@@ -67,7 +71,7 @@ export function useRunner() {
     const { store } = opened;
     const { model, models } = startScript(variables);
     const log = pino({ level: 'silent' });
-    const parts = { store, sandbox, models, log, services: { secrets: [] }, mirrors: sharedMirrors };
+    const parts = { store, sandbox, mapper, models, log, services: { secrets: [] }, mirrors: sharedMirrors };
     const runner = new Runner(Object.assign(parts, { dailyLimits: { ...NO_LIMITS, ...daily } }));
     const task = runner.draft({
       ...{ repositoryId: 'usual', accountId: 'usual', thread: crypto.randomUUID(), origin: null },

@@ -1,4 +1,5 @@
 // Single stages in this process, on a real mirror and sandbox, with a scripted model.
+import { Mapper } from '../../src/codemap/mapper.ts';
 import { readModelCatalog } from '../../src/config/models.ts';
 import { settingsSchema } from '../../src/domain/settings.ts';
 import { createModels } from '../../src/model/models.ts';
@@ -37,6 +38,8 @@ export function useBench(fixture = calculator, sandboxOptions = {}) {
   const { mirror } = repository;
   const [runs, blobs] = [new Map(), new Map()];
   const baselines = { get: async (_, key) => runs.get(key) ?? null, set: async (_, key, run) => runs.set(key, run) };
+  const mapper = new Mapper();
+  afterAll(() => mapper[Symbol.asyncDispose]());
   let origin: string;
   beforeAll(async () => {
     origin = repository.commit(fixture.files);
@@ -78,8 +81,9 @@ export function useBench(fixture = calculator, sandboxOptions = {}) {
       run(stage) {
         const workshop = new Workshop({ task, mirror, sandbox, baselines, signal: neverAborted });
         const parts = { mirror, workshop, services: { secrets: [] }, signal: neverAborted, onStep: () => {} };
+        const codeMap = async (tree) => mapper.map(await mirror.trees.files(tree), mirror.git.dir, neverAborted);
         const picked = models.pick({ taskId: task.id, stage, tier: 'primary' });
-        return STAGES[stage]({ ...parts, stage, task, state, model: picked });
+        return STAGES[stage]({ ...parts, codeMap, stage, task, state, model: picked });
       },
       /** Puts the floor with these files up for judgement. */
       async propose(edits, declaredTests = []) {

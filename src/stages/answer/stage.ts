@@ -20,7 +20,7 @@ export async function answer(context: StageContext): Promise<Outcome<string>> {
   const outcome = await ask(context, {
     prompts: [new URL('prompt.md', import.meta.url)],
     sections: [...request(task), ...findingsSoFar(state)],
-    tools: readingTools(checkout.box),
+    tools: readingTools(context, checkout),
     result,
     maxTurns: 25,
     review: async ({ answer }: z.infer<typeof result>): Promise<string | null> => {

@@ -29,7 +29,7 @@ export async function arbiter(context: StageContext): Promise<Outcome<Ruling>> {
       { tag: 'earlier_attempts', text: digest(state.attempts) },
       { tag: 'rulings_open_to_you', text: admissibleRulings(state).join(', ') },
     ],
-    tools: readingTools(checkout.box),
+    tools: readingTools(context, checkout),
     result,
     maxTurns: 15,
   });

@@ -22,7 +22,7 @@ export async function debug(context: StageContext): Promise<Outcome<string>> {
     prompts: [new URL('prompt.md', import.meta.url)],
     sections: [...sections, { tag: 'recorded_by_debugger', text: recorded }, environment(project, files)],
     tools: [
-      ...readingTools(checkout.box),
+      ...readingTools(context, checkout),
       bashTool(checkout.box, {
         timeoutMs: task.settings.limits.command_seconds * 1000,
         programFolders: project.programFolders,

@@ -1,24 +1,58 @@
-import { rankFiles } from '../../codemap/rank.ts';
+import type { FileKind } from '../../codemap/file-kinds.ts';
+import { readIssue } from '../../codemap/issue.ts';
+import { snippetOf } from '../../codemap/snippet.ts';
 import type { LocatedFile } from '../../domain/notes.ts';
 import { type Outcome, passed } from '../../domain/outcome.ts';
+import type { Kind } from '../../domain/stage.ts';
 import { lastAttempt } from '../../pipeline/attempts.ts';
 import type { StageContext } from '../context.ts';
-import { startingTree } from '../shared/state.ts';
+import { room } from '../shared/ask.ts';
+import { pinsOf, startingTree } from '../shared/state.ts';
 
 const FILES = 8;
 const WITH_SNIPPETS = 3;
-/** A file that scores less than this share of the best one is noise. */
-const WEAK_BELOW = 0.5;
+/** Against the best file's score: below the first a file is noise, and below the second it is only named. */
+const LISTED_FROM = 0.01;
+const SHOWN_FROM = 0.05;
+/** Snippets are in every turn of two conversations, so a large window does not make them longer than 2,000 tokens. */
+const SNIPPET_CHARACTERS = 7_000;
+const SNIPPET_SHARE = 0.08;
+const NAMED_DEFINITIONS = 3;
+
+const EXPECTED_IN: Partial<Record<Kind, FileKind>> = { docs: 'docs' };
 
 /** A hint for the next stage, never a wall. After a failure, its stack trace is part of the query. */
-export async function locate({ task, state, mirror }: StageContext): Promise<Outcome<LocatedFile[]>> {
+export async function locate(context: StageContext): Promise<Outcome<LocatedFile[]>> {
+  const { task, state, mirror } = context;
   const setback = lastAttempt(state)?.setback;
   const trace = setback?.type === 'failure' ? setback.failure.detail : '';
-  const query = {
+  const text = {
     title: task.brief.title,
-    body: [task.brief.body, task.brief.discussion, ...state.guidance, trace].join('\n'),
+    // What a maintainer adds is the newest word, and earlier words weigh more.
+    body: [...state.guidance, task.brief.body, task.brief.discussion, trace].join('\n'),
   };
-  const ranked = await rankFiles(await mirror.trees.files(startingTree(state)), query, FILES);
-  const close = ranked.filter(({ score }) => score >= (ranked[0]?.score ?? 0) * WEAK_BELOW);
-  return passed(close.map(({ path, snippet }, rank) => ({ path, snippet: rank < WITH_SNIPPETS ? snippet : '' })));
+  const [map, history] = await Promise.all([
+    context.codeMap(startingTree(state)),
+    mirror.history.recent(pinsOf(state).start),
+  ]);
+  const kind = (state.kind && EXPECTED_IN[state.kind]) ?? 'source';
+  const ranked = await map.rank({ ...text, limit: FILES, kind, history });
+
+  const best = ranked[0]?.score ?? 0;
+  const shown = ranked.filter(({ score }) => score >= best * SHOWN_FROM).slice(0, WITH_SNIPPETS);
+  const [texts, issue] = [await map.texts(shown.map(({ path }) => path)), readIssue(text)];
+  // The likelier a file, the more room it gets, though less than in proportion.
+  const perWeight =
+    Math.min(SNIPPET_CHARACTERS, room(context, SNIPPET_SHARE)) /
+    shown.reduce((sum, { score }) => sum + Math.sqrt(score), 0);
+  const listed = ranked.filter(({ score }) => score >= best * LISTED_FROM);
+  return passed(
+    listed.map(({ path, score, places }) => ({
+      path,
+      snippet: texts.has(path) ? snippetOf(texts.get(path) ?? '', places, issue, perWeight * Math.sqrt(score)) : '',
+      definitions: places
+        .flatMap(({ symbol, from, to }) => (symbol ? { name: symbol, from, to } : []))
+        .slice(0, NAMED_DEFINITIONS),
+    })),
+  );
 }

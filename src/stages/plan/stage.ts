@@ -15,7 +15,7 @@ export async function plan(context: StageContext): Promise<Outcome<Plan>> {
   return await ask(context, {
     prompts: [new URL('prompt.md', import.meta.url)],
     sections: [...request(task), ...findingsSoFar(state), { tag: 'scope_fence', text: fenceOf(task)?.description }],
-    tools: readingTools(checkout.box),
+    tools: readingTools(context, checkout),
     result,
     maxTurns: 20,
   });

@@ -12,7 +12,7 @@ export async function research(context: StageContext): Promise<Outcome<string>> 
   const question = {
     prompts: [new URL('prompt.md', import.meta.url)],
     sections: [...request(task), ...findingsSoFar(state)],
-    tools: [...readingTools(checkout.box), ...(await lookupTools(context, checkout.box, tree))],
+    tools: [...readingTools(context, checkout), ...(await lookupTools(context, checkout.box, tree))],
     maxTurns: 25,
   };
   return await askForNote(context, question, 4000);

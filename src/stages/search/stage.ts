@@ -7,7 +7,7 @@ import { lookupTools } from './tools.ts';
 export async function search(context: StageContext): Promise<Outcome<string>> {
   const { tree, sections } = await postMortem(context);
   await using checkout = await context.workshop.workbench(tree);
-  const tools = [...readingTools(checkout.box), ...(await lookupTools(context, checkout.box, tree))];
+  const tools = [...readingTools(context, checkout), ...(await lookupTools(context, checkout.box, tree))];
   return await askForNote(
     context,
     { prompts: [new URL('prompt.md', import.meta.url)], sections, tools, maxTurns: 12 },

@@ -5,8 +5,9 @@ import { type Conclusion, converse } from '../../agent/converse.ts';
 import type { Tool } from '../../agent/tool.ts';
 import { readTool } from '../../agent/tools/read.ts';
 import { searchTool } from '../../agent/tools/search.ts';
+import { symbolTool } from '../../agent/tools/symbol.ts';
 import { type Outcome, passed } from '../../domain/outcome.ts';
-import type { Shell } from '../../domain/sandbox.ts';
+import type { Checkout } from '../../workspace/checkout.ts';
 import type { StageContext } from '../context.ts';
 import { readRules } from './rules.ts';
 
@@ -77,8 +78,14 @@ function toOutcome<T>(conclusion: Conclusion<T>): Outcome<T> {
   return { status: 'errored', reason };
 }
 
-export function readingTools(shell: Shell): Tool[] {
-  return [readTool(shell), searchTool(shell)];
+/** `symbol` answers from the tree that is checked out, unless `tree` knows a newer one. */
+export function readingTools(
+  context: StageContext,
+  checkout: Checkout,
+  tree: () => Promise<string> = async () => checkout.tree,
+): Tool[] {
+  const symbol = symbolTool(async (name) => (await context.codeMap(await tree())).lookUp(name));
+  return [readTool(checkout.box), searchTool(checkout.box), symbol];
 }
 
 /** For the stages whose whole result is a note to later prompts. */

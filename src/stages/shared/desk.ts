@@ -55,7 +55,12 @@ export class Desk implements AsyncDisposable {
     const timeoutMs = this.#context.task.settings.limits.command_seconds * 1000;
     const { programFolders, serve } = this.project;
     const bash = bashTool(box, { timeoutMs, programFolders, serve });
-    return [...readingTools(box), bash, editTool(box, policy), writeTool(box, policy)];
+    return [
+      ...readingTools(this.#context, this.checkout, () => this.#present()),
+      bash,
+      editTool(box, policy),
+      writeTool(box, policy),
+    ];
   }
 
   /** Installs packages. The files that this writes join the change, whether or not the model lists them. */
@@ -113,6 +118,14 @@ export class Desk implements AsyncDisposable {
 
   [Symbol.asyncDispose](): Promise<void> {
     return this.checkout.box.close();
+  }
+
+  /** The tracked files as the model has them now. */
+  #present(): Promise<string> {
+    return this.checkout.capture().catch((error: unknown) => {
+      if (error instanceof CaptureError) return this.#from;
+      throw error;
+    });
   }
 
   #isGenerated(path: string): boolean {

@@ -55,7 +55,7 @@ export async function runGate(
         // Never cut, even if the window has since been learned to be smaller: the gate then errors, and packs anew.
         { tag: 'diff', text: part.text || 'No file differs from the base commit.', share: Number.POSITIVE_INFINITY },
       ],
-      tools: readingTools(checkout.box),
+      tools: readingTools(context, checkout),
       result,
       maxTurns: 20,
     });

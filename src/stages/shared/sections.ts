@@ -20,10 +20,13 @@ export function request({ brief, state }: Task): Section[] {
 
 /** What earlier stages found out. */
 export function findingsSoFar({ notes }: State): Section[] {
-  const located = notes.located.map(({ path, snippet }) => (snippet ? `${path}\n${snippet}` : path));
+  const located = notes.located.map(({ path, snippet, definitions }) => {
+    const names = definitions.map(({ name, from, to }) => `${name} ${from}-${to}`).join(', ');
+    return `${path}${names && ` (${names})`}${snippet && `\n${snippet}\n`}`;
+  });
   const steps = notes.plan?.steps.map((step, i) => `${i + 1}. ${step}`) ?? [];
   return [
-    { tag: 'likely_files', text: located.join('\n\n') },
+    { tag: 'likely_files', text: located.join('\n') },
     { tag: 'research', text: notes.research },
     { tag: 'plan', text: notes.plan && [notes.plan.approach, ...steps].join('\n') },
   ];

@@ -1,0 +1,60 @@
+// `npm run bench -- locate DIR`: the locator against BM25, on the real issues in DIR.
+import path from 'node:path';
+import { parseArgs } from 'node:util';
+import { Mapper } from '../../src/codemap/mapper.ts';
+import { WEIGHTS } from '../../src/codemap/rank.ts';
+import { fit } from './fit.ts';
+import { DEFAULT_CACHE, downloadReleases } from './releases.ts';
+import { halfOf, readRows } from './rows.ts';
+import { byBaseline, byRedgreen, HISTORY_SIGNALS, hitRate, printScores, printSignals, TREE_SIGNALS } from './tables.ts';
+import { runTrials, type Trial } from './trials.ts';
+
+/** In points above the baseline, at top 1 and top 5. */
+const TARGETS = { python: [20, 16], javascript: [10, 15], 'rust-go-java': [5, 3] };
+const USAGE = 'Usage: npm run bench -- locate DIR [--cache DIR] [--clones DIR] [--fit]';
+
+export async function run(args: string[]): Promise<boolean> {
+  const options = { cache: { type: 'string' }, clones: { type: 'string' }, fit: { type: 'boolean' } } as const;
+  const {
+    values,
+    positionals: [dataDir],
+  } = parseArgs({ args, options, allowPositionals: true });
+  if (!dataDir) throw new Error(USAGE);
+  const cacheDir = values.cache ?? DEFAULT_CACHE;
+
+  await using mapper = new Mapper();
+  const sets = new Map<string, Trial[]>();
+  for (const set of Object.keys(TARGETS)) {
+    // Whoever tunes does not get to see the other half.
+    const rows = (await readRows(dataDir, set)).filter((row) => !values.fit || halfOf(row) === 'tuned');
+    await downloadReleases(rows, path.join(cacheDir, 'releases'));
+    sets.set(set, await runTrials(rows, { dataDir, cacheDir, clones: values.clones, mapper }));
+    console.log(`${set}: ${sets.get(set)?.length} of ${rows.length} issues have their release`);
+  }
+
+  const trials = [...sets.values()].flat();
+  const withHistory = trials.filter((trial) => trial.withHistory);
+  printScores(sets);
+  printSignals(trials, ({ ranked }) => ranked, TREE_SIGNALS);
+  if (withHistory.length > 0) printSignals(withHistory, (trial) => trial.withHistory ?? [], HISTORY_SIGNALS);
+  if (values.fit) printFit(trials, withHistory);
+  return Object.entries(TARGETS).every(([set, targets]) => meets(set, sets.get(set) ?? [], targets));
+}
+
+function printFit(trials: readonly Trial[], withHistory: readonly Trial[]): void {
+  const examples = trials.map(({ row, ranked }) => ({ ranked, gold: row.gold_files }));
+  const longer = withHistory.map(({ row, withHistory: ranked }) => ({ ranked: ranked ?? [], gold: row.gold_files }));
+  const ofTree = fit(examples, WEIGHTS, TREE_SIGNALS);
+  const weights = longer.length > 0 ? fit(longer, ofTree, HISTORY_SIGNALS) : ofTree;
+  console.log(
+    Object.fromEntries(Object.entries(weights).map(([signal, weight]) => [signal, Number(weight.toFixed(1))])),
+  );
+}
+
+function meets(set: string, trials: readonly Trial[], targets: readonly number[]): boolean {
+  const gains = [1, 5].map((top) => hitRate(trials, byRedgreen, top) - hitRate(trials, byBaseline, top));
+  console.log(
+    `${set}: ${gains.map((gain) => gain.toFixed(1)).join(' / ')} points above the baseline (target: ${targets.join(' / ')})`,
+  );
+  return gains.every((gain, index) => gain >= (targets[index] ?? 0));
+}

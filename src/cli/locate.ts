@@ -1,0 +1,53 @@
+import { Mapper } from '../codemap/mapper.ts';
+import { localVariables } from '../config/env-file.ts';
+import { readEnvironment } from '../config/environment.ts';
+import type { RankedFile } from '../domain/location.ts';
+import { UsageError } from '../domain/usage-error.ts';
+import { locatedList, symbolsOf, whyLocated } from '../report/located.ts';
+import { LocalRepository } from '../terminal/local-repository.ts';
+import { readIssueText } from './issue-text.ts';
+import { mirrorsFor } from './mirrors.ts';
+
+const MAX_FILES = 1000;
+const CANCELLED_EXIT_CODE = 130;
+
+export interface LocateOptions {
+  readonly repo: string;
+  readonly issueFile?: string;
+  readonly limit: string;
+  readonly json?: boolean;
+}
+
+/** Ranks the files of a local repository's last commit. It needs no model, no sandbox and no database. */
+export async function locate(given: string | undefined, options: LocateOptions, signal: AbortSignal): Promise<number> {
+  const issue = await readIssueText('locate', given, options.issueFile);
+  const limit = Number(options.limit);
+  if (!Number.isInteger(limit) || limit < 1 || limit > MAX_FILES) {
+    throw new UsageError(`--limit must be a whole number from 1 to ${MAX_FILES}.`);
+  }
+  const repository = await LocalRepository.open(options.repo);
+  // Beside the mirror, so that `fix` finds the map warm, and the cache's cap covers it.
+  const cacheDir = mirrorsFor(readEnvironment(localVariables(process.env))).of(repository.id).git.dir;
+
+  await using mapper = new Mapper();
+  try {
+    const mapping = repository.files().then((files) => mapper.map(files, cacheDir, signal));
+    const [map, history] = await Promise.all([mapping, repository.recentChanges()]);
+    const files = await map.rank({ ...issue, limit, history });
+    console.log(options.json ? JSON.stringify({ files: files.map(toJson) }) : locatedList(files));
+    return 0;
+  } catch (error) {
+    if (signal.aborted) return CANCELLED_EXIT_CODE;
+    throw error;
+  }
+}
+
+function toJson(file: RankedFile): Record<string, unknown> {
+  return {
+    path: file.path,
+    score: Number(file.score.toPrecision(4)),
+    symbols: symbolsOf(file),
+    reason: whyLocated(file),
+    places: file.places.map(({ symbol, from, to }) => ({ symbol, from, to })),
+  };
+}

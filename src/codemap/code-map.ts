@@ -1,0 +1,88 @@
+import type { TreeFiles } from '../domain/files.ts';
+import type { RankedFile } from '../domain/location.ts';
+import { type Definition, qualifiedName } from './definition.ts';
+import { readableText } from './file-kinds.ts';
+import type * as jobs from './jobs.ts';
+import type { NearTest, TestSearch } from './nearest-tests.ts';
+import type { Search } from './rank.ts';
+
+/** The files in which a name is looked up. Any more are only counted. */
+const MAX_LOOKUP_FILES = 60;
+
+type Jobs = typeof jobs;
+export type RunJob = <Name extends keyof Jobs>(
+  name: Name,
+  job: Parameters<Jobs[Name]>[0],
+) => Promise<Awaited<ReturnType<Jobs[Name]>>>;
+
+/** A name in one file. */
+export interface Occurrences {
+  readonly path: string;
+  readonly lines: readonly string[];
+  readonly definitions: readonly Definition[];
+  readonly references: readonly { readonly line: number; readonly within: string | null }[];
+}
+
+export interface Lookup {
+  readonly files: readonly Occurrences[];
+  /** Further files that have the word, and were not read. */
+  readonly unread: number;
+}
+
+/** Answers questions about one tree. */
+export class CodeMap {
+  readonly #tree: jobs.Tree;
+  readonly #files: TreeFiles;
+  readonly #run: RunJob;
+
+  constructor(tree: jobs.Tree, files: TreeFiles, run: RunJob) {
+    this.#tree = tree;
+    this.#files = files;
+    this.#run = run;
+  }
+
+  rank(search: Search): Promise<RankedFile[]> {
+    return this.#run('rank', { ...this.#tree, ...search });
+  }
+
+  nearestTests(search: TestSearch): Promise<NearTest[]> {
+    return this.#run('nearestTests', { ...this.#tree, ...search });
+  }
+
+  /** A name may be qualified, as in `Model.save`. That narrows its definitions, and not its references. */
+  async lookUp(written: string): Promise<Lookup> {
+    const [name = '', owner] = written
+      .replace(/\(.*/s, '')
+      .split(/\.prototype\.|\.|::/)
+      .map((part) => part.trim())
+      .reverse();
+    if (!name) return { files: [], unread: 0 };
+    const holders = await this.#run('holders', { ...this.#tree, name });
+    const texts = await this.texts(holders.slice(0, MAX_LOOKUP_FILES).map(({ path }) => path));
+    const named = await this.#run('references', { name, files: [...texts].map(([path, text]) => ({ path, text })) });
+
+    const isNamed = (each: Definition): boolean => each.name === name && each.kind !== 'block';
+    const isOwned = holders.some(({ definitions }) =>
+      definitions.some((each) => isNamed(each) && each.owner === owner),
+    );
+    const files = holders.slice(0, MAX_LOOKUP_FILES).map(({ path, definitions }, index) => ({
+      path,
+      lines: texts.get(path)?.split('\n') ?? [],
+      definitions: definitions.filter((each) => isNamed(each) && (!isOwned || each.owner === owner)),
+      references: (named[index] ?? [])
+        .filter((line) => !definitions.some((each) => isNamed(each) && each.line === line))
+        .map((line) => {
+          const within = definitions.findLast(({ from, to }) => from <= line && line <= to);
+          return { line, within: within ? qualifiedName(within) : null };
+        }),
+    }));
+    return { files, unread: holders.length - files.length };
+  }
+
+  /** By path, in the order given. */
+  async texts(paths: readonly string[]): Promise<Map<string, string>> {
+    const byPath = new Map(this.#files.entries.map((file) => [file.path, file]));
+    const read = await Array.fromAsync(this.#files.readMany(paths.flatMap((path) => byPath.get(path) ?? [])));
+    return new Map(read.map(({ file, bytes }) => [file.path, readableText(bytes) ?? '']));
+  }
+}

@@ -1,0 +1,93 @@
+import type { Definition } from './definition.ts';
+import { saysItIsGenerated } from './file-kinds.ts';
+import type { Outline } from './outline.ts';
+import { keyOf, phrasesOf, wordsOf } from './terms.ts';
+
+/** Raise it with any change to what a digest holds, and every cache starts afresh. */
+export const DIGEST_VERSION = 1;
+
+const WINDOW_LINES = 50;
+const QUOTED = /"[^"\n]{0,400}"|'[^'\n]{0,400}'|`[^`\n]{0,400}`/g;
+
+/**
+ * All that the map knows of one blob. The file is cut into passages: first each definition, without those inside it,
+ * then what is left of each window of lines. A passage goes by its position in that order.
+ */
+export interface Digest {
+  readonly definitions: readonly Definition[];
+  readonly imports: readonly string[];
+  readonly isGenerated: boolean;
+  readonly lineCount: number;
+  /** In words, for each passage. */
+  readonly lengths: Uint32Array;
+  /** Triples of a term's key, a passage, and how often the term is in it. */
+  readonly terms: Int32Array;
+  /** Pairs of a key and a passage: for the phrases in its strings, and for the names that it calls. */
+  readonly phrases: Int32Array;
+  readonly calls: Int32Array;
+  /** The key of every word, exactly as written. */
+  readonly words: Int32Array;
+}
+
+type Split = (word: string) => readonly number[];
+
+export function digestOf(text: string, outline: Outline | null, split: Split): Digest {
+  const lines = text.replace(/\n$/, '').split('\n');
+  const { definitions = [], imports = [], calls = [] } = outline ?? {};
+  const passageOfRow = Uint32Array.from(lines, (_, row) => definitions.length + Math.floor(row / WINDOW_LINES));
+  for (const [passage, { from, to }] of definitions.entries()) passageOfRow.fill(passage, from - 1, to);
+
+  const byPassage = Map.groupBy(lines, (_, row) => passageOfRow[row]);
+  const count = definitions.length + Math.ceil(lines.length / WINDOW_LINES);
+  const texts = Array.from({ length: count }, (_, passage) => byPassage.get(passage)?.join('\n') ?? '');
+  const words = texts.map(wordsOf);
+  const called = Map.groupBy(calls, ({ line }) => passageOfRow[line - 1] ?? 0);
+  return {
+    definitions,
+    imports,
+    isGenerated: saysItIsGenerated(text),
+    lineCount: lines.length,
+    lengths: Uint32Array.from(words, ({ length }) => length),
+    terms: countTerms(words, split),
+    phrases: toPairs(texts.map((each, passage) => [passage, quotedPhrases(each)])),
+    calls: toPairs([...called].map(([passage, made]) => [passage, made.map(({ name }) => name)])),
+    words: Int32Array.from(new Set(words.flat()), keyOf),
+  };
+}
+
+function countTerms(passages: readonly (readonly string[])[], split: Split): Int32Array {
+  const triples: number[] = [];
+  for (const [passage, words] of passages.entries()) {
+    const counts = new Map<number, number>();
+    for (const word of words) for (const term of split(word)) counts.set(term, (counts.get(term) ?? 0) + 1);
+    for (const [term, count] of counts) triples.push(term, passage, count);
+  }
+  return new Int32Array(triples);
+}
+
+/** Of the strings that read like a sentence. */
+function quotedPhrases(text: string): string[] {
+  return (text.match(QUOTED) ?? []).filter((quoted) => /[^!-~]/.test(quoted)).flatMap(phrasesOf);
+}
+
+function toPairs(groups: readonly [passage: number, texts: string[]][]): Int32Array {
+  return new Int32Array(
+    groups.flatMap(([passage, texts]) => [...new Set(texts)].flatMap((text) => [keyOf(text), passage])),
+  );
+}
+
+/** The lines of a passage. Those of a window may hold definitions too. */
+export function linesOfPassage({ definitions, lineCount }: Digest, passage: number): { from: number; to: number } {
+  const before = (passage - definitions.length) * WINDOW_LINES;
+  return definitions[passage] ?? { from: before + 1, to: Math.min(before + WINDOW_LINES, lineCount) };
+}
+
+export function passageAt({ definitions }: Digest, line: number): number {
+  const innermost = definitions.findLastIndex(({ from, to }) => from <= line && line <= to);
+  return innermost >= 0 ? innermost : definitions.length + Math.floor((line - 1) / WINDOW_LINES);
+}
+
+/** Reads `phrases` or `calls`. */
+export function* pairsOf(pairs: Int32Array): Generator<[key: number, passage: number]> {
+  for (let at = 0; at < pairs.length; at += 2) yield [pairs[at] as number, pairs[at + 1] as number];
+}

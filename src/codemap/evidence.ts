@@ -1,0 +1,114 @@
+import type { PastChange, Signal } from '../domain/location.ts';
+import type { Atlas, MappedFile, Passage } from './atlas.ts';
+import { qualifiedName } from './definition.ts';
+import type { FileKind } from './file-kinds.ts';
+import type { Issue } from './issue.ts';
+import { followCalls, followImports } from './signals/graph.ts';
+import { changedWith } from './signals/history.ts';
+import { dottedModules, findMentions } from './signals/mentions.ts';
+import { fileNames, pathWords } from './signals/paths.ts';
+import { namedDefinitions, quotations } from './signals/symbols.ts';
+import { matchWords } from './signals/words.ts';
+import { best, Tally } from './tally.ts';
+
+/** How many of the best matches the graph is followed from. */
+const SEEDS = 5;
+/** How far a file of another kind may stand above the best of the wanted kind, on one signal. */
+const MAX_VALUE = 1.5;
+
+export interface Evidence {
+  readonly files: Readonly<Record<Signal, Tally<MappedFile>>>;
+  readonly passages: Readonly<Record<'words' | 'named' | 'quoted' | 'called', Tally<Passage>>>;
+  /** The line that the issue names in a file. */
+  readonly lines: ReadonlyMap<MappedFile, number>;
+}
+
+/** Reads every signal: first those of the text, then those that spread from its best matches. */
+export function gather(atlas: Atlas, issue: Issue, history: readonly PastChange[], wanted: FileKind): Evidence {
+  const ofKind = (kind: FileKind): MappedFile[] => atlas.files.filter((file) => file.kind === kind);
+  const candidates = ofKind(wanted);
+  const relative = (tally: Tally<MappedFile>): Tally<MappedFile> => relativeTo(candidates, tally);
+
+  const matches = matchWords(atlas, issue);
+  const mentions = findMentions(atlas, issue);
+  const [named, quoted] = [namedDefinitions(atlas, issue), quotations(atlas, issue)];
+  const bestMatch = (passage: Passage): string | null => passage.definition && qualifiedName(passage.definition);
+  const words = relative(matches.files);
+  const definition = relative(byFile(matches.passages, 'raise', bestMatch));
+  const path = relative(pathWords(atlas, issue));
+  const rarity = (passage: Passage): number => matches.rarity(atlas.split(passage.definition?.name ?? '')[0]);
+  const symbol = relative(byFile(weighted(named, rarity), 'add'));
+
+  const likeness = (file: MappedFile): number =>
+    words.of(file) + definition.of(file) + symbol.of(file) / 2 + path.of(file) / 3;
+  const [leaders, tests] = [best(candidates, likeness, SEEDS), best(ofKind('test'), likeness, SEEDS)];
+  const alike = (passage: Passage): number => matches.passages.of(passage);
+  const called = weighted(followCalls(atlas, named), alike);
+  const tested = weighted(followCalls(atlas, bestPassages(tests, alike)), alike);
+
+  const files = {
+    words,
+    definition,
+    path,
+    symbol,
+    name: fileNames(atlas, issue, matches),
+    mention: mentions.paths,
+    module: dottedModules(atlas, issue),
+    frame: mentions.frames,
+    quotation: byFile(quoted, 'raise'),
+    calls: relative(byFile(called, 'add').scale(Math.sqrt)),
+    imports: followImports(atlas, leaders),
+    tests: sum(
+      relative(byFile(tested, 'add').scale(Math.sqrt)).scale((value) => value / 2),
+      followImports(atlas, tests, 1),
+    ),
+    together: changedWith(atlas, history, leaders),
+    logic: each(atlas.files, ({ digest }) => Math.log1p(digest.calls.length) / 7),
+    kind: each(candidates, () => 1),
+  };
+  return { files, passages: { words: matches.passages, named, quoted, called }, lines: mentions.lines };
+}
+
+/** Makes the best of the candidates 1. */
+function relativeTo(candidates: readonly MappedFile[], tally: Tally<MappedFile>): Tally<MappedFile> {
+  const largest = (files: readonly MappedFile[]): number =>
+    files.reduce((max, file) => Math.max(max, tally.of(file)), 0);
+  const unit = largest(candidates) || largest(tally.keys());
+  return tally.scale((value) => Math.min(value / unit, MAX_VALUE));
+}
+
+function byFile(
+  passages: Tally<Passage>,
+  how: 'add' | 'raise',
+  subjectOf = (passage: Passage): string | null => passages.subjectOf(passage),
+): Tally<MappedFile> {
+  const files = new Tally<MappedFile>();
+  for (const passage of passages.keys()) files[how](passage.file, passages.of(passage), subjectOf(passage));
+  return files;
+}
+
+function weighted<Key>(tally: Tally<Key>, weight: (key: Key) => number): Tally<Key> {
+  const result = new Tally<Key>();
+  for (const key of tally.keys()) result.add(key, tally.of(key) * weight(key), tally.subjectOf(key));
+  return result;
+}
+
+function sum<Key>(total: Tally<Key>, more: Tally<Key>): Tally<Key> {
+  for (const key of more.keys()) total.add(key, more.of(key), more.subjectOf(key));
+  return total;
+}
+
+function each(files: readonly MappedFile[], measure: (file: MappedFile) => number): Tally<MappedFile> {
+  const tally = new Tally<MappedFile>();
+  for (const file of files) tally.add(file, measure(file));
+  return tally;
+}
+
+/** The best passage of each file. The first file counts most. */
+function bestPassages(files: readonly MappedFile[], measure: (passage: Passage) => number): Tally<Passage> {
+  const tally = new Tally<Passage>();
+  for (const [rank, { path, passages }] of files.entries()) {
+    for (const passage of best(passages, measure, 1)) tally.add(passage, 1 / (1 + rank), path);
+  }
+  return tally;
+}

@@ -1,0 +1,97 @@
+import { createSplitter, wordsOf } from './terms.ts';
+
+const MAX_ISSUE_LENGTH = 65_536;
+const MAX_LINE_LENGTH = 4_000;
+const MAX_TITLE_LENGTH = 200;
+const TITLE_WEIGHT = 3;
+/** A word counts half once this many characters have come before it: reports say what matters first. */
+const HALVING_CHARACTERS = 1_500;
+const FRAME_WEIGHT = 0.5;
+
+const FENCE = /^\s*(```|~~~)/;
+const CODE_LINE = /^(\t| {4}|>>>|In \[)/;
+const FRAME = /^\s*(at |File ")|\.\w{1,8}:\d/;
+/** The headings and check boxes of an issue form, which every issue shares. */
+const FORM_LINE = /^\s*(#{1,6} |\*\*.*\*\*:?\s*$|- \[)/;
+
+export interface IssueText {
+  readonly title: string;
+  readonly body: string;
+}
+
+export interface Term {
+  readonly word: string;
+  /** What it counts for in the whole issue, and in its title and sentences alone. */
+  readonly weight: number;
+  readonly proseWeight: number;
+}
+
+/** An issue, as the signals read it. */
+export interface Issue extends IssueText {
+  /** The body without its code, logs and stack frames. */
+  readonly prose: string;
+  /** By key. */
+  readonly terms: ReadonlyMap<number, Term>;
+}
+
+interface Piece {
+  readonly text: string;
+  readonly zone: 'title' | 'prose' | 'code';
+  readonly weight: number;
+}
+
+export function readIssue(text: IssueText): Issue {
+  const lines = tidy(text.body).split('\n');
+  const title = (tidy(text.title).trim() || lines.find((line) => line.trim()) || '').slice(0, MAX_TITLE_LENGTH);
+  const pieces: Piece[] = [{ text: title, zone: 'title', weight: 1 }, ...piecesOf(lines)];
+  const split = createSplitter();
+  const uses = pieces.flatMap((piece) =>
+    wordsOf(piece.text).flatMap((word) => split(word).map((key) => ({ key, word, piece }))),
+  );
+
+  const terms = [...Map.groupBy(uses, ({ key }) => key)].map(([key, all]): [number, Term] => {
+    const count = (zone: Piece['zone']): number =>
+      all.reduce((sum, { piece }) => sum + (piece.zone === zone ? piece.weight : 0), 0);
+    const inTitle = count('title') > 0 ? TITLE_WEIGHT : 0;
+    const weight = inTitle + damped(count('prose') + count('code'));
+    return [key, { word: all[0]?.word ?? '', weight, proseWeight: inTitle + damped(count('prose')) }];
+  });
+  const prose = pieces.flatMap((piece) => (piece.zone === 'prose' ? piece.text : [])).join('\n');
+  return { title, body: lines.join('\n'), prose, terms: new Map(terms) };
+}
+
+function* piecesOf(lines: readonly string[]): Generator<Piece> {
+  let [isFenced, seen] = [false, 0];
+  for (const line of lines) {
+    if (FENCE.test(line)) isFenced = !isFenced;
+    // The paths in a frame are those of the reporter's machine, and have a signal of their own.
+    else if (FRAME.test(line)) yield { text: withoutPaths(line), zone: 'code', weight: FRAME_WEIGHT };
+    else if (isFenced || !FORM_LINE.test(line)) {
+      const zone = isFenced || CODE_LINE.test(line) ? 'code' : 'prose';
+      yield { text: line, zone, weight: 1 / (1 + seen / HALVING_CHARACTERS) };
+      seen += line.length;
+    }
+  }
+}
+
+/** Repeats count less and less, or a pasted log would drown the report. */
+function damped(count: number): number {
+  return count <= 1 ? count : 1 + Math.log(count);
+}
+
+/** Full-width letters become plain ones, and HTML comments go. */
+function tidy(text: string): string {
+  const [start = '', ...commented] = text.slice(0, MAX_ISSUE_LENGTH).normalize('NFKC').split('<!--');
+  return [start, ...commented.map((part) => part.split('-->').at(-1))]
+    .join(' ')
+    .split(/\r\n?|\n/)
+    .map((line) => line.slice(0, MAX_LINE_LENGTH))
+    .join('\n');
+}
+
+function withoutPaths(line: string): string {
+  return line
+    .split(/\s+/)
+    .filter((piece) => !/[\\/]/.test(piece))
+    .join(' ');
+}

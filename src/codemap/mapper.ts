@@ -1,0 +1,90 @@
+import { availableParallelism } from 'node:os';
+import { extname } from 'node:path';
+import { Piscina } from 'piscina';
+import type { TreeFile, TreeFiles } from '../domain/files.ts';
+import { CodeMap, type RunJob } from './code-map.ts';
+import { isSearchable, kindOf } from './file-kinds.ts';
+import type { Entry } from './jobs.ts';
+import { grammarOf } from './languages.ts';
+
+const MAX_TREE_BYTES = 400 * 1024 * 1024;
+const BATCH_BYTES = 1024 * 1024;
+const THREADS = Math.min(availableParallelism(), 4);
+/** A thread keeps the parser's memory for as long as it lives. */
+const IDLE_MS = 20_000;
+
+type Batch = (Entry & { bytes: Uint8Array })[];
+
+/** Builds code maps on worker threads: a blocked event loop would miss its heartbeats, and lose its task. */
+export class Mapper implements AsyncDisposable {
+  readonly #pool = new Piscina({
+    filename: new URL(`jobs${extname(import.meta.url)}`, import.meta.url).href,
+    minThreads: 0,
+    maxThreads: THREADS,
+    idleTimeout: IDLE_MS,
+  });
+  readonly #run: RunJob = (name, job) => this.#pool.run(job, { name });
+
+  /** Reads only the blobs that the cache in `cacheDir` does not know. No two repositories may share that folder. */
+  async map(files: TreeFiles, cacheDir: string, signal: AbortSignal): Promise<CodeMap> {
+    const chosen = withinBudget(files.entries.filter(isSearchable));
+    const tree = { cacheDir, entries: chosen.map(entryOf) };
+    const missing = new Set(await this.#run('missing', tree));
+    const batches = inBatches(
+      files,
+      chosen.filter((file) => missing.delete(entryOf(file).key)),
+    );
+    const lanes = Array.from({ length: THREADS }, async () => {
+      for await (const batch of batches) {
+        signal.throwIfAborted();
+        await this.#digest(cacheDir, batch);
+      }
+    });
+    await Promise.all(lanes);
+    return new CodeMap(tree, files, this.#run);
+  }
+
+  [Symbol.asyncDispose](): Promise<void> {
+    return this.#pool.destroy();
+  }
+
+  /** A file that brings the parser down is found by halving, and read as text. */
+  async #digest(cacheDir: string, files: Batch): Promise<void> {
+    try {
+      await this.#run('digest', { cacheDir, files, asText: false });
+    } catch {
+      if (files.length === 1) return this.#run('digest', { cacheDir, files, asText: true });
+      const middle = files.length >> 1;
+      for (const half of [files.slice(0, middle), files.slice(middle)]) await this.#digest(cacheDir, half);
+    }
+  }
+}
+
+function entryOf({ path, blob }: TreeFile): Entry {
+  return { path, key: `${blob} ${grammarOf(path)}` };
+}
+
+/** Of a tree too large to read whole, the source first. */
+function withinBudget(files: readonly TreeFile[]): TreeFile[] {
+  const { source = [], rest = [] } = Object.groupBy(files, ({ path }) =>
+    kindOf(path) === 'source' ? 'source' : 'rest',
+  );
+  let bytes = 0;
+  return [...source, ...rest].filter(({ size }) => {
+    bytes += size;
+    return bytes <= MAX_TREE_BYTES;
+  });
+}
+
+async function* inBatches(files: TreeFiles, wanted: readonly TreeFile[]): AsyncGenerator<Batch> {
+  let [batch, size]: [Batch, number] = [[], 0];
+  for await (const { file, bytes } of files.readMany(wanted)) {
+    // A copy, or the whole buffer that it is a view of would be sent with it.
+    batch.push({ ...entryOf(file), bytes: new Uint8Array(bytes) });
+    size += bytes.length;
+    if (size < BATCH_BYTES) continue;
+    yield batch;
+    [batch, size] = [[], 0];
+  }
+  if (batch.length > 0) yield batch;
+}

@@ -1,0 +1,102 @@
+import { readFileSync } from 'node:fs';
+import { type Node, Query, type QueryMatch } from 'web-tree-sitter';
+import { type Definition, KINDS } from './definition.ts';
+import { type Grammar, grammarOf } from './languages.ts';
+import { MAX_PARSE_MS, withSyntaxTree } from './parse.ts';
+
+const MAX_NAME_LENGTH = 120;
+const MAX_PREAMBLE_LINES = 100;
+const QUERY_FILES: Record<Grammar, readonly string[]> = {
+  javascript: ['javascript'],
+  typescript: ['javascript', 'typescript'],
+  tsx: ['javascript', 'typescript'],
+  python: ['python'],
+  go: ['go'],
+  rust: ['rust'],
+  java: ['java'],
+};
+const NAME = /[\p{L}\p{N}_$#-]+/gu;
+/** Parts of `module.exports.parse` or `Model.prototype.save` that name nothing. */
+const FILLERS = new Set(['module', 'exports', 'prototype', 'this', 'self']);
+/** A comment, decorator or attribute, which belongs to the definition below it. */
+const PREAMBLE = /^\s*(?:\/\/|\/\*|\*|#|@)/;
+
+export interface Outline {
+  /** In the order of the file, so that an outer one comes before those inside it. */
+  readonly definitions: readonly Definition[];
+  /** As the file writes them. A member that may itself be a module follows its module after a slash. */
+  readonly imports: readonly string[];
+  /** The names that are called, constructed or inherited from. */
+  readonly calls: readonly { readonly name: string; readonly line: number }[];
+}
+
+/** Compiled once for each thread, like the grammars. */
+const queries = new Map<Grammar, Query>();
+
+/** Null for a file that can only be read as text. What parses of a faulty file still counts. */
+export async function outlineOf(path: string, text: string): Promise<Outline | null> {
+  const grammar = grammarOf(path);
+  if (!grammar) return null;
+  return withSyntaxTree(path, Buffer.from(text), (root) => {
+    const query = queries.get(grammar) ?? new Query(root.tree.language, querySource(grammar));
+    queries.set(grammar, query);
+    const deadline = performance.now() + MAX_PARSE_MS;
+    return read(query.matches(root, { progressCallback: () => performance.now() > deadline }), text.split('\n'));
+  });
+}
+
+function querySource(grammar: Grammar): string {
+  return QUERY_FILES[grammar].map((name) => readFileSync(new URL(`queries/${name}.scm`, import.meta.url))).join('\n');
+}
+
+/** A match's nodes, by the names that the query gives them. */
+type Parts = Partial<Record<string, Node>>;
+
+function read(matches: readonly QueryMatch[], lines: readonly string[]): Outline {
+  const all = matches.map(({ captures }): Parts => Object.fromEntries(captures.map(({ name, node }) => [name, node])));
+  const imports = all.flatMap(({ import: from, member }) =>
+    from ? from.text + (member ? `/${member.text}` : '') : [],
+  );
+  const calls = all.flatMap(({ call }) => (call ? { name: call.text, line: call.startPosition.row + 1 } : []));
+  // `const a = function b() {}` matches as a value and twice as a function. The first function counts.
+  const repeats = Map.groupBy(
+    all.flatMap((parts) => define(parts, lines) ?? []),
+    ({ end }) => end,
+  );
+  const definitions = [...repeats.values()].flatMap(
+    (found) => (found.find(({ definition }) => definition.kind !== 'value') ?? found[0])?.definition ?? [],
+  );
+  return { definitions: withOwners(definitions), imports: [...new Set(imports)], calls };
+}
+
+/** `end` is equal for the matches of one definition. A Python class ends where its last method does. */
+function define(parts: Parts, lines: readonly string[]): { definition: Definition; end: string } | null {
+  const kind = KINDS.find((each) => parts[each]);
+  const whole = kind && parts[kind];
+  if (!whole || !parts.name) return null;
+  const written = [parts.owner, parts.name].flatMap((node) => node?.text.split(/[<[]/, 1)[0]?.match(NAME) ?? []);
+  const [name, owner = null] = written.filter((part) => written.length === 1 || !FILLERS.has(part)).reverse();
+  if (!name || name.length > MAX_NAME_LENGTH) return null;
+
+  const start = whole.startPosition.row + 1;
+  let from = start;
+  while (start - from < MAX_PREAMBLE_LINES && PREAMBLE.test(lines[from - 2] ?? '')) from -= 1;
+  const definition = { name, owner, kind, line: parts.name.startPosition.row + 1, from, to: whole.endPosition.row + 1 };
+  return { definition, end: `${whole.endIndex} ${start}` };
+}
+
+function withOwners(definitions: Definition[]): Definition[] {
+  const open: Definition[] = [];
+  let previousLine = 0;
+  return definitions
+    .sort((a, b) => a.line - b.line || b.to - a.to)
+    .map((definition) => {
+      while ((open.at(-1)?.to ?? Number.POSITIVE_INFINITY) < definition.to) open.pop();
+      const outer = open.at(-1);
+      // What looks like its comment may be the first line of what holds it, or of its neighbour.
+      const from = Math.min(Math.max(definition.from, previousLine + 1), definition.line);
+      open.push(definition);
+      previousLine = definition.line;
+      return { ...definition, from, owner: definition.owner ?? outer?.name ?? null };
+    });
+}

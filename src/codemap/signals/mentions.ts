@@ -1,0 +1,91 @@
+import { posix } from 'node:path';
+import type { Atlas, MappedFile } from '../atlas.ts';
+import type { Issue } from '../issue.ts';
+import { Tally } from '../tally.ts';
+
+const MAX_MENTIONS = 500;
+/** A name that fits more files than this, such as `index.js`, points at none of them. */
+const MAX_NAMESAKES = 4;
+
+/** A run of path characters, then a frame's line as JavaScript, Python, IPython or C# give it, or else a link's. */
+const PATH_AND_LINE =
+  /([\w\p{sc=Latin}\p{sc=Cyrillic}@./\\-]+)(?:(?::|", line |:line )(\d{1,7})|( in )\S{1,80}\(|#L(\d{1,7}))?/gu;
+const DOTTED_NAME = /\b\w{1,80}(?:(?:\.|::)\w{1,80}){1,12}/g;
+
+export interface Mentions {
+  /** Files that the text names by path. */
+  readonly paths: Tally<MappedFile>;
+  /** Files in its stack traces. The nearer to the fault, the more. */
+  readonly frames: Tally<MappedFile>;
+  /** The line that is named in each, nearest to the fault. */
+  readonly lines: ReadonlyMap<MappedFile, number>;
+}
+
+/** The reporter's paths start elsewhere, so their tails are compared. */
+export function findMentions({ files }: Atlas, { title, body }: Issue): Mentions {
+  const byName = Map.groupBy(files, ({ path }) => posix.basename(path).toLowerCase());
+  const named = `${title}\n${body}`
+    .matchAll(PATH_AND_LINE)
+    .map(([, path = '', line, inFunction, linked]) => ({
+      parts: partsOf(path.replace(/\.{1,3}$/, '')),
+      isFrame: Boolean(line ?? inFunction),
+      line: Number(line ?? linked ?? 0),
+    }))
+    .filter(({ parts: [name = ''] }) => name.includes('.') && byName.has(name))
+    .take(MAX_MENTIONS)
+    .map((mention) => ({ ...mention, fits: bestFits(mention.parts, byName.get(mention.parts[0] ?? '') ?? []) }))
+    .toArray();
+
+  const trace = named.filter(({ isFrame, fits }) => isFrame && fits[0]?.kind === 'source');
+  // Python prints the innermost frame last.
+  if (trace[0]?.parts[0]?.endsWith('.py')) trace.reverse();
+  const others = named.filter((mention) => !trace.includes(mention));
+
+  const [paths, frames] = [new Tally<MappedFile>(), new Tally<MappedFile>()];
+  for (const { fits } of others) for (const file of fits) paths.raise(file, 1 / fits.length);
+  for (const [depth, file] of [...new Set(trace.flatMap(({ fits }) => fits))].entries())
+    frames.raise(file, 1 / (1 + depth));
+  const lines = [...trace, ...others].flatMap(({ fits, line }) =>
+    fits.filter(({ digest }) => line > 0 && line <= digest.lineCount).map((file) => [file, line] as const),
+  );
+  return { paths, frames, lines: new Map(lines.reverse()) };
+}
+
+/** The file's name first, then its folders outward. */
+function partsOf(path: string): string[] {
+  return path.toLowerCase().split(/[\\/]/).filter(Boolean).reverse();
+}
+
+function bestFits(written: readonly string[], namesakes: readonly MappedFile[]): MappedFile[] {
+  const fits = namesakes.flatMap((file) => {
+    const parts = partsOf(file.path);
+    const differs = parts.findIndex((part, index) => part !== written[index]);
+    const shared = differs === -1 ? parts.length : differs;
+    // A namesake in a folder of another name belongs to some library, unless ours is a root such as `src`.
+    return shared === 1 && written.length > 1 && parts.length > 2 ? [] : [{ file, shared }];
+  });
+  const most = fits.reduce((max, { shared }) => Math.max(max, shared), 0);
+  const closest = fits.filter(({ shared }) => shared === most).map(({ file }) => file);
+  const sources = closest.filter(({ kind }) => kind === 'source');
+  const chosen = sources.length > 0 ? sources : closest;
+  return chosen.length > MAX_NAMESAKES ? [] : chosen;
+}
+
+/** Files that the text names as `a.b.c` or `a::b::c`. An example's imports say only what it needs, and do not count. */
+export function dottedModules({ modules }: Atlas, { title, body }: Issue): Tally<MappedFile> {
+  const tally = new Tally<MappedFile>();
+  const lines = [title, ...body.split('\n')].filter((line) => !/\b(import|use) /.test(line));
+  for (const name of new Set(lines.flatMap((line) => line.match(DOTTED_NAME) ?? []))) {
+    const parts = name.split(/\.|::/);
+    if (/^(py|[jt]s|rs|go|java)$/.test(parts.at(-1) ?? '')) continue;
+    // The first part may be the name of a package that the tree keeps in `src`.
+    const readings = parts.slice(1).flatMap((_, cut) => [0, 1].map((start) => parts.slice(start, parts.length - cut)));
+    const fits = readings
+      .map((reading) => modules.endingIn(reading).filter(({ kind }) => kind === 'source'))
+      .find((found) => found.length > 0 && found.length < MAX_NAMESAKES);
+    for (const file of fits ?? []) {
+      if (!/(__init__\.py|mod\.rs)$/.test(file.path)) tally.raise(file, 1 / (fits?.length ?? 1), name);
+    }
+  }
+  return tally;
+}

@@ -1,0 +1,36 @@
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { bareEnv, git, run, writeFiles } from '../support/shell.ts';
+import { scratchFolder } from '../workspace/repository.ts';
+
+const ENTRY = fileURLToPath(new URL('../../bin/redgreen.js', import.meta.url));
+const home = scratchFolder();
+const cwd = join(home, 'shop');
+const locate = (...args) => run([process.execPath, ENTRY, 'locate', ...args], { cwd, env: bareEnv(home) });
+
+beforeAll(() => {
+  const commit = (message, files) => {
+    writeFiles(cwd, files);
+    for (const args of [['init'], ['add', '--all'], ['commit', '--allow-empty', '--message', message]]) git(cwd, args);
+  };
+  commit('Start', { 'cart.js': 'export function total() {}\n', 'größe\u001b.js': 'one\n' });
+  commit('Nothing', {});
+  commit('Round the prices', { 'cart.js': 'export function total() { round(); }\n', 'größe\u001b.js': 'two\n' });
+  commit('Nothing again', {});
+  writeFiles(cwd, { 'uncommitted.js': 'total\n' });
+});
+
+test('it ranks the last commit, with no model set up, and gives a reason for each file', async () => {
+  const { files } = JSON.parse((await locate('--json', '`total()` does not round prices')).stdout);
+
+  expect(files).toMatchObject([
+    { path: 'cart.js', symbols: ['total'], reason: expect.stringContaining('defines total') },
+    { path: 'größe\u001b.js', symbols: [], reason: 'changes together with cart.js' },
+  ]);
+  expect((await locate('two')).stdout).toMatch(/^ *\d+% {2}größe\P{Cc}*\.js\n/u);
+});
+
+test('no match is an empty answer, and a bad limit is a usage error', async () => {
+  expect(await locate('--json', 'xyzzy')).toMatchObject({ code: 0, stdout: '{"files":[]}\n' });
+  expect(await locate('--limit', '0', 'total')).toMatchObject({ code: 2, stderr: expect.stringContaining('--limit') });
+});
