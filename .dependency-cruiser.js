@@ -17,7 +17,7 @@ const FLOORS = [
 const SOLE_IMPORTERS = {
   cli: ['commander'],
   github: ['probot', '@octokit'],
-  codemap: ['web-tree-sitter', '@vscode/tree-sitter-wasm'],
+  codemap: ['web-tree-sitter', '@vscode/tree-sitter-wasm', 'piscina'],
   integrations: ['@secretlint'],
   model: ['openai'],
   sandbox: ['dockerode'],

@@ -38,7 +38,9 @@ export async function run(args: string[]): Promise<boolean> {
   printSignals(trials, ({ ranked }) => ranked, TREE_SIGNALS);
   if (withHistory.length > 0) printSignals(withHistory, (trial) => trial.withHistory ?? [], HISTORY_SIGNALS);
   if (values.fit) printFit(trials, withHistory);
-  return Object.entries(TARGETS).every(([set, targets]) => meets(set, sets.get(set) ?? [], targets));
+  return Object.entries(TARGETS)
+    .map(([set, targets]) => meets(set, sets.get(set) ?? [], targets))
+    .every(Boolean);
 }
 
 function printFit(trials: readonly Trial[], withHistory: readonly Trial[]): void {

@@ -5,7 +5,9 @@ import { halfOf } from './rows.ts';
 import type { Trial } from './trials.ts';
 
 export const HISTORY_SIGNALS: readonly Signal[] = ['together'];
-export const TREE_SIGNALS = (Object.keys(WEIGHTS) as Signal[]).filter((signal) => !HISTORY_SIGNALS.includes(signal));
+export const TREE_SIGNALS = (Object.keys(WEIGHTS) as Signal[]).filter(
+  (signal) => signal !== 'recalled' && !HISTORY_SIGNALS.includes(signal),
+);
 
 type Order = (trial: Trial) => readonly string[];
 

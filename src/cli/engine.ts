@@ -83,6 +83,7 @@ export function runnerParts(
     log,
     services,
     models: createModels(catalog),
+    standpoint: { type: 'live' },
     dailyLimits: environment.dailyLimits,
   };
 }

@@ -3,13 +3,16 @@ import type { Environment } from '../config/environment.ts';
 import type { ModelCatalog } from '../config/models.ts';
 import { GitHubApp } from '../github/api/app.ts';
 import { intake } from '../github/intake/intake.ts';
+import { studyOf } from '../github/learning.ts';
 import type { GitHubParts } from '../github/parts.ts';
 import { serveThread } from '../github/threads/serve.ts';
 import { Runner } from '../runner/runner.ts';
 import type { Queue, QueueName } from '../store/queue.ts';
+import { doChores } from './chores.ts';
 import { type Engine, runnerParts } from './engine.ts';
 
 const INTAKE_CONCURRENCY = 4;
+const LEARNING_CONCURRENCY = 2;
 
 export function gitHubParts(
   engine: Engine,
@@ -27,6 +30,7 @@ export function gitHubParts(
     store,
     queue,
     runner: new Runner(parts),
+    runnerParts: parts,
     mirrors,
     sandbox,
     models,
@@ -36,7 +40,7 @@ export function gitHubParts(
   };
 }
 
-/** Works both queues. When the signal aborts, running tasks are put back for the next worker. */
+/** Works every queue. When the signal aborts, running tasks are put back for the next worker. */
 export async function startWorkers(parts: GitHubParts, environment: Environment, signal: AbortSignal): Promise<void> {
   const logged =
     (queue: QueueName, handle: (key: string) => Promise<void>) =>
@@ -55,5 +59,13 @@ export async function startWorkers(parts: GitHubParts, environment: Environment,
     'threads',
     { concurrency: environment.concurrency },
     logged('threads', (key) => serveThread(key, parts, signal)),
+  );
+  await parts.queue.work(
+    'learning',
+    { concurrency: LEARNING_CONCURRENCY },
+    logged('learning', async (key) => {
+      const study = await studyOf(key, parts, signal);
+      if (study) await doChores(study);
+    }),
   );
 }

@@ -16,6 +16,16 @@ const SEEDS = 5;
 /** How far a file of another kind may stand above the best of the wanted kind, on one signal. */
 const MAX_VALUE = 1.5;
 
+/** What is known beside the issue's text. */
+export interface Hints {
+  /** The kind of file that the change is expected in. Source unless given. */
+  readonly kind?: FileKind;
+  /** Newest first. */
+  readonly history?: readonly PastChange[];
+  /** The files that past tasks make likely, likeliest first. */
+  readonly recalled?: readonly string[];
+}
+
 export interface Evidence {
   readonly files: Readonly<Record<Signal, Tally<MappedFile>>>;
   readonly passages: Readonly<Record<'words' | 'named' | 'quoted' | 'called', Tally<Passage>>>;
@@ -24,7 +34,8 @@ export interface Evidence {
 }
 
 /** Reads every signal: first those of the text, then those that spread from its best matches. */
-export function gather(atlas: Atlas, issue: Issue, history: readonly PastChange[], wanted: FileKind): Evidence {
+export function gather(atlas: Atlas, issue: Issue, hints: Hints): Evidence {
+  const { kind: wanted = 'source', history = [], recalled = [] } = hints;
   const ofKind = (kind: FileKind): MappedFile[] => atlas.files.filter((file) => file.kind === kind);
   const candidates = ofKind(wanted);
   const relative = (tally: Tally<MappedFile>): Tally<MappedFile> => relativeTo(candidates, tally);
@@ -63,6 +74,7 @@ export function gather(atlas: Atlas, issue: Issue, history: readonly PastChange[
       followImports(atlas, tests, 1),
     ),
     together: changedWith(atlas, history, leaders),
+    recalled: each(atlas.files, ({ path }) => (recalled.includes(path) ? 1 / (1 + recalled.indexOf(path)) : 0)),
     logic: each(atlas.files, ({ digest }) => Math.log1p(digest.calls.length) / 7),
     kind: each(candidates, () => 1),
   };

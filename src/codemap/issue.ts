@@ -1,4 +1,4 @@
-import { createSplitter, wordsOf } from './terms.ts';
+import { keyOf, termsOf, wordsOf } from './terms.ts';
 
 const MAX_ISSUE_LENGTH = 65_536;
 const MAX_LINE_LENGTH = 4_000;
@@ -20,6 +20,8 @@ export interface IssueText {
 }
 
 export interface Term {
+  readonly text: string;
+  /** The first word that holds it, as written. */
   readonly word: string;
   /** What it counts for in the whole issue, and in its title and sentences alone. */
   readonly weight: number;
@@ -44,17 +46,19 @@ export function readIssue(text: IssueText): Issue {
   const lines = tidy(text.body).split('\n');
   const title = (tidy(text.title).trim() || lines.find((line) => line.trim()) || '').slice(0, MAX_TITLE_LENGTH);
   const pieces: Piece[] = [{ text: title, zone: 'title', weight: 1 }, ...piecesOf(lines)];
-  const split = createSplitter();
   const uses = pieces.flatMap((piece) =>
-    wordsOf(piece.text).flatMap((word) => split(word).map((key) => ({ key, word, piece }))),
+    wordsOf(piece.text).flatMap((word) => termsOf(word).map((term) => ({ term, word, piece }))),
   );
 
-  const terms = [...Map.groupBy(uses, ({ key }) => key)].map(([key, all]): [number, Term] => {
+  const terms = [...Map.groupBy(uses, ({ term }) => term)].map(([term, all]): [number, Term] => {
     const count = (zone: Piece['zone']): number =>
       all.reduce((sum, { piece }) => sum + (piece.zone === zone ? piece.weight : 0), 0);
     const inTitle = count('title') > 0 ? TITLE_WEIGHT : 0;
     const weight = inTitle + damped(count('prose') + count('code'));
-    return [key, { word: all[0]?.word ?? '', weight, proseWeight: inTitle + damped(count('prose')) }];
+    return [
+      keyOf(term),
+      { text: term, word: all[0]?.word ?? '', weight, proseWeight: inTitle + damped(count('prose')) },
+    ];
   });
   const prose = pieces.flatMap((piece) => (piece.zone === 'prose' ? piece.text : [])).join('\n');
   return { title, body: lines.join('\n'), prose, terms: new Map(terms) };

@@ -1,9 +1,8 @@
-import type { PastChange, Place, RankedFile, Reason, Signal } from '../domain/location.ts';
+import type { Place, RankedFile, Reason, Signal } from '../domain/location.ts';
 import type { Atlas, MappedFile, Passage } from './atlas.ts';
 import { qualifiedName } from './definition.ts';
 import { linesOfPassage, passageAt } from './digest.ts';
-import { type Evidence, gather } from './evidence.ts';
-import type { FileKind } from './file-kinds.ts';
+import { type Evidence, gather, type Hints } from './evidence.ts';
 import { type IssueText, readIssue } from './issue.ts';
 import { best, type Tally } from './tally.ts';
 
@@ -22,6 +21,7 @@ export const WEIGHTS: Readonly<Record<Signal, number>> = {
   imports: 2.1,
   tests: 1.8,
   together: 1.4,
+  recalled: 0.8,
   logic: 1.3,
   kind: 4.3,
 };
@@ -34,17 +34,13 @@ const PLACE_WEIGHTS = { words: 1, named: 0.5, quoted: 0.6, called: 0.2, line: 0.
 /** What is left to a class or a constant: the lines of a class that are in no method mostly describe it. */
 const NOT_A_FUNCTION = 0.6;
 
-export interface Search extends IssueText {
+export interface Search extends IssueText, Hints {
   readonly limit: number;
-  /** The kind of file that the change is expected in. Source unless given. */
-  readonly kind?: FileKind;
-  /** Newest first. */
-  readonly history?: readonly PastChange[];
 }
 
 /** The files likeliest to matter to an issue, best first. Empty when nothing in it matches. */
 export function rank(atlas: Atlas, search: Search): RankedFile[] {
-  const evidence = gather(atlas, readIssue(search), search.history ?? [], search.kind ?? 'source');
+  const evidence = gather(atlas, readIssue(search), search);
   const matched = SIGNALS.filter((signal) => !PRIORS.includes(signal)).map((signal) => evidence.files[signal]);
   const odds = new Map(
     atlas.files

@@ -22,6 +22,7 @@ export const MODEL_STAGES = [
   'search',
   'arbiter',
   'answer',
+  'learn',
 ] as const;
 
 export interface AgentFile {

@@ -13,6 +13,7 @@ export type Signal =
   | 'imports'
   | 'tests'
   | 'together'
+  | 'recalled'
   | 'logic'
   | 'kind';
 
@@ -52,5 +53,5 @@ export interface RankedFile {
 export interface PastChange {
   readonly sha: string;
   readonly subject: string;
-  readonly paths: readonly string[];
+  readonly paths: string[];
 }

@@ -1,6 +1,7 @@
 import type { Change, Commit, Delivery, Pins } from './change.ts';
 import type { Evidence, Failure, FrozenTests, Review } from './evidence.ts';
 import type { LocatedFile, Plan, Ruling, Triage } from './notes.ts';
+import type { Recall } from './recall.ts';
 import type { Stage } from './stage.ts';
 import type { Cancellation, Wait } from './stop.ts';
 
@@ -31,6 +32,7 @@ export type Delivering =
 export interface Outputs {
   fetch: Pins;
   triage: Triage;
+  recall: Recall;
   locate: LocatedFile[];
   prepare: null;
   research: string;

@@ -90,6 +90,7 @@ export const settingsSchema = z.strictObject({
     .max(MAX_PROJECTS)
     .refine((projects) => new Set(projects.map(({ path }) => path)).size === projects.length, 'names a folder twice')
     .default([]),
+  learning: z.boolean().default(true),
   proof: z.enum(['preferred', 'required']).default('preferred'),
   review_mode: reviewModeSchema.default('standard'),
   plan_approval: z.boolean().default(false),

@@ -21,6 +21,7 @@ export type ExtraStage = z.infer<typeof extraStageSchema>;
 export const stageSchema = z.enum([
   'fetch',
   'triage',
+  'recall',
   'locate',
   'prepare',
   'research',

@@ -110,6 +110,10 @@ export const stateSchema = z.object({
 });
 export type State = z.infer<typeof stateSchema>;
 
+export function hasEnded(status: Status): boolean {
+  return !isActive(status) && status !== 'waiting';
+}
+
 export function isActive(status: Status): boolean {
   return status === 'queued' || status === 'running';
 }

@@ -21,6 +21,8 @@ export type Remark = z.infer<typeof remarkSchema>;
 export const briefSchema = z.object({
   title: z.string(),
   body: z.string(),
+  /** Without the one that starts a task. */
+  labels: z.array(z.string()).default([]),
   /** People's comments up to that moment. */
   discussion: z.string(),
   /** The text or the code comes from someone without write access. */

@@ -2,6 +2,7 @@ import type { Logger } from 'pino';
 import type { OperatorRules } from '../config/agent-file.ts';
 import type { Models } from '../domain/model.ts';
 import type { Sandbox } from '../domain/sandbox.ts';
+import type { RunnerParts } from '../runner/parts.ts';
 import type { Runner } from '../runner/runner.ts';
 import type { Queue } from '../store/queue.ts';
 import type { Store } from '../store/store.ts';
@@ -13,6 +14,7 @@ export interface GitHubParts {
   readonly store: Store;
   readonly queue: Queue;
   readonly runner: Runner;
+  readonly runnerParts: RunnerParts;
   readonly mirrors: Mirrors;
   readonly sandbox: Sandbox;
   readonly models: Models;

@@ -24,6 +24,7 @@ const ADVANCES: { [S in Stage]: (state: State, output: Outputs[S]) => State } = 
     triage.question
       ? wait({ ...state, triage }, { cause: 'question', question: triage.question })
       : markDone({ ...state, triage, kind: triage.kind }, 'triage'),
+  recall: (state, recall) => markDone({ ...state, notes: { ...state.notes, recall } }, 'recall'),
   locate: (state, located) => markDone({ ...state, notes: { ...state.notes, located } }, 'locate'),
   prepare: (state) => markDone(state, 'prepare'),
   research: (state, research) => markDone({ ...state, notes: { ...state.notes, research } }, 'research'),

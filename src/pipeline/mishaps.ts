@@ -13,7 +13,7 @@ const MAX_PAUSES = 20;
 
 /** Stages that only help. When one breaks it is shown as skipped, and the task goes on. */
 function isDispensable(state: State, stage: Stage): boolean {
-  const helpers: Stage[] = ['locate', 'research', 'debug', 'reflect', 'search', 'refactor'];
+  const helpers: Stage[] = ['recall', 'locate', 'research', 'debug', 'reflect', 'search', 'refactor'];
   return helpers.includes(stage) || (stage === 'plan' && !state.policy.planApproval);
 }
 

@@ -28,14 +28,14 @@ type Way = readonly (Stage | Leg)[];
 const DELIVERY: Way = ['commit', 'deliver'];
 
 const ROUTES: Record<Kind, (state: State) => Way> = {
-  fix: (state) => ['locate', 'prepare', ...study(state), 'reproduce', ...loop(state)],
+  fix: (state) => ['recall', 'locate', 'prepare', ...study(state), 'reproduce', ...loop(state)],
   feature: (state) => ROUTES.fix(state),
-  refactor: (state) => ['locate', 'prepare', ...study(state), ...loop(state)],
-  tests: (state) => ['locate', 'prepare', ...planIfAsked(state), ...loop(state)],
-  docs: (state) => ['locate', 'prepare', ...planIfAsked(state), ...loop(state)],
-  question: () => ['locate', 'answer'],
+  refactor: (state) => ['recall', 'locate', 'prepare', ...study(state), ...loop(state)],
+  tests: (state) => ['recall', 'locate', 'prepare', ...planIfAsked(state), ...loop(state)],
+  docs: (state) => ['recall', 'locate', 'prepare', ...planIfAsked(state), ...loop(state)],
+  question: () => ['recall', 'locate', 'answer'],
   review: () => ['prepare', 'verify', GATES],
-  revise: (state) => ['prepare', ...loop(state)],
+  revise: (state) => ['recall', 'prepare', ...loop(state)],
   update: (state) => ['merge', 'prepare', ...loop(state)],
 };
 
@@ -69,7 +69,8 @@ function recovery(state: State): Way {
 
 function extra(state: State, stage: ExtraStage): Way {
   const setting = state.policy.stages[stage];
-  return setting === true || (setting === 'auto' && state.triage?.stages.includes(stage)) ? [stage] : [];
+  const isAskedFor = [state.triage, state.notes.recall?.specialist].some((asker) => asker?.stages.includes(stage));
+  return setting === true || (setting === 'auto' && isAskedFor) ? [stage] : [];
 }
 
 export function isSettled(state: State, stage: Stage): boolean {

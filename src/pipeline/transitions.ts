@@ -50,5 +50,5 @@ export function codeFrom(state: State, from: string | null): State {
 export function repin(state: State): State {
   const followsUp = state.kind === 'revise' || state.kind === 'review' || state.kind === 'update';
   const cleared = { ...codeFrom(state, null), frozen: followsUp ? state.frozen : null, unproven: null, conflicts: [] };
-  return undo(cleared, 'fetch', 'merge', 'locate', 'prepare', 'reproduce');
+  return undo(cleared, 'fetch', 'merge', 'recall', 'locate', 'prepare', 'reproduce');
 }

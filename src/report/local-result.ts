@@ -1,4 +1,3 @@
-import type { Stage } from '../domain/stage.ts';
 import type { Progress } from '../domain/task.ts';
 import { describeBill } from './cost.ts';
 import { describeEvidence } from './evidence.ts';
@@ -25,7 +24,7 @@ export function localSuccess({ task: { state }, bill }: Progress): string {
 }
 
 /** What `redgreen fix --dry-run` says. */
-export function dryRun({ task, steps }: Progress, toolchain: string, models: ReadonlyMap<Stage, string>): string {
+export function dryRun({ task, steps }: Progress, toolchain: string, models: ReadonlyMap<string, string>): string {
   const byModel = [...Map.groupBy(models, ([, model]) => model)].map(
     ([model, stages]) => `${model} (${stages.map(([stage]) => stage).join(', ')})`,
   );

@@ -21,6 +21,7 @@ const WORDING: Record<Signal, ((subject: string) => string) | null> = {
   imports: (path) => `reached by imports from ${path}`,
   tests: (path) => `used by ${path}`,
   together: (path) => `changes together with ${path}`,
+  recalled: () => 'changed by related work',
   logic: null,
   kind: null,
 };

@@ -5,7 +5,7 @@ import { phrase, prose } from './inert.ts';
 import { count, paragraphs } from './text.ts';
 
 /** Bookkeeping, which a person need not follow. */
-const UNSHOWN: readonly Stage[] = ['fetch', 'commit', 'subtask'];
+const UNSHOWN: readonly Stage[] = ['fetch', 'recall', 'commit', 'subtask'];
 
 export function shownSteps(steps: readonly Step[]): Step[] {
   return steps.filter(({ stage }) => !UNSHOWN.includes(stage));

@@ -1,5 +1,6 @@
 import type { Progress } from '../domain/task.ts';
 import { describeBill } from './cost.ts';
+import { describeRecall } from './dispatch.ts';
 import { describeEvidence, isUnproven } from './evidence.ts';
 import { bullets, code, phrase, prose } from './inert.ts';
 import { count, cutBytes, paragraphs } from './text.ts';
@@ -75,6 +76,7 @@ function evidenceBlock({ progress, head, followUps }: PullFacts): string {
     task.state.publishing && '**Published on request, although it did not get through.**',
     unmet.length > 0 && `Not passed: ${unmet.map(({ check }) => code(`agent/${check}`)).join(', ')}.`,
     describeEvidence(task.state, head),
+    describeRecall(task.state.notes.recall),
     `<sub>${isFollowUp ? 'Latest run: ' : ''}${cost.filter(Boolean).join(' · ')}</sub>`,
     CLOSE,
   );

@@ -1,5 +1,6 @@
 import type { Progress, Step } from '../domain/task.ts';
 import { billTable, describeBill, describeUse } from './cost.ts';
+import { patternNews } from './dispatch.ts';
 import { isUnproven } from './evidence.ts';
 import { bullets, folded, phrase } from './inert.ts';
 import { shownSteps } from './plan.ts';
@@ -20,6 +21,7 @@ export function statusComment(progress: Progress): string {
     steps.map(({ stage, status }) => `${MARKS[status]}\u00a0${stage}`).join(' · '),
     skipped.length > 0 && bullets(skipped),
     isOpen && warnings.map((warning) => `⚠️ Nearly spent: ${describeUse(warning)}.`).join('\n'),
+    ...patternNews(task.state.notes.recall),
     bill.calls > 0 && folded(describeBill(bill), billTable(bill)),
   );
 }

@@ -1,6 +1,7 @@
 import type { Logger } from 'pino';
 import type { Mapper } from '../codemap/mapper.ts';
 import type { Models } from '../domain/model.ts';
+import type { Standpoint } from '../domain/recall.ts';
 import type { Sandbox } from '../domain/sandbox.ts';
 import type { Budget } from '../pipeline/budget.ts';
 import type { Services } from '../stages/services.ts';
@@ -14,6 +15,7 @@ export interface RunnerParts {
   readonly mapper: Mapper;
   readonly models: Models;
   readonly services: Services;
+  readonly standpoint: Standpoint;
   /** For each installation. */
   readonly dailyLimits: Budget['limits'];
   readonly log: Logger;

@@ -1,5 +1,6 @@
 import type { Step } from '../agent/converse.ts';
 import type { Host } from '../domain/host.ts';
+import type { Model } from '../domain/model.ts';
 import type { Outcome, StageOutcome } from '../domain/outcome.ts';
 import type { Stage } from '../domain/stage.ts';
 import { UsageError } from '../domain/usage-error.ts';
@@ -10,6 +11,7 @@ import { InstallError, Workshop } from '../stages/shared/workshop.ts';
 import { GitError } from '../workspace/git.ts';
 import { type Holder, progressOf } from './holder.ts';
 import { LeaseLost } from './interruption.ts';
+import { recallFor } from './memory.ts';
 import type { Meter } from './meter.ts';
 import type { RunnerParts } from './parts.ts';
 
@@ -39,7 +41,10 @@ function contextFor(stage: Stage, { parts, holder, host, meter, signal, onStep }
   const { task } = holder;
   const { store, sandbox, models, services } = parts;
   const mirror = parts.mirrors.of(task.repositoryId);
-  const choice = { taskId: task.id, stage, tier: modelTier(task.state, stage), name: task.settings.models[stage] };
+  const modelFor = (name: string): Model => {
+    const tier = modelTier(task.state, stage);
+    return meter.wrap(models.pick({ taskId: task.id, stage: name, tier, name: task.settings.models[name] }), name);
+  };
   return {
     stage,
     task,
@@ -47,10 +52,11 @@ function contextFor(stage: Stage, { parts, holder, host, meter, signal, onStep }
     host,
     mirror,
     workshop: new Workshop({ task, mirror, sandbox, baselines: store.baselines, signal }),
-    model: meter.wrap(models.pick(choice), stage),
+    model: modelFor(stage),
     services,
     signal,
     codeMap: async (tree) => parts.mapper.map(await mirror.trees.files(tree), mirror.git.dir, signal),
+    recall: () => recallFor(task, modelFor('learn'), parts, signal),
     progress: () => holder.confirm().then(() => progressOf(task, parts)),
     onStep: (step) => onStep(stage, step),
   };

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import type { FrozenTests } from '../domain/evidence.ts';
 import type { Host } from '../domain/host.ts';
 import type { Kind } from '../domain/stage.ts';
-import { isActive, type Policy } from '../domain/state.ts';
+import { hasEnded, isActive, type Policy } from '../domain/state.ts';
 import type { Progress, Task } from '../domain/task.ts';
 import { apply, type Event } from '../pipeline/apply.ts';
 import { next } from '../pipeline/route.ts';
@@ -11,6 +11,7 @@ import type { Store } from '../store/store.ts';
 import { type DriveOptions, drive } from './drive.ts';
 import { Holder, progressOf } from './holder.ts';
 import { LeaseLost } from './interruption.ts';
+import { remember } from './memory.ts';
 import type { RunnerParts } from './parts.ts';
 import { Reporter } from './reporter.ts';
 
@@ -77,6 +78,8 @@ export class Runner {
       if (task.cancellation) await holder.record({ type: 'cancel', cancellation: task.cancellation });
       if (crashes >= MAX_CRASHES) await giveUp(holder);
       if (isActive(holder.task.state.status)) await drive(holder, host, reporter, this.#parts, options);
+      // Before the report, since a task that is not yet reported is run again after a crash.
+      if (hasEnded(holder.task.state.status)) await remember(holder.task, this.#parts);
       if (!isActive(holder.task.state.status)) await reporter.finish();
     } catch (error) {
       if (!(error instanceof LeaseLost)) throw error;

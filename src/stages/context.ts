@@ -3,6 +3,7 @@ import type { CodeMap } from '../codemap/code-map.ts';
 import type { Host } from '../domain/host.ts';
 import type { Model } from '../domain/model.ts';
 import type { Outcome, Outputs } from '../domain/outcome.ts';
+import type { Recall } from '../domain/recall.ts';
 import type { Stage } from '../domain/stage.ts';
 import type { State } from '../domain/state.ts';
 import type { Progress, Task } from '../domain/task.ts';
@@ -22,6 +23,7 @@ export interface StageContext {
   readonly services: Services;
   readonly signal: AbortSignal;
   codeMap(tree: string): Promise<CodeMap>;
+  recall(): Promise<Recall>;
   progress(): Promise<Progress>;
   onStep(step: Step): void;
 }

@@ -13,6 +13,7 @@ import { merge } from './merge/stage.ts';
 import { plan } from './plan/stage.ts';
 import { prepare } from './prepare/stage.ts';
 import { quality } from './quality/stage.ts';
+import { recall } from './recall/stage.ts';
 import { refactor } from './refactor/stage.ts';
 import { reflect } from './reflect/stage.ts';
 import { reproduce } from './reproduce/stage.ts';
@@ -28,6 +29,7 @@ import { verify } from './verify/stage.ts';
 export const STAGES: { readonly [S in Stage]: StageFunction<S> } = {
   fetch,
   triage,
+  recall,
   locate,
   prepare,
   research,

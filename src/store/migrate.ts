@@ -2,10 +2,15 @@ import { type Migration, Migrator } from 'kysely/migration';
 import { UsageError } from '../domain/usage-error.ts';
 import * as tasks from './migrations/001-tasks.ts';
 import * as followThrough from './migrations/002-follow-through.ts';
+import * as trajectories from './migrations/003-trajectories.ts';
 import type { Database } from './tables.ts';
 
 /** A released migration is never edited: a change to the schema is a new one. */
-const MIGRATIONS: Record<string, Migration> = { '001-tasks': tasks, '002-follow-through': followThrough };
+const MIGRATIONS: Record<string, Migration> = {
+  '001-tasks': tasks,
+  '002-follow-through': followThrough,
+  '003-trajectories': trajectories,
+};
 
 /** Safe when several processes start at once: the migrator holds a lock. */
 export async function migrate(db: Database): Promise<void> {

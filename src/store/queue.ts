@@ -4,11 +4,11 @@ import { z } from 'zod';
 import type { Connection } from './connect.ts';
 import type { Database } from './tables.ts';
 
-/** Intake has a queue of its own, so that a command never waits behind a long task. */
-export type QueueName = 'intake' | 'threads';
+/** Each has workers of its own, so that a command never waits behind a long task, nor a task behind learning. */
+export type QueueName = 'intake' | 'threads' | 'learning';
 
 export interface Job {
-  /** A delivery's id, or a thread. */
+  /** A delivery's id, a thread, or a repository's id. */
   readonly key: string;
   /** Jobs in one lane run one at a time. It is the key unless given. */
   readonly lane?: string;
@@ -26,7 +26,7 @@ const HEARTBEAT_SECONDS = 30;
 const POLL_SECONDS = 1;
 const SUPERVISE_SECONDS = 5;
 const RETRIES = { retryLimit: 12, retryDelay: 1, retryBackoff: true, retryDelayMax: 900 };
-const EXPIRY_SECONDS: Record<QueueName, number> = { intake: 300, threads: 23 * 3600 };
+const EXPIRY_SECONDS: Record<QueueName, number> = { intake: 300, threads: 23 * 3600, learning: 23 * 3600 };
 
 const jobSchema = z.object({ key: z.string() });
 

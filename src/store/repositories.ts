@@ -2,7 +2,18 @@ import { sql } from 'kysely';
 import type { Database } from './tables.ts';
 
 /** The tables that hold something of a repository. What hangs on a task goes with the task. */
-const TABLES = ['tasks', 'requests', 'baselines', 'publications', 'open_checks'] as const;
+const TABLES = [
+  'tasks',
+  'requests',
+  'baselines',
+  'publications',
+  'open_checks',
+  'trajectories',
+  'fates',
+  'postings',
+  'term_counts',
+  'told_patterns',
+] as const;
 
 /** Questions about whole repositories, across tables. */
 export class Repositories {
@@ -23,8 +34,14 @@ export class Repositories {
     return rows.map((row) => row.repository_id);
   }
 
+  /** That of its latest task. */
+  async accountOf(repositoryId: string): Promise<string | null> {
+    const latest = this.#db.selectFrom('tasks').where('repository_id', '=', repositoryId).orderBy('position', 'desc');
+    return (await latest.select('account_id').limit(1).executeTakeFirst())?.account_id ?? null;
+  }
+
   async moveToAccount(repositoryId: string, accountId: string): Promise<void> {
-    for (const table of ['tasks', 'open_checks'] as const) {
+    for (const table of ['tasks', 'open_checks', 'trajectories'] as const) {
       await this.#db
         .updateTable(table)
         .set({ account_id: accountId })

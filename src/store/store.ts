@@ -9,6 +9,8 @@ import { Publications } from './publications.ts';
 import { Repositories } from './repositories.ts';
 import type { Database } from './tables.ts';
 import { Tasks } from './tasks.ts';
+import { TextIndex } from './text-index.ts';
+import { Trajectories } from './trajectories.ts';
 
 /** The embedded database has no autovacuum. */
 const VACUUM_EVERY_MS = 3_600_000;
@@ -23,6 +25,8 @@ export class Store {
   readonly publications: Publications;
   readonly openChecks: OpenChecks;
   readonly repositories: Repositories;
+  readonly trajectories: Trajectories;
+  readonly textIndex: TextIndex;
 
   constructor(db: Database) {
     this.db = db;
@@ -33,6 +37,8 @@ export class Store {
     this.publications = new Publications(db);
     this.openChecks = new OpenChecks(db);
     this.repositories = new Repositories(db);
+    this.trajectories = new Trajectories(db);
+    this.textIndex = new TextIndex(db);
   }
 
   /** Use only the store that is handed in: the embedded database has one connection, so any other query would hang. */

@@ -1,5 +1,8 @@
 import type { ColumnType, Generated, Kysely } from 'kysely';
 
+/** Written as ISO text. */
+type Instant = ColumnType<Date, string, string>;
+
 /**
  * Documents are JSON in `text` columns, since `jsonb` refuses the NUL characters and lone surrogates that people's
  * text and programs' output can hold. What is queried has a column of its own.
@@ -38,7 +41,7 @@ export interface Tables {
     crashes: Generated<number>;
     cancellation: string | null;
     /** Set while the task waits for a time. */
-    wakes_at: ColumnType<Date, string, string> | null;
+    wakes_at: Instant | null;
     created_at: Generated<Date>;
     updated_at: Generated<Date>;
   };
@@ -70,6 +73,30 @@ export interface Tables {
   baselines: { repository_id: string; key: string; run: string; created_at: Generated<Date> };
   open_checks: { thread: string; sha: string; repository_id: string; account_id: string };
   publications: { repository_id: string; key: string; remote_id: string | null; digest: string | null };
+  trajectories: {
+    position: Generated<number>;
+    task_id: string;
+    repository_id: string;
+    account_id: string;
+    kind: string | null;
+    is_follow_up: boolean;
+    status: string;
+    is_proven: boolean;
+    attempts: number;
+    model: string | null;
+    specialist: string | null;
+    usd: number | null;
+    tokens: number;
+    minutes: number;
+    pull: number | null;
+    started_at: Instant;
+    ended_at: Instant;
+    record: string;
+  };
+  fates: { repository_id: string; pull: number; outcome: string; at: Instant; record: string };
+  postings: { repository_id: string; term: string; position: number; weight: number };
+  term_counts: { repository_id: string; term: string; count: number };
+  told_patterns: { repository_id: string; key: string; tasks: number; task_id: string };
 }
 
 export type Database = Kysely<Tables>;

@@ -9,6 +9,7 @@ import type { Database, Tables } from './tables.ts';
 export interface StoredTask extends Task {
   /** Goes up with every save. */
   readonly revision: number;
+  readonly createdAt: Date;
   readonly savedAt: Date;
   /** The host has been shown this revision. */
   readonly isReported: boolean;
@@ -206,6 +207,7 @@ function toTask(row: Selectable<Tables['tasks']>): StoredTask {
     settings: settingsSchema.parse(JSON.parse(row.settings)),
     state: stateSchema.parse(JSON.parse(row.state)),
     revision: row.revision,
+    createdAt: row.created_at,
     savedAt: row.updated_at,
     isReported: row.reported_revision >= row.revision,
     cancellation: toCancellation(row.cancellation),

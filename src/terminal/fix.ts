@@ -29,6 +29,7 @@ export interface LocalRequest {
 function draft(runner: Runner, { issue, repository, settings }: LocalRequest, kind: Kind | null): Task {
   const brief = {
     ...issue,
+    labels: [],
     discussion: '',
     fromOutsider: false,
     remarks: [],

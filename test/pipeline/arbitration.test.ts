@@ -140,7 +140,9 @@ describe('rulings', () => {
   test('subtask opens an issue, waits for it, and starts again on the new base', () => {
     const task = run({ reviewer: repeated(), arbiter: ruled('subtask') });
     expect(task.state.stop).toEqual({ cause: 'subtask', number: 12 });
-    expect(task.send({ type: 'wake' }).run().trail).toMatch(/^fetch locate prepare reproduce reflect code .* deliver$/);
+    expect(task.send({ type: 'wake' }).run().trail).toMatch(
+      /^fetch recall locate prepare reproduce reflect code .* deliver$/,
+    );
   });
 
   test('ask_human waits with the question, and the answer reaches the coder', () => {

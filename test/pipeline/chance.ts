@@ -21,7 +21,7 @@ import {
 const { floor, imul } = Math;
 
 const SEVERITIES = ['critical', 'high', 'high', 'medium', 'low'];
-const FAILURES = ['syntax', 'assertion', 'assertion', 'import', 'runtime', 'timeout', 'patch', 'environment'];
+const FAILURES = ['syntax', 'syntax', 'assertion', 'assertion', 'import', 'runtime', 'timeout', 'patch', 'environment'];
 const EXTRAS = ['research', 'plan', 'refactor', 'quality'];
 
 /** Makes up one task and all that befalls it, from a seed. */

@@ -56,7 +56,7 @@ describe('retry and stop', () => {
 describe('approvals', () => {
   test.each(['fix', 'refactor', 'tests', 'docs'])('nothing is written for a %s before its plan is approved', (kind) => {
     const task = run({}, { kind, planApproval: true });
-    expect(task.trail).toBe('fetch locate prepare plan');
+    expect(task.trail).toBe('fetch recall locate prepare plan');
     expect(task.retry(null, { planApproval: false }).run().ending).toBe('waiting: plan-approval');
     expect(task.send(APPROVE).run().ending).toBe('succeeded');
   });

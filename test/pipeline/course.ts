@@ -7,6 +7,7 @@ import { initialState, policyFor } from '../../src/pipeline/start.ts';
 
 const PLAIN = { fromOutsider: false, planFirst: false, hasFallback: false, hasEscalation: false };
 export const FROZEN = { base: 'c0', level: 'test', tests: [], files: [], output: '' };
+export const RECALLED = { lessons: [], related: [], patterns: [], likelyFiles: [], specialist: null };
 export const OVERRUN = { scope: 'task', unit: 'usd', used: 5, limit: 5 };
 
 export const policy = (overrides = {}) => ({ ...policyFor(settingsSchema.parse({}), PLAIN), ...overrides });
@@ -36,7 +37,8 @@ export function verified(details = {}) {
 export const WELL = {
   fetch: () => passed(pinsAt('c0')),
   triage: () => triaged(),
-  locate: () => passed([{ path: 'a.js', snippet: '' }]),
+  recall: () => passed(RECALLED),
+  locate: () => passed([{ path: 'a.js', snippet: '', definitions: [] }]),
   prepare: () => passed(null),
   research: () => passed('Research.'),
   plan: () => passed({ approach: 'So.', steps: ['One.'] }),

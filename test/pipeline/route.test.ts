@@ -17,13 +17,13 @@ describe('routes', () => {
     ['question', 'locate answer'],
   ])('an issue that triage calls %s', (kind, trail) => {
     const task = run({ triage: triaged({ kind }) });
-    expect(task.trail).toBe(`fetch triage ${trail}`);
+    expect(task.trail).toBe(`fetch triage recall ${trail}`);
     expect(task.ending).toBe('succeeded');
   });
 
   test.each([
     ['review', `fetch prepare verify ${GATES}`],
-    ['revise', `fetch prepare ${LOOP}`],
+    ['revise', `fetch recall prepare ${LOOP}`],
     ['update', `fetch merge prepare guard verify ${GATES} commit deliver`],
   ])('a request to %s needs no triage', (kind, trail) => {
     const task = run({}, { kind });
@@ -54,7 +54,7 @@ describe('routes', () => {
 });
 
 describe('optional stages', () => {
-  const WITH_ALL = `fetch triage locate prepare research plan reproduce code guard verify refactor guard verify quality ${GATES} commit deliver`;
+  const WITH_ALL = `fetch triage recall locate prepare research plan reproduce code guard verify refactor guard verify quality ${GATES} commit deliver`;
   const all = (setting) => stages(Object.fromEntries(ALL_EXTRAS.map((stage) => [stage, setting])));
 
   test('triage or the settings add them', () => {

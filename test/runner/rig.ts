@@ -71,7 +71,16 @@ export function useRunner() {
     const { store } = opened;
     const { model, models } = startScript(variables);
     const log = pino({ level: 'silent' });
-    const parts = { store, sandbox, mapper, models, log, services: { secrets: [] }, mirrors: sharedMirrors };
+    const parts = {
+      store,
+      sandbox,
+      mapper,
+      standpoint: { type: 'live' },
+      models,
+      log,
+      services: { secrets: [] },
+      mirrors: sharedMirrors,
+    };
     const runner = new Runner(Object.assign(parts, { dailyLimits: { ...NO_LIMITS, ...daily } }));
     const task = runner.draft({
       ...{ repositoryId: 'usual', accountId: 'usual', thread: crypto.randomUUID(), origin: null },

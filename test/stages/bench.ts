@@ -13,7 +13,7 @@ import { neverAborted, useSandbox } from '../support/sandbox.ts';
 import { MAIN, Repository } from '../workspace/repository.ts';
 
 export const briefFor = (fields) => ({
-  ...{ discussion: '', fromOutsider: false, remarks: [], ciLog: null, tried: null, parentKind: null },
+  ...{ labels: [], discussion: '', fromOutsider: false, remarks: [], ciLog: null, tried: null, parentKind: null },
   ...fields,
 });
 

@@ -53,6 +53,7 @@ export async function createTask(store, overrides = {}) {
     brief: {
       title: AWKWARD,
       body: '',
+      labels: [],
       discussion: '',
       fromOutsider: false,
       remarks: [],

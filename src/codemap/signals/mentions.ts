@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import type { Atlas, MappedFile } from '../atlas.ts';
-import type { Issue } from '../issue.ts';
+import { kindOf } from '../file-kinds.ts';
+import type { Issue, IssueText } from '../issue.ts';
 import { Tally } from '../tally.ts';
 
 const MAX_MENTIONS = 500;
@@ -21,8 +22,43 @@ export interface Mentions {
   readonly lines: ReadonlyMap<MappedFile, number>;
 }
 
+type Named = Pick<MappedFile, 'path' | 'kind'>;
+
+interface Mention<File> {
+  /** The files that it may mean. */
+  readonly fits: readonly File[];
+  /** Zero where it gives none. */
+  readonly line: number;
+}
+
+export function findMentions({ files }: Atlas, issue: Issue): Mentions {
+  const { trace, others } = mentionsIn(files, issue);
+  const [paths, frames] = [new Tally<MappedFile>(), new Tally<MappedFile>()];
+  for (const { fits } of others) for (const file of fits) paths.raise(file, 1 / fits.length);
+  const innermostFirst = [...new Set(trace.flatMap(({ fits }) => fits))];
+  for (const [depth, file] of innermostFirst.entries()) frames.raise(file, 1 / (1 + depth));
+  const lines = [...trace, ...others].flatMap(({ fits, line }) =>
+    fits.filter(({ digest }) => line > 0 && line <= digest.lineCount).map((file) => [file, line] as const),
+  );
+  return { paths, frames, lines: new Map(lines.reverse()) };
+}
+
+/** The paths that a text names beyond doubt: those outside its stack traces, then those in them, innermost first. */
+export function namedPaths(paths: readonly string[], text: IssueText): string[] {
+  const { trace, others } = mentionsIn(
+    paths.map((path) => ({ path, kind: kindOf(path) })),
+    text,
+  );
+  return [
+    ...new Set([...others, ...trace].flatMap(({ fits }) => (fits.length === 1 ? fits.map(({ path }) => path) : []))),
+  ];
+}
+
 /** The reporter's paths start elsewhere, so their tails are compared. */
-export function findMentions({ files }: Atlas, { title, body }: Issue): Mentions {
+function mentionsIn<File extends Named>(
+  files: readonly File[],
+  { title, body }: IssueText,
+): Record<'trace' | 'others', Mention<File>[]> {
   const byName = Map.groupBy(files, ({ path }) => posix.basename(path).toLowerCase());
   const named = `${title}\n${body}`
     .matchAll(PATH_AND_LINE)
@@ -39,16 +75,7 @@ export function findMentions({ files }: Atlas, { title, body }: Issue): Mentions
   const trace = named.filter(({ isFrame, fits }) => isFrame && fits[0]?.kind === 'source');
   // Python prints the innermost frame last.
   if (trace[0]?.parts[0]?.endsWith('.py')) trace.reverse();
-  const others = named.filter((mention) => !trace.includes(mention));
-
-  const [paths, frames] = [new Tally<MappedFile>(), new Tally<MappedFile>()];
-  for (const { fits } of others) for (const file of fits) paths.raise(file, 1 / fits.length);
-  for (const [depth, file] of [...new Set(trace.flatMap(({ fits }) => fits))].entries())
-    frames.raise(file, 1 / (1 + depth));
-  const lines = [...trace, ...others].flatMap(({ fits, line }) =>
-    fits.filter(({ digest }) => line > 0 && line <= digest.lineCount).map((file) => [file, line] as const),
-  );
-  return { paths, frames, lines: new Map(lines.reverse()) };
+  return { trace, others: named.filter((mention) => !trace.includes(mention)) };
 }
 
 /** The file's name first, then its folders outward. */
@@ -56,7 +83,7 @@ function partsOf(path: string): string[] {
   return path.toLowerCase().split(/[\\/]/).filter(Boolean).reverse();
 }
 
-function bestFits(written: readonly string[], namesakes: readonly MappedFile[]): MappedFile[] {
+function bestFits<File extends Named>(written: readonly string[], namesakes: readonly File[]): File[] {
   const fits = namesakes.flatMap((file) => {
     const parts = partsOf(file.path);
     const differs = parts.findIndex((part, index) => part !== written[index]);

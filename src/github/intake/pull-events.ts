@@ -3,6 +3,7 @@ import type { Conclusion } from '../../domain/task.ts';
 import { type CheckOutput, IN_MERGE_QUEUE, NEEDS_A_WRITER, NOT_ASKED_FOR } from '../../report/check-run.ts';
 import { ensureGates } from '../publish/check-runs.ts';
 import { cancelThread, fillRoom } from '../threads/steering.ts';
+import { recordFate } from './fates.ts';
 import { issueSchema, pullRequestSchema } from './payloads.ts';
 import { submit } from './submit.ts';
 import type { Visit } from './visit.ts';
@@ -18,6 +19,7 @@ export async function onNewHead(visit: Visit, payload: unknown, deliveryId: stri
   // Redgreen's own pushes come with their checks.
   if (visit.sender?.login === (await parts.app.login())) return;
   await links.setPull(pull.number, 'open');
+  await parts.store.trajectories.clearFate(visit.repositoryKey, pull.number, pull.updated_at);
   const checkedOn = await links.pullOfHead(sha);
   if (checkedOn === pull.number) return;
 
@@ -49,6 +51,7 @@ export async function onPullClosed(visit: Visit, payload: unknown): Promise<void
   if ((await visit.links.issueOfPull(number)) === null) return;
   await visit.links.setPull(number, 'closed');
   await fillRoom(visit.parts, visit.repositoryKey);
+  await recordFate(visit, payload);
 }
 
 /** The Retry button, and GitHub's own Re-run on one check or on all. */

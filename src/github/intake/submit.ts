@@ -71,10 +71,11 @@ async function showQueued(visit: Visit, sha: string): Promise<string> {
   return sha;
 }
 
-async function freeze(visit: Visit, { issue, at }: Asking): Promise<Brief> {
+async function freeze(visit: Visit, { issue, at, settings }: Asking): Promise<Brief> {
   return {
     title: asSeen(issue.title),
     body: asSeen(issue.body),
+    labels: issue.labels.map(({ name }) => name).filter((name) => name.toLowerCase() !== settings.label.toLowerCase()),
     discussion: at && issue.comments > 0 ? await discussion(visit, issue.number, at) : '',
     fromOutsider: !(await visit.isWriter(issue.user)),
     remarks: [],

@@ -1,9 +1,10 @@
-import { isActive } from '../../domain/state.ts';
+import { hasEnded, isActive } from '../../domain/state.ts';
 import type { StoredRequest } from '../../store/inbox.ts';
 import type { StoredTask } from '../../store/tasks.ts';
 import { isPermanent, rateLimitOf } from '../api/faults.ts';
 import { doctorComment } from '../doctor.ts';
 import { GitHubHost } from '../host/host.ts';
+import { learnLater } from '../learning.ts';
 import type { GitHubParts } from '../parts.ts';
 import { ensureComment } from '../publish/comments.ts';
 import { Publisher } from '../publish/publisher.ts';
@@ -42,6 +43,7 @@ async function step(thread: string, parts: GitHubParts, signal: AbortSignal): Pr
   const due = history.findLast((task) => isActive(task.state.status) || task.cancellation || !task.isReported);
   if (due) {
     const task = await runner.run(due.id, new GitHubHost(due, parts), { signal });
+    if (hasEnded(task.state.status)) await learnLater(parts, task.repositoryId);
     // A task that is still active is another worker's now.
     return !isActive(task.state.status);
   }

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { Section } from '../../agent/sections.ts';
 import { defineTool, type Tool } from '../../agent/tool.ts';
 import type { WritePolicy } from '../../agent/tools/paths.ts';
 import type { Change, DeclaredTest } from '../../domain/change.ts';
@@ -7,7 +8,7 @@ import type { Project } from '../../toolchains/project.ts';
 import type { StageContext } from '../context.ts';
 import { inspect } from '../guard/inspect.ts';
 import { ALL_RULES } from '../guard/stage.ts';
-import { ask, type Section } from '../shared/ask.ts';
+import { ask } from '../shared/ask.ts';
 import { Desk } from '../shared/desk.ts';
 import { fenceOf, protectedMatcher } from '../shared/paths.ts';
 import { runnable } from '../shared/red.ts';

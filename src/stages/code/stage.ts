@@ -1,8 +1,8 @@
+import type { Section } from '../../agent/sections.ts';
 import type { Coding, Outcome } from '../../domain/outcome.ts';
 import type { Kind } from '../../domain/stage.ts';
 import { isLateAttempt, lastAttempt } from '../../pipeline/attempts.ts';
 import type { StageContext } from '../context.ts';
-import type { Section } from '../shared/ask.ts';
 import { describeFrozen, describeSetback, digest, findingsSoFar, request } from '../shared/sections.ts';
 import { pinsOf, startingTree } from '../shared/state.ts';
 import { editSession } from './edit-session.ts';

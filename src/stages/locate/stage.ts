@@ -1,3 +1,4 @@
+import { room } from '../../agent/sections.ts';
 import type { FileKind } from '../../codemap/file-kinds.ts';
 import { readIssue } from '../../codemap/issue.ts';
 import { snippetOf } from '../../codemap/snippet.ts';
@@ -6,7 +7,6 @@ import { type Outcome, passed } from '../../domain/outcome.ts';
 import type { Kind } from '../../domain/stage.ts';
 import { lastAttempt } from '../../pipeline/attempts.ts';
 import type { StageContext } from '../context.ts';
-import { room } from '../shared/ask.ts';
 import { pinsOf, startingTree } from '../shared/state.ts';
 
 const FILES = 8;
@@ -36,14 +36,20 @@ export async function locate(context: StageContext): Promise<Outcome<LocatedFile
     mirror.history.recent(pinsOf(state).start),
   ]);
   const kind = (state.kind && EXPECTED_IN[state.kind]) ?? 'source';
-  const ranked = await map.rank({ ...text, limit: FILES, kind, history });
+  const ranked = await map.rank({
+    ...text,
+    limit: FILES,
+    kind,
+    history,
+    recalled: state.notes.recall?.likelyFiles ?? [],
+  });
 
   const best = ranked[0]?.score ?? 0;
   const shown = ranked.filter(({ score }) => score >= best * SHOWN_FROM).slice(0, WITH_SNIPPETS);
   const [texts, issue] = [await map.texts(shown.map(({ path }) => path)), readIssue(text)];
   // The likelier a file, the more room it gets, though less than in proportion.
   const perWeight =
-    Math.min(SNIPPET_CHARACTERS, room(context, SNIPPET_SHARE)) /
+    Math.min(SNIPPET_CHARACTERS, room(context.model, SNIPPET_SHARE)) /
     shown.reduce((sum, { score }) => sum + Math.sqrt(score), 0);
   const listed = ranked.filter(({ score }) => score >= best * LISTED_FROM);
   return passed(

@@ -1,8 +1,8 @@
+import { room } from '../../agent/sections.ts';
 import { readIssue } from '../../codemap/issue.ts';
 import { snippetOf } from '../../codemap/snippet.ts';
 import type { Project } from '../../toolchains/project.ts';
 import type { StageContext } from '../context.ts';
-import { room } from '../shared/ask.ts';
 import { pinsOf } from '../shared/state.ts';
 
 const LISTED = 5;
@@ -33,7 +33,7 @@ export async function nearestTests(
     (await map.texts([first])).get(first) ?? '',
     [OPENING, ...(ranked[0]?.places ?? [])],
     readIssue(issue),
-    Math.min(EXAMPLE_CHARACTERS, room(context, EXAMPLE_SHARE)),
+    Math.min(EXAMPLE_CHARACTERS, room(context.model, EXAMPLE_SHARE)),
   );
   return { paths, text: `${paths.join('\n')}\n\nFrom ${first}:\n${example}` };
 }

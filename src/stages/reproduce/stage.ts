@@ -1,10 +1,11 @@
 import { z } from 'zod';
+import type { Section } from '../../agent/sections.ts';
 import { failed, type Outcome, passed, type Reproduction } from '../../domain/outcome.ts';
 import { lastAttempt } from '../../pipeline/attempts.ts';
 import type { StageContext } from '../context.ts';
 import { inspect } from '../guard/inspect.ts';
 import { SAFETY_RULES } from '../guard/safety-rules.ts';
-import { ask, type Section } from '../shared/ask.ts';
+import { ask } from '../shared/ask.ts';
 import { Desk } from '../shared/desk.ts';
 import { testChanges, tryOnBase } from '../shared/red.ts';
 import { describeSetback, environment, findingsSoFar, request } from '../shared/sections.ts';

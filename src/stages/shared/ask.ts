@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { z } from 'zod';
-import { clip } from '../../agent/clip.ts';
 import { type Conclusion, converse } from '../../agent/converse.ts';
+import { render, type Section } from '../../agent/sections.ts';
 import type { Tool } from '../../agent/tool.ts';
 import { readTool } from '../../agent/tools/read.ts';
 import { searchTool } from '../../agent/tools/search.ts';
@@ -10,14 +10,6 @@ import { type Outcome, passed } from '../../domain/outcome.ts';
 import type { Checkout } from '../../workspace/checkout.ts';
 import type { StageContext } from '../context.ts';
 import { readRules } from './rules.ts';
-
-/** One tagged part of what a model is told. It is left out when it has no text. */
-export interface Section {
-  readonly tag: string;
-  readonly text: string | null | undefined;
-  /** The share of the model's window that it may take. A tenth unless given. */
-  readonly share?: number;
-}
 
 export interface Question<T> {
   /** The files of the stage's instructions. */
@@ -30,39 +22,18 @@ export interface Question<T> {
   readonly maxTurns: number;
 }
 
-const CHARS_PER_TOKEN = 3.5;
-/** A larger window is room for the conversation to grow, and no reason for a longer opening. */
-const OPENING_WINDOW_TOKENS = 64_000;
-const DEFAULT_SHARE = 0.1;
 const TRUST = new URL('trust.md', import.meta.url);
-
-/** How many characters a share of the model's window holds. */
-export function room({ model }: StageContext, share: number): number {
-  return Math.floor(Math.min(model.contextWindow(), OPENING_WINDOW_TOKENS) * share * CHARS_PER_TOKEN);
-}
 
 /** One conversation. What changes least comes first, so that prompt caches hit. */
 export async function ask<T>(context: StageContext, question: Question<T>): Promise<Outcome<T>> {
   const { prompts, sections, ...equipment } = question;
   const { model, signal, onStep } = context;
   const pages = await Promise.all([...prompts, TRUST].map((url) => readFile(url, 'utf8')));
-  const rules = render(context, [{ tag: 'repository_rules', text: await readRules(context) }]);
+  const rules = render(model, [{ tag: 'repository_rules', text: await readRules(context) }]);
   const instructions = [...pages.map((page) => page.trim()), rules].join('\n\n').trim();
   return toOutcome(
-    await converse({ ...equipment, instructions, task: render(context, sections), model, signal, onStep }),
+    await converse({ ...equipment, instructions, task: render(model, sections), model, signal, onStep }),
   );
-}
-
-function render(context: StageContext, sections: readonly Section[]): string {
-  const present = sections.filter(({ text }) => text?.trim());
-  // No text may close its own section, or open another that would pass for ours.
-  const ourTags = new RegExp(`<(?=/?(?:${[...sections.map(({ tag }) => tag), 'repository_rules'].join('|')})>)`, 'gi');
-  return present
-    .map(({ tag, text, share = DEFAULT_SHARE }) => {
-      const fitted = clip(text?.trim() ?? '', room(context, share), '');
-      return `<${tag}>\n${fitted.replaceAll(ourTags, '&lt;')}\n</${tag}>`;
-    })
-    .join('\n\n');
 }
 
 function toOutcome<T>(conclusion: Conclusion<T>): Outcome<T> {

@@ -1,10 +1,11 @@
 import { z } from 'zod';
+import { room, type Section } from '../../agent/sections.ts';
 import type { Review } from '../../domain/evidence.ts';
 import { type Finding, severitySchema } from '../../domain/finding.ts';
 import { type Outcome, passed } from '../../domain/outcome.ts';
 import { lastAttempt } from '../../pipeline/attempts.ts';
 import type { StageContext } from '../context.ts';
-import { ask, readingTools, room, type Section } from './ask.ts';
+import { ask, readingTools } from './ask.ts';
 import { type DiffPart, numberLines, packDiffs } from './diff-parts.ts';
 import { describeFinding, request } from './sections.ts';
 import { changeOf, pinsOf } from './state.ts';
@@ -77,7 +78,7 @@ async function partsOf(context: StageContext): Promise<{ parts: DiffPart[]; unse
   const diffs = [];
   for (const path of paths.slice(0, MAX_FILES))
     diffs.push({ path, text: numberLines(await trees.diff(base, tree, [path])) });
-  const parts = packDiffs(diffs, room(context, DIFF_SHARE));
+  const parts = packDiffs(diffs, room(context.model, DIFF_SHARE));
   const unseen = new Set([
     ...diffs.filter(({ path, text }) => isCode(path) && SHOWN_AS_BINARY.test(text)).map(({ path }) => path),
     ...parts.slice(MAX_PARTS).flatMap((part) => part.paths),

@@ -1,6 +1,6 @@
+import type { Section } from '../../agent/sections.ts';
 import { lastAttempt } from '../../pipeline/attempts.ts';
 import type { StageContext } from '../context.ts';
-import type { Section } from './ask.ts';
 import { describeSetback, request } from './sections.ts';
 import { pinsOf } from './state.ts';
 

@@ -1,9 +1,10 @@
+import type { Section } from '../../agent/sections.ts';
 import type { FrozenTests, RedTest } from '../../domain/evidence.ts';
 import type { Finding } from '../../domain/finding.ts';
 import type { Attempt, Setback, State } from '../../domain/state.ts';
 import type { Task } from '../../domain/task.ts';
+import { dispatchContext } from '../../report/dispatch.ts';
 import type { Project } from '../../toolchains/project.ts';
-import type { Section } from './ask.ts';
 
 /** What was asked for. Every prompt has it. */
 export function request({ brief, state }: Task): Section[] {
@@ -26,6 +27,8 @@ export function findingsSoFar({ notes }: State): Section[] {
   });
   const steps = notes.plan?.steps.map((step, i) => `${i + 1}. ${step}`) ?? [];
   return [
+    { tag: 'specialist_advice', text: notes.recall?.specialist?.instructions },
+    { tag: 'learned_in_this_repository', text: notes.recall && dispatchContext(notes.recall), share: 0.15 },
     { tag: 'likely_files', text: located.join('\n') },
     { tag: 'research', text: notes.research },
     { tag: 'plan', text: notes.plan && [notes.plan.approach, ...steps].join('\n') },

@@ -1,0 +1,9 @@
+import type { Study } from '../runner/study.ts';
+
+/** What is done for a repository after a task or a pull request has ended, in this order. */
+const CHORES: readonly ((study: Study) => Promise<void>)[] = [];
+
+export async function doChores(study: Study): Promise<void> {
+  using _mirror = study.parts.mirrors.hold(study.repositoryId);
+  for (const chore of CHORES) if (!study.signal.aborted) await chore(study);
+}

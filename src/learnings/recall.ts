@@ -1,0 +1,82 @@
+import { namedPaths } from '../codemap/signals/mentions.ts';
+import type { FailurePattern, Recall, RelatedWork } from '../domain/recall.ts';
+import type { PastTask } from '../domain/trajectory.ts';
+import { withinWords } from '../report/dispatch.ts';
+import { masked } from '../report/mask.ts';
+import { likelyFiles } from './likely-files.ts';
+import { failurePatterns } from './patterns.ts';
+import { closest, findRelated, type Past } from './related.ts';
+import { pastOf, type RecallScene } from './scene.ts';
+import type { Subject } from './vectors.ts';
+import { findRelatedCommits } from './warm-start.ts';
+
+const RELATED = 3;
+const PATHS_OF_RELATED = 5;
+const TOLD_FROM_TASKS = 3;
+/** A commit's subject says less than a task's issue. */
+const COMMIT_FACTOR = 0.7;
+
+type Experience = Pick<Recall, 'related' | 'patterns' | 'likelyFiles'>;
+
+/** What the repository's past has to say about a task. */
+export async function recall(scene: RecallScene): Promise<Recall> {
+  const { task, standpoint, files } = scene;
+  const { title, body, labels } = task.brief;
+  const text = { title, body: [...task.state.guidance, body].join('\n') };
+  const named = namedPaths(
+    files.entries.map(({ path }) => path),
+    text,
+  );
+  const subject = { ...text, labels, paths: named };
+
+  const past = pastOf(scene);
+  const experience = past ? await experienceOf(scene, past, subject) : { related: [], patterns: [], likelyFiles: [] };
+  const specialist = standpoint.type === 'replay' ? standpoint.specialist : null;
+  return withinWords(masked({ ...experience, lessons: [], specialist }, scene.secrets));
+}
+
+async function experienceOf(scene: RecallScene, past: Past, subject: Subject): Promise<Experience> {
+  const { store, mirror, start, files, warn } = scene;
+  const tasks = await findRelated(store, past, subject, warn);
+  const close = closest(tasks, subject).slice(0, RELATED);
+  const history = close.length < RELATED ? await mirror.history.recent(start) : [];
+  // A merged task is in the history too, and is told once.
+  const isOurs = (sha: string, text: string): boolean =>
+    tasks.some(({ task }) => task.head === sha || (task.subject !== null && text.includes(task.subject)));
+  const commits = findRelatedCommits(history, subject).filter(({ commit }) => !isOurs(commit.sha, commit.subject));
+
+  const related: RelatedWork[] = [
+    ...close.map(toRelatedWork),
+    ...commits.map(({ commit }) => ({ type: 'commit' as const, ...commit })),
+  ];
+  const work = [
+    ...tasks.map(({ task, relatedness }) => ({ paths: task.paths, relatedness })),
+    ...commits.map(({ commit, relatedness }) => ({ paths: commit.paths, relatedness: relatedness * COMMIT_FACTOR })),
+  ];
+  return {
+    related: related.slice(0, RELATED).map((each) => ({ ...each, paths: each.paths.slice(0, PATHS_OF_RELATED) })),
+    patterns: await patternsAmong(
+      tasks.map(({ task }) => task),
+      scene,
+    ),
+    likelyFiles: likelyFiles(work, subject.paths, new Set(files.entries.map(({ path }) => path))),
+  };
+}
+
+function toRelatedWork({ title, subject, paths, pull, attempts, escalations, fate, status }: PastTask): RelatedWork {
+  const result = fate?.outcome ?? (status === 'succeeded' ? 'delivered' : 'failed');
+  return { type: 'task', title, subject, paths, pull, result, attempts, escalations };
+}
+
+async function patternsAmong(tasks: readonly PastTask[], scene: RecallScene): Promise<FailurePattern[]> {
+  const { task, store, standpoint } = scene;
+  const patterns: FailurePattern[] = [];
+  for (const pattern of failurePatterns(tasks)) {
+    const isNews =
+      standpoint.type === 'live' &&
+      pattern.tasks >= TOLD_FROM_TASKS &&
+      (await store.trajectories.claimPattern(task.repositoryId, pattern.key, pattern.tasks, task.id));
+    patterns.push({ ...pattern, isNews });
+  }
+  return patterns;
+}

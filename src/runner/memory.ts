@@ -1,0 +1,28 @@
+import type { Model } from '../domain/model.ts';
+import type { Recall } from '../domain/recall.ts';
+import type { Task } from '../domain/task.ts';
+import { recall } from '../learnings/recall.ts';
+import { keepTrajectory, trajectoryOf } from '../learnings/trajectory.ts';
+import { pinsOf } from '../stages/shared/state.ts';
+import type { RunnerParts } from './parts.ts';
+
+export async function recallFor(task: Task, model: Model, parts: RunnerParts, signal: AbortSignal): Promise<Recall> {
+  const { store, standpoint, services, log } = parts;
+  const mirror = parts.mirrors.of(task.repositoryId);
+  const { start, startTree } = pinsOf(task.state);
+  const files = await mirror.trees.files(startTree);
+  const warn = (message: string): void => log.warn({ task: task.id }, message);
+  return recall({ task, standpoint, store, mirror, start, files, model, secrets: services.secrets, signal, warn });
+}
+
+/** Keeps the trajectory of a task that has ended. A fault here is only logged: the task's own result stands. */
+export async function remember({ id, repositoryId }: Task, parts: RunnerParts): Promise<void> {
+  const { store, standpoint, mirrors, services, log } = parts;
+  if (standpoint.type === 'replay') return;
+  try {
+    const [task, bill] = [await store.tasks.get(id), await store.ledger.bill(id)];
+    await keepTrajectory(store, await trajectoryOf(task, bill, mirrors.of(repositoryId), services.secrets));
+  } catch (error) {
+    log.error({ err: error, task: id }, 'A task could not be remembered');
+  }
+}
