@@ -6,6 +6,8 @@ const BENCHMARKS: Record<string, Benchmark> = {
   gates: () => import('./gates/run.ts'),
   locate: () => import('./locate/run.ts'),
   map: () => import('./locate/speed.ts'),
+  recall: () => import('./recall/hits.ts'),
+  'recall-speed': () => import('./recall/speed.ts'),
   prepare: () => import('./prepare.ts'),
 };
 const BY_DEFAULT = ['cost', 'prepare'];

@@ -8,9 +8,12 @@ export interface Example {
 }
 
 const STEPS = 2000;
-const STEP_SIZE = 1.5;
+const STEP_SIZE = 4;
 /** Draws each weight towards zero, so that a rare signal is not trusted on a few issues. */
 const DECAY = 0.3;
+
+/** Some fixes lie where no signal points. An issue whose gold files get much less than this pulls little on the weights. */
+const HOPELESS = 0.1;
 
 export function scoreOf({ reasons }: RankedFile, weights: Weights): number {
   return reasons.reduce((sum, { signal, value }) => sum + weights[signal] * value, 0);
@@ -37,7 +40,7 @@ function addSlope({ ranked, gold }: Example, weights: Weights, slope: Map<Signal
   const total = files.reduce((sum, { odds }) => sum + odds, 0);
   const ofGold = files.reduce((sum, { odds, isGold }) => sum + (isGold ? odds : 0), 0);
   for (const { file, odds, isGold } of files) {
-    const error = (isGold ? odds / ofGold : 0) - odds / total;
+    const error = ((isGold ? odds / ofGold : 0) - odds / total) * (ofGold / (ofGold + HOPELESS * total));
     for (const { signal, value } of file.reasons) slope.set(signal, (slope.get(signal) ?? 0) + error * value);
   }
 }

@@ -6,15 +6,15 @@ import { WEIGHTS } from '../../src/codemap/rank.ts';
 import { fit } from './fit.ts';
 import { DEFAULT_CACHE, downloadReleases } from './releases.ts';
 import { halfOf, readRows } from './rows.ts';
-import { byBaseline, byRedgreen, HISTORY_SIGNALS, hitRate, printScores, printSignals, TREE_SIGNALS } from './tables.ts';
+import { byBaseline, byRedgreen, hitRate, printScores, printSignals, TREE_SIGNALS } from './tables.ts';
 import { runTrials, type Trial } from './trials.ts';
 
 /** In points above the baseline, at top 1 and top 5. */
 const TARGETS = { python: [20, 16], javascript: [10, 15], 'rust-go-java': [5, 3] };
-const USAGE = 'Usage: npm run bench -- locate DIR [--cache DIR] [--clones DIR] [--fit]';
+const USAGE = 'Usage: npm run bench -- locate DIR [--cache DIR] [--fit]';
 
 export async function run(args: string[]): Promise<boolean> {
-  const options = { cache: { type: 'string' }, clones: { type: 'string' }, fit: { type: 'boolean' } } as const;
+  const options = { cache: { type: 'string' }, fit: { type: 'boolean' } } as const;
   const {
     values,
     positionals: [dataDir],
@@ -28,26 +28,22 @@ export async function run(args: string[]): Promise<boolean> {
     // Whoever tunes does not get to see the other half.
     const rows = (await readRows(dataDir, set)).filter((row) => !values.fit || halfOf(row) === 'tuned');
     await downloadReleases(rows, path.join(cacheDir, 'releases'));
-    sets.set(set, await runTrials(rows, { dataDir, cacheDir, clones: values.clones, mapper }));
+    sets.set(set, await runTrials(rows, { dataDir, cacheDir, mapper }));
     console.log(`${set}: ${sets.get(set)?.length} of ${rows.length} issues have their release`);
   }
 
   const trials = [...sets.values()].flat();
-  const withHistory = trials.filter((trial) => trial.withHistory);
   printScores(sets);
-  printSignals(trials, ({ ranked }) => ranked, TREE_SIGNALS);
-  if (withHistory.length > 0) printSignals(withHistory, (trial) => trial.withHistory ?? [], HISTORY_SIGNALS);
-  if (values.fit) printFit(trials, withHistory);
+  printSignals(trials);
+  if (values.fit) printFit(trials);
   return Object.entries(TARGETS)
     .map(([set, targets]) => meets(set, sets.get(set) ?? [], targets))
     .every(Boolean);
 }
 
-function printFit(trials: readonly Trial[], withHistory: readonly Trial[]): void {
+function printFit(trials: readonly Trial[]): void {
   const examples = trials.map(({ row, ranked }) => ({ ranked, gold: row.gold_files }));
-  const longer = withHistory.map(({ row, withHistory: ranked }) => ({ ranked: ranked ?? [], gold: row.gold_files }));
-  const ofTree = fit(examples, WEIGHTS, TREE_SIGNALS);
-  const weights = longer.length > 0 ? fit(longer, ofTree, HISTORY_SIGNALS) : ofTree;
+  const weights = fit(examples, WEIGHTS, TREE_SIGNALS);
   console.log(
     Object.fromEntries(Object.entries(weights).map(([signal, weight]) => [signal, Number(weight.toFixed(1))])),
   );

@@ -4,10 +4,8 @@ import { scoreOf, type Weights } from './fit.ts';
 import { halfOf } from './rows.ts';
 import type { Trial } from './trials.ts';
 
-export const HISTORY_SIGNALS: readonly Signal[] = ['together'];
-export const TREE_SIGNALS = (Object.keys(WEIGHTS) as Signal[]).filter(
-  (signal) => signal !== 'recalled' && !HISTORY_SIGNALS.includes(signal),
-);
+/** A release has no past tasks to recall. */
+export const TREE_SIGNALS = (Object.keys(WEIGHTS) as Signal[]).filter((signal) => signal !== 'recalled');
 
 type Order = (trial: Trial) => readonly string[];
 
@@ -66,15 +64,10 @@ export function printScores(sets: ReadonlyMap<string, readonly Trial[]>): void {
 }
 
 /** Each issue's candidates are put in order again with one weight at zero. Mean reciprocal rank shows small effects best. */
-export function printSignals(
-  trials: readonly Trial[],
-  rankedOf: (trial: Trial) => readonly RankedFile[],
-  signals: readonly Signal[],
-): void {
+export function printSignals(trials: readonly Trial[]): void {
   const row = (without: readonly Signal[]): object => {
     const weights: Weights = { ...WEIGHTS, ...Object.fromEntries(without.map((signal) => [signal, 0])) };
-    const order: Order = (trial) =>
-      pathsOf(rankedOf(trial).toSorted((a, b) => scoreOf(b, weights) - scoreOf(a, weights)));
+    const order: Order = (trial) => pathsOf(trial.ranked.toSorted((a, b) => scoreOf(b, weights) - scoreOf(a, weights)));
     const columns = [...Map.groupBy(trials, ({ row }) => halfOf(row))].sort().flatMap(([half, some]) => {
       const ranks = some.map((trial) => order(trial).findIndex((path) => trial.row.gold_files.includes(path)) + 1);
       const mean = ranks.reduce((sum, rank) => sum + (rank && 100 / rank), 0) / some.length;
@@ -86,6 +79,6 @@ export function printSignals(
     return Object.fromEntries(columns);
   };
   console.table(
-    Object.fromEntries([['all signals', row([])], ...signals.map((signal) => [`no ${signal}`, row([signal])])]),
+    Object.fromEntries([['all signals', row([])], ...TREE_SIGNALS.map((signal) => [`no ${signal}`, row([signal])])]),
   );
 }

@@ -5,9 +5,7 @@ import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { Mapper } from '../../src/codemap/mapper.ts';
 import type { TreeFiles } from '../../src/domain/files.ts';
-import type { PastChange, RankedFile } from '../../src/domain/location.ts';
-import { Git } from '../../src/workspace/git.ts';
-import { History } from '../../src/workspace/history.ts';
+import type { RankedFile } from '../../src/domain/location.ts';
 import { type Row, releaseName } from './rows.ts';
 
 /** Enough that other weights would hardly bring a file from below them to the top. */
@@ -17,8 +15,6 @@ export interface Trial {
   readonly row: Row;
   readonly baseline: readonly string[];
   readonly ranked: readonly RankedFile[];
-  /** Null where there is no clone, or no tag for the release. */
-  readonly withHistory: readonly RankedFile[] | null;
 }
 
 interface Baseline {
@@ -30,8 +26,6 @@ interface Baseline {
 export interface Setting {
   readonly dataDir: string;
   readonly cacheDir: string;
-  /** A folder of bare clones, each named `owner+name`. */
-  readonly clones: string | undefined;
   readonly mapper: Mapper;
 }
 
@@ -42,26 +36,26 @@ export async function runTrials(rows: readonly Row[], setting: Setting): Promise
     const [dir, [first]] = [path.join(setting.cacheDir, 'releases', name), sharing];
     if (!first || !existsSync(dir)) continue;
     const files = filesIn(dir);
-    const cache = path.join(setting.cacheDir, 'maps', name.slice(0, name.lastIndexOf('@')));
-    const map = await setting.mapper.map(files, cache, new AbortController().signal);
-    const history = setting.clones ? await historyBefore(first, setting.clones) : null;
+    const map = await setting.mapper.map(files, mapFolder(setting.cacheDir, first), new AbortController().signal);
     // Redgreen's threads rank while this one works out the baseline.
-    const rankings = sharing.map(async ({ title, body }) => ({
-      ranked: await map.rank({ title, body, limit: CANDIDATES }),
-      withHistory: history && (await map.rank({ title, body, limit: CANDIDATES, history })),
-    }));
+    const rankings = sharing.map(({ title, body }) => map.rank({ title, body, limit: CANDIDATES }));
     const docs = files.entries
       .filter((file) => baseline.isSource(file.path, first))
       .map((file) => baseline.makeDoc(file.path, readFileSync(path.join(dir, file.path), 'utf8')));
-    for (const [index, ranking] of (await Promise.all(rankings)).entries()) {
+    for (const [index, ranked] of (await Promise.all(rankings)).entries()) {
       const row = sharing[index] as Row;
-      trials.push({ row, baseline: baseline.rank(docs, `${row.title}\n${row.body}`).slice(0, CANDIDATES), ...ranking });
+      trials.push({ row, baseline: baseline.rank(docs, `${row.title}\n${row.body}`).slice(0, CANDIDATES), ranked });
     }
   }
   return trials;
 }
 
-function filesIn(dir: string): TreeFiles {
+/** A package's releases share one cache, as a repository's commits do. */
+export function mapFolder(cacheDir: string, row: Row): string {
+  return path.join(cacheDir, 'maps', releaseName(row).replace(/@[^@]*$/, ''));
+}
+
+export function filesIn(dir: string): TreeFiles {
   const read = (file: string): Buffer => readFileSync(path.join(dir, file));
   const entries = readdirSync(dir, { recursive: true, withFileTypes: true })
     .filter((entry) => entry.isFile())
@@ -78,15 +72,4 @@ function filesIn(dir: string): TreeFiles {
       for (const file of files) yield { file, bytes: read(file.path) };
     },
   };
-}
-
-/** The release still has the bug, so the history up to its tag cannot hold the fix. */
-async function historyBefore({ repo, version }: Row, clones: string): Promise<PastChange[] | null> {
-  const dir = path.resolve(clones, repo.replace('/', '+'));
-  if (!existsSync(dir)) return null;
-  const history = new History(new Git(dir));
-  for (const tag of [version, `v${version}`, `${path.basename(repo)}-${version}`]) {
-    if (await history.has(`refs/tags/${tag}`)) return history.recent(`refs/tags/${tag}`);
-  }
-  return null;
 }

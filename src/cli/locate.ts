@@ -31,9 +31,8 @@ export async function locate(given: string | undefined, options: LocateOptions, 
 
   await using mapper = new Mapper();
   try {
-    const mapping = repository.files().then((files) => mapper.map(files, cacheDir, signal));
-    const [map, history] = await Promise.all([mapping, repository.recentChanges()]);
-    const files = await map.rank({ ...issue, limit, history });
+    const map = await mapper.map(await repository.files(), cacheDir, signal);
+    const files = await map.rank({ ...issue, limit });
     console.log(options.json ? JSON.stringify({ files: files.map(toJson) }) : locatedList(files));
     return 0;
   } catch (error) {

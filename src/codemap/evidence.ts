@@ -1,17 +1,16 @@
-import type { PastChange, Signal } from '../domain/location.ts';
+import type { Signal } from '../domain/location.ts';
 import type { Atlas, MappedFile, Passage } from './atlas.ts';
 import { qualifiedName } from './definition.ts';
 import type { FileKind } from './file-kinds.ts';
 import type { Issue } from './issue.ts';
 import { followCalls, followImports } from './signals/graph.ts';
-import { changedWith } from './signals/history.ts';
-import { dottedModules, findMentions } from './signals/mentions.ts';
+import { findMentions } from './signals/mentions.ts';
 import { fileNames, pathWords } from './signals/paths.ts';
 import { namedDefinitions, quotations } from './signals/symbols.ts';
 import { matchWords } from './signals/words.ts';
 import { best, Tally } from './tally.ts';
 
-/** How many of the best matches the graph is followed from. */
+/** How many of the best matching tests the graph is followed from. */
 const SEEDS = 5;
 /** How far a file of another kind may stand above the best of the wanted kind, on one signal. */
 const MAX_VALUE = 1.5;
@@ -20,8 +19,6 @@ const MAX_VALUE = 1.5;
 export interface Hints {
   /** The kind of file that the change is expected in. Source unless given. */
   readonly kind?: FileKind;
-  /** Newest first. */
-  readonly history?: readonly PastChange[];
   /** The files that past tasks make likely, likeliest first. */
   readonly recalled?: readonly string[];
 }
@@ -35,7 +32,7 @@ export interface Evidence {
 
 /** Reads every signal: first those of the text, then those that spread from its best matches. */
 export function gather(atlas: Atlas, issue: Issue, hints: Hints): Evidence {
-  const { kind: wanted = 'source', history = [], recalled = [] } = hints;
+  const { kind: wanted = 'source', recalled = [] } = hints;
   const ofKind = (kind: FileKind): MappedFile[] => atlas.files.filter((file) => file.kind === kind);
   const candidates = ofKind(wanted);
   const relative = (tally: Tally<MappedFile>): Tally<MappedFile> => relativeTo(candidates, tally);
@@ -46,13 +43,10 @@ export function gather(atlas: Atlas, issue: Issue, hints: Hints): Evidence {
   const bestMatch = (passage: Passage): string | null => passage.definition && qualifiedName(passage.definition);
   const words = relative(matches.files);
   const definition = relative(byFile(matches.passages, 'raise', bestMatch));
-  const path = relative(pathWords(atlas, issue));
+  const path = relative(pathWords(atlas, issue)).scale(Math.sqrt);
   const rarity = (passage: Passage): number => matches.rarity(atlas.split(passage.definition?.name ?? '')[0]);
-  const symbol = relative(byFile(weighted(named, rarity), 'add'));
-
-  const likeness = (file: MappedFile): number =>
-    words.of(file) + definition.of(file) + symbol.of(file) / 2 + path.of(file) / 3;
-  const [leaders, tests] = [best(candidates, likeness, SEEDS), best(ofKind('test'), likeness, SEEDS)];
+  const likeness = (file: MappedFile): number => words.of(file) + definition.of(file) + path.of(file) / 3;
+  const tests = best(ofKind('test'), likeness, SEEDS);
   const alike = (passage: Passage): number => matches.passages.of(passage);
   const called = weighted(followCalls(atlas, named), alike);
   const tested = weighted(followCalls(atlas, bestPassages(tests, alike)), alike);
@@ -61,19 +55,17 @@ export function gather(atlas: Atlas, issue: Issue, hints: Hints): Evidence {
     words,
     definition,
     path,
-    symbol,
+    title: relative(byFile(matches.titled, 'raise', bestMatch)).scale((value) => Math.min(value, 1) ** 2),
+    symbol: byFile(weighted(named, rarity), 'add').scale(Math.log1p),
     name: fileNames(atlas, issue, matches),
     mention: mentions.paths,
-    module: dottedModules(atlas, issue),
     frame: mentions.frames,
     quotation: byFile(quoted, 'raise'),
     calls: relative(byFile(called, 'add').scale(Math.sqrt)),
-    imports: followImports(atlas, leaders),
     tests: sum(
       relative(byFile(tested, 'add').scale(Math.sqrt)).scale((value) => value / 2),
-      followImports(atlas, tests, 1),
+      followImports(atlas, tests),
     ),
-    together: changedWith(atlas, history, leaders),
     recalled: each(atlas.files, ({ path }) => (recalled.includes(path) ? 1 / (1 + recalled.indexOf(path)) : 0)),
     logic: each(atlas.files, ({ digest }) => Math.log1p(digest.calls.length) / 7),
     kind: each(candidates, () => 1),

@@ -26,12 +26,11 @@ export interface Term {
   /** What it counts for in the whole issue, and in its title and sentences alone. */
   readonly weight: number;
   readonly proseWeight: number;
+  readonly isInTitle: boolean;
 }
 
 /** An issue, as the signals read it. */
 export interface Issue extends IssueText {
-  /** The body without its code, logs and stack frames. */
-  readonly prose: string;
   /** By key. */
   readonly terms: ReadonlyMap<number, Term>;
 }
@@ -57,11 +56,16 @@ export function readIssue(text: IssueText): Issue {
     const weight = inTitle + damped(count('prose') + count('code'));
     return [
       keyOf(term),
-      { text: term, word: all[0]?.word ?? '', weight, proseWeight: inTitle + damped(count('prose')) },
+      {
+        text: term,
+        word: all[0]?.word ?? '',
+        weight,
+        proseWeight: inTitle + damped(count('prose')),
+        isInTitle: inTitle > 0,
+      },
     ];
   });
-  const prose = pieces.flatMap((piece) => (piece.zone === 'prose' ? piece.text : [])).join('\n');
-  return { title, body: lines.join('\n'), prose, terms: new Map(terms) };
+  return { title, body: lines.join('\n'), terms: new Map(terms) };
 }
 
 function* piecesOf(lines: readonly string[]): Generator<Piece> {
@@ -79,7 +83,7 @@ function* piecesOf(lines: readonly string[]): Generator<Piece> {
 }
 
 /** Repeats count less and less, or a pasted log would drown the report. */
-function damped(count: number): number {
+export function damped(count: number): number {
   return count <= 1 ? count : 1 + Math.log(count);
 }
 

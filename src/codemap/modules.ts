@@ -16,7 +16,7 @@ interface Module {
   readonly module: readonly string[];
 }
 
-/** Finds the files that imports and dotted names mean, from paths alone: no build file is read. */
+/** Finds the files that imports mean, from paths alone: no build file is read. */
 export class Modules<File extends Module> {
   readonly #byName: Map<string, File>;
   readonly #byTail = new Map<string, File[]>();
@@ -32,7 +32,7 @@ export class Modules<File extends Module> {
     }
   }
 
-  endingIn(parts: readonly string[]): readonly File[] {
+  #endingIn(parts: readonly string[]): readonly File[] {
     return this.#byTail.get(parts.join('/')) ?? [];
   }
 
@@ -46,7 +46,7 @@ export class Modules<File extends Module> {
       case 'rust':
         return this.#rust(from, written);
       case 'java':
-        return this.endingIn(written.split('.')).slice(0, 1);
+        return this.#endingIn(written.split('.')).slice(0, 1);
       default:
         return written.startsWith('.') ? this.#relative(posix.join(posix.dirname(from.path), written)) : [];
     }
@@ -67,7 +67,7 @@ export class Modules<File extends Module> {
     const parts = written.split(/[./]/).filter(Boolean);
     if (dots > 0) return this.#named(posix.join(from.path, '../'.repeat(dots), ...parts).replace(/\/$/, ''));
     // A package lies at the root, or in one folder such as `src`.
-    const found = this.endingIn(parts).find(({ module }) => module.length <= parts.length + 1);
+    const found = this.#endingIn(parts).find(({ module }) => module.length <= parts.length + 1);
     return found ? [found] : [];
   }
 

@@ -8,22 +8,20 @@ import { best, type Tally } from './tally.ts';
 
 /** In log-odds, as `npm run bench -- locate` fits them on half of its issues. */
 export const WEIGHTS: Readonly<Record<Signal, number>> = {
-  words: 3.2,
-  definition: 3.1,
-  path: 1.4,
+  words: 2,
+  definition: 4,
+  title: 1.9,
+  path: 2.5,
   name: 2.5,
-  mention: 1.9,
-  module: 0.8,
-  frame: 3.9,
-  quotation: 1.9,
-  symbol: 0.5,
-  calls: 0.4,
-  imports: 2.1,
-  tests: 1.8,
-  together: 1.4,
+  mention: 3.7,
+  frame: 5.2,
+  quotation: 2.4,
+  symbol: 3,
+  calls: 0.2,
+  tests: 2.2,
   recalled: 0.8,
-  logic: 1.3,
-  kind: 4.3,
+  logic: 1.4,
+  kind: 4.4,
 };
 const SIGNALS = Object.keys(WEIGHTS) as Signal[];
 /** These say the same whatever the issue is, so they alone put no file on the list. */

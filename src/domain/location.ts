@@ -2,17 +2,15 @@
 export type Signal =
   | 'words'
   | 'definition'
+  | 'title'
   | 'path'
   | 'name'
   | 'mention'
-  | 'module'
   | 'frame'
   | 'quotation'
   | 'symbol'
   | 'calls'
-  | 'imports'
   | 'tests'
-  | 'together'
   | 'recalled'
   | 'logic'
   | 'kind';

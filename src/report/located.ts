@@ -6,21 +6,19 @@ const MAX_SUBJECT_BYTES = 60;
 /** A reason that adds less than this to a score is not worth a reader's time. */
 const MIN_POINTS = 0.3;
 
-/** Null for a signal that says nothing about the issue. */
+/** Null for a signal that would tell a reader nothing new. */
 const WORDING: Record<Signal, ((subject: string) => string) | null> = {
   frame: () => 'in the stack trace',
   mention: () => 'named by its path',
-  module: (name) => `named as ${name}`,
   name: (name) => `its name, ${name}, is in the text`,
   quotation: (phrase) => `has the quoted words "${phrase}"`,
   symbol: (name) => `defines ${name}`,
   definition: (name) => (name ? `${name} matches the text` : 'some lines match the text'),
+  title: null,
   words: (word) => `shares words such as "${word}"`,
   path: (word) => `has "${word}" in its path`,
   calls: (name) => `reached by calls from ${name}`,
-  imports: (path) => `reached by imports from ${path}`,
   tests: (path) => `used by ${path}`,
-  together: (path) => `changes together with ${path}`,
   recalled: () => 'changed by related work',
   logic: null,
   kind: null,

@@ -5,10 +5,8 @@ import { execa } from 'execa';
 import { AGENT_FILE_PATHS, type AgentFile } from '../config/agent-file.ts';
 import type { Commit } from '../domain/change.ts';
 import type { TreeFiles } from '../domain/files.ts';
-import type { PastChange } from '../domain/location.ts';
 import { UsageError } from '../domain/usage-error.ts';
 import { Git } from '../workspace/git.ts';
-import { History } from '../workspace/history.ts';
 import type { Mirror } from '../workspace/mirror.ts';
 import { declaredSubmodules, webOrigin } from '../workspace/submodules.ts';
 import { readTree } from '../workspace/tree-files.ts';
@@ -71,10 +69,6 @@ export class LocalRepository {
     const origin = webOrigin(await this.#setting('remote.origin.url'));
     if (origin) await mirror.fetchSubmodules(origin, [this.head]);
     return true;
-  }
-
-  recentChanges(): Promise<PastChange[]> {
-    return new History(this.#git).recent(this.head);
   }
 
   async author(): Promise<Commit['author']> {

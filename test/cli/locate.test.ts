@@ -9,14 +9,11 @@ const cwd = join(home, 'shop');
 const locate = (...args) => run([process.execPath, ENTRY, 'locate', ...args], { cwd, env: bareEnv(home) });
 
 beforeAll(() => {
-  const commit = (message, files) => {
-    writeFiles(cwd, files);
-    for (const args of [['init'], ['add', '--all'], ['commit', '--allow-empty', '--message', message]]) git(cwd, args);
-  };
-  commit('Start', { 'cart.js': 'export function total() {}\n', 'größe\u001b.js': 'one\n' });
-  commit('Nothing', {});
-  commit('Round the prices', { 'cart.js': 'export function total() { round(); }\n', 'größe\u001b.js': 'two\n' });
-  commit('Nothing again', {});
+  writeFiles(cwd, {
+    'cart.js': 'export function total() {}\n',
+    'größe\u001b.js': '// Shows the prices in a table, one to a row.\n',
+  });
+  for (const args of [['init'], ['add', '--all'], ['commit', '--message', 'Start']]) git(cwd, args);
   writeFiles(cwd, { 'uncommitted.js': 'total\n' });
 });
 
@@ -25,9 +22,9 @@ test('it ranks the last commit, with no model set up, and gives a reason for eac
 
   expect(files).toMatchObject([
     { path: 'cart.js', symbols: ['total'], reason: expect.stringContaining('defines total') },
-    { path: 'größe\u001b.js', symbols: [], reason: 'changes together with cart.js' },
+    { path: 'größe\u001b.js', symbols: [], reason: expect.stringContaining('"prices"') },
   ]);
-  expect((await locate('two')).stdout).toMatch(/^ *\d+% {2}größe\P{Cc}*\.js\n/u);
+  expect((await locate('prices')).stdout).toMatch(/^ *\d+% {2}größe\P{Cc}*\.js\n/u);
 });
 
 test('no match is an empty answer, and a bad limit is a usage error', async () => {

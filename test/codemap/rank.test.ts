@@ -102,19 +102,27 @@ test.each([
       'm/r/Z.java': 'class Z { void far() { total++; } }',
     },
   ],
-])('calls and imports are followed two hops (%#)', async (files) => {
+])('calls are followed two hops (%#)', async (files) => {
   const ranked = await rank({ ...files, 'other.rb': 'total' }, '`checkout()` gives a wrong total');
-  expect(signalsFor(ranked, Object.keys(files)[2])).toEqual(expect.arrayContaining(['calls', 'imports']));
+  expect(signalsFor(ranked, Object.keys(files)[2])).toContain('calls');
   expect(signalsFor(ranked, 'other.rb')).not.toContain('calls');
 });
 
-test('a file that changes together with the best match is listed after it', async () => {
-  const history = [
-    { sha: '2', subject: 'Round', paths: ['x.js', 'y.js', 'gone.js'] },
-    { sha: '1', subject: 'Log less', paths: ['z.js'] },
-  ];
+test('a file that past tasks make likely is listed after a match', async () => {
   const files = { 'x.js': 'prices', 'y.js': 'one', 'z.js': 'two' };
-  expect(await ranking(files, 'Prices are wrong', '', { history })).toEqual(['x.js', 'y.js']);
+  expect(await ranking(files, 'Prices are wrong', '', { recalled: ['y.js', 'gone.js'] })).toEqual(['x.js', 'y.js']);
+});
+
+test.each([
+  ['lib/z/index.js', 'test/x.js', "require('../lib/z');"],
+  ['src/p/z.py', 'tests/x.py', 'from p import z'],
+  ['p/z.py', 'p/tests/x.py', 'from ..z import far'],
+  ['z/z.go', 'x_test.go', 'package x\nimport "h.test/m/z"'],
+  ['src/z/mod.rs', 'src/y/tests.rs', 'use crate::z::{far};'],
+  ['src/main/r/Z.java', 'src/test/XTest.java', 'import r.Z;'],
+])('%s is found through a test that imports it', async (source, test, line) => {
+  const ranked = await rank({ [source]: 'unrelated', [test]: `${line}\ncheckout` }, 'Checkout fails');
+  expect(signalsFor(ranked, source)).toContain('tests');
 });
 
 test('source comes before tests, docs and generated code, and what nobody edits is passed over', async () => {

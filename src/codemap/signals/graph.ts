@@ -22,17 +22,14 @@ export function followCalls(atlas: Atlas, seeds: Tally<Passage>): Tally<Passage>
   return reached;
 }
 
-/** What the files import, and what that imports. The first file counts most. A file that many import gets less. */
-export function followImports(atlas: Atlas, files: readonly MappedFile[], hops = HOPS): Tally<MappedFile> {
+/** What the files import. The first file counts most, and what many files import counts less. */
+export function followImports(atlas: Atlas, files: readonly MappedFile[]): Tally<MappedFile> {
   const reached = new Tally<MappedFile>();
-  const visit = (file: MappedFile, value: number, origin: string, left: number): void => {
+  for (const [rank, file] of files.entries()) {
     const imported = atlas.importsOf(file);
-    const share = value / Math.sqrt(imported.length);
     for (const target of imported) {
-      reached.add(target, share / Math.sqrt(atlas.importersOf(target).length), origin);
-      if (left > 1) visit(target, share, origin, left - 1);
+      reached.add(target, 1 / (1 + rank) / Math.sqrt(imported.length * atlas.importersOf(target).length), file.path);
     }
-  };
-  for (const [rank, file] of files.entries()) visit(file, 1 / (1 + rank), file.path, hops);
+  }
   return reached;
 }

@@ -11,7 +11,6 @@ const MAX_NAMESAKES = 4;
 /** A run of path characters, then a frame's line as JavaScript, Python, IPython or C# give it, or else a link's. */
 const PATH_AND_LINE =
   /([\w\p{sc=Latin}\p{sc=Cyrillic}@./\\-]+)(?:(?::|", line |:line )(\d{1,7})|( in )\S{1,80}\(|#L(\d{1,7}))?/gu;
-const DOTTED_NAME = /\b\w{1,80}(?:(?:\.|::)\w{1,80}){1,12}/g;
 
 export interface Mentions {
   /** Files that the text names by path. */
@@ -96,23 +95,4 @@ function bestFits<File extends Named>(written: readonly string[], namesakes: rea
   const sources = closest.filter(({ kind }) => kind === 'source');
   const chosen = sources.length > 0 ? sources : closest;
   return chosen.length > MAX_NAMESAKES ? [] : chosen;
-}
-
-/** Files that the text names as `a.b.c` or `a::b::c`. An example's imports say only what it needs, and do not count. */
-export function dottedModules({ modules }: Atlas, { title, body }: Issue): Tally<MappedFile> {
-  const tally = new Tally<MappedFile>();
-  const lines = [title, ...body.split('\n')].filter((line) => !/\b(import|use) /.test(line));
-  for (const name of new Set(lines.flatMap((line) => line.match(DOTTED_NAME) ?? []))) {
-    const parts = name.split(/\.|::/);
-    if (/^(py|[jt]s|rs|go|java)$/.test(parts.at(-1) ?? '')) continue;
-    // The first part may be the name of a package that the tree keeps in `src`.
-    const readings = parts.slice(1).flatMap((_, cut) => [0, 1].map((start) => parts.slice(start, parts.length - cut)));
-    const fits = readings
-      .map((reading) => modules.endingIn(reading).filter(({ kind }) => kind === 'source'))
-      .find((found) => found.length > 0 && found.length < MAX_NAMESAKES);
-    for (const file of fits ?? []) {
-      if (!/(__init__\.py|mod\.rs)$/.test(file.path)) tally.raise(file, 1 / (fits?.length ?? 1), name);
-    }
-  }
-  return tally;
 }

@@ -1,7 +1,7 @@
 import type { Atlas, Passage } from '../atlas.ts';
 import { qualifiedName } from '../definition.ts';
 import { pairsOf } from '../digest.ts';
-import type { Issue } from '../issue.ts';
+import { damped, type Issue } from '../issue.ts';
 import { append, Tally } from '../tally.ts';
 import { keyOf, phrasesOf } from '../terms.ts';
 
@@ -14,11 +14,8 @@ const CAPITALISED = 0.6;
 const PLAIN = 0.15;
 
 /** The definitions that the issue names. Those with one name share its weight, unless a qualifier picks among them. */
-export function namedDefinitions(atlas: Atlas, { title, prose, body }: Issue): Tally<Passage> {
-  const weights = new Tally<string>();
-  for (const sureness of [namesIn(title).scale((value) => 2 * value), namesIn(prose), namesIn(body)]) {
-    for (const name of sureness.keys()) weights.add(name, sureness.of(name));
-  }
+export function namedDefinitions(atlas: Atlas, { title, body }: Issue): Tally<Passage> {
+  const weights = namesIn(`${title}\n${body}`).scale(damped);
   const qualifiers = Map.groupBy(`${title}\n${body}`.matchAll(QUALIFIED), ([, , name]) => name);
 
   const tally = new Tally<Passage>();
@@ -36,13 +33,13 @@ export function namedDefinitions(atlas: Atlas, { title, prose, body }: Issue): T
   return tally;
 }
 
-/** How surely each word of a text is a name in the code. */
+/** How often each word of a text is a name in the code, counting an unsure use as a part of one. */
 function namesIn(text: string): Tally<string> {
   const sureness = new Tally<string>();
   for (const { 0: name, index } of text.matchAll(IDENTIFIER)) {
     const [before, after] = [text[index - 1] ?? '', text.slice(index + name.length, index + name.length + 2)];
     const isCode = COMPOUND.test(name) || /[.`:#]/.test(before) || /^(\(|\.\w)/.test(after);
-    sureness.raise(name, isCode ? 1 : /^[A-Z]/.test(name) ? CAPITALISED : PLAIN);
+    sureness.add(name, isCode ? 1 : /^[A-Z]/.test(name) ? CAPITALISED : PLAIN);
   }
   return sureness;
 }

@@ -11,6 +11,8 @@ export interface WordMatches {
   readonly files: Tally<MappedFile>;
   /** BM25 of the whole issue over single passages. */
   readonly passages: Tally<Passage>;
+  /** The same for the title alone. */
+  readonly titled: Tally<Passage>;
   /** How few files hold a term of the issue: from 0 for all to 1 for one. */
   rarity(key: number | undefined): number;
 }
@@ -27,22 +29,24 @@ export function matchWords(atlas: Atlas, issue: Issue): WordMatches {
   const passageCount = atlas.files.reduce((sum, { digest }) => sum + digest.lengths.filter(Boolean).length, 0);
 
   const holders = holdersOf(atlas, issue);
-  const [files, passages] = [new Tally<MappedFile>(), new Tally<Passage>()];
+  const [files, passages, titled] = [new Tally<MappedFile>(), new Tally<Passage>(), new Tally<Passage>()];
   for (const [key, held] of holders) {
-    const { word, weight, proseWeight } = issue.terms.get(key) as Term;
+    const { word, weight, proseWeight, isInTitle } = issue.terms.get(key) as Term;
     const inFiles = proseWeight * inverseFrequency(held.files.size, fileCount);
     for (const [file, count] of held.files) {
       files.add(file, inFiles * saturated(count, ((fileLengths.get(file) ?? 0) * fileCount) / words), word);
     }
-    const inPassages = weight * inverseFrequency(held.passages.size, passageCount);
+    const inPassages = inverseFrequency(held.passages.size, passageCount);
     for (const [passage, count] of held.passages) {
       const length = passage.file.digest.lengths[passage.index] ?? 0;
-      passages.add(passage, inPassages * saturated(count, (length * passageCount) / words), word);
+      const match = inPassages * saturated(count, (length * passageCount) / words);
+      passages.add(passage, weight * match, word);
+      if (isInTitle) titled.add(passage, match, word);
     }
   }
   const rarity = (key: number | undefined): number =>
     inverseFrequency(holders.get(key ?? 0)?.files.size ?? 1, fileCount) / inverseFrequency(1, fileCount);
-  return { files, passages, rarity };
+  return { files, passages, titled, rarity };
 }
 
 /** One pass over every digest. At this size that is quicker than loading an inverted index would be. */

@@ -7,7 +7,7 @@ import { type Outcome, passed } from '../../domain/outcome.ts';
 import type { Kind } from '../../domain/stage.ts';
 import { lastAttempt } from '../../pipeline/attempts.ts';
 import type { StageContext } from '../context.ts';
-import { pinsOf, startingTree } from '../shared/state.ts';
+import { startingTree } from '../shared/state.ts';
 
 const FILES = 8;
 const WITH_SNIPPETS = 3;
@@ -23,7 +23,7 @@ const EXPECTED_IN: Partial<Record<Kind, FileKind>> = { docs: 'docs' };
 
 /** A hint for the next stage, never a wall. After a failure, its stack trace is part of the query. */
 export async function locate(context: StageContext): Promise<Outcome<LocatedFile[]>> {
-  const { task, state, mirror } = context;
+  const { task, state } = context;
   const setback = lastAttempt(state)?.setback;
   const trace = setback?.type === 'failure' ? setback.failure.detail : '';
   const text = {
@@ -31,16 +31,12 @@ export async function locate(context: StageContext): Promise<Outcome<LocatedFile
     // What a maintainer adds is the newest word, and earlier words weigh more.
     body: [...state.guidance, task.brief.body, task.brief.discussion, trace].join('\n'),
   };
-  const [map, history] = await Promise.all([
-    context.codeMap(startingTree(state)),
-    mirror.history.recent(pinsOf(state).start),
-  ]);
+  const map = await context.codeMap(startingTree(state));
   const kind = (state.kind && EXPECTED_IN[state.kind]) ?? 'source';
   const ranked = await map.rank({
     ...text,
     limit: FILES,
     kind,
-    history,
     recalled: state.notes.recall?.likelyFiles ?? [],
   });
 
