@@ -1,4 +1,5 @@
 import { sql } from 'kysely';
+import { REPLAY_PREFIX } from '../domain/replay.ts';
 import type { Database } from './tables.ts';
 
 /** The tables that hold something of a repository. What hangs on a task goes with the task. */
@@ -58,11 +59,11 @@ export class Repositories {
     return rows.map(({ thread }) => thread);
   }
 
-  /** Every thread, in any repository, in which a worker has something to do. */
+  /** Every thread, in any repository, in which a worker has something to do. A replay is run by whoever began it. */
   async unfinishedThreads(): Promise<string[]> {
     const { rows } = await sql<{ thread: string }>`
-      select thread from tasks where status in ('queued', 'running') or wakes_at is not null
-        or cancellation is not null or reported_revision < revision
+      select thread from tasks where not starts_with(thread, ${REPLAY_PREFIX}) and (status in ('queued', 'running')
+        or wakes_at is not null or cancellation is not null or reported_revision < revision)
       union select thread from open_checks
       union select thread from requests where handled_at is null`.execute(this.#db);
     return rows.map(({ thread }) => thread);
@@ -83,7 +84,9 @@ export class Repositories {
     return (await sql`${sql.join(selects, sql` union all `)} limit 1`.execute(this.#db)).rows.length > 0;
   }
 
+  /** With whatever a crash left of a replay of it. */
   async purge(repositoryId: string): Promise<void> {
-    for (const table of TABLES) await this.#db.deleteFrom(table).where('repository_id', '=', repositoryId).execute();
+    const ids = [repositoryId, REPLAY_PREFIX + repositoryId];
+    for (const table of TABLES) await this.#db.deleteFrom(table).where('repository_id', 'in', ids).execute();
   }
 }

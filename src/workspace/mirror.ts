@@ -47,6 +47,12 @@ export class Mirror {
     return this.#inTurn(() => this.#fetch(remote, refs));
   }
 
+  /** Fetches a commit and its ancestors, whether or not a ref of the remote names it. */
+  async fetchCommit(remote: Remote, commit: string): Promise<void> {
+    await this.fetch(remote, []);
+    await this.#inTurn(() => this.#fetchRef(remote, commit));
+  }
+
   /** Fetches the commits' submodules with no credential. One that is private or gone stays empty, as in a plain clone. */
   async fetchSubmodules(origin: string, commits: readonly string[]): Promise<void> {
     for (const tip of new Set(commits)) {

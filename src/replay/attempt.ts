@@ -1,0 +1,78 @@
+import type { Models, Usage } from '../domain/model.ts';
+import type { Arm, ReplayCase } from '../domain/replay.ts';
+import type { Settings } from '../domain/settings.ts';
+import type { Progress } from '../domain/task.ts';
+import type { RunnerParts } from '../runner/parts.ts';
+import { Runner } from '../runner/runner.ts';
+import { SilentHost } from './host.ts';
+
+export interface ReplayOptions {
+  readonly signal: AbortSignal;
+  readonly onProgress?: (progress: Progress) => void;
+  /** Told of each model call as it returns. The ledger keeps nothing of a replay, so whoever pays keeps count here. */
+  readonly onCall?: (usage: Usage, model: string) => Promise<void>;
+}
+
+/** Runs the pipeline on a case until it ends or waits. `id` names a mirror that holds only the case's past. */
+export async function attempt(
+  parts: RunnerParts,
+  id: string,
+  { base, issue, settings }: ReplayCase,
+  { standpoint, model, cap }: Arm,
+  { signal, onProgress = () => {}, onCall }: ReplayOptions,
+): Promise<Progress> {
+  const runner = new Runner({
+    ...parts,
+    standpoint,
+    models: watched(model === null ? parts.models : only(parts.models, model), onCall),
+    // The web knows the fix, and SonarQube would keep an analysis.
+    services: { secrets: parts.services.secrets },
+    // The account is this run's alone.
+    dailyLimits: { ...cap, minutes: null },
+  });
+  const task = runner.draft({
+    repositoryId: id,
+    accountId: id,
+    thread: id,
+    origin: null,
+    brief: { ...issue, discussion: '', fromOutsider: false, remarks: [], ciLog: null, tried: null, parentKind: null },
+    settings: unattended(settings),
+    kind: null,
+    guidance: [],
+  });
+  await parts.store.tasks.create(task);
+  return runner.progress(await runner.run(task.id, new SilentHost(base, onProgress), { signal }));
+}
+
+function unattended(settings: Settings): Settings {
+  const limits = { ...settings.limits, monthly_usd: null, monthly_tokens: null, monthly_minutes: null };
+  return { ...settings, limits, plan_approval: false, push_approval: 'never' };
+}
+
+/** With a fallback or an escalation, the result would be another model's. */
+function only(models: Models, name: string): Models {
+  return {
+    names: models.names,
+    has: (tier) => tier === 'primary',
+    pick: (choice) => models.pick({ ...choice, tier: 'primary', name }),
+  };
+}
+
+function watched(models: Models, onCall: ReplayOptions['onCall']): Models {
+  return {
+    names: models.names,
+    has: (tier) => models.has(tier),
+    pick: (choice) => {
+      const model = models.pick(choice);
+      return {
+        name: model.name,
+        contextWindow: () => model.contextWindow(),
+        complete: async (request) => {
+          const reply = await model.complete(request);
+          if (reply.ok) await onCall?.(reply.usage, model.name);
+          return reply;
+        },
+      };
+    },
+  };
+}
