@@ -5,6 +5,7 @@ import { UsageError } from '../domain/usage-error.ts';
 import type { DoctorOptions } from './doctor.ts';
 import type { FixOptions } from './fix.ts';
 import type { LocateOptions } from './locate.ts';
+import type { ReplayOptions } from './replay-options.ts';
 
 const USAGE_EXIT_CODE = 2;
 
@@ -43,6 +44,25 @@ function program(signal: AbortSignal): Command {
     .option('--json', 'print the files as one JSON object')
     .action(async (text: string | undefined, options: LocateOptions) => {
       process.exitCode = await (await import('./locate.ts')).locate(text, options, signal);
+    });
+
+  redgreen
+    .command('replay')
+    .description("run the pipeline on a repository's past fixes, and judge it by their hidden tests")
+    .argument('[commits...]', 'the fixes to replay, in place of the latest')
+    .option('--repo <dir>', 'the repository', '.')
+    .option('--count <number>', 'how many of the latest fixes to take (default: 10)')
+    .option('--issues <dir>', "issue texts in files named like 1a2b3c4.md, used in place of the commits' messages")
+    .option('--model <name>', 'a model to compare; repeat it for more', (name, all: string[] = []) => [...all, name])
+    .option('--learnings <mode>', 'on, off or both', 'on')
+    .option('--max-usd <dollars>', 'stop when this much is spent')
+    .option('--max-tokens <number>', 'stop when this many tokens are spent')
+    .option('--fresh', 'drop the earlier results of these runs, and do not resume')
+    .option('--json', 'print the result as one JSON object')
+    .option('--dry-run', 'list the cases, and run nothing')
+    .option('--check', 'list the cases and run their hidden tests, with no model')
+    .action(async (commits: string[], options: ReplayOptions) => {
+      process.exitCode = await (await import('./replay.ts')).replay(commits, options, signal);
     });
 
   redgreen

@@ -57,3 +57,35 @@ export type Shortfall =
   | { readonly type: 'install'; readonly summary: string }
   | { readonly type: 'hidden' | 'broken'; readonly tests: readonly string[] }
   | { readonly type: 'exit'; readonly code: number };
+
+/** A case that was found in a repository's history. */
+export interface PastCommit extends ReplayCase {
+  readonly subject: string;
+  /** Where the issue's text is from. */
+  readonly text: 'issue' | 'commit';
+  /** Nothing learned from this moment on may be recalled. */
+  readonly before: Date;
+}
+
+/** One row of the comparison. */
+export interface Contender {
+  readonly model: string;
+  readonly learnings: boolean;
+}
+
+export interface ReplayRun extends Contender {
+  readonly commit: PastCommit;
+  /** Null until it has been tried. */
+  readonly result: ReplayResult | null;
+}
+
+/** Over a contender's judged runs, but for `unfinished`. */
+export interface Standing extends Contender, Pick<ReplayResult, 'usd' | 'tokens' | 'minutes'> {
+  readonly cases: number;
+  readonly solved: number;
+  /** Delivered with a proof, and not solved. */
+  readonly falselyProven: number;
+  readonly unfinished: number;
+}
+
+export type ReplayEnd = 'finished' | 'capped' | 'errored' | 'interrupted';

@@ -1,4 +1,4 @@
-import { type Arm, REPLAY_PREFIX, type ReplayCase, type ReplayResult } from '../domain/replay.ts';
+import { type Arm, REPLAY_PREFIX, type ReplayCase, type ReplayResult, type Shortfall } from '../domain/replay.ts';
 import { isActive, type State } from '../domain/state.ts';
 import type { Progress } from '../domain/task.ts';
 import { redact } from '../report/redact.ts';
@@ -61,57 +61,65 @@ export class Replayer implements AsyncDisposable {
 
   /** Rejects only for a bug or an outage of git, the sandbox or the database. */
   async replay(replayed: ReplayCase, arm: Arm, options: ReplayOptions): Promise<ReplayResult> {
-    const { mirrors, sandbox, store, services } = this.#parts;
-    const { signal } = options;
-    await this.#clear();
-    await using held = new AsyncDisposableStack();
-    held.defer(() => this.#clear());
-    for (const id of [this.#id, this.#judgeId]) held.use(mirrors.hold(id));
-
+    await using _scratch = await this.#scratch();
     let spent = NOTHING;
     try {
-      await this.#keepSnapshotsBefore(replayed.base);
-      const mirror = mirrors.of(this.#judgeId);
-      await borrowObjects(this.#source, [replayed.base, replayed.fix], mirror);
-      const judge = new Judge(replayed, {
-        repositoryId: this.#id,
-        mirror,
-        sandbox,
-        baselines: store.baselines,
-        signal,
-      });
+      const judge = await this.#judge(replayed, options.signal);
       const examination = await this.#examine(replayed, judge);
-      if (!examination.ok) {
-        const reason = redact(describeShortfall(examination.shortfall), services.secrets);
-        return { ...NOTHING, status: 'invalid', reason };
-      }
+      if (!examination.ok) return { ...NOTHING, status: 'invalid', reason: this.#describe(examination.shortfall) };
 
-      const past = mirrors.of(this.#id);
+      const past = this.#parts.mirrors.of(this.#id);
       await copyPast(this.#source, replayed.base, past);
       const progress = await attempt(this.#parts, this.#id, replayed, arm, options);
       const { state } = progress.task;
       const { usd, tokens, minutes } = progress.bill;
       spent = { ...NOTHING, usd, tokens, minutes };
       if (!state.delivery || !state.commit) {
-        return { ...spent, status: statusOf(state), reason: redact(whyUndelivered(progress), services.secrets) };
+        const reason = redact(whyUndelivered(progress), this.#parts.services.secrets);
+        return { ...spent, status: statusOf(state), reason };
       }
 
-      const shortfall = await judge.assess(
-        await past.trees.patch(replayed.base, state.commit.tree),
-        examination.hidden,
-      );
+      const patch = await past.trees.patch(replayed.base, state.commit.tree);
+      const shortfall = await judge.assess(patch, examination.hidden);
       const proven = state.candidate?.evidence?.proof.status === 'proven';
-      const reason = shortfall && redact(describeShortfall(shortfall), services.secrets);
-      return { ...spent, status: 'judged', solved: !shortfall, proven, reason };
+      return { ...spent, status: 'judged', solved: !shortfall, proven, reason: shortfall && this.#describe(shortfall) };
     } catch (error) {
-      if (!signal.aborted) throw error;
+      if (!options.signal.aborted) throw error;
       return { ...spent, status: 'interrupted', reason: CUT_SHORT.interrupted };
     }
+  }
+
+  /** Why it is no case, or null if it is one. No model is asked. */
+  async check(replayed: ReplayCase, signal: AbortSignal): Promise<string | null> {
+    await using _scratch = await this.#scratch();
+    const examination = await this.#examine(replayed, await this.#judge(replayed, signal));
+    return examination.ok ? null : this.#describe(examination.shortfall);
   }
 
   async [Symbol.asyncDispose](): Promise<void> {
     await this.#clear();
     await this.#parts.sandbox.forget(this.#id);
+  }
+
+  /** Both mirrors and the scratch repository's records, empty now and removed at the end. */
+  async #scratch(): Promise<AsyncDisposable> {
+    await this.#clear();
+    const held = new AsyncDisposableStack();
+    held.defer(() => this.#clear());
+    for (const id of [this.#id, this.#judgeId]) held.use(this.#parts.mirrors.hold(id));
+    return held;
+  }
+
+  async #judge(replayed: ReplayCase, signal: AbortSignal): Promise<Judge> {
+    const { mirrors, sandbox, store } = this.#parts;
+    const mirror = mirrors.of(this.#judgeId);
+    await this.#keepSnapshotsBefore(replayed.base);
+    await borrowObjects(this.#source, [replayed.base, replayed.fix], mirror);
+    return new Judge(replayed, { repositoryId: this.#id, mirror, sandbox, baselines: store.baselines, signal });
+  }
+
+  #describe(shortfall: Shortfall): string {
+    return redact(describeShortfall(shortfall), this.#parts.services.secrets);
   }
 
   async #examine(replayed: ReplayCase, judge: Judge): Promise<Examination> {

@@ -3,7 +3,7 @@ import type { Bill, Spend } from '../domain/task.ts';
 import { code } from './inert.ts';
 import { count } from './text.ts';
 
-function dollars(usd: number | null): string {
+export function dollars(usd: number | null): string {
   if (usd === null) return 'cost unknown';
   return usd > 0 && usd < 0.005 ? 'under $0.01' : `$${usd.toFixed(2)}`;
 }
@@ -12,7 +12,7 @@ function tokens({ tokens, cachedTokens }: Spend): string {
   return count(tokens, 'token') + (cachedTokens > 0 ? ` (${cachedTokens.toLocaleString('en')} cached)` : '');
 }
 
-function duration(minutes: number): string {
+export function duration(minutes: number): string {
   return minutes < 1 ? `${Math.round(minutes * 60)} s` : `${Math.round(minutes)} min`;
 }
 

@@ -1,0 +1,112 @@
+import { readdir } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { ModelCatalog } from '../config/models.ts';
+import type { Cap } from '../domain/replay.ts';
+import { UsageError } from '../domain/usage-error.ts';
+import { oneLine, shortSha } from '../report/text.ts';
+import type { Git } from '../workspace/git.ts';
+import { readIssueText } from './issue-text.ts';
+
+const DEFAULT_COUNT = 10;
+const MAX_CASES = 500;
+const ISSUE_FILE = /^([0-9a-f]{7,64})\.(?:md|txt)$/i;
+const LEARNINGS = new Map([
+  ['on', [true]],
+  ['off', [false]],
+  ['both', [true, false]],
+]);
+
+export interface ReplayOptions {
+  readonly repo: string;
+  readonly count?: string;
+  readonly issues?: string;
+  readonly model?: readonly string[];
+  readonly learnings: string;
+  readonly maxUsd?: string;
+  readonly maxTokens?: string;
+  readonly fresh?: boolean;
+  readonly json?: boolean;
+  readonly dryRun?: boolean;
+  readonly check?: boolean;
+}
+
+export interface Choices {
+  readonly count: number;
+  /** Empty for the models as they are configured. */
+  readonly models: readonly string[];
+  readonly learnings: readonly boolean[];
+  readonly cap: Cap;
+}
+
+export function readChoices(named: readonly string[], options: ReplayOptions): Choices {
+  if (named.length > 0 && options.count !== undefined) throw new UsageError('Name commits or give --count, not both.');
+  if (named.length > MAX_CASES) throw new UsageError(`Name at most ${MAX_CASES} commits.`);
+  const count = Number(options.count ?? DEFAULT_COUNT);
+  if (!Number.isInteger(count) || count < 1 || count > MAX_CASES) {
+    throw new UsageError(`--count must be a whole number from 1 to ${MAX_CASES}.`);
+  }
+  const learnings = LEARNINGS.get(options.learnings.trim().toLowerCase());
+  if (!learnings) throw new UsageError('--learnings must be on, off or both.');
+  const models = [...new Set((options.model ?? []).flatMap((list) => list.split(',')).map((name) => name.trim()))];
+  if (models.includes('')) throw new UsageError('--model needs a name, as your endpoint or your models file has it.');
+  const cap = { usd: amount('--max-usd', options.maxUsd), tokens: amount('--max-tokens', options.maxTokens) };
+  return { count, models, learnings, cap };
+}
+
+function amount(option: string, text: string | undefined): number | null {
+  if (text === undefined) return null;
+  const value = Number(text);
+  if (!Number.isFinite(value) || value <= 0) throw new UsageError(`${option} must be a number above 0, in digits.`);
+  return value;
+}
+
+/** A cap in dollars would never be reached by a model that has no price. */
+export function requirePrices(catalog: ModelCatalog, models: readonly string[], chosen: readonly string[]): void {
+  const named = (names: readonly string[]): ModelCatalog['primary'][] =>
+    names.flatMap((name) => catalog.named.get(name) ?? []);
+  const configured = [catalog.primary, catalog.fallback, catalog.escalation, ...catalog.stages.values()];
+  const used = models.length > 0 ? named(models) : [...configured, ...named(chosen)];
+  const unpriced = used.find((model) => model?.price === null);
+  if (unpriced) {
+    throw new UsageError(
+      `--max-usd needs the price of ${unpriced.name}. Give it one in the models file, or use --max-tokens.`,
+    );
+  }
+}
+
+/** The commit that a name stands for in the user's repository. */
+export async function resolveCommit(git: Git, name: string): Promise<string> {
+  const find = async (revision: string): Promise<string> =>
+    (await git.attempt(['rev-parse', '--verify', '--quiet', '--end-of-options', revision])).stdout.toString().trim();
+  const commit = await find(`${name.trim()}^{commit}`);
+  if (!/^[0-9a-f]+$/.test(commit)) {
+    throw new UsageError(`${oneLine(name)} is not one commit of the repository. Name one as git log shows it.`);
+  }
+  if (!(await find(`${commit}^`))) {
+    throw new UsageError(`${shortSha(commit)} has no parent to start from. Name a later commit, or deepen the clone.`);
+  }
+  return commit;
+}
+
+/** The issue texts in a folder, by commit. Each is in a file named after the start of its commit's id. */
+export async function readIssues(
+  folder: string | undefined,
+  commits: readonly string[],
+): Promise<Map<string, { title: string; body: string }>> {
+  const issues = new Map<string, { title: string; body: string }>();
+  if (folder === undefined) return issues;
+  const cure = 'Give --issues a folder with a file for each commit, named like 1a2b3c4.md.';
+  const names = (await readdir(folder).catch(() => [])).filter((name) => ISSUE_FILE.test(name)).sort();
+  if (names.length === 0) throw new UsageError(`${folder} holds no issue text. ${cure}`);
+  for (const commit of commits) {
+    const name = names.find((each) => commit.startsWith(each.replace(ISSUE_FILE, '$1').toLowerCase()));
+    if (!name) continue;
+    const file = join(folder, name);
+    const issue = await readIssueText('replay', undefined, file).catch((error: unknown) => {
+      if (!(error instanceof UsageError)) throw error;
+      throw new UsageError(`${file} is empty, unreadable or over 100 KB. Put the issue's title and text in it.`);
+    });
+    issues.set(commit, issue);
+  }
+  return issues;
+}
