@@ -1,7 +1,9 @@
+import { learnLessons } from '../runner/learn.ts';
+import { tendSpecialists } from '../runner/specialists.ts';
 import type { Study } from '../runner/study.ts';
 
 /** What is done for a repository after a task or a pull request has ended, in this order. */
-const CHORES: readonly ((study: Study) => Promise<void>)[] = [];
+const CHORES: readonly ((study: Study) => Promise<void>)[] = [learnLessons, tendSpecialists];
 
 export async function doChores(study: Study): Promise<void> {
   using _mirror = study.parts.mirrors.hold(study.repositoryId);

@@ -85,5 +85,6 @@ export function runnerParts(
     models: createModels(catalog),
     standpoint: { type: 'live' },
     dailyLimits: environment.dailyLimits,
+    learningUsd: environment.learningUsd,
   };
 }

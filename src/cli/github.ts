@@ -6,6 +6,7 @@ import { intake } from '../github/intake/intake.ts';
 import { studyOf } from '../github/learning.ts';
 import type { GitHubParts } from '../github/parts.ts';
 import { serveThread } from '../github/threads/serve.ts';
+import { advanceBacktests } from '../replay/backtest.ts';
 import { Runner } from '../runner/runner.ts';
 import type { Queue, QueueName } from '../store/queue.ts';
 import { doChores } from './chores.ts';
@@ -13,6 +14,7 @@ import { type Engine, runnerParts } from './engine.ts';
 
 const INTAKE_CONCURRENCY = 4;
 const LEARNING_CONCURRENCY = 2;
+const BACKTEST_CONCURRENCY = 1;
 
 export function gitHubParts(
   engine: Engine,
@@ -66,6 +68,16 @@ export async function startWorkers(parts: GitHubParts, environment: Environment,
     logged('learning', async (key) => {
       const study = await studyOf(key, parts, signal);
       if (study) await doChores(study);
+      if (await parts.store.specialists.hasCandidate(key)) await parts.queue.send('backtests', { key });
+    }),
+  );
+  await parts.queue.work(
+    'backtests',
+    { concurrency: BACKTEST_CONCURRENCY },
+    logged('backtests', async (key) => {
+      const study = await studyOf(key, parts, signal);
+      // Each step is a job, so repositories take turns, and the next start finds the step that a stop cut short.
+      if (study && (await advanceBacktests(study))) await parts.queue.send('backtests', { key });
     }),
   );
 }

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { UsageError } from '../domain/usage-error.ts';
 import { type AppCredentials, readAppCredentials } from './app-credentials.ts';
 import type { Ceilings } from './ceilings.ts';
-import { amount, listOf, oneOf, webUrl, wholeNumber } from './variable-types.ts';
+import { amount, amountOrZero, listOf, oneOf, webUrl, wholeNumber } from './variable-types.ts';
 
 export type Variables = Readonly<Record<string, string | undefined>>;
 
@@ -68,6 +68,7 @@ const variablesSchema = z.object({
   AGENT_DAILY_USD: amount().optional(),
   AGENT_DAILY_TOKENS: wholeNumber(1).optional(),
   AGENT_DAILY_MINUTES: amount().optional(),
+  AGENT_LEARNING_USD: amountOrZero().default(0),
   AGENT_SEARXNG_URL: webUrl().optional(),
   SONAR_HOST_URL: webUrl().optional(),
   SONAR_TOKEN: z.string().optional(),
@@ -100,6 +101,8 @@ export interface Environment {
   readonly ceilings: Ceilings;
   /** For each installation. Null is no limit. */
   readonly dailyLimits: Readonly<Record<'usd' | 'tokens' | 'minutes', number | null>>;
+  /** What drafts and backtests of specialists may spend in a month, over all repositories. */
+  readonly learningUsd: number;
   readonly searxngUrl: string | null;
   readonly sonar: { readonly url: string; readonly token: string } | null;
 }
@@ -140,6 +143,7 @@ export function readEnvironment(env: Variables): Environment {
       tokens: values.AGENT_DAILY_TOKENS ?? null,
       minutes: values.AGENT_DAILY_MINUTES ?? null,
     },
+    learningUsd: values.AGENT_LEARNING_USD,
     searxngUrl: values.AGENT_SEARXNG_URL ?? null,
     sonar: sonar(values),
   };

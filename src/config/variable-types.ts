@@ -1,5 +1,7 @@
 import { z } from 'zod';
 
+const DECIMAL = /^(\d[\d_]*(\.\d+)?|\.\d+)$/;
+
 // Each message completes the sentence "NAME must be …".
 
 export function wholeNumber(min: number, max: number = Number.MAX_SAFE_INTEGER): z.ZodType<number, string> {
@@ -9,7 +11,12 @@ export function wholeNumber(min: number, max: number = Number.MAX_SAFE_INTEGER):
 
 export function amount(): z.ZodType<number, string> {
   const wanted = 'a number above 0, such as 20 or 2.5';
-  return numeral(/^(\d[\d_]*(\.\d+)?|\.\d+)$/, wanted).refine((value) => value > 0 && Number.isFinite(value), wanted);
+  return numeral(DECIMAL, wanted).refine((value) => value > 0 && Number.isFinite(value), wanted);
+}
+
+export function amountOrZero(): z.ZodType<number, string> {
+  const wanted = 'a number of 0 or more, such as 20 or 2.5';
+  return numeral(DECIMAL, wanted).refine(Number.isFinite, wanted);
 }
 
 export function oneOf<const Word extends string>(...words: Word[]): z.ZodType<Word, string> {

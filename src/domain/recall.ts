@@ -43,6 +43,10 @@ export const assignedSpecialistSchema = z.object({
 });
 export type AssignedSpecialist = z.infer<typeof assignedSpecialistSchema>;
 
+/** A file in the repository's folder of specialists that could not be used. */
+export const skippedPageSchema = z.object({ path: z.string(), fault: z.string() });
+export type SkippedPage = z.infer<typeof skippedPageSchema>;
+
 /** What a task is told of the repository's past. It is data: no gate sees it, and it takes no stage off a route. */
 export const recallSchema = z.object({
   /** The dispatch context's four sections, each best first. */
@@ -51,6 +55,7 @@ export const recallSchema = z.object({
   patterns: z.array(failurePatternSchema),
   likelyFiles: z.array(z.string()),
   specialist: assignedSpecialistSchema.nullable(),
+  skippedPages: z.array(skippedPageSchema).optional(),
 });
 export type Recall = z.infer<typeof recallSchema>;
 

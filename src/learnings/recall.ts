@@ -3,10 +3,12 @@ import type { FailurePattern, Recall, RelatedWork } from '../domain/recall.ts';
 import type { PastTask } from '../domain/trajectory.ts';
 import { withinWords } from '../report/dispatch.ts';
 import { masked } from '../report/mask.ts';
+import { selectLessons } from './lessons/select.ts';
 import { likelyFiles } from './likely-files.ts';
 import { failurePatterns } from './patterns.ts';
 import { closest, findRelated, type Past } from './related.ts';
 import { pastOf, type RecallScene } from './scene.ts';
+import { assignSpecialist } from './specialists/assign.ts';
 import type { Subject } from './vectors.ts';
 import { findRelatedCommits } from './warm-start.ts';
 
@@ -20,7 +22,7 @@ type Experience = Pick<Recall, 'related' | 'patterns' | 'likelyFiles'>;
 
 /** What the repository's past has to say about a task. */
 export async function recall(scene: RecallScene): Promise<Recall> {
-  const { task, standpoint, files } = scene;
+  const { task, files } = scene;
   const { title, body, labels } = task.brief;
   const text = { title, body: [...task.state.guidance, body].join('\n') };
   const named = namedPaths(
@@ -31,8 +33,13 @@ export async function recall(scene: RecallScene): Promise<Recall> {
 
   const past = pastOf(scene);
   const experience = past ? await experienceOf(scene, past, subject) : { related: [], patterns: [], likelyFiles: [] };
-  const specialist = standpoint.type === 'replay' ? standpoint.specialist : null;
-  return withinWords(masked({ ...experience, lessons: [], specialist }, scene.secrets));
+  const assignment = await assignSpecialist(scene, {
+    ...subject,
+    paths: [...named, ...experience.likelyFiles.slice(0, 1)],
+  });
+  const paths = [...named, ...experience.likelyFiles];
+  const lessons = past ? await selectLessons(scene, past, { ...subject, paths }) : [];
+  return withinWords(masked({ ...experience, lessons, ...assignment }, scene.secrets));
 }
 
 async function experienceOf(scene: RecallScene, past: Past, subject: Subject): Promise<Experience> {

@@ -4,15 +4,17 @@ import { patternNews } from './dispatch.ts';
 import { isUnproven } from './evidence.ts';
 import { bullets, folded, phrase } from './inert.ts';
 import { shownSteps } from './plan.ts';
+import { skippedPages } from './specialists.ts';
 import { describeStop } from './stop.ts';
 import { paragraphs, shortSha } from './text.ts';
+import { milestoneLine } from './value.ts';
 import { commentVoice } from './voice.ts';
 
 const MARKS: Record<Step['status'], string> = { due: '○', running: '⏳', passed: '✓', failed: '✗', skipped: '–' };
 
 /** The one comment that follows a task from start to end. */
 export function statusComment(progress: Progress): string {
-  const { task, bill, warnings } = progress;
+  const { task, bill, warnings, milestone } = progress;
   const steps = shownSteps(progress.steps);
   const skipped = steps.flatMap(({ stage, note }) => (note ? [`${stage} was skipped: ${phrase(note)}`] : []));
   const isOpen = task.state.status === 'running';
@@ -21,7 +23,9 @@ export function statusComment(progress: Progress): string {
     steps.map(({ stage, status }) => `${MARKS[status]}\u00a0${stage}`).join(' · '),
     skipped.length > 0 && bullets(skipped),
     isOpen && warnings.map((warning) => `⚠️ Nearly spent: ${describeUse(warning)}.`).join('\n'),
+    skippedPages(task.state.notes.recall?.skippedPages),
     ...patternNews(task.state.notes.recall),
+    milestone && milestoneLine(milestone),
     bill.calls > 0 && folded(describeBill(bill), billTable(bill)),
   );
 }

@@ -18,5 +18,7 @@ export interface RunnerParts {
   readonly standpoint: Standpoint;
   /** For each installation. */
   readonly dailyLimits: Budget['limits'];
+  /** What drafts and backtests of specialists may spend in a month. */
+  readonly learningUsd: number;
   readonly log: Logger;
 }

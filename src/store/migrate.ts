@@ -3,6 +3,9 @@ import { UsageError } from '../domain/usage-error.ts';
 import * as tasks from './migrations/001-tasks.ts';
 import * as followThrough from './migrations/002-follow-through.ts';
 import * as trajectories from './migrations/003-trajectories.ts';
+import * as lessons from './migrations/004-lessons.ts';
+import * as specialists from './migrations/005-specialists.ts';
+import * as factsAndMilestones from './migrations/007-facts-and-milestones.ts';
 import type { Database } from './tables.ts';
 
 /** A released migration is never edited: a change to the schema is a new one. */
@@ -10,6 +13,9 @@ const MIGRATIONS: Record<string, Migration> = {
   '001-tasks': tasks,
   '002-follow-through': followThrough,
   '003-trajectories': trajectories,
+  '004-lessons': lessons,
+  '005-specialists': specialists,
+  '007-facts-and-milestones': factsAndMilestones,
 };
 
 /** Safe when several processes start at once: the migrator holds a lock. */

@@ -5,7 +5,7 @@ import type { Connection } from './connect.ts';
 import type { Database } from './tables.ts';
 
 /** Each has workers of its own, so that a command never waits behind a long task, nor a task behind learning. */
-export type QueueName = 'intake' | 'threads' | 'learning';
+export type QueueName = 'intake' | 'threads' | 'learning' | 'backtests';
 
 export interface Job {
   /** A delivery's id, a thread, or a repository's id. */
@@ -26,7 +26,12 @@ const HEARTBEAT_SECONDS = 30;
 const POLL_SECONDS = 1;
 const SUPERVISE_SECONDS = 5;
 const RETRIES = { retryLimit: 12, retryDelay: 1, retryBackoff: true, retryDelayMax: 900 };
-const EXPIRY_SECONDS: Record<QueueName, number> = { intake: 300, threads: 23 * 3600, learning: 23 * 3600 };
+const EXPIRY_SECONDS: Record<QueueName, number> = {
+  intake: 300,
+  threads: 23 * 3600,
+  learning: 23 * 3600,
+  backtests: 23 * 3600,
+};
 
 const jobSchema = z.object({ key: z.string() });
 

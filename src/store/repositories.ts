@@ -14,6 +14,13 @@ const TABLES = [
   'postings',
   'term_counts',
   'told_patterns',
+  'lessons',
+  'occasions',
+  'specialists',
+  'backtest_cases',
+  'trial_tasks',
+  'facts',
+  'milestones',
 ] as const;
 
 /** Questions about whole repositories, across tables. */
@@ -24,13 +31,14 @@ export class Repositories {
     this.#db = db;
   }
 
-  /** Those in which the account has had a task. */
+  /** Those in which the account has had a task or taught a rule. */
   async ofAccount(accountId: string): Promise<string[]> {
     const rows = await this.#db
       .selectFrom('tasks')
       .select('repository_id')
       .distinct()
       .where('account_id', '=', accountId)
+      .union(this.#db.selectFrom('lessons').select('repository_id').where('account_id', '=', accountId))
       .execute();
     return rows.map((row) => row.repository_id);
   }
@@ -42,7 +50,7 @@ export class Repositories {
   }
 
   async moveToAccount(repositoryId: string, accountId: string): Promise<void> {
-    for (const table of ['tasks', 'open_checks', 'trajectories'] as const) {
+    for (const table of ['tasks', 'open_checks', 'trajectories', 'lessons'] as const) {
       await this.#db
         .updateTable(table)
         .set({ account_id: accountId })

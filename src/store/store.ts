@@ -1,16 +1,24 @@
 import { sql } from 'kysely';
 import { Baselines } from './baselines.ts';
 import { type Connection, connectEmbedded, connectServer, lockDataDir } from './connect.ts';
+import { RepositoryFacts } from './facts.ts';
 import { Inbox } from './inbox.ts';
+import { LearningSpend } from './learning-spend.ts';
 import { Ledger } from './ledger.ts';
+import { Lessons } from './lessons.ts';
 import { migrate } from './migrate.ts';
+import { Milestones } from './milestones.ts';
+import { Occasions } from './occasions.ts';
 import { OpenChecks } from './open-checks.ts';
 import { Publications } from './publications.ts';
 import { Repositories } from './repositories.ts';
+import { Specialists } from './specialists.ts';
 import type { Database } from './tables.ts';
 import { Tasks } from './tasks.ts';
 import { TextIndex } from './text-index.ts';
 import { Trajectories } from './trajectories.ts';
+import { Trials } from './trials.ts';
+import { Value } from './value.ts';
 
 /** The embedded database has no autovacuum. */
 const VACUUM_EVERY_MS = 3_600_000;
@@ -27,6 +35,14 @@ export class Store {
   readonly repositories: Repositories;
   readonly trajectories: Trajectories;
   readonly textIndex: TextIndex;
+  readonly lessons: Lessons;
+  readonly occasions: Occasions;
+  readonly specialists: Specialists;
+  readonly trials: Trials;
+  readonly learningSpend: LearningSpend;
+  readonly facts: RepositoryFacts;
+  readonly value: Value;
+  readonly milestones: Milestones;
 
   constructor(db: Database) {
     this.db = db;
@@ -39,6 +55,14 @@ export class Store {
     this.repositories = new Repositories(db);
     this.trajectories = new Trajectories(db);
     this.textIndex = new TextIndex(db);
+    this.lessons = new Lessons(db);
+    this.occasions = new Occasions(db);
+    this.specialists = new Specialists(db);
+    this.trials = new Trials(db);
+    this.learningSpend = new LearningSpend(db);
+    this.facts = new RepositoryFacts(db);
+    this.value = new Value(db);
+    this.milestones = new Milestones(db);
   }
 
   /** Use only the store that is handed in: the embedded database has one connection, so any other query would hang. */

@@ -96,6 +96,53 @@ export interface Tables {
   fates: { repository_id: string; pull: number; outcome: string; at: Instant; record: string };
   postings: { repository_id: string; term: string; position: number; weight: number };
   term_counts: { repository_id: string; term: string; count: number };
+  facts: { repository_id: string; type: string; name: string; seen_at: Instant };
+  milestones: { repository_id: string; number: number; task_id: string; record: string };
+  specialists: {
+    position: Generated<number>;
+    repository_id: string;
+    name: string;
+    status: string;
+    decided_by: string;
+    since: Generated<Date>;
+    record: string;
+  };
+  backtest_cases: {
+    repository_id: string;
+    name: string;
+    task_id: string;
+    solved_with: boolean | null;
+    solved_without: boolean | null;
+    is_usable: boolean;
+  };
+  trial_tasks: {
+    position: Generated<number>;
+    task_id: string;
+    repository_id: string;
+    name: string;
+    had_candidate: boolean;
+    entered_at: Generated<Date>;
+    /** Null until the reward is settled. */
+    is_merged: boolean | null;
+  };
+  learning_spend: { month: Instant; usd: number };
+  lessons: {
+    position: Generated<number>;
+    repository_id: string;
+    id: number;
+    /** Both null unless a comment taught it. */
+    account_id: string | null;
+    request: string | null;
+    is_rule: boolean;
+    strength: number;
+    terms: string[];
+    record: string;
+    since: Generated<Date>;
+    /** Null for the version that stands. */
+    until: Date | null;
+  };
+  /** `due_at` is null once it is distilled. */
+  occasions: { repository_id: string; key: string; tries: number; due_at: Date | null };
   told_patterns: { repository_id: string; key: string; tasks: number; task_id: string };
 }
 

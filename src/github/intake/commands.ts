@@ -3,13 +3,16 @@ import type { Task } from '../../domain/task.ts';
 import { awaitsApproval, bestCandidate } from '../../pipeline/commands.ts';
 import { helpText, REPLIES } from '../../report/replies.ts';
 import { statusComment } from '../../report/status.ts';
+import { describeFigures } from '../../report/value.ts';
 import type { StoredTask } from '../../store/tasks.ts';
 import { ensureLabel } from '../publish/comments.ts';
 import { questionThread } from '../threads/links.ts';
 import type { Request } from '../threads/request.ts';
 import { cancelThread } from '../threads/steering.ts';
 import { type CommandLine, splitBase } from './command-line.ts';
+import { forgetLesson, listLearnings, rememberRule } from './lesson-commands.ts';
 import type { Issue } from './payloads.ts';
+import { specialists } from './specialists.ts';
 import { type Asking, submit } from './submit.ts';
 import type { Visit } from './visit.ts';
 
@@ -67,7 +70,19 @@ const COMMANDS: Readonly<Record<string, Command>> = {
     effect: 'Answers from the code',
     run: async (call) => (call.words ? request(call, 'ask') : REPLIES.noQuestion),
   },
-  status: { usage: 'status', effect: 'Says where the task stands', run: status },
+  remember: { usage: 'remember <rule>', effect: 'Teaches a rule for later tasks', run: rememberRule },
+  forget: { usage: 'forget <id>', effect: 'Removes a rule or a lesson', run: forgetLesson },
+  learnings: { usage: 'learnings', effect: 'Lists what was taught and learned here', run: listLearnings },
+  status: {
+    usage: 'status',
+    effect: 'Says where the task stands, and gives the figures for this repository',
+    run: status,
+  },
+  specialists: {
+    usage: 'specialists [[promote or archive] <name>]',
+    effect: 'Lists the specialists with their records, or shows, promotes or archives one',
+    run: specialists,
+  },
   doctor: {
     usage: 'doctor',
     effect: 'Installs and tests the repository, and says whether it is ready',
@@ -127,7 +142,8 @@ async function status(call: Call): Promise<string> {
   const task = await latestTask(call);
   const waiting = (await store.inbox.pendingRequests(await call.visit.links.threadOf(call.issue.number))).length;
   const progress = task && (await call.visit.publisher()).mask(await runner.progress(task));
-  return REPLIES.status(progress ? statusComment(progress) : null, waiting);
+  const figures = await store.value.whole({ repositoryId: call.visit.repositoryKey });
+  return REPLIES.status(progress ? statusComment(progress) : null, waiting, describeFigures(figures));
 }
 
 async function help({ visit }: Call): Promise<string> {

@@ -1,0 +1,63 @@
+import type { Model, ModelReply, ModelRequest, Models } from '../domain/model.ts';
+import type { Task } from '../domain/task.ts';
+import { overrun } from '../pipeline/budget.ts';
+import { budgetsOf } from './meter.ts';
+import type { RunnerParts } from './parts.ts';
+
+/** What a token counts for when its model's price is not known. It errs on the dear side. */
+const ASSUMED_USD_PER_TOKEN = 10 / 1_000_000;
+const SPENT: ModelReply = { ok: false, fault: { type: 'refused', message: 'The budget for learning is spent.' } };
+
+type Parts = Pick<RunnerParts, 'store' | 'models' | 'learningUsd' | 'dailyLimits'>;
+
+/**
+ * Pays for a draft or a backtest from the operator's learning budget. The calls also go into the ledger, under the past
+ * task that they are about, so its repository's month and its installation's day bound them too.
+ */
+export class LearningBudget {
+  readonly #task: Task;
+  readonly #parts: Parts;
+  #hasMissedCall = false;
+
+  constructor(task: Task, parts: Parts) {
+    this.#task = task;
+    this.#parts = parts;
+  }
+
+  /** Whether a call was refused here or failed at its endpoint. */
+  get hasMissedCall(): boolean {
+    return this.#hasMissedCall;
+  }
+
+  /** Each of their calls is allowed first, and counted as it returns. */
+  get models(): Models {
+    const { models } = this.#parts;
+    return { names: models.names, has: (tier) => models.has(tier), pick: (choice) => this.#wrap(models.pick(choice)) };
+  }
+
+  async isOpen(): Promise<boolean> {
+    const { store, learningUsd, dailyLimits } = this.#parts;
+    if ((await store.learningSpend.thisMonth()) >= learningUsd) return false;
+    const budgets = await budgetsOf(this.#task, store.ledger, dailyLimits);
+    return overrun(budgets.filter(({ scope }) => scope !== 'task')) === null;
+  }
+
+  #wrap(model: Model): Model {
+    const { learningSpend, ledger } = this.#parts.store;
+    return {
+      name: model.name,
+      contextWindow: () => model.contextWindow(),
+      complete: async (request: ModelRequest): Promise<ModelReply> => {
+        const reply = (await this.isOpen()) ? await model.complete(request) : SPENT;
+        if (!reply.ok) {
+          this.#hasMissedCall ||= reply.fault.type !== 'overflow';
+          return reply;
+        }
+        const { usd, inputTokens, outputTokens } = reply.usage;
+        await learningSpend.add(usd ?? (inputTokens + outputTokens) * ASSUMED_USD_PER_TOKEN);
+        await ledger.chargeCall(this.#task, 'learn', model.name, reply.usage);
+        return reply;
+      },
+    };
+  }
+}
