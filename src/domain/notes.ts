@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { factsSchema } from './facts.ts';
 import { recallSchema } from './recall.ts';
 import { extraStageSchema, issueKindSchema } from './stage.ts';
 
@@ -33,6 +34,7 @@ export type Ruling = z.infer<typeof rulingSchema>;
 /** What stages have found out for later prompts. */
 export const notesSchema = z.object({
   recall: recallSchema.nullable().default(null),
+  facts: factsSchema.nullable().default(null),
   located: z.array(locatedFileSchema),
   research: z.string().nullable(),
   plan: planSchema.nullable(),

@@ -1,5 +1,6 @@
 import type { Change, Commit, Delivery, Pins } from './change.ts';
 import type { Evidence, Failure, FrozenTests, Review } from './evidence.ts';
+import type { Facts } from './facts.ts';
 import type { LocatedFile, Plan, Ruling, Triage } from './notes.ts';
 import type { Recall } from './recall.ts';
 import type { Stage } from './stage.ts';
@@ -34,7 +35,7 @@ export interface Outputs {
   triage: Triage;
   recall: Recall;
   locate: LocatedFile[];
-  prepare: null;
+  prepare: Facts | null;
   research: string;
   plan: Plan;
   reproduce: Reproduction;

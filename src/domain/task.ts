@@ -3,6 +3,7 @@ import type { Settings } from './settings.ts';
 import { type Check, kindSchema, type Stage } from './stage.ts';
 import type { State } from './state.ts';
 import type { Overrun } from './stop.ts';
+import type { Milestone } from './value.ts';
 
 /** An inline comment of a person's review. */
 export const remarkSchema = z.object({
@@ -86,4 +87,5 @@ export interface Progress {
   readonly bill: Bill;
   /** Budgets that are nearly spent. */
   readonly warnings: readonly Overrun[];
+  readonly milestone?: Milestone | null;
 }

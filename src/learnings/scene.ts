@@ -24,7 +24,7 @@ export interface RecallScene {
 }
 
 /** Null when learnings are off. */
-export function pastOf({ task, standpoint }: RecallScene): Past | null {
+export function pastOf({ task, standpoint }: Pick<RecallScene, 'task' | 'standpoint'>): Past | null {
   if (standpoint.type === 'replay') return standpoint.past;
   return task.settings.learning ? { repositoryId: task.repositoryId, before: null } : null;
 }

@@ -26,7 +26,7 @@ const ADVANCES: { [S in Stage]: (state: State, output: Outputs[S]) => State } = 
       : markDone({ ...state, triage, kind: triage.kind }, 'triage'),
   recall: (state, recall) => markDone({ ...state, notes: { ...state.notes, recall } }, 'recall'),
   locate: (state, located) => markDone({ ...state, notes: { ...state.notes, located } }, 'locate'),
-  prepare: (state) => markDone(state, 'prepare'),
+  prepare: (state, facts) => markDone({ ...state, notes: { ...state.notes, facts } }, 'prepare'),
   research: (state, research) => markDone({ ...state, notes: { ...state.notes, research } }, 'research'),
   plan: (state, plan) => markDone({ ...state, notes: { ...state.notes, plan } }, 'plan'),
   reproduce: reproduced,

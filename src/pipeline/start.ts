@@ -48,7 +48,7 @@ export function initialState({ policy, kind, guidance, frozen }: Beginning): Sta
     done: {},
     errors: {},
     pauses: 0,
-    notes: { recall: null, located: [], research: null, plan: null, debug: null, search: null },
+    notes: { recall: null, facts: null, located: [], research: null, plan: null, debug: null, search: null },
     pins: null,
     frozen,
     unproven: null,

@@ -16,10 +16,11 @@ export const REPLIES = {
     `#${pull} is open, and targets another branch than \`--base\` names. Close or merge it first, or open an issue for the other branch.`,
   tooMany: (limit: number): string =>
     `${limit} requests are already waiting here, so this one was not kept. Ask again when they are done.`,
-  status: (task: string | null, waiting: number): string =>
+  status: (task: string | null, waiting: number, figures: string | null): string =>
     paragraphs(
       task ?? (waiting === 0 && 'Redgreen has no task here. To start one, comment `/agent fix`.'),
       waiting > 0 && `Waiting for a worker: ${count(waiting, 'request')}.`,
+      figures,
     ),
   ciStillRed: (jobs: readonly string[], repairs: number): string =>
     `CI still fails after ${count(repairs, 'repair')}, in ${jobs

@@ -1,3 +1,4 @@
+import { hasEnded } from '../domain/state.ts';
 import type { Progress, Task } from '../domain/task.ts';
 import { apply, type Event } from '../pipeline/apply.ts';
 import { nearlySpent } from '../pipeline/budget.ts';
@@ -8,9 +9,11 @@ import { LeaseLost } from './interruption.ts';
 import { budgetsOf } from './meter.ts';
 import type { RunnerParts } from './parts.ts';
 
-export async function progressOf(task: Task, { store, dailyLimits }: RunnerParts): Promise<Progress> {
+export async function progressOf(task: Task, { store, dailyLimits, log }: RunnerParts): Promise<Progress> {
   const warnings = nearlySpent(await budgetsOf(task, store.ledger, dailyLimits));
-  return { task, ...outlook(task.state), bill: await store.ledger.bill(task.id), warnings };
+  const warn = (message: string): void => log.warn({ task: task.id }, message);
+  const milestone = hasEnded(task.state.status) ? await store.milestones.of(task.id, warn) : null;
+  return { task, ...outlook(task.state), bill: await store.ledger.bill(task.id), warnings, milestone };
 }
 
 /** A task under lease. Every event that it records is one checkpoint. */

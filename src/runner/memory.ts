@@ -22,6 +22,7 @@ export async function remember({ id, repositoryId }: Task, parts: RunnerParts): 
   try {
     const [task, bill] = [await store.tasks.get(id), await store.ledger.bill(id)];
     await keepTrajectory(store, await trajectoryOf(task, bill, mirrors.of(repositoryId), services.secrets));
+    await store.milestones.mark(repositoryId, id);
   } catch (error) {
     log.error({ err: error, task: id }, 'A task could not be remembered');
   }

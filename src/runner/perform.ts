@@ -9,6 +9,7 @@ import type { StageContext } from '../stages/context.ts';
 import { STAGES } from '../stages/registry.ts';
 import { InstallError, Workshop } from '../stages/shared/workshop.ts';
 import { GitError } from '../workspace/git.ts';
+import { factsFor } from './facts.ts';
 import { type Holder, progressOf } from './holder.ts';
 import { LeaseLost } from './interruption.ts';
 import { recallFor } from './memory.ts';
@@ -55,6 +56,7 @@ function contextFor(stage: Stage, { parts, holder, host, meter, signal, onStep }
     model: modelFor(stage),
     services,
     signal,
+    facts: factsFor(task, parts),
     codeMap: async (tree) => parts.mapper.map(await mirror.trees.files(tree), mirror.git.dir, signal),
     recall: () => recallFor(task, modelFor('learn'), parts, signal),
     progress: () => holder.confirm().then(() => progressOf(task, parts)),

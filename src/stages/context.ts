@@ -1,5 +1,6 @@
 import type { Step } from '../agent/converse.ts';
 import type { CodeMap } from '../codemap/code-map.ts';
+import type { Facts } from '../domain/facts.ts';
 import type { Host } from '../domain/host.ts';
 import type { Model } from '../domain/model.ts';
 import type { Outcome, Outputs } from '../domain/outcome.ts';
@@ -7,6 +8,7 @@ import type { Recall } from '../domain/recall.ts';
 import type { Stage } from '../domain/stage.ts';
 import type { State } from '../domain/state.ts';
 import type { Progress, Task } from '../domain/task.ts';
+import type { TestRun } from '../domain/test-run.ts';
 import type { Mirror } from '../workspace/mirror.ts';
 import type { Services } from './services.ts';
 import type { Workshop } from './shared/workshop.ts';
@@ -22,6 +24,11 @@ export interface StageContext {
   readonly model: Model;
   readonly services: Services;
   readonly signal: AbortSignal;
+  readonly facts: {
+    /** Notes what the base commit's tests show, and gives what is known of them. Null when learnings are off. */
+    atBase(baseline: TestRun): Promise<Facts | null>;
+    noteFlaky(names: readonly string[]): Promise<void>;
+  };
   codeMap(tree: string): Promise<CodeMap>;
   recall(): Promise<Recall>;
   progress(): Promise<Progress>;

@@ -3,6 +3,8 @@ import { type Fate, fateSchema, type PastTask, type Trajectory, trajectorySchema
 import { readRecord, type Warn } from './records.ts';
 import type { Database } from './tables.ts';
 
+const MAX_TASKS_OF_PULL = 1000;
+
 /** Ended tasks, and what became of their pull requests. */
 export class Trajectories {
   readonly #db: Database;
@@ -11,26 +13,37 @@ export class Trajectories {
     this.#db = db;
   }
 
-  /** Gives its position, or null if the task already has one. */
+  /**
+   * Gives its position, or null if the task already had one. A failed task can be published, and so end twice: its
+   * later end then stands.
+   */
   async add(trajectory: Trajectory): Promise<number | null> {
     const { kind, status, attempts, model, specialist, usd, tokens, minutes, pull } = trajectory;
+    const values = {
+      ...{ kind, status, attempts, model, specialist, usd, tokens, minutes, pull },
+      task_id: trajectory.taskId,
+      repository_id: trajectory.repositoryId,
+      account_id: trajectory.accountId,
+      is_follow_up: trajectory.isFollowUp,
+      is_proven: trajectory.isProven,
+      started_at: trajectory.startedAt,
+      ended_at: trajectory.endedAt,
+      record: JSON.stringify(trajectory),
+    };
     const row = await this.#db
       .insertInto('trajectories')
-      .values({
-        ...{ kind, status, attempts, model, specialist, usd, tokens, minutes, pull },
-        task_id: trajectory.taskId,
-        repository_id: trajectory.repositoryId,
-        account_id: trajectory.accountId,
-        is_follow_up: trajectory.isFollowUp,
-        is_proven: trajectory.isProven,
-        started_at: trajectory.startedAt,
-        ended_at: trajectory.endedAt,
-        record: JSON.stringify(trajectory),
-      })
+      .values(values)
       .onConflict((conflict) => conflict.doNothing())
       .returning('position')
       .executeTakeFirst();
-    return row?.position ?? null;
+    if (row) return row.position;
+    await this.#db
+      .updateTable('trajectories')
+      .set(values)
+      .where('task_id', '=', trajectory.taskId)
+      .where('ended_at', '<', new Date(trajectory.endedAt))
+      .execute();
+    return null;
   }
 
   /** A pull request can be closed, reopened and merged, and webhooks come in any order, so the latest fate stands. */
@@ -57,6 +70,11 @@ export class Trajectories {
   /** By position. */
   at(repositoryId: string, positions: readonly number[], warn: Warn): Promise<Map<number, PastTask>> {
     return this.#read(repositoryId, sql`position = any(${positions})`, positions.length, warn);
+  }
+
+  /** The tasks that delivered to a pull request, newest first. */
+  async ofPull(repositoryId: string, pull: number, warn: Warn): Promise<PastTask[]> {
+    return [...(await this.#read(repositoryId, sql`trajectories.pull = ${pull}`, MAX_TASKS_OF_PULL, warn)).values()];
   }
 
   /** Newest first. */

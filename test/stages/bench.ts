@@ -83,7 +83,8 @@ export function useBench(fixture = calculator, sandboxOptions = {}) {
         const parts = { mirror, workshop, services: { secrets: [] }, signal: neverAborted, onStep: () => {} };
         const codeMap = async (tree) => mapper.map(await mirror.trees.files(tree), mirror.git.dir, neverAborted);
         const picked = models.pick({ taskId: task.id, stage, tier: 'primary' });
-        return STAGES[stage]({ ...parts, codeMap, stage, task, state, model: picked });
+        const facts = { atBase: async () => null, noteFlaky: async () => {} };
+        return STAGES[stage]({ ...parts, facts, codeMap, stage, task, state, model: picked });
       },
       /** Puts the floor with these files up for judgement. */
       async propose(edits, declaredTests = []) {

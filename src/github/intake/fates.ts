@@ -14,6 +14,7 @@ const closedSchema = z.object({
 /** Records what became of one of Redgreen's own pull requests. */
 export async function recordFate(visit: Visit, payload: unknown): Promise<void> {
   const { number, head, merged, updated_at: updatedAt } = closedSchema.parse(payload).pull_request;
+  if (!merged && (await isReopened(visit, number))) return;
   const edits = merged ? await peoplesCommits(visit, number) : [];
   await visit.parts.store.trajectories.setFate(visit.repositoryKey, number, {
     outcome: merged ? (edits.length > 0 ? 'edited' : 'merged') : 'closed',
@@ -24,6 +25,12 @@ export async function recordFate(visit: Visit, payload: unknown): Promise<void> 
     at: new Date(updatedAt).toISOString(),
   });
   await learnLater(visit.parts, visit.repositoryKey);
+}
+
+/** The webhook of a closing can come after that of the reopening. */
+async function isReopened(visit: Visit, number: number): Promise<boolean> {
+  const { api, ref } = (await visit.publisher()).repository;
+  return (await api.pulls.get({ ...ref, pull_number: number })).data.state === 'open';
 }
 
 /** By author, since a rebase gives Redgreen's own commits other hashes. Merging the base in is no edit. */

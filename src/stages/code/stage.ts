@@ -3,7 +3,14 @@ import type { Coding, Outcome } from '../../domain/outcome.ts';
 import type { Kind } from '../../domain/stage.ts';
 import { isLateAttempt, lastAttempt } from '../../pipeline/attempts.ts';
 import type { StageContext } from '../context.ts';
-import { describeFrozen, describeSetback, digest, findingsSoFar, request } from '../shared/sections.ts';
+import {
+  describeFrozen,
+  describeSetback,
+  digest,
+  findingsSoFar,
+  request,
+  unreliableTests,
+} from '../shared/sections.ts';
 import { pinsOf, startingTree } from '../shared/state.ts';
 import { editSession } from './edit-session.ts';
 import { applySuggestions } from './suggestions.ts';
@@ -45,6 +52,7 @@ export async function code(context: StageContext): Promise<Outcome<Coding>> {
         text: isFresh ? null : await mirror.trees.diff(pinsOf(state).base, from),
         share: 0.15,
       },
+      unreliableTests(state),
       ...findingsSoFar(state),
       { tag: 'earlier_attempts', text: [task.brief.tried, digest(state.attempts)].filter(Boolean).join('\n\n') },
     ],

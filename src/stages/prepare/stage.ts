@@ -1,9 +1,10 @@
+import type { Facts } from '../../domain/facts.ts';
 import { failed, type Outcome, passed } from '../../domain/outcome.ts';
 import type { StageContext } from '../context.ts';
 import { pinsOf } from '../shared/state.ts';
 
 /** Installs the base commit and runs its tests, so that a broken environment is found before a model writes code. */
-export async function prepare({ workshop, state }: StageContext): Promise<Outcome<null>> {
+export async function prepare({ workshop, state, facts }: StageContext): Promise<Outcome<Facts | null>> {
   const baseline = await workshop.baseline(pinsOf(state).base);
   const nothingPassed = !baseline.tests.some(({ status }) => status === 'passed');
   if (baseline.failureType === 'environment' && nothingPassed) {
@@ -13,5 +14,5 @@ export async function prepare({ workshop, state }: StageContext): Promise<Outcom
       detail: baseline.output,
     });
   }
-  return passed(null);
+  return passed(await facts.atBase(baseline));
 }

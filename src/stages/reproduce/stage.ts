@@ -8,7 +8,7 @@ import { SAFETY_RULES } from '../guard/safety-rules.ts';
 import { ask } from '../shared/ask.ts';
 import { Desk } from '../shared/desk.ts';
 import { testChanges, tryOnBase } from '../shared/red.ts';
-import { describeSetback, environment, findingsSoFar, request } from '../shared/sections.ts';
+import { describeSetback, environment, findingsSoFar, request, unreliableTests } from '../shared/sections.ts';
 import { pinsOf } from '../shared/state.ts';
 import { mayHoldTests, splitTests } from '../shared/test-hunks.ts';
 import { listNames } from '../verify/faults.ts';
@@ -40,6 +40,7 @@ export async function reproduce(context: StageContext): Promise<Outcome<Reproduc
     sections: [
       ...request(task),
       environment(desk.project, examples.paths.slice(0, 1)),
+      unreliableTests(state),
       ...findingsSoFar(state),
       { tag: 'nearest_tests', text: examples.text },
       rewriteOrder(context),

@@ -4,6 +4,7 @@ import type { Finding } from '../../domain/finding.ts';
 import type { Attempt, Setback, State } from '../../domain/state.ts';
 import type { Task } from '../../domain/task.ts';
 import { dispatchContext } from '../../report/dispatch.ts';
+import { testAdvice } from '../../report/facts.ts';
 import type { Project } from '../../toolchains/project.ts';
 
 /** What was asked for. Every prompt has it. */
@@ -33,6 +34,11 @@ export function findingsSoFar({ notes }: State): Section[] {
     { tag: 'research', text: notes.research },
     { tag: 'plan', text: notes.plan && [notes.plan.approach, ...steps].join('\n') },
   ];
+}
+
+/** For the stages that run tests. */
+export function unreliableTests({ notes }: State): Section {
+  return { tag: 'unreliable_tests', text: notes.facts && testAdvice(notes.facts) };
 }
 
 export function environment(project: Project, testFiles: readonly string[]): Section {

@@ -50,6 +50,7 @@ export async function verify(context: StageContext): Promise<Outcome<Evidence>> 
     return failed(plain('No new test ran.'));
 
   const unguarded = proof.status === 'proven' ? await findUnguarded(context, project, checkout, proof.frozen) : [];
+  await context.facts.noteFlaky(names(flaky));
   return passed({ ...describe(suite, flaky), proof, unguarded });
 }
 
