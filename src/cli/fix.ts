@@ -4,6 +4,7 @@ import { readEnvironment } from '../config/environment.ts';
 import { readModelCatalog } from '../config/models.ts';
 import { UsageError } from '../domain/usage-error.ts';
 import { describeFault } from '../report/replies.ts';
+import { learnLessons } from '../runner/learn.ts';
 import { fixLocally, previewFix } from '../terminal/fix.ts';
 import { LocalRepository } from '../terminal/local-repository.ts';
 import { toPlainText } from '../terminal/screen.ts';
@@ -34,5 +35,12 @@ export async function fix(given: string | undefined, options: FixOptions, signal
   const log = createLog(variables.LOG_LEVEL ? environment.logLevel : 'error', secretsOf(environment, catalog));
   await using engine = await openEngine({ environment, envFile: localEnvPath(process.env), log, warn: console.warn });
   const request = { issue, repository, settings: resolved.settings, isJson: options.json ?? false };
-  return await (options.dryRun ? previewFix : fixLocally)(request, runnerParts(engine, environment, catalog), signal);
+  const parts = runnerParts(engine, environment, catalog);
+  if (options.dryRun) return await previewFix(request, parts);
+  const exitCode = await fixLocally(request, parts, signal);
+  // The task has put all that there is to fetch into the mirror.
+  await learnLessons({ repositoryId: repository.id, parts, signal, fetch: async () => new Map() }).catch(
+    (error: unknown) => log.error({ err: error }, 'Nothing could be learned from the task'),
+  );
+  return exitCode;
 }

@@ -4,6 +4,7 @@ import { z } from 'zod';
 import { UsageError } from '../domain/usage-error.ts';
 import type { DoctorOptions } from './doctor.ts';
 import type { FixOptions } from './fix.ts';
+import { addLearningsCommand } from './learnings-command.ts';
 import type { LocateOptions } from './locate.ts';
 import type { ReplayOptions } from './replay-options.ts';
 
@@ -64,6 +65,8 @@ function program(signal: AbortSignal): Command {
     .action(async (commits: string[], options: ReplayOptions) => {
       process.exitCode = await (await import('./replay.ts')).replay(commits, options, signal);
     });
+
+  addLearningsCommand(redgreen);
 
   redgreen
     .command('doctor')

@@ -7,23 +7,23 @@ export const MAX_TEXT_FILE_BYTES = 256 * 1024;
  * Reads one of the operator's small files: UTF-8, or the UTF-16 that PowerShell writes. Null when there is no such
  * file. `name` is what an error calls it.
  */
-export function readTextFile(path: string, name: string): string | null {
-  const bytes = readBytes(path, name);
+export function readTextFile(path: string, name: string, maxBytes: number = MAX_TEXT_FILE_BYTES): string | null {
+  const bytes = readBytes(path, name, maxBytes);
   if (bytes === null) return null;
   const mark = bytes.subarray(0, 2).toString('hex');
   return new TextDecoder({ fffe: 'utf-16le', feff: 'utf-16be' }[mark] ?? 'utf-8').decode(bytes);
 }
 
-function readBytes(path: string, name: string): Buffer | null {
+function readBytes(path: string, name: string, maxBytes: number): Buffer | null {
   try {
     const stats = statSync(path);
     // A Python virtual environment is often a folder named .env.
     if (stats.isDirectory()) return null;
-    if (stats.size <= MAX_TEXT_FILE_BYTES) return readFileSync(path);
+    if (stats.size <= maxBytes) return readFileSync(path);
   } catch (error) {
     const { code } = error as NodeJS.ErrnoException;
     if (code === 'ENOENT' || code === 'ENOTDIR') return null;
     throw new UsageError(`${name} cannot be read (${code}). Check the path, and that this user may read it.`);
   }
-  throw new UsageError(`${name} is larger than ${MAX_TEXT_FILE_BYTES / 1024} KB. Check that it is the right file.`);
+  throw new UsageError(`${name} is larger than ${maxBytes / 1024} KB. Check that it is the right file.`);
 }

@@ -1,5 +1,6 @@
 import type { Study } from '../runner/study.ts';
 import type { GitHubParts } from './parts.ts';
+import { writersWords } from './writers-words.ts';
 
 /** Queues the learning that follows a task's end or a pull request's. */
 export async function learnLater({ queue }: GitHubParts, repositoryId: string): Promise<void> {
@@ -15,9 +16,16 @@ export async function studyOf(
 ): Promise<Study | null> {
   const accountId = await parts.store.repositories.accountOf(repositoryId);
   if (accountId === null) return null;
+  const address = { installationId: Number(accountId), repositoryId: Number(repositoryId) };
   const fetch: Study['fetch'] = async (refs) => {
-    const repository = await app.repository({ installationId: Number(accountId), repositoryId: Number(repositoryId) });
+    const repository = await app.repository(address);
     return parts.mirrors.of(repositoryId).fetch(await repository.remote('read'), refs);
   };
-  return { repositoryId, parts, signal, fetch };
+  return {
+    repositoryId,
+    parts,
+    signal,
+    fetch,
+    writersWords: async (pull) => writersWords(await app.repository(address), pull),
+  };
 }

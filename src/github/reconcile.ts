@@ -26,6 +26,7 @@ export async function reconcile(parts: GitHubParts, signal: AbortSignal): Promis
 async function requeueStranded({ store, queue }: GitHubParts): Promise<void> {
   for (const key of await store.repositories.unfinishedThreads()) await queue.ensure('threads', key);
   for (const key of await store.inbox.unhandledDeliveries()) await queue.ensure('intake', key);
+  for (const key of await store.occasions.repositoriesWithDue()) await queue.ensure('learning', key);
 }
 
 function tidy({ store }: GitHubParts): Promise<void> {

@@ -7,4 +7,6 @@ export interface Study {
   readonly signal: AbortSignal;
   /** Brings refs into the repository's mirror, and gives the commit of each one that exists. `HEAD` is the default branch. */
   fetch(refs: readonly string[]): Promise<Map<string, string>>;
+  /** What people with write access wrote on a pull request, where the host has such a thing. */
+  writersWords?(pull: number): Promise<string[]>;
 }

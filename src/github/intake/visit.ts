@@ -2,16 +2,13 @@ import { type AgentFile, resolveSettings, type SettingsResult } from '../../conf
 import type { Settings } from '../../domain/settings.ts';
 import { settingsFaults } from '../../report/replies.ts';
 import type { Address } from '../api/app.ts';
-import { orNull } from '../api/faults.ts';
+import { RANKS, rankOf } from '../api/rank.ts';
 import type { GitHubParts } from '../parts.ts';
 import { ensureComment } from '../publish/comments.ts';
 import { Publisher } from '../publish/publisher.ts';
 import { Links } from '../threads/links.ts';
 import { type Account, envelopeSchema, isBot } from './payloads.ts';
 import { readAgentFiles } from './settings.ts';
-
-/** `push` is what some servers call `write`. */
-const RANKS: Readonly<Record<string, number>> = { write: 1, push: 1, maintain: 2, admin: 3 };
 
 /** One webhook about one repository. It asks GitHub only for what its handler turns out to need, and only once. */
 export class Visit {
@@ -74,11 +71,7 @@ export class Visit {
     if (!account || isBot(account)) return 0;
     const known = this.#ranks.get(account.login);
     if (known !== undefined) return known;
-    const { api, ref } = (await this.publisher()).repository;
-    const answer = await orNull(api.repos.getCollaboratorPermissionLevel({ ...ref, username: account.login }), 404);
-    // A custom role has a name of its own, and counts as the role that it is built on.
-    const base = RANKS[answer?.data.permission ?? ''] ?? 0;
-    const rank = base > 0 && answer?.data.role_name === 'maintain' ? 2 : base;
+    const rank = await rankOf((await this.publisher()).repository, account.login);
     this.#ranks.set(account.login, rank);
     return rank;
   }

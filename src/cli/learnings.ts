@@ -1,0 +1,87 @@
+import { localVariables, serverVariables } from '../config/env-file.ts';
+import { readEnvironment, type Variables } from '../config/environment.ts';
+import { type ModelCatalog, readModelCatalog } from '../config/models.ts';
+import { readTextFile } from '../config/text-file.ts';
+import { UsageError } from '../domain/usage-error.ts';
+import { forget, type Notebook, teach } from '../learnings/lessons/teach.ts';
+import { exportLessons, importLessons, MAX_EXPORT_BYTES, readExport } from '../learnings/lessons/transfer.ts';
+import {
+  describeForgetting,
+  describeImport,
+  describeTeaching,
+  lessonsListing,
+  TERMINAL,
+  unknownRepository,
+} from '../report/lessons.ts';
+import { masked } from '../report/mask.ts';
+import { openStore } from '../store/store.ts';
+import { LocalRepository } from '../terminal/local-repository.ts';
+import { secretsOf } from './engine.ts';
+
+export interface LearningsOptions {
+  readonly repo: string;
+  readonly repositoryId?: string;
+}
+
+export function list(options: LearningsOptions): Promise<void> {
+  return print(options, async ({ store, repositoryId, secrets, warn }) =>
+    lessonsListing(masked(await store.lessons.all(repositoryId, warn), secrets)),
+  );
+}
+
+export function remember(text: string, options: LearningsOptions): Promise<void> {
+  return print(options, async (notebook) => {
+    const teaching = await teach(notebook, { text, by: null });
+    if (teaching.type !== 'saved') throw new UsageError(describeTeaching(teaching, TERMINAL));
+    return describeTeaching(teaching, TERMINAL);
+  });
+}
+
+export function forgetOne(id: string, options: LearningsOptions): Promise<void> {
+  return print(options, async (notebook) => {
+    const forgetting = await forget(notebook, id);
+    if (forgetting.type !== 'forgotten') throw new UsageError(describeForgetting(forgetting, TERMINAL));
+    return describeForgetting(forgetting, TERMINAL);
+  });
+}
+
+export function exportAll(options: LearningsOptions): Promise<void> {
+  return print(options, exportLessons);
+}
+
+export function importFile(path: string, options: LearningsOptions): Promise<void> {
+  const text = readTextFile(path, path, MAX_EXPORT_BYTES);
+  if (text === null) throw new UsageError(`There is no file ${path}. \`redgreen learnings export\` writes one.`);
+  const entries = readExport(text, path);
+  return print(options, async (notebook) => describeImport(await importLessons(notebook, entries)));
+}
+
+/** An id names a repository in the server's database, and a folder names one in the local commands' own. */
+async function print(options: LearningsOptions, work: (notebook: Notebook) => Promise<string>): Promise<void> {
+  const given = options.repositoryId?.trim();
+  const isServers = given !== undefined;
+  if (isServers && !/^[1-9]\d{0,14}$/.test(given)) {
+    throw new UsageError("--repository-id takes GitHub's number for it: `gh api repos/OWNER/NAME --jq .id`.");
+  }
+  const repositoryId = given ?? (await LocalRepository.open(options.repo)).id;
+  const variables = isServers ? serverVariables(process.env, process.cwd()) : localVariables(process.env);
+  const environment = readEnvironment(variables);
+  const secrets = secretsOf(environment, catalogIfAny(variables));
+  const warn = (message: string): void => console.warn(masked(message, secrets));
+
+  const { dataDir, databaseUrl } = environment;
+  await using opened = await openStore({ dataDir, databaseUrl, onError: (error) => warn(error.message) });
+  const { store } = opened;
+  if (isServers && !(await store.repositories.isKnown(repositoryId))) warn(unknownRepository(repositoryId));
+  console.log(await work({ store, repositoryId, secrets, warn }));
+}
+
+/** These commands ask no model. Its keys are only wanted for masking. */
+function catalogIfAny(variables: Variables): ModelCatalog | null {
+  try {
+    return readModelCatalog(variables);
+  } catch (error) {
+    if (error instanceof UsageError) return null;
+    throw error;
+  }
+}

@@ -1,0 +1,47 @@
+import { z } from 'zod';
+
+/** In characters. A lesson is one or two sentences. */
+export const MAX_LESSON_LENGTH = 500;
+export const MAX_LESSON_FILES = 5;
+/** For each repository. */
+export const MAX_RULES = 100;
+export const MAX_LEARNED = 5000;
+
+export const lessonSourceSchema = z.object({
+  /** `rule` is what a writer taught in so many words. The others are distilled by a model. */
+  type: z.enum(['rule', 'reflection', 'review', 'edit', 'rejection']),
+  task: z.string().max(100).nullable().default(null),
+  pull: z.int().positive().nullable().default(null),
+  /** The writer who taught a rule. */
+  by: z.string().max(100).nullable().default(null),
+});
+export type LessonSource = z.infer<typeof lessonSourceSchema>;
+
+export const groundSchema = z.object({
+  path: z.string().min(1).max(1000),
+  /** The contents with which the lesson is known to hold, the latest last. */
+  blobs: z.array(z.string().regex(/^[0-9a-f]{40,64}$/)).max(2),
+});
+/** A file that a lesson rests on. */
+export type Ground = z.infer<typeof groundSchema>;
+
+export const lessonSchema = z.object({
+  text: z.string(),
+  source: lessonSourceSchema,
+  files: z.array(groundSchema).max(MAX_LESSON_FILES).default([]),
+  /** The title and labels of the task that it grew from, by which a like task finds it. */
+  topic: z.string().max(300).default(''),
+  labels: z.array(z.string().max(100)).max(100).default([]),
+  /** How often it was learned. */
+  strength: z.int().min(1).max(1_000_000).default(1),
+});
+export type Lesson = z.infer<typeof lessonSchema>;
+
+export interface StoredLesson extends Lesson {
+  /** Counted for each repository, and never used twice. */
+  readonly id: number;
+}
+
+export function isRule({ source }: Lesson): boolean {
+  return source.type === 'rule';
+}

@@ -1,0 +1,77 @@
+import type { TreeFiles } from '../../domain/files.ts';
+import { type Lesson, lessonSchema } from '../../domain/lesson.ts';
+import type { Task } from '../../domain/task.ts';
+import { isMerged, type PastTask } from '../../domain/trajectory.ts';
+import type { Occasion } from '../../store/occasions.ts';
+import { type Asker, askForLessons, groundsOf } from './ask.ts';
+import { type Archive, evidenceOf } from './evidence.ts';
+import { cleanText, faultOf } from './teach.ts';
+
+const PROMPT = new URL('distil.md', import.meta.url);
+const CHANGE_SHARE = 0.2;
+
+export type Distillation =
+  { readonly ok: true; readonly lessons: readonly Lesson[] } | { readonly ok: false; readonly reason: string };
+
+const NOTHING: Distillation = { ok: true, lessons: [] };
+
+/** The learn stage. `askerFor` gives a model that is charged to the task. */
+export async function distil(
+  { type, position }: Occasion,
+  archive: Archive,
+  askerFor: (task: Task) => Asker,
+): Promise<Distillation> {
+  const { store, repositoryId, secrets, warn } = archive;
+  const past = (await store.trajectories.at(repositoryId, [position], warn)).get(position);
+  const task = past && (await store.tasks.get(past.taskId));
+  if (!past || !task?.settings.learning) return NOTHING;
+  const evidence = await evidenceOf(type, past, archive);
+  const [main] = evidence;
+  if (!main) return NOTHING;
+
+  const { trees, diff } = await workOf(task, past, archive);
+  const answer = await askForLessons(askerFor(task), PROMPT, [
+    { tag: 'issue', text: `${past.title}\n\n${past.body}` },
+    { tag: 'change', text: diff, share: CHANGE_SHARE },
+    ...evidence,
+  ]);
+  if (!answer.ok) return answer;
+
+  const source = { type: main.type, task: task.id, pull: past.pull };
+  const lessons = answer.lessons.flatMap(({ text: said, paths }) => {
+    const text = cleanText(said, secrets);
+    // Half a lesson can say the opposite of the whole, so an overlong one is dropped and not cut.
+    if (faultOf(text)) return [];
+    const named = groundsOf(paths, trees);
+    const files = named.length > 0 ? named : groundsOf(past.paths, trees);
+    return lessonSchema.parse({ text, source, files, topic: past.title, labels: past.labels });
+  });
+  return { ok: true, lessons };
+}
+
+/**
+ * The task's change, and the trees in which its lessons hold. Until a merge those are the trees before and after the
+ * change, since the next task may start from either.
+ */
+async function workOf(task: Task, past: PastTask, archive: Archive): Promise<{ trees: TreeFiles[]; diff: string }> {
+  const { history, trees } = archive.mirror;
+  const { pins, candidate, attempts } = task.state;
+  if (!pins) return { trees: [], diff: '' };
+  const changed = (candidate ?? attempts.findLast((attempt) => attempt.candidate)?.candidate)?.change.tree;
+  const merged = isMerged(past.fate) ? past.fate?.head : undefined;
+  const wanted = (merged ? [merged] : [pins.base, past.head]).filter((commit) => typeof commit === 'string');
+  const present = async (objects: readonly string[]): Promise<string[]> => {
+    const found = await Promise.all(objects.map((object) => history.has(object)));
+    return objects.filter((_, index) => found[index]);
+  };
+
+  // This worker may never have had the repository.
+  if ((await present(wanted)).length < wanted.length) {
+    await archive.fetch(['HEAD', ...(past.pull === null ? [] : [`refs/pull/${past.pull}/head`])]);
+  }
+  const [from, to] = await present(changed ? [pins.startTree, changed] : []);
+  return {
+    trees: await Promise.all((await present(wanted)).map((commit) => trees.files(commit))),
+    diff: from && to ? await trees.diff(from, to) : '',
+  };
+}
