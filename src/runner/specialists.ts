@@ -37,7 +37,7 @@ async function draftCandidate(study: Study, warn: (message: string) => void): Pr
   if (!latest.settings.learning || !(await budget.isOpen())) return;
 
   const known = await store.specialists.all(repositoryId, warn);
-  const pattern = findPattern(tasks, known);
+  const pattern = await findPattern(tasks, known);
   if (!pattern) return;
   const [draftedFrom = [], heldOut = []] = [pattern.examples, pattern.heldOut].map((some) =>
     some.map(({ taskId }) => taskId),

@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import { Tally } from '../../codemap/tally.ts';
 import type { Specialist } from '../../domain/specialist.ts';
 import { isMerged, type PastTask } from '../../domain/trajectory.ts';
@@ -27,14 +28,16 @@ export function isMergedWork(task: PastTask): boolean {
  * The largest group of merged tasks that are like one of them. What a grown specialist covers is left out, whatever
  * became of it: drafting anew until a trial is lucky would undo the trial's guarantee.
  */
-export function findPattern(tasks: readonly PastTask[], known: readonly Specialist[]): Pattern | null {
+export async function findPattern(tasks: readonly PastTask[], known: readonly Specialist[]): Promise<Pattern | null> {
   const used = new Set(known.flatMap(({ draftedFrom, heldOut }) => [...draftedFrom, ...heldOut]));
   const isFree = (task: PastTask): boolean => {
     const fit = fitFor(task);
     return !used.has(task.taskId) && known.every(({ page }) => !page || fit(page) === 0);
   };
-  const free = weighted(tasks.filter(isMergedWork)).filter(({ task }) => isFree(task));
-  const groups = free.map((centre) => free.filter(({ vector }) => dot(centre.vector, vector) >= MIN_LIKENESS));
+  const free = (await weighted(tasks.filter(isMergedWork))).filter(({ task }) => isFree(task));
+  const groups = await mapGently(free, (centre) =>
+    free.filter(({ vector }) => dot(centre.vector, vector) >= MIN_LIKENESS),
+  );
   const [largest = []] = groups.sort((a, b) => b.length - a.length);
   if (largest.length < MIN_TASKS) return null;
 
@@ -47,8 +50,8 @@ export function findPattern(tasks: readonly PastTask[], known: readonly Speciali
 }
 
 /** Vectors of length 1, in which a term that most tasks have, as from an issue template, counts for little. */
-function weighted(tasks: readonly PastTask[]): { task: PastTask; vector: Vector }[] {
-  const plain = tasks.map((task) => ({ task, vector: vectorOf(task) }));
+async function weighted(tasks: readonly PastTask[]): Promise<{ task: PastTask; vector: Vector }[]> {
+  const plain = await mapGently(tasks, (task) => ({ task, vector: vectorOf(task) }));
   const holders = new Tally<string>();
   for (const { vector } of plain) for (const term of vector.keys()) holders.add(term, 1);
   return plain.map(({ task, vector }) => {
@@ -56,6 +59,13 @@ function weighted(tasks: readonly PastTask[]): { task: PastTask; vector: Vector 
     const length = Math.hypot(...terms.map(([, weight]) => weight));
     return { task, vector: new Map(terms.map(([term, weight]) => [term, weight / length])) };
   });
+}
+
+/** The whole takes up to a second, during which webhooks must be answered. */
+async function mapGently<T, R>(items: readonly T[], work: (item: T) => R): Promise<R[]> {
+  const results: R[] = [];
+  for (const item of items) results.push(await setImmediate(item).then(work));
+  return results;
 }
 
 function dot(a: Vector, b: Vector): number {
