@@ -33,9 +33,8 @@ export async function findRelated(store: Store, past: Past, subject: Subject, wa
   const weightOf = (term: string): number => (vector.get(term) ?? 0) * rarity(byTerm.get(term) ?? 0, tasks) ** 2;
   const query = new Map(best(byTerm.keys(), weightOf, QUERY_TERMS).map((term) => [term, weightOf(term)]));
   // Half of all issues are labelled `bug`: a label orders related tasks, and makes none related.
-  if (query.keys().every(isLabel)) return [];
-
-  const scores = await store.textIndex.search(repositoryId, query, before, CANDIDATES);
+  const labels = [...query.keys()].filter(isLabel);
+  const scores = await store.textIndex.search(repositoryId, query, before, CANDIDATES, labels);
   const found = await store.trajectories.at(repositoryId, [...scores.keys()], warn);
   const related = [...scores].flatMap(([position, score]) => {
     const task = asKnown(found.get(position), before);

@@ -41,11 +41,20 @@ export class TextIndex {
     return { tasks, byTerm };
   }
 
-  /** The positions whose vectors have the largest dot product with this one, best first. */
-  async search(repositoryId: string, vector: Vector, before: Date | null, limit: number): Promise<Map<number, number>> {
+  /**
+   * The positions whose vectors have the largest dot product with this one, best first. One that shares only `weak`
+   * terms is left out.
+   */
+  async search(
+    repositoryId: string,
+    vector: Vector,
+    before: Date | null,
+    limit: number,
+    weak: readonly string[] = [],
+  ): Promise<Map<number, number>> {
     const cutOff = before
-      ? sql`and position <= (select position from trajectories
-          where repository_id = ${repositoryId} and ended_at < ${before.toISOString()} order by ended_at desc limit 1)`
+      ? sql`and position <= (select max(position) from trajectories
+          where repository_id = ${repositoryId} and ended_at < ${before.toISOString()})`
       : sql``;
     const { rows } = await sql<{ position: number; score: number }>`
       select found.position, sum(found.weight * given.weight)::float8 as score
@@ -54,7 +63,8 @@ export class TextIndex {
         select position, weight from postings where repository_id = ${repositoryId} and term = given.term ${cutOff}
         order by position desc limit ${sql.lit(POSTINGS_PER_TERM)}
       ) as found
-      group by found.position order by score desc, found.position desc limit ${limit}`.execute(this.#db);
+      group by found.position having bool_or(given.term <> all(${weak}::text[]))
+      order by score desc, found.position desc limit ${limit}`.execute(this.#db);
     return new Map(rows.map(({ position, score }) => [position, score]));
   }
 }

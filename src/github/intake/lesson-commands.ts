@@ -1,4 +1,5 @@
 import { forget, type Notebook, teach } from '../../learnings/lessons/teach.ts';
+import { describeFacts } from '../../report/facts.ts';
 import {
   COMMENT,
   describeForgetting,
@@ -33,7 +34,10 @@ export function forgetLesson(call: LessonCall): Promise<string | null> {
 
 export function listLearnings(call: LessonCall): Promise<string | null> {
   return ifPermitted(call, async ({ store, repositoryId, secrets, warn }) =>
-    lessonsComment(masked(await store.lessons.all(repositoryId, warn), secrets)),
+    paragraphs(
+      lessonsComment(masked(await store.lessons.all(repositoryId, warn), secrets)),
+      describeFacts(masked(await store.facts.known(repositoryId, new Date()), secrets)),
+    ),
   );
 }
 

@@ -1,0 +1,236 @@
+import { sql } from 'kysely';
+import { AWKWARD, createTask, useStore } from './database.ts';
+import { day, fate, repositoryWith, trajectory, unexpected } from './past.ts';
+
+const held = useStore();
+const latest = (id, warn = unexpected) => held.store.trajectories.latest(id, 10, warn);
+const vector = (weights) => new Map(Object.entries(weights));
+
+describe('trajectories', () => {
+  test('come back as they were stored, whatever their text, and are stored once', async () => {
+    const task = trajectory('awkward', { title: AWKWARD, body: AWKWARD, labels: [AWKWARD], paths: [`${AWKWARD}/a`] });
+    await repositoryWith(held.store, [task, task], 'awkward');
+
+    expect(await latest('awkward')).toEqual([{ ...task, fate: null }]);
+    expect((await held.store.textIndex.counts('awkward', [])).tasks).toBe(1);
+  });
+
+  test('a failed task that is published later counts with its later end', async () => {
+    const failed = { taskId: 'twice', status: 'failed' };
+    const published = { taskId: 'twice', pull: 7, usd: 2, endedAt: day(3) };
+    const id = await repositoryWith(held.store, [failed, published, failed]);
+
+    expect(await latest(id)).toMatchObject([{ status: 'succeeded', pull: 7 }]);
+    expect(await held.store.value.whole({ repositoryId: id })).toMatchObject({ tasks: 1, opened: 1, usd: 2 });
+  });
+
+  test('a damaged record is skipped with a warning, and a damaged fate costs only the fate', async () => {
+    const id = await repositoryWith(held.store, [{ taskId: 'damaged' }, { taskId: 'whole', outcome: 'merged' }]);
+    await sql`update trajectories set record = '{"taskId' where task_id = 'damaged'`.execute(held.store.db);
+    await sql`update fates set record = '{}' where repository_id = ${id}`.execute(held.store.db);
+    const warnings = [];
+
+    expect(await latest(id, (text) => warnings.push(text))).toMatchObject([{ taskId: 'whole', fate: null }]);
+    expect(warnings.sort()).toEqual([expect.stringContaining('task damaged'), expect.stringContaining('task whole')]);
+  });
+});
+
+describe('fates', () => {
+  const [closed, closedAgain, merged] = [fate('closed', day(1)), fate('closed', day(3)), fate('merged', day(4))];
+
+  test.each([
+    [[closed, merged], merged],
+    [[merged, closed], merged],
+    [[closed, closedAgain], closedAgain],
+    [[closedAgain, closed], closedAgain],
+  ])('the latest stands, in any order and even before the trajectory (%#)', async (fates, expected) => {
+    const id = crypto.randomUUID();
+    for (const each of fates) await held.store.trajectories.setFate(id, 1, each);
+    await repositoryWith(held.store, [{ pull: 1 }], id);
+
+    expect((await latest(id))[0].fate).toEqual(expected);
+  });
+
+  test.each([
+    [closed, null],
+    [closedAgain, closedAgain],
+    [fate('merged', day(1)), fate('merged', day(1))],
+  ])('reopening clears only an earlier closing (%#)', async (given, expected) => {
+    const id = await repositoryWith(held.store, [{ pull: 1 }]);
+    await held.store.trajectories.setFate(id, 1, given);
+    await held.store.trajectories.clearFate(id, 1, day(2));
+
+    expect((await latest(id))[0].fate).toEqual(expected);
+  });
+});
+
+describe('the text index', () => {
+  async function indexed(...entries) {
+    const id = crypto.randomUUID();
+    const positions = [];
+    for (const [weights, endedAt] of entries) {
+      positions.push(await held.store.trajectories.add(trajectory(id, { endedAt })));
+      await held.store.textIndex.add(id, positions.at(-1), vector(weights));
+    }
+    const search = async (weights, before = null) =>
+      [...(await held.store.textIndex.search(id, vector(weights), before, 10)).keys()].map((at) =>
+        positions.indexOf(at),
+      );
+    return { id, search };
+  }
+
+  test('counts terms, and ranks by dot product and then by recency', async () => {
+    const odd = `a"b,{c}\\' NULL`;
+    const { id, search } = await indexed([{ sql: 1, [odd]: 1 }, day(1)], [{ sql: 1 }, day(2)], [{ css: 1 }, day(3)]);
+
+    expect(await held.store.textIndex.counts(id, ['sql', odd, 'none'])).toEqual({
+      tasks: 3,
+      byTerm: vector({ sql: 2, [odd]: 1 }),
+    });
+    expect(await search({ sql: 1, [odd]: 1 })).toEqual([0, 1]);
+    expect(await search({ sql: 1 })).toEqual([1, 0]);
+  });
+
+  test('a cut-off hides later tasks, and none that ended before it', async () => {
+    const { search } = await indexed([{ sql: 1 }, day(2)], [{ sql: 1 }, day(1)], [{ sql: 1 }, day(5)]);
+
+    expect(await search({ sql: 1 }, new Date(day(3)))).toEqual([1, 0]);
+    expect(await search({ sql: 1 }, new Date(day(0)))).toEqual([]);
+  });
+});
+
+describe('facts', () => {
+  const on = (days) => new Date(day(days));
+
+  test('drop out after thirty days unseen, and are not known before they were seen', async () => {
+    const { facts } = held.store;
+    await facts.add('moody', 'flaky', ['once', 'twice', 'twice'], on(0));
+    await facts.add('moody', 'flaky', ['twice'], on(20));
+    const flakyOn = async (days) => (await facts.known('moody', on(days))).flaky;
+
+    expect(await Promise.all([-1, 29, 31, 51].map(flakyOn))).toEqual([[], ['twice', 'once'], ['twice'], []]);
+  });
+
+  test('are replaced by type, and limited in number', async () => {
+    const { facts } = held.store;
+    const many = Array.from({ length: 150 }, (_, index) => `test ${index}`);
+    await facts.add('mended', 'flaky', ['old'], on(0));
+    await facts.add('mended', 'flaky', many, on(1));
+    await facts.replace('mended', 'failing', ['broken'], on(1));
+    await facts.replace('mended', 'failing', [], on(2));
+
+    expect(await facts.known('mended', on(2))).toEqual({ commands: [], failing: [], flaky: many.slice(0, 100).sort() });
+  });
+});
+
+describe('value', () => {
+  test('over nothing, no rate is given', async () => {
+    expect(await held.store.value.whole({ repositoryId: 'none' })).toEqual({
+      ...{ tasks: 0, followUps: 0, provable: 0, proven: 0, opened: 0, merged: 0, edited: 0, closed: 0 },
+      ...{ provenShare: null, mergeRate: null, attempts: null, minutesToPull: null, usdPerMerged: null },
+      ...{ usd: 0, tokens: 0 },
+    });
+  });
+
+  test('failed tasks and follow-ups cost money, and a follow-up counts with the task that it follows', async () => {
+    const { value } = held.store;
+    const [first, revision] = [
+      await createTask(held.store, { thread: 'one' }),
+      await createTask(held.store, { thread: 'one' }),
+    ];
+    const followUp = { isFollowUp: true, model: 'large', attempts: 5, endedAt: day(9) };
+    const repositoryId = await repositoryWith(held.store, [
+      { taskId: first.id, outcome: 'edited', specialist: 'sql' },
+      { outcome: 'merged', kind: 'docs', isProven: false, endedAt: day(0, 20) },
+      { outcome: 'closed', isProven: false, attempts: 3, endedAt: day(0, 30) },
+      { pull: 40, kind: 'feature', endedAt: day(7) },
+      { status: 'failed', isProven: false, attempts: 4, model: 'large', endedAt: day(8) },
+      { kind: 'question', isProven: false, attempts: 0 },
+      { ...followUp, taskId: revision.id, kind: 'revise', pull: 1 },
+      { ...followUp, kind: 'review' },
+    ]);
+    const by = async (grouping, period) =>
+      (await value.by(grouping, { repositoryId, ...period })).map(({ key, usd, merged }) => [key, usd, merged]);
+
+    expect(await value.whole({ repositoryId })).toEqual({
+      ...{ tasks: 6, followUps: 2, provable: 3, proven: 2, provenShare: 2 / 3, attempts: 2, minutesToPull: 25 },
+      ...{ opened: 4, merged: 2, edited: 1, closed: 1, mergeRate: 2 / 3, usd: 8, usdPerMerged: 4, tokens: 800 },
+    });
+    expect(await by('kind', { until: new Date(day(7)) })).toEqual([
+      ['docs', 1, 1],
+      ['fix', 3, 1],
+      ['question', 1, 0],
+    ]);
+    expect(await by('kind', { from: new Date(day(7)) })).toEqual([
+      ['feature', 1, 0],
+      ['fix', 1, 0],
+      ['review', 1, 0],
+    ]);
+    expect(await by('model')).toEqual([
+      ['large', 2, 0],
+      ['small', 6, 2],
+    ]);
+    expect(await by('specialist')).toEqual([
+      ['sql', 2, 1],
+      [null, 6, 1],
+    ]);
+    expect(await by('week')).toEqual([
+      ['2026-01-05', 5, 2],
+      ['2026-01-12', 3, 0],
+    ]);
+  });
+
+  test('an unknown price makes the cost unknown, in its own group and in the whole', async () => {
+    const merged = { accountId: 'firm', outcome: 'merged' };
+    await repositoryWith(held.store, [merged], 'priced');
+    await repositoryWith(held.store, [merged, { accountId: 'firm', usd: null }], 'unpriced');
+    const { value } = held.store;
+
+    expect(await value.whole({ accountId: 'firm' })).toMatchObject({ merged: 2, usd: null, usdPerMerged: null });
+    expect(await value.by('repository', { accountId: 'firm' })).toMatchObject([
+      { key: 'priced', usdPerMerged: 1 },
+      { key: 'unpriced', usdPerMerged: null },
+    ]);
+  });
+
+  test('only the 50th task is a milestone, and it keeps its figures', async () => {
+    const { milestones, trajectories } = held.store;
+    const end = async (taskId, fields) => {
+      await trajectories.add(trajectory('busy', { taskId, ...fields }));
+      await milestones.mark('busy', taskId);
+      return milestones.of(taskId, unexpected);
+    };
+    for (let pull = 1; pull < 49; pull++) await trajectories.add(trajectory('busy', { pull }));
+
+    expect([await end('49th'), await end('revision', { isFollowUp: true })]).toEqual([null, null]);
+    const fiftieth = await end('50th');
+    await trajectories.setFate('busy', 1, fate('merged'));
+
+    expect(fiftieth).toMatchObject({ number: 50, figures: { tasks: 50, opened: 48, merged: 0 } });
+    expect([await end('review', { isFollowUp: true }), await end('51st')]).toEqual([null, null]);
+    expect(await end('50th')).toEqual(fiftieth);
+  });
+});
+
+test("one repository sees nothing of another's, and is purged alone", async () => {
+  const { trajectories, textIndex, facts, repositories, db } = held.store;
+  const now = new Date();
+  const gone = await repositoryWith(held.store, [{ title: 'Zebra', outcome: 'merged' }]);
+  const kept = await repositoryWith(held.store, [{ title: 'Lion', pull: 1 }]);
+  await facts.add(gone, 'flaky', ['stripes'], now);
+  await trajectories.claimPattern(gone, 'key', 3, 'task');
+  const found = [...(await textIndex.search(gone, vector({ zebra: 1 }), null, 5)).keys()];
+
+  expect(found).toHaveLength(1);
+  expect((await trajectories.at(kept, found, unexpected)).size).toBe(0);
+  expect((await textIndex.search(kept, vector({ zebra: 1 }), null, 5)).size).toBe(0);
+  expect((await facts.known(kept, now)).flaky).toEqual([]);
+  expect(await trajectories.claimPattern(kept, 'key', 3, 'other')).toBe(true);
+  expect(await latest(kept)).toMatchObject([{ title: 'Lion', fate: null }]);
+
+  await repositories.purge(gone);
+  for (const table of ['trajectories', 'fates', 'postings', 'term_counts', 'told_patterns', 'facts']) {
+    expect(await db.selectFrom(table).selectAll().where('repository_id', '=', gone).execute()).toEqual([]);
+  }
+  expect(await latest(kept)).toHaveLength(1);
+});

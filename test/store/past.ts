@@ -1,0 +1,33 @@
+// Ended tasks, for tests of what is learned from them.
+import { keepTrajectory } from '../../src/learnings/trajectory.ts';
+
+/** Days count from Monday, 5 January 2026. */
+export const day = (days, minutes = 0) => new Date(Date.UTC(2026, 0, 5 + days, 0, minutes)).toISOString();
+
+export const fate = (outcome, at = day(100)) => ({ outcome, head: 'f'.repeat(40), edits: [], byWriter: true, at });
+
+export function trajectory(repositoryId, fields = {}) {
+  const taskId = crypto.randomUUID();
+  return {
+    ...{ taskId, repositoryId, accountId: repositoryId, thread: taskId, kind: 'fix', isFollowUp: false },
+    ...{ fromOutsider: false, labels: [], title: 'Something', body: '', base: null, status: 'succeeded' },
+    ...{ isProven: true, stages: [], subject: null, paths: ['x.js'], attempts: 1, escalations: 0, mishaps: [] },
+    ...{ model: 'small', specialist: null, usd: 1, tokens: 100, minutes: 1, pull: null, head: null },
+    ...{ startedAt: day(0), endedAt: day(0, 10) },
+    ...fields,
+  };
+}
+
+/** Stores tasks in a new repository, and gives its id. `outcome` is the fate of a task's pull request. */
+export async function repositoryWith(store, tasks, repositoryId = crypto.randomUUID()) {
+  for (const [index, { outcome, ...fields }] of tasks.entries()) {
+    const task = trajectory(repositoryId, { pull: outcome ? index + 1 : null, ...fields });
+    await keepTrajectory(store, task);
+    if (outcome) await store.trajectories.setFate(repositoryId, task.pull, fate(outcome));
+  }
+  return repositoryId;
+}
+
+export function unexpected(warning) {
+  throw new Error(warning);
+}
