@@ -1,0 +1,168 @@
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { pino } from 'pino';
+import { Mapper } from '../../src/codemap/mapper.ts';
+import { settingsSchema } from '../../src/domain/settings.ts';
+import { keepTrajectory, trajectoryOf } from '../../src/learnings/trajectory.ts';
+import { Replayer, replayCase } from '../../src/replay/replayer.ts';
+import { openStore } from '../../src/store/store.ts';
+import { Mirrors } from '../../src/workspace/mirror.ts';
+import { useModels } from '../stages/bench.ts';
+import { createTask, withState } from '../store/database.ts';
+import { shell } from '../support/fixtures/ecosystems.ts';
+import { bash, call, costing, edit, meanwhile, submit } from '../support/model/steps.ts';
+import { neverAborted, useSandbox } from '../support/sandbox.ts';
+import { copyBlankDatabase } from '../support/story/blank-database.ts';
+import { MAIN, Repository, scratchFolder } from '../workspace/repository.ts';
+
+const [sandbox, startScript, folder, repository] = [useSandbox(), useModels(), scratchFolder(), new Repository()];
+const [mapper, mirrors] = [new Mapper(), new Mirrors(join(folder, 'mirrors'))];
+const source = { repositoryId: 'real', mirror: mirrors.of('real') };
+const settings = settingsSchema.parse({ test: 'sh check.sh' });
+const FIXED = {
+  ...shell.files,
+  [shell.source]: `${shell.files[shell.source].replace('  shift\n', '')}# canary-fix\n`,
+  'test/hidden.test.sh': '# canary-test\n. src/total.sh\n[ "$(total 4 5)" = 9 ]\n',
+};
+const options = { signal: neverAborted };
+let opened: Awaited<ReturnType<typeof openStore>>;
+const commits = {};
+
+beforeAll(async () => {
+  repository.commit({ ...shell.files, 'README.md': 'Sums.\n' }, { message: 'Add total, long ago' });
+  commits.base = repository.commit(shell.files);
+  commits.fix = repository.commit(FIXED, { message: 'total counts the first number, canary-message' });
+  commits.tidy = repository.commit({
+    ...FIXED,
+    [shell.source]: `${FIXED[shell.source]}# canary-later\n`,
+    'test/later.test.sh': 'true\n',
+  });
+  await source.mirror.fetch(repository, [MAIN]);
+  await copyBlankDatabase(join(folder, 'database'));
+  opened = await openStore({ dataDir: folder, databaseUrl: null, onError: () => {} });
+});
+afterAll(async () => {
+  await mapper[Symbol.asyncDispose]();
+  await opened[Symbol.asyncDispose]();
+});
+
+const caseOf = (base, fix) => ({ base, fix, issue: { ...shell.issue, labels: [] }, settings });
+const armOf = ({ past = null, tokens = null } = {}) => ({
+  standpoint: { type: 'replay', past, specialist: null },
+  model: null,
+  cap: { usd: null, tokens },
+});
+
+function setUp() {
+  const { model, models } = startScript();
+  const [installs, searches] = [[], []];
+  const open = async (...args) => {
+    const box = await sandbox.open(...args);
+    return { ...box, freeze: (key) => installs.push(key) && box.freeze(key) };
+  };
+  const parts = {
+    ...{ store: opened.store, sandbox: { ...sandbox, open }, mirrors, mapper, models, log: pino({ level: 'silent' }) },
+    services: { secrets: [], webSearch: async (query) => searches.push(query) && [] },
+    standpoint: { type: 'live' },
+    dailyLimits: { usd: null, tokens: null, minutes: null },
+  };
+  return { model, parts, installs, searches };
+}
+
+async function rememberTask(title, endedAt) {
+  const { store } = opened;
+  const { id } = await createTask(store, { repositoryId: 'real' });
+  const task = withState(await store.tasks.get(id), { status: 'succeeded' });
+  const trajectory = await trajectoryOf(task, await store.ledger.bill(id), source.mirror, []);
+  const fields = { title, paths: [shell.source], startedAt: endedAt, endedAt };
+  await keepTrajectory(store, { ...trajectory, ...fields });
+}
+
+test('a task solves a case without seeing its future, and leaves nothing behind', async () => {
+  const { model, parts, installs } = setUp();
+  const { store } = parts;
+  await rememberTask('total skips the first number, as earlier', '2020-01-01T00:00:00.000Z');
+  await rememberTask('total skips the first number, canary-task', '2022-01-01T00:00:00.000Z');
+  const seen = {};
+  const snoop = bash('git cat-file --batch-all-objects --batch | tr -d "\\0"; grep -rh . . "$HOME" --exclude-dir=.git');
+  const look = meanwhile(async () => {
+    seen.threads = await store.repositories.unfinishedThreads();
+    seen.objects = String(await mirrors.of('replay-real').git.bytes(['cat-file', '--batch-all-objects', '--batch']));
+  });
+  model.on('reproduce', snoop, shell.reproduce).on('code', look, shell.fix);
+  const objectsBefore = await source.mirror.git.line(['count-objects']);
+  const calls = [];
+
+  {
+    await using replayer = new Replayer(parts, source);
+    // Its install is made from a commit that holds the fix.
+    expect(await replayer.replay(caseOf(commits.fix, commits.tidy), armOf(), options)).toMatchObject({
+      status: 'invalid',
+      solved: false,
+      reason: 'Its tests do not go from red to green in the sandbox.',
+    });
+    expect(model.requests).toEqual([]);
+
+    const arm = armOf({ past: { repositoryId: 'real', before: new Date('2021-01-01') } });
+    const onCall = async (usage) => void calls.push(usage.inputTokens + usage.outputTokens);
+    const result = await replayer.replay(caseOf(commits.base, commits.fix), arm, { ...options, onCall });
+    expect(result).toMatchObject({ status: 'judged', solved: true, proven: true, reason: null });
+    expect(result.tokens).toBe(calls.reduce((sum, tokens) => sum + tokens));
+
+    await replayer.check(caseOf(commits.fix, commits.tidy), neverAborted);
+    expect(installs).toHaveLength(2);
+  }
+
+  expect(model.resultOf(snoop)).toContain('shift');
+  expect(model.saw('as earlier')).toBe(true);
+  expect(model.saw('canary')).toBe(false);
+  expect(seen.objects).toContain('long ago');
+  expect(seen.objects).not.toContain('canary');
+  expect(seen.threads.filter((thread) => thread.includes('replay'))).toEqual([]);
+
+  expect(await store.repositories.isKnown('replay-real')).toBe(false);
+  expect(await store.trajectories.latest('real', 10, () => {})).toHaveLength(2);
+  expect(readdirSync(join(folder, 'mirrors'))).toEqual(['real.git']);
+  expect(await source.mirror.git.line(['count-objects'])).toBe(objectsBefore);
+  expect(await sandbox.thaw(installs[0], neverAborted)).toBeNull();
+});
+
+test('a change that passes only its own test is proven and not solved, and its search stays in the past', async () => {
+  const { model, parts, searches } = setUp();
+  const history = call('search_history', { query: 'total' });
+  model
+    .on('triage', submit({ difficulty: 'hard' }))
+    .on('reproduce', shell.reproduce)
+    .on('code', edit(shell.source, '  acc=0\n', '  acc=0 # To begin with.\n'), submit({}))
+    .on('search', history, call('search_web', { query: 'sum skips a number' }), submit({}))
+    .on('code', edit(shell.source, '  shift\n', '  [ "$1" = 1 ] || shift\n'), submit({}));
+  const fix = await source.mirror.trees.of(commits.fix);
+
+  const result = await replayCase(parts, source, caseOf(commits.base, fix), armOf(), options);
+
+  expect(result).toMatchObject({ status: 'judged', solved: false, proven: true });
+  expect(model.resultOf(history)).toContain('long ago');
+  expect(model.saw('canary')).toBe(false);
+  expect(searches).toEqual([]);
+});
+
+test('a question is a failure, but the cap and a signal give no verdict', async () => {
+  const { model, parts } = setUp();
+  const stopping = new AbortController();
+  model
+    .on('triage', submit({ question: 'Which numbers?' }))
+    .on('triage', costing(5000, submit({})))
+    .on(
+      'triage',
+      meanwhile(() => stopping.abort()),
+      submit({}),
+    );
+  await using replayer = new Replayer(parts, source);
+  const replay = (arm, signal = neverAborted) => replayer.replay(caseOf(commits.base, commits.fix), arm, { signal });
+
+  expect(await replay(armOf())).toMatchObject({ status: 'judged', solved: false });
+  expect(await replay(armOf({ tokens: 5000 }))).toMatchObject({ status: 'capped', solved: false });
+  expect(await replay(armOf(), stopping.signal)).toMatchObject({ status: 'interrupted', solved: false });
+  expect(model.stages).toEqual(['triage', 'triage', 'triage']);
+  expect(await parts.store.repositories.isKnown('replay-real')).toBe(false);
+});
