@@ -23,7 +23,8 @@ const SCRIPTS = {
   },
   async test() {
     await ensureBubblewrap();
-    const flags = ['--experimental-vm-modules', '--disable-warning=ExperimentalWarning'];
+    // Optimising the embedded database's WebAssembly takes longer than any test would gain from it.
+    const flags = ['--liftoff-only', '--experimental-vm-modules', '--disable-warning=ExperimentalWarning'];
     await must(process.execPath, ...flags, tool('jest'), ...args);
   },
   async demo() {

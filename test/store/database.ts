@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { settingsSchema } from '../../src/domain/settings.ts';
 import { initialState, policyFor } from '../../src/pipeline/start.ts';
 import { openStore } from '../../src/store/store.ts';
+import { copyBlankDatabase } from '../support/story/blank-database.ts';
 import { createDatabase } from '../support/story/postgres.ts';
 
 export const SERVER_URL = process.env.TEST_DATABASE_URL;
@@ -30,6 +31,7 @@ export function useStore() {
   const held = {};
   beforeAll(async () => {
     held.place = await emptyPlace();
+    if (!SERVER_URL) await copyBlankDatabase(join(held.place.options.dataDir, 'database'));
     Object.assign(held, await openStore(held.place.options));
   });
   afterAll(async () => {

@@ -6,6 +6,8 @@ import { fileURLToPath } from 'node:url';
 import { run } from '../shell.ts';
 
 const ENTRY = fileURLToPath(new URL('../../../bin/redgreen.js', import.meta.url));
+/** The tests' own flag for WebAssembly: see scripts/run.js. A benchmark runs without it. */
+const FLAGS = process.execArgv.filter((flag) => flag === '--liftoff-only');
 /** Shorter than jest's own limit, so that a failure says what it waited for. */
 const PATIENCE_SECONDS = 150;
 const STOP_SECONDS = 30;
@@ -29,7 +31,7 @@ export class App {
 
   async start() {
     const env = { ...this.env, ...this.serverEnv };
-    const child = spawn(process.execPath, [ENTRY, 'serve'], { cwd: this.cwd, env, stdio: ['ignore', 'pipe', 'pipe'] });
+    const child = spawn(process.execPath, [...FLAGS, ENTRY, 'serve'], { cwd: this.cwd, env, stdio: ['ignore', 'pipe', 'pipe'] });
     this.#child = child;
     this.#crash = undefined;
     for (const stream of [child.stdout, child.stderr])
@@ -58,7 +60,7 @@ export class App {
 
   /** Runs another command of the command line, with no GitHub App configured. */
   async command(...args) {
-    const result = await run([process.execPath, ENTRY, ...args], { cwd: this.cwd, env: this.env });
+    const result = await run([process.execPath, ...FLAGS, ENTRY, ...args], { cwd: this.cwd, env: this.env });
     this.#note(result.stderr + result.stdout);
     return result;
   }

@@ -1,23 +1,30 @@
-// Making the embedded database takes seconds, so each product gets a copy of a blank one. It still migrates it itself.
+// Making the embedded database and its schema takes seconds, so each product gets a copy of an empty one.
+import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { run } from '../shell.ts';
 
-const MODULES = fileURLToPath(new URL('../../../node_modules', import.meta.url));
-const CREATE = "await (await (await import('@electric-sql/pglite')).PGlite.create(process.argv[1])).close()";
+const ROOT = fileURLToPath(new URL('../../..', import.meta.url));
+/** All that decides what an empty database holds. */
+const INPUTS = ['package-lock.json', 'src/store/{migrate,queue}.ts', 'src/store/migrations/*'];
+const CREATE = `
+  const [{ openStore }, { Queue }] = [await import('./src/store/store.ts'), await import('./src/store/queue.ts')];
+  await using opened = await openStore({ dataDir: process.argv[1], databaseUrl: null, onError: console.error });
+  await (await Queue.start(opened.connection, console.error)).stop();`;
 
 export async function copyBlankDatabase(target) {
-  const { version } = JSON.parse(fs.readFileSync(path.join(MODULES, '@electric-sql/pglite/package.json'), 'utf8'));
-  const blank = path.join(MODULES, '.cache', `blank-database-${version}`);
+  const hash = createHash('sha256');
+  for (const file of fs.globSync(INPUTS, { cwd: ROOT }).sort()) hash.update(fs.readFileSync(path.join(ROOT, file)));
+  const blank = path.join(ROOT, 'node_modules/.cache', `blank-database-${hash.digest('hex').slice(0, 16)}`);
   if (!fs.existsSync(blank)) await create(blank);
-  await fs.promises.cp(blank, target, { recursive: true });
+  await fs.promises.cp(path.join(blank, 'database'), target, { recursive: true });
 }
 
 async function create(blank) {
   fs.mkdirSync(path.dirname(blank), { recursive: true });
   const aside = fs.mkdtempSync(`${blank}-`);
-  const { code, stderr } = await run([process.execPath, '--input-type=module', '-e', CREATE, aside], { cwd: MODULES });
+  const { code, stderr } = await run([process.execPath, '--input-type=module', '-e', CREATE, aside], { cwd: ROOT });
   if (code !== 0) throw new Error(`The blank database could not be made: ${stderr}`);
   // Another test file may have been quicker.
   await fs.promises.rename(aside, blank).catch(() => fs.promises.rm(aside, { recursive: true }));
