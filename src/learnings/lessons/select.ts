@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import { isRule, type StoredLesson } from '../../domain/lesson.ts';
 import type { RecalledLesson } from '../../domain/recall.ts';
 import type { Vector } from '../../store/text-index.ts';
+import { GitError } from '../../workspace/git.ts';
 import type { Past } from '../related.ts';
 import type { RecallScene } from '../scene.ts';
 import { type Subject, vectorOf } from '../vectors.ts';
@@ -73,8 +74,13 @@ async function thoseThatHold(candidates: readonly StoredLesson[], scene: RecallS
   let rechecks = 0;
   for (const lesson of candidates) {
     if (held.length === LESSONS) break;
-    const isSure = !(await isInDoubt(lesson, scene));
-    if (isSure || (rechecks++ < MAX_RECHECKS && (await recheck(lesson, scene)))) held.push(lesson);
+    try {
+      const isSure = !(await isInDoubt(lesson, scene));
+      if (isSure || (rechecks++ < MAX_RECHECKS && (await recheck(lesson, scene)))) held.push(lesson);
+    } catch (error) {
+      if (!(error instanceof GitError)) throw error;
+      scene.warn(`The files of lesson ${lesson.id} could not be read, so it was left out. ${error.message}`);
+    }
   }
   return held;
 }

@@ -1,0 +1,124 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { sql } from 'kysely';
+import { lessonSchema, MAX_RULES } from '../../src/domain/lesson.ts';
+import { keepLessons } from '../../src/learnings/lessons/keep.ts';
+import { forget, teach } from '../../src/learnings/lessons/teach.ts';
+import { exportLessons, importLessons, readExport } from '../../src/learnings/lessons/transfer.ts';
+import { AWKWARD, useStore } from './database.ts';
+
+const held = useStore();
+const SECRET = 'the-operators-own-key';
+
+function notebook() {
+  const [repositoryId, warnings] = [crypto.randomUUID(), []];
+  const warn = (message) => warnings.push(message);
+  const all = () => held.store.lessons.all(repositoryId, warn);
+  return { store: held.store, repositoryId, secrets: [SECRET], warn, warnings, all };
+}
+const rule = (text, key) => ({ text, by: 'ada', request: key && { key, accountId: 'acme' } });
+const lesson = (text, blob = 'a') =>
+  lessonSchema.parse({ text, source: { type: 'review' }, files: [{ path: 'package.json', blobs: [blob.repeat(40)] }] });
+
+test('ids count per repository, are never used twice, and reach no other repository', async () => {
+  const [ours, theirs] = [notebook(), notebook()];
+  await Promise.all(['One.', 'Two.', AWKWARD].map((text) => teach(ours, rule(text))));
+  await teach(theirs, rule('Theirs.'));
+
+  expect(await forget(theirs, '3')).toEqual({ type: 'unknown', id: 3 });
+  expect(await forget(ours, ' Rule #3 ')).toEqual({ type: 'forgotten', id: 3 });
+  expect(await forget(ours, '1 2')).toEqual({ type: 'no-id' });
+  await teach(ours, rule('Four.'));
+
+  expect((await ours.all()).map(({ id }) => id)).toEqual([4, 2, 1]);
+  expect(await theirs.all()).toMatchObject([{ id: 1, text: 'Theirs.' }]);
+});
+
+test('a repeated delivery stores once, even after a forget, and the same rule taught anew is strengthened', async () => {
+  const book = notebook();
+  for (const key of ['comment:1', 'comment:1']) await teach(book, rule('Use tabs.', key));
+  await teach(book, rule('use  TABS', 'comment:2'));
+  expect(await book.all()).toMatchObject([{ id: 1, text: 'Use tabs.', strength: 2 }]);
+
+  await forget(book, '1');
+  await teach(book, rule('Use tabs.', 'comment:1'));
+  expect(await book.all()).toEqual([]);
+  expect(await held.store.repositories.ofAccount('acme')).toEqual([book.repositoryId]);
+});
+
+test('a rule is stored without its secrets, and refused when empty, oversized or one too many', async () => {
+  const book = notebook();
+  await teach(book, rule(`Sign in with ${SECRET}.`));
+  expect(JSON.stringify(await held.store.db.selectFrom('lessons').selectAll().execute())).not.toContain(SECRET);
+  expect(await teach(book, rule(' \u200b '))).toEqual({ type: 'empty' });
+  expect(await teach(book, rule('表'.repeat(501)))).toEqual({ type: 'too-long', length: 501 });
+
+  const many = Array.from({ length: MAX_RULES }, (_, i) => ({ text: `Rule ${i}`, source: { type: 'rule' } }));
+  expect(await importLessons(book, many)).toEqual({ added: MAX_RULES - 1, known: 0, skipped: 1 });
+  expect(await teach(book, rule('One more.'))).toEqual({ type: 'full' });
+});
+
+test('a near-duplicate strengthens a lesson, its opposite does not, and changed files favour the later wording', async () => {
+  const book = notebook();
+  await keepLessons(book, [lesson('Write the unit tests of this package with jest.')]);
+  await keepLessons(book, [
+    lesson('Write unit tests for the package with jest.'),
+    lesson('Write unit tests with jest.'),
+  ]);
+  expect(await book.all()).toMatchObject([{ id: 1, text: expect.stringContaining('of this package'), strength: 2 }]);
+
+  await keepLessons(book, [lesson('Never write the unit tests of this package with jest.')]);
+  await keepLessons(book, [lesson('Write the unit tests of this package with vitest.', 'b')]);
+  expect(await book.all()).toMatchObject([{ id: 2 }, { id: 1, text: expect.stringContaining('vitest'), strength: 3 }]);
+});
+
+test('an earlier moment shows the lessons as they stood then', async () => {
+  const book = notebook();
+  const { lessons, db } = held.store;
+  await keepLessons(book, [lesson('Round prices half up.')]);
+  await teach(book, rule('Early.'));
+  await sleep(5);
+  const before = (await sql`select now()`.execute(db)).rows[0].now;
+  await sleep(5);
+  await keepLessons(book, [lesson('Round prices half up.'), lesson('Show prices with their currency.')]);
+  await teach(book, rule('Late.'));
+  await forget(book, '2');
+
+  const search = { terms: new Map([['price', 1]]), atLeast: 1, before, limit: 10 };
+  expect(await lessons.search(book.repositoryId, search, book.warn)).toMatchObject([{ id: 1, strength: 1 }]);
+  expect(await lessons.rules(book.repositoryId, before, book.warn)).toMatchObject([{ text: 'Early.' }]);
+});
+
+test('past the limit the weakest lesson goes, and never a rule', async () => {
+  const book = notebook();
+  await teach(book, rule('A rule.'));
+  for (const text of ['Strong one.', 'Strong one.', 'Weak thing.']) await keepLessons(book, [lesson(text)]);
+  await held.store.lessons.trim(book.repositoryId, 1);
+  expect((await book.all()).map(({ text }) => text)).toEqual(['A rule.', 'Strong one.']);
+});
+
+test('an export is imported whole and once, and a damaged entry or record is skipped with a warning', async () => {
+  const [from, to] = [notebook(), notebook()];
+  await teach(from, rule('Use tabs.'));
+  await keepLessons(from, [lesson('Round prices half up.')]);
+  const entries = readExport(await exportLessons(from), 'the file');
+
+  expect(await importLessons(to, [...entries, { text: 7 }, null])).toEqual({ added: 2, known: 0, skipped: 2 });
+  expect(await importLessons(to, entries)).toEqual({ added: 0, known: 2, skipped: 0 });
+  expect(await to.all()).toEqual(await from.all());
+
+  await sql`update lessons set record = '{' where repository_id = ${to.repositoryId} and id = 1`.execute(held.store.db);
+  expect(await to.all()).toMatchObject([{ id: 2 }]);
+  expect(to.warnings).toEqual([
+    expect.stringMatching(/^Entry 3 was skipped. "text"/),
+    expect.stringMatching(/^Entry 4 was skipped/),
+    expect.stringContaining('lesson 1 is damaged'),
+  ]);
+});
+
+test.each([
+  ['{"format": ', /not valid JSON/],
+  ['[]', /needs "format"/],
+  ['{"format": "redgreen-lessons", "version": 2, "lessons": {}}', /Upgrade/],
+])('%s is refused with its cause', (text, cause) => {
+  expect(() => readExport(text, 'the file')).toThrow(cause);
+});
