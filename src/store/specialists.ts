@@ -52,9 +52,7 @@ export class Specialists {
       record: JSON.stringify(draft),
     };
     await this.#db.transaction().execute(async (trx) => {
-      for (const table of ['specialists', 'backtest_cases', 'trial_tasks'] as const) {
-        await trx.deleteFrom(table).where('repository_id', '=', repositoryId).where('name', '=', name).execute();
-      }
+      await trx.deleteFrom('specialists').where('repository_id', '=', repositoryId).where('name', '=', name).execute();
       await trx
         .insertInto('specialists')
         .values({ repository_id: repositoryId, name, ...values })

@@ -31,14 +31,20 @@ function listOf<T>(entry: z.ZodType<T, string>): z.ZodType<T[]> {
     .pipe(z.array(entry).max(MAX_TRIGGERS));
 }
 
+function oneOf<Word extends string>(words: readonly Word[]): z.ZodType<Word, string> {
+  return z
+    .string()
+    .pipe(z.custom<Word>((text) => words.some((word) => word === text), `must be one of ${words.join(', ')}`));
+}
+
 const trigger = z.string().max(MAX_TRIGGER_CHARS);
 const headSchema = z.strictObject({
   description: z.string().optional(),
   words: listOf(trigger),
   labels: listOf(trigger),
   paths: listOf(trigger.refine(isTame, `must be a plain glob, with at most ${MAX_WILDCARDS} wildcards`)),
-  kinds: listOf(z.string().pipe(issueKindSchema)),
-  stages: listOf(z.string().pipe(extraStageSchema)),
+  kinds: listOf(oneOf(issueKindSchema.options)),
+  stages: listOf(oneOf(extraStageSchema.options)),
 });
 
 export type PageResult = { readonly ok: true; readonly page: Page } | { readonly ok: false; readonly fault: string };

@@ -18,7 +18,8 @@ const STATEMENTS = [
     solved_with boolean,
     solved_without boolean,
     is_usable boolean not null,
-    primary key (repository_id, name, task_id)
+    primary key (repository_id, name, task_id),
+    foreign key (repository_id, name) references specialists on delete cascade
   )`,
   `create table trial_tasks (
     position integer generated always as identity,
@@ -27,7 +28,8 @@ const STATEMENTS = [
     name text not null,
     had_candidate boolean not null,
     entered_at timestamptz not null default now(),
-    is_merged boolean
+    is_merged boolean,
+    foreign key (repository_id, name) references specialists on delete cascade
   )`,
   'create index trial_tasks_name on trial_tasks (repository_id, name, position)',
   'create index trajectories_specialist on trajectories (repository_id, specialist, started_at)',
