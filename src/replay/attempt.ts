@@ -1,6 +1,7 @@
-import type { Models, Usage } from '../domain/model.ts';
-import type { Arm, ReplayCase } from '../domain/replay.ts';
+import type { ModelReply, Models, Usage } from '../domain/model.ts';
+import type { Arm, ReplayCase, ReplayResult } from '../domain/replay.ts';
 import type { Settings } from '../domain/settings.ts';
+import { isActive, type State } from '../domain/state.ts';
 import type { Progress } from '../domain/task.ts';
 import type { RunnerParts } from '../runner/parts.ts';
 import { Runner } from '../runner/runner.ts';
@@ -13,6 +14,13 @@ export interface ReplayOptions {
   readonly onCall?: (usage: Usage, model: string) => Promise<void>;
 }
 
+export interface Attempted {
+  readonly progress: Progress;
+  readonly status: Exclude<ReplayResult['status'], 'invalid'>;
+}
+
+type OnReply = (reply: ModelReply, stage: string, model: string) => Promise<void>;
+
 /** Runs the pipeline on a case until it ends or waits. `id` names a mirror that holds only the case's past. */
 export async function attempt(
   parts: RunnerParts,
@@ -20,11 +28,17 @@ export async function attempt(
   { base, issue, settings }: ReplayCase,
   { standpoint, model, cap }: Arm,
   { signal, onProgress = () => {}, onCall }: ReplayOptions,
-): Promise<Progress> {
+): Promise<Attempted> {
+  const answered = new Set<string>();
+  const onReply: OnReply = async (reply, stage, name) => {
+    if (reply.ok || reply.fault.type === 'overflow') answered.add(stage);
+    else answered.delete(stage);
+    if (reply.ok) await onCall?.(reply.usage, name);
+  };
   const runner = new Runner({
     ...parts,
     standpoint,
-    models: watched(model === null ? parts.models : only(parts.models, model), onCall),
+    models: watched(model === null ? parts.models : only(parts.models, model), onReply),
     // The web knows the fix, and SonarQube would keep an analysis.
     services: { secrets: parts.services.secrets },
     // The account is this run's alone.
@@ -41,7 +55,19 @@ export async function attempt(
     guidance: [],
   });
   await parts.store.tasks.create(task);
-  return runner.progress(await runner.run(task.id, new SilentHost(base, onProgress), { signal }));
+  const ended = await runner.run(task.id, new SilentHost(base, onProgress), { signal });
+  return { progress: await runner.progress(ended), status: statusOf(ended.state, answered) };
+}
+
+/**
+ * A task that asks a question or spends its own budget has failed, since nobody is there to help it on. So has one
+ * whose stage errored though its last call was answered: that model went in circles, and there was no outage.
+ */
+function statusOf({ status, stop }: State, answered: ReadonlySet<string>): Attempted['status'] {
+  if (isActive(status)) return 'interrupted';
+  if (stop?.cause === 'budget' && stop.overrun.scope === 'installation') return 'capped';
+  const isOutage = stop?.cause === 'time' || (stop?.cause === 'errored' && !answered.has(stop.stage));
+  return isOutage ? 'errored' : 'judged';
 }
 
 function unattended(settings: Settings): Settings {
@@ -58,7 +84,7 @@ function only(models: Models, name: string): Models {
   };
 }
 
-function watched(models: Models, onCall: ReplayOptions['onCall']): Models {
+function watched(models: Models, onReply: OnReply): Models {
   return {
     names: models.names,
     has: (tier) => models.has(tier),
@@ -69,7 +95,7 @@ function watched(models: Models, onCall: ReplayOptions['onCall']): Models {
         contextWindow: () => model.contextWindow(),
         complete: async (request) => {
           const reply = await model.complete(request);
-          if (reply.ok) await onCall?.(reply.usage, model.name);
+          await onReply(reply, choice.stage, model.name);
           return reply;
         },
       };

@@ -1,6 +1,4 @@
 import { type Arm, REPLAY_PREFIX, type ReplayCase, type ReplayResult, type Shortfall } from '../domain/replay.ts';
-import { isActive, type State } from '../domain/state.ts';
-import type { Progress } from '../domain/task.ts';
 import { redact } from '../report/redact.ts';
 import { CUT_SHORT, describeShortfall } from '../report/shortfall.ts';
 import { describeStop } from '../report/stop.ts';
@@ -8,7 +6,7 @@ import { paragraphs } from '../report/text.ts';
 import { RERUN_VOICE } from '../report/voice.ts';
 import type { RunnerParts } from '../runner/parts.ts';
 import type { Mirror } from '../workspace/mirror.ts';
-import { attempt, type ReplayOptions } from './attempt.ts';
+import { type Attempted, attempt, type ReplayOptions } from './attempt.ts';
 import { type Examination, Judge } from './judge.ts';
 import { borrowObjects, copyPast } from './mirrors.ts';
 
@@ -70,13 +68,13 @@ export class Replayer implements AsyncDisposable {
 
       const past = this.#parts.mirrors.of(this.#id);
       await copyPast(this.#source, replayed.base, past);
-      const progress = await attempt(this.#parts, this.#id, replayed, arm, options);
+      const { progress, status } = await attempt(this.#parts, this.#id, replayed, arm, options);
       const { state } = progress.task;
       const { usd, tokens, minutes } = progress.bill;
       spent = { ...NOTHING, usd, tokens, minutes };
       if (!state.delivery || !state.commit) {
-        const reason = redact(whyUndelivered(progress), this.#parts.services.secrets);
-        return { ...spent, status: statusOf(state), reason };
+        const reason = redact(whyUndelivered({ progress, status }), this.#parts.services.secrets);
+        return { ...spent, status, reason };
       }
 
       const patch = await past.trees.patch(replayed.base, state.commit.tree);
@@ -143,18 +141,10 @@ export class Replayer implements AsyncDisposable {
   }
 }
 
-/** A task that asks a question or spends its own budget has failed, since nobody is there to help it on. */
-function statusOf({ status, stop }: State): ReplayResult['status'] {
-  if (isActive(status)) return 'interrupted';
-  if (stop?.cause === 'budget' && stop.overrun.scope === 'installation') return 'capped';
-  return stop?.cause === 'errored' || stop?.cause === 'time' ? 'errored' : 'judged';
-}
-
-function whyUndelivered(progress: Progress): string {
+function whyUndelivered({ progress, status }: Attempted): string {
   const { state } = progress.task;
-  const status = statusOf(state);
   if (status === 'interrupted' || status === 'capped') return CUT_SHORT[status];
   if (!state.stop) return describeShortfall({ type: 'no-change' });
   const { headline, detail } = describeStop(progress, state.stop, RERUN_VOICE);
-  return paragraphs(headline, status === 'errored' && detail);
+  return paragraphs(headline, state.stop.cause === 'errored' && detail);
 }

@@ -10,7 +10,7 @@ import { Mirrors } from '../../src/workspace/mirror.ts';
 import { useModels } from '../stages/bench.ts';
 import { createTask, withState } from '../store/database.ts';
 import { shell } from '../support/fixtures/ecosystems.ts';
-import { bash, call, costing, edit, meanwhile, submit } from '../support/model/steps.ts';
+import { bash, call, costing, edit, meanwhile, say, submit } from '../support/model/steps.ts';
 import { neverAborted, useSandbox } from '../support/sandbox.ts';
 import { copyBlankDatabase } from '../support/story/blank-database.ts';
 import { MAIN, Repository, scratchFolder } from '../workspace/repository.ts';
@@ -146,23 +146,25 @@ test('a change that passes only its own test is proven and not solved, and its s
   expect(searches).toEqual([]);
 });
 
-test('a question is a failure, but the cap and a signal give no verdict', async () => {
+test('a model that only talks has failed, but the cap, a signal and an outage give no verdict', async () => {
   const { model, parts } = setUp();
   const stopping = new AbortController();
-  model
-    .on('triage', submit({ question: 'Which numbers?' }))
-    .on('triage', costing(5000, submit({})))
-    .on(
-      'triage',
-      meanwhile(() => stopping.abort()),
-      submit({}),
-    );
+  model.on('triage', costing(5000, submit({}))).on(
+    'triage',
+    meanwhile(() => stopping.abort()),
+    submit({}),
+  );
   await using replayer = new Replayer(parts, source);
   const replay = (arm, signal = neverAborted) => replayer.replay(caseOf(commits.base, commits.fix), arm, { signal });
 
-  expect(await replay(armOf())).toMatchObject({ status: 'judged', solved: false });
   expect(await replay(armOf({ tokens: 5000 }))).toMatchObject({ status: 'capped', solved: false });
   expect(await replay(armOf(), stopping.signal)).toMatchObject({ status: 'interrupted', solved: false });
-  expect(model.stages).toEqual(['triage', 'triage', 'triage']);
+  expect(model.stages).toEqual(['triage', 'triage']);
+
+  startScript().model.on('triage', say('Let me think.'));
+  expect(await replay(armOf())).toMatchObject({ status: 'judged', reason: expect.stringContaining('no valid tool') });
+
+  parts.models = startScript({ OPENAI_API_KEY: 'not-the-right-key' }).models;
+  expect(await replay(armOf())).toMatchObject({ status: 'errored', solved: false });
   expect(await parts.store.repositories.isKnown('replay-real')).toBe(false);
 });
