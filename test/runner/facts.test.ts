@@ -1,3 +1,5 @@
+import { statusComment } from '../../src/report/status.ts';
+import { trajectory } from '../store/past.ts';
 import { shell } from '../support/fixtures/ecosystems.ts';
 import { submit, write } from '../support/model/steps.ts';
 import { Repository } from '../workspace/repository.ts';
@@ -29,4 +31,13 @@ test('a test that flipped in one task is named to the next, with those that fail
   const told = ({ model }) => section(model.prompts('code')[0], 'unreliable_tests');
   expect(told(first)).toMatch(/^These already fail.*\n- .*old$/);
   expect(told(second)).toMatch(/^These already fail.*\n- .*old\n\n.*flaky.*\n- .*moody$/);
+});
+
+test("the 50th task's status comment has its line", async () => {
+  const { id, store, host, run } = await begin({ repositoryId: 'busy' });
+  for (let pull = 1; pull < 50; pull++) await store.trajectories.add(trajectory('busy', { pull }));
+  await store.tasks.requestCancellation(id, { cause: 'stopped' });
+  await run();
+
+  expect(statusComment(host.reports.at(-1))).toContain('50th task in this repository: 49 pull requests opened');
 });
