@@ -11,6 +11,7 @@ describe('tasks', () => {
     expect(await held.store.tasks.get(task.id)).toEqual({
       ...task,
       revision: 1,
+      createdAt: expect.anything(),
       savedAt: expect.anything(),
       isReported: false,
       cancellation: null,
