@@ -9,7 +9,11 @@ export const MAX_LEARNED = 5000;
 
 export const lessonSourceSchema = z.object({
   /** `rule` is what a writer taught in so many words. The others are distilled by a model. */
-  type: z.enum(['rule', 'reflection', 'review', 'edit', 'rejection']),
+  type: z
+    .string()
+    .trim()
+    .toLowerCase()
+    .pipe(z.enum(['rule', 'reflection', 'review', 'edit', 'rejection'])),
   task: z.string().max(100).nullable().default(null),
   pull: z.int().positive().nullable().default(null),
   /** The writer who taught a rule. */
