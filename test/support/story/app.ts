@@ -31,7 +31,11 @@ export class App {
 
   async start() {
     const env = { ...this.env, ...this.serverEnv };
-    const child = spawn(process.execPath, [...FLAGS, ENTRY, 'serve'], { cwd: this.cwd, env, stdio: ['ignore', 'pipe', 'pipe'] });
+    const child = spawn(process.execPath, [...FLAGS, ENTRY, 'serve'], {
+      cwd: this.cwd,
+      env,
+      stdio: ['ignore', 'pipe', 'pipe'],
+    });
     this.#child = child;
     this.#crash = undefined;
     for (const stream of [child.stdout, child.stderr])
