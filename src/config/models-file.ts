@@ -5,7 +5,8 @@ import { parseYaml } from './yaml.ts';
 
 /** The name of the endpoint that OPENAI_BASE_URL, OPENAI_API_KEY and AGENT_MODEL_API describe. */
 export const DEFAULT_ENDPOINT = 'default';
-const MIN_CONTEXT_WINDOW = 2_000;
+export const MIN_CONTEXT_WINDOW = 2_000;
+const MIN_ANSWER_TOKENS = 16;
 
 export const modelStageSchema = z.enum([
   ...(['vision', 'triage', 'research', 'plan', 'reproduce', 'code', 'refactor', 'reviewer', 'tester'] as const),
@@ -13,6 +14,10 @@ export const modelStageSchema = z.enum([
 ]);
 
 export const modelApiSchema = z.enum(['chat', 'responses']);
+
+export const modelModeSchema = z.enum(['tools', 'guided']);
+/** How a model calls tools: through the API, as JSON that the server holds to a schema, or as JSON in plain text. */
+export const toolCallsSchema = z.enum(['native', 'json', 'text']);
 
 export const BASE_URL_RULE =
   'must be an http:// or https:// URL with no password and no query, such as http://localhost:8080/v1';
@@ -36,6 +41,10 @@ const modelSchema = z.strictObject({
   /** What the endpoint calls the model, where that is not its name here. */
   id: name.optional(),
   context_window: z.int().min(MIN_CONTEXT_WINDOW).optional(),
+  /** The longest answer, in tokens. */
+  max_tokens: z.int().min(MIN_ANSWER_TOKENS).optional(),
+  mode: modelModeSchema.optional(),
+  tool_calls: toolCallsSchema.optional(),
   /** Dollars per million tokens. */
   price: z.strictObject({ input: dollars, cached: dollars.optional(), output: dollars }).optional(),
 });

@@ -1,5 +1,7 @@
+import type { ModelMode } from '../domain/model.ts';
 import { UsageError } from '../domain/usage-error.ts';
 import { setVariables } from './environment.ts';
+import { MODEL_VARIABLES, readModelDefaults, type ToolCalls } from './model-defaults.ts';
 import { type Endpoint, readEndpoint } from './model-endpoints.ts';
 import { DEFAULT_ENDPOINT, type ModelsFile, modelStageSchema, readModelsFile } from './models-file.ts';
 
@@ -20,6 +22,10 @@ export interface ModelSpec {
   readonly id: string;
   readonly endpoint: Endpoint;
   readonly contextWindow: number;
+  /** The longest answer, where the operator has set it. */
+  readonly maxTokens: number | null;
+  readonly mode: ModelMode;
+  readonly toolCalls: ToolCalls;
   readonly price: Price | null;
 }
 
@@ -36,7 +42,7 @@ export interface ModelCatalog {
 
 type Variables = Readonly<Record<string, string>>;
 
-/** A variable outranks the file. Throws a UsageError that names the first fault, and never shows a key. */
+/** A variable that picks a model outranks the file. Throws a UsageError that names the first fault, and never shows a key. */
 export function readModelCatalog(variables: Readonly<Record<string, string | undefined>>): ModelCatalog {
   const env = setVariables(variables);
   const file = readModelsFile(env);
@@ -63,19 +69,23 @@ export function readModelCatalog(variables: Readonly<Record<string, string | und
 }
 
 function toSpec(name: string, entry: ModelsFile['models'][string], file: ModelsFile, env: Variables): ModelSpec {
-  const { id = name, endpoint, context_window: contextWindow = DEFAULT_CONTEXT_WINDOW, price } = entry;
+  const { id = name, endpoint, price } = entry;
+  const defaults = readModelDefaults(env);
   return {
     name,
     id,
     endpoint: readEndpoint(endpoint, file, env),
-    contextWindow,
+    contextWindow: entry.context_window ?? defaults.contextWindow ?? DEFAULT_CONTEXT_WINDOW,
+    maxTokens: entry.max_tokens ?? null,
+    mode: entry.mode ?? defaults.mode,
+    toolCalls: entry.tool_calls ?? defaults.toolCalls,
     price: price ? { ...price, cached: price.cached ?? price.input } : null,
   };
 }
 
 function stageVariables(env: Variables): Record<string, string> {
   const entries = Object.entries(env)
-    .filter(([variable]) => variable.startsWith(STAGE_PREFIX) && variable !== 'AGENT_MODEL_API')
+    .filter(([variable]) => variable.startsWith(STAGE_PREFIX) && !MODEL_VARIABLES.includes(variable))
     .map(([variable, model]) => {
       const stage = modelStageSchema.safeParse(variable.slice(STAGE_PREFIX.length).toLowerCase());
       if (stage.success) return [stage.data, model];

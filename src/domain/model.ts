@@ -13,8 +13,14 @@ export interface AssistantTurn {
   readonly native?: unknown;
 }
 
+export interface ModelImage {
+  /** Such as `image/png`. */
+  readonly mediaType: string;
+  readonly base64: string;
+}
+
 export type Message =
-  | { readonly role: 'system' | 'user'; readonly text: string }
+  | { readonly role: 'system' | 'user'; readonly text: string; readonly images?: readonly ModelImage[] }
   | AssistantTurn
   | { readonly role: 'tool'; readonly callId: string; readonly text: string };
 
@@ -28,6 +34,10 @@ export interface ToolDefinition {
 export interface ModelRequest {
   readonly messages: readonly Message[];
   readonly tools: readonly ToolDefinition[];
+  /** The longest answer wanted. It is left out for an endpoint that refuses every such limit. */
+  readonly maxTokens?: number | undefined;
+  /** Left out for an endpoint that refuses it. */
+  readonly temperature?: number | undefined;
   readonly signal: AbortSignal;
 }
 
@@ -47,6 +57,8 @@ export type ModelFault =
   | { readonly type: 'rate-limit'; readonly message: string; readonly retryAfterSeconds: number }
   /** Only the operator can mend it: a bad key, a spent quota, an unknown model. The message says how. */
   | { readonly type: 'refused'; readonly message: string }
+  /** The request holds images, and the model takes none. */
+  | { readonly type: 'blind'; readonly message: string }
   /** Down, or answering nonsense, even after retries. */
   | { readonly type: 'unavailable'; readonly message: string };
 
@@ -54,9 +66,14 @@ export type ModelReply =
   | { readonly ok: true; readonly turn: AssistantTurn; readonly cutOff: boolean; readonly usage: Usage }
   | { readonly ok: false; readonly fault: ModelFault };
 
+/** With `tools` a model explores the repository by itself. With `guided` it is shown what to change. */
+export type ModelMode = 'tools' | 'guided';
+
 /** One model, for one stage of one task. A fault's message is safe to post: it holds no key and no address. */
 export interface Model {
   readonly name: string;
+  /** `tools` unless given. */
+  readonly mode?: ModelMode | undefined;
   /** In tokens: as configured, or as learned from an overflow. */
   contextWindow(): number;
   /** Rejects only when the signal aborts, with the signal's reason. */

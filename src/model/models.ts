@@ -15,6 +15,7 @@ export function createModels(catalog: ModelCatalog, retryDelaysMs: readonly numb
     const headers = { 'x-agent-stage': choice.stage, 'x-agent-task': choice.taskId };
     return {
       name: model.name,
+      mode: model.mode,
       contextWindow: () => Math.min(model.contextWindow, learnedWindows.get(model.name) ?? model.contextWindow),
       async complete(request): Promise<ModelReply> {
         const reply = await complete({ model, headers, retryDelaysMs }, request);

@@ -92,6 +92,7 @@ function watched(models: Models, onReply: OnReply): Models {
       const model = models.pick(choice);
       return {
         name: model.name,
+        mode: model.mode,
         contextWindow: () => model.contextWindow(),
         complete: async (request) => {
           const reply = await model.complete(request);

@@ -46,6 +46,7 @@ export class LearningBudget {
     const { learningSpend, ledger } = this.#parts.store;
     return {
       name: model.name,
+      mode: model.mode,
       contextWindow: () => model.contextWindow(),
       complete: async (request: ModelRequest): Promise<ModelReply> => {
         const reply = (await this.isOpen()) ? await model.complete(request) : SPENT;

@@ -45,6 +45,7 @@ export class Meter {
   wrap(model: Model, stage: string): Model {
     return {
       name: model.name,
+      mode: model.mode,
       contextWindow: () => model.contextWindow(),
       complete: async (request: ModelRequest): Promise<ModelReply> => {
         await this.enforce();
