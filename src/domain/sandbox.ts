@@ -13,6 +13,8 @@ export interface Command {
   readonly network?: 'registries';
   /** Per stream, 1 MiB unless given. Past it, the head and the tail are kept and `truncated` is set. */
   readonly maxOutputBytes?: number;
+  /** Is handed standard output as it comes, and must not throw. */
+  readonly onOutput?: (chunk: Buffer) => void;
 }
 
 export interface CommandResult {
@@ -35,6 +37,13 @@ export interface Shell {
   run(command: Command): Promise<CommandResult>;
 }
 
+/** A command that runs beside the others in its box. */
+export interface Running {
+  /** Settles once its whole process tree is gone. Null when it was stopped, or its box closed. */
+  readonly ended: Promise<CommandResult | null>;
+  stop(): void;
+}
+
 /** Names a frozen copy of a box. Nothing is shared between repositories. */
 export interface SnapshotKey {
   readonly repositoryId: string;
@@ -44,6 +53,8 @@ export interface SnapshotKey {
 
 /** A private checkout folder and home, which no host process may read. */
 export interface Box extends Shell {
+  /** Starts a command that does not hold up later ones. A box that was thawed as an overlay is first copied. */
+  start(command: Command): Promise<Running>;
   /** Keeps the box's files as a snapshot, and closes the box. If the key is taken, the older snapshot stays. */
   freeze(key: SnapshotKey): Promise<void>;
   /** Removes the box's files. Closing twice is harmless. */

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { Readable } from 'node:stream';
 import type { Cache } from '../domain/cache.ts';
-import type { Box, Command, CommandResult, Sandbox, SnapshotKey } from '../domain/sandbox.ts';
+import type { Box, Command, CommandResult, Running, Sandbox, SnapshotKey } from '../domain/sandbox.ts';
 import { refusal } from './command.ts';
 import { DiskQuota } from './disk-quota.ts';
 import { CHECKOUT, HOME, type Isolation, type Volume } from './isolation.ts';
@@ -20,8 +20,7 @@ export function createSandbox(isolation: Isolation, volumes: Volumes, lease: Lea
   let closing: Promise<void> | undefined;
 
   function adopt(volume: Volume, signal: AbortSignal): Box {
-    const quota = new DiskQuota(volume.files, diskBytes);
-    const box = createBox(isolation, volumes, volume, quota, signal, () => boxes.delete(box));
+    const box = createBox(isolation, volumes, volume, diskBytes, signal, () => boxes.delete(box));
     boxes.add(box);
     return box;
   }
@@ -58,13 +57,16 @@ export function createSandbox(isolation: Isolation, volumes: Volumes, lease: Lea
 function createBox(
   isolation: Isolation,
   volumes: Volumes,
-  volume: Volume,
-  quota: DiskQuota,
+  first: Volume,
+  diskBytes: number,
   outer: AbortSignal,
   onClosed: () => void,
 ): Box {
   const lifetime = new AbortController();
   const signal = AbortSignal.any([outer, lifetime.signal]);
+  const beside = new Set<Running>();
+  let volume = first;
+  let quota = new DiskQuota(volume.files, diskBytes);
   let queue: Promise<unknown> = Promise.resolve();
   let closing: Promise<void> | undefined;
 
@@ -82,28 +84,56 @@ function createBox(
     lifetime.abort(new Error('The box is closed'));
   }
 
+  async function execute(command: Command, until: AbortSignal): Promise<CommandResult> {
+    return refusal(command) ?? quota.guard(until, (guarded) => isolation.run(volume, command, guarded));
+  }
+
   async function run(command: Command): Promise<CommandResult> {
     const stream = command.stdin instanceof Readable ? command.stdin : undefined;
     // A stream that fails while the command waits is reported when its turn comes.
     stream?.on('error', () => {});
     try {
-      const start = (guarded: AbortSignal): Promise<CommandResult> => isolation.run(volume, command, guarded);
-      return await inTurn(async () => refusal(command) ?? quota.guard(signal, start));
+      return await inTurn(() => execute(command, signal));
     } finally {
       stream?.destroy();
     }
   }
 
+  function start(command: Command): Promise<Running> {
+    return inTurn(async () => {
+      volume = await volumes.flatten(volume, signal);
+      quota = new DiskQuota(volume.files, diskBytes);
+      const stopped = new AbortController();
+      const until = AbortSignal.any([signal, stopped.signal]);
+      const ended = execute(command, until).catch((error: unknown) => (until.aborted ? null : Promise.reject(error)));
+      const running = { ended, stop: (): void => stopped.abort() };
+      beside.add(running);
+      void Promise.allSettled([ended]).then(() => beside.delete(running));
+      return running;
+    });
+  }
+
+  async function stopAll(): Promise<void> {
+    for (const running of beside) running.stop();
+    await Promise.allSettled([...beside].map(({ ended }) => ended));
+  }
+
   function freeze(key: SnapshotKey): Promise<void> {
-    return inTurn(() => volumes.freeze(volume, key, signal).finally(retire)).finally(close);
+    return inTurn(async () => {
+      await stopAll();
+      await volumes.freeze(volume, key, signal).finally(retire);
+    }).finally(close);
   }
 
   function close(): Promise<void> {
     retire();
-    closing ??= queue.then(() => volumes.remove(volume)).finally(onClosed);
+    closing ??= queue
+      .then(stopAll)
+      .then(() => volumes.remove(volume))
+      .finally(onClosed);
     return closing;
   }
 
   const mountPoint = isolation.mountPoint(volume);
-  return { root: path.join(mountPoint, CHECKOUT), home: path.join(mountPoint, HOME), run, freeze, close };
+  return { root: path.join(mountPoint, CHECKOUT), home: path.join(mountPoint, HOME), run, start, freeze, close };
 }

@@ -42,6 +42,7 @@ export async function supervise(
   let timedOut = false;
 
   child.stdout?.on('data', (chunk: Buffer) => stdout.add(chunk));
+  if (command.onOutput) child.stdout?.on('data', command.onOutput);
   child.stderr?.on('data', (chunk: Buffer) => stderr.add(chunk));
   for (const pipe of [child.stdout, child.stderr]) pipe?.on('data', (chunk: Buffer) => watchdog.notePrinted(chunk));
   child.stdio?.[STARTED_FD]?.once('data', () => {

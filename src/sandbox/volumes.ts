@@ -73,6 +73,14 @@ export class Volumes {
     return { files, overlay: { snapshot, work } };
   }
 
+  /** The same files in a volume that several commands can mount at once. An overlay is used up by this. */
+  async flatten(volume: Volume, signal: AbortSignal): Promise<Volume> {
+    if (!volume.overlay) return volume;
+    const whole = await this.#copy(volume, signal);
+    await this.remove(volume);
+    return whole;
+  }
+
   async forget(repositoryId: string): Promise<void> {
     const doomed = path.join(this.#scratch, randomUUID());
     await rename(this.#repositoryFolder(repositoryId), doomed).catch(nullOn('ENOENT'));

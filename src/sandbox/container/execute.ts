@@ -20,12 +20,13 @@ export async function execute(
   const [stdout, stderr] = [new CappedOutput(limit), new CappedOutput(limit)];
   const watchdog = new Watchdog(limits);
   const into =
-    (output: CappedOutput) =>
+    (output: CappedOutput, listener?: Command['onOutput']) =>
     (chunk: Buffer): void => {
       output.add(chunk);
+      listener?.(chunk);
       watchdog.notePrinted(chunk);
     };
-  const running = await daemon.start(options, { stdout: into(stdout), stderr: into(stderr) });
+  const running = await daemon.start(options, { stdout: into(stdout, command.onOutput), stderr: into(stderr) });
   void watchdog.watchProcesses(running.countProcesses);
   const [brokenInput, expired] = [new AbortController(), new AbortController()];
   const stop = AbortSignal.any([signal, brokenInput.signal]);
