@@ -1,4 +1,7 @@
-import type { Readable } from 'node:stream';
+import type { Duplex, Readable } from 'node:stream';
+
+/** In the arguments and variables of a command that has a `gateway`, this stands for the gateway's URL. */
+export const GATEWAY_URL = '{gateway}';
 
 export interface Command {
   /** The program and its arguments. No shell sees them unless the program is one. */
@@ -11,6 +14,14 @@ export interface Command {
   readonly timeoutMs: number;
   /** `registries` opens the proxy to the operator's package registries. The default is no network at all. */
   readonly network?: 'registries';
+  /** Takes the command's connections to `GATEWAY_URL`. A command that has a gateway gets no `network`. */
+  readonly gateway?: (client: Duplex) => void;
+  /**
+   * What the operator has installed for this command: names of programs on the operator's PATH, and absolute paths of
+   * programs, files and folders. It sees them read-only, a program with its installation. A container sees none of
+   * them: there the image must hold them.
+   */
+  readonly provided?: readonly string[];
   /** Per stream, 1 MiB unless given. Past it, the head and the tail are kept and `truncated` is set. */
   readonly maxOutputBytes?: number;
   /** Is handed standard output as it comes, and must not throw. */

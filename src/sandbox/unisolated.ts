@@ -4,6 +4,7 @@ import path from 'node:path';
 import type { Command, CommandResult } from '../domain/sandbox.ts';
 import { freshEnvironment, launchArgv } from './command.ts';
 import type { Egress } from './egress/egress.ts';
+import { doorOnLoopback, withGatewayAt } from './gateway-door.ts';
 import { removeTree } from './host-files.ts';
 import { CHECKOUT, COPY_TIMEOUT_MS, HOME, type Isolation, type Volume } from './isolation.ts';
 import type { Limits } from './limits.ts';
@@ -25,9 +26,12 @@ export function unisolated(provisions: string, egress: Egress, hostEnv: NodeJS.P
   async function run(volume: Volume, command: Command, signal: AbortSignal): Promise<CommandResult> {
     // Not in the data folder, whose path may be too long for the sockets that test runners put in TMPDIR.
     const temporary = await mkdtemp('/tmp/redgreen-');
-    const executeWith = (env: Record<string, string>): Promise<CommandResult> =>
-      execute(volume, { ...command, env: { TMPDIR: temporary, ...env, ...command.env } }, signal);
+    const executeWith = (env: Record<string, string>, told: Command = command): Promise<CommandResult> =>
+      execute(volume, { ...told, env: { TMPDIR: temporary, ...env, ...told.env } }, signal);
     try {
+      if (command.gateway) {
+        return await doorOnLoopback(command.gateway, (url) => executeWith({}, withGatewayAt(url, command)));
+      }
       return await (command.network ? egress.overLoopback(executeWith) : executeWith({}));
     } finally {
       await removeTree(temporary);

@@ -2,12 +2,13 @@ import path from 'node:path';
 import type { Command, CommandResult } from '../../domain/sandbox.ts';
 import { freshEnvironment, launchArgv } from '../command.ts';
 import type { Egress } from '../egress/egress.ts';
+import { doorOnSocket, withGatewayAt } from '../gateway-door.ts';
 import { CHECKOUT, COPY_TIMEOUT_MS, HOME, type Isolation, type Volume } from '../isolation.ts';
 import type { Limits } from '../limits.ts';
 import { supervise } from '../supervise.ts';
 import { BRIDGE_URL, bridgeWrapper } from './bridge.ts';
 import { launchBubblewrap } from './launch.ts';
-import { PROVISIONS, PROXY_SOCKET, VOLUME, volumeMount } from './mounts.ts';
+import { OPERATOR_BIN, PROVISIONS, PROXY_SOCKET, VOLUME, volumeMount } from './mounts.ts';
 
 const SEARCH_PATH = [path.join(PROVISIONS, 'bin'), '/usr/local/bin', '/usr/bin', '/bin', '/usr/sbin', '/sbin'];
 const COPY_TARGET = '/copy';
@@ -20,6 +21,10 @@ export interface Setup {
   readonly wrapper: readonly string[];
   readonly owner: number | null;
   readonly limits: Limits;
+  /** A private folder for sockets. */
+  readonly scratch: string;
+  /** The options that show a command's `provided`. */
+  provide(entries: readonly string[]): Promise<string[]>;
 }
 
 /** What one command gets beyond the setup. */
@@ -30,9 +35,23 @@ interface Extras {
 }
 
 export function bubblewrapIsolation(setup: Setup, egress: Egress): Isolation {
-  function execute(volume: Volume, command: Command, signal: AbortSignal, extras: Extras): Promise<CommandResult> {
-    const options = [...setup.options, ...volumeMount(volume), ...(extras.options ?? []), '--remount-ro', '/'];
-    const env = { ...freshEnvironment(path.join(VOLUME, HOME), SEARCH_PATH), ...extras.env, ...command.env };
+  async function execute(
+    volume: Volume,
+    command: Command,
+    signal: AbortSignal,
+    extras: Extras,
+  ): Promise<CommandResult> {
+    const provided = command.provided ? await setup.provide(command.provided) : [];
+    const searchPath = command.provided ? [OPERATOR_BIN, ...SEARCH_PATH] : SEARCH_PATH;
+    const options = [
+      ...setup.options,
+      ...provided,
+      ...volumeMount(volume),
+      ...(extras.options ?? []),
+      '--remount-ro',
+      '/',
+    ];
+    const env = { ...freshEnvironment(path.join(VOLUME, HOME), searchPath), ...extras.env, ...command.env };
     const argv = [
       ...setup.wrapper,
       ...(extras.wrapper ?? []),
@@ -44,11 +63,15 @@ export function bubblewrapIsolation(setup: Setup, egress: Egress): Isolation {
   }
 
   function run(volume: Volume, command: Command, signal: AbortSignal): Promise<CommandResult> {
+    if (command.gateway) {
+      return doorOnSocket(setup.scratch, command.gateway, (socket) =>
+        execute(volume, withGatewayAt(BRIDGE_URL, command), signal, bridgedTo(socket)),
+      );
+    }
     if (!command.network) return execute(volume, command, signal, {});
-    return egress.overSocket({ proxyUrl: BRIDGE_URL, provisions: PROVISIONS }, (socket, env) => {
-      const options = ['--ro-bind', socket, PROXY_SOCKET];
-      return execute(volume, command, signal, { options, wrapper: bridgeWrapper(process.execPath), env });
-    });
+    return egress.overSocket({ proxyUrl: BRIDGE_URL, provisions: PROVISIONS }, (socket, env) =>
+      execute(volume, command, signal, { ...bridgedTo(socket), env }),
+    );
   }
 
   function copy(volume: Volume, target: string, signal: AbortSignal): Promise<CommandResult> {
@@ -57,4 +80,8 @@ export function bubblewrapIsolation(setup: Setup, egress: Egress): Isolation {
   }
 
   return { kind: 'bubblewrap', overlays: false, owner: setup.owner, mountPoint: () => VOLUME, run, copy };
+}
+
+function bridgedTo(socket: string): Extras {
+  return { options: ['--ro-bind', socket, PROXY_SOCKET], wrapper: bridgeWrapper(process.execPath) };
 }

@@ -4,11 +4,14 @@ import path from 'node:path';
 import { UsageError } from '../../domain/usage-error.ts';
 import { isWithin } from '../host-files.ts';
 import type { Volume } from '../isolation.ts';
+import type { Provided } from '../operator-programs.ts';
 
 /** Where commands see their volume, Redgreen's provisions, and the proxy's socket. */
 export const VOLUME = '/sandbox';
 export const PROVISIONS = '/run/redgreen';
 export const PROXY_SOCKET = '/run/egress.sock';
+/** Links to the programs that the operator provides by name. */
+export const OPERATOR_BIN = '/run/operator';
 
 const CODE_FOLDERS = ['bin', 'sbin', 'lib', 'lib32', 'lib64', 'libexec', 'include', 'share'];
 const PUBLIC_SETTINGS = [
@@ -24,16 +27,38 @@ const SYSTEM_PATHS = [
 
 /** The options that show the system and the toolchains read-only. Refuses to show a secret with them. */
 export async function readOnlyMounts(toolchains: readonly string[], secrets: readonly string[]): Promise<string[]> {
-  const wanted = [...new Set([...SYSTEM_PATHS, ...toolchains])].filter((file) => existsSync(file));
-  const shown = wanted.filter((file) => !wanted.some((other) => other !== file && isWithin(other, file)));
+  const shown = outermost([...SYSTEM_PATHS, ...toolchains]);
   await refuseSecrets(shown, secrets);
+  return [...makeParents([...shown, PROVISIONS]), ...shown.flatMap((file) => ['--ro-bind', file, file])];
+}
 
-  // bubblewrap would make the parents itself, but with a mode that shuts out a user other than its own.
-  const parents = new Set([...shown, PROVISIONS].flatMap(parentsOf));
+/** The options that show one command what the operator provides, beyond what `readOnlyMounts` shows to all. */
+export async function providedMounts(
+  provided: readonly Provided[],
+  toolchains: readonly string[],
+  secrets: readonly string[],
+): Promise<string[]> {
+  const usual = [...SYSTEM_PATHS, ...toolchains];
+  const isIn = (folders: readonly string[], file: string): boolean => folders.some((folder) => isWithin(folder, file));
+  const shown = outermost(provided.flatMap(({ paths }) => paths)).filter((file) => !isIn(usual, file));
+  await refuseSecrets(shown, secrets);
+  const links = new Map(provided.map(({ entry, real }) => [path.resolve(OPERATOR_BIN, entry), real]));
+  const missing = [...links].filter(([link]) => !isIn([...usual, ...shown], link));
   return [
-    ...[...parents].flatMap((parent) => ['--perms', '0755', '--dir', parent]),
+    ...makeParents([...shown, ...missing.map(([link]) => link)]),
     ...shown.flatMap((file) => ['--ro-bind', file, file]),
+    ...missing.flatMap(([link, real]) => ['--symlink', real, link]),
   ];
+}
+
+function outermost(files: readonly string[]): string[] {
+  const present = [...new Set(files)].filter((file) => existsSync(file));
+  return present.filter((file) => !present.some((other) => other !== file && isWithin(other, file)));
+}
+
+/** bubblewrap would make the parents itself, but with a mode that shuts out a user other than its own. */
+function makeParents(files: readonly string[]): string[] {
+  return [...new Set(files.flatMap(parentsOf))].flatMap((parent) => ['--perms', '0755', '--dir', parent]);
 }
 
 export function volumeMount({ files, overlay }: Volume): string[] {

@@ -4,11 +4,12 @@ import { promisify } from 'node:util';
 import type { Egress } from '../egress/egress.ts';
 import { HOME, type Isolation, type Volume } from '../isolation.ts';
 import type { Limits } from '../limits.ts';
+import { findProvided } from '../operator-programs.ts';
 import { findProgram, installationOf, searchPathOf } from '../programs.ts';
 import { Volumes } from '../volumes.ts';
 import { bubblewrapIsolation, type Setup } from './isolation.ts';
 import { prlimitOptions } from './limits.ts';
-import { PROVISIONS, readOnlyMounts, VOLUME } from './mounts.ts';
+import { PROVISIONS, providedMounts, readOnlyMounts, VOLUME } from './mounts.ts';
 import { brokenBubblewrap, missingBubblewrap } from './remedies.ts';
 import { confinement, provideIdentity } from './user.ts';
 
@@ -65,6 +66,9 @@ async function findSetup(options: BubblewrapOptions): Promise<Setup> {
   return {
     bwrap,
     limits,
+    scratch: options.scratch,
+    provide: async (entries) =>
+      providedMounts(await findProvided(entries, options.hostEnv), programs, options.secretPaths),
     owner: user.owner,
     wrapper: [...user.wrapper, 'prlimit', ...(await prlimitOptions(limits)), '--'],
     options: [

@@ -4,6 +4,7 @@ import type { Command, CommandResult } from '../../domain/sandbox.ts';
 import { PROVISIONS, VOLUME } from '../bubblewrap/mounts.ts';
 import { freshEnvironment, launchArgv, STARTED_FD } from '../command.ts';
 import type { Egress } from '../egress/egress.ts';
+import { withGatewayAt } from '../gateway-door.ts';
 import { CHECKOUT, COPY_TIMEOUT_MS, HOME, type Image, type Isolation, type Volume } from '../isolation.ts';
 import { type Limits, PROCESS_HEADROOM } from '../limits.ts';
 import { MAX_TIMEOUT_MS } from '../supervise.ts';
@@ -58,7 +59,12 @@ export function containerIsolation(setup: Setup, egress: Egress): Isolation {
     return execute(setup.daemon, confined(setup, image, argv, { ...extras, mounts }), command, setup.limits, signal);
   }
 
-  function run(volume: Volume, command: Command, signal: AbortSignal): Promise<CommandResult> {
+  async function run(volume: Volume, command: Command, signal: AbortSignal): Promise<CommandResult> {
+    if (command.gateway) {
+      const relay = confined(setup, await setup.findImage(null), RELAY_ARGV, {});
+      const told = withGatewayAt(RELAY_URL, command);
+      return withRelay(setup.daemon, relay, command.gateway, (network) => start(volume, told, signal, { network }));
+    }
     if (!command.network) return start(volume, command, signal, {});
     return egress.overStreams({ proxyUrl: RELAY_URL, provisions: PROVISIONS }, async (accept, env) => {
       const relay = confined(setup, await setup.findImage(null), RELAY_ARGV, {});
