@@ -4,6 +4,8 @@ export interface Tool<Args = unknown> {
   readonly name: string;
   readonly description: string;
   readonly parameters: z.ZodType<Args>;
+  /** Shown to the model in place of `parameters`, for a tool that checks its own arguments. */
+  readonly jsonSchema?: Readonly<Record<string, unknown>>;
   /** Whether a call can change the checkout, after which repeating an earlier call is no loop. */
   readonly changesFiles?: boolean;
   /** Shown where the middle of a long result was cut. */

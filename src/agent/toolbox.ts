@@ -29,9 +29,7 @@ export class Toolbox<T> {
 
   constructor(equipment: Equipment<T>) {
     this.#equipment = equipment;
-    this.definitions = [...equipment.tools, { ...SUBMIT, parameters: equipment.result }].map(
-      ({ name, description, parameters }) => ({ name, description, parameters: toJsonSchema(parameters) }),
-    );
+    this.definitions = [...equipment.tools, { ...SUBMIT, parameters: equipment.result }].map(define);
   }
 
   /** Carries out a call whose arguments are valid JSON. Its result is cut to about `limit` characters. */
@@ -58,4 +56,8 @@ export class Toolbox<T> {
     if (objection === null) return { type: 'submitted', text: 'Accepted.', result: result.value };
     return { type: 'answered', text: clip(objection, limit, 'Mend what is shown first.') };
   }
+}
+
+function define({ name, description, parameters, jsonSchema }: Omit<Tool, 'run'>): ToolDefinition {
+  return { name, description, parameters: jsonSchema ?? toJsonSchema(parameters) };
 }

@@ -10,6 +10,7 @@ import { UsageError } from '../domain/usage-error.ts';
 import { GitHubApp } from '../github/api/app.ts';
 import { examineApp } from '../github/doctor.ts';
 import { createModels } from '../model/models.ts';
+import { examineServers } from '../readiness/mcp.ts';
 import { examineModel } from '../readiness/model.ts';
 import { examineRepository } from '../readiness/repository.ts';
 import { doctorReport, suggestedSettings } from '../report/doctor.ts';
@@ -44,6 +45,9 @@ export async function doctor(options: DoctorOptions, signal: AbortSignal): Promi
     await examineDatabase(environment),
     'status' in catalog ? catalog : await examineModel(createModels(catalog), signal),
     'status' in sandbox ? sandbox : describeSandbox(sandbox),
+    ...('status' in catalog || 'status' in sandbox
+      ? []
+      : await examineServers(catalog.mcp, createModels(catalog), sandbox, signal)),
   ];
   const folder = options.repo ?? (options.server ? null : '.');
   const modelNames = 'status' in catalog ? [] : [...catalog.named.keys()];

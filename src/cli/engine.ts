@@ -74,7 +74,7 @@ export function runnerParts(
   environment: Environment,
   catalog: ModelCatalog,
 ): RunnerParts {
-  const services = createServices(environment, secretsOf(environment, catalog));
+  const services = { ...createServices(environment, secretsOf(environment, catalog)), mcp: catalog.mcp };
   return {
     store,
     sandbox,

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { UsageError } from '../domain/usage-error.ts';
+import { mcpServersSchema } from './mcp-servers.ts';
 import { readTextFile } from './text-file.ts';
 import { parseYaml } from './yaml.ts';
 
@@ -56,6 +57,7 @@ export const modelsFileSchema = z.strictObject({
   stages: z.partialRecord(modelStageSchema, name).default({}),
   fallback: name.optional(),
   escalation: name.optional(),
+  mcp: mcpServersSchema.default({}),
 });
 export type ModelsFile = z.infer<typeof modelsFileSchema>;
 

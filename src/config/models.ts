@@ -1,6 +1,8 @@
+import type { McpServer } from '../domain/mcp.ts';
 import type { ModelMode } from '../domain/model.ts';
 import { UsageError } from '../domain/usage-error.ts';
 import { setVariables } from './environment.ts';
+import { toMcpServers } from './mcp-servers.ts';
 import { MODEL_VARIABLES, readModelDefaults, type ToolCalls } from './model-defaults.ts';
 import { type Endpoint, readEndpoint } from './model-endpoints.ts';
 import { DEFAULT_ENDPOINT, type ModelsFile, modelStageSchema, readModelsFile } from './models-file.ts';
@@ -36,6 +38,7 @@ export interface ModelCatalog {
   readonly fallback: ModelSpec | null;
   readonly escalation: ModelSpec | null;
   readonly named: ReadonlyMap<string, ModelSpec>;
+  readonly mcp: readonly McpServer[];
   /** Every key, so that it can be redacted wherever it turns up. */
   readonly secrets: string[];
 }
@@ -64,6 +67,7 @@ export function readModelCatalog(variables: Readonly<Record<string, string | und
     fallback: file.fallback === undefined ? null : find(file.fallback),
     escalation: file.escalation === undefined ? null : find(file.escalation),
     named,
+    mcp: toMcpServers(file.mcp),
     secrets: [...new Set(keyVariables.flatMap((variable) => env[variable] ?? []))],
   };
 }

@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { factsSchema } from './facts.ts';
+import { mcpIncidentSchema } from './mcp.ts';
 import { recallSchema } from './recall.ts';
-import { extraStageSchema, issueKindSchema } from './stage.ts';
+import { extraStageSchema, issueKindSchema, stageSchema } from './stage.ts';
 
 export const triageSchema = z.object({
   kind: issueKindSchema,
@@ -41,5 +42,9 @@ export const notesSchema = z.object({
   /** About the last failure. */
   debug: z.string().nullable(),
   search: z.string().nullable(),
+  /** Why guided mode could not serve a stage. */
+  unguided: z.partialRecord(stageSchema, z.string()).optional(),
+  /** What went wrong with MCP servers, for the status comment. */
+  mcp: z.array(mcpIncidentSchema).optional(),
 });
 export type Notes = z.infer<typeof notesSchema>;

@@ -1,9 +1,11 @@
+import type { McpIncident } from '../domain/mcp.ts';
 import type { StageOutcome } from '../domain/outcome.ts';
 import { checkSchema, gateSchema, type Stage } from '../domain/stage.ts';
 import { isActive, type Policy, type State } from '../domain/state.ts';
 import type { Cancellation, Overrun } from '../domain/stop.ts';
 import { advance } from './advance.ts';
 import { approve, publish, retry, wake } from './commands.ts';
+import { noteMcp } from './mcp.ts';
 import { afterError, afterFailure, afterSkip } from './mishaps.ts';
 import { isSettled, next } from './route.ts';
 import { afterSetback } from './setback.ts';
@@ -14,6 +16,7 @@ export type Event =
   /** A worker takes the task up. */
   | { readonly type: 'start' }
   | ({ readonly type: 'outcome' } & StageOutcome)
+  | { readonly type: 'mcp'; readonly incident: McpIncident }
   | { readonly type: 'overrun'; readonly overrun: Overrun }
   | { readonly type: 'cancel'; readonly cancellation: Cancellation }
   | { readonly type: 'retry'; readonly guidance: string | null; readonly policy: Policy }
@@ -25,7 +28,9 @@ export function apply(state: State, event: Event): State {
     case 'start':
       return state.status === 'queued' ? settle({ ...state, status: 'running' }) : state;
     case 'outcome':
-      return next(state).includes(event.stage) ? settle(afterOutcome(state, event)) : state;
+      return next(state).includes(event.stage) ? settle(afterOutcome(noteUnguided(state, event), event)) : state;
+    case 'mcp':
+      return noteMcp(state, event.incident);
     case 'overrun':
       return state.status === 'running' ? wait(state, { cause: 'budget', overrun: event.overrun }) : state;
     case 'cancel':
@@ -39,6 +44,11 @@ export function apply(state: State, event: Event): State {
     case 'wake':
       return wake(state);
   }
+}
+
+function noteUnguided(state: State, { stage, outcome }: StageOutcome): State {
+  if (!outcome.unguided) return state;
+  return { ...state, notes: { ...state.notes, unguided: { ...state.notes.unguided, [stage]: outcome.unguided } } };
 }
 
 function afterOutcome<S extends Stage>(state: State, { stage, outcome }: StageOutcome<S>): State {

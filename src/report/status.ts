@@ -2,7 +2,9 @@ import type { Progress, Step } from '../domain/task.ts';
 import { billTable, describeBill, describeUse } from './cost.ts';
 import { patternNews } from './dispatch.ts';
 import { isUnproven } from './evidence.ts';
+import { unguidedLines } from './guided.ts';
 import { bullets, folded, phrase } from './inert.ts';
+import { mcpLines } from './mcp.ts';
 import { shownSteps } from './plan.ts';
 import { skippedPages } from './specialists.ts';
 import { describeStop } from './stop.ts';
@@ -22,7 +24,9 @@ export function statusComment(progress: Progress): string {
     headline(progress),
     steps.map(({ stage, status }) => `${MARKS[status]}\u00a0${stage}`).join(' · '),
     skipped.length > 0 && bullets(skipped),
+    ...unguidedLines(task.state.notes),
     isOpen && warnings.map((warning) => `⚠️ Nearly spent: ${describeUse(warning)}.`).join('\n'),
+    ...mcpLines(task.state.notes.mcp).map((line) => `⚠️ ${line}`),
     skippedPages(task.state.notes.recall?.skippedPages),
     ...patternNews(task.state.notes.recall),
     milestone && milestoneLine(milestone),

@@ -61,6 +61,7 @@ function contextFor(stage: Stage, { parts, holder, host, meter, signal, onStep }
     recall: () => recallFor(task, modelFor('learn'), parts, signal),
     progress: () => holder.confirm().then(() => progressOf(task, parts)),
     onStep: (step) => onStep(stage, step),
+    noteMcp: (incident) => holder.record({ type: 'mcp', incident }),
   };
 }
 

@@ -2,6 +2,7 @@ import type { Step } from '../agent/converse.ts';
 import type { CodeMap } from '../codemap/code-map.ts';
 import type { Facts } from '../domain/facts.ts';
 import type { Host } from '../domain/host.ts';
+import type { McpIncident } from '../domain/mcp.ts';
 import type { Model } from '../domain/model.ts';
 import type { Outcome, Outputs } from '../domain/outcome.ts';
 import type { Recall } from '../domain/recall.ts';
@@ -33,6 +34,8 @@ export interface StageContext {
   recall(): Promise<Recall>;
   progress(): Promise<Progress>;
   onStep(step: Step): void;
+  /** Has it named in the status comment, however the stage ends. */
+  noteMcp(incident: McpIncident): Promise<void>;
 }
 
 export type StageFunction<S extends Stage> = (context: StageContext) => Promise<Outcome<Outputs[S]>>;

@@ -1,3 +1,4 @@
+import type { McpServer } from '../domain/mcp.ts';
 import type { WebSearch } from '../integrations/searxng.ts';
 import type { Sonar } from '../integrations/sonar/sonar.ts';
 
@@ -7,4 +8,5 @@ export interface Services {
   readonly secrets: readonly string[];
   readonly webSearch?: WebSearch;
   readonly sonar?: Sonar;
+  readonly mcp?: readonly McpServer[];
 }

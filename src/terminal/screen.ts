@@ -5,6 +5,8 @@ import type { Stage } from '../domain/stage.ts';
 import type { Progress } from '../domain/task.ts';
 import { describeUse } from '../report/cost.ts';
 import { summariseSetback } from '../report/findings.ts';
+import { mcpLines } from '../report/mcp.ts';
+import { unguidedLines } from '../report/guided.ts';
 import { shownSteps } from '../report/plan.ts';
 import { cutBytes, oneLine, visible } from '../report/text.ts';
 
@@ -43,6 +45,8 @@ export class Screen {
     }
     this.#attempts = attempts.length;
     for (const { stage, note } of steps) if (note) this.#once(`– ${stage} skipped: ${note}`);
+    for (const incident of task.state.notes.mcp ?? []) this.#once(`! ${toPlainText(mcpLines([incident]).join())}`);
+    for (const line of unguidedLines(task.state.notes)) this.#once(`! ${line}`);
     for (const warning of warnings) this.#once(`! Nearly spent: ${describeUse(warning)}`, warning.scope + warning.unit);
     const running = shownSteps(steps)
       .filter((step) => step.status === 'running')

@@ -75,3 +75,24 @@ git diff-index --cached -p --binary --full-index --no-renames --no-ext-diff --no
 
 export const UNTRACKED = `${OWN}
 GIT_INDEX_FILE="$GIT_DIR/capture" git ls-files -z --others --exclude-standard`;
+
+/** A watch's index is its mark. A file that git cannot add, such as an empty nested repository, is passed over. */
+const WATCH = `${OWN}
+export GIT_INDEX_FILE="$GIT_DIR/watch"
+mark() { git add --all --ignore-errors 2>/dev/null || [ $? = 1 ]; }`;
+
+/** Takes patterns to ignore on standard input. */
+export const WATCH_BEGIN = `${WATCH}
+mkdir -p .git/info
+tee -a .git/info/exclude >>"$GIT_DIR/info/exclude"
+cp -p "$GIT_DIR/index" "$GIT_INDEX_FILE"
+mark`;
+
+export const WATCH_CHANGES = `${WATCH}
+git write-tree >"$GIT_DIR/watched"
+mark
+git diff-index --cached -z --name-only --no-renames "$(cat "$GIT_DIR/watched")"`;
+
+/** Takes paths on standard input. */
+export const WATCH_UNDO = `${WATCH}
+git restore --source="$(cat "$GIT_DIR/watched")" --staged --worktree --pathspec-file-nul --pathspec-from-file=-`;

@@ -21,6 +21,7 @@ export async function answer(context: StageContext): Promise<Outcome<string>> {
     prompts: [new URL('prompt.md', import.meta.url)],
     sections: [...request(task), ...findingsSoFar(state)],
     tools: readingTools(context, checkout),
+    workplace: { box: checkout.box },
     result,
     maxTurns: 25,
     review: async ({ answer }: z.infer<typeof result>): Promise<string | null> => {

@@ -30,6 +30,7 @@ export async function arbiter(context: StageContext): Promise<Outcome<Ruling>> {
       { tag: 'rulings_open_to_you', text: admissibleRulings(state).join(', ') },
     ],
     tools: readingTools(context, checkout),
+    workplace: { box: checkout.box },
     result,
     maxTurns: 15,
   });

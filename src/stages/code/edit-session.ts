@@ -64,6 +64,7 @@ export async function editSession(
       { tag: 'scope_fence', text: fenceOf(task)?.description },
     ],
     tools: [...desk.tools(policy), ...installTools(desk, unacknowledged), ...tools],
+    workplace: { box: desk.checkout.box, policy },
     result: task.brief.remarks.length > 0 ? reviewResult : plainResult,
     review: async (result: Result): Promise<string | null> => {
       if (result.status !== 'done') return null;

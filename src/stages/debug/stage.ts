@@ -29,6 +29,7 @@ export async function debug(context: StageContext): Promise<Outcome<string>> {
         serve: project.serve,
       }),
     ],
+    workplace: { box: checkout.box, policy: () => null },
     maxTurns: 12,
   };
   const note = await askForNote(context, question, 2000);

@@ -16,6 +16,7 @@ export async function plan(context: StageContext): Promise<Outcome<Plan>> {
     prompts: [new URL('prompt.md', import.meta.url)],
     sections: [...request(task), ...findingsSoFar(state), { tag: 'scope_fence', text: fenceOf(task)?.description }],
     tools: readingTools(context, checkout),
+    workplace: { box: checkout.box },
     result,
     maxTurns: 20,
   });

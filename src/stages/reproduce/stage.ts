@@ -3,16 +3,15 @@ import type { Section } from '../../agent/sections.ts';
 import { failed, type Outcome, passed, type Reproduction } from '../../domain/outcome.ts';
 import { lastAttempt } from '../../pipeline/attempts.ts';
 import type { StageContext } from '../context.ts';
-import { inspect } from '../guard/inspect.ts';
-import { SAFETY_RULES } from '../guard/safety-rules.ts';
+import { inMode } from '../guided/mode.ts';
+import { guidedReproduce } from '../guided/reproduce.ts';
 import { ask } from '../shared/ask.ts';
 import { Desk } from '../shared/desk.ts';
-import { testChanges, tryOnBase } from '../shared/red.ts';
 import { describeSetback, environment, findingsSoFar, request, unreliableTests } from '../shared/sections.ts';
 import { pinsOf } from '../shared/state.ts';
-import { mayHoldTests, splitTests } from '../shared/test-hunks.ts';
-import { listNames } from '../verify/faults.ts';
+import { mayHoldTests } from '../shared/test-hunks.ts';
 import { nearestTests } from './nearest-tests.ts';
+import { type Trial, tryTests } from './trial.ts';
 
 /** How often tests may pass on the base commit, and how often they may be of no use for any reason. */
 const MAX_GREEN = 2;
@@ -24,16 +23,32 @@ const result = z.object({
   summary: z.string().max(1000).describe('What the test shows, or why none can'),
 });
 
-type Trial = Reproduction | { readonly status: 'green' | 'unusable'; readonly reason: string; readonly detail: string };
+type Examples = Awaited<ReturnType<typeof nearestTests>>;
 
 export async function reproduce(context: StageContext): Promise<Outcome<Reproduction>> {
-  const { task, state, workshop } = context;
-  const { base, startTree } = pinsOf(state);
   const obstacle = await whyNoProof(context);
   if (obstacle) return passed({ status: 'untestable', reason: obstacle });
 
-  await using desk = await Desk.open(context, startTree);
-  const examples = await nearestTests(context, await workshop.project(base));
+  const project = await context.workshop.project(pinsOf(context.state).base);
+  const examples = await nearestTests(context, project);
+  const outcome = await inMode(
+    context,
+    () => guidedReproduce(context, project, { paths: examples.paths, order: rewriteOrder(context) }),
+    () => explore(context, examples),
+  );
+  if (outcome.status !== 'passed') return outcome;
+  const { output, unguided } = outcome;
+  return { ...conclude(output), ...(unguided && { unguided }) };
+}
+
+function conclude(trial: Trial): Outcome<Reproduction> {
+  if (trial.status === 'red' || trial.status === 'untestable') return passed(trial);
+  return failed({ type: 'assertion', summary: trial.reason, detail: trial.detail });
+}
+
+async function explore(context: StageContext, examples: Examples): Promise<Outcome<Trial>> {
+  const { task, state } = context;
+  await using desk = await Desk.open(context, pinsOf(state).startTree);
   const trials: Trial[] = [];
   const outcome = await ask(context, {
     prompts: [new URL('prompt.md', import.meta.url)],
@@ -45,9 +60,8 @@ export async function reproduce(context: StageContext): Promise<Outcome<Reproduc
       { tag: 'nearest_tests', text: examples.text },
       rewriteOrder(context),
     ],
-    tools: desk.tools((path) =>
-      mayHoldTests(desk.project, path) ? null : 'This stage writes only tests and their fixtures.',
-    ),
+    tools: desk.tools(policy),
+    workplace: { box: desk.checkout.box, policy },
     result,
     maxTurns: 40,
     review: async (submitted: z.infer<typeof result>): Promise<string | null> => {
@@ -58,8 +72,7 @@ export async function reproduce(context: StageContext): Promise<Outcome<Reproduc
   const trial = trials.at(-1);
   if (outcome.status !== 'passed') return outcome;
   if (!trial) throw new Error('A result was accepted without a trial.');
-  if (trial.status === 'red' || trial.status === 'untestable') return passed(trial);
-  return failed({ type: 'assertion', summary: trial.reason, detail: trial.detail });
+  return passed(trial);
 }
 
 async function whyNoProof({ workshop, state }: StageContext): Promise<string | null> {
@@ -87,22 +100,8 @@ async function tryOut(
   if (status === 'untestable') return { status, reason: summary };
   const taken = await desk.take(files, (path) => mayHoldTests(desk.project, path));
   if ('problem' in taken) return { status: 'unusable', reason: taken.problem, detail: '' };
-  const { tree } = await splitTests(context.mirror.trees, desk.project, pinsOf(context.state).startTree, taken.tree);
-  const changes = await testChanges(context, desk.project, tree);
-  const detail = await context.mirror.trees.diff(pinsOf(context.state).startTree, tree);
-  const faults = changes.length > 0 ? await inspect(context, { tree, declaredTests: [] }, SAFETY_RULES) : [NO_TEST];
-  if (faults.length > 0) return { status: 'unusable', reason: faults.join('\n'), detail };
-
-  const redness = await tryOnBase(context, changes);
-  if (redness.status !== 'red') {
-    return { status: redness.status, reason: redness.reason, detail: `${detail}\n${redness.output}` };
-  }
-  if (redness.gone.length === 0) return { status: 'red', tree, frozen: redness.frozen };
-  const reason = `Existing tests must stay, and these are gone or skipped: ${listNames(redness.gone)}. Put them back.`;
-  return { status: 'unusable', reason, detail };
+  return tryTests(context, desk.project, taken.tree);
 }
-
-const NO_TEST = 'No test file was changed. Name a new one as this repository names its tests, and list it in `files`.';
 
 function objection(trials: readonly Trial[]): string | null {
   const trial = trials.at(-1);

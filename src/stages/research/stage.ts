@@ -13,6 +13,7 @@ export async function research(context: StageContext): Promise<Outcome<string>> 
     prompts: [new URL('prompt.md', import.meta.url)],
     sections: [...request(task), ...findingsSoFar(state)],
     tools: [...readingTools(context, checkout), ...(await lookupTools(context, checkout.box, tree))],
+    workplace: { box: checkout.box },
     maxTurns: 25,
   };
   return await askForNote(context, question, 4000);

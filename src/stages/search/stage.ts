@@ -10,7 +10,13 @@ export async function search(context: StageContext): Promise<Outcome<string>> {
   const tools = [...readingTools(context, checkout), ...(await lookupTools(context, checkout.box, tree))];
   return await askForNote(
     context,
-    { prompts: [new URL('prompt.md', import.meta.url)], sections, tools, maxTurns: 12 },
+    {
+      prompts: [new URL('prompt.md', import.meta.url)],
+      sections,
+      tools,
+      workplace: { box: checkout.box },
+      maxTurns: 12,
+    },
     2000,
   );
 }

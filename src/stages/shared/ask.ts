@@ -9,6 +9,9 @@ import { symbolTool } from '../../agent/tools/symbol.ts';
 import { type Outcome, passed } from '../../domain/outcome.ts';
 import type { Checkout } from '../../workspace/checkout.ts';
 import type { StageContext } from '../context.ts';
+import { mayExplore } from '../guided/mode.ts';
+import { withServers } from './mcp/with-servers.ts';
+import type { Workplace } from './mcp/workplace.ts';
 import { readRules } from './rules.ts';
 
 export interface Question<T> {
@@ -16,6 +19,8 @@ export interface Question<T> {
   readonly prompts: readonly URL[];
   readonly sections: readonly Section[];
   readonly tools: readonly Tool[];
+  /** Given, the stage's MCP servers add their tools there. */
+  readonly workplace?: Workplace;
   readonly result: z.ZodType<T>;
   /** Text refuses the result and lets the model go on. */
   readonly review?: (result: T) => Promise<string | null>;
@@ -23,20 +28,30 @@ export interface Question<T> {
 }
 
 const TRUST = new URL('trust.md', import.meta.url);
+const NO_TOOLS = new URL('../guided/no-tools.md', import.meta.url);
+/** Enough to mend a result that was refused. */
+const TURNS_WITHOUT_TOOLS = 6;
 
 /** One conversation. What changes least comes first, so that prompt caches hit. */
 export async function ask<T>(context: StageContext, question: Question<T>): Promise<Outcome<T>> {
-  const { prompts, sections, ...equipment } = question;
+  const { prompts, sections, workplace, ...equipment } = mayExplore(context) ? question : withoutTools(question);
   const { model, signal, onStep } = context;
   const pages = await Promise.all([...prompts, TRUST].map((url) => readFile(url, 'utf8')));
   const rules = render(model, [{ tag: 'repository_rules', text: await readRules(context) }]);
   const instructions = [...pages.map((page) => page.trim()), rules].join('\n\n').trim();
+  const conversation = { ...equipment, instructions, task: render(model, sections), model, signal, onStep };
   return toOutcome(
-    await converse({ ...equipment, instructions, task: render(model, sections), model, signal, onStep }),
+    await withServers(context, workplace, (more) =>
+      converse({ ...conversation, tools: [...equipment.tools, ...more] }),
+    ),
   );
 }
 
-function toOutcome<T>(conclusion: Conclusion<T>): Outcome<T> {
+function withoutTools<T>({ workplace: _, prompts, maxTurns, ...question }: Question<T>): Question<T> {
+  return { ...question, prompts: [...prompts, NO_TOOLS], tools: [], maxTurns: Math.min(maxTurns, TURNS_WITHOUT_TOOLS) };
+}
+
+export function toOutcome<T>(conclusion: Conclusion<T>): Outcome<T> {
   if (conclusion.status === 'submitted') return passed(conclusion.result);
   const { reason, fault } = conclusion;
   if (fault?.type === 'rate-limit') {

@@ -57,6 +57,7 @@ export async function runGate(
         { tag: 'diff', text: part.text || 'No file differs from the base commit.', share: Number.POSITIVE_INFINITY },
       ],
       tools: readingTools(context, checkout),
+      workplace: { box: checkout.box },
       result,
       maxTurns: 20,
     });

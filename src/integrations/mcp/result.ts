@@ -1,0 +1,30 @@
+import { z } from 'zod';
+import { isShallow } from './nesting.ts';
+
+const MAX_RESULT_DEPTH = 64;
+
+const blockSchema = z.object({
+  type: z.string(),
+  text: z.string().optional(),
+  uri: z.string().optional(),
+  resource: z.object({ text: z.string().optional() }).optional(),
+});
+
+export const resultSchema = z.object({
+  content: z.array(blockSchema).nullish(),
+  structuredContent: z.unknown().optional(),
+  isError: z.boolean().nullish(),
+});
+
+/** A tool's result as text. Links are not followed, and what is not text is only named. */
+export function resultText({ content, structuredContent, isError }: z.infer<typeof resultSchema>): string {
+  const blocks = (content ?? []).map(
+    ({ type, text, uri, resource }) => text ?? resource?.text ?? uri ?? `[${type} left out]`,
+  );
+  const text = blocks.length > 0 ? blocks.join('\n') : structuredText(structuredContent);
+  return `${isError ? 'The tool failed: ' : ''}${text}`.replaceAll('\0', '').toWellFormed();
+}
+
+function structuredText(value: unknown): string {
+  return isShallow(value, MAX_RESULT_DEPTH) ? (JSON.stringify(value) ?? '') : '[Data nested too deeply to show]';
+}

@@ -1,0 +1,53 @@
+import { room } from '../agent/sections.ts';
+import type { McpServer } from '../domain/mcp.ts';
+import type { Models } from '../domain/model.ts';
+import type { Diagnosis } from '../domain/readiness.ts';
+import type { Sandbox } from '../domain/sandbox.ts';
+import { Allowance, WINDOW_SHARE } from '../integrations/mcp/selection.ts';
+import { describeTrouble } from '../report/mcp.ts';
+
+const MISSING_CURE =
+  'Install it where Redgreen runs, or in the container image, and list what else it needs under `paths`.';
+
+/** Starts each server in an empty box, and lists the tools that the smallest window among its stages gets. */
+export async function examineServers(
+  servers: readonly McpServer[],
+  models: Models,
+  sandbox: Sandbox,
+  signal: AbortSignal,
+): Promise<Diagnosis[]> {
+  const diagnoses: Diagnosis[] = [];
+  for (const server of servers) {
+    const rooms = server.stages.map((stage) =>
+      room(models.pick({ taskId: 'doctor', stage, tier: 'primary' }), WINDOW_SHARE),
+    );
+    diagnoses.push(await examineServer(server, new Allowance(Math.min(...rooms)), sandbox, signal));
+  }
+  return diagnoses;
+}
+
+async function examineServer(
+  server: McpServer,
+  allowance: Allowance,
+  sandbox: Sandbox,
+  signal: AbortSignal,
+): Promise<Diagnosis> {
+  const { Connection } = await import('../integrations/mcp/connection.ts');
+  await using held = new AsyncDisposableStack();
+  const box = held.adopt(await sandbox.open(signal), (it) => it.close());
+  const listed = await held.use(new Connection(box, server, signal)).open();
+
+  const subject = `MCP server ${server.name}`;
+  if (!listed.ok) {
+    const cure = listed.failure.type === 'missing' ? MISSING_CURE : 'Its stages will go on without it.';
+    return { subject, status: 'warning', finding: `It ${describeTrouble(listed.failure)}`, cure };
+  }
+  const { offered, troubles } = allowance.select(server, listed.value);
+  const gives = `It gives ${offered.length} of its ${listed.value.length} tools to ${server.stages.join(', ')}.`;
+  return {
+    subject,
+    status: troubles.length > 0 ? 'warning' : 'ok',
+    finding: [gives, ...troubles.map((trouble) => `It ${describeTrouble(trouble)}`)].join(' '),
+    detail: offered.map(({ original }) => original).join('\n'),
+  };
+}

@@ -1,0 +1,43 @@
+import type { Shell } from '../domain/sandbox.ts';
+import { WATCH_BEGIN, WATCH_CHANGES, WATCH_UNDO } from './checkout-scripts.ts';
+import { GitError } from './git.ts';
+
+const TIMEOUT_MS = 5 * 60_000;
+const MAX_LIST_BYTES = 16 * 2 ** 20;
+
+/** Tells what was written in a checkout since a mark, and can undo it. Untracked files that git ignores go unseen. */
+export class Watch {
+  readonly #shell: Shell;
+
+  private constructor(shell: Shell) {
+    this.#shell = shell;
+  }
+
+  /** Sets the first mark. New files at the `ignored` paths are from now on ignored, here and in every capture. */
+  static async begin(shell: Shell, ignored: readonly string[]): Promise<Watch> {
+    const watch = new Watch(shell);
+    await watch.#git(WATCH_BEGIN, ignored.map((path) => `/${path}\n`).join(''));
+    return watch;
+  }
+
+  /** The paths that were written, made or removed since the mark, which moves to now. */
+  async changes(): Promise<string[]> {
+    return (await this.#git(WATCH_CHANGES)).split('\0').slice(0, -1);
+  }
+
+  /** Puts back some of what the last `changes` gave. */
+  async undo(paths: readonly string[]): Promise<void> {
+    if (paths.length > 0) await this.#git(WATCH_UNDO, paths.join('\0'));
+  }
+
+  async #git(script: string, stdin = ''): Promise<string> {
+    const { exitCode, stdout, stderr, truncated } = await this.#shell.run({
+      argv: ['sh', '-ec', script],
+      stdin,
+      timeoutMs: TIMEOUT_MS,
+      maxOutputBytes: MAX_LIST_BYTES,
+    });
+    if (exitCode === 0 && !truncated) return stdout.toString();
+    throw new GitError(`The checkout could not be watched for writes: ${stderr.toString().trim() || 'too many files'}`);
+  }
+}
