@@ -67,7 +67,7 @@ export function useRunner() {
   });
   afterAll(() => opened[Symbol.asyncDispose]());
 
-  return async ({ settings, variables, daily, repository = usual, ...fields } = {}) => {
+  return async ({ settings, variables, daily, services = { secrets: [] }, repository = usual, ...fields } = {}) => {
     const { store } = opened;
     const { model, models } = startScript(variables);
     const log = pino({ level: 'silent' });
@@ -78,7 +78,7 @@ export function useRunner() {
       standpoint: { type: 'live' },
       models,
       log,
-      services: { secrets: [] },
+      services,
       mirrors: sharedMirrors,
     };
     const runner = new Runner(Object.assign(parts, { dailyLimits: { ...NO_LIMITS, ...daily } }));

@@ -78,13 +78,13 @@ export function useBench(fixture = calculator, sandboxOptions = {}) {
       model,
       state,
       mirror,
-      run(stage) {
+      run(stage, more = {}) {
         const workshop = new Workshop({ task, mirror, sandbox, baselines, signal: neverAborted });
         const parts = { mirror, workshop, services: { secrets: [] }, signal: neverAborted, onStep: () => {} };
         const codeMap = async (tree) => mapper.map(await mirror.trees.files(tree), mirror.git.dir, neverAborted);
         const picked = models.pick({ taskId: task.id, stage, tier: 'primary' });
         const facts = { atBase: async () => null, noteFlaky: async () => {} };
-        return STAGES[stage]({ ...parts, facts, codeMap, stage, task, state, model: picked });
+        return STAGES[stage]({ ...parts, facts, codeMap, stage, task, state, model: picked, ...more });
       },
       /** Puts the floor with these files up for judgement. */
       async propose(edits, declaredTests = []) {
