@@ -18,7 +18,7 @@ const SOLE_IMPORTERS = {
   cli: ['commander'],
   github: ['probot', '@octokit'],
   codemap: ['web-tree-sitter', '@vscode/tree-sitter-wasm', 'piscina'],
-  integrations: ['@secretlint', '@modelcontextprotocol'],
+  integrations: ['@secretlint', 'image-dimensions', '@modelcontextprotocol'],
   model: ['openai'],
   sandbox: ['dockerode'],
   store: ['kysely', 'pg', 'pg-boss', '@electric-sql/pglite'],

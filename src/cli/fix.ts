@@ -9,12 +9,14 @@ import { fixLocally, previewFix } from '../terminal/fix.ts';
 import { LocalRepository } from '../terminal/local-repository.ts';
 import { toPlainText } from '../terminal/screen.ts';
 import { openEngine, runnerParts, secretsOf } from './engine.ts';
+import { readImages } from './images.ts';
 import { readIssueText } from './issue-text.ts';
 import { createLog } from './log.ts';
 
 export interface FixOptions {
   readonly repo: string;
   readonly issueFile?: string;
+  readonly image?: readonly string[];
   readonly json?: boolean;
   readonly dryRun?: boolean;
 }
@@ -22,6 +24,7 @@ export interface FixOptions {
 /** The whole pipeline on a local repository. Gives the exit code. */
 export async function fix(given: string | undefined, options: FixOptions, signal: AbortSignal): Promise<number> {
   const issue = await readIssueText('fix', given, options.issueFile);
+  const images = await readImages(options.image ?? []);
   const variables = localVariables(process.env);
   const [environment, catalog] = [readEnvironment(variables), readModelCatalog(variables)];
   const repository = await LocalRepository.open(options.repo);
@@ -34,7 +37,7 @@ export async function fix(given: string | undefined, options: FixOptions, signal
   // The progress lines tell the story here, so the log speaks only of faults unless it is asked for more.
   const log = createLog(variables.LOG_LEVEL ? environment.logLevel : 'error', secretsOf(environment, catalog));
   await using engine = await openEngine({ environment, envFile: localEnvPath(process.env), log, warn: console.warn });
-  const request = { issue, repository, settings: resolved.settings, isJson: options.json ?? false };
+  const request = { issue, images, repository, settings: resolved.settings, isJson: options.json ?? false };
   const parts = runnerParts(engine, environment, catalog);
   if (options.dryRun) return await previewFix(request, parts);
   const exitCode = await fixLocally(request, parts, signal);

@@ -29,6 +29,7 @@ function program(signal: AbortSignal): Command {
     .argument('[text]', 'what is wrong or wanted')
     .option('--repo <dir>', 'the repository', '.')
     .option('--issue-file <file>', 'read the text from a file')
+    .option('--image <file>', 'a screenshot; may be repeated', (file, files: string[] = []) => [...files, file])
     .option('--json', 'print the result as one JSON object')
     .option('--dry-run', 'show the route, the models and the limits, and run nothing')
     .action(async (text: string | undefined, options: FixOptions) => {

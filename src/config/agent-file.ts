@@ -8,6 +8,7 @@ import { parseYamlLayer, type YamlFault } from './yaml.ts';
 export const AGENT_FILE_PATHS = ['.github/agent.yml', '.github/agent.yaml'] as const;
 
 export const MODEL_STAGES = [
+  'vision',
   'triage',
   'research',
   'plan',

@@ -1,3 +1,4 @@
+import type { Download } from './attachment.ts';
 import type { Commit } from './change.ts';
 import type { Delivering, Outcome } from './outcome.ts';
 import type { Progress } from './task.ts';
@@ -27,6 +28,8 @@ export interface Host {
   clear(): Promise<Outcome<null>>;
   /** Who commits, and the issue that a commit refers to. */
   signature(): Promise<Outcome<{ readonly author: Commit['author']; readonly issue: number | null }>>;
+  /** The bytes of one of the task's attachments, unchecked. The address is anyone's text: the host decides what it may fetch. */
+  attachment(address: string, signal: AbortSignal): Promise<Outcome<Download>>;
   searchIssues(query: string): Promise<IssueHit[]>;
   /** Opens a linked issue, once for each key, and gives its number. */
   openSubtask(subtask: {

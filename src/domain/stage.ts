@@ -20,6 +20,7 @@ export type ExtraStage = z.infer<typeof extraStageSchema>;
 
 export const stageSchema = z.enum([
   'fetch',
+  'vision',
   'triage',
   'recall',
   'locate',

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { attachmentSchema } from './attachment.ts';
 import { changeSchema, commitSchema, deliverySchema, pinsSchema } from './change.ts';
 import { evidenceSchema, failureSchema, frozenTestsSchema, verdictSchema } from './evidence.ts';
 import { findingSchema } from './finding.ts';
@@ -66,6 +67,7 @@ export const stateSchema = z.object({
   round: z.number(),
   policy: policySchema,
   guidance: z.array(z.string()),
+  attachments: z.array(attachmentSchema).default([]),
 
   /** Null until triage has named it. */
   kind: kindSchema.nullable(),

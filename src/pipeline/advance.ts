@@ -3,6 +3,7 @@ import type { Coding, Committing, Delivering, Merge, Outputs, Reproduction } fro
 import type { Check, Stage } from '../domain/stage.ts';
 import type { State } from '../domain/state.ts';
 import { awaitSubtask, rule } from './arbitration.ts';
+import { looked } from './attachments.ts';
 import { afterSetback } from './setback.ts';
 import { codeFrom, markDone, propose, undo, wait } from './transitions.ts';
 import { judge, plainVerdict, record } from './verdicts.ts';
@@ -20,6 +21,7 @@ const ADVANCES: { [S in Stage]: (state: State, output: Outputs[S]) => State } = 
     const pinned = markDone({ ...state, pins, floor: pins.startTree, from: pins.startTree }, 'fetch');
     return state.kind === 'review' ? propose(pinned, bareChange(pins.startTree, '')) : pinned;
   },
+  vision: looked,
   triage: (state, triage) =>
     triage.question
       ? wait({ ...state, triage }, { cause: 'question', question: triage.question })

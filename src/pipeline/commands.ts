@@ -1,5 +1,6 @@
 import { gateSchema } from '../domain/stage.ts';
 import type { Attempt, Candidate, Policy, State } from '../domain/state.ts';
+import { lookAgain } from './attachments.ts';
 import { isSettled } from './route.ts';
 import { endAttempt } from './setback.ts';
 import { codeFrom, markDone, newRound, repin, resume, undo } from './transitions.ts';
@@ -9,7 +10,7 @@ import { isVeto, objectionsTo } from './verdicts.ts';
 export function retry(state: State, guidance: string | null, policy: Policy): State {
   if (state.status !== 'waiting') return state;
   const resumed: State = {
-    ...newRound(state),
+    ...newRound(lookAgain(state, guidance)),
     pauses: 0,
     // A plan that was asked for by name still needs its approval, whatever the settings say.
     policy: { ...policy, planApproval: policy.planApproval || state.policy.planApproval },

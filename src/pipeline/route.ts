@@ -1,3 +1,4 @@
+import { isUntried } from '../domain/attachment.ts';
 import { type ExtraStage, isCheck, type Kind, type Stage } from '../domain/stage.ts';
 import type { State } from '../domain/state.ts';
 import { attemptNumber, lastAttempt } from './attempts.ts';
@@ -19,7 +20,8 @@ export function next(state: State): Stage[] {
 /** Every leg of the task's way, as far as it is known. */
 export function route(state: State): Leg[] {
   const way = state.kind === null ? ['triage' as const] : state.publishing ? DELIVERY : ROUTES[state.kind](state);
-  const opening: Stage[] = state.triage && state.kind ? ['fetch', 'triage'] : ['fetch'];
+  const vision: Stage[] = 'vision' in state.done || state.attachments.some(isUntried) ? ['vision'] : [];
+  const opening: Stage[] = ['fetch', ...vision, ...(state.triage && state.kind ? ['triage' as const] : [])];
   return [...opening, ...way].map((leg) => (typeof leg === 'string' ? [leg] : leg));
 }
 

@@ -1,3 +1,4 @@
+import type { Attachment } from '../domain/attachment.ts';
 import type { FrozenTests } from '../domain/evidence.ts';
 import type { Settings } from '../domain/settings.ts';
 import type { Kind } from '../domain/stage.ts';
@@ -30,11 +31,12 @@ export interface Beginning {
   /** Null leaves it to triage. */
   readonly kind: Kind | null;
   readonly guidance: readonly string[];
+  readonly attachments?: readonly Attachment[];
   /** The frozen tests of the pull request that the task follows up. */
   readonly frozen: FrozenTests | null;
 }
 
-export function initialState({ policy, kind, guidance, frozen }: Beginning): State {
+export function initialState({ policy, kind, guidance, attachments = [], frozen }: Beginning): State {
   return {
     version: 1,
     status: 'queued',
@@ -43,6 +45,7 @@ export function initialState({ policy, kind, guidance, frozen }: Beginning): Sta
     round: 1,
     policy,
     guidance: [...guidance],
+    attachments: [...attachments],
     kind,
     triage: null,
     done: {},

@@ -1,3 +1,4 @@
+import type { Download } from '../domain/attachment.ts';
 import type { Commit } from '../domain/change.ts';
 import type { Heads, Host, IssueHit } from '../domain/host.ts';
 import { type Delivering, type Outcome, passed } from '../domain/outcome.ts';
@@ -26,6 +27,10 @@ export class SilentHost implements Host {
 
   async signature(): Promise<Outcome<{ author: Commit['author']; issue: null }>> {
     return passed({ author: AUTHOR, issue: null });
+  }
+
+  async attachment(): Promise<Outcome<Download>> {
+    return passed({ unread: { cause: 'offline' } });
   }
 
   async searchIssues(): Promise<IssueHit[]> {

@@ -3,7 +3,7 @@ import { describeBill } from './cost.ts';
 import { describeEvidence } from './evidence.ts';
 import { describeFinding } from './findings.ts';
 import { bullets, code, prose } from './inert.ts';
-import { describeLimits, shownSteps } from './plan.ts';
+import { describeLimits, previewRoute } from './plan.ts';
 import { paragraphs } from './text.ts';
 
 /** What `redgreen fix` says when it has succeeded. */
@@ -29,7 +29,7 @@ export function dryRun({ task, steps }: Progress, toolchain: string, models: Rea
     ([model, stages]) => `${model} (${stages.map(([stage]) => stage).join(', ')})`,
   );
   return [
-    `Route, if triage finds a fix or a feature: ${['triage', ...shownSteps(steps).map(({ stage }) => stage)].join(' → ')}`,
+    `Route, if triage finds a fix or a feature: ${previewRoute(steps).join(' → ')}`,
     `Toolchain: ${toolchain}`,
     `Models: ${byModel.join('; ')}`,
     `Limits: ${describeLimits(task.settings.limits, task.settings.limits.attempts)}`,

@@ -11,6 +11,12 @@ export function shownSteps(steps: readonly Step[]): Step[] {
   return steps.filter(({ stage }) => !UNSHOWN.includes(stage));
 }
 
+/** The route of a task that was given its kind, with triage put back in its place. */
+export function previewRoute(steps: readonly Step[]): Stage[] {
+  const stages = shownSteps(steps).map(({ stage }) => stage);
+  return stages.toSpliced(stages.indexOf('vision') + 1, 0, 'triage');
+}
+
 export function describeLimits(limits: Limits, attempts: number): string {
   const spend = [`${limits.minutes} minutes`, `$${limits.usd}`, count(limits.tokens, 'token')];
   return [count(attempts, 'attempt'), ...spend, count(limits.files, 'file'), count(limits.lines, 'changed line')].join(

@@ -1,4 +1,5 @@
 import type { Progress, Step } from '../domain/task.ts';
+import { unreadNotice } from './attachments.ts';
 import { billTable, describeBill, describeUse } from './cost.ts';
 import { patternNews } from './dispatch.ts';
 import { isUnproven } from './evidence.ts';
@@ -19,14 +20,17 @@ export function statusComment(progress: Progress): string {
   const { task, bill, warnings, milestone } = progress;
   const steps = shownSteps(progress.steps);
   const skipped = steps.flatMap(({ stage, note }) => (note ? [`${stage} was skipped: ${phrase(note)}`] : []));
+  const { stop } = task.state;
   const isOpen = task.state.status === 'running';
   return paragraphs(
     headline(progress),
     steps.map(({ stage, status }) => `${MARKS[status]}\u00a0${stage}`).join(' · '),
     skipped.length > 0 && bullets(skipped),
+    unreadNotice(task.state),
     ...unguidedLines(task.state.notes),
     isOpen && warnings.map((warning) => `⚠️ Nearly spent: ${describeUse(warning)}.`).join('\n'),
     ...mcpLines(task.state.notes.mcp).map((line) => `⚠️ ${line}`),
+    stop?.cause === 'errored' && stop.stage === 'code' && `⚠️ ${phrase(stop.reason, 800)}`,
     skippedPages(task.state.notes.recall?.skippedPages),
     ...patternNews(task.state.notes.recall),
     milestone && milestoneLine(milestone),

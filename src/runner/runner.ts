@@ -1,10 +1,12 @@
 import { randomUUID } from 'node:crypto';
+import type { Attachment } from '../domain/attachment.ts';
 import type { FrozenTests } from '../domain/evidence.ts';
 import type { Host } from '../domain/host.ts';
 import type { Kind } from '../domain/stage.ts';
 import { hasEnded, isActive, type Policy } from '../domain/state.ts';
 import type { Progress, Task } from '../domain/task.ts';
 import { apply, type Event } from '../pipeline/apply.ts';
+import { attachmentsOf } from '../pipeline/attachments.ts';
 import { next } from '../pipeline/route.ts';
 import { initialState, policyFor } from '../pipeline/start.ts';
 import type { Store } from '../store/store.ts';
@@ -24,6 +26,10 @@ export interface NewTask extends Omit<Task, 'id' | 'state'> {
   readonly guidance: readonly string[];
   readonly frozen?: FrozenTests | null;
   readonly planFirst?: boolean;
+  /** Files that were given beside the text. */
+  readonly images?: readonly string[];
+  /** The attachments of earlier tasks on the same text. */
+  readonly seen?: readonly Attachment[];
 }
 
 /** Drives tasks, wherever they came from. */
@@ -35,8 +41,9 @@ export class Runner {
   }
 
   /** A task that is not stored yet. */
-  draft({ kind, guidance, frozen = null, planFirst = false, ...task }: NewTask): Task {
-    const state = initialState({ policy: this.policy(task, planFirst), kind, guidance, frozen });
+  draft({ kind, guidance, frozen = null, planFirst = false, images = [], seen = [], ...task }: NewTask): Task {
+    const attachments = attachmentsOf({ brief: task.brief, kind, guidance, images, seen });
+    const state = initialState({ policy: this.policy(task, planFirst), kind, guidance, attachments, frozen });
     return { ...task, id: randomUUID(), state };
   }
 

@@ -3,9 +3,10 @@ import type { Settings } from '../domain/settings.ts';
 import type { Kind } from '../domain/stage.ts';
 import { isActive, type Status } from '../domain/state.ts';
 import type { Brief, Progress, Task } from '../domain/task.ts';
+import { attachmentName, unreadAttachments, whyUnread } from '../report/attachments.ts';
 import { dryRun, localSuccess } from '../report/local-result.ts';
 import { masked } from '../report/mask.ts';
-import { shownSteps } from '../report/plan.ts';
+import { previewRoute } from '../report/plan.ts';
 import { redact } from '../report/redact.ts';
 import { describeStop, latestChange, stopNotice } from '../report/stop.ts';
 import { PROMPT_VOICE, RERUN_VOICE, type Voice } from '../report/voice.ts';
@@ -21,12 +22,14 @@ const EXIT_CODES: Partial<Record<Status, number>> = { succeeded: 0, failed: 1, w
 
 export interface LocalRequest {
   readonly issue: Pick<Brief, 'title' | 'body'>;
+  /** By path. */
+  readonly images: ReadonlyMap<string, Uint8Array>;
   readonly repository: LocalRepository;
   readonly settings: Settings;
   readonly isJson: boolean;
 }
 
-function draft(runner: Runner, { issue, repository, settings }: LocalRequest, kind: Kind | null): Task {
+function draft(runner: Runner, { issue, images, repository, settings }: LocalRequest, kind: Kind | null): Task {
   const brief = {
     ...issue,
     labels: [],
@@ -48,6 +51,7 @@ function draft(runner: Runner, { issue, repository, settings }: LocalRequest, ki
     settings: local,
     kind,
     guidance: [],
+    images: [...images.keys()],
   });
 }
 
@@ -55,7 +59,7 @@ function draft(runner: Runner, { issue, repository, settings }: LocalRequest, ki
 export async function fixLocally(request: LocalRequest, parts: RunnerParts, signal: AbortSignal): Promise<number> {
   const [runner, screen] = [new Runner(parts), new Screen(process.stderr)];
   let task = draft(runner, request, null);
-  const host = new TerminalHost(request.repository, parts.mirrors.of(task.repositoryId), (progress) =>
+  const host = new TerminalHost(request.repository, parts.mirrors.of(task.repositoryId), request.images, (progress) =>
     screen.show(progress),
   );
   await parts.store.tasks.create(task);
@@ -102,6 +106,10 @@ function toJson(progress: Progress): Record<string, unknown> {
     commit: state.delivery?.head ?? null,
     tests: proof?.status === 'proven' ? proof.frozen.tests.map(({ name }) => name) : [],
     answer: state.answer,
+    unread: unreadAttachments(state).map((each) => ({
+      name: attachmentName(each),
+      reason: toPlainText(whyUnread(each.unread)),
+    })),
     stop: state.stop && { cause: state.stop.cause, message: toPlainText(stopText(progress)) },
     spend: { usd, tokens, cached_tokens: cachedTokens, calls, minutes },
   };
@@ -126,8 +134,12 @@ export async function previewFix(request: LocalRequest, parts: RunnerParts): Pro
       parts.models.pick({ taskId: task.id, stage, tier: 'primary', name: task.settings.models[stage] }).name,
     ]),
   );
-  const route = ['triage', ...shownSteps(progress.steps).map(({ stage }) => stage)];
-  const json = { route, toolchain, models: Object.fromEntries(models), limits: task.settings.limits };
+  const json = {
+    route: previewRoute(progress.steps),
+    toolchain,
+    models: Object.fromEntries(models),
+    limits: task.settings.limits,
+  };
   console.log(request.isJson ? JSON.stringify(json) : dryRun(progress, toolchain, models));
   return 0;
 }

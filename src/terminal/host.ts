@@ -1,3 +1,4 @@
+import type { Download } from '../domain/attachment.ts';
 import type { Commit } from '../domain/change.ts';
 import type { Heads, Host, IssueHit } from '../domain/host.ts';
 import { type Delivering, failed, type Outcome, passed } from '../domain/outcome.ts';
@@ -12,11 +13,18 @@ export class TerminalHost implements Host {
   readonly reportEveryMs = 0;
   readonly #repository: LocalRepository;
   readonly #mirror: Mirror;
+  readonly #images: ReadonlyMap<string, Uint8Array>;
   readonly #show: (progress: Progress) => void;
 
-  constructor(repository: LocalRepository, mirror: Mirror, show: (progress: Progress) => void) {
+  constructor(
+    repository: LocalRepository,
+    mirror: Mirror,
+    images: ReadonlyMap<string, Uint8Array>,
+    show: (progress: Progress) => void,
+  ) {
     this.#repository = repository;
     this.#mirror = mirror;
+    this.#images = images;
     this.#show = show;
   }
 
@@ -33,6 +41,12 @@ export class TerminalHost implements Host {
 
   async signature(): Promise<Outcome<{ author: Commit['author']; issue: null }>> {
     return passed({ author: await this.#repository.author(), issue: null });
+  }
+
+  /** Only what was given on the command line. No text can make it read another file, or reach the network. */
+  async attachment(address: string): Promise<Outcome<Download>> {
+    const bytes = this.#images.get(address);
+    return passed(bytes ? { bytes } : { unread: { cause: 'offline' } });
   }
 
   /** A local repository has no issues. */

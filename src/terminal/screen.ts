@@ -3,10 +3,11 @@ import { z } from 'zod';
 import type { Step as ToolStep } from '../agent/converse.ts';
 import type { Stage } from '../domain/stage.ts';
 import type { Progress } from '../domain/task.ts';
+import { attachmentName, unreadAttachments, whyUnread } from '../report/attachments.ts';
 import { describeUse } from '../report/cost.ts';
 import { summariseSetback } from '../report/findings.ts';
-import { mcpLines } from '../report/mcp.ts';
 import { unguidedLines } from '../report/guided.ts';
+import { mcpLines } from '../report/mcp.ts';
 import { shownSteps } from '../report/plan.ts';
 import { cutBytes, oneLine, visible } from '../report/text.ts';
 
@@ -47,6 +48,10 @@ export class Screen {
     for (const { stage, note } of steps) if (note) this.#once(`– ${stage} skipped: ${note}`);
     for (const incident of task.state.notes.mcp ?? []) this.#once(`! ${toPlainText(mcpLines([incident]).join())}`);
     for (const line of unguidedLines(task.state.notes)) this.#once(`! ${line}`);
+    for (const each of unreadAttachments(task.state)) {
+      this.#once(`! Not read: ${attachmentName(each)}`);
+      this.#once(`    ${toPlainText(whyUnread(each.unread))}`, `${each.address} ${each.unread?.cause}`);
+    }
     for (const warning of warnings) this.#once(`! Nearly spent: ${describeUse(warning)}`, warning.scope + warning.unit);
     const running = shownSteps(steps)
       .filter((step) => step.status === 'running')

@@ -51,7 +51,9 @@ export class Chance {
   #command() {
     if (this.#odds(0.03)) return { type: 'cancel', cancellation: { cause: 'stopped' } };
     const type = this.#pick(['retry', 'retry', 'approve', 'wake', 'publish']);
-    return type === 'retry' ? { type, guidance: this.#pick([null, 'So.']), policy: this.#policy() } : { type };
+    return type === 'retry'
+      ? { type, guidance: this.#pick([null, 'So.', 'So: ![](shot.png)']), policy: this.#policy() }
+      : { type };
   }
 
   #policy() {
@@ -105,6 +107,7 @@ export class Chance {
     const conflicts = this.#pick([[], ['a.js']]);
     return {
       fetch: () => passed(pinsAt(`c${n}`)),
+      vision: () => passed([{ address: 'shot.png', description: null, unread: { cause: 'missing' } }]),
       reproduce: () => passed({ status: 'untestable', reason: 'Colours.' }),
       merge: () => passed({ pins: pinsAt('c0'), tree: `merged-${n}`, conflicts, title: 'Merge' }),
       code: () => this.#pick([disputed(), passed({ status: 'blocked', reason: 'No key.' }), coded('same'), null, null]),

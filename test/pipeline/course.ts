@@ -36,6 +36,7 @@ export function verified(details = {}) {
 /** What each stage gives when all goes well. `n` tells one tree from another. */
 export const WELL = {
   fetch: () => passed(pinsAt('c0')),
+  vision: ({ attachments }) => passed(attachments.map((each) => ({ ...each, description: 'A dialog.' }))),
   triage: () => triaged(),
   recall: () => passed(RECALLED),
   locate: () => passed([{ path: 'a.js', snippet: '', definitions: [] }]),
@@ -72,8 +73,8 @@ export class Course {
   #runs = [];
   #since = 0;
 
-  constructor({ kind = null, frozen = null, ...overrides } = {}) {
-    this.state = initialState({ policy: policy(overrides), kind, guidance: [], frozen });
+  constructor({ kind = null, frozen = null, attachments = [], ...overrides } = {}) {
+    this.state = initialState({ policy: policy(overrides), kind, guidance: [], attachments, frozen });
   }
 
   run(script = {}) {

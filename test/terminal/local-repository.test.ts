@@ -29,7 +29,7 @@ test("a linked work tree's own head is read, and a branch name that is taken is 
 
   const repository = await LocalRepository.open(join(linked, '.github'));
   const mirror = new Mirror(join(scratchFolder(), 'mirror.git'));
-  const { base } = (await new TerminalHost(repository, mirror, () => {}).fetch()).output;
+  const { base } = (await new TerminalHost(repository, mirror, new Map(), () => {}).fetch()).output;
   const fields = { tree: await mirror.trees.of(base), parents: [base], message: 'Mend\n', author: AUTHOR, time: 1 };
   const commit = { ...fields, sha: await mirror.history.commit(fields) };
 
@@ -70,7 +70,7 @@ test("submodules come from the repository's own clones, or else from its origin'
   git(dir, ['commit', '-m', 'Add submodules']);
 
   const mirror = new Mirror(join(scratchFolder(), 'mirror.git'));
-  const { base } = (await new TerminalHost(await LocalRepository.open(dir), mirror, () => {}).fetch()).output;
+  const { base } = (await new TerminalHost(await LocalRepository.open(dir), mirror, new Map(), () => {}).fetch()).output;
 
   const fetched = await fetchedSubmodules(mirror.git, await mirror.trees.of(base));
   expect(fetched.map(({ path }) => path)).toEqual(['cloned', 'embedded', 'public']);

@@ -76,6 +76,10 @@ export class GitHubApp {
     this.#log = log;
   }
 
+  get webUrl(): string {
+    return this.#urls.webUrl;
+  }
+
   async login(): Promise<string> {
     this.#login ??= `${z.object({ slug: z.string() }).parse((await this.api.apps.getAuthenticated()).data).slug}[bot]`;
     return this.#login;

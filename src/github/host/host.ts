@@ -1,3 +1,4 @@
+import type { Download } from '../../domain/attachment.ts';
 import type { Commit } from '../../domain/change.ts';
 import type { Heads, Host, IssueHit } from '../../domain/host.ts';
 import { type Delivering, failed, type Outcome, passed } from '../../domain/outcome.ts';
@@ -6,6 +7,7 @@ import { likelyMessages } from '../../report/commit-message.ts';
 import type { Mirror } from '../../workspace/mirror.ts';
 import type { Repository } from '../api/app.ts';
 import { gone, OutOfReach, toOutcome } from '../api/faults.ts';
+import { fetchAttachment } from '../attachments/attachment.ts';
 import type { GitHubParts } from '../parts.ts';
 import { Publisher } from '../publish/publisher.ts';
 import { Links } from '../threads/links.ts';
@@ -65,6 +67,12 @@ export class GitHubHost implements Host {
   signature(): Promise<Outcome<{ author: Commit['author']; issue: number | null }>> {
     return this.#attempt(async ({ repository }) =>
       passed({ author: await this.#author(repository), issue: this.#origin.issue }),
+    );
+  }
+
+  attachment(address: string, signal: AbortSignal): Promise<Outcome<Download>> {
+    return this.#attempt(async ({ repository }) =>
+      passed(await fetchAttachment(address, { ...this.#origin, repository, webUrl: this.#parts.app.webUrl }, signal)),
     );
   }
 

@@ -1,10 +1,12 @@
 import { isActive } from '../../domain/state.ts';
 import type { Progress } from '../../domain/task.ts';
+import { unreadNotice } from '../../report/attachments.ts';
 import { checkOutput } from '../../report/check-run.ts';
 import { prose } from '../../report/inert.ts';
 import { threadReply } from '../../report/replies.ts';
 import { statusComment } from '../../report/status.ts';
 import { latestChange, needsNotice, stopNotice } from '../../report/stop.ts';
+import { paragraphs } from '../../report/text.ts';
 import { commentVoice } from '../../report/voice.ts';
 import type { Mirror } from '../../workspace/mirror.ts';
 import { isPermanent, orNull } from '../api/faults.ts';
@@ -113,7 +115,8 @@ async function notice({ publisher, mirror, origin, progress }: Reporting): Promi
   const { id, state } = progress.task;
   const post = (text: string): Promise<number> =>
     ensureComment(publisher, origin.number, `notice:${id}:${state.stops}`, text);
-  if (state.status === 'succeeded' && state.answer !== null) await post(prose(state.answer, MAX_ANSWER_BYTES));
+  if (state.status === 'succeeded' && state.answer !== null)
+    await post(paragraphs(prose(state.answer, MAX_ANSWER_BYTES), origin.isQuiet && unreadNotice(state)));
   if (!state.stop || !needsNotice(state.stop)) return;
   const change = latestChange(state);
   const isHere = change && (await mirror.history.has(change.to));

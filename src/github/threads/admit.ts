@@ -124,9 +124,11 @@ export async function enact(
 ): Promise<void> {
   if ('resume' in admission) return runner.steer(admission.resume, admission.event, store);
   if (!('task' in admission)) return;
-  const [latest] = await store.tasks.inThread(thread);
+  const history = await store.tasks.inThread(thread);
+  const [latest] = history;
   if (latest?.state.status === 'waiting')
     await runner.steer(latest, { type: 'cancel', cancellation: { cause: 'replaced' } }, store);
   const keys = { repositoryId: String(request.repositoryId), accountId: String(request.installationId), thread };
-  await store.tasks.create(runner.draft({ ...admission.task, ...keys, settings: request.settings }));
+  const seen = history.flatMap(({ state }) => state.attachments);
+  await store.tasks.create(runner.draft({ ...admission.task, ...keys, seen, settings: request.settings }));
 }

@@ -26,10 +26,11 @@ export async function locate(context: StageContext): Promise<Outcome<LocatedFile
   const { task, state } = context;
   const setback = lastAttempt(state)?.setback;
   const trace = setback?.type === 'failure' ? setback.failure.detail : '';
+  const shownInImages = state.attachments.flatMap(({ description }) => description ?? []);
   const text = {
     title: task.brief.title,
     // What a maintainer adds is the newest word, and earlier words weigh more.
-    body: [...state.guidance, task.brief.body, task.brief.discussion, trace].join('\n'),
+    body: [...state.guidance, task.brief.body, ...shownInImages, task.brief.discussion, trace].join('\n'),
   };
   const map = await context.codeMap(startingTree(state));
   const kind = (state.kind && EXPECTED_IN[state.kind]) ?? 'source';

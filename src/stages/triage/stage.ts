@@ -2,6 +2,7 @@ import { z } from 'zod';
 import type { Triage } from '../../domain/notes.ts';
 import { type Outcome, passed } from '../../domain/outcome.ts';
 import { extraStageSchema, issueKindSchema } from '../../domain/stage.ts';
+import { unreadAttachments } from '../../report/attachments.ts';
 import type { StageContext } from '../context.ts';
 import { ask } from '../shared/ask.ts';
 import { request } from '../shared/sections.ts';
@@ -21,8 +22,9 @@ export async function triage(context: StageContext): Promise<Outcome<Triage>> {
   const { task, state, mirror } = context;
   const { entries } = await mirror.trees.files(pinsOf(state).startTree);
   const topLevel = new Set(entries.map(({ path }) => path.replace(/\/.*/s, '/')));
+  const pages = ['prompt.md', ...(unreadAttachments(state).length > 0 ? ['unread.md'] : [])];
   const outcome = await ask(context, {
-    prompts: [new URL('prompt.md', import.meta.url)],
+    prompts: pages.map((page) => new URL(page, import.meta.url)),
     sections: [
       { tag: 'top_level_files', text: [...topLevel].slice(0, MAX_LISTED).join(' ') },
       ...request(task),

@@ -1,0 +1,57 @@
+import { z } from 'zod';
+
+/** GitHub takes no larger image. */
+export const MAX_IMAGE_BYTES = 10 * 1024 * 1024;
+export const MAX_IMAGE_SIDE = 8_000;
+export const MAX_IMAGE_PIXELS = 25_000_000;
+/** How many one run of the vision stage fetches. Each costs a conversation. */
+export const MAX_IMAGES = 8;
+
+/** Why an attachment was not read. */
+export const unreadSchema = z.discriminatedUnion('cause', [
+  z.object({
+    cause: z.enum([
+      /** Its address, or one that it redirects to, is not an attachment's on GitHub. */
+      'elsewhere',
+      /** The host fetches nothing. */
+      'offline',
+      /** It was attached as a file, not as an image. */
+      'file',
+      'missing',
+      'unreachable',
+      'not-image',
+      'too-large',
+      'too-many-pixels',
+      'too-many',
+    ]),
+  }),
+  z.object({ cause: z.literal('blind'), model: z.string() }),
+  z.object({ cause: z.literal('undescribed'), reason: z.string() }),
+]);
+export type Unread = z.infer<typeof unreadSchema>;
+
+/** An image or a file that a task's text names. Its bytes are never kept. */
+export const attachmentSchema = z.object({
+  /** As the text gives it, or the path of a file given on the command line. */
+  address: z.string(),
+  description: z.string().nullable(),
+  unread: unreadSchema.nullable(),
+});
+export type Attachment = z.infer<typeof attachmentSchema>;
+
+export type Download = { readonly bytes: Uint8Array } | { readonly unread: Unread };
+
+export function isUntried({ description, unread }: Attachment): boolean {
+  return description === null && unread === null;
+}
+
+/** GitHub's paths for an uploaded image or video: today's, the earlier one, and Enterprise Server's. */
+export const ASSET_PATH =
+  /^\/(?:user-attachments\/assets|[\w.-]+\/[\w.-]+\/assets\/\d+|(?:storage\/)?user\/\d+\/files)\/[\da-f-]{36}$/i;
+/** And for any other upload. */
+export const FILE_PATH = /^\/(?:user-attachments|[\w.-]+\/[\w.-]+)\/files\/\d+\/[^/]+$/i;
+/** Where github.com keeps images under their own names. */
+export const IMAGE_HOSTS: readonly string[] = [
+  'user-images.githubusercontent.com',
+  'private-user-images.githubusercontent.com',
+];
