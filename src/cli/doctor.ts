@@ -10,6 +10,7 @@ import { UsageError } from '../domain/usage-error.ts';
 import { GitHubApp } from '../github/api/app.ts';
 import { examineApp } from '../github/doctor.ts';
 import { createModels } from '../model/models.ts';
+import { examineCoder } from '../readiness/coder.ts';
 import { examineServers } from '../readiness/mcp.ts';
 import { examineModel } from '../readiness/model.ts';
 import { examineRepository } from '../readiness/repository.ts';
@@ -45,6 +46,7 @@ export async function doctor(options: DoctorOptions, signal: AbortSignal): Promi
     await examineDatabase(environment),
     'status' in catalog ? catalog : await examineModel(createModels(catalog), signal),
     'status' in sandbox ? sandbox : describeSandbox(sandbox),
+    ...(await examineAgent(environment, sandbox, signal)),
     ...('status' in catalog || 'status' in sandbox
       ? []
       : await examineServers(catalog.mcp, createModels(catalog), sandbox, signal)),
@@ -94,6 +96,14 @@ function examineDatabase({ databaseUrl, dataDir }: Environment): Promise<Diagnos
       finding: databaseUrl ? 'PostgreSQL answers.' : `Embedded, in ${dataDir}.`,
     };
   });
+}
+
+async function examineAgent(
+  { coder }: Environment,
+  sandbox: Sandbox | Diagnosis,
+  signal: AbortSignal,
+): Promise<Diagnosis[]> {
+  return coder && !('status' in sandbox) ? [await examineCoder(coder, sandbox, signal)] : [];
 }
 
 function describeSandbox({ kind }: Sandbox): Diagnosis {

@@ -3,9 +3,10 @@ import { searxng } from '../integrations/searxng.ts';
 import { sonarQube } from '../integrations/sonar/sonar.ts';
 import type { Services } from '../stages/services.ts';
 
-export function createServices({ searxngUrl, sonar }: Environment, secrets: readonly string[]): Services {
+export function createServices({ searxngUrl, sonar, coder }: Environment, secrets: readonly string[]): Services {
   return {
     secrets,
+    coder: coder ?? undefined,
     webSearch: searxngUrl ? searxng(searxngUrl) : undefined,
     sonar: sonar ? sonarQube({ ...sonar, hostEnv: process.env }) : undefined,
   };

@@ -1,8 +1,10 @@
 import { resolve } from 'node:path';
 import { z } from 'zod';
+import type { Coder } from '../domain/coder.ts';
 import { UsageError } from '../domain/usage-error.ts';
 import { type AppCredentials, readAppCredentials } from './app-credentials.ts';
 import type { Ceilings } from './ceilings.ts';
+import { readCoder } from './coder.ts';
 import { amount, amountOrZero, listOf, oneOf, webUrl, wholeNumber } from './variable-types.ts';
 
 export type Variables = Readonly<Record<string, string | undefined>>;
@@ -69,6 +71,9 @@ const variablesSchema = z.object({
   AGENT_DAILY_TOKENS: wholeNumber(1).optional(),
   AGENT_DAILY_MINUTES: amount().optional(),
   AGENT_LEARNING_USD: amountOrZero().default(0),
+  AGENT_CODER: z.string().optional(),
+  AGENT_CODER_PATHS: z.string().optional(),
+  AGENT_CODER_MINUTES: amount().default(20),
   AGENT_SEARXNG_URL: webUrl().optional(),
   SONAR_HOST_URL: webUrl().optional(),
   SONAR_TOKEN: z.string().optional(),
@@ -103,6 +108,7 @@ export interface Environment {
   readonly dailyLimits: Readonly<Record<'usd' | 'tokens' | 'minutes', number | null>>;
   /** What drafts and backtests of specialists may spend in a month, over all repositories. */
   readonly learningUsd: number;
+  readonly coder: Coder | null;
   readonly searxngUrl: string | null;
   readonly sonar: { readonly url: string; readonly token: string } | null;
 }
@@ -144,6 +150,7 @@ export function readEnvironment(env: Variables): Environment {
       minutes: values.AGENT_DAILY_MINUTES ?? null,
     },
     learningUsd: values.AGENT_LEARNING_USD,
+    coder: readCoder(values),
     searxngUrl: values.AGENT_SEARXNG_URL ?? null,
     sonar: sonar(values),
   };

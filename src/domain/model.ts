@@ -1,3 +1,5 @@
+import type { Duplex } from 'node:stream';
+
 export interface ToolCall {
   readonly id: string;
   readonly name: string;
@@ -69,6 +71,29 @@ export type ModelReply =
 /** With `tools` a model explores the repository by itself. With `guided` it is shown what to change. */
 export type ModelMode = 'tools' | 'guided';
 
+/** Allows and counts the calls that pass a gateway. */
+export interface Toll {
+  /** A fault turns the call away. */
+  admit(): Promise<ModelFault | null>;
+  /** The reply's turn is empty. */
+  settle(reply: ModelReply): Promise<void>;
+}
+
+/** Lets another program call one model over HTTP, without the endpoint's key. */
+export interface Gateway {
+  /** What that program sends as its key. It is worth nothing elsewhere. */
+  readonly token: string;
+  /** What that program must call the model. */
+  readonly modelId: string;
+  /** Why the latest call failed at a toll or at the endpoint, if it did. */
+  readonly fault: ModelFault | null;
+  /** The latest request that the gateway itself refused, as a sentence, unless a call has passed since. */
+  readonly refusal: string | null;
+  accept(client: Duplex): void;
+  /** Cuts every connection, and settles once every call is counted. Rejects with what a toll threw. */
+  close(): Promise<void>;
+}
+
 /** One model, for one stage of one task. A fault's message is safe to post: it holds no key and no address. */
 export interface Model {
   readonly name: string;
@@ -78,6 +103,8 @@ export interface Model {
   contextWindow(): number;
   /** Rejects only when the signal aborts, with the signal's reason. */
   complete(request: ModelRequest): Promise<ModelReply>;
+  /** A model that wraps another's `complete` adds its own toll here. */
+  openGateway?(tolls: readonly Toll[]): Promise<Gateway> | undefined;
 }
 
 export type ModelTier = 'primary' | 'fallback' | 'escalation';

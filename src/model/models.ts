@@ -2,6 +2,7 @@ import type { ModelCatalog, ModelSpec } from '../config/models.ts';
 import type { Model, ModelChoice, ModelReply, Models } from '../domain/model.ts';
 import { UsageError } from '../domain/usage-error.ts';
 import { complete } from './complete.ts';
+import { ModelGateway } from './gateway/gateway.ts';
 
 const RETRY_DELAYS_MS = [500, 1_500, 4_000];
 
@@ -16,6 +17,7 @@ export function createModels(catalog: ModelCatalog, retryDelaysMs: readonly numb
     return {
       name: model.name,
       mode: model.mode,
+      openGateway: async (tolls) => new ModelGateway(model, headers, tolls),
       contextWindow: () => Math.min(model.contextWindow, learnedWindows.get(model.name) ?? model.contextWindow),
       async complete(request): Promise<ModelReply> {
         const reply = await complete({ model, headers, retryDelaysMs }, request);

@@ -1,4 +1,4 @@
-import type { ModelReply, Models, Usage } from '../domain/model.ts';
+import type { ModelReply, Models, Toll, Usage } from '../domain/model.ts';
 import type { Arm, ReplayCase, ReplayResult } from '../domain/replay.ts';
 import type { Settings } from '../domain/settings.ts';
 import { isActive, type State } from '../domain/state.ts';
@@ -90,9 +90,11 @@ function watched(models: Models, onReply: OnReply): Models {
     has: (tier) => models.has(tier),
     pick: (choice) => {
       const model = models.pick(choice);
+      const toll: Toll = { admit: async () => null, settle: async (reply) => onReply(reply, choice.stage, model.name) };
       return {
         name: model.name,
         mode: model.mode,
+        openGateway: (tolls) => model.openGateway?.([toll, ...tolls]),
         contextWindow: () => model.contextWindow(),
         complete: async (request) => {
           const reply = await model.complete(request);

@@ -1,4 +1,4 @@
-import type { Model, ModelReply, ModelRequest, Models } from '../domain/model.ts';
+import type { Model, ModelFault, ModelReply, ModelRequest, Models, Toll } from '../domain/model.ts';
 import type { Task } from '../domain/task.ts';
 import { overrun } from '../pipeline/budget.ts';
 import { budgetsOf } from './meter.ts';
@@ -6,7 +6,7 @@ import type { RunnerParts } from './parts.ts';
 
 /** What a token counts for when its model's price is not known. It errs on the dear side. */
 const ASSUMED_USD_PER_TOKEN = 10 / 1_000_000;
-const SPENT: ModelReply = { ok: false, fault: { type: 'refused', message: 'The budget for learning is spent.' } };
+const SPENT: ModelFault = { type: 'refused', message: 'The budget for learning is spent.' };
 
 type Parts = Pick<RunnerParts, 'store' | 'models' | 'learningUsd' | 'dailyLimits'>;
 
@@ -44,19 +44,32 @@ export class LearningBudget {
 
   #wrap(model: Model): Model {
     const { learningSpend, ledger } = this.#parts.store;
-    return {
-      name: model.name,
-      mode: model.mode,
-      contextWindow: () => model.contextWindow(),
-      complete: async (request: ModelRequest): Promise<ModelReply> => {
-        const reply = (await this.isOpen()) ? await model.complete(request) : SPENT;
+    const toll: Toll = {
+      admit: async () => {
+        if (await this.isOpen()) return null;
+        this.#hasMissedCall = true;
+        return SPENT;
+      },
+      settle: async (reply) => {
         if (!reply.ok) {
           this.#hasMissedCall ||= reply.fault.type !== 'overflow';
-          return reply;
+          return;
         }
         const { usd, inputTokens, outputTokens } = reply.usage;
         await learningSpend.add(usd ?? (inputTokens + outputTokens) * ASSUMED_USD_PER_TOKEN);
         await ledger.chargeCall(this.#task, 'learn', model.name, reply.usage);
+      },
+    };
+    return {
+      name: model.name,
+      mode: model.mode,
+      openGateway: (tolls) => model.openGateway?.([toll, ...tolls]),
+      contextWindow: () => model.contextWindow(),
+      complete: async (request: ModelRequest): Promise<ModelReply> => {
+        const fault = await toll.admit();
+        if (fault) return { ok: false, fault };
+        const reply = await model.complete(request);
+        await toll.settle(reply);
         return reply;
       },
     };

@@ -1,4 +1,4 @@
-import type { Model, ModelReply, ModelRequest } from '../domain/model.ts';
+import type { Model, ModelReply, ModelRequest, Toll } from '../domain/model.ts';
 import type { Task } from '../domain/task.ts';
 import { type Budget, overrun } from '../pipeline/budget.ts';
 import type { Ledger } from '../store/ledger.ts';
@@ -43,15 +43,25 @@ export class Meter {
 
   /** The same model, with every call allowed by the budget first and written down afterwards. */
   wrap(model: Model, stage: string): Model {
+    const toll: Toll = {
+      admit: async () => {
+        await this.enforce();
+        return this.#controller.signal.aborted ? { type: 'refused', message: 'The task has been stopped.' } : null;
+      },
+      settle: async (reply) => {
+        if (reply.ok) await this.#ledger.chargeCall(this.#task, stage, model.name, reply.usage);
+      },
+    };
     return {
       name: model.name,
       mode: model.mode,
+      openGateway: (tolls) => model.openGateway?.([toll, ...tolls]),
       contextWindow: () => model.contextWindow(),
       complete: async (request: ModelRequest): Promise<ModelReply> => {
         await this.enforce();
         request.signal.throwIfAborted();
         const reply = await model.complete(request);
-        if (reply.ok) await this.#ledger.chargeCall(this.#task, stage, model.name, reply.usage);
+        await toll.settle(reply);
         return reply;
       },
     };

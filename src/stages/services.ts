@@ -1,3 +1,4 @@
+import type { Coder } from '../domain/coder.ts';
 import type { McpServer } from '../domain/mcp.ts';
 import type { WebSearch } from '../integrations/searxng.ts';
 import type { Sonar } from '../integrations/sonar/sonar.ts';
@@ -8,5 +9,7 @@ export interface Services {
   readonly secrets: readonly string[];
   readonly webSearch?: WebSearch;
   readonly sonar?: Sonar;
+  /** Does the code stage in place of our own tool loop. */
+  readonly coder?: Coder;
   readonly mcp?: readonly McpServer[];
 }

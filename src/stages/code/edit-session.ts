@@ -8,12 +8,13 @@ import type { Project } from '../../toolchains/project.ts';
 import type { StageContext } from '../context.ts';
 import { inspect } from '../guard/inspect.ts';
 import { ALL_RULES } from '../guard/stage.ts';
-import { ask } from '../shared/ask.ts';
+import { ask, type Question } from '../shared/ask.ts';
 import { Desk } from '../shared/desk.ts';
 import { fenceOf, protectedMatcher } from '../shared/paths.ts';
 import { runnable } from '../shared/red.ts';
 import { environment } from '../shared/sections.ts';
 import { mayHoldTests } from '../shared/test-hunks.ts';
+import { askAgent } from './agent/ask-agent.ts';
 import { installTools } from './install-tool.ts';
 
 /** A slip goes back into the conversation this often before it costs an attempt. */
@@ -56,7 +57,7 @@ export async function editSession(
   const { policy, tools, unacknowledged } = writeRules(context, desk.project);
   const submissions: (Change | null)[] = [];
 
-  const outcome = await ask<Result>(context, {
+  const question: Question<Result> = {
     ...session,
     sections: [
       ...session.sections,
@@ -74,7 +75,9 @@ export async function editSession(
       const isRefused = faults.length > 0 && submissions.length <= MAX_REFUSALS;
       return isRefused ? `Not accepted. Mend this, then submit again:\n- ${faults.join('\n- ')}` : null;
     },
-  });
+  };
+  const coder = context.stage === 'code' && context.services.coder;
+  const outcome = await (coder ? askAgent(context, desk, coder, question) : ask(context, question));
   if (outcome.status !== 'passed') return outcome;
   const { status, summary } = outcome.output;
   const hosts = [...desk.refusedHosts].join(', ');

@@ -36,9 +36,7 @@ const TURNS_WITHOUT_TOOLS = 6;
 export async function ask<T>(context: StageContext, question: Question<T>): Promise<Outcome<T>> {
   const { prompts, sections, workplace, ...equipment } = mayExplore(context) ? question : withoutTools(question);
   const { model, signal, onStep } = context;
-  const pages = await Promise.all([...prompts, TRUST].map((url) => readFile(url, 'utf8')));
-  const rules = render(model, [{ tag: 'repository_rules', text: await readRules(context) }]);
-  const instructions = [...pages.map((page) => page.trim()), rules].join('\n\n').trim();
+  const instructions = await instructionsFor(context, prompts);
   const conversation = { ...equipment, instructions, task: render(model, sections), model, signal, onStep };
   return toOutcome(
     await withServers(context, workplace, (more) =>
@@ -49,6 +47,13 @@ export async function ask<T>(context: StageContext, question: Question<T>): Prom
 
 function withoutTools<T>({ workplace: _, prompts, maxTurns, ...question }: Question<T>): Question<T> {
   return { ...question, prompts: [...prompts, NO_TOOLS], tools: [], maxTurns: Math.min(maxTurns, TURNS_WITHOUT_TOOLS) };
+}
+
+/** A stage's pages, what may be trusted, and the repository's rules. */
+export async function instructionsFor(context: StageContext, prompts: readonly URL[]): Promise<string> {
+  const pages = await Promise.all([...prompts, TRUST].map((url) => readFile(url, 'utf8')));
+  const rules = render(context.model, [{ tag: 'repository_rules', text: await readRules(context) }]);
+  return [...pages.map((page) => page.trim()), rules].join('\n\n').trim();
 }
 
 export function toOutcome<T>(conclusion: Conclusion<T>): Outcome<T> {

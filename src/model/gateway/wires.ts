@@ -1,0 +1,121 @@
+import { z } from 'zod';
+import type { Body, Tokens, Wire } from './wire.ts';
+
+/** More than any call takes, and little enough for the ledger's columns. */
+const MAX_TOKENS = 100_000_000;
+const count = z.int().min(0).max(MAX_TOKENS).catch(0);
+const cached = z.object({ cached_tokens: count }).catch({ cached_tokens: 0 });
+
+const words = (text: string): string[] => text.trim().split(/\s+/);
+const isOfType = (types: RegExp) => (tool: Body) => typeof tool.type === 'string' && types.test(tool.type);
+
+/** Reads `usage` of an event, or of the object that the event holds under `holder`. */
+function usageIn(schema: z.ZodType<Tokens>, holder: string): Wire['tokens'] {
+  const own = z.object({ usage: schema });
+  const held = z.object({ [holder]: own });
+  return (event) => own.safeParse(event).data?.usage ?? held.safeParse(event).data?.[holder]?.usage ?? null;
+}
+
+const chat: Wire = {
+  route: /^\/v1\/chat\/completions$/,
+  target: (base) => `${base}/chat/completions`,
+  keyHeader: null,
+  headers: [],
+  fields: words(`model messages tools tool_choice parallel_tool_calls functions function_call response_format stream
+    max_tokens max_completion_tokens temperature top_p top_k stop seed presence_penalty frequency_penalty
+    reasoning reasoning_effort thinking verbosity prompt_cache_key`),
+  isLocalTool: isOfType(/^(function|custom)$/),
+  askForUsage: ({ stream }) => (stream === true ? { stream_options: { include_usage: true } } : {}),
+  tokens: usageIn(
+    z.object({ prompt_tokens: count, completion_tokens: count, prompt_tokens_details: cached }).transform((usage) => ({
+      inputTokens: usage.prompt_tokens,
+      cachedTokens: usage.prompt_tokens_details.cached_tokens,
+      outputTokens: usage.completion_tokens,
+    })),
+    'x_groq',
+  ),
+};
+
+const isLocalShell = z.object({
+  type: z.literal('shell'),
+  environment: z.object({ type: z.literal('local') }).optional(),
+});
+
+const responses: Wire = {
+  route: /^\/v1\/responses$/,
+  target: (base) => `${base}/responses`,
+  keyHeader: null,
+  headers: [],
+  fields: words(`model input instructions tools tool_choice parallel_tool_calls text reasoning include stream store
+    previous_response_id max_output_tokens temperature top_p truncation prompt_cache_key`),
+  isLocalTool: (tool) =>
+    isOfType(/^(function|custom|namespace|local_shell|apply_patch|tool_search)$/)(tool) ||
+    isLocalShell.safeParse(tool).success,
+  tokens: usageIn(
+    z.object({ input_tokens: count, output_tokens: count, input_tokens_details: cached }).transform((usage) => ({
+      inputTokens: usage.input_tokens,
+      cachedTokens: usage.input_tokens_details.cached_tokens,
+      outputTokens: usage.output_tokens,
+    })),
+    'response',
+  ),
+};
+
+const anthropic: Wire = {
+  route: /^\/v1\/messages$/,
+  target: (base) => `${base}/messages`,
+  keyHeader: 'x-api-key',
+  headers: ['anthropic-version', 'anthropic-beta'],
+  fields: words(`model messages system tools tool_choice thinking output_config output_format context_management stream
+    max_tokens temperature top_p top_k stop_sequences cache_control metadata`),
+  isLocalTool: (tool) => tool.type === undefined || isOfType(/^(custom|(bash|text_editor|memory)_\d+)$/)(tool),
+  tokens: usageIn(
+    z
+      .object({
+        input_tokens: count,
+        cache_creation_input_tokens: count,
+        cache_read_input_tokens: count,
+        output_tokens: count,
+      })
+      .transform((usage) => ({
+        // Here alone, `input_tokens` leaves out what the cache took or gave.
+        inputTokens: usage.input_tokens + usage.cache_creation_input_tokens + usage.cache_read_input_tokens,
+        cachedTokens: usage.cache_read_input_tokens,
+        outputTokens: usage.output_tokens,
+      })),
+    'message',
+  ),
+};
+
+const geminiEvent = z
+  .object({
+    usageMetadata: z.object({
+      promptTokenCount: count,
+      cachedContentTokenCount: count,
+      candidatesTokenCount: count,
+      thoughtsTokenCount: count,
+    }),
+  })
+  .transform(({ usageMetadata: usage }) => ({
+    inputTokens: usage.promptTokenCount,
+    cachedTokens: usage.cachedContentTokenCount,
+    outputTokens: usage.candidatesTokenCount + usage.thoughtsTokenCount,
+  }));
+
+const gemini: Wire = {
+  route: /^\/v1(?:beta)?\/models\/([^:]+):(?:generateContent|streamGenerateContent)$/,
+  target(base, id, { pathname, searchParams }): string {
+    const method = pathname.slice(pathname.lastIndexOf(':'));
+    const query = searchParams.get('alt') === 'sse' ? '?alt=sse' : '';
+    // The other stages use Gemini's OpenAI-compatible API, which lies one folder below its own.
+    return `${base.replace(/\/openai$/, '')}/models/${id.replace(/^models\//, '')}${method}${query}`;
+  },
+  keyHeader: 'x-goog-api-key',
+  headers: [],
+  fields: words(`contents tools systemInstruction system_instruction toolConfig tool_config
+    generationConfig generation_config safetySettings safety_settings`),
+  isLocalTool: (tool) => Object.keys(tool).every((key) => /^function(D|_d)eclarations$/.test(key)),
+  tokens: (event) => geminiEvent.safeParse(event).data ?? null,
+};
+
+export const WIRES: readonly Wire[] = [chat, responses, anthropic, gemini];
