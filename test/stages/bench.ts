@@ -59,8 +59,18 @@ export function useBench(fixture = calculator, sandboxOptions = {}) {
   }
 
   /** `files` are laid over the fixture's in the base commit, and `head` over those in a pull request's. */
-  return async ({ files = {}, head, kind = 'fix', settings: given = {}, brief, state: overrides } = {}) => {
-    const { model, models } = startScript();
+  return async ({
+    files = {},
+    head,
+    kind = 'fix',
+    settings: given = {},
+    brief,
+    host,
+    state: overrides,
+    coder,
+    variables,
+  } = {}) => {
+    const { model, models } = startScript(variables);
     const base = await mirror.history.scratch(await edited(origin, files));
     const start = head ? await mirror.history.scratch(await edited(base, head), [base]) : base;
     const startTree = await mirror.trees.of(start);
@@ -80,11 +90,11 @@ export function useBench(fixture = calculator, sandboxOptions = {}) {
       mirror,
       run(stage, more = {}) {
         const workshop = new Workshop({ task, mirror, sandbox, baselines, signal: neverAborted });
-        const parts = { mirror, workshop, services: { secrets: [] }, signal: neverAborted, onStep: () => {} };
+        const parts = { mirror, workshop, services: { secrets: [], coder }, signal: neverAborted, onStep: () => {} };
         const codeMap = async (tree) => mapper.map(await mirror.trees.files(tree), mirror.git.dir, neverAborted);
         const picked = models.pick({ taskId: task.id, stage, tier: 'primary' });
         const facts = { atBase: async () => null, noteFlaky: async () => {} };
-        return STAGES[stage]({ ...parts, facts, codeMap, stage, task, state, model: picked, ...more });
+        return STAGES[stage]({ ...parts, host, facts, codeMap, stage, task, state, model: picked, ...more });
       },
       /** Puts the floor with these files up for judgement. */
       async propose(edits, declaredTests = []) {

@@ -1,16 +1,10 @@
-import type { Section } from '../../agent/sections.ts';
 import type { Coding, Outcome } from '../../domain/outcome.ts';
 import type { Kind } from '../../domain/stage.ts';
-import { isLateAttempt, lastAttempt } from '../../pipeline/attempts.ts';
+import { isLateAttempt } from '../../pipeline/attempts.ts';
 import type { StageContext } from '../context.ts';
-import {
-  describeFrozen,
-  describeSetback,
-  digest,
-  findingsSoFar,
-  request,
-  unreliableTests,
-} from '../shared/sections.ts';
+import { guidedCode } from '../guided/code.ts';
+import { inMode } from '../guided/mode.ts';
+import { describeFrozen, digest, findingsSoFar, lastSetback, request, unreliableTests } from '../shared/sections.ts';
 import { pinsOf, startingTree } from '../shared/state.ts';
 import { editSession } from './edit-session.ts';
 import { applySuggestions } from './suggestions.ts';
@@ -24,7 +18,16 @@ const GOALS: Partial<Record<Kind, string>> = {
   update: 'update',
 };
 
-export async function code(context: StageContext): Promise<Outcome<Coding>> {
+export function code(context: StageContext): Promise<Outcome<Coding>> {
+  if (context.services.coder) return explore(context);
+  return inMode(
+    context,
+    () => guidedCode(context),
+    () => explore(context),
+  );
+}
+
+async function explore(context: StageContext): Promise<Outcome<Coding>> {
   const { task, state, mirror } = context;
   const suggested = await applySuggestions(
     mirror,
@@ -41,12 +44,12 @@ export async function code(context: StageContext): Promise<Outcome<Coding>> {
     from,
     prompts: pages.map((page) => new URL(`${page}.md`, import.meta.url)),
     sections: [
-      ...lastSetback(context),
+      ...lastSetback(state),
       ...request(task),
       { tag: 'comments_whose_suggestion_is_applied', text: suggested.applied.join(', ') },
       { tag: 'failing_ci_log', text: task.brief.ciLog },
       { tag: 'files_with_conflicts', text: from === state.floor ? state.conflicts.join('\n') : null },
-      { tag: 'frozen_tests', text: state.frozen && describeFrozen(state.frozen) },
+      { tag: 'frozen_tests', text: state.frozen && describeFrozen(state.frozen), need: 'vital' },
       {
         tag: 'already_in_the_checkout',
         text: isFresh ? null : await mirror.trees.diff(pinsOf(state).base, from),
@@ -58,25 +61,4 @@ export async function code(context: StageContext): Promise<Outcome<Coding>> {
     ],
     maxTurns: 60,
   });
-}
-
-/** What went wrong comes first, since it is what this attempt is for. */
-function lastSetback({ state }: StageContext): Section[] {
-  const attempt = lastAttempt(state);
-  if (!attempt) return [];
-  const { setback, ruling, reflection, candidate } = attempt;
-  const isUndone = candidate !== null && candidate.change.tree !== state.from && state.from === state.floor;
-  return [
-    {
-      tag: 'last_attempt_failed',
-      text: `${describeSetback(setback)}${isUndone ? '\n\nThat change has been undone.' : ''}`,
-    },
-    {
-      tag: 'arbiter_ruled',
-      text: ruling && [ruling.reason, ...ruling.conditions.map((condition) => `- ${condition}`)].join('\n'),
-    },
-    { tag: 'likely_cause', text: reflection },
-    { tag: 'values_at_failure', text: state.notes.debug },
-    { tag: 'search_notes', text: state.notes.search },
-  ];
 }
