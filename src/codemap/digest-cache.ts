@@ -23,7 +23,7 @@ export class DigestCache implements Disposable {
       mkdirSync(dir, { recursive: true, mode: 0o700 });
       using cache = new DigestCache(file);
       cache.#db.exec(
-        'pragma synchronous = off; create table if not exists digests (key text primary key, digest blob)',
+        'pragma page_size = 16384; pragma mmap_size = 1073741824; pragma synchronous = off; create table if not exists digests (key text primary key, digest blob)',
       );
       return work(cache);
     };

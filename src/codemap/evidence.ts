@@ -7,7 +7,7 @@ import { followCalls, followImports } from './signals/graph.ts';
 import { findMentions } from './signals/mentions.ts';
 import { fileNames, pathWords } from './signals/paths.ts';
 import { namedDefinitions, quotations } from './signals/symbols.ts';
-import { matchWords } from './signals/words.ts';
+import { type Measure, matchWords } from './signals/words.ts';
 import { best, Tally } from './tally.ts';
 
 /** How many of the best matching tests the graph is followed from. */
@@ -25,7 +25,7 @@ export interface Hints {
 
 export interface Evidence {
   readonly files: Readonly<Record<Signal, Tally<MappedFile>>>;
-  readonly passages: Readonly<Record<'words' | 'named' | 'quoted' | 'called', Tally<Passage>>>;
+  readonly passages: Readonly<Record<'words' | 'named' | 'quoted' | 'called', Measure>>;
   /** The line that the issue names in a file. */
   readonly lines: ReadonlyMap<MappedFile, number>;
 }
@@ -40,14 +40,13 @@ export function gather(atlas: Atlas, issue: Issue, hints: Hints): Evidence {
   const matches = matchWords(atlas, issue);
   const mentions = findMentions(atlas, issue);
   const [named, quoted] = [namedDefinitions(atlas, issue), quotations(atlas, issue)];
-  const bestMatch = (passage: Passage): string | null => passage.definition && qualifiedName(passage.definition);
+  const { alike, titled } = matches;
   const words = relative(matches.files);
-  const definition = relative(byFile(matches.passages, 'raise', bestMatch));
+  const definition = relative(byBestPassage(atlas.files, alike));
   const path = relative(pathWords(atlas, issue)).scale(Math.sqrt);
   const rarity = (passage: Passage): number => matches.rarity(atlas.split(passage.definition?.name ?? '')[0]);
   const likeness = (file: MappedFile): number => words.of(file) + definition.of(file) + path.of(file) / 3;
   const tests = best(ofKind('test'), likeness, SEEDS);
-  const alike = (passage: Passage): number => matches.passages.of(passage);
   const called = weighted(followCalls(atlas, named), alike);
   const tested = weighted(followCalls(atlas, bestPassages(tests, alike)), alike);
 
@@ -55,7 +54,7 @@ export function gather(atlas: Atlas, issue: Issue, hints: Hints): Evidence {
     words,
     definition,
     path,
-    title: relative(byFile(matches.titled, 'raise', bestMatch)).scale((value) => Math.min(value, 1) ** 2),
+    title: relative(byBestPassage(atlas.files, titled)).scale((value) => Math.min(value, 1) ** 2),
     symbol: byFile(weighted(named, rarity), 'add').scale(Math.log1p),
     name: fileNames(atlas, issue, matches),
     mention: mentions.paths,
@@ -70,7 +69,9 @@ export function gather(atlas: Atlas, issue: Issue, hints: Hints): Evidence {
     logic: each(atlas.files, ({ digest }) => Math.log1p(digest.calls.length) / 7),
     kind: each(candidates, () => 1),
   };
-  return { files, passages: { words: matches.passages, named, quoted, called }, lines: mentions.lines };
+  const measure = (tally: Tally<Passage>): Measure => tally.of.bind(tally);
+  const passages = { words: alike, named: measure(named), quoted: measure(quoted), called: measure(called) };
+  return { files, passages, lines: mentions.lines };
 }
 
 /** Makes the best of the candidates 1. */
@@ -81,14 +82,19 @@ function relativeTo(candidates: readonly MappedFile[], tally: Tally<MappedFile>)
   return tally.scale((value) => Math.min(value / unit, MAX_VALUE));
 }
 
-function byFile(
-  passages: Tally<Passage>,
-  how: 'add' | 'raise',
-  subjectOf = (passage: Passage): string | null => passages.subjectOf(passage),
-): Tally<MappedFile> {
+function byFile(passages: Tally<Passage>, how: 'add' | 'raise'): Tally<MappedFile> {
   const files = new Tally<MappedFile>();
-  for (const passage of passages.keys()) files[how](passage.file, passages.of(passage), subjectOf(passage));
+  for (const passage of passages.keys()) files[how](passage.file, passages.of(passage), passages.subjectOf(passage));
   return files;
+}
+
+function byBestPassage(files: readonly MappedFile[], measure: Measure): Tally<MappedFile> {
+  const tally = new Tally<MappedFile>();
+  for (const file of files.filter(({ passages }) => passages.length > 0)) {
+    const top = file.passages.reduce((first, second) => (measure(second) > measure(first) ? second : first));
+    tally.add(file, measure(top), top.definition && qualifiedName(top.definition));
+  }
+  return tally;
 }
 
 function weighted<Key>(tally: Tally<Key>, weight: (key: Key) => number): Tally<Key> {
@@ -109,7 +115,7 @@ function each(files: readonly MappedFile[], measure: (file: MappedFile) => numbe
 }
 
 /** The best passage of each file. The first file counts most. */
-function bestPassages(files: readonly MappedFile[], measure: (passage: Passage) => number): Tally<Passage> {
+function bestPassages(files: readonly MappedFile[], measure: Measure): Tally<Passage> {
   const tally = new Tally<Passage>();
   for (const [rank, { path, passages }] of files.entries()) {
     for (const passage of best(passages, measure, 1)) tally.add(passage, 1 / (1 + rank), path);

@@ -4,7 +4,7 @@ import { Atlas } from './atlas.ts';
 import type { Definition } from './definition.ts';
 import { type Digest, digestOf } from './digest.ts';
 import { DigestCache } from './digest-cache.ts';
-import { kindOf, readableText } from './file-kinds.ts';
+import { isCode, kindOf, readableText } from './file-kinds.ts';
 import { nearestTests as findNearestTests, type NearTest, type TestSearch } from './nearest-tests.ts';
 import { rank as rankFiles, type Search } from './rank.ts';
 import { createSplitter, keyOf, wordsOf } from './terms.ts';
@@ -53,13 +53,13 @@ export function nearestTests(job: Tree & TestSearch): NearTest[] {
   return findNearestTests(new Atlas(digestsOf(job)), job);
 }
 
-/** Those that define the name come first, and source before the rest. */
+/** Code files only. Those that define the name come first, and source before the rest. */
 export function holders(job: Tree & { readonly name: string }): Holder[] {
   const keys = wordsOf(job.name).map(keyOf);
   const order = ({ path, definitions }: Holder): number =>
     (definitions.some(({ name }) => name === job.name) ? 0 : 2) + (kindOf(path) === 'source' ? 0 : 1);
   return digestsOf(job)
-    .filter(([, { words }]) => keys.every((key) => words.includes(key)))
+    .filter(([path, { words }]) => isCode(path) && keys.every((key) => words.includes(key)))
     .map(([path, { definitions }]) => ({ path, definitions }))
     .sort((a, b) => order(a) - order(b));
 }

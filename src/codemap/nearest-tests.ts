@@ -1,5 +1,5 @@
 import type { RankedFile } from '../domain/location.ts';
-import type { Atlas, MappedFile, Passage } from './atlas.ts';
+import type { Atlas, MappedFile } from './atlas.ts';
 import { type IssueText, readIssue } from './issue.ts';
 import { placesIn } from './rank.ts';
 import { nameOf } from './signals/paths.ts';
@@ -24,11 +24,11 @@ export type NearTest = Pick<RankedFile, 'path' | 'places'>;
 export function nearestTests(atlas: Atlas, search: TestSearch): NearTest[] {
   const among = new Set(search.among);
   const tests = atlas.files.filter(({ path }) => among.has(path));
-  const { files, passages } = matchWords(atlas, readIssue(search));
+  const { files, alike } = matchWords(atlas, readIssue(search));
   const likeness = new Tally<MappedFile>();
   for (const measure of [
     (file: MappedFile): number => files.of(file),
-    (file: MappedFile): number => file.passages.reduce((max, each) => Math.max(max, passages.of(each)), 0),
+    (file: MappedFile): number => file.passages.reduce((max, each) => Math.max(max, alike(each)), 0),
   ]) {
     const largest = tests.reduce((max, file) => Math.max(max, measure(file)), Number.MIN_VALUE);
     for (const file of tests) likeness.add(file, measure(file) / largest / 2);
@@ -45,8 +45,8 @@ export function nearestTests(atlas: Atlas, search: TestSearch): NearTest[] {
       if (atlas.importsOf(test).includes(source)) likeness.add(test, IMPORTER / (1 + rank));
     }
   }
-  const none = new Tally<Passage>();
-  const evidence = { passages: { words: passages, named: none, quoted: none, called: none }, lines: new Map() };
+  const none = (): number => 0;
+  const evidence = { passages: { words: alike, named: none, quoted: none, called: none }, lines: new Map() };
   return best(tests, (file) => likeness.of(file), search.limit).map((file) => ({
     path: file.path,
     places: placesIn(file, evidence),

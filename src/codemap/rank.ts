@@ -4,7 +4,8 @@ import { qualifiedName } from './definition.ts';
 import { linesOfPassage, passageAt } from './digest.ts';
 import { type Evidence, gather, type Hints } from './evidence.ts';
 import { type IssueText, readIssue } from './issue.ts';
-import { best, type Tally } from './tally.ts';
+import type { Measure } from './signals/words.ts';
+import { best } from './tally.ts';
 
 /** In log-odds, as `npm run bench -- locate` fits them on half of its issues. */
 export const WEIGHTS: Readonly<Record<Signal, number>> = {
@@ -69,16 +70,16 @@ function reasonsFor(file: MappedFile, { files }: Evidence): Reason[] {
 export function placesIn(file: MappedFile, { passages, lines }: Pick<Evidence, 'passages' | 'lines'>): Place[] {
   const line = lines.get(file) ?? null;
   const framed = line === null ? null : file.passages[passageAt(file.digest, line)];
-  const withinFile = (tally: Tally<Passage>): ((passage: Passage) => number) => {
-    const largest = file.passages.reduce((max, passage) => Math.max(max, tally.of(passage)), Number.MIN_VALUE);
-    return (passage) => tally.of(passage) / largest;
+  const withinFile = (measure: Measure): Measure => {
+    const largest = file.passages.reduce((max, passage) => Math.max(max, measure(passage)), Number.MIN_VALUE);
+    return (passage) => measure(passage) / largest;
   };
   const [words, called] = [withinFile(passages.words), withinFile(passages.called)];
   const score = (passage: Passage): number => {
     const found =
       PLACE_WEIGHTS.words * words(passage) +
-      PLACE_WEIGHTS.named * Math.min(passages.named.of(passage), 1) +
-      PLACE_WEIGHTS.quoted * passages.quoted.of(passage) +
+      PLACE_WEIGHTS.named * Math.min(passages.named(passage), 1) +
+      PLACE_WEIGHTS.quoted * passages.quoted(passage) +
       PLACE_WEIGHTS.called * called(passage) +
       (passage === framed ? PLACE_WEIGHTS.line : 0);
     return passage.definition?.kind === 'function' ? found : found * NOT_A_FUNCTION;

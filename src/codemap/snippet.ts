@@ -4,7 +4,7 @@ import { createSplitter, wordsOf } from './terms.ts';
 
 const MAX_LINE_LENGTH = 200;
 /** A place that is weaker than this is shown only in a file that is shown whole. */
-const MIN_STRENGTH = 0.5;
+const MIN_STRENGTH = 0.6;
 /** No place takes all the room, since the second is often the right one. */
 const MAX_SHARE = 0.6;
 /** Less room than this shows nothing of use. */

@@ -7,6 +7,8 @@ import { argumentText, FILE_TIMEOUT_MS, locate, pathSchema } from './paths.ts';
 
 const MAX_PATTERN_LENGTH = 2_000;
 const MAX_MATCHES = 100;
+/** In a folder, so that one large fixture does not hide every other file. */
+const MATCHES_PER_FILE = 20;
 const MAX_COLUMNS = 240;
 const NARROW = 'Narrow the pattern, path or glob.';
 const NO_MATCH_EXIT_CODE = 1;
@@ -14,7 +16,7 @@ const NO_MATCH_EXIT_CODE = 1;
 const RIPGREP = [
   ...['rg', '--no-config', '--no-require-git', '--hidden', '--smart-case', '--crlf', '--sort=path'],
   ...['--with-filename', '--line-number', '--no-heading', '--color=never'],
-  ...[`--max-columns=${MAX_COLUMNS}`, '--max-columns-preview', `--max-count=${MAX_MATCHES + 1}`],
+  ...[`--max-columns=${MAX_COLUMNS}`, '--max-columns-preview'],
 ];
 
 const parameters = z.object({
@@ -37,21 +39,25 @@ export function searchTool(shell: Shell): Tool<z.infer<typeof parameters>> {
       // The last glob wins, so the model's cannot bring .git back.
       const globs = [...(glob ? [`--glob=${glob}`] : []), '--glob=!.git'];
       const target = place.path === '.' ? '.' : `./${place.path}`;
+      const perFile = place.kind === 'file' ? MAX_MATCHES : MATCHES_PER_FILE;
       const result = await shell.run({
-        argv: [...RIPGREP, ...globs, '--regexp', pattern, target],
+        argv: [...RIPGREP, `--max-count=${perFile + 1}`, ...globs, '--regexp', pattern, target],
         timeoutMs: FILE_TIMEOUT_MS,
       });
-      return describe(result);
+      return describe(result, perFile);
     },
   });
 }
 
-function describe(result: CommandResult): string {
+function describe(result: CommandResult, perFile: number): string {
   if (result.exitCode === NO_MATCH_EXIT_CODE) return 'No matches.';
   if (result.stdout.length === 0) return `The search failed: ${causeOf(result)}`;
 
-  const matches = splitLines(result.stdout.toString());
-  const shown = matches.slice(0, MAX_MATCHES).map((line) => withoutEnding(line).replace(/^\.\//, ''));
+  const lines = splitLines(result.stdout.toString()).map((line) => withoutEnding(line).replace(/^\.\//, ''));
+  const matches = [...Map.groupBy(lines, (line) => line.split(/:\d+:/, 1)[0])].flatMap(([path, found]) =>
+    found.length > perFile ? [...found.slice(0, perFile), `[${path} has more matches.]`] : found,
+  );
+  const shown = matches.slice(0, MAX_MATCHES);
   if (matches.length > MAX_MATCHES) shown.push(`[Only the first ${MAX_MATCHES} matches. ${NARROW}]`);
   else if (result.exitCode === null) shown.push(`[Timed out before the end. ${NARROW}]`);
   return shown.join('\n');

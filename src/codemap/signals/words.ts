@@ -6,65 +6,91 @@ import { Tally } from '../tally.ts';
 const K1 = 1.2;
 const B = 0.75;
 
+/** A score for each passage. */
+export type Measure = (passage: Passage) => number;
+
 export interface WordMatches {
   /** BM25 of the title and the sentences over whole files. */
   readonly files: Tally<MappedFile>;
-  /** BM25 of the whole issue over single passages. */
-  readonly passages: Tally<Passage>;
-  /** The same for the title alone. */
-  readonly titled: Tally<Passage>;
+  /** BM25 of the whole issue over single passages, and of the title alone. */
+  readonly alike: Measure;
+  readonly titled: Measure;
   /** How few files hold a term of the issue: from 0 for all to 1 for one. */
   rarity(key: number | undefined): number;
 }
 
-interface Holders {
-  readonly files: Map<MappedFile, number>;
-  readonly passages: Map<Passage, number>;
+/** One of the issue's terms, with how many files and passages hold it. */
+interface Counted {
+  readonly term: Term;
+  files: number;
+  passages: number;
 }
 
-export function matchWords(atlas: Atlas, issue: Issue): WordMatches {
-  const fileLengths = new Map(atlas.files.map((file) => [file, file.digest.lengths.reduce((a, b) => a + b, 0)]));
-  const words = fileLengths.values().reduce((a, b) => a + b, 0);
-  const fileCount = atlas.files.length;
-  const passageCount = atlas.files.reduce((sum, { digest }) => sum + digest.lengths.filter(Boolean).length, 0);
-
-  const holders = holdersOf(atlas, issue);
-  const [files, passages, titled] = [new Tally<MappedFile>(), new Tally<Passage>(), new Tally<Passage>()];
-  for (const [key, held] of holders) {
-    const { word, weight, proseWeight, isInTitle } = issue.terms.get(key) as Term;
-    const inFiles = proseWeight * inverseFrequency(held.files.size, fileCount);
-    for (const [file, count] of held.files) {
-      files.add(file, inFiles * saturated(count, ((fileLengths.get(file) ?? 0) * fileCount) / words), word);
-    }
-    const inPassages = inverseFrequency(held.passages.size, passageCount);
-    for (const [passage, count] of held.passages) {
-      const length = passage.file.digest.lengths[passage.index] ?? 0;
-      const match = inPassages * saturated(count, (length * passageCount) / words);
-      passages.add(passage, weight * match, word);
-      if (isInTitle) titled.add(passage, match, word);
-    }
-  }
-  const rarity = (key: number | undefined): number =>
-    inverseFrequency(holders.get(key ?? 0)?.files.size ?? 1, fileCount) / inverseFrequency(1, fileCount);
-  return { files, passages, titled, rarity };
+/** Where one file holds the issue's terms. */
+interface Hits {
+  readonly file: MappedFile;
+  /** Positions in the digest's terms. */
+  readonly positions: readonly number[];
+  readonly counts: ReadonlyMap<Counted, number>;
 }
 
-/** One pass over every digest. At this size that is quicker than loading an inverted index would be. */
-function holdersOf({ files }: Atlas, issue: Issue): Map<number, Holders> {
-  const holders = new Map<number, Holders>();
-  for (const file of files) {
-    const { terms } = file.digest;
-    for (let at = 0; at < terms.length; at += 3) {
-      const key = terms[at] as number;
-      if (!issue.terms.has(key)) continue;
-      const [passage, count] = [file.passages[terms[at + 1] as number] as Passage, terms[at + 2] as number];
-      const held = holders.get(key) ?? { files: new Map(), passages: new Map() };
-      held.files.set(file, (held.files.get(file) ?? 0) + count);
-      held.passages.set(passage, count);
-      holders.set(key, held);
+export function matchWords({ files }: Atlas, issue: Issue): WordMatches {
+  const counted = new Map([...issue.terms].map(([key, term]) => [key, { term, files: 0, passages: 0 }]));
+  // One pass over every digest. At this size that is quicker than loading an inverted index would be.
+  const allHits = files.map((file) => hitsIn(file, counted));
+  const words = files.reduce((sum, file) => sum + lengthOf(file), 0);
+  const passageCount = files.reduce((sum, { digest }) => sum + digest.lengths.filter(Boolean).length, 0);
+
+  const byFile = new Tally<MappedFile>();
+  const [whole, title] = [new Map<MappedFile, Float64Array>(), new Map<MappedFile, Float64Array>()];
+  for (const { file, positions, counts } of allHits) {
+    const { terms, lengths } = file.digest;
+    const length = (lengthOf(file) * files.length) / words;
+    for (const [{ term, files: holders }, count] of counts) {
+      byFile.add(
+        file,
+        term.proseWeight * inverseFrequency(holders, files.length) * saturated(count, length),
+        term.word,
+      );
     }
+    const [ofWhole, ofTitle] = [new Float64Array(lengths.length), new Float64Array(lengths.length)];
+    for (const at of positions) {
+      const { term, passages } = counted.get(terms[at] as number) as Counted;
+      const index = terms[at + 1] as number;
+      const own = ((lengths[index] as number) * passageCount) / words;
+      const match = inverseFrequency(passages, passageCount) * saturated(terms[at + 2] as number, own);
+      (ofWhole[index] as number) += term.weight * match;
+      if (term.isInTitle) (ofTitle[index] as number) += match;
+    }
+    whole.set(file, ofWhole);
+    title.set(file, ofTitle);
   }
-  return holders;
+  return {
+    files: byFile,
+    alike: ({ file, index }) => whole.get(file)?.[index] ?? 0,
+    titled: ({ file, index }) => title.get(file)?.[index] ?? 0,
+    rarity: (key) =>
+      inverseFrequency(counted.get(key ?? 0)?.files || 1, files.length) / inverseFrequency(1, files.length),
+  };
+}
+
+/** Also counts the file and its passages among each term's holders. */
+function hitsIn(file: MappedFile, counted: ReadonlyMap<number, Counted>): Hits {
+  const { terms } = file.digest;
+  const [positions, counts] = [[] as number[], new Map<Counted, number>()];
+  for (let at = 0; at < terms.length; at += 3) {
+    const entry = counted.get(terms[at] as number);
+    if (!entry) continue;
+    positions.push(at);
+    entry.passages += 1;
+    counts.set(entry, (counts.get(entry) ?? 0) + (terms[at + 2] as number));
+  }
+  for (const entry of counts.keys()) entry.files += 1;
+  return { file, positions, counts };
+}
+
+function lengthOf({ digest }: MappedFile): number {
+  return digest.lengths.reduce((sum, length) => sum + length, 0);
 }
 
 function inverseFrequency(holders: number, all: number): number {

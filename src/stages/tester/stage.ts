@@ -18,7 +18,10 @@ export function tester(context: StageContext): Promise<Outcome<Review>> {
       { tag: 'what_redgreen_ran', text: evidence ? describe(evidence) : `${failure?.summary}\n\n${failure?.note}` },
       { tag: 'declared_test_changes', text: declared.join('\n') },
       { tag: 'tests_gone_or_skipped', text: evidence?.removed.join('\n') },
-      { tag: 'unguarded_hunks', text: unguarded?.join('\n') || 'None found.' },
+      {
+        tag: 'unguarded_hunks',
+        text: unguarded?.join('\n') || 'None found. Only whole hunks were tried, not each condition.',
+      },
     ],
   );
 }

@@ -84,7 +84,8 @@ test('search honours .gitignore and globs, and bounds its output', async () => {
   await sh(box, 'echo out > .gitignore; for f in a.js b.md .rc out; do echo "--Sum" > $f; done; seq 500 > n');
   expect(await search('--sum')).toBe('.rc:1:--Sum\na.js:1:--Sum\nb.md:1:--Sum');
   expect(await search('Sum', { glob: '*.md' })).toBe('b.md:1:--Sum');
-  expect(await search('\\d')).toMatch(/n:100:100\n\[Only the first 100/);
+  expect(await search('\\d')).toMatch(/n:20:20\n\[n has more matches/);
+  expect(await search('\\d', { path: 'n' })).toMatch(/n:100:100\n\[Only the first 100/);
   expect(await search('sum(')).toMatch(/^The search failed: .*regex/s);
 });
 
