@@ -1,10 +1,13 @@
 import type { AssistantTurn, Message, Model, ModelFault } from '../domain/model.ts';
+import { estimateTokens } from '../model/tokens.ts';
+import { render, type Section } from './sections.ts';
 import { type Equipment, Toolbox } from './toolbox.ts';
 import { Transcript } from './transcript.ts';
 import { whyUnusable, withoutCalls } from './unusable-turn.ts';
 
 const MAX_MALFORMED_IN_A_ROW = 3;
 const NUDGE_AT_TURNS_LEFT = 3;
+const RULES_SHARE_OF_OPENING = 0.25;
 
 export interface Step {
   readonly tool: string;
@@ -15,7 +18,10 @@ export interface Step {
 export interface Conversation<T> extends Equipment<T> {
   readonly model: Model;
   readonly instructions: string;
-  readonly task: string;
+  /** Follow the instructions. */
+  readonly rules?: readonly Section[];
+  /** Sections are cut to what the window leaves, and again if it proves to be smaller. */
+  readonly task: string | readonly Section[];
   readonly maxTurns: number;
   readonly signal: AbortSignal;
   readonly onStep?: ((step: Step) => void) | undefined;
@@ -29,13 +35,9 @@ type TurnOutcome<T> = Conclusion<T> | { readonly status: 'answered' | 'malformed
 
 /** Lets a model work until it submits. Rejects with the signal's reason, or with what the model or a tool throws. */
 export async function converse<T>(conversation: Conversation<T>): Promise<Conclusion<T>> {
-  const { model, instructions, task, maxTurns, signal } = conversation;
+  const { model, maxTurns, signal } = conversation;
   const toolbox = new Toolbox(conversation);
-  const opening: Message[] = [
-    { role: 'system', text: instructions },
-    { role: 'user', text: task },
-  ];
-  const transcript = new Transcript(model, opening, toolbox.definitions);
+  const transcript = new Transcript(model, (tokens) => opening(conversation, tokens), toolbox.definitions);
 
   let malformed = 0;
   for (let left = maxTurns; left > 0; left--) {
@@ -53,6 +55,13 @@ export async function converse<T>(conversation: Conversation<T>): Promise<Conclu
     }
   }
   return errored(`The model gave no result in ${maxTurns} turns.`);
+}
+
+function opening<T>({ model, instructions, rules = [], task }: Conversation<T>, tokens: number): Message[] {
+  const text = [instructions, render(model, rules, tokens * RULES_SHARE_OF_OPENING)].filter(Boolean).join('\n\n');
+  const system: Message = { role: 'system', text };
+  const left = tokens - estimateTokens([system]);
+  return [system, { role: 'user', text: typeof task === 'string' ? task : render(model, task, left) }];
 }
 
 async function takeTurn<T>(

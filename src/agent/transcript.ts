@@ -1,12 +1,12 @@
 import type { AssistantTurn, Message, Model, ModelReply, ToolDefinition } from '../domain/model.ts';
-import { BYTES_PER_TOKEN, estimateTokens } from '../model/tokens.ts';
+import { answerRoom, BYTES_PER_TOKEN, estimateTokens } from '../model/tokens.ts';
 import { clip } from './clip.ts';
 
 const MAX_RESULT_LENGTH = 24_000;
 const MIN_RESULT_LENGTH = 400;
 const RESULT_SHARE_OF_WINDOW = 1 / 6;
-const MAX_ANSWER_TOKENS = 16_000;
-const ANSWER_SHARE_OF_WINDOW = 1 / 5;
+/** Of all that a request may hold. The rest is for the turns that follow. */
+const OPENING_SHARE = 0.8;
 /** Pruning goes well below the limit, because each change to the history costs the prompt cache. */
 const PRUNE_TO = 0.75;
 const MAX_OVERFLOW_RETRIES = 4;
@@ -18,19 +18,24 @@ interface Exchange {
   answers: readonly Message[];
 }
 
+/** Writes the first messages, in at most so many tokens if it can. */
+export type Opening = (tokens: number) => readonly Message[];
+
 /** A conversation's history, kept within the model's window. The opening and the latest turn always stay. */
 export class Transcript {
   readonly #model: Model;
-  readonly #opening: readonly Message[];
+  readonly #open: Opening;
+  #opening: readonly Message[];
   readonly #tools: readonly ToolDefinition[];
   readonly #exchanges: Exchange[] = [];
   /** In estimated tokens: a size that the endpoint refused, whatever its window is said to be. */
   #refusedSize = Number.POSITIVE_INFINITY;
 
-  constructor(model: Model, opening: readonly Message[], tools: readonly ToolDefinition[]) {
+  constructor(model: Model, open: Opening, tools: readonly ToolDefinition[]) {
     this.#model = model;
-    this.#opening = opening;
+    this.#open = open;
     this.#tools = tools;
+    this.#opening = this.#writeOpening();
   }
 
   /** The most characters that one tool result should take. */
@@ -57,6 +62,7 @@ export class Transcript {
       const reply = await this.#model.complete({ messages: this.#messages(), tools: this.#tools, signal });
       if (reply.ok || reply.fault.type !== 'overflow' || retries === MAX_OVERFLOW_RETRIES) return reply;
       this.#refusedSize = this.#size();
+      this.#opening = this.#writeOpening();
       this.#fit();
       if (this.#size() >= this.#refusedSize) return reply;
     }
@@ -70,11 +76,19 @@ export class Transcript {
     return estimateTokens(this.#messages(), this.#tools);
   }
 
+  /** The most tokens that a request may hold. */
+  #limit(): number {
+    const window = this.#model.contextWindow();
+    return Math.min(window - answerRoom(window), this.#refusedSize * PRUNE_TO);
+  }
+
+  #writeOpening(): readonly Message[] {
+    return this.#open(this.#limit() * OPENING_SHARE - estimateTokens([], this.#tools));
+  }
+
   /** Gives up the least useful first: old results, then old turns, then the middle of the latest results. */
   #fit(): void {
-    const window = this.#model.contextWindow();
-    const room = window - Math.min(MAX_ANSWER_TOKENS, window * ANSWER_SHARE_OF_WINDOW);
-    const limit = Math.min(room, this.#refusedSize * PRUNE_TO);
+    const limit = this.#limit();
     if (this.#size() <= limit) return;
 
     // The opening cannot shrink, so the slack is taken from what is left beside it.

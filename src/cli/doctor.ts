@@ -12,7 +12,7 @@ import { examineApp } from '../github/doctor.ts';
 import { createModels } from '../model/models.ts';
 import { examineCoder } from '../readiness/coder.ts';
 import { examineServers } from '../readiness/mcp.ts';
-import { examineModel } from '../readiness/model.ts';
+import { examineCatalog } from '../readiness/model-catalog.ts';
 import { examineRepository } from '../readiness/repository.ts';
 import { doctorReport, suggestedSettings } from '../report/doctor.ts';
 import { redact } from '../report/redact.ts';
@@ -44,7 +44,7 @@ export async function doctor(options: DoctorOptions, signal: AbortSignal): Promi
   const own = [
     ...(options.server ? [await examineCredentials(environment, createLog('error', secrets))] : []),
     await examineDatabase(environment),
-    'status' in catalog ? catalog : await examineModel(createModels(catalog), signal),
+    ...('status' in catalog ? [catalog] : await examineCatalog(catalog, signal)),
     'status' in sandbox ? sandbox : describeSandbox(sandbox),
     ...(await examineAgent(environment, sandbox, signal)),
     ...('status' in catalog || 'status' in sandbox

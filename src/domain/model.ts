@@ -58,7 +58,12 @@ export type ModelFault =
   /** A rate limit too long to wait out on the spot. */
   | { readonly type: 'rate-limit'; readonly message: string; readonly retryAfterSeconds: number }
   /** Only the operator can mend it: a bad key, a spent quota, an unknown model. The message says how. */
-  | { readonly type: 'refused'; readonly message: string }
+  | {
+      readonly type: 'refused';
+      readonly message: string;
+      /** How much of the prompt the endpoint read, where it dropped the rest without a word. */
+      readonly keptTokens?: number;
+    }
   /** The request holds images, and the model takes none. */
   | { readonly type: 'blind'; readonly message: string }
   /** Down, or answering nonsense, even after retries. */

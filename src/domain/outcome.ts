@@ -1,4 +1,6 @@
+import type { Attachment } from './attachment.ts';
 import type { Change, Commit, Delivery, Pins } from './change.ts';
+import type { ReadBack } from './document.ts';
 import type { Evidence, Failure, FrozenTests, Review } from './evidence.ts';
 import type { Facts } from './facts.ts';
 import type { LocatedFile, Plan, Ruling, Triage } from './notes.ts';
@@ -13,6 +15,10 @@ export type Reproduction =
 export type Coding =
   | { readonly status: 'done'; readonly change: Change }
   | { readonly status: 'test_is_wrong' | 'blocked'; readonly reason: string };
+
+export type Writing =
+  | { readonly status: 'done'; readonly change: Change; readonly outline: string }
+  | { readonly status: 'blocked'; readonly reason: string };
 
 /** Two lines of work joined. Where they conflict, the tree holds markers. */
 export interface Merge {
@@ -32,6 +38,7 @@ export type Delivering =
 /** What each stage gives when it passes. A gate passes by giving a review; the pipeline derives the verdict. */
 export interface Outputs {
   fetch: Pins;
+  vision: Attachment[];
   triage: Triage;
   recall: Recall;
   locate: LocatedFile[];
@@ -45,7 +52,7 @@ export interface Outputs {
   search: string;
   code: Coding;
   refactor: Change;
-  guard: null;
+  guard: ReadBack | null;
   verify: Evidence;
   quality: Review;
   reviewer: Review;
@@ -55,6 +62,7 @@ export interface Outputs {
   /** The number of the issue that was opened. */
   subtask: number;
   answer: string;
+  document: Writing;
   commit: Committing;
   deliver: Delivering;
 }
@@ -63,11 +71,19 @@ export interface Outputs {
 export interface Errored {
   readonly status: 'errored';
   readonly reason: string;
-  /** Absent when another try may help at once. `never` when only a person can mend it. */
-  readonly retry?: 'never' | { readonly at: string };
+  /**
+   * Absent when another try may help at once. `never` when only a person can mend it, and `fallback` when only a
+   * person or another model can.
+   */
+  readonly retry?: 'never' | 'fallback' | { readonly at: string };
 }
 
-export type Outcome<Output> =
+export type Outcome<Output> = Ending<Output> & {
+  /** Why the stage used the tool loop although its model is guided. */
+  readonly unguided?: string;
+};
+
+type Ending<Output> =
   | { readonly status: 'passed'; readonly output: Output }
   | { readonly status: 'failed'; readonly failure: Failure }
   | { readonly status: 'skipped'; readonly reason: string }

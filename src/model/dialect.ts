@@ -1,5 +1,7 @@
 import { randomUUID } from 'node:crypto';
-import type { AssistantTurn, ModelRequest, Usage } from '../domain/model.ts';
+import type { AssistantTurn, ModelImage, ModelRequest, Usage } from '../domain/model.ts';
+
+const EVENTS_WITHOUT_TOKENS = 100;
 
 export type TokenCounts = Omit<Usage, 'usd'>;
 
@@ -10,15 +12,32 @@ export interface Answer {
   readonly tokens: TokenCounts | null;
 }
 
-/**
- * One wire format. No dialect sends a temperature or a token cap: endpoints disagree on which they refuse, and all
- * accept a request with neither.
- */
+/** A request as the endpoint gets it. Its tools are those that the API is told of. */
+export interface Prompt extends Omit<ModelRequest, 'signal'> {
+  readonly maxTokens: number;
+  /** A JSON Schema to which the server should hold the answer. */
+  readonly schema?: unknown;
+}
+
+/** One wire format, in its usual form. How endpoints depart from it is in quirks.ts. */
 export interface Dialect {
   readonly path: string;
-  body(modelId: string, request: ModelRequest): Record<string, unknown>;
-  /** Rejects unless the events hold one whole answer. */
-  read(events: AsyncIterable<unknown>): Promise<Answer>;
+  body(modelId: string, prompt: Prompt): Record<string, unknown>;
+  /** Rejects unless the events hold one whole answer. It cuts off one that runs far past `maxTokens`. */
+  read(events: AsyncIterable<unknown>, maxTokens: number): Promise<Answer>;
+}
+
+/** Whether an answer has outrun its limit, which the server then must have ignored. An event is one token or more. */
+export function isRunaway(events: number, maxTokens: number): boolean {
+  return events > 2 * maxTokens + EVENTS_WITHOUT_TOKENS;
+}
+
+export function runaway(turn: AssistantTurn, events: number): Answer {
+  return { turn, cutOff: true, tokens: { inputTokens: 0, cachedTokens: 0, outputTokens: events } };
+}
+
+export function dataUrl({ mediaType, base64 }: ModelImage): string {
+  return `data:${mediaType};base64,${base64}`;
 }
 
 /** The endpoint said 200, and then gave no answer that can be used. The message is ours, and safe to post. */

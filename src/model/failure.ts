@@ -3,21 +3,17 @@ import { z } from 'zod';
 import type { ModelSpec } from '../config/models.ts';
 import type { ModelFault } from '../domain/model.ts';
 import { BrokenAnswer } from './dialect.ts';
+import { NAMED_WINDOW, type Quirk, quirksIn, type Verdict } from './quirks.ts';
 import { quote } from './quote.ts';
+import { Stalled } from './transport.ts';
+import { WINDOW_CURE } from './truncation.ts';
 
 const MAX_EXAMINED_LENGTH = 4_000;
 const USUAL_RATE_LIMIT_SECONDS = 60;
 const MAX_RATE_LIMIT_SECONDS = 24 * 60 * 60;
 
-const OVERFLOW =
-  /context[_ ]length[_ ]exceeded|exceed_context_size|maximum context length|prompt is too long|exceeds? the (available )?context (size|window|length)|exceeds the maximum number of tokens/i;
-const NAMED_WINDOW = [
-  /"n_ctx":(\d{3,8})/,
-  /maximum context length (?:is|of) (\d{3,8})/i,
-  /> (\d{3,8}) maximum/,
-  /tokens allowed \((\d{3,8})\)/,
-];
-const NO_CREDIT = /insufficient_quota|credit_balance_exhausted|spend_limit_exceeded|credit balance is too low/i;
+/** The verdicts that a status gives, whatever the words beside it. */
+const BY_STATUS: Readonly<Record<number, Verdict>> = { 401: 'bad-key', 402: 'no-credit', 413: 'overflow' };
 const PASSING_STATUSES = [408, 409, 425];
 
 export interface Failure {
@@ -26,6 +22,8 @@ export interface Failure {
   readonly transient: boolean;
   /** How long the endpoint asked to be left alone. */
   readonly waitMs: number | null;
+  /** The known refusals that this one reads like. */
+  readonly quirks?: readonly Quirk[];
 }
 
 const lasting = (fault: ModelFault): Failure => ({ fault, transient: false, waitMs: null });
@@ -36,30 +34,58 @@ const outage = (message: string): Failure => ({
 });
 
 /** Says what a request's rejection means, in words that are safe to post. */
-export function explainFailure(error: unknown, model: ModelSpec): Failure {
+export function explainFailure(error: unknown, model: ModelSpec, hasImages = false): Failure {
   const check = `Check that it is running, and ${model.endpoint.settings.url}.`;
+  if (error instanceof Stalled) {
+    const message = `The endpoint of ${model.name} sent nothing for ${error.silenceMs / 1000} s. ${check}`;
+    return lasting({ type: 'unavailable', message });
+  }
   if (error instanceof APIConnectionError) {
     return outage(`The endpoint of ${model.name} could not be reached${systemCode(error)}. ${check}`);
   }
-  if (error instanceof APIError) return explainRefusal(error, model);
+  if (error instanceof APIError) return explainRefusal(error, model, hasImages);
   const cause = error instanceof BrokenAnswer ? error.message : 'its stream broke off or could not be read';
   return outage(`The endpoint of ${model.name} gave no usable answer: ${cause}. ${check}`);
 }
 
-function explainRefusal(error: APIError, { name, endpoint }: ModelSpec): Failure {
+function explainRefusal(error: APIError, model: ModelSpec, hasImages: boolean): Failure {
   // Endpoints put the cause in `code`, `type` or `message`, and some wrap it in an array.
   const details = `${JSON.stringify(error.error ?? '')} ${error.message}`.slice(0, MAX_EXAMINED_LENGTH);
   const status = statusOf(error);
+  const quirks = quirksIn(details);
+  const verdict =
+    quirks
+      .flatMap((quirk) => ('verdict' in quirk ? quirk.verdict : []))
+      .find((each) => each !== 'blind' || hasImages) ?? BY_STATUS[status];
+
+  if (status === 429 && verdict !== 'no-credit') {
+    return rateLimit(`The endpoint of ${model.name} is limiting the rate of requests.`, error.headers);
+  }
+  return verdict ? lasting(faultOf(verdict, details, model)) : { ...explainStatus(status, error, model), quirks };
+}
+
+function faultOf(verdict: Verdict, details: string, { name, endpoint }: ModelSpec): ModelFault {
+  const subject = `The endpoint of ${name}`;
+  switch (verdict) {
+    case 'no-credit':
+      return { type: 'refused', message: `${subject} has no quota or credit left. Check its billing.` };
+    case 'bad-key':
+      return { type: 'refused', message: `${subject} did not accept the key. Check ${endpoint.settings.key}.` };
+    case 'overflow': {
+      const message = `The request is too large for the context window of ${name}. ${WINDOW_CURE}`;
+      return { type: 'overflow', message, window: namedWindow(details) };
+    }
+    case 'blind':
+      return { type: 'blind', message: `${name} cannot see images. Name a model that can in AGENT_MODEL_VISION.` };
+    case 'filtered':
+      return { type: 'refused', message: `${subject} has a content filter, which refused the prompt.` };
+  }
+}
+
+function explainStatus(status: number, error: APIError, { name, endpoint }: ModelSpec): Failure {
   const [subject, said] = [`The endpoint of ${name}`, quote(error.message, endpoint)];
   const refused = (message: string): Failure => lasting({ type: 'refused', message: `${subject} ${message}` });
-
-  if (status === 402 || NO_CREDIT.test(details)) return refused('has no quota or credit left. Check its billing.');
-  if (status === 429) return rateLimit(`${subject} is limiting the rate of requests.`, error.headers);
-  if (status === 413 || OVERFLOW.test(details)) {
-    const message = `The request is too large for ${name}. Give it a larger context window, or use another model.`;
-    return lasting({ type: 'overflow', message, window: namedWindow(details) });
-  }
-  if (status === 401) return refused(`did not accept the key. Check ${endpoint.settings.key}.`);
+  if (status < 400) return refused(`redirects to another address. Put that one in ${endpoint.settings.url}.`);
   if (status === 403) return refused(`denied access (${said}). Check what ${endpoint.settings.key} may use.`);
   if (status === 404) {
     return refused(

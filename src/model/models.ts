@@ -1,30 +1,31 @@
 import type { ModelCatalog, ModelSpec } from '../config/models.ts';
-import type { Model, ModelChoice, ModelReply, Models } from '../domain/model.ts';
+import type { Model, ModelChoice, Models } from '../domain/model.ts';
 import { UsageError } from '../domain/usage-error.ts';
-import { complete } from './complete.ts';
+import { complete, type Patience } from './complete.ts';
 import { ModelGateway } from './gateway/gateway.ts';
+import { Habits } from './habits.ts';
 
-const RETRY_DELAYS_MS = [500, 1_500, 4_000];
+export const PATIENCE: Patience = { retryDelaysMs: [500, 1_500, 4_000], silenceMs: 10 * 60_000 };
 
 /** `pick` throws a UsageError for a name that the catalog lacks. */
-export function createModels(catalog: ModelCatalog, retryDelaysMs: readonly number[] = RETRY_DELAYS_MS): Models {
-  // By model name, and shared by every task, so that only the first of them pays for an overflow.
-  const learnedWindows = new Map<string, number>();
+export function createModels(
+  catalog: ModelCatalog,
+  retryDelaysMs: readonly number[] = PATIENCE.retryDelaysMs,
+  silenceMs: number = PATIENCE.silenceMs,
+): Models {
+  const habitsByName = new Map<string, Habits>();
 
   function pick(choice: ModelChoice): Model {
     const model = choose(catalog, choice);
+    const habits = habitsByName.get(model.name) ?? new Habits(model);
+    habitsByName.set(model.name, habits);
     const headers = { 'x-agent-stage': choice.stage, 'x-agent-task': choice.taskId };
     return {
       name: model.name,
       mode: model.mode,
       openGateway: async (tolls) => new ModelGateway(model, headers, tolls),
-      contextWindow: () => Math.min(model.contextWindow, learnedWindows.get(model.name) ?? model.contextWindow),
-      async complete(request): Promise<ModelReply> {
-        const reply = await complete({ model, headers, retryDelaysMs }, request);
-        const window = !reply.ok && reply.fault.type === 'overflow' ? reply.fault.window : null;
-        if (window !== null) learnedWindows.set(model.name, window);
-        return reply;
-      },
+      contextWindow: () => habits.window,
+      complete: (request) => complete({ model, habits, headers, retryDelaysMs, silenceMs }, request),
     };
   }
 

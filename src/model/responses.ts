@@ -1,8 +1,18 @@
 import { APIError } from 'openai';
 import type { ResponseInputItem } from 'openai/resources/responses/responses';
 import { z } from 'zod';
-import type { AssistantTurn, Message, ModelRequest } from '../domain/model.ts';
-import { type Answer, argumentsOrEmpty, BrokenAnswer, type Dialect } from './dialect.ts';
+import type { AssistantTurn, Message } from '../domain/model.ts';
+import {
+  type Answer,
+  argumentsOrEmpty,
+  BrokenAnswer,
+  type Dialect,
+  dataUrl,
+  isRunaway,
+  type Prompt,
+  runaway,
+} from './dialect.ts';
+import { imagesOf } from './tokens.ts';
 
 const count = z.int().min(0);
 
@@ -38,12 +48,15 @@ const ENDINGS = ['response.completed', 'response.incomplete', 'response.failed']
 export const responses: Dialect = { path: '/responses', body, read };
 
 /** The endpoint keeps nothing: reasoning comes back encrypted, and is sent again with the rest of the history. */
-function body(model: string, { messages, tools }: ModelRequest): Record<string, unknown> {
+function body(model: string, { messages, tools, maxTokens, temperature, schema }: Prompt): Record<string, unknown> {
   return {
     model,
     input: messages.flatMap((message) => (message.role === 'assistant' && message.native) || toWire(message)),
     // Strict mode, which is the default here, would make every optional argument required.
     ...(tools.length > 0 && { tools: tools.map((tool) => ({ type: 'function', ...tool, strict: false })) }),
+    ...(schema !== undefined && { text: { format: { type: 'json_schema', name: 'call', schema, strict: false } } }),
+    ...(temperature !== undefined && { temperature }),
+    max_output_tokens: maxTokens,
     store: false,
     include: ['reasoning.encrypted_content'],
     stream: true,
@@ -52,15 +65,23 @@ function body(model: string, { messages, tools }: ModelRequest): Record<string, 
 
 function toWire(message: Message): ResponseInputItem[] {
   if (message.role === 'tool') return [{ type: 'function_call_output', call_id: message.callId, output: message.text }];
+  const images = imagesOf(message).map((image) => ({
+    type: 'input_image' as const,
+    image_url: dataUrl(image),
+    detail: 'auto' as const,
+  }));
+  if (images.length > 0) return [{ role: 'user', content: [{ type: 'input_text', text: message.text }, ...images] }];
   if (message.role !== 'assistant') return [{ role: message.role, content: message.text }];
   const calls = message.calls.map(({ id, ...call }) => ({ type: 'function_call' as const, call_id: id, ...call }));
   return message.text === '' ? calls : [{ role: 'assistant', content: message.text }, ...calls];
 }
 
-async function read(events: AsyncIterable<unknown>): Promise<Answer> {
+async function read(events: AsyncIterable<unknown>, maxTokens: number): Promise<Answer> {
   // Some gateways leave the items out of the last event.
   const streamed: Item[] = [];
+  let seen = 0;
   for await (const data of events) {
+    if (isRunaway(++seen, maxTokens)) return runaway(toTurn(streamed), seen);
     const event = typedSchema.parse(data);
     if (event.type === 'error') throw new APIError(undefined, event, undefined, undefined);
     if (event.type === 'response.output_item.done') streamed.push(typedSchema.parse(event.item));

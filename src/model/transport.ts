@@ -1,48 +1,47 @@
 import OpenAI from 'openai';
 import type { Endpoint } from '../config/model-endpoints.ts';
-import { BrokenAnswer } from './dialect.ts';
+import { type Sending, send } from './send.ts';
 
-/** Twice what the longest answers take as events, which have some 250 bytes around each token. */
-const MAX_STREAM_BYTES = 64 * 1024 * 1024;
-
-export interface Post {
-  readonly path: string;
-  readonly headers: Readonly<Record<string, string>>;
-  readonly body: Record<string, unknown>;
-  readonly signal: AbortSignal;
+export interface Post extends Sending {
+  readonly silenceMs: number;
 }
 
-/** Sends one request, once, and gives its server-sent events. */
-export function postForEvents(
-  endpoint: Endpoint,
-  { path, headers, body, signal }: Post,
-): Promise<AsyncIterable<unknown>> {
-  const ownHeaders = {
-    'content-type': 'application/json',
-    accept: 'application/json',
-    'user-agent': 'redgreen',
-    ...(endpoint.key !== null && { authorization: `Bearer ${endpoint.key}` }),
-    ...headers,
-  };
-  // The SDK insists on a key, and takes headers from process.env whatever it is told. So its headers are not sent.
+/** The endpoint took the request, and then sent no event for this long. */
+export class Stalled extends Error {
+  override readonly name = 'Stalled';
+  readonly silenceMs: number;
+
+  constructor(silenceMs: number) {
+    super('The endpoint stalled.');
+    this.silenceMs = silenceMs;
+  }
+}
+
+/** Sends one request, once, and gives its server-sent events. Comments that keep a connection open are no events. */
+export async function* postForEvents(endpoint: Endpoint, post: Post): AsyncGenerator<unknown> {
+  const ending = new AbortController();
+  const signal = AbortSignal.any([post.signal, ending.signal]);
+  const watchdog = setTimeout(() => ending.abort(new Stalled(post.silenceMs)), post.silenceMs);
+  // The SDK parses events and errors. It takes headers from process.env whatever it is told, so it sends nothing.
   const client = new OpenAI({
     baseURL: endpoint.url,
     apiKey: 'unused',
     maxRetries: 0,
+    timeout: 2 * post.silenceMs,
     logLevel: 'off',
-    fetch: async (url, init) => bounded(await fetch(url, { ...init, headers: ownHeaders })),
+    fetch: () => send(endpoint, { ...post, signal }),
   });
-  return client.post<AsyncIterable<unknown>>(path, { body, stream: true, signal });
-}
-
-function bounded(response: Response): Response {
-  let bytes = 0;
-  const meter = new TransformStream<Uint8Array, Uint8Array>({
-    transform(chunk, stream): void {
-      bytes += chunk.length;
-      if (bytes > MAX_STREAM_BYTES) stream.error(new BrokenAnswer('its answer has no end'));
-      else stream.enqueue(chunk);
-    },
-  });
-  return response.body ? new Response(response.body.pipeThrough(meter), response) : response;
+  try {
+    for await (const event of await client.post<AsyncIterable<unknown>>(post.path, { stream: true, signal })) {
+      watchdog.refresh();
+      yield event;
+    }
+    // The SDK ends an aborted stream as if it were whole.
+    signal.throwIfAborted();
+  } catch (error) {
+    throw signal.aborted ? signal.reason : error;
+  } finally {
+    clearTimeout(watchdog);
+    ending.abort();
+  }
 }

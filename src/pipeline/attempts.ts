@@ -2,13 +2,14 @@ import type { ModelTier } from '../domain/model.ts';
 import type { Stage } from '../domain/stage.ts';
 import type { Attempt, Setback, State } from '../domain/state.ts';
 import type { Defeat } from '../domain/stop.ts';
+import { authorOf } from './documents.ts';
 
 const ATTEMPTS = { easy: 3, hard: 5, unsure: 2 };
 const UNSURE_BELOW = 0.6;
 /** From this attempt on, the edit is narrowed and the escalation model takes over. */
 const LATE_ATTEMPT = 3;
 /** The stage's own model gets this many tries before the fallback model gets one. */
-const PRIMARY_TRIES = 2;
+export const PRIMARY_TRIES = 2;
 const PAUSES_TO_FALLBACK = 3;
 
 export function attemptsThisRound(state: State): Attempt[] {
@@ -39,7 +40,7 @@ export function isEscalated(state: State): boolean {
 
 export function modelTier(state: State, stage: Stage): ModelTier {
   if ((state.errors[stage] ?? 0) >= PRIMARY_TRIES || state.pauses >= PAUSES_TO_FALLBACK) return 'fallback';
-  return stage === 'code' && isEscalated(state) ? 'escalation' : 'primary';
+  return stage === authorOf(state) && isEscalated(state) ? 'escalation' : 'primary';
 }
 
 export function triesAllowed(state: State): number {

@@ -3,7 +3,7 @@ import type { Errored } from '../domain/outcome.ts';
 import type { Stage } from '../domain/stage.ts';
 import type { State } from '../domain/state.ts';
 import { ruleByDefault } from './arbitration.ts';
-import { triesAllowed } from './attempts.ts';
+import { modelTier, PRIMARY_TRIES, triesAllowed } from './attempts.ts';
 import { afterSetback } from './setback.ts';
 import { fail, markDone, wait } from './transitions.ts';
 import { plainVerdict, record } from './verdicts.ts';
@@ -13,7 +13,7 @@ const MAX_PAUSES = 20;
 
 /** Stages that only help. When one breaks it is shown as skipped, and the task goes on. */
 function isDispensable(state: State, stage: Stage): boolean {
-  const helpers: Stage[] = ['recall', 'locate', 'research', 'debug', 'reflect', 'search', 'refactor'];
+  const helpers: Stage[] = ['vision', 'recall', 'locate', 'research', 'debug', 'reflect', 'search', 'refactor'];
   return helpers.includes(stage) || (stage === 'plan' && !state.policy.planApproval);
 }
 
@@ -21,6 +21,7 @@ export function afterFailure(state: State, stage: Stage, failure: Failure): Stat
   if (isDispensable(state, stage)) return markDone(state, stage, failure.summary);
   if (stage === 'arbiter') return ruleByDefault(state, failure.summary);
   if (stage === 'reproduce' && failure.type !== 'environment') return wait(state, { cause: 'not-reproduced', failure });
+  if (stage === 'code' || stage === 'document') return afterSetback(state, { type: 'failure', failure });
   if (stage === 'guard' || stage === 'verify') return rejected(state, stage, failure);
   return failure.type === 'environment'
     ? wait(state, { cause: 'environment', failure })
@@ -50,6 +51,11 @@ export function afterError(state: State, stage: Stage, { reason, retry }: Errore
     return state.pauses < MAX_PAUSES
       ? wait({ ...state, pauses: state.pauses + 1 }, { cause: 'time', until: retry.at, reason })
       : wait(state, { cause: 'errored', stage, reason: `${reason} Waiting ${MAX_PAUSES} times did not help.` });
+  }
+  if (retry === 'fallback') {
+    return state.policy.hasFallback && modelTier(state, stage) !== 'fallback'
+      ? { ...state, errors: { ...state.errors, [stage]: PRIMARY_TRIES } }
+      : wait(state, { cause: 'errored', stage, reason });
   }
   const errors = (state.errors[stage] ?? 0) + 1;
   const counted = { ...state, errors: { ...state.errors, [stage]: errors } };

@@ -3,6 +3,7 @@ import type { Models } from '../domain/model.ts';
 import type { Diagnosis } from '../domain/readiness.ts';
 
 const TIMEOUT_MS = 120_000;
+const subject = 'Model';
 
 /** One request of a few tokens, which shows that the endpoint, the key and the model's name all work. */
 export async function examineModel(models: Models, signal: AbortSignal): Promise<Diagnosis> {
@@ -16,17 +17,16 @@ export async function examineModel(models: Models, signal: AbortSignal): Promise
       return null;
     });
 
-  const subject = 'Model';
-  if (!reply?.ok) {
-    const finding = reply?.fault.message ?? `${model.name} did not answer within ${TIMEOUT_MS / 1000} s.`;
-    return {
-      subject,
-      status: 'problem',
-      finding,
-      cure: "The operator should check the model's endpoint, key and name.",
-    };
-  }
-  if (reply.usage.usd !== null) return { subject, status: 'ok', finding: `${model.name} answers.` };
-  const finding = `${model.name} answers. Its price is not known, so limits in dollars do not hold.`;
+  if (reply?.ok) return describeAnswering(model.name, reply.usage.usd !== null);
+  return describeSilence(reply?.fault.message ?? `${model.name} did not answer within ${TIMEOUT_MS / 1000} s.`);
+}
+
+export function describeSilence(finding: string): Diagnosis {
+  return { subject, status: 'problem', finding, cure: "The operator should check the model's endpoint, key and name." };
+}
+
+export function describeAnswering(name: string, hasPrice: boolean): Diagnosis {
+  if (hasPrice) return { subject, status: 'ok', finding: `${name} answers.` };
+  const finding = `${name} answers. Its price is not known, so limits in dollars do not hold.`;
   return { subject, status: 'warning', finding, cure: 'The operator can give its price in AGENT_MODELS_FILE.' };
 }

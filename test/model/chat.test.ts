@@ -3,10 +3,10 @@ import { chat } from '../../src/model/chat.ts';
 import { delta, hello, KEY, stream, useEndpoints } from './endpoint.ts';
 
 const endpoint = useEndpoints();
-const read = (...events) => chat.read(ReadableStream.from(events));
+const read = (...events) => chat.read(ReadableStream.from(events), 1000);
 const calling = (call) => delta({ tool_calls: [call] });
 
-test('a request is streamed, names its stage and task, and has no parameter that endpoints disagree on', async () => {
+test('a request is streamed, names its stage and task, and has a cap but no temperature', async () => {
   const { ask, requests } = await endpoint([hello]);
   const tool = { name: 'read', description: 'Reads.', parameters: { type: 'object' } };
 
@@ -21,6 +21,7 @@ test('a request is streamed, names its stage and task, and has no parameter that
     model: 'tiny',
     messages: [{ role: 'user', content: 'Hi' }],
     tools: [{ type: 'function', function: tool }],
+    max_tokens: 16_000,
     stream: true,
     stream_options: { include_usage: true },
   });

@@ -42,6 +42,7 @@ test('nothing is stored, and every output item is sent back', async () => {
       { type: 'function_call_output', call_id: 'c1', output: 'A' },
     ],
     tools: [{ type: 'function', ...tool, strict: false }],
+    max_output_tokens: 16_000,
     store: false,
     include: ['reasoning.encrypted_content'],
     stream: true,

@@ -144,6 +144,13 @@ describe('errors', () => {
     expect(run({ code: errored('never') }, { hasFallback: true }).given('code')).toHaveLength(1);
   });
 
+  test('a model that refuses is asked once, and then the fallback or a person', () => {
+    const refusals = times(9, () => errored('fallback'));
+    expect(tiers(run({ code: refusals }), 'code')).toEqual(['primary']);
+    expect(tiers(run({ code: refusals }, { hasFallback: true }), 'code')).toEqual(['primary', 'fallback']);
+    expect(run({ locate: refusals }).ending).toBe('waiting: errored');
+  });
+
   test('a long rate limit is waited out, within the same round', () => {
     const task = run({ tester: errored({ at: '2030-01-01T00:00:00.000Z' }) });
     expect(task.ending).toBe('waiting: time');

@@ -45,7 +45,7 @@ test('a stage has its own model and then the fallback, and its errors cost no at
   model.on('code', rightFix).quirk(outOfQuota(({ body }) => body.model === 'picky'));
 
   expect(await run()).toMatchObject({ status: 'succeeded', attempts: [] });
-  expect(modelsOf(model, 'reviewer')).toEqual(['picky', 'picky', 'spare']);
+  expect(modelsOf(model, 'reviewer')).toEqual(['picky', 'spare']);
   expect(modelsOf(model, 'tester')).toEqual(['big']);
 });
 

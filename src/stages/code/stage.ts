@@ -14,6 +14,8 @@ const GOALS: Partial<Record<Kind, string>> = {
   refactor: 'refactor',
   tests: 'tests',
   docs: 'docs',
+  // A document's task comes here only with a conflict that is not the document's own.
+  document: 'update',
   revise: 'revise',
   update: 'update',
 };

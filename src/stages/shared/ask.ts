@@ -36,8 +36,8 @@ const TURNS_WITHOUT_TOOLS = 6;
 export async function ask<T>(context: StageContext, question: Question<T>): Promise<Outcome<T>> {
   const { prompts, sections, workplace, ...equipment } = mayExplore(context) ? question : withoutTools(question);
   const { model, signal, onStep } = context;
-  const instructions = await instructionsFor(context, prompts);
-  const conversation = { ...equipment, instructions, task: render(model, sections), model, signal, onStep };
+  const [instructions, rules] = [await readPages(prompts), await rulesOf(context)];
+  const conversation = { ...equipment, instructions, rules, task: sections, model, signal, onStep };
   return toOutcome(
     await withServers(context, workplace, (more) =>
       converse({ ...conversation, tools: [...equipment.tools, ...more] }),
@@ -51,9 +51,16 @@ function withoutTools<T>({ workplace: _, prompts, maxTurns, ...question }: Quest
 
 /** A stage's pages, what may be trusted, and the repository's rules. */
 export async function instructionsFor(context: StageContext, prompts: readonly URL[]): Promise<string> {
+  return [await readPages(prompts), render(context.model, await rulesOf(context))].join('\n\n').trim();
+}
+
+async function readPages(prompts: readonly URL[]): Promise<string> {
   const pages = await Promise.all([...prompts, TRUST].map((url) => readFile(url, 'utf8')));
-  const rules = render(context.model, [{ tag: 'repository_rules', text: await readRules(context) }]);
-  return [...pages.map((page) => page.trim()), rules].join('\n\n').trim();
+  return pages.map((page) => page.trim()).join('\n\n');
+}
+
+async function rulesOf(context: StageContext): Promise<Section[]> {
+  return [{ tag: 'repository_rules', text: await readRules(context) }];
 }
 
 export function toOutcome<T>(conclusion: Conclusion<T>): Outcome<T> {
@@ -66,7 +73,7 @@ export function toOutcome<T>(conclusion: Conclusion<T>): Outcome<T> {
       retry: { at: new Date(Date.now() + fault.retryAfterSeconds * 1000).toISOString() },
     };
   }
-  return { status: 'errored', reason };
+  return fault?.type === 'refused' ? { status: 'errored', reason, retry: 'fallback' } : { status: 'errored', reason };
 }
 
 /** `symbol` answers from the tree that is checked out, unless `tree` knows a newer one. */

@@ -1,22 +1,29 @@
 import { z } from 'zod';
 import { room, type Section } from '../../agent/sections.ts';
+import { officeFormatOf } from '../../domain/document.ts';
 import type { Review } from '../../domain/evidence.ts';
 import { type Finding, severitySchema } from '../../domain/finding.ts';
+import type { Model } from '../../domain/model.ts';
 import { type Outcome, passed } from '../../domain/outcome.ts';
 import { lastAttempt } from '../../pipeline/attempts.ts';
+import { isAboutDocument } from '../../pipeline/documents.ts';
 import type { StageContext } from '../context.ts';
 import { ask, readingTools } from './ask.ts';
 import { type DiffPart, numberLines, packDiffs } from './diff-parts.ts';
+import { legible } from './documents.ts';
 import { describeFinding, request } from './sections.ts';
 import { changeOf, pinsOf } from './state.ts';
 
 const DIFF_SHARE = 0.4;
+/** Below this window the instructions, the tools and the request take so much that the diff gets less. */
+const SMALL_WINDOW = { tokens: 16_000, diffShare: 0.25 };
 /** Files beyond these limits are listed as unseen, and the check is not green. */
 const MAX_PARTS = 8;
 const MAX_FILES = 300;
 /** One NUL in a comment makes git take code for binary, and show none of its lines. */
 const SHOWN_AS_BINARY = /\nBinary files [^\n]+(?<! \/dev\/null) differ\n$/;
 const GATE_PROMPT = new URL('gate.md', import.meta.url);
+const DOCUMENT_PROMPT = new URL('gate-document.md', import.meta.url);
 
 const finding = z.object({
   severity: severitySchema,
@@ -46,7 +53,7 @@ export async function runGate(
   const [summaries, findings]: [string[], Finding[]] = [[], []];
   for (const [i, part] of parts.entries()) {
     const outcome = await ask(context, {
-      prompts: [...prompts, GATE_PROMPT],
+      prompts: [...prompts, GATE_PROMPT, ...(isAboutDocument(state) ? [DOCUMENT_PROMPT] : [])],
       sections: [
         ...request(task),
         { tag: 'author_says', text: `${change.title}\n${change.summary}` },
@@ -71,21 +78,29 @@ export async function runGate(
 }
 
 async function partsOf(context: StageContext): Promise<{ parts: DiffPart[]; unseen: string[] }> {
-  const { trees } = context.mirror;
-  const [{ base }, { tree }] = [pinsOf(context.state), changeOf(context.state)];
+  const { state, mirror: { trees } } = context;
+  const [base, tree] = await legible(trees, state, pinsOf(state).base, changeOf(state).tree);
   const paths = (await trees.changes(base, tree)).map(({ path }) => path);
-  const project = await context.workshop.project(tree);
-  const isCode = (path: string): boolean => project.isSource(path) || project.isRunnableTest(path);
+  const project = await context.workshop.project(changeOf(state).tree);
+  const mustBeSeen = (path: string): boolean =>
+    project.isSource(path) || project.isRunnableTest(path) || (isAboutDocument(state) && officeFormatOf(path) !== null);
   const diffs = [];
   for (const path of paths.slice(0, MAX_FILES))
     diffs.push({ path, text: numberLines(await trees.diff(base, tree, [path])) });
-  const parts = packDiffs(diffs, room(context.model, DIFF_SHARE));
+  const parts = packDiffs(diffs, partSize(context.model, diffs));
   const unseen = new Set([
-    ...diffs.filter(({ path, text }) => isCode(path) && SHOWN_AS_BINARY.test(text)).map(({ path }) => path),
+    ...diffs.filter(({ path, text }) => mustBeSeen(path) && SHOWN_AS_BINARY.test(text)).map(({ path }) => path),
     ...parts.slice(MAX_PARTS).flatMap((part) => part.paths),
     ...paths.slice(MAX_FILES),
   ]);
   return { parts: parts.length > 0 ? parts.slice(0, MAX_PARTS) : [{ text: '', paths: [] }], unseen: [...unseen] };
+}
+
+/** In characters, of which a part holds fewer in a script that takes several bytes for each. */
+function partSize(model: Model, diffs: readonly { readonly text: string }[]): number {
+  const share = model.contextWindow() < SMALL_WINDOW.tokens ? SMALL_WINDOW.diffShare : DIFF_SHARE;
+  const whole = diffs.map(({ text }) => text).join('');
+  return Math.floor(room(model, share) * (whole.length / Buffer.byteLength(whole) || 1));
 }
 
 /** So that a gate holds the next attempt to what it asked for, and does not move the goal. */

@@ -3,20 +3,35 @@ import type { FrozenTests, RedTest } from '../../domain/evidence.ts';
 import type { Finding } from '../../domain/finding.ts';
 import type { Attempt, Setback, State } from '../../domain/state.ts';
 import type { Task } from '../../domain/task.ts';
+import { lastAttempt } from '../../pipeline/attempts.ts';
+import { attachmentName, unreadAttachments, whyUnread } from '../../report/attachments.ts';
 import { dispatchContext } from '../../report/dispatch.ts';
 import { testAdvice } from '../../report/facts.ts';
 import type { Project } from '../../toolchains/project.ts';
 
 /** What was asked for. Every prompt has it. */
-export function request({ brief, state }: Task): Section[] {
+export function request(task: Task): Section[] {
+  const described = task.state.attachments.flatMap((each) =>
+    each.description === null ? [] : `Image ${attachmentName(each)}\n${each.description}`,
+  );
+  const unread = unreadAttachments(task.state).map((each) => `${attachmentName(each)}: ${whyUnread(each.unread)}`);
+  return [
+    ...requestText(task),
+    { tag: 'image_descriptions', text: described.join('\n\n') },
+    { tag: 'unread_attachments', text: unread.join('\n'), share: 0.02 },
+  ];
+}
+
+/** What people wrote, without what was made of their attachments. */
+export function requestText({ brief, state }: Task): Section[] {
   const remarks = brief.remarks.map(({ id, path, lines, text }) => {
     return `Comment ${id} on ${path}${lines ? `:${lines.to}` : ''}\n${text}`;
   });
   const isPull = state.kind === 'review';
   return [
-    { tag: isPull ? 'pull_request' : 'issue', text: `${brief.title}\n\n${brief.body}`, share: 0.15 },
+    { tag: isPull ? 'pull_request' : 'issue', text: `${brief.title}\n\n${brief.body}`, share: 0.15, need: 'vital' },
     { tag: 'comments', text: brief.discussion },
-    { tag: 'guidance', text: [...state.guidance, ...remarks].join('\n\n'), share: 0.2 },
+    { tag: 'guidance', text: [...state.guidance, ...remarks].join('\n\n'), share: 0.2, need: 'vital' },
   ];
 }
 
@@ -28,17 +43,22 @@ export function findingsSoFar({ notes }: State): Section[] {
   });
   const steps = notes.plan?.steps.map((step, i) => `${i + 1}. ${step}`) ?? [];
   return [
-    { tag: 'specialist_advice', text: notes.recall?.specialist?.instructions },
-    { tag: 'learned_in_this_repository', text: notes.recall && dispatchContext(notes.recall), share: 0.15 },
+    { tag: 'specialist_advice', text: notes.recall?.specialist?.instructions, need: 'spare' },
+    {
+      tag: 'learned_in_this_repository',
+      text: notes.recall && dispatchContext(notes.recall),
+      share: 0.15,
+      need: 'spare',
+    },
     { tag: 'likely_files', text: located.join('\n') },
-    { tag: 'research', text: notes.research },
+    { tag: 'research', text: notes.research, need: 'spare' },
     { tag: 'plan', text: notes.plan && [notes.plan.approach, ...steps].join('\n') },
   ];
 }
 
 /** For the stages that run tests. */
 export function unreliableTests({ notes }: State): Section {
-  return { tag: 'unreliable_tests', text: notes.facts && testAdvice(notes.facts) };
+  return { tag: 'unreliable_tests', text: notes.facts && testAdvice(notes.facts), need: 'spare' };
 }
 
 export function environment(project: Project, testFiles: readonly string[]): Section {
@@ -52,10 +72,17 @@ export function environment(project: Project, testFiles: readonly string[]): Sec
 }
 
 /** Frames inside libraries and the runtime are most of a stack, and tell nothing about the repository. */
-export function describeRed({ name, message }: RedTest): string {
+export function withoutForeignFrames(message: string): string {
   const isForeign = (line: string): boolean =>
     /^\s*at /.test(line) && /node_modules\/|[( ]node:|<anonymous>\)?$/.test(line);
-  return [name, ...message.split('\n').filter((line) => !isForeign(line))].join('\n');
+  return message
+    .split('\n')
+    .filter((line) => !isForeign(line))
+    .join('\n');
+}
+
+export function describeRed({ name, message }: RedTest): string {
+  return `${name}\n${withoutForeignFrames(message)}`;
 }
 
 export function describeFrozen({ tests, files, output }: FrozenTests): string {
@@ -78,6 +105,28 @@ export function describeSetback(setback: Setback): string {
     case 'dispute':
       return `The coder holds that a frozen test is wrong: ${setback.reason}`;
   }
+}
+
+/** What went wrong comes first, since it is what this attempt is for. */
+export function lastSetback(state: State): Section[] {
+  const attempt = lastAttempt(state);
+  if (!attempt) return [];
+  const { setback, ruling, reflection, candidate } = attempt;
+  const isUndone = candidate !== null && candidate.change.tree !== state.from && state.from === state.floor;
+  return [
+    {
+      tag: 'last_attempt_failed',
+      need: 'vital',
+      text: `${describeSetback(setback)}${isUndone ? '\n\nThat change has been undone.' : ''}`,
+    },
+    {
+      tag: 'arbiter_ruled',
+      text: ruling && [ruling.reason, ...ruling.conditions.map((condition) => `- ${condition}`)].join('\n'),
+    },
+    { tag: 'likely_cause', text: reflection },
+    { tag: 'values_at_failure', text: state.notes.debug },
+    { tag: 'search_notes', text: state.notes.search, need: 'spare' },
+  ];
 }
 
 /** A few lines for each attempt, so that none is made twice. */

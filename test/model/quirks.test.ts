@@ -1,0 +1,150 @@
+import { delta, hello, refuse, stall, stream, useEndpoints } from './endpoint.ts';
+
+const endpoint = useEndpoints();
+const error = (message, status = 400) => refuse(status, { error: { message } });
+const unsupported = (name) => error(`Unsupported parameter: '${name}' is not supported with this model.`);
+const responses = { env: { AGENT_MODEL_API: 'responses' } };
+const completed = stream({ type: 'response.completed', response: { output: [] } });
+const user = (text) => ({ role: 'user', text });
+const turn = (fields) => ({ role: 'assistant', text: '', calls: [], native: { role: 'assistant', ...fields } });
+
+describe('a refusal is adapted to once, and remembered for later tasks', () => {
+  const request = {
+    temperature: 0.5,
+    tools: [{ name: 'say', description: '', parameters: { type: 'string', maxLength: 9000 } }],
+    messages: [{ role: 'system', text: 'Rules' }, user('Hi'), turn({ reasoning_content: 'Hm' }), turn({})],
+  };
+  const thoughts = ({ messages }) => messages.slice(2).map((message) => message.reasoning_content);
+  const caps = (body) => [body.max_tokens, body.max_completion_tokens];
+
+  test.each([
+    [[unsupported('max_tokens')], caps, [undefined, 16_000]],
+    [[unsupported('max_tokens'), unsupported('max_completion_tokens')], caps, [undefined, undefined]],
+    [[error("Unsupported value: 'temperature' does not support 0.5.")], (body) => body.temperature, undefined],
+    [[error('Unrecognized request argument supplied: stream_options')], (body) => body.stream_options, undefined],
+    [[error("property 'reasoning_content' is unsupported")], thoughts, [undefined, undefined]],
+    [[error('The `reasoning_content` in the thinking mode must be passed back to the API.')], thoughts, ['Hm', '']],
+    [
+      [error("Function tools with reasoning_effort are not supported. Set reasoning_effort to 'none'.")],
+      (body) => [body.reasoning_effort, body.tools.length],
+      ['none', 1],
+    ],
+    [[error('System role not supported', 500)], (body) => body.messages[0], { role: 'user', content: 'Rules\n\nHi' }],
+    [[error('Failed to parse grammar')], (body) => body.tools[0].function.parameters, { type: 'string' }],
+  ])('%#', async (refusals, look, expected) => {
+    const { ask, models, requests } = await endpoint([...refusals, hello]);
+    expect(await ask(request)).toMatchObject({ ok: true });
+    const later = models.pick({ taskId: 'next', stage: 'plan', tier: 'primary' });
+    await later.complete({ ...request, signal: new AbortController().signal });
+
+    expect(requests).toHaveLength(refusals.length + 2);
+    expect(look(requests[0].body)).not.toEqual(expected);
+    expect(look(requests.at(-1).body)).toEqual(expected);
+  });
+
+  test('in Responses too', async () => {
+    const refusals = [unsupported('max_output_tokens'), error('Encrypted content is not supported with this model.')];
+    const { ask, requests } = await endpoint([...refusals, completed], responses);
+    expect(await ask()).toMatchObject({ ok: true });
+    expect(Object.keys(requests[2].body)).toEqual(['model', 'input', 'store', 'stream']);
+  });
+
+  test('by two requests at once', async () => {
+    const { ask } = await endpoint([unsupported('temperature'), unsupported('temperature'), hello]);
+    expect(await Promise.all([ask(request), ask(request)])).toMatchObject([{ ok: true }, { ok: true }]);
+  });
+});
+
+test.each([
+  [unsupported('temperature'), 'unavailable', 'temperature'],
+  [
+    refuse(400, [{ error: { message: 'API key not valid. Please pass a valid API key.' } }]),
+    'refused',
+    'OPENAI_API_KEY',
+  ],
+  [error('Your credit balance is too low to access the API.'), 'refused', 'billing'],
+  [refuse(400, { error: { code: 'content_filter' } }), 'refused', 'content filter'],
+  [refuse(308, {}, { location: '/elsewhere' }), 'refused', 'redirects'],
+  [error('input length and `max_tokens` exceed context limit: 199000 + 9000 > 200000'), 'overflow', 'WINDOW'],
+  [stream({ error: { message: 'Context size has been exceeded.' } }), 'overflow', 'WINDOW'],
+])('what no change can cure is asked once: %#', async (refusal, type, words) => {
+  const { ask, requests } = await endpoint([refusal]);
+  expect(await ask()).toMatchObject({ fault: { type, message: expect.stringContaining(words) } });
+  expect(requests).toHaveLength(1);
+});
+
+describe('images', () => {
+  const messages = [{ ...user('Look'), images: [{ mediaType: 'image/png', base64: 'AAAA' }] }];
+  const url = 'data:image/png;base64,AAAA';
+
+  test('go as data in both dialects', async () => {
+    const [one, other] = [await endpoint([hello]), await endpoint([completed], responses)];
+    await Promise.all([one.ask({ messages }), other.ask({ messages })]);
+    expect(one.requests[0].body.messages[0].content[1]).toEqual({ type: 'image_url', image_url: { url } });
+    expect(other.requests[0].body.input[0].content[1]).toMatchObject({ type: 'input_image', image_url: url });
+  });
+
+  test.each([
+    error('image input is not supported - hint: you may need to provide the mmproj', 500),
+    error('No endpoints found that support image input', 404),
+    error('Invalid content type. image_url is only supported by certain models.'),
+    error('unknown variant `image_url`, expected `text`'),
+  ])('that are refused give a fault of their own: %#', async (refusal) => {
+    const { ask, requests } = await endpoint([refusal]);
+    expect(await ask({ messages })).toMatchObject({ fault: { type: 'blind' } });
+    expect(requests).toHaveLength(1);
+  });
+});
+
+describe('silent truncation', () => {
+  const counting = (tokens) =>
+    stream(delta({ content: 'Hi' }, 'stop'), { usage: { prompt_tokens: tokens, completion_tokens: 1 } });
+
+  test('is noticed, and the setting is named', async () => {
+    const { ask } = await endpoint([counting(2050)]);
+    expect(await ask({ messages: [user('let x = f(y);\n'.repeat(1200))] })).toMatchObject({
+      fault: { type: 'refused', message: expect.stringMatching(/2050 tokens.*OLLAMA_CONTEXT_LENGTH/) },
+    });
+  });
+
+  test('is not seen in text that takes few tokens', async () => {
+    const { ask } = await endpoint([counting(2050)]);
+    const text = `${' '.repeat(40)}${'='.repeat(60)}\n`.repeat(1000);
+    expect(await ask({ messages: [user(text)] })).toMatchObject({ ok: true });
+  });
+});
+
+describe('the length of an answer', () => {
+  test('is capped by the window, the request and what the prompt leaves', async () => {
+    const { ask, requests } = await endpoint([hello], { env: { AGENT_MODEL_WINDOW: '8000' } });
+    for (const request of [{}, { maxTokens: 50 }, { messages: [user('x'.repeat(24_500))] }]) await ask(request);
+    expect(requests.map(({ body }) => body.max_tokens)).toEqual([1600, 50, 992]);
+  });
+
+  test('shrinks when only the cap overflows', async () => {
+    const refusal = error("'max_tokens' is too large: 16000. This model's maximum context length is 8000 tokens.");
+    const { ask, requests } = await endpoint([refusal, hello]);
+    expect(await ask()).toMatchObject({ ok: true });
+    expect(requests.map(({ body }) => body.max_tokens)).toEqual([16_000, 1600]);
+  });
+
+  test('is bounded even if the server ignores the cap', async () => {
+    const { ask } = await endpoint([stall(() => {}, ...Array(500).fill(delta({ content: 'la ' })))]);
+    expect(await ask({ maxTokens: 50 })).toMatchObject({ ok: true, cutOff: true });
+  });
+});
+
+test.each([
+  ['before its headers', () => {}],
+  ['in the middle', stall(() => {}, delta({ content: 'He' }))],
+  [
+    'behind comments',
+    (response) => {
+      const timer = setInterval(() => response.write(': still here\n\n'), 5);
+      response.on('close', () => clearInterval(timer));
+    },
+  ],
+])('a stream that stalls %s is given up', async (_, reply) => {
+  const { ask } = await endpoint([reply], { silenceMs: 50 });
+  expect(await ask()).toMatchObject({ fault: { type: 'unavailable', message: expect.stringContaining('nothing') } });
+});
