@@ -62,6 +62,8 @@ export const failureSchema = z.object({
   fingerprint: z.string(),
   /** The frozen tests passed all the same, so the change is worth building on. */
   frozenPassed: z.boolean(),
+  /** The functions that guided mode rewrote in vain, so that the next attempt turns to others. */
+  tried: z.array(z.string()).optional(),
 });
 export type Failure = z.infer<typeof failureSchema>;
 

@@ -6,8 +6,10 @@ import { commit } from './commit/stage.ts';
 import type { StageFunction } from './context.ts';
 import { debug } from './debug/stage.ts';
 import { deliver } from './deliver/stage.ts';
+import { document } from './document/stage.ts';
 import { fetch } from './fetch/stage.ts';
 import { guard } from './guard/stage.ts';
+import { unlessGuided } from './guided/mode.ts';
 import { locate } from './locate/stage.ts';
 import { merge } from './merge/stage.ts';
 import { plan } from './plan/stage.ts';
@@ -25,22 +27,24 @@ import { subtask } from './subtask/stage.ts';
 import { tester } from './tester/stage.ts';
 import { triage } from './triage/stage.ts';
 import { verify } from './verify/stage.ts';
+import { vision } from './vision/stage.ts';
 
 export const STAGES: { readonly [S in Stage]: StageFunction<S> } = {
   fetch,
+  vision,
   triage,
   recall,
   locate,
   prepare,
-  research,
+  research: unlessGuided(research),
   plan,
   reproduce,
   merge,
-  debug,
+  debug: unlessGuided(debug),
   reflect,
-  search,
+  search: unlessGuided(search),
   code,
-  refactor,
+  refactor: unlessGuided(refactor),
   guard,
   verify,
   quality,
@@ -50,6 +54,7 @@ export const STAGES: { readonly [S in Stage]: StageFunction<S> } = {
   arbiter,
   subtask,
   answer,
+  document,
   commit,
   deliver,
 };

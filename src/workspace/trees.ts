@@ -104,6 +104,13 @@ export class Trees {
     });
   }
 
+  /** The tree with new content in one of its files, which keeps its mode. */
+  async overwrite(tree: string, path: string, content: Uint8Array): Promise<string> {
+    const [listed = ''] = await this.#git.fields(['ls-tree', '-z', tree, '--', path], FIXED);
+    const [mode = ''] = listed.split(' ', 1);
+    return this.graft(tree, [{ path, after: { mode, blob: await this.store(content) } }]);
+  }
+
   store(content: Uint8Array): Promise<string> {
     return this.#git.line(['hash-object', '-w', '--no-filters', '--stdin'], { input: content });
   }

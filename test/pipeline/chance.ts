@@ -11,6 +11,7 @@ import {
   moved,
   OVERRUN,
   pinsAt,
+  readBack,
   review,
   ruled,
   triaged,
@@ -37,7 +38,7 @@ export class Chance {
 
   task() {
     const kind = this.#pick([null, null, null, null, 'review', 'revise', 'update']);
-    return initialState({ policy: this.#policy(), kind, guidance: [], frozen: kind && this.#pick([FROZEN, null]) });
+    return initialState({ policy: this.#policy(), kind, guidance: [], parentKind: kind && this.#pick(['fix', 'fix', 'document']), frozen: kind && this.#pick([FROZEN, null]) });
   }
 
   event(state) {
@@ -88,12 +89,12 @@ export class Chance {
     if (stage === 'triage') return this.#triage();
     if (stage === 'arbiter')
       return ruled(this.#pick(['approve', 'approve', 'conditions', 'rewrite_test', 'subtask', 'ask_human']));
-    return (this.#odds(this.#adversity) && this.#setback(stage, n)) || WELL[stage](state, n);
+    return (this.#odds(this.#adversity) && this.#setback(stage, state, n)) || WELL[stage](state, n);
   }
 
   #triage() {
     return triaged({
-      kind: this.#pick(['fix', 'fix', 'fix', 'feature', 'refactor', 'tests', 'docs', 'question']),
+      kind: this.#pick(['fix', 'fix', 'fix', 'feature', 'refactor', 'tests', 'docs', 'document', 'question']),
       difficulty: this.#pick(['easy', 'hard']),
       confidence: this.#pick([0.3, 0.9, 0.9]),
       stages: EXTRAS.filter(() => this.#odds(0.3)),
@@ -101,17 +102,26 @@ export class Chance {
     });
   }
 
-  #setback(stage, n) {
+  #setback(stage, state, n) {
     const finding = () => found(this.#pick(SEVERITIES), { path: this.#pick(['a.js', 'a.js', 'b.js']) });
     const gate = () => (this.#odds(0.1) ? review(this.#pick([[], finding().output.findings]), ['big.js']) : finding());
-    const conflicts = this.#pick([[], ['a.js']]);
+    const conflicts = this.#pick([[], [], ['a.js'], ['a.docx']]);
     return {
       fetch: () => passed(pinsAt(`c${n}`)),
       vision: () => passed([{ address: 'shot.png', description: null, unread: { cause: 'missing' } }]),
       reproduce: () => passed({ status: 'untestable', reason: 'Colours.' }),
       merge: () => passed({ pins: pinsAt('c0'), tree: `merged-${n}`, conflicts, title: 'Merge' }),
-      code: () => this.#pick([disputed(), passed({ status: 'blocked', reason: 'No key.' }), coded('same'), null, null]),
-      guard: () => this.#odds(0.4) && broken('patch'),
+      code: () =>
+        this.#pick([
+          disputed(),
+          passed({ status: 'blocked', reason: 'No key.' }),
+          coded('same'),
+          broken('assertion'),
+          null,
+          null,
+        ]),
+      document: () => this.#pick([passed({ status: 'blocked', reason: 'No figures.' }), broken('patch'), null, null]),
+      guard: () => (this.#odds(0.4) ? broken('patch') : state.followsDocument && readBack(false)),
       verify: () => this.#failure(),
       quality: gate,
       reviewer: gate,

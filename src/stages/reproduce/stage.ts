@@ -49,6 +49,8 @@ function conclude(trial: Trial): Outcome<Reproduction> {
 async function explore(context: StageContext, examples: Examples): Promise<Outcome<Trial>> {
   const { task, state } = context;
   await using desk = await Desk.open(context, pinsOf(state).startTree);
+  const policy = (path: string): string | null =>
+    mayHoldTests(desk.project, path) ? null : 'This stage writes only tests and their fixtures.';
   const trials: Trial[] = [];
   const outcome = await ask(context, {
     prompts: [new URL('prompt.md', import.meta.url)],

@@ -8,7 +8,7 @@ import { changeOf, pinsOf } from '../shared/state.ts';
 import { type Fault, failing, listNames, notLoading, plain, wholeRun } from './faults.ts';
 import type { Suite } from './suite.ts';
 
-const NEED_NO_PROOF: readonly State['kind'][] = ['refactor', 'tests', 'docs'];
+const NEED_NO_PROOF: readonly State['kind'][] = ['refactor', 'tests', 'docs', 'document'];
 
 type RedOnBase = Pick<Extract<Redness, { status: 'red' }>, 'frozen' | 'unloaded' | 'ran'>;
 
@@ -99,7 +99,7 @@ function nameTests({ tests, files, output }: FrozenTests, { added }: Suite): Fro
   return theirs.map(({ id, name }) => ({ id, name, message: output }));
 }
 
-function stillRed(frozen: FrozenTests, suite: Suite): Fault | null {
+export function stillRed(frozen: FrozenTests, suite: Suite): Fault | null {
   const { run } = suite;
   if (run.exitCode === null) return wholeRun(`\`${run.command}\` ran out of time.`, run);
   if (frozen.level === 'suite' || run.level === 'suite') {

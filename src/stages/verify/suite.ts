@@ -81,7 +81,7 @@ export async function regression(
 
 /** A test may go if the coder declared it, or if a person's commit had already taken it away. */
 async function withoutExcuse({ workshop, state }: StageContext, { gone, files }: Suite): Promise<TestResult[]> {
-  if (state.kind === 'review') return [];
+  if (state.kind === 'review' || gone.length === 0) return [];
   const { declaredTests } = changeOf(state);
   const undeclared = gone.filter(({ id, name, file }) => {
     return !declaredTests.some(

@@ -50,7 +50,8 @@ export class ModelServer {
     }
 
     const request = describe(incoming.headers, JSON.parse(await readBody(incoming)), dialect);
-    const isStage = request.tools.some(({ name }) => name === 'submit');
+    const isSample = ['reproduce', 'code'].includes(request.stage);
+    const isStage = isSample || request.tools.some(({ name }) => name === 'submit');
     const turn = isStage ? await this.#play(request) : PROBE_ANSWER;
     if (request.refusal) return refuse(request.refusal);
     const usage = { input: request.tokens + (turn.extraTokens ?? 0), output: tokensIn(turn.message) };

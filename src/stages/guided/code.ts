@@ -1,0 +1,73 @@
+import { head } from '../../agent/clip.ts';
+import { type Coding, failed, type Outcome, passed } from '../../domain/outcome.ts';
+import type { State } from '../../domain/state.ts';
+import { lastAttempt } from '../../pipeline/attempts.ts';
+import { guidedAccount, noWinner, UNSERVED } from '../../report/guided.ts';
+import type { Project } from '../../toolchains/project.ts';
+import type { StageContext } from '../context.ts';
+import { format } from '../shared/format.ts';
+import { startingTree } from '../shared/state.ts';
+import { fingerprint } from '../verify/faults.ts';
+import { Contest, type Entry, type Standings } from './contest.ts';
+import { type Unserved, unserved } from './mode.ts';
+import { fitsWindow, lineUp } from './suspects.ts';
+
+const MAX_REMARK_LENGTH = 600;
+
+/** The code stage without exploring: the model rewrites one function at a time, and the frozen tests choose. */
+export async function guidedCode(context: StageContext): Promise<Outcome<Coding> | Unserved> {
+  const { state, workshop } = context;
+  const { kind, frozen, conflicts } = state;
+  if (conflicts.length > 0) return unserved(UNSERVED.conflict);
+  if (kind !== 'fix' && kind !== 'feature') return unserved(UNSERVED.kind);
+  if (!frozen) return unserved(UNSERVED.unproven);
+  const project = await workshop.project(startingTree(state));
+  if (wantsTests(state, project)) return unserved(UNSERVED.tests);
+  const suspects = await lineUp(context, project, frozen);
+  if (!suspects.some((suspect) => fitsWindow(context, suspect)))
+    return unserved(suspects.length > 0 ? UNSERVED.tooLong : UNSERVED.unlocated);
+
+  const outcome = await new Contest(context, project, frozen, suspects).run();
+  if (outcome.status !== 'passed') return outcome;
+  const { winner, dispute, samples } = outcome.output;
+  if (winner) return passed(await changeFrom(context, winner, samples));
+  if (dispute !== null) return passed({ status: 'test_is_wrong', reason: head(dispute, MAX_REMARK_LENGTH) });
+  return defeat(outcome.output);
+}
+
+function wantsTests(state: State, project: Project): boolean {
+  const setback = lastAttempt(state)?.setback;
+  const objections = setback?.type === 'objections' ? setback.objections : [];
+  return objections.some(
+    ({ check, finding: { path } }) => check === 'tester' || (path !== null && project.isTest(path)),
+  );
+}
+
+async function changeFrom(context: StageContext, { suspect, ...entry }: Entry, samples: number): Promise<Coding> {
+  const { task, state } = context;
+  const { tree } = await format(context, startingTree(state), entry.tree);
+  const account = guidedAccount({
+    verb: state.kind === 'fix' ? 'Fix' : 'Extend',
+    issue: task.brief.title,
+    name: suspect.name,
+    path: suspect.file.path,
+    remark: head(entry.remark, MAX_REMARK_LENGTH),
+    samples,
+  });
+  const kept = lastAttempt(state)?.candidate?.change;
+  const declaredTests = kept?.tree === state.from ? kept.declaredTests : [];
+  return { status: 'done', change: { tree, ...account, declaredTests, replies: [] } };
+}
+
+/** The failure shown is that of the likeliest function's first sample that ran. */
+function defeat({ samples, tried, tooLong, faults }: Standings): Outcome<never> {
+  const [first] = faults;
+  return failed({
+    // Two attempts that end in `syntax` stop the task, though the next would turn to other functions.
+    type: first && first.type !== 'syntax' ? first.type : 'patch',
+    summary: noWinner({ samples, ran: faults.length, tried, tooLong }),
+    detail: first ? `${first.summary}\n\n${first.detail}` : '',
+    fingerprint: fingerprint([...tried, first?.fingerprint ?? '']),
+    tried,
+  });
+}

@@ -1,0 +1,95 @@
+import { type Node, withSyntaxTree } from '../../codemap/parse.ts';
+import { splice } from './splice.ts';
+
+const IMPORT = /^(?:(?:future_)?import(?:_from)?_statement|(?:import|use|package)_declaration|package_clause)$/;
+const PACKAGE = /^package_/;
+const DECLARATION = /^(?:lexical|variable)_declaration$/;
+/** The members of a list of imported names. */
+const MEMBERS = ['import_specifier', 'import_spec', 'shorthand_property_identifier_pattern'];
+
+interface Span {
+  readonly start: number;
+  readonly end: number;
+}
+
+interface Import extends Span {
+  readonly lastLine: number;
+  /** What it brings into the file. Most languages refuse to bring in the same thing twice. */
+  readonly bindings: readonly (Span & { readonly key: string })[];
+}
+
+function isImport(node: Node): boolean {
+  if (!DECLARATION.test(node.type)) return IMPORT.test(node.type);
+  return node.firstNamedChild?.childForFieldName('value')?.text.startsWith('require(') ?? false;
+}
+
+function bindingsOf(node: Node): Node[] {
+  if (PACKAGE.test(node.type)) return [];
+  const members = node.descendantsOfType(MEMBERS);
+  if (members.length > 0) return members;
+  const named = node.descendantsOfType(['import_clause', 'variable_declarator']);
+  return named.length > 0 ? named.flatMap((each) => each.descendantsOfType('identifier').slice(0, 1)) : [node];
+}
+
+async function importsIn(path: string, text: string): Promise<Import[]> {
+  const spanOf = ({ startIndex, endIndex }: Node): Span => ({ start: startIndex, end: endIndex });
+  const found = await withSyntaxTree(path, Buffer.from(text), (root) =>
+    root.namedChildren
+      .filter((node) => isImport(node) && node.startPosition.column === 0)
+      .map((node) => ({
+        ...spanOf(node),
+        lastLine: node.endPosition.row + 1,
+        bindings: bindingsOf(node).map((each) => ({ ...spanOf(each), key: each.text.replaceAll(/[\s;]/g, '') })),
+      })),
+  );
+  return found ?? [];
+}
+
+/** A file's import statements, as they are written. */
+export async function importsOf(path: string, text: string): Promise<string[]> {
+  return (await importsIn(path, text)).map(({ start, end }) => text.slice(start, end));
+}
+
+/** Takes the imports out of a model's code, and keeps of them what the file lacks. */
+export async function liftImports(
+  file: { readonly path: string; readonly text: string },
+  code: string,
+): Promise<{ body: string; imports: string[] }> {
+  const given = await importsIn(file.path, code);
+  if (given.length === 0) return { body: code, imports: [] };
+  const known = new Set(
+    (await importsIn(file.path, file.text)).flatMap(({ bindings }) => bindings.map(({ key }) => key)),
+  );
+  const imports = given.flatMap(({ start, end, bindings }) => {
+    const repeated = bindings.filter(({ key }) => known.has(key));
+    return repeated.length === bindings.length ? [] : without(code, { start, end }, repeated, /^,?\s*/);
+  });
+  return { body: without(code, { start: 0, end: code.length }, given, /^\n/), imports };
+}
+
+/** The text of a span without the given parts, each with the separator that follows it. */
+function without(text: string, { start, end }: Span, parts: readonly Span[], separator: RegExp): string {
+  const kept = parts.map((part, i) => text.slice(part.end, parts[i + 1]?.start ?? end).replace(separator, ''));
+  return text.slice(start, parts[0]?.start ?? end) + kept.join('');
+}
+
+/** They go after the last of the file's imports that precede `line`, or else at its top. */
+export async function addImports(path: string, text: string, imports: string[], line: number): Promise<string> {
+  if (imports.length === 0) return text;
+  const last = (await importsIn(path, text)).findLast(({ lastLine }) => lastLine < line);
+  const after = last?.lastLine ?? (await headerLines(path, text));
+  return splice(text, { from: after + 1, to: after }, imports.join('\n').split('\n'));
+}
+
+/** A shebang, a module's docstring and `'use strict'` work only at the very top. */
+async function headerLines(path: string, text: string): Promise<number> {
+  const isHeader = (node: Node): boolean =>
+    node.type === 'hash_bang_line' ||
+    /^(?:#!|\/\/!)/.test(node.text) ||
+    (node.type === 'expression_statement' && node.firstNamedChild?.type === 'string');
+  const lines = await withSyntaxTree(path, Buffer.from(text), (root) => {
+    const end = root.namedChildren.findLast(isHeader)?.endPosition;
+    return end ? end.row + Math.sign(end.column) : 0;
+  });
+  return lines ?? 0;
+}

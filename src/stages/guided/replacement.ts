@@ -1,0 +1,56 @@
+import { type Definition, qualifiedName } from '../../codemap/definition.ts';
+import type { Trees } from '../../workspace/trees.ts';
+import { addImports, liftImports } from './imports.ts';
+import { rewrite } from './source-file.ts';
+import { indentLike, linesIn, splice } from './splice.ts';
+import { definitionsIn, type Suspect } from './suspects.ts';
+
+const ANNOTATION = /^\s*(?:@|#\[)/;
+const COMMENT = /^\s*(?:\/\/|\/\*|\*|#)/;
+const EXPORT = /^\s*(export (?:default )?)/;
+
+/** The tree in which a model's code stands in for the suspect, or why there can be none. */
+export async function replace(
+  trees: Trees,
+  suspect: Suspect,
+  code: string,
+): Promise<{ tree: string } | { problem: string }> {
+  const { file, definition } = suspect;
+  const { body, imports } = await liftImports(file, code);
+  const spliced = splice(file.text, definition, completed(linesIn(file.text, definition), definition, body));
+  const text = await addImports(file.path, spliced, imports, definition.from);
+  const written = await rewrite(trees, file, text);
+  if ('problem' in written) return written;
+  const problem = misfit(suspect, await definitionsIn({ path: file.path, text }));
+  return problem ? { problem } : written;
+}
+
+/** Gives back what models tend to leave off: the comment and annotations above, `export`, and a closing comma. */
+function completed(old: readonly string[], { from, line }: Definition, code: string): string[] {
+  const rank = (text: string): number => (ANNOTATION.test(text) ? 1 : COMMENT.test(text) ? 0 : 2);
+  const opening = rank(code.trimStart());
+  const kept = old.findIndex((text, row) => row >= line - from || rank(text) >= opening);
+  const lines = indentLike(old.slice(kept), code);
+
+  const heading = old[line - from] ?? '';
+  const lead = (text: string): string => text.replace(EXPORT, '').trim().split('(', 1)[0] ?? '';
+  const at = lines.findIndex((text) => lead(text) === lead(heading));
+  const exported = EXPORT.exec(heading)?.[1] ?? '';
+  const mended = lines.map((text, row) =>
+    row === at && !EXPORT.test(text) ? text.replace(/\S/, `${exported}$&`) : text,
+  );
+  const closer = /\}([,;])\s*$/.exec(old.at(-1) ?? '')?.[1] ?? '';
+  const last = mended.pop() ?? '';
+  // A helper goes above the function's comment, which would otherwise pass to it.
+  const above = at > 0 && lines[at - 1]?.trim() === '' ? mended.splice(0, at) : [];
+  return [...above, ...old.slice(0, kept), ...mended, last.endsWith('}') ? last + closer : last];
+}
+
+/** Where a later definition silently wins, a copy of the file's other code would pass every test. */
+function misfit({ name, neighbours }: Suspect, after: readonly Definition[]): string | null {
+  const [was, is] = [Map.groupBy(neighbours, qualifiedName), Map.groupBy(after, qualifiedName)];
+  const growth = (each: string): number => (is.get(each)?.length ?? 0) - (was.get(each)?.length ?? 0);
+  if (growth(name) < 0) return `It does not define ${name}.`;
+  const doubled = was.keys().find((each) => growth(each) > 0);
+  return doubled ? `It defines ${doubled} a second time.` : null;
+}
