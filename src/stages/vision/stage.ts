@@ -1,8 +1,8 @@
 import { type Attachment, isUntried, MAX_IMAGES, type Unread } from '../../domain/attachment.ts';
 import type { ModelImage } from '../../domain/model.ts';
-import { type Outcome, passed } from '../../domain/outcome.ts';
+import { type Errored, type Outcome, passed } from '../../domain/outcome.ts';
 import { checkImage } from '../../integrations/images.ts';
-import { triesAllowed } from '../../pipeline/attempts.ts';
+import { modelTier, triesAllowed } from '../../pipeline/attempts.ts';
 import type { StageContext } from '../context.ts';
 import { describeImage } from './describe.ts';
 
@@ -50,7 +50,7 @@ class Reader {
   async #describe(image: ModelImage): Promise<Outcome<Reading>> {
     if (this.#givenUp) return passed({ unread: this.#givenUp });
     const outcome = await describeImage(this.#context, image);
-    if (outcome.status === 'errored' && typeof outcome.retry !== 'object' && !this.#mayStartOver(outcome.retry)) {
+    if (outcome.status === 'errored' && !this.#mayStartOver(outcome)) {
       const unread: Unread = { cause: 'undescribed', reason: outcome.reason };
       if (++this.#failures === MAX_FAILURES) this.#givenUp = unread;
       return passed({ unread });
@@ -64,9 +64,13 @@ class Reader {
     return passed({ description: outcome.output });
   }
 
-  /** An error runs the whole stage again, which is worth it only if no description is lost and a try is left. */
-  #mayStartOver(retry: 'never' | undefined): boolean {
+  /** An error runs the whole stage again. Except for a rate limit, that must lose no description and have a try left. */
+  #mayStartOver({ retry }: Errored): boolean {
     const { state } = this.#context;
-    return !retry && !this.#hasDescribed && (state.errors.vision ?? 0) + 1 < triesAllowed(state);
+    if (typeof retry === 'object') return true;
+    if (this.#hasDescribed || retry === 'never') return false;
+    return retry === 'fallback'
+      ? state.policy.hasFallback && modelTier(state, 'vision') !== 'fallback'
+      : (state.errors.vision ?? 0) + 1 < triesAllowed(state);
   }
 }

@@ -16,6 +16,7 @@ import { reviewRoutes } from './reviews.ts';
 import { restMismatches } from './schemas/rest.ts';
 import { searchRoutes } from './search.ts';
 import { GIT_PATH, serveGit } from './smart-http.ts';
+import { UPLOAD_PATH, Uploads } from './uploads.ts';
 import { Webhooks } from './webhooks.ts';
 
 export const ROUTES = [
@@ -34,6 +35,7 @@ export const ROUTES = [
 export class GitHub {
   auth = new Auth();
   hooks = new Webhooks();
+  uploads = new Uploads(this);
   installations = [];
   repos = [];
   requests = [];
@@ -82,7 +84,8 @@ export class GitHub {
     let reply: Reply;
     try {
       const call = { request, url, entry, bytes: await readBody(request) };
-      reply = await (GIT_PATH.test(url.pathname) ? serveGit(this, call) : this.#serveApi(call));
+      if (UPLOAD_PATH.test(url.pathname)) reply = this.uploads.serve(call);
+      else reply = await (GIT_PATH.test(url.pathname) ? serveGit(this, call) : this.#serveApi(call));
       for (const hook of this.afterwards) reply = (await hook(entry)) ?? reply;
     } catch (error) {
       if (!(error instanceof Reply))
@@ -136,7 +139,8 @@ export class GitHub {
       accept: request.headers.accept ?? '',
       sender: APP.bot,
     };
-    const proceed = () => toReply(route.handle(context), method, url);
+    const rendered = (json) => (context.accept.includes('.full') ? this.uploads.render(json) : json);
+    const proceed = () => toReply(rendered(route.handle(context)), method, url);
     for (const fault of this.faults) {
       const reply = fault({ repo, route: `${method} ${path}` }, proceed);
       if (reply) return reply;

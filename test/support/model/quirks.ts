@@ -66,3 +66,9 @@ export const contextWindow = (size) => ({
       { param: 'messages' },
     ),
 });
+
+export const cannotSee = () => ({
+  refuse: ({ body }) =>
+    JSON.stringify(body).includes('"image_url"') &&
+    apiError(400, null, 'Invalid content type. image_url is only supported by certain models.'),
+});
