@@ -2,6 +2,7 @@
 type Benchmark = () => Promise<{ run(args: string[]): Promise<boolean> }>;
 
 const BENCHMARKS: Record<string, Benchmark> = {
+  codex: () => import('./codex.ts'),
   cost: () => import('./cost.ts'),
   gates: () => import('./gates/run.ts'),
   locate: () => import('./locate/run.ts'),
