@@ -23,6 +23,7 @@ export const MODEL_STAGES = [
   'search',
   'arbiter',
   'answer',
+  'document',
   'learn',
 ] as const;
 

@@ -39,6 +39,8 @@ export const notesSchema = z.object({
   located: z.array(locatedFileSchema),
   research: z.string().nullable(),
   plan: planSchema.nullable(),
+  /** The path and outline of the last document that was rendered, as JSON. */
+  outline: z.string().optional(),
   /** About the last failure. */
   debug: z.string().nullable(),
   search: z.string().nullable(),

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 
 /** The kinds that triage chooses among. */
-export const issueKindSchema = z.enum(['fix', 'feature', 'refactor', 'tests', 'docs', 'question']);
+export const issueKindSchema = z.enum(['fix', 'feature', 'refactor', 'tests', 'docs', 'document', 'question']);
 
 /** A task's kind fixes its route. On a pull request, the request names the kind. */
 export const kindSchema = z.enum([...issueKindSchema.options, 'review', 'revise', 'update']);
@@ -38,6 +38,7 @@ export const stageSchema = z.enum([
   'arbiter',
   'subtask',
   'answer',
+  'document',
   'commit',
   'deliver',
 ]);

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { attachmentSchema } from './attachment.ts';
 import { changeSchema, commitSchema, deliverySchema, pinsSchema } from './change.ts';
+import { readBackSchema } from './document.ts';
 import { evidenceSchema, failureSchema, frozenTestsSchema, verdictSchema } from './evidence.ts';
 import { findingSchema } from './finding.ts';
 import { notesSchema, rulingSchema, triageSchema } from './notes.ts';
@@ -26,6 +27,8 @@ export const candidateSchema = z.object({
   change: changeSchema,
   verdicts: z.partialRecord(checkSchema, verdictSchema),
   evidence: evidenceSchema.nullable(),
+  /** In a task about a document, once the guard has passed. */
+  readBack: readBackSchema.optional(),
 });
 export type Candidate = z.infer<typeof candidateSchema>;
 
@@ -71,6 +74,8 @@ export const stateSchema = z.object({
 
   /** Null until triage has named it. */
   kind: kindSchema.nullable(),
+  /** The pull request that the task follows up was opened for a document. */
+  followsDocument: z.boolean().default(false),
   triage: triageSchema.nullable(),
   /** Stages that need not run again, each with its reason if it was skipped. Checks have verdicts instead. */
   done: z.partialRecord(stageSchema, z.object({ skipped: z.string().nullable() })),

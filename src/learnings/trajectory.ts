@@ -44,7 +44,7 @@ export async function trajectoryOf(
     attempts: state.attempts.length + (state.candidate && state.status !== 'failed' ? 1 : 0),
     escalations: state.attempts.filter(({ escalated, ruling }) => escalated || ruling).length,
     mishaps: mishapsOf(state),
-    model: (bill.lines.find(({ stage }) => stage === 'code') ?? bill.lines[0])?.model ?? null,
+    model: (bill.lines.find(({ stage }) => stage === 'code' || stage === 'document') ?? bill.lines[0])?.model ?? null,
     specialist: state.notes.recall?.specialist?.name ?? null,
     usd: bill.usd,
     tokens: bill.tokens,

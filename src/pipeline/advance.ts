@@ -1,5 +1,6 @@
+import type { ReadBack } from '../domain/document.ts';
 import type { Review } from '../domain/evidence.ts';
-import type { Coding, Committing, Delivering, Merge, Outputs, Reproduction } from '../domain/outcome.ts';
+import type { Coding, Committing, Delivering, Merge, Outputs, Reproduction, Writing } from '../domain/outcome.ts';
 import type { Check, Stage } from '../domain/stage.ts';
 import type { State } from '../domain/state.ts';
 import { awaitSubtask, rule } from './arbitration.ts';
@@ -46,7 +47,7 @@ const ADVANCES: { [S in Stage]: (state: State, output: Outputs[S]) => State } = 
   search: (state, search) => markDone({ ...state, notes: { ...state.notes, search } }, 'search'),
   code: coded,
   refactor: (state, change) => markDone({ ...propose(state, change), untidied: state.candidate }, 'refactor'),
-  guard: (state) => record(state, 'guard', plainVerdict('passed', '')),
+  guard: guarded,
   verify: (state, evidence) => {
     const candidate = state.candidate && { ...state.candidate, evidence };
     return record({ ...state, candidate, untidied: null }, 'verify', plainVerdict('passed', ''));
@@ -58,6 +59,7 @@ const ADVANCES: { [S in Stage]: (state: State, output: Outputs[S]) => State } = 
   arbiter: rule,
   subtask: awaitSubtask,
   answer: (state, answer) => markDone({ ...state, answer }, 'answer'),
+  document: written,
   commit: committed,
   deliver: delivered,
 };
@@ -81,6 +83,17 @@ function coded(state: State, coding: Coding): State {
   return coding.status === 'test_is_wrong' && state.frozen
     ? afterSetback(state, { type: 'dispute', reason: coding.reason })
     : wait(state, { cause: 'blocked', reason: coding.reason });
+}
+
+function written(state: State, writing: Writing): State {
+  if (writing.status === 'blocked') return wait(state, { cause: 'blocked', reason: writing.reason });
+  return propose({ ...state, notes: { ...state.notes, outline: writing.outline } }, writing.change);
+}
+
+function guarded(state: State, readBack: ReadBack | null): State {
+  const candidate = state.candidate && readBack ? { ...state.candidate, readBack } : state.candidate;
+  const judged = record({ ...state, candidate }, 'guard', plainVerdict('passed', ''));
+  return readBack?.isAlone ? record(judged, 'tester', plainVerdict('skipped', 'A document has no tests.')) : judged;
 }
 
 function reviewed(check: Check): (state: State, review: Review) => State {

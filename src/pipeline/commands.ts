@@ -1,6 +1,7 @@
 import { gateSchema } from '../domain/stage.ts';
 import type { Attempt, Candidate, Policy, State } from '../domain/state.ts';
 import { lookAgain } from './attachments.ts';
+import { authorOf } from './documents.ts';
 import { isSettled } from './route.ts';
 import { endAttempt } from './setback.ts';
 import { codeFrom, markDone, newRound, repin, resume, undo } from './transitions.ts';
@@ -78,5 +79,5 @@ export function publish(state: State): State {
   const objections = objectionsTo(state.candidate);
   const filed = objections.some(isVeto) ? endAttempt(state, { type: 'objections', objections }, null) : state;
   const cleared = codeFrom(resume(filed), state.from);
-  return markDone({ ...cleared, candidate, publishing: true, rebases: 0 }, 'code');
+  return markDone({ ...cleared, candidate, publishing: true, rebases: 0 }, authorOf(state));
 }

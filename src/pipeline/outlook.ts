@@ -56,12 +56,14 @@ function checkStep(stage: Stage, verdict: Verdict | undefined): Step {
   };
 }
 
-function conclusion({ candidate, status }: State, check: CheckRunName): Conclusion {
+function conclusion({ candidate, status, kind }: State, check: CheckRunName): Conclusion {
   // The tester's check speaks for the test run too.
   const verify = candidate?.verdicts.verify?.status;
   if (check === 'tester' && verify === 'failed') return 'failure';
+  // And for a document's opening.
+  if (check === 'tester' && candidate?.verdicts.guard?.status === 'failed' && kind === 'review') return 'failure';
   const verdict = candidate?.verdicts[check];
-  if (!verdict || (check === 'tester' && verify !== 'passed')) {
+  if (!verdict || (check === 'tester' && verify !== 'passed' && verdict.status !== 'skipped')) {
     return status === 'cancelled' ? 'cancelled' : 'action_required';
   }
   switch (verdict.status) {

@@ -2,6 +2,7 @@ import { isUntried } from '../domain/attachment.ts';
 import { type ExtraStage, isCheck, type Kind, type Stage } from '../domain/stage.ts';
 import type { State } from '../domain/state.ts';
 import { attemptNumber, lastAttempt } from './attempts.ts';
+import { authorOf, isAboutDocument, needsTests } from './documents.ts';
 
 /** Stages that run side by side. */
 type Leg = readonly Stage[];
@@ -35,10 +36,11 @@ const ROUTES: Record<Kind, (state: State) => Way> = {
   refactor: (state) => ['recall', 'locate', 'prepare', ...study(state), ...loop(state)],
   tests: (state) => ['recall', 'locate', 'prepare', ...planIfAsked(state), ...loop(state)],
   docs: (state) => ['recall', 'locate', 'prepare', ...planIfAsked(state), ...loop(state)],
+  document: (state) => ['recall', ...planIfAsked(state), ...documentLoop(state)],
   question: () => ['recall', 'locate', 'answer'],
-  review: () => ['prepare', 'verify', GATES],
-  revise: (state) => ['recall', 'prepare', ...loop(state)],
-  update: (state) => ['merge', 'prepare', ...loop(state)],
+  review: (state) => [...(isAboutDocument(state) ? ['guard' as const] : []), ...judgement(state)],
+  revise: (state) => ['recall', ...followUp(state)],
+  update: (state) => ['merge', ...followUp(state)],
 };
 
 function study(state: State): Way {
@@ -52,6 +54,18 @@ function planIfAsked(state: State): Way {
 function loop(state: State): Way {
   const tidy = state.kind === 'fix' || state.kind === 'feature' ? extra(state, 'refactor') : [];
   return [...recovery(state), 'code', 'guard', 'verify', ...tidy, ...extra(state, 'quality'), GATES, ...DELIVERY];
+}
+
+function followUp(state: State): Way {
+  return isAboutDocument(state) ? documentLoop(state) : ['prepare', ...loop(state)];
+}
+
+function documentLoop(state: State): Way {
+  return [authorOf(state), 'guard', ...judgement(state), ...DELIVERY];
+}
+
+function judgement(state: State): Way {
+  return needsTests(state) ? ['prepare', 'verify', GATES] : [['reviewer', 'security']];
 }
 
 /** What is looked into between a setback and the next attempt. */

@@ -34,9 +34,11 @@ export interface Beginning {
   readonly attachments?: readonly Attachment[];
   /** The frozen tests of the pull request that the task follows up. */
   readonly frozen: FrozenTests | null;
+  /** The kind of the task that opened that pull request. */
+  readonly parentKind?: Kind | null;
 }
 
-export function initialState({ policy, kind, guidance, attachments = [], frozen }: Beginning): State {
+export function initialState({ policy, kind, guidance, attachments = [], frozen, parentKind }: Beginning): State {
   return {
     version: 1,
     status: 'queued',
@@ -47,6 +49,7 @@ export function initialState({ policy, kind, guidance, attachments = [], frozen 
     guidance: [...guidance],
     attachments: [...attachments],
     kind,
+    followsDocument: parentKind === 'document',
     triage: null,
     done: {},
     errors: {},

@@ -2,6 +2,7 @@ import type { Change } from '../domain/change.ts';
 import type { Stage } from '../domain/stage.ts';
 import type { State } from '../domain/state.ts';
 import type { Cancellation, Defeat, Wait } from '../domain/stop.ts';
+import { authorOf } from './documents.ts';
 
 export function wait(state: State, stop: Wait): State {
   return { ...state, status: 'waiting', stop, stops: state.stops + 1 };
@@ -37,13 +38,13 @@ export function undo(state: State, ...stages: Stage[]): State {
 /** Puts a change up for judgement. Nothing that was known about another tree carries over. */
 export function propose(state: State, change: Change): State {
   const candidate = { change, verdicts: {}, evidence: null };
-  return markDone(undo({ ...state, candidate, commit: null }, 'commit'), 'code');
+  return markDone(undo({ ...state, candidate, commit: null }, 'commit'), authorOf(state));
 }
 
 /** Drops the candidate, so that the coder works again from the given tree. */
 export function codeFrom(state: State, from: string | null): State {
   const cleared = { ...state, from, candidate: null, untidied: null, deadlock: null, commit: null, publishing: false };
-  return undo(cleared, 'code', 'commit');
+  return undo(cleared, 'code', 'document', 'commit');
 }
 
 /** Drops all that rests on the pinned commits, so that the task starts again on the present head. */

@@ -44,6 +44,7 @@ export function checkOutput(state: State, check: CheckRunName, conclusion: Concl
 function title({ candidate }: State, check: CheckRunName, conclusion: Conclusion): string {
   const verdict = candidate?.verdicts[check];
   if (check === 'tester' && candidate?.verdicts.verify?.status === 'failed') return 'Tests fail';
+  if (check === 'tester' && conclusion === 'failure' && !verdict) return 'A document does not open';
   if (check === 'tester' && conclusion === 'success') {
     return candidate?.evidence?.proof.status === 'proven' ? 'Reproduced and passing' : 'Tests pass';
   }

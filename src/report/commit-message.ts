@@ -18,6 +18,7 @@ const TYPES: Partial<Record<Kind, string>> = {
   refactor: 'refactor',
   tests: 'test',
   docs: 'docs',
+  document: 'docs',
   update: 'chore',
 };
 
@@ -25,7 +26,7 @@ export interface CommitFacts {
   readonly task: {
     readonly settings: Task['settings'];
     readonly brief: Pick<Task['brief'], 'title'>;
-    readonly state: Pick<Task['state'], 'kind' | 'candidate'>;
+    readonly state: Pick<Task['state'], 'kind' | 'candidate'> & { readonly followsDocument?: boolean };
   };
   readonly issue: number | null;
   readonly author: Commit['author'];
@@ -37,7 +38,8 @@ export interface CommitFacts {
 export function commitMessage(facts: CommitFacts): string {
   const { state, brief } = facts.task;
   const change = state.candidate?.change;
-  return fill(facts, state.kind, { title: change?.title || brief.title, summary: change?.summary ?? '' });
+  const kind = state.kind === 'revise' && state.followsDocument ? 'document' : state.kind;
+  return fill(facts, kind, { title: change?.title || brief.title, summary: change?.summary ?? '' });
 }
 
 /** What the task's message will be like, before a model has written a word: one for each type that it may have. */

@@ -42,7 +42,7 @@ export function whatWasTried({ attempts }: State): string {
 function likeliestStep({ attempts, triage, notes }: State, stop: Defeat, voice: Voice): string {
   const setback = attempts.at(-1)?.setback;
   if (setback?.type === 'objections')
-    return `The tests pass, and only the objection stands. To say how to settle it, ${voice.guide}.`;
+    return `${attempts.at(-1)?.candidate?.readBack?.isAlone ? 'The document opens' : 'The tests pass'}, and only the objection stands. To say how to settle it, ${voice.guide}.`;
   if (setback?.type === 'failure' && setback.failure.type === 'patch') {
     return `The change kept breaking a rule. If the work needs that, widen the limits or the scope in \`agent.yml\`, or do that part by hand. Then ${voice.retry}.`;
   }

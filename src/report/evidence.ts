@@ -1,16 +1,26 @@
 import type { Evidence } from '../domain/evidence.ts';
 import type { State } from '../domain/state.ts';
+import { describeReadBack } from './documents.ts';
 import { bullets, code, fenced, phrase } from './inert.ts';
 import { count, paragraphs, shortSha } from './text.ts';
 
 /** Whether the change rests on less than a passing run of the tests that its route calls for. */
 export function isUnproven({ candidate }: State): boolean {
+  if (candidate?.readBack?.isAlone) return false;
   const evidence = candidate?.evidence;
   return !evidence || evidence.proof.status === 'unproven';
 }
 
 /** What Redgreen itself ran and saw on this commit. The words are "reproduced and passing", never "correct". */
-export function describeEvidence({ candidate }: State, head: string): string {
+export function describeEvidence(state: State, head: string): string {
+  const { readBack, verdicts } = state.candidate ?? {};
+  if (state.kind === 'review' && verdicts?.guard?.status === 'failed') {
+    return `**A document does not open on ${shortSha(head)}.** ${phrase(verdicts.guard.summary, 1000)}`;
+  }
+  return paragraphs(readBack && describeReadBack(readBack, head), !readBack?.isAlone && describeTests(state, head));
+}
+
+function describeTests({ candidate }: State, head: string): string {
   const { evidence, verdicts, change } = candidate ?? {};
   if (verdicts?.verify?.status === 'failed') {
     const { summary, note } = verdicts.verify;

@@ -46,7 +46,9 @@ function headline(progress: Progress): string {
   }
   if (state.status === 'succeeded') return success(progress);
   const { number, of } = progress.attempt;
-  const attempt = progress.steps.some(({ stage }) => stage === 'code') ? `, attempt ${number} of ${of}` : '';
+  const attempt = progress.steps.some(({ stage }) => stage === 'code' || stage === 'document')
+    ? `, attempt ${number} of ${of}`
+    : '';
   return `**Redgreen is working on this${attempt}.** To cancel, comment \`/agent stop\`.`;
 }
 

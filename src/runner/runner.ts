@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import type { Attachment } from '../domain/attachment.ts';
 import type { FrozenTests } from '../domain/evidence.ts';
 import type { Host } from '../domain/host.ts';
+import type { StageOutcome } from '../domain/outcome.ts';
 import type { Kind } from '../domain/stage.ts';
 import { hasEnded, isActive, type Policy } from '../domain/state.ts';
 import type { Progress, Task } from '../domain/task.ts';
@@ -43,7 +44,14 @@ export class Runner {
   /** A task that is not stored yet. */
   draft({ kind, guidance, frozen = null, planFirst = false, images = [], seen = [], ...task }: NewTask): Task {
     const attachments = attachmentsOf({ brief: task.brief, kind, guidance, images, seen });
-    const state = initialState({ policy: this.policy(task, planFirst), kind, guidance, attachments, frozen });
+    const state = initialState({
+      policy: this.policy(task, planFirst),
+      kind,
+      guidance,
+      attachments,
+      frozen,
+      parentKind: task.brief.parentKind,
+    });
     return { ...task, id: randomUUID(), state };
   }
 
@@ -102,5 +110,8 @@ export class Runner {
 async function giveUp(holder: Holder): Promise<void> {
   const [stage] = next(holder.task.state);
   const reason = `Redgreen's process died ${MAX_CRASHES} times during this stage. Its operator should check the log and the machine's memory.`;
-  if (stage) await holder.record({ type: 'outcome', stage, outcome: { status: 'errored', reason, retry: 'never' } });
+  if (!stage) return;
+  // An error fits every stage, but the compiler tries no more than 25 members of a union.
+  const result = { stage, outcome: { status: 'errored', reason, retry: 'never' } } as StageOutcome;
+  await holder.record({ type: 'outcome', ...result });
 }

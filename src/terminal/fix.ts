@@ -12,6 +12,7 @@ import { describeStop, latestChange, stopNotice } from '../report/stop.ts';
 import { PROMPT_VOICE, RERUN_VOICE, type Voice } from '../report/voice.ts';
 import type { RunnerParts } from '../runner/parts.ts';
 import { Runner } from '../runner/runner.ts';
+import { legibleDiff } from '../stages/shared/documents.ts';
 import { detectProject } from '../toolchains/detect.ts';
 import { canAnswer, nextEvent, STOP } from './dialogue.ts';
 import { TerminalHost } from './host.ts';
@@ -87,7 +88,8 @@ export async function fixLocally(request: LocalRequest, parts: RunnerParts, sign
 async function describe(progress: Progress, voice: Voice, { mirrors, services }: RunnerParts): Promise<string> {
   const { state, repositoryId } = progress.task;
   const change = latestChange(state);
-  const diff = change && state.stop ? await mirrors.of(repositoryId).trees.diff(change.from, change.to) : '';
+  const diff =
+    change && state.stop ? await legibleDiff(mirrors.of(repositoryId).trees, state, change.from, change.to) : '';
   const shown = masked({ progress, diff }, services.secrets);
   const { stop } = shown.progress.task.state;
   return toPlainText(stop ? stopNotice(shown.progress, stop, voice, shown.diff) : localSuccess(shown.progress));

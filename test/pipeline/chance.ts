@@ -38,7 +38,13 @@ export class Chance {
 
   task() {
     const kind = this.#pick([null, null, null, null, 'review', 'revise', 'update']);
-    return initialState({ policy: this.#policy(), kind, guidance: [], parentKind: kind && this.#pick(['fix', 'fix', 'document']), frozen: kind && this.#pick([FROZEN, null]) });
+    return initialState({
+      policy: this.#policy(),
+      kind,
+      guidance: [],
+      parentKind: kind && this.#pick(['fix', 'fix', 'document']),
+      frozen: kind && this.#pick([FROZEN, null]),
+    });
   }
 
   event(state) {

@@ -24,6 +24,8 @@ export const found = (severity, details = {}) =>
   review([{ severity, category: 'logic', path: 'a.js', line: 1, title: 'Wrong', detail: '', ...details }]);
 export const triaged = (details = {}) =>
   passed({ kind: 'fix', difficulty: 'easy', confidence: 0.9, stages: [], question: null, ...details });
+export const readBack = (isAlone) =>
+  passed({ files: [{ path: 'a.docx', replaces: false, sections: 1, words: 9 }], isAlone });
 export const moved = (commit, conflicts = []) =>
   passed({ status: 'moved', merge: { pins: pinsAt(commit), tree: `on-${commit}`, conflicts } });
 
@@ -50,7 +52,8 @@ export const WELL = {
   search: () => passed('Seen before.'),
   code: (_, n) => coded(`try-${n}`),
   refactor: (_, n) => passed(change(`tidy-${n}`)),
-  guard: () => passed(null),
+  document: (_, n) => passed({ status: 'done', change: change(`draft-${n}`), outline: `{"draft":${n}}` }),
+  guard: ({ kind, followsDocument }) => (kind === 'document' || followsDocument ? readBack(true) : passed(null)),
   verify: () => verified(),
   quality: () => review(),
   reviewer: () => review(),
@@ -73,8 +76,8 @@ export class Course {
   #runs = [];
   #since = 0;
 
-  constructor({ kind = null, frozen = null, attachments = [], ...overrides } = {}) {
-    this.state = initialState({ policy: policy(overrides), kind, guidance: [], attachments, frozen });
+  constructor({ kind = null, frozen = null, attachments = [], parentKind = null, ...overrides } = {}) {
+    this.state = initialState({ policy: policy(overrides), kind, guidance: [], attachments, frozen, parentKind });
   }
 
   run(script = {}) {

@@ -40,6 +40,7 @@ export class Witness {
     if (status === 'skipped' && stage === 'quality') said.quality = 'passed';
     if (status !== 'passed') return;
     said[stage] = 'passed';
+    if (stage === 'guard') said.isDocumentAlone = output?.isAlone;
     if (!output?.findings) return;
     const tolerated = stage === 'quality' ? [] : (TOLERATED[mode] ?? ['medium', 'low']);
     if (output.findings.some(({ severity }) => !tolerated.includes(severity))) said[stage] = 'objected';
@@ -70,8 +71,10 @@ export class Witness {
 
     const said = this.#of(tree);
     const { quality } = state.policy.stages;
-    const hasQuality = quality === true || (quality === 'auto' && state.triage?.stages.includes('quality'));
-    for (const check of ['guard', 'verify', ...GATES, ...(hasQuality ? ['quality'] : [])]) {
+    const isAskedFor = quality === true || (quality === 'auto' && state.triage?.stages.includes('quality'));
+    const hasQuality = isAskedFor && state.kind !== 'document' && !state.followsDocument;
+    const checks = said.isDocumentAlone ? ['reviewer', 'security'] : ['verify', ...GATES];
+    for (const check of ['guard', ...checks, ...(hasQuality ? ['quality'] : [])]) {
       assert(['passed', 'dismissed'].includes(said[check]), `Pushed with ${check} at ${said[check]}`);
     }
     for (const { check, conclusion } of outlook(state).conclusions) {

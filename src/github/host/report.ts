@@ -8,6 +8,7 @@ import { statusComment } from '../../report/status.ts';
 import { latestChange, needsNotice, stopNotice } from '../../report/stop.ts';
 import { paragraphs } from '../../report/text.ts';
 import { commentVoice } from '../../report/voice.ts';
+import { legibleDiff } from '../../stages/shared/documents.ts';
 import type { Mirror } from '../../workspace/mirror.ts';
 import { isPermanent, orNull } from '../api/faults.ts';
 import { type CheckState, ensureCheckRun } from '../publish/check-runs.ts';
@@ -120,6 +121,6 @@ async function notice({ publisher, mirror, origin, progress }: Reporting): Promi
   if (!state.stop || !needsNotice(state.stop)) return;
   const change = latestChange(state);
   const isHere = change && (await mirror.history.has(change.to));
-  const diff = isHere ? await mirror.trees.diff(change.from, change.to) : '';
+  const diff = isHere ? await legibleDiff(mirror.trees, state, change.from, change.to) : '';
   await post(stopNotice(progress, state.stop, commentVoice(state.kind), publisher.mask(diff)));
 }

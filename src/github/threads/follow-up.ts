@@ -109,7 +109,7 @@ export function triedBy({ state }: Task): string | null {
 /** What the last checks held against the pull request. */
 function standingFaults(last: Task | undefined): string | null {
   const candidate = last?.state.candidate ?? null;
-  const verify = candidate?.verdicts.verify;
+  const verify = candidate?.verdicts.verify ?? candidate?.verdicts.guard;
   const failure = verify?.status === 'failed' ? `${verify.summary}\n${verify.note}` : '';
   return `${failure}\n\n${describeSetback({ type: 'objections', objections: objectionsTo(candidate) })}`.trim() || null;
 }

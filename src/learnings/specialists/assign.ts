@@ -8,7 +8,7 @@ import { type Entry, readOwnPages, shelfOf } from './shelf.ts';
 import { fitFor } from './triggers.ts';
 
 /** Those that end in a pull request of their own, and so can earn a merge. */
-const TRIED_KINDS: readonly (Kind | null)[] = ['fix', 'feature', 'refactor', 'tests', 'docs'];
+const TRIED_KINDS: readonly (Kind | null)[] = ['fix', 'feature', 'refactor', 'tests', 'docs', 'document'];
 
 /** At most one specialist for a task. Asking again gives the same answer. */
 export async function assignSpecialist(

@@ -16,7 +16,8 @@ export interface Occasion extends Subject {
 export function fitFor({ kind, title, body, labels, paths }: Occasion): (page: Page) => number {
   const [inTitle, inBody, held] = [spaced(title), spaced(body), labelsOf(labels)];
   return (page) => {
-    const isOfKind = page.kinds.length === 0 ? kind !== 'question' : page.kinds.some((each) => each === kind);
+    const isOfKind =
+      page.kinds.length === 0 ? kind !== 'question' && kind !== 'document' : page.kinds.some((each) => each === kind);
     if (!isOfKind) return 0;
     if (page.words.length + page.labels.length + page.paths.length === 0) return 1;
     return (

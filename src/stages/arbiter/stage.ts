@@ -4,6 +4,7 @@ import type { Outcome } from '../../domain/outcome.ts';
 import { admissibleRulings } from '../../pipeline/arbitration.ts';
 import type { StageContext } from '../context.ts';
 import { ask, readingTools } from '../shared/ask.ts';
+import { legibleDiff } from '../shared/documents.ts';
 import { describeFrozen, describeSetback, digest, request } from '../shared/sections.ts';
 import { pinsOf, startingTree } from '../shared/state.ts';
 
@@ -24,7 +25,7 @@ export async function arbiter(context: StageContext): Promise<Outcome<Ruling>> {
       ...request(task),
       { tag: 'deadlock', text: state.deadlock && describeSetback(state.deadlock.setback) },
       { tag: 'coder_says', text: change && `${change.title}\n${change.summary}` },
-      { tag: 'diff', text: await mirror.trees.diff(pinsOf(state).base, tree), share: 0.25 },
+      { tag: 'diff', text: await legibleDiff(mirror.trees, state, pinsOf(state).base, tree), share: 0.25 },
       { tag: 'frozen_tests', text: state.frozen && describeFrozen(state.frozen) },
       { tag: 'earlier_attempts', text: digest(state.attempts) },
       { tag: 'rulings_open_to_you', text: admissibleRulings(state).join(', ') },

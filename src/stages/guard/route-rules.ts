@@ -13,7 +13,7 @@ function empty({ state, tree, startTree, changes }: Subject): string[] {
   return isEmpty ? ['Nothing was changed. A new file counts only if it is listed in `files`.'] : [];
 }
 
-async function fence({ task, trees, project, startTree, tree, state }: Subject): Promise<string[]> {
+export async function fence({ task, trees, project, startTree, tree, state }: Subject): Promise<string[]> {
   const scope = fenceOf(task);
   if (!scope) return [];
   const { rest } = await splitTests(trees, project, startTree, tree);

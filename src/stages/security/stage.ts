@@ -2,6 +2,7 @@ import type { Review } from '../../domain/evidence.ts';
 import type { Finding } from '../../domain/finding.ts';
 import { type Outcome, passed } from '../../domain/outcome.ts';
 import type { StageContext } from '../context.ts';
+import { legible } from '../shared/documents.ts';
 import { runGate } from '../shared/gate.ts';
 import { scanChange } from '../shared/secrets.ts';
 import { describeFinding } from '../shared/sections.ts';
@@ -26,7 +27,7 @@ export async function security(context: StageContext): Promise<Outcome<Review>> 
 async function scan({ state, mirror: { trees }, workshop }: StageContext): Promise<Omit<Review, 'summary'>> {
   const [{ base }, { tree }] = [pinsOf(state), changeOf(state)];
   const project = await workshop.project(tree);
-  const { secrets, unscanned } = await scanChange(trees, base, tree);
+  const { secrets, unscanned } = await scanChange(trees, ...(await legible(trees, state, base, tree)));
   const dependencies = await project.dependencyChanges(await trees.files(base), await trees.files(tree));
   const findings = [
     ...secrets.map(({ path, line, kind }): Finding => {

@@ -78,7 +78,10 @@ export async function runGate(
 }
 
 async function partsOf(context: StageContext): Promise<{ parts: DiffPart[]; unseen: string[] }> {
-  const { state, mirror: { trees } } = context;
+  const {
+    state,
+    mirror: { trees },
+  } = context;
   const [base, tree] = await legible(trees, state, pinsOf(state).base, changeOf(state).tree);
   const paths = (await trees.changes(base, tree)).map(({ path }) => path);
   const project = await context.workshop.project(changeOf(state).tree);

@@ -1,0 +1,35 @@
+import { unzipSync, zipSync } from 'fflate';
+
+const MAX_PARTS = 2000;
+const MAX_UNPACKED_MEGABYTES = 16;
+/** In local time, as a zip file keeps it. */
+const FIXED_TIME = new Date(2000, 0, 1);
+
+/** The file is no Office file, or is past a limit. The message ends a sentence. */
+export class Unreadable extends Error {}
+
+/** The parts of an Office file that hold XML, by name. */
+export function unpack(bytes: Uint8Array): Map<string, string> {
+  let [count, size] = [0, 0];
+  const filter = ({ name, originalSize }: { name: string; originalSize: number }): boolean => {
+    const isXml = /\.(xml|rels)$/.test(name);
+    size += isXml ? originalSize : 0;
+    if (++count > MAX_PARTS) throw new Unreadable(`it has more than ${MAX_PARTS} parts`);
+    if (size > MAX_UNPACKED_MEGABYTES * 2 ** 20)
+      throw new Unreadable(`it unpacks to over ${MAX_UNPACKED_MEGABYTES} MB`);
+    return isXml;
+  };
+  try {
+    const parts = Object.entries(unzipSync(bytes, { filter }));
+    return new Map(parts.map(([name, content]) => [name, new TextDecoder().decode(content)]));
+  } catch (error) {
+    throw error instanceof Unreadable ? error : new Unreadable('it is not a sound zip archive');
+  }
+}
+
+/** The same parts always give the same bytes, so that an outline which is submitted twice is seen to be. */
+export function pack(parts: ReadonlyMap<string, string>): Uint8Array {
+  const names = [...parts.keys()].toSorted();
+  const files = names.map((name) => [name, Buffer.from(parts.get(name) ?? '')]);
+  return zipSync(Object.fromEntries(files), { mtime: FIXED_TIME });
+}

@@ -1,0 +1,121 @@
+import { unmarked } from './marks.ts';
+import { BOLD_WIDENING, CODE_CHARACTER_EMS, columnWidths, ems, linesTaken, sum } from './measure.ts';
+import { type Block, cellText, isNumeric, markersOf, type Section, type Table } from './outline.ts';
+
+// All lengths are in points, on a slide of 960 by 540.
+export const BODY = { x: 54, y: 118, w: 852, h: 372 };
+export const POINTS = { text: 20, nested: 17, code: 15, cell: 14 };
+export const INDENT = 30;
+export const SPACE_AFTER = 9;
+export const PADDING = { x: 8, y: 6 };
+const LEADING = 1.2;
+const GAP = 14;
+
+/** The least that is ever moved to another slide: a paragraph, a line of code or a table's row. */
+export interface Line {
+  readonly height: number;
+  /** One for each column of a table; else just one. */
+  readonly texts: readonly string[];
+  readonly marker?: string;
+  readonly isNested?: boolean;
+}
+
+/** What one slide holds of a block. */
+export interface Frame {
+  readonly type: Block['type'];
+  readonly y: number;
+  readonly height: number;
+  readonly lines: readonly Line[];
+  readonly columns: readonly { readonly width: number; readonly isNumeric: boolean }[];
+}
+
+interface Measured extends Pick<Frame, 'type' | 'lines' | 'columns'> {
+  /** Stands first in each of the block's frames. */
+  readonly head: readonly Line[];
+  readonly padding: number;
+}
+
+/** The frames on each of the slides that a section takes. Null when one line is too tall for a slide of its own. */
+export function paginate({ blocks }: Section): Frame[][] | null {
+  const slides: Frame[][] = [[]];
+  let used = 0;
+  for (const { head, padding, lines, ...block } of blocks.map(measure)) {
+    const heightOf = (some: readonly Line[]): number => padding + sum([...head, ...some].map(({ height }) => height));
+    for (let left = lines; left.length > 0; ) {
+      let count = 0;
+      while (count < left.length && used + heightOf(left.slice(0, count + 1)) <= BODY.h) count++;
+      if (count === 0 && used === 0) return null;
+      // No slide gets just one line of a block that goes on, or just the last.
+      if (count > 2 && count === left.length - 1) count--;
+      if (count === 1 && left.length > 1 && used > 0) count = 0;
+      if (count > 0) {
+        const taken = left.slice(0, count);
+        slides.at(-1)?.push({ ...block, y: BODY.y + used, height: heightOf(taken), lines: [...head, ...taken] });
+        used += heightOf(taken) + GAP;
+        left = left.slice(count);
+      }
+      if (left.length > 0) {
+        slides.push([]);
+        used = 0;
+      }
+    }
+  }
+  return slides;
+}
+
+function measure(block: Block): Measured {
+  const plain = { type: block.type, head: [], columns: [], padding: 0 };
+  switch (block.type) {
+    case 'text':
+      return { ...plain, lines: [paragraph(block.text, POINTS.text, 0)] };
+    case 'bullets':
+    case 'steps': {
+      const markers = markersOf(block);
+      const lines = block.items.map(({ text, isNested }, i) => ({
+        ...(isNested ? paragraph(text, POINTS.nested, 2 * INDENT) : paragraph(text, POINTS.text, INDENT)),
+        marker: markers[i] ?? '',
+        isNested,
+      }));
+      return { ...plain, lines };
+    }
+    case 'code':
+      return { ...plain, padding: 2 * PADDING.y, lines: block.text.split('\n').map(codeLine) };
+    case 'table':
+      return { ...plain, ...measureTable(block) };
+  }
+}
+
+function paragraph(marked: string, points: number, indent: number): Line {
+  const text = unmarked(marked);
+  return { texts: [text], height: linesTaken(text, (BODY.w - indent) / points) * points * LEADING + SPACE_AFTER };
+}
+
+function codeLine(text: string): Line {
+  const fixed = (word: string): number => Math.max(word.length * CODE_CHARACTER_EMS, ems(word));
+  return {
+    texts: [text],
+    height: linesTaken(text, (BODY.w - 2 * PADDING.x) / POINTS.code, fixed) * POINTS.code * LEADING,
+  };
+}
+
+function measureTable(table: Table): Pick<Measured, 'head' | 'lines' | 'columns'> {
+  const padding = (2 * PADDING.x) / POINTS.cell;
+  const widths = columnWidths(table, BODY.w / POINTS.cell, padding);
+  const rows = [table.columns, ...table.rows].map((cells, i): Line => {
+    const texts = cells.map((cell) => unmarked(cellText(cell)));
+    const width = (text: string): number => ems(text) * (i === 0 ? BOLD_WIDENING : 1);
+    const lines = texts.map((text, column) => linesTaken(text, (widths[column] ?? 0) - padding + 0.01, width));
+    return { texts, height: Math.max(...lines) * POINTS.cell * LEADING + 2 * PADDING.y };
+  });
+  const columns = widths.map((width, column) => ({ width: width * POINTS.cell, isNumeric: isNumeric(table, column) }));
+  return rows.length > 1
+    ? { head: rows.slice(0, 1), lines: rows.slice(1), columns }
+    : { head: [], lines: rows, columns };
+}
+
+/** The largest type, up to `largest`, at which a bold heading stays in its box. */
+export function fittingPoints(text: string, box: { readonly w: number; readonly h: number }, largest: number): number {
+  let points = largest;
+  while (linesTaken(text, box.w / points / BOLD_WIDENING) * points * LEADING > box.h) points--;
+  return points;
+}
