@@ -4,6 +4,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { shell } from '../support/fixtures/ecosystems.ts';
+import { png } from '../support/fixtures/images.ts';
 import { bash, submit } from '../support/model/steps.ts';
 import { git, isRunning, writeFiles } from '../support/shell.ts';
 import { copyBlankDatabase } from '../support/story/blank-database.ts';
@@ -64,7 +65,13 @@ test('a dry run asks no model; wrong usage exits with 2, a question with 3 and a
   expect(await fix(TEXT, '--fast')).toMatchObject({ code: 2, stdout: '' });
   expect(model.requests).toEqual([]);
 
-  const asked = await fix(TEXT, '--json');
+  const shot = path.join(dir, 'shot.png');
+  fs.writeFileSync(shot, png());
+  model.on('vision', submit({ summary: 'A terminal.' }));
+  const asked = await fix(`${TEXT}\n![](other.png)`, '--json', '--image', shot);
+  expect(model.prompts('triage')[0]).toContain('shot.png\nA terminal.');
+  expect(JSON.parse(asked.stdout).unread).toEqual([{ name: 'other.png', reason: expect.stringContaining('--image') }]);
+  expect(asked.stderr).toContain('Not read: other.png');
   expect([asked.code, JSON.parse(asked.stdout)]).toMatchObject([3, { status: 'waiting', branch: null, proof: null }]);
   expect(asked.stderr).toMatch(/Which numbers\?.*run the command again/s);
 
