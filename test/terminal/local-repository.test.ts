@@ -70,7 +70,8 @@ test("submodules come from the repository's own clones, or else from its origin'
   git(dir, ['commit', '-m', 'Add submodules']);
 
   const mirror = new Mirror(join(scratchFolder(), 'mirror.git'));
-  const { base } = (await new TerminalHost(await LocalRepository.open(dir), mirror, new Map(), () => {}).fetch()).output;
+  const { base } = (await new TerminalHost(await LocalRepository.open(dir), mirror, new Map(), () => {}).fetch())
+    .output;
 
   const fetched = await fetchedSubmodules(mirror.git, await mirror.trees.of(base));
   expect(fetched.map(({ path }) => path)).toEqual(['cloned', 'embedded', 'public']);
