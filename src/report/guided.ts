@@ -10,7 +10,7 @@ export const UNSERVED = {
   conflict: 'there are merge conflicts to settle',
   kind: 'it serves only a fix or a feature that starts from an issue',
   unproven: 'there is no failing test to pick a sample with',
-  tests: 'a gate asked for a change to the tests',
+  tests: 'the tests may have to change',
   unlocated: 'no function was located',
   tooLong: "the located functions are too long for the model's window",
   noTestFile: 'no test was found to put a new one beside',
@@ -47,5 +47,5 @@ export function noWinner(facts: {
 }): string {
   const { samples, ran, tried, tooLong } = facts;
   const passedOver = tooLong.length > 0 ? ` Too long for the model's window: ${tooLong.join(', ')}.` : '';
-  return `Guided mode found no change that passes the frozen tests: it drew ${samplesOf(samples)} for ${tried.join(', ')}, of which ${ran} could be run.${passedOver}`;
+  return `Guided mode found no change that passes the tests: it drew ${samplesOf(samples)} for ${tried.join(', ')}, of which ${ran} could be run.${passedOver}`;
 }

@@ -1,4 +1,5 @@
 import { room, type Section } from '../../agent/sections.ts';
+import type { Definition } from '../../codemap/definition.ts';
 import type { FrozenTests } from '../../domain/evidence.ts';
 import type { StageContext } from '../context.ts';
 import { describeFrozen, lastSetback, request } from '../shared/sections.ts';
@@ -10,7 +11,8 @@ import type { Suspect } from './suspects.ts';
 
 const USED_SHARE = 0.12;
 const MAX_USED_CHARACTERS = 8_000;
-const WORD = /[\p{L}\p{N}_$#]+/gu;
+/** With the parenthesis that makes it a call. */
+const WORD = /[\p{L}\p{N}_$#]+\(?/gu;
 
 /** `miss` says what became of the last sample for this function. What changes least comes first, for prompt caches. */
 export async function codePrompt(
@@ -42,9 +44,11 @@ export async function codePrompt(
 /** The file's imports, and its definitions that the function names: whole while they fit, and then by their heading. */
 async function usedBy({ model }: StageContext, { file, definition, neighbours }: Suspect): Promise<string> {
   const words = new Set(linesIn(file.text, definition).join('\n').match(WORD));
-  const isApart = ({ from, to }: Suspect['definition']): boolean => to < definition.from || from > definition.to;
+  const isUsed = ({ name, kind }: Definition): boolean =>
+    words.has(`${name}(`) || (kind !== 'function' && words.has(name));
+  const isApart = ({ from, to }: Definition): boolean => to < definition.from || from > definition.to;
   const used = neighbours
-    .filter((each) => each.kind !== 'block' && words.has(each.name) && isApart(each))
+    .filter((each) => each.kind !== 'block' && isUsed(each) && isApart(each))
     .sort((a, b) => a.to - a.line - (b.to - b.line));
   const parts = [(await importsOf(file.path, file.text)).join('\n')];
   let left = Math.min(MAX_USED_CHARACTERS, room(model, USED_SHARE)) - (parts[0]?.length ?? 0);

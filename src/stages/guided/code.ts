@@ -31,8 +31,10 @@ export async function guidedCode(context: StageContext): Promise<Outcome<Coding>
   if (outcome.status !== 'passed') return outcome;
   const { winner, dispute, samples } = outcome.output;
   if (winner) return passed(await changeFrom(context, winner, samples));
-  if (dispute !== null) return passed({ status: 'test_is_wrong', reason: head(dispute, MAX_REMARK_LENGTH) });
-  return defeat(outcome.output);
+  if (dispute === null) return defeat(outcome.output);
+  // A kept change passes the frozen tests, so the test in dispute is an older one, which only the tool loop can alter.
+  if (state.from !== state.floor) return unserved(UNSERVED.tests);
+  return passed({ status: 'test_is_wrong', reason: head(dispute, MAX_REMARK_LENGTH) });
 }
 
 function wantsTests(state: State, project: Project): boolean {
@@ -55,8 +57,9 @@ async function changeFrom(context: StageContext, { suspect, ...entry }: Entry, s
     samples,
   });
   const kept = lastAttempt(state)?.candidate?.change;
-  const declaredTests = kept?.tree === state.from ? kept.declaredTests : [];
-  return { status: 'done', change: { tree, ...account, declaredTests, replies: [] } };
+  if (kept?.tree !== state.from)
+    return { status: 'done', change: { tree, ...account, declaredTests: [], replies: [] } };
+  return { status: 'done', change: { ...kept, tree, summary: `${kept.summary}\n\n${account.summary}` } };
 }
 
 /** The failure shown is that of the likeliest function's first sample that ran. */
@@ -64,7 +67,7 @@ function defeat({ samples, tried, tooLong, faults }: Standings): Outcome<never> 
   const [first] = faults;
   return failed({
     // Two attempts that end in `syntax` stop the task, though the next would turn to other functions.
-    type: first && first.type !== 'syntax' ? first.type : 'patch',
+    type: first && first.type !== 'syntax' ? first.type : 'assertion',
     summary: noWinner({ samples, ran: faults.length, tried, tooLong }),
     detail: first ? `${first.summary}\n\n${first.detail}` : '',
     fingerprint: fingerprint([...tried, first?.fingerprint ?? '']),

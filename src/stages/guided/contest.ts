@@ -130,7 +130,8 @@ export class Contest {
       this.#standings.winner = entry;
       return { to: 'stop' };
     }
-    if (trial.status === 'regressed') this.#standings.winner ??= entry;
+    // On top of a kept change, any harmless edit passes the frozen tests.
+    if (trial.status === 'regressed' && state.from === state.floor) this.#standings.winner ??= entry;
     this.#standings.faults.push(trial.fault);
     const diff = (await mirror.trees.diff(startingTree(state), tree)).split('\n');
     const edits = diff.slice(diff.findIndex((line) => line.startsWith('@@'))).filter((line) => /^[+-]/.test(line));
