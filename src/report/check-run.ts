@@ -43,11 +43,8 @@ export function checkOutput(state: State, check: CheckRunName, conclusion: Concl
 
 function title({ candidate }: State, check: CheckRunName, conclusion: Conclusion): string {
   const verdict = candidate?.verdicts[check];
-  if (check === 'tester' && candidate?.verdicts.verify?.status === 'failed') return 'Tests fail';
-  if (check === 'tester' && conclusion === 'failure' && !verdict) return 'A document does not open';
-  if (check === 'tester' && conclusion === 'success') {
-    return candidate?.evidence?.proof.status === 'proven' ? 'Reproduced and passing' : 'Tests pass';
-  }
+  const ofTests = check === 'tester' && testerTitle(candidate, conclusion);
+  if (ofTests) return ofTests;
   switch (conclusion) {
     case 'success':
       return verdict?.findings.length ? `Passed, with ${count(verdict.findings.length, 'remark')}` : 'No findings';
@@ -62,6 +59,13 @@ function title({ candidate }: State, check: CheckRunName, conclusion: Conclusion
     case 'cancelled':
       return 'Cancelled';
   }
+}
+
+function testerTitle(candidate: State['candidate'], conclusion: Conclusion): string | null {
+  if (candidate?.verdicts.verify?.status === 'failed') return 'Tests fail';
+  if (conclusion === 'failure' && !candidate?.verdicts.tester) return 'A document does not open';
+  if (conclusion !== 'success') return null;
+  return candidate?.evidence?.proof.status === 'proven' ? 'Reproduced and passing' : 'Tests pass';
 }
 
 function describeVerdict({ summary, status, blocking, findings, unseen, note }: Verdict): string {

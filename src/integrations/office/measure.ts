@@ -45,7 +45,9 @@ interface Need {
 }
 
 /** In ems. A longer word is broken, and a longer line wrapped, however much room there is. */
-const [LONGEST_WORD, LONGEST_LINE] = [14, 36];
+const [LONGEST_WORD, LONGEST_LINE] = [18, 36];
+/** In ems. A column whose lines are no longer is not wrapped for the sake of a wider one. */
+const SHORT_LINE = 8;
 
 export function columnNeeds({ columns, rows }: Table, padding: number): Need[] {
   return columns.map((name, column) => {
@@ -53,10 +55,8 @@ export function columnNeeds({ columns, rows }: Table, padding: number): Need[] {
       const width = (text: string): number => Math.max(...text.split(separator).map(ems));
       return Math.max(1, width(name) * BOLD_WIDENING, ...rows.map((row) => width(cellText(row[column] ?? null))));
     };
-    return {
-      least: Math.min(widest(/[ \n]/), LONGEST_WORD) + padding,
-      most: Math.min(widest(/\n/), LONGEST_LINE) + padding,
-    };
+    const [word, line] = [Math.min(widest(/[ \n]/), LONGEST_WORD), Math.min(widest(/\n/), LONGEST_LINE)];
+    return { least: (line <= SHORT_LINE ? line : word) + padding, most: line + padding };
   });
 }
 

@@ -5,7 +5,7 @@ import { type Block, cellText, isNumeric, markersOf, type Section, type Table } 
 // All lengths are in points, on a slide of 960 by 540.
 export const BODY = { x: 54, y: 118, w: 852, h: 372 };
 export const POINTS = { text: 20, nested: 17, code: 15, cell: 14 };
-export const INDENT = 30;
+export const INDENT = 36;
 export const SPACE_AFTER = 9;
 export const PADDING = { x: 8, y: 6 };
 const LEADING = 1.2;
@@ -39,28 +39,32 @@ interface Measured extends Pick<Frame, 'type' | 'lines' | 'columns'> {
 export function paginate({ blocks }: Section): Frame[][] | null {
   const slides: Frame[][] = [[]];
   let used = 0;
-  for (const { head, padding, lines, ...block } of blocks.map(measure)) {
-    const heightOf = (some: readonly Line[]): number => padding + sum([...head, ...some].map(({ height }) => height));
-    for (let left = lines; left.length > 0; ) {
-      let count = 0;
-      while (count < left.length && used + heightOf(left.slice(0, count + 1)) <= BODY.h) count++;
+  for (const block of blocks.map(measure)) {
+    for (let left = block.lines; left.length > 0; ) {
+      const count = countFitting(block, left, used);
       if (count === 0 && used === 0) return null;
-      // No slide gets just one line of a block that goes on, or just the last.
-      if (count > 2 && count === left.length - 1) count--;
-      if (count === 1 && left.length > 1 && used > 0) count = 0;
-      if (count > 0) {
-        const taken = left.slice(0, count);
-        slides.at(-1)?.push({ ...block, y: BODY.y + used, height: heightOf(taken), lines: [...head, ...taken] });
-        used += heightOf(taken) + GAP;
-        left = left.slice(count);
-      }
-      if (left.length > 0) {
-        slides.push([]);
-        used = 0;
-      }
+      if (count > 0) slides.at(-1)?.push(frameOf(block, left.slice(0, count), used));
+      used += frameOf(block, left.slice(0, count), used).height + GAP;
+      left = left.slice(count);
+      if (left.length === 0) break;
+      slides.push([]);
+      used = 0;
     }
   }
   return slides;
+}
+
+/** No slide gets just the first line of a block, or just the last, if that can be helped. */
+function countFitting(block: Measured, left: readonly Line[], used: number): number {
+  let count = 0;
+  while (count < left.length && used + frameOf(block, left.slice(0, count + 1), used).height <= BODY.h) count++;
+  if (count > 2 && count === left.length - 1) return count - 1;
+  return count === 1 && left.length > 1 && used > 0 ? 0 : count;
+}
+
+function frameOf({ type, columns, head, padding }: Measured, taken: readonly Line[], used: number): Frame {
+  const lines = [...head, ...taken];
+  return { type, columns, lines, y: BODY.y + used, height: padding + sum(lines.map(({ height }) => height)) };
 }
 
 function measure(block: Block): Measured {

@@ -1,7 +1,7 @@
 import { createRequire } from 'node:module';
 import type Library from 'pptxgenjs';
 import { unmarked } from './marks.ts';
-import type { Draft } from './outline.ts';
+import type { Draft, Section } from './outline.ts';
 import {
   BODY,
   type Frame,
@@ -30,13 +30,7 @@ export async function render({ title, subtitle, sections }: Draft): Promise<Uint
   if (title || subtitle) addCover(deck, title, subtitle);
   for (const section of sections) {
     if (section.blocks.length === 0) addCover(deck, section.heading, '');
-    else {
-      for (const [i, frames] of (paginate(section) ?? []).entries()) {
-        const slide = deck.addSlide({ masterName: 'Content' });
-        fill(slide, 'title', i === 0 ? section.heading : `${section.heading} (continued)`, HEADING, 28);
-        for (const frame of frames) (frame.type === 'table' ? addTable : addText)(slide, frame);
-      }
-    }
+    else addSection(deck, section);
   }
   const written = await deck.write({ outputType: 'base64' });
   return Buffer.from(String(written), 'base64');
@@ -71,6 +65,15 @@ function addCover(deck: Deck, title: string, subtitle: string): void {
   const slide = deck.addSlide({ masterName: 'Cover' });
   fill(slide, 'title', title, COVER.title, 42);
   fill(slide, 'subtitle', subtitle, COVER.subtitle, 22);
+}
+
+function addSection(deck: Deck, section: Section): void {
+  for (const [i, frames] of (paginate(section) ?? []).entries()) {
+    const slide = deck.addSlide({ masterName: 'Content' });
+    // An ellipsis, since the document may be in any language.
+    fill(slide, 'title', i === 0 ? section.heading : `… ${section.heading}`, HEADING, 28);
+    for (const frame of frames) (frame.type === 'table' ? addTable : addText)(slide, frame);
+  }
 }
 
 function fill(slide: Slide, placeholder: string, marked: string, box: Box, largest: number): void {

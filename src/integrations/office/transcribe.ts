@@ -34,13 +34,18 @@ export function transcribe(format: OfficeFormat, bytes: Uint8Array): Transcript 
 function readWord(file: Package, name: string, root: Element): Transcript {
   const [numbering] = file.links(name, /\/numbering$/).values();
   const numbered = numbering ? numberedLists(file.part(numbering)) : new Set();
+  const steps = new Map<string, number>();
+  const marker = (list: string): string => {
+    steps.set(list, (steps.get(list) ?? 0) + 1);
+    return numbered.has(list) ? `${steps.get(list)}.` : '-';
+  };
   const paragraph = (element: Element): string => {
     const [text, style, list] = [marked(element), setting(element, 'pStyle') ?? '', setting(element, 'numId')];
     const level = style === 'Title' ? 0 : Number(/^Heading(\d)$/.exec(style)?.[1]);
     if (level >= 0) return `${'#'.repeat(level + 1)} ${text}`;
     if (style === 'Listing') return `\`\`\`\n${text}\n\`\`\``;
     if (!list) return text;
-    return `${Number(setting(element, 'ilvl')) > 0 ? '  -' : numbered.has(list) ? '1.' : '-'} ${text}`;
+    return `${Number(setting(element, 'ilvl')) > 0 ? '  -' : marker(list)} ${text}`;
   };
   const blocks = find(root, 'p', 'tbl');
   const lines = blocks.flatMap((block) => (block.name === 'tbl' ? tableLines(block, marked) : paragraph(block)));
@@ -153,7 +158,8 @@ function shapeLines(shape: Element): string[] {
   return paragraphs.map((paragraph) => {
     const [bullet] = find(paragraph, 'buChar', 'buAutoNum');
     const indent = Number(find(paragraph, 'pPr')[0]?.attributes.lvl) > 0 ? '  ' : '';
-    const prefix = /title$/i.test(role) ? '### ' : bullet ? `${indent}${bullet.name === 'buChar' ? '-' : '1.'} ` : '';
+    const marker = bullet?.name === 'buChar' ? '-' : `${bullet?.attributes.startAt ?? 1}.`;
+    const prefix = /title$/i.test(role) ? '### ' : bullet ? `${indent}${marker} ` : '';
     return prefix + textOf(paragraph);
   });
 }

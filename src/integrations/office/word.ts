@@ -22,6 +22,9 @@ const TEXT_WIDTH = PAGE.size.width - PAGE.margin.left - PAGE.margin.right;
 const CELL = { size: 18, margins: { top: 70, bottom: 70, left: 100, right: 100 } };
 const RULE = { style: 'single', size: 4, color: COLOURS.rule } as const;
 const NO_RULE = { style: 'none', size: 0, color: 'auto' } as const;
+/** A paragraph has no padding but the space inside its border. */
+const INSET = { ...RULE, color: COLOURS.band, space: 6 };
+const LISTING_BORDER = { top: INSET, bottom: INSET, left: INSET, right: INSET };
 const HEADINGS = ['Heading1', 'Heading2', 'Heading3'] as const;
 const MARK_STYLES = { bold: 'KeyPhrase', code: 'InlineCode' };
 
@@ -57,7 +60,7 @@ const STYLES: IStylesOptions = {
       id: 'Listing',
       name: 'Listing',
       run: { font: FONTS.code, size: 18 },
-      paragraph: { spacing: { before: 120, after: 160 }, keepLines: true },
+      paragraph: { spacing: { before: 120, after: 160 }, indent: { left: 140, right: 140 }, keepLines: true },
     },
   ],
   characterStyles: [
@@ -67,7 +70,7 @@ const STYLES: IStylesOptions = {
 };
 
 function listLevel(level: number, format: 'bullet' | 'decimal', text: string): ILevelsOptions {
-  return { level, format, text, style: { paragraph: { indent: { left: 500 + 400 * level, hanging: 360 } } } };
+  return { level, format, text, style: { paragraph: { indent: { left: 500 + 400 * level, hanging: 400 } } } };
 }
 
 const LISTS = [
@@ -108,7 +111,14 @@ function renderBlock(block: Block, instance: number): (Paragraph | WordTable)[] 
       return [new Paragraph({ style: 'BodyText', children: runs(block.text) })];
     case 'code': {
       const children = block.text.split('\n').map((text, i) => new TextRun({ text, break: Math.min(i, 1) }));
-      return [new Paragraph({ style: 'Listing', shading: { type: 'clear', fill: COLOURS.band }, children })];
+      return [
+        new Paragraph({
+          style: 'Listing',
+          shading: { type: 'clear', fill: COLOURS.band },
+          border: LISTING_BORDER,
+          children,
+        }),
+      ];
     }
     case 'bullets':
     case 'steps':

@@ -7,7 +7,7 @@ import { COLOURS, FONTS } from './theme.ts';
 const FONT_POINTS = 10;
 /** A column's width is counted in digits. */
 const DIGIT_EMS = 0.556;
-const PADDING_EMS = 1.6;
+const PADDING_EMS = 2.4;
 const MIN_COLUMN_EMS = 6;
 /** Prose is given at least this much, by spanning columns. */
 const PROSE_EMS = 44;
@@ -93,7 +93,7 @@ function proseRow({ text, style }: Prose, widths: readonly number[]): Row {
 function tableRows(table: Table, widths: readonly number[]): Row[] {
   const alignments = table.columns.map((_, column) => (isNumeric(table, column) ? 'right' : 'left'));
   return [table.columns, ...table.rows].map((cells, i) => {
-    const lines = cells.map((cell, column) => linesTaken(cellText(cell), (widths[column] ?? 0) - PADDING_EMS / 2));
+    const lines = cells.map((cell, column) => linesTaken(cellText(cell), (widths[column] ?? 0) - PADDING_EMS + 0.01));
     const height = heightOf(Math.max(...lines), FONT_POINTS);
     const style: CellObject =
       i === 0
@@ -105,6 +105,7 @@ function tableRows(table: Table, widths: readonly number[]): Row[] {
       height,
       wrap: true,
       align: alignments[column] ?? 'left',
+      indent: 1,
       alignVertical: 'center',
       borderStyle: 'thin',
       borderColor: `#${COLOURS.rule}`,

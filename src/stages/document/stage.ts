@@ -48,8 +48,6 @@ export async function document(context: StageContext): Promise<Outcome<Writing>>
   const space = room(model, DOCUMENT_SHARE);
   const isWhole = shown.length <= space;
   if (!isWhole && present.some(({ role }) => role === 'own')) return passed(tooLong(shown.length, space));
-  const lastOutline = state.notes.outline ?? '';
-  if (lastOutline.length > space) return passed(tooLong(lastOutline.length, space));
 
   const paths = (await mirror.trees.files(startTree)).entries.map(({ path }) => path);
   await using checkout = await workshop.bare(startTree);
@@ -64,7 +62,7 @@ export async function document(context: StageContext): Promise<Outcome<Writing>>
       { tag: 'files', text: shallowestFirst(paths), share: 0.04 },
       { tag: 'present_documents', text: shown, share: DOCUMENT_SHARE },
       { tag: 'changed_by_someone_else_meanwhile', text: state.conflicts.join('\n') },
-      { tag: 'your_last_outline', text: lastOutline, share: DOCUMENT_SHARE },
+      { tag: 'your_last_outline', text: state.notes.outline, share: DOCUMENT_SHARE },
       ...findingsSoFar(state),
       { tag: 'earlier_attempts', text: [task.brief.tried, digest(state.attempts)].filter(Boolean).join('\n\n') },
     ],
