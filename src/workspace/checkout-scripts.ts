@@ -93,6 +93,11 @@ git write-tree >"$GIT_DIR/watched"
 mark
 git diff-index --cached -z --name-only --no-renames "$(cat "$GIT_DIR/watched")"`;
 
-/** Takes paths on standard input. */
+/** Takes paths on standard input. It goes by way of a tree, since `git restore` fails where a folder replaced a file. */
 export const WATCH_UNDO = `${WATCH}
-git restore --source="$(cat "$GIT_DIR/watched")" --staged --worktree --pathspec-file-nul --pathspec-from-file=-`;
+cp -p "$GIT_INDEX_FILE" "$GIT_DIR/undone"
+tree=$(
+  GIT_INDEX_FILE="$GIT_DIR/undone"
+  git reset -q "$(cat "$GIT_DIR/watched")" --pathspec-file-nul --pathspec-from-file=- && git write-tree
+)
+git read-tree --reset -u "$tree"`;

@@ -39,7 +39,7 @@ test("a server's edits join the change within the fence, and its own files never
 
 test("a gate reads the tree that it judges, whatever a server's tool wrote", async () => {
   const task = await (await begin({ settings })).propose({ [shell.source]: 'proposed\n' });
-  const [edits, look] = [put({ [shell.source]: 'altered\n' }), read(shell.source)];
+  const [edits, look] = [put({ [shell.source]: null, [`${shell.source}/inside`]: '' }), read(shell.source)];
   task.model.on('reviewer', edits, look, submit({}));
 
   const { status, lines } = await runWith(task, 'reviewer', sampleServer({ stages: ['reviewer'] }));
