@@ -6,6 +6,7 @@ import type { Answer, Prompt } from './dialect.ts';
 import { callSchemaOf, inPlainTurns } from './emulation.ts';
 import { explainFailure, type Failure } from './failure.ts';
 import type { Habits } from './habits.ts';
+import { priced } from './price.ts';
 import { QUIRKS } from './quirks.ts';
 import { responses } from './responses.ts';
 import { callsInText } from './text-calls.ts';
@@ -17,7 +18,6 @@ import { WINDOW_CURE, wasTruncated } from './truncation.ts';
 const MAX_WAIT_MS = 20_000;
 /** Asked for even when the prompt seems to fill the window, since its size is only an estimate. */
 const MIN_ANSWER_TOKENS = 256;
-const TOKENS_PER_PRICE_UNIT = 1_000_000;
 const DIALECTS = { chat, responses };
 
 export interface Patience {
@@ -118,9 +118,5 @@ function usageOf({ tokens, turn }: Answer, { messages, tools }: Prompt, price: P
   const inputTokens = tokens?.inputTokens || estimateTokens(messages, tools);
   const outputTokens = tokens?.outputTokens || estimateTokens([turn]);
   const cachedTokens = Math.min(tokens?.cachedTokens ?? 0, inputTokens);
-  const usd =
-    price &&
-    ((inputTokens - cachedTokens) * price.input + cachedTokens * price.cached + outputTokens * price.output) /
-      TOKENS_PER_PRICE_UNIT;
-  return { inputTokens, cachedTokens, outputTokens, usd };
+  return priced({ inputTokens, cachedTokens, outputTokens }, price);
 }

@@ -1,5 +1,6 @@
 import { stripVTControlCharacters } from 'node:util';
 import type { Coder } from '../domain/coder.ts';
+import type { ModelFault } from '../domain/model.ts';
 import type { CommandResult } from '../domain/sandbox.ts';
 import { oneLine } from './text.ts';
 
@@ -16,9 +17,13 @@ export function agentFailure(coder: Coder, result: CommandResult, refusal: strin
   const cause =
     result.exitCode === null
       ? `${subject} did not finish in ${coder.minutes} min, and was ended. AGENT_CODER_MINUTES sets that limit.`
-      : `${subject} died with exit code ${result.exitCode}.`;
+      : `${subject} ${result.exitCode === 0 ? 'gave up' : `died with exit code ${result.exitCode}`}.`;
   const lastWords = oneLine(printed.slice(-LAST_WORDS_LENGTH)).toWellFormed();
   return [cause, refusal, lastWords && `It last printed: ${lastWords}`].filter(Boolean).join(' ');
+}
+
+export function cutOff({ name }: Coder, fault: ModelFault): string {
+  return `The agent ${name} lost its model. ${fault.message}`;
 }
 
 /** What stands in a pull request when the agent said nothing of its change. */

@@ -76,11 +76,10 @@ export class ModelGateway implements Gateway {
 
   async #serve(request: IncomingMessage, response: ServerResponse): Promise<void> {
     const hungUp = new AbortController();
+    const hangUp = (): void => hungUp.abort();
+    // Not the response's own event, which a request that waits behind another on its connection never gets.
     request.socket.once('close', hangUp);
     response.once('finish', () => request.socket.off('close', hangUp));
-    function hangUp(): void {
-      hungUp.abort();
-    }
 
     const asked = URL.parse(request.url ?? '', 'http://gateway');
     const wire = WIRES.find(({ route }) => request.method === 'POST' && route.test(asked?.pathname ?? ''));

@@ -3,14 +3,14 @@ import type { IncomingHttpHeaders, ServerResponse } from 'node:http';
 import { APIConnectionError, APIError } from 'openai';
 import type { ModelSpec } from '../../config/models.ts';
 import type { ModelReply } from '../../domain/model.ts';
-import { BrokenAnswer } from '../dialect.ts';
 import { explainFailure } from '../failure.ts';
+import { send } from '../send.ts';
 import { Tally } from './tally.ts';
 import { parseJson } from './vet.ts';
 import type { Body, Wire } from './wire.ts';
 
-const MAX_ANSWER_BYTES = 64 * 1024 * 1024;
-const MAX_ERROR_BYTES = 64 * 1024;
+/** Servers that check no key are given words like `none`, which an answer may well hold. */
+const MIN_SECRET_LENGTH = 12;
 const ANSWER_HEADERS = ['content-type', 'retry-after', 'retry-after-ms'];
 /** The agent reads the answer. To the tolls it is only its cost. */
 const UNREAD = { role: 'assistant', text: '', calls: [] } as const;
@@ -29,8 +29,7 @@ export interface Call {
 /** Sends a call to the endpoint and streams the answer back. It leaves `response` open, unless the answer broke off. */
 export async function passOn(call: Call, response: ServerResponse): Promise<ModelReply> {
   const { model, wire, signal } = call;
-  const body = JSON.stringify(call.body);
-  const tally = new Tally(wire, Buffer.byteLength(body));
+  const tally = new Tally(wire, Buffer.byteLength(JSON.stringify(call.body)));
   const spent = (isWhole: boolean): ModelReply => ({
     ok: true,
     turn: UNREAD,
@@ -39,9 +38,7 @@ export async function passOn(call: Call, response: ServerResponse): Promise<Mode
   });
   let answer: Response;
   try {
-    const url = wire.target(model.endpoint.url, model.id, call.asked);
-    // A redirect would take the key to another host.
-    answer = await fetch(url, { method: 'POST', headers: headersOf(call), body, signal, redirect: 'error' });
+    answer = await sendOn(call);
   } catch (cause) {
     // The provider bills a call that is given up, too.
     if (signal.aborted) return spent(false);
@@ -53,7 +50,7 @@ export async function passOn(call: Call, response: ServerResponse): Promise<Mode
 
   writeHead(response, answer);
   try {
-    for await (const lines of linesOf(answer, MAX_ANSWER_BYTES, model.endpoint.key)) {
+    for await (const lines of linesOf(answer, model.endpoint.key)) {
       tally.read(lines);
       if (!response.write(lines)) await once(response, 'drain', { signal });
     }
@@ -73,7 +70,7 @@ export function writeError(response: ServerResponse, status: number, message: st
 
 /** An agent needs the endpoint's own words to shorten or repeat a request. Those about a key may quote part of it. */
 async function passOnFailure(answer: Response, model: ModelSpec, response: ServerResponse): Promise<ModelReply> {
-  const text = (await Array.fromAsync(linesOf(answer, MAX_ERROR_BYTES, model.endpoint.key)).catch(() => [])).join('');
+  const text = (await Array.fromAsync(linesOf(answer, model.endpoint.key)).catch(() => [])).join('');
   const [said] = [parseJson(text)].flat();
   const error = APIError.generate(answer.status, said ?? undefined, text, answer.headers);
   const { fault } = explainFailure(error, model);
@@ -88,30 +85,22 @@ function writeHead(response: ServerResponse, { status, headers }: Response): Ser
   return response;
 }
 
-function headersOf({ model, wire, agentHeaders, ownHeaders }: Call): Record<string, string> {
-  const { key } = model.endpoint;
+function sendOn({ model, wire, asked, agentHeaders, ownHeaders, body, signal }: Call): Promise<Response> {
+  const { endpoint } = model;
+  const { url, path } = wire.target(endpoint.url, model.id, asked);
   const passed = wire.headers.flatMap((name) => (agentHeaders[name] ? [[name, String(agentHeaders[name])]] : []));
-  return {
-    ...Object.fromEntries(passed),
-    'content-type': 'application/json',
-    'user-agent': 'redgreen',
-    ...(key !== null && (wire.keyHeader ? { [wire.keyHeader]: key } : { authorization: `Bearer ${key}` })),
-    ...ownHeaders,
-  };
+  const ownKey = wire.keyHeader && endpoint.key ? { [wire.keyHeader]: endpoint.key } : null;
+  const headers = { ...Object.fromEntries(passed), ...ownKey, ...ownHeaders };
+  return send({ ...endpoint, url, key: ownKey ? null : endpoint.key }, { path, headers, body, signal });
 }
 
-/** Servers that check no key are given words like `none`, which an answer may well hold. */
-const MIN_SECRET_LENGTH = 12;
-
 /** Whole lines as they come, so that neither an event nor an echo of the key is ever split. */
-async function* linesOf({ body }: Response, maxBytes: number, key: string | null): AsyncGenerator<string> {
+async function* linesOf({ body }: Response, key: string | null): AsyncGenerator<string> {
   const hide = (text: string): string =>
     key && key.length >= MIN_SECRET_LENGTH ? text.replaceAll(key, '[hidden]') : text;
   const decoder = new TextDecoder();
-  let [bytes, pending] = [0, ''];
+  let pending = '';
   for await (const chunk of body ?? []) {
-    bytes += chunk.length;
-    if (bytes > maxBytes) throw new BrokenAnswer('its answer has no end');
     const text = decoder.decode(chunk, { stream: true });
     const end = text.lastIndexOf('\n') + 1;
     if (end > 0) yield hide(pending + text.slice(0, end));

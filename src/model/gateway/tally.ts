@@ -1,10 +1,11 @@
 import type { Price } from '../../config/models.ts';
 import type { Usage } from '../../domain/model.ts';
+import type { TokenCounts } from '../dialect.ts';
+import { priced } from '../price.ts';
 import { BYTES_PER_TOKEN } from '../tokens.ts';
 import { parseJson } from './vet.ts';
-import type { Tokens, Wire } from './wire.ts';
+import type { Wire } from './wire.ts';
 
-const TOKENS_PER_PRICE_UNIT = 1_000_000;
 const MAX_DEPTH = 16;
 /** Where the four APIs put what a model wrote. */
 const WRITTEN = new Set(['content', 'text', 'delta', 'arguments', 'partial_json', 'thinking', 'reasoning_content']);
@@ -14,7 +15,7 @@ export class Tally {
   readonly #wire: Wire;
   readonly #requestBytes: number;
   readonly #plainLines: string[] = [];
-  #told: Tokens = { inputTokens: 0, cachedTokens: 0, outputTokens: 0 };
+  #told: TokenCounts = { inputTokens: 0, cachedTokens: 0, outputTokens: 0 };
   #writtenBytes = 0;
 
   constructor(wire: Wire, requestBytes: number) {
@@ -37,11 +38,7 @@ export class Tally {
     const inputTokens = this.#told.inputTokens || Math.ceil(this.#requestBytes / BYTES_PER_TOKEN);
     const outputTokens = isWhole ? this.#told.outputTokens || written : Math.max(this.#told.outputTokens, written);
     const cachedTokens = Math.min(this.#told.cachedTokens, inputTokens);
-    const usd =
-      price &&
-      ((inputTokens - cachedTokens) * price.input + cachedTokens * price.cached + outputTokens * price.output) /
-        TOKENS_PER_PRICE_UNIT;
-    return { inputTokens, cachedTokens, outputTokens, usd };
+    return priced({ inputTokens, cachedTokens, outputTokens }, price);
   }
 
   #note(event: unknown): void {

@@ -1,14 +1,13 @@
-import type { Usage } from '../../domain/model.ts';
+import type { TokenCounts } from '../dialect.ts';
 
 export type Body = Readonly<Record<string, unknown>>;
-export type Tokens = Omit<Usage, 'usd'>;
 
 /** What the gateway must know of one API for calling a model. */
 export interface Wire {
   /** The path as an agent asks for it. Where it has a group, that names the model. */
   readonly route: RegExp;
   /** Where the call goes, given the endpoint's URL and the model's id. */
-  target(base: string, id: string, asked: URL): string;
+  target(url: string, id: string, asked: URL): { readonly url: string; readonly path: string };
   /** The header that takes the key, where that is not the endpoint's usual one. */
   readonly keyHeader: string | null;
   /** The agent's headers that are passed on. */
@@ -20,5 +19,5 @@ export interface Wire {
   /** What to add to a request, so that its answer tells the usage. */
   askForUsage?(body: Body): Body;
   /** What one event, or a whole answer, says of the usage. Counts run from the start of the answer. */
-  tokens(event: unknown): Tokens | null;
+  tokens(event: unknown): TokenCounts | null;
 }

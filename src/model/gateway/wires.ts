@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import type { Body, Tokens, Wire } from './wire.ts';
+import type { TokenCounts } from '../dialect.ts';
+import type { Body, Wire } from './wire.ts';
 
 /** More than any call takes, and little enough for the ledger's columns. */
 const MAX_TOKENS = 100_000_000;
@@ -10,7 +11,7 @@ const words = (text: string): string[] => text.trim().split(/\s+/);
 const isOfType = (types: RegExp) => (tool: Body) => typeof tool.type === 'string' && types.test(tool.type);
 
 /** Reads `usage` of an event, or of the object that the event holds under `holder`. */
-function usageIn(schema: z.ZodType<Tokens>, holder: string): Wire['tokens'] {
+function usageIn(schema: z.ZodType<TokenCounts>, holder: string): Wire['tokens'] {
   const own = z.object({ usage: schema });
   const held = z.object({ [holder]: own });
   return (event) => own.safeParse(event).data?.usage ?? held.safeParse(event).data?.[holder]?.usage ?? null;
@@ -18,7 +19,7 @@ function usageIn(schema: z.ZodType<Tokens>, holder: string): Wire['tokens'] {
 
 const chat: Wire = {
   route: /^\/v1\/chat\/completions$/,
-  target: (base) => `${base}/chat/completions`,
+  target: (url) => ({ url, path: '/chat/completions' }),
   keyHeader: null,
   headers: [],
   fields: words(`model messages tools tool_choice parallel_tool_calls functions function_call response_format stream
@@ -43,9 +44,10 @@ const isLocalShell = z.object({
 
 const responses: Wire = {
   route: /^\/v1\/responses$/,
-  target: (base) => `${base}/responses`,
+  target: (url) => ({ url, path: '/responses' }),
   keyHeader: null,
-  headers: [],
+  // With it, Codex says that it has put its tools among the input.
+  headers: ['x-openai-internal-codex-responses-lite'],
   fields: words(`model input instructions tools tool_choice parallel_tool_calls text reasoning include stream store
     previous_response_id max_output_tokens temperature top_p truncation prompt_cache_key`),
   isLocalTool: (tool) =>
@@ -63,7 +65,7 @@ const responses: Wire = {
 
 const anthropic: Wire = {
   route: /^\/v1\/messages$/,
-  target: (base) => `${base}/messages`,
+  target: (url) => ({ url, path: '/messages' }),
   keyHeader: 'x-api-key',
   headers: ['anthropic-version', 'anthropic-beta'],
   fields: words(`model messages system tools tool_choice thinking output_config output_format context_management stream
@@ -104,11 +106,11 @@ const geminiEvent = z
 
 const gemini: Wire = {
   route: /^\/v1(?:beta)?\/models\/([^:]+):(?:generateContent|streamGenerateContent)$/,
-  target(base, id, { pathname, searchParams }): string {
+  target(url, id, { pathname, searchParams }): ReturnType<Wire['target']> {
     const method = pathname.slice(pathname.lastIndexOf(':'));
     const query = searchParams.get('alt') === 'sse' ? '?alt=sse' : '';
     // The other stages use Gemini's OpenAI-compatible API, which lies one folder below its own.
-    return `${base.replace(/\/openai$/, '')}/models/${id.replace(/^models\//, '')}${method}${query}`;
+    return { url: url.replace(/\/openai$/, ''), path: `/models/${id.replace(/^models\//, '')}${method}${query}` };
   },
   keyHeader: 'x-goog-api-key',
   headers: [],

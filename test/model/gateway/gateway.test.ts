@@ -150,7 +150,7 @@ test.each([
   [400, 'unavailable'],
   [401, 'refused'],
   [429, 'rate-limit'],
-  [307, 'unavailable'],
+  [307, 'refused'],
 ])('an answer of %i that echoes the key reaches the agent without it', async (status, type) => {
   const echo = (response) => sendJson(response, status, { error: { message: `Key ${KEY}` } }, { location: '/v1/next' });
   const { gateway, post, seen } = await start(echo);

@@ -4,14 +4,14 @@ import { render, type Section } from '../../../agent/sections.ts';
 import type { Coder } from '../../../domain/coder.ts';
 import { type Outcome, passed } from '../../../domain/outcome.ts';
 import { UsageError } from '../../../domain/usage-error.ts';
-import { agentFailure, silentSummary, unreadableReport } from '../../../report/coder.ts';
+import { agentFailure, cutOff, silentSummary, unreadableReport } from '../../../report/coder.ts';
 import { oneLine } from '../../../report/text.ts';
 import type { StageContext } from '../../context.ts';
 import { instructionsFor, type Question, toOutcome } from '../../shared/ask.ts';
 import type { Desk } from '../../shared/desk.ts';
 import { launch } from './launch.ts';
 import { neededFiles } from './needed-files.ts';
-import { checkReport, type Report, readReport } from './report.ts';
+import { checkReport, hasReport, type Report, readReport } from './report.ts';
 
 const PROMPT = new URL('prompt.md', import.meta.url);
 const AGAIN = new URL('again.md', import.meta.url);
@@ -92,8 +92,8 @@ async function runOnce(
 
   // Some agents end with code 0 whatever became of their calls.
   const { fault, refusal } = gateway;
-  if (fault) return toOutcome<string>({ status: 'errored', reason: fault.message, fault });
-  if (result.exitCode === 0) return passed(output);
+  if (result.exitCode === 0 && (hasReport(output) || !(fault || refusal))) return passed(output);
+  if (fault) return toOutcome<string>({ status: 'errored', reason: cutOff(coder, fault), fault });
   return { status: 'errored', reason: agentFailure(coder, result, refusal), retry: 'never' };
 }
 

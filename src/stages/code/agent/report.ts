@@ -18,6 +18,10 @@ const lenient = z.looseObject({
 
 export type Report<T> = { readonly result: T } | { readonly problem: string };
 
+export function hasReport(output: string): boolean {
+  return stripVTControlCharacters(output).search(OPENING) !== -1;
+}
+
 /** The last report in what an agent printed. Null when it gave none. */
 export function readReport<T>(output: string, schema: z.ZodType<T>): Report<T> | null {
   const text = stripVTControlCharacters(output);

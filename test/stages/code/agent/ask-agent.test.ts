@@ -43,6 +43,7 @@ test('of an agent that says nothing, only the new files that its edits import ar
 test.each([
   ['no-such-agent is missing', () => MISSING],
   ['scripted did not finish', () => agent('sleep 60', { AGENT_CODER_MINUTES: '0.005' })],
+  ['scripted gave up. The gateway refused a call to another model', () => agent('export AGENT_MODEL=dearer; call')],
   ['scripted gave no report that could be read', () => agent('echo "REPORT: {"')],
 ])('the agent %s', async (cause, coder) => {
   const { outcome } = await code(coder());
