@@ -66,6 +66,19 @@ test('the model is shown the function that it asks for, and may dispute the test
   expect(output).toEqual({ status: 'test_is_wrong', reason: 'It should be 5.' });
 });
 
+test('after a regression the changed function is shown, and an older test is left to the tool loop', async () => {
+  const task = await (await frozenTask()).propose({ 'src/greet.js': GREET.replace('Hello', 'Hi') });
+  const { candidate } = task.state;
+  const setback = { type: 'failure', failure: { summary: 'The change makes tests fail.', detail: '' } };
+  Object.assign(task.state, { from: candidate.change.tree, attempts: [{ round: 0, candidate, setback }] });
+  task.model.on('code', ({ tools }) => (tools.length > 0 ? submit({ status: 'blocked' }) : say('WRONG TEST: Hi.')));
+
+  const { unguided } = await task.run('code');
+
+  expect(task.model.requests[0].text).toMatch(/<function_to_replace>\ngreet in src\/greet.js[^<]*Hi,/);
+  expect(unguided).toBe('the tests may have to change');
+});
+
 test.each([
   ['no failing test', { state: { frozen: null } }],
   ['a fix or a feature', { kind: 'revise' }],
@@ -82,10 +95,17 @@ test.each([
 });
 
 test('other stages get no tools to explore with, or are skipped', async () => {
-  const task = await (await frozenTask()).propose({ [SUM]: FIXED_SUM });
+  const long = 'A long story. '.repeat(5000);
+  const crowded = {
+    files: { 'AGENTS.md': long },
+    brief: { body: long, discussion: long },
+    state: { guidance: [long] },
+  };
+  const task = await (await begin({ variables: GUIDED, ...crowded })).propose({ [SUM]: '// A line.\n'.repeat(1200) });
 
   expect(await task.run('reviewer')).toMatchObject({ status: 'passed' });
   expect(task.model.requests[0].tools.map(({ name }) => name)).toEqual(['submit']);
+  expect(Math.max(...requestSizes(task.model, 3.5))).toBeLessThan(8000);
   for (const stage of ['research', 'debug', 'search', 'refactor']) {
     expect(await task.run(stage)).toEqual({ status: 'skipped', reason: 'Guided mode does without exploring.' });
   }

@@ -22,7 +22,7 @@ test('only the listed tests are taken, and they are frozen once they fail on the
 
   const { output } = await task.run('reproduce');
 
-  expect(task.model.prompts('reproduce')[0]).toContain('test/sum.test.js begins:');
+  expect(task.model.prompts('reproduce')[0]).toContain('From test/sum.test.js:');
   expect(task.model.resultOf(fix)).toContain('writes only tests');
   expect(await task.changed(output.tree)).toEqual([NEW_TEST]);
   expect(output.frozen).toMatchObject({
