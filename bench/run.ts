@@ -10,6 +10,7 @@ const BENCHMARKS: Record<string, Benchmark> = {
   recall: () => import('./recall/hits.ts'),
   'recall-speed': () => import('./recall/speed.ts'),
   prepare: () => import('./prepare.ts'),
+  small: () => import('./small/run.ts'),
   trial: () => import('./trial.ts'),
 };
 const BY_DEFAULT = ['cost', 'prepare'];
