@@ -1,25 +1,26 @@
 import type { OfficeFormat } from '../../domain/document.ts';
 import { cellText, type Draft, type Outline, type Section, type Table } from './outline.ts';
 
-export const MAX_OUTLINE_CHARS = 200_000;
+const MAX_OUTLINE_CHARS = 200_000;
 const MAX_SECTIONS = 100;
 const MAX_HEADING_CHARS = 120;
 const MAX_SUBTITLE_CHARS = 250;
 const MAX_ROWS = 2000;
-const MAX_CELLS = 20_000;
+/** Writing and reading hold the event loop, and a cell on a page or a slide takes several times the XML. */
+const MAX_CELLS: Record<OfficeFormat, number> = { docx: 5000, xlsx: 20_000, pptx: 2000 };
 const MAX_CELL_CHARS = 2000;
 /** More would not be legible on a page or a slide. */
 const MAX_COLUMNS: Record<OfficeFormat, number> = { docx: 10, xlsx: 50, pptx: 8 };
 const MAX_SHEET_NAME_CHARS = 31;
 
-export function isOversized(outline: Outline): boolean {
+/** Asked before short rows are filled, so that a small outline cannot call for a vast table. */
+export function sizeProblem(outline: Outline, format: OfficeFormat): string | null {
   const tables = outline.sections.flatMap(({ blocks }) => blocks.flatMap(({ table }) => table ?? []));
-  // Counted before short rows are filled, so that a small outline cannot ask for a vast table.
   const cells = tables.reduce((sum, { columns, rows }) => sum + columns.length * rows.length, 0);
-  return cells > MAX_CELLS || JSON.stringify(outline).length > MAX_OUTLINE_CHARS;
+  return cells > MAX_CELLS[format] || JSON.stringify(outline).length > MAX_OUTLINE_CHARS
+    ? `The outline is too large. The limits are ${MAX_OUTLINE_CHARS} characters of JSON and ${MAX_CELLS[format]} table cells.`
+    : null;
 }
-
-export const OVERSIZED = `The outline is too large. The limits are ${MAX_OUTLINE_CHARS} characters of JSON and ${MAX_CELLS} table cells.`;
 
 /** Each is a sentence that tells the writer what to mend. */
 export function problemsWith({ title, subtitle, sections }: Draft, format: OfficeFormat): string[] {

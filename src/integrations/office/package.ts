@@ -97,10 +97,11 @@ export function find(element: Element, ...names: string[]): Element[] {
   return element.children.flatMap((child) => (names.includes(child.name) ? [child] : find(child, ...names)));
 }
 
-/** The text of an element's runs, with their line breaks. */
+/** The text of an element's runs, with their line breaks, and without a slide's own number. */
 export function textOf(element: Element): string {
-  return find(element, 't', 'br')
-    .map((child) => (child.name === 'br' ? '\n' : ownText(child)))
+  return find(element, 't', 'br', 'fld')
+    .filter(({ attributes }) => attributes.type !== 'slidenum')
+    .map((child) => (child.name === 'br' ? '\n' : child.name === 'fld' ? textOf(child) : ownText(child)))
     .join('');
 }
 

@@ -1,5 +1,5 @@
 import type { OfficeFormat } from '../../domain/document.ts';
-import { isOversized, OVERSIZED, problemsWith } from './limits.ts';
+import { problemsWith, sizeProblem } from './limits.ts';
 import { type Draft, type Outline, toDraft } from './outline.ts';
 import { paginate } from './slide-layout.ts';
 
@@ -16,7 +16,8 @@ export type Rendered = { readonly bytes: Uint8Array } | { readonly problems: rea
 
 /** The same outline always gives the same bytes. Nothing is cut to fit: what is past a limit is refused. */
 export async function renderOutline(format: OfficeFormat, outline: Outline): Promise<Rendered> {
-  if (isOversized(outline)) return { problems: [OVERSIZED] };
+  const tooLarge = sizeProblem(outline, format);
+  if (tooLarge) return { problems: [tooLarge] };
   const draft = toDraft(outline);
   const problems = problemsWith(draft, format);
   if (problems.length === 0 && format === 'pptx') problems.push(...slideProblems(draft));
