@@ -48,10 +48,13 @@ function rowsOf(place: Place, lines: readonly string[], issue: Issue, room: numb
     { length: Math.min(place.to, lines.length) - place.from + 1 },
     (_, index) => place.from - 1 + index,
   );
-  const heart = place.focus === null ? densest(all, lines, issue) : place.focus - 1;
   const name = place.symbol?.split('.').at(-1);
   const heading = all.find((row) => name && lines[row]?.includes(name) && !/^\d+: \s*[/*#@]/.test(lines[row]));
-  const distance = (row: number): number => (row === heading ? -1 : Math.abs(row - heart));
+  // The comment above a function has more of an issue's words than its code has, and is needed less.
+  const code = all.filter((row) => row >= (heading ?? 0));
+  const heart = place.focus === null ? densest(code, lines, issue) : place.focus - 1;
+  const distance = (row: number): number =>
+    row === heading ? -1 : Math.abs(row - heart) + (row < (heading ?? 0) ? all.length : 0);
   let left = room;
   return all
     .sort((a, b) => distance(a) - distance(b))

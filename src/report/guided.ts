@@ -31,7 +31,11 @@ export function guidedAccount(facts: {
   readonly samples: number;
 }): { title: string; summary: string } {
   const { verb, issue, name, path, remark, samples } = facts;
-  const titles = [`${verb} ${name}: ${issue.trim()}`, `${verb} ${name} in ${path}`, `${verb} ${name}`];
+  const titles = [
+    `${verb}${issue.includes(name) ? '' : ` ${name}`}: ${issue.trim()}`,
+    `${verb} ${name} in ${path}`,
+    `${verb} ${name}`,
+  ];
   const how = `Guided mode rewrote \`${name}\` in \`${path}\`, after drawing ${samplesOf(samples)}.`;
   return {
     title: titles.find((title) => title.length <= MAX_TITLE_LENGTH) ?? `${verb} one function`,

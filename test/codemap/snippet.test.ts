@@ -24,6 +24,12 @@ test("a long function shows its heading, and the lines around the match or the f
   expect(shown({ focus: 50 })).not.toContain(200);
 });
 
+test("a function's code is shown before its comment", () => {
+  const commented = [...Array(40).fill('// redirect'), 'function send() {', ...Array(20).fill('pass()')].join('\n');
+  const shown = numbers(snippetOf(commented, [place(1, 61, { symbol: 'send' })], issue, 400));
+  expect([shown.at(-1), shown.includes(41), shown.includes(1)]).toEqual([61, true, false]);
+});
+
 test('a snippet never outgrows its room', () => {
   const range = fc.tuple(fc.integer({ min: 1, max: 80 }), fc.nat(80)).map(([from, more]) => place(from, from + more));
   const text = fc.array(fc.string({ maxLength: 300 }), { maxLength: 80, size: 'max' });

@@ -27,7 +27,7 @@ test('samples that repeat or do not parse are dropped, and one that keeps the ne
   const { change } = (await task.run('code')).output;
 
   expect(await task.read(change.tree, SUM)).toBe(FIXED_SUM);
-  expect(change.title).toBe('Fix sum: sum skips the first number');
+  expect(change.title).toBe('Fix: sum skips the first number');
   expect(change.summary).toMatch(/^The loop skips the first number\.\n\nGuided mode .* 3 samples\.$/);
   const [first, second, third] = task.model.requests;
   expect(first.text).toContain(BUGGY_SUM);
