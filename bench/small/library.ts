@@ -44,5 +44,5 @@ function commit(dir: string, files: Record<string, string>): string {
   writeFiles(dir, files);
   git(dir, ['add', '--all']);
   git(dir, ['commit', '--quiet', '--message', 'Change the library']);
-  return git(dir, ['rev-parse', 'HEAD']);
+  return String(git(dir, ['rev-parse', 'HEAD']));
 }
