@@ -10,11 +10,13 @@ const USER = 65_529;
 /** Root's checkout and programs may lie in its home, so they are shown elsewhere, in mounts that only this tree sees. */
 const AS_USER = `set -e
   mkdir checkout node npm bin; touch socket
-  mount --bind "$CHECKOUT" checkout; mount --bind "$NODE" node; mount --bind "$NPM" npm; mount --bind "$SOCKET" socket
+  cp "$CHECKOUT/package.json" "$CHECKOUT/jest.config.js" checkout
+  for part in src test node_modules; do mkdir checkout/$part; mount --bind "$CHECKOUT/$part" checkout/$part; done
+  mount --bind "$NODE" node; mount --bind "$NPM" npm; mount --bind "$SOCKET" socket
   ln -s ../npm/bin/npm-cli.js bin/npm
   exec setpriv --reuid=${USER} --regid=${USER} --clear-groups \\
     env -i --chdir=checkout HOME="$PWD" PATH="$PWD/bin:$PWD/node/bin:/usr/local/bin:/usr/bin:/bin" \\
-    TEST_CONTAINER_SOCKET="$PWD/socket" REDGREEN_FULL_TESTS=1 \\
+    TEST_CONTAINER_SOCKET="$PWD/socket" REDGREEN_FULL_TESTS=1 OPENSSL_CONF=/dev/null \\
     node --experimental-vm-modules node_modules/jest/bin/jest.js --runInBand --json --cacheDirectory "$PWD/cache" "$@"`;
 
 const SOCKET = process.env.TEST_CONTAINER_SOCKET;

@@ -76,7 +76,7 @@ test('every write takes effect and then loses its answer', async () => {
 test(
   'the process dies after every write, and is started again',
   async () => {
-    const world = await startQuickWorld({ alone: true });
+    const world = await startQuickWorld({ embedded: true });
     const { app } = world;
     let [starting, dying] = [Promise.resolve(), null];
     const struck = afterEachWrite(world, () => {

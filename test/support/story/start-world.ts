@@ -12,11 +12,13 @@ const stories = [];
 /**
  * Gives `{ github, repo, model, app }`: a new repository (see `Site.createRepo` for its options), a new script
  * and a running product. `alone`, `env` (more variables) and `serve: false` each give the test a product of
- * its own, which it may kill, restart or leave busy.
+ * its own, which it may kill, restart or leave busy. So does `embedded`, which keeps it off any database server: there,
+ * a killed product's job waits half a minute for its heartbeat to lapse.
  */
-export async function startWorld({ alone = false, env, serve = true, ...repoOptions } = {}) {
-  const canShare = !alone && !env && serve && !stories.length;
-  const world = (canShare && shared) || (await World.create({ env, databaseServer }));
+export async function startWorld({ alone = false, embedded = false, env, serve = true, ...repoOptions } = {}) {
+  const canShare = !alone && !embedded && !env && serve && !stories.length;
+  const world =
+    (canShare && shared) || (await World.create({ env, databaseServer: embedded ? undefined : databaseServer }));
   if (canShare) shared = world;
   const story = new Story(world);
   stories.push(story);
