@@ -2,6 +2,7 @@ import { PassThrough } from 'node:stream';
 import fc from 'fast-check';
 import { fenced, phrase } from '../../src/report/inert.ts';
 import { Screen, toPlainText } from '../../src/terminal/screen.ts';
+import { Course } from '../pipeline/course.ts';
 
 function linesShown(use) {
   const lines = [];
@@ -26,7 +27,7 @@ test("a model's words can neither steer the terminal nor start a line", () => {
 
 test('a stage, a skip and a warning are each told once', () => {
   const progress = (used, ...running) => ({
-    task: { state: { status: 'running', attempts: [] } },
+    task: { state: { ...new Course().state, status: 'running' } },
     steps: [{ stage: 'plan', note: 'It broke.' }, ...running.map((stage) => ({ stage, status: 'running' }))],
     warnings: [{ scope: 'task', unit: 'usd', used, limit: 5 }],
   });
