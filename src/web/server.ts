@@ -2,15 +2,23 @@ import { once } from 'node:events';
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
 import { type AddressInfo, isIPv6 } from 'node:net';
 import { finished } from 'node:stream';
+import { pipeline } from 'node:stream/promises';
 import type { Logger } from 'pino';
 import { UsageError } from '../domain/usage-error.ts';
 import { BodyError, readBody } from './body.ts';
 import type { Route, WebResponse } from './route.ts';
+import { Router } from './router.ts';
 
 const MAX_CONNECTIONS = 1000;
 const REQUEST_TIMEOUT_MS = 30_000;
 const DRAIN_MS = 5000;
 const CLOSE_GRACE_MS = 3000;
+
+const DEFAULT_HEADERS = {
+  'cache-control': 'no-store',
+  'content-type': 'text/plain; charset=utf-8',
+  'x-content-type-options': 'nosniff',
+};
 
 const LISTEN_FAULTS: Readonly<Record<string, string>> = {
   EADDRINUSE: 'the port is in use. Stop what is using it, or set PORT to another',
@@ -35,14 +43,17 @@ export interface WebServer {
 }
 
 export async function startWebServer({ host, port, log, routes }: WebServerOptions): Promise<WebServer> {
+  const router = new Router(routes);
   const server = createServer({ requestTimeout: REQUEST_TIMEOUT_MS }, async (request, response) => {
     try {
-      send(request, response, await dispatch(request, routes));
+      const answer = await dispatch(request, router);
+      if (answer.stream) await pour(request, response, answer, answer.stream);
+      else send(request, response, answer);
     } catch (error) {
       // The query stays out of the log, since it can hold a token.
       const where = { method: request.method, path: request.url?.split('?')[0] };
       if (!(error instanceof BodyError)) log.error({ err: error, ...where }, 'A request failed');
-      send(request, response, { status: error instanceof BodyError ? error.status : 500 });
+      if (!response.headersSent) send(request, response, { status: error instanceof BodyError ? error.status : 500 });
     }
   });
   server.maxConnections = MAX_CONNECTIONS;
@@ -61,27 +72,38 @@ async function listen(server: Server, host: string, port: number): Promise<void>
   }
 }
 
-async function dispatch(request: IncomingMessage, routes: readonly Route[]): Promise<WebResponse> {
+async function dispatch(request: IncomingMessage, router: Router): Promise<WebResponse> {
   const { headers, url: target = '' } = request;
   const origin = URL.parse(`http://${headers.host ?? 'localhost'}`)?.origin;
   const url = origin && target.startsWith('/') ? URL.parse(origin + target) : null;
   if (!url) return { status: 400 };
 
-  const here = routes.filter(({ path }) => url.pathname === path || url.pathname === `${path}/`);
+  const here = router.find(url.pathname);
   if (here.length === 0) return { status: 404 };
-  const route = here.find(({ method }) => method === (request.method === 'HEAD' ? 'GET' : request.method));
-  if (!route) return { status: 405, headers: { allow: here.map(({ method }) => method).join(', ') } };
-  return route.handle({ url, headers, body: (limitBytes) => readBody(request, limitBytes) });
+  const match = here.find(({ route }) => route.method === (request.method === 'HEAD' ? 'GET' : request.method));
+  if (!match) return { status: 405, headers: { allow: here.map(({ route }) => route.method).join(', ') } };
+  const peer = request.socket.remoteAddress ?? '';
+  return match.route.handle({ url, headers, params: match.params, peer, body: (limit) => readBody(request, limit) });
+}
+
+/** A stream that fails cuts the connection, so that the client cannot take a part for the whole. */
+async function pour(
+  request: IncomingMessage,
+  response: ServerResponse,
+  { status, headers }: WebResponse,
+  stream: AsyncIterable<string>,
+): Promise<void> {
+  response.writeHead(status, { ...DEFAULT_HEADERS, ...headers });
+  try {
+    await pipeline(request.method === 'HEAD' ? [] : stream, response);
+  } catch (error) {
+    const hasClientLeft = (error as NodeJS.ErrnoException).code === 'ERR_STREAM_PREMATURE_CLOSE';
+    if (!hasClientLeft) throw error;
+  }
 }
 
 function send(request: IncomingMessage, response: ServerResponse, { status, headers, body = '' }: WebResponse): void {
-  response.writeHead(status, {
-    'cache-control': 'no-store',
-    'content-type': 'text/plain; charset=utf-8',
-    'x-content-type-options': 'nosniff',
-    ...headers,
-    'content-length': Buffer.byteLength(body),
-  });
+  response.writeHead(status, { ...DEFAULT_HEADERS, ...headers, 'content-length': Buffer.byteLength(body) });
   if (request.complete) {
     response.end(body);
     return;
