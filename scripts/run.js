@@ -35,6 +35,10 @@ const SCRIPTS = {
     await ensureBubblewrap();
     await must(process.execPath, 'bench/run.ts', ...args);
   },
+  async drill() {
+    await ensureBubblewrap();
+    await must(process.execPath, 'bench/drill/run.ts', ...args);
+  },
   async lint() {
     await must(tool('biome'), 'check', '--error-on-warnings', ...args);
     await must(tool('depcruise'), 'src');
