@@ -3,7 +3,7 @@ export interface Html {
   readonly markup: string;
 }
 
-type Content = Html | string | number | false | null | undefined | readonly Content[];
+export type Content = Html | string | number | false | null | undefined | readonly Content[];
 
 /** A template tag that escapes every text put into it, between tags or in a quoted attribute. */
 export function html(parts: TemplateStringsArray, ...values: Content[]): Html {

@@ -82,7 +82,7 @@ export function notSavedPage(reason: string, variables: Record<string, string>, 
       <section class="card">
         <h2>Copy these before you stop the server</h2>
         <p class="hint">GitHub gives them only once. Put them in <code>.env</code> or the environment, and keep them secret.</p>
-        <pre tabindex="0">${lines.join('\n')}</pre>
+        <pre class="copy" tabindex="0">${lines.join('\n')}</pre>
       </section>`,
   });
 }
