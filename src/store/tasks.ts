@@ -40,6 +40,8 @@ export interface Checkpoint {
   readonly task: Task;
   readonly patches: readonly SavedPatch[];
   readonly events: readonly TaskEvent[];
+  /** The revision that it builds on. Given, a save whose answer was lost may be made again. */
+  readonly follows?: number;
 }
 
 const OPEN = ['queued', 'running', 'waiting'];
@@ -121,18 +123,13 @@ export class Tasks {
   }
 
   /** Null when the lease is lost. */
-  async poll({ taskId, token }: Lease): Promise<{ cancellation: Cancellation | null } | null> {
-    const row = await this.#db
-      .selectFrom('tasks')
-      .select('cancellation')
-      .where('id', '=', taskId)
-      .where('lease', '=', token)
-      .executeTakeFirst();
+  async poll(lease: Lease): Promise<{ cancellation: Cancellation | null } | null> {
+    const row = await this.#held(lease);
     return row ? { cancellation: toCancellation(row.cancellation) } : null;
   }
 
   /** Gives the new revision, or null when the lease is lost and nothing was saved. Call it in a transaction. */
-  async save({ taskId, token }: Lease, { task, patches, events }: Checkpoint): Promise<number | null> {
+  async save({ taskId, token }: Lease, { task, patches, events, follows }: Checkpoint): Promise<number | null> {
     const hasEnded = !OPEN.includes(task.state.status);
     const row = await this.#db
       .updateTable('tasks')
@@ -140,9 +137,10 @@ export class Tasks {
       .$if(hasEnded, (update) => update.set({ cancellation: null }))
       .where('id', '=', taskId)
       .where('lease', '=', token)
+      .$if(follows !== undefined, (update) => update.where('revision', '=', follows ?? 0))
       .returning('revision')
       .executeTakeFirst();
-    if (!row) return null;
+    if (!row) return (await this.#held({ taskId, token }))?.revision ?? null;
     for (const patch of patches) {
       await this.#db
         .insertInto('patches')
@@ -176,6 +174,11 @@ export class Tasks {
       .where('status', 'in', OPEN)
       .executeTakeFirst();
     return numUpdatedRows > 0;
+  }
+
+  #held({ taskId, token }: Lease): Promise<{ revision: number; cancellation: string | null } | undefined> {
+    const query = this.#db.selectFrom('tasks').select(['revision', 'cancellation']);
+    return query.where('id', '=', taskId).where('lease', '=', token).executeTakeFirst();
   }
 }
 
