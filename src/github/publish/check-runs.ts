@@ -4,13 +4,17 @@ import type { CheckOutput } from '../../report/check-run.ts';
 import { insist } from '../api/client.ts';
 import type { Publisher } from './publisher.ts';
 
-export const CHECK_PREFIX = 'agent/';
-export const RETRY_ACTION = { label: 'Retry', description: 'Run the checks again', identifier: 'retry' };
+const CHECK_PREFIX = 'agent/';
+const RETRY_ACTION = { label: 'Retry', description: 'Run the checks again', identifier: 'retry' };
 
 export type CheckState =
   | { readonly status: 'queued' | 'in_progress' }
   | { readonly status: 'completed'; readonly conclusion: Conclusion; readonly output: CheckOutput };
-export type CheckRun = { readonly check: CheckRunName; readonly sha: string } & CheckState;
+export type CheckRun = CheckState & {
+  readonly check: CheckRunName;
+  readonly sha: string;
+  readonly detailsUrl?: string | null;
+};
 
 interface Annotation {
   readonly path: string;
@@ -23,7 +27,7 @@ export async function ensureCheckRun(publisher: Publisher, run: CheckRun): Promi
   const { api, ref } = publisher.repository;
   const name = CHECK_PREFIX + run.check;
   const externalId = `redgreen:${run.check}:${run.sha}`;
-  const fields = fieldsOf(publisher, run);
+  const fields = { ...fieldsOf(publisher, run), ...(run.detailsUrl && { details_url: run.detailsUrl }) };
 
   await publisher.ensure({
     key: `check:${run.check}:${run.sha}`,

@@ -13,6 +13,8 @@ const CREATE_TRIES = 3;
 /** A database password may well be the product's name. Masking that would break the markers by which we find our own. */
 const PUBLIC_WORDS = ['redgreen'];
 
+type PublisherParts = Pick<GitHubParts, 'app' | 'store' | 'secrets' | 'log' | 'publicUrl'>;
+
 export interface Thing {
   /** Names it within the repository, for good. */
   readonly key: string;
@@ -28,10 +30,10 @@ export interface Thing {
 /** Writes to one repository so that repeating a write, even after a crash or a lost answer, changes nothing. */
 export class Publisher {
   readonly repository: Repository;
-  readonly parts: GitHubParts;
+  readonly parts: PublisherParts;
   readonly #secrets: readonly string[];
 
-  constructor(repository: Repository, parts: GitHubParts) {
+  constructor(repository: Repository, parts: PublisherParts) {
     this.repository = repository;
     this.parts = parts;
     this.#secrets = parts.secrets.filter((secret) => !PUBLIC_WORDS.includes(secret));

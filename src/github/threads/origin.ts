@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Task } from '../../domain/task.ts';
 
-export const pullSchema = z.object({
+const pullSchema = z.object({
   number: z.number(),
   branch: z.string(),
   /** Its head when the task was admitted. */

@@ -23,7 +23,7 @@ export function isBusy({ state }: Task): boolean {
 
 /** Cancels the thread's task and drops its waiting requests, as far as they are concerned. False when none is. */
 export function cancelThread(
-  parts: GitHubParts,
+  parts: Pick<GitHubParts, 'store' | 'queue'>,
   thread: string,
   cancellation: Cancellation,
   concern: Concern = {},
