@@ -25,9 +25,19 @@ mkdir -p .git/objects/info .git/refs/heads .git/hooks
 cp -p "$GIT_DIR/config" "$GIT_DIR/HEAD" "$GIT_DIR/index" .git
 echo "$GIT_DIR/objects" >.git/objects/info/alternates`;
 
-/** These two take a pack on standard input, and the commit to check out. */
-export const FIRST_CHECKOUT = [OWN, INIT, 'git index-pack --stdin', SWITCH].join('\n');
-export const NEXT_CHECKOUT = [OWN, 'git unpack-objects -q', SWITCH].join('\n');
+/**
+ * Takes the commit to check out. It prints a line with the tree that the box holds, empty if none, and then takes a pack
+ * on standard input. Loose objects suit the few files of a change, and one pack the many of a first checkout.
+ */
+export const CHECKOUT = `${OWN}
+if git rev-parse --verify -q 'HEAD^{tree}' 2>/dev/null; then
+git unpack-objects -q
+else
+echo
+${INIT}
+git index-pack --stdin
+fi
+${SWITCH}`;
 
 /** A submodule gets a repository outside the checkout, so that to Redgreen's own its pointer never moves. */
 const SUBMODULE = `${OWN}
@@ -42,10 +52,6 @@ git init --quiet --template=
 git index-pack --stdin
 git read-tree --reset -u "$2"
 git update-ref --no-deref HEAD "$2"`;
-
-/** Prints nothing in an empty box. */
-export const PRESENT_TREE = `${OWN}
-git rev-parse --verify -q 'HEAD^{tree}' || true`;
 
 /**
  * Takes a tree and the new files to include, and prints a patch. A file that was committed with CRLF is taken as it

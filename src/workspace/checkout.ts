@@ -1,14 +1,6 @@
 import { PassThrough } from 'node:stream';
 import type { Box, Command } from '../domain/sandbox.ts';
-import {
-  CAPTURE,
-  FIRST_CHECKOUT,
-  NEXT_CHECKOUT,
-  PRESENT_TREE,
-  SUBMODULE_CHECKOUT,
-  SUBMODULE_HEAD,
-  UNTRACKED,
-} from './checkout-scripts.ts';
+import { CAPTURE, CHECKOUT, SUBMODULE_CHECKOUT, SUBMODULE_HEAD, UNTRACKED } from './checkout-scripts.ts';
 import { GitError } from './git.ts';
 import type { Mirror } from './mirror.ts';
 import { fetchedSubmodules, type Submodule } from './submodules.ts';
@@ -41,11 +33,9 @@ export class Checkout implements AsyncDisposable {
   /** Sets every tracked file to its content in the tree. Other files, such as installed ones, stay. */
   async switchTo(tree: string): Promise<void> {
     const commit = await this.#mirror.history.scratch(tree);
-    const present = this.#tree ?? (await this.#presentTree());
-    // Loose objects suit the few files of a change, and one pack the many of a first checkout.
-    await this.#send(`${commit}\n${present ? `^${present}\n` : ''}`, present ? NEXT_CHECKOUT : FIRST_CHECKOUT, [
-      commit,
-    ]);
+    const present = Promise.withResolvers<string>();
+    const revisions = present.promise.then((said) => this.#missing(commit, said));
+    await this.#send(revisions, CHECKOUT, [commit], (chunk) => present.resolve(chunk.toString().trim()));
     for (const submodule of await fetchedSubmodules(this.#mirror.git, tree)) await this.#fillSubmodule(submodule);
     this.#tree = tree;
   }
@@ -77,16 +67,22 @@ export class Checkout implements AsyncDisposable {
     const { history, trees } = this.#mirror;
     const wanted = await history.scratch(await trees.of(commit));
     const present = (await this.#git(SUBMODULE_HEAD, [path], {})).toString().trim();
-    if (present !== wanted) await this.#send(`${wanted}\n`, SUBMODULE_CHECKOUT, [path, wanted]);
+    if (present !== wanted) await this.#send(Promise.resolve(`${wanted}\n`), SUBMODULE_CHECKOUT, [path, wanted]);
   }
 
-  /** Runs a script with a pack of these revisions on its standard input. */
-  async #send(revisions: string, script: string, args: readonly string[]): Promise<void> {
-    const pack = this.#mirror.git.stream(['pack-objects', '--revs', '--stdout', '-q'], revisions);
+  /** Runs a script with a pack of these revisions on its standard input. They may depend on what it prints first. */
+  async #send(
+    revisions: Promise<string>,
+    script: string,
+    args: readonly string[],
+    onOutput?: Command['onOutput'],
+  ): Promise<void> {
+    const pack = this.#mirror.git.stream(['pack-objects', '--revs', '--stdout', '-q']);
+    void revisions.then((text) => pack.stdin.end(text));
     // Output that nobody reads at once is thrown away, and the box may be slow to start reading.
     const stdin = pack.stdout.pipe(new PassThrough());
     try {
-      await this.#git(script, args, { stdin });
+      await this.#git(script, args, { stdin, onOutput });
     } finally {
       pack.stdout.destroy();
       pack.kill();
@@ -94,16 +90,16 @@ export class Checkout implements AsyncDisposable {
     }
   }
 
-  /** The tree that a thawed box already holds, if the mirror can tell what is in it. */
-  async #presentTree(): Promise<string | null> {
-    const tree = (await this.#git(PRESENT_TREE, [], {})).toString().trim();
-    return /^[0-9a-f]{40}$/.test(tree) && (await this.#mirror.history.has(tree)) ? tree : null;
+  /** The revisions that a box lacks. What it says it holds counts only if the mirror can tell what is in that. */
+  async #missing(commit: string, present: string): Promise<string> {
+    const isKnown = /^[0-9a-f]{40}$/.test(present) && (await this.#mirror.history.has(present));
+    return `${commit}\n${isKnown ? `^${present}\n` : ''}`;
   }
 
   async #git(
     script: string,
     args: readonly string[],
-    options: Pick<Command, 'stdin' | 'maxOutputBytes'>,
+    options: Pick<Command, 'stdin' | 'maxOutputBytes' | 'onOutput'>,
   ): Promise<Buffer> {
     const { exitCode, stdout, stderr, truncated } = await this.box.run({
       ...options,

@@ -1,4 +1,7 @@
-import { randomUUID } from 'node:crypto';
+import { createHash, randomUUID } from 'node:crypto';
+import { statSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
+import { join } from 'node:path';
 import { execa, type ResultPromise } from 'execa';
 import { LRUCache } from 'lru-cache';
 
@@ -20,6 +23,9 @@ const CONFIG = {
   'http.lowSpeedLimit': '1',
   'http.lowSpeedTime': '120',
 };
+
+/** Takes a tree and a command. One start of a shell costs this process a third of what three starts of git do. */
+const ON_INDEX = 'git read-tree "$1"; shift; git "$@"';
 
 export class GitError extends Error {
   override readonly name = 'GitError';
@@ -45,7 +51,7 @@ export function createMemo(): Memo {
   return new LRUCache({ maxSize: MEMO_BYTES, maxEntrySize: MEMO_BYTES / 4, sizeCalculation });
 }
 
-export interface GitResult {
+interface GitResult {
   readonly exitCode: number | undefined;
   readonly stdout: Buffer;
   readonly stderr: string;
@@ -55,7 +61,7 @@ export interface GitResult {
 export class Git {
   readonly dir: string;
   readonly #memo: Memo;
-  /** Keeps this repository's answers apart from all others', an earlier one in the same folder included. */
+  /** Keeps this repository's answers apart from all others'. */
   readonly #id = randomUUID();
 
   constructor(dir: string, memo: Memo = createMemo()) {
@@ -63,25 +69,31 @@ export class Git {
     this.#memo = memo;
   }
 
-  async attempt(args: readonly string[], options: GitOptions = {}): Promise<GitResult> {
-    const { exitCode, stdout, stderr, shortMessage } = await execa('git', args, {
-      ...this.#options(options),
-      ...(options.signal && { cancelSignal: options.signal }),
-      encoding: 'buffer',
-      maxBuffer: MAX_OUTPUT_BYTES,
-    });
-    const said = Buffer.from(stderr ?? []).toString();
-    return { exitCode, stdout: Buffer.from(stdout ?? []), stderr: said || (shortMessage ?? '') };
+  attempt(args: readonly string[], options: GitOptions = {}): Promise<GitResult> {
+    return this.#start('git', args, options);
   }
 
-  async bytes(args: readonly string[], options?: GitOptions): Promise<Buffer> {
-    const key = options?.isFixed && JSON.stringify([this.#id, args, options]);
-    const known = key && this.#memo.get(key);
-    if (known) return known;
-    const { exitCode, stdout, stderr } = await this.attempt(args, options);
-    if (exitCode !== 0) throw new GitError(`git ${args[0]} failed: ${stderr.trim()}`);
-    if (key) this.#memo.set(key, stdout);
-    return stdout;
+  bytes(args: readonly string[], options: GitOptions = {}): Promise<Buffer> {
+    const ask = async (): Promise<Buffer> => outputOf(args, await this.attempt(args, options));
+    return options.isFixed ? this.#remember([args, options], ask) : ask();
+  }
+
+  /** Nothing is ever pruned, so an object that was found once is not looked for again. */
+  has(object: string): Promise<boolean> {
+    return this.bytes(['cat-file', '-e', object], FIXED).then(
+      () => true,
+      () => false,
+    );
+  }
+
+  /** The output of a command that reads a throwaway index of the tree. */
+  readIndex(tree: string, args: readonly string[], input: string): Promise<Buffer> {
+    return this.#onIndex(ON_INDEX, tree, args, input);
+  }
+
+  /** The tree that a command makes of a throwaway index of this one. */
+  async editIndex(tree: string, args: readonly string[], input: string | Uint8Array): Promise<string> {
+    return (await this.#onIndex(`${ON_INDEX}; git write-tree`, tree, args, input)).toString().trim();
   }
 
   async line(args: readonly string[], options?: GitOptions): Promise<string> {
@@ -93,13 +105,44 @@ export class Git {
     return (await this.bytes(args, options)).toString().split('\0').slice(0, -1);
   }
 
-  /** For output too large to hold. The caller reads `stdout` and ends the process. */
-  stream(args: readonly string[], input: string): ResultPromise<{ buffer: false; reject: false; stderr: 'ignore' }> {
-    return execa('git', args, { ...this.#options({ input }), buffer: false, stderr: 'ignore' });
+  /** For output too large to hold. The caller writes `stdin`, reads `stdout` and ends the process. */
+  stream(args: readonly string[]): ResultPromise<{ buffer: false; reject: false; stderr: 'ignore' }> {
+    return execa('git', args, { ...this.#options({}), buffer: false, stderr: 'ignore' });
   }
 
-  #options({ input, env, config }: GitOptions): {
-    input: string | Uint8Array;
+  #onIndex(script: string, tree: string, args: readonly string[], input: string | Uint8Array): Promise<Buffer> {
+    return this.#remember([script, tree, args, createHash('sha256').update(input).digest('hex')], async () => {
+      const env = { GIT_INDEX_FILE: join(this.dir, `index-${randomUUID()}`) };
+      try {
+        return outputOf(args, await this.#start('/bin/sh', ['-ec', script, 'sh', tree, ...args], { input, env }));
+      } finally {
+        await rm(env.GIT_INDEX_FILE, { force: true });
+      }
+    });
+  }
+
+  async #remember(question: readonly unknown[], ask: () => Promise<Buffer>): Promise<Buffer> {
+    // What an earlier folder of the same name held may be missing from this one.
+    const folder = statSync(this.dir, { throwIfNoEntry: false });
+    const key = JSON.stringify([this.#id, folder?.ino, folder?.birthtimeMs, ...question]);
+    const answer = this.#memo.get(key) ?? (await ask());
+    this.#memo.set(key, answer);
+    return answer;
+  }
+
+  async #start(program: string, args: readonly string[], options: GitOptions): Promise<GitResult> {
+    const { exitCode, stdout, stderr, shortMessage } = await execa(program, args, {
+      ...this.#options(options),
+      ...(options.signal && { cancelSignal: options.signal }),
+      input: options.input ?? '',
+      encoding: 'buffer',
+      maxBuffer: MAX_OUTPUT_BYTES,
+    });
+    const said = Buffer.from(stderr ?? []).toString();
+    return { exitCode, stdout: Buffer.from(stdout ?? []), stderr: said || (shortMessage ?? '') };
+  }
+
+  #options({ env, config }: GitOptions): {
     env: Record<string, string | undefined>;
     extendEnv: false;
     reject: false;
@@ -108,7 +151,6 @@ export class Git {
   } {
     const settings = Object.entries({ ...CONFIG, ...config });
     return {
-      input: input ?? '',
       extendEnv: false,
       reject: false,
       stripFinalNewline: false,
@@ -132,4 +174,9 @@ export class Git {
       },
     };
   }
+}
+
+function outputOf([command]: readonly string[], { exitCode, stdout, stderr }: GitResult): Buffer {
+  if (exitCode !== 0) throw new GitError(`git ${command} failed: ${stderr.trim()}`);
+  return stdout;
 }

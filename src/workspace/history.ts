@@ -20,8 +20,8 @@ export class History {
     this.#git = git;
   }
 
-  async has(object: string): Promise<boolean> {
-    return (await this.#git.attempt(['cat-file', '-e', object])).exitCode === 0;
+  has(object: string): Promise<boolean> {
+    return this.#git.has(object);
   }
 
   /** Null when the two share no history. */

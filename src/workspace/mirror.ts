@@ -34,6 +34,7 @@ export class Mirror {
   readonly history: History;
   readonly #maxBytes: number;
   #lastFetch: Promise<unknown> = Promise.resolve();
+  #isInitialised = false;
 
   constructor(dir: string, memo?: Memo, maxBytes: number = Number.POSITIVE_INFINITY) {
     this.#maxBytes = maxBytes;
@@ -78,11 +79,12 @@ export class Mirror {
   }
 
   async #fetch(remote: Remote, refs: readonly string[]): Promise<Map<string, string>> {
-    await mkdir(this.git.dir, { recursive: true, mode: 0o700 });
+    if (await mkdir(this.git.dir, { recursive: true, mode: 0o700 })) this.#isInitialised = false;
     // One process owns the folder and fetches take turns, so these can only be left from a git that was killed.
     for await (const lock of glob(FETCH_LOCKS, { cwd: this.git.dir }))
       await rm(join(this.git.dir, lock), { force: true });
-    await this.git.bytes(['init', '--bare', '--quiet', '--template=']);
+    if (!this.#isInitialised) await this.git.bytes(['init', '--bare', '--quiet', '--template=']);
+    this.#isInitialised = true;
     const tips = new Map<string, string>();
     for (const [ref, sha] of await this.#remoteTips(remote, refs)) {
       const isKnown = await this.history.has(`refs/fetched/${sha}`);

@@ -1,4 +1,5 @@
-import { FIXED, type Git } from './git.ts';
+import type { Git } from './git.ts';
+import { listTree } from './tree-files.ts';
 
 const MAX_SUBMODULES = 20;
 const MAX_URL_CHARS = 500;
@@ -67,8 +68,7 @@ export async function declaredSubmodules(
 export async function fetchedSubmodules(git: Git, tree: string): Promise<Submodule[]> {
   const fetched: Submodule[] = [];
   for (const submodule of await submodulesOf(git, tree)) {
-    const { exitCode } = await git.attempt(['cat-file', '-e', `refs/fetched/${submodule.commit}`]);
-    if (exitCode === 0) fetched.push(submodule);
+    if (await git.has(`refs/fetched/${submodule.commit}`)) fetched.push(submodule);
   }
   return fetched;
 }
@@ -78,7 +78,7 @@ function withScheme(address: string): string {
 }
 
 async function submodulesOf(git: Git, tree: string): Promise<Submodule[]> {
-  const submodules = (await git.fields(['ls-tree', '-r', '-l', '-z', tree], FIXED)).flatMap((entry) => {
+  const submodules = (await listTree(git, tree)).flatMap((entry) => {
     const [, commit, path] = GITLINK.exec(entry) ?? [];
     return commit && path ? [{ path, commit }] : [];
   });

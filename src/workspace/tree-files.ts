@@ -5,8 +5,13 @@ import { FIXED, type Git } from './git.ts';
 const BATCH_BYTES = 8 * 1024 * 1024;
 const ENTRY = /^100\d{3} blob (\w+) +(\d+)\t(.+)$/s;
 
+/** Git's line for each file, link and submodule. */
+export function listTree(git: Git, tree: string): Promise<string[]> {
+  return git.fields(['ls-tree', '-r', '-l', '-z', tree], FIXED);
+}
+
 export async function readTree(git: Git, tree: string): Promise<TreeFiles> {
-  const entries = (await git.fields(['ls-tree', '-r', '-l', '-z', tree], FIXED)).flatMap((entry): TreeFile[] => {
+  const entries = (await listTree(git, tree)).flatMap((entry): TreeFile[] => {
     const [, blob, size, path] = ENTRY.exec(entry) ?? [];
     return blob && path ? [{ path, blob, size: Number(size) }] : [];
   });

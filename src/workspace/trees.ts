@@ -1,8 +1,5 @@
-import { randomUUID } from 'node:crypto';
-import { rm } from 'node:fs/promises';
-import { join } from 'node:path';
 import type { TreeFiles } from '../domain/files.ts';
-import { FIXED, type Git, type GitOptions } from './git.ts';
+import { FIXED, type Git } from './git.ts';
 import { readTree } from './tree-files.ts';
 
 export interface TreeEntry {
@@ -83,25 +80,21 @@ export class Trees {
   }
 
   patch(from: string, to: string): Promise<Buffer> {
-    return this.#git.bytes([...DIFF, '-p', '--binary', '--full-index', from, to]);
+    return this.#git.bytes([...DIFF, '-p', '--binary', '--full-index', from, to], FIXED);
   }
 
   apply(tree: string, patch: Uint8Array): Promise<string> {
     if (patch.length === 0) return this.of(tree);
-    return this.#withIndex(tree, async (index) => {
-      await this.#git.bytes(['apply', '--cached', '--whitespace=nowarn'], { ...index, input: patch });
-      return this.#git.line(['write-tree'], index);
-    });
+    return this.#git.editIndex(tree, ['apply', '--cached', '--whitespace=nowarn'], patch);
   }
 
   /** The tree with the given paths set or removed. */
-  graft(tree: string, changes: readonly Pick<FileChange, 'path' | 'after'>[]): Promise<string> {
+  async graft(treeish: string, changes: readonly Pick<FileChange, 'path' | 'after'>[]): Promise<string> {
+    const tree = await this.of(treeish);
+    if (changes.length === 0) return tree;
     const removal = { mode: '0', blob: '0'.repeat(tree.length) };
     const lines = changes.map(({ path, after }) => `${(after ?? removal).mode} ${(after ?? removal).blob}\t${path}\0`);
-    return this.#withIndex(tree, async (index) => {
-      await this.#git.bytes(['update-index', '-z', '--index-info'], { ...index, input: lines.join('') });
-      return this.#git.line(['write-tree'], index);
-    });
+    return this.#git.editIndex(tree, ['update-index', '-z', '--index-info'], lines.join(''));
   }
 
   /** The tree with new content in one of its files, which keeps its mode. */
@@ -116,23 +109,11 @@ export class Trees {
   }
 
   /** Those of the paths that the tree's `.gitattributes` hand to Git LFS. */
-  lfsPaths(tree: string, paths: readonly string[]): Promise<string[]> {
-    return this.#withIndex(tree, async (index) => {
-      const input = paths.map((path) => `${path}\0`).join('');
-      const fields = await this.#git.fields(['check-attr', '--cached', '-z', '--stdin', 'filter'], { ...index, input });
-      return paths.filter((_, i) => fields[3 * i + 2] === 'lfs');
-    });
-  }
-
-  async #withIndex<T>(tree: string, use: (index: GitOptions) => Promise<T>): Promise<T> {
-    const file = join(this.#git.dir, `index-${randomUUID()}`);
-    const index = { env: { GIT_INDEX_FILE: file } };
-    try {
-      await this.#git.bytes(['read-tree', tree], index);
-      return await use(index);
-    } finally {
-      await rm(file, { force: true });
-    }
+  async lfsPaths(tree: string, paths: readonly string[]): Promise<string[]> {
+    const input = paths.map((path) => `${path}\0`).join('');
+    const output = await this.#git.readIndex(tree, ['check-attr', '--cached', '-z', '--stdin', 'filter'], input);
+    const fields = output.toString().split('\0');
+    return paths.filter((_, i) => fields[3 * i + 2] === 'lfs');
   }
 }
 

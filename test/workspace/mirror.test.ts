@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { dirname, join } from 'node:path';
 import { Mirrors } from '../../src/workspace/mirror.ts';
@@ -39,6 +39,16 @@ describe('fetch', () => {
     repo.commit({ a: '1' });
     await expect(repo.mirror.fetch({ url: join(repo.folder, 'none') }, [MAIN])).rejects.toThrow('git ls-remote failed');
     expect((await repo.mirror.fetch(repo, [MAIN])).size).toBe(1);
+  });
+
+  test('begins anew when the folder was removed, and trusts nothing that it knew of it', async () => {
+    const { repo, mirror, base, sha } = await withCommit();
+    expect(await mirror.history.has(sha)).toBe(true);
+    rmSync(mirror.git.dir, { recursive: true });
+    expect(await mirror.history.has(sha)).toBe(false);
+
+    await mirror.fetch(repo, [MAIN]);
+    expect([await mirror.history.has(base), await mirror.history.has(sha)]).toEqual([true, false]);
   });
 
   test('is not stopped by the locks of a git that was killed', async () => {
