@@ -28,6 +28,7 @@ const SOLE_IMPORTERS = {
     '@modelcontextprotocol',
   ],
   model: ['openai'],
+  web: ['prom-client'],
   sandbox: ['dockerode'],
   store: ['kysely', 'pg', 'pg-boss', '@electric-sql/pglite'],
 };

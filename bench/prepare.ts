@@ -4,7 +4,7 @@ import { settingsSchema } from '../src/domain/settings.ts';
 import type { Baseline } from '../src/domain/test-run.ts';
 import { openSandbox } from '../src/sandbox/open.ts';
 import { Workshop } from '../src/stages/shared/workshop.ts';
-import { openStore } from '../src/store/store.ts';
+import { openStore } from '../src/store/open.ts';
 import { Mirrors } from '../src/workspace/mirror.ts';
 import { git, removeDir, tempDir, writeFiles } from '../test/support/shell.ts';
 

@@ -3,7 +3,8 @@
 import { sql } from 'kysely';
 import { findRelated } from '../../src/learnings/related.ts';
 import { vectorOf } from '../../src/learnings/vectors.ts';
-import { openStore, type Store } from '../../src/store/store.ts';
+import { openStore } from '../../src/store/open.ts';
+import type { Store } from '../../src/store/store.ts';
 import { removeDir, tempDir } from '../../test/support/shell.ts';
 import { createDatabase } from '../../test/support/story/postgres.ts';
 import { type Row, readRows } from '../locate/rows.ts';

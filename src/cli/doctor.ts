@@ -21,9 +21,10 @@ import { connectServer, prepareDataDir } from '../store/connect.ts';
 import { LocalRepository } from '../terminal/local-repository.ts';
 import { toPlainText } from '../terminal/screen.ts';
 import { GitError } from '../workspace/git.ts';
-import { sandboxFor, secretsOf } from './engine.ts';
+import { sandboxFor } from './engine.ts';
 import { createLog } from './log.ts';
 import { mirrorsFor } from './mirrors.ts';
+import { secretsOf } from './secrets.ts';
 
 export interface DoctorOptions {
   readonly repo?: string;

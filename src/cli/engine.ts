@@ -3,22 +3,25 @@ import type { Logger } from 'pino';
 import { Mapper } from '../codemap/mapper.ts';
 import type { Environment } from '../config/environment.ts';
 import type { ModelCatalog } from '../config/models.ts';
+import { type Cache, trimCaches } from '../domain/cache.ts';
 import type { Sandbox } from '../domain/sandbox.ts';
 import { createModels } from '../model/models.ts';
 import type { RunnerParts } from '../runner/parts.ts';
 import type { CachingSandbox } from '../sandbox/boxes.ts';
 import { openSandbox } from '../sandbox/open.ts';
-import type { Connection } from '../store/connect.ts';
-import { openStore, type Store } from '../store/store.ts';
+import { openStore } from '../store/open.ts';
+import type { Store } from '../store/store.ts';
 import type { Mirrors } from '../workspace/mirror.ts';
-import { keepCaches } from './cache-keeper.ts';
+import { every } from './every.ts';
 import { mirrorsFor } from './mirrors.ts';
+import { secretsOf } from './secrets.ts';
 import { createServices } from './services.ts';
+
+const TRIM_EVERY_MS = 2 * 60_000;
 
 /** What every command that runs tasks stands on. It needs neither a model nor an App. */
 export interface Engine extends AsyncDisposable {
   readonly store: Store;
-  readonly connection: Connection;
   readonly sandbox: Sandbox;
   readonly mirrors: Mirrors;
   readonly mapper: Mapper;
@@ -33,18 +36,35 @@ export interface EngineOptions {
   warn(message: string): void;
 }
 
-export async function openEngine({ environment, envFile, log, warn }: EngineOptions): Promise<Engine> {
-  const { dataDir, databaseUrl } = environment;
+/** With a store of its own. */
+export async function openEngine(options: EngineOptions): Promise<Engine> {
+  const { dataDir, databaseUrl } = options.environment;
   await using resources = new AsyncDisposableStack();
-  const onError = (error: Error): void => log.error({ err: error }, 'The database reported an error');
-  const { store, connection } = resources.use(await openStore({ dataDir, databaseUrl, onError }));
+  const onError = (error: Error): void => options.log.error({ err: error }, 'The database reported an error');
+  const { store } = resources.use(await openStore({ dataDir, databaseUrl, onError }));
+  const engine = resources.use(await equipEngine(store, options));
+  const held = resources.move();
+  return { ...engine, [Symbol.asyncDispose]: () => held.disposeAsync() };
+}
+
+/** On a store that was opened with the same data folder, and so holds its lock. */
+export async function equipEngine(store: Store, { environment, envFile, log, warn }: EngineOptions): Promise<Engine> {
+  await using resources = new AsyncDisposableStack();
   const sandbox = await sandboxFor({ environment, envFile, warn });
   resources.defer(() => sandbox.close());
   const mirrors = mirrorsFor(environment);
-  resources.use(keepCaches([sandbox.snapshots, mirrors], environment.cacheBytes, log));
+  resources.use(keepWithin([sandbox.snapshots, mirrors], environment.cacheBytes, log));
   const mapper = resources.use(new Mapper());
   const held = resources.move();
-  return { store, connection, sandbox, mirrors, mapper, log, [Symbol.asyncDispose]: () => held.disposeAsync() };
+  return { store, sandbox, mirrors, mapper, log, [Symbol.asyncDispose]: () => held.disposeAsync() };
+}
+
+function keepWithin(caches: readonly Cache[], maxBytes: number, log: Logger): AsyncDisposable {
+  const trim = async (): Promise<void> => {
+    const bytes = await trimCaches(caches, maxBytes);
+    if (bytes > maxBytes) log.warn({ bytes, maxBytes }, 'The caches in use are larger than AGENT_CACHE_GB');
+  };
+  return every(TRIM_EVERY_MS, trim, (error) => log.warn({ err: error }, 'The caches could not be trimmed'));
 }
 
 export function sandboxFor({ environment, envFile, warn }: Omit<EngineOptions, 'log'>): Promise<CachingSandbox> {
@@ -60,13 +80,6 @@ export function sandboxFor({ environment, envFile, warn }: Omit<EngineOptions, '
     hostEnv: process.env,
     warn,
   });
-}
-
-export function secretsOf({ app, databaseUrl, sonar }: Environment, catalog: ModelCatalog | null): string[] {
-  const password = databaseUrl && URL.parse(databaseUrl)?.password;
-  return [app?.privateKey, app?.webhookSecret, password, sonar?.token, ...(catalog?.secrets ?? [])].filter(
-    (secret) => typeof secret === 'string',
-  );
 }
 
 export function runnerParts(

@@ -8,10 +8,11 @@ import { learnLessons } from '../runner/learn.ts';
 import { fixLocally, previewFix } from '../terminal/fix.ts';
 import { LocalRepository } from '../terminal/local-repository.ts';
 import { toPlainText } from '../terminal/screen.ts';
-import { openEngine, runnerParts, secretsOf } from './engine.ts';
+import { openEngine, runnerParts } from './engine.ts';
 import { readImages } from './images.ts';
 import { readIssueText } from './issue-text.ts';
 import { createLog } from './log.ts';
+import { secretsOf } from './secrets.ts';
 
 export interface FixOptions {
   readonly repo: string;

@@ -14,9 +14,9 @@ import {
   unknownRepository,
 } from '../report/lessons.ts';
 import { masked } from '../report/mask.ts';
-import { openStore } from '../store/store.ts';
+import { openStore } from '../store/open.ts';
 import { LocalRepository } from '../terminal/local-repository.ts';
-import { secretsOf } from './engine.ts';
+import { secretsOf } from './secrets.ts';
 
 export interface LearningsOptions {
   readonly repo: string;

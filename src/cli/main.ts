@@ -7,6 +7,7 @@ import type { FixOptions } from './fix.ts';
 import { addLearningsCommand } from './learnings-command.ts';
 import type { LocateOptions } from './locate.ts';
 import type { ReplayOptions } from './replay-options.ts';
+import type { ServeOptions } from './serve.ts';
 
 const USAGE_EXIT_CODE = 2;
 
@@ -19,8 +20,16 @@ function program(signal: AbortSignal): Command {
   redgreen
     .command('serve')
     .description('take webhooks and work on tasks; with no App set up yet, offer the set-up page')
+    .option('--no-worker', 'leave the tasks to `redgreen worker`; needs PostgreSQL')
+    .action(async (options: ServeOptions) => {
+      process.exitCode = await (await import('./serve.ts')).serve(options, signal);
+    });
+
+  redgreen
+    .command('worker')
+    .description("work on a server's tasks, on any machine that reaches its PostgreSQL")
     .action(async () => {
-      process.exitCode = await (await import('./serve.ts')).serve(signal);
+      process.exitCode = await (await import('./worker.ts')).worker(signal);
     });
 
   redgreen

@@ -18,10 +18,11 @@ import { LocalRepository } from '../terminal/local-repository.ts';
 import { ProgressBar } from '../terminal/progress-bar.ts';
 import { toPlainText } from '../terminal/screen.ts';
 import { Git } from '../workspace/git.ts';
-import { openEngine, runnerParts, secretsOf } from './engine.ts';
+import { openEngine, runnerParts } from './engine.ts';
 import { createLog } from './log.ts';
 import { type ReplayOptions, readChoices, readIssues, requirePrices, resolveCommit } from './replay-options.ts';
 import { showPreview, showResult, watcherFor } from './replay-output.ts';
+import { secretsOf } from './secrets.ts';
 
 const EXIT_CODES: Record<ReplayEnd, number> = { finished: 0, errored: 1, capped: 3, interrupted: 130 };
 

@@ -1,56 +1,60 @@
 import { once } from 'node:events';
-import { saveVariables, serverEnvPath, serverVariables } from '../config/env-file.ts';
-import { type Environment, readEnvironment, type Variables } from '../config/environment.ts';
+import { saveVariables, serverEnvPath } from '../config/env-file.ts';
 import { loadManifest } from '../config/manifest.ts';
-import { type ModelCatalog, readModelCatalog } from '../config/models.ts';
 import type { Receipt, WebhookDelivery } from '../domain/webhook.ts';
 import { forwardWebhooks } from '../github/forwarder.ts';
 import { createInbound } from '../github/inbound.ts';
 import { reconcile } from '../github/reconcile.ts';
 import { registerApp } from '../github/register.ts';
-import { Queue } from '../store/queue.ts';
+import type { AdminToken } from '../web/operations/admin-token.ts';
+import type { Metrics } from '../web/operations/metrics.ts';
+import { pauseRoutes, probeRoutes } from '../web/operations/routes.ts';
 import { startWebServer } from '../web/server.ts';
 import { createSetup, type Setup } from '../web/setup/setup.ts';
-import { healthRoute, WEBHOOK_PATH, webhookRoute } from '../web/webhook-route.ts';
-import { openEngine, secretsOf } from './engine.ts';
-import { gitHubParts, startWorkers } from './github.ts';
-import { createLog } from './log.ts';
+import { WEBHOOK_PATH, webhookRoute } from '../web/webhook-route.ts';
+import { settleAdminToken } from './admin-token.ts';
+import { hasApp, readServerSettings, type ServerSettings } from './server-settings.ts';
+import { openStation } from './station.ts';
 
-/** Webhooks, workers and web pages in one process, until the signal aborts. */
-export async function serve(signal: AbortSignal): Promise<number> {
-  const envFile = serverEnvPath(process.cwd());
-  const first = readSettings(serverVariables(process.env, process.cwd()));
-  const { environment } = first;
-  const secrets = secretsOf(environment, first.catalog);
-  const log = createLog(environment.logLevel, secrets);
+export interface ServeOptions {
+  readonly worker: boolean;
+}
 
+type Receive = (delivery: WebhookDelivery) => Promise<Receipt>;
+
+/** Webhooks, web pages and, unless they are left out, workers, until the signal aborts. */
+export async function serve({ worker }: ServeOptions, signal: AbortSignal): Promise<number> {
+  const first = readServerSettings();
   await using running = new AsyncDisposableStack();
-  const engine = running.use(await openEngine({ environment, envFile, log, warn: (message) => log.warn(message) }));
-  const queue = await Queue.start(engine.connection, (error) =>
-    log.error({ err: error }, 'The queue reported an error'),
-  );
-  running.defer(() => queue.stop());
+  const station = running.use(await openStation(first, { hasWorkers: worker }));
+  const { store, queue, log, metrics, vitals } = station;
+  const crew = worker ? running.use(await (await import('./crew.ts')).hireCrew(first.environment, station)) : null;
 
-  let receive: ((delivery: WebhookDelivery) => Promise<Receipt>) | null = null;
-  const startApp = async ({ environment, catalog }: ServerSettings): Promise<void> => {
-    const { app: credentials, webhookProxyUrl, allowedOwners, github } = environment;
-    if (!credentials || !catalog || receive) return;
-    secrets.push(...secretsOf(environment, catalog));
-    const parts = gitHubParts(engine, queue, environment, credentials, catalog);
-    receive = await createInbound({ ...parts, credentials, apiUrl: github.apiUrl, allowedOwners });
-    await startWorkers(parts, environment, signal);
-    if (webhookProxyUrl) running.use(forwardWebhooks(webhookProxyUrl, server.url + WEBHOOK_PATH, log));
-    const reconciling = reconcile(parts, signal);
-    running.defer(() => (signal.aborted ? reconciling : undefined));
+  let receive: Receive | null = null;
+  const startApp = async (settings: ServerSettings): Promise<void> => {
+    if (!hasApp(settings) || receive) return;
+    const { environment } = settings;
+    const { app: credentials, allowedOwners, webhookProxyUrl, retention } = environment;
+    await station.adopt(settings, async (github) => {
+      const { apiUrl } = environment.github;
+      receive = timed(await createInbound({ store, queue, log, credentials, apiUrl, allowedOwners }), metrics);
+      crew?.start(settings, github, signal);
+      if (webhookProxyUrl) running.use(forwardWebhooks(webhookProxyUrl, server.url + WEBHOOK_PATH, log));
+      const reconciling = reconcile({ app: github.app, store, queue, log, retention }, signal);
+      running.defer(() => (signal.aborted ? reconciling : undefined));
+    });
   };
 
-  const setup = environment.app ? null : offerSetup(first, envFile, startApp);
+  const setup = first.environment.app ? null : offerSetup(first, startApp);
+  const token = async (): Promise<AdminToken> => adminToken;
   const routes = [
     webhookRoute(async (delivery) => receive?.(delivery) ?? 'not-ready'),
-    healthRoute(async () => (receive ? queue.pending() : null)),
+    ...probeRoutes({ vitals, metrics, adminToken: token, pending: () => queue.pending() }),
+    ...pauseRoutes(store.controls, token),
     ...(setup?.routes ?? []),
   ];
-  const server = await startWebServer({ host: environment.host, port: environment.port, log, routes });
+  const adminToken = await settleAdminToken(first.environment, station);
+  const server = await startWebServer({ host: first.environment.host, port: first.environment.port, log, routes });
   running.defer(() => server.close());
   await startApp(first);
 
@@ -64,21 +68,21 @@ export async function serve(signal: AbortSignal): Promise<number> {
   return 0;
 }
 
-interface ServerSettings {
-  readonly environment: Environment;
-  /** Null only before set-up, which then asks for the model. */
-  readonly catalog: ModelCatalog | null;
-}
-
-function readSettings(variables: Variables): ServerSettings {
-  const environment = readEnvironment(variables);
-  const needsModel = environment.app || variables.AGENT_MODEL || variables.AGENT_MODELS_FILE;
-  return { environment, catalog: needsModel ? readModelCatalog(variables) : null };
+function timed(receive: Receive, metrics: Metrics): Receive {
+  return async (delivery) => {
+    const began = performance.now();
+    let receipt: Receipt | undefined;
+    try {
+      receipt = await receive(delivery);
+      return receipt;
+    } finally {
+      metrics.webhookAnswered(receipt ?? 'failed', (performance.now() - began) / 1000);
+    }
+  };
 }
 
 function offerSetup(
   { environment, catalog }: ServerSettings,
-  envFile: string,
   startApp: (settings: ServerSettings) => Promise<void>,
 ): Setup {
   return createSetup({
@@ -88,8 +92,8 @@ function offerSetup(
     hasModel: catalog !== null,
     register: (code) => registerApp(environment.github.apiUrl, code),
     save: async (variables) => {
-      await saveVariables(envFile, variables);
-      await startApp(readSettings(serverVariables(process.env, process.cwd())));
+      await saveVariables(serverEnvPath(process.cwd()), variables);
+      await startApp(readServerSettings());
     },
   });
 }

@@ -1,84 +1,12 @@
 import { resolve } from 'node:path';
-import { z } from 'zod';
 import type { Coder } from '../domain/coder.ts';
 import { UsageError } from '../domain/usage-error.ts';
 import { type AppCredentials, readAppCredentials } from './app-credentials.ts';
 import type { Ceilings } from './ceilings.ts';
 import { readCoder } from './coder.ts';
-import { amount, amountOrZero, listOf, oneOf, webUrl, wholeNumber } from './variable-types.ts';
+import { type Parsed, variablesSchema } from './variables-schema.ts';
 
 export type Variables = Readonly<Record<string, string | undefined>>;
-
-const variablesSchema = z.object({
-  APP_ID: wholeNumber(1).optional(),
-  PRIVATE_KEY: z.string().optional(),
-  PRIVATE_KEY_PATH: z.string().optional(),
-  WEBHOOK_SECRET: z.string().optional(),
-  GHE_HOST: z
-    .string()
-    .refine(isHost, 'a host name such as github.example.com, with no https:// and no path')
-    .optional(),
-  GHE_PROTOCOL: oneOf('https', 'http').default('https'),
-  HOST: z
-    .string()
-    .regex(/^[\w.:%-]+$/, 'a host name or an IP address to listen on')
-    .default('127.0.0.1'),
-  PORT: wholeNumber(0, 65_535).default(3000),
-  LOG_LEVEL: oneOf('trace', 'debug', 'info', 'warn', 'error', 'fatal', 'silent').default('info'),
-  WEBHOOK_PROXY_URL: webUrl().optional(),
-  DATABASE_URL: z
-    .string()
-    .regex(/^postgres(ql)?:\/\//i, 'a URL that starts with postgres://')
-    .optional(),
-  AGENT_DATA_DIR: z.string().default('data'),
-  AGENT_SANDBOX: oneOf('auto', 'bubblewrap', 'container', 'none').default('auto'),
-  AGENT_CONTAINER_SOCKET: z
-    .string()
-    .transform((text) => text.replace(/^unix:\/\//i, ''))
-    .refine((file) => file.startsWith('/'), "the absolute path of Docker's or Podman's socket")
-    .optional(),
-  AGENT_IMAGES: z
-    .string()
-    .transform((text) => [...new Set(text.match(/[^\s,;]+/g))])
-    .refine(
-      (images) => images.length > 0 && images.every((image) => /^\w[\w./:@-]*$/.test(image) && !image.includes('..')),
-      'a list of container images, such as node:24,python:3.13',
-    )
-    .optional(),
-  AGENT_CACHE_GB: amount().default(20),
-  AGENT_MAX_REPOSITORY_GB: amount().default(2),
-  AGENT_BOX_GB: amount().default(10),
-  AGENT_BOX_MEMORY_GB: amount().default(8),
-  AGENT_BOX_CPUS: amount().default(4),
-  AGENT_BOX_PROCESSES: wholeNumber(16).default(4096),
-  AGENT_CONCURRENCY: wholeNumber(1, 256).default(2),
-  AGENT_ALLOWED_OWNERS: listOf(/^[\w-]+$/, 'a list of GitHub account names, such as acme,octocat').default([]),
-  AGENT_EGRESS_ALLOW: listOf(
-    /^(\*\.)?[\w.-]+(:\d{1,5})?$/,
-    'a list of host names, such as files.example.com,*.example.org',
-  ).default([]),
-  AGENT_MAX_ATTEMPTS: wholeNumber(1).default(10),
-  AGENT_MAX_MINUTES: amount().default(120),
-  AGENT_MAX_USD: amount().default(25),
-  AGENT_MAX_TOKENS: wholeNumber(1).default(15_000_000),
-  AGENT_MAX_COMMAND_SECONDS: amount().default(1800),
-  AGENT_MAX_FILES: wholeNumber(1).default(200),
-  AGENT_MAX_LINES: wholeNumber(1).default(20_000),
-  AGENT_MAX_MONTHLY_USD: amount().optional(),
-  AGENT_MAX_MONTHLY_TOKENS: wholeNumber(1).optional(),
-  AGENT_MAX_MONTHLY_MINUTES: amount().optional(),
-  AGENT_DAILY_USD: amount().optional(),
-  AGENT_DAILY_TOKENS: wholeNumber(1).optional(),
-  AGENT_DAILY_MINUTES: amount().optional(),
-  AGENT_LEARNING_USD: amountOrZero().default(0),
-  AGENT_CODER: z.string().optional(),
-  AGENT_CODER_PATHS: z.string().optional(),
-  AGENT_CODER_MINUTES: amount().default(20),
-  AGENT_SEARXNG_URL: webUrl().optional(),
-  SONAR_HOST_URL: webUrl().optional(),
-  SONAR_TOKEN: z.string().optional(),
-});
-type Parsed = z.infer<typeof variablesSchema>;
 
 export const ENVIRONMENT_VARIABLES: readonly string[] = Object.keys(variablesSchema.shape);
 
@@ -90,6 +18,15 @@ export interface Environment {
   readonly port: number;
   readonly logLevel: Parsed['LOG_LEVEL'];
   readonly webhookProxyUrl: string | null;
+  /** Where people reach the dashboard, with no slash at the end. */
+  readonly publicUrl: string | null;
+  readonly adminToken: string | null;
+  /** For signing in with GitHub. */
+  readonly oauth: { readonly clientId: string; readonly clientSecret: string } | null;
+  readonly workerPort: number | null;
+  readonly retention: Readonly<Record<'transcriptDays' | 'deliveryDays', number>>;
+  /** With less than this free in the data folder, no work is taken. */
+  readonly minFreeBytes: number;
   readonly databaseUrl: string | null;
   /** Absolute. */
   readonly dataDir: string;
@@ -128,6 +65,12 @@ export function readEnvironment(env: Variables): Environment {
     port: values.PORT,
     logLevel: values.LOG_LEVEL,
     webhookProxyUrl: values.WEBHOOK_PROXY_URL ?? null,
+    publicUrl: values.AGENT_PUBLIC_URL ?? null,
+    adminToken: values.AGENT_ADMIN_TOKEN ?? null,
+    oauth: oauth(values),
+    workerPort: values.AGENT_WORKER_PORT ?? null,
+    retention: { transcriptDays: values.AGENT_TRANSCRIPT_DAYS, deliveryDays: values.AGENT_DELIVERY_DAYS },
+    minFreeBytes: bytes(values.AGENT_MIN_FREE_GB),
     databaseUrl: values.DATABASE_URL ?? null,
     dataDir: resolve(values.AGENT_DATA_DIR),
     sandbox: values.AGENT_SANDBOX,
@@ -163,10 +106,6 @@ export function setVariables(env: Variables): Record<string, string> {
   );
 }
 
-function isHost(text: string): boolean {
-  return !/[\s/\\?#@]/.test(text) && URL.canParse(`https://${text}`);
-}
-
 function githubUrls({ GHE_HOST: host, GHE_PROTOCOL: protocol }: Parsed): Environment['github'] {
   const { origin, hostname } = new URL(`${protocol}://${host ?? 'github.com'}`);
   if (hostname === 'github.com') return { apiUrl: 'https://api.github.com', webUrl: 'https://github.com' };
@@ -192,16 +131,30 @@ function bytes(gigabytes: number): number {
   return Math.ceil(gigabytes * 1024 ** 3);
 }
 
-function container({ AGENT_CONTAINER_SOCKET: socket, AGENT_IMAGES: images }: Parsed): Environment['container'] {
-  if (socket !== undefined && images !== undefined) return { socket, images };
-  if (socket === undefined && images === undefined) return null;
-  const missing = socket === undefined ? 'AGENT_CONTAINER_SOCKET' : 'AGENT_IMAGES';
-  throw new UsageError(`${missing} is not set. Containers need both AGENT_CONTAINER_SOCKET and AGENT_IMAGES.`);
+function container(values: Parsed): Environment['container'] {
+  const pair = bothOrNeither(values, 'AGENT_CONTAINER_SOCKET', 'AGENT_IMAGES', 'containers');
+  return pair && { socket: pair[0], images: pair[1] };
 }
 
-function sonar({ SONAR_HOST_URL: url, SONAR_TOKEN: token }: Parsed): Environment['sonar'] {
-  if (url !== undefined && token !== undefined) return { url, token };
-  if (url === undefined && token === undefined) return null;
-  const [missing, given] = url === undefined ? ['SONAR_HOST_URL', 'SONAR_TOKEN'] : ['SONAR_TOKEN', 'SONAR_HOST_URL'];
-  throw new UsageError(`${missing} is not set. Set it, or unset ${given} to go without SonarQube.`);
+function sonar(values: Parsed): Environment['sonar'] {
+  const pair = bothOrNeither(values, 'SONAR_HOST_URL', 'SONAR_TOKEN', 'SonarQube');
+  return pair && { url: pair[0], token: pair[1] };
+}
+
+function oauth(values: Parsed): Environment['oauth'] {
+  const pair = bothOrNeither(values, 'GITHUB_CLIENT_ID', 'GITHUB_CLIENT_SECRET', 'signing in with GitHub');
+  return pair && { clientId: pair[0], clientSecret: pair[1] };
+}
+
+function bothOrNeither<A extends keyof Parsed, B extends keyof Parsed>(
+  values: Parsed,
+  a: A,
+  b: B,
+  purpose: string,
+): [NonNullable<Parsed[A]>, NonNullable<Parsed[B]>] | null {
+  const [first, second]: [Parsed[A], Parsed[B]] = [values[a], values[b]];
+  if (first !== undefined && second !== undefined) return [first, second];
+  if (first === undefined && second === undefined) return null;
+  const [missing, given] = first === undefined ? [a, b] : [b, a];
+  throw new UsageError(`${missing} is not set. Set it, or unset ${given} to go without ${purpose}.`);
 }

@@ -33,6 +33,13 @@ export function webUrl(): z.ZodType<string, string> {
     .transform((url) => url.replace(/\/$/, ''));
 }
 
+export function webOrigin(): z.ZodType<string, string> {
+  const isOrigin = (text: string): boolean => URL.parse(text)?.href === `${URL.parse(text)?.origin}/`;
+  return webUrl()
+    .refine(isOrigin, 'an address with no path, such as https://redgreen.example.com')
+    .transform((url) => new URL(url).origin);
+}
+
 /** Parted by commas, semicolons or spaces; in lower case, without repeats. */
 export function listOf(item: RegExp, wanted: string): z.ZodType<string[], string> {
   return z

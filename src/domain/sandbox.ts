@@ -6,6 +6,8 @@ export const GATEWAY_URL = '{gateway}';
 export interface Command {
   /** The program and its arguments. No shell sees them unless the program is one. */
   readonly argv: readonly string[];
+  /** The command as a person would type it. One that has a line enters the task's transcript. */
+  readonly line?: string;
   /** A folder inside the checkout, relative to its root. */
   readonly cwd?: string;
   /** Added to the sandbox's own fresh environment. */

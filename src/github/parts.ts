@@ -21,5 +21,7 @@ export interface GitHubParts {
   readonly operator: OperatorRules;
   /** The operator's own secrets, which are masked in all that is posted. */
   readonly secrets: readonly string[];
+  /** Where people reach the dashboard. */
+  readonly publicUrl: string | null;
   readonly log: Logger;
 }

@@ -1,4 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { forgetExpired, type Retention } from '../store/retention.ts';
+import type { GitHubApp } from './api/app.ts';
 import { orNull } from './api/faults.ts';
 import { EVENTS } from './intake/intake.ts';
 import type { GitHubParts } from './parts.ts';
@@ -10,8 +12,12 @@ const WINDOW_MS = 3 * 24 * 3_600_000;
 const OVERLAP_MS = 10 * 60_000;
 const CURSOR = { scope: 'app', key: 'deliveries-seen-until' };
 
+interface ReconcileParts extends Pick<GitHubParts, 'app' | 'store' | 'queue' | 'log'> {
+  readonly retention: Retention;
+}
+
 /** Mends what downtime and crashes leave behind, at the start and then on a timer, until the signal aborts. */
-export async function reconcile(parts: GitHubParts, signal: AbortSignal): Promise<void> {
+export async function reconcile(parts: ReconcileParts, signal: AbortSignal): Promise<void> {
   for (let isStart = true; !signal.aborted; isStart = false) {
     for (const mend of [requeueStranded, redeliverMissed, tidy]) {
       await mend(parts, isStart).catch((error: unknown) =>
@@ -23,18 +29,18 @@ export async function reconcile(parts: GitHubParts, signal: AbortSignal): Promis
 }
 
 /** A job can run out of retries in a long outage. Serving its thread again also concludes any check left open. */
-async function requeueStranded({ store, queue }: GitHubParts): Promise<void> {
+async function requeueStranded({ store, queue }: ReconcileParts): Promise<void> {
   for (const key of await store.repositories.unfinishedThreads()) await queue.ensure('threads', key);
   for (const key of await store.inbox.unhandledDeliveries()) await queue.ensure('intake', key);
   for (const key of await store.occasions.repositoriesWithDue()) await queue.ensure('learning', key);
 }
 
-function tidy({ store }: GitHubParts): Promise<void> {
-  return store.inbox.forgetOldDeliveries();
+function tidy({ store, retention }: ReconcileParts): Promise<void> {
+  return forgetExpired(store.db, retention);
 }
 
 /** GitHub never retries by itself. One that we turned down twice, as with a wrong secret, waits for the next start. */
-async function redeliverMissed({ app, store }: GitHubParts, isStart: boolean): Promise<void> {
+async function redeliverMissed({ app, store }: ReconcileParts, isStart: boolean): Promise<void> {
   const began = new Date().toISOString();
   const cursor = (await store.publications.get(CURSOR.scope, CURSOR.key))?.digest;
   const since = Math.max(Date.now() - WINDOW_MS, cursor ? Date.parse(cursor) - OVERLAP_MS : 0);
@@ -57,10 +63,10 @@ async function redeliverMissed({ app, store }: GitHubParts, isStart: boolean): P
   await store.publications.set(CURSOR.scope, CURSOR.key, { remoteId: null, digest: began });
 }
 
-type LoggedDelivery = Awaited<ReturnType<GitHubParts['app']['api']['apps']['listWebhookDeliveries']>>['data'][number];
+type LoggedDelivery = Awaited<ReturnType<GitHubApp['api']['apps']['listWebhookDeliveries']>>['data'][number];
 
 /** Newest first. */
-async function* deliveriesSince({ api }: GitHubParts['app'], since: number): AsyncIterable<LoggedDelivery> {
+async function* deliveriesSince({ api }: GitHubApp, since: number): AsyncIterable<LoggedDelivery> {
   for await (const { data } of api.paginate.iterator(api.apps.listWebhookDeliveries, { per_page: 100 })) {
     const recent = data.filter(({ delivered_at: at }) => Date.parse(at) >= since);
     yield* recent;

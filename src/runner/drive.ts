@@ -66,11 +66,14 @@ async function runLeg(stages: readonly Stage[], scene: Scene): Promise<void> {
   const { holder, parts } = scene;
   const errored: StageOutcome[] = [];
   const runs = stages.map(async (stage) => {
+    const began = performance.now();
     const result = (await perform(stage, scene)) as StageOutcome | null;
     if (!result) return;
-    parts.log.info({ task: holder.task.id, stage, status: result.outcome.status }, 'A stage ended');
+    const [{ status }, seconds] = [result.outcome, Math.round(performance.now() - began) / 1000];
+    parts.log.info({ task: holder.task.id, stage, status, seconds }, 'A stage ended');
+    parts.monitor?.stageEnded(stage, status, seconds);
     // An error may make the task wait, so it is held until the stages beside it have saved their results.
-    if (result.outcome.status === 'errored') errored.push(result);
+    if (status === 'errored') errored.push(result);
     else await holder.record({ type: 'outcome', ...result });
   });
   for (const run of await Promise.allSettled(runs)) if (run.status === 'rejected') throw run.reason;

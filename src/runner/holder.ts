@@ -8,6 +8,7 @@ import { patchesFor } from './checkpoints.ts';
 import { LeaseLost } from './interruption.ts';
 import { budgetsOf } from './meter.ts';
 import type { RunnerParts } from './parts.ts';
+import { Scribe } from './scribe.ts';
 
 export async function progressOf(task: Task, { store, dailyLimits, log }: RunnerParts): Promise<Progress> {
   const warnings = nearlySpent(await budgetsOf(task, store.ledger, dailyLimits));
@@ -19,6 +20,7 @@ export async function progressOf(task: Task, { store, dailyLimits, log }: Runner
 /** A task under lease. Every event that it records is one checkpoint. */
 export class Holder {
   readonly lease: Lease;
+  readonly scribe: Scribe;
   task: StoredTask;
   readonly #parts: RunnerParts;
   #last: Promise<unknown> = Promise.resolve();
@@ -26,6 +28,7 @@ export class Holder {
   constructor(task: StoredTask, lease: Lease, parts: RunnerParts) {
     this.task = task;
     this.lease = lease;
+    this.scribe = new Scribe(task.id, parts);
     this.#parts = parts;
   }
 
@@ -47,7 +50,12 @@ export class Holder {
     if (state === this.task.state) return;
     const task = { ...this.task, state };
     const patches = await patchesFor(mirrors.of(task.repositoryId), this.task.state, state);
-    const events = [{ stage: event.type === 'outcome' ? event.stage : null, type: event.type, data: event }];
+    const stage = event.type === 'outcome' ? event.stage : null;
+    const events = [{ stage, type: event.type, data: event }];
+    for (const { tree, patch } of patches) {
+      if (stage && patch.length > 0)
+        this.scribe.note(stage, { type: 'diff', tree, patch: new TextDecoder().decode(patch) });
+    }
     const revision = await store.transaction(({ tasks }) => tasks.save(this.lease, { task, patches, events }));
     if (revision === null) throw new LeaseLost();
     this.task = { ...task, revision, isReported: false };

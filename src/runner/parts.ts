@@ -1,6 +1,7 @@
 import type { Logger } from 'pino';
 import type { Mapper } from '../codemap/mapper.ts';
 import type { Models } from '../domain/model.ts';
+import type { Monitor } from '../domain/monitor.ts';
 import type { Standpoint } from '../domain/recall.ts';
 import type { Sandbox } from '../domain/sandbox.ts';
 import type { Budget } from '../pipeline/budget.ts';
@@ -20,5 +21,8 @@ export interface RunnerParts {
   readonly dailyLimits: Budget['limits'];
   /** What drafts and backtests of specialists may spend in a month. */
   readonly learningUsd: number;
+  /** Only a server has a dashboard to show them, and a retention to end them. */
+  readonly keepsTranscripts?: boolean;
+  readonly monitor?: Monitor;
   readonly log: Logger;
 }

@@ -3,6 +3,7 @@ import type { Host } from '../domain/host.ts';
 import type { Model } from '../domain/model.ts';
 import type { Outcome, StageOutcome } from '../domain/outcome.ts';
 import type { Stage } from '../domain/stage.ts';
+import type { TranscriptEntry } from '../domain/transcript.ts';
 import { UsageError } from '../domain/usage-error.ts';
 import { modelTier } from '../pipeline/attempts.ts';
 import type { StageContext } from '../stages/context.ts';
@@ -15,6 +16,7 @@ import { LeaseLost } from './interruption.ts';
 import { recallFor } from './memory.ts';
 import type { Meter } from './meter.ts';
 import type { RunnerParts } from './parts.ts';
+import { watchedModel, watchedSandbox } from './watched.ts';
 
 export interface Scene {
   readonly parts: RunnerParts;
@@ -29,6 +31,7 @@ export interface Scene {
 
 /** Runs one stage. Whatever goes wrong in it becomes its outcome; null means that it was interrupted. */
 export async function perform<S extends Stage>(stage: S, scene: Scene): Promise<StageOutcome<S> | null> {
+  scene.holder.scribe.note(stage, { type: 'began' });
   try {
     return { stage, outcome: (await scene.restore()) ?? (await STAGES[stage](contextFor(stage, scene))) };
   } catch (error) {
@@ -40,11 +43,15 @@ export async function perform<S extends Stage>(stage: S, scene: Scene): Promise<
 
 function contextFor(stage: Stage, { parts, holder, host, meter, signal, onStep }: Scene): StageContext {
   const { task } = holder;
-  const { store, sandbox, models, services } = parts;
+  const { store, models, services, monitor } = parts;
+  const note = (entry: TranscriptEntry): void => holder.scribe.note(stage, entry);
+  const sandbox = watchedSandbox(parts.sandbox, note);
   const mirror = parts.mirrors.of(task.repositoryId);
   const modelFor = (name: string): Model => {
     const tier = modelTier(task.state, stage);
-    return meter.wrap(models.pick({ taskId: task.id, stage: name, tier, name: task.settings.models[name] }), name);
+    const model = models.pick({ taskId: task.id, stage: name, tier, name: task.settings.models[name] });
+    const watched = watchedModel(model, note, (reply) => monitor?.modelAnswered(name, model.name, reply));
+    return meter.wrap(watched, name);
   };
   return {
     stage,

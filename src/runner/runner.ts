@@ -101,6 +101,7 @@ export class Runner {
       this.#parts.log.warn({ task: taskId }, 'Another worker has taken the task');
     } finally {
       await reporter.idle();
+      await holder.scribe.idle();
       await tasks.release(lease);
     }
     return holder.task;

@@ -2,7 +2,6 @@ import { existsSync } from 'node:fs';
 import { access, constants, mkdir, rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { DatabaseSync } from 'node:sqlite';
-import { PGlite } from '@electric-sql/pglite';
 import { Kysely, PGliteDialect, PostgresDialect } from 'kysely';
 import pg from 'pg';
 import { type ConstructorOptions, fromPglite } from 'pg-boss';
@@ -37,8 +36,13 @@ export async function connectServer(url: string, onError: (error: Error) => void
   return { db, boss, isEmbedded: false, close: () => pool.end() };
 }
 
+export function embeddedDir(dataDir: string): string {
+  return join(dataDir, 'database');
+}
+
 export async function connectEmbedded(dataDir: string): Promise<Connection> {
-  const dir = join(dataDir, 'database');
+  const { PGlite } = await import('@electric-sql/pglite');
+  const dir = embeddedDir(dataDir);
   if (!existsSync(dir)) {
     // A kill during the first start would leave a folder that cannot be opened, so it is made aside.
     const aside = `${dir}.new`;

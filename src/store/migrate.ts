@@ -5,7 +5,8 @@ import * as followThrough from './migrations/002-follow-through.ts';
 import * as trajectories from './migrations/003-trajectories.ts';
 import * as lessons from './migrations/004-lessons.ts';
 import * as specialists from './migrations/005-specialists.ts';
-import * as factsAndMilestones from './migrations/007-facts-and-milestones.ts';
+import * as factsAndMilestones from './migrations/006-facts-and-milestones.ts';
+import * as operations from './migrations/007-operations.ts';
 import type { Database } from './tables.ts';
 
 /** A released migration is never edited: a change to the schema is a new one. */
@@ -15,7 +16,8 @@ const MIGRATIONS: Record<string, Migration> = {
   '003-trajectories': trajectories,
   '004-lessons': lessons,
   '005-specialists': specialists,
-  '007-facts-and-milestones': factsAndMilestones,
+  '006-facts-and-milestones': factsAndMilestones,
+  '007-operations': operations,
 };
 
 /** Safe when several processes start at once: the migrator holds a lock. */

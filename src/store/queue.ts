@@ -5,7 +5,8 @@ import type { Connection } from './connect.ts';
 import type { Database } from './tables.ts';
 
 /** Each has workers of its own, so that a command never waits behind a long task, nor a task behind learning. */
-export type QueueName = 'intake' | 'threads' | 'learning' | 'backtests';
+export const QUEUES = ['intake', 'threads', 'learning', 'backtests'] as const;
+export type QueueName = (typeof QUEUES)[number];
 
 export interface Job {
   /** A delivery's id, a thread, or a repository's id. */
@@ -19,6 +20,8 @@ export interface Job {
 
 export interface WorkOptions {
   readonly concurrency: number;
+  /** Once it aborts, no more jobs are taken. */
+  readonly signal?: AbortSignal;
 }
 
 /** A worker that has been silent this long is taken for dead, and its job is given to another. */
@@ -26,6 +29,8 @@ const HEARTBEAT_SECONDS = 30;
 const POLL_SECONDS = 1;
 const SUPERVISE_SECONDS = 5;
 const RETRIES = { retryLimit: 12, retryDelay: 1, retryBackoff: true, retryDelayMax: 900 };
+/** A job waits out any pause. Nothing reads one that has ended. */
+const LIFETIME = { retentionSeconds: 10 * 365 * 24 * 3600, deleteAfterSeconds: 24 * 3600 };
 const EXPIRY_SECONDS: Record<QueueName, number> = {
   intake: 300,
   threads: 23 * 3600,
@@ -57,7 +62,8 @@ async function roundFor(name: QueueName, accountId: string, db: Database): Promi
 export class Queue {
   readonly #boss: PgBoss;
   readonly #db: Database;
-  readonly #workers = new Map<QueueName, string>();
+  /** Of each queue, the ids of this process's workers that have no job in hand. */
+  readonly #idle = new Set<Set<string>>();
 
   private constructor(boss: PgBoss, db: Database) {
     this.#boss = boss;
@@ -75,6 +81,7 @@ export class Queue {
         heartbeatSeconds: HEARTBEAT_SECONDS,
         expireInSeconds,
         ...RETRIES,
+        ...LIFETIME,
       });
     }
     const queue = new Queue(boss, connection.db);
@@ -105,19 +112,40 @@ export class Queue {
     if (rows.length === 0) await this.send(name, { key });
   }
 
-  /** Lets this process's idle workers look at once, not at their next poll. */
+  /** Lets one idle worker of each queue look at once, not at its next poll. One that finds a job wakes the next. */
   nudge(): void {
-    for (const id of this.#workers.values()) this.#boss.notifyWorker(id);
+    for (const idle of this.#idle) this.#wakeOne(idle);
   }
 
   /** A handler that throws has its job tried again, ever more slowly. */
-  async work(name: QueueName, { concurrency }: WorkOptions, handle: (key: string) => Promise<void>): Promise<void> {
-    const options = { localConcurrency: concurrency, pollingIntervalSeconds: POLL_SECONDS };
-    const id = await this.#boss.work(name, options, async (jobs) => {
-      for (const job of jobs) await handle(jobSchema.parse(job.data).key);
-      this.nudge();
-    });
-    this.#workers.set(name, id);
+  async work(
+    name: QueueName,
+    { concurrency, signal }: WorkOptions,
+    handle: (key: string) => Promise<void>,
+  ): Promise<void> {
+    const idle = new Set<string>();
+    this.#idle.add(idle);
+    // pg-boss can wake only the first of the workers that one call starts, so each has a call of its own.
+    for (let count = 0; count < concurrency; count++) {
+      const id: string = await this.#boss.work(name, { pollingIntervalSeconds: POLL_SECONDS }, async (jobs) => {
+        idle.delete(id);
+        this.#wakeOne(idle);
+        try {
+          for (const job of jobs) await handle(jobSchema.parse(job.data).key);
+        } finally {
+          idle.add(id);
+          this.#boss.notifyWorker(id);
+          this.nudge();
+        }
+      });
+      idle.add(id);
+    }
+    const rest = (): void => {
+      this.#idle.delete(idle);
+      void this.#boss.offWork(name, { wait: false });
+    };
+    if (signal?.aborted) rest();
+    else signal?.addEventListener('abort', rest, { once: true });
   }
 
   /** Jobs that are due, running, or about to be tried again. */
@@ -131,6 +159,10 @@ export class Queue {
   /** Waits for running handlers, for a while. */
   stop(): Promise<void> {
     return this.#boss.stop({ graceful: true, timeout: 20_000, close: false });
+  }
+
+  #wakeOne([first]: ReadonlySet<string>): void {
+    if (first) this.#boss.notifyWorker(first);
   }
 
   /** With no other process on the database, a job that is active at the start has lost its worker. */

@@ -61,6 +61,7 @@ export class Session {
     const path = searchPath(this.#shell, this.#options.programFolders);
     const { exitCode, stdout, stderr, refusedHosts } = await this.#shell.run({
       argv: ['sh', '-c', `PATH=${path} exec sh -c "$1" 2>&1`, 'sh', this.#options.wrap?.(line) ?? line],
+      line,
       env: { ...UNATTENDED, ...env },
       timeoutMs: this.#options.timeoutMs,
       network,

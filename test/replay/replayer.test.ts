@@ -5,7 +5,7 @@ import { Mapper } from '../../src/codemap/mapper.ts';
 import { settingsSchema } from '../../src/domain/settings.ts';
 import { keepTrajectory, trajectoryOf } from '../../src/learnings/trajectory.ts';
 import { Replayer, replayCase } from '../../src/replay/replayer.ts';
-import { openStore } from '../../src/store/store.ts';
+import { openStore } from '../../src/store/open.ts';
 import { Mirrors } from '../../src/workspace/mirror.ts';
 import { useModels } from '../stages/bench.ts';
 import { createTask, withState } from '../store/database.ts';

@@ -6,7 +6,7 @@ import { Mapper } from '../../src/codemap/mapper.ts';
 import { passed } from '../../src/domain/outcome.ts';
 import { settingsSchema } from '../../src/domain/settings.ts';
 import { Runner } from '../../src/runner/runner.ts';
-import { openStore } from '../../src/store/store.ts';
+import { openStore } from '../../src/store/open.ts';
 import { Mirrors } from '../../src/workspace/mirror.ts';
 import { briefFor, useModels } from '../stages/bench.ts';
 import { shell } from '../support/fixtures/ecosystems.ts';

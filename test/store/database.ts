@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { settingsSchema } from '../../src/domain/settings.ts';
 import { initialState, policyFor } from '../../src/pipeline/start.ts';
-import { openStore } from '../../src/store/store.ts';
+import { openStore } from '../../src/store/open.ts';
 import { copyBlankDatabase } from '../support/story/blank-database.ts';
 import { createDatabase } from '../support/story/postgres.ts';
 

@@ -5,8 +5,8 @@ import { join } from 'node:path';
 import { sql } from 'kysely';
 import { UsageError } from '../../src/domain/usage-error.ts';
 import { lockDataDir } from '../../src/store/connect.ts';
+import { openStore } from '../../src/store/open.ts';
 import { Queue } from '../../src/store/queue.ts';
-import { openStore } from '../../src/store/store.ts';
 import { createTask, emptyPlace, SERVER_URL } from './database.ts';
 
 let place: Awaited<ReturnType<typeof emptyPlace>>;

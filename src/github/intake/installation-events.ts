@@ -83,5 +83,6 @@ export async function purge(repositoryId: string, { store, queue, mirrors, sandb
   }
   await sandbox.forget(repositoryId);
   await mirrors.forget(repositoryId);
+  await store.purges.add(repositoryId);
   await store.repositories.purge(repositoryId);
 }

@@ -21,8 +21,12 @@ export class App {
   #crash;
 
   /** Every command gets `env`; only the server gets `serverEnv`. */
-  constructor({ cwd, env, serverEnv, hooks }) {
-    Object.assign(this, { cwd, env, serverEnv, hooks, url: `http://${serverEnv.HOST}:${serverEnv.PORT}` });
+  constructor({ cwd, env, serverEnv, hooks, args = ['serve'] }) {
+    Object.assign(this, { cwd, env, serverEnv, hooks, args, url: `http://${serverEnv.HOST}:${serverEnv.PORT}` });
+  }
+
+  get pid() {
+    return this.#child?.pid;
   }
 
   get isRunning() {
@@ -31,7 +35,7 @@ export class App {
 
   async start() {
     const env = { ...this.env, ...this.serverEnv };
-    const child = spawn(process.execPath, [...FLAGS, ENTRY, 'serve'], {
+    const child = spawn(process.execPath, [...FLAGS, ENTRY, ...this.args], {
       cwd: this.cwd,
       env,
       stdio: ['ignore', 'pipe', 'pipe'],

@@ -9,7 +9,7 @@ const ROOT = fileURLToPath(new URL('../../..', import.meta.url));
 /** All that decides what an empty database holds. */
 const INPUTS = ['package-lock.json', 'src/store/{migrate,queue}.ts', 'src/store/migrations/*'];
 const CREATE = `
-  const [{ openStore }, { Queue }] = [await import('./src/store/store.ts'), await import('./src/store/queue.ts')];
+  const [{ openStore }, { Queue }] = [await import('./src/store/open.ts'), await import('./src/store/queue.ts')];
   await using opened = await openStore({ dataDir: process.argv[1], databaseUrl: null, onError: console.error });
   await (await Queue.start(opened.connection, console.error)).stop();`;
 

@@ -1,5 +1,5 @@
 // For stories about GitHub and not about a toolchain: the quickest repository, and ways to hold a task still.
-import { openStore } from '../../../src/store/store.ts';
+import { openStore } from '../../../src/store/open.ts';
 import { shell } from '../fixtures/ecosystems.ts';
 import { meanwhile, submit, write } from '../model/steps.ts';
 import { startWorld } from './start-world.ts';

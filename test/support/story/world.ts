@@ -16,7 +16,7 @@ const COMPILE_CACHE = fileURLToPath(new URL('../../../node_modules/.cache/compil
 
 export class World {
   /** `env` adds to the product's environment; `modelEnv` replaces what points it at the scripted model. */
-  static async create({ env, modelEnv, databaseServer } = {}) {
+  static async create({ env, modelEnv, databaseServer, serveArgs = [] } = {}) {
     const dir = tempDir('redgreen-');
     const [repos, home, data, tmp] = ['github', 'home', 'data', 'tmp'].map((name) => path.join(dir, name));
     for (const folder of [repos, home, data, tmp]) fs.mkdirSync(folder);
@@ -53,9 +53,26 @@ export class World {
       DATABASE_URL: database?.url,
       ...env,
     };
-    const app = new App({ cwd: home, env: common, serverEnv, hooks: github.hooks });
+    const app = new App({ cwd: home, env: common, serverEnv, hooks: github.hooks, args: ['serve', ...serveArgs] });
     github.hooks.target = `${app.url}/api/github/webhooks`;
-    return Object.assign(new World(), { dir, github, model, app, keyFile, database });
+    return Object.assign(new World(), { dir, github, model, app, keyFile, database, workers: [] });
+  }
+
+  /** A `redgreen worker`, not yet started, that shares nothing with the others but the database. */
+  async addWorker(env = {}) {
+    const dir = fs.mkdtempSync(path.join(this.dir, 'worker-'));
+    const [data, tmp] = ['data', 'tmp'].map((name) => path.join(dir, name));
+    fs.mkdirSync(tmp);
+    const port = String(await freePort());
+    const own = { AGENT_DATA_DIR: data, TMPDIR: tmp, PORT: port, AGENT_WORKER_PORT: port, ...env };
+    const { app } = this;
+    const [common, serverEnv] = [
+      { ...app.env, ...own },
+      { ...app.serverEnv, ...own },
+    ];
+    const worker = new App({ cwd: dir, env: common, serverEnv, hooks: app.hooks, args: ['worker'] });
+    this.workers.push(worker);
+    return worker;
   }
 
   /** Every credential in this world, by name. Long ones are given by a telling part. */
@@ -71,7 +88,7 @@ export class World {
   }
 
   async close() {
-    await this.app.kill();
+    await Promise.all([this.app, ...this.workers].map((app) => app.kill()));
     await Promise.all([this.github.close(), this.model.close(), this.database?.drop()]);
     removeDir(this.dir);
   }

@@ -1,0 +1,54 @@
+import type { Database } from './tables.ts';
+
+const PAUSE = 'pause';
+const ADMIN_TOKEN = 'admin-token';
+
+export interface Pause {
+  readonly by: string;
+  readonly at: Date;
+}
+
+/** What holds for every process on this database. */
+export class Controls {
+  readonly #db: Database;
+
+  constructor(db: Database) {
+    this.#db = db;
+  }
+
+  async pause(by: string): Promise<void> {
+    await this.#setOnce(PAUSE, by);
+  }
+
+  async resume(): Promise<void> {
+    await this.#db.deleteFrom('controls').where('name', '=', PAUSE).execute();
+  }
+
+  async paused(): Promise<Pause | null> {
+    const query = this.#db.selectFrom('controls').select(['value as by', 'at']).where('name', '=', PAUSE);
+    return (await query.executeTakeFirst()) ?? null;
+  }
+
+  /** It is stored unless there is one already. */
+  async offerAdminDigest(digest: string): Promise<void> {
+    await this.#setOnce(ADMIN_TOKEN, digest);
+  }
+
+  async adminDigest(): Promise<string | null> {
+    const query = this.#db.selectFrom('controls').select('value').where('name', '=', ADMIN_TOKEN);
+    return (await query.executeTakeFirst())?.value ?? null;
+  }
+
+  /** A token that was made at the first start must not come back when the operator's own is unset again. */
+  async forgetAdminDigest(): Promise<void> {
+    await this.#db.deleteFrom('controls').where('name', '=', ADMIN_TOKEN).execute();
+  }
+
+  async #setOnce(name: string, value: string): Promise<void> {
+    await this.#db
+      .insertInto('controls')
+      .values({ name, value })
+      .onConflict((c) => c.doNothing())
+      .execute();
+  }
+}

@@ -1,0 +1,36 @@
+import { type RawBuilder, sql } from 'kysely';
+import type { Database } from './tables.ts';
+
+/** Rows go in batches, since one long delete would hold up the embedded database's only connection. */
+const BATCH = 2000;
+
+export interface Retention {
+  readonly transcriptDays: number;
+  readonly deliveryDays: number;
+}
+
+/** Removes what is past its time. An open task keeps its whole transcript, and a queued delivery stays until it is read. */
+export async function forgetExpired(db: Database, { transcriptDays, deliveryDays }: Retention): Promise<void> {
+  await deleteAll(
+    db,
+    'transcripts',
+    sql`at < ${daysAgo(transcriptDays)} and task_id in (
+      select id from tasks where status not in ('queued', 'running', 'waiting') and updated_at < ${daysAgo(transcriptDays)})`,
+  );
+  await deleteAll(
+    db,
+    'deliveries',
+    sql`received_at < ${daysAgo(deliveryDays)} and (payload is null or id not in (
+      select data ->> 'key' from pgboss.job where name = 'intake' and state < 'completed'))`,
+  );
+}
+
+function daysAgo(days: number): RawBuilder<Date> {
+  return sql`now() - ${days}::float8 * interval '1 day'`;
+}
+
+async function deleteAll(db: Database, table: 'transcripts' | 'deliveries', where: RawBuilder<unknown>): Promise<void> {
+  const batch = sql`
+    delete from ${sql.table(table)} where id in (select id from ${sql.table(table)} where ${where} limit ${BATCH})`;
+  while (Number((await batch.execute(db)).numAffectedRows) === BATCH);
+}

@@ -1,0 +1,93 @@
+import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from 'prom-client';
+import type { ModelReply } from '../../domain/model.ts';
+import type { Monitor } from '../../domain/monitor.ts';
+import { statusSchema } from '../../domain/state.ts';
+import type { Vitals } from '../../domain/vitals.ts';
+import type { Receipt } from '../../domain/webhook.ts';
+import type { Census } from '../../store/census.ts';
+import { QUEUES } from '../../store/queue.ts';
+
+const WEBHOOK_BUCKETS = [0.005, 0.02, 0.1, 0.25, 1, 2.5, 10];
+const STAGE_BUCKETS = [0.25, 1, 5, 15, 60, 180, 600, 1800];
+
+export interface Sources {
+  vitals(): Promise<Vitals>;
+  census(): Promise<Census>;
+}
+
+/** Counters are this process's own; tasks and jobs are the whole database's. No label names a repository or a person. */
+export class Metrics implements Monitor {
+  readonly #registry = new Registry();
+  readonly contentType: string = this.#registry.contentType;
+  readonly #sources: Sources;
+
+  readonly #webhooks = new Histogram({
+    ...this.#named('webhook_seconds', 'Time to answer a webhook.', 'receipt'),
+    buckets: WEBHOOK_BUCKETS,
+  });
+  readonly #stages = new Histogram({
+    ...this.#named('stage_seconds', 'Time that a stage took.', 'stage', 'status'),
+    buckets: STAGE_BUCKETS,
+  });
+  readonly #calls = new Counter(this.#named('model_calls_total', 'Calls to a model.', 'stage', 'model', 'result'));
+  readonly #tokens = new Counter(this.#named('model_tokens_total', 'Input includes cached.', 'model', 'type'));
+  readonly #usd = new Counter(this.#named('model_usd_total', 'Spend on calls whose price is known.', 'model'));
+  readonly #ready = new Gauge(this.#named('ready', '1 while /readyz answers 200.'));
+  readonly #paused = new Gauge(this.#named('paused', '1 while all work is paused.'));
+  readonly #free = new Gauge(this.#named('disk_free_bytes', 'Room on a disk that the process uses.', 'folder'));
+  readonly #tasks = new Gauge(this.#named('tasks', 'Stored tasks.', 'status'));
+  readonly #jobs = new Gauge(this.#named('jobs', 'Jobs that are due or running.', 'queue', 'state'));
+  readonly #oldest = new Gauge(this.#named('oldest_job_seconds', 'The longest wait of a due job.', 'queue'));
+
+  constructor(sources: Sources) {
+    this.#sources = sources;
+    collectDefaultMetrics({ register: this.#registry });
+  }
+
+  webhookAnswered(receipt: Receipt | 'failed', seconds: number): void {
+    this.#webhooks.observe({ receipt }, seconds);
+  }
+
+  stageEnded(stage: string, status: string, seconds: number): void {
+    this.#stages.observe({ stage, status }, seconds);
+  }
+
+  modelAnswered(stage: string, model: string, reply: ModelReply): void {
+    this.#calls.inc({ stage, model, result: reply.ok ? 'ok' : reply.fault.type });
+    if (!reply.ok) return;
+    const { inputTokens: input, cachedTokens: cached, outputTokens: output, usd } = reply.usage;
+    for (const [type, tokens] of Object.entries({ input, cached, output })) this.#tokens.inc({ model, type }, tokens);
+    if (usd !== null) this.#usd.inc({ model }, usd);
+  }
+
+  /** While the database is lost, its figures are left out and the rest still stand. */
+  async text(): Promise<string> {
+    const { faults, isPaused, freeBytes } = await this.#sources.vitals();
+    const census = faults.database ? null : await this.#sources.census().catch(() => null);
+    this.#ready.set(Number(Object.keys(faults).length === 0));
+    if (isPaused !== null) this.#paused.set(Number(isPaused));
+    if (freeBytes !== null) this.#free.set({ folder: 'data' }, freeBytes);
+    for (const gauge of [this.#tasks, this.#jobs, this.#oldest]) gauge.reset();
+    if (census) this.#count(census);
+    return this.#registry.metrics();
+  }
+
+  #count({ tasks, queues }: Census): void {
+    for (const status of statusSchema.options)
+      this.#tasks.set({ status }, tasks.find((it) => it.status === status)?.count ?? 0);
+    for (const queue of QUEUES) {
+      const { due = 0, running = 0, oldestSeconds = 0 } = queues.find((it) => it.queue === queue) ?? {};
+      this.#jobs.set({ queue, state: 'due' }, due);
+      this.#jobs.set({ queue, state: 'running' }, running);
+      this.#oldest.set({ queue }, oldestSeconds);
+    }
+  }
+
+  #named<Label extends string>(
+    name: string,
+    help: string,
+    ...labelNames: Label[]
+  ): { name: string; help: string; labelNames: Label[]; registers: Registry[] } {
+    return { name: `redgreen_${name}`, help, labelNames, registers: [this.#registry] };
+  }
+}
