@@ -1,10 +1,8 @@
-import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
-import { open } from 'node:fs/promises';
 import { type AddressInfo, createServer, type ListenOptions, type Server } from 'node:net';
-import path from 'node:path';
 import type { Duplex } from 'node:stream';
 import { type Command, GATEWAY_URL } from '../domain/sandbox.ts';
+import { withSocketFile } from './socket-file.ts';
 
 type Accept = (client: Duplex) => void;
 
@@ -22,16 +20,8 @@ export function doorOnLoopback<T>(accept: Accept, use: (url: string) => Promise<
 }
 
 /** `scratch` must be a private folder, since the socket itself is open to any user. */
-export async function doorOnSocket<T>(
-  scratch: string,
-  accept: Accept,
-  use: (socket: string) => Promise<T>,
-): Promise<T> {
-  const name = `${randomUUID()}.sock`;
-  // A socket's path may have 107 bytes. Through a descriptor it is short however deep the folder lies.
-  await using folder = await open(scratch);
-  const listen = { path: `/proc/self/fd/${folder.fd}/${name}`, readableAll: true, writableAll: true };
-  return await whileListening(listen, accept, () => use(path.join(scratch, name)));
+export function doorOnSocket<T>(scratch: string, accept: Accept, use: (socket: string) => Promise<T>): Promise<T> {
+  return withSocketFile(scratch, (socket, listen) => whileListening(listen, accept, () => use(socket)));
 }
 
 async function whileListening<T>(

@@ -1,10 +1,8 @@
-import { execFile } from 'node:child_process';
 import { readdir, realpath } from 'node:fs/promises';
 import path from 'node:path';
-import { promisify } from 'node:util';
+import { askProgram, variablesNamed } from './ask-program.ts';
 import { findProgram, installationOf, searchPathOf, type Toolchain } from './programs.ts';
 
-const ASK_PYTHON_TIMEOUT_MS = 60_000;
 const PYTHON_VARIABLE = /^(?:PIP_.+|PYENV_.+|ASDF_.+|MISE_.+|XDG_CONFIG_(?:HOME|DIRS)|HOME)$/;
 /** The interpreter itself, behind any version manager's shim and outside any virtual environment. */
 const REAL_PYTHON = 'import os, sys; print(os.path.realpath(getattr(sys, "_base_executable", sys.executable)))';
@@ -24,15 +22,8 @@ export async function findPython(hostEnv: NodeJS.ProcessEnv): Promise<Toolchain>
 export async function askPython(script: string, hostEnv: NodeJS.ProcessEnv): Promise<string | null> {
   const python = await findProgram('python3', searchPathOf(hostEnv));
   if (!python) return null;
-  const env = {
-    ...Object.fromEntries(Object.entries(hostEnv).filter(([name]) => PYTHON_VARIABLE.test(name))),
-    PATH: searchPathOf(hostEnv).join(path.delimiter),
-  };
-  // Asked in the root folder, so that no project's .python-version has a say.
-  return promisify(execFile)(python, ['-I', '-c', script], { env, cwd: '/', timeout: ASK_PYTHON_TIMEOUT_MS }).then(
-    ({ stdout }) => stdout.trim(),
-    () => null,
-  );
+  const env = { ...variablesNamed(PYTHON_VARIABLE, hostEnv), PATH: searchPathOf(hostEnv).join(path.delimiter) };
+  return askProgram(python, ['-I', '-c', script], env);
 }
 
 /** pyenv, asdf and mise keep releases side by side, in folders named by version. A project may need a newer one. */

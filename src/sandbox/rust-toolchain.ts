@@ -1,10 +1,8 @@
-import { execFile } from 'node:child_process';
 import { realpath } from 'node:fs/promises';
 import path from 'node:path';
-import { promisify } from 'node:util';
+import { askProgram, variablesNamed } from './ask-program.ts';
 import { findProgram, installationOf, searchPathOf, type Toolchain } from './programs.ts';
 
-const ASK_RUSTC_TIMEOUT_MS = 30_000;
 const RUST_VARIABLE = /^(?:RUSTUP_HOME|RUSTUP_TOOLCHAIN|PATH|HOME)$/;
 const PROGRAMS = ['cargo', 'rustc', 'rustdoc', 'cargo-clippy', 'clippy-driver', 'cargo-fmt', 'rustfmt'];
 
@@ -23,9 +21,7 @@ export async function findRust(hostEnv: NodeJS.ProcessEnv): Promise<Toolchain> {
 async function sysrootOf(hostEnv: NodeJS.ProcessEnv): Promise<string | null> {
   const rustc = await findProgram('rustc', searchPathOf(hostEnv));
   if (!rustc) return null;
-  const known = Object.fromEntries(Object.entries(hostEnv).filter(([name]) => RUST_VARIABLE.test(name)));
-  const options = { env: { ...known, RUSTUP_AUTO_INSTALL: '0' }, cwd: '/', timeout: ASK_RUSTC_TIMEOUT_MS };
-  return promisify(execFile)(rustc, ['--print', 'sysroot'], options)
-    .then(({ stdout }) => realpath(stdout.trim()))
-    .catch(() => null);
+  const env = { ...variablesNamed(RUST_VARIABLE, hostEnv), RUSTUP_AUTO_INSTALL: '0' };
+  const sysroot = await askProgram(rustc, ['--print', 'sysroot'], env);
+  return sysroot ? realpath(sysroot).catch(() => null) : null;
 }

@@ -1,16 +1,13 @@
-import { execFile } from 'node:child_process';
 import { chmod, constants, copyFile, realpath, symlink } from 'node:fs/promises';
 import path from 'node:path';
-import { promisify } from 'node:util';
 import { rgPath } from '@vscode/ripgrep';
+import { askProgram } from './ask-program.ts';
 import { findGo } from './go-toolchain.ts';
 import { makeReadableFolder } from './host-files.ts';
 import { findJava } from './java-toolchain.ts';
 import { findProgram, installationOf, searchPathOf, type Toolchain } from './programs.ts';
 import { findPython } from './python-toolchain.ts';
 import { findRust } from './rust-toolchain.ts';
-
-const ASK_NODE_TIMEOUT_MS = 30_000;
 
 const FINDERS: readonly ((hostEnv: NodeJS.ProcessEnv) => Promise<Toolchain>)[] = [
   findGit,
@@ -59,9 +56,6 @@ async function findNode(hostEnv: NodeJS.ProcessEnv): Promise<Toolchain> {
 async function realNode(hostEnv: NodeJS.ProcessEnv): Promise<string> {
   const found = await findProgram('node', searchPathOf(hostEnv));
   if (!found || (await realpath(found)) === process.execPath) return process.execPath;
-  const options = { env: { PATH: hostEnv.PATH, HOME: hostEnv.HOME }, cwd: '/', timeout: ASK_NODE_TIMEOUT_MS };
-  return promisify(execFile)(found, ['-p', 'process.execPath'], options).then(
-    ({ stdout }) => realpath(stdout.trim()),
-    () => process.execPath,
-  );
+  const node = await askProgram(found, ['-p', 'process.execPath'], { PATH: hostEnv.PATH, HOME: hostEnv.HOME });
+  return node ? realpath(node).catch(() => process.execPath) : process.execPath;
 }

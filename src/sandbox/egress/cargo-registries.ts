@@ -1,18 +1,16 @@
-import { execFile } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdtemp, rm } from 'node:fs/promises';
 import http from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
-import { promisify } from 'node:util';
 import { stringify } from 'smol-toml';
+import { askProgram } from '../ask-program.ts';
 import { findRust } from '../rust-toolchain.ts';
 import { type CargoSettings, readCargoSettings } from './cargo-settings.ts';
 import { PLACEHOLDER } from './credentials.ts';
 import type { RegistrySettings } from './registry-settings.ts';
 
-const ASK_CARGO_TIMEOUT_MS = 30_000;
 const MIRROR = 'mirror';
 const SOURCES_FILE = 'cargo-sources.toml';
 
@@ -71,9 +69,7 @@ async function defaultIndex(cargo: string): Promise<URL | null> {
     CARGO_HTTP_PROXY: `127.0.0.1:${port}`,
     CARGO_NET_RETRY: '0',
   };
-  await promisify(execFile)(cargo, ['search', 'any'], { env, cwd: '/', timeout: ASK_CARGO_TIMEOUT_MS }).catch(
-    () => null,
-  );
+  await askProgram(cargo, ['search', 'any'], env);
   proxy.close();
   await rm(home, { recursive: true, force: true });
   return asked[0] ? URL.parse(`https://${asked[0]}/`) : null;

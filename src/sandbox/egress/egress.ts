@@ -1,11 +1,10 @@
-import { randomUUID } from 'node:crypto';
 import { lookup } from 'node:dns/promises';
-import { open } from 'node:fs/promises';
 import type { AddressInfo, ListenOptions } from 'node:net';
 import path from 'node:path';
 import type { Duplex } from 'node:stream';
 import type { CommandResult } from '../../domain/sandbox.ts';
 import { writeReadableFile } from '../host-files.ts';
+import { withSocketFile } from '../socket-file.ts';
 import { createAuthority } from './authority.ts';
 import { CA_BUNDLE, findCertificates, provideCertificates } from './certificates.ts';
 import type { Route } from './dial.ts';
@@ -65,22 +64,10 @@ export class Egress {
     });
   }
 
-  async overSocket(
-    view: View,
-    run: (socket: string, env: Environment) => Promise<CommandResult>,
-  ): Promise<CommandResult> {
-    const { scratch } = this.#options;
-    const name = `${randomUUID()}.sock`;
-    // A socket's path may have 107 bytes. Through a descriptor it is short however deep the folder lies.
-    const folder = await open(scratch);
-    try {
-      const listen = { path: `/proc/self/fd/${folder.fd}/${name}`, readableAll: true, writableAll: true };
-      return await this.#withProxy(listen, (_proxy, registries) =>
-        run(path.join(scratch, name), environment(view, registries)),
-      );
-    } finally {
-      await folder.close();
-    }
+  overSocket(view: View, run: (socket: string, env: Environment) => Promise<CommandResult>): Promise<CommandResult> {
+    return withSocketFile(this.#options.scratch, (socket, listen) =>
+      this.#withProxy(listen, (_proxy, registries) => run(socket, environment(view, registries))),
+    );
   }
 
   /** For a command whose connections are carried here by other means. */

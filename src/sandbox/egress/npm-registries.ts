@@ -1,14 +1,12 @@
-import { execFile } from 'node:child_process';
 import path from 'node:path';
-import { promisify } from 'node:util';
 import { z } from 'zod';
 import { UsageError } from '../../domain/usage-error.ts';
+import { askProgram, variablesNamed } from '../ask-program.ts';
 import { findProgram, searchPathOf } from '../programs.ts';
 import { type Credential, splitCredential } from './credentials.ts';
 import { forPackagesOnly, npmCredentials, readNpmSettings } from './npmrc.ts';
 import type { RegistrySettings } from './registry-settings.ts';
 
-const ASK_NPM_TIMEOUT_MS = 60_000;
 const REGISTRY_KEY = /^(?:@[\w.~-]+:)?registry$/;
 const NPM_VARIABLE = /^(?:npm_config_.+|HOME|PREFIX)$/i;
 const NpmConfig = z.looseObject({
@@ -49,14 +47,12 @@ export async function findNpmRegistries(hostEnv: NodeJS.ProcessEnv): Promise<Reg
 
 async function askNpm(npm: string, hostEnv: NodeJS.ProcessEnv): Promise<z.infer<typeof NpmConfig>> {
   const env = {
-    ...Object.fromEntries(Object.entries(hostEnv).filter(([name]) => NPM_VARIABLE.test(name))),
+    ...variablesNamed(NPM_VARIABLE, hostEnv),
     PATH: [...searchPathOf(hostEnv), path.dirname(process.execPath)].join(path.delimiter),
   };
   const args = ['config', 'list', '--json', '--no-update-notifier', '--logs-max=0'];
   try {
-    // Asked in the root folder, so that no project's .npmrc has a say.
-    const { stdout } = await promisify(execFile)(npm, args, { env, cwd: '/', timeout: ASK_NPM_TIMEOUT_MS });
-    return NpmConfig.parse(JSON.parse(stdout));
+    return NpmConfig.parse(JSON.parse((await askProgram(npm, args, env)) ?? ''));
   } catch {
     // npm's own words are left out, as they may quote a line that holds a token.
     throw new UsageError("Could not read npm's registry settings: run `npm config list` and mend what it reports.");

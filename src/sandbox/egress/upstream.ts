@@ -4,6 +4,7 @@ import https from 'node:https';
 import type { Socket } from 'node:net';
 import { unescape as decode } from 'node:querystring';
 import { UsageError } from '../../domain/usage-error.ts';
+import { basicAuthorization } from './credentials.ts';
 import { authorityOf, type Destination, destinationOf } from './policy.ts';
 
 /** The proxy through which the operator's own machine reaches the outside. */
@@ -34,12 +35,12 @@ export function isExempt({ exceptions }: Upstream, destination: Destination): bo
 
 export async function tunnelThrough({ url }: Upstream, destination: Destination, signal: AbortSignal): Promise<Socket> {
   const authority = authorityOf(destination);
-  const credential = Buffer.from(decode(`${url.username}:${url.password}`)).toString('base64');
+  const credential = basicAuthorization(decode(url.username), decode(url.password));
   const request = (url.protocol === 'https:' ? https : http).request({
     ...destinationOf(url),
     method: 'CONNECT',
     path: authority,
-    headers: { host: authority, ...(url.username && { 'proxy-authorization': `Basic ${credential}` }) },
+    headers: { host: authority, ...(url.username && { 'proxy-authorization': credential }) },
     agent: false,
     signal,
   });
