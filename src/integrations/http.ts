@@ -1,3 +1,4 @@
+import { unescape as decode } from 'node:querystring';
 import type { z } from 'zod';
 
 /** An outside service did not do its part. The message is fit to show: it holds no address and no credential. */
@@ -43,8 +44,7 @@ export async function getJson<T>(service: Service, call: Call, schema: z.ZodType
 export async function send(service: Service, { method, path, query, signal }: Call): Promise<string> {
   const { origin, pathname, username, password } = new URL(service.url);
   const url = `${origin}${pathname.replace(/\/$/, '')}/${path}?${new URLSearchParams(query)}`;
-  const authorization =
-    service.authorization ?? (username && basic(decodeURIComponent(username), decodeURIComponent(password)));
+  const authorization = service.authorization ?? (username && basic(decode(username), decode(password)));
   const deadline = AbortSignal.timeout(service.timeoutMs);
   try {
     const response = await fetch(url, {

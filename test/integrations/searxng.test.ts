@@ -24,6 +24,11 @@ test("the query stays text, and the endpoint's path and credentials are used", a
   expect(server.requests[0].headers.authorization).toBe(`Basic ${btoa('me:p@ss')}`);
 });
 
+test('a password may hold a bare percent sign', async () => {
+  await searxng(server.url.replace('//', '//me:50%off@'))('loop', neverAborted);
+  expect(server.requests[0].headers.authorization).toBe(`Basic ${btoa('me:50%off')}`);
+});
+
 test.each([
   ['search.formats', (response) => sendJson(response, 403, {})],
   ['HTTP 302', (response) => sendJson(response, 302, {}, { location: '/elsewhere' })],

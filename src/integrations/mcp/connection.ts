@@ -4,7 +4,8 @@ import type { McpFailure, McpServer } from '../../domain/mcp.ts';
 import type { Box } from '../../domain/sandbox.ts';
 import { resultSchema, resultText } from './result.ts';
 import { type ListedTool, listedToolSchema } from './selection.ts';
-import { BoxTransport, storable } from './transport.ts';
+import { sendable } from './text.ts';
+import { BoxTransport } from './transport.ts';
 
 const CLIENT = { name: 'redgreen', version: '1' };
 const MAX_PAGES = 20;
@@ -50,7 +51,7 @@ export class Connection implements AsyncDisposable {
     const request = { method: 'tools/call', params: { name: tool, arguments: args } };
     return this.#attempt(tool, () =>
       this.#client.request(request, resultSchema, { timeout: this.server.timeoutMs }).then(resultText, (error) => {
-        if (error instanceof ProtocolError) return `The tool failed: ${error.message}`;
+        if (error instanceof ProtocolError) return sendable(`The tool failed: ${error.message}`);
         throw error;
       }),
     );
@@ -93,6 +94,6 @@ export class Connection implements AsyncDisposable {
       return { type: 'hung', tool, seconds: this.server.timeoutMs / 1000 };
     }
     const said = error instanceof Error ? error.message : String(error);
-    return { type: 'garbled', said: storable(said.slice(0, MAX_COMPLAINT_LENGTH)) };
+    return { type: 'garbled', said: sendable(said.slice(0, MAX_COMPLAINT_LENGTH)) };
   }
 }

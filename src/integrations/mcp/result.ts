@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { isShallow } from './nesting.ts';
+import { sendable } from './text.ts';
 
 const MAX_RESULT_DEPTH = 64;
 
@@ -22,7 +23,7 @@ export function resultText({ content, structuredContent, isError }: z.infer<type
     ({ type, text, uri, resource }) => text ?? resource?.text ?? uri ?? `[${type} left out]`,
   );
   const text = blocks.length > 0 ? blocks.join('\n') : structuredText(structuredContent);
-  return `${isError ? 'The tool failed: ' : ''}${text}`.replaceAll('\0', '').toWellFormed();
+  return sendable(`${isError ? 'The tool failed: ' : ''}${text}`);
 }
 
 function structuredText(value: unknown): string {

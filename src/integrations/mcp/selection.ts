@@ -3,11 +3,13 @@ import { z } from 'zod';
 import type { McpServer, McpTrouble } from '../../domain/mcp.ts';
 import type { ToolDefinition } from '../../domain/model.ts';
 import { isShallow } from './nesting.ts';
+import { sendable } from './text.ts';
 
 /** How much of a model's window the definitions of all servers' tools may take. */
 export const WINDOW_SHARE = 0.15;
 /** Every endpoint takes a name of this length in letters, digits, `_` and `-`. */
 const MAX_NAME_LENGTH = 64;
+const MAX_LISTED_NAME_LENGTH = 128;
 const DIGEST_DIGITS = 8;
 const MAX_TOOLS = 40;
 const MAX_DESCRIPTION_LENGTH = 1024;
@@ -18,7 +20,7 @@ const MAX_SCHEMA_DEPTH = 16;
 const MAX_NAMED = 50;
 
 export const listedToolSchema = z.object({
-  name: z.string().transform((name) => name.replaceAll('\0', '').toWellFormed().slice(0, 128)),
+  name: z.string().transform((name) => sendable(name.slice(0, MAX_LISTED_NAME_LENGTH))),
   description: z.string().nullish(),
   inputSchema: z.unknown(),
 });
@@ -74,7 +76,7 @@ export class Allowance {
     if (!parameters || JSON.stringify(parameters).length > MAX_SCHEMA_LENGTH) return 'schema';
     const definition = {
       name: toolName(server, name),
-      description: (description?.trim() || name).slice(0, this.#descriptionLength).toWellFormed(),
+      description: sendable((description?.trim() || name).slice(0, this.#descriptionLength)),
       parameters,
     };
     const { length } = JSON.stringify(definition);

@@ -3,6 +3,7 @@ import { type JSONRPCMessage, ReadBuffer, serializeMessage, type Transport } fro
 import type { McpFailure, McpServer } from '../../domain/mcp.ts';
 import type { Box, CommandResult, Running } from '../../domain/sandbox.ts';
 import { UsageError } from '../../domain/usage-error.ts';
+import { sendable } from './text.ts';
 
 const MEGABYTE = 2 ** 20;
 const MAX_MESSAGE_MEGABYTES = 4;
@@ -104,11 +105,6 @@ export class BoxTransport implements Transport {
 }
 
 function failureOf({ exitCode, stderr }: CommandResult): McpFailure {
-  const said = storable(stderr.toString().trim().slice(-MAX_LAST_WORDS));
+  const said = sendable(stderr.toString().trim().slice(-MAX_LAST_WORDS));
   return NOT_RUNNABLE.includes(exitCode ?? 0) ? { type: 'missing', said } : { type: 'died', exitCode, said };
-}
-
-/** A failure is saved as JSON, in which PostgreSQL takes neither NUL nor half a character. */
-export function storable(text: string): string {
-  return text.replaceAll('\0', '').toWellFormed();
 }

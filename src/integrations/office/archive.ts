@@ -1,4 +1,4 @@
-import { unzipSync, zipSync } from 'fflate';
+import { type UnzipFileInfo, unzipSync, zipSync } from 'fflate';
 
 const MAX_PARTS = 2000;
 const MAX_UNPACKED_MEGABYTES = 16;
@@ -10,12 +10,15 @@ export class Unreadable extends Error {}
 
 /** The parts of an Office file that hold XML, by name. */
 export function unpack(bytes: Uint8Array): Map<string, string> {
-  let [count, size] = [0, 0];
-  const filter = ({ name, originalSize }: { name: string; originalSize: number }): boolean => {
+  let [count, packed, unpacked] = [0, 0, 0];
+  const filter = ({ name, size, originalSize }: UnzipFileInfo): boolean => {
     const isXml = /\.(xml|rels)$/.test(name);
-    size += isXml ? originalSize : 0;
+    packed += size;
+    unpacked += isXml ? originalSize : 0;
+    // Entries can share their bytes and understate what those unpack to, which would multiply the work without limit.
+    if (packed > bytes.length) throw new Unreadable('its parts overlap');
     if (++count > MAX_PARTS) throw new Unreadable(`it has more than ${MAX_PARTS} parts`);
-    if (size > MAX_UNPACKED_MEGABYTES * 2 ** 20)
+    if (unpacked > MAX_UNPACKED_MEGABYTES * 2 ** 20)
       throw new Unreadable(`it unpacks to over ${MAX_UNPACKED_MEGABYTES} MB`);
     return isXml;
   };

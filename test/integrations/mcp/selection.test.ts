@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { resultText } from '../../../src/integrations/mcp/result.ts';
-import { Allowance, toolName } from '../../../src/integrations/mcp/selection.ts';
+import { Allowance, listedToolSchema, toolName } from '../../../src/integrations/mcp/selection.ts';
 
 const ALL = { name: 'one', tools: null };
 const tool = (name, fields) => ({ name, description: 'Does it.', inputSchema: { type: 'object' }, ...fields });
@@ -51,4 +51,8 @@ test('a result is text, whatever it holds', () => {
   expect(resultText({ content, isError: true })).toBe('The tool failed: a\n[image left out]\nb');
   expect(resultText({ structuredContent: { n: 1 } })).toBe('{"n":1}');
   expect(resultText({ structuredContent: nested(20_000) })).toBe('[Data nested too deeply to show]');
+});
+
+test('a long name is not cut in the middle of a character', () => {
+  expect(listedToolSchema.parse(tool(`a${'😀'.repeat(100)}`)).name.isWellFormed()).toBe(true);
 });

@@ -1,4 +1,5 @@
 import fc from 'fast-check';
+import { zipSync } from 'fflate';
 import { pack, unpack } from '../../../src/integrations/office/archive.ts';
 import { spansOf } from '../../../src/integrations/office/marks.ts';
 import { outlineSchema, toDraft } from '../../../src/integrations/office/outline.ts';
@@ -124,6 +125,14 @@ describe('a file that does not open', () => {
     const parts = unpack((await render('xlsx', only({ text: 'x'.repeat(2000) }))).bytes);
     damage(parts);
     expect(await openDocument('xlsx', pack(parts))).toEqual({ problem: expect.stringContaining(reason) });
+  });
+
+  test('may list the same bytes as several parts', async () => {
+    const zip = Buffer.from(zipSync({ 'a.xml': new Uint8Array(1000), 'b.xml': new Uint8Array() }, { level: 0 }));
+    const [first, second] = [zip.indexOf('PK\x01\x02'), zip.lastIndexOf('PK\x01\x02')];
+    const bytesBeforeName = 46;
+    zip.copy(zip, second, first, first + bytesBeforeName);
+    expect(await openDocument('docx', zip)).toEqual({ problem: 'its parts overlap' });
   });
 
   test('may be cut short, too large, or of another format', async () => {
