@@ -8,7 +8,11 @@ import { parseJson } from './report.ts';
 const MAX_THROWS = 2000;
 const MAX_FAILURES = 50;
 
-const text = z.string().max(1000);
+/** A recorder may cut a value in the middle of a character, and model endpoints refuse half of one. */
+const text = z
+  .string()
+  .max(1000)
+  .transform((it) => it.toWellFormed());
 const throwSchema = z.object({
   /** The first line of the error's message. */
   error: text,

@@ -53,8 +53,9 @@ function operands(files: readonly string[]): string {
 /** The text of each matching file, without XML of other kinds, such as a `pom.xml`. Null when too many match. */
 async function findReports(session: Session, pattern: string): Promise<Map<string, string> | null> {
   const glob = posix.normalize(pattern);
+  const matches = picomatch(glob, { dot: true });
   const paths = (await session.list([picomatch.scan(glob).base || '.'])).filter(
-    (path) => path === glob || picomatch.isMatch(path, glob, { dot: true }),
+    (path) => path === glob || matches(path),
   );
   if (paths.length > MAX_REPORTS) return null;
   const reports = new Map<string, string>();

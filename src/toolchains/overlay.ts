@@ -7,9 +7,10 @@ import { capturesOf } from './captures.ts';
 import { customSuite } from './custom-suite.ts';
 import { controllingPaths, executedPaths } from './named-files.ts';
 import { probeFailures } from './probes.ts';
-import type { Capture, Project, StepResult } from './project.ts';
+import type { Capture, DependencyChange, Project, StepResult } from './project.ts';
 import { serving, withServices } from './services.ts';
 import { Session } from './session.ts';
+import { refused } from './steps.ts';
 import type { Toolchain } from './toolchain.ts';
 import { changedPaths, digest, digestFiles } from './trees.ts';
 import { withBuild } from './with-build.ts';
@@ -85,7 +86,7 @@ export function overlay(toolchain: Toolchain, settings: Settings): Project {
       const named = changedPaths(before, after, (path) => harness.has(path));
       return [...new Set([...(await toolchain.harnessChanges(before, after, commands)), ...named])];
     },
-    async dependencyChanges(before: TreeFiles, after: TreeFiles): Promise<{ path: string; text: string }[]> {
+    async dependencyChanges(before: TreeFiles, after: TreeFiles): Promise<DependencyChange[]> {
       const scripts = changedPaths(before, after, (path) => installers.has(path));
       return [
         ...(await toolchain.dependencyChanges(before, after)),
@@ -118,6 +119,5 @@ async function add(
   const step = await (folder === '.'
     ? toolchain.add?.(session, packages)
     : toolchain.addTo?.(session, packages, folder));
-  const output = 'Here packages can be added only at the root of a project.';
-  return step ?? { ok: false, command: 'install', output, refusedHosts: [] };
+  return step ?? refused('install', 'Here packages can be added only at the root of a project.');
 }

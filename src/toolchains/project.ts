@@ -42,6 +42,12 @@ export interface Capture {
   }[];
 }
 
+/** A new dependency, or a new or changed install script, as one sentence with its manifest's path. */
+export interface DependencyChange {
+  readonly path: string;
+  readonly text: string;
+}
+
 /** How one repository is installed and tested: what was detected, with `agent.yml` laid over it. */
 export interface Project {
   /** For people and prompts: "Node (npm, mocha)". */
@@ -85,6 +91,5 @@ export interface Project {
   isSource(path: string): boolean;
   /** What differs between two trees in the way that tests are run, each as "package.json: scripts.test". */
   harnessChanges(before: TreeFiles, after: TreeFiles): Promise<string[]>;
-  /** New dependencies and new or changed install scripts, each as one sentence with its manifest's path. */
-  dependencyChanges(before: TreeFiles, after: TreeFiles): Promise<{ path: string; text: string }[]>;
+  dependencyChanges(before: TreeFiles, after: TreeFiles): Promise<DependencyChange[]>;
 }

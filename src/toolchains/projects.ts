@@ -4,6 +4,7 @@ import type { Shell } from '../domain/sandbox.ts';
 import type { TestRun } from '../domain/test-run.ts';
 import { filesIn, type InFolder, joinRuns, ownerOf, relativeTo, shareOut, shellIn, typedIn } from './folders.ts';
 import type { Analyser, Analysis, Capture, Project, StepResult } from './project.ts';
+import { refused } from './steps.ts';
 import type { Naming } from './toolchain.ts';
 import { digest } from './trees.ts';
 
@@ -95,12 +96,7 @@ async function add(
   if (owner?.project.add)
     return owner.project.add(shellIn(shell, owner.folder), packages, relativeTo(owner.folder, folder));
   const folders = members.filter(({ project }) => project.add).map((member) => member.folder);
-  return {
-    ok: false,
-    command: 'install',
-    output: `Set \`folder\` to one of: ${folders.join(', ')}.`,
-    refusedHosts: [],
-  };
+  return refused('install', `Set \`folder\` to one of: ${folders.join(', ')}.`);
 }
 
 function inlineTestsOf(members: readonly Member[]): Project['inlineTests'] {

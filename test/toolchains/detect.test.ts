@@ -85,6 +85,12 @@ describe('changes', () => {
     ]);
   });
 
+  test('that put a file in the place of an installed runner count', async () => {
+    const planted = ['a/node_modules/.bin/mocha', 'node_modules/mocha/index.js'];
+    const change = Object.fromEntries([...planted, 'test/fixtures/node_modules/.bin/a'].map((it) => [it, '2']));
+    expect(await harness(node, change)).toEqual(planted);
+  });
+
   test('to the files that a custom command names count, unless they are only its input', async () => {
     const change = { 'check.sh': '2', Makefile: '2', 'flags.txt': '2', 'src/total.c': '2' };
     const settings = { test: 'sh ./check.sh | tail', build: 'make && cc --flags=flags.txt src/total.c' };
@@ -97,10 +103,12 @@ describe('changes', () => {
       dependencies: { a: '2' },
       devDependencies: { b: '1', moved: '1' },
       scripts: { postinstall: 'x' },
+      pnpm: { overrides: { c: '3' } },
     });
     expect(await (await projectOf(before)).dependencyChanges(treeOf(before), treeOf(after))).toEqual([
       { path: 'package.json', text: 'Changes "a" from "1" to "2" in dependencies.' },
       { path: 'package.json', text: 'Adds "b" at "1" to devDependencies.' },
+      { path: 'package.json', text: 'Sets pnpm to {"overrides":{"c":"3"}}.' },
       { path: 'package.json', text: 'Adds the script "postinstall", which runs "x" on install.' },
     ]);
   });

@@ -1,6 +1,7 @@
 import type { StepResult } from '../project.ts';
 import type { Session } from '../session.ts';
 import { quote } from '../shell-line.ts';
+import { refused, withCure } from '../steps.ts';
 
 /** Go would otherwise download whichever toolchain a `go.mod` asks for. */
 export const GO_ENV = { GOTOOLCHAIN: 'local' };
@@ -19,15 +20,12 @@ export interface Layout {
 /** Go has no install scripts. Only an install that may run them is kept, so only that one fills the build cache. */
 export async function install(session: Session, layout: Layout, isKept: boolean): Promise<StepResult> {
   const found = await session.step('go version', { env: GO_ENV });
-  if (!found.ok) return withCure(found, "Go is not installed. Install it, and put `go` on Redgreen's PATH.");
+  if (!found.ok) return withCure(found, () => "Go is not installed. Install it, and put `go` on Redgreen's PATH.");
   const settled = await session.step(SETTLE, { env: GO_ENV });
   if (!settled.ok) return settled;
 
   const step = await session.install(layout.isVendored ? 'go list -m' : 'go mod download', GO_ENV);
-  if (!step.ok) {
-    const version = TOO_OLD.exec(step.output)?.[1];
-    return version ? withCure(step, `This machine's Go is too old. Install Go ${version} or later.`) : step;
-  }
+  if (!step.ok) return withCure(step, newerGo);
   // Code that does not compile is for the test run to report. `-exec true` builds the tests without running them.
   const packages = layout.packages.map(quote).join(' ');
   if (isKept) await session.execute(`go test -vet=off -exec true ${packages}; go vet ${packages}`, { env: GO_ENV });
@@ -38,10 +36,10 @@ export async function add(session: Session, modules: readonly string[], layout: 
   const command = `go get ${modules.map(quote).join(' ')}`;
   const wrong = modules.find((name) => !MODULE.test(name));
   if (wrong === undefined) return session.install(layout.isVendored ? `${command} && go mod vendor` : command, GO_ENV);
-  const output = `${JSON.stringify(wrong)} is not a Go module. Give its path, or path@version.`;
-  return { ok: false, command, output, refusedHosts: [] };
+  return refused(command, `${JSON.stringify(wrong)} is not a Go module. Give its path, or path@version.`);
 }
 
-function withCure(step: Extract<StepResult, { ok: false }>, cure: string): StepResult {
-  return { ...step, output: `${cure}\n${step.output}` };
+function newerGo(output: string): string | null {
+  const version = TOO_OLD.exec(output)?.[1];
+  return version ? `This machine's Go is too old. Install Go ${version} or later.` : null;
 }

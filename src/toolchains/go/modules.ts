@@ -1,9 +1,9 @@
 import { posix } from 'node:path';
 import type { TreeFiles } from '../../domain/files.ts';
-import { headAndTail } from '../output.ts';
+import { quoted } from '../output.ts';
+import type { DependencyChange } from '../project.ts';
 import { changedPaths } from '../trees.ts';
 
-const MAX_QUOTED_CHARS = 200;
 /** The directives that decide which code a build takes in. */
 const BRINGS_CODE = /^(?:require|replace|tool) /;
 
@@ -17,7 +17,7 @@ export function isHiddenFromGo(path: string): boolean {
 }
 
 /** The lines of a `go.mod` or `go.work`, with blocks unfolded and without comments: "require example.test/a v1.0.0". */
-export function directivesOf(text: string): string[] {
+function directivesOf(text: string): string[] {
   const directives: string[] = [];
   let block = '';
   for (const whole of text.split('\n')) {
@@ -40,16 +40,13 @@ export function localPattern(folder: string): string {
   return folder === '.' ? '.' : `./${folder}`;
 }
 
-export async function dependencyChanges(
-  before: TreeFiles,
-  after: TreeFiles,
-): Promise<{ path: string; text: string }[]> {
+export async function dependencyChanges(before: TreeFiles, after: TreeFiles): Promise<DependencyChange[]> {
   const changes = [];
   for (const path of changedPaths(before, after, (it) => isManifest(it) && !it.endsWith('.sum'))) {
     const known = new Set(await directivesIn(before, path));
     const added = (await directivesIn(after, path)).filter((line) => BRINGS_CODE.test(line) && !known.has(line));
     for (const line of added) {
-      changes.push({ path, text: `Adds ${JSON.stringify(headAndTail(line, MAX_QUOTED_CHARS))}.` });
+      changes.push({ path, text: `Adds ${quoted(line)}.` });
     }
   }
   return changes;

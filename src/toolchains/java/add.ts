@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import type { StepResult } from '../project.ts';
 import type { Session } from '../session.ts';
 import { quote } from '../shell-line.ts';
+import { refused } from '../steps.ts';
 import type { BuildTool } from './build-tool.ts';
 import { type Coordinates, parseCoordinates } from './coordinates.ts';
 
@@ -14,7 +15,7 @@ export async function add(
   packages: readonly string[],
   folder: string,
 ): Promise<StepResult> {
-  const refuse = (output: string): StepResult => ({ ok: false, command: 'install', output, refusedHosts: [] });
+  const refuse = (output: string): StepResult => refused('install', output);
   const wanted: Coordinates[] = [];
   for (const text of packages) {
     const parsed = parseCoordinates(text);

@@ -1,9 +1,9 @@
 import type { TreeFiles } from '../../domain/files.ts';
-import { headAndTail } from '../output.ts';
+import { quoted } from '../output.ts';
+import type { DependencyChange } from '../project.ts';
 import { changedPaths } from '../trees.ts';
 import type { BuildTool } from './build-tool.ts';
 
-const MAX_QUOTED_CHARS = 200;
 const RUNNER_SETTINGS =
   /(?:^|\/)(?:junit-platform\.properties|testng\.xml|META-INF\/services\/org\.(?:junit|testng)\.[\w.]+)$/;
 /** The parts of a POM that can bring in code. */
@@ -25,12 +25,12 @@ export async function dependencyChanges(
   tool: BuildTool,
   before: TreeFiles,
   after: TreeFiles,
-): Promise<{ path: string; text: string }[]> {
+): Promise<DependencyChange[]> {
   const changes = [];
   for (const path of changedPaths(before, after, tool.isManifest)) {
     const known = new Set(sources(path, await textOf(before, path)));
     for (const added of new Set(sources(path, await textOf(after, path)).filter((it) => !known.has(it)))) {
-      changes.push({ path, text: `Adds or changes ${JSON.stringify(headAndTail(added, MAX_QUOTED_CHARS))}.` });
+      changes.push({ path, text: `Adds or changes ${quoted(added)}.` });
     }
   }
   return changes;

@@ -4,6 +4,7 @@ import type { AnalysisCommand } from '../analysis.ts';
 import type { StepResult } from '../project.ts';
 import type { Session } from '../session.ts';
 import { quote } from '../shell-line.ts';
+import { shownAs } from '../steps.ts';
 import type { BuildTool } from './build-tool.ts';
 import { type Coordinates, notation } from './coordinates.ts';
 import { checkstyleFindings, javacFindings } from './findings.ts';
@@ -96,8 +97,4 @@ async function fetchFromCentral(
 async function initScript(session: Session, folder: string, script: string): Promise<string> {
   await session.write(`${folder}/init.gradle`, Buffer.from(script));
   return `--init-script ${quote(`${folder}/init.gradle`)}`;
-}
-
-function shownAs(command: string, step: StepResult): StepResult {
-  return step.ok ? step : { ...step, command };
 }

@@ -3,6 +3,7 @@ import type { TreeFiles } from '../../domain/files.ts';
 import type { StepResult } from '../project.ts';
 import type { Session } from '../session.ts';
 import { quote } from '../shell-line.ts';
+import { shownAs } from '../steps.ts';
 import type { BuildTool } from './build-tool.ts';
 import { javacFindings } from './findings.ts';
 import { mavenLinters } from './maven-linters.ts';
@@ -48,7 +49,7 @@ export async function maven(files: TreeFiles, options: readonly string[]): Promi
     for (const { goal } of scripts && step.ok ? linters : [])
       await session.install(`${mvn} -q --fail-never ${goal}`, {});
     await session.execute(clean);
-    return step.ok ? step : { ...step, command: scripts ? 'mvn test' : `mvn ${fetch}` };
+    return shownAs(scripts ? 'mvn test' : `mvn ${fetch}`, step);
   }
 
   return {

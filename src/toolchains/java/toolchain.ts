@@ -1,8 +1,8 @@
 import type { TreeFiles } from '../../domain/files.ts';
 import { asWritten } from '../analysis.ts';
 import { exitCodeSuite } from '../exit-code-suite.ts';
-import type { StepResult } from '../project.ts';
 import { parseLine } from '../shell-line.ts';
+import { withCure } from '../steps.ts';
 import type { Commands, Toolchain } from '../toolchain.ts';
 import { digest, digestFiles } from '../trees.ts';
 import { add } from './add.ts';
@@ -40,9 +40,9 @@ export async function detectJava(files: TreeFiles, { test, lint, typecheck }: Co
     dependencyFolders: [],
     programFolders: [],
     scriptsOff: {},
-    install: async (session, { scripts }) => withCure(await tool.install(session, scripts)),
-    add: async (session, packages) => withCure(await add(tool, session, packages, '.')),
-    addTo: async (session, packages, folder) => withCure(await add(tool, session, packages, folder)),
+    install: async (session, { scripts }) => withCure(await tool.install(session, scripts), cureFor),
+    add: async (session, packages) => withCure(await add(tool, session, packages, '.'), cureFor),
+    addTo: async (session, packages, folder) => withCure(await add(tool, session, packages, folder), cureFor),
     environmentKey: async (tree) => digest(tool.name, options, digestFiles(tree, tool.isManifest)),
     isPlainInstall: () => false,
     harnessChanges: (before, after) => harnessChanges(tool, before, after),
@@ -56,9 +56,4 @@ function optionsOf(command: string, program: RegExp): string[] | null {
   const goals = words.filter(({ text }) => !OPTION.test(text) && text !== 'clean').map(({ text }) => text);
   if (others.length > 0 || !program.test(first?.text ?? '') || goals.join() !== 'test') return null;
   return words.filter(({ text }) => OPTION.test(text)).map(({ raw }) => raw);
-}
-
-function withCure(step: StepResult): StepResult {
-  const cure = step.ok ? null : cureFor(step.output);
-  return step.ok || cure === null ? step : { ...step, output: `${cure}\n${step.output}` };
 }

@@ -2,7 +2,8 @@ import { posix } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import type { TreeFiles } from '../../domain/files.ts';
 import { executedPaths, namedPaths } from '../named-files.ts';
-import { headAndTail } from '../output.ts';
+import { quoted } from '../output.ts';
+import type { DependencyChange } from '../project.ts';
 import type { Naming } from '../toolchain.ts';
 import { changedPaths } from '../trees.ts';
 import {
@@ -15,10 +16,13 @@ import {
 } from './manifest.ts';
 import { reachableScripts } from './script-calls.ts';
 
-const MAX_QUOTED_CHARS = 300;
+/** Each can put other code in a dependency's place. pnpm's holds its overrides and patches. */
+const OVERRIDE_KEYS = ['overrides', 'resolutions', 'pnpm'];
 const RUNNER_KEYS = ['jest', 'mocha', 'vitest', 'ava', 'tap', 'nyc', 'c8'];
 const RUNNER_CONFIG =
   /^(?:(?:jest|vitest|ava)\.(?:[\w-]+\.)?(?:config|workspace|projects|setup)\.|vite\.config\.|\.(?:mocha|nyc|c8|tap)rc\b|(?:mocha\.opts|\.npmrc|node\.config\.json)$)/;
+/** Committed there, a file would stand in for the installed runner. */
+const INSTALLED = /^node_modules\/|\/node_modules\/\.bin\//;
 const IN_FIXTURES = /(?:^|\/)_{0,2}fixtures?_{0,2}\//;
 
 /** `commands` are the lines that start the tests: `npm test`, and those from the settings. */
@@ -45,14 +49,12 @@ export async function harnessChanges(
       .flatMap(namedPaths)
       .filter((path) => /(?:jest|vitest|mocha)[^/]{0,100}$|\.opts$/.test(path) && !naming.isRunnableTest(path)),
   ]);
-  const isConfig = (path: string): boolean => RUNNER_CONFIG.test(posix.basename(path)) && !IN_FIXTURES.test(path);
-  return [...changes, ...changedPaths(before, after, (path) => named.has(path) || isConfig(path))];
+  const steersRunner = (path: string): boolean =>
+    (RUNNER_CONFIG.test(posix.basename(path)) || INSTALLED.test(path)) && !IN_FIXTURES.test(path);
+  return [...changes, ...changedPaths(before, after, (path) => named.has(path) || steersRunner(path))];
 }
 
-export async function dependencyChanges(
-  before: TreeFiles,
-  after: TreeFiles,
-): Promise<{ path: string; text: string }[]> {
+export async function dependencyChanges(before: TreeFiles, after: TreeFiles): Promise<DependencyChange[]> {
   return (await changedManifests(before, after)).flatMap(({ path, old, current }) =>
     [...newDependencies(old, current), ...newInstallScripts(old, current)].map((text) => ({ path, text })),
   );
@@ -69,9 +71,7 @@ function newDependencies(old: Manifest, current: Manifest): string[] {
         : [`Changes ${quoted(name)} from ${quoted(was)} to ${quoted(specifier)} in ${key}.`];
     }),
   );
-  const overrides = ['overrides', 'resolutions'].filter(
-    (key) => current[key] && !isDeepStrictEqual(old[key], current[key]),
-  );
+  const overrides = OVERRIDE_KEYS.filter((key) => current[key] && !isDeepStrictEqual(old[key], current[key]));
   return [...sentences, ...overrides.map((key) => `Sets ${key} to ${quoted(current[key])}.`)];
 }
 
@@ -95,8 +95,4 @@ async function changedManifests(
     manifests.push({ path, old: old ?? EMPTY_MANIFEST, current: current ?? EMPTY_MANIFEST });
   }
   return manifests;
-}
-
-function quoted(value: unknown): string {
-  return headAndTail(JSON.stringify(value), MAX_QUOTED_CHARS).replaceAll('\n', ' ');
 }

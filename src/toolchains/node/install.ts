@@ -15,10 +15,10 @@ export async function environmentKey(files: TreeFiles): Promise<string> {
   const isWorkspace =
     root?.workspaces !== undefined || files.entries.some(({ path }) => path === 'pnpm-workspace.yaml');
   const linksFolders = isWorkspace || (root !== null && specifiers(root).some(isLocal));
-  const paths = linksFolders ? files.entries.map(({ path }) => path).filter(isManifest) : ['package.json'];
+  const paths = new Set(linksFolders ? files.entries.map(({ path }) => path).filter(isManifest) : ['package.json']);
   let readsSource = files.entries.some(({ path }) => path === 'binding.gyp');
   for (const path of paths) readsSource ||= buildsOnInstall(await readManifest(files, path));
-  const isInput = (path: string): boolean => readsSource || paths.includes(path) || INSTALL_INPUT.test(path);
+  const isInput = (path: string): boolean => readsSource || paths.has(path) || INSTALL_INPUT.test(path);
   return digest('node', process.versions.modules, digestFiles(files, isInput));
 }
 

@@ -1,6 +1,7 @@
 import type { StepResult } from '../project.ts';
 import type { Session } from '../session.ts';
 import { quote } from '../shell-line.ts';
+import { refused } from '../steps.ts';
 import { hasDependencies, SCRIPTS_OFF } from './install.ts';
 import { throughMirror, withoutMirror } from './lockfile-addresses.ts';
 import { type Manager, managerFolder } from './managers.ts';
@@ -65,8 +66,10 @@ export class Packages {
     const command = `${add}${unlocked} ${packages.map(quote).join(' ')}`;
     const faulty = packages.find((it) => !PACKAGE.test(it));
     if (faulty !== undefined) {
-      const output = `${JSON.stringify(faulty)} is not a package in the registry. Write name or name@version.`;
-      return { ok: false, command, output, refusedHosts: [] };
+      return refused(
+        command,
+        `${JSON.stringify(faulty)} is not a package in the registry. Write name or name@version.`,
+      );
     }
     const provided = await this.provide(session);
     if (!provided.ok) return provided;
@@ -97,23 +100,25 @@ export class Packages {
   }
 
   async #redirect(session: Session, { path, text }: Lockfile): Promise<void> {
-    if (!this.#manager.followsAddresses) return;
-    await session.write(path, Buffer.from(throughMirror(text, await registryOf(session))));
+    const registry = this.#manager.followsAddresses && (await registryOf(session));
+    if (registry) await session.write(path, Buffer.from(throughMirror(text, registry)));
   }
 }
 
 /** The committed lockfile is the measure, since a `setup` command may have put the mirror into the checkout's. */
 async function deliverable(session: Session, { path, text }: Lockfile): Promise<string> {
+  const [written, registry] = [(await session.read(path)) ?? text, await registryOf(session)];
+  if (registry === null) return written;
   const committed = await session.withScratchFolder(async (folder) => {
     const copy = `${folder}/lockfile`;
     const { exitCode } = await session.execute(`git show HEAD:./${path} >${quote(copy)}`);
     return exitCode === 0 ? session.read(copy) : null;
   });
-  return withoutMirror((await session.read(path)) ?? text, committed ?? text, await registryOf(session));
+  return withoutMirror(written, committed ?? text, registry);
 }
 
-/** Only a command with a network is told the registry. */
-async function registryOf(session: Session): Promise<string> {
-  const { output } = await session.execute('printenv npm_config_registry', { network: 'registries' });
-  return output.replace(/\/?$/, '/');
+/** Only a command with a network is told the registry. Null where the host has no npm to name one. */
+async function registryOf(session: Session): Promise<string | null> {
+  const { exitCode, output } = await session.execute('printenv npm_config_registry', { network: 'registries' });
+  return exitCode === 0 ? output.replace(/\/?$/, '/') : null;
 }

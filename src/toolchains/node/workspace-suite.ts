@@ -18,8 +18,10 @@ export function workspaceSuite(command: string, members: readonly PackageSuite[]
     level,
     commandFor,
     async run(session: Session, files: readonly string[]): Promise<TestRun> {
+      // With no command to run, the exit code would be 0, and at this level that alone is a pass.
+      const isUnowned = level === 'suite' && shareOut(members, files).length === 0;
       const parts = [];
-      for (const [{ folder, suite }, own] of shareOut(members, files)) {
+      for (const [{ folder, suite }, own] of shareOut(members, isUnowned ? [] : files)) {
         const run = await suite.run(session.within(folder), own);
         parts.push({ folder, run });
         if (run.exitCode === null) break;

@@ -1,5 +1,6 @@
 import type { StepResult } from '../project.ts';
 import type { Session } from '../session.ts';
+import { refused } from '../steps.ts';
 import { installPinned, pip } from './install.ts';
 import { type Manifests, pinsOf } from './manifests.ts';
 import { parsePyproject } from './pyproject.ts';
@@ -16,7 +17,8 @@ const EDIT_IT = "Add the package to the project's dependencies by editing its ma
 export async function add(session: Session, manifests: Manifests, packages: readonly string[]): Promise<StepResult> {
   const bad = packages.find((it) => !PACKAGE.test(it) || !isFromIndex(it));
   if (bad !== undefined) return refuse(`${JSON.stringify(bad)} is not a package. Write name or name==version.`);
-  if (manifests.paths.has(`${manifests.manager}.lock`)) return addLocked(session, manifests, packages);
+  const isLocked = manifests.manager !== 'pip' && manifests.paths.has(`${manifests.manager}.lock`);
+  if (isLocked) return addLocked(session, manifests, packages);
   const path = manifests.pyproject.project.name ? 'pyproject.toml' : 'requirements.txt';
   const isListed = manifests.paths.has(path) || !['setup.py', 'pyproject.toml'].some((it) => manifests.paths.has(it));
   const text = (await session.read(path)) ?? '';
@@ -56,7 +58,7 @@ function withEndingsOf(original: string, text: string): Buffer {
 }
 
 function refuse(output: string): StepResult {
-  return { ok: false, command: 'pip install', output, refusedHosts: [] };
+  return refused('pip install', output);
 }
 
 /** Null where every line must have a hash, or a package is listed already. */

@@ -1,13 +1,13 @@
 import { posix } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import type { TreeFiles } from '../../domain/files.ts';
-import { headAndTail } from '../output.ts';
+import { quoted } from '../output.ts';
+import type { DependencyChange } from '../project.ts';
 import { changedPaths } from '../trees.ts';
 import { REQUIREMENTS_FILE, readManifests } from './manifests.ts';
 import { allRequirements, parsePyproject, readText } from './pyproject.ts';
 import { requirementLines } from './requirements.ts';
 
-const MAX_QUOTED_CHARS = 300;
 /** Settings, modules that Python loads by their names alone, and files that would stand in for the runner. */
 const RUNNER_FILE =
   /(?:^|\/)(?:\.?pytest\.(?:ini|toml)|(?:site|user)customize\.py)$|^(?:src\/)?(?:_?pytest|unittest)(?:\.py$|\/)|^\.venv\//;
@@ -32,10 +32,7 @@ export async function harnessChanges(before: TreeFiles, after: TreeFiles): Promi
   return changes;
 }
 
-export async function dependencyChanges(
-  before: TreeFiles,
-  after: TreeFiles,
-): Promise<{ path: string; text: string }[]> {
+export async function dependencyChanges(before: TreeFiles, after: TreeFiles): Promise<DependencyChange[]> {
   const { listed } = await readManifests(after);
   const isManifest = (path: string): boolean =>
     listed.has(path) || REQUIREMENTS_FILE.test(path) || /(?:^|\/)(?:pyproject\.toml|setup\.(?:py|cfg))$/.test(path);
@@ -67,8 +64,4 @@ function blocks(text: string, start: RegExp, wanted: RegExp): string[] {
     if (start.test(line)) isWanted = wanted.test(line);
     return isWanted && !/^\s*(?:#|$)/.test(line);
   });
-}
-
-function quoted(text: string): string {
-  return headAndTail(JSON.stringify(text), MAX_QUOTED_CHARS).replaceAll('\n', ' ');
 }

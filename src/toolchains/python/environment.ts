@@ -3,6 +3,7 @@ import { posix } from 'node:path';
 import type { StepResult } from '../project.ts';
 import type { Session } from '../session.ts';
 import { quote } from '../shell-line.ts';
+import { shownAs } from '../steps.ts';
 import type { Manifests } from './manifests.ts';
 
 /** Where uv and Poetry look for it too, so that a `setup` command of theirs fills the same one. */
@@ -18,7 +19,7 @@ export async function prepareEnvironment(session: Session, manifests: Manifests)
   const made = await session.step(
     `command -v python3 >/dev/null || { echo ${quote(NO_PYTHON)}; exit 127; }; python3 -I -c ${words}`,
   );
-  return made.ok ? made : { ...made, command: `python3 -m venv ${VENV}` };
+  return shownAs(`python3 -m venv ${VENV}`, made);
 }
 
 /** Lets the environment work in a copy of the checkout at another path. What cannot be rewritten stays as it is. */

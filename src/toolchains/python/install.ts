@@ -2,6 +2,7 @@ import type { TreeFiles } from '../../domain/files.ts';
 import type { StepResult } from '../project.ts';
 import type { Session } from '../session.ts';
 import { quote } from '../shell-line.ts';
+import { shownAs } from '../steps.ts';
 import { digest, digestFiles } from '../trees.ts';
 import { importRoots, PYTHON, prepareEnvironment, VENV } from './environment.ts';
 import { type Manifests, REQUIREMENTS_FILE } from './manifests.ts';
@@ -55,13 +56,13 @@ export async function pip(session: Session, words: readonly string[], scripts: b
   if (!ready.ok) return ready;
   // Isolated, or a `pip.py` in the checkout would be run in its place.
   const result = await session.install(`${PYTHON} -I -m ${command}`, { ...QUIET, ...(scripts ? {} : SCRIPTS_OFF) });
-  return result.ok ? result : { ...result, command };
+  return shownAs(command, result);
 }
 
 export async function ensurePip(session: Session): Promise<StepResult> {
   const command = `${PYTHON} -I -m ensurepip --default-pip`;
   const result = await session.step(`[ -e ${VENV}/bin/pip ] || ${command} || { echo ${quote(NO_PIP)}; exit 127; }`);
-  return result.ok ? result : { ...result, command };
+  return shownAs(command, result);
 }
 
 export function environmentKey(files: TreeFiles, { manifests, runners, analysers }: InstallPlan): string {

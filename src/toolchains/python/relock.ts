@@ -1,9 +1,9 @@
 import { readFile } from 'node:fs/promises';
 import { z } from 'zod';
-import type { StepResult } from '../project.ts';
 import { parseJson } from '../report.ts';
 import type { Session } from '../session.ts';
 import { quote } from '../shell-line.ts';
+import { type FailedStep, refused } from '../steps.ts';
 import { PYTHON, VENV } from './environment.ts';
 import { pip } from './install.ts';
 import type { Manifests } from './manifests.ts';
@@ -26,15 +26,14 @@ export interface Locked {
   readonly lockfile: string;
 }
 
-export type Relocked = ({ readonly ok: true } & Locked) | Extract<StepResult, { ok: false }>;
+export type Relocked = ({ readonly ok: true } & Locked) | FailedStep;
 
 /** Brings `uv.lock` up to a manifest that names the new packages. */
 export function relockWithUv(session: Session, manifests: Manifests, given: Locked): Promise<Relocked> {
-  const refuse = (output: string): Relocked => ({ ok: false, command: 'uv lock', output, refusedHosts: [] });
   return inCopy(session, manifests, 'uv', async (tools, copy) => {
     const asked = await session.execute(`${PYTHON} -I -c ${quote(ASK_INDEXES)}`, { network: 'registries' });
     const indexes = parseJson(indexesSchema, asked.output);
-    if (!indexes) return refuse(`pip did not name its index.\n${asked.output}`);
+    if (!indexes) return refused('uv lock', `pip did not name its index.\n${asked.output}`);
     await session.write(`${copy}/pyproject.toml`, Buffer.from(given.manifest));
     await session.write(`${copy}/uv.lock`, Buffer.from(throughMirror(given.lockfile, indexes)));
     // uv builds editable packages whatever it is told. Without isolation, it fetches no backend for them.
@@ -44,7 +43,7 @@ export function relockWithUv(session: Session, manifests: Manifests, given: Lock
     if (!step.ok) return { ...step, command: 'uv lock' };
     const written = await session.read(`${copy}/uv.lock`);
     const lockfile = written && withoutMirror(written, given.lockfile, indexes);
-    return lockfile ? { ok: true, manifest: given.manifest, lockfile } : refuse(NO_PUBLIC_ADDRESS);
+    return lockfile ? { ok: true, manifest: given.manifest, lockfile } : refused('uv lock', NO_PUBLIC_ADDRESS);
   });
 }
 
@@ -68,7 +67,7 @@ export function relockWithPoetry(
     const manifest = await session.read(`${copy}/pyproject.toml`);
     const lockfile = await session.read(`${copy}/poetry.lock`);
     if (manifest && lockfile) return { ok: true, manifest, lockfile };
-    return { ok: false, command, output: 'Poetry left no lockfile that can be read.', refusedHosts: [] };
+    return refused(command, 'Poetry left no lockfile that can be read.');
   });
 }
 

@@ -1,5 +1,7 @@
 import { posix } from 'node:path';
 import type { TreeFiles } from '../../domain/files.ts';
+import { quoted } from '../output.ts';
+import type { DependencyChange } from '../project.ts';
 import { changedPaths, digest } from '../trees.ts';
 import { dependenciesOf, isManifest, type Manifest, readManifest } from './manifest.ts';
 
@@ -39,10 +41,7 @@ function switchesOf(targets: Manifest['test']): unknown[] {
   );
 }
 
-export async function dependencyChanges(
-  before: TreeFiles,
-  after: TreeFiles,
-): Promise<{ path: string; text: string }[]> {
+export async function dependencyChanges(before: TreeFiles, after: TreeFiles): Promise<DependencyChange[]> {
   const scripts = changedPaths(before, after, (path) => posix.basename(path) === 'build.rs');
   const changes = scripts.map((path) => ({ path, text: 'Changes a build script.' }));
   for (const path of changedPaths(before, after, isManifest)) {
@@ -52,7 +51,7 @@ export async function dependencyChanges(
       const namesakes = known.filter(([other]) => other === name);
       if (namesakes.some(([, other]) => digest(other) === digest(source))) continue;
       const verb = namesakes.length > 0 ? 'Changes' : 'Adds';
-      changes.push({ path, text: `${verb} the dependency ${name} = ${JSON.stringify(source)}.` });
+      changes.push({ path, text: `${verb} the dependency ${name} = ${quoted(source)}.` });
     }
     if (old.package.build !== current.package.build) changes.push({ path, text: 'Changes which build script runs.' });
   }

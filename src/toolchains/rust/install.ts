@@ -3,6 +3,7 @@ import type { TreeFiles } from '../../domain/files.ts';
 import type { StepResult } from '../project.ts';
 import type { Session } from '../session.ts';
 import { parseLine, quote } from '../shell-line.ts';
+import { refused, shownAs, withCure } from '../steps.ts';
 import { digest, digestFiles } from '../trees.ts';
 import { CARGO_ENVIRONMENT, withToolchain } from './cargo.ts';
 import { isCargoSetting } from './changes.ts';
@@ -49,13 +50,9 @@ export async function install(
   scripts: boolean,
 ): Promise<StepResult> {
   const version = await session.execute(withToolchain('cargo --version'));
-  if (version.exitCode !== 0) {
-    return { ok: false, command: 'cargo --version', output: `${MISSING}\n${version.output}`, refusedHosts: [] };
-  }
+  if (version.exitCode !== 0) return refused('cargo --version', `${MISSING}\n${version.output}`);
   const explained = (step: StepResult): StepResult =>
-    step.ok || !TOO_OLD.test(step.output)
-      ? step
-      : { ...step, output: `${tooOld(version.output, pinned)}\n${step.output}` };
+    withCure(step, (output) => (TOO_OLD.test(output) ? tooOld(version.output, pinned) : null));
 
   const fetched = await online(session, 'cargo fetch');
   if (!fetched.ok || !scripts || compile === null) return explained(fetched);
@@ -68,8 +65,7 @@ export async function install(
 export async function add(session: Session, packages: readonly string[]): Promise<StepResult> {
   const command = `cargo add ${packages.map(quote).join(' ')}`;
   if (packages.length === 0 || !packages.every((name) => PACKAGE.test(name))) {
-    const output = 'Name each crate as `name` or `name@version`. Options, paths and URLs are not taken.';
-    return { ok: false, command, output, refusedHosts: [] };
+    return refused(command, 'Name each crate as `name` or `name@version`. Options, paths and URLs are not taken.');
   }
   return online(session, `${command} && cargo fetch`);
 }
@@ -77,7 +73,7 @@ export async function add(session: Session, packages: readonly string[]): Promis
 async function online(session: Session, command: string): Promise<StepResult> {
   const env = { ...CARGO_ENVIRONMENT, CARGO_NET_OFFLINE: 'false' };
   const step = await session.install(withToolchain(`${CONFIGURE} && ${command}`), env);
-  return step.ok ? step : { ...step, command };
+  return shownAs(command, step);
 }
 
 function tooOld(version: string, pinned: string | null): string {

@@ -62,7 +62,7 @@ export class CargoSuite implements Suite {
   read(command: string, root: string, execution: Execution): TestRun {
     const { roots, failures, lines } = readBuild(portable(execution.output, root));
     const output = headAndTail(portable(lines.join('\n'), root).trim(), MAX_OUTPUT_CHARS);
-    const report = readTestOutput(lines, roots);
+    const report = readTestOutput(lines, roots, execution.exitCode);
     const ranNothing = report.tests.length + report.loadFailures.length === 0;
     if (ranNothing && execution.exitCode) {
       const run = failedBuild(command, 'test', { ...execution, output });

@@ -2,6 +2,8 @@ import type { Report, ReportedTest } from '../report.ts';
 import { fileName } from './build-messages.ts';
 
 const MAX_LINE_CHARS = 2000;
+/** A shell adds the signal's number to this. */
+const KILLED_BY_SIGNAL = 128;
 const RUNNING = /^ {5}Running .{1,1000} \((\S{1,1000})\)$/;
 const DOC_TESTS = /^ {3}Doc-tests \S+$/;
 const STARTED = /^test (.+?)(?: - (?:should panic|compile fail|compile))? \.\.\.(?: (.*))?$/;
@@ -21,7 +23,11 @@ interface Section {
 }
 
 /** Reads what `cargo test` prints. A test's `file` is the root of its target, or the file that holds a doc test. */
-export function readTestOutput(lines: readonly string[], roots: ReadonlyMap<string, string>): Report {
+export function readTestOutput(
+  lines: readonly string[],
+  roots: ReadonlyMap<string, string>,
+  exitCode: number | null,
+): Report {
   const sections: Section[] = [];
   for (const whole of lines) {
     const line = whole.slice(0, MAX_LINE_CHARS).trimEnd();
@@ -29,16 +35,17 @@ export function readTestOutput(lines: readonly string[], roots: ReadonlyMap<stri
     if (root !== undefined || DOC_TESTS.test(line)) sections.push({ root: root ?? null, lines: [] });
     else sections.at(-1)?.lines.push(line.replace(THREAD_ID, '$1'));
   }
-  const reports = sections.map(readSection);
+  const wasKilled = exitCode === null || exitCode > KILLED_BY_SIGNAL;
+  const reports = sections.map((section) => readSection(section, wasKilled && section === sections.at(-1)));
   return { tests: reports.flatMap((it) => it.tests), loadFailures: reports.flatMap((it) => it.loadFailures) };
 }
 
-function readSection({ root, lines }: Section): Report {
+function readSection({ root, lines }: Section, isCutOff: boolean): Report {
   const hasFailed = lines.some((line) => TARGET_FAILED.test(line));
   const whole = lines.join('\n');
   if (root !== null && !lines.some((line) => /^running \d+ tests?$/.test(line))) {
-    // With `harness = false` a target is one test, which speaks through its exit code.
-    const status = hasFailed ? 'failed' : 'passed';
+    // With `harness = false` a target is one test, which speaks through its exit code. Cargo tells only of failures.
+    const status = hasFailed || isCutOff ? 'failed' : 'passed';
     return { tests: [{ file: root, titles: [root], status, message: whole }], loadFailures: [] };
   }
   const { statuses, outputs } = readResults(lines);

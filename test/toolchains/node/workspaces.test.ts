@@ -59,3 +59,11 @@ test.each([
 ])('%s does not wait for changes', async (test, command) => {
   expect((await projectOf(manifest({ scripts: { test } }))).commandFor(['a.test.js'])).toBe(command);
 });
+
+test('a file outside every package does not pass for want of a command to run', async () => {
+  const { box, project } = await checkOut(sandbox, {
+    ...manifest({ workspaces: ['a'] }),
+    'a/package.json': '{"name": "a", "scripts": {"test": "test -e missing"}}',
+  });
+  expect(await project.runTests(box, ['test/a.test.js'])).toMatchObject({ level: 'suite', exitCode: 1 });
+});

@@ -42,6 +42,21 @@ test.each([
   expect(run.loadFailures).toEqual([{ file: 'src/sum.rs', type, message: 'error: no' }]);
 });
 
+test.each([
+  [0, 'passed'],
+  [137, 'failed'],
+  [null, 'failed'],
+])('when cargo ends with %s, the last target without a harness has %s', (exitCode, status) => {
+  const output = ['a', 'b'].flatMap((name) => [
+    JSON.stringify({ reason: 'compiler-artifact', target: { src_path: `/w/tests/${name}.rs` }, executable: name }),
+    `     Running tests/${name}.rs (${name})`,
+  ]);
+
+  const { tests } = suite.read('cargo test', '/w', { exitCode, output: output.join('\n'), refusedHosts: [] });
+
+  expect(tests.map((test) => test.status)).toEqual(['passed', status]);
+});
+
 test('picks targets by file', () => {
   expect(suite.commandFor(['src/sum.rs', 'tests/total.rs'])).toBe('cargo test --lib --test=total');
 });
