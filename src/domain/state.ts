@@ -97,6 +97,8 @@ export const stateSchema = z.object({
   conflicts: z.array(z.string()),
   /** How often the change was carried over to a head that had moved. */
   rebases: z.number(),
+  /** How often the branch moved between the commit and its push, since the task last waited. */
+  lostRaces: z.number().default(0),
 
   candidate: candidateSchema.nullable(),
   /** The passing candidate to go back to if its tidied form fails. */

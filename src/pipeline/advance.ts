@@ -1,3 +1,4 @@
+import type { Change } from '../domain/change.ts';
 import type { ReadBack } from '../domain/document.ts';
 import type { Review } from '../domain/evidence.ts';
 import type { Coding, Committing, Delivering, Merge, Outputs, Reproduction, Writing } from '../domain/outcome.ts';
@@ -11,6 +12,8 @@ import { judge, plainVerdict, record } from './verdicts.ts';
 
 /** A change is carried over to a moved head this often; after that the task waits. */
 const MAX_REBASES = 1;
+/** Likewise for a commit that is made again because the branch moved before it was pushed. */
+const MAX_LOST_RACES = 1;
 
 /** What follows from a stage that passed. */
 export function advance<S extends Stage>(state: State, stage: S, output: Outputs[S]): State {
@@ -64,7 +67,7 @@ const ADVANCES: { [S in Stage]: (state: State, output: Outputs[S]) => State } = 
   deliver: delivered,
 };
 
-function bareChange(tree: string, title: string): Outputs['refactor'] {
+function bareChange(tree: string, title: string): Change {
   return { tree, title, summary: '', declaredTests: [], replies: [] };
 }
 
@@ -115,8 +118,6 @@ function committed(state: State, committing: Committing): State {
 
 function delivered(state: State, delivering: Delivering): State {
   if (delivering.status === 'delivered') return markDone({ ...state, delivery: delivering.delivery }, 'deliver');
-  // The race was lost between commit and push. Counted like an error, so that it cannot go on for ever.
-  const lost = (state.errors.deliver ?? 0) + 1;
-  const again = undo({ ...state, commit: null, errors: { ...state.errors, deliver: lost } }, 'commit');
-  return lost > MAX_REBASES ? wait(again, { cause: 'moved' }) : again;
+  const again = undo({ ...state, commit: null, lostRaces: state.lostRaces + 1 }, 'commit');
+  return state.lostRaces >= MAX_LOST_RACES ? wait(again, { cause: 'moved' }) : again;
 }

@@ -53,9 +53,7 @@ function noteUnguided(state: State, { stage, outcome }: StageOutcome): State {
 
 function afterOutcome<S extends Stage>(state: State, { stage, outcome }: StageOutcome<S>): State {
   if (outcome.status === 'errored') return afterError(state, stage, outcome);
-  // Lost races for the branch are counted under `deliver`, and must add up across its passes.
-  const errors = stage === 'deliver' ? state.errors : { ...state.errors, [stage]: 0 };
-  const steady = { ...state, errors, pauses: 0 };
+  const steady = { ...state, errors: { ...state.errors, [stage]: 0 }, pauses: 0 };
   switch (outcome.status) {
     case 'passed':
       return advance(steady, stage, outcome.output);

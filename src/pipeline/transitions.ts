@@ -17,7 +17,7 @@ export function cancel(state: State, stop: Cancellation): State {
 }
 
 export function resume(state: State): State {
-  return { ...state, status: 'queued', stop: null, errors: {} };
+  return { ...state, status: 'queued', stop: null, errors: {}, lostRaces: 0 };
 }
 
 /** Resumes with fresh attempts, rulings and budget. */

@@ -188,6 +188,11 @@ describe('a head that moved', () => {
     expect(run({ deliver: [lostRace, lostRace] }).ending).toBe('waiting: moved');
   });
 
+  test('before the push is counted apart from errors in delivering', () => {
+    expect(run({ deliver: [errored(), lostRace, errored()] }).ending).toBe('succeeded');
+    expect(run({ deliver: [errored(), lostRace, errored(), lostRace] }).ending).toBe('waiting: moved');
+  });
+
   test('ends a publication: the new tree is checked like any other', () => {
     const task = run({ verify: unlike(3) }).send(PUBLISH);
     expect(task.run({ commit: moved('c1') }).trail).toContain(CHECKED);

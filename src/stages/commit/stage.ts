@@ -59,6 +59,6 @@ async function ontoNewBase({ state, mirror }: StageContext, { base, trusted }: H
   const startTree = await mirror.trees.of(base);
   const merged = await mirror.history.replay(pins.startTree, changeOf(state).tree, startTree);
   const mayStay =
-    merged.conflicts.length === 0 && !state.errors.deliver && (await mirror.history.contains(base, pins.base));
+    merged.conflicts.length === 0 && state.lostRaces === 0 && (await mirror.history.contains(base, pins.base));
   return mayStay ? null : { ...merged, pins: { base, start: base, startTree, trusted } };
 }
