@@ -7,7 +7,8 @@ import { markDone, undo } from './transitions.ts';
 /** Far more than are ever fetched, so a text that has more is reported as having too many. */
 const MAX_ADDRESSES = 100;
 
-const FENCE = /^\s*(`{3,}|~{3,})([^`]*)$/;
+/** Without the lookahead, a long run of tildes before a backtick would be tried at every length. */
+const FENCE = /^\s*(`{3,}|~{3,}(?!~))([^`]*)$/;
 const CODE_SPAN = /`[^`\n]{1,2000}`/g;
 const INLINE_IMAGE = /!\[[^[\]]{0,1000}\]\(\s{0,20}<?(?<inline>[^\s<>()[\]]{1,2000})/;
 const LABELLED_IMAGE = /!\[(?<alt>[^[\]]{0,1000})\](?:\[(?<label>[^[\]]{0,1000})\])?/;

@@ -42,6 +42,7 @@ test('only what the text holds is found, each once, and never without bound', ()
   );
   expect(findAddresses([Array.from({ length: 500 }, (_, i) => `![](${i})`).join('')])).toHaveLength(100);
   expect(findAddresses(['![', '<img ', '`', ' '].map((start) => start.repeat(20_000)))).toEqual([]);
+  expect(findAddresses([`${'~'.repeat(200_000)}\``])).toEqual([]);
 });
 
 describe("a new task's attachments", () => {

@@ -4,7 +4,7 @@ import type { AssistantTurn } from '../../domain/model.ts';
 
 /** Each block may cost a parse of the whole file. */
 const MAX_BLOCKS = 4;
-const FENCE = /^\s{0,12}(`{3,}|~{3,})([^`]*)$/;
+const FENCE = /^\s{0,12}(`{3,}|~{3,}(?!~))([^`]*)$/;
 /** The word may also open a sentence, or be a name in code. */
 const OBJECTION = /^[\s*`#>_-]{0,12}(elsewhere|wrong[ _]test|untestable)\b(?!\(| in | is )[\s*`_:.-]{0,12}(.*)/is;
 const OBJECTIONS = ['elsewhere', 'wrong-test', 'untestable'] as const;

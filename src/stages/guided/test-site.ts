@@ -17,7 +17,7 @@ const HOLDERS = [
 /** A test beside one of these would run once for each row of its table. */
 const LOOP = /^for(?:_in)?_statement$/;
 const GROUP = /^(?:class_definition|class_declaration|mod_item|expression_statement)$/;
-const METHOD = /^\s*(?:async )?def \w+\(\s*self\b/m;
+const METHOD = /^[ \t]*(?:async )?def \w+\(\s*self\b/m;
 
 /** An existing test, after which the new one goes. */
 export interface TestSite extends Lines {
