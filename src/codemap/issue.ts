@@ -90,7 +90,8 @@ export function damped(count: number): number {
 /** Full-width letters become plain ones, and HTML comments go. */
 function tidy(text: string): string {
   const [start = '', ...commented] = text.slice(0, MAX_ISSUE_LENGTH).normalize('NFKC').split('<!--');
-  return [start, ...commented.map((part) => part.split('-->').at(-1))]
+  // Only the first arrow ends a comment: rustc and IPython print others before the very line at fault.
+  return [start, ...commented.map((part) => part.replace(/^.*?-->/s, ''))]
     .join(' ')
     .split(/\r\n?|\n/)
     .map((line) => line.slice(0, MAX_LINE_LENGTH))
