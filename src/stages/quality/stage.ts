@@ -3,6 +3,7 @@ import { type Outcome, passed, skipped } from '../../domain/outcome.ts';
 import { ServiceError } from '../../integrations/http.ts';
 import type { StageContext } from '../context.ts';
 import { changeOf, pinsOf } from '../shared/state.ts';
+import { InstallError } from '../shared/workshop.ts';
 import { askAnalysers } from './analysers.ts';
 import type { Opinion } from './opinion.ts';
 import { sonarOpinion } from './sonar.ts';
@@ -14,6 +15,8 @@ export async function quality(context: StageContext): Promise<Outcome<Review>> {
   try {
     return conclude([...(await askAnalysers(context)), ...(await askSonar(context))]);
   } catch (error) {
+    // Judging the install is verification's job. One that fails here, as when a registry is down, tells nothing.
+    if (error instanceof InstallError) return { status: 'errored', reason: error.failure.summary };
     if (error instanceof ServiceError) return { status: 'errored', reason: error.message };
     throw error;
   }
