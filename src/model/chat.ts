@@ -13,24 +13,11 @@ import {
   type TokenCounts,
 } from './dialect.ts';
 import { imagesOf } from './tokens.ts';
-
-const count = z.int().min(0);
-
-const usageSchema = z
-  .object({
-    prompt_tokens: count,
-    completion_tokens: count,
-    prompt_tokens_details: z.object({ cached_tokens: count.nullish() }).nullish(),
-  })
-  .transform((usage) => ({
-    inputTokens: usage.prompt_tokens,
-    cachedTokens: usage.prompt_tokens_details?.cached_tokens ?? 0,
-    outputTokens: usage.completion_tokens,
-  }));
+import { chatUsage } from './usage.ts';
 
 const chunkSchema = z.object({
   choices: z.array(z.object({ delta: deltaSchema.nullish(), finish_reason: z.string().nullish() })).nullish(),
-  usage: usageSchema.nullish().catch(null),
+  usage: chatUsage.nullish().catch(null),
 });
 
 export const chat: Dialect = { path: '/chat/completions', body, read };
@@ -68,7 +55,7 @@ async function read(events: AsyncIterable<unknown>, maxTokens: number): Promise<
     const choice = choices?.[0];
     if (choice?.delta) draft.add(choice.delta);
     finish = choice?.finish_reason || finish;
-    tokens = usage ?? tokens;
+    if (usage?.inputTokens || usage?.outputTokens) tokens = usage;
   }
   if (finish === null || finish === 'error') throw new BrokenAnswer('it ended before the answer was complete');
   if (finish === 'content_filter') throw new BrokenAnswer('its content filter stopped the answer');

@@ -13,27 +13,14 @@ import {
   runaway,
 } from './dialect.ts';
 import { imagesOf } from './tokens.ts';
-
-const count = z.int().min(0);
-
-const usageSchema = z
-  .object({
-    input_tokens: count,
-    output_tokens: count,
-    input_tokens_details: z.object({ cached_tokens: count.nullish() }).nullish(),
-  })
-  .transform((usage) => ({
-    inputTokens: usage.input_tokens,
-    cachedTokens: usage.input_tokens_details?.cached_tokens ?? 0,
-    outputTokens: usage.output_tokens,
-  }));
+import { responsesUsage } from './usage.ts';
 
 const typedSchema = z.looseObject({ type: z.string() });
 type Item = z.infer<typeof typedSchema>;
 
 const responseSchema = z.object({
   output: z.array(typedSchema).nullish(),
-  usage: usageSchema.nullish().catch(null),
+  usage: responsesUsage.nullish().catch(null),
   incomplete_details: z.object({ reason: z.string().nullish() }).nullish(),
   error: z.looseObject({}).nullish(),
 });

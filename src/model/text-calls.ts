@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import type { ToolCall, ToolDefinition } from '../domain/model.ts';
 import { newCallId } from './dialect.ts';
+import { endOfObject, parseJson } from './json.ts';
 
 const MAX_TEXT_LENGTH = 500_000;
-const MAX_NESTING = 64;
 const OBJECT_START = /\{\s{0,200}"/g;
 
 const argumentsSchema = z.union([z.string(), z.looseObject({}).transform((value) => JSON.stringify(value))]);
@@ -55,18 +55,6 @@ function* objectsIn(text: string): Generator<string> {
   }
 }
 
-function endOfObject(text: string, start: number): number {
-  let [depth, inString] = [0, false];
-  for (let i = start; i < text.length && depth <= MAX_NESTING; i++) {
-    const character = text.charAt(i);
-    if (character === '"') inString = !inString;
-    else if (inString) i += character === '\\' ? 1 : 0;
-    else if ('{['.includes(character)) depth++;
-    else if ('}]'.includes(character) && --depth === 0) return i + 1;
-  }
-  return -1;
-}
-
 function taggedCalls(text: string, tools: readonly ToolDefinition[]): Written[] {
   return blocks(text, 'function').map(([name, content]) => {
     if (content.trimStart().startsWith('{')) return { name, arguments: content.trim() };
@@ -90,12 +78,4 @@ function blocks(text: string, tag: string): [string, string][] {
       const opening = new RegExp(`<${tag}=([\\w-]{1,64})>`).exec(piece);
       return opening?.[1] ? [[opening[1], piece.slice(opening.index + opening[0].length)]] : [];
     });
-}
-
-function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }

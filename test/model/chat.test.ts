@@ -96,3 +96,9 @@ test('missing usage is estimated, and an unknown price is not zero', async () =>
   const { usage } = await ask({ messages: [{ role: 'user', text: 'word '.repeat(700) }] });
   expect(usage).toEqual({ inputTokens: 1008, cachedTokens: 0, outputTokens: 10, usd: null });
 });
+
+test('a count that no ledger could hold is estimated too', async () => {
+  const usage = { prompt_tokens: 2 ** 32, completion_tokens: 7 };
+  const { ask } = await endpoint([stream(delta({}, 'stop'), { choices: [], usage }, { choices: [], usage: {} })]);
+  expect((await ask()).usage).toMatchObject({ inputTokens: 9, outputTokens: 7 });
+});

@@ -4,9 +4,9 @@ import { APIConnectionError, APIError } from 'openai';
 import type { ModelSpec } from '../../config/models.ts';
 import type { ModelReply } from '../../domain/model.ts';
 import { explainFailure } from '../failure.ts';
+import { parseJson } from '../json.ts';
 import { send } from '../send.ts';
 import { Tally } from './tally.ts';
-import { parseJson } from './vet.ts';
 import type { Body, Wire } from './wire.ts';
 
 /** Servers that check no key are given words like `none`, which an answer may well hold. */

@@ -1,9 +1,9 @@
 import type { Price } from '../../config/models.ts';
 import type { Usage } from '../../domain/model.ts';
 import type { TokenCounts } from '../dialect.ts';
+import { parseJson } from '../json.ts';
 import { priced } from '../price.ts';
 import { BYTES_PER_TOKEN } from '../tokens.ts';
-import { parseJson } from './vet.ts';
 import type { Wire } from './wire.ts';
 
 const MAX_DEPTH = 16;

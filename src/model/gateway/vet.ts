@@ -1,3 +1,4 @@
+import { parseJson } from '../json.ts';
 import type { Body, Wire } from './wire.ts';
 
 const MAX_DEPTH = 64;
@@ -58,13 +59,4 @@ function isRemote(key: string, value: unknown): boolean {
 
 function isObject(value: unknown): value is Body {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
-
-/** Undefined when the text is no JSON. */
-export function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }

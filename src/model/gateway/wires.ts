@@ -1,14 +1,10 @@
 import { z } from 'zod';
 import type { TokenCounts } from '../dialect.ts';
+import { chatUsage, responsesUsage, tokenCount } from '../usage.ts';
 import type { Body, Wire } from './wire.ts';
 
-/** More than any call takes, and little enough for the ledger's columns. */
-const MAX_TOKENS = 100_000_000;
-const count = z.int().min(0).max(MAX_TOKENS).catch(0);
-const cached = z.object({ cached_tokens: count }).catch({ cached_tokens: 0 });
-
 const words = (text: string): string[] => text.trim().split(/\s+/);
-const isOfType = (types: RegExp) => (tool: Body) => typeof tool.type === 'string' && types.test(tool.type);
+const isOfType = (tool: Body, types: RegExp): boolean => typeof tool.type === 'string' && types.test(tool.type);
 
 /** Reads `usage` of an event, or of the object that the event holds under `holder`. */
 function usageIn(schema: z.ZodType<TokenCounts>, holder: string): Wire['tokens'] {
@@ -25,16 +21,9 @@ const chat: Wire = {
   fields: words(`model messages tools tool_choice parallel_tool_calls functions function_call response_format stream
     max_tokens max_completion_tokens temperature top_p top_k stop seed presence_penalty frequency_penalty
     reasoning reasoning_effort thinking verbosity prompt_cache_key`),
-  isLocalTool: isOfType(/^(function|custom)$/),
+  isLocalTool: (tool) => isOfType(tool, /^(function|custom)$/),
   askForUsage: ({ stream }) => (stream === true ? { stream_options: { include_usage: true } } : {}),
-  tokens: usageIn(
-    z.object({ prompt_tokens: count, completion_tokens: count, prompt_tokens_details: cached }).transform((usage) => ({
-      inputTokens: usage.prompt_tokens,
-      cachedTokens: usage.prompt_tokens_details.cached_tokens,
-      outputTokens: usage.completion_tokens,
-    })),
-    'x_groq',
-  ),
+  tokens: usageIn(chatUsage, 'x_groq'),
 };
 
 const isLocalShell = z.object({
@@ -51,16 +40,9 @@ const responses: Wire = {
   fields: words(`model input instructions tools tool_choice parallel_tool_calls text reasoning include stream store
     previous_response_id max_output_tokens temperature top_p truncation prompt_cache_key`),
   isLocalTool: (tool) =>
-    isOfType(/^(function|custom|namespace|local_shell|apply_patch|tool_search)$/)(tool) ||
+    isOfType(tool, /^(function|custom|namespace|local_shell|apply_patch|tool_search)$/) ||
     isLocalShell.safeParse(tool).success,
-  tokens: usageIn(
-    z.object({ input_tokens: count, output_tokens: count, input_tokens_details: cached }).transform((usage) => ({
-      inputTokens: usage.input_tokens,
-      cachedTokens: usage.input_tokens_details.cached_tokens,
-      outputTokens: usage.output_tokens,
-    })),
-    'response',
-  ),
+  tokens: usageIn(responsesUsage, 'response'),
 };
 
 const anthropic: Wire = {
@@ -70,14 +52,14 @@ const anthropic: Wire = {
   headers: ['anthropic-version', 'anthropic-beta'],
   fields: words(`model messages system tools tool_choice thinking output_config output_format context_management stream
     max_tokens temperature top_p top_k stop_sequences cache_control metadata`),
-  isLocalTool: (tool) => tool.type === undefined || isOfType(/^(custom|(bash|text_editor|memory)_\d+)$/)(tool),
+  isLocalTool: (tool) => tool.type === undefined || isOfType(tool, /^(custom|(bash|text_editor|memory)_\d+)$/),
   tokens: usageIn(
     z
       .object({
-        input_tokens: count,
-        cache_creation_input_tokens: count,
-        cache_read_input_tokens: count,
-        output_tokens: count,
+        input_tokens: tokenCount,
+        cache_creation_input_tokens: tokenCount,
+        cache_read_input_tokens: tokenCount,
+        output_tokens: tokenCount,
       })
       .transform((usage) => ({
         // Here alone, `input_tokens` leaves out what the cache took or gave.
@@ -92,10 +74,10 @@ const anthropic: Wire = {
 const geminiEvent = z
   .object({
     usageMetadata: z.object({
-      promptTokenCount: count,
-      cachedContentTokenCount: count,
-      candidatesTokenCount: count,
-      thoughtsTokenCount: count,
+      promptTokenCount: tokenCount,
+      cachedContentTokenCount: tokenCount,
+      candidatesTokenCount: tokenCount,
+      thoughtsTokenCount: tokenCount,
     }),
   })
   .transform(({ usageMetadata: usage }) => ({

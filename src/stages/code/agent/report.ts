@@ -1,6 +1,7 @@
 import { stripVTControlCharacters } from 'node:util';
 import { z } from 'zod';
 import { head } from '../../../agent/clip.ts';
+import { endOfObject, parseJson } from '../../../model/json.ts';
 
 /** Models dress the word in bold and the object in a fence. */
 const OPENING = /REPORT[*`]{0,3}:[\s*`]{0,20}(?:json\s{0,5})?(?=\{)/g;
@@ -28,11 +29,10 @@ export function readReport<T>(output: string, schema: z.ZodType<T>): Report<T> |
   const opening = [...text.matchAll(OPENING)].at(-1);
   if (!opening) return null;
   const start = opening.index + opening[0].length;
-  try {
-    return checkReport(JSON.parse(leadingObject(text.slice(start, start + MAX_REPORT_LENGTH))), schema);
-  } catch {
-    return { problem: 'Your report is not valid JSON.' };
-  }
+  const rest = text.slice(start, start + MAX_REPORT_LENGTH);
+  // An agent may print more after its model's last word.
+  const given = parseJson(rest.slice(0, Math.max(0, endOfObject(rest, 0))));
+  return given === undefined ? { problem: 'Your report is not valid JSON.' } : checkReport(given, schema);
 }
 
 export function checkReport<T>(given: unknown, schema: z.ZodType<T>): Report<T> {
@@ -41,17 +41,4 @@ export function checkReport<T>(given: unknown, schema: z.ZodType<T>): Report<T> 
   return parsed.success
     ? { result: parsed.data }
     : { problem: `Your report does not fit the schema.\n${head(z.prettifyError(parsed.error), 2000)}` };
-}
-
-/** Up to the brace that closes the first one, since an agent may print more after its model's last word. */
-function leadingObject(text: string): string {
-  let [depth, isQuoted] = [0, false];
-  for (let at = 0; at < text.length; at++) {
-    const character = text[at];
-    if (isQuoted && character === '\\') at++;
-    else if (character === '"') isQuoted = !isQuoted;
-    else if (!isQuoted && character === '{') depth++;
-    else if (!isQuoted && character === '}' && --depth === 0) return text.slice(0, at + 1);
-  }
-  return text;
 }
