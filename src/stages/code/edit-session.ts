@@ -1,21 +1,19 @@
 import { z } from 'zod';
 import type { Section } from '../../agent/sections.ts';
-import { defineTool, type Tool } from '../../agent/tool.ts';
-import type { WritePolicy } from '../../agent/tools/paths.ts';
 import type { Change, DeclaredTest } from '../../domain/change.ts';
 import { type Coding, type Outcome, passed } from '../../domain/outcome.ts';
-import type { Project } from '../../toolchains/project.ts';
 import type { StageContext } from '../context.ts';
 import { inspect } from '../guard/inspect.ts';
 import { ALL_RULES } from '../guard/stage.ts';
 import { ask, type Question } from '../shared/ask.ts';
 import { Desk } from '../shared/desk.ts';
-import { fenceOf, protectedMatcher } from '../shared/paths.ts';
+import { fenceOf } from '../shared/paths.ts';
 import { runnable } from '../shared/red.ts';
+import { repliesSchema, toReplies } from '../shared/replies.ts';
 import { environment } from '../shared/sections.ts';
-import { mayHoldTests } from '../shared/test-hunks.ts';
 import { askAgent } from './agent/ask-agent.ts';
 import { installTools } from './install-tool.ts';
+import { writeRules } from './write-rules.ts';
 
 /** A slip goes back into the conversation this often before it costs an attempt. */
 const MAX_REFUSALS = 2;
@@ -30,12 +28,7 @@ const plainResult = z.object({
     .max(100)
     .default([]),
 });
-const reviewResult = plainResult.extend({
-  replies: z
-    .array(z.object({ comment: z.number(), done: z.boolean(), text: z.string().max(600) }))
-    .default([])
-    .describe('For each numbered comment: what you changed, or why not'),
-});
+const reviewResult = plainResult.extend({ replies: repliesSchema });
 type Result = z.infer<typeof plainResult> & Partial<Pick<z.infer<typeof reviewResult>, 'replies'>>;
 
 export interface EditSession {
@@ -54,7 +47,7 @@ export async function editSession(
 ): Promise<Outcome<Coding>> {
   const { task, state } = context;
   await using desk = await Desk.open(context, from);
-  const { policy, tools, unacknowledged } = writeRules(context, desk.project);
+  const { policy, tools, unacknowledged } = writeRules(task, desk.project);
   const submissions: (Change | null)[] = [];
 
   const question: Question<Result> = {
@@ -103,40 +96,10 @@ async function examine(
     summary: result.summary,
     declaredTests: result.changed_tests,
     ...(desk.refusedHosts.size > 0 && { refusedHosts: [...desk.refusedHosts] }),
-    replies: result.replies?.map(({ comment, done, text }) => ({ remark: comment, done, text })) ?? [],
+    replies: toReplies(result.replies ?? []),
   };
   const forgotten = isFirst ? await desk.forgotten(change.tree) : [];
   const hint = `These new files are not in \`files\`, and will be dropped: ${forgotten.join(', ')}. List those that the change needs.`;
   const hints = [forgotten.length > 0 ? hint : null, isFirst ? taken.complaint : null].filter((text) => text !== null);
   return { change, faults: [...(await inspect(context, change, ALL_RULES)), ...hints] };
-}
-
-/** What the write tools refuse at once. The guard catches the same when a shell does it. */
-function writeRules(
-  { task }: StageContext,
-  project: Project,
-): { policy: WritePolicy; tools: Tool[]; unacknowledged: () => string | null } {
-  const isProtected = protectedMatcher(task);
-  const fence = fenceOf(task);
-  let isAcknowledged = false;
-  const acknowledge = defineTool({
-    name: 'acknowledge_scope',
-    description: 'Confirm that you will change only tests and the paths in <scope_fence>. Call it before any edit.',
-    parameters: z.object({}),
-    changesFiles: true,
-    run: async (): Promise<string> => {
-      isAcknowledged = true;
-      return `You may change tests, and: ${fence?.description}`;
-    },
-  });
-  const unacknowledged = (): string | null => (fence && !isAcknowledged ? 'Call `acknowledge_scope` first.' : null);
-  const policy = (path: string): string | null => {
-    if (isProtected(path)) return 'This path is protected, and no change to it can be delivered.';
-    if (!fence) return null;
-    if (!isAcknowledged) return unacknowledged();
-    return fence.admits(path) || mayHoldTests(project, path)
-      ? null
-      : `This path is outside the scope fence: ${fence.description}`;
-  };
-  return { policy, unacknowledged, tools: fence ? [acknowledge] : [] };
 }

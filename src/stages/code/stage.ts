@@ -4,7 +4,14 @@ import { isLateAttempt } from '../../pipeline/attempts.ts';
 import type { StageContext } from '../context.ts';
 import { guidedCode } from '../guided/code.ts';
 import { inMode } from '../guided/mode.ts';
-import { describeFrozen, digest, findingsSoFar, lastSetback, request, unreliableTests } from '../shared/sections.ts';
+import {
+  describeFrozen,
+  earlierAttempts,
+  findingsSoFar,
+  lastSetback,
+  request,
+  unreliableTests,
+} from '../shared/sections.ts';
 import { pinsOf, startingTree } from '../shared/state.ts';
 import { editSession } from './edit-session.ts';
 import { applySuggestions } from './suggestions.ts';
@@ -59,7 +66,7 @@ async function explore(context: StageContext): Promise<Outcome<Coding>> {
       },
       unreliableTests(state),
       ...findingsSoFar(state),
-      { tag: 'earlier_attempts', text: [task.brief.tried, digest(state.attempts)].filter(Boolean).join('\n\n') },
+      earlierAttempts(task),
     ],
     maxTurns: 60,
   });

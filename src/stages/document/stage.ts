@@ -9,7 +9,8 @@ import { DOCUMENT_RULES } from '../guard/document-rules.ts';
 import { inspect } from '../guard/inspect.ts';
 import { ask, readingTools } from '../shared/ask.ts';
 import { fenceOf } from '../shared/paths.ts';
-import { digest, findingsSoFar, lastSetback, request } from '../shared/sections.ts';
+import { repliesSchema, toReplies } from '../shared/replies.ts';
+import { earlierAttempts, findingsSoFar, lastSetback, request } from '../shared/sections.ts';
 import { pinsOf } from '../shared/state.ts';
 import { pathProblem, tidyPath } from './path.ts';
 import { describePresent, type Present, presentDocuments } from './present.ts';
@@ -25,10 +26,7 @@ const result = z.object({
   summary: z.string().max(1500).describe('For the pull request: what the document holds, and from which sources'),
   path: z.string().default(''),
   outline: outlineSchema.default({ title: '', subtitle: '', sections: [] }),
-  replies: z
-    .array(z.object({ comment: z.number().int(), done: z.boolean(), text: z.string().max(600) }))
-    .default([])
-    .describe('One for each numbered comment in the guidance'),
+  replies: repliesSchema,
 });
 type Result = z.infer<typeof result>;
 
@@ -60,11 +58,11 @@ export async function document(context: StageContext): Promise<Outcome<Writing>>
       { tag: 'failing_ci_log', text: task.brief.ciLog },
       { tag: 'scope_fence', text: fenceOf(task)?.description },
       { tag: 'files', text: shallowestFirst(paths), share: 0.04 },
-      { tag: 'present_documents', text: shown, share: DOCUMENT_SHARE },
+      { tag: 'present_documents', text: shown, share: isWhole ? Number.POSITIVE_INFINITY : DOCUMENT_SHARE },
       { tag: 'changed_by_someone_else_meanwhile', text: state.conflicts.join('\n') },
       { tag: 'your_last_outline', text: state.notes.outline, share: DOCUMENT_SHARE },
       ...findingsSoFar(state),
-      { tag: 'earlier_attempts', text: [task.brief.tried, digest(state.attempts)].filter(Boolean).join('\n\n') },
+      earlierAttempts(task),
     ],
     tools: readingTools(context, checkout),
     result,
@@ -132,7 +130,7 @@ function conclude({ status, title, summary, path, outline, replies }: Result, bu
     title,
     summary,
     declaredTests: [],
-    replies: replies.map(({ comment, done, text }) => ({ remark: comment, done, text })),
+    replies: toReplies(replies),
   };
   return passed({ status, change, outline: JSON.stringify({ path, outline }) });
 }

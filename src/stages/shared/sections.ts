@@ -129,6 +129,11 @@ export function lastSetback(state: State): Section[] {
   ];
 }
 
+/** For whoever makes the change: what this task has tried, and an earlier task on the same issue. */
+export function earlierAttempts({ brief, state }: Task): Section {
+  return { tag: 'earlier_attempts', text: [brief.tried, digest(state.attempts)].filter(Boolean).join('\n\n') };
+}
+
 /** A few lines for each attempt, so that none is made twice. */
 export function digest(attempts: readonly Attempt[]): string {
   return attempts

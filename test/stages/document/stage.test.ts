@@ -8,7 +8,8 @@ const begin = useBench(shell);
 const outline = (text) => ({ sections: [{ heading: 'Plan', blocks: [{ text }] }] });
 const draft = (path, text = 'New.') => submit({ summary: 'A plan.', path, outline: outline(text) });
 const TOKEN = `ghp_${'a1B2'.repeat(9)}`;
-let [plan, leaking] = [];
+const LENGTHY = '五月发货。'.repeat(380);
+let [plan, leaking, lengthy] = [];
 
 beforeAll(async () => {
   const { mirror } = await begin();
@@ -16,7 +17,7 @@ beforeAll(async () => {
     const { bytes } = await renderOutline('xlsx', outlineSchema.parse(outline(text)));
     return { mode: '100644', id: await mirror.trees.store(bytes) };
   };
-  [plan, leaking] = [await stored('Ship in May.'), await stored(TOKEN)];
+  [plan, leaking, lengthy] = [await stored('Ship in May.'), await stored(TOKEN), await stored(LENGTHY)];
 });
 
 test('a file that the request does not name is never replaced', async () => {
@@ -34,6 +35,19 @@ test('a file that the request names is shown, and may be replaced', async () => 
   model.on('document', draft('plan.xlsx'));
   expect((await run('document')).output.status).toBe('done');
   expect(model.prompts('document')[0]).toContain('| Ship in May. |');
+});
+
+test('a file that may be replaced is shown whole, however crowded the prompt', async () => {
+  const long = 'A long story. '.repeat(2000);
+  const task = await begin({
+    kind: 'document',
+    files: { 'plan.xlsx': lengthy },
+    brief: { body: `See plan.xlsx. ${long}`, discussion: long },
+    variables: { AGENT_MODEL_WINDOW: '8000' },
+  });
+  task.model.on('document', draft('plan.xlsx'));
+  expect((await task.run('document')).output.status).toBe('done');
+  expect(task.model.prompts('document')[0]).toContain(LENGTHY);
 });
 
 test('a conflict with the base shows both versions', async () => {
