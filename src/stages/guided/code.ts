@@ -6,7 +6,7 @@ import { guidedAccount, noWinner, UNSERVED } from '../../report/guided.ts';
 import type { Project } from '../../toolchains/project.ts';
 import type { StageContext } from '../context.ts';
 import { format } from '../shared/format.ts';
-import { startingTree } from '../shared/state.ts';
+import { keptChange, startingTree } from '../shared/state.ts';
 import { fingerprint } from '../verify/faults.ts';
 import { Contest, type Entry, type Standings } from './contest.ts';
 import { type Unserved, unserved } from './mode.ts';
@@ -56,9 +56,8 @@ async function changeFrom(context: StageContext, { suspect, ...entry }: Entry, s
     remark: head(entry.remark, MAX_REMARK_LENGTH),
     samples,
   });
-  const kept = lastAttempt(state)?.candidate?.change;
-  if (kept?.tree !== state.from)
-    return { status: 'done', change: { tree, ...account, declaredTests: [], replies: [] } };
+  const kept = keptChange(state);
+  if (!kept) return { status: 'done', change: { tree, ...account, declaredTests: [], replies: [] } };
   return { status: 'done', change: { ...kept, tree, summary: `${kept.summary}\n\n${account.summary}` } };
 }
 

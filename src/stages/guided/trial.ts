@@ -5,7 +5,7 @@ import { inspect } from '../guard/inspect.ts';
 import { ALL_RULES } from '../guard/stage.ts';
 import { compare } from '../shared/compare.ts';
 import { baselineOf, runnable } from '../shared/red.ts';
-import { pinsOf } from '../shared/state.ts';
+import { keptChange, pinsOf } from '../shared/state.ts';
 import { type Fault, plain } from '../verify/faults.ts';
 import { stillRed } from '../verify/proof.ts';
 import { regression, type Suite } from '../verify/suite.ts';
@@ -26,7 +26,8 @@ export async function tryReplacement(
   { tree, path }: { readonly tree: string; readonly path: string },
 ): Promise<Trial> {
   const { workshop, state } = context;
-  const [objection] = await inspect(context, { tree, declaredTests: [] }, ALL_RULES);
+  const declaredTests = keptChange(state)?.declaredTests ?? [];
+  const [objection] = await inspect(context, { tree, declaredTests }, ALL_RULES);
   if (objection) return { status: 'red', fault: plain(objection) };
 
   const own = frozen.level === 'test' ? runnable(project, frozen.files) : [];

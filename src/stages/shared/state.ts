@@ -1,5 +1,6 @@
 import type { Change, Pins } from '../../domain/change.ts';
 import type { State } from '../../domain/state.ts';
+import { lastAttempt } from '../../pipeline/attempts.ts';
 
 export function pinsOf({ pins }: Pick<State, 'pins'>): Pins {
   if (!pins) throw new Error('A stage ran before the commits were pinned.');
@@ -14,4 +15,10 @@ export function changeOf({ candidate }: State): Change {
 /** The tree that the present attempt starts from. */
 export function startingTree(state: State): string {
   return state.from ?? pinsOf(state).startTree;
+}
+
+/** The last attempt's change, if the present attempt builds on it. */
+export function keptChange(state: State): Change | null {
+  const change = lastAttempt(state)?.candidate?.change;
+  return change?.tree === state.from ? change : null;
 }

@@ -79,6 +79,19 @@ test('after a regression the changed function is shown, and an older test is lef
   expect(unguided).toBe('the tests may have to change');
 });
 
+test('a sample is not refused for a test that the kept change altered and declared', async () => {
+  const path = 'test/greet.test.js';
+  const declared = [{ id: path, reason: 'Its layout was off.' }];
+  const edits = { [SUM]: FIXED_SUM, [path]: calculator.files[path].replace("test('", "test( '") };
+  const task = await (await frozenTask()).propose(edits, declared);
+  const { candidate } = task.state;
+  const setback = { type: 'objections', objections: [] };
+  Object.assign(task.state, { from: candidate.change.tree, attempts: [{ round: 0, candidate, setback }] });
+  task.model.on('code', answer(FIXED_SUM.replaceAll('acc', 'total')));
+
+  expect((await task.run('code')).output.change.declaredTests).toEqual(declared);
+});
+
 test.each([
   ['no failing test', { state: { frozen: null } }],
   ['a fix or a feature', { kind: 'revise' }],
