@@ -1,4 +1,6 @@
+import { grammarOf } from '../../codemap/languages.ts';
 import { type Node, withSyntaxTree } from '../../codemap/parse.ts';
+import { intoGoBlock } from './go-imports.ts';
 import { splice } from './splice.ts';
 
 const IMPORT = /^(?:(?:future_)?import(?:_from)?_statement|(?:import|use|package)_declaration|package_clause)$/;
@@ -73,9 +75,11 @@ function without(text: string, { start, end }: Span, parts: readonly Span[], sep
   return text.slice(start, parts[0]?.start ?? end) + kept.join('');
 }
 
-/** They go after the last of the file's imports that precede `line`, or else at its top. */
+/** They join a Go file's block. Elsewhere they go after the last of the file's imports that precede `line`, or else at its top. */
 export async function addImports(path: string, text: string, imports: string[], line: number): Promise<string> {
   if (imports.length === 0) return text;
+  const inBlock = grammarOf(path) === 'go' && (await intoGoBlock(path, text, imports));
+  if (inBlock) return inBlock;
   const last = (await importsIn(path, text)).findLast(({ lastLine }) => lastLine < line);
   const after = last?.lastLine ?? (await headerLines(path, text));
   return splice(text, { from: after + 1, to: after }, imports.join('\n').split('\n'));

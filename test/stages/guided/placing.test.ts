@@ -70,6 +70,17 @@ describe('a replacement', () => {
     expect(await replaced(...given)).toBe(expected);
   });
 
+  test.each([
+    ['"fmt"|"os"', '"io"|"strings"|"os"', '"fmt"|"io"|"os"|"strings"'],
+    ['"os"||"x.org/b"', 'a "x.org/a"|"sort"', '"os"|"sort"||a "x.org/a"|"x.org/b"'],
+    ['"os"', '"x.org/a"', '"os"||"x.org/a"'],
+    ['"x.org/a"', '"os"', '"os"||"x.org/a"'],
+  ])('in Go, with the imports %s, adds %s to their block', async (had, given, merged) => {
+    const block = (specs) => `import (${`|${specs}`.replaceAll(/\|(?!\|)/g, '\n\t').replaceAll('|', '\n')}\n)\n`;
+    const file = (specs) => `package a\n\n${block(specs)}\nfunc f() {}\n`;
+    expect(await replaced('a.go', file(had), 'f', `${block(given)}func f() {}`)).toBe(file(merged));
+  });
+
   test('of lines by themselves changes no byte', () => {
     const lines = fc.array(fc.constantFrom('a\n', 'a \r\n', '\tb\r\n', '\n'), { minLength: 1 });
     fc.assert(
