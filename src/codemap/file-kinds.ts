@@ -1,6 +1,6 @@
 import type { TreeFile } from '../domain/files.ts';
 
-export const MAX_FILE_BYTES = 512 * 1024;
+const MAX_FILE_BYTES = 512 * 1024;
 const MAX_MEAN_LINE_LENGTH = 300;
 const HEADER_LENGTH = 600;
 

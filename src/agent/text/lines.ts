@@ -13,6 +13,10 @@ export function withoutEnding(line: string): string {
   return line.replace(/\r?\n$/, '');
 }
 
+export function indentOf(line: string): string {
+  return line.slice(0, line.length - line.trimStart().length);
+}
+
 /** The ending of the line at an offset, or of the line before if it has none. */
 export function endingAt(text: string, offset: number): string {
   const next = text.indexOf('\n', offset);

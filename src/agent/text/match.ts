@@ -1,4 +1,4 @@
-import { lineAt, splitLines } from './lines.ts';
+import { indentOf, lineAt, splitLines } from './lines.ts';
 
 /** Past this many candidates a passage is ambiguous, and looking further would only cost time. */
 const MAX_CANDIDATES = 100;
@@ -61,10 +61,6 @@ function occurrences(text: string, part: string): number[] {
 /** Trimmed lines with a newline on both sides of each, so that only whole lines can match. */
 function outline(lines: readonly string[]): string {
   return `\n${lines.map((line) => line.trim()).join('\n')}\n`;
-}
-
-function indentOf(line: string): string {
-  return line.slice(0, line.length - line.trimStart().length);
 }
 
 function uniformShift(wanted: readonly string[], found: readonly string[]): Shift | null {

@@ -26,14 +26,16 @@ export interface BashOptions {
   readonly serve?: (shell: Shell) => Shell;
 }
 
+/** What goes before `$PATH`, so that these folders' programs are found first. */
+export function pathPrefix({ home, root }: Shell, programFolders: readonly string[]): string {
+  return programFolders.map((it) => `${it.startsWith('~/') ? home + it.slice(1) : posix.resolve(root, it)}:`).join('');
+}
+
 export function bashTool(
   shell: Shell,
   { timeoutMs, programFolders = [], serve }: BashOptions,
 ): Tool<z.infer<typeof withServices>> {
   const timeLimit = `${timeoutMs / 1000} s`;
-  const pathPrefix = programFolders
-    .map((it) => `${it.startsWith('~/') ? shell.home + it.slice(1) : posix.resolve(shell.root, it)}:`)
-    .join('');
   return defineTool<z.infer<typeof withServices>>({
     name: 'bash',
     description: `Run a command in a new shell at the checkout's root. No network. All its processes end with it, or after ${timeLimit}.`,
@@ -43,7 +45,7 @@ export function bashTool(
     async run({ command, services }): Promise<string> {
       const { exitCode, stdout, stderr } = await (services && serve ? serve(shell) : shell).run({
         // One stream keeps errors in order with the output around them.
-        argv: ['bash', '-c', `exec 2>&1; PATH=$1$PATH; shift; ${command}`, 'bash', pathPrefix],
+        argv: ['bash', '-c', `exec 2>&1; PATH=$1$PATH; shift; ${command}`, 'bash', pathPrefix(shell, programFolders)],
         timeoutMs,
         maxOutputBytes: MAX_OUTPUT_BYTES,
       });

@@ -6,6 +6,8 @@ import type { FileChange, Trees } from '../../workspace/trees.ts';
 import type { StageContext } from '../context.ts';
 import { pinsOf } from '../shared/state.ts';
 
+const MAX_PATHS_NAMED = 10;
+
 /** A change as the rules see it: from the mirror, measured against the tree that the task started from. */
 export interface Subject extends Pick<Change, 'tree' | 'declaredTests'> {
   readonly task: Task;
@@ -36,8 +38,8 @@ export async function inspect(
   return objections;
 }
 
-export function listPaths(changes: readonly { readonly path: string }[]): string {
-  const paths = changes.slice(0, 10).map(({ path }) => path);
+function listPaths(changes: readonly { readonly path: string }[]): string {
+  const paths = changes.slice(0, MAX_PATHS_NAMED).map(({ path }) => path);
   return paths.join(', ') + (changes.length > paths.length ? ` and ${changes.length - paths.length} more` : '');
 }
 

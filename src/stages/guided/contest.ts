@@ -7,6 +7,7 @@ import { startingTree } from '../shared/state.ts';
 import type { Fault } from '../verify/faults.ts';
 import { codePrompt } from './code-prompt.ts';
 import { replace } from './replacement.ts';
+import type { Reply } from './reply.ts';
 import { sample } from './sample.ts';
 import { fitsWindow, named, type Suspect } from './suspects.ts';
 import { tryReplacement } from './trial.ts';
@@ -104,7 +105,7 @@ export class Contest {
     return passed('move-on');
   }
 
-  async #heed(objection: string, remark: string): Promise<Next> {
+  async #heed(objection: Exclude<Reply['type'], 'code'>, remark: string): Promise<Next> {
     if (objection === 'wrong-test') this.#standings.dispute ??= remark;
     else this.#queue.unshift(...(await named(this.#context, this.#project, remark)));
     return { to: 'move-on' };

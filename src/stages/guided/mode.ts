@@ -16,7 +16,7 @@ export function unserved(reason: string): Unserved {
   return { status: 'unserved', reason };
 }
 
-export function isGuided({ model }: StageContext): boolean {
+function isGuided({ model }: StageContext): boolean {
   return model.mode === 'guided';
 }
 

@@ -1,4 +1,4 @@
-import { endingAt, splitLines, withoutEnding } from '../../agent/text/lines.ts';
+import { endingAt, indentOf, splitLines, withoutEnding } from '../../agent/text/lines.ts';
 import { applyShift } from '../../agent/text/match.ts';
 
 /** Lines count from 1, and `to` is the last one. */
@@ -8,7 +8,6 @@ export interface Lines {
 }
 
 const isBlank = (line: string): boolean => line.trim() === '';
-const indentOf = (line = ''): string => line.slice(0, line.length - line.trimStart().length);
 
 export function linesIn(text: string, { from, to }: Lines): string[] {
   return splitLines(text)
@@ -27,7 +26,7 @@ export function indentLike(model: readonly string[], code: string): string[] {
     ),
   );
   const [first = '', ...rest] = lines;
-  const [wanted, given] = [indentOf(model[0]), indentOf(first)];
+  const [wanted, given] = [indentOf(model[0] ?? ''), indentOf(first)];
   // An answer that was trimmed has lost the indentation of its first line alone.
   if (given === '' && rest.length > 0 && shallowest(rest) === shallowest(model.slice(1)))
     return [wanted + first, ...rest];

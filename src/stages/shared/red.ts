@@ -43,8 +43,8 @@ export async function tryOnBase(context: StageContext, changes: readonly FileCha
   const { base } = pinsOf(state);
   const project = await workshop.project(base);
   const whole = await workshop.baseline(base);
-  const files =
-    whole.level === 'test' && runnable(project, changes).length > 0 ? runnable(project, changes) : undefined;
+  const own = whole.level === 'test' ? runnable(project, changes) : [];
+  const files = own.length > 0 ? own : undefined;
   const baseline = whole.exitCode === null && files ? await baselineOf(context, files) : whole;
 
   const tree = await mirror.trees.graft(base, changes);
@@ -53,16 +53,16 @@ export async function tryOnBase(context: StageContext, changes: readonly FileCha
   const reading = run.level === 'suite' ? readSuite(run, baseline) : readTests(run, baseline);
   if (reading.status !== 'red') return { ...reading, output: run.output };
   const frozen = await Promise.all(changes.map((change) => freeze(context, tree, change)));
-  const unloaded = run.loadFailures.map(({ file }) => file);
+  const { unloaded, gone } = compare(baseline, run);
   const isChanged = ({ file }: TestResult): boolean => changes.some(({ path }) => path === file);
   // One file that does not compile keeps the other files of its package from running too.
   const isSilenced = ({ file }: TestResult): boolean =>
-    unloaded.length > 0 && !run.tests.some((test) => test.file === file);
+    run.loadFailures.length > 0 && !run.tests.some((test) => test.file === file);
   return {
     status: 'red',
     ran: run.tests.map(({ id }) => id),
-    unloaded: compare(baseline, run).unloaded.map(({ file }) => file),
-    gone: compare(baseline, run).gone.filter((test) => isChanged(test) && !isSilenced(test)),
+    unloaded: unloaded.map(({ file }) => file),
+    gone: gone.filter((test) => isChanged(test) && !isSilenced(test)),
     frozen: { base, level: run.level, tests: reading.tests, files: frozen.flat(), output: reading.output },
   };
 }

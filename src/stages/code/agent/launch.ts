@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { pathPrefix } from '../../../agent/tools/bash.ts';
 import type { Coder } from '../../../domain/coder.ts';
 import type { Gateway } from '../../../domain/model.ts';
 import type { CommandResult, Shell } from '../../../domain/sandbox.ts';
@@ -40,11 +41,8 @@ export async function launch(
     const written = await box.run({ argv, stdin, timeoutMs: WRITE_TIMEOUT_MS });
     if (written.exitCode !== 0) return written;
   }
-  const pathPrefix = programFolders
-    .map((it) => `${it.startsWith('~/') ? box.home + it.slice(1) : posix.resolve(box.root, it)}:`)
-    .join('');
   return (serve?.(box) ?? box).run({
-    argv: ['sh', '-c', START, 'sh', pathPrefix, ...coder.argv.map(fill)],
+    argv: ['sh', '-c', START, 'sh', pathPrefix(box, programFolders), ...coder.argv.map(fill)],
     env: filled(coder.env),
     stdin: task,
     provided: [coder.argv[0], ...coder.paths],
