@@ -33,6 +33,13 @@ function program(signal: AbortSignal): Command {
     });
 
   redgreen
+    .command('move-database')
+    .description("copy the server's embedded database into the empty PostgreSQL database at DATABASE_URL")
+    .action(async () => {
+      process.exitCode = await (await import('./move-database.ts')).moveDatabase();
+    });
+
+  redgreen
     .command('fix')
     .description('fix an issue in a local repository, on a new branch')
     .argument('[text]', 'what is wrong or wanted')

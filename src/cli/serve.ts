@@ -49,7 +49,7 @@ export async function serve({ worker }: ServeOptions, signal: AbortSignal): Prom
   const token = async (): Promise<AdminToken> => adminToken;
   const routes = [
     webhookRoute(async (delivery) => receive?.(delivery) ?? 'not-ready'),
-    ...probeRoutes({ vitals, metrics, adminToken: token, pending: () => queue.pending() }),
+    ...probeRoutes({ role: 'server', vitals, metrics, adminToken: token, pending: () => queue.pending() }),
     ...pauseRoutes(store.controls, token),
     ...(setup?.routes ?? []),
   ];

@@ -21,7 +21,7 @@ export async function worker(signal: AbortSignal): Promise<number> {
 
   if (environment.workerPort !== null) {
     const adminToken = followAdminToken(environment, station);
-    const routes = probeRoutes({ vitals, metrics, adminToken, pending: () => queue.pending() });
+    const routes = probeRoutes({ role: 'worker', vitals, metrics, adminToken, pending: () => queue.pending() });
     const server = await startWebServer({ host: environment.host, port: environment.workerPort, log, routes });
     running.defer(() => server.close());
   }

@@ -12,6 +12,7 @@ const PATH_VARIABLES = ['AGENT_DATA_DIR', 'AGENT_MODELS_FILE', 'PRIVATE_KEY_PATH
 /** In the shell of someone who works on another project, these names are that project's. */
 const SERVER_ONLY = [
   'DATABASE_URL',
+  'PGPASSWORD',
   'APP_ID',
   'PRIVATE_KEY',
   'PRIVATE_KEY_PATH',

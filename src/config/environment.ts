@@ -28,6 +28,8 @@ export interface Environment {
   /** With less than this free in the data folder, no work is taken. */
   readonly minFreeBytes: number;
   readonly databaseUrl: string | null;
+  /** The URL's own, or else PGPASSWORD, which the driver reads by itself. */
+  readonly databasePassword: string | null;
   /** Absolute. */
   readonly dataDir: string;
   readonly sandbox: Parsed['AGENT_SANDBOX'];
@@ -72,6 +74,7 @@ export function readEnvironment(env: Variables): Environment {
     retention: { transcriptDays: values.AGENT_TRANSCRIPT_DAYS, deliveryDays: values.AGENT_DELIVERY_DAYS },
     minFreeBytes: bytes(values.AGENT_MIN_FREE_GB),
     databaseUrl: values.DATABASE_URL ?? null,
+    databasePassword: URL.parse(values.DATABASE_URL ?? '')?.password || (values.PGPASSWORD ?? null),
     dataDir: resolve(values.AGENT_DATA_DIR),
     sandbox: values.AGENT_SANDBOX,
     container: container(values),

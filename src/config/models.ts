@@ -8,7 +8,7 @@ import { type Endpoint, readEndpoint } from './model-endpoints.ts';
 import { DEFAULT_ENDPOINT, type ModelsFile, modelStageSchema, readModelsFile } from './models-file.ts';
 
 /** Assumed until the operator says otherwise, or an overflow shows it to be less. */
-export const DEFAULT_CONTEXT_WINDOW = 128_000;
+const DEFAULT_CONTEXT_WINDOW = 128_000;
 const STAGE_PREFIX = 'AGENT_MODEL_';
 
 /** Dollars per million tokens. */

@@ -36,6 +36,7 @@ export const variablesSchema = z.object({
     .string()
     .regex(/^postgres(ql)?:\/\//i, 'a URL that starts with postgres://')
     .optional(),
+  PGPASSWORD: z.string().optional(),
   AGENT_DATA_DIR: z.string().default('data'),
   AGENT_SANDBOX: oneOf('auto', 'bubblewrap', 'container', 'none').default('auto'),
   AGENT_CONTAINER_SOCKET: z

@@ -1,7 +1,7 @@
 import { type Alias, type Document, type ErrorCode, isAlias, isCollection, isNode, visit } from 'yaml';
 
-export const MAX_YAML_DEPTH = 12;
-export const MAX_YAML_ALIASES = 50;
+const MAX_YAML_DEPTH = 12;
+const MAX_YAML_ALIASES = 50;
 
 export interface SyntaxFault {
   readonly offset: number | null;

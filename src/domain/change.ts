@@ -16,8 +16,7 @@ export const declaredTestSchema = z.object({ id: z.string(), reason: z.string() 
 export type DeclaredTest = z.infer<typeof declaredTestSchema>;
 
 /** What became of one inline comment of a person's review. */
-export const replySchema = z.object({ remark: z.number(), done: z.boolean(), text: z.string() });
-export type Reply = z.infer<typeof replySchema>;
+const replySchema = z.object({ remark: z.number(), done: z.boolean(), text: z.string() });
 
 /** A candidate for delivery, named by its tree hash. */
 export const changeSchema = z.object({

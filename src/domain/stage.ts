@@ -8,7 +8,6 @@ export const kindSchema = z.enum([...issueKindSchema.options, 'review', 'revise'
 export type Kind = z.infer<typeof kindSchema>;
 
 export const gateSchema = z.enum(['reviewer', 'tester', 'security']);
-export type Gate = z.infer<typeof gateSchema>;
 
 /** The stages that judge a tree. A verdict holds for that tree alone. */
 export const checkSchema = z.enum(['guard', 'verify', 'quality', ...gateSchema.options]);

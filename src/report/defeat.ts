@@ -31,7 +31,7 @@ export function describeDefeat({ task: { state }, attempt }: Progress, stop: Def
   };
 }
 
-export function whatWasTried({ attempts }: State): string {
+function whatWasTried({ attempts }: State): string {
   const lines = attempts.slice(-MAX_LISTED).map(({ candidate, setback, reflection }, i) => {
     const tried = candidate ? `${phrase(candidate.change.title)}. ` : '';
     return `${i + 1}. ${tried}${summariseSetback(setback)}${reflection ? ` Likely cause: ${phrase(reflection, 600)}` : ''}`;

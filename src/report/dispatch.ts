@@ -45,7 +45,7 @@ function effort({ result, attempts, escalations }: Task): string {
   return [RESULTS[result], count(attempts, 'attempt'), ...escalated].join(', ');
 }
 
-export function countWords(text: string): number {
+function countWords(text: string): number {
   return (text.match(/\S+/g)?.length ?? 0) + (text.match(HALF_WORD)?.length ?? 0) / 2;
 }
 

@@ -22,7 +22,13 @@ export class Transcripts {
   }
 
   async add(taskId: string, entries: readonly NewEntry[]): Promise<void> {
-    const rows = entries.map(({ stage, at, entry }) => ({ task_id: taskId, stage, at, entry: JSON.stringify(entry) }));
+    const rows = entries.map(({ stage, at, entry }) => ({
+      task_id: taskId,
+      stage,
+      at,
+      type: entry.type,
+      entry: JSON.stringify(entry),
+    }));
     await this.#db.insertInto('transcripts').values(rows).execute();
   }
 

@@ -38,7 +38,7 @@ export async function selectLessons(scene: RecallScene, past: Past, subject: Sub
 }
 
 /** A rule that names a file or a folder applies to work there, or on what it speaks of. Any other applies everywhere. */
-export function applicable(rules: readonly StoredLesson[], paths: readonly string[], subject: Subject): StoredLesson[] {
+function applicable(rules: readonly StoredLesson[], paths: readonly string[], subject: Subject): StoredLesson[] {
   if (rules.length === 0) return [];
   const [places, touched] = [placesOf(paths), placesOf(subject.paths)];
   const words = termsIn(`${subject.title}\n${subject.body}`);

@@ -5,11 +5,13 @@ const STATEMENTS = [
     id bigint primary key generated always as identity,
     task_id text not null references tasks on delete cascade,
     stage text not null,
+    type text not null,
     entry text not null,
     at timestamptz not null default now()
   )`,
   'create index transcripts_task on transcripts (task_id, id)',
   'create index transcripts_age on transcripts (at)',
+  'create index tasks_position on tasks (position)',
   `create table controls (
     name text primary key,
     value text not null,

@@ -5,6 +5,8 @@ import { type AdminToken, forOperator } from './admin-token.ts';
 import type { Metrics } from './metrics.ts';
 
 export interface Probes {
+  /** A server cannot take webhooks without an App, while a worker that waits for one is well. */
+  readonly role: 'server' | 'worker';
   vitals(): Promise<Vitals>;
   /** The jobs that are due or running. */
   pending(): Promise<number>;
@@ -14,10 +16,10 @@ export interface Probes {
 }
 
 /** What servers and workers both answer. */
-export function probeRoutes({ vitals, pending, adminToken, metrics }: Probes): Route[] {
+export function probeRoutes({ role, vitals, pending, adminToken, metrics }: Probes): Route[] {
   const health = async (): Promise<WebResponse> => {
     const { app, database } = (await vitals()).faults;
-    const fault = app ?? database;
+    const fault = database ?? (role === 'server' && app);
     return fault ? { status: 503, body: `${fault}\n` } : json(200, { pending: await pending() });
   };
   const readiness = async (): Promise<WebResponse> => {

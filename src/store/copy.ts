@@ -1,0 +1,86 @@
+import { sql } from 'kysely';
+import { UsageError } from '../domain/usage-error.ts';
+import type { Job, Queue, QueueName } from './queue.ts';
+import type { Database } from './tables.ts';
+
+/** A row can hold a patch of some megabytes. */
+const BATCH = 100;
+/** A server that was only started has written to other tables, but to none of these. */
+const SIGNS_OF_USE = ['tasks', 'requests', 'deliveries', 'lessons'] as const;
+
+export interface Copied {
+  readonly tasks: number;
+  readonly rows: number;
+  readonly jobs: number;
+}
+
+/** Copies every row and every job that has not ended, all or nothing. Both schemas must be the latest. */
+export function copyDatabase(source: Database, target: Database, targetQueue: Queue): Promise<Copied> {
+  return source.transaction().execute((from) =>
+    target.transaction().execute(async (to) => {
+      const tables = await tablesOf(from);
+      const all = sql.join(tables.map((table) => sql.table(table)));
+      await sql`lock table ${all}`.execute(to);
+      await refuseUsed(to);
+      await sql`truncate ${all}`.execute(to);
+
+      const counts = new Map<string, number>();
+      for (const table of tables) counts.set(table, await copyRows(table, from, to));
+      await continueIdentities(from, to);
+      const jobs = await unfinishedJobs(from);
+      for (const { name, ...job } of jobs) await targetQueue.send(name, job, to);
+      const rows = counts.values().reduce((sum, count) => sum + count, 0);
+      return { tasks: counts.get('tasks') ?? 0, rows, jobs: jobs.length };
+    }),
+  );
+}
+
+/** Redgreen's own, in the order in which they were made, so each comes after those that it refers to. */
+async function tablesOf(db: Database): Promise<string[]> {
+  const { rows } = await sql<{ name: string }>`
+    select relname as name from pg_class
+    where relnamespace = 'public'::regnamespace and relkind = 'r' and not starts_with(relname, 'kysely_')
+    order by oid`.execute(db);
+  return rows.map(({ name }) => name);
+}
+
+async function refuseUsed(db: Database): Promise<void> {
+  for (const table of SIGNS_OF_USE) {
+    if ((await sql`select 1 from ${sql.table(table)} limit 1`.execute(db)).rows.length === 0) continue;
+    throw new UsageError(
+      `The database at DATABASE_URL already holds ${table}, so nothing was copied. Point DATABASE_URL at an empty one.`,
+    );
+  }
+}
+
+/** Rows travel as the database's own JSON text, so no driver gets to round a number or a time. */
+async function copyRows(name: string, from: Database, to: Database): Promise<number> {
+  const table = sql.table(name);
+  await sql`declare reader cursor for select row_to_json(it)::text as json from ${table} as it`.execute(from);
+  let count = 0;
+  for (;;) {
+    const { rows } = await sql<{ json: string }>`fetch ${sql.lit(BATCH)} from reader`.execute(from);
+    if (rows.length === 0) break;
+    const batch = `[${rows.map(({ json }) => json).join(',')}]`;
+    await sql`
+      insert into ${table} overriding system value
+      select * from json_populate_recordset(null::${table}, ${batch}::json)`.execute(to);
+    count += rows.length;
+  }
+  await sql`close reader`.execute(from);
+  return count;
+}
+
+async function continueIdentities(from: Database, to: Database): Promise<void> {
+  const { rows } = await sql<{ name: string; last: string }>`
+    select sequencename as name, last_value::text as last from pg_sequences
+    where schemaname = 'public' and last_value is not null`.execute(from);
+  for (const { name, last } of rows) await sql`select setval(${name}::regclass, ${last}::bigint)`.execute(to);
+}
+
+async function unfinishedJobs(db: Database): Promise<(Job & { name: QueueName })[]> {
+  const { rows } = await sql<{ name: QueueName; key: string; lane: string; account: string | null; at: Date }>`
+    select name, data ->> 'key' as key, singleton_key as lane, group_id as account, start_after as at
+    from pgboss.job where state < 'completed' order by created_on`.execute(db);
+  return rows.map(({ account, ...job }) => ({ ...job, accountId: account ?? undefined }));
+}
