@@ -6,6 +6,7 @@ import { moveToSupportedNode } from '../bin/launcher/relaunch.js';
 import { ensureBubblewrap } from './bubblewrap.js';
 import { copyAssets, removeBuild } from './build.js';
 import { dependenciesAreStale, INSTALL, markInstalled } from './dependencies.js';
+import { undoLinkToClone } from './global-install.js';
 
 await moveToSupportedNode();
 process.chdir(path.join(import.meta.dirname, '..'));
@@ -15,10 +16,12 @@ const [name = '', ...args] = process.argv.slice(2);
 /** @type {Record<string, () => Promise<void>>} */
 const SCRIPTS = {
   build,
-  prepare: build,
+  async prepare() {
+    undoLinkToClone('.', process.env);
+    await build('--noCheck');
+  },
   async start() {
     await ensureBubblewrap();
-    await build();
     await must(process.execPath, 'bin/redgreen.js', 'serve', ...args);
   },
   async test() {
@@ -63,10 +66,13 @@ if (name === 'prepare' ? !existsSync('node_modules') : dependenciesAreStale('.')
 }
 await script();
 
-/** @returns {Promise<void>} */
-async function build() {
+/**
+ * @param {string[]} flags for the compiler
+ * @returns {Promise<void>}
+ */
+async function build(...flags) {
   removeBuild('.');
-  await must(tool('tsc'));
+  await must(tool('tsc'), ...flags);
   copyAssets('.');
 }
 
