@@ -1,14 +1,12 @@
-import { Ajv } from 'ajv';
 import { Description } from './description.ts';
 
 const ANY_ERROR = { $ref: 'github#/components/schemas/basic-error' };
 
-let description: Description | undefined;
+const description = new Description('@octokit/openapi', 'ajv');
 let operations: ReturnType<typeof listOperations> | undefined;
 
 /** Gives a line for each way in which a request, or its reply, departs from GitHub's description of the REST API. */
 export function restMismatches({ method, restPath, query, body, status, reply }) {
-  description ??= new Description('@octokit/openapi', Ajv);
   operations ??= listOperations();
   // The root folder is the one case of an empty parameter.
   const path = restPath.replace(/\/contents\/?$/, '/contents/.');
@@ -24,7 +22,7 @@ export function restMismatches({ method, restPath, query, body, status, reply })
 /** The most literal first, so that `/issues/comments` wins over `/issues/{issue_number}`. */
 function listOperations() {
   const literalLength = ({ template }) => template.replace(/\{[^}]+\}/g, '').length;
-  return Object.entries(description.document.paths)
+  return Object.entries(description.part('paths'))
     .flatMap(([template, methods]) =>
       Object.entries(methods).map(([method, operation]) => {
         const parameters = (operation.parameters ?? []).map((each) => description.follow(each));
