@@ -5,19 +5,19 @@ import { submit } from '../../support/model/steps.ts';
 import { useBench } from '../bench.ts';
 
 const begin = useBench(shell);
-const outline = (text) => ({ sections: [{ heading: 'Plan', blocks: [{ text }] }] });
+const outline = (...texts) => ({ sections: [{ heading: 'Plan', blocks: texts.map((text) => ({ text })) }] });
 const draft = (path, text = 'New.') => submit({ summary: 'A plan.', path, outline: outline(text) });
 const TOKEN = `ghp_${'a1B2'.repeat(9)}`;
-const LENGTHY = '五月发货。'.repeat(380);
+const LENGTHY = [...'abcd'].map((letter) => letter.repeat(1900));
 let [plan, leaking, lengthy] = [];
 
 beforeAll(async () => {
   const { mirror } = await begin();
-  const stored = async (text) => {
-    const { bytes } = await renderOutline('xlsx', outlineSchema.parse(outline(text)));
+  const stored = async (...texts) => {
+    const { bytes } = await renderOutline('xlsx', outlineSchema.parse(outline(...texts)));
     return { mode: '100644', id: await mirror.trees.store(bytes) };
   };
-  [plan, leaking, lengthy] = [await stored('Ship in May.'), await stored(TOKEN), await stored(LENGTHY)];
+  [plan, leaking, lengthy] = [await stored('Ship in May.'), await stored(TOKEN), await stored(...LENGTHY)];
 });
 
 test('a file that the request does not name is never replaced', async () => {
@@ -43,11 +43,12 @@ test('a file that may be replaced is shown whole, however crowded the prompt', a
     kind: 'document',
     files: { 'plan.xlsx': lengthy },
     brief: { body: `See plan.xlsx. ${long}`, discussion: long },
+    state: { guidance: [long] },
     variables: { AGENT_MODEL_WINDOW: '8000' },
   });
   task.model.on('document', draft('plan.xlsx'));
   expect((await task.run('document')).output.status).toBe('done');
-  expect(task.model.prompts('document')[0]).toContain(LENGTHY);
+  for (const text of LENGTHY) expect(task.model.prompts('document')[0]).toContain(text);
 });
 
 test('a conflict with the base shows both versions', async () => {
