@@ -136,6 +136,13 @@ describe('adding a package', () => {
     const { box, project } = await checkOut(sandbox, { 'requirements.txt': '', 'a.py': '' });
     expect(await project.add?.(box, [name], '.')).toMatchObject({ output: expect.stringContaining('not a package') });
   });
+
+  test("a pip.lock is not taken for Poetry's", async () => {
+    const { box, project } = await checkOut(sandbox, { 'a.py': '', 'requirements.txt': 'b\n', 'pip.lock': '' });
+    expect(await project.add(box, ['b'], '.')).toMatchObject({
+      output: expect.stringContaining('editing its manifest'),
+    });
+  });
 });
 
 test('changes to the harness and to the dependencies are named, and a new fixture is neither', async () => {
