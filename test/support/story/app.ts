@@ -16,6 +16,8 @@ const LOG_CHARACTERS = 200_000;
 
 export class App {
   log = '';
+  /** The program to run: this checkout's, unless a test names an installed one. */
+  entry = ENTRY;
   #child;
   /** Set when the process ends without being told to. */
   #crash;
@@ -35,7 +37,7 @@ export class App {
 
   async start() {
     const env = { ...this.env, ...this.serverEnv };
-    const child = spawn(process.execPath, [...FLAGS, ENTRY, ...this.args], {
+    const child = spawn(process.execPath, [...FLAGS, this.entry, ...this.args], {
       cwd: this.cwd,
       env,
       stdio: ['ignore', 'pipe', 'pipe'],
@@ -68,7 +70,7 @@ export class App {
 
   /** Runs another command of the command line, with no GitHub App configured. */
   async command(...args) {
-    const result = await run([process.execPath, ...FLAGS, ENTRY, ...args], { cwd: this.cwd, env: this.env });
+    const result = await run([process.execPath, ...FLAGS, this.entry, ...args], { cwd: this.cwd, env: this.env });
     this.#note(result.stderr + result.stdout);
     return result;
   }

@@ -10,7 +10,7 @@ let shared: World | undefined;
 const stories = [];
 
 /**
- * Gives `{ github, repo, model, app }`: a new repository (see `Site.createRepo` for its options), a new script
+ * Gives `{ github, repo, model, app, world }`: a new repository (see `Site.createRepo` for its options), a new script
  * and a running product. `alone`, `env` (more variables) and `serve: false` each give the test a product of
  * its own, which it may kill, restart or leave busy. So does `embedded`, which keeps it off any database server: there,
  * a killed product's job waits half a minute for its heartbeat to lapse.
@@ -25,7 +25,7 @@ export async function startWorld({ alone = false, embedded = false, env, serve =
 
   const { github, model, app } = story;
   if (serve && !app.isRunning) await app.start();
-  return { github, repo: github.createRepo(repoOptions), model, app };
+  return { github, repo: github.createRepo(repoOptions), model, app, world };
 }
 
 afterEach(async () => {
