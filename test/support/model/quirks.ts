@@ -5,17 +5,6 @@ export const apiError = (status, code, message, more = {}, headers = {}) => ({
   body: { error: { message, type: 'invalid_request_error', param: null, code, ...more } },
 });
 
-export const refusesParameter = (param, instead) => ({
-  refuse: ({ body }) =>
-    param in body &&
-    apiError(
-      400,
-      'unsupported_parameter',
-      `Unsupported parameter: '${param}' is not supported with this model.${instead ? ` Use '${instead}' instead.` : ''}`,
-      { param },
-    ),
-});
-
 export const needsReasoningBack = () => ({
   adorn: (message) => Object.assign(message, { reasoning_content: `Thinking about ${message.tool_calls?.[0].id}.` }),
   refuse: ({ messages }) =>
@@ -29,22 +18,6 @@ export const needsReasoningBack = () => ({
     ),
 });
 
-export function rateLimited(stage, times) {
-  let left = times;
-  return {
-    refuse: (request) =>
-      request.stage === stage &&
-      left-- > 0 &&
-      apiError(
-        429,
-        'rate_limit_exceeded',
-        'Rate limit reached. Please try again in 1s.',
-        { type: 'requests' },
-        { 'retry-after': '1' },
-      ),
-  };
-}
-
 export const outOfQuota = (applies) => ({
   refuse: (request) =>
     applies(request) &&
@@ -53,17 +26,6 @@ export const outOfQuota = (applies) => ({
       'insufficient_quota',
       'You exceeded your current quota, please check your plan and billing details.',
       { type: 'insufficient_quota' },
-    ),
-});
-
-export const contextWindow = (size) => ({
-  refuse: ({ tokens }) =>
-    tokens > size &&
-    apiError(
-      400,
-      'context_length_exceeded',
-      `This model's maximum context length is ${size} tokens. However, your messages resulted in ${tokens} tokens. Please reduce the length of the messages.`,
-      { param: 'messages' },
     ),
 });
 
