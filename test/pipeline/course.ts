@@ -13,7 +13,7 @@ export const OVERRUN = { scope: 'task', unit: 'usd', used: 5, limit: 5 };
 export const policy = (overrides = {}) => ({ ...policyFor(settingsSchema.parse({}), PLAIN), ...overrides });
 export const stages = (chosen) => ({ stages: { ...policy().stages, ...chosen } });
 export const pinsAt = (commit) => ({ base: commit, start: commit, startTree: `${commit}-tree`, trusted: commit });
-const change = (tree) => ({ tree, title: 'Mend it', summary: '', declaredTests: [], replies: [] });
+export const change = (tree) => ({ tree, title: 'Mend it', summary: '', declaredTests: [], replies: [] });
 export const coded = (tree) => passed({ status: 'done', change: change(tree) });
 export const errored = (retry?) => ({ status: 'errored', reason: 'The model is down.', ...(retry && { retry }) });
 export const ruled = (ruling) => passed({ ruling, reason: 'Because.', conditions: ['Do this.'] });
