@@ -1,4 +1,4 @@
-# The GitHub App's manifest, which the set-up page sends to GitHub with the webhook's address added.
+# The GitHub App's manifest, which the set-up page sends to GitHub with the webhook's and the sign-in's addresses added.
 # Editing it does not change an App that is already registered: do that in the App's settings.
 name: Redgreen
 description: Answers an issue with a pull request whose test it saw fail, then pass.
@@ -22,5 +22,5 @@ default_events:
   - merge_group # a merge queue that requires the checks
   - pull_request # a push is checked again; a merge or a rejection is learned from
   - pull_request_review # a review that asks for changes, whose inline comments are then fetched
-  - repository # archiving, deleting or transferring cancels its tasks
+  - repository # archiving, deleting or transferring cancels its tasks; a rename shows in the dashboard
   - workflow_run # Actions failing on its pull request

@@ -6,12 +6,19 @@ export function taskPath(taskId: string): string {
   return `${DASHBOARD_PATH}/tasks/${encodeURIComponent(taskId)}`;
 }
 
+/** Null when the dashboard has no public address. */
+export function taskUrl(publicUrl: string | null, taskId: string): string | null {
+  return publicUrl && publicUrl + taskPath(taskId);
+}
+
 /** Whoever is signed in to the dashboard. */
 export interface Actor {
   /** A GitHub login, or `operator`. */
   readonly name: string;
   readonly isOperator: boolean;
 }
+
+export const OPERATOR: Actor = { name: 'operator', isOperator: true };
 
 /** One press of a button. */
 export interface Click {
@@ -41,15 +48,15 @@ export interface StoredReadiness {
   readonly isChecking: boolean;
 }
 
-/** Something that a person did outside GitHub. */
+/** Something that a person did. */
 export interface AuditEntry {
   readonly actor: Actor;
   readonly action:
     | 'sign-in'
     | 'sign-out'
-    | 'retry'
+    | 'request'
     | 'stop'
-    | 'check-readiness'
+    | 'add-lesson'
     | 'edit-lesson'
     | 'delete-lesson'
     | 'promote-specialist'

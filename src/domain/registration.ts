@@ -8,4 +8,6 @@ export interface Registration {
   readonly privateKey: string;
   /** Null when GitHub made none, which leaves the operator to set one. */
   readonly webhookSecret: string | null;
+  /** With these, maintainers can sign in to the dashboard. */
+  readonly oauth?: { readonly clientId: string; readonly clientSecret: string };
 }

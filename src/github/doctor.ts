@@ -1,21 +1,44 @@
-import type { Diagnosis } from '../domain/readiness.ts';
+import type { Diagnosis, Readiness } from '../domain/readiness.ts';
 import type { Settings } from '../domain/settings.ts';
 import { examineModel } from '../readiness/model.ts';
 import { examineRepository } from '../readiness/repository.ts';
 import { likelyMessages } from '../report/commit-message.ts';
 import { doctorReport } from '../report/doctor.ts';
+import { masked } from '../report/mask.ts';
 import type { GitHubApp, Repository } from './api/app.ts';
 import { faultOf } from './api/faults.ts';
 import { brokenRules, requiresSignatures, rulesFor } from './host/rules.ts';
 import type { GitHubParts } from './parts.ts';
+import type { Request } from './threads/request.ts';
 
-/** The answer to `/agent doctor`. */
-export async function doctorComment(
+/** The number in a request that the dashboard made about the whole repository. */
+export const NO_ISSUE = 0;
+
+/** Examines the repository and stores the result. Gives the comment to post, if there is an issue to post it on. */
+export async function answerDoctor(
+  repository: Repository,
+  { number, settings }: Pick<Request, 'number' | 'settings'>,
+  parts: GitHubParts,
+  signal: AbortSignal,
+): Promise<string | null> {
+  const readiness = masked(await examine(repository, settings, parts, signal), parts.secrets);
+  await parts.store.readiness.save(repository.key, readiness);
+  return number === NO_ISSUE ? null : doctorReport(readiness);
+}
+
+export const doctorComment = (
+  r: Repository,
+  settings: Settings,
+  parts: GitHubParts,
+  signal: AbortSignal,
+): Promise<string | null> => answerDoctor(r, { number: 1, settings }, parts, signal);
+
+async function examine(
   repository: Repository,
   settings: Settings,
   parts: GitHubParts,
   signal: AbortSignal,
-): Promise<string> {
+): Promise<Readiness> {
   const base = settings.base ?? repository.defaultBranch;
   const mirror = parts.mirrors.of(repository.key);
   const remote = await repository.remote('read');
@@ -31,7 +54,7 @@ export async function doctorComment(
     ? await examineRepository({ mirror, commit, settings, sandbox: parts.sandbox, signal })
     : { diagnoses: [missing], trial: null };
   const others = [await examineRules(parts.app, repository, settings, base), await examineModel(parts.models, signal)];
-  return doctorReport({ diagnoses: [...diagnoses, ...others], trial });
+  return { diagnoses: [...diagnoses, ...others], trial };
 }
 
 async function examineRules(

@@ -11,6 +11,8 @@ const conversionSchema = z.object({
   html_url: z.url({ protocol: /^https?$/ }),
   pem: z.string(),
   webhook_secret: z.string().nullish(),
+  client_id: z.string().nullish(),
+  client_secret: z.string().nullish(),
 });
 
 const refusalSchema = z.object({ response: z.object({ status: z.int() }) });
@@ -29,7 +31,9 @@ export async function registerApp(apiUrl: string, code: string): Promise<Registr
   const app = conversionSchema.safeParse(data);
   if (!app.success) throw new UsageError(`${apiUrl} did not answer with an App's credentials. Check GHE_HOST.`);
   const { id, name, html_url: url, pem: privateKey, webhook_secret: webhookSecret } = app.data;
-  return { id, name, url, privateKey, webhookSecret: webhookSecret ?? null };
+  const { client_id: clientId, client_secret: clientSecret } = app.data;
+  const oauth = clientId && clientSecret ? { clientId, clientSecret } : undefined;
+  return { id, name, url, privateKey, webhookSecret: webhookSecret ?? null, oauth };
 }
 
 function explain(error: unknown, apiUrl: string): string {

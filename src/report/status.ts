@@ -16,7 +16,7 @@ import { commentVoice } from './voice.ts';
 const MARKS: Record<Step['status'], string> = { due: '○', running: '⏳', passed: '✓', failed: '✗', skipped: '–' };
 
 /** The one comment that follows a task from start to end. */
-export function statusComment(progress: Progress): string {
+export function statusComment(progress: Progress, pageUrl: string | null = null): string {
   const { task, bill, warnings, milestone } = progress;
   const steps = shownSteps(progress.steps);
   const skipped = steps.flatMap(({ stage, note }) => (note ? [`${stage} was skipped: ${phrase(note)}`] : []));
@@ -35,6 +35,7 @@ export function statusComment(progress: Progress): string {
     ...patternNews(task.state.notes.recall),
     milestone && milestoneLine(milestone),
     bill.calls > 0 && folded(describeBill(bill), billTable(bill)),
+    pageUrl && `[Every step, on the dashboard](${pageUrl})`,
   );
 }
 

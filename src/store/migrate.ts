@@ -7,6 +7,7 @@ import * as lessons from './migrations/004-lessons.ts';
 import * as specialists from './migrations/005-specialists.ts';
 import * as factsAndMilestones from './migrations/006-facts-and-milestones.ts';
 import * as operations from './migrations/007-operations.ts';
+import * as dashboard from './migrations/008-dashboard.ts';
 import type { Database } from './tables.ts';
 
 /** A released migration is never edited: a change to the schema is a new one. */
@@ -18,6 +19,7 @@ const MIGRATIONS: Record<string, Migration> = {
   '005-specialists': specialists,
   '006-facts-and-milestones': factsAndMilestones,
   '007-operations': operations,
+  '008-dashboard': dashboard,
 };
 
 /** Safe when several processes start at once: the migrator holds a lock. */

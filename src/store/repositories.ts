@@ -21,7 +21,17 @@ const TABLES = [
   'trial_tasks',
   'facts',
   'milestones',
+  'readiness',
+  'actions',
+  'repositories',
 ] as const;
+
+export interface NamedRepository {
+  readonly id: string;
+  readonly accountId: string;
+  /** As `owner/name`. */
+  readonly name: string;
+}
 
 /** Questions about whole repositories, across tables. */
 export class Repositories {
@@ -31,7 +41,31 @@ export class Repositories {
     this.#db = db;
   }
 
-  /** Those in which the account has had a task or taught a rule. */
+  async remember({ id, accountId, name }: NamedRepository): Promise<void> {
+    await sql`insert into repositories values (${id}, ${accountId}, ${name})
+      on conflict (repository_id) do update set account_id = excluded.account_id, name = excluded.name
+      where repositories is distinct from excluded`.execute(this.#db);
+  }
+
+  /** In order of name. Null asks for all. */
+  named(ids: readonly string[] | null): Promise<NamedRepository[]> {
+    return this.#db
+      .selectFrom('repositories')
+      .select(['repository_id as id', 'account_id as accountId', 'name'])
+      .$if(ids !== null, (query) => query.where(sql<boolean>`repository_id = any(${ids}::text[])`))
+      .orderBy(sql`lower(name)`)
+      .execute();
+  }
+
+  /** As many of these as the limit allows, those with the latest tasks first. */
+  async lastActive(ids: readonly string[], limit: number): Promise<string[]> {
+    const { rows } = await sql<{ id: string }>`
+      select given.id from unnest(${ids}::text[]) as given (id) left join tasks on repository_id = given.id
+      group by given.id order by max(position) desc nulls last, given.id limit ${limit}`.execute(this.#db);
+    return rows.map(({ id }) => id);
+  }
+
+  /** Those that the account is known to have, or in which it has had a task or taught a rule. */
   async ofAccount(accountId: string): Promise<string[]> {
     const rows = await this.#db
       .selectFrom('tasks')
@@ -39,6 +73,7 @@ export class Repositories {
       .distinct()
       .where('account_id', '=', accountId)
       .union(this.#db.selectFrom('lessons').select('repository_id').where('account_id', '=', accountId))
+      .union(this.#db.selectFrom('repositories').select('repository_id').where('account_id', '=', accountId))
       .execute();
     return rows.map((row) => row.repository_id);
   }
@@ -50,7 +85,7 @@ export class Repositories {
   }
 
   async moveToAccount(repositoryId: string, accountId: string): Promise<void> {
-    for (const table of ['tasks', 'open_checks', 'trajectories', 'lessons'] as const) {
+    for (const table of ['tasks', 'open_checks', 'trajectories', 'lessons', 'repositories'] as const) {
       await this.#db
         .updateTable(table)
         .set({ account_id: accountId })

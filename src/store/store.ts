@@ -1,3 +1,4 @@
+import { Audit } from './audit.ts';
 import { Baselines } from './baselines.ts';
 import { Controls } from './controls.ts';
 import { RepositoryFacts } from './facts.ts';
@@ -10,7 +11,9 @@ import { Occasions } from './occasions.ts';
 import { OpenChecks } from './open-checks.ts';
 import { Publications } from './publications.ts';
 import { Purges } from './purges.ts';
+import { ReadinessReports } from './readiness.ts';
 import { Repositories } from './repositories.ts';
+import { Sessions } from './sessions.ts';
 import { Specialists } from './specialists.ts';
 import type { Database } from './tables.ts';
 import { Tasks } from './tasks.ts';
@@ -43,6 +46,9 @@ export class Store {
   readonly transcripts: Transcripts;
   readonly controls: Controls;
   readonly purges: Purges;
+  readonly readiness: ReadinessReports;
+  readonly sessions: Sessions;
+  readonly audit: Audit;
 
   constructor(db: Database) {
     this.db = db;
@@ -66,6 +72,9 @@ export class Store {
     this.transcripts = new Transcripts(db);
     this.controls = new Controls(db);
     this.purges = new Purges(db);
+    this.readiness = new ReadinessReports(db);
+    this.sessions = new Sessions(db);
+    this.audit = new Audit(db);
   }
 
   /** Use only the store that is handed in: the embedded database has one connection, so any other query would hang. */

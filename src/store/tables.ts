@@ -148,6 +148,29 @@ export interface Tables {
   transcripts: { id: Generated<number | string>; task_id: string; stage: string; entry: string; at: Date };
   controls: { name: string; value: string; at: Generated<Date> };
   purges: { position: Generated<number>; repository_id: string };
+  /** `name` is `owner/name`, as GitHub last gave it. */
+  repositories: { repository_id: string; account_id: string; name: string };
+  readiness: { repository_id: string; record: string; at: Generated<Date> };
+  sessions: {
+    digest: string;
+    login: string | null;
+    token_digest: string | null;
+    repository_ids: string[];
+    checked_at: Generated<Date>;
+    expires_at: Date;
+  };
+  /** What people did, for the audit export. */
+  actions: {
+    id: Generated<number>;
+    key: string | null;
+    repository_id: string | null;
+    task_id: string | null;
+    actor: string | null;
+    via: string;
+    type: string;
+    data: string;
+    at: Generated<Date>;
+  };
 }
 
 export type Database = Kysely<Tables>;

@@ -15,7 +15,7 @@ export interface WebRequest {
 export interface WebResponse {
   readonly status: number;
   /** Named in lower case. The content type is plain text unless it is given here. */
-  readonly headers?: Readonly<Record<string, string>>;
+  readonly headers?: Readonly<Record<string, string | string[]>>;
   readonly body?: string;
   /** In place of `body`. It is read only as fast as the client takes it, and dropped when the client leaves. */
   readonly stream?: AsyncIterable<string>;

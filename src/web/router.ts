@@ -10,7 +10,7 @@ export class Router {
   readonly #exact = new Map<string, Match[]>();
   readonly #patterns: { readonly route: Route; readonly segments: readonly string[] }[] = [];
 
-  constructor(routes: readonly Route[]) {
+  add(routes: readonly Route[]): void {
     for (const route of routes) {
       if (route.path.includes('/:')) this.#patterns.push({ route, segments: route.path.split('/') });
       else this.#exact.set(route.path, [...(this.#exact.get(route.path) ?? []), { route, params: {} }]);

@@ -38,12 +38,14 @@ export interface WebServerOptions {
 export interface WebServer {
   /** Where a browser on this machine finds it, with no slash at the end. */
   readonly url: string;
+  add(routes: readonly Route[]): void;
   /** Gives requests under way a few seconds to finish. */
   close(): Promise<void>;
 }
 
 export async function startWebServer({ host, port, log, routes }: WebServerOptions): Promise<WebServer> {
-  const router = new Router(routes);
+  const router = new Router();
+  router.add(routes);
   const server = createServer({ requestTimeout: REQUEST_TIMEOUT_MS }, async (request, response) => {
     try {
       const answer = await dispatch(request, router);
@@ -59,7 +61,8 @@ export async function startWebServer({ host, port, log, routes }: WebServerOptio
   server.maxConnections = MAX_CONNECTIONS;
   await listen(server, host, port);
   server.on('error', (error) => log.error({ err: error }, 'A connection could not be accepted'));
-  return { url: `http://${reachable(host)}:${(server.address() as AddressInfo).port}`, close: () => close(server) };
+  const url = `http://${reachable(host)}:${(server.address() as AddressInfo).port}`;
+  return { url, add: (more) => router.add(more), close: () => close(server) };
 }
 
 async function listen(server: Server, host: string, port: number): Promise<void> {

@@ -12,13 +12,22 @@ afterAll(() => {
 
 test("a code is traded for the App's credentials", async () => {
   const url = 'https://github.test/apps/fixer';
-  conversion().reply(201, { id: 7, name: 'Fixer', html_url: url, pem: 'key', webhook_secret: 'hush', client_id: 'x' });
+  conversion().reply(201, {
+    id: 7,
+    name: 'Fixer',
+    html_url: url,
+    pem: 'key',
+    webhook_secret: 'hush',
+    client_id: 'x',
+    client_secret: 'y',
+  });
   expect(await registerApp(API, 'c0de')).toEqual({
     id: 7,
     name: 'Fixer',
     url,
     privateKey: 'key',
     webhookSecret: 'hush',
+    oauth: { clientId: 'x', clientSecret: 'y' },
   });
 });
 

@@ -1,3 +1,4 @@
+import { taskUrl } from '../../domain/dashboard.ts';
 import { isActive } from '../../domain/state.ts';
 import type { Progress } from '../../domain/task.ts';
 import { unreadNotice } from '../../report/attachments.ts';
@@ -56,12 +57,13 @@ async function checks(reporting: Reporting): Promise<void> {
   const isOpen = isActive(state.status) || state.stop?.cause === 'time';
   const { openChecks } = publisher.parts.store;
   const head = { ...progress.task, sha };
+  const detailsUrl = taskUrl(publisher.parts.publicUrl, progress.task.id);
   if (isOpen) await openChecks.add(head);
   for (const { check, conclusion } of progress.conclusions) {
     const shown: CheckState = isOpen
       ? { status: state.status === 'running' ? 'in_progress' : 'queued' }
       : { status: 'completed', conclusion, output: checkOutput(state, check, conclusion, sha) };
-    await ensureCheckRun(publisher, { check, sha, ...shown });
+    await ensureCheckRun(publisher, { check, sha, detailsUrl, ...shown });
   }
   if (!isOpen) await openChecks.remove(head);
 }
@@ -107,8 +109,9 @@ async function replies({ publisher, origin, progress: { task } }: Reporting): Pr
 }
 
 async function status({ publisher, origin, progress }: Reporting): Promise<void> {
-  if (!origin.isQuiet)
-    await ensureComment(publisher, origin.number, `status:${progress.task.id}`, statusComment(progress));
+  if (origin.isQuiet) return;
+  const text = statusComment(progress, taskUrl(publisher.parts.publicUrl, progress.task.id));
+  await ensureComment(publisher, origin.number, `status:${progress.task.id}`, text);
 }
 
 /** An edit notifies nobody, so what needs a person is a comment of its own. */

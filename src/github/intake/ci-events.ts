@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { REPLIES } from '../../report/replies.ts';
 import type { Repository } from '../api/app.ts';
 import { tasksOn } from '../threads/follow-up.ts';
+import { ensureDelivered } from '../threads/pushes.ts';
 import { type Job, logOf } from './job-log.ts';
 import { issueSchema } from './payloads.ts';
 import { submit } from './submit.ts';
@@ -22,6 +23,7 @@ const runEventSchema = z.object({
 /** Repairs what the repository's own CI finds in a commit that Redgreen pushed, unless the commit is not to blame. */
 export async function onWorkflowRun(visit: Visit, payload: unknown): Promise<void> {
   const { workflow_run: run } = runEventSchema.parse(payload);
+  await ensureDelivered(visit.parts.store, visit.repositoryKey, run.head_sha);
   const number = run.conclusion === 'failure' ? await visit.links.pullOfHead(run.head_sha) : null;
   if (number === null || (await visit.links.issueOfPull(number)) === null) return;
   const history = tasksOn(number, await visit.parts.store.tasks.inThread(await visit.links.threadOf(number)));
@@ -29,7 +31,7 @@ export async function onWorkflowRun(visit: Visit, payload: unknown): Promise<voi
   const result = pushed?.pins && !pushed.publishing ? await visit.settings() : null;
   if (!pushed?.pins || !result?.ok || !result.settings.enabled) return;
 
-  const { repository } = await visit.publisher();
+  const repository = await visit.repository();
   const { data: pull } = await repository.api.pulls.get({ ...repository.ref, pull_number: number });
   if (pull.state !== 'open' || pull.head.sha !== run.head_sha) return;
   const onBase = await failingJobs(repository, run.workflow_id, pushed.pins.base);
@@ -39,14 +41,8 @@ export async function onWorkflowRun(visit: Visit, payload: unknown): Promise<voi
   if (jobs.length === 0) return;
 
   if (history.filter(({ brief }) => brief.ciLog !== null).length >= MAX_REPAIRS) {
-    return visit.reply(
-      number,
-      `ci:${number}`,
-      REPLIES.ciStillRed(
-        jobs.map(({ name }) => name),
-        MAX_REPAIRS,
-      ),
-    );
+    const names = jobs.map(({ name }) => name);
+    return visit.reply(number, `ci:${number}`, REPLIES.ciStillRed(names, MAX_REPAIRS));
   }
   const logs = await Promise.all(jobs.slice(0, MAX_JOBS).map((job) => logOf(repository, job, visit.parts.secrets)));
   const brief = { ciLog: logs.join('\n\n') };

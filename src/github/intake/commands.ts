@@ -1,4 +1,5 @@
 import { closest } from 'fastest-levenshtein';
+import { taskUrl } from '../../domain/dashboard.ts';
 import type { Task } from '../../domain/task.ts';
 import { awaitsApproval, bestCandidate } from '../../pipeline/commands.ts';
 import { helpText, REPLIES } from '../../report/replies.ts';
@@ -6,28 +7,16 @@ import { statusComment } from '../../report/status.ts';
 import { describeFigures } from '../../report/value.ts';
 import type { StoredTask } from '../../store/tasks.ts';
 import { ensureLabel } from '../publish/comments.ts';
-import { questionThread } from '../threads/links.ts';
 import type { Request } from '../threads/request.ts';
-import { cancelThread } from '../threads/steering.ts';
-import { type CommandLine, splitBase } from './command-line.ts';
+import { type Call, ifPermitted } from './call.ts';
+import { splitBase } from './command-line.ts';
 import { forgetLesson, listLearnings, rememberRule } from './lesson-commands.ts';
-import type { Issue } from './payloads.ts';
 import { specialists } from './specialists.ts';
+import { stopWork } from './stop.ts';
 import { type Asking, submit } from './submit.ts';
-import type { Visit } from './visit.ts';
 
 /** How far GitHub's clock may be behind ours. */
 const CLOCK_SLACK_MS = 10_000;
-
-/** A command from a writer. */
-export interface Call extends CommandLine {
-  readonly visit: Visit;
-  /** Names the comment that holds it. */
-  readonly key: string;
-  readonly at: string;
-  readonly issue: Issue;
-  readonly isOnPull: boolean;
-}
 
 interface Command {
   readonly usage: string;
@@ -99,13 +88,13 @@ export async function runCommand(call: Call): Promise<void> {
   if (reply) await call.visit.reply(call.issue.number, call.key, reply);
 }
 
-async function request(call: Call, verb: Request['verb'], extra: Partial<Asking> = {}): Promise<string | null> {
+function request(call: Call, verb: Request['verb'], extra: Partial<Asking> = {}): Promise<string | null> {
   const { visit, key, at, issue, isOnPull, words } = call;
-  const settings = await visit.permit(issue.number, key);
-  if (!settings) return (await visit.settings()).ok ? REPLIES.notPermitted : null;
-  if (!isOnPull) await ensureLabel(await visit.publisher(), settings.label);
-  await submit(visit, { key, verb, at, issue, isOnPull, settings, words, ...extra });
-  return null;
+  return ifPermitted(call, async (settings) => {
+    if (!isOnPull) await ensureLabel(await visit.publisher(), settings.label);
+    await submit(visit, { key, verb, at, issue, isOnPull, settings, words, ...extra });
+    return null;
+  });
 }
 
 async function latestTask({ visit, issue }: Call): Promise<StoredTask | undefined> {
@@ -127,23 +116,18 @@ async function answer(
     : request(call, verb, { words: null, answers: { taskId: task.id, stops: task.state.stops } });
 }
 
-/** On an issue it stops the work on its pull request too. On a pull request it stops nothing else. */
-async function stop({ visit, issue, isOnPull, at }: Call): Promise<string | null> {
-  const thread = await visit.links.threadOf(issue.number);
-  const concern = { until: at, ...(isOnPull && { pull: issue.number }) };
-  const stopped = await Promise.all(
-    [thread, questionThread(thread)].map((each) => cancelThread(visit.parts, each, { cause: 'stopped' }, concern)),
-  );
-  return stopped.includes(true) ? null : REPLIES.nothingToStop;
+async function stop({ visit, key, issue, isOnPull, at }: Call): Promise<string | null> {
+  return (await stopWork(visit, { key, number: issue.number, isOnPull, at })) ? null : REPLIES.nothingToStop;
 }
 
 async function status(call: Call): Promise<string> {
-  const { store, runner } = call.visit.parts;
+  const { store, runner, publicUrl } = call.visit.parts;
   const task = await latestTask(call);
   const waiting = (await store.inbox.pendingRequests(await call.visit.links.threadOf(call.issue.number))).length;
   const progress = task && (await call.visit.publisher()).mask(await runner.progress(task));
   const figures = await store.value.whole({ repositoryId: call.visit.repositoryKey });
-  return REPLIES.status(progress ? statusComment(progress) : null, waiting, describeFigures(figures));
+  const standing = progress ? statusComment(progress, taskUrl(publicUrl, progress.task.id)) : null;
+  return REPLIES.status(standing, waiting, describeFigures(figures));
 }
 
 async function help({ visit }: Call): Promise<string> {

@@ -29,13 +29,13 @@ export async function recordFate(visit: Visit, payload: unknown): Promise<void> 
 
 /** The webhook of a closing can come after that of the reopening. */
 async function isReopened(visit: Visit, number: number): Promise<boolean> {
-  const { api, ref } = (await visit.publisher()).repository;
+  const { api, ref } = await visit.repository();
   return (await api.pulls.get({ ...ref, pull_number: number })).data.state === 'open';
 }
 
 /** By author, since a rebase gives Redgreen's own commits other hashes. Merging the base in is no edit. */
 async function peoplesCommits(visit: Visit, number: number): Promise<string[]> {
-  const { repository } = await visit.publisher();
+  const repository = await visit.repository();
   const { api, ref } = repository;
   const { email } = await visit.parts.app.identity(repository);
   const commits = await api.paginate(api.pulls.listCommits, { ...ref, pull_number: number, per_page: 100 });

@@ -1,24 +1,37 @@
 import { z } from 'zod';
 import type { GitHubParts } from '../parts.ts';
 import { cancelThread } from '../threads/steering.ts';
+import type { Visit } from './visit.ts';
 
 /** No delivery's id can hold a space. */
 const PURGE_PREFIX = 'purge ';
 const PURGE_RETRY_MS = 2000;
 const SUSPENDED = 'The App was suspended.';
 
-const listSchema = z.array(z.object({ id: z.number() }));
-const installationSchema = z.object({ installation: z.object({ id: z.number() }) });
+const listSchema = z.array(z.object({ id: z.number().transform(String), full_name: z.string() }));
+const eventSchema = z.object({
+  installation: z.object({ id: z.number().transform(String) }),
+  repositories: listSchema.default([]),
+  repositories_added: listSchema.default([]),
+  repositories_removed: listSchema.default([]),
+});
+
+/** The App was installed, or given more repositories. */
+export async function onRepositoriesAdded(payload: unknown, { store }: GitHubParts): Promise<void> {
+  const { installation, repositories, repositories_added: added } = eventSchema.parse(payload);
+  for (const { id, full_name: name } of [...repositories, ...added])
+    await store.repositories.remember({ id, accountId: installation.id, name });
+}
 
 export async function onSuspended(payload: unknown, parts: GitHubParts): Promise<void> {
-  const accountId = String(installationSchema.parse(payload).installation.id);
+  const accountId = eventSchema.parse(payload).installation.id;
   for (const repository of await parts.store.repositories.ofAccount(accountId))
     await cancelAll(repository, SUSPENDED, parts);
 }
 
 /** What the suspension cancelled could not be shown at the time. */
 export async function onUnsuspended(payload: unknown, { store, queue }: GitHubParts): Promise<void> {
-  const accountId = String(installationSchema.parse(payload).installation.id);
+  const accountId = eventSchema.parse(payload).installation.id;
   for (const { id, thread, state } of await store.tasks.lastCancelled(accountId)) {
     if (state.stop?.cause !== 'gone' || state.stop.reason !== SUSPENDED) continue;
     await store.tasks.markReported(id, 0);
@@ -27,37 +40,34 @@ export async function onUnsuspended(payload: unknown, { store, queue }: GitHubPa
 }
 
 export async function onUninstalled(payload: unknown, parts: GitHubParts): Promise<void> {
-  const { installation, repositories } = installationSchema
-    .extend({ repositories: listSchema.default([]) })
-    .parse(payload);
-  const known = await parts.store.repositories.ofAccount(String(installation.id));
-  for (const repository of new Set([...known, ...repositories.map(({ id }) => String(id))]))
-    await leave(repository, parts);
+  const { installation, repositories } = eventSchema.parse(payload);
+  const known = await parts.store.repositories.ofAccount(installation.id);
+  for (const repository of new Set([...known, ...repositories.map(({ id }) => id)])) await leave(repository, parts);
 }
 
 export async function onRepositoriesRemoved(payload: unknown, parts: GitHubParts): Promise<void> {
-  for (const { id } of z.object({ repositories_removed: listSchema }).parse(payload).repositories_removed)
-    await leave(String(id), parts);
+  for (const { id } of eventSchema.parse(payload).repositories_removed) await leave(id, parts);
 }
 
-const repositoryOf = (payload: unknown): string =>
-  String(z.object({ repository: z.object({ id: z.number() }) }).parse(payload).repository.id);
-
-export function onRepositoryDeleted(payload: unknown, parts: GitHubParts): Promise<void> {
-  return leave(repositoryOf(payload), parts);
+export function onRepositoryDeleted({ repositoryKey, parts }: Visit): Promise<void> {
+  return leave(repositoryKey, parts);
 }
 
-export function onRepositoryArchived(payload: unknown, parts: GitHubParts): Promise<void> {
-  return cancelAll(repositoryOf(payload), 'The repository was archived.', parts);
+export function onRepositoryArchived({ repositoryKey, parts }: Visit): Promise<void> {
+  return cancelAll(repositoryKey, 'The repository was archived.', parts);
 }
 
-/** The new owner's writers have approved nothing. A rename needs no handling, since repositories are kept by id. */
-export async function onRepositoryTransferred(payload: unknown, parts: GitHubParts): Promise<void> {
-  await cancelAll(repositoryOf(payload), 'The repository was transferred.', parts);
-  await parts.store.repositories.moveToAccount(
-    repositoryOf(payload),
-    String(installationSchema.parse(payload).installation.id),
-  );
+/** Repositories are kept by id, so only the stored name changes. Opening the repository sees to that. */
+export async function onRepositoryRenamed(visit: Visit): Promise<void> {
+  await visit.repository();
+}
+
+/** The new owner's writers have approved nothing. */
+export async function onRepositoryTransferred(visit: Visit): Promise<void> {
+  const { repositoryKey, address, parts } = visit;
+  await cancelAll(repositoryKey, 'The repository was transferred.', parts);
+  await parts.store.repositories.moveToAccount(repositoryKey, String(address.installationId));
+  await onRepositoryRenamed(visit);
 }
 
 async function cancelAll(repositoryId: string, reason: string, parts: GitHubParts): Promise<void> {

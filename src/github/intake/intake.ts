@@ -3,9 +3,11 @@ import { ZodError, z } from 'zod';
 import type { Job } from '../../store/queue.ts';
 import { isPermanent, rateLimitOf } from '../api/faults.ts';
 import type { GitHubParts } from '../parts.ts';
+import { TooEarly } from '../threads/pushes.ts';
 import { onWorkflowRun } from './ci-events.ts';
 import * as installations from './installation-events.ts';
 import { onComment, onIssueClosed, onIssueGone, onLabelled, onUnlabelled } from './issue-events.ts';
+import { envelopeSchema } from './payloads.ts';
 import { onMergeGroup, onNewHead, onPullClosed, onRerun } from './pull-events.ts';
 import { onReview } from './review-events.ts';
 import { Visit } from './visit.ts';
@@ -13,7 +15,8 @@ import { Visit } from './visit.ts';
 type Handler = (payload: unknown, parts: GitHubParts, deliveryId: string) => Promise<void>;
 
 function visiting(handle: (visit: Visit, payload: unknown, deliveryId: string) => Promise<void>): Handler {
-  return async (payload, parts, deliveryId) => handle(new Visit(payload, parts), payload, deliveryId);
+  return async (payload, parts, deliveryId) =>
+    handle(new Visit(envelopeSchema.parse(payload), parts), payload, deliveryId);
 }
 
 /** Every handler is safe to run again on the same delivery. */
@@ -35,13 +38,16 @@ const HANDLERS = new Map<EmitterWebhookEventName, Handler>([
   ['check_suite.rerequested', visiting(onRerun)],
   ['merge_group.checks_requested', visiting(onMergeGroup)],
   ['workflow_run.completed', visiting(onWorkflowRun)],
+  ['installation.created', installations.onRepositoriesAdded],
   ['installation.suspend', installations.onSuspended],
   ['installation.unsuspend', installations.onUnsuspended],
   ['installation.deleted', installations.onUninstalled],
+  ['installation_repositories.added', installations.onRepositoriesAdded],
   ['installation_repositories.removed', installations.onRepositoriesRemoved],
-  ['repository.archived', installations.onRepositoryArchived],
-  ['repository.deleted', installations.onRepositoryDeleted],
-  ['repository.transferred', installations.onRepositoryTransferred],
+  ['repository.renamed', visiting(installations.onRepositoryRenamed)],
+  ['repository.archived', visiting(installations.onRepositoryArchived)],
+  ['repository.deleted', visiting(installations.onRepositoryDeleted)],
+  ['repository.transferred', visiting(installations.onRepositoryTransferred)],
 ]);
 
 export const EVENTS: readonly EmitterWebhookEventName[] = [...HANDLERS.keys()];
@@ -75,8 +81,8 @@ export async function intake(key: string, parts: GitHubParts): Promise<void> {
   try {
     await handle?.(payload, parts, key);
   } catch (error) {
-    const limit = rateLimitOf(error);
-    if (limit) return parts.queue.send('intake', { ...jobFor(key, payload), at: limit.until });
+    const wait = error instanceof TooEarly ? error : rateLimitOf(error);
+    if (wait) return parts.queue.send('intake', { ...jobFor(key, payload), at: wait.until });
     if (!isPermanent(error) && !(error instanceof ZodError)) throw error;
     parts.log.warn({ err: error, delivery: key, event: name }, 'A webhook was dropped, since no retry could help it');
   }

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { settingsSchema } from '../../domain/settings.ts';
+import type { Cancellation } from '../../domain/stop.ts';
 import { acknowledge } from '../publish/comments.ts';
 import { cancelThread, wake } from '../threads/steering.ts';
 import { findCommand } from './command-line.ts';
@@ -63,24 +64,14 @@ export async function onUnlabelled(visit: Visit, payload: unknown): Promise<void
   const { publications } = visit.parts.store;
   const known = await publications.get(visit.repositoryKey, labelKey(issue.number));
   if (!label || !isSame(label.name, known?.remoteId)) return;
-  await cancelThread(
-    visit.parts,
-    await visit.links.threadOf(issue.number),
-    { cause: 'unlabelled' },
-    { pull: null, until: issue.updated_at },
-  );
+  await callOff(visit, issue.number, { cause: 'unlabelled' }, issue.updated_at);
   const isPutBack = Date.parse(known?.digest ?? '') > Date.parse(issue.updated_at);
   if (!isPutBack) await publications.set(visit.repositoryKey, labelKey(issue.number), { remoteId: null, digest: null });
 }
 
 export async function onIssueClosed(visit: Visit, payload: unknown): Promise<void> {
   const { issue } = issueEventSchema.parse(payload);
-  await cancelThread(
-    visit.parts,
-    await visit.links.threadOf(issue.number),
-    { cause: 'closed' },
-    { pull: null, until: issue.updated_at },
-  );
+  await callOff(visit, issue.number, { cause: 'closed' }, issue.updated_at);
 
   const open = await visit.parts.store.tasks.open({ repositoryId: visit.repositoryKey });
   const waiting = open.filter(({ state: { stop } }) => stop?.cause === 'subtask' && stop.number === issue.number);
@@ -90,15 +81,19 @@ export async function onIssueClosed(visit: Visit, payload: unknown): Promise<voi
 
 /** A merge queue or another App closes an issue in its own name, and the event then names a commit. */
 async function wasMerged(visit: Visit, number: number): Promise<boolean> {
-  const { api, ref } = (await visit.publisher()).repository;
+  const { api, ref } = await visit.repository();
   const events = await api.paginate(api.issues.listEvents, { ...ref, issue_number: number, per_page: 100 });
   return Boolean(events.findLast(({ event }) => event === 'closed')?.commit_id);
 }
 
 export async function onIssueGone(visit: Visit, payload: unknown): Promise<void> {
   const { issue } = z.object({ issue: z.object({ number: z.number() }) }).parse(payload);
-  const cancellation = { cause: 'gone', reason: 'The issue was deleted or transferred.' } as const;
-  await cancelThread(visit.parts, await visit.links.threadOf(issue.number), cancellation, { pull: null });
+  await callOff(visit, issue.number, { cause: 'gone', reason: 'The issue was deleted or transferred.' });
+}
+
+/** Cancels the work on the issue itself, and none on its pull request. */
+async function callOff(visit: Visit, number: number, cancellation: Cancellation, until?: string): Promise<void> {
+  await cancelThread(visit.parts, await visit.links.threadOf(number), cancellation, { pull: null, until });
 }
 
 export async function onComment(visit: Visit, payload: unknown): Promise<void> {

@@ -4,11 +4,16 @@ import { z } from 'zod';
 export const accountSchema = z.object({ login: z.string(), type: z.string() }).nullish();
 export type Account = z.infer<typeof accountSchema>;
 
-export const envelopeSchema = z.object({
-  installation: z.object({ id: z.number() }),
-  repository: z.object({ id: z.number() }),
-  sender: accountSchema,
-});
+export const envelopeSchema = z
+  .object({
+    installation: z.object({ id: z.number() }),
+    repository: z.object({ id: z.number() }),
+    sender: accountSchema,
+  })
+  .transform(({ installation, repository, sender }) => ({
+    address: { installationId: installation.id, repositoryId: repository.id },
+    sender,
+  }));
 
 /** An issue, or a pull request as far as it is one. */
 export const issueSchema = z.object({

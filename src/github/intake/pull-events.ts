@@ -29,15 +29,11 @@ export async function onNewHead(visit: Visit, payload: unknown, deliveryId: stri
   if (mode === 'off' || (result.ok && !result.settings.enabled)) return;
 
   const settings = mode === 'review' ? await visit.permit(pull.number, deliveryId) : null;
-  if (settings)
-    return submit(visit, {
-      key: `head:${pull.number}:${sha}`,
-      verb: 'review',
-      issue: pull,
-      isOnPull: true,
-      settings,
-      head: sha,
-    });
+  if (settings) {
+    const key = `head:${pull.number}:${sha}`;
+    await submit(visit, { key, verb: 'review', issue: pull, isOnPull: true, settings, head: sha });
+    return;
+  }
   // Checks belong to the commit, so a second pull request for it must not wipe out the first one's verdicts.
   if (checkedOn !== null) return;
   if (mode === 'skipped') await concludeAll(visit, sha, 'skipped', NOT_ASKED_FOR);
@@ -63,7 +59,7 @@ export async function onRerun(visit: Visit, payload: unknown, deliveryId: string
   const number = head && (await visit.links.pullOfHead(head));
   const settings = number && (await visit.permit(number, deliveryId));
   if (!settings) return;
-  const { api, ref } = (await visit.publisher()).repository;
+  const { api, ref } = await visit.repository();
   const { data: pull } = await api.pulls.get({ ...ref, pull_number: number });
   await submit(visit, {
     key: deliveryId,

@@ -7,13 +7,10 @@ import { isBusy } from '../threads/steering.ts';
 /** Requests that may wait in one thread. Further ones are refused. */
 export const MAX_PENDING = 20;
 
+export type Weight = 'new' | 'repeat' | 'too-many';
+
 /** Whether a request asks for anything that is not running or waiting already, and finds room. `head` is what a review is of. */
-export async function weigh(
-  request: Request,
-  head: string | null,
-  thread: string,
-  store: Store,
-): Promise<'new' | 'repeat' | 'too-many'> {
+export async function weigh(request: Request, head: string | null, thread: string, store: Store): Promise<Weight> {
   if (await store.inbox.hasRequest(request.key)) return 'repeat';
   const pending = (await store.inbox.pendingRequests(thread)).map(({ payload }) => requestSchema.parse(payload));
   if (pending.some((other) => gist(other) === gist(request))) return 'repeat';

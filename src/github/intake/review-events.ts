@@ -52,29 +52,16 @@ export async function onReview(visit: Visit, payload: unknown): Promise<void> {
 
 /** From the pull request's list, since the list for one review leaves out the lines. */
 async function remarksOf(visit: Visit, pull: number, reviewId: number): Promise<Remark[]> {
-  const { api, ref } = (await visit.publisher()).repository;
+  const { api, ref } = await visit.repository();
   const all = z
     .array(commentSchema)
     .parse(await api.paginate(api.pulls.listReviewComments, { ...ref, pull_number: pull, per_page: 100 }));
-  return all
-    .filter((comment) => comment.pull_request_review_id === reviewId && !comment.in_reply_to_id)
-    .map(
-      ({
-        id,
-        path,
-        body,
-        side,
-        subject_type: subject,
-        original_commit_id: commit,
-        original_line: to,
-        original_start_line: from,
-      }) => ({
-        id,
-        path,
-        commit,
-        lines: to && side !== 'LEFT' && subject !== 'file' ? { from: from ?? to, to } : null,
-        text: asSeen(body),
-        suggestion: suggestionIn(body),
-      }),
-    );
+  return all.filter((comment) => comment.pull_request_review_id === reviewId && !comment.in_reply_to_id).map(toRemark);
+}
+
+function toRemark(comment: z.infer<typeof commentSchema>): Remark {
+  const { id, path, body, original_commit_id: commit, original_start_line: from, original_line: to } = comment;
+  const isOnLines = to && comment.side !== 'LEFT' && comment.subject_type !== 'file';
+  const lines = isOnLines ? { from: from ?? to, to } : null;
+  return { id, path, commit, lines, text: asSeen(body), suggestion: suggestionIn(body) };
 }

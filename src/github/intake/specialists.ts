@@ -4,22 +4,16 @@ import { profileOf } from '../../learnings/specialists/careers.ts';
 import { nameOf } from '../../learnings/specialists/page.ts';
 import { type Entry, type OwnPages, readOwnPages, shelfOf } from '../../learnings/specialists/shelf.ts';
 import { masked } from '../../report/mask.ts';
-import { REPLIES } from '../../report/replies.ts';
 import { SPECIALIST_REPLIES, specialistDetails, specialistsList } from '../../report/specialists.ts';
+import { type Call, ifPermitted } from './call.ts';
 import type { Visit } from './visit.ts';
 
 const VERB = /^(promote|archive)(?:\s|$)/i;
 const STATUSES = { promote: 'active', archive: 'archived' } as const;
 
-interface Asked {
-  readonly visit: Visit;
-  readonly key: string;
-  readonly issue: { readonly number: number };
-  readonly words: string | null;
-}
-
 /** `/agent specialists [promote|archive] [name]`, from a writer. */
-export async function specialists({ visit, key, issue, words }: Asked): Promise<string | null> {
+export async function specialists(call: Call): Promise<string | null> {
+  const { visit, key, words } = call;
   const { store, runnerParts, secrets, log } = visit.parts;
   const repositoryId = visit.repositoryKey;
   const line = words?.split('\n', 1)[0]?.trim() ?? '';
@@ -29,29 +23,27 @@ export async function specialists({ visit, key, issue, words }: Asked): Promise<
   if (verb && !name) return SPECIALIST_REPLIES.noName(verb);
 
   const own = masked(await ownPages(visit), secrets);
-  const stored = await store.specialists.all(repositoryId, (message) => log.warn({ repositoryId }, message));
+  const stored = await store.specialists.all(repositoryId, (message) =>
+    log.warn({ repository: repositoryId }, message),
+  );
   const shelf = await shelfOf(own.pages, stored);
   const profile = (entry: Entry): Promise<Profile> => profileOf(store, repositoryId, entry, new Date());
   if (!name) return specialistsList(await Promise.all(shelf.map(profile)), own.skipped, runnerParts.learningUsd > 0);
 
   const entry = shelf.find(({ page }) => page.name === name);
-  if (!entry)
-    return SPECIALIST_REPLIES.unknown(
-      name,
-      closest(
-        name,
-        shelf.map(({ page }) => page.name),
-      ),
-    );
+  const names = shelf.map(({ page }) => page.name);
+  if (!entry) return SPECIALIST_REPLIES.unknown(name, closest(name, names));
   if (!verb) return specialistDetails(await profile(entry));
-  if (!(await visit.permit(issue.number, key))) return (await visit.settings()).ok ? REPLIES.notPermitted : null;
-  await store.specialists.overrule(repositoryId, name, STATUSES[verb]);
-  return SPECIALIST_REPLIES[verb](name);
+  return ifPermitted(call, async () => {
+    await store.specialists.overrule(repositoryId, name, STATUSES[verb]);
+    await visit.record(key, `${verb}-specialist`, { name });
+    return SPECIALIST_REPLIES[verb](name);
+  });
 }
 
 /** From the mirror, so that they are read exactly as a task reads them. */
 async function ownPages(visit: Visit): Promise<OwnPages> {
-  const { repository } = await visit.publisher();
+  const repository = await visit.repository();
   const mirror = visit.parts.mirrors.of(visit.repositoryKey);
   const tip = (await mirror.fetch(await repository.remote('read'), ['HEAD'])).get('HEAD');
   return tip ? readOwnPages(await mirror.trees.files(tip)) : { pages: [], skipped: [] };

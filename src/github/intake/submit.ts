@@ -9,8 +9,8 @@ import { Links, questionThread } from '../threads/links.ts';
 import { type NewRequest, requestSchema } from '../threads/request.ts';
 import { findCommand } from './command-line.ts';
 import { type Issue, isBot } from './payloads.ts';
-import { MAX_PENDING, weigh } from './repeats.ts';
-import type { Visit } from './visit.ts';
+import { MAX_PENDING, type Weight, weigh } from './repeats.ts';
+import type { Visit, VisitParts } from './visit.ts';
 
 const MAX_DISCUSSION_BYTES = 40_000;
 
@@ -25,7 +25,7 @@ export interface Asking extends Pick<NewRequest, 'key' | 'verb' | 'base' | 'labe
 }
 
 /** Freezes a request and queues it in its thread. A repeat of what is running or already waiting is dropped. */
-export async function submit(visit: Visit, asking: Asking): Promise<void> {
+export async function submit(visit: Visit<VisitParts>, asking: Asking): Promise<Weight> {
   const { issue, brief, key, ...rest } = asking;
   const request = requestSchema.parse({
     ...rest,
@@ -49,7 +49,15 @@ export async function submit(visit: Visit, asking: Asking): Promise<void> {
   const weight = await outside.transaction(async (store) => {
     await store.inbox.lockThread(thread);
     const found = await weigh(request, head, thread, store);
-    if (found === 'new') await store.inbox.addRequest({ ...keys, key: request.key, payload: request });
+    if (found === 'new') {
+      await store.inbox.addRequest({ ...keys, key: request.key, payload: request });
+      await visit.record(
+        key,
+        'request',
+        { verb: request.verb, number: issue.number || null, words: request.words },
+        store,
+      );
+    }
     if (sha) {
       await store.openChecks.add({ ...keys, sha });
       await new Links(store, keys.repositoryId).setHead(sha, issue.number);
@@ -58,20 +66,21 @@ export async function submit(visit: Visit, asking: Asking): Promise<void> {
     return found;
   });
   if (weight === 'too-many') await visit.reply(issue.number, key, REPLIES.tooMany(MAX_PENDING));
+  return weight;
 }
 
-async function headOf(visit: Visit, number: number): Promise<string> {
-  const { api, ref } = (await visit.publisher()).repository;
+async function headOf(visit: Visit<VisitParts>, number: number): Promise<string> {
+  const { api, ref } = await visit.repository();
   return (await api.pulls.get({ ...ref, pull_number: number })).data.head.sha;
 }
 
 /** Gives the commit that it is shown on. A refusal is left for the task to meet and explain. */
-async function showQueued(visit: Visit, sha: string): Promise<string> {
+async function showQueued(visit: Visit<VisitParts>, sha: string): Promise<string> {
   await orNull(ensureGates(await visit.publisher(), sha, { status: 'queued' }), 403, 422);
   return sha;
 }
 
-async function freeze(visit: Visit, { issue, at, settings }: Asking): Promise<Brief> {
+async function freeze(visit: Visit<VisitParts>, { issue, at, settings }: Asking): Promise<Brief> {
   return {
     title: asSeen(issue.title),
     body: asSeen(issue.body),
@@ -85,8 +94,8 @@ async function freeze(visit: Visit, { issue, at, settings }: Asking): Promise<Br
   };
 }
 
-async function discussion(visit: Visit, number: number, at: string): Promise<string> {
-  const { api, ref } = (await visit.publisher()).repository;
+async function discussion(visit: Visit<VisitParts>, number: number, at: string): Promise<string> {
+  const { api, ref } = await visit.repository();
   const comments = await api.paginate(api.issues.listComments, { ...ref, issue_number: number, per_page: 100 });
   const seen = comments.filter(
     ({ user, body, updated_at }) => !isBot(user) && !findCommand(body) && new Date(updated_at) <= new Date(at),

@@ -8,6 +8,8 @@ export interface Known {
   /** GitHub's own site. */
   readonly webUrl: string;
   readonly webhookProxyUrl: string | null;
+  /** Set when the operator has configured one already. */
+  readonly publicUrl?: string | null;
   /** True when the operator has configured a model already. */
   readonly hasModel?: boolean;
 }
@@ -16,6 +18,8 @@ export interface Answers {
   /** Null for the account of whoever is signed in to GitHub. */
   readonly organisation: string | null;
   readonly webhookUrl: string;
+  /** Null when nothing tells it, as behind a webhook proxy. */
+  readonly publicUrl: string | null;
   /** To be saved beside the App's credentials. */
   readonly variables: Readonly<Record<string, string>>;
 }
@@ -62,7 +66,10 @@ export function readAnswers(
     return { ok: false, faults: { key: "OpenAI's endpoint needs a key." } };
   }
   const proxy = given.delivery === 'proxy' ? given.address : '';
+  const base = proxy ? '' : withoutEnding(given.address, WEBHOOK_PATH);
+  const publicUrl = known.publicUrl ?? bareOrigin(base);
   const variables = {
+    AGENT_PUBLIC_URL: known.publicUrl ? '' : (publicUrl ?? ''),
     WEBHOOK_PROXY_URL: proxy,
     OPENAI_BASE_URL: withoutEnding(given.endpoint, '/chat/completions'),
     OPENAI_API_KEY: given.key,
@@ -70,7 +77,8 @@ export function readAnswers(
   };
   const answers = {
     organisation: given.organisation || null,
-    webhookUrl: known.webhookProxyUrl || proxy || withoutEnding(given.address, WEBHOOK_PATH) + WEBHOOK_PATH,
+    webhookUrl: known.webhookProxyUrl || proxy || base + WEBHOOK_PATH,
+    publicUrl,
     variables: Object.fromEntries(Object.entries(variables).filter(([, value]) => value !== '')),
   };
   return { ok: true, answers };
@@ -79,6 +87,12 @@ export function readAnswers(
 function isPlainUrl(text: string): boolean {
   const url = URL.parse(text);
   return url !== null && /^https?:\/\/[^?#]+$/i.test(text) && !url.username && !url.password;
+}
+
+/** Null for an address with a path: the dashboard cannot be served below one. */
+function bareOrigin(text: string): string | null {
+  const url = URL.parse(text);
+  return url?.pathname === '/' ? url.origin : null;
 }
 
 function isLoopback(url: string): boolean {

@@ -1,7 +1,8 @@
-import { createHash, randomBytes, timingSafeEqual } from 'node:crypto';
 import type { Manifest } from '../../config/manifest.ts';
 import type { Registration } from '../../domain/registration.ts';
+import { CALLBACK_PATH as SIGN_IN_CALLBACK_PATH } from '../dashboard/access/access.ts';
 import type { Route, WebRequest, WebResponse } from '../route.ts';
+import { matches, newSecret } from '../secret.ts';
 import { type Answers, type Known, readAnswers } from './answers.ts';
 import { formPage } from './form-page.ts';
 import { handoverPage, installPage, notRegisteredPage, notSavedPage, refusedPage, usedPage } from './pages.ts';
@@ -43,9 +44,9 @@ type Progress =
 
 class SetupFlow {
   readonly #options: SetupOptions;
-  readonly #token = randomBytes(24).toString('base64url');
+  readonly #token = newSecret();
   /** Travels through GitHub, which the token never does. Only the token's holder is told it. */
-  readonly #state = randomBytes(24).toString('base64url');
+  readonly #state = newSecret();
   #progress: Progress = { step: 'asking' };
   #finishing: Promise<WebResponse> | null = null;
 
@@ -73,12 +74,14 @@ class SetupFlow {
     const { webUrl } = this.#options;
     this.#progress = { step: 'answered', answers };
     const owner = answers.organisation ? `/organizations/${answers.organisation}` : '';
+    const origins = new Set([answers.publicUrl ?? browserOrigin(request), browserOrigin(request)]);
     const manifest = {
       ...this.#options.manifest,
       public: false,
       url: answers.organisation ? `${webUrl}/${answers.organisation}` : webUrl,
       hook_attributes: { url: answers.webhookUrl },
       redirect_url: browserOrigin(request) + CALLBACK_PATH,
+      callback_urls: [...origins].map((origin) => origin + SIGN_IN_CALLBACK_PATH),
     };
     const action = `${webUrl}${owner}/settings/apps/new?state=${this.#state}`;
     return handoverPage({ action, manifest, answers, backUrl: this.path });
@@ -125,20 +128,15 @@ class SetupFlow {
 }
 
 /** The key is in base64, the one form that every reader of env files takes alike. */
-function credentials({ id, privateKey, webhookSecret }: Registration): Record<string, string> {
+function credentials({ id, privateKey, webhookSecret, oauth }: Registration): Record<string, string> {
   const key = Buffer.from(privateKey).toString('base64');
-  return { APP_ID: String(id), PRIVATE_KEY: key, WEBHOOK_SECRET: webhookSecret ?? '' };
+  const client = oauth && { GITHUB_CLIENT_ID: oauth.clientId, GITHUB_CLIENT_SECRET: oauth.clientSecret };
+  return { APP_ID: String(id), PRIVATE_KEY: key, WEBHOOK_SECRET: webhookSecret ?? '', ...client };
 }
 
 /** Behind a tunnel or a TLS proxy, only the browser knows the address at which it finds this server. */
 function browserOrigin({ headers, url }: WebRequest): string {
   return (URL.parse(headers.origin ?? '') ?? url).origin;
-}
-
-/** Digests are compared, so that the time taken tells nothing, not even the length. */
-function matches(given: string | null, secret: string): boolean {
-  const digest = (text: string): Buffer => createHash('sha256').update(text).digest();
-  return timingSafeEqual(digest(given ?? ''), digest(secret));
 }
 
 /** Only the operator gets this far, so the page may say what went wrong. */

@@ -10,6 +10,7 @@ import { gitDataRoutes } from './git-data.ts';
 import { graphqlRoutes } from './graph.ts';
 import { issueRoutes } from './issue-routes.ts';
 import * as accountJson from './json/accounts.ts';
+import { OAUTH_PATH, OAuth, userRoutes } from './oauth.ts';
 import { toReply } from './paging.ts';
 import { pullRoutes } from './pulls.ts';
 import { reviewRoutes } from './reviews.ts';
@@ -21,6 +22,7 @@ import { Webhooks } from './webhooks.ts';
 
 export const ROUTES = [
   appRoutes,
+  userRoutes,
   reviewRoutes,
   issueRoutes,
   pullRoutes,
@@ -34,6 +36,7 @@ export const ROUTES = [
 
 export class GitHub {
   auth = new Auth();
+  oauth = new OAuth();
   hooks = new Webhooks();
   uploads = new Uploads(this);
   installations = [];
@@ -83,9 +86,7 @@ export class GitHub {
     const entry = { method: request.method, path: url.pathname, query: Object.fromEntries(url.searchParams) };
     let reply: Reply;
     try {
-      const call = { request, url, entry, bytes: await readBody(request) };
-      if (UPLOAD_PATH.test(url.pathname)) reply = this.uploads.serve(call);
-      else reply = await (GIT_PATH.test(url.pathname) ? serveGit(this, call) : this.#serveApi(call));
+      reply = await this.#answer({ request, url, entry, bytes: await readBody(request) });
       for (const hook of this.afterwards) reply = (await hook(entry)) ?? reply;
     } catch (error) {
       if (!(error instanceof Reply))
@@ -103,6 +104,13 @@ export class GitHub {
     };
     if (Buffer.isBuffer(reply.body)) response.writeHead(reply.status, headers).end(reply.body);
     else sendJson(response, reply.status, reply.body, headers);
+  }
+
+  #answer(call) {
+    const { pathname } = call.url;
+    if (UPLOAD_PATH.test(pathname)) return this.uploads.serve(call);
+    if (OAUTH_PATH.test(pathname)) return this.oauth.serve(call);
+    return GIT_PATH.test(pathname) ? serveGit(this, call) : this.#serveApi(call);
   }
 
   #serveApi({ request, url, bytes, entry }) {
@@ -148,10 +156,11 @@ export class GitHub {
     return proceed();
   }
 
-  /** Gives the caller's installation token, if it has one. Throws unless the caller may use the route. */
+  /** Gives the caller's token, if it has one. Throws unless the caller may use the route. */
   #admit(request, repo, { method, needs }) {
-    const { app, token } = this.auth.identify(request.headers.authorization);
     const [need] = needs;
+    if (need === 'user') return this.oauth.identify(request.headers.authorization);
+    const { app, token } = this.auth.identify(request.headers.authorization);
     if (need === 'app' && !app) throw refusal(401, 'A JSON web token could not be decoded');
     if (need === 'token' && !token) throw refusal(401, 'Requires authentication');
     if (!['app', 'token', 'nothing'].includes(need)) authorise(token, repo, needs, method === 'GET' ? 'read' : 'write');

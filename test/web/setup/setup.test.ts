@@ -4,8 +4,21 @@ import { startWebServer, type WebServer } from '../../../src/web/server.ts';
 import { createSetup, type SetupOptions } from '../../../src/web/setup/setup.ts';
 
 const GITHUB = 'https://github.test';
-const APP = { id: 7, name: 'Fixer <b>', url: `${GITHUB}/apps/fixer`, privateKey: 'the\nkey', webhookSecret: 'hush' };
-const CREDENTIALS = { APP_ID: '7', PRIVATE_KEY: btoa('the\nkey'), WEBHOOK_SECRET: 'hush' };
+const APP = {
+  id: 7,
+  name: 'Fixer <b>',
+  url: `${GITHUB}/apps/fixer`,
+  privateKey: 'the\nkey',
+  webhookSecret: 'hush',
+  oauth: { clientId: 'id', clientSecret: 'hush-too' },
+};
+const CREDENTIALS = {
+  APP_ID: '7',
+  PRIVATE_KEY: btoa('the\nkey'),
+  WEBHOOK_SECRET: 'hush',
+  GITHUB_CLIENT_ID: 'id',
+  GITHUB_CLIENT_SECRET: 'hush-too',
+};
 const ANSWERS = { address: 'https://bot.test/', endpoint: 'http://llm.test/v1/', key: ' k-1 ', model: 'coder' };
 
 let server: WebServer;
@@ -59,6 +72,7 @@ test('an operator registers a private App and is sent on to install it', async (
     url: GITHUB,
     hook_attributes: { url: 'https://bot.test/api/github/webhooks' },
     redirect_url: `${server.url}/setup/callback`,
+    callback_urls: ['https://bot.test/dashboard/callback', `${server.url}/dashboard/callback`],
   });
   expect(text).not.toContain('k-1');
 
@@ -66,7 +80,13 @@ test('an operator registers a private App and is sent on to install it', async (
   expect(last.text).toContain(`href="${GITHUB}/apps/fixer/installations/new"`);
   expect(last.text).not.toMatch(/<b>|hush/);
   expect(saved).toEqual([
-    { ...CREDENTIALS, OPENAI_BASE_URL: 'http://llm.test/v1', OPENAI_API_KEY: 'k-1', AGENT_MODEL: 'coder' },
+    {
+      ...CREDENTIALS,
+      AGENT_PUBLIC_URL: 'https://bot.test',
+      OPENAI_BASE_URL: 'http://llm.test/v1',
+      OPENAI_API_KEY: 'k-1',
+      AGENT_MODEL: 'coder',
+    },
   ]);
   expect((await open(path)).status).toBe(410);
   expect((await submit()).status).toBe(410);
@@ -80,15 +100,22 @@ test('it can be for an organisation, with a webhook proxy, from behind a tunnel'
   expect(action.pathname).toBe('/organizations/Acme/settings/apps/new');
   expect(manifest.hook_attributes.url).toBe('https://smee.test/abc');
   expect(manifest.redirect_url).toBe('https://tunnel.test/setup/callback');
+  expect(manifest.callback_urls).toEqual(['https://tunnel.test/dashboard/callback']);
   expect(saved).toMatchObject([{ WEBHOOK_PROXY_URL: 'https://smee.test/abc' }]);
+  expect(saved[0]).not.toHaveProperty('AGENT_PUBLIC_URL');
 });
 
 test('what is configured already is neither asked nor overwritten', async () => {
-  const { path, submit, saved } = await startSetup({ webhookProxyUrl: 'https://smee.test/abc', hasModel: true });
+  const { path, submit, saved } = await startSetup({
+    webhookProxyUrl: 'https://smee.test/abc',
+    hasModel: true,
+    publicUrl: 'https://own.test',
+  });
   expect((await open(path)).text).not.toMatch(/name="(address|endpoint|key|model)"/);
   const { manifest, callback } = await submit();
   await open(callback);
   expect(manifest.hook_attributes.url).toBe('https://smee.test/abc');
+  expect(manifest.callback_urls[0]).toBe('https://own.test/dashboard/callback');
   expect(saved).toEqual([CREDENTIALS]);
 });
 

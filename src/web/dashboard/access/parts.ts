@@ -1,0 +1,14 @@
+import type { Logger } from 'pino';
+import type { Maintainers } from '../../../domain/sign-in.ts';
+import type { Store } from '../../../store/store.ts';
+import type { AdminToken } from '../../operations/admin-token.ts';
+
+export interface AccessParts {
+  readonly store: Store;
+  readonly adminToken: AdminToken;
+  readonly maintainers: Maintainers;
+  readonly publicUrl: string | null;
+  /** The operator's own, which are masked in the export. */
+  readonly secrets: readonly string[];
+  readonly log: Logger;
+}
