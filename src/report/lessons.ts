@@ -116,11 +116,11 @@ function noLessons({ prefix }: Medium): string {
   return `This repository has no rules or lessons yet. To teach one: \`${prefix} remember <rule>\`.`;
 }
 
-function nameOf(lesson: StoredLesson): string {
+export function nameOf(lesson: StoredLesson): string {
   return `${isRule(lesson) ? 'Rule' : 'Lesson'} ${lesson.id}`;
 }
 
-function originOf({ source, files, strength }: StoredLesson, quote: (name: string) => string): string {
+export function originOf({ source, files, strength }: StoredLesson, quote: (name: string) => string): string {
   const { type, by, pull } = source;
   return [
     `${SOURCES[type]}${by ? ` by ${quote(by)}` : ''}${pull ? ` in pull request ${pull}` : ''}`,

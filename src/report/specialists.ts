@@ -6,7 +6,7 @@ import { paragraphs } from './text.ts';
 
 const MAX_ROWS = 100;
 const MAX_PAGE_BYTES = 8000;
-const ORIGINS: Record<Profile['origin'], string> = {
+export const ORIGINS: Record<Profile['origin'], string> = {
   repository: 'this repository',
   grown: 'grown here',
   'built-in': 'built in',
@@ -69,7 +69,7 @@ function table(profiles: readonly Profile[]): string {
   return [headings, headings.map(() => '---'), ...rows].map((row) => `| ${row.join(' | ')} |`).join('\n');
 }
 
-function standing({ status, decidedBy, age }: Profile): string {
+export function standing({ status, decidedBy, age }: Profile): string {
   switch (status) {
     case 'candidate':
       return 'candidate, in its backtest';
@@ -84,7 +84,7 @@ function standing({ status, decidedBy, age }: Profile): string {
   }
 }
 
-function record({ jobs }: Profile): (string | number)[] {
+export function record({ jobs }: Profile): (string | number)[] {
   if (jobs.length === 0) return [0, 0, '–', '–'];
   const mean = (values: readonly number[]): number => values.reduce((sum, value) => sum + value) / values.length;
   const costs = jobs.flatMap(({ usd }) => usd ?? []);
@@ -96,7 +96,7 @@ function record({ jobs }: Profile): (string | number)[] {
   ];
 }
 
-function backtest(judged: readonly BacktestCase[]): string | null {
+export function backtest(judged: readonly BacktestCase[]): string | null {
   if (judged.length === 0) return null;
   const solved = (side: 'solvedWith' | 'solvedWithout'): number => judged.filter((each) => each[side]).length;
   return `Backtest: of ${judged.length}, solved ${solved('solvedWith')} with it and ${solved('solvedWithout')} without.`;

@@ -41,6 +41,6 @@ function share(part: number, whole: number): string {
 }
 
 /** Rounded down, so that 100% means all. */
-function percent(rate: number): string {
+export function percent(rate: number): string {
   return `${Math.floor(Math.round(rate * 1e6) / 1e4)}%`;
 }

@@ -2,8 +2,14 @@ import { type Expression, sql } from 'kysely';
 import type { Figures } from '../domain/value.ts';
 import type { Database } from './tables.ts';
 
-/** One repository or one installation, with the tasks that ended from `from` on and before `until`. */
-export type Scope = ({ readonly repositoryId: string } | { readonly accountId: string }) & {
+/** One repository, several (null is all) or one installation. */
+type Owner =
+  | { readonly repositoryId: string }
+  | { readonly repositoryIds: readonly string[] | null }
+  | { readonly accountId: string };
+
+/** The tasks that ended from `from` on and before `until`. */
+export type Scope = Owner & {
   readonly from?: Date;
   readonly until?: Date;
 };
@@ -68,8 +74,6 @@ export class Value {
  * thread, so that what a pull request cost stands in the same group as its merge.
  */
 function counted(scope: Scope): Expression<unknown> {
-  const owner =
-    'repositoryId' in scope ? sql`own.repository_id = ${scope.repositoryId}` : sql`own.account_id = ${scope.accountId}`;
   const inherited = (column: string): Expression<unknown> =>
     sql`case when series > 0 then first_value(${sql.ref(column)}) over series else ${sql.ref(column)} end`;
   return sql`(
@@ -80,7 +84,7 @@ function counted(scope: Scope): Expression<unknown> {
         case when not is_follow_up then pull end as opened,
         count(*) filter (where not is_follow_up)
           over (partition by own.repository_id, coalesce(thread, task_id) order by own.position) as series
-      from trajectories as own left join tasks on tasks.id = own.task_id where ${owner}
+      from trajectories as own left join tasks on tasks.id = own.task_id where ${ownedBy(scope)}
     ), attributed as (
       select threaded.repository_id, is_follow_up, is_provable, is_proven, attempts, usd, tokens, started_at, ended_at,
         opened, outcome, ${inherited('kind')} as kind, ${inherited('model')} as model,
@@ -92,6 +96,12 @@ function counted(scope: Scope): Expression<unknown> {
     where ${scope.from ? sql`counted_at >= ${scope.from.toISOString()}` : sql`true`}
       and ${scope.until ? sql`counted_at < ${scope.until.toISOString()}` : sql`true`}
   ) as counted`;
+}
+
+function ownedBy(owner: Owner): Expression<unknown> {
+  if ('accountId' in owner) return sql`own.account_id = ${owner.accountId}`;
+  if ('repositoryId' in owner) return sql`own.repository_id = ${owner.repositoryId}`;
+  return owner.repositoryIds ? sql`own.repository_id = any(${owner.repositoryIds}::text[])` : sql`true`;
 }
 
 function withRates(totals: Omit<Totals, 'key'>): Figures {

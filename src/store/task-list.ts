@@ -1,0 +1,137 @@
+import { type Expression, type SqlBool, sql } from 'kysely';
+import type { Kind } from '../domain/stage.ts';
+import { type State, type Status, stateSchema } from '../domain/state.ts';
+import type { Database } from './tables.ts';
+
+/** Null stands for every repository. */
+export type RepositoryIds = readonly string[] | null;
+
+export interface TaskFilter {
+  readonly repositoryIds: RepositoryIds;
+  readonly thread?: string | undefined;
+  readonly status?: Status | undefined;
+  readonly kind?: Kind | undefined;
+  readonly proof?: 'proven' | 'unproven' | undefined;
+  /** Words of the title in any order and letter case, the number of the issue or pull request, or the task's id. */
+  readonly text?: string | undefined;
+}
+
+export interface ListedTask {
+  readonly id: string;
+  readonly repositoryId: string;
+  readonly title: string;
+  readonly origin: unknown;
+  readonly state: State;
+  readonly createdAt: Date;
+  /** Null when some call's price is not known. */
+  readonly usd: number | null;
+  readonly tokens: number;
+}
+
+export interface Activity {
+  readonly repositoryId: string;
+  readonly tasks: number;
+  readonly running: number;
+  readonly queued: number;
+  readonly waiting: number;
+  readonly lastAt: Date;
+}
+
+type Row = Omit<ListedTask, 'origin' | 'state'> & Record<'origin' | 'state', string>;
+
+/** The escapes of NUL and of lone surrogates, on which PostgreSQL's JSON operators fail. */
+const UNREADABLE = String.raw`\\u(0000|d[89a-f]..)`;
+
+const SPEND = sql`(case when count(usd) = count(model) then coalesce(sum(usd), 0) end)::float8 as usd,
+  coalesce(sum(input_tokens + output_tokens), 0)::float8 as tokens`;
+
+/** Tasks as people look for them. */
+export class TaskList {
+  readonly #db: Database;
+
+  constructor(db: Database) {
+    this.#db = db;
+  }
+
+  /** The newest first. */
+  async find(filter: TaskFilter, { offset, limit }: Record<'offset' | 'limit', number>): Promise<ListedTask[]> {
+    const { repositoryIds, thread, status } = filter;
+    // `offset 0` keeps the planner from reading documents before it sorts, so it reads only until the page is full.
+    const { rows } = await sql<Row>`
+      select id, repository_id as "repositoryId", ${member('brief', 'title')} as title, origin, state,
+        created_at as "createdAt", usd, tokens
+      from (
+        select * from (
+          select * from tasks
+          where ${among(repositoryIds)} and ${equals('thread', thread)} and ${equals('status', status)}
+          order by position desc offset 0
+        ) as newest where ${documentsMatch(filter)} order by position desc offset ${offset} limit ${limit}
+      ) as page, lateral (select ${SPEND} from charges where task_id = page.id) as spend
+      order by position desc`.execute(this.#db);
+    return rows.map((row) => ({
+      ...row,
+      origin: JSON.parse(row.origin),
+      state: stateSchema.parse(JSON.parse(row.state)),
+    }));
+  }
+
+  /** A repository without a task is left out. */
+  async activity(repositoryIds: RepositoryIds): Promise<Activity[]> {
+    const { rows } = await sql<Activity>`
+      select repository_id as "repositoryId", count(*)::integer as tasks, max(updated_at) as "lastAt",
+        count(*) filter (where status = 'running')::integer as running,
+        count(*) filter (where status = 'queued')::integer as queued,
+        count(*) filter (where status = 'waiting')::integer as waiting
+      from tasks where ${among(repositoryIds)} group by repository_id`.execute(this.#db);
+    return rows;
+  }
+
+  /** Since midnight in UTC. */
+  async spentToday(repositoryIds: RepositoryIds): Promise<Pick<ListedTask, 'usd' | 'tokens'>> {
+    // Through the tasks that can have spent today, since no index holds all charges by time.
+    const { rows } = await sql<Pick<ListedTask, 'usd' | 'tokens'>>`select ${SPEND} from charges
+      where at >= date_trunc('day', now(), 'UTC') and task_id in (
+        select id from tasks
+        where ${among(repositoryIds)} and (status = 'running' or updated_at >= date_trunc('day', now(), 'UTC'))
+      )`.execute(this.#db);
+    return rows[0] ?? { usd: 0, tokens: 0 };
+  }
+}
+
+function among(ids: RepositoryIds): Expression<SqlBool> {
+  return ids ? sql`repository_id = any(${ids}::text[])` : sql`true`;
+}
+
+function equals(column: string, value: string | undefined): Expression<SqlBool> {
+  return value === undefined ? sql`true` : sql`${sql.ref(column)} = ${value}`;
+}
+
+function documentsMatch({ kind, proof, text }: TaskFilter): Expression<SqlBool> {
+  const conditions = [
+    kind && holds('state', ['kind'], kind),
+    proof && holds('state', ['candidate', 'evidence', 'proof', 'status'], proof),
+    text && mentions(text),
+  ];
+  return sql`${sql.join([sql`true`, ...conditions.filter(Boolean)], sql` and `)}`;
+}
+
+function mentions(text: string): Expression<SqlBool> {
+  const title = sql`lower(${member('brief', 'title')})`;
+  const words = text.split(' ').map((word) => sql`strpos(${title}, lower(${word})) > 0`);
+  const number = /^#?\d{1,9}$/.test(text) ? Number(text.replace('#', '')) : null;
+  const numbered =
+    number === null
+      ? []
+      : [holds('origin', ['number'], number), holds('state', ['delivery', 'pull', 'number'], number)];
+  return sql`(${sql.join([sql`id = lower(${text})`, sql.join(words, sql` and `), ...numbered], sql` or `)})`;
+}
+
+/** A search of the raw text comes first, and spares most documents the parser. */
+function holds(column: string, path: readonly string[], value: string | number): Expression<SqlBool> {
+  const spelled = `"${path.at(-1)}":${JSON.stringify(value)}`;
+  return sql`case when strpos(${sql.ref(column)}, ${spelled}) > 0 then ${member(column, ...path)} = ${String(value)} end`;
+}
+
+function member(column: string, ...path: string[]): Expression<string | null> {
+  return sql`(regexp_replace(${sql.ref(column)}, ${UNREADABLE}, ${String.raw`\\ufffd`}, 'g')::json #>> ${path}::text[])`;
+}

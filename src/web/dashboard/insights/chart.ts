@@ -1,0 +1,67 @@
+import { type Html, html } from '../../html.ts';
+
+const INTERVALS = 4;
+const NEAT_STEPS = [1, 2, 2.5, 5, 10];
+const DATE_LABELS = 4;
+
+export interface Point {
+  readonly label: string;
+  /** Null where there was nothing to measure. The line has a gap there. */
+  readonly value: number | null;
+}
+
+export interface Chart {
+  readonly name: string;
+  readonly points: readonly Point[];
+  /** The top of a scale that has one. */
+  readonly top?: number | undefined;
+  /** For the axis. */
+  tick(value: number): string;
+  format(value: number): string;
+}
+
+/** A line from zero up. Its coordinates are percentages, so it fills any width while its text keeps its size. */
+export function lineChart({ name, points, top, tick, format }: Chart): Html {
+  const ceiling = top ?? neatCeiling(Math.max(...points.map(({ value }) => value ?? 0)));
+  const x = (index: number): string => percentage((index + 0.5) / points.length);
+  const y = (value: number): string => percentage(1 - value / ceiling);
+  const levels = Array.from({ length: INTERVALS + 1 }, (_, index) => (ceiling * index) / INTERVALS);
+  const grid = levels.map(
+    (level) =>
+      html`<line x2="100%" y1="${y(level)}" y2="${y(level)}"/><text x="-8" y="${y(level)}" dy="4" text-anchor="end">${tick(level)}</text>`,
+  );
+  const every = Math.ceil(points.length / DATE_LABELS);
+  const dates = points.map(
+    ({ label }, index) =>
+      (points.length - 1 - index) % every === 0 &&
+      html`<text x="${x(index)}" y="100%" dy="22" text-anchor="middle">${label}</text>`,
+  );
+  const segments = points.map(({ value }, index) => {
+    const earlier = points[index - 1]?.value ?? null;
+    if (value === null || earlier === null) return null;
+    return html`<line x1="${x(index - 1)}" y1="${y(earlier)}" x2="${x(index)}" y2="${y(value)}"/>`;
+  });
+  const dots = points.map(
+    ({ label, value }, index) =>
+      value !== null &&
+      html`<circle cx="${x(index)}" cy="${y(value)}" r="3.5"><title>Week of ${label}: ${format(value)}</title></circle>`,
+  );
+  return html`
+    <div class="chart">
+      <svg role="img" aria-label="${name}, week by week. The table below has the figures.">
+        <g class="axes">${grid}${dates}</g><g class="series">${segments}${dots}</g>
+      </svg>
+    </div>`;
+}
+
+/** The least round top that holds the value. */
+function neatCeiling(highest: number): number {
+  if (highest <= 0) return INTERVALS;
+  const magnitude = 10 ** Math.floor(Math.log10(highest / INTERVALS));
+  const tops = NEAT_STEPS.map((step) => step * magnitude * INTERVALS);
+  return tops.find((top) => top >= highest) ?? highest;
+}
+
+function percentage(share: number): string {
+  return `${(share * 100).toFixed(2)}%`;
+}

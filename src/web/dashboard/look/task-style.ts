@@ -1,0 +1,85 @@
+import { html } from '../../html.ts';
+
+export const TASK_STYLE = html`
+.standing { position: relative; display: flex; flex-wrap: wrap; gap: .5rem .75rem; align-items: start; padding: .875rem var(--pad); }
+.standing > .mark { width: 1.375rem; height: 1.375rem; margin-top: .4375rem; }
+.standing-text { display: grid; grid-template-columns: minmax(0, 1fr); flex: 1 1 10rem; gap: .375rem; padding-top: .375rem; }
+.standing h2 { margin: 0; font-size: 1rem; }
+.retry[open] { flex-basis: 100%; padding-left: 2.125rem; }
+.retry[open] > summary { padding: 0; min-height: 0; color: var(--muted); border: 0; }
+.retry .field { padding-top: .25rem; }
+.retry form .button { margin-top: .625rem; }
+
+.task { display: grid; grid-template-columns: 17.5rem minmax(0, 1fr); gap: 1.25rem; align-items: start; }
+/* On a wide screen the pane is in view already, so a link to it must not scroll. */
+#pane { scroll-margin-top: 100vh; }
+.rail { font-size: .875rem; }
+.rail li { position: relative; }
+.stop {
+  display: flex; gap: .625rem; align-items: center; min-height: 2.125rem; padding: 0 .625rem; text-decoration: none;
+  border: 1px solid transparent; border-radius: .5rem; font-variant-numeric: tabular-nums;
+}
+.stop > span { flex: 1; }
+.stop small { font-size: .75rem; font-weight: 400; white-space: nowrap; }
+.stop > small:last-child { min-width: 2.5rem; text-align: right; }
+span.stop { color: var(--muted); }
+a.stop:hover { background: color-mix(in srgb, var(--text) 5%, transparent); }
+a.stop[aria-current] { font-weight: 600; background: var(--card); border-color: var(--rule); box-shadow: var(--shadow); }
+.stop.summary { margin-bottom: .375rem; }
+.rail li + li::before {
+  content: ''; position: absolute; top: -.375rem; left: calc(1.25rem - 1px); width: 2px; height: .75rem;
+  background: color-mix(in srgb, var(--edge) 40%, transparent); border-radius: 1px;
+}
+.rail li:has([aria-current])::before, .rail li:has([aria-current]) + li::before { display: none; }
+.turn { padding: .375rem 0 .375rem 2.4375rem; color: var(--muted); font-size: .75rem; font-style: italic; }
+
+.proof { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(100%, 17rem), 1fr)); gap: .75rem; }
+.side {
+  display: grid; grid-template-columns: minmax(0, 1fr); gap: .375rem; align-content: start; padding: .75rem 1rem;
+  background: color-mix(in srgb, currentColor 6%, var(--card)); border-radius: .5rem;
+  border: 1px solid color-mix(in srgb, currentColor 24%, var(--card));
+}
+.side h3 { display: flex; gap: .4em; align-items: center; font-size: .875rem; font-weight: 600; }
+.side p { color: var(--text); font-size: .875rem; font-weight: 500; }
+.side .output { max-height: 7.5rem; padding: 0; color: var(--muted); font-size: .75rem; background: none; border: 0; border-radius: 0; }
+.findings li { display: grid; gap: .125rem; margin-top: .5rem; padding-left: .875rem; border-left: 2px solid var(--rule); }
+main .numbered { padding-left: 1.5rem; list-style: decimal; }
+blockquote { padding-left: .875rem; border-left: 2px solid var(--rule); }
+
+.diff { overflow: clip; border: 1px solid var(--rule); border-radius: .5rem; }
+.diff + .diff { margin-top: .125rem; }
+.diff-head {
+  display: flex; gap: 1rem; justify-content: space-between; padding: .375rem .875rem; font-size: .8125rem;
+  background: var(--well); border-bottom: 1px solid var(--rule);
+}
+.diff-head code { min-width: 0; font-size: inherit; font-weight: 600; }
+.diff-head > span { white-space: nowrap; }
+.diff pre > span { position: relative; display: block; padding: 0 .875rem 0 3.5rem; }
+.diff pre > span::before {
+  content: attr(data-line) / ''; position: absolute; left: 0; width: 2.75rem; color: var(--muted); text-align: right; white-space: nowrap;
+}
+.diff pre > [data-line='']:not(.note) { padding-left: .875rem; }
+.added { background: color-mix(in srgb, var(--green) 13%, var(--card)); }
+.removed { background: color-mix(in srgb, var(--red) 13%, var(--card)); }
+.note { color: var(--muted); }
+
+.transcript { font-size: .875rem; }
+.transcript > li + li { border-top: 1px solid var(--rule); }
+.role { flex: 0 0 4.75rem; color: var(--muted); font-size: .75rem; font-weight: 600; }
+.role.model { color: var(--blue); }
+.role.bad { color: var(--red); }
+.fold > summary, .said { display: flex; align-items: baseline; padding: .5rem var(--pad); outline-offset: -2px; }
+.fold > summary:hover { background: var(--well); }
+.fold > summary small { padding-left: .75rem; white-space: nowrap; }
+.said { padding-left: calc(var(--pad) + 1.4rem); }
+.said > div { display: grid; gap: .25rem; min-width: 0; }
+.gist { flex: 1; overflow: hidden; text-overflow: ellipsis; white-space: nowrap; }
+.tool { margin-right: .25rem; font-weight: 700; }
+.fold-body { display: grid; grid-template-columns: minmax(0, 1fr); gap: .5rem; padding: .25rem var(--pad) .875rem calc(var(--pad) + 1.4rem); }
+
+@media (max-width: 56rem) {
+  .task { grid-template-columns: minmax(0, 1fr); }
+  #pane { scroll-margin-top: 1rem; }
+  .fold-body { padding-left: var(--pad); }
+}
+`;

@@ -1,0 +1,36 @@
+import type { Actor } from '../../../domain/dashboard.ts';
+import { cleanText, faultOf } from '../../../learnings/lessons/teach.ts';
+import { entryOf } from '../../../learnings/lessons/terms.ts';
+import { describeTextFault } from '../../../report/lessons.ts';
+import type { DashboardParts } from '../parts.ts';
+
+export interface LessonChange {
+  readonly repositoryId: string;
+  readonly id: number;
+  /** Null deletes it. */
+  readonly text: string | null;
+}
+
+/** An edit is a new version, so a replay still sees the lesson as it was. Gives the reason if nothing was changed. */
+export async function changeLesson(parts: DashboardParts, actor: Actor, change: LessonChange): Promise<string | null> {
+  const { store, dashboard, secrets, log } = parts;
+  const { repositoryId, id } = change;
+  const text = change.text === null ? null : cleanText(change.text, secrets);
+  const fault = text === null ? null : faultOf(text);
+  if (fault) return `The lesson was not saved. ${describeTextFault(fault)}`;
+
+  const before = await store.transaction(async ({ lessons }) => {
+    await lessons.lock(repositoryId);
+    const all = await lessons.all(repositoryId, (message) => log.warn({ repository: repositoryId }, message));
+    const lesson = all.find((each) => each.id === id);
+    if (text === null) await lessons.retire(repositoryId, id);
+    else if (lesson && lesson.text !== text) await lessons.revise(repositoryId, id, entryOf({ ...lesson, text }));
+    return lesson?.text;
+  });
+  if (before === undefined) return `This repository has no lesson ${id}. It may have been deleted meanwhile.`;
+  if (before !== text) {
+    const action = text === null ? 'delete-lesson' : 'edit-lesson';
+    await dashboard.record({ actor, action, repositoryId, details: { lesson: id, before, after: text } });
+  }
+  return null;
+}

@@ -1,0 +1,42 @@
+import type { StoredReadiness } from '../../../domain/dashboard.ts';
+import { type Diagnosis, isReady, type Readiness } from '../../../domain/readiness.ts';
+import { suggestedSettings } from '../../../report/doctor.ts';
+import { type Html, html } from '../../html.ts';
+import { badge, capitalised, empty, mark, output, section, sentence, type Tone } from '../look/elements.ts';
+import { ago } from '../look/figures.ts';
+import { actionButton, type Frame } from '../look/frame.ts';
+import { repositoryPath } from '../paths.ts';
+
+const TONES: Record<Diagnosis['status'], Tone> = { ok: 'good', warning: 'warning', problem: 'bad' };
+
+export function readinessOf({ last, isChecking }: StoredReadiness): [Tone, verdict: string] {
+  if (isChecking) return ['busy', 'Checking'];
+  if (!last) return ['due', 'Not checked'];
+  return isReady(last.readiness) ? ['good', 'Ready'] : ['bad', 'Not ready'];
+}
+
+export function readinessSection(frame: Frame, repositoryId: string, stored: StoredReadiness): Html {
+  const { last, isChecking } = stored;
+  const button = actionButton(frame, `${repositoryPath(repositoryId)}/check`, last ? 'Check again' : 'Check now');
+  const aside = html`<div class="actions">${last && html`<span class="dotted">Checked ${ago(last.at, frame.now)}</span>`}${!isChecking && button}</div>`;
+  const content = last
+    ? findings(last.readiness)
+    : empty(
+        isChecking ? 'Checking' : 'Not checked yet',
+        'A check installs the repository and runs its tests in the sandbox.',
+      );
+  return section('readiness', html`Readiness ${badge(...readinessOf(stored))}`, content, aside);
+}
+
+function findings(readiness: Readiness): Html {
+  const rows = readiness.diagnoses.map(
+    ({ subject, status, finding, cure, detail }) => html`
+      <li class="row check">
+        ${mark(TONES[status], status)}<strong>${capitalised(subject)}</strong>
+        <div class="stack"><p>${sentence(finding)}</p>${cure && html`<p class="hint">${sentence(cure)}</p>`}${detail && output(detail)}</div>
+      </li>`,
+  );
+  const settings = suggestedSettings(readiness);
+  const suggestion = html`<details class="more"><summary>Suggested <code>.github/agent.yml</code></summary>${settings && output(settings)}</details>`;
+  return html`<ul class="rows">${rows}${settings && html`<li class="row">${suggestion}</li>`}</ul>`;
+}

@@ -1,0 +1,57 @@
+import type { Profile, SpecialistStatus } from '../../../domain/specialist.ts';
+import { MAX_TRIAL_TASKS } from '../../../learnings/specialists/trial.ts';
+import { backtest, ORIGINS, record, standing } from '../../../report/specialists.ts';
+import { count } from '../../../report/text.ts';
+import { type Html, html } from '../../html.ts';
+import { badge, dotted, names, output, section, type Tone } from '../look/elements.ts';
+
+const TONES: Record<SpecialistStatus, Tone> = {
+  candidate: 'busy',
+  trial: 'busy',
+  active: 'good',
+  inconclusive: 'warning',
+  archived: 'off',
+};
+
+export function specialistsSection(profiles: readonly Profile[]): Html {
+  const note = html`<li class="row"><p class="hint">The repository's own pages, in <code>.github/agent/specialists/</code>, are not listed here. <code>/agent specialists</code> lists all, and promotes or archives one.</p></li>`;
+  return section('specialists', 'Specialists', html`<ul class="rows">${profiles.map(row)}${note}</ul>`);
+}
+
+function row(profile: Profile): Html {
+  const { page, origin, status, jobs } = profile;
+  const [, merged, time, cost] = record(profile);
+  const work =
+    jobs.length > 0 ? [count(jobs.length, 'task'), `${merged} merged`, `${time} and ${cost} on average`] : [];
+  const replayed = backtest(profile.backtest);
+  return html`
+    <li class="row specialist" id="specialist-${page.name}">
+      <details class="more">
+        <summary><strong>${page.name}</strong> ${dotted(ORIGINS[origin], ...work)} ${badge(TONES[status], standing(profile))}</summary>
+        <div class="stack">
+          ${names('Words', page.words)}${names('Labels', page.labels)}${names('Paths', page.paths)}
+          ${names('Kinds', page.kinds)}${names('Extra stages', page.stages)}${output(page.instructions)}
+        </div>
+      </details>
+      ${(replayed || profile.trial.length > 0) && html`<div class="stack trial">${trial(profile)}<p class="hint">${replayed}</p></div>`}
+    </li>`;
+}
+
+function trial({ trial: observations, status }: Profile): Html | null {
+  if (observations.length === 0) return null;
+  const arm = (label: string, withIt: boolean): Html => {
+    const tasks = observations.filter(({ hadCandidate }) => hadCandidate === withIt);
+    const merged = tasks.filter(({ isMerged }) => isMerged).length;
+    return html`
+      <dt>${label}</dt>
+      <dd>
+        <svg class="bar ${withIt ? 'good' : 'off'}" aria-hidden="true"><rect width="${(100 * merged) / (tasks.length || 1)}%" height="100%"/></svg>
+        ${merged} of ${tasks.length} merged
+      </dd>`;
+  };
+  const extent =
+    status === 'trial'
+      ? `${observations.length} of at most ${MAX_TRIAL_TASKS} tasks so far`
+      : count(observations.length, 'task');
+  return html`<dl class="arms">${arm('With it', true)}${arm('Without it', false)}</dl><p class="hint">Trial: ${extent}.</p>`;
+}

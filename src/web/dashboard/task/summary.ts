@@ -1,0 +1,89 @@
+import type { Verdict } from '../../../domain/evidence.ts';
+import { checkSchema } from '../../../domain/stage.ts';
+import type { Candidate, State } from '../../../domain/state.ts';
+import type { Bill, Progress, Task } from '../../../domain/task.ts';
+import { count, oneLine } from '../../../report/text.ts';
+import { type Html, html } from '../../html.ts';
+import { diff } from '../look/diff.ts';
+import { badge, capitalised, dotted, mark, output, section, type Tone, table, words } from '../look/elements.ts';
+import { money } from '../look/figures.ts';
+import { proofBadge } from '../look/labels.ts';
+import { changeView } from './result.ts';
+import { evidenceView, redSide, verdictView } from './verdicts.ts';
+
+const VERDICT_TONES: Record<Verdict['status'], Tone> = {
+  passed: 'good',
+  failed: 'bad',
+  dismissed: 'warning',
+  incomplete: 'warning',
+  skipped: 'off',
+};
+
+/** A task that gave up is shown with its last change. */
+export function shownCandidate({ candidate, attempts }: State): Candidate | null {
+  return candidate ?? attempts.findLast((attempt) => attempt.candidate)?.candidate ?? null;
+}
+
+/** `patch` is that of the shown candidate. */
+export function summary({ task, bill }: Progress, patch: string | null): Html {
+  const { state } = task;
+  const candidate = shownCandidate(state);
+  const change = candidate && html`<div class="inset">${changeView(candidate.change)}${patch && diff(patch)}</div>`;
+  return html`
+    ${state.answer && section('answer', 'Answer', html`<div class="inset">${words(state.answer)}</div>`)}
+    ${proof(state, candidate)}
+    ${change && state.kind !== 'review' && section('change', 'Change', change)}
+    ${candidate && checks(candidate)}
+    ${request(task)}
+    ${bill.calls > 0 && cost(bill)}`;
+}
+
+function proof(state: State, candidate: Candidate | null): Html | null {
+  const head = state.delivery?.head ?? null;
+  const seen = candidate?.evidence ? evidenceView(candidate.evidence, head) : state.frozen && redSide(state.frozen);
+  return seen && section('evidence', 'Evidence', html`<div class="inset">${seen}</div>`, proofBadge(state));
+}
+
+function checks({ verdicts }: Candidate): Html | null {
+  const rows = checkSchema.options.flatMap((check) => {
+    const verdict = verdicts[check];
+    if (!verdict) return [];
+    const tone = VERDICT_TONES[verdict.status];
+    return html`
+      <li class="row check" id="check-${check}">
+        ${mark(tone)}<strong>${capitalised(check)}</strong><div class="stack">${verdictView(verdict)}</div>
+        ${badge(tone, verdict.status)}
+      </li>`;
+  });
+  return rows.length > 0 ? section('checks', 'Checks', html`<ul class="rows">${rows}</ul>`) : null;
+}
+
+function request({ brief, state }: Task): Html {
+  const part = (label: string, text: string | null): Html | null =>
+    text ? html`<details class="more"><summary>${label}</summary>${output(text)}</details>` : null;
+  const remarks = brief.remarks.map(({ path, text }) => `${path}: ${text}`).join('\n\n');
+  const content = html`
+    <div class="inset">
+      ${words(brief.body) ?? html`<p class="hint">It has a title and no text.</p>`}
+      ${part('Discussion', brief.discussion)}${part('Review comments', remarks)}${part('Log of the failing job', brief.ciLog)}
+      ${state.guidance.map((text) => html`<blockquote><span class="role">Guidance</span>${words(text)}</blockquote>`)}
+    </div>`;
+  return section('request', 'Request', content, brief.fromOutsider && badge('warning', 'From an outsider'));
+}
+
+function cost(bill: Bill): Html {
+  const figure = (amount: number): string => amount.toLocaleString('en');
+  const rows = bill.lines.map(({ stage, model, calls, tokens, cachedTokens, usd }) => [
+    stage,
+    html`<code>${oneLine(model)}</code>`,
+    ...[calls, tokens, cachedTokens].map(figure),
+    usd === null ? 'unknown' : money(usd),
+  ]);
+  const total = dotted(count(bill.calls, 'call'), count(bill.tokens, 'token'), bill.usd !== null && money(bill.usd));
+  return section(
+    'cost',
+    'Cost',
+    table('Cost by stage', ['Stage', 'Model', 'Calls', 'Tokens', 'Cached', 'Cost'], rows, 2),
+    total,
+  );
+}

@@ -1,0 +1,112 @@
+import { z } from 'zod';
+import { failureSchema, reviewSchema } from '../../../domain/evidence.ts';
+import { isCheck, type Stage, stageSchema } from '../../../domain/stage.ts';
+import type { State } from '../../../domain/state.ts';
+import { stopSchema } from '../../../domain/stop.ts';
+import { next } from '../../../pipeline/route.ts';
+import { judge } from '../../../pipeline/verdicts.ts';
+import type { Beginning, Outline, PastCall } from '../../../store/task-history.ts';
+
+const outcomeSchema = z.discriminatedUnion('status', [
+  z.object({ status: z.literal('passed'), output: z.unknown().optional() }),
+  z.object({ status: z.literal('failed'), failure: failureSchema }),
+  z.object({ status: z.enum(['skipped', 'errored']), reason: z.string() }),
+  z.object({ status: z.literal('held'), wait: stopSchema }),
+  z.object({ status: z.literal('cancelled'), cancellation: stopSchema }),
+]);
+export type PastOutcome = z.infer<typeof outcomeSchema>;
+
+const endingSchema = z.object({ stage: stageSchema, outcome: outcomeSchema });
+const turnSchema = z.object({ type: z.enum(['retry', 'approve', 'publish', 'wake', 'overrun', 'cancel']) });
+
+/** One run of a stage. */
+export interface Run {
+  /** Such as `code-2`, for the second run of that stage. */
+  readonly key: string;
+  readonly stage: Stage;
+  readonly ordinal: number;
+  /** A gate that found something blocking has `failed`. */
+  readonly status: PastOutcome['status'] | 'running' | 'interrupted';
+  /** Null when its transcript is gone. */
+  readonly beginning: Beginning | null;
+  readonly ending: Ending | null;
+  readonly calls: readonly PastCall[];
+}
+
+/** Something that befell the task between stages. */
+export interface Turn {
+  readonly key: string;
+  readonly type: z.infer<typeof turnSchema>['type'];
+  readonly at: Date;
+}
+
+interface Ending extends z.infer<typeof endingSchema> {
+  readonly at: Date;
+}
+
+type Span = Pick<Run, 'beginning' | 'ending'>;
+
+/** In the order in which they began. */
+export function timelineOf({ events, beginnings, calls }: Outline, state: State): (Run | Turn)[] {
+  const endings = events.flatMap(({ at, data }) => {
+    const ending = endingSchema.safeParse(data).data;
+    return ending ? [{ ...ending, at }] : [];
+  });
+  const turns = events.flatMap(({ id, at, data }) => {
+    const turn = turnSchema.safeParse(data).data;
+    return turn ? [{ key: `turn-${id}`, at, ...turn }] : [];
+  });
+  const runs = stageSchema.options.flatMap((stage) => {
+    const own = <Item extends { stage: string }>(items: readonly Item[]): Item[] =>
+      items.filter((item) => item.stage === stage);
+    return runsOf(stage, pair(own(beginnings), own(endings)), own(calls), state);
+  });
+  const startOf = (item: Run | Turn): number => (isRun(item) ? spanStart(item) : item.at.getTime());
+  return [...runs, ...turns].toSorted((a, b) => startOf(a) - startOf(b));
+}
+
+export function isRun(item: Run | Turn): item is Run {
+  return 'stage' in item;
+}
+
+/**
+ * Beginnings are timed by a worker's clock and endings by the database's, so they are paired by count where that is
+ * possible. It is not after an interruption, or once old beginnings are gone.
+ */
+function pair(beginnings: readonly Beginning[], endings: readonly Ending[]): Span[] {
+  const unpaired = new Set(beginnings);
+  const ended = endings.map((ending, index) => {
+    const latest =
+      beginnings.length === endings.length ? beginnings[index] : beginnings.findLast(({ at }) => at <= ending.at);
+    return { ending, beginning: latest && unpaired.delete(latest) ? latest : null };
+  });
+  const open = [...unpaired].map((beginning) => ({ beginning, ending: null }));
+  return [...ended, ...open].toSorted((a, b) => spanStart(a) - spanStart(b));
+}
+
+function spanStart({ beginning, ending }: Span): number {
+  return (beginning ?? ending)?.at.getTime() ?? 0;
+}
+
+function runsOf(stage: Stage, spans: readonly Span[], calls: readonly PastCall[], state: State): Run[] {
+  const isUnderWay = state.status === 'running' && next(state).includes(stage);
+  const ends = spans.map(({ ending }, index) => (ending ?? spans[index + 1]?.beginning)?.at.getTime() ?? Infinity);
+  const callsOf = Map.groupBy(calls, ({ at }) => ends.findIndex((end) => at.getTime() <= end));
+  return spans.map((span, index) => {
+    const unfinished = isUnderWay && index === spans.length - 1 ? 'running' : 'interrupted';
+    return {
+      ...span,
+      key: `${stage}-${index + 1}`,
+      stage,
+      ordinal: index + 1,
+      status: span.ending ? statusOf(span.ending, state) : unfinished,
+      calls: callsOf.get(index) ?? [],
+    };
+  });
+}
+
+function statusOf({ stage, outcome }: Ending, { policy }: State): Run['status'] {
+  if (outcome.status !== 'passed' || !isCheck(stage)) return outcome.status;
+  const review = reviewSchema.safeParse(outcome.output).data;
+  return review && judge(stage, review, policy.reviewMode).status === 'failed' ? 'failed' : 'passed';
+}

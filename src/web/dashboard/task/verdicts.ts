@@ -1,0 +1,78 @@
+import type { Evidence, Failure, FrozenTests, Verdict } from '../../../domain/evidence.ts';
+import type { Finding, Severity } from '../../../domain/finding.ts';
+import { count, oneLine, shortSha } from '../../../report/text.ts';
+import { type Html, html } from '../../html.ts';
+import { badge, dotted, mark, names, output, type Tone, words } from '../look/elements.ts';
+
+const MAX_TESTS = 20;
+
+const SEVERITY_TONES: Record<Severity, Tone> = { critical: 'bad', high: 'bad', medium: 'warning', low: 'off' };
+
+export function failureView({ summary, detail }: Failure): Html {
+  return html`${words(summary)}${output(detail)}`;
+}
+
+export function verdictView({ summary, note, blocking, findings, unseen, status }: Omit<Verdict, 'tree'>): Html {
+  const weight = status === 'dismissed' ? 'dismissed by the arbiter' : 'blocks the change';
+  const items = [...blocking.map((each) => finding(each, weight)), ...findings.map((each) => finding(each, null))];
+  return html`
+    ${words(summary)}${items.length > 0 && html`<ul class="findings">${items}</ul>`}
+    ${names('Not shown to it', unseen)}${status === 'dismissed' ? words(note) : output(note)}`;
+}
+
+function finding({ severity, category, path, line, title, detail }: Finding, weight: string | null): Html {
+  const place = path && html`<code>${oneLine(line ? `${path}:${line}` : path)}</code>`;
+  return html`
+    <li>
+      <p>${badge(SEVERITY_TONES[severity], severity)} <strong>${oneLine(title)}</strong></p>
+      ${words(detail)}${dotted(place, oneLine(category), weight)}
+    </li>`;
+}
+
+/** `head` is the commit that was delivered, once there is one. */
+export function evidenceView(evidence: Evidence, head: string | null): Html {
+  const { proof } = evidence;
+  const unguarded = evidence.unguarded.map(({ path, line }) => `${path}:${line}`);
+  return html`
+    ${proof.status === 'proven' && html`<div class="proof">${redSide(proof.frozen)}${greenSide(proof.frozen, proof.command, head)}</div>`}
+    ${proof.status === 'unproven' && words(`No test fails without this change. ${proof.reason}`)}
+    <p class="hint">${suiteRun(evidence)}</p>
+    ${proof.status !== 'proven' && names('New tests', evidence.added)}
+    ${names('Failing on the base commit too', evidence.failingOnBase)}
+    ${names('Cannot run in the sandbox', evidence.cannotRunHere)}
+    ${names('Flaky', evidence.flaky)}${names('Removed or skipped', evidence.removed)}
+    ${names('Changed lines that the new tests do not notice', unguarded)}`;
+}
+
+export function redSide({ base, tests, output: printed }: FrozenTests): Html {
+  const failures = tests
+    .slice(0, MAX_TESTS)
+    .map(({ name, message }) => html`<p>${oneLine(name)}</p>${output(message)}`);
+  return html`
+    <div class="side bad">
+      <h3>${mark('bad')} Red on <code>${shortSha(base)}</code></h3>
+      ${failures.length > 0 ? failures : output(printed)}
+    </div>`;
+}
+
+function greenSide({ tests }: FrozenTests, command: string, head: string | null): Html {
+  return html`
+    <div class="side good">
+      <h3>${mark('good')} Green ${head ? html`on <code>${shortSha(head)}</code>` : 'with the change'}</h3>
+      ${tests.slice(0, MAX_TESTS).map(({ name }) => html`<p>${oneLine(name)}</p>`)}${output(`$ ${command}`)}
+    </div>`;
+}
+
+function suiteRun({ extent, passed, command }: Evidence): Html {
+  const run = html`<code>${oneLine(command ?? '')}</code>`;
+  switch (extent) {
+    case 'all':
+      return html`Whole suite (${run}): ${passed.toLocaleString('en')} passing, none broken by the change.`;
+    case 'affected':
+      return html`The whole suite is too slow to run here. ${count(passed, 'affected test')} passed.`;
+    case 'exit-code':
+      return html`${run} exits with 0.`;
+    case 'none':
+      return html`No test could be run.`;
+  }
+}

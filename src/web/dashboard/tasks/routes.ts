@@ -1,0 +1,57 @@
+import { DASHBOARD_PATH } from '../../../domain/dashboard.ts';
+import { kindSchema } from '../../../domain/stage.ts';
+import { statusSchema } from '../../../domain/state.ts';
+import { masked } from '../../../report/mask.ts';
+import { TaskList } from '../../../store/task-list.ts';
+import type { Route, WebResponse } from '../../route.ts';
+import { type ActionRequest, canSee, type PageRequest } from '../access/access.ts';
+import type { DashboardParts } from '../parts.ts';
+import { PAUSE_PATH, RESUME_PATH } from '../paths.ts';
+import { choiceIn, pageIn, textIn } from '../query.ts';
+import { frameFor, notFound, seeOther } from '../replies.ts';
+import { type Filters, PROOFS, tasksPage } from './page.ts';
+
+export const TASKS_PER_PAGE = 25;
+
+export function taskListRoutes(parts: DashboardParts): Route[] {
+  return [
+    parts.access.page(DASHBOARD_PATH, (request) => list(parts, request)),
+    parts.access.action(PAUSE_PATH, (request) => flip(parts, request, 'pause')),
+    parts.access.action(RESUME_PATH, (request) => flip(parts, request, 'resume')),
+  ];
+}
+
+async function list(parts: DashboardParts, request: PageRequest): Promise<WebResponse> {
+  const { url, viewer } = request;
+  const filters: Filters = {
+    q: textIn(url, 'q'),
+    repository: textIn(url, 'repository'),
+    status: choiceIn(url, 'status', statusSchema.options),
+    kind: choiceIn(url, 'kind', kindSchema.options),
+    proof: choiceIn(url, 'proof', PROOFS),
+  };
+  if (filters.repository && !canSee(viewer, filters.repository)) return notFound(parts, request);
+
+  const repositoryIds = filters.repository ? [filters.repository] : viewer.repositoryIds;
+  const page = pageIn(url);
+  const range = { offset: (page - 1) * TASKS_PER_PAGE, limit: TASKS_PER_PAGE + 1 };
+  const taskList = new TaskList(parts.store.db);
+  const found = await taskList.find({ ...filters, repositoryIds, text: filters.q }, range);
+  return tasksPage(await frameFor(parts, request), {
+    filters,
+    page,
+    hasMore: found.length > TASKS_PER_PAGE,
+    tasks: found.slice(0, TASKS_PER_PAGE).map((task) => ({ ...task, title: masked(task.title, parts.secrets) })),
+    repositories: await parts.dashboard.repositories(viewer.repositoryIds),
+    activity: await taskList.activity(repositoryIds),
+    spentToday: await taskList.spentToday(repositoryIds),
+  });
+}
+
+async function flip(parts: DashboardParts, request: ActionRequest, action: 'pause' | 'resume'): Promise<WebResponse> {
+  const { viewer } = request;
+  if (!viewer.isOperator) return notFound(parts, request);
+  await (action === 'pause' ? parts.store.controls.pause(viewer.name) : parts.store.controls.resume());
+  await parts.dashboard.record({ actor: viewer, action });
+  return seeOther(DASHBOARD_PATH);
+}
