@@ -3,7 +3,7 @@ import type { Database } from './tables.ts';
 export interface Publication {
   /** Null from just before the write that creates it until that write's answer has come. */
   readonly remoteId: string | null;
-  /** A hash of what was last written. */
+  /** A hash of what was last written. While there is no id yet, the time until which its creator is left alone. */
   readonly digest: string | null;
 }
 
@@ -38,5 +38,25 @@ export class Publications {
       .values({ repository_id: repositoryId, key, remote_id: remoteId, digest })
       .onConflict((c) => c.columns(['repository_id', 'key']).doUpdateSet({ remote_id: remoteId, digest }))
       .execute();
+  }
+
+  /** Like `set`, but only if what is stored is still what was seen. Of several who try at once, one succeeds. */
+  async swap(repositoryId: string, key: string, seen: Publication | null, next: Publication): Promise<boolean> {
+    const values = { remote_id: next.remoteId, digest: next.digest };
+    const row = await this.#db
+      .insertInto('publications')
+      .values({ repository_id: repositoryId, key, ...values })
+      .onConflict((c) =>
+        seen
+          ? c
+              .columns(['repository_id', 'key'])
+              .doUpdateSet(values)
+              .where('publications.remote_id', 'is not distinct from', seen.remoteId)
+              .where('publications.digest', 'is not distinct from', seen.digest)
+          : c.doNothing(),
+      )
+      .returning('key')
+      .executeTakeFirst();
+    return row !== undefined;
   }
 }

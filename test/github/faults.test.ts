@@ -1,4 +1,5 @@
 import { OutOfReach, rateLimitOf, toOutcome } from '../../src/github/api/faults.ts';
+import { GitError } from '../../src/workspace/git.ts';
 
 const NOW = 1_800_000_000_000;
 const http = (status, headers = {}, message = 'No.') => ({ status, message, response: { headers } });
@@ -27,7 +28,7 @@ test.each([
   [http(410), { status: 'cancelled' }],
   [graph('NOT_FOUND'), { status: 'cancelled' }],
   [new OutOfReach('Suspended.'), { status: 'cancelled', cancellation: { reason: 'Suspended.' } }],
-  [http(502), { status: 'errored' }],
+  [http(401), { status: 'errored' }],
   [http(429), { status: 'errored', retry: { at: expect.any(String) } }],
   [http(422), { status: 'failed', failure: { detail: 'No.' } }],
   [
@@ -35,9 +36,28 @@ test.each([
     { status: 'failed', failure: { summary: expect.stringContaining('checks=write') } },
   ],
 ])('what fault %# means for a task', (error, outcome) => {
-  expect(toOutcome(error)).toMatchObject(outcome);
+  expect(toOutcome(error, 0)).toMatchObject(outcome);
 });
 
 test('a bug is not taken for a fault of GitHub', () => {
-  expect(() => toOutcome(new TypeError('Oops'))).toThrow('Oops');
+  expect(() => toOutcome(new TypeError('Oops'), 0)).toThrow('Oops');
+});
+
+test.each([
+  [http(502), 0, 5],
+  [new GitError("fatal: unable to access 'https://x/': The requested URL returned error: 503"), 1, 10],
+  [new GitError('error: RPC failed; curl 52 Empty reply from server'), 19, 900],
+])('outage %# is waited out, ever more patiently', (error, pauses, seconds) => {
+  const before = Date.now();
+  const began = Date.parse(toOutcome(error, pauses).retry.at) - seconds * 1000;
+  expect([began >= before, began <= Date.now()]).toEqual([true, true]);
+});
+
+test.each([
+  'error: RPC failed; HTTP 413 curl 22',
+  "fatal: unable to access 'https://x/': The requested URL returned error: 403",
+  "fatal: unable to access 'https://x/': server certificate verification failed",
+  'fatal: bad object',
+])('what git says is no outage: %s', (message) => {
+  expect(() => toOutcome(new GitError(message), 0)).toThrow(message);
 });

@@ -35,6 +35,15 @@ describe('tasks', () => {
     expect(await events()).toEqual([{ data: JSON.stringify(AWKWARD) }]);
   });
 
+  test('a save that is made again, since its answer was lost, stores nothing twice', async () => {
+    const { tasks, db } = held.store;
+    const task = await createTask(held.store);
+    const { lease } = await tasks.claim(task.id);
+    const more = { follows: 1, events: [{ stage: null, type: 'start', data: null }] };
+    expect([await save(lease, task, more), await save(lease, task, more)]).toEqual([2, 2]);
+    expect(await db.selectFrom('events').select('id').where('task_id', '=', task.id).execute()).toHaveLength(1);
+  });
+
   test('of several claims at once, one may save', async () => {
     const task = await createTask(held.store);
     const claims = await Promise.all([1, 2, 3, 4].map(() => held.store.tasks.claim(task.id)));

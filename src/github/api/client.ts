@@ -43,11 +43,11 @@ function isRepeatable({ method, url }: { method: string; url: string }): boolean
   return method !== 'PATCH' || !url.includes('/check-runs/');
 }
 
-/** For a write that the client does not send again, and that its caller has made harmless to repeat. */
-export async function insist<T>(write: () => Promise<T>): Promise<T> {
+/** For what the client does not send again, git's requests included, once it has been made harmless to repeat. */
+export async function insist<T>(send: () => Promise<T>): Promise<T> {
   for (const delays = [...RETRY_DELAYS_MS]; ; ) {
     try {
-      return await write();
+      return await send();
     } catch (error) {
       await pause(error, delays);
     }

@@ -1,9 +1,15 @@
 import { z } from 'zod';
 import { failed, type Outcome } from '../../domain/outcome.ts';
+import { GitError } from '../../workspace/git.ts';
 
 const DEFAULT_WAIT_SECONDS = 60;
 /** GitHub's longest window is an hour. */
 const MAX_WAIT_SECONDS = 3600;
+/** The wait doubles from the first to the longest, so the waits that a task is allowed outlast three hours. */
+const OUTAGE_WAIT_SECONDS = { first: 5, longest: 900 };
+/** Git has one exit code for every fault, so only its words tell a broken line from a refusal. */
+const GIT_LINE_BROKE = /unable to access|RPC failed|hung up unexpectedly|unexpected disconnect|early EOF/;
+const GIT_WAS_REFUSED = /(error:|HTTP) 4(?!08|29)\d\d|certificate/;
 
 const headersSchema = z.record(z.string(), z.unknown());
 const httpFaultSchema = z.object({
@@ -80,7 +86,9 @@ export function rateLimitOf(error: unknown, now = Date.now()): RateLimited | nul
   return new RateLimited(new Date(now + Math.min(Math.max(seconds, 1), MAX_WAIT_SECONDS) * 1000));
 }
 
+/** The same request may well succeed in a moment. */
 export function isTransient(error: unknown): boolean {
+  if (error instanceof GitError) return GIT_LINE_BROKE.test(error.message) && !GIT_WAS_REFUSED.test(error.message);
   return (faultOf(error)?.status ?? 0) >= 500;
 }
 
@@ -99,22 +107,34 @@ export async function orNull<T>(request: Promise<T>, ...statuses: number[]): Pro
   }
 }
 
-/** What a fault of GitHub's means for a task. Any other error is thrown on. */
-export function toOutcome(error: unknown): Outcome<never> {
+/** What a fault of GitHub's means for a task that has just waited `pauses` times. Any other error is thrown on. */
+export function toOutcome(error: unknown, pauses: number): Outcome<never> {
   const fault = faultOf(error);
   const limit = rateLimitOf(error);
   if (limit) return { status: 'errored', reason: limit.message, retry: { at: limit.until.toISOString() } };
   if (error instanceof OutOfReach) return gone(error.message);
+  if (isTransient(error)) return outage(error, pauses);
   if (!fault) throw error;
   if (fault.status === 404 || fault.status === 410) return gone('The issue or pull request is gone.');
-  if (!isPermanent(error))
-    return { status: 'errored', reason: `GitHub did not answer properly (status ${fault.status}).` };
+  if (!isPermanent(error)) return { status: 'errored', reason: badAnswer(error) };
   const needed = fault.headers['x-accepted-github-permissions'];
   const cure =
     fault.status === 403
       ? ` Check that the installation has accepted the App's permissions${needed ? ` (${needed})` : ''}.`
       : '';
   return failed({ type: 'patch', summary: `GitHub refused a request.${cure}`, detail: fault.message });
+}
+
+/** An outage passes with nobody's help, so the task waits for a time and not for a person. */
+function outage(error: unknown, pauses: number): Outcome<never> {
+  const seconds = Math.min(OUTAGE_WAIT_SECONDS.first * 2 ** pauses, OUTAGE_WAIT_SECONDS.longest);
+  const at = new Date(Date.now() + seconds * 1000).toISOString();
+  return { status: 'errored', reason: badAnswer(error), retry: { at } };
+}
+
+function badAnswer(error: unknown): string {
+  const detail = error instanceof GitError ? error.message : `status ${faultOf(error)?.status}`;
+  return `GitHub did not answer properly (${detail}).`;
 }
 
 export function gone(reason: string): Outcome<never> {

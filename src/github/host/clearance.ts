@@ -3,10 +3,12 @@ import { failed, type Outcome, passed } from '../../domain/outcome.ts';
 import type { Cancellation, Wait } from '../../domain/stop.ts';
 import type { Task } from '../../domain/task.ts';
 import { REPLIES } from '../../report/replies.ts';
+import type { Store } from '../../store/store.ts';
 import type { Repository } from '../api/app.ts';
 import { gone, orNull } from '../api/faults.ts';
 import type { Links } from '../threads/links.ts';
 import type { Origin } from '../threads/origin.ts';
+import { takePlace } from '../threads/places.ts';
 
 const RIVALS = `query ($owner: String!, $repo: String!, $number: Int!) {
   repository(owner: $owner, name: $repo) { issue(number: $number) {
@@ -29,6 +31,7 @@ export interface Clearing {
   readonly origin: Origin;
   readonly repository: Repository;
   readonly links: Links;
+  readonly store: Store;
   /** The rules that would refuse the push, in words. */
   brokenRules(): Promise<string[]>;
 }
@@ -74,15 +77,13 @@ async function rival({ origin, repository, links }: Clearing): Promise<Wait | nu
   return null;
 }
 
-async function crowded({ task, origin, repository: { api, ref }, links }: Clearing): Promise<Wait | null> {
-  const limit = task.settings.max_open_pull_requests;
-  const isFull = async (): Promise<boolean> => (await links.openPulls()).length >= limit;
-  if (origin.pull || origin.waived.includes('crowded') || !(await isFull())) return null;
+async function crowded({ task, origin, repository: { api, ref }, links, store }: Clearing): Promise<Wait | null> {
+  if (origin.pull || origin.waived.includes('crowded') || (await takePlace(store, task))) return null;
   for (const number of await links.openPulls()) {
     const pull = await orNull(api.pulls.get({ ...ref, pull_number: number }), 404);
     if (pull?.data.state !== 'open') await links.setPull(number, 'closed');
   }
-  return (await isFull()) ? { cause: 'crowded', limit } : null;
+  return (await takePlace(store, task)) ? null : { cause: 'crowded', limit: task.settings.max_open_pull_requests };
 }
 
 /** A bypass cannot be seen from here, so asking again overrules the rules that were named, and only those. */

@@ -6,6 +6,7 @@ import type { Progress, Task } from '../../domain/task.ts';
 import { likelyMessages } from '../../report/commit-message.ts';
 import type { Mirror } from '../../workspace/mirror.ts';
 import type { Repository } from '../api/app.ts';
+import { insist } from '../api/client.ts';
 import { gone, OutOfReach, toOutcome } from '../api/faults.ts';
 import { fetchAttachment } from '../attachments/attachment.ts';
 import type { GitHubParts } from '../parts.ts';
@@ -48,7 +49,7 @@ export class GitHubHost implements Host {
       const headRef = pull && (onlyReads ? `refs/pull/${pull.number}/head` : `refs/heads/${pull.branch}`);
       const refs = [`refs/heads/${repository.defaultBranch}`, `refs/heads/${baseName}`, ...(headRef ? [headRef] : [])];
       const remote = await repository.remote('read');
-      const tips = await this.#mirror.fetch(remote, [...new Set(refs)]);
+      const tips = await insist(() => this.#mirror.fetch(remote, [...new Set(refs)]));
       await this.#mirror.fetchSubmodules(remote.url, [...tips.values()]);
       const [trusted, base, head = null] = refs.map((ref) => tips.get(ref));
       if (!trusted) return failed({ type: 'environment', summary: 'The repository is empty: push a first commit.' });
@@ -59,8 +60,8 @@ export class GitHubHost implements Host {
 
   clear(): Promise<Outcome<null>> {
     return this.#attempt(({ repository }) => {
-      const [task, origin, links] = [this.#task, this.#origin, this.#links];
-      return clear({ task, origin, repository, links, brokenRules: () => this.#brokenRules(repository) });
+      const [task, origin, links, { store }] = [this.#task, this.#origin, this.#links, this.#parts];
+      return clear({ task, origin, repository, links, store, brokenRules: () => this.#brokenRules(repository) });
     });
   }
 
@@ -149,7 +150,9 @@ export class GitHubHost implements Host {
   }
 
   #attempt<T>(act: (publisher: Publisher) => Promise<Outcome<T>>): Promise<Outcome<T>> {
-    return this.#publisher().then(act).catch(toOutcome);
+    return this.#publisher()
+      .then(act)
+      .catch((error: unknown) => toOutcome(error, this.#task.state.pauses));
   }
 
   #publisher(): Promise<Publisher> {

@@ -1,15 +1,19 @@
 import { createHash } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { masked } from '../../report/mask.ts';
 import { redact } from '../../report/redact.ts';
 import { cutBytes } from '../../report/text.ts';
+import type { Publication } from '../../store/publications.ts';
 import type { Repository } from '../api/app.ts';
 import { insist } from '../api/client.ts';
-import { isTransient, orNull } from '../api/faults.ts';
+import { orNull } from '../api/faults.ts';
 import type { GitHubParts } from '../parts.ts';
 
 /** GitHub's limit is 65,536, and in places it counts bytes. */
 const MAX_TEXT_BYTES = 65_000;
-const CREATE_TRIES = 3;
+/** How long others leave a thing to the worker that began to create it. GitHub ends a request after ten seconds. */
+const HEAD_START_MS = 10_000;
+const LOOK_AGAIN_MS = 1000;
 /** A database password may well be the product's name. Masking that would break the markers by which we find our own. */
 const PUBLIC_WORDS = ['redgreen'];
 
@@ -51,46 +55,54 @@ export class Publisher {
 
   /** Gives GitHub's id for it. */
   async ensure(thing: Thing): Promise<number> {
-    const { publications } = this.parts.store;
     const digest = createHash('sha256')
       .update(JSON.stringify(thing.content ?? null))
       .digest('hex');
-    const known = await publications.get(this.repository.key, thing.key);
-    if (known?.remoteId && (known.digest === digest || !thing.update)) return Number(known.remoteId);
-
-    const found = known?.remoteId ? Number(known.remoteId) : known && (await thing.find());
-    const id = found !== null && (await this.#update(thing, found)) ? found : await this.#create(thing);
-    await publications.set(this.repository.key, thing.key, { remoteId: String(id), digest });
-    return id;
+    for (; ; await sleep(LOOK_AGAIN_MS)) {
+      const known = await this.parts.store.publications.get(this.repository.key, thing.key);
+      if (known?.remoteId && (known.digest === digest || !thing.update)) return Number(known.remoteId);
+      const id = await this.#write(thing, known);
+      if (id === null) continue;
+      await this.#note(thing.key, { remoteId: String(id), digest });
+      return id;
+    }
   }
 
   /** For a write that GitHub itself makes harmless to repeat, and that is only not worth a second request. */
   async once(key: string, write: () => Promise<unknown>): Promise<void> {
-    const { publications } = this.parts.store;
-    if (await publications.get(this.repository.key, key)) return;
+    if (await this.parts.store.publications.get(this.repository.key, key)) return;
     await insist(write);
-    await publications.set(this.repository.key, key, { remoteId: null, digest: null });
+    await this.#note(key, { remoteId: null, digest: null });
   }
 
-  /** False when someone has deleted it. */
-  async #update({ key, update }: Thing, id: number): Promise<boolean> {
-    if (!update) return true;
+  /** Null while another worker is creating it. */
+  async #write(thing: Thing, known: Publication | null): Promise<number | null> {
+    const found = known?.remoteId ? Number(known.remoteId) : known && (await thing.find());
+    if (found === null) return this.#create(thing, known);
+    if (!thing.update) return found;
     // Until the answer has come, nobody knows what GitHub shows.
-    await this.parts.store.publications.set(this.repository.key, key, { remoteId: String(id), digest: null });
-    return (await orNull(update(id), 404)) !== null;
+    const unsure = { remoteId: String(found), digest: null };
+    await this.#note(thing.key, unsure);
+    const isDeleted = (await orNull(thing.update(found), 404)) === null;
+    return isDeleted ? this.#create(thing, unsure) : found;
   }
 
-  async #create(thing: Thing): Promise<number> {
-    // The intent is stored first. Whoever finds it without an id must look before posting.
-    await this.parts.store.publications.set(this.repository.key, thing.key, { remoteId: null, digest: null });
-    for (let tries = 1; ; tries++) {
-      try {
-        return await thing.create();
-      } catch (error) {
-        const id = isTransient(error) ? await thing.find() : null;
-        if (id !== null) return id;
-        if (!isTransient(error) || tries === CREATE_TRIES) throw error;
-      }
+  /** The intent is stored first. Whoever finds it without an id must look before posting. */
+  async #create(thing: Thing, seen: Publication | null): Promise<number | null> {
+    if (seen?.remoteId === null && Date.parse(seen.digest ?? '') > Date.now()) return null;
+    const intent = { remoteId: null, digest: new Date(Date.now() + HEAD_START_MS).toISOString() };
+    const { publications } = this.parts.store;
+    if (!(await publications.swap(this.repository.key, thing.key, seen, intent))) return null;
+    let tries = 0;
+    try {
+      return await insist(async () => (tries++ > 0 ? await thing.find() : null) ?? thing.create());
+    } catch (error) {
+      await publications.swap(this.repository.key, thing.key, intent, { remoteId: null, digest: null });
+      throw error;
     }
+  }
+
+  #note(key: string, publication: Publication): Promise<void> {
+    return this.parts.store.publications.set(this.repository.key, key, publication);
   }
 }

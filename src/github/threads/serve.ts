@@ -2,7 +2,7 @@ import { hasEnded, isActive } from '../../domain/state.ts';
 import type { StoredRequest } from '../../store/inbox.ts';
 import type { StoredTask } from '../../store/tasks.ts';
 import { isPermanent, rateLimitOf } from '../api/faults.ts';
-import { doctorComment } from '../doctor.ts';
+import { answerDoctor } from '../doctor.ts';
 import { GitHubHost } from '../host/host.ts';
 import { learnLater } from '../learning.ts';
 import type { GitHubParts } from '../parts.ts';
@@ -83,7 +83,7 @@ async function handle(
     const repository = await parts.app.repository(request);
     const admission =
       request.verb === 'doctor'
-        ? { reply: await doctorComment(repository, request.settings, parts, signal) }
+        ? { reply: await answerDoctor(repository, request, parts, signal) }
         : await admit(request, history, repository, parts);
     if ('reply' in admission && admission.reply) {
       await ensureComment(new Publisher(repository, parts), request.number, `reply:${request.key}`, admission.reply);

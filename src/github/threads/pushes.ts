@@ -1,0 +1,29 @@
+import type { Task } from '../../domain/task.ts';
+import type { Store } from '../../store/store.ts';
+import { isBusy } from './steering.ts';
+
+const LOOK_AGAIN_MS = 5000;
+
+/** A webhook has come before the facts that it is about were stored. Whoever catches this reads it again later. */
+export class TooEarly extends Error {
+  override readonly name = 'TooEarly';
+  readonly until = new Date(Date.now() + LOOK_AGAIN_MS);
+}
+
+const pushKey = (sha: string): string => `pushed:${sha}`;
+
+/** Call it before the push, since a quick CI can answer before the task has even opened its pull request. */
+export function notePush({ publications }: Store, { id, repositoryId }: Task, sha: string): Promise<void> {
+  return publications.set(repositoryId, pushKey(sha), { remoteId: null, digest: id });
+}
+
+/** Throws `TooEarly` while the task that pushed the commit is still delivering it. */
+export async function ensureDelivered(
+  { publications, tasks }: Store,
+  repositoryId: string,
+  sha: string,
+): Promise<void> {
+  const taskId = (await publications.get(repositoryId, pushKey(sha)))?.digest;
+  const task = taskId ? await tasks.get(taskId) : null;
+  if (task && (isBusy(task) || !task.isReported)) throw new TooEarly();
+}
