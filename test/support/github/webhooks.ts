@@ -9,6 +9,8 @@ export class Webhooks {
   log = [];
   /** Where payloads departed from GitHub's schemas. */
   mismatches = [];
+  /** A function of `(message, options)` that takes over from the orderly line. */
+  courier;
   #held;
   #line = Promise.resolve();
 
@@ -20,7 +22,8 @@ export class Webhooks {
   }
 
   enqueue(message, options) {
-    this.#line = this.#line.then(() => this.deliver(message, options));
+    if (this.courier) this.courier(message, options);
+    else this.#line = this.#line.then(() => this.deliver(message, options));
   }
 
   /** Resolves when everything emitted so far was delivered, or failed to be. */
@@ -38,8 +41,9 @@ export class Webhooks {
     return messages;
   }
 
-  async deliver(message, { redelivery = false } = {}) {
-    const status = await this.post(message, this.secret);
+  /** One that `isLost` never reaches the product, and is logged as failed. */
+  async deliver(message, { redelivery = false, isLost = false } = {}) {
+    const status = isLost ? 502 : await this.post(message, this.secret);
     this.log.push({ ...message, id: 2n ** 61n + BigInt(nextId()), status, redelivery, at: now() });
     return status;
   }

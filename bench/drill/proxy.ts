@@ -1,0 +1,60 @@
+import http, { type IncomingMessage, type ServerResponse } from 'node:http';
+import { buffer } from 'node:stream/consumers';
+import { listen } from '../../test/support/http.ts';
+
+export interface Mishap {
+  /** Whether the request still reaches the server, so that only its answer is lost. */
+  readonly takesEffect: boolean;
+  /** What the client gets in place of the answer. Null is a broken connection. */
+  readonly status: number | null;
+}
+
+export type Meddler = (request: IncomingMessage, body: Buffer) => Mishap | null;
+
+/** Stands on loopback between the product and a stand-in, and lets down the requests that `meddle` picks. */
+export class FlakyProxy implements AsyncDisposable {
+  port = 0;
+  /** The stand-in's port. */
+  target = 0;
+  calls = 0;
+  readonly #agent = new http.Agent({ keepAlive: true });
+  #close: () => Promise<void> = async () => {};
+
+  static async start(meddle: Meddler): Promise<FlakyProxy> {
+    const proxy = new FlakyProxy();
+    const { port, close } = await listen((request: IncomingMessage, response: ServerResponse) =>
+      // A killed worker leaves half a request.
+      proxy.#serve(request, response, meddle).catch(() => response.destroy()),
+    );
+    [proxy.port, proxy.#close] = [port, close];
+    return proxy;
+  }
+
+  get url(): string {
+    return `http://127.0.0.1:${this.port}`;
+  }
+
+  [Symbol.asyncDispose](): Promise<void> {
+    this.#agent.destroy();
+    return this.#close();
+  }
+
+  async #serve(request: IncomingMessage, response: ServerResponse, meddle: Meddler): Promise<void> {
+    const body = await buffer(request);
+    this.calls += 1;
+    const mishap = meddle(request, body);
+    if (!mishap) {
+      const answer = await this.#forward(request, body);
+      response.writeHead(answer.statusCode ?? 502, answer.headers).end(await buffer(answer));
+      return;
+    }
+    if (mishap.takesEffect) await buffer(await this.#forward(request, body));
+    if (mishap.status === null) response.destroy();
+    else response.writeHead(mishap.status, { 'content-type': 'application/json' }).end('{"message":"Server Error"}');
+  }
+
+  #forward({ method, url: path, headers }: IncomingMessage, body: Buffer): Promise<IncomingMessage> {
+    const options = { host: '127.0.0.1', port: this.target, agent: this.#agent, method, path, headers };
+    return new Promise((resolve, reject) => http.request(options, resolve).on('error', reject).end(body));
+  }
+}

@@ -1,0 +1,86 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { shell } from '../../test/support/fixtures/ecosystems.ts';
+import type { App } from '../../test/support/story/app.ts';
+import { Story } from '../../test/support/story/story.ts';
+import { World } from '../../test/support/story/world.ts';
+import { Cluster } from '../postgres.ts';
+import { Chance } from './chance.ts';
+import { Courier } from './courier.ts';
+import { Database } from './database.ts';
+import { Tally } from './faults.ts';
+import { processesIn } from './leftovers.ts';
+import { meddleWithGitHub, meddleWithModel } from './meddlers.ts';
+import type { Options } from './options.ts';
+import { People } from './people.ts';
+import { FlakyProxy } from './proxy.ts';
+import type { ModelCall } from './records.ts';
+
+/** Long enough that some kills come in the middle of a conversation. */
+const MAX_THINKING_MS = 600;
+
+/** All that a drill takes place in. */
+export interface Range extends AsyncDisposable {
+  readonly options: Options;
+  readonly chance: Chance;
+  readonly tally: Tally;
+  readonly cluster: Cluster;
+  readonly database: Database;
+  readonly world: World;
+  readonly story: Story;
+  readonly server: App;
+  readonly workers: readonly App[];
+  readonly proxies: { readonly github: FlakyProxy; readonly model: FlakyProxy };
+  readonly courier: Courier;
+  readonly people: People;
+  readonly modelCalls: readonly ModelCall[];
+}
+
+/** Starts everything. Disposing of it ends every process and removes every file. */
+export async function openRange(options: Options, signal: AbortSignal): Promise<Range> {
+  await using resources = new AsyncDisposableStack();
+  const [chance, tally] = [new Chance(options.seed), new Tally()];
+  const meddling = { chance, tally, failing: options.failing };
+  const modelCalls: ModelCall[] = [];
+  const cluster = resources.use(await Cluster.create());
+  const github = resources.use(await FlakyProxy.start(meddleWithGitHub(meddling)));
+  const model = resources.use(await FlakyProxy.start(meddleWithModel(meddling, modelCalls)));
+
+  const env = { GHE_HOST: `127.0.0.1:${github.port}`, OPENAI_BASE_URL: `${model.url}/v1` };
+  const world = await World.create({ env, databaseServer: cluster.url, serveArgs: ['--no-worker'] });
+  resources.defer(() => closeWorld(world));
+  [github.target, model.target] = [world.github.port, world.model.port];
+  // The addresses that GitHub hands out, git's among them, must lead through the proxy too.
+  Object.assign(world.github, { url: github.url, api: `${github.url}/api/v3` });
+
+  const story = new Story(world);
+  const slowly = (step: object) => (): Promise<object> => sleep(chance.below('thinking', MAX_THINKING_MS), step);
+  story.model.on('reproduce', shell.reproduce.map(slowly)).on('code', shell.fix.map(slowly));
+
+  const [server, workers] = [
+    world.app,
+    await Promise.all(Array.from({ length: options.workers }, () => world.addWorker())),
+  ];
+  // All at once, so that they race to make the schema.
+  await Promise.all([server, ...workers].map((app) => app.start()));
+  const courier = new Courier(world.github.hooks, chance, tally, signal);
+  const people = new People(story.github, options);
+  const database = new Database(world.database.url);
+
+  const held = resources.move();
+  const parts = { cluster, database, world, story, server, workers, courier, people, modelCalls };
+  return {
+    options,
+    chance,
+    tally,
+    ...parts,
+    proxies: { github, model },
+    [Symbol.asyncDispose]: () => held.disposeAsync(),
+  };
+}
+
+async function closeWorld(world: World): Promise<void> {
+  for (const { pid } of processesIn(world.dir)) process.kill(pid, 'SIGKILL');
+  // Its database goes with the cluster, which may be down just now.
+  world.database = undefined;
+  await world.close();
+}
