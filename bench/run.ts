@@ -1,4 +1,4 @@
-// `npm run bench -- [name] [arguments]`. With no name, it runs those that need no model.
+// `npm run bench -- [name] [arguments]`. With no name, it runs those that need no model and no downloads.
 type Benchmark = () => Promise<{ run(args: string[]): Promise<boolean> }>;
 
 const BENCHMARKS: Record<string, Benchmark> = {
@@ -10,10 +10,11 @@ const BENCHMARKS: Record<string, Benchmark> = {
   recall: () => import('./recall/hits.ts'),
   'recall-speed': () => import('./recall/speed.ts'),
   prepare: () => import('./prepare.ts'),
+  production: () => import('./production/run.ts'),
   small: () => import('./small/run.ts'),
   trial: () => import('./trial.ts'),
 };
-const BY_DEFAULT = ['cost', 'prepare'];
+const BY_DEFAULT = ['cost', 'prepare', 'production'];
 
 const [name, ...args] = process.argv.slice(2);
 for (const each of name ? [name] : BY_DEFAULT) {

@@ -1,4 +1,3 @@
-import { once } from 'node:events';
 import { saveVariables, serverEnvPath } from '../config/env-file.ts';
 import { loadManifest } from '../config/manifest.ts';
 import type { Receipt, WebhookDelivery } from '../domain/webhook.ts';
@@ -6,15 +5,16 @@ import { forwardWebhooks } from '../github/forwarder.ts';
 import { createInbound } from '../github/inbound.ts';
 import { reconcile } from '../github/reconcile.ts';
 import { registerApp } from '../github/register.ts';
-import type { AdminToken } from '../web/operations/admin-token.ts';
+import { operatorOnly } from '../web/operations/bearer.ts';
 import type { Metrics } from '../web/operations/metrics.ts';
 import { pauseRoutes, probeRoutes } from '../web/operations/routes.ts';
 import { startWebServer } from '../web/server.ts';
 import { createSetup, type Setup } from '../web/setup/setup.ts';
 import { WEBHOOK_PATH, webhookRoute } from '../web/webhook-route.ts';
 import { settleAdminToken } from './admin-token.ts';
+import { dashboardRoutes } from './dashboard.ts';
 import { hasApp, readServerSettings, type ServerSettings } from './server-settings.ts';
-import { openStation } from './station.ts';
+import { openStation, untilStopped } from './station.ts';
 
 export interface ServeOptions {
   readonly worker: boolean;
@@ -38,6 +38,7 @@ export async function serve({ worker }: ServeOptions, signal: AbortSignal): Prom
     await station.adopt(settings, async (github) => {
       const { apiUrl } = environment.github;
       receive = timed(await createInbound({ store, queue, log, credentials, apiUrl, allowedOwners }), metrics);
+      server.add(dashboardRoutes({ store, queue, log, environment, adminToken, github }));
       crew?.start(settings, github, signal);
       if (webhookProxyUrl) running.use(forwardWebhooks(webhookProxyUrl, server.url + WEBHOOK_PATH, log));
       const reconciling = reconcile({ app: github.app, store, queue, log, retention }, signal);
@@ -46,11 +47,11 @@ export async function serve({ worker }: ServeOptions, signal: AbortSignal): Prom
   };
 
   const setup = first.environment.app ? null : offerSetup(first, startApp);
-  const token = async (): Promise<AdminToken> => adminToken;
+  const forOperator = operatorOnly(async () => adminToken);
   const routes = [
     webhookRoute(async (delivery) => receive?.(delivery) ?? 'not-ready'),
-    ...probeRoutes({ role: 'server', vitals, metrics, adminToken: token, pending: () => queue.pending() }),
-    ...pauseRoutes(store.controls, token),
+    ...probeRoutes({ role: 'server', vitals, metrics, forOperator, pending: () => queue.pending() }),
+    ...pauseRoutes(store, forOperator),
     ...(setup?.routes ?? []),
   ];
   const adminToken = await settleAdminToken(first.environment, station);
@@ -63,8 +64,7 @@ export async function serve({ worker }: ServeOptions, signal: AbortSignal): Prom
       ? `No GitHub App is set up yet. Open this link, which works once:\n\n  ${server.url}${setup.path}\n`
       : `Redgreen is listening on ${server.url}`,
   );
-  if (!signal.aborted) await once(signal, 'abort');
-  log.info('Stopping');
+  await untilStopped(signal, log);
   return 0;
 }
 
@@ -89,6 +89,7 @@ function offerSetup(
     manifest: loadManifest(),
     webUrl: environment.github.webUrl,
     webhookProxyUrl: environment.webhookProxyUrl,
+    publicUrl: environment.publicUrl,
     hasModel: catalog !== null,
     register: (code) => registerApp(environment.github.apiUrl, code),
     save: async (variables) => {

@@ -1,3 +1,5 @@
+import { once } from 'node:events';
+import { flushCompileCache } from 'node:module';
 import type { Logger } from 'pino';
 import type { Vitals } from '../domain/vitals.ts';
 import { GitHubApp } from '../github/api/app.ts';
@@ -60,4 +62,12 @@ export async function openStation(
   const metrics = new Metrics({ vitals, census: () => takeCensus(store.db) });
   const held = resources.move();
   return { store, queue, log, metrics, vitals, adopt, [Symbol.asyncDispose]: () => held.disposeAsync() };
+}
+
+/** The rest of a process's life, once it has started. */
+export async function untilStopped(signal: AbortSignal, log: Logger): Promise<void> {
+  // Node saves what it has compiled only at a clean exit, which a crash would skip.
+  flushCompileCache();
+  if (!signal.aborted) await once(signal, 'abort');
+  log.info('Stopping');
 }

@@ -1,11 +1,11 @@
-import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { operatorOnly } from '../web/operations/bearer.ts';
 import { probeRoutes } from '../web/operations/routes.ts';
 import { startWebServer } from '../web/server.ts';
 import { followAdminToken } from './admin-token.ts';
 import { hireCrew } from './crew.ts';
 import { type AppSettings, hasApp, readServerSettings, sharedDatabase } from './server-settings.ts';
-import { openStation } from './station.ts';
+import { openStation, untilStopped } from './station.ts';
 
 const READ_AGAIN_MS = 2000;
 
@@ -20,8 +20,8 @@ export async function worker(signal: AbortSignal): Promise<number> {
   const crew = running.use(await hireCrew(environment, station));
 
   if (environment.workerPort !== null) {
-    const adminToken = followAdminToken(environment, station);
-    const routes = probeRoutes({ role: 'worker', vitals, metrics, adminToken, pending: () => queue.pending() });
+    const forOperator = operatorOnly(followAdminToken(environment, station));
+    const routes = probeRoutes({ role: 'worker', vitals, metrics, forOperator, pending: () => queue.pending() });
     const server = await startWebServer({ host: environment.host, port: environment.workerPort, log, routes });
     running.defer(() => server.close());
   }
@@ -32,8 +32,7 @@ export async function worker(signal: AbortSignal): Promise<number> {
     await station.adopt(settings, async (github) => crew.start(settings, github, signal));
     console.log(`Redgreen is working on up to ${settings.environment.concurrency} tasks at once`);
   }
-  if (!signal.aborted) await once(signal, 'abort');
-  log.info('Stopping');
+  await untilStopped(signal, log);
   return 0;
 }
 

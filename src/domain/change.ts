@@ -12,11 +12,12 @@ export const pinsSchema = z.object({
 });
 export type Pins = z.infer<typeof pinsSchema>;
 
-export const declaredTestSchema = z.object({ id: z.string(), reason: z.string() });
+const declaredTestSchema = z.object({ id: z.string(), reason: z.string() });
 export type DeclaredTest = z.infer<typeof declaredTestSchema>;
 
 /** What became of one inline comment of a person's review. */
 const replySchema = z.object({ remark: z.number(), done: z.boolean(), text: z.string() });
+export type Reply = z.infer<typeof replySchema>;
 
 /** A candidate for delivery, named by its tree hash. */
 export const changeSchema = z.object({

@@ -35,12 +35,12 @@ export function copyDatabase(source: Database, target: Database, targetQueue: Qu
   );
 }
 
-/** Redgreen's own, in the order in which they were made, so each comes after those that it refers to. */
+/** Redgreen's own, those with a foreign key last. No table both refers to one and is referred to. */
 async function tablesOf(db: Database): Promise<string[]> {
   const { rows } = await sql<{ name: string }>`
     select relname as name from pg_class
     where relnamespace = 'public'::regnamespace and relkind = 'r' and not starts_with(relname, 'kysely_')
-    order by oid`.execute(db);
+    order by exists (select from pg_constraint where conrelid = pg_class.oid and contype = 'f')`.execute(db);
   return rows.map(({ name }) => name);
 }
 

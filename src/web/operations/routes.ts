@@ -1,7 +1,8 @@
+import { OPERATOR } from '../../domain/dashboard.ts';
 import type { Vitals } from '../../domain/vitals.ts';
-import type { Controls } from '../../store/controls.ts';
+import type { Store } from '../../store/store.ts';
 import type { Route, WebResponse } from '../route.ts';
-import { type AdminToken, forOperator } from './admin-token.ts';
+import type { OperatorOnly } from './bearer.ts';
 import type { Metrics } from './metrics.ts';
 
 export interface Probes {
@@ -10,13 +11,12 @@ export interface Probes {
   vitals(): Promise<Vitals>;
   /** The jobs that are due or running. */
   pending(): Promise<number>;
-  /** Null until a server has made one. */
-  adminToken(): Promise<AdminToken | null>;
+  readonly forOperator: OperatorOnly;
   readonly metrics: Metrics;
 }
 
 /** What servers and workers both answer. */
-export function probeRoutes({ role, vitals, pending, adminToken, metrics }: Probes): Route[] {
+export function probeRoutes({ role, vitals, pending, forOperator, metrics }: Probes): Route[] {
   const health = async (): Promise<WebResponse> => {
     const { app, database } = (await vitals()).faults;
     const fault = database ?? (role === 'server' && app);
@@ -35,21 +35,21 @@ export function probeRoutes({ role, vitals, pending, adminToken, metrics }: Prob
   return [
     { method: 'GET', path: '/healthz', handle: health },
     { method: 'GET', path: '/readyz', handle: readiness },
-    { method: 'GET', path: '/metrics', handle: forOperator(adminToken, scrape) },
+    { method: 'GET', path: '/metrics', handle: forOperator(scrape) },
   ];
 }
 
 /** The pause switch, for scripts. */
-export function pauseRoutes(controls: Controls, adminToken: Probes['adminToken']): Route[] {
-  const flip = (path: string, act: () => Promise<void>): Route => ({
+export function pauseRoutes({ controls, audit }: Store, forOperator: OperatorOnly): Route[] {
+  return (['pause', 'resume'] as const).map((action) => ({
     method: 'POST',
-    path,
-    handle: forOperator(adminToken, async () => {
-      await act();
-      return json(200, { paused: (await controls.paused()) !== null });
+    path: `/api/${action}`,
+    handle: forOperator(async () => {
+      await (action === 'pause' ? controls.pause(OPERATOR.name) : controls.resume());
+      await audit.add({ actor: OPERATOR, via: 'api', action });
+      return json(200, { paused: action === 'pause' });
     }),
-  });
-  return [flip('/api/pause', () => controls.pause('operator')), flip('/api/resume', () => controls.resume())];
+  }));
 }
 
 function json(status: number, value: object): WebResponse {
