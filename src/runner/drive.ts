@@ -35,7 +35,7 @@ export async function drive(
   using _mirror = parts.mirrors.hold(holder.task.repositoryId);
   const controller = new AbortController();
   const signal = AbortSignal.any([controller.signal, options.signal]);
-  const meter = new Meter(holder.task, parts.store.ledger, parts.dailyLimits, controller);
+  const meter = new Meter(holder.task, parts.store.ledger, parts.dailyLimits, controller, options.signal);
   const scene: Scene = {
     parts,
     holder,
@@ -63,11 +63,13 @@ export async function drive(
 }
 
 async function runLeg(stages: readonly Stage[], scene: Scene): Promise<void> {
-  const { holder, parts } = scene;
+  const { holder, parts, signal } = scene;
   const errored: StageOutcome[] = [];
+  let isCutShort = false;
   const runs = stages.map(async (stage) => {
     const began = performance.now();
     const result = (await perform(stage, scene)) as StageOutcome | null;
+    isCutShort ||= !result && !signal.aborted;
     if (!result) return;
     const [{ status }, seconds] = [result.outcome, Math.round(performance.now() - began) / 1000];
     parts.log.info({ task: holder.task.id, stage, status, seconds }, 'A stage ended');
@@ -78,7 +80,7 @@ async function runLeg(stages: readonly Stage[], scene: Scene): Promise<void> {
   });
   for (const run of await Promise.allSettled(runs)) if (run.status === 'rejected') throw run.reason;
   for (const result of errored) await holder.record({ type: 'outcome', ...result });
-  if (errored.length > 0 && holder.task.state.status === 'running') await sleep(PAUSE_AFTER_ERROR_MS);
+  if ((errored.length > 0 || isCutShort) && holder.task.state.status === 'running') await sleep(PAUSE_AFTER_ERROR_MS);
 }
 
 /** Restores once for all stages, and again only after a try that failed. */
@@ -102,8 +104,8 @@ function restorer(holder: Holder, host: Host, { store, mirrors }: RunnerParts): 
 }
 
 /** Interrupts the task if it was cancelled, or taken by another worker. */
-async function heed({ parts, holder }: Scene, controller: AbortController): Promise<void> {
-  const held = await parts.store.tasks.poll(holder.lease);
+async function heed({ holder }: Scene, controller: AbortController): Promise<void> {
+  const held = await holder.poll();
   if (!held) controller.abort(new Interruption(null));
   else if (held.cancellation) controller.abort(new Interruption({ type: 'cancel', cancellation: held.cancellation }));
 }

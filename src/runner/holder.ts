@@ -1,8 +1,10 @@
 import { hasEnded } from '../domain/state.ts';
+import type { Cancellation } from '../domain/stop.ts';
 import type { Progress, Task } from '../domain/task.ts';
 import { apply, type Event } from '../pipeline/apply.ts';
 import { nearlySpent } from '../pipeline/budget.ts';
 import { outlook } from '../pipeline/outlook.ts';
+import { outlast } from '../store/outage.ts';
 import type { Lease, StoredTask } from '../store/tasks.ts';
 import { patchesFor } from './checkpoints.ts';
 import { LeaseLost } from './interruption.ts';
@@ -17,19 +19,21 @@ export async function progressOf(task: Task, { store, dailyLimits, log }: Runner
   return { task, ...outlook(task.state), bill: await store.ledger.bill(task.id), warnings, milestone };
 }
 
-/** A task under lease. Every event that it records is one checkpoint. */
+/** A task under lease. Every event that it records is one checkpoint. It waits for a lost database until `signal` aborts. */
 export class Holder {
   readonly lease: Lease;
   readonly scribe: Scribe;
   task: StoredTask;
   readonly #parts: RunnerParts;
+  readonly #signal: AbortSignal;
   #last: Promise<unknown> = Promise.resolve();
 
-  constructor(task: StoredTask, lease: Lease, parts: RunnerParts) {
+  constructor(task: StoredTask, lease: Lease, parts: RunnerParts, signal: AbortSignal) {
     this.task = task;
     this.lease = lease;
-    this.scribe = new Scribe(task.id, parts);
+    this.scribe = new Scribe(task.id, parts, signal);
     this.#parts = parts;
+    this.#signal = signal;
   }
 
   /** Gates end side by side, so events are taken strictly in turn. */
@@ -39,9 +43,20 @@ export class Holder {
     return saving;
   }
 
+  /** Null when the lease is lost. */
+  poll(): Promise<{ cancellation: Cancellation | null } | null> {
+    return outlast(this.#signal, () => this.#parts.store.tasks.poll(this.lease));
+  }
+
   /** Throws unless this worker may still publish. */
   async confirm(): Promise<void> {
-    if (!(await this.#parts.store.tasks.poll(this.lease))) throw new LeaseLost();
+    if (!(await this.poll())) throw new LeaseLost();
+  }
+
+  /** A lease that is kept is taken for a crash. */
+  async release(): Promise<void> {
+    await this.scribe.idle();
+    await outlast(this.#signal, () => this.#parts.store.tasks.release(this.lease));
   }
 
   async #save(event: Event): Promise<void> {
@@ -56,7 +71,12 @@ export class Holder {
       if (stage && patch.length > 0)
         this.scribe.note(stage, { type: 'diff', tree, patch: new TextDecoder().decode(patch) });
     }
-    const revision = await store.transaction(({ tasks }) => tasks.save(this.lease, { task, patches, events }));
+    // Whoever sees a stage's outcome must find its whole transcript.
+    await this.scribe.idle();
+    const checkpoint = { task, patches, events, follows: task.revision };
+    const revision = await outlast(this.#signal, () =>
+      store.transaction(({ tasks }) => tasks.save(this.lease, checkpoint)),
+    );
     if (revision === null) throw new LeaseLost();
     this.task = { ...task, revision, isReported: false };
   }

@@ -55,7 +55,7 @@ function askerFor(task: Task, { parts, signal }: Study): Asker {
   const overrun = new AbortController();
   const model = models.pick({ taskId: task.id, stage: 'learn', tier: 'primary', name: task.settings.models.learn });
   return {
-    model: new Meter(task, store.ledger, dailyLimits, overrun).wrap(model, 'learn'),
+    model: new Meter(task, store.ledger, dailyLimits, overrun, signal).wrap(model, 'learn'),
     secrets: services.secrets,
     signal: AbortSignal.any([signal, overrun.signal]),
   };

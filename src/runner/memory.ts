@@ -4,6 +4,7 @@ import type { Task } from '../domain/task.ts';
 import { recall } from '../learnings/recall.ts';
 import { keepTrajectory, trajectoryOf } from '../learnings/trajectory.ts';
 import { pinsOf } from '../stages/shared/state.ts';
+import { DatabaseLost } from '../store/outage.ts';
 import type { RunnerParts } from './parts.ts';
 
 export async function recallFor(task: Task, model: Model, parts: RunnerParts, signal: AbortSignal): Promise<Recall> {
@@ -15,7 +16,7 @@ export async function recallFor(task: Task, model: Model, parts: RunnerParts, si
   return recall({ task, standpoint, store, mirror, start, files, model, secrets: services.secrets, signal, warn });
 }
 
-/** Keeps the trajectory of a task that has ended. A fault here is only logged: the task's own result stands. */
+/** Keeps the trajectory of a task that has ended. A fault that would come again is only logged: the task's own result stands. */
 export async function remember({ id, repositoryId }: Task, parts: RunnerParts): Promise<void> {
   const { store, standpoint, mirrors, services, log } = parts;
   if (standpoint.type === 'replay') return;
@@ -24,6 +25,7 @@ export async function remember({ id, repositoryId }: Task, parts: RunnerParts): 
     await keepTrajectory(store, await trajectoryOf(task, bill, mirrors.of(repositoryId), services.secrets));
     await store.milestones.mark(repositoryId, id);
   } catch (error) {
+    if (error instanceof DatabaseLost) throw error;
     log.error({ err: error, task: id }, 'A task could not be remembered');
   }
 }

@@ -2,7 +2,11 @@ import type { Model, ModelReply, ModelRequest, Toll } from '../domain/model.ts';
 import type { Task } from '../domain/task.ts';
 import { type Budget, overrun } from '../pipeline/budget.ts';
 import type { Ledger } from '../store/ledger.ts';
+import { outlast } from '../store/outage.ts';
 import { Interruption } from './interruption.ts';
+
+/** Time is charged every few seconds. A longer gap is an outage, which must not spend the task's minutes. */
+const MAX_GAP_MS = 15_000;
 
 export async function budgetsOf(task: Task, ledger: Ledger, daily: Budget['limits']): Promise<Budget[]> {
   const { limits } = task.settings;
@@ -21,23 +25,26 @@ export class Meter {
   readonly #ledger: Ledger;
   readonly #daily: Budget['limits'];
   readonly #controller: AbortController;
+  readonly #signal: AbortSignal;
   #chargedUntil = performance.now();
 
-  constructor(task: Task, ledger: Ledger, daily: Budget['limits'], controller: AbortController) {
+  /** It waits for a lost database until `signal` aborts. */
+  constructor(task: Task, ledger: Ledger, daily: Budget['limits'], controller: AbortController, signal: AbortSignal) {
     this.#task = task;
     this.#ledger = ledger;
     this.#daily = daily;
     this.#controller = controller;
+    this.#signal = signal;
   }
 
   async chargeTime(): Promise<void> {
     const [since, now] = [this.#chargedUntil, performance.now()];
     this.#chargedUntil = now;
-    await this.#ledger.chargeTime(this.#task, now - since);
+    await outlast(this.#signal, () => this.#ledger.chargeTime(this.#task, Math.min(now - since, MAX_GAP_MS)));
   }
 
   async enforce(): Promise<void> {
-    const spent = overrun(await budgetsOf(this.#task, this.#ledger, this.#daily));
+    const spent = overrun(await outlast(this.#signal, () => budgetsOf(this.#task, this.#ledger, this.#daily)));
     if (spent) this.#controller.abort(new Interruption({ type: 'overrun', overrun: spent }));
   }
 
@@ -49,7 +56,9 @@ export class Meter {
         return this.#controller.signal.aborted ? { type: 'refused', message: 'The task has been stopped.' } : null;
       },
       settle: async (reply) => {
-        if (reply.ok) await this.#ledger.chargeCall(this.#task, stage, model.name, reply.usage);
+        // A charge whose answer was lost may be made twice, which errs on the budget's side.
+        if (reply.ok)
+          await outlast(this.#signal, () => this.#ledger.chargeCall(this.#task, stage, model.name, reply.usage));
       },
     };
     return {

@@ -9,6 +9,7 @@ import { modelTier } from '../pipeline/attempts.ts';
 import type { StageContext } from '../stages/context.ts';
 import { STAGES } from '../stages/registry.ts';
 import { InstallError, Workshop } from '../stages/shared/workshop.ts';
+import { DatabaseLost } from '../store/outage.ts';
 import { GitError } from '../workspace/git.ts';
 import { factsFor } from './facts.ts';
 import { type Holder, progressOf } from './holder.ts';
@@ -17,6 +18,8 @@ import { recallFor } from './memory.ts';
 import type { Meter } from './meter.ts';
 import type { RunnerParts } from './parts.ts';
 import { watchedModel, watchedSandbox } from './watched.ts';
+
+const FULL_DISK_WAIT_MS = 60_000;
 
 export interface Scene {
   readonly parts: RunnerParts;
@@ -29,7 +32,7 @@ export interface Scene {
   onStep(stage: Stage, step: Step): void;
 }
 
-/** Runs one stage. Whatever goes wrong in it becomes its outcome; null means that it was interrupted. */
+/** Runs one stage. Whatever goes wrong in it becomes its outcome; null means that it was cut short, and is still due. */
 export async function perform<S extends Stage>(stage: S, scene: Scene): Promise<StageOutcome<S> | null> {
   scene.holder.scribe.note(stage, { type: 'began' });
   try {
@@ -37,7 +40,9 @@ export async function perform<S extends Stage>(stage: S, scene: Scene): Promise<
   } catch (error) {
     if (error instanceof LeaseLost) throw error;
     if (scene.signal.aborted) return null;
-    return { stage, outcome: explain(error, stage, scene) };
+    if (!(error instanceof DatabaseLost)) return { stage, outcome: explain(error, stage, scene) };
+    scene.parts.log.warn({ err: error, task: scene.holder.task.id, stage }, 'A stage waits for the database');
+    return null;
   }
 }
 
@@ -75,6 +80,11 @@ function contextFor(stage: Stage, { parts, holder, host, meter, signal, onStep }
 function explain(error: unknown, stage: Stage, { parts, holder }: Scene): Outcome<never> {
   if (error instanceof InstallError) return { status: 'failed', failure: error.failure };
   parts.log.error({ err: error, task: holder.task.id, stage }, 'A stage threw');
+  // Node, git and the programs that copy a box all quote the system's words.
+  if (error instanceof Error && /no space left on device|disk quota exceeded/i.test(error.message)) {
+    const at = new Date(Date.now() + FULL_DISK_WAIT_MS).toISOString();
+    return { status: 'errored', reason: "The worker's disk is full.", retry: { at } };
+  }
   if (error instanceof UsageError || error instanceof GitError) return { status: 'errored', reason: error.message };
   return {
     status: 'errored',

@@ -10,6 +10,7 @@ import { apply, type Event } from '../pipeline/apply.ts';
 import { attachmentsOf } from '../pipeline/attachments.ts';
 import { next } from '../pipeline/route.ts';
 import { initialState, policyFor } from '../pipeline/start.ts';
+import { outlast } from '../store/outage.ts';
 import type { Store } from '../store/store.ts';
 import { type DriveOptions, drive } from './drive.ts';
 import { Holder, progressOf } from './holder.ts';
@@ -85,9 +86,9 @@ export class Runner {
    * the process is stopping or another worker has taken it.
    */
   async run(taskId: string, host: Host, options: DriveOptions): Promise<Task> {
-    const { tasks } = this.#parts.store;
-    const { task, lease, crashes } = await tasks.claim(taskId);
-    const holder = new Holder(task, lease, this.#parts);
+    const token = randomUUID();
+    const { task, lease, crashes } = await outlast(options.signal, () => this.#parts.store.tasks.claim(taskId, token));
+    const holder = new Holder(task, lease, this.#parts, options.signal);
     const reporter = new Reporter(holder, host, this.#parts);
     try {
       if (task.cancellation) await holder.record({ type: 'cancel', cancellation: task.cancellation });
@@ -101,8 +102,7 @@ export class Runner {
       this.#parts.log.warn({ task: taskId }, 'Another worker has taken the task');
     } finally {
       await reporter.idle();
-      await holder.scribe.idle();
-      await tasks.release(lease);
+      await holder.release();
     }
     return holder.task;
   }

@@ -1,6 +1,7 @@
 import { clip } from '../agent/clip.ts';
 import type { TranscriptEntry } from '../domain/transcript.ts';
 import { redact } from '../report/redact.ts';
+import { outlast } from '../store/outage.ts';
 import type { NewEntry } from '../store/transcripts.ts';
 import type { RunnerParts } from './parts.ts';
 
@@ -11,12 +12,14 @@ const MAX_BATCH = 100;
 export class Scribe {
   readonly #taskId: string;
   readonly #parts: RunnerParts;
+  readonly #signal: AbortSignal;
   readonly #unwritten: NewEntry[] = [];
   #writing: Promise<void> = Promise.resolve();
 
-  constructor(taskId: string, parts: RunnerParts) {
+  constructor(taskId: string, parts: RunnerParts, signal: AbortSignal) {
     this.#taskId = taskId;
     this.#parts = parts;
+    this.#signal = signal;
   }
 
   note(stage: string, entry: TranscriptEntry): void {
@@ -34,9 +37,9 @@ export class Scribe {
     const { store, log } = this.#parts;
     const batch = this.#unwritten.splice(0, MAX_BATCH);
     if (batch.length === 0) return;
-    await store.transcripts
-      .add(this.#taskId, batch)
-      .catch((error: unknown) => log.warn({ err: error, task: this.#taskId }, 'Part of a transcript was not stored'));
+    await outlast(this.#signal, () => store.transcripts.add(this.#taskId, batch)).catch((error: unknown) =>
+      log.warn({ err: error, task: this.#taskId }, 'Part of a transcript was not stored'),
+    );
   }
 
   #masked(entry: TranscriptEntry): TranscriptEntry {

@@ -101,12 +101,11 @@ export class Tasks {
     return rows.map(toTask);
   }
 
-  /** Takes the task from whoever held it. A lease that was never released counts as a crash. */
-  async claim(id: string): Promise<{ task: StoredTask; lease: Lease; crashes: number }> {
-    const token = randomUUID();
+  /** Takes the task from whoever held it. A lease that was never released counts as a crash, unless it is this very one. */
+  async claim(id: string, token: string = randomUUID()): Promise<{ task: StoredTask; lease: Lease; crashes: number }> {
     const row = await this.#db
       .updateTable('tasks')
-      .set({ lease: token, crashes: sql`crashes + (lease is not null)::integer` })
+      .set({ lease: token, crashes: sql`crashes + (lease is not null and lease <> ${token})::integer` })
       .where('id', '=', id)
       .returningAll()
       .executeTakeFirstOrThrow();
