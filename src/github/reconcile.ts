@@ -1,11 +1,13 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { forgetExpired, type Retention } from '../store/retention.ts';
 import type { GitHubApp } from './api/app.ts';
+import { insist } from './api/client.ts';
 import { orNull } from './api/faults.ts';
 import { EVENTS } from './intake/intake.ts';
 import type { GitHubParts } from './parts.ts';
 
-const EVERY_MS = 5 * 60_000;
+/** Trouble seldom comes alone, so it brings the next round forward. The rests then double, whether it lasts or not. */
+const REST_MS = { shortest: 15_000, usual: 5 * 60_000 };
 /** GitHub sends a delivery again for three days. */
 const WINDOW_MS = 3 * 24 * 3_600_000;
 /** A delivery shows up in GitHub's log a while after it was tried. */
@@ -18,14 +20,34 @@ interface ReconcileParts extends Pick<GitHubParts, 'app' | 'store' | 'queue' | '
 
 /** Mends what downtime and crashes leave behind, at the start and then on a timer, until the signal aborts. */
 export async function reconcile(parts: ReconcileParts, signal: AbortSignal): Promise<void> {
+  let pace: Pace = { restMs: REST_MS.usual, isCalm: true };
   for (let isStart = true; !signal.aborted; isStart = false) {
-    for (const mend of [requeueStranded, redeliverMissed, tidy]) {
-      await mend(parts, isStart).catch((error: unknown) =>
-        parts.log.warn({ err: error }, `Reconciling failed in ${mend.name}`),
-      );
-    }
-    await sleep(EVERY_MS, null, { signal }).catch(() => null);
+    pace = nextPace(pace, await mendAll(parts, isStart));
+    await sleep(pace.restMs, null, { signal }).catch(() => null);
   }
+}
+
+interface Pace {
+  readonly restMs: number;
+  /** The last round found no delivery missing, and nothing in it failed. */
+  readonly isCalm: boolean;
+}
+
+export function nextPace(last: Pace, isCalm: boolean): Pace {
+  return { restMs: last.isCalm && !isCalm ? REST_MS.shortest : Math.min(last.restMs * 2, REST_MS.usual), isCalm };
+}
+
+/** True if all was calm. */
+async function mendAll(parts: ReconcileParts, isStart: boolean): Promise<boolean> {
+  let hasFailed = false;
+  const noteFailure = (error: unknown): void => {
+    parts.log.warn({ err: error }, 'A part of reconciling failed');
+    hasFailed = true;
+  };
+  await requeueStranded(parts).catch(noteFailure);
+  const missed = await redeliverMissed(parts, isStart).catch(noteFailure);
+  await tidy(parts).catch(noteFailure);
+  return !hasFailed && missed === 0;
 }
 
 /** A job can run out of retries in a long outage. Serving its thread again also concludes any check left open. */
@@ -39,8 +61,11 @@ function tidy({ store, retention }: ReconcileParts): Promise<void> {
   return forgetExpired(store.db, retention);
 }
 
-/** GitHub never retries by itself. One that we turned down twice, as with a wrong secret, waits for the next start. */
-async function redeliverMissed({ app, store }: ReconcileParts, isStart: boolean): Promise<void> {
+/**
+ * GitHub never retries by itself. One that we turned down twice, as with a wrong secret, waits for the next start.
+ * Gives the number that it asked for.
+ */
+async function redeliverMissed({ app, store }: ReconcileParts, isStart: boolean): Promise<number> {
   const began = new Date().toISOString();
   const cursor = (await store.publications.get(CURSOR.scope, CURSOR.key))?.digest;
   const since = Math.max(Date.now() - WINDOW_MS, cursor ? Date.parse(cursor) - OVERLAP_MS : 0);
@@ -58,9 +83,10 @@ async function redeliverMissed({ app, store }: ReconcileParts, isStart: boolean)
   }
   for (const { id } of missed.toReversed()) {
     // One that GitHub will not send again must not keep back the rest.
-    await orNull(app.api.request(`POST /app/hook/deliveries/${id}/attempts`), 400, 404, 422);
+    await insist(() => orNull(app.api.request(`POST /app/hook/deliveries/${id}/attempts`), 400, 404, 422));
   }
   await store.publications.set(CURSOR.scope, CURSOR.key, { remoteId: null, digest: began });
+  return missed.length;
 }
 
 type LoggedDelivery = Awaited<ReturnType<GitHubApp['api']['apps']['listWebhookDeliveries']>>['data'][number];
