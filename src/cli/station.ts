@@ -10,7 +10,7 @@ import { Queue } from '../store/queue.ts';
 import type { Store } from '../store/store.ts';
 import { Metrics } from '../web/operations/metrics.ts';
 import type { Front } from './front.ts';
-import { createLog } from './log.ts';
+import { createLog, logSparingly } from './log.ts';
 import { secretsOf } from './secrets.ts';
 import { type AppSettings, type ServerSettings, sharedDatabase } from './server-settings.ts';
 
@@ -38,9 +38,9 @@ export async function openStation(
     : { dataDir: null, databaseUrl: sharedDatabase(environment, 'serve --no-worker') };
 
   await using resources = new AsyncDisposableStack();
-  const onError = (error: Error): void => log.error({ err: error }, 'The database reported an error');
+  const onError = logSparingly(log, 'The database reported an error');
   const { store, connection } = resources.use(await openStore({ ...place, onError }));
-  const queue = await Queue.start(connection, (error) => log.error({ err: error }, 'The queue reported an error'));
+  const queue = await Queue.start(connection, logSparingly(log, 'The queue reported an error'));
   resources.defer(() => queue.stop());
 
   let hasApp = false;

@@ -2,10 +2,11 @@ import { existsSync } from 'node:fs';
 import { access, constants, mkdir, rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { DatabaseSync } from 'node:sqlite';
-import { Kysely, PGliteDialect, PostgresDialect } from 'kysely';
+import { Kysely, PGliteDialect } from 'kysely';
 import pg from 'pg';
 import { type ConstructorOptions, fromPglite } from 'pg-boss';
 import { UsageError } from '../domain/usage-error.ts';
+import { OutageAwareDialect } from './outage.ts';
 import type { Database, Tables } from './tables.ts';
 
 const CONNECT_TIMEOUT_MS = 10_000;
@@ -31,7 +32,7 @@ export async function connectServer(url: string, onError: (error: Error) => void
     const cause = error instanceof Error ? error.message || ('code' in error ? error.code : error.name) : error;
     throw new UsageError(`DATABASE_URL does not lead to a database (${cause}). Start PostgreSQL, or mend the address.`);
   }
-  const db = new Kysely<Tables>({ dialect: new PostgresDialect({ pool }) });
+  const db = new Kysely<Tables>({ dialect: new OutageAwareDialect(pool) });
   const boss = { db: { executeSql: (text: string, values?: unknown[]) => pool.query(text, values) } };
   return { db, boss, isEmbedded: false, close: () => pool.end() };
 }
