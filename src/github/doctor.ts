@@ -26,13 +26,6 @@ export async function answerDoctor(
   return number === NO_ISSUE ? null : doctorReport(readiness);
 }
 
-export const doctorComment = (
-  r: Repository,
-  settings: Settings,
-  parts: GitHubParts,
-  signal: AbortSignal,
-): Promise<string | null> => answerDoctor(r, { number: 1, settings }, parts, signal);
-
 async function examine(
   repository: Repository,
   settings: Settings,

@@ -145,7 +145,14 @@ export interface Tables {
   occasions: { repository_id: string; key: string; tries: number; due_at: Date | null };
   told_patterns: { repository_id: string; key: string; tasks: number; task_id: string };
   /** `id` is a bigint, which PostgreSQL's driver gives as text. */
-  transcripts: { id: Generated<number | string>; task_id: string; stage: string; entry: string; at: Date };
+  transcripts: {
+    id: Generated<number | string>;
+    task_id: string;
+    stage: string;
+    type: string;
+    entry: string;
+    at: Date;
+  };
   controls: { name: string; value: string; at: Generated<Date> };
   purges: { position: Generated<number>; repository_id: string };
   /** `name` is `owner/name`, as GitHub last gave it. */
