@@ -1,3 +1,5 @@
+import { availableParallelism } from 'node:os';
+
 export default {
   roots: ['test'],
   testMatch: ['**/*.test.ts'],
@@ -6,8 +8,9 @@ export default {
   testEnvironment: './test/support/environment.js',
   extensionsToTreatAsEsm: ['.ts'],
   transform: { '\\.ts$': ['@swc/jest', { jsc: { target: 'es2024' } }] },
-  // Most tests wait on other processes, so no core needs to be kept free.
-  maxWorkers: '100%',
+  // Tests often wait on timers and other processes; with one worker more than there are cores, no core does.
+  maxWorkers: availableParallelism() + 1,
+  testSequencer: './test/support/sequencer.js',
   // Starting a program takes longer the more memory its parent has, and a worker keeps what its earlier files used.
   workerIdleMemoryLimit: '120MB',
   testTimeout: 180_000,
