@@ -7,7 +7,6 @@ import type {
   StoredReadiness,
 } from '../../domain/dashboard.ts';
 import type { Settings } from '../../domain/settings.ts';
-import { hasEnded } from '../../domain/state.ts';
 import { asSeen } from '../../report/frozen-text.ts';
 import { masked } from '../../report/mask.ts';
 import type { StoredTask } from '../../store/tasks.ts';
@@ -41,7 +40,7 @@ export class GitHubDashboard implements Dashboard {
     const visit = this.#visitFor(task, click);
     if (await visit.hasRecorded(key)) return RESULTS.retry.new;
     if (task.thread !== (await visit.links.threadOf(origin.number))) return RESULTS.isQuestion;
-    if ((await this.#parts.store.tasks.inThread(task.thread))[0]?.id !== taskId) return RESULTS.superseded;
+    if (await this.#isSuperseded(task)) return RESULTS.superseded;
 
     return this.#ifPermitted(visit, async (settings) => {
       const { api, ref } = await visit.repository();
@@ -61,7 +60,7 @@ export class GitHubDashboard implements Dashboard {
     const visit = this.#visitFor(task, click);
     if (await visit.hasRecorded(key)) return RESULTS.stopping;
     // The page may be old, and a later task in the thread is not the one that its button meant.
-    if (hasEnded(task.state.status)) return RESULTS.ended;
+    if (await this.#isSuperseded(task)) return RESULTS.ended;
     const hasStopped = await stopWork(visit, { key, number: origin.number, isOnPull: origin.pull !== null });
     this.#parts.queue.nudge();
     return hasStopped ? RESULTS.stopping : RESULTS.ended;
@@ -93,6 +92,10 @@ export class GitHubDashboard implements Dashboard {
 
   record(entry: AuditEntry): Promise<void> {
     return this.#parts.store.audit.add({ ...masked(entry, this.#parts.secrets), via: 'dashboard' });
+  }
+
+  async #isSuperseded({ id, thread }: StoredTask): Promise<boolean> {
+    return (await this.#parts.store.tasks.inThread(thread))[0]?.id !== id;
   }
 
   /** By the task's account and not by its origin, which a transfer leaves behind. */

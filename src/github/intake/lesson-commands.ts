@@ -16,7 +16,7 @@ export function rememberRule(call: Call): Promise<string | null> {
   const request = { key, accountId: String(visit.address.installationId) };
   return withNotebook(call, async (notebook) => {
     const result = await teach(notebook, { text: words ?? '', by: visit.sender?.login ?? null, request });
-    if (result.type === 'saved') await visit.record(key, 'add-lesson', { lesson: result.id, text: result.text });
+    if (result.type === 'saved') await visit.record(key, 'add-lesson', { lesson: result.id, after: result.text });
     return describeTeaching(result, COMMENT);
   });
 }
