@@ -78,6 +78,12 @@ export class Lessons {
     return rows[0]?.id ?? null;
   }
 
+  /** Null when no such lesson stands. */
+  async get(repositoryId: string, id: number, warn: Warn): Promise<StoredLesson | null> {
+    const [lesson = null] = await this.#list(repositoryId, sql`id = ${id} and ${standing(null)}`, warn);
+    return lesson;
+  }
+
   /** Rules first, and the newest first. */
   all(repositoryId: string, warn: Warn): Promise<StoredLesson[]> {
     return this.#list(repositoryId, standing(null), warn);

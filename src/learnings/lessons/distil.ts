@@ -2,6 +2,7 @@ import type { TreeFiles } from '../../domain/files.ts';
 import { type Lesson, lessonSchema } from '../../domain/lesson.ts';
 import type { Task } from '../../domain/task.ts';
 import { isMerged, type PastTask } from '../../domain/trajectory.ts';
+import { latestChange } from '../../report/stop.ts';
 import type { Occasion } from '../../store/occasions.ts';
 import { type Asker, askForLessons, groundsOf } from './ask.ts';
 import { type Archive, evidenceOf } from './evidence.ts';
@@ -55,9 +56,8 @@ export async function distil(
  */
 async function workOf(task: Task, past: PastTask, archive: Archive): Promise<{ trees: TreeFiles[]; diff: string }> {
   const { history, trees } = archive.mirror;
-  const { pins, candidate, attempts } = task.state;
+  const { pins } = task.state;
   if (!pins) return { trees: [], diff: '' };
-  const changed = (candidate ?? attempts.findLast((attempt) => attempt.candidate)?.candidate)?.change.tree;
   const merged = isMerged(past.fate) ? past.fate?.head : undefined;
   const wanted = (merged ? [merged] : [pins.base, past.head]).filter((commit) => typeof commit === 'string');
   const present = async (objects: readonly string[]): Promise<string[]> => {
@@ -69,9 +69,21 @@ async function workOf(task: Task, past: PastTask, archive: Archive): Promise<{ t
   if ((await present(wanted)).length < wanted.length) {
     await archive.fetch(['HEAD', ...(past.pull === null ? [] : [`refs/pull/${past.pull}/head`])]);
   }
-  const [from, to] = await present(changed ? [pins.startTree, changed] : []);
   return {
     trees: await Promise.all((await present(wanted)).map((commit) => trees.files(commit))),
-    diff: from && to ? await trees.diff(from, to) : '',
+    diff: await diffOf(task, archive),
   };
+}
+
+/** Only the worker that made a change has its trees. Any other rebuilds them from the task's checkpoints. */
+async function diffOf({ id, state }: Task, { store, mirror: { history, trees } }: Archive): Promise<string> {
+  const change = latestChange(state);
+  if (!change) return '';
+  for (const tree of [change.from, change.to]) {
+    if (await history.has(tree)) continue;
+    const saved = (await store.tasks.patches(id)).find((patch) => patch.tree === tree);
+    if (!saved || !(await history.has(saved.against))) return '';
+    await trees.apply(saved.against, saved.patch);
+  }
+  return trees.diff(change.from, change.to);
 }

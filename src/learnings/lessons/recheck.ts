@@ -31,7 +31,7 @@ async function isShaken({ path, blobs }: Ground, terms: Set<string>, scene: Reca
 
 /** Asks whether it still holds. False too when there is no answer, and the lesson then stays for another time. */
 export async function recheck(lesson: StoredLesson, scene: RecallScene): Promise<boolean> {
-  const { task, standpoint, store, files, warn } = scene;
+  const { task, standpoint, warn } = scene;
   const answer = await askForLessons(scene, PROMPT, await sectionsFor(lesson, scene));
   if (!answer.ok) {
     warn(`Lesson ${lesson.id} could not be checked again, and was left out. ${answer.reason}`);
@@ -40,16 +40,24 @@ export async function recheck(lesson: StoredLesson, scene: RecallScene): Promise
   const [held] = answer.lessons;
   // What is so on one branch, which may be an outsider's, is not yet so for the repository.
   if (standpoint.type === 'live' && scene.start === task.state.pins?.trusted) {
-    const grounds = groundsOf([...(held?.paths ?? []), ...lesson.files.map(({ path }) => path)], [files]);
-    // With no file left to rest on, it would never be checked again.
-    const revised = { ...lesson, files: grounds.length > 0 ? grounds : lesson.files };
-    await store.transaction(async ({ lessons }) => {
-      await lessons.lock(task.repositoryId);
-      if (held) await lessons.revise(task.repositoryId, lesson.id, entryOf(revised));
-      else await lessons.retire(task.repositoryId, lesson.id);
-    });
+    await keepAnswer(lesson, held?.paths ?? null, scene);
   }
   return held !== undefined;
+}
+
+/** `paths` is null for a lesson that no longer holds. */
+function keepAnswer(asked: StoredLesson, paths: readonly string[] | null, scene: RecallScene): Promise<void> {
+  const { task, store, files, warn } = scene;
+  return store.transaction(async ({ lessons }) => {
+    await lessons.lock(task.repositoryId);
+    const lesson = await lessons.get(task.repositoryId, asked.id, warn);
+    // A person may have reworded it while the model was thinking, and the answer is not about their words.
+    if (lesson?.text !== asked.text) return;
+    if (paths === null) return void (await lessons.retire(task.repositoryId, lesson.id));
+    const grounds = groundsOf([...paths, ...lesson.files.map(({ path }) => path)], [files]);
+    // With no file left to rest on, it would never be checked again.
+    if (grounds.length > 0) await lessons.revise(task.repositoryId, lesson.id, entryOf({ ...lesson, files: grounds }));
+  });
 }
 
 async function sectionsFor({ text, files }: StoredLesson, scene: RecallScene): Promise<Section[]> {

@@ -8,12 +8,12 @@ const WEIGHTS = { label: 3, title: 2, path: 2, body: 1 };
 const UNSPACED = /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}]/gu;
 const WORD = /[\p{L}\p{M}\p{N}]+(?:\+\+|#)?/gu;
 
-export interface Occasion extends Subject {
+interface Traits extends Subject {
   readonly kind: Kind | null;
 }
 
 /** Gives how strongly a task calls for each page. Zero is not at all. */
-export function fitFor({ kind, title, body, labels, paths }: Occasion): (page: Page) => number {
+export function fitFor({ kind, title, body, labels, paths }: Traits): (page: Page) => number {
   const [inTitle, inBody, held] = [spaced(title), spaced(body), labelsOf(labels)];
   return (page) => {
     const isOfKind =

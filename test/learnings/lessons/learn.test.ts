@@ -5,6 +5,7 @@ import { sql } from 'kysely';
 import { settingsSchema } from '../../../src/domain/settings.ts';
 import { selectLessons } from '../../../src/learnings/lessons/select.ts';
 import { teach } from '../../../src/learnings/lessons/teach.ts';
+import { entryOf } from '../../../src/learnings/lessons/terms.ts';
 import { learnLessons } from '../../../src/runner/learn.ts';
 import { MAX_TRIES } from '../../../src/store/occasions.ts';
 import { Mirror } from '../../../src/workspace/mirror.ts';
@@ -56,6 +57,7 @@ async function afterSetback({ trajectory = {}, settings = {}, dailyTokens = null
   const model = { name: 'm', lessons: [JEST], asked: [], contextWindow: () => 100_000 };
   model.complete = async ({ messages }) => {
     model.asked.push(messages[1].text);
+    await model.meanwhile?.();
     if (!model.lessons) return { ok: false, fault: { type: 'unavailable', message: 'Down.' } };
     const calls = [{ id: '1', name: 'submit', arguments: JSON.stringify({ lessons: model.lessons }) }];
     const usage = { inputTokens: 10, cachedTokens: 0, outputTokens: 1, usd: null };
@@ -172,6 +174,33 @@ test('a lesson that still holds is checked once, and keeps its words', async () 
   model.lessons = [{ text: 'Something else.', paths: [] }];
   expect([await recall(commits.vitest), await recall(commits.vitest)]).toEqual([[JEST.text], [JEST.text]]);
   expect(model.asked).toHaveLength(2);
+});
+
+test.each([[[]], [[JEST]]])("a person's edit outlasts the answer %j about the earlier words", async (answer) => {
+  const { model, task, learn, lessons, recall } = await afterSetback();
+  await learn();
+  const [lesson] = await lessons();
+  const edited = { ...lesson, text: 'Write tests with vitest.' };
+  model.lessons = answer;
+  model.meanwhile = () => held.store.lessons.revise(task.repositoryId, lesson.id, entryOf(edited));
+  await recall(commits.vitest);
+  expect(await lessons()).toEqual([edited]);
+});
+
+test('a change that another worker made is rebuilt from its checkpoint', async () => {
+  const { model, task, learn } = await afterSetback({ trajectory: { status: 'failed', pull: null } });
+  writeFiles(root, { 'src/price.js': 'elsewhere();\n' });
+  git(root, ['add', 'src']);
+  const tree = git(root, ['write-tree']);
+  const patch = git(root, ['diff', '--binary', commits.jest, tree], { raw: true });
+  const change = { tree, title: '', summary: '', declaredTests: [], replies: [] };
+  const state = { ...task.state, candidate: { change, verdicts: {}, evidence: null } };
+  const { lease } = await held.store.tasks.claim(task.id);
+  const patches = [{ tree, against: commits.jest, patch }];
+  await held.store.tasks.save(lease, { task: { ...task, state }, patches, events: [] });
+
+  await learn();
+  expect(model.asked).toEqual([expect.stringContaining('+elsewhere();')]);
 });
 
 test('a rule that names a place applies there, any other everywhere, and a lesson only to like work', async () => {
