@@ -15,13 +15,14 @@ import { examineServers } from '../readiness/mcp.ts';
 import { examineCatalog } from '../readiness/model-catalog.ts';
 import { examineRepository } from '../readiness/repository.ts';
 import { doctorReport, suggestedSettings } from '../report/doctor.ts';
-import { redact } from '../report/redact.ts';
+import { masked } from '../report/mask.ts';
 import { describeFault } from '../report/replies.ts';
 import { connectServer, prepareDataDir } from '../store/connect.ts';
 import { LocalRepository } from '../terminal/local-repository.ts';
 import { toPlainText } from '../terminal/screen.ts';
 import { GitError } from '../workspace/git.ts';
 import { sandboxFor } from './engine.ts';
+import { untilInterrupted } from './local.ts';
 import { createLog } from './log.ts';
 import { mirrorsFor } from './mirrors.ts';
 import { secretsOf } from './secrets.ts';
@@ -33,7 +34,11 @@ export interface DoctorOptions {
 }
 
 /** Checks all that a task needs, and says how to mend each. Gives the exit code. */
-export async function doctor(options: DoctorOptions, signal: AbortSignal): Promise<number> {
+export function doctor(options: DoctorOptions, signal: AbortSignal): Promise<number> {
+  return untilInterrupted(signal, examine(options, signal));
+}
+
+async function examine(options: DoctorOptions, signal: AbortSignal): Promise<number> {
   const cwd = process.cwd();
   const variables = options.server ? serverVariables(process.env, cwd) : localVariables(process.env);
   const environment = readEnvironment(variables);
@@ -41,6 +46,8 @@ export async function doctor(options: DoctorOptions, signal: AbortSignal): Promi
   const secrets = secretsOf(environment, 'status' in catalog ? null : catalog);
   const envFile = options.server ? serverEnvPath(cwd) : localEnvPath(process.env);
   const sandbox = await attempt('Sandbox', () => sandboxFor({ environment, envFile, warn: console.warn }));
+  await using resources = new AsyncDisposableStack();
+  if (!('status' in sandbox)) resources.defer(() => sandbox.close());
 
   const own = [
     ...(options.server ? [await examineCredentials(environment, createLog('error', secrets))] : []),
@@ -55,12 +62,10 @@ export async function doctor(options: DoctorOptions, signal: AbortSignal): Promi
   const folder = options.repo ?? (options.server ? null : '.');
   const modelNames = 'status' in catalog ? [] : [...catalog.named.keys()];
   const { diagnoses, trial } =
-    'status' in sandbox
-      ? NOTHING
-      : await examineFolder(folder, environment, modelNames, sandbox, signal).finally(() => sandbox.close());
+    'status' in sandbox ? NOTHING : await examineFolder(folder, environment, modelNames, sandbox, signal);
 
-  const readiness = { diagnoses: [...own, ...diagnoses], trial };
-  console.log(redact(options.json ? JSON.stringify(toJson(readiness)) : toPlainText(doctorReport(readiness)), secrets));
+  const readiness = masked({ diagnoses: [...own, ...diagnoses], trial }, secrets);
+  console.log(options.json ? JSON.stringify(toJson(readiness)) : toPlainText(doctorReport(readiness)));
   return isReady(readiness) ? 0 : 1;
 }
 
@@ -82,7 +87,7 @@ async function examineCredentials({ app, github }: Environment, log: Logger): Pr
     subject: 'GitHub App',
     status: 'problem',
     finding: 'None is set up.',
-    cure: 'Run `npm start`, and open the link that it prints.',
+    cure: 'Run `redgreen serve` (`npm start` in a clone), and open the link that it prints.',
   };
 }
 

@@ -1,16 +1,13 @@
-import { resolveSettings } from '../config/agent-file.ts';
 import { localEnvPath, localVariables } from '../config/env-file.ts';
 import { readEnvironment } from '../config/environment.ts';
 import { readModelCatalog } from '../config/models.ts';
-import { UsageError } from '../domain/usage-error.ts';
-import { describeFault } from '../report/replies.ts';
 import { learnLessons } from '../runner/learn.ts';
 import { fixLocally, previewFix } from '../terminal/fix.ts';
 import { LocalRepository } from '../terminal/local-repository.ts';
-import { toPlainText } from '../terminal/screen.ts';
 import { openEngine, runnerParts } from './engine.ts';
 import { readImages } from './images.ts';
 import { readIssueText } from './issue-text.ts';
+import { settingsOf } from './local.ts';
 import { createLog } from './log.ts';
 import { secretsOf } from './secrets.ts';
 
@@ -29,16 +26,12 @@ export async function fix(given: string | undefined, options: FixOptions, signal
   const variables = localVariables(process.env);
   const [environment, catalog] = [readEnvironment(variables), readModelCatalog(variables)];
   const repository = await LocalRepository.open(options.repo);
-  const resolved = resolveSettings(await repository.agentFiles(), {
-    ceilings: environment.ceilings,
-    modelNames: [...catalog.named.keys()],
-  });
-  if (!resolved.ok) throw new UsageError(resolved.faults.map((fault) => toPlainText(describeFault(fault))).join('\n'));
+  const settings = await settingsOf(repository, environment, catalog);
 
   // The progress lines tell the story here, so the log speaks only of faults unless it is asked for more.
   const log = createLog(variables.LOG_LEVEL ? environment.logLevel : 'error', secretsOf(environment, catalog));
   await using engine = await openEngine({ environment, envFile: localEnvPath(process.env), log, warn: console.warn });
-  const request = { issue, images, repository, settings: resolved.settings, isJson: options.json ?? false };
+  const request = { issue, images, repository, settings, isJson: options.json ?? false };
   const parts = runnerParts(engine, environment, catalog);
   if (options.dryRun) return await previewFix(request, parts);
   const exitCode = await fixLocally(request, parts, signal);

@@ -6,10 +6,10 @@ import { UsageError } from '../domain/usage-error.ts';
 import { locatedList, symbolsOf, whyLocated } from '../report/located.ts';
 import { LocalRepository } from '../terminal/local-repository.ts';
 import { readIssueText } from './issue-text.ts';
+import { untilInterrupted } from './local.ts';
 import { mirrorsFor } from './mirrors.ts';
 
 const MAX_FILES = 1000;
-const CANCELLED_EXIT_CODE = 130;
 
 export interface LocateOptions {
   readonly repo: string;
@@ -19,7 +19,11 @@ export interface LocateOptions {
 }
 
 /** Ranks the files of a local repository's last commit. It needs no model, no sandbox and no database. */
-export async function locate(given: string | undefined, options: LocateOptions, signal: AbortSignal): Promise<number> {
+export function locate(given: string | undefined, options: LocateOptions, signal: AbortSignal): Promise<number> {
+  return untilInterrupted(signal, rank(given, options, signal));
+}
+
+async function rank(given: string | undefined, options: LocateOptions, signal: AbortSignal): Promise<number> {
   const issue = await readIssueText('locate', given, options.issueFile);
   const limit = Number(options.limit);
   if (!Number.isInteger(limit) || limit < 1 || limit > MAX_FILES) {
@@ -30,15 +34,10 @@ export async function locate(given: string | undefined, options: LocateOptions, 
   const cacheDir = mirrorsFor(readEnvironment(localVariables(process.env))).of(repository.id).git.dir;
 
   await using mapper = new Mapper();
-  try {
-    const map = await mapper.map(await repository.files(), cacheDir, signal);
-    const files = await map.rank({ ...issue, limit });
-    console.log(options.json ? JSON.stringify({ files: files.map(toJson) }) : locatedList(files));
-    return 0;
-  } catch (error) {
-    if (signal.aborted) return CANCELLED_EXIT_CODE;
-    throw error;
-  }
+  const map = await mapper.map(await repository.files(), cacheDir, signal);
+  const files = await map.rank({ ...issue, limit });
+  console.log(options.json ? JSON.stringify({ files: files.map(toJson) }) : locatedList(files));
+  return 0;
 }
 
 function toJson(file: RankedFile): Record<string, unknown> {

@@ -1,7 +1,6 @@
 import { join } from 'node:path';
-import { resolveSettings } from '../config/agent-file.ts';
 import { localEnvPath, localVariables } from '../config/env-file.ts';
-import { type Environment, readEnvironment } from '../config/environment.ts';
+import { readEnvironment, type Variables } from '../config/environment.ts';
 import { type ModelCatalog, readModelCatalog } from '../config/models.ts';
 import type { PastCommit, ReplayEnd } from '../domain/replay.ts';
 import type { Settings } from '../domain/settings.ts';
@@ -12,13 +11,12 @@ import { Journal } from '../replay/journal.ts';
 import { Replayer } from '../replay/replayer.ts';
 import { redact } from '../report/redact.ts';
 import { describeCommit } from '../report/replay.ts';
-import { describeFault } from '../report/replies.ts';
 import type { RunnerParts } from '../runner/parts.ts';
 import { LocalRepository } from '../terminal/local-repository.ts';
 import { ProgressBar } from '../terminal/progress-bar.ts';
-import { toPlainText } from '../terminal/screen.ts';
 import { Git } from '../workspace/git.ts';
 import { openEngine, runnerParts } from './engine.ts';
+import { settingsOf, untilInterrupted } from './local.ts';
 import { createLog } from './log.ts';
 import { type ReplayOptions, readChoices, readIssues, requirePrices, resolveCommit } from './replay-options.ts';
 import { showPreview, showResult, watcherFor } from './replay-output.ts';
@@ -27,11 +25,16 @@ import { secretsOf } from './secrets.ts';
 const EXIT_CODES: Record<ReplayEnd, number> = { finished: 0, errored: 1, capped: 3, interrupted: 130 };
 
 /** Runs the pipeline on a local repository's past fixes, and compares the results. Gives the exit code. */
-export async function replay(named: readonly string[], options: ReplayOptions, signal: AbortSignal): Promise<number> {
+export function replay(named: readonly string[], options: ReplayOptions, signal: AbortSignal): Promise<number> {
+  return untilInterrupted(signal, replayFixes(named, options, signal));
+}
+
+async function replayFixes(named: readonly string[], options: ReplayOptions, signal: AbortSignal): Promise<number> {
   const { count, models, learnings, cap } = readChoices(named, options);
   const variables = localVariables(process.env);
   const [environment, catalog] = [readEnvironment(variables), catalogWith(models, variables)];
   const repository = await LocalRepository.open(options.repo);
+  // The head's settings hold for every case: they say how the repository is to be worked on today.
   const settings = await settingsOf(repository, environment, catalog);
   if (cap.usd !== null) requirePrices(catalog, models, Object.values(settings.models));
   const chosen: string[] = [];
@@ -45,7 +48,7 @@ export async function replay(named: readonly string[], options: ReplayOptions, s
   const names = configured === null ? models : [configured];
   const campaign: Campaign = {
     repositoryId: repository.id,
-    commits: await gather(repository, parts, { chosen, count, settings, issues: options.issues }),
+    commits: await gather(repository, parts, { chosen, count, settings, issues: options.issues }, signal),
     contenders: names.flatMap((model) => learnings.map((isOn) => ({ model, learnings: isOn }))),
     configured,
     cap,
@@ -75,19 +78,8 @@ async function preview(campaign: Campaign, means: Means, options: ReplayOptions)
   return EXIT_CODES[signal.aborted ? 'interrupted' : 'finished'];
 }
 
-/** Those at the head, for every case: they say how the repository is to be worked on today. */
-async function settingsOf(
-  repository: LocalRepository,
-  { ceilings }: Environment,
-  catalog: ModelCatalog,
-): Promise<Settings> {
-  const resolved = resolveSettings(await repository.agentFiles(), { ceilings, modelNames: [...catalog.named.keys()] });
-  if (resolved.ok) return resolved.settings;
-  throw new UsageError(resolved.faults.map((fault) => toPlainText(describeFault(fault))).join('\n'));
-}
-
 /** Each model is found as `AGENT_MODEL` would find it, and joins those that can be picked by name. */
-function catalogWith(models: readonly string[], variables: Readonly<Record<string, string | undefined>>): ModelCatalog {
+function catalogWith(models: readonly string[], variables: Variables): ModelCatalog {
   const catalog = readModelCatalog(models[0] ? { ...variables, AGENT_MODEL: models[0] } : variables);
   const added = models.map((name) => [name, readModelCatalog({ ...variables, AGENT_MODEL: name }).primary] as const);
   return { ...catalog, named: new Map([...catalog.named, ...added]) };
@@ -101,14 +93,21 @@ interface Selection {
   readonly issues: string | undefined;
 }
 
-async function gather(repository: LocalRepository, parts: RunnerParts, selection: Selection): Promise<PastCommit[]> {
+async function gather(
+  repository: LocalRepository,
+  parts: RunnerParts,
+  selection: Selection,
+  signal: AbortSignal,
+): Promise<PastCommit[]> {
   const { chosen, count, settings } = selection;
   const mirror = parts.mirrors.of(repository.id);
+  signal.throwIfAborted();
   if (!(await repository.copyTo(mirror))) throw new UsageError("The repository's HEAD moved. Run the command again.");
   for (const commit of chosen) {
+    signal.throwIfAborted();
     if (!(await mirror.history.has(commit))) await mirror.fetchCommit({ url: repository.gitDir }, commit);
   }
-  const commits = chosen.length > 0 ? chosen : await findFixes(mirror, repository.head, settings, count);
+  const commits = chosen.length > 0 ? chosen : await findFixes(mirror, repository.head, settings, count, signal);
   if (commits.length === 0) {
     throw new UsageError('No recent commit changes source and tests together. Name commits, or deepen the clone.');
   }
@@ -116,7 +115,7 @@ async function gather(repository: LocalRepository, parts: RunnerParts, selection
     await readIssues(selection.issues, commits),
     await parts.store.tasks.inThread(repository.id),
   ];
-  const cases = await casesOf(mirror, commits, { settings, issues, tasks });
+  const cases = await casesOf(mirror, commits, { settings, issues, tasks }, signal);
   return cases.map((each) => ({ ...each, subject: redact(each.subject, parts.services.secrets) }));
 }
 

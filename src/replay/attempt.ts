@@ -7,7 +7,7 @@ import type { RunnerParts } from '../runner/parts.ts';
 import { Runner } from '../runner/runner.ts';
 import { SilentHost } from './host.ts';
 
-export interface ReplayOptions {
+export interface AttemptOptions {
   readonly signal: AbortSignal;
   readonly onProgress?: (progress: Progress) => void;
   /** Told of each model call as it returns. The ledger keeps nothing of a replay, so whoever pays keeps count here. */
@@ -27,7 +27,7 @@ export async function attempt(
   id: string,
   { base, issue, settings }: ReplayCase,
   { standpoint, model, cap }: Arm,
-  { signal, onProgress = () => {}, onCall }: ReplayOptions,
+  { signal, onProgress = () => {}, onCall }: AttemptOptions,
 ): Promise<Attempted> {
   const answered = new Set<string>();
   const onReply: OnReply = async (reply, stage, name) => {

@@ -67,9 +67,10 @@ async function replayBothWays(study: Study, page: Page, past: PastTask, soFar: B
     } as const;
     const { status, solved } = await replayer.replay(replayed, { standpoint, model: null, cap: NO_CAP }, { signal });
     if (status === 'interrupted') return true;
-    if (status === 'invalid') return await save({ isUsable: false });
-    // A run that the budget or an outage ended says nothing about the candidate.
-    if (status !== 'judged' && budget.hasMissedCall) return false;
+    // A run that the budget or the model's outage ended is worth running again.
+    if (status === 'errored' && budget.hasMissedCall) return false;
+    // Any other without a verdict counts against neither side, and must not hold up the later cases.
+    if (status !== 'judged') return await save({ isUsable: false });
     await save({ [side]: solved });
   }
   return true;

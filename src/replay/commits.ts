@@ -7,12 +7,19 @@ import { detectProject } from '../toolchains/detect.ts';
 import type { Mirror } from '../workspace/mirror.ts';
 
 /** The latest commits up to `tip` that changed source and tests together, and are within a task's size limits. */
-export async function findFixes(mirror: Mirror, tip: string, settings: Settings, count: number): Promise<string[]> {
+export async function findFixes(
+  mirror: Mirror,
+  tip: string,
+  settings: Settings,
+  count: number,
+  signal: AbortSignal,
+): Promise<string[]> {
   const { trees, history } = mirror;
   const project = await detectProject(await trees.files(tip), settings);
   const found: string[] = [];
   for (const { sha, paths } of await history.recent(tip)) {
     if (found.length >= count) break;
+    signal.throwIfAborted();
     const mayBeFix = paths.some((path) => project.isSource(path)) && paths.some((path) => mayHoldTests(project, path));
     if (!mayBeFix || paths.length > settings.limits.files) continue;
     const { tests, rest } = await splitTests(trees, project, await trees.of(`${sha}^`), sha);
@@ -36,11 +43,13 @@ export async function casesOf(
   mirror: Mirror,
   commits: readonly string[],
   { settings, issues, tasks }: Circumstances,
+  signal: AbortSignal,
 ): Promise<PastCommit[]> {
   const show = (commit: string, format: string): Promise<string> =>
     mirror.git.line(['log', '-1', '--no-show-signature', `--format=${format}`, commit, '--']);
   const cases: { readonly commit: PastCommit; readonly depth: number }[] = [];
   for (const fix of new Set(commits)) {
+    signal.throwIfAborted();
     const [base = '', baseTime] = (await show(`${fix}^`, '%H %ct')).split(' ');
     const [writtenTime, ...lines] = (await show(fix, '%at%n%B')).split('\n');
     const message = asSeen(lines.join('\n'));

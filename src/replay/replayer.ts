@@ -6,7 +6,7 @@ import { paragraphs } from '../report/text.ts';
 import { RERUN_VOICE } from '../report/voice.ts';
 import type { RunnerParts } from '../runner/parts.ts';
 import type { Mirror } from '../workspace/mirror.ts';
-import { type Attempted, attempt, type ReplayOptions } from './attempt.ts';
+import { type Attempted, type AttemptOptions, attempt } from './attempt.ts';
 import { type Examination, Judge } from './judge.ts';
 import { borrowObjects, copyPast } from './mirrors.ts';
 
@@ -23,18 +23,6 @@ const NOTHING: Omit<ReplayResult, 'status'> = {
 export interface Source {
   readonly repositoryId: string;
   readonly mirror: Mirror;
-}
-
-/** Replays one case by itself. For several cases or arms, a `Replayer` saves installs and test runs. */
-export async function replayCase(
-  parts: RunnerParts,
-  source: Source,
-  replayed: ReplayCase,
-  arm: Arm,
-  options: ReplayOptions,
-): Promise<ReplayResult> {
-  await using replayer = new Replayer(parts, source);
-  return await replayer.replay(replayed, arm, options);
 }
 
 /**
@@ -58,7 +46,7 @@ export class Replayer implements AsyncDisposable {
   }
 
   /** Rejects only for a bug or an outage of git, the sandbox or the database. */
-  async replay(replayed: ReplayCase, arm: Arm, options: ReplayOptions): Promise<ReplayResult> {
+  async replay(replayed: ReplayCase, arm: Arm, options: AttemptOptions): Promise<ReplayResult> {
     await using _scratch = await this.#scratch();
     let spent = NOTHING;
     try {

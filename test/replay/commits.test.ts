@@ -16,19 +16,22 @@ const onlyTests = commit(lib(2, 'c'), 'Only tests');
 const apart = commit(lib(3, 'c'), 'Return three (#7)', { 'tests/three.rs': '' });
 beforeAll(() => mirror.fetch(repository, [MAIN]));
 
+const { signal } = new AbortController();
+
 test('a fix changes source and tests together, inline or apart', async () => {
   const small = { ...settings, limits: { ...settings.limits, lines: 2 } };
 
-  expect(await findFixes(mirror, apart, settings, 9)).toEqual([apart, inline]);
-  expect(await findFixes(mirror, apart, settings, 1)).toEqual([apart]);
-  expect(await findFixes(mirror, apart, small, 9)).toEqual([apart]);
+  expect(await findFixes(mirror, apart, settings, 9, signal)).toEqual([apart, inline]);
+  expect(await findFixes(mirror, apart, settings, 1, signal)).toEqual([apart]);
+  expect(await findFixes(mirror, apart, small, 9, signal)).toEqual([apart]);
+  await expect(findFixes(mirror, apart, settings, 9, AbortSignal.abort())).rejects.toThrow('aborted');
 });
 
 test("cases come oldest first, with the issue's text if it is known, and from before any task that made them", async () => {
   const issues = new Map([[apart, { title: 'It is not three', body: 'Why?' }]]);
   const maker = { brief: { title: 'Other' }, state: { commit: { message: 'Return three\n' } }, createdAt: new Date(5) };
 
-  const cases = await casesOf(mirror, [apart, inline, apart], { settings, issues, tasks: [maker] });
+  const cases = await casesOf(mirror, [apart, inline, apart], { settings, issues, tasks: [maker] }, signal);
 
   expect(cases).toMatchObject([
     { fix: inline, text: 'commit', issue: { title: 'Return one', body: 'It was zero.' } },

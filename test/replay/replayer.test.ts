@@ -4,18 +4,17 @@ import { pino } from 'pino';
 import { Mapper } from '../../src/codemap/mapper.ts';
 import { settingsSchema } from '../../src/domain/settings.ts';
 import { keepTrajectory, trajectoryOf } from '../../src/learnings/trajectory.ts';
-import { Replayer, replayCase } from '../../src/replay/replayer.ts';
-import { openStore } from '../../src/store/open.ts';
+import { advanceBacktests } from '../../src/replay/backtest.ts';
+import { Replayer } from '../../src/replay/replayer.ts';
 import { Mirrors } from '../../src/workspace/mirror.ts';
 import { useModels } from '../stages/bench.ts';
-import { createTask, withState } from '../store/database.ts';
+import { createTask, useStore, withState } from '../store/database.ts';
 import { shell } from '../support/fixtures/ecosystems.ts';
 import { bash, call, costing, edit, meanwhile, say, submit } from '../support/model/steps.ts';
-import { neverAborted, useSandbox } from '../support/sandbox.ts';
-import { copyBlankDatabase } from '../support/story/blank-database.ts';
+import { neverAborted, useTaskSandbox } from '../support/sandbox.ts';
 import { MAIN, Repository, scratchFolder } from '../workspace/repository.ts';
 
-const [sandbox, startScript, folder, repository] = [useSandbox(), useModels(), scratchFolder(), new Repository()];
+const [sandbox, startScript, folder, repository] = [useTaskSandbox(), useModels(), scratchFolder(), new Repository()];
 const [mapper, mirrors] = [new Mapper(), new Mirrors(join(folder, 'mirrors'))];
 const source = { repositoryId: 'real', mirror: mirrors.of('real') };
 const settings = settingsSchema.parse({ test: 'sh check.sh' });
@@ -25,7 +24,7 @@ const FIXED = {
   'test/hidden.test.sh': '# canary-test\n. src/total.sh\n[ "$(total 4 5)" = 9 ]\n',
 };
 const options = { signal: neverAborted };
-let opened: Awaited<ReturnType<typeof openStore>>;
+const opened = useStore();
 const commits = {};
 
 beforeAll(async () => {
@@ -38,13 +37,8 @@ beforeAll(async () => {
     'test/later.test.sh': 'true\n',
   });
   await source.mirror.fetch(repository, [MAIN]);
-  await copyBlankDatabase(join(folder, 'database'));
-  opened = await openStore({ dataDir: folder, databaseUrl: null, onError: () => {} });
 });
-afterAll(async () => {
-  await mapper[Symbol.asyncDispose]();
-  await opened[Symbol.asyncDispose]();
-});
+afterAll(() => mapper[Symbol.asyncDispose]());
 
 const caseOf = (base, fix) => ({ base, fix, issue: { ...shell.issue, labels: [] }, settings });
 const armOf = ({ past = null, tokens = null } = {}) => ({
@@ -138,7 +132,8 @@ test('a change that passes only its own test is proven and not solved, and its s
     .on('code', edit(shell.source, '  shift\n', '  [ "$1" = 1 ] || shift\n'), submit({}));
   const fix = await source.mirror.trees.of(commits.fix);
 
-  const result = await replayCase(parts, source, caseOf(commits.base, fix), armOf(), options);
+  await using replayer = new Replayer(parts, source);
+  const result = await replayer.replay(caseOf(commits.base, fix), armOf(), options);
 
   expect(result).toMatchObject({ status: 'judged', solved: false, proven: true });
   expect(model.resultOf(history)).toContain('long ago');
@@ -167,4 +162,30 @@ test('a model that only talks has failed, but the cap, a signal and an outage gi
   parts.models = startScript({ OPENAI_API_KEY: 'not-the-right-key' }).models;
   expect(await replay(armOf())).toMatchObject({ status: 'errored', solved: false });
   expect(await parts.store.repositories.isKnown('replay-real')).toBe(false);
+});
+
+test("a backtest holds a worker's failing sandbox against neither side", async () => {
+  const { model, parts } = setUp();
+  const { store } = parts;
+  const [repositoryId, at] = ['growing', new Date().toISOString()];
+  const mirror = mirrors.of(repositoryId);
+  const { id } = await createTask(store, { repositoryId, settings });
+  const task = withState(await store.tasks.get(id), { status: 'succeeded', kind: 'fix' });
+  const trajectory = await trajectoryOf(task, await store.ledger.bill(id), mirror, []);
+  await keepTrajectory(store, { ...trajectory, base: commits.base, pull: 1 });
+  const fate = { outcome: 'merged', head: commits.fix, edits: [], byWriter: true, at };
+  await store.trajectories.setFate(repositoryId, 1, fate);
+  const page = { name: 'sums', instructions: 'Add.', words: [], labels: [], paths: [], kinds: ['fix'], stages: [] };
+  await store.specialists.add(repositoryId, page.name, { page, draftedFrom: [], heldOut: [] });
+  const thaw = (...args) => (model.requests.length > 0 ? Promise.reject(new Error('No room.')) : sandbox.thaw(...args));
+
+  await advanceBacktests({
+    ...{ repositoryId, signal: neverAborted, fetch: () => mirror.fetch(repository, [MAIN]) },
+    parts: { ...parts, sandbox: { ...sandbox, thaw }, learningUsd: 100 },
+  });
+
+  expect(model.stages).toEqual(['triage']);
+  expect(await store.trials.backtest(repositoryId, page.name)).toEqual([
+    { taskId: id, solvedWith: null, solvedWithout: null, isUsable: false },
+  ]);
 });
