@@ -70,7 +70,9 @@ async function print(options: LearningsOptions, work: (notebook: Notebook) => Pr
   const warn = (message: string): void => console.warn(masked(message, secrets));
 
   const { dataDir, databaseUrl } = environment;
-  await using opened = await openStore({ dataDir, databaseUrl, onError: (error) => warn(error.message) });
+  // A running server holds its data folder's lock, which only the embedded database needs here.
+  const place = databaseUrl === null ? { dataDir, databaseUrl } : { dataDir: null, databaseUrl };
+  await using opened = await openStore({ ...place, onError: (error) => warn(error.message) });
   const { store } = opened;
   if (isServers && !(await store.repositories.isKnown(repositoryId))) warn(unknownRepository(repositoryId));
   console.log(await work({ store, repositoryId, secrets, warn }));

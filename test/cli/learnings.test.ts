@@ -1,7 +1,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { openStore } from '../../src/store/open.ts';
+import { emptyPlace, SERVER_URL } from '../store/database.ts';
 import { shell } from '../support/fixtures/ecosystems.ts';
 import { submit, write } from '../support/model/steps.ts';
+import { productEnv, run } from '../support/shell.ts';
 import { copyBlankDatabase } from '../support/story/blank-database.ts';
 import { BUGGY_TOTAL, TOTAL } from '../support/story/quick.ts';
 import { startWorld } from '../support/story/start-world.ts';
@@ -28,4 +31,17 @@ test('`fix` heeds an imported rule, and learns from its second attempt', async (
   expect(JSON.parse(fixed.stdout).status).toBe('succeeded');
   expect(model.saw('Quote every variable.', 'code')).toBe(true);
   expect(listed.stdout).toContain(`Lesson 2: \`shift\` drops an argument. (from a failed attempt; rests on ${TOTAL})`);
+});
+
+(SERVER_URL ? test : test.skip)('a rule is taught beside a server that runs on PostgreSQL', async () => {
+  const { options, remove } = await emptyPlace();
+  await using _place = { [Symbol.asyncDispose]: remove };
+  await using server = await openStore(options);
+  const { dataDir, databaseUrl } = options;
+  const env = { ...productEnv(dataDir), AGENT_DATA_DIR: dataDir, DATABASE_URL: databaseUrl };
+  const redgreen = [process.execPath, path.join(import.meta.dirname, '../../bin/redgreen.js')];
+  const command = [...redgreen, 'learnings', 'remember', 'Use UTC.', '--repository-id', '7'];
+
+  expect(await run(command, { cwd: dataDir, env })).toMatchObject({ code: 0 });
+  expect(await server.store.lessons.all('7', () => {})).toMatchObject([{ text: 'Use UTC.' }]);
 });
