@@ -1,8 +1,12 @@
-import { readFile, stat } from 'node:fs/promises';
+import { createReadStream } from 'node:fs';
+import { buffer } from 'node:stream/consumers';
+import { decodeText } from '../config/text-file.ts';
 import { UsageError } from '../domain/usage-error.ts';
 import { asSeen } from '../report/frozen-text.ts';
 
 const MAX_ISSUE_BYTES = 100_000;
+/** Room for that much in UTF-16. */
+const MAX_FILE_BYTES = 2 * MAX_ISSUE_BYTES;
 
 /** The text of a command's argument or of its `--issue-file`. The first line is the title. */
 export async function readIssueText(
@@ -19,15 +23,13 @@ export async function readIssueText(
   return { title, body: rest.join('\n').trim() };
 }
 
+/** The file may be a pipe, whose size shows only as it is read. */
 async function readIssueFile(file: string): Promise<string> {
-  const unreadable = (): never => {
+  const bytes = await buffer(createReadStream(file, { end: MAX_FILE_BYTES })).catch(() => {
     throw new UsageError(`${file} cannot be read. Give --issue-file a text file.`);
-  };
-  if ((await stat(file).catch(unreadable)).size > 2 * MAX_ISSUE_BYTES) throw tooLong();
-  const bytes = await readFile(file).catch(unreadable);
-  const encoding =
-    bytes[0] === 0xff && bytes[1] === 0xfe ? 'utf-16le' : bytes[0] === 0xfe && bytes[1] === 0xff ? 'utf-16be' : 'utf-8';
-  return new TextDecoder(encoding).decode(bytes);
+  });
+  if (bytes.length > MAX_FILE_BYTES) throw tooLong();
+  return decodeText(bytes);
 }
 
 function tooLong(): UsageError {

@@ -3,13 +3,14 @@ import { UsageError } from '../domain/usage-error.ts';
 
 export const MAX_TEXT_FILE_BYTES = 256 * 1024;
 
-/**
- * Reads one of the operator's small files: UTF-8, or the UTF-16 that PowerShell writes. Null when there is no such
- * file. `name` is what an error calls it.
- */
+/** Reads one of the operator's small files. Null when there is no such file. `name` is what an error calls it. */
 export function readTextFile(path: string, name: string, maxBytes: number = MAX_TEXT_FILE_BYTES): string | null {
   const bytes = readBytes(path, name, maxBytes);
-  if (bytes === null) return null;
+  return bytes && decodeText(bytes);
+}
+
+/** As UTF-8, unless a byte order mark says that it is the UTF-16 that PowerShell writes. */
+export function decodeText(bytes: Buffer): string {
   const mark = bytes.subarray(0, 2).toString('hex');
   return new TextDecoder({ fffe: 'utf-16le', feff: 'utf-16be' }[mark] ?? 'utf-8').decode(bytes);
 }
