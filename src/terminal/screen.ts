@@ -15,13 +15,21 @@ const subjectSchema = z
   .object({ command: z.string(), path: z.string(), query: z.string(), pattern: z.string(), name: z.string() })
   .partial();
 
-/** The wording is Markdown for GitHub. This takes the markup off again, and leaves code blocks as they are. */
+const CODE_BLOCK = /^(`{3,})\w*\n([\s\S]*?)\n\1$/m;
+/** An escaped character, a code span, or markup. They are found in one pass, so that none is looked for in another. */
+const INLINE =
+  /\\([!-/:-@[-`{-~])|(?<!`)(`{1,21})(?!`).{1,1000}?(?<!`)\2(?!`)|<\/?(?:sub|details|summary)>|\*\*|&lt;|&amp;/g;
+const ENTITIES: Readonly<Record<string, string>> = { '&lt;': '<', '&amp;': '&' };
+
+/** The wording is Markdown for GitHub. This takes the markup off again, and leaves code as it is. */
 export function toPlainText(markdown: string): string {
-  const parts = visible(markdown).split(/^(`{3,})\w*\n([\s\S]*?)\n\1$/m);
+  // The split gives text, then a block's fence and its code, and so on.
+  const parts = visible(markdown).split(CODE_BLOCK);
   const plain = parts.map((part, i) => {
     if (i % 3 !== 0) return i % 3 === 2 ? part.replaceAll(/^/gm, '    ') : '';
-    const bare = part.replaceAll(/<\/?(sub|details|summary)>|\*\*/g, '').replaceAll(/\\([!-/:-@[-`{-~])/g, '$1');
-    return bare.replaceAll('&lt;', '<').replaceAll('&amp;', '&');
+    return part.replaceAll(INLINE, (found, escaped?: string, ticks?: string) =>
+      ticks ? found : (escaped ?? ENTITIES[found] ?? ''),
+    );
   });
   return plain.join('').trim();
 }
@@ -30,7 +38,7 @@ export function toPlainText(markdown: string): string {
 export class Screen {
   readonly #stream: NodeJS.WriteStream;
   readonly #said = new Set<string>();
-  #running = '';
+  #running: readonly Stage[] = [];
   #attempts = 0;
 
   constructor(stream: NodeJS.WriteStream) {
@@ -57,7 +65,7 @@ export class Screen {
       .filter((step) => step.status === 'running')
       .map(({ stage }) => stage);
     if (running.some((stage) => !this.#running.includes(stage))) this.#line('cyan', `→ ${running.join(', ')}`);
-    this.#running = running.join();
+    this.#running = running;
   }
 
   showStep(stage: Stage, { tool, args }: ToolStep): void {

@@ -1,6 +1,6 @@
 import { PassThrough } from 'node:stream';
 import fc from 'fast-check';
-import { fenced, phrase } from '../../src/report/inert.ts';
+import { code, fenced, phrase } from '../../src/report/inert.ts';
 import { Screen, toPlainText } from '../../src/terminal/screen.ts';
 import { Course } from '../pipeline/course.ts';
 
@@ -15,6 +15,13 @@ test('markup comes off, and code stays as it is', () => {
   const markdown = `**Failed.** ${phrase('a_b <T> & *c*')}\n\n${fenced('**a** \\_ ``` &lt;', 100, 'diff')}`;
   expect(toPlainText(markdown)).toBe('Failed. a_b <T> & *c*\n\n    **a** \\_ ``` &lt;');
 });
+
+test.each([String.raw`jest 'src/**/*.ts' -t 'sums \(twice\)'`, 'echo `date` "<sub>&lt;"'])(
+  '%s can be copied',
+  (line) => {
+    expect(toPlainText(`${phrase('A ` and &lt;')} **Run:** ${code(line)}`)).toBe(`A \` and &lt; Run: ${code(line)}`);
+  },
+);
 
 test("a model's words can neither steer the terminal nor start a line", () => {
   const command = fc.string({ unit: fc.constantFrom('a', '\x1b[2J', '\x1b]0;', '\x07', '\r', '\n', '\x9b', '\u202e') });
