@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { UsageError } from '../domain/usage-error.ts';
+import { MODEL_STAGES } from './agent-file.ts';
 import { mcpServersSchema } from './mcp-servers.ts';
 import { readTextFile } from './text-file.ts';
 import { parseYaml } from './yaml.ts';
@@ -9,10 +10,7 @@ export const DEFAULT_ENDPOINT = 'default';
 export const MIN_CONTEXT_WINDOW = 2_000;
 const MIN_ANSWER_TOKENS = 16;
 
-export const modelStageSchema = z.enum([
-  ...(['vision', 'triage', 'research', 'plan', 'reproduce', 'code', 'refactor', 'reviewer', 'tester'] as const),
-  ...(['security', 'reflect', 'debug', 'search', 'arbiter', 'answer', 'document', 'learn'] as const),
-]);
+export const modelStageSchema = z.enum(MODEL_STAGES);
 
 export const modelApiSchema = z.enum(['chat', 'responses']);
 
@@ -50,7 +48,7 @@ const modelSchema = z.strictObject({
   price: z.strictObject({ input: dollars, cached: dollars.optional(), output: dollars }).optional(),
 });
 
-export const modelsFileSchema = z.strictObject({
+const modelsFileSchema = z.strictObject({
   endpoints: z.record(z.string(), endpointSchema).default({}),
   models: z.record(z.string(), modelSchema).default({}),
   default: name.optional(),

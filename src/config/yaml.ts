@@ -1,6 +1,6 @@
 import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } from 'yaml';
 import type { z } from 'zod';
-import { explainIssue } from './issue-wording.ts';
+import { explainIssue } from './fault-wording.ts';
 import { shapeOf, spelling, tidy } from './schema-shape.ts';
 import { findSyntaxFault } from './yaml-syntax.ts';
 

@@ -8,7 +8,7 @@ export const MAX_IMAGE_PIXELS = 25_000_000;
 export const MAX_IMAGES = 8;
 
 /** Why an attachment was not read. */
-export const unreadSchema = z.discriminatedUnion('cause', [
+const unreadSchema = z.discriminatedUnion('cause', [
   z.object({
     cause: z.enum([
       /** Its address, or one that it redirects to, is not an attachment's on GitHub. */

@@ -9,7 +9,7 @@ export function officeFormatOf(path: string): OfficeFormat | null {
 }
 
 /** What Redgreen found when it opened an Office file. */
-export const contentsSchema = z.object({
+const contentsSchema = z.object({
   /** Headings, sheets or slides, according to the format. */
   sections: z.number(),
   words: z.number(),

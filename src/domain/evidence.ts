@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { findingSchema } from './finding.ts';
 import { failureTypeSchema } from './test-run.ts';
 
-export const redTestSchema = z.object({
+const redTestSchema = z.object({
   id: z.string(),
   name: z.string(),
   /** How it failed on the base commit. */
@@ -23,7 +23,7 @@ export const frozenTestsSchema = z.object({
 });
 export type FrozenTests = z.infer<typeof frozenTestsSchema>;
 
-export const proofSchema = z.discriminatedUnion('status', [
+const proofSchema = z.discriminatedUnion('status', [
   /** These tests were red on the base commit, and are green on the tree. */
   z.object({ status: z.literal('proven'), frozen: frozenTestsSchema, command: z.string() }),
   z.object({ status: z.literal('unproven'), reason: z.string() }),

@@ -7,7 +7,7 @@ export const MAX_LESSON_FILES = 5;
 export const MAX_RULES = 100;
 export const MAX_LEARNED = 5000;
 
-export const lessonSourceSchema = z.object({
+const lessonSourceSchema = z.object({
   /** `rule` is what a writer taught in so many words. The others are distilled by a model. */
   type: z
     .string()
@@ -21,7 +21,7 @@ export const lessonSourceSchema = z.object({
 });
 export type LessonSource = z.infer<typeof lessonSourceSchema>;
 
-export const groundSchema = z.object({
+const groundSchema = z.object({
   path: z.string().min(1).max(1000),
   /** The contents with which the lesson is known to hold, the latest last. */
   blobs: z.array(z.string().regex(/^[0-9a-f]{40,64}$/)).max(2),

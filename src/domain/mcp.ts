@@ -25,7 +25,7 @@ export interface McpServer {
 }
 
 /** After one of these, the server is gone. */
-export const mcpFailureSchema = z.discriminatedUnion('type', [
+const mcpFailureSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('missing'), said: z.string() }),
   z.object({ type: z.literal('died'), exitCode: z.number().nullable(), said: z.string() }),
   /** `tool` is null when it hung at its start. */
@@ -35,7 +35,7 @@ export const mcpFailureSchema = z.discriminatedUnion('type', [
 ]);
 export type McpFailure = z.infer<typeof mcpFailureSchema>;
 
-export const mcpTroubleSchema = z.discriminatedUnion('type', [
+const mcpTroubleSchema = z.discriminatedUnion('type', [
   ...mcpFailureSchema.options,
   z.object({ type: z.literal('toolless') }),
   z.object({ type: z.literal('withheld'), why: z.enum(['unknown', 'schema', 'room']), tools: z.array(z.string()) }),

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { extraStageSchema } from './stage.ts';
 
-export const recalledLessonSchema = z.object({
+const recalledLessonSchema = z.object({
   id: z.number(),
   text: z.string(),
   /** A writer taught it in so many words. */
@@ -9,7 +9,7 @@ export const recalledLessonSchema = z.object({
 });
 export type RecalledLesson = z.infer<typeof recalledLessonSchema>;
 
-export const relatedWorkSchema = z.discriminatedUnion('type', [
+const relatedWorkSchema = z.discriminatedUnion('type', [
   z.object({
     type: z.literal('task'),
     title: z.string(),
@@ -25,7 +25,7 @@ export const relatedWorkSchema = z.discriminatedUnion('type', [
 ]);
 export type RelatedWork = z.infer<typeof relatedWorkSchema>;
 
-export const failurePatternSchema = z.object({
+const failurePatternSchema = z.object({
   key: z.string(),
   summary: z.string(),
   cause: z.string().nullable(),
@@ -44,7 +44,7 @@ export const assignedSpecialistSchema = z.object({
 export type AssignedSpecialist = z.infer<typeof assignedSpecialistSchema>;
 
 /** A file in the repository's folder of specialists that could not be used. */
-export const skippedPageSchema = z.object({ path: z.string(), fault: z.string() });
+const skippedPageSchema = z.object({ path: z.string(), fault: z.string() });
 export type SkippedPage = z.infer<typeof skippedPageSchema>;
 
 /** What a task is told of the repository's past. It is data: no gate sees it, and it takes no stage off a route. */

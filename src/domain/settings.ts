@@ -24,7 +24,7 @@ const optionalStage = z.union([z.boolean(), z.literal('auto')]).default('auto');
 export const reviewModeSchema = z.enum(['paranoid', 'strict', 'standard', 'relaxed', 'custom']);
 export type ReviewMode = z.infer<typeof reviewModeSchema>;
 
-export const limitsSchema = z.strictObject({
+const limitsSchema = z.strictObject({
   attempts: z.int().min(1).default(5),
   minutes: z.number().positive().default(45),
   usd: z.number().positive().default(5),

@@ -14,7 +14,7 @@ export const pageSchema = assignedSpecialistSchema.extend({
 export type Page = z.infer<typeof pageSchema>;
 
 /** A candidate waits for its backtest. Only an active one is given to every task that it matches. */
-export const specialistStatusSchema = z.enum(['candidate', 'trial', 'active', 'inconclusive', 'archived']);
+const specialistStatusSchema = z.enum(['candidate', 'trial', 'active', 'inconclusive', 'archived']);
 export type SpecialistStatus = z.infer<typeof specialistStatusSchema>;
 
 /** What one repository holds about a specialist. */

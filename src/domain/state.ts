@@ -23,7 +23,7 @@ export const policySchema = z.object({
 export type Policy = z.infer<typeof policySchema>;
 
 /** A change with all that is known about it. */
-export const candidateSchema = z.object({
+const candidateSchema = z.object({
   change: changeSchema,
   verdicts: z.partialRecord(checkSchema, verdictSchema),
   evidence: evidenceSchema.nullable(),
@@ -36,7 +36,7 @@ const objectionSchema = z.object({ check: checkSchema, finding: findingSchema })
 export type Objection = z.infer<typeof objectionSchema>;
 
 /** What ended an attempt. */
-export const setbackSchema = z.discriminatedUnion('type', [
+const setbackSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('failure'), failure: failureSchema }),
   z.object({ type: z.literal('objections'), objections: z.array(objectionSchema) }),
   /** The coder holds that a frozen test is wrong. */
@@ -44,7 +44,7 @@ export const setbackSchema = z.discriminatedUnion('type', [
 ]);
 export type Setback = z.infer<typeof setbackSchema>;
 
-export const attemptSchema = z.object({
+const attemptSchema = z.object({
   round: z.number(),
   /** The commit that it built on. */
   start: z.string().nullable(),

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { failureSchema } from './evidence.ts';
 import { stageSchema } from './stage.ts';
 
-export const overrunSchema = z.object({
+const overrunSchema = z.object({
   scope: z.enum(['task', 'repository', 'installation']),
   unit: z.enum(['usd', 'tokens', 'minutes']),
   used: z.number(),

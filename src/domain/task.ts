@@ -6,7 +6,7 @@ import type { Overrun } from './stop.ts';
 import type { Milestone } from './value.ts';
 
 /** An inline comment of a person's review. */
-export const remarkSchema = z.object({
+const remarkSchema = z.object({
   id: z.number(),
   path: z.string(),
   /** The lines that it is about, on the reviewed commit. Null for a comment on a whole file or on removed lines. */

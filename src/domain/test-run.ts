@@ -11,14 +11,14 @@ export const failureTypeSchema = z.enum([
 ]);
 export type FailureType = z.infer<typeof failureTypeSchema>;
 
-export const testFailureSchema = z.object({
+const testFailureSchema = z.object({
   type: failureTypeSchema,
   /** The runner's message with the stack, paths relative to the checkout, without colour codes, and cut to size. */
   message: z.string(),
 });
 export type TestFailure = z.infer<typeof testFailureSchema>;
 
-export const testResultSchema = z.object({
+const testResultSchema = z.object({
   /** Unique in a run, and the same whether the test runs alone, with the whole suite, or in another checkout. */
   id: z.string(),
   /** What a person calls it: the enclosing groups and its title. */
@@ -31,10 +31,10 @@ export const testResultSchema = z.object({
 export type TestResult = z.infer<typeof testResultSchema>;
 
 /** A test file that could not be loaded, so none of its tests ran. */
-export const loadFailureSchema = testFailureSchema.extend({ file: z.string().nullable() });
+const loadFailureSchema = testFailureSchema.extend({ file: z.string().nullable() });
 export type LoadFailure = z.infer<typeof loadFailureSchema>;
 
-export const testRunSchema = z.object({
+const testRunSchema = z.object({
   /** What a person would type to run the same tests, without Redgreen's reporter flags. */
   command: z.string(),
   /** `suite` when the runner gave nothing but an exit code. */

@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { kindSchema } from './stage.ts';
 
-/** What ended one attempt, or stopped the task. */
-export const mishapSchema = z.object({
+/** What ended one attempt. */
+const mishapSchema = z.object({
   /** Equal for two that are alike. */
   key: z.string(),
   /** A failure's type, the check that objected, or `dispute`. */

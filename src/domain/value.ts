@@ -4,7 +4,7 @@ import { z } from 'zod';
  * What ended tasks came to. A follow-up counts with the task that it follows: under its kind, model, specialist and
  * date. A rate over nothing is null.
  */
-export const figuresSchema = z.object({
+const figuresSchema = z.object({
   /** Ended in any way, without follow-ups. */
   tasks: z.number(),
   /** Revisions, updates and reviews of pull requests. */

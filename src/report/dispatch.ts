@@ -9,8 +9,8 @@ const HALF_WORD = /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}]|\S{15}
 /** In the order in which they give way. */
 const SECTIONS = ['likelyFiles', 'patterns', 'related', 'lessons'] as const;
 
-type Task = Extract<RelatedWork, { type: 'task' }>;
-const RESULTS: Record<Task['result'], string> = {
+type RelatedTask = Extract<RelatedWork, { type: 'task' }>;
+const RESULTS: Record<RelatedTask['result'], string> = {
   merged: 'merged',
   edited: "merged with a person's edits",
   closed: 'rejected',
@@ -40,7 +40,7 @@ function describeRelated(work: RelatedWork): string {
   return `Issue "${work.title}" (${effort(work)}).${work.subject ? ` Commit: ${work.subject}.` : ''}${changed}`;
 }
 
-function effort({ result, attempts, escalations }: Task): string {
+function effort({ result, attempts, escalations }: RelatedTask): string {
   const escalated = escalations > 0 ? [count(escalations, 'escalation')] : [];
   return [RESULTS[result], count(attempts, 'attempt'), ...escalated].join(', ');
 }

@@ -1,5 +1,6 @@
 // What guided mode says of its work. It is plain text, made inert by whatever shows it.
 import type { Notes } from '../domain/notes.ts';
+import { count } from './text.ts';
 
 const MAX_TITLE_LENGTH = 72;
 
@@ -20,8 +21,6 @@ export function unguidedLines({ unguided = {} }: Notes): string[] {
   return Object.entries(unguided).map(([stage, reason]) => `${stage} used the tool loop, not guided mode: ${reason}.`);
 }
 
-const samplesOf = (count: number): string => `${count} sample${count === 1 ? '' : 's'}`;
-
 export function guidedAccount(facts: {
   readonly verb: string;
   readonly issue: string;
@@ -36,7 +35,7 @@ export function guidedAccount(facts: {
     `${verb} ${name} in ${path}`,
     `${verb} ${name}`,
   ];
-  const how = `Guided mode rewrote \`${name}\` in \`${path}\`, after drawing ${samplesOf(samples)}.`;
+  const how = `Guided mode rewrote \`${name}\` in \`${path}\`, after drawing ${count(samples, 'sample')}.`;
   return {
     title: titles.find((title) => title.length <= MAX_TITLE_LENGTH) ?? `${verb} one function`,
     summary: `${remark}\n\n${how}`.trim(),
@@ -51,5 +50,5 @@ export function noWinner(facts: {
 }): string {
   const { samples, ran, tried, tooLong } = facts;
   const passedOver = tooLong.length > 0 ? ` Too long for the model's window: ${tooLong.join(', ')}.` : '';
-  return `Guided mode found no change that passes the tests: it drew ${samplesOf(samples)} for ${tried.join(', ')}, of which ${ran} could be run.${passedOver}`;
+  return `Guided mode found no change that passes the tests: it drew ${count(samples, 'sample')} for ${tried.join(', ')}, of which ${ran} could be run.${passedOver}`;
 }

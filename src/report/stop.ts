@@ -62,7 +62,7 @@ export function describeStop(progress: Progress, stop: Stop, voice: Voice): Stop
       };
     case 'blocked':
       return {
-        headline: `The ${progress.steps.some(({ stage }) => stage === 'document') ? 'document' : 'coder'} cannot go on without you.`,
+        headline: `The ${progress.steps.some(({ stage }) => stage === 'document') ? "document's writer" : 'coder'} cannot go on without you.`,
         detail: prose(stop.reason, 3000),
         next: `To answer, ${voice.guide}.`,
       };
