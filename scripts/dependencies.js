@@ -1,8 +1,10 @@
 import fs from 'node:fs';
+import os from 'node:os';
 import path from 'node:path';
 
 /** npm writes this file once an install is whole. */
 const RECEIPT = 'node_modules/.package-lock.json';
+const COMPILER = ['typescript', '@types/node'];
 
 /**
  * Follows the lockfile and, unlike `npm ci`, leaves in place what is already right.
@@ -37,4 +39,28 @@ export function dependenciesAreStale(root) {
 export function markInstalled(root) {
   const now = new Date();
   fs.utimesSync(path.join(root, RECEIPT), now, now);
+}
+
+/**
+ * Installs the little that making the package takes, at the locked versions.
+ * It leaves no receipt, so any other script still installs the rest.
+ * @param {string} root
+ * @param {(folder: string) => Promise<void>} install follows the manifest and the lockfile in a folder
+ * @returns {Promise<void>}
+ */
+export async function installForPacking(root, install) {
+  const manifest = JSON.parse(fs.readFileSync(path.join(root, 'package.json'), 'utf8'));
+  const ranges = { ...manifest.dependencies, ...manifest.devDependencies };
+  const names = [...COMPILER, ...manifest.bundleDependencies];
+  const dependencies = Object.fromEntries(names.map((name) => [name, ranges[name]]));
+  const folder = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'redgreen-')));
+  fs.writeFileSync(path.join(folder, 'package.json'), JSON.stringify({ dependencies }));
+  fs.copyFileSync(path.join(root, 'package-lock.json'), path.join(folder, 'package-lock.json'));
+  await install(folder);
+  fs.rmSync(path.join(folder, RECEIPT));
+  fs.cpSync(path.join(folder, 'node_modules'), path.join(root, 'node_modules'), {
+    recursive: true,
+    verbatimSymlinks: true,
+  });
+  fs.rmSync(folder, { recursive: true });
 }

@@ -5,7 +5,7 @@ import { endLike, runProgram } from '../bin/launcher/programs.js';
 import { moveToSupportedNode } from '../bin/launcher/relaunch.js';
 import { ensureBubblewrap } from './bubblewrap.js';
 import { copyAssets, removeBuild } from './build.js';
-import { dependenciesAreStale, INSTALL, markInstalled } from './dependencies.js';
+import { dependenciesAreStale, INSTALL, installForPacking, markInstalled } from './dependencies.js';
 import { undoLinkToClone } from './global-install.js';
 
 await moveToSupportedNode();
@@ -18,6 +18,7 @@ const SCRIPTS = {
   build,
   async prepare() {
     undoLinkToClone('.', process.env);
+    if (!existsSync(tool('tsc'))) await installForPacking('.', (folder) => must(...INSTALL, '--prefix', folder));
     await build('--noCheck');
   },
   async start() {
@@ -58,8 +59,8 @@ if (!script) {
   process.exit(2);
 }
 
-// npm runs `prepare` in the middle of its own installs, which must not start another.
-if (name === 'prepare' ? !existsSync('node_modules') : dependenciesAreStale('.')) {
+// npm runs `prepare` in the middle of its own installs, which must not start another in the same folder.
+if (name !== 'prepare' && dependenciesAreStale('.')) {
   console.error('Installing dependencies…');
   await must(...INSTALL);
   markInstalled('.');

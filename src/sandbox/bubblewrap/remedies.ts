@@ -9,18 +9,22 @@ const INSTALL_ARGUMENTS = {
   apk: 'add',
 };
 
+/** All three at once, since bubblewrap names only the first thing that it is refused. */
+const IN_A_CONTAINER =
+  'in a container, run as an ordinary user with the security options `seccomp=deploy/seccomp.json`, ' +
+  '`apparmor=unconfined` and `systempaths=unconfined`, as the worker in compose.yaml does (under Podman, add deploy/compose.podman.yaml)';
+
 /** The first that matches what bubblewrap said applies. */
 const CURES: readonly (readonly [RegExp, string])[] = [
   [/setpriv|prlimit/, 'install util-linux'],
   [/Unknown option/, 'install bubblewrap 0.5 or later'],
   [
     /uid map|RTM_NEWADDR/,
-    'give bwrap an AppArmor profile, or run `sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0`',
+    'give bwrap, or its container, an AppArmor profile that allows `userns`, ' +
+      'or run `sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0` on the host',
   ],
-  [
-    /namespace|mount|pivot_root|slave/,
-    'allow user namespaces (`sudo sysctl user.max_user_namespaces=15000`), or in Docker run with `--privileged`',
-  ],
+  [/namespace/, `allow user namespaces (\`sudo sysctl user.max_user_namespaces=15000\`); ${IN_A_CONTAINER}`],
+  [/mount|pivot_root|slave|hostname/, IN_A_CONTAINER],
 ];
 
 export async function missingBubblewrap(hostEnv: NodeJS.ProcessEnv): Promise<UsageError> {

@@ -1,8 +1,10 @@
+import { hostname } from 'node:os';
 import path from 'node:path';
 import { writeReadableFile } from '../host-files.ts';
 
 /** Unassigned by Debian and by systemd, yet inside the 65,536 ids that a rootless container has. */
 export const USER_ID = 65_530;
+const HOST_NAME = 'sandbox';
 
 /** How commands come to run as an unprivileged user in namespaces of their own. */
 export interface Confinement {
@@ -40,10 +42,11 @@ export async function provideIdentity(folder: string, home: string): Promise<str
   const files = {
     passwd: `root:x:0:0::/root:/bin/sh\nsandbox:x:${USER_ID}:${USER_ID}::${home}:/bin/sh\n`,
     group: `root:x:0:\nsandbox:x:${USER_ID}:\n`,
-    hosts: '127.0.0.1 localhost sandbox\n::1 ip6-localhost\n',
+    hosts: `127.0.0.1 localhost ${HOST_NAME}\n::1 ip6-localhost\n`,
     'nsswitch.conf': 'passwd: files\ngroup: files\nhosts: files\n',
   };
-  const options = ['--hostname', 'sandbox'];
+  // A container that has the name already can keep a seccomp profile that forbids setting it, as Podman's does.
+  const options = hostname() === HOST_NAME ? [] : ['--hostname', HOST_NAME];
   for (const [name, text] of Object.entries(files)) {
     await writeReadableFile(path.join(folder, name), text);
     options.push('--ro-bind', path.join(folder, name), `/etc/${name}`);
