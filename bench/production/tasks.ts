@@ -46,11 +46,12 @@ export function slowDown(model: Script, milliseconds: number): void {
 }
 
 /** Resolves as soon as each issue has its pull request. A draft is a task that did not go the whole way. */
-export async function pullsOpened({ app }: Story, issues: readonly Issue[]): Promise<void> {
+export async function pullsOpened({ app, world }: Story, issues: readonly Issue[]): Promise<void> {
   const deadline = Date.now() + PATIENCE_MS;
   for (const issue of issues) {
     while (!issue.pull) {
-      if (!app.isRunning || Date.now() > deadline) throw new Error(`Issue ${issue.number} got no pull request.`);
+      const isUp = [app, ...world.workers].every(({ isRunning }) => isRunning);
+      if (!isUp || Date.now() > deadline) throw new Error(`Issue ${issue.number} got no pull request.`);
       await sleep(LOOK_EVERY_MS);
     }
     if (issue.pull.isDraft) throw new Error(`The pull request for issue ${issue.number} is a draft.`);

@@ -1,9 +1,12 @@
+import type { EmitterWebhookEvent } from '@octokit/webhooks';
 import type { Logger } from 'pino';
 import { Probot } from 'probot';
 import { z } from 'zod';
 import type { AppCredentials } from '../config/app-credentials.ts';
 import type { Receipt, WebhookDelivery } from '../domain/webhook.ts';
-import type { Queue } from '../store/queue.ts';
+import { inBatches } from '../store/batches.ts';
+import type { Delivery } from '../store/inbox.ts';
+import type { Job, Queue } from '../store/queue.ts';
 import type { Store } from '../store/store.ts';
 import { findCommand } from './intake/command-line.ts';
 import { EVENTS, jobFor } from './intake/intake.ts';
@@ -30,10 +33,14 @@ export interface InboundParts {
   readonly log: Logger;
 }
 
+interface Arrival {
+  readonly delivery: Delivery;
+  readonly job: Job;
+}
+
 /** Checks a webhook, and stores and queues it in one transaction. It calls no API, and rejects if the store is down. */
 export async function createInbound(parts: InboundParts): Promise<(delivery: WebhookDelivery) => Promise<Receipt>> {
-  const { credentials, store, queue } = parts;
-  const { id: appId, privateKey, webhookSecret: secret } = credentials;
+  const { id: appId, privateKey, webhookSecret: secret } = parts.credentials;
   // Probot's own log would repeat whole payloads.
   const probot = new Probot({
     appId,
@@ -44,23 +51,33 @@ export async function createInbound(parts: InboundParts): Promise<(delivery: Web
   });
   await probot.ready();
 
-  probot.on([...EVENTS], async ({ id, name, payload }) => {
-    if (!isForUs(name, payload, parts.allowedOwners)) return;
-    await store.transaction(async ({ inbox, db }) => {
-      if (await inbox.addDelivery({ id, event: name, payload: JSON.stringify(payload) }))
-        await queue.send('intake', jobFor(id, payload), db);
-    });
-    queue.nudge();
-  });
+  const keep = inBatches((arrivals: readonly Arrival[]) => storeAndQueue(arrivals, parts));
+  probot.on([...EVENTS], ({ id, name, payload }) =>
+    keep({ delivery: { id, event: name, payload: JSON.stringify(payload) }, job: jobFor(id, payload) }),
+  );
 
   return async ({ id, event, signature, body }) => {
     const text = body.toString();
     const isSigned = signature && text && (await probot.webhooks.verify(text, signature).catch(() => false));
     if (!isSigned) return 'bad-signature';
-    if (!glanceSchema.safeParse(parseJson(text)).success) return 'malformed';
-    await probot.webhooks.verifyAndReceive({ id, name: event, payload: text, signature });
+    const payload = parseJson(text);
+    const glance = glanceSchema.safeParse(payload).data;
+    if (!glance) return 'malformed';
+    // Probot builds an API client for each event that reaches a handler, which costs more than all the rest.
+    if (isForUs(event, glance, parts.allowedOwners))
+      await probot.webhooks.receive({ id, name: event, payload } as EmitterWebhookEvent);
     return 'accepted';
   };
+}
+
+async function storeAndQueue(arrivals: readonly Arrival[], { store, queue }: InboundParts): Promise<void> {
+  await store.transaction(async ({ inbox, db }) => {
+    const added = await inbox.addDeliveries(arrivals.map(({ delivery }) => delivery));
+    // A delivery may be here twice, and only the first finds its id.
+    const jobs = arrivals.filter(({ delivery }) => added.delete(delivery.id)).map(({ job }) => job);
+    await queue.sendAll('intake', jobs, db);
+  });
+  queue.nudge();
 }
 
 function parseJson(text: string): unknown {
@@ -72,8 +89,8 @@ function parseJson(text: string): unknown {
 }
 
 /** Most of an organisation's traffic is plainly nothing to us, and is never stored. */
-function isForUs(event: string, payload: unknown, allowedOwners: readonly string[]): boolean {
-  const { action, sender, installation, repository, issue, comment, workflow_run: run } = glanceSchema.parse(payload);
+function isForUs(event: string, glance: z.infer<typeof glanceSchema>, allowedOwners: readonly string[]): boolean {
+  const { action, sender, installation, repository, issue, comment, workflow_run: run } = glance;
   const owner = repository?.owner?.login.toLowerCase() ?? '';
   if (!installation) return false;
   // These start nothing, and an owner who is no longer served must still be able to have their data purged.

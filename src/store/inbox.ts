@@ -29,6 +29,17 @@ export class Inbox {
     return (await insert.returning('id').executeTakeFirst()) !== undefined;
   }
 
+  /** Gives the ids of those that were not stored before. */
+  async addDeliveries(deliveries: readonly Delivery[]): Promise<Set<string>> {
+    // In one order, so that two transactions with the same deliveries cannot deadlock.
+    const rows = deliveries.toSorted((a, b) => a.id.localeCompare(b.id));
+    const insert = this.#db
+      .insertInto('deliveries')
+      .values(rows)
+      .onConflict((c) => c.doNothing());
+    return new Set((await insert.returning('id').execute()).map(({ id }) => id));
+  }
+
   /** Null once it has been handled. */
   async delivery(id: string): Promise<Delivery | null> {
     const row = await this.#db
@@ -51,11 +62,6 @@ export class Inbox {
 
   async finishDelivery(id: string): Promise<void> {
     await this.#db.updateTable('deliveries').set({ payload: null }).where('id', '=', id).execute();
-  }
-
-  /** GitHub sends none again after a week, so by then its id need not be known. */
-  async forgetOldDeliveries(): Promise<void> {
-    await this.#db.deleteFrom('deliveries').where('received_at', '<', sql<Date>`now() - interval '14 days'`).execute();
   }
 
   async hasRequest(key: string): Promise<boolean> {

@@ -1,5 +1,5 @@
 import { sql } from 'kysely';
-import { fromKysely, PgBoss } from 'pg-boss';
+import { fromKysely, type JobInsert, PgBoss } from 'pg-boss';
 import { z } from 'zod';
 import type { Connection } from './connect.ts';
 import type { Database } from './tables.ts';
@@ -53,9 +53,13 @@ function startInTurn(boss: PgBoss, db: Database): Promise<unknown> {
  * or else the round under way. So a backlog delays another account by one job, and a lone account has every worker.
  */
 async function roundFor(name: QueueName, accountId: string, db: Database): Promise<number> {
+  // These are the conditions of pg-boss's index by priority, so that a backlog need not be read.
+  const queued = sql`select priority from pgboss.job where name = ${name} and state < 'active' and not blocked`;
   const { rows } = await sql<{ round: number | null }>`
-    select coalesce(min(priority) filter (where group_id = ${accountId}) - 1, max(priority)) as round
-    from pgboss.job where name = ${name} and state < 'active' and group_id is not null`.execute(db);
+    select coalesce(
+      (${queued} and group_id = ${accountId} order by priority limit 1) - 1,
+      (${queued} and group_id is not null order by priority desc limit 1)
+    ) as round`.execute(db);
   return rows[0]?.round ?? 0;
 }
 
@@ -90,17 +94,23 @@ export class Queue {
   }
 
   /** Pass the open transaction, and the job is queued only if that commits. */
-  async send(name: QueueName, { key, lane = key, accountId, at }: Job, db: Database = this.#db): Promise<void> {
-    await this.#boss.send(
-      name,
-      { key },
-      {
-        db: fromKysely(db),
-        singletonKey: lane,
-        ...(accountId && { group: { id: accountId }, priority: await roundFor(name, accountId, db) }),
-        ...(at && { startAfter: at }),
-      },
-    );
+  send(name: QueueName, job: Job, db: Database = this.#db): Promise<void> {
+    return this.sendAll(name, [job], db);
+  }
+
+  /** In one statement. The jobs of an account keep their order. */
+  async sendAll(name: QueueName, jobs: readonly Job[], db: Database): Promise<void> {
+    const nextRounds = new Map<string, number>();
+    const inserts: JobInsert[] = [];
+    for (const { key, lane = key, accountId, at } of jobs) {
+      const insert = { data: { key }, singletonKey: lane, ...(at && { startAfter: at }) };
+      if (accountId) {
+        const priority = nextRounds.get(accountId) ?? (await roundFor(name, accountId, db));
+        nextRounds.set(accountId, priority - 1);
+        inserts.push({ ...insert, group: { id: accountId }, priority });
+      } else inserts.push(insert);
+    }
+    if (inserts.length > 0) await this.#boss.insert(name, inserts, { db: fromKysely(db) });
   }
 
   /** Queues a job unless one with this key is queued or running. */

@@ -27,19 +27,6 @@ export function webhookRoute(receive: (delivery: WebhookDelivery) => Promise<Rec
   };
 }
 
-/** `pending` gives the number of jobs that are due or running, or null while webhooks cannot be taken. */
-export function healthRoute(pending: () => Promise<number | null>): Route {
-  return {
-    method: 'GET',
-    path: '/healthz',
-    async handle(): Promise<WebResponse> {
-      const count = await pending();
-      if (count === null) return { status: 503, body: 'not ready\n' };
-      return { status: 200, headers: { 'content-type': 'application/json' }, body: JSON.stringify({ pending: count }) };
-    },
-  };
-}
-
 function header({ headers }: WebRequest, name: string): string | undefined {
   const value = headers[name];
   return typeof value === 'string' ? value : undefined;

@@ -41,7 +41,7 @@ async function overtake(jobs, options) {
 test('a delivery and its job commit or roll back together', async () => {
   const receive = (id, after) =>
     held.store.transaction(async (store) => {
-      await store.inbox.addDelivery({ id, event: 'issues', payload: '{}' });
+      await store.inbox.addDeliveries([{ id, event: 'issues', payload: '{}' }]);
       await queue.send('intake', { key: id }, store.db);
       await after();
     });
@@ -97,6 +97,16 @@ test('accounts take turns, and a newcomer gets no head start on an old backlog',
   });
   await drained();
   expect(order).toEqual(['a1', 'b1', 'a2', 'a3', 'a4', 'c1', 'a5', 'c2', 'c3']);
+});
+
+test('jobs that are sent together take their turns as if they had come one by one', async () => {
+  await queue.send('threads', { key: 'a1', accountId: 'a' });
+  const jobs = ['a2', 'b1', 'a3', 'a4'].map((key) => ({ key, accountId: key[0] }));
+  await queue.sendAll('threads', jobs, held.store.db);
+  const order = [];
+  await queue.work('threads', { concurrency: 1 }, async (key) => order.push(key));
+  await drained();
+  expect(order).toEqual(['a1', 'b1', 'a2', 'a3', 'a4']);
 });
 
 test('a lone account has every worker', async () => {

@@ -100,10 +100,11 @@ describe('the inbox', () => {
   test('takes a delivery once, even after it was handled', async () => {
     const { inbox } = held.store;
     const delivery = { id: 'd', event: 'issues', payload: JSON.stringify(AWKWARD) };
-    expect((await Promise.all([1, 2, 3].map(() => inbox.addDelivery(delivery)))).filter(Boolean)).toHaveLength(1);
+    const added = await Promise.all([1, 2, 3].map(() => inbox.addDeliveries([delivery, delivery])));
+    expect(added.flatMap((ids) => [...ids])).toEqual(['d']);
     expect(await inbox.delivery('d')).toEqual(delivery);
     await inbox.finishDelivery('d');
-    expect([await inbox.delivery('d'), await inbox.addDelivery(delivery)]).toEqual([null, false]);
+    expect([await inbox.delivery('d'), await inbox.addDeliveries([delivery])]).toEqual([null, new Set()]);
   });
 
   test('keeps requests in order, drops a repeat, and finishes each once', async () => {

@@ -1,21 +1,20 @@
 import { pino } from 'pino';
 import type { Receipt, WebhookDelivery } from '../../src/domain/webhook.ts';
 import { startWebServer, type WebServer } from '../../src/web/server.ts';
-import { healthRoute, MAX_WEBHOOK_BYTES, webhookRoute } from '../../src/web/webhook-route.ts';
+import { MAX_WEBHOOK_BYTES, webhookRoute } from '../../src/web/webhook-route.ts';
 
 const HEADERS = { 'x-github-delivery': 'a-1', 'x-github-event': 'issues', 'x-hub-signature-256': 'sha256=0' };
 
 let server: WebServer;
 let received: WebhookDelivery[];
 let receipt: Receipt = 'accepted';
-let ready = false;
 
 beforeAll(async () => {
   const receive = async (delivery: WebhookDelivery) => {
     received.push(delivery);
     return receipt;
   };
-  const routes = [webhookRoute(receive), healthRoute(async () => (ready ? 0 : null))];
+  const routes = [webhookRoute(receive)];
   server = await startWebServer({ host: '127.0.0.1', port: 0, log: pino({ enabled: false }), routes });
 });
 beforeEach(() => {
@@ -45,10 +44,4 @@ test('a delivery over 25 MB, or without a sound id and event, goes no further', 
   expect(await deliver(Buffer.from('{}'), {})).toEqual([400, '']);
   expect(await deliver(Buffer.from('{}'), { ...HEADERS, 'x-github-delivery': 'x'.repeat(200) })).toEqual([400, '']);
   expect(received).toEqual([]);
-});
-
-test('health follows readiness', async () => {
-  expect((await fetch(`${server.url}/healthz`)).status).toBe(503);
-  ready = true;
-  expect((await fetch(`${server.url}/healthz`)).status).toBe(200);
 });
