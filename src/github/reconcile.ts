@@ -6,7 +6,6 @@ import { orNull } from './api/faults.ts';
 import { EVENTS } from './intake/intake.ts';
 import type { GitHubParts } from './parts.ts';
 
-/** Trouble seldom comes alone, so it brings the next round forward. The rests then double, whether it lasts or not. */
 const REST_MS = { shortest: 15_000, usual: 5 * 60_000 };
 /** GitHub sends a delivery again for three days. */
 const WINDOW_MS = 3 * 24 * 3_600_000;
@@ -20,7 +19,7 @@ interface ReconcileParts extends Pick<GitHubParts, 'app' | 'store' | 'queue' | '
 
 /** Mends what downtime and crashes leave behind, at the start and then on a timer, until the signal aborts. */
 export async function reconcile(parts: ReconcileParts, signal: AbortSignal): Promise<void> {
-  let pace: Pace = { restMs: REST_MS.usual, isCalm: true };
+  let pace: Pace = { restMs: REST_MS.usual, troubles: new Set() };
   for (let isStart = true; !signal.aborted; isStart = false) {
     pace = nextPace(pace, await mendAll(parts, isStart));
     await sleep(pace.restMs, null, { signal }).catch(() => null);
@@ -29,25 +28,27 @@ export async function reconcile(parts: ReconcileParts, signal: AbortSignal): Pro
 
 interface Pace {
   readonly restMs: number;
-  /** The last round found no delivery missing, and nothing in it failed. */
-  readonly isCalm: boolean;
+  /** Of the last round: the ids of the deliveries that it missed, and the names of its parts that failed. */
+  readonly troubles: ReadonlySet<string>;
 }
 
-export function nextPace(last: Pace, isCalm: boolean): Pace {
-  return { restMs: last.isCalm && !isCalm ? REST_MS.shortest : Math.min(last.restMs * 2, REST_MS.usual), isCalm };
+/** Trouble seldom comes alone, so it brings the next round forward, unless the last round could not mend it. */
+export function nextPace(last: Pace, troubles: ReadonlySet<string>): Pace {
+  const isFresh = troubles.size > 0 && troubles.isDisjointFrom(last.troubles);
+  return { restMs: isFresh ? REST_MS.shortest : Math.min(last.restMs * 2, REST_MS.usual), troubles };
 }
 
-/** True if all was calm. */
-async function mendAll(parts: ReconcileParts, isStart: boolean): Promise<boolean> {
-  let hasFailed = false;
-  const noteFailure = (error: unknown): void => {
-    parts.log.warn({ err: error }, 'A part of reconciling failed');
-    hasFailed = true;
-  };
-  await requeueStranded(parts).catch(noteFailure);
-  const missed = await redeliverMissed(parts, isStart).catch(noteFailure);
-  await tidy(parts).catch(noteFailure);
-  return !hasFailed && missed === 0;
+async function mendAll(parts: ReconcileParts, isStart: boolean): Promise<Set<string>> {
+  const troubles = new Set<string>();
+  for (const mend of [requeueStranded, redeliverMissed, tidy]) {
+    try {
+      for (const missed of (await mend(parts, isStart)) ?? []) troubles.add(missed);
+    } catch (error) {
+      parts.log.warn({ err: error }, `Reconciling failed in ${mend.name}`);
+      troubles.add(mend.name);
+    }
+  }
+  return troubles;
 }
 
 /** A job can run out of retries in a long outage. Serving its thread again also concludes any check left open. */
@@ -57,15 +58,16 @@ async function requeueStranded({ store, queue }: ReconcileParts): Promise<void> 
   for (const key of await store.occasions.repositoriesWithDue()) await queue.ensure('learning', key);
 }
 
-function tidy({ store, retention }: ReconcileParts): Promise<void> {
-  return forgetExpired(store.db, retention);
+async function tidy({ store, retention }: ReconcileParts): Promise<void> {
+  await forgetExpired(store.db, retention);
+  await store.sessions.tidy();
 }
 
 /**
  * GitHub never retries by itself. One that we turned down twice, as with a wrong secret, waits for the next start.
- * Gives the number that it asked for.
+ * Gives the ids of those that it asked for.
  */
-async function redeliverMissed({ app, store }: ReconcileParts, isStart: boolean): Promise<number> {
+async function redeliverMissed({ app, store }: ReconcileParts, isStart: boolean): Promise<string[]> {
   const began = new Date().toISOString();
   const cursor = (await store.publications.get(CURSOR.scope, CURSOR.key))?.digest;
   const since = Math.max(Date.now() - WINDOW_MS, cursor ? Date.parse(cursor) - OVERLAP_MS : 0);
@@ -86,7 +88,7 @@ async function redeliverMissed({ app, store }: ReconcileParts, isStart: boolean)
     await insist(() => orNull(app.api.request(`POST /app/hook/deliveries/${id}/attempts`), 400, 404, 422));
   }
   await store.publications.set(CURSOR.scope, CURSOR.key, { remoteId: null, digest: began });
-  return missed.length;
+  return missed.map(({ guid }) => guid);
 }
 
 type LoggedDelivery = Awaited<ReturnType<GitHubApp['api']['apps']['listWebhookDeliveries']>>['data'][number];
