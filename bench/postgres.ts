@@ -54,8 +54,11 @@ export class Cluster implements AsyncDisposable {
   }
 
   async [Symbol.asyncDispose](): Promise<void> {
-    if (existsSync(join(this.#data, 'postmaster.pid'))) await this.stop('immediate');
-    rmSync(this.#dir, { recursive: true, force: true });
+    try {
+      if (existsSync(join(this.#data, 'postmaster.pid'))) await this.stop('immediate');
+    } finally {
+      rmSync(this.#dir, { recursive: true, force: true });
+    }
   }
 
   async #run(program: string, ...args: string[]): Promise<void> {

@@ -37,7 +37,9 @@ const DECK: readonly (keyof typeof BLOWS)[] = [
 /** Kills and restarts things for as long as there is work to disturb, and until each has had its turn. */
 export async function wreakHavoc(range: Range, isBusy: () => Promise<boolean>, signal: AbortSignal): Promise<void> {
   const { chance, tally, options } = range;
-  const downtime = (): Promise<void> => sleep(chance.below('downtime', MAX_DOWNTIME_MS), undefined, { signal });
+  // What was stopped is started again even at the time limit, since the audit needs it.
+  const downtime = (): Promise<void> =>
+    sleep(chance.below('downtime', MAX_DOWNTIME_MS), undefined, { signal }).catch(() => {});
   for (let blows = 0; ; blows++) {
     await sleep(options.every * 1000, null, { signal });
     checkAlive(range);

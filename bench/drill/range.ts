@@ -8,7 +8,6 @@ import { Chance } from './chance.ts';
 import { Courier } from './courier.ts';
 import { Database } from './database.ts';
 import { Tally } from './faults.ts';
-import { processesIn } from './leftovers.ts';
 import { meddleWithGitHub, meddleWithModel } from './meddlers.ts';
 import type { Options } from './options.ts';
 import { People } from './people.ts';
@@ -61,7 +60,9 @@ export async function openRange(options: Options, signal: AbortSignal): Promise<
     await Promise.all(Array.from({ length: options.workers }, () => world.addWorker())),
   ];
   // All at once, so that they race to make the schema.
-  await Promise.all([server, ...workers].map((app) => app.start()));
+  const starts = await Promise.allSettled([server, ...workers].map((app) => app.start()));
+  const failed = [server, ...workers].find((_, i) => starts[i]?.status === 'rejected');
+  if (failed) throw new Error(`Redgreen did not start:\n${failed.log}`);
   const courier = new Courier(world.github.hooks, chance, tally, signal);
   const people = new People(story.github, options);
   const database = new Database(world.database.url);
@@ -79,7 +80,6 @@ export async function openRange(options: Options, signal: AbortSignal): Promise<
 }
 
 async function closeWorld(world: World): Promise<void> {
-  for (const { pid } of processesIn(world.dir)) process.kill(pid, 'SIGKILL');
   // Its database goes with the cluster, which may be down just now.
   world.database = undefined;
   await world.close();
