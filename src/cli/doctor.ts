@@ -11,7 +11,7 @@ import { GitHubApp } from '../github/api/app.ts';
 import { examineApp } from '../github/doctor.ts';
 import { createModels } from '../model/models.ts';
 import { examineCoder } from '../readiness/coder.ts';
-import { examineServers } from '../readiness/mcp.ts';
+import { examineServers, examineServerUse } from '../readiness/mcp.ts';
 import { examineCatalog } from '../readiness/model-catalog.ts';
 import { examineRepository } from '../readiness/repository.ts';
 import { doctorReport, suggestedSettings } from '../report/doctor.ts';
@@ -58,6 +58,7 @@ async function examine(options: DoctorOptions, signal: AbortSignal): Promise<num
     ...('status' in catalog || 'status' in sandbox
       ? []
       : await examineServers(catalog.mcp, createModels(catalog), sandbox, signal)),
+    ...('status' in catalog ? [] : examineServerUse(catalog.mcp, createModels(catalog), Boolean(environment.coder))),
   ];
   const folder = options.repo ?? (options.server ? null : '.');
   const modelNames = 'status' in catalog ? [] : [...catalog.named.keys()];

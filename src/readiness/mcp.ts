@@ -51,3 +51,17 @@ async function examineServer(
     detail: offered.map(({ original }) => original).join('\n'),
   };
 }
+
+/** Servers join only Redgreen's own tool loop, so this warns of each that is listed for a stage without one. */
+export function examineServerUse(servers: readonly McpServer[], models: Models, hasCoder: boolean): Diagnosis[] {
+  const whyUnused = (stage: string): string[] => {
+    if (stage === 'code' && hasCoder) return ['code (AGENT_CODER does that stage)'];
+    const { name, mode } = models.pick({ taskId: 'doctor', stage, tier: 'primary' });
+    return mode === 'guided' ? [`${stage} (${name} is guided)`] : [];
+  };
+  return servers.flatMap(({ name, stages }): Diagnosis[] => {
+    const unused = stages.flatMap(whyUnused).join(', ');
+    const [finding, cure] = [`Its tools are not offered in ${unused}.`, 'Take that out of its `stages`.'];
+    return unused ? [{ subject: `MCP server ${name}`, status: 'warning', finding, cure }] : [];
+  });
+}
