@@ -1,5 +1,6 @@
 import { serverEnvPath } from '../config/env-file.ts';
 import type { Environment } from '../config/environment.ts';
+import { replayIdsOf } from '../domain/replay.ts';
 import type { GitHubParts } from '../github/parts.ts';
 import { Runner } from '../runner/runner.ts';
 import { type Engine, equipEngine, runnerParts } from './engine.ts';
@@ -47,14 +48,16 @@ export async function hireCrew(environment: Environment, station: Station): Prom
   return { start, [Symbol.asyncDispose]: () => resources.disposeAsync() };
 }
 
-/** The worker that purges a repository clears its own disk. The others follow. */
+/** The worker that purges a repository clears its own disk. The others follow, and so does what a crashed backtest left. */
 function dropPurged({ store, sandbox, mirrors, log }: Engine): AsyncDisposable {
   const dropped = new Set<number>();
   const drop = async (): Promise<void> => {
     for (const { position, repositoryId } of await store.purges.all()) {
       if (dropped.has(position) || (await store.repositories.isKnown(repositoryId))) continue;
-      await sandbox.forget(repositoryId);
-      await mirrors.forget(repositoryId);
+      for (const id of [repositoryId, ...Object.values(replayIdsOf(repositoryId))]) {
+        await sandbox.forget(id);
+        await mirrors.forget(id);
+      }
       dropped.add(position);
     }
   };

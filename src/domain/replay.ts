@@ -6,6 +6,11 @@ import type { Brief } from './task.ts';
 /** Begins the repository, account and thread under which a replayed task is stored while it runs. */
 export const REPLAY_PREFIX = 'replay-';
 
+/** The ids under which a replay of a repository keeps its attempt and its judge. */
+export function replayIdsOf(repositoryId: string): Readonly<Record<'attempt' | 'judge', string>> {
+  return { attempt: REPLAY_PREFIX + repositoryId, judge: `${REPLAY_PREFIX}${repositoryId}-judge` };
+}
+
 /** Something that was once fixed. */
 export interface ReplayCase {
   /** The commit that the task starts from. */

@@ -1,4 +1,5 @@
 import type { Study } from '../runner/study.ts';
+import type { Remote } from '../workspace/mirror.ts';
 import type { GitHubParts } from './parts.ts';
 import { writersWords } from './writers-words.ts';
 
@@ -17,15 +18,14 @@ export async function studyOf(
   const accountId = await parts.store.repositories.accountOf(repositoryId);
   if (accountId === null) return null;
   const address = { installationId: Number(accountId), repositoryId: Number(repositoryId) };
-  const fetch: Study['fetch'] = async (refs) => {
-    const repository = await app.repository(address);
-    return parts.mirrors.of(repositoryId).fetch(await repository.remote('read'), refs);
-  };
+  const mirror = parts.mirrors.of(repositoryId);
+  const remote = async (): Promise<Remote> => (await app.repository(address)).remote('read');
   return {
     repositoryId,
     parts,
     signal,
-    fetch,
+    fetch: async (refs) => mirror.fetch(await remote(), refs),
+    fetchSubmodules: async (commits) => mirror.fetchSubmodules((await remote()).url, commits),
     writersWords: async (pull) => writersWords(await app.repository(address), pull),
   };
 }

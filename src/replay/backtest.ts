@@ -50,11 +50,12 @@ async function replayBothWays(study: Study, page: Page, past: PastTask, soFar: B
   };
   const change = await mergedChange(study, past);
   if (!change) return await save({ isUsable: false });
+  await study.fetchSubmodules?.([change.base]);
 
   const { title, body, labels } = task.brief;
   const replayed = { ...change, issue: { title, body, labels }, settings: task.settings };
   const source = { repositoryId, mirror: parts.mirrors.of(repositoryId) };
-  await using replayer = new Replayer({ ...parts, models: budget.models }, source);
+  await using replayer = new Replayer({ ...parts, models: budget.models, keepsTranscripts: false }, source);
   for (const [side, specialist] of [
     ['solvedWithout', null],
     ['solvedWith', assigned(page)],

@@ -1,4 +1,4 @@
-import { type Arm, REPLAY_PREFIX, type ReplayCase, type ReplayResult, type Shortfall } from '../domain/replay.ts';
+import { type Arm, type ReplayCase, type ReplayResult, replayIdsOf, type Shortfall } from '../domain/replay.ts';
 import { redact } from '../report/redact.ts';
 import { CUT_SHORT, describeShortfall } from '../report/shortfall.ts';
 import { describeStop } from '../report/stop.ts';
@@ -41,8 +41,7 @@ export class Replayer implements AsyncDisposable {
   constructor(parts: RunnerParts, { repositoryId, mirror }: Source) {
     this.#parts = parts;
     this.#source = mirror;
-    this.#id = REPLAY_PREFIX + repositoryId;
-    this.#judgeId = `${this.#id}-judge`;
+    ({ attempt: this.#id, judge: this.#judgeId } = replayIdsOf(repositoryId));
   }
 
   /** Rejects only for a bug or an outage of git, the sandbox or the database. */

@@ -7,6 +7,8 @@ export interface Study {
   readonly signal: AbortSignal;
   /** Brings refs into the repository's mirror, and gives the commit of each one that exists. `HEAD` is the default branch. */
   fetch(refs: readonly string[]): Promise<Map<string, string>>;
+  /** Brings in the commits' submodules, where the host knows the address that theirs are relative to. */
+  fetchSubmodules?(commits: readonly string[]): Promise<void>;
   /** What people with write access wrote on a pull request, where the host has such a thing. */
   writersWords?(pull: number): Promise<string[]>;
 }

@@ -1,4 +1,5 @@
 import { sql } from 'kysely';
+import { REPLAY_PREFIX } from '../domain/replay.ts';
 import type { Database } from './tables.ts';
 
 /** How much there is to do, over all processes. */
@@ -12,6 +13,7 @@ export async function takeCensus(db: Database): Promise<Census> {
   const tasks = await db
     .selectFrom('tasks')
     .select(['status', sql<number>`count(*)::integer`.as('count')])
+    .where('repository_id', 'not like', `${REPLAY_PREFIX}%`)
     .groupBy('status')
     .execute();
   const { rows: queues } = await sql<Census['queues'][number]>`

@@ -1,5 +1,6 @@
 // Clone, fetch and push, by bridging to `git http-backend`.
 import { spawn } from 'node:child_process';
+import path from 'node:path';
 import { readBody } from '../http.ts';
 import { bareEnv } from '../shell.ts';
 import { authorise } from './auth.ts';
@@ -21,7 +22,7 @@ export async function serveGit(github, { request, url, bytes, entry }) {
     GIT_PROJECT_ROOT: github.dir,
     GIT_HTTP_EXPORT_ALL: '1',
     REMOTE_USER: 'app',
-    PATH_INFO: `/${repo.id}.git${service}`,
+    PATH_INFO: `/${path.basename(repo.git.dir)}${service}`,
     QUERY_STRING: url.search.slice(1),
     REQUEST_METHOD: request.method,
     CONTENT_TYPE: request.headers['content-type'] ?? '',
