@@ -1,4 +1,5 @@
 // The real App fixes a sample repository on the tests' stand-in for GitHub. It needs no account.
+import { randomBytes } from 'node:crypto';
 import { styleText } from 'node:util';
 import { solve } from '../test/support/fixtures/calculator.ts';
 import { diagnose } from '../test/support/story/diagnose.ts';
@@ -11,7 +12,16 @@ import { configuredModel } from './configured-model.ts';
 
 const PATIENCE_SECONDS = 30 * 60;
 const PROGRESS_MS = 200;
+const EXIT_USAGE = 2;
 const EXIT_CANCELLED = 130;
+
+const args = process.argv.slice(2);
+if (args.some((arg) => arg !== '--dashboard')) {
+  console.error('The demo has one option: npm run demo -- --dashboard');
+  process.exit(EXIT_USAGE);
+}
+const staysOpen = args.length > 0;
+const adminToken = randomBytes(18).toString('base64url');
 
 const modelEnv = configuredModel(process.env, process.cwd());
 console.log(
@@ -21,7 +31,7 @@ console.log(
 );
 console.log('GitHub: a stand-in on this machine. The App, its sandbox, git and the test runs are real.');
 
-const world = await World.create({ modelEnv });
+const world = await World.create({ modelEnv, env: { AGENT_ADMIN_TOKEN: adminToken } });
 const story = new Story(world);
 for (const signal of ['SIGINT', 'SIGTERM']) {
   process.on(signal, () => world.close().finally(() => process.exit(EXIT_CANCELLED)));
@@ -29,6 +39,8 @@ for (const signal of ['SIGINT', 'SIGTERM']) {
 
 try {
   show(await fixSample());
+  if (staysOpen) await keepOpen();
+  else console.log('\nTo see every prompt, command and verdict in the dashboard: npm run demo -- --dashboard');
 } catch (error) {
   console.error(`\n${error instanceof Error ? error.message : error}\n${diagnose(story)}`);
   process.exitCode = 1;
@@ -40,6 +52,7 @@ async function fixSample(): Promise<Pull> {
   solve(story.model);
   heading('Starting Redgreen');
   await story.app.start();
+  if (staysOpen) invite();
 
   const issue = story.github.createRepo({ owner: 'acme' }).askForFix();
   heading(`Issue #${issue.number}, labelled agent:fix: ${issue.title}`);
@@ -52,6 +65,17 @@ async function fixSample(): Promise<Pull> {
   report();
   if (!issue.pull) throw new Error('Redgreen opened no pull request.');
   return issue.pull;
+}
+
+function invite(): void {
+  console.log(indent(`Open ${story.app.url}/dashboard and sign in with this admin token: ${adminToken}`));
+}
+
+/** Only a signal ends it. */
+function keepOpen(): Promise<never> {
+  heading('The dashboard stays open until you press Ctrl-C');
+  invite();
+  return new Promise(() => {});
 }
 
 /** The comment is edited in place, so each call prints only the lines that it has not shown before. */

@@ -1,4 +1,5 @@
 import { type Expression, type SqlBool, sql } from 'kysely';
+import { REPLAY_PREFIX } from '../domain/replay.ts';
 import type { Kind } from '../domain/stage.ts';
 import { type State, type Status, stateSchema } from '../domain/state.ts';
 import type { Database } from './tables.ts';
@@ -98,8 +99,9 @@ export class TaskList {
   }
 }
 
+/** A backtest's tasks are no repository's. */
 function among(ids: RepositoryIds): Expression<SqlBool> {
-  return ids ? sql`repository_id = any(${ids}::text[])` : sql`true`;
+  return ids ? sql`repository_id = any(${ids}::text[])` : sql`not starts_with(repository_id, ${REPLAY_PREFIX})`;
 }
 
 function equals(column: string, value: string | undefined): Expression<SqlBool> {

@@ -7,7 +7,7 @@ export const STYLESHEET = html`
   --width: 40rem; --gutter: clamp(1rem, 4vw, 2rem);
   --page: #f7f6f3; --card: #fff; --well: #f4f3ef; --text: #1b1f1d; --muted: #5c635f; --rule: #e4e2db; --edge: #8b918d;
   --red: #b92f27; --green: #15703d; --amber: #8a5a00; --blue: #1a5cc4; --on-green: #fff;
-  --shadow: 0 1px 2px rgb(40 35 20 / .05);
+  --red-dot: #d8443a; --green-dot: #23a05a; --shadow: 0 1px 2px rgb(40 35 20 / .05);
   --mono: ui-monospace, 'JetBrains Mono', Menlo, Consolas, monospace;
 }
 @media (prefers-color-scheme: dark) {
@@ -41,7 +41,8 @@ pre { margin: 0; font-size: .8125rem; line-height: 1.6; white-space: pre-wrap; o
 .skip:not(:focus), .unseen { position: absolute; width: 1px; height: 1px; overflow: hidden; clip-path: inset(50%); }
 .brand { display: flex; align-items: center; gap: 1.5rem; height: 3.5rem; font-weight: 700; letter-spacing: -.015em; }
 .brand::before {
-  content: ''; width: .75rem; height: .75rem; border-radius: 50%; background: #d8443a; box-shadow: .9rem 0 #23a05a;
+  content: ''; width: .75rem; height: .75rem; border-radius: 50%;
+  background: var(--red-dot); box-shadow: .9rem 0 var(--green-dot);
 }
 .steps { display: flex; gap: 1.25rem; margin: .5rem 0; padding: 0; list-style-position: inside; font-size: .875rem; }
 .steps li:not([aria-current]), .lead, .hint, dt { color: var(--muted); }
@@ -59,13 +60,15 @@ pre { margin: 0; font-size: .8125rem; line-height: 1.6; white-space: pre-wrap; o
   margin-top: 1.5rem; padding-block: .875rem; background: color-mix(in srgb, var(--red) 7%, var(--card));
   border-color: color-mix(in srgb, var(--red) 35%, var(--card));
 }
+.card > :last-child { margin-bottom: 0; }
+h1 + form { margin-top: 1.5rem; }
 legend { float: left; width: 100%; }
 legend + * { clear: both; }
 dl { display: grid; grid-template-columns: max-content minmax(0, 1fr); gap: .5rem 2rem; margin: 0; }
 dd { margin: 0; }
 
 input, select, textarea, button { font: inherit; color: inherit; }
-input:not([type='radio']), select, textarea {
+:where(input:not([type='radio'])), select, textarea {
   width: 100%; min-height: 2.25rem; padding: .375rem .625rem;
   background: var(--card); border: 1px solid var(--edge); border-radius: .5rem;
 }
@@ -86,5 +89,6 @@ textarea { display: block; resize: vertical; }
 .button.plain:hover { filter: none; background: var(--well); }
 .button.danger { color: var(--red); }
 .actions { display: flex; flex-wrap: wrap; gap: .625rem 1rem; align-items: center; }
+.actions > .hint { margin: 0; }
 .field + .button, .field + .actions { margin-top: 1rem; }
 `;

@@ -30,7 +30,7 @@ const MEASURES: readonly Measure[] = [
     ...RATE,
     key: 'mergeRate',
     name: 'Merge rate',
-    basis: ({ merged, closed }) => `${merged} of ${count(merged + closed, 'pull request')} merged or closed`,
+    basis: ({ merged, closed }) => `${merged} merged, ${closed} closed without a merge`,
     lack: () => 'No pull request has been merged or closed.',
   },
   {
@@ -51,7 +51,7 @@ const MEASURES: readonly Measure[] = [
   {
     key: 'usdPerMerged',
     name: 'Cost per merge',
-    tick: money,
+    tick: (usd) => `$${Number(usd.toPrecision(3))}`,
     format: money,
     basis: (figures) => `${spend(figures)} in all, failed tasks included`,
     lack: ({ usd }) =>

@@ -62,5 +62,9 @@ function numbered(rows: readonly string[]): Line[] {
 }
 
 function body(lines: readonly Line[]): Html {
-  return html`<pre>${lines.map(({ type, number, text }) => html`<span class="${type}" data-line="${number}">${text}\n</span>`)}</pre>`;
+  const rows = lines.map(({ type, number, text }) => {
+    const shown = type === 'note' ? text : `${text.charAt(0)} ${text.slice(1)}`;
+    return html`<span class="${type}" data-line="${number}">${shown}\n</span>`;
+  });
+  return html`<pre>${rows}</pre>`;
 }

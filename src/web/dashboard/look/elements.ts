@@ -3,6 +3,7 @@ import { type Content, type Html, html } from '../../html.ts';
 
 const PREVIEW_LENGTH = 160;
 const MAX_NAMES = 20;
+const CODE_SPAN = /(?<!`)`([^`\n]{1,500})`(?!`)/;
 
 /** Each has a shape as well as a colour. */
 const SHAPES = {
@@ -29,12 +30,16 @@ export function badge(tone: Tone, text: string): Html {
 /** Someone's words as they were written, line breaks included. */
 export function words(text: string): Html | null {
   const shown = visible(text).trim();
-  return shown ? html`<p class="words">${shown}</p>` : null;
+  return shown ? html`<p class="words">${withCode(shown)}</p>` : null;
 }
 
-/** A sentence in which backticks mark code. */
 export function sentence(text: string): Html {
-  const parts = oneLine(text).split('`');
+  return withCode(oneLine(text));
+}
+
+/** Of Markdown, only the backticks around code mean anything. */
+function withCode(text: string): Html {
+  const parts = text.split(CODE_SPAN);
   return html`${parts.map((part, index) => (index % 2 === 1 ? html`<code>${part}</code>` : part))}`;
 }
 

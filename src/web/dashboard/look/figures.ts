@@ -1,3 +1,4 @@
+import type { Spend } from '../../../domain/task.ts';
 import { count } from '../../../report/text.ts';
 import { type Html, html } from '../../html.ts';
 
@@ -5,15 +6,18 @@ const [SECOND, MINUTE, HOUR, DAY] = [1000, 60_000, 3_600_000, 86_400_000];
 const COMPACT = new Intl.NumberFormat('en', { notation: 'compact', maximumFractionDigits: 1 });
 const DATE = new Intl.DateTimeFormat('en-GB', { day: 'numeric', month: 'short', year: 'numeric', timeZone: 'UTC' });
 
-/** One call often costs less than a cent. */
-export function money(usd: number): string {
-  const digits = usd > 0 && usd < 0.01 ? 4 : 2;
+/** For one call or one stage, which often costs less than a cent. */
+export const FINE = 3;
+
+export function money(usd: number, digits = 2): string {
+  const least = 10 ** -digits;
+  if (usd > 0 && usd < least / 2) return `<${money(least, digits)}`;
   return `$${usd.toLocaleString('en', { minimumFractionDigits: digits, maximumFractionDigits: digits })}`;
 }
 
 /** In tokens where the price is not known. */
-export function spend({ usd, tokens }: { readonly usd: number | null; readonly tokens: number }): string {
-  return usd === null ? `${compact(tokens)} tokens` : money(usd);
+export function spend({ usd, tokens }: Pick<Spend, 'usd' | 'tokens'>, digits?: number): string {
+  return usd === null ? `${compact(tokens)} tokens` : money(usd, digits);
 }
 
 export function compact(amount: number): string {

@@ -49,7 +49,15 @@ async function refresh(address) {
   if (response.type === 'opaqueredirect' || response.status === 404) return location.assign(address);
   if (!response.ok) return;
   const fresh = new DOMParser().parseFromString(await response.text(), 'text/html');
-  patch(document.body, fresh.body);
+  holdStill(() => patch(document.body, fresh.body));
+}
+
+// Not every browser anchors the scroll by itself, and Chromium's anchoring lets an update move the page.
+function holdStill(change) {
+  const anchor = scrollY > 0 ? document.elementFromPoint(innerWidth / 2, innerHeight / 3) : null;
+  const before = anchor?.getBoundingClientRect().top;
+  change();
+  if (anchor?.isConnected) scrollBy(0, anchor.getBoundingClientRect().top - before);
 }
 
 for (let live; (live = document.querySelector('[data-live]')); ) {

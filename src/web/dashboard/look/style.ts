@@ -3,6 +3,7 @@ import { TASK_STYLE } from './task-style.ts';
 
 export const DASHBOARD_STYLE = html`
 :root { --width: 72rem; --pad: clamp(1rem, 3vw, 1.25rem); }
+body { overflow-anchor: none; }
 main :is(p, ol, ul, h3, blockquote) { margin: 0; }
 main :is(ol, ul) { padding: 0; list-style: none; }
 small, .dotted { color: var(--muted); font-size: .8125rem; }
@@ -32,6 +33,7 @@ summary::-webkit-details-marker { display: none; }
 .page-head .actions { gap: .5rem; }
 .page-head .subtitle { margin-top: .375rem; color: var(--muted); }
 .subtitle .dotted { font-size: .875rem; }
+.dotted > span { display: inline-block; max-width: 100%; }
 .dotted > span:not(:last-child)::after { content: '·' / ''; margin-inline: .5em .25em; }
 .banner {
   display: flex; gap: .75rem; align-items: center; margin: 1.25rem 0; padding: .625rem var(--pad); border-radius: .75rem;
@@ -59,11 +61,13 @@ summary::-webkit-details-marker { display: none; }
   min-height: 3rem; padding: .5rem var(--pad);
 }
 .panel-head h2 { display: flex; gap: .625rem; align-items: center; margin: 0; font-size: .9375rem; }
+.panel-head .button { min-height: 2rem; padding-inline: .75rem; }
 .panel-head + * { border-top: 1px solid var(--rule); }
 .inset { padding: 1rem var(--pad); }
 .inset, .stack { display: grid; grid-template-columns: minmax(0, 1fr); gap: .625rem; align-content: start; }
 .stack { gap: .375rem; }
 .words { white-space: pre-wrap; }
+:is(.words, .lesson, .empty) code { padding: .1em .3em; background: color-mix(in srgb, var(--text) 7%, transparent); border-radius: .25rem; }
 .output {
   max-height: 32rem; overflow: auto; padding: .625rem .875rem; outline-offset: -2px;
   background: var(--well); border: 1px solid var(--rule); border-radius: .5rem;
@@ -89,7 +93,11 @@ details[open] > summary::before { rotate: 45deg; }
 .filters { display: flex; flex-wrap: wrap; gap: .5rem; margin-bottom: .75rem; font-size: .875rem; }
 .filters :is(input, select) { width: auto; min-width: 0; border-color: color-mix(in srgb, var(--edge) 55%, var(--card)); }
 .filters input { flex: 1 1 14rem; }
-.filters select { max-width: 15rem; }
+.filters select {
+  max-width: 15rem; padding-right: 1.875rem; appearance: none; text-overflow: ellipsis;
+  background: var(--card) right .625rem center / .625rem no-repeat
+    url("data:image/svg+xml,%3Csvg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 10 6'%3E%3Cpath d='m1 1 4 4 4-4' fill='none' stroke='%23858c88' stroke-width='1.5'/%3E%3C/svg%3E");
+}
 
 .row { position: relative; display: flex; gap: .25rem .75rem; padding: .75rem var(--pad); }
 .row + .row { border-top: 1px solid var(--rule); }
@@ -118,8 +126,9 @@ td { border-top: 1px solid var(--rule); }
 .specialist summary { display: flex; flex-wrap: wrap; gap: 0 .75rem; align-items: center; }
 .specialist .more > summary::before { margin-right: 0; }
 .specialist .badge { margin-left: auto; }
+.trial { gap: .125rem; }
 .specialist .stack { margin: .625rem 0 0 1.4rem; }
-.arms { gap: .25rem 1rem; font-size: .8125rem; font-variant-numeric: tabular-nums; }
+.arms { margin-bottom: .375rem; gap: .25rem 1rem; font-size: .8125rem; font-variant-numeric: tabular-nums; }
 .arms dd { display: flex; gap: .75rem; align-items: center; white-space: nowrap; }
 .bar { width: min(16rem, 30vw); height: .5rem; fill: currentColor; background: var(--rule); border-radius: .25rem; }
 
@@ -141,7 +150,10 @@ td { border-top: 1px solid var(--rule); }
   .tiles { grid-template-columns: 1fr 1fr; }
   .tile dd { font-size: 1.25rem; }
   .filters input { flex-basis: 100%; }
-  .filters select { flex: 1 1 30%; }
+  .filters select { flex: 1 1 40%; max-width: none; }
+  .filters .button { flex: 1; }
+  .measure p span { display: block; margin: 0; }
+  .page-head .button { padding-inline: .75rem; }
   .task-row, .check { flex-wrap: wrap; }
   .row-facts, .check > .stack { flex-basis: 100%; order: 1; padding-left: 1.875rem; }
   .row-facts > * { min-width: 0; }

@@ -21,8 +21,7 @@ export async function changeLesson(parts: DashboardParts, actor: Actor, change: 
 
   const before = await store.transaction(async ({ lessons }) => {
     await lessons.lock(repositoryId);
-    const all = await lessons.all(repositoryId, (message) => log.warn({ repository: repositoryId }, message));
-    const lesson = all.find((each) => each.id === id);
+    const lesson = await lessons.get(repositoryId, id, (message) => log.warn({ repository: repositoryId }, message));
     if (text === null) await lessons.retire(repositoryId, id);
     else if (lesson && lesson.text !== text) await lessons.revise(repositoryId, id, entryOf({ ...lesson, text }));
     return lesson?.text;

@@ -21,8 +21,8 @@ export function repositoryPage(frame: Frame, view: RepositoryView): WebResponse 
     title: name,
     live: view.readiness.isChecking ? withQuery(repositoryPath(id), { page: view.page }) : null,
     tools: html`
-      <a class="button plain" href="${withQuery(DASHBOARD_PATH, { repository: id })}">Its tasks</a>
-      <a class="button plain" href="${withQuery(INSIGHTS_PATH, { repository: id })}">Its insights</a>
+      <a class="button plain" href="${withQuery(DASHBOARD_PATH, { repository: id })}">See tasks</a>
+      <a class="button plain" href="${withQuery(INSIGHTS_PATH, { repository: id })}">See insights</a>
       <a class="button plain away" href="${url}">On GitHub</a>`,
     content: html`
       ${readinessSection(frame, id, view.readiness)}

@@ -23,11 +23,12 @@ function row(profile: Profile): Html {
   const [, merged, time, cost] = record(profile);
   const work =
     jobs.length > 0 ? [count(jobs.length, 'task'), `${merged} merged`, `${time} and ${cost} on average`] : [];
+  const label = status === 'active' && !profile.decidedBy ? `active, ${profile.age}` : standing(profile);
   const replayed = backtest(profile.backtest);
   return html`
     <li class="row specialist" id="specialist-${page.name}">
       <details class="more">
-        <summary><strong>${page.name}</strong> ${dotted(ORIGINS[origin], ...work)} ${badge(TONES[status], standing(profile))}</summary>
+        <summary><strong>${page.name}</strong> ${dotted(ORIGINS[origin], ...work)} ${badge(TONES[status], label)}</summary>
         <div class="stack">
           ${names('Words', page.words)}${names('Labels', page.labels)}${names('Paths', page.paths)}
           ${names('Kinds', page.kinds)}${names('Extra stages', page.stages)}${output(page.instructions)}

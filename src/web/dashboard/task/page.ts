@@ -61,7 +61,7 @@ function facts({ progress: { task, bill }, repository, createdAt }: TaskView, no
   return dotted(
     html`<a href="${withQuery(DASHBOARD_PATH, { repository: task.repositoryId })}">${name}</a>`,
     task.state.kind,
-    html`asked for ${ago(createdAt, now)}`,
+    ago(createdAt, now),
     bill.minutes > 0 && `${elapsed(bill.minutes * 60_000)} of work`,
     bill.calls > 0 && spend(bill),
   );

@@ -3,7 +3,7 @@ import { hasEnded } from '../../../domain/state.ts';
 import type { Progress } from '../../../domain/task.ts';
 import { type Html, html } from '../../html.ts';
 import { mark, type Tone } from '../look/elements.ts';
-import { elapsed, spend } from '../look/figures.ts';
+import { elapsed, FINE, spend } from '../look/figures.ts';
 import { withQuery } from '../paths.ts';
 import { isRun, type Run, type Turn } from './timeline.ts';
 
@@ -64,7 +64,7 @@ export function costOf({ calls }: Run): string | null {
     (sum, call) => (sum === null || call.usd === null ? null : sum + call.usd),
     0,
   );
-  return spend({ usd, tokens: calls.reduce((sum, call) => sum + call.tokens, 0) });
+  return spend({ usd, tokens: calls.reduce((sum, call) => sum + call.tokens, 0) }, FINE);
 }
 
 function runItem(taskId: string, run: Run, isShown: boolean, now: Date): Html {

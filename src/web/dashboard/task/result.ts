@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { changeSchema } from '../../../domain/change.ts';
 import { evidenceSchema, frozenTestsSchema, reviewSchema } from '../../../domain/evidence.ts';
 import { locatedFileSchema, planSchema, rulingSchema } from '../../../domain/notes.ts';
+import { type Recall, recallSchema } from '../../../domain/recall.ts';
 import type { ReviewMode } from '../../../domain/settings.ts';
 import { isCheck, type Stage } from '../../../domain/stage.ts';
 import { judge } from '../../../pipeline/verdicts.ts';
@@ -33,6 +34,7 @@ const VIEWS: readonly View[] = [
       files.map(({ path }) => path),
     ),
   ),
+  when(recallSchema, recallView),
   when(z.record(z.string(), z.union([z.string(), z.number(), z.array(z.string()), z.null()])), fields),
   when(z.unknown(), (given) => (given ? output(JSON.stringify(given, null, 2)) : null)),
 ];
@@ -69,6 +71,16 @@ function when<Shape>(schema: z.ZodType<Shape>, view: (shape: Shape) => Html | nu
   };
 }
 
+function recallView({ lessons, related, patterns, likelyFiles, specialist }: Recall): Html | null {
+  return fields({
+    lessons: lessons.map(({ text }) => text),
+    'related work': related.map((work) => (work.type === 'task' ? work.title : work.subject)),
+    'failure patterns': patterns.map(({ summary }) => summary),
+    'likely files': likelyFiles,
+    specialist: specialist?.name ?? null,
+  });
+}
+
 function titled(code: string, body: Content): Html {
   return html`<p><strong>${capitalised(code.replaceAll(/[-_]/g, ' '))}</strong></p>${body}`;
 }
@@ -79,10 +91,10 @@ function numberedList(items: readonly string[]): Html | null {
     : null;
 }
 
-function fields(given: Record<string, string | number | string[] | null>): Html {
-  const rows = Object.entries(given).map(([name, value]) => {
-    const text = oneLine([value ?? []].flat().join(', '));
-    return text && html`<dt>${name}</dt><dd>${text}</dd>`;
+function fields(given: Record<string, string | number | string[] | null>): Html | null {
+  const rows = Object.entries(given).flatMap(([name, value]) => {
+    const lines = [value ?? []].flat().map((line) => html`<p>${oneLine(String(line))}</p>`);
+    return lines.length > 0 ? html`<dt>${capitalised(name)}</dt><dd>${lines}</dd>` : [];
   });
-  return html`<dl>${rows}</dl>`;
+  return rows.length > 0 ? html`<dl>${rows}</dl>` : null;
 }

@@ -64,7 +64,10 @@ function wording({ progress, isStopping }: Standing): [headline: string, advice?
     return [headline, next];
   }
   if (state.status === 'queued') return ['Waiting for a worker.'];
-  if (state.status === 'running') return [`Working on attempt ${progress.attempt.number} of ${progress.attempt.of}.`];
+  if (state.status === 'running') {
+    const { number, of } = progress.attempt;
+    return [number > 1 ? `Working on attempt ${number} of ${of}.` : 'Working on it.'];
+  }
   if (state.kind === 'question') return ['Answered.'];
   if (!state.delivery) return [`Checked ${shortSha(state.pins?.start ?? '')}.`];
   const done =
@@ -74,15 +77,15 @@ function wording({ progress, isStopping }: Standing): [headline: string, advice?
 
 function retryForm({ formField }: Frame, { progress: { task }, typed }: Standing): Html | null {
   if (task.state.kind === 'question') return null;
-  const isOpen = typed !== null || task.state.status === 'waiting';
-  return html`
-    <details class="retry" id="retry" ${isOpen && 'open'}>
-      <summary class="button plain">Retry…</summary>
-      <form class="field" method="post" action="${taskPath(task.id)}/retry">
-        ${formField}
-        <label for="guidance">Guidance (optional)</label>
-        <textarea id="guidance" name="guidance" rows="2" maxlength="${MAX_GUIDANCE_LENGTH}">${typed}</textarea>
-        <button class="button">Retry</button>
-      </form>
-    </details>`;
+  const form = html`
+    <form class="retry-form field" id="retry-form" method="post" action="${taskPath(task.id)}/retry">
+      ${formField}
+      <label for="guidance">Guidance (optional)</label>
+      <textarea id="guidance" name="guidance" rows="2" maxlength="${MAX_GUIDANCE_LENGTH}">${typed}</textarea>
+      <div class="actions">
+        <button class="button">Retry</button><p class="hint">It takes up the issue's text as it is now.</p>
+      </div>
+    </form>`;
+  if (typed !== null || task.state.status === 'waiting') return form;
+  return html`<details class="retry" id="retry"><summary class="button plain">Retry…</summary>${form}</details>`;
 }

@@ -6,7 +6,7 @@ import { count, oneLine } from '../../../report/text.ts';
 import { type Html, html } from '../../html.ts';
 import { diff } from '../look/diff.ts';
 import { badge, capitalised, dotted, mark, output, section, type Tone, table, words } from '../look/elements.ts';
-import { money } from '../look/figures.ts';
+import { FINE, money } from '../look/figures.ts';
 import { proofBadge } from '../look/labels.ts';
 import { changeView } from './result.ts';
 import { evidenceView, redSide, verdictView } from './verdicts.ts';
@@ -32,7 +32,7 @@ export function summary({ task, bill }: Progress, patch: string | null): Html {
   return html`
     ${state.answer && section('answer', 'Answer', html`<div class="inset">${words(state.answer)}</div>`)}
     ${proof(state, candidate)}
-    ${change && state.kind !== 'review' && section('change', 'Change', change)}
+    ${change && state.kind !== 'review' && section('change', 'Change', change, !state.candidate && badge('off', 'From an attempt that failed'))}
     ${candidate && checks(candidate)}
     ${request(task)}
     ${bill.calls > 0 && cost(bill)}`;
@@ -77,7 +77,7 @@ function cost(bill: Bill): Html {
     stage,
     html`<code>${oneLine(model)}</code>`,
     ...[calls, tokens, cachedTokens].map(figure),
-    usd === null ? 'unknown' : money(usd),
+    usd === null ? 'unknown' : money(usd, FINE),
   ]);
   const total = dotted(count(bill.calls, 'call'), count(bill.tokens, 'token'), bill.usd !== null && money(bill.usd));
   return section(

@@ -6,10 +6,12 @@ import type { StoredEntry } from '../../../store/transcripts.ts';
 import { type Content, type Html, html } from '../../html.ts';
 import { diff, replacement } from '../look/diff.ts';
 import { badge, dotted, output, preview, words } from '../look/elements.ts';
-import { compact, elapsed, money } from '../look/figures.ts';
+import { compact, elapsed, FINE, money } from '../look/figures.ts';
 
 export const ENTRIES_PER_PAGE = 60;
 const BYTES_PER_PAGE = 500_000;
+/** The arguments that tell most about a call. */
+const GISTS = ['command', 'path', 'title', 'summary'];
 const ROLES = { system: 'System', user: 'Prompt', tool: 'Result' };
 
 const argumentsSchema = z.record(z.string(), z.unknown());
@@ -33,7 +35,9 @@ export function paginate(sizes: readonly EntrySize[]): number[][] {
 }
 
 export function transcript(entries: readonly StoredEntry[]): Html {
-  const items = entries.map(({ id, entry }) => html`<li id="entry-${id}">${describe(entry)}</li>`);
+  const items = entries.map(
+    ({ id, entry }) => html`<li class="${entry.type}-entry" id="entry-${id}">${describe(entry)}</li>`,
+  );
   return html`<ol class="transcript" id="entries">${items}</ol>`;
 }
 
@@ -64,14 +68,14 @@ function message(said: TranscriptMessage): Html {
 function reply({ model, text, calls, usage, milliseconds }: Entry<'reply'>): Html {
   const cached = usage.cachedTokens > 0 ? ` (${compact(usage.cachedTokens)} cached)` : '';
   const tokens = `${compact(usage.inputTokens)} in${cached}, ${compact(usage.outputTokens)} out`;
-  const facts = dotted(model, tokens, usage.usd !== null && money(usage.usd), elapsed(milliseconds));
+  const facts = dotted(model, tokens, usage.usd !== null && money(usage.usd, FINE), elapsed(milliseconds));
   return html`<div class="said"><span class="role model">Model</span><div>${facts}${words(text)}</div></div>${calls.map(call)}`;
 }
 
 function call({ name, arguments: text }: Call): Html {
   const given = parseArguments(text);
   const field = (key: string): string => (typeof given?.[key] === 'string' ? given[key] : '');
-  const gist = html`<code>${preview(field('command') || field('path') || text)}</code>`;
+  const gist = html`<code>${preview(GISTS.map(field).find(Boolean) ?? text)}</code>`;
   const label = html`<code class="tool">${preview(name)}</code> ${gist}`;
   if (name === 'edit' && field('old'))
     return fold('Call', label, replacement(field('old'), field('new')), { isOpen: true });

@@ -34,7 +34,8 @@ export function tasksPage(frame: Frame, view: TasksView): WebResponse {
   return renderDashboard(frame, {
     area: 'Tasks',
     title: 'Tasks',
-    live: page === 1 ? href(page) : null,
+    // A search may read every task's title, which is too much to do unasked.
+    live: page === 1 && !filters.q ? href(page) : null,
     tools: frame.viewer.isOperator && !frame.paused && actionButton(frame, PAUSE_PATH, 'Pause all work'),
     content: html`
       ${tiles(view)}${filterForm(view)}

@@ -1,0 +1,113 @@
+// The real product in a real browser: the `chromium` on PATH.
+import { execFileSync } from 'node:child_process';
+import { type Browser, chromium } from 'playwright-core';
+import { submit } from '../support/model/steps.ts';
+import { askBack, pause, QUESTION, solve, startQuickWorld, TOTAL } from '../support/story/quick.ts';
+
+const TOKEN = 'the-admin-token-of-this-test';
+const TITLE = `<img src=x onerror="alert(1)"></title><script>alert(2)</script> total's wrong`;
+const FLAGS = [
+  ...['--disable-gpu', '--disable-quic', '--no-first-run'],
+  ...['--disable-background-networking', '--disable-component-update', '--disable-sync'],
+];
+const MAX_TABS = 60;
+
+let browser: Browser;
+beforeAll(async () => {
+  const executablePath = execFileSync('sh', ['-c', 'command -v chromium'], { encoding: 'utf8' }).trim();
+  browser = await chromium.launch({ executablePath, args: FLAGS });
+});
+afterAll(() => browser?.close());
+
+/** A page that notes in `troubles` whatever a well-behaved one never does. */
+async function watchedPage(origin, options) {
+  const page = await browser.newPage({ baseURL: origin, viewport: { width: 1100, height: 420 }, ...options });
+  const troubles = [];
+  page.setDefaultTimeout(90_000);
+  page.on('request', (request) => new URL(request.url()).origin === origin || troubles.push(request.url()));
+  // A breach of the content security policy is logged as an error.
+  page.on('console', (message) => message.type() === 'error' && troubles.push(message.text()));
+  page.on('pageerror', (error) => troubles.push(error.message));
+  page.on('dialog', (dialog) => troubles.push(dialog.message()) && dialog.dismiss());
+  return { page, troubles };
+}
+
+const hasFocus = (locator) => locator.evaluate((element) => element === document.activeElement);
+
+async function tabTo(locator) {
+  await locator.waitFor();
+  for (let tabs = 0; !(await hasFocus(locator)); tabs++) {
+    if (tabs === MAX_TABS) throw new Error(`The keyboard does not reach ${locator}`);
+    await locator.page().keyboard.press('Tab');
+  }
+}
+
+async function follow(locator) {
+  await tabTo(locator);
+  await Promise.all([locator.page().waitForEvent('load'), locator.page().keyboard.press('Enter')]);
+}
+
+test('an operator follows and steers a task by keyboard alone', async () => {
+  const { repo, model, app } = await startQuickWorld({ env: { AGENT_ADMIN_TOKEN: TOKEN } });
+  const coding = pause(app);
+  solve(model.on('triage', askBack).on('triage', submit({})), coding);
+  const { page, troubles } = await watchedPage(app.url);
+
+  await page.goto('/');
+  await tabTo(page.getByLabel('Admin token'));
+  await page.keyboard.type(TOKEN);
+  await follow(page.getByRole('button', { name: 'Sign in' }));
+  await page.getByText('No tasks yet').waitFor();
+
+  const issue = repo.askForFix({ title: TITLE });
+  await follow(page.getByRole('link', { name: TITLE }));
+  const taskUrl = page.url();
+  expect(await page.title()).toBe(`${TITLE} · Redgreen`);
+  await page.getByText(QUESTION).waitFor();
+
+  await tabTo(page.getByLabel('Guidance'));
+  await page.keyboard.type('One, two ');
+  await page.waitForResponse(taskUrl);
+  await page.waitForRequest(taskUrl);
+  await page.keyboard.type('and three.');
+  await follow(page.getByRole('button', { name: 'Retry' }));
+  await coding.reached();
+  expect(model.saw('One, two and three.', 'code')).toBe(true);
+
+  await follow(page.getByRole('link', { name: 'running code' }));
+  const prompt = page.locator('details', { hasText: 'One, two and three.' }).first();
+  await tabTo(prompt.locator('summary'));
+  await page.keyboard.press('Enter');
+  const top = () => prompt.evaluate((element) => element.getBoundingClientRect().top);
+  await prompt.evaluate((element) => element.scrollIntoView());
+  const before = await top();
+  coding.release();
+  await page.getByText(/Opened pull request/).waitFor();
+  expect(await prompt.evaluate(({ open }) => open)).toBe(true);
+  expect(await hasFocus(prompt.locator('summary'))).toBe(true);
+  expect(Math.abs((await top()) - before)).toBeLessThan(2);
+  expect(await page.locator('#transcript .diff-head').allTextContents()).toContainEqual(expect.stringContaining(TOTAL));
+
+  // What the updates made of the page is what the server would send.
+  const timeline = await page.locator('#rail').innerText();
+  await page.reload();
+  expect(await page.locator('#rail').innerText()).toBe(timeline);
+
+  await app.settled();
+  const storageState = await page.context().storageState();
+  const small = { storageState, javaScriptEnabled: false, colorScheme: 'dark', viewport: { width: 360, height: 640 } };
+  const phone = await watchedPage(app.url, small);
+  const shows = {
+    [taskUrl]: `Red on.*Green on.*${TOTAL}`,
+    '/dashboard?proof=proven': `pull request #${issue.pull.number}`,
+    '/dashboard/repositories': '1 task',
+    [`/dashboard/repositories/${repo.record.id}`]: 'Readiness.*Lessons.*Specialists',
+    '/dashboard/insights': 'Proven share.*100%',
+  };
+  for (const [path, words] of Object.entries(shows)) {
+    await phone.page.goto(path);
+    expect(await phone.page.locator('main').innerText()).toMatch(new RegExp(words, 's'));
+    expect([path, await phone.page.evaluate(() => document.documentElement.scrollWidth)]).toEqual([path, 360]);
+  }
+  expect([...troubles, ...phone.troubles]).toEqual([]);
+});

@@ -1,0 +1,128 @@
+// The dashboard's pages over HTTP, behind the real guard and on a real store. Only GitHub's part is played.
+import pino from 'pino';
+import { GitHubDashboard } from '../../../src/github/dashboard/dashboard.ts';
+import { Guard } from '../../../src/web/dashboard/access/guard.ts';
+import { pageRoutes } from '../../../src/web/dashboard/routes.ts';
+import { adminTokenWith, digestOf } from '../../../src/web/operations/admin-token.ts';
+import { startWebServer } from '../../../src/web/server.ts';
+import { createTask, useStore, withState } from '../../store/database.ts';
+
+export const SECRET = 'a-secret-of-the-operator';
+export const HOSTILE = `<script>alert(1)</script><img src=x onerror="alert(2)">'"`;
+const TOKEN = 'the-admin-token-of-this-test';
+
+export function usePages() {
+  const held = useStore();
+  const rig = { asked: [], answer: { ok: true, message: '' } };
+  const grants = new Map();
+  const maintainers = {
+    signIn: {
+      url: ({ callbackUrl }, state) => `${callbackUrl}?state=${state}`,
+      identify: async (_, login) => ({ status: 'known', login, repositoryIds: grants.get(login) }),
+    },
+    writable: async (login, ids) => ids.filter((id) => grants.get(login).includes(id)),
+  };
+
+  beforeAll(async () => {
+    const parts = { store: held.store, log: pino({ level: 'silent' }), secrets: [SECRET], publicUrl: null };
+    const access = new Guard({ ...parts, maintainers, adminToken: adminTokenWith(digestOf(TOKEN)) });
+    const dashboard = new GitHubDashboard({ ...parts, app: { webUrl: 'https://github.example' } });
+    for (const action of ['retry', 'stop', 'checkReadiness']) {
+      dashboard[action] = async (...args) => {
+        rig.asked.push([action, ...args.slice(0, -1)]);
+        return rig.answer;
+      };
+    }
+    const routes = [...access.routes, ...pageRoutes({ ...parts, access, dashboard, transcriptDays: 30 })];
+    rig.server = await startWebServer({ host: '127.0.0.1', port: 0, log: parts.log, routes });
+    rig.store = held.store;
+    rig.operator = new Visitor(rig.server.url);
+    await rig.operator.send('/dashboard/sign-in', { token: TOKEN });
+  });
+  beforeEach(() => Object.assign(rig, { asked: [], answer: { ok: true, message: '' } }));
+  afterAll(() => rig.server?.close());
+
+  return Object.assign(rig, {
+    async maintainerOf(...repositoryIds) {
+      const [visitor, login] = [new Visitor(rig.server.url), `maintainer-${grants.size}`];
+      grants.set(login, repositoryIds);
+      const { location } = await visitor.send('/dashboard/sign-in/github');
+      await visitor.send(`${location}&code=${login}`);
+      return visitor;
+    },
+
+    async repository(name = 'acme/widgets') {
+      const id = crypto.randomUUID();
+      await rig.store.repositories.remember({ id, accountId: id, name });
+      return id;
+    },
+
+    /** `events` are saved as the runner saves them. */
+    async task(repositoryId, { title = 'A task', body = '', number = 1, state = {}, events = [], ...rest } = {}) {
+      const blank = await createTask(rig.store, { repositoryId, origin: { number }, ...rest });
+      const task = { ...withState(blank, state), brief: { ...blank.brief, title, body } };
+      const { lease } = await rig.store.tasks.claim(task.id);
+      const rows = events.map((data) => ({ stage: data.stage ?? null, type: data.type, data }));
+      await rig.store.tasks.save(lease, { task, patches: [], events: rows });
+      return { ...task, path: `/dashboard/tasks/${task.id}` };
+    },
+  });
+}
+
+class Visitor {
+  #cookies = new Map();
+
+  constructor(url) {
+    this.url = url;
+  }
+
+  /** Posts the fields, if there are any. `text` is what a reader would see. */
+  async send(path, fields) {
+    const response = await fetch(new URL(path, this.url), {
+      redirect: 'manual',
+      headers: { cookie: [...this.#cookies.values()].join('; ') },
+      ...(fields && { method: 'POST', body: new URLSearchParams(fields) }),
+    });
+    for (const cookie of response.headers.getSetCookie()) this.#cookies.set(cookie.split('=')[0], cookie.split(';')[0]);
+    const page = await response.text();
+    const markup = page.split('</head>').at(-1);
+    return { status: response.status, location: response.headers.get('location'), markup, text: textOf(markup) };
+  }
+
+  /** Posts as a form on one of the visitor's own pages does. */
+  async press(path, fields = {}) {
+    const { markup } = await this.send('/dashboard/repositories');
+    const hidden = [...markup.matchAll(/type="hidden" name="(\w+)" value="([^"]*)"/g)].map((match) => match.slice(1));
+    return this.send(path, { ...Object.fromEntries(hidden), ...fields });
+  }
+
+  async titles(query = '') {
+    const { markup } = await this.send(`/dashboard${query}`);
+    return [...markup.matchAll(/class="row-title"[^>]*>([^<]*)/g)].map(([, title]) => textOf(title));
+  }
+}
+
+export function textOf(markup) {
+  return markup
+    .replace(/<[^>]*>/g, ' ')
+    .replace(/&#(\d+);/g, (_, code) => String.fromCharCode(code))
+    .replace(/\s+/g, ' ')
+    .trim();
+}
+
+export const EVIDENCE = {
+  ...{ command: 'npm test', extent: 'all', passed: 4, added: [], failingOnBase: [], cannotRunHere: [] },
+  ...{ flaky: [], removed: [], unguarded: [] },
+};
+
+export const provenBy = (name) => ({
+  status: 'proven',
+  command: 'npm test -- one',
+  frozen: { base: 'b'.repeat(40), level: 'test', tests: [{ id: name, name, message: name }], files: [], output: '' },
+});
+
+export const candidate = (proof, words = 'A change') => ({
+  change: { tree: 'c'.repeat(40), title: words, summary: words, declaredTests: [], replies: [] },
+  verdicts: {},
+  evidence: { ...EVIDENCE, proof },
+});

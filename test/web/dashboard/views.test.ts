@@ -1,0 +1,82 @@
+import fc from 'fast-check';
+import { lineChart } from '../../../src/web/dashboard/insights/chart.ts';
+import { diff } from '../../../src/web/dashboard/look/diff.ts';
+import { words } from '../../../src/web/dashboard/look/elements.ts';
+import { isRun, timelineOf } from '../../../src/web/dashboard/task/timeline.ts';
+import { ENTRIES_PER_PAGE, paginate } from '../../../src/web/dashboard/task/transcript.ts';
+
+const RUNS = { seed: 9, numRuns: 100 };
+
+test('a diff numbers its lines, and takes no line of code for a header', () => {
+  const patch =
+    'diff --git a/a.sql b/a.sql\n--- a/a.sql\n+++ b/a.sql\n@@ -7,2 +9,2 @@\n same\r\n--- a/old\n+++ b/new\n';
+  const { markup } = diff(patch);
+  expect(markup).toContain('<code>a.sql</code>');
+  expect([...markup.matchAll(/class="(\w+)" data-line="(\d+)"/g)].map((found) => found.slice(1).join(' '))).toEqual([
+    'same 9',
+    'removed 8',
+    'added 10',
+  ]);
+});
+
+test('no text makes a tag of its own in a diff or in words', () => {
+  const piece = fc.constantFrom('<b>', '`', '\n', '+', '@@ -1 +1 @@', 'diff --git ', '+++ b/', '"><b x="', '\0');
+  const isInert = (pieces) => [diff, words].every((show) => !show(pieces.join(''))?.markup.includes('<b'));
+  fc.assert(fc.property(fc.array(piece), isInert), RUNS);
+});
+
+test('pages hold every entry once, and a new entry changes no page but the last', () => {
+  const property = fc.property(fc.array(fc.oneof(fc.nat(99), fc.nat(900_000)), { size: 'large' }), (all) => {
+    const sizes = all.map((bytes, id) => ({ id, bytes: bytes + 1 }));
+    const [pages, earlier] = [paginate(sizes), paginate(sizes.slice(0, -1)).slice(0, -1)];
+    expect(pages.flat()).toEqual(sizes.map(({ id }) => id));
+    expect(pages.every(({ length }) => length > 0 && length <= ENTRIES_PER_PAGE)).toBe(true);
+    expect(pages.slice(0, earlier.length)).toEqual(earlier);
+  });
+  fc.assert(property, RUNS);
+});
+
+test('a chart keeps every point inside its frame', () => {
+  const value = fc.option(fc.oneof(fc.constant(0), fc.double({ min: 1e-6, max: 1e9, noNaN: true })));
+  const property = fc.property(fc.array(value, { minLength: 1 }), (values) => {
+    const points = values.map((each) => ({ label: '', value: each }));
+    const { markup } = lineChart({ name: '', points, tick: String, format: String });
+    const heights = [...markup.matchAll(/cy="(.*?)%"/g)].map(([, height]) => Number(height));
+    expect(heights.filter((height) => height >= 0 && height <= 100)).toHaveLength(
+      values.filter((each) => each !== null).length,
+    );
+  });
+  fc.assert(property, RUNS);
+});
+
+describe('a timeline', () => {
+  const at = (seconds) => new Date(seconds * 1000);
+  const began = (stage, seconds) => ({ id: seconds, stage, at: at(seconds) });
+  const ended = (stage, seconds) => ({
+    id: seconds,
+    at: at(seconds),
+    data: { type: 'outcome', stage, outcome: { status: 'skipped', reason: '' } },
+  });
+  const told = (outline) =>
+    timelineOf({ calls: [], ...outline }, { status: 'cancelled' }).map((item) =>
+      isRun(item) ? `${item.key} ${item.status} ${item.beginning?.id} ${item.calls.length}` : item.type,
+    );
+
+  test('keeps a run that a crash interrupted, with what it spent', () => {
+    const events = [ended('code', 30), { id: 40, at: at(40), data: { type: 'cancel' } }];
+    const calls = [11, 21, 22].map((seconds) => ({ stage: 'code', at: at(seconds), usd: 1, tokens: 1 }));
+    expect(told({ beginnings: [began('code', 10), began('code', 20)], events, calls })).toEqual([
+      'code-1 interrupted 10 1',
+      'code-2 skipped 20 2',
+      'cancel',
+    ]);
+  });
+
+  test("is not confused by a worker whose clock is ahead of the database's", () => {
+    const outline = {
+      beginnings: [began('guard', 15), began('guard', 25)],
+      events: [ended('guard', 11), ended('guard', 21)],
+    };
+    expect(told(outline)).toEqual(['guard-1 skipped 15 0', 'guard-2 skipped 25 0']);
+  });
+});
