@@ -11,6 +11,8 @@ import { Router } from './router.ts';
 
 const MAX_CONNECTIONS = 1000;
 const REQUEST_TIMEOUT_MS = 30_000;
+/** Longer than a proxy's usual minute: a request sent on a connection just as we close it is lost. */
+const KEEP_ALIVE_MS = 75_000;
 const DRAIN_MS = 5000;
 const CLOSE_GRACE_MS = 3000;
 
@@ -58,6 +60,7 @@ export async function startWebServer({ host, port, log, routes }: WebServerOptio
       if (!response.headersSent) send(request, response, { status: error instanceof BodyError ? error.status : 500 });
     }
   });
+  server.keepAliveTimeout = KEEP_ALIVE_MS;
   server.maxConnections = MAX_CONNECTIONS;
   await listen(server, host, port);
   server.on('error', (error) => log.error({ err: error }, 'A connection could not be accepted'));

@@ -278,7 +278,7 @@ describe('the buttons', () => {
     const { id, installation, fullName } = repo.record;
     const hear = async (event, payload) => {
       const delivery = { id: crypto.randomUUID(), event, payload: JSON.stringify({ ...payload, installation }) };
-      await rig.store.inbox.addDelivery(delivery);
+      await rig.store.inbox.addDeliveries([delivery]);
       await intake(delivery.id, parts);
     };
     await hear('installation', { action: 'created', repositories: [{ id, full_name: fullName }] });
