@@ -105,7 +105,7 @@ function card(measure: Measure, { whole, weeks }: InsightsView): Html {
     <section class="card measure ${key}">
       <h2>${name}</h2>
       <p><strong>${value === null ? '–' : format(value)}</strong> <span>${value === null ? measure.lack(whole) : measure.basis(whole)}</span></p>
-      ${points.some((point) => point.value !== null) && lineChart({ ...measure, points })}
+      ${lineChart({ ...measure, points })}
     </section>`;
 }
 

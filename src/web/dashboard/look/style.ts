@@ -133,7 +133,7 @@ td { border-top: 1px solid var(--rule); }
 .bar { width: min(16rem, 30vw); height: .5rem; fill: currentColor; background: var(--rule); border-radius: .25rem; }
 
 .charts { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(100%, 24rem), 1fr)); gap: .75rem; margin-bottom: 1.25rem; }
-.measure { --series: var(--green); margin: 0; padding: 1rem var(--pad); }
+.measure { --series: var(--green); display: grid; grid-template-rows: auto 1fr auto; margin: 0; padding: 1rem var(--pad); }
 .minutesToPull, .usdPerMerged { --series: var(--blue); }
 .measure h2 { margin: 0; }
 .measure p span { margin-left: .375rem; color: var(--muted); font-size: .8125rem; }

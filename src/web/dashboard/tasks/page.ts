@@ -34,8 +34,8 @@ export function tasksPage(frame: Frame, view: TasksView): WebResponse {
   return renderDashboard(frame, {
     area: 'Tasks',
     title: 'Tasks',
-    // A search may read every task's title, which is too much to do unasked.
-    live: page === 1 && !filters.q ? href(page) : null,
+    // These filters may read every task's documents, which is too much to do unasked.
+    live: page === 1 && !(filters.q || filters.kind || filters.proof) ? href(page) : null,
     tools: frame.viewer.isOperator && !frame.paused && actionButton(frame, PAUSE_PATH, 'Pause all work'),
     content: html`
       ${tiles(view)}${filterForm(view)}
