@@ -21,11 +21,18 @@ export class Chance {
    * Deals from a shuffled deck of `size`, in which all but `cards` are blank, and shuffles again when it is used up.
    * Unlike dice, a deck keeps its proportions in a short run too.
    */
-  deal<Card>(topic: string, cards: readonly Card[], size: number = cards.length): Card | null {
+  deal<Card>(topic: string, cards: readonly Card[], size: number): Card | null {
     const left = this.#piles.get(topic);
     const pile = left?.length ? left : Array.from({ length: size }, (_, place) => place);
     this.#piles.set(topic, pile);
     const [place = size] = pile.splice(this.below(topic, pile.length), 1);
     return cards[place] ?? null;
+  }
+
+  /** Deals from a deck with no blanks. */
+  pick<Card extends object | string>(topic: string, cards: readonly Card[]): Card {
+    const card = this.deal(topic, cards, cards.length);
+    if (card === null) throw new RangeError(`There is no ${topic} to pick.`);
+    return card;
   }
 }

@@ -19,7 +19,7 @@ const restart = async ({ cluster }: Range, mode: Shutdown, downtime: () => Promi
 };
 
 const BLOWS = {
-  'worker killed': ({ workers, chance }, downtime) => kill(chance.deal('victim', workers), downtime),
+  'worker killed': ({ workers, chance }, downtime) => kill(chance.pick('victim', workers), downtime),
   'server killed': ({ server }, downtime) => kill(server, downtime),
   'PostgreSQL restarted, fast': (range, downtime) => restart(range, 'fast', downtime),
   'PostgreSQL restarted, immediate': (range, downtime) => restart(range, 'immediate', downtime),
@@ -44,7 +44,7 @@ export async function wreakHavoc(range: Range, isBusy: () => Promise<boolean>, s
     await sleep(options.every * 1000, null, { signal });
     checkAlive(range);
     if (blows >= DECK.length && !(await isBusy())) return;
-    const blow = chance.deal('blow', DECK) ?? 'worker killed';
+    const blow = chance.pick('blow', DECK);
     tally.note(blow);
     await BLOWS[blow](range, downtime);
   }

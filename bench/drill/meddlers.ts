@@ -5,7 +5,7 @@ import type { Meddler, Mishap } from './proxy.ts';
 import type { ModelCall } from './records.ts';
 
 const MOMENTS = ['before', 'after'] as const;
-const STATUSES = [500, 502, 503, null];
+const STATUSES = [500, 502, 503];
 
 export interface Meddling {
   readonly chance: Chance;
@@ -38,7 +38,9 @@ export function meddleWithModel(meddling: Meddling, log: ModelCall[]): Meddler {
 
 function draw(topic: string, { chance, failing }: Meddling): Mishap | null {
   const moment = chance.deal(topic, MOMENTS, Math.round((MOMENTS.length * 100) / failing));
-  return moment && { takesEffect: moment === 'after', status: chance.deal(`${topic} status`, STATUSES) };
+  if (!moment) return null;
+  // The one blank is a broken connection.
+  return { takesEffect: moment === 'after', status: chance.deal(`${topic} status`, STATUSES, STATUSES.length + 1) };
 }
 
 function kindOf({ method, url = '' }: IncomingMessage, body: Buffer): `${'GitHub' | 'git'} ${'read' | 'write'}` {

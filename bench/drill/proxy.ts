@@ -18,7 +18,7 @@ export class FlakyProxy implements AsyncDisposable {
   target = 0;
   calls = 0;
   readonly #agent = new http.Agent({ keepAlive: true });
-  #close: () => Promise<void> = async () => {};
+  #close: () => Promise<unknown> = async () => {};
 
   static async start(meddle: Meddler): Promise<FlakyProxy> {
     const proxy = new FlakyProxy();
@@ -34,9 +34,9 @@ export class FlakyProxy implements AsyncDisposable {
     return `http://127.0.0.1:${this.port}`;
   }
 
-  [Symbol.asyncDispose](): Promise<void> {
+  async [Symbol.asyncDispose](): Promise<void> {
     this.#agent.destroy();
-    return this.#close();
+    await this.#close();
   }
 
   async #serve(request: IncomingMessage, response: ServerResponse, meddle: Meddler): Promise<void> {
