@@ -3,9 +3,11 @@ import { existsSync } from 'node:fs';
 import module from 'node:module';
 import path from 'node:path';
 import { cacheFolder } from './launcher/cache.js';
+import { limitWorkersHeap } from './launcher/heap.js';
 import { moveToSupportedNode } from './launcher/relaunch.js';
 
 await moveToSupportedNode();
+limitWorkersHeap();
 module.enableCompileCache(path.join(cacheFolder(), 'compiled'));
 
 // A checkout runs its source, so that no build can be stale. A package has only the build.
