@@ -1,12 +1,12 @@
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { bareEnv, git, run, writeFiles } from '../support/shell.ts';
+import { git, productEnv, run, writeFiles } from '../support/shell.ts';
 import { scratchFolder } from '../workspace/repository.ts';
 
 const ENTRY = fileURLToPath(new URL('../../bin/redgreen.js', import.meta.url));
 const home = scratchFolder();
 const cwd = join(home, 'shop');
-const locate = (...args) => run([process.execPath, ENTRY, 'locate', ...args], { cwd, env: bareEnv(home) });
+const locate = (...args) => run([process.execPath, ENTRY, 'locate', ...args], { cwd, env: productEnv(home) });
 
 beforeAll(() => {
   writeFiles(cwd, {

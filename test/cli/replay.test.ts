@@ -5,7 +5,7 @@ import { readModelCatalog } from '../../src/config/models.ts';
 import { Git } from '../../src/workspace/git.ts';
 import { shell } from '../support/fixtures/ecosystems.ts';
 import { ModelServer } from '../support/model/server.ts';
-import { bareEnv, run, writeFiles } from '../support/shell.ts';
+import { productEnv, run, writeFiles } from '../support/shell.ts';
 import { copyBlankDatabase } from '../support/story/blank-database.ts';
 import { Repository, scratchFolder } from '../workspace/repository.ts';
 
@@ -27,7 +27,7 @@ test('`replay` finds a fix, has the chosen model solve it, and does not pay for 
   const model = server.script.on('reproduce', shell.reproduce).on('code', shell.fix);
   await copyBlankDatabase(join(dir, 'local/database'));
   const env = {
-    ...bareEnv(dir),
+    ...productEnv(dir),
     AGENT_DATA_DIR: dir,
     OPENAI_BASE_URL: `${server.url}/v1`,
     OPENAI_API_KEY: server.apiKey,

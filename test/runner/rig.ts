@@ -6,13 +6,12 @@ import { Mapper } from '../../src/codemap/mapper.ts';
 import { passed } from '../../src/domain/outcome.ts';
 import { settingsSchema } from '../../src/domain/settings.ts';
 import { Runner } from '../../src/runner/runner.ts';
-import { openStore } from '../../src/store/open.ts';
 import { Mirrors } from '../../src/workspace/mirror.ts';
 import { briefFor, useModels } from '../stages/bench.ts';
+import { useStore } from '../store/database.ts';
 import { shell } from '../support/fixtures/ecosystems.ts';
 import { submit, write } from '../support/model/steps.ts';
-import { neverAborted, useSandbox } from '../support/sandbox.ts';
-import { copyBlankDatabase } from '../support/story/blank-database.ts';
+import { neverAborted, useTaskSandbox } from '../support/sandbox.ts';
 import { AUTHOR, MAIN, Repository, scratchFolder } from '../workspace/repository.ts';
 
 const NO_LIMITS = { usd: null, tokens: null, minutes: null };
@@ -55,17 +54,14 @@ class RecordingHost {
 
 /** Gives a function that stores a new task, whose model reproduces the bug. */
 export function useRunner() {
-  const [sandbox, startScript, folder, usual] = [useSandbox(), useModels(), scratchFolder(), new Repository()];
+  const [sandbox, startScript, folder, usual] = [useTaskSandbox(), useModels(), scratchFolder(), new Repository()];
   const mapper = new Mapper();
   afterAll(() => mapper[Symbol.asyncDispose]());
   const sharedMirrors = new Mirrors(join(folder, 'mirrors'));
-  let opened: Awaited<ReturnType<typeof openStore>>;
-  beforeAll(async () => {
+  const opened = useStore();
+  beforeAll(() => {
     usual.commit(shell.files);
-    await copyBlankDatabase(join(folder, 'database'));
-    opened = await openStore({ dataDir: folder, databaseUrl: null, onError: () => {} });
   });
-  afterAll(() => opened[Symbol.asyncDispose]());
 
   return async ({ settings, variables, daily, services = { secrets: [] }, repository = usual, ...fields } = {}) => {
     const { store } = opened;

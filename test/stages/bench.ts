@@ -9,7 +9,7 @@ import { Workshop } from '../../src/stages/shared/workshop.ts';
 import { calculator } from '../support/fixtures/calculator.ts';
 import { Script } from '../support/model/script.ts';
 import { MODEL, ModelServer } from '../support/model/server.ts';
-import { neverAborted, useSandbox } from '../support/sandbox.ts';
+import { neverAborted, useTaskSandbox } from '../support/sandbox.ts';
 import { MAIN, Repository } from '../workspace/repository.ts';
 
 export const briefFor = (fields) => ({
@@ -34,7 +34,7 @@ export function useModels() {
 
 /** Gives a function that sets up one task. The tasks of a file share their installs and baselines. */
 export function useBench(fixture = calculator, sandboxOptions = {}) {
-  const [sandbox, startScript, repository] = [useSandbox(sandboxOptions), useModels(), new Repository()];
+  const [sandbox, startScript, repository] = [useTaskSandbox(sandboxOptions), useModels(), new Repository()];
   const { mirror } = repository;
   const [runs, blobs] = [new Map(), new Map()];
   const baselines = { get: async (_, key) => runs.get(key) ?? null, set: async (_, key, run) => runs.set(key, run) };

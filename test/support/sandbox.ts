@@ -4,13 +4,19 @@ import path from 'node:path';
 import type { Command, Sandbox, Shell } from '../../src/domain/sandbox.ts';
 import { removeTree } from '../../src/sandbox/host-files.ts';
 import { openSandbox, type SandboxOptions } from '../../src/sandbox/open.ts';
+import { REPOSITORY_PATH } from './shell.ts';
+
+type Overrides = Partial<SandboxOptions> & { searchPath?: string };
 
 export const neverAborted: AbortSignal = new AbortController().signal;
 
 /** npm is pointed at a closed loopback port, so that no test reaches a real registry by accident. */
-export function testSandboxOptions(dir: string, overrides: Partial<SandboxOptions> = {}): SandboxOptions {
+export function testSandboxOptions(
+  dir: string,
+  { searchPath = process.env.PATH, ...overrides }: Overrides = {},
+): SandboxOptions {
   const hostEnv = {
-    PATH: process.env.PATH,
+    PATH: searchPath,
     HOME: dir,
     npm_config_registry: 'http://127.0.0.1:9/',
     PIP_INDEX_URL: 'http://127.0.0.1:9/',
@@ -23,7 +29,7 @@ export function testSandboxOptions(dir: string, overrides: Partial<SandboxOption
  * Where bubblewrap does not work the tests fail with the cure: they never skip.
  * Pass a function for options that an earlier `beforeAll` works out.
  */
-export function useSandbox(overrides: Partial<SandboxOptions> | (() => Partial<SandboxOptions>) = {}): Sandbox {
+export function useSandbox(overrides: Overrides | (() => Overrides) = {}): Sandbox {
   let dir: string | undefined;
   let sandbox: Sandbox | undefined;
   beforeAll(async () => {
@@ -49,6 +55,10 @@ export function useSandbox(overrides: Partial<SandboxOptions> | (() => Partial<S
     close: () => opened().close(),
   };
 }
+
+/** The same, for tests of stages and tasks, in which the release of a repository's tools plays no part. */
+export const useTaskSandbox = (overrides: Overrides = {}): Sandbox =>
+  useSandbox({ searchPath: REPOSITORY_PATH, ...overrides });
 
 /** Runs a shell script, and gives its output as text. */
 export async function sh(shell: Shell, script: string, options: Partial<Command> = {}) {

@@ -27,16 +27,34 @@ export function writeFiles(dir, files) {
   }
 }
 
+/**
+ * Where the repositories of whole tasks find their programs. CI names the machine's own Node here, as a repository may
+ * need one older than Redgreen's; the tests of the toolchains and the sandbox keep to Redgreen's.
+ */
+export const REPOSITORY_PATH = process.env.TEST_REPOSITORY_PATH ?? process.env.PATH;
+
 /** Enough to find the installed toolchains, and nothing else of the caller's. */
 export function bareEnv(home) {
-  const env = { HOME: home, LANG: 'C.UTF-8', GIT_CONFIG_NOSYSTEM: '1', GIT_TERMINAL_PROMPT: '0' };
+  const env = {
+    PATH: REPOSITORY_PATH,
+    HOME: home,
+    LANG: 'C.UTF-8',
+    GIT_CONFIG_NOSYSTEM: '1',
+    GIT_TERMINAL_PROMPT: '0',
+  };
   const rustup = path.join(os.homedir(), '.rustup');
   if (fs.existsSync(rustup)) env.RUSTUP_HOME = rustup;
-  for (const name of ['PATH', 'PYENV_ROOT', 'RUSTUP_HOME', 'RUSTUP_TOOLCHAIN', 'GOROOT']) {
+  for (const name of ['PYENV_ROOT', 'RUSTUP_HOME', 'RUSTUP_TOOLCHAIN', 'GOROOT']) {
     if (process.env[name]) env[name] = process.env[name];
   }
   return { ...env, RUSTUP_AUTO_INSTALL: '0', GOTOOLCHAIN: 'local' };
 }
+
+/** For Redgreen itself. What it compiles outlives the temporary home, so that only its first start pays for that. */
+export const productEnv = (home) => ({
+  ...bareEnv(home),
+  NODE_COMPILE_CACHE: path.join(import.meta.dirname, '../../node_modules/.cache/compiled'),
+});
 
 export const signedBy = (name, email = `${name}@example.test`) => ({
   GIT_AUTHOR_NAME: name,

@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { listen, readBody, sendJson } from './http.ts';
-import { removeDir, tempDir } from './shell.ts';
+import { REPOSITORY_PATH, removeDir, tempDir } from './shell.ts';
 
 export const VAR_RULE = 'javascript:S3504';
 export const VAR_MESSAGE = 'Declare this with let or const.';
@@ -49,7 +49,7 @@ export class SonarServer {
     const { url, close } = await listen(async (request, response) => {
       sendJson(response, ...sonar.#answer(request, await readBody(request)));
     });
-    const env = { SONAR_HOST_URL: url, SONAR_TOKEN: sonar.token, PATH: `${process.env.PATH}:${bin}` };
+    const env = { SONAR_HOST_URL: url, SONAR_TOKEN: sonar.token, PATH: `${REPOSITORY_PATH}:${bin}` };
     return Object.assign(sonar, { url, bin, env, close: () => close().then(() => removeDir(bin)) });
   }
 

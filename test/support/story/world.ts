@@ -1,18 +1,14 @@
 // One product, one GitHub and one model server. Stories take turns in it.
 import fs from 'node:fs';
 import path from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { APP } from '../github/basics.ts';
 import { GitHub } from '../github/server.ts';
 import { listen } from '../http.ts';
 import { MODEL, ModelServer } from '../model/server.ts';
-import { bareEnv, removeDir, tempDir } from '../shell.ts';
+import { productEnv, removeDir, tempDir } from '../shell.ts';
 import { App } from './app.ts';
 import { copyBlankDatabase } from './blank-database.ts';
 import { createDatabase } from './postgres.ts';
-
-/** Outlives the temporary home, so that only the first start pays for compiling. */
-const COMPILE_CACHE = fileURLToPath(new URL('../../../node_modules/.cache/compiled', import.meta.url));
 
 export class World {
   /** `env` adds to the product's environment; `modelEnv` replaces what points it at the scripted model. */
@@ -33,9 +29,8 @@ export class World {
       AGENT_MODEL_API: 'chat',
     };
     const common = {
-      ...bareEnv(home),
+      ...productEnv(home),
       TMPDIR: tmp,
-      NODE_COMPILE_CACHE: COMPILE_CACHE,
       AGENT_DATA_DIR: data,
       AGENT_SANDBOX: process.env.AGENT_SANDBOX ?? 'auto',
       LOG_LEVEL: process.env.LOG_LEVEL ?? 'info',
