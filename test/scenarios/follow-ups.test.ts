@@ -1,7 +1,10 @@
-import { say, submit, write } from '../support/model/steps.ts';
+import { account } from '../support/github/basics.ts';
+import { meanwhile, say, submit, write } from '../support/model/steps.ts';
 import { answerTo, fixedIssue } from '../support/story/journeys.ts';
 import { MAINTAINER } from '../support/story/people.ts';
-import { addNote, startQuickWorld, TOTAL } from '../support/story/quick.ts';
+import { ALL_GREEN } from '../support/story/pull.ts';
+import { addNote, BUGGY_TOTAL, FIXED_TOTAL, startQuickWorld, TOTAL, TOTAL_TEST } from '../support/story/quick.ts';
+import { marker } from '../support/story/text.ts';
 
 test('a second review takes over the comments of one that waits, and --base cannot redirect the pull request', async () => {
   const { github, model, app } = await startQuickWorld();
@@ -38,4 +41,104 @@ test('a question that could not be answered says to ask again, not to retry', as
 
   expect(notice).toContain('/agent ask <your question>');
   expect(notice).not.toContain('/agent retry');
+});
+
+test('/agent update merges the base, with the coder only for a conflict', async () => {
+  const { github, repo, model, app } = await startQuickWorld();
+  const pull = await fixedIssue(github, model, app);
+  expect(await answerTo(pull, '/agent update', app)).toContain('already holds every commit');
+
+  const clean = [pull.head, repo.push('main', { 'NEWS.md': 'News.\n' }, 'Add news')];
+  await answerTo(pull, '/agent update', app);
+  expect(repo.git.commit(pull.head).parents).toEqual(clean);
+  expect(model.timesAsked('code')).toBe(1);
+
+  const reword = (text) => text.replace('acc=0', 'acc=0 # so far');
+  model.on('code', write(TOTAL, reword(FIXED_TOTAL)), submit({ title: 'Merge main' }));
+  const conflicting = [pull.head, repo.push('main', { [TOTAL]: reword(BUGGY_TOTAL) }, 'Explain acc')];
+  await answerTo(pull, '/agent update', app);
+  expect(repo.git.commit(pull.head).parents).toEqual(conflicting);
+  expect(pull.read(TOTAL)).toBe(reword(FIXED_TOTAL));
+  expect([pull.paths, pull.conclusions]).toEqual([[TOTAL, TOTAL_TEST], ALL_GREEN]);
+  expect(pull.body).toContain(`red on ${conflicting[1].slice(0, 7)}`);
+});
+
+test('a person pushes to our branch, then /agent retry; or pushes mid-run: build on top of their commit', async () => {
+  const { github, repo, model, app } = await startQuickWorld();
+  const pull = await fixedIssue(github, model, app);
+  const before = pull.push({ 'NOTES.md': 'By hand.\n' }, 'Add notes');
+  await app.settled();
+  expect([pull.head, pull.conclusions]).toEqual([before, ALL_GREEN]);
+
+  model.on(
+    'code',
+    meanwhile(() => pull.push({ 'MORE.md': 'By hand.\n' }, 'Add more')),
+    addNote('ours'),
+  );
+  await answerTo(pull, '/agent retry Add a note.', app);
+
+  const subjects = pull.commits.map((sha) => repo.git.commit(sha).message.split('\n')[0]);
+  expect(subjects).toEqual(['Count every number', 'Add notes', 'Add more', 'Note ours']);
+  expect(repo.botPushes.filter(({ forced }) => forced)).toEqual([]);
+  expect(pull.conclusions).toEqual(ALL_GREEN);
+  expect(repo.record.checks.filter(({ status }) => status !== 'completed')).toEqual([]);
+});
+
+test('a branch that is deleted mid-run is not made again', async () => {
+  const { github, repo, model, app } = await startQuickWorld();
+  const pull = await fixedIssue(github, model, app);
+  const deleteUnheard = () =>
+    github.hooks.capture(() => repo.record.setRef(account(MAINTAINER), `refs/heads/${pull.branch}`));
+  model.on('code', meanwhile(deleteUnheard), addNote('late'));
+
+  expect(await answerTo(pull, '/agent retry Add a note.', app)).toContain('Cancelled');
+
+  expect([repo.record.tip(pull.branch), repo.botPushes.length]).toEqual([undefined, 1]);
+});
+
+test('CI fails the same way after each push: two tries from its log, then hand over', async () => {
+  const { github, repo, model, app } = await startQuickWorld();
+  const pull = await fixedIssue(github, model, app);
+  model.on('code', addNote('one')).on('code', addNote('two'));
+  const rule = marker('rule');
+  const log = `##[group]Run lint\n${'😀😀😀😀😀\n'.repeat(15_000)}${rule} is broken\n##[error]Exit code 1.\nCleaning up`;
+
+  for (let failures = 0; failures < 4; failures++) {
+    repo.finishCi({ sha: pull.head, conclusion: 'failure', name: 'lint', log });
+    await app.settled();
+  }
+
+  expect(pull.commits).toHaveLength(3);
+  expect(model.prompts('code').slice(1)).toEqual(Array(2).fill(expect.stringContaining(`${rule} is broken`)));
+  expect(model.saw('Cleaning up')).toBe(false);
+  expect(pull.botComments.filter((text) => text.includes('still fails after 2 repairs, in `lint`'))).toHaveLength(1);
+  expect(pull.conclusions).toEqual(ALL_GREEN);
+});
+
+test('a check failed earlier and has since passed; another is red on base too: neither starts a repair', async () => {
+  const { github, repo, model, app } = await startQuickWorld();
+  const pull = await fixedIssue(github, model, app);
+  const ours = pull.head;
+  const fail = (sha, name) => repo.finishCi({ sha, name, conclusion: 'failure' });
+
+  fail(ours, 'flaky');
+  repo.finishCi({ sha: ours, name: 'flaky', conclusion: 'success' });
+  for (const sha of [repo.record.tip('main'), ours]) fail(sha, 'audit');
+  await app.settled();
+  expect(model.tasks).toHaveLength(1);
+
+  // Nor does a failure replace a task that waits for a person.
+  model.on('code', submit({ status: 'blocked' }));
+  pull.comment('/agent retry Use Python.');
+  await app.settled();
+  fail(ours, 'lint');
+  await app.settled();
+  expect(model.tasks).toHaveLength(2);
+
+  // Nor one on a commit that is no longer the head, or that is a person's.
+  const theirs = pull.push({ 'NOTES.md': 'By hand.\n' }, 'Add notes');
+  await app.settled();
+  for (const sha of [ours, theirs]) fail(sha, 'build');
+  await app.settled();
+  expect(model.timesAsked('code')).toBe(2);
 });

@@ -1,8 +1,8 @@
-import { calculator, IMPORT_SUM, NEW_TEST, nodeTests, solve } from '../support/fixtures/calculator.ts';
+import { calculator, FIXED_SUM, IMPORT_SUM, NEW_TEST, nodeTests, SUM, solve } from '../support/fixtures/calculator.ts';
 import { shell } from '../support/fixtures/ecosystems.ts';
 import { bash, submit, write } from '../support/model/steps.ts';
 import { answerTo } from '../support/story/journeys.ts';
-import { ALL_GREEN } from '../support/story/pull.ts';
+import { ALL_GREEN, PROVEN } from '../support/story/pull.ts';
 import { startWorld } from '../support/story/start-world.ts';
 
 test('a bug that will not reproduce waits for a hint; a declared test change reaches the tester and the body', async () => {
@@ -41,4 +41,44 @@ test('what cannot be tested waits where proof is required, and is otherwise a dr
 
   expect(issue.pull).toMatchObject({ isDraft: true, title: expect.stringContaining('[unproven]') });
   expect(issue.pull.conclusions).toEqual({ ...ALL_GREEN, tester: 'neutral' });
+});
+
+const STAMP = '// Formatted.\n';
+const FORMATTER = `for file in src/*.js test/*.js; do grep -q Formatted "$file" || echo '${STAMP.trim()}' >> "$file"; done\n`;
+
+test('the formatter runs before the tests are frozen and the change is verified, and touches nothing else', async () => {
+  const { repo, model, app } = await startWorld({
+    files: { 'format.sh': FORMATTER },
+    config: 'format: sh format.sh\n',
+  });
+  model.on('reproduce', calculator.reproduce).on('code', calculator.fix);
+
+  const issue = repo.askForFix();
+  await app.settled();
+
+  const { pull } = issue;
+  expect(pull.paths).toEqual([SUM, NEW_TEST]);
+  expect(pull.read(SUM)).toBe(FIXED_SUM + STAMP);
+  expect(pull.read(NEW_TEST).endsWith(STAMP)).toBe(true);
+  expect(model.prompts('reviewer')[0]).toContain(STAMP);
+  expect(await pull.proof()).toEqual(PROVEN);
+});
+
+test('a change that breaks a rule is never judged or pushed, not even on request, and its secret is not shown', async () => {
+  const { repo, model, app } = await startWorld({ repo: 'shell' });
+  const token = `ghp_${'a1B2'.repeat(9)}`;
+  const stray = bash(`echo '# Mine.' >> .github/agent.yml; echo 'token=${token}' >> ${shell.source}`);
+  const insist = ['Once', 'Twice', 'Thrice'].map((title) => submit({ title }));
+  model.on('reproduce', shell.reproduce).on('code', shell.fix[0], stray, insist);
+
+  const issue = repo.askForFix();
+  await app.settled();
+
+  expect(model.prompts('code')[1]).toMatch(/<last_attempt_failed>\nProtected.*looks like a secret/s);
+  expect(issue.botComments.at(-1)).toMatch(/same change twice.*Protected.*kept breaking a rule/s);
+  expect(issue.botText).not.toContain(token);
+
+  expect(await answerTo(issue, '/agent publish', app)).not.toBe('');
+  expect(model.timesAsked('reviewer')).toBe(0);
+  expect(repo.botPushes).toEqual([]);
 });

@@ -1,7 +1,9 @@
 import { BUGGY_SUM, IMPORT_SUM, NEW_TEST, nodeTests, SUM } from '../support/fixtures/calculator.ts';
-import { submit, write } from '../support/model/steps.ts';
+import { png, uploadAt } from '../support/fixtures/images.ts';
+import { finding, findings, meanwhile, submit, write } from '../support/model/steps.ts';
 import { answerTo } from '../support/story/journeys.ts';
 import { ALL_GREEN } from '../support/story/pull.ts';
+import { askBack, inDatabase, startQuickWorld } from '../support/story/quick.ts';
 import { startWorld } from '../support/story/start-world.ts';
 
 test.each([
@@ -34,4 +36,80 @@ test('a question is answered from the code, by label or by command, and nothing 
   expect(model.stages).toEqual(['triage', 'answer', 'answer']);
   expect(model.prompts('answer')[1]).toContain('Where is the loop?');
   expect(repo.botPushes).toEqual([]);
+});
+
+const TOKEN = `ghp_${'a1B2'.repeat(9)}`;
+const draft = (path, text) =>
+  submit({
+    title: 'Add the guide',
+    summary: 'A guide.',
+    path,
+    outline: { sections: [{ heading: 'Usage', blocks: [{ text }] }] },
+  });
+
+test('a document is guarded, judged by its text, revised, and checked again', async () => {
+  const { repo, model, app } = await startQuickWorld();
+  const [protectedOne, leaking] = [draft('.github/guide.docx', 'Hello.'), draft('guide.docx', `Use ${TOKEN}`)];
+  model
+    .on('triage', submit({ kind: 'document' }))
+    .on('document', protectedOne, leaking, draft('guide.docx', 'It multiplies.'))
+    .on('document', draft('guide.docx', 'It adds.'))
+    .on('reviewer', findings(finding({ path: 'guide.docx', title: 'It does not multiply' })))
+    .on('reviewer', findings());
+  const issue = repo.askForFix({ title: 'Write a guide in Word' });
+  await app.settled();
+
+  const { pull } = issue;
+  expect(model.resultOf(protectedOne)).toContain('Protected');
+  expect(model.resultOf(leaking)).toContain('Line 2 of the text of guide.docx holds what looks like a secret');
+  expect(model.prompts('document')[1]).toMatch(/It does not multiply.*<your_last_outline>.*It multiplies/s);
+  expect(model.prompts('security')[1]).toContain('+It adds.');
+  expect([pull.paths, pull.isDraft]).toEqual([['guide.docx'], false]);
+  expect(pull.body).toMatch(/The document opens again.*`guide.docx`: 1 heading, 3 words/s);
+  expect(pull.conclusions).toEqual({ reviewer: 'success', tester: 'skipped', security: 'success' });
+
+  model.on('document', draft('guide.xlsx', 'It adds numbers.'));
+  pull.comment('/agent retry Make it a spreadsheet.');
+  await app.settled();
+  expect(model.prompts('document')[2]).toContain('guide.docx, as it now stands:\n## Usage\nIt adds.');
+  expect([pull.paths, pull.commits.length]).toEqual([['guide.xlsx'], 2]);
+  expect(pull.body).toContain('`guide.xlsx`: 1 sheet');
+
+  pull.push({ 'guide.xlsx': 'No archive.' });
+  pull.comment('/agent review');
+  await app.settled();
+  expect(pull.conclusions.tester).toBe('failure');
+  expect(pull.checkText('tester')).toContain('guide.xlsx does not open');
+});
+
+test('the screenshots of the frozen text are described, private ones too, and the rest is named', async () => {
+  const { repo, model, app } = await startQuickWorld();
+  const { uploads, url, requests } = repo.server;
+  const images = [png(1, 1), png(2, 2), png(3, 3), png(4, 4), png(5, 5)];
+  const open = uploads.add(images[0]);
+  const [inBody, inComment, inGuidance, editedIn] = images
+    .slice(1)
+    .map((bytes) => uploads.add(bytes, { isPrivate: true }));
+  const [gone, log] = [uploadAt(url, 1), `${url}/user-attachments/files/7/run.log`];
+  const issue = repo.openIssue({ body: `![](${open}) <img src="${inBody}"> ![](${gone}) [run.log](${log})` });
+  issue.comment(inComment);
+  const edit = meanwhile(() => issue.edit({ body: `![](${editedIn}) ${issue.body}` }));
+  model.on('vision', edit, submit({ summary: 'A terminal: total: 0.' })).on('triage', askBack);
+
+  issue.label();
+  await app.settled();
+  expect(model.prompts('triage')[0]).toMatch(/total: 0.*<unread_attachments>.*run\.log/s);
+  expect(issue.botComments[0]).toContain(`- \`${gone}\`: GitHub does not have it`);
+  expect(issue.botComments[0]).toContain(`- \`${log}\`: Only images are read.`);
+
+  issue.comment(`/agent retry See ![](${inGuidance})`);
+  await app.settled();
+  const sent = images.map((bytes) =>
+    model.requests.filter(({ body }) => JSON.stringify(body).includes(bytes.toString('base64'))),
+  );
+  expect(sent.map(({ length }) => length)).toEqual([1, 1, 1, 1, 0]);
+  expect(uploads.credentials.filter(Boolean)).toEqual([]);
+  expect(requests.filter(({ path }) => path.includes(editedIn.slice(-36)))).toEqual([]);
+  const stored = await inDatabase(app, ({ tasks }) => tasks.get(model.tasks[0]));
+  expect(JSON.stringify(stored)).not.toContain(images[0].toString('base64'));
 });
