@@ -1,4 +1,5 @@
-# Sourced by .ci/run. Podman gets a store and a socket of its own, so it can meet no other daemon, image or container.
+# Sourced by the scripts here. Podman gets a store and a socket of its own, so it can meet no other daemon, image or
+# container.
 
 podman_at() {
   # In its own folder, since its monitor leaves a file wherever it was started when a container runs out of memory.
@@ -29,13 +30,21 @@ test_image() {
 }
 
 start_podman() {
+  make_podman_store
+  test_image
+  serve_podman
+}
+
+make_podman_store() {
   if ! command -v runc >/dev/null || ! command -v podman >/dev/null; then
     apt-get update -qq
     apt-get install -y -qq --no-install-recommends podman runc
   fi
   podman_dir=$(mktemp -d /tmp/redgreen-podman.XXXXXX)
   printf '[containers]\ndefault_ulimits = ["nofile=1024:1024", "nproc=4096:4096"]\n' >"$podman_dir/containers.conf"
-  test_image
+}
+
+serve_podman() {
   export TEST_CONTAINER_SOCKET=$podman_dir/podman.sock
   podman_at system service --time 0 "unix://$TEST_CONTAINER_SOCKET" 2>"$podman_dir/log" &
   podman_job=$!
