@@ -37,7 +37,9 @@ code { font-size: .9em; }
 pre { margin: 0; font-size: .8125rem; line-height: 1.6; white-space: pre-wrap; overflow-wrap: anywhere; tab-size: 4; }
 :focus-visible { outline: 2px solid var(--blue); outline-offset: 2px; }
 
-.skip { position: absolute; top: .5rem; left: .5rem; padding: .5rem 1rem; background: var(--card); border-radius: .5rem; }
+.skip {
+  position: absolute; top: .5rem; left: .5rem; padding: .5rem 1rem; background: var(--card); border-radius: .5rem;
+}
 .skip:not(:focus), .unseen { position: absolute; width: 1px; height: 1px; overflow: hidden; clip-path: inset(50%); }
 .brand { display: flex; align-items: center; gap: 1.5rem; height: 3.5rem; font-weight: 700; letter-spacing: -.015em; }
 .brand::before {

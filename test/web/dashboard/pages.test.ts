@@ -1,27 +1,15 @@
 import { sql } from 'kysely';
 import { MAX_LESSON_LENGTH } from '../../../src/domain/lesson.ts';
 import { REPLAY_PREFIX } from '../../../src/domain/replay.ts';
-import { teach } from '../../../src/learnings/lessons/teach.ts';
 import { ENTRIES_PER_PAGE } from '../../../src/web/dashboard/task/transcript.ts';
 import { TASKS_PER_PAGE } from '../../../src/web/dashboard/tasks/routes.ts';
 import { AWKWARD } from '../../store/database.ts';
-import { repositoryWith, unexpected } from '../../store/past.ts';
+import { repositoryWith } from '../../store/past.ts';
 import { finding } from '../../support/model/steps.ts';
-import { candidate, HOSTILE, provenBy, SECRET, usePages } from './rig.ts';
+import { candidate, command, HOSTILE, passed, provenBy, SECRET, usePages } from './rig.ts';
 
 const rig = usePages();
-
-const passed = (stage, output) => ({ type: 'outcome', stage, outcome: { status: 'passed', output } });
-const command = (line) => ({ type: 'command', line, exitCode: 1, output: line, milliseconds: 5 });
-const note = (task, stage, ...entries) =>
-  rig.store.transcripts.add(
-    task.id,
-    [{ type: 'began' }, ...entries].map((entry) => ({ stage, at: new Date(0), entry })),
-  );
-const lesson = (repositoryId, text) =>
-  teach({ store: rig.store, repositoryId, secrets: [], warn: unexpected }, { text, by: 'ada' });
-const lessonsOf = async (repositoryId, before = null) =>
-  (await rig.store.lessons.rules(repositoryId, before, unexpected)).map(({ text }) => text);
+const { note, lesson, lessonsOf } = rig;
 
 describe('the list of tasks', () => {
   test('is where the server begins, and says what to do while it has nothing but a backtest', async () => {
@@ -143,12 +131,11 @@ describe("a task's page", () => {
       outputTokens: 1,
       usd: 0.25,
     });
-    const data = passed('security', { summary: 'One hole.', findings: [finding({ title: 'It evals' })], unseen: [] });
-    const { lease } = await rig.store.tasks.claim(task.id);
-    await rig.store.tasks.save(lease, { task, patches: [], events: [{ stage: 'security', type: 'outcome', data }] });
+    const review = { summary: 'One hole.', findings: [finding({ title: 'It evals' })], unseen: [] };
+    await rig.save(task, [passed('security', review)]);
 
     const { text, markup } = await rig.operator.send(`${task.path}?stage=security-1`);
-    expect(text).toMatch(/Security failed 1 model call \$0.25 One hole. high It evals .* blocks the change/);
+    expect(text).toMatch(/Security failed 1 model call \$0.250 One hole. high It evals .* blocks the change/);
     expect(markup).toContain('href="https://github.example/acme/widgets/issues/7"');
     expect(markup).toContain('href="https://github.example/acme/widgets/pull/8"');
   });

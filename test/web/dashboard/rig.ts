@@ -1,11 +1,13 @@
 // The dashboard's pages over HTTP, behind the real guard and on a real store. Only GitHub's part is played.
 import pino from 'pino';
 import { GitHubDashboard } from '../../../src/github/dashboard/dashboard.ts';
+import { teach } from '../../../src/learnings/lessons/teach.ts';
 import { Guard } from '../../../src/web/dashboard/access/guard.ts';
 import { pageRoutes } from '../../../src/web/dashboard/routes.ts';
 import { adminTokenWith, digestOf } from '../../../src/web/operations/admin-token.ts';
 import { startWebServer } from '../../../src/web/server.ts';
 import { createTask, useStore, withState } from '../../store/database.ts';
+import { unexpected } from '../../store/past.ts';
 
 export const SECRET = 'a-secret-of-the-operator';
 export const HOSTILE = `<script>alert(1)</script><img src=x onerror="alert(2)">'"`;
@@ -57,15 +59,31 @@ export function usePages() {
       return id;
     },
 
-    /** `events` are saved as the runner saves them. */
     async task(repositoryId, { title = 'A task', body = '', number = 1, state = {}, events = [], ...rest } = {}) {
       const blank = await createTask(rig.store, { repositoryId, origin: { number }, ...rest });
       const task = { ...withState(blank, state), brief: { ...blank.brief, title, body } };
+      await rig.save(task, events);
+      return { ...task, path: `/dashboard/tasks/${task.id}` };
+    },
+
+    /** As the runner does. */
+    async save(task, events) {
       const { lease } = await rig.store.tasks.claim(task.id);
       const rows = events.map((data) => ({ stage: data.stage ?? null, type: data.type, data }));
       await rig.store.tasks.save(lease, { task, patches: [], events: rows });
-      return { ...task, path: `/dashboard/tasks/${task.id}` };
     },
+
+    /** Adds one run of a stage to the transcript. */
+    note(task, stage, ...entries) {
+      const rows = [{ type: 'began' }, ...entries].map((entry) => ({ stage, at: new Date(0), entry }));
+      return rig.store.transcripts.add(task.id, rows);
+    },
+
+    lesson: (repositoryId, text) =>
+      teach({ store: rig.store, repositoryId, secrets: [], warn: unexpected }, { text, by: 'ada' }),
+
+    lessonsOf: async (repositoryId, before = null) =>
+      (await rig.store.lessons.rules(repositoryId, before, unexpected)).map(({ text }) => text),
   });
 }
 
@@ -102,7 +120,7 @@ class Visitor {
   }
 }
 
-export function textOf(markup) {
+function textOf(markup) {
   return markup
     .replace(/<[^>]*>/g, ' ')
     .replace(/&#(\d+);/g, (_, code) => String.fromCharCode(code))
@@ -110,7 +128,10 @@ export function textOf(markup) {
     .trim();
 }
 
-export const EVIDENCE = {
+export const passed = (stage, output) => ({ type: 'outcome', stage, outcome: { status: 'passed', output } });
+export const command = (line) => ({ type: 'command', line, exitCode: 1, output: line, milliseconds: 5 });
+
+const EVIDENCE = {
   ...{ command: 'npm test', extent: 'all', passed: 4, added: [], failingOnBase: [], cannotRunHere: [] },
   ...{ flaky: [], removed: [], unguarded: [] },
 };

@@ -28,7 +28,8 @@ export function lineChart({ name, points, top, tick, format }: Chart): Html {
   const levels = Array.from({ length: INTERVALS + 1 }, (_, index) => (ceiling * index) / INTERVALS);
   const grid = levels.map(
     (level) =>
-      html`<line x2="100%" y1="${y(level)}" y2="${y(level)}"/><text x="-8" y="${y(level)}" dy="4" text-anchor="end">${tick(level)}</text>`,
+      html`<line x2="100%" y1="${y(level)}" y2="${y(level)}"/>
+        <text x="-8" y="${y(level)}" dy="4" text-anchor="end">${tick(level)}</text>`,
   );
   const every = Math.ceil(points.length / DATE_LABELS);
   const dates = points.map(

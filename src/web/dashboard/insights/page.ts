@@ -104,7 +104,8 @@ function card(measure: Measure, { whole, weeks }: InsightsView): Html {
   return html`
     <section class="card measure ${key}">
       <h2>${name}</h2>
-      <p><strong>${value === null ? '–' : format(value)}</strong> <span>${value === null ? measure.lack(whole) : measure.basis(whole)}</span></p>
+      <p><strong>${value === null ? '–' : format(value)}</strong>
+        <span>${value === null ? measure.lack(whole) : measure.basis(whole)}</span></p>
       ${lineChart({ ...measure, points })}
     </section>`;
 }

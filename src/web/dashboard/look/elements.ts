@@ -20,7 +20,8 @@ export type Tone = keyof typeof SHAPES;
 /** Give a `label` unless the words beside it say the same. */
 export function mark(tone: Tone, label?: string): Html {
   const meaning = label ? html`role="img" aria-label="${label}"` : html`aria-hidden="true"`;
-  return html`<svg class="mark ${tone}" viewBox="0 0 16 16" ${meaning}><circle cx="8" cy="8" r="6.25"/><path d="${SHAPES[tone]}"/></svg>`;
+  return html`<svg class="mark ${tone}" viewBox="0 0 16 16" ${meaning}>
+    <circle cx="8" cy="8" r="6.25"/><path d="${SHAPES[tone]}"/></svg>`;
 }
 
 export function badge(tone: Tone, text: string): Html {

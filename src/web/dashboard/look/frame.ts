@@ -68,7 +68,8 @@ export function notFoundPage(frame: Frame): WebResponse {
 
 /** A form of one button. */
 export function actionButton({ formField }: Frame, action: string, label: Content, look = 'plain'): Html {
-  return html`<form id="${action}" method="post" action="${action}">${formField}<button class="button ${look}">${label}</button></form>`;
+  return html`<form id="${action}" method="post" action="${action}">
+    ${formField}<button class="button ${look}">${label}</button></form>`;
 }
 
 function navigation(frame: Frame, current: DashboardPage['area']): Html {
@@ -86,7 +87,8 @@ function pauseBanner(frame: Frame): Html | null {
   return html`
     <div class="banner held" id="paused">
       ${mark('held')}
-      <p><strong>All work is paused.</strong> Requests are kept, and wait their turn. Paused by ${paused.by}, ${ago(paused.at, now)}.</p>
+      <p><strong>All work is paused.</strong> Requests are kept, and wait their turn.
+        Paused by ${paused.by}, ${ago(paused.at, now)}.</p>
       ${viewer.isOperator && actionButton(frame, RESUME_PATH, 'Resume')}
     </div>`;
 }

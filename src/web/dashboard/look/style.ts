@@ -18,7 +18,9 @@ strong { font-weight: 600; }
 }
 .areas a:hover, .areas [aria-current] { color: var(--text); }
 .areas [aria-current] { border-bottom-color: var(--text); }
-.viewer { display: flex; gap: .5rem; align-items: center; margin-right: -.625rem; font-size: .875rem; font-weight: 500; }
+.viewer {
+  display: flex; gap: .5rem; align-items: center; margin-right: -.625rem; font-size: .875rem; font-weight: 500;
+}
 .button.bare { min-height: 1.75rem; padding: 0 .625rem; color: var(--muted); font-weight: 500; background: none; }
 .button.bare:hover { filter: none; color: var(--text); background: var(--well); }
 .button.plain { border-color: color-mix(in srgb, var(--edge) 55%, var(--card)); }
@@ -36,22 +38,29 @@ summary::-webkit-details-marker { display: none; }
 .dotted > span { display: inline-block; max-width: 100%; }
 .dotted > span:not(:last-child)::after { content: '·' / ''; margin-inline: .5em .25em; }
 .banner {
-  display: flex; gap: .75rem; align-items: center; margin: 1.25rem 0; padding: .625rem var(--pad); border-radius: .75rem;
-  background: color-mix(in srgb, currentColor 9%, var(--card)); border: 1px solid color-mix(in srgb, currentColor 30%, var(--card));
+  display: flex; gap: .75rem; align-items: center; margin: 1.25rem 0; padding: .625rem var(--pad);
+  border-radius: .75rem;
+  background: color-mix(in srgb, currentColor 9%, var(--card));
+  border: 1px solid color-mix(in srgb, currentColor 30%, var(--card));
 }
 .banner p { flex: 1; color: var(--text); font-size: .875rem; }
 
-.mark { flex: none; width: 1.125rem; height: 1.125rem; stroke-width: 1.5; stroke-linecap: round; stroke-linejoin: round; }
+.mark {
+  flex: none; width: 1.125rem; height: 1.125rem; stroke-width: 1.5; stroke-linecap: round; stroke-linejoin: round;
+}
 .mark circle { fill: currentColor; stroke: currentColor; }
 .mark path { fill: none; stroke: var(--card); }
 .mark:is(.off, .due, .busy) circle { fill: none; stroke: var(--edge); }
 .mark:is(.off, .busy) path { stroke: currentColor; }
 .mark.due circle { stroke-dasharray: 1.5 3.4; }
 .mark.busy circle { stroke: currentColor; opacity: .25; }
-@media (prefers-reduced-motion: no-preference) { .mark.busy path { transform-origin: center; animation: spin 1.1s linear infinite; } }
+@media (prefers-reduced-motion: no-preference) {
+  .mark.busy path { transform-origin: center; animation: spin 1.1s linear infinite; }
+}
 @keyframes spin { to { rotate: 1turn; } }
 .badge {
-  display: inline-block; padding: 0 .5rem; border-radius: 1rem; font-size: .75rem; line-height: 1.25rem; font-weight: 600;
+  display: inline-block; padding: 0 .5rem; border-radius: 1rem; font-size: .75rem; line-height: 1.25rem;
+  font-weight: 600;
   letter-spacing: 0; white-space: nowrap; background: color-mix(in srgb, currentColor 11%, var(--card));
 }
 
@@ -67,7 +76,9 @@ summary::-webkit-details-marker { display: none; }
 .inset, .stack { display: grid; grid-template-columns: minmax(0, 1fr); gap: .625rem; align-content: start; }
 .stack { gap: .375rem; }
 .words { white-space: pre-wrap; }
-:is(.words, .lesson, .empty) code { padding: .1em .3em; background: color-mix(in srgb, var(--text) 7%, transparent); border-radius: .25rem; }
+:is(.words, .lesson, .empty) code {
+  padding: .1em .3em; background: color-mix(in srgb, var(--text) 7%, transparent); border-radius: .25rem;
+}
 .output {
   max-height: 32rem; overflow: auto; padding: .625rem .875rem; outline-offset: -2px;
   background: var(--well); border: 1px solid var(--rule); border-radius: .5rem;
@@ -75,7 +86,8 @@ summary::-webkit-details-marker { display: none; }
 .more { flex: 1; min-width: 0; }
 .more > summary { font-size: .875rem; }
 .more > summary::before, .fold > summary::before {
-  content: ''; display: inline-block; flex: none; width: .4rem; height: .4rem; margin: 0 .75rem .1rem .25rem; rotate: -45deg;
+  content: ''; display: inline-block; flex: none; width: .4rem; height: .4rem; margin: 0 .75rem .1rem .25rem;
+  rotate: -45deg;
   border: solid var(--edge); border-width: 0 1.5px 1.5px 0;
 }
 details[open] > summary::before { rotate: 45deg; }
@@ -84,14 +96,19 @@ details[open] > summary::before { rotate: 45deg; }
 .empty p + p { max-width: 30rem; margin: .25rem auto 0; color: var(--muted); font-size: .875rem; }
 
 .tiles { grid-template-columns: repeat(4, 1fr); gap: .75rem; margin-bottom: 1.5rem; }
-.tile { position: relative; padding: .875rem var(--pad); background: var(--card); border: 1px solid var(--rule); border-radius: .75rem; box-shadow: var(--shadow); }
+.tile {
+  position: relative; padding: .875rem var(--pad); background: var(--card); border: 1px solid var(--rule);
+  border-radius: .75rem; box-shadow: var(--shadow);
+}
 .tile:has(a):hover { border-color: var(--edge); }
 .tile dt, .measure h2 { color: var(--muted); font-size: .8125rem; font-weight: 500; letter-spacing: 0; }
 .tile dd, .measure strong { font-size: 1.5rem; font-weight: 600; line-height: 1.35; letter-spacing: -.02em; }
 .tile a, .row-title { text-decoration: none; }
 .tile a::after, .row-title::after { content: ''; position: absolute; inset: 0; }
 .filters { display: flex; flex-wrap: wrap; gap: .5rem; margin-bottom: .75rem; font-size: .875rem; }
-.filters :is(input, select) { width: auto; min-width: 0; border-color: color-mix(in srgb, var(--edge) 55%, var(--card)); }
+.filters :is(input, select) {
+  width: auto; min-width: 0; border-color: color-mix(in srgb, var(--edge) 55%, var(--card));
+}
 .filters input { flex: 1 1 14rem; }
 .filters select {
   max-width: 15rem; padding-right: 1.875rem; appearance: none; text-overflow: ellipsis;
@@ -105,12 +122,18 @@ details[open] > summary::before { rotate: 45deg; }
 .row-main { display: grid; grid-template-columns: minmax(0, 1fr); flex: 1; min-width: 0; }
 .row-title { justify-self: start; max-width: 100%; font-weight: 550; }
 .task-row:hover { background: var(--well); }
-.row-facts { display: flex; gap: 1rem; align-items: center; color: var(--muted); font-size: .8125rem; font-variant-numeric: tabular-nums; }
+.row-facts {
+  display: flex; gap: 1rem; align-items: center; color: var(--muted); font-size: .8125rem;
+  font-variant-numeric: tabular-nums;
+}
 .row-facts > * { min-width: 5.5rem; text-align: right; }
 .check { font-size: .875rem; align-items: start; }
 .check > strong { flex: 0 0 6.5rem; }
 .check > .stack { flex: 1; }
-.pager { display: grid; grid-template-columns: 1fr auto 1fr; align-items: center; margin-bottom: 1.25rem; color: var(--muted); font-size: .875rem; }
+.pager {
+  display: grid; grid-template-columns: 1fr auto 1fr; align-items: center; margin-bottom: 1.25rem; color: var(--muted);
+  font-size: .875rem;
+}
 .pager > :last-child { text-align: right; }
 .scroll { overflow-x: auto; outline-offset: -2px; }
 table { width: 100%; border-collapse: collapse; font-size: .875rem; font-variant-numeric: tabular-nums; }
@@ -132,8 +155,13 @@ td { border-top: 1px solid var(--rule); }
 .arms dd { display: flex; gap: .75rem; align-items: center; white-space: nowrap; }
 .bar { width: min(16rem, 30vw); height: .5rem; fill: currentColor; background: var(--rule); border-radius: .25rem; }
 
-.charts { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(100%, 24rem), 1fr)); gap: .75rem; margin-bottom: 1.25rem; }
-.measure { --series: var(--green); display: grid; grid-template-rows: auto 1fr auto; margin: 0; padding: 1rem var(--pad); }
+.charts {
+  display: grid; grid-template-columns: repeat(auto-fit, minmax(min(100%, 24rem), 1fr)); gap: .75rem;
+  margin-bottom: 1.25rem;
+}
+.measure {
+  --series: var(--green); display: grid; grid-template-rows: auto 1fr auto; margin: 0; padding: 1rem var(--pad);
+}
 .minutesToPull, .usdPerMerged { --series: var(--blue); }
 .measure h2 { margin: 0; }
 .measure p span { margin-left: .375rem; color: var(--muted); font-size: .8125rem; }

@@ -1,9 +1,14 @@
 import { html } from '../../html.ts';
 
 export const TASK_STYLE = html`
-.standing { position: relative; display: flex; flex-wrap: wrap; gap: .5rem .75rem; align-items: start; padding: .875rem var(--pad); }
+.standing {
+  position: relative; display: flex; flex-wrap: wrap; gap: .5rem .75rem; align-items: start;
+  padding: .875rem var(--pad);
+}
 .standing > .mark { width: 1.375rem; height: 1.375rem; margin-top: .4375rem; }
-.standing-text { display: grid; grid-template-columns: minmax(0, 1fr); flex: 1 1 10rem; gap: .375rem; padding-top: .375rem; }
+.standing-text {
+  display: grid; grid-template-columns: minmax(0, 1fr); flex: 1 1 10rem; gap: .375rem; padding-top: .375rem;
+}
 .standing h2 { margin: 0; font-size: 1rem; }
 .retry[open], .retry-form { flex-basis: 100%; }
 .retry[open] > summary { position: absolute; top: .875rem; right: var(--pad); background: var(--well); }
@@ -25,7 +30,9 @@ export const TASK_STYLE = html`
 .stop > small:last-child { min-width: 2.5rem; text-align: right; }
 span.stop { color: var(--muted); }
 a.stop:hover { background: color-mix(in srgb, var(--text) 5%, transparent); }
-a.stop[aria-current] { font-weight: 600; background: var(--card); border-color: var(--rule); box-shadow: var(--shadow); }
+a.stop[aria-current] {
+  font-weight: 600; background: var(--card); border-color: var(--rule); box-shadow: var(--shadow);
+}
 .stop.summary { margin-bottom: .375rem; }
 .rail li + li::before {
   content: ''; position: absolute; top: -.375rem; left: calc(1.25rem - 1px); width: 2px; height: .75rem;
@@ -44,8 +51,12 @@ a.stop[aria-current] { font-weight: 600; background: var(--card); border-color: 
 .side.good, .added { --tint: var(--green-dot); }
 .side h3 { display: flex; gap: .4em; align-items: center; font-size: .875rem; font-weight: 600; }
 .side p { color: var(--text); font-size: .875rem; font-weight: 500; }
-.side .output { max-height: 5lh; padding: 0; color: var(--muted); font-size: .75rem; background: none; border: 0; border-radius: 0; }
-.findings li { display: grid; gap: .125rem; margin-top: .5rem; padding-left: .875rem; border-left: 2px solid var(--rule); }
+.side .output {
+  max-height: 5lh; padding: 0; color: var(--muted); font-size: .75rem; background: none; border: 0; border-radius: 0;
+}
+.findings li {
+  display: grid; gap: .125rem; margin-top: .5rem; padding-left: .875rem; border-left: 2px solid var(--rule);
+}
 main .numbered { padding-left: 1.5rem; list-style: decimal; }
 blockquote { padding-left: .875rem; border-left: 2px solid var(--rule); }
 
@@ -79,7 +90,10 @@ blockquote { padding-left: .875rem; border-left: 2px solid var(--rule); }
 .said > div { display: grid; gap: .25rem; min-width: 0; }
 .gist { flex: 1; overflow: hidden; text-overflow: ellipsis; white-space: nowrap; }
 .tool { margin-right: .25rem; font-weight: 700; }
-.fold-body { display: grid; grid-template-columns: minmax(0, 1fr); gap: .5rem; padding: .25rem var(--pad) .875rem calc(var(--pad) + 1.4rem); }
+.fold-body {
+  display: grid; grid-template-columns: minmax(0, 1fr); gap: .5rem;
+  padding: .25rem var(--pad) .875rem calc(var(--pad) + 1.4rem);
+}
 
 @media (max-width: 56rem) {
   .task { grid-template-columns: minmax(0, 1fr); }

@@ -20,7 +20,8 @@ export interface LessonsView {
 export function lessonsSection(frame: Frame, repositoryId: string, view: LessonsView): Html {
   const { lessons, total, page } = view;
   const path = repositoryPath(repositoryId);
-  const advice = html`Redgreen learns from reviews, edits and failed attempts. To teach it a rule, comment <code>/agent remember &lt;rule&gt;</code>.`;
+  const advice = html`Redgreen learns from reviews, edits and failed attempts.
+    To teach it a rule, comment <code>/agent remember &lt;rule&gt;</code>.`;
   const rows = lessons.map((lesson) => row(frame, path, lesson, view));
   const content = total > 0 ? html`<ul class="rows" id="lesson-rows">${rows}</ul>` : empty('No lessons yet', advice);
   const href = (to: number): string => `${withQuery(path, { page: to })}#lessons`;

@@ -18,7 +18,8 @@ export function readinessOf({ last, isChecking }: StoredReadiness): [Tone, verdi
 export function readinessSection(frame: Frame, repositoryId: string, stored: StoredReadiness): Html {
   const { last, isChecking } = stored;
   const button = actionButton(frame, `${repositoryPath(repositoryId)}/check`, last ? 'Check again' : 'Check now');
-  const aside = html`<div class="actions">${last && html`<span class="dotted">Checked ${ago(last.at, frame.now)}</span>`}${!isChecking && button}</div>`;
+  const checked = last && html`<small>Checked ${ago(last.at, frame.now)}</small>`;
+  const aside = html`<div class="actions">${checked}${!isChecking && button}</div>`;
   const content = last
     ? findings(last.readiness)
     : empty(
@@ -33,10 +34,15 @@ function findings(readiness: Readiness): Html {
     ({ subject, status, finding, cure, detail }) => html`
       <li class="row check">
         ${mark(TONES[status], status)}<strong>${capitalised(subject)}</strong>
-        <div class="stack"><p>${sentence(finding)}</p>${cure && html`<p class="hint">${sentence(cure)}</p>`}${detail && output(detail)}</div>
+        <div class="stack">
+          <p>${sentence(finding)}</p>${cure && html`<p class="hint">${sentence(cure)}</p>`}${detail && output(detail)}
+        </div>
       </li>`,
   );
   const settings = suggestedSettings(readiness);
-  const suggestion = html`<details class="more"><summary>Suggested <code>.github/agent.yml</code></summary>${settings && output(settings)}</details>`;
+  const suggestion = html`
+    <details class="more">
+      <summary>Suggested <code>.github/agent.yml</code></summary>${settings && output(settings)}
+    </details>`;
   return html`<ul class="rows">${rows}${settings && html`<li class="row">${suggestion}</li>`}</ul>`;
 }

@@ -14,7 +14,9 @@ const TONES: Record<SpecialistStatus, Tone> = {
 };
 
 export function specialistsSection(profiles: readonly Profile[]): Html {
-  const note = html`<li class="row"><p class="hint">The repository's own pages, in <code>.github/agent/specialists/</code>, are not listed here. <code>/agent specialists</code> lists all, and promotes or archives one.</p></li>`;
+  const note = html`
+    <li class="row"><p class="hint">The repository's own pages, in <code>.github/agent/specialists/</code>, are not
+      listed here. <code>/agent specialists</code> lists all, and promotes or archives one.</p></li>`;
   return section('specialists', 'Specialists', html`<ul class="rows">${profiles.map(row)}${note}</ul>`);
 }
 
@@ -24,7 +26,7 @@ function row(profile: Profile): Html {
   const work =
     jobs.length > 0 ? [count(jobs.length, 'task'), `${merged} merged`, `${time} and ${cost} on average`] : [];
   const label = status === 'active' && !profile.decidedBy ? `active, ${profile.age}` : standing(profile);
-  const replayed = backtest(profile.backtest);
+  const [replayed, tried] = [backtest(profile.backtest), trial(profile)];
   return html`
     <li class="row specialist" id="specialist-${page.name}">
       <details class="more">
@@ -34,7 +36,7 @@ function row(profile: Profile): Html {
           ${names('Kinds', page.kinds)}${names('Extra stages', page.stages)}${output(page.instructions)}
         </div>
       </details>
-      ${(replayed || profile.trial.length > 0) && html`<div class="stack trial">${trial(profile)}<p class="hint">${replayed}</p></div>`}
+      ${(replayed || tried) && html`<div class="stack trial">${tried}<p class="hint">${replayed}</p></div>`}
     </li>`;
 }
 
@@ -46,7 +48,9 @@ function trial({ trial: observations, status }: Profile): Html | null {
     return html`
       <dt>${label}</dt>
       <dd>
-        <svg class="bar ${withIt ? 'good' : 'off'}" aria-hidden="true"><rect width="${(100 * merged) / (tasks.length || 1)}%" height="100%"/></svg>
+        <svg class="bar ${withIt ? 'good' : 'off'}" aria-hidden="true">
+          <rect width="${(100 * merged) / (tasks.length || 1)}%" height="100%"/>
+        </svg>
         ${merged} of ${tasks.length} merged
       </dd>`;
   };

@@ -84,7 +84,8 @@ function retentionNote({ timeline, transcriptDays }: TaskView, now: Date): Html 
   return html`
     <div class="banner off" id="expired">
       ${mark('off')}
-      <p>Prompts, commands and diffs are kept for ${count(transcriptDays, 'day')}, and this task's have passed that. Its verdicts, evidence and cost stay.</p>
+      <p>Prompts, commands and diffs are kept for ${count(transcriptDays, 'day')}, and this task's have passed that.
+        Its verdicts, evidence and cost stay.</p>
     </div>`;
 }
 
@@ -93,10 +94,11 @@ function runPane({ progress: { task } }: TaskView, { run, entries, page, pages }
   const title = html`${capitalised(stage)}${ordinal > 1 && `, run ${ordinal}`} ${badge(RUN_TONES[status], status)}`;
   const result = ending && resultView(stage, ending.outcome, task.state.policy.reviewMode);
   const figures = dotted(durationOf(run, now), calls.length > 0 && count(calls.length, 'model call'), costOf(run));
+  const story = entries.length > 0 ? transcript(entries) : silence(run);
   const href = (to: number): string => `${runPath(task.id, run, to)}#pane`;
   return html`
     ${section('result', title, result && html`<div class="inset">${result}</div>`, figures)}
-    ${section('transcript', 'Transcript', entries.length > 0 ? transcript(entries) : silence(run), pages > 1 && dotted(`page ${page} of ${pages}`))}
+    ${section('transcript', 'Transcript', story, pages > 1 && dotted(`page ${page} of ${pages}`))}
     ${pager({ page, hasMore: page < pages, href }, ['Earlier', 'Later'])}`;
 }
 

@@ -34,13 +34,16 @@ export function standingCard(frame: Frame, standing: Standing): Html {
   const { progress, successor, isStopping } = standing;
   const { id, state } = progress.task;
   const [headline, advice] = wording(standing);
+  const nextStep = successor
+    ? html`<a href="${taskPath(successor)}">A later task</a> has taken over.`
+    : advice && sentence(advice);
   return html`
     <section class="card standing" id="standing" aria-label="Status">
       ${mark(STATUS_TONES[state.status], state.status)}
       <div class="standing-text" id="standing-text">
         <h2 aria-live="polite">${headline}</h2>
         ${state.stop && stopDetail(state.stop)}
-        ${successor ? html`<p class="hint"><a href="${taskPath(successor)}">A later task</a> has taken over.</p>` : advice && html`<p class="hint">${sentence(advice)}</p>`}
+        ${nextStep && html`<p class="hint">${nextStep}</p>`}
       </div>
       ${!hasEnded(state.status) && !isStopping && actionButton(frame, `${taskPath(id)}/stop`, 'Stop', 'plain danger')}
       ${!isActive(state.status) && !successor && retryForm(frame, standing)}

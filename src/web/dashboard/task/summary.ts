@@ -29,10 +29,11 @@ export function summary({ task, bill }: Progress, patch: string | null): Html {
   const { state } = task;
   const candidate = shownCandidate(state);
   const change = candidate && html`<div class="inset">${changeView(candidate.change)}${patch && diff(patch)}</div>`;
+  const caveat = !state.candidate && badge('off', 'From an attempt that failed');
   return html`
     ${state.answer && section('answer', 'Answer', html`<div class="inset">${words(state.answer)}</div>`)}
     ${proof(state, candidate)}
-    ${change && state.kind !== 'review' && section('change', 'Change', change, !state.candidate && badge('off', 'From an attempt that failed'))}
+    ${change && state.kind !== 'review' && section('change', 'Change', change, caveat)}
     ${candidate && checks(candidate)}
     ${request(task)}
     ${bill.calls > 0 && cost(bill)}`;

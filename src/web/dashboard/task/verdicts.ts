@@ -32,9 +32,10 @@ function finding({ severity, category, path, line, title, detail }: Finding, wei
 /** `head` is the commit that was delivered, once there is one. */
 export function evidenceView(evidence: Evidence, head: string | null): Html {
   const { proof } = evidence;
+  const sides = proof.status === 'proven' && [redSide(proof.frozen), greenSide(proof.frozen, proof.command, head)];
   const unguarded = evidence.unguarded.map(({ path, line }) => `${path}:${line}`);
   return html`
-    ${proof.status === 'proven' && html`<div class="proof">${redSide(proof.frozen)}${greenSide(proof.frozen, proof.command, head)}</div>`}
+    ${sides && html`<div class="proof">${sides}</div>`}
     ${proof.status === 'unproven' && words(`No test fails without this change. ${proof.reason}`)}
     <p class="hint">${suiteRun(evidence)}</p>
     ${proof.status !== 'proven' && names('New tests', evidence.added)}
