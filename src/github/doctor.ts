@@ -33,6 +33,7 @@ async function examine(
   signal: AbortSignal,
 ): Promise<Readiness> {
   const base = settings.base ?? repository.defaultBranch;
+  using _mirror = parts.mirrors.hold(repository.key);
   const mirror = parts.mirrors.of(repository.key);
   const remote = await repository.remote('read');
   const [commit] = (await mirror.fetch(remote, [`refs/heads/${base}`])).values();
