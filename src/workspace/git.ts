@@ -63,6 +63,8 @@ export class Git {
   readonly #memo: Memo;
   /** Keeps this repository's answers apart from all others'. */
   readonly #id = randomUUID();
+  /** The gates run side by side, and ask the same things at the same moment. */
+  readonly #asked = new Map<string, Promise<Buffer>>();
 
   constructor(dir: string, memo: Memo = createMemo()) {
     this.dir = dir;
@@ -125,7 +127,11 @@ export class Git {
     // What an earlier folder of the same name held may be missing from this one.
     const folder = statSync(this.dir, { throwIfNoEntry: false });
     const key = JSON.stringify([this.#id, folder?.ino, folder?.birthtimeMs, ...question]);
-    const answer = this.#memo.get(key) ?? (await ask());
+    const known = this.#memo.get(key) ?? this.#asked.get(key);
+    if (known) return known;
+    const asking = ask().finally(() => this.#asked.delete(key));
+    this.#asked.set(key, asking);
+    const answer = await asking;
     this.#memo.set(key, answer);
     return answer;
   }

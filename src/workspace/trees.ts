@@ -52,6 +52,7 @@ export class Trees {
   }
 
   async changes(from: string, to: string): Promise<FileChange[]> {
+    if (from === to) return [];
     // First two fields for each path (modes and ids, then the path), then one for each (its line counts).
     const fields = await this.#git.fields([...DIFF, '-z', '--raw', '--numstat', '--no-abbrev', from, to], FIXED);
     const count = fields.length / 3;
