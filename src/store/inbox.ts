@@ -20,15 +20,6 @@ export class Inbox {
     this.#db = db;
   }
 
-  /** False when a delivery with this id was stored before. */
-  async addDelivery(delivery: Delivery): Promise<boolean> {
-    const insert = this.#db
-      .insertInto('deliveries')
-      .values(delivery)
-      .onConflict((c) => c.doNothing());
-    return (await insert.returning('id').executeTakeFirst()) !== undefined;
-  }
-
   /** Gives the ids of those that were not stored before. */
   async addDeliveries(deliveries: readonly Delivery[]): Promise<Set<string>> {
     // In one order, so that two transactions with the same deliveries cannot deadlock.
