@@ -12,19 +12,23 @@ import { NODE_BUG, pullsOpened, scriptFix, slowDown } from './tasks.ts';
 const [MAX_RATIO, MAX_MS] = [3, 1000];
 const TASKS = 4;
 const MODEL_MS = 500;
-const IDLE_MS = 8000;
-const EVERY_MS = 40;
+const IDLE_MS = 6000;
+const EVERY_MS = 30;
 
 export async function latency({ databaseServer, isQuick }: Setting): Promise<Figure[]> {
   const [env, rounds] = [{ AGENT_CONCURRENCY: String(TASKS) }, isQuick ? 1 : 3];
   return [
     await withStory({ env, databaseServer }, (story) => compare(story, 'PostgreSQL', rounds)),
     await withStory({ env }, (story) => compare(story, 'embedded', rounds)),
+    await withStory({ env, databaseServer, serveArgs: ['--no-worker'] }, async (story) => {
+      await (await story.world.addWorker()).start();
+      return compare(story, 'PostgreSQL, the worker apart', rounds);
+    }),
   ];
 }
 
 /** The webhook closes an issue that has no task, so it is stored, queued and read, and starts nothing. */
-async function compare(story: Story, database: string, rounds: number): Promise<Figure> {
+async function compare(story: Story, layout: string, rounds: number): Promise<Figure> {
   const { github, model, app } = story;
   const deliveries = signedDeliveries(story, (issue) => issue.close());
   const probing = { url: app.url + WEBHOOK_PATH, deliveries, everyMs: EVERY_MS };
@@ -45,7 +49,7 @@ async function compare(story: Story, database: string, rounds: number): Promise<
     baseline: settledAfter(() => sleep(IDLE_MS)),
   });
   return {
-    name: `Webhook p99 while four tasks run, ${database}`,
+    name: `Webhook p99 while four tasks run, ${layout}`,
     unit: ' ms',
     value: product,
     baseline: { name: 'Idle', value: baseline },
