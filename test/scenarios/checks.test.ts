@@ -126,9 +126,9 @@ test('the model says all is green; the command exits 1 after a 300 KB log full o
   expect(pull.checkText('tester')).not.toContain('\ufffd');
 });
 
-test('the filter matches no test: zero tests is no pass', async () => {
+test('the command finds no test: zero tests is no pass', async () => {
   const { github, app } = await startQuickWorld();
-  const repo = github.createRepo({ config: 'test: node --test "nothing/*.test.js"\n' });
+  const repo = github.createRepo({ config: 'test: cd src && node --test\n' });
   const pull = repo.openPull({ files: { 'src/greet.js': 'export const greet = () => "Hi";\n' } });
 
   await answerTo(pull, '/agent review', app);

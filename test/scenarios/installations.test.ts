@@ -158,9 +158,10 @@ test("only AGENT_ALLOWED_OWNERS are served, and one installation's backlog does 
   const thinking = pause(app);
   model.on('triage', thinking, askBack);
 
-  const backlog = Array.from({ length: 5 }, () => busy.askForFix());
+  busy.askForFix();
   await thinking.reached();
-  for (const issue of backlog) await heard(app, issue);
+  // One by one, since jobs that are queued at the same moment may share a round.
+  for (let waiting = 0; waiting < 4; waiting++) await heard(app, busy.askForFix());
   await heard(app, quiet.askForFix({ title: 'The quiet one' }));
   stranger.askForFix().comment('/agent help');
   thinking.release();

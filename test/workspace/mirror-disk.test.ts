@@ -2,11 +2,11 @@ import { execFileSync } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import { mkdir, readdir, utimes, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { jest } from '@jest/globals';
 import { trimCaches } from '../../src/domain/cache.ts';
 import { Mirrors } from '../../src/workspace/mirror.ts';
 import { useFolders } from '../sandbox/fixtures.ts';
 
+const { jest } = import.meta;
 const newFolder = useFolders();
 const remote = { url: newFolder() };
 beforeAll(async () => {
