@@ -67,7 +67,9 @@ export class Queue {
   readonly #boss: PgBoss;
   readonly #db: Database;
   /** Of each queue, the ids of this process's workers that have no job in hand. */
-  readonly #idle = new Set<Set<string>>();
+  readonly #idle = new Map<QueueName, Set<string>>();
+  /** When this process last sent a job to each queue. */
+  readonly #sentAt = new Map<QueueName, number>();
 
   private constructor(boss: PgBoss, db: Database) {
     this.#boss = boss;
@@ -111,6 +113,7 @@ export class Queue {
       } else inserts.push(insert);
     }
     if (inserts.length > 0) await this.#boss.insert(name, inserts, { db: fromKysely(db) });
+    this.#sentAt.set(name, performance.now());
   }
 
   /** Queues a job unless one with this key is queued or running. */
@@ -122,9 +125,14 @@ export class Queue {
     if (rows.length === 0) await this.send(name, { key });
   }
 
-  /** Lets one idle worker of each queue look at once, not at its next poll. One that finds a job wakes the next. */
+  /**
+   * Lets one idle worker of each queue that was just sent a job look at once, not at its next poll. One that finds a
+   * job wakes the next.
+   */
   nudge(): void {
-    for (const idle of this.#idle) this.#wakeOne(idle);
+    for (const [name, at] of this.#sentAt) {
+      if (performance.now() - at < POLL_SECONDS * 1000) this.#wakeOne(this.#idle.get(name) ?? []);
+    }
   }
 
   /** A handler that throws has its job tried again, ever more slowly. */
@@ -134,7 +142,7 @@ export class Queue {
     handle: (key: string) => Promise<void>,
   ): Promise<void> {
     const idle = new Set<string>();
-    this.#idle.add(idle);
+    this.#idle.set(name, idle);
     // pg-boss can wake only the first of the workers that one call starts, so each has a call of its own.
     for (let count = 0; count < concurrency; count++) {
       const id: string = await this.#boss.work(name, { pollingIntervalSeconds: POLL_SECONDS }, async (jobs) => {
@@ -151,7 +159,7 @@ export class Queue {
       idle.add(id);
     }
     const rest = (): void => {
-      this.#idle.delete(idle);
+      this.#idle.delete(name);
       void this.#boss.offWork(name, { wait: false });
     };
     if (signal?.aborted) rest();
@@ -171,7 +179,7 @@ export class Queue {
     return this.#boss.stop({ graceful: true, timeout: 20_000, close: false });
   }
 
-  #wakeOne([first]: ReadonlySet<string>): void {
+  #wakeOne([first]: Iterable<string>): void {
     if (first) this.#boss.notifyWorker(first);
   }
 
