@@ -12,8 +12,9 @@ import { NODE_BUG, pullsOpened, scriptFix, slowDown } from './tasks.ts';
 const [MAX_RATIO, MAX_MS] = [3, 1000];
 const TASKS = 4;
 const MODEL_MS = 500;
+const WARM_UP_MS = 2000;
 const IDLE_MS = 6000;
-const EVERY_MS = 30;
+const EVERY_MS = 40;
 
 export async function latency({ databaseServer, isQuick }: Setting): Promise<Figure[]> {
   const [env, rounds] = [{ AGENT_CONCURRENCY: String(TASKS) }, isQuick ? 1 : 3];
@@ -42,7 +43,8 @@ async function compare(story: Story, layout: string, rounds: number): Promise<Fi
     p99During(probing, work).finally(() => app.settled());
 
   scriptFix(model, NODE_BUG);
-  await settledAfter(fixAll)();
+  await fixAll();
+  await settledAfter(() => sleep(WARM_UP_MS))();
   slowDown(model, MODEL_MS);
   const { product, baseline } = await inRounds(rounds, {
     product: settledAfter(fixAll),

@@ -25,7 +25,11 @@ export const NODE_BUG: Bug = { repo: {}, test: [NEW_TEST, NEW_TEST_TEXT], fix: [
 
 /** Its tests take no time to speak of. The JavaScript beside them gives the code map something to parse. */
 export const QUICK_BUG: Bug = {
-  repo: { repo: 'shell', files: { [SUM]: calculator.files[SUM] } },
+  repo: {
+    repo: 'shell',
+    files: { [SUM]: calculator.files[SUM] },
+    config: `${shell.files['.github/agent.yml']}max_open_pull_requests: 100\n`,
+  },
   test: [shell.testFile, shell.reproduce[0].args.content],
   fix: [shell.source, shell.files[shell.source].replace('  shift\n', '')],
   commentMark: '#',
