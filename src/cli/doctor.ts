@@ -3,7 +3,7 @@ import { resolveSettings } from '../config/agent-file.ts';
 import { localEnvPath, localVariables, serverEnvPath, serverVariables } from '../config/env-file.ts';
 import { type Environment, readEnvironment } from '../config/environment.ts';
 import { loadManifest } from '../config/manifest.ts';
-import { readModelCatalog } from '../config/models.ts';
+import { type ModelCatalog, readModelCatalog } from '../config/models.ts';
 import { type Diagnosis, isReady, type Readiness } from '../domain/readiness.ts';
 import type { Sandbox } from '../domain/sandbox.ts';
 import { UsageError } from '../domain/usage-error.ts';
@@ -55,10 +55,7 @@ async function examine(options: DoctorOptions, signal: AbortSignal): Promise<num
     ...('status' in catalog ? [catalog] : await examineCatalog(catalog, signal)),
     'status' in sandbox ? sandbox : describeSandbox(sandbox),
     ...(await examineAgent(environment, sandbox, signal)),
-    ...('status' in catalog || 'status' in sandbox
-      ? []
-      : await examineServers(catalog.mcp, createModels(catalog), sandbox, signal)),
-    ...('status' in catalog ? [] : examineServerUse(catalog.mcp, createModels(catalog), Boolean(environment.coder))),
+    ...('status' in catalog ? [] : await examineMcp(catalog, environment, sandbox, signal)),
   ];
   const folder = options.repo ?? (options.server ? null : '.');
   const modelNames = 'status' in catalog ? [] : [...catalog.named.keys()];
@@ -80,6 +77,17 @@ async function attempt<T>(subject: string, open: () => Promise<T>): Promise<T | 
     if (!(error instanceof UsageError || error instanceof GitError)) throw error;
     return { subject, status: 'problem', finding: error.message };
   }
+}
+
+async function examineMcp(
+  catalog: ModelCatalog,
+  { coder }: Environment,
+  sandbox: Sandbox | Diagnosis,
+  signal: AbortSignal,
+): Promise<Diagnosis[]> {
+  const models = createModels(catalog);
+  const started = 'status' in sandbox ? [] : await examineServers(catalog.mcp, models, sandbox, signal);
+  return [...started, ...examineServerUse(catalog.mcp, models, coder !== null)];
 }
 
 async function examineCredentials({ app, github }: Environment, log: Logger): Promise<Diagnosis> {
