@@ -4,18 +4,18 @@ import { type Figure, inRounds, type Setting } from './measure.ts';
 import { pullsOpened, QUICK_BUG, scriptFix, slowDown } from './tasks.ts';
 
 const MIN_RATIO = 2.5;
-const MODEL_MS = 1500;
+/** The workers share one machine, so the model must be slow enough that they seldom want its cores at once. */
+const MODEL_MS = 3000;
 /** The default of AGENT_CONCURRENCY. */
 const SLOTS = 2;
 
 export function scaling({ databaseServer, isQuick }: Setting): Promise<Figure[]> {
   const options = { databaseServer, serveArgs: ['--no-worker'], env: { AGENT_CONCURRENCY: String(SLOTS) } };
-  const [rounds, tasksPerSlot] = isQuick ? [1, 1] : [3, 2];
   return withStory(options, (three) =>
     withStory(options, async (one) => {
-      const { product, baseline } = await inRounds(rounds, {
-        product: await staff(three, 3, tasksPerSlot),
-        baseline: await staff(one, 1, tasksPerSlot),
+      const { product, baseline } = await inRounds(isQuick ? 1 : 3, {
+        product: await staff(three, 3),
+        baseline: await staff(one, 1),
       });
       return [
         {
@@ -32,11 +32,12 @@ export function scaling({ databaseServer, isQuick }: Setting): Promise<Figure[]>
 }
 
 /** Starts and warms the workers. Gives a round, which counts tasks a minute from the labels to the last pull request. */
-async function staff(story: Story, workers: number, tasksPerSlot: number): Promise<() => Promise<number>> {
+async function staff(story: Story, workers: number): Promise<() => Promise<number>> {
   const { world, github, model, app } = story;
   for (let count = 0; count < workers; count++) await (await world.addWorker()).start();
   const repo = github.createRepo(QUICK_BUG.repo);
-  const fix = async (tasks: number): Promise<number> => {
+  const tasks = workers * SLOTS;
+  const fix = async (): Promise<number> => {
     const issues = Array.from({ length: tasks }, () => repo.openIssue());
     await app.settled();
     const start = performance.now();
@@ -49,7 +50,7 @@ async function staff(story: Story, workers: number, tasksPerSlot: number): Promi
     return tasks / minutes;
   };
   scriptFix(model, QUICK_BUG);
-  await fix(workers * SLOTS);
+  await fix();
   slowDown(model, MODEL_MS);
-  return () => fix(workers * SLOTS * tasksPerSlot);
+  return fix;
 }
