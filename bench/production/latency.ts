@@ -13,8 +13,8 @@ const [MAX_RATIO, MAX_MS] = [3, 1000];
 const TASKS = 4;
 const MODEL_MS = 500;
 const WARM_UP_MS = 2000;
-const IDLE_MS = 6000;
-const EVERY_MS = 40;
+const IDLE_MS = 10_000;
+const EVERY_MS = 100;
 
 export async function latency({ databaseServer, isQuick }: Setting): Promise<Figure[]> {
   const [env, rounds] = [{ AGENT_CONCURRENCY: String(TASKS) }, isQuick ? 1 : 3];

@@ -1,6 +1,6 @@
 const MAX_BATCH = 32;
-/** A write that hangs holds up the next for no longer than this. */
-const MAX_WAIT_MS = 100;
+/** A write that hangs holds up the next for no longer than this. A merely slow one must not split the batches. */
+const MAX_WAIT_MS = 1000;
 
 interface Batch<T> {
   readonly items: T[];
