@@ -3,6 +3,11 @@ import type { Command, CommandResult, Sandbox } from '../domain/sandbox.ts';
 /** The two folders at the top of every volume. */
 export const CHECKOUT = 'repo';
 export const HOME = 'home';
+/** Where isolated commands see their volume, and Redgreen's provisions. */
+export const VOLUME = '/sandbox';
+export const PROVISIONS = '/run/redgreen';
+/** Unassigned by Debian and by systemd, yet inside the 65,536 ids that a rootless container has. */
+export const USER_ID = 65_530;
 
 /** What a container sandbox runs a box's commands in. */
 export interface Image {

@@ -3,12 +3,12 @@ import type { Command, CommandResult } from '../../domain/sandbox.ts';
 import { freshEnvironment, launchArgv } from '../command.ts';
 import type { Egress } from '../egress/egress.ts';
 import { doorOnSocket, withGatewayAt } from '../gateway-door.ts';
-import { CHECKOUT, COPY_TIMEOUT_MS, HOME, type Isolation, type Volume } from '../isolation.ts';
+import { CHECKOUT, COPY_TIMEOUT_MS, HOME, type Isolation, PROVISIONS, VOLUME, type Volume } from '../isolation.ts';
 import type { Limits } from '../limits.ts';
 import { supervise } from '../supervise.ts';
 import { BRIDGE_URL, bridgeWrapper } from './bridge.ts';
 import { launchBubblewrap } from './launch.ts';
-import { OPERATOR_BIN, PROVISIONS, PROXY_SOCKET, VOLUME, volumeMount } from './mounts.ts';
+import { OPERATOR_BIN, PROXY_SOCKET, volumeMount } from './mounts.ts';
 
 const SEARCH_PATH = [path.join(PROVISIONS, 'bin'), '/usr/local/bin', '/usr/bin', '/bin', '/usr/sbin', '/sbin'];
 const COPY_TARGET = '/copy';

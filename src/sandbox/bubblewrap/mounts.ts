@@ -3,12 +3,9 @@ import { realpath } from 'node:fs/promises';
 import path from 'node:path';
 import { UsageError } from '../../domain/usage-error.ts';
 import { isWithin } from '../host-files.ts';
-import type { Volume } from '../isolation.ts';
+import { PROVISIONS, VOLUME, type Volume } from '../isolation.ts';
 import type { Provided } from '../operator-programs.ts';
 
-/** Where commands see their volume, Redgreen's provisions, and the proxy's socket. */
-export const VOLUME = '/sandbox';
-export const PROVISIONS = '/run/redgreen';
 export const PROXY_SOCKET = '/run/egress.sock';
 /** Links to the programs that the operator provides by name. */
 export const OPERATOR_BIN = '/run/operator';

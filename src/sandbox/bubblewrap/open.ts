@@ -2,14 +2,14 @@ import { execFile } from 'node:child_process';
 import path from 'node:path';
 import { promisify } from 'node:util';
 import type { Egress } from '../egress/egress.ts';
-import { HOME, type Isolation, type Volume } from '../isolation.ts';
+import { HOME, type Isolation, PROVISIONS, VOLUME, type Volume } from '../isolation.ts';
 import type { Limits } from '../limits.ts';
 import { findProvided } from '../operator-programs.ts';
 import { findProgram, installationOf, searchPathOf } from '../programs.ts';
 import { Volumes } from '../volumes.ts';
 import { bubblewrapIsolation, type Setup } from './isolation.ts';
 import { prlimitOptions } from './limits.ts';
-import { PROVISIONS, providedMounts, readOnlyMounts, VOLUME } from './mounts.ts';
+import { providedMounts, readOnlyMounts } from './mounts.ts';
 import { brokenBubblewrap, missingBubblewrap } from './remedies.ts';
 import { confinement, provideIdentity } from './user.ts';
 

@@ -1,9 +1,8 @@
 import { hostname } from 'node:os';
 import path from 'node:path';
 import { writeReadableFile } from '../host-files.ts';
+import { USER_ID } from '../isolation.ts';
 
-/** Unassigned by Debian and by systemd, yet inside the 65,536 ids that a rootless container has. */
-export const USER_ID = 65_530;
 const HOST_NAME = 'sandbox';
 
 /** How commands come to run as an unprivileged user in namespaces of their own. */

@@ -1,11 +1,19 @@
 import path from 'node:path';
 import type Docker from 'dockerode';
 import type { Command, CommandResult } from '../../domain/sandbox.ts';
-import { PROVISIONS, VOLUME } from '../bubblewrap/mounts.ts';
 import { freshEnvironment, launchArgv, STARTED_FD } from '../command.ts';
 import type { Egress } from '../egress/egress.ts';
 import { withGatewayAt } from '../gateway-door.ts';
-import { CHECKOUT, COPY_TIMEOUT_MS, HOME, type Image, type Isolation, type Volume } from '../isolation.ts';
+import {
+  CHECKOUT,
+  COPY_TIMEOUT_MS,
+  HOME,
+  type Image,
+  type Isolation,
+  PROVISIONS,
+  VOLUME,
+  type Volume,
+} from '../isolation.ts';
 import { type Limits, PROCESS_HEADROOM } from '../limits.ts';
 import { MAX_TIMEOUT_MS } from '../supervise.ts';
 import type { Daemon } from './daemon.ts';

@@ -1,5 +1,5 @@
 import { Guesses, WINDOW_SECONDS } from '../dashboard/access/guesses.ts';
-import type { Route, WebResponse } from '../route.ts';
+import type { Route, WebRequest, WebResponse } from '../route.ts';
 import type { AdminToken } from './admin-token.ts';
 
 const UNAUTHORIZED: WebResponse = {
@@ -22,12 +22,18 @@ export type OperatorOnly = (answer: () => Promise<WebResponse>) => Route['handle
 export function operatorOnly(current: () => Promise<AdminToken | null>): OperatorOnly {
   let known: { readonly digest: string; readonly guesses: Guesses } | undefined;
   return (answer) => async (request) => {
-    const given = /^bearer (.+)$/i.exec(request.headers.authorization ?? '')?.[1];
-    const token = given && (await current());
+    const token = bearerOf(request) === undefined ? null : await current();
     if (!token) return UNAUTHORIZED;
     if (known?.digest !== token.digest) known = { digest: token.digest, guesses: new Guesses(token) };
-    const verdict = known.guesses.check(request, given);
-    if (verdict === 'right') return answer();
-    return verdict === 'wrong' ? UNAUTHORIZED : TOO_MANY;
+    return refusalOf(request, known.guesses) ?? answer();
   };
+}
+
+export function bearerOf({ headers }: WebRequest): string | undefined {
+  return /^bearer (.*)/i.exec(headers.authorization ?? '')?.[1];
+}
+
+/** Null for a request that bears the admin token. */
+export function refusalOf(request: WebRequest, guesses: Guesses): WebResponse | null {
+  return { right: null, wrong: UNAUTHORIZED, 'too-many': TOO_MANY }[guesses.check(request, bearerOf(request) ?? '')];
 }

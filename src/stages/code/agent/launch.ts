@@ -43,6 +43,7 @@ export async function launch(
   }
   return (serve?.(box) ?? box).run({
     argv: ['sh', '-c', START, 'sh', pathPrefix(box, programFolders), ...coder.argv.map(fill)],
+    line: `${coder.argv.join(' ')} <<'TASK'\n${task}\nTASK`,
     env: filled(coder.env),
     stdin: task,
     provided: [coder.argv[0], ...coder.paths],

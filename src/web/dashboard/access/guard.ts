@@ -1,4 +1,5 @@
 import { html } from '../../html.ts';
+import { bearerOf, refusalOf } from '../../operations/bearer.ts';
 import type { Route, WebRequest, WebResponse } from '../../route.ts';
 import { matches, newSecret } from '../../secret.ts';
 import {
@@ -11,7 +12,7 @@ import {
 } from './access.ts';
 import { auditExport } from './audit.ts';
 import { isCrossSite, readForm, returnPath } from './browser.ts';
-import { Guesses, WINDOW_SECONDS } from './guesses.ts';
+import { Guesses } from './guesses.ts';
 import { foreignFormPage, outagePage, redirect } from './pages.ts';
 import type { AccessParts } from './parts.ts';
 import { type Pass, Passes } from './passes.ts';
@@ -20,11 +21,6 @@ import { SignIn } from './sign-in.ts';
 const TOKEN_FIELD = 'form_token';
 const CLICK_FIELD = 'form_id';
 const CLICK_ID = /^[\w-]{1,64}$/;
-
-const BEARER_REFUSALS: Readonly<Record<'wrong' | 'too-many', WebResponse>> = {
-  wrong: { status: 401, headers: { 'www-authenticate': 'Bearer' }, body: 'That is not the admin token.\n' },
-  'too-many': { status: 429, headers: { 'retry-after': String(WINDOW_SECONDS) }, body: 'Too many wrong tokens.\n' },
-};
 
 /** Stands before every route of the dashboard. */
 export class Guard implements Access {
@@ -101,10 +97,8 @@ export class Guard implements Access {
     return {
       ...inBrowser,
       handle: async (request) => {
-        const token = /^bearer (.*)/i.exec(request.headers.authorization ?? '')?.[1];
-        if (token === undefined) return inBrowser.handle(request);
-        const result = this.#guesses.check(request, token);
-        return result === 'right' ? auditExport(request.url, null, this.#parts) : BEARER_REFUSALS[result];
+        if (bearerOf(request) === undefined) return inBrowser.handle(request);
+        return refusalOf(request, this.#guesses) ?? auditExport(request.url, null, this.#parts);
       },
     };
   }
