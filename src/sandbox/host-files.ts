@@ -4,6 +4,7 @@ import { chmod, mkdir, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { text } from 'node:stream/consumers';
 import { promisify } from 'node:util';
+import { turnToSpawn } from '../domain/turn-to-spawn.ts';
 
 const run = promisify(execFile);
 const SYSTEM_TOOLS = { env: { PATH: '/usr/bin:/bin' } };
@@ -13,6 +14,7 @@ const SYSTEM_TOOLS = { env: { PATH: '/usr/bin:/bin' } };
  * nesting deeper than the longest path. Neither follows a symbolic link that it meets.
  */
 export async function removeTree(folder: string): Promise<void> {
+  await turnToSpawn();
   try {
     await run('rm', ['-rf', folder], SYSTEM_TOOLS);
   } catch {
@@ -22,9 +24,11 @@ export async function removeTree(folder: string): Promise<void> {
 }
 
 /** The bytes that a tree takes on disk. `du` follows no link and opens no file, and leaves out what it cannot enter. */
-export function sizeOfTree(folder: string): Promise<number> {
+export async function sizeOfTree(folder: string): Promise<number> {
+  await turnToSpawn();
   const du = spawn('du', ['-sk', folder], { ...SYSTEM_TOOLS, stdio: ['ignore', 'pipe', 'ignore'] });
-  return Promise.all([text(du.stdout), once(du, 'close')]).then(([said]) => (Number.parseInt(said, 10) || 0) * 1024);
+  const [said] = await Promise.all([text(du.stdout), once(du, 'close')]);
+  return (Number.parseInt(said, 10) || 0) * 1024;
 }
 
 /** The sandbox's user can enter it whatever this process's umask is. */

@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { constants } from 'node:os';
 import { finished, type Writable } from 'node:stream';
 import type { Command, CommandResult } from '../domain/sandbox.ts';
+import { turnToSpawn } from '../domain/turn-to-spawn.ts';
 import { CappedOutput } from './capped-output.ts';
 import { STARTED_FD } from './command.ts';
 import type { Limits } from './limits.ts';
@@ -30,6 +31,7 @@ export async function supervise(
   limits: Limits,
   signal: AbortSignal,
 ): Promise<CommandResult> {
+  await turnToSpawn();
   signal.throwIfAborted();
   const { child, kill, countProcesses } = launch();
   const watchdog = new Watchdog(limits);

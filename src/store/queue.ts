@@ -52,15 +52,18 @@ function startInTurn(boss: PgBoss, db: Database): Promise<unknown> {
  * A priority stands for a round, and rounds count down. An account's job joins the round after its last queued one,
  * or else the round under way. So a backlog delays another account by one job, and a lone account has every worker.
  */
-async function roundFor(name: QueueName, accountId: string, db: Database): Promise<number> {
+async function roundsFor(name: QueueName, jobs: readonly Job[], db: Database): Promise<Map<string, number>> {
+  const accounts = [...new Set(jobs.flatMap(({ accountId }) => accountId || []))];
+  if (accounts.length === 0) return new Map();
   // These are the conditions of pg-boss's index by priority, so that a backlog need not be read.
   const queued = sql`select priority from pgboss.job where name = ${name} and state < 'active' and not blocked`;
-  const { rows } = await sql<{ round: number | null }>`
-    select coalesce(
-      (${queued} and group_id = ${accountId} order by priority limit 1) - 1,
-      (${queued} and group_id is not null order by priority desc limit 1)
-    ) as round`.execute(db);
-  return rows[0]?.round ?? 0;
+  const { rows } = await sql<{ account: string; round: number }>`
+    select account, coalesce(
+      (${queued} and group_id = account order by priority limit 1) - 1,
+      (${queued} and group_id is not null order by priority desc limit 1),
+      0
+    ) as round from unnest(${accounts}::text[]) as account`.execute(db);
+  return new Map(rows.map(({ account, round }) => [account, round]));
 }
 
 export class Queue {
@@ -102,12 +105,12 @@ export class Queue {
 
   /** In one statement. The jobs of an account keep their order. */
   async sendAll(name: QueueName, jobs: readonly Job[], db: Database): Promise<void> {
-    const nextRounds = new Map<string, number>();
+    const nextRounds = await roundsFor(name, jobs, db);
     const inserts: JobInsert[] = [];
     for (const { key, lane = key, accountId, at } of jobs) {
       const insert = { data: { key }, singletonKey: lane, ...(at && { startAfter: at }) };
       if (accountId) {
-        const priority = nextRounds.get(accountId) ?? (await roundFor(name, accountId, db));
+        const priority = nextRounds.get(accountId) ?? 0;
         nextRounds.set(accountId, priority - 1);
         inserts.push({ ...insert, group: { id: accountId }, priority });
       } else inserts.push(insert);

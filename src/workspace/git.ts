@@ -4,6 +4,7 @@ import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { execa, type ResultPromise } from 'execa';
 import { LRUCache } from 'lru-cache';
+import { turnToSpawn } from '../domain/turn-to-spawn.ts';
 
 export const GIT_TIMEOUT_MS = 15 * 60_000;
 const MEMO_BYTES = 32 * 1024 * 1024;
@@ -137,6 +138,7 @@ export class Git {
   }
 
   async #start(program: string, args: readonly string[], options: GitOptions): Promise<GitResult> {
+    await turnToSpawn();
     const { exitCode, stdout, stderr, shortMessage } = await execa(program, args, {
       ...this.#options(options),
       ...(options.signal && { cancelSignal: options.signal }),

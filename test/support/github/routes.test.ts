@@ -1,3 +1,4 @@
+import { Octokit } from '@octokit/rest';
 import { FIXED_SUM, SUM } from '../fixtures/calculator.ts';
 import { removeDir, tempDir } from '../shell.ts';
 import { MAINTAINER, OUTSIDER } from '../story/people.ts';
@@ -43,6 +44,13 @@ describe("traffic fits GitHub's schemas", () => {
     for (const path of ['/installation/repositories', '/meta', '/rate_limit', '/apps/redgreen', `/users/${MAINTAINER}`])
       await octokit.request(path);
     await clientsFor(repo).octokit.apps.revokeInstallationAccessToken();
+  });
+
+  test('a person who has signed in', async () => {
+    server.oauth.tokens.set('ghu_signed-in', { login: MAINTAINER });
+    const asPerson = new Octokit({ baseUrl: server.api, auth: 'ghu_signed-in' });
+    for (const path of ['', '/installations', `/installations/${repo.record.installation.id}/repositories`])
+      await asPerson.request(`/user${path}`);
   });
 
   test('issues, comments and labels', async () => {
