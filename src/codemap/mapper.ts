@@ -1,5 +1,6 @@
 import { availableParallelism } from 'node:os';
 import { extname } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { Piscina } from 'piscina';
 import type { TreeFile, TreeFiles } from '../domain/files.ts';
 import { CodeMap, type RunJob } from './code-map.ts';
@@ -12,6 +13,8 @@ const BATCH_BYTES = 1024 * 1024;
 const THREADS = Math.min(availableParallelism(), 4);
 /** A thread keeps the parser's memory for as long as it lives. */
 const IDLE_MS = 20_000;
+/** A thread costs about 70 MB, so a small job waits this long for the one before it, and only then takes another. */
+const PATIENCE_MS = 1000;
 
 type Batch = (Entry & { bytes: Uint8Array })[];
 
@@ -23,7 +26,14 @@ export class Mapper implements AsyncDisposable {
     maxThreads: THREADS,
     idleTimeout: IDLE_MS,
   });
-  readonly #run: RunJob = (name, job) => this.#pool.run(job, { name });
+  #lastInTurn: Promise<unknown> = Promise.resolve();
+  readonly #runNow: RunJob = (name, job) => this.#pool.run(job, { name });
+  readonly #run: RunJob = (name, job) => {
+    const turn = Promise.race([this.#lastInTurn, sleep(PATIENCE_MS, null, { ref: false })]);
+    const result = turn.then(() => this.#runNow(name, job));
+    this.#lastInTurn = result.catch(() => {});
+    return result;
+  };
 
   /** Reads only the blobs that the cache in `cacheDir` does not know. No two repositories may share that folder. */
   async map(files: TreeFiles, cacheDir: string, signal: AbortSignal): Promise<CodeMap> {
@@ -50,8 +60,9 @@ export class Mapper implements AsyncDisposable {
 
   /** A file that brings the parser down is found by halving, and read as text. */
   async #digest(cacheDir: string, files: Batch): Promise<void> {
+    const isFull = files.reduce((size, { bytes }) => size + bytes.length, 0) >= BATCH_BYTES;
     try {
-      await this.#run('digest', { cacheDir, files, asText: false });
+      await (isFull ? this.#runNow : this.#run)('digest', { cacheDir, files, asText: false });
     } catch {
       if (files.length === 1) return this.#run('digest', { cacheDir, files, asText: true });
       const middle = files.length >> 1;
