@@ -34,10 +34,9 @@ export async function serve({ worker }: ServeOptions, signal: AbortSignal): Prom
   const startApp = async (settings: ServerSettings): Promise<void> => {
     if (!hasApp(settings) || receive) return;
     const { environment } = settings;
-    const { app: credentials, allowedOwners, webhookProxyUrl, retention } = environment;
+    const { app, allowedOwners, webhookProxyUrl, retention } = environment;
     await station.adopt(settings, async (github) => {
-      const { apiUrl } = environment.github;
-      receive = timed(await createInbound({ store, queue, log, credentials, apiUrl, allowedOwners }), metrics);
+      receive = timed(await createInbound({ store, queue, log, secret: app.webhookSecret, allowedOwners }), metrics);
       server.add(dashboardRoutes({ store, queue, log, environment, adminToken, github }));
       crew?.start(settings, github, signal);
       if (webhookProxyUrl) running.use(forwardWebhooks(webhookProxyUrl, server.url + WEBHOOK_PATH, log));

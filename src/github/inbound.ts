@@ -2,7 +2,6 @@ import type { EmitterWebhookEvent } from '@octokit/webhooks';
 import type { Logger } from 'pino';
 import { Probot } from 'probot';
 import { z } from 'zod';
-import type { AppCredentials } from '../config/app-credentials.ts';
 import type { Receipt, WebhookDelivery } from '../domain/webhook.ts';
 import { inBatches } from '../store/batches.ts';
 import type { Delivery } from '../store/inbox.ts';
@@ -24,8 +23,8 @@ const glanceSchema = z.object({
 });
 
 export interface InboundParts {
-  readonly credentials: AppCredentials;
-  readonly apiUrl: string;
+  /** The App's webhook secret. */
+  readonly secret: string;
   /** In lower case. Empty means every owner. */
   readonly allowedOwners: readonly string[];
   readonly store: Store;
@@ -40,13 +39,11 @@ interface Arrival {
 
 /** Checks a webhook, and stores and queues it in one transaction. It calls no API, and rejects if the store is down. */
 export async function createInbound(parts: InboundParts): Promise<(delivery: WebhookDelivery) => Promise<Receipt>> {
-  const { id: appId, privateKey, webhookSecret: secret } = parts.credentials;
-  // Probot's own log would repeat whole payloads.
+  // As an App, Probot builds an API client for each event, which costs more than all the rest. With a token it keeps one.
   const probot = new Probot({
-    appId,
-    privateKey,
-    secret,
-    baseUrl: parts.apiUrl,
+    githubToken: 'never-sent',
+    secret: parts.secret,
+    // Its own log would repeat whole payloads.
     log: parts.log.child({}, { level: 'silent' }),
   });
   await probot.ready();
@@ -63,7 +60,6 @@ export async function createInbound(parts: InboundParts): Promise<(delivery: Web
     const payload = parseJson(text);
     const glance = glanceSchema.safeParse(payload).data;
     if (!glance) return 'malformed';
-    // Probot builds an API client for each event that reaches a handler, which costs more than all the rest.
     if (isForUs(event, glance, parts.allowedOwners))
       await probot.webhooks.receive({ id, name: event, payload } as EmitterWebhookEvent);
     return 'accepted';

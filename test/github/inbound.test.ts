@@ -1,4 +1,4 @@
-import { createHmac, generateKeyPairSync } from 'node:crypto';
+import { createHmac } from 'node:crypto';
 import { pino } from 'pino';
 import { createInbound } from '../../src/github/inbound.ts';
 import { Queue } from '../../src/store/queue.ts';
@@ -12,11 +12,9 @@ let queue: Queue;
 let receive: Awaited<ReturnType<typeof createInbound>>;
 
 beforeAll(async () => {
-  const { privateKey } = generateKeyPairSync('rsa', { modulusLength: 1024 });
   queue = await Queue.start(held.connection, held.place.options.onError);
   receive = await createInbound({
-    credentials: { id: 1, privateKey: privateKey.export({ type: 'pkcs1', format: 'pem' }), webhookSecret: SECRET },
-    apiUrl: 'http://127.0.0.1:1',
+    secret: SECRET,
     allowedOwners: [],
     store: held.store,
     queue,
