@@ -94,7 +94,7 @@ export const settingsSchema = z.strictObject({
   proof: z.enum(['preferred', 'required']).default('preferred'),
   review_mode: reviewModeSchema.default('standard'),
   plan_approval: z.boolean().default(false),
-  push_approval: z.enum(['never', 'outsiders', 'always']).default('never'),
+  push_approval: z.enum(['never', 'outsiders', 'always']).default('outsiders'),
   stages: z
     .strictObject({ research: optionalStage, plan: optionalStage, refactor: optionalStage, quality: optionalStage })
     .prefault({}),
