@@ -45,6 +45,11 @@ const testRunSchema = z.object({
   loadFailures: z.array(loadFailureSchema),
   /** Why the run as a whole did not exit with 0, as far as its output shows. Null when it did. */
   failureType: failureTypeSchema.nullable(),
+  /**
+   * Null when every command that should report its tests left a whole report that explains its exit code. Otherwise a
+   * sentence that names the command and the fault, and then that command's output. Such a run is never a pass.
+   */
+  incomplete: z.string().nullable().default(null),
   /** The head and tail of what was printed. */
   output: z.string(),
 });

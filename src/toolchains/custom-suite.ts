@@ -30,18 +30,17 @@ export function customSuite(
     level: pattern === null ? 'suite' : 'test',
     commandFor,
     async run(session: Session, files: readonly string[]): Promise<TestRun> {
-      if (pattern === null) return exitCodeRun(commandFor(files), await session.execute(lineFor(files)));
+      const command = commandFor(files);
+      if (pattern === null) return exitCodeRun(command, await session.execute(lineFor(files)));
       const stale = await findReports(session, pattern);
       if (!stale || !(await remove(session, [...stale.keys()]))) {
         const output = `Could not clear the old reports at ${pattern}. It may match at most ${MAX_REPORTS} files.`;
-        return reportedRun(commandFor(files), session.root, [
-          { exitCode: 126, output, refusedHosts: [], report: null },
-        ]);
+        return reportedRun(command, session.root, [{ command, exitCode: 126, output, refusedHosts: [], report: null }]);
       }
       const execution = await session.execute(lineFor(files));
       const report = joinReports(await findReports(session, pattern));
       const note = report ? '' : `\nThe command left no whole JUnit report at ${pattern}.`;
-      return reportedRun(commandFor(files), session.root, [{ ...execution, output: execution.output + note, report }]);
+      return reportedRun(command, session.root, [{ ...execution, command, output: execution.output + note, report }]);
     },
   };
 }

@@ -72,6 +72,9 @@ export function joinRuns(
       id: folder === '.' ? test.id : `${folder}/${test.id}`,
     })),
   );
+  const incomplete = parts
+    .map(({ folder, run }) => run.incomplete && (folder === '.' ? run.incomplete : `In ${folder}, ${run.incomplete}`))
+    .find(Boolean);
   const output = parts.map(({ folder, run }) => `In ${folder}:\n${run.output}`).join('\n\n');
   return {
     command,
@@ -80,6 +83,7 @@ export function joinRuns(
     tests,
     loadFailures: parts.flatMap(({ folder, run }) => run.loadFailures.map((it) => placed(folder, it))),
     failureType: worst?.run.failureType ?? null,
+    incomplete: incomplete ?? null,
     output: headAndTail(output, MAX_OUTPUT_CHARS),
   };
 }

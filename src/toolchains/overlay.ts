@@ -23,6 +23,7 @@ const NO_TESTS: TestRun = {
   tests: [],
   loadFailures: [],
   failureType: null,
+  incomplete: null,
   output: 'This repository has no test command. Set `test` in .github/agent.yml.',
 };
 

@@ -17,6 +17,8 @@ export const reportSchema = z.object({
     }),
   ),
   loadFailures: z.array(z.object({ file: z.string().nullable(), message: z.string(), type })),
+  /** Set when the runner stopped before it had run every test that it was given. */
+  isPartial: z.boolean().optional(),
 });
 export type Report = z.infer<typeof reportSchema>;
 export type ReportedTest = Report['tests'][number];

@@ -7,14 +7,17 @@ import type { Execution } from './session.ts';
 
 const MAX_NAME_CHARS = 500;
 
-/** One command of a test run. The report is null when the command writes none, or ended before it could. */
+/** One command of a test run. */
 export interface Part extends Execution {
+  /** What a person would type for it. */
+  readonly command: string;
+  /** Null when the report is missing or unreadable. A command that runs no tests has an empty one. */
   readonly report: Report | null;
 }
 
 export function exitCodeRun(command: string, { exitCode, output }: Execution): TestRun {
   const failureType = classifyExit(exitCode, output);
-  return { command, level: 'suite', exitCode, tests: [], loadFailures: [], failureType, output };
+  return { command, level: 'suite', exitCode, tests: [], loadFailures: [], failureType, incomplete: null, output };
 }
 
 /** No test could run, which is told as a load failure that belongs to no one file. */
@@ -24,18 +27,34 @@ export function failedBuild(command: string, level: TestRun['level'], build: Exe
   return { ...run, level, loadFailures: [{ file: null, type: run.failureType ?? 'runtime', message }] };
 }
 
-/** Joins the commands of one run. A reported failure fails the run, whatever the runner exited with. */
+/** Joins the commands of one run. A reported failure or an incomplete part fails the run, whatever the runner exited with. */
 export function reportedRun(command: string, root: string, parts: readonly Part[]): TestRun {
   const reported = parts.flatMap(({ report }) => report?.tests ?? []);
   const tests = withUniqueIds(reported.map((test) => toResult(test, root)));
   const loadFailures = parts.flatMap(({ report }) => report?.loadFailures ?? []).map((it) => toLoadFailure(it, root));
   const firstFailure = loadFailures[0] ?? tests.find((test) => test.failure)?.failure;
-  const worst = parts.find((part) => part.exitCode === null) ?? parts.find((part) => part.exitCode !== 0);
-  const exitCode = worst ? worst.exitCode : Number(Boolean(firstFailure));
+  const worst =
+    parts.find((part) => part.exitCode === null) ?? parts.find((part) => part.exitCode !== 0) ?? parts.find(faultOf);
+  const incomplete = parts.map(describeFault).find(Boolean) ?? null;
+  const exitCode = worst && worst.exitCode !== 0 ? worst.exitCode : Number(Boolean(firstFailure ?? incomplete));
   const failureType =
     firstFailure && exitCode !== null ? firstFailure.type : classifyExit(exitCode, worst?.output ?? '');
   const output = headAndTail(parts.map((part) => part.output).join('\n'), MAX_OUTPUT_CHARS);
-  return { command, level: 'test', exitCode, tests, loadFailures, failureType, output };
+  return { command, level: 'test', exitCode, tests, loadFailures, failureType, incomplete, output };
+}
+
+/** Each command is judged alone, so that one command's failed test cannot explain another's exit code. */
+function faultOf({ exitCode, report }: Part): string | null {
+  if (exitCode === null) return 'was ended at its time limit';
+  if (report === null) return `exited with ${exitCode} and left no readable test report`;
+  if (report.isPartial) return `exited with ${exitCode} before it had reported every test`;
+  const hasFailure = report.loadFailures.length > 0 || report.tests.some(({ status }) => status === 'failed');
+  return exitCode === 0 || hasFailure ? null : `exited with ${exitCode}, but reported no failed test`;
+}
+
+function describeFault(part: Part): string | null {
+  const fault = faultOf(part);
+  return fault && `\`${part.command}\` ${fault}.\n${headAndTail(part.output, MAX_MESSAGE_CHARS)}`.trimEnd();
 }
 
 function toResult({ file, titles, status, message, type }: ReportedTest, root: string): TestResult {

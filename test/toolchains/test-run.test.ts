@@ -5,7 +5,7 @@ import { reportedRun } from '../../src/toolchains/test-run.ts';
 
 const runOf = (tests: ReportedTest[]) =>
   reportedRun('npm test', '/checkout', [
-    { exitCode: 0, output: '', refusedHosts: [], report: { tests, loadFailures: [] } },
+    { command: 'jest', exitCode: 0, output: '', refusedHosts: [], report: { tests, loadFailures: [] } },
   ]);
 
 test('ids are unique, and the same for a file alone', () => {
@@ -33,4 +33,26 @@ test('a failed test fails the run though the runner exited with 0, and its messa
   expect(run).toMatchObject({ exitCode: 1, failureType: 'runtime' });
   expect(message.length).toBeLessThanOrEqual(MAX_MESSAGE_CHARS);
   expect(message.isWellFormed()).toBe(true);
+});
+
+const reportOf = (status: ReportedTest['status']) => ({
+  tests: [{ file: 'a.js', titles: ['x'], status, message: '' }],
+  loadFailures: [],
+});
+
+test.each([
+  [0, null, 'exited with 0 and left no readable test report'],
+  [1, null, 'exited with 1 and left no readable test report'],
+  [1, reportOf('passed'), 'exited with 1, but reported no failed test'],
+  [1, { ...reportOf('failed'), isPartial: true }, 'exited with 1 before it had reported every test'],
+  [null, reportOf('passed'), 'was ended at its time limit'],
+])("another command's results do not explain exit code %s with report %j", (exitCode, report, fault) => {
+  for (const status of ['passed', 'failed'] as const) {
+    const first = { command: 'jest a', exitCode: Number(status === 'failed'), output: 'a', report: reportOf(status) };
+    const parts = [first, { command: 'jest b', exitCode, output: 'boom', report }];
+    const run = reportedRun('npm test', '/checkout', parts);
+    expect(run.incomplete).toBe(`\`jest b\` ${fault}.\nboom`);
+    expect(run.exitCode).not.toBe(0);
+    expect(reportedRun('npm test', '/checkout', [first]).incomplete).toBeNull();
+  }
 });

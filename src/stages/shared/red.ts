@@ -76,7 +76,16 @@ export async function baselineOf(
   const { entries } = await mirror.trees.files(base);
   const present = files.filter((path) => entries.some((entry) => entry.path === path));
   if (present.length > 0) return workshop.baseline(base, present);
-  return { command: '', level: 'test', exitCode: 0, tests: [], loadFailures: [], failureType: null, output: '' };
+  return {
+    command: '',
+    level: 'test',
+    exitCode: 0,
+    tests: [],
+    loadFailures: [],
+    failureType: null,
+    incomplete: null,
+    output: '',
+  };
 }
 
 type Reading =

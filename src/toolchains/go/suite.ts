@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import type { TestRun } from '../../domain/test-run.ts';
 import { headAndTail, MAX_OUTPUT_CHARS, portable } from '../output.ts';
-import type { Session } from '../session.ts';
+import type { Execution, Session } from '../session.ts';
 import { quote } from '../shell-line.ts';
 import { type Part, reportedRun } from '../test-run.ts';
 import type { Suite } from '../toolchain.ts';
@@ -55,7 +55,7 @@ export class GoSuite implements Suite {
         tests: reports.flatMap((it) => it.tests),
         loadFailures: reports.flatMap((it) => it.loadFailures),
       };
-      parts.push({ ...execution, report });
+      parts.push({ ...execution, command: this.commandFor(files), report });
       if (execution.exitCode === null) break;
       queue.push(...this.#leftOver(next, results, declared));
     }
@@ -80,7 +80,7 @@ export class GoSuite implements Suite {
   #execute(
     session: Session,
     { packages, names }: Selection,
-  ): Promise<{ execution: Omit<Part, 'report'>; results: Map<string, GoPackage> }> {
+  ): Promise<{ execution: Execution; results: Map<string, GoPackage> }> {
     const filter = names ? ['-run', quote(`^(${names.join('|')})$`)] : [];
     const line = ['go test -json -count=1 -vet=off', ...this.#call.flags, ...filter, ...packages].join(' ');
     return session.withScratchFolder(async (folder) => {

@@ -24,11 +24,15 @@ export function junitSuite(tool: BuildTool): Suite {
       const execution = await session.execute(`(${line}) >${quote(`${folder}/log`)} 2>&1`);
       await session.execute(`cd ${quote(folder)} && mkdir -p reports && cd reports && ${JOIN_REPORTS} >../joined`);
       const printed = portable((await session.read(`${folder}/log`)) ?? '', session.root);
-      const { tests, loadFailures } = readReports(await session.read(`${folder}/joined`), await session.list(['.']));
+      const read = readReports(await session.read(`${folder}/joined`), await session.list(['.']));
       const output = headAndTail(`${printed}\n${execution.output}`.trim(), MAX_OUTPUT_CHARS);
       const hasBroken = (execution.exitCode !== 0 && execution.exitCode !== null) || CRASHED.test(printed);
-      const report = { tests, loadFailures: [...loadFailures, ...(hasBroken ? whyBroken(printed, tests) : [])] };
-      return reportedRun(commandFor(files), session.root, [{ ...execution, output, report }]);
+      const loadFailures = [...read.loadFailures, ...(hasBroken ? whyBroken(printed, read.tests) : [])];
+      // A failure that belongs to no file is an unreadable report or a build that stopped, and hides unknown tests.
+      const isPartial = CRASHED.test(printed) || loadFailures.some(({ file }) => file === null);
+      const report = { tests: read.tests, loadFailures, isPartial };
+      const command = commandFor(files);
+      return reportedRun(command, session.root, [{ ...execution, command, output, report }]);
     });
   return { level: 'test', commandFor, run };
 }

@@ -44,10 +44,10 @@ export function lineToRun(
 }
 
 /** The line that a person types, outside npm's scripts and so without installed programs on the path. */
-export function lineToType({ runner, env, launcher, command }: Invocation, files: readonly string[]): string {
+export function lineToType({ env, launcher, command }: Invocation, paths: readonly Word[]): string {
   const words = [...launcher, ...command];
   const isOnPath = words[0]?.text === 'node' || words[0]?.text.includes('/');
-  return lineOf([...env, ...(isOnPath ? [] : [literal('npx')]), ...words, ...fileArguments(runner, files)]);
+  return lineOf([...env, ...(isOnPath ? [] : [literal('npx')]), ...words, ...paths]);
 }
 
 export function fileArguments(runner: Runner, files: readonly string[]): Word[] {

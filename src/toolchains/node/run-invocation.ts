@@ -1,8 +1,7 @@
 import { readFile } from 'node:fs/promises';
-import type { Report } from '../report.ts';
 import type { Session } from '../session.ts';
 import type { Part } from '../test-run.ts';
-import { fileArguments, type Invocation, lineToRun } from './invocation.ts';
+import { fileArguments, type Invocation, lineToRun, lineToType } from './invocation.ts';
 
 /** Runs the tests in these files, or the script's own choice when there are none, and reads the runner's report. */
 export function runInvocation(session: Session, invocation: Invocation, files: readonly string[]): Promise<Part> {
@@ -22,15 +21,7 @@ export function runInvocation(session: Session, invocation: Invocation, files: r
     });
 
     const text = await session.read(reportPath);
-    const report = text === null ? null : runner.parse(text);
-    return { ...execution, report: report ?? (execution.exitCode === null ? null : missingReport(execution.output)) };
+    const command = lineToType(invocation, paths);
+    return { ...execution, command, report: text === null ? null : runner.parse(text) };
   });
-}
-
-/** Even after an exit code of 0: a test that ends the process early has proved nothing. */
-function missingReport(output: string): Report {
-  return {
-    tests: [],
-    loadFailures: [{ file: null, message: `${output}\n\nThe test runner left no readable report.` }],
-  };
 }

@@ -3,7 +3,7 @@ import type { Session } from '../session.ts';
 import { quote } from '../shell-line.ts';
 import { failedBuild, type Part, reportedRun } from '../test-run.ts';
 import type { Suite } from '../toolchain.ts';
-import { type Invocation, lineToType } from './invocation.ts';
+import { fileArguments, type Invocation, lineToType } from './invocation.ts';
 import type { Step } from './plan.ts';
 import { runInvocation } from './run-invocation.ts';
 import { basesOf, counterpart, filesFor } from './selection.ts';
@@ -34,7 +34,10 @@ export class PlannedSuite implements Suite {
     if (files.length === 0 || this.#invocations.some((it) => this.#runsBuiltTests(it))) return this.#options.command;
     const lines = this.#stepsFor(files).map((step) => {
       if (step.kind === 'tests')
-        return lineToType(step.invocation, filesFor(step.invocation, this.#invocations, files));
+        return lineToType(
+          step.invocation,
+          fileArguments(step.invocation.runner, filesFor(step.invocation, this.#invocations, files)),
+        );
       return step.line.startsWith('npm ') ? step.line : `npx -c ${quote(step.line)}`;
     });
     return lines.join(' && ');
@@ -44,14 +47,16 @@ export class PlannedSuite implements Suite {
   async run(session: Session, files: readonly string[]): Promise<TestRun> {
     const command = this.commandFor(files);
     const parts: Part[] = [];
+    let hasRunTests = false;
     for (const step of this.#stepsFor(files)) {
       const part =
         step.kind === 'tests'
           ? await this.#runTests(session, step.invocation, files)
-          : { ...(await session.execute(step.line)), report: null };
+          : { ...(await session.execute(step.line)), command: step.line, report: { tests: [], loadFailures: [] } };
       const cannotGoOn = step.kind === 'other' && part.exitCode !== 0;
-      if (cannotGoOn && !parts.some(({ report }) => report)) return failedBuild(command, this.level, part);
+      if (cannotGoOn && !hasRunTests) return failedBuild(command, this.level, part);
       parts.push(part);
+      hasRunTests ||= step.kind === 'tests';
       if (cannotGoOn || part.exitCode === null) break;
     }
     return this.#withSourceFiles(reportedRun(command, session.root, parts), files);

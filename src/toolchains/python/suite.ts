@@ -36,7 +36,7 @@ export function pythonSuite(invocation: Invocation, paths: ReadonlySet<string>):
         const execution = await session.execute(lineOf([...variables, ...launch, ...words]));
         const report = parseJson(reportSchema, (await session.read(`${folder}/report.json`)) ?? '');
         return reportedRun(commandFor(files), session.root, [
-          { ...execution, report: report ?? earlyFailure(execution.output) },
+          { ...execution, command: commandFor(files), report: report ?? earlyFailure(execution.output) },
         ]);
       }),
   };

@@ -69,7 +69,7 @@ export class CargoSuite implements Suite {
       return failures[0] ? { ...run, loadFailures: failures, failureType: failures[0].type } : run;
     }
     // An id names the target, since two targets may share a module.
-    const run = reportedRun(command, root, [{ ...execution, output, report }]);
+    const run = reportedRun(command, root, [{ ...execution, command, output, report }]);
     const tests = run.tests.map((test) => {
       const isDocTest = test.name.endsWith(' (doc test)');
       return test.file === null || isDocTest ? test : { ...test, file: this.#targets.fileOf(test.file, test.name) };
