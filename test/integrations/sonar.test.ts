@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { isExported } from '../../src/integrations/sonar/export.ts';
+import { scan } from '../../src/integrations/sonar/scanner.ts';
 import { sonarQube } from '../../src/integrations/sonar/sonar.ts';
 import { neverAborted } from '../support/sandbox.ts';
 import { SonarServer, VAR_MESSAGE, VAR_RULE } from '../support/sonar.ts';
@@ -30,6 +31,36 @@ test('only what the change brought is reported, and nothing is left behind', asy
   expect(server.scans.map(({ properties }) => existsSync(properties['sonar.projectBaseDir']))).toEqual([false, false]);
 });
 
+test('code is uploaded to a private project, or not at all', async () => {
+  server.forcedVisibility = 'public';
+  await expect(judge()).rejects.toThrow('did not make the scratch project private');
+  Object.assign(server, { forcedVisibility: undefined, mayCreate: false });
+  await expect(judge()).rejects.toThrow('HTTP 403. SONAR_TOKEN must be');
+  expect([server.scans, server.projects.size]).toEqual([[], 0]);
+
+  server.mayCreate = true;
+  await judge();
+  expect(server.scans.map(({ visibility }) => visibility)).toEqual(['private', 'private']);
+});
+
+test('a public scratch project that was left behind is made private first, and no other project is touched', async () => {
+  const [leftover, other] = [{ visibility: 'public' }, { visibility: 'public' }];
+  server.projects.set(`redgreen-${crypto.randomUUID()}`, leftover).set('redgreen-website', other);
+  server.mayAdminister = false;
+  await expect(judge()).rejects.toThrow("refused to make 1 of Redgreen's earlier scratch projects private");
+  expect(server.scans).toEqual([]);
+
+  server.mayAdminister = true;
+  await judge();
+  expect([leftover, other]).toEqual([{ visibility: 'private' }, { visibility: 'public' }]);
+});
+
+test("the scanner's errors do not quote the token", async () => {
+  const options = { url: server.url, token: 'wrong-token', hostEnv: { PATH: server.bin } };
+  const job = { project: 'p', version: 'base', files: treeOf(BASE), signal: neverAborted };
+  await expect(scan(options, job)).rejects.toThrow('ERROR Not authorized with [redacted]');
+});
+
 test('every page of issues is read', async () => {
   const report = await judge({ 'b.js': 'var x;\n'.repeat(1100) });
   expect(new Set(report.issues.map(({ line }) => line)).size).toBe(1100);
@@ -54,13 +85,13 @@ test('a change to no source file is not scanned', async () => {
 });
 
 test('a project that cannot be deleted is named', async () => {
-  server.mayDelete = false;
+  server.mayAdminister = false;
   expect((await judge()).leftOver).toBe([...server.projects.keys()][0]);
 });
 
 test('whatever keeps the server from a verdict is an error that names the cause', async () => {
   await expect(judge(CHANGE, { hostEnv: { PATH: `${server.bin}/none` } })).rejects.toThrow("is not on Redgreen's PATH");
-  await expect(judge(CHANGE, { token: 'wrong-token' })).rejects.toThrow('ERROR Not authorized with [redacted]');
+  await expect(judge(CHANGE, { token: 'wrong-token' })).rejects.toThrow('HTTP 401. SONAR_TOKEN must be');
   server.ending = 'FAILED';
   await expect(judge()).rejects.toThrow('ended as FAILED');
   server.ending = 'PENDING';

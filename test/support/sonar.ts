@@ -32,14 +32,18 @@ fetch(process.env.SONAR_HOST_URL + '/api/ce/submit', {
 
 export class SonarServer {
   token = 'stand-in-token-of-the-sonar-server';
-  /** Every upload, as `{ properties, files, env }`. */
+  /** Every upload, as `{ properties, files, env }` and the `visibility` that its project then had. */
   scans = [];
   projects = new Map();
   /** How each analysis ends. */
   ending = 'SUCCESS';
   /** Replaces the gate's verdict, which is otherwise ERROR for any new issue. */
   gate;
-  mayDelete = true;
+  /** Deleting a project and changing its visibility both take this permission. */
+  mayAdminister = true;
+  mayCreate = true;
+  /** Replaces the visibility that a new project is asked to have. */
+  forcedVisibility;
   #tasks = [];
 
   static async start() {
@@ -62,14 +66,46 @@ export class SonarServer {
       'GET /api/ce/task': () => this.#poll(this.#tasks[query.id]),
       'GET /api/qualitygates/project_status': () => this.#status(query.analysisId),
       'GET /api/issues/search': () => this.#search(query),
-      'POST /api/projects/delete': () => [this.mayDelete && this.projects.delete(query.project) ? 204 : 403],
+      'GET /api/components/search': () => this.#list(query),
+      'GET /api/components/show': () => this.#show(query.component),
+      'POST /api/projects/create': () => this.#create(query),
+      'POST /api/projects/update_visibility': () => this.#setVisibility(query),
+      'POST /api/projects/delete': () => [this.mayAdminister && this.projects.delete(query.project) ? 204 : 403],
     };
     return routes[`${method} ${pathname}`]?.() ?? [404, {}];
   }
 
+  #create({ project: key, name, visibility = 'public' }) {
+    if (!this.mayCreate) return [403, {}];
+    if (!key || !name || this.projects.has(key)) return [400, {}];
+    this.projects.set(key, { visibility: this.forcedVisibility ?? visibility });
+    return [200, { project: { key, name, qualifier: 'TRK', ...this.projects.get(key) } }];
+  }
+
+  #list({ qualifiers, q = '', p = 1, ps = 100 }) {
+    if (!qualifiers || ps > MAX_PAGE_SIZE) return [400, {}];
+    const all = [...this.projects.keys()].filter((key) => key.includes(q)).map((key) => ({ key, name: key }));
+    return [200, { paging: { total: all.length }, components: all.slice((p - 1) * ps, p * ps) }];
+  }
+
+  #show(key) {
+    const project = this.projects.get(key);
+    return project ? [200, { component: { key, visibility: project.visibility } }] : [404, {}];
+  }
+
+  #setVisibility({ project, visibility }) {
+    if (!this.projects.has(project)) return [400, {}];
+    if (!this.mayAdminister) return [403, {}];
+    this.projects.get(project).visibility = visibility;
+    return [204];
+  }
+
+  /** An upload creates a project that does not exist, with the default visibility. */
   #submit(scan) {
-    this.scans.push(scan);
     const key = scan.properties['sonar.projectKey'];
+    if (!this.projects.has(key)) this.#create({ project: key, name: key });
+    if (!this.projects.has(key)) return [403, {}];
+    this.scans.push({ ...scan, visibility: this.projects.get(key).visibility });
     const issues = Object.entries(scan.files).flatMap(([file, text]) =>
       text
         .split('\n')
@@ -89,7 +125,7 @@ export class SonarServer {
     task.fresh ??= task.issues.filter(
       (it) => !old.some((was) => was.component === it.component && was.code === it.code),
     );
-    this.projects.set(task.key, { ...task, isIndexing: true });
+    this.projects.set(task.key, { ...this.projects.get(task.key), ...task, isIndexing: true });
     return [200, { task: { status, analysisId: task.analysisId } }];
   }
 

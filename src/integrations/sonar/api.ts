@@ -8,7 +8,7 @@ const CLEAN_UP_MS = 3000;
 const MAX_ANSWER_BYTES = 16 * 1024 * 1024;
 const PAGE_SIZE = 500;
 /** The server refuses to page any further. */
-const MAX_ISSUES = 10_000;
+const MAX_RESULTS = 10_000;
 const UNAVAILABLE = 503;
 
 export interface Patience {
@@ -45,6 +45,13 @@ const pageSchema = z.object({
     z.object({ rule: z.string(), component: z.string(), line: z.int().default(1), message: z.string().default('') }),
   ),
 });
+const projectSchema = z.object({ visibility: z.string().optional() });
+const createdSchema = z.object({ project: projectSchema });
+const shownSchema = z.object({ component: projectSchema });
+const projectsSchema = z.object({
+  paging: z.object({ total: z.number() }),
+  components: z.array(z.object({ key: z.string() })),
+});
 
 /** SonarQube's Web API, for as long as one signal lasts. Every method rejects with a ServiceError. */
 export class SonarApi {
@@ -57,6 +64,48 @@ export class SonarApi {
     this.#service = { name: 'SonarQube', url, authorization, timeoutMs: REQUEST_MS, maxBytes: MAX_ANSWER_BYTES };
     this.#patience = patience;
     this.#signal = signal;
+  }
+
+  /** A project that an upload creates gets the server's default visibility, which is public unless it was changed. */
+  async createPrivateProject(project: string): Promise<void> {
+    const query = { project, name: project, visibility: 'private' };
+    const call = { method: 'POST', path: 'api/projects/create', query, signal: this.#signal } as const;
+    const created = await getJson(this.#service, call, createdSchema).catch(withRemedy);
+    if (created.project.visibility === 'private') return;
+    throw new ServiceError(
+      'SonarQube did not make the scratch project private, so no code was uploaded. Its operator must allow private projects, or unset SONAR_HOST_URL and SONAR_TOKEN.',
+    );
+  }
+
+  /** The keys of the projects that the token may browse and whose name contains the text. */
+  async projectsNamed(text: string): Promise<string[]> {
+    const found: string[] = [];
+    for (let page = 1; ; page += 1) {
+      const query = { qualifiers: 'TRK', q: text, p: String(page), ps: String(PAGE_SIZE) };
+      const { components, paging } = await this.#get('api/components/search', query, projectsSchema);
+      found.push(...components.map(({ key }) => key));
+      if (components.length === 0 || found.length >= Math.min(paging.total, MAX_RESULTS)) return found;
+    }
+  }
+
+  /** False if the project is public and the server refuses to change that. */
+  async makePrivate(project: string): Promise<boolean> {
+    try {
+      const { component } = await this.#get('api/components/show', { component: project }, shownSchema);
+      if (component.visibility === 'private') return true;
+      const query = { project, visibility: 'private' };
+      await send(this.#service, {
+        method: 'POST',
+        path: 'api/projects/update_visibility',
+        query,
+        signal: this.#signal,
+      });
+      return true;
+    } catch (error) {
+      if (!(error instanceof ServiceError) || !error.status || error.status >= 500) throw error;
+      // It has been deleted since it was listed.
+      return error.status === 404;
+    }
   }
 
   /** Waits until the server has worked through an upload, and gives the id of the analysis. */
@@ -83,7 +132,7 @@ export class SonarApi {
       const query = { ...filter, p: String(page), ps: String(PAGE_SIZE) };
       const { issues, paging } = await this.#get('api/issues/search', query, pageSchema);
       found.push(...issues.map(({ component, ...issue }) => ({ ...issue, path: component.slice(project.length + 1) })));
-      if (issues.length === 0 || found.length >= Math.min(paging.total, MAX_ISSUES)) return found;
+      if (issues.length === 0 || found.length >= Math.min(paging.total, MAX_RESULTS)) return found;
     }
   }
 
@@ -111,9 +160,11 @@ export class SonarApi {
 }
 
 function unlessBusy(error: unknown): null {
-  if (!(error instanceof ServiceError)) throw error;
-  if (error.status === UNAVAILABLE) return null;
-  if (error.status !== 401 && error.status !== 403) throw error;
-  const cure = 'SONAR_TOKEN must be the token of a user who may create, analyse and browse projects.';
-  throw new ServiceError(`${error.message} ${cure}`, error.status);
+  return error instanceof ServiceError && error.status === UNAVAILABLE ? null : withRemedy(error);
+}
+
+function withRemedy(error: unknown): never {
+  if (!(error instanceof ServiceError) || (error.status !== 401 && error.status !== 403)) throw error;
+  const remedy = 'SONAR_TOKEN must be the token of a user who may create, analyse and browse private projects.';
+  throw new ServiceError(`${error.message} ${remedy}`, error.status);
 }
