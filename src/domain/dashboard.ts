@@ -77,6 +77,8 @@ export interface Dashboard {
   stop(taskId: string, click: Click): Promise<ActionResult>;
   /** As `/agent doctor`, with no comment. */
   checkReadiness(repositoryId: string, click: Click): Promise<ActionResult>;
+  /** Whether the actor could give `/agent remember` and `/agent forget` there. */
+  mayChangeLessons(repositoryId: string, actor: Actor): Promise<ActionResult>;
   readiness(repositoryId: string): Promise<StoredReadiness>;
   /** In order of name. Null asks for all. */
   repositories(ids: readonly string[] | null): Promise<KnownRepository[]>;

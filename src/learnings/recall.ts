@@ -1,5 +1,6 @@
 import { namedPaths } from '../codemap/signals/mentions.ts';
-import type { FailurePattern, Recall, RelatedWork } from '../domain/recall.ts';
+import type { FailurePattern, Recall, RecalledLesson, RelatedWork } from '../domain/recall.ts';
+import type { Specialist } from '../domain/specialist.ts';
 import type { PastTask } from '../domain/trajectory.ts';
 import { withinWords } from '../report/dispatch.ts';
 import { masked } from '../report/mask.ts';
@@ -40,6 +41,30 @@ export async function recall(scene: RecallScene): Promise<Recall> {
   const paths = [...named, ...experience.likelyFiles];
   const lessons = past ? await selectLessons(scene, past, { ...subject, paths }) : [];
   return withinWords(masked({ ...experience, lessons, ...assignment }, scene.secrets));
+}
+
+/** A task's saved recall as it stands now: edited lessons have their new text, and what was deleted or archived is gone. */
+export async function refreshRecall(
+  saved: Recall,
+  scene: Pick<RecallScene, 'task' | 'standpoint' | 'store' | 'secrets' | 'warn'>,
+): Promise<Recall> {
+  const { task, standpoint, store, secrets, warn } = scene;
+  if (standpoint.type === 'replay') return saved;
+  const lessons: RecalledLesson[] = [];
+  for (const recalled of task.settings.learning ? saved.lessons : []) {
+    const lesson = await store.lessons.get(task.repositoryId, recalled.id, warn);
+    if (lesson) lessons.push({ ...recalled, text: masked(lesson.text, secrets) });
+  }
+  const stored = saved.specialist ? await store.specialists.all(task.repositoryId, warn) : [];
+  const isArchived = masked(stored, secrets).some(
+    (specialist) => specialist.status === 'archived' && isAbout(specialist, saved.specialist),
+  );
+  return withinWords({ ...saved, lessons, specialist: isArchived ? null : saved.specialist });
+}
+
+/** A repository's page may have the name of a grown specialist. Only a writer's decision then applies to both. */
+function isAbout({ name, page, decidedBy }: Specialist, assigned: Recall['specialist']): boolean {
+  return name === assigned?.name && (!page || decidedBy === 'writer' || page.instructions === assigned.instructions);
 }
 
 async function experienceOf(scene: RecallScene, past: Past, subject: Subject): Promise<Experience> {

@@ -1,5 +1,6 @@
 import type {
   ActionResult,
+  Actor,
   AuditEntry,
   Click,
   Dashboard,
@@ -69,12 +70,18 @@ export class GitHubDashboard implements Dashboard {
   async checkReadiness(repositoryId: string, click: Click): Promise<ActionResult> {
     const [repository] = await this.#parts.store.repositories.named([repositoryId]);
     if (!repository) return RESULTS.outOfReach;
-    const visit = this.#visit(addressOf(repository), click);
+    const visit = this.#visit(addressOf(repository), click.actor);
     const asking = { key: `dashboard:doctor:${click.id}`, issue: BLANK_ISSUE, isOnPull: false };
     return this.#ifPermitted(visit, async (settings) => {
       await submit(visit, { ...asking, verb: 'doctor', settings });
       return RESULTS.checking;
     });
+  }
+
+  async mayChangeLessons(repositoryId: string, actor: Actor): Promise<ActionResult> {
+    const [repository] = await this.#parts.store.repositories.named([repositoryId]);
+    if (!repository) return RESULTS.outOfReach;
+    return this.#ifPermitted(this.#visit(addressOf(repository), actor), async () => RESULTS.permitted);
   }
 
   async readiness(repositoryId: string): Promise<StoredReadiness> {
@@ -100,10 +107,10 @@ export class GitHubDashboard implements Dashboard {
 
   /** By the task's account and not by its origin, which a transfer leaves behind. */
   #visitFor({ id, accountId, repositoryId }: StoredTask, click: Click): Visit<DashboardParts> {
-    return this.#visit(addressOf({ id: repositoryId, accountId }), click, id);
+    return this.#visit(addressOf({ id: repositoryId, accountId }), click.actor, id);
   }
 
-  #visit(address: Address, { actor: { name, isOperator } }: Click, taskId?: string): Visit<DashboardParts> {
+  #visit(address: Address, { name, isOperator }: Actor, taskId?: string): Visit<DashboardParts> {
     const sender = isOperator ? null : { login: name, type: 'User' };
     return new Visit({ address, sender, dashboard: { isOperator, taskId } }, this.#parts);
   }

@@ -14,18 +14,19 @@ export const RESULTS = {
   },
   stopping: done('The task is being stopped.'),
   checking: done('The check is queued.'),
+  permitted: done('You may do that.'),
   ended: refused('The task has ended already.'),
   superseded: refused('A later task has taken the place of this one. Retry that one.'),
   isQuestion: refused('A question is not retried. Ask it again on GitHub, with /agent ask.'),
   notFromGitHub: refused('This task was started from the command line, and is steered there.'),
   notServed: refused("The repository's owner is not in AGENT_ALLOWED_OWNERS."),
   notPermitted: refused(
-    "This repository's agent.yml does not let you start Redgreen: see enabled, min_role and allowed_users.",
+    "This repository's agent.yml does not let you do that: see enabled, min_role and allowed_users.",
   ),
   outOfReach: refused('The issue is gone, or the App has lost its access to the repository.'),
   outage: refused('GitHub does not answer. Try again in a moment.'),
   faulty: ([fault]: readonly SettingsFault[]): ActionResult => {
     const where = [fault?.file, fault?.line && `line ${fault.line}`, fault?.key].filter(Boolean).join(', ');
-    return refused(`The settings have a fault, so nothing was started. ${where}: ${fault?.message}`);
+    return refused(`The settings have a fault, so nothing was done. ${where}: ${fault?.message}`);
   },
 } as const;

@@ -204,8 +204,17 @@ describe("a repository's page", () => {
         status: 422,
         text: expect.stringContaining('not saved'),
       });
+    rig.answer = { ok: false, message: 'See min_role' };
+    for (const verb of ['edit', 'delete'])
+      expect((await maintainer.press(`${path}/${verb}`, { text: 'Mine now' })).text).toContain('See min_role');
+    expect(await lessonsOf(repository)).toEqual(['Use tabs']);
+    rig.answer = { ok: true, message: '' };
+
     await maintainer.press(`${path}/edit`, { text: ` Use\r\nspaces, not ${SECRET}` });
     expect(await lessonsOf(repository)).toEqual(['Use spaces, not [redacted]']);
+    expect((await maintainer.send(`/dashboard/repositories/${repository}`)).text).toMatch(
+      /Rule 1\b.* by maintainer-\d/i,
+    );
     expect(await lessonsOf(repository, new Date(Date.now() - 3_600_000))).toEqual(['Use tabs']);
 
     expect((await maintainer.press(`${path}/delete`)).status).toBe(303);

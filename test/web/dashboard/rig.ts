@@ -35,6 +35,7 @@ export function usePages() {
         return rig.answer;
       };
     }
+    dashboard.mayChangeLessons = async () => rig.answer;
     const routes = [...access.routes, ...pageRoutes({ ...parts, access, dashboard, transcriptDays: 30 })];
     rig.server = await startWebServer({ host: '127.0.0.1', port: 0, log: parts.log, routes });
     rig.store = held.store;

@@ -1,4 +1,5 @@
 import type { Actor } from '../../../domain/dashboard.ts';
+import { isRule, type Lesson } from '../../../domain/lesson.ts';
 import { cleanText, faultOf } from '../../../learnings/lessons/teach.ts';
 import { entryOf } from '../../../learnings/lessons/terms.ts';
 import { describeTextFault } from '../../../report/lessons.ts';
@@ -15,6 +16,8 @@ export interface LessonChange {
 export async function changeLesson(parts: DashboardParts, actor: Actor, change: LessonChange): Promise<string | null> {
   const { store, dashboard, secrets, log } = parts;
   const { repositoryId, id } = change;
+  const permission = await dashboard.mayChangeLessons(repositoryId, actor);
+  if (!permission.ok) return permission.message;
   const text = change.text === null ? null : cleanText(change.text, secrets);
   const fault = text === null ? null : faultOf(text);
   if (fault) return `The lesson was not saved. ${describeTextFault(fault)}`;
@@ -23,7 +26,8 @@ export async function changeLesson(parts: DashboardParts, actor: Actor, change: 
     await lessons.lock(repositoryId);
     const lesson = await lessons.get(repositoryId, id, (message) => log.warn({ repository: repositoryId }, message));
     if (text === null) await lessons.retire(repositoryId, id);
-    else if (lesson && lesson.text !== text) await lessons.revise(repositoryId, id, entryOf({ ...lesson, text }));
+    else if (lesson && lesson.text !== text)
+      await lessons.revise(repositoryId, id, entryOf(edited(lesson, text, actor)));
     return lesson?.text;
   });
   if (before === undefined) return `This repository has no lesson ${id}. It may have been deleted meanwhile.`;
@@ -32,4 +36,11 @@ export async function changeLesson(parts: DashboardParts, actor: Actor, change: 
     await dashboard.record({ actor, action, repositoryId, details: { lesson: id, before, after: text } });
   }
   return null;
+}
+
+/** A rule is attributed to whoever wrote its present text. */
+function edited(lesson: Lesson, text: string, { name }: Actor): Lesson {
+  return isRule(lesson)
+    ? { ...lesson, text, source: { ...lesson.source, by: name }, strength: 1 }
+    : { ...lesson, text };
 }

@@ -246,6 +246,19 @@ describe('the buttons', () => {
     expect([await requestsIn(task), repo.botComments]).toMatchObject([[{ requester: null }], []]);
   });
 
+  test.each([
+    ['min_role: write', [true, true]],
+    ['min_role: admin', [false, true]],
+    ['allowed_users: [someone]', [false, true]],
+    ['enabled: false', [false, false]],
+  ])('with %s, whether a writer and the operator may change lessons is %j', async (setting, expected) => {
+    const [repo, { dashboard }] = [rig.createRepo({ config: `${setting}\n` }), await rig.serve()];
+    const { accountId } = await taskIn(repo);
+    await rig.store.repositories.remember({ id: repo.id, accountId, name: repo.record.fullName });
+    const results = await Promise.all([writerOf(repo), OPERATOR].map((it) => dashboard.mayChangeLessons(repo.id, it)));
+    expect(results.map(({ ok }) => ok)).toEqual(expected);
+  });
+
   test('Retry says why it does nothing', async () => {
     const [repo, { dashboard }] = [rig.createRepo(), await rig.serve()];
     const [earlier, later, question] = [await fail(await taskIn(repo)), await taskIn(repo), await taskIn(repo, '?')];
