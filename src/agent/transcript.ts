@@ -1,20 +1,25 @@
 import type { AssistantTurn, Message, Model, ModelReply, ToolDefinition } from '../domain/model.ts';
 import { answerRoom, BYTES_PER_TOKEN, estimateTokens } from '../model/tokens.ts';
 import { clip } from './clip.ts';
+import { shortenTurn } from './shorten-turn.ts';
 
 const MAX_RESULT_LENGTH = 24_000;
 const MIN_RESULT_LENGTH = 400;
+/** Leaves little more than the note that says what was cut. */
+const LAST_RESORT_LENGTH = 60;
 const RESULT_SHARE_OF_WINDOW = 1 / 6;
 /** Of all that a request may hold. The rest is for the turns that follow. */
 const OPENING_SHARE = 0.8;
 /** Pruning goes well below the limit, because each change to the history costs the prompt cache. */
 const PRUNE_TO = 0.75;
+/** The estimate counts high, so an answer within its limit can seem to be over it. */
+const TURN_SIZE_IN_ANSWERS = 1.5;
 const MAX_OVERFLOW_RETRIES = 4;
 const PRUNED = '[Old result removed to save space.]';
 
 /** A turn and the answers to it. Endpoints refuse a history that has one without the other. */
 interface Exchange {
-  readonly turn: AssistantTurn;
+  turn: AssistantTurn;
   answers: readonly Message[];
 }
 
@@ -44,8 +49,12 @@ export class Transcript {
     return Math.max(MIN_RESULT_LENGTH, Math.min(MAX_RESULT_LENGTH, share));
   }
 
+  /** A turn that is far longer than an answer should be is kept only in part. */
   add(turn: AssistantTurn, answers: readonly Message[]): void {
-    this.#exchanges.push({ turn, answers });
+    const kept = fitTurn(turn, answerRoom(this.#model.contextWindow()) * TURN_SIZE_IN_ANSWERS);
+    // Reasoning cannot be cut without breaking its signature, so it goes back whole or not at all.
+    const nativeTokens = Buffer.byteLength(JSON.stringify(kept.native ?? null)) / BYTES_PER_TOKEN;
+    this.#exchanges.push({ turn: nativeTokens > this.#limit() ? { ...kept, native: undefined } : kept, answers });
   }
 
   /** Joins the last answer, since some chat templates refuse a user's message straight after a tool's. */
@@ -86,7 +95,7 @@ export class Transcript {
     return this.#open(this.#limit() * OPENING_SHARE - estimateTokens([], this.#tools));
   }
 
-  /** Gives up the least useful first: old results, then old turns, then the middle of the latest results. */
+  /** Gives up the least useful first: old results, then old turns, then the middle of the latest exchange. */
   #fit(): void {
     const limit = this.#limit();
     if (this.#size() <= limit) return;
@@ -101,6 +110,9 @@ export class Transcript {
     this.#clipLatest(limit, this.resultLimit());
     while (this.#exchanges.length > 1 && this.#size() > target) this.#exchanges.shift();
     this.#clipLatest(limit, MIN_RESULT_LENGTH);
+    const latest = this.#exchanges.at(-1);
+    if (latest) latest.turn = fitTurn(latest.turn, limit - this.#size() + estimateTokens([latest.turn]));
+    this.#clipLatest(limit, LAST_RESORT_LENGTH);
   }
 
   #clipLatest(limit: number, shortest: number): void {
@@ -110,6 +122,15 @@ export class Transcript {
       rewriteResults(latest, (text) => clip(text, length));
     }
   }
+}
+
+function fitTurn(turn: AssistantTurn, tokens: number): AssistantTurn {
+  let kept = turn;
+  for (let length = MAX_RESULT_LENGTH; length > LAST_RESORT_LENGTH && estimateTokens([kept]) > tokens; ) {
+    length = Math.floor(length / 2);
+    kept = shortenTurn(kept, length);
+  }
+  return kept;
 }
 
 function rewriteResults(exchange: Exchange, rewrite: (text: string) => string): void {

@@ -23,10 +23,11 @@ async function play(steps, { window = 100_000, realWindow = window, ...options }
         text = '',
         cutOff = false,
         fault,
+        native,
       } = steps[Math.min(requests.push(messages), steps.length) - 1];
       if (fault) return { ok: false, fault };
       const numbered = calls.map((each, index) => ({ id: `${requests.length}.${index}`, ...each }));
-      return { ok: true, cutOff, usage: {}, turn: { role: 'assistant', text, calls: numbered } };
+      return { ok: true, cutOff, usage: {}, turn: { role: 'assistant', text, calls: numbered, native } };
     },
   };
   const parameters = z.object({ text: z.string(), times: z.int().default(1) });
@@ -154,4 +155,38 @@ test('an abort rejects with its reason, and what a tool throws is not swallowed'
     defineTool({ name: 'echo', description: '', parameters: z.object({}), run: () => Promise.reject(reason) }),
   ];
   await expect(play([echo('a')], { tools })).rejects.toBe(reason);
+});
+
+const HUGE = 'é'.repeat(500_000);
+
+describe.each([8_000, 128_000])('with a window of %d tokens', (window) => {
+  test.each([
+    ['argument', echo(HUGE)],
+    ['list', call('echo', { text: 'a', list: Array(200_000).fill('word') })],
+    ['number of arguments', call('echo', Object.fromEntries(Array.from({ length: 60_000 }, (_, n) => [`key${n}`, n])))],
+    ['name', call(HUGE, {})],
+    ['text', { ...echo('a'), text: HUGE }],
+    ['reasoning', { ...echo('a'), native: { reasoning_content: HUGE } }],
+    ['batch of calls', { calls: Array.from({ length: 32 }, (_, n) => echo(n + HUGE.slice(0, 20_000)).calls[0]) }],
+  ])('a huge %s is not sent back whole', async (_, step) => {
+    const { outcome, requests } = await play([step, done], { window, realWindow: Infinity });
+
+    expect(outcome).toEqual(submitted);
+    expect(estimateTokens(requests[1])).toBeLessThan(window * 0.8);
+    expect(JSON.stringify(requests[1][2]).length).toBeLessThan(window);
+    for (const sent of requests[1][2].calls) expect(JSON.parse(sent.arguments)).toBeInstanceOf(Object);
+  });
+});
+
+test('a huge call runs whole, and its short arguments and its signature go back', async () => {
+  const { calls } = echo(HUGE);
+  const { ran, requests } = await play([{ calls, native: { calls, signature: 'signed' } }, done]);
+  const {
+    calls: [sent],
+    native,
+  } = requests[1][2];
+
+  expect(ran).toEqual([HUGE]);
+  expect(JSON.parse(sent.arguments)).toEqual({ text: expect.stringContaining('Middle cut'), times: 1 });
+  expect(native).toEqual({ calls: [{ name: 'echo', arguments: sent.arguments }], signature: 'signed' });
 });
