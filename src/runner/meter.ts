@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import type { Model, ModelReply, ModelRequest, Toll } from '../domain/model.ts';
 import type { Task } from '../domain/task.ts';
 import { type Budget, overrun } from '../pipeline/budget.ts';
@@ -40,7 +41,13 @@ export class Meter {
   async chargeTime(): Promise<void> {
     const [since, now] = [this.#chargedUntil, performance.now()];
     this.#chargedUntil = now;
-    await outlast(this.#signal, () => this.#ledger.chargeTime(this.#task, Math.min(now - since, MAX_GAP_MS)));
+    await this.#charge((key) => this.#ledger.chargeTime(this.#task, Math.min(now - since, MAX_GAP_MS), key));
+  }
+
+  /** Every try has the same key, since a write whose answer was lost may have taken effect. */
+  #charge(write: (key: string) => Promise<void>): Promise<void> {
+    const key = randomUUID();
+    return outlast(this.#signal, () => write(key));
   }
 
   async enforce(): Promise<void> {
@@ -56,9 +63,8 @@ export class Meter {
         return this.#controller.signal.aborted ? { type: 'refused', message: 'The task has been stopped.' } : null;
       },
       settle: async (reply) => {
-        // A charge whose answer was lost may be made twice, which errs on the budget's side.
         if (reply.ok)
-          await outlast(this.#signal, () => this.#ledger.chargeCall(this.#task, stage, model.name, reply.usage));
+          await this.#charge((key) => this.#ledger.chargeCall(this.#task, stage, model.name, reply.usage, key));
       },
     };
     return {

@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { type Expression, type SqlBool, sql } from 'kysely';
 import type { Usage } from '../domain/model.ts';
 import type { Bill, Spend, Task } from '../domain/task.ts';
@@ -14,7 +15,10 @@ const TOKENS = sql<number>`coalesce(sum(input_tokens + output_tokens), 0)::float
 const MINUTES = sql<number>`(coalesce(sum(milliseconds), 0) / 60000.0)::float8`;
 const NO_USAGE: Usage = { inputTokens: 0, cachedTokens: 0, outputTokens: 0, usd: null };
 
-/** What tasks have spent. A call is written as it returns, outside any checkpoint, so a crash hides no spend. */
+/**
+ * What tasks have spent. A call is written as it returns, outside any checkpoint, so a crash hides no spend. A charge
+ * that is repeated with the same key, a UUID, counts once.
+ */
 export class Ledger {
   readonly #db: Database;
 
@@ -22,12 +26,12 @@ export class Ledger {
     this.#db = db;
   }
 
-  chargeCall(task: Task, stage: string, model: string, usage: Usage): Promise<void> {
-    return this.#charge(task, { stage, model, milliseconds: 0 }, usage);
+  chargeCall(task: Task, stage: string, model: string, usage: Usage, key: string = randomUUID()): Promise<void> {
+    return this.#charge(task, { key, stage, model, milliseconds: 0 }, usage);
   }
 
-  chargeTime(task: Task, milliseconds: number): Promise<void> {
-    return this.#charge(task, { stage: null, model: null, milliseconds: Math.round(milliseconds) }, NO_USAGE);
+  chargeTime(task: Task, milliseconds: number, key: string = randomUUID()): Promise<void> {
+    return this.#charge(task, { key, stage: null, model: null, milliseconds: Math.round(milliseconds) }, NO_USAGE);
   }
 
   /** In the task's present round, its repository's month and its account's day. Months and days are UTC's. */
@@ -70,7 +74,7 @@ export class Ledger {
 
   async #charge(
     task: Task,
-    what: { stage: string | null; model: string | null; milliseconds: number },
+    what: { key: string; stage: string | null; model: string | null; milliseconds: number },
     usage: Usage,
   ): Promise<void> {
     await this.#db
@@ -86,6 +90,7 @@ export class Ledger {
         output_tokens: usage.outputTokens,
         usd: usage.usd,
       })
+      .onConflict((conflict) => conflict.column('key').doNothing())
       .execute();
   }
 }

@@ -8,6 +8,7 @@ import * as specialists from './migrations/005-specialists.ts';
 import * as factsAndMilestones from './migrations/006-facts-and-milestones.ts';
 import * as operations from './migrations/007-operations.ts';
 import * as dashboard from './migrations/008-dashboard.ts';
+import * as chargeKeys from './migrations/009-charge-keys.ts';
 import type { Database } from './tables.ts';
 
 /** A released migration is never edited: a change to the schema is a new one. */
@@ -20,6 +21,7 @@ const MIGRATIONS: Record<string, Migration> = {
   '006-facts-and-milestones': factsAndMilestones,
   '007-operations': operations,
   '008-dashboard': dashboard,
+  '009-charge-keys': chargeKeys,
 };
 
 /** Safe when several processes start at once: the migrator holds a lock. */

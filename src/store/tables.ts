@@ -56,6 +56,8 @@ export interface Tables {
   patches: { task_id: string; tree: string; against: string; patch: Uint8Array };
   charges: {
     id: Generated<number>;
+    /** Makes a charge safe to repeat. Null in rows that were written before the column existed. */
+    key: string | null;
     task_id: string;
     repository_id: string;
     account_id: string;

@@ -25,7 +25,7 @@ test('a lost database costs no answer of the model, saves nothing twice, and is 
   const { id, model, store, run } = await question();
   const hasAnswered = () => model.requests.length > 0;
   loseOnce(store.tasks, 'claim', { takesEffect: true });
-  loseOnce(store.ledger, 'chargeCall');
+  loseOnce(store.ledger, 'chargeCall', { takesEffect: true });
   loseOnce(store, 'transaction', { takesEffect: true, applies: hasAnswered });
   loseOnce(store.tasks, 'release');
 
