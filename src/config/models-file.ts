@@ -45,7 +45,9 @@ const modelSchema = z.strictObject({
   mode: modelModeSchema.optional(),
   tool_calls: toolCallsSchema.optional(),
   /** Dollars per million tokens. */
-  price: z.strictObject({ input: dollars, cached: dollars.optional(), output: dollars }).optional(),
+  price: z
+    .strictObject({ input: dollars, cached: dollars.optional(), cache_write: dollars.optional(), output: dollars })
+    .optional(),
 });
 
 const modelsFileSchema = z.strictObject({

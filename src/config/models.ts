@@ -6,17 +6,11 @@ import { toMcpServers } from './mcp-servers.ts';
 import { MODEL_VARIABLES, readModelDefaults, type ToolCalls } from './model-defaults.ts';
 import { type Endpoint, readEndpoint } from './model-endpoints.ts';
 import { DEFAULT_ENDPOINT, type ModelsFile, modelStageSchema, readModelsFile } from './models-file.ts';
+import { findListing, type Price } from './prices.ts';
 
-/** Assumed until the operator says otherwise, or an overflow shows it to be less. */
+/** Assumed unless the operator or the catalogue says otherwise, or an overflow shows it to be less. */
 const DEFAULT_CONTEXT_WINDOW = 128_000;
 const STAGE_PREFIX = 'AGENT_MODEL_';
-
-/** Dollars per million tokens. */
-export interface Price {
-  readonly input: number;
-  readonly cached: number;
-  readonly output: number;
-}
 
 export interface ModelSpec {
   readonly name: string;
@@ -73,17 +67,21 @@ export function readModelCatalog(variables: Readonly<Record<string, string | und
 }
 
 function toSpec(name: string, entry: ModelsFile['models'][string], file: ModelsFile, env: Variables): ModelSpec {
-  const { id = name, endpoint, price } = entry;
+  const { id = name, price } = entry;
+  const endpoint = readEndpoint(entry.endpoint, file, env);
+  const listing = findListing(id, endpoint.url);
   const defaults = readModelDefaults(env);
   return {
     name,
     id,
-    endpoint: readEndpoint(endpoint, file, env),
-    contextWindow: entry.context_window ?? defaults.contextWindow ?? DEFAULT_CONTEXT_WINDOW,
+    endpoint,
+    contextWindow: entry.context_window ?? defaults.contextWindow ?? listing?.contextWindow ?? DEFAULT_CONTEXT_WINDOW,
     maxTokens: entry.max_tokens ?? null,
     mode: entry.mode ?? defaults.mode,
     toolCalls: entry.tool_calls ?? defaults.toolCalls,
-    price: price ? { ...price, cached: price.cached ?? price.input } : null,
+    price: price
+      ? { input: price.input, cached: price.cached ?? price.input, cacheWrite: price.cache_write, output: price.output }
+      : (listing?.price ?? null),
   };
 }
 

@@ -55,7 +55,7 @@ async function read(events: AsyncIterable<unknown>, maxTokens: number): Promise<
     const choice = choices?.[0];
     if (choice?.delta) draft.add(choice.delta);
     finish = choice?.finish_reason || finish;
-    if (usage?.inputTokens || usage?.outputTokens) tokens = usage;
+    if (usage?.inputTokens || usage?.outputTokens || usage?.cost) tokens = usage;
   }
   if (finish === null || finish === 'error') throw new BrokenAnswer('it ended before the answer was complete');
   if (finish === 'content_filter') throw new BrokenAnswer('its content filter stopped the answer');

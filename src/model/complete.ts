@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { ModelSpec, Price } from '../config/models.ts';
+import type { ModelSpec } from '../config/models.ts';
+import type { Price } from '../config/prices.ts';
 import type { AssistantTurn, ModelFault, ModelReply, ModelRequest, Usage } from '../domain/model.ts';
 import { chat } from './chat.ts';
 import type { Answer, Prompt } from './dialect.ts';
@@ -117,6 +118,5 @@ function withTextCalls({ turn, cutOff }: Answer, prompt: Prompt, { tools }: Mode
 function usageOf({ tokens, turn }: Answer, { messages, tools }: Prompt, price: Price | null): Usage {
   const inputTokens = tokens?.inputTokens || estimateTokens(messages, tools);
   const outputTokens = tokens?.outputTokens || estimateTokens([turn]);
-  const cachedTokens = Math.min(tokens?.cachedTokens ?? 0, inputTokens);
-  return priced({ inputTokens, cachedTokens, outputTokens }, price);
+  return priced({ cachedTokens: 0, ...tokens, inputTokens, outputTokens }, price);
 }

@@ -3,7 +3,14 @@ import type { AssistantTurn, ModelImage, ModelRequest, Usage } from '../domain/m
 
 const EVENTS_WITHOUT_TOKENS = 100;
 
-export type TokenCounts = Omit<Usage, 'usd'>;
+export interface TokenCounts extends Omit<Usage, 'usd'> {
+  /** The input tokens that were written to the prompt cache. */
+  readonly cacheWriteTokens?: number;
+  /** Of those, the ones that are kept for an hour, which cost more. */
+  readonly hourCacheWriteTokens?: number;
+  /** In dollars, where the endpoint reports it. */
+  readonly cost?: number | undefined;
+}
 
 export interface Answer {
   readonly turn: AssistantTurn;

@@ -70,6 +70,10 @@ function faultOf(verdict: Verdict, details: string, { name, endpoint }: ModelSpe
     case 'no-credit':
       return { type: 'refused', message: `${subject} has no quota or credit left. Check its billing.` };
     case 'bad-key':
+      if (endpoint.key === null) {
+        const { key, url } = endpoint.settings;
+        return { type: 'refused', message: `${subject} needs a key. Set ${key} in the same place as ${url}.` };
+      }
       return { type: 'refused', message: `${subject} did not accept the key. Check ${endpoint.settings.key}.` };
     case 'overflow': {
       const message = `The request is too large for the context window of ${name}. ${WINDOW_CURE}`;

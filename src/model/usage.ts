@@ -3,23 +3,45 @@ import type { TokenCounts } from './dialect.ts';
 
 /** More than any call takes, and little enough for the ledger's columns. */
 const MAX_TOKENS = 100_000_000;
+const MAX_USD = 10_000;
 
 /** A count that is missing or absurd reads as 0, which stands for one that must be estimated. */
 export const tokenCount = z.int().min(0).max(MAX_TOKENS).catch(0);
-const details = z.object({ cached_tokens: tokenCount }).catch({ cached_tokens: 0 });
+const details = z
+  .object({ cached_tokens: tokenCount, cache_write_tokens: tokenCount })
+  .catch({ cached_tokens: 0, cache_write_tokens: 0 });
+const dollars = z.number().min(0).max(MAX_USD).optional().catch(undefined);
 
-export const chatUsage: z.ZodType<TokenCounts> = z
-  .object({ prompt_tokens: tokenCount, completion_tokens: tokenCount, prompt_tokens_details: details })
-  .transform((usage) => ({
-    inputTokens: usage.prompt_tokens,
-    cachedTokens: usage.prompt_tokens_details.cached_tokens,
-    outputTokens: usage.completion_tokens,
-  }));
+const commonSchema = z.object({
+  total_tokens: tokenCount,
+  cache_creation_input_tokens: tokenCount,
+  cost: dollars,
+  is_byok: z.boolean().catch(false),
+  cost_details: z.object({ upstream_inference_cost: dollars }).catch({}),
+});
 
-export const responsesUsage: z.ZodType<TokenCounts> = z
-  .object({ input_tokens: tokenCount, output_tokens: tokenCount, input_tokens_details: details })
-  .transform((usage) => ({
-    inputTokens: usage.input_tokens,
-    cachedTokens: usage.input_tokens_details.cached_tokens,
-    outputTokens: usage.output_tokens,
-  }));
+export const chatUsage: z.ZodType<TokenCounts> = commonSchema
+  .extend({ prompt_tokens: tokenCount, completion_tokens: tokenCount, prompt_tokens_details: details })
+  .transform((usage) => toCounts(usage, usage.prompt_tokens, usage.completion_tokens, usage.prompt_tokens_details));
+
+export const responsesUsage: z.ZodType<TokenCounts> = commonSchema
+  .extend({ input_tokens: tokenCount, output_tokens: tokenCount, input_tokens_details: details })
+  .transform((usage) => toCounts(usage, usage.input_tokens, usage.output_tokens, usage.input_tokens_details));
+
+function toCounts(
+  usage: z.infer<typeof commonSchema>,
+  input: number,
+  output: number,
+  cache: z.infer<typeof details>,
+): TokenCounts {
+  // With the operator's own key at the provider, OpenRouter's `cost` is only its fee.
+  const upstream = usage.is_byok ? (usage.cost_details.upstream_inference_cost ?? 0) : 0;
+  return {
+    inputTokens: input,
+    cachedTokens: cache.cached_tokens,
+    cacheWriteTokens: cache.cache_write_tokens || usage.cache_creation_input_tokens,
+    // Some endpoints count reasoning in the total alone.
+    outputTokens: input > 0 ? Math.max(output, usage.total_tokens - input) : output,
+    cost: usage.cost === undefined ? undefined : usage.cost + upstream,
+  };
+}

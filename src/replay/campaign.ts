@@ -50,7 +50,7 @@ export async function runCampaign(campaign: Campaign, parts: CampaignParts): Pro
   const statuses: ReplayResult['status'][] = [];
   for (const [index, run] of [...runs.entries()].filter(([, { result }]) => !result)) {
     if (signal.aborted) return ending('interrupted');
-    const cap = leftOf(campaign.cap, journal.spentOn(runs));
+    const cap = leftOf(campaign.cap, journal.countedOn(runs));
     if (!cap) return ending('capped');
 
     watcher.onStart(run, index);

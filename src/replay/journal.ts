@@ -19,7 +19,7 @@ type Run = Omit<ReplayRun, 'result'>;
 export class Journal {
   readonly #file: string;
   readonly #results = new Map<string, ReplayResult>();
-  readonly #spent = new Map<string, Spent>();
+  readonly #spent = new Map<string, Spent[]>();
 
   private constructor(file: string) {
     this.#file = file;
@@ -40,7 +40,16 @@ export class Journal {
 
   /** With the tries that were cut short. */
   spentOn(runs: readonly Run[]): Spent {
-    return total(runs.flatMap((run) => this.#spent.get(keyOf(run)) ?? []));
+    return total(this.#callsOf(runs));
+  }
+
+  /** What counts toward a cap: every token, and the dollars of the calls whose price is known. */
+  countedOn(runs: readonly Run[]): Spent {
+    return total(this.#callsOf(runs).map(({ usd, tokens }) => ({ usd: usd ?? 0, tokens })));
+  }
+
+  #callsOf(runs: readonly Run[]): Spent[] {
+    return runs.flatMap((run) => this.#spent.get(keyOf(run)) ?? []);
   }
 
   charge(run: Run, spent: Spent): Promise<void> {
@@ -65,7 +74,7 @@ export class Journal {
   #apply(entry: Entry): void {
     const { key } = entry;
     if (entry.type === 'result') this.#results.set(key, entry.result);
-    else if (entry.type === 'call') this.#spent.set(key, total([entry, this.#spent.get(key) ?? total([])]));
+    else if (entry.type === 'call') this.#spent.set(key, [...(this.#spent.get(key) ?? []), entry]);
     else for (const map of [this.#results, this.#spent]) map.delete(key);
   }
 }

@@ -21,6 +21,13 @@ export function describeBill(bill: Bill): string {
   return [duration(bill.minutes), count(bill.calls, 'model call'), tokens(bill), dollars(bill.usd)].join(' · ');
 }
 
+/** Null when every call has a price. */
+export function unpricedNotice({ lines }: Bill): string | null {
+  const names = [...new Set(lines.flatMap(({ model, usd }) => (usd === null ? [code(model)] : [])))];
+  if (names.length === 0) return null;
+  return `The price of ${names.join(' and ')} is not known, so only the token limit holds for those calls, not the dollar limit. The operator can give a price in the models file.`;
+}
+
 export function billTable({ lines }: Bill): string {
   const rows = lines.map((line) => [
     line.stage,

@@ -1,6 +1,6 @@
 import type { Progress, Step } from '../domain/task.ts';
 import { unreadNotice } from './attachments.ts';
-import { billTable, describeBill, describeUse } from './cost.ts';
+import { billTable, describeBill, describeUse, unpricedNotice } from './cost.ts';
 import { patternNews } from './dispatch.ts';
 import { isUnproven } from './evidence.ts';
 import { unguidedLines } from './guided.ts';
@@ -34,6 +34,7 @@ export function statusComment(progress: Progress, pageUrl: string | null = null)
     skippedPages(task.state.notes.recall?.skippedPages),
     ...patternNews(task.state.notes.recall),
     milestone && milestoneLine(milestone),
+    unpricedNotice(bill),
     bill.calls > 0 && folded(describeBill(bill), billTable(bill)),
     pageUrl && `[Every step, on the dashboard](${pageUrl})`,
   );

@@ -11,11 +11,11 @@ const watcher = { onStart() {}, onProgress() {}, onResult() {} };
 const SOLVED = { status: 'judged', solved: true, proven: true, reason: null, usd: 1, tokens: 100, minutes: 2 };
 
 /** Each run makes one call and then gives the next of the results, or throws it. */
-async function sitting(file, results, usd = null) {
+async function sitting(file, results, usd = null, price = 1) {
   const [arms, warnings] = [[], []];
   const journal = await Journal.open(file, (warning) => warnings.push(warning));
   const replay = async (_, arm, { onCall }) => {
-    await onCall({ usd: 1, inputTokens: 90, outputTokens: 10 });
+    await onCall({ usd: price, inputTokens: 90, outputTokens: 10 });
     const result = results[arms.push(arm) - 1];
     if (result instanceof Error) throw result;
     return { ...SOLVED, ...result };
@@ -51,4 +51,11 @@ test('an outage stops the runs, counts for nothing, and is tried again', async (
   expect([first.end, first.arms.length]).toEqual(['errored', 3]);
   expect(standings(contenders, first.runs)[0]).toMatchObject({ cases: 0, unfinished: 2 });
   expect((await sitting(file, [])).arms).toHaveLength(4);
+});
+
+test('a call of unknown price leaves the cap in force for the others', async () => {
+  const file = join(scratchFolder(), 'real.jsonl');
+  await expect(sitting(file, [new Error('Killed')], null, null)).rejects.toThrow('Killed');
+
+  expect(await sitting(file, [], 2)).toMatchObject({ end: 'capped', arms: [{ cap: { usd: 2 } }, { cap: { usd: 1 } }] });
 });

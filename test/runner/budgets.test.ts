@@ -1,5 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { statusComment } from '../../src/report/status.ts';
 import { MODEL } from '../support/model/server.ts';
 import { bash, costing, read, submit } from '../support/model/steps.ts';
 import { scratchFolder } from '../workspace/repository.ts';
@@ -81,4 +82,5 @@ test('an unknown price is not zero, and the token limit still holds', async () =
 
   expect((await run()).stop.overrun.unit).toBe('tokens');
   expect(host.reports.at(-1).bill.usd).toBeNull();
+  expect(statusComment(host.reports.at(-1))).toContain(`\`${MODEL}\` is not known, so only the token limit holds`);
 });

@@ -1,4 +1,4 @@
-import type { Price } from '../../config/models.ts';
+import type { Price } from '../../config/prices.ts';
 import type { Usage } from '../../domain/model.ts';
 import type { TokenCounts } from '../dialect.ts';
 import { parseJson } from '../json.ts';
@@ -37,8 +37,7 @@ export class Tally {
     const written = Math.ceil(this.#writtenBytes / BYTES_PER_TOKEN);
     const inputTokens = this.#told.inputTokens || Math.ceil(this.#requestBytes / BYTES_PER_TOKEN);
     const outputTokens = isWhole ? this.#told.outputTokens || written : Math.max(this.#told.outputTokens, written);
-    const cachedTokens = Math.min(this.#told.cachedTokens, inputTokens);
-    return priced({ inputTokens, cachedTokens, outputTokens }, price);
+    return priced({ ...this.#told, inputTokens, outputTokens }, price);
   }
 
   #note(event: unknown): void {
@@ -48,7 +47,10 @@ export class Tally {
     this.#told = {
       inputTokens: Math.max(this.#told.inputTokens, tokens.inputTokens),
       cachedTokens: Math.max(this.#told.cachedTokens, tokens.cachedTokens),
+      cacheWriteTokens: Math.max(this.#told.cacheWriteTokens ?? 0, tokens.cacheWriteTokens ?? 0),
+      hourCacheWriteTokens: Math.max(this.#told.hourCacheWriteTokens ?? 0, tokens.hourCacheWriteTokens ?? 0),
       outputTokens: Math.max(this.#told.outputTokens, tokens.outputTokens),
+      cost: tokens.cost ?? this.#told.cost,
     };
   }
 }

@@ -58,6 +58,7 @@ const anthropic: Wire = {
       .object({
         input_tokens: tokenCount,
         cache_creation_input_tokens: tokenCount,
+        cache_creation: z.object({ ephemeral_1h_input_tokens: tokenCount }).nullable().catch(null),
         cache_read_input_tokens: tokenCount,
         output_tokens: tokenCount,
       })
@@ -65,6 +66,8 @@ const anthropic: Wire = {
         // Here alone, `input_tokens` leaves out what the cache took or gave.
         inputTokens: usage.input_tokens + usage.cache_creation_input_tokens + usage.cache_read_input_tokens,
         cachedTokens: usage.cache_read_input_tokens,
+        cacheWriteTokens: usage.cache_creation_input_tokens,
+        hourCacheWriteTokens: usage.cache_creation?.ephemeral_1h_input_tokens ?? 0,
         outputTokens: usage.output_tokens,
       })),
     'message',

@@ -1,0 +1,48 @@
+import { calcPrice, findProvider } from '@pydantic/genai-prices';
+
+/** Makers whose models cannot be run locally, so an unknown endpoint that serves one is a gateway to them. */
+const HOSTED_ONLY = ['openai', 'anthropic', 'google', 'x-ai'];
+/** Providers at which the customer names a deployment, whatever it runs. */
+const OWN_DEPLOYMENTS = ['azure', 'databricks', 'modal'];
+const OPEN_WEIGHTS = /gpt-oss|gemma/i;
+
+/** The operator's own figures, in dollars per million tokens. */
+export interface FixedPrice {
+  readonly input: number;
+  readonly cached: number;
+  /** That of other input, unless given. */
+  readonly cacheWrite?: number | undefined;
+  readonly output: number;
+}
+
+/** Names an entry of the price catalogue, whose rates depend on the date and on the size of the prompt. */
+export interface ListedPrice {
+  readonly provider: string;
+  readonly model: string;
+}
+
+export type Price = FixedPrice | ListedPrice;
+
+export interface Listing {
+  readonly price: ListedPrice;
+  readonly contextWindow: number | undefined;
+}
+
+/**
+ * Looks a model up in the data that is bundled with the catalogue. A window is given only at a provider's own address,
+ * since any other server may run anything under a well-known name.
+ */
+export function findListing(id: string, url: string): Listing | null {
+  const host = findProvider({ providerApiUrl: url });
+  const name = (host ? id.replace(/^models\//, '') : id.slice(id.lastIndexOf('/') + 1)).toLowerCase();
+  const provider = host?.id ?? hostedOnlyMaker(name);
+  const found = provider && calcPrice({}, name, { providerId: provider });
+  if (!found) return null;
+  const hasWindow = host && !OWN_DEPLOYMENTS.includes(host.id);
+  return { price: { provider, model: name }, contextWindow: hasWindow ? found.model.context_window : undefined };
+}
+
+function hostedOnlyMaker(name: string): string | null {
+  const maker = findProvider({ modelId: name });
+  return maker && HOSTED_ONLY.includes(maker.id) && !OPEN_WEIGHTS.test(name) ? maker.id : null;
+}
