@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { type Settings, settingsSchema } from '../domain/settings.ts';
 import { type Ceilings, clampLimits } from './ceilings.ts';
 import { isMapping } from './schema-shape.ts';
+import { settingFaults } from './setting-faults.ts';
 import { parseYamlLayer, type YamlFault } from './yaml.ts';
 
 /** In order of preference: only the first that exists is read. */
@@ -84,20 +85,17 @@ function fileSchema(modelNames: readonly string[]): z.ZodType<Pick<Settings, 'pr
     modelNames.length > 0
       ? z.enum(modelNames)
       : z.unknown().refine(() => false, 'the operator has named no models to choose from; remove this key');
-  return z.strictObject({
-    ...settingsSchema.shape,
-    models: z.strictObject(Object.fromEntries(MODEL_STAGES.map((stage) => [stage, model.optional()]))).optional(),
-    branch_prefix: settingsSchema.shape.branch_prefix.refine(
-      (prefix) => isBranchName(`${prefix}issue-1`),
-      'cannot start the name of a git branch; use something like `agent/`',
-    ),
-  });
-}
-
-/** The rules of `git check-ref-format --branch`. */
-function isBranchName(name: string): boolean {
-  if (/^-|^refs\/|[\p{Cc}\s~^:?*[\\]|\.\.|@\{/u.test(name)) return false;
-  return name.split('/').every((part) => part !== '' && !part.startsWith('.') && !part.endsWith('.lock'));
+  return z
+    .strictObject({
+      ...settingsSchema.shape,
+      models: z.strictObject(Object.fromEntries(MODEL_STAGES.map((stage) => [stage, model.optional()]))).optional(),
+    })
+    .superRefine(
+      (settings, context) => {
+        for (const fault of settingFaults(settings)) context.addIssue({ code: 'custom', ...fault });
+      },
+      { when: ({ issues }) => issues.length === 0 },
+    );
 }
 
 function merge(under: unknown, over: unknown): unknown {

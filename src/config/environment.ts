@@ -159,5 +159,5 @@ function bothOrNeither<A extends keyof Parsed, B extends keyof Parsed>(
   if (first !== undefined && second !== undefined) return [first, second];
   if (first === undefined && second === undefined) return null;
   const [missing, given] = first === undefined ? [a, b] : [b, a];
-  throw new UsageError(`${missing} is not set. Set it, or unset ${given} to go without ${purpose}.`);
+  throw new UsageError(`${missing} is not set. Set it beside ${given}, or unset that to go without ${purpose}.`);
 }

@@ -9,10 +9,12 @@ const MAX_SECONDS = 1800;
 const word = z.string().trim().min(1).max(1024);
 /** YAML reads `--port, 80` as a word and a number. */
 const scalar = z.union([z.string(), z.number(), z.boolean()]).transform(String);
-const program = word.refine(
-  (name) => isAbsolute(name) || !/[\s/]/.test(name),
-  "must be a program's name or an absolute path, with the arguments under `args`",
-);
+const program = word
+  .refine(
+    (name) => isAbsolute(name) || !/[\s/]/.test(name),
+    "must be a program's name or an absolute path, with the arguments under `args`",
+  )
+  .refine((name) => !/\$[{A-Za-z_]/.test(name), 'holds a variable, which is not expanded; write the path out');
 const kept = word
   .transform((path) => path.replace(/^\.\//, ''))
   .refine(

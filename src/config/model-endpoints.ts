@@ -1,7 +1,7 @@
 import { UsageError } from '../domain/usage-error.ts';
 import { BASE_URL_RULE, DEFAULT_ENDPOINT, isBaseUrl, type ModelsFile, modelApiSchema } from './models-file.ts';
 
-const OPENAI_URL = 'https://api.openai.com/v1';
+export const OPENAI_URL = 'https://api.openai.com/v1';
 
 export interface Endpoint {
   /** Without a slash at the end. */
@@ -18,7 +18,7 @@ type Variables = Readonly<Record<string, string>>;
 /** One of the file's endpoints, or else the one that the environment describes. */
 export function readEndpoint(name: string, file: ModelsFile, env: Variables): Endpoint {
   const entry = name === DEFAULT_ENDPOINT ? undefined : file.endpoints[name];
-  if (!entry) return defaultEndpoint(env);
+  if (!entry) return defaultEndpoint(file, env);
   const setting = (key: string): string => `endpoints.${name}.${key} in AGENT_MODELS_FILE`;
   return {
     url: normalise(entry.url),
@@ -28,11 +28,23 @@ export function readEndpoint(name: string, file: ModelsFile, env: Variables): En
   };
 }
 
-function defaultEndpoint(env: Variables): Endpoint {
+function defaultEndpoint({ endpoints }: ModelsFile, env: Variables): Endpoint {
+  if (env.OPENAI_API_BASE && !env.OPENAI_BASE_URL) {
+    throw new UsageError('OPENAI_API_BASE is not read, so the key would go to OpenAI. Set OPENAI_BASE_URL instead.');
+  }
   const url = env.OPENAI_BASE_URL ?? OPENAI_URL;
   if (!isBaseUrl(url)) throw new UsageError(`OPENAI_BASE_URL ${BASE_URL_RULE}.`);
   const api = modelApiSchema.safeParse(env.AGENT_MODEL_API?.toLowerCase() ?? usualApi(url));
   if (!api.success) throw new UsageError('AGENT_MODEL_API must be chat or responses.');
+  const [owner] =
+    Object.entries(endpoints).find(
+      ([, entry]) => entry.key_env === 'OPENAI_API_KEY' && new URL(entry.url).origin !== new URL(url).origin,
+    ) ?? [];
+  if (owner !== undefined) {
+    throw new UsageError(
+      `OPENAI_API_KEY is the key of endpoints.${owner} in AGENT_MODELS_FILE, and a model with no endpoint would send it to another server. Put that key in a variable of its own.`,
+    );
+  }
   const key = readKey('OPENAI_API_KEY', env);
   if (key === null && isOpenAi(url)) {
     throw new UsageError('OPENAI_API_KEY is not set. Set it, or set OPENAI_BASE_URL to an endpoint that needs no key.');

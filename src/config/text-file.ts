@@ -6,13 +6,17 @@ export const MAX_TEXT_FILE_BYTES = 256 * 1024;
 /** Reads one of the operator's small files. Null when there is no such file. `name` is what an error calls it. */
 export function readTextFile(path: string, name: string, maxBytes: number = MAX_TEXT_FILE_BYTES): string | null {
   const bytes = readBytes(path, name, maxBytes);
-  return bytes && decodeText(bytes);
+  return bytes && decodeText(bytes, name);
 }
 
 /** As UTF-8, unless a byte order mark says that it is the UTF-16 that PowerShell writes. */
-export function decodeText(bytes: Buffer): string {
+export function decodeText(bytes: Buffer, name = 'The file'): string {
   const mark = bytes.subarray(0, 2).toString('hex');
-  return new TextDecoder({ fffe: 'utf-16le', feff: 'utf-16be' }[mark] ?? 'utf-8').decode(bytes);
+  try {
+    return new TextDecoder({ fffe: 'utf-16le', feff: 'utf-16be' }[mark] ?? 'utf-8', { fatal: true }).decode(bytes);
+  } catch {
+    throw new UsageError(`${name} is not UTF-8 text. Save it as UTF-8.`);
+  }
 }
 
 function readBytes(path: string, name: string, maxBytes: number): Buffer | null {

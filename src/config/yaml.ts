@@ -2,10 +2,11 @@ import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocume
 import type { z } from 'zod';
 import { explainIssue } from './fault-wording.ts';
 import { shapeOf, spelling, tidy } from './schema-shape.ts';
-import { findSyntaxFault } from './yaml-syntax.ts';
+import { findSyntaxFault, hasTooManyTokens } from './yaml-syntax.ts';
 
 export const MAX_YAML_BYTES = 64 * 1024;
 const MAX_FAULTS = 10;
+const MAX_EXPLAINED_ISSUES = 50;
 const MAX_KEY_LENGTH = 120;
 
 export interface YamlFault {
@@ -27,11 +28,14 @@ export function parseYaml<T>(text: string, schema: z.ZodType<T>): YamlResult<T> 
 /** As `parseYaml`, and also gives what the file says before defaults are filled in, which is what can be merged. */
 export function parseYamlLayer<T>(text: string, schema: z.ZodType<T>): YamlResult<{ parsed: T; written: unknown }> {
   if (Buffer.byteLength(text) > MAX_YAML_BYTES) return refuse(`the file is larger than ${MAX_YAML_BYTES / 1024} KB`);
-  if (text.includes('\0')) return refuse('the file is not UTF-8 text; save it as UTF-8');
+  // Decoding leaves U+FFFD in place of bytes that are not UTF-8, and UTF-16 is full of NULs.
+  const undecoded = text.split('\n').findIndex((line) => line.includes('\0') || line.includes('\uFFFD'));
+  if (undecoded >= 0) return refuse('the file is not UTF-8 text; save it as UTF-8', undecoded + 1);
   if (text.trimStart().startsWith('```')) return refuse('the file starts with a Markdown code fence; remove it');
 
   const lines = new LineCounter();
   const source = plainSpacing(text);
+  if (hasTooManyTokens(source)) return refuse('the file has too many keys and values; check that it is the right file');
   const document = parseDocument(source, { lineCounter: lines, prettyErrors: false, merge: true, logLevel: 'error' });
   const lineAt = (offset: number | null): number | null => (offset === null ? null : lines.linePos(offset).line);
 
@@ -47,6 +51,7 @@ export function parseYamlLayer<T>(text: string, schema: z.ZodType<T>): YamlResul
   if (result.success) return { ok: true, value: { parsed: result.data, written } };
 
   const faults = result.error.issues
+    .slice(0, MAX_EXPLAINED_ISSUES)
     .flatMap((issue) => explainIssue(issue, shape, MAX_FAULTS))
     .map(({ path, message }) => ({ key: keyName(path), line: lineAt(offsetOf(document, path)), message }))
     .sort((a, b) => (a.line ?? 0) - (b.line ?? 0));

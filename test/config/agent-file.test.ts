@@ -71,3 +71,54 @@ test('a branch prefix is accepted exactly when git accepts it', () => {
     { seed: 1, numRuns: 60 },
   );
 });
+
+test.each([
+  ['label: “agent:fix”', '', 'curly quotes'],
+  ['protected_paths:\n  - “db/migrations/”', '', 'curly quotes'],
+  ['protected_paths: ["‘db’"]', 'protected_paths[0]', 'curly quotes'],
+  ['test: pytest -k “not slow”', 'test', 'curly quotes'],
+  ['label: agent:fix\u200B', 'label', 'U+200B'],
+  ['protected_paths: [db\\migrations]', 'protected_paths[0]', 'backslash'],
+  ['protected_paths:\n  - db/, infra/', 'protected_paths[0]', 'entry of its own'],
+  ['protected_paths:\n  - db/ infra/', 'protected_paths[0]', 'entry of its own'],
+  ['protected_paths: ["*.{sql, db}"]', 'protected_paths[0]', 'space'],
+  ['protected_paths: ["a/{b"]', 'protected_paths[0]', 'brace'],
+  ['protected_paths: ["!db"]', 'protected_paths[0]', 'exclude'],
+  ['protected_paths: [^db/.*]', 'protected_paths[0]', 'regular expression'],
+  ['scope: [$HOME/src]', 'scope[0]', 'root of the repository'],
+  ['scope: [~/src]', 'scope[0]', 'root of the repository'],
+  ['scope: [../src]', 'scope[0]', 'root of the repository'],
+  ['scope: ["*a*a*a*a*a*a*b"]', 'scope[0]', 'wildcards'],
+  ['projects: [{ path: apps\\web }]', 'projects[0].path', 'backslash'],
+  ['test_report: $HOME/junit.xml', 'test_report', 'root of the repository'],
+  ['base: release 1', 'base', 'git branch'],
+  ['allowed_users:\n  - ann, bob', 'allowed_users[0]', 'one GitHub account'],
+  ['commit_template: "{titel}"', 'commit_template', '`{title}`'],
+  [Buffer.from('\nscope: [café]', 'latin1').toString(), '', 'save it as UTF-8'],
+])('%j cannot mean what it says, and is refused', (text, key, words) => {
+  expect(resolve([text]).faults?.[0]).toMatchObject({ key, message: expect.stringContaining(words) });
+});
+
+test('unusual values that can mean what they say are accepted', () => {
+  const settings = {
+    label: '👩‍💻 bot’s turn',
+    test: 'grep "“a”" it’s.txt',
+    commit_template: '“{title}”\n\n{summary}',
+    allowed_users: ['@Ann', 'bob_corp'],
+    scope: [
+      '.',
+      '/My Docs/',
+      'app/\\[id\\]/**',
+      'routes/$id.tsx',
+      '**/a/**/*.test.*',
+      '{*.a,*.b,*.c,*.d,*.e}',
+      '@(a|b)/',
+    ],
+  };
+  expect(resolve([JSON.stringify(settings)])).toMatchObject({ ok: true, settings });
+});
+
+test('what a task has stored still loads, though a file may no longer say it', () => {
+  const stored = { label: '“agent:fix”', protected_paths: ['db\\a, b'] };
+  expect(settingsSchema.parse(stored)).toMatchObject(stored);
+});

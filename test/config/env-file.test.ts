@@ -86,3 +86,57 @@ test('a save that fails names the file and leaves no copy of the secrets', async
   await expect(saveVariables(file, { PORT: '1' })).rejects.toThrow(`${file} cannot be written`);
   expect(readdirSync(folder)).toEqual(['.env']);
 });
+
+const [A, B] = ['http://127.0.0.1:1/v1', 'http://127.0.0.1:2/v1'];
+const SET_UP = `OPENAI_BASE_URL=${A}\nAGENT_MODEL=typed\n`;
+
+test.each([
+  [`${SET_UP}OPENAI_API_KEY=typed`, { OPENAI_API_KEY: 'shell' }, [A, 'typed']],
+  [`${SET_UP}OPENAI_API_KEY=typed`, { OPENAI_BASE_URL: B, OPENAI_API_KEY: 'shell' }, [A, 'typed']],
+  [`${SET_UP}OPENAI_API_KEY=typed`, { OPENAI_BASE_URL: A, OPENAI_API_KEY: 'shell' }, [A, 'typed']],
+  [SET_UP, { OPENAI_API_KEY: 'shell' }, [A, undefined]],
+  [SET_UP, { OPENAI_BASE_URL: `${A}/`, OPENAI_API_KEY: 'shell' }, [A, 'shell']],
+  [`${SET_UP}OPENAI_API_KEY=typed`, { OPENAI_BASE_URL: B, AGENT_MODEL: 'other' }, [B, undefined]],
+  ['OPENAI_API_KEY=file', { OPENAI_BASE_URL: B }, [B, undefined]],
+  ['OPENAI_API_KEY=file', { OPENAI_API_KEY: 'shell' }, [undefined, 'shell']],
+  ['OPENAI_BASE_URL=https://api.openai.com/v1', { OPENAI_API_KEY: 'shell' }, ['https://api.openai.com/v1', 'shell']],
+])('a key goes only to the endpoint that it was given for: %j with %j', (text, shell, expected) => {
+  writeFileSync(file, text);
+  const { OPENAI_BASE_URL: url, OPENAI_API_KEY: key } = serverVariables(shell, folder);
+  expect([url, key]).toEqual(expected);
+});
+
+test("so it is for the local commands, and for SonarQube's token", async () => {
+  const shell = { HOME: folder, OPENAI_BASE_URL: B, SONAR_TOKEN: 'shell' };
+  await saveVariables(localEnvPath(shell), {
+    OPENAI_BASE_URL: A,
+    OPENAI_API_KEY: 'file',
+    AGENT_MODEL: 'm',
+    SONAR_HOST_URL: A,
+  });
+  const { OPENAI_BASE_URL: url, OPENAI_API_KEY: key, SONAR_TOKEN: token } = localVariables(shell);
+  expect([url, key, token]).toEqual([B, undefined, undefined]);
+});
+
+test.each([
+  ['AGENT_DATA_DIR=$HOME/data', {}, 'AGENT_DATA_DIR holds a variable'],
+  ['AGENT_DATA_DIR=~ann/data', {}, "AGENT_DATA_DIR starts with another user's"],
+  ['AGENT_CONTAINER_SOCKET=/run/user/$UID/podman.sock', {}, 'AGENT_CONTAINER_SOCKET holds a variable'],
+  ['AGENT_ADMIN_TOKEN=$(openssl rand -hex 24)', {}, 'AGENT_ADMIN_TOKEN holds a variable or a command'],
+  ['AGENT_ADMIN_TOKEN=`openssl rand -hex 24`', {}, 'AGENT_ADMIN_TOKEN holds a variable or a command'],
+  ['OPENAI_API_KEY=$MY_KEY', {}, 'OPENAI_API_KEY holds a variable'],
+  ['', { AGENT_MODEL: '“gpt-4o”' }, 'AGENT_MODEL is in curly quotes'],
+  ['AGENT_DAILY_UDS=5', {}, 'AGENT_DAILY_USD'],
+  [Buffer.from('AGENT_DATA_DIR=café', 'latin1'), {}, 'Save it as UTF-8'],
+])('%s with %j is refused', (text, shell, words) => {
+  writeFileSync(file, text);
+  expect(() => serverVariables(shell, folder)).toThrow(words);
+});
+
+test("a lone ~ is the home folder, and a secret or another program's variable may hold a $", () => {
+  writeFileSync(file, 'AGENT_DATA_DIR=~\nWEBHOOK_SECRET=a$B1c\nOTHER=$HOME\nAGENT_LAB_KEY=k');
+  expect(serverVariables({ HOME: '/home/me' }, folder)).toMatchObject({
+    AGENT_DATA_DIR: '/home/me',
+    WEBHOOK_SECRET: 'a$B1c',
+  });
+});

@@ -85,3 +85,24 @@ test.each([
 ])('a fault in the file has its line and key: %j', (text, message) => {
   expect(() => readModelCatalog(withFile(text))).toThrow(`${path}, ${message}`);
 });
+
+test('a key that the file gives to one endpoint does not also go to the default one', () => {
+  const text =
+    'endpoints: { lab: { url: "http://127.0.0.1:9/v1", key_env: OPENAI_API_KEY } }\nmodels: { main: { endpoint: lab } }';
+  expect(readModelCatalog(withFile(text)).primary.endpoint.key).toBe('first-key');
+  expect(() => readModelCatalog(withFile(text, { ...usual, AGENT_MODEL_PLAN: 'other' }))).toThrow(
+    'a variable of its own',
+  );
+});
+
+test.each([
+  ['models: { main: { id: “gpt-4o” } }', 'curly quotes'],
+  ['mcp: { a: { command: /home/$USER/bin/a, stages: [code] } }', 'not expanded'],
+  [Buffer.from('models: { café: {} }', 'latin1'), 'UTF-8'],
+])('%s cannot mean what it says, and is refused', (text, words) => {
+  expect(() => readModelCatalog(withFile(text))).toThrow(words);
+});
+
+test("a key for the address in other tools' OPENAI_API_BASE does not go to OpenAI", () => {
+  expect(() => readModelCatalog({ ...usual, OPENAI_API_BASE: 'http://127.0.0.1:9' })).toThrow('Set OPENAI_BASE_URL');
+});

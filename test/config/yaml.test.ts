@@ -64,7 +64,7 @@ test.each([
   ['name: a\n---\nname: b', '', 2, 'more than one document'],
   ['```yaml\nname: a\n```', '', null, 'Markdown code fence'],
   ['<<: 3', '', null, 'can only merge'],
-  ['n\0a\0m\0e\0', '', null, 'save it as UTF-8'],
+  ['n\0a\0m\0e\0', '', 1, 'save it as UTF-8'],
 ])('%j is refused in plain words', (text, key, line, words) => {
   expect(faultsOf(text)).toEqual([{ key, line, message: expect.stringContaining(words) }]);
 });
@@ -74,7 +74,9 @@ const multiplying = ['a0: &a0 [x]', ...[1, 2, 3, 4, 5, 6].map((n) => `a${n}: &a$
 test.each([
   ['size', `# ${'x'.repeat(MAX_YAML_BYTES)}`, 'larger than 64 KB'],
   ['nesting', `a: ${'['.repeat(20)}${']'.repeat(20)}`, 'nested more than'],
-  ['nesting that would overflow the stack', '['.repeat(20_000), 'nested more than'],
+  ['nesting that would overflow the stack', '['.repeat(4_000), 'nested more than'],
+  ['keys', Array.from({ length: 7000 }, (_, n) => `k${n}: 1`).join('\n'), 'too many keys and values'],
+  ['stray brackets', ']'.repeat(60_000), 'too many keys and values'],
   ['many aliases', `a: &a 1\nb: [${'*a,'.repeat(51)}]`, 'more than 50 aliases'],
   ['aliases that multiply', multiplying.join('\n'), 'expand too far'],
   ['an alias to itself', 'a: &a [*a]', 'cannot be part of'],

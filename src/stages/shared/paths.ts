@@ -27,17 +27,34 @@ function matcher(
   patterns: readonly string[],
   { nocase, mayGlob = () => true }: { nocase: boolean; mayGlob?: (pattern: string) => boolean },
 ): (path: string) => boolean {
-  const cleaned = patterns.map((pattern) => pattern.replace(/^\.?\//, '').replace(/\/$/, '') || '**');
+  const cleaned = patterns.map(
+    (pattern) =>
+      pattern
+        .normalize()
+        .replace(/^\.?\/|^\.$/, '')
+        .replace(/\/$/, '') || '**',
+  );
+  // Brackets and parentheses are also part of folders' names, as in `app/(admin)/[id]`.
+  const readings = cleaned.filter(mayGlob).flatMap((pattern) => [pattern, pattern.replace(/(?<!\\)[[\]()]/g, '\\$&')]);
   const glob = picomatch(
-    cleaned.filter(mayGlob).flatMap((pattern) => [pattern, `${pattern}/**`]),
+    [...new Set(readings)].flatMap((pattern) => [pattern, `${pattern}/**`]),
     { nocase, dot: true, nonegate: true },
   );
-  return (path) => glob(path) || cleaned.some((pattern) => path === pattern || path.startsWith(`${pattern}/`));
+  return (given) => {
+    const path = given.normalize();
+    return glob(path) || cleaned.some((pattern) => path === pattern || path.startsWith(`${pattern}/`));
+  };
 }
 
-/** Letter case is ignored, since some file systems ignore it too. */
+/**
+ * Letter case is ignored, since some file systems ignore it too. As in `.gitignore` and `CODEOWNERS`, a wildcard pattern
+ * that names no folder, such as `*.sql`, applies in every folder.
+ */
 export function protectedMatcher({ settings }: Task): (path: string) => boolean {
-  return matcher([...PROTECTED, ...settings.protected_paths], { nocase: true });
+  const own = settings.protected_paths.map((glob) =>
+    /^[^/]+\/?$/.test(glob) && glob.includes('*') ? `**/${glob}` : glob,
+  );
+  return matcher([...PROTECTED, ...own], { nocase: true });
 }
 
 export const isDocumentation: (path: string) => boolean = matcher(DOCUMENTATION, { nocase: true });
@@ -52,7 +69,12 @@ export function fenceIn(text: string): string[] {
   const lists = [...text.matchAll(FENCE_LINE)].map(([, marked, plain]) => marked ?? plain ?? '');
   const entries = lists.flatMap((list) => list.slice(0, MAX_FENCE_LINE_CHARS).match(FENCE_ENTRY) ?? []);
   return entries
-    .map((entry) => entry.replaceAll('`', '').trim())
+    .map((entry) =>
+      entry
+        .replaceAll('`', '')
+        .trim()
+        .replace(/^["'“‘]|["'”’]$/g, ''),
+    )
     .filter(Boolean)
     .slice(0, MAX_FENCE_ENTRIES);
 }

@@ -72,14 +72,17 @@ export function readAnswers(
     AGENT_PUBLIC_URL: known.publicUrl ? '' : (publicUrl ?? ''),
     WEBHOOK_PROXY_URL: proxy,
     OPENAI_BASE_URL: withoutEnding(given.endpoint, '/chat/completions'),
-    OPENAI_API_KEY: given.key,
     AGENT_MODEL: given.model,
   };
   const answers = {
     organisation: given.organisation || null,
     webhookUrl: known.webhookProxyUrl || proxy || base + WEBHOOK_PATH,
     publicUrl,
-    variables: Object.fromEntries(Object.entries(variables).filter(([, value]) => value !== '')),
+    variables: {
+      ...Object.fromEntries(Object.entries(variables).filter(([, value]) => value !== '')),
+      // An empty key is saved too, in place of any that was saved for another endpoint.
+      ...(!known.hasModel && { OPENAI_API_KEY: given.key }),
+    },
   };
   return { ok: true, answers };
 }

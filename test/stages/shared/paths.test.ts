@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { fenceIn, fenceOf, isDocumentation } from '../../../src/stages/shared/paths.ts';
+import { fenceIn, fenceOf, isDocumentation, protectedMatcher } from '../../../src/stages/shared/paths.ts';
 
 const fence = (list, scope = []) => fenceOf({ settings: { scope }, brief: { body: `SCOPE FENCE: ${list}` } });
 
@@ -49,4 +49,20 @@ test("whatever an issue says, it cannot widen the repository's scope", () => {
 test('documentation is prose and its pictures', () => {
   const paths = ['Readme', 'a/b.md', 'docs/a.png', 'docs/conf.py', 'requirements.txt'];
   expect(paths.filter((path) => isDocumentation(path))).toEqual(paths.slice(0, 3));
+});
+
+test.each([
+  ['*.sql', 'db/migrations/1.sql', true],
+  ['/*.sql', 'db/migrations/1.sql', false],
+  ['.', 'src/a.js', true],
+  ['app/(admin)/*.ts', 'app/(admin)/page.ts', true],
+  ['app/[[...slug]]/*.ts', 'app/[[...slug]]/page.ts', true],
+  ['cafe\u0301/', 'caf\u00E9/menu.txt', true],
+  ['db/', 'src/db.js', false],
+])('the protected pattern %s covers %s: %s', (pattern, path, expected) => {
+  expect(protectedMatcher({ settings: { protected_paths: [pattern] } })(path)).toBe(expected);
+});
+
+test("quotes around an entry of an issue's fence are not part of it", () => {
+  expect(fenceIn('SCOPE FENCE: “src/”, "lib/a.js"')).toEqual(['src/', 'lib/a.js']);
 });

@@ -1,6 +1,7 @@
 import { pino } from 'pino';
 import { loadManifest } from '../../../src/config/manifest.ts';
 import { startWebServer, type WebServer } from '../../../src/web/server.ts';
+import { readAnswers } from '../../../src/web/setup/answers.ts';
 import { createSetup, type SetupOptions } from '../../../src/web/setup/setup.ts';
 
 const GITHUB = 'https://github.test';
@@ -174,4 +175,9 @@ test('pages load nothing, post only where they must, and keep the token from oth
   expect(headers.get('referrer-policy')).toBe('same-origin');
   expect(headers.get('cache-control')).toBe('no-store');
   expect((await submit()).headers.get('content-security-policy')).toContain(`form-action ${GITHUB};`);
+});
+
+test('an endpoint that is given without a key clears any key that was saved for another', () => {
+  const form = new URLSearchParams({ address: 'https://bot.test', endpoint: 'http://llm.test/v1', model: 'coder' });
+  expect(readAnswers(form, { webUrl: GITHUB, webhookProxyUrl: null }).answers.variables.OPENAI_API_KEY).toBe('');
 });
