@@ -47,6 +47,10 @@ export const evidenceSchema = z.object({
   flaky: z.array(z.string()),
   /** They passed on the base commit, and are gone or skipped by declaration or by a person's commit. */
   removed: z.array(z.string()),
+  /** They pass as the change has rewritten them, and fail as they were. */
+  rewritten: z.array(z.string()).default([]),
+  /** Why the results are not whole, on the base commit too. The change is then unproven. */
+  incomplete: z.string().nullable().default(null),
   /** Source hunks that can be reverted without a frozen test noticing. */
   unguarded: z.array(z.object({ path: z.string(), line: z.number(), lines: z.number() })),
 });

@@ -76,6 +76,8 @@ export interface Box extends Shell {
 
 export interface Sandbox {
   readonly kind: 'bubblewrap' | 'container' | 'none';
+  /** Changes when a program that commands are given is upgraded or replaced, or the image is. */
+  toolchainId(image?: string | null): Promise<string>;
   /** An empty box. `image` is one of the operator's container images; snapshots of different images keep apart. */
   open(signal: AbortSignal, image?: string | null): Promise<Box>;
   /** A private copy of a snapshot, or null if there is none. Nothing done in the copy reaches the snapshot. */

@@ -43,6 +43,7 @@ export function createSandbox(isolation: Isolation, volumes: Volumes, lease: Lea
   return {
     kind: isolation.kind,
     snapshots: volumes.cache,
+    toolchainId: (image) => volumes.toolchainId(image),
     open: (signal, image) => whileOpen(signal, async () => adopt(await volumes.create(image), signal)),
     thaw: (key, signal, image) =>
       whileOpen(signal, async (either) => {

@@ -33,6 +33,8 @@ export interface Isolation {
   readonly owner: number | null;
   /** Null asks for the default. Absent where commands run on the host's own programs. */
   readonly findImage?: (name: string | null) => Promise<Image>;
+  /** Identifies the host's programs that commands run. Absent where an image holds them. */
+  readonly hostToolchainId?: () => Promise<string>;
   /** Where commands see the volume. */
   mountPoint(volume: Volume): string;
   run(volume: Volume, command: Command, signal: AbortSignal): Promise<CommandResult>;

@@ -10,7 +10,7 @@ import { makeReadableFolder } from './host-files.ts';
 import type { Isolation } from './isolation.ts';
 import { takeLease } from './lease.ts';
 import { DEFAULT_LIMITS, type Limits } from './limits.ts';
-import { provideToolchains } from './toolchains.ts';
+import { identify, provideToolchains } from './toolchains.ts';
 import { unisolated } from './unisolated.ts';
 import { Volumes } from './volumes.ts';
 
@@ -82,20 +82,22 @@ async function openIsolation(options: Settled, scratch: string): Promise<Isolati
     const { openContainers } = await import('./container/open.ts');
     return openContainers({ ...options.container, scratch, provisions, egress, limits, warn });
   }
-  const toolchainPaths = await provideToolchains(path.join(provisions, 'bin'), hostEnv);
+  const toolchain = await provideToolchains(path.join(provisions, 'bin'), hostEnv);
+  const hostToolchainId = (): Promise<string> => identify(toolchain);
 
   if (options.kind === 'none') {
     warn("AGENT_SANDBOX=none: a repository's code and a model's commands run with your rights, files and network.");
-    return unisolated(provisions, egress, hostEnv, limits);
+    return { ...unisolated(provisions, egress, hostEnv, limits), hostToolchainId };
   }
-  return openBubblewrap({
+  const bubblewrap = await openBubblewrap({
     scratch,
     provisions,
-    toolchainPaths,
+    toolchainPaths: toolchain.paths,
     egress,
     hostEnv,
     secretPaths: [dir, ...options.secretPaths],
     limits,
     tryOverlays: !options.copySnapshots,
   });
+  return { ...bubblewrap, hostToolchainId };
 }

@@ -1,9 +1,10 @@
-import { chmod, constants, copyFile, realpath, symlink } from 'node:fs/promises';
+import { hash } from 'node:crypto';
+import { chmod, constants, copyFile, realpath, stat, symlink } from 'node:fs/promises';
 import path from 'node:path';
 import { rgPath } from '@vscode/ripgrep';
 import { askProgram } from './ask-program.ts';
 import { findGo } from './go-toolchain.ts';
-import { makeReadableFolder } from './host-files.ts';
+import { makeReadableFolder, nullOn } from './host-files.ts';
 import { findJava } from './java-toolchain.ts';
 import { findProgram, installationOf, searchPathOf, type Toolchain } from './programs.ts';
 import { findPython } from './python-toolchain.ts';
@@ -18,17 +19,25 @@ const FINDERS: readonly ((hostEnv: NodeJS.ProcessEnv) => Promise<Toolchain>)[] =
   findRust,
 ];
 
-/** Fills `bin` with the programs that lead a command's PATH, and returns the host's paths that they need. */
-export async function provideToolchains(bin: string, hostEnv: NodeJS.ProcessEnv): Promise<string[]> {
+/** Fills `bin` with the programs that lead a command's PATH, and returns them with the host's paths that they need. */
+export async function provideToolchains(bin: string, hostEnv: NodeJS.ProcessEnv): Promise<Toolchain> {
   const toolchains = await Promise.all(FINDERS.map((find) => find(hostEnv)));
   await makeReadableFolder(bin);
-  for (const [name, program] of toolchains.flatMap(({ programs }) => Object.entries(programs))) {
-    await symlink(program, path.join(bin, name));
-  }
+  const programs = Object.fromEntries(toolchains.flatMap((toolchain) => Object.entries(toolchain.programs)));
+  for (const [name, program] of Object.entries(programs)) await symlink(program, path.join(bin, name));
   // A copy, so that nothing of Redgreen's own installation has to be shown.
   await copyFile(rgPath, path.join(bin, 'rg'), constants.COPYFILE_FICLONE);
   await chmod(path.join(bin, 'rg'), 0o755);
-  return toolchains.flatMap(({ paths }) => paths);
+  return { programs, paths: toolchains.flatMap(({ paths }) => paths) };
+}
+
+/** A new version has another path, size or modification time. So an upgrade is seen without a restart. */
+export async function identify({ programs }: Toolchain): Promise<string> {
+  const describe = async (program: string): Promise<string> => {
+    const file = await stat(program).catch(nullOn('ENOENT'));
+    return `${program} ${file?.size} ${file?.mtimeMs}`;
+  };
+  return hash('sha256', (await Promise.all(Object.values(programs).map(describe))).join('\n'));
 }
 
 async function findGit(hostEnv: NodeJS.ProcessEnv): Promise<Toolchain> {

@@ -42,7 +42,7 @@ export class Volumes {
 
   /** The volume is of no further use, but must still be removed. */
   async freeze(volume: Volume, key: SnapshotKey, signal: AbortSignal): Promise<void> {
-    const snapshot = this.#snapshotFolder(key, volume.image);
+    const snapshot = await this.#snapshotFolder(key, volume.image);
     if (!this.#isolation.overlays) await this.#makeCopyable(volume, signal);
     const whole = volume.overlay ? await this.#copy(volume, signal) : volume;
     try {
@@ -57,7 +57,7 @@ export class Volumes {
 
   async thaw(key: SnapshotKey, signal: AbortSignal, imageName: string | null = null): Promise<Volume | null> {
     const image = await this.#findImage(imageName);
-    const snapshot = this.#snapshotFolder(key, image);
+    const snapshot = await this.#snapshotFolder(key, image);
     if (!(await touchSnapshot(snapshot))) return null;
     const files = path.join(snapshot, FILES);
     const claimant = this.#isolation.overlays ? await this.overlay(files) : await this.#bare();
@@ -85,6 +85,15 @@ export class Volumes {
     const doomed = path.join(this.#scratch, randomUUID());
     await rename(this.#repositoryFolder(repositoryId), doomed).catch(nullOn('ENOENT'));
     await removeTree(doomed);
+  }
+
+  async toolchainId(imageName: string | null = null): Promise<string> {
+    return this.#toolchainIdOf(await this.#findImage(imageName));
+  }
+
+  async #toolchainIdOf(image: Image | undefined): Promise<string> {
+    const id = image?.id ?? (await this.#isolation.hostToolchainId?.()) ?? '';
+    return `${this.#isolation.kind}-${id.slice(-DIGEST_DIGITS)}`;
   }
 
   async #findImage(name: string | null): Promise<Image | undefined> {
@@ -129,10 +138,9 @@ export class Volumes {
     return path.join(this.#snapshots, createHash('sha256').update(repositoryId).digest('hex'));
   }
 
-  /** Kinds and images keep apart, since their files differ in owner and in the paths written into them. */
-  #snapshotFolder({ repositoryId, name }: SnapshotKey, image: Image | undefined): string {
+  /** What one toolchain installed does not serve another: native modules, file owners and embedded paths differ. */
+  async #snapshotFolder({ repositoryId, name }: SnapshotKey, image: Image | undefined): Promise<string> {
     if (!SNAPSHOT_NAME.test(name)) throw new RangeError("A snapshot's name is 1 to 200 letters, digits and dashes");
-    const maker = image ? `container-${image.id.slice(-DIGEST_DIGITS)}` : this.#isolation.kind;
-    return path.join(this.#repositoryFolder(repositoryId), `${maker}-${name}`);
+    return path.join(this.#repositoryFolder(repositoryId), `${await this.#toolchainIdOf(image)}-${name}`);
   }
 }

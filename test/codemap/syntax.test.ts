@@ -1,5 +1,5 @@
 import { MAX_PARSED_BYTES } from '../../src/codemap/parse.ts';
-import { firstSyntaxError } from '../../src/codemap/syntax.ts';
+import { firstSyntaxError, linesWithoutComments } from '../../src/codemap/syntax.ts';
 
 const check = (path, text) => firstSyntaxError(path, Buffer.from(text));
 
@@ -23,4 +23,13 @@ test('other languages and oversized files are not judged', async () => {
 
 test('deep nesting does not overflow the stack', async () => {
   expect(await check('a.js', `${'['.repeat(20_000)}1 1${']'.repeat(20_000)}`)).toEqual({ line: 1 });
+});
+
+test.each([
+  ['a.go', 'func f(p *int) { // é\n\t*p = 1\n\t/* a\n\t * b */\n}', ['func f(p *int) {', '\t*p = 1', '', '', '}']],
+  ['a.rs', '/// 😀\n#[inline]\nfn a() {} /* b */', ['', '#[inline]', 'fn a() {}']],
+  ['a.py', '# a\r\nb = "# c"\r\n', ['', 'b = "# c"', '']],
+  ['a.c', '#define A 1', ['#define A 1']],
+])('the code of %s is told from its comments', async (path, text, lines) => {
+  expect(await linesWithoutComments(path, Buffer.from(text))).toEqual(lines);
 });

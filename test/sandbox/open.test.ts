@@ -92,3 +92,20 @@ test("a killed process's commands die with it, and its boxes are removed, but no
   expect((await sh(box, 'touch file')).exitCode).toBe(0);
   await living.close();
 });
+
+test('a toolchain that is upgraded in place gets a new id, and none of the old snapshots', async () => {
+  const folder = await folderWithProgram('git', 'echo 1');
+  const sandbox = await openSandbox(testSandboxOptions(newFolder(), { searchPath: `${folder}:${process.env.PATH}` }));
+  const key = { repositoryId: 'one', name: 'installed' };
+  try {
+    await (await sandbox.open(neverAborted)).freeze(key);
+    const before = await sandbox.toolchainId();
+    expect(await sandbox.thaw(key, neverAborted)).not.toBeNull();
+
+    await writeFile(path.join(folder, 'git'), '#!/bin/sh\necho 1.1\n');
+    expect(await sandbox.toolchainId()).not.toBe(before);
+    expect(await sandbox.thaw(key, neverAborted)).toBeNull();
+  } finally {
+    await sandbox.close();
+  }
+});

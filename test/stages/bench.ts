@@ -88,6 +88,7 @@ export function useBench(fixture = calculator, sandboxOptions = {}) {
       model,
       state,
       mirror,
+      baselines: runs,
       run(stage, more = {}) {
         const workshop = new Workshop({ task, mirror, sandbox, baselines, signal: neverAborted });
         const parts = { mirror, workshop, services: { secrets: [], coder }, signal: neverAborted, onStep: () => {} };

@@ -49,6 +49,7 @@ export function useSandbox(overrides: Overrides | (() => Overrides) = {}): Sandb
     get kind() {
       return opened().kind;
     },
+    toolchainId: (image) => opened().toolchainId(image),
     open: (signal, image) => opened().open(signal, image),
     thaw: (key, signal, image) => opened().thaw(key, signal, image),
     forget: (repositoryId) => opened().forget(repositoryId),

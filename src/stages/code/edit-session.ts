@@ -24,7 +24,12 @@ const plainResult = z.object({
   summary: z.string().max(1500).describe('The cause, then the change, in two to four plain sentences'),
   files: z.array(z.string()).max(200).default([]).describe('New files that belong to the change; others are dropped'),
   changed_tests: z
-    .array(z.object({ id: z.string().max(300).describe("The test's title, or its file"), reason: z.string().max(300) }))
+    .array(
+      z.object({
+        id: z.string().max(1000).describe('`file > exact title`, or a file alone'),
+        reason: z.string().max(300),
+      }),
+    )
     .max(100)
     .default([]),
 });

@@ -1,6 +1,7 @@
 import type { Change } from '../../domain/change.ts';
 import type { State } from '../../domain/state.ts';
 import type { Task } from '../../domain/task.ts';
+import type { TestResult } from '../../domain/test-run.ts';
 import type { Project } from '../../toolchains/project.ts';
 import type { FileChange, Trees } from '../../workspace/trees.ts';
 import type { StageContext } from '../context.ts';
@@ -16,6 +17,7 @@ export interface Subject extends Pick<Change, 'tree' | 'declaredTests'> {
   readonly project: Project;
   readonly startTree: string;
   readonly changes: readonly FileChange[];
+  testsOnBase(): Promise<readonly TestResult[]>;
 }
 
 /** Gives its objections, each a sentence that tells the coder what to mend. */
@@ -26,9 +28,10 @@ export async function inspect(
   { tree, declaredTests }: Pick<Change, 'tree' | 'declaredTests'>,
   rules: readonly Rule[],
 ): Promise<string[]> {
-  const { startTree } = pinsOf(state);
+  const { base, startTree } = pinsOf(state);
   const [project, changes] = [await workshop.project(startTree), await trees.changes(startTree, tree)];
-  const subject: Subject = { task, state, trees, project, startTree, tree, declaredTests, changes };
+  const testsOnBase = async (): Promise<TestResult[]> => (await workshop.baseline(base)).tests;
+  const subject: Subject = { task, state, trees, project, startTree, tree, declaredTests, changes, testsOnBase };
   const objections: string[] = [];
   for (const rule of rules) {
     objections.push(...(await rule(subject)));

@@ -1,4 +1,4 @@
-import type { FileChange } from '../../workspace/trees.ts';
+import { Declarations } from '../shared/declared-tests.ts';
 import { splitTests } from '../shared/test-hunks.ts';
 import { about, type Rule, type Subject } from './inspect.ts';
 
@@ -34,23 +34,16 @@ async function undeclared(subject: Subject): Promise<string[]> {
   const rewritten = (await splitTests(trees, project, state.floor ?? startTree, tree)).tests.filter(
     ({ path, before, added, removed }) => before && (removed > 0 || added === 0) && !state.conflicts.includes(path),
   );
-  const silent = [];
-  for (const change of rewritten) if (!(await isDeclared(subject, change))) silent.push(change);
+  const declarations = new Declarations(subject.declaredTests);
+  const unnamed = rewritten.filter(({ path }) => !declarations.mentions(path));
+  // A title without its file has to be looked up.
+  const tests = unnamed.length > 0 && subject.declaredTests.length > 0 ? await subject.testsOnBase() : [];
+  const named = declarations.namedAmong(tests);
   return about(
-    silent,
-    (paths) => `Existing lines of tests changed in ${paths}. Undo that, or declare each file in \`changed_tests\`.`,
+    unnamed.filter(({ path }) => !named.some(({ file }) => file === path)),
+    (paths) =>
+      `Existing lines of tests changed in ${paths}. Undo that, or declare each test in \`changed_tests\` as \`file > title\`.`,
   );
-}
-
-async function isDeclared({ declaredTests, trees }: Subject, { path, before }: FileChange): Promise<boolean> {
-  const text = String(await trees.content(before));
-  return declaredTests.some(({ id }) => {
-    const title = id
-      .split(/ [>›] |::/)
-      .at(-1)
-      ?.trim();
-    return id.includes(path) || (Boolean(title) && text.includes(title ?? ''));
-  });
 }
 
 /** What keeps the evidence honest. */

@@ -81,7 +81,9 @@ async function whyNoProof({ workshop, state }: StageContext): Promise<string | n
   const { base } = pinsOf(state);
   if ((await workshop.project(base)).testCommand === null) return 'The repository has no tests to run.';
   const { level, exitCode } = await workshop.baseline(base);
-  return level === 'suite' && exitCode !== 0
+  if (level === 'test' || exitCode === 0) return null;
+  if (exitCode === null) return 'The test command gives only an exit code, and runs out of time on the base commit.';
+  return (await workshop.baseline(base, undefined, { rerun: true })).exitCode !== 0
     ? 'The test command gives only an exit code, and does not pass on the base commit.'
     : null;
 }

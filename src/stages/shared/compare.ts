@@ -33,3 +33,61 @@ export function compare(baseline: TestRun, run: TestRun): Comparison {
 export function names(tests: readonly { readonly name: string }[]): string[] {
   return tests.map(({ name }) => name);
 }
+
+/**
+ * One baseline from two runs on the base commit. A test counts as passing if it passed in either. One whose name differs
+ * on each run gets the name that it has in `run`.
+ */
+export function reconcile(first: TestRun, second: TestRun, run: TestRun): TestRun {
+  const twins = pairUp(absentFrom(first.tests, second.tests), absentFrom(second.tests, first.tests));
+  const unstable = twins.filter(([, latest]) => !run.tests.some(({ id }) => id === latest.id));
+  const present = findRenamed(unstable, absentFrom(run.tests, [...first.tests, ...second.tests]));
+  const passedOnce = new Set(first.tests.filter(({ status }) => status === 'passed').map(({ id }) => id));
+  const paired = twins.map(([earlier]) => earlier);
+  const tests = [...second.tests, ...absentFrom(first.tests, [...second.tests, ...paired])].map((test): TestResult => {
+    const { id, name } = present.get(test.id) ?? test;
+    return { ...test, id, name, ...(passedOnce.has(test.id) && { status: 'passed', failure: null }) };
+  });
+  return {
+    ...second,
+    tests,
+    exitCode: first.exitCode === 0 ? 0 : second.exitCode,
+    loadFailures: second.loadFailures.filter(({ file }) => first.loadFailures.some((old) => old.file === file)),
+    incomplete: first.incomplete && second.incomplete,
+  };
+}
+
+interface Named {
+  readonly id: string;
+  readonly name: string;
+  readonly file?: string | null;
+}
+
+export function absentFrom<T extends Named>(tests: readonly T[], others: readonly Pick<Named, 'id'>[]): T[] {
+  const ids = new Set(others.map(({ id }) => id));
+  return tests.filter(({ id }) => !ids.has(id));
+}
+
+/** Pairs the tests that two runs of one tree named differently, by their order in each file. */
+export function pairUp<T extends Named>(first: readonly T[], second: readonly T[]): [T, T][] {
+  const byFile = Map.groupBy(second, ({ file }) => file);
+  return first.flatMap((test): [T, T][] => {
+    const twin = byFile.get(test.file)?.shift();
+    return twin ? [[test, twin]] : [];
+  });
+}
+
+/** Finds each pair's test in a third run, by the words that both of its ids have. The key is the pair's second id. */
+export function findRenamed(pairs: readonly [Named, Named][], candidates: readonly Named[]): Map<string, Named> {
+  // Times and counters often share digits in two runs, and differ in the third.
+  const wordsOf = ({ id }: Named): Set<string> => new Set(id.match(/(?<![\p{L}\p{N}])\p{L}+(?![\p{L}\p{N}])/gu));
+  const free = candidates.map((test) => ({ test, words: wordsOf(test) }));
+  const found = new Map<string, Named>();
+  const wanted = pairs.map(([one, other]) => ({ id: other.id, stable: wordsOf(one).intersection(wordsOf(other)) }));
+  for (const { id, stable } of wanted.sort((one, other) => other.stable.size - one.stable.size)) {
+    const at = free.findIndex(({ words }) => stable.isSubsetOf(words));
+    const [match] = at < 0 ? [] : free.splice(at, 1);
+    if (match) found.set(id, match.test);
+  }
+  return found;
+}

@@ -3,7 +3,7 @@ import type { FailureType, TestFailure, TestResult, TestRun } from '../../domain
 import type { Project } from '../../toolchains/project.ts';
 import { type FileChange, linesOf } from '../../workspace/trees.ts';
 import type { StageContext } from '../context.ts';
-import { compare } from './compare.ts';
+import { absentFrom, compare, reconcile } from './compare.ts';
 import { pinsOf } from './state.ts';
 import { splitTests } from './test-hunks.ts';
 
@@ -45,16 +45,19 @@ export async function tryOnBase(context: StageContext, changes: readonly FileCha
   const whole = await workshop.baseline(base);
   const own = whole.level === 'test' ? runnable(project, changes) : [];
   const files = own.length > 0 ? own : undefined;
-  const baseline = whole.exitCode === null && files ? await baselineOf(context, files) : whole;
+  const cached = whole.exitCode === null && files ? await baselineOf(context, files) : whole;
 
   const tree = await mirror.trees.graft(base, changes);
   await using checkout = await workshop.installed(tree);
   const run = await project.runTests(checkout.box, files);
+  const isChanged = ({ file }: TestResult): boolean => changes.some(({ path }) => path === file);
+  // A test that seems to be gone may only have another name on each run.
+  const hasUnknownNames = run.tests.length > 0 && absentFrom(cached.tests.filter(isChanged), run.tests).length > 0;
+  const baseline = hasUnknownNames ? reconcile(cached, await baselineOf(context, files, { rerun: true }), run) : cached;
   const reading = run.level === 'suite' ? readSuite(run, baseline) : readTests(run, baseline);
   if (reading.status !== 'red') return { ...reading, output: run.output };
   const frozen = await Promise.all(changes.map((change) => freeze(context, tree, change)));
   const { unloaded, gone } = compare(baseline, run);
-  const isChanged = ({ file }: TestResult): boolean => changes.some(({ path }) => path === file);
   // One file that does not compile keeps the other files of its package from running too.
   const isSilenced = ({ file }: TestResult): boolean =>
     run.loadFailures.length > 0 && !run.tests.some((test) => test.file === file);
@@ -67,15 +70,17 @@ export async function tryOnBase(context: StageContext, changes: readonly FileCha
   };
 }
 
-/** The baseline of those among the files that the base commit has. */
+/** The baseline of the whole suite, or of those among the files that the base commit has. */
 export async function baselineOf(
   { mirror, workshop, state }: StageContext,
-  files: readonly string[],
+  files: readonly string[] | undefined,
+  options?: { readonly rerun: boolean },
 ): Promise<TestRun> {
   const { base } = pinsOf(state);
+  if (!files) return workshop.baseline(base, files, options);
   const { entries } = await mirror.trees.files(base);
   const present = files.filter((path) => entries.some((entry) => entry.path === path));
-  if (present.length > 0) return workshop.baseline(base, present);
+  if (present.length > 0) return workshop.baseline(base, present, options);
   return {
     command: '',
     level: 'test',
@@ -115,6 +120,7 @@ function readTests(run: TestRun, baseline: TestRun): Reading {
     const tests = failing.map(({ id, name, message }) => ({ id, name, message }));
     return { status: 'red', tests, output: unloaded.map(({ message }) => message).join('\n') };
   }
+  if (run.incomplete) return unusable(`The results are incomplete. ${run.incomplete}`);
   const skipsNew = run.tests.some(
     ({ id, status }) => status === 'skipped' && !baseline.tests.some((old) => old.id === id),
   );

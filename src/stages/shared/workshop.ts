@@ -1,9 +1,8 @@
-import { createHash } from 'node:crypto';
 import type { Failure } from '../../domain/evidence.ts';
 import type { Box, Sandbox } from '../../domain/sandbox.ts';
 import type { State } from '../../domain/state.ts';
 import type { Task } from '../../domain/task.ts';
-import type { Baseline } from '../../domain/test-run.ts';
+import type { Baseline, TestRun } from '../../domain/test-run.ts';
 import type { Baselines } from '../../store/baselines.ts';
 import { detectProject } from '../../toolchains/detect.ts';
 import type { Project, StepResult } from '../../toolchains/project.ts';
@@ -36,7 +35,8 @@ export class InstallError extends Error {
 }
 
 export interface WorkshopParts {
-  readonly task: Pick<Task, 'repositoryId' | 'settings'> & { readonly state: Pick<State, 'pins'> };
+  readonly task: Pick<Task, 'repositoryId' | 'settings'> &
+    Partial<Pick<Task, 'id'>> & { readonly state: Pick<State, 'pins'> & Partial<Pick<State, 'round'>> };
   readonly mirror: Mirror;
   readonly sandbox: Sandbox;
   readonly baselines: Pick<Baselines, 'get' | 'set'>;
@@ -77,37 +77,33 @@ export class Workshop {
     return (await this.#equip(tree)).checkout;
   }
 
-  /** How the tests, all or some, fare on a tree that the task did not make. */
-  async baseline(treeish: string, files?: readonly string[]): Promise<Baseline> {
+  /** The results of the tests, all or some, on a tree that the task did not make. `rerun` ignores the cache. */
+  async baseline(treeish: string, files?: readonly string[], { rerun = false } = {}): Promise<Baseline> {
     const { task, mirror, baselines } = this.#parts;
     const tree = await mirror.trees.of(treeish);
-    const { setup, build, test, test_one, test_report, limits, services, projects } = task.settings;
-    const inputs = [
-      tree,
-      files,
-      task.settings.image,
-      setup,
-      build,
-      test,
-      test_one,
-      test_report,
-      limits.command_seconds,
-      services,
-      projects,
-    ];
-    const key = createHash('sha256')
-      .update(JSON.stringify([inputs, await fetchedSubmodules(mirror.git, tree)]))
-      .digest('hex');
-    const cached = await baselines.get(task.repositoryId, key);
-    if (cached) return cached;
+    const shared = await this.#baselineKey(tree, files);
+    // Only its own task remembers a run that says more about the moment than about the tree, and only until a retry.
+    const own = task.id === undefined ? null : digest(shared, task.id, String(task.state.round));
+    for (const key of rerun ? [] : [shared, own]) {
+      const cached = key && (await baselines.get(task.repositoryId, key));
+      if (cached) return cached;
+    }
 
     await using checkout = await this.installed(tree);
     const run = await (await this.project(tree)).runTests(checkout.box, files);
     const rewritten = await mirror.trees.changes(tree, await checkout.capture());
     const baseline = { ...run, rewrites: rewritten.map(({ path, after }) => ({ path, blob: after?.blob ?? null })) };
-    // The operator may mend the environment without any new commit.
-    if (run.failureType !== 'environment') await baselines.set(task.repositoryId, key, baseline);
+    const key = isReproducible(run) ? shared : own;
+    if (key) await baselines.set(task.repositoryId, key, baseline);
     return baseline;
+  }
+
+  async #baselineKey(tree: string, files: readonly string[] | undefined): Promise<string> {
+    const { task, mirror, sandbox } = this.#parts;
+    const { image, setup, build, test, test_one, test_report, limits, services, projects } = task.settings;
+    const settings = [setup, build, test, test_one, test_report, limits.command_seconds, services, projects];
+    const inputs = JSON.stringify([tree, files, settings]);
+    return digest(inputs, await sandbox.toolchainId(image), await fetchedSubmodules(mirror.git, tree));
   }
 
   async #equip(tree: string): Promise<{ checkout: Checkout; step: StepResult }> {
@@ -159,4 +155,10 @@ export class Workshop {
       throw error;
     }
   }
+}
+
+/** A time-out, a crash or a missing service may be gone on the next run, without any new commit. */
+function isReproducible({ exitCode, incomplete, failureType, tests }: TestRun): boolean {
+  const hasTimeout = exitCode === null || tests.some(({ failure }) => failure?.type === 'timeout');
+  return !hasTimeout && !incomplete && failureType !== 'environment';
 }

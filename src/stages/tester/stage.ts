@@ -17,6 +17,7 @@ export function tester(context: StageContext): Promise<Outcome<Review>> {
     [
       { tag: 'what_redgreen_ran', text: evidence ? describe(evidence) : `${failure?.summary}\n\n${failure?.note}` },
       { tag: 'declared_test_changes', text: declared.join('\n') },
+      { tag: 'tests_that_fail_as_they_were', text: evidence?.rewritten.join('\n') },
       { tag: 'tests_gone_or_skipped', text: evidence?.removed.join('\n') },
       {
         tag: 'unguarded_hunks',
@@ -26,13 +27,13 @@ export function tester(context: StageContext): Promise<Outcome<Review>> {
   );
 }
 
-function describe({ proof, command, extent, passed, added }: Evidence): string {
+function describe({ proof, command, extent, passed, added, incomplete }: Evidence): string {
   const run =
     extent === 'none'
       ? 'No test could be run.'
       : extent === 'exit-code'
         ? `${command} exits with 0.`
-        : `${command}: ${passed} pass, none broken.`;
+        : `${command}: ${passed} pass, ${incomplete ? 'and the results are incomplete' : 'none broken'}.`;
   switch (proof.status) {
     case 'proven': {
       const { tests, output } = proof.frozen;
@@ -42,7 +43,7 @@ function describe({ proof, command, extent, passed, added }: Evidence): string {
       return [run, 'These pass with the change, and without it fail like this:', ...failures, ...passing].join('\n\n');
     }
     case 'unproven':
-      return `${run}\nNo test fails without the change, and the pull request says so: ${proof.reason}`;
+      return `${run}\nThe change is unproven, and the pull request says so: ${proof.reason}`;
     case 'not-needed':
       return `${run}\nThis kind of change needs no failing test. New tests: ${added.join('; ') || 'none'}`;
   }

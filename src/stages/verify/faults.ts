@@ -4,6 +4,7 @@ import type { FailureType, TestFailure, TestResult, TestRun } from '../../domain
 
 const MAX_NAMED = 5;
 const MAX_DETAILED = 8;
+const MAX_LISTED = 100;
 /** Addresses, durations, temporary paths, times, and a line or a port after a name. In `{"total":5}` the 5 stays. */
 const UNSTEADY =
   /\b0x[\da-f]+|\b\d{1,9}(\.\d{1,9})? ?m?s\b|\/tmp\/\S+|\b\d{4}-\d\d-\d\dT\S+|(?<=\.\w{1,6}|localhost):\d+(:\d+)?/gi;
@@ -49,9 +50,26 @@ export function notLoading(failures: TestRun['loadFailures']): Fault {
   );
 }
 
-export function missing(tests: readonly TestResult[]): Fault {
-  const summary = `Tests that passed before are gone or skipped, and were not declared: ${listNames(tests)}.`;
-  return { type: 'patch', summary, detail: '', fingerprint: fingerprint(tests.map(({ id }) => id)) };
+/** The detail gives each test as `changed_tests` takes it. */
+export function undeclared(summary: string, tests: readonly TestResult[]): Fault {
+  const ids = tests.map(({ id }) => id);
+  const detail = [
+    'Restore these tests. If the request calls for changing them, list each in `changed_tests`:',
+    ...ids.slice(0, MAX_LISTED),
+  ];
+  return {
+    type: 'patch',
+    summary: `${summary}: ${listNames(tests)}.`,
+    detail: detail.join('\n'),
+    fingerprint: fingerprint(ids),
+  };
+}
+
+export function incompleteRun(run: TestRun): Fault {
+  return wholeRun(`The results of \`${run.command}\` are incomplete.`, {
+    ...run,
+    output: run.incomplete ?? run.output,
+  });
 }
 
 export function wholeRun(summary: string, run: TestRun): Fault {

@@ -2,10 +2,10 @@ import type { FrozenTests, Proof } from '../../domain/evidence.ts';
 import type { State } from '../../domain/state.ts';
 import type { Project } from '../../toolchains/project.ts';
 import type { StageContext } from '../context.ts';
-import { compare } from '../shared/compare.ts';
+import { absentFrom, compare, findRenamed, pairUp } from '../shared/compare.ts';
 import { type Redness, runnable, testChanges, tryOnBase } from '../shared/red.ts';
 import { changeOf, pinsOf } from '../shared/state.ts';
-import { type Fault, failing, listNames, notLoading, plain, wholeRun } from './faults.ts';
+import { type Fault, failing, incompleteRun, listNames, notLoading, plain, wholeRun } from './faults.ts';
 import type { Suite } from './suite.ts';
 
 const NEED_NO_PROOF: readonly State['kind'][] = ['refactor', 'tests', 'docs', 'document'];
@@ -18,22 +18,52 @@ export type ProofResult = { readonly proof: Proof } | { readonly fault: Fault };
 export async function establishProof(context: StageContext, project: Project, suite: Suite): Promise<ProofResult> {
   const { task, state } = context;
   if (NEED_NO_PROOF.includes(task.brief.parentKind ?? state.kind)) return { proof: { status: 'not-needed' } };
-  // A new change owes the very tests that were frozen for it. On a pull request, which people may have had their hands
-  // on, the evidence is whichever of its tests are red on base now.
-  const owed = state.kind === 'fix' || state.kind === 'feature' ? state.frozen : null;
+  const owed = await owedTests(context, project, suite);
   const owedFault = owed && stillRed(owed, suite);
   if (owedFault) return { fault: owedFault };
 
-  const onBase = await redOnBase(context, project);
+  const onBase = await redOnBase(context, project, owed ?? state.frozen);
   if ('reason' in onBase) return withoutRed(state, onBase.reason);
-  const red = onBase.frozen;
-  const defusal = owed && (defused(owed, onBase) ?? (await redAsWritten(context, project, owed, red, suite)));
+  const red = await withPresentNames(context, project, onBase.frozen, suite);
+  const defusal =
+    owed && (defused(owed, { ...onBase, frozen: red }) ?? (await redAsWritten(context, project, owed, red, suite)));
   const fault = defusal ?? stillRed(red, suite);
   if (fault) return { fault };
 
   const files = red.level === 'test' ? runnable(project, red.files) : [];
   const command = (files.length > 0 ? project.commandFor(files) : null) ?? suite.run.command;
   return { proof: { status: 'proven', frozen: { ...red, tests: nameTests(red, suite) }, command } };
+}
+
+/**
+ * A new change owes the very tests that were frozen for it. On a pull request, which people may have edited, the evidence
+ * is whichever of its tests are red on base now.
+ */
+async function owedTests(context: StageContext, project: Project, suite: Suite): Promise<FrozenTests | null> {
+  const { kind, frozen } = context.state;
+  return frozen && (kind === 'fix' || kind === 'feature') ? withPresentNames(context, project, frozen, suite) : null;
+}
+
+/** A red test that the run does not know may have another name on each run. A second run on the base commit shows that. */
+async function withPresentNames(
+  context: StageContext,
+  project: Project,
+  frozen: FrozenTests,
+  { run, unloaded, added, broken }: Suite,
+): Promise<FrozenTests> {
+  const unknown = absentFrom(frozen.tests, run.tests);
+  const candidates = absentFrom([...added, ...broken], frozen.tests);
+  if (unknown.length === 0 || candidates.length === 0 || unloaded.length > 0) return frozen;
+  const again = await tryOnBase(context, await testChanges(context, project, changeOf(context.state).tree));
+  if (again.status !== 'red') return frozen;
+  const known = [...frozen.tests, ...run.tests];
+  const unstable = unknown.filter(({ id }) => !again.ran.includes(id));
+  const present = findRenamed(pairUp(absentFrom(again.frozen.tests, known), unstable), candidates);
+  const tests = frozen.tests.map((test) => {
+    const { id, name } = present.get(test.id) ?? test;
+    return { ...test, id, name };
+  });
+  return { ...frozen, tests };
 }
 
 function withoutRed({ frozen, kind, unproven }: State, reason: string): ProofResult {
@@ -62,13 +92,14 @@ async function redAsWritten(
   red: FrozenTests,
   suite: Suite,
 ): Promise<Fault | null> {
-  const { tree, declaredTests } = changeOf(state);
-  // An exit code would also count the old tests that were changed on purpose.
-  const isBlind = red.level === 'suite' ? declaredTests.length === 0 : red.output !== '';
+  const { tree } = changeOf(state);
+  const isBlind = red.level === 'suite' || red.output !== '';
   if (!isBlind || owed.base !== red.base) return null;
   const edits = await mirror.trees.changes(state.floor ?? tree, tree);
   const originals = edits
     .filter(({ path }) => owed.files.some((file) => file.path === path))
+    // An exit code would also count an old test that was rewritten on purpose. `runOldTests` judges such a file.
+    .filter(({ removed }) => red.level === 'test' || removed === 0)
     .map(({ path, before }) => ({ path, after: before }));
   if (originals.length === 0) return null;
 
@@ -78,11 +109,14 @@ async function redAsWritten(
   return fault && { ...fault, summary: `Only the lines added to the frozen files make them pass. ${fault.summary}` };
 }
 
-async function redOnBase(context: StageContext, project: Project): Promise<RedOnBase | { reason: string }> {
+async function redOnBase(
+  context: StageContext,
+  project: Project,
+  frozen: FrozenTests | null,
+): Promise<RedOnBase | { reason: string }> {
   const { state } = context;
   const changes = await testChanges(context, project, changeOf(state).tree);
   if (changes.length === 0) return { reason: 'The change has no test.' };
-  const { frozen } = state;
   const present = changes.filter(({ after }) => after);
   const isAsFrozen =
     frozen?.base === pinsOf(state).base &&
@@ -109,6 +143,7 @@ export function stillRed(frozen: FrozenTests, suite: Suite): Fault | null {
   if (suite.unloaded.length > 0) return notLoading(suite.unloaded);
   const results = new Map(run.tests.map((test) => [test.id, test]));
   const red = frozen.tests.filter(({ id }) => results.get(id)?.status !== 'passed');
+  if (run.incomplete && red.some(({ id }) => !results.has(id))) return incompleteRun(run);
   if (red.length > 0)
     return failing(
       'The frozen tests still fail',

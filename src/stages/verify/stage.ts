@@ -5,8 +5,9 @@ import type { StageContext } from '../context.ts';
 import { names } from '../shared/compare.ts';
 import { changeOf } from '../shared/state.ts';
 import { plain } from './faults.ts';
+import { runOldTests } from './old-tests.ts';
 import { establishProof } from './proof.ts';
-import { flakyAmong, regression, runSuite, type Suite } from './suite.ts';
+import { confirmBaseline, flakyAmong, regression, runSuite, type Suite } from './suite.ts';
 import { findUnguarded } from './unguarded.ts';
 
 const NO_TESTS: Omit<Evidence, 'proof'> = {
@@ -18,6 +19,8 @@ const NO_TESTS: Omit<Evidence, 'proof'> = {
   cannotRunHere: [],
   flaky: [],
   removed: [],
+  rewritten: [],
+  incomplete: null,
   unguarded: [],
 };
 
@@ -29,8 +32,10 @@ export async function verify(context: StageContext): Promise<Outcome<Evidence>> 
   if (project.testCommand === null) return withoutTests(context, 'The repository has no tests to run.');
 
   await using checkout = await workshop.installed(tree);
-  const suite = await runSuite(context, project, checkout);
-  if (!suite) return withoutTests(context, `\`${project.testCommand}\` is too slow to run here, and is left to CI.`);
+  const first = await runSuite(context, project, checkout);
+  if (!first) return withoutTests(context, `\`${project.testCommand}\` is too slow to run here, and is left to CI.`);
+  const suite = await confirmBaseline(context, first);
+  if (!suite) return { status: 'errored', reason: `\`${first.run.command}\` ran out of time on the base commit.` };
   const result = await establishProof(context, project, suite);
   if ('fault' in result) return failed(result.fault);
   const { proof } = result;
@@ -43,15 +48,38 @@ export async function verify(context: StageContext): Promise<Outcome<Evidence>> 
   );
   const fault = await regression(context, suite, flaky);
   if (fault) return failed({ ...fault, frozenPassed: proof.status === 'proven' });
-  const showsNothing = suite.run.level === 'suite' ? suite.run.exitCode !== 0 : suite.passed.length === 0;
-  if (showsNothing)
-    return withoutTests(context, `No test of \`${suite.run.command}\` passes, with or without the change.`);
-  if (state.kind === 'tests' && suite.run.level === 'test' && suite.added.length === 0)
-    return failed(plain('No new test ran.'));
+  const emptiness = ifNothingShown(context, suite);
+  if (emptiness) return emptiness;
+  const old = await runOldTests(context, project, suite);
+  if (old.fault) return failed({ ...old.fault, frozenPassed: proof.status === 'proven' });
 
-  const unguarded = proof.status === 'proven' ? await findUnguarded(context, project, checkout, proof.frozen) : [];
   await context.facts.noteFlaky(names(flaky));
-  return passed({ ...describe(suite, flaky), proof, unguarded });
+  const evidence = { ...describe(suite, flaky), rewritten: names(old.rewritten), unguarded: [] };
+  if (suite.run.incomplete || old.doubt) return inconclusive(context, evidence, old.doubt);
+  const unguarded = proof.status === 'proven' ? await findUnguarded(context, project, checkout, proof.frozen) : [];
+  return passed({ ...evidence, proof, unguarded });
+}
+
+/** The outcome of a run in which no test passed, or no new test where the task is to write tests. */
+function ifNothingShown(context: StageContext, { run, ...suite }: Suite): Outcome<Evidence> | null {
+  if (run.incomplete) return null;
+  if (run.level === 'suite' ? run.exitCode !== 0 : suite.passed.length === 0) {
+    return withoutTests(context, `No test of \`${run.command}\` passes, with or without the change.`);
+  }
+  const lacksNewTest = context.state.kind === 'tests' && run.level === 'test' && suite.added.length === 0;
+  return lacksNewTest ? failed(plain('No new test ran.')) : null;
+}
+
+/** Nothing was seen to break, but the run cannot show that nothing did. That is not the coder's fault. */
+function inconclusive(
+  { state }: StageContext,
+  evidence: Omit<Evidence, 'proof'>,
+  doubt: string | null,
+): Outcome<Evidence> {
+  const reason = doubt ?? `The results of \`${evidence.command}\` are incomplete, on the base commit too.`;
+  return state.policy.proofRequired && state.kind !== 'review'
+    ? failed({ type: 'environment', summary: reason, detail: evidence.incomplete ?? '' })
+    : passed({ ...evidence, proof: { status: 'unproven', reason } });
 }
 
 /** Zero tests are no pass: such a change can at best go on as unproven. */
@@ -64,7 +92,7 @@ function withoutTests({ task, state }: StageContext, reason: string): Outcome<Ev
   return passed({ ...NO_TESTS, proof });
 }
 
-function describe(suite: Suite, flaky: readonly TestResult[]): Omit<Evidence, 'proof' | 'unguarded'> {
+function describe(suite: Suite, flaky: readonly TestResult[]): Omit<Evidence, 'proof' | 'rewritten' | 'unguarded'> {
   const unloaded = suite.run.loadFailures.map((failure) => ({ name: failure.file ?? 'a test file', failure }));
   const failing = [...suite.stillFailing, ...unloaded];
   return {
@@ -76,5 +104,6 @@ function describe(suite: Suite, flaky: readonly TestResult[]): Omit<Evidence, 'p
     cannotRunHere: names(failing.filter(({ failure }) => failure?.type === 'environment')),
     flaky: names(flaky),
     removed: names(suite.gone),
+    incomplete: suite.run.incomplete,
   };
 }

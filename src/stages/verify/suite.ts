@@ -4,10 +4,11 @@ import type { TestResult, TestRun } from '../../domain/test-run.ts';
 import type { Project } from '../../toolchains/project.ts';
 import type { Checkout } from '../../workspace/checkout.ts';
 import type { StageContext } from '../context.ts';
-import { type Comparison, compare } from '../shared/compare.ts';
+import { absentFrom, type Comparison, compare, reconcile } from '../shared/compare.ts';
+import { Declarations } from '../shared/declared-tests.ts';
 import { baselineOf } from '../shared/red.ts';
 import { changeOf, pinsOf } from '../shared/state.ts';
-import { type Fault, failing, missing, notLoading, wholeRun } from './faults.ts';
+import { type Fault, failing, incompleteRun, notLoading, undeclared, wholeRun } from './faults.ts';
 
 export interface Suite extends Comparison {
   readonly run: TestRun;
@@ -29,6 +30,23 @@ export async function runSuite(context: StageContext, project: Project, checkout
   const run = await project.runTests(checkout.box, files);
   const extent = run.level === 'suite' ? 'exit-code' : files ? 'affected' : 'all';
   return { ...compare(baseline, run), run, baseline, extent, files };
+}
+
+/**
+ * A failure is excused only if it fails on the base commit again now, and a test is gone only if its name is the same on
+ * each run. So the base commit is run again when either matters. Null when that run timed out.
+ */
+export async function confirmBaseline(context: StageContext, suite: Suite): Promise<Suite | null> {
+  const { run, baseline: first, files } = suite;
+  const isFrozen = ({ id }: TestResult): boolean => context.state.frozen?.tests.some((test) => test.id === id) ?? false;
+  const failsAnyway = run.exitCode === null || suite.unloaded.length > 0 || suite.broken.some(isFrozen);
+  const isClean = first.exitCode === 0 && !first.incomplete && absentFrom(first.tests, run.tests).length === 0;
+  if (failsAnyway || isClean) return suite;
+
+  const second = await baselineOf(context, files, { rerun: true });
+  if (second.exitCode === null) return null;
+  const baseline = reconcile(first, second, run);
+  return { ...suite, ...compare(baseline, run), baseline };
 }
 
 /** The changed test files, and those named after a changed file. */
@@ -71,28 +89,33 @@ export async function regression(
   const broken = suite.broken.filter((test) => !flaky.includes(test));
   if (broken.length > 0) return failing('The change makes tests fail', broken);
 
-  const isExplained = run.tests.some(({ status }) => status === 'failed') || run.loadFailures.length > 0;
-  if (run.exitCode !== 0 && !isExplained && baseline.exitCode === 0) {
+  if (run.incomplete && !baseline.incomplete) return incompleteRun(run);
+  if (run.level === 'suite' && run.exitCode !== 0 && baseline.exitCode === 0) {
     return wholeRun(`\`${run.command}\` exits with ${run.exitCode}, and passed before the change.`, run);
   }
   const unexcused = await withoutExcuse(context, suite);
-  return unexcused.length > 0 ? missing(unexcused) : null;
+  const summary = 'Tests that passed before are gone or skipped, and were not declared';
+  return unexcused.length > 0 ? undeclared(summary, unexcused) : null;
 }
 
-/** A test may go if the coder declared it, or if a person's commit had already taken it away. */
-async function withoutExcuse({ workshop, state }: StageContext, { gone, files }: Suite): Promise<TestResult[]> {
-  if (state.kind === 'review' || gone.length === 0) return [];
-  const { declaredTests } = changeOf(state);
-  const undeclared = gone.filter(({ id, name, file }) => {
-    return !declaredTests.some(
-      (declared) =>
-        [id, file, name].includes(declared.id) || name.endsWith(` ${declared.id}`) || declared.id.endsWith(name),
-    );
-  });
-  if (undeclared.length === 0) return [];
-  const inherited = await workshop.baseline(pinsOf(state).startTree, files);
-  if (inherited.exitCode === null) return undeclared;
-  return undeclared.filter(
+/**
+ * A test may go if the coder declared its title, or declared and deleted its whole file, or if a person's commit had
+ * already removed it.
+ */
+async function withoutExcuse({ mirror, workshop, state }: StageContext, suite: Suite): Promise<TestResult[]> {
+  if (state.kind === 'review' || suite.gone.length === 0) return [];
+  const [{ base, startTree }, { tree, declaredTests }] = [pinsOf(state), changeOf(state)];
+  const declarations = new Declarations(declaredTests);
+  const named = new Set(declarations.namedAmong(suite.baseline.tests));
+  const present = new Set<string | null>((await mirror.trees.files(tree)).entries.map(({ path }) => path));
+  const silent = suite.gone.filter(
+    (test) => !named.has(test) && (present.has(test.file) || !declarations.namesWholeFile(test.file)),
+  );
+  if (silent.length === 0 || startTree === (await mirror.trees.of(base))) return silent;
+
+  const inherited = await workshop.baseline(startTree, suite.files);
+  if (inherited.exitCode === null || inherited.incomplete) return silent;
+  return silent.filter(
     ({ id, file }) =>
       inherited.tests.some((test) => test.id === id && test.status !== 'skipped') ||
       // A file that does not load there, for its conflict markers perhaps, excuses nothing.

@@ -1,3 +1,4 @@
+import { linesWithoutComments } from '../../codemap/syntax.ts';
 import type { Evidence, FrozenTests } from '../../domain/evidence.ts';
 import type { Project } from '../../toolchains/project.ts';
 import type { Checkout } from '../../workspace/checkout.ts';
@@ -10,7 +11,6 @@ import { splitTests } from '../shared/test-hunks.ts';
 /** No further hunk is tried once this much time has gone, and no run may take longer. */
 const BUDGET_SECONDS = 60;
 const SYMLINK_MODE = '120000';
-const COMMENT_OR_BLANK = /^\s*($|\/\/|\/\*|\*|#)/;
 
 interface Reversal {
   readonly path: string;
@@ -54,11 +54,12 @@ async function reversalsOf({ mirror: { trees }, state }: StageContext, project: 
   for (const { path, before, after } of rest) {
     // A link has no lines to revert, and an empty one cannot be checked out.
     if (!after || after.mode === SYMLINK_MODE || !project.isSource(path)) continue;
-    const [old, now] = [linesOf(await trees.content(before)), linesOf(await trees.content(after))];
+    const [oldBytes, newBytes] = [await trees.content(before), await trees.content(after)];
+    const [old, now] = [linesOf(oldBytes), linesOf(newBytes)];
+    const [oldCode, newCode] = [await linesWithoutComments(path, oldBytes), await linesWithoutComments(path, newBytes)];
     for (const hunk of await trees.hunks(withTests, tree, path)) {
       const removed = old.slice(hunk.before.start, hunk.before.start + hunk.before.count);
-      const added = now.slice(hunk.after.start, hunk.after.start + hunk.after.count);
-      if ([...removed, ...added].every((line) => COMMENT_OR_BLANK.test(line.toString()))) continue;
+      if (codeIn(oldCode, hunk.before) === codeIn(newCode, hunk.after)) continue;
       const store = async (): Promise<TreeEntry> => {
         const lines = [now.slice(0, hunk.after.start), removed, now.slice(hunk.after.start + hunk.after.count)];
         return { mode: after.mode, blob: await trees.store(Buffer.concat(lines.flat())) };
@@ -67,4 +68,11 @@ async function reversalsOf({ mirror: { trees }, state }: StageContext, project: 
     }
   }
   return reversals;
+}
+
+function codeIn(lines: readonly string[], { start, count }: Hunk['after']): string {
+  return lines
+    .slice(start, start + count)
+    .filter(Boolean)
+    .join('\n');
 }

@@ -1,0 +1,74 @@
+import type { TestResult } from '../../domain/test-run.ts';
+import type { Project } from '../../toolchains/project.ts';
+import type { FileChange } from '../../workspace/trees.ts';
+import type { StageContext } from '../context.ts';
+import { Declarations } from '../shared/declared-tests.ts';
+import { runnable } from '../shared/red.ts';
+import { changeOf, pinsOf } from '../shared/state.ts';
+import { splitTests } from '../shared/test-hunks.ts';
+import { type Fault, undeclared } from './faults.ts';
+import type { Suite } from './suite.ts';
+
+export interface OldTests {
+  /** They pass as the change has rewritten them, and fail as they were. */
+  readonly rewritten: readonly TestResult[];
+  /** Set when some of those are not declared. */
+  readonly fault: Fault | null;
+  /** Why the run cannot show which tests the change rewrote. */
+  readonly doubt: string | null;
+}
+
+const UNCHANGED: OldTests = { rewritten: [], fault: null, doubt: null };
+
+/**
+ * Runs the changed code against the test files as they were before the coder edited them. Declaring one test of a file
+ * lets the coder edit that file, and only this run shows which of its tests the edit affects.
+ */
+export function runOldTests(context: StageContext, project: Project, suite: Suite): Promise<OldTests> {
+  return suite.run.level === 'test' ? byResults(context, project, suite) : byExitCode(context, project);
+}
+
+async function byResults(context: StageContext, project: Project, suite: Suite): Promise<OldTests> {
+  const { mirror, workshop, state } = context;
+  const { tree, declaredTests } = changeOf(state);
+  const edited = (await reversals(context, project, state.floor ?? tree)).filter(({ before }) => before);
+  const files = runnable(project, edited);
+  if (files.length === 0) return UNCHANGED;
+
+  const originals = edited.filter(({ path }) => files.includes(path));
+  await using checkout = await workshop.installed(await mirror.trees.graft(tree, originals));
+  const run = await project.runTests(checkout.box, files);
+  const failed = new Set(run.tests.filter(({ status }) => status === 'failed').map(({ id }) => id));
+  const rewritten = suite.passed.filter(({ id }) => failed.has(id));
+
+  const declarations = new Declarations(declaredTests);
+  const named = new Set(declarations.namedAmong(suite.run.tests));
+  const silent = rewritten.filter((test) => !named.has(test) && !declarations.namesWholeFile(test.file));
+  const summary = 'Tests pass only because they were edited, and were not declared';
+  return { rewritten, fault: silent.length > 0 ? undeclared(summary, silent) : null, doubt: null };
+}
+
+async function byExitCode(context: StageContext, project: Project): Promise<OldTests> {
+  const { task, mirror, workshop, state } = context;
+  if (state.kind === 'review' && task.brief.parentKind === null) return UNCHANGED;
+  const [{ base, start }, { tree }] = [pinsOf(state), changeOf(state)];
+  // After a rebase, and on a pull request, the floor already holds the edits.
+  const reference = start === base && state.rebases === 0 ? (state.floor ?? base) : base;
+  const originals = (await reversals(context, project, reference)).filter(
+    ({ path, before }) => !state.frozen?.files.some((file) => file.path === path && file.blob === before?.blob),
+  );
+  if (originals.length === 0) return UNCHANGED;
+
+  await using checkout = await workshop.installed(await mirror.trees.graft(tree, originals));
+  const run = await project.runTests(checkout.box);
+  if (run.exitCode === 0) return UNCHANGED;
+  const paths = originals.map(({ path }) => path).join(', ');
+  const doubt = `\`${run.command}\` fails with the tests as they were in ${paths}, and its exit code cannot show that only the declared tests are affected.`;
+  return { ...UNCHANGED, doubt };
+}
+
+/** What puts back the tests that `reference` has. New test files stay, and so does the code in a file that has both. */
+async function reversals({ mirror, state }: StageContext, project: Project, reference: string): Promise<FileChange[]> {
+  const { tests } = await splitTests(mirror.trees, project, changeOf(state).tree, reference);
+  return tests.filter(({ path, after }) => after && !state.conflicts.includes(path));
+}
