@@ -1,6 +1,6 @@
 /** The files of one git tree, read from the mirror and never from a checkout. */
 export interface TreeFiles {
-  /** Regular files only: no links and no submodules. */
+  /** Regular files, and then those that symbolic links lead to inside the repository. No submodules. */
   readonly entries: readonly TreeFile[];
   /** Null when there is no such file. */
   read(path: string): Promise<Buffer | null>;
@@ -13,4 +13,6 @@ export interface TreeFile {
   /** The git object id of its content. */
   readonly blob: string;
   readonly size: number;
+  /** The path is a symbolic link or goes through one, so the file is also listed under its own path. */
+  readonly isLinked?: true;
 }

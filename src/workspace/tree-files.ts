@@ -1,9 +1,13 @@
+import { posix } from 'node:path';
 import type { TreeFile, TreeFiles } from '../domain/files.ts';
-import { FIXED, type Git } from './git.ts';
+import { FIXED, type Git, type GitOptions } from './git.ts';
+import { MAX_LINK_BYTES, resolveLinks } from './links.ts';
 
 /** One `cat-file` call reads about this much. */
 const BATCH_BYTES = 8 * 1024 * 1024;
-const ENTRY = /^100\d{3} blob (\w+) +(\d+)\t(.+)$/s;
+const MAX_LINKED_PATHS = 5000;
+const LINK_MODE = '120000';
+const ENTRY = /^(\d{6}) blob (\w+) +(\d+)\t(.+)$/s;
 
 /** Git's line for each file, link and submodule. */
 export function listTree(git: Git, tree: string): Promise<string[]> {
@@ -11,10 +15,12 @@ export function listTree(git: Git, tree: string): Promise<string[]> {
 }
 
 export async function readTree(git: Git, tree: string): Promise<TreeFiles> {
-  const entries = (await listTree(git, tree)).flatMap((entry): TreeFile[] => {
-    const [, blob, size, path] = ENTRY.exec(entry) ?? [];
-    return blob && path ? [{ path, blob, size: Number(size) }] : [];
-  });
+  const [regular, links]: [TreeFile[], TreeFile[]] = [[], []];
+  for (const entry of await listTree(git, tree)) {
+    const [, mode, blob, size, path] = ENTRY.exec(entry) ?? [];
+    if (blob && path) (mode === LINK_MODE ? links : regular).push({ path, blob, size: Number(size) });
+  }
+  const entries = links.length === 0 ? regular : [...regular, ...(await linkedFiles(git, regular, links))];
   const byPath = new Map(entries.map((file) => [file.path, file]));
   return {
     entries,
@@ -26,9 +32,54 @@ export async function readTree(git: Git, tree: string): Promise<TreeFiles> {
   };
 }
 
-async function* readBlobs(git: Git, files: readonly TreeFile[]): AsyncIterable<{ file: TreeFile; bytes: Buffer }> {
+/** The files that links lead to, under the paths that lead there. The shortest paths are the last to meet the limit. */
+async function linkedFiles(git: Git, regular: readonly TreeFile[], links: readonly TreeFile[]): Promise<TreeFile[]> {
+  const depthOf = ({ path }: TreeFile): number => path.split('/').length;
+  const followed = links
+    .filter(({ size }) => size <= MAX_LINK_BYTES)
+    .sort((a, b) => depthOf(a) - depthOf(b))
+    .slice(0, MAX_LINKED_PATHS);
+  const targets = new Map<string, string>();
+  for await (const { file, bytes } of readBlobs(git, followed, FIXED)) targets.set(file.path, bytes.toString());
+  const files = new Map(regular.map((file) => [file.path, file]));
+  const folders = namesByFolder([...files.keys(), ...targets.keys()]);
+
+  const found: TreeFile[] = [];
+  // `parents` holds the real folders that a path has come through. A link back to one of them is a loop.
+  const queue = followed.map(({ path }) => ({ path, real: path, parents: [posix.dirname(path)] }));
+  for (const { path, real, parents } of queue) {
+    const target = await resolveLinks(real, (link) => targets.get(link) ?? null);
+    if (!target || parents.some((parent) => `${parent}/`.startsWith(`${target}/`))) continue;
+    const file = files.get(target);
+    if (file) found.push({ ...file, path, isLinked: true });
+    for (const name of folders.get(target) ?? []) {
+      if (queue.length >= MAX_LINKED_PATHS) break;
+      queue.push({ path: `${path}/${name}`, real: `${target}/${name}`, parents: [...parents, target] });
+    }
+  }
+  return found;
+}
+
+function namesByFolder(paths: readonly string[]): Map<string, Set<string>> {
+  const folders = new Map<string, Set<string>>();
+  for (let path of paths) {
+    for (let isNew = true; isNew && path.includes('/'); path = posix.dirname(path)) {
+      const names = folders.get(posix.dirname(path)) ?? new Set();
+      isNew = names.size === 0;
+      folders.set(posix.dirname(path), names.add(posix.basename(path)));
+    }
+  }
+  return folders;
+}
+
+async function* readBlobs(
+  git: Git,
+  files: readonly TreeFile[],
+  options?: GitOptions,
+): AsyncIterable<{ file: TreeFile; bytes: Buffer }> {
   for (const batch of batches(files)) {
-    const output = await git.bytes(['cat-file', '--batch'], { input: batch.map(({ blob }) => `${blob}\n`).join('') });
+    const input = batch.map(({ blob }) => `${blob}\n`).join('');
+    const output = await git.bytes(['cat-file', '--batch'], { ...options, input });
     let offset = 0;
     for (const file of batch) {
       const start = output.indexOf('\n', offset) + 1;

@@ -53,15 +53,15 @@ describe('trees', () => {
     await expect(trees.apply(await repo.tree({}), Buffer.from(patch))).rejects.toThrow('invalid path');
   });
 
-  test('only regular files are read, one by one or many at once', async () => {
+  test('files and links to files are read, one by one or many at once', async () => {
     const files = await trees.files(await repo.tree({ ...after, large: Buffer.alloc(9 << 20, '\n') }));
     const sizes = [];
     for await (const { file, bytes } of files.readMany(files.entries)) {
       expect(bytes.equals(await files.read(file.path))).toBe(true);
       sizes.push(bytes.length);
     }
-    expect(sizes).toEqual([2, 2, 4, 9 << 20, 0]);
-    expect(await files.read('was')).toBeNull();
+    expect(sizes).toEqual([2, 2, 4, 9 << 20, 0, 2]);
+    expect(await files.read('missing')).toBeNull();
   });
 
   test('hunks say which lines to swap, whatever the lines hold', async () => {

@@ -25,7 +25,7 @@ export async function presentDocuments({ task, state, mirror: { trees } }: Stage
   const asked = requestText(task)
     .map(({ text }) => text?.toLowerCase())
     .join('\n');
-  const paths = files.entries.map(({ path }) => path).filter(officeFormatOf);
+  const paths = files.entries.flatMap(({ path, isLinked }) => (isLinked ? [] : path)).filter(officeFormatOf);
   const own = paths.filter((path) => changed.includes(path) || state.conflicts.includes(path));
   const named = paths.filter((path) => !own.includes(path) && asked.includes(posix.basename(path).toLowerCase()));
   const wanted = [

@@ -9,7 +9,10 @@ export interface SourceFile extends TextFile {
 
 /** Null unless the tree has a regular text file there. */
 export async function readSource(trees: Trees, tree: string, path: string): Promise<SourceFile | null> {
-  const bytes = await (await trees.files(tree)).read(path);
+  const files = await trees.files(tree);
+  // Its text is written back under the same path, which must not be a link's.
+  const isRegular = files.entries.some((entry) => entry.path === path && !entry.isLinked);
+  const bytes = isRegular ? await files.read(path) : null;
   const file = bytes && decode(bytes);
   return file && { ...file, tree, path };
 }
