@@ -54,7 +54,7 @@ export class Replayer implements AsyncDisposable {
       if (!examination.ok) return { ...NOTHING, status: 'invalid', reason: this.#describe(examination.shortfall) };
 
       const past = this.#parts.mirrors.of(this.#id);
-      await copyPast(this.#source, replayed.base, past);
+      await copyPast(this.#source, replayed, past);
       const { progress, status } = await attempt(this.#parts, this.#id, replayed, arm, options);
       const { state } = progress.task;
       const { usd, tokens, minutes } = progress.bill;
@@ -99,7 +99,7 @@ export class Replayer implements AsyncDisposable {
     const { mirrors, sandbox, store } = this.#parts;
     const mirror = mirrors.of(this.#judgeId);
     await this.#keepSnapshotsBefore(replayed.base);
-    await borrowObjects(this.#source, [replayed.base, replayed.fix], mirror);
+    await borrowObjects(this.#source, replayed, mirror);
     return new Judge(replayed, { repositoryId: this.#id, mirror, sandbox, baselines: store.baselines, signal });
   }
 

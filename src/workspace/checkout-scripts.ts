@@ -39,6 +39,34 @@ git index-pack --stdin
 fi
 ${SWITCH}`;
 
+/**
+ * Gives the checkout's `.git` its history, from an archive on standard input (see `Ancestry`). Takes the commit whose
+ * history that is, and the checkout's tree if it is not that commit's. HEAD is then a new commit on top of it.
+ * Each switch removes `.git`, so no history outlasts it in a snapshot that another branch's task thaws.
+ */
+export const HISTORY = `export GIT_DIR="$PWD/.git" GIT_CONFIG_GLOBAL=/dev/null XDG_CONFIG_HOME=/dev/null
+cd .git
+read -r sizes
+cat >archive
+mkdir objects/pack refs/tags
+start=1
+extract() {
+  [ "$2" = 0 ] || tail -c "+$start" archive | head -c "$2" >"$1"
+  start=$((start + $2))
+}
+set -- "$1" "$2" $sizes
+extract packed-refs "$3"
+extract shallow "$4"
+extract objects/pack/pack-history.idx "$5"
+extract objects/pack/pack-history.pack "$6"
+rm archive
+head=$1
+if [ -n "$2" ]; then
+  date=$(git log -1 --format=%cD "$1")
+  head=$(GIT_AUTHOR_DATE=$date GIT_COMMITTER_DATE=$date git commit-tree -p "$1" -m 'Work in progress' "$2")
+fi
+echo "$head" >HEAD`;
+
 /** A submodule gets a repository outside the checkout, so that to Redgreen's own its pointer never moves. */
 const SUBMODULE = `${OWN}
 export GIT_DIR="$HOME/.redgreen-submodules/$(printf %s "$1" | git hash-object --stdin)" GIT_WORK_TREE="$PWD/$1"`;
@@ -54,7 +82,8 @@ git read-tree --reset -u "$2"
 git update-ref --no-deref HEAD "$2"`;
 
 /**
- * Takes a tree and the new files to include, and prints a patch. A file that was committed with CRLF is taken as it
+ * Takes a tree and the new files to include, and prints a patch. A file that is named is taken even if git ignores it,
+ * but a folder gives only the files that git does not ignore. A file that was committed with CRLF is taken as it
  * is, since `.gitattributes` may ask git to rewrite its every line.
  */
 export const CAPTURE = String.raw`${OWN}
@@ -63,7 +92,7 @@ shift
 export GIT_INDEX_FILE="$GIT_DIR/capture"
 cp -p "$GIT_DIR/index" "$GIT_INDEX_FILE"
 add() {
-  [ ! -s "$GIT_DIR/paths" ] || git add "$@" --pathspec-file-nul --pathspec-from-file="$GIT_DIR/paths"
+  [ ! -s "$GIT_DIR/paths" ] || git add --force "$@" --pathspec-file-nul --pathspec-from-file="$GIT_DIR/paths"
 }
 
 git add --update
@@ -75,12 +104,21 @@ rm "$GIT_DIR/info/attributes"
 
 if [ $# -gt 0 ]; then
   git ls-files -z --others --exclude-standard -- "$@" >"$GIT_DIR/paths"
+  for path; do
+    shift
+    if [ -f "$path" ] || [ -L "$path" ]; then set -- "$@" "$path"; fi
+  done
+  [ $# = 0 ] || git ls-files -z --others --ignored --exclude-standard -- "$@" >>"$GIT_DIR/paths"
   add
 fi
 git diff-index --cached -p --binary --full-index --no-renames --no-ext-diff --no-textconv "$tree"`;
 
 export const UNTRACKED = `${OWN}
 GIT_INDEX_FILE="$GIT_DIR/capture" git ls-files -z --others --exclude-standard`;
+
+/** Takes paths. A folder that is ignored as a whole is printed in place of its files. */
+export const IGNORED = `${OWN}
+GIT_INDEX_FILE="$GIT_DIR/capture" git ls-files -z --others --directory --no-empty-directory -- "$@"`;
 
 /** A watch's index is its mark. A file that git cannot add, such as an empty nested repository, is passed over. */
 const WATCH = `${OWN}

@@ -1,6 +1,15 @@
 import { PassThrough } from 'node:stream';
+import type { Pins } from '../domain/change.ts';
 import type { Box, Command } from '../domain/sandbox.ts';
-import { CAPTURE, CHECKOUT, SUBMODULE_CHECKOUT, SUBMODULE_HEAD, UNTRACKED } from './checkout-scripts.ts';
+import {
+  CAPTURE,
+  CHECKOUT,
+  HISTORY,
+  IGNORED,
+  SUBMODULE_CHECKOUT,
+  SUBMODULE_HEAD,
+  UNTRACKED,
+} from './checkout-scripts.ts';
 import { GitError } from './git.ts';
 import type { Mirror } from './mirror.ts';
 import { fetchedSubmodules, type Submodule } from './submodules.ts';
@@ -17,9 +26,12 @@ export class CaptureError extends Error {
 export class Checkout implements AsyncDisposable {
   readonly box: Box;
   readonly #mirror: Mirror;
+  readonly #pins: Pick<Pins, 'base' | 'start'> | null;
   #tree: string | null = null;
 
-  constructor(box: Box, mirror: Mirror) {
+  /** The pins say which commit's history git shows in the checkout. */
+  constructor(box: Box, mirror: Mirror, pins: Pick<Pins, 'base' | 'start'> | null = null) {
+    this.#pins = pins;
     this.box = box;
     this.#mirror = mirror;
   }
@@ -32,10 +44,18 @@ export class Checkout implements AsyncDisposable {
 
   /** Sets every tracked file to its content in the tree. Other files, such as installed ones, stay. */
   async switchTo(tree: string): Promise<void> {
-    const commit = await this.#mirror.history.scratch(tree);
+    const { history, trees, ancestry } = this.#mirror;
+    const commit = await history.scratch(tree);
+    const tip = this.#pins && (await ancestry.tipFor(tree, this.#pins));
+    const tipTree = await trees.of(tip ?? tree);
     const present = Promise.withResolvers<string>();
-    const revisions = present.promise.then((said) => this.#missing(commit, said));
+    const revisions = present.promise.then((said) => this.#missing([commit, tipTree], said));
     await this.#send(revisions, CHECKOUT, [commit], (chunk) => present.resolve(chunk.toString().trim()));
+    if (tip) {
+      await using archive = await ancestry.open(tip);
+      const ownTree = await trees.of(tree);
+      await this.#git(HISTORY, [tip, ownTree === tipTree ? '' : ownTree], { stdin: archive.createReadStream() });
+    }
     for (const submodule of await fetchedSubmodules(this.#mirror.git, tree)) await this.#fillSubmodule(submodule);
     this.#tree = tree;
   }
@@ -54,13 +74,22 @@ export class Checkout implements AsyncDisposable {
   }
 
   /** The new files that the last capture left out. */
-  async leftOut(): Promise<string[]> {
-    const { stdout } = await this.box.run({ argv: ['sh', '-c', UNTRACKED], timeoutMs: GIT_TIMEOUT_MS });
-    return stdout.toString().split('\0').slice(0, -1);
+  leftOut(): Promise<string[]> {
+    return this.#list(UNTRACKED, []);
+  }
+
+  /** What the last capture left out of these folders, which were listed for it, because git ignores it. */
+  ignoredIn(folders: readonly string[]): Promise<string[]> {
+    return this.#list(IGNORED, folders);
   }
 
   [Symbol.asyncDispose](): Promise<void> {
     return this.box.close();
+  }
+
+  async #list(script: string, args: readonly string[]): Promise<string[]> {
+    const { stdout } = await this.box.run({ argv: ['sh', '-c', script, 'sh', ...args], timeoutMs: GIT_TIMEOUT_MS });
+    return stdout.toString().split('\0').slice(0, -1);
   }
 
   async #fillSubmodule({ path, commit }: Submodule): Promise<void> {
@@ -91,9 +120,9 @@ export class Checkout implements AsyncDisposable {
   }
 
   /** The revisions that a box lacks. What it says it holds counts only if the mirror can tell what is in that. */
-  async #missing(commit: string, present: string): Promise<string> {
+  async #missing(wanted: readonly string[], present: string): Promise<string> {
     const isKnown = /^[0-9a-f]{40}$/.test(present) && (await this.#mirror.history.has(present));
-    return `${commit}\n${isKnown ? `^${present}\n` : ''}`;
+    return [...wanted, ...(isKnown ? [`^${present}`] : []), ''].join('\n');
   }
 
   async #git(

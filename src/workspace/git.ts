@@ -40,6 +40,8 @@ export interface GitOptions {
   readonly signal?: AbortSignal;
   /** The answer follows from the object ids in the command alone, so it may come from the memo. */
   readonly isFixed?: true;
+  /** Stands for whatever else a fixed answer follows from. */
+  readonly dependsOn?: string;
 }
 
 export const FIXED: GitOptions = { isFixed: true };

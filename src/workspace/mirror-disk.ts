@@ -16,9 +16,9 @@ export async function sizeOfMirror(dir: string, pattern = '**'): Promise<number>
   return bytes;
 }
 
-/** Removes what a git that was killed left behind. No git that still runs can own a file that old. */
+/** Removes what a git that was killed left behind, and archives of history. Nothing that runs needs a file that old. */
 export async function sweepMirror(dir: string): Promise<void> {
-  for await (const name of glob(['index-*', ...HALF_WRITTEN], { cwd: dir })) {
+  for await (const name of glob(['index-*', 'history-*', ...HALF_WRITTEN], { cwd: dir })) {
     const found = await stat(join(dir, name)).catch(() => null);
     if (found && Date.now() - found.mtimeMs > GIT_TIMEOUT_MS)
       await rm(join(dir, name), { recursive: true, force: true });

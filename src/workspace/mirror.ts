@@ -3,10 +3,12 @@ import { renameSync } from 'node:fs';
 import { glob, mkdir, rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Cache, CacheEntry } from '../domain/cache.ts';
+import { Ancestry } from './ancestry.ts';
 import { createMemo, Git, GitError, type GitOptions, type Memo } from './git.ts';
 import { History } from './history.ts';
 import { fetchWithin, sizeOfMirror, sweepMirror } from './mirror-disk.ts';
 import { fetchableSubmodules } from './submodules.ts';
+import { parseTags, type Tag, Tags } from './tags.ts';
 import { Trees } from './trees.ts';
 
 export interface Remote {
@@ -32,6 +34,8 @@ export class Mirror {
   readonly git: Git;
   readonly trees: Trees;
   readonly history: History;
+  readonly tags: Tags;
+  readonly ancestry: Ancestry;
   readonly #maxBytes: number;
   #lastFetch: Promise<unknown> = Promise.resolve();
   #isInitialised = false;
@@ -41,17 +45,24 @@ export class Mirror {
     this.git = new Git(dir, memo);
     this.trees = new Trees(this.git);
     this.history = new History(this.git);
+    this.tags = new Tags(this.git);
+    this.ancestry = new Ancestry(this.git, this.trees, this.tags);
   }
 
-  /** Fetches the refs, and gives the commit of each one that the remote has. */
+  /** Fetches the refs and the tags in their history, and gives the commit of each one that the remote has. */
   fetch(remote: Remote, refs: readonly string[]): Promise<Map<string, string>> {
     return this.#inTurn(() => this.#fetch(remote, refs));
   }
 
-  /** Fetches a commit and its ancestors, whether or not a ref of the remote names it. */
-  async fetchCommit(remote: Remote, commit: string): Promise<void> {
-    await this.fetch(remote, []);
-    await this.#inTurn(() => this.#fetchRef(remote, commit));
+  /** Fetches a commit and its ancestors, whether or not a ref of the remote names it. `tags` stand in for the remote's. */
+  async fetchCommit(remote: Remote, commit: string, tags?: readonly Tag[]): Promise<void> {
+    await this.#inTurn(() => this.#fetch(remote, [], commit, tags));
+  }
+
+  /** The names of the remote's branches. */
+  async branches(remote: Remote): Promise<string[]> {
+    const listing = await this.git.line(['ls-remote', '--heads', '--', remote.url], access(remote));
+    return [...refsIn(listing).keys()].map((ref) => ref.slice('refs/heads/'.length));
   }
 
   /** Fetches the commits' submodules with no credential. One that is private or gone stays empty, as in a plain clone. */
@@ -78,33 +89,43 @@ export class Mirror {
     return fetching;
   }
 
-  async #fetch(remote: Remote, refs: readonly string[]): Promise<Map<string, string>> {
+  async #fetch(
+    remote: Remote,
+    refs: readonly string[],
+    commit?: string,
+    tags?: readonly Tag[],
+  ): Promise<Map<string, string>> {
     if (await mkdir(this.git.dir, { recursive: true, mode: 0o700 })) this.#isInitialised = false;
     // One process owns the folder and fetches take turns, so these can only be left from a git that was killed.
     for await (const lock of glob(FETCH_LOCKS, { cwd: this.git.dir }))
       await rm(join(this.git.dir, lock), { force: true });
     if (!this.#isInitialised) await this.git.bytes(['init', '--bare', '--quiet', '--template=']);
     this.#isInitialised = true;
+    const listed = await this.#remoteRefs(remote, [...refs, 'refs/tags/*']);
     const tips = new Map<string, string>();
-    for (const [ref, sha] of await this.#remoteTips(remote, refs)) {
-      const isKnown = await this.history.has(`refs/fetched/${sha}`);
-      tips.set(ref, isKnown ? sha : await this.#fetchRef(remote, ref));
+    for (const ref of refs) {
+      const sha = listed.get(ref);
+      if (sha) tips.set(ref, (await this.history.has(`refs/fetched/${sha}`)) ? sha : await this.#fetchRef(remote, ref));
     }
+    if (commit) await this.#fetchRef(remote, commit);
+    await this.tags.update(tags ?? parseTags(listed), (objects) => this.#download(remote, objects));
     return tips;
   }
 
-  async #remoteTips(remote: Remote, refs: readonly string[]): Promise<Map<string, string>> {
-    const listing = await this.git.line(['ls-remote', '--', remote.url, ...refs], access(remote));
-    const lines = listing.split('\n').map((line) => line.split('\t'));
-    // Git also lists the refs whose names only end in one of those asked for.
-    return new Map(lines.flatMap(([sha = '', ref = '']) => (refs.includes(ref) ? [[ref, sha]] : [])));
+  /** Git also lists the refs whose names only end in one of the patterns. */
+  async #remoteRefs(remote: Remote, patterns: readonly string[]): Promise<Map<string, string>> {
+    return refsIn(await this.git.line(['ls-remote', '--', remote.url, ...patterns], access(remote)));
+  }
+
+  async #download(remote: Remote, wanted: readonly string[]): Promise<void> {
+    const args = ['fetch', '--quiet', '--no-tags', '--update-shallow', '--stdin', '--', remote.url];
+    const [config, input] = [{ ...access(remote).config, 'fetch.unpackLimit': '1' }, `${wanted.join('\n')}\n`];
+    await fetchWithin(this.git.dir, this.#maxBytes, (signal) => this.git.bytes(args, { config, input, signal }));
   }
 
   /** A ref is made only once all that the commit needs is here, so a fetch that was killed is never taken for whole. */
   async #fetchRef(remote: Remote, ref: string): Promise<string> {
-    const args = ['fetch', '--quiet', '--no-tags', '--update-shallow', '--', remote.url, ref];
-    const config = { ...access(remote).config, 'fetch.unpackLimit': '1' };
-    await fetchWithin(this.git.dir, this.#maxBytes, (signal) => this.git.bytes(args, { config, signal }));
+    await this.#download(remote, [ref]);
     const sha = await this.git.line(['rev-parse', '--verify', 'FETCH_HEAD^{commit}']);
     await this.git.bytes(['update-ref', `refs/fetched/${sha}`, sha]);
     return sha;
@@ -129,11 +150,16 @@ export class Mirror {
       .find((line) => line.startsWith('!'))
       ?.split('\t')[2];
     // Git's words for a lost race are also its words for other faults, so the branch itself is asked.
-    if (verdict && ((await this.#remoteTips(remote, [ref])).get(ref) ?? null) !== expected) return { status: 'moved' };
+    if (verdict && ((await this.#remoteRefs(remote, [ref])).get(ref) ?? null) !== expected) return { status: 'moved' };
     if (!verdict && !/error: 403/.test(stderr)) throw new GitError(`git push failed: ${stderr.trim()}`);
     const said = stderr.split('\n').filter((line) => line.startsWith('remote:'));
     return { status: 'refused', reason: [verdict ?? 'HTTP 403', ...said].join('\n') };
   }
+}
+
+function refsIn(listing: string): Map<string, string> {
+  const lines = listing.split('\n').map((line) => line.split('\t'));
+  return new Map(lines.flatMap(([sha, ref]) => (sha && ref ? [[ref, sha]] : [])));
 }
 
 function access({ authorization }: Remote): GitOptions {

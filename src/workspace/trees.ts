@@ -1,6 +1,6 @@
 import type { TreeFiles } from '../domain/files.ts';
 import { FIXED, type Git } from './git.ts';
-import { readTree } from './tree-files.ts';
+import { listTree, readTree } from './tree-files.ts';
 
 export interface TreeEntry {
   readonly mode: string;
@@ -42,6 +42,11 @@ export class Trees {
 
   files(tree: string): Promise<TreeFiles> {
     return readTree(this.#git, tree);
+  }
+
+  /** The path of each file, link and submodule, as git has it. */
+  async paths(tree: string): Promise<string[]> {
+    return (await listTree(this.#git, tree)).map((line) => line.slice(line.indexOf('\t') + 1));
   }
 
   /** Empty for a side of a change that is absent or a submodule. */

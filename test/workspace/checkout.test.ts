@@ -74,14 +74,24 @@ describe('with line endings in .gitattributes', () => {
     }));
 });
 
-test('a new file is taken only if it is listed and not ignored', async () => {
-  const ignore = { '.gitignore': 'coverage/\n' };
-  const checkout = await checkOut(ignore, 'mkdir coverage lib; touch coverage/x debug.py lib/a lib/b');
-  const captured = await checkout.capture(['./lib/a', 'coverage/x', 'missing']);
-  expect(captured).toBe(await repo.tree({ ...ignore, 'lib/a': '' }));
+test('a new file is taken only if it is listed, and an ignored one only by its own name', async () => {
+  const ignore = { '.gitignore': 'coverage/\nnode_modules/\n*.log\n' };
+  const script = `mkdir -p coverage lib data node_modules/a
+    touch coverage/x coverage/y debug.py lib/a lib/b data/a data/b.log c.log d.log node_modules/a/b`;
+  const checkout = await checkOut(ignore, script);
+  const captured = await checkout.capture(['./lib/a', 'coverage/x', 'missing', 'c.log', 'data', 'node_modules']);
+  expect(captured).toBe(await repo.tree({ ...ignore, 'lib/a': '', 'coverage/x': '', 'c.log': '', 'data/a': '' }));
   expect(await checkout.leftOut()).toEqual(['debug.py', 'lib/b']);
+  expect(await checkout.ignoredIn(['data', 'node_modules'])).toEqual(['data/b.log', 'node_modules/']);
   expect(await checkout.capture()).toBe(await repo.tree(ignore));
 });
+
+test('an ignored file that is in the tree is checked out, and its edits are taken', () =>
+  expectCapture({
+    before: { '.gitignore': 'out/\n', 'out/a': '1\n', 'out/b': '1\r\n' },
+    script: 'sed -i s/1/2/ out/a out/b',
+    after: { '.gitignore': 'out/\n', 'out/a': '2\n', 'out/b': '2\r\n' },
+  }));
 
 test.each([
   ['commits', 'touch scratch; git add -A; git commit -qm Mine'],

@@ -34,6 +34,22 @@ describe('fetch', () => {
     expect(fetched.flatMap((refs) => [...refs.values()])).toEqual(tips);
   });
 
+  test('follows a branch or a tag `a` that is replaced by `a/b`, and a tag that moves', async () => {
+    const repo = new Repository();
+    const first = repo.commit({ a: '1' }, { branch: 'a' });
+    for (const name of ['v', 'moves']) repo.git(['tag', name, first]);
+    await repo.mirror.fetch(repo, ['refs/heads/a']);
+    for (const ref of ['refs/heads/a', 'refs/tags/v']) repo.git(['update-ref', '-d', ref]);
+    const second = repo.commit({ a: '2' }, { branch: 'a/b' });
+    for (const name of ['v/1', 'moves']) repo.git(['tag', '--force', name, second]);
+
+    expect([...(await repo.mirror.fetch(repo, ['refs/heads/a', 'refs/heads/a/b'])).values()]).toEqual([second]);
+    expect((await repo.mirror.tags.list()).map(({ ref, commit }) => [ref, commit])).toEqual([
+      ['refs/tags/moves', second],
+      ['refs/tags/v/1', second],
+    ]);
+  });
+
   test('one that fails does not hold up the next', async () => {
     const repo = new Repository();
     repo.commit({ a: '1' });

@@ -14,8 +14,10 @@ import { pinsOf } from './state.ts';
 
 /** Go needs this file from its first dependency on. Elsewhere, a repository without a lockfile has chosen so. */
 const NEW_LOCKFILE = /(?:^|\/)go\.sum$/;
+const MAX_NAMED_PATHS = 10;
 
-export type Taken = Formatted | { readonly problem: string };
+/** `omissions` says which of the listed files are not in the tree, and why. Each is given once, for the model. */
+export type Taken = (Formatted & { readonly omissions: readonly string[] }) | { readonly problem: string };
 
 export type Added =
   | { readonly ok: true; readonly paths: readonly string[] }
@@ -29,6 +31,7 @@ export class Desk implements AsyncDisposable {
   readonly refusedHosts = new Set<string>();
   /** The manifests and lockfiles that `add` wrote. */
   readonly #added = new Set<string>();
+  readonly #reportedOmissions = new Set<string>();
   readonly #context: StageContext;
   readonly #from: string;
   /** The tracked files as the model found them, with whatever the install rewrote. */
@@ -93,10 +96,15 @@ export class Desk implements AsyncDisposable {
       .flatMap((path) => this.#relative(path) ?? [])
       .filter((path) => !this.#isGenerated(path));
     try {
-      const edits = await trees.changes(this.#found, await this.checkout.capture(listed));
+      const captured = await this.checkout.capture(listed);
+      const edits = await trees.changes(this.#found, captured);
       const isByproduct = await this.#byproductTest();
       const kept = edits.filter((edit) => keep(edit.path) && (listed.includes(edit.path) || !isByproduct(edit)));
-      return await format(this.#context, this.#from, await trees.graft(this.#from, kept));
+      const formatted = await format(this.#context, this.#from, await trees.graft(this.#from, kept));
+      const refused = edits.map(({ path }) => path).filter((path) => !keep(path));
+      const omissions = new Set(await this.#omissions(files, captured, refused)).difference(this.#reportedOmissions);
+      for (const omission of omissions) this.#reportedOmissions.add(omission);
+      return { ...formatted, omissions: [...omissions] };
     } catch (error) {
       if (error instanceof CaptureError) return { problem: `Your changes could not be read. ${error.message}` };
       throw error;
@@ -118,6 +126,34 @@ export class Desk implements AsyncDisposable {
 
   [Symbol.asyncDispose](): Promise<void> {
     return this.checkout.box.close();
+  }
+
+  async #omissions(files: readonly string[], captured: string, refused: readonly string[]): Promise<string[]> {
+    if (files.length === 0) return [];
+    const { trees } = this.#context.mirror;
+    const known = [...new Set([...(await trees.paths(this.#found)), ...(await trees.paths(captured))])];
+    const omissions: string[] = [];
+    for (const given of files) {
+      const reason = await this.#whyOmitted(this.#relative(given), known, refused);
+      if (reason) omissions.push(`\`${given}\` is in \`files\`, but ${reason}`);
+    }
+    return omissions;
+  }
+
+  async #whyOmitted(path: string | null, known: readonly string[], refused: readonly string[]): Promise<string | null> {
+    if (path === null) return 'it is not a path inside the checkout, so it is left out.';
+    if (this.#isGenerated(path))
+      return 'the build generates it and the repository does not keep it, so it is left out.';
+    const isWithin = (other: string): boolean => other === path || other.startsWith(`${path}/`);
+    const barred = refused.filter(isWithin);
+    if (barred.length > 0) return `this stage takes only tests and their fixtures, so it leaves out ${some(barred)}.`;
+    if (known.includes(path)) return null;
+    const ignored = await this.checkout.ignoredIn([path]);
+    if (ignored.length > 0)
+      return `a folder does not bring what git ignores: ${some(ignored)}. List each file that the change needs.`;
+    return known.some(isWithin)
+      ? null
+      : 'it is left out: there is no such file, or it lies in another git repository or behind a symbolic link.';
   }
 
   /** The tracked files as the model has them now. */
@@ -146,4 +182,8 @@ export class Desk implements AsyncDisposable {
       return rewrites.some((rewrite) => rewrite.path === path && (!isCode || rewrite.blob === (after?.blob ?? null)));
     };
   }
+}
+
+function some(paths: readonly string[]): string {
+  return paths.slice(0, MAX_NAMED_PATHS).join(', ') + (paths.length > MAX_NAMED_PATHS ? ' and more' : '');
 }
