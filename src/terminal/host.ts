@@ -36,7 +36,9 @@ export class TerminalHost implements Host {
   }
 
   async clear(): Promise<Outcome<null>> {
-    return passed(null);
+    const folder = await this.#repository.readOnlyFolder();
+    if (!folder) return passed(null);
+    return failed({ type: 'environment', summary: `No branch can be added, since you cannot write to ${folder}.` });
   }
 
   async signature(): Promise<Outcome<{ author: Commit['author']; issue: null }>> {

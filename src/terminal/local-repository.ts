@@ -1,11 +1,13 @@
 import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
+import { access, constants } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { execa } from 'execa';
 import { AGENT_FILE_PATHS, type AgentFile } from '../config/agent-file.ts';
 import type { Commit } from '../domain/change.ts';
 import type { TreeFiles } from '../domain/files.ts';
 import { UsageError } from '../domain/usage-error.ts';
+import { chooseBranch } from '../workspace/branch-name.ts';
 import { Git } from '../workspace/git.ts';
 import type { Mirror } from '../workspace/mirror.ts';
 import { declaredSubmodules, webOrigin } from '../workspace/submodules.ts';
@@ -46,9 +48,12 @@ export class LocalRepository {
 
   /** As committed, like everything else that the task sees. */
   async agentFiles(): Promise<AgentFile[]> {
-    for (const name of AGENT_FILE_PATHS) {
-      const { exitCode, stdout } = await this.#git.attempt(['cat-file', 'blob', `${this.head}:${name}`]);
-      if (exitCode === 0) return [{ name, text: stdout.toString() }];
+    const files = await this.files();
+    for (const wanted of AGENT_FILE_PATHS) {
+      const name = files.entries.find(({ path }) => path.toLowerCase() === wanted)?.path;
+      if (name) return [{ name, text: String(await files.read(name)) }];
+      if (await this.#git.has(`${this.head}:${wanted}`))
+        throw new UsageError(`${wanted} is not a file, or a link to a file inside the repository. Make it one.`);
     }
     return [];
   }
@@ -78,18 +83,30 @@ export class LocalRepository {
     };
   }
 
-  /** Gives the branch's name, which is numbered if the one asked for is taken. */
+  /** Gives the branch's name, which differs from the one asked for if another branch is in the way. */
   async addBranch(name: string, { sha, parents }: Commit, mirror: Mirror): Promise<string> {
     const revisions = [sha, ...parents.map((parent) => `^${parent}`), ''].join('\n');
     await this.#git.bytes(['unpack-objects', '-q'], {
       input: await mirror.git.bytes(['pack-objects', '--revs', '--stdout', '-q'], { input: revisions }),
     });
-    for (let number = 1; ; number++) {
-      const branch = number === 1 ? name : `${name}-${number}`;
-      const tip = await this.#git.attempt(['rev-parse', '--verify', '--quiet', `refs/heads/${branch}`]);
-      if (tip.exitCode !== 0) await this.#git.bytes(['update-ref', `refs/heads/${branch}`, sha, '']);
-      if (tip.exitCode !== 0 || tip.stdout.toString().trim() === sha) return branch;
+    const { free, passedOver } = chooseBranch(name, await this.#branches());
+    const ours = await this.#branches(`--points-at=${sha}`);
+    const earlier = passedOver.find((branch) => ours.includes(branch));
+    if (!earlier) await this.#git.bytes(['update-ref', `refs/heads/${free}`, sha, '']);
+    return earlier ?? free;
+  }
+
+  /** The folder that a new branch needs and this user cannot write to, if there is one. */
+  async readOnlyFolder(): Promise<string | null> {
+    for (const folder of ['objects', 'refs'].map((name) => join(this.#commonDir, name))) {
+      if (await access(folder, constants.W_OK).catch(() => true)) return folder;
     }
+    return null;
+  }
+
+  async #branches(...filters: string[]): Promise<string[]> {
+    const listing = await this.#git.line(['for-each-ref', '--format=%(refname:lstrip=2)', ...filters, 'refs/heads']);
+    return listing.split('\n').filter(Boolean);
   }
 
   /** Git keeps a submodule's clone under its name, unless the clone was in the work tree before it was added. */

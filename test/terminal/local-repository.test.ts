@@ -7,7 +7,7 @@ import { LocalRepository } from '../../src/terminal/local-repository.ts';
 import { Mirror } from '../../src/workspace/mirror.ts';
 import { fetchedSubmodules } from '../../src/workspace/submodules.ts';
 import { git, writeFiles } from '../support/shell.ts';
-import { AUTHOR, scratchFolder } from '../workspace/repository.ts';
+import { AUTHOR, link, Repository, scratchFolder } from '../workspace/repository.ts';
 
 test('a folder with no repository, or with no commit, is a usage error', async () => {
   const dir = scratchFolder();
@@ -38,6 +38,19 @@ test("a linked work tree's own head is read, and a branch name that is taken is 
   expect(await repository.addBranch('agent/mend', commit, mirror)).toBe('agent/mend-2');
   expect(await repository.addBranch('agent/mend', commit, mirror)).toBe('agent/mend-2');
   expect(git(dir, ['rev-parse', 'agent/mend-2'])).toBe(commit.sha);
+  git(dir, ['branch', 'bots']);
+  expect(await repository.addBranch('bots/sum', commit, mirror)).toBe('bots-sum');
+  expect(await repository.addBranch('agent', commit, mirror)).toBe('agent-2');
+});
+
+test('settings are read through a link, and a link that leads to no file is refused', async () => {
+  const repo = new Repository();
+  repo.commit({ '.github/agent.yml': link('../config/agent.yml'), 'config/agent.yml': 'linked' });
+  expect(await (await LocalRepository.open(repo.url)).agentFiles()).toEqual([
+    { name: '.github/agent.yml', text: 'linked' },
+  ]);
+  repo.commit({ '.github/agent.yml': link('../../agent.yml') });
+  await expect((await LocalRepository.open(repo.url)).agentFiles()).rejects.toThrow('a link to a file inside');
 });
 
 test("submodules come from the repository's own clones, or else from its origin's host with no credential", async () => {

@@ -7,7 +7,7 @@ import { likelyMessages } from '../../report/commit-message.ts';
 import type { Mirror } from '../../workspace/mirror.ts';
 import type { Repository } from '../api/app.ts';
 import { insist } from '../api/client.ts';
-import { gone, OutOfReach, toOutcome } from '../api/faults.ts';
+import { gone, OutOfReach, orNull, toOutcome } from '../api/faults.ts';
 import { fetchAttachment } from '../attachments/attachment.ts';
 import type { GitHubParts } from '../parts.ts';
 import { Publisher } from '../publish/publisher.ts';
@@ -41,9 +41,9 @@ export class GitHubHost implements Host {
   }
 
   fetch(): Promise<Outcome<Heads>> {
-    return this.#attempt(async ({ repository }) => {
-      const { pull, base: target } = this.#origin;
-      const baseName = target ?? repository.defaultBranch;
+    return this.#attemptAfresh(async ({ repository }) => {
+      const { pull } = this.#origin;
+      const baseName = await this.#baseName(repository);
       // A fork's branch is read by its pull ref, so that its name is never taken for one of ours.
       const onlyReads = this.#task.state.kind === 'review' || this.#task.state.kind === 'question';
       const headRef = pull && (onlyReads ? `refs/pull/${pull.number}/head` : `refs/heads/${pull.branch}`);
@@ -52,8 +52,8 @@ export class GitHubHost implements Host {
       const tips = await insist(() => this.#mirror.fetch(remote, [...new Set(refs)]));
       await this.#mirror.fetchSubmodules(remote.url, [...tips.values()]);
       const [trusted, base, head = null] = refs.map((ref) => tips.get(ref));
-      if (!trusted) return failed({ type: 'environment', summary: 'The repository is empty: push a first commit.' });
-      if (!base) return failed({ type: 'environment', summary: `There is no branch \`${baseName}\` to build on.` });
+      if (!trusted) return this.#withoutDefaultBranch(repository);
+      if (!base) return withoutBase(baseName);
       return headRef && !head ? gone("The pull request's branch is deleted.") : passed({ base, head, trusted });
     });
   }
@@ -88,26 +88,25 @@ export class GitHubHost implements Host {
   }
 
   deliver(progress: Progress): Promise<Outcome<Delivering>> {
-    return this.#attempt<Delivering>(async (publisher) => {
-      const [{ task }, origin] = [progress, this.#origin];
+    return this.#attemptAfresh<Delivering>(async (publisher) => {
+      const [{ task }, origin, { repository }] = [progress, this.#origin, publisher];
       if (!task.state.commit) throw new Error('There is no commit to deliver.');
-      // A base that wants signatures would take the push, and then refuse the merge.
-      const rules = [
-        await this.#rulesFor(this.#branch),
-        await this.#rulesFor(origin.base ?? publisher.repository.defaultBranch),
-      ];
+      const base = await this.#baseName(repository);
+      // No pull request could be opened, so nothing is pushed.
+      if (!origin.pull && origin.base && !(await currentName(repository, base))) return withoutBase(base);
       const pushed = await push(publisher, this.#mirror, {
         task,
         origin,
         commit: task.state.commit,
-        mustSign: rules.some(requiresSignatures),
+        // A base that wants signatures would take the push, and then refuse the merge.
+        mustSign: async (branch) => [await this.#rulesFor(branch), await this.#rulesFor(base)].some(requiresSignatures),
       });
       if (pushed.status !== 'passed') return pushed;
       if (!pushed.output) return passed({ status: 'moved' });
 
       const number =
         origin.pull?.number ??
-        (await ensurePull(publisher, this.#mirror, publisher.mask(progress), origin, pushed.output));
+        (await ensurePull(publisher, this.#mirror, publisher.mask(progress), origin, { ...pushed.output, base }));
       if (!origin.pull) await this.#links.setPull(number, 'open', origin.number);
       return passed({ status: 'delivered', delivery: { ...pushed.output, pull: { number } } });
     });
@@ -122,8 +121,23 @@ export class GitHubHost implements Host {
     }
   }
 
-  get #branch(): string {
-    return this.#origin.pull?.branch ?? issueBranch(this.#task, this.#origin);
+  /** The base branch's name as it is now. When a branch is renamed, GitHub moves its pull requests along. */
+  async #baseName(repository: Repository): Promise<string> {
+    const [{ pull, base }, { api, ref, defaultBranch }] = [this.#origin, repository];
+    if (pull) return (await api.pulls.get({ ...ref, pull_number: pull.number })).data.base.ref;
+    return base === null ? defaultBranch : ((await currentName(repository, base)) ?? base);
+  }
+
+  async #branches(repository: Repository): Promise<string[]> {
+    const remote = await repository.remote('read');
+    return insist(() => this.#mirror.branches(remote));
+  }
+
+  /** If there are other branches, it was renamed a moment ago, and the next try learns its name. */
+  async #withoutDefaultBranch(repository: Repository): Promise<Outcome<never>> {
+    return (await this.#branches(repository)).length === 0
+      ? failed({ type: 'environment', summary: 'The repository is empty: push a first commit.' })
+      : { status: 'errored', reason: `The default branch, \`${repository.defaultBranch}\`, was renamed or deleted.` };
   }
 
   async #author(repository: Repository): Promise<Commit['author']> {
@@ -132,7 +146,8 @@ export class GitHubHost implements Host {
   }
 
   async #brokenRules(repository: Repository): Promise<string[]> {
-    const [task, { pull, issue }, branch] = [this.#task, this.#origin, this.#branch];
+    const [task, { pull, issue }] = [this.#task, this.#origin];
+    const branch = pull?.branch ?? issueBranch(task, this.#origin, await this.#branches(repository)).free;
     const author = await this.#author(repository);
     return brokenRules(await this.#rulesFor(branch), {
       branch,
@@ -147,6 +162,12 @@ export class GitHubHost implements Host {
     const rules = this.#rules.get(branch) ?? (await rulesFor((await this.#publisher()).repository, branch));
     this.#rules.set(branch, rules);
     return rules;
+  }
+
+  /** Opens the repository again, since its default branch may have another name than when the run began. */
+  #attemptAfresh<T>(act: (publisher: Publisher) => Promise<Outcome<T>>): Promise<Outcome<T>> {
+    this.#opening = null;
+    return this.#attempt(act);
   }
 
   #attempt<T>(act: (publisher: Publisher) => Promise<Outcome<T>>): Promise<Outcome<T>> {
@@ -165,4 +186,14 @@ export class GitHubHost implements Host {
     );
     return this.#opening;
   }
+}
+
+/** GitHub redirects a branch's former names to it. Null if there is no such branch. */
+async function currentName({ api, ref }: Repository, branch: string): Promise<string | null> {
+  return (await orNull(api.repos.getBranch({ ...ref, branch }), 404))?.data.name ?? null;
+}
+
+function withoutBase(name: string): Outcome<never> {
+  const remedy = 'Push it or restore it, or name another with `/agent fix --base <branch>`.';
+  return failed({ type: 'environment', summary: `There is no branch \`${name}\` to build on. ${remedy}` });
 }

@@ -26,9 +26,9 @@ export async function ensurePull(
   mirror: Mirror,
   progress: Progress,
   origin: Origin,
-  { branch, head }: Omit<Delivery, 'pull'>,
+  { branch, head, base }: Omit<Delivery, 'pull'> & { readonly base: string },
 ): Promise<number> {
-  const { api, ref, defaultBranch } = publisher.repository;
+  const { api, ref } = publisher.repository;
   const { id, state } = progress.task;
   const [subject = ''] = state.commit?.message.split('\n') ?? [];
   const body = pullBody(
@@ -40,7 +40,7 @@ export async function ensurePull(
   const fields = {
     ...ref,
     head: branch,
-    base: origin.base ?? defaultBranch,
+    base,
     title: markTitle(subject, draft),
     body: publisher.fit(body),
   };

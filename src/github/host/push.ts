@@ -1,24 +1,25 @@
 import type { Commit } from '../../domain/change.ts';
 import { failed, type Outcome, passed } from '../../domain/outcome.ts';
 import type { Task } from '../../domain/task.ts';
-import type { Mirror, PushResult, Remote } from '../../workspace/mirror.ts';
+import { type BranchChoice, chooseBranch } from '../../workspace/branch-name.ts';
+import type { Mirror, Remote } from '../../workspace/mirror.ts';
 import { insist } from '../api/client.ts';
 import type { Publisher } from '../publish/publisher.ts';
 import type { Origin } from '../threads/origin.ts';
 import { notePush } from '../threads/pushes.ts';
 import { moveBranch, signedTwin } from './signing.ts';
 
-const MAX_BRANCHES_PER_ISSUE = 50;
-
-export function issueBranch({ settings }: Task, { number }: Origin): string {
-  return `${settings.branch_prefix}issue-${number}`;
+/** A branch that is left from a closed pull request, or is a person's, stays as it is. */
+export function issueBranch({ settings }: Task, { number }: Origin, existing: readonly string[]): BranchChoice {
+  return chooseBranch(`${settings.branch_prefix}issue-${number}`, existing);
 }
 
 export interface Push {
   readonly task: Task;
   readonly origin: Origin;
   readonly commit: Commit;
-  readonly mustSign: boolean;
+  /** Whether the rules for this branch, or for the base, demand signed commits. */
+  mustSign(branch: string): Promise<boolean>;
 }
 
 /** Puts the commit on its branch, and never over anyone else's. Null when the remote has moved on meanwhile. */
@@ -27,28 +28,25 @@ export async function push(
   mirror: Mirror,
   { task, origin, commit, mustSign }: Push,
 ): Promise<Outcome<{ branch: string; head: string } | null>> {
-  const twin = mustSign ? await signedTwin(publisher, mirror, commit) : commit;
+  const remote = await publisher.repository.remote('write');
+  const { free: branch, passedOver } = origin.pull
+    ? { free: origin.pull.branch, passedOver: [] }
+    : issueBranch(task, origin, await insist(() => mirror.branches(remote)));
+  const isSigned = await mustSign(branch);
+  const twin = isSigned ? await signedTwin(publisher, mirror, commit) : commit;
   if ('refusal' in twin) return failed({ type: 'patch', summary: twin.refusal });
   const head = twin.sha;
-  const remote = await publisher.repository.remote('write');
-  const expected = origin.pull ? (commit.parents[0] ?? null) : null;
   await notePush(publisher.parts.store, task, head);
-
-  const put = (branch: string): Promise<PushResult> =>
-    mustSign ? moveBranch(publisher, head, branch, expected) : mirror.push(remote, head, branch, expected);
-
-  for (const branch of origin.pull ? [origin.pull.branch] : branchNames(issueBranch(task, origin))) {
-    const result = await insist(() => put(branch));
-    if (result.status === 'refused') return refused(result.reason, task, origin);
-    if (result.status === 'pushed' || (await holds(mirror, remote, branch, head))) return passed({ branch, head });
+  for (const earlier of passedOver) {
+    if (await holds(mirror, remote, earlier, head)) return passed({ branch: earlier, head });
   }
-  if (origin.pull) return passed(null);
-  return failed({ type: 'patch', summary: 'Every branch name for this issue is taken. Delete the old branches.' });
-}
 
-/** A branch that is left from a closed pull request, or is a person's, stays as it is. */
-function branchNames(first: string): string[] {
-  return Array.from({ length: MAX_BRANCHES_PER_ISSUE }, (_, i) => (i === 0 ? first : `${first}-${i + 1}`));
+  const expected = origin.pull ? (commit.parents[0] ?? null) : null;
+  const result = await insist(() =>
+    isSigned ? moveBranch(publisher, head, branch, expected) : mirror.push(remote, head, branch, expected),
+  );
+  if (result.status === 'refused') return refused(result.reason, task, origin);
+  return passed(result.status === 'pushed' || (await holds(mirror, remote, branch, head)) ? { branch, head } : null);
 }
 
 /** An earlier try may have pushed the commit, and a person may have built on it since. */
