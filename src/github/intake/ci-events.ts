@@ -4,7 +4,7 @@ import type { Repository } from '../api/app.ts';
 import { tasksOn } from '../threads/follow-up.ts';
 import { ensureDelivered } from '../threads/pushes.ts';
 import { type Job, logOf } from './job-log.ts';
-import { issueSchema } from './payloads.ts';
+import { issueSchema, parsePayload } from './payloads.ts';
 import { submit } from './submit.ts';
 import type { Visit } from './visit.ts';
 
@@ -22,7 +22,7 @@ const runEventSchema = z.object({
 
 /** Repairs what the repository's own CI finds in a commit that Redgreen pushed, unless the commit is not to blame. */
 export async function onWorkflowRun(visit: Visit, payload: unknown): Promise<void> {
-  const { workflow_run: run } = runEventSchema.parse(payload);
+  const { workflow_run: run } = parsePayload(runEventSchema, payload);
   await ensureDelivered(visit.parts.store, visit.repositoryKey, run.head_sha);
   const number = run.conclusion === 'failure' ? await visit.links.pullOfHead(run.head_sha) : null;
   if (number === null || (await visit.links.issueOfPull(number)) === null) return;

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { learnLater } from '../learning.ts';
+import { parsePayload } from './payloads.ts';
 import type { Visit } from './visit.ts';
 
 const closedSchema = z.object({
@@ -13,7 +14,7 @@ const closedSchema = z.object({
 
 /** Records what became of one of Redgreen's own pull requests. */
 export async function recordFate(visit: Visit, payload: unknown): Promise<void> {
-  const { number, head, merged, updated_at: updatedAt } = closedSchema.parse(payload).pull_request;
+  const { number, head, merged, updated_at: updatedAt } = parsePayload(closedSchema, payload).pull_request;
   if (!merged && (await isReopened(visit, number))) return;
   const edits = merged ? await peoplesCommits(visit, number) : [];
   await visit.parts.store.trajectories.setFate(visit.repositoryKey, number, {

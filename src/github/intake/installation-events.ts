@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { GitHubParts } from '../parts.ts';
 import { cancelThread } from '../threads/steering.ts';
+import { parsePayload } from './payloads.ts';
 import type { Visit } from './visit.ts';
 
 /** No delivery's id can hold a space. */
@@ -18,20 +19,20 @@ const eventSchema = z.object({
 
 /** The App was installed, or given more repositories. */
 export async function onRepositoriesAdded(payload: unknown, { store }: GitHubParts): Promise<void> {
-  const { installation, repositories, repositories_added: added } = eventSchema.parse(payload);
+  const { installation, repositories, repositories_added: added } = parsePayload(eventSchema, payload);
   for (const { id, full_name: name } of [...repositories, ...added])
     await store.repositories.remember({ id, accountId: installation.id, name });
 }
 
 export async function onSuspended(payload: unknown, parts: GitHubParts): Promise<void> {
-  const accountId = eventSchema.parse(payload).installation.id;
+  const accountId = parsePayload(eventSchema, payload).installation.id;
   for (const repository of await parts.store.repositories.ofAccount(accountId))
     await cancelAll(repository, SUSPENDED, parts);
 }
 
 /** What the suspension cancelled could not be shown at the time. */
 export async function onUnsuspended(payload: unknown, { store, queue }: GitHubParts): Promise<void> {
-  const accountId = eventSchema.parse(payload).installation.id;
+  const accountId = parsePayload(eventSchema, payload).installation.id;
   for (const { id, thread, state } of await store.tasks.lastCancelled(accountId)) {
     if (state.stop?.cause !== 'gone' || state.stop.reason !== SUSPENDED) continue;
     await store.tasks.markReported(id, 0);
@@ -40,13 +41,13 @@ export async function onUnsuspended(payload: unknown, { store, queue }: GitHubPa
 }
 
 export async function onUninstalled(payload: unknown, parts: GitHubParts): Promise<void> {
-  const { installation, repositories } = eventSchema.parse(payload);
+  const { installation, repositories } = parsePayload(eventSchema, payload);
   const known = await parts.store.repositories.ofAccount(installation.id);
   for (const repository of new Set([...known, ...repositories.map(({ id }) => id)])) await leave(repository, parts);
 }
 
 export async function onRepositoriesRemoved(payload: unknown, parts: GitHubParts): Promise<void> {
-  for (const { id } of eventSchema.parse(payload).repositories_removed) await leave(id, parts);
+  for (const { id } of parsePayload(eventSchema, payload).repositories_removed) await leave(id, parts);
 }
 
 export function onRepositoryDeleted({ repositoryKey, parts }: Visit): Promise<void> {

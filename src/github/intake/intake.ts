@@ -1,5 +1,5 @@
 import type { EmitterWebhookEventName } from '@octokit/webhooks';
-import { ZodError, z } from 'zod';
+import { z } from 'zod';
 import type { Job } from '../../store/queue.ts';
 import { isPermanent, rateLimitOf } from '../api/faults.ts';
 import type { GitHubParts } from '../parts.ts';
@@ -7,7 +7,7 @@ import { TooEarly } from '../threads/pushes.ts';
 import { onWorkflowRun } from './ci-events.ts';
 import * as installations from './installation-events.ts';
 import { onComment, onIssueClosed, onIssueGone, onLabelled, onUnlabelled } from './issue-events.ts';
-import { envelopeSchema } from './payloads.ts';
+import { envelopeSchema, MalformedPayload, parsePayload } from './payloads.ts';
 import { onMergeGroup, onNewHead, onPullClosed, onRerun } from './pull-events.ts';
 import { onReview } from './review-events.ts';
 import { Visit } from './visit.ts';
@@ -16,7 +16,7 @@ type Handler = (payload: unknown, parts: GitHubParts, deliveryId: string) => Pro
 
 function visiting(handle: (visit: Visit, payload: unknown, deliveryId: string) => Promise<void>): Handler {
   return async (payload, parts, deliveryId) =>
-    handle(new Visit(envelopeSchema.parse(payload), parts), payload, deliveryId);
+    handle(new Visit(parsePayload(envelopeSchema, payload), parts), payload, deliveryId);
 }
 
 /** Every handler is safe to run again on the same delivery. */
@@ -76,15 +76,20 @@ export async function intake(key: string, parts: GitHubParts): Promise<void> {
   const delivery = await parts.store.inbox.delivery(key);
   if (!delivery) return;
   const payload: unknown = JSON.parse(delivery.payload);
-  const name = `${delivery.event}.${z.object({ action: z.string() }).parse(payload).action}`;
-  const handle = [...HANDLERS].find(([event]) => event === name)?.[1];
   try {
-    await handle?.(payload, parts, key);
+    const name = `${delivery.event}.${parsePayload(z.object({ action: z.string() }), payload).action}`;
+    const handle = [...HANDLERS].find(([event]) => event === name)?.[1];
+    // Only events that have a handler are stored, so this one is kept for a worker of the release that stored it.
+    if (!handle) throw new Error(`This release cannot handle ${name}. Upgrade this worker.`);
+    await handle(payload, parts, key);
   } catch (error) {
     const wait = error instanceof TooEarly ? error : rateLimitOf(error);
     if (wait) return parts.queue.send('intake', { ...jobFor(key, payload), at: wait.until });
-    if (!isPermanent(error) && !(error instanceof ZodError)) throw error;
-    parts.log.warn({ err: error, delivery: key, event: name }, 'A webhook was dropped, since no retry could help it');
+    if (!isPermanent(error) && !(error instanceof MalformedPayload)) throw error;
+    parts.log.warn(
+      { err: error, delivery: key, event: delivery.event },
+      'A webhook was dropped, since no retry could help it',
+    );
   }
   await parts.store.inbox.finishDelivery(key);
 }

@@ -5,7 +5,7 @@ import { acknowledge } from '../publish/comments.ts';
 import { cancelThread, wake } from '../threads/steering.ts';
 import { findCommand } from './command-line.ts';
 import { runCommand } from './commands.ts';
-import { isBot, issueSchema } from './payloads.ts';
+import { isBot, issueSchema, parsePayload } from './payloads.ts';
 import { submit } from './submit.ts';
 import type { Visit } from './visit.ts';
 
@@ -23,7 +23,7 @@ const isSame = (a: string, b: string | null | undefined): boolean => a.toLowerCa
 
 /** An issue that is opened with the label sends both `opened` and `labeled`, in any order. */
 export async function onLabelled(visit: Visit, payload: unknown, deliveryId: string): Promise<void> {
-  const { issue, label } = issueEventSchema.parse(payload);
+  const { issue, label } = parsePayload(issueEventSchema, payload);
   const { publications } = visit.parts.store;
   const names = (label ? [label] : issue.labels).map(({ name }) => name);
   if (names.length === 0 || issue.state === 'closed' || isBot(visit.sender) || !(await isOurLabel(visit, names)))
@@ -60,7 +60,7 @@ async function isOurLabel(visit: Visit, names: readonly string[]): Promise<boole
 
 /** Whoever may remove a label or close an issue may call the work off: that starts nothing. */
 export async function onUnlabelled(visit: Visit, payload: unknown): Promise<void> {
-  const { issue, label } = issueEventSchema.parse(payload);
+  const { issue, label } = parsePayload(issueEventSchema, payload);
   const { publications } = visit.parts.store;
   const known = await publications.get(visit.repositoryKey, labelKey(issue.number));
   if (!label || !isSame(label.name, known?.remoteId)) return;
@@ -70,7 +70,7 @@ export async function onUnlabelled(visit: Visit, payload: unknown): Promise<void
 }
 
 export async function onIssueClosed(visit: Visit, payload: unknown): Promise<void> {
-  const { issue } = issueEventSchema.parse(payload);
+  const { issue } = parsePayload(issueEventSchema, payload);
   await callOff(visit, issue.number, { cause: 'closed' }, issue.updated_at);
 
   const open = await visit.parts.store.tasks.open({ repositoryId: visit.repositoryKey });
@@ -87,7 +87,7 @@ async function wasMerged(visit: Visit, number: number): Promise<boolean> {
 }
 
 export async function onIssueGone(visit: Visit, payload: unknown): Promise<void> {
-  const { issue } = z.object({ issue: z.object({ number: z.number() }) }).parse(payload);
+  const { issue } = parsePayload(z.object({ issue: z.object({ number: z.number() }) }), payload);
   await callOff(visit, issue.number, { cause: 'gone', reason: 'The issue was deleted or transferred.' });
 }
 
@@ -97,7 +97,7 @@ async function callOff(visit: Visit, number: number, cancellation: Cancellation,
 }
 
 export async function onComment(visit: Visit, payload: unknown): Promise<void> {
-  const { issue, comment } = commentEventSchema.parse(payload);
+  const { issue, comment } = parsePayload(commentEventSchema, payload);
   const command = findCommand(comment.body);
   if (!command || !(await visit.isWriter(visit.sender))) return;
   await acknowledge(await visit.publisher(), comment.id);

@@ -34,3 +34,14 @@ export const pullRequestSchema = issueSchema.extend({ head: z.object({ sha: z.st
 export function isBot(account: Account): boolean {
   return account?.type === 'Bot' || (account?.login.endsWith('[bot]') ?? false);
 }
+
+/** The webhook's own body is not what GitHub documents, so reading it again cannot help. */
+export class MalformedPayload extends Error {
+  override readonly name = 'MalformedPayload';
+}
+
+export function parsePayload<T>(schema: z.ZodType<T>, payload: unknown): T {
+  const result = schema.safeParse(payload);
+  if (!result.success) throw new MalformedPayload(z.prettifyError(result.error));
+  return result.data;
+}

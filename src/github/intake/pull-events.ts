@@ -4,16 +4,18 @@ import { type CheckOutput, IN_MERGE_QUEUE, NEEDS_A_WRITER, NOT_ASKED_FOR } from 
 import { ensureGates } from '../publish/check-runs.ts';
 import { cancelThread, fillRoom } from '../threads/steering.ts';
 import { recordFate } from './fates.ts';
-import { issueSchema, pullRequestSchema } from './payloads.ts';
+import { issueSchema, parsePayload, pullRequestSchema } from './payloads.ts';
 import { submit } from './submit.ts';
 import type { Visit } from './visit.ts';
 
 const pullEventSchema = z.object({ pull_request: pullRequestSchema });
 const headSchema = z.object({ head_sha: z.string() });
+const rerunEventSchema = z.object({ check_run: headSchema.optional(), check_suite: headSchema.optional() });
+const mergeGroupEventSchema = z.object({ merge_group: headSchema });
 
 /** A pull request was opened or reopened, or has a new head. */
 export async function onNewHead(visit: Visit, payload: unknown, deliveryId: string): Promise<void> {
-  const { pull_request: pull } = pullEventSchema.parse(payload);
+  const { pull_request: pull } = parsePayload(pullEventSchema, payload);
   const { links, parts } = visit;
   const { sha } = pull.head;
   // Redgreen's own pushes come with their checks.
@@ -42,7 +44,7 @@ export async function onNewHead(visit: Visit, payload: unknown, deliveryId: stri
 }
 
 export async function onPullClosed(visit: Visit, payload: unknown): Promise<void> {
-  const { number, updated_at: until } = pullEventSchema.parse(payload).pull_request;
+  const { number, updated_at: until } = parsePayload(pullEventSchema, payload).pull_request;
   await cancelThread(visit.parts, await visit.links.threadOf(number), { cause: 'closed' }, { pull: number, until });
   if ((await visit.links.issueOfPull(number)) === null) return;
   await visit.links.setPull(number, 'closed');
@@ -52,9 +54,7 @@ export async function onPullClosed(visit: Visit, payload: unknown): Promise<void
 
 /** The Retry button, and GitHub's own Re-run on one check or on all. */
 export async function onRerun(visit: Visit, payload: unknown, deliveryId: string): Promise<void> {
-  const { check_run: run, check_suite: suite } = z
-    .object({ check_run: headSchema.optional(), check_suite: headSchema.optional() })
-    .parse(payload);
+  const { check_run: run, check_suite: suite } = parsePayload(rerunEventSchema, payload);
   const head = (run ?? suite)?.head_sha;
   const number = head && (await visit.links.pullOfHead(head));
   const settings = number && (await visit.permit(number, deliveryId));
@@ -73,7 +73,7 @@ export async function onRerun(visit: Visit, payload: unknown, deliveryId: string
 
 /** A pull request enters the queue only with its required checks met, so the queue is not kept waiting for them again. */
 export async function onMergeGroup(visit: Visit, payload: unknown): Promise<void> {
-  const { head_sha: sha } = z.object({ merge_group: headSchema }).parse(payload).merge_group;
+  const { head_sha: sha } = parsePayload(mergeGroupEventSchema, payload).merge_group;
   const result = await visit.settings();
   if (!result.ok || result.settings.enabled) await concludeAll(visit, sha, 'skipped', IN_MERGE_QUEUE);
 }

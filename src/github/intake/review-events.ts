@@ -4,7 +4,7 @@ import { asSeen } from '../../report/frozen-text.ts';
 import { suggestionIn } from '../../stages/code/suggestions.ts';
 import { findCommand } from './command-line.ts';
 import { runCommand } from './commands.ts';
-import { pullRequestSchema } from './payloads.ts';
+import { parsePayload, pullRequestSchema } from './payloads.ts';
 import { submit } from './submit.ts';
 import type { Visit } from './visit.ts';
 
@@ -32,7 +32,7 @@ const commentSchema = z.object({
 
 /** A whole review is one request. Its inline comments are fetched, since their own webhooks come in any order. */
 export async function onReview(visit: Visit, payload: unknown): Promise<void> {
-  const { pull_request: pull, review } = reviewEventSchema.parse(payload);
+  const { pull_request: pull, review } = parsePayload(reviewEventSchema, payload);
   const key = `review:${review.id}`;
   const command = findCommand(review.body);
   const isOurs = (await visit.links.issueOfPull(pull.number)) !== null;
