@@ -12,6 +12,8 @@ const candidate = {
   evidence: null,
 };
 
+const STUCK = { status: 'waiting', stop: { cause: 'errored', stage: 'deliver', reason: '' } };
+
 async function change(task, changes) {
   const { tasks } = held.store;
   const { lease } = await tasks.claim(task.id);
@@ -48,6 +50,21 @@ test('a place counts once when its pull request opens, and is free when its task
 
   await change(second, { status: 'cancelled' });
   expect(await placesFor([third])).toEqual([true]);
+});
+
+test('a task that waits with its commit made keeps its place, since it delivers without asking again', async () => {
+  const [first, second] = await rivals(2, 1, { candidate });
+  await placesFor([first]);
+  const commit = { sha: 's', tree: 't', parents: [], message: '', author: { name: '', email: '' }, time: 0 };
+  await change(first, { ...STUCK, candidate, commit });
+  expect(await placesFor([second])).toEqual([false]);
+});
+
+test('news of a commit is kept while the task that pushed it waits for a person', async () => {
+  const [task] = await rivals(1, 1);
+  await notePush(held.store, task, 'ours');
+  await held.store.tasks.markReported(task.id, await change(task, STUCK));
+  await expect(ensureDelivered(held.store, task.repositoryId, 'ours')).rejects.toBeInstanceOf(TooEarly);
 });
 
 test('news of a commit is too early until the task that pushed it has reported', async () => {

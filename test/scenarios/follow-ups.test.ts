@@ -3,7 +3,15 @@ import { meanwhile, say, submit, write } from '../support/model/steps.ts';
 import { answerTo, fixedIssue } from '../support/story/journeys.ts';
 import { MAINTAINER } from '../support/story/people.ts';
 import { ALL_GREEN } from '../support/story/pull.ts';
-import { addNote, BUGGY_TOTAL, FIXED_TOTAL, startQuickWorld, TOTAL, TOTAL_TEST } from '../support/story/quick.ts';
+import {
+  addNote,
+  BUGGY_TOTAL,
+  FIXED_TOTAL,
+  solve,
+  startQuickWorld,
+  TOTAL,
+  TOTAL_TEST,
+} from '../support/story/quick.ts';
 import { marker } from '../support/story/text.ts';
 
 test('a second review takes over the comments of one that waits, and --base cannot redirect the pull request', async () => {
@@ -113,6 +121,22 @@ test('CI fails the same way after each push: two tries from its log, then hand o
   expect(model.saw('Cleaning up')).toBe(false);
   expect(pull.botComments.filter((text) => text.includes('still fails after 2 repairs, in `lint`'))).toHaveLength(1);
   expect(pull.conclusions).toEqual(ALL_GREEN);
+});
+
+test('CI that fails before the pull request and its checks exist starts one repair', async () => {
+  const { repo, model, app } = await startQuickWorld();
+  solve(model).on('code', addNote('repaired'));
+  repo.suffers(({ route }) => {
+    if (!/^POST .*\/pulls$/.test(route)) return;
+    for (const name of ['lint', 'build'])
+      repo.finishCi({ sha: repo.record.tip('agent/issue-1'), conclusion: 'failure', name });
+  });
+
+  const issue = repo.askForFix();
+  await app.until('the repair', () => issue.pull?.commits.length === 2);
+  await app.settled();
+
+  expect([model.tasks.length, issue.pull.conclusions]).toEqual([2, ALL_GREEN]);
 });
 
 test('a check failed earlier and has since passed; another is red on base too: neither starts a repair', async () => {

@@ -2,20 +2,20 @@ import type { Task } from '../../domain/task.ts';
 import type { Store } from '../../store/store.ts';
 import { Links } from './links.ts';
 import { originOf } from './origin.ts';
-import { isBusy } from './steering.ts';
+import { mayOpenPull } from './steering.ts';
 
 const placeKey = ({ id }: Task): string => `place:${id}`;
 
 /**
  * Whether the repository has room for the task's pull request. A task that has its change ready takes the place, and
- * keeps it while it is busy, so that two which deliver at once cannot both have the last one.
+ * keeps it until it delivers or lets go, so that two which deliver at once cannot both have the last one.
  */
 export function takePlace(outside: Store, task: Task): Promise<boolean> {
   const { repositoryId, settings } = task;
   return outside.transaction(async (store) => {
     await store.inbox.lockThread(`${repositoryId} places`);
     const open = await store.tasks.open({ repositoryId });
-    const others = open.filter((other) => other.id !== task.id && isBusy(other));
+    const others = open.filter((other) => other.id !== task.id && mayOpenPull(other));
     if ((await placesTaken(store, repositoryId, others)) >= settings.max_open_pull_requests) return false;
     const isReady = open.some(({ id, state }) => id === task.id && state.candidate);
     if (isReady) await store.publications.set(repositoryId, placeKey(task), { remoteId: null, digest: null });

@@ -2,12 +2,17 @@ import type { Task } from '../../domain/task.ts';
 import type { Store } from '../../store/store.ts';
 import { isBusy } from './steering.ts';
 
-const LOOK_AGAIN_MS = 5000;
+const LOOK_AGAIN_MS = { busy: 5000, waiting: 30_000 };
 
 /** A webhook has come before the facts that it is about were stored. Whoever catches this reads it again later. */
 export class TooEarly extends Error {
   override readonly name = 'TooEarly';
-  readonly until = new Date(Date.now() + LOOK_AGAIN_MS);
+  readonly until: Date;
+
+  constructor(delayMs: number) {
+    super();
+    this.until = new Date(Date.now() + delayMs);
+  }
 }
 
 const pushKey = (sha: string): string => `pushed:${sha}`;
@@ -17,7 +22,7 @@ export function notePush({ publications }: Store, { id, repositoryId }: Task, sh
   return publications.set(repositoryId, pushKey(sha), { remoteId: null, digest: id });
 }
 
-/** Throws `TooEarly` while the task that pushed the commit is still delivering it. */
+/** Throws `TooEarly` while the task that pushed the commit is still delivering it, or waits for a person midway. */
 export async function ensureDelivered(
   { publications, tasks }: Store,
   repositoryId: string,
@@ -25,5 +30,6 @@ export async function ensureDelivered(
 ): Promise<void> {
   const taskId = (await publications.get(repositoryId, pushKey(sha)))?.digest;
   const task = taskId ? await tasks.get(taskId) : null;
-  if (task && (isBusy(task) || !task.isReported)) throw new TooEarly();
+  if (task && (isBusy(task) || !task.isReported)) throw new TooEarly(LOOK_AGAIN_MS.busy);
+  if (task?.state.status === 'waiting') throw new TooEarly(LOOK_AGAIN_MS.waiting);
 }

@@ -21,6 +21,11 @@ export function isBusy({ state }: Task): boolean {
   return isActive(state.status) || state.stop?.cause === 'time';
 }
 
+/** Whether the task may open a pull request without asking for room again. It asks for the last time before it commits. */
+export function mayOpenPull(task: Task): boolean {
+  return isBusy(task) || (task.state.status === 'waiting' && task.state.commit !== null);
+}
+
 /** Cancels the thread's task and drops its waiting requests, as far as they are concerned. False when none is. */
 export function cancelThread(
   parts: Pick<GitHubParts, 'store' | 'queue'>,
@@ -74,7 +79,7 @@ export function wake({ store, runner, queue }: GitHubParts, task: Task): Promise
 /** Wakes as many of the tasks that wait for room as can open a pull request, oldest first. */
 export async function fillRoom(parts: GitHubParts, repositoryId: string): Promise<void> {
   const open = await parts.store.tasks.open({ repositoryId });
-  const opening = open.filter((task) => isBusy(task) && !originOf(task).pull && task.state.kind !== 'question');
+  const opening = open.filter((task) => mayOpenPull(task) && !originOf(task).pull && task.state.kind !== 'question');
   let taken = opening.length + (await new Links(parts.store, repositoryId).openPulls()).length;
   for (const task of open) {
     if (task.state.stop?.cause !== 'crowded' || taken >= task.state.stop.limit) continue;
