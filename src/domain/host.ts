@@ -18,6 +18,8 @@ export interface IssueHit {
   readonly title: string;
   readonly state: string;
   readonly excerpt: string;
+  /** Someone without write access wrote or edited it. */
+  readonly fromOutsider: boolean;
 }
 
 /** The runner's only door to where one task came from. */

@@ -16,7 +16,13 @@ export const policySchema = z.object({
   reviewMode: reviewModeSchema,
   stages: z.record(extraStageSchema, z.union([z.boolean(), z.literal('auto')])),
   planApproval: z.boolean(),
-  pushApproval: z.boolean(),
+  /** The request itself asked to see the plan first, so no setting lifts `planApproval`. */
+  planFirst: z.boolean().default(false),
+  /** The first release stored only whether the push waits. */
+  pushApproval: z.union([
+    z.enum(['never', 'outsiders', 'always']),
+    z.boolean().transform((waits) => (waits ? 'always' : 'never')),
+  ]),
   hasFallback: z.boolean(),
   hasEscalation: z.boolean(),
 });
@@ -71,6 +77,8 @@ export const stateSchema = z.object({
   policy: policySchema,
   guidance: z.array(z.string()),
   attachments: z.array(attachmentSchema).default([]),
+  /** Text of someone without write access has reached the model, from the brief or from a search. It is never unset. */
+  hasOutsiderText: z.boolean().default(false),
 
   /** Null until triage has named it. */
   kind: kindSchema.nullable(),
@@ -111,6 +119,8 @@ export const stateSchema = z.object({
   attempts: z.array(attemptSchema),
 
   approved: z.object({ plan: z.boolean(), tree: z.string().nullable() }),
+  /** The tree that a writer accepted without proof. */
+  accepted: z.object({ tree: z.string(), by: z.string() }).nullable().default(null),
   /** A person asked for the candidate to be published as it is. */
   publishing: z.boolean(),
   commit: commitSchema.nullable(),

@@ -26,7 +26,7 @@ export const briefSchema = z.object({
   labels: z.array(z.string()).default([]),
   /** People's comments up to that moment. */
   discussion: z.string(),
-  /** The text or the code comes from someone without write access. */
+  /** Someone without write access wrote or edited a part of it. */
   fromOutsider: z.boolean(),
   remarks: z.array(remarkSchema),
   /** The log of the repository's own failing CI job, for a repair. */
@@ -51,6 +51,10 @@ export interface Task {
   readonly brief: Brief;
   readonly settings: Settings;
   readonly state: State;
+}
+
+export function hasOutsiderText({ brief, state }: Task): boolean {
+  return brief.fromOutsider || state.hasOutsiderText;
 }
 
 export interface Spend {

@@ -38,7 +38,10 @@ const ADVANCES: { [S in Stage]: (state: State, output: Outputs[S]) => State } = 
   reproduce: reproduced,
   merge: (state, merge) => {
     const merged = markDone(carryOver(state, merge), 'merge');
-    return merge.conflicts.length > 0 ? merged : propose(merged, bareChange(merge.tree, merge.title));
+    if (merge.conflicts.length > 0) return merged;
+    // No model has a part in a clean merge, so no outsider's text can have shaped it.
+    const tree = state.policy.pushApproval === 'always' ? state.approved.tree : merge.tree;
+    return propose({ ...merged, approved: { ...state.approved, tree } }, bareChange(merge.tree, merge.title));
   },
   debug: (state, debug) => markDone({ ...state, notes: { ...state.notes, debug } }, 'debug'),
   reflect: (state, reflection) => {

@@ -1,10 +1,10 @@
 import type { McpIncident } from '../domain/mcp.ts';
 import type { StageOutcome } from '../domain/outcome.ts';
 import { checkSchema, gateSchema, type Stage } from '../domain/stage.ts';
-import { isActive, type Policy, type State } from '../domain/state.ts';
+import { isActive, type State } from '../domain/state.ts';
 import type { Cancellation, Overrun } from '../domain/stop.ts';
 import { advance } from './advance.ts';
-import { approve, publish, retry, wake } from './commands.ts';
+import { accept, approve, publish, type Retry, retry, wake } from './commands.ts';
 import { noteMcp } from './mcp.ts';
 import { afterError, afterFailure, afterSkip } from './mishaps.ts';
 import { isSettled, next } from './route.ts';
@@ -19,7 +19,10 @@ export type Event =
   | { readonly type: 'mcp'; readonly incident: McpIncident }
   | { readonly type: 'overrun'; readonly overrun: Overrun }
   | { readonly type: 'cancel'; readonly cancellation: Cancellation }
-  | { readonly type: 'retry'; readonly guidance: string | null; readonly policy: Policy }
+  /** The model is about to be shown text of someone without write access. */
+  | { readonly type: 'outsider-text' }
+  | ({ readonly type: 'retry' } & Retry)
+  | { readonly type: 'accept'; readonly by: string }
   | { readonly type: 'approve' | 'publish' | 'wake' };
 
 /** The state after an event. An event that does not fit the state changes nothing. */
@@ -35,8 +38,12 @@ export function apply(state: State, event: Event): State {
       return state.status === 'running' ? wait(state, { cause: 'budget', overrun: event.overrun }) : state;
     case 'cancel':
       return isActive(state.status) || state.status === 'waiting' ? cancel(state, event.cancellation) : state;
+    case 'outsider-text':
+      return state.hasOutsiderText ? state : { ...state, hasOutsiderText: true };
     case 'retry':
-      return retry(state, event.guidance, event.policy);
+      return retry(state, event);
+    case 'accept':
+      return accept(state, event.by);
     case 'approve':
       return approve(state);
     case 'publish':
@@ -73,7 +80,9 @@ function settle(state: State): State {
   if (state.status !== 'running' || state.deadlock) return state;
   const due = next(state);
   if (due.length === 0) return { ...state, status: 'succeeded', stops: state.stops + 1 };
-  if (state.publishing || state.kind === 'review') return state;
+  if (state.kind === 'review') return state;
+  const isPushDue = due.includes('commit') || due.includes('deliver');
+  if (state.publishing) return isPushDue ? awaitPushApproval(state) : state;
 
   const objections = objectionsTo(state.candidate);
   const gatesAreIn = gateSchema.options.every((gate) => isSettled(state, gate));
@@ -83,7 +92,7 @@ function settle(state: State): State {
   if (state.policy.planApproval && 'plan' in state.done && !state.approved.plan) {
     return wait(state, { cause: 'plan-approval' });
   }
-  return due.includes('commit') || due.includes('deliver') ? holdPush(state) : state;
+  return isPushDue ? holdPush(state) : state;
 }
 
 function holdPush(state: State): State {
@@ -95,6 +104,11 @@ function holdPush(state: State): State {
     const reason = `It could not be shown ${verdict?.unseen.join(', ')}.`;
     return wait({ ...state, candidate: { ...candidate, verdicts } }, { cause: 'errored', stage: partial, reason });
   }
-  const unapproved = state.policy.pushApproval && state.approved.tree !== candidate.change.tree;
-  return unapproved ? wait(state, { cause: 'push-approval' }) : state;
+  return awaitPushApproval(state);
+}
+
+function awaitPushApproval(state: State): State {
+  const { policy, hasOutsiderText, approved, candidate } = state;
+  const isNeeded = policy.pushApproval === 'always' || (policy.pushApproval === 'outsiders' && hasOutsiderText);
+  return isNeeded && approved.tree !== candidate?.change.tree ? wait(state, { cause: 'push-approval' }) : state;
 }

@@ -1,3 +1,5 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { Settings } from '../domain/settings.ts';
 import { gateSchema } from '../domain/stage.ts';
 import type { Attempt, Candidate, Policy, State } from '../domain/state.ts';
 import { lookAgain } from './attachments.ts';
@@ -7,24 +9,67 @@ import { endAttempt } from './setback.ts';
 import { codeFrom, markDone, newRound, repin, resume, undo } from './transitions.ts';
 import { isVeto, objectionsTo } from './verdicts.ts';
 
+export interface Retry {
+  readonly guidance: string | null;
+  readonly policy: Policy;
+  /** The text that the task takes up holds an outsider's words. */
+  readonly fromOutsider?: boolean;
+  /** What settings that have changed make out of date: the verdicts on the change, or all the work. */
+  readonly outdated?: 'verdicts' | 'work' | null;
+}
+
+/** The settings that no verdict depends on. A key that is not listed is taken to bear on the verdicts. */
+const UNJUDGED: readonly string[] = [
+  ...['enabled', 'label', 'min_role', 'allowed_users', 'other_pull_requests', 'max_open_pull_requests', 'learning'],
+  ...['plan_approval', 'push_approval', 'stages', 'models', 'base', 'branch_prefix', 'commit_template'],
+];
+
+export function outdatedBy(before: Settings, now: Settings): Retry['outdated'] {
+  // The rules of a custom review are read from the pinned commit, which may be older than they are.
+  if (now.review_mode === 'custom' && before.review_mode !== 'custom') return 'work';
+  const judged = ({ limits: { files, lines }, ...rest }: Settings): object =>
+    Object.fromEntries(Object.entries({ ...rest, files, lines }).filter(([key]) => !UNJUDGED.includes(key)));
+  return isDeepStrictEqual(judged(before), judged(now)) ? null : 'verdicts';
+}
+
 /** A person resumes a waiting task: the same history, with fresh attempts and a fresh budget. */
-export function retry(state: State, guidance: string | null, policy: Policy): State {
+export function retry(state: State, { guidance, policy, fromOutsider = false, outdated }: Retry): State {
   if (state.status !== 'waiting') return state;
   const resumed: State = {
-    ...newRound(lookAgain(state, guidance)),
+    ...newRound(lookAgain(outdated ? dropVerdicts(state) : state, guidance)),
     pauses: 0,
-    // A plan that was asked for by name still needs its approval, whatever the settings say.
-    policy: { ...policy, planApproval: policy.planApproval || state.policy.planApproval },
+    policy,
+    hasOutsiderText: state.hasOutsiderText || fromOutsider,
     guidance: guidance ? [...state.guidance, guidance] : state.guidance,
   };
   const cause = state.stop?.cause;
-  if (cause === 'plan-approval') return guidance ? undo(resumed, 'plan') : resumed;
+  const planned = cause === 'plan-approval' && guidance ? undo(resumed, 'plan') : resumed;
+  if (outdated === 'work' || (policy.proofRequired && state.unproven !== null)) return repin(planned);
+  if (cause === 'plan-approval') return planned;
   // No prompt is left on the way that the guidance could reach, so the coder gets it.
   if (guidance && state.candidate && isReadyToPush(state)) return codeFrom(resumed, state.candidate.change.tree);
   // With no work to lose, the task takes up whatever was mended in the repository meanwhile.
-  const hasWork =
-    state.kind !== 'review' && ('reproduce' in state.done || state.candidate || state.attempts.length > 0);
-  return cause === 'subtask' || !hasWork ? repin(resumed) : resumed;
+  return cause === 'subtask' || !hasWork(state) ? repin(resumed) : resumed;
+}
+
+function hasWork({ kind, done, candidate, attempts }: State): boolean {
+  return kind !== 'review' && ('reproduce' in done || candidate !== null || attempts.length > 0);
+}
+
+/** Has the change judged again, in a checkout that is prepared again. A security veto stays on record. */
+function dropVerdicts(state: State): State {
+  const unjudged = (candidate: Candidate | null): Candidate | null => {
+    const security = objectionsTo(candidate).some(isVeto) && candidate?.verdicts.security;
+    return candidate && { change: candidate.change, verdicts: security ? { security } : {}, evidence: null };
+  };
+  // Without the guard's verdict, an earlier attempt can no longer be published.
+  const attempts = state.attempts.map((attempt) => {
+    if (!attempt.candidate) return attempt;
+    const { guard: _, ...verdicts } = attempt.candidate.verdicts;
+    return { ...attempt, candidate: { ...attempt.candidate, verdicts } };
+  });
+  const [candidate, untidied] = [unjudged(state.candidate), unjudged(state.untidied)];
+  return undo({ ...state, candidate, untidied, attempts, publishing: false }, 'prepare');
 }
 
 function isReadyToPush(state: State): boolean {
@@ -39,6 +84,11 @@ export function approve(state: State): State {
   if (!awaitsApproval(state)) return state;
   const tree = state.stop?.cause === 'push-approval' ? (state.candidate?.change.tree ?? null) : null;
   return { ...resume(state), approved: { plan: true, tree } };
+}
+
+/** A writer takes the change as it is, without proof. */
+export function accept(state: State, by: string): State {
+  return state.candidate ? { ...state, accepted: { tree: state.candidate.change.tree, by } } : state;
 }
 
 /** What the task waited for has come. A subtask changes the base, so the work starts again on it. */
@@ -79,5 +129,7 @@ export function publish(state: State): State {
   const objections = objectionsTo(state.candidate);
   const filed = objections.some(isVeto) ? endAttempt(state, { type: 'objections', objections }, null) : state;
   const cleared = codeFrom(resume(filed), state.from);
-  return markDone({ ...cleared, candidate, publishing: true, rebases: 0 }, authorOf(state));
+  // The writer answers a comment that shows the diff of the present candidate, and of no other.
+  const { approved } = state.stop?.cause === 'push-approval' ? approve(state) : state;
+  return markDone({ ...cleared, candidate, approved, publishing: true, rebases: 0 }, authorOf(state));
 }

@@ -1,25 +1,30 @@
 import type { Verdict } from '../domain/evidence.ts';
-import { gateSchema, isCheck, type Stage } from '../domain/stage.ts';
+import { gateSchema, isCheck, type Kind, type Stage } from '../domain/stage.ts';
 import type { State } from '../domain/state.ts';
 import type { CheckRunName, Conclusion, Progress, Step } from '../domain/task.ts';
 import { attemptNumber, attemptsAllowed, lastAttempt } from './attempts.ts';
 import { bestCandidate } from './commands.ts';
 import { next, route } from './route.ts';
+import { isFollowUp } from './transitions.ts';
 
 /** What the state means to a person: the steps, the attempt, and how each check run concludes. */
-export function outlook(state: State): Pick<Progress, 'steps' | 'attempt' | 'conclusions' | 'publishable'> {
+export function outlook(
+  state: State,
+  parentKind: Kind | null = null,
+): Pick<Progress, 'steps' | 'attempt' | 'conclusions' | 'publishable'> {
   const shown = atLastAttempt(state);
   const whole = route({ ...shown, publishing: false }).flat();
   const stages = [...new Set([...whole, ...(state.deadlock ? next(state) : [])])];
   const checks: CheckRunName[] = [...gateSchema.options, ...(hasQualityCheck(state) ? ['quality' as const] : [])];
   const number = attemptNumber(shown);
+  const conclude = (check: CheckRunName): Conclusion => {
+    if (state.kind === 'question') return 'skipped';
+    return check === 'tester' && awaitsAcceptance(state, parentKind) ? 'action_required' : conclusion(state, check);
+  };
   return {
     steps: stages.map((stage) => step(shown, stage)),
     attempt: { number, of: Math.max(number, attemptsAllowed(state)) },
-    conclusions: checks.map((check) => ({
-      check,
-      conclusion: state.kind === 'question' ? 'skipped' : conclusion(state, check),
-    })),
+    conclusions: checks.map((check) => ({ check, conclusion: conclude(check) })),
     publishable: bestCandidate(state) !== null,
   };
 }
@@ -81,4 +86,15 @@ function conclusion({ candidate, status, kind }: State, check: CheckRunName): Co
       return check === 'tester' && isWeak ? 'neutral' : 'success';
     }
   }
+}
+
+/**
+ * Whether the tester's check waits for nothing but a writer's word. GitHub counts `neutral` as passing, so an unproven
+ * change on Redgreen's own pull request does not get it by itself. `parentKind` is null on a person's pull request.
+ */
+export function awaitsAcceptance(state: State, parentKind: Kind | null): boolean {
+  const { kind, candidate, accepted } = state;
+  const isOwn = parentKind !== null || !isFollowUp(kind);
+  const isUnproven = candidate?.evidence?.proof.status === 'unproven' && conclusion(state, 'tester') === 'neutral';
+  return isOwn && isUnproven && accepted?.tree !== candidate.change.tree;
 }

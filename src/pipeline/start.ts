@@ -5,7 +5,6 @@ import type { Kind } from '../domain/stage.ts';
 import type { Policy, State } from '../domain/state.ts';
 
 export interface Circumstances {
-  readonly fromOutsider: boolean;
   /** The request itself asked to see the plan first. */
   readonly planFirst: boolean;
   readonly hasFallback: boolean;
@@ -13,14 +12,14 @@ export interface Circumstances {
 }
 
 export function policyFor(settings: Settings, circumstances: Circumstances): Policy {
-  const { push_approval: pushApproval } = settings;
   return {
     attempts: settings.limits.attempts,
     proofRequired: settings.proof === 'required',
     reviewMode: settings.review_mode,
     stages: settings.stages,
     planApproval: settings.plan_approval || circumstances.planFirst,
-    pushApproval: pushApproval === 'always' || (pushApproval === 'outsiders' && circumstances.fromOutsider),
+    planFirst: circumstances.planFirst,
+    pushApproval: settings.push_approval,
     hasFallback: circumstances.hasFallback,
     hasEscalation: circumstances.hasEscalation,
   };
@@ -36,9 +35,22 @@ export interface Beginning {
   readonly frozen: FrozenTests | null;
   /** The kind of the task that opened that pull request. */
   readonly parentKind?: Kind | null;
+  /** What a writer accepted on that pull request. */
+  readonly accepted?: State['accepted'];
+  readonly fromOutsider?: boolean;
 }
 
-export function initialState({ policy, kind, guidance, attachments = [], frozen, parentKind }: Beginning): State {
+export function initialState(beginning: Beginning): State {
+  const {
+    policy,
+    kind,
+    guidance,
+    attachments = [],
+    frozen,
+    parentKind,
+    accepted = null,
+    fromOutsider = false,
+  } = beginning;
   return {
     version: 1,
     status: 'queued',
@@ -48,6 +60,7 @@ export function initialState({ policy, kind, guidance, attachments = [], frozen,
     policy,
     guidance: [...guidance],
     attachments: [...attachments],
+    hasOutsiderText: fromOutsider,
     kind,
     followsDocument: parentKind === 'document',
     triage: null,
@@ -69,6 +82,7 @@ export function initialState({ policy, kind, guidance, attachments = [], frozen,
     rulings: 0,
     attempts: [],
     approved: { plan: false, tree: null },
+    accepted,
     publishing: false,
     commit: null,
     delivery: null,

@@ -1,5 +1,5 @@
 import type { Change } from '../domain/change.ts';
-import type { Stage } from '../domain/stage.ts';
+import type { Kind, Stage } from '../domain/stage.ts';
 import type { State } from '../domain/state.ts';
 import type { Cancellation, Defeat, Wait } from '../domain/stop.ts';
 import { authorOf } from './documents.ts';
@@ -47,9 +47,14 @@ export function codeFrom(state: State, from: string | null): State {
   return undo(cleared, 'code', 'document', 'commit');
 }
 
+/** Whether the route works on a pull request that is already open. */
+export function isFollowUp(kind: Kind | null): boolean {
+  return kind === 'revise' || kind === 'review' || kind === 'update';
+}
+
 /** Drops all that rests on the pinned commits, so that the task starts again on the present head. */
 export function repin(state: State): State {
-  const followsUp = state.kind === 'revise' || state.kind === 'review' || state.kind === 'update';
+  const followsUp = isFollowUp(state.kind);
   const cleared = { ...codeFrom(state, null), frozen: followsUp ? state.frozen : null, unproven: null, conflicts: [] };
   return undo(cleared, 'fetch', 'merge', 'recall', 'locate', 'prepare', 'reproduce');
 }

@@ -28,9 +28,11 @@ export interface CheckOutput {
 export function checkOutput(state: State, check: CheckRunName, conclusion: Conclusion, head: string): CheckOutput {
   const verdict = state.candidate?.verdicts[check];
   const evidence = check === 'tester' ? state.candidate?.evidence : null;
+  const acceptance = check === 'tester' ? describeAcceptance(state, conclusion) : null;
   return {
-    title: title(state, check, conclusion),
+    title: acceptance?.title ?? title(state, check, conclusion),
     summary: paragraphs(
+      acceptance?.summary,
       check === 'tester' && describeEvidence(state, head),
       verdict ? describeVerdict(verdict) : whyMissing(state),
     ),
@@ -39,6 +41,18 @@ export function checkOutput(state: State, check: CheckRunName, conclusion: Concl
       MAX_ANNOTATIONS,
     ),
   };
+}
+
+/** Null unless the conclusion turns on whether a writer has accepted an unproven change. */
+function describeAcceptance({ candidate, accepted }: State, conclusion: Conclusion): CheckOutput | null {
+  const status = candidate?.verdicts.tester?.status;
+  if (candidate?.evidence?.proof.status !== 'unproven' || (status !== 'passed' && status !== 'dismissed')) return null;
+  if (conclusion === 'action_required') return AWAITS_ACCEPTANCE;
+  if (accepted?.tree !== candidate.change.tree) return null;
+  return remark(
+    `Unproven, accepted by ${accepted.by}`,
+    `${code(accepted.by)} accepted this change without proof. Any further change needs proof, or a new acceptance.`,
+  );
 }
 
 function title({ candidate }: State, check: CheckRunName, conclusion: Conclusion): string {
@@ -133,6 +147,10 @@ function remark(title: string, summary: string): CheckOutput {
   return { title, summary, annotations: [] };
 }
 
+const AWAITS_ACCEPTANCE = remark(
+  'Unproven, waits for a maintainer',
+  'To accept this change without proof, someone with write access comments `/agent approve` on the pull request.',
+);
 export const NOT_CHECKED = remark(
   'Not checked',
   'The request was called off, or the pull request has a newer head. Press Retry to check its present head.',

@@ -31,6 +31,8 @@ export const REPLIES = {
     `The App lacks write permission on ${names.map((name) => `\`${name}\``).join(', ')}. An owner must grant it in the installation's settings.`,
   noQuestion: 'Put the question after the command: `/agent ask <question>`.',
   nothingToApprove: 'Nothing here is waiting for approval.',
+  acceptOnPull: (pull: number): string =>
+    `Nothing here is waiting for approval. To accept #${pull} without proof, comment \`/agent approve\` there.`,
   nothingToPublish:
     'There is nothing to publish. That takes a failed or waiting task, with an attempt that passed the guard and has no security objection standing against it.',
   nothingToStop: 'Nothing is running here.',

@@ -3,6 +3,7 @@ import type { Stop } from '../domain/stop.ts';
 import type { Progress } from '../domain/task.ts';
 import { budgetCure, describeBill, describeUse } from './cost.ts';
 import { describeDefeat } from './defeat.ts';
+import { describeEvidence } from './evidence.ts';
 import { detailSetback } from './findings.ts';
 import { code, fenced, folded, phrase, prose } from './inert.ts';
 import { describePlan } from './plan.ts';
@@ -16,23 +17,39 @@ export function needsNotice({ cause }: Stop): boolean {
   return !['stopped', 'closed', 'unlabelled', 'replaced', 'gone', 'time'].includes(cause);
 }
 
-/** `diff` is that of the task's latest change. It is shown where a person must judge the change or may want it. */
-export function stopNotice(progress: Progress, stop: Stop, voice: Voice, diff: string): string {
+/**
+ * `diff` is that of the task's latest change. It is shown where a person must judge the change or may want it. `page` is
+ * the address of the task on the dashboard.
+ */
+export function stopNotice(
+  progress: Progress,
+  stop: Stop,
+  voice: Voice,
+  diff: string,
+  page: string | null = null,
+): string {
   const { headline, detail, next } = describeStop(progress, stop, voice);
+  const { state } = progress.task;
   const patch = diff && fenced(diff, MAX_DIFF_BYTES, 'diff');
-  const isCut = Buffer.byteLength(diff) > MAX_DIFF_BYTES;
   const mayPublish =
     progress.publishable && voice.publish && stop.cause !== 'push-approval' && stop.cause !== 'refused';
   return paragraphs(
     `**${headline}**`,
     detail,
     stop.cause === 'push-approval' &&
-      paragraphs(patch, isCut && '**The diff is too long for a comment: its middle is not shown.**'),
-    patch && progress.task.state.status === 'failed' && folded('The last change', patch),
+      paragraphs(describeEvidence(state, state.candidate?.change.tree ?? ''), cutWarning(diff, page), patch),
+    patch && state.status === 'failed' && folded('The last change', patch),
     next,
     mayPublish && `To open the best attempt as a draft with its checks as they are, ${voice.publish}.`,
     progress.bill.calls > 0 && `<sub>${describeBill(progress.bill)}</sub>`,
   );
+}
+
+/** By the size as it is shown, since masking secrets and spelling out characters change that. */
+function cutWarning(diff: string, page: string | null): string | null {
+  if (Buffer.byteLength(fenced(diff, Number.MAX_SAFE_INTEGER, 'diff')) <= MAX_DIFF_BYTES) return null;
+  const place = page ? `[the task's page](${page})` : "the task's page of the dashboard";
+  return `**The diff is too long for a comment, so its middle is not shown.** Read all of it on ${place} before you approve.`;
 }
 
 export function describeStop(progress: Progress, stop: Stop, voice: Voice): StopText {
@@ -93,11 +110,7 @@ export function describeStop(progress: Progress, stop: Stop, voice: Voice): Stop
         next: `To go ahead, ${voice.approve}. To change it, ${voice.guide}.`,
       };
     case 'push-approval':
-      return {
-        headline: 'The change passed its checks, and waits for approval to be pushed.',
-        detail: prose(state.candidate?.change.summary ?? '', 3000),
-        next: `To push it, ${voice.approve}. To change it, ${voice.guide}.`,
-      };
+      return describePushApproval(state, voice);
     case 'deadlock':
       return {
         headline: 'Redgreen needs a decision.',
@@ -149,6 +162,20 @@ export function describeStop(progress: Progress, stop: Stop, voice: Voice): Stop
     default:
       return describeDefeat(progress, stop, voice);
   }
+}
+
+function describePushApproval(state: State, voice: Voice): StopText {
+  return {
+    headline: state.publishing
+      ? 'The best attempt waits for approval to be pushed as a draft.'
+      : 'The change passed its checks, and waits for approval to be pushed.',
+    detail: paragraphs(
+      state.policy.pushApproval === 'outsiders' &&
+        "The model read text from someone without write access, and a push can start this repository's CI with its secrets.",
+      prose(state.candidate?.change.summary ?? '', 3000),
+    ),
+    next: `To push it, ${voice.approve}. To change it, ${voice.guide}.`,
+  };
 }
 
 const CANCELLATIONS = {

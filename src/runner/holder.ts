@@ -16,7 +16,13 @@ export async function progressOf(task: Task, { store, dailyLimits, log }: Runner
   const warnings = nearlySpent(await budgetsOf(task, store.ledger, dailyLimits));
   const warn = (message: string): void => log.warn({ task: task.id }, message);
   const milestone = hasEnded(task.state.status) ? await store.milestones.of(task.id, warn) : null;
-  return { task, ...outlook(task.state), bill: await store.ledger.bill(task.id), warnings, milestone };
+  return {
+    task,
+    ...outlook(task.state, task.brief.parentKind),
+    bill: await store.ledger.bill(task.id),
+    warnings,
+    milestone,
+  };
 }
 
 /** A task under lease. Every event that it records is one checkpoint. It waits for a lost database until `signal` aborts. */

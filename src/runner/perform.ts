@@ -73,6 +73,11 @@ function contextFor(stage: Stage, { parts, holder, host, meter, signal, onStep }
     recall: () => recallFor(task, modelFor('learn'), parts, signal),
     progress: () => holder.confirm().then(() => progressOf(task, parts)),
     onStep: (step) => onStep(stage, step),
+    searchIssues: async (query) => {
+      const hits = await host.searchIssues(query);
+      if (hits.some(({ fromOutsider }) => fromOutsider)) await holder.record({ type: 'outsider-text' });
+      return hits;
+    },
     noteMcp: (incident) => holder.record({ type: 'mcp', incident }),
   };
 }

@@ -4,7 +4,7 @@ import type { FrozenTests } from '../domain/evidence.ts';
 import type { Host } from '../domain/host.ts';
 import type { StageOutcome } from '../domain/outcome.ts';
 import type { Kind } from '../domain/stage.ts';
-import { hasEnded, isActive, type Policy } from '../domain/state.ts';
+import { hasEnded, isActive, type Policy, type State } from '../domain/state.ts';
 import type { Progress, Task } from '../domain/task.ts';
 import { apply, type Event } from '../pipeline/apply.ts';
 import { attachmentsOf } from '../pipeline/attachments.ts';
@@ -27,6 +27,7 @@ export interface NewTask extends Omit<Task, 'id' | 'state'> {
   readonly kind: Kind | null;
   readonly guidance: readonly string[];
   readonly frozen?: FrozenTests | null;
+  readonly accepted?: State['accepted'];
   readonly planFirst?: boolean;
   /** Files that were given beside the text. */
   readonly images?: readonly string[];
@@ -43,7 +44,16 @@ export class Runner {
   }
 
   /** A task that is not stored yet. */
-  draft({ kind, guidance, frozen = null, planFirst = false, images = [], seen = [], ...task }: NewTask): Task {
+  draft({
+    kind,
+    guidance,
+    frozen = null,
+    accepted = null,
+    planFirst = false,
+    images = [],
+    seen = [],
+    ...task
+  }: NewTask): Task {
     const attachments = attachmentsOf({ brief: task.brief, kind, guidance, images, seen });
     const state = initialState({
       policy: this.policy(task, planFirst),
@@ -51,20 +61,19 @@ export class Runner {
       guidance,
       attachments,
       frozen,
+      accepted,
+      fromOutsider: task.brief.fromOutsider,
       parentKind: task.brief.parentKind,
     });
     return { ...task, id: randomUUID(), state };
   }
 
-  policy({ settings, brief }: Pick<Task, 'settings' | 'brief'>, planFirst = false): Policy {
+  policy({ settings }: Pick<Task, 'settings'>, planFirst = false): Policy {
     const { models, services } = this.#parts;
     const tiers = { hasFallback: models.has('fallback'), hasEscalation: models.has('escalation') };
     // An operator's quality gate is not for triage to leave out.
     const quality = services.sonar && settings.stages.quality === 'auto' ? true : settings.stages.quality;
-    return policyFor(
-      { ...settings, stages: { ...settings.stages, quality } },
-      { fromOutsider: brief.fromOutsider, planFirst, ...tiers },
-    );
+    return policyFor({ ...settings, stages: { ...settings.stages, quality } }, { planFirst, ...tiers });
   }
 
   /** Records an event on a task that no worker is running, along with any change to the task's other fields. */

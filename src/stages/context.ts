@@ -1,7 +1,7 @@
 import type { Step } from '../agent/converse.ts';
 import type { CodeMap } from '../codemap/code-map.ts';
 import type { Facts } from '../domain/facts.ts';
-import type { Host } from '../domain/host.ts';
+import type { Host, IssueHit } from '../domain/host.ts';
 import type { McpIncident } from '../domain/mcp.ts';
 import type { Model } from '../domain/model.ts';
 import type { Outcome, Outputs } from '../domain/outcome.ts';
@@ -19,7 +19,7 @@ export interface StageContext {
   readonly stage: Stage;
   readonly task: Task;
   readonly state: State;
-  readonly host: Host;
+  readonly host: Omit<Host, 'searchIssues'>;
   readonly mirror: Mirror;
   readonly workshop: Workshop;
   readonly model: Model;
@@ -32,6 +32,8 @@ export interface StageContext {
   };
   codeMap(tree: string): Promise<CodeMap>;
   recall(): Promise<Recall>;
+  /** The host's search. The task notes it when an outsider's text is among the results. */
+  searchIssues(query: string): Promise<IssueHit[]>;
   progress(): Promise<Progress>;
   onStep(step: Step): void;
   /** Has it named in the status comment, however the stage ends. */

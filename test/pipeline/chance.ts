@@ -59,7 +59,13 @@ export class Chance {
     if (this.#odds(0.03)) return { type: 'cancel', cancellation: { cause: 'stopped' } };
     const type = this.#pick(['retry', 'retry', 'approve', 'wake', 'publish']);
     return type === 'retry'
-      ? { type, guidance: this.#pick([null, 'So.', 'So: ![](shot.png)']), policy: this.#policy() }
+      ? {
+          type,
+          guidance: this.#pick([null, 'So.', 'So: ![](shot.png)']),
+          policy: this.#policy(),
+          fromOutsider: this.#odds(0.2),
+          outdated: this.#pick([null, null, null, 'verdicts', 'work']),
+        }
       : { type };
   }
 
@@ -70,7 +76,8 @@ export class Chance {
       reviewMode: this.#pick(['paranoid', 'strict', 'standard', 'relaxed', 'custom']),
       stages: Object.fromEntries(EXTRAS.map((stage) => [stage, this.#pick([true, false, 'auto'])])),
       planApproval: this.#odds(0.05),
-      pushApproval: this.#odds(0.2),
+      planFirst: false,
+      pushApproval: this.#pick(['never', 'never', 'outsiders', 'outsiders', 'always']),
       hasFallback: this.#odds(0.5),
       hasEscalation: this.#odds(0.5),
     };

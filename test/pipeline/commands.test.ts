@@ -2,8 +2,7 @@ import { passed } from '../../src/domain/outcome.ts';
 import { settingsSchema } from '../../src/domain/settings.ts';
 import { apply } from '../../src/pipeline/apply.ts';
 import { modelTier } from '../../src/pipeline/attempts.ts';
-import { bestCandidate } from '../../src/pipeline/commands.ts';
-import { policyFor } from '../../src/pipeline/start.ts';
+import { bestCandidate, outdatedBy } from '../../src/pipeline/commands.ts';
 import {
   broken,
   Course,
@@ -57,7 +56,7 @@ describe('approvals', () => {
   test.each(['fix', 'refactor', 'tests', 'docs'])('nothing is written for a %s before its plan is approved', (kind) => {
     const task = run({}, { kind, planApproval: true });
     expect(task.trail).toBe('fetch recall locate prepare plan');
-    expect(task.retry(null, { planApproval: false }).run().ending).toBe('waiting: plan-approval');
+    expect(task.retry().run().ending).toBe('waiting: plan-approval');
     expect(task.send(APPROVE).run().ending).toBe('succeeded');
   });
 
@@ -71,18 +70,18 @@ describe('approvals', () => {
   });
 
   test('approving the plan does not approve the push', () => {
-    const task = run({}, { planApproval: true, pushApproval: true }).send(APPROVE).run();
+    const task = run({}, { planApproval: true, pushApproval: 'always' }).send(APPROVE).run();
     expect(task.ending).toBe('waiting: push-approval');
     expect(task.send(APPROVE).run().trail).toBe('commit deliver');
   });
 
   test('a push is approved for one tree', () => {
-    const task = run({}, { pushApproval: true }).send(APPROVE);
+    const task = run({}, { pushApproval: 'always' }).send(APPROVE);
     expect(task.run({ commit: moved('c1') }).ending).toBe('waiting: push-approval');
   });
 
   test('guidance on a push sends the change back to the coder', () => {
-    const task = run({}, { pushApproval: true }).retry('Rename it.').run();
+    const task = run({}, { pushApproval: 'always' }).retry('Rename it.').run();
     expect(task.given('code')[1].from).toBe('try-1');
     expect(task.ending).toBe('waiting: push-approval');
   });
@@ -93,7 +92,67 @@ describe('approvals', () => {
     ['outsiders', true, true],
     ['always', false, true],
   ])('push_approval: %s, from an outsider: %s', (setting, fromOutsider, expected) => {
-    expect(policyFor(settingsSchema.parse({ push_approval: setting }), { fromOutsider }).pushApproval).toBe(expected);
+    expect(run({}, { pushApproval: setting, fromOutsider }).ending === 'waiting: push-approval').toBe(expected);
+  });
+
+  test("an outsider's text that comes midway holds the push, and no retry takes that back", () => {
+    const searched = new Course().send({ type: 'outsider-text' }).run();
+    const retried = run({ code: OVERRUN }).send({
+      type: 'retry',
+      guidance: null,
+      policy: policy(),
+      fromOutsider: true,
+    });
+    for (const task of [searched, retried.run()]) expect(task.retry().run().ending).toBe('waiting: push-approval');
+  });
+
+  test('a clean merge is no work of the model, and a resolved conflict is', () => {
+    const conflict = passed({ pins: pinsAt('c0'), tree: 'marked', conflicts: ['a.js'], title: 'Merge' });
+    const options = { kind: 'update', fromOutsider: true };
+    expect(run({}, options).ending).toBe('succeeded');
+    expect(run({ merge: conflict }, options).ending).toBe('waiting: push-approval');
+    expect(run({}, { ...options, pushApproval: 'always' }).ending).toBe('waiting: push-approval');
+  });
+
+  test('publishing waits for approval too, unless it answers the diff of that very tree', () => {
+    const task = run({ verify: unlike(3) }, { fromOutsider: true }).send(PUBLISH);
+    expect(task.run().ending).toBe('waiting: push-approval');
+    expect(task.send(APPROVE).run().state).toMatchObject({ status: 'succeeded', publishing: true });
+    expect(run({}, { fromOutsider: true }).send(PUBLISH).run().ending).toBe('succeeded');
+  });
+});
+
+describe('settings that changed before a retry', () => {
+  const retryUnder = (task, changes) => {
+    const outdated = outdatedBy(settingsSchema.parse({}), settingsSchema.parse(changes));
+    return task.send({ type: 'retry', guidance: null, policy: policy(), outdated });
+  };
+  const ready = (script = {}) => run(script, { pushApproval: 'always' });
+
+  test('lift the wait for a plan', () => {
+    expect(run({}, { planApproval: true }).retry(null, { planApproval: false }).run().ending).toBe('succeeded');
+  });
+
+  test.each([
+    [{ protected_paths: ['db/'] }, `prepare ${CHECKED} commit deliver`],
+    [{ review_mode: 'strict' }, `prepare ${CHECKED} commit deliver`],
+    [{ test: 'make check' }, `prepare ${CHECKED} commit deliver`],
+    [{ limits: { lines: 5 } }, `prepare ${CHECKED} commit deliver`],
+    [{ review_mode: 'custom' }, `fetch locate prepare reproduce code ${CHECKED} commit deliver`],
+    [{ limits: { usd: 50 }, push_approval: 'never' }, 'commit deliver'],
+  ])('%j brings: %s', (changes, trail) => {
+    expect(retryUnder(ready(), changes).run().trail.replace('recall ', '')).toBe(trail);
+  });
+
+  test('leave no attempt to publish that the old guard passed', () => {
+    const task = run({ verify: unlike(1), code: [undefined, OVERRUN] });
+    expect(bestCandidate(task.state)).not.toBeNull();
+    expect(bestCandidate(retryUnder(task, { protected_paths: ['db/'] }).run({ code: OVERRUN }).state)).toBeNull();
+  });
+
+  test('require proof of a change that was made without', () => {
+    const untestable = { reproduce: passed({ status: 'untestable', reason: 'It needs a printer.' }) };
+    expect(ready(untestable).retry(null, { proofRequired: true }).run(untestable).ending).toBe('waiting: untestable');
   });
 });
 

@@ -5,7 +5,7 @@ import { outlook } from '../../src/pipeline/outlook.ts';
 import { next } from '../../src/pipeline/route.ts';
 import { initialState, policyFor } from '../../src/pipeline/start.ts';
 
-const PLAIN = { fromOutsider: false, planFirst: false, hasFallback: false, hasEscalation: false };
+const PLAIN = { planFirst: false, hasFallback: false, hasEscalation: false };
 export const FROZEN = { base: 'c0', level: 'test', tests: [], files: [], output: '' };
 const RECALLED = { lessons: [], related: [], patterns: [], likelyFiles: [], specialist: null };
 export const OVERRUN = { scope: 'task', unit: 'usd', used: 5, limit: 5 };
@@ -76,8 +76,24 @@ export class Course {
   #runs = [];
   #since = 0;
 
-  constructor({ kind = null, frozen = null, attachments = [], parentKind = null, ...overrides } = {}) {
-    this.state = initialState({ policy: policy(overrides), kind, guidance: [], attachments, frozen, parentKind });
+  constructor({
+    kind = null,
+    frozen = null,
+    attachments = [],
+    parentKind = null,
+    fromOutsider = false,
+    ...overrides
+  } = {}) {
+    this.state = initialState({
+      policy: policy(overrides),
+      kind,
+      guidance: [],
+      attachments,
+      frozen,
+      parentKind,
+      fromOutsider,
+    });
+    this.parentKind = parentKind;
   }
 
   run(script = {}) {
@@ -118,7 +134,9 @@ export class Course {
   }
 
   get checks() {
-    return Object.fromEntries(outlook(this.state).conclusions.map(({ check, conclusion }) => [check, conclusion]));
+    return Object.fromEntries(
+      outlook(this.state, this.parentKind).conclusions.map(({ check, conclusion }) => [check, conclusion]),
+    );
   }
 }
 

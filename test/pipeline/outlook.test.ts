@@ -19,6 +19,25 @@ describe('check runs', () => {
     expect(run(script, { kind: 'review' }).checks).toEqual({ ...GREEN, ...expected });
   });
 
+  const unproven = { verify: times(2, () => verified({ proof: { status: 'unproven', reason: '' } })) };
+
+  test.each([
+    [{}, 'action_required'],
+    [{ kind: 'revise', parentKind: 'fix' }, 'action_required'],
+    [{ kind: 'review', parentKind: 'fix' }, 'action_required'],
+    [{ kind: 'revise' }, 'neutral'],
+  ])('an unproven change of %j is %s until it is accepted', (options, expected) => {
+    const task = run(unproven, options);
+    expect(task.checks.tester).toBe(expected);
+    expect(task.send({ type: 'accept', by: 'maya' }).checks.tester).toBe('neutral');
+  });
+
+  test("neither the arbiter nor another tree's acceptance lets an unproven change pass", () => {
+    const task = run({ ...unproven, tester: times(2, () => found('high')), arbiter: ruled('approve') });
+    task.state = { ...task.state, accepted: { tree: 'another', by: 'maya' } };
+    expect([task.state.candidate.verdicts.tester.status, task.checks.tester]).toEqual(['dismissed', 'action_required']);
+  });
+
   test('dismissed findings are neutral', () => {
     const task = run({ reviewer: times(2, () => found('high')), arbiter: ruled('approve') });
     expect(task.checks).toEqual({ ...GREEN, reviewer: 'neutral' });

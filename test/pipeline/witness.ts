@@ -14,6 +14,8 @@ export class Witness {
   #steps = 0;
   #rulings = 0;
   #approved = null;
+  #sawOutsider = false;
+  #cleanMerges = new Set();
   #publishing = null;
 
   /** Throws when a step breaks a promise. */
@@ -22,17 +24,24 @@ export class Witness {
     this.#steps = before.status === 'running' ? this.#steps + 1 : 0;
     assert(this.#steps <= MAX_STEPS, 'The task does not come to rest');
     if (after.round !== before.round) this.#rulings = 0;
-    if (event.type === 'approve' && before.stop?.cause === 'push-approval') this.#approved = tree;
-    if (event.type === 'publish' && after !== before) this.#published(after.candidate.change.tree);
+    if (after !== before) this.#commanded(before, event, after);
     if (event.type !== 'outcome') return;
 
     const { stage, outcome } = event;
     if (outcome.status === 'errored' && stage !== 'arbiter') {
       assert.equal(after.attempts.length, before.attempts.length, 'An error used up an attempt');
     }
+    if (stage === 'merge' && outcome.output?.conflicts.length === 0) this.#cleanMerges.add(outcome.output.tree);
     if (stage === 'deliver') this.#pushing(before);
     if (stage === 'arbiter' && outcome.status === 'passed') this.#ruled(tree, outcome.output.ruling);
     else if (tree) this.#heard(tree, stage, outcome, before.policy.reviewMode);
+  }
+
+  #commanded(before, { type, fromOutsider }, after) {
+    if (fromOutsider) this.#sawOutsider = true;
+    if (['approve', 'publish'].includes(type) && before.stop?.cause === 'push-approval')
+      this.#approved = before.candidate.change.tree;
+    if (type === 'publish') this.#published(after.candidate.change.tree);
   }
 
   #heard(tree, stage, { status, output }, mode) {
@@ -67,6 +76,9 @@ export class Witness {
   #pushing(state) {
     const { tree } = state.commit;
     assert.equal(tree, state.candidate.change.tree, 'The checks are about another tree than the commit');
+    const { pushApproval } = state.policy;
+    const isUnseen = pushApproval === 'outsiders' && this.#sawOutsider && !this.#cleanMerges.has(tree);
+    assert(!(pushApproval === 'always' || isUnseen) || this.#approved === tree, 'Pushed without approval');
     if (state.publishing) return assert.equal(tree, this.#publishing, 'Nobody asked to publish this tree');
 
     const said = this.#of(tree);
@@ -80,7 +92,6 @@ export class Witness {
     for (const { check, conclusion } of outlook(state).conclusions) {
       assert(conclusion !== 'success' || said[check] === 'passed', `${check} is green and did not pass`);
     }
-    assert(!state.policy.pushApproval || this.#approved === tree, 'Pushed without approval');
   }
 
   #of(tree) {

@@ -40,7 +40,7 @@ test('what cannot be tested waits where proof is required, and is otherwise a dr
   await answerTo(issue, '/agent retry', app);
 
   expect(issue.pull).toMatchObject({ isDraft: true, title: expect.stringContaining('[unproven]') });
-  expect(issue.pull.conclusions).toEqual({ ...ALL_GREEN, tester: 'neutral' });
+  expect(issue.pull.conclusions).toEqual({ ...ALL_GREEN, tester: 'action_required' });
 });
 
 const STAMP = '// Formatted.\n';

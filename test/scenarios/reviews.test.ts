@@ -108,7 +108,7 @@ test('a draft that becomes proven is marked ready', async () => {
   expect([pull.isDraft, pull.title, pull.conclusions.tester]).toEqual([
     true,
     '[unproven] Count every number',
-    'neutral',
+    'action_required',
   ]);
 
   pull.review(MAINTAINER, 'changes_requested', [], 'Test it with 1, 2 and 3.');

@@ -123,5 +123,5 @@ test('drafts are refused with 422: an ordinary pull request, plainly marked', as
   await app.settled();
 
   const { isDraft, title, conclusions } = issue.pull;
-  expect([isDraft, title, conclusions.tester]).toEqual([false, '[unproven] Count every number', 'neutral']);
+  expect([isDraft, title, conclusions.tester]).toEqual([false, '[unproven] Count every number', 'action_required']);
 });

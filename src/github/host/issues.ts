@@ -4,6 +4,7 @@ import { plain, prose } from '../../report/inert.ts';
 import { cutBytes, oneLine } from '../../report/text.ts';
 import type { Repository } from '../api/app.ts';
 import { orNull } from '../api/faults.ts';
+import { Authorship } from '../authorship.ts';
 import { findMarked, marker } from '../publish/comments.ts';
 import type { Publisher } from '../publish/publisher.ts';
 
@@ -13,24 +14,31 @@ const EXCERPT_BYTES = 600;
 
 /** Only words get through, so that no qualifier can widen the search. The task's own issue is frozen, and left out. */
 export async function searchIssues(
-  { api, ref }: Repository,
+  repository: Repository,
   query: string,
   own: readonly (number | null)[],
 ): Promise<IssueHit[]> {
+  const { api, ref } = repository;
   const terms = (query.match(/[\p{L}\p{N}_]+/gu) ?? []).slice(0, MAX_TERMS).map((word) => `"${word}"`);
   if (terms.length === 0) return [];
   const { data } = await api.search.issuesAndPullRequests({
     q: `repo:${ref.owner}/${ref.repo} is:issue ${terms.join(' ')}`,
     per_page: MAX_HITS,
   });
-  return data.items
-    .filter(({ number }) => !own.includes(number))
-    .map(({ number, title, state, body }) => ({
+  const authorship = new Authorship(repository);
+  const hits: IssueHit[] = [];
+  for (const issue of data.items.filter(({ number }) => !own.includes(number))) {
+    const { number, title, state, body, user } = issue;
+    const excerpt = cutBytes(asSeen(body), EXCERPT_BYTES);
+    hits.push({
       number,
       state,
       title: asSeen(title),
-      excerpt: cutBytes(asSeen(body), EXCERPT_BYTES),
-    }));
+      excerpt,
+      fromOutsider: await authorship.hasOutsider(number, [user]),
+    });
+  }
+  return hits;
 }
 
 /** The new issue gets no label: whether Redgreen takes it on is for a writer to say. */

@@ -16,6 +16,7 @@ import { type CheckState, ensureCheckRun } from '../publish/check-runs.ts';
 import { ensureComment } from '../publish/comments.ts';
 import type { Publisher } from '../publish/publisher.ts';
 import { ensureReply, resolveThreads } from '../publish/review-threads.ts';
+import { judgedHead } from '../threads/follow-up.ts';
 import type { Links } from '../threads/links.ts';
 import type { Origin } from '../threads/origin.ts';
 import { refreshPull } from './pull.ts';
@@ -43,15 +44,9 @@ export async function report(reporting: Reporting): Promise<void> {
   }
 }
 
-/** The commit that the task's verdicts are about, once it is on GitHub. */
-function judgedHead({ origin, progress: { task } }: Reporting): string | undefined {
-  return task.state.kind === 'review' ? (task.state.pins?.start ?? origin.pull?.head) : task.state.delivery?.head;
-}
-
-async function checks(reporting: Reporting): Promise<void> {
-  const { publisher, links, origin, progress } = reporting;
+async function checks({ publisher, links, origin, progress }: Reporting): Promise<void> {
   const { state } = progress.task;
-  const [sha, pull] = [judgedHead(reporting), origin.pull ?? state.delivery?.pull];
+  const [sha, pull] = [judgedHead(progress.task), origin.pull ?? state.delivery?.pull];
   if (!sha || !pull) return;
   await links.setHead(sha, pull.number);
   const isOpen = isActive(state.status) || state.stop?.cause === 'time';
@@ -78,11 +73,12 @@ async function assignee({ publisher, origin: { pull, requester }, progress }: Re
   );
 }
 
-async function evidence(reporting: Reporting): Promise<void> {
-  const { publisher, origin, progress } = reporting;
-  const head = judgedHead(reporting);
-  if (head && origin.pull?.isOurs && progress.task.state.status === 'succeeded')
-    await refreshPull(publisher, progress, origin.pull.number, head);
+async function evidence({ publisher, origin, progress }: Reporting): Promise<void> {
+  const { status, accepted, delivery } = progress.task.state;
+  const head = judgedHead(progress.task);
+  // The task that opens a pull request writes its body then, and only an acceptance outdates that.
+  const pull = origin.pull ? origin.pull.isOurs && origin.pull : accepted && delivery?.pull;
+  if (head && pull && status === 'succeeded') await refreshPull(publisher, progress, pull.number, head);
 }
 
 async function replies({ publisher, origin, progress: { task } }: Reporting): Promise<void> {
@@ -125,5 +121,6 @@ async function notice({ publisher, mirror, origin, progress }: Reporting): Promi
   const change = latestChange(state);
   const isHere = change && (await mirror.history.has(change.to));
   const diff = isHere ? await legibleDiff(mirror.trees, state, change.from, change.to) : '';
-  await post(stopNotice(progress, state.stop, commentVoice(state.kind), publisher.mask(diff)));
+  const page = taskUrl(publisher.parts.publicUrl, id);
+  await post(stopNotice(progress, state.stop, commentVoice(state.kind), publisher.mask(diff), page));
 }

@@ -1,12 +1,13 @@
 import { closest } from 'fastest-levenshtein';
 import { taskUrl } from '../../domain/dashboard.ts';
-import type { Task } from '../../domain/task.ts';
 import { awaitsApproval, bestCandidate } from '../../pipeline/commands.ts';
+import { awaitsAcceptance } from '../../pipeline/outlook.ts';
 import { helpText, REPLIES } from '../../report/replies.ts';
 import { statusComment } from '../../report/status.ts';
 import { describeFigures } from '../../report/value.ts';
 import type { StoredTask } from '../../store/tasks.ts';
 import { ensureLabel } from '../publish/comments.ts';
+import { lastJudged, lastPull } from '../threads/follow-up.ts';
 import type { Request } from '../threads/request.ts';
 import { type Call, ifPermitted } from './call.ts';
 import { splitBase } from './command-line.ts';
@@ -44,13 +45,13 @@ const COMMANDS: Readonly<Record<string, Command>> = {
   },
   approve: {
     usage: 'approve',
-    effect: 'Lets a plan or a push go ahead',
-    run: (call) => answer(call, 'approve', ({ state }) => awaitsApproval(state), REPLIES.nothingToApprove),
+    effect: "Lets a plan or a push go ahead. On Redgreen's unproven pull request, accepts it without proof",
+    run: approve,
   },
   publish: {
     usage: 'publish',
     effect: "Opens a stopped task's best attempt as a draft",
-    run: (call) => answer(call, 'publish', ({ state }) => bestCandidate(state) !== null, REPLIES.nothingToPublish),
+    run: publish,
   },
   review: { usage: 'review', effect: 'Runs the checks on a pull request', run: (call) => request(call, 'review') },
   update: { usage: 'update', effect: 'Merges the base into a pull request', run: (call) => request(call, 'update') },
@@ -97,19 +98,29 @@ function request(call: Call, verb: Request['verb'], extra: Partial<Asking> = {})
   });
 }
 
-async function latestTask({ visit, issue }: Call): Promise<StoredTask | undefined> {
-  return (await visit.parts.store.tasks.inThread(await visit.links.threadOf(issue.number)))[0];
+/** Newest first. */
+async function tasksOf({ visit, issue }: Call): Promise<StoredTask[]> {
+  return visit.parts.store.tasks.inThread(await visit.links.threadOf(issue.number));
+}
+
+/** Accepting takes a comment on the pull request, so that a second approval on the issue accepts nothing by mistake. */
+async function approve(call: Call): Promise<string | null> {
+  const history = await tasksOf(call);
+  const [latest] = history;
+  if (latest && awaitsApproval(latest.state)) return answer(call, 'approve', latest);
+  const pull = call.isOnPull ? call.issue.number : lastPull(history);
+  const judged = pull && lastJudged(pull, history);
+  if (!judged || !awaitsAcceptance(judged.state, judged.brief.parentKind)) return REPLIES.nothingToApprove;
+  return call.isOnPull ? answer(call, 'accept', judged) : REPLIES.acceptOnPull(pull);
+}
+
+async function publish(call: Call): Promise<string | null> {
+  const [latest] = await tasksOf(call);
+  return latest && bestCandidate(latest.state) ? answer(call, 'publish', latest) : REPLIES.nothingToPublish;
 }
 
 /** Such a command is never kept for later: it would then approve what its writer has not seen. */
-async function answer(
-  call: Call,
-  verb: Request['verb'],
-  applies: (task: Task) => boolean,
-  otherwise: string,
-): Promise<string | null> {
-  const task = await latestTask(call);
-  if (!task || !applies(task)) return otherwise;
+async function answer(call: Call, verb: Request['verb'], task: StoredTask): Promise<string | null> {
   const isLate = Date.parse(call.at) + CLOCK_SLACK_MS < task.savedAt.getTime();
   return isLate
     ? REPLIES.overtaken
@@ -122,7 +133,7 @@ async function stop({ visit, key, issue, isOnPull, at }: Call): Promise<string |
 
 async function status(call: Call): Promise<string> {
   const { store, runner, publicUrl } = call.visit.parts;
-  const task = await latestTask(call);
+  const [task] = await tasksOf(call);
   const waiting = (await store.inbox.pendingRequests(await call.visit.links.threadOf(call.issue.number))).length;
   const progress = task && (await call.visit.publisher()).mask(await runner.progress(task));
   const figures = await store.value.whole({ repositoryId: call.visit.repositoryKey });

@@ -1,8 +1,9 @@
 import type { Settings } from '../../domain/settings.ts';
-import type { Brief } from '../../domain/task.ts';
+import { type Brief, hasOutsiderText } from '../../domain/task.ts';
 import { asSeen } from '../../report/frozen-text.ts';
 import { REPLIES } from '../../report/replies.ts';
 import { headAndTail } from '../../report/text.ts';
+import type { Repository } from '../api/app.ts';
 import { orNull } from '../api/faults.ts';
 import { ensureGates } from '../publish/check-runs.ts';
 import { Links, questionThread } from '../threads/links.ts';
@@ -13,6 +14,8 @@ import { MAX_PENDING, type Weight, weigh } from './repeats.ts';
 import type { Visit, VisitParts } from './visit.ts';
 
 const MAX_DISCUSSION_BYTES = 40_000;
+/** The text of these requests reaches no model. */
+const WITHOUT_TEXT: readonly NewRequest['verb'][] = ['approve', 'accept', 'publish', 'doctor'];
 
 export interface Asking extends Pick<NewRequest, 'key' | 'verb' | 'base' | 'label' | 'head' | 'answers'> {
   readonly issue: Issue;
@@ -80,13 +83,15 @@ async function showQueued(visit: Visit<VisitParts>, sha: string): Promise<string
   return sha;
 }
 
-async function freeze(visit: Visit<VisitParts>, { issue, at, settings }: Asking): Promise<Brief> {
+async function freeze(visit: Visit<VisitParts>, { issue, at, settings, verb }: Asking): Promise<Brief> {
+  const comments = at && issue.comments > 0 ? await commentsAt(visit, issue.number, at) : [];
+  const discussion = comments.map(({ user, body }) => `${user?.login ?? 'ghost'} wrote:\n${asSeen(body)}`);
   return {
     title: asSeen(issue.title),
     body: asSeen(issue.body),
     labels: issue.labels.map(({ name }) => name).filter((name) => name.toLowerCase() !== settings.label.toLowerCase()),
-    discussion: at && issue.comments > 0 ? await discussion(visit, issue.number, at) : '',
-    fromOutsider: !(await visit.isWriter(issue.user)),
+    discussion: headAndTail(discussion.join('\n\n'), MAX_DISCUSSION_BYTES),
+    fromOutsider: !WITHOUT_TEXT.includes(verb) && (await hasOutsider(visit, issue, comments)),
     remarks: [],
     ciLog: null,
     tried: null,
@@ -94,14 +99,26 @@ async function freeze(visit: Visit<VisitParts>, { issue, at, settings }: Asking)
   };
 }
 
-async function discussion(visit: Visit<VisitParts>, number: number, at: string): Promise<string> {
+async function hasOutsider(visit: Visit<VisitParts>, issue: Issue, comments: readonly Comment[]): Promise<boolean> {
+  const isOwn = issue.user?.login === (await visit.parts.app.login());
+  if (isOwn && !(await isWritersSubtask(visit, issue.number))) return true;
+  return (await visit.authorship()).hasOutsider(issue.number, isOwn ? [] : [issue.user], comments);
+}
+
+/** A model wrote Redgreen's own issue, so it is trusted only as far as the task that waits for it is. */
+async function isWritersSubtask({ parts, repositoryKey }: Visit<VisitParts>, number: number): Promise<boolean> {
+  const open = await parts.store.tasks.open({ repositoryId: repositoryKey });
+  const parent = open.find(({ state: { stop } }) => stop?.cause === 'subtask' && stop.number === number);
+  return parent !== undefined && !hasOutsiderText(parent);
+}
+
+type Comment = Awaited<ReturnType<Repository['api']['issues']['listComments']>>['data'][number];
+
+/** Those that the model is shown: people's comments as they stood at that time, without commands. */
+async function commentsAt(visit: Visit<VisitParts>, number: number, at: string): Promise<Comment[]> {
   const { api, ref } = await visit.repository();
   const comments = await api.paginate(api.issues.listComments, { ...ref, issue_number: number, per_page: 100 });
-  const seen = comments.filter(
+  return comments.filter(
     ({ user, body, updated_at }) => !isBot(user) && !findCommand(body) && new Date(updated_at) <= new Date(at),
-  );
-  return headAndTail(
-    seen.map(({ user, body }) => `${user?.login ?? 'ghost'} wrote:\n${asSeen(body)}`).join('\n\n'),
-    MAX_DISCUSSION_BYTES,
   );
 }

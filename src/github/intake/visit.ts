@@ -6,6 +6,7 @@ import { masked } from '../../report/mask.ts';
 import { settingsFaults } from '../../report/replies.ts';
 import type { Address, Repository } from '../api/app.ts';
 import { RANKS, rankOf } from '../api/rank.ts';
+import { Authorship } from '../authorship.ts';
 import type { GitHubParts } from '../parts.ts';
 import { ensureComment } from '../publish/comments.ts';
 import { Publisher } from '../publish/publisher.ts';
@@ -65,6 +66,10 @@ export class Visit<Parts extends VisitParts = GitHubParts> {
 
   async publisher(): Promise<Publisher> {
     return new Publisher(await this.repository(), this.parts);
+  }
+
+  async authorship(): Promise<Authorship> {
+    return new Authorship(await this.repository(), this.#ranks);
   }
 
   async agentFiles(): Promise<AgentFile[]> {

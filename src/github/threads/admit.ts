@@ -1,11 +1,14 @@
+import type { Settings } from '../../domain/settings.ts';
 import type { Stop } from '../../domain/stop.ts';
-import type { Task } from '../../domain/task.ts';
+import { hasOutsiderText, type Task } from '../../domain/task.ts';
 import type { Event } from '../../pipeline/apply.ts';
+import { outdatedBy } from '../../pipeline/commands.ts';
+import { awaitsAcceptance } from '../../pipeline/outlook.ts';
 import { REPLIES } from '../../report/replies.ts';
 import type { Store } from '../../store/store.ts';
 import type { Repository } from '../api/app.ts';
 import type { GitHubParts } from '../parts.ts';
-import { lastPull, type Plan, type Pull, planFollowUp, triedBy } from './follow-up.ts';
+import { judgedHead, lastJudged, lastPull, type Plan, type Pull, planFollowUp, triedBy } from './follow-up.ts';
 import { type Origin, originOf } from './origin.ts';
 import type { Request } from './request.ts';
 
@@ -19,9 +22,9 @@ export async function admit(
   parts: GitHubParts,
 ): Promise<Admission> {
   const [latest] = history;
+  if (request.verb === 'accept') return acceptance(request, history, repository);
   if (request.verb === 'approve' || request.verb === 'publish') {
-    const isCurrent = latest && request.answers?.taskId === latest.id && request.answers.stops === latest.state.stops;
-    return isCurrent
+    return latest && answers(request, latest)
       ? { resume: askedAgain(latest, request), event: { type: request.verb } }
       : { reply: REPLIES.overtaken };
   }
@@ -47,19 +50,43 @@ function askedAgain(task: Task, { installationId, at }: Request): Task {
   return { ...task, origin: { ...originOf(task), installationId, askedAt: at } };
 }
 
+/** An approval accepts an unproven change only while the pull request's head is the commit that its writer saw. */
+async function acceptance(request: Request, history: readonly Task[], { api, ref }: Repository): Promise<Admission> {
+  const task = lastJudged(request.number, history);
+  if (!task || !request.requester || !answers(request, task) || !awaitsAcceptance(task.state, task.brief.parentKind))
+    return { reply: REPLIES.overtaken };
+  const { data: pull } = await api.pulls.get({ ...ref, pull_number: request.number });
+  if (pull.head.sha !== judgedHead(task)) return { reply: REPLIES.overtaken };
+  return { resume: askedAgain(task, request), event: { type: 'accept', by: request.requester } };
+}
+
+function answers({ answers: stop }: Request, { id, state }: Task): boolean {
+  return stop?.taskId === id && stop.stops === state.stops;
+}
+
 /** The task takes up the settings, and the issue's text, as they are now. */
 function retry(task: Task, request: Request, { runner }: GitHubParts): Admission {
+  const { settings, words: guidance } = request;
   const origin = originOf(askedAgain(task, request));
-  const followsSettings = !origin.pull && !task.state.pins && origin.base === task.settings.base;
-  const base = followsSettings ? request.settings.base : origin.base;
-  const { title, body, discussion } = origin.pull || request.isOnPull ? task.brief : request.brief;
+  const base = baseUnder(settings, task);
+  const { title, body, discussion, ...text } = origin.pull || request.isOnPull ? task.brief : request.brief;
+  // What the model made of the earlier text stays in the task, even if that text is gone.
+  const fromOutsider = task.brief.fromOutsider || text.fromOutsider;
   const resume = {
     ...task,
     origin: { ...origin, base, waived: [...origin.waived, ...holdsOf(task.state.stop)] },
-    brief: { ...task.brief, title, body, discussion },
-    settings: request.settings,
+    brief: { ...task.brief, title, body, discussion, fromOutsider },
+    settings,
   };
-  return { resume, event: { type: 'retry', guidance: request.words, policy: runner.policy(resume) } };
+  const policy = runner.policy(resume, askedForPlan(task));
+  const outdated = base === origin.base ? outdatedBy(task.settings, settings) : 'work';
+  return { resume, event: { type: 'retry', guidance, policy, fromOutsider, outdated } };
+}
+
+/** A base that `--base` or a pull request named stays. Any other follows the settings. */
+function baseUnder(settings: Settings, task: Task): string | null {
+  const { pull, base } = originOf(task);
+  return !pull && base === task.settings.base ? settings.base : base;
 }
 
 function holdsOf(stop: Stop | null): string[] {
@@ -84,7 +111,9 @@ function planOnIssue(request: Request, latest: Task | undefined): Plan {
   if (verb === 'review' || verb === 'update' || verb === 'revise') return { reply: REPLIES.onlyOnPulls(verb) };
   const before =
     verb === 'retry' && latest && !originOf(latest).pull && latest.state.status !== 'succeeded' ? latest : null;
-  const base = request.base ?? (before && originOf(before).base) ?? request.settings.base;
+  const base = request.base ?? (before ? baseUnder(request.settings, before) : request.settings.base);
+  const tried = before && triedBy(before);
+  const fromOutsider = request.brief.fromOutsider || (before !== null && tried !== null && hasOutsiderText(before));
   const origin: Origin = {
     installationId,
     repositoryId,
@@ -101,17 +130,18 @@ function planOnIssue(request: Request, latest: Task | undefined): Plan {
   return {
     task: {
       origin,
-      brief: { ...request.brief, tried: before && triedBy(before) },
+      brief: { ...request.brief, tried, fromOutsider },
       kind: verb === 'ask' ? 'question' : null,
       guidance: [...(before?.state.guidance ?? []), ...(words ? [words] : [])],
-      planFirst: verb === 'plan' || (before !== null && lacksApproval(before)),
+      // Asking again does not approve a plan that nobody has seen.
+      planFirst: verb === 'plan' || (before !== null && askedForPlan(before) && !before.state.approved.plan),
     },
   };
 }
 
-/** Asking again does not approve a plan that nobody has seen. */
-function lacksApproval({ state, settings }: Task): boolean {
-  return state.policy.planApproval && !settings.plan_approval && !state.approved.plan;
+/** Whether `/agent plan` started it. In a task of the first release, only a wait that no setting explains shows that. */
+function askedForPlan({ state: { policy }, settings }: Task): boolean {
+  return policy.planFirst || (policy.planApproval && !settings.plan_approval);
 }
 
 /** Stores what was admitted. Call it in the transaction that finishes the request. */

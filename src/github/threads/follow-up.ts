@@ -1,6 +1,6 @@
 import type { FrozenTests } from '../../domain/evidence.ts';
 import type { Kind } from '../../domain/stage.ts';
-import type { Brief, Task } from '../../domain/task.ts';
+import { type Brief, hasOutsiderText, type Task } from '../../domain/task.ts';
 import { objectionsTo } from '../../pipeline/verdicts.ts';
 import { REPLIES } from '../../report/replies.ts';
 import type { NewTask } from '../../runner/runner.ts';
@@ -17,7 +17,7 @@ export type Plan =
   | { readonly reply: string | null };
 
 /** A thread's tasks on one pull request, newest first. */
-export function tasksOn(pull: number, history: readonly Task[]): Task[] {
+export function tasksOn<T extends Task>(pull: number, history: readonly T[]): T[] {
   return history.filter((task) => (originOf(task).pull ?? task.state.delivery?.pull)?.number === pull);
 }
 
@@ -26,9 +26,20 @@ export function lastPull(history: readonly Task[]): number | undefined {
   return history.find(({ state }) => state.delivery?.pull)?.state.delivery?.pull?.number;
 }
 
+/** The commit that the task's verdicts are about, once it is on GitHub. */
+export function judgedHead(task: Task): string | undefined {
+  const { kind, pins, delivery } = task.state;
+  return kind === 'review' ? (pins?.start ?? originOf(task).pull?.head) : delivery?.head;
+}
+
+/** The task whose checks a pull request shows: the last one that judged a commit of it. */
+export function lastJudged<T extends Task>(pull: number, history: readonly T[]): T | undefined {
+  return tasksOn(pull, history).find(judgedHead);
+}
+
 export function planFollowUp(request: Request, pull: Pull, history: readonly Task[], defaultBranch: string): Plan {
   const earlier = tasksOn(pull.number, history);
-  const { kind, guidance, extra } = intent(request, earlier);
+  const { kind, guidance, extra, source } = intent(request, earlier);
   const refusal = refuse(request, pull, kind, defaultBranch);
   if (refusal !== undefined) return { reply: refusal };
 
@@ -47,8 +58,11 @@ export function planFollowUp(request: Request, pull: Pull, history: readonly Tas
     isQuiet: kind === 'question' || (kind === 'review' && request.head !== null),
     waived: [],
   };
-  const brief = { ...(first ?? request).brief, remarks, ciLog, tried, parentKind: first?.state.kind ?? null };
-  return { task: { origin, brief, kind, guidance, frozen: frozenTests(earlier) } };
+  const text = (first ?? request).brief;
+  const fromOutsider = text.fromOutsider || (source !== undefined && tried !== null && hasOutsiderText(source));
+  const brief = { ...text, fromOutsider, remarks, ciLog, tried, parentKind: first?.state.kind ?? null };
+  const accepted = earlier.find(({ state }) => state.accepted)?.state.accepted ?? null;
+  return { task: { origin, brief, kind, guidance, frozen: frozenTests(earlier), accepted } };
 }
 
 /** Undefined when nothing speaks against it. */
@@ -61,10 +75,11 @@ function refuse(request: Request, pull: Pull, kind: Kind, defaultBranch: string)
   return pull.head.ref === defaultBranch ? REPLIES.defaultBranch : undefined;
 }
 
+/** `source` is the earlier task whose attempts or findings the new one is told of. */
 function intent(
   { verb, words, brief }: Request,
   earlier: readonly Task[],
-): { kind: Kind; guidance: string[]; extra?: Partial<Brief> } {
+): { kind: Kind; guidance: string[]; extra?: Partial<Brief>; source?: Task } {
   const guidance = words ? [words] : [];
   if (verb === 'ask') return { kind: 'question', guidance };
   if (verb === 'review' || verb === 'update') return { kind: verb, guidance };
@@ -75,6 +90,7 @@ function intent(
       kind: 'revise',
       guidance: [...owed.state.guidance, ...guidance],
       extra: { remarks, tried: triedBy(owed) },
+      source: owed,
     };
   }
   if (verb === 'revise') return { kind: verb, guidance };
@@ -87,12 +103,13 @@ function intent(
       kind: last.state.kind,
       guidance: [...last.state.guidance, ...guidance],
       extra: { remarks, ciLog, tried: triedBy(last) },
+      source: last,
     };
   }
   if (words) return { kind: 'revise', guidance };
   return verb === 'retry'
     ? { kind: 'review', guidance }
-    : { kind: 'revise', guidance: [REPLIES.mendGuidance], extra: { tried: standingFaults(last) } };
+    : { kind: 'revise', guidance: [REPLIES.mendGuidance], extra: { tried: standingFaults(last) }, source: last };
 }
 
 /** What a writer asked for is not lost when a newer request takes the place of its waiting task. */

@@ -6,7 +6,7 @@ import { briefSchema } from '../../domain/task.ts';
 export const requestSchema = z.object({
   /** Equal for repeats of one request. Replies are keyed by it. */
   key: z.string(),
-  verb: z.enum(['fix', 'plan', 'retry', 'approve', 'publish', 'ask', 'review', 'update', 'revise', 'doctor']),
+  verb: z.enum(['fix', 'plan', 'retry', 'approve', 'accept', 'publish', 'ask', 'review', 'update', 'revise', 'doctor']),
   installationId: z.number(),
   repositoryId: z.number(),
   /** The issue or pull request on which it was made. */
@@ -24,7 +24,7 @@ export const requestSchema = z.object({
   label: z.string().nullable().default(null),
   /** For a request that no comment made: it is void once the pull request has another head. */
   head: z.string().nullable().default(null),
-  /** For an approval or a publication: the very stop that the writer was looking at. */
+  /** For an approval, an acceptance or a publication: the very stop that the writer was looking at. */
   answers: z.object({ taskId: z.string(), stops: z.number() }).nullable().default(null),
 });
 export type Request = z.infer<typeof requestSchema>;

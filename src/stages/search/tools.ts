@@ -24,13 +24,13 @@ export async function lookupTools(context: StageContext, shell: Shell, tree: str
   return tools.map((tool) => asSource(tool, context));
 }
 
-function issueTool({ host }: StageContext): Tool {
+function issueTool({ searchIssues }: StageContext): Tool {
   return defineTool({
     name: 'search_issues',
     description: "Search this repository's issues and pull requests by keywords.",
     parameters,
     async run({ query }): Promise<string> {
-      const hits = await host.searchIssues(query);
+      const hits = await searchIssues(query);
       return hits.map(({ number, state, title, excerpt }) => `#${number} (${state}) ${title}\n${excerpt}`).join('\n\n');
     },
   });

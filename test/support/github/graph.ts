@@ -41,6 +41,7 @@ const written = (type, prefix, item) => ({
   createdAt: item.createdAt,
   updatedAt: item.updatedAt ?? item.createdAt,
   lastEditedAt: item.editedAt ?? null,
+  userContentEdits: connection(() => (item.editors ?? []).map((editor) => ({ editor: actor(editor) }))),
 });
 const closes = (repo, pull, item) => pull.base.ref === repo.defaultBranch && closedBy(pull.body).includes(item.number);
 
@@ -86,14 +87,7 @@ function issueOrPull(repo, item) {
     labels: connection(() => item.labels),
     comments: connection(() => item.comments.map((each) => written('IssueComment', 'IC', each))),
     timelineItems: connection(() =>
-      item.events
-        .filter(({ source }) => source)
-        .map(({ source }) => ({
-          __typename: 'CrossReferencedEvent',
-          source: issueOrPull(repo, source),
-          willCloseTarget: Boolean(source.head) && closes(repo, source, item),
-          isCrossRepository: false,
-        })),
+      (item.renamers ?? []).map((by) => ({ __typename: 'RenamedTitleEvent', actor: actor(by) })),
     ),
   };
   if (!item.head) {
@@ -163,6 +157,9 @@ function root({ github, token, sender }) {
     repository: ({ owner, name }) => repository(found(repos.find((repo) => repo === github.findRepo(owner, name)))),
     node: ({ id }) => {
       if (id.startsWith('PRRT_')) return thread(locate(id, 'reviewComments').item);
+      const comments = repos.flatMap((repo) => repo.issues.flatMap((issue) => issue.comments));
+      if (id.startsWith('IC_'))
+        return written('IssueComment', 'IC', found(comments.find((each) => id === `IC_${each.id}`)));
       const { repo, item } = locate(id, 'issues');
       return issueOrPull(repo, item);
     },

@@ -45,7 +45,8 @@ export function execute(root, source, variables) {
   }
   function selectOne(node, field) {
     const fragment = field.on ? field : fragments[field.spread];
-    if (fragment) return [node.__typename, 'Node', 'Actor'].includes(fragment.on) ? select(node, fragment.fields) : {};
+    if (fragment)
+      return [node.__typename, 'Node', 'Actor', 'Comment'].includes(fragment.on) ? select(node, fragment.fields) : {};
     if (!(field.name in node))
       throw new UnknownField(`Field '${field.name}' doesn't exist on type '${node.__typename}'`);
     const member = node[field.name];

@@ -65,7 +65,8 @@ export function editIssue(repo, sender, item, fields) {
   const changes = Object.fromEntries(edited.map((key) => [key, { from: item[key] ?? '' }]));
   for (const key of edited) item[key] = fields[key];
   item.updatedAt = now();
-  if (changes.body) item.editedAt = now();
+  if (changes.body) Object.assign(item, { editedAt: now(), editors: [...(item.editors ?? []), sender] });
+  if (changes.title) item.renamers = [...(item.renamers ?? []), sender];
   crossReference(repo, sender, item);
   if (edited.length) announce(repo, sender, item, 'edited', { changes });
   if (fields.labels) setLabels(repo, sender, item, fields.labels);
