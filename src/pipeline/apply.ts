@@ -1,5 +1,6 @@
 import type { McpIncident } from '../domain/mcp.ts';
 import type { StageOutcome } from '../domain/outcome.ts';
+import type { Recall } from '../domain/recall.ts';
 import { checkSchema, gateSchema, type Stage } from '../domain/stage.ts';
 import { isActive, type State } from '../domain/state.ts';
 import type { Cancellation, Overrun } from '../domain/stop.ts';
@@ -17,6 +18,8 @@ export type Event =
   | { readonly type: 'start' }
   | ({ readonly type: 'outcome' } & StageOutcome)
   | { readonly type: 'mcp'; readonly incident: McpIncident }
+  /** A lesson or a specialist that the task recalled has since been edited, deleted or archived. */
+  | { readonly type: 'recall-changed'; readonly recall: Recall }
   | { readonly type: 'overrun'; readonly overrun: Overrun }
   | { readonly type: 'cancel'; readonly cancellation: Cancellation }
   /** The model is about to be shown text of someone without write access. */
@@ -34,6 +37,8 @@ export function apply(state: State, event: Event): State {
       return next(state).includes(event.stage) ? settle(afterOutcome(noteUnguided(state, event), event)) : state;
     case 'mcp':
       return noteMcp(state, event.incident);
+    case 'recall-changed':
+      return settle({ ...state, notes: { ...state.notes, recall: event.recall } });
     case 'overrun':
       return state.status === 'running' ? wait(state, { cause: 'budget', overrun: event.overrun }) : state;
     case 'cancel':

@@ -7,6 +7,7 @@ import { next } from '../pipeline/route.ts';
 import { restore } from './checkpoints.ts';
 import type { Holder } from './holder.ts';
 import { Interruption } from './interruption.ts';
+import { updateRecall } from './memory.ts';
 import { Meter } from './meter.ts';
 import type { RunnerParts } from './parts.ts';
 import { perform, type Scene } from './perform.ts';
@@ -46,6 +47,7 @@ export async function drive(
     onStep: options.onStep ?? (() => {}),
   };
 
+  await updateRecall(holder, parts, options.signal);
   await holder.record({ type: 'start' });
   {
     await using _watching = watch(scene, controller, reporter);
@@ -55,6 +57,7 @@ export async function drive(
       await heed(scene, controller);
       if (signal.aborted) break;
       await runLeg(due, scene);
+      if (holder.task.state.status === 'running') await updateRecall(holder, parts, options.signal);
     }
   }
   await meter.chargeTime();

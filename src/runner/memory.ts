@@ -1,10 +1,12 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { Model } from '../domain/model.ts';
 import type { Recall } from '../domain/recall.ts';
 import type { Task } from '../domain/task.ts';
-import { recall } from '../learnings/recall.ts';
+import { recall, refreshRecall } from '../learnings/recall.ts';
 import { keepTrajectory, trajectoryOf } from '../learnings/trajectory.ts';
 import { pinsOf } from '../stages/shared/state.ts';
-import { DatabaseLost } from '../store/outage.ts';
+import { DatabaseLost, outlast } from '../store/outage.ts';
+import type { Holder } from './holder.ts';
 import type { RunnerParts } from './parts.ts';
 
 export async function recallFor(task: Task, model: Model, parts: RunnerParts, signal: AbortSignal): Promise<Recall> {
@@ -14,6 +16,18 @@ export async function recallFor(task: Task, model: Model, parts: RunnerParts, si
   const files = await mirror.trees.files(startTree);
   const warn = (message: string): void => log.warn({ task: task.id }, message);
   return recall({ task, standpoint, store, mirror, start, files, model, secrets: services.secrets, signal, warn });
+}
+
+/** Saves any change that writers have made to the lessons and the specialist that the task recalled. */
+export async function updateRecall(holder: Holder, parts: RunnerParts, signal: AbortSignal): Promise<void> {
+  const { store, standpoint, services, log } = parts;
+  const { task } = holder;
+  const saved = task.state.notes.recall;
+  if (!saved) return;
+  const warn = (message: string): void => log.warn({ task: task.id }, message);
+  const scene = { task, standpoint, store, secrets: services.secrets, warn };
+  const current = await outlast(signal, () => refreshRecall(saved, scene));
+  if (!isDeepStrictEqual(current, saved)) await holder.record({ type: 'recall-changed', recall: current });
 }
 
 /** Keeps the trajectory of a task that has ended. A fault that would come again is only logged: the task's own result stands. */
