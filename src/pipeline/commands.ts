@@ -39,6 +39,8 @@ export function retry(state: State, { guidance, policy, fromOutsider = false, ou
     ...newRound(lookAgain(outdated ? dropVerdicts(state) : state, guidance)),
     pauses: 0,
     policy,
+    // The old setting may have let a clean merge pass that the new one does not.
+    approved: policy.pushApproval === state.policy.pushApproval ? state.approved : { ...state.approved, tree: null },
     hasOutsiderText: state.hasOutsiderText || fromOutsider,
     guidance: guidance ? [...state.guidance, guidance] : state.guidance,
   };

@@ -3,7 +3,7 @@ import { account } from '../support/github/basics.ts';
 import { submit, write } from '../support/model/steps.ts';
 import { answerTo } from '../support/story/journeys.ts';
 import { MAINTAINER, OTHER_BOT, OUTSIDER } from '../support/story/people.ts';
-import { addNote, askBack, inDatabase, solve, startQuickWorld } from '../support/story/quick.ts';
+import { addNote, askBack, BUGGY_TOTAL, inDatabase, solve, startQuickWorld, TOTAL } from '../support/story/quick.ts';
 
 const WAITS = 'waits for approval to be pushed';
 
@@ -54,7 +54,7 @@ test("an outsider's comment that comes with a retry holds the push, and each lat
 test("an outsider's issue that a search finds holds the push; a long diff says where the rest is", async () => {
   const { repo, model, app } = await startQuickWorld({ config: 'stages: { research: true }\n' });
   repo.openIssue({ by: OUTSIDER, title: 'Penguins' });
-  const long = write('src/notes.sh', `# ${'word '.repeat(20)}\n`.repeat(450));
+  const long = write(TOTAL, BUGGY_TOTAL + `# ${'word '.repeat(20)}\n`.repeat(450));
   solve(model, long).on('research', { tool: 'search_issues', args: { query: 'Penguins' } }, submit({}));
 
   const issue = repo.askForFix();
