@@ -16,6 +16,7 @@ const FLOORS = [
 /** Packages that one room hides from all the others. */
 const SOLE_IMPORTERS = {
   cli: ['commander'],
+  domain: ['mdast-util-from-markdown', 'mdast-util-gfm', 'micromark-extension-gfm', 'unist-util-visit'],
   github: ['probot', '@octokit'],
   codemap: ['web-tree-sitter', '@vscode/tree-sitter-wasm', 'piscina'],
   integrations: [

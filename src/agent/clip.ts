@@ -1,3 +1,5 @@
+import { cutPoint } from '../domain/text.ts';
+
 const isLowSurrogate = (unit: number): boolean => unit >= 0xdc00 && unit <= 0xdfff;
 
 /** At most the first `length` UTF-16 units, never ending in half a character. */
@@ -5,15 +7,12 @@ export function head(text: string, length: number): string {
   return text.slice(0, isLowSurrogate(text.charCodeAt(length)) ? Math.max(0, length - 1) : length);
 }
 
-function tail(text: string, length: number): string {
-  const start = Math.max(0, text.length - length);
-  return text.slice(isLowSurrogate(text.charCodeAt(start)) ? start + 1 : start);
-}
-
 /** Cuts the middle out of a text longer than `limit`. The note left there counts toward the limit. */
 export function clip(text: string, limit: number, howToSeeMore = 'Ask for less at a time.'): string {
   if (text.length <= limit) return text;
   const note = `\n[Middle cut. ${howToSeeMore}]\n`;
   const half = Math.max(0, Math.floor((limit - note.length) / 2));
-  return head(text, half) + note + tail(text, half);
+  return (
+    text.slice(0, Math.max(0, cutPoint(text, half, -1))) + note + text.slice(cutPoint(text, text.length - half, 1))
+  );
 }

@@ -1,4 +1,5 @@
 import type { Model } from '../domain/model.ts';
+import { spellOut } from '../domain/text.ts';
 import { answerRoom, BYTES_PER_TOKEN } from '../model/tokens.ts';
 import { clip } from './clip.ts';
 
@@ -54,7 +55,7 @@ export function render(model: Model, sections: readonly Section[], tokens: numbe
     Buffer.byteLength(write(allowances)) <= tokens * BYTES_PER_TOKEN;
 
   let allowances = sections.flatMap((section): Allowance[] => {
-    const text = section.text?.trim();
+    const text = spellOut(section.text ?? '').trim();
     return text ? [{ ...section, text, limit: room(model, section.share ?? DEFAULT_SHARE) }] : [];
   });
   for (const { need, floor } of CUTS) {

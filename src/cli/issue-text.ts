@@ -1,8 +1,10 @@
 import { createReadStream } from 'node:fs';
 import { buffer } from 'node:stream/consumers';
 import { decodeText } from '../config/text-file.ts';
+import { parseMarkdown } from '../domain/markdown.ts';
 import { UsageError } from '../domain/usage-error.ts';
 import { asSeen } from '../report/frozen-text.ts';
+import { visible } from '../report/text.ts';
 
 const MAX_ISSUE_BYTES = 100_000;
 /** Room for that much in UTF-16. */
@@ -17,10 +19,13 @@ export async function readIssueText(
   if (given !== undefined && file !== undefined) throw new UsageError('Give the text or --issue-file, not both.');
   const raw = file === undefined ? (given ?? '') : await readIssueFile(file);
   if (Buffer.byteLength(raw) > MAX_ISSUE_BYTES) throw tooLong();
-  const text = asSeen(raw);
-  if (!text) throw new UsageError(`Say what is wrong: redgreen ${command} "<text>", or --issue-file FILE.`);
-  const [title = '', ...rest] = text.split('\n');
-  return { title, body: rest.join('\n').trim() };
+  // A title is plain text. A first line that opens a comment or a code block is no title, and belongs to what follows.
+  const { source, tree } = parseMarkdown(raw.trim());
+  const startsWithBlock = ['html', 'code'].includes(tree.children[0]?.type ?? '');
+  const [first = '', ...rest] = (startsWithBlock ? asSeen(source) : source).split('\n');
+  const [title, body] = [visible(first).trim(), startsWithBlock ? rest.join('\n').trim() : asSeen(rest.join('\n'))];
+  if (!title && !body) throw new UsageError(`Say what is wrong: redgreen ${command} "<text>", or --issue-file FILE.`);
+  return { title, body };
 }
 
 /** The file may be a pipe, whose size shows only as it is read. */

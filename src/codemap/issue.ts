@@ -1,3 +1,4 @@
+import { fencesOf, parseMarkdown } from '../domain/markdown.ts';
 import { keyOf, termsOf, wordsOf } from './terms.ts';
 
 const MAX_ISSUE_LENGTH = 65_536;
@@ -8,7 +9,6 @@ const TITLE_WEIGHT = 3;
 const HALVING_CHARACTERS = 1_500;
 const FRAME_WEIGHT = 0.5;
 
-const FENCE = /^\s*(```|~~~)/;
 const CODE_LINE = /^(\t| {4}|>>>|In \[)/;
 const FRAME = /^\s*(at |File ")|\.\w{1,8}:\d/;
 /** The headings and check boxes of an issue form, which every issue shares. */
@@ -69,11 +69,18 @@ export function readIssue(text: IssueText): Issue {
 }
 
 function* piecesOf(lines: readonly string[]): Generator<Piece> {
-  let [isFenced, seen] = [false, 0];
-  for (const line of lines) {
-    if (FENCE.test(line)) isFenced = !isFenced;
+  // By a line's index: whether it is a fence's own line, or lies within the fence.
+  const fenced: ('edge' | 'within')[] = new Array(lines.length);
+  for (const { node, lines: code, isClosed } of fencesOf(parseMarkdown(lines.join('\n')))) {
+    const first = node.position?.start.line ?? 1;
+    fenced.fill('edge', first - 1, first + code.length + Number(isClosed)).fill('within', first, first + code.length);
+  }
+  let seen = 0;
+  for (const [i, line] of lines.entries()) {
+    if (fenced[i] === 'edge') continue;
+    const isFenced = fenced[i] === 'within';
     // The paths in a frame are those of the reporter's machine, and have a signal of their own.
-    else if (FRAME.test(line)) yield { text: withoutPaths(line), zone: 'code', weight: FRAME_WEIGHT };
+    if (FRAME.test(line)) yield { text: withoutPaths(line), zone: 'code', weight: FRAME_WEIGHT };
     else if (isFenced || !FORM_LINE.test(line)) {
       const zone = isFenced || CODE_LINE.test(line) ? 'code' : 'prose';
       yield { text: line, zone, weight: 1 / (1 + seen / HALVING_CHARACTERS) };
@@ -87,12 +94,11 @@ export function damped(count: number): number {
   return count <= 1 ? count : 1 + Math.log(count);
 }
 
-/** Full-width letters become plain ones, and HTML comments go. */
+/** Full-width letters become plain ones. */
 function tidy(text: string): string {
-  const [start = '', ...commented] = text.slice(0, MAX_ISSUE_LENGTH).normalize('NFKC').split('<!--');
-  // Only the first arrow ends a comment: rustc and IPython print others before the very line at fault.
-  return [start, ...commented.map((part) => part.replace(/^.*?-->/s, ''))]
-    .join(' ')
+  return text
+    .slice(0, MAX_ISSUE_LENGTH)
+    .normalize('NFKC')
     .split(/\r\n?|\n/)
     .map((line) => line.slice(0, MAX_LINE_LENGTH))
     .join('\n');

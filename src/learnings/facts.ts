@@ -2,7 +2,7 @@ import type { Facts } from '../domain/facts.ts';
 import type { Task } from '../domain/task.ts';
 import type { TestRun } from '../domain/test-run.ts';
 import { masked } from '../report/mask.ts';
-import { cutBytes, oneLine } from '../report/text.ts';
+import { cutBytes, exactLine } from '../report/text.ts';
 import { pastOf, type RecallScene } from './scene.ts';
 
 const MAX_NAME_BYTES = 200;
@@ -57,5 +57,5 @@ function tidy(names: readonly string[], secrets: readonly string[]): string[] {
 }
 
 function shortened(name: string): string {
-  return cutBytes(oneLine(name), MAX_NAME_BYTES);
+  return cutBytes(exactLine(name), MAX_NAME_BYTES);
 }

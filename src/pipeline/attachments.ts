@@ -1,4 +1,5 @@
 import { ASSET_PATH, type Attachment, FILE_PATH, IMAGE_HOSTS } from '../domain/attachment.ts';
+import { nodesOf, parseMarkdown } from '../domain/markdown.ts';
 import type { Kind } from '../domain/stage.ts';
 import type { State } from '../domain/state.ts';
 import type { Brief } from '../domain/task.ts';
@@ -7,29 +8,34 @@ import { markDone, undo } from './transitions.ts';
 /** Far more than are ever fetched, so a text that has more is reported as having too many. */
 const MAX_ADDRESSES = 100;
 
-/** Without the lookahead, a long run of tildes before a backtick would be tried at every length. */
-const FENCE = /^\s*(`{3,}|~{3,}(?!~))([^`]*)$/;
-const CODE_SPAN = /`[^`\n]{1,2000}`/g;
-const INLINE_IMAGE = /!\[[^[\]]{0,1000}\]\(\s{0,20}<?(?<inline>[^\s<>()[\]]{1,2000})/;
-const LABELLED_IMAGE = /!\[(?<alt>[^[\]]{0,1000})\](?:\[(?<label>[^[\]]{0,1000})\])?/;
-const TAG = /<img\b[^<>]{0,2000}?\ssrc\s{0,20}=\s{0,20}["']?\s{0,20}(?<tag>[^\s"'<>]{1,2000})/;
-const LINK = /(?<link>https?:\/\/[^\s"'<>()[\]|]{1,2000})/;
-const MENTION = new RegExp([INLINE_IMAGE, LABELLED_IMAGE, TAG, LINK].map(({ source }) => source).join('|'), 'gi');
-const DEFINITION = /^ {0,3}\[([^[\]]{1,1000})\]:[ \t]{0,40}<?([^\s<>]{1,2000})/gm;
+/** In raw HTML: an image's source, or any other address. */
+const HTML_ADDRESS =
+  /<img\b[^<>]{0,2000}?\ssrc\s{0,20}=\s{0,20}["']?\s{0,20}([^\s"'<>]{1,2000})|https?:\/\/[^\s"'<>()[\]|]{1,2000}/gi;
 const PUNCTUATION = /[.,;:!?*_~]{1,10}$/;
 
 /** Every image that the texts show, wherever it is kept, and every link that has the form of an upload to GitHub. */
 export function findAddresses(texts: readonly string[]): string[] {
-  return [...new Set(texts.map(withoutCode).flatMap(addressesIn))].slice(0, MAX_ADDRESSES);
+  return [...new Set(texts.flatMap(addressesIn))].slice(0, MAX_ADDRESSES);
 }
 
 function addressesIn(text: string): string[] {
-  const defined = new Map(Array.from(text.matchAll(DEFINITION), ([, label = '', to]) => [label.toLowerCase(), to]));
-  return [...text.matchAll(MENTION)].flatMap(({ groups: { inline, alt = '', label, tag, link } = {} }) => {
-    const bare = link?.replace(PUNCTUATION, '');
-    if (bare) return isUpload(bare) ? bare : [];
-    const address = inline ?? tag ?? defined.get((label || alt).toLowerCase());
-    return address?.replaceAll('&amp;', '&') ?? [];
+  const { tree } = parseMarkdown(text);
+  const defined = new Map(
+    nodesOf(tree, 'definition')
+      .reverse()
+      .map(({ identifier, url }) => [identifier, url]),
+  );
+  return nodesOf(tree, 'image', 'imageReference', 'link', 'linkReference', 'html').flatMap((node) => {
+    if (node.type === 'html') return addressesInHtml(node.value);
+    const address = 'url' in node ? node.url : defined.get(node.identifier);
+    return address && (node.type.startsWith('image') || isUpload(address)) ? address : [];
+  });
+}
+
+function addressesInHtml(html: string): string[] {
+  return [...html.matchAll(HTML_ADDRESS)].flatMap(([link, source]) => {
+    const address = (source ?? link.replace(PUNCTUATION, '')).replaceAll('&amp;', '&');
+    return source || isUpload(address) ? address : [];
   });
 }
 
@@ -38,19 +44,6 @@ function isUpload(address: string): boolean {
   return (
     url !== null && (IMAGE_HOSTS.includes(url.host) || [ASSET_PATH, FILE_PATH].some((path) => path.test(url.pathname)))
   );
-}
-
-/** Markup in code shows no image. A fence that is never closed hides nothing, since the text may be many comments. */
-function withoutCode(text: string): string {
-  const kept: string[] = [];
-  let open: { marks: string; at: number } | null = null;
-  for (const line of text.split('\n')) {
-    const [, marks, info = ''] = FENCE.exec(line) ?? [];
-    kept.push(line);
-    if (marks && !open) open = { marks, at: kept.length - 1 };
-    else if (open && marks?.startsWith(open.marks) && !info.trim()) [kept.length, open] = [open.at, null];
-  }
-  return kept.join('\n').replaceAll(CODE_SPAN, ' ');
 }
 
 export interface Sources {

@@ -1,6 +1,6 @@
 import type { PastCommit } from '../domain/replay.ts';
 import type { Settings } from '../domain/settings.ts';
-import { asSeen } from '../report/frozen-text.ts';
+import { visible } from '../report/text.ts';
 import { mayHoldTests, splitTests } from '../stages/shared/test-hunks.ts';
 import type { StoredTask } from '../store/tasks.ts';
 import { detectProject } from '../toolchains/detect.ts';
@@ -52,7 +52,7 @@ export async function casesOf(
     signal.throwIfAborted();
     const [base = '', baseTime] = (await show(`${fix}^`, '%H %ct')).split(' ');
     const [writtenTime, ...lines] = (await show(fix, '%at%n%B')).split('\n');
-    const message = asSeen(lines.join('\n'));
+    const message = visible(lines.join('\n')).trim();
     const [subject = '', ...body] = message.split('\n');
     const issue = issues.get(fix) ?? { title: subject, body: body.join('\n').trim() };
     // A squashed commit is dated later than the task that made it, whose trajectory would give the fix away.

@@ -2,6 +2,7 @@ import { stripVTControlCharacters } from 'node:util';
 import type { Coder } from '../domain/coder.ts';
 import type { ModelFault } from '../domain/model.ts';
 import type { CommandResult } from '../domain/sandbox.ts';
+import { cutPoint, ELLIPSIS } from '../domain/text.ts';
 import { oneLine } from './text.ts';
 
 const NOT_FOUND = 127;
@@ -18,7 +19,11 @@ export function agentFailure(coder: Coder, result: CommandResult, refusal: strin
     result.exitCode === null
       ? `${subject} did not finish in ${coder.minutes} min, and was ended. AGENT_CODER_MINUTES sets that limit.`
       : `${subject} ${result.exitCode === 0 ? 'gave up' : `died with exit code ${result.exitCode}`}.`;
-  const lastWords = oneLine(printed.slice(-LAST_WORDS_LENGTH)).toWellFormed();
+  const lastWords = oneLine(
+    printed.length > LAST_WORDS_LENGTH
+      ? ELLIPSIS + printed.slice(cutPoint(printed, printed.length - LAST_WORDS_LENGTH, 1))
+      : printed,
+  );
   return [cause, refusal, lastWords && `It last printed: ${lastWords}`].filter(Boolean).join(' ');
 }
 

@@ -1,6 +1,6 @@
 import { type Diagnosis, isReady, type Readiness } from '../domain/readiness.ts';
 import { fenced, phrase } from './inert.ts';
-import { oneLine, paragraphs } from './text.ts';
+import { exactLine, oneLine, paragraphs } from './text.ts';
 
 const MARKS: Record<Diagnosis['status'], string> = { ok: '✓', warning: '!', problem: '✗' };
 
@@ -24,7 +24,7 @@ export function suggestedSettings({ diagnoses, trial }: Readiness): string | nul
   const lines = [...new Set(diagnoses.flatMap(({ settings = [] }) => settings))];
   const limits = lines.filter((line) => line.startsWith('limits.')).map((line) => line.replace('limits.', '  '));
   return [
-    `# Detected: ${oneLine(trial.toolchain)}${trial.testCommand ? `, tested by: ${oneLine(trial.testCommand)}` : ''}`,
+    `# Detected: ${oneLine(trial.toolchain)}${trial.testCommand ? `, tested by: ${exactLine(trial.testCommand)}` : ''}`,
     ...lines.filter((line) => !line.startsWith('limits.')),
     `proof: ${trial.tests?.passed ? 'required' : 'preferred'}`,
     ...(limits.length > 0 ? ['limits:', ...limits] : []),

@@ -1,7 +1,7 @@
 import type { Evidence } from '../domain/evidence.ts';
 import type { State } from '../domain/state.ts';
 import { describeReadBack } from './documents.ts';
-import { bullets, code, fenced, phrase } from './inert.ts';
+import { bullets, code, fenced, phrase, wholeCommand } from './inert.ts';
 import { count, paragraphs, shortSha } from './text.ts';
 
 /** Whether the change rests on less than a passing run of the tests that its route calls for. */
@@ -50,13 +50,13 @@ function describeProof({ proof, added }: Evidence, head: string): string | null 
   const { base, level, tests } = proof.frozen;
   const commits = `red on ${shortSha(base)}, green on ${shortSha(head)}`;
   if (level === 'suite') {
-    return `**Reproduced and passing** (suite-level): with the new tests, ${code(proof.command)} is ${commits}.`;
+    return `**Reproduced and passing** (suite-level): with the new tests, ${wholeCommand(proof.command)} is ${commits}.`;
   }
-  return `**Reproduced and passing:** ${commits}.\n${bullets(tests.map(({ name }) => code(name)))}\n\nRun it yourself: ${code(proof.command)}`;
+  return `**Reproduced and passing:** ${commits}.\n${bullets(tests.map(({ name }) => code(name)))}\n\nRun it yourself: ${wholeCommand(proof.command)}`;
 }
 
 function describeRun({ command, extent, passed, proof }: Evidence): string | null {
-  const run = code(command ?? '');
+  const run = wholeCommand(command ?? '');
   switch (extent) {
     case 'all':
       return `Whole suite (${run}): ${passed.toLocaleString('en')} passing, none broken by the change.`;

@@ -1,12 +1,15 @@
-import { redact } from './redact.ts';
-import { cutBytes, headAndTail, oneLine, visible } from './text.ts';
+import { fencesOf, mapSource, parseMarkdown } from '../domain/markdown.ts';
+import { spell, spellOut, spellOutDiff, withoutColours } from '../domain/text.ts';
+import { masked } from './mask.ts';
+import { cutBytes, exactLine, headAndTail, visible } from './text.ts';
 
 const ZERO_WIDTH_SPACE = '\u200b';
 const CLOSING_KEYWORD = /(?<![a-z])(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?)(?=([\s:*_~]*))/gi;
 const REFERENCE = /^(?:[\w./-]{0,150}#\d|gh-\d|https?:\S{0,300}\/(?:issues|pull)\/\d)/i;
 /** Only the plainest code is kept as code. Every other backtick is escaped, so GitHub cannot read it differently. */
 const CODE_SPAN = /(?<!`)(`[^`\n]{1,500}`)(?!`)/;
-const CODE_BLOCK = /^```([\w+-]{0,20})\n([\s\S]{0,20000}?)\n```$/m;
+/** Half of what GitHub takes in a comment. */
+const MAX_COMMAND_BYTES = 30_000;
 /** GitHub does not show these as code: it draws them, or offers to commit them. */
 const ACTIVE_LANGUAGE = /^(?:mermaid|math|geojson|topojson|stl|suggestion)$/i;
 /** Markup characters, what makes an address a link, and the colons that make a table with no `|`. */
@@ -29,22 +32,27 @@ export function startsWithReference(text: string): boolean {
 
 /** Someone else's words as Markdown that can show lists, emphasis and code, and can do nothing. */
 export function prose(text: string, limit: number): string {
-  const safe = redact(visible(text), []).trim();
+  const safe = masked(text, []).trim();
   return fit(limit, (bytes) => {
-    // The split gives text, then a block's language and its code, and so on.
-    const parts = cutBytes(safe, bytes).split(CODE_BLOCK);
-    const rendered = parts.map((part, i) => {
-      if (i % 3 === 1) return '';
-      return i % 3 === 2 ? fence(tame(part), parts[i - 1] ?? '') : escapeAroundCode(part).trim();
-    });
-    return rendered.filter(Boolean).join('\n\n');
+    const markdown = parseMarkdown(cutBytes(safe, bytes), ['htmlFlow']);
+    const parts = mapSource(
+      markdown,
+      fencesOf(markdown).map(({ node }) => node),
+      ({ value, lang }) => fence(tame(spellOut(value)), /^[\w+-]{1,20}$/.exec(lang ?? '')?.[0] ?? ''),
+      (around) => escapeAroundCode(around).trim(),
+    );
+    return parts.filter(Boolean).join('\n\n');
   });
 }
 
 /** Like `prose`, within one line. */
 export function phrase(text: string, limit = 300): string {
-  const line = redact(oneLine(text), []);
-  return fit(limit, (bytes) => escapeAroundCode(cutBytes(line, bytes)));
+  const lines = masked(text, []).split(/[\r\n]/);
+  const line = lines
+    .map((each) => each.trim())
+    .filter(Boolean)
+    .join(' ');
+  return fit(limit, (bytes) => escapeAroundCode(cutBytes(line, bytes)).trim());
 }
 
 /** Escapes and fences take room, and cannot be cut afterwards. So less and less is rendered, until it fits. */
@@ -61,30 +69,44 @@ function fit(limit: number, render: (bytes: number) => string): string {
 function escapeAroundCode(text: string): string {
   return text
     .split(CODE_SPAN)
-    .map((part, i) => (i % 2 === 1 ? part : escapeMarkup(part)))
+    .map((part, i) => (i % 2 === 1 ? spellOut(part) : escapeMarkup(part)))
     .join('');
 }
 
 function escapeMarkup(text: string): string {
-  return plain(text)
+  return plain(spellOut(withoutColours(text).replaceAll(/\p{Zs}/gu, ' ')))
     .replaceAll('&', '&amp;')
     .replaceAll('<', '&lt;')
     .replaceAll(MARKUP, '\\$&')
     .replaceAll(/^([^\S\n]*)(\/agent|#{1,6}[ \t])/gim, '$1\\$2');
 }
 
+/** A code span, with its spaces kept. */
 export function code(text: string, limit = 300): string {
-  const whole = tame(redact(oneLine(text), []));
+  const whole = tame(exactLine(masked(text, [])));
   return fit(limit, (bytes) => {
     const line = cutBytes(whole, bytes) || ' ';
     const ticks = '`'.repeat(longestRun(line) + 1);
-    return ticks.length > 1 ? `${ticks} ${line} ${ticks}` : `${ticks}${line}${ticks}`;
+    // Markdown takes one space off each end of a span that has one on both.
+    const pad = ticks.length > 1 || (line.startsWith(' ') && line.endsWith(' ') && line.trim()) ? ' ' : '';
+    return ticks + pad + line + pad + ticks;
   });
+}
+
+/** A command for a person to run. It is never cut, since a part of it could do something else. */
+export function wholeCommand(command: string): string {
+  const limit = 10 * MAX_COMMAND_BYTES;
+  const shown = command.includes('\n') ? `\n\n${fenced(command, limit, 'sh')}\n\n` : code(command, limit);
+  return Buffer.byteLength(shown) <= MAX_COMMAND_BYTES
+    ? shown
+    : "(too long to show here; the task's transcript has it)";
 }
 
 /** A code block that nothing inside it can close. */
 export function fenced(text: string, limit: number, language = 'text'): string {
-  const whole = tame(redact(visible(text), [])).trimEnd();
+  const safe = masked(text, []);
+  const shown = language === 'diff' ? spellOutDiff(safe) : spellOut(safe).replaceAll('\r\n', '\n');
+  const whole = tame(shown).replace(/(?<!\n)\n+$/, '');
   return fit(limit, (bytes) => fence(headAndTail(whole, bytes), language));
 }
 
@@ -93,9 +115,9 @@ function fence(content: string, language: string): string {
   return `${ticks}${ACTIVE_LANGUAGE.test(language) ? 'text' : language}\n${content}\n${ticks}`;
 }
 
-/** GitHub's parser gives up on very long runs of backticks. */
+/** GitHub's parser gives up on very long runs of backticks, so one in a while is spelled out. */
 function tame(text: string): string {
-  return text.replaceAll(/`{20}(?=`)/g, '$& ');
+  return text.replaceAll(/(`{20})`/g, `$1${spell('`')}`);
 }
 
 function longestRun(text: string): number {

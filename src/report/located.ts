@@ -1,5 +1,5 @@
 import type { RankedFile, Reason, Signal } from '../domain/location.ts';
-import { cutBytes, oneLine } from './text.ts';
+import { cutBytes, exactLine } from './text.ts';
 
 const MAX_REASONS = 3;
 const MAX_SUBJECT_BYTES = 60;
@@ -48,7 +48,7 @@ export function locatedList(files: readonly RankedFile[]): string {
   const entries = files.map((file) => {
     const share = file.score < 0.005 ? '<1%' : `${Math.round(file.score * 100)}%`;
     const places = file.places.slice(0, 3).map(({ symbol, from, to }) => `${symbol ?? 'lines'} ${from}-${to}`);
-    const lines = [file.path, places.join(', '), whyLocated(file)].map((line) => oneLine(line)).filter(Boolean);
+    const lines = [file.path, places.join(', '), whyLocated(file)].map((line) => exactLine(line)).filter(Boolean);
     return `${share.padStart(4)}  ${lines.join('\n        ')}`;
   });
   return entries.join('\n');

@@ -1,3 +1,4 @@
+import { withoutColours, withoutInvisible } from '../domain/text.ts';
 import { redact } from './redact.ts';
 import { visible } from './text.ts';
 
@@ -11,10 +12,20 @@ export function masked<Data extends object | string>(data: Data, secrets: readon
   );
 }
 
-/** Wording drops invisible characters, which would join a secret that they split. A text with none stays as it is. */
+/**
+ * A secret that invisible characters split can still be read. On such a line they move to the end, where they are
+ * still spelled out in code. Every other line stays as it is.
+ */
 function maskText(text: string, secrets: readonly string[]): string {
   const direct = redact(text, secrets);
-  const shown = visible(direct);
-  const joined = shown === direct ? shown : redact(shown, secrets);
-  return joined === shown ? direct : joined;
+  const whole = visible(direct);
+  if (whole === direct || redact(whole, secrets) === whole) return direct;
+  const lines = direct.split('\n').map((line) => {
+    const shown = withoutInvisible(withoutColours(line));
+    const joined = redact(shown, secrets);
+    return joined === shown
+      ? line
+      : joined + [...withoutColours(line)].filter((each) => !withoutInvisible(each)).join('');
+  });
+  return lines.join('\n');
 }

@@ -1,3 +1,4 @@
+import { parseMarkdown, sourceOf, spanOf } from '../domain/markdown.ts';
 import type { Progress } from '../domain/task.ts';
 import { describeBill } from './cost.ts';
 import { describeRecall } from './dispatch.ts';
@@ -9,7 +10,7 @@ const OPEN = '<!-- redgreen:evidence -->';
 const CLOSE = '<!-- /redgreen:evidence -->';
 const UNPROVEN = '[unproven] ';
 const MAX_TEMPLATE_BYTES = 20_000;
-const DESCRIPTION_HEADING = /^#{1,6} .{0,60}\b(description|summary|what|changes?|overview)\b.*$/im;
+const DESCRIPTION_HEADING = /\b(description|summary|what|changes?|overview)\b/i;
 
 export function isDraft({ task }: Progress): boolean {
   return task.state.publishing || isUnproven(task.state);
@@ -38,13 +39,13 @@ export interface PullFacts {
 export function pullBody(facts: PullFacts, issue: number, template: string | null): string {
   const summary = prose(facts.progress.task.state.candidate?.change.summary ?? '', 3000);
   const ours = paragraphs(`Fixes #${issue}`, summary, evidenceBlock(facts));
-  const form = cutBytes(template?.replaceAll('\r\n', '\n').trim() ?? '', MAX_TEMPLATE_BYTES);
-  const heading = DESCRIPTION_HEADING.exec(form);
-  const cut = heading ? heading.index + heading[0].length : 0;
-  const isInsideComment = form.lastIndexOf('<!--', cut) > form.lastIndexOf('-->', cut);
-  return cut === 0 || isInsideComment
-    ? paragraphs(ours, form)
-    : paragraphs(form.slice(0, cut), ours, form.slice(cut).trim());
+  const markdown = parseMarkdown(cutBytes(template?.trim() ?? '', MAX_TEMPLATE_BYTES));
+  const form = markdown.source;
+  const heading = markdown.tree.children.find(
+    (node) => node.type === 'heading' && DESCRIPTION_HEADING.test(sourceOf(markdown, node)),
+  );
+  const cut = heading ? spanOf(heading).end : 0;
+  return cut === 0 ? paragraphs(ours, form) : paragraphs(form.slice(0, cut), ours, form.slice(cut).trim());
 }
 
 /** Renews our part of a body, and keeps what people wrote around it. */

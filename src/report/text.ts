@@ -1,15 +1,13 @@
-import { stripVTControlCharacters } from 'node:util';
+import { cutPoint, ELLIPSIS, shorten, spell, spellOut, withoutColours, withoutInvisible } from '../domain/text.ts';
 
-const ELLIPSIS = '…';
-
-/** At most this many bytes of UTF-8, cut between characters. */
+/** At most this many bytes of UTF-8. A longer text ends after a whole word, with an ellipsis. */
 export function cutBytes(text: string, limit: number): string {
   const whole = text.toWellFormed();
   if (Buffer.byteLength(whole) <= limit) return whole;
   const room = limit - Buffer.byteLength(ELLIPSIS);
   if (room < 0) return '';
   const { read } = new TextEncoder().encodeInto(whole, new Uint8Array(room));
-  return whole.slice(0, read) + ELLIPSIS;
+  return read + 1 < whole.length ? shorten(whole, read + 1) : whole.slice(0, read) + ELLIPSIS;
 }
 
 /** The start and the end of a log, which is where its cause and its verdict stand. */
@@ -20,18 +18,23 @@ export function headAndTail(text: string, limit: number): string {
   let start = bytes.length - Math.floor((limit * 2) / 3);
   const isContinuation = (byte = 0): boolean => (byte & 0xc0) === 0x80;
   while (isContinuation(bytes[start])) start++;
-  return `${cutBytes(text, Math.floor(limit / 3) - 1)}\n${bytes.subarray(start).toString()}`;
+  const tail = text.toWellFormed().slice(cutPoint(text, text.length - bytes.subarray(start).toString().length, 1));
+  return `${cutBytes(text, Math.floor(limit / 3) - 1)}\n${tail.replace(/^\n/, '')}`;
 }
 
-/** Without colour codes, control characters, and characters that show nothing or reorder what is shown. */
+/** Prose with LF endings, and without colour codes or characters that cannot be seen. For code, use `spellOut`. */
 export function visible(text: string): string {
-  return stripVTControlCharacters(text.toWellFormed())
-    .replaceAll(/\r\n?|[\u2028\u2029]/g, '\n')
-    .replaceAll(/(?![\n\t])[\p{Cc}\p{Cf}\p{Default_Ignorable_Code_Point}]/gu, '');
+  return withoutInvisible(withoutColours(text).replaceAll(/\r\n?|[\u2028\u2029]/g, '\n'));
 }
 
+/** Prose on one line. For a command, a path or a test's name, use `exactLine`. */
 export function oneLine(text: string): string {
   return visible(text).replaceAll(/\s+/g, ' ').trim();
+}
+
+/** Code on one line, with its spaces kept and its line breaks spelled out. */
+export function exactLine(text: string): string {
+  return spellOut(text).replaceAll(/[\r\n]/g, spell);
 }
 
 export function count(amount: number, noun: string): string {

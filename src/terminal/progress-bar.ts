@@ -1,3 +1,4 @@
+import { shorten } from '../domain/text.ts';
 import { oneLine } from '../report/text.ts';
 
 const CELLS = 20;
@@ -29,7 +30,7 @@ export class ProgressBar {
     if (!this.#stream.isTTY) return;
     const line = [this.#step, oneLine(text)].filter(Boolean).join(' · ');
     // A line that wraps could not be cleared.
-    this.#stream.write(CLEAR_LINE + [...line].slice(0, (this.#stream.columns || 80) - 1).join(''));
+    this.#stream.write(CLEAR_LINE + shorten(line, (this.#stream.columns || 80) - 1));
   }
 
   say(text: string): void {

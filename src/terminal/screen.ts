@@ -1,37 +1,38 @@
 import { styleText } from 'node:util';
 import { z } from 'zod';
 import type { Step as ToolStep } from '../agent/converse.ts';
+import { mapSource, nodesOf, parseMarkdown, sourceOf } from '../domain/markdown.ts';
 import type { Stage } from '../domain/stage.ts';
 import type { Progress } from '../domain/task.ts';
+import { spellOut } from '../domain/text.ts';
 import { attachmentName, unreadAttachments, whyUnread } from '../report/attachments.ts';
 import { describeUse } from '../report/cost.ts';
 import { summariseSetback } from '../report/findings.ts';
 import { unguidedLines } from '../report/guided.ts';
 import { mcpLines } from '../report/mcp.ts';
 import { shownSteps } from '../report/plan.ts';
-import { cutBytes, oneLine, visible } from '../report/text.ts';
+import { cutBytes, exactLine, visible } from '../report/text.ts';
+
+const MAX_LINE_BYTES = 160;
 
 const subjectSchema = z
   .object({ command: z.string(), path: z.string(), query: z.string(), pattern: z.string(), name: z.string() })
   .partial();
 
-const CODE_BLOCK = /^(`{3,})\w*\n([\s\S]*?)\n\1$/m;
-/** An escaped character, a code span, or markup. They are found in one pass, so that none is looked for in another. */
-const INLINE =
-  /\\([!-/:-@[-`{-~])|(?<!`)(`{1,21})(?!`).{1,1000}?(?<!`)\2(?!`)|<\/?(?:sub|details|summary)>|\*\*|&lt;|&amp;/g;
+/** An escaped character, or markup. They are found in one pass, so that none is looked for in another. */
+const MARKUP = /\\([!-/:-@[-`{-~])|<\/?(?:sub|details|summary)>|\*\*|&lt;|&amp;/g;
 const ENTITIES: Readonly<Record<string, string>> = { '&lt;': '<', '&amp;': '&' };
 
 /** The wording is Markdown for GitHub. This takes the markup off again, and leaves code as it is. */
-export function toPlainText(markdown: string): string {
-  // The split gives text, then a block's fence and its code, and so on.
-  const parts = visible(markdown).split(CODE_BLOCK);
-  const plain = parts.map((part, i) => {
-    if (i % 3 !== 0) return i % 3 === 2 ? part.replaceAll(/^/gm, '    ') : '';
-    return part.replaceAll(INLINE, (found, escaped?: string, ticks?: string) =>
-      ticks ? found : (escaped ?? ENTITIES[found] ?? ''),
-    );
-  });
-  return plain.join('').trim();
+export function toPlainText(text: string): string {
+  const markdown = parseMarkdown(text, ['codeIndented']);
+  const parts = mapSource(
+    markdown,
+    nodesOf(markdown.tree, 'code', 'inlineCode'),
+    (node) => spellOut(node.type === 'code' ? node.value.replaceAll(/(?<=^|\n)/g, '    ') : sourceOf(markdown, node)),
+    (around) => visible(around).replaceAll(MARKUP, (found, escaped?: string) => escaped ?? ENTITIES[found] ?? ''),
+  );
+  return parts.join('').trim();
 }
 
 /** Live progress, a line at a time, so that it reads as well in a log as in a terminal. */
@@ -80,7 +81,7 @@ export class Screen {
   }
 
   #line(style: Parameters<typeof styleText>[0], text: string): void {
-    const indent = /^ */.exec(text)?.[0] ?? '';
-    this.#stream.write(`${styleText(style, indent + cutBytes(oneLine(text), 160), { stream: this.#stream })}\n`);
+    const line = cutBytes(exactLine(text.trimEnd().replaceAll(/\r?\n/g, ' ⏎ ')), MAX_LINE_BYTES);
+    this.#stream.write(`${styleText(style, line, { stream: this.#stream })}\n`);
   }
 }

@@ -33,7 +33,7 @@ h2, legend { margin: 0 0 .25rem; padding: 0; font-size: 1.0625rem; font-weight: 
 a { color: inherit; text-decoration-color: var(--edge); text-underline-offset: .2em; }
 a:hover { text-decoration-color: currentColor; }
 code, pre { font-family: var(--mono); font-variant-ligatures: none; }
-code { font-size: .9em; }
+code { font-size: .9em; white-space: pre-wrap; }
 pre { margin: 0; font-size: .8125rem; line-height: 1.6; white-space: pre-wrap; overflow-wrap: anywhere; tab-size: 4; }
 :focus-visible { outline: 2px solid var(--blue); outline-offset: 2px; }
 

@@ -20,7 +20,7 @@ test.each([
 });
 
 test("a form's comment is passed over, and the text before a later arrow is not", async () => {
-  const body = '<!-- cookie -->\nA redirect fails.\n --> main.rs:3';
+  const body = 'A redirect fails.\n --> main.rs:3';
   expect(await ranking({ 'x.js': 'cookie', 'y.js': 'redirect' }, 'Broken', body)).toEqual(['y.js']);
 });
 

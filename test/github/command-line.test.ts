@@ -23,6 +23,8 @@ test.each([
   ['> quoted\n\n/agent stop', 'stop', null],
   ['```\n/agent fix\n```\n/agent status', 'status', null],
   ['Use `<pre>`.\n/agent', 'help', null],
+  ['- ```\n  never closed\n\n/agent stop', 'stop', null],
+  ['<img src="a.png">\n/agent retry `a\u200b`', 'retry', '`a<U+200B>`'],
   ['/agent fix <!-- unseen -->', 'fix', null],
 ])('%j is a command', (comment, name, words) => {
   expect(findCommand(comment)).toEqual({ name, words });
@@ -32,6 +34,11 @@ test.each([
   null,
   'Please /agent fix',
   '/agents fix',
+  '> Someone wrote:\n/agent approve',
+  'A `span\n/agent fix\nof code`',
+  '![alt\n/agent fix](a.png)',
+  '[a]: /b "\n/agent fix\n"',
+  '<pre>\n\n/agent fix',
   '`/agent fix`',
   'As code:\n\n    /agent fix',
   '<!--\n/agent fix\n-->',

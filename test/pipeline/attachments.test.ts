@@ -25,7 +25,8 @@ test.each([
   ['https://user-images.githubusercontent.com/1/2-a.png', ['https://user-images.githubusercontent.com/1/2-a.png']],
   [`${OTHER} https://github.com/o/r/pull/1/files vec![1] ![]()`, []],
   [`\`<img src="a.png">\`\n\`\`\`html\r\n<img src="b.png">\r\n\`\`\`\r\n![](${A})`, [A]],
-  [`\`\`\`\nnever closed\n![](${A})`, [A]],
+  [`\`\`\`\nnever closed\n![](${A})`, []],
+  [`- a\n  ~~~\n  ![](${B})\n\n![a [b] c](${OTHER}?(1))\n\n    ![](${C})`, [`${OTHER}?(1)`]],
 ])('%j names %j', (text, addresses) => {
   expect(findAddresses([text])).toEqual(addresses);
 });

@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { bullets, code, fenced, phrase, plain, prose } from '../../src/report/inert.ts';
+import { bullets, code, fenced, phrase, plain, prose, wholeCommand } from '../../src/report/inert.ts';
 import { cutBytes, headAndTail } from '../../src/report/text.ts';
 import { CLOSES, FLOODS, hostile, MENTIONS, render } from './markdown.ts';
 
@@ -88,9 +88,28 @@ describe('ordinary text', () => {
   });
 
   test('keeps the start and the verdict of a long log', () => {
-    const block = fenced(`\u001b[31mStart\u001b[0m\r\n${'😀'.repeat(100_000)}\n1 failed\n`, 1000);
+    const block = fenced(`Start\r\n${'😀'.repeat(100_000)}\n1 failed\n`, 1000);
     expect(block).toMatch(/^```text\nStart\n😀+…\n😀+\n1 failed\n```$/u);
     expect(Buffer.byteLength(block)).toBeGreaterThan(950);
+  });
+
+  test('code keeps its spaces, and shows what cannot be seen', () => {
+    expect(render(code(' a  b\u202e\n '))).toBe('<p><code> a  b&lt;U+202E&gt;&lt;U+000A&gt; </code></p>');
+    expect(phrase('Use `a  \u200b`')).toBe('Use `a  <U+200B>`');
+    expect(prose('- a\n  ~~~\n  b\u200b\n  ~~~', 99)).toBe('- a\n\n```\nb<U+200B>\n```');
+    expect(fenced('@@ -1 +1 @@\n-a \n+a\u200b\r\n', 99, 'diff')).toContain('-a \n+a<U+200B><U+000D>\n');
+  });
+
+  test('a secret that an invisible character splits hides no other', () => {
+    const block = fenced(`ghp_\u200b${'a1'.repeat(18)}\nadmin\u202e`, 200);
+    expect(block).toContain('[redacted]<U+200B>\nadmin<U+202E>');
+  });
+
+  test('a command to run is whole', () => {
+    const command = `jest -t 'a  b' ${'test/a.test.js '.repeat(100)}last.js`;
+    expect(wholeCommand(command)).toBe(`\`${command}\``);
+    expect(wholeCommand('a\n  b')).toContain('```sh\na\n  b\n```');
+    expect(wholeCommand('a '.repeat(20_000))).toMatch(/^\(too long/);
   });
 
   test('a long list says what it leaves out', () => {

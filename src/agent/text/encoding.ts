@@ -1,4 +1,5 @@
 import { isUtf8 } from 'node:buffer';
+import { spellingsIn, spellOut } from '../../domain/text.ts';
 
 /** As git has it: a NUL among the first 8,000 bytes makes a file binary. */
 const BINARY_PROBE_BYTES = 8_000;
@@ -30,6 +31,20 @@ export function encode({ text, encoding: { charset, bom } }: TextFile): Buffer |
   if (charset === 'latin1' && /[\u0100-\uffff]/.test(text)) return null;
   const whole = bom ? BOM + text : text;
   return charset === 'utf16be' ? Buffer.from(whole, 'utf16le').swap16() : Buffer.from(whole, charset);
+}
+
+/**
+ * A model is shown a character that cannot be seen as `<U+200B>`, and writes it so. This gives the character back,
+ * unless the file holds that spelling as text. Where the file holds both, it cannot be told which is meant.
+ */
+export function unspell(written: string, file: string): { text: string } | { problem: string } {
+  let text = written;
+  for (const [spelling, character] of spellingsIn(written)) {
+    if (!file.includes(spelling)) text = text.replaceAll(spelling, character);
+    else if (spellOut(file).split(spelling).length > file.split(spelling).length)
+      return { problem: `The file holds ${spelling} both as text and as the character that it names.` };
+  }
+  return { text };
 }
 
 function charsetOf(bytes: Buffer): Encoding['charset'] | null {

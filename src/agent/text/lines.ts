@@ -1,4 +1,4 @@
-import { head } from '../clip.ts';
+import { cutPoint } from '../../domain/text.ts';
 
 const MAX_SHOWN_LINE_LENGTH = 1_000;
 
@@ -31,7 +31,10 @@ export function lineAt(text: string, offset: number): number {
 /** Lines as the model is shown them: a number, a tab, the text. */
 export function numbered(lines: readonly string[], firstNumber: number): string[] {
   return lines.map(withoutEnding).map((line, index) => {
-    const shown = line.length > MAX_SHOWN_LINE_LENGTH ? `${head(line, MAX_SHOWN_LINE_LENGTH)} [line cut]` : line;
+    const shown =
+      line.length > MAX_SHOWN_LINE_LENGTH
+        ? `${line.slice(0, cutPoint(line, MAX_SHOWN_LINE_LENGTH, -1))} [line cut]`
+        : line;
     return `${firstNumber + index}\t${shown}`;
   });
 }

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
-import { stripVTControlCharacters } from 'node:util';
 import { z } from 'zod';
 import type { Shell } from '../../domain/sandbox.ts';
+import { spellingsIn, withoutColours } from '../../domain/text.ts';
 import { defineTool, type Tool } from '../tool.ts';
 import { argumentText } from './paths.ts';
 
@@ -49,9 +49,12 @@ export function bashTool(
         timeoutMs,
         maxOutputBytes: MAX_OUTPUT_BYTES,
       });
-      const output = stripVTControlCharacters(`${stdout}${stderr}`).replaceAll('\0', '').trimEnd();
+      const output = withoutColours(`${stdout}${stderr}`).trimEnd();
       const ending = exitCode === null ? `[timed out after ${timeLimit}]` : `[exit ${exitCode}]`;
-      return output === '' ? ending : `${output}\n${ending}`;
+      const [spelling] = spellingsIn(command).keys();
+      const note =
+        spelling && `[The shell got ${spelling} as that text. Only edit and write turn it into the character.]`;
+      return [output, note, ending].filter(Boolean).join('\n');
     },
   });
 }

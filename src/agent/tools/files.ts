@@ -47,6 +47,13 @@ export async function saveText(shell: Shell, { path, file, previous, success }: 
   return success + (await syntaxWarning(path, previous, file.text));
 }
 
+/** Tells the model when `unspell` changed what it wrote. */
+export function unspelledNote(written: string, saved: string): string {
+  return written === saved
+    ? ''
+    : ' Each <U+…> was written as the character that it names. For that very text, use bash.';
+}
+
 export function causeOf({ exitCode, stderr }: CommandResult): string {
   return exitCode === null ? 'it timed out.' : stderr.toString().trim() || `exit code ${exitCode}.`;
 }

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { CommandResult, Shell } from '../../domain/sandbox.ts';
+import { spellingsIn } from '../../domain/text.ts';
 import { splitLines, withoutEnding } from '../text/lines.ts';
 import { defineTool, type Tool } from '../tool.ts';
 import { causeOf } from './files.ts';
@@ -40,8 +41,13 @@ export function searchTool(shell: Shell): Tool<z.infer<typeof parameters>> {
       const globs = [...(glob ? [`--glob=${glob}`] : []), '--glob=!.git'];
       const target = place.path === '.' ? '.' : `./${place.path}`;
       const perFile = place.kind === 'file' ? MAX_MATCHES : MATCHES_PER_FILE;
+      const regexp = [...spellingsIn(pattern).keys()].reduce(
+        (text, spelling) =>
+          text.replaceAll(spelling, `(?:\\x{${spelling.slice(3, -1)}}|${spelling.replace('+', '\\+')})`),
+        pattern,
+      );
       const result = await shell.run({
-        argv: [...RIPGREP, `--max-count=${perFile + 1}`, ...globs, '--regexp', pattern, target],
+        argv: [...RIPGREP, `--max-count=${perFile + 1}`, ...globs, '--regexp', regexp, target],
         timeoutMs: FILE_TIMEOUT_MS,
       });
       return describe(result, perFile);

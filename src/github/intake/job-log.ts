@@ -1,5 +1,6 @@
-import { redact } from '../../report/redact.ts';
-import { headAndTail, visible } from '../../report/text.ts';
+import { spellOut, withoutColours } from '../../domain/text.ts';
+import { masked } from '../../report/mask.ts';
+import { headAndTail } from '../../report/text.ts';
 import type { Repository } from '../api/app.ts';
 import { orNull } from '../api/faults.ts';
 
@@ -7,7 +8,7 @@ import { orNull } from '../api/faults.ts';
 const MAX_KEPT_BYTES = 4 * 1024 * 1024;
 const MAX_STEP_CHARACTERS = 140_000;
 const MAX_SHOWN_BYTES = 7000;
-const TIME_STAMP = /^\d{4}-\d\d-\d\dT[\d:.]+Z /gm;
+const TIME_STAMP = /^\uFEFF?\d{4}-\d\d-\d\dT[\d:.]+Z /gm;
 
 export interface Job {
   readonly id: number;
@@ -37,7 +38,9 @@ async function tailOf(stream: AsyncIterable<Uint8Array>): Promise<string> {
 export function failingPart(log: string, secrets: readonly string[]): string {
   const error = log.lastIndexOf('##[error]');
   const end = error === -1 ? log.length : log.indexOf('\n', error) + 1 || log.length;
-  const lines = visible(log.slice(Math.max(end - MAX_STEP_CHARACTERS, 0), end)).replaceAll(TIME_STAMP, '');
+  const lines = withoutColours(log.slice(Math.max(end - MAX_STEP_CHARACTERS, 0), end))
+    .replaceAll(/\r\n?/g, '\n')
+    .replaceAll(TIME_STAMP, '');
   const step = lines.slice(Math.max(lines.lastIndexOf('##[group]Run '), 0));
-  return headAndTail(redact(step, secrets), MAX_SHOWN_BYTES);
+  return headAndTail(spellOut(masked(step, secrets)), MAX_SHOWN_BYTES);
 }

@@ -1,16 +1,14 @@
+import { fencesOf, nodesOf, parseMarkdown } from '../../domain/markdown.ts';
 import type { Remark } from '../../domain/task.ts';
 import type { Mirror } from '../../workspace/mirror.ts';
 import { linesOf } from '../../workspace/trees.ts';
 
 /** The lines of a review comment's suggestion block, exactly as typed. Null when it has none. */
 export function suggestionIn(comment: string): string[] | null {
-  const lines = comment.split(/\r?\n/);
-  const start = lines.findIndex((line) => /^ {0,3}`{3,}suggestion\s*$/.test(line));
-  const fence = /`+/.exec(lines[start] ?? '')?.[0];
-  const end = fence
-    ? lines.findIndex((line, i) => i > start && line.trim().startsWith(fence) && /^`+$/.test(line.trim()))
-    : -1;
-  return end === -1 ? null : lines.slice(start + 1, end);
+  const markdown = parseMarkdown(comment);
+  const quoted = nodesOf(markdown.tree, 'blockquote').flatMap((quote) => nodesOf(quote, 'code'));
+  const fence = fencesOf(markdown).find(({ node }) => node.lang === 'suggestion' && !quoted.includes(node));
+  return fence?.isClosed ? [...fence.lines] : null;
 }
 
 /** Applies suggestions by code, so that they arrive exactly. One that clashes with later work is left to the coder. */

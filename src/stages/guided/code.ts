@@ -1,6 +1,6 @@
-import { head } from '../../agent/clip.ts';
 import { type Coding, failed, type Outcome, passed } from '../../domain/outcome.ts';
 import type { State } from '../../domain/state.ts';
+import { shorten } from '../../domain/text.ts';
 import { lastAttempt } from '../../pipeline/attempts.ts';
 import { guidedAccount, noWinner, UNSERVED } from '../../report/guided.ts';
 import type { Project } from '../../toolchains/project.ts';
@@ -34,7 +34,7 @@ export async function guidedCode(context: StageContext): Promise<Outcome<Coding>
   if (dispute === null) return defeat(outcome.output);
   // A kept change passes the frozen tests, so the test in dispute is an older one, which only the tool loop can alter.
   if (state.from !== state.floor) return unserved(UNSERVED.tests);
-  return passed({ status: 'test_is_wrong', reason: head(dispute, MAX_REMARK_LENGTH) });
+  return passed({ status: 'test_is_wrong', reason: shorten(dispute, MAX_REMARK_LENGTH) });
 }
 
 function wantsTests(state: State, project: Project): boolean {
@@ -53,7 +53,7 @@ async function changeFrom(context: StageContext, { suspect, ...entry }: Entry, s
     issue: task.brief.title,
     name: suspect.name,
     path: suspect.file.path,
-    remark: head(entry.remark, MAX_REMARK_LENGTH),
+    remark: shorten(entry.remark, MAX_REMARK_LENGTH),
     samples,
   });
   const kept = keptChange(state);

@@ -1,3 +1,4 @@
+import { unspell } from '../../agent/text/encoding.ts';
 import { type Definition, qualifiedName } from '../../codemap/definition.ts';
 import type { Trees } from '../../workspace/trees.ts';
 import { addImports, liftImports } from './imports.ts';
@@ -16,7 +17,9 @@ export async function replace(
   code: string,
 ): Promise<{ tree: string } | { problem: string }> {
   const { file, definition } = suspect;
-  const { body, imports } = await liftImports(file, code);
+  const meant = unspell(code, file.text);
+  if ('problem' in meant) return meant;
+  const { body, imports } = await liftImports(file, meant.text);
   const spliced = splice(file.text, definition, completed(linesIn(file.text, definition), definition, body));
   const text = await addImports(file.path, spliced, imports, definition.from);
   const written = await rewrite(trees, file, text);

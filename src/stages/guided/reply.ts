@@ -1,10 +1,10 @@
 import { z } from 'zod';
 import { toLf } from '../../agent/text/lines.ts';
+import { fencesOf, parseMarkdown, spanOf } from '../../domain/markdown.ts';
 import type { AssistantTurn } from '../../domain/model.ts';
 
 /** Each block may cost a parse of the whole file. */
 const MAX_BLOCKS = 4;
-const FENCE = /^\s{0,12}(`{3,}|~{3,}(?!~))([^`]*)$/;
 /** The word may also open a sentence, or be a name in code. */
 const OBJECTION = /^[\s*`#>_-]{0,12}(elsewhere|wrong[ _]test|untestable)\b(?!\(| in | is )[\s*`_:.-]{0,12}(.*)/is;
 const OBJECTIONS = ['elsewhere', 'wrong-test', 'untestable'] as const;
@@ -51,20 +51,12 @@ function submitted({ calls }: AssistantTurn): { code: string; summary: string } 
 
 /** `prose` is what comes before the first fence. */
 function splitFences(answer: string, cutOff: boolean): { blocks: string[]; prose: string; isFenced: boolean } {
-  const [blocks, prose]: [string[], string[]] = [[], []];
-  let open: { marks: string; lines: string[] } | null = null;
-  let isFenced = false;
-  for (const line of answer.split('\n')) {
-    const [, marks, label = ''] = FENCE.exec(line) ?? [];
-    if (open && marks?.startsWith(open.marks) && label.trim() === '') {
-      blocks.push(open.lines.join('\n'));
-      open = null;
-    } else if (open) open.lines.push(line);
-    else if (marks) [open, isFenced] = [{ marks, lines: [] }, true];
-    else if (!isFenced) prose.push(line);
-  }
-  if (open && !cutOff) blocks.push(open.lines.join('\n'));
-  return { blocks: blocks.filter((block) => block.trim() !== ''), prose: prose.join('\n').trim(), isFenced };
+  // Models indent their fences and wrap them in tags of their own, and mean neither as Markdown does.
+  const markdown = parseMarkdown(answer, ['codeIndented', 'htmlFlow']);
+  const fences = fencesOf(markdown);
+  const blocks = fences.filter(({ isClosed }) => isClosed || !cutOff).map(({ node }) => node.value);
+  const prose = markdown.source.slice(0, fences[0] && spanOf(fences[0].node).start).trim();
+  return { blocks: blocks.filter((block) => block.trim() !== ''), prose, isFenced: fences.length > 0 };
 }
 
 /** In a fence that none of its own lines can close. */

@@ -1,8 +1,10 @@
-import { clip, head } from '../../agent/clip.ts';
+import { clip } from '../../agent/clip.ts';
 import { room, type Section } from '../../agent/sections.ts';
+import { unspell } from '../../agent/text/encoding.ts';
 import { readIssue } from '../../codemap/issue.ts';
 import type { FrozenTests } from '../../domain/evidence.ts';
 import { type Outcome, passed } from '../../domain/outcome.ts';
+import { shorten } from '../../domain/text.ts';
 import { UNSERVED } from '../../report/guided.ts';
 import type { Project } from '../../toolchains/project.ts';
 import type { StageContext } from '../context.ts';
@@ -90,10 +92,12 @@ async function judge(
   reply: Reply,
   trials: Map<string, Trial>,
 ): Promise<Trial> {
-  if (reply.type === 'untestable') return { status: 'untestable', reason: head(reply.remark, MAX_REASON_LENGTH) };
+  if (reply.type === 'untestable') return { status: 'untestable', reason: shorten(reply.remark, MAX_REASON_LENGTH) };
   const [code] = reply.type === 'code' ? reply.blocks.toSorted((a, b) => b.length - a.length) : [];
   if (!code) return NO_CODE;
-  const placed = await rewrite(context.mirror.trees, file, await withTest(file, site, code));
+  const meant = unspell(code, file.text);
+  const placed =
+    'problem' in meant ? meant : await rewrite(context.mirror.trees, file, await withTest(file, site, meant.text));
   if ('problem' in placed) return unusable(`The test cannot be added. ${placed.problem}`, code);
 
   const trial = trials.get(placed.tree) ?? (await tryTests(context, project, placed.tree));

@@ -1,6 +1,6 @@
-import { head } from '../../agent/clip.ts';
 import type { Diagnostic } from '../../domain/diagnostic.ts';
 import type { Finding } from '../../domain/finding.ts';
+import { shorten } from '../../domain/text.ts';
 
 /** For each tool. More would not fit the coder's prompt, and the rest come up again in the next attempt. */
 export const MAX_FINDINGS = 25;
@@ -27,7 +27,7 @@ export function toFinding({ path, line, message }: Diagnostic, category: string,
     category,
     path: path || null,
     line: path ? line : null,
-    title: head(message, MAX_TITLE_CHARS),
+    title: shorten(message, MAX_TITLE_CHARS),
     detail,
   };
 }

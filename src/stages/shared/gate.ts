@@ -5,6 +5,7 @@ import type { Review } from '../../domain/evidence.ts';
 import { type Finding, severitySchema } from '../../domain/finding.ts';
 import type { Model } from '../../domain/model.ts';
 import { type Outcome, passed } from '../../domain/outcome.ts';
+import { spellOutDiff } from '../../domain/text.ts';
 import { lastAttempt } from '../../pipeline/attempts.ts';
 import { isAboutDocument } from '../../pipeline/documents.ts';
 import type { StageContext } from '../context.ts';
@@ -89,7 +90,7 @@ async function partsOf(context: StageContext): Promise<{ parts: DiffPart[]; unse
     project.isSource(path) || project.isRunnableTest(path) || (isAboutDocument(state) && officeFormatOf(path) !== null);
   const diffs = [];
   for (const path of paths.slice(0, MAX_FILES))
-    diffs.push({ path, text: numberLines(await trees.diff(base, tree, [path])) });
+    diffs.push({ path, text: numberLines(spellOutDiff(await trees.diff(base, tree, [path]))) });
   const parts = packDiffs(diffs, partSize(context.model, diffs));
   const unseen = new Set([
     ...diffs.filter(({ path, text }) => mustBeSeen(path) && SHOWN_AS_BINARY.test(text)).map(({ path }) => path),

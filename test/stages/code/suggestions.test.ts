@@ -11,7 +11,14 @@ test('any lines come out of a suggestion block as they went in', () => {
   fc.assert(property, { seed: 1 });
 });
 
-test.each(['No block.', '```js\na\n```', '```suggestion\nnever closed'])('%j holds no suggestion', (comment) => {
+test.each([
+  'No block.',
+  '```js\na\n```',
+  '```suggestion\nnever closed',
+  '<!--\n```suggestion\na\n```\n-->',
+  '````\n```suggestion\na\n```\n````',
+  '> ```suggestion\n> a\n> ```',
+])('%j holds no suggestion', (comment) => {
   expect(suggestionIn(comment)).toBeNull();
 });
 

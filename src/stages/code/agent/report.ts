@@ -1,6 +1,6 @@
 import { stripVTControlCharacters } from 'node:util';
 import { z } from 'zod';
-import { head } from '../../../agent/clip.ts';
+import { shorten } from '../../../domain/text.ts';
 import { endOfObject, parseJson } from '../../../model/json.ts';
 
 /** Models dress the word in bold and the object in a fence. */
@@ -8,7 +8,8 @@ const OPENING = /REPORT[*`]{0,3}:[\s*`]{0,20}(?:json\s{0,5})?(?=\{)/g;
 const MAX_REPORT_LENGTH = 100_000;
 const [MAX_TITLE_LENGTH, MAX_SUMMARY_LENGTH] = [72, 1500];
 
-const fitted = (length: number): z.ZodType<string, string> => z.string().transform((text) => head(text.trim(), length));
+const fitted = (length: number): z.ZodType<string, string> =>
+  z.string().transform((text) => shorten(text.trim(), length));
 
 /** Sending a report back costs a whole run, so what can be mended here is. */
 const lenient = z.looseObject({
@@ -40,5 +41,5 @@ export function checkReport<T>(given: unknown, schema: z.ZodType<T>): Report<T> 
   const parsed = mended.success ? schema.safeParse(mended.data) : mended;
   return parsed.success
     ? { result: parsed.data }
-    : { problem: `Your report does not fit the schema.\n${head(z.prettifyError(parsed.error), 2000)}` };
+    : { problem: `Your report does not fit the schema.\n${shorten(z.prettifyError(parsed.error), 2000)}` };
 }

@@ -1,4 +1,4 @@
-import { visible } from '../../../report/text.ts';
+import { spellOut, spellOutDiff } from '../../../domain/text.ts';
 import { type Html, html } from '../../html.ts';
 
 const HUNK = /^@@ -(\d{1,9})(?:,\d{1,9})? \+(\d{1,9})/;
@@ -13,16 +13,16 @@ interface Line {
 
 /** A patch as git prints it, file by file. Whatever is not understood is shown as it is. */
 export function diff(patch: string): Html {
-  const files = visible(patch).split(/^(?=diff --git )/m);
-  return html`${files.filter((text) => text.trim()).map((text) => file(text.trimEnd().split('\n')))}`;
+  const files = spellOutDiff(patch).split(/^(?=diff --git )/m);
+  return html`${files.filter((text) => text.trim()).map((text) => file(text.replace(/\n$/, '').split('\n')))}`;
 }
 
 /** What an edit took out and put in, at a place that is not known. */
 export function replacement(before: string, after: string): Html {
   const side = (type: Line['type'], sign: string, text: string): Line[] =>
     text
-      ? visible(text)
-          .split('\n')
+      ? spellOut(text)
+          .split(/\r?\n/)
           .map((line) => ({ type, number: null, text: sign + line }))
       : [];
   return html`<div class="diff">${body([...side('removed', '-', before), ...side('added', '+', after)])}</div>`;

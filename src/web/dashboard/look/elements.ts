@@ -1,4 +1,5 @@
-import { oneLine, visible } from '../../../report/text.ts';
+import { shorten, spellOut } from '../../../domain/text.ts';
+import { exactLine } from '../../../report/text.ts';
 import { type Content, type Html, html } from '../../html.ts';
 
 const PREVIEW_LENGTH = 160;
@@ -30,12 +31,12 @@ export function badge(tone: Tone, text: string): Html {
 
 /** Someone's words as they were written, line breaks included. */
 export function words(text: string): Html | null {
-  const shown = visible(text).trim();
+  const shown = spellOut(text).trim();
   return shown ? html`<p class="words">${withCode(shown)}</p>` : null;
 }
 
 export function sentence(text: string): Html {
-  return withCode(oneLine(text));
+  return withCode(spellOut(text).trim().replaceAll(/\r?\n/g, ' '));
 }
 
 /** Of Markdown, only the backticks around code mean anything. */
@@ -45,18 +46,18 @@ function withCode(text: string): Html {
 }
 
 export function output(text: string): Html | null {
-  const shown = visible(text).trimEnd();
+  const shown = spellOut(text).trimEnd();
   return shown ? html`<pre class="output" tabindex="0">${shown}</pre>` : null;
 }
 
 export function names(label: string, all: readonly string[]): Html | null {
   if (all.length === 0) return null;
-  const shown = all.slice(0, MAX_NAMES).map((name, index) => html`${index > 0 && ', '}<code>${oneLine(name)}</code>`);
+  const shown = all.slice(0, MAX_NAMES).map((name, index) => html`${index > 0 && ', '}<code>${exactLine(name)}</code>`);
   return html`<p class="hint">${label}: ${shown}${all.length > MAX_NAMES && ` and ${all.length - MAX_NAMES} more`}</p>`;
 }
 
 export function preview(text: string): string {
-  return oneLine(text.slice(0, PREVIEW_LENGTH));
+  return spellOut(shorten(text.trim(), PREVIEW_LENGTH)).replaceAll(/\r?\n/g, ' ');
 }
 
 /** The parts that there are, with a dot between them. */

@@ -7,9 +7,8 @@ import { type Recall, recallSchema } from '../../../domain/recall.ts';
 import type { ReviewMode } from '../../../domain/settings.ts';
 import { isCheck, type Stage } from '../../../domain/stage.ts';
 import { judge } from '../../../pipeline/verdicts.ts';
-import { oneLine } from '../../../report/text.ts';
 import { type Content, type Html, html } from '../../html.ts';
-import { capitalised, names, output, words } from '../look/elements.ts';
+import { capitalised, names, output, sentence, words } from '../look/elements.ts';
 import { stopDetail } from './standing.ts';
 import type { PastOutcome } from './timeline.ts';
 import { evidenceView, failureView, redSide, verdictView } from './verdicts.ts';
@@ -61,7 +60,7 @@ export function resultView(stage: Stage, outcome: PastOutcome, mode: ReviewMode)
 }
 
 export function changeView({ title, summary }: { title: string; summary: string }): Html {
-  return html`<p><strong>${oneLine(title)}</strong></p>${words(summary)}`;
+  return html`<p><strong>${sentence(title)}</strong></p>${words(summary)}`;
 }
 
 function when<Shape>(schema: z.ZodType<Shape>, view: (shape: Shape) => Html | null): View {
@@ -87,13 +86,13 @@ function titled(code: string, body: Content): Html {
 
 function numberedList(items: readonly string[]): Html | null {
   return items.length > 0
-    ? html`<ol class="numbered">${items.map((item) => html`<li>${oneLine(item)}</li>`)}</ol>`
+    ? html`<ol class="numbered">${items.map((item) => html`<li>${sentence(item)}</li>`)}</ol>`
     : null;
 }
 
 function fields(given: Record<string, string | number | string[] | null>): Html | null {
   const rows = Object.entries(given).flatMap(([name, value]) => {
-    const lines = [value ?? []].flat().map((line) => html`<p>${oneLine(String(line))}</p>`);
+    const lines = [value ?? []].flat().map((line) => html`<p>${sentence(String(line))}</p>`);
     return lines.length > 0 ? html`<dt>${capitalised(name)}</dt><dd>${lines}</dd>` : [];
   });
   return rows.length > 0 ? html`<dl>${rows}</dl>` : null;

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { withoutColours } from '../../../domain/text.ts';
 import type { TranscriptEntry, TranscriptMessage } from '../../../domain/transcript.ts';
 import { count, shortSha } from '../../../report/text.ts';
 import type { EntrySize } from '../../../store/task-history.ts';
@@ -103,7 +104,9 @@ function command({ line, exitCode, output: printed, milliseconds }: Entry<'comma
   const ending =
     exitCode === null ? badge('warning', 'timed out') : badge(exitCode === 0 ? 'good' : 'bad', `exit ${exitCode}`);
   const note = html`${ending} ${elapsed(milliseconds)}`;
-  return fold('Command', html`<code>${preview(line)}</code>`, output(`$ ${line}\n${printed}`), { note });
+  return fold('Command', html`<code>${preview(line)}</code>`, output(`$ ${line}\n${withoutColours(printed)}`), {
+    note,
+  });
 }
 
 function fold(

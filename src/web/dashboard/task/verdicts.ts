@@ -1,8 +1,8 @@
 import type { Evidence, Failure, FrozenTests, Verdict } from '../../../domain/evidence.ts';
 import type { Finding, Severity } from '../../../domain/finding.ts';
-import { count, oneLine, shortSha } from '../../../report/text.ts';
+import { count, exactLine, oneLine, shortSha } from '../../../report/text.ts';
 import { type Html, html } from '../../html.ts';
-import { badge, dotted, mark, names, output, type Tone, words } from '../look/elements.ts';
+import { badge, dotted, mark, names, output, sentence, type Tone, words } from '../look/elements.ts';
 
 const MAX_TESTS = 20;
 
@@ -21,10 +21,10 @@ export function verdictView({ summary, note, blocking, findings, unseen, status 
 }
 
 function finding({ severity, category, path, line, title, detail }: Finding, weight: string | null): Html {
-  const place = path && html`<code>${oneLine(line ? `${path}:${line}` : path)}</code>`;
+  const place = path && html`<code>${exactLine(line ? `${path}:${line}` : path)}</code>`;
   return html`
     <li>
-      <p>${badge(SEVERITY_TONES[severity], severity)} <strong>${oneLine(title)}</strong></p>
+      <p>${badge(SEVERITY_TONES[severity], severity)} <strong>${sentence(title)}</strong></p>
       ${words(detail)}${dotted(place, oneLine(category), weight)}
     </li>`;
 }
@@ -48,11 +48,11 @@ export function evidenceView(evidence: Evidence, head: string | null): Html {
 export function redSide({ base, tests, output: printed }: FrozenTests): Html {
   const failures = tests
     .slice(0, MAX_TESTS)
-    .map(({ name, message }) => html`<p>${oneLine(name)}</p>${output(message)}`);
+    .map(({ name, message }) => html`<p class="words">${exactLine(name)}</p>${output(message)}`);
   return html`
     <div class="side bad">
       <h3>${mark('bad')} Red on <code>${shortSha(base)}</code></h3>
-      ${failures.length > 0 ? failures : output(printed)}
+      ${failures.length > 0 ? failures : output(printed)}${moreTests(tests.length)}
     </div>`;
 }
 
@@ -60,12 +60,16 @@ function greenSide({ tests }: FrozenTests, command: string, head: string | null)
   return html`
     <div class="side good">
       <h3>${mark('good')} Green ${head ? html`on <code>${shortSha(head)}</code>` : 'with the change'}</h3>
-      ${tests.slice(0, MAX_TESTS).map(({ name }) => html`<p>${oneLine(name)}</p>`)}${output(`$ ${command}`)}
+      ${tests.slice(0, MAX_TESTS).map(({ name }) => html`<p class="words">${exactLine(name)}</p>`)}${moreTests(tests.length)}${output(`$ ${command}`)}
     </div>`;
 }
 
+function moreTests(total: number): Html | false {
+  return total > MAX_TESTS && html`<p class="hint">and ${total - MAX_TESTS} more</p>`;
+}
+
 function suiteRun({ extent, passed, command }: Evidence): Html {
-  const run = html`<code>${oneLine(command ?? '')}</code>`;
+  const run = html`<code>${exactLine(command ?? '')}</code>`;
   switch (extent) {
     case 'all':
       return html`Whole suite (${run}): ${passed.toLocaleString('en')} passing, none broken by the change.`;
