@@ -18,6 +18,9 @@ const HTML_MARKUP = new RegExp(
   ].join('|'),
   'gi',
 );
+/** A tag by CommonMark's grammar. The parser takes it for text when a value without quotes holds a slash. */
+const TAG = /<([a-z][a-z\d-]*)(?:\s+[a-z_:][\w.:-]*(?:\s*=\s*(?:[^\s"'=<>`]+|'[^']*'|"[^"]*"))?){1,50}\s*\/?>/gi;
+const UNQUOTED_SLASH = /=\s*[^\s"'=]*\//;
 const HTML_ADDRESS = /\s(src|href)\s{0,20}=\s{0,20}["']?\s{0,20}([^\s"'<>]{1,2000})(?=["'\s>])/i;
 const QUOTING_TAG = /^<(\/?)(?:pre|code|blockquote)>$/i;
 const NUMERIC_REFERENCE = /&#(x[\da-f]{1,6}|\d{1,7});/gi;
@@ -150,7 +153,8 @@ function htmlEdits(markdown: Markdown): Edit[] {
       .map((line, i) => (values[i] ?? '').trimStart().padStart(line.length));
     html = html.padEnd(spanOf(node).start) + lines.join('\n');
   }
-  return Array.from(html.padEnd(markdown.end).matchAll(HTML_MARKUP), ({ 0: markup, 1: name = '', index }) => {
+  const missed = [...markdown.source.matchAll(TAG)].filter(([tag]) => UNQUOTED_SLASH.test(tag));
+  return [...html.padEnd(markdown.end).matchAll(HTML_MARKUP), ...missed].map(({ 0: markup, 1: name = '', index }) => {
     const [, attribute, address] = (/^(?:a|img|video)$/i.test(name) && HTML_ADDRESS.exec(markup)) || [];
     const tag = `<${name}${address ? ` ${attribute}="${visible(address)}"` : ''}>`;
     return { start: index, end: index + markup.length, text: /^\/?[\w-]{1,30}$/.test(name) ? tag : '' };

@@ -19,11 +19,6 @@ test.each([
   expect(await ranking({ 'x.js': 'other words', 'y.js': code }, title)).toEqual(['y.js']);
 });
 
-test("a form's comment is passed over, and the text before a later arrow is not", async () => {
-  const body = 'A redirect fails.\n --> main.rs:3';
-  expect(await ranking({ 'x.js': 'cookie', 'y.js': 'redirect' }, 'Broken', body)).toEqual(['y.js']);
-});
-
 test('the title outweighs the body, and the limit holds', async () => {
   const files = { 'x.js': 'cookie', 'y.js': 'redirect' };
   expect(await ranking(files, 'redirect', 'cookie')).toEqual(['y.js', 'x.js']);

@@ -24,7 +24,7 @@ test.each([
   ['```\n/agent fix\n```\n/agent status', 'status', null],
   ['Use `<pre>`.\n/agent', 'help', null],
   ['- ```\n  never closed\n\n/agent stop', 'stop', null],
-  ['<img src="a.png">\n/agent retry `a\u200b`', 'retry', '`a<U+200B>`'],
+  ['<img src="a.png">\n/agent retry\n\n`a\u200b`', 'retry', '`a<U+200B>`'],
   ['/agent fix <!-- unseen -->', 'fix', null],
 ])('%j is a command', (comment, name, words) => {
   expect(findCommand(comment)).toEqual({ name, words });

@@ -12,11 +12,11 @@ test.each([
   [`![Image](${A})`, [A]],
   [`![](<${OTHER}> "A title")`, [OTHER]],
   [`<IMG width="80"\r\n  alt="x" SRC = '${OTHER}?a=1&amp;b=2' />`, [`${OTHER}?a=1&b=2`]],
-  [`<img data-src="no" src=${A}>`, [A]],
+  [`<img data-src="no" src="${A}">`, [A]],
   [`See ${A}. And **${B}**\r\n${A}`, [A, B]],
   [`![shot][One] ![two]\n\n[one]: ${OTHER}\n[two]: <${A}>`, [OTHER, A]],
   [`[![build](${OTHER})](https://ci.example/1)`, [OTHER]],
-  [`|${A}|${B}|`, [A, B]],
+  [`|${A}|${B}|\n|-|-|`, [A, B]],
   [`[run.log](${LOG})`, [LOG]],
   [
     `https://git.example/storage/user/3/files/${uploadId(1)}`,

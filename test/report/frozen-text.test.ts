@@ -20,6 +20,7 @@ test.each([
     '![hidden](/a.png "hidden") <img alt="hid>den" src="/b.png">',
     '![](/a.png) <img src="/b.png">',
   ],
+  ['attributes beside an unquoted address', '<img alt="hidden" src=http://a.b/c>', '<img src="http://a.b/c">'],
   ['attributes and declarations', '> <p\n> title="hidden">a<?hidden?><!hidden>', '> <p>a'],
   ['what an open attribute swallows', '<div title="\n\nhidden `hidden`\n\n<p>">a', '<div>a'],
   ["a fence's label", '```js hidden\na\n```', '```js\na\n```'],

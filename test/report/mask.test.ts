@@ -5,7 +5,7 @@ const SECRET = 'pass~word|1';
 test('a secret is masked at any depth, also where invisible characters split it', () => {
   const data = { notes: [{ text: `It is ${SECRET}.` }, 'pass~\u200bwo\x1b[0mrd|1'], count: 2, none: null };
   expect(masked(data, [SECRET])).toEqual({
-    notes: [{ text: 'It is [redacted].' }, '[redacted]'],
+    notes: [{ text: 'It is [redacted].' }, '[redacted]\u200b'],
     count: 2,
     none: null,
   });

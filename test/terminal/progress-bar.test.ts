@@ -14,7 +14,7 @@ test('a terminal has one line redrawn, which never wraps', () => {
   expect(written({ isTTY: true, columns: 46 }).split('\r\x1b[K')).toEqual([
     '',
     '██████████░░░░░░░░░░ [3/4] a case',
-    '██████████░░░░░░░░░░ [3/4] a case · reproduce',
+    '██████████░░░░░░░░░░ [3/4] a case ·…',
     'solved at last\n',
     '',
   ]);

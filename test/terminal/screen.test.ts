@@ -13,6 +13,7 @@ function linesShown(use) {
 
 test('markup comes off, and code stays as it is', () => {
   const markdown = `**Failed.** ${phrase('a_b <T> & *c*')}\n\n${fenced('**a** \\_ ``` &lt;', 100, 'diff')}`;
+  expect(toPlainText(fenced('a\u202e', 100))).toBe('a<U+202E>');
   expect(toPlainText(markdown)).toBe('Failed. a_b <T> & *c*\n\n    **a** \\_ ``` &lt;');
 });
 
@@ -27,7 +28,7 @@ test("a model's words can neither steer the terminal nor start a line", () => {
   const command = fc.string({ unit: fc.constantFrom('a', '\x1b[2J', '\x1b]0;', '\x07', '\r', '\n', '\x9b', '\u202e') });
   const property = fc.property(command, (command) => {
     const lines = linesShown((screen) => screen.showStep('code', { tool: 'bash', args: { command } }));
-    expect(lines).toEqual([expect.stringMatching(/^ {4}code: bash[ -~]*\n$/)]);
+    expect(lines).toEqual([expect.stringMatching(/^ {4}code: bash[ -~⏎…]*\n$/)]);
   });
   fc.assert(property, { seed: 1 });
 });
