@@ -36,6 +36,7 @@ function describeTests({ candidate }: State, head: string): string {
     aside('Cannot run in the sandbox', evidence.cannotRunHere),
     aside('Flaky: failed once, then passed', evidence.flaky),
     aside('Removed or skipped', evidence.removed),
+    aside('Existing tests that fail as they were', evidence.rewritten),
     aside('Changed lines that the new tests do not notice', unguarded),
     aside('Hosts that an install was refused', change?.refusedHosts ?? []),
     declared.length > 0 && `Existing tests changed on purpose:\n${bullets(declared)}`,
@@ -45,8 +46,7 @@ function describeTests({ candidate }: State, head: string): string {
 function describeProof({ proof, added }: Evidence, head: string): string | null {
   if (proof.status === 'not-needed')
     return added.length > 0 ? `New tests:\n${bullets(added.map((name) => code(name)))}` : null;
-  if (proof.status === 'unproven')
-    return `**Unproven:** no test fails without this change. ${phrase(proof.reason, 1000)}`;
+  if (proof.status === 'unproven') return `**Unproven.** ${phrase(proof.reason, 1000)}`;
   const { base, level, tests } = proof.frozen;
   const commits = `red on ${shortSha(base)}, green on ${shortSha(head)}`;
   if (level === 'suite') {
@@ -55,8 +55,10 @@ function describeProof({ proof, added }: Evidence, head: string): string | null 
   return `**Reproduced and passing:** ${commits}.\n${bullets(tests.map(({ name }) => code(name)))}\n\nRun it yourself: ${wholeCommand(proof.command)}`;
 }
 
-function describeRun({ command, extent, passed, proof }: Evidence): string | null {
+function describeRun({ command, extent, passed, proof, incomplete }: Evidence): string | null {
   const run = wholeCommand(command ?? '');
+  if (incomplete)
+    return `${count(passed, 'test')} passed, but the results of ${run} are incomplete:\n\n${fenced(incomplete, 4000)}`;
   switch (extent) {
     case 'all':
       return `Whole suite (${run}): ${passed.toLocaleString('en')} passing, none broken by the change.`;

@@ -8,6 +8,10 @@ const small = { contextWindow: () => 8000 };
 const filled = (tag, fields = {}) => ({ tag, text: 'x'.repeat(2500), ...fields });
 const lengthOf = (prompt, tag) => new RegExp(`<${tag}>\n(.*)\n</${tag}>`, 's').exec(prompt)?.[1].length ?? 0;
 
+test('a character that cannot be seen is spelled out', () => {
+  expect(render(small, [{ tag: 'files', text: 'a\u202eb' }])).toBe('<files>\na<U+202E>b\n</files>');
+});
+
 test('the least needed is cut first, and the task last', () => {
   const sections = [filled('issue', { need: 'vital' }), filled('files'), filled('advice', { need: 'spare' })];
   const states = (tokens) =>

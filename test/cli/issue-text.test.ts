@@ -12,6 +12,16 @@ test('a file that PowerShell wrote is read', async () => {
   expect(await readIssueText('fix', undefined, file)).toEqual({ title: 'The total is short', body: 'By one.' });
 });
 
+test.each(['[Bug]: NaN\n\nBy one.<!-- a -->', '<!--\nA form\n-->\n[Bug]: NaN is it\nBy one.'])(
+  'the title of %j is plain text',
+  async (text) => {
+    expect(await readIssueText('fix', text, undefined)).toEqual({
+      title: expect.stringContaining('[Bug]: NaN'),
+      body: 'By one.',
+    });
+  },
+);
+
 test('a pipe is read only as far as the limit', async () => {
   await run(['mkfifo', 'pipe'], { cwd: dir });
   const writing = run(['sh', '-c', 'yes | head -c 5000000 > pipe'], { cwd: dir });

@@ -23,6 +23,18 @@ const write = (path, content) => writeTool(box, policy).run({ path, content });
 const put = (path, stdin) => box.run({ argv: ['tee', `./${path}`], stdin, timeoutMs: 60_000 });
 const hexOf = async (path) => (await box.run({ argv: ['cat', `./${path}`], timeoutMs: 60_000 })).stdout.toString('hex');
 
+test('a line with a character that cannot be seen is found, edited and written as it is shown', async () => {
+  await put('a.txt', 'role = admin\u200b; n = 1\r\n');
+  expect(await search('admin<U+200B>')).toContain('a.txt:1:');
+  await edit('a.txt', 'admin<U+200B>; n = 1', 'admin<U+200B>; n = 2');
+  expect(await read('a.txt')).toBe('1\trole = admin\u200b; n = 2');
+  expect(await write('b.txt', '<U+202E>')).toContain('written as the character');
+  expect(await hexOf('b.txt')).toBe('e280ae');
+  expect(await bash('echo "<U+200B>" > c.txt')).toContain('as that text');
+  await edit('c.txt', '<U+200B>', '<U+200B>!');
+  expect(await read('c.txt')).toBe('1\t<U+200B>!');
+});
+
 describe('paths', () => {
   test.each(['src/größe 表.txt', '-n', '-', "it's $(x) `y` *", 'a\nb/c\n.txt'])('%j is only a name', async (path) => {
     expect(await write(path, 'one\n')).toBe(`Created ${path}.`);
@@ -90,7 +102,7 @@ test('search honours .gitignore and globs, and bounds its output', async () => {
 });
 
 test('bash gives plain output in order, and how the command ended', async () => {
-  expect(await bash("echo a; echo b >&2; printf '\\033[31mc\\0\\n'; exit 3")).toBe('a\nb\nc\n[exit 3]');
+  expect(await bash("echo a; echo b >&2; printf '\\033[31mc\\0\\n'; exit 3")).toBe('a\nb\nc\0\n[exit 3]');
   expect(await bash('if')).toMatch(/syntax error/);
   expect(await bash('sleep 5', 100)).toBe('[timed out after 0.1 s]');
 });

@@ -48,7 +48,12 @@ async function show(parts: DashboardParts, request: PageRequest, refusal?: Refus
   return taskPage(
     { ...frame, notice: refusal?.notice ?? frame.notice },
     {
-      progress: { task, ...outlook(task.state), bill: await store.ledger.bill(task.id), warnings: [] },
+      progress: {
+        task,
+        ...outlook(task.state, task.brief.parentKind),
+        bill: await store.ledger.bill(task.id),
+        warnings: [],
+      },
       createdAt,
       isStopping: cancellation !== null && !hasEnded(task.state.status),
       successor: latest && latest.id !== task.id ? latest.id : null,

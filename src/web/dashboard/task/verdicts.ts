@@ -36,12 +36,13 @@ export function evidenceView(evidence: Evidence, head: string | null): Html {
   const unguarded = evidence.unguarded.map(({ path, line }) => `${path}:${line}`);
   return html`
     ${sides && html`<div class="proof">${sides}</div>`}
-    ${proof.status === 'unproven' && words(`No test fails without this change. ${proof.reason}`)}
-    <p class="hint">${suiteRun(evidence)}</p>
+    ${proof.status === 'unproven' && words(`Unproven. ${proof.reason}`)}
+    <p class="hint">${suiteRun(evidence)}</p>${output(evidence.incomplete ?? '')}
     ${proof.status !== 'proven' && names('New tests', evidence.added)}
     ${names('Failing on the base commit too', evidence.failingOnBase)}
     ${names('Cannot run in the sandbox', evidence.cannotRunHere)}
     ${names('Flaky', evidence.flaky)}${names('Removed or skipped', evidence.removed)}
+    ${names('Existing tests that fail as they were', evidence.rewritten)}
     ${names('Changed lines that the new tests do not notice', unguarded)}`;
 }
 
@@ -68,8 +69,9 @@ function moreTests(total: number): Html | false {
   return total > MAX_TESTS && html`<p class="hint">and ${total - MAX_TESTS} more</p>`;
 }
 
-function suiteRun({ extent, passed, command }: Evidence): Html {
+function suiteRun({ extent, passed, command, incomplete }: Evidence): Html {
   const run = html`<code>${exactLine(command ?? '')}</code>`;
+  if (incomplete) return html`${count(passed, 'test')} passed, but the results of ${run} are incomplete:`;
   switch (extent) {
     case 'all':
       return html`Whole suite (${run}): ${passed.toLocaleString('en')} passing, none broken by the change.`;
