@@ -52,6 +52,7 @@ export function readModelCatalog(variables: Readonly<Record<string, string | und
   const find = (name: string): ModelSpec =>
     named.get(name) ??
     named.values().find(({ id }) => id === name) ??
+    named.values().find((model) => model.name.toLowerCase() === name.toLowerCase()) ??
     toSpec(name, { endpoint: DEFAULT_ENDPOINT }, file, env);
   const stages = Object.entries({ ...file.stages, ...stageVariables(env) });
   const keyVariables = ['OPENAI_API_KEY', ...Object.values(file.endpoints).flatMap(({ key_env }) => key_env ?? [])];

@@ -52,7 +52,7 @@ test.each([FILE, `\uFEFF${FILE.replaceAll('\n', '\r\n')}`])(
 
 test('variables outrank the file, and find a model by its name or its id', () => {
   const catalog = readModelCatalog(
-    withFile(FILE, { ...usual, LAB_KEY: 'k', AGENT_MODEL: 'big-2026', AGENT_MODEL_TRIAGE: 'small' }),
+    withFile(FILE, { ...usual, LAB_KEY: 'k', AGENT_MODEL: 'big-2026', AGENT_MODEL_TRIAGE: 'Small' }),
   );
   expect([catalog.primary.name, catalog.stages.get('triage').name]).toEqual(['big', 'small']);
 });

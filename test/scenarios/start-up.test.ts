@@ -5,6 +5,7 @@ import path from 'node:path';
 import { MAX_WEBHOOK_BYTES } from '../../src/web/webhook-route.ts';
 import { APP } from '../support/github/basics.ts';
 import { listen, readBody, sendJson } from '../support/http.ts';
+import { MODEL } from '../support/model/server.ts';
 import { answerTo } from '../support/story/journeys.ts';
 import { startWorld } from '../support/story/start-world.ts';
 
@@ -28,8 +29,16 @@ test('a faulty setting stops the start with one line that names it', async () =>
   expect(await app.command('serve')).toEqual(oneLine('PRIVATE_KEY'));
 });
 
+test('whoever labels an issue is told of a label in curly quotes', async () => {
+  const { repo, app } = await startWorld({ config: 'label: “agent:fix”\n' });
+
+  const issue = repo.askForFix();
+
+  expect(await app.until('the reply', () => issue.botComments.at(-1))).toContain('curly quotes');
+});
+
 test('the set-up page leads to a served webhook with no restart, and what is not a webhook is refused', async () => {
-  const { github, repo, app } = await startWorld({ serve: false });
+  const { github, repo, model, app } = await startWorld({ serve: false });
   const { auth, hooks, port } = github.server;
   const registered = { id: APP.id, name: 'Fixer', html_url: github.server.url, pem: auth.privateKey };
   const front = await standIn((request, response) => {
@@ -40,17 +49,19 @@ test('the set-up page leads to a served webhook with no restart, and what is not
     return request.pipe(http.request({ host: '127.0.0.1', port, path: url, method, headers }, relay));
   });
   const { APP_ID, PRIVATE_KEY_PATH, WEBHOOK_SECRET, ...rest } = app.serverEnv;
-  app.serverEnv = { ...rest, GHE_HOST: `127.0.0.1:${front.port}` };
+  const shell = { OPENAI_BASE_URL: 'http://127.0.0.1:9/v1', OPENAI_API_KEY: 'another-key', AGENT_MODEL: '' };
+  const form = { address: app.url, endpoint: `${model.url}/v1`, key: model.apiKey, model: MODEL };
+  app.serverEnv = { ...rest, ...shell, GHE_HOST: `127.0.0.1:${front.port}` };
 
   const serving = app.start();
   const link = await app.until('the link', () => /http\S+token=\S+/.exec(app.log)?.[0]);
-  const page = await fetch(link, { method: 'POST', body: new URLSearchParams({ address: app.url }) });
+  const page = await fetch(link, { method: 'POST', body: new URLSearchParams(form) });
   const [state] = /state=[\w-]+/.exec(await page.text());
   expect(await (await fetch(`${app.url}/setup/callback?code=c0de&${state}`)).text()).toContain('Fixer is running');
   await serving;
 
   expect(fs.statSync(path.join(app.cwd, '.env')).mode & 0o777).toBe(0o600);
-  expect(await answerTo(repo.openIssue(), '/agent help', app)).toContain('/agent retry');
+  expect(await answerTo(repo.openIssue(), '/agent doctor', app)).toContain(`${MODEL} answers`);
   expect((await fetch(link)).status).toBe(410);
   expect(await app.command('serve')).toEqual(oneLine('Another Redgreen process'));
 
