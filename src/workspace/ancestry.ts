@@ -4,6 +4,7 @@ import { type FileHandle, open, readFile, rename, rm, writeFile } from 'node:fs/
 import { join } from 'node:path';
 import type { Pins } from '../domain/change.ts';
 import { FIXED, type Git } from './git.ts';
+import { sweepMirror } from './mirror-disk.ts';
 import { packRefs, type Tag, type Tags } from './tags.ts';
 import type { Trees } from './trees.ts';
 
@@ -61,6 +62,7 @@ export class Ancestry {
     const path = join(this.#git.dir, `history-${commit}-${digestOf(tags)}`);
     const built = await open(path).catch(() => null);
     if (built) return built;
+    await sweepMirror(this.#git.dir);
     const draft = join(this.#git.dir, `history-${randomUUID()}`);
     const parts = await this.#build(commit, tags, draft);
     await writeFile(draft, [`${parts.map(({ length }) => length).join(' ')}\n`, ...parts]);
