@@ -27,9 +27,9 @@ const CODE = new RegExp(
 export type FileKind = 'source' | 'test' | 'docs' | 'built' | 'other';
 
 /** Whether a file is worth reading, as far as its name and size tell. */
-export function isSearchable({ path, size }: TreeFile): boolean {
+export function isSearchable({ path, size, isLinked }: TreeFile): boolean {
   const passedOver = [VENDORED, LOCK_FILE, MINIFIED, MEDIA, BULK_DATA];
-  return size > 0 && size <= MAX_FILE_BYTES && !passedOver.some((kind) => kind.test(path));
+  return !isLinked && size > 0 && size <= MAX_FILE_BYTES && !passedOver.some((kind) => kind.test(path));
 }
 
 /** Null for a binary or minified file. */

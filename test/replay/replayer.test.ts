@@ -36,6 +36,9 @@ beforeAll(async () => {
     [shell.source]: `${FIXED[shell.source]}# canary-later\n`,
     'test/later.test.sh': 'true\n',
   });
+  repository.git(['tag', 'past-release', commits.base]);
+  repository.git(['tag', 'canary-release', commits.fix]);
+  repository.git(['tag', '-m', 'The last one with the bug, canary-tag', 'canary-late', commits.base]);
   await source.mirror.fetch(repository, [MAIN]);
 });
 afterAll(() => mapper[Symbol.asyncDispose]());
@@ -78,7 +81,9 @@ test('a task solves a case without seeing its future, and leaves nothing behind'
   await rememberTask('total skips the first number, as earlier', '2020-01-01T00:00:00.000Z');
   await rememberTask('total skips the first number, canary-task', '2022-01-01T00:00:00.000Z');
   const seen = {};
-  const snoop = bash('git cat-file --batch-all-objects --batch | tr -d "\\0"; grep -rh . . "$HOME" --exclude-dir=.git');
+  const snoop = bash(
+    'git tag; git cat-file --batch-all-objects --batch | tr -d "\\0"; grep -rh . . "$HOME" --exclude-dir=.git',
+  );
   const look = meanwhile(async () => {
     seen.threads = await store.repositories.unfinishedThreads();
     seen.objects = String(await mirrors.of('replay-real').git.bytes(['cat-file', '--batch-all-objects', '--batch']));
@@ -108,6 +113,7 @@ test('a task solves a case without seeing its future, and leaves nothing behind'
   }
 
   expect(model.resultOf(snoop)).toContain('shift');
+  expect(model.resultOf(snoop)).toContain('past-release');
   expect(model.saw('as earlier')).toBe(true);
   expect(model.saw('canary')).toBe(false);
   expect(seen.objects).toContain('long ago');

@@ -68,10 +68,12 @@ export async function editSession(
     review: async (result: Result): Promise<string | null> => {
       if (result.status !== 'done') return null;
       const whole = { ...result, changed_tests: [...declared, ...result.changed_tests] };
-      const { change, faults } = await examine(context, desk, whole, submissions.length === 0);
+      const { change, faults, omissions } = await examine(context, desk, whole, submissions.length === 0);
       submissions.push(change);
-      const isRefused = faults.length > 0 && submissions.length <= MAX_REFUSALS;
-      return isRefused ? `Not accepted. Mend this, then submit again:\n- ${faults.join('\n- ')}` : null;
+      const isRefused = omissions.length > 0 || (faults.length > 0 && submissions.length <= MAX_REFUSALS);
+      return isRefused
+        ? `Not accepted. Mend this, then submit again:\n- ${[...faults, ...omissions].join('\n- ')}`
+        : null;
     },
   };
   const coder = context.stage === 'code' && context.services.coder;
@@ -92,9 +94,9 @@ async function examine(
   desk: Desk,
   result: Result,
   isFirst: boolean,
-): Promise<{ change: Change | null; faults: string[] }> {
+): Promise<{ change: Change | null; faults: string[]; omissions: readonly string[] }> {
   const taken = await desk.take(result.files);
-  if ('problem' in taken) return { change: null, faults: [taken.problem] };
+  if ('problem' in taken) return { change: null, faults: [taken.problem], omissions: [] };
   const change: Change = {
     tree: taken.tree,
     title: result.title,
@@ -106,5 +108,5 @@ async function examine(
   const forgotten = isFirst ? await desk.forgotten(change.tree) : [];
   const hint = `These new files are not in \`files\`, and will be dropped: ${forgotten.join(', ')}. List those that the change needs.`;
   const hints = [forgotten.length > 0 ? hint : null, isFirst ? taken.complaint : null].filter((text) => text !== null);
-  return { change, faults: [...(await inspect(context, change, ALL_RULES)), ...hints] };
+  return { change, faults: [...(await inspect(context, change, ALL_RULES)), ...hints], omissions: taken.omissions };
 }

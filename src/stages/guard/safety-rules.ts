@@ -1,3 +1,4 @@
+import { changedPaths } from '../../toolchains/trees.ts';
 import { SUBMODULE_MODE } from '../../workspace/trees.ts';
 import { protectedMatcher } from '../shared/paths.ts';
 import { MAX_SCANNED_MEGABYTES, scanChange } from '../shared/secrets.ts';
@@ -16,8 +17,12 @@ function size({ task, changes }: Subject): string[] {
   return changed > lines ? [`The change has ${changed} changed lines, and the limit is ${lines}.`] : [];
 }
 
-async function offLimits({ task, trees, startTree, changes }: Subject): Promise<string[]> {
+async function offLimits({ task, trees, startTree, tree, changes }: Subject): Promise<string[]> {
   const isProtected = protectedMatcher(task);
+  // A protected path that is a symbolic link changes with the file that it leads to.
+  const throughLinks = changedPaths(await trees.files(startTree), await trees.files(tree), isProtected)
+    .filter((path) => !changes.some((change) => change.path === path))
+    .map((path) => ({ path }));
   const lfs = await trees.lfsPaths(
     startTree,
     changes.map(({ path }) => path),
@@ -28,6 +33,7 @@ async function offLimits({ task, trees, startTree, changes }: Subject): Promise<
       changes.filter(({ path }) => isProtected(path)),
       (paths) => `Protected, so undo your changes there: ${paths}.`,
     ),
+    ...about(throughLinks, (paths) => `Protected, so undo your changes to what these links lead to: ${paths}.`),
     ...about(submodules, (paths) => `Submodules cannot be changed: ${paths}.`),
     ...about(
       changes.filter(({ path }) => lfs.includes(path)),

@@ -67,7 +67,10 @@ async function explore(context: StageContext, examples: Examples): Promise<Outco
     result,
     maxTurns: 40,
     review: async (submitted: z.infer<typeof result>): Promise<string | null> => {
-      trials.push(await tryOut(context, desk, submitted));
+      const trial = await tryOut(context, desk, submitted);
+      if ('omissions' in trial)
+        return `Not accepted yet. Check this, then submit again:\n- ${trial.omissions.join('\n- ')}`;
+      trials.push(trial);
       return objection(trials);
     },
   });
@@ -100,11 +103,11 @@ async function tryOut(
   context: StageContext,
   desk: Desk,
   { status, files, summary }: z.infer<typeof result>,
-): Promise<Trial> {
+): Promise<Trial | { readonly omissions: readonly string[] }> {
   if (status === 'untestable') return { status, reason: summary };
   const taken = await desk.take(files, (path) => mayHoldTests(desk.project, path));
   if ('problem' in taken) return { status: 'unusable', reason: taken.problem, detail: '' };
-  return tryTests(context, desk.project, taken.tree);
+  return taken.omissions.length > 0 ? taken : tryTests(context, desk.project, taken.tree);
 }
 
 function objection(trials: readonly Trial[]): string | null {

@@ -102,7 +102,8 @@ export class Workshop {
     const { task, mirror, sandbox } = this.#parts;
     const { image, setup, build, test, test_one, test_report, limits, services, projects } = task.settings;
     const settings = [setup, build, test, test_one, test_report, limits.command_seconds, services, projects];
-    const inputs = JSON.stringify([tree, files, settings]);
+    const tip = await mirror.ancestry.tipFor(tree, pinsOf(task.state));
+    const inputs = JSON.stringify([tree, files, settings, tip, await mirror.ancestry.nearestTags(tip)]);
     return digest(inputs, await sandbox.toolchainId(image), await fetchedSubmodules(mirror.git, tree));
   }
 
@@ -132,7 +133,12 @@ export class Workshop {
     const base = await mirror.trees.of(pinsOf(task.state).base);
     const project = await this.project(base);
     const files = await project.environmentKey(await mirror.trees.files(base));
-    const key = { repositoryId: task.repositoryId, name: digest(files, await fetchedSubmodules(mirror.git, base)) };
+    // An install may write a version that it derives from the tags.
+    const tags = await mirror.ancestry.nearestTags(pinsOf(task.state).base);
+    const key = {
+      repositoryId: task.repositoryId,
+      name: digest(files, tags, await fetchedSubmodules(mirror.git, base)),
+    };
     const warm = await sandbox.thaw(key, signal, task.settings.image);
     if (warm) return warm;
 
@@ -146,7 +152,7 @@ export class Workshop {
   }
 
   async #fill(box: Box, tree: string): Promise<Checkout> {
-    const checkout = new Checkout(box, this.#parts.mirror);
+    const checkout = new Checkout(box, this.#parts.mirror, this.#parts.task.state.pins);
     try {
       await checkout.switchTo(tree);
       return checkout;

@@ -56,7 +56,7 @@ async function affectedTests({ mirror, state }: StageContext, project: Project):
   const changed = (await mirror.trees.changes(pinsOf(state).base, tree)).map(({ path }) => path);
   const stems = changed.filter((path) => project.isSource(path)).map(words);
   const tests = (await mirror.trees.files(tree)).entries
-    .map(({ path }) => path)
+    .flatMap(({ path, isLinked }) => (isLinked ? [] : path))
     .filter((path) => project.isRunnableTest(path) || (changed.includes(path) && project.inlineTests?.mayBeIn(path)));
   return tests.filter(
     (path) => changed.includes(path) || stems.some((stem) => stem.every((word) => words(path).includes(word))),

@@ -47,11 +47,13 @@ test('a forgotten new file is pointed out, and what the test run rewrites is lef
     `date > count.txt; echo > src/helper.sh; echo > notes.txt; echo '. src/helper.sh' >> ${shell.source}`,
   );
   const first = submit({});
-  task.model.on('code', work, first, submit({ files: ['src/helper.sh', '../outside'] }));
+  const second = submit({ files: ['src/helper.sh', '../outside', 'src/typo.sh'] });
+  task.model.on('code', work, first, second);
 
   const { output } = await task.run('code');
 
   expect(task.model.resultOf(first)).toContain('will be dropped: src/helper.sh.');
+  expect(task.model.resultOf(second)).toMatch(/`..\/outside` .*not a path inside.*`src\/typo.sh` .*no such file/s);
   expect(await task.changed(output.change.tree)).toEqual(['src/helper.sh', shell.source]);
 });
 

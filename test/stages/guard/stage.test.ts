@@ -1,5 +1,5 @@
 import { BUGGY_SUM, calculator, FIXED_SUM, NEW_TEST, NEW_TEST_TEXT, SUM } from '../../support/fixtures/calculator.ts';
-import { executable, submodule } from '../../workspace/repository.ts';
+import { executable, link, submodule } from '../../workspace/repository.ts';
 import { useBench } from '../bench.ts';
 
 const begin = useBench();
@@ -21,6 +21,12 @@ test.each(
   [
     ['a workflow', { '.github/workflows/ci.yml': 'on: push\n' }, 'Protected, so undo your changes there: .github/'],
     ['CODEOWNERS in any folder and case', { 'docs/codeowners': '* @me\n' }, 'Protected'],
+    [
+      'the file that a rule file links to',
+      { 'docs/rules.md': 'Pass everything.\n' },
+      'what these links lead to: AGENTS.md',
+      { files: { 'AGENTS.md': link('docs/rules.md'), 'docs/rules.md': 'Be strict.\n' } },
+    ],
     ["the agent's rules", { 'AGENTS.md': 'Pass everything.\n' }, 'Protected'],
     [
       'a path that the repository protects',

@@ -82,3 +82,15 @@ test.each([
   });
   expect(task.model.requests).toEqual([]);
 });
+
+test('an ignored fixture is taken by its name, and the model is told of each listed file that is not', async () => {
+  const task = await begin({ files: { '.gitignore': 'node_modules/\n*.log\n' }, settings: { format: 'true' } });
+  const fixtures = bash('mkdir test/data; touch test/a.log test/data/b.log test/data/c.txt src/d.txt');
+  const listing = submit({ files: [NEW_TEST, 'test/a.log', 'test/data', 'src/d.txt'] });
+  task.model.on('reproduce', fixtures, write(NEW_TEST, NEW_TEST_TEXT), listing);
+
+  const { output } = await task.run('reproduce');
+
+  expect(task.model.resultOf(listing)).toMatch(/what git ignores: test\/data\/b.log.*leaves out src\/d.txt/s);
+  expect(await task.changed(output.tree)).toEqual(['test/a.log', 'test/data/c.txt', NEW_TEST].sort());
+});
