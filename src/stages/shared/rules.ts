@@ -1,4 +1,5 @@
 import type { TreeFiles } from '../../domain/files.ts';
+import { mapSource, parseMarkdown, sourceOf } from '../../domain/markdown.ts';
 import type { Errored } from '../../domain/outcome.ts';
 import type { Kind } from '../../domain/stage.ts';
 import type { StageContext } from '../context.ts';
@@ -30,21 +31,21 @@ async function readText(files: TreeFiles, path: string): Promise<string> {
 
 /** What stands before any heading, and under the `##` headings that name `all` or the kind. */
 export function sectionsFor(text: string, kind: Kind | null): string {
+  const markdown = parseMarkdown(text);
+  const headings = markdown.tree.children.filter(
+    (node) => node.type === 'heading' && node.depth === 2 && sourceOf(markdown, node).startsWith('##'),
+  );
   let applies = true;
-  let fence: string | null = null;
-  const kept = text.split('\n').filter((line) => {
-    const marks = /^\s*(`{3,}|~{3,})/.exec(line)?.[1];
-    if (marks && fence === null) fence = marks;
-    else if (fence && marks?.startsWith(fence)) fence = null;
-    const heading = fence ? undefined : /^ {0,3}##(?!#)(.*)/.exec(line)?.[1];
-    if (heading === undefined) return applies;
-    applies = heading
+  const enter = (heading: (typeof headings)[number]): string => {
+    const words = sourceOf(markdown, heading)
       .toLowerCase()
-      .split(/[^a-z]+/)
-      .some((word) => word === 'all' || word === kind);
-    return false;
-  });
-  return kept.join('\n').trim();
+      .split(/[^a-z]+/);
+    applies = words.some((word) => word === 'all' || word === kind);
+    return '';
+  };
+  return mapSource(markdown, headings, enter, (section) => (applies ? section.replace(/^\n/, '') : ''))
+    .join('')
+    .trim();
 }
 
 /** A custom review with no rules would pass anything. */

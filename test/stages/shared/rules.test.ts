@@ -15,3 +15,8 @@ test('a heading in a code block is text, however blocks nest', () => {
   const block = '````md\n```\n## docs\n~~~\n````';
   expect(sectionsFor(`## fix\n${block}\n## docs\nOther.`, 'fix')).toBe(block);
 });
+
+test('a code block that is left open in a list item ends with the item', () => {
+  expect(sectionsFor('## docs\n- ```\n  ## fix\n  ```\n- a\n\n  ```\n## fix\nRule.', 'fix')).toBe('Rule.');
+  expect(sectionsFor('## docs\n- a\n\n  ```\n## fix\nRule.', 'fix')).toBe('Rule.');
+});
