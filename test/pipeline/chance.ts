@@ -63,8 +63,8 @@ export class Chance {
           type,
           guidance: this.#pick([null, 'So.', 'So: ![](shot.png)']),
           policy: this.#policy(),
-          fromOutsider: this.#odds(0.2),
-          outdated: this.#pick([null, null, null, 'verdicts', 'work']),
+          fromOutsider: this.#odds(0.1),
+          outdated: this.#odds(0.15) ? this.#pick(['verdicts', 'work']) : null,
         }
       : { type };
   }
