@@ -24,7 +24,7 @@ function contents({ repo, path = '', query, accept }) {
     const url = `${repo.api}/contents/${encodeURI(file)}`;
     const [git, html] = [`${repo.api}/git/blobs/${entry.sha}`, `${repo.web}/blob/${sha}/${encodeURI(file)}`];
     return {
-      type: entry.type === 'tree' ? 'dir' : 'file',
+      type: entry.type === 'tree' ? 'dir' : entry.mode === '120000' ? 'symlink' : 'file',
       name: posix.basename(file),
       path: file,
       sha: entry.sha,
