@@ -2,6 +2,7 @@ import type { Evidence, Verdict } from '../domain/evidence.ts';
 import type { Finding } from '../domain/finding.ts';
 import type { State } from '../domain/state.ts';
 import type { CheckRunName, Conclusion } from '../domain/task.ts';
+import { spellOut } from '../domain/text.ts';
 import { describeEvidence } from './evidence.ts';
 import { describeFinding } from './findings.ts';
 import { bullets, code, phrase, plain, prose } from './inert.ts';
@@ -111,7 +112,7 @@ function annotateVerdict({ status, blocking, findings }: Verdict): Annotation[] 
   const annotate =
     (level: Annotation['level']) =>
     ({ path, line, title, detail }: Finding): Annotation[] => {
-      const heading = cutBytes(plain(oneLine(title)), 250);
+      const heading = cutBytes(plain(oneLine(spellOut(title))), 250);
       return path
         ? [
             {
@@ -119,7 +120,7 @@ function annotateVerdict({ status, blocking, findings }: Verdict): Annotation[] 
               line: Math.max(line ?? 1, 1),
               level,
               title: heading,
-              message: plain(detail).trim() || heading || 'See the summary.',
+              message: plain(spellOut(detail)).trim() || heading || 'See the summary.',
             },
           ]
         : [];

@@ -30,9 +30,17 @@ export const moved = (commit, conflicts = []) =>
   passed({ status: 'moved', merge: { pins: pinsAt(commit), tree: `on-${commit}`, conflicts } });
 
 export function verified(details = {}) {
-  const lists = { added: [], failingOnBase: [], cannotRunHere: [], flaky: [], removed: [], unguarded: [] };
+  const lists = {
+    added: [],
+    failingOnBase: [],
+    cannotRunHere: [],
+    flaky: [],
+    removed: [],
+    rewritten: [],
+    unguarded: [],
+  };
   const proof = { status: 'proven', frozen: FROZEN, command: 'npm test' };
-  return passed({ proof, command: 'npm test', extent: 'all', passed: 1, ...lists, ...details });
+  return passed({ proof, command: 'npm test', extent: 'all', passed: 1, incomplete: null, ...lists, ...details });
 }
 
 /** What each stage gives when all goes well. `n` tells one tree from another. */

@@ -1,7 +1,7 @@
 import type { IssueHit } from '../../domain/host.ts';
 import { asSeen } from '../../report/frozen-text.ts';
 import { plain, prose } from '../../report/inert.ts';
-import { cutBytes, oneLine } from '../../report/text.ts';
+import { cutBytes, oneLine, visible } from '../../report/text.ts';
 import type { Repository } from '../api/app.ts';
 import { orNull } from '../api/faults.ts';
 import { Authorship } from '../authorship.ts';
@@ -33,7 +33,7 @@ export async function searchIssues(
     hits.push({
       number,
       state,
-      title: asSeen(title),
+      title: visible(title).trim(),
       excerpt,
       fromOutsider: await authorship.hasOutsider(number, [user]),
     });

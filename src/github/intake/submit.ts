@@ -2,7 +2,7 @@ import type { Settings } from '../../domain/settings.ts';
 import { type Brief, hasOutsiderText } from '../../domain/task.ts';
 import { asSeen } from '../../report/frozen-text.ts';
 import { REPLIES } from '../../report/replies.ts';
-import { headAndTail } from '../../report/text.ts';
+import { headAndTail, visible } from '../../report/text.ts';
 import type { Repository } from '../api/app.ts';
 import { orNull } from '../api/faults.ts';
 import { ensureGates } from '../publish/check-runs.ts';
@@ -87,7 +87,7 @@ async function freeze(visit: Visit<VisitParts>, { issue, at, settings, verb }: A
   const comments = at && issue.comments > 0 ? await commentsAt(visit, issue.number, at) : [];
   const discussion = comments.map(({ user, body }) => `${user?.login ?? 'ghost'} wrote:\n${asSeen(body)}`);
   return {
-    title: asSeen(issue.title),
+    title: visible(issue.title).trim(),
     body: asSeen(issue.body),
     labels: issue.labels.map(({ name }) => name).filter((name) => name.toLowerCase() !== settings.label.toLowerCase()),
     discussion: headAndTail(discussion.join('\n\n'), MAX_DISCUSSION_BYTES),
