@@ -1,5 +1,4 @@
-import { existsSync } from 'node:fs';
-import { access, constants, mkdir, rename, rm } from 'node:fs/promises';
+import { access, constants, mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { DatabaseSync } from 'node:sqlite';
 import { Kysely, PGliteDialect } from 'kysely';
@@ -42,16 +41,8 @@ export function embeddedDir(dataDir: string): string {
 }
 
 export async function connectEmbedded(dataDir: string): Promise<Connection> {
-  const { PGlite } = await import('@electric-sql/pglite');
-  const dir = embeddedDir(dataDir);
-  if (!existsSync(dir)) {
-    // A kill during the first start would leave a folder that cannot be opened, so it is made aside.
-    const aside = `${dir}.new`;
-    await rm(aside, { recursive: true, force: true });
-    await (await PGlite.create(aside)).close();
-    await rename(aside, dir);
-  }
-  const pglite = await PGlite.create(dir);
+  const { openEmbedded } = await import('./embedded.ts');
+  const pglite = await openEmbedded(embeddedDir(dataDir));
   const db = new Kysely<Tables>({ dialect: new PGliteDialect({ pglite }) });
   return { db, boss: { db: fromPglite(pglite), backend: 'pglite' }, isEmbedded: true, close: () => pglite.close() };
 }

@@ -5,6 +5,8 @@ import { Store } from './store.ts';
 
 /** The embedded database has no autovacuum. */
 const VACUUM_EVERY_MS = 3_600_000;
+/** Nor has it a checkpointer, and without checkpoints its WAL grows until it is closed. This is PostgreSQL's interval. */
+const CHECKPOINT_EVERY_MS = 300_000;
 
 export interface OpenStore extends AsyncDisposable {
   readonly store: Store;
@@ -27,6 +29,8 @@ export async function openStore(options: StoreOptions): Promise<OpenStore> {
   if (connection.isEmbedded) {
     const vacuum = (): Promise<unknown> => sql`vacuum analyze`.execute(connection.db).catch(options.onError);
     resources.use(setInterval(vacuum, VACUUM_EVERY_MS).unref());
+    const checkpoint = (): Promise<unknown> => sql`checkpoint`.execute(connection.db).catch(options.onError);
+    resources.use(setInterval(checkpoint, CHECKPOINT_EVERY_MS).unref());
   }
   const held = resources.move();
   return { store: new Store(connection.db), connection, [Symbol.asyncDispose]: () => held.disposeAsync() };

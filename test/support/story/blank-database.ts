@@ -7,7 +7,7 @@ import { run } from '../shell.ts';
 
 const ROOT = fileURLToPath(new URL('../../..', import.meta.url));
 /** All that decides what an empty database holds. */
-const INPUTS = ['package-lock.json', 'src/store/{migrate,queue}.ts', 'src/store/migrations/*'];
+const INPUTS = ['package-lock.json', 'src/store/{embedded,migrate,queue}.ts', 'src/store/migrations/*'];
 const CREATE = `
   const [{ openStore }, { Queue }] = [await import('./src/store/open.ts'), await import('./src/store/queue.ts')];
   await using opened = await openStore({ dataDir: process.argv[1], databaseUrl: null, onError: console.error });

@@ -1,0 +1,80 @@
+import { closeSync, existsSync, fsyncSync, openSync, readdirSync, writeSync } from 'node:fs';
+import { rename, rm, writeFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { PGlite } from '@electric-sql/pglite';
+import { NodeFS } from '@electric-sql/pglite/nodefs';
+
+/** PGlite's `-F` turns syncing off, and its `fdatasync`, the default for the WAL, does nothing. */
+const START_PARAMS = [...PGlite.defaultStartParams.filter((param) => param !== '-F'), '-c', 'wal_sync_method=fsync'];
+/** This file says that the whole folder has been synced once. From then on PostgreSQL syncs what it changes. */
+const SYNCED_MARKER = 'redgreen-synced';
+/** Some file systems cannot sync a folder, and the data folder's parent may be read-only or another user's. */
+const CANNOT_SYNC = ['EINVAL', 'EROFS', 'EACCES'];
+
+/** The parts of Emscripten's NODEFS that PGlite's types leave out. */
+interface NodeFileSystem {
+  readonly stream_ops: { fsync?(stream: { readonly nfd: number }): void };
+  /** Turns Node's errors into errno values. */
+  tryFSOperation(operation: () => void): void;
+}
+
+/** NODEFS has no `fsync`, and Emscripten reports success for a call to it. */
+class SyncingFS extends NodeFS {
+  override async init(...args: Parameters<NodeFS['init']>): ReturnType<NodeFS['init']> {
+    const { emscriptenOpts } = await super.init(...args);
+    const addFsync = ({ NODEFS }: { NODEFS: object }): void => {
+      const nodefs = NODEFS as NodeFileSystem;
+      nodefs.stream_ops.fsync = ({ nfd }) => nodefs.tryFSOperation(() => fsyncSync(nfd));
+    };
+    const preRun = [...(emscriptenOpts.preRun ?? []), addFsync];
+    return { emscriptenOpts: { ...emscriptenOpts, preRun, onAbort: () => exitAfterPanic(this.rootDir) } };
+  }
+}
+
+/** Opens the database in that folder, or creates it. A commit returns only once it is on disk. */
+export async function openEmbedded(dir: string): Promise<PGlite> {
+  if (!existsSync(dir)) {
+    // A kill or a power cut during the first start would leave a folder that cannot be opened, so it is made aside.
+    const aside = `${dir}.new`;
+    await rm(aside, { recursive: true, force: true });
+    await (await PGlite.create(aside)).close();
+    await syncOnce(aside);
+    await rename(aside, dir);
+  }
+  await syncOnce(dir);
+  // The data folder names this one, and may itself be new.
+  for (const parent of [dirname(dir), dirname(dirname(dir))]) syncPath(parent);
+  return PGlite.create({ fs: new SyncingFS(dir), startParams: START_PARAMS });
+}
+
+/** Neither PGlite's initdb nor release 0.1.0 synced what it wrote. */
+async function syncOnce(dir: string): Promise<void> {
+  const marker = join(dir, SYNCED_MARKER);
+  if (existsSync(marker)) return;
+  for (const name of ['.', ...readdirSync(dir, { recursive: true, encoding: 'utf8' })]) syncPath(join(dir, name));
+  await writeFile(marker, '');
+}
+
+function syncPath(path: string): void {
+  try {
+    using file = new DisposableStack();
+    fsyncSync(file.adopt(openSync(path, 'r'), closeSync));
+  } catch (error) {
+    if (!CANNOT_SYNC.includes((error as NodeJS.ErrnoException).code ?? '')) throw error;
+  }
+}
+
+/**
+ * PostgreSQL aborts when it cannot write or sync its WAL, and recovers at the next start. PGlite would catch the abort,
+ * and then block the event loop for ever in the next query.
+ */
+function exitAfterPanic(dir: string): never {
+  try {
+    writeSync(
+      process.stderr.fd,
+      `The embedded database in ${dir} had to stop. Check that its disk works and has free space, then start Redgreen again.\n`,
+    );
+  } finally {
+    process.exit(1);
+  }
+}
