@@ -35,16 +35,19 @@ export function authorizationFor(
   method: string | undefined,
   url: URL,
 ): string | null {
-  // Servers differ in which spellings of `..` they follow.
-  const segments = decode(url.pathname).split(/[/\\;]/);
-  if (!READS.includes(method) || segments.includes('..')) return null;
   const [narrowest] = credentials
     .filter(({ scope }) => scope.origin === url.origin && `${url.pathname}/`.startsWith(folderOf(scope)))
     .sort((a, b) => folderOf(b.scope).length - folderOf(a.scope).length);
-  if (!narrowest) return null;
+  return narrowest && isPlainRead(method, url, narrowest.except ?? []) ? narrowest.authorization : null;
+}
+
+/** Whether a request only reads, stays below the path that it names, and is for none of those folders. */
+export function isPlainRead(method: string | undefined, url: URL, except: readonly string[]): boolean {
+  // Servers differ in which spellings of `..` they follow.
+  const segments = decode(url.pathname).split(/[/\\;]/);
+  if (!READS.includes(method) || segments.includes('..')) return false;
   const plainPath = `/${segments.filter((segment) => segment && segment !== '.').join('/')}/`.toLowerCase();
-  const isWithheld = narrowest.except?.some((folder) => plainPath.includes(`/${folder}/`));
-  return isWithheld ? null : narrowest.authorization;
+  return !except.some((folder) => plainPath.includes(`/${folder}/`));
 }
 
 function folderOf({ pathname }: URL): string {

@@ -24,7 +24,8 @@ export async function dial(route: Route, destination: Destination, signal: Abort
 
   // Behind a proxy, outside names often do not resolve at all.
   const addresses = await route.resolve(destination.host).catch((error) => (upstream ? [] : Promise.reject(error)));
-  if (verdict === 'if-public' && !addresses.every(({ address }) => isPublicAddress(address))) return null;
+  const isPublic = addresses.every(({ address }) => isPublicAddress(address));
+  if (verdict === 'if-public' && !isPublic && !(await isDownloadHost(route, destination))) return null;
   if (upstream) return tunnelThrough(upstream, destination, signal);
 
   const socket = connect({
@@ -38,8 +39,11 @@ export async function dial(route: Route, destination: Destination, signal: Abort
   return socket;
 }
 
-async function verdictOn({ policy, downloadHosts }: Route, destination: Destination): Promise<Verdict> {
-  const verdict = judge(policy, destination);
-  if (verdict !== 'refused' || !downloadHosts) return verdict;
-  return judge({ registries: await downloadHosts(), allowed: [] }, destination);
+async function verdictOn(route: Route, destination: Destination): Promise<Verdict> {
+  const verdict = judge(route.policy, destination);
+  return verdict === 'refused' && (await isDownloadHost(route, destination)) ? 'registry' : verdict;
+}
+
+async function isDownloadHost({ downloadHosts }: Route, destination: Destination): Promise<boolean> {
+  return judge({ registries: (await downloadHosts?.()) ?? [], allowed: [] }, destination) === 'registry';
 }

@@ -10,7 +10,7 @@ import { CA_BUNDLE, findCertificates, provideCertificates } from './certificates
 import type { Route } from './dial.ts';
 import { findDownloadHosts } from './downloads.ts';
 import { Keyring } from './keyring.ts';
-import { pathTokenWarnings } from './path-tokens.ts';
+import { PathTokens } from './path-tokens.ts';
 import { type AllowRule, type Destination, destinationOf, parseAllowRule } from './policy.ts';
 import { type RunningProxy, startProxy } from './proxy.ts';
 import { findRegistries } from './registries.ts';
@@ -58,15 +58,15 @@ export class Egress {
   }
 
   overLoopback(run: (env: Environment) => Promise<CommandResult>): Promise<CommandResult> {
-    return this.#withProxy({ host: '127.0.0.1', port: 0 }, (proxy, registries) => {
+    return this.#withProxy({ host: '127.0.0.1', port: 0 }, (proxy, provided) => {
       const proxyUrl = `http://127.0.0.1:${(proxy.address as AddressInfo).port}`;
-      return run(environment({ proxyUrl, provisions: this.#options.provisions }, registries));
+      return run(environment({ proxyUrl, provisions: this.#options.provisions }, provided));
     });
   }
 
   overSocket(view: View, run: (socket: string, env: Environment) => Promise<CommandResult>): Promise<CommandResult> {
     return withSocketFile(this.#options.scratch, (socket, listen) =>
-      this.#withProxy(listen, (_proxy, registries) => run(socket, environment(view, registries))),
+      this.#withProxy(listen, (_proxy, provided) => run(socket, environment(view, provided))),
     );
   }
 
@@ -75,12 +75,12 @@ export class Egress {
     view: View,
     run: (accept: (client: Duplex) => void, env: Environment) => Promise<CommandResult>,
   ): Promise<CommandResult> {
-    return this.#withProxy(null, (proxy, registries) => run(proxy.accept, environment(view, registries)));
+    return this.#withProxy(null, (proxy, provided) => run(proxy.accept, environment(view, provided)));
   }
 
   async #withProxy(
     listen: ListenOptions | null,
-    run: (proxy: RunningProxy, registries: readonly RegistrySettings[]) => Promise<CommandResult>,
+    run: (proxy: RunningProxy, provided: Provided) => Promise<CommandResult>,
   ): Promise<CommandResult> {
     // Asking the package managers is slow, so it waits for the first install. A failure is not remembered.
     this.#provided ??= this.#provide().catch((error) => {
@@ -97,7 +97,7 @@ export class Egress {
     const downloadHosts = (): Promise<Destination[]> => this.#downloadHosts(route, registries);
     const proxy = await startProxy({ ...route, downloadHosts }, listen);
     try {
-      return { ...(await run(proxy, registries)), refusedHosts: [...proxy.refusedHosts] };
+      return { ...(await run(proxy, { registries, keyring })), refusedHosts: [...proxy.refusedHosts] };
     } finally {
       await proxy.close();
     }
@@ -113,8 +113,7 @@ export class Egress {
   async #provide(): Promise<Provided> {
     const { hostEnv, provisions, warn } = this.#options;
     const registries = await findRegistries(hostEnv);
-    const warnings = registries.flatMap((registry) => registry.warnings ?? []);
-    for (const message of [...warnings, ...pathTokenWarnings(registries.flatMap(({ urls }) => urls))]) warn(message);
+    for (const message of registries.flatMap((registry) => registry.warnings ?? [])) warn(message);
     const caFiles = [
       ...CA_VARIABLES.flatMap((name) => hostEnv[name] || []),
       ...registries.flatMap((registry) => registry.caFiles),
@@ -122,19 +121,21 @@ export class Egress {
     const trusted = await findCertificates(caFiles, warn);
     const credentials = registries.flatMap((registry) => registry.credentials ?? []);
     const authority = createAuthority();
-    const keyring = new Keyring(credentials, authority, trusted.join('\n'));
+    const pathTokens = new PathTokens(registries.flatMap(({ urls }) => urls));
+    const keyring = new Keyring(credentials, pathTokens, authority, trusted.join('\n'));
     await provideCertificates(provisions, keyring.intercepts ? [...trusted, authority.certificate] : trusted);
     for (const [name, text] of registries.flatMap(({ files }) => Object.entries(files))) {
-      await writeReadableFile(path.join(provisions, name), text);
+      await writeReadableFile(path.join(provisions, name), pathTokens.hide(text));
     }
     return { registries, keyring };
   }
 }
 
-function environment({ proxyUrl, provisions }: View, registries: readonly RegistrySettings[]): Environment {
+function environment({ proxyUrl, provisions }: View, { registries, keyring }: Provided): Environment {
+  const settings = registries.flatMap((registry) => Object.entries(registry.environment(provisions, proxyUrl)));
   return Object.fromEntries([
     ...PROXY_VARIABLES.map((name) => [name, proxyUrl]),
     ...CA_VARIABLES.map((name) => [name, path.join(provisions, CA_BUNDLE)]),
-    ...registries.flatMap((registry) => Object.entries(registry.environment(provisions, proxyUrl))),
+    ...settings.map(([name, value]) => [name, keyring.pathTokens.hide(value)]),
   ]);
 }

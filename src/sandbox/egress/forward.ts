@@ -1,26 +1,48 @@
 import http from 'node:http';
 import type { Socket } from 'node:net';
-import { finished, pipeline } from 'node:stream';
+import { finished, pipeline, type Transform } from 'node:stream';
+import { createBrotliDecompress, createUnzip } from 'node:zlib';
+import type { AnswerFilter } from './path-tokens.ts';
 
 const HOP_HEADERS = ['connection', 'keep-alive', 'proxy-authorization', 'proxy-connection', 'te', 'upgrade'];
 /** With these a server would take a read for a write or for another path, or answer with a credential of its own. */
 const UNSAFE_WITH_CREDENTIAL = [
   ...['x-http-method-override', 'x-http-method', 'x-method-override', 'x-original-url', 'x-rewrite-url'],
-  ...['set-cookie', 'authorization'],
+  'set-cookie',
 ];
+/** With these an answer could hold a token in pieces, or in an address at a host that the command chose. */
+const UNSAFE_WITH_FILTER = [
+  ...['range', 'request-range', 'if-range', 'accept-ranges'],
+  ...['forwarded', 'x-forwarded-host', 'x-forwarded-prefix', 'x-artifactory-override-base-url'],
+];
+const DECODERS = new Map<string, () => Transform>([
+  ['gzip', createUnzip],
+  ['deflate', createUnzip],
+  ['br', createBrotliDecompress],
+]);
+/** Some servers label a `.tar.gz` file as gzip-encoded. Decoding it would change its checksum. */
+const GZIP_FILE = /\.(?:t?gz|crate)$/;
+const GZIP_TYPE = /gzip|tar|octet-stream/;
 
 export interface Onward {
   readonly url: URL;
   readonly socket: Socket;
   readonly authorization: string | null;
+  /** Gives what takes the tokens out of an answer with that status. */
+  readonly filter: ((status: number) => AnswerFilter) | null;
   onRedirect(target: URL): void;
 }
 
 /** Passes one request on and its answer back. */
 export function forward(request: http.IncomingMessage, response: http.ServerResponse, onward: Onward): void {
-  const { url, socket, authorization } = onward;
-  const dropped = authorization ? [...HOP_HEADERS, ...UNSAFE_WITH_CREDENTIAL] : HOP_HEADERS;
-  const passed = (headers: http.IncomingHttpHeaders): http.OutgoingHttpHeaders =>
+  const { url, socket, authorization, filter } = onward;
+  const dropped = [
+    ...HOP_HEADERS,
+    ...(authorization || filter ? UNSAFE_WITH_CREDENTIAL : []),
+    ...(authorization ? ['authorization'] : []),
+    ...(filter ? UNSAFE_WITH_FILTER : []),
+  ];
+  const passed = (headers: http.IncomingHttpHeaders): http.IncomingHttpHeaders =>
     Object.fromEntries(Object.entries(headers).filter(([name]) => !dropped.includes(name)));
   const fail = (): void => {
     socket.destroy();
@@ -34,13 +56,22 @@ export function forward(request: http.IncomingMessage, response: http.ServerResp
       method: request.method,
       path: url.pathname + url.search,
       // The host that was judged, so that a shared server cannot be asked for another of its sites.
-      headers: { ...passed(request.headers), host: url.host, ...(authorization && { authorization }) },
+      headers: {
+        ...passed(request.headers),
+        host: url.host,
+        ...(authorization && { authorization }),
+        ...(filter && { 'accept-encoding': 'identity' }),
+      },
     });
     outgoing.on('error', fail).on('response', (answer) => {
       const target = redirectOf(answer, url);
       if (target) onward.onRedirect(target);
       try {
-        pipeline(answer, response.writeHead(answer.statusCode ?? 502, passed(answer.headers)), () => {});
+        const [status, given] = [answer.statusCode ?? 502, passed(answer.headers)];
+        const isGzipFile =
+          status === 200 && GZIP_FILE.test(url.pathname) && GZIP_TYPE.test(given['content-type'] ?? '');
+        const { headers, steps } = filter ? filtered(given, isGzipFile, filter(status)) : { headers: given, steps: [] };
+        pipeline([answer, ...steps, response.writeHead(status, headers)], () => {});
       } catch {
         fail();
       }
@@ -49,6 +80,20 @@ export function forward(request: http.IncomingMessage, response: http.ServerResp
   } catch {
     fail();
   }
+}
+
+/** An answer's headers without tokens, and the steps that take them out of its body. Throws if it cannot be read. */
+function filtered(
+  given: http.IncomingHttpHeaders,
+  isGzipFile: boolean,
+  filter: AnswerFilter,
+): { headers: http.IncomingHttpHeaders; steps: Transform[] } {
+  const headers = Object.fromEntries(Object.entries(given).map(([name, value]) => [name, filter.header(`${value}`)]));
+  const { 'content-encoding': encoding = 'identity', 'content-length': _, ...decoded } = headers;
+  if (encoding === 'identity' || isGzipFile) return { headers, steps: [filter.body()] };
+  const decoder = DECODERS.get(encoding.toLowerCase());
+  if (!decoder) throw new Error(`The encoding ${encoding} is not known.`);
+  return { headers: decoded, steps: [decoder(), filter.body()] };
 }
 
 export function redirectOf({ statusCode = 0, headers }: http.IncomingMessage, asked: URL): URL | null {

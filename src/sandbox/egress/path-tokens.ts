@@ -1,23 +1,167 @@
-const UUID = /[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}/i;
-const LONG_RUN = /[A-Za-z\d]{16,}/g;
-const CHARACTER_KINDS = /[a-z]+|[A-Z][a-z]+|[A-Z]+|\d+/g;
-/** Words, even run together, change between capitals, small letters and digits less often than this. */
-const RANDOM_PIECES_PER_CHARACTER = 0.3;
+import { unescape as decode } from 'node:querystring';
+import { Transform } from 'node:stream';
+import { isPlainRead } from './credentials.ts';
+
+/** Where npm and Cargo registries tell of the account. A path's token may be for either. */
+const ACCOUNT_FOLDERS = ['-/npm', '-/user', '-/whoami', 'npm/auth', 'api/v1/me'];
+const MIN_TOKEN_LENGTH = 8;
+/** Such as `releases2`, `PlatformTeam` and `NPM`. */
+const WORDS = /^(?:[a-z]*(?:[A-Z][a-z]{2,})*|[A-Z]+)\d*$/;
+/** Such as `log4j` and `b2b`. */
+const WORD_WITH_DIGITS = /^[A-Za-z][a-z]*\d{1,2}[a-z]+$/;
+const SIGNS_OF_A_TOKEN = /[a-z\d]{16}|.{32}|token|secret|password/i;
+const FOLDERS_BEFORE_TOKENS = ['t', 'auth', 'priv', 'token'];
+/** How much of an address may come before its token. */
+const MAX_PREFIX_CHARS = 1024;
+const MAX_LEARNED_PREFIXES = 10_000;
 
 /**
- * A token in a path cannot be kept from commands: a registry repeats its address in answers of any format, and lockfiles
- * record it. Nor can it be told from a folder for certain, so the operator is warned and the registry is still used.
+ * The segments of a path that may be tokens, each with a pattern for what must come before it in a text. One that may
+ * also be a name is hidden only in the registry's address, since packages may have that name too.
  */
-export function pathTokenWarnings(urls: readonly URL[]): string[] {
-  const hosts = new Set(urls.filter(({ pathname }) => looksRandom(pathname)).map(({ host }) => host));
-  return [...hosts].map(
-    (host) =>
-      `The address of the registry at ${host} seems to hold a token in its path. Every install can read that address: give the token as a password or in the package manager's token setting instead.`,
-  );
+function tokensIn({ host, pathname }: URL): { text: string; context: string }[] {
+  return pathname.split('/').flatMap((text, index, segments) => {
+    if (text.length < MIN_TOKEN_LENGTH) return [];
+    const odd = text.split(/[-_.]/).filter((piece) => !WORDS.test(piece));
+    if (odd.some((piece) => !WORD_WITH_DIGITS.test(piece))) return [{ text, context: '' }];
+    const isSuspect =
+      odd.length > 0 || SIGNS_OF_A_TOKEN.test(text) || FOLDERS_BEFORE_TOKENS.includes(segments[index - 1] ?? '');
+    // An earlier segment may already have been replaced by its placeholder.
+    const folders = [...segments.slice(0, index).map((it) => `(?:${literal(it)}|token\\d+x+)`), ''].join('\\\\?/');
+    return isSuspect ? [{ text, context: `(?:${literal(host)}|[\\s"'>=(])${folders}` }] : [];
+  });
 }
 
-function looksRandom(pathname: string): boolean {
-  const isRandom = (run: string): boolean =>
-    (run.match(CHARACTER_KINDS)?.length ?? 0) >= run.length * RANDOM_PIECES_PER_CHARACTER;
-  return UUID.test(pathname) || (pathname.match(LONG_RUN) ?? []).some(isRandom);
+interface Token {
+  readonly text: string;
+  /** It is as long as the token, so an answer keeps its length. It is the same after a restart, so caches stay valid. */
+  readonly placeholder: string;
+  readonly pattern: RegExp;
+}
+
+/** Takes tokens out of one answer. */
+export interface AnswerFilter {
+  header(value: string): string;
+  body(): Transform;
+}
+
+/**
+ * The tokens in the paths of the operator's registries. Commands see a placeholder for each, in settings and in
+ * answers, and the proxy puts the token back into their reads.
+ */
+export class PathTokens {
+  /** The longest first, since one may contain another. */
+  readonly #tokens: readonly Token[];
+  /** Addresses up to the end of a token, as commands see them. A placeholder stands for its token there and nowhere else. */
+  readonly #prefixes = new Set<string>();
+  /** The same, for addresses that a registry handed back, such as those of its downloads. The oldest first. */
+  readonly #learned = new Set<string>();
+  readonly #origins = new Set<string>();
+
+  constructor(registries: readonly URL[]) {
+    const contexts = Map.groupBy(
+      registries
+        .flatMap(tokensIn)
+        .flatMap(({ text, context }) => spellingsOf(text).map((it) => ({ text: it, context }))),
+      ({ text }) => text,
+    );
+    this.#tokens = [...contexts]
+      .map(([text, uses], index) => ({
+        text,
+        placeholder: `token${index + 1}`.padEnd(text.length, 'x'),
+        pattern: new RegExp(`(?<=${uses.map(({ context }) => context).join('|')})${literal(text)}`, 'gi'),
+      }))
+      .sort((a, b) => b.text.length - a.text.length);
+    for (const url of registries) this.#notePrefixes(url.href, url, this.#prefixes);
+  }
+
+  get isEmpty(): boolean {
+    return this.#tokens.length === 0;
+  }
+
+  /** Whether some address at this origin has a token. */
+  isUsedAt(origin: string): boolean {
+    return this.#origins.has(origin);
+  }
+
+  hide(text: string): string {
+    return replaceTokens(text, this.#tokens);
+  }
+
+  /** The address to ask for. As with any credential, only reads of packages get a token. */
+  reveal(method: string | undefined, url: URL): URL {
+    if (!this.isUsedAt(url.origin) || !isPlainRead(method, url, ACCOUNT_FOLDERS)) return url;
+    let { href } = url;
+    for (const { text, placeholder } of this.#tokens) {
+      href = href.replaceAll(placeholder, (_, index: number) => {
+        const prefix = url.href.slice(0, index + placeholder.length);
+        return this.#prefixes.has(prefix) || this.#learned.has(prefix) ? text : placeholder;
+      });
+    }
+    return new URL(href);
+  }
+
+  /**
+   * Null where no token is used. A token that the command itself sent, such as one from a committed lockfile, is left
+   * alone, so that the lockfile's addresses stay as they are.
+   */
+  filterFor(asked: URL, revealed: URL): ((status: number) => AnswerFilter) | null {
+    const tokens = this.#tokens.filter(({ text }) => !asked.href.includes(text));
+    if (!this.isUsedAt(asked.origin) || tokens.length === 0) return null;
+    return (status) => {
+      const hide = (text: string): string => {
+        // An error page may quote an address that the command made up.
+        if (status < 400) this.#notePrefixes(text, revealed, this.#learned);
+        return replaceTokens(text, tokens);
+      };
+      return {
+        // The space is the context of a path at the start of the value.
+        header: (value) => hide(` ${value}`).slice(1),
+        body: () => replacing(hide, MAX_PREFIX_CHARS + (tokens[0]?.text.length ?? 0)),
+      };
+    };
+  }
+
+  #notePrefixes(text: string, base: URL, prefixes: Set<string>): void {
+    for (const token of this.#tokens) {
+      for (const { index } of text.matchAll(token.pattern)) {
+        const before = text.slice(Math.max(0, index - MAX_PREFIX_CHARS), index);
+        const start = Math.max(...[...' \t\n"\'<>'].map((delimiter) => before.lastIndexOf(delimiter))) + 1;
+        const written = before.slice(start).replaceAll('\\/', '/').replaceAll('&amp;', '&');
+        const url = /[/=]/.test(written) ? URL.parse(written + token.text, base.href) : null;
+        if (!url || !/^https?:$/.test(url.protocol)) continue;
+        const prefix = this.hide(url.href);
+        prefixes.delete(prefix);
+        prefixes.add(prefix);
+        this.#origins.add(url.origin);
+      }
+    }
+    for (const oldest of this.#learned) if (this.#learned.size > MAX_LEARNED_PREFIXES) this.#learned.delete(oldest);
+  }
+}
+
+function spellingsOf(token: string): string[] {
+  const spellings = new Set([token, decode(token), encodeURIComponent(decode(token)), token.replaceAll('&', '&amp;')]);
+  return [...spellings].filter(({ length }) => length >= MIN_TOKEN_LENGTH);
+}
+
+function literal(text: string): string {
+  return text.replaceAll(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+}
+
+function replaceTokens(text: string, tokens: readonly Token[]): string {
+  return tokens.reduce((result, { pattern, placeholder }) => result.replace(pattern, placeholder), text);
+}
+
+/** Holds back the end of each chunk, where an address may have begun. Latin-1 keeps every byte as it is. */
+function replacing(hide: (text: string) => string, heldChars: number): Transform {
+  let held = '';
+  return new Transform({
+    transform(chunk: Buffer, _encoding, done) {
+      const text = hide(held + chunk.toString('latin1'));
+      held = text.slice(-heldChars);
+      done(null, Buffer.from(text.slice(0, -heldChars), 'latin1'));
+    },
+    flush: (done) => done(null, Buffer.from(held, 'latin1')),
+  });
 }

@@ -73,10 +73,13 @@ export async function startProxy(route: Route, listen: ListenOptions | null): Pr
     const dialled = await reach(url?.protocol === 'https:' ? route : { ...route, upstream: null }, destination);
     if ('status' in dialled) response.writeHead(dialled.status).end();
     else if (url) {
+      const pathTokens = route.keyring?.pathTokens;
+      const revealed = pathTokens?.reveal(request.method, url) ?? url;
       forward(request, response, {
-        url,
+        url: revealed,
+        filter: pathTokens?.filterFor(url, revealed) ?? null,
         socket: route.keyring?.secure(dialled.socket, url) ?? dialled.socket,
-        authorization: route.keyring?.authorizationFor(request.method, url) ?? null,
+        authorization: route.keyring?.authorizationFor(request.method, revealed) ?? null,
         onRedirect: (target) => noteRedirect(url, target),
       });
     }

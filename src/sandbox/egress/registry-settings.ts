@@ -1,6 +1,6 @@
 import type { Credential } from './credentials.ts';
 
-/** What one of the operator's package managers is set to. No secret is anywhere but in `credentials`. */
+/** What one of the operator's package managers is set to. No secret is outside `credentials` and the paths of `urls`. */
 export interface RegistrySettings {
   readonly urls: readonly URL[];
   readonly credentials?: readonly Credential[];

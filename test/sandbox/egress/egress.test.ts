@@ -65,21 +65,6 @@ describe.each(['bubblewrap', 'none'] as const)('installing in %s', (kind) => {
   });
 });
 
-describe('a registry with a token in its path', () => {
-  const warnings: string[] = [];
-  let hostEnv: NodeJS.ProcessEnv;
-  beforeAll(async () => {
-    hostEnv = await operatorEnv('registry=http://127.0.0.1:9/x7Kq2mVb9RtZp4Lw/');
-  });
-  const sandbox = useSandbox(() => ({ hostEnv, warn: (message) => warnings.push(message) }));
-
-  test('is named to the operator once', async () => {
-    const box = await sandbox.open(neverAborted);
-    await Promise.all([sh(box, 'true', { network }), sh(box, 'true', { network })]);
-    expect(warnings).toEqual([expect.stringContaining('127.0.0.1:9 seems to hold a token')]);
-  });
-});
-
 describe("the operator's certificates", () => {
   const warnings: string[] = [];
   let hostEnv: NodeJS.ProcessEnv;

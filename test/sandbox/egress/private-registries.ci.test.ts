@@ -6,6 +6,7 @@ import https from 'node:https';
 import type { AddressInfo } from 'node:net';
 import { homedir } from 'node:os';
 import path from 'node:path';
+import { strToU8, zipSync } from 'fflate';
 import { createAuthority } from '../../../src/sandbox/egress/authority.ts';
 import { basicAuthorization } from '../../../src/sandbox/egress/credentials.ts';
 import { trustStoreFrom } from '../../../src/sandbox/egress/trust-store.ts';
@@ -19,6 +20,8 @@ const WANTED: Record<string, string> = {
   mirror: 'canary-mirror',
   team: 'Bearer canary-team',
 };
+/** A token in the path of every registry but Maven's private one and Cargo's mirror. */
+const TOKEN = 'Q7canaryX2mV9RtZ';
 /** Prints wherever a secret is, plain or in a Basic header's encoding. */
 const SEARCH = `grep -rlE 'canar[y]|bWU6Y2FuYXJ[5]' . ~ /tmp /run/redgreen /proc/[0-9]*/environ --exclude-dir=bin; true`;
 
@@ -27,7 +30,7 @@ const authority = createAuthority();
 const pages = new Map<string, string | Buffer>();
 const registry = https.createServer(authority.issue('localhost'), ({ url = '', headers }, response) => {
   if (headers.authorization !== WANTED[url.split('/')[1] ?? '']) response.writeHead(401).end();
-  else response.writeHead(pages.has(url) ? 200 : 404).end(pages.get(url));
+  else response.writeHead(pages.has(url) ? 200 : 404, { 'content-type': 'text/html' }).end(pages.get(url));
 });
 let origin: string;
 
@@ -40,6 +43,9 @@ const coordinates = (name: string) => `<groupId>g</groupId><artifactId>${name}</
 const pom = (name: string, parent?: string) =>
   `<project><modelVersion>4.0.0</modelVersion>${parent ? `<parent>${coordinates(parent)}</parent>` : ''}
    ${coordinates(name)}<packaging>pom</packaging></project>`;
+
+const zip = (files: Record<string, string>) =>
+  Buffer.from(zipSync(Object.fromEntries(Object.entries(files).map(([name, text]) => [name, strToU8(text)]))));
 
 async function publishCrate(folder: string, name: string) {
   await write(`${name}-1.0.0/Cargo.toml`, `[package]\nname="${name}"\nversion="1.0.0"`);
@@ -61,14 +67,29 @@ beforeAll(async () => {
   await once(registry.listen(0, '127.0.0.1'), 'listening');
   origin = `https://localhost:${(registry.address() as AddressInfo).port}`;
   pages.set('/maven/g/private/1/private-1.pom', pom('private', 'public'));
-  pages.set('/open/g/public/1/public-1.pom', pom('public'));
-  await Promise.all([publishCrate('mirror', 'one'), publishCrate('team', 'two')]);
+  pages.set(`/open/${TOKEN}/g/public/1/public-1.pom`, pom('public'));
+  await Promise.all([publishCrate('mirror', 'one'), publishCrate(`team/${TOKEN}`, 'two')]);
 
+  const wheel = `/open/${TOKEN}/files/one-1-py3-none-any.whl`;
+  pages.set(`/open/${TOKEN}/simple/one/`, `<a href="${origin}${wheel}">one</a>`);
+  pages.set(
+    wheel,
+    zip({
+      'one-1.dist-info/METADATA': 'Metadata-Version: 2.1\nName: one\nVersion: 1\n',
+      'one-1.dist-info/WHEEL': 'Wheel-Version: 1.0\n',
+      'one-1.dist-info/RECORD': '',
+    }),
+  );
+  const module = `/open/${TOKEN}/go/one.test/one/@v/v1.0.0`;
+  pages.set(`${module}.info`, '{"Version":"v1.0.0"}').set(`${module}.mod`, 'module one.test/one');
+  pages.set(`${module}.zip`, zip({ 'one.test/one@v1.0.0/go.mod': 'module one.test/one' }));
+
+  await write('ca.pem', authority.certificate);
   await write('trust.jks', trustStoreFrom([authority.certificate]));
   await write(
     '.m2/settings.xml',
     `<settings><servers><server><id>team</id><username>me</username><password>\${env.WORD}</password></server></servers>
-     <mirrors><mirror><id>open</id><mirrorOf>central</mirrorOf><url>${origin}/open</url></mirror></mirrors>
+     <mirrors><mirror><id>open</id><mirrorOf>central</mirrorOf><url>${origin}/open/${TOKEN}</url></mirror></mirrors>
      <profiles><profile><activation><activeByDefault>true</activeByDefault></activation><repositories>
        <repository><id>team</id><url>${origin}/maven</url></repository></repositories></profile></profiles></settings>`,
   );
@@ -86,12 +107,13 @@ const sandbox = useSandbox(() => ({
     HOME,
     RUSTUP_HOME: process.env.RUSTUP_HOME ?? path.join(homedir(), '.rustup'),
     npm_config_registry: 'http://127.0.0.1:9/',
-    PIP_INDEX_URL: 'http://127.0.0.1:9/',
-    GOPROXY: 'off',
+    PIP_INDEX_URL: `${origin}/open/${TOKEN}/simple/`,
+    PIP_CERT: `${HOME}/ca.pem`,
+    GOPROXY: `${origin}/open/${TOKEN}/go`,
     GOSUMDB: 'off',
     MAVEN_OPTS: `-Djavax.net.ssl.trustStore=${HOME}/trust.jks`,
     WORD: 'canary<&',
-    CARGO_REGISTRIES_OUR_TEAM_INDEX: `sparse+${origin}/team/index/`,
+    CARGO_REGISTRIES_OUR_TEAM_INDEX: `sparse+${origin}/team/${TOKEN}/index/`,
     CARGO_REGISTRIES_OUR_TEAM_TOKEN: WANTED.team,
   },
 }));
@@ -112,4 +134,13 @@ test('Cargo reads a private mirror and a private registry, and sees no token', (
   expectInstall(
     'cat > Cargo.toml; mkdir src ~/.cargo; touch src/lib.rs; cp "$REDGREEN_CARGO_SOURCES" ~/.cargo/config.toml; cargo fetch',
     '[package]\nname="app"\n[dependencies]\none="1"\ntwo={version="1",registry="our-team"}',
+  ));
+
+test('pip and Go read registries with a token in their paths, and see no token', () =>
+  expectInstall(
+    `python3 -m venv v && v/bin/pip install --disable-pip-version-check --report report.json one &&
+     rm -r v && go mod init app &&
+     # Go uses no proxy for localhost in lower case.
+     GOPROXY=$(echo "$GOPROXY" | sed s/localhost/LOCALHOST/) go mod download one.test/one@v1.0.0`,
+    '',
   ));

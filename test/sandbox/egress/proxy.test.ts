@@ -1,7 +1,10 @@
 import { once } from 'node:events';
 import { type AddressInfo, connect } from 'node:net';
 import { text } from 'node:stream/consumers';
+import { createAuthority } from '../../../src/sandbox/egress/authority.ts';
 import type { Route } from '../../../src/sandbox/egress/dial.ts';
+import { Keyring } from '../../../src/sandbox/egress/keyring.ts';
+import { PathTokens } from '../../../src/sandbox/egress/path-tokens.ts';
 import { parseAllowRule } from '../../../src/sandbox/egress/policy.ts';
 import { type RunningProxy, startProxy } from '../../../src/sandbox/egress/proxy.ts';
 import { findUpstream } from '../../../src/sandbox/egress/upstream.ts';
@@ -106,4 +109,18 @@ test("goes through the operator's own proxy, with its credential", async () => {
   const { send } = await proxyFor(corporate.port, { upstream });
   const authority = `registry.test:${corporate.port}`;
   expect(await send(`CONNECT ${authority} HTTP/1.1\r\n\r\n`)).toContain(`${authority} Basic ${btoa('me:p@ss')}`);
+});
+
+test('an answer that may hold a path token is read whole, and is withheld if its encoding is unknown', async () => {
+  const { port, requests } = await serve(({ url = '' }, response) =>
+    response.writeHead(200, { 'content-encoding': url.split('/')[2] }).end(url),
+  );
+  const pathTokens = new PathTokens([new URL(`http://registry.test:${port}/x7Kq2mVb/`)]);
+  const { send } = await proxyFor(port, { keyring: new Keyring([], pathTokens, createAuthority(), '') });
+  const ask = (encoding: string) =>
+    send(get(`http://registry.test:${port}/token1xx/${encoding}`).replace('Host', 'Range: bytes=0-4\r\nHost'));
+
+  expect(await ask('identity')).toContain('/token1xx/identity');
+  expect([requests[0].url, requests[0].headers.range]).toEqual(['/x7Kq2mVb/identity', undefined]);
+  expect(await ask('unknown')).toBe('');
 });

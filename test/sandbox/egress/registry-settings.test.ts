@@ -6,7 +6,6 @@ import { readCargoSettings } from '../../../src/sandbox/egress/cargo-settings.ts
 import { basicAuthorization, type Credential } from '../../../src/sandbox/egress/credentials.ts';
 import { findGradleRegistries, parseProperties } from '../../../src/sandbox/egress/gradle-registries.ts';
 import { parseMavenSettings } from '../../../src/sandbox/egress/maven-settings.ts';
-import { pathTokenWarnings } from '../../../src/sandbox/egress/path-tokens.ts';
 import { certificatesInStore, trustStoreFrom } from '../../../src/sandbox/egress/trust-store.ts';
 import { useFolders } from '../fixtures.ts';
 
@@ -79,17 +78,4 @@ test('a trust store gives back its certificates, and takes no broken one', () =>
     expect(certificates).toEqual(expect.arrayContaining(certificatesInStore(store.subarray(0, length))));
   });
   fc.assert(property, { seed: 5 });
-});
-
-test.each([
-  ['/x7Kq2mVb9RtZp4Lw/team/npm/', 1],
-  ['/priv/3f9a1c07be52d8e46a0b7c91d3e5f284/simple', 1],
-  ['/auth/0b9e6c1a-52d8-4e46-a0b7-c91d3e5f2841/', 1],
-  ['/artifactory/api/npm/npm-virtual-2024/', 0],
-  ['/repository/PlatformEngineeringReleases2/', 0],
-  ['/projects/1234567890123456/packages/', 0],
-])('the path %s draws %i warnings, which do not quote it', (pathname, count) => {
-  const warnings = pathTokenWarnings([new URL(pathname, 'https://r.test')]);
-  expect(warnings).toHaveLength(count);
-  expect(warnings.join()).not.toContain('/');
 });
