@@ -22,7 +22,7 @@ export function isExported({ path, size }: TreeFile): boolean {
 
 /** Writes plain files that cannot be executed, and never a link, into a new folder. */
 export async function exportSources(files: TreeFiles, folder: string, signal: AbortSignal): Promise<void> {
-  const sources = files.entries.filter(isExported);
+  const sources = files.entries.filter((file) => !file.isLinked && isExported(file));
   if (sources.length > MAX_FILES || sources.reduce((sum, { size }) => sum + size, 0) > MAX_TOTAL_BYTES) {
     throw new ServiceError(
       `SonarQube is given at most ${MAX_FILES} source files and ${MAX_TOTAL_BYTES / 2 ** 20} MB, and this repository has more.`,
