@@ -23,6 +23,10 @@ test('a diff shows what cannot be seen', () => {
   expect(diff('@@ -1 +1 @@\n-a\n+a\u200b\r\n').markup).toContain('a&#60;U+200B&#62;&#60;U+000D&#62;');
 });
 
+test('a diff shows that a new file is a link', () => {
+  expect(diff('diff --git a/a b/a\nnew file mode 120000\n@@ -0,0 +1 @@\n+b\n').markup).toContain('mode 120000');
+});
+
 test('no text makes a tag of its own in a diff or in words', () => {
   const piece = fc.constantFrom('<b>', '`', '\n', '+', '@@ -1 +1 @@', 'diff --git ', '+++ b/', '"><b x="', '\0');
   const isInert = (pieces) => [diff, words].every((show) => !show(pieces.join(''))?.markup.includes('<b'));

@@ -2,6 +2,8 @@ import { spellOut, spellOutDiff } from '../../../domain/text.ts';
 import { type Html, html } from '../../html.ts';
 
 const HUNK = /^@@ -(\d{1,9})(?:,\d{1,9})? \+(\d{1,9})/;
+/** What a file's header tells beyond its name: a rename, a changed mode, or a new file that is not a plain one. */
+const NOTABLE_HEADER = /^(?:rename from|(?:old|new) mode|new file mode (?!100644))/;
 const SIGNS: Readonly<Record<string, Line['type']>> = { '+': 'added', '-': 'removed', ' ': 'same' };
 
 interface Line {
@@ -31,7 +33,7 @@ export function replacement(before: string, after: string): Html {
 function file(rows: readonly string[]): Html {
   const firstHunk = rows.findIndex((row) => HUNK.test(row));
   const header = rows.slice(0, Math.max(firstHunk, 1));
-  const lines = numbered(rows.slice(header.length));
+  const lines = numbered([...header.filter((row) => NOTABLE_HEADER.test(row)), ...rows.slice(header.length)]);
   const total = (type: Line['type']): number => lines.filter((line) => line.type === type).length;
   return html`
     <div class="diff">

@@ -1,8 +1,8 @@
 import type { Verdict } from '../../../domain/evidence.ts';
 import { checkSchema } from '../../../domain/stage.ts';
 import type { Candidate, State } from '../../../domain/state.ts';
-import type { Bill, Progress, Task } from '../../../domain/task.ts';
-import { count, oneLine } from '../../../report/text.ts';
+import { type Bill, hasOutsiderText, type Progress, type Task } from '../../../domain/task.ts';
+import { count, exactLine } from '../../../report/text.ts';
 import { type Html, html } from '../../html.ts';
 import { diff } from '../look/diff.ts';
 import { badge, capitalised, dotted, mark, output, section, type Tone, table, words } from '../look/elements.ts';
@@ -59,7 +59,8 @@ function checks({ verdicts }: Candidate): Html | null {
   return rows.length > 0 ? section('checks', 'Checks', html`<ul class="rows">${rows}</ul>`) : null;
 }
 
-function request({ brief, state }: Task): Html {
+function request(task: Task): Html {
+  const { brief, state } = task;
   const part = (label: string, text: string | null): Html | null =>
     text ? html`<details class="more"><summary>${label}</summary>${output(text)}</details>` : null;
   const remarks = brief.remarks.map(({ path, text }) => `${path}: ${text}`).join('\n\n');
@@ -69,14 +70,14 @@ function request({ brief, state }: Task): Html {
       ${part('Discussion', brief.discussion)}${part('Review comments', remarks)}${part('Log of the failing job', brief.ciLog)}
       ${state.guidance.map((text) => html`<blockquote><span class="role">Guidance</span>${words(text)}</blockquote>`)}
     </div>`;
-  return section('request', 'Request', content, brief.fromOutsider && badge('warning', 'From an outsider'));
+  return section('request', 'Request', content, hasOutsiderText(task) && badge('warning', 'From an outsider'));
 }
 
 function cost(bill: Bill): Html {
   const figure = (amount: number): string => amount.toLocaleString('en');
   const rows = bill.lines.map(({ stage, model, calls, tokens, cachedTokens, usd }) => [
     stage,
-    html`<code>${oneLine(model)}</code>`,
+    html`<code>${exactLine(model)}</code>`,
     ...[calls, tokens, cachedTokens].map(figure),
     usd === null ? 'unknown' : money(usd, FINE),
   ]);
