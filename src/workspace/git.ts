@@ -18,6 +18,8 @@ const CONFIG = {
   'core.quotePath': 'false',
   'core.protectHFS': 'true',
   'core.protectNTFS': 'true',
+  // By default git syncs neither loose objects nor refs, and an empty one after a power cut would break the mirror.
+  'core.fsync': 'committed',
   // Trees of work in progress have no ref, and must outlast a fetch.
   'gc.auto': '0',
   'maintenance.auto': 'false',
