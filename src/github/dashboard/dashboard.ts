@@ -8,7 +8,6 @@ import type {
   StoredReadiness,
 } from '../../domain/dashboard.ts';
 import type { Settings } from '../../domain/settings.ts';
-import { asSeen } from '../../report/frozen-text.ts';
 import { masked } from '../../report/mask.ts';
 import type { StoredTask } from '../../store/tasks.ts';
 import type { Address } from '../api/app.ts';
@@ -47,7 +46,7 @@ export class GitHubDashboard implements Dashboard {
       const { api, ref } = await visit.repository();
       const issue = issueSchema.parse((await api.issues.get({ ...ref, issue_number: origin.number })).data);
       const place = { issue, isOnPull: Boolean(issue.pull_request), at: thisSecond() };
-      const words = asSeen(guidance).trim() || null;
+      const words = guidance?.trim() || null;
       return RESULTS.retry[await submit(visit, { ...place, key, verb: 'retry', settings, words })];
     });
   }

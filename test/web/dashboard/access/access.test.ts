@@ -223,11 +223,17 @@ describe('the buttons', () => {
   test("Retry queues the command's own request, once for a double click", async () => {
     const [repo, { dashboard }] = [rig.createRepo(), await rig.serve()];
     const [task, once] = [await fail(await taskIn(repo)), click(writerOf(repo))];
-    const retry = () => dashboard.retry(task.id, ' Mind zero <!-- unseen -->', once);
+    const retry = () => dashboard.retry(task.id, ' Mind <!-- zero -->', once);
 
     expect((await Promise.all([retry(), retry()])).map(({ ok }) => ok)).toEqual([true, true]);
     expect(await requestsIn(task)).toMatchObject([
-      { verb: 'retry', words: 'Mind zero', requester: repo.writer, isOnPull: false, brief: { title: 'As it is now' } },
+      {
+        verb: 'retry',
+        words: 'Mind <!-- zero -->',
+        requester: repo.writer,
+        isOnPull: false,
+        brief: { title: 'As it is now' },
+      },
     ]);
     await rig.store.inbox.finishRequest((await rig.store.inbox.pendingRequests(task.thread))[0].id);
     await taskIn(repo);
