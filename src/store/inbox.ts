@@ -45,10 +45,10 @@ export class Inbox {
     return (await this.#db.selectFrom('deliveries').select('id').where('id', '=', id).executeTakeFirst()) !== undefined;
   }
 
-  /** Those of the last day. An older one has failed so often that it is left for the operator to look at. */
+  /** Those that no worker has handled yet. */
   async unhandledDeliveries(): Promise<string[]> {
     const query = this.#db.selectFrom('deliveries').select('id').where('payload', 'is not', null);
-    return (await query.where('received_at', '>', sql<Date>`now() - interval '1 day'`).execute()).map(({ id }) => id);
+    return (await query.execute()).map(({ id }) => id);
   }
 
   async finishDelivery(id: string): Promise<void> {

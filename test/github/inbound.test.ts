@@ -38,5 +38,10 @@ test('of a burst, each delivery that is for us is stored with one job, however o
   ]);
   expect(receipts).toEqual(['accepted', 'accepted', 'accepted', 'bad-signature', 'malformed', 'accepted', 'accepted']);
   expect(await deliver('b', 'issues', LABELLED)).toBe('accepted');
+  await held.store.db
+    .updateTable('deliveries')
+    .set({ received_at: new Date(0) })
+    .where('id', '=', 'a')
+    .execute();
   expect([(await held.store.inbox.unhandledDeliveries()).sort(), await queue.pending()]).toEqual([['a', 'b'], 2]);
 });

@@ -24,8 +24,9 @@ export async function distil(
 ): Promise<Distillation> {
   const { store, repositoryId, secrets, warn } = archive;
   const past = (await store.trajectories.at(repositoryId, [position], warn)).get(position);
-  const task = past && (await store.tasks.get(past.taskId));
-  if (!past || !task?.settings.learning) return NOTHING;
+  if (!past) return { ok: false, reason: 'The record of the task cannot be read.' };
+  const task = await store.tasks.get(past.taskId);
+  if (!task.settings.learning) return NOTHING;
   const evidence = await evidenceOf(type, past, archive);
   const [main] = evidence;
   if (!main) return NOTHING;
