@@ -1,6 +1,7 @@
 import { createHash, randomUUID } from 'node:crypto';
 import { chown, mkdir, rename } from 'node:fs/promises';
 import path from 'node:path';
+import { execa } from 'execa';
 import type { Cache } from '../domain/cache.ts';
 import type { SnapshotKey } from '../domain/sandbox.ts';
 import { UsageError } from '../domain/usage-error.ts';
@@ -48,6 +49,8 @@ export class Volumes {
     try {
       await mkdir(path.dirname(snapshot), { recursive: true, mode: 0o700 });
       await prepareSnapshot(path.dirname(whole.files));
+      // Otherwise a power cut could leave a snapshot with empty files, which later tasks would use.
+      await execa('sync', ['-f', whole.files]);
       await rename(path.dirname(whole.files), snapshot).catch(nullOn('ENOTEMPTY', 'EEXIST'));
       await touchSnapshot(snapshot);
     } finally {
