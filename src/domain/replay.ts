@@ -59,7 +59,7 @@ export type ReplayResult = z.infer<typeof replayResultSchema>;
 /** Why a past change is no case, or why a delivered change does not solve one. */
 export type Shortfall =
   | { readonly type: 'no-tests' | 'no-code' | 'not-red-to-green' | 'timeout' | 'harness' | 'no-change' }
-  | { readonly type: 'install'; readonly summary: string }
+  | { readonly type: 'install' | 'incomplete'; readonly summary: string }
   | { readonly type: 'hidden' | 'broken'; readonly tests: readonly string[] }
   | { readonly type: 'exit'; readonly code: number };
 

@@ -24,8 +24,19 @@ function tooSlow({ command }: TestRun, { command_seconds: limit }: Limits): Diag
   };
 }
 
-function overall({ command, level, exitCode, tests, output }: TestRun, seconds: number): Diagnosis {
+function overall({ command, level, exitCode, tests, incomplete, output }: TestRun, seconds: number): Diagnosis {
   const subject = 'Tests';
+  if (incomplete !== null) {
+    const [fault, ...printed] = incomplete.split('\n');
+    return {
+      subject,
+      status: 'problem',
+      finding: `The test results are incomplete, so no change could pass. ${fault}`,
+      detail: printed.join('\n'),
+      cure: 'Fix what the output names, or give a command that works in `test`.',
+      settings: NAME_THE_COMMAND,
+    };
+  }
   const ran = `\`${command}\` took ${Math.round(seconds)} s`;
   const passed = tests.filter(({ status }) => status === 'passed').length;
   if (passed > 0) return { subject, status: 'ok', finding: `${ran}: ${count(passed, 'test')} passed.` };

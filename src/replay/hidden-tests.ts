@@ -51,6 +51,7 @@ export function hiddenTests({ base, red, green, testFiles }: Runs): HiddenTests 
 /** Null when the run meets the hidden tests. A test that is skipped or absent has not passed. */
 export function shortfallOf({ mended, kept, green }: HiddenTests, run: TestRun): Shortfall | null {
   if (run.exitCode === null) return { type: 'timeout' };
+  if (run.incomplete) return { type: 'incomplete', summary: run.incomplete };
   const passed = passing(run);
   const [unmended = [], broken = []] = [mended, kept].map((ids) => ids.filter((id) => !passed.has(id)));
   if (unmended.length > 0) return { type: 'hidden', tests: unmended };

@@ -35,12 +35,15 @@ export class Judge {
     if (tests.length === 0 || project.testCommand === null) return { ok: false, shortfall: { type: 'no-tests' } };
     if (rest.length === 0) return { ok: false, shortfall: { type: 'no-code' } };
     try {
-      const hidden = hiddenTests({
+      const runs = {
         base: await this.#workshop.baseline(base),
         red: await this.#run(tree),
         green: await this.#run(fix),
         testFiles: tests.map(({ path }) => path),
-      });
+      };
+      const summary = runs.green.incomplete ?? runs.red.incomplete;
+      if (summary) return { ok: false, shortfall: { type: 'incomplete', summary } };
+      const hidden = hiddenTests(runs);
       return hidden ? { ok: true, hidden } : { ok: false, shortfall: { type: 'not-red-to-green' } };
     } catch (error) {
       return { ok: false, shortfall: notInstalled(error) };

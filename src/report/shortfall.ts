@@ -4,6 +4,7 @@ import { count, cutBytes } from './text.ts';
 
 const NAMED_TESTS = 3;
 const MAX_NAME_BYTES = 120;
+const MAX_SUMMARY_BYTES = 600;
 
 export const CUT_SHORT = { interrupted: 'It was interrupted.', capped: 'The spending cap was reached.' } as const;
 
@@ -17,6 +18,8 @@ export function describeShortfall(shortfall: Shortfall): string {
       return 'Its tests do not go from red to green in the sandbox.';
     case 'install':
       return shortfall.summary;
+    case 'incomplete':
+      return `The test results are incomplete: ${code(cutBytes(shortfall.summary, MAX_SUMMARY_BYTES))}`;
     case 'no-change':
       return 'The task ended without a change.';
     case 'harness':

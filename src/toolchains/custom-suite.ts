@@ -5,7 +5,7 @@ import type { TestRun } from '../domain/test-run.ts';
 import { junitReport, readJunit } from './junit.ts';
 import type { Report } from './report.ts';
 import type { Session } from './session.ts';
-import { quote } from './shell-line.ts';
+import { asOperand, quote } from './shell-line.ts';
 import { exitCodeRun, reportedRun } from './test-run.ts';
 import type { Suite } from './toolchain.ts';
 
@@ -35,7 +35,7 @@ export function customSuite(
       const stale = await findReports(session, pattern);
       if (!stale || !(await remove(session, [...stale.keys()]))) {
         const output = `Could not clear the old reports at ${pattern}. It may match at most ${MAX_REPORTS} files.`;
-        return reportedRun(command, session.root, [{ command, exitCode: 126, output, refusedHosts: [], report: null }]);
+        return reportedRun(command, session.root, [{ command, exitCode: 126, output, report: null }]);
       }
       const execution = await session.execute(lineFor(files));
       const report = joinReports(await findReports(session, pattern));
@@ -46,7 +46,7 @@ export function customSuite(
 }
 
 function operands(files: readonly string[]): string {
-  return files.map((path) => quote(path.startsWith('-') ? `./${path}` : path)).join(' ');
+  return files.map((path) => quote(asOperand(path))).join(' ');
 }
 
 /** The text of each matching file, without XML of other kinds, such as a `pom.xml`. Null when too many match. */

@@ -3,7 +3,7 @@ import type { TreeFiles } from '../domain/files.ts';
 import type { Shell } from '../domain/sandbox.ts';
 import type { TestResult, TestRun } from '../domain/test-run.ts';
 import { headAndTail, MAX_MESSAGE_CHARS, MAX_OUTPUT_CHARS } from './output.ts';
-import { quote } from './shell-line.ts';
+import { asOperand, quote } from './shell-line.ts';
 
 /** A part of a repository. Its folder is relative to the root, which is `.`. */
 export interface InFolder {
@@ -56,7 +56,7 @@ export function shareOut<T extends InFolder>(parts: readonly T[], files: readonl
 
 /** What a person types at the root. */
 export function typedIn(folder: string, command: string): string {
-  return folder === '.' ? command : `(cd ${quote(folder)} && ${command})`;
+  return folder === '.' ? command : `(cd ${quote(asOperand(folder))} && ${command})`;
 }
 
 /** One run, with paths and ids from the root. Beside per-test results, a bare exit code counts as one test. */

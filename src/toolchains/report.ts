@@ -4,13 +4,16 @@ import { failureTypeSchema } from '../domain/test-run.ts';
 /** Given by a reporter that saw the error itself. Otherwise the type is read from the message. */
 const type = failureTypeSchema.optional();
 
+/** Some runners let a title be a number, an array or any other value. */
+export const titleSchema = z.coerce.string().catch('');
+
 /** What a runner said, in the runner's own paths and words. Every report format is read into this. */
 export const reportSchema = z.object({
   tests: z.array(
     z.object({
       file: z.string().nullable(),
       /** The enclosing groups, outermost first, and then the test's own title. */
-      titles: z.array(z.string()),
+      titles: z.array(titleSchema),
       status: z.enum(['passed', 'failed', 'skipped']),
       message: z.string().default(''),
       type,

@@ -41,6 +41,11 @@ export function quote(text: string): string {
   return /^[\w@%+=:,./-]+$/.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`;
 }
 
+/** A relative path in a form that no program takes for an option, or for a file of further arguments. */
+export function asOperand(path: string): string {
+  return /^[-@]/.test(path) ? `./${path}` : path;
+}
+
 export function literal(text: string): Word {
   return { text, raw: quote(text) };
 }

@@ -6,9 +6,11 @@ import type { Report, ReportedTest } from './report.ts';
 import type { Execution } from './session.ts';
 
 const MAX_NAME_CHARS = 500;
+/** A shell gives 128 plus the number of the signal that ended a command. */
+const SIGNAL_EXIT_CODES = { min: 129, max: 159 };
 
 /** One command of a test run. */
-export interface Part extends Execution {
+export interface Part extends Pick<Execution, 'exitCode' | 'output'> {
   /** What a person would type for it. */
   readonly command: string;
   /** Null when the report is missing or unreadable. A command that runs no tests has an empty one. */
@@ -48,8 +50,11 @@ function faultOf({ exitCode, report }: Part): string | null {
   if (exitCode === null) return 'was ended at its time limit';
   if (report === null) return `exited with ${exitCode} and left no readable test report`;
   if (report.isPartial) return `exited with ${exitCode} before it had reported every test`;
-  const hasFailure = report.loadFailures.length > 0 || report.tests.some(({ status }) => status === 'failed');
-  return exitCode === 0 || hasFailure ? null : `exited with ${exitCode}, but reported no failed test`;
+  const failures = report.loadFailures.length + report.tests.filter(({ status }) => status === 'failed').length;
+  // mocha exits with the number of its failures.
+  const wasKilled = exitCode >= SIGNAL_EXIT_CODES.min && exitCode <= SIGNAL_EXIT_CODES.max && failures < exitCode;
+  if (wasKilled) return `was ended by a signal, with exit code ${exitCode}`;
+  return exitCode === 0 || failures > 0 ? null : `exited with ${exitCode}, but reported no failed test`;
 }
 
 function describeFault(part: Part): string | null {

@@ -37,6 +37,7 @@ export async function tryReplacement(
   // A fresh checkout each time: a cache that goes by size and time would take one sample for the last.
   await using checkout = await workshop.installed(tree);
   const run = await project.runTests(checkout.box, files);
+  if (run.incomplete !== null && run.exitCode !== null) return { status: 'red', fault: plain(run.incomplete) };
   const suite: Suite = { ...compare(baseline, run), gone: [], run, baseline, extent: 'affected', files };
 
   const red = stillRed(frozen, suite);

@@ -48,16 +48,20 @@ export class GoSuite implements Suite {
 
     const parts: Part[] = [];
     const queue: Selection[] = [{ packages, names }];
-    for (let next = queue.shift(); next && parts.length <= MAX_RESTARTS; next = queue.shift()) {
-      const { execution, results } = await this.#execute(session, next);
+    for (let next = queue.shift(); next; next = queue.shift()) {
+      const { execution, results, isReadable } = await this.#execute(session, next);
+      queue.push(...this.#leftOver(next, results, declared));
+      // The command's own `-run` hides which tests are left, so such a run cannot be resumed.
+      const canResume = parts.length < MAX_RESTARTS && (next.names !== null || !this.#call.flags.some(isRunFlag));
+      const isPartial = queue.length > 0 && !canResume;
       const reports = [...results].map(([path, it]) => reportOf(path, it, declared.get(path) ?? new Map(), files));
       const report = {
         tests: reports.flatMap((it) => it.tests),
         loadFailures: reports.flatMap((it) => it.loadFailures),
+        isPartial,
       };
-      parts.push({ ...execution, command: this.commandFor(files), report });
-      if (execution.exitCode === null) break;
-      queue.push(...this.#leftOver(next, results, declared));
+      parts.push({ ...execution, command: this.commandFor(files), report: isReadable ? report : null });
+      if (execution.exitCode === null || isPartial) break;
     }
     return reportedRun(this.commandFor(files), session.root, parts);
   }
@@ -67,7 +71,6 @@ export class GoSuite implements Suite {
     results: ReadonlyMap<string, GoPackage>,
     declared: ReadonlyMap<string, Declarations>,
   ): Selection[] {
-    if (names === null && this.#call.flags.some((flag) => /^--?run\b/.test(flag))) return [];
     return [...results].flatMap(([path, result]) => {
       if (!wasCutShort(result)) return [];
       const files = declared.get(path) ?? new Map<string, string[]>();
@@ -80,15 +83,16 @@ export class GoSuite implements Suite {
   #execute(
     session: Session,
     { packages, names }: Selection,
-  ): Promise<{ execution: Execution; results: Map<string, GoPackage> }> {
+  ): Promise<{ execution: Execution; results: Map<string, GoPackage>; isReadable: boolean }> {
     const filter = names ? ['-run', quote(`^(${names.join('|')})$`)] : [];
     const line = ['go test -json -count=1 -vet=off', ...this.#call.flags, ...filter, ...packages].join(' ');
     return session.withScratchFolder(async (folder) => {
       const log = `${folder}/events`;
       const execution = await session.execute(`${line} >${quote(log)} 2>&1`, { env: GO_ENV });
-      const { packages: results, text } = readEvents((await session.read(log)) ?? 'It printed more than can be read.');
+      const events = await session.read(log);
+      const { packages: results, text } = readEvents(events ?? 'It printed more than can be read.');
       const output = headAndTail(portable(text + execution.output, session.root).trim(), MAX_OUTPUT_CHARS);
-      return { execution: { ...execution, output }, results };
+      return { execution: { ...execution, output }, results, isReadable: events !== null };
     });
   }
 
@@ -100,6 +104,10 @@ export class GoSuite implements Suite {
       return readDeclarations(portable((await session.read(`${folder}/tests`)) ?? '', session.root));
     });
   }
+}
+
+function isRunFlag(flag: string): boolean {
+  return /^--?run\b/.test(flag);
 }
 
 function packagesOf(files: readonly string[]): string[] {

@@ -29,7 +29,8 @@ export function junitSuite(tool: BuildTool): Suite {
       const hasBroken = (execution.exitCode !== 0 && execution.exitCode !== null) || CRASHED.test(printed);
       const loadFailures = [...read.loadFailures, ...(hasBroken ? whyBroken(printed, read.tests) : [])];
       // A failure that belongs to no file is an unreadable report or a build that stopped, and hides unknown tests.
-      const isPartial = CRASHED.test(printed) || loadFailures.some(({ file }) => file === null);
+      const hasStopped = CRASHED.test(printed) || loadFailures.some(({ file }) => file === null);
+      const isPartial = hasStopped || lacksReports(printed, read.tests);
       const report = { tests: read.tests, loadFailures, isPartial };
       const command = commandFor(files);
       return reportedRun(command, session.root, [{ ...execution, command, output, report }]);
@@ -67,6 +68,13 @@ export function readReports(joined: string | null, paths: readonly string[]): Re
 /** A parameter without a `toString` of its own prints its address, which differs from run to run. */
 function stable(name: string): string {
   return name.replace(/\$\$Lambda[$/][\w/$]{1,60}/g, '').replace(/(?<=[\w;])@[\da-f]{5,8}\b/g, '');
+}
+
+/** The build is told to ignore failed tests, so only its log shows those whose reports went elsewhere or nowhere. */
+function lacksReports(printed: string, tests: readonly ReportedTest[]): boolean {
+  if (tests.length === 0 && /^(?:\[\w+\] )?Tests run: [1-9]/m.test(printed)) return true;
+  const saysFailed = /^(?:\[ERROR\] )?There (?:are test failures|were failing tests)/m.test(printed);
+  return saysFailed && !tests.some(({ status }) => status === 'failed');
 }
 
 function whyBroken(printed: string, tests: readonly ReportedTest[]): Report['loadFailures'] {

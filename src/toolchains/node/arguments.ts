@@ -1,3 +1,5 @@
+import { posix } from 'node:path';
+import picomatch from 'picomatch';
 import type { Word } from '../shell-line.ts';
 
 export interface Option {
@@ -32,4 +34,14 @@ export function splitArguments(
 export function anyOf(list: string): (flag: string) => boolean {
   const flags = new Set(list.trim().split(/\s+/));
   return (flag) => flags.has(flag);
+}
+
+/** Whether an operand is the path, or a glob that matches it. */
+export function matchesPath(operand: string, path: string): boolean {
+  return picomatch.isMatch(path, posix.join(operand, '.').replace(/(?<=.)\/$/, ''));
+}
+
+export function isUnder(folder: string, path: string): boolean {
+  const start = posix.join(folder, './');
+  return start === './' || path.startsWith(start);
 }

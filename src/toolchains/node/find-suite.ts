@@ -1,6 +1,6 @@
 import type { TreeFiles } from '../../domain/files.ts';
 import { exitCodeSuite } from '../exit-code-suite.ts';
-import { filesIn } from '../folders.ts';
+import { filesIn, typedIn } from '../folders.ts';
 import { conventionalNaming } from '../naming.ts';
 import { quote } from '../shell-line.ts';
 import type { Suite } from '../toolchain.ts';
@@ -48,7 +48,7 @@ export async function findSuite(facts: SuiteFacts): Promise<FoundSuite | null> {
   const [first] = members;
   if (!first) return null;
 
-  const whole = command ?? members.map(({ folder }) => `(cd ${quote(folder)} && ${manager} run test)`).join(' && ');
+  const whole = command ?? members.map(({ folder }) => typedIn(folder, `${manager} run test`)).join(' && ');
   const tests = members.length === 1 && first.folder === '.' ? first.suite : workspaceSuite(whole, members);
   const testLines = ({ folder }: Package): string[] =>
     members.flatMap((it) => (it.folder === folder ? it.command : []));

@@ -1,23 +1,27 @@
-import { lineOf, literal, type Word } from '../shell-line.ts';
+import { asOperand, lineOf, literal, type Word } from '../shell-line.ts';
 import { splitArguments } from './arguments.ts';
 import { jest } from './runners/jest.ts';
 import { mocha } from './runners/mocha.ts';
 import { nodeTest } from './runners/node-test.ts';
-import type { Runner } from './runners/runner.ts';
+import type { Arguments, Runner } from './runners/runner.ts';
 import { vitest } from './runners/vitest.ts';
 import { programName, type Unwrapped } from './wrappers.ts';
 
 const RUNNERS: readonly Runner[] = [nodeTest, jest, vitest, mocha];
 
 /** A script's call of a test runner, without the options that Redgreen replaces. */
-export interface Invocation {
+export interface Invocation extends Arguments {
   readonly runner: Runner;
   readonly env: readonly Word[];
   readonly launcher: readonly Word[];
-  /** The program, and the options that stay. */
-  readonly command: readonly Word[];
-  /** The script's own choice of tests: files, folders and patterns. */
-  readonly paths: readonly Word[];
+}
+
+/** One start of a runner. */
+export interface Call extends Invocation {
+  /** The files whose results count. None means all that it runs. */
+  readonly files: readonly string[];
+  /** Set when the file is started as a program, so that no runner reports its failure to load. */
+  readonly program?: string;
 }
 
 export function recognise({ env, launcher, words }: Unwrapped): Invocation | null {
@@ -35,23 +39,34 @@ export function recognise({ env, launcher, words }: Unwrapped): Invocation | nul
 }
 
 /** The line that Redgreen runs. */
-export function lineToRun(
-  { env, launcher, command }: Invocation,
-  flags: readonly string[],
-  paths: readonly Word[],
-): string {
+export function lineToRun({ env, launcher, command, paths }: Invocation, flags: readonly string[]): string {
   return lineOf([...env, ...launcher, ...command, ...flags.map(literal), ...paths]);
 }
 
 /** The line that a person types, outside npm's scripts and so without installed programs on the path. */
-export function lineToType({ env, launcher, command }: Invocation, paths: readonly Word[]): string {
-  const words = [...launcher, ...command];
-  const isOnPath = words[0]?.text === 'node' || words[0]?.text.includes('/');
-  return lineOf([...env, ...(isOnPath ? [] : [literal('npx')]), ...words, ...paths]);
+export function lineToType({ env, launcher, command, paths }: Invocation, flags: readonly string[] = []): string {
+  const words = [...launcher, ...command, ...flags.map(literal), ...paths];
+  if (words[0]?.text === 'node' || words[0]?.text.includes('/')) return lineOf([...env, ...words]);
+  // npx hands its arguments to a second shell, and does not quote brackets and braces for it.
+  const needsQuotes = words.some(({ text }) => /[[{]/.test(text));
+  return lineOf([...env, literal('npx'), ...(needsQuotes ? ['-c', lineOf(words)].map(literal) : words)]);
 }
 
-export function fileArguments(runner: Runner, files: readonly string[]): Word[] {
-  return runner.choose(files.map((file) => (file.startsWith('-') ? `./${file}` : file))).map(literal);
+/** The calls that run these files in place of the script's own choice. */
+export function callsFor(invocation: Invocation, files: readonly string[]): Call[] {
+  const { runner, command } = invocation;
+  const operands = (chosen: readonly string[]): Word[] => runner.choose(chosen.map(asOperand)).map(literal);
+  const together = files.filter((file) => !runner.runsAlone?.(file));
+  const alone = files
+    .filter((file) => runner.runsAlone?.(file))
+    .map((file) => ({
+      ...invocation,
+      command: command.filter(({ text }) => text !== '--test'),
+      paths: operands([file]),
+      files: [file],
+      program: file,
+    }));
+  return together.length > 0 ? [{ ...invocation, paths: operands(together), files: together }, ...alone] : alone;
 }
 
 /** Past `node` and its options, where it starts an installed program: `node --expose-gc node_modules/.bin/jest`. */

@@ -1,27 +1,38 @@
 import { readFile } from 'node:fs/promises';
-import type { Session } from '../session.ts';
+import type { Report } from '../report.ts';
+import type { Execution, Session } from '../session.ts';
 import type { Part } from '../test-run.ts';
-import { fileArguments, type Invocation, lineToRun, lineToType } from './invocation.ts';
+import { type Call, lineToRun, lineToType } from './invocation.ts';
 
-/** Runs the tests in these files, or the script's own choice when there are none, and reads the runner's report. */
-export function runInvocation(session: Session, invocation: Invocation, files: readonly string[]): Promise<Part> {
-  const { runner } = invocation;
+/** Starts each in turn and reads its report, until one reaches the time limit. */
+export async function runCalls(session: Session, calls: readonly Call[]): Promise<Part[]> {
+  const parts: Part[] = [];
+  for (const call of calls) {
+    if (parts.at(-1)?.exitCode !== null) parts.push(await runCall(session, call));
+  }
+  return parts;
+}
+
+function runCall(session: Session, call: Call): Promise<Part> {
+  const { runner, files, program } = call;
   return session.withScratchFolder(async (folder) => {
     const reportPath = `${folder}/report.json`;
     const reporterPath = `${folder}/${runner.reporter}`;
     if (runner.reporter) {
       await session.write(reporterPath, await readFile(new URL(`reporters/${runner.reporter}`, import.meta.url)));
     }
-    const paths =
-      files.length > 0
-        ? fileArguments(runner, files)
-        : ((await runner.expand?.(session, invocation.paths)) ?? invocation.paths);
-    const execution = await session.execute(lineToRun(invocation, runner.flags(reportPath, reporterPath), paths), {
+    const lenient = files.length > 0 && runner.allowNoTests ? [runner.allowNoTests] : [];
+    const execution = await session.execute(lineToRun(call, [...runner.flags(reportPath, reporterPath), ...lenient]), {
       env: { REDGREEN_REPORT: reportPath, REDGREEN_FILES: JSON.stringify(files) },
     });
 
     const text = await session.read(reportPath);
-    const command = lineToType(invocation, paths);
-    return { ...execution, command, report: text === null ? null : runner.parse(text) };
+    const report = text === null ? null : runner.parse(text);
+    return { ...execution, command: lineToType(call), report: program && !text ? silent(program, execution) : report };
   });
+}
+
+/** A file that reported nothing has no tests, or did not load. `node --test` says the same of it. */
+function silent(file: string, { exitCode, output }: Execution): Report {
+  return { tests: [], loadFailures: exitCode === 0 ? [] : [{ file, message: output }] };
 }

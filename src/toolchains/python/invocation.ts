@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import type { TreeFiles } from '../../domain/files.ts';
-import { lineOf, literal, parseLine, quote, type Word } from '../shell-line.ts';
+import { asOperand, lineOf, literal, parseLine, quote, type Word } from '../shell-line.ts';
 import type { Manifests } from './manifests.ts';
 import { nameOf } from './requirements.ts';
 
@@ -8,6 +8,8 @@ const MAX_SAMPLED_FILES = 20;
 const MAX_SAMPLED_BYTES = 1024 * 1024;
 const PYTEST_STYLE = /^(?:import pytest|from pytest|(?:async )?def test_)/m;
 const TAKES_A_PATH = /^(?:-[cpkm]|--(?:rootdir|confcutdir|config-file|ignore|deselect|cov|cov-config|basetemp))$/;
+/** pytest reads these in an operand as the start of a test's name or parameters, and has no escape for them. */
+const SELECTOR = /\[|::/;
 const LAUNCHER =
   /^(?:(?:uv|poetry|pdm|pipenv) run (?:--(?:frozen|locked|no-sync) )*)?(?:(?:python[\d.]{0,5} (?:-[Bu] )?-m )?(pytest|unittest)|(?:python[\d.]{0,5} |\.\/)(manage\.py))(?= |$)/;
 
@@ -42,15 +44,38 @@ export function argumentsFor(
   paths: ReadonlySet<string>,
 ): Word[] {
   if (files.length === 0) return [...args];
-  const chosen = files.map((path) => (path.startsWith('-') ? `./${path}` : path));
-  if (runner === 'unittest') return chosen.map(literal);
+  const chosen = files.map(asOperand);
+  if (runner === 'unittest') return unittestArguments(args, files);
   if (runner === 'manage.py') return [...args, ...chosen.map((it) => literal(it.slice(0, -3).replaceAll('/', '.')))];
   const isTarget = ({ text }: Word, index: number): boolean => {
     const target = posix.join(text.split('::')[0] ?? '', '.').replace(/\/$/, '');
     const exists = target === '.' || text.includes('*') || [...paths].some((it) => `${it}/`.startsWith(`${target}/`));
     return exists && !text.startsWith('-') && !TAKES_A_PATH.test(args[index - 1]?.text ?? '');
   };
-  return [...args.filter((word, index) => !isTarget(word, index)), ...chosen.map(literal)];
+  return [...args.filter((word, index) => !isTarget(word, index)), ...pytestOperands(files).map(literal)];
+}
+
+/** A file that cannot be an operand is found by searching a folder above it for the chosen files alone. */
+function pytestOperands(files: readonly string[]): string[] {
+  if (!files.some((file) => SELECTOR.test(file))) return files.map(asOperand);
+  const starts = files.map((file) => (SELECTOR.test(file) ? posix.dirname(`${file.split(SELECTOR, 1)[0]}_`) : file));
+  return [
+    '-o',
+    `python_files=${files.map((file) => quote(asPattern(file))).join(' ')}`,
+    ...new Set(starts.map(asOperand)),
+  ];
+}
+
+/** Discovery decides how a file is imported, so it stays. It takes one pattern, and so one file. */
+function unittestArguments(args: readonly Word[], files: readonly string[]): Word[] {
+  if (args[0]?.text === 'discover') return [...args, literal(`--pattern=${asPattern(posix.basename(files[0] ?? ''))}`)];
+  const namesTests = args.some(({ text }, index) => !text.startsWith('-') && args[index - 1]?.text !== '-k');
+  return namesTests ? [...args] : [...args, ...files.map(asOperand).map(literal)];
+}
+
+/** For Python's fnmatch. */
+function asPattern(path: string): string {
+  return path.replace(/[[*?]/g, '[$&]');
 }
 
 /** pytest, unless the project shows no sign of it and unittest finds all of its tests. That needs nothing installed. */

@@ -16,11 +16,18 @@ const REPORTERS = [
   'redgreen_unittest.py',
 ];
 
+/** The exit code of both pytest and unittest, which an empty report explains. */
+const FOUND_NO_TESTS = 5;
+
 /** `paths` are the files of the tree. */
 export function pythonSuite(invocation: Invocation, paths: ReadonlySet<string>): Suite {
   const { runner, variables, launcher, args } = invocation;
-  const commandFor = (files: readonly string[]): string =>
+  const lineFor = (files: readonly string[]): string =>
     lineOf([...variables, ...launcher, ...argumentsFor(invocation, files, paths)]);
+  const commandFor = (files: readonly string[]): string =>
+    runner === 'unittest' && args[0]?.text === 'discover' && files.length > 0
+      ? [...new Set(files.map((file) => lineFor([file])))].join(' && ')
+      : lineFor(files);
   return {
     level: 'test',
     commandFor,
@@ -35,8 +42,9 @@ export function pythonSuite(invocation: Invocation, paths: ReadonlySet<string>):
         const launch = ['python', `${folder}/launch.py`, runner].map(literal);
         const execution = await session.execute(lineOf([...variables, ...launch, ...words]));
         const report = parseJson(reportSchema, (await session.read(`${folder}/report.json`)) ?? '');
+        const exitCode = report && execution.exitCode === FOUND_NO_TESTS ? 0 : execution.exitCode;
         return reportedRun(commandFor(files), session.root, [
-          { ...execution, command: commandFor(files), report: report ?? earlyFailure(execution.output) },
+          { ...execution, exitCode, command: commandFor(files), report: report ?? earlyFailure(execution.output) },
         ]);
       }),
   };

@@ -50,7 +50,11 @@ export class CargoSuite implements Suite {
     return session.withScratchFolder(async (folder) => {
       const log = `${folder}/output`;
       const execution = await session.execute(withToolchain(`${line} >${quote(log)} 2>&1`), { env: CARGO_ENVIRONMENT });
-      const printed = (await session.read(log)) ?? 'The tests printed more than can be read.';
+      const printed = await session.read(log);
+      if (printed === null) {
+        const [command, output] = [this.commandFor(files), 'The tests printed more than can be read.'];
+        return reportedRun(command, session.root, [{ ...execution, command, output, report: null }]);
+      }
       return this.read(this.commandFor(files), session.root, {
         ...execution,
         output: `${printed}\n${execution.output}`,
@@ -64,7 +68,7 @@ export class CargoSuite implements Suite {
     const output = headAndTail(portable(lines.join('\n'), root).trim(), MAX_OUTPUT_CHARS);
     const report = readTestOutput(lines, roots, execution.exitCode);
     const ranNothing = report.tests.length + report.loadFailures.length === 0;
-    if (ranNothing && execution.exitCode) {
+    if (ranNothing && execution.exitCode && !report.isPartial) {
       const run = failedBuild(command, 'test', { ...execution, output });
       return failures[0] ? { ...run, loadFailures: failures, failureType: failures[0].type } : run;
     }

@@ -37,7 +37,11 @@ export function readTestOutput(
   }
   const wasKilled = exitCode === null || exitCode > KILLED_BY_SIGNAL;
   const reports = sections.map((section) => readSection(section, wasKilled && section === sections.at(-1)));
-  return { tests: reports.flatMap((it) => it.tests), loadFailures: reports.flatMap((it) => it.loadFailures) };
+  return {
+    tests: reports.flatMap((it) => it.tests),
+    loadFailures: reports.flatMap((it) => it.loadFailures),
+    isPartial: reports.some((it) => it.isPartial),
+  };
 }
 
 function readSection({ root, lines }: Section, isCutOff: boolean): Report {
@@ -59,7 +63,10 @@ function readSection({ root, lines }: Section, isCutOff: boolean): Report {
       ? docTests(results)
       : results.map(({ name, ...result }) => ({ file: root, titles: [name], ...result }));
   const hasCrashed = hasFailed && !tests.some(({ status }) => status === 'failed');
-  return { tests, loadFailures: hasCrashed ? [{ file: root, message: whole }] : [] };
+  // A test that exits or aborts ends its executable before the summary. One that overflows its stack is at least named.
+  const hasEnded = lines.some((line) => line.includes('test result: ') || OVERFLOW.test(line));
+  const isPartial = !hasEnded && lines.some((line) => /^running \d+ tests?$/.test(line));
+  return { tests, loadFailures: hasCrashed ? [{ file: root, message: whole }] : [], isPartial };
 }
 
 /** A failed test's own output is no verdict, whatever it looks like. */

@@ -5,9 +5,7 @@ import { manifest, projectOf } from '../repository.ts';
 
 function plan(test: string, others: Record<string, string> = {}) {
   const steps = planTests('npm test', new Map(Object.entries({ test, ...others })));
-  return (
-    steps?.map((it) => (it.kind === 'other' ? it.line : lineToRun(it.invocation, ['@'], it.invocation.paths))) ?? null
-  );
+  return steps?.map((it) => (it.kind === 'other' ? it.line : lineToRun(it.invocation, ['@']))) ?? null;
 }
 
 // `@` stands where Redgreen's flags go: after the script's options and before its paths.

@@ -61,7 +61,11 @@ test('a runner that leaves no report has not passed, whatever an earlier run lef
   expect(outcomes(await project.runTests(box))).toEqual([['a.js > x', 'passed']]);
 
   await write({ 'node_modules/.bin/jest': '#!/bin/sh\n' });
-  expect(await project.runTests(box)).toMatchObject({ exitCode: 1, tests: [], loadFailures: [{ file: null }] });
+  expect(await project.runTests(box)).toMatchObject({
+    exitCode: 1,
+    tests: [],
+    incomplete: '`npx jest` exited with 0 and left no readable test report.',
+  });
 });
 
 test('a script that is not understood runs through npm, by its exit code', async () => {

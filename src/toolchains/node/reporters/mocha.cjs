@@ -87,8 +87,8 @@ module.exports = function Reporter(runner, options) {
   process.on('exit', () => {
     settleHooks(() => true);
     const failures = loadFailures.filter(({ file }) => isChosen(file));
-    if (!hasEnded) failures.push({ file: null, message: 'The process ended before mocha had run every test.' });
-    writeFileSync(reportPath, JSON.stringify({ tests: [...results.values()], loadFailures: failures }));
+    const report = { tests: [...results.values()], loadFailures: failures, isPartial: !hasEnded };
+    writeFileSync(reportPath, JSON.stringify(report));
   });
 };
 

@@ -1,4 +1,5 @@
-// Runs in the sandbox, on any Node from 20. Writes one line of JSON for each test, group or file that ends.
+// Runs in the sandbox, on any Node from 20. Writes one line of JSON for each test, group or file that ends, and
+// for each test or group that begins.
 import { resolve } from 'node:path';
 
 const MAX_STDERR_CHARS = 16_000;
@@ -9,14 +10,20 @@ export default async function* report(events) {
     if (type === 'test:stderr' || (type === 'test:diagnostic' && /^(?:Error|Warning):/.test(data.message))) {
       const file = resolve(data.file ?? '');
       stderr.set(file, `${stderr.get(file) ?? ''}${data.message.trimEnd()}\n`.slice(-MAX_STDERR_CHARS));
+    } else if (type === 'test:dequeue' && !standsForFile(data)) {
+      yield `${JSON.stringify({ started: data.file ?? null })}\n`;
     } else if (type === 'test:pass' || type === 'test:fail') {
       yield `${JSON.stringify(toEvent(data, type === 'test:pass', stderr))}\n`;
     }
   }
 }
 
+function standsForFile({ name, nesting, file = null }) {
+  return nesting === 0 && file !== null && resolve(name) === resolve(file);
+}
+
 function toEvent({ name, nesting, file = null, skip, todo, details }, passed, stderr) {
-  const isFile = nesting === 0 && file !== null && resolve(name) === resolve(file);
+  const isFile = standsForFile({ name, nesting, file });
   const isSkipped = [skip, todo].some((mark) => mark !== undefined && mark !== false);
   const { error, type = 'test' } = details;
   return {

@@ -34,7 +34,20 @@ function write(files, errors) {
     const file = error.VITEST_TEST_PATH ?? null;
     report.tests.push({ file, titles: ['(unhandled error)'], status: 'failed', message: describe(error) });
   }
+  report.isPartial = wanted.some((file) => !failureOf(file) && isUnfinished(file));
+  const hasFailed = (file) => file.result?.state === 'fail';
+  if (errors.length === 0 && files.some(hasFailed) && !wanted.some(hasFailed)) {
+    // Only files that were not asked for failed.
+    process.once('exit', () => {
+      process.exitCode = 0;
+    });
+  }
   writeFileSync(process.env.REDGREEN_REPORT, JSON.stringify(report));
+}
+
+/** A worker that dies leaves its file waiting or running. */
+function isUnfinished({ mode, result }) {
+  return mode !== 'skip' && mode !== 'todo' && [undefined, 'queued', 'run'].includes(result?.state);
 }
 
 /** A failed hook fails the tests that it kept from running, and stands alone if there are none. */

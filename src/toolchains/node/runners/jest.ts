@@ -1,23 +1,30 @@
+import { runInNewContext } from 'node:vm';
 import { z } from 'zod';
-import { hookFailure, parseJson, type Report, type ReportedTest } from '../../report.ts';
-import { anyOf } from '../arguments.ts';
-import type { Runner } from './runner.ts';
+import { hookFailure, parseJson, type Report, type ReportedTest, titleSchema } from '../../report.ts';
+import { anyOf, splitArguments } from '../arguments.ts';
+import type { Arguments, Runner } from './runner.ts';
+
+const MAX_MATCH_MS = 1000;
 
 const fileSchema = z.object({
   name: z.string(),
   status: z.string(),
-  message: z.string().default(''),
+  message: z.string().catch(''),
   assertionResults: z.array(
     z.object({
-      ancestorTitles: z.array(z.string()).default([]),
-      title: z.string(),
+      ancestorTitles: z.array(titleSchema).default([]),
+      title: titleSchema,
       status: z.string(),
-      failureMessages: z.array(z.string()).nullish(),
+      failureMessages: z.array(z.coerce.string()).nullish(),
     }),
   ),
 });
 type FileResult = z.infer<typeof fileSchema>;
-const jestSchema = z.object({ testResults: z.array(fileSchema) });
+const jestSchema = z.object({
+  testResults: z.array(fileSchema),
+  numTotalTestSuites: z.number().default(0),
+  wasInterrupted: z.boolean().default(false),
+});
 
 export const jest: Runner = {
   name: 'jest',
@@ -46,13 +53,33 @@ export const jest: Runner = {
     '--json',
   ],
   choose: (files) => ['--runTestsByPath', ...files],
+  selects,
+  allowNoTests: '--passWithNoTests',
   parse: parseJestReport,
 };
 
+/** jest reads its operands as regular expressions, and runs every test if one is invalid. */
+function selects({ command, paths }: Arguments, file: string): boolean | null {
+  const flagged = splitArguments(command, jest.takesValue)
+    .options.filter(({ flag }) => /^--testPathPatterns?$/.test(flag))
+    .map(({ flag, words: [first, value] }) => value?.text ?? first?.text.slice(flag.length + 1) ?? '');
+  const patterns = [...paths.map(({ text }) => text), ...flagged].map((it) => it.replace(/^\.\//, '/'));
+  if (patterns.length === 0) return null;
+  try {
+    // The expression comes from the repository, so it gets a time limit.
+    const test = "[file, '/' + file].some((path) => new RegExp(pattern, 'i').test(path))";
+    return runInNewContext(test, { file, pattern: patterns.join('|') }, { timeout: MAX_MATCH_MS }) === true;
+  } catch {
+    return null;
+  }
+}
+
 function parseJestReport(text: string): Report | null {
-  const files = parseJson(jestSchema, text)?.testResults.toSorted((a, b) => (a.name < b.name ? -1 : 1));
-  if (!files) return null;
+  const report = parseJson(jestSchema, text);
+  if (!report) return null;
+  const files = report.testResults.toSorted((a, b) => (a.name < b.name ? -1 : 1));
   return {
+    isPartial: report.wasInterrupted || files.length < report.numTotalTestSuites,
     tests: files.filter(isLoaded).flatMap(testsIn),
     loadFailures: files.filter((file) => !isLoaded(file)).map(({ name, message }) => ({ file: name, message })),
   };

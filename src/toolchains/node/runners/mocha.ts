@@ -1,6 +1,7 @@
+import { posix } from 'node:path';
 import { parseJson, reportSchema } from '../../report.ts';
-import { anyOf } from '../arguments.ts';
-import type { Runner } from './runner.ts';
+import { anyOf, isUnder, matchesPath } from '../arguments.ts';
+import type { Arguments, Runner } from './runner.ts';
 
 export const mocha: Runner = {
   name: 'mocha',
@@ -16,5 +17,16 @@ export const mocha: Runner = {
     -p --parallel -j --jobs -c --color --colors -G --growl --spec`),
   flags: (_reportPath, reporterPath) => ['--reporter', reporterPath],
   choose: (files) => files,
+  selects,
   parse: (text) => parseJson(reportSchema, text),
 };
+
+/** mocha's configuration may name the files, or have it search below a folder. */
+function selects({ command, paths }: Arguments, file: string): boolean | null {
+  const operands = paths.length > 0 ? paths.map(({ text }) => text) : ['test'];
+  const isBelow = operands.some((folder) => isUnder(folder, file));
+  const names = [file, file.replace(/\.\w+$/, ''), posix.dirname(file)];
+  if (operands.some((operand) => names.some((name) => matchesPath(operand, name)))) return true;
+  if (isBelow && command.some(({ text }) => text === '--recursive')) return true;
+  return isBelow || paths.length === 0 ? null : false;
+}

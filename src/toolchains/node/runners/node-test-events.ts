@@ -13,6 +13,9 @@ const eventSchema = z.object({
   cause: z.string().default(''),
   message: z.string().default(''),
 });
+/** Written when a test or a group begins. */
+const startSchema = z.object({ started: z.string().nullable() });
+const lineSchema = z.union([startSchema, eventSchema]);
 type Event = z.infer<typeof eventSchema>;
 
 interface Node extends Event {
@@ -24,16 +27,28 @@ const MAX_NESTING = 100;
 /** Null if any line is broken, since the line that is lost may be a failure. */
 export function parseNodeTestEvents(text: string): Report | null {
   const finished: Node[] = [];
+  const running = new Map<string | null, number>();
+  const count = (file: string | null, change: number): unknown => running.set(file, (running.get(file) ?? 0) + change);
   for (const line of text.split('\n').filter((it) => it.trim())) {
-    const event = parseJson(eventSchema, line);
-    if (!event || event.nesting > MAX_NESTING) return null;
+    const event = parseJson(lineSchema, line);
+    if (!event) return null;
+    if ('started' in event) {
+      count(event.started, 1);
+      continue;
+    }
+    if (event.nesting > MAX_NESTING) return null;
+    if (event.kind !== 'file') count(event.file, -1);
     // A group ends after its members, so they are the deeper ones just before it.
     const start = finished.findLastIndex((node) => node.nesting <= event.nesting) + 1;
     finished.push({ ...event, children: finished.splice(start) });
   }
   const report: Report = { tests: [], loadFailures: [] };
   for (const node of finished) collect(node, [], null, report);
-  return report;
+  // A test that began and never ended has ended its process, and with it the rest of its file.
+  const isPartial = [...running].some(
+    ([file, open]) => open > 0 && !report.loadFailures.some((it) => it.file === file),
+  );
+  return { ...report, isPartial };
 }
 
 /** `inherited` is the failure of the nearest enclosing group, which is the reason why a member was cancelled. */

@@ -1,9 +1,9 @@
 import { posix } from 'node:path';
 import type { Session } from '../../session.ts';
 import { literal, type Word } from '../../shell-line.ts';
-import { anyOf, splitArguments } from '../arguments.ts';
+import { anyOf, isUnder, matchesPath, splitArguments } from '../arguments.ts';
 import { parseNodeTestEvents } from './node-test-events.ts';
-import type { Runner } from './runner.ts';
+import type { Operands, Runner } from './runner.ts';
 
 const takesValue = anyOf(`
   -r --require --import --loader --experimental-loader -C --conditions --env-file --env-file-if-exists --disable-warning
@@ -30,19 +30,25 @@ export const nodeTest: Runner = {
     `--test-reporter-destination=${reportPath}`,
   ],
   choose: (files) => files,
+  selects: ({ paths }, file) =>
+    paths.length === 0
+      ? isFoundByNode(file.replace(/ts$/, 'js'))
+      : paths.some(({ text }) => matchesPath(text, file) || (isUnder(text, file) && isFoundByNode(file))),
+  // From Node 21 every operand is a glob, and Node 20 cannot read an escaped one. A leading dash fails even after `./`.
+  runsAlone: (file) => /^-|[*?[{\\]|[+@!]\(/.test(file),
   expand: expandFolders,
   parse: parseNodeTestEvents,
 };
 
 /** Node 20 searches a folder for tests, and later versions try to run it. This searches as Node 20 does. */
-async function expandFolders(session: Session, paths: readonly Word[]): Promise<Word[]> {
-  const expanded: Word[] = [];
+async function expandFolders(session: Session, paths: readonly Word[]): Promise<Operands> {
+  const operands: Operands = { files: [], paths: [] };
   for (const path of paths) {
-    const isFileOrPattern = /[*?{[]|\.[cm]?[jt]sx?$/.test(path.text);
-    const found = isFileOrPattern ? [] : (await session.list([path.text])).filter(isFoundByNode);
-    expanded.push(...(found.length > 0 ? found.map(literal) : [path]));
+    const found = /\.[cm]?[jt]sx?$/.test(path.text) ? [] : (await session.list([path.text])).filter(isFoundByNode);
+    if (found.length > 0) operands.files.push(...found);
+    else operands.paths.push(path);
   }
-  return expanded;
+  return operands;
 }
 
 function isFoundByNode(path: string): boolean {

@@ -2,6 +2,20 @@ import type { Report } from '../../report.ts';
 import type { Session } from '../../session.ts';
 import type { Word } from '../../shell-line.ts';
 
+/** What a script passes to a runner. */
+export interface Arguments {
+  /** The program, and the options that stay. */
+  readonly command: readonly Word[];
+  /** The script's own choice of tests: files, folders and patterns. */
+  readonly paths: readonly Word[];
+}
+
+/** Files by their exact paths, and a script's own operands, which may be patterns. */
+export interface Operands {
+  readonly files: string[];
+  readonly paths: Word[];
+}
+
 /** A test runner's command line, and its report. */
 export interface Runner {
   readonly name: string;
@@ -19,8 +33,16 @@ export interface Runner {
   flags(reportPath: string, reporterPath: string): string[];
   /** The arguments that run these files alone. */
   choose(files: readonly string[]): readonly string[];
+  /** Whether a script's call runs the file. Null where that depends on the runner's configuration. */
+  selects(call: Arguments, file: string): boolean | null;
+  /** For a runner that skips a chosen file which its configuration leaves out: the flag that makes this no error. */
+  readonly allowNoTests?: string;
+  /** The arguments that keep out those of the `others` that the runner would take along with the chosen files. */
+  exclude?(files: readonly string[], others: readonly string[]): string[];
+  /** Whether the runner would misread this path, so that the file must be started as a program of its own. */
+  runsAlone?(file: string): boolean;
   /** Spells out the script's paths, where the runner's versions read them differently. */
-  expand?(session: Session, paths: readonly Word[]): Promise<readonly Word[]>;
+  expand?(session: Session, paths: readonly Word[]): Promise<Operands>;
   /** Null when the text is no report. */
   parse(text: string): Report | null;
 }

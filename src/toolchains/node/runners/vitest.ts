@@ -20,5 +20,16 @@ export const vitest: Runner = {
   isReplaced: (flag) => isReplaced(flag) || /^--(?:(?:no-)?coverage|outputFile)/.test(flag),
   flags: (_reportPath, reporterPath) => ['--reporter=dot', `--reporter=${reporterPath}`, '--bail=0', '--no-coverage'],
   choose: (files) => files,
+  selects: ({ paths }, file) => (paths.length === 0 ? null : paths.some(({ text }) => passesFilter(file, text))),
+  allowNoTests: '--passWithNoTests',
+  exclude: (files, others) =>
+    others
+      .filter((other) => files.some((file) => passesFilter(other, file)))
+      .map((other) => `--exclude=${other.replace(/[\\*?[\]{}()!+@|]/g, '\\$&')}`),
   parse: (text) => parseJson(reportSchema, text),
 };
+
+/** vitest runs every test file whose path contains an operand. */
+function passesFilter(file: string, filter: string): boolean {
+  return file.toLowerCase().includes(filter.replace(/^\.(?:\/|$)/, '').toLowerCase());
+}

@@ -6,6 +6,9 @@ import pytest
 from redgreen_report import Report, headline, kind_of, relative
 from redgreen_values import record
 
+# pytest's exit codes for an interrupted run and for an internal error.
+STOPPED = (2, 3)
+
 
 def pytest_configure(config):
     config.pluginmanager.register(Reporter(config))
@@ -35,27 +38,34 @@ class Reporter:
 
     def pytest_collectreport(self, report):
         if report.failed:
-            self.report.add_load_failure(self.file_of(report), *failure_of(report))
+            self.report.add_load_failure(self.split(report.nodeid)[0], *failure_of(report))
 
     def pytest_runtest_logreport(self, report):
         # pytest reports each subtest as it ends, and the test itself after them.
         if report.passed and report.when != "call" or hasattr(report, "context") and not report.failed:
             return
-        path, bracket, parameters = report.nodeid.partition("[")
-        titles = path.split("::")[1:] or [path]
+        file, name = self.split(report.nodeid)
+        path, bracket, parameters = name.partition("[")
+        titles = path.split("::")
         titles[-1] += bracket + parameters
         failure = failure_of(report) if report.failed else ()
         status = report.outcome if report.outcome in ("passed", "failed") else "skipped"
-        self.report.add(report.nodeid, self.file_of(report), titles, status, *failure)
+        self.report.add(report.nodeid, file, titles, status, *failure)
 
-    def pytest_sessionfinish(self):
+    def pytest_sessionfinish(self, session, exitstatus):
         if not hasattr(self.config, "workerinput"):
-            self.report.write()
+            is_missing = any(item.nodeid not in self.report.tests for item in getattr(session, "items", ()))
+            self.report.write(is_partial=is_missing or exitstatus in STOPPED)
 
-    def file_of(self, report):
+    def split(self, nodeid):
+        """The file, if there is one, and the name within it. A path may itself hold "::" and "["."""
         root = getattr(self.config, "rootpath", None) or self.config.rootdir
-        path = os.path.join(str(root), report.nodeid.split("::")[0])
-        return relative(path) if os.path.isfile(path) else None
+        parts = nodeid.split("::")
+        for count in range(1, len(parts) + 1):
+            path = os.path.join(str(root), "::".join(parts[:count]))
+            if os.path.isfile(path):
+                return relative(path), "::".join(parts[count:]) or nodeid
+        return None, "::".join(parts[1:]) or nodeid
 
 
 def failure_of(report):

@@ -28,9 +28,10 @@ class Report:
     def add_load_failure(self, file, kind, message):
         self.load_failures.append(dict(file=file, **failure(kind, message)))
 
-    def write(self):
+    def write(self, is_partial):
         with open(os.path.join(FOLDER, "report.json"), "w") as file:
-            json.dump({"tests": list(self.tests.values()), "loadFailures": self.load_failures}, file)
+            tests = list(self.tests.values())
+            json.dump({"tests": tests, "loadFailures": self.load_failures, "isPartial": is_partial}, file)
 
 
 def failure(kind, message):

@@ -71,7 +71,8 @@ class Result(unittest.TextTestResult):
 
     def stopTestRun(self):
         super().stopTestRun()
-        REPORT.write()
+        # unittest also gets here while an exception, such as SystemExit from a fixture, ends the run.
+        REPORT.write(is_partial=bool(self.shouldStop or sys.exc_info()[0]))
 
 
 def add_failure(test, err, text):
