@@ -13,7 +13,6 @@ export function genericToolchain({ test, lint, typecheck }: Commands): Toolchain
     analysers: [lint, typecheck].filter((line) => line !== null).map(asWritten),
     dependencyFolders: [],
     programFolders: [],
-    scriptsOff: {},
     environmentKey: async () => digest('nothing installed'),
     install: async () => ({ ok: true }),
     isPlainInstall: () => false,

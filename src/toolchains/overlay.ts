@@ -6,14 +6,19 @@ import { runAnalysis } from './analysis.ts';
 import { capturesOf } from './captures.ts';
 import { customSuite } from './custom-suite.ts';
 import { controllingPaths, executedPaths } from './named-files.ts';
+import { SCRIPTS_OFF as NODE_SCRIPTS_OFF } from './node/install.ts';
 import { probeFailures } from './probes.ts';
 import type { Capture, DependencyChange, Project, StepResult } from './project.ts';
+import { SCRIPTS_OFF as PYTHON_SCRIPTS_OFF } from './python/install.ts';
 import { serving, withServices } from './services.ts';
 import { Session } from './session.ts';
 import { refused } from './steps.ts';
 import type { Toolchain } from './toolchain.ts';
 import { changedPaths, digest, digestFiles } from './trees.ts';
 import { withBuild } from './with-build.ts';
+
+/** A `setup` command may start the package manager of any ecosystem, whichever was detected. */
+const SCRIPTS_OFF = { ...NODE_SCRIPTS_OFF, ...PYTHON_SCRIPTS_OFF };
 
 /** An empty run at the level of tests, since an exit code of 0 alone would read as a pass. */
 const NO_TESTS: TestRun = {
@@ -108,7 +113,7 @@ async function install(
   if (provided?.ok === false) return provided;
   const prepared = await toolchain.prepare?.(session);
   if (prepared?.ok === false) return prepared;
-  return session.install(setup, options.scripts ? {} : toolchain.scriptsOff);
+  return session.install(setup, options.scripts ? {} : { ...SCRIPTS_OFF, ...toolchain.scriptsOff });
 }
 
 async function add(

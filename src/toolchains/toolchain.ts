@@ -30,8 +30,8 @@ export interface Toolchain
   readonly prober?: Prober;
   /** Folders in the checkout that hold installed programs. They come first on every command's path. */
   readonly programFolders: readonly string[];
-  /** The variables that keep this ecosystem's package managers from running install scripts. */
-  readonly scriptsOff: Readonly<Record<string, string>>;
+  /** Further variables for a `setup` command that installs a change's dependencies. */
+  readonly scriptsOff?: Readonly<Record<string, string>>;
   /** Makes the place that a `setup` command installs into. It has no network. */
   prepare?(session: Session): Promise<StepResult>;
   install(session: Session, options: { readonly scripts: boolean }): Promise<StepResult>;

@@ -21,6 +21,14 @@ test.each([
   expect(hiddenTests({ ...runs, red })).toMatchObject({ mended: ['bug'], kept: ['old'] });
 });
 
+test('an incomplete run solves no case, though every hidden test passed', () => {
+  const incomplete = '`jest` exited with 1 and left no readable test report.';
+  expect(shortfallOf(hiddenTests(runs), { ...runs.green, incomplete })).toEqual({
+    type: 'incomplete',
+    summary: incomplete,
+  });
+});
+
 test.each([
   ['pass on base', { red: runs.green }],
   ['fail with the fix', { green: runs.red }],

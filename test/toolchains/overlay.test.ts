@@ -36,3 +36,11 @@ test('a command is ended at the limit from the settings', async () => {
   const { box, project } = await checkOut(sandbox, {}, { test: 'sleep 30', limits: { command_seconds: 0.2 } });
   expect(await project.runTests(box)).toMatchObject({ exitCode: null, failureType: 'timeout' });
 });
+
+test("a setup command runs no install script of a change, also outside the project's own ecosystem", async () => {
+  const files = { 'web/package.json': '{"scripts": {"postinstall": "touch ran"}}' };
+  const setup = 'cd web && npm install --no-audit --no-package-lock --no-update-notifier';
+  const { box, project } = await checkOut(sandbox, files, { setup });
+  expect(await project.install(box, { scripts: false })).toEqual({ ok: true });
+  expect((await sh(box, 'ls web')).stdout).toBe('package.json\n');
+});

@@ -1,4 +1,7 @@
 import fc from 'fast-check';
+import { settingsSchema } from '../../src/domain/settings.ts';
+import { diagnoseTests } from '../../src/readiness/tests.ts';
+import { joinRuns } from '../../src/toolchains/folders.ts';
 import { MAX_MESSAGE_CHARS } from '../../src/toolchains/output.ts';
 import type { ReportedTest } from '../../src/toolchains/report.ts';
 import { reportedRun } from '../../src/toolchains/test-run.ts';
@@ -45,6 +48,7 @@ test.each([
   [1, null, 'exited with 1 and left no readable test report'],
   [1, reportOf('passed'), 'exited with 1, but reported no failed test'],
   [1, { ...reportOf('failed'), isPartial: true }, 'exited with 1 before it had reported every test'],
+  [137, reportOf('failed'), 'was ended by a signal, with exit code 137'],
   [null, reportOf('passed'), 'was ended at its time limit'],
 ])("another command's results do not explain exit code %s with report %j", (exitCode, report, fault) => {
   for (const status of ['passed', 'failed'] as const) {
@@ -55,4 +59,15 @@ test.each([
     expect(run.exitCode).not.toBe(0);
     expect(reportedRun('npm test', '/checkout', [first]).incomplete).toBeNull();
   }
+});
+
+test("doctor reports one package's missing report as a problem, though other tests passed", () => {
+  const silent = reportedRun('jest', '/checkout', [{ command: 'jest', exitCode: 0, output: 'boom', report: null }]);
+  const parts = [
+    { folder: 'a', run: runOf(reportOf('passed').tests) },
+    { folder: 'b', run: silent },
+  ];
+  expect(diagnoseTests(joinRuns('npm test', 'test', parts), 1, settingsSchema.parse({}).limits)).toMatchObject([
+    { status: 'problem', finding: expect.stringContaining('In b, `jest` exited with 0'), detail: 'boom' },
+  ]);
 });

@@ -34,14 +34,22 @@ export async function findNpmRegistries(hostEnv: NodeJS.ProcessEnv): Promise<Reg
   }
   const main = registries.get('registry');
   if (!main) throw notUrl('registry');
+  const npmrc = [...registries].map(([key, url]) => `${key}=${JSON.stringify(url.href)}\n`).join('');
   return {
     urls: [...registries.values()],
     credentials: [...npmCredentials(settings, [...registries.values()]), ...inUrls],
     samples: [{ url: new URL(main.href.replace(/\/?$/, `/${SAMPLE_PACKAGE}`)), downloadIn: firstTarball }],
     caFiles: config.cafile ? [config.cafile] : [],
     // A file, because shells drop variables with names like npm_config_@scope:registry.
-    files: { npmrc: [...registries].map(([key, url]) => `${key}=${JSON.stringify(url.href)}\n`).join('') },
-    environment: (folder) => ({ npm_config_registry: main.href, npm_config_globalconfig: path.join(folder, 'npmrc') }),
+    files: { npmrc, 'user-npmrc': npmrc },
+    environment: (folder) => ({
+      npm_config_registry: main.href,
+      // pnpm 11 and later ignore npm's variables for the registry and the global file.
+      pnpm_config_registry: main.href,
+      npm_config_globalconfig: path.join(folder, 'npmrc'),
+      // They, bun and Yarn 1 find a scope's registry only in the user's file, which npm wants to be another file.
+      ...(registries.size > 1 && { npm_config_userconfig: path.join(folder, 'user-npmrc') }),
+    }),
   };
 }
 

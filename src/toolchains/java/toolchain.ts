@@ -39,7 +39,6 @@ export async function detectJava(files: TreeFiles, { test, lint, typecheck }: Co
     installRecorder: (session, folder, log) => installRecorder(tool, session, folder, log),
     dependencyFolders: [],
     programFolders: [],
-    scriptsOff: {},
     install: async (session, { scripts }) => withCure(await tool.install(session, scripts), cureFor),
     add: async (session, packages) => withCure(await add(tool, session, packages, '.'), cureFor),
     addTo: async (session, packages, folder) => withCure(await add(tool, session, packages, folder), cureFor),

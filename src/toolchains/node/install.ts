@@ -2,7 +2,10 @@ import type { TreeFiles } from '../../domain/files.ts';
 import { digest, digestFiles } from '../trees.ts';
 import { DEPENDENCY_KEYS, INSTALL_SCRIPTS, isManifest, type Manifest, readManifest } from './manifest.ts';
 
-export const SCRIPTS_OFF = { npm_config_ignore_scripts: 'true', YARN_ENABLE_SCRIPTS: 'false' };
+/** npm, bun and pnpm up to 10 read the first, and later pnpm only the second. */
+export const IGNORE_SCRIPTS = { npm_config_ignore_scripts: 'true', pnpm_config_ignore_scripts: 'true' };
+/** Yarn 1 reads the first. Most releases of Yarn 2+ refuse to start with it, so their launcher removes it. */
+export const SCRIPTS_OFF = { ...IGNORE_SCRIPTS, YARN_IGNORE_SCRIPTS: 'true', YARN_ENABLE_SCRIPTS: 'false' };
 const INSTALL_INPUT =
   /(?:^|\/)(?:package-lock\.json|npm-shrinkwrap\.json|yarn\.lock|pnpm-(?:lock|workspace)\.yaml|\.(?:npm|yarn)rc(?:\.yml)?|\.pnpmfile\.cjs)$|^(?:patches|\.yarn)\/|\.(?:tgz|tar\.gz)$/;
 /** Install scripts that read no source: they set up git hooks, or apply what is in `patches/`. */

@@ -20,6 +20,8 @@ export interface Manager {
   readonly followsAddresses?: boolean;
   /** Shell assignments for each of its runs. */
   readonly variables?: string;
+  /** Shell that rewrites its arguments while scripts are off, where a variable alone does not stop every script. */
+  readonly enforceScriptsOff?: string;
 }
 
 const NPM: Manager = {
@@ -44,7 +46,9 @@ const pnpm = (version: string): Manager => ({
   withoutLockfile: 'pnpm install --no-lockfile',
   add: 'pnpm add --ignore-workspace-root-check',
   scriptsOff: '--ignore-scripts',
-  variables: 'npm_config_manage_package_manager_versions=false',
+  variables: 'npm_config_manage_package_manager_versions=false pnpm_config_verify_deps_before_run=false',
+  // In pnpm 10, pnpm-workspace.yaml outranks the variable.
+  enforceScriptsOff: 'set -- --config.ignore-scripts=true "$@"',
 });
 
 const classicYarn = (version: string): Manager => ({
@@ -61,6 +65,8 @@ const classicYarn = (version: string): Manager => ({
   variables: `YARN_IGNORE_ENGINES=true YARN_DISABLE_SELF_UPDATE_CHECK=true \${npm_config_registry:+YARN_REGISTRY="$npm_config_registry"}`,
 });
 
+const skipBuilds = (version: string): string => (version.startsWith('2.') ? '--skip-builds' : '--mode=skip-build');
+
 /** Runners are started without yarn, so packages go into `node_modules` and not into Plug'n'Play's archives. */
 const modernYarn = (version: string): Manager => ({
   name: 'yarn',
@@ -71,7 +77,15 @@ const modernYarn = (version: string): Manager => ({
   loose: 'yarn install --no-immutable',
   withoutLockfile: 'yarn install --no-immutable',
   add: 'yarn add',
-  scriptsOff: version.startsWith('2.') ? '--skip-builds' : '--mode=skip-build',
+  scriptsOff: skipBuilds(version),
+  // Its variable spares a workspace's own scripts and those that a manifest marks as built. `focus` has no such flag.
+  enforceScriptsOff: `unset YARN_IGNORE_SCRIPTS YARN_ENABLE_SCRIPTS
+case "$1 $2" in
+  '-v '|'--version ') ;;
+  'workspaces focus') set -- install ${skipBuilds(version)} ;;
+  ' '|-*|'install '*|'add '*|'up '*|'remove '*|'dedupe '*) set -- "$@" ${skipBuilds(version)} ;;
+  *) export YARN_ENABLE_SCRIPTS=false ;;
+esac`,
   variables: [
     'YARN_NODE_LINKER=node-modules YARN_ENABLE_TELEMETRY=0',
     `\${npm_config_registry:+YARN_NPM_REGISTRY_SERVER="\${npm_config_registry%/}" YARN_UNSAFE_HTTP_WHITELIST="*"}`,

@@ -2,12 +2,17 @@ import type { StepResult } from '../project.ts';
 import type { Session } from '../session.ts';
 import { quote } from '../shell-line.ts';
 import { refused } from '../steps.ts';
-import { hasDependencies, SCRIPTS_OFF } from './install.ts';
+import { hasDependencies, IGNORE_SCRIPTS } from './install.ts';
 import { throughMirror, withoutMirror } from './lockfile-addresses.ts';
 import { type Manager, managerFolder } from './managers.ts';
 import { parseManifest } from './manifest.ts';
 
-const QUIET = { npm_config_audit: 'false', npm_config_fund: 'false', npm_config_update_notifier: 'false' };
+const QUIET = {
+  npm_config_audit: 'false',
+  npm_config_fund: 'false',
+  npm_config_update_notifier: 'false',
+  pnpm_config_update_notifier: 'false',
+};
 /** A name, and a version, range or tag. `user/repo` would be fetched from GitHub, and `a@npm:b` is another package. */
 const PACKAGE = /^(?:@\w[\w.-]*\/)?\w[\w.-]*(?:@[\w^~<>=*][\w.^~<>=*+-]*)?$/;
 
@@ -26,14 +31,19 @@ export class Packages {
 
   /** Installs the package manager itself into the home folder, behind a launcher that gives it its settings. */
   async provide(session: Session): Promise<StepResult> {
-    const { name, release, variables = '' } = this.#manager;
+    const { name, release, variables = '', enforceScriptsOff = ':' } = this.#manager;
     if (release === null) return { ok: true };
     const folder = `"$HOME"/${managerFolder(release)}`;
-    if ((await session.execute(`test -x ${folder}/bin/${name}`)).exitCode === 0) return { ok: true };
+    const isFetched = (await session.execute(`test -x ${folder}/bin/${name}`)).exitCode === 0;
     const fetch = `npm install --global --ignore-scripts --prefix ${folder}/release ${quote(release)}`;
-    const fetched = await session.install(fetch, QUIET);
-    if (!fetched.ok) return fetched;
-    const launcher = `#!/bin/sh\nexec env ${variables} "\${0%/*}/../release/bin/${name}" "$@"`;
+    const fetched = isFetched ? null : await session.install(fetch, QUIET);
+    if (fetched?.ok === false) return fetched;
+    // Written each time, since a cached environment may hold an earlier launcher.
+    const launcher = `#!/bin/sh
+if [ "$npm_config_ignore_scripts" = true ]; then
+${enforceScriptsOff}
+fi
+exec env ${variables} "\${0%/*}/../release/bin/${name}" "$@"`;
     const path = `${folder}/bin/${name}`;
     return session.step(`mkdir -p ${folder}/bin && printf '%s\\n' ${quote(launcher)} >${path} && chmod +x ${path}`);
   }
@@ -85,7 +95,7 @@ export class Packages {
   async #run(session: Session, line: string, scripts: boolean): Promise<StepResult> {
     const command = scripts ? line : `${line} ${this.#manager.scriptsOff}`;
     // Yarn 2+ discards earlier builds when its variable turns scripts off, and keeps them under its flag.
-    const env = { ...QUIET, ...(scripts ? {} : { npm_config_ignore_scripts: SCRIPTS_OFF.npm_config_ignore_scripts }) };
+    const env = { ...QUIET, ...(scripts ? {} : IGNORE_SCRIPTS) };
     const result = await session.install(command, env);
     const peersConflict = !result.ok && /\bERESOLVE\b/.test(result.output);
     return peersConflict ? session.install(`${command} --legacy-peer-deps`, env) : result;

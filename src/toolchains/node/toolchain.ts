@@ -4,7 +4,7 @@ import type { Commands, Toolchain } from '../toolchain.ts';
 import { findAnalysers } from './analysers.ts';
 import { dependencyChanges, harnessChanges } from './changes.ts';
 import { findSuite, hasTests, naming } from './find-suite.ts';
-import { environmentKey, isPlainInstall, SCRIPTS_OFF } from './install.ts';
+import { environmentKey, isPlainInstall } from './install.ts';
 import { findManager, managerFolder } from './managers.ts';
 import { EMPTY_MANIFEST, readManifest } from './manifest.ts';
 import { Packages } from './packages.ts';
@@ -39,7 +39,6 @@ export async function detectNode(
     installRecorder,
     dependencyFolders: ['node_modules'],
     programFolders: ['node_modules/.bin', ...(manager.release ? [`~/${managerFolder(manager.release)}/bin`] : [])],
-    scriptsOff: SCRIPTS_OFF,
     provide: (session) => packages.provide(session),
     install: (session, options) => packages.install(session, options),
     add: (session, names) => packages.add(session, names),

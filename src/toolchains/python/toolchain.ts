@@ -9,7 +9,7 @@ import { add } from './add.ts';
 import { findAnalysers } from './analysers.ts';
 import { dependencyChanges, harnessChanges } from './changes.ts';
 import { prepareEnvironment, relocateEnvironment, VENV } from './environment.ts';
-import { ensurePip, environmentKey, type InstallPlan, install, isPlainInstall, SCRIPTS_OFF } from './install.ts';
+import { ensurePip, environmentKey, type InstallPlan, install, isPlainInstall } from './install.ts';
 import { detectCommand, parseInvocation } from './invocation.ts';
 import { readManifests } from './manifests.ts';
 import { installRecorder, pythonSuite } from './suite.ts';
@@ -46,7 +46,6 @@ export async function detectPython(files: TreeFiles, given: Commands): Promise<T
     installRecorder: invocation ? installRecorder : undefined,
     dependencyFolders: [`${VENV}/packages`],
     programFolders: [`${VENV}/bin`],
-    scriptsOff: SCRIPTS_OFF,
     async prepare(session: Session): Promise<StepResult> {
       const made = await prepareEnvironment(session, manifests);
       return made.ok ? ensurePip(session) : made;

@@ -42,7 +42,6 @@ export async function detectRust(files: TreeFiles, given: Commands): Promise<Too
     generatedFiles: paths.includes('Cargo.lock') ? [] : ['Cargo.lock'],
     dependencyFolders: [],
     programFolders: [],
-    scriptsOff: {},
     install: (session, { scripts }) => install(session, plan, scripts),
     add,
     environmentKey,

@@ -6,6 +6,8 @@ const sandbox = useSandbox({ hostEnv: process.env });
 test.each([
   ['npm@11.0.0', 'package-lock.json', '{"lockfileVersion": 3, "packages": {"": {}}}'],
   ['pnpm@10.28.0', 'pnpm-lock.yaml', "lockfileVersion: '9.0'\nimporters:\n  .: {}\n"],
+  ['pnpm@11.29.1', 'pnpm-lock.yaml', "lockfileVersion: '9.0'\nimporters:\n  .: {}\n"],
+  ['pnpm@12.31.0', 'pnpm-lock.yaml', "lockfileVersion: '9.0'\nimporters:\n  .: {}\n"],
   ['yarn@1.22.22', 'yarn.lock', 'ms@2.1.3:\n  version "2.1.3"\n  resolved "https://public.test/ms/-/ms-2.1.3.tgz"\n'],
   ['yarn@4.9.2', 'yarn.lock', '__metadata:\n  version: 8\n'],
 ])(
@@ -31,6 +33,27 @@ test.each([
     const generated = packageManager.startsWith('yarn@1') ? '' : 'kept\n';
     expect((await sh(box, 'cat runs node_modules/.generated')).stdout).toBe(`ran\n${generated}`);
     expect((await project.runTests(box)).tests).toMatchObject([{ status: 'passed' }]);
+  },
+  180_000,
+);
+
+test.each([
+  ['pnpm@10.28.0', 'pnpm install --no-frozen-lockfile'],
+  ['pnpm@11.29.1', 'pnpm install --no-frozen-lockfile'],
+  ['pnpm@12.31.0', 'pnpm install --no-frozen-lockfile'],
+  ['yarn@1.22.22', 'yarn'],
+  ['yarn@4.9.2', 'yarn install --no-immutable && yarn && yarn workspaces focus'],
+])(
+  '%s runs no install script of a change under the setup command `%s`',
+  async (packageManager, setup) => {
+    const scripts = { postinstall: 'touch ran' };
+    const files = {
+      ...manifest({ name: 'a', packageManager, scripts, dependencies: { ms: '2.1.3' } }),
+      'pnpm-workspace.yaml': 'ignoreScripts: false\n',
+    };
+    const { box, project } = await checkOut(sandbox, files, { setup });
+    expect(await project.install(box, { scripts: false })).toEqual({ ok: true });
+    expect((await sh(box, 'ls -d ran node_modules/ms')).stdout).toBe('node_modules/ms\n');
   },
   180_000,
 );

@@ -61,3 +61,17 @@ test('a command for chosen files keeps the flags, and goes to the runner whose p
   expect(project.commandFor(['test/größe 表.js'])).toBe("npx mocha -r env 'test/größe 表.js'");
   expect(project.commandFor(['test/slow/a.js'])).toBe('npx mocha --exit test/slow/a.js');
 });
+
+test.each([
+  [
+    'TZ=UTC jest test/zone.test && jest test/other && jest',
+    'test/zone.test.js',
+    'TZ=UTC npx jest --passWithNoTests --runTestsByPath test/zone.test.js && npx jest --passWithNoTests --runTestsByPath test/zone.test.js',
+  ],
+  ['jest', 'app/[id]/a.test.js', `npx -c 'jest --runTestsByPath '\\''app/[id]/a.test.js'\\'''`],
+  ['vitest', 'a.test.js', 'npx vitest run --exclude=lib/a.test.js a.test.js'],
+  ['node --test', '-x/a.test.js', 'node ./-x/a.test.js'],
+])('under `%s`, the command for %s runs that file as the script does, and no other', async (test, file, command) => {
+  const project = await projectOf({ ...manifest({ scripts: { test } }), 'lib/a.test.js': '' });
+  expect(project.commandFor([file])).toBe(command);
+});

@@ -46,3 +46,11 @@ describe.each([
     );
   });
 });
+
+test('jest titles may be any value, and a report with fewer files than were found is partial', () => {
+  const assertionResults = [{ ancestorTitles: [5], title: ['a', 'b'], status: 'passed' }];
+  const testResults = [{ name: 'a.js', status: 'passed', assertionResults }];
+  const parse = (numTotalTestSuites: number) => jestRunner.parse(JSON.stringify({ testResults, numTotalTestSuites }));
+  expect(parse(1)).toMatchObject({ tests: [{ titles: ['5', 'a,b'] }], isPartial: false });
+  expect(parse(2)).toMatchObject({ isPartial: true });
+});

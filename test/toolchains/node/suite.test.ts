@@ -1,5 +1,5 @@
 import type { TestRun } from '../../../src/domain/test-run.ts';
-import { sh, useSandbox } from '../../support/sandbox.ts';
+import { sh, useSandbox, useTaskSandbox } from '../../support/sandbox.ts';
 import { checkOut, manifest } from '../repository.ts';
 
 const sandbox = useSandbox();
@@ -71,4 +71,44 @@ test('a runner that leaves no report has not passed, whatever an earlier run lef
 test('a script that is not understood runs through npm, by its exit code', async () => {
   const { box, project } = await checkOut(sandbox, withScripts({ test: 'true; exit 4' }));
   expect(await project.runTests(box)).toMatchObject({ command: 'npm test', level: 'suite', exitCode: 4 });
+});
+
+describe.each([
+  ["Redgreen's Node", sandbox],
+  ["the repositories' Node", useTaskSandbox()],
+])('on %s', (_, where) => {
+  test('paths that look like patterns run as they are: chosen, in a folder, and pasted', async () => {
+    const files = ['test/[id]/a.js', 'test/a*/a.js', 'test/a+b (c)::d/a.js'];
+    const saying = (path: string) => [path, `${HEAD} test('t', () => console.log('ran ${path}.'));`];
+    const { box, project } = await checkOut(where, {
+      ...withScripts({ test: 'node --test test' }),
+      ...Object.fromEntries([...files, 'test/i/a.js'].map(saying)),
+    });
+    const filesOf = ({ tests }: TestRun) => tests.map(({ file }) => file).sort();
+    expect(filesOf(await project.runTests(box, files))).toEqual(files);
+    expect(filesOf(await project.runTests(box))).toEqual([...files, 'test/i/a.js']);
+    const { stdout } = await sh(box, project.commandFor(files));
+    expect(stdout.match(/(?<=ran ).*(?=\.)/g)?.sort()).toEqual(files);
+  });
+});
+
+test("a test that ends its process makes the run incomplete, whatever the file's other tests reported", async () => {
+  const { box, project } = await checkOut(sandbox, {
+    ...withScripts({ test: 'node --test' }),
+    'a.test.js': `${HEAD} test('fails', () => assert.fail()); test('exits', () => new Promise(() => setTimeout(process.exit, 500, 0)));`,
+  });
+  expect((await project.runTests(box)).incomplete).toMatch(/^`node --test` exited with 1 before it had reported every/);
+});
+
+test('a file that the script runs several times has the same ids alone as in the suite', async () => {
+  const { box, project } = await checkOut(sandbox, {
+    ...withScripts({ test: 'TZ=Asia/Tokyo node --test test/zone.js && node --test' }),
+    'test/zone.js': `${HEAD} test('t', () => assert.notEqual(process.env.TZ, 'Asia/Tokyo'));`,
+  });
+  const expected = [
+    ['test/zone.js > t', 'assertion'],
+    ['test/zone.js > t (2)', 'passed'],
+  ];
+  expect(outcomes(await project.runTests(box))).toEqual(expected);
+  expect(outcomes(await project.runTests(box, ['test/zone.js']))).toEqual(expected);
 });

@@ -180,3 +180,15 @@ test('the analysers are those that the project has settings for', async () => {
   expect(await commands({})).toEqual(['ruff check', 'mypy src/a']);
   expect(await commands({ lint: 'pylint a' })).toEqual(['mypy src/a', 'pylint a']);
 });
+
+test.each([
+  ['pytest', 'app/[id]/test_a.py', `pytest -o 'python_files='\\''app/[[]id]/test_a.py'\\''' app`],
+  ['pytest', 'app/a::b/test_a.py', 'pytest -o python_files=app/a::b/test_a.py app'],
+  [
+    'python -m unittest discover -s tests',
+    'tests/test_a.py',
+    'python -m unittest discover -s tests --pattern=test_a.py',
+  ],
+])('under `%s`, the command for %s finds that file', async (test, file, command) => {
+  expect((await projectOf({ 'setup.py': '', [file]: '' }, { test })).commandFor([file])).toBe(command);
+});
