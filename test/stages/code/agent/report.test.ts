@@ -8,7 +8,7 @@ test('the last report is read, however it is dressed and whatever follows it', (
   const dress = fc.constantFrom('REPORT: ', '**REPORT:**\r\n```json\n', '`REPORT`:\n', '\x1b[1mREPORT:\x1b[0m ');
   const property = fc.property(dress, fc.string(), fc.string(), (opening, summary, after) => {
     const output = `REPORT: {}\n${opening}${JSON.stringify({ title: 'T'.repeat(99), summary }, null, 1)}${after}`;
-    const result = { status: 'done', title: 'T'.repeat(72), summary: summary.trim() };
+    const result = { status: 'done', title: `${'T'.repeat(71)}…`, summary: summary.trim() };
     expect(readReport(output, schema)).toEqual({ result });
   });
   fc.assert(property, { seed: 1 });
