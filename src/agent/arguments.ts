@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { head } from './clip.ts';
+import { shorten } from '../domain/text.ts';
 
 /** zod does not look inside an overlong array, so each level of nesting may take a pass. */
 const MAX_MENDING_PASSES = 5;
@@ -33,7 +33,7 @@ export function parseArguments<T>(json: string, schema: z.ZodType<T>, overlong: 
   if (parsed.success) return { ok: true, value: parsed.data };
   const problems = parsed.error.issues
     .slice(0, MAX_PROBLEMS_SHOWN)
-    .map(({ path, message }) => head(`${z.core.toDotPath(path) || 'arguments'}: ${message}`, MAX_PROBLEM_LENGTH));
+    .map(({ path, message }) => shorten(`${z.core.toDotPath(path) || 'arguments'}: ${message}`, MAX_PROBLEM_LENGTH));
   return { ok: false, problem: ['Invalid arguments. Correct them and call again.', ...problems].join('\n') };
 }
 
@@ -45,7 +45,7 @@ function mend(args: unknown, issue: z.core.$ZodIssue, overlong: 'cut' | 'refuse'
   const value = parent[key];
   if (value === null) delete parent[key];
   if (issue.code !== 'too_big' || overlong === 'refuse') return;
-  if (typeof value === 'string') parent[key] = head(value, Number(issue.maximum));
+  if (typeof value === 'string') parent[key] = shorten(value, Number(issue.maximum));
   if (Array.isArray(value)) parent[key] = value.slice(0, Number(issue.maximum));
 }
 

@@ -1,5 +1,6 @@
 import type { z } from 'zod';
 import type { ToolCall, ToolDefinition } from '../domain/model.ts';
+import { spellOut } from '../domain/text.ts';
 import { parseArguments, toJsonSchema } from './arguments.ts';
 import { clip } from './clip.ts';
 import { Repeats } from './repeats.ts';
@@ -45,7 +46,7 @@ export class Toolbox<T> {
 
     const times = this.#repeats.count(tool, args.value);
     if (times > WARN_AT_REPEAT) return { type: 'looping', text: 'Not run: the same call again.' };
-    const text = clip(await tool.run(args.value), limit, tool.howToSeeMore) || '(no output)';
+    const text = clip(spellOut(await tool.run(args.value)), limit, tool.howToSeeMore) || '(no output)';
     return { type: 'answered', text: times === WARN_AT_REPEAT ? `${text}\n\n${REPEAT_WARNING}` : text };
   }
 
@@ -54,7 +55,7 @@ export class Toolbox<T> {
     if (!result.ok) return { type: 'malformed', text: result.problem };
     const objection = (await this.#equipment.review?.(result.value)) ?? null;
     if (objection === null) return { type: 'submitted', text: 'Accepted.', result: result.value };
-    return { type: 'answered', text: clip(objection, limit, 'Mend what is shown first.') };
+    return { type: 'answered', text: clip(spellOut(objection), limit, 'Mend what is shown first.') };
   }
 }
 

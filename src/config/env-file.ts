@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { mkdir, realpath, rename, rm, writeFile } from 'node:fs/promises';
+import { mkdir, open, realpath, rename, rm, writeFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { dirname, isAbsolute, join, resolve } from 'node:path';
 import { UsageError } from '../domain/usage-error.ts';
@@ -83,6 +83,9 @@ async function replaceFile(path: string, text: string): Promise<void> {
   try {
     await writeFile(draft, text, { mode: 0o600, flag: 'wx', flush: true });
     await rename(draft, path);
+    // The rename is on disk only once its folder is synced.
+    await using folder = await open(dirname(path));
+    await folder.sync();
   } finally {
     await rm(draft, { force: true });
   }

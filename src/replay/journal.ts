@@ -68,7 +68,7 @@ export class Journal {
     this.#apply(entry);
     await mkdir(dirname(this.#file), { recursive: true, mode: 0o700 });
     // The line break comes first, to end any line that a crash tore.
-    await appendFile(this.#file, `\n${JSON.stringify(entry)}`);
+    await appendFile(this.#file, `\n${JSON.stringify(entry)}`, { flush: true });
   }
 
   #apply(entry: Entry): void {

@@ -21,7 +21,7 @@ test('the JSON Schema is compact, and a field with a default is optional', () =>
 
 test('overlong strings and arrays are cut at every depth, or else refused', () => {
   const args = { note: 'abcdefgh', items: [{ title: 'long' }, { title: 'ab😀😀' }, { title: 7 }] };
-  expect(parse(args).value).toEqual({ note: 'abcde', items: [{ title: 'lon' }, { title: 'ab' }] });
+  expect(parse(args).value).toEqual({ note: 'abcd…', items: [{ title: 'lo…' }, { title: 'ab…' }] });
   expect(parse(args, 'refuse').problem).toContain('note: Too big');
 });
 
@@ -47,7 +47,7 @@ test('no cut splits a character or passes its limit', () => {
   fc.assert(
     fc.property(anyText, fc.integer({ min: 50, max: 200 }), (text, limit) => {
       const [{ title }] = parse({ note: null, items: [{ title: text }] }).value.items;
-      expect([title.isWellFormed(), text.startsWith(title)]).toEqual([true, true]);
+      expect([title.isWellFormed(), text.startsWith(title.replace(/…$/, ''))]).toEqual([true, true]);
       expect(clip(text, limit).isWellFormed()).toBe(true);
       expect(clip(text, limit).length).toBeLessThanOrEqual(limit);
     }),

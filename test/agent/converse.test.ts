@@ -190,3 +190,8 @@ test('a huge call runs whole, and its short arguments and its signature go back'
   expect(JSON.parse(sent.arguments)).toEqual({ text: expect.stringContaining('Middle cut'), times: 1 });
   expect(native).toEqual({ calls: [{ name: 'echo', arguments: sent.arguments }], signature: 'signed' });
 });
+
+test('a character that cannot be seen is spelled out in a result, and an overlong field ends after a whole word', async () => {
+  const steps = [echo('a\u200b'), call('submit', { summary: 'Reach 1000000' })];
+  expect(await play(steps)).toMatchObject({ told: ['a<U+200B>'], outcome: { result: { summary: 'Reach…' } } });
+});

@@ -50,11 +50,11 @@ test('the set-up page leads to a served webhook with no restart, and what is not
   });
   const { APP_ID, PRIVATE_KEY_PATH, WEBHOOK_SECRET, ...rest } = app.serverEnv;
   const shell = { OPENAI_BASE_URL: 'http://127.0.0.1:9/v1', OPENAI_API_KEY: 'another-key', AGENT_MODEL: '' };
-  const form = { address: app.url, endpoint: `${model.url}/v1`, key: model.apiKey, model: MODEL };
   app.serverEnv = { ...rest, ...shell, GHE_HOST: `127.0.0.1:${front.port}` };
 
   const serving = app.start();
   const link = await app.until('the link', () => /http\S+token=\S+/.exec(app.log)?.[0]);
+  const form = { address: app.url, endpoint: `${model.url}/v1`, key: model.apiKey, model: MODEL };
   const page = await fetch(link, { method: 'POST', body: new URLSearchParams(form) });
   const [state] = /state=[\w-]+/.exec(await page.text());
   expect(await (await fetch(`${app.url}/setup/callback?code=c0de&${state}`)).text()).toContain('Fixer is running');
