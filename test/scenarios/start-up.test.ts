@@ -38,7 +38,7 @@ test('whoever labels an issue is told of a label in curly quotes', async () => {
 });
 
 test('the set-up page leads to a served webhook with no restart, and what is not a webhook is refused', async () => {
-  const { github, repo, model, app } = await startWorld({ serve: false });
+  const { github, repo, app } = await startWorld({ serve: false });
   const { auth, hooks, port } = github.server;
   const registered = { id: APP.id, name: 'Fixer', html_url: github.server.url, pem: auth.privateKey };
   const front = await standIn((request, response) => {
@@ -54,7 +54,7 @@ test('the set-up page leads to a served webhook with no restart, and what is not
 
   const serving = app.start();
   const link = await app.until('the link', () => /http\S+token=\S+/.exec(app.log)?.[0]);
-  const form = { address: app.url, endpoint: `${model.url}/v1`, key: model.apiKey, model: MODEL };
+  const form = { address: app.url, endpoint: app.env.OPENAI_BASE_URL, key: app.env.OPENAI_API_KEY, model: MODEL };
   const page = await fetch(link, { method: 'POST', body: new URLSearchParams(form) });
   const [state] = /state=[\w-]+/.exec(await page.text());
   expect(await (await fetch(`${app.url}/setup/callback?code=c0de&${state}`)).text()).toContain('Fixer is running');
