@@ -142,16 +142,6 @@ export function fencesOf(markdown: Markdown): Fence[] {
   });
 }
 
-/** The lines of a text that are in no code block and no quote. */
-export function proseLines(text: string): string[] {
-  const { source, tree } = parseMarkdown(text);
-  const lines: (string | null)[] = source.split('\n');
-  for (const { position } of nodesOf(tree, 'code', 'blockquote')) {
-    if (position) lines.fill(null, position.start.line - 1, position.end.line);
-  }
-  return lines.filter((line) => line !== null);
-}
-
 /** Rewrites the source: each of the nodes, which must not overlap, by `inside`, and the text around them by `outside`. */
 export function mapSource<Node extends Nodes>(
   { source }: Markdown,

@@ -108,7 +108,8 @@ if [ $# -gt 0 ]; then
     shift
     if [ -f "$path" ] || [ -L "$path" ]; then set -- "$@" "$path"; fi
   done
-  [ $# = 0 ] || git ls-files -z --others --ignored --exclude-standard -- "$@" >>"$GIT_DIR/paths"
+  touch "$GIT_DIR/info/exclude"
+  [ $# = 0 ] || git ls-files -z --others --exclude-from="$GIT_DIR/info/exclude" -- "$@" >>"$GIT_DIR/paths"
   add
 fi
 git diff-index --cached -p --binary --full-index --no-renames --no-ext-diff --no-textconv "$tree"`;

@@ -175,7 +175,7 @@ describe('the ledger', () => {
 
 test("a repository's newest baselines are kept, for it alone", async () => {
   const { baselines } = held.store;
-  const run = { command: 'npm test', level: 'test', exitCode: 0, failureType: null, output: AWKWARD };
+  const run = { command: 'npm test', level: 'test', exitCode: 0, failureType: null, incomplete: null, output: AWKWARD };
   const baseline = { ...run, tests: [], loadFailures: [], rewrites: [] };
   await baselines.set('quiet', 'old', baseline);
   for (let i = 0; i < 25; i++) await baselines.set('busy', `${i}`, baseline);
