@@ -1,10 +1,10 @@
 // How much the caches save: getting a repository with real dependencies ready, cold and warm, in one run.
 import path from 'node:path';
-import { settingsSchema } from '../src/domain/settings.ts';
-import type { Baseline } from '../src/domain/test-run.ts';
+import { settingsSchema } from '../src/core/task/settings.ts';
+import type { Baseline } from '../src/core/task/test-run.ts';
 import { openSandbox } from '../src/sandbox/open.ts';
-import { Workshop } from '../src/stages/shared/workshop.ts';
 import { openStore } from '../src/store/open.ts';
+import { Workshop } from '../src/workspace/checkout-factory.ts';
 import { Mirrors } from '../src/workspace/mirror.ts';
 import { git, removeDir, tempDir, writeFiles } from '../test/support/shell.ts';
 

@@ -1,6 +1,7 @@
 // How often a specialist's trial errs, and how long it takes, on simulated tasks.
-import type { Observation } from '../src/domain/specialist.ts';
-import { FALSE_PROMOTION_RATE, judgeTrial, MAX_TRIAL_TASKS } from '../src/learnings/specialists/trial.ts';
+
+import { FALSE_PROMOTION_RATE, judgeTrial, MAX_TRIAL_TASKS } from '../src/features/specialists/trial.ts';
+import type { Observation } from '../src/features/specialists/types.ts';
 
 const TRIALS = 20_000;
 const TARGET_POWER = 0.8;

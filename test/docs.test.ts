@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { ENVIRONMENT_VARIABLES } from '../src/config/environment.ts';
-import { settingsSchema } from '../src/domain/settings.ts';
+import { settingsSchema } from '../src/core/task/settings.ts';
 
 const read = (file) => fs.readFileSync(file, 'utf8');
 const pages = [

@@ -1,5 +1,5 @@
 import pg from 'pg';
-import { stateSchema } from '../../src/domain/state.ts';
+import { stateSchema } from '../../src/core/task/state.ts';
 import type { Save, TaskRecord } from './records.ts';
 
 /** Reads the product's database. Each look has a connection of its own, since the server comes and goes. */

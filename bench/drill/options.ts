@@ -1,6 +1,6 @@
 import { parseArgs } from 'node:util';
 import { z } from 'zod';
-import { UsageError } from '../../src/domain/usage-error.ts';
+import { UsageError } from '../../src/lib/usage-error.ts';
 
 const whole = (min: number, max: number, usual: number): z.ZodType<number> => {
   const error = `a whole number from ${min} to ${max}`;

@@ -1,5 +1,5 @@
 // `npm run drill`: a server and its workers on PostgreSQL, with everything around them failing.
-import { UsageError } from '../../src/domain/usage-error.ts';
+import { UsageError } from '../../src/lib/usage-error.ts';
 import { drill } from './drill.ts';
 import { gather } from './gather.ts';
 import { type Options, readOptions } from './options.ts';

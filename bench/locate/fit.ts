@@ -1,4 +1,4 @@
-import type { RankedFile, Signal } from '../../src/domain/location.ts';
+import type { RankedFile, Signal } from '../../src/codemap/location.ts';
 
 export type Weights = Readonly<Record<Signal, number>>;
 

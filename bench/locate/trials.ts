@@ -3,9 +3,9 @@ import { createHash } from 'node:crypto';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
+import type { RankedFile } from '../../src/codemap/location.ts';
 import type { Mapper } from '../../src/codemap/mapper.ts';
-import type { TreeFiles } from '../../src/domain/files.ts';
-import type { RankedFile } from '../../src/domain/location.ts';
+import type { TreeFiles } from '../../src/lib/files.ts';
 import { type Row, releaseName } from './rows.ts';
 
 /** Enough that other weights would hardly bring a file from below them to the top. */

@@ -1,8 +1,8 @@
 // `npm run bench -- recall-speed DIR`: the search for related tasks among 10,000 and 100,000, on the database in
 // TEST_DATABASE_URL's server. The tasks are spliced from the real issues in DIR.
 import { sql } from 'kysely';
-import { findRelated } from '../../src/learnings/related.ts';
-import { vectorOf } from '../../src/learnings/vectors.ts';
+import { findRelated } from '../../src/features/learning/related.ts';
+import { vectorOf } from '../../src/features/learning/vectors.ts';
 import { openStore } from '../../src/store/open.ts';
 import type { Store } from '../../src/store/store.ts';
 import { removeDir, tempDir } from '../../test/support/shell.ts';

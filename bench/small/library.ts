@@ -1,6 +1,6 @@
 // A repository that holds one module at a time: a commit with its bug, then one with the fix and the hidden tests.
 // The history is one line, so that the cases share an install.
-import type { ReplayCase } from '../../src/domain/replay.ts';
+import type { ReplayCase } from '../../src/features/replay/types.ts';
 import type { Mirror } from '../../src/workspace/mirror.ts';
 import { git, writeFiles } from '../../test/support/shell.ts';
 import { testCase, testFile } from '../gates/shop.ts';

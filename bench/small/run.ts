@@ -1,15 +1,15 @@
 // Replays ten small seeded bugs with the configured model, in the tool loop and in guided mode. Hidden tests judge.
 import path from 'node:path';
 import { configuredModel } from '../../scripts/configured-model.ts';
-import { openEngine, runnerParts } from '../../src/cli/engine.ts';
-import { createLog } from '../../src/cli/log.ts';
+import type { ModelMode } from '../../src/agent/model/types.ts';
+import { createLog } from '../../src/app/log.ts';
+import { openEngine, runnerParts } from '../../src/app/task-runtime.ts';
 import { readEnvironment } from '../../src/config/environment.ts';
 import { type ModelCatalog, readModelCatalog } from '../../src/config/models.ts';
-import type { ModelMode } from '../../src/domain/model.ts';
-import type { Arm, ReplayCase } from '../../src/domain/replay.ts';
-import { settingsSchema } from '../../src/domain/settings.ts';
-import type { Progress } from '../../src/domain/task.ts';
-import { Replayer } from '../../src/replay/replayer.ts';
+import { settingsSchema } from '../../src/core/task/settings.ts';
+import type { Progress } from '../../src/core/task/task.ts';
+import { Replayer } from '../../src/features/replay/replayer.ts';
+import type { Arm, ReplayCase } from '../../src/features/replay/types.ts';
 import { removeDir, tempDir } from '../../test/support/shell.ts';
 import { CASES } from './cases.ts';
 import { seedLibrary } from './library.ts';

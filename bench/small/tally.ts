@@ -1,6 +1,6 @@
-import type { ModelMode } from '../../src/domain/model.ts';
-import type { ReplayResult } from '../../src/domain/replay.ts';
-import type { Progress } from '../../src/domain/task.ts';
+import type { ModelMode } from '../../src/agent/model/types.ts';
+import type { Progress } from '../../src/core/task/task.ts';
+import type { ReplayResult } from '../../src/features/replay/types.ts';
 
 export interface Run extends ReplayResult {
   readonly mode: ModelMode;

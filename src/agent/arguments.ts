@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { shorten } from '../domain/text.ts';
+import { shorten } from '../lib/text.ts';
 
 /** zod does not look inside an overlong array, so each level of nesting may take a pass. */
 const MAX_MENDING_PASSES = 5;

@@ -1,4 +1,4 @@
-import { cutPoint } from '../domain/text.ts';
+import { cutPoint } from '../lib/text.ts';
 
 const isLowSurrogate = (unit: number): boolean => unit >= 0xdc00 && unit <= 0xdfff;
 

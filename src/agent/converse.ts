@@ -1,5 +1,5 @@
-import type { AssistantTurn, Message, Model, ModelFault } from '../domain/model.ts';
-import { estimateTokens } from '../model/tokens.ts';
+import { estimateTokens } from './model/tokens.ts';
+import type { AssistantTurn, Message, Model, ModelFault } from './model/types.ts';
 import { render, type Section } from './sections.ts';
 import { type Equipment, Toolbox } from './toolbox.ts';
 import { Transcript } from './transcript.ts';

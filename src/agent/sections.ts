@@ -1,7 +1,7 @@
-import type { Model } from '../domain/model.ts';
-import { spellOut } from '../domain/text.ts';
-import { answerRoom, BYTES_PER_TOKEN } from '../model/tokens.ts';
+import { spellOut } from '../lib/text.ts';
 import { clip } from './clip.ts';
+import { answerRoom, BYTES_PER_TOKEN } from './model/tokens.ts';
+import type { Model } from './model/types.ts';
 
 type Need = 'vital' | 'usual' | 'spare';
 

@@ -1,5 +1,5 @@
-import type { AssistantTurn } from '../domain/model.ts';
 import { clip, head } from './clip.ts';
+import type { AssistantTurn } from './model/types.ts';
 
 const MAX_NAME_LENGTH = 128;
 const NOTE = 'It is too long to repeat here.';

@@ -1,8 +1,8 @@
 import type { z } from 'zod';
-import type { ToolCall, ToolDefinition } from '../domain/model.ts';
-import { spellOut } from '../domain/text.ts';
+import { spellOut } from '../lib/text.ts';
 import { parseArguments, toJsonSchema } from './arguments.ts';
 import { clip } from './clip.ts';
+import type { ToolCall, ToolDefinition } from './model/types.ts';
 import { Repeats } from './repeats.ts';
 import type { Tool } from './tool.ts';
 

@@ -1,6 +1,6 @@
-import type { AssistantTurn, Message, Model, ModelReply, ToolDefinition } from '../domain/model.ts';
-import { answerRoom, BYTES_PER_TOKEN, estimateTokens } from '../model/tokens.ts';
 import { clip } from './clip.ts';
+import { answerRoom, BYTES_PER_TOKEN, estimateTokens } from './model/tokens.ts';
+import type { AssistantTurn, Message, Model, ModelReply, ToolDefinition } from './model/types.ts';
 import { shortenTurn } from './shorten-turn.ts';
 
 const MAX_RESULT_LENGTH = 24_000;

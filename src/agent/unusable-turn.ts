@@ -1,5 +1,5 @@
-import type { AssistantTurn } from '../domain/model.ts';
 import { clip } from './clip.ts';
+import type { AssistantTurn } from './model/types.ts';
 
 const MAX_CALLS_PER_TURN = 32;
 const MAX_KEPT_TEXT = 2_000;

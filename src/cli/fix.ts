@@ -1,15 +1,15 @@
+import { createLog } from '../app/log.ts';
+import { secretsOf } from '../app/secrets.ts';
+import { openEngine, runnerParts } from '../app/task-runtime.ts';
 import { localEnvPath, localVariables } from '../config/env-file.ts';
 import { readEnvironment } from '../config/environment.ts';
 import { readModelCatalog } from '../config/models.ts';
-import { learnLessons } from '../runner/learn.ts';
-import { fixLocally, previewFix } from '../terminal/fix.ts';
-import { LocalRepository } from '../terminal/local-repository.ts';
-import { openEngine, runnerParts } from './engine.ts';
+import { learnLessons } from '../features/learning/learn.ts';
+import { fixLocally, previewFix } from '../hosts/terminal/fix.ts';
+import { LocalRepository } from '../hosts/terminal/local-repository.ts';
 import { readImages } from './images.ts';
 import { readIssueText } from './issue-text.ts';
 import { settingsOf } from './local.ts';
-import { createLog } from './log.ts';
-import { secretsOf } from './secrets.ts';
 
 export interface FixOptions {
   readonly repo: string;

@@ -1,8 +1,8 @@
 import { readFile, stat } from 'node:fs/promises';
-import { MAX_IMAGE_BYTES, MAX_IMAGES, type Unread } from '../domain/attachment.ts';
-import { UsageError } from '../domain/usage-error.ts';
-import { checkImage } from '../integrations/images.ts';
-import { whyUnread } from '../report/attachments.ts';
+import { MAX_IMAGE_BYTES, MAX_IMAGES, type Unread } from '../core/task/attachment.ts';
+import { checkImage } from '../features/vision/images.ts';
+import { UsageError } from '../lib/usage-error.ts';
+import { whyUnread } from '../messages/attachments.ts';
 
 /** The files of `--image`, by path. A bad one is refused before anything is spent, while its user is there to mend it. */
 export async function readImages(given: readonly string[]): Promise<Map<string, Uint8Array>> {

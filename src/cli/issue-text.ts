@@ -1,10 +1,10 @@
 import { createReadStream } from 'node:fs';
 import { buffer } from 'node:stream/consumers';
 import { decodeText } from '../config/text-file.ts';
-import { parseMarkdown } from '../domain/markdown.ts';
-import { UsageError } from '../domain/usage-error.ts';
-import { asSeen } from '../report/frozen-text.ts';
-import { visible } from '../report/text.ts';
+import { parseMarkdown } from '../lib/markdown.ts';
+import { UsageError } from '../lib/usage-error.ts';
+import { asSeen } from '../messages/frozen-text.ts';
+import { visible } from '../messages/text.ts';
 
 const MAX_ISSUE_BYTES = 100_000;
 /** Room for that much in UTF-16. */

@@ -1,10 +1,8 @@
+import { secretsOf } from '../app/secrets.ts';
 import { localVariables, serverVariables } from '../config/env-file.ts';
 import { readEnvironment, type Variables } from '../config/environment.ts';
 import { type ModelCatalog, readModelCatalog } from '../config/models.ts';
 import { readTextFile } from '../config/text-file.ts';
-import { UsageError } from '../domain/usage-error.ts';
-import { forget, type Notebook, teach } from '../learnings/lessons/teach.ts';
-import { exportLessons, importLessons, MAX_EXPORT_BYTES, readExport } from '../learnings/lessons/transfer.ts';
 import {
   describeForgetting,
   describeImport,
@@ -12,11 +10,13 @@ import {
   lessonsListing,
   TERMINAL,
   unknownRepository,
-} from '../report/lessons.ts';
-import { masked } from '../report/mask.ts';
+} from '../features/learning/lesson-messages.ts';
+import { forget, type Notebook, teach } from '../features/learning/lessons/teach.ts';
+import { exportLessons, importLessons, MAX_EXPORT_BYTES, readExport } from '../features/learning/lessons/transfer.ts';
+import { LocalRepository } from '../hosts/terminal/local-repository.ts';
+import { masked } from '../lib/mask.ts';
+import { UsageError } from '../lib/usage-error.ts';
 import { openStore } from '../store/open.ts';
-import { LocalRepository } from '../terminal/local-repository.ts';
-import { secretsOf } from './secrets.ts';
 
 export interface LearningsOptions {
   readonly repo: string;

@@ -2,11 +2,11 @@
 import { resolveSettings } from '../config/agent-file.ts';
 import type { Environment } from '../config/environment.ts';
 import type { ModelCatalog } from '../config/models.ts';
-import type { Settings } from '../domain/settings.ts';
-import { UsageError } from '../domain/usage-error.ts';
-import { describeFault } from '../report/replies.ts';
-import type { LocalRepository } from '../terminal/local-repository.ts';
-import { toPlainText } from '../terminal/screen.ts';
+import type { Settings } from '../core/task/settings.ts';
+import type { LocalRepository } from '../hosts/terminal/local-repository.ts';
+import { toPlainText } from '../hosts/terminal/screen.ts';
+import { UsageError } from '../lib/usage-error.ts';
+import { describeFault } from '../messages/replies.ts';
 
 const INTERRUPTED_EXIT_CODE = 130;
 

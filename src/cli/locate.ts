@@ -1,13 +1,13 @@
+import { mirrorsFor } from '../app/mirrors.ts';
+import type { RankedFile } from '../codemap/location.ts';
 import { Mapper } from '../codemap/mapper.ts';
 import { localVariables } from '../config/env-file.ts';
 import { readEnvironment } from '../config/environment.ts';
-import type { RankedFile } from '../domain/location.ts';
-import { UsageError } from '../domain/usage-error.ts';
-import { locatedList, symbolsOf, whyLocated } from '../report/located.ts';
-import { LocalRepository } from '../terminal/local-repository.ts';
+import { LocalRepository } from '../hosts/terminal/local-repository.ts';
+import { UsageError } from '../lib/usage-error.ts';
+import { locatedList, symbolsOf, whyLocated } from '../messages/located.ts';
 import { readIssueText } from './issue-text.ts';
 import { untilInterrupted } from './local.ts';
-import { mirrorsFor } from './mirrors.ts';
 
 const MAX_FILES = 1000;
 

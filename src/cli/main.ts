@@ -1,13 +1,13 @@
 import { readFileSync } from 'node:fs';
 import { Command, CommanderError } from 'commander';
 import { z } from 'zod';
-import { UsageError } from '../domain/usage-error.ts';
+import type { ServeOptions } from '../app/server.ts';
+import { UsageError } from '../lib/usage-error.ts';
 import type { DoctorOptions } from './doctor.ts';
 import type { FixOptions } from './fix.ts';
 import { addLearningsCommand } from './learnings-command.ts';
 import type { LocateOptions } from './locate.ts';
 import type { ReplayOptions } from './replay-options.ts';
-import type { ServeOptions } from './serve.ts';
 
 const USAGE_EXIT_CODE = 2;
 
@@ -22,14 +22,14 @@ function program(signal: AbortSignal): Command {
     .description('take webhooks and work on tasks; with no App set up yet, offer the set-up page')
     .option('--no-worker', 'leave the tasks to `redgreen worker`; needs PostgreSQL')
     .action(async (options: ServeOptions) => {
-      process.exitCode = await (await import('./serve.ts')).serve(options, signal);
+      process.exitCode = await (await import('../app/server.ts')).serve(options, signal);
     });
 
   redgreen
     .command('worker')
     .description("work on a server's tasks, on any machine that reaches its PostgreSQL")
     .action(async () => {
-      process.exitCode = await (await import('./worker.ts')).worker(signal);
+      process.exitCode = await (await import('../app/worker.ts')).worker(signal);
     });
 
   redgreen

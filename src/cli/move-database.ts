@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { serverVariables } from '../config/env-file.ts';
 import { readEnvironment } from '../config/environment.ts';
-import { UsageError } from '../domain/usage-error.ts';
+import { UsageError } from '../lib/usage-error.ts';
 import { embeddedDir } from '../store/connect.ts';
 import { copyDatabase } from '../store/copy.ts';
 import { openStore } from '../store/open.ts';

@@ -1,9 +1,9 @@
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { ModelCatalog } from '../config/models.ts';
-import type { Cap } from '../domain/replay.ts';
-import { UsageError } from '../domain/usage-error.ts';
-import { oneLine, shortSha } from '../report/text.ts';
+import type { Cap } from '../features/replay/types.ts';
+import { UsageError } from '../lib/usage-error.ts';
+import { oneLine, shortSha } from '../messages/text.ts';
 import type { Git } from '../workspace/git.ts';
 import { readIssueText } from './issue-text.ts';
 

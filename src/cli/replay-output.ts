@@ -1,8 +1,8 @@
-import type { PastCommit, ReplayRun } from '../domain/replay.ts';
-import { type Campaign, type CampaignResult, standings, type Watcher } from '../replay/campaign.ts';
-import { describeResult, describeRun, replayPreview, replaySummary } from '../report/replay.ts';
-import type { ProgressBar } from '../terminal/progress-bar.ts';
-import { toPlainText } from '../terminal/screen.ts';
+import { type Campaign, type CampaignResult, standings, type Watcher } from '../features/replay/campaign.ts';
+import { describeResult, describeRun, replayPreview, replaySummary } from '../features/replay/messages.ts';
+import type { PastCommit, ReplayRun } from '../features/replay/types.ts';
+import type { ProgressBar } from '../hosts/terminal/progress-bar.ts';
+import { toPlainText } from '../hosts/terminal/screen.ts';
 
 export function watcherFor(bar: ProgressBar): Watcher {
   return {

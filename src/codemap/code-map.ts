@@ -1,8 +1,8 @@
-import type { TreeFiles } from '../domain/files.ts';
-import type { RankedFile } from '../domain/location.ts';
+import type { TreeFiles } from '../lib/files.ts';
 import { type Definition, qualifiedName } from './definition.ts';
 import { readableText } from './file-kinds.ts';
 import type * as jobs from './jobs.ts';
+import type { RankedFile } from './location.ts';
 import type { NearTest, TestSearch } from './nearest-tests.ts';
 import type { Search } from './rank.ts';
 

@@ -1,8 +1,8 @@
-import type { Signal } from '../domain/location.ts';
 import type { Atlas, MappedFile, Passage } from './atlas.ts';
 import { qualifiedName } from './definition.ts';
 import type { FileKind } from './file-kinds.ts';
 import type { Issue } from './issue.ts';
+import type { Signal } from './location.ts';
 import { followCalls, followImports } from './signals/graph.ts';
 import { findMentions } from './signals/mentions.ts';
 import { fileNames, pathWords } from './signals/paths.ts';

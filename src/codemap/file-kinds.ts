@@ -1,4 +1,4 @@
-import type { TreeFile } from '../domain/files.ts';
+import type { TreeFile } from '../lib/files.ts';
 
 const MAX_FILE_BYTES = 512 * 1024;
 const MAX_MEAN_LINE_LENGTH = 300;

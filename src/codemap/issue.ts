@@ -1,4 +1,4 @@
-import { fencesOf, parseMarkdown } from '../domain/markdown.ts';
+import { fencesOf, parseMarkdown } from '../lib/markdown.ts';
 import { keyOf, termsOf, wordsOf } from './terms.ts';
 
 const MAX_ISSUE_LENGTH = 65_536;

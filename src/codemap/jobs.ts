@@ -1,10 +1,11 @@
 // What a worker thread does. Each job stands alone, and keeps nothing but what it writes to the cache.
-import type { RankedFile } from '../domain/location.ts';
+
 import { Atlas } from './atlas.ts';
 import type { Definition } from './definition.ts';
 import { type Digest, digestOf } from './digest.ts';
 import { DigestCache } from './digest-cache.ts';
 import { isCode, kindOf, readableText } from './file-kinds.ts';
+import type { RankedFile } from './location.ts';
 import { nearestTests as findNearestTests, type NearTest, type TestSearch } from './nearest-tests.ts';
 import { rank as rankFiles, type Search } from './rank.ts';
 import { createSplitter, keyOf, wordsOf } from './terms.ts';

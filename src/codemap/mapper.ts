@@ -2,7 +2,7 @@ import { availableParallelism } from 'node:os';
 import { extname } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Piscina } from 'piscina';
-import type { TreeFile, TreeFiles } from '../domain/files.ts';
+import type { TreeFile, TreeFiles } from '../lib/files.ts';
 import { CodeMap, type RunJob } from './code-map.ts';
 import { isSearchable, kindOf } from './file-kinds.ts';
 import type { Entry } from './jobs.ts';

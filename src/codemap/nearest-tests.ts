@@ -1,6 +1,6 @@
-import type { RankedFile } from '../domain/location.ts';
 import type { Atlas, MappedFile } from './atlas.ts';
 import { type IssueText, readIssue } from './issue.ts';
+import type { RankedFile } from './location.ts';
 import { placesIn } from './rank.ts';
 import { nameOf } from './signals/paths.ts';
 import { matchWords } from './signals/words.ts';

@@ -1,9 +1,9 @@
-import type { Place, RankedFile, Reason, Signal } from '../domain/location.ts';
 import type { Atlas, MappedFile, Passage } from './atlas.ts';
 import { qualifiedName } from './definition.ts';
 import { linesOfPassage, passageAt } from './digest.ts';
 import { type Evidence, gather, type Hints } from './evidence.ts';
 import { type IssueText, readIssue } from './issue.ts';
+import type { Place, RankedFile, Reason, Signal } from './location.ts';
 import type { Measure } from './signals/words.ts';
 import { best } from './tally.ts';
 

@@ -1,5 +1,5 @@
-import type { Place } from '../domain/location.ts';
 import type { Issue } from './issue.ts';
+import type { Place } from './location.ts';
 import { createSplitter, wordsOf } from './terms.ts';
 
 const MAX_LINE_LENGTH = 200;

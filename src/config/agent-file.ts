@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { type Settings, settingsSchema } from '../domain/settings.ts';
+import { type Settings, settingsSchema } from '../core/task/settings.ts';
 import { type Ceilings, clampLimits } from './ceilings.ts';
 import { isMapping } from './schema-shape.ts';
 import { settingFaults } from './setting-faults.ts';

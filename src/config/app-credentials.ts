@@ -1,6 +1,6 @@
 import { createPrivateKey } from 'node:crypto';
 import { resolve } from 'node:path';
-import { UsageError } from '../domain/usage-error.ts';
+import { UsageError } from '../lib/usage-error.ts';
 import { readTextFile } from './text-file.ts';
 
 export interface AppCredentials {

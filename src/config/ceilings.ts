@@ -1,4 +1,4 @@
-import type { Limits } from '../domain/settings.ts';
+import type { Limits } from '../core/task/settings.ts';
 
 /** The most that the operator lets a repository ask for, keyed like its limits. Null is no ceiling. */
 export type Ceilings = Readonly<Limits>;

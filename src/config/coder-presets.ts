@@ -1,5 +1,5 @@
-import type { Coder } from '../domain/coder.ts';
-import { GATEWAY_URL } from '../domain/sandbox.ts';
+import type { Coder } from '../features/external-coder/types.ts';
+import { GATEWAY_URL } from '../sandbox/types.ts';
 
 export type Preset = Pick<Coder, 'argv' | 'env' | 'files'>;
 

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { mkdir, open, realpath, rename, rm, writeFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { dirname, isAbsolute, join, resolve } from 'node:path';
-import { UsageError } from '../domain/usage-error.ts';
+import { UsageError } from '../lib/usage-error.ts';
 import { type EnvEntry, formatVariable, parseEnvText } from './env-syntax.ts';
 import { setVariables, type Variables } from './environment.ts';
 import { OPENAI_URL } from './model-endpoints.ts';

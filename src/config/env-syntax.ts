@@ -1,4 +1,4 @@
-import { UsageError } from '../domain/usage-error.ts';
+import { UsageError } from '../lib/usage-error.ts';
 
 /**
  * A stretch of an env file. Node's own parser will not do: it passes over a broken line in silence, and cannot say

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
-import type { Coder } from '../domain/coder.ts';
-import { UsageError } from '../domain/usage-error.ts';
+import type { Coder } from '../features/external-coder/types.ts';
+import { UsageError } from '../lib/usage-error.ts';
 import { type AppCredentials, readAppCredentials } from './app-credentials.ts';
 import type { Ceilings } from './ceilings.ts';
 import { readCoder } from './coder.ts';

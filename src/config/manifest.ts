@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { z } from 'zod';
-import { UsageError } from '../domain/usage-error.ts';
+import { UsageError } from '../lib/usage-error.ts';
 import { parseYaml } from './yaml.ts';
 
 const manifestSchema = z.strictObject({

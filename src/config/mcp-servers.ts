@@ -1,6 +1,6 @@
 import { isAbsolute } from 'node:path';
 import { z } from 'zod';
-import { type McpServer, mcpStageSchema } from '../domain/mcp.ts';
+import { type McpServer, mcpStageSchema } from '../features/mcp/types.ts';
 
 const MAX_SERVERS = 8;
 const DEFAULT_SECONDS = 60;

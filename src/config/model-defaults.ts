@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import type { ModelMode } from '../domain/model.ts';
-import { UsageError } from '../domain/usage-error.ts';
+import type { ModelMode } from '../agent/model/types.ts';
+import { UsageError } from '../lib/usage-error.ts';
 import { MIN_CONTEXT_WINDOW, modelModeSchema, toolCallsSchema } from './models-file.ts';
 import { oneOf, wholeNumber } from './variable-types.ts';
 

@@ -1,4 +1,4 @@
-import { UsageError } from '../domain/usage-error.ts';
+import { UsageError } from '../lib/usage-error.ts';
 import { BASE_URL_RULE, DEFAULT_ENDPOINT, isBaseUrl, type ModelsFile, modelApiSchema } from './models-file.ts';
 
 export const OPENAI_URL = 'https://api.openai.com/v1';

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { UsageError } from '../domain/usage-error.ts';
+import { UsageError } from '../lib/usage-error.ts';
 import { MODEL_STAGES } from './agent-file.ts';
 import { mcpServersSchema } from './mcp-servers.ts';
 import { readTextFile } from './text-file.ts';

@@ -1,6 +1,6 @@
-import type { McpServer } from '../domain/mcp.ts';
-import type { ModelMode } from '../domain/model.ts';
-import { UsageError } from '../domain/usage-error.ts';
+import type { ModelMode } from '../agent/model/types.ts';
+import type { McpServer } from '../features/mcp/types.ts';
+import { UsageError } from '../lib/usage-error.ts';
 import { setVariables } from './environment.ts';
 import { toMcpServers } from './mcp-servers.ts';
 import { MODEL_VARIABLES, readModelDefaults, type ToolCalls } from './model-defaults.ts';

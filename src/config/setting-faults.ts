@@ -1,4 +1,4 @@
-import type { Settings } from '../domain/settings.ts';
+import type { Settings } from '../core/task/settings.ts';
 import { CURLY_QUOTES } from './yaml-syntax.ts';
 
 /** A glob becomes a regular expression, whose time grows by a power with each wildcard. */

@@ -1,5 +1,5 @@
 import { distance } from 'fastest-levenshtein';
-import { UsageError } from '../domain/usage-error.ts';
+import { UsageError } from '../lib/usage-error.ts';
 import { ENVIRONMENT_VARIABLES } from './environment.ts';
 import { MODEL_VARIABLES } from './model-defaults.ts';
 

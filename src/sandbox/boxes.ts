@@ -1,11 +1,11 @@
 import path from 'node:path';
 import { Readable } from 'node:stream';
-import type { Cache } from '../domain/cache.ts';
-import type { Box, Command, CommandResult, Running, Sandbox, SnapshotKey } from '../domain/sandbox.ts';
+import type { Cache } from '../lib/cache.ts';
 import { refusal } from './command.ts';
 import { DiskQuota } from './disk-quota.ts';
 import { CHECKOUT, HOME, type Isolation, type Volume } from './isolation.ts';
 import type { Lease } from './lease.ts';
+import type { Box, Command, CommandResult, Running, Sandbox, SnapshotKey } from './types.ts';
 import type { Volumes } from './volumes.ts';
 
 export interface CachingSandbox extends Sandbox {

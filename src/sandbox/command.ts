@@ -1,5 +1,5 @@
 import path from 'node:path';
-import type { Command, CommandResult } from '../domain/sandbox.ts';
+import type { Command, CommandResult } from './types.ts';
 
 /** The launch script writes to this descriptor, which tells a failing command from a sandbox that never started. */
 export const STARTED_FD = 3;

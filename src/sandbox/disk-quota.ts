@@ -1,8 +1,8 @@
 import { statfs } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { CommandResult } from '../domain/sandbox.ts';
 import { sizeOfTree } from './host-files.ts';
 import { gigabytes, KILLED } from './limits.ts';
+import type { CommandResult } from './types.ts';
 
 const MIN_INTERVAL_MS = 1000;
 /** A large box is measured less often, so that measuring takes at most a tenth of the time. */

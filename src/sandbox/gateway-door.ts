@@ -1,8 +1,8 @@
 import { once } from 'node:events';
 import { type AddressInfo, createServer, type ListenOptions, type Server } from 'node:net';
 import type { Duplex } from 'node:stream';
-import { type Command, GATEWAY_URL } from '../domain/sandbox.ts';
 import { withSocketFile } from './socket-file.ts';
+import { type Command, GATEWAY_URL } from './types.ts';
 
 type Accept = (client: Duplex) => void;
 

@@ -4,7 +4,7 @@ import { chmod, mkdir, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { text } from 'node:stream/consumers';
 import { promisify } from 'node:util';
-import { turnToSpawn } from '../domain/turn-to-spawn.ts';
+import { turnToSpawn } from '../lib/turn-to-spawn.ts';
 
 const run = promisify(execFile);
 const SYSTEM_TOOLS = { env: { PATH: '/usr/bin:/bin' } };

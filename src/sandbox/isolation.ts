@@ -1,4 +1,4 @@
-import type { Command, CommandResult, Sandbox } from '../domain/sandbox.ts';
+import type { Command, CommandResult, Sandbox } from './types.ts';
 
 /** The two folders at the top of every volume. */
 export const CHECKOUT = 'repo';

@@ -1,7 +1,6 @@
 import { chmod, mkdir, realpath } from 'node:fs/promises';
 import path from 'node:path';
-import type { Sandbox } from '../domain/sandbox.ts';
-import { UsageError } from '../domain/usage-error.ts';
+import { UsageError } from '../lib/usage-error.ts';
 import { type CachingSandbox, createSandbox } from './boxes.ts';
 import { openBubblewrap } from './bubblewrap/open.ts';
 import type { ContainerSettings } from './container/open.ts';
@@ -11,6 +10,7 @@ import type { Isolation } from './isolation.ts';
 import { takeLease } from './lease.ts';
 import { DEFAULT_LIMITS, type Limits } from './limits.ts';
 import { identify, provideToolchains } from './toolchains.ts';
+import type { Sandbox } from './types.ts';
 import { unisolated } from './unisolated.ts';
 import { Volumes } from './volumes.ts';
 

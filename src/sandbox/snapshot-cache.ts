@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { glob, readFile, readlink, rename, stat, symlink, utimes, writeFile } from 'node:fs/promises';
 import path from 'node:path';
-import type { Cache, CacheEntry } from '../domain/cache.ts';
+import type { Cache, CacheEntry } from '../lib/cache.ts';
 import { nullOn, removeTree, sizeOfTree } from './host-files.ts';
 
 /** Covers the moments between a freeze and its thaw, and between a thaw's look at a snapshot and its claim. */

@@ -2,11 +2,11 @@ import type { ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
 import { constants } from 'node:os';
 import { finished, type Writable } from 'node:stream';
-import type { Command, CommandResult } from '../domain/sandbox.ts';
-import { turnToSpawn } from '../domain/turn-to-spawn.ts';
+import { turnToSpawn } from '../lib/turn-to-spawn.ts';
 import { CappedOutput } from './capped-output.ts';
 import { STARTED_FD } from './command.ts';
 import type { Limits } from './limits.ts';
+import type { Command, CommandResult } from './types.ts';
 import { Watchdog } from './watchdog.ts';
 
 export const DEFAULT_OUTPUT_BYTES = 1024 * 1024;

@@ -1,7 +1,6 @@
 import { spawn } from 'node:child_process';
 import { mkdtemp } from 'node:fs/promises';
 import path from 'node:path';
-import type { Command, CommandResult } from '../domain/sandbox.ts';
 import { freshEnvironment, launchArgv } from './command.ts';
 import type { Egress } from './egress/egress.ts';
 import { doorOnLoopback, withGatewayAt } from './gateway-door.ts';
@@ -10,6 +9,7 @@ import { CHECKOUT, COPY_TIMEOUT_MS, HOME, type Isolation, type Volume } from './
 import type { Limits } from './limits.ts';
 import { searchPathOf } from './programs.ts';
 import { killIfAlive, type Launched, supervise } from './supervise.ts';
+import type { Command, CommandResult } from './types.ts';
 
 const COPY_FLAGS = process.platform === 'linux' ? ['-a', '--reflink=auto'] : ['-a'];
 

@@ -2,12 +2,12 @@ import { createHash, randomUUID } from 'node:crypto';
 import { chown, mkdir, rename } from 'node:fs/promises';
 import path from 'node:path';
 import { execa } from 'execa';
-import type { Cache } from '../domain/cache.ts';
-import type { SnapshotKey } from '../domain/sandbox.ts';
-import { UsageError } from '../domain/usage-error.ts';
+import type { Cache } from '../lib/cache.ts';
+import { UsageError } from '../lib/usage-error.ts';
 import { nullOn, removeTree } from './host-files.ts';
 import { CHECKOUT, COPY_TIMEOUT_MS, HOME, type Image, type Isolation, type Volume } from './isolation.ts';
 import { claimSnapshot, prepareSnapshot, snapshotCache, touchSnapshot } from './snapshot-cache.ts';
+import type { SnapshotKey } from './types.ts';
 
 const SNAPSHOT_NAME = /^[A-Za-z0-9-]{1,200}$/;
 const DIGEST_DIGITS = 24;

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { CommandResult } from '../domain/sandbox.ts';
 import { gigabytes, KILLED, type Limits } from './limits.ts';
+import type { CommandResult } from './types.ts';
 
 const COUNT_INTERVAL_MS = 1000;
 

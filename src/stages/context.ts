@@ -1,18 +1,18 @@
 import type { Step } from '../agent/converse.ts';
+import type { Model } from '../agent/model/types.ts';
 import type { CodeMap } from '../codemap/code-map.ts';
-import type { Facts } from '../domain/facts.ts';
-import type { Host, IssueHit } from '../domain/host.ts';
-import type { McpIncident } from '../domain/mcp.ts';
-import type { Model } from '../domain/model.ts';
-import type { Outcome, Outputs } from '../domain/outcome.ts';
-import type { Recall } from '../domain/recall.ts';
-import type { Stage } from '../domain/stage.ts';
-import type { State } from '../domain/state.ts';
-import type { Progress, Task } from '../domain/task.ts';
-import type { TestRun } from '../domain/test-run.ts';
+import type { Host, IssueHit } from '../core/task/host.ts';
+import type { Outcome, Outputs } from '../core/task/outcome.ts';
+import type { Stage } from '../core/task/stage.ts';
+import type { State } from '../core/task/state.ts';
+import type { Progress, Task } from '../core/task/task.ts';
+import type { TestRun } from '../core/task/test-run.ts';
+import type { Facts } from '../features/learning/facts-types.ts';
+import type { Recall } from '../features/learning/recall-types.ts';
+import type { McpIncident } from '../features/mcp/types.ts';
+import type { Workshop } from '../workspace/checkout-factory.ts';
 import type { Mirror } from '../workspace/mirror.ts';
 import type { Services } from './services.ts';
-import type { Workshop } from './shared/workshop.ts';
 
 /** All that a stage may use. Saving, budgets and reporting are the runner's business. */
 export interface StageContext {

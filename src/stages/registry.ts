@@ -1,4 +1,8 @@
-import type { Stage } from '../domain/stage.ts';
+import type { Stage } from '../core/task/stage.ts';
+import { document } from '../features/documents/stage.ts';
+import { unlessGuided } from '../features/guided/mode.ts';
+import { recall } from '../features/learning/stage.ts';
+import { vision } from '../features/vision/stage.ts';
 import { answer } from './answer/stage.ts';
 import { arbiter } from './arbiter/stage.ts';
 import { code } from './code/stage.ts';
@@ -6,16 +10,13 @@ import { commit } from './commit/stage.ts';
 import type { StageFunction } from './context.ts';
 import { debug } from './debug/stage.ts';
 import { deliver } from './deliver/stage.ts';
-import { document } from './document/stage.ts';
 import { fetch } from './fetch/stage.ts';
 import { guard } from './guard/stage.ts';
-import { unlessGuided } from './guided/mode.ts';
 import { locate } from './locate/stage.ts';
 import { merge } from './merge/stage.ts';
 import { plan } from './plan/stage.ts';
 import { prepare } from './prepare/stage.ts';
 import { quality } from './quality/stage.ts';
-import { recall } from './recall/stage.ts';
 import { refactor } from './refactor/stage.ts';
 import { reflect } from './reflect/stage.ts';
 import { reproduce } from './reproduce/stage.ts';
@@ -27,7 +28,6 @@ import { subtask } from './subtask/stage.ts';
 import { tester } from './tester/stage.ts';
 import { triage } from './triage/stage.ts';
 import { verify } from './verify/stage.ts';
-import { vision } from './vision/stage.ts';
 
 export const STAGES: { readonly [S in Stage]: StageFunction<S> } = {
   fetch,

@@ -1,7 +1,7 @@
-import type { Coder } from '../domain/coder.ts';
-import type { McpServer } from '../domain/mcp.ts';
-import type { WebSearch } from '../integrations/searxng.ts';
-import type { Sonar } from '../integrations/sonar/sonar.ts';
+import type { Coder } from '../features/external-coder/types.ts';
+import type { McpServer } from '../features/mcp/types.ts';
+import type { Sonar } from '../features/sonar/sonar.ts';
+import type { WebSearch } from './search/searxng.ts';
 
 /** What the operator has set up beside the model. */
 export interface Services {

@@ -1,8 +1,8 @@
 import { type RawBuilder, sql } from 'kysely';
-import type { Action, AuditRecord, AuditScope } from '../domain/audit.ts';
-import type { Actor } from '../domain/dashboard.ts';
-import { REPLAY_PREFIX } from '../domain/replay.ts';
-import { checkSchema } from '../domain/stage.ts';
+import type { Action, AuditRecord, AuditScope } from '../core/hosts/audit.ts';
+import type { Actor } from '../core/hosts/dashboard.ts';
+import { checkSchema } from '../core/task/stage.ts';
+import { REPLAY_PREFIX } from '../features/replay/types.ts';
 import type { Database } from './tables.ts';
 
 const PAGE_ROWS = 200;

@@ -1,4 +1,4 @@
-import { type Baseline, baselineSchema } from '../domain/test-run.ts';
+import { type Baseline, baselineSchema } from '../core/task/test-run.ts';
 import type { Database } from './tables.ts';
 
 /** The newest baselines that are kept for each repository. */

@@ -1,5 +1,5 @@
 import { sql } from 'kysely';
-import { REPLAY_PREFIX } from '../domain/replay.ts';
+import { REPLAY_PREFIX } from '../features/replay/types.ts';
 import type { Database } from './tables.ts';
 
 /** How much there is to do, over all processes. */

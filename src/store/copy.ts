@@ -1,5 +1,5 @@
 import { sql } from 'kysely';
-import { UsageError } from '../domain/usage-error.ts';
+import { UsageError } from '../lib/usage-error.ts';
 import type { Job, Queue, QueueName } from './queue.ts';
 import type { Database } from './tables.ts';
 

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { type Expression, type SqlBool, sql } from 'kysely';
-import type { Usage } from '../domain/model.ts';
-import type { Bill, Spend, Task } from '../domain/task.ts';
+import type { Usage } from '../agent/model/types.ts';
+import type { Bill, Spend, Task } from '../core/task/task.ts';
 import type { Database } from './tables.ts';
 
 export interface Used {

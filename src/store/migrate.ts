@@ -1,5 +1,5 @@
 import { type Migration, Migrator } from 'kysely/migration';
-import { UsageError } from '../domain/usage-error.ts';
+import { UsageError } from '../lib/usage-error.ts';
 import * as tasks from './migrations/001-tasks.ts';
 import * as followThrough from './migrations/002-follow-through.ts';
 import * as trajectories from './migrations/003-trajectories.ts';

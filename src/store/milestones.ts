@@ -1,5 +1,5 @@
 import { sql } from 'kysely';
-import { type Milestone, milestoneSchema } from '../domain/value.ts';
+import { type Milestone, milestoneSchema } from '../core/hosts/value.ts';
 import { readRecord, type Warn } from './records.ts';
 import type { Database } from './tables.ts';
 import { Value } from './value.ts';

@@ -1,5 +1,5 @@
 import { sql } from 'kysely';
-import { REPLAY_PREFIX } from '../domain/replay.ts';
+import { REPLAY_PREFIX } from '../features/replay/types.ts';
 import type { Database } from './tables.ts';
 
 /** The tables that hold something of a repository. What hangs on a task goes with the task. */

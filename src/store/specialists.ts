@@ -1,5 +1,5 @@
 import { sql } from 'kysely';
-import { type Specialist, type SpecialistStatus, specialistSchema } from '../domain/specialist.ts';
+import { type Specialist, type SpecialistStatus, specialistSchema } from '../features/specialists/types.ts';
 import { readRecord, type Warn } from './records.ts';
 import type { Database } from './tables.ts';
 

@@ -1,5 +1,5 @@
 import { sql } from 'kysely';
-import { transcriptEntrySchema } from '../domain/transcript.ts';
+import { transcriptEntrySchema } from '../core/task/transcript.ts';
 import type { Database } from './tables.ts';
 import type { StoredEntry } from './transcripts.ts';
 

@@ -1,7 +1,7 @@
 import { type Expression, type SqlBool, sql } from 'kysely';
-import { REPLAY_PREFIX } from '../domain/replay.ts';
-import type { Kind } from '../domain/stage.ts';
-import { type State, type Status, stateSchema } from '../domain/state.ts';
+import type { Kind } from '../core/task/stage.ts';
+import { type State, type Status, stateSchema } from '../core/task/state.ts';
+import { REPLAY_PREFIX } from '../features/replay/types.ts';
 import type { Database } from './tables.ts';
 
 /** Null stands for every repository. */

@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { type Selectable, sql } from 'kysely';
-import { settingsSchema } from '../domain/settings.ts';
-import { stateSchema } from '../domain/state.ts';
-import { type Cancellation, cancellationSchema } from '../domain/stop.ts';
-import { briefSchema, type Task } from '../domain/task.ts';
+import { settingsSchema } from '../core/task/settings.ts';
+import { stateSchema } from '../core/task/state.ts';
+import { type Cancellation, cancellationSchema } from '../core/task/stop.ts';
+import { briefSchema, type Task } from '../core/task/task.ts';
 import type { Database, Tables } from './tables.ts';
 
 export interface StoredTask extends Task {

@@ -1,5 +1,11 @@
 import { type Expression, type SqlBool, sql } from 'kysely';
-import { type Fate, fateSchema, type PastTask, type Trajectory, trajectorySchema } from '../domain/trajectory.ts';
+import {
+  type Fate,
+  fateSchema,
+  type PastTask,
+  type Trajectory,
+  trajectorySchema,
+} from '../features/learning/trajectory-types.ts';
 import { readRecord, type Warn } from './records.ts';
 import type { Database } from './tables.ts';
 

@@ -1,4 +1,4 @@
-import { type TranscriptEntry, transcriptEntrySchema } from '../domain/transcript.ts';
+import { type TranscriptEntry, transcriptEntrySchema } from '../core/task/transcript.ts';
 import type { Database } from './tables.ts';
 
 const PAGE = 500;

@@ -1,5 +1,5 @@
-import type { BacktestCase, Observation } from '../domain/specialist.ts';
-import type { Task } from '../domain/task.ts';
+import type { Task } from '../core/task/task.ts';
+import type { BacktestCase, Observation } from '../features/specialists/types.ts';
 import { type Course, fateOf } from './specialists.ts';
 import type { Database } from './tables.ts';
 

@@ -1,5 +1,5 @@
 import { type Expression, sql } from 'kysely';
-import type { Figures } from '../domain/value.ts';
+import type { Figures } from '../core/hosts/value.ts';
 import type { Database } from './tables.ts';
 
 /** One repository, several (null is all) or one installation. */

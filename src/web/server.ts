@@ -4,7 +4,7 @@ import { type AddressInfo, isIPv6 } from 'node:net';
 import { finished } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import type { Logger } from 'pino';
-import { UsageError } from '../domain/usage-error.ts';
+import { UsageError } from '../lib/usage-error.ts';
 import { BodyError, readBody } from './body.ts';
 import type { Route, WebResponse } from './route.ts';
 import { Router } from './router.ts';

@@ -2,7 +2,7 @@ import { createHash, randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { type FileHandle, open, readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { Pins } from '../domain/change.ts';
+import type { Pins } from '../core/task/change.ts';
 import { FIXED, type Git } from './git.ts';
 import { sweepMirror } from './mirror-disk.ts';
 import { packRefs, type Tag, type Tags } from './tags.ts';

@@ -1,6 +1,6 @@
 import { PassThrough } from 'node:stream';
-import type { Pins } from '../domain/change.ts';
-import type { Box, Command } from '../domain/sandbox.ts';
+import type { Pins } from '../core/task/change.ts';
+import type { Box, Command } from '../sandbox/types.ts';
 import {
   CAPTURE,
   CHECKOUT,

@@ -4,7 +4,7 @@ import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { execa, type ResultPromise } from 'execa';
 import { LRUCache } from 'lru-cache';
-import { turnToSpawn } from '../domain/turn-to-spawn.ts';
+import { turnToSpawn } from '../lib/turn-to-spawn.ts';
 
 export const GIT_TIMEOUT_MS = 15 * 60_000;
 const MEMO_BYTES = 32 * 1024 * 1024;

@@ -1,5 +1,5 @@
-import type { Commit } from '../domain/change.ts';
-import type { PastChange } from '../domain/location.ts';
+import type { PastChange } from '../codemap/location.ts';
+import type { Commit } from '../core/task/change.ts';
 import { FIXED, type Git, GitError } from './git.ts';
 
 const SCRATCH_AUTHOR = { name: 'Redgreen', email: 'redgreen@localhost' };

@@ -1,7 +1,7 @@
 import { glob, rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { UsageError } from '../domain/usage-error.ts';
+import { UsageError } from '../lib/usage-error.ts';
 import { GIT_TIMEOUT_MS } from './git.ts';
 
 const MEASURE_EVERY_MS = 500;

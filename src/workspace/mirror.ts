@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { renameSync } from 'node:fs';
 import { glob, mkdir, rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { Cache, CacheEntry } from '../domain/cache.ts';
+import type { Cache, CacheEntry } from '../lib/cache.ts';
 import { Ancestry } from './ancestry.ts';
 import { createMemo, Git, GitError, type GitOptions, type Memo } from './git.ts';
 import { History } from './history.ts';

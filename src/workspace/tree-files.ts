@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import type { TreeFile, TreeFiles } from '../domain/files.ts';
+import type { TreeFile, TreeFiles } from '../lib/files.ts';
 import { FIXED, type Git, type GitOptions } from './git.ts';
 import { MAX_LINK_BYTES, resolveLinks } from './links.ts';
 

@@ -1,4 +1,4 @@
-import type { TreeFiles } from '../domain/files.ts';
+import type { TreeFiles } from '../lib/files.ts';
 import { FIXED, type Git } from './git.ts';
 import { listTree, readTree } from './tree-files.ts';
 

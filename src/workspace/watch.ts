@@ -1,4 +1,4 @@
-import type { Shell } from '../domain/sandbox.ts';
+import type { Shell } from '../sandbox/types.ts';
 import { WATCH_BEGIN, WATCH_CHANGES, WATCH_UNDO } from './checkout-scripts.ts';
 import { GitError } from './git.ts';
 

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { converse } from '../../src/agent/converse.ts';
+import { estimateTokens } from '../../src/agent/model/tokens.ts';
 import { defineTool } from '../../src/agent/tool.ts';
-import { estimateTokens } from '../../src/model/tokens.ts';
 
 const call = (name, args) => ({ calls: [{ name, arguments: typeof args === 'string' ? args : JSON.stringify(args) }] });
 const echo = (text, times = 1) => call('echo', { text, times });

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { z } from 'zod';
 import { converse } from '../../src/agent/converse.ts';
+import { estimateTokens } from '../../src/agent/model/tokens.ts';
 import { render } from '../../src/agent/sections.ts';
-import { estimateTokens } from '../../src/model/tokens.ts';
 
 const small = { contextWindow: () => 8000 };
 const filled = (tag, fields = {}) => ({ tag, text: 'x'.repeat(2500), ...fields });

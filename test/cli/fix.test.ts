@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { fix } from '../../src/cli/fix.ts';
-import { UsageError } from '../../src/domain/usage-error.ts';
+import { UsageError } from '../../src/lib/usage-error.ts';
 import { neverAborted } from '../support/sandbox.ts';
 import { writeFiles } from '../support/shell.ts';
 import { scratchFolder } from '../workspace/repository.ts';

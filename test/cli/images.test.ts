@@ -1,8 +1,8 @@
 import { truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { readImages } from '../../src/cli/images.ts';
-import { MAX_IMAGE_BYTES } from '../../src/domain/attachment.ts';
-import { TerminalHost } from '../../src/terminal/host.ts';
+import { MAX_IMAGE_BYTES } from '../../src/core/task/attachment.ts';
+import { TerminalHost } from '../../src/hosts/terminal/host.ts';
 import { png } from '../support/fixtures/images.ts';
 import { scratchFolder } from '../workspace/repository.ts';
 

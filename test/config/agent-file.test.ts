@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import fc from 'fast-check';
 import { resolveSettings } from '../../src/config/agent-file.ts';
 import { readEnvironment } from '../../src/config/environment.ts';
-import { settingsSchema } from '../../src/domain/settings.ts';
+import { settingsSchema } from '../../src/core/task/settings.ts';
 
 function resolve(texts: string[], env = {}, modelNames = ['small', 'large']) {
   const files = texts.map((text, index) => ({ name: `file${index}`, text }));

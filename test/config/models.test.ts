@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { readModelCatalog } from '../../src/config/models.ts';
-import { UsageError } from '../../src/domain/usage-error.ts';
+import { UsageError } from '../../src/lib/usage-error.ts';
 import { removeDir, tempDir } from '../support/shell.ts';
 
 const dir = tempDir('redgreen-models-');

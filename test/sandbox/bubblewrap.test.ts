@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { chmod, mkdir, writeFile } from 'node:fs/promises';
 import path from 'node:path';
-import type { Box } from '../../src/domain/sandbox.ts';
 import { removeTree } from '../../src/sandbox/host-files.ts';
 import { PROCESS_HEADROOM } from '../../src/sandbox/limits.ts';
+import type { Box } from '../../src/sandbox/types.ts';
 import { neverAborted, sh, useSandbox } from '../support/sandbox.ts';
 import { sleeper, useFolders, useServers } from './fixtures.ts';
 

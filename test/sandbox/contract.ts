@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { PassThrough, Readable } from 'node:stream';
-import type { Box, Sandbox } from '../../src/domain/sandbox.ts';
+import type { Box, Sandbox } from '../../src/sandbox/types.ts';
 import { neverAborted, sh } from '../support/sandbox.ts';
 import { sleeper } from './fixtures.ts';
 

@@ -1,6 +1,6 @@
 import { glob, utimes } from 'node:fs/promises';
 import path from 'node:path';
-import { trimCaches } from '../../src/domain/cache.ts';
+import { trimCaches } from '../../src/lib/cache.ts';
 import type { CachingSandbox } from '../../src/sandbox/boxes.ts';
 import { openSandbox } from '../../src/sandbox/open.ts';
 import { neverAborted, sh, testSandboxOptions } from '../support/sandbox.ts';

@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readdir, symlink, writeFile } from 'node:fs/promises';
 import path from 'node:path';
-import { UsageError } from '../../src/domain/usage-error.ts';
+import { UsageError } from '../../src/lib/usage-error.ts';
 import { openSandbox, type SandboxOptions } from '../../src/sandbox/open.ts';
 import { neverAborted, sh, testSandboxOptions } from '../support/sandbox.ts';
 import { sleeper, until, useFolders } from './fixtures.ts';

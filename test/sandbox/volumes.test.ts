@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { glob, stat, writeFile } from 'node:fs/promises';
 import path from 'node:path';
-import type { Box, SnapshotKey } from '../../src/domain/sandbox.ts';
+import type { Box, SnapshotKey } from '../../src/sandbox/types.ts';
 import { neverAborted, sh, useSandbox } from '../support/sandbox.ts';
 import { useFolders } from './fixtures.ts';
 

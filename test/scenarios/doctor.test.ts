@@ -1,5 +1,5 @@
 import { parse } from 'yaml';
-import { settingsSchema } from '../../src/domain/settings.ts';
+import { settingsSchema } from '../../src/core/task/settings.ts';
 import { nodeTests } from '../support/fixtures/calculator.ts';
 import { answerTo } from '../support/story/journeys.ts';
 import { startWorld } from '../support/story/start-world.ts';

@@ -1,4 +1,4 @@
-import { estimateTokens } from '../../src/model/tokens.ts';
+import { estimateTokens } from '../../src/agent/model/tokens.ts';
 import { BUGGY_SUM, calculator, SUM, solve, wrongFix } from '../support/fixtures/calculator.ts';
 import { shell } from '../support/fixtures/ecosystems.ts';
 import { sendJson } from '../support/http.ts';

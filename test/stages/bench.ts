@@ -1,11 +1,12 @@
 // Single stages in this process, on a real mirror and sandbox, with a scripted model.
+
+import { createModels } from '../../src/agent/model/models.ts';
 import { Mapper } from '../../src/codemap/mapper.ts';
 import { readModelCatalog } from '../../src/config/models.ts';
-import { settingsSchema } from '../../src/domain/settings.ts';
-import { createModels } from '../../src/model/models.ts';
-import { initialState, policyFor } from '../../src/pipeline/start.ts';
+import { initialState, policyFor } from '../../src/core/pipeline/start.ts';
+import { settingsSchema } from '../../src/core/task/settings.ts';
 import { STAGES } from '../../src/stages/registry.ts';
-import { Workshop } from '../../src/stages/shared/workshop.ts';
+import { Workshop } from '../../src/workspace/checkout-factory.ts';
 import { calculator } from '../support/fixtures/calculator.ts';
 import { Script } from '../support/model/script.ts';
 import { MODEL, ModelServer } from '../support/model/server.ts';

@@ -1,8 +1,8 @@
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { settingsSchema } from '../../src/domain/settings.ts';
-import { initialState, policyFor } from '../../src/pipeline/start.ts';
+import { initialState, policyFor } from '../../src/core/pipeline/start.ts';
+import { settingsSchema } from '../../src/core/task/settings.ts';
 import { openStore } from '../../src/store/open.ts';
 import { copyBlankDatabase } from '../support/story/blank-database.ts';
 import { createDatabase } from '../support/story/postgres.ts';

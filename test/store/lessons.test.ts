@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { sql } from 'kysely';
-import { lessonSchema, MAX_RULES } from '../../src/domain/lesson.ts';
-import { keepLessons } from '../../src/learnings/lessons/keep.ts';
-import { forget, teach } from '../../src/learnings/lessons/teach.ts';
-import { exportLessons, importLessons, readExport } from '../../src/learnings/lessons/transfer.ts';
+import { lessonSchema, MAX_RULES } from '../../src/features/learning/lesson.ts';
+import { keepLessons } from '../../src/features/learning/lessons/keep.ts';
+import { forget, teach } from '../../src/features/learning/lessons/teach.ts';
+import { exportLessons, importLessons, readExport } from '../../src/features/learning/lessons/transfer.ts';
 import { AWKWARD, useStore } from './database.ts';
 
 const held = useStore();

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { sql } from 'kysely';
-import { UsageError } from '../../src/domain/usage-error.ts';
+import { UsageError } from '../../src/lib/usage-error.ts';
 import { lockDataDir } from '../../src/store/connect.ts';
 import { openStore } from '../../src/store/open.ts';
 import { Queue } from '../../src/store/queue.ts';

@@ -1,5 +1,5 @@
 // Ended tasks, for tests of what is learned from them.
-import { keepTrajectory } from '../../src/learnings/trajectory.ts';
+import { keepTrajectory } from '../../src/features/learning/trajectory.ts';
 
 /** Days count from Monday, 5 January 2026. */
 export const day = (days, minutes = 0) => new Date(Date.UTC(2026, 0, 5 + days, 0, minutes)).toISOString();

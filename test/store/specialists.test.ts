@@ -1,6 +1,6 @@
-import { reviewCareers } from '../../src/learnings/specialists/careers.ts';
-import { LearningBudget } from '../../src/runner/learning-budget.ts';
-import { page, pastTask } from '../learnings/specialists/past.ts';
+import { LearningBudget } from '../../src/features/learning/budget.ts';
+import { reviewCareers } from '../../src/features/specialists/careers.ts';
+import { page, pastTask } from '../features/specialists/past.ts';
 import { AWKWARD, createTask, useStore } from './database.ts';
 
 const held = useStore();

@@ -1,9 +1,9 @@
 import { mkdtemp } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
-import type { Command, Sandbox, Shell } from '../../src/domain/sandbox.ts';
 import { removeTree } from '../../src/sandbox/host-files.ts';
 import { openSandbox, type SandboxOptions } from '../../src/sandbox/open.ts';
+import type { Command, Sandbox, Shell } from '../../src/sandbox/types.ts';
 import { REPOSITORY_PATH } from './shell.ts';
 
 type Overrides = Partial<SandboxOptions> & { searchPath?: string };

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { request } from 'node:http';
 import { pino } from 'pino';
-import { UsageError } from '../../src/domain/usage-error.ts';
+import { UsageError } from '../../src/lib/usage-error.ts';
 import type { Route } from '../../src/web/route.ts';
 import { startWebServer, type WebServer } from '../../src/web/server.ts';
 

@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import { mkdir, readdir, utimes, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { trimCaches } from '../../src/domain/cache.ts';
+import { trimCaches } from '../../src/lib/cache.ts';
 import { Mirrors } from '../../src/workspace/mirror.ts';
 import { useFolders } from '../sandbox/fixtures.ts';
 

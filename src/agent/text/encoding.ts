@@ -1,5 +1,5 @@
 import { isUtf8 } from 'node:buffer';
-import { spellingsIn, spellOut } from '../../domain/text.ts';
+import { spellingsIn, spellOut } from '../../lib/text.ts';
 
 /** As git has it: a NUL among the first 8,000 bytes makes a file binary. */
 const BINARY_PROBE_BYTES = 8_000;

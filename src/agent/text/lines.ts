@@ -1,4 +1,4 @@
-import { cutPoint } from '../../domain/text.ts';
+import { cutPoint } from '../../lib/text.ts';
 
 const MAX_SHOWN_LINE_LENGTH = 1_000;
 

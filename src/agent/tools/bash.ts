@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { z } from 'zod';
-import type { Shell } from '../../domain/sandbox.ts';
-import { spellingsIn, withoutColours } from '../../domain/text.ts';
+import { spellingsIn, withoutColours } from '../../lib/text.ts';
+import type { Shell } from '../../sandbox/types.ts';
 import { defineTool, type Tool } from '../tool.ts';
 import { argumentText } from './paths.ts';
 

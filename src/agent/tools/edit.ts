@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Shell } from '../../domain/sandbox.ts';
+import type { Shell } from '../../sandbox/types.ts';
 import { unspell } from '../text/encoding.ts';
 import { nearestLines } from '../text/nearest.ts';
 import { replaceOnce } from '../text/replace.ts';

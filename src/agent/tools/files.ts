@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { firstSyntaxError } from '../../codemap/syntax.ts';
-import type { CommandResult, Shell } from '../../domain/sandbox.ts';
+import type { CommandResult, Shell } from '../../sandbox/types.ts';
 import { decode, encode, type TextFile } from '../text/encoding.ts';
 import { numbered, splitLines } from '../text/lines.ts';
 import { FILE_TIMEOUT_MS, type Place, type Refusal, refuse } from './paths.ts';

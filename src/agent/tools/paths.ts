@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { z } from 'zod';
-import type { Shell } from '../../domain/sandbox.ts';
+import type { Shell } from '../../sandbox/types.ts';
 
 export const FILE_TIMEOUT_MS = 30_000;
 const MAX_PATH_LENGTH = 1_024;

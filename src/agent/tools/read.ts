@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Shell } from '../../domain/sandbox.ts';
+import type { Shell } from '../../sandbox/types.ts';
 import { numbered, splitLines } from '../text/lines.ts';
 import { defineTool, type Tool } from '../tool.ts';
 import { causeOf, loadText } from './files.ts';

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import type { CommandResult, Shell } from '../../domain/sandbox.ts';
-import { spellingsIn } from '../../domain/text.ts';
+import { spellingsIn } from '../../lib/text.ts';
+import type { CommandResult, Shell } from '../../sandbox/types.ts';
 import { splitLines, withoutEnding } from '../text/lines.ts';
 import { defineTool, type Tool } from '../tool.ts';
 import { causeOf } from './files.ts';

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Shell } from '../../domain/sandbox.ts';
+import type { Shell } from '../../sandbox/types.ts';
 import { type TextFile, unspell } from '../text/encoding.ts';
 import { endingAt, toLf } from '../text/lines.ts';
 import { defineTool, type Tool } from '../tool.ts';

@@ -1,11 +1,11 @@
 import path from 'node:path';
-import type { Command, CommandResult } from '../../domain/sandbox.ts';
 import { freshEnvironment, launchArgv } from '../command.ts';
 import type { Egress } from '../egress/egress.ts';
 import { doorOnSocket, withGatewayAt } from '../gateway-door.ts';
 import { CHECKOUT, COPY_TIMEOUT_MS, HOME, type Isolation, PROVISIONS, VOLUME, type Volume } from '../isolation.ts';
 import type { Limits } from '../limits.ts';
 import { supervise } from '../supervise.ts';
+import type { Command, CommandResult } from '../types.ts';
 import { BRIDGE_URL, bridgeWrapper } from './bridge.ts';
 import { launchBubblewrap } from './launch.ts';
 import { OPERATOR_BIN, PROXY_SOCKET, volumeMount } from './mounts.ts';

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { realpath } from 'node:fs/promises';
 import path from 'node:path';
-import { UsageError } from '../../domain/usage-error.ts';
+import { UsageError } from '../../lib/usage-error.ts';
 import { isWithin } from '../host-files.ts';
 import { PROVISIONS, VOLUME, type Volume } from '../isolation.ts';
 import type { Provided } from '../operator-programs.ts';

@@ -1,4 +1,4 @@
-import { UsageError } from '../../domain/usage-error.ts';
+import { UsageError } from '../../lib/usage-error.ts';
 import { findProgram, searchPathOf } from '../programs.ts';
 
 const INSTALL_ARGUMENTS = {

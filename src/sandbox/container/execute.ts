@@ -1,9 +1,9 @@
 import { once } from 'node:events';
 import type Docker from 'dockerode';
-import type { Command, CommandResult } from '../../domain/sandbox.ts';
 import { CappedOutput } from '../capped-output.ts';
 import type { Limits } from '../limits.ts';
 import { DEFAULT_OUTPUT_BYTES, feed, MAX_TIMEOUT_MS } from '../supervise.ts';
+import type { Command, CommandResult } from '../types.ts';
 import { Watchdog } from '../watchdog.ts';
 import type { Daemon } from './daemon.ts';
 

@@ -1,5 +1,5 @@
 import type Docker from 'dockerode';
-import { UsageError } from '../../domain/usage-error.ts';
+import { UsageError } from '../../lib/usage-error.ts';
 import type { Image } from '../isolation.ts';
 
 /** An image points these at folders of its own, which commands cannot write. */

@@ -1,6 +1,5 @@
 import path from 'node:path';
 import type Docker from 'dockerode';
-import type { Command, CommandResult } from '../../domain/sandbox.ts';
 import { freshEnvironment, launchArgv, STARTED_FD } from '../command.ts';
 import type { Egress } from '../egress/egress.ts';
 import { withGatewayAt } from '../gateway-door.ts';
@@ -16,6 +15,7 @@ import {
 } from '../isolation.ts';
 import { type Limits, PROCESS_HEADROOM } from '../limits.ts';
 import { MAX_TIMEOUT_MS } from '../supervise.ts';
+import type { Command, CommandResult } from '../types.ts';
 import type { Daemon } from './daemon.ts';
 import { execute } from './execute.ts';
 import { RELAY_ARGV, RELAY_URL, withRelay } from './relay.ts';

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { rgPath } from '@vscode/ripgrep';
 import Docker from 'dockerode';
 import { z } from 'zod';
-import { UsageError } from '../../domain/usage-error.ts';
+import { UsageError } from '../../lib/usage-error.ts';
 import type { Egress } from '../egress/egress.ts';
 import { makeReadableFolder, writeReadableFile } from '../host-files.ts';
 import { HOME, type Isolation, PROVISIONS, USER_ID, VOLUME } from '../isolation.ts';

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import http2 from 'node:http2';
 import { type Duplex, duplexPair } from 'node:stream';
 import type Docker from 'dockerode';
-import { UsageError } from '../../domain/usage-error.ts';
+import { UsageError } from '../../lib/usage-error.ts';
 import type { Daemon } from './daemon.ts';
 
 const PORT = 63_128;

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { z } from 'zod';
-import { UsageError } from '../../domain/usage-error.ts';
+import { UsageError } from '../../lib/usage-error.ts';
 import { askProgram, variablesNamed } from '../ask-program.ts';
 import { findProgram, searchPathOf } from '../programs.ts';
 import { type Credential, splitCredential } from './credentials.ts';

@@ -1,4 +1,4 @@
-import { UsageError } from '../../domain/usage-error.ts';
+import { UsageError } from '../../lib/usage-error.ts';
 
 const WEB_PORTS: readonly number[] = [80, 443];
 const MAX_AUTHORITY_LENGTH = 260;

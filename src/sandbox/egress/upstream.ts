@@ -3,7 +3,7 @@ import http from 'node:http';
 import https from 'node:https';
 import type { Socket } from 'node:net';
 import { unescape as decode } from 'node:querystring';
-import { UsageError } from '../../domain/usage-error.ts';
+import { UsageError } from '../../lib/usage-error.ts';
 import { basicAuthorization } from './credentials.ts';
 import { authorityOf, type Destination, destinationOf } from './policy.ts';
 

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import type { TreeFiles } from '../../domain/files.ts';
-import { type Outcome, passed } from '../../domain/outcome.ts';
+import { type Outcome, passed } from '../../core/task/outcome.ts';
+import type { TreeFiles } from '../../lib/files.ts';
 import { linesOf } from '../../workspace/trees.ts';
 import type { StageContext } from '../context.ts';
 import { ask, readingTools } from '../shared/ask.ts';

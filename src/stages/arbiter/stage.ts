@@ -1,10 +1,10 @@
 import { z } from 'zod';
-import { type Ruling, rulingSchema } from '../../domain/notes.ts';
-import type { Outcome } from '../../domain/outcome.ts';
-import { admissibleRulings } from '../../pipeline/arbitration.ts';
+import { admissibleRulings } from '../../core/pipeline/arbitration.ts';
+import { type Ruling, rulingSchema } from '../../core/task/notes.ts';
+import type { Outcome } from '../../core/task/outcome.ts';
+import { legibleDiff } from '../../features/documents/readable-diff.ts';
 import type { StageContext } from '../context.ts';
 import { ask, readingTools } from '../shared/ask.ts';
-import { legibleDiff } from '../shared/documents.ts';
 import { describeFrozen, describeSetback, digest, request } from '../shared/sections.ts';
 import { pinsOf, startingTree } from '../shared/state.ts';
 

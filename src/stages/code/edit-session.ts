@@ -1,17 +1,17 @@
 import { z } from 'zod';
 import type { Section } from '../../agent/sections.ts';
-import type { Change, DeclaredTest } from '../../domain/change.ts';
-import { type Coding, type Outcome, passed } from '../../domain/outcome.ts';
+import type { Change, DeclaredTest } from '../../core/task/change.ts';
+import { type Coding, type Outcome, passed } from '../../core/task/outcome.ts';
+import { askAgent } from '../../features/external-coder/ask-agent.ts';
 import type { StageContext } from '../context.ts';
 import { inspect } from '../guard/inspect.ts';
 import { ALL_RULES } from '../guard/stage.ts';
 import { ask, type Question } from '../shared/ask.ts';
-import { Desk } from '../shared/desk.ts';
+import { Desk } from '../shared/edit-workspace.ts';
 import { fenceOf } from '../shared/paths.ts';
 import { runnable } from '../shared/red.ts';
 import { repliesSchema, toReplies } from '../shared/replies.ts';
 import { environment } from '../shared/sections.ts';
-import { askAgent } from './agent/ask-agent.ts';
 import { installTools } from './install-tool.ts';
 import { writeRules } from './write-rules.ts';
 

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { z } from 'zod';
 import { defineTool, type Tool } from '../../agent/tool.ts';
-import type { Desk } from '../shared/desk.ts';
+import type { Desk } from '../shared/edit-workspace.ts';
 
 const MAX_PACKAGES = 20;
 const MAX_NAME_CHARS = 200;

@@ -1,9 +1,9 @@
-import type { Coding, Outcome } from '../../domain/outcome.ts';
-import type { Kind } from '../../domain/stage.ts';
-import { isLateAttempt } from '../../pipeline/attempts.ts';
+import { isLateAttempt } from '../../core/pipeline/attempts.ts';
+import type { Coding, Outcome } from '../../core/task/outcome.ts';
+import type { Kind } from '../../core/task/stage.ts';
+import { guidedCode } from '../../features/guided/code.ts';
+import { inMode } from '../../features/guided/mode.ts';
 import type { StageContext } from '../context.ts';
-import { guidedCode } from '../guided/code.ts';
-import { inMode } from '../guided/mode.ts';
 import {
   describeFrozen,
   earlierAttempts,

@@ -1,5 +1,5 @@
-import { fencesOf, nodesOf, parseMarkdown } from '../../domain/markdown.ts';
-import type { Remark } from '../../domain/task.ts';
+import type { Remark } from '../../core/task/task.ts';
+import { fencesOf, nodesOf, parseMarkdown } from '../../lib/markdown.ts';
 import type { Mirror } from '../../workspace/mirror.ts';
 import { linesOf } from '../../workspace/trees.ts';
 

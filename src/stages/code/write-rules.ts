@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { defineTool, type Tool } from '../../agent/tool.ts';
 import type { WritePolicy } from '../../agent/tools/paths.ts';
-import type { Task } from '../../domain/task.ts';
-import type { Project } from '../../toolchains/project.ts';
+import type { Task } from '../../core/task/task.ts';
+import type { Project } from '../../languages/project.ts';
 import { fenceOf, protectedMatcher } from '../shared/paths.ts';
 import { mayHoldTests } from '../shared/test-hunks.ts';
 

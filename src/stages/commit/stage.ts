@@ -1,7 +1,7 @@
-import type { Heads } from '../../domain/host.ts';
-import { type Committing, failed, type Merge, type Outcome, passed } from '../../domain/outcome.ts';
-import { commitMessage } from '../../report/commit-message.ts';
-import { redact } from '../../report/redact.ts';
+import type { Heads } from '../../core/task/host.ts';
+import { type Committing, failed, type Merge, type Outcome, passed } from '../../core/task/outcome.ts';
+import { redact } from '../../lib/redact.ts';
+import { commitMessage } from '../../messages/commit-message.ts';
 import type { StageContext } from '../context.ts';
 import { changeOf, pinsOf } from '../shared/state.ts';
 

@@ -1,7 +1,7 @@
 import { clip } from '../../agent/clip.ts';
-import type { Failure, FrozenTests } from '../../domain/evidence.ts';
-import type { TreeFiles } from '../../domain/files.ts';
-import type { Capture, Project } from '../../toolchains/project.ts';
+import type { Failure, FrozenTests } from '../../core/task/evidence.ts';
+import type { Capture, Project } from '../../languages/project.ts';
+import type { TreeFiles } from '../../lib/files.ts';
 import { runnable } from '../shared/red.ts';
 
 const MAX_CAPTURES = 3;

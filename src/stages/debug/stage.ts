@@ -1,6 +1,6 @@
 import { bashTool } from '../../agent/tools/bash.ts';
-import { type Outcome, passed, skipped } from '../../domain/outcome.ts';
-import { lastAttempt } from '../../pipeline/attempts.ts';
+import { lastAttempt } from '../../core/pipeline/attempts.ts';
+import { type Outcome, passed, skipped } from '../../core/task/outcome.ts';
 import type { StageContext } from '../context.ts';
 import { askForNote, readingTools } from '../shared/ask.ts';
 import { postMortem } from '../shared/post-mortem.ts';

@@ -1,5 +1,5 @@
-import type { Pins } from '../../domain/change.ts';
-import { failed, type Outcome, passed } from '../../domain/outcome.ts';
+import type { Pins } from '../../core/task/change.ts';
+import { failed, type Outcome, passed } from '../../core/task/outcome.ts';
 import type { StageContext } from '../context.ts';
 import { lackOfReviewRules } from '../shared/rules.ts';
 

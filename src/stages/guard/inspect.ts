@@ -1,8 +1,8 @@
-import type { Change } from '../../domain/change.ts';
-import type { State } from '../../domain/state.ts';
-import type { Task } from '../../domain/task.ts';
-import type { TestResult } from '../../domain/test-run.ts';
-import type { Project } from '../../toolchains/project.ts';
+import type { Change } from '../../core/task/change.ts';
+import type { State } from '../../core/task/state.ts';
+import type { Task } from '../../core/task/task.ts';
+import type { TestResult } from '../../core/task/test-run.ts';
+import type { Project } from '../../languages/project.ts';
 import type { FileChange, Trees } from '../../workspace/trees.ts';
 import type { StageContext } from '../context.ts';
 import { pinsOf } from '../shared/state.ts';

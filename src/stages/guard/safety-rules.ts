@@ -1,4 +1,4 @@
-import { changedPaths } from '../../toolchains/trees.ts';
+import { changedPaths } from '../../languages/trees.ts';
 import { SUBMODULE_MODE } from '../../workspace/trees.ts';
 import { protectedMatcher } from '../shared/paths.ts';
 import { MAX_SCANNED_MEGABYTES, scanChange } from '../shared/secrets.ts';

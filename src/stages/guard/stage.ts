@@ -1,9 +1,9 @@
-import type { ReadBack } from '../../domain/document.ts';
-import { failed, type Outcome, passed } from '../../domain/outcome.ts';
-import { authorOf, isAboutDocument } from '../../pipeline/documents.ts';
+import { authorOf, isAboutDocument } from '../../core/pipeline/documents.ts';
+import type { ReadBack } from '../../core/task/document.ts';
+import { failed, type Outcome, passed } from '../../core/task/outcome.ts';
+import { DOCUMENT_RULES, readBack } from '../../features/documents/guard-rules.ts';
 import type { StageContext } from '../context.ts';
 import { changeOf } from '../shared/state.ts';
-import { DOCUMENT_RULES, readBack } from './document-rules.ts';
 import { inspect, type Rule } from './inspect.ts';
 import { ROUTE_RULES } from './route-rules.ts';
 import { SAFETY_RULES } from './safety-rules.ts';

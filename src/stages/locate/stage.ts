@@ -2,10 +2,10 @@ import { room } from '../../agent/sections.ts';
 import type { FileKind } from '../../codemap/file-kinds.ts';
 import { readIssue } from '../../codemap/issue.ts';
 import { snippetOf } from '../../codemap/snippet.ts';
-import type { LocatedFile } from '../../domain/notes.ts';
-import { type Outcome, passed } from '../../domain/outcome.ts';
-import type { Kind } from '../../domain/stage.ts';
-import { lastAttempt } from '../../pipeline/attempts.ts';
+import { lastAttempt } from '../../core/pipeline/attempts.ts';
+import type { LocatedFile } from '../../core/task/notes.ts';
+import { type Outcome, passed } from '../../core/task/outcome.ts';
+import type { Kind } from '../../core/task/stage.ts';
 import type { StageContext } from '../context.ts';
 import { startingTree } from '../shared/state.ts';
 

@@ -1,4 +1,4 @@
-import { failed, type Outcome, type Outputs, passed } from '../../domain/outcome.ts';
+import { failed, type Outcome, type Outputs, passed } from '../../core/task/outcome.ts';
 import type { StageContext } from '../context.ts';
 import { pinsOf } from '../shared/state.ts';
 

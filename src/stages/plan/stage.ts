@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import type { Plan } from '../../domain/notes.ts';
-import type { Outcome } from '../../domain/outcome.ts';
+import type { Plan } from '../../core/task/notes.ts';
+import type { Outcome } from '../../core/task/outcome.ts';
 import type { StageContext } from '../context.ts';
 import { ask, readingTools } from '../shared/ask.ts';
 import { fenceOf } from '../shared/paths.ts';

@@ -1,5 +1,5 @@
-import type { Facts } from '../../domain/facts.ts';
-import { failed, type Outcome, passed } from '../../domain/outcome.ts';
+import { failed, type Outcome, passed } from '../../core/task/outcome.ts';
+import type { Facts } from '../../features/learning/facts-types.ts';
 import type { StageContext } from '../context.ts';
 import { pinsOf } from '../shared/state.ts';
 

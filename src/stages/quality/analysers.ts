@@ -1,5 +1,5 @@
-import { count } from '../../report/text.ts';
-import type { Analyser, Analysis } from '../../toolchains/project.ts';
+import type { Analyser, Analysis } from '../../languages/project.ts';
+import { count } from '../../messages/text.ts';
 import type { StageContext } from '../context.ts';
 import { changeOf, pinsOf } from '../shared/state.ts';
 import { newErrors, place } from './new-errors.ts';

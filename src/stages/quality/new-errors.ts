@@ -1,4 +1,4 @@
-import type { Diagnostic } from '../../domain/diagnostic.ts';
+import type { Diagnostic } from '../../languages/diagnostic.ts';
 import type { Trees } from '../../workspace/trees.ts';
 
 export interface Placed extends Diagnostic {

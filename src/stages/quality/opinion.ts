@@ -1,6 +1,6 @@
-import type { Diagnostic } from '../../domain/diagnostic.ts';
-import type { Finding } from '../../domain/finding.ts';
-import { shorten } from '../../domain/text.ts';
+import type { Finding } from '../../core/task/finding.ts';
+import type { Diagnostic } from '../../languages/diagnostic.ts';
+import { shorten } from '../../lib/text.ts';
 
 /** For each tool. More would not fit the coder's prompt, and the rest come up again in the next attempt. */
 export const MAX_FINDINGS = 25;

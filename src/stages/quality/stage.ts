@@ -1,12 +1,12 @@
-import type { Review } from '../../domain/evidence.ts';
-import { type Outcome, passed, skipped } from '../../domain/outcome.ts';
-import { ServiceError } from '../../integrations/http.ts';
+import type { Review } from '../../core/task/evidence.ts';
+import { type Outcome, passed, skipped } from '../../core/task/outcome.ts';
+import { sonarOpinion } from '../../features/sonar/opinion.ts';
+import { ServiceError } from '../../lib/http.ts';
+import { InstallError } from '../../workspace/checkout-factory.ts';
 import type { StageContext } from '../context.ts';
 import { changeOf, pinsOf } from '../shared/state.ts';
-import { InstallError } from '../shared/workshop.ts';
 import { askAnalysers } from './analysers.ts';
 import type { Opinion } from './opinion.ts';
-import { sonarOpinion } from './sonar.ts';
 
 const NO_TOOLS = 'No linter or type checker was found. Set `lint` or `typecheck` in .github/agent.yml.';
 

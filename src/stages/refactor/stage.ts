@@ -1,5 +1,5 @@
-import type { Change } from '../../domain/change.ts';
-import { type Outcome, passed, skipped } from '../../domain/outcome.ts';
+import type { Change } from '../../core/task/change.ts';
+import { type Outcome, passed, skipped } from '../../core/task/outcome.ts';
 import { editSession } from '../code/edit-session.ts';
 import type { StageContext } from '../context.ts';
 import { request } from '../shared/sections.ts';

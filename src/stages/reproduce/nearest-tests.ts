@@ -1,7 +1,7 @@
 import { room } from '../../agent/sections.ts';
 import { readIssue } from '../../codemap/issue.ts';
 import { snippetOf } from '../../codemap/snippet.ts';
-import type { Project } from '../../toolchains/project.ts';
+import type { Project } from '../../languages/project.ts';
 import type { StageContext } from '../context.ts';
 import { pinsOf } from '../shared/state.ts';
 

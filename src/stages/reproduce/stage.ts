@@ -1,12 +1,12 @@
 import { z } from 'zod';
 import type { Section } from '../../agent/sections.ts';
-import { failed, type Outcome, passed, type Reproduction } from '../../domain/outcome.ts';
-import { lastAttempt } from '../../pipeline/attempts.ts';
+import { lastAttempt } from '../../core/pipeline/attempts.ts';
+import { failed, type Outcome, passed, type Reproduction } from '../../core/task/outcome.ts';
+import { inMode } from '../../features/guided/mode.ts';
+import { guidedReproduce } from '../../features/guided/reproduce.ts';
 import type { StageContext } from '../context.ts';
-import { inMode } from '../guided/mode.ts';
-import { guidedReproduce } from '../guided/reproduce.ts';
 import { ask } from '../shared/ask.ts';
-import { Desk } from '../shared/desk.ts';
+import { Desk } from '../shared/edit-workspace.ts';
 import { describeSetback, environment, findingsSoFar, request, unreliableTests } from '../shared/sections.ts';
 import { pinsOf } from '../shared/state.ts';
 import { mayHoldTests } from '../shared/test-hunks.ts';

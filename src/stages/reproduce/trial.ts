@@ -1,5 +1,5 @@
-import type { Reproduction } from '../../domain/outcome.ts';
-import type { Project } from '../../toolchains/project.ts';
+import type { Reproduction } from '../../core/task/outcome.ts';
+import type { Project } from '../../languages/project.ts';
 import type { StageContext } from '../context.ts';
 import { inspect } from '../guard/inspect.ts';
 import { SAFETY_RULES } from '../guard/safety-rules.ts';

@@ -1,5 +1,5 @@
-import type { Review } from '../../domain/evidence.ts';
-import type { Outcome } from '../../domain/outcome.ts';
+import type { Review } from '../../core/task/evidence.ts';
+import type { Outcome } from '../../core/task/outcome.ts';
 import type { StageContext } from '../context.ts';
 import { runGate } from '../shared/gate.ts';
 import { lackOfReviewRules } from '../shared/rules.ts';

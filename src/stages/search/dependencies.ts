@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { defineTool, type Tool } from '../../agent/tool.ts';
 import { causeOf } from '../../agent/tools/files.ts';
 import { argumentText, FILE_TIMEOUT_MS } from '../../agent/tools/paths.ts';
-import type { Shell } from '../../domain/sandbox.ts';
+import type { Shell } from '../../sandbox/types.ts';
 
 const MAX_MATCHES = 40;
 const NO_MATCH_EXIT_CODE = 1;

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
-import type { TreeFile, TreeFiles } from '../../domain/files.ts';
-import { findSecrets } from '../../integrations/secrets.ts';
-import { redact } from '../../report/redact.ts';
+import type { TreeFile, TreeFiles } from '../../lib/files.ts';
+import { redact } from '../../lib/redact.ts';
+import { findSecrets } from '../../lib/secrets.ts';
 
 /** A run is the repository's own text from this many words, this many words and signs, or this many letters. */
 const RUN = { words: 5, tokens: 7, letters: 32 };

@@ -1,4 +1,4 @@
-import type { Outcome } from '../../domain/outcome.ts';
+import type { Outcome } from '../../core/task/outcome.ts';
 import type { StageContext } from '../context.ts';
 import { askForNote, readingTools } from '../shared/ask.ts';
 import { postMortem } from '../shared/post-mortem.ts';

@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { head } from '../../agent/clip.ts';
 import { defineTool, type Tool } from '../../agent/tool.ts';
-import type { Shell } from '../../domain/sandbox.ts';
-import { redact } from '../../report/redact.ts';
+import { redact } from '../../lib/redact.ts';
+import type { Shell } from '../../sandbox/types.ts';
 import type { StageContext } from '../context.ts';
 import { pinsOf } from '../shared/state.ts';
 import { dependencyTool } from './dependencies.ts';

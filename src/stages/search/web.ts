@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { defineTool, type Tool } from '../../agent/tool.ts';
-import type { WebSearch } from '../../integrations/searxng.ts';
 import { findLeak, type Private } from './leaks.ts';
+import type { WebSearch } from './searxng.ts';
 
 const MAX_QUERY_CHARS = 150;
 /** For each conversation. It also bounds what could be carried out in pieces too small to be refused. */

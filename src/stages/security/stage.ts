@@ -1,8 +1,8 @@
-import type { Review } from '../../domain/evidence.ts';
-import type { Finding } from '../../domain/finding.ts';
-import { type Outcome, passed } from '../../domain/outcome.ts';
+import type { Review } from '../../core/task/evidence.ts';
+import type { Finding } from '../../core/task/finding.ts';
+import { type Outcome, passed } from '../../core/task/outcome.ts';
+import { legible } from '../../features/documents/readable-diff.ts';
 import type { StageContext } from '../context.ts';
-import { legible } from '../shared/documents.ts';
 import { runGate } from '../shared/gate.ts';
 import { scanChange } from '../shared/secrets.ts';
 import { describeFinding } from '../shared/sections.ts';

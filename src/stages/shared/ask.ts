@@ -6,12 +6,12 @@ import type { Tool } from '../../agent/tool.ts';
 import { readTool } from '../../agent/tools/read.ts';
 import { searchTool } from '../../agent/tools/search.ts';
 import { symbolTool } from '../../agent/tools/symbol.ts';
-import { type Outcome, passed } from '../../domain/outcome.ts';
+import { type Outcome, passed } from '../../core/task/outcome.ts';
+import { mayExplore } from '../../features/guided/mode.ts';
+import { withServers } from '../../features/mcp/with-servers.ts';
+import type { Workplace } from '../../features/mcp/workplace.ts';
 import type { Checkout } from '../../workspace/checkout.ts';
 import type { StageContext } from '../context.ts';
-import { mayExplore } from '../guided/mode.ts';
-import { withServers } from './mcp/with-servers.ts';
-import type { Workplace } from './mcp/workplace.ts';
 import { readRules } from './rules.ts';
 
 export interface Question<T> {
@@ -28,7 +28,7 @@ export interface Question<T> {
 }
 
 const TRUST = new URL('trust.md', import.meta.url);
-const NO_TOOLS = new URL('../guided/no-tools.md', import.meta.url);
+const NO_TOOLS = new URL('../../features/guided/no-tools.md', import.meta.url);
 /** Enough to mend a result that was refused. */
 const TURNS_WITHOUT_TOOLS = 6;
 

@@ -1,4 +1,4 @@
-import type { TestResult, TestRun } from '../../domain/test-run.ts';
+import type { TestResult, TestRun } from '../../core/task/test-run.ts';
 
 /** How a change's test run differs from the baseline. */
 export interface Comparison {

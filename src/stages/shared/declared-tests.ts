@@ -1,5 +1,5 @@
-import type { DeclaredTest } from '../../domain/change.ts';
-import type { TestResult } from '../../domain/test-run.ts';
+import type { DeclaredTest } from '../../core/task/change.ts';
+import type { TestResult } from '../../core/task/test-run.ts';
 
 const SEPARATOR = /\s+[>›]\s+|::/;
 

@@ -1,17 +1,17 @@
 import { z } from 'zod';
+import type { Model } from '../../agent/model/types.ts';
 import { room, type Section } from '../../agent/sections.ts';
-import { officeFormatOf } from '../../domain/document.ts';
-import type { Review } from '../../domain/evidence.ts';
-import { type Finding, severitySchema } from '../../domain/finding.ts';
-import type { Model } from '../../domain/model.ts';
-import { type Outcome, passed } from '../../domain/outcome.ts';
-import { spellOutDiff } from '../../domain/text.ts';
-import { lastAttempt } from '../../pipeline/attempts.ts';
-import { isAboutDocument } from '../../pipeline/documents.ts';
+import { lastAttempt } from '../../core/pipeline/attempts.ts';
+import { isAboutDocument } from '../../core/pipeline/documents.ts';
+import { officeFormatOf } from '../../core/task/document.ts';
+import type { Review } from '../../core/task/evidence.ts';
+import { type Finding, severitySchema } from '../../core/task/finding.ts';
+import { type Outcome, passed } from '../../core/task/outcome.ts';
+import { legible } from '../../features/documents/readable-diff.ts';
+import { spellOutDiff } from '../../lib/text.ts';
 import type { StageContext } from '../context.ts';
 import { ask, readingTools } from './ask.ts';
 import { type DiffPart, numberLines, packDiffs } from './diff-parts.ts';
-import { legible } from './documents.ts';
 import { describeFinding, request } from './sections.ts';
 import { changeOf, pinsOf } from './state.ts';
 
@@ -24,7 +24,7 @@ const MAX_FILES = 300;
 /** One NUL in a comment makes git take code for binary, and show none of its lines. */
 const SHOWN_AS_BINARY = /\nBinary files [^\n]+(?<! \/dev\/null) differ\n$/;
 const GATE_PROMPT = new URL('gate.md', import.meta.url);
-const DOCUMENT_PROMPT = new URL('gate-document.md', import.meta.url);
+const DOCUMENT_PROMPT = new URL('../../features/documents/gate.md', import.meta.url);
 
 const finding = z.object({
   severity: severitySchema,

@@ -1,5 +1,5 @@
 import picomatch from 'picomatch';
-import type { Task } from '../../domain/task.ts';
+import type { Task } from '../../core/task/task.ts';
 
 const PROTECTED = ['.github', '**/CODEOWNERS', '**/AGENTS.md', '**/CLAUDE.md', '.gitmodules'];
 const MAX_FENCE_ENTRIES = 200;

@@ -1,5 +1,5 @@
 import type { Section } from '../../agent/sections.ts';
-import { lastAttempt } from '../../pipeline/attempts.ts';
+import { lastAttempt } from '../../core/pipeline/attempts.ts';
 import type { StageContext } from '../context.ts';
 import { describeSetback, request } from './sections.ts';
 import { pinsOf } from './state.ts';

@@ -1,6 +1,6 @@
-import type { FrozenTests } from '../../domain/evidence.ts';
-import type { FailureType, TestFailure, TestResult, TestRun } from '../../domain/test-run.ts';
-import type { Project } from '../../toolchains/project.ts';
+import type { FrozenTests } from '../../core/task/evidence.ts';
+import type { FailureType, TestFailure, TestResult, TestRun } from '../../core/task/test-run.ts';
+import type { Project } from '../../languages/project.ts';
 import { type FileChange, linesOf } from '../../workspace/trees.ts';
 import type { StageContext } from '../context.ts';
 import { absentFrom, compare, reconcile } from './compare.ts';

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Reply } from '../../domain/change.ts';
+import type { Reply } from '../../core/task/change.ts';
 
 /** How a model answers the inline comments of a person's review. */
 export const repliesSchema = z

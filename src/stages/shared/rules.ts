@@ -1,7 +1,7 @@
-import type { TreeFiles } from '../../domain/files.ts';
-import { mapSource, parseMarkdown, sourceOf } from '../../domain/markdown.ts';
-import type { Errored } from '../../domain/outcome.ts';
-import type { Kind } from '../../domain/stage.ts';
+import type { Errored } from '../../core/task/outcome.ts';
+import type { Kind } from '../../core/task/stage.ts';
+import type { TreeFiles } from '../../lib/files.ts';
+import { mapSource, parseMarkdown, sourceOf } from '../../lib/markdown.ts';
 import type { StageContext } from '../context.ts';
 import { pinsOf } from './state.ts';
 

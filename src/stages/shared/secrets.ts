@@ -1,4 +1,4 @@
-import { findSecrets, type Secret } from '../../integrations/secrets.ts';
+import { findSecrets, type Secret } from '../../lib/secrets.ts';
 import type { Trees } from '../../workspace/trees.ts';
 
 /** The scanner holds the event loop while it reads a file, so a larger one is not given to it. */

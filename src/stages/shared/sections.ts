@@ -1,13 +1,13 @@
 import type { Section } from '../../agent/sections.ts';
-import type { FrozenTests, RedTest } from '../../domain/evidence.ts';
-import type { Finding } from '../../domain/finding.ts';
-import type { Attempt, Setback, State } from '../../domain/state.ts';
-import type { Task } from '../../domain/task.ts';
-import { lastAttempt } from '../../pipeline/attempts.ts';
-import { attachmentName, unreadAttachments, whyUnread } from '../../report/attachments.ts';
-import { dispatchContext } from '../../report/dispatch.ts';
-import { testAdvice } from '../../report/facts.ts';
-import type { Project } from '../../toolchains/project.ts';
+import { lastAttempt } from '../../core/pipeline/attempts.ts';
+import type { FrozenTests, RedTest } from '../../core/task/evidence.ts';
+import type { Finding } from '../../core/task/finding.ts';
+import type { Attempt, Setback, State } from '../../core/task/state.ts';
+import type { Task } from '../../core/task/task.ts';
+import { testAdvice } from '../../features/learning/facts-messages.ts';
+import { dispatchContext } from '../../features/learning/recall-messages.ts';
+import type { Project } from '../../languages/project.ts';
+import { attachmentName, unreadAttachments, whyUnread } from '../../messages/attachments.ts';
 
 /** What was asked for. Every prompt has it. */
 export function request(task: Task): Section[] {

@@ -1,6 +1,6 @@
-import type { Change, Pins } from '../../domain/change.ts';
-import type { State } from '../../domain/state.ts';
-import { lastAttempt } from '../../pipeline/attempts.ts';
+import { lastAttempt } from '../../core/pipeline/attempts.ts';
+import type { Change, Pins } from '../../core/task/change.ts';
+import type { State } from '../../core/task/state.ts';
 
 export function pinsOf({ pins }: Pick<State, 'pins'>): Pins {
   if (!pins) throw new Error('A stage ran before the commits were pinned.');

@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import type { Triage } from '../../domain/notes.ts';
-import { type Outcome, passed } from '../../domain/outcome.ts';
-import { extraStageSchema, issueKindSchema } from '../../domain/stage.ts';
-import { unreadAttachments } from '../../report/attachments.ts';
+import type { Triage } from '../../core/task/notes.ts';
+import { type Outcome, passed } from '../../core/task/outcome.ts';
+import { extraStageSchema, issueKindSchema } from '../../core/task/stage.ts';
+import { unreadAttachments } from '../../messages/attachments.ts';
 import type { StageContext } from '../context.ts';
 import { ask } from '../shared/ask.ts';
 import { request } from '../shared/sections.ts';

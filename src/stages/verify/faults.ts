@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
-import type { Failure } from '../../domain/evidence.ts';
-import type { FailureType, TestFailure, TestResult, TestRun } from '../../domain/test-run.ts';
+import type { Failure } from '../../core/task/evidence.ts';
+import type { FailureType, TestFailure, TestResult, TestRun } from '../../core/task/test-run.ts';
 
 const MAX_NAMED = 5;
 const MAX_DETAILED = 8;

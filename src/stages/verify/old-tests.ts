@@ -1,5 +1,5 @@
-import type { TestResult } from '../../domain/test-run.ts';
-import type { Project } from '../../toolchains/project.ts';
+import type { TestResult } from '../../core/task/test-run.ts';
+import type { Project } from '../../languages/project.ts';
 import type { FileChange } from '../../workspace/trees.ts';
 import type { StageContext } from '../context.ts';
 import { Declarations } from '../shared/declared-tests.ts';

@@ -1,6 +1,6 @@
-import type { FrozenTests, Proof } from '../../domain/evidence.ts';
-import type { State } from '../../domain/state.ts';
-import type { Project } from '../../toolchains/project.ts';
+import type { FrozenTests, Proof } from '../../core/task/evidence.ts';
+import type { State } from '../../core/task/state.ts';
+import type { Project } from '../../languages/project.ts';
 import type { StageContext } from '../context.ts';
 import { absentFrom, compare, findRenamed, pairUp } from '../shared/compare.ts';
 import { type Redness, runnable, testChanges, tryOnBase } from '../shared/red.ts';

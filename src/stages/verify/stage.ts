@@ -1,6 +1,6 @@
-import type { Evidence, Proof } from '../../domain/evidence.ts';
-import { failed, type Outcome, passed } from '../../domain/outcome.ts';
-import type { TestResult } from '../../domain/test-run.ts';
+import type { Evidence, Proof } from '../../core/task/evidence.ts';
+import { failed, type Outcome, passed } from '../../core/task/outcome.ts';
+import type { TestResult } from '../../core/task/test-run.ts';
 import type { StageContext } from '../context.ts';
 import { names } from '../shared/compare.ts';
 import { changeOf } from '../shared/state.ts';

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
-import type { Evidence } from '../../domain/evidence.ts';
-import type { TestResult, TestRun } from '../../domain/test-run.ts';
-import type { Project } from '../../toolchains/project.ts';
+import type { Evidence } from '../../core/task/evidence.ts';
+import type { TestResult, TestRun } from '../../core/task/test-run.ts';
+import type { Project } from '../../languages/project.ts';
 import type { Checkout } from '../../workspace/checkout.ts';
 import type { StageContext } from '../context.ts';
 import { absentFrom, type Comparison, compare, reconcile } from '../shared/compare.ts';

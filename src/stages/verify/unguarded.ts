@@ -1,6 +1,6 @@
 import { linesWithoutComments } from '../../codemap/syntax.ts';
-import type { Evidence, FrozenTests } from '../../domain/evidence.ts';
-import type { Project } from '../../toolchains/project.ts';
+import type { Evidence, FrozenTests } from '../../core/task/evidence.ts';
+import type { Project } from '../../languages/project.ts';
 import type { Checkout } from '../../workspace/checkout.ts';
 import { type Hunk, linesOf, type TreeEntry } from '../../workspace/trees.ts';
 import type { StageContext } from '../context.ts';

@@ -1,5 +1,5 @@
 import type { Logger } from 'pino';
-import type { Dashboard } from '../../domain/dashboard.ts';
+import type { Dashboard } from '../../core/hosts/dashboard.ts';
 import type { Store } from '../../store/store.ts';
 import type { Access } from './access/access.ts';
 

@@ -1,5 +1,5 @@
 // Addresses are typed, edited and bookmarked, so a value that means nothing counts as none.
-import { oneLine } from '../../report/text.ts';
+import { oneLine } from '../../messages/text.ts';
 
 export const MAX_SEARCH_LENGTH = 200;
 

@@ -1,6 +1,6 @@
 import type { WebResponse } from '../route.ts';
 import type { PageRequest } from './access/access.ts';
-import { type Frame, notFoundPage } from './look/frame.ts';
+import { type Frame, notFoundPage } from './components/frame.ts';
 import type { DashboardParts } from './parts.ts';
 import { withQuery } from './paths.ts';
 import { choiceIn } from './query.ts';

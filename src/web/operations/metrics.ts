@@ -1,9 +1,9 @@
 import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from 'prom-client';
-import type { ModelReply } from '../../domain/model.ts';
-import type { Monitor } from '../../domain/monitor.ts';
-import { statusSchema } from '../../domain/state.ts';
-import type { Vitals } from '../../domain/vitals.ts';
-import type { Receipt } from '../../domain/webhook.ts';
+import type { ModelReply } from '../../agent/model/types.ts';
+import type { Monitor } from '../../core/hosts/monitor.ts';
+import type { Vitals } from '../../core/hosts/vitals.ts';
+import type { Receipt } from '../../core/hosts/webhook.ts';
+import { statusSchema } from '../../core/task/state.ts';
 import type { Census } from '../../store/census.ts';
 import { QUEUES } from '../../store/queue.ts';
 

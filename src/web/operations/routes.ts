@@ -1,5 +1,5 @@
-import { OPERATOR } from '../../domain/dashboard.ts';
-import type { Vitals } from '../../domain/vitals.ts';
+import { OPERATOR } from '../../core/hosts/dashboard.ts';
+import type { Vitals } from '../../core/hosts/vitals.ts';
 import type { Store } from '../../store/store.ts';
 import type { Route, WebResponse } from '../route.ts';
 import type { OperatorOnly } from './bearer.ts';

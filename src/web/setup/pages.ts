@@ -1,6 +1,6 @@
 import { formatVariable } from '../../config/env-syntax.ts';
 import type { Manifest } from '../../config/manifest.ts';
-import type { Registration } from '../../domain/registration.ts';
+import type { Registration } from '../../core/hosts/registration.ts';
 import { type Html, html } from '../html.ts';
 import { renderPage } from '../layout.ts';
 import type { WebResponse } from '../route.ts';

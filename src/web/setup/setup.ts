@@ -1,5 +1,5 @@
 import type { Manifest } from '../../config/manifest.ts';
-import type { Registration } from '../../domain/registration.ts';
+import type { Registration } from '../../core/hosts/registration.ts';
 import { CALLBACK_PATH as SIGN_IN_CALLBACK_PATH } from '../dashboard/access/access.ts';
 import type { Route, WebRequest, WebResponse } from '../route.ts';
 import { matches, newSecret } from '../secret.ts';

@@ -3,7 +3,7 @@ import { editTool } from '../../../src/agent/tools/edit.ts';
 import { readTool } from '../../../src/agent/tools/read.ts';
 import { searchTool } from '../../../src/agent/tools/search.ts';
 import { writeTool } from '../../../src/agent/tools/write.ts';
-import type { Box } from '../../../src/domain/sandbox.ts';
+import type { Box } from '../../../src/sandbox/types.ts';
 import { neverAborted, sh, useSandbox } from '../../support/sandbox.ts';
 
 const sandbox = useSandbox();

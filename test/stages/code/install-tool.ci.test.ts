@@ -1,7 +1,7 @@
-import { settingsSchema } from '../../../src/domain/settings.ts';
+import { settingsSchema } from '../../../src/core/task/settings.ts';
 import { installTools } from '../../../src/stages/code/install-tool.ts';
-import { Desk } from '../../../src/stages/shared/desk.ts';
-import { Workshop } from '../../../src/stages/shared/workshop.ts';
+import { Desk } from '../../../src/stages/shared/edit-workspace.ts';
+import { Workshop } from '../../../src/workspace/checkout-factory.ts';
 import { neverAborted, useSandbox } from '../../support/sandbox.ts';
 import { Repository } from '../../workspace/repository.ts';
 

@@ -1,6 +1,6 @@
 import { quality } from '../../../src/stages/quality/stage.ts';
-import { InstallError } from '../../../src/stages/shared/workshop.ts';
-import { change, pinsAt } from '../../pipeline/course.ts';
+import { InstallError } from '../../../src/workspace/checkout-factory.ts';
+import { change, pinsAt } from '../../core/pipeline/course.ts';
 
 test('an install that fails after verification is an error to retry, and does not fail the task', async () => {
   const step = { ok: false, command: 'npm ci', output: '503', refusedHosts: [] };

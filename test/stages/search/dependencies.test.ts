@@ -1,6 +1,6 @@
 import { dependencyTool } from '../../../src/stages/search/dependencies.ts';
+import { checkOut, manifest } from '../../languages/repository.ts';
 import { useSandbox } from '../../support/sandbox.ts';
-import { checkOut, manifest } from '../../toolchains/repository.ts';
 
 const sandbox = useSandbox();
 

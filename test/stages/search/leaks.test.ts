@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { findLeak } from '../../../src/stages/search/leaks.ts';
-import { treeOf } from '../../toolchains/repository.ts';
+import { treeOf } from '../../languages/repository.ts';
 
 const SECRET = 'correct-horse-battery';
 const tree = treeOf({

@@ -1,6 +1,6 @@
-import { settingsSchema } from '../../../src/domain/settings.ts';
+import { settingsSchema } from '../../../src/core/task/settings.ts';
+import { detectProject } from '../../../src/languages/detect.ts';
 import { splitTests } from '../../../src/stages/shared/test-hunks.ts';
-import { detectProject } from '../../../src/toolchains/detect.ts';
 import { MAIN, Repository } from '../../workspace/repository.ts';
 
 const repository = new Repository();

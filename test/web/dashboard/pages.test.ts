@@ -1,6 +1,6 @@
 import { sql } from 'kysely';
-import { MAX_LESSON_LENGTH } from '../../../src/domain/lesson.ts';
-import { REPLAY_PREFIX } from '../../../src/domain/replay.ts';
+import { MAX_LESSON_LENGTH } from '../../../src/features/learning/lesson.ts';
+import { REPLAY_PREFIX } from '../../../src/features/replay/types.ts';
 import { ENTRIES_PER_PAGE } from '../../../src/web/dashboard/task/transcript.ts';
 import { TASKS_PER_PAGE } from '../../../src/web/dashboard/tasks/routes.ts';
 import { AWKWARD } from '../../store/database.ts';

@@ -1,7 +1,7 @@
 // The dashboard's pages over HTTP, behind the real guard and on a real store. Only GitHub's part is played.
 import pino from 'pino';
-import { GitHubDashboard } from '../../../src/github/dashboard/dashboard.ts';
-import { teach } from '../../../src/learnings/lessons/teach.ts';
+import { teach } from '../../../src/features/learning/lessons/teach.ts';
+import { GitHubDashboard } from '../../../src/hosts/github/dashboard/dashboard.ts';
 import { Guard } from '../../../src/web/dashboard/access/guard.ts';
 import { pageRoutes } from '../../../src/web/dashboard/routes.ts';
 import { adminTokenWith, digestOf } from '../../../src/web/operations/admin-token.ts';

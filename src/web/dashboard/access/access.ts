@@ -1,4 +1,4 @@
-import { type Actor, type Click, DASHBOARD_PATH } from '../../../domain/dashboard.ts';
+import { type Actor, type Click, DASHBOARD_PATH } from '../../../core/hosts/dashboard.ts';
 import type { Html } from '../../html.ts';
 import type { Route, WebRequest, WebResponse } from '../../route.ts';
 

@@ -1,5 +1,5 @@
 import type { Logger } from 'pino';
-import type { Maintainers } from '../../../domain/sign-in.ts';
+import type { Maintainers } from '../../../core/hosts/sign-in.ts';
 import type { Store } from '../../../store/store.ts';
 import type { AdminToken } from '../../operations/admin-token.ts';
 

@@ -1,4 +1,4 @@
-import { type Actor, OPERATOR } from '../../../domain/dashboard.ts';
+import { type Actor, OPERATOR } from '../../../core/hosts/dashboard.ts';
 import type { StoredSession } from '../../../store/sessions.ts';
 import type { WebRequest } from '../../route.ts';
 import { derive, newSecret } from '../../secret.ts';

@@ -1,14 +1,14 @@
-import type { KnownRepository } from '../../../domain/dashboard.ts';
-import type { Figures } from '../../../domain/value.ts';
-import { count } from '../../../report/text.ts';
-import { percent } from '../../../report/value.ts';
+import type { KnownRepository } from '../../../core/hosts/dashboard.ts';
+import type { Figures } from '../../../core/hosts/value.ts';
+import { count } from '../../../messages/text.ts';
+import { percent } from '../../../messages/value.ts';
 import { type Html, html } from '../../html.ts';
 import type { WebResponse } from '../../route.ts';
 import { AUDIT_PATH } from '../access/access.ts';
-import { dotted, empty, type Option, section, select, table } from '../look/elements.ts';
-import { elapsed, money, spend } from '../look/figures.ts';
-import { type Frame, renderDashboard } from '../look/frame.ts';
-import { repositoryChoice } from '../look/labels.ts';
+import { dotted, empty, type Option, section, select, table } from '../components/elements.ts';
+import { elapsed, money, spend } from '../components/figures.ts';
+import { type Frame, renderDashboard } from '../components/frame.ts';
+import { repositoryChoice } from '../components/labels.ts';
 import { INSIGHTS_PATH, withQuery } from '../paths.ts';
 import { type Chart, lineChart } from './chart.ts';
 

@@ -1,9 +1,9 @@
-import { MAX_LESSON_LENGTH, type StoredLesson } from '../../../domain/lesson.ts';
-import { nameOf, originOf } from '../../../report/lessons.ts';
-import { oneLine } from '../../../report/text.ts';
+import { MAX_LESSON_LENGTH, type StoredLesson } from '../../../features/learning/lesson.ts';
+import { nameOf, originOf } from '../../../features/learning/lesson-messages.ts';
+import { oneLine } from '../../../messages/text.ts';
 import { type Html, html } from '../../html.ts';
-import { dotted, empty, pager, section, sentence } from '../look/elements.ts';
-import type { Frame } from '../look/frame.ts';
+import { dotted, empty, pager, section, sentence } from '../components/elements.ts';
+import type { Frame } from '../components/frame.ts';
 import { repositoryPath, withQuery } from '../paths.ts';
 
 export const LESSONS_PER_PAGE = 20;

@@ -1,11 +1,11 @@
-import type { KnownRepository, StoredReadiness } from '../../../domain/dashboard.ts';
-import { count } from '../../../report/text.ts';
+import type { KnownRepository, StoredReadiness } from '../../../core/hosts/dashboard.ts';
+import { count } from '../../../messages/text.ts';
 import type { Activity } from '../../../store/task-list.ts';
 import { type Html, html } from '../../html.ts';
 import type { WebResponse } from '../../route.ts';
-import { dotted, empty, mark, type Paging, pager } from '../look/elements.ts';
-import { ago } from '../look/figures.ts';
-import { type Frame, renderDashboard } from '../look/frame.ts';
+import { dotted, empty, mark, type Paging, pager } from '../components/elements.ts';
+import { ago } from '../components/figures.ts';
+import { type Frame, renderDashboard } from '../components/frame.ts';
 import { repositoryPath } from '../paths.ts';
 import { readinessOf } from './readiness.ts';
 

@@ -1,8 +1,8 @@
-import { DASHBOARD_PATH, type KnownRepository, type StoredReadiness } from '../../../domain/dashboard.ts';
-import type { Profile } from '../../../domain/specialist.ts';
+import { DASHBOARD_PATH, type KnownRepository, type StoredReadiness } from '../../../core/hosts/dashboard.ts';
+import type { Profile } from '../../../features/specialists/types.ts';
 import { html } from '../../html.ts';
 import type { WebResponse } from '../../route.ts';
-import { type Frame, renderDashboard } from '../look/frame.ts';
+import { type Frame, renderDashboard } from '../components/frame.ts';
 import { INSIGHTS_PATH, repositoryPath, withQuery } from '../paths.ts';
 import { type LessonsView, lessonsSection } from './lessons.ts';
 import { readinessSection } from './readiness.ts';

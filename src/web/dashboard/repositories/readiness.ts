@@ -1,10 +1,10 @@
-import type { StoredReadiness } from '../../../domain/dashboard.ts';
-import { type Diagnosis, isReady, type Readiness } from '../../../domain/readiness.ts';
-import { suggestedSettings } from '../../../report/doctor.ts';
+import type { StoredReadiness } from '../../../core/hosts/dashboard.ts';
+import { type Diagnosis, isReady, type Readiness } from '../../../core/hosts/readiness.ts';
+import { suggestedSettings } from '../../../messages/doctor.ts';
 import { type Html, html } from '../../html.ts';
-import { badge, capitalised, empty, mark, output, section, sentence, type Tone } from '../look/elements.ts';
-import { ago } from '../look/figures.ts';
-import { actionButton, type Frame } from '../look/frame.ts';
+import { badge, capitalised, empty, mark, output, section, sentence, type Tone } from '../components/elements.ts';
+import { ago } from '../components/figures.ts';
+import { actionButton, type Frame } from '../components/frame.ts';
 import { repositoryPath } from '../paths.ts';
 
 const TONES: Record<Diagnosis['status'], Tone> = { ok: 'good', warning: 'warning', problem: 'bad' };

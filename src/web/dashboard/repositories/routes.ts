@@ -1,7 +1,7 @@
-import type { ActionResult } from '../../../domain/dashboard.ts';
-import { profileOf } from '../../../learnings/specialists/careers.ts';
-import { shelfOf } from '../../../learnings/specialists/shelf.ts';
-import { masked } from '../../../report/mask.ts';
+import type { ActionResult } from '../../../core/hosts/dashboard.ts';
+import { profileOf } from '../../../features/specialists/careers.ts';
+import { shelfOf } from '../../../features/specialists/shelf.ts';
+import { masked } from '../../../lib/mask.ts';
 import { TaskList } from '../../../store/task-list.ts';
 import type { Route, WebResponse } from '../../route.ts';
 import { type ActionRequest, canSee, type PageRequest } from '../access/access.ts';

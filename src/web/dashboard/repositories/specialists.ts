@@ -1,9 +1,9 @@
-import type { Profile, SpecialistStatus } from '../../../domain/specialist.ts';
-import { MAX_TRIAL_TASKS } from '../../../learnings/specialists/trial.ts';
-import { backtest, ORIGINS, record, standing } from '../../../report/specialists.ts';
-import { count } from '../../../report/text.ts';
+import { backtest, ORIGINS, record, standing } from '../../../features/specialists/messages.ts';
+import { MAX_TRIAL_TASKS } from '../../../features/specialists/trial.ts';
+import type { Profile, SpecialistStatus } from '../../../features/specialists/types.ts';
+import { count } from '../../../messages/text.ts';
 import { type Html, html } from '../../html.ts';
-import { badge, dotted, names, output, section, type Tone } from '../look/elements.ts';
+import { badge, dotted, names, output, section, type Tone } from '../components/elements.ts';
 
 const TONES: Record<SpecialistStatus, Tone> = {
   candidate: 'busy',

@@ -1,9 +1,9 @@
-import { taskPath } from '../../../domain/dashboard.ts';
-import { hasEnded } from '../../../domain/state.ts';
-import type { Progress } from '../../../domain/task.ts';
+import { taskPath } from '../../../core/hosts/dashboard.ts';
+import { hasEnded } from '../../../core/task/state.ts';
+import type { Progress } from '../../../core/task/task.ts';
 import { type Html, html } from '../../html.ts';
-import { mark, type Tone } from '../look/elements.ts';
-import { elapsed, FINE, spend } from '../look/figures.ts';
+import { mark, type Tone } from '../components/elements.ts';
+import { elapsed, FINE, spend } from '../components/figures.ts';
 import { withQuery } from '../paths.ts';
 import { isRun, type Run, type Turn } from './timeline.ts';
 

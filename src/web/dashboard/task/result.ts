@@ -1,14 +1,14 @@
 // What one run of a stage came to.
 import { z } from 'zod';
-import { changeSchema } from '../../../domain/change.ts';
-import { evidenceSchema, frozenTestsSchema, reviewSchema } from '../../../domain/evidence.ts';
-import { locatedFileSchema, planSchema, rulingSchema } from '../../../domain/notes.ts';
-import { type Recall, recallSchema } from '../../../domain/recall.ts';
-import type { ReviewMode } from '../../../domain/settings.ts';
-import { isCheck, type Stage } from '../../../domain/stage.ts';
-import { judge } from '../../../pipeline/verdicts.ts';
+import { judge } from '../../../core/pipeline/verdicts.ts';
+import { changeSchema } from '../../../core/task/change.ts';
+import { evidenceSchema, frozenTestsSchema, reviewSchema } from '../../../core/task/evidence.ts';
+import { locatedFileSchema, planSchema, rulingSchema } from '../../../core/task/notes.ts';
+import type { ReviewMode } from '../../../core/task/settings.ts';
+import { isCheck, type Stage } from '../../../core/task/stage.ts';
+import { type Recall, recallSchema } from '../../../features/learning/recall-types.ts';
 import { type Content, type Html, html } from '../../html.ts';
-import { capitalised, names, output, sentence, words } from '../look/elements.ts';
+import { capitalised, names, output, sentence, words } from '../components/elements.ts';
 import { stopDetail } from './standing.ts';
 import type { PastOutcome } from './timeline.ts';
 import { evidenceView, failureView, redSide, verdictView } from './verdicts.ts';

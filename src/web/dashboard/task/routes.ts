@@ -1,7 +1,7 @@
-import { type ActionResult, DASHBOARD_PATH, taskPath } from '../../../domain/dashboard.ts';
-import { hasEnded } from '../../../domain/state.ts';
-import { outlook } from '../../../pipeline/outlook.ts';
-import { masked } from '../../../report/mask.ts';
+import { type ActionResult, DASHBOARD_PATH, taskPath } from '../../../core/hosts/dashboard.ts';
+import { outlook } from '../../../core/pipeline/progress.ts';
+import { hasEnded } from '../../../core/task/state.ts';
+import { masked } from '../../../lib/mask.ts';
 import { TaskHistory } from '../../../store/task-history.ts';
 import { TaskList } from '../../../store/task-list.ts';
 import type { Route, WebResponse } from '../../route.ts';

@@ -1,15 +1,15 @@
 // Where a task stands, and what the viewer can do about it.
-import { taskPath } from '../../../domain/dashboard.ts';
-import { hasEnded, isActive } from '../../../domain/state.ts';
-import type { Stop } from '../../../domain/stop.ts';
-import type { Progress } from '../../../domain/task.ts';
-import { describeStop } from '../../../report/stop.ts';
-import { shortSha } from '../../../report/text.ts';
-import type { Voice } from '../../../report/voice.ts';
+import { taskPath } from '../../../core/hosts/dashboard.ts';
+import { hasEnded, isActive } from '../../../core/task/state.ts';
+import type { Stop } from '../../../core/task/stop.ts';
+import type { Progress } from '../../../core/task/task.ts';
+import { describeStop } from '../../../messages/stop.ts';
+import { shortSha } from '../../../messages/text.ts';
+import type { Voice } from '../../../messages/voice.ts';
 import { type Content, type Html, html } from '../../html.ts';
-import { mark, sentence, words } from '../look/elements.ts';
-import { actionButton, type Frame } from '../look/frame.ts';
-import { STATUS_TONES } from '../look/labels.ts';
+import { mark, sentence, words } from '../components/elements.ts';
+import { actionButton, type Frame } from '../components/frame.ts';
+import { STATUS_TONES } from '../components/labels.ts';
 import { failureView } from './verdicts.ts';
 
 export const MAX_GUIDANCE_LENGTH = 5000;

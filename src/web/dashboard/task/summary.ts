@@ -1,13 +1,13 @@
-import type { Verdict } from '../../../domain/evidence.ts';
-import { checkSchema } from '../../../domain/stage.ts';
-import type { Candidate, State } from '../../../domain/state.ts';
-import { type Bill, hasOutsiderText, type Progress, type Task } from '../../../domain/task.ts';
-import { count, exactLine } from '../../../report/text.ts';
+import type { Verdict } from '../../../core/task/evidence.ts';
+import { checkSchema } from '../../../core/task/stage.ts';
+import type { Candidate, State } from '../../../core/task/state.ts';
+import { type Bill, hasOutsiderText, type Progress, type Task } from '../../../core/task/task.ts';
+import { count, exactLine } from '../../../messages/text.ts';
 import { type Html, html } from '../../html.ts';
-import { diff } from '../look/diff.ts';
-import { badge, capitalised, dotted, mark, output, section, type Tone, table, words } from '../look/elements.ts';
-import { FINE, money } from '../look/figures.ts';
-import { proofBadge } from '../look/labels.ts';
+import { diff } from '../components/diff.ts';
+import { badge, capitalised, dotted, mark, output, section, type Tone, table, words } from '../components/elements.ts';
+import { FINE, money } from '../components/figures.ts';
+import { proofBadge } from '../components/labels.ts';
 import { changeView } from './result.ts';
 import { evidenceView, redSide, verdictView } from './verdicts.ts';
 

@@ -1,10 +1,10 @@
 import { z } from 'zod';
-import { failureSchema, reviewSchema } from '../../../domain/evidence.ts';
-import { isCheck, type Stage, stageSchema } from '../../../domain/stage.ts';
-import type { State } from '../../../domain/state.ts';
-import { stopSchema } from '../../../domain/stop.ts';
-import { next } from '../../../pipeline/route.ts';
-import { judge } from '../../../pipeline/verdicts.ts';
+import { next } from '../../../core/pipeline/next.ts';
+import { judge } from '../../../core/pipeline/verdicts.ts';
+import { failureSchema, reviewSchema } from '../../../core/task/evidence.ts';
+import { isCheck, type Stage, stageSchema } from '../../../core/task/stage.ts';
+import type { State } from '../../../core/task/state.ts';
+import { stopSchema } from '../../../core/task/stop.ts';
 import type { Beginning, Outline, PastCall } from '../../../store/task-history.ts';
 
 const outcomeSchema = z.discriminatedUnion('status', [

@@ -1,13 +1,13 @@
 import { z } from 'zod';
-import { withoutColours } from '../../../domain/text.ts';
-import type { TranscriptEntry, TranscriptMessage } from '../../../domain/transcript.ts';
-import { count, shortSha } from '../../../report/text.ts';
+import type { TranscriptEntry, TranscriptMessage } from '../../../core/task/transcript.ts';
+import { withoutColours } from '../../../lib/text.ts';
+import { count, shortSha } from '../../../messages/text.ts';
 import type { EntrySize } from '../../../store/task-history.ts';
 import type { StoredEntry } from '../../../store/transcripts.ts';
 import { type Content, type Html, html } from '../../html.ts';
-import { diff, replacement } from '../look/diff.ts';
-import { badge, dotted, output, preview, words } from '../look/elements.ts';
-import { compact, elapsed, FINE, money } from '../look/figures.ts';
+import { diff, replacement } from '../components/diff.ts';
+import { badge, dotted, output, preview, words } from '../components/elements.ts';
+import { compact, elapsed, FINE, money } from '../components/figures.ts';
 
 export const ENTRIES_PER_PAGE = 60;
 const BYTES_PER_PAGE = 500_000;

@@ -1,8 +1,8 @@
-import type { Evidence, Failure, FrozenTests, Verdict } from '../../../domain/evidence.ts';
-import type { Finding, Severity } from '../../../domain/finding.ts';
-import { count, exactLine, oneLine, shortSha } from '../../../report/text.ts';
+import type { Evidence, Failure, FrozenTests, Verdict } from '../../../core/task/evidence.ts';
+import type { Finding, Severity } from '../../../core/task/finding.ts';
+import { count, exactLine, oneLine, shortSha } from '../../../messages/text.ts';
 import { type Html, html } from '../../html.ts';
-import { badge, dotted, mark, names, output, sentence, type Tone, words } from '../look/elements.ts';
+import { badge, dotted, mark, names, output, sentence, type Tone, words } from '../components/elements.ts';
 
 const MAX_TESTS = 20;
 

@@ -1,14 +1,14 @@
-import { DASHBOARD_PATH, type KnownRepository, taskPath } from '../../../domain/dashboard.ts';
-import { kindSchema } from '../../../domain/stage.ts';
-import { type State, statusSchema } from '../../../domain/state.ts';
-import { next } from '../../../pipeline/route.ts';
+import { DASHBOARD_PATH, type KnownRepository, taskPath } from '../../../core/hosts/dashboard.ts';
+import { next } from '../../../core/pipeline/next.ts';
+import { kindSchema } from '../../../core/task/stage.ts';
+import { type State, statusSchema } from '../../../core/task/state.ts';
 import type { Activity, ListedTask, TaskFilter } from '../../../store/task-list.ts';
 import { type Content, type Html, html } from '../../html.ts';
 import type { WebResponse } from '../../route.ts';
-import { capitalised, dotted, empty, mark, type Option, pager, select } from '../look/elements.ts';
-import { ago, spend } from '../look/figures.ts';
-import { actionButton, type Frame, renderDashboard } from '../look/frame.ts';
-import { nameAmong, numberOf, proofBadge, repositoryChoice, STATUS_TONES, titleOf } from '../look/labels.ts';
+import { capitalised, dotted, empty, mark, type Option, pager, select } from '../components/elements.ts';
+import { ago, spend } from '../components/figures.ts';
+import { actionButton, type Frame, renderDashboard } from '../components/frame.ts';
+import { nameAmong, numberOf, proofBadge, repositoryChoice, STATUS_TONES, titleOf } from '../components/labels.ts';
 import { PAUSE_PATH, withQuery } from '../paths.ts';
 import { MAX_SEARCH_LENGTH } from '../query.ts';
 

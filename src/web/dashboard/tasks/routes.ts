@@ -1,7 +1,7 @@
-import { DASHBOARD_PATH } from '../../../domain/dashboard.ts';
-import { kindSchema } from '../../../domain/stage.ts';
-import { statusSchema } from '../../../domain/state.ts';
-import { masked } from '../../../report/mask.ts';
+import { DASHBOARD_PATH } from '../../../core/hosts/dashboard.ts';
+import { kindSchema } from '../../../core/task/stage.ts';
+import { statusSchema } from '../../../core/task/state.ts';
+import { masked } from '../../../lib/mask.ts';
 import { TaskList } from '../../../store/task-list.ts';
 import type { Route, WebResponse } from '../../route.ts';
 import { type ActionRequest, canSee, type PageRequest } from '../access/access.ts';

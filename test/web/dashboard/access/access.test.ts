@@ -1,6 +1,6 @@
 import { sql } from 'kysely';
-import { OPERATOR } from '../../../../src/domain/dashboard.ts';
-import { intake } from '../../../../src/github/intake/intake.ts';
+import { OPERATOR } from '../../../../src/core/hosts/dashboard.ts';
+import { intake } from '../../../../src/hosts/github/webhooks/intake.ts';
 import { MAX_FAILURES } from '../../../../src/web/dashboard/access/guesses.ts';
 import { AWKWARD, createTask, withState } from '../../../store/database.ts';
 import { hiddenFields } from '../../../support/browser.ts';

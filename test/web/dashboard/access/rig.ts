@@ -1,9 +1,9 @@
 // Servers with no worker, on one real store and queue, and the GitHub stand-in.
 import { sql } from 'kysely';
 import { pino } from 'pino';
-import { openAccess } from '../../../../src/cli/access.ts';
+import { openAccess } from '../../../../src/app/access.ts';
 import { readEnvironment } from '../../../../src/config/environment.ts';
-import { GitHubApp } from '../../../../src/github/api/app.ts';
+import { GitHubApp } from '../../../../src/hosts/github/api/app.ts';
 import { Queue } from '../../../../src/store/queue.ts';
 import { adminTokenWith, digestOf } from '../../../../src/web/operations/admin-token.ts';
 import { startWebServer } from '../../../../src/web/server.ts';

@@ -1,0 +1,63 @@
+import { randomUUID } from 'node:crypto';
+import type { AssistantTurn, ModelImage, ModelRequest, Usage } from './types.ts';
+
+const EVENTS_WITHOUT_TOKENS = 100;
+
+export interface TokenCounts extends Omit<Usage, 'usd'> {
+  /** The input tokens that were written to the prompt cache. */
+  readonly cacheWriteTokens?: number;
+  /** Of those, the ones that are kept for an hour, which cost more. */
+  readonly hourCacheWriteTokens?: number;
+  /** In dollars, where the endpoint reports it. */
+  readonly cost?: number | undefined;
+}
+
+export interface Answer {
+  readonly turn: AssistantTurn;
+  readonly cutOff: boolean;
+  /** Null when the endpoint sent none. */
+  readonly tokens: TokenCounts | null;
+}
+
+/** A request as the endpoint gets it. Its tools are those that the API is told of. */
+export interface Prompt extends Omit<ModelRequest, 'signal'> {
+  readonly maxTokens: number;
+  /** A JSON Schema to which the server should hold the answer. */
+  readonly schema?: unknown;
+}
+
+/** One wire format, in its usual form. How endpoints depart from it is in quirks.ts. */
+export interface Dialect {
+  readonly path: string;
+  body(modelId: string, prompt: Prompt): Record<string, unknown>;
+  /** Rejects unless the events hold one whole answer. It cuts off one that runs far past `maxTokens`. */
+  read(events: AsyncIterable<unknown>, maxTokens: number): Promise<Answer>;
+}
+
+/** Whether an answer has outrun its limit, which the server then must have ignored. An event is one token or more. */
+export function isRunaway(events: number, maxTokens: number): boolean {
+  return events > 2 * maxTokens + EVENTS_WITHOUT_TOKENS;
+}
+
+export function runaway(turn: AssistantTurn, events: number): Answer {
+  return { turn, cutOff: true, tokens: { inputTokens: 0, cachedTokens: 0, outputTokens: events } };
+}
+
+export function dataUrl({ mediaType, base64 }: ModelImage): string {
+  return `data:${mediaType};base64,${base64}`;
+}
+
+/** The endpoint said 200, and then gave no answer that can be used. The message is ours, and safe to post. */
+export class BrokenAnswer extends Error {
+  override readonly name = 'BrokenAnswer';
+}
+
+/** For endpoints that give their calls no id. */
+export function newCallId(): string {
+  return `call_${randomUUID().replaceAll('-', '')}`;
+}
+
+/** Some endpoints write no arguments as an empty string, and then refuse it in the history. */
+export function argumentsOrEmpty(text: string): string {
+  return text.trim() === '' ? '{}' : text;
+}

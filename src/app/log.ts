@@ -1,0 +1,34 @@
+import { destination, type Logger, pino } from 'pino';
+import { redact } from '../lib/redact.ts';
+
+const QUIET_MS = 10_000;
+
+/** JSON lines on standard error. `secrets` is read at each write, so those that set-up adds later are masked too. */
+export function createLog(level: string, secrets: readonly string[]): Logger {
+  const hooks = { streamWrite: (line: string): string => redact(line, secrets) };
+  return pino({ level, base: null, hooks, serializers: { err: describeError } }, destination({ fd: 2, sync: true }));
+}
+
+/** For an error that comes with every poll while it lasts: one line now and then, with the number left out. */
+export function logSparingly(log: Logger, message: string): (error: unknown) => void {
+  let [quietUntil, skipped] = [0, 0];
+  return (error) => {
+    if (performance.now() < quietUntil) skipped++;
+    else {
+      log.error({ err: error, ...(skipped > 0 && { skipped }) }, message);
+      [quietUntil, skipped] = [performance.now() + QUIET_MS, 0];
+    }
+  };
+}
+
+/** Errors of HTTP clients carry whole requests, which have no place in a log. */
+function describeError(error: unknown): unknown {
+  // The queue reports copies of errors, which are plain objects.
+  if (!(error instanceof Error)) return String(error instanceof Object && 'message' in error ? error.message : error);
+  return {
+    type: error.name,
+    message: error.message,
+    stack: error.stack,
+    cause: error.cause && describeError(error.cause),
+  };
+}

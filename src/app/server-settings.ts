@@ -1,0 +1,37 @@
+import type { AppCredentials } from '../config/app-credentials.ts';
+import { serverVariables } from '../config/env-file.ts';
+import { type Environment, readEnvironment } from '../config/environment.ts';
+import { type ModelCatalog, readModelCatalog } from '../config/models.ts';
+import { UsageError } from '../lib/usage-error.ts';
+
+export interface ServerSettings {
+  readonly environment: Environment;
+  /** Null only before set-up, which then asks for the model. */
+  readonly catalog: ModelCatalog | null;
+}
+
+/** The settings once there is an App. */
+export interface AppSettings extends ServerSettings {
+  readonly environment: Environment & { readonly app: AppCredentials };
+  readonly catalog: ModelCatalog;
+}
+
+/** Reads the environment and `.env` as they stand now. */
+export function readServerSettings(): ServerSettings {
+  const variables = serverVariables(process.env, process.cwd());
+  const environment = readEnvironment(variables);
+  const needsModel = environment.app || variables.AGENT_MODEL || variables.AGENT_MODELS_FILE;
+  return { environment, catalog: needsModel ? readModelCatalog(variables) : null };
+}
+
+export function hasApp(settings: ServerSettings): settings is AppSettings {
+  return settings.environment.app !== null && settings.catalog !== null;
+}
+
+/** For a process that is only a part of the whole. */
+export function sharedDatabase({ databaseUrl }: Environment, command: string): string {
+  if (databaseUrl) return databaseUrl;
+  throw new UsageError(
+    `\`redgreen ${command}\` needs PostgreSQL, since no two processes can share the embedded database. Set DATABASE_URL; \`redgreen move-database\` brings your data along.`,
+  );
+}

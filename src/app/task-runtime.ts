@@ -1,0 +1,103 @@
+import { join } from 'node:path';
+import type { Logger } from 'pino';
+import { createModels } from '../agent/model/models.ts';
+import { Mapper } from '../codemap/mapper.ts';
+import type { Environment } from '../config/environment.ts';
+import type { ModelCatalog } from '../config/models.ts';
+import type { RunnerParts } from '../core/runner/deps.ts';
+import { type Cache, trimCaches } from '../lib/cache.ts';
+import { every } from '../lib/every.ts';
+import type { CachingSandbox } from '../sandbox/boxes.ts';
+import { openSandbox } from '../sandbox/open.ts';
+import type { Sandbox } from '../sandbox/types.ts';
+import { openStore } from '../store/open.ts';
+import type { Store } from '../store/store.ts';
+import type { Mirrors } from '../workspace/mirror.ts';
+import { mirrorsFor } from './mirrors.ts';
+import { secretsOf } from './secrets.ts';
+import { createServices } from './services.ts';
+
+const TRIM_EVERY_MS = 2 * 60_000;
+
+/** What every command that runs tasks stands on. It needs neither a model nor an App. */
+export interface Engine extends AsyncDisposable {
+  readonly store: Store;
+  readonly sandbox: Sandbox;
+  readonly mirrors: Mirrors;
+  readonly mapper: Mapper;
+  readonly log: Logger;
+}
+
+export interface EngineOptions {
+  readonly environment: Environment;
+  /** The file that settings were read from, which the sandbox must not see. */
+  readonly envFile: string;
+  readonly log: Logger;
+  warn(message: string): void;
+}
+
+/** With a store of its own. */
+export async function openEngine(options: EngineOptions): Promise<Engine> {
+  const { dataDir, databaseUrl } = options.environment;
+  await using resources = new AsyncDisposableStack();
+  const onError = (error: Error): void => options.log.error({ err: error }, 'The database reported an error');
+  const { store } = resources.use(await openStore({ dataDir, databaseUrl, onError }));
+  const engine = resources.use(await equipEngine(store, options));
+  const held = resources.move();
+  return { ...engine, [Symbol.asyncDispose]: () => held.disposeAsync() };
+}
+
+/** On a store that was opened with the same data folder, and so holds its lock. */
+export async function equipEngine(store: Store, { environment, envFile, log, warn }: EngineOptions): Promise<Engine> {
+  await using resources = new AsyncDisposableStack();
+  const sandbox = await sandboxFor({ environment, envFile, warn });
+  resources.defer(() => sandbox.close());
+  const mirrors = mirrorsFor(environment);
+  resources.use(keepWithin([sandbox.snapshots, mirrors], environment.cacheBytes, log));
+  const mapper = resources.use(new Mapper());
+  const held = resources.move();
+  return { store, sandbox, mirrors, mapper, log, [Symbol.asyncDispose]: () => held.disposeAsync() };
+}
+
+function keepWithin(caches: readonly Cache[], maxBytes: number, log: Logger): AsyncDisposable {
+  const trim = async (): Promise<void> => {
+    const bytes = await trimCaches(caches, maxBytes);
+    if (bytes > maxBytes) log.warn({ bytes, maxBytes }, 'The caches in use are larger than AGENT_CACHE_GB');
+  };
+  return every(TRIM_EVERY_MS, trim, (error) => log.warn({ err: error }, 'The caches could not be trimmed'));
+}
+
+export function sandboxFor({ environment, envFile, warn }: Omit<EngineOptions, 'log'>): Promise<CachingSandbox> {
+  const { dataDir, egressAllow, app } = environment;
+  const secretPaths = [dataDir, envFile, ...(app?.privateKeyPath ? [app.privateKeyPath] : [])];
+  return openSandbox({
+    kind: environment.sandbox,
+    dir: join(dataDir, 'sandbox'),
+    secretPaths,
+    egressAllow,
+    container: environment.container,
+    limits: environment.boxLimits,
+    hostEnv: process.env,
+    warn,
+  });
+}
+
+export function runnerParts(
+  { store, sandbox, mirrors, mapper, log }: Engine,
+  environment: Environment,
+  catalog: ModelCatalog,
+): RunnerParts {
+  const services = { ...createServices(environment, secretsOf(environment, catalog)), mcp: catalog.mcp };
+  return {
+    store,
+    sandbox,
+    mirrors,
+    mapper,
+    log,
+    services,
+    models: createModels(catalog),
+    standpoint: { type: 'live' },
+    dailyLimits: environment.dailyLimits,
+    learningUsd: environment.learningUsd,
+  };
+}

@@ -1,0 +1,119 @@
+import type { Recall } from '../../features/learning/recall-types.ts';
+import { noteMcp } from '../../features/mcp/incidents.ts';
+import type { McpIncident } from '../../features/mcp/types.ts';
+import type { StageOutcome } from '../task/outcome.ts';
+import { checkSchema, gateSchema, type Stage } from '../task/stage.ts';
+import { isActive, type State } from '../task/state.ts';
+import type { Cancellation, Overrun } from '../task/stop.ts';
+import { advance } from './advance.ts';
+import { accept, approve, publish, type Retry, retry, wake } from './commands.ts';
+import { afterError, afterFailure, afterSkip } from './errors.ts';
+import { isSettled, next } from './next.ts';
+import { afterSetback } from './stopping-rules.ts';
+import { cancel, wait } from './transitions.ts';
+import { objectionsTo } from './verdicts.ts';
+
+export type Event =
+  /** A worker takes the task up. */
+  | { readonly type: 'start' }
+  | ({ readonly type: 'outcome' } & StageOutcome)
+  | { readonly type: 'mcp'; readonly incident: McpIncident }
+  /** A lesson or a specialist that the task recalled has since been edited, deleted or archived. */
+  | { readonly type: 'recall-changed'; readonly recall: Recall }
+  | { readonly type: 'overrun'; readonly overrun: Overrun }
+  | { readonly type: 'cancel'; readonly cancellation: Cancellation }
+  /** The model is about to be shown text of someone without write access. */
+  | { readonly type: 'outsider-text' }
+  | ({ readonly type: 'retry' } & Retry)
+  | { readonly type: 'accept'; readonly by: string }
+  | { readonly type: 'approve' | 'publish' | 'wake' };
+
+/** The state after an event. An event that does not fit the state changes nothing. */
+export function apply(state: State, event: Event): State {
+  switch (event.type) {
+    case 'start':
+      return state.status === 'queued' ? settle({ ...state, status: 'running' }) : state;
+    case 'outcome':
+      return next(state).includes(event.stage) ? settle(afterOutcome(noteUnguided(state, event), event)) : state;
+    case 'mcp':
+      return noteMcp(state, event.incident);
+    case 'recall-changed':
+      return settle({ ...state, notes: { ...state.notes, recall: event.recall } });
+    case 'overrun':
+      return state.status === 'running' ? wait(state, { cause: 'budget', overrun: event.overrun }) : state;
+    case 'cancel':
+      return isActive(state.status) || state.status === 'waiting' ? cancel(state, event.cancellation) : state;
+    case 'outsider-text':
+      return state.hasOutsiderText ? state : { ...state, hasOutsiderText: true };
+    case 'retry':
+      return retry(state, event);
+    case 'accept':
+      return accept(state, event.by);
+    case 'approve':
+      return approve(state);
+    case 'publish':
+      return publish(state);
+    case 'wake':
+      return wake(state);
+  }
+}
+
+function noteUnguided(state: State, { stage, outcome }: StageOutcome): State {
+  if (!outcome.unguided) return state;
+  return { ...state, notes: { ...state.notes, unguided: { ...state.notes.unguided, [stage]: outcome.unguided } } };
+}
+
+function afterOutcome<S extends Stage>(state: State, { stage, outcome }: StageOutcome<S>): State {
+  if (outcome.status === 'errored') return afterError(state, stage, outcome);
+  const steady = { ...state, errors: { ...state.errors, [stage]: 0 }, pauses: 0 };
+  switch (outcome.status) {
+    case 'passed':
+      return advance(steady, stage, outcome.output);
+    case 'failed':
+      return afterFailure(steady, stage, outcome.failure);
+    case 'skipped':
+      return afterSkip(steady, stage, outcome.reason);
+    case 'held':
+      return wait(steady, outcome.wait);
+    case 'cancelled':
+      return cancel(steady, outcome.cancellation);
+  }
+}
+
+/** Draws what follows from the state as a whole: the gates' joint verdict, a due approval, the end of the route. */
+function settle(state: State): State {
+  if (state.status !== 'running' || state.deadlock) return state;
+  const due = next(state);
+  if (due.length === 0) return { ...state, status: 'succeeded', stops: state.stops + 1 };
+  if (state.kind === 'review') return state;
+  const isPushDue = due.includes('commit') || due.includes('deliver');
+  if (state.publishing) return isPushDue ? awaitPushApproval(state) : state;
+
+  const objections = objectionsTo(state.candidate);
+  const gatesAreIn = gateSchema.options.every((gate) => isSettled(state, gate));
+  if (objections.some(({ check }) => gatesAreIn || check === 'quality')) {
+    return afterSetback(state, { type: 'objections', objections });
+  }
+  if (state.policy.planApproval && 'plan' in state.done && !state.approved.plan) {
+    return wait(state, { cause: 'plan-approval' });
+  }
+  return isPushDue ? holdPush(state) : state;
+}
+
+function holdPush(state: State): State {
+  const { candidate } = state;
+  if (!candidate) return state;
+  const partial = checkSchema.options.find((check) => candidate.verdicts[check]?.status === 'incomplete');
+  if (partial) {
+    const { [partial]: verdict, ...verdicts } = candidate.verdicts;
+    const reason = `It could not be shown ${verdict?.unseen.join(', ')}.`;
+    return wait({ ...state, candidate: { ...candidate, verdicts } }, { cause: 'errored', stage: partial, reason });
+  }
+  return awaitPushApproval(state);
+}
+
+function awaitPushApproval(state: State): State {
+  const { policy, hasOutsiderText, approved, candidate } = state;
+  const isNeeded = policy.pushApproval === 'always' || (policy.pushApproval === 'outsiders' && hasOutsiderText);
+  return isNeeded && approved.tree !== candidate?.change.tree ? wait(state, { cause: 'push-approval' }) : state;
+}

@@ -1,0 +1,137 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { Settings } from '../task/settings.ts';
+import { gateSchema } from '../task/stage.ts';
+import type { Attempt, Candidate, Policy, State } from '../task/state.ts';
+import { lookAgain } from './attachments.ts';
+import { authorOf } from './documents.ts';
+import { isSettled } from './next.ts';
+import { endAttempt } from './stopping-rules.ts';
+import { codeFrom, markDone, newRound, repin, resume, undo } from './transitions.ts';
+import { isVeto, objectionsTo } from './verdicts.ts';
+
+export interface Retry {
+  readonly guidance: string | null;
+  readonly policy: Policy;
+  /** The text that the task takes up holds an outsider's words. */
+  readonly fromOutsider?: boolean;
+  /** What settings that have changed make out of date: the verdicts on the change, or all the work. */
+  readonly outdated?: 'verdicts' | 'work' | null;
+}
+
+/** The settings that no verdict depends on. A key that is not listed is taken to bear on the verdicts. */
+const UNJUDGED: readonly string[] = [
+  ...['enabled', 'label', 'min_role', 'allowed_users', 'other_pull_requests', 'max_open_pull_requests', 'learning'],
+  ...['plan_approval', 'push_approval', 'stages', 'models', 'base', 'branch_prefix', 'commit_template'],
+];
+
+export function outdatedBy(before: Settings, now: Settings): Retry['outdated'] {
+  // The rules of a custom review are read from the pinned commit, which may be older than they are.
+  if (now.review_mode === 'custom' && before.review_mode !== 'custom') return 'work';
+  const judged = ({ limits: { files, lines }, ...rest }: Settings): object =>
+    Object.fromEntries(Object.entries({ ...rest, files, lines }).filter(([key]) => !UNJUDGED.includes(key)));
+  return isDeepStrictEqual(judged(before), judged(now)) ? null : 'verdicts';
+}
+
+/** A person resumes a waiting task: the same history, with fresh attempts and a fresh budget. */
+export function retry(state: State, { guidance, policy, fromOutsider = false, outdated }: Retry): State {
+  if (state.status !== 'waiting') return state;
+  const resumed: State = {
+    ...newRound(lookAgain(outdated ? dropVerdicts(state) : state, guidance)),
+    pauses: 0,
+    policy,
+    // The old setting may have let a clean merge pass that the new one does not.
+    approved: policy.pushApproval === state.policy.pushApproval ? state.approved : { ...state.approved, tree: null },
+    hasOutsiderText: state.hasOutsiderText || fromOutsider,
+    guidance: guidance ? [...state.guidance, guidance] : state.guidance,
+  };
+  const cause = state.stop?.cause;
+  const planned = cause === 'plan-approval' && guidance ? undo(resumed, 'plan') : resumed;
+  if (outdated === 'work' || (policy.proofRequired && state.unproven !== null)) return repin(planned);
+  if (cause === 'plan-approval') return planned;
+  // No prompt is left on the way that the guidance could reach, so the coder gets it.
+  if (guidance && state.candidate && isReadyToPush(state)) return codeFrom(resumed, state.candidate.change.tree);
+  // With no work to lose, the task takes up whatever was mended in the repository meanwhile.
+  return cause === 'subtask' || !hasWork(state) ? repin(resumed) : resumed;
+}
+
+function hasWork({ kind, done, candidate, attempts }: State): boolean {
+  return kind !== 'review' && ('reproduce' in done || candidate !== null || attempts.length > 0);
+}
+
+/** Has the change judged again, in a checkout that is prepared again. A security veto stays on record. */
+function dropVerdicts(state: State): State {
+  const unjudged = (candidate: Candidate | null): Candidate | null => {
+    const security = objectionsTo(candidate).some(isVeto) && candidate?.verdicts.security;
+    return candidate && { change: candidate.change, verdicts: security ? { security } : {}, evidence: null };
+  };
+  // Without the guard's verdict, an earlier attempt can no longer be published.
+  const attempts = state.attempts.map((attempt) => {
+    if (!attempt.candidate) return attempt;
+    const { guard: _, ...verdicts } = attempt.candidate.verdicts;
+    return { ...attempt, candidate: { ...attempt.candidate, verdicts } };
+  });
+  const [candidate, untidied] = [unjudged(state.candidate), unjudged(state.untidied)];
+  return undo({ ...state, candidate, untidied, attempts, publishing: false }, 'prepare');
+}
+
+function isReadyToPush(state: State): boolean {
+  return state.publishing || (state.kind !== 'review' && gateSchema.options.every((gate) => isSettled(state, gate)));
+}
+
+export function awaitsApproval({ stop }: State): boolean {
+  return stop?.cause === 'plan-approval' || stop?.cause === 'push-approval';
+}
+
+export function approve(state: State): State {
+  if (!awaitsApproval(state)) return state;
+  const tree = state.stop?.cause === 'push-approval' ? (state.candidate?.change.tree ?? null) : null;
+  return { ...resume(state), approved: { plan: true, tree } };
+}
+
+/** A writer takes the change as it is, without proof. */
+export function accept(state: State, by: string): State {
+  return state.candidate ? { ...state, accepted: { tree: state.candidate.change.tree, by } } : state;
+}
+
+/** What the task waited for has come. A subtask changes the base, so the work starts again on it. */
+export function wake(state: State): State {
+  if (state.stop?.cause === 'time' || state.stop?.cause === 'crowded') return resume(state);
+  return state.stop?.cause === 'subtask' ? repin(newRound(state)) : state;
+}
+
+/** The attempt that came furthest among those that may be pushed at all. */
+export function bestCandidate(state: State): Candidate | null {
+  const stopped = state.status === 'failed' || state.status === 'waiting';
+  if (!stopped || state.kind === 'review' || !('fetch' in state.done)) return null;
+  const ended = state.attempts.filter((attempt) => isOnPresentPins(state, attempt)).map(({ candidate }) => candidate);
+  const candidates = [...ended, state.untidied, state.candidate].filter((candidate) => candidate !== null);
+  const judged = [...state.attempts.map(({ candidate }) => candidate), state.candidate];
+  const vetoed = judged.filter((candidate) => objectionsTo(candidate).some(isVeto));
+  const allowed = candidates.filter(({ change, verdicts }) => {
+    // Once security has objected, a change that it has not cleared may well have the same fault.
+    const cleared = vetoed.length === 0 || verdicts.security?.status === 'passed';
+    return verdicts.guard?.status === 'passed' && cleared && !vetoed.some((bad) => bad?.change.tree === change.tree);
+  });
+  return allowed.toSorted((a, b) => checksPassed(a) - checksPassed(b)).at(-1) ?? null;
+}
+
+/** A tree made on other commits would silently undo what has come since. An update may merge anew in each round. */
+function isOnPresentPins(state: State, { start, round }: Attempt): boolean {
+  return start === state.pins?.start && (state.kind !== 'update' || round === state.round);
+}
+
+function checksPassed({ verdicts }: Candidate): number {
+  return Object.values(verdicts).filter(({ status }) => status === 'passed').length;
+}
+
+export function publish(state: State): State {
+  const candidate = bestCandidate(state);
+  if (!candidate) return state;
+  // A veto on the candidate that is set aside must stay on record.
+  const objections = objectionsTo(state.candidate);
+  const filed = objections.some(isVeto) ? endAttempt(state, { type: 'objections', objections }, null) : state;
+  const cleared = codeFrom(resume(filed), state.from);
+  // The writer answers a comment that shows the diff of the present candidate, and of no other.
+  const { approved } = state.stop?.cause === 'push-approval' ? approve(state) : state;
+  return markDone({ ...cleared, candidate, approved, publishing: true, rebases: 0 }, authorOf(state));
+}

@@ -1,0 +1,100 @@
+import type { Verdict } from '../task/evidence.ts';
+import { gateSchema, isCheck, type Kind, type Stage } from '../task/stage.ts';
+import type { State } from '../task/state.ts';
+import type { CheckRunName, Conclusion, Progress, Step } from '../task/task.ts';
+import { attemptNumber, attemptsAllowed, lastAttempt } from './attempts.ts';
+import { bestCandidate } from './commands.ts';
+import { next, route } from './next.ts';
+import { isFollowUp } from './transitions.ts';
+
+/** What the state means to a person: the steps, the attempt, and how each check run concludes. */
+export function outlook(
+  state: State,
+  parentKind: Kind | null = null,
+): Pick<Progress, 'steps' | 'attempt' | 'conclusions' | 'publishable'> {
+  const shown = atLastAttempt(state);
+  const whole = route({ ...shown, publishing: false }).flat();
+  const stages = [...new Set([...whole, ...(state.deadlock ? next(state) : [])])];
+  const checks: CheckRunName[] = [...gateSchema.options, ...(hasQualityCheck(state) ? ['quality' as const] : [])];
+  const number = attemptNumber(shown);
+  const conclude = (check: CheckRunName): Conclusion => {
+    if (state.kind === 'question') return 'skipped';
+    return check === 'tester' && awaitsAcceptance(state, parentKind) ? 'action_required' : conclusion(state, check);
+  };
+  return {
+    steps: stages.map((stage) => step(shown, stage)),
+    attempt: { number, of: Math.max(number, attemptsAllowed(state)) },
+    conclusions: checks.map((check) => ({ check, conclusion: conclude(check) })),
+    publishable: bestCandidate(state) !== null,
+  };
+}
+
+/** A task that gave up is shown at its last attempt, not at the one that never began. */
+function atLastAttempt(state: State): State {
+  const last = lastAttempt(state);
+  const gaveUp = state.status === 'failed' && state.stop?.cause !== 'refused';
+  const tree = state.candidate?.change.tree;
+  const publishesOld = state.publishing && state.attempts.some(({ candidate }) => candidate?.change.tree === tree);
+  if (!last || !(gaveUp || publishesOld)) return state;
+  return { ...state, attempts: state.attempts.slice(0, -1), candidate: state.candidate ?? last.candidate };
+}
+
+function hasQualityCheck({ candidate }: State): boolean {
+  return (candidate?.verdicts.quality?.status ?? 'skipped') !== 'skipped';
+}
+
+function step(state: State, stage: Stage): Step {
+  if (next(state).includes(stage)) return { stage, status: 'running', note: null };
+  if (isCheck(stage)) return checkStep(stage, state.candidate?.verdicts[stage]);
+  const done = state.done[stage];
+  if (!done) return { stage, status: 'due', note: null };
+  return { stage, status: done.skipped === null ? 'passed' : 'skipped', note: done.skipped };
+}
+
+function checkStep(stage: Stage, verdict: Verdict | undefined): Step {
+  if (!verdict) return { stage, status: 'due', note: null };
+  if (verdict.status === 'skipped') return { stage, status: 'skipped', note: verdict.summary };
+  return {
+    stage,
+    status: verdict.status === 'passed' || verdict.status === 'dismissed' ? 'passed' : 'failed',
+    note: null,
+  };
+}
+
+function conclusion({ candidate, status, kind }: State, check: CheckRunName): Conclusion {
+  // The tester's check speaks for the test run too.
+  const verify = candidate?.verdicts.verify?.status;
+  if (check === 'tester' && verify === 'failed') return 'failure';
+  // And for a document's opening.
+  if (check === 'tester' && candidate?.verdicts.guard?.status === 'failed' && kind === 'review') return 'failure';
+  const verdict = candidate?.verdicts[check];
+  if (!verdict || (check === 'tester' && verify !== 'passed' && verdict.status !== 'skipped')) {
+    return status === 'cancelled' ? 'cancelled' : 'action_required';
+  }
+  switch (verdict.status) {
+    case 'failed':
+      return 'failure';
+    case 'incomplete':
+      return 'action_required';
+    case 'skipped':
+      return 'skipped';
+    case 'dismissed':
+      return 'neutral';
+    case 'passed': {
+      const evidence = candidate?.evidence;
+      const isWeak = evidence?.proof.status === 'unproven' || evidence?.extent === 'none';
+      return check === 'tester' && isWeak ? 'neutral' : 'success';
+    }
+  }
+}
+
+/**
+ * Whether the tester's check waits for nothing but a writer's word. GitHub counts `neutral` as passing, so an unproven
+ * change on Redgreen's own pull request does not get it by itself. `parentKind` is null on a person's pull request.
+ */
+export function awaitsAcceptance(state: State, parentKind: Kind | null): boolean {
+  const { kind, candidate, accepted } = state;
+  const isOwn = parentKind !== null || !isFollowUp(kind);
+  const isUnproven = candidate?.evidence?.proof.status === 'unproven' && conclusion(state, 'tester') === 'neutral';
+  return isOwn && isUnproven && accepted?.tree !== candidate.change.tree;
+}

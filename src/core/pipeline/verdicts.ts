@@ -1,0 +1,52 @@
+import type { Review, Verdict } from '../task/evidence.ts';
+import type { Finding, Severity } from '../task/finding.ts';
+import type { ReviewMode } from '../task/settings.ts';
+import { type Check, checkSchema } from '../task/stage.ts';
+import type { Candidate, Objection, State } from '../task/state.ts';
+
+const SERIOUS: readonly Severity[] = ['critical', 'high'];
+
+const BLOCKING: Record<ReviewMode, readonly Severity[]> = {
+  paranoid: [...SERIOUS, 'medium', 'low'],
+  strict: [...SERIOUS, 'medium'],
+  standard: SERIOUS,
+  relaxed: ['critical'],
+  custom: SERIOUS,
+};
+
+/** No review mode and no arbiter lets such a finding through. */
+export function isVeto({ check, finding }: Objection): boolean {
+  return check === 'security' && SERIOUS.includes(finding.severity);
+}
+
+function blocks(check: Check, finding: Finding, mode: ReviewMode): boolean {
+  // The quality stage reports only what the repository's own tools hold to be an error.
+  return check === 'quality' || isVeto({ check, finding }) || BLOCKING[mode].includes(finding.severity);
+}
+
+/** Code derives the verdict from the findings; a model's own opinion of them does not count. */
+export function judge(check: Check, review: Review, mode: ReviewMode): Omit<Verdict, 'tree'> {
+  const blocking = review.findings.filter((finding) => blocks(check, finding, mode));
+  const findings = review.findings.filter((finding) => !blocking.includes(finding));
+  const status = blocking.length > 0 ? 'failed' : review.unseen.length > 0 ? 'incomplete' : 'passed';
+  return { ...review, status, blocking, findings, note: '' };
+}
+
+export function plainVerdict(status: Verdict['status'], summary: string, note = ''): Omit<Verdict, 'tree'> {
+  return { status, summary, note, blocking: [], findings: [], unseen: [] };
+}
+
+/** Records a verdict on the present candidate, under that candidate's tree. */
+export function record(state: State, check: Check, verdict: Omit<Verdict, 'tree'>): State {
+  const { candidate } = state;
+  if (!candidate) throw new Error(`The ${check} stage ran with no change to judge.`);
+  const verdicts = { ...candidate.verdicts, [check]: { ...verdict, tree: candidate.change.tree } };
+  return { ...state, candidate: { ...candidate, verdicts } };
+}
+
+export function objectionsTo(candidate: Candidate | null): Objection[] {
+  return checkSchema.options.flatMap((check) => {
+    const verdict = candidate?.verdicts[check];
+    return verdict?.status === 'failed' ? verdict.blocking.map((finding) => ({ check, finding })) : [];
+  });
+}

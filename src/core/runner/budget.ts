@@ -1,0 +1,84 @@
+import { randomUUID } from 'node:crypto';
+import type { Model, ModelReply, ModelRequest, Toll } from '../../agent/model/types.ts';
+import type { Ledger } from '../../store/ledger.ts';
+import { outlast } from '../../store/outage.ts';
+import { type Budget, overrun } from '../pipeline/budget.ts';
+import type { Task } from '../task/task.ts';
+import { Interruption } from './interruption.ts';
+
+/** Time is charged every few seconds. A longer gap is an outage, which must not spend the task's minutes. */
+const MAX_GAP_MS = 15_000;
+
+export async function budgetsOf(task: Task, ledger: Ledger, daily: Budget['limits']): Promise<Budget[]> {
+  const { limits } = task.settings;
+  const monthly = { usd: limits.monthly_usd, tokens: limits.monthly_tokens, minutes: limits.monthly_minutes };
+  const used = await ledger.used(task);
+  return [
+    { scope: 'task', limits, used: used.task },
+    { scope: 'repository', limits: monthly, used: used.repository },
+    { scope: 'installation', limits: daily, used: used.installation },
+  ];
+}
+
+/** Writes down what one run of a task spends, and interrupts it when a budget is spent. */
+export class Meter {
+  readonly #task: Task;
+  readonly #ledger: Ledger;
+  readonly #daily: Budget['limits'];
+  readonly #controller: AbortController;
+  readonly #signal: AbortSignal;
+  #chargedUntil = performance.now();
+
+  /** It waits for a lost database until `signal` aborts. */
+  constructor(task: Task, ledger: Ledger, daily: Budget['limits'], controller: AbortController, signal: AbortSignal) {
+    this.#task = task;
+    this.#ledger = ledger;
+    this.#daily = daily;
+    this.#controller = controller;
+    this.#signal = signal;
+  }
+
+  async chargeTime(): Promise<void> {
+    const [since, now] = [this.#chargedUntil, performance.now()];
+    this.#chargedUntil = now;
+    await this.#charge((key) => this.#ledger.chargeTime(this.#task, Math.min(now - since, MAX_GAP_MS), key));
+  }
+
+  /** Every try has the same key, since a write whose answer was lost may have taken effect. */
+  #charge(write: (key: string) => Promise<void>): Promise<void> {
+    const key = randomUUID();
+    return outlast(this.#signal, () => write(key));
+  }
+
+  async enforce(): Promise<void> {
+    const spent = overrun(await outlast(this.#signal, () => budgetsOf(this.#task, this.#ledger, this.#daily)));
+    if (spent) this.#controller.abort(new Interruption({ type: 'overrun', overrun: spent }));
+  }
+
+  /** The same model, with every call allowed by the budget first and written down afterwards. */
+  wrap(model: Model, stage: string): Model {
+    const toll: Toll = {
+      admit: async () => {
+        await this.enforce();
+        return this.#controller.signal.aborted ? { type: 'refused', message: 'The task has been stopped.' } : null;
+      },
+      settle: async (reply) => {
+        if (reply.ok)
+          await this.#charge((key) => this.#ledger.chargeCall(this.#task, stage, model.name, reply.usage, key));
+      },
+    };
+    return {
+      name: model.name,
+      mode: model.mode,
+      openGateway: (tolls) => model.openGateway?.([toll, ...tolls]),
+      contextWindow: () => model.contextWindow(),
+      complete: async (request: ModelRequest): Promise<ModelReply> => {
+        await this.enforce();
+        request.signal.throwIfAborted();
+        const reply = await model.complete(request);
+        await toll.settle(reply);
+        return reply;
+      },
+    };
+  }
+}

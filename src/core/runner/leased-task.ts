@@ -1,0 +1,89 @@
+import { outlast } from '../../store/outage.ts';
+import type { Lease, StoredTask } from '../../store/tasks.ts';
+import { apply, type Event } from '../pipeline/apply.ts';
+import { nearlySpent } from '../pipeline/budget.ts';
+import { outlook } from '../pipeline/progress.ts';
+import { hasEnded } from '../task/state.ts';
+import type { Cancellation } from '../task/stop.ts';
+import type { Progress, Task } from '../task/task.ts';
+import { budgetsOf } from './budget.ts';
+import { patchesFor } from './checkpoints.ts';
+import type { RunnerParts } from './deps.ts';
+import { LeaseLost } from './interruption.ts';
+import { Scribe } from './transcript-writer.ts';
+
+export async function progressOf(task: Task, { store, dailyLimits, log }: RunnerParts): Promise<Progress> {
+  const warnings = nearlySpent(await budgetsOf(task, store.ledger, dailyLimits));
+  const warn = (message: string): void => log.warn({ task: task.id }, message);
+  const milestone = hasEnded(task.state.status) ? await store.milestones.of(task.id, warn) : null;
+  return {
+    task,
+    ...outlook(task.state, task.brief.parentKind),
+    bill: await store.ledger.bill(task.id),
+    warnings,
+    milestone,
+  };
+}
+
+/** A task under lease. Every event that it records is one checkpoint. It waits for a lost database until `signal` aborts. */
+export class Holder {
+  readonly lease: Lease;
+  readonly scribe: Scribe;
+  task: StoredTask;
+  readonly #parts: RunnerParts;
+  readonly #signal: AbortSignal;
+  #last: Promise<unknown> = Promise.resolve();
+
+  constructor(task: StoredTask, lease: Lease, parts: RunnerParts, signal: AbortSignal) {
+    this.task = task;
+    this.lease = lease;
+    this.scribe = new Scribe(task.id, parts, signal);
+    this.#parts = parts;
+    this.#signal = signal;
+  }
+
+  /** Gates end side by side, so events are taken strictly in turn. */
+  record(event: Event): Promise<void> {
+    const saving = this.#last.then(() => this.#save(event));
+    this.#last = saving.catch(() => null);
+    return saving;
+  }
+
+  /** Null when the lease is lost. */
+  poll(): Promise<{ cancellation: Cancellation | null } | null> {
+    return outlast(this.#signal, () => this.#parts.store.tasks.poll(this.lease));
+  }
+
+  /** Throws unless this worker may still publish. */
+  async confirm(): Promise<void> {
+    if (!(await this.poll())) throw new LeaseLost();
+  }
+
+  /** A lease that is kept is taken for a crash. */
+  async release(): Promise<void> {
+    await this.scribe.idle();
+    await outlast(this.#signal, () => this.#parts.store.tasks.release(this.lease));
+  }
+
+  async #save(event: Event): Promise<void> {
+    const { store, mirrors } = this.#parts;
+    const state = apply(this.task.state, event);
+    if (state === this.task.state) return;
+    const task = { ...this.task, state };
+    const patches = await patchesFor(mirrors.of(task.repositoryId), this.task.state, state);
+    const stage = event.type === 'outcome' ? event.stage : null;
+    const events = [{ stage, type: event.type, data: event }];
+    for (const { tree, patch } of patches) {
+      if (stage && patch.length > 0)
+        this.scribe.note(stage, { type: 'diff', tree, patch: new TextDecoder().decode(patch) });
+    }
+    // Whoever sees a stage's outcome must find its whole transcript.
+    await this.scribe.idle();
+    const checkpoint = { task, patches, events, follows: task.revision };
+    const revision = await outlast(this.#signal, () =>
+      store.transaction(({ tasks }) => tasks.save(this.lease, checkpoint)),
+    );
+    if (revision === null) throw new LeaseLost();
+    this.task = { ...task, revision, isReported: false };
+  }
+}

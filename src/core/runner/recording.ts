@@ -1,0 +1,71 @@
+import { hash } from 'node:crypto';
+import type { Message, Model, ModelReply, ModelRequest, Toll } from '../../agent/model/types.ts';
+import type { Box, Command, CommandResult, Sandbox } from '../../sandbox/types.ts';
+import type { TranscriptEntry, TranscriptMessage } from '../task/transcript.ts';
+
+type Note = (entry: TranscriptEntry) => void;
+
+/** The same model, with what it is asked and what it answers noted. Each request repeats its history, which is noted once. */
+export function watchedModel(model: Model, note: Note, onReply: (reply: ModelReply) => void): Model {
+  const noted = new Set<string>();
+  const isNew = (message: TranscriptMessage, position: number): boolean => {
+    const key = `${position} ${hash('sha1', JSON.stringify(message))}`;
+    return noted.size < noted.add(key).size;
+  };
+  const answered = (reply: ModelReply, milliseconds: number): void => {
+    onReply(reply);
+    if (!reply.ok) note({ type: 'fault', model: model.name, message: reply.fault.message });
+    else {
+      const { text, calls } = reply.turn;
+      note({ type: 'reply', model: model.name, text, calls: [...calls], usage: reply.usage, milliseconds });
+    }
+  };
+  // Of another agent's calls through the gateway, only the cost is known.
+  const toll: Toll = { admit: async () => null, settle: async (reply) => answered(reply, 0) };
+  return {
+    name: model.name,
+    mode: model.mode,
+    contextWindow: () => model.contextWindow(),
+    openGateway: (tolls) => model.openGateway?.([toll, ...tolls]),
+    complete: async (request: ModelRequest): Promise<ModelReply> => {
+      const messages = request.messages.map(plain).filter(isNew);
+      note({ type: 'prompt', model: model.name, messages, tools: request.tools.map(({ name }) => name) });
+      const began = performance.now();
+      const reply = await model.complete(request);
+      if (reply.ok) isNew(plain(reply.turn), request.messages.length);
+      answered(reply, Math.round(performance.now() - began));
+      return reply;
+    },
+  };
+}
+
+function plain(message: Message): TranscriptMessage {
+  const { role, text } = message;
+  if (role === 'assistant') return { role, text, calls: [...message.calls] };
+  if (role === 'tool') return { role, text, callId: message.callId };
+  return { role, text, images: message.images?.length ?? 0 };
+}
+
+/** The same sandbox, with each command noted that has a line to show for it. */
+export function watchedSandbox(sandbox: Sandbox, note: Note): Sandbox {
+  const watched = (box: Box): Box => ({
+    ...box,
+    run: async (command: Command): Promise<CommandResult> => {
+      const began = performance.now();
+      const result = await box.run(command);
+      const { exitCode, stdout, stderr } = result;
+      const milliseconds = Math.round(performance.now() - began);
+      if (command.line)
+        note({ type: 'command', line: command.line, exitCode, output: `${stdout}${stderr}`, milliseconds });
+      return result;
+    },
+  });
+  return {
+    ...sandbox,
+    open: async (signal, image) => watched(await sandbox.open(signal, image)),
+    thaw: async (key, signal, image) => {
+      const box = await sandbox.thaw(key, signal, image);
+      return box && watched(box);
+    },
+  };
+}

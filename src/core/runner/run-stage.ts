@@ -1,0 +1,98 @@
+import type { Step } from '../../agent/converse.ts';
+import type { Model } from '../../agent/model/types.ts';
+import { recallFor } from '../../features/learning/memory.ts';
+import { factsFor } from '../../features/learning/task-facts.ts';
+import { UsageError } from '../../lib/usage-error.ts';
+import type { StageContext } from '../../stages/context.ts';
+import { STAGES } from '../../stages/registry.ts';
+import { DatabaseLost } from '../../store/outage.ts';
+import { InstallError, Workshop } from '../../workspace/checkout-factory.ts';
+import { GitError } from '../../workspace/git.ts';
+import { modelTier } from '../pipeline/attempts.ts';
+import type { Host } from '../task/host.ts';
+import type { Outcome, StageOutcome } from '../task/outcome.ts';
+import type { Stage } from '../task/stage.ts';
+import type { TranscriptEntry } from '../task/transcript.ts';
+import type { Meter } from './budget.ts';
+import type { RunnerParts } from './deps.ts';
+import { LeaseLost } from './interruption.ts';
+import { type Holder, progressOf } from './leased-task.ts';
+import { watchedModel, watchedSandbox } from './recording.ts';
+
+const FULL_DISK_WAIT_MS = 60_000;
+
+export interface Scene {
+  readonly parts: RunnerParts;
+  readonly holder: Holder;
+  readonly host: Host;
+  readonly meter: Meter;
+  readonly signal: AbortSignal;
+  /** Readies the mirror. Gives an outcome only when that went wrong. */
+  restore(): Promise<Outcome<never> | null>;
+  onStep(stage: Stage, step: Step): void;
+}
+
+/** Runs one stage. Whatever goes wrong in it becomes its outcome; null means that it was cut short, and is still due. */
+export async function perform<S extends Stage>(stage: S, scene: Scene): Promise<StageOutcome<S> | null> {
+  scene.holder.scribe.note(stage, { type: 'began' });
+  try {
+    return { stage, outcome: (await scene.restore()) ?? (await STAGES[stage](contextFor(stage, scene))) };
+  } catch (error) {
+    if (error instanceof LeaseLost) throw error;
+    if (scene.signal.aborted) return null;
+    if (!(error instanceof DatabaseLost)) return { stage, outcome: explain(error, stage, scene) };
+    scene.parts.log.warn({ err: error, task: scene.holder.task.id, stage }, 'A stage waits for the database');
+    return null;
+  }
+}
+
+function contextFor(stage: Stage, { parts, holder, host, meter, signal, onStep }: Scene): StageContext {
+  const { task } = holder;
+  const { store, models, services, monitor } = parts;
+  const note = (entry: TranscriptEntry): void => holder.scribe.note(stage, entry);
+  const sandbox = watchedSandbox(parts.sandbox, note);
+  const mirror = parts.mirrors.of(task.repositoryId);
+  const modelFor = (name: string): Model => {
+    const tier = modelTier(task.state, stage);
+    const model = models.pick({ taskId: task.id, stage: name, tier, name: task.settings.models[name] });
+    const watched = watchedModel(model, note, (reply) => monitor?.modelAnswered(name, model.name, reply));
+    return meter.wrap(watched, name);
+  };
+  return {
+    stage,
+    task,
+    state: task.state,
+    host,
+    mirror,
+    workshop: new Workshop({ task, mirror, sandbox, baselines: store.baselines, signal }),
+    model: modelFor(stage),
+    services,
+    signal,
+    facts: factsFor(task, parts),
+    codeMap: async (tree) => parts.mapper.map(await mirror.trees.files(tree), mirror.git.dir, signal),
+    recall: () => recallFor(task, modelFor('learn'), parts, signal),
+    progress: () => holder.confirm().then(() => progressOf(task, parts)),
+    onStep: (step) => onStep(stage, step),
+    searchIssues: async (query) => {
+      const hits = await host.searchIssues(query);
+      if (hits.some(({ fromOutsider }) => fromOutsider)) await holder.record({ type: 'outsider-text' });
+      return hits;
+    },
+    noteMcp: (incident) => holder.record({ type: 'mcp', incident }),
+  };
+}
+
+function explain(error: unknown, stage: Stage, { parts, holder }: Scene): Outcome<never> {
+  if (error instanceof InstallError) return { status: 'failed', failure: error.failure };
+  parts.log.error({ err: error, task: holder.task.id, stage }, 'A stage threw');
+  // Node, git and the programs that copy a box all quote the system's words.
+  if (error instanceof Error && /no space left on device|disk quota exceeded/i.test(error.message)) {
+    const at = new Date(Date.now() + FULL_DISK_WAIT_MS).toISOString();
+    return { status: 'errored', reason: "The worker's disk is full.", retry: { at } };
+  }
+  if (error instanceof UsageError || error instanceof GitError) return { status: 'errored', reason: error.message };
+  return {
+    status: 'errored',
+    reason: `Redgreen met an internal error. Its operator can find task ${holder.task.id} in the log.`,
+  };
+}

@@ -1,0 +1,127 @@
+import { randomUUID } from 'node:crypto';
+import { remember } from '../../features/learning/memory.ts';
+import { outlast } from '../../store/outage.ts';
+import type { Store } from '../../store/store.ts';
+import { apply, type Event } from '../pipeline/apply.ts';
+import { attachmentsOf } from '../pipeline/attachments.ts';
+import { next } from '../pipeline/next.ts';
+import { initialState, policyFor } from '../pipeline/start.ts';
+import type { Attachment } from '../task/attachment.ts';
+import type { FrozenTests } from '../task/evidence.ts';
+import type { Host } from '../task/host.ts';
+import type { StageOutcome } from '../task/outcome.ts';
+import type { Kind } from '../task/stage.ts';
+import { hasEnded, isActive, type Policy, type State } from '../task/state.ts';
+import type { Progress, Task } from '../task/task.ts';
+import type { RunnerParts } from './deps.ts';
+import { LeaseLost } from './interruption.ts';
+import { Holder, progressOf } from './leased-task.ts';
+import { Reporter } from './reporter.ts';
+import { type DriveOptions, drive } from './run-task.ts';
+
+/** A stage that takes its worker down this often in a row is not tried again unasked. */
+const MAX_CRASHES = 3;
+
+export interface NewTask extends Omit<Task, 'id' | 'state'> {
+  /** Null leaves it to triage. */
+  readonly kind: Kind | null;
+  readonly guidance: readonly string[];
+  readonly frozen?: FrozenTests | null;
+  readonly accepted?: State['accepted'];
+  readonly planFirst?: boolean;
+  /** Files that were given beside the text. */
+  readonly images?: readonly string[];
+  /** The attachments of earlier tasks on the same text. */
+  readonly seen?: readonly Attachment[];
+}
+
+/** Drives tasks, wherever they came from. */
+export class Runner {
+  readonly #parts: RunnerParts;
+
+  constructor(parts: RunnerParts) {
+    this.#parts = parts;
+  }
+
+  /** A task that is not stored yet. */
+  draft({
+    kind,
+    guidance,
+    frozen = null,
+    accepted = null,
+    planFirst = false,
+    images = [],
+    seen = [],
+    ...task
+  }: NewTask): Task {
+    const attachments = attachmentsOf({ brief: task.brief, kind, guidance, images, seen });
+    const state = initialState({
+      policy: this.policy(task, planFirst),
+      kind,
+      guidance,
+      attachments,
+      frozen,
+      accepted,
+      fromOutsider: task.brief.fromOutsider,
+      parentKind: task.brief.parentKind,
+    });
+    return { ...task, id: randomUUID(), state };
+  }
+
+  policy({ settings }: Pick<Task, 'settings'>, planFirst = false): Policy {
+    const { models, services } = this.#parts;
+    const tiers = { hasFallback: models.has('fallback'), hasEscalation: models.has('escalation') };
+    // An operator's quality gate is not for triage to leave out.
+    const quality = services.sonar && settings.stages.quality === 'auto' ? true : settings.stages.quality;
+    return policyFor({ ...settings, stages: { ...settings.stages, quality } }, { planFirst, ...tiers });
+  }
+
+  /** Records an event on a task that no worker is running, along with any change to the task's other fields. */
+  steer(task: Task, event: Event, store: Store = this.#parts.store): Promise<void> {
+    return store.transaction(async ({ tasks }) => {
+      const { task: stored, lease } = await tasks.claim(task.id);
+      const events = [{ stage: null, type: event.type, data: event }];
+      await tasks.save(lease, { task: { ...task, state: apply(stored.state, event) }, patches: [], events });
+      await tasks.release(lease);
+    });
+  }
+
+  progress(task: Task): Promise<Progress> {
+    return progressOf(task, this.#parts);
+  }
+
+  /**
+   * Takes the task as far as it goes, and shows the host where it came to rest. It is still active on return only if
+   * the process is stopping or another worker has taken it.
+   */
+  async run(taskId: string, host: Host, options: DriveOptions): Promise<Task> {
+    const token = randomUUID();
+    const { task, lease, crashes } = await outlast(options.signal, () => this.#parts.store.tasks.claim(taskId, token));
+    const holder = new Holder(task, lease, this.#parts, options.signal);
+    const reporter = new Reporter(holder, host, this.#parts);
+    try {
+      if (task.cancellation) await holder.record({ type: 'cancel', cancellation: task.cancellation });
+      if (crashes >= MAX_CRASHES) await giveUp(holder);
+      if (isActive(holder.task.state.status)) await drive(holder, host, reporter, this.#parts, options);
+      // Before the report, since a task that is not yet reported is run again after a crash.
+      if (hasEnded(holder.task.state.status)) await remember(holder.task, this.#parts);
+      if (!isActive(holder.task.state.status)) await reporter.finish();
+    } catch (error) {
+      if (!(error instanceof LeaseLost)) throw error;
+      this.#parts.log.warn({ task: taskId }, 'Another worker has taken the task');
+    } finally {
+      await reporter.idle();
+      await holder.release();
+    }
+    return holder.task;
+  }
+}
+
+async function giveUp(holder: Holder): Promise<void> {
+  const [stage] = next(holder.task.state);
+  const reason = `Redgreen's process died ${MAX_CRASHES} times during this stage. Its operator should check the log and the machine's memory.`;
+  if (!stage) return;
+  // An error fits every stage, but the compiler tries no more than 25 members of a union.
+  const result = { stage, outcome: { status: 'errored', reason, retry: 'never' } } as StageOutcome;
+  await holder.record({ type: 'outcome', ...result });
+}

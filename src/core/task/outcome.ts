@@ -1,0 +1,109 @@
+import type { Facts } from '../../features/learning/facts-types.ts';
+import type { Recall } from '../../features/learning/recall-types.ts';
+import type { Attachment } from './attachment.ts';
+import type { Change, Commit, Delivery, Pins } from './change.ts';
+import type { ReadBack } from './document.ts';
+import type { Evidence, Failure, FrozenTests, Review } from './evidence.ts';
+import type { LocatedFile, Plan, Ruling, Triage } from './notes.ts';
+import type { Stage } from './stage.ts';
+import type { Cancellation, Wait } from './stop.ts';
+
+export type Reproduction =
+  | { readonly status: 'red'; readonly tree: string; readonly frozen: FrozenTests }
+  | { readonly status: 'untestable'; readonly reason: string };
+
+export type Coding =
+  | { readonly status: 'done'; readonly change: Change }
+  | { readonly status: 'test_is_wrong' | 'blocked'; readonly reason: string };
+
+export type Writing =
+  | { readonly status: 'done'; readonly change: Change; readonly outline: string }
+  | { readonly status: 'blocked'; readonly reason: string };
+
+/** Two lines of work joined. Where they conflict, the tree holds markers. */
+export interface Merge {
+  readonly pins: Pins;
+  readonly tree: string;
+  readonly conflicts: string[];
+}
+
+export type Committing =
+  { readonly status: 'committed'; readonly commit: Commit } | { readonly status: 'moved'; readonly merge: Merge };
+
+export type Delivering =
+  | { readonly status: 'delivered'; readonly delivery: Delivery }
+  /** The branch was not where the commit expected it. */
+  | { readonly status: 'moved' };
+
+/** What each stage gives when it passes. A gate passes by giving a review; the pipeline derives the verdict. */
+export interface Outputs {
+  fetch: Pins;
+  vision: Attachment[];
+  triage: Triage;
+  recall: Recall;
+  locate: LocatedFile[];
+  prepare: Facts | null;
+  research: string;
+  plan: Plan;
+  reproduce: Reproduction;
+  merge: Merge & { readonly title: string };
+  debug: string;
+  reflect: string;
+  search: string;
+  code: Coding;
+  refactor: Change;
+  guard: ReadBack | null;
+  verify: Evidence;
+  quality: Review;
+  reviewer: Review;
+  tester: Review;
+  security: Review;
+  arbiter: Ruling;
+  /** The number of the issue that was opened. */
+  subtask: number;
+  answer: string;
+  document: Writing;
+  commit: Committing;
+  deliver: Delivering;
+}
+
+/** We could not tell whether the work is right. */
+export interface Errored {
+  readonly status: 'errored';
+  readonly reason: string;
+  /**
+   * Absent when another try may help at once. `never` when only a person can mend it, and `fallback` when only a
+   * person or another model can.
+   */
+  readonly retry?: 'never' | 'fallback' | { readonly at: string };
+}
+
+export type Outcome<Output> = Ending<Output> & {
+  /** Why the stage used the tool loop although its model is guided. */
+  readonly unguided?: string;
+};
+
+type Ending<Output> =
+  | { readonly status: 'passed'; readonly output: Output }
+  | { readonly status: 'failed'; readonly failure: Failure }
+  | { readonly status: 'skipped'; readonly reason: string }
+  /** The host holds the task back, or has lost what it was about. */
+  | { readonly status: 'held'; readonly wait: Wait }
+  | { readonly status: 'cancelled'; readonly cancellation: Cancellation }
+  | Errored;
+
+export type StageOutcome<S extends Stage = Stage> = {
+  [K in S]: { readonly stage: K; readonly outcome: Outcome<Outputs[K]> };
+}[S];
+
+export function passed<Output>(output: Output): Outcome<Output> {
+  return { status: 'passed', output };
+}
+
+export function failed(failure: Pick<Failure, 'type' | 'summary'> & Partial<Failure>): Outcome<never> {
+  return { status: 'failed', failure: { detail: '', fingerprint: failure.summary, frozenPassed: false, ...failure } };
+}
+
+export function skipped(reason: string): Outcome<never> {
+  return { status: 'skipped', reason };
+}

@@ -1,0 +1,95 @@
+import { z } from 'zod';
+import type { Milestone } from '../hosts/value.ts';
+import type { Settings } from './settings.ts';
+import { type Check, kindSchema, type Stage } from './stage.ts';
+import type { State } from './state.ts';
+import type { Overrun } from './stop.ts';
+
+/** An inline comment of a person's review. */
+const remarkSchema = z.object({
+  id: z.number(),
+  path: z.string(),
+  /** The lines that it is about, on the reviewed commit. Null for a comment on a whole file or on removed lines. */
+  lines: z.object({ from: z.number(), to: z.number() }).nullable(),
+  commit: z.string(),
+  text: z.string(),
+  /** The lines that it proposes in place of those. */
+  suggestion: z.array(z.string()).nullable(),
+});
+export type Remark = z.infer<typeof remarkSchema>;
+
+/** What a task is about, frozen when a writer asked for it. */
+export const briefSchema = z.object({
+  title: z.string(),
+  body: z.string(),
+  /** Without the one that starts a task. */
+  labels: z.array(z.string()).default([]),
+  /** People's comments up to that moment. */
+  discussion: z.string(),
+  /** Someone without write access wrote or edited a part of it. */
+  fromOutsider: z.boolean(),
+  remarks: z.array(remarkSchema),
+  /** The log of the repository's own failing CI job, for a repair. */
+  ciLog: z.string().nullable(),
+  /** What an earlier task on the same issue tried in vain. */
+  tried: z.string().nullable(),
+  /** The kind of the task that opened the pull request which this one follows up. */
+  parentKind: kindSchema.nullable(),
+});
+export type Brief = z.infer<typeof briefSchema>;
+
+export interface Task {
+  readonly id: string;
+  /** Stable across renames. */
+  readonly repositoryId: string;
+  /** The installation, or whoever else pays for it. */
+  readonly accountId: string;
+  /** One task runs at a time per thread: an issue together with its pull request. */
+  readonly thread: string;
+  /** The host's own record of where the task came from. */
+  readonly origin: unknown;
+  readonly brief: Brief;
+  readonly settings: Settings;
+  readonly state: State;
+}
+
+export function hasOutsiderText({ brief, state }: Task): boolean {
+  return brief.fromOutsider || state.hasOutsiderText;
+}
+
+export interface Spend {
+  /** Null when some call's price is not known. */
+  readonly usd: number | null;
+  readonly tokens: number;
+  readonly cachedTokens: number;
+  readonly calls: number;
+}
+
+export interface Bill extends Spend {
+  readonly minutes: number;
+  readonly lines: readonly (Spend & { readonly stage: string; readonly model: string })[];
+}
+
+export type Conclusion = 'success' | 'failure' | 'neutral' | 'skipped' | 'action_required' | 'cancelled';
+export type CheckRunName = Exclude<Check, 'guard' | 'verify'>;
+
+export interface Step {
+  readonly stage: Stage;
+  readonly status: 'due' | 'running' | 'passed' | 'failed' | 'skipped';
+  /** Why it was skipped. */
+  readonly note: string | null;
+}
+
+/** A task with all that the pipeline and the ledger can tell a person about it. */
+export interface Progress {
+  readonly task: Task;
+  readonly steps: readonly Step[];
+  readonly attempt: { readonly number: number; readonly of: number };
+  readonly conclusions: readonly { readonly check: CheckRunName; readonly conclusion: Conclusion }[];
+  /** Whether there is an attempt that may be published as a draft. */
+  readonly publishable: boolean;
+  readonly bill: Bill;
+  /** Budgets that are nearly spent. */
+  readonly warnings: readonly Overrun[];
+  readonly milestone?: Milestone | null;
+}

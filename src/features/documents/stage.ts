@@ -1,0 +1,136 @@
+import { z } from 'zod';
+import { room } from '../../agent/sections.ts';
+import { officeFormatOf } from '../../core/task/document.ts';
+import { failed, type Outcome, passed, type Writing } from '../../core/task/outcome.ts';
+import type { StageContext } from '../../stages/context.ts';
+import { inspect } from '../../stages/guard/inspect.ts';
+import { ask, readingTools } from '../../stages/shared/ask.ts';
+import { fenceOf } from '../../stages/shared/paths.ts';
+import { repliesSchema, toReplies } from '../../stages/shared/replies.ts';
+import { earlierAttempts, findingsSoFar, lastSetback, request } from '../../stages/shared/sections.ts';
+import { pinsOf } from '../../stages/shared/state.ts';
+import { DOCUMENT_RULES } from './guard-rules.ts';
+import { outlineSchema } from './office/outline.ts';
+import { renderOutline } from './office/render.ts';
+import { pathProblem, tidyPath } from './path.ts';
+import { describePresent, type Present, presentDocuments } from './present.ts';
+
+const MAX_REFUSALS = 2;
+const MAX_FAULTS_SHOWN = 10;
+const MAX_LISTED = 200;
+const DOCUMENT_SHARE = 0.3;
+
+const result = z.object({
+  status: z.enum(['done', 'blocked']).default('done'),
+  title: z.string().max(100).default('').describe("The commit's subject, in the imperative"),
+  summary: z.string().max(1500).describe('For the pull request: what the document holds, and from which sources'),
+  path: z.string().default(''),
+  outline: outlineSchema.default({ title: '', subtitle: '', sections: [] }),
+  replies: repliesSchema,
+});
+type Result = z.infer<typeof result>;
+
+/** With no tree, the outline could not be rendered. */
+interface Built {
+  readonly tree: string | null;
+  readonly faults: readonly string[];
+}
+
+/** The model writes only an outline. Code renders it and puts the file into the tree, with no checkout between. */
+export async function document(context: StageContext): Promise<Outcome<Writing>> {
+  const { task, state, mirror, workshop, model } = context;
+  const { startTree } = pinsOf(state);
+  const present = await presentDocuments(context);
+  const shown = present.map(describePresent).join('\n');
+  // A document is written anew as a whole, so whatever its writer was not shown would be lost.
+  const space = room(model, DOCUMENT_SHARE);
+  const isWhole = shown.length <= space;
+  if (!isWhole && present.some(({ role }) => role === 'own')) return passed(tooLong(shown.length, space));
+
+  const paths = (await mirror.trees.files(startTree)).entries.map(({ path }) => path);
+  await using checkout = await workshop.bare(startTree);
+  const builds: Built[] = [];
+  const outcome = await ask(context, {
+    prompts: [new URL('prompt.md', import.meta.url)],
+    sections: [
+      ...lastSetback(state),
+      ...request(task),
+      { tag: 'failing_ci_log', text: task.brief.ciLog },
+      { tag: 'scope_fence', text: fenceOf(task)?.description },
+      { tag: 'files', text: shallowestFirst(paths), share: 0.04 },
+      { tag: 'present_documents', text: shown, share: isWhole ? Number.POSITIVE_INFINITY : DOCUMENT_SHARE },
+      { tag: 'changed_by_someone_else_meanwhile', text: state.conflicts.join('\n') },
+      { tag: 'your_last_outline', text: state.notes.outline, share: DOCUMENT_SHARE },
+      ...findingsSoFar(state),
+      earlierAttempts(task),
+    ],
+    tools: readingTools(context, checkout),
+    result,
+    maxTurns: 40,
+    review: async (submitted: Result): Promise<string | null> => {
+      if (submitted.status === 'blocked') return null;
+      const built = await build(context, submitted, paths, isWhole ? present : []);
+      const isRefused = builds.push(built) <= MAX_REFUSALS && built.faults.length > 0;
+      const listed = built.faults.slice(0, MAX_FAULTS_SHOWN).join('\n- ');
+      return isRefused ? `Not accepted. Mend this, then submit the whole outline again:\n- ${listed}` : null;
+    },
+  });
+  return outcome.status === 'passed' ? conclude(outcome.output, builds.at(-1)) : outcome;
+}
+
+function tooLong(length: number, space: number): Writing {
+  const reason = `The document's text has ${length} characters, and the model can be shown ${space}. Rewriting it would lose the rest. Change it by hand, or choose a model with a larger window.`;
+  return { status: 'blocked', reason };
+}
+
+function shallowestFirst(paths: readonly string[]): string {
+  const depth = (path: string): number => path.split('/').length;
+  const listed = paths.toSorted((a, b) => depth(a) - depth(b)).slice(0, MAX_LISTED);
+  return [...listed, ...(paths.length > listed.length ? [`and ${paths.length - listed.length} more`] : [])].join('\n');
+}
+
+/** Every attempt builds on the tree that the task started from, so a change of path leaves no file behind. */
+async function build(
+  context: StageContext,
+  submitted: Result,
+  paths: readonly string[],
+  present: readonly Present[],
+): Promise<Built> {
+  const { trees } = context.mirror;
+  const path = tidyPath(submitted.path);
+  const format = officeFormatOf(path);
+  const problem = pathProblem(path, paths) ?? replacementProblem(path, paths, present);
+  if (problem || !format) return { tree: null, faults: problem ? [problem] : [] };
+  const rendered = await renderOutline(format, submitted.outline);
+  if ('problems' in rendered) return { tree: null, faults: rendered.problems };
+
+  const own = present.filter(({ role, isNew }) => role === 'own' && isNew);
+  const renamed = own.length === 1 && !paths.includes(path) ? own : [];
+  const tree = await trees.graft(pinsOf(context.state).startTree, [
+    ...renamed.map((old) => ({ path: old.path, after: null })),
+    { path, after: { mode: '100644', blob: await trees.store(rendered.bytes) } },
+  ]);
+  return { tree, faults: await inspect(context, { tree, declaredTests: [] }, DOCUMENT_RULES) };
+}
+
+/** A file is replaced only if it was asked about, and the writer saw it. The pull request's own may be past reading. */
+function replacementProblem(path: string, paths: readonly string[], present: readonly Present[]): string | null {
+  const isKnown = present.some((each) => each.path === path && (each.role === 'own' || 'text' in each.opened));
+  return paths.includes(path) && !isKnown
+    ? `${path} exists, and you have not seen all of it. Choose another path.`
+    : null;
+}
+
+function conclude({ status, title, summary, path, outline, replies }: Result, built?: Built): Outcome<Writing> {
+  if (status === 'blocked') return passed({ status, reason: summary });
+  const [fault = 'The outline could not be rendered.', ...others] = built?.faults.slice(0, MAX_FAULTS_SHOWN) ?? [];
+  if (!built?.tree) return failed({ type: 'patch', summary: fault, detail: others.join('\n') });
+  const change = {
+    tree: built.tree,
+    title,
+    summary,
+    declaredTests: [],
+    replies: toReplies(replies),
+  };
+  return passed({ status, change, outline: JSON.stringify({ path, outline }) });
+}

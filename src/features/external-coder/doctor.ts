@@ -1,0 +1,43 @@
+import type { Diagnosis } from '../../core/hosts/readiness.ts';
+import { UsageError } from '../../lib/usage-error.ts';
+import type { Sandbox } from '../../sandbox/types.ts';
+import { launch } from './launch.ts';
+import { agentFailure } from './messages.ts';
+import type { Coder } from './types.ts';
+
+const PROBE_MINUTES = 1;
+const FIND = 'test -x "$(command -v "$1")" || { echo "$1: not found" >&2; exit 127; }';
+
+/** Starts the agent as a task would, with a gateway that leads nowhere. An unknown command is only looked for. */
+export async function examineCoder(coder: Coder, sandbox: Sandbox, signal: AbortSignal): Promise<Diagnosis> {
+  const subject = 'Coder';
+  const [program] = coder.argv;
+  const argv: Coder['argv'] = coder.probe ? [program, ...coder.probe] : ['sh', '-c', FIND, 'sh', program];
+  const box = await sandbox.open(signal);
+  try {
+    const result = await launch(
+      box,
+      {},
+      {
+        coder: { ...coder, argv, paths: [program, ...coder.paths] },
+        gateway: { token: 'none', modelId: 'none', accept: (client) => client.destroy() },
+        window: 0,
+        task: '',
+        timeoutMs: PROBE_MINUTES * 60_000,
+      },
+    );
+    if (result.exitCode !== 0) {
+      const finding = agentFailure({ ...coder, minutes: PROBE_MINUTES }, result, null);
+      const cure = "The sandbox's user must be able to read it, and AGENT_CODER_PATHS must list what else it needs.";
+      return { subject, status: 'problem', finding, cure };
+    }
+    const [version] = String(result.stdout).trim().split('\n');
+    const finding = coder.probe ? `starts in the sandbox: ${version}` : 'is found in the sandbox. It was not run.';
+    return { subject, status: 'ok', finding: `${coder.name} ${finding}` };
+  } catch (error) {
+    if (error instanceof UsageError) return { subject, status: 'problem', finding: error.message };
+    throw error;
+  } finally {
+    await box.close();
+  }
+}

@@ -1,0 +1,75 @@
+import { lastAttempt } from '../../core/pipeline/attempts.ts';
+import { type Coding, failed, type Outcome, passed } from '../../core/task/outcome.ts';
+import type { State } from '../../core/task/state.ts';
+import type { Project } from '../../languages/project.ts';
+import { shorten } from '../../lib/text.ts';
+import type { StageContext } from '../../stages/context.ts';
+import { format } from '../../stages/shared/format.ts';
+import { keptChange, startingTree } from '../../stages/shared/state.ts';
+import { fingerprint } from '../../stages/verify/faults.ts';
+import { Contest, type Entry, type Standings } from './contest.ts';
+import { guidedAccount, noWinner, UNSERVED } from './messages.ts';
+import { type Unserved, unserved } from './mode.ts';
+import { fitsWindow, lineUp } from './suspects.ts';
+
+const MAX_REMARK_LENGTH = 600;
+
+/** The code stage without exploring: the model rewrites one function at a time, and the frozen tests choose. */
+export async function guidedCode(context: StageContext): Promise<Outcome<Coding> | Unserved> {
+  const { state, workshop } = context;
+  const { kind, frozen, conflicts } = state;
+  if (conflicts.length > 0) return unserved(UNSERVED.conflict);
+  if (kind !== 'fix' && kind !== 'feature') return unserved(UNSERVED.kind);
+  if (!frozen) return unserved(UNSERVED.unproven);
+  const project = await workshop.project(startingTree(state));
+  if (wantsTests(state, project)) return unserved(UNSERVED.tests);
+  const suspects = await lineUp(context, project, frozen);
+  if (!suspects.some((suspect) => fitsWindow(context, suspect)))
+    return unserved(suspects.length > 0 ? UNSERVED.tooLong : UNSERVED.unlocated);
+
+  const outcome = await new Contest(context, project, frozen, suspects).run();
+  if (outcome.status !== 'passed') return outcome;
+  const { winner, dispute, samples } = outcome.output;
+  if (winner) return passed(await changeFrom(context, winner, samples));
+  if (dispute === null) return defeat(outcome.output);
+  // A kept change passes the frozen tests, so the test in dispute is an older one, which only the tool loop can alter.
+  if (state.from !== state.floor) return unserved(UNSERVED.tests);
+  return passed({ status: 'test_is_wrong', reason: shorten(dispute, MAX_REMARK_LENGTH) });
+}
+
+function wantsTests(state: State, project: Project): boolean {
+  const setback = lastAttempt(state)?.setback;
+  const objections = setback?.type === 'objections' ? setback.objections : [];
+  return objections.some(
+    ({ check, finding: { path } }) => check === 'tester' || (path !== null && project.isTest(path)),
+  );
+}
+
+async function changeFrom(context: StageContext, { suspect, ...entry }: Entry, samples: number): Promise<Coding> {
+  const { task, state } = context;
+  const { tree } = await format(context, startingTree(state), entry.tree);
+  const account = guidedAccount({
+    verb: state.kind === 'fix' ? 'Fix' : 'Extend',
+    issue: task.brief.title,
+    name: suspect.name,
+    path: suspect.file.path,
+    remark: shorten(entry.remark, MAX_REMARK_LENGTH),
+    samples,
+  });
+  const kept = keptChange(state);
+  if (!kept) return { status: 'done', change: { tree, ...account, declaredTests: [], replies: [] } };
+  return { status: 'done', change: { ...kept, tree, summary: `${kept.summary}\n\n${account.summary}` } };
+}
+
+/** The failure shown is that of the likeliest function's first sample that ran. */
+function defeat({ samples, tried, tooLong, faults }: Standings): Outcome<never> {
+  const [first] = faults;
+  return failed({
+    // Two attempts that end in `syntax` stop the task, though the next would turn to other functions.
+    type: first && first.type !== 'syntax' ? first.type : 'assertion',
+    summary: noWinner({ samples, ran: faults.length, tried, tooLong }),
+    detail: first ? `${first.summary}\n\n${first.detail}` : '',
+    fingerprint: fingerprint([...tried, first?.fingerprint ?? '']),
+    tried,
+  });
+}

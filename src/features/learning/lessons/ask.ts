@@ -1,0 +1,55 @@
+import { readFile } from 'node:fs/promises';
+import { posix } from 'node:path';
+import { z } from 'zod';
+import { converse } from '../../../agent/converse.ts';
+import type { Model } from '../../../agent/model/types.ts';
+import { render, type Section } from '../../../agent/sections.ts';
+import type { TreeFiles } from '../../../lib/files.ts';
+import { masked } from '../../../lib/mask.ts';
+import { type Ground, MAX_LESSON_FILES } from '../lesson.ts';
+
+const MAX_LESSONS = 3;
+const MAX_TURNS = 4;
+/** Far over a lesson's limit, so that the cut falls after its secrets are masked. */
+const MAX_TEXT = 10_000;
+
+const resultSchema = z.object({
+  lessons: z
+    .array(z.object({ text: z.string().max(MAX_TEXT), paths: z.array(z.string()).max(MAX_LESSON_FILES) }))
+    .max(MAX_LESSONS),
+});
+
+export type Answer =
+  ({ readonly ok: true } & z.infer<typeof resultSchema>) | { readonly ok: false; readonly reason: string };
+
+export interface Asker {
+  readonly model: Model;
+  readonly secrets: readonly string[];
+  readonly signal: AbortSignal;
+}
+
+/** One conversation of the learn stage. It has no tool but `submit`, so it needs no sandbox. */
+export async function askForLessons(asker: Asker, prompt: URL, sections: readonly Section[]): Promise<Answer> {
+  const { model, secrets, signal } = asker;
+  const conclusion = await converse({
+    instructions: (await readFile(prompt, 'utf8')).trim(),
+    task: render(model, masked(sections, secrets)),
+    tools: [],
+    result: resultSchema,
+    maxTurns: MAX_TURNS,
+    model,
+    signal,
+  });
+  return conclusion.status === 'submitted'
+    ? { ok: true, ...conclusion.result }
+    : { ok: false, reason: conclusion.reason };
+}
+
+/** Those of the paths that the first tree has, each with its blobs in all the trees. */
+export function groundsOf(paths: readonly string[], trees: readonly TreeFiles[]): Ground[] {
+  const grounds = [...new Set(paths.map((path) => posix.normalize(path.trim())))].flatMap((path) => {
+    const blobs = trees.map(({ entries }) => entries.find((file) => file.path === path)?.blob);
+    return blobs[0] ? { path, blobs: [...new Set(blobs.filter((blob) => blob !== undefined))] } : [];
+  });
+  return grounds.slice(0, MAX_LESSON_FILES);
+}

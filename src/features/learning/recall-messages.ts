@@ -1,0 +1,94 @@
+// The dispatch context: what a model is told of the repository's past, and how a pull request lists it.
+
+import { bullets, code, folded, phrase } from '../../messages/inert.ts';
+import { count, oneLine, shortSha } from '../../messages/text.ts';
+import type { FailurePattern, Recall, RelatedWork } from './recall-types.ts';
+
+const MAX_WORDS = 500;
+/** A character of a script without spaces is half a word, and so are fifteen of an unbroken run. */
+const HALF_WORD = /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}]|\S{15}/gu;
+/** In the order in which they give way. */
+const SECTIONS = ['likelyFiles', 'patterns', 'related', 'lessons'] as const;
+
+type RelatedTask = Extract<RelatedWork, { type: 'task' }>;
+const RESULTS: Record<RelatedTask['result'], string> = {
+  merged: 'merged',
+  edited: "merged with a person's edits",
+  closed: 'rejected',
+  delivered: 'not merged yet',
+  failed: 'not finished',
+};
+
+/** Empty when nothing was recalled. */
+export function dispatchContext({ lessons, related, patterns, likelyFiles }: Recall): string {
+  const sections = {
+    'Lessons:': lessons.map(({ text, isRule }) => (isRule ? `A maintainer's rule: ${text}` : text)),
+    'Related work:': related.map(describeRelated),
+    'What went wrong in related tasks:': patterns.map(
+      ({ summary, cause, tasks }) => `${count(tasks, 'task')}: ${summary}${cause ? ` Cause: ${cause}` : ''}`,
+    ),
+    'Likely files:': likelyFiles,
+  };
+  return Object.entries(sections)
+    .filter(([, entries]) => entries.length > 0)
+    .map(([heading, entries]) => [heading, ...entries.map((entry) => `- ${oneLine(entry)}`)].join('\n'))
+    .join('\n\n');
+}
+
+function describeRelated(work: RelatedWork): string {
+  const changed = work.paths.length > 0 ? ` Changed ${work.paths.join(', ')}` : '';
+  if (work.type === 'commit') return `Commit ${shortSha(work.sha)}: ${work.subject}.${changed}`;
+  return `Issue "${work.title}" (${effort(work)}).${work.subject ? ` Commit: ${work.subject}.` : ''}${changed}`;
+}
+
+function effort({ result, attempts, escalations }: RelatedTask): string {
+  const escalated = escalations > 0 ? [count(escalations, 'escalation')] : [];
+  return [RESULTS[result], count(attempts, 'attempt'), ...escalated].join(', ');
+}
+
+function countWords(text: string): number {
+  return (text.match(/\S+/g)?.length ?? 0) + (text.match(HALF_WORD)?.length ?? 0) / 2;
+}
+
+/** Drops whole entries, each section's worst first, until the dispatch context fits. */
+export function withinWords(recall: Recall): Recall {
+  let kept = recall;
+  for (const section of SECTIONS) {
+    while (kept[section].length > 0 && countWords(dispatchContext(kept)) > MAX_WORDS) {
+      kept = { ...kept, [section]: kept[section].slice(0, -1) };
+    }
+  }
+  return kept;
+}
+
+/** Null when nothing was recalled. */
+export function describeRecall(recall: Recall | null): string | null {
+  if (!recall) return null;
+  const { lessons, related, patterns, likelyFiles, specialist } = recall;
+  const entries = [
+    ...(specialist ? [`Specialist: ${code(specialist.name)}`] : []),
+    ...lessons.map(({ id, text, isRule }) => `${isRule ? 'Rule' : 'Lesson'} ${id}: ${phrase(text, 2000)}`),
+    ...related.map((work) =>
+      work.type === 'commit'
+        ? `Commit ${code(shortSha(work.sha))}: ${phrase(work.subject)}`
+        : `Task: ${phrase(work.title)} (${effort(work)})`,
+    ),
+    ...patterns.map((pattern) => `Pattern in ${describePattern(pattern)}`),
+    ...(likelyFiles.length > 0 ? [`Likely files: ${likelyFiles.map((path) => code(path)).join(', ')}`] : []),
+  ];
+  return entries.length > 0 ? folded('What was recalled', bullets(entries, entries.length)) : null;
+}
+
+/** For maintainers, who can often mend the cause for good. */
+export function patternNews(recall: Recall | null): string[] {
+  return (recall?.patterns ?? [])
+    .filter(({ isNews }) => isNews)
+    .map(
+      (pattern) =>
+        `🔁 This keeps coming back, in ${describePattern(pattern)} A rule may help: \`/agent remember <rule>\`.`,
+    );
+}
+
+function describePattern({ summary, cause, tasks }: FailurePattern): string {
+  return `${count(tasks, 'related task')}: ${phrase(summary)}${cause ? ` Likely cause: ${phrase(cause)}` : ''}`;
+}

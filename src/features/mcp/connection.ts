@@ -1,0 +1,99 @@
+import { Client, ProtocolError, SdkError, SdkErrorCode } from '@modelcontextprotocol/client';
+import { z } from 'zod';
+import type { Box } from '../../sandbox/types.ts';
+import { resultSchema, resultText } from './result.ts';
+import { type ListedTool, listedToolSchema } from './selection.ts';
+import { sendable } from './text.ts';
+import { BoxTransport } from './transport.ts';
+import type { McpFailure, McpServer } from './types.ts';
+
+const CLIENT = { name: 'redgreen', version: '1' };
+const MAX_PAGES = 20;
+const MAX_TOOLS_LISTED = 1000;
+const MAX_COMPLAINT_LENGTH = 400;
+
+const pageSchema = z.object({ tools: z.array(listedToolSchema), nextCursor: z.string().nullish() });
+
+export type Reply<T> = { readonly ok: true; readonly value: T } | { readonly ok: false; readonly failure: McpFailure };
+
+/**
+ * One server in one box. It is offered no capability, so it can ask neither a model nor a person for anything.
+ * Requests carry our own schemas: the SDK's `callTool` would compile the server's, and run their patterns, on the host.
+ */
+export class Connection implements AsyncDisposable {
+  readonly server: McpServer;
+  readonly #client = new Client(CLIENT, { logger: {} });
+  readonly #transport: BoxTransport;
+  readonly #signal: AbortSignal;
+
+  /** Methods reject only with the signal's reason. */
+  constructor(box: Box, server: McpServer, signal: AbortSignal) {
+    this.server = server;
+    this.#transport = new BoxTransport(box, server);
+    this.#signal = signal;
+  }
+
+  /** Why the server is gone, if it is. */
+  get failure(): McpFailure | null {
+    return this.#transport.failure;
+  }
+
+  /** Starts the server, and gives its tools. */
+  open(): Promise<Reply<ListedTool[]>> {
+    return this.#attempt(null, async () => {
+      await this.#client.connect(this.#transport, { timeout: this.server.timeoutMs });
+      return this.#client.getServerCapabilities()?.tools ? this.#list() : [];
+    });
+  }
+
+  /** A call that the server refuses is an ordinary result, since the model can mend it. */
+  call(tool: string, args: Readonly<Record<string, unknown>>): Promise<Reply<string>> {
+    const request = { method: 'tools/call', params: { name: tool, arguments: args } };
+    return this.#attempt(tool, () =>
+      this.#client.request(request, resultSchema, { timeout: this.server.timeoutMs }).then(resultText, (error) => {
+        if (error instanceof ProtocolError) return sendable(`The tool failed: ${error.message}`);
+        throw error;
+      }),
+    );
+  }
+
+  [Symbol.asyncDispose](): Promise<void> {
+    return this.#transport.close();
+  }
+
+  async #list(): Promise<ListedTool[]> {
+    const deadline = performance.now() + this.server.timeoutMs;
+    let tools: ListedTool[] = [];
+    let params = {};
+    for (let pages = 0; pages < MAX_PAGES; pages++) {
+      const timeout = Math.max(1, deadline - performance.now());
+      const page = await this.#client.request({ method: 'tools/list', params }, pageSchema, { timeout });
+      tools = tools.concat(page.tools);
+      if (tools.length > MAX_TOOLS_LISTED) break;
+      if (!page.nextCursor) return tools;
+      params = { cursor: page.nextCursor };
+    }
+    throw new Error(`Its list of tools goes on past ${MAX_TOOLS_LISTED} tools or ${MAX_PAGES} pages.`);
+  }
+
+  async #attempt<T>(tool: string | null, work: () => Promise<T>): Promise<Reply<T>> {
+    if (this.failure) return { ok: false, failure: this.failure };
+    try {
+      return { ok: true, value: await work() };
+    } catch (error) {
+      this.#signal.throwIfAborted();
+      const failure = this.failure ?? this.#explain(error, tool);
+      this.#transport.fail(failure);
+      await this.#transport.close();
+      return { ok: false, failure };
+    }
+  }
+
+  #explain(error: unknown, tool: string | null): McpFailure {
+    if (error instanceof SdkError && error.code === SdkErrorCode.RequestTimeout) {
+      return { type: 'hung', tool, seconds: this.server.timeoutMs / 1000 };
+    }
+    const said = error instanceof Error ? error.message : String(error);
+    return { type: 'garbled', said: sendable(said.slice(0, MAX_COMPLAINT_LENGTH)) };
+  }
+}

@@ -1,0 +1,110 @@
+import { PassThrough } from 'node:stream';
+import { type JSONRPCMessage, ReadBuffer, serializeMessage, type Transport } from '@modelcontextprotocol/client';
+import { UsageError } from '../../lib/usage-error.ts';
+import type { Box, CommandResult, Running } from '../../sandbox/types.ts';
+import { sendable } from './text.ts';
+import type { McpFailure, McpServer } from './types.ts';
+
+const MEGABYTE = 2 ** 20;
+const MAX_MESSAGE_MEGABYTES = 4;
+const MAX_TOTAL_MEGABYTES = 64;
+const MAX_LOG_BYTES = 8 * 1024;
+const MAX_LAST_WORDS = 400;
+/** The stage ends a server. This only bounds a container whose worker was killed. */
+const MAX_LIFE_MS = 6 * 3_600_000;
+/** Without isolation, only the server itself can end a child that has left its process group. */
+const GRACE_MS = 1000;
+/** How a shell says that it cannot find, or cannot execute, a program. */
+const NOT_RUNNABLE = [126, 127];
+
+/** Runs a server in a box, and carries its messages. The SDK's own transport would start it on the host. */
+export class BoxTransport implements Transport {
+  onclose?: Transport['onclose'];
+  onmessage?: Transport['onmessage'];
+  /** Set before `onclose`, when the server ended by its own fault. */
+  failure: McpFailure | null = null;
+  readonly #box: Box;
+  readonly #server: McpServer;
+  readonly #input = new PassThrough();
+  readonly #output = new ReadBuffer({ maxBufferSize: MAX_MESSAGE_MEGABYTES * MEGABYTE });
+  #received = 0;
+  #running: Running | null = null;
+  #ended: Promise<void> = Promise.resolve();
+
+  constructor(box: Box, server: McpServer) {
+    this.#box = box;
+    this.#server = server;
+  }
+
+  async start(): Promise<void> {
+    this.#running = await this.#box.start({
+      argv: this.#server.argv,
+      env: this.#server.env,
+      provided: this.#server.provided,
+      stdin: this.#input,
+      onOutput: (chunk) => this.#receive(chunk),
+      timeoutMs: MAX_LIFE_MS,
+      maxOutputBytes: MAX_LOG_BYTES,
+    });
+    this.#ended = this.#running.ended
+      .then(
+        (result) => result && failureOf(result),
+        (error: unknown): McpFailure => ({
+          type: 'missing',
+          said: error instanceof UsageError ? error.message : 'The sandbox did not start.',
+        }),
+      )
+      .then((failure) => {
+        if (!this.#input.writableEnded) this.failure ??= failure;
+        this.onclose?.();
+      });
+  }
+
+  async send(message: JSONRPCMessage): Promise<void> {
+    if (this.#input.writable) this.#input.write(serializeMessage(message));
+  }
+
+  /** Ends the server at once. The first failure is the one that is kept. */
+  fail(failure: McpFailure): void {
+    this.failure ??= failure;
+    this.#running?.stop();
+  }
+
+  /** Settles once the server's whole process tree is gone. */
+  async close(): Promise<void> {
+    this.#input.end();
+    const timer = setTimeout(() => this.#running?.stop(), GRACE_MS);
+    await this.#ended.finally(() => clearTimeout(timer));
+  }
+
+  #receive(chunk: Buffer): void {
+    if (this.failure) return;
+    this.#received += chunk.length;
+    if (this.#received > MAX_TOTAL_MEGABYTES * MEGABYTE) {
+      this.fail({ type: 'flooded', megabytes: MAX_TOTAL_MEGABYTES });
+      return;
+    }
+    try {
+      this.#output.append(chunk);
+    } catch {
+      this.fail({ type: 'flooded', megabytes: MAX_MESSAGE_MEGABYTES });
+    }
+    for (let message = this.#next(); message; message = this.#next()) this.onmessage?.(message);
+  }
+
+  /** Servers log to the wrong stream often enough that a line which is no message is passed over. */
+  #next(): JSONRPCMessage | null {
+    for (;;) {
+      try {
+        return this.#output.readMessage();
+      } catch {
+        // The buffer has dropped the line.
+      }
+    }
+  }
+}
+
+function failureOf({ exitCode, stderr }: CommandResult): McpFailure {
+  const said = sendable(stderr.toString().trim().slice(-MAX_LAST_WORDS));
+  return NOT_RUNNABLE.includes(exitCode ?? 0) ? { type: 'missing', said } : { type: 'died', exitCode, said };
+}

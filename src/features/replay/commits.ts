@@ -1,0 +1,72 @@
+import type { Settings } from '../../core/task/settings.ts';
+import { detectProject } from '../../languages/detect.ts';
+import { visible } from '../../messages/text.ts';
+import { mayHoldTests, splitTests } from '../../stages/shared/test-hunks.ts';
+import type { StoredTask } from '../../store/tasks.ts';
+import type { Mirror } from '../../workspace/mirror.ts';
+import type { PastCommit } from './types.ts';
+
+/** The latest commits up to `tip` that changed source and tests together, and are within a task's size limits. */
+export async function findFixes(
+  mirror: Mirror,
+  tip: string,
+  settings: Settings,
+  count: number,
+  signal: AbortSignal,
+): Promise<string[]> {
+  const { trees, history } = mirror;
+  const project = await detectProject(await trees.files(tip), settings);
+  const found: string[] = [];
+  for (const { sha, paths } of await history.recent(tip)) {
+    if (found.length >= count) break;
+    signal.throwIfAborted();
+    const mayBeFix = paths.some((path) => project.isSource(path)) && paths.some((path) => mayHoldTests(project, path));
+    if (!mayBeFix || paths.length > settings.limits.files) continue;
+    const { tests, rest } = await splitTests(trees, project, await trees.of(`${sha}^`), sha);
+    const lines = [...tests, ...rest].reduce((sum, { added, removed }) => sum + added + removed, 0);
+    const isFix = tests.length > 0 && rest.some(({ path }) => project.isSource(path));
+    if (isFix && lines <= settings.limits.lines) found.push(sha);
+  }
+  return found;
+}
+
+export interface Circumstances {
+  readonly settings: Settings;
+  /** By commit, where the issue's own text is known. */
+  readonly issues: ReadonlyMap<string, { readonly title: string; readonly body: string }>;
+  /** The repository's own tasks, one of which may have made the commit. */
+  readonly tasks: readonly StoredTask[];
+}
+
+/** Oldest first. Each commit must have a parent; a merge is measured against its first. */
+export async function casesOf(
+  mirror: Mirror,
+  commits: readonly string[],
+  { settings, issues, tasks }: Circumstances,
+  signal: AbortSignal,
+): Promise<PastCommit[]> {
+  const show = (commit: string, format: string): Promise<string> =>
+    mirror.git.line(['log', '-1', '--no-show-signature', `--format=${format}`, commit, '--']);
+  const cases: { readonly commit: PastCommit; readonly depth: number }[] = [];
+  for (const fix of new Set(commits)) {
+    signal.throwIfAborted();
+    const [base = '', baseTime] = (await show(`${fix}^`, '%H %ct')).split(' ');
+    const [writtenTime, ...lines] = (await show(fix, '%at%n%B')).split('\n');
+    const message = visible(lines.join('\n')).trim();
+    const [subject = '', ...body] = message.split('\n');
+    const issue = issues.get(fix) ?? { title: subject, body: body.join('\n').trim() };
+    // A squashed commit is dated later than the task that made it, whose trajectory would give the fix away.
+    const makers = tasks.filter(({ state, brief }) => {
+      const made = state.commit?.message.split('\n')[0];
+      return brief.title === issue.title || (made && message.includes(made));
+    });
+    const moments = [Number(baseTime) * 1000, Number(writtenTime) * 1000, ...makers.map(({ createdAt }) => +createdAt)];
+    const before = new Date(Math.min(...moments));
+    const text = issues.has(fix) ? 'issue' : 'commit';
+    cases.push({
+      commit: { base, fix, subject, text, before, settings, issue: { ...issue, labels: [] } },
+      depth: Number(await mirror.git.line(['rev-list', '--count', fix, '--'])),
+    });
+  }
+  return cases.toSorted((a, b) => a.depth - b.depth).map(({ commit }) => commit);
+}

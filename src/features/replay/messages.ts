@@ -1,0 +1,75 @@
+import { dollars, duration } from '../../messages/cost.ts';
+import { count, cutBytes, oneLine, paragraphs, shortSha } from '../../messages/text.ts';
+import type { PastCommit, ReplayEnd, ReplayResult, ReplayRun, Standing } from './types.ts';
+
+const MAX_SUBJECT_BYTES = 72;
+
+const ENDINGS: Record<ReplayEnd, string | null> = {
+  finished: null,
+  capped: 'The spending cap is reached. To go on, run the same command with a higher cap.',
+  errored: 'Some runs ended in an error, and are not counted. To try them again, run the same command.',
+  interrupted: 'Interrupted. To go on, run the same command.',
+};
+
+type Spent = Pick<ReplayResult, 'usd' | 'tokens'>;
+
+function describeSpent({ usd, tokens }: Spent): string {
+  return `${count(tokens, 'token')}, ${dollars(usd)}`;
+}
+
+function onOrOff(learnings: boolean): string {
+  return learnings ? 'on' : 'off';
+}
+
+export function describeCommit({ fix, subject }: PastCommit): string {
+  return `${shortSha(fix)} ${cutBytes(oneLine(subject), MAX_SUBJECT_BYTES)}`;
+}
+
+export function describeRun({ commit, model, learnings }: ReplayRun): string {
+  return `${shortSha(commit.fix)} · ${oneLine(model)} · learnings ${onOrOff(learnings)}`;
+}
+
+/** Markdown, as the result's reason is. */
+export function describeResult(result: ReplayResult): string {
+  const { status, solved, proven, reason, minutes } = result;
+  if (status === 'invalid') return `no case. ${reason}`;
+  const verdict = solved ? 'solved' : proven ? 'proven, but not solved' : 'not solved';
+  const head = `${status === 'judged' ? verdict : 'unfinished'} (${duration(minutes)}, ${describeSpent(result)}).`;
+  return reason ? `${head} ${reason}` : head;
+}
+
+function table(rows: readonly (readonly string[])[]): string {
+  const width = (column: number): number => Math.max(...rows.map((row) => row[column]?.length ?? 0));
+  const lines = rows.map((row) => row.map((cell, column) => cell.padEnd(width(column))).join('  '));
+  return lines.map((line) => line.trimEnd()).join('\n');
+}
+
+export function replaySummary(standings: readonly Standing[], spent: Spent, end: ReplayEnd): string {
+  const rows = standings.map((row) => [
+    oneLine(row.model),
+    onOrOff(row.learnings),
+    `${row.solved} of ${row.cases}`,
+    String(row.falselyProven),
+    String(row.unfinished),
+    row.usd === null ? 'unknown' : dollars(row.usd),
+    row.tokens.toLocaleString('en'),
+    duration(row.minutes),
+  ]);
+  const heading = ['Model', 'Learnings', 'Solved', 'Proven but failing', 'Unfinished', 'Cost', 'Tokens', 'Time'];
+  return paragraphs(table([heading, ...rows]), `Spent in all: ${describeSpent(spent)}.`, ENDINGS[end]);
+}
+
+/** `faults` has an entry for each commit that was checked: why it is no case, or null. */
+export function replayPreview(
+  commits: readonly PastCommit[],
+  runs: readonly ReplayRun[],
+  faults: ReadonlyMap<string, string | null>,
+): string {
+  const rows = commits.map((commit) => {
+    const checked = faults.has(commit.fix) ? (faults.get(commit.fix) ?? 'Its tests go from red to green.') : '';
+    return [describeCommit(commit), commit.text === 'issue' ? 'issue text' : 'commit message', oneLine(checked)];
+  });
+  const due = runs.filter(({ result, commit }) => !result && !faults.get(commit.fix)).length;
+  const done = runs.filter(({ result }) => result).length;
+  return paragraphs(table(rows), `${count(due, 'run')} to do, ${done} done before. No model was asked.`);
+}

@@ -1,0 +1,51 @@
+import { randomInt } from 'node:crypto';
+import type { Kind } from '../../core/task/stage.ts';
+import type { AssignedSpecialist, Recall } from '../learning/recall-types.ts';
+import type { RecallScene } from '../learning/scene.ts';
+import type { Subject } from '../learning/vectors.ts';
+import { type Entry, readOwnPages, shelfOf } from './shelf.ts';
+import { fitFor } from './triggers.ts';
+import type { Page } from './types.ts';
+
+/** Those that end in a pull request of their own, and so can earn a merge. */
+const TRIED_KINDS: readonly (Kind | null)[] = ['fix', 'feature', 'refactor', 'tests', 'docs', 'document'];
+
+/** At most one specialist for a task. Asking again gives the same answer. */
+export async function assignSpecialist(
+  scene: RecallScene,
+  subject: Subject,
+): Promise<Pick<Recall, 'specialist' | 'skippedPages'>> {
+  const { task, standpoint, store, mirror, warn } = scene;
+  if (standpoint.type === 'replay') return { specialist: standpoint.specialist };
+
+  const { kind, pins } = task.state;
+  const own = pins ? await readOwnPages(await mirror.trees.files(pins.trusted)) : { pages: [], skipped: [] };
+  const fit = fitFor({ ...subject, kind: kind === 'revise' ? task.brief.parentKind : kind });
+  const matching = (await shelfOf(own.pages, await store.specialists.all(task.repositoryId, warn))).filter(
+    ({ page, origin }) => (task.settings.learning || origin !== 'grown') && fit(page) > 0,
+  );
+  const usual = bestOf(matching, fit);
+  // A page that maintainers wrote is never withheld for an experiment.
+  const mayBeTried = TRIED_KINDS.includes(kind) && usual?.origin !== 'repository';
+  const page = (mayBeTried ? await drawCandidate(scene, matching) : null) ?? usual?.page;
+  return { specialist: page ? assigned(page) : null, skippedPages: [...own.skipped] };
+}
+
+export function assigned({ name, instructions, stages }: Page): AssignedSpecialist {
+  return { name, instructions, stages };
+}
+
+/** The best fit among the active ones of the foremost origin. */
+function bestOf(matching: readonly Entry[], fit: (page: Page) => number): Entry | undefined {
+  const active = matching.filter(({ status }) => status === 'active');
+  return active.filter(({ origin }) => origin === active[0]?.origin).sort((a, b) => fit(b.page) - fit(a.page))[0];
+}
+
+/** Enters the task in the oldest trial that it matches. Null where there is none, and in the baseline's arm. */
+async function drawCandidate({ task, store }: RecallScene, matching: readonly Entry[]): Promise<Page | null> {
+  const onTrial = matching.filter(({ status }) => status === 'trial').map(({ page }) => page);
+  const [oldest] = onTrial;
+  if (!oldest) return null;
+  const { name, hadCandidate } = await store.trials.enter(task, oldest.name, randomInt(2) === 1);
+  return (hadCandidate && onTrial.find((page) => page.name === name)) || null;
+}

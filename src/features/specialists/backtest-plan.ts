@@ -1,0 +1,47 @@
+import type { PastTask } from '../learning/trajectory-types.ts';
+import { isMergedWork } from './pattern.ts';
+import { fitFor } from './triggers.ts';
+import type { BacktestCase, Page } from './types.ts';
+
+const MIN_CASES = 2;
+const MAX_CASES = 5;
+
+export type BacktestStep =
+  | { readonly type: 'replay'; readonly task: PastTask; readonly soFar: BacktestCase }
+  | { readonly type: 'passed' | 'failed' }
+  /** Too few past tasks can judge it, until more are merged. */
+  | { readonly type: 'wait' };
+
+export interface Backtest {
+  readonly page: Page;
+  readonly draftedFrom: readonly string[];
+  readonly cases: readonly BacktestCase[];
+}
+
+export function judgedCases(cases: readonly BacktestCase[]): BacktestCase[] {
+  return cases.filter(
+    ({ isUsable, solvedWith, solvedWithout }) => isUsable && solvedWith !== null && solvedWithout !== null,
+  );
+}
+
+/** Goes by what is stored, so a backtest takes up after a restart with the run that it had not finished. */
+export function nextStep({ page, draftedFrom, cases }: Backtest, tasks: readonly PastTask[]): BacktestStep {
+  const judged = judgedCases(cases);
+  const drafts = tasks.filter(({ taskId }) => draftedFrom.includes(taskId));
+  // A page that was drafted from later work could give an earlier task's fix away.
+  const isUnseen = (task: PastTask): boolean =>
+    !draftedFrom.includes(task.taskId) && drafts.every(({ endedAt }) => endedAt <= task.endedAt);
+  const [due] = tasks
+    .filter((task) => isMergedWork(task) && isUnseen(task) && fitFor(task)(page) > 0)
+    .sort((a, b) => a.endedAt.localeCompare(b.endedAt))
+    .map((task) => ({ task, soFar: cases.find(({ taskId }) => taskId === task.taskId) ?? untried(task) }))
+    .filter(({ soFar }) => soFar.isUsable && !judged.includes(soFar));
+  if (due && judged.length < MAX_CASES) return { type: 'replay', ...due };
+  if (judged.length < MIN_CASES) return { type: 'wait' };
+  const lead = judged.reduce((sum, each) => sum + Number(each.solvedWith) - Number(each.solvedWithout), 0);
+  return { type: lead >= 0 ? 'passed' : 'failed' };
+}
+
+function untried({ taskId }: PastTask): BacktestCase {
+  return { taskId, solvedWith: null, solvedWithout: null, isUsable: true };
+}

@@ -1,0 +1,103 @@
+import { readFile } from 'node:fs/promises';
+import { z } from 'zod';
+import { converse } from '../../agent/converse.ts';
+import type { Model } from '../../agent/model/types.ts';
+import { render, type Section } from '../../agent/sections.ts';
+import { masked } from '../../lib/mask.ts';
+import { visible } from '../../messages/text.ts';
+import type { PastTask } from '../learning/trajectory-types.ts';
+import { isTame, nameOf } from './page.ts';
+import { fitFor } from './triggers.ts';
+import type { Page } from './types.ts';
+
+const MAX_TURNS = 4;
+const SHARE_OF_WINDOW = 0.5;
+
+const triggers = z.array(z.string().max(100)).max(8).default([]);
+const result = z.object({
+  name: z.string().max(40).default(''),
+  instructions: z.string().max(1500).default(''),
+  words: triggers,
+  labels: triggers,
+  paths: triggers,
+});
+
+export interface Example {
+  readonly task: PastTask;
+  /** Null where the merged change can no longer be had. */
+  readonly diff: string | null;
+}
+
+export interface Commission {
+  readonly examples: readonly Example[];
+  readonly takenNames: readonly string[];
+  readonly model: Model;
+  readonly secrets: readonly string[];
+  readonly signal: AbortSignal;
+}
+
+export type Draft =
+  | { readonly status: 'drafted'; readonly page: Page }
+  /** The model saw nothing to teach, or wrote nothing usable. */
+  | { readonly status: 'declined' }
+  /** The model could not be asked, so it is worth asking again. */
+  | { readonly status: 'postponed'; readonly reason: string };
+
+export async function draftPage({ examples, takenNames, model, secrets, signal }: Commission): Promise<Draft> {
+  const share = SHARE_OF_WINDOW / examples.length / 2;
+  const conclusion = await converse({
+    model,
+    signal,
+    instructions: await readFile(new URL('draft.md', import.meta.url), 'utf8'),
+    task: render(
+      model,
+      masked(examples, secrets).flatMap((example) => sectionsOf(example, share)),
+    ),
+    tools: [],
+    result,
+    review: async (draft) => objectionTo(toPage(draft), examples, takenNames),
+    maxTurns: MAX_TURNS,
+  });
+  if (conclusion.status === 'errored') {
+    return conclusion.fault ? { status: 'postponed', reason: conclusion.reason } : { status: 'declined' };
+  }
+  const page = toPage(masked(conclusion.result, secrets));
+  return page.instructions ? { status: 'drafted', page } : { status: 'declined' };
+}
+
+function sectionsOf({ task, diff }: Example, share: number): Section[] {
+  const lines = [
+    task.title,
+    task.labels.length > 0 && `Labels: ${task.labels.join(', ')}`,
+    `Changed: ${task.paths.join(', ')}`,
+    ...task.mishaps.map(({ summary, reflection }) => `Went wrong at first: ${summary} ${reflection ?? ''}`),
+    task.body,
+  ];
+  return [
+    { tag: 'task', text: lines.filter(Boolean).join('\n'), share },
+    { tag: 'merged_change', text: diff, share },
+  ];
+}
+
+/** With no extra stages: a trial counts merges, and would not see what they cost. */
+function toPage({ name, instructions, words, labels, paths }: z.infer<typeof result>): Page {
+  const clean = (entries: string[]): string[] => entries.map((entry) => entry.trim()).filter(Boolean);
+  return {
+    name: nameOf(name),
+    instructions: visible(instructions).trim(),
+    words: clean(words),
+    labels: clean(labels),
+    paths: clean(paths).filter(isTame),
+    kinds: [],
+    stages: [],
+  };
+}
+
+function objectionTo(page: Page, examples: readonly Example[], takenNames: readonly string[]): string | null {
+  if (!page.instructions) return null;
+  if (!page.name || takenNames.includes(page.name)) return `Give it a name other than: ${takenNames.join(', ')}.`;
+  const hasTriggers = [page.words, page.labels, page.paths].flat().length > 0;
+  const selected = hasTriggers ? examples.filter(({ task }) => fitFor(task)(page) > 0).length : 0;
+  if (selected * 2 > examples.length) return null;
+  return `The triggers select ${selected} of these ${examples.length} tasks. Choose ones that most of them have.`;
+}

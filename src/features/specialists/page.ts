@@ -1,0 +1,98 @@
+import { z } from 'zod';
+import { parseYaml } from '../../config/yaml.ts';
+import { extraStageSchema, issueKindSchema } from '../../core/task/stage.ts';
+import type { Page } from './types.ts';
+
+export const MAX_PAGE_BYTES = 16 * 1024;
+const MAX_INSTRUCTION_CHARS = 4000;
+const MAX_NAME_CHARS = 60;
+const MAX_TRIGGERS = 50;
+const MAX_TRIGGER_CHARS = 200;
+const MAX_WILDCARDS = 4;
+const MAX_CHOICES = 8;
+/** A comma inside a glob's braces does not end the entry. */
+const ENTRY = /(?:\{[^{}]{0,200}\}|[^,])+/g;
+const RULE = /^-{3,}$/;
+
+/** A glob becomes a regular expression, which a wild one can keep busy for hours. */
+export function isTame(glob: string): boolean {
+  const [stars, choices] = [glob.match(/\*+/g) ?? [], glob.match(/,/g) ?? []];
+  return stars.length <= MAX_WILDCARDS && choices.length <= MAX_CHOICES && !/[(+\\]/.test(glob);
+}
+
+/** A YAML list, or one line with commas. */
+function listOf<T>(entry: z.ZodType<T, string>): z.ZodType<T[]> {
+  const scalar = z.union([z.string(), z.number()]);
+  return z
+    .union([scalar, z.array(scalar)])
+    .default([])
+    .transform((value) => (Array.isArray(value) ? value.map(String) : (String(value).match(ENTRY) ?? [])))
+    .transform((entries) => entries.map((text) => text.trim().toLowerCase()).filter(Boolean))
+    .pipe(z.array(entry).max(MAX_TRIGGERS));
+}
+
+function oneOf<Word extends string>(words: readonly Word[]): z.ZodType<Word, string> {
+  return z
+    .string()
+    .pipe(z.custom<Word>((text) => words.some((word) => word === text), `must be one of ${words.join(', ')}`));
+}
+
+const trigger = z.string().max(MAX_TRIGGER_CHARS);
+const headSchema = z.strictObject({
+  description: z.string().optional(),
+  words: listOf(trigger),
+  labels: listOf(trigger),
+  paths: listOf(trigger.refine(isTame, `must be a plain glob, with at most ${MAX_WILDCARDS} wildcards`)),
+  kinds: listOf(oneOf(issueKindSchema.options)),
+  stages: listOf(oneOf(extraStageSchema.options)),
+});
+
+export type PageResult = { readonly ok: true; readonly page: Page } | { readonly ok: false; readonly fault: string };
+
+/** As it is stored, and as it is found when someone types it. */
+export function nameOf(text: string): string {
+  const words =
+    text
+      .normalize('NFC')
+      .toLowerCase()
+      .match(/[\p{L}\p{M}\p{N}]+/gu) ?? [];
+  return words.join('-').slice(0, MAX_NAME_CHARS).toWellFormed();
+}
+
+/** Reads YAML between two `---` lines, and the instructions below it. A fault can quote the file. */
+export function parsePage(name: string, bytes: Uint8Array): PageResult {
+  const text = new TextDecoder().decode(bytes);
+  if (/[\0\uFFFD]/.test(text)) return refuse('it is not UTF-8 text; save it as UTF-8');
+  const lines = text.split(/\r\n?|\n/);
+  const start = lines.findIndex((line) => line.trim() !== '');
+  const end = lines.findIndex((line, index) => index > start && RULE.test(line.trim()));
+  if (!RULE.test(lines[start]?.trim() ?? '') || end < 0) {
+    return refuse('it must begin with its triggers, between two lines of `---`');
+  }
+
+  const head = parseYaml(lines.slice(start + 1, end).join('\n'), headSchema);
+  if (!head.ok) {
+    const faults = head.faults.map(({ key, line, message }) =>
+      [line && `line ${start + 1 + line}`, key, message].filter(Boolean).join(': '),
+    );
+    return refuse(faults.join('; '));
+  }
+  const { description: _, ...triggers } = head.value;
+  const { words, labels, paths, kinds } = triggers;
+  const instructions = lines
+    .slice(end + 1)
+    .map((line) => line.trimEnd())
+    .join('\n')
+    .trim();
+  if ([words, labels, paths, kinds].flat().length === 0)
+    return refuse('it needs `words`, `labels`, `paths` or `kinds`');
+  if (instructions === '') return refuse('it has no instructions below its triggers');
+  if (instructions.length > MAX_INSTRUCTION_CHARS) {
+    return refuse(`its instructions have ${instructions.length} characters, and the limit is ${MAX_INSTRUCTION_CHARS}`);
+  }
+  return { ok: true, page: { name, instructions, ...triggers } };
+}
+
+function refuse(fault: string): PageResult {
+  return { ok: false, fault };
+}

@@ -1,0 +1,50 @@
+import picomatch from 'picomatch';
+import type { Kind } from '../../core/task/stage.ts';
+import { labelsOf, type Subject, withoutAccents } from '../learning/vectors.ts';
+import type { Page } from './types.ts';
+
+const MAX_TEXT_CHARS = 20_000;
+const WEIGHTS = { label: 3, title: 2, path: 2, body: 1 };
+const UNSPACED = /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}]/gu;
+const WORD = /[\p{L}\p{M}\p{N}]+(?:\+\+|#)?/gu;
+
+interface Traits extends Subject {
+  readonly kind: Kind | null;
+}
+
+/** Gives how strongly a task calls for each page. Zero is not at all. */
+export function fitFor({ kind, title, body, labels, paths }: Traits): (page: Page) => number {
+  const [inTitle, inBody, held] = [spaced(title), spaced(body), labelsOf(labels)];
+  return (page) => {
+    const isOfKind =
+      page.kinds.length === 0 ? kind !== 'question' && kind !== 'document' : page.kinds.some((each) => each === kind);
+    if (!isOfKind) return 0;
+    if (page.words.length + page.labels.length + page.paths.length === 0) return 1;
+    return (
+      WEIGHTS.label * labelsOf(page.labels).intersection(held).size +
+      WEIGHTS.title * page.words.filter((word) => holds(inTitle, word)).length +
+      WEIGHTS.body * page.words.filter((word) => holds(inBody, word)).length +
+      WEIGHTS.path * page.paths.filter((pattern) => paths.some(matcher(pattern))).length
+    );
+  };
+}
+
+/** Its words in lower case, each between spaces. In a script without spaces, each character is one. */
+function spaced(text: string): string {
+  const plain = withoutAccents(text.slice(0, MAX_TEXT_CHARS)).toLowerCase().replace(UNSPACED, ' $& ');
+  return ` ${plain.match(WORD)?.join(' ') ?? ''} `;
+}
+
+/** Whole words only, or their plurals. */
+function holds(text: string, trigger: string): boolean {
+  const phrase = spaced(trigger).trim();
+  return phrase !== '' && ['', 's', 'es'].some((ending) => text.includes(` ${phrase}${ending} `));
+}
+
+/** The pattern is a file, a folder or a glob. One with no slash holds in every folder. */
+function matcher(pattern: string): (path: string) => boolean {
+  const glob = pattern.replace(/^\.?\//, '').replace(/\/$/, '') || '**';
+  const anywhere = pattern.includes('/') ? glob : `**/${glob}`;
+  const matches = picomatch([anywhere, `${anywhere}/**`], { nocase: true, dot: true, nonegate: true });
+  return (path) => matches(path);
+}

@@ -1,0 +1,115 @@
+import { createHash } from 'node:crypto';
+import { z } from 'zod';
+import type { Environment } from '../../../config/environment.ts';
+import type { Authorisation, Identification, Maintainers } from '../../../core/hosts/sign-in.ts';
+import type { NamedRepository } from '../../../store/repositories.ts';
+import { createClient } from '../api/client.ts';
+import { isPermanent } from '../api/faults.ts';
+import { rankOf } from '../api/rank.ts';
+import { addressOf, type DashboardParts, isServed } from './parts.ts';
+
+const TIMEOUT_MS = 30_000;
+/** Each costs two requests every few minutes, out of the rate limit that tasks draw on. */
+const MAX_REPOSITORIES = 100;
+const CHECKS_AT_ONCE = 10;
+
+const tokenSchema = z.union([z.object({ access_token: z.string() }), z.object({ error: z.string() })]);
+
+const TRY_AGAIN = 'GitHub no longer accepts this sign-in. Try again.';
+const CURES = new Map([
+  ['incorrect_client_credentials', 'GitHub refuses GITHUB_CLIENT_ID or GITHUB_CLIENT_SECRET. Tell the operator.'],
+  ['redirect_uri_mismatch', "The App's settings on GitHub lack this server's callback URL. Tell the operator."],
+  ['unverified_user_email', 'Verify your e-mail address on GitHub, then try again.'],
+]);
+
+type Client = NonNullable<Environment['oauth']>;
+
+export function gitHubMaintainers(parts: DashboardParts, client: Client | null): Maintainers {
+  return {
+    signIn: client && {
+      url: (authorisation, state) => authorisationUrl(parts.app.webUrl, client, authorisation, state),
+      identify: (authorisation, code) => identify(parts, client, authorisation, code),
+    },
+    writable: (login, repositoryIds) => writable(parts, login, repositoryIds),
+  };
+}
+
+function authorisationUrl(
+  webUrl: string,
+  { clientId }: Client,
+  { callbackUrl, verifier }: Authorisation,
+  state: string,
+): string {
+  const query = new URLSearchParams({
+    client_id: clientId,
+    redirect_uri: callbackUrl,
+    state,
+    code_challenge: createHash('sha256').update(verifier).digest('base64url'),
+    code_challenge_method: 'S256',
+  });
+  return `${webUrl}/login/oauth/authorize?${query}`;
+}
+
+async function identify(
+  parts: DashboardParts,
+  { clientId, clientSecret }: Client,
+  { callbackUrl, verifier }: Authorisation,
+  code: string,
+): Promise<Identification> {
+  const form = { client_id: clientId, client_secret: clientSecret, redirect_uri: callbackUrl, code_verifier: verifier };
+  const response = await fetch(`${parts.app.webUrl}/login/oauth/access_token`, {
+    method: 'POST',
+    headers: { accept: 'application/json' },
+    body: new URLSearchParams({ ...form, code }),
+    redirect: 'error',
+    signal: AbortSignal.timeout(TIMEOUT_MS),
+  });
+  if (response.status >= 500) throw new Error(`GitHub answered ${response.status}.`);
+  // A refusal comes with status 200.
+  const answer = tokenSchema.parse(await response.json());
+  if ('error' in answer) return { status: 'refused', reason: CURES.get(answer.error) ?? TRY_AGAIN };
+
+  const { login, listed } = await introduce(parts, answer.access_token);
+  const likeliest = await parts.store.repositories.lastActive(listed, MAX_REPOSITORIES);
+  const repositoryIds = await writable(parts, login, likeliest);
+  if (repositoryIds.length > 0) return { status: 'known', login, repositoryIds };
+  return { status: 'refused', reason: `${login} can write to none of the repositories that Redgreen works in.` };
+}
+
+/** The person's own token tells which repositories are worth asking about, so a stranger costs the App nothing. */
+async function introduce(parts: DashboardParts, token: string): Promise<{ login: string; listed: string[] }> {
+  const { apiUrl, log, store } = parts;
+  const api = createClient({ apiUrl, log, authorize: async () => `token ${token}`, limit: { until: null } });
+  const { login } = (await api.users.getAuthenticated()).data;
+  const listed: string[] = [];
+  for (const { id } of await api.paginate(api.apps.listInstallationsForAuthenticatedUser, { per_page: 100 })) {
+    const query = { installation_id: Number(id), per_page: 100 };
+    for (const found of await api.paginate(api.apps.listInstallationReposForAuthenticatedUser, query)) {
+      if (found.permissions?.push === false || !isServed(parts, found.owner.login)) continue;
+      await store.repositories.remember({ id: String(found.id), accountId: String(id), name: found.full_name });
+      listed.push(String(found.id));
+    }
+  }
+  return { login, listed };
+}
+
+async function writable(parts: DashboardParts, login: string, repositoryIds: readonly string[]): Promise<string[]> {
+  const waiting = await parts.store.repositories.named(repositoryIds);
+  const confirmed: string[] = [];
+  while (waiting.length > 0) {
+    const checks = waiting.splice(0, CHECKS_AT_ONCE).map(async (repository) => {
+      if (await isWriter(parts, login, repository)) confirmed.push(repository.id);
+    });
+    await Promise.all(checks);
+  }
+  return confirmed;
+}
+
+async function isWriter({ app }: DashboardParts, login: string, repository: NamedRepository): Promise<boolean> {
+  try {
+    return (await rankOf(await app.repository(addressOf(repository)), login)) > 0;
+  } catch (error) {
+    if (isPermanent(error)) return false;
+    throw error;
+  }
+}

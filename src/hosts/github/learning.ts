@@ -1,0 +1,31 @@
+import type { Study } from '../../features/learning/job-context.ts';
+import type { Remote } from '../../workspace/mirror.ts';
+import type { GitHubParts } from './parts.ts';
+import { writersWords } from './writers-words.ts';
+
+/** Queues the learning that follows a task's end or a pull request's. */
+export async function learnLater({ queue }: GitHubParts, repositoryId: string): Promise<void> {
+  await queue.send('learning', { key: repositoryId });
+  queue.nudge();
+}
+
+/** Null for a repository that has had no task, or was purged. */
+export async function studyOf(
+  repositoryId: string,
+  { app, runnerParts: parts }: GitHubParts,
+  signal: AbortSignal,
+): Promise<Study | null> {
+  const accountId = await parts.store.repositories.accountOf(repositoryId);
+  if (accountId === null) return null;
+  const address = { installationId: Number(accountId), repositoryId: Number(repositoryId) };
+  const mirror = parts.mirrors.of(repositoryId);
+  const remote = async (): Promise<Remote> => (await app.repository(address)).remote('read');
+  return {
+    repositoryId,
+    parts,
+    signal,
+    fetch: async (refs) => mirror.fetch(await remote(), refs),
+    fetchSubmodules: async (commits) => mirror.fetchSubmodules((await remote()).url, commits),
+    writersWords: async (pull) => writersWords(await app.repository(address), pull),
+  };
+}

@@ -1,0 +1,102 @@
+import { gateSchema } from '../../../core/task/stage.ts';
+import type { CheckRunName, Conclusion } from '../../../core/task/task.ts';
+import type { CheckOutput } from '../../../messages/check-run.ts';
+import { insist } from '../api/client.ts';
+import type { Publisher } from './publisher.ts';
+
+const CHECK_PREFIX = 'agent/';
+const RETRY_ACTION = { label: 'Retry', description: 'Run the checks again', identifier: 'retry' };
+
+export type CheckState =
+  | { readonly status: 'queued' | 'in_progress' }
+  | { readonly status: 'completed'; readonly conclusion: Conclusion; readonly output: CheckOutput };
+export type CheckRun = CheckState & {
+  readonly check: CheckRunName;
+  readonly sha: string;
+  readonly detailsUrl?: string | null;
+};
+
+interface Annotation {
+  readonly path: string;
+  readonly start_line: number;
+  readonly message: string | null;
+}
+
+/** One check run for each name and commit. */
+export async function ensureCheckRun(publisher: Publisher, run: CheckRun): Promise<void> {
+  const { api, ref } = publisher.repository;
+  const name = CHECK_PREFIX + run.check;
+  const externalId = `redgreen:${run.check}:${run.sha}`;
+  const fields = { ...fieldsOf(publisher, run), ...(run.detailsUrl && { details_url: run.detailsUrl }) };
+
+  await publisher.ensure({
+    key: `check:${run.check}:${run.sha}`,
+    content: fields,
+    find: async () => {
+      const query = { ...ref, ref: run.sha, check_name: name, app_id: publisher.parts.app.id, per_page: 100 };
+      const found = (await api.paginate(api.checks.listForRef, query)).find(
+        (other) => other.external_id === externalId,
+      );
+      return found ? Number(found.id) : null;
+    },
+    create: async () =>
+      Number(
+        (await api.checks.create({ ...ref, ...fields, name, head_sha: run.sha, external_id: externalId })).data.id,
+      ),
+    update: (id) =>
+      insist(async () => {
+        const target = { ...ref, check_run_id: id };
+        if (!('output' in fields)) return api.checks.update({ ...target, ...fields });
+        // GitHub appends annotations and cannot remove them, so only new ones are sent.
+        const shown =
+          fields.output.annotations.length > 0
+            ? await api.paginate(api.checks.listAnnotations, { ...target, per_page: 100 })
+            : [];
+        const annotations = fields.output.annotations.filter(
+          (annotation) => !shown.some((old) => isSame(old, annotation)),
+        );
+        return api.checks.update({ ...target, ...fields, output: { ...fields.output, annotations } });
+      }),
+  });
+}
+
+/** Gives the three gates' checks on a commit one and the same state. */
+export async function ensureGates(publisher: Publisher, sha: string, state: CheckState): Promise<void> {
+  for (const check of gateSchema.options) await ensureCheckRun(publisher, { check, sha, ...state });
+}
+
+function isSame(a: Annotation, b: Annotation): boolean {
+  return a.path === b.path && a.start_line === b.start_line && a.message === b.message;
+}
+
+type Fields =
+  | { status: 'queued' | 'in_progress' }
+  | {
+      status: 'completed';
+      conclusion: Conclusion;
+      actions: (typeof RETRY_ACTION)[];
+      output: {
+        title: string;
+        summary: string;
+        annotations: (Annotation & {
+          message: string;
+          end_line: number;
+          annotation_level: 'notice' | 'warning' | 'failure';
+          title: string;
+        })[];
+      };
+    };
+
+function fieldsOf(publisher: Publisher, run: CheckRun): Fields {
+  if (run.status !== 'completed') return { status: run.status };
+  const annotations = run.output.annotations.map(({ path, line, level, title, message }) => ({
+    path,
+    start_line: line,
+    end_line: line,
+    annotation_level: level,
+    title: publisher.fit(title),
+    message: publisher.fit(message),
+  }));
+  const output = { title: run.output.title, summary: publisher.fit(run.output.summary), annotations };
+  return { status: run.status, conclusion: run.conclusion, actions: [RETRY_ACTION], output };
+}

@@ -1,0 +1,87 @@
+import { styleText } from 'node:util';
+import { z } from 'zod';
+import type { Step as ToolStep } from '../../agent/converse.ts';
+import type { Stage } from '../../core/task/stage.ts';
+import type { Progress } from '../../core/task/task.ts';
+import { unguidedLines } from '../../features/guided/messages.ts';
+import { mcpLines } from '../../features/mcp/messages.ts';
+import { mapSource, nodesOf, parseMarkdown, sourceOf } from '../../lib/markdown.ts';
+import { spellOut } from '../../lib/text.ts';
+import { attachmentName, unreadAttachments, whyUnread } from '../../messages/attachments.ts';
+import { describeUse } from '../../messages/cost.ts';
+import { summariseSetback } from '../../messages/findings.ts';
+import { shownSteps } from '../../messages/plan.ts';
+import { cutBytes, exactLine, visible } from '../../messages/text.ts';
+
+const MAX_LINE_BYTES = 160;
+
+const subjectSchema = z
+  .object({ command: z.string(), path: z.string(), query: z.string(), pattern: z.string(), name: z.string() })
+  .partial();
+
+/** An escaped character, or markup. They are found in one pass, so that none is looked for in another. */
+const MARKUP = /\\([!-/:-@[-`{-~])|<\/?(?:sub|details|summary)>|\*\*|&lt;|&amp;/g;
+const ENTITIES: Readonly<Record<string, string>> = { '&lt;': '<', '&amp;': '&' };
+
+/** The wording is Markdown for GitHub. This takes the markup off again, and leaves code as it is. */
+export function toPlainText(text: string): string {
+  const markdown = parseMarkdown(text, ['codeIndented']);
+  const parts = mapSource(
+    markdown,
+    nodesOf(markdown.tree, 'code', 'inlineCode'),
+    (node) => spellOut(node.type === 'code' ? node.value.replaceAll(/(?<=^|\n)/g, '    ') : sourceOf(markdown, node)),
+    (around) => visible(around).replaceAll(MARKUP, (found, escaped?: string) => escaped ?? ENTITIES[found] ?? ''),
+  );
+  return parts.join('').trim();
+}
+
+/** Live progress, a line at a time, so that it reads as well in a log as in a terminal. */
+export class Screen {
+  readonly #stream: NodeJS.WriteStream;
+  readonly #said = new Set<string>();
+  #running: readonly Stage[] = [];
+  #attempts = 0;
+
+  constructor(stream: NodeJS.WriteStream) {
+    this.#stream = stream;
+  }
+
+  show({ task, steps, attempt, warnings }: Progress): void {
+    const { attempts, status } = task.state;
+    const ended = attempts[this.#attempts];
+    if (ended && status === 'running') {
+      this.#line('red', `✗ ${toPlainText(summariseSetback(ended.setback))}`);
+      this.#line('bold', `Attempt ${attempt.number} of ${attempt.of}`);
+    }
+    this.#attempts = attempts.length;
+    for (const { stage, note } of steps) if (note) this.#once(`– ${stage} skipped: ${note}`);
+    for (const incident of task.state.notes.mcp ?? []) this.#once(`! ${toPlainText(mcpLines([incident]).join())}`);
+    for (const line of unguidedLines(task.state.notes)) this.#once(`! ${line}`);
+    for (const each of unreadAttachments(task.state)) {
+      this.#once(`! Not read: ${attachmentName(each)}`);
+      this.#once(`    ${toPlainText(whyUnread(each.unread))}`, `${each.address} ${each.unread?.cause}`);
+    }
+    for (const warning of warnings) this.#once(`! Nearly spent: ${describeUse(warning)}`, warning.scope + warning.unit);
+    const running = shownSteps(steps)
+      .filter((step) => step.status === 'running')
+      .map(({ stage }) => stage);
+    if (running.some((stage) => !this.#running.includes(stage))) this.#line('cyan', `→ ${running.join(', ')}`);
+    this.#running = running;
+  }
+
+  showStep(stage: Stage, { tool, args }: ToolStep): void {
+    if (tool === 'submit') return;
+    const { command, pattern, query, name, path } = subjectSchema.safeParse(args).data ?? {};
+    this.#line('dim', `    ${stage}: ${tool} ${command ?? pattern ?? query ?? name ?? path ?? ''}`);
+  }
+
+  #once(text: string, key = text): void {
+    if (!this.#said.has(key)) this.#line('yellow', text);
+    this.#said.add(key);
+  }
+
+  #line(style: Parameters<typeof styleText>[0], text: string): void {
+    const line = cutBytes(exactLine(text.trimEnd().replaceAll(/\r?\n/g, ' ⏎ ')), MAX_LINE_BYTES);
+    this.#stream.write(`${styleText(style, line, { stream: this.#stream })}\n`);
+  }
+}

@@ -1,0 +1,71 @@
+import { posix } from 'node:path';
+import { z } from 'zod';
+import type { TestRun } from '../core/task/test-run.ts';
+import { portable } from './output.ts';
+import type { Capture } from './project.ts';
+import { parseJson } from './report.ts';
+
+const MAX_THROWS = 2000;
+const MAX_FAILURES = 50;
+
+/** A recorder may cut a value in the middle of a character, and model endpoints refuse half of one. */
+const text = z
+  .string()
+  .max(1000)
+  .transform((it) => it.toWellFormed());
+const throwSchema = z.object({
+  /** The first line of the error's message. */
+  error: text,
+  frames: z
+    .array(
+      z.object({
+        path: text,
+        line: z.int(),
+        function: text,
+        code: text,
+        variables: z.array(z.object({ name: text, value: text })).max(50),
+      }),
+    )
+    .max(10),
+});
+type Throw = z.infer<typeof throwSchema>;
+
+/**
+ * Picks, for each failure of a run, the throw that caused it. The log has a line of JSON for every throw, those that
+ * were caught or expected too. The code under test could write to it, so it is read like any outside data.
+ */
+export function capturesOf(run: TestRun, log: string, root: string): Capture[] {
+  const throws = log.split('\n', MAX_THROWS).flatMap((line) => parseJson(throwSchema, line) ?? []);
+  const unclaimed = new Set(throws.map((it) => ({ ...it, error: portable(it.error, root).trim() })));
+  return failuresOf(run)
+    .slice(0, MAX_FAILURES)
+    .flatMap(({ test, message }) => {
+      const alike = [...unclaimed].filter(({ error }) => error !== '' && message.includes(error));
+      const cause = alike.toSorted((a, b) => sharedFrames(b, message) - sharedFrames(a, message))[0];
+      if (!cause) return [];
+      unclaimed.delete(cause);
+      return [{ test, ...cause }];
+    });
+}
+
+function failuresOf({
+  level,
+  exitCode,
+  tests,
+  loadFailures,
+  command,
+  output,
+}: TestRun): { test: string; message: string }[] {
+  if (level === 'suite') return exitCode === 0 ? [] : [{ test: command, message: output }];
+  return [
+    ...tests.flatMap(({ name, failure }) => (failure ? [{ test: name, message: failure.message }] : [])),
+    ...loadFailures.map(({ file, message }) => ({ test: file ?? command, message })),
+  ];
+}
+
+/** The JVM names a frame's file without its folders. */
+function sharedFrames({ frames }: Throw, stack: string): number {
+  return frames.filter(
+    ({ path, line }) => stack.includes(`${path}:${line}:`) || stack.includes(`(${posix.basename(path)}:${line})`),
+  ).length;
+}

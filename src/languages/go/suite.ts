@@ -1,0 +1,129 @@
+import { posix } from 'node:path';
+import type { TestRun } from '../../core/task/test-run.ts';
+import { headAndTail, MAX_OUTPUT_CHARS, portable } from '../output.ts';
+import type { Execution, Session } from '../session.ts';
+import { quote } from '../shell-line.ts';
+import { type Part, reportedRun } from '../test-run.ts';
+import type { Suite } from '../toolchain.ts';
+import { type GoPackage, readEvents } from './events.ts';
+import { GO_ENV } from './install.ts';
+import type { Invocation } from './invocation.ts';
+import { localPattern } from './modules.ts';
+import { type Declarations, reportOf, wasCutShort } from './results.ts';
+
+/** How often one run starts again after a test has ended its package's process. */
+const MAX_RESTARTS = 5;
+const LIST_FILES = ['TestGoFiles', 'XTestGoFiles']
+  .map((kind) => `{{range .${kind}}}{{$.ImportPath}} {{$.Dir}}/{{.}}{{"\\n"}}{{end}}`)
+  .join('');
+/** For each test file a line of "file", its import path and its path, and then the lines that declare its tests. */
+const LIST_TESTS = `while read -r package file; do printf 'file %s %s\\n' "$package" "$file"; grep -aE '^func (Test|Example|Fuzz)' "$file"; done`;
+
+interface Selection {
+  readonly packages: readonly string[];
+  /** Top-level tests. Null for all. */
+  readonly names: readonly string[] | null;
+}
+
+/** Go's events do not say which file a test is in, so the checkout's test files are asked. */
+export class GoSuite implements Suite {
+  readonly level = 'test';
+  readonly #call: Invocation;
+
+  constructor(call: Invocation) {
+    this.#call = call;
+  }
+
+  commandFor(files: readonly string[]): string {
+    return files.length === 0 ? this.#call.command : ['go test', ...this.#call.flags, ...packagesOf(files)].join(' ');
+  }
+
+  async run(session: Session, files: readonly string[]): Promise<TestRun> {
+    const packages = files.length === 0 ? this.#call.packages : packagesOf(files);
+    const declared = await this.#declarations(session, packages);
+    const everyFile = new Map([...declared.values()].flatMap((it) => [...it]));
+    const chosen = files.map((file) => everyFile.get(file) ?? []);
+    // A file that declares no test may hold helpers or methods that any test of its package uses.
+    const names = files.length > 0 && chosen.every((it) => it.length > 0) ? chosen.flat() : null;
+
+    const parts: Part[] = [];
+    const queue: Selection[] = [{ packages, names }];
+    for (let next = queue.shift(); next; next = queue.shift()) {
+      const { execution, results, isReadable } = await this.#execute(session, next);
+      queue.push(...this.#leftOver(next, results, declared));
+      // The command's own `-run` hides which tests are left, so such a run cannot be resumed.
+      const canResume = parts.length < MAX_RESTARTS && (next.names !== null || !this.#call.flags.some(isRunFlag));
+      const isPartial = queue.length > 0 && !canResume;
+      const reports = [...results].map(([path, it]) => reportOf(path, it, declared.get(path) ?? new Map(), files));
+      const report = {
+        tests: reports.flatMap((it) => it.tests),
+        loadFailures: reports.flatMap((it) => it.loadFailures),
+        isPartial,
+      };
+      parts.push({ ...execution, command: this.commandFor(files), report: isReadable ? report : null });
+      if (execution.exitCode === null || isPartial) break;
+    }
+    return reportedRun(this.commandFor(files), session.root, parts);
+  }
+
+  #leftOver(
+    { names }: Selection,
+    results: ReadonlyMap<string, GoPackage>,
+    declared: ReadonlyMap<string, Declarations>,
+  ): Selection[] {
+    return [...results].flatMap(([path, result]) => {
+      if (!wasCutShort(result)) return [];
+      const files = declared.get(path) ?? new Map<string, string[]>();
+      const reported = new Set(reportOf(path, result, files, []).tests.map(({ titles }) => titles.at(-1)));
+      const left = [...files.values()].flat().filter((name) => !reported.has(name) && (names?.includes(name) ?? true));
+      return left.length > 0 ? [{ packages: [quote(path)], names: left }] : [];
+    });
+  }
+
+  #execute(
+    session: Session,
+    { packages, names }: Selection,
+  ): Promise<{ execution: Execution; results: Map<string, GoPackage>; isReadable: boolean }> {
+    const filter = names ? ['-run', quote(`^(${names.join('|')})$`)] : [];
+    const line = ['go test -json -count=1 -vet=off', ...this.#call.flags, ...filter, ...packages].join(' ');
+    return session.withScratchFolder(async (folder) => {
+      const log = `${folder}/events`;
+      const execution = await session.execute(`${line} >${quote(log)} 2>&1`, { env: GO_ENV });
+      const events = await session.read(log);
+      const { packages: results, text } = readEvents(events ?? 'It printed more than can be read.');
+      const output = headAndTail(portable(text + execution.output, session.root).trim(), MAX_OUTPUT_CHARS);
+      return { execution: { ...execution, output }, results, isReadable: events !== null };
+    });
+  }
+
+  #declarations(session: Session, packages: readonly string[]): Promise<Map<string, Declarations>> {
+    const flags = this.#call.flags.filter((flag) => /^--?(?:tags|race|mod)\b/.test(flag));
+    const list = ['go list -e -f', quote(LIST_FILES), ...flags, ...packages].join(' ');
+    return session.withScratchFolder(async (folder) => {
+      await session.execute(`${list} | ${LIST_TESTS} >${quote(`${folder}/tests`)}`, { env: GO_ENV });
+      return readDeclarations(portable((await session.read(`${folder}/tests`)) ?? '', session.root));
+    });
+  }
+}
+
+function isRunFlag(flag: string): boolean {
+  return /^--?run\b/.test(flag);
+}
+
+function packagesOf(files: readonly string[]): string[] {
+  return [...new Set(files.map((file) => quote(localPattern(posix.dirname(file)))))];
+}
+
+function readDeclarations(listing: string): Map<string, Declarations> {
+  const packages = new Map<string, Map<string, string[]>>();
+  let names: string[] = [];
+  for (const line of listing.split('\n')) {
+    const [, importPath, file] = /^file (\S+) (.+)$/.exec(line) ?? [];
+    const name = /^func ([\p{L}\p{N}_]+)\((?!\w+ \*testing\.M\))/u.exec(line)?.[1];
+    if (name) names.push(name);
+    if (!importPath || !file) continue;
+    names = [];
+    packages.set(importPath, (packages.get(importPath) ?? new Map<string, string[]>()).set(file, names));
+  }
+  return packages;
+}

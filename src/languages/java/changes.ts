@@ -1,0 +1,79 @@
+import type { TreeFiles } from '../../lib/files.ts';
+import { quoted } from '../output.ts';
+import type { DependencyChange } from '../project.ts';
+import { changedPaths } from '../trees.ts';
+import type { BuildTool } from './build-tool.ts';
+
+const RUNNER_SETTINGS =
+  /(?:^|\/)(?:junit-platform\.properties|testng\.xml|META-INF\/services\/org\.(?:junit|testng)\.[\w.]+)$/;
+/** The parts of a POM that can bring in code. */
+const POM_SOURCES = ['dependency', 'plugin', 'extension', 'parent', 'repository', 'pluginRepository'];
+const POM_VERSION = /<[\w.-]{1,100}[.-]version>[^<]{1,100}</g;
+const GRADLE_SOURCE =
+  /["'][\w.-]{1,200}:[\w.-]{1,200}[:"']|^(?:id|kotlin|maven|url|apply)\b|\b(?:group|module|version(?:\.ref)?) ?[:=]/;
+
+/** A build file can leave out tests in too many ways to list, so all of it counts, apart from its dependencies. */
+export async function harnessChanges(tool: BuildTool, before: TreeFiles, after: TreeFiles): Promise<string[]> {
+  const changes = changedPaths(before, after, (path) => RUNNER_SETTINGS.test(path));
+  for (const path of changedPaths(before, after, tool.isManifest)) {
+    if (orders(path, await textOf(before, path)) !== orders(path, await textOf(after, path))) changes.push(path);
+  }
+  return changes;
+}
+
+export async function dependencyChanges(
+  tool: BuildTool,
+  before: TreeFiles,
+  after: TreeFiles,
+): Promise<DependencyChange[]> {
+  const changes = [];
+  for (const path of changedPaths(before, after, tool.isManifest)) {
+    const known = new Set(sources(path, await textOf(before, path)));
+    for (const added of new Set(sources(path, await textOf(after, path)).filter((it) => !known.has(it)))) {
+      changes.push({ path, text: `Adds or changes ${quoted(added)}.` });
+    }
+  }
+  return changes;
+}
+
+function sources(path: string, text: string): string[] {
+  if (!path.endsWith('.xml')) return linesOf(text).filter((line) => path.endsWith('.toml') || GRADLE_SOURCE.test(line));
+  const elements = POM_SOURCES.flatMap((tag) =>
+    text
+      .split(`<${tag}>`)
+      .slice(1)
+      .map((rest) => `${tag} ${wordsOf(rest.split(`</${tag}>`, 1)[0] ?? '')}`),
+  );
+  return [...elements, ...(text.match(POM_VERSION) ?? []).map((it) => it.slice(1, -1).replace('>', ' '))];
+}
+
+function orders(path: string, text: string): string {
+  if (!path.endsWith('.xml')) {
+    const isDependency = (line: string): boolean => /^\w{0,40}(?:mplementation|[aA]pi|Only)\b/.test(line);
+    return path.endsWith('.toml')
+      ? ''
+      : linesOf(text)
+          .filter((line) => !isDependency(line))
+          .join('\n');
+  }
+  const [head = '', ...rest] = text.split(/<\/?dependencies>/);
+  return [head, ...rest.filter((_, index) => index % 2 === 1)].join('').replace(/\s+/g, '');
+}
+
+function wordsOf(xml: string): string {
+  return xml
+    .replace(/<[^<>]*>/g, ' ')
+    .replace(/\s+/g, ' ')
+    .trim();
+}
+
+function linesOf(text: string): string[] {
+  return text
+    .split('\n')
+    .map((line) => line.trim())
+    .filter(Boolean);
+}
+
+async function textOf(files: TreeFiles, path: string): Promise<string> {
+  return (await files.read(path))?.toString() ?? '';
+}

@@ -1,0 +1,94 @@
+import { posix } from 'node:path';
+import type { TreeFiles } from '../../lib/files.ts';
+import type { StepResult } from '../project.ts';
+import type { Session } from '../session.ts';
+import { quote } from '../shell-line.ts';
+import { shownAs } from '../steps.ts';
+import type { BuildTool } from './build-tool.ts';
+import { javacFindings } from './findings.ts';
+import { mavenLinters } from './maven-linters.ts';
+import { addToPom } from './pom-edit.ts';
+
+/**
+ * The JVM takes its home from the user database, not from HOME. Builds are short, so quick start-up wins. On the default
+ * stack, whether javac gets through a long chain of calls depends on how much of javac has been compiled by then.
+ */
+const MVN = 'MAVEN_OPTS="-Duser.home=$HOME -XX:TieredStopAtLevel=1 -Xss16m" mvn -B -ntp';
+const EVEN_WITHOUT_TESTS = '-DfailIfNoTests=false -Dsurefire.failIfNoSpecifiedTests=false';
+/** Maven remembers which mirror an artifact came from, and offline it accepts the artifact only from the same one. */
+const KEEP_MIRRORS =
+  'mkdir -p "$HOME/.m2" && { [ -z "$MAVEN_SETTINGS" ] || cat "$MAVEN_SETTINGS" >"$HOME/.m2/settings.xml"; }';
+/** Surefire fetches its provider only once it has found a test class, so it is given every class and no method. */
+const START_NO_TEST = `test '-Dtest=*Test*#noSuchMethod,*Spec#noSuchMethod' ${EVEN_WITHOUT_TESTS} -Dmaven.test.failure.ignore=true -Dmaven.compiler.failOnError=false`;
+const DEPENDENCY_PLUGIN = 'org.apache.maven.plugins:maven-dependency-plugin:3.8.1';
+const FIND_REPORTS = "find . -type f -path '*/surefire-reports/*' -name 'TEST-*.xml'";
+const COPY_REPORTS = `while IFS= read -r file; do mkdir -p "$to/\${file%/*}" && mv "$file" "$to/$file"; done`;
+
+/** `options` are those of the repository's own test command, such as a profile. */
+export async function maven(files: TreeFiles, options: readonly string[]): Promise<BuildTool> {
+  const paths = files.entries.map(({ path }) => path);
+  const poms = paths.filter(isPom);
+  const linters = await mavenLinters(files, poms);
+  const modules = poms.map(posix.dirname);
+  const tracked = (folder: string): boolean => paths.some((path) => path.startsWith(`${folder}/`));
+  const outputs = modules.map((module) => posix.join(module, 'target'));
+  // Maven goes by modification times, and leaves the classes and reports of deleted tests where they are.
+  const stale = outputs.flatMap((folder) =>
+    tracked(folder) ? [`${folder}/classes`, `${folder}/test-classes`] : folder,
+  );
+  const clean = `rm -rf -- ${stale.map(quote).join(' ')}`;
+  const mvn = [MVN, ...options].join(' ');
+  const selection = (classes: readonly string[]): string[] =>
+    classes.length > 0 ? [quote(`-Dtest=${classes.map((it) => it.replaceAll('.', '/')).join(',')}`)] : [];
+
+  async function install(session: Session, scripts: boolean): Promise<StepResult> {
+    // Only `go-offline` knows that a sibling module need not be fetched. Neither goal runs the build's own plugins.
+    const fetch = `${DEPENDENCY_PLUGIN}:${modules.length > 1 ? 'go-offline' : 'resolve'}`;
+    const step = await session.install(`${KEEP_MIRRORS} && ${mvn} -q ${scripts ? START_NO_TEST : fetch}`, {});
+    // A linter fetches its parts only when it runs. What it finds is no concern of the install.
+    for (const { goal } of scripts && step.ok ? linters : [])
+      await session.install(`${mvn} -q --fail-never ${goal}`, {});
+    await session.execute(clean);
+    return shownAs(scripts ? 'mvn test' : `mvn ${fetch}`, step);
+  }
+
+  return {
+    name: 'Maven',
+    program: 'mvn',
+    buildFiles: poms,
+    lockfile: null,
+    compiler: {
+      command: ['mvn test-compile', ...options].join(' '),
+      line: `${clean}; ${mvn} -o -q --fail-at-end test-compile`,
+      translate: javacFindings,
+    },
+    linters: linters.map(({ shortGoal, goal, translate }) => ({
+      command: ['mvn', shortGoal, ...options].join(' '),
+      line: `${mvn} -o --fail-at-end ${goal}`,
+      translate,
+    })),
+    isManifest: (path) => isPom(path) || path.startsWith('.mvn/'),
+    commandFor: (classes) => {
+      const elsewhere = classes.length > 0 && modules.length > 1 ? [EVEN_WITHOUT_TESTS] : [];
+      return ['mvn test', ...options, ...selection(classes), ...elsewhere].join(' ');
+    },
+    install,
+    declare: (_path, text, added) => addToPom(text, added),
+    resolve: (session) => install(session, false),
+    debugOptions: async () => '"-Dmaven.surefire.debug=$REDGREEN_DEBUGGER"',
+    async testLine(_session, classes, scratch): Promise<string> {
+      // Were a failed test to fail its module, the modules that depend on it would not be tested.
+      const test = [mvn, '-o --fail-at-end test -Dmaven.test.failure.ignore=true', EVEN_WITHOUT_TESTS];
+      return [
+        `${clean}; ${FIND_REPORTS} -delete`,
+        `${[...test, ...selection(classes)].join(' ')}; code=$?`,
+        `to=${quote(`${scratch}/reports`)}; ${FIND_REPORTS} | ${COPY_REPORTS}`,
+        'exit $code',
+      ].join('\n');
+    },
+  };
+}
+
+function isPom(path: string): boolean {
+  return posix.basename(path) === 'pom.xml' && !/(?:^|\/)src\/(?:test|it|main)\//.test(path);
+}

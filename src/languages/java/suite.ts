@@ -1,0 +1,87 @@
+import { posix } from 'node:path';
+import type { TestRun } from '../../core/task/test-run.ts';
+import { readJunit } from '../junit.ts';
+import { headAndTail, MAX_OUTPUT_CHARS, portable } from '../output.ts';
+import type { Report, ReportedTest } from '../report.ts';
+import type { Session } from '../session.ts';
+import { quote } from '../shell-line.ts';
+import { reportedRun } from '../test-run.ts';
+import type { Suite } from '../toolchain.ts';
+import type { BuildTool } from './build-tool.ts';
+import { buildFailureType, compileFailures, testFailureType } from './failures.ts';
+import { classOf, sourceFinder } from './sources.ts';
+
+/** Each report after its path. No XML holds a NUL, and one read spares a command for each class. */
+const JOIN_REPORTS = `find . -type f -name 'TEST-*.xml' | LC_ALL=C sort | while IFS= read -r file; do printf '\\0%s\\0' "$file"; tr -d '\\0' <"$file"; done`;
+/** With test failures ignored, Maven exits with 0 after this too. */
+const CRASHED = /The forked VM terminated without properly saying goodbye/;
+
+export function junitSuite(tool: BuildTool): Suite {
+  const commandFor = (files: readonly string[]): string => tool.commandFor(files.map(classOf));
+  const run = (session: Session, files: readonly string[]): Promise<TestRun> =>
+    session.withScratchFolder(async (folder) => {
+      const line = await tool.testLine(session, files.map(classOf), folder);
+      const execution = await session.execute(`(${line}) >${quote(`${folder}/log`)} 2>&1`);
+      await session.execute(`cd ${quote(folder)} && mkdir -p reports && cd reports && ${JOIN_REPORTS} >../joined`);
+      const printed = portable((await session.read(`${folder}/log`)) ?? '', session.root);
+      const read = readReports(await session.read(`${folder}/joined`), await session.list(['.']));
+      const output = headAndTail(`${printed}\n${execution.output}`.trim(), MAX_OUTPUT_CHARS);
+      const hasBroken = (execution.exitCode !== 0 && execution.exitCode !== null) || CRASHED.test(printed);
+      const loadFailures = [...read.loadFailures, ...(hasBroken ? whyBroken(printed, read.tests) : [])];
+      // A failure that belongs to no file is an unreadable report or a build that stopped, and hides unknown tests.
+      const hasStopped = CRASHED.test(printed) || loadFailures.some(({ file }) => file === null);
+      const isPartial = hasStopped || lacksReports(printed, read.tests);
+      const report = { tests: read.tests, loadFailures, isPartial };
+      const command = commandFor(files);
+      return reportedRun(command, session.root, [{ ...execution, command, output, report }]);
+    });
+  return { level: 'test', commandFor, run };
+}
+
+/** `joined` is what JOIN_REPORTS prints, and `paths` are the checkout's files. */
+export function readReports(joined: string | null, paths: readonly string[]): Report {
+  const unreadable = (what: string): Report['loadFailures'][number] => ({
+    file: null,
+    message: `${what} is cut off, or too large to read.`,
+    type: 'environment',
+  });
+  if (joined === null) return { tests: [], loadFailures: [unreadable('The test report')] };
+  const findSource = sourceFinder(paths);
+  const report: Report = { tests: [], loadFailures: [] };
+  const pieces = joined.split('\0');
+  for (let at = 1; at < pieces.length; at += 2) {
+    const path = pieces[at] ?? '';
+    const cases = readJunit(pieces[at + 1] ?? '');
+    if (!cases) report.loadFailures.push(unreadable(path));
+    const module = posix.join(path, '../../..');
+    for (const { classname, name, status, message } of cases ?? []) {
+      // Where a class has a display name, only the report's own name tells the class.
+      const file =
+        findSource(classname, module) ?? findSource(posix.basename(path, '.xml').slice('TEST-'.length), module);
+      const group = file ? classname.slice(classname.lastIndexOf('.') + 1) : classname;
+      report.tests.push({ file, titles: [group, stable(name)], status, message, type: testFailureType(message) });
+    }
+  }
+  return report;
+}
+
+/** A parameter without a `toString` of its own prints its address, which differs from run to run. */
+function stable(name: string): string {
+  return name.replace(/\$\$Lambda[$/][\w/$]{1,60}/g, '').replace(/(?<=[\w;])@[\da-f]{5,8}\b/g, '');
+}
+
+/** The build is told to ignore failed tests, so only its log shows those whose reports went elsewhere or nowhere. */
+function lacksReports(printed: string, tests: readonly ReportedTest[]): boolean {
+  if (tests.length === 0 && /^(?:\[\w+\] )?Tests run: [1-9]/m.test(printed)) return true;
+  const saysFailed = /^(?:\[ERROR\] )?There (?:are test failures|were failing tests)/m.test(printed);
+  return saysFailed && !tests.some(({ status }) => status === 'failed');
+}
+
+function whyBroken(printed: string, tests: readonly ReportedTest[]): Report['loadFailures'] {
+  const refused = compileFailures(printed);
+  if (refused.length > 0) return refused;
+  const isExplained = tests.some(({ status }) => status === 'failed') && /There are test failures/.test(printed);
+  if (isExplained && !CRASHED.test(printed)) return [];
+  const start = printed.search(/^(?:\[ERROR\] Failed to execute|FAILURE: )/m);
+  return [{ file: null, message: printed.slice(Math.max(start, 0)), type: buildFailureType(printed) }];
+}

@@ -1,0 +1,126 @@
+import type { TreeFiles } from '../../lib/files.ts';
+import type { Manifest } from './manifest.ts';
+
+/** One package manager's command lines. */
+export interface Manager {
+  readonly name: 'npm' | 'pnpm' | 'yarn';
+  /** The package in the registry that holds it. Null for npm, which comes with Node. */
+  readonly release: string | null;
+  readonly lockfiles: readonly string[];
+  /** Installs exactly what the lockfile says. */
+  readonly frozen: string;
+  /** How it says that the lockfile does not fit the manifest. */
+  readonly rejection: RegExp;
+  /** Installs what the manifest asks for, and keeps what is in place. */
+  readonly loose: string;
+  readonly withoutLockfile: string;
+  readonly add: string;
+  readonly scriptsOff: string;
+  /** Whether it fetches the lockfile's addresses as they stand, whatever registry it is set to. */
+  readonly followsAddresses?: boolean;
+  /** Shell assignments for each of its runs. */
+  readonly variables?: string;
+  /** Shell that rewrites its arguments while scripts are off, where a variable alone does not stop every script. */
+  readonly enforceScriptsOff?: string;
+}
+
+const NPM: Manager = {
+  name: 'npm',
+  release: null,
+  lockfiles: ['npm-shrinkwrap.json', 'package-lock.json'],
+  frozen: 'npm ci',
+  rejection: /\b(?:EUSAGE|ELOCKVERIFY|ENOLOCK)\b|are in sync/,
+  loose: 'npm install --no-save',
+  withoutLockfile: 'npm install --no-package-lock',
+  add: 'npm install',
+  scriptsOff: '--ignore-scripts',
+};
+
+const pnpm = (version: string): Manager => ({
+  name: 'pnpm',
+  release: `pnpm@${version}`,
+  lockfiles: ['pnpm-lock.yaml'],
+  frozen: 'pnpm install --frozen-lockfile',
+  rejection: /ERR_PNPM_\w{0,40}LOCKFILE/,
+  loose: 'pnpm install --no-frozen-lockfile',
+  withoutLockfile: 'pnpm install --no-lockfile',
+  add: 'pnpm add --ignore-workspace-root-check',
+  scriptsOff: '--ignore-scripts',
+  variables: 'npm_config_manage_package_manager_versions=false pnpm_config_verify_deps_before_run=false',
+  // In pnpm 10, pnpm-workspace.yaml outranks the variable.
+  enforceScriptsOff: 'set -- --config.ignore-scripts=true "$@"',
+});
+
+const classicYarn = (version: string): Manager => ({
+  name: 'yarn',
+  release: `yarn@${version}`,
+  lockfiles: ['yarn.lock'],
+  frozen: 'yarn install --frozen-lockfile',
+  rejection: /lockfile needs to be updated/,
+  loose: 'yarn install --pure-lockfile',
+  withoutLockfile: 'yarn install --no-lockfile',
+  add: 'yarn add --ignore-workspace-root-check',
+  scriptsOff: '--ignore-scripts',
+  followsAddresses: true,
+  variables: `YARN_IGNORE_ENGINES=true YARN_DISABLE_SELF_UPDATE_CHECK=true \${npm_config_registry:+YARN_REGISTRY="$npm_config_registry"}`,
+});
+
+const skipBuilds = (version: string): string => (version.startsWith('2.') ? '--skip-builds' : '--mode=skip-build');
+
+/** Runners are started without yarn, so packages go into `node_modules` and not into Plug'n'Play's archives. */
+const modernYarn = (version: string): Manager => ({
+  name: 'yarn',
+  release: `@yarnpkg/cli-dist@${version}`,
+  lockfiles: ['yarn.lock'],
+  frozen: 'yarn install --immutable',
+  rejection: /\bYN0028\b/,
+  loose: 'yarn install --no-immutable',
+  withoutLockfile: 'yarn install --no-immutable',
+  add: 'yarn add',
+  scriptsOff: skipBuilds(version),
+  // Its variable spares a workspace's own scripts and those that a manifest marks as built. `focus` has no such flag.
+  enforceScriptsOff: `unset YARN_IGNORE_SCRIPTS YARN_ENABLE_SCRIPTS
+case "$1 $2" in
+  '-v '|'--version ') ;;
+  'workspaces focus') set -- install ${skipBuilds(version)} ;;
+  ' '|-*|'install '*|'add '*|'up '*|'remove '*|'dedupe '*) set -- "$@" ${skipBuilds(version)} ;;
+  *) export YARN_ENABLE_SCRIPTS=false ;;
+esac`,
+  variables: [
+    'YARN_NODE_LINKER=node-modules YARN_ENABLE_TELEMETRY=0',
+    `\${npm_config_registry:+YARN_NPM_REGISTRY_SERVER="\${npm_config_registry%/}" YARN_UNSAFE_HTTP_WHITELIST="*"}`,
+    `\${HTTPS_PROXY:+YARN_HTTP_PROXY="$HTTPS_PROXY" YARN_HTTPS_PROXY="$HTTPS_PROXY"}`,
+  ].join(' '),
+});
+
+const DECLARED = /^(npm|pnpm|yarn)@(\d{1,4}\.\d{1,4}\.\d{1,4}(?:-[\w.]{1,40})?)(?:\+|$)/;
+const PNPM_FOR_LOCKFILE = new Map([
+  ['5', '7'],
+  ['6', '8'],
+]);
+
+/** Goes by `packageManager`, and then by the lockfile and its format. */
+export async function findManager(files: TreeFiles, { packageManager }: Manifest): Promise<Manager> {
+  const [, name, version = ''] = DECLARED.exec(typeof packageManager === 'string' ? packageManager.trim() : '') ?? [];
+  if (name === 'pnpm') return pnpm(version);
+  if (name === 'yarn') return /^[01]\./.test(version) ? classicYarn(version) : modernYarn(version);
+  return name === 'npm' ? NPM : byLockfile(files);
+}
+
+async function byLockfile(files: TreeFiles): Promise<Manager> {
+  const has = (name: string): boolean => files.entries.some(({ path }) => path === name);
+  const head = async (path: string): Promise<string> => (await files.read(path))?.toString('utf8', 0, 500) ?? '';
+  if (NPM.lockfiles.some(has)) return NPM;
+  if (has('pnpm-lock.yaml') || has('pnpm-workspace.yaml')) {
+    const [, format = ''] = /lockfileVersion: ['"]?(\d)/.exec(await head('pnpm-lock.yaml')) ?? [];
+    return pnpm(PNPM_FOR_LOCKFILE.get(format) ?? '10');
+  }
+  if (!has('yarn.lock')) return NPM;
+  const [, format] = /__metadata:\s{1,9}version: (\d{1,3})/.exec(await head('yarn.lock')) ?? [];
+  return format ? modernYarn(Number(format) < 7 ? '3' : '4') : classicYarn('1');
+}
+
+/** Where a manager that Redgreen installs lies, relative to the home folder. */
+export function managerFolder(release: string): string {
+  return `.node-managers/${release.replace(/[^\w.]+/g, '-')}`;
+}

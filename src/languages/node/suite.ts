@@ -1,0 +1,124 @@
+import type { TestRun } from '../../core/task/test-run.ts';
+import type { Session } from '../session.ts';
+import { quote } from '../shell-line.ts';
+import { failedBuild, type Part, reportedRun } from '../test-run.ts';
+import type { Suite } from '../toolchain.ts';
+import { type Call, callsFor, type Invocation, lineToType } from './invocation.ts';
+import type { Step } from './plan.ts';
+import { runCalls } from './run-invocation.ts';
+import { basesOf, counterpart, type Share, shareFiles } from './selection.ts';
+
+/** The usual folders for a compiler's output. */
+const BUILD_FOLDER = /^\.?(?:dist|build|built|out|lib|compiled|tmp)\b/;
+
+export interface PlannedSuiteOptions {
+  /** What a person types to run every test. */
+  readonly command: string;
+  readonly steps: readonly Step[];
+  /** The repository's runnable test files. */
+  readonly testFiles: readonly string[];
+}
+
+/** Runs a test script step by step, with a report from each runner in it. */
+export class PlannedSuite implements Suite {
+  readonly level = 'test';
+  readonly #options: PlannedSuiteOptions;
+  readonly #invocations: readonly Invocation[];
+
+  constructor(options: PlannedSuiteOptions) {
+    this.#options = options;
+    this.#invocations = options.steps.flatMap((step) => (step.kind === 'tests' ? [step.invocation] : []));
+  }
+
+  commandFor(files: readonly string[]): string {
+    if (files.length === 0 || this.#invocations.some((it) => this.#runsBuiltTests(it))) return this.#options.command;
+    const shares = shareFiles(this.#invocations, files);
+    const others = this.#options.testFiles.filter((file) => !files.includes(file));
+    const isShared = [...shares.values()].filter(({ named }) => named.length > 0).length > 1;
+    const lines = this.#stepsFor(files, shares).flatMap((step) => {
+      if (step.kind === 'other') return step.line.startsWith('npm ') ? step.line : `npx -c ${quote(step.line)}`;
+      const { allowNoTests, exclude } = step.invocation.runner;
+      return callsFor(step.invocation, shares.get(step.invocation)?.named ?? []).map((call) =>
+        lineToType(call, [
+          ...(isShared && allowNoTests ? [allowNoTests] : []),
+          ...(exclude?.(call.files, others) ?? []),
+        ]),
+      );
+    });
+    return lines.join(' && ');
+  }
+
+  /** Failed tests do not keep a later runner from running, as they would under `&&`. A failed build does. */
+  async run(session: Session, files: readonly string[]): Promise<TestRun> {
+    const command = this.commandFor(files);
+    const shares = shareFiles(this.#invocations, files);
+    const parts: Part[] = [];
+    let hasRunTests = false;
+    for (const step of this.#stepsFor(files, shares)) {
+      if (step.kind === 'tests') {
+        hasRunTests = true;
+        const share = files.length > 0 ? shares.get(step.invocation) : undefined;
+        parts.push(...(await runCalls(session, await this.#calls(session, step.invocation, share))));
+        if (parts.at(-1)?.exitCode === null) break;
+        continue;
+      }
+      const execution = await session.execute(step.line);
+      parts.push({ ...execution, command: step.line, report: { tests: [], loadFailures: [] } });
+      if (execution.exitCode === 0) continue;
+      if (!hasRunTests) return failedBuild(command, this.level, execution);
+      break;
+    }
+    return this.#withSourceFiles(reportedRun(command, session.root, parts), files);
+  }
+
+  /** For chosen files: the runners that take any of them, and whatever comes before. */
+  #stepsFor(files: readonly string[], shares: ReadonlyMap<Invocation, Share>): readonly Step[] {
+    if (files.length === 0) return this.#options.steps;
+    const steps = this.#options.steps.filter((step) => {
+      const share = step.kind === 'tests' && shares.get(step.invocation);
+      return !share || share.named.length + share.unsure.length > 0;
+    });
+    return steps.slice(0, steps.findLastIndex((step) => step.kind === 'tests') + 1);
+  }
+
+  /** Without a share, the script's own choice of tests runs. */
+  async #calls(session: Session, invocation: Invocation, share: Share | undefined): Promise<Call[]> {
+    if (!share) return wholeCalls(session, invocation);
+    const listed = this.#runsBuiltTests(invocation) ? await session.list(basesOf(invocation)) : [];
+    const built = listed.filter((path) => /\.[cm]?js$/.test(path));
+    const named = share.named.map((file) => counterpart(file, built) ?? file);
+    // The runner makes its own choice, and the reporter keeps it to these files.
+    const filtered = share.unsure.length > 0 ? [{ ...invocation, files: share.unsure }] : [];
+    return [...callsFor(invocation, named), ...filtered];
+  }
+
+  /** As in `tsc && node --test dist`, where the runner never sees the files that people edit. */
+  #runsBuiltTests(invocation: Invocation): boolean {
+    const isOutput = (base: string): boolean =>
+      BUILD_FOLDER.test(base) && !this.#options.testFiles.some((file) => `${file}/`.startsWith(`${base}/`));
+    return invocation.paths.length > 0 && basesOf(invocation).every(isOutput);
+  }
+
+  /** Ids keep the built file's path, which is known in every run. The source of a new test is known only if chosen. */
+  #withSourceFiles(run: TestRun, chosen: readonly string[]): TestRun {
+    if (!this.#invocations.some((it) => this.#runsBuiltTests(it))) return run;
+    const sources = chosen.length > 0 ? chosen : this.#options.testFiles;
+    const built = new Set([...run.tests, ...run.loadFailures].map(({ file }) => file));
+    const sourceOf = new Map([...built].map((file) => [file, file && counterpart(file, sources)]));
+    const withSource = <T extends { file: string | null }>(it: T): T => ({
+      ...it,
+      file: sourceOf.get(it.file) ?? it.file,
+    });
+    return { ...run, tests: run.tests.map(withSource), loadFailures: run.loadFailures.map(withSource) };
+  }
+}
+
+async function wholeCalls(session: Session, invocation: Invocation): Promise<Call[]> {
+  const { runner } = invocation;
+  const expanded = await runner.expand?.(session, invocation.paths);
+  if (!expanded?.files.length) return [{ ...invocation, files: [] }];
+  const calls = callsFor(invocation, expanded.files);
+  const paths = [...expanded.paths, ...calls.flatMap((call) => (call.program ? [] : call.paths))];
+  const alone = calls.filter(({ program }) => program);
+  return paths.length > 0 ? [{ ...invocation, paths, files: [] }, ...alone] : alone;
+}

@@ -1,0 +1,129 @@
+import type { Settings } from '../core/task/settings.ts';
+import type { TestRun } from '../core/task/test-run.ts';
+import type { TreeFiles } from '../lib/files.ts';
+import type { Shell } from '../sandbox/types.ts';
+import { runAnalysis } from './analysis.ts';
+import { capturesOf } from './captures.ts';
+import { customSuite } from './custom-suite.ts';
+import { controllingPaths, executedPaths } from './named-files.ts';
+import { SCRIPTS_OFF as NODE_SCRIPTS_OFF } from './node/install.ts';
+import { probeFailures } from './probes.ts';
+import type { Capture, DependencyChange, Project, StepResult } from './project.ts';
+import { SCRIPTS_OFF as PYTHON_SCRIPTS_OFF } from './python/install.ts';
+import { serving, withServices } from './services.ts';
+import { Session } from './session.ts';
+import { refused } from './steps.ts';
+import type { Toolchain } from './toolchain.ts';
+import { changedPaths, digest, digestFiles } from './trees.ts';
+import { withBuild } from './with-build.ts';
+
+/** A `setup` command may start the package manager of any ecosystem, whichever was detected. */
+const SCRIPTS_OFF = { ...NODE_SCRIPTS_OFF, ...PYTHON_SCRIPTS_OFF };
+
+/** An empty run at the level of tests, since an exit code of 0 alone would read as a pass. */
+const NO_TESTS: TestRun = {
+  command: '',
+  level: 'test',
+  exitCode: 0,
+  tests: [],
+  loadFailures: [],
+  failureType: null,
+  incomplete: null,
+  output: 'This repository has no test command. Set `test` in .github/agent.yml.',
+};
+
+/** Lays the commands from a repository's settings over what was detected. */
+export function overlay(toolchain: Toolchain, settings: Settings): Project {
+  const { setup, build, test, format, services, limits } = settings;
+  const { programFolders } = toolchain;
+  const suite = customSuite(toolchain.suite, settings);
+  const timeoutMs = Math.ceil(limits.command_seconds * 1000);
+  const open = (shell: Shell, ...first: string[]): Session =>
+    new Session(shell, { timeoutMs, programFolders: [...first, ...programFolders] });
+  const served = suite && services.length > 0 ? withServices(services, suite) : suite;
+  const built = served && build !== null ? withBuild(build, served) : served;
+  const commands = [test, settings.test_one, build].filter((line) => line !== null);
+  const harness = new Set(commands.flatMap((line) => controllingPaths(line, toolchain)));
+  const installers = new Set(setup === null ? [] : executedPaths(setup));
+
+  return {
+    description: toolchain.description,
+    level: built?.level ?? 'test',
+    testCommand: built?.commandFor([]) ?? null,
+    commandFor: (files) => built?.commandFor(files) ?? null,
+    runTests: async (shell, files = []) => (built ? built.run(open(shell), files) : NO_TESTS),
+    analysers: toolchain.analysers.map((it) => ({ command: it.command, run: (shell) => runAnalysis(open(shell), it) })),
+    format: format === null ? null : (shell): Promise<StepResult> => open(shell).step(format),
+    add: toolchain.add ? (shell, ...args): Promise<StepResult> => add(toolchain, open(shell), ...args) : null,
+    dependencyFolders: toolchain.dependencyFolders,
+    generatedFiles: toolchain.generatedFiles,
+    inlineTests: toolchain.inlineTests,
+    programFolders,
+    serve: serving([{ folder: '.', programFolders, services }]),
+    isTest: toolchain.isTest,
+    isRunnableTest: toolchain.isRunnableTest,
+    isSource: toolchain.isSource,
+
+    async captureValues(shell: Shell, files: readonly string[] = []): Promise<Capture[]> {
+      const { installRecorder, prober } = toolchain;
+      if (!built || !(installRecorder || prober)) return [];
+      const session = open(shell);
+      return session.withScratchFolder(async (folder) => {
+        const log = `${folder}/throws.jsonl`;
+        const run = (chosen: readonly string[]): Promise<TestRun> => built.run(open(shell, folder), chosen);
+        if (prober) return probeFailures(prober, { session, folder, log, run }, files);
+        await installRecorder?.(session, folder, log);
+        return capturesOf(await run(files), (await session.read(log)) ?? '', session.root);
+      });
+    },
+    async environmentKey(files: TreeFiles): Promise<string> {
+      if (setup === null) return toolchain.environmentKey(files);
+      return digest(
+        setup,
+        toolchain.isPlainInstall(setup) ? await toolchain.environmentKey(files) : digestFiles(files),
+      );
+    },
+    async install(shell: Shell, options: { readonly scripts: boolean }): Promise<StepResult> {
+      const step = await install(toolchain, open(shell), setup, options);
+      if (step.ok) await toolchain.relocate?.(open(shell));
+      return step;
+    },
+    async harnessChanges(before: TreeFiles, after: TreeFiles): Promise<string[]> {
+      const named = changedPaths(before, after, (path) => harness.has(path));
+      return [...new Set([...(await toolchain.harnessChanges(before, after, commands)), ...named])];
+    },
+    async dependencyChanges(before: TreeFiles, after: TreeFiles): Promise<DependencyChange[]> {
+      const scripts = changedPaths(before, after, (path) => installers.has(path));
+      return [
+        ...(await toolchain.dependencyChanges(before, after)),
+        ...scripts.map((path) => ({ path, text: 'Changes a file that the setup command runs.' })),
+      ];
+    },
+  };
+}
+
+async function install(
+  toolchain: Toolchain,
+  session: Session,
+  setup: string | null,
+  options: { readonly scripts: boolean },
+): Promise<StepResult> {
+  if (setup === null) return toolchain.install(session, options);
+  const provided = await toolchain.provide?.(session);
+  if (provided?.ok === false) return provided;
+  const prepared = await toolchain.prepare?.(session);
+  if (prepared?.ok === false) return prepared;
+  return session.install(setup, options.scripts ? {} : { ...SCRIPTS_OFF, ...toolchain.scriptsOff });
+}
+
+async function add(
+  toolchain: Toolchain,
+  session: Session,
+  packages: readonly string[],
+  folder: string,
+): Promise<StepResult> {
+  const step = await (folder === '.'
+    ? toolchain.add?.(session, packages)
+    : toolchain.addTo?.(session, packages, folder));
+  return step ?? refused('install', 'Here packages can be added only at the root of a project.');
+}

@@ -1,0 +1,95 @@
+import type { TestRun } from '../core/task/test-run.ts';
+import type { TreeFiles } from '../lib/files.ts';
+import type { Shell } from '../sandbox/types.ts';
+import type { Diagnostic } from './diagnostic.ts';
+import type { InlineTests } from './inline-tests.ts';
+
+export type StepResult =
+  | { readonly ok: true }
+  | {
+      readonly ok: false;
+      readonly command: string;
+      /** The head and tail of what was printed. */
+      readonly output: string;
+      readonly refusedHosts: readonly string[];
+    };
+
+export type Analysis =
+  /** Warnings are left out. */
+  | { readonly status: 'done'; readonly errors: readonly Diagnostic[] }
+  /** It crashed, timed out, or failed without naming a line. */
+  | { readonly status: 'broken'; readonly output: string };
+
+/** A linter or a type checker. It can be run in a checkout of any tree. */
+export interface Analyser {
+  /** What a person types. */
+  readonly command: string;
+  run(shell: Shell): Promise<Analysis>;
+}
+
+/** The state of the repository's own code at the throw that failed a test. */
+export interface Capture {
+  readonly test: string;
+  readonly error: string;
+  /** Innermost first. */
+  readonly frames: readonly {
+    readonly path: string;
+    readonly line: number;
+    /** Empty when it has no name. */
+    readonly function: string;
+    readonly code: string;
+    readonly variables: readonly { readonly name: string; readonly value: string }[];
+  }[];
+}
+
+/** A new dependency, or a new or changed install script, as one sentence with its manifest's path. */
+export interface DependencyChange {
+  readonly path: string;
+  readonly text: string;
+}
+
+/** How one repository is installed and tested: what was detected, with `agent.yml` laid over it. */
+export interface Project {
+  /** For people and prompts: "Node (npm, mocha)". */
+  readonly description: string;
+  /** What a person types to run every test. Null when the repository has no tests to run. */
+  readonly testCommand: string | null;
+  /** `suite` when the tests give nothing but an exit code. */
+  readonly level: TestRun['level'];
+  readonly analysers: readonly Analyser[];
+  /** Null unless the settings name a formatter. */
+  readonly format: ((shell: Shell) => Promise<StepResult>) | null;
+  /** Adds packages for the code in a folder, with install scripts off. Null where the toolchain cannot. */
+  readonly add: ((shell: Shell, packages: readonly string[], folder: string) => Promise<StepResult>) | null;
+  /** Folders in the checkout that hold installed dependencies, each under its name. */
+  readonly dependencyFolders: readonly string[];
+  /** Folders in the checkout that hold installed programs, for the front of a command's path. */
+  readonly programFolders?: readonly string[];
+  /** The same box, with the repository's services running during each command. Absent where it has none. */
+  readonly serve?: (shell: Shell) => Shell;
+  /** Files that the install writes into the checkout, and that never join a change. */
+  readonly generatedFiles?: readonly string[];
+  /** Present where source files hold tests too. */
+  readonly inlineTests?: InlineTests;
+
+  /** Equal for two trees exactly when one's installed environment serves the other. Hex digits. */
+  environmentKey(files: TreeFiles): Promise<string>;
+  /** The only step with a network. `scripts` is false where a model or a fork chose the dependencies. */
+  install(shell: Shell, options: { readonly scripts: boolean }): Promise<StepResult>;
+  /** Builds if need be, then runs every test, or those in the given files. A failed build is a failed run. */
+  runTests(shell: Shell, files?: readonly string[]): Promise<TestRun>;
+  /** Runs the same tests under a debugger. Empty when none fails by a throw, or the ecosystem has no recorder. */
+  captureValues(shell: Shell, files?: readonly string[]): Promise<Capture[]>;
+  /** What a person types to run the tests in these files. */
+  commandFor(files: readonly string[]): string | null;
+
+  /** Tests, and the fixtures, helpers and snapshots that belong to them. */
+  isTest(path: string): boolean;
+  /** Among the test files, those that the runner can be asked to run. */
+  isRunnableTest(path: string): boolean;
+  /** Program code, whose change calls for a test: neither tests, documentation, data nor manifests. */
+  isSource(path: string): boolean;
+  /** What differs between two trees in the way that tests are run, each as "package.json: scripts.test". */
+  harnessChanges(before: TreeFiles, after: TreeFiles): Promise<string[]>;
+  dependencyChanges(before: TreeFiles, after: TreeFiles): Promise<DependencyChange[]>;
+}

@@ -1,0 +1,67 @@
+import { posix } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import type { TreeFiles } from '../../lib/files.ts';
+import { quoted } from '../output.ts';
+import type { DependencyChange } from '../project.ts';
+import { changedPaths } from '../trees.ts';
+import { REQUIREMENTS_FILE, readManifests } from './manifests.ts';
+import { allRequirements, parsePyproject, readText } from './pyproject.ts';
+import { requirementLines } from './requirements.ts';
+
+/** Settings, modules that Python loads by their names alone, and files that would stand in for the runner. */
+const RUNNER_FILE =
+  /(?:^|\/)(?:\.?pytest\.(?:ini|toml)|(?:site|user)customize\.py)$|^(?:src\/)?(?:_?pytest|unittest)(?:\.py$|\/)|^\.venv\//;
+/** Fixtures are test code like any other, but these decide what is collected and what counts as a pass. */
+const HOOK = /^(?:(?:async )?def pytest_|(?:collect_ignore|pytest_\w{1,100}\b))/;
+const SETTINGS_SECTION = /^\[(?:tool:)?pytest\]/;
+const SETUP_SECTION = /^\[options(?:\.extras_require)?\]/;
+
+export async function harnessChanges(before: TreeFiles, after: TreeFiles): Promise<string[]> {
+  const changes = changedPaths(before, after, (path) => RUNNER_FILE.test(path));
+  const parts = new Map<string, readonly [string, (text: string) => unknown]>([
+    ['pyproject.toml', ['tool.pytest', (text) => parsePyproject(text).tool.pytest]],
+    ['setup.cfg', ['tool:pytest', (text) => blocks(text, /^\[/, SETTINGS_SECTION)]],
+    ['tox.ini', ['pytest', (text) => blocks(text, /^\[/, SETTINGS_SECTION)]],
+    ['conftest.py', ['hooks', (text) => blocks(text, /^[\w@]/, HOOK)]],
+  ]);
+  for (const path of changedPaths(before, after, (it) => parts.has(posix.basename(it)))) {
+    const [label, partOf] = parts.get(posix.basename(path)) ?? [];
+    const [old, current] = [await readText(before, path), await readText(after, path)];
+    if (!isDeepStrictEqual(partOf?.(old), partOf?.(current))) changes.push(`${path}: ${label}`);
+  }
+  return changes;
+}
+
+export async function dependencyChanges(before: TreeFiles, after: TreeFiles): Promise<DependencyChange[]> {
+  const { listed } = await readManifests(after);
+  const isManifest = (path: string): boolean =>
+    listed.has(path) || REQUIREMENTS_FILE.test(path) || /(?:^|\/)(?:pyproject\.toml|setup\.(?:py|cfg))$/.test(path);
+  const changes = [];
+  for (const path of changedPaths(before, after, isManifest)) {
+    const [old, current] = [await readText(before, path), await readText(after, path)];
+    if (posix.basename(path) === 'setup.py') {
+      changes.push({ path, text: 'Changes setup.py, which runs on install.' });
+      continue;
+    }
+    const known = new Set(entriesOf(path, old));
+    const added = [...new Set(entriesOf(path, current))].filter((entry) => !known.has(entry));
+    changes.push(...added.map((entry) => ({ path, text: `Requires ${quoted(entry)}.` })));
+  }
+  return changes;
+}
+
+function entriesOf(path: string, text: string): string[] {
+  if (path.endsWith('.cfg')) return blocks(text, /^\[/, SETUP_SECTION).map((line) => line.trim());
+  if (!path.endsWith('.toml')) return requirementLines(text);
+  const pyproject = parsePyproject(text);
+  return [...allRequirements(pyproject), pyproject['build-system']?.['build-backend'] ?? []].flat();
+}
+
+/** The lines of every block whose first line is `wanted`. Any line that matches `start` begins a block. */
+function blocks(text: string, start: RegExp, wanted: RegExp): string[] {
+  let isWanted = false;
+  return text.split('\n').filter((line) => {
+    if (start.test(line)) isWanted = wanted.test(line);
+    return isWanted && !/^\s*(?:#|$)/.test(line);
+  });
+}

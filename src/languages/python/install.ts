@@ -1,0 +1,120 @@
+import type { TreeFiles } from '../../lib/files.ts';
+import type { StepResult } from '../project.ts';
+import type { Session } from '../session.ts';
+import { quote } from '../shell-line.ts';
+import { shownAs } from '../steps.ts';
+import { digest, digestFiles } from '../trees.ts';
+import { importRoots, PYTHON, prepareEnvironment, VENV } from './environment.ts';
+import { type Manifests, REQUIREMENTS_FILE } from './manifests.ts';
+import { neededForTests } from './pyproject.ts';
+import { isFromIndex, nameOf } from './requirements.ts';
+
+/** Installing a wheel runs none of its code, while building one does. */
+export const SCRIPTS_OFF = { PIP_ONLY_BINARY: ':all:', UV_NO_BUILD: '1', POETRY_INSTALLER_ONLY_BINARY: ':all:' };
+const QUIET = { PIP_DISABLE_PIP_VERSION_CHECK: '1', PIP_NO_INPUT: '1', PIP_NO_CACHE_DIR: '1', PIP_PROGRESS_BAR: 'off' };
+
+const NO_PIP = "Python's ensurepip module is missing. Install python3-venv on the machine that runs Redgreen.";
+const PINS_REJECTED = /ResolutionImpossible|conflicting dependencies|No matching distribution/;
+const INSTALL_INPUT = /(?:^|\/)(?:pyproject\.toml|setup\.(?:py|cfg)|(?:uv|poetry)\.lock|Pipfile(?:\.lock)?)$|\.whl$/;
+const NATIVE_SOURCE = /\.(?:pyx|pxd|c|cc|cpp|h|hpp|rs)$/;
+
+export interface InstallPlan {
+  readonly manifests: Manifests;
+  /** The test runner, where it is not part of Python. */
+  readonly runners: readonly string[];
+  /** Linters and type checkers. The tests do not need them, so failing to install them is no failure. */
+  readonly analysers: readonly string[];
+}
+
+type Step = () => Promise<StepResult>;
+
+/** pip installs every project, at the versions that uv or Poetry locked, so neither has to be on the machine. */
+export async function install(session: Session, plan: InstallPlan, scripts: boolean): Promise<StepResult> {
+  const { manifests, runners, analysers } = plan;
+  const { requirementFiles, listed, requirements, pins } = manifests;
+  const pinned = (wanted: readonly string[]): Promise<StepResult> => installPinned(session, wanted, pins, scripts);
+  const lines = [...listed.values()].flat();
+  const files = lines.length > 0 ? requirementFiles : [];
+  const steps: Step[] = scripts
+    ? [
+        ...files.map((path) => () => pip(session, ['-r', path], true)),
+        () => pinned([...requirements, ...runners]),
+        () => installProject(session, manifests),
+      ]
+    : [() => pinned([...lines, ...requirements, ...runners].filter(isFromIndex))];
+  for (const step of [() => prepareEnvironment(session, manifests), ...steps]) {
+    const result = await step();
+    if (!result.ok) return result;
+  }
+  await pinned(analysers);
+  return { ok: true };
+}
+
+export async function pip(session: Session, words: readonly string[], scripts: boolean): Promise<StepResult> {
+  const command = `pip install ${words.map(quote).join(' ')}`;
+  const ready = await ensurePip(session);
+  if (!ready.ok) return ready;
+  // Isolated, or a `pip.py` in the checkout would be run in its place.
+  const result = await session.install(`${PYTHON} -I -m ${command}`, { ...QUIET, ...(scripts ? {} : SCRIPTS_OFF) });
+  return shownAs(command, result);
+}
+
+export async function ensurePip(session: Session): Promise<StepResult> {
+  const command = `${PYTHON} -I -m ensurepip --default-pip`;
+  const result = await session.step(`[ -e ${VENV}/bin/pip ] || ${command} || { echo ${quote(NO_PIP)}; exit 127; }`);
+  return shownAs(command, result);
+}
+
+export function environmentKey(files: TreeFiles, { manifests, runners, analysers }: InstallPlan): string {
+  const compiles = isPackage(manifests);
+  const isInput = (path: string): boolean =>
+    INSTALL_INPUT.test(path) ||
+    REQUIREMENTS_FILE.test(path) ||
+    manifests.listed.has(path) ||
+    (compiles && NATIVE_SOURCE.test(path));
+  return digest('python', runners, analysers, importRoots(manifests), digestFiles(files, isInput));
+}
+
+export function isPlainInstall(command: string): boolean {
+  return /^(?:uv sync|poetry install)(?: --[a-z-]+)*$|^pip3? install -r requirements[\w-]*\.txt$/.test(command);
+}
+
+/** A lockfile that no longer fits its manifest is passed over. */
+export async function installPinned(
+  session: Session,
+  wanted: readonly string[],
+  pins: readonly string[],
+  scripts: boolean,
+): Promise<StepResult> {
+  const words = wanted.filter((requirement) => !requirement.trim().startsWith('-'));
+  if (words.length === 0) return { ok: true };
+  if (pins.length === 0) return pip(session, words, scripts);
+  const direct = new Set(words.filter((it) => !isFromIndex(it)).map(nameOf));
+  const constraints = `${VENV}/locked.txt`;
+  await session.write(constraints, Buffer.from(pins.filter((pin) => !direct.has(nameOf(pin))).join('\n')));
+  const locked = await pip(session, ['-c', constraints, ...words], scripts);
+  return !locked.ok && PINS_REJECTED.test(locked.output) ? pip(session, words, scripts) : locked;
+}
+
+/** Gives the project its metadata, entry points and compiled parts, and what only its build backend knows it needs. */
+async function installProject(session: Session, manifests: Manifests): Promise<StepResult> {
+  const { paths, pyproject, members, legacy } = manifests;
+  if (members.length > 0) await pip(session, ['--no-deps', ...members.flatMap((it) => ['-e', `./${it}`])], true);
+  if (!isPackage(manifests)) return { ok: true };
+  const { project, tool } = pyproject;
+  const isDeclared = project.name ? !project.dynamic.some((key) => key.endsWith('dependencies')) : tool.poetry.name;
+  if (isDeclared) {
+    const result = await pip(session, ['--no-deps', '-e', '.'], true);
+    // Many applications name a build backend and cannot be built. Their code is importable all the same.
+    return [...paths].some((path) => NATIVE_SOURCE.test(path)) ? result : { ok: true };
+  }
+  const named = [...legacy.matchAll(/["'](\w{1,20})["'] ?:|^(\w{1,20}) ?=/gm)].map(
+    ([, key, option]) => key ?? option ?? '',
+  );
+  const extras = neededForTests([...new Set(named)]);
+  return pip(session, ['-e', extras.length > 0 ? `.[${extras.join(',')}]` : '.'], true);
+}
+
+function isPackage({ paths, pyproject }: Manifests): boolean {
+  return paths.has('setup.py') || pyproject['build-system'] !== undefined;
+}

@@ -1,0 +1,66 @@
+import { readFile } from 'node:fs/promises';
+import type { TestRun } from '../../core/task/test-run.ts';
+import { parseJson, type Report, reportSchema } from '../report.ts';
+import type { Session } from '../session.ts';
+import { lineOf, literal, quote } from '../shell-line.ts';
+import { reportedRun } from '../test-run.ts';
+import type { Suite } from '../toolchain.ts';
+import { PYTHON } from './environment.ts';
+import { argumentsFor, type Invocation } from './invocation.ts';
+
+const REPORTERS = [
+  'launch.py',
+  'redgreen_report.py',
+  'redgreen_values.py',
+  'redgreen_pytest.py',
+  'redgreen_unittest.py',
+];
+
+/** The exit code of both pytest and unittest, which an empty report explains. */
+const FOUND_NO_TESTS = 5;
+
+/** `paths` are the files of the tree. */
+export function pythonSuite(invocation: Invocation, paths: ReadonlySet<string>): Suite {
+  const { runner, variables, launcher, args } = invocation;
+  const lineFor = (files: readonly string[]): string =>
+    lineOf([...variables, ...launcher, ...argumentsFor(invocation, files, paths)]);
+  const commandFor = (files: readonly string[]): string =>
+    runner === 'unittest' && args[0]?.text === 'discover' && files.length > 0
+      ? [...new Set(files.map((file) => lineFor([file])))].join(' && ')
+      : lineFor(files);
+  return {
+    level: 'test',
+    commandFor,
+    run: (session, files) =>
+      session.withScratchFolder(async (folder): Promise<TestRun> => {
+        for (const name of REPORTERS) {
+          await session.write(`${folder}/${name}`, await readFile(new URL(`reporters/${name}`, import.meta.url)));
+        }
+        await session.write(`${folder}/files.json`, Buffer.from(JSON.stringify(files)));
+        // unittest's discovery is narrowed instead, so that a file is imported just as it is in a whole run.
+        const words = runner === 'pytest' ? argumentsFor(invocation, files, paths) : args;
+        const launch = ['python', `${folder}/launch.py`, runner].map(literal);
+        const execution = await session.execute(lineOf([...variables, ...launch, ...words]));
+        const report = parseJson(reportSchema, (await session.read(`${folder}/report.json`)) ?? '');
+        const exitCode = report && execution.exitCode === FOUND_NO_TESTS ? 0 : execution.exitCode;
+        return reportedRun(commandFor(files), session.root, [
+          { ...execution, exitCode, command: commandFor(files), report: report ?? earlyFailure(execution.output) },
+        ]);
+      }),
+  };
+}
+
+/** pytest loads the first `conftest.py` before any reporter, and calls whatever goes wrong there an ImportError. */
+function earlyFailure(output: string): Report | null {
+  const file = /^ImportError while loading conftest '(.{1,1000})'\.$/m.exec(output)?.[1];
+  if (!file) return null;
+  const type = /^E {1,9}(?:Syntax|Indentation|Tab)Error\b/m.test(output) ? 'syntax' : 'import';
+  return { tests: [], loadFailures: [{ file, type, message: output }] };
+}
+
+/** Puts a `python` in front of the real one, which tells the reporters where to log the values at each failure. */
+export async function installRecorder(session: Session, folder: string, log: string): Promise<void> {
+  const script = `#!/bin/sh\nREDGREEN_THROWS=${quote(log)} exec ${quote(`${session.root}/${PYTHON}`)} "$@"\n`;
+  await session.write(`${folder}/python`, Buffer.from(script));
+  await session.execute(`chmod +x ${quote(`${folder}/python`)}`);
+}

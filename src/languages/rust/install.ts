@@ -1,0 +1,83 @@
+import { posix } from 'node:path';
+import type { TreeFiles } from '../../lib/files.ts';
+import type { StepResult } from '../project.ts';
+import type { Session } from '../session.ts';
+import { parseLine, quote } from '../shell-line.ts';
+import { refused, shownAs, withCure } from '../steps.ts';
+import { digest, digestFiles } from '../trees.ts';
+import { CARGO_ENVIRONMENT, withToolchain } from './cargo.ts';
+import { isCargoSetting } from './changes.ts';
+import { isManifest } from './manifest.ts';
+
+/** A crate's name, perhaps with a version requirement. */
+const PACKAGE = /^[A-Za-z][\w-]{0,63}(?:@[\d^~=][\w.*+-]{0,63})?$/;
+const TOO_OLD =
+  /requires rustc \d|not supported by the following package|feature `edition\d+` is required|lock file version|requires a nightly version|\bE0554\b/;
+/** What no change to the repository's own code would mend. */
+const UNBUILDABLE = /linker `\S{1,100}` not found|failed to run custom build command/;
+const MISSING =
+  'Rust is not installed where Redgreen runs its commands. Install it with rustup, together with a C compiler for linking, or choose an `image` that has it.';
+
+/**
+ * In HOME, these hold for a model's own commands too. Cargo takes `target-dir` from the folder above the file's.
+ * The sandbox names a file with the operator's mirrors. They replace a source, so no lockfile gains their address.
+ */
+const CONFIGURE = `mkdir -p "$HOME/.cargo" && {
+  printf '%s\\n' '[build]' 'target-dir = "target"' 'incremental = false' '[net]' 'offline = true'
+  [ -z "$REDGREEN_CARGO_SOURCES" ] || cat "$REDGREEN_CARGO_SOURCES"
+} >"$HOME/.cargo/config.toml"`;
+
+export interface InstallPlan {
+  /** Compiles the tests without running them. */
+  readonly compile: string | null;
+  readonly pinned: string | null;
+}
+
+export async function environmentKey(files: TreeFiles): Promise<string> {
+  const counts = (path: string): boolean =>
+    isManifest(path) || isCargoSetting(path) || posix.basename(path) === 'Cargo.lock';
+  return digest('cargo', digestFiles(files, counts));
+}
+
+export function isPlainInstall(command: string): boolean {
+  return parseLine(command)?.every(([program, verb]) => program?.text === 'cargo' && verb?.text === 'fetch') ?? false;
+}
+
+/** Compiling runs build scripts and macros, so with scripts off it is left to the test run, which has no network. */
+export async function install(
+  session: Session,
+  { compile, pinned }: InstallPlan,
+  scripts: boolean,
+): Promise<StepResult> {
+  const version = await session.execute(withToolchain('cargo --version'));
+  if (version.exitCode !== 0) return refused('cargo --version', `${MISSING}\n${version.output}`);
+  const explained = (step: StepResult): StepResult =>
+    withCure(step, (output) => (TOO_OLD.test(output) ? tooOld(version.output, pinned) : null));
+
+  const fetched = await online(session, 'cargo fetch');
+  if (!fetched.ok || !scripts || compile === null) return explained(fetched);
+  const compiled = await online(session, compile);
+  // Code that does not compile may be the very thing to mend.
+  const isFatal = !compiled.ok && (TOO_OLD.test(compiled.output) || UNBUILDABLE.test(compiled.output));
+  return isFatal ? explained(compiled) : { ok: true };
+}
+
+export async function add(session: Session, packages: readonly string[]): Promise<StepResult> {
+  const command = `cargo add ${packages.map(quote).join(' ')}`;
+  if (packages.length === 0 || !packages.every((name) => PACKAGE.test(name))) {
+    return refused(command, 'Name each crate as `name` or `name@version`. Options, paths and URLs are not taken.');
+  }
+  return online(session, `${command} && cargo fetch`);
+}
+
+async function online(session: Session, command: string): Promise<StepResult> {
+  const env = { ...CARGO_ENVIRONMENT, CARGO_NET_OFFLINE: 'false' };
+  const step = await session.install(withToolchain(`${CONFIGURE} && ${command}`), env);
+  return shownAs(command, step);
+}
+
+function tooOld(version: string, pinned: string | null): string {
+  const need = pinned === null ? 'a newer Rust' : `the Rust toolchain ${pinned}`;
+  const cure = pinned === null ? 'rustup update' : `rustup default ${pinned}`;
+  return `This repository needs ${need}, and Redgreen has ${version}. Run \`${cure}\` and restart Redgreen, or choose an \`image\` that has it.`;
+}

@@ -1,0 +1,61 @@
+import type { TreeFiles } from '../../lib/files.ts';
+import { type AnalysisCommand, asWritten } from '../analysis.ts';
+import { exitCodeSuite } from '../exit-code-suite.ts';
+import { conventionalNaming } from '../naming.ts';
+import type { Commands, Naming, Toolchain } from '../toolchain.ts';
+import { pinnedToolchain, withToolchain } from './cargo.ts';
+import { dependencyChanges, harnessChanges } from './changes.ts';
+import { add, environmentKey, install, isPlainInstall } from './install.ts';
+import { isManifest } from './manifest.ts';
+import { outlineTests } from './outline.ts';
+import { rustProber } from './probe/prober.ts';
+import { CargoSuite } from './suite.ts';
+import { Targets } from './targets.ts';
+
+/** Past this many packages, the others' tests are not picked by file. */
+const MAX_MANIFESTS = 100;
+const NOT_THE_PROGRAM = /^(?:(?!src\/)[^/]+\/)*(?:benches|examples|fuzz)\//;
+const CONVENTIONS = conventionalNaming(/\.rs$/);
+
+const naming: Naming = {
+  ...CONVENTIONS,
+  isSource: (path) => CONVENTIONS.isSource(path) && !NOT_THE_PROGRAM.test(path),
+};
+
+/** A repository with a `Cargo.toml` in its root. */
+export async function detectRust(files: TreeFiles, given: Commands): Promise<Toolchain | null> {
+  const paths = files.entries.map(({ path }) => path);
+  if (!paths.includes('Cargo.toml')) return null;
+  const manifests = paths.filter(isManifest);
+  const scope = manifests.length > 1 ? ' --workspace' : '';
+  const command = given.test ?? `cargo test${scope}`;
+  const targets = await Targets.of(files, manifests.slice(0, MAX_MANIFESTS));
+  const suite = CargoSuite.of(command, targets);
+  const plan = { compile: suite?.compileCommand ?? null, pinned: await pinnedToolchain(files) };
+  return {
+    ...naming,
+    description: 'Rust (cargo)',
+    suite: suite ?? exitCodeSuite(command),
+    analysers: analysersOf(given, scope),
+    inlineTests: { mayBeIn: (path) => path.endsWith('.rs') && naming.isSource(path), outline: outlineTests },
+    prober: suite ? rustProber(targets) : undefined,
+    generatedFiles: paths.includes('Cargo.lock') ? [] : ['Cargo.lock'],
+    dependencyFolders: [],
+    programFolders: [],
+    install: (session, { scripts }) => install(session, plan, scripts),
+    add,
+    environmentKey,
+    isPlainInstall,
+    harnessChanges,
+    dependencyChanges,
+  };
+}
+
+/** Clippy reports all that `cargo check` does, so only one of them runs. */
+function analysersOf({ lint, typecheck }: Commands, scope: string): AnalysisCommand[] {
+  const written = [lint, typecheck].filter((line) => line !== null).map(asWritten);
+  if (lint !== null) return written;
+  const choice = 'if cargo clippy --version >/dev/null 2>&1; then tool=clippy; else tool=check; fi';
+  const line = withToolchain(`${choice}\ncargo "$tool"${scope} --offline --message-format=short`);
+  return [{ command: `cargo clippy${scope}`, line }, ...written];
+}

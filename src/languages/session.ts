@@ -1,0 +1,125 @@
+import { randomUUID } from 'node:crypto';
+import { posix } from 'node:path';
+import type { Command, CommandResult, Shell } from '../sandbox/types.ts';
+import { shellIn } from './folders.ts';
+import { headAndTail, MAX_OUTPUT_CHARS, portable } from './output.ts';
+import type { StepResult } from './project.ts';
+import { quote } from './shell-line.ts';
+
+const MAX_READ_BYTES = 64 * 1024 * 1024;
+const HOUSEKEEPING_MS = 60_000;
+/** Nothing here may turn colours off, since tests of coloured output would fail. The readers strip them instead. */
+const UNATTENDED = { CI: 'true' };
+
+export interface Execution {
+  /** Null when the command was ended at its time limit. */
+  readonly exitCode: number | null;
+  readonly output: string;
+  readonly refusedHosts: readonly string[];
+}
+
+export interface SessionOptions {
+  readonly timeoutMs: number;
+  /** Absolute, relative to the checkout, or starting with `~/`. */
+  readonly programFolders: readonly string[];
+  /** Turns each line of shell into the one that is run. */
+  readonly wrap?: (line: string) => string;
+}
+
+/** A word of shell for `PATH`, with the folders in front. */
+export function searchPath({ root, home }: Shell, programFolders: SessionOptions['programFolders']): string {
+  const absolute = programFolders.map((it) => (it.startsWith('~/') ? home + it.slice(1) : posix.resolve(root, it)));
+  return [...absolute.map(quote), '"$PATH"'].join(':');
+}
+
+/** A toolchain's only access to a checkout. Files too are read and written by commands, never by the host. */
+export class Session {
+  readonly root: string;
+  readonly #shell: Shell;
+  readonly #options: SessionOptions;
+
+  constructor(shell: Shell, options: SessionOptions) {
+    this.root = shell.root;
+    this.#shell = shell;
+    this.#options = options;
+  }
+
+  /** The same, in a folder of the checkout. That folder's own programs come before the root's. */
+  within(folder: string): Session {
+    const programFolders = this.#options.programFolders.flatMap((path) =>
+      /^[/~]/.test(path) ? [path] : [path, posix.resolve(this.root, path)],
+    );
+    return new Session(shellIn(this.#shell, folder), { ...this.#options, programFolders });
+  }
+
+  wrapping(wrap: (line: string) => string): Session {
+    return new Session(this.#shell, { ...this.#options, wrap });
+  }
+
+  /** Runs a line of shell in the checkout's root, with both streams in the order printed. */
+  async execute(line: string, { env, network }: Pick<Command, 'env' | 'network'> = {}): Promise<Execution> {
+    const path = searchPath(this.#shell, this.#options.programFolders);
+    const { exitCode, stdout, stderr, refusedHosts } = await this.#shell.run({
+      argv: ['sh', '-c', `PATH=${path} exec sh -c "$1" 2>&1`, 'sh', this.#options.wrap?.(line) ?? line],
+      line,
+      env: { ...UNATTENDED, ...env },
+      timeoutMs: this.#options.timeoutMs,
+      network,
+    });
+    const printed = portable(`${stdout}${stderr}`, this.root).trim();
+    const ending = exitCode === null ? `\nEnded at the time limit of ${this.#options.timeoutMs / 1000} s.` : '';
+    return { exitCode, refusedHosts, output: headAndTail(printed + ending, MAX_OUTPUT_CHARS) };
+  }
+
+  async step(command: string, options?: Pick<Command, 'env' | 'network'>): Promise<StepResult> {
+    const { exitCode, output, refusedHosts } = await this.execute(command, options);
+    return exitCode === 0 ? { ok: true } : { ok: false, command, output, refusedHosts };
+  }
+
+  /** Runs a line with the package registries in reach. */
+  install(command: string, env: Command['env']): Promise<StepResult> {
+    return this.step(command, { env, network: 'registries' });
+  }
+
+  /** Null when the file is missing or too large. */
+  async read(path: string): Promise<string | null> {
+    const { exitCode, stdout, truncated } = await this.#run(['head', '-c', `${MAX_READ_BYTES + 1}`, '--', path]);
+    return exitCode === 0 && !truncated ? stdout.toString() : null;
+  }
+
+  async write(path: string, content: Uint8Array): Promise<void> {
+    const { exitCode, stderr } = await this.#run(['sh', '-c', 'cat >"$1"', 'sh', path], content);
+    if (exitCode !== 0) throw new Error(`Could not write ${path} in the sandbox: ${stderr}`);
+  }
+
+  /** The regular files at or under these paths, sorted, without those in `node_modules`. */
+  async list(paths: readonly string[]): Promise<string[]> {
+    const starts = paths.map((path) => `./${path}`);
+    const { stdout } = await this.#run([
+      'find',
+      ...starts,
+      '-name',
+      'node_modules',
+      '-prune',
+      '-o',
+      '-type',
+      'f',
+      '-print0',
+    ]);
+    const found = stdout.toString().split('\0').slice(0, -1);
+    return found.map((path) => posix.normalize(path)).sort();
+  }
+
+  /** Lends a new folder outside the checkout. No run has had its name before, so it can hold no stale report. */
+  async withScratchFolder<T>(use: (folder: string) => Promise<T>): Promise<T> {
+    const folder = `${this.#shell.home}/.redgreen-${randomUUID()}`;
+    await this.#run(['mkdir', folder]);
+    const result = await use(folder);
+    await this.#run(['rm', '-rf', folder]);
+    return result;
+  }
+
+  #run(argv: readonly string[], stdin?: Uint8Array): Promise<CommandResult> {
+    return this.#shell.run({ argv, stdin, timeoutMs: HOUSEKEEPING_MS, maxOutputBytes: MAX_READ_BYTES });
+  }
+}

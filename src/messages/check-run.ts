@@ -1,0 +1,170 @@
+import type { Evidence, Verdict } from '../core/task/evidence.ts';
+import type { Finding } from '../core/task/finding.ts';
+import type { State } from '../core/task/state.ts';
+import type { CheckRunName, Conclusion } from '../core/task/task.ts';
+import { spellOut } from '../lib/text.ts';
+import { describeEvidence } from './evidence.ts';
+import { describeFinding } from './findings.ts';
+import { bullets, code, phrase, plain, prose } from './inert.ts';
+import { count, cutBytes, oneLine, paragraphs } from './text.ts';
+
+const MAX_LISTED = 12;
+/** As many as GitHub takes in one request. */
+const MAX_ANNOTATIONS = 50;
+
+export interface Annotation {
+  readonly path: string;
+  readonly line: number;
+  readonly level: 'notice' | 'warning' | 'failure';
+  readonly title: string;
+  readonly message: string;
+}
+
+export interface CheckOutput {
+  readonly title: string;
+  readonly summary: string;
+  readonly annotations: readonly Annotation[];
+}
+
+export function checkOutput(state: State, check: CheckRunName, conclusion: Conclusion, head: string): CheckOutput {
+  const verdict = state.candidate?.verdicts[check];
+  const evidence = check === 'tester' ? state.candidate?.evidence : null;
+  const acceptance = check === 'tester' ? describeAcceptance(state, conclusion) : null;
+  return {
+    title: acceptance?.title ?? title(state, check, conclusion),
+    summary: paragraphs(
+      acceptance?.summary,
+      check === 'tester' && describeEvidence(state, head),
+      verdict ? describeVerdict(verdict) : whyMissing(state),
+    ),
+    annotations: [...(verdict ? annotateVerdict(verdict) : []), ...annotateUnguarded(evidence)].slice(
+      0,
+      MAX_ANNOTATIONS,
+    ),
+  };
+}
+
+/** Null unless the conclusion turns on whether a writer has accepted an unproven change. */
+function describeAcceptance({ candidate, accepted }: State, conclusion: Conclusion): CheckOutput | null {
+  const status = candidate?.verdicts.tester?.status;
+  if (candidate?.evidence?.proof.status !== 'unproven' || (status !== 'passed' && status !== 'dismissed')) return null;
+  if (conclusion === 'action_required') return AWAITS_ACCEPTANCE;
+  if (accepted?.tree !== candidate.change.tree) return null;
+  return remark(
+    `Unproven, accepted by ${accepted.by}`,
+    `${code(accepted.by)} accepted this change without proof. Any further change needs proof, or a new acceptance.`,
+  );
+}
+
+function title({ candidate }: State, check: CheckRunName, conclusion: Conclusion): string {
+  const verdict = candidate?.verdicts[check];
+  const ofTests = check === 'tester' && testerTitle(candidate, conclusion);
+  if (ofTests) return ofTests;
+  switch (conclusion) {
+    case 'success':
+      return verdict?.findings.length ? `Passed, with ${count(verdict.findings.length, 'remark')}` : 'No findings';
+    case 'failure':
+      return count(verdict?.blocking.length ?? 0, 'blocking finding');
+    case 'neutral':
+      return verdict?.status === 'dismissed' ? 'Findings dismissed by the arbiter' : 'Unproven';
+    case 'action_required':
+      return verdict?.status === 'incomplete' ? 'Only part of the change was seen' : 'No verdict';
+    case 'skipped':
+      return 'Skipped';
+    case 'cancelled':
+      return 'Cancelled';
+  }
+}
+
+function testerTitle(candidate: State['candidate'], conclusion: Conclusion): string | null {
+  if (candidate?.verdicts.verify?.status === 'failed') return 'Tests fail';
+  if (conclusion === 'failure' && !candidate?.verdicts.tester) return 'A document does not open';
+  if (conclusion !== 'success') return null;
+  return candidate?.evidence?.proof.status === 'proven' ? 'Reproduced and passing' : 'Tests pass';
+}
+
+function describeVerdict({ summary, status, blocking, findings, unseen, note }: Verdict): string {
+  const list = (heading: string, listed: readonly Finding[]): string | false => {
+    return listed.length > 0 && `**${heading}**\n${bullets(listed.map(describeFinding), MAX_LISTED)}`;
+  };
+  return (
+    paragraphs(
+      prose(summary, 4000),
+      list(note ? 'Dismissed' : 'Blocking', blocking),
+      note && `The arbiter's reason: ${phrase(note, 2000)}`,
+      list(status === 'failed' ? 'Not blocking' : 'Remarks', findings),
+      unseen.length > 0 &&
+        `**Too large to review; not seen:**\n${bullets(
+          unseen.map((path) => code(path)),
+          20,
+        )}`,
+    ) || 'Nothing to report.'
+  );
+}
+
+function whyMissing({ stop, status }: State): string {
+  if (status === 'cancelled') return 'The task was cancelled before this stage gave a verdict.';
+  const cause = stop?.cause === 'errored' ? ` The ${stop.stage} stage errored: ${phrase(stop.reason, 1000)}` : '';
+  return `This stage gave no verdict on this commit.${cause}\n\nPress Retry to run the checks again.`;
+}
+
+function annotateVerdict({ status, blocking, findings }: Verdict): Annotation[] {
+  const annotate =
+    (level: Annotation['level']) =>
+    ({ path, line, title, detail }: Finding): Annotation[] => {
+      const heading = cutBytes(plain(oneLine(spellOut(title))), 250);
+      return path
+        ? [
+            {
+              path,
+              line: Math.max(line ?? 1, 1),
+              level,
+              title: heading,
+              message: plain(spellOut(detail)).trim() || heading || 'See the summary.',
+            },
+          ]
+        : [];
+    };
+  return [
+    ...blocking.flatMap(annotate(status === 'failed' ? 'failure' : 'notice')),
+    ...findings.flatMap(annotate('warning')),
+  ];
+}
+
+function annotateUnguarded(evidence: Evidence | null | undefined): Annotation[] {
+  const message = 'The new tests still pass when only this change is undone. It may need a test, or not be needed.';
+  return (
+    evidence?.unguarded.map(({ path, line }) => ({
+      path,
+      line,
+      level: 'notice',
+      title: 'Unguarded change',
+      message,
+    })) ?? []
+  );
+}
+
+function remark(title: string, summary: string): CheckOutput {
+  return { title, summary, annotations: [] };
+}
+
+const AWAITS_ACCEPTANCE = remark(
+  'Unproven, waits for a maintainer',
+  'To accept this change without proof, someone with write access comments `/agent approve` on the pull request.',
+);
+export const NOT_CHECKED = remark(
+  'Not checked',
+  'The request was called off, or the pull request has a newer head. Press Retry to check its present head.',
+);
+export const NOT_ASKED_FOR = remark(
+  'Not asked for',
+  'Redgreen did not check this commit. Someone with write access can press Retry.',
+);
+export const NEEDS_A_WRITER = remark(
+  'Waits for a maintainer',
+  'Redgreen checks this commit when someone with write access presses Retry or comments `/agent review`.',
+);
+export const IN_MERGE_QUEUE = remark(
+  'Judged on the pull request',
+  "Redgreen's checks are about a pull request's own head, and are not repeated in the merge queue.",
+);

@@ -1,0 +1,67 @@
+import type { Overrun } from '../core/task/stop.ts';
+import type { Bill, Spend } from '../core/task/task.ts';
+import { code } from './inert.ts';
+import { count } from './text.ts';
+
+export function dollars(usd: number | null): string {
+  if (usd === null) return 'cost unknown';
+  return usd > 0 && usd < 0.005 ? 'under $0.01' : `$${usd.toFixed(2)}`;
+}
+
+function tokens({ tokens, cachedTokens }: Spend): string {
+  return count(tokens, 'token') + (cachedTokens > 0 ? ` (${cachedTokens.toLocaleString('en')} cached)` : '');
+}
+
+export function duration(minutes: number): string {
+  return minutes < 1 ? `${Math.round(minutes * 60)} s` : `${Math.round(minutes)} min`;
+}
+
+export function describeBill(bill: Bill): string {
+  if (bill.calls === 0) return 'Nothing spent';
+  return [duration(bill.minutes), count(bill.calls, 'model call'), tokens(bill), dollars(bill.usd)].join(' · ');
+}
+
+/** Null when every call has a price. */
+export function unpricedNotice({ lines }: Bill): string | null {
+  const names = [...new Set(lines.flatMap(({ model, usd }) => (usd === null ? [code(model)] : [])))];
+  if (names.length === 0) return null;
+  return `The price of ${names.join(' and ')} is not known, so only the token limit holds for those calls, not the dollar limit. The operator can give a price in the models file.`;
+}
+
+export function billTable({ lines }: Bill): string {
+  const rows = lines.map((line) => [
+    line.stage,
+    code(line.model.replaceAll('|', ' ')),
+    line.calls,
+    tokens(line),
+    dollars(line.usd),
+  ]);
+  return [['Stage', 'Model', 'Calls', 'Tokens', 'Cost'], Array(5).fill('---'), ...rows]
+    .map((row) => `| ${row.join(' | ')} |`)
+    .join('\n');
+}
+
+export function describeUse({ scope, unit, used, limit }: Overrun): string {
+  const amount = (value: number): string => {
+    return unit === 'usd'
+      ? `$${value.toFixed(2)}`
+      : value.toLocaleString('en', { maximumFractionDigits: unit === 'tokens' ? 0 : 2 });
+  };
+  const whose = {
+    task: "the task's budget",
+    repository: "the repository's budget for this month",
+    installation: "the installation's budget for today",
+  };
+  return `${amount(used)} of ${amount(limit)}${unit === 'usd' ? '' : ` ${unit}`} in ${whose[scope]}`;
+}
+
+export function budgetCure({ scope, unit }: Overrun): string {
+  switch (scope) {
+    case 'task':
+      return `The limit is \`limits.${unit}\` in \`agent.yml\`.`;
+    case 'repository':
+      return `Raise \`limits.monthly_${unit}\` in \`agent.yml\`, or wait for the next month (UTC).`;
+    case 'installation':
+      return `The operator can raise \`AGENT_DAILY_${unit.toUpperCase()}\`; else wait for the next day (UTC).`;
+  }
+}

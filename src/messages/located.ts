@@ -1,0 +1,55 @@
+import type { RankedFile, Reason, Signal } from '../codemap/location.ts';
+import { cutBytes, exactLine } from './text.ts';
+
+const MAX_REASONS = 3;
+const MAX_SUBJECT_BYTES = 60;
+/** A reason that adds less than this to a score is not worth a reader's time. */
+const MIN_POINTS = 0.3;
+
+/** Null for a signal that would tell a reader nothing new. */
+const WORDING: Record<Signal, ((subject: string) => string) | null> = {
+  frame: () => 'in the stack trace',
+  mention: () => 'named by its path',
+  name: (name) => `its name, ${name}, is in the text`,
+  quotation: (phrase) => `has the quoted words "${phrase}"`,
+  symbol: (name) => `defines ${name}`,
+  definition: (name) => (name ? `${name} matches the text` : 'some lines match the text'),
+  title: null,
+  words: (word) => `shares words such as "${word}"`,
+  path: (word) => `has "${word}" in its path`,
+  calls: (name) => `reached by calls from ${name}`,
+  tests: (path) => `used by ${path}`,
+  recalled: () => 'changed by related work',
+  logic: null,
+  kind: null,
+};
+
+/** Every file shares words with the text, so any other reason tells more. */
+const COMMONPLACE: readonly Signal[] = ['words', 'definition'];
+
+export function whyLocated({ reasons }: RankedFile): string {
+  const telling = reasons.filter(({ signal }) => WORDING[signal]);
+  const strong = telling.filter(({ points }, index) => index === 0 || points >= MIN_POINTS);
+  const isCommonplace = ({ signal }: Reason): number => Number(COMMONPLACE.includes(signal));
+  return strong
+    .toSorted((a, b) => isCommonplace(a) - isCommonplace(b))
+    .slice(0, MAX_REASONS)
+    .map(({ signal, subject }) => WORDING[signal]?.(cutBytes(subject ?? '', MAX_SUBJECT_BYTES)))
+    .join('; ');
+}
+
+export function symbolsOf({ places }: RankedFile): string[] {
+  return [...new Set(places.flatMap(({ symbol }) => symbol ?? []))];
+}
+
+/** What `redgreen locate` says. */
+export function locatedList(files: readonly RankedFile[]): string {
+  if (files.length === 0) return 'Nothing matches. Add a name from the code, an error message or a stack trace.';
+  const entries = files.map((file) => {
+    const share = file.score < 0.005 ? '<1%' : `${Math.round(file.score * 100)}%`;
+    const places = file.places.slice(0, 3).map(({ symbol, from, to }) => `${symbol ?? 'lines'} ${from}-${to}`);
+    const lines = [file.path, places.join(', '), whyLocated(file)].map((line) => exactLine(line)).filter(Boolean);
+    return `${share.padStart(4)}  ${lines.join('\n        ')}`;
+  });
+  return entries.join('\n');
+}

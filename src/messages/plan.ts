@@ -1,0 +1,37 @@
+import type { Limits } from '../core/task/settings.ts';
+import type { Stage } from '../core/task/stage.ts';
+import type { Progress, Step } from '../core/task/task.ts';
+import { phrase, prose } from './inert.ts';
+import { count, paragraphs } from './text.ts';
+
+/** Bookkeeping, which a person need not follow. */
+const UNSHOWN: readonly Stage[] = ['fetch', 'recall', 'commit', 'subtask'];
+
+export function shownSteps(steps: readonly Step[]): Step[] {
+  return steps.filter(({ stage }) => !UNSHOWN.includes(stage));
+}
+
+/** The route of a task that was given its kind, with triage put back in its place. */
+export function previewRoute(steps: readonly Step[]): Stage[] {
+  const stages = shownSteps(steps).map(({ stage }) => stage);
+  return stages.toSpliced(stages.indexOf('vision') + 1, 0, 'triage');
+}
+
+export function describeLimits(limits: Limits, attempts: number): string {
+  const spend = [`${limits.minutes} minutes`, `$${limits.usd}`, count(limits.tokens, 'token')];
+  return [count(attempts, 'attempt'), ...spend, count(limits.files, 'file'), count(limits.lines, 'changed line')].join(
+    ', ',
+  );
+}
+
+export function describePlan({ task, steps, attempt }: Progress): string {
+  const { plan } = task.state.notes;
+  return paragraphs(
+    plan && prose(plan.approach, 4000),
+    plan?.steps.map((step, i) => `${i + 1}. ${phrase(step, 1000)}`).join('\n'),
+    `Route (${task.state.kind}): ${shownSteps(steps)
+      .map(({ stage }) => stage)
+      .join(' → ')}`,
+    `Limits: ${describeLimits(task.settings.limits, attempt.of)}.`,
+  );
+}

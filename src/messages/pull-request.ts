@@ -1,0 +1,84 @@
+import type { Progress } from '../core/task/task.ts';
+import { describeRecall } from '../features/learning/recall-messages.ts';
+import { parseMarkdown, sourceOf, spanOf } from '../lib/markdown.ts';
+import { describeBill } from './cost.ts';
+import { describeEvidence, isUnproven } from './evidence.ts';
+import { bullets, code, phrase, prose } from './inert.ts';
+import { count, cutBytes, paragraphs } from './text.ts';
+
+const OPEN = '<!-- redgreen:evidence -->';
+const CLOSE = '<!-- /redgreen:evidence -->';
+const UNPROVEN = '[unproven] ';
+const MAX_TEMPLATE_BYTES = 20_000;
+const DESCRIPTION_HEADING = /\b(description|summary|what|changes?|overview)\b/i;
+
+export function isDraft({ task }: Progress): boolean {
+  return task.state.publishing || isUnproven(task.state);
+}
+
+/** Marks the title too, since some repositories cannot have drafts. */
+export function markTitle(title: string, isMarked: boolean): string {
+  return cutBytes(
+    (isMarked ? UNPROVEN : '') + (title.startsWith(UNPROVEN) ? title.slice(UNPROVEN.length) : title),
+    250,
+  );
+}
+
+export function hasUnprovenMark(title: string): boolean {
+  return title.startsWith(UNPROVEN);
+}
+
+export interface PullFacts {
+  readonly progress: Progress;
+  readonly head: string;
+  /** The titles of the commits that were added after the first, oldest first. */
+  readonly followUps: readonly string[];
+}
+
+/** The template's checkboxes stay as they are: they are a person's to tick. */
+export function pullBody(facts: PullFacts, issue: number, template: string | null): string {
+  const summary = prose(facts.progress.task.state.candidate?.change.summary ?? '', 3000);
+  const ours = paragraphs(`Fixes #${issue}`, summary, evidenceBlock(facts));
+  const markdown = parseMarkdown(cutBytes(template?.trim() ?? '', MAX_TEMPLATE_BYTES));
+  const form = markdown.source;
+  const heading = markdown.tree.children.find(
+    (node) => node.type === 'heading' && DESCRIPTION_HEADING.test(sourceOf(markdown, node)),
+  );
+  const cut = heading ? spanOf(heading).end : 0;
+  return cut === 0 ? paragraphs(ours, form) : paragraphs(form.slice(0, cut), ours, form.slice(cut).trim());
+}
+
+/** Renews our part of a body, and keeps what people wrote around it. */
+export function withFreshEvidence(body: string, facts: PullFacts): string {
+  const start = new RegExp(`^${OPEN}`, 'm').exec(body)?.index ?? -1;
+  const end = body.lastIndexOf(CLOSE);
+  if (start === -1 || end < start) return paragraphs(body, evidenceBlock(facts));
+  return body.slice(0, start) + evidenceBlock(facts) + body.slice(end + CLOSE.length);
+}
+
+function evidenceBlock({ progress, head, followUps }: PullFacts): string {
+  const { task, attempt, bill, conclusions } = progress;
+  const unmet = conclusions.filter(({ conclusion }) => conclusion === 'failure' || conclusion === 'action_required');
+  const models = [...new Set(bill.lines.map(({ model }) => code(model)))];
+  const cost = [
+    task.state.kind !== 'review' && count(attempt.number, 'attempt'),
+    describeBill(bill),
+    models.join(', '),
+  ];
+  const isFollowUp = followUps.length > 0 || task.state.kind === 'review';
+  return paragraphs(
+    OPEN,
+    followUps.length > 0 &&
+      `Since then:\n${bullets(
+        followUps.map((title) => phrase(title)),
+        20,
+      )}`,
+    '### Evidence',
+    task.state.publishing && '**Published on request, although it did not get through.**',
+    unmet.length > 0 && `Not passed: ${unmet.map(({ check }) => code(`agent/${check}`)).join(', ')}.`,
+    describeEvidence(task.state, head),
+    describeRecall(task.state.notes.recall),
+    `<sub>${isFollowUp ? 'Latest run: ' : ''}${cost.filter(Boolean).join(' · ')}</sub>`,
+    CLOSE,
+  );
+}

@@ -1,0 +1,84 @@
+import type { SettingsFault } from '../config/agent-file.ts';
+import type { State } from '../core/task/state.ts';
+import { bullets, code, phrase } from './inert.ts';
+import { count, paragraphs, shortSha } from './text.ts';
+
+/** The short answers to commands. */
+export const REPLIES = {
+  unknown: (typed: string, nearest: string): string =>
+    `There is no command ${code(typed)}. Did you mean \`/agent ${nearest}\`? \`/agent help\` lists them all.`,
+  onlyOnPulls: (verb: string): string =>
+    `\`/agent ${verb}\` works on a pull request, and this issue has no open one of Redgreen's.`,
+  onlyOnIssues: (verb: string): string => `\`/agent ${verb}\` works on an issue, not on a pull request.`,
+  alreadyOpen: (pull: number): string =>
+    `#${pull} is already open for this issue. To change it, comment \`/agent retry <your words>\`. To start afresh, close it first.`,
+  otherBase: (pull: number): string =>
+    `#${pull} is open, and targets another branch than \`--base\` names. Close or merge it first, or open an issue for the other branch.`,
+  tooMany: (limit: number): string =>
+    `${limit} requests are already waiting here, so this one was not kept. Ask again when they are done.`,
+  status: (task: string | null, waiting: number, figures: string | null): string =>
+    paragraphs(
+      task ?? (waiting === 0 && 'Redgreen has no task here. To start one, comment `/agent fix`.'),
+      waiting > 0 && `Waiting for a worker: ${count(waiting, 'request')}.`,
+      figures,
+    ),
+  ciStillRed: (jobs: readonly string[], repairs: number): string =>
+    `CI still fails after ${count(repairs, 'repair')}, in ${jobs
+      .slice(0, 5)
+      .map((job) => code(job))
+      .join(', ')}. It needs a person now. To steer another try, comment \`/agent retry <your words>\`.`,
+  lacksPermission: (names: readonly string[]): string =>
+    `The App lacks write permission on ${names.map((name) => `\`${name}\``).join(', ')}. An owner must grant it in the installation's settings.`,
+  noQuestion: 'Put the question after the command: `/agent ask <question>`.',
+  nothingToApprove: 'Nothing here is waiting for approval.',
+  acceptOnPull: (pull: number): string =>
+    `Nothing here is waiting for approval. To accept #${pull} without proof, comment \`/agent approve\` there.`,
+  nothingToPublish:
+    'There is nothing to publish. That takes a failed or waiting task, with an attempt that passed the guard and has no security objection standing against it.',
+  nothingToStop: 'Nothing is running here.',
+  overtaken:
+    'The task has moved on since that command, so it was not carried out. `/agent status` shows where it stands.',
+  notPermitted:
+    "This repository's `agent.yml` does not let you start Redgreen: see `enabled`, `min_role` and `allowed_users`.",
+  pullClosed:
+    'This pull request is closed, so Redgreen leaves it alone. Reopen it, or comment `/agent fix` on the issue.',
+  fork: 'This pull request comes from a fork, to which Redgreen cannot push. `/agent review` checks it all the same.',
+  defaultBranch: "This pull request's branch is the default branch, to which Redgreen never pushes.",
+  mendGuidance:
+    'Make this pull request do all that it sets out to do, with its tests passing, and mend what its checks found.',
+};
+
+export function helpText(
+  commands: readonly { readonly usage: string; readonly effect: string }[],
+  label: string | null,
+): string {
+  const rows = commands.map(({ usage, effect }) => `| \`/agent ${usage}\` | ${effect} |`);
+  return paragraphs(
+    label && `Label an issue ${code(label)} to get a pull request for it.`,
+    ['| Command | Effect |', '| --- | --- |', ...rows].join('\n'),
+  );
+}
+
+export function describeFault({ file, line, key, message }: SettingsFault): string {
+  return `${code(file)}${line ? `, line ${line}` : ''}${key ? `, ${code(key)}` : ''}: ${phrase(message, 600)}`;
+}
+
+export function settingsFaults(faults: readonly SettingsFault[]): string {
+  return paragraphs(
+    '**The settings have a fault, so nothing was started.**',
+    bullets(faults.map(describeFault)),
+    'Mend that on the default branch, then ask again.',
+  );
+}
+
+/** What became of one inline comment of a review. */
+export function threadReply({ delivery, candidate, stop }: State, remark: number): string {
+  if (!delivery)
+    return stop?.cause === 'blocked'
+      ? `Not changed. ${phrase(stop.reason, 1500)}`
+      : 'Not changed: the task failed, and its comment below says why.';
+  const reply = candidate?.change.replies.find((each) => each.remark === remark);
+  if (!reply)
+    return `Pushed ${shortSha(delivery.head)}. The coder did not say what became of this comment, so please check it.`;
+  return `${reply.done ? `Done in ${shortSha(delivery.head)}.` : 'Not changed.'} ${phrase(reply.text, 1500)}`.trim();
+}

@@ -1,0 +1,67 @@
+import type { Progress, Step } from '../core/task/task.ts';
+import { unguidedLines } from '../features/guided/messages.ts';
+import { patternNews } from '../features/learning/recall-messages.ts';
+import { mcpLines } from '../features/mcp/messages.ts';
+import { skippedPages } from '../features/specialists/messages.ts';
+import { unreadNotice } from './attachments.ts';
+import { billTable, describeBill, describeUse, unpricedNotice } from './cost.ts';
+import { isUnproven } from './evidence.ts';
+import { bullets, folded, phrase } from './inert.ts';
+import { shownSteps } from './plan.ts';
+import { describeStop } from './stop.ts';
+import { paragraphs, shortSha } from './text.ts';
+import { milestoneLine } from './value.ts';
+import { commentVoice } from './voice.ts';
+
+const MARKS: Record<Step['status'], string> = { due: '○', running: '⏳', passed: '✓', failed: '✗', skipped: '–' };
+
+/** The one comment that follows a task from start to end. */
+export function statusComment(progress: Progress, pageUrl: string | null = null): string {
+  const { task, bill, warnings, milestone } = progress;
+  const steps = shownSteps(progress.steps);
+  const skipped = steps.flatMap(({ stage, note }) => (note ? [`${stage} was skipped: ${phrase(note)}`] : []));
+  const { stop } = task.state;
+  const isOpen = task.state.status === 'running';
+  return paragraphs(
+    headline(progress),
+    steps.map(({ stage, status }) => `${MARKS[status]}\u00a0${stage}`).join(' · '),
+    skipped.length > 0 && bullets(skipped),
+    unreadNotice(task.state),
+    ...unguidedLines(task.state.notes),
+    isOpen && warnings.map((warning) => `⚠️ Nearly spent: ${describeUse(warning)}.`).join('\n'),
+    ...mcpLines(task.state.notes.mcp).map((line) => `⚠️ ${line}`),
+    stop?.cause === 'errored' && stop.stage === 'code' && `⚠️ ${phrase(stop.reason, 800)}`,
+    skippedPages(task.state.notes.recall?.skippedPages),
+    ...patternNews(task.state.notes.recall),
+    milestone && milestoneLine(milestone),
+    unpricedNotice(bill),
+    bill.calls > 0 && folded(describeBill(bill), billTable(bill)),
+    pageUrl && `[Every step, on the dashboard](${pageUrl})`,
+  );
+}
+
+function headline(progress: Progress): string {
+  const { state } = progress.task;
+  if (state.stop) {
+    const { headline, next } = describeStop(progress, state.stop, commentVoice(state.kind));
+    return `**${headline}** ${next}`.trim();
+  }
+  if (state.status === 'succeeded') return success(progress);
+  const { number, of } = progress.attempt;
+  const attempt = progress.steps.some(({ stage }) => stage === 'code' || stage === 'document')
+    ? `, attempt ${number} of ${of}`
+    : '';
+  return `**Redgreen is working on this${attempt}.** To cancel, comment \`/agent stop\`.`;
+}
+
+function success({ task: { state }, conclusions }: Progress): string {
+  if (state.kind === 'question') return '**Answered.**';
+  if (!state.delivery) {
+    const results = conclusions.map(({ check, conclusion }) => `${check}: ${conclusion.replace('_', ' ')}`);
+    return `**Checked ${shortSha(state.pins?.start ?? '')}.** ${results.join(', ')}.`;
+  }
+  const { head, pull } = state.delivery;
+  const done = state.kind === 'revise' || state.kind === 'update' ? `Pushed ${shortSha(head)} to` : 'Opened';
+  const grade = state.publishing ? ', as it stood' : isUnproven(state) ? ', unproven' : '';
+  return `**${done} #${pull?.number}${grade}.** To ask for changes, review it or comment \`/agent retry <your words>\` there.`;
+}

@@ -1,0 +1,205 @@
+import type { State } from '../core/task/state.ts';
+import type { Stop } from '../core/task/stop.ts';
+import type { Progress } from '../core/task/task.ts';
+import { budgetCure, describeBill, describeUse } from './cost.ts';
+import { describeDefeat } from './defeat.ts';
+import { describeEvidence } from './evidence.ts';
+import { detailSetback } from './findings.ts';
+import { code, fenced, folded, phrase, prose } from './inert.ts';
+import { describePlan } from './plan.ts';
+import { paragraphs, shortSha } from './text.ts';
+import type { StopText, Voice } from './voice.ts';
+
+const MAX_DIFF_BYTES = 40_000;
+
+/** Whether a person must hear of this stop. The others they caused themselves, or pass by themselves. */
+export function needsNotice({ cause }: Stop): boolean {
+  return !['stopped', 'closed', 'unlabelled', 'replaced', 'gone', 'time'].includes(cause);
+}
+
+/**
+ * `diff` is that of the task's latest change. It is shown where a person must judge the change or may want it. `page` is
+ * the address of the task on the dashboard.
+ */
+export function stopNotice(
+  progress: Progress,
+  stop: Stop,
+  voice: Voice,
+  diff: string,
+  page: string | null = null,
+): string {
+  const { headline, detail, next } = describeStop(progress, stop, voice);
+  const { state } = progress.task;
+  const patch = diff && fenced(diff, MAX_DIFF_BYTES, 'diff');
+  const mayPublish =
+    progress.publishable && voice.publish && stop.cause !== 'push-approval' && stop.cause !== 'refused';
+  return paragraphs(
+    `**${headline}**`,
+    detail,
+    stop.cause === 'push-approval' &&
+      paragraphs(describeEvidence(state, state.candidate?.change.tree ?? ''), cutWarning(diff, page), patch),
+    patch && state.status === 'failed' && folded('The last change', patch),
+    next,
+    mayPublish && `To open the best attempt as a draft with its checks as they are, ${voice.publish}.`,
+    progress.bill.calls > 0 && `<sub>${describeBill(progress.bill)}</sub>`,
+  );
+}
+
+/** By the size as it is shown, since masking secrets and spelling out characters change that. */
+function cutWarning(diff: string, page: string | null): string | null {
+  if (Buffer.byteLength(fenced(diff, Number.MAX_SAFE_INTEGER, 'diff')) <= MAX_DIFF_BYTES) return null;
+  const place = page ? `[the task's page](${page})` : "the task's page of the dashboard";
+  return `**The diff is too long for a comment, so its middle is not shown.** Read all of it on ${place} before you approve.`;
+}
+
+export function describeStop(progress: Progress, stop: Stop, voice: Voice): StopText {
+  const { state } = progress.task;
+  const again = `To go on, ${voice.retry}.`;
+  switch (stop.cause) {
+    case 'question':
+      return {
+        headline: 'Redgreen has a question.',
+        detail: prose(stop.question, 2000),
+        next: `To answer, ${voice.guide}.`,
+      };
+    case 'not-reproduced':
+      return {
+        headline: `Redgreen could not reproduce this on ${shortSha(state.pins?.base ?? '')}.`,
+        detail: paragraphs(
+          phrase(stop.failure.summary, 1000),
+          stop.failure.detail && `The test that it tried:\n\n${fenced(stop.failure.detail, 8000, 'diff')}`,
+        ),
+        next: `It may be fixed already. If not, ${voice.guide} with the exact input and the expected result.`,
+      };
+    case 'untestable':
+      return {
+        headline: 'No test can show this, and the repository requires proof.',
+        detail: prose(stop.reason, 2000),
+        next: `To suggest a way to test it, ${voice.guide}. Or set \`proof: preferred\` in \`agent.yml\`, and ${voice.retry}.`,
+      };
+    case 'blocked':
+      return {
+        headline: `The ${progress.steps.some(({ stage }) => stage === 'document') ? "document's writer" : 'coder'} cannot go on without you.`,
+        detail: prose(stop.reason, 3000),
+        next: `To answer, ${voice.guide}.`,
+      };
+    case 'environment':
+      return {
+        headline: 'The repository cannot be made ready.',
+        detail: paragraphs(
+          phrase(stop.failure.summary, 1000),
+          stop.failure.detail && fenced(stop.failure.detail, 6000),
+        ),
+        next: `Mend that${stop.failure.detail ? ', or set `setup` and `test` in `.github/agent.yml`' : ''}. Then ${voice.retry}.`,
+      };
+    case 'errored':
+      return {
+        headline: `The ${stop.stage} stage could not finish.`,
+        detail: prose(stop.reason, 2000),
+        next: `The work so far is kept. ${again}`,
+      };
+    case 'budget':
+      return {
+        headline: `The budget is spent: ${describeUse(stop.overrun)}.`,
+        next: `${budgetCure(stop.overrun)} To go on${stop.overrun.scope === 'task' ? ' with a fresh budget' : ''}, ${voice.retry}.`,
+      };
+    case 'plan-approval':
+      return {
+        headline: 'The plan waits for approval.',
+        detail: describePlan(progress),
+        next: `To go ahead, ${voice.approve}. To change it, ${voice.guide}.`,
+      };
+    case 'push-approval':
+      return describePushApproval(state, voice);
+    case 'deadlock':
+      return {
+        headline: 'Redgreen needs a decision.',
+        detail: positions(progress, stop.question),
+        next: `To decide, ${voice.guide}.`,
+      };
+    case 'subtask':
+      return {
+        headline: `This needs #${stop.number} first.`,
+        next: `It goes on when that issue is closed. To go on now, ${voice.retry}.`,
+      };
+    case 'time':
+      return {
+        headline: `Waiting until ${stop.until.slice(11, 16)} UTC.`,
+        detail: phrase(stop.reason),
+        next: 'It goes on by itself.',
+      };
+    case 'moved':
+      return {
+        headline: 'The branch keeps moving while the change is checked.',
+        next: `When it is still, ${voice.retry}.`,
+      };
+    case 'rival':
+      return {
+        headline: `#${stop.number} is already open for this issue.`,
+        next: `To go on all the same, ${voice.retry}.`,
+      };
+    case 'crowded':
+      return {
+        headline: `Redgreen already has ${stop.limit} open pull requests here.`,
+        next: `It goes on when one is merged or closed. The limit is ${code('max_open_pull_requests')} in \`agent.yml\`.`,
+      };
+    case 'rule':
+      return {
+        headline: 'A rule of this repository would refuse the push.',
+        detail: phrase(stop.rule, 1000),
+        next: `Comply with it in \`agent.yml\`, or let the App bypass it. Then ${voice.retry}.`,
+      };
+    case 'stopped':
+    case 'closed':
+    case 'unlabelled':
+    case 'replaced':
+      return {
+        headline: CANCELLATIONS[stop.cause],
+        next: stop.cause === 'replaced' ? '' : `To start again, ${voice.retry}.`,
+      };
+    case 'gone':
+      return { headline: `Cancelled. ${phrase(stop.reason)}`, next: '' };
+    default:
+      return describeDefeat(progress, stop, voice);
+  }
+}
+
+function describePushApproval(state: State, voice: Voice): StopText {
+  return {
+    headline: state.publishing
+      ? 'The best attempt waits for approval to be pushed as a draft.'
+      : 'The change passed its checks, and waits for approval to be pushed.',
+    detail: paragraphs(
+      state.policy.pushApproval === 'outsiders' &&
+        "The model read text from someone without write access, and a push can start this repository's CI with its secrets.",
+      prose(state.candidate?.change.summary ?? '', 3000),
+    ),
+    next: `To push it, ${voice.approve}. To change it, ${voice.guide}.`,
+  };
+}
+
+const CANCELLATIONS = {
+  stopped: 'Stopped on request.',
+  closed: 'Cancelled, since this was closed.',
+  unlabelled: 'Cancelled, since the label was removed.',
+  replaced: 'Replaced by a newer request.',
+};
+
+function positions({ task }: Progress, question: string): string {
+  const attempt = task.state.attempts.at(-1);
+  const summary = attempt?.candidate?.change.summary;
+  const isDispute = attempt?.setback.type === 'dispute';
+  const tests = task.state.frozen?.files.flatMap(({ hunks }) => hunks).join('\n');
+  return paragraphs(
+    prose(question, 2000),
+    attempt && `${isDispute ? '' : 'The objection:\n'}${detailSetback(attempt.setback)}`,
+    isDispute && tests && `The test:\n\n${fenced(tests, 4000)}`,
+    summary && `The coder's position: ${phrase(summary, 1500)}`,
+  );
+}
+
+/** The two trees between which the task's latest change lies. */
+export function latestChange({ pins, candidate, attempts }: State): { from: string; to: string } | null {
+  const to = (candidate ?? attempts.findLast((attempt) => attempt.candidate)?.candidate)?.change.tree;
+  return pins && to ? { from: pins.startTree, to } : null;
+}

@@ -1,0 +1,45 @@
+import { z } from 'zod';
+import { getJson, ServiceError } from '../../lib/http.ts';
+
+const TIMEOUT_MS = 15_000;
+const MAX_ANSWER_BYTES = 2 * 1024 * 1024;
+const MAX_HITS = 6;
+const MAX_FIELD_CHARS = 400;
+/** SearXNG reads a word that starts like this as an order: another engine, a redirect, a language or a time limit. */
+const OPERATOR = /(?<=^|\s)[!:<?]+/g;
+
+export interface WebHit {
+  readonly title: string;
+  readonly url: string;
+  readonly excerpt: string;
+}
+
+/** Rejects with a ServiceError. The query leaves the operator's network, so the caller must have vetted it. */
+export type WebSearch = (query: string, signal: AbortSignal) => Promise<WebHit[]>;
+
+const field = z
+  .string()
+  .catch('')
+  .transform((text) => text.slice(0, MAX_FIELD_CHARS).replace(/\s+/g, ' ').trim().toWellFormed());
+const answerSchema = z.object({
+  results: z.array(z.object({ title: field, url: field, content: field })),
+  unresponsive_engines: z.array(z.unknown()).catch([]),
+});
+
+export function searxng(url: string, timeoutMs: number = TIMEOUT_MS): WebSearch {
+  const service = { name: 'SearXNG', url, timeoutMs, maxBytes: MAX_ANSWER_BYTES };
+  return async (query, signal) => {
+    const call = { path: 'search', query: { q: query.replace(OPERATOR, ''), format: 'json' }, signal };
+    const { results, unresponsive_engines: silent } = await getJson(service, call, answerSchema).catch(explain);
+    if (results.length === 0 && silent.length > 0) throw new ServiceError("SearXNG's engines did not answer.");
+    return results
+      .filter((hit) => /^https?:\/\//i.test(hit.url))
+      .slice(0, MAX_HITS)
+      .map(({ content, ...hit }) => ({ ...hit, excerpt: content }));
+  };
+}
+
+function explain(error: unknown): never {
+  if (!(error instanceof ServiceError) || error.status !== 403) throw error;
+  throw new ServiceError(`${error.message} Its operator must list json under search.formats in settings.yml.`, 403);
+}

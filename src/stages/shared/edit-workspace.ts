@@ -1,0 +1,189 @@
+import { posix } from 'node:path';
+import type { Tool } from '../../agent/tool.ts';
+import { bashTool } from '../../agent/tools/bash.ts';
+import { editTool } from '../../agent/tools/edit.ts';
+import type { WritePolicy } from '../../agent/tools/paths.ts';
+import { writeTool } from '../../agent/tools/write.ts';
+import type { Project, StepResult } from '../../languages/project.ts';
+import { CaptureError, type Checkout } from '../../workspace/checkout.ts';
+import type { FileChange } from '../../workspace/trees.ts';
+import type { StageContext } from '../context.ts';
+import { readingTools } from './ask.ts';
+import { type Formatted, format } from './format.ts';
+import { pinsOf } from './state.ts';
+
+/** Go needs this file from its first dependency on. Elsewhere, a repository without a lockfile has chosen so. */
+const NEW_LOCKFILE = /(?:^|\/)go\.sum$/;
+const MAX_NAMED_PATHS = 10;
+
+/** `omissions` says which of the listed files are not in the tree, and why. Each is given once, for the model. */
+export type Taken = (Formatted & { readonly omissions: readonly string[] }) | { readonly problem: string };
+
+export type Added =
+  | { readonly ok: true; readonly paths: readonly string[] }
+  | Extract<StepResult, { ok: false }>
+  | { readonly problem: string };
+
+/** A checkout in which a model edits, and from which its edits alone are taken. */
+export class Desk implements AsyncDisposable {
+  readonly project: Project;
+  readonly checkout: Checkout;
+  readonly refusedHosts = new Set<string>();
+  /** The manifests and lockfiles that `add` wrote. */
+  readonly #added = new Set<string>();
+  readonly #reportedOmissions = new Set<string>();
+  readonly #context: StageContext;
+  readonly #from: string;
+  /** The tracked files as the model found them, with whatever the install rewrote. */
+  readonly #found: string;
+
+  private constructor(context: StageContext, checkout: Checkout, project: Project, from: string, found: string) {
+    this.#context = context;
+    this.checkout = checkout;
+    this.project = project;
+    this.#from = from;
+    this.#found = found;
+  }
+
+  static async open(context: StageContext, from: string): Promise<Desk> {
+    await using opening = new AsyncDisposableStack();
+    const checkout = opening.use(await context.workshop.workbench(from));
+    const desk = new Desk(context, checkout, await context.workshop.project(from), from, await checkout.capture());
+    opening.move();
+    return desk;
+  }
+
+  tools(policy: WritePolicy): Tool[] {
+    const { box } = this.checkout;
+    const timeoutMs = this.#context.task.settings.limits.command_seconds * 1000;
+    const { programFolders, serve } = this.project;
+    const bash = bashTool(box, { timeoutMs, programFolders, serve });
+    return [
+      ...readingTools(this.#context, this.checkout, () => this.#present()),
+      bash,
+      editTool(box, policy),
+      writeTool(box, policy),
+    ];
+  }
+
+  /** Installs packages. The files that this writes join the change, whether or not the model lists them. */
+  async add(packages: readonly string[], folder: string): Promise<Added> {
+    const { checkout, project } = this;
+    if (!project.add) return { problem: 'Packages cannot be added in this repository.' };
+    try {
+      const before = await checkout.capture([...this.#added]);
+      const untracked = new Set(await checkout.leftOut());
+      const step = await project.add(checkout.box, packages, folder);
+      if (!step.ok) {
+        for (const host of step.refusedHosts) this.refusedHosts.add(host);
+        return step;
+      }
+      const created = (await checkout.leftOut()).filter((path) => !untracked.has(path) && NEW_LOCKFILE.test(path));
+      const after = await checkout.capture([...this.#added, ...created]);
+      const paths = (await this.#context.mirror.trees.changes(before, after)).map(({ path }) => path);
+      for (const path of paths) this.#added.add(path);
+      return { ok: true, paths };
+    } catch (error) {
+      if (error instanceof CaptureError) return { problem: `Your changes could not be read. ${error.message}` };
+      throw error;
+    }
+  }
+
+  /** The tree with the model's edits that `keep` admits, formatted. A new file counts only if it is listed. */
+  async take(files: readonly string[], keep: (path: string) => boolean = () => true): Promise<Taken> {
+    const { trees } = this.#context.mirror;
+    const listed = [...files, ...this.#added]
+      .flatMap((path) => this.#relative(path) ?? [])
+      .filter((path) => !this.#isGenerated(path));
+    try {
+      const captured = await this.checkout.capture(listed);
+      const edits = await trees.changes(this.#found, captured);
+      const isByproduct = await this.#byproductTest();
+      const kept = edits.filter((edit) => keep(edit.path) && (listed.includes(edit.path) || !isByproduct(edit)));
+      const formatted = await format(this.#context, this.#from, await trees.graft(this.#from, kept));
+      const refused = edits.map(({ path }) => path).filter((path) => !keep(path));
+      const omissions = new Set(await this.#omissions(files, captured, refused)).difference(this.#reportedOmissions);
+      for (const omission of omissions) this.#reportedOmissions.add(omission);
+      return { ...formatted, omissions: [...omissions] };
+    } catch (error) {
+      if (error instanceof CaptureError) return { problem: `Your changes could not be read. ${error.message}` };
+      throw error;
+    }
+  }
+
+  /** New files that the last `take` left out although the lines that it added name them. */
+  async forgotten(tree: string): Promise<string[]> {
+    const diff = await this.#context.mirror.trees.diff(this.#from, tree);
+    const added = diff
+      .split('\n')
+      .filter((line) => line.startsWith('+') && !line.startsWith('+++'))
+      .join('\n');
+    const words = new Set(added.split(/[^\p{L}\p{N}_-]+/u));
+    return (await this.checkout.leftOut()).filter(
+      (path) => words.has(posix.parse(path).name) && !this.#isGenerated(path),
+    );
+  }
+
+  [Symbol.asyncDispose](): Promise<void> {
+    return this.checkout.box.close();
+  }
+
+  async #omissions(files: readonly string[], captured: string, refused: readonly string[]): Promise<string[]> {
+    if (files.length === 0) return [];
+    const { trees } = this.#context.mirror;
+    const known = [...new Set([...(await trees.paths(this.#found)), ...(await trees.paths(captured))])];
+    const omissions: string[] = [];
+    for (const given of files) {
+      const reason = await this.#whyOmitted(this.#relative(given), known, refused);
+      if (reason) omissions.push(`\`${given}\` is in \`files\`, but ${reason}`);
+    }
+    return omissions;
+  }
+
+  async #whyOmitted(path: string | null, known: readonly string[], refused: readonly string[]): Promise<string | null> {
+    if (path === null) return 'it is not a path inside the checkout, so it is left out.';
+    if (this.#isGenerated(path))
+      return 'the build generates it and the repository does not keep it, so it is left out.';
+    const isWithin = (other: string): boolean => other === path || other.startsWith(`${path}/`);
+    const barred = refused.filter(isWithin);
+    if (barred.length > 0) return `this stage takes only tests and their fixtures, so it leaves out ${some(barred)}.`;
+    if (known.includes(path)) return null;
+    const ignored = await this.checkout.ignoredIn([path]);
+    if (ignored.length > 0)
+      return `a folder does not bring what git ignores: ${some(ignored)}. List each file that the change needs.`;
+    return known.some(isWithin)
+      ? null
+      : 'it is left out: there is no such file, or it lies in another git repository or behind a symbolic link.';
+  }
+
+  /** The tracked files as the model has them now. */
+  #present(): Promise<string> {
+    return this.checkout.capture().catch((error: unknown) => {
+      if (error instanceof CaptureError) return this.#from;
+      throw error;
+    });
+  }
+
+  #isGenerated(path: string): boolean {
+    return this.project.generatedFiles?.includes(path) ?? false;
+  }
+
+  #relative(given: string): string | null {
+    const path = posix.relative(this.checkout.box.root, posix.resolve(this.checkout.box.root, given.trim()));
+    return path === '' || path.split('/')[0] === '..' || path.includes('\0') ? null : path;
+  }
+
+  /** Some suites rewrite tracked files whenever they run. That is not the model's doing. */
+  async #byproductTest(): Promise<(edit: FileChange) => boolean> {
+    const { workshop, state } = this.#context;
+    const { rewrites } = await workshop.baseline(pinsOf(state).base);
+    return ({ path, after }) => {
+      const isCode = this.project.isSource(path) || this.project.isRunnableTest(path);
+      return rewrites.some((rewrite) => rewrite.path === path && (!isCode || rewrite.blob === (after?.blob ?? null)));
+    };
+  }
+}
+
+function some(paths: readonly string[]): string {
+  return paths.slice(0, MAX_NAMED_PATHS).join(', ') + (paths.length > MAX_NAMED_PATHS ? ' and more' : '');
+}

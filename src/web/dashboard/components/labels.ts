@@ -1,0 +1,42 @@
+import { z } from 'zod';
+import type { KnownRepository } from '../../../core/hosts/dashboard.ts';
+import type { State, Status } from '../../../core/task/state.ts';
+import { oneLine } from '../../../messages/text.ts';
+import type { Html } from '../../html.ts';
+import { badge, type Option, select, type Tone } from './elements.ts';
+
+const numberedSchema = z.object({ number: z.int() });
+
+export const STATUS_TONES: Record<Status, Tone> = {
+  queued: 'due',
+  running: 'busy',
+  waiting: 'held',
+  succeeded: 'good',
+  failed: 'bad',
+  cancelled: 'off',
+};
+
+export function titleOf(title: string): string {
+  return oneLine(title) || 'Untitled';
+}
+
+/** Of the issue or pull request on which the task was asked for. */
+export function numberOf(origin: unknown): number | null {
+  return numberedSchema.safeParse(origin).data?.number ?? null;
+}
+
+/** A repository is known by name only once GitHub has spoken of it. */
+export function nameAmong(known: readonly KnownRepository[], repositoryId: string): string {
+  return known.find(({ id }) => id === repositoryId)?.name ?? `repository ${repositoryId}`;
+}
+
+export function repositoryChoice(repositories: readonly KnownRepository[], chosen: string | undefined): Html {
+  const options = repositories.map(({ id, name }): Option => [id, name]);
+  return select('repository', 'Repository', [['', 'All repositories'], ...options], chosen);
+}
+
+export function proofBadge({ candidate }: State): Html | null {
+  const status = candidate?.evidence?.proof.status;
+  if (status === 'proven') return badge('good', 'Proven');
+  return status === 'unproven' ? badge('warning', 'Unproven') : null;
+}

@@ -1,0 +1,170 @@
+import type { Failure } from '../core/task/evidence.ts';
+import type { State } from '../core/task/state.ts';
+import type { Task } from '../core/task/task.ts';
+import type { Baseline, TestRun } from '../core/task/test-run.ts';
+import { detectProject } from '../languages/detect.ts';
+import type { Project, StepResult } from '../languages/project.ts';
+import { digest } from '../languages/trees.ts';
+import type { Box, Sandbox } from '../sandbox/types.ts';
+import { pinsOf } from '../stages/shared/state.ts';
+import type { Baselines } from '../store/baselines.ts';
+import { Checkout } from './checkout.ts';
+import type { Mirror } from './mirror.ts';
+import { fetchedSubmodules } from './submodules.ts';
+
+/** Thrown from wherever a stage needs a checkout. The runner makes it that stage's failure. */
+export class InstallError extends Error {
+  override readonly name = 'InstallError';
+  readonly failure: Failure;
+  readonly refusedHosts: readonly string[];
+
+  constructor(type: Failure['type'], what: string, step: Extract<StepResult, { ok: false }>) {
+    super(`${what}: \`${step.command}\` failed.`);
+    const hosts = step.refusedHosts.join(', ');
+    const refused =
+      hosts && ` It was refused access to ${hosts}, which the operator can allow in \`AGENT_EGRESS_ALLOW\`.`;
+    this.refusedHosts = step.refusedHosts;
+    this.failure = {
+      type,
+      summary: this.message + refused,
+      detail: step.output,
+      fingerprint: this.message,
+      frozenPassed: false,
+    };
+  }
+}
+
+export interface WorkshopParts {
+  readonly task: Pick<Task, 'repositoryId' | 'settings'> &
+    Partial<Pick<Task, 'id'>> & { readonly state: Pick<State, 'pins'> & Partial<Pick<State, 'round'>> };
+  readonly mirror: Mirror;
+  readonly sandbox: Sandbox;
+  readonly baselines: Pick<Baselines, 'get' | 'set'>;
+  readonly signal: AbortSignal;
+}
+
+/** Gives stages fresh checkouts. Only the base commit's own install runs scripts, and only it is cached. */
+export class Workshop {
+  readonly #parts: WorkshopParts;
+
+  constructor(parts: WorkshopParts) {
+    this.#parts = parts;
+  }
+
+  /** `maxSeconds` lowers the time limit of its commands. */
+  async project(tree: string, maxSeconds = Number.POSITIVE_INFINITY): Promise<Project> {
+    const { settings } = this.#parts.task;
+    const limits = { ...settings.limits, command_seconds: Math.min(settings.limits.command_seconds, maxSeconds) };
+    return detectProject(await this.#parts.mirror.trees.files(tree), { ...settings, limits });
+  }
+
+  /** The files alone, for reading. */
+  async bare(tree: string): Promise<Checkout> {
+    const { task, sandbox, signal } = this.#parts;
+    return this.#fill(await sandbox.open(signal, task.settings.image), tree);
+  }
+
+  /** With the tree's own dependencies installed, for running tests that count. */
+  async installed(tree: string): Promise<Checkout> {
+    const { checkout, step } = await this.#equip(tree);
+    if (step.ok) return checkout;
+    await checkout.box.close();
+    throw new InstallError('import', "The change's dependencies do not install", step);
+  }
+
+  /** Like `installed`, but a model gets it even when the install fails, so that it can mend that. */
+  async workbench(tree: string): Promise<Checkout> {
+    return (await this.#equip(tree)).checkout;
+  }
+
+  /** The results of the tests, all or some, on a tree that the task did not make. `rerun` ignores the cache. */
+  async baseline(treeish: string, files?: readonly string[], { rerun = false } = {}): Promise<Baseline> {
+    const { task, mirror, baselines } = this.#parts;
+    const tree = await mirror.trees.of(treeish);
+    const shared = await this.#baselineKey(tree, files);
+    // Only its own task remembers a run that says more about the moment than about the tree, and only until a retry.
+    const own = task.id === undefined ? null : digest(shared, task.id, String(task.state.round));
+    for (const key of rerun ? [] : [shared, own]) {
+      const cached = key && (await baselines.get(task.repositoryId, key));
+      if (cached) return cached;
+    }
+
+    await using checkout = await this.installed(tree);
+    const run = await (await this.project(tree)).runTests(checkout.box, files);
+    const rewritten = await mirror.trees.changes(tree, await checkout.capture());
+    const baseline = { ...run, rewrites: rewritten.map(({ path, after }) => ({ path, blob: after?.blob ?? null })) };
+    const key = isReproducible(run) ? shared : own;
+    if (key) await baselines.set(task.repositoryId, key, baseline);
+    return baseline;
+  }
+
+  async #baselineKey(tree: string, files: readonly string[] | undefined): Promise<string> {
+    const { task, mirror, sandbox } = this.#parts;
+    const { image, setup, build, test, test_one, test_report, limits, services, projects } = task.settings;
+    const settings = [setup, build, test, test_one, test_report, limits.command_seconds, services, projects];
+    const tip = await mirror.ancestry.tipFor(tree, pinsOf(task.state));
+    const inputs = JSON.stringify([tree, files, settings, tip, await mirror.ancestry.nearestTags(tip)]);
+    return digest(inputs, await sandbox.toolchainId(image), await fetchedSubmodules(mirror.git, tree));
+  }
+
+  async #equip(tree: string): Promise<{ checkout: Checkout; step: StepResult }> {
+    const checkout = await this.#fill(await this.#baseEnvironment(), tree);
+    try {
+      const project = await this.project(tree);
+      const needsInstall = await this.#hasOwnDependencies(project, tree);
+      return { checkout, step: needsInstall ? await project.install(checkout.box, { scripts: false }) : { ok: true } };
+    } catch (error) {
+      await checkout.box.close();
+      throw error;
+    }
+  }
+
+  async #hasOwnDependencies(project: Project, tree: string): Promise<boolean> {
+    const { task, mirror } = this.#parts;
+    const [before, after] = [await mirror.trees.files(pinsOf(task.state).base), await mirror.trees.files(tree)];
+    if ((await project.environmentKey(before)) === (await project.environmentKey(after))) return false;
+    // A custom command may run any file of the tree, so it gets the network again only when it must.
+    const isCustom = [task.settings, ...task.settings.projects].some(({ setup }) => setup !== null);
+    return !isCustom || (await project.dependencyChanges(before, after)).length > 0;
+  }
+
+  async #baseEnvironment(): Promise<Box> {
+    const { task, mirror, sandbox, signal } = this.#parts;
+    const base = await mirror.trees.of(pinsOf(task.state).base);
+    const project = await this.project(base);
+    const files = await project.environmentKey(await mirror.trees.files(base));
+    // An install may write a version that it derives from the tags.
+    const tags = await mirror.ancestry.nearestTags(pinsOf(task.state).base);
+    const key = {
+      repositoryId: task.repositoryId,
+      name: digest(files, tags, await fetchedSubmodules(mirror.git, base)),
+    };
+    const warm = await sandbox.thaw(key, signal, task.settings.image);
+    if (warm) return warm;
+
+    await using checkout = await this.bare(base);
+    const step = await project.install(checkout.box, { scripts: true });
+    if (!step.ok) throw new InstallError('environment', "The repository's dependencies do not install", step);
+    await checkout.box.freeze(key);
+    const box = await sandbox.thaw(key, signal, task.settings.image);
+    if (!box) throw new Error('The installed environment was removed as soon as it was stored.');
+    return box;
+  }
+
+  async #fill(box: Box, tree: string): Promise<Checkout> {
+    const checkout = new Checkout(box, this.#parts.mirror, this.#parts.task.state.pins);
+    try {
+      await checkout.switchTo(tree);
+      return checkout;
+    } catch (error) {
+      await box.close();
+      throw error;
+    }
+  }
+}
+
+/** A time-out, a crash or a missing service may be gone on the next run, without any new commit. */
+function isReproducible({ exitCode, incomplete, failureType, tests }: TestRun): boolean {
+  const hasTimeout = exitCode === null || tests.some(({ failure }) => failure?.type === 'timeout');
+  return !hasTimeout && !incomplete && failureType !== 'environment';
+}

@@ -1,0 +1,68 @@
+import { waitForUpdate } from '@pydantic/genai-prices';
+import { priced } from '../../../src/agent/model/price.ts';
+import { chatUsage } from '../../../src/agent/model/usage.ts';
+import { readModelCatalog } from '../../../src/config/models.ts';
+import { Tally } from '../../../src/features/external-coder/gateway/tally.ts';
+import { WIRES } from '../../../src/features/external-coder/gateway/wires.ts';
+
+const LOCAL = 'http://127.0.0.1:9/v1';
+const OPENAI = 'https://api.openai.com/v1';
+const MILLION = { prompt_tokens: 1_000_000, completion_tokens: 0 };
+
+/** Nothing is sent to the URL. */
+const model = (name: string, url = LOCAL, env = {}) =>
+  readModelCatalog({ AGENT_MODEL: name, OPENAI_BASE_URL: url, OPENAI_API_KEY: 'k', ...env }).primary;
+const cost = (usage: object, price = model('gpt-4o').price) => priced(chatUsage.parse(usage), price).usd;
+
+test.each([
+  ['gpt-4', OPENAI, 30, 8192],
+  ['gpt-5', OPENAI, 1.25, 400_000],
+  ['openai/gpt-4o', 'https://openrouter.ai/api/v1', 2.5, 128_000],
+  ['models/gemini-2.5-pro', 'https://generativelanguage.googleapis.com/v1beta/openai', 2.5, 128_000],
+  ['gpt-4', 'https://acme.openai.azure.com/openai/v1', 30, 128_000],
+  ['gpt-4', LOCAL, 30, 128_000],
+  ['openai/GPT-5', LOCAL, 1.25, 128_000],
+  ['deepseek-r1:7b', LOCAL, null, 128_000],
+  ['gpt-oss-120b', LOCAL, null, 128_000],
+  ['my-model', OPENAI, null, 128_000],
+])('%s at %s costs %s for a million tokens, and has a window of %d', (name, url, usd, window) => {
+  const { price, contextWindow } = model(name, url);
+  expect([cost(MILLION, price), contextWindow]).toEqual([usd, window]);
+});
+
+test("the operator's figures come first, then the provider's, then the catalogue's", () => {
+  expect(model('gpt-5', OPENAI, { AGENT_MODEL_WINDOW: '9000' }).contextWindow).toBe(9000);
+  expect(cost({ ...MILLION, cost: 7 }, { input: 1, cached: 1, output: 1 })).toBe(1);
+  expect(cost({ ...MILLION, cost: 7 })).toBe(7);
+  expect(cost({ ...MILLION, cost: 1, is_byok: true, cost_details: { upstream_inference_cost: 20 } }, null)).toBe(21);
+  expect(cost({ ...MILLION, cost: 1, cost_details: { upstream_inference_cost: 1 } }, null)).toBe(1);
+  expect(cost({ ...MILLION, cost: 0 }, null)).toBe(0);
+  for (const useless of [0, -1, 'free', { total: 1 }]) expect(cost({ ...MILLION, cost: useless })).toBe(2.5);
+});
+
+test('cached, cache-write and reasoning tokens have their own prices', () => {
+  const details = { cached_tokens: 50_000, cache_write_tokens: 40_000 };
+  const usage = { prompt_tokens: 100_000, completion_tokens: 0, prompt_tokens_details: details };
+  expect(cost(usage, model('claude-sonnet-4-5').price)).toBeCloseTo(0.03 + 0.015 + 0.15, 6);
+  expect(cost(usage, { input: 0, cached: 0, cacheWrite: 10, output: 0 })).toBeCloseTo(0.4, 6);
+  expect(cost({ ...MILLION, completion_tokens: 1, total_tokens: 1_100_000 })).toBeCloseTo(3.5, 6);
+});
+
+test("the gateway prices writes to Anthropic's cache by how long they last", () => {
+  const tally = new Tally(
+    WIRES.find(({ route }) => route.test('/v1/messages')),
+    0,
+  );
+  const usage = { cache_creation_input_tokens: 100_000, cache_creation: { ephemeral_1h_input_tokens: 60_000 } };
+  tally.read(`data: ${JSON.stringify({ message: { usage } })}\ndata: {"usage":{"output_tokens":1000}}\n`);
+  expect(tally.close(true, model('claude-sonnet-4-5').price).usd).toBeCloseTo(0.15 + 0.36 + 0.015, 6);
+});
+
+test('every model of the catalogue gives a cost, even for counts that contradict each other', async () => {
+  const tokens = { inputTokens: 10, cachedTokens: 8, cacheWriteTokens: 8, hourCacheWriteTokens: 20, outputTokens: 1 };
+  const prices = (await waitForUpdate()).flatMap(({ id, models }) =>
+    models.map((each) => ({ provider: id, model: each.id })),
+  );
+  expect(prices.length).toBeGreaterThan(500);
+  expect(prices.filter((price) => !((priced(tokens, price).usd ?? 0) >= 0))).toEqual([]);
+});

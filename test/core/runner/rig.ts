@@ -1,0 +1,111 @@
+// A real Runner in this process, on a real store, mirror and sandbox. The repository's tests are a shell script.
+
+import { join } from 'node:path';
+import { pino } from 'pino';
+import { Mapper } from '../../../src/codemap/mapper.ts';
+import { Runner } from '../../../src/core/runner/runner.ts';
+import { passed } from '../../../src/core/task/outcome.ts';
+import { settingsSchema } from '../../../src/core/task/settings.ts';
+import { Mirrors } from '../../../src/workspace/mirror.ts';
+import { briefFor, useModels } from '../../stages/bench.ts';
+import { useStore } from '../../store/database.ts';
+import { shell } from '../../support/fixtures/ecosystems.ts';
+import { submit, write } from '../../support/model/steps.ts';
+import { neverAborted, useTaskSandbox } from '../../support/sandbox.ts';
+import { AUTHOR, MAIN, Repository, scratchFolder } from '../../workspace/repository.ts';
+
+const NO_LIMITS = { usd: null, tokens: null, minutes: null };
+const FIXED = shell.files[shell.source].replace('  shift\n', '');
+
+let drafts = 0;
+/** Each is a new tree every time. */
+export const rightFix = [() => write(shell.source, `${FIXED}# Draft ${++drafts}.\n`), submit({})];
+export const wrongFix = (complaint, title = 'A try') => [
+  () => write(shell.source, `${shell.files[shell.source]}echo '${complaint}' # Draft ${++drafts}.\n`),
+  submit({ title }),
+];
+
+/** Keeps what it is shown and handed. */
+class RecordingHost {
+  reportEveryMs = 0;
+  reports = [];
+  delivered = [];
+
+  constructor(repository, mirror) {
+    Object.assign(this, { repository, mirror });
+  }
+
+  async fetch() {
+    const tip = (await this.mirror().fetch(this.repository, [MAIN])).get(MAIN);
+    return passed({ base: tip, head: null, trusted: tip });
+  }
+
+  async deliver({ task: { state } }) {
+    this.delivered.push(state.commit);
+    return passed({ status: 'delivered', delivery: { branch: 'fix', head: state.commit.sha, pull: null } });
+  }
+
+  clear = async () => passed(null);
+  signature = async () => passed({ author: AUTHOR, issue: null });
+  searchIssues = async () => [];
+  openSubtask = async () => passed(7);
+  report = async (progress) => void this.reports.push(progress);
+}
+
+/** Gives a function that stores a new task, whose model reproduces the bug. */
+export function useRunner() {
+  const [sandbox, startScript, folder, usual] = [useTaskSandbox(), useModels(), scratchFolder(), new Repository()];
+  const mapper = new Mapper();
+  afterAll(() => mapper[Symbol.asyncDispose]());
+  const sharedMirrors = new Mirrors(join(folder, 'mirrors'));
+  const opened = useStore();
+  beforeAll(() => {
+    usual.commit(shell.files);
+  });
+
+  return async ({ settings, variables, daily, services = { secrets: [] }, repository = usual, ...fields } = {}) => {
+    const { store } = opened;
+    const { model, models } = startScript(variables);
+    const log = pino({ level: 'silent' });
+    const parts = {
+      store,
+      sandbox,
+      mapper,
+      standpoint: { type: 'live' },
+      models,
+      log,
+      services,
+      mirrors: sharedMirrors,
+    };
+    const runner = new Runner(Object.assign(parts, { dailyLimits: { ...NO_LIMITS, ...daily } }));
+    const task = runner.draft({
+      ...{ repositoryId: 'usual', accountId: 'usual', thread: crypto.randomUUID(), origin: null },
+      ...{ kind: null, guidance: [], brief: briefFor(shell.issue) },
+      settings: settingsSchema.parse({ test: 'sh check.sh', ...settings }),
+      ...fields,
+    });
+    await store.tasks.create(task);
+    const host = new RecordingHost(repository, () => parts.mirrors.of(task.repositoryId));
+    const run = async (signal = neverAborted) => (await runner.run(task.id, host, { signal })).state;
+
+    return {
+      id: task.id,
+      model: model.on('reproduce', shell.reproduce),
+      store,
+      host,
+      run,
+      /** Records what a person said, and runs on. */
+      async resume(type, guidance = null) {
+        await runner.steer(task, { type, guidance, policy: task.state.policy });
+        return run();
+      },
+      moveToAnotherMachine() {
+        parts.mirrors = new Mirrors(scratchFolder());
+      },
+      deliveredFile: async (path = shell.source) =>
+        String(await (await host.mirror().trees.files(host.delivered.at(-1).sha)).read(path)),
+    };
+  };
+}
+
+export const section = (prompt, tag) => new RegExp(`<${tag}>\n(.*?)\n</${tag}>`, 's').exec(prompt)?.[1];

@@ -1,0 +1,47 @@
+import { watchedModel } from '../../../src/core/runner/recording.ts';
+import { Scribe } from '../../../src/core/runner/transcript-writer.ts';
+
+const KEY = 'the-operators-own-key';
+const USAGE = { inputTokens: 1, cachedTokens: 0, outputTokens: 1, usd: null };
+
+function scribeWith(add) {
+  const warnings = [];
+  const log = { warn: (_, message) => warnings.push(message) };
+  const parts = { keepsTranscripts: true, store: { transcripts: { add } }, services: { secrets: [KEY] }, log };
+  return { scribe: new Scribe('task', parts), warnings };
+}
+
+test('a secret is masked before a long text loses its middle', async () => {
+  const stored = [];
+  const { scribe } = scribeWith(async (_, entries) => stored.push(...entries));
+  scribe.note('verify', { type: 'command', line: `echo ${KEY}`, output: KEY.repeat(50_000) });
+  await scribe.idle();
+
+  const [{ entry }] = stored;
+  expect(entry.line).toBe('echo [redacted]');
+  expect(entry.output.length).toBeLessThanOrEqual(200_000);
+  expect(entry.output).not.toMatch(/operators|own-key/);
+});
+
+test('an entry that cannot be stored is only logged', async () => {
+  const { scribe, warnings } = scribeWith(() => Promise.reject(new Error('no room')));
+  scribe.note('code', { type: 'began' });
+  await scribe.idle();
+  expect(warnings).toEqual(['Part of a transcript was not stored']);
+});
+
+test('history is noted once, and a repeated message each time that it is said', async () => {
+  const turn = { role: 'assistant', text: 'Hm.', calls: [], native: 'thoughts' };
+  const inner = { name: 'm', complete: async () => ({ ok: true, turn, usage: USAGE }) };
+  const noted = [];
+  const model = watchedModel(
+    inner,
+    (entry) => noted.push(entry),
+    () => {},
+  );
+  const again = { role: 'user', text: 'Go on.' };
+  for (const messages of [[again], [again, turn, again]]) await model.complete({ messages, tools: [] });
+
+  const told = noted.map((entry) => entry.messages?.map(({ text }) => text) ?? entry.text);
+  expect(told).toEqual([['Go on.'], 'Hm.', ['Go on.'], 'Hm.']);
+});

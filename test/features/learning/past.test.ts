@@ -1,0 +1,213 @@
+import { factsAtBase, noteFlaky } from '../../../src/features/learning/facts.ts';
+import { recall } from '../../../src/features/learning/recall.ts';
+import { trajectoryOf } from '../../../src/features/learning/trajectory.ts';
+import { createTask, useStore, withState } from '../../store/database.ts';
+import { day, repositoryWith, unexpected } from '../../store/past.ts';
+import { MAIN, Repository } from '../../workspace/repository.ts';
+
+const SECRET = 'hunter2-canary-hunter2';
+const LIVE = { type: 'live' };
+const FILES = { 'src/billing/invoice.js': '1', 'src/mail/send.js': '1', 'src/mail/queue.js': '1' };
+const OTHERS = ['Calendar skips a leap day', 'Avatar upload hangs', 'Tooltip flickers'].map((title) => ({ title }));
+
+const held = useStore();
+const repository = new Repository();
+const { mirror } = repository;
+const commits = {};
+beforeAll(async () => {
+  commits.first = repository.commit(FILES, { message: 'Begin' });
+  commits.second = repository.commit({ ...FILES, 'src/mail/queue.js': '2' }, { message: 'Retry bounced newsletters' });
+  await mirror.fetch(repository, [MAIN]);
+});
+
+const replayOf = (repositoryId, before) => ({ type: 'replay', past: { repositoryId, before }, specialist: null });
+const withPast = (...tasks) => repositoryWith(held.store, [...OTHERS, ...tasks]);
+
+async function sceneFor(repositoryId, brief, { standpoint = LIVE, start = commits.first, settings, state } = {}) {
+  const blank = await createTask(held.store, { repositoryId });
+  const pins = { base: start, start, startTree: await mirror.trees.of(start), trusted: start };
+  const task = {
+    ...withState(blank, { kind: 'fix', guidance: [], pins, ...state }),
+    brief: { ...blank.brief, ...brief },
+    settings: { ...blank.settings, ...settings },
+  };
+  const files = await mirror.trees.files(start);
+  const { signal } = new AbortController();
+  return { task, standpoint, store: held.store, mirror, start, files, secrets: [SECRET], signal, warn: unexpected };
+}
+
+const recalled = async (...args) => recall(await sceneFor(...args));
+const relatedTasks = async (...args) => (await recalled(...args)).related.filter(({ type }) => type === 'task');
+const titles = async (...args) => (await relatedTasks(...args)).map(({ title }) => title);
+
+describe('related tasks', () => {
+  const title = 'Rounding of the discount is off';
+
+  test('go by labels, then merged before unmerged, then the latest; three at most', async () => {
+    const id = await withPast(
+      { title, subject: 'oldest' },
+      { title, subject: 'labelled', labels: ['Money'] },
+      { title, subject: 'merged', outcome: 'merged' },
+      { title, subject: 'latest' },
+    );
+    const related = await relatedTasks(id, { title, labels: ['money'] });
+
+    expect(related.map(({ subject }) => subject)).toEqual(['labelled', 'merged', 'latest']);
+  });
+
+  test('a shared folder comes before recency', async () => {
+    const id = await withPast({ title, paths: ['src/billing/tax.js'] }, { title, paths: ['lib/cart.js'] });
+
+    expect((await relatedTasks(id, { title, body: 'See src/billing/invoice.js' }))[0].paths).toEqual([
+      'src/billing/tax.js',
+    ]);
+  });
+
+  test('a rare word outweighs a common one', async () => {
+    const common = ['login', 'search', 'export', 'print', 'import'].map((word) => ({ title: `Crash ${word}` }));
+    const id = await withPast({ title: 'Slow thumbnails' }, ...common);
+
+    expect((await titles(id, { title: 'Crash thumbnails' }))[0]).toBe('Slow thumbnails');
+  });
+
+  test('short terms, identifiers, accents, Chinese and Japanese are matched', async () => {
+    const pairs = Object.entries({
+      'sql is wrong': 'Slow SQL',
+      'parsing a header': 'parseHTTPHeaders throws',
+      'resume missing': 'Le résumé est vide',
+      Prüfung: 'Pru\u0308fung fehlt',
+      无法连接数据库: '数据库连接超时',
+      ログインできません: 'ログイン画面が崩れる',
+    });
+    const id = await withPast(...pairs.map(([, past]) => ({ title: past })));
+
+    for (const [asked, past] of pairs) expect(await titles(id, { title: asked })).toEqual([past]);
+  });
+
+  test('a label alone makes no task related', async () => {
+    const id = await withPast({ title: 'Typo', labels: ['bug'] }, { title });
+
+    expect(await titles(id, { title: 'Unheard of', labels: ['bug'] })).toEqual([]);
+    expect(await titles(id, { title: 'Discount', labels: ['bug'] })).toEqual([title]);
+  });
+
+  test("an outsider's task is recalled only once it is merged, and a follow-up never", async () => {
+    const tasks = [undefined, 'closed', 'edited'].map((outcome) => ({ title, fromOutsider: true, outcome }));
+    const id = await withPast(...tasks, { title, isFollowUp: true });
+
+    expect(await relatedTasks(id, { title })).toMatchObject([{ result: 'edited' }]);
+  });
+
+  test('a replay sees no task that ended later, and no fate that came later', async () => {
+    const id = await withPast(
+      { title, outcome: 'merged', subject: 'earlier' },
+      { title, outcome: 'merged', fromOutsider: true },
+      { title, endedAt: day(5) },
+    );
+    const standpoint = replayOf(id, new Date(day(2)));
+
+    expect(await relatedTasks('replay', { title }, { standpoint })).toMatchObject([
+      { subject: 'earlier', result: 'delivered' },
+    ]);
+  });
+
+  test('none come from another repository, or with learning off', async () => {
+    const id = await withPast({ title });
+
+    expect(await titles(await withPast(), { title })).toEqual([]);
+    expect(await titles(id, { title }, { settings: { learning: false } })).toEqual([]);
+  });
+});
+
+test('a pattern takes two tasks, and is news at three, once, and again when it has grown', async () => {
+  const mishap = { key: 'zone', type: 'assertion', summary: 'The dates differ.', reflection: 'Local time is used.' };
+  const failing = { title: 'Deadline shifts', mishaps: [mishap, mishap] };
+  const id = await withPast();
+  const oneMore = () => repositoryWith(held.store, [failing], id);
+  const patterns = async (options) => (await recalled(id, { title: failing.title }, options)).patterns;
+
+  await oneMore();
+  expect(await patterns()).toEqual([]);
+  await oneMore();
+  expect(await patterns()).toMatchObject([{ tasks: 2, cause: mishap.reflection, isNews: false }]);
+  await oneMore();
+  expect(await patterns({ standpoint: replayOf(id, new Date(day(9))) })).toMatchObject([{ isNews: false }]);
+  const teller = await sceneFor(id, { title: failing.title });
+  for (const _ of ['first', 'after a crash']) expect((await recall(teller)).patterns).toMatchObject([{ isNews: true }]);
+  expect(await patterns()).toMatchObject([{ tasks: 3, isNews: false }]);
+  await oneMore();
+  expect(await patterns()).toMatchObject([{ tasks: 4, isNews: true }]);
+});
+
+test("likely files are related tasks' paths that still exist, and those that the issue names", async () => {
+  const id = await withPast({ title: 'Discount rounding', paths: ['src/billing/invoice.js', 'src/billing/gone.js'] });
+  const { likelyFiles } = await recalled(id, {
+    title: 'Discount rounding',
+    body: 'Thrown in /srv/app/src/mail/send.js',
+  });
+
+  expect(likelyFiles.slice(0, 2).sort()).toEqual(['src/billing/invoice.js', 'src/mail/send.js']);
+  expect(likelyFiles).not.toContain('src/billing/gone.js');
+});
+
+test("a first task is started from git's history, as far as its own commit", async () => {
+  const brief = { title: 'A bounced newsletter is lost' };
+
+  expect(await recalled('new', brief, { start: commits.second })).toMatchObject({
+    related: [{ type: 'commit', sha: commits.second, subject: 'Retry bounced newsletters' }],
+    likelyFiles: ['src/mail/queue.js'],
+  });
+  expect(await recalled('new', brief)).toMatchObject({ related: [], likelyFiles: [] });
+});
+
+test('secrets are masked before a trajectory is cut and stored', async () => {
+  const setback = { type: 'failure', failure: { type: 'runtime', summary: `Refused ${SECRET}` } };
+  const state = { status: 'failed', attempts: [{ setback, candidate: null, reflection: `It sent ${SECRET}` }] };
+  const brief = { title: `${'x '.repeat(142)}${SECRET}`, body: SECRET, labels: [SECRET] };
+  const { task } = await sceneFor('secretive', brief, { state });
+  const bill = { usd: null, tokens: 0, minutes: 0, lines: [] };
+  const kept = await trajectoryOf({ ...task, createdAt: new Date(), savedAt: new Date() }, bill, mirror, [SECRET]);
+
+  expect(kept.mishaps).toHaveLength(1);
+  expect(JSON.stringify(kept)).not.toContain('hunter2');
+});
+
+describe('facts', () => {
+  const NONE = { commands: [], failing: [], flaky: [] };
+  const run = (statuses) => ({
+    ...{ command: 'npm test', exitCode: 1, loadFailures: [] },
+    tests: Object.entries(statuses).map(([name, status]) => ({ name, status })),
+  });
+  const BASELINE = run({ moody: 'passed', old: 'failed' });
+  const known = (id) => held.store.facts.known(id, new Date());
+
+  test('reach the next task, until the test is mended or gone', async () => {
+    const scene = await sceneFor('facts', {});
+    await factsAtBase(scene, BASELINE);
+    await noteFlaky(scene, ['moody']);
+    const all = { commands: ['npm test'], failing: ['old'], flaky: ['moody'] };
+
+    expect([await factsAtBase(scene, BASELINE), await known('facts')]).toEqual([all, all]);
+    expect(await factsAtBase(scene, run({ old: 'passed' }))).toEqual({ ...NONE, commands: ['npm test'] });
+    expect((await known('facts')).failing).toEqual([]);
+  });
+
+  test('are stored without secrets, whatever their text', async () => {
+    await factsAtBase(await sceneFor('odd', {}), run({ [`\0\ud83d ${SECRET}\n${'表'.repeat(5000)}`]: 'failed' }));
+
+    expect((await known('odd')).failing).toEqual([expect.not.stringContaining('hunter2')]);
+  });
+
+  test.each([
+    ['a replay', {}, { standpoint: replayOf('a replay', new Date()) }],
+    ["a review, which may run a fork's code", {}, { state: { kind: 'review' } }],
+    ['a task with learning off', {}, { settings: { learning: false } }],
+    ["an outsider's task on an old commit", { fromOutsider: true }, { state: { pins: { base: 'a', trusted: 'b' } } }],
+  ])('are not written by %s', async (id, brief, options) => {
+    const scene = await sceneFor(id, brief, options);
+    await factsAtBase(scene, BASELINE);
+    await noteFlaky(scene, ['moody']);
+
+    expect(await known(id)).toEqual(NONE);
+  });
+});

@@ -1,0 +1,61 @@
+import { appendFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { runCampaign, standings } from '../../../src/features/replay/campaign.ts';
+import { Journal } from '../../../src/features/replay/journal.ts';
+import { neverAborted } from '../../support/sandbox.ts';
+import { scratchFolder } from '../../workspace/repository.ts';
+
+const commits = ['a', 'b'].map((fix) => ({ base: 'base', fix, issue: {}, settings: {}, before: new Date(1) }));
+const contenders = [true, false].map((learnings) => ({ model: 'small', learnings }));
+const watcher = { onStart() {}, onProgress() {}, onResult() {} };
+const SOLVED = { status: 'judged', solved: true, proven: true, reason: null, usd: 1, tokens: 100, minutes: 2 };
+
+/** Each run makes one call and then gives the next of the results, or throws it. */
+async function sitting(file, results, usd = null, price = 1) {
+  const [arms, warnings] = [[], []];
+  const journal = await Journal.open(file, (warning) => warnings.push(warning));
+  const replay = async (_, arm, { onCall }) => {
+    await onCall({ usd: price, inputTokens: 90, outputTokens: 10 });
+    const result = results[arms.push(arm) - 1];
+    if (result instanceof Error) throw result;
+    return { ...SOLVED, ...result };
+  };
+  const campaign = { repositoryId: 'real', commits, contenders, configured: null, cap: { usd, tokens: null } };
+  const result = await runCampaign(campaign, { replayer: { replay }, journal, watcher, signal: neverAborted });
+  return { ...result, arms, warnings };
+}
+
+test('a crash loses no verdict and no spend, and the cap holds across sittings', async () => {
+  const file = join(scratchFolder(), 'replays/real.jsonl');
+  await expect(sitting(file, [{}, new Error('Killed')], 3)).rejects.toThrow('Killed');
+  appendFileSync(file, '\n{"type":"resu');
+
+  const second = await sitting(file, [{ solved: false }], 3);
+  expect(second).toMatchObject({ end: 'capped', spent: { usd: 3 }, warnings: [expect.stringContaining('Damaged')] });
+  expect(second.arms).toMatchObject([{ standpoint: { past: null }, model: 'small', cap: { usd: 1 } }]);
+
+  const third = await sitting(file, [{}, { solved: false, proven: false }]);
+  expect(third).toMatchObject({ end: 'finished', spent: { usd: 5, tokens: 500 } });
+  expect(third.arms[0].standpoint.past).toEqual({ repositoryId: 'real', before: new Date(1) });
+  expect(standings(contenders, third.runs)).toMatchObject([
+    { learnings: true, cases: 2, solved: 2, falselyProven: 0, unfinished: 0, usd: 2, minutes: 4 },
+    { learnings: false, cases: 2, solved: 0, falselyProven: 1, unfinished: 0, usd: 2, minutes: 4 },
+  ]);
+});
+
+test('an outage stops the runs, counts for nothing, and is tried again', async () => {
+  const file = join(scratchFolder(), 'real.jsonl');
+
+  const first = await sitting(file, Array(4).fill({ status: 'errored', solved: false }));
+
+  expect([first.end, first.arms.length]).toEqual(['errored', 3]);
+  expect(standings(contenders, first.runs)[0]).toMatchObject({ cases: 0, unfinished: 2 });
+  expect((await sitting(file, [])).arms).toHaveLength(4);
+});
+
+test('a call of unknown price leaves the cap in force for the others', async () => {
+  const file = join(scratchFolder(), 'real.jsonl');
+  await expect(sitting(file, [new Error('Killed')], null, null)).rejects.toThrow('Killed');
+
+  expect(await sitting(file, [], 2)).toMatchObject({ end: 'capped', arms: [{ cap: { usd: 2 } }, { cap: { usd: 1 } }] });
+});

@@ -1,0 +1,197 @@
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { pino } from 'pino';
+import { Mapper } from '../../../src/codemap/mapper.ts';
+import { settingsSchema } from '../../../src/core/task/settings.ts';
+import { keepTrajectory, trajectoryOf } from '../../../src/features/learning/trajectory.ts';
+import { advanceBacktests } from '../../../src/features/replay/backtest.ts';
+import { Replayer } from '../../../src/features/replay/replayer.ts';
+import { Mirrors } from '../../../src/workspace/mirror.ts';
+import { useModels } from '../../stages/bench.ts';
+import { createTask, useStore, withState } from '../../store/database.ts';
+import { shell } from '../../support/fixtures/ecosystems.ts';
+import { bash, call, costing, edit, meanwhile, say, submit } from '../../support/model/steps.ts';
+import { neverAborted, useTaskSandbox } from '../../support/sandbox.ts';
+import { MAIN, Repository, scratchFolder } from '../../workspace/repository.ts';
+
+const [sandbox, startScript, folder, repository] = [useTaskSandbox(), useModels(), scratchFolder(), new Repository()];
+const [mapper, mirrors] = [new Mapper(), new Mirrors(join(folder, 'mirrors'))];
+const source = { repositoryId: 'real', mirror: mirrors.of('real') };
+const settings = settingsSchema.parse({ test: 'sh check.sh' });
+const FIXED = {
+  ...shell.files,
+  [shell.source]: `${shell.files[shell.source].replace('  shift\n', '')}# canary-fix\n`,
+  'test/hidden.test.sh': '# canary-test\n. src/total.sh\n[ "$(total 4 5)" = 9 ]\n',
+};
+const options = { signal: neverAborted };
+const opened = useStore();
+const commits = {};
+
+beforeAll(async () => {
+  repository.commit({ ...shell.files, 'README.md': 'Sums.\n' }, { message: 'Add total, long ago' });
+  commits.base = repository.commit(shell.files);
+  commits.fix = repository.commit(FIXED, { message: 'total counts the first number, canary-message' });
+  commits.tidy = repository.commit({
+    ...FIXED,
+    [shell.source]: `${FIXED[shell.source]}# canary-later\n`,
+    'test/later.test.sh': 'true\n',
+  });
+  repository.git(['tag', 'past-release', commits.base]);
+  repository.git(['tag', 'canary-release', commits.fix]);
+  repository.git(['tag', '-m', 'The last one with the bug, canary-tag', 'canary-late', commits.base]);
+  await source.mirror.fetch(repository, [MAIN]);
+});
+afterAll(() => mapper[Symbol.asyncDispose]());
+
+const caseOf = (base, fix) => ({ base, fix, issue: { ...shell.issue, labels: [] }, settings });
+const armOf = ({ past = null, tokens = null } = {}) => ({
+  standpoint: { type: 'replay', past, specialist: null },
+  model: null,
+  cap: { usd: null, tokens },
+});
+
+function setUp() {
+  const { model, models } = startScript();
+  const [installs, searches] = [[], []];
+  const open = async (...args) => {
+    const box = await sandbox.open(...args);
+    return { ...box, freeze: (key) => installs.push(key) && box.freeze(key) };
+  };
+  const parts = {
+    ...{ store: opened.store, sandbox: { ...sandbox, open }, mirrors, mapper, models, log: pino({ level: 'silent' }) },
+    services: { secrets: [], webSearch: async (query) => searches.push(query) && [] },
+    standpoint: { type: 'live' },
+    dailyLimits: { usd: null, tokens: null, minutes: null },
+  };
+  return { model, parts, installs, searches };
+}
+
+async function rememberTask(title, endedAt) {
+  const { store } = opened;
+  const { id } = await createTask(store, { repositoryId: 'real' });
+  const task = withState(await store.tasks.get(id), { status: 'succeeded' });
+  const trajectory = await trajectoryOf(task, await store.ledger.bill(id), source.mirror, []);
+  const fields = { title, paths: [shell.source], startedAt: endedAt, endedAt };
+  await keepTrajectory(store, { ...trajectory, ...fields });
+}
+
+test('a task solves a case without seeing its future, and leaves nothing behind', async () => {
+  const { model, parts, installs } = setUp();
+  const { store } = parts;
+  await rememberTask('total skips the first number, as earlier', '2020-01-01T00:00:00.000Z');
+  await rememberTask('total skips the first number, canary-task', '2022-01-01T00:00:00.000Z');
+  const seen = {};
+  const snoop = bash(
+    'git tag; git cat-file --batch-all-objects --batch | tr -d "\\0"; grep -rh . . "$HOME" --exclude-dir=.git',
+  );
+  const look = meanwhile(async () => {
+    seen.threads = await store.repositories.unfinishedThreads();
+    seen.objects = String(await mirrors.of('replay-real').git.bytes(['cat-file', '--batch-all-objects', '--batch']));
+  });
+  model.on('reproduce', snoop, shell.reproduce).on('code', look, shell.fix);
+  const objectsBefore = await source.mirror.git.line(['count-objects']);
+  const calls = [];
+
+  {
+    await using replayer = new Replayer(parts, source);
+    // Its install is made from a commit that holds the fix.
+    expect(await replayer.replay(caseOf(commits.fix, commits.tidy), armOf(), options)).toMatchObject({
+      status: 'invalid',
+      solved: false,
+      reason: 'Its tests do not go from red to green in the sandbox.',
+    });
+    expect(model.requests).toEqual([]);
+
+    const arm = armOf({ past: { repositoryId: 'real', before: new Date('2021-01-01') } });
+    const onCall = async (usage) => void calls.push(usage.inputTokens + usage.outputTokens);
+    const result = await replayer.replay(caseOf(commits.base, commits.fix), arm, { ...options, onCall });
+    expect(result).toMatchObject({ status: 'judged', solved: true, proven: true, reason: null });
+    expect(result.tokens).toBe(calls.reduce((sum, tokens) => sum + tokens));
+
+    await replayer.check(caseOf(commits.fix, commits.tidy), neverAborted);
+    expect(installs).toHaveLength(2);
+  }
+
+  expect(model.resultOf(snoop)).toContain('shift');
+  expect(model.resultOf(snoop)).toContain('past-release');
+  expect(model.saw('as earlier')).toBe(true);
+  expect(model.saw('canary')).toBe(false);
+  expect(seen.objects).toContain('long ago');
+  expect(seen.objects).not.toContain('canary');
+  expect(seen.threads.filter((thread) => thread.includes('replay'))).toEqual([]);
+
+  expect(await store.repositories.isKnown('replay-real')).toBe(false);
+  expect(await store.trajectories.latest('real', 10, () => {})).toHaveLength(2);
+  expect(readdirSync(join(folder, 'mirrors'))).toEqual(['real.git']);
+  expect(await source.mirror.git.line(['count-objects'])).toBe(objectsBefore);
+  expect(await sandbox.thaw(installs[0], neverAborted)).toBeNull();
+});
+
+test('a change that passes only its own test is proven and not solved, and its search stays in the past', async () => {
+  const { model, parts, searches } = setUp();
+  const history = call('search_history', { query: 'total' });
+  model
+    .on('triage', submit({ difficulty: 'hard' }))
+    .on('reproduce', shell.reproduce)
+    .on('code', edit(shell.source, '  acc=0\n', '  acc=0 # To begin with.\n'), submit({}))
+    .on('search', history, call('search_web', { query: 'sum skips a number' }), submit({}))
+    .on('code', edit(shell.source, '  shift\n', '  [ "$1" = 1 ] || shift\n'), submit({}));
+  const fix = await source.mirror.trees.of(commits.fix);
+
+  await using replayer = new Replayer(parts, source);
+  const result = await replayer.replay(caseOf(commits.base, fix), armOf(), options);
+
+  expect(result).toMatchObject({ status: 'judged', solved: false, proven: true });
+  expect(model.resultOf(history)).toContain('long ago');
+  expect(model.saw('canary')).toBe(false);
+  expect(searches).toEqual([]);
+});
+
+test('a model that only talks has failed, but the cap, a signal and an outage give no verdict', async () => {
+  const { model, parts } = setUp();
+  const stopping = new AbortController();
+  model.on('triage', costing(5000, submit({}))).on(
+    'triage',
+    meanwhile(() => stopping.abort()),
+    submit({}),
+  );
+  await using replayer = new Replayer(parts, source);
+  const replay = (arm, signal = neverAborted) => replayer.replay(caseOf(commits.base, commits.fix), arm, { signal });
+
+  expect(await replay(armOf({ tokens: 5000 }))).toMatchObject({ status: 'capped', solved: false });
+  expect(await replay(armOf(), stopping.signal)).toMatchObject({ status: 'interrupted', solved: false });
+  expect(model.stages).toEqual(['triage', 'triage']);
+
+  startScript().model.on('triage', say('Let me think.'));
+  expect(await replay(armOf())).toMatchObject({ status: 'judged', reason: expect.stringContaining('no valid tool') });
+
+  parts.models = startScript({ OPENAI_API_KEY: 'not-the-right-key' }).models;
+  expect(await replay(armOf())).toMatchObject({ status: 'errored', solved: false });
+  expect(await parts.store.repositories.isKnown('replay-real')).toBe(false);
+});
+
+test("a backtest holds a worker's failing sandbox against neither side", async () => {
+  const { model, parts } = setUp();
+  const { store } = parts;
+  const [repositoryId, at] = ['growing', new Date().toISOString()];
+  const mirror = mirrors.of(repositoryId);
+  const { id } = await createTask(store, { repositoryId, settings });
+  const task = withState(await store.tasks.get(id), { status: 'succeeded', kind: 'fix' });
+  const trajectory = await trajectoryOf(task, await store.ledger.bill(id), mirror, []);
+  await keepTrajectory(store, { ...trajectory, base: commits.base, pull: 1 });
+  const fate = { outcome: 'merged', head: commits.fix, edits: [], byWriter: true, at };
+  await store.trajectories.setFate(repositoryId, 1, fate);
+  const page = { name: 'sums', instructions: 'Add.', words: [], labels: [], paths: [], kinds: ['fix'], stages: [] };
+  await store.specialists.add(repositoryId, page.name, { page, draftedFrom: [], heldOut: [] });
+  const thaw = (...args) => (model.requests.length > 0 ? Promise.reject(new Error('No room.')) : sandbox.thaw(...args));
+
+  await advanceBacktests({
+    ...{ repositoryId, signal: neverAborted, fetch: () => mirror.fetch(repository, [MAIN]) },
+    parts: { ...parts, sandbox: { ...sandbox, thaw }, learningUsd: 100 },
+  });
+
+  expect(model.stages).toEqual(['triage']);
+  expect(await store.trials.backtest(repositoryId, page.name)).toEqual([
+    { taskId: id, solvedWith: null, solvedWithout: null, isUsable: false },
+  ]);
+});

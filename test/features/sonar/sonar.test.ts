@@ -1,0 +1,104 @@
+import { existsSync } from 'node:fs';
+import { isExported } from '../../../src/features/sonar/export.ts';
+import { scan } from '../../../src/features/sonar/scanner.ts';
+import { sonarQube } from '../../../src/features/sonar/sonar.ts';
+import { treeOf } from '../../languages/repository.ts';
+import { neverAborted } from '../../support/sandbox.ts';
+import { SonarServer, VAR_MESSAGE, VAR_RULE } from '../../support/sonar.ts';
+
+let server: SonarServer;
+beforeEach(async () => {
+  server = await SonarServer.start();
+});
+afterEach(() => server.close());
+
+const BASE = { 'src/a.js': 'var old;\n' };
+const CHANGE = { 'src/a.js': '\nvar old;\nvar fresh;\n' };
+
+function judge(change = CHANGE, { waitMs = 60_000, signal = neverAborted, ...options } = {}) {
+  const hostEnv = { PATH: server.bin, OPENAI_API_KEY: 'canary' };
+  const sonar = sonarQube({ url: server.url, token: server.token, hostEnv, ...options }, { pollMs: 1, waitMs });
+  return sonar(treeOf(BASE), treeOf(change), signal);
+}
+
+test('only what the change brought is reported, and nothing is left behind', async () => {
+  expect(await judge()).toEqual({
+    gate: { status: 'ERROR', failedConditions: ['new_violations is 1, and the limit is 0'] },
+    issues: [{ path: 'src/a.js', line: 3, rule: VAR_RULE, message: VAR_MESSAGE }],
+    leftOver: null,
+  });
+  expect(server.projects.size).toBe(0);
+  expect(server.scans.map(({ properties }) => existsSync(properties['sonar.projectBaseDir']))).toEqual([false, false]);
+});
+
+test('code is uploaded to a private project, or not at all', async () => {
+  server.forcedVisibility = 'public';
+  await expect(judge()).rejects.toThrow('did not make the scratch project private');
+  Object.assign(server, { forcedVisibility: undefined, mayCreate: false });
+  await expect(judge()).rejects.toThrow('HTTP 403. SONAR_TOKEN must be');
+  expect([server.scans, server.projects.size]).toEqual([[], 0]);
+
+  server.mayCreate = true;
+  await judge();
+  expect(server.scans.map(({ visibility }) => visibility)).toEqual(['private', 'private']);
+});
+
+test('a public scratch project that was left behind is made private first, and no other project is touched', async () => {
+  const [leftover, other] = [{ visibility: 'public' }, { visibility: 'public' }];
+  server.projects.set(`redgreen-${crypto.randomUUID()}`, leftover).set('redgreen-website', other);
+  server.mayAdminister = false;
+  await expect(judge()).rejects.toThrow("refused to make 1 of Redgreen's earlier scratch projects private");
+  expect(server.scans).toEqual([]);
+
+  server.mayAdminister = true;
+  await judge();
+  expect([leftover, other]).toEqual([{ visibility: 'private' }, { visibility: 'public' }]);
+});
+
+test("the scanner's errors do not quote the token", async () => {
+  const options = { url: server.url, token: 'wrong-token', hostEnv: { PATH: server.bin } };
+  const job = { project: 'p', version: 'base', files: treeOf(BASE), signal: neverAborted };
+  await expect(scan(options, job)).rejects.toThrow('ERROR Not authorized with [redacted]');
+});
+
+test('every page of issues is read', async () => {
+  const report = await judge({ 'b.js': 'var x;\n'.repeat(1100) });
+  expect(new Set(report.issues.map(({ line }) => line)).size).toBe(1100);
+});
+
+test("the scanner sees source text, and neither the repository's settings nor other secrets", async () => {
+  const settings = ['sonar-project.properties', 'tsconfig.json', 'package.json', 'gradlew', '.eslintrc.js'];
+  await judge({ ...CHANGE, ...Object.fromEntries([...settings, 'node_modules/x/i.js'].map((name) => [name, 'x'])) });
+  const [, { files, env, properties }] = server.scans;
+  expect(files).toEqual(CHANGE);
+  expect(Object.values(env)).not.toContain('canary');
+  expect(Object.values(properties).join()).not.toContain(server.token);
+});
+
+test.each(['../a.js', 'a/../../b.js', '/a.js', '.git/a.js', 'a\\b.js'])('%s is not exported', (path) => {
+  expect(isExported({ path, blob: '', size: 1 })).toBe(false);
+});
+
+test('a change to no source file is not scanned', async () => {
+  expect(await judge({ ...BASE, 'README.md': 'Hello' })).toBeNull();
+  expect(server.scans).toEqual([]);
+});
+
+test('a project that cannot be deleted is named', async () => {
+  server.mayAdminister = false;
+  expect((await judge()).leftOver).toBe([...server.projects.keys()][0]);
+});
+
+test('whatever keeps the server from a verdict is an error that names the cause', async () => {
+  await expect(judge(CHANGE, { hostEnv: { PATH: `${server.bin}/none` } })).rejects.toThrow("is not on Redgreen's PATH");
+  await expect(judge(CHANGE, { token: 'wrong-token' })).rejects.toThrow('HTTP 401. SONAR_TOKEN must be');
+  server.ending = 'FAILED';
+  await expect(judge()).rejects.toThrow('ended as FAILED');
+  server.ending = 'PENDING';
+  await expect(judge(CHANGE, { waitMs: 20 })).rejects.toThrow('had no result');
+});
+
+test('a cancelled task starts no scan', async () => {
+  await expect(judge(CHANGE, { signal: AbortSignal.abort(new Error('Stopped')) })).rejects.toThrow('Stopped');
+  expect(server.scans).toEqual([]);
+});

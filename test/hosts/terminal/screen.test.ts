@@ -1,0 +1,51 @@
+import { PassThrough } from 'node:stream';
+import fc from 'fast-check';
+import { Screen, toPlainText } from '../../../src/hosts/terminal/screen.ts';
+import { code, fenced, phrase } from '../../../src/messages/inert.ts';
+import { Course } from '../../core/pipeline/course.ts';
+
+function linesShown(use) {
+  const lines = [];
+  use(new Screen(Object.assign(new PassThrough(), { write: (line) => lines.push(line) })));
+  // Colour may be forced on any stream, as it is in jest's workers.
+  return lines.map((line) => line.replaceAll('\x1b[', '§').replaceAll(/§\d+m/g, ''));
+}
+
+test('markup comes off, and code stays as it is', () => {
+  const markdown = `**Failed.** ${phrase('a_b <T> & *c*')}\n\n${fenced('**a** \\_ ``` &lt;', 100, 'diff')}`;
+  expect(toPlainText(fenced('a\u202e', 100))).toBe('a<U+202E>');
+  expect(toPlainText(markdown)).toBe('Failed. a_b <T> & *c*\n\n    **a** \\_ ``` &lt;');
+});
+
+test.each([String.raw`jest 'src/**/*.ts' -t 'sums \(twice\)'`, 'echo `date` "<sub>&lt;"'])(
+  '%s can be copied',
+  (line) => {
+    expect(toPlainText(`${phrase('A ` and &lt;')} **Run:** ${code(line)}`)).toBe(`A \` and &lt; Run: ${code(line)}`);
+  },
+);
+
+test("a model's words can neither steer the terminal nor start a line", () => {
+  const command = fc.string({ unit: fc.constantFrom('a', '\x1b[2J', '\x1b]0;', '\x07', '\r', '\n', '\x9b', '\u202e') });
+  const property = fc.property(command, (command) => {
+    const lines = linesShown((screen) => screen.showStep('code', { tool: 'bash', args: { command } }));
+    expect(lines).toEqual([expect.stringMatching(/^ {4}code: bash[ -~⏎…]*\n$/)]);
+  });
+  fc.assert(property, { seed: 1 });
+});
+
+test('a stage, a skip and a warning are each told once', () => {
+  const progress = (used, ...running) => ({
+    task: { state: { ...new Course().state, status: 'running' } },
+    steps: [{ stage: 'plan', note: 'It broke.' }, ...running.map((stage) => ({ stage, status: 'running' }))],
+    warnings: [{ scope: 'task', unit: 'usd', used, limit: 5 }],
+  });
+  const lines = linesShown((screen) => {
+    for (const each of [progress(4, 'reviewer', 'tester'), progress(4.5, 'tester')]) screen.show(each);
+  });
+
+  expect(lines).toEqual([
+    '– plan skipped: It broke.\n',
+    "! Nearly spent: $4.00 of $5.00 in the task's budget\n",
+    '→ reviewer, tester\n',
+  ]);
+});

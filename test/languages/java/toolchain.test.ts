@@ -1,0 +1,58 @@
+import { compileFailures, cureFor } from '../../../src/languages/java/failures.ts';
+import { readReports } from '../../../src/languages/java/suite.ts';
+import { projectOf, treeOf } from '../repository.ts';
+
+const SUM_TEST = 'src/test/java/org/x/SumTest.java';
+const pom = (body = '') => ({ 'pom.xml': `<project>${body}</project>` });
+
+test.each([
+  [pom(), {}, 'mvn test -Dtest=org/x/SumTest'],
+  [pom(), { test: './mvnw -Pfast clean test' }, 'mvn test -Pfast -Dtest=org/x/SumTest'],
+  [pom(), { test: 'mvn verify' }, 'mvn verify'],
+  [{ 'build.gradle.kts': '' }, {}, 'gradle test --tests org.x.SumTest'],
+])('%j with %j runs one class as `%s`', async (files, settings, command) => {
+  expect((await projectOf(files, settings)).commandFor([SUM_TEST])).toBe(command);
+});
+
+test('the source set decides what is a test', async () => {
+  const project = await projectOf(pom());
+  const paths = [SUM_TEST, 'src/test/java/Util.java', 'src/main/java/spec/LoadTest.java'];
+  expect(paths.filter(project.isRunnableTest)).toEqual([SUM_TEST]);
+  expect(paths.filter(project.isSource)).toEqual(['src/main/java/spec/LoadTest.java']);
+});
+
+test('a dependency is no change to the harness, and a property that skips tests is', async () => {
+  const project = await projectOf(pom());
+  const before = treeOf(pom());
+  const added = treeOf(pom('<dependencies><dependency><artifactId>x</artifactId></dependency></dependencies>'));
+  expect(await project.dependencyChanges(before, added)).toEqual([
+    { path: 'pom.xml', text: 'Adds or changes "dependency x".' },
+  ]);
+  expect(await project.harnessChanges(before, added)).toEqual([]);
+  expect(await project.harnessChanges(before, treeOf(pom('<skipTests>true</skipTests>')))).toEqual(['pom.xml']);
+});
+
+test.each([
+  [`[ERROR] ${SUM_TEST}:[3,9] cannot find symbol\r\n  symbol:   method sum()`, 'import'],
+  [`${SUM_TEST}:3: error: package org.y does not exist`, 'import'],
+  [`[ERROR] ${SUM_TEST}:[3,9] ';' expected`, 'syntax'],
+])('the compiler error %j is of type %s', (output, type) => {
+  expect(compileFailures(output)).toMatchObject([{ file: SUM_TEST, type }]);
+});
+
+test("a report's class is looked for in the report's own module", () => {
+  const xml = '<testsuite><testcase classname="org.x.SumTest$Inner" name="adds[Box@1b2c3d4e]"/></testsuite>';
+  const { tests } = readReports(`\0./b/target/surefire-reports/TEST-a.xml\0${xml}`, [`a/${SUM_TEST}`, `b/${SUM_TEST}`]);
+  expect(tests).toMatchObject([{ file: `b/${SUM_TEST}`, titles: ['SumTest$Inner', 'adds[Box]'], status: 'passed' }]);
+});
+
+test('a report that was cut off fails the run', () => {
+  expect(readReports('\0./TEST-a.xml\0<testsuite><testcase', []).loadFailures).toHaveLength(1);
+});
+
+test.each([
+  ['sh: 1: gradle: not found', 'does not let a wrapper download it'],
+  ['error: release version 21 not supported', 'Install JDK 21'],
+])('%j has a cure', (output, cure) => {
+  expect(cureFor(output)).toContain(cure);
+});

@@ -1,0 +1,194 @@
+import fc from 'fast-check';
+import { addToPyproject, addToRequirements } from '../../../src/languages/python/add.ts';
+import { readManifests } from '../../../src/languages/python/manifests.ts';
+import { clausesOf } from '../../../src/languages/python/poetry.ts';
+import { isFromIndex, requirementLines } from '../../../src/languages/python/requirements.ts';
+import { useSandbox } from '../../support/sandbox.ts';
+import { checkOut, type Files, manifest, projectOf, treeOf } from '../repository.ts';
+
+const UNITTEST = 'import unittest\nclass T(unittest.TestCase): pass\n';
+const manifestsOf = (files: Files) => readManifests(treeOf(files));
+
+describe('the test command', () => {
+  test.each<[Files, string | null]>([
+    [{ 'tests/__init__.py': '', 'tests/test_a.py': UNITTEST }, 'python -m unittest'],
+    [{ 'tests/test_a.py': UNITTEST }, 'python -m unittest discover -s tests'],
+    [{ 'a/test_a.py': UNITTEST, 'b/test_b.py': UNITTEST }, 'python -m pytest'],
+    [{ 'test_a.py': 'def test_it(): pass' }, 'python -m pytest'],
+    [{ 'test_a.py': UNITTEST, 'requirements-dev.txt': '\uFEFFPyTest>=8\r\n' }, 'python -m pytest'],
+    [{ 'manage.py': '', 'shop/tests.py': UNITTEST }, 'python manage.py test'],
+    [{ 'test_a.py': UNITTEST, 'setup.py': '', ...manifest({}) }, 'python -m unittest'],
+    [{ 'a.py': '', 'pyproject.toml': 'not [toml' }, null],
+  ])('for %j is %s', async (files, command) => {
+    expect((await projectOf(files)).testCommand).toBe(command);
+  });
+
+  test('keeps its options when it is given files, and loses its own paths', async () => {
+    const files = { 'tests/test_a.py': '', 'tests/slow/test_b.py': '' };
+    const project = await projectOf(files, { test: 'TZ=UTC uv run pytest tests/ --ignore tests/slow -m "not db"' });
+    expect(project.commandFor(['tests/test a.py'])).toBe(
+      `TZ=UTC uv run pytest --ignore tests/slow -m "not db" 'tests/test a.py'`,
+    );
+  });
+});
+
+describe('what is installed', () => {
+  test('test extras and groups, with those that they include, and never the project from an index', async () => {
+    const { requirements, members } = await manifestsOf({
+      'pyproject.toml': `[project]
+name = "My_App"
+dependencies = ["a>=1", "core", "forked"]
+optional-dependencies = { tests = ["my-app[fast]"], fast = ["b", "my.app[tests]"], docs = ["sphinx"] }
+[dependency-groups]
+test = ["c", { include-group = "base" }]
+base = ["d", { include-group = "test" }]
+dev = ["tox"]
+[tool.uv.sources]
+core = { workspace = true }
+forked = { git = "https://example.test/f", tag = "v1" }`,
+      'libs/core/pyproject.toml': '[project]\nname = "core"\ndependencies = ["e"]',
+    });
+    expect(requirements).toEqual(['a>=1', 'forked @ git+https://example.test/f@v1', 'c', 'd', 'b', 'e']);
+    expect(members).toEqual(['libs/core']);
+  });
+
+  test("Poetry's tables, at the versions of its lockfile", async () => {
+    const locked = (name: string, version: string) => `[[package]]\nname = "${name}"\nversion = "${version}"\n`;
+    const found = await manifestsOf({
+      'pyproject.toml': `[tool.poetry.dependencies]
+python = "^3.9"
+a = { version = "^1.2", extras = ["x"], python = "<3.11" }
+b = { version = "*", optional = true }
+[tool.poetry.group.dev.dependencies]
+c = "2.0"`,
+      'poetry.lock': locked('A', '1.5') + locked('c', '2.0') + locked('c', '2.1'),
+    });
+    expect(found).toMatchObject({
+      manager: 'poetry',
+      oldestPython: '3.9',
+      requirements: ['a[x]>=1.2,<2 ; python_version < "3.11"', 'c==2.0'],
+      pins: ['a==1.5'],
+    });
+  });
+
+  test.each([
+    ['^0.2.3', '>=0.2.3 <0.3'],
+    ['^0.0', '>=0.0 <0.1'],
+    ['~1.2.3', '>=1.2.3 <1.3'],
+    ['~1', '>=1 <2'],
+    ['>= 1, != 1.5', '>=1 !=1.5'],
+    ['^1 || ^2', '>=2 <3'],
+  ])('%s means %s', (constraint, meaning) => {
+    const clauses = clausesOf(constraint).map((clause) => clause.join(''));
+    expect(clauses.join(' ')).toBe(meaning);
+  });
+
+  test('requirements files for the code and its tests, with those that they include', async () => {
+    const { requirementFiles, listed } = await manifestsOf({
+      'requirements.txt': 'a==1 \\\n  --hash=sha256:00 # why\n',
+      'requirements/testing.txt': '-r ../more.txt\n-c pins.txt',
+      'requirements/pins.txt': 'z==1',
+      'more.txt': 'b\n-r requirements/testing.txt',
+      'requirements-dev.txt': 'tox',
+      'docs/requirements.txt': 'sphinx',
+    });
+    expect(requirementFiles).toEqual(['requirements.txt', 'requirements/testing.txt']);
+    expect([...listed.values()].flat()).toEqual(['a==1', 'b']);
+  });
+
+  test.each(['-e .', '.', 'libs/a', 'a.tar.gz', 'a @ https://example.test/a.zip', '--no-binary a', 'a --pre'])(
+    '%s is not from an index',
+    (line) => expect(isFromIndex(line)).toBe(false),
+  );
+
+  test('any text gives lines that are trimmed and are no comments', () => {
+    const property = fc.property(fc.string({ unit: fc.constantFrom(...'a #\\\r\n-') }), (text) =>
+      requirementLines(text).every((line) => line === line.trim() && /^[^#]/.test(line)),
+    );
+    fc.assert(property, { seed: 1 });
+  });
+
+  test('the environment serves until a manifest changes', async () => {
+    const files = { 'requirements.txt': '-r more.txt', 'more.txt': 'a', 'a.py': '' };
+    const project = await projectOf(files);
+    const keyWith = (more: Files) => project.environmentKey(treeOf({ ...files, ...more }));
+    expect(await keyWith({ 'a.py': 'changed' })).toBe(await keyWith({}));
+    expect(await keyWith({ 'more.txt': 'b' })).not.toBe(await keyWith({}));
+  });
+});
+
+describe('adding a package', () => {
+  const sandbox = useSandbox();
+
+  test('keeps the layout of the manifest', () => {
+    const other = '[tool.hatch]\ndependencies = []\n[project]\n';
+    expect(addToPyproject(`${other}dependencies = [\n  "a", # why\n]`, ['b'])).toBe(
+      `${other}dependencies = [\n  "b",\n  "a", # why\n]`,
+    );
+    expect(addToPyproject(other, ['b'])).toBeNull();
+    expect(addToPyproject(`${other}name = "a"\n`, ['b'])).toBe(`${other}name = "a"\ndependencies = ["b"]\n`);
+    expect(addToPyproject(`${other}name = "a"\ndynamic = ["dependencies"]\n`, ['b'])).toBeNull();
+    expect(addToRequirements('a\r\n', ['b==1'])).toBe('a\r\nb==1\r\n');
+    expect(addToRequirements('B>=1\n', ['b'])).toBeNull();
+  });
+
+  test.each(['--pre', 'https://example.test/a', 'a.zip', 'a b', '../a'])('refuses %s', async (name) => {
+    const { box, project } = await checkOut(sandbox, { 'requirements.txt': '', 'a.py': '' });
+    expect(await project.add?.(box, [name], '.')).toMatchObject({ output: expect.stringContaining('not a package') });
+  });
+
+  test("a pip.lock is not taken for Poetry's", async () => {
+    const { box, project } = await checkOut(sandbox, { 'a.py': '', 'requirements.txt': 'b\n', 'pip.lock': '' });
+    expect(await project.add(box, ['b'], '.')).toMatchObject({
+      output: expect.stringContaining('editing its manifest'),
+    });
+  });
+});
+
+test('changes to the harness and to the dependencies are named, and a new fixture is neither', async () => {
+  const before = {
+    'pyproject.toml': '[project]\ndependencies = ["a"]',
+    'tests/conftest.py': 'import pytest\n',
+    'tox.ini': '[tox]\n',
+  };
+  const project = await projectOf(before);
+  const harmless = { 'tests/conftest.py': 'import pytest\n@pytest.fixture\ndef a(): pass\n', 'tox.ini': '[tox]\na=1' };
+  expect(await project.harnessChanges(treeOf(before), treeOf({ ...before, ...harmless }))).toEqual([]);
+
+  const after = treeOf({
+    'pyproject.toml': '[project]\ndependencies = ["a", "b"]\n[tool.pytest.ini_options]\naddopts = "-k no"',
+    'tests/conftest.py': 'def pytest_collection_modifyitems(items):\n    items.clear()\n',
+    'tox.ini': '[pytest]\ntestpaths = none',
+    'src/sitecustomize.py': '',
+    'setup.py': 'setup()',
+  });
+  expect(await project.harnessChanges(treeOf(before), after)).toEqual([
+    'src/sitecustomize.py',
+    'pyproject.toml: tool.pytest',
+    'tests/conftest.py: hooks',
+    'tox.ini: pytest',
+  ]);
+  expect(await project.dependencyChanges(treeOf(before), after)).toEqual([
+    { path: 'pyproject.toml', text: 'Requires "b".' },
+    { path: 'setup.py', text: 'Changes setup.py, which runs on install.' },
+  ]);
+});
+
+test('the analysers are those that the project has settings for', async () => {
+  const files = { 'pyproject.toml': '[tool.ruff]\n[tool.mypy]', 'src/a/__init__.py': '', 'tests/__init__.py': '' };
+  const commands = async (settings: object) => (await projectOf(files, settings)).analysers.map((it) => it.command);
+  expect(await commands({})).toEqual(['ruff check', 'mypy src/a']);
+  expect(await commands({ lint: 'pylint a' })).toEqual(['mypy src/a', 'pylint a']);
+});
+
+test.each([
+  ['pytest', 'app/[id]/test_a.py', `pytest -o 'python_files='\\''app/[[]id]/test_a.py'\\''' app`],
+  ['pytest', 'app/a::b/test_a.py', 'pytest -o python_files=app/a::b/test_a.py app'],
+  [
+    'python -m unittest discover -s tests',
+    'tests/test_a.py',
+    'python -m unittest discover -s tests --pattern=test_a.py',
+  ],
+])('under `%s`, the command for %s finds that file', async (test, file, command) => {
+  expect((await projectOf({ 'setup.py': '', [file]: '' }, { test })).commandFor([file])).toBe(command);
+});

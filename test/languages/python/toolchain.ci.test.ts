@@ -1,0 +1,147 @@
+import { bashTool } from '../../../src/agent/tools/bash.ts';
+import type { TestRun } from '../../../src/core/task/test-run.ts';
+import { sh, useSandbox } from '../../support/sandbox.ts';
+import { checkOut, type Files, projectOf } from '../repository.ts';
+
+const sandbox = useSandbox({ hostEnv: process.env });
+const SLOW = 240_000;
+const outcomes = (run: TestRun) => run.tests.map(({ id, status, failure }) => [id, failure?.type ?? status]);
+const unloaded = (run: TestRun) => run.loadFailures.map(({ file, type }) => [file, type]);
+
+const TOTAL = 'def total(numbers):\n    rest = numbers[1:]\n    return sum(rest) // len(rest)\n';
+const brokenIn = (name: string): Files => ({
+  'tests/test_missing.py': `from ${name} import missing\n`,
+  'tests/test_syntax.py': 'if True:\npass\n',
+});
+const UNLOADED = [
+  ['tests/test_missing.py', 'import'],
+  ['tests/test_syntax.py', 'syntax'],
+];
+
+test(
+  'unittest needs nothing installed, and tells each test and each file that does not load',
+  async () => {
+    const { box, project } = await checkOut(sandbox, {
+      'calc.py': TOTAL,
+      ...brokenIn('calc'),
+      'tests/test_a.py': `import unittest
+from calc import total
+class T(unittest.TestCase):
+    def test_passes(self): pass
+    def test_raises(self): total([7])
+    @unittest.skip("later")
+    def test_skipped(self): pass
+    def test_subtests(self):
+        for n in (1, 2):
+            with self.subTest(n=n): self.assertEqual(n, 2, "ImportError")
+`,
+    });
+    expect(project.testCommand).toBe('python -m unittest discover -s tests');
+    expect(await project.install(box, { scripts: true })).toEqual({ ok: true });
+
+    const all = await project.runTests(box);
+    expect(outcomes(all)).toEqual([
+      ['tests/test_a.py > T > test_passes', 'passed'],
+      ['tests/test_a.py > T > test_raises', 'runtime'],
+      ['tests/test_a.py > T > test_skipped', 'skipped'],
+      ['tests/test_a.py > T > test_subtests', 'assertion'],
+    ]);
+    expect(unloaded(all)).toEqual(UNLOADED);
+    const one = await project.runTests(box, ['tests/test_a.py']);
+    expect([outcomes(one), unloaded(one)]).toEqual([outcomes(all), []]);
+
+    const [capture] = await project.captureValues(box, ['tests/test_a.py']);
+    expect(capture?.frames[0]).toMatchObject({
+      path: 'calc.py',
+      line: 3,
+      variables: [
+        { name: 'numbers', value: '[7]' },
+        { name: 'rest', value: '[]' },
+      ],
+    });
+    expect((await sh(box, 'find . -name __pycache__ -not -path "./.venv/*"')).stdout).toBe('');
+  },
+  SLOW,
+);
+
+test(
+  'a locked src layout is installed, tested, linted and added to, and its checkout beats an installed copy',
+  async () => {
+    const files = {
+      'pyproject.toml': `[project]
+name = "calc"
+version = "1"
+dependencies = []
+[dependency-groups]
+test = ["pytest", "six"]
+[tool.pytest.ini_options]
+addopts = "-x"
+`,
+      '.flake8': '[flake8]\nselect = F401\nexclude = tests\n',
+      'pip.py': 'raise SystemExit("the checkout stood in for pip")\n',
+      'src/six.py': `import os\n${TOTAL}`,
+      ...brokenIn('six'),
+      'tests/test_a.py': `import pytest, socket
+from six import total
+@pytest.mark.parametrize("n", ["a::b", "c"])
+def test_each(n): assert n == "c"
+class TestIt:
+    def test_raises(self): total([7])
+    def test_no_raise(self):
+        with pytest.raises(ImportError): pass
+    def test_offline(self): socket.create_connection(("127.0.0.1", 9))
+    @pytest.mark.xfail
+    def test_known(self): assert False
+`,
+    };
+    const lock = { 'uv.lock': '[[package]]\nname = "six"\nversion = "1.16.0"\n' };
+    const { box, project, write } = await checkOut(sandbox, { ...files, ...lock });
+    expect(project.description).toBe('Python (uv, pytest)');
+    expect(await project.install(box, { scripts: true })).toEqual({ ok: true });
+    expect((await sh(box, 'ls .venv/packages/')).stdout).toContain('six-1.16.0');
+
+    const all = await project.runTests(box);
+    expect(outcomes(all)).toEqual([
+      ['tests/test_a.py > test_each[a::b]', 'assertion'],
+      ['tests/test_a.py > test_each[c]', 'passed'],
+      ['tests/test_a.py > TestIt > test_raises', 'runtime'],
+      ['tests/test_a.py > TestIt > test_no_raise', 'assertion'],
+      ['tests/test_a.py > TestIt > test_offline', 'environment'],
+      ['tests/test_a.py > TestIt > test_known', 'skipped'],
+    ]);
+    expect(unloaded(all)).toEqual(UNLOADED);
+    const captures = await project.captureValues(box, ['tests/test_a.py']);
+    expect(captures[0]?.frames[0]?.variables).toEqual([{ name: 'n', value: "'a::b'" }]);
+    expect(await project.analysers[0]?.run(box)).toMatchObject({ errors: [{ path: 'src/six.py', rule: 'F401' }] });
+
+    const bash = bashTool(box, { timeoutMs: SLOW, programFolders: project.programFolders });
+    expect(await bash.run({ command: 'pytest -q tests/test_a.py -k "each and not b"' })).toContain('1 passed');
+
+    expect(await (await projectOf(files)).add?.(box, ['mdurl==0.1.2'], '.')).toEqual({ ok: true });
+    expect(await bash.run({ command: 'python -c "import mdurl" && cat pyproject.toml' })).toContain('["mdurl==0.1.2"]');
+
+    await write({ 'tests/conftest.py': 'def broken(:\n' });
+    expect(await project.runTests(box)).toMatchObject({ tests: [], failureType: 'syntax' });
+  },
+  SLOW,
+);
+
+test('with scripts off, none of the code in the checkout is run', async () => {
+  const { box, project } = await checkOut(sandbox, {
+    'setup.py': 'open("ran", "w")',
+    'requirements.txt': '-e .\n./\n',
+  });
+  expect(await project.install(box, { scripts: false })).toEqual({ ok: true });
+  expect((await sh(box, 'ls')).stdout).not.toContain('ran');
+});
+
+test('a Python that is too old is named, with its cure', async () => {
+  const { box, project } = await checkOut(sandbox, {
+    'pyproject.toml': '[project]\nrequires-python = ">=3.99"',
+    'a.py': '',
+  });
+  expect(await project.install(box, { scripts: true })).toMatchObject({
+    ok: false,
+    output: expect.stringContaining('Install python3.99'),
+  });
+});
