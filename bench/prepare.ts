@@ -2,9 +2,9 @@
 import path from 'node:path';
 import { settingsSchema } from '../src/core/task/settings.ts';
 import type { Baseline } from '../src/core/task/test-run.ts';
-import { openSandbox } from '../src/sandbox/open.ts';
+import { openSandboxProvider } from '../src/sandbox/open.ts';
 import { openStore } from '../src/store/open.ts';
-import { Workshop } from '../src/workspace/checkout-factory.ts';
+import { CheckoutFactory } from '../src/workspace/checkout-factory.ts';
 import { Mirrors } from '../src/workspace/mirror.ts';
 import { git, removeDir, tempDir, writeFiles } from '../test/support/shell.ts';
 
@@ -34,7 +34,9 @@ export async function run(): Promise<boolean> {
     hostEnv: process.env,
     warn: console.warn,
   };
-  const sandbox = resources.adopt(await openSandbox({ kind: 'auto', ...options }), (opened) => opened.close());
+  const sandboxes = resources.adopt(await openSandboxProvider({ kind: 'auto', ...options }), (opened) =>
+    opened.close(),
+  );
   const mirror = new Mirrors(path.join(dataDir, 'mirrors')).of('bench');
 
   /** All that a task does before a model can run a test: fetch, install, the baseline, and a checkout to work in. */
@@ -44,15 +46,15 @@ export async function run(): Promise<boolean> {
     const startTree = await mirror.trees.of(base);
     const state = { pins: { base, start: base, startTree, trusted: base } };
     const task = { repositoryId: 'bench', settings: settingsSchema.parse({}), state };
-    const workshop = new Workshop({
+    const checkouts = new CheckoutFactory({
       task,
       mirror,
-      sandbox,
+      sandboxes,
       baselines: store.baselines,
       signal: new AbortController().signal,
     });
-    assertPassing(await workshop.baseline(base));
-    await using _checkout = await workshop.installed(startTree);
+    assertPassing(await checkouts.baseline(base));
+    await using _checkout = await checkouts.installed(startTree);
     return (performance.now() - start) / 1000;
   };
 

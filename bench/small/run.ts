@@ -3,7 +3,7 @@ import path from 'node:path';
 import { configuredModel } from '../../scripts/configured-model.ts';
 import type { ModelMode } from '../../src/agent/model/types.ts';
 import { createLog } from '../../src/app/log.ts';
-import { openEngine, runnerParts } from '../../src/app/task-runtime.ts';
+import { openTaskRuntime, runnerDeps } from '../../src/app/task-runtime.ts';
 import { readEnvironment } from '../../src/config/environment.ts';
 import { type ModelCatalog, readModelCatalog } from '../../src/config/models.ts';
 import { settingsSchema } from '../../src/core/task/settings.ts';
@@ -34,12 +34,12 @@ export async function run(args: string[]): Promise<boolean> {
   const dir = resources.adopt(tempDir('redgreen-bench-'), removeDir);
   const environment = readEnvironment({ AGENT_DATA_DIR: path.join(dir, 'data') });
   const log = createLog('error', catalog.secrets);
-  const engine = resources.use(
-    await openEngine({ environment, envFile: path.resolve('.env'), log, warn: console.warn }),
+  const runtime = resources.use(
+    await openTaskRuntime({ environment, envFile: path.resolve('.env'), log, warn: console.warn }),
   );
-  resources.use(engine.mirrors.hold(REPOSITORY));
-  const source = { repositoryId: REPOSITORY, mirror: engine.mirrors.of(REPOSITORY) };
-  const replayer = resources.use(new Replayer(runnerParts(engine, environment, catalog), source));
+  resources.use(runtime.mirrors.hold(REPOSITORY));
+  const source = { repositoryId: REPOSITORY, mirror: runtime.mirrors.of(REPOSITORY) };
+  const replayer = resources.use(new Replayer(runnerDeps(runtime, environment, catalog), source));
   const chosen = CASES.filter(({ name }) => options.case.includes(name));
 
   console.log(`${catalog.primary.name}, with at most ${minutes} minutes and ${tokens} tokens for each task`);
@@ -65,7 +65,7 @@ function inEachMode(catalog: ModelCatalog, modes: readonly ModelMode[]): ModelCa
 /** The replayer first checks that the hidden tests fail on the bug and pass on its fix. */
 async function tryOnce(replayer: Replayer, bug: ReplayCase, mode: ModelMode): Promise<Run> {
   const arm: Arm = {
-    standpoint: { type: 'replay', past: null, specialist: null },
+    recallScope: { type: 'replay', past: null, specialist: null },
     model: mode,
     cap: { usd: null, tokens: null },
   };

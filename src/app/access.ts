@@ -3,10 +3,10 @@ import { GitHubDashboard } from '../hosts/github/dashboard/dashboard.ts';
 import { gitHubMaintainers } from '../hosts/github/dashboard/maintainers.ts';
 import type { Access } from '../web/dashboard/access/access.ts';
 import { Guard } from '../web/dashboard/access/guard.ts';
-import type { Front } from './server-deps.ts';
+import type { ServerDeps } from './server-deps.ts';
 
 /** Who may enter the dashboard, and what its buttons do. */
-export function openAccess(front: Front): { access: Access; dashboard: Dashboard } {
+export function openAccess(front: ServerDeps): { access: Access; dashboard: Dashboard } {
   const { store, queue, log, adminToken, environment, github } = front;
   const { publicUrl, allowedOwners, oauth } = environment;
   const parts = { ...github, store, queue, log, publicUrl, allowedOwners, apiUrl: environment.github.apiUrl };

@@ -11,26 +11,26 @@ import { Metrics } from '../web/operations/metrics.ts';
 import { watchVitals } from './health.ts';
 import { createLog, logSparingly } from './log.ts';
 import { secretsOf } from './secrets.ts';
-import type { Front } from './server-deps.ts';
+import type { ServerDeps } from './server-deps.ts';
 import { type AppSettings, type ServerSettings, sharedDatabase } from './server-settings.ts';
 
 const NO_APP = 'No GitHub App is set up yet. Open the link that the server printed.';
 
 /** What a server and a worker both stand on. */
-export interface Station extends AsyncDisposable {
+export interface AppContext extends AsyncDisposable {
   readonly store: Store;
   readonly queue: Queue;
   readonly log: Logger;
   readonly metrics: Metrics;
   vitals(): Promise<Vitals>;
   /** Takes on an App, at the start or after set-up. The process is not ready until `start` has resolved. */
-  adopt(settings: AppSettings, start: (github: Front['github']) => Promise<void>): Promise<void>;
+  adopt(settings: AppSettings, start: (github: ServerDeps['github']) => Promise<void>): Promise<void>;
 }
 
-export async function openStation(
+export async function openAppContext(
   { environment, catalog }: ServerSettings,
   { hasWorkers }: { readonly hasWorkers: boolean },
-): Promise<Station> {
+): Promise<AppContext> {
   const secrets = secretsOf(environment, catalog);
   const log = createLog(environment.logLevel, secrets);
   const place = hasWorkers
@@ -53,7 +53,7 @@ export async function openStation(
     const seen = await look();
     return hasApp ? seen : { ...seen, faults: { ...seen.faults, app: NO_APP } };
   };
-  const adopt: Station['adopt'] = async ({ environment, catalog }, start) => {
+  const adopt: AppContext['adopt'] = async ({ environment, catalog }, start) => {
     secrets.push(...secretsOf(environment, catalog).filter((secret) => !secrets.includes(secret)));
     const operator = { ceilings: environment.ceilings, modelNames: [...catalog.named.keys()] };
     await start({ app: new GitHubApp(environment.app, environment.github, log), operator, secrets });

@@ -1,9 +1,9 @@
 import { pageRoutes } from '../web/dashboard/routes.ts';
 import type { Route } from '../web/route.ts';
 import { openAccess } from './access.ts';
-import type { Front } from './server-deps.ts';
+import type { ServerDeps } from './server-deps.ts';
 
-export function dashboardRoutes(front: Front): Route[] {
+export function dashboardRoutes(front: ServerDeps): Route[] {
   const { store, log, environment, github } = front;
   const { access, dashboard } = openAccess(front);
   const { transcriptDays } = environment.retention;

@@ -1,5 +1,5 @@
 import { every } from '../lib/every.ts';
-import type { Station } from './app-context.ts';
+import type { AppContext } from './app-context.ts';
 
 const LOOK_EVERY_MS = 1000;
 
@@ -7,8 +7,8 @@ const LOOK_EVERY_MS = 1000;
  * Keeps `work` going while nothing forbids it. A pause or a full disk aborts its signal, as a stop of the process does,
  * and it is started anew afterwards. A lost database changes nothing: no job can be taken, and those in hand may outlast it.
  */
-export function workInShifts(
-  { vitals, log }: Pick<Station, 'vitals' | 'log'>,
+export function runUnlessPaused(
+  { vitals, log }: Pick<AppContext, 'vitals' | 'log'>,
   work: (signal: AbortSignal) => Promise<void>,
   stopping: AbortSignal,
 ): AsyncDisposable {

@@ -7,7 +7,7 @@ import type { Store } from '../store/store.ts';
 import type { AdminToken } from '../web/operations/admin-token.ts';
 
 /** All that a server has once its App is set up. It may have no worker, no sandbox and no disk. */
-export interface Front {
+export interface ServerDeps {
   readonly store: Store;
   readonly queue: Queue;
   readonly log: Logger;

@@ -12,7 +12,7 @@ import { startWebServer } from '../web/server.ts';
 import { createSetup, type Setup } from '../web/setup/setup.ts';
 import { WEBHOOK_PATH, webhookRoute } from '../web/webhook-route.ts';
 import { settleAdminToken } from './admin-token.ts';
-import { openStation, untilStopped } from './app-context.ts';
+import { openAppContext, untilStopped } from './app-context.ts';
 import { dashboardRoutes } from './dashboard.ts';
 import { hasApp, readServerSettings, type ServerSettings } from './server-settings.ts';
 
@@ -26,19 +26,22 @@ type Receive = (delivery: WebhookDelivery) => Promise<Receipt>;
 export async function serve({ worker }: ServeOptions, signal: AbortSignal): Promise<number> {
   const first = readServerSettings();
   await using running = new AsyncDisposableStack();
-  const station = running.use(await openStation(first, { hasWorkers: worker }));
-  const { store, queue, log, metrics, vitals } = station;
+  const app = running.use(await openAppContext(first, { hasWorkers: worker }));
+  const { store, queue, log, metrics, vitals } = app;
   const crew = worker
-    ? running.use(await (await import('./worker-pool.ts')).hireCrew(first.environment, station))
+    ? running.use(await (await import('./worker-pool.ts')).createWorkerPool(first.environment, app))
     : null;
 
   let receive: Receive | null = null;
   const startApp = async (settings: ServerSettings): Promise<void> => {
     if (!hasApp(settings) || receive) return;
     const { environment } = settings;
-    const { app, allowedOwners, webhookProxyUrl, retention } = environment;
-    await station.adopt(settings, async (github) => {
-      receive = timed(await createInbound({ store, queue, log, secret: app.webhookSecret, allowedOwners }), metrics);
+    const { allowedOwners, webhookProxyUrl, retention } = environment;
+    await app.adopt(settings, async (github) => {
+      receive = timed(
+        await createInbound({ store, queue, log, secret: environment.app.webhookSecret, allowedOwners }),
+        metrics,
+      );
       server.add(dashboardRoutes({ store, queue, log, environment, adminToken, github }));
       crew?.start(settings, github, signal);
       if (webhookProxyUrl) running.use(forwardWebhooks(webhookProxyUrl, server.url + WEBHOOK_PATH, log));
@@ -55,7 +58,7 @@ export async function serve({ worker }: ServeOptions, signal: AbortSignal): Prom
     ...pauseRoutes(store, forOperator),
     ...(setup?.routes ?? []),
   ];
-  const adminToken = await settleAdminToken(first.environment, station);
+  const adminToken = await settleAdminToken(first.environment, app);
   const server = await startWebServer({ host: first.environment.host, port: first.environment.port, log, routes });
   running.defer(() => server.close());
   await startApp(first);

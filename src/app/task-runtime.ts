@@ -4,12 +4,12 @@ import { createModels } from '../agent/model/models.ts';
 import { Mapper } from '../codemap/mapper.ts';
 import type { Environment } from '../config/environment.ts';
 import type { ModelCatalog } from '../config/models.ts';
-import type { RunnerParts } from '../core/runner/deps.ts';
+import type { RunnerDeps } from '../core/runner/deps.ts';
 import { type Cache, trimCaches } from '../lib/cache.ts';
 import { every } from '../lib/every.ts';
-import type { CachingSandbox } from '../sandbox/boxes.ts';
-import { openSandbox } from '../sandbox/open.ts';
-import type { Sandbox } from '../sandbox/types.ts';
+import { openSandboxProvider } from '../sandbox/open.ts';
+import type { CachingSandboxProvider } from '../sandbox/provider.ts';
+import type { SandboxProvider } from '../sandbox/types.ts';
 import { openStore } from '../store/open.ts';
 import type { Store } from '../store/store.ts';
 import type { Mirrors } from '../workspace/mirror.ts';
@@ -20,15 +20,15 @@ import { createServices } from './services.ts';
 const TRIM_EVERY_MS = 2 * 60_000;
 
 /** What every command that runs tasks stands on. It needs neither a model nor an App. */
-export interface Engine extends AsyncDisposable {
+export interface TaskRuntime extends AsyncDisposable {
   readonly store: Store;
-  readonly sandbox: Sandbox;
+  readonly sandboxes: SandboxProvider;
   readonly mirrors: Mirrors;
   readonly mapper: Mapper;
   readonly log: Logger;
 }
 
-export interface EngineOptions {
+export interface TaskRuntimeOptions {
   readonly environment: Environment;
   /** The file that settings were read from, which the sandbox must not see. */
   readonly envFile: string;
@@ -37,26 +37,29 @@ export interface EngineOptions {
 }
 
 /** With a store of its own. */
-export async function openEngine(options: EngineOptions): Promise<Engine> {
+export async function openTaskRuntime(options: TaskRuntimeOptions): Promise<TaskRuntime> {
   const { dataDir, databaseUrl } = options.environment;
   await using resources = new AsyncDisposableStack();
   const onError = (error: Error): void => options.log.error({ err: error }, 'The database reported an error');
   const { store } = resources.use(await openStore({ dataDir, databaseUrl, onError }));
-  const engine = resources.use(await equipEngine(store, options));
+  const runtime = resources.use(await createTaskRuntime(store, options));
   const held = resources.move();
-  return { ...engine, [Symbol.asyncDispose]: () => held.disposeAsync() };
+  return { ...runtime, [Symbol.asyncDispose]: () => held.disposeAsync() };
 }
 
 /** On a store that was opened with the same data folder, and so holds its lock. */
-export async function equipEngine(store: Store, { environment, envFile, log, warn }: EngineOptions): Promise<Engine> {
+export async function createTaskRuntime(
+  store: Store,
+  { environment, envFile, log, warn }: TaskRuntimeOptions,
+): Promise<TaskRuntime> {
   await using resources = new AsyncDisposableStack();
-  const sandbox = await sandboxFor({ environment, envFile, warn });
-  resources.defer(() => sandbox.close());
+  const sandboxes = await sandboxFor({ environment, envFile, warn });
+  resources.defer(() => sandboxes.close());
   const mirrors = mirrorsFor(environment);
-  resources.use(keepWithin([sandbox.snapshots, mirrors], environment.cacheBytes, log));
+  resources.use(keepWithin([sandboxes.snapshots, mirrors], environment.cacheBytes, log));
   const mapper = resources.use(new Mapper());
   const held = resources.move();
-  return { store, sandbox, mirrors, mapper, log, [Symbol.asyncDispose]: () => held.disposeAsync() };
+  return { store, sandboxes, mirrors, mapper, log, [Symbol.asyncDispose]: () => held.disposeAsync() };
 }
 
 function keepWithin(caches: readonly Cache[], maxBytes: number, log: Logger): AsyncDisposable {
@@ -67,10 +70,14 @@ function keepWithin(caches: readonly Cache[], maxBytes: number, log: Logger): As
   return every(TRIM_EVERY_MS, trim, (error) => log.warn({ err: error }, 'The caches could not be trimmed'));
 }
 
-export function sandboxFor({ environment, envFile, warn }: Omit<EngineOptions, 'log'>): Promise<CachingSandbox> {
+export function sandboxFor({
+  environment,
+  envFile,
+  warn,
+}: Omit<TaskRuntimeOptions, 'log'>): Promise<CachingSandboxProvider> {
   const { dataDir, egressAllow, app } = environment;
   const secretPaths = [dataDir, envFile, ...(app?.privateKeyPath ? [app.privateKeyPath] : [])];
-  return openSandbox({
+  return openSandboxProvider({
     kind: environment.sandbox,
     dir: join(dataDir, 'sandbox'),
     secretPaths,
@@ -82,21 +89,21 @@ export function sandboxFor({ environment, envFile, warn }: Omit<EngineOptions, '
   });
 }
 
-export function runnerParts(
-  { store, sandbox, mirrors, mapper, log }: Engine,
+export function runnerDeps(
+  { store, sandboxes, mirrors, mapper, log }: TaskRuntime,
   environment: Environment,
   catalog: ModelCatalog,
-): RunnerParts {
+): RunnerDeps {
   const services = { ...createServices(environment, secretsOf(environment, catalog)), mcp: catalog.mcp };
   return {
     store,
-    sandbox,
+    sandboxes,
     mirrors,
     mapper,
     log,
     services,
     models: createModels(catalog),
-    standpoint: { type: 'live' },
+    recallScope: { type: 'live' },
     dailyLimits: environment.dailyLimits,
     learningUsd: environment.learningUsd,
   };

@@ -2,60 +2,60 @@ import { serverEnvPath } from '../config/env-file.ts';
 import type { Environment } from '../config/environment.ts';
 import { Runner } from '../core/runner/runner.ts';
 import { replayIdsOf } from '../features/replay/types.ts';
-import type { GitHubParts } from '../hosts/github/parts.ts';
+import type { GitHubDeps } from '../hosts/github/parts.ts';
 import { every } from '../lib/every.ts';
-import type { Station } from './app-context.ts';
+import type { AppContext } from './app-context.ts';
 import { workQueues } from './jobs.ts';
-import { workInShifts } from './pause.ts';
-import type { Front } from './server-deps.ts';
+import { runUnlessPaused } from './pause.ts';
+import type { ServerDeps } from './server-deps.ts';
 import type { AppSettings } from './server-settings.ts';
-import { type Engine, equipEngine, runnerParts } from './task-runtime.ts';
+import { createTaskRuntime, runnerDeps, type TaskRuntime } from './task-runtime.ts';
 
 const DROP_PURGED_EVERY_MS = 60_000;
 
 /** The workers of one process. Disposing of it puts their running tasks back for the next worker. */
-export interface Crew extends AsyncDisposable {
-  start(settings: AppSettings, github: Front['github'], signal: AbortSignal): void;
+export interface WorkerPool extends AsyncDisposable {
+  start(settings: AppSettings, github: ServerDeps['github'], signal: AbortSignal): void;
 }
 
 /** Opens the sandbox at once, so that a machine that cannot work says so before any App is set up. */
-export async function hireCrew(environment: Environment, station: Station): Promise<Crew> {
-  const { store, queue, log, metrics } = station;
+export async function createWorkerPool(environment: Environment, app: AppContext): Promise<WorkerPool> {
+  const { store, queue, log, metrics } = app;
   const resources = new AsyncDisposableStack();
   const options = { environment, envFile: serverEnvPath(process.cwd()), log, warn: (text: string) => log.warn(text) };
-  const engine = resources.use(await equipEngine(store, options));
+  const runtime = resources.use(await createTaskRuntime(store, options));
   // Jobs in hand end before the sandbox that they use.
   resources.defer(() => queue.stop());
-  resources.use(dropPurged(engine));
+  resources.use(dropPurged(runtime));
 
-  const start: Crew['start'] = ({ environment, catalog }, github, signal) => {
-    const running = { ...runnerParts(engine, environment, catalog), keepsTranscripts: true, monitor: metrics };
-    const { mirrors, sandbox, models } = running;
-    const parts: GitHubParts = {
+  const start: WorkerPool['start'] = ({ environment, catalog }, github, signal) => {
+    const running = { ...runnerDeps(runtime, environment, catalog), keepsTranscripts: true, monitor: metrics };
+    const { mirrors, sandboxes, models } = running;
+    const parts: GitHubDeps = {
       ...github,
       store,
       queue,
       runner: new Runner(running),
-      runnerParts: running,
+      runnerDeps: running,
       mirrors,
-      sandbox,
+      sandboxes,
       models,
       publicUrl: environment.publicUrl,
       log,
     };
-    resources.use(workInShifts(station, (shift) => workQueues(parts, environment.concurrency, shift), signal));
+    resources.use(runUnlessPaused(app, (shift) => workQueues(parts, environment.concurrency, shift), signal));
   };
   return { start, [Symbol.asyncDispose]: () => resources.disposeAsync() };
 }
 
 /** The worker that purges a repository clears its own disk. The others follow, and so does what a crashed backtest left. */
-function dropPurged({ store, sandbox, mirrors, log }: Engine): AsyncDisposable {
+function dropPurged({ store, sandboxes, mirrors, log }: TaskRuntime): AsyncDisposable {
   const dropped = new Set<number>();
   const drop = async (): Promise<void> => {
     for (const { position, repositoryId } of await store.purges.all()) {
       if (dropped.has(position) || (await store.repositories.isKnown(repositoryId))) continue;
       for (const id of [repositoryId, ...Object.values(replayIdsOf(repositoryId))]) {
-        await sandbox.forget(id);
+        await sandboxes.forget(id);
         await mirrors.forget(id);
       }
       dropped.add(position);

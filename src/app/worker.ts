@@ -3,9 +3,9 @@ import { operatorOnly } from '../web/operations/bearer.ts';
 import { probeRoutes } from '../web/operations/routes.ts';
 import { startWebServer } from '../web/server.ts';
 import { followAdminToken } from './admin-token.ts';
-import { openStation, untilStopped } from './app-context.ts';
+import { openAppContext, untilStopped } from './app-context.ts';
 import { type AppSettings, hasApp, readServerSettings, sharedDatabase } from './server-settings.ts';
-import { hireCrew } from './worker-pool.ts';
+import { createWorkerPool } from './worker-pool.ts';
 
 const READ_AGAIN_MS = 2000;
 
@@ -15,12 +15,12 @@ export async function worker(signal: AbortSignal): Promise<number> {
   const { environment } = first;
   sharedDatabase(environment, 'worker');
   await using running = new AsyncDisposableStack();
-  const station = running.use(await openStation(first, { hasWorkers: true }));
-  const { queue, log, metrics, vitals } = station;
-  const crew = running.use(await hireCrew(environment, station));
+  const app = running.use(await openAppContext(first, { hasWorkers: true }));
+  const { queue, log, metrics, vitals } = app;
+  const crew = running.use(await createWorkerPool(environment, app));
 
   if (environment.workerPort !== null) {
-    const forOperator = operatorOnly(followAdminToken(environment, station));
+    const forOperator = operatorOnly(followAdminToken(environment, app));
     const routes = probeRoutes({ role: 'worker', vitals, metrics, forOperator, pending: () => queue.pending() });
     const server = await startWebServer({ host: environment.host, port: environment.workerPort, log, routes });
     running.defer(() => server.close());
@@ -29,7 +29,7 @@ export async function worker(signal: AbortSignal): Promise<number> {
   if (!hasApp(first)) console.log('No GitHub App is set up yet. This worker starts once `.env` names one.');
   const settings = await appSettings(signal);
   if (settings) {
-    await station.adopt(settings, async (github) => crew.start(settings, github, signal));
+    await app.adopt(settings, async (github) => crew.start(settings, github, signal));
     console.log(`Redgreen is working on up to ${settings.environment.concurrency} tasks at once`);
   }
   await untilStopped(signal, log);

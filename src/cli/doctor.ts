@@ -22,7 +22,7 @@ import { masked } from '../lib/mask.ts';
 import { UsageError } from '../lib/usage-error.ts';
 import { doctorReport, suggestedSettings } from '../messages/doctor.ts';
 import { describeFault } from '../messages/replies.ts';
-import type { Sandbox } from '../sandbox/types.ts';
+import type { SandboxProvider } from '../sandbox/types.ts';
 import { connectServer, prepareDataDir } from '../store/connect.ts';
 import { GitError } from '../workspace/git.ts';
 import { untilInterrupted } from './local.ts';
@@ -45,22 +45,22 @@ async function examine(options: DoctorOptions, signal: AbortSignal): Promise<num
   const catalog = await attempt('Model', async () => readModelCatalog(variables));
   const secrets = secretsOf(environment, 'status' in catalog ? null : catalog);
   const envFile = options.server ? serverEnvPath(cwd) : localEnvPath(process.env);
-  const sandbox = await attempt('Sandbox', () => sandboxFor({ environment, envFile, warn: console.warn }));
+  const sandboxes = await attempt('Sandbox', () => sandboxFor({ environment, envFile, warn: console.warn }));
   await using resources = new AsyncDisposableStack();
-  if (!('status' in sandbox)) resources.defer(() => sandbox.close());
+  if (!('status' in sandboxes)) resources.defer(() => sandboxes.close());
 
   const own = [
     ...(options.server ? [await examineCredentials(environment, createLog('error', secrets))] : []),
     await examineDatabase(environment),
     ...('status' in catalog ? [catalog] : await examineCatalog(catalog, signal)),
-    'status' in sandbox ? sandbox : describeSandbox(sandbox),
-    ...(await examineAgent(environment, sandbox, signal)),
-    ...('status' in catalog ? [] : await examineMcp(catalog, environment, sandbox, signal)),
+    'status' in sandboxes ? sandboxes : describeSandbox(sandboxes),
+    ...(await examineAgent(environment, sandboxes, signal)),
+    ...('status' in catalog ? [] : await examineMcp(catalog, environment, sandboxes, signal)),
   ];
   const folder = options.repo ?? (options.server ? null : '.');
   const modelNames = 'status' in catalog ? [] : [...catalog.named.keys()];
   const { diagnoses, trial } =
-    'status' in sandbox ? NOTHING : await examineFolder(folder, environment, modelNames, sandbox, signal);
+    'status' in sandboxes ? NOTHING : await examineFolder(folder, environment, modelNames, sandboxes, signal);
 
   const readiness = masked({ diagnoses: [...own, ...diagnoses], trial }, secrets);
   console.log(options.json ? JSON.stringify(toJson(readiness)) : toPlainText(doctorReport(readiness)));
@@ -82,11 +82,11 @@ async function attempt<T>(subject: string, open: () => Promise<T>): Promise<T | 
 async function examineMcp(
   catalog: ModelCatalog,
   { coder }: Environment,
-  sandbox: Sandbox | Diagnosis,
+  sandboxes: SandboxProvider | Diagnosis,
   signal: AbortSignal,
 ): Promise<Diagnosis[]> {
   const models = createModels(catalog);
-  const started = 'status' in sandbox ? [] : await examineServers(catalog.mcp, models, sandbox, signal);
+  const started = 'status' in sandboxes ? [] : await examineServers(catalog.mcp, models, sandboxes, signal);
   return [...started, ...examineServerUse(catalog.mcp, models, coder !== null)];
 }
 
@@ -115,13 +115,13 @@ function examineDatabase({ databaseUrl, dataDir }: Environment): Promise<Diagnos
 
 async function examineAgent(
   { coder }: Environment,
-  sandbox: Sandbox | Diagnosis,
+  sandboxes: SandboxProvider | Diagnosis,
   signal: AbortSignal,
 ): Promise<Diagnosis[]> {
-  return coder && !('status' in sandbox) ? [await examineCoder(coder, sandbox, signal)] : [];
+  return coder && !('status' in sandboxes) ? [await examineCoder(coder, sandboxes, signal)] : [];
 }
 
-function describeSandbox({ kind }: Sandbox): Diagnosis {
+function describeSandbox({ kind }: SandboxProvider): Diagnosis {
   if (kind !== 'none') return { subject: 'Sandbox', status: 'ok', finding: `${kind} works.` };
   return { subject: 'Sandbox', status: 'warning', finding: 'There is none.', cure: 'Unset AGENT_SANDBOX.' };
 }
@@ -130,7 +130,7 @@ async function examineFolder(
   folder: string | null,
   environment: Environment,
   modelNames: string[],
-  sandbox: Sandbox,
+  sandboxes: SandboxProvider,
   signal: AbortSignal,
 ): Promise<Readiness> {
   if (folder === null) return NOTHING;
@@ -145,7 +145,7 @@ async function examineFolder(
   const fetched = await attempt('Repository', () => repository.copyTo(mirror));
   if (typeof fetched === 'object') return { diagnoses: [fetched], trial: null };
   console.error('Installing and testing the repository in the sandbox…');
-  return examineRepository({ mirror, commit: repository.head, settings: resolved.settings, sandbox, signal });
+  return examineRepository({ mirror, commit: repository.head, settings: resolved.settings, sandboxes, signal });
 }
 
 function toJson(readiness: Readiness): Record<string, unknown> {

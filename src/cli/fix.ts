@@ -1,6 +1,6 @@
 import { createLog } from '../app/log.ts';
 import { secretsOf } from '../app/secrets.ts';
-import { openEngine, runnerParts } from '../app/task-runtime.ts';
+import { openTaskRuntime, runnerDeps } from '../app/task-runtime.ts';
 import { localEnvPath, localVariables } from '../config/env-file.ts';
 import { readEnvironment } from '../config/environment.ts';
 import { readModelCatalog } from '../config/models.ts';
@@ -30,9 +30,14 @@ export async function fix(given: string | undefined, options: FixOptions, signal
 
   // The progress lines tell the story here, so the log speaks only of faults unless it is asked for more.
   const log = createLog(variables.LOG_LEVEL ? environment.logLevel : 'error', secretsOf(environment, catalog));
-  await using engine = await openEngine({ environment, envFile: localEnvPath(process.env), log, warn: console.warn });
+  await using runtime = await openTaskRuntime({
+    environment,
+    envFile: localEnvPath(process.env),
+    log,
+    warn: console.warn,
+  });
   const request = { issue, images, repository, settings, isJson: options.json ?? false };
-  const parts = runnerParts(engine, environment, catalog);
+  const parts = runnerDeps(runtime, environment, catalog);
   if (options.dryRun) return await previewFix(request, parts);
   const exitCode = await fixLocally(request, parts, signal);
   // The task has put all that there is to fetch into the mirror.

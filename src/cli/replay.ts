@@ -1,11 +1,11 @@
 import { join } from 'node:path';
 import { createLog } from '../app/log.ts';
 import { secretsOf } from '../app/secrets.ts';
-import { openEngine, runnerParts } from '../app/task-runtime.ts';
+import { openTaskRuntime, runnerDeps } from '../app/task-runtime.ts';
 import { localEnvPath, localVariables } from '../config/env-file.ts';
 import { readEnvironment, type Variables } from '../config/environment.ts';
 import { type ModelCatalog, readModelCatalog } from '../config/models.ts';
-import type { RunnerParts } from '../core/runner/deps.ts';
+import type { RunnerDeps } from '../core/runner/deps.ts';
 import type { Settings } from '../core/task/settings.ts';
 import { type Campaign, type CampaignParts, runCampaign, runsOf } from '../features/replay/campaign.ts';
 import { casesOf, findFixes } from '../features/replay/commits.ts';
@@ -41,8 +41,13 @@ async function replayFixes(named: readonly string[], options: ReplayOptions, sig
   for (const name of named) chosen.push(await resolveCommit(new Git(repository.gitDir), name));
 
   const log = createLog(variables.LOG_LEVEL ? environment.logLevel : 'error', secretsOf(environment, catalog));
-  await using engine = await openEngine({ environment, envFile: localEnvPath(process.env), log, warn: console.warn });
-  const parts = runnerParts(engine, environment, catalog);
+  await using runtime = await openTaskRuntime({
+    environment,
+    envFile: localEnvPath(process.env),
+    log,
+    warn: console.warn,
+  });
+  const parts = runnerDeps(runtime, environment, catalog);
   using _mirror = parts.mirrors.hold(repository.id);
   const configured = models.length > 0 ? null : catalog.primary.name;
   const names = configured === null ? models : [configured];
@@ -95,7 +100,7 @@ interface Selection {
 
 async function gather(
   repository: LocalRepository,
-  parts: RunnerParts,
+  parts: RunnerDeps,
   selection: Selection,
   signal: AbortSignal,
 ): Promise<PastCommit[]> {

@@ -40,11 +40,11 @@ export function settingFaults(settings: Omit<Settings, 'models'>): { path: (stri
   });
 }
 
-function commandFields(at: Field[0], holder: Omit<Settings['projects'][number], 'path'>): Field[] {
+function commandFields(at: Field[0], leased: Omit<Settings['projects'][number], 'path'>): Field[] {
   return [
-    ...COMMAND_KEYS.map((key): Field => [[...at, key], holder[key], command]),
-    [[...at, 'test_report'], holder.test_report, invisible, repositoryPath],
-    ...holder.services.flatMap((service, index) =>
+    ...COMMAND_KEYS.map((key): Field => [[...at, key], leased[key], command]),
+    [[...at, 'test_report'], leased.test_report, invisible, repositoryPath],
+    ...leased.services.flatMap((service, index) =>
       (['run', 'ready'] as const).map((key): Field => [[...at, 'services', index, key], service[key], command]),
     ),
   ];

@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import type { Diagnosis, Readiness, Trial } from '../core/hosts/readiness.ts';
 import type { Settings } from '../core/task/settings.ts';
-import type { Sandbox } from '../sandbox/types.ts';
-import { InstallError, Workshop } from '../workspace/checkout-factory.ts';
+import type { SandboxProvider } from '../sandbox/types.ts';
+import { CheckoutFactory, InstallError } from '../workspace/checkout-factory.ts';
 import type { Mirror } from '../workspace/mirror.ts';
 import { diagnoseTests } from './tests.ts';
 
@@ -10,38 +10,38 @@ export interface Patient {
   readonly mirror: Mirror;
   readonly commit: string;
   readonly settings: Settings;
-  readonly sandbox: Sandbox;
+  readonly sandboxes: SandboxProvider;
   readonly signal: AbortSignal;
 }
 
 const NO_BASELINES = { get: async (): Promise<null> => null, set: async (): Promise<void> => {} };
 
 /** Installs and tests a commit just as a task would, but with no cache, so that the times are those of a first task. */
-export async function examineRepository({ mirror, commit, settings, sandbox, signal }: Patient): Promise<Readiness> {
+export async function examineRepository({ mirror, commit, settings, sandboxes, signal }: Patient): Promise<Readiness> {
   const repositoryId = `doctor-${randomUUID()}`;
   await using cleanUp = new AsyncDisposableStack();
-  cleanUp.defer(() => sandbox.forget(repositoryId));
+  cleanUp.defer(() => sandboxes.forget(repositoryId));
   const tree = await mirror.trees.of(commit);
   const task = {
     repositoryId,
     settings,
     state: { pins: { base: commit, start: commit, startTree: tree, trusted: commit } },
   };
-  const workshop = new Workshop({ task, mirror, sandbox, baselines: NO_BASELINES, signal });
+  const checkouts = new CheckoutFactory({ task, mirror, sandboxes, baselines: NO_BASELINES, signal });
 
-  const project = await workshop.project(tree);
+  const project = await checkouts.project(tree);
   const { description: toolchain, testCommand } = project;
   const trial: Trial = { toolchain, testCommand, installSeconds: null, testSeconds: null, tests: null };
   const detected: Diagnosis = { subject: 'Toolchain', status: 'ok', finding: `${toolchain}.` };
 
-  const install = await timed(() => workshop.installed(tree).catch(keepInstallError));
+  const install = await timed(() => checkouts.installed(tree).catch(keepInstallError));
   if (install.result instanceof InstallError) return { trial, diagnoses: [detected, diagnoseInstall(install.result)] };
   const checkout = cleanUp.use(install.result);
   const installed: Diagnosis = { subject: 'Install', status: 'ok', finding: `Took ${Math.round(install.seconds)} s.` };
   if (testCommand === null)
     return { trial: { ...trial, installSeconds: install.seconds }, diagnoses: [detected, installed, NO_TESTS] };
 
-  const { result: run, seconds } = await timed(() => project.runTests(checkout.box));
+  const { result: run, seconds } = await timed(() => project.runTests(checkout.sandbox));
   const count = (wanted: string): number => run.tests.filter(({ status }) => status === wanted).length;
   const tests =
     run.tests.length > 0 ? { passed: count('passed'), failed: count('failed'), skipped: count('skipped') } : null;

@@ -1,5 +1,5 @@
 import type { Finding } from '../core/task/finding.ts';
-import type { Setback } from '../core/task/state.ts';
+import type { AttemptFailure } from '../core/task/state.ts';
 import { bullets, code, fenced, phrase } from './inert.ts';
 import { paragraphs } from './text.ts';
 
@@ -8,23 +8,23 @@ export function describeFinding({ severity, path, line, title, detail }: Finding
   return `**${severity}**${place}: ${phrase(title)}${detail ? ` — ${phrase(detail, 800)}` : ''}`;
 }
 
-export function summariseSetback(setback: Setback): string {
-  switch (setback.type) {
+export function summariseAttemptFailure(cause: AttemptFailure): string {
+  switch (cause.type) {
     case 'failure':
-      return phrase(setback.failure.summary, 500);
+      return phrase(cause.failure.summary, 500);
     case 'objections':
-      return setback.objections
+      return cause.objections
         .slice(0, 3)
         .map(({ check, finding }) => `The ${check} objected: ${phrase(finding.title)}`)
         .join('; ');
     case 'dispute':
-      return `The coder disputed the test: ${phrase(setback.reason, 500)}`;
+      return `The coder disputed the test: ${phrase(cause.reason, 500)}`;
   }
 }
 
-export function detailSetback(setback: Setback): string {
-  if (setback.type === 'objections')
-    return bullets(setback.objections.map(({ check, finding }) => `${check}: ${describeFinding(finding)}`));
-  const detail = setback.type === 'failure' && setback.failure.detail;
-  return paragraphs(summariseSetback(setback), detail && fenced(detail, 4000));
+export function detailAttemptFailure(cause: AttemptFailure): string {
+  if (cause.type === 'objections')
+    return bullets(cause.objections.map(({ check, finding }) => `${check}: ${describeFinding(finding)}`));
+  const detail = cause.type === 'failure' && cause.failure.detail;
+  return paragraphs(summariseAttemptFailure(cause), detail && fenced(detail, 4000));
 }

@@ -2,9 +2,9 @@ import type { State } from '../core/task/state.ts';
 import type { Stop } from '../core/task/stop.ts';
 import type { Progress } from '../core/task/task.ts';
 import { budgetCure, describeBill, describeUse } from './cost.ts';
-import { describeDefeat } from './defeat.ts';
 import { describeEvidence } from './evidence.ts';
-import { detailSetback } from './findings.ts';
+import { describeFailure } from './failure.ts';
+import { detailAttemptFailure } from './findings.ts';
 import { code, fenced, folded, phrase, prose } from './inert.ts';
 import { describePlan } from './plan.ts';
 import { paragraphs, shortSha } from './text.ts';
@@ -160,7 +160,7 @@ export function describeStop(progress: Progress, stop: Stop, voice: Voice): Stop
     case 'gone':
       return { headline: `Cancelled. ${phrase(stop.reason)}`, next: '' };
     default:
-      return describeDefeat(progress, stop, voice);
+      return describeFailure(progress, stop, voice);
   }
 }
 
@@ -188,11 +188,11 @@ const CANCELLATIONS = {
 function positions({ task }: Progress, question: string): string {
   const attempt = task.state.attempts.at(-1);
   const summary = attempt?.candidate?.change.summary;
-  const isDispute = attempt?.setback.type === 'dispute';
+  const isDispute = attempt?.cause.type === 'dispute';
   const tests = task.state.frozen?.files.flatMap(({ hunks }) => hunks).join('\n');
   return paragraphs(
     prose(question, 2000),
-    attempt && `${isDispute ? '' : 'The objection:\n'}${detailSetback(attempt.setback)}`,
+    attempt && `${isDispute ? '' : 'The objection:\n'}${detailAttemptFailure(attempt.cause)}`,
     isDispute && tests && `The test:\n\n${fenced(tests, 4000)}`,
     summary && `The coder's position: ${phrase(summary, 1500)}`,
   );

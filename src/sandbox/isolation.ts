@@ -1,4 +1,4 @@
-import type { Command, CommandResult, Sandbox } from './types.ts';
+import type { Command, CommandResult, SandboxProvider } from './types.ts';
 
 /** The two folders at the top of every volume. */
 export const CHECKOUT = 'repo';
@@ -26,7 +26,7 @@ export interface Volume {
 
 /** What differs between kinds of sandbox. Boxes and snapshots are built on it. */
 export interface Isolation {
-  readonly kind: Sandbox['kind'];
+  readonly kind: SandboxProvider['kind'];
   /** Whether a volume may have an `overlay`. */
   readonly overlays: boolean;
   /** The host's user and group id that must own a volume, when it is not this process's. */

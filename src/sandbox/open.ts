@@ -1,7 +1,6 @@
 import { chmod, mkdir, realpath } from 'node:fs/promises';
 import path from 'node:path';
 import { UsageError } from '../lib/usage-error.ts';
-import { type CachingSandbox, createSandbox } from './boxes.ts';
 import { openBubblewrap } from './bubblewrap/open.ts';
 import type { ContainerSettings } from './container/open.ts';
 import { Egress } from './egress/egress.ts';
@@ -9,13 +8,14 @@ import { makeReadableFolder } from './host-files.ts';
 import type { Isolation } from './isolation.ts';
 import { takeLease } from './lease.ts';
 import { DEFAULT_LIMITS, type Limits } from './limits.ts';
+import { type CachingSandboxProvider, createSandboxProvider } from './provider.ts';
 import { identify, provideToolchains } from './toolchains.ts';
-import type { Sandbox } from './types.ts';
+import type { SandboxProvider } from './types.ts';
 import { unisolated } from './unisolated.ts';
 import { Volumes } from './volumes.ts';
 
 export interface SandboxOptions {
-  readonly kind: 'auto' | Sandbox['kind'];
+  readonly kind: 'auto' | SandboxProvider['kind'];
   /** The sandbox's own folder, for boxes and snapshots. Several processes may share it. */
   readonly dir: string;
   /** Files and folders that commands must never see. They need not exist yet. */
@@ -32,14 +32,14 @@ export interface SandboxOptions {
 }
 
 /** Throws a `UsageError` unless the kind asked for works on this machine. `auto` never means `none`. */
-export async function openSandbox(options: SandboxOptions): Promise<CachingSandbox> {
+export async function openSandboxProvider(options: SandboxOptions): Promise<CachingSandboxProvider> {
   const dir = await privateFolder(options.dir);
   const lease = await takeLease(path.join(dir, 'boxes'), options.warn);
   try {
     const limits = { ...DEFAULT_LIMITS, ...options.limits };
     const isolation = await chooseIsolation({ ...options, dir, limits }, lease.folder);
     const volumes = new Volumes(isolation, lease.folder, path.join(dir, 'snapshots'));
-    return createSandbox(isolation, volumes, lease, limits.diskBytes);
+    return createSandboxProvider(isolation, volumes, lease, limits.diskBytes);
   } catch (error) {
     await lease.release();
     throw error;

@@ -65,23 +65,23 @@ export interface SnapshotKey {
 }
 
 /** A private checkout folder and home, which no host process may read. */
-export interface Box extends Shell {
+export interface Sandbox extends Shell {
   /** Starts a command that does not hold up later ones. A box that was thawed as an overlay is first copied. */
   start(command: Command): Promise<Running>;
   /** Keeps the box's files as a snapshot, and closes the box. If the key is taken, the older snapshot stays. */
-  freeze(key: SnapshotKey): Promise<void>;
+  snapshot(key: SnapshotKey): Promise<void>;
   /** Removes the box's files. Closing twice is harmless. */
   close(): Promise<void>;
 }
 
-export interface Sandbox {
+export interface SandboxProvider {
   readonly kind: 'bubblewrap' | 'container' | 'none';
   /** Changes when a program that commands are given is upgraded or replaced, or the image is. */
   toolchainId(image?: string | null): Promise<string>;
   /** An empty box. `image` is one of the operator's container images; snapshots of different images keep apart. */
-  open(signal: AbortSignal, image?: string | null): Promise<Box>;
+  open(signal: AbortSignal, image?: string | null): Promise<Sandbox>;
   /** A private copy of a snapshot, or null if there is none. Nothing done in the copy reaches the snapshot. */
-  thaw(key: SnapshotKey, signal: AbortSignal, image?: string | null): Promise<Box | null>;
+  restore(key: SnapshotKey, signal: AbortSignal, image?: string | null): Promise<Sandbox | null>;
   /** Removes a repository's snapshots. */
   forget(repositoryId: string): Promise<void>;
   close(): Promise<void>;

@@ -42,7 +42,7 @@ export class Volumes {
   }
 
   /** The volume is of no further use, but must still be removed. */
-  async freeze(volume: Volume, key: SnapshotKey, signal: AbortSignal): Promise<void> {
+  async snapshot(volume: Volume, key: SnapshotKey, signal: AbortSignal): Promise<void> {
     const snapshot = await this.#snapshotFolder(key, volume.image);
     if (!this.#isolation.overlays) await this.#makeCopyable(volume, signal);
     const whole = volume.overlay ? await this.#copy(volume, signal) : volume;
@@ -58,7 +58,7 @@ export class Volumes {
     }
   }
 
-  async thaw(key: SnapshotKey, signal: AbortSignal, imageName: string | null = null): Promise<Volume | null> {
+  async restore(key: SnapshotKey, signal: AbortSignal, imageName: string | null = null): Promise<Volume | null> {
     const image = await this.#findImage(imageName);
     const snapshot = await this.#snapshotFolder(key, image);
     if (!(await touchSnapshot(snapshot))) return null;

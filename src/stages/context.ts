@@ -10,7 +10,7 @@ import type { TestRun } from '../core/task/test-run.ts';
 import type { Facts } from '../features/learning/facts-types.ts';
 import type { Recall } from '../features/learning/recall-types.ts';
 import type { McpIncident } from '../features/mcp/types.ts';
-import type { Workshop } from '../workspace/checkout-factory.ts';
+import type { CheckoutFactory } from '../workspace/checkout-factory.ts';
 import type { Mirror } from '../workspace/mirror.ts';
 import type { Services } from './services.ts';
 
@@ -21,7 +21,7 @@ export interface StageContext {
   readonly state: State;
   readonly host: Omit<Host, 'searchIssues'>;
   readonly mirror: Mirror;
-  readonly workshop: Workshop;
+  readonly checkouts: CheckoutFactory;
   readonly model: Model;
   readonly services: Services;
   readonly signal: AbortSignal;

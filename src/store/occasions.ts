@@ -6,7 +6,7 @@ export const MAX_TRIES = 6;
 const FIRST_WAIT_MINUTES = 5;
 
 /** The end of a task or of a pull request, from which something may be learned. */
-export interface Occasion {
+export interface LearningTrigger {
   readonly key: string;
   readonly type: 'task' | 'pull';
   /** The position of its task's trajectory. For a pull request, that of its last task. */
@@ -34,8 +34,8 @@ export class Occasions {
   }
 
   /** The oldest first. */
-  async due(repositoryId: string, limit: number): Promise<Occasion[]> {
-    const { rows } = await sql<Occasion>`select key, type, position from (${DUE}) as due
+  async due(repositoryId: string, limit: number): Promise<LearningTrigger[]> {
+    const { rows } = await sql<LearningTrigger>`select key, type, position from (${DUE}) as due
       where repository_id = ${repositoryId} order by position, type desc limit ${limit}`.execute(this.#db);
     return rows;
   }

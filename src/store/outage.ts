@@ -12,7 +12,7 @@ export class DatabaseLost extends Error {
 }
 
 /** Tries what is safe to repeat until the database is back, or the signal aborts. */
-export async function outlast<T>(signal: AbortSignal, act: () => Promise<T>): Promise<T> {
+export async function retryWhileDbDown<T>(signal: AbortSignal, act: () => Promise<T>): Promise<T> {
   for (;;) {
     try {
       return await act();

@@ -1,8 +1,8 @@
 import { type Expression, type SqlBool, sql } from 'kysely';
 import {
-  type Fate,
   fateSchema,
   type PastTask,
+  type PrOutcome,
   type Trajectory,
   trajectorySchema,
 } from '../features/learning/trajectory-types.ts';
@@ -53,7 +53,7 @@ export class Trajectories {
   }
 
   /** A pull request can be closed, reopened and merged, and webhooks come in any order, so the latest fate stands. */
-  async setFate(repositoryId: string, pull: number, fate: Fate): Promise<void> {
+  async setFate(repositoryId: string, pull: number, fate: PrOutcome): Promise<void> {
     const values = { outcome: fate.outcome, at: fate.at, record: JSON.stringify(fate) };
     await this.#db
       .insertInto('fates')

@@ -5,7 +5,7 @@ import type { Baseline, TestRun } from '../core/task/test-run.ts';
 import { detectProject } from '../languages/detect.ts';
 import type { Project, StepResult } from '../languages/project.ts';
 import { digest } from '../languages/trees.ts';
-import type { Box, Sandbox } from '../sandbox/types.ts';
+import type { Sandbox, SandboxProvider } from '../sandbox/types.ts';
 import { pinsOf } from '../stages/shared/state.ts';
 import type { Baselines } from '../store/baselines.ts';
 import { Checkout } from './checkout.ts';
@@ -34,20 +34,20 @@ export class InstallError extends Error {
   }
 }
 
-export interface WorkshopParts {
+export interface CheckoutFactoryDeps {
   readonly task: Pick<Task, 'repositoryId' | 'settings'> &
     Partial<Pick<Task, 'id'>> & { readonly state: Pick<State, 'pins'> & Partial<Pick<State, 'round'>> };
   readonly mirror: Mirror;
-  readonly sandbox: Sandbox;
+  readonly sandboxes: SandboxProvider;
   readonly baselines: Pick<Baselines, 'get' | 'set'>;
   readonly signal: AbortSignal;
 }
 
 /** Gives stages fresh checkouts. Only the base commit's own install runs scripts, and only it is cached. */
-export class Workshop {
-  readonly #parts: WorkshopParts;
+export class CheckoutFactory {
+  readonly #parts: CheckoutFactoryDeps;
 
-  constructor(parts: WorkshopParts) {
+  constructor(parts: CheckoutFactoryDeps) {
     this.#parts = parts;
   }
 
@@ -60,20 +60,20 @@ export class Workshop {
 
   /** The files alone, for reading. */
   async bare(tree: string): Promise<Checkout> {
-    const { task, sandbox, signal } = this.#parts;
-    return this.#fill(await sandbox.open(signal, task.settings.image), tree);
+    const { task, sandboxes, signal } = this.#parts;
+    return this.#fill(await sandboxes.open(signal, task.settings.image), tree);
   }
 
   /** With the tree's own dependencies installed, for running tests that count. */
   async installed(tree: string): Promise<Checkout> {
     const { checkout, step } = await this.#equip(tree);
     if (step.ok) return checkout;
-    await checkout.box.close();
+    await checkout.sandbox.close();
     throw new InstallError('import', "The change's dependencies do not install", step);
   }
 
   /** Like `installed`, but a model gets it even when the install fails, so that it can mend that. */
-  async workbench(tree: string): Promise<Checkout> {
+  async editable(tree: string): Promise<Checkout> {
     return (await this.#equip(tree)).checkout;
   }
 
@@ -90,7 +90,7 @@ export class Workshop {
     }
 
     await using checkout = await this.installed(tree);
-    const run = await (await this.project(tree)).runTests(checkout.box, files);
+    const run = await (await this.project(tree)).runTests(checkout.sandbox, files);
     const rewritten = await mirror.trees.changes(tree, await checkout.capture());
     const baseline = { ...run, rewrites: rewritten.map(({ path, after }) => ({ path, blob: after?.blob ?? null })) };
     const key = isReproducible(run) ? shared : own;
@@ -99,12 +99,12 @@ export class Workshop {
   }
 
   async #baselineKey(tree: string, files: readonly string[] | undefined): Promise<string> {
-    const { task, mirror, sandbox } = this.#parts;
+    const { task, mirror, sandboxes } = this.#parts;
     const { image, setup, build, test, test_one, test_report, limits, services, projects } = task.settings;
     const settings = [setup, build, test, test_one, test_report, limits.command_seconds, services, projects];
     const tip = await mirror.ancestry.tipFor(tree, pinsOf(task.state));
     const inputs = JSON.stringify([tree, files, settings, tip, await mirror.ancestry.nearestTags(tip)]);
-    return digest(inputs, await sandbox.toolchainId(image), await fetchedSubmodules(mirror.git, tree));
+    return digest(inputs, await sandboxes.toolchainId(image), await fetchedSubmodules(mirror.git, tree));
   }
 
   async #equip(tree: string): Promise<{ checkout: Checkout; step: StepResult }> {
@@ -112,9 +112,12 @@ export class Workshop {
     try {
       const project = await this.project(tree);
       const needsInstall = await this.#hasOwnDependencies(project, tree);
-      return { checkout, step: needsInstall ? await project.install(checkout.box, { scripts: false }) : { ok: true } };
+      return {
+        checkout,
+        step: needsInstall ? await project.install(checkout.sandbox, { scripts: false }) : { ok: true },
+      };
     } catch (error) {
-      await checkout.box.close();
+      await checkout.sandbox.close();
       throw error;
     }
   }
@@ -128,8 +131,8 @@ export class Workshop {
     return !isCustom || (await project.dependencyChanges(before, after)).length > 0;
   }
 
-  async #baseEnvironment(): Promise<Box> {
-    const { task, mirror, sandbox, signal } = this.#parts;
+  async #baseEnvironment(): Promise<Sandbox> {
+    const { task, mirror, sandboxes, signal } = this.#parts;
     const base = await mirror.trees.of(pinsOf(task.state).base);
     const project = await this.project(base);
     const files = await project.environmentKey(await mirror.trees.files(base));
@@ -139,25 +142,25 @@ export class Workshop {
       repositoryId: task.repositoryId,
       name: digest(files, tags, await fetchedSubmodules(mirror.git, base)),
     };
-    const warm = await sandbox.thaw(key, signal, task.settings.image);
+    const warm = await sandboxes.restore(key, signal, task.settings.image);
     if (warm) return warm;
 
     await using checkout = await this.bare(base);
-    const step = await project.install(checkout.box, { scripts: true });
+    const step = await project.install(checkout.sandbox, { scripts: true });
     if (!step.ok) throw new InstallError('environment', "The repository's dependencies do not install", step);
-    await checkout.box.freeze(key);
-    const box = await sandbox.thaw(key, signal, task.settings.image);
-    if (!box) throw new Error('The installed environment was removed as soon as it was stored.');
-    return box;
+    await checkout.sandbox.snapshot(key);
+    const sandbox = await sandboxes.restore(key, signal, task.settings.image);
+    if (!sandbox) throw new Error('The installed environment was removed as soon as it was stored.');
+    return sandbox;
   }
 
-  async #fill(box: Box, tree: string): Promise<Checkout> {
-    const checkout = new Checkout(box, this.#parts.mirror, this.#parts.task.state.pins);
+  async #fill(sandbox: Sandbox, tree: string): Promise<Checkout> {
+    const checkout = new Checkout(sandbox, this.#parts.mirror, this.#parts.task.state.pins);
     try {
       await checkout.switchTo(tree);
       return checkout;
     } catch (error) {
-      await box.close();
+      await sandbox.close();
       throw error;
     }
   }

@@ -1,6 +1,6 @@
 import { PassThrough } from 'node:stream';
 import type { Pins } from '../core/task/change.ts';
-import type { Box, Command } from '../sandbox/types.ts';
+import type { Command, Sandbox } from '../sandbox/types.ts';
 import {
   CAPTURE,
   CHECKOUT,
@@ -24,15 +24,15 @@ export class CaptureError extends Error {
 
 /** A tree's files in a box. Git objects go in on standard input, and nothing but a patch comes out. */
 export class Checkout implements AsyncDisposable {
-  readonly box: Box;
+  readonly sandbox: Sandbox;
   readonly #mirror: Mirror;
   readonly #pins: Pick<Pins, 'base' | 'start'> | null;
   #tree: string | null = null;
 
   /** The pins say which commit's history git shows in the checkout. */
-  constructor(box: Box, mirror: Mirror, pins: Pick<Pins, 'base' | 'start'> | null = null) {
+  constructor(sandbox: Sandbox, mirror: Mirror, pins: Pick<Pins, 'base' | 'start'> | null = null) {
     this.#pins = pins;
-    this.box = box;
+    this.sandbox = sandbox;
     this.#mirror = mirror;
   }
 
@@ -84,11 +84,11 @@ export class Checkout implements AsyncDisposable {
   }
 
   [Symbol.asyncDispose](): Promise<void> {
-    return this.box.close();
+    return this.sandbox.close();
   }
 
   async #list(script: string, args: readonly string[]): Promise<string[]> {
-    const { stdout } = await this.box.run({ argv: ['sh', '-c', script, 'sh', ...args], timeoutMs: GIT_TIMEOUT_MS });
+    const { stdout } = await this.sandbox.run({ argv: ['sh', '-c', script, 'sh', ...args], timeoutMs: GIT_TIMEOUT_MS });
     return stdout.toString().split('\0').slice(0, -1);
   }
 
@@ -130,7 +130,7 @@ export class Checkout implements AsyncDisposable {
     args: readonly string[],
     options: Pick<Command, 'stdin' | 'maxOutputBytes' | 'onOutput'>,
   ): Promise<Buffer> {
-    const { exitCode, stdout, stderr, truncated } = await this.box.run({
+    const { exitCode, stdout, stderr, truncated } = await this.sandbox.run({
       ...options,
       argv: ['sh', '-ec', script, 'sh', ...args],
       timeoutMs: GIT_TIMEOUT_MS,

@@ -3,11 +3,11 @@ import { useModels } from '../stages/bench.ts';
 import { sampleServer } from '../support/mcp/servers.ts';
 import { neverAborted, useSandbox } from '../support/sandbox.ts';
 
-const [sandbox, startScript] = [useSandbox(), useModels()];
+const [sandboxes, startScript] = [useSandbox(), useModels()];
 
 test("lists a server's tools, or says why it does not start", async () => {
   const servers = [sampleServer({ tools: ['read', 'put'] }), sampleServer({ name: 'gone', command: 'no-such-server' })];
-  expect(await examineServers(servers, startScript().models, sandbox, neverAborted)).toMatchObject([
+  expect(await examineServers(servers, startScript().models, sandboxes, neverAborted)).toMatchObject([
     { subject: 'MCP server sample', status: 'ok', finding: 'It gives 2 of its 8 tools to code.', detail: 'read\nput' },
     { subject: 'MCP server gone', status: 'warning', finding: expect.stringMatching(/no-such-server: not found/) },
   ]);

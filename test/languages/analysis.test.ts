@@ -4,7 +4,7 @@ import { readDiagnostics } from '../../src/languages/diagnostics.ts';
 import { useSandbox } from '../support/sandbox.ts';
 import { checkOut, manifest, projectOf } from './repository.ts';
 
-const sandbox = useSandbox();
+const sandboxes = useSandbox();
 
 test.each([
   ['ESLint', '\nsrc/a b.js\n  2:1  warning  Meh  curly\n  3:7  error    Bad thing  no-var\n\n✖ 2 problems', 'no-var'],
@@ -84,12 +84,12 @@ test('the settings replace what was found', async () => {
 
 test('long output is read whole, with relative paths, and a tool that overruns gives no result', async () => {
   const lint = 'for i in $(seq 3000); do echo "$PWD/a.c:$i:1: Bad"; done; exit 1';
-  const { box, project } = await checkOut(sandbox, {}, { lint });
-  const { errors } = await project.analysers[0].run(box);
+  const { sandbox, project } = await checkOut(sandboxes, {}, { lint });
+  const { errors } = await project.analysers[0].run(sandbox);
   expect([errors.length, errors[1500]]).toMatchObject([3000, { path: 'a.c', line: 1501 }]);
 
   const slow = await projectOf({}, { typecheck: 'sleep 5', limits: { command_seconds: 0.1 } });
-  expect(await slow.analysers[0].run(box)).toMatchObject({
+  expect(await slow.analysers[0].run(sandbox)).toMatchObject({
     status: 'broken',
     output: expect.stringContaining('time limit'),
   });

@@ -3,7 +3,7 @@ import type { TestRun } from '../../src/core/task/test-run.ts';
 import { sh, useSandbox } from '../support/sandbox.ts';
 import { checkOut } from './repository.ts';
 
-const sandbox = useSandbox();
+const sandboxes = useSandbox();
 const outcomes = (run: TestRun) => run.tests.map(({ id, status, failure }) => [id, failure?.type ?? status]);
 const suiteOf = (body: string) => `<testsuite><testcase name="it">${body}</testcase></testsuite>`;
 const RUNNER = `mkdir -p out; n=0
@@ -18,23 +18,27 @@ test('gives each test from the reports of this run alone, whatever the files are
     'spec/a.rb': `A${suiteOf('')}`,
     [odd]: `B${suiteOf('<failure message="expected 6"/>')}`,
   };
-  const { box, project } = await checkOut(sandbox, files, SETTINGS);
-  const all = await project.runTests(box);
+  const { sandbox, project } = await checkOut(sandboxes, files, SETTINGS);
+  const all = await project.runTests(sandbox);
   expect(outcomes(all)).toEqual([
     ['A > it', 'passed'],
     ['B > it', 'assertion'],
   ]);
   expect(all.exitCode).toBe(1);
-  expect(outcomes(await project.runTests(box, [odd]))).toEqual([['B > it', 'assertion']]);
-  expect((await sh(box, 'ls')).stdout).toBe('out\npom.xml\nrun.sh\nspec\n');
+  expect(outcomes(await project.runTests(sandbox, [odd]))).toEqual([['B > it', 'assertion']]);
+  expect((await sh(sandbox, 'ls')).stdout).toBe('out\npom.xml\nrun.sh\nspec\n');
 });
 
 test.each([
   ['left from before', 'true'],
   ['cut off', `echo '${suiteOf('')}' >a.xml; echo '<testsuite>' >b.xml`],
 ])('a report that is %s gives no tests', async (_, command) => {
-  const { box, project } = await checkOut(sandbox, { 'a.xml': suiteOf('') }, { test: command, test_report: '*.xml' });
-  const run = await project.runTests(box);
+  const { sandbox, project } = await checkOut(
+    sandboxes,
+    { 'a.xml': suiteOf('') },
+    { test: command, test_report: '*.xml' },
+  );
+  const run = await project.runTests(sandbox);
   expect(run).toMatchObject({ level: 'test', tests: [], output: expect.stringContaining('no whole JUnit report') });
 });
 

@@ -2,7 +2,7 @@ import { settingsSchema } from '../../src/core/task/settings.ts';
 import { useSandbox } from '../support/sandbox.ts';
 import { checkOut, projectOf, treeOf } from './repository.ts';
 
-const sandbox = useSandbox();
+const sandboxes = useSandbox();
 const files = {
   'web/package.json': '{"scripts": {"test": "node --test"}}',
   'web/test/a.test.js': "require('node:test')('works', () => {});",
@@ -11,9 +11,9 @@ const files = {
 const settings = { projects: [{ path: './web/' }, { path: 'cli', setup: 'touch installed', test: 'sh check.sh' }] };
 
 test('each folder is installed and tested by itself', async () => {
-  const { box, project } = await checkOut(sandbox, files, settings);
-  expect(await project.install(box, { scripts: true })).toEqual({ ok: true });
-  expect(await project.runTests(box)).toMatchObject({
+  const { sandbox, project } = await checkOut(sandboxes, files, settings);
+  expect(await project.install(sandbox, { scripts: true })).toEqual({ ok: true });
+  expect(await project.runTests(sandbox)).toMatchObject({
     command: '(cd web && npm test) && (cd cli && sh check.sh)',
     exitCode: 3,
     tests: [
@@ -21,7 +21,7 @@ test('each folder is installed and tested by itself', async () => {
       { id: 'cli/(all tests)', status: 'failed' },
     ],
   });
-  expect(await project.runTests(box, ['web/test/a.test.js'])).toMatchObject({
+  expect(await project.runTests(sandbox, ['web/test/a.test.js'])).toMatchObject({
     exitCode: 0,
     tests: [{ name: 'works' }],
   });

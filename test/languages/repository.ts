@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { settingsSchema } from '../../src/core/task/settings.ts';
 import { detectProject } from '../../src/languages/detect.ts';
 import type { TreeFiles } from '../../src/lib/files.ts';
-import type { Sandbox } from '../../src/sandbox/types.ts';
+import type { SandboxProvider } from '../../src/sandbox/types.ts';
 
 export type Files = Record<string, string>;
 
@@ -30,14 +30,14 @@ export function projectOf(files: Files, settings: object = {}) {
 }
 
 /** The project, and a box with its files in the checkout. */
-export async function checkOut(sandbox: Sandbox, files: Files, settings: object = {}) {
-  const box = await sandbox.open(new AbortController().signal);
+export async function checkOut(sandboxes: SandboxProvider, files: Files, settings: object = {}) {
+  const sandbox = await sandboxes.open(new AbortController().signal);
   const write = async (more: Files) => {
     for (const [path, stdin] of Object.entries(more)) {
       const argv = ['sh', '-c', 'mkdir -p "$(dirname "$1")" && cat >"$1"', 'sh', path];
-      await box.run({ argv, stdin, timeoutMs: 60_000 });
+      await sandbox.run({ argv, stdin, timeoutMs: 60_000 });
     }
   };
   await write(files);
-  return { box, write, project: await projectOf(files, settings) };
+  return { sandbox, write, project: await projectOf(files, settings) };
 }

@@ -3,7 +3,7 @@ import { chmod, mkdir, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { removeTree } from '../../src/sandbox/host-files.ts';
 import { PROCESS_HEADROOM } from '../../src/sandbox/limits.ts';
-import type { Box } from '../../src/sandbox/types.ts';
+import type { Sandbox } from '../../src/sandbox/types.ts';
 import { neverAborted, sh, useSandbox } from '../support/sandbox.ts';
 import { sleeper, useFolders, useServers } from './fixtures.ts';
 
@@ -13,14 +13,14 @@ const MIB = 1024 * 1024;
 
 describe('a command in bubblewrap', () => {
   const dir = newFolder();
-  const sandbox = useSandbox({ kind: 'bubblewrap', dir });
-  let box: Box;
+  const sandboxes = useSandbox({ kind: 'bubblewrap', dir });
+  let sandbox: Sandbox;
   beforeEach(async () => {
-    box = await sandbox.open(neverAborted);
+    sandbox = await sandboxes.open(neverAborted);
   });
 
   test("finds the host's environment in no process", async () => {
-    const { stdout } = await sh(box, 'cat /proc/[0-9]*/environ /proc/[0-9]*/cmdline');
+    const { stdout } = await sh(sandbox, 'cat /proc/[0-9]*/environ /proc/[0-9]*/cmdline');
     expect(stdout).toContain('HOME=/sandbox/home');
     expect(stdout).not.toContain('JEST_WORKER_ID');
     expect(stdout).not.toContain(`PATH=${process.env.PATH}\0`);
@@ -30,30 +30,30 @@ describe('a command in bubblewrap', () => {
     const canary = path.join(newFolder(), 'canary');
     await writeFile(canary, 'secret', { mode: 0o644 });
     const script = `ln -s ${canary} link; for file in link ${canary} ${dir}; do test -e $file && echo $file; done; true`;
-    expect(await sh(box, script)).toMatchObject({ exitCode: 0, stdout: '' });
+    expect(await sh(sandbox, script)).toMatchObject({ exitCode: 0, stdout: '' });
   });
 
   test('is unprivileged, and stays so', async () => {
-    const { stdout } = await sh(box, "id -un; grep -E '^(CapEff|CapPrm|CapBnd|NoNewPrivs)' /proc/self/status");
+    const { stdout } = await sh(sandbox, "id -un; grep -E '^(CapEff|CapPrm|CapBnd|NoNewPrivs)' /proc/self/status");
     expect(stdout).toMatch(/^sandbox\nCapPrm:\t0+\nCapEff:\t0+\nCapBnd:\t0+\nNoNewPrivs:\t1\n$/);
   });
 
   test('can write only to its box and its temporary folders', async () => {
     const folders = '/ /usr/bin /etc /dev /run/redgreen/bin /tmp /dev/shm . ~';
-    const { stdout } = await sh(box, `for folder in ${folders}; do test -w $folder && echo $folder; done`);
-    expect(stdout).toBe(`/tmp\n/dev/shm\n.\n${box.home}\n`);
+    const { stdout } = await sh(sandbox, `for folder in ${folders}; do test -w $folder && echo $folder; done`);
+    expect(stdout).toBe(`/tmp\n/dev/shm\n.\n${sandbox.home}\n`);
   });
 
   test('has a /tmp of its own', async () => {
     const file = `/tmp/${path.basename(dir)}-canary`;
-    expect((await sh(box, `touch ${file}`)).exitCode).toBe(0);
+    expect((await sh(sandbox, `touch ${file}`)).exitCode).toBe(0);
     expect(existsSync(file)).toBe(false);
-    expect((await sh(box, `test -e ${file}`)).exitCode).toBe(1);
+    expect((await sh(sandbox, `test -e ${file}`)).exitCode).toBe(1);
   });
 
   test("keeps its variables from the programs that drop the sandbox's rights", async () => {
     // The loader complains once for each program that it starts with the variable: the launching shell, and `true`.
-    const result = await box.run({ argv: ['/bin/true'], env: { LD_PRELOAD: '/absent.so' }, timeoutMs: 60_000 });
+    const result = await sandbox.run({ argv: ['/bin/true'], env: { LD_PRELOAD: '/absent.so' }, timeoutMs: 60_000 });
     expect(result.stderr.toString().match(/absent\.so/g)).toHaveLength(2);
   });
 
@@ -65,49 +65,54 @@ describe('a command in bubblewrap', () => {
         console.log(await (await fetch('http://localhost:${host.port}')).text());
         process.exit();
       });`;
-    const { stdout } = await sh(box, 'node --input-type=module', { stdin: `import http from 'node:http';${script}` });
+    const { stdout } = await sh(sandbox, 'node --input-type=module', {
+      stdin: `import http from 'node:http';${script}`,
+    });
     expect(stdout).toBe('ECONNREFUSED\ninside\n');
     expect(host.requests).toHaveLength(0);
   });
 
   test('cannot leave a daemon behind', async () => {
     const { command, survivors } = sleeper();
-    expect((await sh(box, `setsid ${command} >/dev/null 2>&1 & sleep 0.1`)).exitCode).toBe(0);
+    expect((await sh(sandbox, `setsid ${command} >/dev/null 2>&1 & sleep 0.1`)).exitCode).toBe(0);
     expect(await survivors()).toBe(0);
   });
 
   test('leaves no survivor when it is killed while the sandbox starts', async () => {
     const { command, survivors } = sleeper();
     for (let timeoutMs = 0; timeoutMs < 30; timeoutMs++) {
-      expect((await sh(box, command, { timeoutMs })).exitCode).toBeNull();
+      expect((await sh(sandbox, command, { timeoutMs })).exitCode).toBeNull();
     }
     expect(await survivors()).toBe(0);
   });
 
   test('can use WebAssembly under the memory limit', async () => {
-    const { stdout } = await sh(box, 'node -p "new WebAssembly.Memory({ initial: 1 }).buffer.byteLength"');
+    const { stdout } = await sh(sandbox, 'node -p "new WebAssembly.Memory({ initial: 1 }).buffer.byteLength"');
     expect(stdout).toBe('65536\n');
   });
 
   test('is rejected, not failed, when the sandbox cannot start', async () => {
-    const { stdout } = await sh(box, `awk '$5 == "/sandbox" { print $4 }' /proc/self/mountinfo`);
+    const { stdout } = await sh(sandbox, `awk '$5 == "/sandbox" { print $4 }' /proc/self/mountinfo`);
     const volume = stdout.trim().split('/').slice(-3, -1);
     await removeTree(path.join(dir, 'boxes', ...volume));
-    await expect(sh(box, 'true')).rejects.toThrow('The sandbox did not start');
+    await expect(sh(sandbox, 'true')).rejects.toThrow('The sandbox did not start');
   });
 });
 
 describe('limits', () => {
   const limits = { fileBytes: 2 * MIB, temporaryBytes: MIB, processes: 1000, memoryBytes: 512 * MIB };
-  const sandbox = useSandbox({ kind: 'bubblewrap', limits });
+  const sandboxes = useSandbox({ kind: 'bubblewrap', limits });
 
   test('stop a file, and /tmp, at their sizes', async () => {
     const script = 'for file in big /tmp/big; do head -c 3M /dev/zero > $file; wc -c < $file; done';
-    expect((await sh(await sandbox.open(neverAborted), script)).stdout).toBe(`${2 * MIB}\n${MIB}\n`);
+    expect((await sh(await sandboxes.open(neverAborted), script)).stdout).toBe(`${2 * MIB}\n${MIB}\n`);
   });
 
   test('on processes and memory are hard ones', async () => {
-    const { stdout } = await sh(await sandbox.open(neverAborted), 'prlimit --nproc --data --raw --noheadings -o HARD');
+    const { stdout } = await sh(
+      await sandboxes.open(neverAborted),
+      'prlimit --nproc --data --raw --noheadings -o HARD',
+    );
     expect(stdout).toBe(`${1000 + PROCESS_HEADROOM}\n${512 * MIB}\n`);
   });
 });
@@ -121,10 +126,10 @@ describe('a toolchain in a private home folder', () => {
     await writeFile(path.join(prefix, 'bin/node'), `#!/bin/sh\necho ${prefix}/bin/node\n`);
     await chmod(path.join(prefix, 'bin/node'), 0o755);
   });
-  const sandbox = useSandbox({ kind: 'bubblewrap', hostEnv: { PATH: `${prefix}/bin:${process.env.PATH}` } });
+  const sandboxes = useSandbox({ kind: 'bubblewrap', hostEnv: { PATH: `${prefix}/bin:${process.env.PATH}` } });
 
   test('runs at its own path, without its settings', async () => {
-    const { stdout } = await sh(await sandbox.open(neverAborted), `node; ls ${prefix}`);
+    const { stdout } = await sh(await sandboxes.open(neverAborted), `node; ls ${prefix}`);
     expect(stdout).toBe(`${prefix}/bin/node\nbin\n`);
   });
 });

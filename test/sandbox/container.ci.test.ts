@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import path from 'node:path';
 import { PROCESS_HEADROOM } from '../../src/sandbox/limits.ts';
-import { openSandbox } from '../../src/sandbox/open.ts';
+import { openSandboxProvider } from '../../src/sandbox/open.ts';
 import { neverAborted, sh, testSandboxOptions, useSandbox } from '../support/sandbox.ts';
 import { boxContract } from './contract.ts';
 import { privateRegistryContract } from './egress/private-registry.ts';
@@ -20,36 +20,36 @@ describe('the limits of kind container', () => limitsContract(options));
 describe('a private registry, from a container', () => privateRegistryContract(options));
 
 describe('a container', () => {
-  const sandbox = useSandbox({ ...options, limits: { memoryBytes: 128 * 2 ** 20, processes: 32, cpus: 0.5 } });
+  const sandboxes = useSandbox({ ...options, limits: { memoryBytes: 128 * 2 ** 20, processes: 32, cpus: 0.5 } });
 
   test('has no rights, no writable system, no network, and a share of the CPU', async () => {
     const { url, requests } = await serve();
     const script = `id -u; grep CapEff /proc/self/status; touch /file || echo read-only
       node -e 'fetch("${url}").catch(() => console.log("offline"))'
       cat /sys/fs/cgroup/cpu.max /sys/fs/cgroup/cpu/cpu.cfs_quota_us`;
-    const { stdout } = await sh(await sandbox.open(neverAborted), script);
+    const { stdout } = await sh(await sandboxes.open(neverAborted), script);
     expect(stdout).toMatch(/^[1-9]\d*\nCapEff:\t0+\nread-only\noffline\n50000\s/);
     expect(requests).toEqual([]);
   });
 
   test('is held to its memory and its processes', async () => {
-    const box = await sandbox.open(neverAborted);
-    expect((await sh(box, `node -e 'Buffer.alloc(256 * 2 ** 20, 1)'`)).exitCode).toBe(137);
-    const { stdout } = await sh(box, 'cat /sys/fs/cgroup/pids.max /sys/fs/cgroup/pids/pids.max');
+    const sandbox = await sandboxes.open(neverAborted);
+    expect((await sh(sandbox, `node -e 'Buffer.alloc(256 * 2 ** 20, 1)'`)).exitCode).toBe(137);
+    const { stdout } = await sh(sandbox, 'cat /sys/fs/cgroup/pids.max /sys/fs/cgroup/pids/pids.max');
     expect(stdout).toBe(`${32 + PROCESS_HEADROOM}\n`);
   });
 
   test("runs the image that is asked for, and keeps each image's snapshots apart", async () => {
     const key = { repositoryId: '1', name: 'base' };
-    await (await sandbox.open(neverAborted, second)).freeze(key);
-    expect(await sandbox.thaw(key, neverAborted)).toBeNull();
-    const box = await sandbox.thaw(key, neverAborted, second);
-    expect(box && (await sh(box, 'echo $FLAVOUR')).stdout).toBe('second\n');
+    await (await sandboxes.open(neverAborted, second)).snapshot(key);
+    expect(await sandboxes.restore(key, neverAborted)).toBeNull();
+    const sandbox = await sandboxes.restore(key, neverAborted, second);
+    expect(sandbox && (await sh(sandbox, 'echo $FLAVOUR')).stdout).toBe('second\n');
   });
 
   test('is refused for an image that is not listed, or not there', async () => {
-    await expect(sandbox.open(neverAborted, 'localhost/other')).rejects.toThrow('AGENT_IMAGES');
-    await expect(sandbox.open(neverAborted, absent)).rejects.toThrow(`docker pull ${absent}`);
+    await expect(sandboxes.open(neverAborted, 'localhost/other')).rejects.toThrow('AGENT_IMAGES');
+    await expect(sandboxes.open(neverAborted, absent)).rejects.toThrow(`docker pull ${absent}`);
   });
 });
 
@@ -67,14 +67,14 @@ test("auto takes containers without bubblewrap, and removes a killed process's",
   other.kill('SIGKILL');
   await once(other, 'exit');
 
-  const sandbox = await openSandbox(settings);
-  await sandbox.close();
-  expect(sandbox.kind).toBe('container');
+  const sandboxes = await openSandboxProvider(settings);
+  await sandboxes.close();
+  expect(sandboxes.kind).toBe('container');
   expect(await survivors()).toBe(0);
 });
 
 test('a socket where nothing answers is named', async () => {
   const container = { ...options.container, socket: path.join(newFolder(), 'none.sock') };
-  const opening = openSandbox(testSandboxOptions(newFolder(), { ...options, container }));
+  const opening = openSandboxProvider(testSandboxOptions(newFolder(), { ...options, container }));
   await expect(opening).rejects.toThrow('correct AGENT_CONTAINER_SOCKET');
 });

@@ -1,44 +1,44 @@
 import { createHash } from 'node:crypto';
 import { PassThrough, Readable } from 'node:stream';
-import type { Box, Sandbox } from '../../src/sandbox/types.ts';
+import type { Sandbox, SandboxProvider } from '../../src/sandbox/types.ts';
 import { neverAborted, sh } from '../support/sandbox.ts';
 import { sleeper } from './fixtures.ts';
 
 /** What every kind of sandbox promises of a box. */
-export function boxContract(sandbox: Sandbox) {
-  let box: Box;
+export function boxContract(sandboxes: SandboxProvider) {
+  let sandbox: Sandbox;
   beforeEach(async () => {
-    box = await sandbox.open(neverAborted);
+    sandbox = await sandboxes.open(neverAborted);
   });
 
   test('starts empty, and keeps its checkout and home from one command to the next', async () => {
-    expect((await sh(box, 'ls -A . ~; mkdir sub; echo kept > ~/note')).stdout).toBe(`.:\n\n${box.home}:\n`);
-    expect((await sh(box, 'pwd; cat ~/note', { cwd: 'sub' })).stdout).toBe(`${box.root}/sub\nkept\n`);
-    expect((await sh(await sandbox.open(neverAborted), 'test -e sub || test -e ~/note')).exitCode).toBe(1);
+    expect((await sh(sandbox, 'ls -A . ~; mkdir sub; echo kept > ~/note')).stdout).toBe(`.:\n\n${sandbox.home}:\n`);
+    expect((await sh(sandbox, 'pwd; cat ~/note', { cwd: 'sub' })).stdout).toBe(`${sandbox.root}/sub\nkept\n`);
+    expect((await sh(await sandboxes.open(neverAborted), 'test -e sub || test -e ~/note')).exitCode).toBe(1);
   });
 
   test('reports both streams and the exit code', async () => {
     const expected = { exitCode: 3, stdout: 'out\n', stderr: 'err\n', truncated: false, refusedHosts: [] };
-    expect(await sh(box, 'echo out; echo err >&2; exit 3')).toEqual(expected);
-    expect((await sh(box, 'kill -9 $$')).exitCode).toBe(137);
+    expect(await sh(sandbox, 'echo out; echo err >&2; exit 3')).toEqual(expected);
+    expect((await sh(sandbox, 'kill -9 $$')).exitCode).toBe(137);
   });
 
   test('passes arguments and variables as they are', async () => {
     const text = '$(echo no) `no` "a  b"\n--chdir=/ é';
-    const { stdout } = await box.run({ argv: ['printf', '%s|', text, ''], timeoutMs: 60_000 });
+    const { stdout } = await sandbox.run({ argv: ['printf', '%s|', text, ''], timeoutMs: 60_000 });
     expect(stdout.toString()).toBe(`${text}||`);
-    expect((await sh(box, 'printf %s "$TEXT"', { env: { TEXT: text } })).stdout).toBe(text);
+    expect((await sh(sandbox, 'printf %s "$TEXT"', { env: { TEXT: text } })).stdout).toBe(text);
   });
 
   test("has none of the host's variables", async () => {
-    const names = (await sh(box, 'env | cut -d= -f1')).stdout.trim().split('\n');
+    const names = (await sh(sandbox, 'env | cut -d= -f1')).stdout.trim().split('\n');
     const own = ['PATH', 'HOME', 'USER', 'LANG', 'TMPDIR', 'PWD', 'SHLVL', '_', 'npm_config_update_notifier'];
     expect(own).toEqual(expect.arrayContaining(names));
   });
 
   test('has node, npm, rg, and a git that accepts the checkout', async () => {
     const script = 'npm -v >&2 && node -p 6*7 > answer && git init -q && git status --short && rg -l 42 .';
-    expect(await sh(box, script)).toMatchObject({ exitCode: 0, stdout: '?? answer\n./answer\n' });
+    expect(await sh(sandbox, script)).toMatchObject({ exitCode: 0, stdout: '?? answer\n./answer\n' });
   });
 
   test.each([
@@ -51,40 +51,40 @@ export function boxContract(sandbox: Sandbox) {
     [{ argv: ['echo', 'a\0b'] }, 126, 'NUL'],
     [{ argv: ['echo', 'x'.repeat(200_000)] }, 126, 'too long'],
   ])('fails a command that cannot start as a shell would (%#)', async (command, exitCode, cause) => {
-    expect(await sh(box, 'true', command)).toMatchObject({ exitCode, stderr: expect.stringContaining(cause) });
+    expect(await sh(sandbox, 'true', command)).toMatchObject({ exitCode, stderr: expect.stringContaining(cause) });
   });
 
   test('takes text, bytes and a large stream as input, read or not', async () => {
     const chunks = Array(512).fill(Buffer.alloc(65_536, 7));
     const digest = createHash('sha256').update(Buffer.concat(chunks)).digest('hex');
-    expect((await sh(box, 'cat', { stdin: 'é' })).stdout).toBe('é');
-    expect((await sh(box, 'wc -c', { stdin: new Uint8Array([0, 255]) })).stdout).toBe('2\n');
-    expect((await sh(box, 'sha256sum', { stdin: Readable.from(chunks) })).stdout).toContain(digest);
-    expect((await sh(box, 'true', { stdin: Readable.from(chunks) })).exitCode).toBe(0);
+    expect((await sh(sandbox, 'cat', { stdin: 'é' })).stdout).toBe('é');
+    expect((await sh(sandbox, 'wc -c', { stdin: new Uint8Array([0, 255]) })).stdout).toBe('2\n');
+    expect((await sh(sandbox, 'sha256sum', { stdin: Readable.from(chunks) })).stdout).toContain(digest);
+    expect((await sh(sandbox, 'true', { stdin: Readable.from(chunks) })).exitCode).toBe(0);
   });
 
   test('does not take broken input for whole input', async () => {
     const stdin = new PassThrough();
-    const running = sh(box, 'cat && touch finished', { stdin });
+    const running = sh(sandbox, 'cat && touch finished', { stdin });
     stdin.destroy(new Error('the archive broke off'));
     await expect(running).rejects.toThrow('the archive broke off');
-    expect((await sh(box, 'ls')).stdout).toBe('');
+    expect((await sh(sandbox, 'ls')).stdout).toBe('');
   });
 
   test('keeps the head and the tail of long output', async () => {
-    const result = await sh(box, 'printf head; head -c 20000000 /dev/zero; printf tail', { maxOutputBytes: 8 });
+    const result = await sh(sandbox, 'printf head; head -c 20000000 /dev/zero; printf tail', { maxOutputBytes: 8 });
     expect(result).toMatchObject({ exitCode: 0, stdout: 'headtail', truncated: true });
   });
 
   test('ends the whole tree at the time limit', async () => {
     const { command, survivors } = sleeper();
-    expect((await sh(box, `trap '' TERM; ${command} & ${command}`, { timeoutMs: 300 })).exitCode).toBeNull();
+    expect((await sh(sandbox, `trap '' TERM; ${command} & ${command}`, { timeoutMs: 300 })).exitCode).toBeNull();
     expect(await survivors()).toBe(0);
   });
 
   test('ends background processes with the command', async () => {
     const { command, survivors } = sleeper();
-    expect((await sh(box, `${command} & echo done`)).stdout).toBe('done\n');
+    expect((await sh(sandbox, `${command} & echo done`)).stdout).toBe('done\n');
     expect(await survivors()).toBe(0);
   });
 
@@ -92,36 +92,36 @@ export function boxContract(sandbox: Sandbox) {
     const { command, started, survivors } = sleeper();
     const controller = new AbortController();
     const reason = new Error('stopped by a maintainer');
-    const stoppable = await sandbox.open(controller.signal);
+    const stoppable = await sandboxes.open(controller.signal);
     const running = sh(stoppable, `${command} & wait`);
     await started();
     controller.abort(reason);
     await expect(running).rejects.toBe(reason);
     expect(await survivors()).toBe(0);
     await expect(sh(stoppable, 'true')).rejects.toBe(reason);
-    await expect(sandbox.open(controller.signal)).rejects.toBe(reason);
+    await expect(sandboxes.open(controller.signal)).rejects.toBe(reason);
   });
 
   test('runs commands one at a time, in order', async () => {
-    await Promise.all([sh(box, 'sleep 0.1; echo 1 >> log'), sh(box, 'echo 2 >> log')]);
-    expect((await sh(box, 'cat log')).stdout).toBe('1\n2\n');
+    await Promise.all([sh(sandbox, 'sleep 0.1; echo 1 >> log'), sh(sandbox, 'echo 2 >> log')]);
+    expect((await sh(sandbox, 'cat log')).stdout).toBe('1\n2\n');
   });
 
   test('ends its command on closing, and may be closed twice', async () => {
     const { command, started, survivors } = sleeper();
-    const running = sh(box, command).catch((error) => error.message);
+    const running = sh(sandbox, command).catch((error) => error.message);
     await started();
-    await box.close();
-    await box.close();
+    await sandbox.close();
+    await sandbox.close();
     expect(await running).toBe('The box is closed');
     expect(await survivors()).toBe(0);
   });
 
   test('gives back a frozen box as it was, whatever was done in an earlier copy', async () => {
     const key = { repositoryId: 'contract', name: 'base' };
-    await sh(box, 'echo old > file');
-    await box.freeze(key);
-    await sh((await sandbox.thaw(key, neverAborted)) as Box, 'echo new >> file');
-    expect((await sh((await sandbox.thaw(key, neverAborted)) as Box, 'cat file')).stdout).toBe('old\n');
+    await sh(sandbox, 'echo old > file');
+    await sandbox.snapshot(key);
+    await sh((await sandboxes.restore(key, neverAborted)) as Sandbox, 'echo new >> file');
+    expect((await sh((await sandboxes.restore(key, neverAborted)) as Sandbox, 'cat file')).stdout).toBe('old\n');
   });
 }

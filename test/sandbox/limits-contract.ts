@@ -6,7 +6,7 @@ const MB = 2 ** 20;
 
 /** Each offender goes a little past a tiny limit, and then waits for a sleep that would end by itself. */
 export function limitsContract(options: Partial<SandboxOptions>) {
-  const sandbox = useSandbox({ ...options, limits: { diskBytes: 2 * MB, outputBytes: 4 * MB, processes: 24 } });
+  const sandboxes = useSandbox({ ...options, limits: { diskBytes: 2 * MB, outputBytes: 4 * MB, processes: 24 } });
   const threads = `node --v8-pool-size=32 -e 'setTimeout(() => {}, 60_000)'`;
 
   test.each([
@@ -15,11 +15,11 @@ export function limitsContract(options: Partial<SandboxOptions>) {
     ['prints', `head -c ${3 * MB} /dev/zero; head -c ${3 * MB} /dev/zero >&2`, 'GB of output'],
     ['writes', `head -c ${4 * MB} /dev/urandom > ~/large`, 'raise AGENT_BOX_GB'],
   ])('a command that %s too much is ended with its tree, and the box goes on', async (_offence, script, cause) => {
-    const [box, { command, survivors }] = [await sandbox.open(neverAborted), sleeper()];
-    const result = await sh(box, `SLEEP='${command}'; $SLEEP & ${script}; wait`, { maxOutputBytes: 200 });
+    const [sandbox, { command, survivors }] = [await sandboxes.open(neverAborted), sleeper()];
+    const result = await sh(sandbox, `SLEEP='${command}'; $SLEEP & ${script}; wait`, { maxOutputBytes: 200 });
     expect(result).toMatchObject({ exitCode: 137, stderr: expect.stringContaining(cause) });
     expect(result.stdout.length).toBeLessThanOrEqual(200);
     expect(await survivors()).toBe(0);
-    expect((await sh(box, 'rm -f ~/large')).exitCode).toBe(0);
+    expect((await sh(sandbox, 'rm -f ~/large')).exitCode).toBe(0);
   });
 }

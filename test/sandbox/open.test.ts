@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { readdir, symlink, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { UsageError } from '../../src/lib/usage-error.ts';
-import { openSandbox, type SandboxOptions } from '../../src/sandbox/open.ts';
+import { openSandboxProvider, type SandboxOptions } from '../../src/sandbox/open.ts';
 import { neverAborted, sh, testSandboxOptions } from '../support/sandbox.ts';
 import { sleeper, until, useFolders } from './fixtures.ts';
 
@@ -12,7 +12,7 @@ const leftovers = (dir: string) => readdir(path.join(dir, 'boxes')).catch(() => 
 
 async function refusal(overrides: Partial<SandboxOptions>) {
   const dir = newFolder();
-  const error = await openSandbox(testSandboxOptions(dir, overrides)).catch((thrown) => thrown);
+  const error = await openSandboxProvider(testSandboxOptions(dir, overrides)).catch((thrown) => thrown);
   expect(error).toBeInstanceOf(UsageError);
   expect(error.message).not.toContain('\n');
   expect(await leftovers(dir)).toEqual([]);
@@ -30,14 +30,16 @@ test.each([
   ['none', 'none', 1],
 ] as const)('%s opens %s, and warns %d times', async (kind, opened, count) => {
   const [dir, warnings] = [newFolder(), [] as string[]];
-  const sandbox = await openSandbox(testSandboxOptions(dir, { kind, warn: (message) => warnings.push(message) }));
-  await sh(await sandbox.open(neverAborted), 'touch file');
-  await sandbox.close();
+  const sandboxes = await openSandboxProvider(
+    testSandboxOptions(dir, { kind, warn: (message) => warnings.push(message) }),
+  );
+  await sh(await sandboxes.open(neverAborted), 'touch file');
+  await sandboxes.close();
 
-  expect(sandbox.kind).toBe(opened);
+  expect(sandboxes.kind).toBe(opened);
   expect(warnings).toHaveLength(count);
   expect(await leftovers(dir)).toEqual([]);
-  await expect(sandbox.open(neverAborted)).rejects.toThrow('The sandbox is closed');
+  await expect(sandboxes.open(neverAborted)).rejects.toThrow('The sandbox is closed');
 });
 
 test('auto without bubblewrap gives the line that installs it', async () => {
@@ -80,32 +82,34 @@ test("a killed process's commands die with it, and its boxes are removed, but no
   const hasCanary = async () => (await readdir(options.dir, { recursive: true })).some((f) => f.endsWith('canary'));
   await started();
 
-  const living = await openSandbox(options);
-  const box = await living.open(neverAborted);
+  const living = await openSandboxProvider(options);
+  const sandbox = await living.open(neverAborted);
   expect(await hasCanary()).toBe(true);
 
   other.kill('SIGKILL');
   await once(other, 'exit');
   await until(async () => (await survivors()) === 0);
-  await (await openSandbox(options)).close();
+  await (await openSandboxProvider(options)).close();
   expect(await hasCanary()).toBe(false);
-  expect((await sh(box, 'touch file')).exitCode).toBe(0);
+  expect((await sh(sandbox, 'touch file')).exitCode).toBe(0);
   await living.close();
 });
 
 test('a toolchain that is upgraded in place gets a new id, and none of the old snapshots', async () => {
   const folder = await folderWithProgram('git', 'echo 1');
-  const sandbox = await openSandbox(testSandboxOptions(newFolder(), { searchPath: `${folder}:${process.env.PATH}` }));
+  const sandboxes = await openSandboxProvider(
+    testSandboxOptions(newFolder(), { searchPath: `${folder}:${process.env.PATH}` }),
+  );
   const key = { repositoryId: 'one', name: 'installed' };
   try {
-    await (await sandbox.open(neverAborted)).freeze(key);
-    const before = await sandbox.toolchainId();
-    expect(await sandbox.thaw(key, neverAborted)).not.toBeNull();
+    await (await sandboxes.open(neverAborted)).snapshot(key);
+    const before = await sandboxes.toolchainId();
+    expect(await sandboxes.restore(key, neverAborted)).not.toBeNull();
 
     await writeFile(path.join(folder, 'git'), '#!/bin/sh\necho 1.1\n');
-    expect(await sandbox.toolchainId()).not.toBe(before);
-    expect(await sandbox.thaw(key, neverAborted)).toBeNull();
+    expect(await sandboxes.toolchainId()).not.toBe(before);
+    expect(await sandboxes.restore(key, neverAborted)).toBeNull();
   } finally {
-    await sandbox.close();
+    await sandboxes.close();
   }
 });

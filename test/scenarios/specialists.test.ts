@@ -26,8 +26,8 @@ test('five merged tasks grow a specialist, which passes its backtest and graduat
   const files = Object.fromEntries(BUGGY.map((ledger) => [sourceOf(ledger), BUGGY_TOTAL]));
   files['.github/agent/specialists/broken.md'] = 'No triggers.';
   const { repo, model, app } = await startQuickWorld({ files, env: { AGENT_LEARNING_USD: '100' } });
-  const desk = repo.openIssue({ title: 'Specialists' });
-  const standing = async () => rowOf(await answerTo(desk, '/agent specialists', app), 'ledger-totals');
+  const workspace = repo.openIssue({ title: 'Specialists' });
+  const standing = async () => rowOf(await answerTo(workspace, '/agent specialists', app), 'ledger-totals');
   const advised = (stage) => model.prompts(stage).map((prompt) => prompt.includes(ADVICE));
 
   // Five tasks that are alike are merged.
@@ -42,8 +42,8 @@ test('five merged tasks grow a specialist, which passes its backtest and graduat
   model.on('triage', submit({})).on('triage', secondRun, submit({}));
   for (const issue of firstFive) issue.pull.merge();
   await secondRun.reached();
-  desk.comment('/agent specialists');
-  await shows(app, desk, 'candidate, in its backtest');
+  workspace.comment('/agent specialists');
+  await shows(app, workspace, 'candidate, in its backtest');
   await app.stop();
   secondRun.release();
   await app.start();
@@ -84,14 +84,14 @@ test('five merged tasks grow a specialist, which passes its backtest and graduat
   await app.settled();
   expect(next.pull.body).toContain('Specialist: `ledger-totals`');
 
-  desk.comment('/agent specialists archive ledger-totals', OUTSIDER);
-  expect(await answerTo(desk, '/agent specialists Ledger Totals', app)).toMatch(/graduated.*No total may shift/s);
-  await answerTo(desk, '/agent specialists ARCHIVE ledger-totals', app);
+  workspace.comment('/agent specialists archive ledger-totals', OUTSIDER);
+  expect(await answerTo(workspace, '/agent specialists Ledger Totals', app)).toMatch(/graduated.*No total may shift/s);
+  await answerTo(workspace, '/agent specialists ARCHIVE ledger-totals', app);
   expect(await standing()).toContain('archived by a maintainer');
-  expect(await answerTo(desk, '/agent specialists promote ledger-total', app)).toContain(
+  expect(await answerTo(workspace, '/agent specialists promote ledger-total', app)).toContain(
     'Did you mean `ledger-totals`',
   );
-  expect(await answerTo(desk, '/agent specialists promote ledger-totals', app)).toContain('is active');
+  expect(await answerTo(workspace, '/agent specialists promote ledger-totals', app)).toContain('is active');
 
   // Its text reached exactly the tasks that the coin gave it, and no gate.
   const entries = await inDatabase(app, ({ db }) => db.selectFrom('trial_tasks').selectAll().execute());

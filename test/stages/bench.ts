@@ -6,7 +6,7 @@ import { readModelCatalog } from '../../src/config/models.ts';
 import { initialState, policyFor } from '../../src/core/pipeline/start.ts';
 import { settingsSchema } from '../../src/core/task/settings.ts';
 import { STAGES } from '../../src/stages/registry.ts';
-import { Workshop } from '../../src/workspace/checkout-factory.ts';
+import { CheckoutFactory } from '../../src/workspace/checkout-factory.ts';
 import { calculator } from '../support/fixtures/calculator.ts';
 import { Script } from '../support/model/script.ts';
 import { MODEL, ModelServer } from '../support/model/server.ts';
@@ -35,7 +35,7 @@ export function useModels() {
 
 /** Gives a function that sets up one task. The tasks of a file share their installs and baselines. */
 export function useBench(fixture = calculator, sandboxOptions = {}) {
-  const [sandbox, startScript, repository] = [useTaskSandbox(sandboxOptions), useModels(), new Repository()];
+  const [sandboxes, startScript, repository] = [useTaskSandbox(sandboxOptions), useModels(), new Repository()];
   const { mirror } = repository;
   const [runs, blobs] = [new Map(), new Map()];
   const baselines = { get: async (_, key) => runs.get(key) ?? null, set: async (_, key, run) => runs.set(key, run) };
@@ -79,7 +79,7 @@ export function useBench(fixture = calculator, sandboxOptions = {}) {
     const policy = policyFor(settings, {});
     const state = {
       ...initialState({ policy, kind, guidance: [], frozen: null }),
-      ...{ pins: { base, start, startTree, trusted: base }, floor: startTree, from: startTree },
+      ...{ pins: { base, start, startTree, trusted: base }, resetTree: startTree, attemptBaseTree: startTree },
       ...overrides,
     };
     const task = { id: crypto.randomUUID(), repositoryId: 'bench', settings, state };
@@ -91,8 +91,8 @@ export function useBench(fixture = calculator, sandboxOptions = {}) {
       mirror,
       baselines: runs,
       run(stage, more = {}) {
-        const workshop = new Workshop({ task, mirror, sandbox, baselines, signal: neverAborted });
-        const parts = { mirror, workshop, services: { secrets: [], coder }, signal: neverAborted, onStep: () => {} };
+        const checkouts = new CheckoutFactory({ task, mirror, sandboxes, baselines, signal: neverAborted });
+        const parts = { mirror, checkouts, services: { secrets: [], coder }, signal: neverAborted, onStep: () => {} };
         const codeMap = async (tree) => mapper.map(await mirror.trees.files(tree), mirror.git.dir, neverAborted);
         const picked = models.pick({ taskId: task.id, stage, tier: 'primary' });
         const facts = { atBase: async () => null, noteFlaky: async () => {} };
@@ -100,17 +100,17 @@ export function useBench(fixture = calculator, sandboxOptions = {}) {
       },
       /** Puts the floor with these files up for judgement. */
       async propose(edits, declaredTests = []) {
-        const tree = await edited(state.floor, edits);
+        const tree = await edited(state.resetTree, edits);
         const change = { tree, title: 'A change', summary: 'Its account.', declaredTests, replies: [] };
         state.candidate = { change, verdicts: {}, evidence: null };
         return this;
       },
       /** Goes on from what the reproduce stage gave. */
       freeze({ tree, frozen }) {
-        Object.assign(state, { frozen, floor: tree, from: tree });
+        Object.assign(state, { frozen, resetTree: tree, attemptBaseTree: tree });
         return this;
       },
-      edited: (edits) => edited(state.floor, edits),
+      edited: (edits) => edited(state.resetTree, edits),
       changed: (tree) => repository.changed(startTree, tree),
       read: (tree, path) => repository.read(tree, path),
     };

@@ -2,8 +2,8 @@ import { mkdtemp } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { removeTree } from '../../src/sandbox/host-files.ts';
-import { openSandbox, type SandboxOptions } from '../../src/sandbox/open.ts';
-import type { Command, Sandbox, Shell } from '../../src/sandbox/types.ts';
+import { openSandboxProvider, type SandboxOptions } from '../../src/sandbox/open.ts';
+import type { Command, SandboxProvider, Shell } from '../../src/sandbox/types.ts';
 import { REPOSITORY_PATH } from './shell.ts';
 
 type Overrides = Partial<SandboxOptions> & { searchPath?: string };
@@ -29,21 +29,23 @@ export function testSandboxOptions(
  * Where bubblewrap does not work the tests fail with the cure: they never skip.
  * Pass a function for options that an earlier `beforeAll` works out.
  */
-export function useSandbox(overrides: Overrides | (() => Overrides) = {}): Sandbox {
+export function useSandbox(overrides: Overrides | (() => Overrides) = {}): SandboxProvider {
   let dir: string | undefined;
-  let sandbox: Sandbox | undefined;
+  let sandboxes: SandboxProvider | undefined;
   beforeAll(async () => {
     dir = await mkdtemp(path.join(tmpdir(), 'redgreen-sandbox-'));
-    sandbox = await openSandbox(testSandboxOptions(dir, typeof overrides === 'function' ? overrides() : overrides));
+    sandboxes = await openSandboxProvider(
+      testSandboxOptions(dir, typeof overrides === 'function' ? overrides() : overrides),
+    );
   });
   afterAll(async () => {
-    await sandbox?.close();
+    await sandboxes?.close();
     if (dir) await removeTree(dir);
   });
 
   const opened = () => {
-    if (!sandbox) throw new Error('The sandbox is open only inside tests and hooks');
-    return sandbox;
+    if (!sandboxes) throw new Error('The sandbox is open only inside tests and hooks');
+    return sandboxes;
   };
   return {
     get kind() {
@@ -51,14 +53,14 @@ export function useSandbox(overrides: Overrides | (() => Overrides) = {}): Sandb
     },
     toolchainId: (image) => opened().toolchainId(image),
     open: (signal, image) => opened().open(signal, image),
-    thaw: (key, signal, image) => opened().thaw(key, signal, image),
+    restore: (key, signal, image) => opened().restore(key, signal, image),
     forget: (repositoryId) => opened().forget(repositoryId),
     close: () => opened().close(),
   };
 }
 
 /** The same, for tests of stages and tasks, in which the release of a repository's tools plays no part. */
-export const useTaskSandbox = (overrides: Overrides = {}): Sandbox =>
+export const useTaskSandbox = (overrides: Overrides = {}): SandboxProvider =>
   useSandbox({ searchPath: REPOSITORY_PATH, ...overrides });
 
 /** Runs a shell script, and gives its output as text. */

@@ -5,17 +5,17 @@ import { Checkout } from '../../src/workspace/checkout.ts';
 import { neverAborted, sh, useSandbox } from '../support/sandbox.ts';
 import { MAIN, Repository } from './repository.ts';
 
-const sandbox = useSandbox();
+const sandboxes = useSandbox();
 const EVERYTHING = 'git for-each-ref; git cat-file --batch-all-objects --batch';
 
-async function checkOut({ mirror }, base, { start = base, tree = base, box } = {}) {
-  const checkout = new Checkout(box ?? (await sandbox.open(neverAborted)), mirror, { base, start });
+async function checkOut({ mirror }, base, { start = base, tree = base, sandbox } = {}) {
+  const checkout = new Checkout(sandbox ?? (await sandboxes.open(neverAborted)), mirror, { base, start });
   await checkout.switchTo(await mirror.trees.of(tree));
   return checkout;
 }
 
-async function answer({ box }, script) {
-  const result = await sh(box, `set -e\n${script}`);
+async function answer({ sandbox }, script) {
+  const result = await sh(sandbox, `set -e\n${script}`);
   expect(result).toMatchObject({ exitCode: 0, stderr: expect.not.stringMatching(/error|fatal/) });
   return result.stdout.trim();
 }
@@ -51,10 +51,10 @@ test("a change is one commit on top of the task's start, and a thawed box keeps 
   repo.git(['tag', 'canary', side]);
   await repo.mirror.fetch(repo, [MAIN, 'refs/heads/side']);
   const key = { repositoryId: '1', name: 'history' };
-  await (await checkOut(repo, side)).box.freeze(key);
+  await (await checkOut(repo, side)).sandbox.snapshot(key);
   const tree = await repo.mirror.trees.overwrite(start, 'b', Buffer.from('changed'));
 
-  const checkout = await checkOut(repo, base, { start, tree, box: await sandbox.thaw(key, neverAborted) });
+  const checkout = await checkOut(repo, base, { start, tree, sandbox: await sandboxes.restore(key, neverAborted) });
 
   expect(await answer(checkout, 'git fsck --no-dangling; git status --short; git rev-parse HEAD~')).toBe(start);
   expect(await answer(checkout, 'git describe --tags --dirty')).toMatch(/^v1-2-g\w+$/);

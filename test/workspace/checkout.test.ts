@@ -4,13 +4,13 @@ import { CaptureError, Checkout } from '../../src/workspace/checkout.ts';
 import { neverAborted, sh, useSandbox } from '../support/sandbox.ts';
 import { executable, link, Repository, submodule } from './repository.ts';
 
-const sandbox = useSandbox();
+const sandboxes = useSandbox();
 const repo = new Repository();
 
 async function checkOut(files, script = '') {
-  const checkout = new Checkout(await sandbox.open(neverAborted), repo.mirror);
+  const checkout = new Checkout(await sandboxes.open(neverAborted), repo.mirror);
   await checkout.switchTo(await repo.tree(files));
-  expect(await sh(checkout.box, `set -e\n${script}`)).toMatchObject({ exitCode: 0 });
+  expect(await sh(checkout.sandbox, `set -e\n${script}`)).toMatchObject({ exitCode: 0 });
   return checkout;
 }
 
@@ -35,7 +35,7 @@ describe('a capture keeps every byte', () => {
   test('of odd paths', async () => {
     const names = ['größe 表.ts', '-rf', ':(top)x', '*', 'a"b\\c', 'new\nline', ' lead', '$(id)'];
     const checkout = await checkOut({ 'ö old': '1' }, "echo >unlisted; printf 2 >'ö old'");
-    await checkout.box.run({ argv: ['touch', '--', ...names], timeoutMs: 60_000 });
+    await checkout.sandbox.run({ argv: ['touch', '--', ...names], timeoutMs: 60_000 });
     const empty = Object.fromEntries(names.map((name) => [name, '']));
     expect(await checkout.capture(names)).toBe(await repo.tree({ 'ö old': '2', ...empty }));
   });
@@ -113,7 +113,7 @@ test.each([
 
 test('git works in the checkout, and shows the edits alone', async () => {
   const checkout = await checkOut({ a: '1\n', b: '1\n' }, 'echo 2 >a');
-  expect((await sh(checkout.box, 'git status --short; git show HEAD:a')).stdout).toBe(' M a\n1\n');
+  expect((await sh(checkout.sandbox, 'git status --short; git show HEAD:a')).stdout).toBe(' M a\n1\n');
 });
 
 test.each([
@@ -131,17 +131,17 @@ test.each([
 describe('switching', () => {
   test('a thawed box takes the new tree, and keeps what was installed', async () => {
     const key = { repositoryId: '1', name: 'warm' };
-    await (await checkOut({ a: '1', b: '1', c: '1' }, 'printf x >installed; printf 9 >c')).box.freeze(key);
-    const checkout = new Checkout(await sandbox.thaw(key, neverAborted), repo.mirror);
+    await (await checkOut({ a: '1', b: '1', c: '1' }, 'printf x >installed; printf 9 >c')).sandbox.snapshot(key);
+    const checkout = new Checkout(await sandboxes.restore(key, neverAborted), repo.mirror);
     const tree = await repo.tree({ a: '2', c: '1' });
     await checkout.switchTo(tree);
-    expect((await sh(checkout.box, 'cat *; git status --short')).stdout).toBe('21x?? installed\n');
+    expect((await sh(checkout.sandbox, 'cat *; git status --short')).stdout).toBe('21x?? installed\n');
     expect(await checkout.capture()).toBe(tree);
   });
 
   test('no object is lost while a busy box keeps them waiting', async () => {
-    const box = await sandbox.open(neverAborted);
-    const checkout = new Checkout({ run: (command) => sleep(200).then(() => box.run(command)) }, repo.mirror);
+    const sandbox = await sandboxes.open(neverAborted);
+    const checkout = new Checkout({ run: (command) => sleep(200).then(() => sandbox.run(command)) }, repo.mirror);
     const tree = await repo.tree({ large: randomBytes(1 << 20) });
     await checkout.switchTo(tree);
     expect(await checkout.capture()).toBe(tree);
@@ -149,7 +149,7 @@ describe('switching', () => {
 
   test('ends when the task is stopped, though the objects were never read', async () => {
     const stop = new AbortController();
-    const checkout = new Checkout(await sandbox.open(stop.signal), repo.mirror);
+    const checkout = new Checkout(await sandboxes.open(stop.signal), repo.mirror);
     await checkout.switchTo(await repo.tree({}));
     stop.abort(new Error('Stopped'));
     await expect(checkout.switchTo(await repo.tree({ large: randomBytes(1 << 20) }))).rejects.toThrow('Stopped');

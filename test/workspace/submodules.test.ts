@@ -7,7 +7,7 @@ import { neverAborted, sh, useSandbox } from '../support/sandbox.ts';
 import { Repository, submodule } from './repository.ts';
 
 const ORIGIN = 'https://hub.test/acme/app.git';
-const sandbox = useSandbox();
+const sandboxes = useSandbox();
 
 test.each([
   'https://hub.test/acme/lib.git',
@@ -56,9 +56,11 @@ test('a checkout has the files of a fetched submodule, and edits to them change 
   await mirror.fetchSubmodules(`http://127.0.0.1:${server.address().port}/acme/app.git`, [tree]);
   expect([...credentials]).toEqual([undefined]);
 
-  await using checkout = new Checkout(await sandbox.open(neverAborted), mirror);
+  await using checkout = new Checkout(await sandboxes.open(neverAborted), mirror);
   await checkout.switchTo(tree);
   await checkout.switchTo(tree);
-  expect((await sh(checkout.box, 'cat vendor/lib/data.txt && echo edited >vendor/lib/data.txt')).stdout).toBe('pinned');
+  expect((await sh(checkout.sandbox, 'cat vendor/lib/data.txt && echo edited >vendor/lib/data.txt')).stdout).toBe(
+    'pinned',
+  );
   expect(await checkout.capture()).toBe(tree);
 });

@@ -23,7 +23,7 @@ export function createModels(
     return {
       name: model.name,
       mode: model.mode,
-      openGateway: async (tolls) => new ModelGateway(model, headers, tolls),
+      openGateway: async (hooks) => new ModelGateway(model, headers, hooks),
       contextWindow: () => habits.window,
       complete: (request) => complete({ model, habits, headers, retryDelaysMs, silenceMs }, request),
     };

@@ -77,7 +77,7 @@ export type ModelReply =
 export type ModelMode = 'tools' | 'guided';
 
 /** Allows and counts the calls that pass a gateway. */
-export interface Toll {
+export interface BudgetHook {
   /** A fault turns the call away. */
   admit(): Promise<ModelFault | null>;
   /** The reply's turn is empty. */
@@ -109,7 +109,7 @@ export interface Model {
   /** Rejects only when the signal aborts, with the signal's reason. */
   complete(request: ModelRequest): Promise<ModelReply>;
   /** A model that wraps another's `complete` adds its own toll here. */
-  openGateway?(tolls: readonly Toll[]): Promise<Gateway> | undefined;
+  openGateway?(hooks: readonly BudgetHook[]): Promise<Gateway> | undefined;
 }
 
 export type ModelTier = 'primary' | 'fallback' | 'escalation';

@@ -6,7 +6,7 @@ import type { Check, Stage } from '../task/stage.ts';
 import type { State } from '../task/state.ts';
 import { awaitSubtask, rule } from './arbitration.ts';
 import { looked } from './attachments.ts';
-import { afterSetback } from './stopping-rules.ts';
+import { afterFailedAttempt } from './stopping-rules.ts';
 import { codeFrom, markDone, propose, undo, wait } from './transitions.ts';
 import { judge, plainVerdict, record } from './verdicts.ts';
 
@@ -22,7 +22,7 @@ export function advance<S extends Stage>(state: State, stage: S, output: Outputs
 
 const ADVANCES: { [S in Stage]: (state: State, output: Outputs[S]) => State } = {
   fetch: (state, pins) => {
-    const pinned = markDone({ ...state, pins, floor: pins.startTree, from: pins.startTree }, 'fetch');
+    const pinned = markDone({ ...state, pins, resetTree: pins.startTree, attemptBaseTree: pins.startTree }, 'fetch');
     return state.kind === 'review' ? propose(pinned, bareChange(pins.startTree, '')) : pinned;
   },
   vision: looked,
@@ -52,11 +52,12 @@ const ADVANCES: { [S in Stage]: (state: State, output: Outputs[S]) => State } = 
   },
   search: (state, search) => markDone({ ...state, notes: { ...state.notes, search } }, 'search'),
   code: coded,
-  refactor: (state, change) => markDone({ ...propose(state, change), untidied: state.candidate }, 'refactor'),
+  refactor: (state, change) =>
+    markDone({ ...propose(state, change), preRefactorCandidate: state.candidate }, 'refactor'),
   guard: guarded,
   verify: (state, evidence) => {
     const candidate = state.candidate && { ...state.candidate, evidence };
-    return record({ ...state, candidate, untidied: null }, 'verify', plainVerdict('passed', ''));
+    return record({ ...state, candidate, preRefactorCandidate: null }, 'verify', plainVerdict('passed', ''));
   },
   quality: reviewed('quality'),
   reviewer: reviewed('reviewer'),
@@ -77,7 +78,7 @@ function bareChange(tree: string, title: string): Change {
 function reproduced(state: State, reproduction: Reproduction): State {
   if (reproduction.status === 'red') {
     const { tree, frozen } = reproduction;
-    return markDone({ ...state, frozen, unproven: null, floor: tree, from: tree }, 'reproduce');
+    return markDone({ ...state, frozen, unproven: null, resetTree: tree, attemptBaseTree: tree }, 'reproduce');
   }
   return state.policy.proofRequired
     ? wait(state, { cause: 'untestable', reason: reproduction.reason })
@@ -87,7 +88,7 @@ function reproduced(state: State, reproduction: Reproduction): State {
 function coded(state: State, coding: Coding): State {
   if (coding.status === 'done') return propose(state, coding.change);
   return coding.status === 'test_is_wrong' && state.frozen
-    ? afterSetback(state, { type: 'dispute', reason: coding.reason })
+    ? afterFailedAttempt(state, { type: 'dispute', reason: coding.reason })
     : wait(state, { cause: 'blocked', reason: coding.reason });
 }
 
@@ -107,7 +108,7 @@ function reviewed(check: Check): (state: State, review: Review) => State {
 }
 
 function carryOver(state: State, { pins, tree, conflicts }: Merge): State {
-  return undo({ ...codeFrom(state, tree), pins, floor: tree, conflicts }, 'prepare');
+  return undo({ ...codeFrom(state, tree), pins, resetTree: tree, conflicts }, 'prepare');
 }
 
 function committed(state: State, committing: Committing): State {

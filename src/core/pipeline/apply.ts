@@ -9,7 +9,7 @@ import { advance } from './advance.ts';
 import { accept, approve, publish, type Retry, retry, wake } from './commands.ts';
 import { afterError, afterFailure, afterSkip } from './errors.ts';
 import { isSettled, next } from './next.ts';
-import { afterSetback } from './stopping-rules.ts';
+import { afterFailedAttempt } from './stopping-rules.ts';
 import { cancel, wait } from './transitions.ts';
 import { objectionsTo } from './verdicts.ts';
 
@@ -92,7 +92,7 @@ function settle(state: State): State {
   const objections = objectionsTo(state.candidate);
   const gatesAreIn = gateSchema.options.every((gate) => isSettled(state, gate));
   if (objections.some(({ check }) => gatesAreIn || check === 'quality')) {
-    return afterSetback(state, { type: 'objections', objections });
+    return afterFailedAttempt(state, { type: 'objections', objections });
   }
   if (state.policy.planApproval && 'plan' in state.done && !state.approved.plan) {
     return wait(state, { cause: 'plan-approval' });

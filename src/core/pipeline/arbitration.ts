@@ -1,13 +1,13 @@
 import type { Ruling } from '../task/notes.ts';
-import type { Setback, State } from '../task/state.ts';
+import type { AttemptFailure, State } from '../task/state.ts';
 import { endAttempt } from './stopping-rules.ts';
 import { codeFrom, undo, wait } from './transitions.ts';
 import { isVeto, record } from './verdicts.ts';
 
 /** The rulings that this deadlock admits. The arbiter is told them, and `rule` holds it to them. */
 export function admissibleRulings(state: State): Ruling['ruling'][] {
-  const setback = state.deadlock?.setback;
-  const dismissible = setback?.type === 'objections' && !setback.objections.some(isVeto);
+  const cause = state.deadlock?.cause;
+  const dismissible = cause?.type === 'objections' && !cause.objections.some(isVeto);
   const rewritable =
     'reproduce' in state.done &&
     state.frozen !== null &&
@@ -25,7 +25,7 @@ export function rule(state: State, given: Ruling): State {
   if (!state.deadlock) throw new Error('The arbiter ruled with no deadlock before it.');
   const overruled = `The arbiter's ruling, \`${given.ruling}\`, is not allowed here. Its reason: ${given.reason}`;
   const ruling = admissibleRulings(state).includes(given.ruling) ? given : askHuman(overruled);
-  return carryOut({ ...state, rulings: state.rulings + 1 }, state.deadlock.setback, ruling);
+  return carryOut({ ...state, rulings: state.rulings + 1 }, state.deadlock.cause, ruling);
 }
 
 /** No ruling means that a person must decide. */
@@ -37,29 +37,29 @@ function askHuman(reason: string): Ruling {
   return { ruling: 'ask_human', reason, conditions: [] };
 }
 
-function carryOut(state: State, setback: Setback, ruling: Ruling): State {
+function carryOut(state: State, cause: AttemptFailure, ruling: Ruling): State {
   switch (ruling.ruling) {
     case 'approve':
-      return dismiss(state, setback, ruling.reason);
+      return dismiss(state, cause, ruling.reason);
     case 'conditions':
-      return endAttempt(state, setback, ruling);
+      return endAttempt(state, cause, ruling);
     case 'rewrite_test':
-      return unfreeze(endAttempt(state, setback, ruling));
+      return unfreeze(endAttempt(state, cause, ruling));
     case 'subtask':
-      return { ...state, deadlock: { setback, ruling } };
+      return { ...state, deadlock: { cause, ruling } };
     case 'ask_human':
-      return wait(endAttempt(state, setback, ruling), { cause: 'deadlock', question: ruling.reason });
+      return wait(endAttempt(state, cause, ruling), { cause: 'deadlock', question: ruling.reason });
   }
 }
 
 /** The issue for the prerequisite is open: waits for it. */
 export function awaitSubtask(state: State, number: number): State {
   if (!state.deadlock) throw new Error('A subtask was opened with no deadlock behind it.');
-  return wait(endAttempt(state, state.deadlock.setback, state.deadlock.ruling), { cause: 'subtask', number });
+  return wait(endAttempt(state, state.deadlock.cause, state.deadlock.ruling), { cause: 'subtask', number });
 }
 
-function dismiss(state: State, setback: Setback, reason: string): State {
-  const checks = setback.type === 'objections' ? setback.objections.map(({ check }) => check) : [];
+function dismiss(state: State, cause: AttemptFailure, reason: string): State {
+  const checks = cause.type === 'objections' ? cause.objections.map(({ check }) => check) : [];
   return checks.reduce<State>(
     (dismissed, check) => {
       const verdict = dismissed.candidate?.verdicts[check];
@@ -72,6 +72,6 @@ function dismiss(state: State, setback: Setback, reason: string): State {
 }
 
 function unfreeze(state: State): State {
-  const floor = state.pins?.startTree ?? null;
-  return undo({ ...codeFrom(state, floor), floor, frozen: null, conflicts: [] }, 'reproduce');
+  const resetTree = state.pins?.startTree ?? null;
+  return undo({ ...codeFrom(state, resetTree), resetTree: resetTree, frozen: null, conflicts: [] }, 'reproduce');
 }

@@ -1,7 +1,7 @@
 import type { ModelTier } from '../../agent/model/types.ts';
 import type { Stage } from '../task/stage.ts';
-import type { Attempt, Setback, State } from '../task/state.ts';
-import type { Defeat } from '../task/stop.ts';
+import type { Attempt, AttemptFailure, State } from '../task/state.ts';
+import type { FailureReason } from '../task/stop.ts';
 import { authorOf } from './documents.ts';
 
 const ATTEMPTS = { easy: 3, hard: 5, unsure: 2 };
@@ -48,12 +48,12 @@ export function triesAllowed(state: State): number {
 }
 
 /** Whether the attempts so far go round in circles, and how. */
-export function circling(attempts: readonly Attempt[]): Defeat | null {
+export function circling(attempts: readonly Attempt[]): FailureReason | null {
   const tree = attempts.at(-1)?.candidate?.change.tree;
   if (tree && attempts.slice(0, -1).some(({ candidate }) => candidate?.change.tree === tree)) {
     return { cause: 'same-tree' };
   }
-  const failures = attempts.map(({ setback }) => (setback.type === 'failure' ? setback.failure : null));
+  const failures = attempts.map(({ cause }) => (cause.type === 'failure' ? cause.failure : null));
   const [last, second, third] = failures.toReversed();
   if (last?.type === 'syntax' && second?.type === 'syntax') return { cause: 'syntax' };
   if (last && last.fingerprint === second?.fingerprint && last.fingerprint === third?.fingerprint) {
@@ -63,6 +63,6 @@ export function circling(attempts: readonly Attempt[]): Defeat | null {
 }
 
 /** Whether the change that met this setback is worth building on. */
-export function isWorthKeeping(setback: Setback): boolean {
-  return setback.type === 'objections' || (setback.type === 'failure' && setback.failure.frozenPassed);
+export function isWorthKeeping(cause: AttemptFailure): boolean {
+  return cause.type === 'objections' || (cause.type === 'failure' && cause.failure.frozenPassed);
 }

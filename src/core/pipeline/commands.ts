@@ -70,8 +70,11 @@ function dropVerdicts(state: State): State {
     const { guard: _, ...verdicts } = attempt.candidate.verdicts;
     return { ...attempt, candidate: { ...attempt.candidate, verdicts } };
   });
-  const [candidate, untidied] = [unjudged(state.candidate), unjudged(state.untidied)];
-  return undo({ ...state, candidate, untidied, attempts, publishing: false }, 'prepare');
+  const [candidate, preRefactorCandidate] = [unjudged(state.candidate), unjudged(state.preRefactorCandidate)];
+  return undo(
+    { ...state, candidate, preRefactorCandidate: preRefactorCandidate, attempts, publishing: false },
+    'prepare',
+  );
 }
 
 function isReadyToPush(state: State): boolean {
@@ -104,7 +107,7 @@ export function bestCandidate(state: State): Candidate | null {
   const stopped = state.status === 'failed' || state.status === 'waiting';
   if (!stopped || state.kind === 'review' || !('fetch' in state.done)) return null;
   const ended = state.attempts.filter((attempt) => isOnPresentPins(state, attempt)).map(({ candidate }) => candidate);
-  const candidates = [...ended, state.untidied, state.candidate].filter((candidate) => candidate !== null);
+  const candidates = [...ended, state.preRefactorCandidate, state.candidate].filter((candidate) => candidate !== null);
   const judged = [...state.attempts.map(({ candidate }) => candidate), state.candidate];
   const vetoed = judged.filter((candidate) => objectionsTo(candidate).some(isVeto));
   const allowed = candidates.filter(({ change, verdicts }) => {
@@ -130,7 +133,7 @@ export function publish(state: State): State {
   // A veto on the candidate that is set aside must stay on record.
   const objections = objectionsTo(state.candidate);
   const filed = objections.some(isVeto) ? endAttempt(state, { type: 'objections', objections }, null) : state;
-  const cleared = codeFrom(resume(filed), state.from);
+  const cleared = codeFrom(resume(filed), state.attemptBaseTree);
   // The writer answers a comment that shows the diff of the present candidate, and of no other.
   const { approved } = state.stop?.cause === 'push-approval' ? approve(state) : state;
   return markDone({ ...cleared, candidate, approved, publishing: true, rebases: 0 }, authorOf(state));

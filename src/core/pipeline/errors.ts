@@ -4,7 +4,7 @@ import type { Stage } from '../task/stage.ts';
 import type { State } from '../task/state.ts';
 import { ruleByDefault } from './arbitration.ts';
 import { modelTier, PRIMARY_TRIES, triesAllowed } from './attempts.ts';
-import { afterSetback } from './stopping-rules.ts';
+import { afterFailedAttempt } from './stopping-rules.ts';
 import { fail, markDone, wait } from './transitions.ts';
 import { plainVerdict, record } from './verdicts.ts';
 
@@ -21,7 +21,7 @@ export function afterFailure(state: State, stage: Stage, failure: Failure): Stat
   if (isDispensable(state, stage)) return markDone(state, stage, failure.summary);
   if (stage === 'arbiter') return ruleByDefault(state, failure.summary);
   if (stage === 'reproduce' && failure.type !== 'environment') return wait(state, { cause: 'not-reproduced', failure });
-  if (stage === 'code' || stage === 'document') return afterSetback(state, { type: 'failure', failure });
+  if (stage === 'code' || stage === 'document') return afterFailedAttempt(state, { type: 'failure', failure });
   if (stage === 'guard' || stage === 'verify') return rejected(state, stage, failure);
   return failure.type === 'environment'
     ? wait(state, { cause: 'environment', failure })
@@ -29,14 +29,14 @@ export function afterFailure(state: State, stage: Stage, failure: Failure): Stat
 }
 
 function rejected(state: State, check: 'guard' | 'verify', failure: Failure): State {
-  if (state.untidied) {
-    const restored = { ...state, candidate: state.untidied, untidied: null };
+  if (state.preRefactorCandidate) {
+    const restored = { ...state, candidate: state.preRefactorCandidate, preRefactorCandidate: null };
     return markDone(restored, 'refactor', `The tidying was dropped. ${failure.summary}`);
   }
   // Nothing was learned about the change, so it gets no verdict and is verified again when the task resumes.
-  if (failure.type === 'environment') return afterSetback(state, { type: 'failure', failure });
+  if (failure.type === 'environment') return afterFailedAttempt(state, { type: 'failure', failure });
   const judged = record(state, check, plainVerdict('failed', failure.summary, failure.detail));
-  return state.kind === 'review' ? judged : afterSetback(judged, { type: 'failure', failure });
+  return state.kind === 'review' ? judged : afterFailedAttempt(judged, { type: 'failure', failure });
 }
 
 export function afterSkip(state: State, stage: Stage, reason: string): State {

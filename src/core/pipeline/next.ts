@@ -70,10 +70,10 @@ function judgement(state: State): Way {
 
 /** What is looked into between a setback and the next attempt. */
 function recovery(state: State): Way {
-  const setback = lastAttempt(state)?.setback;
-  if (!setback || setback.type === 'dispute') return [];
-  if (setback.type === 'objections' || setback.failure.type === 'patch') return ['reflect'];
-  const hasValues = setback.failure.type === 'assertion' || setback.failure.type === 'runtime';
+  const cause = lastAttempt(state)?.cause;
+  if (!cause || cause.type === 'dispute') return [];
+  if (cause.type === 'objections' || cause.failure.type === 'patch') return ['reflect'];
+  const hasValues = cause.failure.type === 'assertion' || cause.failure.type === 'runtime';
   const searchFrom = state.triage?.difficulty === 'hard' ? 2 : 3;
   return [
     'locate',

@@ -8,7 +8,7 @@ import { next, route } from './next.ts';
 import { isFollowUp } from './transitions.ts';
 
 /** What the state means to a person: the steps, the attempt, and how each check run concludes. */
-export function outlook(
+export function summarise(
   state: State,
   parentKind: Kind | null = null,
 ): Pick<Progress, 'steps' | 'attempt' | 'conclusions' | 'publishable'> {

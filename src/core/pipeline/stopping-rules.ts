@@ -1,5 +1,5 @@
 import type { Ruling } from '../task/notes.ts';
-import type { Attempt, Objection, Setback, State } from '../task/state.ts';
+import type { Attempt, AttemptFailure, Objection, State } from '../task/state.ts';
 import { attemptsAllowed, attemptsThisRound, circling, isEscalated, isWorthKeeping } from './attempts.ts';
 import { codeFrom, fail, undo, wait } from './transitions.ts';
 
@@ -7,15 +7,15 @@ const MAX_RULINGS = 2;
 const REJECTIONS_TO_DEADLOCK = 3;
 
 /** The stopping rules, in their order of precedence. A spent budget comes before them all, as an event of its own. */
-export function afterSetback(state: State, setback: Setback): State {
-  if (setback.type === 'failure' && setback.failure.type === 'environment') {
-    return wait(state, { cause: 'environment', failure: setback.failure });
+export function afterFailedAttempt(state: State, cause: AttemptFailure): State {
+  if (cause.type === 'failure' && cause.failure.type === 'environment') {
+    return wait(state, { cause: 'environment', failure: cause.failure });
   }
-  if (state.rulings < MAX_RULINGS && isDeadlock(setback, attemptsThisRound(state))) {
-    return { ...state, deadlock: { setback, ruling: null } };
+  if (state.rulings < MAX_RULINGS && isDeadlock(cause, attemptsThisRound(state))) {
+    return { ...state, deadlock: { cause, ruling: null } };
   }
 
-  const ended = endAttempt(state, setback, null);
+  const ended = endAttempt(state, cause, null);
   const attempts = attemptsThisRound(ended);
   const circle = circling(attempts);
   const goesOn = circle ? isEscalationDue(ended) : attempts.length < attemptsAllowed(state);
@@ -28,10 +28,10 @@ function isEscalationDue(state: State): boolean {
   return isEscalated(state) && !attempts.some(({ escalated }) => escalated) && attempts.length < state.policy.attempts;
 }
 
-function isDeadlock(setback: Setback, earlier: readonly Attempt[]): boolean {
-  if (setback.type !== 'objections') return setback.type === 'dispute';
-  const past = earlier.map((attempt) => (attempt.setback.type === 'objections' ? attempt.setback.objections : []));
-  return setback.objections.some((objection) => {
+function isDeadlock(cause: AttemptFailure, earlier: readonly Attempt[]): boolean {
+  if (cause.type !== 'objections') return cause.type === 'dispute';
+  const past = earlier.map((attempt) => (attempt.cause.type === 'objections' ? attempt.cause.objections : []));
+  return cause.objections.some((objection) => {
     const rejections = past.filter((objections) => objections.some(({ check }) => check === objection.check));
     return rejections.length + 1 >= REJECTIONS_TO_DEADLOCK || past.flat().some((old) => repeats(objection, old));
   });
@@ -43,24 +43,24 @@ function repeats(a: Objection, b: Objection): boolean {
 }
 
 /** Files the present attempt, and makes the next one due. */
-export function endAttempt(state: State, setback: Setback, ruling: Ruling | null): State {
+export function endAttempt(state: State, cause: AttemptFailure, ruling: Ruling | null): State {
   const { round, candidate } = state;
   const start = state.pins?.start ?? null;
   const attempt: Attempt = {
     round,
     start,
     candidate,
-    setback,
+    cause,
     escalated: isEscalated(state),
     reflection: null,
     ruling,
   };
-  const from = candidate && isWorthKeeping(setback) ? candidate.change.tree : state.floor;
+  const from = candidate && isWorthKeeping(cause) ? candidate.change.tree : state.resetTree;
   const ended = {
     ...codeFrom(state, from),
     attempts: [...state.attempts, attempt],
     notes: { ...state.notes, debug: null, search: null },
   };
-  const hasTrace = setback.type === 'failure' && setback.failure.type !== 'patch';
+  const hasTrace = cause.type === 'failure' && cause.failure.type !== 'patch';
   return undo(ended, 'debug', 'reflect', 'search', ...(hasTrace ? ['locate' as const] : []));
 }

@@ -1,14 +1,14 @@
 import type { Change } from '../task/change.ts';
 import type { Kind, Stage } from '../task/stage.ts';
 import type { State } from '../task/state.ts';
-import type { Cancellation, Defeat, Wait } from '../task/stop.ts';
+import type { Cancellation, FailureReason, Wait } from '../task/stop.ts';
 import { authorOf } from './documents.ts';
 
 export function wait(state: State, stop: Wait): State {
   return { ...state, status: 'waiting', stop, stops: state.stops + 1 };
 }
 
-export function fail(state: State, stop: Defeat): State {
+export function fail(state: State, stop: FailureReason): State {
   return { ...state, status: 'failed', stop, stops: state.stops + 1 };
 }
 
@@ -43,7 +43,15 @@ export function propose(state: State, change: Change): State {
 
 /** Drops the candidate, so that the coder works again from the given tree. */
 export function codeFrom(state: State, from: string | null): State {
-  const cleared = { ...state, from, candidate: null, untidied: null, deadlock: null, commit: null, publishing: false };
+  const cleared = {
+    ...state,
+    from,
+    candidate: null,
+    preRefactorCandidate: null,
+    deadlock: null,
+    commit: null,
+    publishing: false,
+  };
   return undo(cleared, 'code', 'document', 'commit');
 }
 

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
-import type { Model, ModelReply, ModelRequest, Toll } from '../../agent/model/types.ts';
+import type { BudgetHook, Model, ModelReply, ModelRequest } from '../../agent/model/types.ts';
 import type { Ledger } from '../../store/ledger.ts';
-import { outlast } from '../../store/outage.ts';
+import { retryWhileDbDown } from '../../store/outage.ts';
 import { type Budget, overrun } from '../pipeline/budget.ts';
 import type { Task } from '../task/task.ts';
 import { Interruption } from './interruption.ts';
@@ -21,7 +21,7 @@ export async function budgetsOf(task: Task, ledger: Ledger, daily: Budget['limit
 }
 
 /** Writes down what one run of a task spends, and interrupts it when a budget is spent. */
-export class Meter {
+export class BudgetMeter {
   readonly #task: Task;
   readonly #ledger: Ledger;
   readonly #daily: Budget['limits'];
@@ -47,17 +47,17 @@ export class Meter {
   /** Every try has the same key, since a write whose answer was lost may have taken effect. */
   #charge(write: (key: string) => Promise<void>): Promise<void> {
     const key = randomUUID();
-    return outlast(this.#signal, () => write(key));
+    return retryWhileDbDown(this.#signal, () => write(key));
   }
 
   async enforce(): Promise<void> {
-    const spent = overrun(await outlast(this.#signal, () => budgetsOf(this.#task, this.#ledger, this.#daily)));
+    const spent = overrun(await retryWhileDbDown(this.#signal, () => budgetsOf(this.#task, this.#ledger, this.#daily)));
     if (spent) this.#controller.abort(new Interruption({ type: 'overrun', overrun: spent }));
   }
 
   /** The same model, with every call allowed by the budget first and written down afterwards. */
   wrap(model: Model, stage: string): Model {
-    const toll: Toll = {
+    const hook: BudgetHook = {
       admit: async () => {
         await this.enforce();
         return this.#controller.signal.aborted ? { type: 'refused', message: 'The task has been stopped.' } : null;
@@ -70,13 +70,13 @@ export class Meter {
     return {
       name: model.name,
       mode: model.mode,
-      openGateway: (tolls) => model.openGateway?.([toll, ...tolls]),
+      openGateway: (hooks) => model.openGateway?.([hook, ...hooks]),
       contextWindow: () => model.contextWindow(),
       complete: async (request: ModelRequest): Promise<ModelReply> => {
         await this.enforce();
         request.signal.throwIfAborted();
         const reply = await model.complete(request);
-        await toll.settle(reply);
+        await hook.settle(reply);
         return reply;
       },
     };

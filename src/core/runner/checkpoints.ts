@@ -6,11 +6,11 @@ import type { State } from '../task/state.ts';
 
 /** Every tree that the task may still need. */
 function treesOf(state: State): Set<string> {
-  const candidates = [state.candidate, state.untidied, ...state.attempts.map(({ candidate }) => candidate)];
+  const candidates = [state.candidate, state.preRefactorCandidate, ...state.attempts.map(({ candidate }) => candidate)];
   const trees = [
     state.pins?.startTree,
-    state.floor,
-    state.from,
+    state.resetTree,
+    state.attemptBaseTree,
     ...candidates.map((candidate) => candidate?.change.tree),
   ];
   return new Set(trees.filter((tree) => typeof tree === 'string'));

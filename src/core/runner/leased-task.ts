@@ -1,24 +1,24 @@
-import { outlast } from '../../store/outage.ts';
+import { retryWhileDbDown } from '../../store/outage.ts';
 import type { Lease, StoredTask } from '../../store/tasks.ts';
 import { apply, type Event } from '../pipeline/apply.ts';
 import { nearlySpent } from '../pipeline/budget.ts';
-import { outlook } from '../pipeline/progress.ts';
+import { summarise } from '../pipeline/progress.ts';
 import { hasEnded } from '../task/state.ts';
 import type { Cancellation } from '../task/stop.ts';
 import type { Progress, Task } from '../task/task.ts';
 import { budgetsOf } from './budget.ts';
 import { patchesFor } from './checkpoints.ts';
-import type { RunnerParts } from './deps.ts';
+import type { RunnerDeps } from './deps.ts';
 import { LeaseLost } from './interruption.ts';
-import { Scribe } from './transcript-writer.ts';
+import { TranscriptWriter } from './transcript-writer.ts';
 
-export async function progressOf(task: Task, { store, dailyLimits, log }: RunnerParts): Promise<Progress> {
+export async function progressOf(task: Task, { store, dailyLimits, log }: RunnerDeps): Promise<Progress> {
   const warnings = nearlySpent(await budgetsOf(task, store.ledger, dailyLimits));
   const warn = (message: string): void => log.warn({ task: task.id }, message);
   const milestone = hasEnded(task.state.status) ? await store.milestones.of(task.id, warn) : null;
   return {
     task,
-    ...outlook(task.state, task.brief.parentKind),
+    ...summarise(task.state, task.brief.parentKind),
     bill: await store.ledger.bill(task.id),
     warnings,
     milestone,
@@ -26,18 +26,18 @@ export async function progressOf(task: Task, { store, dailyLimits, log }: Runner
 }
 
 /** A task under lease. Every event that it records is one checkpoint. It waits for a lost database until `signal` aborts. */
-export class Holder {
+export class LeasedTask {
   readonly lease: Lease;
-  readonly scribe: Scribe;
+  readonly transcript: TranscriptWriter;
   task: StoredTask;
-  readonly #parts: RunnerParts;
+  readonly #parts: RunnerDeps;
   readonly #signal: AbortSignal;
   #last: Promise<unknown> = Promise.resolve();
 
-  constructor(task: StoredTask, lease: Lease, parts: RunnerParts, signal: AbortSignal) {
+  constructor(task: StoredTask, lease: Lease, parts: RunnerDeps, signal: AbortSignal) {
     this.task = task;
     this.lease = lease;
-    this.scribe = new Scribe(task.id, parts, signal);
+    this.transcript = new TranscriptWriter(task.id, parts, signal);
     this.#parts = parts;
     this.#signal = signal;
   }
@@ -51,7 +51,7 @@ export class Holder {
 
   /** Null when the lease is lost. */
   poll(): Promise<{ cancellation: Cancellation | null } | null> {
-    return outlast(this.#signal, () => this.#parts.store.tasks.poll(this.lease));
+    return retryWhileDbDown(this.#signal, () => this.#parts.store.tasks.poll(this.lease));
   }
 
   /** Throws unless this worker may still publish. */
@@ -61,8 +61,8 @@ export class Holder {
 
   /** A lease that is kept is taken for a crash. */
   async release(): Promise<void> {
-    await this.scribe.idle();
-    await outlast(this.#signal, () => this.#parts.store.tasks.release(this.lease));
+    await this.transcript.idle();
+    await retryWhileDbDown(this.#signal, () => this.#parts.store.tasks.release(this.lease));
   }
 
   async #save(event: Event): Promise<void> {
@@ -75,12 +75,12 @@ export class Holder {
     const events = [{ stage, type: event.type, data: event }];
     for (const { tree, patch } of patches) {
       if (stage && patch.length > 0)
-        this.scribe.note(stage, { type: 'diff', tree, patch: new TextDecoder().decode(patch) });
+        this.transcript.note(stage, { type: 'diff', tree, patch: new TextDecoder().decode(patch) });
     }
     // Whoever sees a stage's outcome must find its whole transcript.
-    await this.scribe.idle();
+    await this.transcript.idle();
     const checkpoint = { task, patches, events, follows: task.revision };
-    const revision = await outlast(this.#signal, () =>
+    const revision = await retryWhileDbDown(this.#signal, () =>
       store.transaction(({ tasks }) => tasks.save(this.lease, checkpoint)),
     );
     if (revision === null) throw new LeaseLost();

@@ -1,12 +1,12 @@
 import { hash } from 'node:crypto';
-import type { Message, Model, ModelReply, ModelRequest, Toll } from '../../agent/model/types.ts';
-import type { Box, Command, CommandResult, Sandbox } from '../../sandbox/types.ts';
+import type { BudgetHook, Message, Model, ModelReply, ModelRequest } from '../../agent/model/types.ts';
+import type { Command, CommandResult, Sandbox, SandboxProvider } from '../../sandbox/types.ts';
 import type { TranscriptEntry, TranscriptMessage } from '../task/transcript.ts';
 
 type Note = (entry: TranscriptEntry) => void;
 
 /** The same model, with what it is asked and what it answers noted. Each request repeats its history, which is noted once. */
-export function watchedModel(model: Model, note: Note, onReply: (reply: ModelReply) => void): Model {
+export function recordedModel(model: Model, note: Note, onReply: (reply: ModelReply) => void): Model {
   const noted = new Set<string>();
   const isNew = (message: TranscriptMessage, position: number): boolean => {
     const key = `${position} ${hash('sha1', JSON.stringify(message))}`;
@@ -21,12 +21,12 @@ export function watchedModel(model: Model, note: Note, onReply: (reply: ModelRep
     }
   };
   // Of another agent's calls through the gateway, only the cost is known.
-  const toll: Toll = { admit: async () => null, settle: async (reply) => answered(reply, 0) };
+  const hook: BudgetHook = { admit: async () => null, settle: async (reply) => answered(reply, 0) };
   return {
     name: model.name,
     mode: model.mode,
     contextWindow: () => model.contextWindow(),
-    openGateway: (tolls) => model.openGateway?.([toll, ...tolls]),
+    openGateway: (hooks) => model.openGateway?.([hook, ...hooks]),
     complete: async (request: ModelRequest): Promise<ModelReply> => {
       const messages = request.messages.map(plain).filter(isNew);
       note({ type: 'prompt', model: model.name, messages, tools: request.tools.map(({ name }) => name) });
@@ -47,12 +47,12 @@ function plain(message: Message): TranscriptMessage {
 }
 
 /** The same sandbox, with each command noted that has a line to show for it. */
-export function watchedSandbox(sandbox: Sandbox, note: Note): Sandbox {
-  const watched = (box: Box): Box => ({
-    ...box,
+export function recordedSandboxes(sandboxes: SandboxProvider, note: Note): SandboxProvider {
+  const watched = (sandbox: Sandbox): Sandbox => ({
+    ...sandbox,
     run: async (command: Command): Promise<CommandResult> => {
       const began = performance.now();
-      const result = await box.run(command);
+      const result = await sandbox.run(command);
       const { exitCode, stdout, stderr } = result;
       const milliseconds = Math.round(performance.now() - began);
       if (command.line)
@@ -61,11 +61,11 @@ export function watchedSandbox(sandbox: Sandbox, note: Note): Sandbox {
     },
   });
   return {
-    ...sandbox,
-    open: async (signal, image) => watched(await sandbox.open(signal, image)),
-    thaw: async (key, signal, image) => {
-      const box = await sandbox.thaw(key, signal, image);
-      return box && watched(box);
+    ...sandboxes,
+    open: async (signal, image) => watched(await sandboxes.open(signal, image)),
+    restore: async (key, signal, image) => {
+      const sandbox = await sandboxes.restore(key, signal, image);
+      return sandbox && watched(sandbox);
     },
   };
 }

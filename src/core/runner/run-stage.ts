@@ -6,26 +6,26 @@ import { UsageError } from '../../lib/usage-error.ts';
 import type { StageContext } from '../../stages/context.ts';
 import { STAGES } from '../../stages/registry.ts';
 import { DatabaseLost } from '../../store/outage.ts';
-import { InstallError, Workshop } from '../../workspace/checkout-factory.ts';
+import { CheckoutFactory, InstallError } from '../../workspace/checkout-factory.ts';
 import { GitError } from '../../workspace/git.ts';
 import { modelTier } from '../pipeline/attempts.ts';
 import type { Host } from '../task/host.ts';
 import type { Outcome, StageOutcome } from '../task/outcome.ts';
 import type { Stage } from '../task/stage.ts';
 import type { TranscriptEntry } from '../task/transcript.ts';
-import type { Meter } from './budget.ts';
-import type { RunnerParts } from './deps.ts';
+import type { BudgetMeter } from './budget.ts';
+import type { RunnerDeps } from './deps.ts';
 import { LeaseLost } from './interruption.ts';
-import { type Holder, progressOf } from './leased-task.ts';
-import { watchedModel, watchedSandbox } from './recording.ts';
+import { type LeasedTask, progressOf } from './leased-task.ts';
+import { recordedModel, recordedSandboxes } from './recording.ts';
 
 const FULL_DISK_WAIT_MS = 60_000;
 
-export interface Scene {
-  readonly parts: RunnerParts;
-  readonly holder: Holder;
+export interface RunContext {
+  readonly parts: RunnerDeps;
+  readonly leased: LeasedTask;
   readonly host: Host;
-  readonly meter: Meter;
+  readonly meter: BudgetMeter;
   readonly signal: AbortSignal;
   /** Readies the mirror. Gives an outcome only when that went wrong. */
   restore(): Promise<Outcome<never> | null>;
@@ -33,29 +33,29 @@ export interface Scene {
 }
 
 /** Runs one stage. Whatever goes wrong in it becomes its outcome; null means that it was cut short, and is still due. */
-export async function perform<S extends Stage>(stage: S, scene: Scene): Promise<StageOutcome<S> | null> {
-  scene.holder.scribe.note(stage, { type: 'began' });
+export async function runStage<S extends Stage>(stage: S, scene: RunContext): Promise<StageOutcome<S> | null> {
+  scene.leased.transcript.note(stage, { type: 'began' });
   try {
     return { stage, outcome: (await scene.restore()) ?? (await STAGES[stage](contextFor(stage, scene))) };
   } catch (error) {
     if (error instanceof LeaseLost) throw error;
     if (scene.signal.aborted) return null;
     if (!(error instanceof DatabaseLost)) return { stage, outcome: explain(error, stage, scene) };
-    scene.parts.log.warn({ err: error, task: scene.holder.task.id, stage }, 'A stage waits for the database');
+    scene.parts.log.warn({ err: error, task: scene.leased.task.id, stage }, 'A stage waits for the database');
     return null;
   }
 }
 
-function contextFor(stage: Stage, { parts, holder, host, meter, signal, onStep }: Scene): StageContext {
-  const { task } = holder;
+function contextFor(stage: Stage, { parts, leased, host, meter, signal, onStep }: RunContext): StageContext {
+  const { task } = leased;
   const { store, models, services, monitor } = parts;
-  const note = (entry: TranscriptEntry): void => holder.scribe.note(stage, entry);
-  const sandbox = watchedSandbox(parts.sandbox, note);
+  const note = (entry: TranscriptEntry): void => leased.transcript.note(stage, entry);
+  const sandboxes = recordedSandboxes(parts.sandboxes, note);
   const mirror = parts.mirrors.of(task.repositoryId);
   const modelFor = (name: string): Model => {
     const tier = modelTier(task.state, stage);
     const model = models.pick({ taskId: task.id, stage: name, tier, name: task.settings.models[name] });
-    const watched = watchedModel(model, note, (reply) => monitor?.modelAnswered(name, model.name, reply));
+    const watched = recordedModel(model, note, (reply) => monitor?.modelAnswered(name, model.name, reply));
     return meter.wrap(watched, name);
   };
   return {
@@ -64,27 +64,27 @@ function contextFor(stage: Stage, { parts, holder, host, meter, signal, onStep }
     state: task.state,
     host,
     mirror,
-    workshop: new Workshop({ task, mirror, sandbox, baselines: store.baselines, signal }),
+    checkouts: new CheckoutFactory({ task, mirror, sandboxes, baselines: store.baselines, signal }),
     model: modelFor(stage),
     services,
     signal,
     facts: factsFor(task, parts),
     codeMap: async (tree) => parts.mapper.map(await mirror.trees.files(tree), mirror.git.dir, signal),
     recall: () => recallFor(task, modelFor('learn'), parts, signal),
-    progress: () => holder.confirm().then(() => progressOf(task, parts)),
+    progress: () => leased.confirm().then(() => progressOf(task, parts)),
     onStep: (step) => onStep(stage, step),
     searchIssues: async (query) => {
       const hits = await host.searchIssues(query);
-      if (hits.some(({ fromOutsider }) => fromOutsider)) await holder.record({ type: 'outsider-text' });
+      if (hits.some(({ fromOutsider }) => fromOutsider)) await leased.record({ type: 'outsider-text' });
       return hits;
     },
-    noteMcp: (incident) => holder.record({ type: 'mcp', incident }),
+    noteMcp: (incident) => leased.record({ type: 'mcp', incident }),
   };
 }
 
-function explain(error: unknown, stage: Stage, { parts, holder }: Scene): Outcome<never> {
+function explain(error: unknown, stage: Stage, { parts, leased }: RunContext): Outcome<never> {
   if (error instanceof InstallError) return { status: 'failed', failure: error.failure };
-  parts.log.error({ err: error, task: holder.task.id, stage }, 'A stage threw');
+  parts.log.error({ err: error, task: leased.task.id, stage }, 'A stage threw');
   // Node, git and the programs that copy a box all quote the system's words.
   if (error instanceof Error && /no space left on device|disk quota exceeded/i.test(error.message)) {
     const at = new Date(Date.now() + FULL_DISK_WAIT_MS).toISOString();
@@ -93,6 +93,6 @@ function explain(error: unknown, stage: Stage, { parts, holder }: Scene): Outcom
   if (error instanceof UsageError || error instanceof GitError) return { status: 'errored', reason: error.message };
   return {
     status: 'errored',
-    reason: `Redgreen met an internal error. Its operator can find task ${holder.task.id} in the log.`,
+    reason: `Redgreen met an internal error. Its operator can find task ${leased.task.id} in the log.`,
   };
 }

@@ -5,13 +5,13 @@ import { next } from '../pipeline/next.ts';
 import type { Host } from '../task/host.ts';
 import type { Outcome, StageOutcome } from '../task/outcome.ts';
 import type { Stage } from '../task/stage.ts';
-import { Meter } from './budget.ts';
+import { BudgetMeter } from './budget.ts';
 import { restore } from './checkpoints.ts';
-import type { RunnerParts } from './deps.ts';
+import type { RunnerDeps } from './deps.ts';
 import { Interruption } from './interruption.ts';
-import type { Holder } from './leased-task.ts';
+import type { LeasedTask } from './leased-task.ts';
 import type { Reporter } from './reporter.ts';
-import { perform, type Scene } from './run-stage.ts';
+import { type RunContext, runStage } from './run-stage.ts';
 
 const WATCH_EVERY_MS = 1000;
 const CHARGE_EVERY_TICKS = 3;
@@ -19,83 +19,83 @@ const PAUSE_AFTER_ERROR_MS = 1000;
 /** These spend nothing, so a budget that the last gate used up does not keep the finished work back. */
 const FREE: readonly Stage[] = ['commit', 'deliver'];
 
-export interface DriveOptions {
+export interface RunOptions {
   /** Aborts when the process is stopping. The stage under way is dropped, and runs again elsewhere or later. */
   readonly signal: AbortSignal;
   readonly onStep?: (stage: Stage, step: Step) => void;
 }
 
 /** Runs a task's stages until it ends, waits or is interrupted. */
-export async function drive(
-  holder: Holder,
+export async function runTask(
+  leased: LeasedTask,
   host: Host,
   reporter: Reporter,
-  parts: RunnerParts,
-  options: DriveOptions,
+  parts: RunnerDeps,
+  options: RunOptions,
 ): Promise<void> {
-  using _mirror = parts.mirrors.hold(holder.task.repositoryId);
+  using _mirror = parts.mirrors.hold(leased.task.repositoryId);
   const controller = new AbortController();
   const signal = AbortSignal.any([controller.signal, options.signal]);
-  const meter = new Meter(holder.task, parts.store.ledger, parts.dailyLimits, controller, options.signal);
-  const scene: Scene = {
+  const meter = new BudgetMeter(leased.task, parts.store.ledger, parts.dailyLimits, controller, options.signal);
+  const scene: RunContext = {
     parts,
-    holder,
+    leased,
     host,
     meter,
     signal,
-    restore: restorer(holder, host, parts),
+    restore: restorer(leased, host, parts),
     onStep: options.onStep ?? (() => {}),
   };
 
-  await updateRecall(holder, parts, options.signal);
-  await holder.record({ type: 'start' });
+  await updateRecall(leased, parts, options.signal);
+  await leased.record({ type: 'start' });
   {
     await using _watching = watch(scene, controller, reporter);
-    for (let due = next(holder.task.state); due.length > 0; due = next(holder.task.state)) {
+    for (let due = next(leased.task.state); due.length > 0; due = next(leased.task.state)) {
       reporter.nudge();
       if (!due.some((stage) => FREE.includes(stage))) await meter.enforce();
-      await heed(scene, controller);
+      await checkCancelled(scene, controller);
       if (signal.aborted) break;
-      await runLeg(due, scene);
-      if (holder.task.state.status === 'running') await updateRecall(holder, parts, options.signal);
+      await runGroup(due, scene);
+      if (leased.task.state.status === 'running') await updateRecall(leased, parts, options.signal);
     }
   }
   await meter.chargeTime();
   const { reason } = controller.signal;
-  if (reason instanceof Interruption && reason.event) await holder.record(reason.event);
+  if (reason instanceof Interruption && reason.event) await leased.record(reason.event);
 }
 
-async function runLeg(stages: readonly Stage[], scene: Scene): Promise<void> {
-  const { holder, parts, signal } = scene;
+async function runGroup(stages: readonly Stage[], scene: RunContext): Promise<void> {
+  const { leased, parts, signal } = scene;
   const errored: StageOutcome[] = [];
   let isCutShort = false;
   const runs = stages.map(async (stage) => {
     const began = performance.now();
-    const result = (await perform(stage, scene)) as StageOutcome | null;
+    const result = (await runStage(stage, scene)) as StageOutcome | null;
     isCutShort ||= !result && !signal.aborted;
     if (!result) return;
     const [{ status }, seconds] = [result.outcome, Math.round(performance.now() - began) / 1000];
-    parts.log.info({ task: holder.task.id, stage, status, seconds }, 'A stage ended');
+    parts.log.info({ task: leased.task.id, stage, status, seconds }, 'A stage ended');
     parts.monitor?.stageEnded(stage, status, seconds);
     // An error may make the task wait, so it is held until the stages beside it have saved their results.
     if (status === 'errored') errored.push(result);
-    else await holder.record({ type: 'outcome', ...result });
+    else await leased.record({ type: 'outcome', ...result });
   });
   for (const run of await Promise.allSettled(runs)) if (run.status === 'rejected') throw run.reason;
-  for (const result of errored) await holder.record({ type: 'outcome', ...result });
-  if ((errored.length > 0 || isCutShort) && holder.task.state.status === 'running') await sleep(PAUSE_AFTER_ERROR_MS);
+  for (const result of errored) await leased.record({ type: 'outcome', ...result });
+  if ((errored.length > 0 || isCutShort) && leased.task.state.status === 'running') await sleep(PAUSE_AFTER_ERROR_MS);
 }
 
 /** Restores once for all stages, and again only after a try that failed. */
-function restorer(holder: Holder, host: Host, { store, mirrors }: RunnerParts): Scene['restore'] {
+function restorer(leased: LeasedTask, host: Host, { store, mirrors }: RunnerDeps): RunContext['restore'] {
   let restoring: Promise<Outcome<never> | null> | null = null;
   const attempt = async (): Promise<Outcome<never> | null> => {
-    const { id, repositoryId, state } = holder.task;
+    const { id, repositoryId, state } = leased.task;
     return restore(state, await store.tasks.patches(id), mirrors.of(repositoryId), host);
   };
   return async () => {
     // Until the commits are pinned anew there is nothing to rebuild on, and earlier attempts' trees are still owed.
-    if (!('fetch' in holder.task.state.done)) return null;
+    if (!('fetch' in leased.task.state.done)) return null;
     restoring ??= attempt();
     const outcome = await restoring.catch((error: unknown) => {
       restoring = null;
@@ -107,26 +107,26 @@ function restorer(holder: Holder, host: Host, { store, mirrors }: RunnerParts): 
 }
 
 /** Interrupts the task if it was cancelled, or taken by another worker. */
-async function heed({ holder }: Scene, controller: AbortController): Promise<void> {
-  const held = await holder.poll();
+async function checkCancelled({ leased }: RunContext, controller: AbortController): Promise<void> {
+  const held = await leased.poll();
   if (!held) controller.abort(new Interruption(null));
   else if (held.cancellation) controller.abort(new Interruption({ type: 'cancel', cancellation: held.cancellation }));
 }
 
 /** What must happen while a stage is busy: cancelling, the clock's budget, and showing progress. */
-function watch(scene: Scene, controller: AbortController, reporter: Reporter): AsyncDisposable {
-  const { holder, meter, parts } = scene;
+function watch(scene: RunContext, controller: AbortController, reporter: Reporter): AsyncDisposable {
+  const { leased, meter, parts } = scene;
   const done = new AbortController();
   const watching = (async (): Promise<void> => {
     for (let tick = 1; await sleep(WATCH_EVERY_MS, true, { signal: done.signal }).catch(() => false); tick++) {
       try {
-        await heed(scene, controller);
+        await checkCancelled(scene, controller);
         reporter.nudge();
         if (tick % CHARGE_EVERY_TICKS !== 0) continue;
         await meter.chargeTime();
-        if (!next(holder.task.state).some((stage) => FREE.includes(stage))) await meter.enforce();
+        if (!next(leased.task.state).some((stage) => FREE.includes(stage))) await meter.enforce();
       } catch (error) {
-        parts.log.warn({ err: error, task: holder.task.id }, 'The task could not be watched');
+        parts.log.warn({ err: error, task: leased.task.id }, 'The task could not be watched');
       }
     }
   })();

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { remember } from '../../features/learning/memory.ts';
-import { outlast } from '../../store/outage.ts';
+import { retryWhileDbDown } from '../../store/outage.ts';
 import type { Store } from '../../store/store.ts';
 import { apply, type Event } from '../pipeline/apply.ts';
 import { attachmentsOf } from '../pipeline/attachments.ts';
@@ -13,11 +13,11 @@ import type { StageOutcome } from '../task/outcome.ts';
 import type { Kind } from '../task/stage.ts';
 import { hasEnded, isActive, type Policy, type State } from '../task/state.ts';
 import type { Progress, Task } from '../task/task.ts';
-import type { RunnerParts } from './deps.ts';
+import type { RunnerDeps } from './deps.ts';
 import { LeaseLost } from './interruption.ts';
-import { Holder, progressOf } from './leased-task.ts';
+import { LeasedTask, progressOf } from './leased-task.ts';
 import { Reporter } from './reporter.ts';
-import { type DriveOptions, drive } from './run-task.ts';
+import { type RunOptions, runTask } from './run-task.ts';
 
 /** A stage that takes its worker down this often in a row is not tried again unasked. */
 const MAX_CRASHES = 3;
@@ -37,9 +37,9 @@ export interface NewTask extends Omit<Task, 'id' | 'state'> {
 
 /** Drives tasks, wherever they came from. */
 export class Runner {
-  readonly #parts: RunnerParts;
+  readonly #parts: RunnerDeps;
 
-  constructor(parts: RunnerParts) {
+  constructor(parts: RunnerDeps) {
     this.#parts = parts;
   }
 
@@ -94,34 +94,36 @@ export class Runner {
    * Takes the task as far as it goes, and shows the host where it came to rest. It is still active on return only if
    * the process is stopping or another worker has taken it.
    */
-  async run(taskId: string, host: Host, options: DriveOptions): Promise<Task> {
+  async run(taskId: string, host: Host, options: RunOptions): Promise<Task> {
     const token = randomUUID();
-    const { task, lease, crashes } = await outlast(options.signal, () => this.#parts.store.tasks.claim(taskId, token));
-    const holder = new Holder(task, lease, this.#parts, options.signal);
-    const reporter = new Reporter(holder, host, this.#parts);
+    const { task, lease, crashes } = await retryWhileDbDown(options.signal, () =>
+      this.#parts.store.tasks.claim(taskId, token),
+    );
+    const leased = new LeasedTask(task, lease, this.#parts, options.signal);
+    const reporter = new Reporter(leased, host, this.#parts);
     try {
-      if (task.cancellation) await holder.record({ type: 'cancel', cancellation: task.cancellation });
-      if (crashes >= MAX_CRASHES) await giveUp(holder);
-      if (isActive(holder.task.state.status)) await drive(holder, host, reporter, this.#parts, options);
+      if (task.cancellation) await leased.record({ type: 'cancel', cancellation: task.cancellation });
+      if (crashes >= MAX_CRASHES) await giveUp(leased);
+      if (isActive(leased.task.state.status)) await runTask(leased, host, reporter, this.#parts, options);
       // Before the report, since a task that is not yet reported is run again after a crash.
-      if (hasEnded(holder.task.state.status)) await remember(holder.task, this.#parts);
-      if (!isActive(holder.task.state.status)) await reporter.finish();
+      if (hasEnded(leased.task.state.status)) await remember(leased.task, this.#parts);
+      if (!isActive(leased.task.state.status)) await reporter.finish();
     } catch (error) {
       if (!(error instanceof LeaseLost)) throw error;
       this.#parts.log.warn({ task: taskId }, 'Another worker has taken the task');
     } finally {
       await reporter.idle();
-      await holder.release();
+      await leased.release();
     }
-    return holder.task;
+    return leased.task;
   }
 }
 
-async function giveUp(holder: Holder): Promise<void> {
-  const [stage] = next(holder.task.state);
+async function giveUp(leased: LeasedTask): Promise<void> {
+  const [stage] = next(leased.task.state);
   const reason = `Redgreen's process died ${MAX_CRASHES} times during this stage. Its operator should check the log and the machine's memory.`;
   if (!stage) return;
   // An error fits every stage, but the compiler tries no more than 25 members of a union.
   const result = { stage, outcome: { status: 'errored', reason, retry: 'never' } } as StageOutcome;
-  await holder.record({ type: 'outcome', ...result });
+  await leased.record({ type: 'outcome', ...result });
 }

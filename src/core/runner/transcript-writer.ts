@@ -1,22 +1,22 @@
 import { clip } from '../../agent/clip.ts';
 import { redact } from '../../lib/redact.ts';
-import { outlast } from '../../store/outage.ts';
+import { retryWhileDbDown } from '../../store/outage.ts';
 import type { NewEntry } from '../../store/transcripts.ts';
 import type { TranscriptEntry } from '../task/transcript.ts';
-import type { RunnerParts } from './deps.ts';
+import type { RunnerDeps } from './deps.ts';
 
 const MAX_TEXT_CHARS = 200_000;
 const MAX_BATCH = 100;
 
 /** Writes one task's transcript behind the work, in order. An entry that cannot be stored never costs a stage. */
-export class Scribe {
+export class TranscriptWriter {
   readonly #taskId: string;
-  readonly #parts: RunnerParts;
+  readonly #parts: RunnerDeps;
   readonly #signal: AbortSignal;
   readonly #unwritten: NewEntry[] = [];
   #writing: Promise<void> = Promise.resolve();
 
-  constructor(taskId: string, parts: RunnerParts, signal: AbortSignal) {
+  constructor(taskId: string, parts: RunnerDeps, signal: AbortSignal) {
     this.#taskId = taskId;
     this.#parts = parts;
     this.#signal = signal;
@@ -37,7 +37,7 @@ export class Scribe {
     const { store, log } = this.#parts;
     const batch = this.#unwritten.splice(0, MAX_BATCH);
     if (batch.length === 0) return;
-    await outlast(this.#signal, () => store.transcripts.add(this.#taskId, batch)).catch((error: unknown) =>
+    await retryWhileDbDown(this.#signal, () => store.transcripts.add(this.#taskId, batch)).catch((error: unknown) =>
       log.warn({ err: error, task: this.#taskId }, 'Part of a transcript was not stored'),
     );
   }

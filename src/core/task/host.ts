@@ -27,9 +27,9 @@ export interface Host {
   /** Brings the mirror up to date. */
   fetch(): Promise<Outcome<Heads>>;
   /** Finds what would make the work vain, before anything is spent on it and again before it is pushed. */
-  clear(): Promise<Outcome<null>>;
+  preflight(): Promise<Outcome<null>>;
   /** Who commits, and the issue that a commit refers to. */
-  signature(): Promise<Outcome<{ readonly author: Commit['author']; readonly issue: number | null }>>;
+  commitAuthor(): Promise<Outcome<{ readonly author: Commit['author']; readonly issue: number | null }>>;
   /** The bytes of one of the task's attachments, unchecked. The address is anyone's text: the host decides what it may fetch. */
   attachment(address: string, signal: AbortSignal): Promise<Outcome<Download>>;
   searchIssues(query: string): Promise<IssueHit[]>;

@@ -42,20 +42,20 @@ const objectionSchema = z.object({ check: checkSchema, finding: findingSchema })
 export type Objection = z.infer<typeof objectionSchema>;
 
 /** What ended an attempt. */
-const setbackSchema = z.discriminatedUnion('type', [
+const attemptFailureSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('failure'), failure: failureSchema }),
   z.object({ type: z.literal('objections'), objections: z.array(objectionSchema) }),
   /** The coder holds that a frozen test is wrong. */
   z.object({ type: z.literal('dispute'), reason: z.string() }),
 ]);
-export type Setback = z.infer<typeof setbackSchema>;
+export type AttemptFailure = z.infer<typeof attemptFailureSchema>;
 
 const attemptSchema = z.object({
   round: z.number(),
   /** The commit that it built on. */
   start: z.string().nullable(),
   candidate: candidateSchema.nullable(),
-  setback: setbackSchema,
+  cause: attemptFailureSchema,
   escalated: z.boolean(),
   reflection: z.string().nullable(),
   /** The arbiter's, if the setback went before it. */
@@ -98,9 +98,9 @@ export const stateSchema = z.object({
   /** Why there is no failing test, on a route that calls for one. */
   unproven: z.string().nullable(),
   /** The tree that an attempt starts from when no earlier change is worth keeping. */
-  floor: z.string().nullable(),
+  resetTree: z.string().nullable(),
   /** The tree that the present attempt starts from. */
-  from: z.string().nullable(),
+  attemptBaseTree: z.string().nullable(),
   /** Files that a merge left with conflict markers in `floor`. */
   conflicts: z.array(z.string()),
   /** How often the change was carried over to a head that had moved. */
@@ -110,9 +110,9 @@ export const stateSchema = z.object({
 
   candidate: candidateSchema.nullable(),
   /** The passing candidate to go back to if its tidied form fails. */
-  untidied: candidateSchema.nullable(),
+  preRefactorCandidate: candidateSchema.nullable(),
   /** A setback that is before the arbiter, with the ruling once there is one. */
-  deadlock: z.object({ setback: setbackSchema, ruling: rulingSchema.nullable() }).nullable(),
+  deadlock: z.object({ cause: attemptFailureSchema, ruling: rulingSchema.nullable() }).nullable(),
   /** How often the arbiter has ruled in this round. */
   rulings: z.number().default(0),
   /** The attempts that have ended, oldest first. */

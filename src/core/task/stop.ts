@@ -34,12 +34,12 @@ const waitSchema = z.discriminatedUnion('cause', [
 ]);
 export type Wait = z.infer<typeof waitSchema>;
 
-const defeatSchema = z.discriminatedUnion('cause', [
+const failureReasonSchema = z.discriminatedUnion('cause', [
   z.object({ cause: z.enum(['attempts', 'same-tree', 'syntax', 'same-failure']) }),
   /** The host would not take the work, or the request cannot be met. */
   z.object({ cause: z.literal('refused'), failure: failureSchema }),
 ]);
-export type Defeat = z.infer<typeof defeatSchema>;
+export type FailureReason = z.infer<typeof failureReasonSchema>;
 
 export const cancellationSchema = z.discriminatedUnion('cause', [
   z.object({ cause: z.enum(['stopped', 'closed', 'unlabelled', 'replaced']) }),
@@ -49,5 +49,5 @@ export const cancellationSchema = z.discriminatedUnion('cause', [
 export type Cancellation = z.infer<typeof cancellationSchema>;
 
 /** Why a task waits, failed or was cancelled. */
-export const stopSchema = z.discriminatedUnion('cause', [waitSchema, defeatSchema, cancellationSchema]);
+export const stopSchema = z.discriminatedUnion('cause', [waitSchema, failureReasonSchema, cancellationSchema]);
 export type Stop = z.infer<typeof stopSchema>;

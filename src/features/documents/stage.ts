@@ -7,7 +7,7 @@ import { inspect } from '../../stages/guard/inspect.ts';
 import { ask, readingTools } from '../../stages/shared/ask.ts';
 import { fenceOf } from '../../stages/shared/paths.ts';
 import { repliesSchema, toReplies } from '../../stages/shared/replies.ts';
-import { earlierAttempts, findingsSoFar, lastSetback, request } from '../../stages/shared/sections.ts';
+import { earlierAttempts, findingsSoFar, lastFailure, request } from '../../stages/shared/sections.ts';
 import { pinsOf } from '../../stages/shared/state.ts';
 import { DOCUMENT_RULES } from './guard-rules.ts';
 import { outlineSchema } from './office/outline.ts';
@@ -38,7 +38,7 @@ interface Built {
 
 /** The model writes only an outline. Code renders it and puts the file into the tree, with no checkout between. */
 export async function document(context: StageContext): Promise<Outcome<Writing>> {
-  const { task, state, mirror, workshop, model } = context;
+  const { task, state, mirror, checkouts, model } = context;
   const { startTree } = pinsOf(state);
   const present = await presentDocuments(context);
   const shown = present.map(describePresent).join('\n');
@@ -48,12 +48,12 @@ export async function document(context: StageContext): Promise<Outcome<Writing>>
   if (!isWhole && present.some(({ role }) => role === 'own')) return passed(tooLong(shown.length, space));
 
   const paths = (await mirror.trees.files(startTree)).entries.map(({ path }) => path);
-  await using checkout = await workshop.bare(startTree);
+  await using checkout = await checkouts.bare(startTree);
   const builds: Built[] = [];
   const outcome = await ask(context, {
     prompts: [new URL('prompt.md', import.meta.url)],
     sections: [
-      ...lastSetback(state),
+      ...lastFailure(state),
       ...request(task),
       { tag: 'failing_ci_log', text: task.brief.ciLog },
       { tag: 'scope_fence', text: fenceOf(task)?.description },

@@ -6,7 +6,7 @@ import { UsageError } from '../../lib/usage-error.ts';
 import { oneLine } from '../../messages/text.ts';
 import type { StageContext } from '../../stages/context.ts';
 import { instructionsFor, type Question, toOutcome } from '../../stages/shared/ask.ts';
-import type { Desk } from '../../stages/shared/edit-workspace.ts';
+import type { EditWorkspace } from '../../stages/shared/edit-workspace.ts';
 import { launch } from './launch.ts';
 import { agentFailure, cutOff, silentSummary, unreadableReport } from './messages.ts';
 import { neededFiles } from './needed-files.ts';
@@ -24,7 +24,7 @@ const MAX_LISTED_FILES = 30;
  */
 export async function askAgent<T>(
   context: StageContext,
-  desk: Desk,
+  workspace: EditWorkspace,
   coder: Coder,
   question: Question<T>,
 ): Promise<Outcome<T>> {
@@ -32,25 +32,25 @@ export async function askAgent<T>(
   let again: Section[] = [];
   let last: { readonly result: T } | null = null;
   for (let unreadable = 0; unreadable < MAX_UNREADABLE_REPORTS; ) {
-    const run = await runOnce(context, desk, coder, await taskText(context, question, again), deadline);
+    const run = await runOnce(context, workspace, coder, await taskText(context, question, again), deadline);
     if (run.status !== 'passed') return run;
     const given = readReport(run.output, question.result);
     if (given && 'result' in given) last = given;
-    const report: Report<T> = given ?? last ?? (await reportFor(context, desk, coder, question.result));
+    const report: Report<T> = given ?? last ?? (await reportFor(context, workspace, coder, question.result));
     if ('problem' in report) {
       unreadable += 1;
-      again = await sendBack(desk, last?.result, report.problem);
+      again = await sendBack(workspace, last?.result, report.problem);
       continue;
     }
     const slip = await question.review?.(report.result);
     if (!slip) return passed(report.result);
-    again = await sendBack(desk, last?.result, slip);
+    again = await sendBack(workspace, last?.result, slip);
   }
   return { status: 'errored', reason: unreadableReport(coder), retry: 'never' };
 }
 
 /** A new run remembers nothing of the one before. */
-async function sendBack({ checkout }: Desk, report: unknown, slip: string): Promise<Section[]> {
+async function sendBack({ checkout }: EditWorkspace, report: unknown, slip: string): Promise<Section[]> {
   return [
     { tag: 'your_last_report', text: JSON.stringify(report) },
     { tag: 'new_files_left_out', text: (await checkout.leftOut()).slice(0, MAX_LISTED_FILES).join('\n') },
@@ -77,7 +77,7 @@ async function taskText<T>(context: StageContext, question: Question<T>, again: 
 /** Gives what the agent printed. An agent that failed is not started again unasked, since a run is dear. */
 async function runOnce(
   { model, onStep }: StageContext,
-  desk: Desk,
+  workspace: EditWorkspace,
   coder: Coder,
   task: string,
   deadline: number,
@@ -86,7 +86,7 @@ async function runOnce(
   if (!gateway) throw new UsageError(`The model ${model.name} cannot serve an agent here. Unset AGENT_CODER.`);
   const timeoutMs = Math.max(1, deadline - performance.now());
   const options = { coder, gateway, task, timeoutMs, window: model.contextWindow() };
-  const result = await launch(desk.checkout.box, desk.project, options).finally(() => gateway.close());
+  const result = await launch(workspace.checkout.sandbox, workspace.project, options).finally(() => gateway.close());
   const output = String(result.stdout);
   onStep({ tool: coder.name, args: {}, result: output });
 
@@ -98,7 +98,12 @@ async function runOnce(
 }
 
 /** In place of the report that an agent did not give. It declares no changed test, so the guard refuses any. */
-async function reportFor<T>(context: StageContext, desk: Desk, coder: Coder, schema: z.ZodType<T>): Promise<Report<T>> {
+async function reportFor<T>(
+  context: StageContext,
+  workspace: EditWorkspace,
+  coder: Coder,
+  schema: z.ZodType<T>,
+): Promise<Report<T>> {
   const title = oneLine(context.task.brief.title);
-  return checkReport({ title, summary: silentSummary(coder), files: await neededFiles(context, desk) }, schema);
+  return checkReport({ title, summary: silentSummary(coder), files: await neededFiles(context, workspace) }, schema);
 }

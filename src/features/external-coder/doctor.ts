@@ -1,6 +1,6 @@
 import type { Diagnosis } from '../../core/hosts/readiness.ts';
 import { UsageError } from '../../lib/usage-error.ts';
-import type { Sandbox } from '../../sandbox/types.ts';
+import type { SandboxProvider } from '../../sandbox/types.ts';
 import { launch } from './launch.ts';
 import { agentFailure } from './messages.ts';
 import type { Coder } from './types.ts';
@@ -9,14 +9,14 @@ const PROBE_MINUTES = 1;
 const FIND = 'test -x "$(command -v "$1")" || { echo "$1: not found" >&2; exit 127; }';
 
 /** Starts the agent as a task would, with a gateway that leads nowhere. An unknown command is only looked for. */
-export async function examineCoder(coder: Coder, sandbox: Sandbox, signal: AbortSignal): Promise<Diagnosis> {
+export async function examineCoder(coder: Coder, sandboxes: SandboxProvider, signal: AbortSignal): Promise<Diagnosis> {
   const subject = 'Coder';
   const [program] = coder.argv;
   const argv: Coder['argv'] = coder.probe ? [program, ...coder.probe] : ['sh', '-c', FIND, 'sh', program];
-  const box = await sandbox.open(signal);
+  const sandbox = await sandboxes.open(signal);
   try {
     const result = await launch(
-      box,
+      sandbox,
       {},
       {
         coder: { ...coder, argv, paths: [program, ...coder.paths] },
@@ -38,6 +38,6 @@ export async function examineCoder(coder: Coder, sandbox: Sandbox, signal: Abort
     if (error instanceof UsageError) return { subject, status: 'problem', finding: error.message };
     throw error;
   } finally {
-    await box.close();
+    await sandbox.close();
   }
 }

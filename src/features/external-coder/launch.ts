@@ -22,7 +22,7 @@ export interface Launch {
 
 /** Runs the agent once in a box, beside the repository's services, with the gateway as its only way out. */
 export async function launch(
-  box: Shell,
+  sandbox: Shell,
   { programFolders = [], serve }: Pick<Project, 'programFolders' | 'serve'>,
   { coder, gateway, window, task, timeoutMs }: Launch,
 ): Promise<CommandResult> {
@@ -30,19 +30,19 @@ export async function launch(
     '{token}': gateway.token,
     '{model}': gateway.modelId,
     '{window}': String(window),
-    '{task}': posix.join(box.home, TASK_FILE),
+    '{task}': posix.join(sandbox.home, TASK_FILE),
   };
   const fill = (text: string): string => text.replace(/\{[a-z]+\}/g, (name) => values[name] ?? name);
   const filled = (texts: Coder['env']): Record<string, string> =>
     Object.fromEntries(Object.entries(texts).map(([name, text]) => [name, fill(text)]));
 
   for (const [path, stdin] of Object.entries({ ...filled(coder.files), [TASK_FILE]: task })) {
-    const argv = ['sh', '-c', WRITE, 'sh', posix.join(box.home, path)];
-    const written = await box.run({ argv, stdin, timeoutMs: WRITE_TIMEOUT_MS });
+    const argv = ['sh', '-c', WRITE, 'sh', posix.join(sandbox.home, path)];
+    const written = await sandbox.run({ argv, stdin, timeoutMs: WRITE_TIMEOUT_MS });
     if (written.exitCode !== 0) return written;
   }
-  return (serve?.(box) ?? box).run({
-    argv: ['sh', '-c', START, 'sh', pathPrefix(box, programFolders), ...coder.argv.map(fill)],
+  return (serve?.(sandbox) ?? sandbox).run({
+    argv: ['sh', '-c', START, 'sh', pathPrefix(sandbox, programFolders), ...coder.argv.map(fill)],
     line: `${coder.argv.join(' ')} <<'TASK'\n${task}\nTASK`,
     env: filled(coder.env),
     stdin: task,

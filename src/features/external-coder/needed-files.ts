@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import type { StageContext } from '../../stages/context.ts';
-import type { Desk } from '../../stages/shared/edit-workspace.ts';
+import type { EditWorkspace } from '../../stages/shared/edit-workspace.ts';
 
 /** How long a chain of new files that import each other is followed. */
 const MAX_ROUNDS = 4;
@@ -10,16 +10,16 @@ const IMPORT = /^\+\s*(?:(?:pub )?mod|import|from|use|source|\.|#include)\s|\b(?
  * The new files of an agent that gave no report: source files that its edits import. Whatever else it left is taken
  * for scratch, and hidden files for its own.
  */
-export async function neededFiles({ mirror }: StageContext, desk: Desk): Promise<string[]> {
+export async function neededFiles({ mirror }: StageContext, workspace: EditWorkspace): Promise<string[]> {
   const needed: string[] = [];
   for (let round = 0; round < MAX_ROUNDS; round++) {
-    const taken = await desk.take(needed);
+    const taken = await workspace.collectChanges(needed);
     if ('problem' in taken) break;
-    const lines = (await mirror.trees.diff(desk.checkout.tree, taken.tree)).split('\n');
+    const lines = (await mirror.trees.diff(workspace.checkout.tree, taken.tree)).split('\n');
     const imports = lines.filter((line) => line.startsWith('+') && IMPORT.test(line));
     const words = new Set(imports.flatMap((line) => line.split(/[^\p{L}\p{N}_-]+/u)));
-    const found = (await desk.forgotten(taken.tree)).filter(
-      (path) => words.has(posix.parse(path).name) && desk.project.isSource(path) && !/(^|\/)\./.test(path),
+    const found = (await workspace.forgotten(taken.tree)).filter(
+      (path) => words.has(posix.parse(path).name) && workspace.project.isSource(path) && !/(^|\/)\./.test(path),
     );
     if (found.length === 0) break;
     needed.push(...found);

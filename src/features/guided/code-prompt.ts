@@ -2,7 +2,7 @@ import { room, type Section } from '../../agent/sections.ts';
 import type { Definition } from '../../codemap/definition.ts';
 import type { FrozenTests } from '../../core/task/evidence.ts';
 import type { StageContext } from '../../stages/context.ts';
-import { describeFrozen, lastSetback, request } from '../../stages/shared/sections.ts';
+import { describeFrozen, lastFailure, request } from '../../stages/shared/sections.ts';
 import { importsOf } from './imports.ts';
 import { fenced } from './reply.ts';
 import type { Prompt } from './sample.ts';
@@ -26,7 +26,7 @@ export async function codePrompt(
   const sections: Section[] = [
     ...request(task),
     { tag: 'failing_test', text: describeFrozen(frozen), share: 0.15 },
-    ...lastSetback(state),
+    ...lastFailure(state),
     { tag: 'plan', text: state.notes.plan?.approach, share: 0.05 },
     { tag: 'other_likely_functions', text: others.map((other) => other.label).join('\n'), share: 0.03 },
     { tag: 'used_by_the_function', text: await usedBy(context, suspect), share: USED_SHARE },

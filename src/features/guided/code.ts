@@ -16,12 +16,12 @@ const MAX_REMARK_LENGTH = 600;
 
 /** The code stage without exploring: the model rewrites one function at a time, and the frozen tests choose. */
 export async function guidedCode(context: StageContext): Promise<Outcome<Coding> | Unserved> {
-  const { state, workshop } = context;
+  const { state, checkouts } = context;
   const { kind, frozen, conflicts } = state;
   if (conflicts.length > 0) return unserved(UNSERVED.conflict);
   if (kind !== 'fix' && kind !== 'feature') return unserved(UNSERVED.kind);
   if (!frozen) return unserved(UNSERVED.unproven);
-  const project = await workshop.project(startingTree(state));
+  const project = await checkouts.project(startingTree(state));
   if (wantsTests(state, project)) return unserved(UNSERVED.tests);
   const suspects = await lineUp(context, project, frozen);
   if (!suspects.some((suspect) => fitsWindow(context, suspect)))
@@ -33,13 +33,13 @@ export async function guidedCode(context: StageContext): Promise<Outcome<Coding>
   if (winner) return passed(await changeFrom(context, winner, samples));
   if (dispute === null) return defeat(outcome.output);
   // A kept change passes the frozen tests, so the test in dispute is an older one, which only the tool loop can alter.
-  if (state.from !== state.floor) return unserved(UNSERVED.tests);
+  if (state.attemptBaseTree !== state.resetTree) return unserved(UNSERVED.tests);
   return passed({ status: 'test_is_wrong', reason: shorten(dispute, MAX_REMARK_LENGTH) });
 }
 
 function wantsTests(state: State, project: Project): boolean {
-  const setback = lastAttempt(state)?.setback;
-  const objections = setback?.type === 'objections' ? setback.objections : [];
+  const cause = lastAttempt(state)?.cause;
+  const objections = cause?.type === 'objections' ? cause.objections : [];
   return objections.some(
     ({ check, finding: { path } }) => check === 'tester' || (path !== null && project.isTest(path)),
   );

@@ -132,7 +132,7 @@ export class Contest {
       return { to: 'stop' };
     }
     // On top of a kept change, any harmless edit passes the frozen tests.
-    if (trial.status === 'regressed' && state.from === state.floor) this.#standings.winner ??= entry;
+    if (trial.status === 'regressed' && state.attemptBaseTree === state.resetTree) this.#standings.winner ??= entry;
     this.#standings.faults.push(trial.fault);
     const diff = (await mirror.trees.diff(startingTree(state), tree)).split('\n');
     const edits = diff.slice(diff.findIndex((line) => line.startsWith('@@'))).filter((line) => /^[+-]/.test(line));

@@ -39,9 +39,7 @@ export function fitsWindow({ model }: StageContext, { file, definition }: Suspec
 
 /** The likeliest first: what a kept change touched, then what has been tried the least, by its evidence. */
 export async function lineUp(context: StageContext, project: Project, frozen: FrozenTests): Promise<Suspect[]> {
-  const tried = context.state.attempts.flatMap(
-    ({ setback }) => (setback.type === 'failure' && setback.failure.tried) || [],
-  );
+  const tried = context.state.attempts.flatMap(({ cause }) => (cause.type === 'failure' && cause.failure.tried) || []);
   const tries = ({ label }: Suspect): number => tried.filter((each) => each === label).length;
   const ranked = (await byEvidence(context, project, frozen)).sort((a, b) => tries(a) - tries(b));
   return [...(await touched(context, project)), ...ranked];
@@ -63,14 +61,14 @@ export async function named(context: StageContext, project: Project, remark: str
 /** The locator is asked again, since the frozen test and its failure name code that the issue may not. */
 async function byEvidence(context: StageContext, project: Project, frozen: FrozenTests): Promise<Suspect[]> {
   const { task, state } = context;
-  const setback = lastAttempt(state)?.setback;
+  const cause = lastAttempt(state)?.cause;
   const body = [
     ...state.guidance,
     task.brief.body,
     task.brief.discussion,
     ...frozen.files.flatMap(({ hunks }) => hunks),
     ...frozen.tests.map(describeRed),
-    setback?.type === 'failure' ? setback.failure.detail : '',
+    cause?.type === 'failure' ? cause.failure.detail : '',
   ].join('\n');
   const map = await context.codeMap(startingTree(state));
   const recalled = state.notes.recall?.likelyFiles ?? [];
@@ -88,11 +86,11 @@ async function byEvidence(context: StageContext, project: Project, frozen: Froze
 async function touched(context: StageContext, project: Project): Promise<Suspect[]> {
   const { state, mirror } = context;
   const tree = startingTree(state);
-  const floor = state.floor ?? tree;
+  const resetTree = state.resetTree ?? tree;
   const found: Suspect[] = [];
-  for (const { path } of (await mirror.trees.changes(floor, tree)).slice(0, FILES)) {
+  for (const { path } of (await mirror.trees.changes(resetTree, tree)).slice(0, FILES)) {
     const all = await suspectsIn(context, project, path);
-    for (const { after } of await mirror.trees.hunks(floor, tree, path)) {
+    for (const { after } of await mirror.trees.hunks(resetTree, tree, path)) {
       const line = after.start + Math.sign(after.count);
       found.push(...all.filter(({ definition: { from, to } }) => from <= line && line <= to).slice(-1));
     }

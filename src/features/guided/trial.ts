@@ -25,18 +25,18 @@ export async function tryReplacement(
   frozen: FrozenTests,
   { tree, path }: { readonly tree: string; readonly path: string },
 ): Promise<Trial> {
-  const { workshop, state } = context;
+  const { checkouts, state } = context;
   const declaredTests = keptChange(state)?.declaredTests ?? [];
   const [objection] = await inspect(context, { tree, declaredTests }, ALL_RULES);
   if (objection) return { status: 'red', fault: plain(objection) };
 
   const own = frozen.level === 'test' ? runnable(project, frozen.files) : [];
   const files = own.length > 0 ? [...new Set([...own, ...(await nearby(context, project, path))])] : undefined;
-  const whole = await workshop.baseline(pinsOf(state).base);
+  const whole = await checkouts.baseline(pinsOf(state).base);
   const baseline = whole.exitCode === null && files ? await baselineOf(context, files) : whole;
   // A fresh checkout each time: a cache that goes by size and time would take one sample for the last.
-  await using checkout = await workshop.installed(tree);
-  const run = await project.runTests(checkout.box, files);
+  await using checkout = await checkouts.installed(tree);
+  const run = await project.runTests(checkout.sandbox, files);
   if (run.incomplete !== null && run.exitCode !== null) return { status: 'red', fault: plain(run.incomplete) };
   const suite: Suite = { ...compare(baseline, run), gone: [], run, baseline, extent: 'affected', files };
 
@@ -55,7 +55,7 @@ async function nearby(context: StageContext, project: Project, path: string): Pr
   const { title, body } = task.brief;
   const map = await context.codeMap(startTree);
   const ranked = await map.nearestTests({ title, body, among, near: [path], limit: NEARBY_FILES });
-  const failures = state.attempts.map(({ setback }) => (setback.type === 'failure' ? setback.failure.detail : ''));
+  const failures = state.attempts.map(({ cause }) => (cause.type === 'failure' ? cause.failure.detail : ''));
   const broken = among.filter((each) => failures.some((detail) => detail.includes(each)));
   return [...ranked.map((test) => test.path), ...broken.slice(0, NEARBY_FILES)];
 }

@@ -1,14 +1,14 @@
-import type { Model, ModelFault, ModelReply, ModelRequest, Models, Toll } from '../../agent/model/types.ts';
+import type { BudgetHook, Model, ModelFault, ModelReply, ModelRequest, Models } from '../../agent/model/types.ts';
 import { overrun } from '../../core/pipeline/budget.ts';
 import { budgetsOf } from '../../core/runner/budget.ts';
-import type { RunnerParts } from '../../core/runner/deps.ts';
+import type { RunnerDeps } from '../../core/runner/deps.ts';
 import type { Task } from '../../core/task/task.ts';
 
 /** What a token counts for when its model's price is not known. It errs on the dear side. */
 const ASSUMED_USD_PER_TOKEN = 10 / 1_000_000;
 const SPENT: ModelFault = { type: 'refused', message: 'The budget for learning is spent.' };
 
-type Parts = Pick<RunnerParts, 'store' | 'models' | 'learningUsd' | 'dailyLimits'>;
+type Parts = Pick<RunnerDeps, 'store' | 'models' | 'learningUsd' | 'dailyLimits'>;
 
 /**
  * Pays for a draft or a backtest from the operator's learning budget. The calls also go into the ledger, under the past
@@ -44,7 +44,7 @@ export class LearningBudget {
 
   #wrap(model: Model): Model {
     const { learningSpend, ledger } = this.#parts.store;
-    const toll: Toll = {
+    const hook: BudgetHook = {
       admit: async () => {
         if (await this.isOpen()) return null;
         this.#hasMissedCall = true;
@@ -63,13 +63,13 @@ export class LearningBudget {
     return {
       name: model.name,
       mode: model.mode,
-      openGateway: (tolls) => model.openGateway?.([toll, ...tolls]),
+      openGateway: (hooks) => model.openGateway?.([hook, ...hooks]),
       contextWindow: () => model.contextWindow(),
       complete: async (request: ModelRequest): Promise<ModelReply> => {
-        const fault = await toll.admit();
+        const fault = await hook.admit();
         if (fault) return { ok: false, fault };
         const reply = await model.complete(request);
-        await toll.settle(reply);
+        await hook.settle(reply);
         return reply;
       },
     };

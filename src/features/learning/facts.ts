@@ -8,7 +8,7 @@ import { pastOf, type RecallScene } from './scene.ts';
 const MAX_NAME_BYTES = 200;
 const MAX_FAILING = 1000;
 
-export type FactScene = Pick<RecallScene, 'task' | 'standpoint' | 'store' | 'secrets'>;
+export type FactScene = Pick<RecallScene, 'task' | 'recallScope' | 'store' | 'secrets'>;
 
 /** Notes what the base commit's tests show, and gives what the task is to be told. Null when learnings are off. */
 export async function factsAtBase(scene: FactScene, baseline: TestRun): Promise<Facts | null> {
@@ -37,8 +37,8 @@ export async function noteFlaky(scene: FactScene, names: readonly string[]): Pro
 }
 
 /** A review runs anyone's code, and is the only route that can run a fork's. */
-function mayTeach({ task, standpoint }: FactScene): boolean {
-  return standpoint.type === 'live' && task.settings.learning && task.state.kind !== 'review';
+function mayTeach({ task, recallScope }: FactScene): boolean {
+  return recallScope.type === 'live' && task.settings.learning && task.state.kind !== 'review';
 }
 
 function isOnDefaultTip({ state: { pins } }: Task): boolean {

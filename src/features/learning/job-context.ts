@@ -1,9 +1,9 @@
-import type { RunnerParts } from '../../core/runner/deps.ts';
+import type { RunnerDeps } from '../../core/runner/deps.ts';
 
 /** What the work between tasks may use, for one repository. It goes by what is stored, so running it again is harmless. */
-export interface Study {
+export interface LearningJobContext {
   readonly repositoryId: string;
-  readonly parts: RunnerParts;
+  readonly parts: RunnerDeps;
   readonly signal: AbortSignal;
   /** Brings refs into the repository's mirror, and gives the commit of each one that exists. `HEAD` is the default branch. */
   fetch(refs: readonly string[]): Promise<Map<string, string>>;

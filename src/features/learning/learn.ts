@@ -1,8 +1,8 @@
-import { Meter } from '../../core/runner/budget.ts';
+import { BudgetMeter } from '../../core/runner/budget.ts';
 import { Interruption } from '../../core/runner/interruption.ts';
 import type { Task } from '../../core/task/task.ts';
-import type { Occasion } from '../../store/occasions.ts';
-import type { Study } from './job-context.ts';
+import type { LearningTrigger } from '../../store/occasions.ts';
+import type { LearningJobContext } from './job-context.ts';
 import type { Asker } from './lessons/ask.ts';
 import { type Distillation, distil } from './lessons/distil.ts';
 import type { Archive } from './lessons/evidence.ts';
@@ -12,7 +12,7 @@ import { keepLessons } from './lessons/keep.ts';
 const OCCASIONS_PER_RUN = 50;
 
 /** Runs the learn stage on each occasion that is due. One that fails is logged and put off. */
-export async function learnLessons(study: Study): Promise<void> {
+export async function learnLessons(study: LearningJobContext): Promise<void> {
   const { repositoryId, parts, signal } = study;
   const { store, log } = parts;
   const archive: Archive = {
@@ -41,7 +41,11 @@ export async function learnLessons(study: Study): Promise<void> {
   }
 }
 
-async function tryToDistil(occasion: Occasion, archive: Archive, study: Study): Promise<Distillation> {
+async function tryToDistil(
+  occasion: LearningTrigger,
+  archive: Archive,
+  study: LearningJobContext,
+): Promise<Distillation> {
   try {
     return await distil(occasion, archive, (task) => askerFor(task, study));
   } catch (error) {
@@ -50,12 +54,12 @@ async function tryToDistil(occasion: Occasion, archive: Archive, study: Study): 
   }
 }
 
-function askerFor(task: Task, { parts, signal }: Study): Asker {
+function askerFor(task: Task, { parts, signal }: LearningJobContext): Asker {
   const { store, models, services, dailyLimits } = parts;
   const overrun = new AbortController();
   const model = models.pick({ taskId: task.id, stage: 'learn', tier: 'primary', name: task.settings.models.learn });
   return {
-    model: new Meter(task, store.ledger, dailyLimits, overrun, signal).wrap(model, 'learn'),
+    model: new BudgetMeter(task, store.ledger, dailyLimits, overrun, signal).wrap(model, 'learn'),
     secrets: services.secrets,
     signal: AbortSignal.any([signal, overrun.signal]),
   };

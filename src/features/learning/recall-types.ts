@@ -60,7 +60,7 @@ export const recallSchema = z.object({
 export type Recall = z.infer<typeof recallSchema>;
 
 /** From where a task looks back. */
-export type Standpoint =
+export type RecallScope =
   /** It draws on its own repository's past, and adds to it. */
   | { readonly type: 'live' }
   /** It writes nothing, and is given exactly this specialist. */

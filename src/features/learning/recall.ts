@@ -46,10 +46,10 @@ export async function recall(scene: RecallScene): Promise<Recall> {
 /** A task's saved recall as it stands now: edited lessons have their new text, and what was deleted or archived is gone. */
 export async function refreshRecall(
   saved: Recall,
-  scene: Pick<RecallScene, 'task' | 'standpoint' | 'store' | 'secrets' | 'warn'>,
+  scene: Pick<RecallScene, 'task' | 'recallScope' | 'store' | 'secrets' | 'warn'>,
 ): Promise<Recall> {
-  const { task, standpoint, store, secrets, warn } = scene;
-  if (standpoint.type === 'replay') return saved;
+  const { task, recallScope, store, secrets, warn } = scene;
+  if (recallScope.type === 'replay') return saved;
   const lessons: RecalledLesson[] = [];
   for (const recalled of task.settings.learning ? saved.lessons : []) {
     const lesson = await store.lessons.get(task.repositoryId, recalled.id, warn);
@@ -101,11 +101,11 @@ function toRelatedWork({ title, subject, paths, pull, attempts, escalations, fat
 }
 
 async function patternsAmong(tasks: readonly PastTask[], scene: RecallScene): Promise<FailurePattern[]> {
-  const { task, store, standpoint } = scene;
+  const { task, store, recallScope } = scene;
   const patterns: FailurePattern[] = [];
   for (const pattern of failurePatterns(tasks)) {
     const isNews =
-      standpoint.type === 'live' &&
+      recallScope.type === 'live' &&
       pattern.tasks >= TOLD_FROM_TASKS &&
       (await store.trajectories.claimPattern(task.repositoryId, pattern.key, pattern.tasks, task.id));
     patterns.push({ ...pattern, isNews });

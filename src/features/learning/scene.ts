@@ -4,13 +4,13 @@ import type { TreeFiles } from '../../lib/files.ts';
 import type { Warn } from '../../store/records.ts';
 import type { Store } from '../../store/store.ts';
 import type { Mirror } from '../../workspace/mirror.ts';
-import type { Standpoint } from './recall-types.ts';
+import type { RecallScope } from './recall-types.ts';
 import type { Past } from './related.ts';
 
 /** What recall may use for one task, whose commits are pinned and whose kind is known. */
 export interface RecallScene {
   readonly task: Task;
-  readonly standpoint: Standpoint;
+  readonly recallScope: RecallScope;
   readonly store: Store;
   readonly mirror: Mirror;
   /** The commit that the task builds on, and its files. */
@@ -24,7 +24,7 @@ export interface RecallScene {
 }
 
 /** Null when learnings are off. */
-export function pastOf({ task, standpoint }: Pick<RecallScene, 'task' | 'standpoint'>): Past | null {
-  if (standpoint.type === 'replay') return standpoint.past;
+export function pastOf({ task, recallScope }: Pick<RecallScene, 'task' | 'recallScope'>): Past | null {
+  if (recallScope.type === 'replay') return recallScope.past;
   return task.settings.learning ? { repositoryId: task.repositoryId, before: null } : null;
 }

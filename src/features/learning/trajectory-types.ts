@@ -62,13 +62,13 @@ export const fateSchema = z.object({
   byWriter: z.boolean(),
   at: z.iso.datetime(),
 });
-export type Fate = z.infer<typeof fateSchema>;
+export type PrOutcome = z.infer<typeof fateSchema>;
 
 export interface PastTask extends Trajectory {
   /** Null while its pull request is open, and where it has none. */
-  readonly fate: Fate | null;
+  readonly fate: PrOutcome | null;
 }
 
-export function isMerged(fate: Fate | null): boolean {
+export function isMerged(fate: PrOutcome | null): boolean {
   return fate !== null && fate.outcome !== 'closed';
 }

@@ -87,14 +87,14 @@ function mishapsOf({ attempts }: State): Mishap[] {
 }
 
 /** Two are alike when the same tests failed in the same way, or a gate objected to the same kind of fault. */
-function faultsOf({ setback }: Attempt): { type: string; likeness: string; summary: string }[] {
-  switch (setback.type) {
+function faultsOf({ cause }: Attempt): { type: string; likeness: string; summary: string }[] {
+  switch (cause.type) {
     case 'failure': {
-      const { type, summary } = setback.failure;
+      const { type, summary } = cause.failure;
       return [{ type, likeness: summary.replace(/\d+/g, '0'), summary }];
     }
     case 'objections':
-      return setback.objections.map(({ check, finding: { category, title } }) => ({
+      return cause.objections.map(({ check, finding: { category, title } }) => ({
         type: check,
         likeness: category.toLowerCase(),
         summary: `The ${check} gate objected (${category}): ${title}`,

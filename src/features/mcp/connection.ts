@@ -1,6 +1,6 @@
 import { Client, ProtocolError, SdkError, SdkErrorCode } from '@modelcontextprotocol/client';
 import { z } from 'zod';
-import type { Box } from '../../sandbox/types.ts';
+import type { Sandbox } from '../../sandbox/types.ts';
 import { resultSchema, resultText } from './result.ts';
 import { type ListedTool, listedToolSchema } from './selection.ts';
 import { sendable } from './text.ts';
@@ -27,9 +27,9 @@ export class Connection implements AsyncDisposable {
   readonly #signal: AbortSignal;
 
   /** Methods reject only with the signal's reason. */
-  constructor(box: Box, server: McpServer, signal: AbortSignal) {
+  constructor(sandbox: Sandbox, server: McpServer, signal: AbortSignal) {
     this.server = server;
-    this.#transport = new BoxTransport(box, server);
+    this.#transport = new BoxTransport(sandbox, server);
     this.#signal = signal;
   }
 

@@ -1,7 +1,7 @@
 import type { Models } from '../../agent/model/types.ts';
 import { room } from '../../agent/sections.ts';
 import type { Diagnosis } from '../../core/hosts/readiness.ts';
-import type { Sandbox } from '../../sandbox/types.ts';
+import type { SandboxProvider } from '../../sandbox/types.ts';
 import { describeTrouble } from './messages.ts';
 import { Allowance, WINDOW_SHARE } from './selection.ts';
 import type { McpServer } from './types.ts';
@@ -13,7 +13,7 @@ const MISSING_CURE =
 export async function examineServers(
   servers: readonly McpServer[],
   models: Models,
-  sandbox: Sandbox,
+  sandboxes: SandboxProvider,
   signal: AbortSignal,
 ): Promise<Diagnosis[]> {
   const diagnoses: Diagnosis[] = [];
@@ -21,7 +21,7 @@ export async function examineServers(
     const rooms = server.stages.map((stage) =>
       room(models.pick({ taskId: 'doctor', stage, tier: 'primary' }), WINDOW_SHARE),
     );
-    diagnoses.push(await examineServer(server, new Allowance(Math.min(...rooms)), sandbox, signal));
+    diagnoses.push(await examineServer(server, new Allowance(Math.min(...rooms)), sandboxes, signal));
   }
   return diagnoses;
 }
@@ -29,13 +29,13 @@ export async function examineServers(
 async function examineServer(
   server: McpServer,
   allowance: Allowance,
-  sandbox: Sandbox,
+  sandboxes: SandboxProvider,
   signal: AbortSignal,
 ): Promise<Diagnosis> {
   const { Connection } = await import('./connection.ts');
   await using held = new AsyncDisposableStack();
-  const box = held.adopt(await sandbox.open(signal), (it) => it.close());
-  const listed = await held.use(new Connection(box, server, signal)).open();
+  const sandbox = held.adopt(await sandboxes.open(signal), (it) => it.close());
+  const listed = await held.use(new Connection(sandbox, server, signal)).open();
 
   const subject = `MCP server ${server.name}`;
   if (!listed.ok) {

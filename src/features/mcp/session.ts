@@ -15,7 +15,7 @@ const GONE = 'This server has stopped, and none of its tools works now. Go on wi
 const anyArguments = z.record(z.string(), z.unknown());
 
 /** The servers of one conversation. What they write is held to the same rules as the stage's own tools. */
-export class Crew implements AsyncDisposable {
+export class McpSession implements AsyncDisposable {
   readonly #context: StageContext;
   readonly #workplace: Workplace;
   readonly #watch: Watch;
@@ -26,12 +26,12 @@ export class Crew implements AsyncDisposable {
     this.#context = context;
     this.#workplace = workplace;
     this.#watch = watch;
-    this.#connections = servers.map((server) => new Connection(workplace.box, server, context.signal));
+    this.#connections = servers.map((server) => new Connection(workplace.sandbox, server, context.signal));
   }
 
-  static async gather(context: StageContext, workplace: Workplace, servers: readonly McpServer[]): Promise<Crew> {
+  static async gather(context: StageContext, workplace: Workplace, servers: readonly McpServer[]): Promise<McpSession> {
     const kept = servers.flatMap(({ keeps }) => keeps);
-    return new Crew(context, workplace, servers, await Watch.begin(workplace.box, kept));
+    return new McpSession(context, workplace, servers, await Watch.begin(workplace.sandbox, kept));
   }
 
   /** One server after another, so that a write can be laid to the one that made it. */

@@ -1,7 +1,7 @@
 import { PassThrough } from 'node:stream';
 import { type JSONRPCMessage, ReadBuffer, serializeMessage, type Transport } from '@modelcontextprotocol/client';
 import { UsageError } from '../../lib/usage-error.ts';
-import type { Box, CommandResult, Running } from '../../sandbox/types.ts';
+import type { CommandResult, Running, Sandbox } from '../../sandbox/types.ts';
 import { sendable } from './text.ts';
 import type { McpFailure, McpServer } from './types.ts';
 
@@ -23,7 +23,7 @@ export class BoxTransport implements Transport {
   onmessage?: Transport['onmessage'];
   /** Set before `onclose`, when the server ended by its own fault. */
   failure: McpFailure | null = null;
-  readonly #box: Box;
+  readonly #sandbox: Sandbox;
   readonly #server: McpServer;
   readonly #input = new PassThrough();
   readonly #output = new ReadBuffer({ maxBufferSize: MAX_MESSAGE_MEGABYTES * MEGABYTE });
@@ -31,13 +31,13 @@ export class BoxTransport implements Transport {
   #running: Running | null = null;
   #ended: Promise<void> = Promise.resolve();
 
-  constructor(box: Box, server: McpServer) {
-    this.#box = box;
+  constructor(sandbox: Sandbox, server: McpServer) {
+    this.#sandbox = sandbox;
     this.#server = server;
   }
 
   async start(): Promise<void> {
-    this.#running = await this.#box.start({
+    this.#running = await this.#sandbox.start({
       argv: this.#server.argv,
       env: this.#server.env,
       provided: this.#server.provided,

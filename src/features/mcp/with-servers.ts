@@ -13,8 +13,8 @@ export async function withServers<T>(
   if (!workplace || servers.length === 0) return talk([]);
 
   // The SDK is slow to load, and most operators list no server.
-  const { Crew } = await import('./session.ts');
-  await using crew = await Crew.gather(context, workplace, servers);
+  const { McpSession } = await import('./session.ts');
+  await using crew = await McpSession.gather(context, workplace, servers);
   const conclusion = await talk(await crew.start());
   const isSound = await crew.dismiss();
   return isSound || conclusion.status === 'errored' ? conclusion : talk([]);

@@ -1,9 +1,9 @@
 import type { WritePolicy } from '../../agent/tools/paths.ts';
-import type { Box } from '../../sandbox/types.ts';
+import type { Sandbox } from '../../sandbox/types.ts';
 
 /** Where a conversation's tools work. */
 export interface Workplace {
-  readonly box: Box;
+  readonly sandbox: Sandbox;
   /** Absent in a stage that only reads. */
   readonly policy?: WritePolicy;
 }

@@ -1,5 +1,5 @@
-import type { ModelReply, Models, Toll, Usage } from '../../agent/model/types.ts';
-import type { RunnerParts } from '../../core/runner/deps.ts';
+import type { BudgetHook, ModelReply, Models, Usage } from '../../agent/model/types.ts';
+import type { RunnerDeps } from '../../core/runner/deps.ts';
 import { Runner } from '../../core/runner/runner.ts';
 import type { Settings } from '../../core/task/settings.ts';
 import { isActive, type State } from '../../core/task/state.ts';
@@ -23,10 +23,10 @@ type OnReply = (reply: ModelReply, stage: string, model: string) => Promise<void
 
 /** Runs the pipeline on a case until it ends or waits. `id` names a mirror that holds only the case's past. */
 export async function attempt(
-  parts: RunnerParts,
+  parts: RunnerDeps,
   id: string,
   { base, issue, settings }: ReplayCase,
-  { standpoint, model, cap }: Arm,
+  { recallScope, model, cap }: Arm,
   { signal, onProgress = () => {}, onCall }: AttemptOptions,
 ): Promise<Attempted> {
   const answered = new Set<string>();
@@ -37,7 +37,7 @@ export async function attempt(
   };
   const runner = new Runner({
     ...parts,
-    standpoint,
+    recallScope,
     models: watched(model === null ? parts.models : only(parts.models, model), onReply),
     // The web knows the fix, and SonarQube would keep an analysis.
     services: { secrets: parts.services.secrets },
@@ -90,11 +90,14 @@ function watched(models: Models, onReply: OnReply): Models {
     has: (tier) => models.has(tier),
     pick: (choice) => {
       const model = models.pick(choice);
-      const toll: Toll = { admit: async () => null, settle: async (reply) => onReply(reply, choice.stage, model.name) };
+      const hook: BudgetHook = {
+        admit: async () => null,
+        settle: async (reply) => onReply(reply, choice.stage, model.name),
+      };
       return {
         name: model.name,
         mode: model.mode,
-        openGateway: (tolls) => model.openGateway?.([toll, ...tolls]),
+        openGateway: (hooks) => model.openGateway?.([hook, ...hooks]),
         contextWindow: () => model.contextWindow(),
         complete: async (request) => {
           const reply = await model.complete(request);

@@ -1,5 +1,5 @@
 import { LearningBudget } from '../learning/budget.ts';
-import type { Study } from '../learning/job-context.ts';
+import type { LearningJobContext } from '../learning/job-context.ts';
 import type { PastTask } from '../learning/trajectory-types.ts';
 import { assigned } from '../specialists/assign.ts';
 import { nextStep } from '../specialists/backtest-plan.ts';
@@ -15,7 +15,7 @@ const NO_CAP = { usd: null, tokens: null };
  * Takes one step in a backtest of one of the repository's candidates: one past task, or the verdict. Gives whether to
  * go on. It does not when all wait for more merged tasks, for a budget or for the model.
  */
-export async function advanceBacktests(study: Study): Promise<boolean> {
+export async function advanceBacktests(study: LearningJobContext): Promise<boolean> {
   const { repositoryId, parts } = study;
   const { store } = parts;
   const warn = (message: string): void => parts.log.warn({ repository: repositoryId }, message);
@@ -35,7 +35,12 @@ export async function advanceBacktests(study: Study): Promise<boolean> {
   return false;
 }
 
-async function replayBothWays(study: Study, page: Page, past: PastTask, soFar: BacktestCase): Promise<boolean> {
+async function replayBothWays(
+  study: LearningJobContext,
+  page: Page,
+  past: PastTask,
+  soFar: BacktestCase,
+): Promise<boolean> {
   const { repositoryId, parts, signal } = study;
   const { store } = parts;
   const task = await store.tasks.get(past.taskId);
@@ -61,12 +66,12 @@ async function replayBothWays(study: Study, page: Page, past: PastTask, soFar: B
     ['solvedWith', assigned(page)],
   ] as const) {
     if (result[side] !== null) continue;
-    const standpoint = {
+    const recallScope = {
       type: 'replay',
       past: { repositoryId, before: new Date(past.startedAt) },
       specialist,
     } as const;
-    const { status, solved } = await replayer.replay(replayed, { standpoint, model: null, cap: NO_CAP }, { signal });
+    const { status, solved } = await replayer.replay(replayed, { recallScope, model: null, cap: NO_CAP }, { signal });
     if (status === 'interrupted') return true;
     // A run that the budget or the model's outage ended is worth running again.
     if (status === 'errored' && budget.hasMissedCall) return false;

@@ -71,7 +71,7 @@ async function play(campaign: Campaign, run: ReplayRun, parts: CampaignParts): P
   const model = run.model === configured ? null : run.model;
   const result = await replayer.replay(
     run.commit,
-    { standpoint: { type: 'replay', past, specialist: null }, model, cap },
+    { recallScope: { type: 'replay', past, specialist: null }, model, cap },
     {
       signal,
       onProgress: (progress) => watcher.onProgress(progress),

@@ -21,11 +21,11 @@ export class SilentHost implements Host {
     return passed({ base: this.#base, head: null, trusted: this.#base });
   }
 
-  async clear(): Promise<Outcome<null>> {
+  async preflight(): Promise<Outcome<null>> {
     return passed(null);
   }
 
-  async signature(): Promise<Outcome<{ author: Commit['author']; issue: null }>> {
+  async commitAuthor(): Promise<Outcome<{ author: Commit['author']; issue: null }>> {
     return passed({ author: AUTHOR, issue: null });
   }
 

@@ -1,6 +1,6 @@
 import type { TestRun } from '../../core/task/test-run.ts';
 import { splitTests } from '../../stages/shared/test-hunks.ts';
-import { InstallError, Workshop, type WorkshopParts } from '../../workspace/checkout-factory.ts';
+import { CheckoutFactory, type CheckoutFactoryDeps, InstallError } from '../../workspace/checkout-factory.ts';
 import type { Mirror } from '../../workspace/mirror.ts';
 import { type HiddenTests, hiddenTests, shortfallOf } from './hidden-tests.ts';
 import type { ReplayCase, Shortfall } from './types.ts';
@@ -8,7 +8,7 @@ import type { ReplayCase, Shortfall } from './types.ts';
 export type Examination =
   { readonly ok: true; readonly hidden: HiddenTests } | { readonly ok: false; readonly shortfall: Shortfall };
 
-export interface JudgeParts extends Omit<WorkshopParts, 'task'> {
+export interface JudgeParts extends Omit<CheckoutFactoryDeps, 'task'> {
   /** Whose snapshots it shares. They are made from the base commit alone, so no hidden test gets into one. */
   readonly repositoryId: string;
 }
@@ -17,26 +17,26 @@ export interface JudgeParts extends Omit<WorkshopParts, 'task'> {
 export class Judge {
   readonly #case: ReplayCase;
   readonly #mirror: Mirror;
-  readonly #workshop: Workshop;
+  readonly #checkouts: CheckoutFactory;
 
   constructor(replayed: ReplayCase, { repositoryId, ...parts }: JudgeParts) {
     const { base, settings } = replayed;
     const pins = { base, start: base, startTree: base, trusted: base };
     this.#case = replayed;
     this.#mirror = parts.mirror;
-    this.#workshop = new Workshop({ ...parts, task: { repositoryId, settings, state: { pins } } });
+    this.#checkouts = new CheckoutFactory({ ...parts, task: { repositoryId, settings, state: { pins } } });
   }
 
   async examine(): Promise<Examination> {
     const { trees } = this.#mirror;
     const [base, fix] = [await trees.of(this.#case.base), await trees.of(this.#case.fix)];
-    const project = await this.#workshop.project(base);
+    const project = await this.#checkouts.project(base);
     const { tree, tests, rest } = await splitTests(trees, project, base, fix);
     if (tests.length === 0 || project.testCommand === null) return { ok: false, shortfall: { type: 'no-tests' } };
     if (rest.length === 0) return { ok: false, shortfall: { type: 'no-code' } };
     try {
       const runs = {
-        base: await this.#workshop.baseline(base),
+        base: await this.#checkouts.baseline(base),
         red: await this.#run(tree),
         green: await this.#run(fix),
         testFiles: tests.map(({ path }) => path),
@@ -54,7 +54,7 @@ export class Judge {
   async assess(patch: Uint8Array, hidden: HiddenTests): Promise<Shortfall | null> {
     const { trees } = this.#mirror;
     const [base, fix] = [await trees.of(this.#case.base), await trees.of(this.#case.fix)];
-    const project = await this.#workshop.project(base);
+    const project = await this.#checkouts.project(base);
     const { tree } = await splitTests(trees, project, await trees.apply(base, patch), fix);
     if (hidden.green.level === 'suite') {
       const [theirs, ours] = [await trees.files(fix), await trees.files(tree)];
@@ -73,9 +73,9 @@ export class Judge {
 
   /** Every tree is tested as the base commit is, so that the runs compare. */
   async #run(tree: string): Promise<TestRun> {
-    const project = await this.#workshop.project(await this.#mirror.trees.of(this.#case.base));
-    await using checkout = await this.#workshop.installed(tree);
-    return await project.runTests(checkout.box);
+    const project = await this.#checkouts.project(await this.#mirror.trees.of(this.#case.base));
+    await using checkout = await this.#checkouts.installed(tree);
+    return await project.runTests(checkout.sandbox);
   }
 }
 

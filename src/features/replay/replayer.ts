@@ -1,4 +1,4 @@
-import type { RunnerParts } from '../../core/runner/deps.ts';
+import type { RunnerDeps } from '../../core/runner/deps.ts';
 import { redact } from '../../lib/redact.ts';
 import { describeStop } from '../../messages/stop.ts';
 import { paragraphs } from '../../messages/text.ts';
@@ -30,7 +30,7 @@ export interface Source {
  * at a time, since its scratch space has a fixed name, by which the next one clears away what a crash left.
  */
 export class Replayer implements AsyncDisposable {
-  readonly #parts: RunnerParts;
+  readonly #parts: RunnerDeps;
   readonly #source: Mirror;
   readonly #id: string;
   readonly #judgeId: string;
@@ -38,7 +38,7 @@ export class Replayer implements AsyncDisposable {
   /** Every snapshot was made from this commit or an ancestor of it. */
   #installedUpTo: string | null = null;
 
-  constructor(parts: RunnerParts, { repositoryId, mirror }: Source) {
+  constructor(parts: RunnerDeps, { repositoryId, mirror }: Source) {
     this.#parts = parts;
     this.#source = mirror;
     ({ attempt: this.#id, judge: this.#judgeId } = replayIdsOf(repositoryId));
@@ -83,7 +83,7 @@ export class Replayer implements AsyncDisposable {
 
   async [Symbol.asyncDispose](): Promise<void> {
     await this.#clear();
-    await this.#parts.sandbox.forget(this.#id);
+    await this.#parts.sandboxes.forget(this.#id);
   }
 
   /** Both mirrors and the scratch repository's records, empty now and removed at the end. */
@@ -96,11 +96,11 @@ export class Replayer implements AsyncDisposable {
   }
 
   async #judge(replayed: ReplayCase, signal: AbortSignal): Promise<Judge> {
-    const { mirrors, sandbox, store } = this.#parts;
+    const { mirrors, sandboxes, store } = this.#parts;
     const mirror = mirrors.of(this.#judgeId);
     await this.#keepSnapshotsBefore(replayed.base);
     await borrowObjects(this.#source, replayed, mirror);
-    return new Judge(replayed, { repositoryId: this.#id, mirror, sandbox, baselines: store.baselines, signal });
+    return new Judge(replayed, { repositoryId: this.#id, mirror, sandboxes, baselines: store.baselines, signal });
   }
 
   #describe(shortfall: Shortfall): string {
@@ -117,7 +117,7 @@ export class Replayer implements AsyncDisposable {
   /** A snapshot holds the files and the build of the commit that it was made from, which must lie in the case's past. */
   async #keepSnapshotsBefore(base: string): Promise<void> {
     const isPast = this.#installedUpTo !== null && (await this.#source.history.contains(base, this.#installedUpTo));
-    if (!isPast) await this.#parts.sandbox.forget(this.#id);
+    if (!isPast) await this.#parts.sandboxes.forget(this.#id);
     this.#installedUpTo = base;
   }
 

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Settings } from '../../core/task/settings.ts';
 import type { Brief } from '../../core/task/task.ts';
-import type { Standpoint } from '../learning/recall-types.ts';
+import type { RecallScope } from '../learning/recall-types.ts';
 
 /** Begins the repository, account and thread under which a replayed task is stored while it runs. */
 export const REPLAY_PREFIX = 'replay-';
@@ -29,7 +29,7 @@ export interface Cap {
 
 /** The conditions under which a case is tried. */
 export interface Arm {
-  readonly standpoint: Extract<Standpoint, { type: 'replay' }>;
+  readonly recallScope: Extract<RecallScope, { type: 'replay' }>;
   /** One of `Models.names`, which then does every stage alone. Null uses the models as configured. */
   readonly model: string | null;
   /** For this one run. It is checked before each call, so the last call may pass it. */

@@ -15,8 +15,8 @@ export async function assignSpecialist(
   scene: RecallScene,
   subject: Subject,
 ): Promise<Pick<Recall, 'specialist' | 'skippedPages'>> {
-  const { task, standpoint, store, mirror, warn } = scene;
-  if (standpoint.type === 'replay') return { specialist: standpoint.specialist };
+  const { task, recallScope, store, mirror, warn } = scene;
+  if (recallScope.type === 'replay') return { specialist: recallScope.specialist };
 
   const { kind, pins } = task.state;
   const own = pins ? await readOwnPages(await mirror.trees.files(pins.trusted)) : { pages: [], skipped: [] };

@@ -1,5 +1,5 @@
 import { LearningBudget } from '../learning/budget.ts';
-import type { Study } from '../learning/job-context.ts';
+import type { LearningJobContext } from '../learning/job-context.ts';
 import type { PastTask } from '../learning/trajectory-types.ts';
 import { reviewCareers } from './careers.ts';
 import { draftPage, type Example } from './draft.ts';
@@ -7,7 +7,7 @@ import { findPattern, LATEST_TASKS } from './pattern.ts';
 import { readOwnPages, shelfOf } from './shelf.ts';
 
 /** Ends trials, archives what has declined, and drafts a candidate where there is a new pattern. */
-export async function tendSpecialists(study: Study): Promise<void> {
+export async function tendSpecialists(study: LearningJobContext): Promise<void> {
   const { repositoryId, parts } = study;
   const warn = (message: string): void => parts.log.warn({ repository: repositoryId }, message);
   await reviewCareers(parts.store, repositoryId, new Date(), warn);
@@ -16,7 +16,7 @@ export async function tendSpecialists(study: Study): Promise<void> {
 
 /** The base and the merged tip of a task's pull request, brought into the mirror. Null where either is gone. */
 export async function mergedChange(
-  { repositoryId, parts, fetch }: Study,
+  { repositoryId, parts, fetch }: LearningJobContext,
   { base, pull, fate }: PastTask,
 ): Promise<{ base: string; fix: string } | null> {
   if (!base || !fate) return null;
@@ -26,7 +26,7 @@ export async function mergedChange(
   return (await history.has(base)) && (await history.has(fate.head)) ? { base, fix: fate.head } : null;
 }
 
-async function draftCandidate(study: Study, warn: (message: string) => void): Promise<void> {
+async function draftCandidate(study: LearningJobContext, warn: (message: string) => void): Promise<void> {
   const { repositoryId, parts, signal } = study;
   const { store, services } = parts;
   const tasks = await store.trajectories.latest(repositoryId, LATEST_TASKS, warn);
@@ -66,7 +66,7 @@ async function draftCandidate(study: Study, warn: (message: string) => void): Pr
   await store.specialists.add(repositoryId, page?.name ?? `declined ${draftedFrom[0]}`, { page, draftedFrom, heldOut });
 }
 
-async function diffOf(study: Study, task: PastTask): Promise<string | null> {
+async function diffOf(study: LearningJobContext, task: PastTask): Promise<string | null> {
   const change = await mergedChange(study, task);
   return change && study.parts.mirrors.of(study.repositoryId).trees.diff(change.base, change.fix);
 }

@@ -8,7 +8,7 @@ import { doctorReport } from '../../messages/doctor.ts';
 import type { GitHubApp, Repository } from './api/app.ts';
 import { faultOf } from './api/faults.ts';
 import { brokenRules, requiresSignatures, rulesFor } from './host/rules.ts';
-import type { GitHubParts } from './parts.ts';
+import type { GitHubDeps } from './parts.ts';
 import type { Request } from './threads/request.ts';
 
 /** The number in a request that the dashboard made about the whole repository. */
@@ -18,7 +18,7 @@ export const NO_ISSUE = 0;
 export async function answerDoctor(
   repository: Repository,
   { number, settings }: Pick<Request, 'number' | 'settings'>,
-  parts: GitHubParts,
+  parts: GitHubDeps,
   signal: AbortSignal,
 ): Promise<string | null> {
   const readiness = masked(await examine(repository, settings, parts, signal), parts.secrets);
@@ -29,7 +29,7 @@ export async function answerDoctor(
 async function examine(
   repository: Repository,
   settings: Settings,
-  parts: GitHubParts,
+  parts: GitHubDeps,
   signal: AbortSignal,
 ): Promise<Readiness> {
   const base = settings.base ?? repository.defaultBranch;
@@ -45,7 +45,7 @@ async function examine(
     cure: 'Push one, or mend `base`.',
   };
   const { diagnoses, trial } = commit
-    ? await examineRepository({ mirror, commit, settings, sandbox: parts.sandbox, signal })
+    ? await examineRepository({ mirror, commit, settings, sandboxes: parts.sandboxes, signal })
     : { diagnoses: [missing], trial: null };
   const others = [await examineRules(parts.app, repository, settings, base), await examineModel(parts.models, signal)];
   return { diagnoses: [...diagnoses, ...others], trial };

@@ -1,10 +1,10 @@
-import type { Study } from '../../features/learning/job-context.ts';
+import type { LearningJobContext } from '../../features/learning/job-context.ts';
 import type { Remote } from '../../workspace/mirror.ts';
-import type { GitHubParts } from './parts.ts';
+import type { GitHubDeps } from './parts.ts';
 import { writersWords } from './writers-words.ts';
 
 /** Queues the learning that follows a task's end or a pull request's. */
-export async function learnLater({ queue }: GitHubParts, repositoryId: string): Promise<void> {
+export async function learnLater({ queue }: GitHubDeps, repositoryId: string): Promise<void> {
   await queue.send('learning', { key: repositoryId });
   queue.nudge();
 }
@@ -12,9 +12,9 @@ export async function learnLater({ queue }: GitHubParts, repositoryId: string): 
 /** Null for a repository that has had no task, or was purged. */
 export async function studyOf(
   repositoryId: string,
-  { app, runnerParts: parts }: GitHubParts,
+  { app, runnerDeps: parts }: GitHubDeps,
   signal: AbortSignal,
-): Promise<Study | null> {
+): Promise<LearningJobContext | null> {
   const accountId = await parts.store.repositories.accountOf(repositoryId);
   if (accountId === null) return null;
   const address = { installationId: Number(accountId), repositoryId: Number(repositoryId) };

@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { forgetExpired, type Retention } from '../../store/retention.ts';
 import type { GitHubApp } from './api/app.ts';
-import { insist } from './api/client.ts';
+import { withRetry } from './api/client.ts';
 import { orNull } from './api/faults.ts';
-import type { GitHubParts } from './parts.ts';
+import type { GitHubDeps } from './parts.ts';
 import { EVENTS } from './webhooks/intake.ts';
 
 const REST_MS = { shortest: 15_000, usual: 5 * 60_000 };
@@ -13,7 +13,7 @@ const WINDOW_MS = 3 * 24 * 3_600_000;
 const OVERLAP_MS = 10 * 60_000;
 const CURSOR = { scope: 'app', key: 'deliveries-seen-until' };
 
-interface ReconcileParts extends Pick<GitHubParts, 'app' | 'store' | 'queue' | 'log'> {
+interface ReconcileParts extends Pick<GitHubDeps, 'app' | 'store' | 'queue' | 'log'> {
   readonly retention: Retention;
 }
 
@@ -85,7 +85,7 @@ async function redeliverMissed({ app, store }: ReconcileParts, isStart: boolean)
   }
   for (const { id } of missed.toReversed()) {
     // One that GitHub will not send again must not keep back the rest.
-    await insist(() => orNull(app.api.request(`POST /app/hook/deliveries/${id}/attempts`), 400, 404, 422));
+    await withRetry(() => orNull(app.api.request(`POST /app/hook/deliveries/${id}/attempts`), 400, 404, 422));
   }
   await store.publications.set(CURSOR.scope, CURSOR.key, { remoteId: null, digest: began });
   return missed.map(({ guid }) => guid);

@@ -1,5 +1,5 @@
 import { MODEL_STAGES } from '../../config/agent-file.ts';
-import type { RunnerParts } from '../../core/runner/deps.ts';
+import type { RunnerDeps } from '../../core/runner/deps.ts';
 import { Runner } from '../../core/runner/runner.ts';
 import type { Settings } from '../../core/task/settings.ts';
 import type { Kind } from '../../core/task/stage.ts';
@@ -57,7 +57,7 @@ function draft(runner: Runner, { issue, images, repository, settings }: LocalReq
 }
 
 /** Runs one task to its end, asking its questions in the terminal if there is one. Gives the exit code. */
-export async function fixLocally(request: LocalRequest, parts: RunnerParts, signal: AbortSignal): Promise<number> {
+export async function fixLocally(request: LocalRequest, parts: RunnerDeps, signal: AbortSignal): Promise<number> {
   const [runner, screen] = [new Runner(parts), new Screen(process.stderr)];
   let task = draft(runner, request, null);
   const host = new TerminalHost(request.repository, parts.mirrors.of(task.repositoryId), request.images, (progress) =>
@@ -85,7 +85,7 @@ export async function fixLocally(request: LocalRequest, parts: RunnerParts, sign
   return EXIT_CODES[task.state.status] ?? 1;
 }
 
-async function describe(progress: Progress, voice: Voice, { mirrors, services }: RunnerParts): Promise<string> {
+async function describe(progress: Progress, voice: Voice, { mirrors, services }: RunnerDeps): Promise<string> {
   const { state, repositoryId } = progress.task;
   const change = latestChange(state);
   const diff =
@@ -124,7 +124,7 @@ function stopText(progress: Progress): string {
 }
 
 /** Shows what a task would do and could spend. No model is asked, so triage's part is left open. */
-export async function previewFix(request: LocalRequest, parts: RunnerParts): Promise<number> {
+export async function previewFix(request: LocalRequest, parts: RunnerDeps): Promise<number> {
   const runner = new Runner(parts);
   const task = draft(runner, request, 'fix');
   const progress = await runner.progress(task);

@@ -35,13 +35,13 @@ export class TerminalHost implements Host {
     return failed({ type: 'environment', summary: "The repository's HEAD moved while it was being read." });
   }
 
-  async clear(): Promise<Outcome<null>> {
+  async preflight(): Promise<Outcome<null>> {
     const folder = await this.#repository.readOnlyFolder();
     if (!folder) return passed(null);
     return failed({ type: 'environment', summary: `No branch can be added, since you cannot write to ${folder}.` });
   }
 
-  async signature(): Promise<Outcome<{ author: Commit['author']; issue: null }>> {
+  async commitAuthor(): Promise<Outcome<{ author: Commit['author']; issue: null }>> {
     return passed({ author: await this.#repository.author(), issue: null });
   }
 

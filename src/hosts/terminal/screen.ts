@@ -9,7 +9,7 @@ import { mapSource, nodesOf, parseMarkdown, sourceOf } from '../../lib/markdown.
 import { spellOut } from '../../lib/text.ts';
 import { attachmentName, unreadAttachments, whyUnread } from '../../messages/attachments.ts';
 import { describeUse } from '../../messages/cost.ts';
-import { summariseSetback } from '../../messages/findings.ts';
+import { summariseAttemptFailure } from '../../messages/findings.ts';
 import { shownSteps } from '../../messages/plan.ts';
 import { cutBytes, exactLine, visible } from '../../messages/text.ts';
 
@@ -50,7 +50,7 @@ export class Screen {
     const { attempts, status } = task.state;
     const ended = attempts[this.#attempts];
     if (ended && status === 'running') {
-      this.#line('red', `✗ ${toPlainText(summariseSetback(ended.setback))}`);
+      this.#line('red', `✗ ${toPlainText(summariseAttemptFailure(ended.cause))}`);
       this.#line('bold', `Attempt ${attempt.number} of ${attempt.of}`);
     }
     this.#attempts = attempts.length;

@@ -11,17 +11,17 @@ const MAX_REFUSALS = 2;
 const result = z.object({ answer: z.string().max(6000) });
 
 export async function answer(context: StageContext): Promise<Outcome<string>> {
-  const { task, state, mirror, workshop } = context;
+  const { task, state, mirror, checkouts } = context;
   const tree = startingTree(state);
   const files = await mirror.trees.files(tree);
-  await using checkout = await workshop.bare(tree);
+  await using checkout = await checkouts.bare(tree);
 
   let refusals = 0;
   const outcome = await ask(context, {
     prompts: [new URL('prompt.md', import.meta.url)],
     sections: [...request(task), ...findingsSoFar(state)],
     tools: readingTools(context, checkout),
-    workplace: { box: checkout.box },
+    workplace: { sandbox: checkout.sandbox },
     result,
     maxTurns: 25,
     review: async ({ answer }: z.infer<typeof result>): Promise<string | null> => {

@@ -5,7 +5,7 @@ import type { Outcome } from '../../core/task/outcome.ts';
 import { legibleDiff } from '../../features/documents/readable-diff.ts';
 import type { StageContext } from '../context.ts';
 import { ask, readingTools } from '../shared/ask.ts';
-import { describeFrozen, describeSetback, digest, request } from '../shared/sections.ts';
+import { describeAttemptFailure, describeFrozen, request, summariseAttempts } from '../shared/sections.ts';
 import { pinsOf, startingTree } from '../shared/state.ts';
 
 const result = z.object({
@@ -15,23 +15,23 @@ const result = z.object({
 });
 
 export async function arbiter(context: StageContext): Promise<Outcome<Ruling>> {
-  const { task, state, mirror, workshop } = context;
+  const { task, state, mirror, checkouts } = context;
   const change = state.candidate?.change;
   const tree = change?.tree ?? startingTree(state);
-  await using checkout = await workshop.bare(tree);
+  await using checkout = await checkouts.bare(tree);
   return await ask(context, {
     prompts: [new URL('prompt.md', import.meta.url)],
     sections: [
       ...request(task),
-      { tag: 'deadlock', text: state.deadlock && describeSetback(state.deadlock.setback) },
+      { tag: 'deadlock', text: state.deadlock && describeAttemptFailure(state.deadlock.cause) },
       { tag: 'coder_says', text: change && `${change.title}\n${change.summary}` },
       { tag: 'diff', text: await legibleDiff(mirror.trees, state, pinsOf(state).base, tree), share: 0.25 },
       { tag: 'frozen_tests', text: state.frozen && describeFrozen(state.frozen) },
-      { tag: 'earlier_attempts', text: digest(state.attempts) },
+      { tag: 'earlier_attempts', text: summariseAttempts(state.attempts) },
       { tag: 'rulings_open_to_you', text: admissibleRulings(state).join(', ') },
     ],
     tools: readingTools(context, checkout),
-    workplace: { box: checkout.box },
+    workplace: { sandbox: checkout.sandbox },
     result,
     maxTurns: 15,
   });

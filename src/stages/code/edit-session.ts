@@ -7,7 +7,7 @@ import type { StageContext } from '../context.ts';
 import { inspect } from '../guard/inspect.ts';
 import { ALL_RULES } from '../guard/stage.ts';
 import { ask, type Question } from '../shared/ask.ts';
-import { Desk } from '../shared/edit-workspace.ts';
+import { EditWorkspace } from '../shared/edit-workspace.ts';
 import { fenceOf } from '../shared/paths.ts';
 import { runnable } from '../shared/red.ts';
 import { repliesSchema, toReplies } from '../shared/replies.ts';
@@ -51,24 +51,24 @@ export async function editSession(
   { from, declared = [], ...session }: EditSession,
 ): Promise<Outcome<Coding>> {
   const { task, state } = context;
-  await using desk = await Desk.open(context, from);
-  const { policy, tools, unacknowledged } = writeRules(task, desk.project);
+  await using workspace = await EditWorkspace.open(context, from);
+  const { policy, tools, unacknowledged } = writeRules(task, workspace.project);
   const submissions: (Change | null)[] = [];
 
   const question: Question<Result> = {
     ...session,
     sections: [
       ...session.sections,
-      environment(desk.project, runnable(desk.project, state.frozen?.files ?? [])),
+      environment(workspace.project, runnable(workspace.project, state.frozen?.files ?? [])),
       { tag: 'scope_fence', text: fenceOf(task)?.description },
     ],
-    tools: [...desk.tools(policy), ...installTools(desk, unacknowledged), ...tools],
-    workplace: { box: desk.checkout.box, policy },
+    tools: [...workspace.tools(policy), ...installTools(workspace, unacknowledged), ...tools],
+    workplace: { sandbox: workspace.checkout.sandbox, policy },
     result: task.brief.remarks.length > 0 ? reviewResult : plainResult,
     review: async (result: Result): Promise<string | null> => {
       if (result.status !== 'done') return null;
       const whole = { ...result, changed_tests: [...declared, ...result.changed_tests] };
-      const { change, faults, omissions } = await examine(context, desk, whole, submissions.length === 0);
+      const { change, faults, omissions } = await examine(context, workspace, whole, submissions.length === 0);
       submissions.push(change);
       const isRefused = omissions.length > 0 || (faults.length > 0 && submissions.length <= MAX_REFUSALS);
       return isRefused
@@ -77,10 +77,10 @@ export async function editSession(
     },
   };
   const coder = context.stage === 'code' && context.services.coder;
-  const outcome = await (coder ? askAgent(context, desk, coder, question) : ask(context, question));
+  const outcome = await (coder ? askAgent(context, workspace, coder, question) : ask(context, question));
   if (outcome.status !== 'passed') return outcome;
   const { status, summary } = outcome.output;
-  const hosts = [...desk.refusedHosts].join(', ');
+  const hosts = [...workspace.refusedHosts].join(', ');
   const refused = hosts && ` An install was refused access to ${hosts}.`;
   if (status !== 'done') return passed({ status, reason: summary + refused });
   const change = submissions.at(-1);
@@ -91,21 +91,21 @@ export async function editSession(
 
 async function examine(
   context: StageContext,
-  desk: Desk,
+  workspace: EditWorkspace,
   result: Result,
   isFirst: boolean,
 ): Promise<{ change: Change | null; faults: string[]; omissions: readonly string[] }> {
-  const taken = await desk.take(result.files);
+  const taken = await workspace.collectChanges(result.files);
   if ('problem' in taken) return { change: null, faults: [taken.problem], omissions: [] };
   const change: Change = {
     tree: taken.tree,
     title: result.title,
     summary: result.summary,
     declaredTests: result.changed_tests,
-    ...(desk.refusedHosts.size > 0 && { refusedHosts: [...desk.refusedHosts] }),
+    ...(workspace.refusedHosts.size > 0 && { refusedHosts: [...workspace.refusedHosts] }),
     replies: toReplies(result.replies ?? []),
   };
-  const forgotten = isFirst ? await desk.forgotten(change.tree) : [];
+  const forgotten = isFirst ? await workspace.forgotten(change.tree) : [];
   const hint = `These new files are not in \`files\`, and will be dropped: ${forgotten.join(', ')}. List those that the change needs.`;
   const hints = [forgotten.length > 0 ? hint : null, isFirst ? taken.complaint : null].filter((text) => text !== null);
   return { change, faults: [...(await inspect(context, change, ALL_RULES)), ...hints], omissions: taken.omissions };

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { z } from 'zod';
 import { defineTool, type Tool } from '../../agent/tool.ts';
-import type { Desk } from '../shared/edit-workspace.ts';
+import type { EditWorkspace } from '../shared/edit-workspace.ts';
 
 const MAX_PACKAGES = 20;
 const MAX_NAME_CHARS = 200;
@@ -29,8 +29,8 @@ export function isRegistryPackage(text: string): boolean {
 }
 
 /** None where the toolchain cannot add packages. `refusal` says why the model may not edit anything yet. */
-export function installTools(desk: Desk, refusal: () => string | null): Tool[] {
-  if (!desk.project.add) return [];
+export function installTools(workspace: EditWorkspace, refusal: () => string | null): Tool[] {
+  if (!workspace.project.add) return [];
   const install = defineTool({
     name: 'install',
     description:
@@ -45,13 +45,13 @@ export function installTools(desk: Desk, refusal: () => string | null): Tool[] {
       const place = posix.join(folder, '.').replace(/(?<=.)\/$/, '');
       if (/^\/|^\.\.(?:\/|$)|\0/.test(place))
         return 'Not installed: `folder` must be relative, and inside the checkout.';
-      return refusal() ?? describe(await desk.add(packages, place));
+      return refusal() ?? describe(await workspace.add(packages, place));
     },
   });
   return [install];
 }
 
-function describe(result: Awaited<ReturnType<Desk['add']>>): string {
+function describe(result: Awaited<ReturnType<EditWorkspace['add']>>): string {
   if ('problem' in result) return result.problem;
   if (result.ok) return `Installed. Files changed: ${result.paths.join(', ') || 'none'}.`;
   const hosts = result.refusedHosts.join(', ');

@@ -8,7 +8,7 @@ import {
   describeFrozen,
   earlierAttempts,
   findingsSoFar,
-  lastSetback,
+  lastFailure,
   request,
   unreliableTests,
 } from '../shared/sections.ts';
@@ -41,23 +41,23 @@ async function explore(context: StageContext): Promise<Outcome<Coding>> {
   const suggested = await applySuggestions(
     mirror,
     startingTree(state),
-    state.from === state.floor ? task.brief.remarks : [],
+    state.attemptBaseTree === state.resetTree ? task.brief.remarks : [],
   );
   const from = suggested.tree;
   const goal = (state.kind && GOALS[state.kind]) ?? (state.frozen ? 'proven' : 'unproven');
   const pages = ['prompt', `goals/${goal}`, ...(isLateAttempt(state) ? ['narrow'] : [])];
   // The frozen tests are shown by themselves, so a first attempt needs no diff.
-  const isFresh = from === state.floor && pinsOf(state).start === pinsOf(state).base && state.rebases === 0;
+  const isFresh = from === state.resetTree && pinsOf(state).start === pinsOf(state).base && state.rebases === 0;
 
   return editSession(context, {
     from,
     prompts: pages.map((page) => new URL(`${page}.md`, import.meta.url)),
     sections: [
-      ...lastSetback(state),
+      ...lastFailure(state),
       ...request(task),
       { tag: 'comments_whose_suggestion_is_applied', text: suggested.applied.join(', ') },
       { tag: 'failing_ci_log', text: task.brief.ciLog },
-      { tag: 'files_with_conflicts', text: from === state.floor ? state.conflicts.join('\n') : null },
+      { tag: 'files_with_conflicts', text: from === state.resetTree ? state.conflicts.join('\n') : null },
       { tag: 'frozen_tests', text: state.frozen && describeFrozen(state.frozen), need: 'vital' },
       {
         tag: 'already_in_the_checkout',

@@ -7,8 +7,8 @@ import { changeOf, pinsOf } from '../shared/state.ts';
 
 /** Makes the commit, which is saved before it is pushed, unless the branches have moved in a way that matters. */
 export async function commit(context: StageContext): Promise<Outcome<Committing>> {
-  const { task, state, host, mirror, workshop, services } = context;
-  const clearance = await host.clear();
+  const { task, state, host, mirror, checkouts, services } = context;
+  const clearance = await host.preflight();
   if (clearance.status !== 'passed') return clearance;
   const heads = await host.fetch();
   if (heads.status !== 'passed') return heads;
@@ -20,10 +20,10 @@ export async function commit(context: StageContext): Promise<Outcome<Committing>
   if (merge) return passed({ status: 'moved', merge });
 
   const { base, start, startTree } = pinsOf(state);
-  const signature = await host.signature();
+  const signature = await host.commitAuthor();
   if (signature.status !== 'passed') return signature;
   const { author, issue } = signature.output;
-  const project = await workshop.project(startTree);
+  const project = await checkouts.project(startTree);
   const changes = await mirror.trees.changes(startTree, changeOf(state).tree);
   const paths = changes.map(({ path }) => path).filter((path) => !project.isTest(path));
   const fields = {

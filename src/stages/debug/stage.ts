@@ -9,27 +9,27 @@ import { describeCaptures, failingFiles } from './capture.ts';
 
 /** Works in a copy of the failed change. Nothing done there is kept. What a debugger saw is passed on unedited. */
 export async function debug(context: StageContext): Promise<Outcome<string>> {
-  const { task, state, mirror, workshop } = context;
-  const setback = lastAttempt(state)?.setback;
-  if (setback?.type !== 'failure') return skipped('No test failed.');
+  const { task, state, mirror, checkouts } = context;
+  const cause = lastAttempt(state)?.cause;
+  if (cause?.type !== 'failure') return skipped('No test failed.');
   const { tree, sections } = await postMortem(context);
-  const project = await workshop.project(tree);
-  const files = failingFiles(project, await mirror.trees.files(tree), setback.failure, state.frozen);
+  const project = await checkouts.project(tree);
+  const files = failingFiles(project, await mirror.trees.files(tree), cause.failure, state.frozen);
 
-  await using checkout = await workshop.workbench(tree);
-  const recorded = describeCaptures(await project.captureValues(checkout.box, files), setback.failure);
+  await using checkout = await checkouts.editable(tree);
+  const recorded = describeCaptures(await project.captureValues(checkout.sandbox, files), cause.failure);
   const question = {
     prompts: [new URL('prompt.md', import.meta.url)],
     sections: [...sections, { tag: 'recorded_by_debugger', text: recorded }, environment(project, files)],
     tools: [
       ...readingTools(context, checkout),
-      bashTool(checkout.box, {
+      bashTool(checkout.sandbox, {
         timeoutMs: task.settings.limits.command_seconds * 1000,
         programFolders: project.programFolders,
         serve: project.serve,
       }),
     ],
-    workplace: { box: checkout.box, policy: () => null },
+    workplace: { sandbox: checkout.sandbox, policy: () => null },
     maxTurns: 12,
   };
   const note = await askForNote(context, question, 2000);

@@ -8,7 +8,7 @@ export async function fetch(context: StageContext): Promise<Outcome<Pins>> {
   const { host, mirror } = context;
   const heads = await host.fetch();
   if (heads.status !== 'passed') return heads;
-  const clearance = await host.clear();
+  const clearance = await host.preflight();
   if (clearance.status !== 'passed') return clearance;
 
   const { base: tip, head, trusted } = heads.output;

@@ -24,13 +24,13 @@ export interface Subject extends Pick<Change, 'tree' | 'declaredTests'> {
 export type Rule = (subject: Subject) => string[] | Promise<string[]>;
 
 export async function inspect(
-  { task, state, mirror: { trees }, workshop }: StageContext,
+  { task, state, mirror: { trees }, checkouts }: StageContext,
   { tree, declaredTests }: Pick<Change, 'tree' | 'declaredTests'>,
   rules: readonly Rule[],
 ): Promise<string[]> {
   const { base, startTree } = pinsOf(state);
-  const [project, changes] = [await workshop.project(startTree), await trees.changes(startTree, tree)];
-  const testsOnBase = async (): Promise<TestResult[]> => (await workshop.baseline(base)).tests;
+  const [project, changes] = [await checkouts.project(startTree), await trees.changes(startTree, tree)];
+  const testsOnBase = async (): Promise<TestResult[]> => (await checkouts.baseline(base)).tests;
   const subject: Subject = { task, state, trees, project, startTree, tree, declaredTests, changes, testsOnBase };
   const objections: string[] = [];
   for (const rule of rules) {

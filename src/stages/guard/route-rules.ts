@@ -9,7 +9,7 @@ function empty({ state, tree, startTree, changes }: Subject): string[] {
   if (state.kind === 'update') return [];
   const isEmpty =
     changes.length === 0 ||
-    (state.rebases === 0 && state.kind !== 'revise' && tree === state.floor && tree !== startTree);
+    (state.rebases === 0 && state.kind !== 'revise' && tree === state.resetTree && tree !== startTree);
   return isEmpty ? ['Nothing was changed. A new file counts only if it is listed in `files`.'] : [];
 }
 

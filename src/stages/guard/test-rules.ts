@@ -31,7 +31,7 @@ async function frozen(subject: Subject): Promise<string[]> {
 async function undeclared(subject: Subject): Promise<string[]> {
   const { state, trees, project, startTree, tree } = subject;
   // Edits are measured from the floor, since the frozen tests and a merge's own changes are accounted for.
-  const rewritten = (await splitTests(trees, project, state.floor ?? startTree, tree)).tests.filter(
+  const rewritten = (await splitTests(trees, project, state.resetTree ?? startTree, tree)).tests.filter(
     ({ path, before, added, removed }) => before && (removed > 0 || added === 0) && !state.conflicts.includes(path),
   );
   const declarations = new Declarations(subject.declaredTests);

@@ -24,8 +24,8 @@ const EXPECTED_IN: Partial<Record<Kind, FileKind>> = { docs: 'docs' };
 /** A hint for the next stage, never a wall. After a failure, its stack trace is part of the query. */
 export async function locate(context: StageContext): Promise<Outcome<LocatedFile[]>> {
   const { task, state } = context;
-  const setback = lastAttempt(state)?.setback;
-  const trace = setback?.type === 'failure' ? setback.failure.detail : '';
+  const cause = lastAttempt(state)?.cause;
+  const trace = cause?.type === 'failure' ? cause.failure.detail : '';
   const shownInImages = state.attachments.flatMap(({ description }) => description ?? []);
   const text = {
     title: task.brief.title,

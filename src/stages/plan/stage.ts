@@ -10,13 +10,13 @@ import { startingTree } from '../shared/state.ts';
 const result = z.object({ approach: z.string().max(1500), steps: z.array(z.string().max(400)).max(12) });
 
 export async function plan(context: StageContext): Promise<Outcome<Plan>> {
-  const { task, state, workshop } = context;
-  await using checkout = await workshop.bare(startingTree(state));
+  const { task, state, checkouts } = context;
+  await using checkout = await checkouts.bare(startingTree(state));
   return await ask(context, {
     prompts: [new URL('prompt.md', import.meta.url)],
     sections: [...request(task), ...findingsSoFar(state), { tag: 'scope_fence', text: fenceOf(task)?.description }],
     tools: readingTools(context, checkout),
-    workplace: { box: checkout.box },
+    workplace: { sandbox: checkout.sandbox },
     result,
     maxTurns: 20,
   });

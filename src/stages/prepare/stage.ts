@@ -4,8 +4,8 @@ import type { StageContext } from '../context.ts';
 import { pinsOf } from '../shared/state.ts';
 
 /** Installs the base commit and runs its tests, so that a broken environment is found before a model writes code. */
-export async function prepare({ workshop, state, facts }: StageContext): Promise<Outcome<Facts | null>> {
-  const baseline = await workshop.baseline(pinsOf(state).base);
+export async function prepare({ checkouts, state, facts }: StageContext): Promise<Outcome<Facts | null>> {
+  const baseline = await checkouts.baseline(pinsOf(state).base);
   const nothingPassed = !baseline.tests.some(({ status }) => status === 'passed');
   if (baseline.failureType === 'environment' && nothingPassed) {
     return failed({

@@ -7,9 +7,9 @@ import { abstention, MAX_FINDINGS, type Opinion, toFinding, unplaced } from './o
 
 /** The commands are the base's, so that a change cannot pass by rewriting its lint script. */
 export async function askAnalysers(context: StageContext): Promise<Opinion[]> {
-  const { state, mirror, workshop } = context;
+  const { state, mirror, checkouts } = context;
   const base = await mirror.trees.of(pinsOf(state).base);
-  const { analysers } = await workshop.project(base);
+  const { analysers } = await checkouts.project(base);
   const onChange = await runAll(context, analysers, changeOf(state).tree);
   const complaining = [...onChange].filter(([, analysis]) => !isClean(analysis)).map(([analyser]) => analyser);
   const onBase = await runAll(context, complaining, base);
@@ -28,17 +28,17 @@ function isClean(analysis: Analysis): boolean {
 }
 
 async function runAll(
-  { workshop }: StageContext,
+  { checkouts }: StageContext,
   analysers: readonly Analyser[],
   tree: string,
 ): Promise<Map<Analyser, Analysis>> {
   const results = new Map<Analyser, Analysis>();
   if (analysers.length === 0) return results;
-  await using checkout = await workshop.installed(tree);
+  await using checkout = await checkouts.installed(tree);
   for (const analyser of analysers) {
     // A command that Redgreen cannot take apart may mend files, which would hide their faults from the next.
     if (results.size > 0) await checkout.switchTo(tree);
-    results.set(analyser, await analyser.run(checkout.box));
+    results.set(analyser, await analyser.run(checkout.sandbox));
   }
   return results;
 }

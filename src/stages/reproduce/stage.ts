@@ -6,8 +6,8 @@ import { inMode } from '../../features/guided/mode.ts';
 import { guidedReproduce } from '../../features/guided/reproduce.ts';
 import type { StageContext } from '../context.ts';
 import { ask } from '../shared/ask.ts';
-import { Desk } from '../shared/edit-workspace.ts';
-import { describeSetback, environment, findingsSoFar, request, unreliableTests } from '../shared/sections.ts';
+import { EditWorkspace } from '../shared/edit-workspace.ts';
+import { describeAttemptFailure, environment, findingsSoFar, request, unreliableTests } from '../shared/sections.ts';
 import { pinsOf } from '../shared/state.ts';
 import { mayHoldTests } from '../shared/test-hunks.ts';
 import { nearestTests } from './nearest-tests.ts';
@@ -29,7 +29,7 @@ export async function reproduce(context: StageContext): Promise<Outcome<Reproduc
   const obstacle = await whyNoProof(context);
   if (obstacle) return passed({ status: 'untestable', reason: obstacle });
 
-  const project = await context.workshop.project(pinsOf(context.state).base);
+  const project = await context.checkouts.project(pinsOf(context.state).base);
   const examples = await nearestTests(context, project);
   const outcome = await inMode(
     context,
@@ -48,26 +48,26 @@ function conclude(trial: Trial): Outcome<Reproduction> {
 
 async function explore(context: StageContext, examples: Examples): Promise<Outcome<Trial>> {
   const { task, state } = context;
-  await using desk = await Desk.open(context, pinsOf(state).startTree);
+  await using workspace = await EditWorkspace.open(context, pinsOf(state).startTree);
   const policy = (path: string): string | null =>
-    mayHoldTests(desk.project, path) ? null : 'This stage writes only tests and their fixtures.';
+    mayHoldTests(workspace.project, path) ? null : 'This stage writes only tests and their fixtures.';
   const trials: Trial[] = [];
   const outcome = await ask(context, {
     prompts: [new URL('prompt.md', import.meta.url)],
     sections: [
       ...request(task),
-      environment(desk.project, examples.paths.slice(0, 1)),
+      environment(workspace.project, examples.paths.slice(0, 1)),
       unreliableTests(state),
       ...findingsSoFar(state),
       { tag: 'nearest_tests', text: examples.text },
       rewriteOrder(context),
     ],
-    tools: desk.tools(policy),
-    workplace: { box: desk.checkout.box, policy },
+    tools: workspace.tools(policy),
+    workplace: { sandbox: workspace.checkout.sandbox, policy },
     result,
     maxTurns: 40,
     review: async (submitted: z.infer<typeof result>): Promise<string | null> => {
-      const trial = await tryOut(context, desk, submitted);
+      const trial = await tryOut(context, workspace, submitted);
       if ('omissions' in trial)
         return `Not accepted yet. Check this, then submit again:\n- ${trial.omissions.join('\n- ')}`;
       trials.push(trial);
@@ -80,13 +80,13 @@ async function explore(context: StageContext, examples: Examples): Promise<Outco
   return passed(trial);
 }
 
-async function whyNoProof({ workshop, state }: StageContext): Promise<string | null> {
+async function whyNoProof({ checkouts, state }: StageContext): Promise<string | null> {
   const { base } = pinsOf(state);
-  if ((await workshop.project(base)).testCommand === null) return 'The repository has no tests to run.';
-  const { level, exitCode } = await workshop.baseline(base);
+  if ((await checkouts.project(base)).testCommand === null) return 'The repository has no tests to run.';
+  const { level, exitCode } = await checkouts.baseline(base);
   if (level === 'test' || exitCode === 0) return null;
   if (exitCode === null) return 'The test command gives only an exit code, and runs out of time on the base commit.';
-  return (await workshop.baseline(base, undefined, { rerun: true })).exitCode !== 0
+  return (await checkouts.baseline(base, undefined, { rerun: true })).exitCode !== 0
     ? 'The test command gives only an exit code, and does not pass on the base commit.'
     : null;
 }
@@ -95,19 +95,19 @@ function rewriteOrder({ state }: StageContext): Section {
   const attempt = lastAttempt(state);
   const ruling = attempt?.ruling?.ruling === 'rewrite_test' ? attempt.ruling : null;
   const text =
-    attempt && ruling && [describeSetback(attempt.setback), ruling.reason, ...ruling.conditions].join('\n\n');
+    attempt && ruling && [describeAttemptFailure(attempt.cause), ruling.reason, ...ruling.conditions].join('\n\n');
   return { tag: 'why_the_first_test_was_thrown_out', text };
 }
 
 async function tryOut(
   context: StageContext,
-  desk: Desk,
+  workspace: EditWorkspace,
   { status, files, summary }: z.infer<typeof result>,
 ): Promise<Trial | { readonly omissions: readonly string[] }> {
   if (status === 'untestable') return { status, reason: summary };
-  const taken = await desk.take(files, (path) => mayHoldTests(desk.project, path));
+  const taken = await workspace.collectChanges(files, (path) => mayHoldTests(workspace.project, path));
   if ('problem' in taken) return { status: 'unusable', reason: taken.problem, detail: '' };
-  return taken.omissions.length > 0 ? taken : tryTests(context, desk.project, taken.tree);
+  return taken.omissions.length > 0 ? taken : tryTests(context, workspace.project, taken.tree);
 }
 
 function objection(trials: readonly Trial[]): string | null {

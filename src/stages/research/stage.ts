@@ -6,14 +6,14 @@ import { findingsSoFar, request } from '../shared/sections.ts';
 import { startingTree } from '../shared/state.ts';
 
 export async function research(context: StageContext): Promise<Outcome<string>> {
-  const { task, state, workshop } = context;
+  const { task, state, checkouts } = context;
   const tree = startingTree(state);
-  await using checkout = await workshop.workbench(tree);
+  await using checkout = await checkouts.editable(tree);
   const question = {
     prompts: [new URL('prompt.md', import.meta.url)],
     sections: [...request(task), ...findingsSoFar(state)],
-    tools: [...readingTools(context, checkout), ...(await lookupTools(context, checkout.box, tree))],
-    workplace: { box: checkout.box },
+    tools: [...readingTools(context, checkout), ...(await lookupTools(context, checkout.sandbox, tree))],
+    workplace: { sandbox: checkout.sandbox },
     maxTurns: 25,
   };
   return await askForNote(context, question, 4000);

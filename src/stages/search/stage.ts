@@ -6,15 +6,15 @@ import { lookupTools } from './tools.ts';
 
 export async function search(context: StageContext): Promise<Outcome<string>> {
   const { tree, sections } = await postMortem(context);
-  await using checkout = await context.workshop.workbench(tree);
-  const tools = [...readingTools(context, checkout), ...(await lookupTools(context, checkout.box, tree))];
+  await using checkout = await context.checkouts.editable(tree);
+  const tools = [...readingTools(context, checkout), ...(await lookupTools(context, checkout.sandbox, tree))];
   return await askForNote(
     context,
     {
       prompts: [new URL('prompt.md', import.meta.url)],
       sections,
       tools,
-      workplace: { box: checkout.box },
+      workplace: { sandbox: checkout.sandbox },
       maxTurns: 12,
     },
     2000,

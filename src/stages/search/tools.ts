@@ -13,9 +13,9 @@ const parameters = z.object({ query: z.string().trim().min(2).max(200) });
 
 /** Ways to look beyond the files of `tree`, which the shell has checked out. */
 export async function lookupTools(context: StageContext, shell: Shell, tree: string): Promise<Tool[]> {
-  const { state, mirror, workshop, services, signal } = context;
+  const { state, mirror, checkouts, services, signal } = context;
   const tools = [issueTool(context), historyTool(context)];
-  const { dependencyFolders } = await workshop.project(tree);
+  const { dependencyFolders } = await checkouts.project(tree);
   if (dependencyFolders.length > 0) tools.push(dependencyTool(shell, dependencyFolders));
   if (services.webSearch) {
     const trees = [await mirror.trees.files(tree), await mirror.trees.files(pinsOf(state).base)];

@@ -24,9 +24,9 @@ export async function security(context: StageContext): Promise<Outcome<Review>> 
   });
 }
 
-async function scan({ state, mirror: { trees }, workshop }: StageContext): Promise<Omit<Review, 'summary'>> {
+async function scan({ state, mirror: { trees }, checkouts }: StageContext): Promise<Omit<Review, 'summary'>> {
   const [{ base }, { tree }] = [pinsOf(state), changeOf(state)];
-  const project = await workshop.project(tree);
+  const project = await checkouts.project(tree);
   const { secrets, unscanned } = await scanChange(trees, ...(await legible(trees, state, base, tree)));
   const dependencies = await project.dependencyChanges(await trees.files(base), await trees.files(tree));
   const findings = [

@@ -83,7 +83,7 @@ export function readingTools(
   tree: () => Promise<string> = async () => checkout.tree,
 ): Tool[] {
   const symbol = symbolTool(async (name) => (await context.codeMap(await tree())).lookUp(name));
-  return [readTool(checkout.box), searchTool(checkout.box), symbol];
+  return [readTool(checkout.sandbox), searchTool(checkout.sandbox), symbol];
 }
 
 /** For the stages whose whole result is a note to later prompts. */

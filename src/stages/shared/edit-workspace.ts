@@ -25,7 +25,7 @@ export type Added =
   | { readonly problem: string };
 
 /** A checkout in which a model edits, and from which its edits alone are taken. */
-export class Desk implements AsyncDisposable {
+export class EditWorkspace implements AsyncDisposable {
   readonly project: Project;
   readonly checkout: Checkout;
   readonly refusedHosts = new Set<string>();
@@ -45,24 +45,30 @@ export class Desk implements AsyncDisposable {
     this.#found = found;
   }
 
-  static async open(context: StageContext, from: string): Promise<Desk> {
+  static async open(context: StageContext, from: string): Promise<EditWorkspace> {
     await using opening = new AsyncDisposableStack();
-    const checkout = opening.use(await context.workshop.workbench(from));
-    const desk = new Desk(context, checkout, await context.workshop.project(from), from, await checkout.capture());
+    const checkout = opening.use(await context.checkouts.editable(from));
+    const workspace = new EditWorkspace(
+      context,
+      checkout,
+      await context.checkouts.project(from),
+      from,
+      await checkout.capture(),
+    );
     opening.move();
-    return desk;
+    return workspace;
   }
 
   tools(policy: WritePolicy): Tool[] {
-    const { box } = this.checkout;
+    const { sandbox } = this.checkout;
     const timeoutMs = this.#context.task.settings.limits.command_seconds * 1000;
     const { programFolders, serve } = this.project;
-    const bash = bashTool(box, { timeoutMs, programFolders, serve });
+    const bash = bashTool(sandbox, { timeoutMs, programFolders, serve });
     return [
       ...readingTools(this.#context, this.checkout, () => this.#present()),
       bash,
-      editTool(box, policy),
-      writeTool(box, policy),
+      editTool(sandbox, policy),
+      writeTool(sandbox, policy),
     ];
   }
 
@@ -73,7 +79,7 @@ export class Desk implements AsyncDisposable {
     try {
       const before = await checkout.capture([...this.#added]);
       const untracked = new Set(await checkout.leftOut());
-      const step = await project.add(checkout.box, packages, folder);
+      const step = await project.add(checkout.sandbox, packages, folder);
       if (!step.ok) {
         for (const host of step.refusedHosts) this.refusedHosts.add(host);
         return step;
@@ -90,7 +96,7 @@ export class Desk implements AsyncDisposable {
   }
 
   /** The tree with the model's edits that `keep` admits, formatted. A new file counts only if it is listed. */
-  async take(files: readonly string[], keep: (path: string) => boolean = () => true): Promise<Taken> {
+  async collectChanges(files: readonly string[], keep: (path: string) => boolean = () => true): Promise<Taken> {
     const { trees } = this.#context.mirror;
     const listed = [...files, ...this.#added]
       .flatMap((path) => this.#relative(path) ?? [])
@@ -125,7 +131,7 @@ export class Desk implements AsyncDisposable {
   }
 
   [Symbol.asyncDispose](): Promise<void> {
-    return this.checkout.box.close();
+    return this.checkout.sandbox.close();
   }
 
   async #omissions(files: readonly string[], captured: string, refused: readonly string[]): Promise<string[]> {
@@ -169,14 +175,14 @@ export class Desk implements AsyncDisposable {
   }
 
   #relative(given: string): string | null {
-    const path = posix.relative(this.checkout.box.root, posix.resolve(this.checkout.box.root, given.trim()));
+    const path = posix.relative(this.checkout.sandbox.root, posix.resolve(this.checkout.sandbox.root, given.trim()));
     return path === '' || path.split('/')[0] === '..' || path.includes('\0') ? null : path;
   }
 
   /** Some suites rewrite tracked files whenever they run. That is not the model's doing. */
   async #byproductTest(): Promise<(edit: FileChange) => boolean> {
-    const { workshop, state } = this.#context;
-    const { rewrites } = await workshop.baseline(pinsOf(state).base);
+    const { checkouts, state } = this.#context;
+    const { rewrites } = await checkouts.baseline(pinsOf(state).base);
     return ({ path, after }) => {
       const isCode = this.project.isSource(path) || this.project.isRunnableTest(path);
       return rewrites.some((rewrite) => rewrite.path === path && (!isCode || rewrite.blob === (after?.blob ?? null)));

@@ -11,16 +11,16 @@ export interface Formatted {
  * in a checkout of its own, so that what it does to other files can never pass for a model's edit.
  */
 export async function format(
-  { workshop, mirror: { trees } }: StageContext,
+  { checkouts, mirror: { trees } }: StageContext,
   from: string,
   tree: string,
 ): Promise<Formatted> {
-  const project = await workshop.project(tree);
+  const project = await checkouts.project(tree);
   const edited = new Set((await trees.changes(from, tree)).map(({ path }) => path));
   if (!project.format || edited.size === 0) return { tree, complaint: null };
 
-  await using checkout = await workshop.workbench(tree);
-  const step = await project.format(checkout.box);
+  await using checkout = await checkouts.editable(tree);
+  const step = await project.format(checkout.sandbox);
   if (!step.ok) return { tree, complaint: `The repository's formatter, \`${step.command}\`, failed:\n${step.output}` };
   const changes = await trees.changes(tree, await checkout.capture());
   return {

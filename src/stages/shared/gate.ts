@@ -46,10 +46,10 @@ export async function runGate(
   prompts: readonly URL[],
   sections: readonly Section[],
 ): Promise<Outcome<Review>> {
-  const { task, state, workshop } = context;
+  const { task, state, checkouts } = context;
   const change = changeOf(state);
   const { parts, unseen } = await partsOf(context);
-  await using checkout = await workshop.bare(change.tree);
+  await using checkout = await checkouts.bare(change.tree);
 
   const [summaries, findings]: [string[], Finding[]] = [[], []];
   for (const [i, part] of parts.entries()) {
@@ -65,7 +65,7 @@ export async function runGate(
         { tag: 'diff', text: part.text || 'No file differs from the base commit.', share: Number.POSITIVE_INFINITY },
       ],
       tools: readingTools(context, checkout),
-      workplace: { box: checkout.box },
+      workplace: { sandbox: checkout.sandbox },
       result,
       maxTurns: 20,
     });
@@ -85,7 +85,7 @@ async function partsOf(context: StageContext): Promise<{ parts: DiffPart[]; unse
   } = context;
   const [base, tree] = await legible(trees, state, pinsOf(state).base, changeOf(state).tree);
   const paths = (await trees.changes(base, tree)).map(({ path }) => path);
-  const project = await context.workshop.project(changeOf(state).tree);
+  const project = await context.checkouts.project(changeOf(state).tree);
   const mustBeSeen = (path: string): boolean =>
     project.isSource(path) || project.isRunnableTest(path) || (isAboutDocument(state) && officeFormatOf(path) !== null);
   const diffs = [];
@@ -109,8 +109,8 @@ function partSize(model: Model, diffs: readonly { readonly text: string }[]): nu
 
 /** So that a gate holds the next attempt to what it asked for, and does not move the goal. */
 function lastFindings({ state, stage }: StageContext): string {
-  const { setback, ruling } = lastAttempt(state) ?? {};
-  const own = setback?.type === 'objections' ? setback.objections.filter(({ check }) => check === stage) : [];
+  const { cause, ruling } = lastAttempt(state) ?? {};
+  const own = cause?.type === 'objections' ? cause.objections.filter(({ check }) => check === stage) : [];
   const ruled =
     own.length > 0 && ruling ? [`The arbiter ruled: ${[ruling.reason, ...ruling.conditions].join(' ')}`] : [];
   return [...own.map(({ finding }) => describeFinding(finding)), ...ruled].join('\n\n');

@@ -1,7 +1,7 @@
 import type { Section } from '../../agent/sections.ts';
 import { lastAttempt } from '../../core/pipeline/attempts.ts';
 import type { StageContext } from '../context.ts';
-import { describeSetback, request } from './sections.ts';
+import { describeAttemptFailure, request } from './sections.ts';
 import { pinsOf } from './state.ts';
 
 /** The last attempt's tree, and what a stage is told to look into its failure. */
@@ -19,7 +19,7 @@ export async function postMortem({
     sections: [
       ...request(task),
       { tag: 'failed_change', text: await mirror.trees.diff(startTree, tree), share: 0.2 },
-      { tag: 'failure', text: describeSetback(attempt.setback) },
+      { tag: 'failure', text: describeAttemptFailure(attempt.cause) },
       { tag: 'values_at_failure', text: state.notes.debug },
     ],
   };

@@ -39,17 +39,17 @@ export function runnable(project: Project, changes: readonly { path: string; aft
 
 /** Runs a tree's changed tests on the base commit, in a fresh checkout, and says whether they are red there. */
 export async function tryOnBase(context: StageContext, changes: readonly FileChange[]): Promise<Redness> {
-  const { mirror, workshop, state } = context;
+  const { mirror, checkouts, state } = context;
   const { base } = pinsOf(state);
-  const project = await workshop.project(base);
-  const whole = await workshop.baseline(base);
+  const project = await checkouts.project(base);
+  const whole = await checkouts.baseline(base);
   const own = whole.level === 'test' ? runnable(project, changes) : [];
   const files = own.length > 0 ? own : undefined;
   const cached = whole.exitCode === null && files ? await baselineOf(context, files) : whole;
 
   const tree = await mirror.trees.graft(base, changes);
-  await using checkout = await workshop.installed(tree);
-  const run = await project.runTests(checkout.box, files);
+  await using checkout = await checkouts.installed(tree);
+  const run = await project.runTests(checkout.sandbox, files);
   const isChanged = ({ file }: TestResult): boolean => changes.some(({ path }) => path === file);
   // A test that seems to be gone may only have another name on each run.
   const hasUnknownNames = run.tests.length > 0 && absentFrom(cached.tests.filter(isChanged), run.tests).length > 0;
@@ -72,15 +72,15 @@ export async function tryOnBase(context: StageContext, changes: readonly FileCha
 
 /** The baseline of the whole suite, or of those among the files that the base commit has. */
 export async function baselineOf(
-  { mirror, workshop, state }: StageContext,
+  { mirror, checkouts, state }: StageContext,
   files: readonly string[] | undefined,
   options?: { readonly rerun: boolean },
 ): Promise<TestRun> {
   const { base } = pinsOf(state);
-  if (!files) return workshop.baseline(base, files, options);
+  if (!files) return checkouts.baseline(base, files, options);
   const { entries } = await mirror.trees.files(base);
   const present = files.filter((path) => entries.some((entry) => entry.path === path));
-  if (present.length > 0) return workshop.baseline(base, present, options);
+  if (present.length > 0) return checkouts.baseline(base, present, options);
   return {
     command: '',
     level: 'test',

@@ -2,7 +2,7 @@ import type { Section } from '../../agent/sections.ts';
 import { lastAttempt } from '../../core/pipeline/attempts.ts';
 import type { FrozenTests, RedTest } from '../../core/task/evidence.ts';
 import type { Finding } from '../../core/task/finding.ts';
-import type { Attempt, Setback, State } from '../../core/task/state.ts';
+import type { Attempt, AttemptFailure, State } from '../../core/task/state.ts';
 import type { Task } from '../../core/task/task.ts';
 import { testAdvice } from '../../features/learning/facts-messages.ts';
 import { dispatchContext } from '../../features/learning/recall-messages.ts';
@@ -96,28 +96,29 @@ export function describeFinding({ severity, category, path, line, title, detail 
   return `[${severity}, ${category}]${place} ${title}\n${detail}`.trim();
 }
 
-export function describeSetback(setback: Setback): string {
-  switch (setback.type) {
+export function describeAttemptFailure(cause: AttemptFailure): string {
+  switch (cause.type) {
     case 'failure':
-      return `${setback.failure.summary}\n\n${setback.failure.detail}`;
+      return `${cause.failure.summary}\n\n${cause.failure.detail}`;
     case 'objections':
-      return setback.objections.map(({ check, finding }) => `From ${check}: ${describeFinding(finding)}`).join('\n\n');
+      return cause.objections.map(({ check, finding }) => `From ${check}: ${describeFinding(finding)}`).join('\n\n');
     case 'dispute':
-      return `The coder holds that a frozen test is wrong: ${setback.reason}`;
+      return `The coder holds that a frozen test is wrong: ${cause.reason}`;
   }
 }
 
 /** What went wrong comes first, since it is what this attempt is for. */
-export function lastSetback(state: State): Section[] {
+export function lastFailure(state: State): Section[] {
   const attempt = lastAttempt(state);
   if (!attempt) return [];
-  const { setback, ruling, reflection, candidate } = attempt;
-  const isUndone = candidate !== null && candidate.change.tree !== state.from && state.from === state.floor;
+  const { cause, ruling, reflection, candidate } = attempt;
+  const isUndone =
+    candidate !== null && candidate.change.tree !== state.attemptBaseTree && state.attemptBaseTree === state.resetTree;
   return [
     {
       tag: 'last_attempt_failed',
       need: 'vital',
-      text: `${describeSetback(setback)}${isUndone ? '\n\nThat change has been undone.' : ''}`,
+      text: `${describeAttemptFailure(cause)}${isUndone ? '\n\nThat change has been undone.' : ''}`,
     },
     {
       tag: 'arbiter_ruled',
@@ -131,15 +132,18 @@ export function lastSetback(state: State): Section[] {
 
 /** For whoever makes the change: what this task has tried, and an earlier task on the same issue. */
 export function earlierAttempts({ brief, state }: Task): Section {
-  return { tag: 'earlier_attempts', text: [brief.tried, digest(state.attempts)].filter(Boolean).join('\n\n') };
+  return {
+    tag: 'earlier_attempts',
+    text: [brief.tried, summariseAttempts(state.attempts)].filter(Boolean).join('\n\n'),
+  };
 }
 
 /** A few lines for each attempt, so that none is made twice. */
-export function digest(attempts: readonly Attempt[]): string {
+export function summariseAttempts(attempts: readonly Attempt[]): string {
   return attempts
-    .map(({ candidate, setback, reflection }, i) => {
+    .map(({ candidate, cause, reflection }, i) => {
       const tried = candidate ? `${candidate.change.title}. ${candidate.change.summary}` : 'No change.';
-      const result = describeSetback(setback).split('\n', 1)[0];
+      const result = describeAttemptFailure(cause).split('\n', 1)[0];
       return [`${i + 1}. Tried: ${tried}`, `Result: ${result}`, reflection && `Cause: ${reflection}`]
         .filter(Boolean)
         .join('\n');

@@ -14,11 +14,11 @@ export function changeOf({ candidate }: State): Change {
 
 /** The tree that the present attempt starts from. */
 export function startingTree(state: State): string {
-  return state.from ?? pinsOf(state).startTree;
+  return state.attemptBaseTree ?? pinsOf(state).startTree;
 }
 
 /** The last attempt's change, if the present attempt builds on it. */
 export function keptChange(state: State): Change | null {
   const change = lastAttempt(state)?.candidate?.change;
-  return change?.tree === state.from ? change : null;
+  return change?.tree === state.attemptBaseTree ? change : null;
 }

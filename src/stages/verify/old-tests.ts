@@ -29,15 +29,15 @@ export function runOldTests(context: StageContext, project: Project, suite: Suit
 }
 
 async function byResults(context: StageContext, project: Project, suite: Suite): Promise<OldTests> {
-  const { mirror, workshop, state } = context;
+  const { mirror, checkouts, state } = context;
   const { tree, declaredTests } = changeOf(state);
-  const edited = (await reversals(context, project, state.floor ?? tree)).filter(({ before }) => before);
+  const edited = (await reversals(context, project, state.resetTree ?? tree)).filter(({ before }) => before);
   const files = runnable(project, edited);
   if (files.length === 0) return UNCHANGED;
 
   const originals = edited.filter(({ path }) => files.includes(path));
-  await using checkout = await workshop.installed(await mirror.trees.graft(tree, originals));
-  const run = await project.runTests(checkout.box, files);
+  await using checkout = await checkouts.installed(await mirror.trees.graft(tree, originals));
+  const run = await project.runTests(checkout.sandbox, files);
   const failed = new Set(run.tests.filter(({ status }) => status === 'failed').map(({ id }) => id));
   const rewritten = suite.passed.filter(({ id }) => failed.has(id));
 
@@ -49,18 +49,18 @@ async function byResults(context: StageContext, project: Project, suite: Suite):
 }
 
 async function byExitCode(context: StageContext, project: Project): Promise<OldTests> {
-  const { task, mirror, workshop, state } = context;
+  const { task, mirror, checkouts, state } = context;
   if (state.kind === 'review' && task.brief.parentKind === null) return UNCHANGED;
   const [{ base, start }, { tree }] = [pinsOf(state), changeOf(state)];
   // After a rebase, and on a pull request, the floor already holds the edits.
-  const reference = start === base && state.rebases === 0 ? (state.floor ?? base) : base;
+  const reference = start === base && state.rebases === 0 ? (state.resetTree ?? base) : base;
   const originals = (await reversals(context, project, reference)).filter(
     ({ path, before }) => !state.frozen?.files.some((file) => file.path === path && file.blob === before?.blob),
   );
   if (originals.length === 0) return UNCHANGED;
 
-  await using checkout = await workshop.installed(await mirror.trees.graft(tree, originals));
-  const run = await project.runTests(checkout.box);
+  await using checkout = await checkouts.installed(await mirror.trees.graft(tree, originals));
+  const run = await project.runTests(checkout.sandbox);
   if (run.exitCode === 0) return UNCHANGED;
   const paths = originals.map(({ path }) => path).join(', ');
   const doubt = `\`${run.command}\` fails with the tests as they were in ${paths}, and its exit code cannot show that only the declared tests are affected.`;

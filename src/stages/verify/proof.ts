@@ -86,7 +86,7 @@ function defused(owed: FrozenTests, { frozen, unloaded, ran }: RedOnBase): Fault
  * also pass on the change as they were written, without what was added to them.
  */
 async function redAsWritten(
-  { mirror, workshop, state }: StageContext,
+  { mirror, checkouts, state }: StageContext,
   project: Project,
   owed: FrozenTests,
   red: FrozenTests,
@@ -95,7 +95,7 @@ async function redAsWritten(
   const { tree } = changeOf(state);
   const isBlind = red.level === 'suite' || red.output !== '';
   if (!isBlind || owed.base !== red.base) return null;
-  const edits = await mirror.trees.changes(state.floor ?? tree, tree);
+  const edits = await mirror.trees.changes(state.resetTree ?? tree, tree);
   const originals = edits
     .filter(({ path }) => owed.files.some((file) => file.path === path))
     // An exit code would also count an old test that was rewritten on purpose. `runOldTests` judges such a file.
@@ -103,8 +103,8 @@ async function redAsWritten(
     .map(({ path, before }) => ({ path, after: before }));
   if (originals.length === 0) return null;
 
-  await using checkout = await workshop.installed(await mirror.trees.graft(tree, originals));
-  const run = await project.runTests(checkout.box, runnable(project, owed.files));
+  await using checkout = await checkouts.installed(await mirror.trees.graft(tree, originals));
+  const run = await project.runTests(checkout.sandbox, runnable(project, owed.files));
   const fault = stillRed(owed, { ...suite, ...compare(suite.baseline, run), run });
   return fault && { ...fault, summary: `Only the lines added to the frozen files make them pass. ${fault.summary}` };
 }

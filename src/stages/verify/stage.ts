@@ -26,12 +26,12 @@ const NO_TESTS: Omit<Evidence, 'proof'> = {
 
 /** Runs the tests on a fresh checkout of the change. Nothing else can make a check green. */
 export async function verify(context: StageContext): Promise<Outcome<Evidence>> {
-  const { state, workshop } = context;
+  const { state, checkouts } = context;
   const { tree } = changeOf(state);
-  const project = await workshop.project(tree);
+  const project = await checkouts.project(tree);
   if (project.testCommand === null) return withoutTests(context, 'The repository has no tests to run.');
 
-  await using checkout = await workshop.installed(tree);
+  await using checkout = await checkouts.installed(tree);
   const first = await runSuite(context, project, checkout);
   if (!first) return withoutTests(context, `\`${project.testCommand}\` is too slow to run here, and is left to CI.`);
   const suite = await confirmBaseline(context, first);

@@ -23,11 +23,11 @@ export interface Suite extends Comparison {
  * and there are none to pick.
  */
 export async function runSuite(context: StageContext, project: Project, checkout: Checkout): Promise<Suite | null> {
-  const whole = await context.workshop.baseline(pinsOf(context.state).base);
+  const whole = await context.checkouts.baseline(pinsOf(context.state).base);
   const files = whole.exitCode === null ? await affectedTests(context, project) : undefined;
   if (files && (files.length === 0 || whole.level === 'suite')) return null;
   const baseline = files ? await baselineOf(context, files) : whole;
-  const run = await project.runTests(checkout.box, files);
+  const run = await project.runTests(checkout.sandbox, files);
   const extent = run.level === 'suite' ? 'exit-code' : files ? 'affected' : 'all';
   return { ...compare(baseline, run), run, baseline, extent, files };
 }
@@ -72,7 +72,7 @@ export async function flakyAmong(
 ): Promise<TestResult[]> {
   if (tests.length === 0) return [];
   // The same selection again: a test that fails only in company is broken, not flaky.
-  const again = await project.runTests(checkout.box, suite.files);
+  const again = await project.runTests(checkout.sandbox, suite.files);
   const passing = new Set(again.tests.filter(({ status }) => status === 'passed').map(({ id }) => id));
   return tests.filter(({ id }) => passing.has(id));
 }
@@ -102,7 +102,7 @@ export async function regression(
  * A test may go if the coder declared its title, or declared and deleted its whole file, or if a person's commit had
  * already removed it.
  */
-async function withoutExcuse({ mirror, workshop, state }: StageContext, suite: Suite): Promise<TestResult[]> {
+async function withoutExcuse({ mirror, checkouts, state }: StageContext, suite: Suite): Promise<TestResult[]> {
   if (state.kind === 'review' || suite.gone.length === 0) return [];
   const [{ base, startTree }, { tree, declaredTests }] = [pinsOf(state), changeOf(state)];
   const declarations = new Declarations(declaredTests);
@@ -113,7 +113,7 @@ async function withoutExcuse({ mirror, workshop, state }: StageContext, suite: S
   );
   if (silent.length === 0 || startTree === (await mirror.trees.of(base))) return silent;
 
-  const inherited = await workshop.baseline(startTree, suite.files);
+  const inherited = await checkouts.baseline(startTree, suite.files);
   if (inherited.exitCode === null || inherited.incomplete) return silent;
   return silent.filter(
     ({ id, file }) =>

@@ -34,12 +34,12 @@ export async function findUnguarded(
   const files = frozen.level === 'test' ? runnable(project, frozen.files) : [];
   const deadline = Date.now() + BUDGET_SECONDS * 1000;
   // Half a change may well loop for ever.
-  const hurried = await context.workshop.project(tree, BUDGET_SECONDS);
+  const hurried = await context.checkouts.project(tree, BUDGET_SECONDS);
   const unguarded: Evidence['unguarded'] = [];
   for (const { path, hunk, store } of reversals) {
     if (Date.now() > deadline) break;
     await checkout.switchTo(await context.mirror.trees.graft(tree, [{ path, after: await store() }]));
-    const run = await hurried.runTests(checkout.box, files.length > 0 ? files : undefined);
+    const run = await hurried.runTests(checkout.sandbox, files.length > 0 ? files : undefined);
     const passing = new Set(run.tests.filter(({ status }) => status === 'passed').map(({ id }) => id));
     const isGreen = frozen.level === 'suite' ? run.exitCode === 0 : frozen.tests.every(({ id }) => passing.has(id));
     if (isGreen) unguarded.push({ path, line: hunk.after.start + 1, lines: hunk.after.count });

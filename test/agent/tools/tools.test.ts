@@ -3,25 +3,26 @@ import { editTool } from '../../../src/agent/tools/edit.ts';
 import { readTool } from '../../../src/agent/tools/read.ts';
 import { searchTool } from '../../../src/agent/tools/search.ts';
 import { writeTool } from '../../../src/agent/tools/write.ts';
-import type { Box } from '../../../src/sandbox/types.ts';
+import type { Sandbox } from '../../../src/sandbox/types.ts';
 import { neverAborted, sh, useSandbox } from '../../support/sandbox.ts';
 
-const sandbox = useSandbox();
-let box: Box;
+const sandboxes = useSandbox();
+let sandbox: Sandbox;
 beforeEach(async () => {
-  box = await sandbox.open(neverAborted);
+  sandbox = await sandboxes.open(neverAborted);
 });
-afterEach(() => box.close());
+afterEach(() => sandbox.close());
 
 const policy = (path) => (path.startsWith('locked/') ? `${path} is protected.` : null);
-const read = (path, more) => readTool(box).run({ path, ...more });
-const search = (pattern, more) => searchTool(box).run({ pattern, ...more });
-const bash = (command, timeoutMs = 60_000) => bashTool(box, { timeoutMs }).run({ command });
-const edit = (path, old, replacement) => editTool(box, policy).run({ path, old, new: replacement });
-const write = (path, content) => writeTool(box, policy).run({ path, content });
+const read = (path, more) => readTool(sandbox).run({ path, ...more });
+const search = (pattern, more) => searchTool(sandbox).run({ pattern, ...more });
+const bash = (command, timeoutMs = 60_000) => bashTool(sandbox, { timeoutMs }).run({ command });
+const edit = (path, old, replacement) => editTool(sandbox, policy).run({ path, old, new: replacement });
+const write = (path, content) => writeTool(sandbox, policy).run({ path, content });
 
-const put = (path, stdin) => box.run({ argv: ['tee', `./${path}`], stdin, timeoutMs: 60_000 });
-const hexOf = async (path) => (await box.run({ argv: ['cat', `./${path}`], timeoutMs: 60_000 })).stdout.toString('hex');
+const put = (path, stdin) => sandbox.run({ argv: ['tee', `./${path}`], stdin, timeoutMs: 60_000 });
+const hexOf = async (path) =>
+  (await sandbox.run({ argv: ['cat', `./${path}`], timeoutMs: 60_000 })).stdout.toString('hex');
 
 test('a line with a character that cannot be seen is found, edited and written as it is shown', async () => {
   await put('a.txt', 'role = admin\u200b; n = 1\r\n');
@@ -39,14 +40,14 @@ describe('paths', () => {
   test.each(['src/größe 表.txt', '-n', '-', "it's $(x) `y` *", 'a\nb/c\n.txt'])('%j is only a name', async (path) => {
     expect(await write(path, 'one\n')).toBe(`Created ${path}.`);
     await edit(`./x/../${path}`, 'one', 'two');
-    expect(await read(`${box.root}/${path}`)).toBe('1\ttwo');
+    expect(await read(`${sandbox.root}/${path}`)).toBe('1\ttwo');
     expect(await search('two', { path })).toBe(`${path}:1:two`);
   });
 
   test('nothing outside the checkout or inside .git is reached, through links either', async () => {
-    await sh(box, 'echo canary > ~/canary; mkdir .git; echo canary > .git/config');
-    await sh(box, 'ln -s ~ out; ln -s ~/canary file; ln -s ~/new dangling; ln -s .git meta; ln -s loop loop');
-    const paths = ['../x', `${box.home}/canary`, 'out/canary', 'out/new/deep', 'file', 'dangling', 'loop'];
+    await sh(sandbox, 'echo canary > ~/canary; mkdir .git; echo canary > .git/config');
+    await sh(sandbox, 'ln -s ~ out; ln -s ~/canary file; ln -s ~/new dangling; ln -s .git meta; ln -s loop loop');
+    const paths = ['../x', `${sandbox.home}/canary`, 'out/canary', 'out/new/deep', 'file', 'dangling', 'loop'];
     for (const path of [...paths, '.git/config', 'sub/.GIT/x', 'meta/config']) {
       const results = [
         await read(path),
@@ -57,32 +58,34 @@ describe('paths', () => {
       expect(results).toEqual(Array(4).fill(expect.stringMatching(/^Refused: /)));
     }
     expect(await search('canary', { glob: '**' })).toBe('No matches.');
-    expect((await sh(box, 'cat ~/canary .git/config; ls ~/new')).stdout).toBe('canary\ncanary\n');
+    expect((await sh(sandbox, 'cat ~/canary .git/config; ls ~/new')).stdout).toBe('canary\ncanary\n');
   });
 
   test('the policy sees the normalised path, and where a link leads', async () => {
-    await sh(box, 'mkdir locked open; ln -s locked door; ln -s open porch');
+    await sh(sandbox, 'mkdir locked open; ln -s locked door; ln -s open porch');
     expect(await write('./open/../locked//a', 'x')).toBe('Refused: locked/a is protected.');
     expect(await write('door/a', 'x')).toBe('Refused: door/a goes through a link, and locked/a is protected.');
     expect(await write('porch/a', 'x')).toBe('Created open/a.');
   });
 
   test('what no program could take as an argument is refused beforehand', () => {
-    expect(readTool(box).parameters.safeParse({ path: 'a\0' }).success).toBe(false);
-    expect(bashTool(box, { timeoutMs: 1 }).parameters.safeParse({ command: 'x'.repeat(50_000) }).success).toBe(false);
+    expect(readTool(sandbox).parameters.safeParse({ path: 'a\0' }).success).toBe(false);
+    expect(bashTool(sandbox, { timeoutMs: 1 }).parameters.safeParse({ command: 'x'.repeat(50_000) }).success).toBe(
+      false,
+    );
   });
 });
 
 describe('read', () => {
   test('pages through a file', async () => {
-    await sh(box, 'seq 1000 > n');
+    await sh(sandbox, 'seq 1000 > n');
     expect(await read('n', { offset: 7, limit: 2 })).toBe('7\t7\n8\t8\n[1000 lines in all. Continue with offset 9.]');
     expect(await read('n')).toMatch(/400\t400\n.*offset 401\.\]$/);
     expect(await read('n', { offset: 1001 })).toBe('The file ends at line 1000.');
   });
 
   test('says what it cannot show', async () => {
-    await sh(box, 'mkdir .git d; mkfifo pipe; touch empty; head -c 9 /dev/zero > bin; yes | head -c 4200000 > big');
+    await sh(sandbox, 'mkdir .git d; mkfifo pipe; touch empty; head -c 9 /dev/zero > bin; yes | head -c 4200000 > big');
     expect(await read('.')).toBe('big\nbin\nd/\nempty\npipe');
     expect(await read('absent/a')).toBe('absent/a does not exist.');
     expect(await read('pipe')).toBe('pipe is not a regular file.');
@@ -93,7 +96,7 @@ describe('read', () => {
 });
 
 test('search honours .gitignore and globs, and bounds its output', async () => {
-  await sh(box, 'echo out > .gitignore; for f in a.js b.md .rc out; do echo "--Sum" > $f; done; seq 500 > n');
+  await sh(sandbox, 'echo out > .gitignore; for f in a.js b.md .rc out; do echo "--Sum" > $f; done; seq 500 > n');
   expect(await search('--sum')).toBe('.rc:1:--Sum\na.js:1:--Sum\nb.md:1:--Sum');
   expect(await search('Sum', { glob: '*.md' })).toBe('b.md:1:--Sum');
   expect(await search('\\d')).toMatch(/n:20:20\n\[n has more matches/);
@@ -124,7 +127,7 @@ describe('edit and write', () => {
   });
 
   test('keep the mode', async () => {
-    await sh(box, 'echo "echo a" > run; chmod +x run');
+    await sh(sandbox, 'echo "echo a" > run; chmod +x run');
     await edit('run', 'a', 'b');
     expect(await bash('./run')).toBe('b\n[exit 0]');
   });

@@ -39,7 +39,7 @@ describe('verdicts', () => {
 
   test("all gates are heard before the coder is, and all judge the coder's answer", () => {
     const task = run({ reviewer: found('high'), security: found('critical') });
-    expect(task.state.attempts[0].setback.objections.map(({ check }) => check)).toEqual(['reviewer', 'security']);
+    expect(task.state.attempts[0].cause.objections.map(({ check }) => check)).toEqual(['reviewer', 'security']);
     expect(task.given('tester')).toHaveLength(2);
   });
 
@@ -128,7 +128,7 @@ describe('rulings', () => {
   test('rewrite_test goes back to reproduce, once', () => {
     const task = run({ code: times(2, disputed), arbiter: times(2, () => ruled('rewrite_test')) });
     expect(task.trail).toMatch(/reproduce code arbiter reproduce code arbiter$/);
-    expect(task.given('reproduce')[1]).toMatchObject({ frozen: null, floor: 'c0-tree' });
+    expect(task.given('reproduce')[1]).toMatchObject({ frozen: null, resetTree: 'c0-tree' });
     expect(task.ending).toBe('waiting: deadlock');
   });
 

@@ -47,7 +47,7 @@ describe('the ladder', () => {
   test('an attempt builds on the last change only if the frozen tests passed on it', () => {
     const verify = [broken('assertion', { frozenPassed: true }), broken('runtime')];
     const task = run({ triage: hard, verify, reviewer: found('high') });
-    expect(task.given('code').map(({ from }) => from)).toEqual(['red', 'try-1', 'red', 'try-3']);
+    expect(task.given('code').map(({ attemptBaseTree }) => attemptBaseTree)).toEqual(['red', 'try-1', 'red', 'try-3']);
   });
 
   test('from the third attempt the edit is narrowed, and the escalation model codes', () => {

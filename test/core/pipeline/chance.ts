@@ -19,7 +19,7 @@ import {
 } from './course.ts';
 
 // Globals are slow to reach under jest.
-const { floor, imul } = Math;
+const { resetTree, imul } = Math;
 
 const SEVERITIES = ['critical', 'high', 'high', 'medium', 'low'];
 const FAILURES = ['syntax', 'syntax', 'assertion', 'assertion', 'import', 'runtime', 'timeout', 'patch', 'environment'];
@@ -98,11 +98,11 @@ export class Chance {
 
   #outcome(stage, state) {
     // Few names, so that the same tree and the same commit do come up again.
-    const n = floor(this.#random() * 8);
+    const n = resetTree(this.#random() * 8);
     if (stage === 'triage') return this.#triage();
     if (stage === 'arbiter')
       return ruled(this.#pick(['approve', 'approve', 'conditions', 'rewrite_test', 'subtask', 'ask_human']));
-    return (this.#odds(this.#adversity) && this.#setback(stage, state, n)) || WELL[stage](state, n);
+    return (this.#odds(this.#adversity) && this.#cause(stage, state, n)) || WELL[stage](state, n);
   }
 
   #triage() {
@@ -115,7 +115,7 @@ export class Chance {
     });
   }
 
-  #setback(stage, state, n) {
+  #cause(stage, state, n) {
     const finding = () => found(this.#pick(SEVERITIES), { path: this.#pick(['a.js', 'a.js', 'b.js']) });
     const gate = () => (this.#odds(0.1) ? review(this.#pick([[], finding().output.findings]), ['big.js']) : finding());
     const conflicts = this.#pick([[], [], ['a.js'], ['a.docx']]);
@@ -146,7 +146,7 @@ export class Chance {
   }
 
   #pick(choices) {
-    return choices[floor(this.#random() * choices.length)];
+    return choices[resetTree(this.#random() * choices.length)];
   }
 
   #odds(share) {

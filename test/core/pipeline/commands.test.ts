@@ -82,7 +82,7 @@ describe('approvals', () => {
 
   test('guidance on a push sends the change back to the coder', () => {
     const task = run({}, { pushApproval: 'always' }).retry('Rename it.').run();
-    expect(task.given('code')[1].from).toBe('try-1');
+    expect(task.given('code')[1].attemptBaseTree).toBe('try-1');
     expect(task.ending).toBe('waiting: push-approval');
   });
 
@@ -158,7 +158,7 @@ describe('settings that changed before a retry', () => {
 
 test('guidance that comes when only the push is left still reaches the coder', () => {
   const held = { status: 'held', wait: { cause: 'rival', number: 8 } };
-  expect(run({ commit: held }).retry('Rename it.').run().given('code')[1].from).toBe('try-1');
+  expect(run({ commit: held }).retry('Rename it.').run().given('code')[1].attemptBaseTree).toBe('try-1');
   expect(run({ commit: held }).retry(null).run().trail).toBe('commit deliver');
 });
 

@@ -1,6 +1,6 @@
 import { apply } from '../../../src/core/pipeline/apply.ts';
 import { next } from '../../../src/core/pipeline/next.ts';
-import { outlook } from '../../../src/core/pipeline/progress.ts';
+import { summarise } from '../../../src/core/pipeline/progress.ts';
 import { initialState, policyFor } from '../../../src/core/pipeline/start.ts';
 import { failed, passed } from '../../../src/core/task/outcome.ts';
 import { settingsSchema } from '../../../src/core/task/settings.ts';
@@ -143,7 +143,7 @@ export class Course {
 
   get checks() {
     return Object.fromEntries(
-      outlook(this.state, this.parentKind).conclusions.map(({ check, conclusion }) => [check, conclusion]),
+      summarise(this.state, this.parentKind).conclusions.map(({ check, conclusion }) => [check, conclusion]),
     );
   }
 }

@@ -1,9 +1,9 @@
-import { outlook } from '../../../src/core/pipeline/progress.ts';
+import { summarise } from '../../../src/core/pipeline/progress.ts';
 import { skipped } from '../../../src/core/task/outcome.ts';
 import { broken, errored, found, review, ruled, run, stages, times, unlike, verified } from './course.ts';
 
 const GREEN = { reviewer: 'success', tester: 'success', security: 'success' };
-const steps = (state) => Object.fromEntries(outlook(state).steps.map(({ stage, status }) => [stage, status]));
+const steps = (state) => Object.fromEntries(summarise(state).steps.map(({ stage, status }) => [stage, status]));
 
 describe('check runs', () => {
   test.each([
@@ -67,7 +67,7 @@ describe('steps', () => {
   test('show what is done, under way and to come', () => {
     const [state] = run({ locate: errored('never') }).given('verify');
     expect(steps(state)).toMatchObject({ locate: 'skipped', guard: 'passed', verify: 'running', reviewer: 'due' });
-    expect(outlook(state)).toMatchObject({ attempt: { number: 1, of: 3 }, publishable: false });
+    expect(summarise(state)).toMatchObject({ attempt: { number: 1, of: 3 }, publishable: false });
   });
 
   test('show the arbiter while it sits', () => {
@@ -77,13 +77,13 @@ describe('steps', () => {
 
   test('show a failed task at its last attempt, also once that is published', () => {
     const task = run({ verify: unlike(1) }, { attempts: 1 });
-    expect(outlook(task.state)).toMatchObject({ attempt: { number: 1, of: 1 }, publishable: true });
+    expect(summarise(task.state)).toMatchObject({ attempt: { number: 1, of: 1 }, publishable: true });
     expect(steps(task.state)).toMatchObject({ locate: 'passed', code: 'passed', verify: 'failed' });
     expect(steps(task.state)).not.toHaveProperty('reflect');
-    expect(outlook(task.send({ type: 'publish' }).run().state).attempt).toEqual({ number: 1, of: 1 });
+    expect(summarise(task.send({ type: 'publish' }).run().state).attempt).toEqual({ number: 1, of: 1 });
   });
 
   test('count the attempt whose push was refused', () => {
-    expect(outlook(run({ verify: unlike(1), deliver: broken('patch') }).state).attempt).toEqual({ number: 2, of: 3 });
+    expect(summarise(run({ verify: unlike(1), deliver: broken('patch') }).state).attempt).toEqual({ number: 2, of: 3 });
   });
 });

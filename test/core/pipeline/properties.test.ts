@@ -31,7 +31,7 @@ function landmarks(before, event, after) {
     after.stop !== before.stop && after.stop?.cause,
     after.attempts.length > before.attempts.length && after.attempts.at(-1).ruling?.ruling,
     after.attempts.length > before.attempts.length && after.attempts.at(-1).escalated && 'escalated',
-    before.untidied && after.candidate === before.untidied && 'tidying dropped',
+    before.preRefactorCandidate && after.candidate === before.preRefactorCandidate && 'tidying dropped',
     event.type === 'publish' && after === before && after.stop && verdicts.length > 0 && 'publish refused',
     isDelivered && (after.publishing ? 'published' : 'delivered'),
     isDelivered && after.rebases > 0 && 'delivered on a moved head',

@@ -34,7 +34,7 @@ describe('routes', () => {
   test('an update calls the coder only on a conflict', () => {
     const merge = passed({ pins: pinsAt('c1'), tree: 'marked', conflicts: ['a.js'], title: 'Merge' });
     const task = run({ merge }, { kind: 'update' });
-    expect(task.given('code')).toMatchObject([{ from: 'marked', conflicts: ['a.js'] }]);
+    expect(task.given('code')).toMatchObject([{ attemptBaseTree: 'marked', conflicts: ['a.js'] }]);
   });
 
   test('a review judges the head as it is, to the end, and pushes nothing', () => {

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { outlook } from '../../../src/core/pipeline/progress.ts';
+import { summarise } from '../../../src/core/pipeline/progress.ts';
 
 /** No run of stages between two stops is longer, whatever the settings. */
 const MAX_STEPS = 150;
@@ -89,7 +89,7 @@ export class Witness {
     for (const check of ['guard', ...checks, ...(hasQuality ? ['quality'] : [])]) {
       assert(['passed', 'dismissed'].includes(said[check]), `Pushed with ${check} at ${said[check]}`);
     }
-    for (const { check, conclusion } of outlook(state).conclusions) {
+    for (const { check, conclusion } of summarise(state).conclusions) {
       assert(conclusion !== 'success' || said[check] === 'passed', `${check} is green and did not pass`);
     }
   }

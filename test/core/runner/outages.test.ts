@@ -40,9 +40,9 @@ test('a lost database costs no answer of the model, saves nothing twice, and is 
 
 test("a database that is lost inside a stage is not that stage's error, however often", async () => {
   const { host, run } = await question();
-  const { clear } = host;
+  const { preflight } = host;
   let losses = 2;
-  host.clear = () => (losses-- > 0 ? Promise.reject(new DatabaseLost()) : clear());
+  host.preflight = () => (losses-- > 0 ? Promise.reject(new DatabaseLost()) : preflight());
 
   expect((await run()).status).toBe('succeeded');
 });

@@ -45,8 +45,8 @@ class RecordingHost {
     return passed({ status: 'delivered', delivery: { branch: 'fix', head: state.commit.sha, pull: null } });
   }
 
-  clear = async () => passed(null);
-  signature = async () => passed({ author: AUTHOR, issue: null });
+  preflight = async () => passed(null);
+  commitAuthor = async () => passed({ author: AUTHOR, issue: null });
   searchIssues = async () => [];
   openSubtask = async () => passed(7);
   report = async (progress) => void this.reports.push(progress);
@@ -54,7 +54,7 @@ class RecordingHost {
 
 /** Gives a function that stores a new task, whose model reproduces the bug. */
 export function useRunner() {
-  const [sandbox, startScript, folder, usual] = [useTaskSandbox(), useModels(), scratchFolder(), new Repository()];
+  const [sandboxes, startScript, folder, usual] = [useTaskSandbox(), useModels(), scratchFolder(), new Repository()];
   const mapper = new Mapper();
   afterAll(() => mapper[Symbol.asyncDispose]());
   const sharedMirrors = new Mirrors(join(folder, 'mirrors'));
@@ -69,9 +69,9 @@ export function useRunner() {
     const log = pino({ level: 'silent' });
     const parts = {
       store,
-      sandbox,
+      sandboxes,
       mapper,
-      standpoint: { type: 'live' },
+      recallScope: { type: 'live' },
       models,
       log,
       services,

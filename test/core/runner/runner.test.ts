@@ -92,7 +92,7 @@ test('a last report that fails is made by the next run, and only once', async ()
 
 test("an internal error's text stays in the log", async () => {
   const { id, host, run } = await begin();
-  host.clear = () => Promise.reject(new Error('Private detail'));
+  host.preflight = () => Promise.reject(new Error('Private detail'));
 
   const { reason } = (await run()).stop;
 

@@ -1,5 +1,5 @@
-import { watchedModel } from '../../../src/core/runner/recording.ts';
-import { Scribe } from '../../../src/core/runner/transcript-writer.ts';
+import { recordedModel } from '../../../src/core/runner/recording.ts';
+import { TranscriptWriter } from '../../../src/core/runner/transcript-writer.ts';
 
 const KEY = 'the-operators-own-key';
 const USAGE = { inputTokens: 1, cachedTokens: 0, outputTokens: 1, usd: null };
@@ -8,14 +8,14 @@ function scribeWith(add) {
   const warnings = [];
   const log = { warn: (_, message) => warnings.push(message) };
   const parts = { keepsTranscripts: true, store: { transcripts: { add } }, services: { secrets: [KEY] }, log };
-  return { scribe: new Scribe('task', parts), warnings };
+  return { transcript: new TranscriptWriter('task', parts), warnings };
 }
 
 test('a secret is masked before a long text loses its middle', async () => {
   const stored = [];
-  const { scribe } = scribeWith(async (_, entries) => stored.push(...entries));
-  scribe.note('verify', { type: 'command', line: `echo ${KEY}`, output: KEY.repeat(50_000) });
-  await scribe.idle();
+  const { transcript } = scribeWith(async (_, entries) => stored.push(...entries));
+  transcript.note('verify', { type: 'command', line: `echo ${KEY}`, output: KEY.repeat(50_000) });
+  await transcript.idle();
 
   const [{ entry }] = stored;
   expect(entry.line).toBe('echo [redacted]');
@@ -24,9 +24,9 @@ test('a secret is masked before a long text loses its middle', async () => {
 });
 
 test('an entry that cannot be stored is only logged', async () => {
-  const { scribe, warnings } = scribeWith(() => Promise.reject(new Error('no room')));
-  scribe.note('code', { type: 'began' });
-  await scribe.idle();
+  const { transcript, warnings } = scribeWith(() => Promise.reject(new Error('no room')));
+  transcript.note('code', { type: 'began' });
+  await transcript.idle();
   expect(warnings).toEqual(['Part of a transcript was not stored']);
 });
 
@@ -34,7 +34,7 @@ test('history is noted once, and a repeated message each time that it is said', 
   const turn = { role: 'assistant', text: 'Hm.', calls: [], native: 'thoughts' };
   const inner = { name: 'm', complete: async () => ({ ok: true, turn, usage: USAGE }) };
   const noted = [];
-  const model = watchedModel(
+  const model = recordedModel(
     inner,
     (entry) => noted.push(entry),
     () => {},

@@ -52,14 +52,14 @@ test.each([
 });
 
 describe.each(['bubblewrap', 'none'])('under %s', (kind) => {
-  const sandbox = useSandbox({ kind });
+  const sandboxes = useSandbox({ kind });
 
   async function run(script, variables) {
     const model = startScript(variables).models.pick({ taskId: 't', stage: 'code', tier: 'primary' });
-    const [box, gateway] = [await sandbox.open(neverAborted), await model.openGateway([])];
+    const [sandbox, gateway] = [await sandboxes.open(neverAborted), await model.openGateway([])];
     const options = { coder: agent(script), gateway, window: 1, task: '', timeoutMs: 60_000 };
-    const { stdout } = await launch(box, {}, options).finally(() => gateway.close());
-    return { box, output: String(stdout) };
+    const { stdout } = await launch(sandbox, {}, options).finally(() => gateway.close());
+    return { sandbox, output: String(stdout) };
   }
 
   test('the endpoint gets the key, and nothing in the box holds it', async () => {
@@ -68,7 +68,7 @@ describe.each(['bubblewrap', 'none'])('under %s', (kind) => {
     const confined = `cat /proc/*/environ /proc/*/cmdline; grep -r '' /sandbox /tmp /run/redgreen/*.* /etc/passwd
       node -e "fetch('${endpoint.url}').catch(() => console.log('No way out'))"`;
 
-    const { box, output } = await run(`call; env; ${kind === 'none' ? '' : confined}`, {
+    const { sandbox, output } = await run(`call; env; ${kind === 'none' ? '' : confined}`, {
       OPENAI_BASE_URL: endpoint.url,
       OPENAI_API_KEY: key,
     }).finally(endpoint.close);
@@ -77,12 +77,12 @@ describe.each(['bubblewrap', 'none'])('under %s', (kind) => {
     expect(output).not.toMatch(new RegExp(`${key}|PROXY=`, 'i'));
     expect(/^No way out$/m.test(output)).toBe(kind !== 'none');
     const url = /^ANTHROPIC_BASE_URL=(.*)$/m.exec(output)[1];
-    const later = await box.run({ argv: ['node', '-e', `fetch('${url}')`], timeoutMs: 60_000 });
+    const later = await sandbox.run({ argv: ['node', '-e', `fetch('${url}')`], timeoutMs: 60_000 });
     expect(String(later.stderr)).toContain('ECONNREFUSED');
   });
 
   test('doctor says whether the agent starts', async () => {
-    const examine = (coder) => examineCoder(coder, sandbox, neverAborted);
+    const examine = (coder) => examineCoder(coder, sandboxes, neverAborted);
 
     expect(await examine(agent('exit 1'))).toMatchObject({ status: 'ok', finding: expect.stringMatching('not run') });
     expect((await examine({ ...agent('echo 1.2'), probe: [] })).finding).toContain('starts in the sandbox: 1.2');

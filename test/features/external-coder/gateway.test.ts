@@ -17,7 +17,7 @@ const whole = (body) => (response) => sendJson(response, 200, body);
 const cleanUps = [];
 afterEach(() => Promise.allSettled(cleanUps.splice(0).map((cleanUp) => cleanUp())));
 
-async function start(answer = whole({}), { base = '/v1', ...toll } = {}) {
+async function start(answer = whole({}), { base = '/v1', ...hook } = {}) {
   const [seen, replies] = [[], []];
   const endpoint = await listen(async (request, response) => {
     seen.push({ url: request.url, headers: request.headers, body: JSON.parse(await readBody(request)) });
@@ -25,8 +25,8 @@ async function start(answer = whole({}), { base = '/v1', ...toll } = {}) {
   });
   const { primary } = readModelCatalog({ OPENAI_BASE_URL: endpoint.url + base, OPENAI_API_KEY: KEY, AGENT_MODEL: 'm' });
   const model = { ...primary, price: { input: 1e6, cached: 0, output: 2e6 } };
-  const tolls = [{ admit: async () => null, settle: async (reply) => void replies.push(reply), ...toll }];
-  const gateway = new ModelGateway(model, { 'x-agent-stage': 'code', 'x-agent-task': 't' }, tolls);
+  const hooks = [{ admit: async () => null, settle: async (reply) => void replies.push(reply), ...hook }];
+  const gateway = new ModelGateway(model, { 'x-agent-stage': 'code', 'x-agent-task': 't' }, hooks);
   const door = createServer((client) => gateway.accept(client)).listen(0, '127.0.0.1');
   await once(door, 'listening');
   cleanUps.push(

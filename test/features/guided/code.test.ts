@@ -47,8 +47,8 @@ test('with no winner the attempt fails, and the next one starts with another fun
   expect(failure).toMatchObject({ type: 'assertion', tried: [`sum in ${SUM}`, 'greet in src/greet.js'] });
   expect(failure.summary).toContain('4 samples for sum in src/sum.js, greet in src/greet.js, of which 1 could be run');
 
-  const setback = { type: 'failure', failure: { ...failure, tried: [`sum in ${SUM}`] } };
-  task.state.attempts = [{ round: 0, candidate: null, setback, ruling: null, reflection: null }];
+  const cause = { type: 'failure', failure: { ...failure, tried: [`sum in ${SUM}`] } };
+  task.state.attempts = [{ round: 0, candidate: null, cause, ruling: null, reflection: null }];
   task.model.requests.length = 0;
   await task.run('code');
 
@@ -69,8 +69,8 @@ test('the model is shown the function that it asks for, and may dispute the test
 test('after a regression the changed function is shown, and an older test is left to the tool loop', async () => {
   const task = await (await frozenTask()).propose({ 'src/greet.js': GREET.replace('Hello', 'Hi') });
   const { candidate } = task.state;
-  const setback = { type: 'failure', failure: { summary: 'The change makes tests fail.', detail: '' } };
-  Object.assign(task.state, { from: candidate.change.tree, attempts: [{ round: 0, candidate, setback }] });
+  const cause = { type: 'failure', failure: { summary: 'The change makes tests fail.', detail: '' } };
+  Object.assign(task.state, { attemptBaseTree: candidate.change.tree, attempts: [{ round: 0, candidate, cause }] });
   task.model.on('code', ({ tools }) => (tools.length > 0 ? submit({ status: 'blocked' }) : say('WRONG TEST: Hi.')));
 
   const { unguided } = await task.run('code');
@@ -85,8 +85,8 @@ test('a sample is not refused for a test that the kept change altered and declar
   const edits = { [SUM]: FIXED_SUM, [path]: calculator.files[path].replace("test('", "test( '") };
   const task = await (await frozenTask()).propose(edits, declared);
   const { candidate } = task.state;
-  const setback = { type: 'objections', objections: [] };
-  Object.assign(task.state, { from: candidate.change.tree, attempts: [{ round: 0, candidate, setback }] });
+  const cause = { type: 'objections', objections: [] };
+  Object.assign(task.state, { attemptBaseTree: candidate.change.tree, attempts: [{ round: 0, candidate, cause }] });
   task.model.on('code', answer(FIXED_SUM.replaceAll('acc', 'total')));
 
   expect((await task.run('code')).output.change.declaredTests).toEqual(declared);

@@ -23,7 +23,7 @@ beforeAll(async () => {
 const replayOf = (repositoryId, before) => ({ type: 'replay', past: { repositoryId, before }, specialist: null });
 const withPast = (...tasks) => repositoryWith(held.store, [...OTHERS, ...tasks]);
 
-async function sceneFor(repositoryId, brief, { standpoint = LIVE, start = commits.first, settings, state } = {}) {
+async function sceneFor(repositoryId, brief, { recallScope = LIVE, start = commits.first, settings, state } = {}) {
   const blank = await createTask(held.store, { repositoryId });
   const pins = { base: start, start, startTree: await mirror.trees.of(start), trusted: start };
   const task = {
@@ -33,7 +33,7 @@ async function sceneFor(repositoryId, brief, { standpoint = LIVE, start = commit
   };
   const files = await mirror.trees.files(start);
   const { signal } = new AbortController();
-  return { task, standpoint, store: held.store, mirror, start, files, secrets: [SECRET], signal, warn: unexpected };
+  return { task, recallScope, store: held.store, mirror, start, files, secrets: [SECRET], signal, warn: unexpected };
 }
 
 const recalled = async (...args) => recall(await sceneFor(...args));
@@ -104,9 +104,9 @@ describe('related tasks', () => {
       { title, outcome: 'merged', fromOutsider: true },
       { title, endedAt: day(5) },
     );
-    const standpoint = replayOf(id, new Date(day(2)));
+    const recallScope = replayOf(id, new Date(day(2)));
 
-    expect(await relatedTasks('replay', { title }, { standpoint })).toMatchObject([
+    expect(await relatedTasks('replay', { title }, { recallScope })).toMatchObject([
       { subject: 'earlier', result: 'delivered' },
     ]);
   });
@@ -131,7 +131,7 @@ test('a pattern takes two tasks, and is news at three, once, and again when it h
   await oneMore();
   expect(await patterns()).toMatchObject([{ tasks: 2, cause: mishap.reflection, isNews: false }]);
   await oneMore();
-  expect(await patterns({ standpoint: replayOf(id, new Date(day(9))) })).toMatchObject([{ isNews: false }]);
+  expect(await patterns({ recallScope: replayOf(id, new Date(day(9))) })).toMatchObject([{ isNews: false }]);
   const teller = await sceneFor(id, { title: failing.title });
   for (const _ of ['first', 'after a crash']) expect((await recall(teller)).patterns).toMatchObject([{ isNews: true }]);
   expect(await patterns()).toMatchObject([{ tasks: 3, isNews: false }]);
@@ -161,8 +161,8 @@ test("a first task is started from git's history, as far as its own commit", asy
 });
 
 test('secrets are masked before a trajectory is cut and stored', async () => {
-  const setback = { type: 'failure', failure: { type: 'runtime', summary: `Refused ${SECRET}` } };
-  const state = { status: 'failed', attempts: [{ setback, candidate: null, reflection: `It sent ${SECRET}` }] };
+  const cause = { type: 'failure', failure: { type: 'runtime', summary: `Refused ${SECRET}` } };
+  const state = { status: 'failed', attempts: [{ cause, candidate: null, reflection: `It sent ${SECRET}` }] };
   const brief = { title: `${'x '.repeat(142)}${SECRET}`, body: SECRET, labels: [SECRET] };
   const { task } = await sceneFor('secretive', brief, { state });
   const bill = { usd: null, tokens: 0, minutes: 0, lines: [] };
@@ -199,7 +199,7 @@ describe('facts', () => {
   });
 
   test.each([
-    ['a replay', {}, { standpoint: replayOf('a replay', new Date()) }],
+    ['a replay', {}, { recallScope: replayOf('a replay', new Date()) }],
     ["a review, which may run a fork's code", {}, { state: { kind: 'review' } }],
     ['a task with learning off', {}, { settings: { learning: false } }],
     ["an outsider's task on an old commit", { fromOutsider: true }, { state: { pins: { base: 'a', trusted: 'b' } } }],

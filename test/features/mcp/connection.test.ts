@@ -2,25 +2,25 @@ import { Connection } from '../../../src/features/mcp/connection.ts';
 import { sampleServer, scriptServer } from '../../support/mcp/servers.ts';
 import { neverAborted, sh, useSandbox } from '../../support/sandbox.ts';
 
-const sandbox = useSandbox();
+const sandboxes = useSandbox();
 const unisolated = useSandbox({ kind: 'none' });
 
-async function connect(server, { signal = neverAborted, where = sandbox } = {}) {
-  const box = await where.open(signal);
-  const connection = new Connection(box, server, signal);
-  return { box, connection, opened: await connection.open() };
+async function connect(server, { signal = neverAborted, where = sandboxes } = {}) {
+  const sandbox = await where.open(signal);
+  const connection = new Connection(sandbox, server, signal);
+  return { sandbox, connection, opened: await connection.open() };
 }
 
 test('a server shares the files of a thawed box, and gets no network and only its own variables', async () => {
   const key = { repositoryId: 'mcp', name: 'installed' };
-  const first = await sandbox.open(neverAborted);
+  const first = await sandboxes.open(neverAborted);
   await sh(first, 'printf frozen >old');
-  await first.freeze(key);
-  const box = await sandbox.thaw(key, neverAborted);
-  await using connection = new Connection(box, sampleServer({ env: { LEVEL: 3 } }), neverAborted);
+  await first.snapshot(key);
+  const sandbox = await sandboxes.restore(key, neverAborted);
+  await using connection = new Connection(sandbox, sampleServer({ env: { LEVEL: 3 } }), neverAborted);
   await connection.open();
 
-  await sh(box, 'cat old old >new');
+  await sh(sandbox, 'cat old old >new');
   expect(await connection.call('read', { path: 'new' })).toEqual({ ok: true, value: 'frozenfrozen' });
   expect((await connection.call('read', { path: 7 })).value).toMatch(/^The tool failed/);
   expect((await connection.call('absent', {})).value).toMatch(/^The tool failed/);
@@ -34,13 +34,13 @@ test('a server shares the files of a thawed box, and gets no network and only it
 });
 
 test.each([
-  ['in bubblewrap', sandbox],
+  ['in bubblewrap', sandboxes],
   ['without isolation', unisolated],
 ])('a server that will not leave is ended with its children, %s', async (_, where) => {
-  const { box, connection } = await connect(sampleServer(), { where });
+  const { sandbox, connection } = await connect(sampleServer(), { where });
   await connection.call('leave_child', {});
   await connection[Symbol.asyncDispose]();
-  expect((await sh(box, 'rm beats; sleep 0.2; ls')).stdout).toBe('');
+  expect((await sh(sandbox, 'rm beats; sleep 0.2; ls')).stdout).toBe('');
   expect(connection.failure).toBeNull();
 });
 
@@ -67,9 +67,9 @@ test.each([
 
 test('a task that is cancelled is no fault of its server', async () => {
   const controller = new AbortController();
-  const box = await sandbox.open(controller.signal);
-  const opening = new Connection(box, scriptServer('touch up; sleep 20'), controller.signal).open();
-  await sh(box, 'until [ -e up ]; do sleep 0.02; done');
+  const sandbox = await sandboxes.open(controller.signal);
+  const opening = new Connection(sandbox, scriptServer('touch up; sleep 20'), controller.signal).open();
+  await sh(sandbox, 'until [ -e up ]; do sleep 0.02; done');
   controller.abort('Cancelled');
   await expect(opening).rejects.toBe('Cancelled');
 });

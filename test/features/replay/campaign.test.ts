@@ -32,11 +32,11 @@ test('a crash loses no verdict and no spend, and the cap holds across sittings',
 
   const second = await sitting(file, [{ solved: false }], 3);
   expect(second).toMatchObject({ end: 'capped', spent: { usd: 3 }, warnings: [expect.stringContaining('Damaged')] });
-  expect(second.arms).toMatchObject([{ standpoint: { past: null }, model: 'small', cap: { usd: 1 } }]);
+  expect(second.arms).toMatchObject([{ recallScope: { past: null }, model: 'small', cap: { usd: 1 } }]);
 
   const third = await sitting(file, [{}, { solved: false, proven: false }]);
   expect(third).toMatchObject({ end: 'finished', spent: { usd: 5, tokens: 500 } });
-  expect(third.arms[0].standpoint.past).toEqual({ repositoryId: 'real', before: new Date(1) });
+  expect(third.arms[0].recallScope.past).toEqual({ repositoryId: 'real', before: new Date(1) });
   expect(standings(contenders, third.runs)).toMatchObject([
     { learnings: true, cases: 2, solved: 2, falselyProven: 0, unfinished: 0, usd: 2, minutes: 4 },
     { learnings: false, cases: 2, solved: 0, falselyProven: 1, unfinished: 0, usd: 2, minutes: 4 },

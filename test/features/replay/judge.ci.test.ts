@@ -5,7 +5,7 @@ import { rust } from '../../support/fixtures/ecosystems.ts';
 import { neverAborted, useSandbox } from '../../support/sandbox.ts';
 import { Repository } from '../../workspace/repository.ts';
 
-const [sandbox, repository] = [useSandbox({ hostEnv: rustEnvironment }), new Repository()];
+const [sandboxes, repository] = [useSandbox({ hostEnv: rustEnvironment }), new Repository()];
 const BUGGY = rust.files['src/lib.rs'];
 const FIXED = BUGGY.replace('.skip(1)', '');
 const inline = (name, total) =>
@@ -19,7 +19,7 @@ test("inline tests are hidden, and take the place of a change's own", async () =
   const baselines = { get: async () => null, set: async () => {} };
   const judge = new Judge(
     { base, fix, settings: settingsSchema.parse({}) },
-    { repositoryId: 'crate', mirror, sandbox, baselines, signal: neverAborted },
+    { repositoryId: 'crate', mirror, sandboxes, baselines, signal: neverAborted },
   );
   const { hidden } = await judge.examine();
   const assess = async (lib) => judge.assess(await mirror.trees.patch(base, await treeWith(lib)), hidden);

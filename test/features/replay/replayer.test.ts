@@ -14,7 +14,7 @@ import { bash, call, costing, edit, meanwhile, say, submit } from '../../support
 import { neverAborted, useTaskSandbox } from '../../support/sandbox.ts';
 import { MAIN, Repository, scratchFolder } from '../../workspace/repository.ts';
 
-const [sandbox, startScript, folder, repository] = [useTaskSandbox(), useModels(), scratchFolder(), new Repository()];
+const [sandboxes, startScript, folder, repository] = [useTaskSandbox(), useModels(), scratchFolder(), new Repository()];
 const [mapper, mirrors] = [new Mapper(), new Mirrors(join(folder, 'mirrors'))];
 const source = { repositoryId: 'real', mirror: mirrors.of('real') };
 const settings = settingsSchema.parse({ test: 'sh check.sh' });
@@ -45,7 +45,7 @@ afterAll(() => mapper[Symbol.asyncDispose]());
 
 const caseOf = (base, fix) => ({ base, fix, issue: { ...shell.issue, labels: [] }, settings });
 const armOf = ({ past = null, tokens = null } = {}) => ({
-  standpoint: { type: 'replay', past, specialist: null },
+  recallScope: { type: 'replay', past, specialist: null },
   model: null,
   cap: { usd: null, tokens },
 });
@@ -54,13 +54,20 @@ function setUp() {
   const { model, models } = startScript();
   const [installs, searches] = [[], []];
   const open = async (...args) => {
-    const box = await sandbox.open(...args);
-    return { ...box, freeze: (key) => installs.push(key) && box.freeze(key) };
+    const sandbox = await sandboxes.open(...args);
+    return { ...sandbox, freeze: (key) => installs.push(key) && sandbox.snapshot(key) };
   };
   const parts = {
-    ...{ store: opened.store, sandbox: { ...sandbox, open }, mirrors, mapper, models, log: pino({ level: 'silent' }) },
+    ...{
+      store: opened.store,
+      sandboxes: { ...sandboxes, open },
+      mirrors,
+      mapper,
+      models,
+      log: pino({ level: 'silent' }),
+    },
     services: { secrets: [], webSearch: async (query) => searches.push(query) && [] },
-    standpoint: { type: 'live' },
+    recallScope: { type: 'live' },
     dailyLimits: { usd: null, tokens: null, minutes: null },
   };
   return { model, parts, installs, searches };
@@ -124,7 +131,7 @@ test('a task solves a case without seeing its future, and leaves nothing behind'
   expect(await store.trajectories.latest('real', 10, () => {})).toHaveLength(2);
   expect(readdirSync(join(folder, 'mirrors'))).toEqual(['real.git']);
   expect(await source.mirror.git.line(['count-objects'])).toBe(objectsBefore);
-  expect(await sandbox.thaw(installs[0], neverAborted)).toBeNull();
+  expect(await sandboxes.restore(installs[0], neverAborted)).toBeNull();
 });
 
 test('a change that passes only its own test is proven and not solved, and its search stays in the past', async () => {
@@ -183,11 +190,12 @@ test("a backtest holds a worker's failing sandbox against neither side", async (
   await store.trajectories.setFate(repositoryId, 1, fate);
   const page = { name: 'sums', instructions: 'Add.', words: [], labels: [], paths: [], kinds: ['fix'], stages: [] };
   await store.specialists.add(repositoryId, page.name, { page, draftedFrom: [], heldOut: [] });
-  const thaw = (...args) => (model.requests.length > 0 ? Promise.reject(new Error('No room.')) : sandbox.thaw(...args));
+  const restore = (...args) =>
+    model.requests.length > 0 ? Promise.reject(new Error('No room.')) : sandboxes.restore(...args);
 
   await advanceBacktests({
     ...{ repositoryId, signal: neverAborted, fetch: () => mirror.fetch(repository, [MAIN]) },
-    parts: { ...parts, sandbox: { ...sandbox, thaw }, learningUsd: 100 },
+    parts: { ...parts, sandboxes: { ...sandboxes, restore: restore }, learningUsd: 100 },
   });
 
   expect(model.stages).toEqual(['triage']);

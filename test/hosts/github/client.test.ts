@@ -1,6 +1,6 @@
 import nock from 'nock';
 import { pino } from 'pino';
-import { createClient, insist } from '../../../src/hosts/github/api/client.ts';
+import { createClient, withRetry } from '../../../src/hosts/github/api/client.ts';
 import { RateLimited } from '../../../src/hosts/github/api/faults.ts';
 import { listen } from '../../support/http.ts';
 
@@ -52,7 +52,7 @@ test.each([
   nock(API).intercept(path, method).twice().reply(502, {}).intercept(path, method).reply(200, { id: 7 });
 
   await expect(send(client())).rejects.toMatchObject({ status: 502 });
-  expect((await insist(() => send(client()))).data.id).toBe(7);
+  expect((await withRetry(() => send(client()))).data.id).toBe(7);
 });
 
 test.each([

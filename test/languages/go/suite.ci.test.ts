@@ -1,7 +1,7 @@
 import { sh, useSandbox } from '../../support/sandbox.ts';
 import { checkOut } from '../repository.ts';
 
-const sandbox = useSandbox(() => ({
+const sandboxes = useSandbox(() => ({
   hostEnv: { PATH: process.env.PATH, GOPROXY: 'off', GOSUMDB: 'off', npm_config_registry: 'http://127.0.0.1:9/' },
 }));
 const testFile = (...lines: string[]) => ['package p', 'import "testing"', ...lines, ''].join('\n');
@@ -72,7 +72,7 @@ func check(t *testing.T, ok bool) {
 /** One box serves every test that compiles, since each new one builds the standard library again. */
 let workspace: Awaited<ReturnType<typeof checkOut>>;
 beforeAll(async () => {
-  workspace = await checkOut(sandbox, {
+  workspace = await checkOut(sandboxes, {
     'go.work': 'go 1.18\nuse ./a\nuse ./b\n',
     'a/go.mod': 'module example.test/a\ngo 1.18\n',
     'a/a_test.go': testFile(
@@ -85,12 +85,12 @@ beforeAll(async () => {
     'b/missing/m_test.go': testFile('func TestM(t *testing.T) { Sum() }'),
     'b/typo/t_test.go': testFile('func TestT(t *testing.T) { ( }'),
   });
-  expect(await workspace.project.install(workspace.box, { scripts: false })).toEqual({ ok: true });
+  expect(await workspace.project.install(workspace.sandbox, { scripts: false })).toEqual({ ok: true });
 }, 120_000);
 
 test('a workspace with subtests, a panic and packages that do not compile', async () => {
-  const { box, project } = workspace;
-  const run = await project.runTests(box);
+  const { sandbox, project } = workspace;
+  const run = await project.runTests(sandbox);
   expect(run.tests.map(({ id, status, failure }) => [id, failure?.type ?? status])).toEqual([
     ['a/a_test.go > TestSub', 'assertion'],
     ['a/a_test.go > TestSub/x_y', 'assertion'],
@@ -104,17 +104,17 @@ test('a workspace with subtests, a panic and packages that do not compile', asyn
     'b/typo/t_test.go syntax',
   ]);
 
-  const chosen = await project.runTests(box, ['a/z_test.go']);
+  const chosen = await project.runTests(sandbox, ['a/z_test.go']);
   expect(chosen).toMatchObject({ exitCode: 0, tests: [{ id: 'a/z_test.go > TestLast' }] });
 }, 300_000);
 
 test('the values at a failed assertion and along a panic are captured, and the checkout stays as it is', async () => {
-  const { box, project, write } = workspace;
+  const { sandbox, project, write } = workspace;
   await write({ 'b/values/pick.go': `\uFEFF${PICK.replaceAll('\n', '\r\n')}`, 'b/values/pick_test.go': PICK_TEST });
-  const fingerprint = async () => (await sh(box, 'find . -type f -exec cksum {} + | sort')).stdout;
+  const fingerprint = async () => (await sh(sandbox, 'find . -type f -exec cksum {} + | sort')).stdout;
   const before = await fingerprint();
 
-  const captures = await project.captureValues(box, ['b/values/pick_test.go']);
+  const captures = await project.captureValues(sandbox, ['b/values/pick_test.go']);
 
   const told = captures.map(({ test, error, frames }) => [
     `${test}: ${error}`,
@@ -133,12 +133,12 @@ test('the values at a failed assertion and along a panic are captured, and the c
   ]);
   expect(captures[2].frames[0]).toMatchObject({ function: 'Pick', code: 'return items[next]' });
   expect(await fingerprint()).toBe(before);
-  expect(await project.captureValues(box, ['b/typo/t_test.go'])).toEqual([]);
+  expect(await project.captureValues(sandbox, ['b/typo/t_test.go'])).toEqual([]);
 }, 300_000);
 
 test('a module that needs a newer Go says so', async () => {
-  const { box, project } = await checkOut(sandbox, { 'go.mod': 'module example.test/a\ngo 1.999\n' });
-  expect(await project.install(box, { scripts: true })).toMatchObject({
+  const { sandbox, project } = await checkOut(sandboxes, { 'go.mod': 'module example.test/a\ngo 1.999\n' });
+  expect(await project.install(sandbox, { scripts: true })).toMatchObject({
     output: expect.stringContaining('Install Go 1.999 or later.'),
   });
 }, 120_000);

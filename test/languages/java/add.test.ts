@@ -5,7 +5,7 @@ import { addToPom } from '../../../src/languages/java/pom-edit.ts';
 import { sh, useSandbox } from '../../support/sandbox.ts';
 import { checkOut } from '../repository.ts';
 
-const sandbox = useSandbox();
+const sandboxes = useSandbox();
 const ADDED = { group: 'org.x', artifact: 'y', version: '1.2' };
 const ENTRY = '<dependency><groupId>org.x</groupId><artifactId>y</artifactId><version>1.2</version></dependency>';
 const refusal = (text: string) => ({ refusal: expect.stringContaining(text) });
@@ -90,14 +90,14 @@ test.each([
   [{ 'pom.xml': '<project></project>' }, 'org.x:y:1', 'docs', 'has no Maven build file'],
   [{ 'build.gradle': '', 'gradle.lockfile': '' }, 'org.x:y:1', '.', 'a person must add'],
 ])('%j refuses %s in %s', async (files, name, folder, reason) => {
-  const { box, project } = await checkOut(sandbox, files);
-  expect(await project.add?.(box, [name], folder)).toMatchObject({ output: expect.stringContaining(reason) });
+  const { sandbox, project } = await checkOut(sandboxes, files);
+  expect(await project.add?.(sandbox, [name], folder)).toMatchObject({ output: expect.stringContaining(reason) });
 });
 
 test('a package that does not resolve leaves every byte as it was', async () => {
   // This fails with or without Maven, which wants a model version before it asks any registry.
-  const { box, project } = await checkOut(sandbox, { 'pom.xml': '' });
-  await sh(box, "printf '<project><!-- \\351 --></project>' | tee pom.xml >before");
-  expect(await project.add?.(box, ['org.x:y:1'], '.')).toMatchObject({ command: expect.stringContaining('mvn') });
-  expect(await sh(box, 'cmp before pom.xml')).toMatchObject({ exitCode: 0 });
+  const { sandbox, project } = await checkOut(sandboxes, { 'pom.xml': '' });
+  await sh(sandbox, "printf '<project><!-- \\351 --></project>' | tee pom.xml >before");
+  expect(await project.add?.(sandbox, ['org.x:y:1'], '.')).toMatchObject({ command: expect.stringContaining('mvn') });
+  expect(await sh(sandbox, 'cmp before pom.xml')).toMatchObject({ exitCode: 0 });
 });

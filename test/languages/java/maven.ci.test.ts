@@ -1,7 +1,7 @@
 import { sh, useSandbox } from '../../support/sandbox.ts';
 import { checkOut } from '../repository.ts';
 
-const sandbox = useSandbox({ hostEnv: process.env });
+const sandboxes = useSandbox({ hostEnv: process.env });
 
 const coordinates = (name: string) => `<groupId>x</groupId><artifactId>${name}</artifactId><version>1</version>`;
 const pom = (body: string) => `<project><modelVersion>4.0.0</modelVersion>${body}</project>`;
@@ -23,7 +23,7 @@ const PARENT = pom(`${coordinates('all')}<packaging>pom</packaging>
   </plugins></build>`);
 
 test('two modules are tested, debugged and analysed offline, and a deleted class leaves nothing behind', async () => {
-  const { box, project, write } = await checkOut(sandbox, {
+  const { sandbox, project, write } = await checkOut(sandboxes, {
     'pom.xml': PARENT,
     'a/pom.xml': child('a'),
     'a/src/main/java/x/Sum.java': 'package x; public class Sum { static int of() { return 1; } }',
@@ -34,16 +34,16 @@ test('two modules are tested, debugged and analysed offline, and a deleted class
     'b/pom.xml': child('b', `<dependencies><dependency>${coordinates('a')}</dependency></dependencies>`),
     'b/src/test/java/x/UseTest.java': testClass('UseTest', 'Sum.of();'),
   });
-  expect(await project.install(box, { scripts: true })).toEqual({ ok: true });
+  expect(await project.install(sandbox, { scripts: true })).toEqual({ ok: true });
 
-  const run = await project.runTests(box);
+  const run = await project.runTests(sandbox);
   expect(run).toMatchObject({ exitCode: 1, failureType: 'assertion', loadFailures: [] });
   expect(run.tests.map(({ id, status }) => [id, status])).toEqual([
     ['a/src/test/java/x/SumTest.java > SumTest > works', 'failed'],
     ['b/src/test/java/x/UseTest.java > UseTest > works', 'passed'],
   ]);
 
-  const [capture] = await project.captureValues(box, ['a/src/test/java/x/SumTest.java']);
+  const [capture] = await project.captureValues(sandbox, ['a/src/test/java/x/SumTest.java']);
   expect(capture).toMatchObject({
     error: 'java.lang.AssertionError: expected:<2> but was:<1>',
     frames: [
@@ -59,14 +59,14 @@ test('two modules are tested, debugged and analysed offline, and a deleted class
     ],
   });
 
-  expect(await project.add?.(box, ['org.opentest4j:opentest4j:1.3.0'], 'a')).toEqual({ ok: true });
+  expect(await project.add?.(sandbox, ['org.opentest4j:opentest4j:1.3.0'], 'a')).toEqual({ ok: true });
   await write({ 'a/src/test/java/x/Odd.java': 'class Odd { org.opentest4j.ValueWrapper added;\nint n = ""; }' });
-  expect(await project.analysers[0]?.run(box)).toMatchObject({
+  expect(await project.analysers[0]?.run(sandbox)).toMatchObject({
     errors: [{ path: 'a/src/test/java/x/Odd.java', line: 2, message: expect.stringContaining('incompatible types') }],
   });
 
-  await sh(box, 'rm -r a/src/main a/src/test/java/x/Odd.java');
-  expect(await project.runTests(box, ['a/src/test/java/x/SumTest.java'])).toMatchObject({
+  await sh(sandbox, 'rm -r a/src/main a/src/test/java/x/Odd.java');
+  expect(await project.runTests(sandbox, ['a/src/test/java/x/SumTest.java'])).toMatchObject({
     tests: [],
     loadFailures: [{ file: 'a/src/test/java/x/SumTest.java', type: 'import' }],
   });

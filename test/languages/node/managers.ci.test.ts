@@ -1,7 +1,7 @@
 import { sh, useSandbox } from '../../support/sandbox.ts';
 import { checkOut, manifest } from '../repository.ts';
 
-const sandbox = useSandbox({ hostEnv: process.env });
+const sandboxes = useSandbox({ hostEnv: process.env });
 
 test.each([
   ['npm@11.0.0', 'package-lock.json', '{"lockfileVersion": 3, "packages": {"": {}}}'],
@@ -13,7 +13,7 @@ test.each([
 ])(
   '%s installs past a stale lockfile, and adds a package with scripts off',
   async (packageManager, path, lockfile) => {
-    const { box, project } = await checkOut(sandbox, {
+    const { sandbox, project } = await checkOut(sandboxes, {
       ...manifest({
         ...{ name: 'a', packageManager, dependencies: { ms: '2.1.3', isarray: '2.0.5' } },
         scripts: { postinstall: 'echo ran >> runs && echo kept > node_modules/.generated', test: 'node --test' },
@@ -21,18 +21,18 @@ test.each([
       [path]: lockfile,
       'a.test.js': "require('ms'); require('is-number'); require('node:test')('loads', () => {});",
     });
-    expect(await project.install(box, { scripts: true })).toEqual({ ok: true });
-    expect((await sh(box, `cat ${path}`)).stdout).toBe(lockfile);
+    expect(await project.install(sandbox, { scripts: true })).toEqual({ ok: true });
+    expect((await sh(sandbox, `cat ${path}`)).stdout).toBe(lockfile);
 
-    expect(await project.add(box, ['is-number@7.0.0'], '.')).toEqual({ ok: true });
-    const added = (await sh(box, `cat ${path}`)).stdout;
+    expect(await project.add(sandbox, ['is-number@7.0.0'], '.')).toEqual({ ok: true });
+    const added = (await sh(sandbox, `cat ${path}`)).stdout;
     expect(added).toContain('is-number');
     expect(added).not.toMatch(/https?:\/\/(?!public\.test|github\.com)/);
 
-    expect(await project.install(box, { scripts: false })).toEqual({ ok: true });
+    expect(await project.install(sandbox, { scripts: false })).toEqual({ ok: true });
     const generated = packageManager.startsWith('yarn@1') ? '' : 'kept\n';
-    expect((await sh(box, 'cat runs node_modules/.generated')).stdout).toBe(`ran\n${generated}`);
-    expect((await project.runTests(box)).tests).toMatchObject([{ status: 'passed' }]);
+    expect((await sh(sandbox, 'cat runs node_modules/.generated')).stdout).toBe(`ran\n${generated}`);
+    expect((await project.runTests(sandbox)).tests).toMatchObject([{ status: 'passed' }]);
   },
   180_000,
 );
@@ -51,9 +51,9 @@ test.each([
       ...manifest({ name: 'a', packageManager, scripts, dependencies: { ms: '2.1.3' } }),
       'pnpm-workspace.yaml': 'ignoreScripts: false\n',
     };
-    const { box, project } = await checkOut(sandbox, files, { setup });
-    expect(await project.install(box, { scripts: false })).toEqual({ ok: true });
-    expect((await sh(box, 'ls -d ran node_modules/ms')).stdout).toBe('node_modules/ms\n');
+    const { sandbox, project } = await checkOut(sandboxes, files, { setup });
+    expect(await project.install(sandbox, { scripts: false })).toEqual({ ok: true });
+    expect((await sh(sandbox, 'ls -d ran node_modules/ms')).stdout).toBe('node_modules/ms\n');
   },
   180_000,
 );

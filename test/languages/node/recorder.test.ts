@@ -1,7 +1,7 @@
 import { useSandbox } from '../../support/sandbox.ts';
 import { checkOut, manifest } from '../repository.ts';
 
-const sandbox = useSandbox();
+const sandboxes = useSandbox();
 const HEAD =
   "import assert from 'node:assert'; import { test } from 'node:test'; import { total } from '../cart.js';\n";
 const CART = `const rate = 2, unrelated = 0;
@@ -18,8 +18,8 @@ async function capture(tests: string, script = 'node --test') {
     'cart.js': CART,
     'test/a.js': HEAD + tests,
   };
-  const { box, project } = await checkOut(sandbox, files);
-  return project.captureValues(box, ['test/a.js']);
+  const { sandbox, project } = await checkOut(sandboxes, files);
+  return project.captureValues(sandbox, ['test/a.js']);
 }
 const values = ({ variables }) => Object.fromEntries(variables.map(({ name, value }) => [name, value]));
 

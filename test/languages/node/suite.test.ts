@@ -2,13 +2,13 @@ import type { TestRun } from '../../../src/core/task/test-run.ts';
 import { sh, useSandbox, useTaskSandbox } from '../../support/sandbox.ts';
 import { checkOut, manifest } from '../repository.ts';
 
-const sandbox = useSandbox();
+const sandboxes = useSandbox();
 const HEAD = "import assert from 'node:assert'; import { test } from 'node:test';\n";
 const withScripts = (scripts: object) => manifest({ type: 'module', scripts });
 const outcomes = (run: TestRun) => run.tests.map(({ id, status, failure }) => [id, failure?.type ?? status]);
 
 test('node:test gives the same ids for a whole run and for one file, and tells load failures apart', async () => {
-  const { box, project } = await checkOut(sandbox, {
+  const { sandbox, project } = await checkOut(sandboxes, {
     ...withScripts({ test: 'npm run lint && c8 node --test test/', lint: 'false' }),
     'sum.js': 'export const sum = () => 5;',
     'test/a b.js': `${HEAD} test('adds', async (t) => { await t.test('two', () => assert.equal(5, 6)); }); test.todo('adds');`,
@@ -17,7 +17,7 @@ test('node:test gives the same ids for a whole run and for one file, and tells l
     'test/syntax.js': 'let let = ;',
   });
 
-  const all = await project.runTests(box);
+  const all = await project.runTests(sandbox);
   expect(outcomes(all)).toEqual([
     ['test/a b.js > adds > two', 'assertion'],
     ['test/a b.js > adds', 'assertion'],
@@ -27,23 +27,23 @@ test('node:test gives the same ids for a whole run and for one file, and tells l
     { file: 'test/export.js', type: 'import' },
     { file: 'test/syntax.js', type: 'syntax' },
   ]);
-  const one = await project.runTests(box, ['test/a b.js']);
+  const one = await project.runTests(sandbox, ['test/a b.js']);
   expect(outcomes(one)).toEqual(outcomes(all));
   expect(one).toMatchObject({ command: "node --test 'test/a b.js'", level: 'test', exitCode: 1, loadFailures: [] });
 });
 
 test('a chosen test that needs a build is run in its built form', async () => {
-  const { box, project, write } = await checkOut(sandbox, {
+  const { sandbox, project, write } = await checkOut(sandboxes, {
     ...withScripts({ pretest: 'sh build.sh', test: 'node --test dist' }),
     'build.sh': 'mkdir -p dist; for f in src/*.ts; do cp $f dist/$(basename $f .ts).js; done',
     'src/old.test.ts': `${HEAD} test('old', () => {});`,
   });
   await write({ 'src/new.test.ts': `${HEAD} test('new', () => {});` });
 
-  expect((await project.runTests(box, ['src/new.test.ts'])).tests).toMatchObject([
+  expect((await project.runTests(sandbox, ['src/new.test.ts'])).tests).toMatchObject([
     { id: 'dist/new.test.js > new', file: 'src/new.test.ts' },
   ]);
-  expect((await project.runTests(box)).tests).toMatchObject([
+  expect((await project.runTests(sandbox)).tests).toMatchObject([
     { id: 'dist/new.test.js > new' },
     { file: 'src/old.test.ts' },
   ]);
@@ -53,15 +53,15 @@ test('a runner that leaves no report has not passed, whatever an earlier run lef
   const report = {
     testResults: [{ name: 'a.js', status: 'passed', assertionResults: [{ title: 'x', status: 'passed' }] }],
   };
-  const { box, project, write } = await checkOut(sandbox, {
+  const { sandbox, project, write } = await checkOut(sandboxes, {
     ...withScripts({ test: 'jest' }),
     'node_modules/.bin/jest': `#!/bin/sh\nfor a; do case $a in --outputFile=*) echo '${JSON.stringify(report)}' >"\${a#*=}";; esac; done`,
   });
-  await sh(box, 'chmod +x node_modules/.bin/jest');
-  expect(outcomes(await project.runTests(box))).toEqual([['a.js > x', 'passed']]);
+  await sh(sandbox, 'chmod +x node_modules/.bin/jest');
+  expect(outcomes(await project.runTests(sandbox))).toEqual([['a.js > x', 'passed']]);
 
   await write({ 'node_modules/.bin/jest': '#!/bin/sh\n' });
-  expect(await project.runTests(box)).toMatchObject({
+  expect(await project.runTests(sandbox)).toMatchObject({
     exitCode: 1,
     tests: [],
     incomplete: '`npx jest` exited with 0 and left no readable test report.',
@@ -69,39 +69,41 @@ test('a runner that leaves no report has not passed, whatever an earlier run lef
 });
 
 test('a script that is not understood runs through npm, by its exit code', async () => {
-  const { box, project } = await checkOut(sandbox, withScripts({ test: 'true; exit 4' }));
-  expect(await project.runTests(box)).toMatchObject({ command: 'npm test', level: 'suite', exitCode: 4 });
+  const { sandbox, project } = await checkOut(sandboxes, withScripts({ test: 'true; exit 4' }));
+  expect(await project.runTests(sandbox)).toMatchObject({ command: 'npm test', level: 'suite', exitCode: 4 });
 });
 
 describe.each([
-  ["Redgreen's Node", sandbox],
+  ["Redgreen's Node", sandboxes],
   ["the repositories' Node", useTaskSandbox()],
 ])('on %s', (_, where) => {
   test('paths that look like patterns run as they are: chosen, in a folder, and pasted', async () => {
     const files = ['test/[id]/a.js', 'test/a*/a.js', 'test/a+b (c)::d/a.js'];
     const saying = (path: string) => [path, `${HEAD} test('t', () => console.log('ran ${path}.'));`];
-    const { box, project } = await checkOut(where, {
+    const { sandbox, project } = await checkOut(where, {
       ...withScripts({ test: 'node --test test' }),
       ...Object.fromEntries([...files, 'test/i/a.js'].map(saying)),
     });
     const filesOf = ({ tests }: TestRun) => tests.map(({ file }) => file).sort();
-    expect(filesOf(await project.runTests(box, files))).toEqual(files);
-    expect(filesOf(await project.runTests(box))).toEqual([...files, 'test/i/a.js']);
-    const { stdout } = await sh(box, project.commandFor(files));
+    expect(filesOf(await project.runTests(sandbox, files))).toEqual(files);
+    expect(filesOf(await project.runTests(sandbox))).toEqual([...files, 'test/i/a.js']);
+    const { stdout } = await sh(sandbox, project.commandFor(files));
     expect(stdout.match(/(?<=ran ).*(?=\.)/g)?.sort()).toEqual(files);
   });
 });
 
 test("a test that ends its process makes the run incomplete, whatever the file's other tests reported", async () => {
-  const { box, project } = await checkOut(sandbox, {
+  const { sandbox, project } = await checkOut(sandboxes, {
     ...withScripts({ test: 'node --test' }),
     'a.test.js': `${HEAD} test('fails', () => assert.fail()); test('exits', () => new Promise(() => setTimeout(process.exit, 500, 0)));`,
   });
-  expect((await project.runTests(box)).incomplete).toMatch(/^`node --test` exited with 1 before it had reported every/);
+  expect((await project.runTests(sandbox)).incomplete).toMatch(
+    /^`node --test` exited with 1 before it had reported every/,
+  );
 });
 
 test('a file that the script runs several times has the same ids alone as in the suite', async () => {
-  const { box, project } = await checkOut(sandbox, {
+  const { sandbox, project } = await checkOut(sandboxes, {
     ...withScripts({ test: 'TZ=Asia/Tokyo node --test test/zone.js && node --test' }),
     'test/zone.js': `${HEAD} test('t', () => assert.notEqual(process.env.TZ, 'Asia/Tokyo'));`,
   });
@@ -109,6 +111,6 @@ test('a file that the script runs several times has the same ids alone as in the
     ['test/zone.js > t', 'assertion'],
     ['test/zone.js > t (2)', 'passed'],
   ];
-  expect(outcomes(await project.runTests(box))).toEqual(expected);
-  expect(outcomes(await project.runTests(box, ['test/zone.js']))).toEqual(expected);
+  expect(outcomes(await project.runTests(sandbox))).toEqual(expected);
+  expect(outcomes(await project.runTests(sandbox, ['test/zone.js']))).toEqual(expected);
 });

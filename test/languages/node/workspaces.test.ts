@@ -1,7 +1,7 @@
 import { sh, useSandbox } from '../../support/sandbox.ts';
 import { checkOut, manifest, projectOf } from '../repository.ts';
 
-const sandbox = useSandbox();
+const sandboxes = useSandbox();
 const testOf = (body) => `require('node:test')('works', () => { ${body} });`;
 const workspace = (test) => ({
   ...manifest({ workspaces: ['packages/*'], scripts: { test } }),
@@ -33,14 +33,14 @@ test.each([
 });
 
 test('packages are built afresh, and their results carry their folders', async () => {
-  const { box, project, write } = await checkOut(sandbox, workspace('npm test --workspaces'));
-  expect(await project.install(box, { scripts: true })).toEqual({ ok: true });
+  const { sandbox, project, write } = await checkOut(sandboxes, workspace('npm test --workspaces'));
+  expect(await project.install(sandbox, { scripts: true })).toEqual({ ok: true });
   await write({ 'packages/core/dist/index.js': 'module.exports = 0;', 'packages/core/dist/stale.js': '' });
-  expect((await project.runTests(box)).tests.map(({ id, status }) => [id, status])).toEqual([
+  expect((await project.runTests(sandbox)).tests.map(({ id, status }) => [id, status])).toEqual([
     ['packages/core/test/a.test.js > works', 'passed'],
     ['packages/app/test/a.test.js > works', 'passed'],
   ]);
-  expect((await sh(box, 'ls packages/core/dist')).stdout).toBe('index.js\n');
+  expect((await sh(sandbox, 'ls packages/core/dist')).stdout).toBe('index.js\n');
 });
 
 test.each([
@@ -61,9 +61,9 @@ test.each([
 });
 
 test('a file outside every package does not pass for want of a command to run', async () => {
-  const { box, project } = await checkOut(sandbox, {
+  const { sandbox, project } = await checkOut(sandboxes, {
     ...manifest({ workspaces: ['a'] }),
     'a/package.json': '{"name": "a", "scripts": {"test": "test -e missing"}}',
   });
-  expect(await project.runTests(box, ['test/a.test.js'])).toMatchObject({ level: 'suite', exitCode: 1 });
+  expect(await project.runTests(sandbox, ['test/a.test.js'])).toMatchObject({ level: 'suite', exitCode: 1 });
 });

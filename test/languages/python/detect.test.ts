@@ -118,7 +118,7 @@ c = "2.0"`,
 });
 
 describe('adding a package', () => {
-  const sandbox = useSandbox();
+  const sandboxes = useSandbox();
 
   test('keeps the layout of the manifest', () => {
     const other = '[tool.hatch]\ndependencies = []\n[project]\n';
@@ -133,13 +133,15 @@ describe('adding a package', () => {
   });
 
   test.each(['--pre', 'https://example.test/a', 'a.zip', 'a b', '../a'])('refuses %s', async (name) => {
-    const { box, project } = await checkOut(sandbox, { 'requirements.txt': '', 'a.py': '' });
-    expect(await project.add?.(box, [name], '.')).toMatchObject({ output: expect.stringContaining('not a package') });
+    const { sandbox, project } = await checkOut(sandboxes, { 'requirements.txt': '', 'a.py': '' });
+    expect(await project.add?.(sandbox, [name], '.')).toMatchObject({
+      output: expect.stringContaining('not a package'),
+    });
   });
 
   test("a pip.lock is not taken for Poetry's", async () => {
-    const { box, project } = await checkOut(sandbox, { 'a.py': '', 'requirements.txt': 'b\n', 'pip.lock': '' });
-    expect(await project.add(box, ['b'], '.')).toMatchObject({
+    const { sandbox, project } = await checkOut(sandboxes, { 'a.py': '', 'requirements.txt': 'b\n', 'pip.lock': '' });
+    expect(await project.add(sandbox, ['b'], '.')).toMatchObject({
       output: expect.stringContaining('editing its manifest'),
     });
   });

@@ -3,7 +3,7 @@ import { checkOut, projectOf } from '../repository.ts';
 import { UNBUILT, useMirror } from './mirror.ts';
 
 const mirror = useMirror();
-const sandbox = useSandbox(() => ({ hostEnv: { ...process.env, PIP_INDEX_URL: mirror.url } }));
+const sandboxes = useSandbox(() => ({ hostEnv: { ...process.env, PIP_INDEX_URL: mirror.url } }));
 const SLOW = 240_000;
 const MANIFEST = '[project]\r\nname = "calc"\r\nversion = "1"\r\nrequires-python = ">=3.9"\r\ndependencies = []\r\n';
 const LOCKFILES = {
@@ -14,29 +14,29 @@ const LOCKFILES = {
 /** One for both tools, since pip is slow to set up. */
 let checkout: Awaited<ReturnType<typeof checkOut>>;
 beforeAll(async () => {
-  checkout = await checkOut(sandbox, { 'a.py': '', 'requirements.txt': '' });
-  await checkout.project.install(checkout.box, { scripts: false });
+  checkout = await checkOut(sandboxes, { 'a.py': '', 'requirements.txt': '' });
+  await checkout.project.install(checkout.sandbox, { scripts: false });
 }, SLOW);
 
 test.each(Object.entries(LOCKFILES))(
   'a package joins %s without the address of the mirror, and none is built',
   async (path, lockfile) => {
     const files = { 'a.py': '', 'pyproject.toml': MANIFEST, [path]: lockfile };
-    const [{ box, write }, project] = [checkout, await projectOf(files)];
-    const read = async (file) => (await sh(box, `cat ${file}`)).stdout;
+    const [{ sandbox, write }, project] = [checkout, await projectOf(files)];
+    const read = async (file) => (await sh(sandbox, `cat ${file}`)).stdout;
     await write(files);
-    await sh(box, 'rm -rf .venv/packages/mdurl*');
+    await sh(sandbox, 'rm -rf .venv/packages/mdurl*');
 
-    const refusal = await project.add(box, [UNBUILT], '.');
+    const refusal = await project.add(sandbox, [UNBUILT], '.');
     expect(refusal).toMatchObject({ ok: false, output: expect.stringMatching(/Builds are off|no usable wheels/) });
     expect([await read('pyproject.toml'), await read(path)]).toEqual([MANIFEST, lockfile]);
 
-    expect(await project.add(box, ['mdurl==0.1.2'], '.')).toEqual({ ok: true });
+    expect(await project.add(sandbox, ['mdurl==0.1.2'], '.')).toEqual({ ok: true });
     expect(await read('pyproject.toml')).toMatch(/^(?:.*\r\n)+$/);
     expect(await read('pyproject.toml')).toMatch(/"mdurl ?\(?==0\.1\.2/);
     expect(await read(path)).toContain('mdurl-0.1.2-py3-none-any.whl');
     expect((await read(path)) + (await read('pyproject.toml'))).not.toContain('127.0.0.1');
-    expect(await sh(box, '.venv/bin/python -c "import mdurl"')).toMatchObject({ exitCode: 0 });
+    expect(await sh(sandbox, '.venv/bin/python -c "import mdurl"')).toMatchObject({ exitCode: 0 });
   },
   SLOW,
 );

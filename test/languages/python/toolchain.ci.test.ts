@@ -3,7 +3,7 @@ import type { TestRun } from '../../../src/core/task/test-run.ts';
 import { sh, useSandbox } from '../../support/sandbox.ts';
 import { checkOut, type Files, projectOf } from '../repository.ts';
 
-const sandbox = useSandbox({ hostEnv: process.env });
+const sandboxes = useSandbox({ hostEnv: process.env });
 const SLOW = 240_000;
 const outcomes = (run: TestRun) => run.tests.map(({ id, status, failure }) => [id, failure?.type ?? status]);
 const unloaded = (run: TestRun) => run.loadFailures.map(({ file, type }) => [file, type]);
@@ -21,7 +21,7 @@ const UNLOADED = [
 test(
   'unittest needs nothing installed, and tells each test and each file that does not load',
   async () => {
-    const { box, project } = await checkOut(sandbox, {
+    const { sandbox, project } = await checkOut(sandboxes, {
       'calc.py': TOTAL,
       ...brokenIn('calc'),
       'tests/test_a.py': `import unittest
@@ -37,9 +37,9 @@ class T(unittest.TestCase):
 `,
     });
     expect(project.testCommand).toBe('python -m unittest discover -s tests');
-    expect(await project.install(box, { scripts: true })).toEqual({ ok: true });
+    expect(await project.install(sandbox, { scripts: true })).toEqual({ ok: true });
 
-    const all = await project.runTests(box);
+    const all = await project.runTests(sandbox);
     expect(outcomes(all)).toEqual([
       ['tests/test_a.py > T > test_passes', 'passed'],
       ['tests/test_a.py > T > test_raises', 'runtime'],
@@ -47,10 +47,10 @@ class T(unittest.TestCase):
       ['tests/test_a.py > T > test_subtests', 'assertion'],
     ]);
     expect(unloaded(all)).toEqual(UNLOADED);
-    const one = await project.runTests(box, ['tests/test_a.py']);
+    const one = await project.runTests(sandbox, ['tests/test_a.py']);
     expect([outcomes(one), unloaded(one)]).toEqual([outcomes(all), []]);
 
-    const [capture] = await project.captureValues(box, ['tests/test_a.py']);
+    const [capture] = await project.captureValues(sandbox, ['tests/test_a.py']);
     expect(capture?.frames[0]).toMatchObject({
       path: 'calc.py',
       line: 3,
@@ -59,7 +59,7 @@ class T(unittest.TestCase):
         { name: 'rest', value: '[]' },
       ],
     });
-    expect((await sh(box, 'find . -name __pycache__ -not -path "./.venv/*"')).stdout).toBe('');
+    expect((await sh(sandbox, 'find . -name __pycache__ -not -path "./.venv/*"')).stdout).toBe('');
   },
   SLOW,
 );
@@ -95,12 +95,12 @@ class TestIt:
 `,
     };
     const lock = { 'uv.lock': '[[package]]\nname = "six"\nversion = "1.16.0"\n' };
-    const { box, project, write } = await checkOut(sandbox, { ...files, ...lock });
+    const { sandbox, project, write } = await checkOut(sandboxes, { ...files, ...lock });
     expect(project.description).toBe('Python (uv, pytest)');
-    expect(await project.install(box, { scripts: true })).toEqual({ ok: true });
-    expect((await sh(box, 'ls .venv/packages/')).stdout).toContain('six-1.16.0');
+    expect(await project.install(sandbox, { scripts: true })).toEqual({ ok: true });
+    expect((await sh(sandbox, 'ls .venv/packages/')).stdout).toContain('six-1.16.0');
 
-    const all = await project.runTests(box);
+    const all = await project.runTests(sandbox);
     expect(outcomes(all)).toEqual([
       ['tests/test_a.py > test_each[a::b]', 'assertion'],
       ['tests/test_a.py > test_each[c]', 'passed'],
@@ -110,37 +110,37 @@ class TestIt:
       ['tests/test_a.py > TestIt > test_known', 'skipped'],
     ]);
     expect(unloaded(all)).toEqual(UNLOADED);
-    const captures = await project.captureValues(box, ['tests/test_a.py']);
+    const captures = await project.captureValues(sandbox, ['tests/test_a.py']);
     expect(captures[0]?.frames[0]?.variables).toEqual([{ name: 'n', value: "'a::b'" }]);
-    expect(await project.analysers[0]?.run(box)).toMatchObject({ errors: [{ path: 'src/six.py', rule: 'F401' }] });
+    expect(await project.analysers[0]?.run(sandbox)).toMatchObject({ errors: [{ path: 'src/six.py', rule: 'F401' }] });
 
-    const bash = bashTool(box, { timeoutMs: SLOW, programFolders: project.programFolders });
+    const bash = bashTool(sandbox, { timeoutMs: SLOW, programFolders: project.programFolders });
     expect(await bash.run({ command: 'pytest -q tests/test_a.py -k "each and not b"' })).toContain('1 passed');
 
-    expect(await (await projectOf(files)).add?.(box, ['mdurl==0.1.2'], '.')).toEqual({ ok: true });
+    expect(await (await projectOf(files)).add?.(sandbox, ['mdurl==0.1.2'], '.')).toEqual({ ok: true });
     expect(await bash.run({ command: 'python -c "import mdurl" && cat pyproject.toml' })).toContain('["mdurl==0.1.2"]');
 
     await write({ 'tests/conftest.py': 'def broken(:\n' });
-    expect(await project.runTests(box)).toMatchObject({ tests: [], failureType: 'syntax' });
+    expect(await project.runTests(sandbox)).toMatchObject({ tests: [], failureType: 'syntax' });
   },
   SLOW,
 );
 
 test('with scripts off, none of the code in the checkout is run', async () => {
-  const { box, project } = await checkOut(sandbox, {
+  const { sandbox, project } = await checkOut(sandboxes, {
     'setup.py': 'open("ran", "w")',
     'requirements.txt': '-e .\n./\n',
   });
-  expect(await project.install(box, { scripts: false })).toEqual({ ok: true });
-  expect((await sh(box, 'ls')).stdout).not.toContain('ran');
+  expect(await project.install(sandbox, { scripts: false })).toEqual({ ok: true });
+  expect((await sh(sandbox, 'ls')).stdout).not.toContain('ran');
 });
 
 test('a Python that is too old is named, with its cure', async () => {
-  const { box, project } = await checkOut(sandbox, {
+  const { sandbox, project } = await checkOut(sandboxes, {
     'pyproject.toml': '[project]\nrequires-python = ">=3.99"',
     'a.py': '',
   });
-  expect(await project.install(box, { scripts: true })).toMatchObject({
+  expect(await project.install(sandbox, { scripts: true })).toMatchObject({
     ok: false,
     output: expect.stringContaining('Install python3.99'),
   });

@@ -2,7 +2,7 @@ import { sh, useSandbox } from '../../support/sandbox.ts';
 import { checkOut } from '../repository.ts';
 import { crate, rustEnvironment } from './crate.ts';
 
-const sandbox = useSandbox({ hostEnv: rustEnvironment });
+const sandboxes = useSandbox({ hostEnv: rustEnvironment });
 
 const PICK = `//! Picks.
 #![no_std]
@@ -45,7 +45,7 @@ fn past_the_end() {
 
 let workspace: Awaited<ReturnType<typeof checkOut>>;
 beforeAll(async () => {
-  workspace = await checkOut(sandbox, {
+  workspace = await checkOut(sandboxes, {
     'Cargo.toml': '[workspace]\nmembers = ["new", "old"]\nresolver = "2"\n',
     'old/Cargo.toml': crate('old', '2015'),
     'old/src/lib.rs': PICK,
@@ -54,12 +54,12 @@ beforeAll(async () => {
     'new/src/inline.rs': `\uFEFF${INLINE.replaceAll('\n', '\r\n')}`,
     'new/tests/past.rs': PAST,
   });
-  expect(await workspace.project.install(workspace.box, { scripts: true })).toEqual({ ok: true });
+  expect(await workspace.project.install(workspace.sandbox, { scripts: true })).toEqual({ ok: true });
 }, 120_000);
 
 test('a workspace gives a result for each inline, integration and doc test', async () => {
-  const { box, project } = workspace;
-  const tests = (await project.runTests(box)).tests.toSorted((a, b) => a.name.localeCompare(b.name));
+  const { sandbox, project } = workspace;
+  const tests = (await project.runTests(sandbox)).tests.toSorted((a, b) => a.name.localeCompare(b.name));
   expect(tests.map(({ name, file, status, failure }) => [name, file, failure?.type ?? status])).toEqual([
     ['inline::tests::compares', 'new/src/inline.rs', 'assertion'],
     ['inline::tests::waits', 'new/src/inline.rs', 'skipped'],
@@ -67,16 +67,16 @@ test('a workspace gives a result for each inline, integration and doc test', asy
     ['pick (doc test)', 'old/src/lib.rs', 'passed'],
   ]);
 
-  const chosen = await project.runTests(box, ['new/tests/past.rs']);
+  const chosen = await project.runTests(sandbox, ['new/tests/past.rs']);
   expect(chosen).toMatchObject({ command: 'cargo test --workspace --test=past', tests: [{ name: 'past_the_end' }] });
 }, 120_000);
 
 test('the values at a failed assertion and along a panic are captured, and the checkout stays as it is', async () => {
-  const { box, project } = workspace;
-  const fingerprint = async () => (await sh(box, 'find . -type f -exec cksum {} + | sort')).stdout;
+  const { sandbox, project } = workspace;
+  const fingerprint = async () => (await sh(sandbox, 'find . -type f -exec cksum {} + | sort')).stdout;
   const before = await fingerprint();
 
-  const captures = await project.captureValues(box, ['new/src/inline.rs', 'new/tests/past.rs']);
+  const captures = await project.captureValues(sandbox, ['new/src/inline.rs', 'new/tests/past.rs']);
 
   const told = captures.map(({ test, error, frames }) => [
     `${test}: ${error}`,
@@ -96,15 +96,15 @@ test('the values at a failed assertion and along a panic are captured, and the c
     ],
   ]);
   expect(await fingerprint()).toBe(before);
-  expect((await project.runTests(box, ['new/tests/past.rs'])).output).toContain('panicked at old/src/lib.rs:10:');
+  expect((await project.runTests(sandbox, ['new/tests/past.rs'])).output).toContain('panicked at old/src/lib.rs:10:');
 }, 120_000);
 
 test('a new test of a function that does not exist yet is a missing symbol, and has no values', async () => {
-  const { box, project, write } = workspace;
+  const { sandbox, project, write } = workspace;
   await write({ 'new/tests/next.rs': '#[test]\nfn last() {\n    assert_eq!(old::last(&[1]), 1);\n}\n' });
 
-  const run = await project.runTests(box, ['new/tests/next.rs']);
+  const run = await project.runTests(sandbox, ['new/tests/next.rs']);
 
   expect(run).toMatchObject({ tests: [], loadFailures: [{ file: 'new/tests/next.rs', type: 'import' }] });
-  expect(await project.captureValues(box, ['new/tests/next.rs'])).toEqual([]);
+  expect(await project.captureValues(sandbox, ['new/tests/next.rs'])).toEqual([]);
 }, 120_000);

@@ -43,25 +43,25 @@ describe.each(['bubblewrap', 'none'] as const)('installing in %s', (kind) => {
     hostEnv = await operatorEnv([...settings, `//${registry.authority}/:_authToken=canary`].join('\n'));
   });
   // Longer than the path of a unix socket may be.
-  const sandbox = useSandbox(() => ({ kind, hostEnv, dir: path.join(newFolder(), 'long'.repeat(40)) }));
+  const sandboxes = useSandbox(() => ({ kind, hostEnv, dir: path.join(newFolder(), 'long'.repeat(40)) }));
 
   test("reaches the operator's registries with a token that it never sees", async () => {
-    const box = await sandbox.open(neverAborted);
+    const sandbox = await sandboxes.open(neverAborted);
     const install = 'echo {} > package.json; npm install --no-audit --fetch-retries=0 plain @team/scoped >&2';
-    const result = await sh(box, `${install} && ls -d node_modules/plain node_modules/@team/*`, { network });
+    const result = await sh(sandbox, `${install} && ls -d node_modules/plain node_modules/@team/*`, { network });
     expect(result).toMatchObject({ stdout: 'node_modules/@team/scoped\nnode_modules/plain\n', refusedHosts: [] });
 
-    expect((await sh(box, 'env; cat "$npm_config_globalconfig"', { network })).stdout).not.toContain('canary');
+    expect((await sh(sandbox, 'env; cat "$npm_config_globalconfig"', { network })).stdout).not.toContain('canary');
     expect(registry.requests.map(({ headers }) => headers.authorization)).toEqual(['Bearer canary', 'Bearer canary']);
   });
 
   test('reports a refused host to the command that asked for it', async () => {
     const other = await serve();
-    const box = await sandbox.open(neverAborted);
-    const result = await sh(box, `npm view --fetch-retries=0 --registry ${other.url} plain`, { network });
+    const sandbox = await sandboxes.open(neverAborted);
+    const result = await sh(sandbox, `npm view --fetch-retries=0 --registry ${other.url} plain`, { network });
     expect(result).toMatchObject({ exitCode: 1, refusedHosts: [other.authority] });
     expect(other.requests).toEqual([]);
-    expect((await sh(box, 'true', { network })).refusedHosts).toEqual([]);
+    expect((await sh(sandbox, 'true', { network })).refusedHosts).toEqual([]);
   });
 });
 
@@ -74,11 +74,11 @@ describe("the operator's certificates", () => {
     const env = await operatorEnv(`registry=http://127.0.0.1:9/\ncafile=${cafile}`);
     hostEnv = { ...env, SSL_CERT_FILE: `${cafile}.absent` };
   });
-  const sandbox = useSandbox(() => ({ hostEnv, warn: (message) => warnings.push(message) }));
+  const sandboxes = useSandbox(() => ({ hostEnv, warn: (message) => warnings.push(message) }));
 
   test("join the system's, without a key kept beside them", async () => {
     const script = 'grep Canary "$NODE_EXTRA_CA_CERTS"; test "$(grep -c BEGIN "$SSL_CERT_FILE")" -gt 50';
-    const result = await sh(await sandbox.open(neverAborted), script, { network });
+    const result = await sh(await sandboxes.open(neverAborted), script, { network });
     expect(result).toMatchObject({ exitCode: 0, stdout: 'caCanary\n' });
     expect(warnings).toEqual([expect.stringContaining('ca.pem.absent')]);
   });

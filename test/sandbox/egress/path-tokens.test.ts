@@ -95,7 +95,7 @@ describe('a registry with a token in its path', () => {
   afterAll(() => {
     for (const server of [registry, files]) server.close().closeAllConnections();
   });
-  const sandbox = useSandbox(() => ({
+  const sandboxes = useSandbox(() => ({
     hostEnv: {
       ...{ PATH: process.env.PATH, HOME, NODE_EXTRA_CA_CERTS: `${HOME}/ca.pem`, GOSUMDB: 'off' },
       npm_config_globalconfig: `${HOME}/absent`,
@@ -110,7 +110,7 @@ describe('a registry with a token in its path', () => {
       echo {} > package.json; npm install --no-audit --fetch-retries=0 plain >&2; ls node_modules
       rm -r node_modules; npm ci --no-audit --fetch-retries=0 --cache fresh >&2; ls node_modules
       npm view --fetch-retries=0 absent; env >&2; ${search}`;
-    const result = await sh(await sandbox.open(neverAborted), script, { network: 'registries' });
+    const result = await sh(await sandboxes.open(neverAborted), script, { network: 'registries' });
     expect(result).toMatchObject({ stdout: 'plain\nplain\n', refusedHosts: [] });
     expect(result.stderr).toContain('No /token1xxxxxxxxxx/npm/absent');
     expect(result.stderr).not.toMatch(/canary/i);

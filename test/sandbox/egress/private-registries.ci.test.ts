@@ -101,7 +101,7 @@ beforeAll(async () => {
 });
 afterAll(() => registry.close().closeAllConnections());
 
-const sandbox = useSandbox(() => ({
+const sandboxes = useSandbox(() => ({
   hostEnv: {
     PATH: process.env.PATH,
     HOME,
@@ -119,7 +119,7 @@ const sandbox = useSandbox(() => ({
 }));
 
 async function expectInstall(script: string, stdin: string) {
-  const result = await sh(await sandbox.open(neverAborted), `(${script}) >&2 && echo installed; ${SEARCH}`, {
+  const result = await sh(await sandboxes.open(neverAborted), `(${script}) >&2 && echo installed; ${SEARCH}`, {
     network,
     stdin,
   });

@@ -56,25 +56,25 @@ export function privateRegistryContract(options: Partial<SandboxOptions>) {
     };
   });
   afterAll(() => registry.close().closeAllConnections());
-  const sandbox = useSandbox(() => ({ ...options, hostEnv }));
+  const sandboxes = useSandbox(() => ({ ...options, hostEnv }));
 
   test('installs from it, and no credential is anywhere in the sandbox or sent to the download host', async () => {
-    const box = await sandbox.open(neverAborted);
+    const sandbox = await sandboxes.open(neverAborted);
     const script = `
       echo {} > package.json; npm install --no-audit --fetch-retries=0 plain @team/scoped >&2
       ls -d node_modules/plain node_modules/@team/*
       grep -rlE 'canar[y]|bWU6Y2FuYXJ[5]' . ~ /tmp /run/redgreen/npmrc /run/redgreen/*.pem /proc/[0-9]*/environ
       env | grep 'canar[y]'`;
-    expect(await sh(box, script, { network })).toEqual(
+    expect(await sh(sandbox, script, { network })).toEqual(
       expect.objectContaining({ stdout: 'node_modules/@team/scoped\nnode_modules/plain\n', refusedHosts: [] }),
     );
     expect(new Set(files.requests.map(({ headers }) => headers.authorization))).toEqual(new Set([undefined]));
   });
 
   test('adds no credential to a write, and refuses other hosts', async () => {
-    const [box, other] = [await sandbox.open(neverAborted), await serve()];
+    const [sandbox, other] = [await sandboxes.open(neverAborted), await serve()];
     const script = `npm ping --fetch-retries=0 --registry ${other.url}; npm logout --fetch-retries=0 "--\${npm_config_registry#https:}:_authToken=own"`;
-    expect((await sh(box, script, { network })).refusedHosts).toEqual([other.authority]);
+    expect((await sh(sandbox, script, { network })).refusedHosts).toEqual([other.authority]);
     const writes = requests.filter(({ method }) => method === 'DELETE');
     expect(writes.map(({ headers }) => headers.authorization)).toEqual(['Bearer own']);
   });

@@ -2,15 +2,15 @@ import { dependencyTool } from '../../../src/stages/search/dependencies.ts';
 import { checkOut, manifest } from '../../languages/repository.ts';
 import { useSandbox } from '../../support/sandbox.ts';
 
-const sandbox = useSandbox();
+const sandboxes = useSandbox();
 
 test('installed packages are searched although git ignores them', async () => {
-  const { box, project, write } = await checkOut(sandbox, {
+  const { sandbox, project, write } = await checkOut(sandboxes, {
     ...manifest({}),
     '.gitignore': 'node_modules',
     'own.js': '--pad(',
   });
-  const tool = dependencyTool(box, project.dependencyFolders);
+  const tool = dependencyTool(sandbox, project.dependencyFolders);
   expect(await tool.run({ text: 'pad' })).toBe('No dependencies are installed.');
 
   await write({

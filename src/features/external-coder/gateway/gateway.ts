@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { Duplex } from 'node:stream';
-import type { Gateway, ModelFault, Toll } from '../../../agent/model/types.ts';
+import type { BudgetHook, Gateway, ModelFault } from '../../../agent/model/types.ts';
 import type { ModelSpec } from '../../../config/models.ts';
 import { passOn, writeError } from './pass-on.ts';
 import { vet } from './vet.ts';
@@ -21,7 +21,7 @@ export class ModelGateway implements Gateway {
   refusal: string | null = null;
   readonly #model: ModelSpec;
   readonly #headers: Readonly<Record<string, string>>;
-  readonly #tolls: readonly Toll[];
+  readonly #hooks: readonly BudgetHook[];
   readonly #server = createServer((request, response) => this.#take(request, response));
   readonly #clients = new Set<Duplex>();
   readonly #calls = new Set<Promise<void>>();
@@ -29,11 +29,11 @@ export class ModelGateway implements Gateway {
   #breakdown: { readonly error: unknown } | null = null;
   #isClosed = false;
 
-  constructor(model: ModelSpec, headers: Readonly<Record<string, string>>, tolls: readonly Toll[]) {
+  constructor(model: ModelSpec, headers: Readonly<Record<string, string>>, hooks: readonly BudgetHook[]) {
     this.modelId = model.id;
     this.#model = model;
     this.#headers = headers;
-    this.#tolls = tolls;
+    this.#hooks = hooks;
   }
 
   accept(client: Duplex): void {
@@ -100,12 +100,12 @@ export class ModelGateway implements Gateway {
     const call = { ...headers, model: this.#model, wire, asked, body: vetted.body, signal: hungUp.signal };
     const reply = await passOn(call, response);
     [this.fault, this.refusal] = [reply.ok ? null : reply.fault, null];
-    for (const toll of this.#tolls) await toll.settle(reply);
+    for (const hook of this.#hooks) await hook.settle(reply);
   }
 
   async #admit(): Promise<ModelFault | null> {
-    for (const toll of this.#tolls) {
-      const fault = await toll.admit();
+    for (const hook of this.#hooks) {
+      const fault = await hook.admit();
       if (fault) return fault;
     }
     return null;

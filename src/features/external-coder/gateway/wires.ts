@@ -7,10 +7,10 @@ const words = (text: string): string[] => text.trim().split(/\s+/);
 const isOfType = (tool: Body, types: RegExp): boolean => typeof tool.type === 'string' && types.test(tool.type);
 
 /** Reads `usage` of an event, or of the object that the event holds under `holder`. */
-function usageIn(schema: z.ZodType<TokenCounts>, holder: string): Wire['tokens'] {
+function usageIn(schema: z.ZodType<TokenCounts>, leased: string): Wire['tokens'] {
   const own = z.object({ usage: schema });
-  const held = z.object({ [holder]: own });
-  return (event) => own.safeParse(event).data?.usage ?? held.safeParse(event).data?.[holder]?.usage ?? null;
+  const held = z.object({ [leased]: own });
+  return (event) => own.safeParse(event).data?.usage ?? held.safeParse(event).data?.[leased]?.usage ?? null;
 }
 
 const chat: Wire = {

@@ -1,7 +1,7 @@
 import type { Task } from '../../../core/task/task.ts';
 import type { TreeFiles } from '../../../lib/files.ts';
 import { latestChange } from '../../../messages/stop.ts';
-import type { Occasion } from '../../../store/occasions.ts';
+import type { LearningTrigger } from '../../../store/occasions.ts';
 import { type Lesson, lessonSchema } from '../lesson.ts';
 import { isMerged, type PastTask } from '../trajectory-types.ts';
 import { type Asker, askForLessons, groundsOf } from './ask.ts';
@@ -18,7 +18,7 @@ const NOTHING: Distillation = { ok: true, lessons: [] };
 
 /** The learn stage. `askerFor` gives a model that is charged to the task. */
 export async function distil(
-  { type, position }: Occasion,
+  { type, position }: LearningTrigger,
   archive: Archive,
   askerFor: (task: Task) => Asker,
 ): Promise<Distillation> {

@@ -1,10 +1,10 @@
 import type { Section } from '../../../agent/sections.ts';
 import type { Task } from '../../../core/task/task.ts';
 import { REPLIES } from '../../../messages/replies.ts';
-import type { Occasion } from '../../../store/occasions.ts';
+import type { LearningTrigger } from '../../../store/occasions.ts';
 import type { Mirror } from '../../../workspace/mirror.ts';
 import type { LessonSource } from '../lesson.ts';
-import { type Fate, isMerged, type PastTask } from '../trajectory-types.ts';
+import { isMerged, type PastTask, type PrOutcome } from '../trajectory-types.ts';
 import type { Notebook } from './teach.ts';
 
 const MAX_EDITS = 10;
@@ -25,7 +25,7 @@ export interface Evidence extends Section {
 }
 
 /** The weightiest first. None for a routine success, and none from an outsider's issue until a writer has merged. */
-export async function evidenceOf(type: Occasion['type'], last: PastTask, archive: Archive): Promise<Evidence[]> {
+export async function evidenceOf(type: LearningTrigger['type'], last: PastTask, archive: Archive): Promise<Evidence[]> {
   const { store, repositoryId, warn } = archive;
   const { pull, fate } = last;
   const tasks = pull === null ? [last] : await store.trajectories.ofPull(repositoryId, pull, warn);
@@ -69,7 +69,7 @@ async function rejection(pull: number, archive: Archive): Promise<Evidence[]> {
   return words.length > 0 ? [{ type: 'rejection', tag: 'rejection', text: words.join('\n\n') }] : [];
 }
 
-async function edits(pull: number, fate: Fate, { mirror, fetch }: Archive): Promise<Evidence[]> {
+async function edits(pull: number, fate: PrOutcome, { mirror, fetch }: Archive): Promise<Evidence[]> {
   if (fate.edits.length === 0) return [];
   // A squash leaves these commits on no branch.
   await fetch([`refs/pull/${pull}/head`]);

@@ -31,7 +31,7 @@ async function isShaken({ path, blobs }: Ground, terms: Set<string>, scene: Reca
 
 /** Asks whether it still holds. False too when there is no answer, and the lesson then stays for another time. */
 export async function recheck(lesson: StoredLesson, scene: RecallScene): Promise<boolean> {
-  const { task, standpoint, warn } = scene;
+  const { task, recallScope, warn } = scene;
   const answer = await askForLessons(scene, PROMPT, await sectionsFor(lesson, scene));
   if (!answer.ok) {
     warn(`Lesson ${lesson.id} could not be checked again, and was left out. ${answer.reason}`);
@@ -39,7 +39,7 @@ export async function recheck(lesson: StoredLesson, scene: RecallScene): Promise
   }
   const [held] = answer.lessons;
   // What is so on one branch, which may be an outsider's, is not yet so for the repository.
-  if (standpoint.type === 'live' && scene.start === task.state.pins?.trusted) {
+  if (recallScope.type === 'live' && scene.start === task.state.pins?.trusted) {
     await keepAnswer(lesson, held?.paths ?? null, scene);
   }
   return held !== undefined;

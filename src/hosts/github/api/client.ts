@@ -44,7 +44,7 @@ function isRepeatable({ method, url }: { method: string; url: string }): boolean
 }
 
 /** For what the client does not send again, git's requests included, once it has been made harmless to repeat. */
-export async function insist<T>(send: () => Promise<T>): Promise<T> {
+export async function withRetry<T>(send: () => Promise<T>): Promise<T> {
   for (const delays = [...RETRY_DELAYS_MS]; ; ) {
     try {
       return await send();

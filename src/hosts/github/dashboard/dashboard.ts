@@ -18,7 +18,7 @@ import { originSchema } from '../threads/origin.ts';
 import { type Issue, issueSchema } from '../webhooks/payloads.ts';
 import { stopWork } from '../webhooks/stop.ts';
 import { submit } from '../webhooks/submit.ts';
-import { Visit } from '../webhooks/visit.ts';
+import { EventContext } from '../webhooks/visit.ts';
 import { addressOf, type DashboardParts, isServed } from './parts.ts';
 import { RESULTS } from './results.ts';
 
@@ -105,17 +105,17 @@ export class GitHubDashboard implements Dashboard {
   }
 
   /** By the task's account and not by its origin, which a transfer leaves behind. */
-  #visitFor({ id, accountId, repositoryId }: StoredTask, click: Click): Visit<DashboardParts> {
+  #visitFor({ id, accountId, repositoryId }: StoredTask, click: Click): EventContext<DashboardParts> {
     return this.#visit(addressOf({ id: repositoryId, accountId }), click.actor, id);
   }
 
-  #visit(address: Address, { name, isOperator }: Actor, taskId?: string): Visit<DashboardParts> {
+  #visit(address: Address, { name, isOperator }: Actor, taskId?: string): EventContext<DashboardParts> {
     const sender = isOperator ? null : { login: name, type: 'User' };
-    return new Visit({ address, sender, dashboard: { isOperator, taskId } }, this.#parts);
+    return new EventContext({ address, sender, dashboard: { isOperator, taskId } }, this.#parts);
   }
 
   async #ifPermitted(
-    visit: Visit<DashboardParts>,
+    visit: EventContext<DashboardParts>,
     act: (settings: Settings) => Promise<ActionResult>,
   ): Promise<ActionResult> {
     try {

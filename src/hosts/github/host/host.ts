@@ -6,10 +6,10 @@ import type { Progress, Task } from '../../../core/task/task.ts';
 import { likelyMessages } from '../../../messages/commit-message.ts';
 import type { Mirror } from '../../../workspace/mirror.ts';
 import type { Repository } from '../api/app.ts';
-import { insist } from '../api/client.ts';
+import { withRetry } from '../api/client.ts';
 import { gone, OutOfReach, orNull, toOutcome } from '../api/faults.ts';
 import { fetchAttachment } from '../attachments/attachment.ts';
-import type { GitHubParts } from '../parts.ts';
+import type { GitHubDeps } from '../parts.ts';
 import { Publisher } from '../publish/publisher.ts';
 import { Links } from '../threads/links.ts';
 import { type Origin, originOf } from '../threads/origin.ts';
@@ -26,13 +26,13 @@ export class GitHubHost implements Host {
   readonly reportEveryMs = 20_000;
   readonly #task: Task;
   readonly #origin: Origin;
-  readonly #parts: GitHubParts;
+  readonly #parts: GitHubDeps;
   readonly #mirror: Mirror;
   readonly #links: Links;
   readonly #rules = new Map<string, Rules>();
   #opening: Promise<Publisher> | null = null;
 
-  constructor(task: Task, parts: GitHubParts) {
+  constructor(task: Task, parts: GitHubDeps) {
     this.#task = task;
     this.#origin = originOf(task);
     this.#parts = parts;
@@ -49,7 +49,7 @@ export class GitHubHost implements Host {
       const headRef = pull && (onlyReads ? `refs/pull/${pull.number}/head` : `refs/heads/${pull.branch}`);
       const refs = [`refs/heads/${repository.defaultBranch}`, `refs/heads/${baseName}`, ...(headRef ? [headRef] : [])];
       const remote = await repository.remote('read');
-      const tips = await insist(() => this.#mirror.fetch(remote, [...new Set(refs)]));
+      const tips = await withRetry(() => this.#mirror.fetch(remote, [...new Set(refs)]));
       await this.#mirror.fetchSubmodules(remote.url, [...tips.values()]);
       const [trusted, base, head = null] = refs.map((ref) => tips.get(ref));
       if (!trusted) return this.#withoutDefaultBranch(repository);
@@ -58,14 +58,14 @@ export class GitHubHost implements Host {
     });
   }
 
-  clear(): Promise<Outcome<null>> {
+  preflight(): Promise<Outcome<null>> {
     return this.#attempt(({ repository }) => {
       const [task, origin, links, { store }] = [this.#task, this.#origin, this.#links, this.#parts];
       return clear({ task, origin, repository, links, store, brokenRules: () => this.#brokenRules(repository) });
     });
   }
 
-  signature(): Promise<Outcome<{ author: Commit['author']; issue: number | null }>> {
+  commitAuthor(): Promise<Outcome<{ author: Commit['author']; issue: number | null }>> {
     return this.#attempt(async ({ repository }) =>
       passed({ author: await this.#author(repository), issue: this.#origin.issue }),
     );
@@ -130,7 +130,7 @@ export class GitHubHost implements Host {
 
   async #branches(repository: Repository): Promise<string[]> {
     const remote = await repository.remote('read');
-    return insist(() => this.#mirror.branches(remote));
+    return withRetry(() => this.#mirror.branches(remote));
   }
 
   /** If there are other branches, it was renamed a moment ago, and the next try learns its name. */

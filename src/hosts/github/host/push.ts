@@ -3,7 +3,7 @@ import { failed, type Outcome, passed } from '../../../core/task/outcome.ts';
 import type { Task } from '../../../core/task/task.ts';
 import { type BranchChoice, chooseBranch } from '../../../workspace/branch-name.ts';
 import type { Mirror, Remote } from '../../../workspace/mirror.ts';
-import { insist } from '../api/client.ts';
+import { withRetry } from '../api/client.ts';
 import type { Publisher } from '../publish/publisher.ts';
 import type { Origin } from '../threads/origin.ts';
 import { notePush } from '../threads/pushes.ts';
@@ -31,7 +31,7 @@ export async function push(
   const remote = await publisher.repository.remote('write');
   const { free: branch, passedOver } = origin.pull
     ? { free: origin.pull.branch, passedOver: [] }
-    : issueBranch(task, origin, await insist(() => mirror.branches(remote)));
+    : issueBranch(task, origin, await withRetry(() => mirror.branches(remote)));
   const isSigned = await mustSign(branch);
   const twin = isSigned ? await signedTwin(publisher, mirror, commit) : commit;
   if ('refusal' in twin) return failed({ type: 'patch', summary: twin.refusal });
@@ -42,7 +42,7 @@ export async function push(
   }
 
   const expected = origin.pull ? (commit.parents[0] ?? null) : null;
-  const result = await insist(() =>
+  const result = await withRetry(() =>
     isSigned ? moveBranch(publisher, head, branch, expected) : mirror.push(remote, head, branch, expected),
   );
   if (result.status === 'refused') return refused(result.reason, task, origin);
@@ -52,7 +52,7 @@ export async function push(
 /** An earlier try may have pushed the commit, and a person may have built on it since. */
 async function holds(mirror: Mirror, remote: Remote, branch: string, sha: string): Promise<boolean> {
   const ref = `refs/heads/${branch}`;
-  const tip = (await insist(() => mirror.fetch(remote, [ref]))).get(ref);
+  const tip = (await withRetry(() => mirror.fetch(remote, [ref]))).get(ref);
   return tip !== undefined && mirror.history.contains(tip, sha);
 }
 

@@ -1,7 +1,7 @@
 import { gateSchema } from '../../../core/task/stage.ts';
 import type { CheckRunName, Conclusion } from '../../../core/task/task.ts';
 import type { CheckOutput } from '../../../messages/check-run.ts';
-import { insist } from '../api/client.ts';
+import { withRetry } from '../api/client.ts';
 import type { Publisher } from './publisher.ts';
 
 const CHECK_PREFIX = 'agent/';
@@ -44,7 +44,7 @@ export async function ensureCheckRun(publisher: Publisher, run: CheckRun): Promi
         (await api.checks.create({ ...ref, ...fields, name, head_sha: run.sha, external_id: externalId })).data.id,
       ),
     update: (id) =>
-      insist(async () => {
+      withRetry(async () => {
         const target = { ...ref, check_run_id: id };
         if (!('output' in fields)) return api.checks.update({ ...target, ...fields });
         // GitHub appends annotations and cannot remove them, so only new ones are sent.

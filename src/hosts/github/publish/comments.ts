@@ -1,4 +1,4 @@
-import { insist } from '../api/client.ts';
+import { withRetry } from '../api/client.ts';
 import { orNull } from '../api/faults.ts';
 import type { Publisher } from './publisher.ts';
 
@@ -36,7 +36,7 @@ export function ensureComment(publisher: Publisher, number: number, key: string,
 /** GitHub keeps one reaction of a kind for each account, so this is safe to repeat. */
 export async function acknowledge({ repository: { api, ref } }: Publisher, commentId: number): Promise<void> {
   const reaction = { ...ref, comment_id: commentId, content: 'eyes' as const };
-  await insist(() => orNull(api.reactions.createForIssueComment(reaction), 403, 404, 422));
+  await withRetry(() => orNull(api.reactions.createForIssueComment(reaction), 403, 404, 422));
 }
 
 export function ensureLabel(publisher: Publisher, name: string): Promise<void> {

@@ -5,9 +5,9 @@ import { redact } from '../../../lib/redact.ts';
 import { cutBytes } from '../../../messages/text.ts';
 import type { Publication } from '../../../store/publications.ts';
 import type { Repository } from '../api/app.ts';
-import { insist } from '../api/client.ts';
+import { withRetry } from '../api/client.ts';
 import { orNull } from '../api/faults.ts';
-import type { GitHubParts } from '../parts.ts';
+import type { GitHubDeps } from '../parts.ts';
 
 /** GitHub's limit is 65,536, and in places it counts bytes. */
 const MAX_TEXT_BYTES = 65_000;
@@ -17,7 +17,7 @@ const LOOK_AGAIN_MS = 1000;
 /** A database password may well be the product's name. Masking that would break the markers by which we find our own. */
 const PUBLIC_WORDS = ['redgreen'];
 
-type PublisherParts = Pick<GitHubParts, 'app' | 'store' | 'secrets' | 'log' | 'publicUrl'>;
+type PublisherParts = Pick<GitHubDeps, 'app' | 'store' | 'secrets' | 'log' | 'publicUrl'>;
 
 export interface Thing {
   /** Names it within the repository, for good. */
@@ -71,7 +71,7 @@ export class Publisher {
   /** For a write that GitHub itself makes harmless to repeat, and that is only not worth a second request. */
   async once(key: string, write: () => Promise<unknown>): Promise<void> {
     if (await this.parts.store.publications.get(this.repository.key, key)) return;
-    await insist(write);
+    await withRetry(write);
     await this.#note(key, { remoteId: null, digest: null });
   }
 
@@ -95,7 +95,7 @@ export class Publisher {
     if (!(await publications.swap(this.repository.key, thing.key, seen, intent))) return null;
     let tries = 0;
     try {
-      return await insist(async () => (tries++ > 0 ? await thing.find() : null) ?? thing.create());
+      return await withRetry(async () => (tries++ > 0 ? await thing.find() : null) ?? thing.create());
     } catch (error) {
       await publications.swap(this.repository.key, thing.key, intent, { remoteId: null, digest: null });
       throw error;

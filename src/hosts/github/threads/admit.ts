@@ -7,7 +7,7 @@ import { hasOutsiderText, type Task } from '../../../core/task/task.ts';
 import { REPLIES } from '../../../messages/replies.ts';
 import type { Store } from '../../../store/store.ts';
 import type { Repository } from '../api/app.ts';
-import type { GitHubParts } from '../parts.ts';
+import type { GitHubDeps } from '../parts.ts';
 import { judgedHead, lastJudged, lastPull, type Plan, type Pull, planFollowUp, triedBy } from './follow-up.ts';
 import { type Origin, originOf } from './origin.ts';
 import type { Request } from './request.ts';
@@ -19,7 +19,7 @@ export async function admit(
   request: Request,
   history: readonly Task[],
   repository: Repository,
-  parts: GitHubParts,
+  parts: GitHubDeps,
 ): Promise<Admission> {
   const [latest] = history;
   if (request.verb === 'accept') return acceptance(request, history, repository);
@@ -65,7 +65,7 @@ function answers({ answers: stop }: Request, { id, state }: Task): boolean {
 }
 
 /** The task takes up the settings, and the text, as they are now. */
-function retry(task: Task, request: Request, { runner }: GitHubParts): Admission {
+function retry(task: Task, request: Request, { runner }: GitHubDeps): Admission {
   const { settings, words: guidance } = request;
   const origin = originOf(askedAgain(task, request));
   const base = baseUnder(settings, task);
@@ -150,7 +150,7 @@ export async function enact(
   request: Request,
   thread: string,
   store: Store,
-  { runner }: GitHubParts,
+  { runner }: GitHubDeps,
 ): Promise<void> {
   if ('resume' in admission) return runner.steer(admission.resume, admission.event, store);
   if (!('task' in admission)) return;

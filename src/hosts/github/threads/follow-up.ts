@@ -4,7 +4,7 @@ import type { FrozenTests } from '../../../core/task/evidence.ts';
 import type { Kind } from '../../../core/task/stage.ts';
 import { type Brief, hasOutsiderText, type Task } from '../../../core/task/task.ts';
 import { REPLIES } from '../../../messages/replies.ts';
-import { describeSetback, digest } from '../../../stages/shared/sections.ts';
+import { describeAttemptFailure, summariseAttempts } from '../../../stages/shared/sections.ts';
 import type { Repository } from '../api/app.ts';
 import { originOf } from './origin.ts';
 import type { Request } from './request.ts';
@@ -120,7 +120,7 @@ function unanswered(earlier: readonly Task[]): Task | null {
 }
 
 export function triedBy({ state }: Task): string | null {
-  return digest(state.attempts) || null;
+  return summariseAttempts(state.attempts) || null;
 }
 
 /** What the last checks held against the pull request. */
@@ -128,7 +128,10 @@ function standingFaults(last: Task | undefined): string | null {
   const candidate = last?.state.candidate ?? null;
   const verify = candidate?.verdicts.verify ?? candidate?.verdicts.guard;
   const failure = verify?.status === 'failed' ? `${verify.summary}\n${verify.note}` : '';
-  return `${failure}\n\n${describeSetback({ type: 'objections', objections: objectionsTo(candidate) })}`.trim() || null;
+  return (
+    `${failure}\n\n${describeAttemptFailure({ type: 'objections', objections: objectionsTo(candidate) })}`.trim() ||
+    null
+  );
 }
 
 /** Evidence belongs to the pull request, so each task hands it to the next. */

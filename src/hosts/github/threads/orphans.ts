@@ -1,12 +1,12 @@
 import { NOT_CHECKED } from '../../../messages/check-run.ts';
 import type { OpenHead } from '../../../store/open-checks.ts';
 import { isPermanent, OutOfReach } from '../api/faults.ts';
-import type { GitHubParts } from '../parts.ts';
+import type { GitHubDeps } from '../parts.ts';
 import { ensureGates } from '../publish/check-runs.ts';
 import { Publisher } from '../publish/publisher.ts';
 
 /** Concludes checks that no task will: their request was dropped, or their commit is no longer the head. */
-export async function concludeOrphan(head: OpenHead, parts: GitHubParts): Promise<void> {
+export async function concludeOrphan(head: OpenHead, parts: GitHubDeps): Promise<void> {
   try {
     const address = { installationId: Number(head.accountId), repositoryId: Number(head.repositoryId) };
     const publisher = new Publisher(await parts.app.repository(address), parts);

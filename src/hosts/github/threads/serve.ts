@@ -5,7 +5,7 @@ import { isPermanent, rateLimitOf } from '../api/faults.ts';
 import { answerDoctor } from '../doctor.ts';
 import { GitHubHost } from '../host/host.ts';
 import { learnLater } from '../learning.ts';
-import type { GitHubParts } from '../parts.ts';
+import type { GitHubDeps } from '../parts.ts';
 import { ensureComment } from '../publish/comments.ts';
 import { Publisher } from '../publish/publisher.ts';
 import { admit, enact } from './admit.ts';
@@ -17,7 +17,7 @@ import { fillRoom } from './steering.ts';
  * Does all that is due in one thread: its task first, then each request in turn. It goes by what is stored, never by
  * why it was called, so a job too many is harmless.
  */
-export async function serveThread(thread: string, parts: GitHubParts, signal: AbortSignal): Promise<void> {
+export async function serveThread(thread: string, parts: GitHubDeps, signal: AbortSignal): Promise<void> {
   try {
     while (!signal.aborted && (await step(thread, parts, signal)));
     if (signal.aborted) await comeBack(thread, parts);
@@ -28,7 +28,7 @@ export async function serveThread(thread: string, parts: GitHubParts, signal: Ab
   }
 }
 
-async function comeBack(thread: string, { store, queue }: GitHubParts, at?: Date): Promise<void> {
+async function comeBack(thread: string, { store, queue }: GitHubDeps, at?: Date): Promise<void> {
   const [request] = await store.inbox.pendingRequests(thread);
   const accountId = request
     ? String(requestSchema.parse(request.payload).installationId)
@@ -37,7 +37,7 @@ async function comeBack(thread: string, { store, queue }: GitHubParts, at?: Date
 }
 
 /** False when nothing more is due. */
-async function step(thread: string, parts: GitHubParts, signal: AbortSignal): Promise<boolean> {
+async function step(thread: string, parts: GitHubDeps, signal: AbortSignal): Promise<boolean> {
   const { store, runner } = parts;
   const history = await store.tasks.inThread(thread);
   const due = history.findLast((task) => isActive(task.state.status) || task.cancellation || !task.isReported);
@@ -75,7 +75,7 @@ async function handle(
   { id, payload }: StoredRequest,
   thread: string,
   history: readonly StoredTask[],
-  parts: GitHubParts,
+  parts: GitHubDeps,
   signal: AbortSignal,
 ): Promise<void> {
   const request = requestSchema.parse(payload);

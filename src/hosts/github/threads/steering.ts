@@ -2,7 +2,7 @@ import { isActive } from '../../../core/task/state.ts';
 import type { Cancellation } from '../../../core/task/stop.ts';
 import type { Task } from '../../../core/task/task.ts';
 import type { Store } from '../../../store/store.ts';
-import type { GitHubParts } from '../parts.ts';
+import type { GitHubDeps } from '../parts.ts';
 import { lastPull } from './follow-up.ts';
 import { Links } from './links.ts';
 import { originOf } from './origin.ts';
@@ -28,7 +28,7 @@ export function mayOpenPull(task: Task): boolean {
 
 /** Cancels the thread's task and drops its waiting requests, as far as they are concerned. False when none is. */
 export function cancelThread(
-  parts: Pick<GitHubParts, 'store' | 'queue'>,
+  parts: Pick<GitHubDeps, 'store' | 'queue'>,
   thread: string,
   cancellation: Cancellation,
   concern: Concern = {},
@@ -66,7 +66,7 @@ async function pullOf(request: Request, history: readonly Task[], store: Store):
 }
 
 /** Lets a waiting task go on, unless it has moved since it was read. */
-export function wake({ store, runner, queue }: GitHubParts, task: Task): Promise<void> {
+export function wake({ store, runner, queue }: GitHubDeps, task: Task): Promise<void> {
   return store.transaction(async (within) => {
     await within.inbox.lockThread(task.thread);
     const { state } = await within.tasks.get(task.id);
@@ -77,7 +77,7 @@ export function wake({ store, runner, queue }: GitHubParts, task: Task): Promise
 }
 
 /** Wakes as many of the tasks that wait for room as can open a pull request, oldest first. */
-export async function fillRoom(parts: GitHubParts, repositoryId: string): Promise<void> {
+export async function fillRoom(parts: GitHubDeps, repositoryId: string): Promise<void> {
   const open = await parts.store.tasks.open({ repositoryId });
   const opening = open.filter((task) => mayOpenPull(task) && !originOf(task).pull && task.state.kind !== 'question');
   let taken = opening.length + (await new Links(parts.store, repositoryId).openPulls()).length;

@@ -2,11 +2,11 @@ import type { Settings } from '../../../core/task/settings.ts';
 import { REPLIES, settingsFaults } from '../../../messages/replies.ts';
 import type { CommandLine } from './command-line.ts';
 import type { Issue } from './payloads.ts';
-import type { Visit } from './visit.ts';
+import type { EventContext } from './visit.ts';
 
 /** A command from a writer. */
 export interface Call extends CommandLine {
-  readonly visit: Visit;
+  readonly visit: EventContext;
   /** Names the comment that holds it. */
   readonly key: string;
   readonly at: string;

@@ -6,7 +6,7 @@ import { ensureDelivered } from '../threads/pushes.ts';
 import { type Job, logOf } from './job-log.ts';
 import { issueSchema, parsePayload } from './payloads.ts';
 import { submit } from './submit.ts';
-import type { Visit } from './visit.ts';
+import type { EventContext } from './visit.ts';
 
 const MAX_REPAIRS = 2;
 const MAX_JOBS = 3;
@@ -21,7 +21,7 @@ const runEventSchema = z.object({
 });
 
 /** Repairs what the repository's own CI finds in a commit that Redgreen pushed, unless the commit is not to blame. */
-export async function onWorkflowRun(visit: Visit, payload: unknown): Promise<void> {
+export async function onWorkflowRun(visit: EventContext, payload: unknown): Promise<void> {
   const { workflow_run: run } = parsePayload(runEventSchema, payload);
   await ensureDelivered(visit.parts.store, visit.repositoryKey, run.head_sha);
   const number = run.conclusion === 'failure' ? await visit.links.pullOfHead(run.head_sha) : null;

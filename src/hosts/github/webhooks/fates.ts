@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { learnLater } from '../learning.ts';
 import { parsePayload } from './payloads.ts';
-import type { Visit } from './visit.ts';
+import type { EventContext } from './visit.ts';
 
 const closedSchema = z.object({
   pull_request: z.object({
@@ -13,7 +13,7 @@ const closedSchema = z.object({
 });
 
 /** Records what became of one of Redgreen's own pull requests. */
-export async function recordFate(visit: Visit, payload: unknown): Promise<void> {
+export async function recordFate(visit: EventContext, payload: unknown): Promise<void> {
   const { number, head, merged, updated_at: updatedAt } = parsePayload(closedSchema, payload).pull_request;
   if (!merged && (await isReopened(visit, number))) return;
   const edits = merged ? await peoplesCommits(visit, number) : [];
@@ -29,13 +29,13 @@ export async function recordFate(visit: Visit, payload: unknown): Promise<void> 
 }
 
 /** The webhook of a closing can come after that of the reopening. */
-async function isReopened(visit: Visit, number: number): Promise<boolean> {
+async function isReopened(visit: EventContext, number: number): Promise<boolean> {
   const { api, ref } = await visit.repository();
   return (await api.pulls.get({ ...ref, pull_number: number })).data.state === 'open';
 }
 
 /** By author, since a rebase gives Redgreen's own commits other hashes. Merging the base in is no edit. */
-async function peoplesCommits(visit: Visit, number: number): Promise<string[]> {
+async function peoplesCommits(visit: EventContext, number: number): Promise<string[]> {
   const repository = await visit.repository();
   const { api, ref } = repository;
   const { email } = await visit.parts.app.identity(repository);

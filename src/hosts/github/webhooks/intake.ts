@@ -2,7 +2,7 @@ import type { EmitterWebhookEventName } from '@octokit/webhooks';
 import { z } from 'zod';
 import type { Job } from '../../../store/queue.ts';
 import { isPermanent, rateLimitOf } from '../api/faults.ts';
-import type { GitHubParts } from '../parts.ts';
+import type { GitHubDeps } from '../parts.ts';
 import { TooEarly } from '../threads/pushes.ts';
 import { onWorkflowRun } from './ci-events.ts';
 import * as installations from './installation-events.ts';
@@ -10,13 +10,13 @@ import { onComment, onIssueClosed, onIssueGone, onLabelled, onUnlabelled } from 
 import { envelopeSchema, MalformedPayload, parsePayload } from './payloads.ts';
 import { onMergeGroup, onNewHead, onPullClosed, onRerun } from './pull-events.ts';
 import { onReview } from './review-events.ts';
-import { Visit } from './visit.ts';
+import { EventContext } from './visit.ts';
 
-type Handler = (payload: unknown, parts: GitHubParts, deliveryId: string) => Promise<void>;
+type Handler = (payload: unknown, parts: GitHubDeps, deliveryId: string) => Promise<void>;
 
-function visiting(handle: (visit: Visit, payload: unknown, deliveryId: string) => Promise<void>): Handler {
+function visiting(handle: (visit: EventContext, payload: unknown, deliveryId: string) => Promise<void>): Handler {
   return async (payload, parts, deliveryId) =>
-    handle(new Visit(parsePayload(envelopeSchema, payload), parts), payload, deliveryId);
+    handle(new EventContext(parsePayload(envelopeSchema, payload), parts), payload, deliveryId);
 }
 
 /** Every handler is safe to run again on the same delivery. */
@@ -69,7 +69,7 @@ export function jobFor(deliveryId: string, payload: unknown): Job {
 }
 
 /** Works one job of the intake queue. */
-export async function intake(key: string, parts: GitHubParts): Promise<void> {
+export async function intake(key: string, parts: GitHubDeps): Promise<void> {
   const purging = installations.purgeTarget(key);
   if (purging) return installations.purge(purging, parts);
 

@@ -7,7 +7,7 @@ import { findCommand } from './command-line.ts';
 import { runCommand } from './commands.ts';
 import { isBot, issueSchema, parsePayload } from './payloads.ts';
 import { submit } from './submit.ts';
-import type { Visit } from './visit.ts';
+import type { EventContext } from './visit.ts';
 
 /** Two events this close together, with no removal between them, tell of one labelling. */
 const SAME_LABELLING_MS = 60_000;
@@ -22,7 +22,7 @@ const labelKey = (number: number): string => `labelled:${number}`;
 const isSame = (a: string, b: string | null | undefined): boolean => a.toLowerCase() === b?.toLowerCase();
 
 /** An issue that is opened with the label sends both `opened` and `labeled`, in any order. */
-export async function onLabelled(visit: Visit, payload: unknown, deliveryId: string): Promise<void> {
+export async function onLabelled(visit: EventContext, payload: unknown, deliveryId: string): Promise<void> {
   const { issue, label } = parsePayload(issueEventSchema, payload);
   const { publications } = visit.parts.store;
   const names = (label ? [label] : issue.labels).map(({ name }) => name);
@@ -49,7 +49,7 @@ export async function onLabelled(visit: Visit, payload: unknown, deliveryId: str
 }
 
 /** Faulty settings do not say which label is meant, so any that they might mean gets the fault reported. */
-async function isOurLabel(visit: Visit, names: readonly string[]): Promise<boolean> {
+async function isOurLabel(visit: EventContext, names: readonly string[]): Promise<boolean> {
   const result = await visit.settings();
   if (result.ok) return names.some((name) => isSame(name, result.settings.label));
   const lines = (await visit.agentFiles()).flatMap(({ text }) => text.toLowerCase().match(/^\W{0,3}label.*/gm) ?? []);
@@ -59,7 +59,7 @@ async function isOurLabel(visit: Visit, names: readonly string[]): Promise<boole
 }
 
 /** Whoever may remove a label or close an issue may call the work off: that starts nothing. */
-export async function onUnlabelled(visit: Visit, payload: unknown): Promise<void> {
+export async function onUnlabelled(visit: EventContext, payload: unknown): Promise<void> {
   const { issue, label } = parsePayload(issueEventSchema, payload);
   const { publications } = visit.parts.store;
   const known = await publications.get(visit.repositoryKey, labelKey(issue.number));
@@ -69,7 +69,7 @@ export async function onUnlabelled(visit: Visit, payload: unknown): Promise<void
   if (!isPutBack) await publications.set(visit.repositoryKey, labelKey(issue.number), { remoteId: null, digest: null });
 }
 
-export async function onIssueClosed(visit: Visit, payload: unknown): Promise<void> {
+export async function onIssueClosed(visit: EventContext, payload: unknown): Promise<void> {
   const { issue } = parsePayload(issueEventSchema, payload);
   await callOff(visit, issue.number, { cause: 'closed' }, issue.updated_at);
 
@@ -80,23 +80,23 @@ export async function onIssueClosed(visit: Visit, payload: unknown): Promise<voi
 }
 
 /** A merge queue or another App closes an issue in its own name, and the event then names a commit. */
-async function wasMerged(visit: Visit, number: number): Promise<boolean> {
+async function wasMerged(visit: EventContext, number: number): Promise<boolean> {
   const { api, ref } = await visit.repository();
   const events = await api.paginate(api.issues.listEvents, { ...ref, issue_number: number, per_page: 100 });
   return Boolean(events.findLast(({ event }) => event === 'closed')?.commit_id);
 }
 
-export async function onIssueGone(visit: Visit, payload: unknown): Promise<void> {
+export async function onIssueGone(visit: EventContext, payload: unknown): Promise<void> {
   const { issue } = parsePayload(z.object({ issue: z.object({ number: z.number() }) }), payload);
   await callOff(visit, issue.number, { cause: 'gone', reason: 'The issue was deleted or transferred.' });
 }
 
 /** Cancels the work on the issue itself, and none on its pull request. */
-async function callOff(visit: Visit, number: number, cancellation: Cancellation, until?: string): Promise<void> {
+async function callOff(visit: EventContext, number: number, cancellation: Cancellation, until?: string): Promise<void> {
   await cancelThread(visit.parts, await visit.links.threadOf(number), cancellation, { pull: null, until });
 }
 
-export async function onComment(visit: Visit, payload: unknown): Promise<void> {
+export async function onComment(visit: EventContext, payload: unknown): Promise<void> {
   const { issue, comment } = parsePayload(commentEventSchema, payload);
   const command = findCommand(comment.body);
   if (!command || !(await visit.isWriter(visit.sender))) return;

@@ -6,7 +6,7 @@ import { cancelThread, fillRoom } from '../threads/steering.ts';
 import { recordFate } from './fates.ts';
 import { issueSchema, parsePayload, pullRequestSchema } from './payloads.ts';
 import { submit } from './submit.ts';
-import type { Visit } from './visit.ts';
+import type { EventContext } from './visit.ts';
 
 const pullEventSchema = z.object({ pull_request: pullRequestSchema });
 const headSchema = z.object({ head_sha: z.string() });
@@ -14,7 +14,7 @@ const rerunEventSchema = z.object({ check_run: headSchema.optional(), check_suit
 const mergeGroupEventSchema = z.object({ merge_group: headSchema });
 
 /** A pull request was opened or reopened, or has a new head. */
-export async function onNewHead(visit: Visit, payload: unknown, deliveryId: string): Promise<void> {
+export async function onNewHead(visit: EventContext, payload: unknown, deliveryId: string): Promise<void> {
   const { pull_request: pull } = parsePayload(pullEventSchema, payload);
   const { links, parts } = visit;
   const { sha } = pull.head;
@@ -43,7 +43,7 @@ export async function onNewHead(visit: Visit, payload: unknown, deliveryId: stri
   await links.setHead(sha, pull.number);
 }
 
-export async function onPullClosed(visit: Visit, payload: unknown): Promise<void> {
+export async function onPullClosed(visit: EventContext, payload: unknown): Promise<void> {
   const { number, updated_at: until } = parsePayload(pullEventSchema, payload).pull_request;
   await cancelThread(visit.parts, await visit.links.threadOf(number), { cause: 'closed' }, { pull: number, until });
   if ((await visit.links.issueOfPull(number)) === null) return;
@@ -53,7 +53,7 @@ export async function onPullClosed(visit: Visit, payload: unknown): Promise<void
 }
 
 /** The Retry button, and GitHub's own Re-run on one check or on all. */
-export async function onRerun(visit: Visit, payload: unknown, deliveryId: string): Promise<void> {
+export async function onRerun(visit: EventContext, payload: unknown, deliveryId: string): Promise<void> {
   const { check_run: run, check_suite: suite } = parsePayload(rerunEventSchema, payload);
   const head = (run ?? suite)?.head_sha;
   const number = head && (await visit.links.pullOfHead(head));
@@ -72,12 +72,17 @@ export async function onRerun(visit: Visit, payload: unknown, deliveryId: string
 }
 
 /** A pull request enters the queue only with its required checks met, so the queue is not kept waiting for them again. */
-export async function onMergeGroup(visit: Visit, payload: unknown): Promise<void> {
+export async function onMergeGroup(visit: EventContext, payload: unknown): Promise<void> {
   const { head_sha: sha } = parsePayload(mergeGroupEventSchema, payload).merge_group;
   const result = await visit.settings();
   if (!result.ok || result.settings.enabled) await concludeAll(visit, sha, 'skipped', IN_MERGE_QUEUE);
 }
 
-async function concludeAll(visit: Visit, sha: string, conclusion: Conclusion, output: CheckOutput): Promise<void> {
+async function concludeAll(
+  visit: EventContext,
+  sha: string,
+  conclusion: Conclusion,
+  output: CheckOutput,
+): Promise<void> {
   await ensureGates(await visit.publisher(), sha, { status: 'completed', conclusion, output });
 }

@@ -6,7 +6,7 @@ import { findCommand } from './command-line.ts';
 import { runCommand } from './commands.ts';
 import { parsePayload, pullRequestSchema } from './payloads.ts';
 import { submit } from './submit.ts';
-import type { Visit } from './visit.ts';
+import type { EventContext } from './visit.ts';
 
 const reviewEventSchema = z.object({
   pull_request: pullRequestSchema,
@@ -31,7 +31,7 @@ const commentSchema = z.object({
 });
 
 /** A whole review is one request. Its inline comments are fetched, since their own webhooks come in any order. */
-export async function onReview(visit: Visit, payload: unknown): Promise<void> {
+export async function onReview(visit: EventContext, payload: unknown): Promise<void> {
   const { pull_request: pull, review } = parsePayload(reviewEventSchema, payload);
   const key = `review:${review.id}`;
   const command = findCommand(review.body);
@@ -51,7 +51,7 @@ export async function onReview(visit: Visit, payload: unknown): Promise<void> {
 }
 
 /** From the pull request's list, since the list for one review leaves out the lines. */
-async function remarksOf(visit: Visit, pull: number, reviewId: number): Promise<Remark[]> {
+async function remarksOf(visit: EventContext, pull: number, reviewId: number): Promise<Remark[]> {
   const { api, ref } = await visit.repository();
   const all = z
     .array(commentSchema)

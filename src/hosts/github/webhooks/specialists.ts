@@ -6,7 +6,7 @@ import { type Entry, type OwnPages, readOwnPages, shelfOf } from '../../../featu
 import type { Profile } from '../../../features/specialists/types.ts';
 import { masked } from '../../../lib/mask.ts';
 import { type Call, ifPermitted } from './call.ts';
-import type { Visit } from './visit.ts';
+import type { EventContext } from './visit.ts';
 
 const VERB = /^(promote|archive)(?:\s|$)/i;
 const STATUSES = { promote: 'active', archive: 'archived' } as const;
@@ -14,7 +14,7 @@ const STATUSES = { promote: 'active', archive: 'archived' } as const;
 /** `/agent specialists [promote|archive] [name]`, from a writer. */
 export async function specialists(call: Call): Promise<string | null> {
   const { visit, key, words } = call;
-  const { store, runnerParts, secrets, log } = visit.parts;
+  const { store, runnerDeps, secrets, log } = visit.parts;
   const repositoryId = visit.repositoryKey;
   const line = words?.split('\n', 1)[0]?.trim() ?? '';
   const typed = VERB.exec(line)?.[1]?.toLowerCase();
@@ -28,7 +28,7 @@ export async function specialists(call: Call): Promise<string | null> {
   );
   const shelf = await shelfOf(own.pages, stored);
   const profile = (entry: Entry): Promise<Profile> => profileOf(store, repositoryId, entry, new Date());
-  if (!name) return specialistsList(await Promise.all(shelf.map(profile)), own.skipped, runnerParts.learningUsd > 0);
+  if (!name) return specialistsList(await Promise.all(shelf.map(profile)), own.skipped, runnerDeps.learningUsd > 0);
 
   const entry = shelf.find(({ page }) => page.name === name);
   const names = shelf.map(({ page }) => page.name);
@@ -42,7 +42,7 @@ export async function specialists(call: Call): Promise<string | null> {
 }
 
 /** From the mirror, so that they are read exactly as a task reads them. */
-async function ownPages(visit: Visit): Promise<OwnPages> {
+async function ownPages(visit: EventContext): Promise<OwnPages> {
   const repository = await visit.repository();
   const mirror = visit.parts.mirrors.of(visit.repositoryKey);
   const tip = (await mirror.fetch(await repository.remote('read'), ['HEAD'])).get('HEAD');

@@ -1,6 +1,6 @@
 import { questionThread } from '../threads/links.ts';
 import { cancelThread } from '../threads/steering.ts';
-import type { Visit, VisitParts } from './visit.ts';
+import type { EventContext, VisitParts } from './visit.ts';
 
 interface Stopping {
   readonly key: string;
@@ -14,7 +14,10 @@ interface Stopping {
  * On an issue it stops the work on its pull request too. On a pull request it stops nothing else. False when there was
  * nothing to stop.
  */
-export async function stopWork(visit: Visit<VisitParts>, { key, number, isOnPull, at }: Stopping): Promise<boolean> {
+export async function stopWork(
+  visit: EventContext<VisitParts>,
+  { key, number, isOnPull, at }: Stopping,
+): Promise<boolean> {
   const thread = await visit.links.threadOf(number);
   const concern = { until: at, ...(isOnPull && { pull: number }) };
   const stopped = await Promise.all(

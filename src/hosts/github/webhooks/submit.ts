@@ -11,7 +11,7 @@ import { type NewRequest, requestSchema } from '../threads/request.ts';
 import { findCommand } from './command-line.ts';
 import { type Issue, isBot } from './payloads.ts';
 import { MAX_PENDING, type Weight, weigh } from './repeats.ts';
-import type { Visit, VisitParts } from './visit.ts';
+import type { EventContext, VisitParts } from './visit.ts';
 
 const MAX_DISCUSSION_BYTES = 40_000;
 /** The text of these requests reaches no model. */
@@ -28,7 +28,7 @@ export interface Asking extends Pick<NewRequest, 'key' | 'verb' | 'base' | 'labe
 }
 
 /** Freezes a request and queues it in its thread. A repeat of what is running or already waiting is dropped. */
-export async function submit(visit: Visit<VisitParts>, asking: Asking): Promise<Weight> {
+export async function submit(visit: EventContext<VisitParts>, asking: Asking): Promise<Weight> {
   const { issue, brief, key, ...rest } = asking;
   const request = requestSchema.parse({
     ...rest,
@@ -72,18 +72,18 @@ export async function submit(visit: Visit<VisitParts>, asking: Asking): Promise<
   return weight;
 }
 
-async function headOf(visit: Visit<VisitParts>, number: number): Promise<string> {
+async function headOf(visit: EventContext<VisitParts>, number: number): Promise<string> {
   const { api, ref } = await visit.repository();
   return (await api.pulls.get({ ...ref, pull_number: number })).data.head.sha;
 }
 
 /** Gives the commit that it is shown on. A refusal is left for the task to meet and explain. */
-async function showQueued(visit: Visit<VisitParts>, sha: string): Promise<string> {
+async function showQueued(visit: EventContext<VisitParts>, sha: string): Promise<string> {
   await orNull(ensureGates(await visit.publisher(), sha, { status: 'queued' }), 403, 422);
   return sha;
 }
 
-async function freeze(visit: Visit<VisitParts>, { issue, at, settings, verb }: Asking): Promise<Brief> {
+async function freeze(visit: EventContext<VisitParts>, { issue, at, settings, verb }: Asking): Promise<Brief> {
   const comments = at && issue.comments > 0 ? await commentsAt(visit, issue.number, at) : [];
   const discussion = comments.map(({ user, body }) => `${user?.login ?? 'ghost'} wrote:\n${asSeen(body)}`);
   return {
@@ -99,14 +99,18 @@ async function freeze(visit: Visit<VisitParts>, { issue, at, settings, verb }: A
   };
 }
 
-async function hasOutsider(visit: Visit<VisitParts>, issue: Issue, comments: readonly Comment[]): Promise<boolean> {
+async function hasOutsider(
+  visit: EventContext<VisitParts>,
+  issue: Issue,
+  comments: readonly Comment[],
+): Promise<boolean> {
   const isOwn = issue.user?.login === (await visit.parts.app.login());
   if (isOwn && !(await isWritersSubtask(visit, issue.number))) return true;
   return (await visit.authorship()).hasOutsider(issue.number, isOwn ? [] : [issue.user], comments);
 }
 
 /** A model wrote Redgreen's own issue, so it is trusted only as far as the task that waits for it is. */
-async function isWritersSubtask({ parts, repositoryKey }: Visit<VisitParts>, number: number): Promise<boolean> {
+async function isWritersSubtask({ parts, repositoryKey }: EventContext<VisitParts>, number: number): Promise<boolean> {
   const open = await parts.store.tasks.open({ repositoryId: repositoryKey });
   const parent = open.find(({ state: { stop } }) => stop?.cause === 'subtask' && stop.number === number);
   return parent !== undefined && !hasOutsiderText(parent);
@@ -115,7 +119,7 @@ async function isWritersSubtask({ parts, repositoryKey }: Visit<VisitParts>, num
 type Comment = Awaited<ReturnType<Repository['api']['issues']['listComments']>>['data'][number];
 
 /** Those that the model is shown: people's comments as they stood at that time, without commands. */
-async function commentsAt(visit: Visit<VisitParts>, number: number, at: string): Promise<Comment[]> {
+async function commentsAt(visit: EventContext<VisitParts>, number: number, at: string): Promise<Comment[]> {
   const { api, ref } = await visit.repository();
   const comments = await api.paginate(api.issues.listComments, { ...ref, issue_number: number, per_page: 100 });
   return comments.filter(

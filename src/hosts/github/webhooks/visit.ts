@@ -12,7 +12,7 @@ import { settingsFaults } from '../../../messages/replies.ts';
 import type { Address, Repository } from '../api/app.ts';
 import { RANKS, rankOf } from '../api/rank.ts';
 import { Authorship } from '../authorship.ts';
-import type { GitHubParts } from '../parts.ts';
+import type { GitHubDeps } from '../parts.ts';
 import { ensureComment } from '../publish/comments.ts';
 import { Publisher } from '../publish/publisher.ts';
 import { Links } from '../threads/links.ts';
@@ -20,9 +20,9 @@ import { type Account, isBot } from './payloads.ts';
 import { readAgentFiles } from './settings.ts';
 
 /** What a server has even without workers. */
-export type VisitParts = Pick<GitHubParts, 'app' | 'store' | 'queue' | 'operator' | 'secrets' | 'publicUrl' | 'log'>;
+export type VisitParts = Pick<GitHubDeps, 'app' | 'store' | 'queue' | 'operator' | 'secrets' | 'publicUrl' | 'log'>;
 
-export interface Visitor {
+export interface Sender {
   readonly address: Address;
   readonly sender: Account;
   /** Set when they come through the dashboard. The operator has no account on GitHub. */
@@ -38,18 +38,18 @@ export type Permission =
  * One webhook about one repository, or one click in the dashboard. It asks GitHub only for what its handler turns out
  * to need, and only once.
  */
-export class Visit<Parts extends VisitParts = GitHubParts> {
+export class EventContext<Parts extends VisitParts = GitHubDeps> {
   readonly parts: Parts;
   readonly address: Address;
   readonly sender: Account;
   readonly links: Links;
   readonly repositoryKey: string;
-  readonly #dashboard: Visitor['dashboard'];
+  readonly #dashboard: Sender['dashboard'];
   readonly #ranks = new Map<string, number>();
   #repository: Repository | null = null;
   #files: AgentFile[] | null = null;
 
-  constructor({ address, sender, dashboard }: Visitor, parts: Parts) {
+  constructor({ address, sender, dashboard }: Sender, parts: Parts) {
     this.parts = parts;
     this.address = address;
     this.sender = sender;

@@ -28,7 +28,7 @@ export function statementAt(root: Node, { line }: Place): GoStatement | null {
       'default_case',
       'communication_case',
     ])
-    .flatMap((holder) => holder.namedChildren)
+    .flatMap((leased) => leased.namedChildren)
     .filter((node) => isStatement(node) && node.startPosition.row <= row && row <= node.endPosition.row)
     .toSorted((a, b) => a.startIndex - b.startIndex);
   const node = around.find(({ startPosition }) => startPosition.row === row) ?? around.at(-1);

@@ -32,10 +32,10 @@ export class Passes {
   async open(request: WebRequest, { name, isOperator, repositoryIds }: Viewer): Promise<string> {
     const { store, adminToken, publicUrl } = this.#parts;
     const [secret, earlier] = [newSecret(), readCookie(request, SESSION)];
-    const holder = isOperator ? { login: null, tokenDigest: adminToken.digest } : { login: name, tokenDigest: null };
+    const leased = isOperator ? { login: null, tokenDigest: adminToken.digest } : { login: name, tokenDigest: null };
     await store.transaction(async ({ sessions, audit }) => {
       if (earlier) await sessions.close(digestOf(earlier));
-      await sessions.open({ ...holder, digest: digestOf(secret), repositoryIds: repositoryIds ?? [] }, SESSION.seconds);
+      await sessions.open({ ...leased, digest: digestOf(secret), repositoryIds: repositoryIds ?? [] }, SESSION.seconds);
       await audit.add({ actor: { name, isOperator }, via: 'dashboard', action: 'sign-in' });
     });
     return setCookie(SESSION, secret, originOf(request, publicUrl));

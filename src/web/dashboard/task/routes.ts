@@ -1,5 +1,5 @@
 import { type ActionResult, DASHBOARD_PATH, taskPath } from '../../../core/hosts/dashboard.ts';
-import { outlook } from '../../../core/pipeline/progress.ts';
+import { summarise } from '../../../core/pipeline/progress.ts';
 import { hasEnded } from '../../../core/task/state.ts';
 import { masked } from '../../../lib/mask.ts';
 import { TaskHistory } from '../../../store/task-history.ts';
@@ -50,7 +50,7 @@ async function show(parts: DashboardParts, request: PageRequest, refusal?: Refus
     {
       progress: {
         task,
-        ...outlook(task.state, task.brief.parentKind),
+        ...summarise(task.state, task.brief.parentKind),
         bill: await store.ledger.bill(task.id),
         warnings: [],
       },

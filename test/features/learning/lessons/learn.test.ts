@@ -84,7 +84,7 @@ async function afterSetback({ trajectory = {}, settings = {}, dailyTokens = null
       const later = { ...task, state: { ...state, pins: pinsAt(start, trusted) } };
       const scene = {
         task: later,
-        standpoint: { type },
+        recallScope: { type },
         store,
         mirror,
         start,

@@ -1,14 +1,14 @@
 import type { State } from '../core/task/state.ts';
-import type { Defeat } from '../core/task/stop.ts';
+import type { FailureReason } from '../core/task/stop.ts';
 import type { Progress } from '../core/task/task.ts';
-import { detailSetback, summariseSetback } from './findings.ts';
+import { detailAttemptFailure, summariseAttemptFailure } from './findings.ts';
 import { code, fenced, phrase } from './inert.ts';
 import { count, paragraphs } from './text.ts';
 import type { StopText, Voice } from './voice.ts';
 
 const MAX_LISTED = 10;
 
-export function describeDefeat({ task: { state }, attempt }: Progress, stop: Defeat, voice: Voice): StopText {
+export function describeFailure({ task: { state }, attempt }: Progress, stop: FailureReason, voice: Voice): StopText {
   if (stop.cause === 'refused') {
     const { summary, detail } = stop.failure;
     return {
@@ -26,24 +26,24 @@ export function describeDefeat({ task: { state }, attempt }: Progress, stop: Def
   const last = state.attempts.at(-1);
   return {
     headline: `${causes[stop.cause]}, and nothing was pushed.`,
-    detail: paragraphs(last && detailSetback(last.setback), `What was tried:\n${whatWasTried(state)}`),
+    detail: paragraphs(last && detailAttemptFailure(last.cause), `What was tried:\n${whatWasTried(state)}`),
     next: likeliestStep(state, stop, voice),
   };
 }
 
 function whatWasTried({ attempts }: State): string {
-  const lines = attempts.slice(-MAX_LISTED).map(({ candidate, setback, reflection }, i) => {
+  const lines = attempts.slice(-MAX_LISTED).map(({ candidate, cause, reflection }, i) => {
     const tried = candidate ? `${phrase(candidate.change.title)}. ` : '';
-    return `${i + 1}. ${tried}${summariseSetback(setback)}${reflection ? ` Likely cause: ${phrase(reflection, 600)}` : ''}`;
+    return `${i + 1}. ${tried}${summariseAttemptFailure(cause)}${reflection ? ` Likely cause: ${phrase(reflection, 600)}` : ''}`;
   });
   return lines.join('\n');
 }
 
-function likeliestStep({ attempts, triage, notes }: State, stop: Defeat, voice: Voice): string {
-  const setback = attempts.at(-1)?.setback;
-  if (setback?.type === 'objections')
+function likeliestStep({ attempts, triage, notes }: State, stop: FailureReason, voice: Voice): string {
+  const cause = attempts.at(-1)?.cause;
+  if (cause?.type === 'objections')
     return `${attempts.at(-1)?.candidate?.readBack?.isAlone ? 'The document opens' : 'The tests pass'}, and only the objection stands. To say how to settle it, ${voice.guide}.`;
-  if (setback?.type === 'failure' && setback.failure.type === 'patch') {
+  if (cause?.type === 'failure' && cause.failure.type === 'patch') {
     return `The change kept breaking a rule. If the work needs that, widen the limits or the scope in \`agent.yml\`, or do that part by hand. Then ${voice.retry}.`;
   }
   if (stop.cause === 'syntax')

@@ -5,24 +5,29 @@ import { refusal } from './command.ts';
 import { DiskQuota } from './disk-quota.ts';
 import { CHECKOUT, HOME, type Isolation, type Volume } from './isolation.ts';
 import type { Lease } from './lease.ts';
-import type { Box, Command, CommandResult, Running, Sandbox, SnapshotKey } from './types.ts';
+import type { Command, CommandResult, Running, Sandbox, SandboxProvider, SnapshotKey } from './types.ts';
 import type { Volumes } from './volumes.ts';
 
-export interface CachingSandbox extends Sandbox {
+export interface CachingSandboxProvider extends SandboxProvider {
   readonly snapshots: Cache;
 }
 
 /** Hands out boxes, and on closing ends those still open and gives up the lease. */
-export function createSandbox(isolation: Isolation, volumes: Volumes, lease: Lease, diskBytes: number): CachingSandbox {
-  const boxes = new Set<Box>();
+export function createSandboxProvider(
+  isolation: Isolation,
+  volumes: Volumes,
+  lease: Lease,
+  diskBytes: number,
+): CachingSandboxProvider {
+  const boxes = new Set<Sandbox>();
   const arriving = new Set<Promise<unknown>>();
   const lifetime = new AbortController();
   let closing: Promise<void> | undefined;
 
-  function adopt(volume: Volume, signal: AbortSignal): Box {
-    const box = createBox(isolation, volumes, volume, diskBytes, signal, () => boxes.delete(box));
-    boxes.add(box);
-    return box;
+  function adopt(volume: Volume, signal: AbortSignal): Sandbox {
+    const sandbox = createBox(isolation, volumes, volume, diskBytes, signal, () => boxes.delete(sandbox));
+    boxes.add(sandbox);
+    return sandbox;
   }
 
   async function whileOpen<T>(signal: AbortSignal, work: (signal: AbortSignal) => Promise<T>): Promise<T> {
@@ -36,7 +41,7 @@ export function createSandbox(isolation: Isolation, volumes: Volumes, lease: Lea
   async function close(): Promise<void> {
     lifetime.abort(new Error('The sandbox is closed'));
     await Promise.allSettled(arriving);
-    await Promise.allSettled([...boxes].map((box) => box.close()));
+    await Promise.allSettled([...boxes].map((sandbox) => sandbox.close()));
     await lease.release();
   }
 
@@ -45,9 +50,9 @@ export function createSandbox(isolation: Isolation, volumes: Volumes, lease: Lea
     snapshots: volumes.cache,
     toolchainId: (image) => volumes.toolchainId(image),
     open: (signal, image) => whileOpen(signal, async () => adopt(await volumes.create(image), signal)),
-    thaw: (key, signal, image) =>
+    restore: (key, signal, image) =>
       whileOpen(signal, async (either) => {
-        const volume = await volumes.thaw(key, either, image);
+        const volume = await volumes.restore(key, either, image);
         return volume && adopt(volume, signal);
       }),
     forget: (repositoryId) => whileOpen(lifetime.signal, () => volumes.forget(repositoryId)),
@@ -62,7 +67,7 @@ function createBox(
   diskBytes: number,
   outer: AbortSignal,
   onClosed: () => void,
-): Box {
+): Sandbox {
   const lifetime = new AbortController();
   const signal = AbortSignal.any([outer, lifetime.signal]);
   const beside = new Set<Running>();
@@ -122,7 +127,7 @@ function createBox(
   function freeze(key: SnapshotKey): Promise<void> {
     return inTurn(async () => {
       await stopAll();
-      await volumes.freeze(volume, key, signal).finally(retire);
+      await volumes.snapshot(volume, key, signal).finally(retire);
     }).finally(close);
   }
 
@@ -136,5 +141,12 @@ function createBox(
   }
 
   const mountPoint = isolation.mountPoint(volume);
-  return { root: path.join(mountPoint, CHECKOUT), home: path.join(mountPoint, HOME), run, start, freeze, close };
+  return {
+    root: path.join(mountPoint, CHECKOUT),
+    home: path.join(mountPoint, HOME),
+    run,
+    start,
+    snapshot: freeze,
+    close,
+  };
 }
