@@ -1,58 +1,56 @@
 // The rules of docs/architecture.md, enforced.
 import { Visitor } from '@swc/core/Visitor.js';
 
-/** From the ground up. A room imports only from lower floors. */
-const FLOORS = [
-  ['domain'],
-  ['config'],
-  ['codemap', 'report', 'integrations', 'pipeline', 'model', 'workspace', 'sandbox', 'store'],
-  ['agent', 'toolchains'],
-  ['stages', 'learnings'],
-  ['runner', 'readiness'],
-  ['github', 'web', 'terminal', 'replay'],
+/** The folders of `src/`, from the bottom up. A folder may import only those in the rows above it. */
+const LAYERS = [
+  ['lib'],
+  ['sandbox'],
+  ['agent/model/types.ts', 'agent/clip.ts'],
+  ['core/task'],
+  ['core/pipeline', 'config', 'codemap'],
+  ['languages', 'store', 'agent', 'messages'],
+  ['workspace'],
+  ['core/runner'],
+  ['stages', 'doctor', 'web'],
+  ['hosts'],
+  ['features'],
+  ['app'],
   ['cli'],
 ];
 
-/** Packages that one room hides from all the others. */
+/** Packages that one folder hides from all the others. */
 const SOLE_IMPORTERS = {
   cli: ['commander'],
-  domain: ['mdast-util-from-markdown', 'mdast-util-gfm', 'micromark-extension-gfm', 'unist-util-visit'],
-  github: ['probot', '@octokit'],
+  'hosts/github': ['probot', '@octokit'],
   codemap: ['web-tree-sitter', '@vscode/tree-sitter-wasm', 'piscina'],
-  integrations: [
-    '@secretlint',
-    'docx',
-    'write-excel-file',
-    'pptxgenjs',
-    'fflate',
-    'image-dimensions',
-    '@modelcontextprotocol',
-  ],
-  model: ['openai'],
+  'features/documents': ['docx', 'write-excel-file', 'pptxgenjs', 'fflate'],
+  'features/mcp': ['@modelcontextprotocol'],
+  'agent/model': ['openai'],
   web: ['prom-client'],
   sandbox: ['dockerode'],
-  store: ['kysely', 'pg', 'pg-boss', '@electric-sql/pglite'],
+  store: ['pg', 'pg-boss', '@electric-sql/pglite'],
 };
 
-const inRooms = (rooms) => `^src/(${rooms.join('|')})/`;
+const inFolders = (folders) => `^src/(${folders.join('|')})(/|$)`;
+const nameOf = (folder) => folder.replaceAll(/\W/g, '-');
 
-const floorRules = FLOORS.flatMap((rooms, floor) =>
-  rooms.map((room) => ({
-    name: `${room}-imports-only-lower-floors`,
-    from: { path: inRooms([room]) },
-    to: { pathNot: [inRooms([room, ...FLOORS.slice(0, floor).flat()]), 'node_modules/'], dependencyTypesNot: ['core'] },
+const layerRules = LAYERS.flatMap((folders, layer) =>
+  folders.map((folder) => ({
+    name: `${nameOf(folder)}-imports-only-lower-layers`,
+    from: { path: inFolders([folder]) },
+    to: { pathNot: [inFolders([folder, ...LAYERS.slice(0, layer).flat()]), 'node_modules/'], dependencyTypesNot: ['core'] },
   })),
 );
 
-const packageRules = Object.entries(SOLE_IMPORTERS).map(([room, packages]) => ({
-  name: `only-${room}-imports-its-packages`,
-  from: { pathNot: inRooms([room]) },
+const packageRules = Object.entries(SOLE_IMPORTERS).map(([folder, packages]) => ({
+  name: `only-${nameOf(folder)}-imports-its-packages`,
+  from: { pathNot: inFolders([folder]) },
   to: { path: `node_modules/(@types/)?(${packages.join('|')})/` },
 }));
 
 const otherRules = [
   { name: 'no-cycles', from: {}, to: { circular: true } },
-  { name: 'every-room-has-a-floor', from: { path: '^src/', pathNot: inRooms(FLOORS.flat()) }, to: {} },
+  { name: 'every-folder-has-a-layer', from: { path: '^src/', pathNot: inFolders(LAYERS.flat()) }, to: {} },
   { name: 'every-import-resolves', from: {}, to: { couldNotResolve: true } },
   {
     name: 'only-declared-dependencies',
@@ -60,8 +58,8 @@ const otherRules = [
     to: { dependencyTypes: ['npm-dev', 'npm-no-pkg'], dependencyTypesNot: ['npm', 'type-only'] },
   },
   {
-    name: 'pure-rooms-do-no-io',
-    from: { path: inRooms(['pipeline', 'report']) },
+    name: 'pure-folders-do-no-io',
+    from: { path: inFolders(['core/task', 'core/pipeline', 'messages']) },
     to: { path: '^(node:)?(fs|child_process|net|https?|timers)(/|$)' },
   },
 ];
@@ -75,7 +73,7 @@ Visitor.prototype.visitStatement = function (statement) {
 };
 
 export default {
-  forbidden: [...floorRules, ...packageRules, ...otherRules].map((rule) => ({ severity: 'error', ...rule })),
+  forbidden: [...layerRules, ...packageRules, ...otherRules].map((rule) => ({ severity: 'error', ...rule })),
   options: {
     // Its default parser needs a compiler API that TypeScript 7 no longer has.
     parser: 'swc',

@@ -1,6 +1,6 @@
 // What the plumbing itself costs. The model is scripted, so this says nothing about how well bugs get solved.
 import { countTokens } from 'gpt-tokenizer/encoding/o200k_base';
-import { MODEL_STAGES } from '../src/config/agent-file.ts';
+import { MODEL_STAGES } from '../src/core/task/routes.ts';
 import { calculator, freshFix, solve, wrongFix } from '../test/support/fixtures/calculator.ts';
 import { call, finding, findings, submit } from '../test/support/model/steps.ts';
 import { startSearxng } from '../test/support/searxng.ts';

@@ -1,4 +1,4 @@
-import { gateSchema } from '../../src/core/task/stage.ts';
+import { gateSchema } from '../../src/core/task/routes.ts';
 import type { Records, Save } from './records.ts';
 
 /** What must hold. Each gives a line for every breach. */

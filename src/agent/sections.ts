@@ -22,12 +22,12 @@ const DEFAULT_SHARE = 0.1;
 const RESERVED_SHARE = 0.2;
 
 /** In the order in which they are made: the longest sections of a need lose first, down to so many characters. */
-const CUTS: readonly { readonly need: Need; readonly resetTree: number }[] = [
-  { need: 'spare', resetTree: 400 },
-  { need: 'usual', resetTree: 1_200 },
-  { need: 'spare', resetTree: 0 },
-  { need: 'usual', resetTree: 300 },
-  { need: 'vital', resetTree: 1_000 },
+const CUTS: readonly { readonly need: Need; readonly shortest: number }[] = [
+  { need: 'spare', shortest: 400 },
+  { need: 'usual', shortest: 1_200 },
+  { need: 'spare', shortest: 0 },
+  { need: 'usual', shortest: 300 },
+  { need: 'vital', shortest: 1_000 },
 ];
 /** A text cut to less would be little but the note that says so, and is left out. */
 const SHORTEST_CUT = 100;
@@ -58,9 +58,9 @@ export function render(model: Model, sections: readonly Section[], tokens: numbe
     const text = spellOut(section.text ?? '').trim();
     return text ? [{ ...section, text, limit: room(model, section.share ?? DEFAULT_SHARE) }] : [];
   });
-  for (const { need, resetTree } of CUTS) {
+  for (const { need, shortest } of CUTS) {
     if (fits(allowances)) break;
-    const limit = largest(resetTree, room(model, 1), (candidate) => fits(capped(allowances, need, candidate)));
+    const limit = largest(shortest, room(model, 1), (candidate) => fits(capped(allowances, need, candidate)));
     allowances = capped(allowances, need, limit);
   }
   return write(allowances);

@@ -1,8 +1,8 @@
-import type { Dashboard } from '../core/hosts/dashboard.ts';
 import { GitHubDashboard } from '../hosts/github/dashboard/dashboard.ts';
 import { gitHubMaintainers } from '../hosts/github/dashboard/maintainers.ts';
 import type { Access } from '../web/dashboard/access/access.ts';
 import { Guard } from '../web/dashboard/access/guard.ts';
+import type { Dashboard } from '../web/ports/dashboard.ts';
 import type { ServerDeps } from './server-deps.ts';
 
 /** Who may enter the dashboard, and what its buttons do. */

@@ -1,13 +1,13 @@
 import { once } from 'node:events';
 import { flushCompileCache } from 'node:module';
 import type { Logger } from 'pino';
-import type { Vitals } from '../core/hosts/vitals.ts';
 import { GitHubApp } from '../hosts/github/api/app.ts';
 import { takeCensus } from '../store/census.ts';
 import { openStore } from '../store/open.ts';
 import { Queue } from '../store/queue.ts';
 import type { Store } from '../store/store.ts';
 import { Metrics } from '../web/operations/metrics.ts';
+import type { Vitals } from '../web/ports/vitals.ts';
 import { watchVitals } from './health.ts';
 import { createLog, logSparingly } from './log.ts';
 import { secretsOf } from './secrets.ts';

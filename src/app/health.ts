@@ -1,7 +1,7 @@
 import { statfs } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Vitals } from '../core/hosts/vitals.ts';
 import type { Controls } from '../store/controls.ts';
+import type { Vitals } from '../web/ports/vitals.ts';
 
 const DATABASE_TIMEOUT_MS = 3000;
 

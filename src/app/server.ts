@@ -1,6 +1,5 @@
 import { saveVariables, serverEnvPath } from '../config/env-file.ts';
 import { loadManifest } from '../config/manifest.ts';
-import type { Receipt, WebhookDelivery } from '../core/hosts/webhook.ts';
 import { forwardWebhooks } from '../hosts/github/forwarder.ts';
 import { createInbound } from '../hosts/github/inbound.ts';
 import { reconcile } from '../hosts/github/reconcile.ts';
@@ -8,6 +7,7 @@ import { registerApp } from '../hosts/github/register.ts';
 import { operatorOnly } from '../web/operations/bearer.ts';
 import type { Metrics } from '../web/operations/metrics.ts';
 import { pauseRoutes, probeRoutes } from '../web/operations/routes.ts';
+import type { Receipt, WebhookDelivery } from '../web/ports/webhook.ts';
 import { startWebServer } from '../web/server.ts';
 import { createSetup, type Setup } from '../web/setup/setup.ts';
 import { WEBHOOK_PATH, webhookRoute } from '../web/webhook-route.ts';

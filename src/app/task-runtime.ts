@@ -4,7 +4,7 @@ import { createModels } from '../agent/model/models.ts';
 import { Mapper } from '../codemap/mapper.ts';
 import type { Environment } from '../config/environment.ts';
 import type { ModelCatalog } from '../config/models.ts';
-import type { RunnerDeps } from '../core/runner/deps.ts';
+import type { LearningDeps } from '../features/learning/job-context.ts';
 import { type Cache, trimCaches } from '../lib/cache.ts';
 import { every } from '../lib/every.ts';
 import { openSandboxProvider } from '../sandbox/open.ts';
@@ -13,9 +13,9 @@ import type { SandboxProvider } from '../sandbox/types.ts';
 import { openStore } from '../store/open.ts';
 import type { Store } from '../store/store.ts';
 import type { Mirrors } from '../workspace/mirror.ts';
+import { assemble } from './features.ts';
 import { mirrorsFor } from './mirrors.ts';
 import { secretsOf } from './secrets.ts';
-import { createServices } from './services.ts';
 
 const TRIM_EVERY_MS = 2 * 60_000;
 
@@ -93,17 +93,15 @@ export function runnerDeps(
   { store, sandboxes, mirrors, mapper, log }: TaskRuntime,
   environment: Environment,
   catalog: ModelCatalog,
-): RunnerDeps {
-  const services = { ...createServices(environment, secretsOf(environment, catalog)), mcp: catalog.mcp };
+): LearningDeps {
+  const shared = { store, mirrors, log, secrets: secretsOf(environment, catalog) };
   return {
-    store,
+    ...shared,
+    ...assemble({ ...shared, recallScope: { type: 'live' } }, { environment, catalog }),
+    forReplay: (recallScope) => assemble({ ...shared, recallScope }),
     sandboxes,
-    mirrors,
     mapper,
-    log,
-    services,
     models: createModels(catalog),
-    recallScope: { type: 'live' },
     dailyLimits: environment.dailyLimits,
     learningUsd: environment.learningUsd,
   };

@@ -9,7 +9,6 @@ import { localEnvPath, localVariables, serverEnvPath, serverVariables } from '..
 import { type Environment, readEnvironment } from '../config/environment.ts';
 import { loadManifest } from '../config/manifest.ts';
 import { type ModelCatalog, readModelCatalog } from '../config/models.ts';
-import { type Diagnosis, isReady, type Readiness } from '../core/hosts/readiness.ts';
 import { examineCatalog } from '../doctor/model-catalog.ts';
 import { examineRepository } from '../doctor/repository.ts';
 import { examineCoder } from '../features/external-coder/doctor.ts';
@@ -24,6 +23,7 @@ import { doctorReport, suggestedSettings } from '../messages/doctor.ts';
 import { describeFault } from '../messages/replies.ts';
 import type { SandboxProvider } from '../sandbox/types.ts';
 import { connectServer, prepareDataDir } from '../store/connect.ts';
+import { type Diagnosis, isReady, type Readiness } from '../store/readiness-types.ts';
 import { GitError } from '../workspace/git.ts';
 import { untilInterrupted } from './local.ts';
 

@@ -121,7 +121,7 @@ async function gather(
     await parts.store.tasks.inThread(repository.id),
   ];
   const cases = await casesOf(mirror, commits, { settings, issues, tasks }, signal);
-  return cases.map((each) => ({ ...each, subject: redact(each.subject, parts.services.secrets) }));
+  return cases.map((each) => ({ ...each, subject: redact(each.subject, parts.secrets) }));
 }
 
 async function check(

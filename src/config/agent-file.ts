@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { MODEL_STAGES } from '../core/task/routes.ts';
 import { type Settings, settingsSchema } from '../core/task/settings.ts';
 import { type Ceilings, clampLimits } from './ceilings.ts';
 import { isMapping } from './schema-shape.ts';
@@ -7,26 +8,6 @@ import { parseYamlLayer, type YamlFault } from './yaml.ts';
 
 /** In order of preference: only the first that exists is read. */
 export const AGENT_FILE_PATHS = ['.github/agent.yml', '.github/agent.yaml'] as const;
-
-export const MODEL_STAGES = [
-  'vision',
-  'triage',
-  'research',
-  'plan',
-  'reproduce',
-  'code',
-  'refactor',
-  'reviewer',
-  'tester',
-  'security',
-  'reflect',
-  'debug',
-  'search',
-  'arbiter',
-  'answer',
-  'document',
-  'learn',
-] as const;
 
 export interface AgentFile {
   /** How a fault names the file. */

@@ -1,6 +1,6 @@
 import { basename, isAbsolute } from 'node:path';
-import type { Coder } from '../features/external-coder/types.ts';
 import { UsageError } from '../lib/usage-error.ts';
+import type { Coder } from './coder-presets.ts';
 import { CODER_PRESETS, COMMON_VARIABLES } from './coder-presets.ts';
 
 const PIECE = /"[^"]*"|'[^']*'|[^\s"']+/g;

@@ -1,9 +1,9 @@
 import { resolve } from 'node:path';
-import type { Coder } from '../features/external-coder/types.ts';
 import { UsageError } from '../lib/usage-error.ts';
 import { type AppCredentials, readAppCredentials } from './app-credentials.ts';
 import type { Ceilings } from './ceilings.ts';
 import { readCoder } from './coder.ts';
+import type { Coder } from './coder-presets.ts';
 import { type Parsed, variablesSchema } from './variables-schema.ts';
 
 export type Variables = Readonly<Record<string, string | undefined>>;

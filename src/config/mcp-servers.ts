@@ -1,6 +1,29 @@
 import { isAbsolute } from 'node:path';
 import { z } from 'zod';
-import { type McpServer, mcpStageSchema } from '../features/mcp/types.ts';
+import { stageSchema } from '../core/task/routes.ts';
+
+/** The stages in which a model works on a checkout. */
+export const mcpStageSchema = stageSchema.extract([
+  ...(['research', 'plan', 'reproduce', 'debug', 'search', 'code', 'refactor'] as const),
+  ...(['reviewer', 'tester', 'security', 'arbiter', 'answer'] as const),
+]);
+
+/** A program of the operator's that speaks the Model Context Protocol on its standard input and output. */
+export interface McpServer {
+  /** Holds no underscore, so that two servers' tools cannot come by one name. */
+  readonly name: string;
+  readonly argv: readonly string[];
+  readonly env: Readonly<Record<string, string>>;
+  /** The programs and folders of the operator's that it may see. */
+  readonly provided: readonly string[];
+  readonly stages: readonly string[];
+  /** The tools to offer, the most wanted first. Null is all. */
+  readonly tools: readonly string[] | null;
+  /** Files and folders in the checkout where it keeps data of its own. */
+  readonly keeps: readonly string[];
+  /** For its start, and for each call. */
+  readonly timeoutMs: number;
+}
 
 const MAX_SERVERS = 8;
 const DEFAULT_SECONDS = 60;

@@ -1,6 +1,6 @@
 import { z } from 'zod';
+import { MODEL_STAGES } from '../core/task/routes.ts';
 import { UsageError } from '../lib/usage-error.ts';
-import { MODEL_STAGES } from './agent-file.ts';
 import { mcpServersSchema } from './mcp-servers.ts';
 import { readTextFile } from './text-file.ts';
 import { parseYaml } from './yaml.ts';

@@ -1,7 +1,7 @@
 import type { ModelMode } from '../agent/model/types.ts';
-import type { McpServer } from '../features/mcp/types.ts';
 import { UsageError } from '../lib/usage-error.ts';
 import { setVariables } from './environment.ts';
+import type { McpServer } from './mcp-servers.ts';
 import { toMcpServers } from './mcp-servers.ts';
 import { MODEL_VARIABLES, readModelDefaults, type ToolCalls } from './model-defaults.ts';
 import { type Endpoint, readEndpoint } from './model-endpoints.ts';
@@ -58,7 +58,7 @@ export function readModelCatalog(variables: Readonly<Record<string, string | und
   const keyVariables = ['OPENAI_API_KEY', ...Object.values(file.endpoints).flatMap(({ key_env }) => key_env ?? [])];
   return {
     primary: find(primary),
-    stages: new Map(stages.map(([stage, name]) => [stage, find(name)])),
+    stages: new Map(stages.flatMap(([stage, name]) => (name ? [[stage, find(name)]] : []))),
     fallback: file.fallback === undefined ? null : find(file.fallback),
     escalation: file.escalation === undefined ? null : find(file.escalation),
     named,

@@ -1,7 +1,7 @@
 import { type ModelProbe, probeModel, type WindowProbe } from '../agent/model/probe.ts';
 import { WINDOW_CURE } from '../agent/model/truncation.ts';
 import type { ModelCatalog, ModelSpec } from '../config/models.ts';
-import type { Diagnosis } from '../core/hosts/readiness.ts';
+import type { Diagnosis } from '../store/readiness-types.ts';
 import { describeAnswering, describeSilence } from './model.ts';
 
 const SMALLEST_USEFUL_WINDOW = 8_000;

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { Models } from '../agent/model/types.ts';
-import type { Diagnosis } from '../core/hosts/readiness.ts';
+import type { Diagnosis } from '../store/readiness-types.ts';
 
 const TIMEOUT_MS = 120_000;
 const subject = 'Model';

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
-import type { Diagnosis, Readiness, Trial } from '../core/hosts/readiness.ts';
 import type { Settings } from '../core/task/settings.ts';
 import type { SandboxProvider } from '../sandbox/types.ts';
+import type { Diagnosis, Readiness, Trial } from '../store/readiness-types.ts';
 import { CheckoutFactory, InstallError } from '../workspace/checkout-factory.ts';
 import type { Mirror } from '../workspace/mirror.ts';
 import { diagnoseTests } from './tests.ts';

@@ -1,7 +1,7 @@
-import type { Diagnosis } from '../core/hosts/readiness.ts';
 import type { Limits } from '../core/task/settings.ts';
 import type { TestRun } from '../core/task/test-run.ts';
 import { count } from '../messages/text.ts';
+import type { Diagnosis } from '../store/readiness-types.ts';
 
 const MAX_NAMED = 10;
 /** A task that succeeds at once runs the suite twice, and each further attempt once or twice more. */

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import type { Commit } from '../core/task/change.ts';
-import { issueKindSchema, type Kind } from '../core/task/stage.ts';
+import { issueKindSchema, type Kind, routeOf } from '../core/task/routes.ts';
 import type { Task } from '../core/task/task.ts';
 import { redact } from '../lib/redact.ts';
 import { plain, startsWithReference } from './inert.ts';
@@ -13,20 +13,12 @@ const SKIP_CI = /\[((?:skip|no) (?:ci|actions)|(?:ci|actions) skip)\]/gi;
 const POTENT_TRAILER = /(-by|skip-checks|breaking[ -]change) ?:[ :]*/gi;
 /** To git, any word and colon that start a line make a trailer. Addresses and `a::b` are let be. */
 const TRAILER_KEY = /^([a-z\d-]+) ?:(?![/:])/gim;
-const TYPES: Partial<Record<Kind, string>> = {
-  feature: 'feat',
-  refactor: 'refactor',
-  tests: 'test',
-  docs: 'docs',
-  document: 'docs',
-  update: 'chore',
-};
 
 export interface CommitFacts {
   readonly task: {
     readonly settings: Task['settings'];
     readonly brief: Pick<Task['brief'], 'title'>;
-    readonly state: Pick<Task['state'], 'kind' | 'candidate'> & { readonly followsDocument?: boolean };
+    readonly state: Pick<Task['state'], 'kind' | 'parentKind' | 'candidate'>;
   };
   readonly issue: number | null;
   readonly author: Commit['author'];
@@ -38,7 +30,7 @@ export interface CommitFacts {
 export function commitMessage(facts: CommitFacts): string {
   const { state, brief } = facts.task;
   const change = state.candidate?.change;
-  const kind = state.kind === 'revise' && state.followsDocument ? 'document' : state.kind;
+  const kind = state.kind === 'revise' && state.parentKind === 'document' ? 'document' : state.kind;
   return fill(facts, kind, { title: change?.title || brief.title, summary: change?.summary ?? '' });
 }
 
@@ -60,7 +52,7 @@ function fill(
     title,
     lower_title: title.replace(/^\p{Lu}(?=\p{Ll})/u, (letter) => letter.toLowerCase()),
     summary: wrap(harmless(words.summary, 2000)).replaceAll(TRAILER_KEY, '$1 -'),
-    type: (kind && TYPES[kind]) ?? 'fix',
+    type: routeOf(kind).commitType,
     scope: scopeOf(paths),
     issue: issue === null ? '' : String(issue),
     refs: issue === null ? '' : `Refs #${issue}`,

@@ -1,4 +1,4 @@
-import { type Diagnosis, isReady, type Readiness } from '../core/hosts/readiness.ts';
+import { type Diagnosis, isReady, type Readiness } from '../store/readiness-types.ts';
 import { fenced, phrase } from './inert.ts';
 import { exactLine, oneLine, paragraphs } from './text.ts';
 

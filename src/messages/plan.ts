@@ -1,14 +1,12 @@
+import type { Stage } from '../core/task/routes.ts';
+import { traitsOf } from '../core/task/routes.ts';
 import type { Limits } from '../core/task/settings.ts';
-import type { Stage } from '../core/task/stage.ts';
 import type { Progress, Step } from '../core/task/task.ts';
 import { phrase, prose } from './inert.ts';
 import { count, paragraphs } from './text.ts';
 
-/** Bookkeeping, which a person need not follow. */
-const UNSHOWN: readonly Stage[] = ['fetch', 'recall', 'commit', 'subtask'];
-
 export function shownSteps(steps: readonly Step[]): Step[] {
-  return steps.filter(({ stage }) => !UNSHOWN.includes(stage));
+  return steps.filter(({ stage }) => !traitsOf(stage).hidden);
 }
 
 /** The route of a task that was given its kind, with triage put back in its place. */

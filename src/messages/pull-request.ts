@@ -1,5 +1,4 @@
 import type { Progress } from '../core/task/task.ts';
-import { describeRecall } from '../features/learning/recall-messages.ts';
 import { parseMarkdown, sourceOf, spanOf } from '../lib/markdown.ts';
 import { describeBill } from './cost.ts';
 import { describeEvidence, isUnproven } from './evidence.ts';
@@ -77,7 +76,7 @@ function evidenceBlock({ progress, head, followUps }: PullFacts): string {
     task.state.publishing && '**Published on request, although it did not get through.**',
     unmet.length > 0 && `Not passed: ${unmet.map(({ check }) => code(`agent/${check}`)).join(', ')}.`,
     describeEvidence(task.state, head),
-    describeRecall(task.state.notes.recall),
+    ...progress.pullRequestNotes,
     `<sub>${isFollowUp ? 'Latest run: ' : ''}${cost.filter(Boolean).join(' · ')}</sub>`,
     CLOSE,
   );

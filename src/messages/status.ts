@@ -1,8 +1,4 @@
 import type { Progress, Step } from '../core/task/task.ts';
-import { unguidedLines } from '../features/guided/messages.ts';
-import { patternNews } from '../features/learning/recall-messages.ts';
-import { mcpLines } from '../features/mcp/messages.ts';
-import { skippedPages } from '../features/specialists/messages.ts';
 import { unreadNotice } from './attachments.ts';
 import { billTable, describeBill, describeUse, unpricedNotice } from './cost.ts';
 import { isUnproven } from './evidence.ts';
@@ -10,14 +6,13 @@ import { bullets, folded, phrase } from './inert.ts';
 import { shownSteps } from './plan.ts';
 import { describeStop } from './stop.ts';
 import { paragraphs, shortSha } from './text.ts';
-import { milestoneLine } from './value.ts';
 import { commentVoice } from './voice.ts';
 
 const MARKS: Record<Step['status'], string> = { due: '○', running: '⏳', passed: '✓', failed: '✗', skipped: '–' };
 
 /** The one comment that follows a task from start to end. */
 export function statusComment(progress: Progress, pageUrl: string | null = null): string {
-  const { task, bill, warnings, milestone } = progress;
+  const { task, bill, warnings, notices } = progress;
   const steps = shownSteps(progress.steps);
   const skipped = steps.flatMap(({ stage, note }) => (note ? [`${stage} was skipped: ${phrase(note)}`] : []));
   const { stop } = task.state;
@@ -27,13 +22,9 @@ export function statusComment(progress: Progress, pageUrl: string | null = null)
     steps.map(({ stage, status }) => `${MARKS[status]}\u00a0${stage}`).join(' · '),
     skipped.length > 0 && bullets(skipped),
     unreadNotice(task.state),
-    ...unguidedLines(task.state.notes),
     isOpen && warnings.map((warning) => `⚠️ Nearly spent: ${describeUse(warning)}.`).join('\n'),
-    ...mcpLines(task.state.notes.mcp).map((line) => `⚠️ ${line}`),
     stop?.cause === 'errored' && stop.stage === 'code' && `⚠️ ${phrase(stop.reason, 800)}`,
-    skippedPages(task.state.notes.recall?.skippedPages),
-    ...patternNews(task.state.notes.recall),
-    milestone && milestoneLine(milestone),
+    ...notices.map(({ text, isWarning }) => (isWarning ? `⚠️ ${text}` : text)),
     unpricedNotice(bill),
     bill.calls > 0 && folded(describeBill(bill), billTable(bill)),
     pageUrl && `[Every step, on the dashboard](${pageUrl})`,
@@ -55,7 +46,7 @@ function headline(progress: Progress): string {
 }
 
 function success({ task: { state }, conclusions }: Progress): string {
-  if (state.kind === 'question') return '**Answered.**';
+  if (state.answer !== null) return '**Answered.**';
   if (!state.delivery) {
     const results = conclusions.map(({ check, conclusion }) => `${check}: ${conclusion.replace('_', ' ')}`);
     return `**Checked ${shortSha(state.pins?.start ?? '')}.** ${results.join(', ')}.`;

@@ -1,4 +1,4 @@
-import type { Figures, Milestone } from '../core/hosts/value.ts';
+import type { Figures, Milestone } from '../store/value-types.ts';
 import { dollars, duration } from './cost.ts';
 import { bullets } from './inert.ts';
 import { count, paragraphs } from './text.ts';

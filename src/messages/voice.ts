@@ -1,4 +1,4 @@
-import type { Kind } from '../core/task/stage.ts';
+import type { Kind } from '../core/task/routes.ts';
 
 /** How a reader tells a stopped task what to do, which differs between a comment and a terminal. */
 export interface Voice {

@@ -30,9 +30,9 @@ export class DiskQuota {
     const free = await this.#freeBytes().catch((cause: unknown) => {
       throw new Error('The sandbox did not start: its folder cannot be read.', { cause });
     });
-    const resetTree = Math.min(RESERVE_BYTES, free / 2);
+    const floor = Math.min(RESERVE_BYTES, free / 2);
     const [exceeded, ended] = [new AbortController(), new AbortController()];
-    const watching = this.#watch(resetTree, ended.signal).then(
+    const watching = this.#watch(floor, ended.signal).then(
       (fault) => fault && exceeded.abort(fault),
       (error) => exceeded.abort(error),
     );
@@ -48,7 +48,7 @@ export class DiskQuota {
     }
   }
 
-  async #watch(resetTree: number, signal: AbortSignal): Promise<string | null> {
+  async #watch(floor: number, signal: AbortSignal): Promise<string | null> {
     while (await sleep(Math.max(0, this.#dueAt - performance.now()), true, { signal }).catch(() => false)) {
       const [start, before] = [performance.now(), this.#bytes];
       this.#bytes = await sizeOfTree(this.#folder);
@@ -58,7 +58,7 @@ export class DiskQuota {
       if (this.#bytes > Math.max(this.#maxBytes, before)) {
         return `the command was ended at the limit of ${gigabytes(this.#maxBytes)} GB. The operator can raise AGENT_BOX_GB.`;
       }
-      if ((await this.#freeBytes()) < resetTree) return 'the command was ended because the disk is nearly full.';
+      if ((await this.#freeBytes()) < floor) return 'the command was ended because the disk is nearly full.';
     }
     return null;
   }

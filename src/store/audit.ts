@@ -1,8 +1,8 @@
 import { type RawBuilder, sql } from 'kysely';
-import type { Action, AuditRecord, AuditScope } from '../core/hosts/audit.ts';
-import type { Actor } from '../core/hosts/dashboard.ts';
-import { checkSchema } from '../core/task/stage.ts';
+import { checkSchema } from '../core/task/routes.ts';
 import { REPLAY_PREFIX } from '../features/replay/types.ts';
+import type { Actor } from '../web/ports/dashboard.ts';
+import type { Action, AuditRecord, AuditScope } from './audit-types.ts';
 import type { Database } from './tables.ts';
 
 const PAGE_ROWS = 200;

@@ -1,5 +1,5 @@
 import { sql } from 'kysely';
-import { type Readiness, readinessSchema } from '../core/hosts/readiness.ts';
+import { type Readiness, readinessSchema } from './readiness-types.ts';
 import type { Database } from './tables.ts';
 
 /** What the latest `doctor` found in each repository. */

@@ -1,7 +1,8 @@
 import { type Expression, type SqlBool, sql } from 'kysely';
-import type { Kind } from '../core/task/stage.ts';
-import { type State, type Status, stateSchema } from '../core/task/state.ts';
+import type { Kind } from '../core/task/routes.ts';
+import type { State, Status } from '../core/task/state.ts';
 import { REPLAY_PREFIX } from '../features/replay/types.ts';
+import { parseState } from './stored-state.ts';
 import type { Database } from './tables.ts';
 
 /** Null stands for every repository. */
@@ -72,7 +73,7 @@ export class TaskList {
     return rows.map((row) => ({
       ...row,
       origin: JSON.parse(row.origin),
-      state: stateSchema.parse(JSON.parse(row.state)),
+      state: parseState(row.state),
     }));
   }
 

@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { type Selectable, sql } from 'kysely';
 import { settingsSchema } from '../core/task/settings.ts';
-import { stateSchema } from '../core/task/state.ts';
 import { type Cancellation, cancellationSchema } from '../core/task/stop.ts';
 import { briefSchema, type Task } from '../core/task/task.ts';
+import { parseState } from './stored-state.ts';
 import type { Database, Tables } from './tables.ts';
 
 export interface StoredTask extends Task {
@@ -199,15 +199,16 @@ function toCancellation(text: string | null): Cancellation | null {
 }
 
 function toTask(row: Selectable<Tables['tasks']>): StoredTask {
+  const brief = briefSchema.parse(JSON.parse(row.brief));
   return {
     id: row.id,
     repositoryId: row.repository_id,
     accountId: row.account_id,
     thread: row.thread,
     origin: JSON.parse(row.origin),
-    brief: briefSchema.parse(JSON.parse(row.brief)),
+    brief,
     settings: settingsSchema.parse(JSON.parse(row.settings)),
-    state: stateSchema.parse(JSON.parse(row.state)),
+    state: parseState(row.state, brief.parentKind),
     revision: row.revision,
     createdAt: row.created_at,
     savedAt: row.updated_at,

@@ -1,4 +1,4 @@
-import type { Receipt, WebhookDelivery } from '../core/hosts/webhook.ts';
+import type { Receipt, WebhookDelivery } from './ports/webhook.ts';
 import type { Route, WebRequest, WebResponse } from './route.ts';
 
 export const WEBHOOK_PATH = '/api/github/webhooks';

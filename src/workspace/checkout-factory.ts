@@ -1,4 +1,5 @@
 import type { Failure } from '../core/task/evidence.ts';
+import { pinsOf } from '../core/task/selectors.ts';
 import type { State } from '../core/task/state.ts';
 import type { Task } from '../core/task/task.ts';
 import type { Baseline, TestRun } from '../core/task/test-run.ts';
@@ -6,7 +7,6 @@ import { detectProject } from '../languages/detect.ts';
 import type { Project, StepResult } from '../languages/project.ts';
 import { digest } from '../languages/trees.ts';
 import type { Sandbox, SandboxProvider } from '../sandbox/types.ts';
-import { pinsOf } from '../stages/shared/state.ts';
 import type { Baselines } from '../store/baselines.ts';
 import { Checkout } from './checkout.ts';
 import type { Mirror } from './mirror.ts';

@@ -10,15 +10,17 @@ test('dependency-cruiser finds each kind of forbidden import, and no other', asy
   fs.symlinkSync(inProject('node_modules'), path.join(cwd, 'node_modules'));
   writeFiles(cwd, {
     'package.json': fs.readFileSync(inProject('package.json')),
-    'src/domain/word.ts': 'export type Word = string;',
-    'src/cli/fine.ts': "import 'commander'; import '../domain/word.ts'; using held = await import('node:fs');",
-    'src/domain/upward.ts': "import type { Word } from '../cli/fine.ts';",
-    'src/model/sideways.ts': "import '../store/one.ts';",
+    'src/lib/word.ts': 'export type Word = string;',
+    'src/cli/fine.ts': "import 'commander'; import '../lib/word.ts'; using held = await import('node:fs');",
+    'src/features/mcp/feature.ts': 'export type Server = string;',
+    'src/core/runner/upward.ts': "import type { Server } from '../../features/mcp/feature.ts';",
+    'src/languages/go.ts': '',
+    'src/sandbox/upward.ts': "import '../languages/go.ts';",
     'src/store/one.ts': "import './other.ts';",
     'src/store/other.ts': "import './one.ts';",
     'src/web/borrows.ts': "import type { Octokit } from '@octokit/rest';",
-    'src/pipeline/impure.ts': "import 'node:fs/promises';",
-    'src/utils/homeless.ts': "import '../domain/word.ts';",
+    'src/core/pipeline/impure.ts': "import 'node:fs/promises';",
+    'src/utils/homeless.ts': "import '../lib/word.ts';",
   });
   const command = [
     process.execPath,
@@ -32,11 +34,11 @@ test('dependency-cruiser finds each kind of forbidden import, and no other', asy
 
   expect(code).not.toBe(0);
   expect([...stdout.matchAll(/error ([\w-]+):/g)].map(([, rule]) => rule).sort()).toEqual([
-    'domain-imports-only-lower-floors',
-    'every-room-has-a-floor',
-    'model-imports-only-lower-floors',
+    'core-runner-imports-only-lower-layers',
+    'every-folder-has-a-layer',
     'no-cycles',
-    'only-github-imports-its-packages',
-    'pure-rooms-do-no-io',
+    'only-hosts-github-imports-its-packages',
+    'pure-folders-do-no-io',
+    'sandbox-imports-only-lower-layers',
   ]);
 });

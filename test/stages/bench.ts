@@ -1,11 +1,12 @@
 // Single stages in this process, on a real mirror and sandbox, with a scripted model.
 
 import { createModels } from '../../src/agent/model/models.ts';
+import { assemble } from '../../src/app/features.ts';
 import { Mapper } from '../../src/codemap/mapper.ts';
 import { readModelCatalog } from '../../src/config/models.ts';
 import { initialState, policyFor } from '../../src/core/pipeline/start.ts';
+import { findingsFor, runWithFeatures } from '../../src/core/runner/run-stage.ts';
 import { settingsSchema } from '../../src/core/task/settings.ts';
-import { STAGES } from '../../src/stages/registry.ts';
 import { CheckoutFactory } from '../../src/workspace/checkout-factory.ts';
 import { calculator } from '../support/fixtures/calculator.ts';
 import { Script } from '../support/model/script.ts';
@@ -78,7 +79,7 @@ export function useBench(fixture = calculator, sandboxOptions = {}) {
     const settings = settingsSchema.parse(given);
     const policy = policyFor(settings, {});
     const state = {
-      ...initialState({ policy, kind, guidance: [], frozen: null }),
+      ...initialState({ policy, kind, guidance: [], frozen: null, parentKind: brief?.parentKind }),
       ...{ pins: { base, start, startTree, trusted: base }, resetTree: startTree, attemptBaseTree: startTree },
       ...overrides,
     };
@@ -90,13 +91,17 @@ export function useBench(fixture = calculator, sandboxOptions = {}) {
       state,
       mirror,
       baselines: runs,
-      run(stage, more = {}) {
+      run(stage, { mcp = [], ...more } = {}) {
         const checkouts = new CheckoutFactory({ task, mirror, sandboxes, baselines, signal: neverAborted });
-        const parts = { mirror, checkouts, services: { secrets: [], coder }, signal: neverAborted, onStep: () => {} };
+        const parts = { mirror, checkouts, secrets: [], signal: neverAborted, onStep: () => {} };
         const codeMap = async (tree) => mapper.map(await mirror.trees.files(tree), mirror.git.dir, neverAborted);
         const picked = models.pick({ taskId: task.id, stage, tier: 'primary' });
-        const facts = { atBase: async () => null, noteFlaky: async () => {} };
-        return STAGES[stage]({ ...parts, host, facts, codeMap, stage, task, state, model: picked, ...more });
+        const recallScope = { type: 'replay', past: null, specialist: null };
+        const { stages, features } = assemble({ recallScope }, { environment: { coder }, catalog: { mcp } });
+        const saveNotes = async (update) => void Object.assign(state.notes, update(state));
+        const findings = () => findingsFor(stage, state, stages);
+        const context = { ...parts, host, features, saveNotes, findings, codeMap, stage, task, state, model: picked };
+        return runWithFeatures(stages[stage], { ...context, ...more });
       },
       /** Puts the floor with these files up for judgement. */
       async propose(edits, declaredTests = []) {

@@ -1,5 +1,5 @@
 import { pino } from 'pino';
-import type { Receipt, WebhookDelivery } from '../../src/core/hosts/webhook.ts';
+import type { Receipt, WebhookDelivery } from '../../src/web/ports/webhook.ts';
 import { startWebServer, type WebServer } from '../../src/web/server.ts';
 import { MAX_WEBHOOK_BYTES, webhookRoute } from '../../src/web/webhook-route.ts';
 

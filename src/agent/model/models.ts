@@ -1,7 +1,7 @@
 import type { ModelCatalog, ModelSpec } from '../../config/models.ts';
-import { ModelGateway } from '../../features/external-coder/gateway/gateway.ts';
 import { UsageError } from '../../lib/usage-error.ts';
 import { complete, type Patience } from './complete.ts';
+import { ModelGateway } from './gateway/gateway.ts';
 import { Habits } from './habits.ts';
 import type { Model, ModelChoice, Models } from './types.ts';
 

@@ -1,8 +1,17 @@
 import type { Change } from '../task/change.ts';
 import type { ReadBack } from '../task/document.ts';
 import type { Review } from '../task/evidence.ts';
-import type { Coding, Committing, Delivering, Merge, Outputs, Reproduction, Writing } from '../task/outcome.ts';
-import type { Check, Stage } from '../task/stage.ts';
+import type {
+  Coding,
+  Committing,
+  Delivering,
+  Merge,
+  Outputs,
+  Reproduction,
+  RuledOutputs,
+  Writing,
+} from '../task/outcome.ts';
+import type { Check, Stage } from '../task/routes.ts';
 import type { State } from '../task/state.ts';
 import { awaitSubtask, rule } from './arbitration.ts';
 import { looked } from './attachments.ts';
@@ -17,10 +26,15 @@ const MAX_LOST_RACES = 1;
 
 /** What follows from a stage that passed. */
 export function advance<S extends Stage>(state: State, stage: S, output: Outputs[S]): State {
-  return ADVANCES[stage](state, output);
+  const rules: { [K in Stage]?: (state: State, output: Outputs[K]) => State } = RULES;
+  return rules[stage]?.(state, output) ?? saveAsNote(state, stage, output);
 }
 
-const ADVANCES: { [S in Stage]: (state: State, output: Outputs[S]) => State } = {
+function saveAsNote(state: State, stage: Stage, output: unknown): State {
+  return markDone({ ...state, notes: { ...state.notes, [stage]: output } }, stage);
+}
+
+const RULES: { [S in keyof RuledOutputs]: (state: State, output: RuledOutputs[S]) => State } = {
   fetch: (state, pins) => {
     const pinned = markDone({ ...state, pins, resetTree: pins.startTree, attemptBaseTree: pins.startTree }, 'fetch');
     return state.kind === 'review' ? propose(pinned, bareChange(pins.startTree, '')) : pinned;
@@ -30,11 +44,9 @@ const ADVANCES: { [S in Stage]: (state: State, output: Outputs[S]) => State } = 
     triage.question
       ? wait({ ...state, triage }, { cause: 'question', question: triage.question })
       : markDone({ ...state, triage, kind: triage.kind }, 'triage'),
-  recall: (state, recall) => markDone({ ...state, notes: { ...state.notes, recall } }, 'recall'),
   locate: (state, located) => markDone({ ...state, notes: { ...state.notes, located } }, 'locate'),
-  prepare: (state, facts) => markDone({ ...state, notes: { ...state.notes, facts } }, 'prepare'),
-  research: (state, research) => markDone({ ...state, notes: { ...state.notes, research } }, 'research'),
-  plan: (state, plan) => markDone({ ...state, notes: { ...state.notes, plan } }, 'plan'),
+  prepare: (state) => markDone(state, 'prepare'),
+  plan: (state, output) => saveAsNote(state, 'plan', output),
   reproduce: reproduced,
   merge: (state, merge) => {
     const merged = markDone(carryOver(state, merge), 'merge');
@@ -43,14 +55,14 @@ const ADVANCES: { [S in Stage]: (state: State, output: Outputs[S]) => State } = 
     const tree = state.policy.pushApproval === 'always' ? state.approved.tree : merge.tree;
     return propose({ ...merged, approved: { ...state.approved, tree } }, bareChange(merge.tree, merge.title));
   },
-  debug: (state, debug) => markDone({ ...state, notes: { ...state.notes, debug } }, 'debug'),
+  debug: (state, output) => saveAsNote(state, 'debug', output),
   reflect: (state, reflection) => {
     const attempts = state.attempts.map((attempt, i, all) =>
       i === all.length - 1 ? { ...attempt, reflection } : attempt,
     );
     return markDone({ ...state, attempts }, 'reflect');
   },
-  search: (state, search) => markDone({ ...state, notes: { ...state.notes, search } }, 'search'),
+  search: (state, output) => saveAsNote(state, 'search', output),
   code: coded,
   refactor: (state, change) =>
     markDone({ ...propose(state, change), preRefactorCandidate: state.candidate }, 'refactor'),
@@ -94,7 +106,7 @@ function coded(state: State, coding: Coding): State {
 
 function written(state: State, writing: Writing): State {
   if (writing.status === 'blocked') return wait(state, { cause: 'blocked', reason: writing.reason });
-  return propose({ ...state, notes: { ...state.notes, outline: writing.outline } }, writing.change);
+  return propose(state, writing.change);
 }
 
 function guarded(state: State, readBack: ReadBack | null): State {

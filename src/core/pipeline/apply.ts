@@ -1,8 +1,7 @@
-import type { Recall } from '../../features/learning/recall-types.ts';
-import { noteMcp } from '../../features/mcp/incidents.ts';
-import type { McpIncident } from '../../features/mcp/types.ts';
+import { isDeepStrictEqual } from 'node:util';
+import type { Notes } from '../task/notes.ts';
 import type { StageOutcome } from '../task/outcome.ts';
-import { checkSchema, gateSchema, type Stage } from '../task/stage.ts';
+import { checkSchema, gateSchema, type Stage } from '../task/routes.ts';
 import { isActive, type State } from '../task/state.ts';
 import type { Cancellation, Overrun } from '../task/stop.ts';
 import { advance } from './advance.ts';
@@ -17,9 +16,7 @@ export type Event =
   /** A worker takes the task up. */
   | { readonly type: 'start' }
   | ({ readonly type: 'outcome' } & StageOutcome)
-  | { readonly type: 'mcp'; readonly incident: McpIncident }
-  /** A lesson or a specialist that the task recalled has since been edited, deleted or archived. */
-  | { readonly type: 'recall-changed'; readonly recall: Recall }
+  | { readonly type: 'notes'; readonly notes: Partial<Notes> }
   | { readonly type: 'overrun'; readonly overrun: Overrun }
   | { readonly type: 'cancel'; readonly cancellation: Cancellation }
   /** The model is about to be shown text of someone without write access. */
@@ -34,11 +31,9 @@ export function apply(state: State, event: Event): State {
     case 'start':
       return state.status === 'queued' ? settle({ ...state, status: 'running' }) : state;
     case 'outcome':
-      return next(state).includes(event.stage) ? settle(afterOutcome(noteUnguided(state, event), event)) : state;
-    case 'mcp':
-      return noteMcp(state, event.incident);
-    case 'recall-changed':
-      return settle({ ...state, notes: { ...state.notes, recall: event.recall } });
+      return next(state).includes(event.stage) ? settle(afterOutcome(state, event)) : state;
+    case 'notes':
+      return mergeNotes(state, event.notes);
     case 'overrun':
       return state.status === 'running' ? wait(state, { cause: 'budget', overrun: event.overrun }) : state;
     case 'cancel':
@@ -58,9 +53,9 @@ export function apply(state: State, event: Event): State {
   }
 }
 
-function noteUnguided(state: State, { stage, outcome }: StageOutcome): State {
-  if (!outcome.unguided) return state;
-  return { ...state, notes: { ...state.notes, unguided: { ...state.notes.unguided, [stage]: outcome.unguided } } };
+function mergeNotes(state: State, changed: Partial<Notes>): State {
+  const notes = { ...state.notes, ...changed };
+  return isDeepStrictEqual(notes, state.notes) ? state : settle({ ...state, notes });
 }
 
 function afterOutcome<S extends Stage>(state: State, { stage, outcome }: StageOutcome<S>): State {

@@ -1,6 +1,6 @@
 import { nodesOf, parseMarkdown } from '../../lib/markdown.ts';
 import { ASSET_PATH, type Attachment, FILE_PATH, IMAGE_HOSTS } from '../task/attachment.ts';
-import type { Kind } from '../task/stage.ts';
+import type { Kind } from '../task/routes.ts';
 import type { State } from '../task/state.ts';
 import type { Brief } from '../task/task.ts';
 import { markDone, undo } from './transitions.ts';

@@ -1,8 +1,8 @@
 import type { ModelTier } from '../../agent/model/types.ts';
-import type { Stage } from '../task/stage.ts';
+import type { Stage } from '../task/routes.ts';
+import { authorOf } from '../task/selectors.ts';
 import type { Attempt, AttemptFailure, State } from '../task/state.ts';
 import type { FailureReason } from '../task/stop.ts';
-import { authorOf } from './documents.ts';
 
 const ATTEMPTS = { easy: 3, hard: 5, unsure: 2 };
 const UNSURE_BELOW = 0.6;
@@ -14,10 +14,6 @@ const PAUSES_TO_FALLBACK = 3;
 
 export function attemptsThisRound(state: State): Attempt[] {
   return state.attempts.filter(({ round }) => round === state.round);
-}
-
-export function lastAttempt(state: State): Attempt | undefined {
-  return state.attempts.at(-1);
 }
 
 /** The number of the present attempt, counted from the last time that a person resumed the task. */

@@ -1,9 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
+import { gateSchema } from '../task/routes.ts';
+import { authorOf } from '../task/selectors.ts';
 import type { Settings } from '../task/settings.ts';
-import { gateSchema } from '../task/stage.ts';
 import type { Attempt, Candidate, Policy, State } from '../task/state.ts';
 import { lookAgain } from './attachments.ts';
-import { authorOf } from './documents.ts';
 import { isSettled } from './next.ts';
 import { endAttempt } from './stopping-rules.ts';
 import { codeFrom, markDone, newRound, repin, resume, undo } from './transitions.ts';

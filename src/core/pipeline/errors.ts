@@ -1,6 +1,7 @@
 import type { Failure } from '../task/evidence.ts';
 import type { Errored } from '../task/outcome.ts';
-import type { Stage } from '../task/stage.ts';
+import type { Stage } from '../task/routes.ts';
+import { traitsOf } from '../task/routes.ts';
 import type { State } from '../task/state.ts';
 import { ruleByDefault } from './arbitration.ts';
 import { modelTier, PRIMARY_TRIES, triesAllowed } from './attempts.ts';
@@ -11,14 +12,13 @@ import { plainVerdict, record } from './verdicts.ts';
 /** A rate limit that outlasts this many waits needs a person. */
 const MAX_PAUSES = 20;
 
-/** Stages that only help. When one breaks it is shown as skipped, and the task goes on. */
-function isDispensable(state: State, stage: Stage): boolean {
-  const helpers: Stage[] = ['vision', 'recall', 'locate', 'research', 'debug', 'reflect', 'search', 'refactor'];
-  return helpers.includes(stage) || (stage === 'plan' && !state.policy.planApproval);
+/** A plan that a person must approve cannot be skipped. */
+function isOptional(state: State, stage: Stage): boolean {
+  return traitsOf(stage).optional === true && !(stage === 'plan' && state.policy.planApproval);
 }
 
 export function afterFailure(state: State, stage: Stage, failure: Failure): State {
-  if (isDispensable(state, stage)) return markDone(state, stage, failure.summary);
+  if (isOptional(state, stage)) return markDone(state, stage, failure.summary);
   if (stage === 'arbiter') return ruleByDefault(state, failure.summary);
   if (stage === 'reproduce' && failure.type !== 'environment') return wait(state, { cause: 'not-reproduced', failure });
   if (stage === 'code' || stage === 'document') return afterFailedAttempt(state, { type: 'failure', failure });
@@ -41,7 +41,7 @@ function rejected(state: State, check: 'guard' | 'verify', failure: Failure): St
 
 export function afterSkip(state: State, stage: Stage, reason: string): State {
   if (stage === 'quality') return record(state, stage, plainVerdict('skipped', reason));
-  if (isDispensable(state, stage)) return markDone(state, stage, reason);
+  if (isOptional(state, stage)) return markDone(state, stage, reason);
   // Skipping must never stand in for passing.
   return afterError(state, stage, { status: 'errored', reason, retry: 'never' });
 }
@@ -62,7 +62,7 @@ export function afterError(state: State, stage: Stage, { reason, retry }: Errore
   if (retry !== 'never' && errors < triesAllowed(state)) return counted;
 
   const cleared = { ...state, errors: { ...state.errors, [stage]: 0 } };
-  if (isDispensable(state, stage)) return markDone(cleared, stage, reason);
+  if (isOptional(state, stage)) return markDone(cleared, stage, reason);
   if (stage === 'arbiter') return ruleByDefault(cleared, reason);
   return wait(counted, { cause: 'errored', stage, reason });
 }

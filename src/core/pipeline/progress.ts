@@ -1,25 +1,22 @@
 import type { Verdict } from '../task/evidence.ts';
-import { gateSchema, isCheck, type Kind, type Stage } from '../task/stage.ts';
+import { gateSchema, isCheck, isFollowUp, routeOf, type Stage } from '../task/routes.ts';
+import { lastAttempt } from '../task/selectors.ts';
 import type { State } from '../task/state.ts';
 import type { CheckRunName, Conclusion, Progress, Step } from '../task/task.ts';
-import { attemptNumber, attemptsAllowed, lastAttempt } from './attempts.ts';
+import { attemptNumber, attemptsAllowed } from './attempts.ts';
 import { bestCandidate } from './commands.ts';
 import { next, route } from './next.ts';
-import { isFollowUp } from './transitions.ts';
 
 /** What the state means to a person: the steps, the attempt, and how each check run concludes. */
-export function summarise(
-  state: State,
-  parentKind: Kind | null = null,
-): Pick<Progress, 'steps' | 'attempt' | 'conclusions' | 'publishable'> {
+export function summarise(state: State): Pick<Progress, 'steps' | 'attempt' | 'conclusions' | 'publishable'> {
   const shown = atLastAttempt(state);
   const whole = route({ ...shown, publishing: false }).flat();
   const stages = [...new Set([...whole, ...(state.deadlock ? next(state) : [])])];
   const checks: CheckRunName[] = [...gateSchema.options, ...(hasQualityCheck(state) ? ['quality' as const] : [])];
   const number = attemptNumber(shown);
   const conclude = (check: CheckRunName): Conclusion => {
-    if (state.kind === 'question') return 'skipped';
-    return check === 'tester' && awaitsAcceptance(state, parentKind) ? 'action_required' : conclusion(state, check);
+    if (routeOf(state.kind).evidence === null) return 'skipped';
+    return check === 'tester' && awaitsAcceptance(state) ? 'action_required' : conclusion(state, check);
   };
   return {
     steps: stages.map((stage) => step(shown, stage)),
@@ -90,10 +87,10 @@ function conclusion({ candidate, status, kind }: State, check: CheckRunName): Co
 
 /**
  * Whether the tester's check waits for nothing but a writer's word. GitHub counts `neutral` as passing, so an unproven
- * change on Redgreen's own pull request does not get it by itself. `parentKind` is null on a person's pull request.
+ * change on Redgreen's own pull request does not get it by itself.
  */
-export function awaitsAcceptance(state: State, parentKind: Kind | null): boolean {
-  const { kind, candidate, accepted } = state;
+export function awaitsAcceptance(state: State): boolean {
+  const { kind, parentKind, candidate, accepted } = state;
   const isOwn = parentKind !== null || !isFollowUp(kind);
   const isUnproven = candidate?.evidence?.proof.status === 'unproven' && conclusion(state, 'tester') === 'neutral';
   return isOwn && isUnproven && accepted?.tree !== candidate.change.tree;

@@ -1,7 +1,7 @@
 import type { Attachment } from '../task/attachment.ts';
 import type { FrozenTests } from '../task/evidence.ts';
+import type { Kind } from '../task/routes.ts';
 import type { Settings } from '../task/settings.ts';
-import type { Kind } from '../task/stage.ts';
 import type { Policy, State } from '../task/state.ts';
 
 export interface Circumstances {
@@ -47,12 +47,12 @@ export function initialState(beginning: Beginning): State {
     guidance,
     attachments = [],
     frozen,
-    parentKind,
+    parentKind = null,
     accepted = null,
     fromOutsider = false,
   } = beginning;
   return {
-    version: 1,
+    version: 2,
     status: 'queued',
     stop: null,
     stops: 0,
@@ -62,12 +62,12 @@ export function initialState(beginning: Beginning): State {
     attachments: [...attachments],
     hasOutsiderText: fromOutsider,
     kind,
-    followsDocument: parentKind === 'document',
+    parentKind,
     triage: null,
     done: {},
     errors: {},
     pauses: 0,
-    notes: { recall: null, facts: null, located: [], research: null, plan: null, debug: null, search: null },
+    notes: { located: [], plan: null, debug: null, search: null, requestedStages: [] },
     pins: null,
     frozen,
     unproven: null,

@@ -1,8 +1,9 @@
 import type { Change } from '../task/change.ts';
-import type { Kind, Stage } from '../task/stage.ts';
+import type { Stage } from '../task/routes.ts';
+import { isFollowUp } from '../task/routes.ts';
+import { authorOf } from '../task/selectors.ts';
 import type { State } from '../task/state.ts';
 import type { Cancellation, FailureReason, Wait } from '../task/stop.ts';
-import { authorOf } from './documents.ts';
 
 export function wait(state: State, stop: Wait): State {
   return { ...state, status: 'waiting', stop, stops: state.stops + 1 };
@@ -42,10 +43,10 @@ export function propose(state: State, change: Change): State {
 }
 
 /** Drops the candidate, so that the coder works again from the given tree. */
-export function codeFrom(state: State, from: string | null): State {
+export function codeFrom(state: State, attemptBaseTree: string | null): State {
   const cleared = {
     ...state,
-    from,
+    attemptBaseTree,
     candidate: null,
     preRefactorCandidate: null,
     deadlock: null,
@@ -53,11 +54,6 @@ export function codeFrom(state: State, from: string | null): State {
     publishing: false,
   };
   return undo(cleared, 'code', 'document', 'commit');
-}
-
-/** Whether the route works on a pull request that is already open. */
-export function isFollowUp(kind: Kind | null): boolean {
-  return kind === 'revise' || kind === 'review' || kind === 'update';
 }
 
 /** Drops all that rests on the pinned commits, so that the task starts again on the present head. */

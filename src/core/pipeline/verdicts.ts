@@ -1,7 +1,7 @@
 import type { Review, Verdict } from '../task/evidence.ts';
 import type { Finding, Severity } from '../task/finding.ts';
+import { type Check, checkSchema } from '../task/routes.ts';
 import type { ReviewMode } from '../task/settings.ts';
-import { type Check, checkSchema } from '../task/stage.ts';
 import type { Candidate, Objection, State } from '../task/state.ts';
 
 const SERIOUS: readonly Severity[] = ['critical', 'high'];

@@ -1,13 +1,12 @@
 import type { Logger } from 'pino';
 import type { Models } from '../../agent/model/types.ts';
 import type { Mapper } from '../../codemap/mapper.ts';
-import type { RecallScope } from '../../features/learning/recall-types.ts';
 import type { SandboxProvider } from '../../sandbox/types.ts';
-import type { Services } from '../../stages/services.ts';
 import type { Store } from '../../store/store.ts';
 import type { Mirrors } from '../../workspace/mirror.ts';
-import type { Monitor } from '../hosts/monitor.ts';
 import type { Budget } from '../pipeline/budget.ts';
+import type { Monitor } from './monitor.ts';
+import type { Feature, Stages } from './stage.ts';
 
 export interface RunnerDeps {
   readonly store: Store;
@@ -15,12 +14,12 @@ export interface RunnerDeps {
   readonly mirrors: Mirrors;
   readonly mapper: Mapper;
   readonly models: Models;
-  readonly services: Services;
-  readonly recallScope: RecallScope;
+  readonly stages: Stages;
+  readonly features: readonly Feature[];
+  /** The operator's own secrets, which are masked in all that is stored or shown. */
+  readonly secrets: readonly string[];
   /** For each installation. */
   readonly dailyLimits: Budget['limits'];
-  /** What drafts and backtests of specialists may spend in a month. */
-  readonly learningUsd: number;
   /** Only a server has a dashboard to show them, and a retention to end them. */
   readonly keepsTranscripts?: boolean;
   readonly monitor?: Monitor;

@@ -1,27 +1,27 @@
+import pLimit from 'p-limit';
 import { retryWhileDbDown } from '../../store/outage.ts';
 import type { Lease, StoredTask } from '../../store/tasks.ts';
 import { apply, type Event } from '../pipeline/apply.ts';
 import { nearlySpent } from '../pipeline/budget.ts';
 import { summarise } from '../pipeline/progress.ts';
-import { hasEnded } from '../task/state.ts';
 import type { Cancellation } from '../task/stop.ts';
 import type { Progress, Task } from '../task/task.ts';
 import { budgetsOf } from './budget.ts';
 import { patchesFor } from './checkpoints.ts';
 import type { RunnerDeps } from './deps.ts';
 import { LeaseLost } from './interruption.ts';
+import type { SaveNotes } from './stage.ts';
 import { TranscriptWriter } from './transcript-writer.ts';
 
-export async function progressOf(task: Task, { store, dailyLimits, log }: RunnerDeps): Promise<Progress> {
-  const warnings = nearlySpent(await budgetsOf(task, store.ledger, dailyLimits));
-  const warn = (message: string): void => log.warn({ task: task.id }, message);
-  const milestone = hasEnded(task.state.status) ? await store.milestones.of(task.id, warn) : null;
+export async function progressOf(task: Task, { store, dailyLimits, features }: RunnerDeps): Promise<Progress> {
+  const notices = await Promise.all(features.map((feature) => feature.notices?.(task) ?? []));
   return {
     task,
-    ...summarise(task.state, task.brief.parentKind),
+    ...summarise(task.state),
     bill: await store.ledger.bill(task.id),
-    warnings,
-    milestone,
+    warnings: nearlySpent(await budgetsOf(task, store.ledger, dailyLimits)),
+    notices: notices.flat(),
+    pullRequestNotes: features.flatMap((feature) => feature.pullRequestNote?.(task.state) ?? []),
   };
 }
 
@@ -32,7 +32,8 @@ export class LeasedTask {
   task: StoredTask;
   readonly #parts: RunnerDeps;
   readonly #signal: AbortSignal;
-  #last: Promise<unknown> = Promise.resolve();
+  /** Stages run in parallel, so their events are saved one at a time. */
+  readonly #inTurn = pLimit(1);
 
   constructor(task: StoredTask, lease: Lease, parts: RunnerDeps, signal: AbortSignal) {
     this.task = task;
@@ -42,12 +43,12 @@ export class LeasedTask {
     this.#signal = signal;
   }
 
-  /** Gates end side by side, so events are taken strictly in turn. */
   record(event: Event): Promise<void> {
-    const saving = this.#last.then(() => this.#save(event));
-    this.#last = saving.catch(() => null);
-    return saving;
+    return this.#inTurn(() => this.#save(event));
   }
+
+  readonly saveNotes: SaveNotes = (update) =>
+    this.#inTurn(() => this.#save({ type: 'notes', notes: update(this.task.state) }));
 
   /** Null when the lease is lost. */
   poll(): Promise<{ cancellation: Cancellation | null } | null> {

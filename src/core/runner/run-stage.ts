@@ -1,23 +1,22 @@
 import type { Step } from '../../agent/converse.ts';
-import type { Model } from '../../agent/model/types.ts';
-import { recallFor } from '../../features/learning/memory.ts';
-import { factsFor } from '../../features/learning/task-facts.ts';
+import type { Section } from '../../agent/sections.ts';
 import { UsageError } from '../../lib/usage-error.ts';
-import type { StageContext } from '../../stages/context.ts';
-import { STAGES } from '../../stages/registry.ts';
 import { DatabaseLost } from '../../store/outage.ts';
 import { CheckoutFactory, InstallError } from '../../workspace/checkout-factory.ts';
 import { GitError } from '../../workspace/git.ts';
 import { modelTier } from '../pipeline/attempts.ts';
 import type { Host } from '../task/host.ts';
-import type { Outcome, StageOutcome } from '../task/outcome.ts';
-import type { Stage } from '../task/stage.ts';
+import type { Outcome, Outputs, StageOutcome } from '../task/outcome.ts';
+import type { Stage } from '../task/routes.ts';
+import { modelNameOf, stageSchema } from '../task/routes.ts';
+import type { State } from '../task/state.ts';
 import type { TranscriptEntry } from '../task/transcript.ts';
 import type { BudgetMeter } from './budget.ts';
 import type { RunnerDeps } from './deps.ts';
 import { LeaseLost } from './interruption.ts';
 import { type LeasedTask, progressOf } from './leased-task.ts';
 import { recordedModel, recordedSandboxes } from './recording.ts';
+import type { StageContext, StageDefinition, Stages } from './stage.ts';
 
 const FULL_DISK_WAIT_MS = 60_000;
 
@@ -36,7 +35,10 @@ export interface RunContext {
 export async function runStage<S extends Stage>(stage: S, scene: RunContext): Promise<StageOutcome<S> | null> {
   scene.leased.transcript.note(stage, { type: 'began' });
   try {
-    return { stage, outcome: (await scene.restore()) ?? (await STAGES[stage](contextFor(stage, scene))) };
+    return {
+      stage,
+      outcome: (await scene.restore()) ?? (await runWithFeatures(scene.parts.stages[stage], contextFor(stage, scene))),
+    };
   } catch (error) {
     if (error instanceof LeaseLost) throw error;
     if (scene.signal.aborted) return null;
@@ -46,18 +48,33 @@ export async function runStage<S extends Stage>(stage: S, scene: RunContext): Pr
   }
 }
 
+export function runWithFeatures<S extends Stage>(
+  definition: StageDefinition<S>,
+  context: StageContext,
+): Promise<Outcome<Outputs[S]>> {
+  const run = context.features.reduceRight(
+    (inner, { wrapStages }) =>
+      () =>
+        wrapStages?.[definition.name]?.(context, inner) ?? inner(),
+    () => definition.run(context),
+  );
+  return run();
+}
+
+export function findingsFor(reader: Stage, state: State, stages: Stages): Section[] {
+  return stageSchema.options.flatMap((stage) => stages[stage].findings?.(state, reader) ?? []);
+}
+
 function contextFor(stage: Stage, { parts, leased, host, meter, signal, onStep }: RunContext): StageContext {
   const { task } = leased;
-  const { store, models, services, monitor } = parts;
+  const { store, models, secrets, features, monitor } = parts;
   const note = (entry: TranscriptEntry): void => leased.transcript.note(stage, entry);
   const sandboxes = recordedSandboxes(parts.sandboxes, note);
   const mirror = parts.mirrors.of(task.repositoryId);
-  const modelFor = (name: string): Model => {
-    const tier = modelTier(task.state, stage);
-    const model = models.pick({ taskId: task.id, stage: name, tier, name: task.settings.models[name] });
-    const watched = recordedModel(model, note, (reply) => monitor?.modelAnswered(name, model.name, reply));
-    return meter.wrap(watched, name);
-  };
+  const name = modelNameOf(stage);
+  const tier = modelTier(task.state, stage);
+  const model = models.pick({ taskId: task.id, stage: name, tier, name: task.settings.models[name] });
+  const recorded = recordedModel(model, note, (reply) => monitor?.modelAnswered(name, model.name, reply));
   return {
     stage,
     task,
@@ -65,12 +82,13 @@ function contextFor(stage: Stage, { parts, leased, host, meter, signal, onStep }
     host,
     mirror,
     checkouts: new CheckoutFactory({ task, mirror, sandboxes, baselines: store.baselines, signal }),
-    model: modelFor(stage),
-    services,
+    model: meter.wrap(recorded, name),
+    secrets,
+    features,
     signal,
-    facts: factsFor(task, parts),
+    saveNotes: leased.saveNotes,
+    findings: () => findingsFor(stage, task.state, parts.stages),
     codeMap: async (tree) => parts.mapper.map(await mirror.trees.files(tree), mirror.git.dir, signal),
-    recall: () => recallFor(task, modelFor('learn'), parts, signal),
     progress: () => leased.confirm().then(() => progressOf(task, parts)),
     onStep: (step) => onStep(stage, step),
     searchIssues: async (query) => {
@@ -78,7 +96,6 @@ function contextFor(stage: Stage, { parts, leased, host, meter, signal, onStep }
       if (hits.some(({ fromOutsider }) => fromOutsider)) await leased.record({ type: 'outsider-text' });
       return hits;
     },
-    noteMcp: (incident) => leased.record({ type: 'mcp', incident }),
   };
 }
 

@@ -1,10 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Step } from '../../agent/converse.ts';
-import { updateRecall } from '../../features/learning/memory.ts';
 import { next } from '../pipeline/next.ts';
 import type { Host } from '../task/host.ts';
 import type { Outcome, StageOutcome } from '../task/outcome.ts';
-import type { Stage } from '../task/stage.ts';
+import type { Stage } from '../task/routes.ts';
 import { BudgetMeter } from './budget.ts';
 import { restore } from './checkpoints.ts';
 import type { RunnerDeps } from './deps.ts';
@@ -47,7 +46,7 @@ export async function runTask(
     onStep: options.onStep ?? (() => {}),
   };
 
-  await updateRecall(leased, parts, options.signal);
+  await beforeStages(leased, parts, options.signal);
   await leased.record({ type: 'start' });
   {
     await using _watching = watch(scene, controller, reporter);
@@ -57,12 +56,16 @@ export async function runTask(
       await checkCancelled(scene, controller);
       if (signal.aborted) break;
       await runGroup(due, scene);
-      if (leased.task.state.status === 'running') await updateRecall(leased, parts, options.signal);
+      if (leased.task.state.status === 'running') await beforeStages(leased, parts, options.signal);
     }
   }
   await meter.chargeTime();
   const { reason } = controller.signal;
   if (reason instanceof Interruption && reason.event) await leased.record(reason.event);
+}
+
+async function beforeStages(leased: LeasedTask, { features }: RunnerDeps, signal: AbortSignal): Promise<void> {
+  for (const feature of features) await feature.beforeStages?.(leased.task, leased.saveNotes, signal);
 }
 
 async function runGroup(stages: readonly Stage[], scene: RunContext): Promise<void> {

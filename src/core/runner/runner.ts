@@ -1,5 +1,4 @@
 import { randomUUID } from 'node:crypto';
-import { remember } from '../../features/learning/memory.ts';
 import { retryWhileDbDown } from '../../store/outage.ts';
 import type { Store } from '../../store/store.ts';
 import { apply, type Event } from '../pipeline/apply.ts';
@@ -10,7 +9,7 @@ import type { Attachment } from '../task/attachment.ts';
 import type { FrozenTests } from '../task/evidence.ts';
 import type { Host } from '../task/host.ts';
 import type { StageOutcome } from '../task/outcome.ts';
-import type { Kind } from '../task/stage.ts';
+import type { Kind } from '../task/routes.ts';
 import { hasEnded, isActive, type Policy, type State } from '../task/state.ts';
 import type { Progress, Task } from '../task/task.ts';
 import type { RunnerDeps } from './deps.ts';
@@ -18,6 +17,7 @@ import { LeaseLost } from './interruption.ts';
 import { LeasedTask, progressOf } from './leased-task.ts';
 import { Reporter } from './reporter.ts';
 import { type RunOptions, runTask } from './run-task.ts';
+import { readableTrees } from './stage.ts';
 
 /** A stage that takes its worker down this often in a row is not tried again unasked. */
 const MAX_CRASHES = 3;
@@ -69,11 +69,20 @@ export class Runner {
   }
 
   policy({ settings }: Pick<Task, 'settings'>, planFirst = false): Policy {
-    const { models, services } = this.#parts;
-    const tiers = { hasFallback: models.has('fallback'), hasEscalation: models.has('escalation') };
-    // An operator's quality gate is not for triage to leave out.
-    const quality = services.sonar && settings.stages.quality === 'auto' ? true : settings.stages.quality;
-    return policyFor({ ...settings, stages: { ...settings.stages, quality } }, { planFirst, ...tiers });
+    const { models, features } = this.#parts;
+    const adjusted = features.reduce((current, feature) => feature.adjustSettings?.(current) ?? current, settings);
+    return policyFor(adjusted, {
+      planFirst,
+      hasFallback: models.has('fallback'),
+      hasEscalation: models.has('escalation'),
+    });
+  }
+
+  /** The diff between two of a task's trees, as a person should read it. */
+  async diff({ repositoryId, state }: Task, from: string, to: string): Promise<string> {
+    const { features, mirrors } = this.#parts;
+    const mirror = mirrors.of(repositoryId);
+    return mirror.trees.diff(...(await readableTrees({ features, mirror, state }, from, to)));
   }
 
   /** Records an event on a task that no worker is running, along with any change to the task's other fields. */
@@ -106,7 +115,8 @@ export class Runner {
       if (crashes >= MAX_CRASHES) await giveUp(leased);
       if (isActive(leased.task.state.status)) await runTask(leased, host, reporter, this.#parts, options);
       // Before the report, since a task that is not yet reported is run again after a crash.
-      if (hasEnded(leased.task.state.status)) await remember(leased.task, this.#parts);
+      if (hasEnded(leased.task.state.status))
+        for (const feature of this.#parts.features) await feature.afterTask?.(leased.task);
       if (!isActive(leased.task.state.status)) await reporter.finish();
     } catch (error) {
       if (!(error instanceof LeaseLost)) throw error;

@@ -45,7 +45,7 @@ export class TranscriptWriter {
   #masked(entry: TranscriptEntry): TranscriptEntry {
     const mask = (_: string, value: unknown): unknown =>
       typeof value === 'string'
-        ? clip(redact(value, this.#parts.services.secrets), MAX_TEXT_CHARS, 'It was too long to keep.')
+        ? clip(redact(value, this.#parts.secrets), MAX_TEXT_CHARS, 'It was too long to keep.')
         : value;
     return JSON.parse(JSON.stringify(entry, mask));
   }

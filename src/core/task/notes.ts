@@ -1,14 +1,11 @@
 import { z } from 'zod';
-import { factsSchema } from '../../features/learning/facts-types.ts';
-import { recallSchema } from '../../features/learning/recall-types.ts';
-import { mcpIncidentSchema } from '../../features/mcp/types.ts';
-import { extraStageSchema, issueKindSchema, stageSchema } from './stage.ts';
+import { issueKindSchema, selectableStageSchema } from './routes.ts';
 
 export const triageSchema = z.object({
   kind: issueKindSchema,
   difficulty: z.enum(['easy', 'hard']),
   confidence: z.number(),
-  stages: z.array(extraStageSchema),
+  stages: z.array(selectableStageSchema),
   question: z.string().nullable(),
 });
 export type Triage = z.infer<typeof triageSchema>;
@@ -32,21 +29,25 @@ export const rulingSchema = z.object({
 });
 export type Ruling = z.infer<typeof rulingSchema>;
 
-/** What stages have found out for later prompts. */
-export const notesSchema = z.object({
-  recall: recallSchema.nullable().default(null),
-  facts: factsSchema.nullable().default(null),
+/** What stages have found out for later prompts. A stage or a feature keeps its own notes with `defineNote`. */
+export const notesSchema = z.looseObject({
   located: z.array(locatedFileSchema),
-  research: z.string().nullable(),
   plan: planSchema.nullable(),
-  /** The path and outline of the last document that was rendered, as JSON. */
-  outline: z.string().optional(),
-  /** About the last failure. */
+  /** These two are about the last failure. */
   debug: z.string().nullable(),
   search: z.string().nullable(),
-  /** Why guided mode could not serve a stage. */
-  unguided: z.partialRecord(stageSchema, z.string()).optional(),
-  /** What went wrong with MCP servers, for the status comment. */
-  mcp: z.array(mcpIncidentSchema).optional(),
+  /** Selectable stages that run as if triage had selected them. */
+  requestedStages: z.array(selectableStageSchema),
 });
 export type Notes = z.infer<typeof notesSchema>;
+
+export interface Note<T> {
+  /** Null until it is written. */
+  read(state: { readonly notes: Notes }): T | null;
+  write(value: T | null): Partial<Notes>;
+}
+
+/** Gives typed access to one entry of a task's notes. The key and the schema are a stored format. */
+export function defineNote<T>(key: string, schema: z.ZodType<T>): Note<T> {
+  return { read: ({ notes }) => schema.nullable().parse(notes[key] ?? null), write: (value) => ({ [key]: value }) };
+}

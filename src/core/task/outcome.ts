@@ -1,11 +1,9 @@
-import type { Facts } from '../../features/learning/facts-types.ts';
-import type { Recall } from '../../features/learning/recall-types.ts';
 import type { Attachment } from './attachment.ts';
 import type { Change, Commit, Delivery, Pins } from './change.ts';
 import type { ReadBack } from './document.ts';
 import type { Evidence, Failure, FrozenTests, Review } from './evidence.ts';
 import type { LocatedFile, Plan, Ruling, Triage } from './notes.ts';
-import type { Stage } from './stage.ts';
+import type { Stage } from './routes.ts';
 import type { Cancellation, Wait } from './stop.ts';
 
 export type Reproduction =
@@ -17,8 +15,7 @@ export type Coding =
   | { readonly status: 'test_is_wrong' | 'blocked'; readonly reason: string };
 
 export type Writing =
-  | { readonly status: 'done'; readonly change: Change; readonly outline: string }
-  | { readonly status: 'blocked'; readonly reason: string };
+  { readonly status: 'done'; readonly change: Change } | { readonly status: 'blocked'; readonly reason: string };
 
 /** Two lines of work joined. Where they conflict, the tree holds markers. */
 export interface Merge {
@@ -35,15 +32,16 @@ export type Delivering =
   /** The branch was not where the commit expected it. */
   | { readonly status: 'moved' };
 
-/** What each stage gives when it passes. A gate passes by giving a review; the pipeline derives the verdict. */
-export interface Outputs {
+/** What each stage gives when it passes. The output of a stage that the pipeline has no rule for is saved as a note. */
+export type Outputs = RuledOutputs & Record<Exclude<Stage, keyof RuledOutputs>, unknown>;
+
+/** The outputs that the pipeline has a rule for. A gate passes by giving a review, from which the verdict is derived. */
+export interface RuledOutputs {
   fetch: Pins;
   vision: Attachment[];
   triage: Triage;
-  recall: Recall;
   locate: LocatedFile[];
-  prepare: Facts | null;
-  research: string;
+  prepare: null;
   plan: Plan;
   reproduce: Reproduction;
   merge: Merge & { readonly title: string };
@@ -78,12 +76,7 @@ export interface Errored {
   readonly retry?: 'never' | 'fallback' | { readonly at: string };
 }
 
-export type Outcome<Output> = Ending<Output> & {
-  /** Why the stage used the tool loop although its model is guided. */
-  readonly unguided?: string;
-};
-
-type Ending<Output> =
+export type Outcome<Output> =
   | { readonly status: 'passed'; readonly output: Output }
   | { readonly status: 'failed'; readonly failure: Failure }
   | { readonly status: 'skipped'; readonly reason: string }

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { selectableStageSchema } from './routes.ts';
 
 const text = z.string().trim().min(1).max(2000);
 const command = text.nullable().default(null);
@@ -96,7 +97,7 @@ export const settingsSchema = z.strictObject({
   plan_approval: z.boolean().default(false),
   push_approval: z.enum(['never', 'outsiders', 'always']).default('outsiders'),
   stages: z
-    .strictObject({ research: optionalStage, plan: optionalStage, refactor: optionalStage, quality: optionalStage })
+    .strictObject(Object.fromEntries(selectableStageSchema.options.map((name) => [name, optionalStage])))
     .prefault({}),
   models: z.record(z.string(), text).default({}),
   limits: limitsSchema.prefault({}),

@@ -5,8 +5,8 @@ import { readBackSchema } from './document.ts';
 import { evidenceSchema, failureSchema, frozenTestsSchema, verdictSchema } from './evidence.ts';
 import { findingSchema } from './finding.ts';
 import { notesSchema, rulingSchema, triageSchema } from './notes.ts';
+import { checkSchema, kindSchema, selectableStageSchema, stageSchema } from './routes.ts';
 import { reviewModeSchema } from './settings.ts';
-import { checkSchema, extraStageSchema, kindSchema, stageSchema } from './stage.ts';
 import { stopSchema } from './stop.ts';
 
 /** The settings that decide a task's course. They are saved with it, so its course follows from its state alone. */
@@ -14,15 +14,11 @@ export const policySchema = z.object({
   attempts: z.number(),
   proofRequired: z.boolean(),
   reviewMode: reviewModeSchema,
-  stages: z.record(extraStageSchema, z.union([z.boolean(), z.literal('auto')])),
+  stages: z.partialRecord(selectableStageSchema, z.union([z.boolean(), z.literal('auto')])),
   planApproval: z.boolean(),
   /** The request itself asked to see the plan first, so no setting lifts `planApproval`. */
   planFirst: z.boolean().default(false),
-  /** The first release stored only whether the push waits. */
-  pushApproval: z.union([
-    z.enum(['never', 'outsiders', 'always']),
-    z.boolean().transform((waits) => (waits ? 'always' : 'never')),
-  ]),
+  pushApproval: z.enum(['never', 'outsiders', 'always']),
   hasFallback: z.boolean(),
   hasEscalation: z.boolean(),
 });
@@ -67,7 +63,7 @@ export const statusSchema = z.enum(['queued', 'running', 'waiting', 'succeeded',
 export type Status = z.infer<typeof statusSchema>;
 
 export const stateSchema = z.object({
-  version: z.literal(1),
+  version: z.literal(2),
   status: statusSchema,
   stop: stopSchema.nullable(),
   /** How often the task has come to a stop. Each stop is announced once. */
@@ -82,8 +78,8 @@ export const stateSchema = z.object({
 
   /** Null until triage has named it. */
   kind: kindSchema.nullable(),
-  /** The pull request that the task follows up was opened for a document. */
-  followsDocument: z.boolean().default(false),
+  /** The kind of the task that opened the pull request which this one follows up. Null on anyone else's. */
+  parentKind: kindSchema.nullable(),
   triage: triageSchema.nullable(),
   /** Stages that need not run again, each with its reason if it was skipped. Checks have verdicts instead. */
   done: z.partialRecord(stageSchema, z.object({ skipped: z.string().nullable() })),

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { failureSchema } from './evidence.ts';
-import { stageSchema } from './stage.ts';
+import { stageSchema } from './routes.ts';
 
 const overrunSchema = z.object({
   scope: z.enum(['task', 'repository', 'installation']),

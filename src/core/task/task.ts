@@ -1,7 +1,6 @@
 import { z } from 'zod';
-import type { Milestone } from '../hosts/value.ts';
+import { type Check, kindSchema, type Stage } from './routes.ts';
 import type { Settings } from './settings.ts';
-import { type Check, kindSchema, type Stage } from './stage.ts';
 import type { State } from './state.ts';
 import type { Overrun } from './stop.ts';
 
@@ -80,6 +79,12 @@ export interface Step {
   readonly note: string | null;
 }
 
+/** A paragraph of Markdown that a feature adds to the status comment. The terminal shows only warnings. */
+export interface Notice {
+  readonly text: string;
+  readonly isWarning: boolean;
+}
+
 /** A task with all that the pipeline and the ledger can tell a person about it. */
 export interface Progress {
   readonly task: Task;
@@ -91,5 +96,7 @@ export interface Progress {
   readonly bill: Bill;
   /** Budgets that are nearly spent. */
   readonly warnings: readonly Overrun[];
-  readonly milestone?: Milestone | null;
+  readonly notices: readonly Notice[];
+  /** Markdown for the end of the pull request's evidence. */
+  readonly pullRequestNotes: readonly string[];
 }

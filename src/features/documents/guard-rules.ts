@@ -1,13 +1,13 @@
 import { officeFormatOf, type ReadBack } from '../../core/task/document.ts';
 import { failed, type Outcome, passed } from '../../core/task/outcome.ts';
+import { pinsOf } from '../../core/task/selectors.ts';
 import type { State } from '../../core/task/state.ts';
 import { about, type Rule, type Subject } from '../../stages/guard/inspect.ts';
 import { fence } from '../../stages/guard/route-rules.ts';
 import { SAFETY_RULES } from '../../stages/guard/safety-rules.ts';
 import { scanChange } from '../../stages/shared/secrets.ts';
-import { pinsOf } from '../../stages/shared/state.ts';
 import type { Trees } from '../../workspace/trees.ts';
-import { changedDocuments, legible } from './readable-diff.ts';
+import { changedDocuments, withDocumentText } from './readable-diff.ts';
 
 /** One Office file is written. The only other change allowed takes back the pull request's own earlier document. */
 async function oneDocument({ state, trees, changes }: Subject): Promise<string[]> {
@@ -23,7 +23,7 @@ async function oneDocument({ state, trees, changes }: Subject): Promise<string[]
 }
 
 async function secretsInText({ state, trees, startTree, tree }: Subject): Promise<string[]> {
-  const { secrets } = await scanChange(trees, ...(await legible(trees, state, startTree, tree)));
+  const { secrets } = await scanChange(trees, ...(await withDocumentText(trees, state, startTree, tree)));
   return secrets.map(
     ({ path, line, kind }) =>
       `Line ${line} of the text of ${path} holds what looks like a secret (${kind}). Remove it.`,

@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
+import type { StageContext } from '../../core/runner/stage.ts';
 import { officeFormatOf } from '../../core/task/document.ts';
-import type { StageContext } from '../../stages/context.ts';
+import { pinsOf } from '../../core/task/selectors.ts';
 import { requestText } from '../../stages/shared/sections.ts';
-import { pinsOf } from '../../stages/shared/state.ts';
 import { type Opened, openDocument } from './office/read.ts';
 
 const MAX_SHOWN = 5;

@@ -1,5 +1,5 @@
-import { isAboutDocument } from '../../core/pipeline/documents.ts';
 import { officeFormatOf } from '../../core/task/document.ts';
+import { isAboutDocument } from '../../core/task/selectors.ts';
 import type { State } from '../../core/task/state.ts';
 import type { FileChange, TreeEntry, Trees } from '../../workspace/trees.ts';
 import { type Opened, openDocument } from './office/read.ts';
@@ -29,7 +29,12 @@ async function open(trees: Trees, path: string, entry: TreeEntry | null): Promis
  * Two trees to compare in place of the given ones. In a task about a document, each Office file that differs is
  * replaced by its text, so that whatever reads a diff reads the document. A new version that does not open stays binary.
  */
-export async function legible(trees: Trees, state: State, from: string, to: string): Promise<[string, string]> {
+export async function withDocumentText(
+  trees: Trees,
+  state: State,
+  from: string,
+  to: string,
+): Promise<[string, string]> {
   if (!isAboutDocument(state)) return [from, to];
   const entry = async (path: string, text: string): Promise<Graft> => ({
     path,
@@ -43,8 +48,4 @@ export async function legible(trees: Trees, state: State, from: string, to: stri
     if (old) olds.push(await entry(path, 'text' in old ? old.text : `(Not shown: ${old.problem}.)\n`));
   }
   return [await trees.graft(from, olds), await trees.graft(to, news)];
-}
-
-export async function legibleDiff(trees: Trees, state: State, from: string, to: string): Promise<string> {
-  return trees.diff(...(await legible(trees, state, from, to)));
 }

@@ -1,14 +1,16 @@
 import { z } from 'zod';
 import { room } from '../../agent/sections.ts';
+import type { StageContext } from '../../core/runner/stage.ts';
+import { defineStage } from '../../core/runner/stage.ts';
 import { officeFormatOf } from '../../core/task/document.ts';
+import { defineNote } from '../../core/task/notes.ts';
 import { failed, type Outcome, passed, type Writing } from '../../core/task/outcome.ts';
-import type { StageContext } from '../../stages/context.ts';
+import { pinsOf } from '../../core/task/selectors.ts';
 import { inspect } from '../../stages/guard/inspect.ts';
 import { ask, readingTools } from '../../stages/shared/ask.ts';
 import { fenceOf } from '../../stages/shared/paths.ts';
 import { repliesSchema, toReplies } from '../../stages/shared/replies.ts';
-import { earlierAttempts, findingsSoFar, lastFailure, request } from '../../stages/shared/sections.ts';
-import { pinsOf } from '../../stages/shared/state.ts';
+import { earlierAttempts, lastFailure, request } from '../../stages/shared/sections.ts';
 import { DOCUMENT_RULES } from './guard-rules.ts';
 import { outlineSchema } from './office/outline.ts';
 import { renderOutline } from './office/render.ts';
@@ -30,6 +32,9 @@ const result = z.object({
 });
 type Result = z.infer<typeof result>;
 
+/** The path and outline of the last document that was rendered, as JSON. */
+const lastOutline = defineNote('outline', z.string());
+
 /** With no tree, the outline could not be rendered. */
 interface Built {
   readonly tree: string | null;
@@ -37,7 +42,9 @@ interface Built {
 }
 
 /** The model writes only an outline. Code renders it and puts the file into the tree, with no checkout between. */
-export async function document(context: StageContext): Promise<Outcome<Writing>> {
+export const document = defineStage({ name: 'document', run });
+
+async function run(context: StageContext): Promise<Outcome<Writing>> {
   const { task, state, mirror, checkouts, model } = context;
   const { startTree } = pinsOf(state);
   const present = await presentDocuments(context);
@@ -60,8 +67,8 @@ export async function document(context: StageContext): Promise<Outcome<Writing>>
       { tag: 'files', text: shallowestFirst(paths), share: 0.04 },
       { tag: 'present_documents', text: shown, share: isWhole ? Number.POSITIVE_INFINITY : DOCUMENT_SHARE },
       { tag: 'changed_by_someone_else_meanwhile', text: state.conflicts.join('\n') },
-      { tag: 'your_last_outline', text: state.notes.outline, share: DOCUMENT_SHARE },
-      ...findingsSoFar(state),
+      { tag: 'your_last_outline', text: lastOutline.read(state), share: DOCUMENT_SHARE },
+      ...context.findings(),
       earlierAttempts(task),
     ],
     tools: readingTools(context, checkout),
@@ -75,7 +82,12 @@ export async function document(context: StageContext): Promise<Outcome<Writing>>
       return isRefused ? `Not accepted. Mend this, then submit the whole outline again:\n- ${listed}` : null;
     },
   });
-  return outcome.status === 'passed' ? conclude(outcome.output, builds.at(-1)) : outcome;
+  if (outcome.status !== 'passed') return outcome;
+  const { status, path, outline } = outcome.output;
+  const built = builds.at(-1);
+  if (status === 'done' && built?.tree)
+    await context.saveNotes(() => lastOutline.write(JSON.stringify({ path, outline })));
+  return conclude(outcome.output, built);
 }
 
 function tooLong(length: number, space: number): Writing {
@@ -121,7 +133,7 @@ function replacementProblem(path: string, paths: readonly string[], present: rea
     : null;
 }
 
-function conclude({ status, title, summary, path, outline, replies }: Result, built?: Built): Outcome<Writing> {
+function conclude({ status, title, summary, replies }: Result, built?: Built): Outcome<Writing> {
   if (status === 'blocked') return passed({ status, reason: summary });
   const [fault = 'The outline could not be rendered.', ...others] = built?.faults.slice(0, MAX_FAULTS_SHOWN) ?? [];
   if (!built?.tree) return failed({ type: 'patch', summary: fault, detail: others.join('\n') });
@@ -132,5 +144,5 @@ function conclude({ status, title, summary, path, outline, replies }: Result, bu
     declaredTests: [],
     replies: toReplies(replies),
   };
-  return passed({ status, change, outline: JSON.stringify({ path, outline }) });
+  return passed({ status, change });
 }

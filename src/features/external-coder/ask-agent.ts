@@ -1,28 +1,38 @@
 import { readFile } from 'node:fs/promises';
 import { z } from 'zod';
 import { render, type Section } from '../../agent/sections.ts';
+import type { Coder } from '../../config/coder-presets.ts';
+import type { Feature, Question, StageContext } from '../../core/runner/stage.ts';
 import { type Outcome, passed } from '../../core/task/outcome.ts';
 import { UsageError } from '../../lib/usage-error.ts';
 import { oneLine } from '../../messages/text.ts';
-import type { StageContext } from '../../stages/context.ts';
-import { instructionsFor, type Question, toOutcome } from '../../stages/shared/ask.ts';
+import { makeChange } from '../../stages/code/stage.ts';
+import { instructionsFor, toOutcome } from '../../stages/shared/ask.ts';
 import type { EditWorkspace } from '../../stages/shared/edit-workspace.ts';
 import { launch } from './launch.ts';
 import { agentFailure, cutOff, silentSummary, unreadableReport } from './messages.ts';
 import { neededFiles } from './needed-files.ts';
 import { checkReport, hasReport, type Report, readReport } from './report.ts';
-import type { Coder } from './types.ts';
 
 const PROMPT = new URL('prompt.md', import.meta.url);
 const AGAIN = new URL('again.md', import.meta.url);
 const MAX_UNREADABLE_REPORTS = 2;
 const MAX_LISTED_FILES = 30;
 
+/** Has a command-line agent make the code stage's edits. */
+export function externalCoder(coder: Coder): Feature {
+  return {
+    wrapStages: {
+      code: (context) => makeChange(context, (workspace, question) => askAgent(context, workspace, coder, question)),
+    },
+  };
+}
+
 /**
  * Puts a question to the operator's agent, as `ask` puts it to a model. A refused result starts the agent again on the
  * same desk, for as long as `review` refuses.
  */
-export async function askAgent<T>(
+async function askAgent<T>(
   context: StageContext,
   workspace: EditWorkspace,
   coder: Coder,

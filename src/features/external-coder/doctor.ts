@@ -1,9 +1,9 @@
-import type { Diagnosis } from '../../core/hosts/readiness.ts';
+import type { Coder } from '../../config/coder-presets.ts';
 import { UsageError } from '../../lib/usage-error.ts';
 import type { SandboxProvider } from '../../sandbox/types.ts';
+import type { Diagnosis } from '../../store/readiness-types.ts';
 import { launch } from './launch.ts';
 import { agentFailure } from './messages.ts';
-import type { Coder } from './types.ts';
 
 const PROBE_MINUTES = 1;
 const FIND = 'test -x "$(command -v "$1")" || { echo "$1: not found" >&2; exit 127; }';

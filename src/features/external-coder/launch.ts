@@ -1,9 +1,9 @@
 import { posix } from 'node:path';
 import type { Gateway } from '../../agent/model/types.ts';
 import { pathPrefix } from '../../agent/tools/bash.ts';
+import type { Coder } from '../../config/coder-presets.ts';
 import type { Project } from '../../languages/project.ts';
 import type { CommandResult, Shell } from '../../sandbox/types.ts';
-import type { Coder } from './types.ts';
 
 const TASK_FILE = '.redgreen-task.md';
 const WRITE_TIMEOUT_MS = 60_000;

@@ -1,9 +1,9 @@
 import { stripVTControlCharacters } from 'node:util';
 import type { ModelFault } from '../../agent/model/types.ts';
+import type { Coder } from '../../config/coder-presets.ts';
 import { cutPoint, ELLIPSIS } from '../../lib/text.ts';
 import { oneLine } from '../../messages/text.ts';
 import type { CommandResult } from '../../sandbox/types.ts';
-import type { Coder } from './types.ts';
 
 const NOT_FOUND = 127;
 const LAST_WORDS_LENGTH = 300;

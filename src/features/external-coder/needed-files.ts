@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import type { StageContext } from '../../stages/context.ts';
+import type { StageContext } from '../../core/runner/stage.ts';
 import type { EditWorkspace } from '../../stages/shared/edit-workspace.ts';
 
 /** How long a chain of new files that import each other is followed. */

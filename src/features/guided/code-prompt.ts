@@ -1,7 +1,7 @@
 import { room, type Section } from '../../agent/sections.ts';
 import type { Definition } from '../../codemap/definition.ts';
+import type { StageContext } from '../../core/runner/stage.ts';
 import type { FrozenTests } from '../../core/task/evidence.ts';
-import type { StageContext } from '../../stages/context.ts';
 import { describeFrozen, lastFailure, request } from '../../stages/shared/sections.ts';
 import { importsOf } from './imports.ts';
 import { fenced } from './reply.ts';

@@ -1,15 +1,14 @@
-import { lastAttempt } from '../../core/pipeline/attempts.ts';
+import type { StageContext } from '../../core/runner/stage.ts';
 import { type Coding, failed, type Outcome, passed } from '../../core/task/outcome.ts';
+import { reproducesFirst } from '../../core/task/routes.ts';
+import { keptChange, lastAttempt, startingTree } from '../../core/task/selectors.ts';
 import type { State } from '../../core/task/state.ts';
 import type { Project } from '../../languages/project.ts';
 import { shorten } from '../../lib/text.ts';
-import type { StageContext } from '../../stages/context.ts';
 import { format } from '../../stages/shared/format.ts';
-import { keptChange, startingTree } from '../../stages/shared/state.ts';
 import { fingerprint } from '../../stages/verify/faults.ts';
 import { Contest, type Entry, type Standings } from './contest.ts';
-import { guidedAccount, noWinner, UNSERVED } from './messages.ts';
-import { type Unserved, unserved } from './mode.ts';
+import { guidedAccount, noWinner, UNSERVED, type Unserved, unserved } from './messages.ts';
 import { fitsWindow, lineUp } from './suspects.ts';
 
 const MAX_REMARK_LENGTH = 600;
@@ -19,7 +18,7 @@ export async function guidedCode(context: StageContext): Promise<Outcome<Coding>
   const { state, checkouts } = context;
   const { kind, frozen, conflicts } = state;
   if (conflicts.length > 0) return unserved(UNSERVED.conflict);
-  if (kind !== 'fix' && kind !== 'feature') return unserved(UNSERVED.kind);
+  if (!reproducesFirst(kind)) return unserved(UNSERVED.kind);
   if (!frozen) return unserved(UNSERVED.unproven);
   const project = await checkouts.project(startingTree(state));
   if (wantsTests(state, project)) return unserved(UNSERVED.tests);

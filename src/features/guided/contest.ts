@@ -1,9 +1,9 @@
+import type { StageContext } from '../../core/runner/stage.ts';
 import type { FrozenTests } from '../../core/task/evidence.ts';
 import { type Outcome, passed } from '../../core/task/outcome.ts';
+import { startingTree } from '../../core/task/selectors.ts';
 import type { Project } from '../../languages/project.ts';
-import type { StageContext } from '../../stages/context.ts';
 import { withoutForeignFrames } from '../../stages/shared/sections.ts';
-import { startingTree } from '../../stages/shared/state.ts';
 import type { Fault } from '../../stages/verify/faults.ts';
 import { codePrompt } from './code-prompt.ts';
 import { replace } from './replacement.ts';

@@ -1,10 +1,8 @@
-// What guided mode says of its work. It is plain text, made inert by whatever shows it.
-import type { Notes } from '../../core/task/notes.ts';
 import { count } from '../../messages/text.ts';
 
-const MAX_TITLE_LENGTH = 72;
+// What guided mode says of its work. It is plain text, made inert by whatever shows it.
 
-export const NO_EXPLORING = 'Guided mode does without exploring.';
+const MAX_TITLE_LENGTH = 72;
 
 /** Why guided mode cannot do a piece of work. */
 export const UNSERVED = {
@@ -16,10 +14,6 @@ export const UNSERVED = {
   tooLong: "the located functions are too long for the model's window",
   noTestFile: 'no test was found to put a new one beside',
 };
-
-export function unguidedLines({ unguided = {} }: Notes): string[] {
-  return Object.entries(unguided).map(([stage, reason]) => `${stage} used the tool loop, not guided mode: ${reason}.`);
-}
 
 export function guidedAccount(facts: {
   readonly verb: string;
@@ -51,4 +45,14 @@ export function noWinner(facts: {
   const { samples, ran, tried, tooLong } = facts;
   const passedOver = tooLong.length > 0 ? ` Too long for the model's window: ${tooLong.join(', ')}.` : '';
   return `Guided mode found no change that passes the tests: it drew ${count(samples, 'sample')} for ${tried.join(', ')}, of which ${ran} could be run.${passedOver}`;
+}
+
+/** Guided mode cannot do this work, which goes to the tool loop. */
+export interface Unserved {
+  readonly status: 'unserved';
+  readonly reason: string;
+}
+
+export function unserved(reason: string): Unserved {
+  return { status: 'unserved', reason };
 }

@@ -1,17 +1,17 @@
 import { clip } from '../../agent/clip.ts';
-import { room, type Section } from '../../agent/sections.ts';
+import { room } from '../../agent/sections.ts';
 import { unspell } from '../../agent/text/encoding.ts';
 import { readIssue } from '../../codemap/issue.ts';
+import type { StageContext } from '../../core/runner/stage.ts';
 import type { FrozenTests } from '../../core/task/evidence.ts';
 import { type Outcome, passed } from '../../core/task/outcome.ts';
+import { pinsOf } from '../../core/task/selectors.ts';
 import type { Project } from '../../languages/project.ts';
 import { shorten } from '../../lib/text.ts';
-import type { StageContext } from '../../stages/context.ts';
+import { rewriteOrder } from '../../stages/reproduce/stage.ts';
 import { type Trial, tryTests } from '../../stages/reproduce/trial.ts';
-import { findingsSoFar, request, withoutForeignFrames } from '../../stages/shared/sections.ts';
-import { pinsOf } from '../../stages/shared/state.ts';
-import { UNSERVED } from './messages.ts';
-import { type Unserved, unserved } from './mode.ts';
+import { request, withoutForeignFrames } from '../../stages/shared/sections.ts';
+import { UNSERVED, type Unserved, unserved } from './messages.ts';
 import { fenced, type Reply } from './reply.ts';
 import { sample } from './sample.ts';
 import { readSource, rewrite, type SourceFile } from './source-file.ts';
@@ -33,7 +33,7 @@ interface Place {
 export async function guidedReproduce(
   context: StageContext,
   project: Project,
-  { paths, order }: { readonly paths: readonly string[]; readonly order: Section },
+  paths: readonly string[],
 ): Promise<Outcome<Trial> | Unserved> {
   const { task, state } = context;
   const place = await findPlace(context, paths);
@@ -44,7 +44,12 @@ export async function guidedReproduce(
   for (let drawn = 0; drawn < MAX_SAMPLES; drawn++) {
     const outcome = await sample(context, {
       page: new URL('reproduce.md', import.meta.url),
-      sections: [...request(task), ...findingsSoFar(state), order, { tag: 'your_last_answer_failed', text: miss }],
+      sections: [
+        ...request(task),
+        ...context.findings(),
+        rewriteOrder(context),
+        { tag: 'your_last_answer_failed', text: miss },
+      ],
       subject: { tag: 'test_file', text: excerpt(context, place) },
       isFirst: drawn === 0,
     });

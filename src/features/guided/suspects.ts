@@ -1,12 +1,11 @@
 import { room } from '../../agent/sections.ts';
 import { type Definition, qualifiedName } from '../../codemap/definition.ts';
-import { lastAttempt } from '../../core/pipeline/attempts.ts';
+import type { StageContext } from '../../core/runner/stage.ts';
 import type { FrozenTests } from '../../core/task/evidence.ts';
+import { lastAttempt, startingTree } from '../../core/task/selectors.ts';
 import type { Project } from '../../languages/project.ts';
-import type { StageContext } from '../../stages/context.ts';
 import { fenceOf, protectedMatcher } from '../../stages/shared/paths.ts';
 import { describeRed } from '../../stages/shared/sections.ts';
-import { startingTree } from '../../stages/shared/state.ts';
 import { readSource, type SourceFile } from './source-file.ts';
 import { linesIn } from './splice.ts';
 
@@ -71,9 +70,8 @@ async function byEvidence(context: StageContext, project: Project, frozen: Froze
     cause?.type === 'failure' ? cause.failure.detail : '',
   ].join('\n');
   const map = await context.codeMap(startingTree(state));
-  const recalled = state.notes.recall?.likelyFiles ?? [];
   const scored: { suspect: Suspect; score: number }[] = [];
-  for (const file of await map.rank({ title: task.brief.title, body, limit: FILES, kind: 'source', recalled })) {
+  for (const file of await map.rank({ title: task.brief.title, body, limit: FILES, kind: 'source' })) {
     const all = await suspectsIn(context, project, file.path);
     for (const { symbol, to, strength } of file.places) {
       const suspect = all.find(({ name, definition }) => name === symbol && definition.to === to);

@@ -1,11 +1,11 @@
+import type { StageContext } from '../../core/runner/stage.ts';
 import type { FrozenTests } from '../../core/task/evidence.ts';
+import { keptChange, pinsOf } from '../../core/task/selectors.ts';
 import type { Project } from '../../languages/project.ts';
-import type { StageContext } from '../../stages/context.ts';
 import { inspect } from '../../stages/guard/inspect.ts';
 import { ALL_RULES } from '../../stages/guard/stage.ts';
 import { compare } from '../../stages/shared/compare.ts';
 import { baselineOf, runnable } from '../../stages/shared/red.ts';
-import { keptChange, pinsOf } from '../../stages/shared/state.ts';
 import { type Fault, plain } from '../../stages/verify/faults.ts';
 import { stillRed } from '../../stages/verify/proof.ts';
 import { regression, type Suite } from '../../stages/verify/suite.ts';

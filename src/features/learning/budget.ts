@@ -1,14 +1,14 @@
 import type { BudgetHook, Model, ModelFault, ModelReply, ModelRequest, Models } from '../../agent/model/types.ts';
 import { overrun } from '../../core/pipeline/budget.ts';
 import { budgetsOf } from '../../core/runner/budget.ts';
-import type { RunnerDeps } from '../../core/runner/deps.ts';
 import type { Task } from '../../core/task/task.ts';
+import type { LearningDeps } from './job-context.ts';
 
 /** What a token counts for when its model's price is not known. It errs on the dear side. */
 const ASSUMED_USD_PER_TOKEN = 10 / 1_000_000;
 const SPENT: ModelFault = { type: 'refused', message: 'The budget for learning is spent.' };
 
-type Parts = Pick<RunnerDeps, 'store' | 'models' | 'learningUsd' | 'dailyLimits'>;
+type Parts = Pick<LearningDeps, 'store' | 'models' | 'learningUsd' | 'dailyLimits'>;
 
 /**
  * Pays for a draft or a backtest from the operator's learning budget. The calls also go into the ledger, under the past

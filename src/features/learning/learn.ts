@@ -18,7 +18,7 @@ export async function learnLessons(study: LearningJobContext): Promise<void> {
   const archive: Archive = {
     store,
     repositoryId,
-    secrets: parts.services.secrets,
+    secrets: parts.secrets,
     mirror: parts.mirrors.of(repositoryId),
     warn: (message) => log.warn({ repository: repositoryId }, message),
     fetch: (refs) => study.fetch(refs),
@@ -55,12 +55,12 @@ async function tryToDistil(
 }
 
 function askerFor(task: Task, { parts, signal }: LearningJobContext): Asker {
-  const { store, models, services, dailyLimits } = parts;
+  const { store, models, secrets, dailyLimits } = parts;
   const overrun = new AbortController();
   const model = models.pick({ taskId: task.id, stage: 'learn', tier: 'primary', name: task.settings.models.learn });
   return {
     model: new BudgetMeter(task, store.ledger, dailyLimits, overrun, signal).wrap(model, 'learn'),
-    secrets: services.secrets,
+    secrets,
     signal: AbortSignal.any([signal, overrun.signal]),
   };
 }

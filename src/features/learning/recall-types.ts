@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { extraStageSchema } from '../../core/task/stage.ts';
+import { defineNote } from '../../core/task/notes.ts';
+import { selectableStageSchema } from '../../core/task/routes.ts';
 
 const recalledLessonSchema = z.object({
   id: z.number(),
@@ -39,7 +40,7 @@ export const assignedSpecialistSchema = z.object({
   name: z.string(),
   instructions: z.string(),
   /** Run as if triage had asked for them. */
-  stages: z.array(extraStageSchema),
+  stages: z.array(selectableStageSchema),
 });
 export type AssignedSpecialist = z.infer<typeof assignedSpecialistSchema>;
 
@@ -70,3 +71,5 @@ export type RecallScope =
       readonly past: { readonly repositoryId: string; readonly before: Date } | null;
       readonly specialist: AssignedSpecialist | null;
     };
+
+export const recallNote = defineNote('recall', recallSchema);

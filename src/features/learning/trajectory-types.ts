@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { kindSchema } from '../../core/task/stage.ts';
+import { kindSchema } from '../../core/task/routes.ts';
 
 /** What ended one attempt. */
 const mishapSchema = z.object({

@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { isFollowUp } from '../../core/task/routes.ts';
 import type { Attempt, State } from '../../core/task/state.ts';
 import type { Bill } from '../../core/task/task.ts';
 import { masked } from '../../lib/mask.ts';
@@ -6,6 +7,7 @@ import { cutBytes, headAndTail, oneLine } from '../../messages/text.ts';
 import type { Store } from '../../store/store.ts';
 import type { StoredTask } from '../../store/tasks.ts';
 import type { Mirror } from '../../workspace/mirror.ts';
+import { recallNote } from './recall-types.ts';
 import { type Mishap, type Trajectory, trajectorySchema } from './trajectory-types.ts';
 import { vectorOf } from './vectors.ts';
 
@@ -23,14 +25,13 @@ export async function trajectoryOf(
   // Before anything is cut, since half a secret would not be recognised.
   const { brief, state } = masked({ brief: task.brief, state: task.state }, secrets);
   const change = (state.candidate ?? state.attempts.findLast(({ candidate }) => candidate)?.candidate)?.change;
-  const isFollowUp = state.kind === 'revise' || state.kind === 'review' || state.kind === 'update';
   return trajectorySchema.parse({
     taskId: task.id,
     repositoryId: task.repositoryId,
     accountId: task.accountId,
     thread: task.thread,
     kind: state.kind,
-    isFollowUp,
+    isFollowUp: isFollowUp(state.kind),
     fromOutsider: brief.fromOutsider,
     labels: brief.labels,
     title: sentence(brief.title),
@@ -45,7 +46,7 @@ export async function trajectoryOf(
     escalations: state.attempts.filter(({ escalated, ruling }) => escalated || ruling).length,
     mishaps: mishapsOf(state),
     model: (bill.lines.find(({ stage }) => stage === 'code' || stage === 'document') ?? bill.lines[0])?.model ?? null,
-    specialist: state.notes.recall?.specialist?.name ?? null,
+    specialist: recallNote.read(state)?.specialist?.name ?? null,
     usd: bill.usd,
     tokens: bill.tokens,
     minutes: bill.minutes,

@@ -1,11 +1,12 @@
 import { Client, ProtocolError, SdkError, SdkErrorCode } from '@modelcontextprotocol/client';
 import { z } from 'zod';
+import type { McpServer } from '../../config/mcp-servers.ts';
 import type { Sandbox } from '../../sandbox/types.ts';
 import { resultSchema, resultText } from './result.ts';
 import { type ListedTool, listedToolSchema } from './selection.ts';
 import { sendable } from './text.ts';
 import { BoxTransport } from './transport.ts';
-import type { McpFailure, McpServer } from './types.ts';
+import type { McpFailure } from './types.ts';
 
 const CLIENT = { name: 'redgreen', version: '1' };
 const MAX_PAGES = 20;

@@ -1,10 +1,10 @@
 import type { Models } from '../../agent/model/types.ts';
 import { room } from '../../agent/sections.ts';
-import type { Diagnosis } from '../../core/hosts/readiness.ts';
+import type { McpServer } from '../../config/mcp-servers.ts';
 import type { SandboxProvider } from '../../sandbox/types.ts';
+import type { Diagnosis } from '../../store/readiness-types.ts';
 import { describeTrouble } from './messages.ts';
 import { Allowance, WINDOW_SHARE } from './selection.ts';
-import type { McpServer } from './types.ts';
 
 const MISSING_CURE =
   'Install it where Redgreen runs, or in the container image, and list what else it needs under `paths`.';

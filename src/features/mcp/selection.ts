@@ -1,9 +1,10 @@
 import { createHash } from 'node:crypto';
 import { z } from 'zod';
 import type { ToolDefinition } from '../../agent/model/types.ts';
+import type { McpServer } from '../../config/mcp-servers.ts';
 import { isShallow } from './nesting.ts';
 import { sendable } from './text.ts';
-import type { McpServer, McpTrouble } from './types.ts';
+import type { McpTrouble } from './types.ts';
 
 /** How much of a model's window the definitions of all servers' tools may take. */
 export const WINDOW_SHARE = 0.15;

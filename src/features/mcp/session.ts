@@ -1,12 +1,14 @@
 import { z } from 'zod';
 import { room } from '../../agent/sections.ts';
 import { defineTool, type Tool } from '../../agent/tool.ts';
-import type { StageContext } from '../../stages/context.ts';
+import type { McpServer } from '../../config/mcp-servers.ts';
+import type { StageContext, ToolScope } from '../../core/runner/stage.ts';
 import { Watch } from '../../workspace/watch.ts';
 import { Connection } from './connection.ts';
 import { Allowance, type OfferedTool, WINDOW_SHARE } from './selection.ts';
-import type { McpServer, McpTrouble } from './types.ts';
-import type { Workplace } from './workplace.ts';
+import type { McpIncident, McpTrouble } from './types.ts';
+
+type Report = (incident: McpIncident) => Promise<void>;
 
 const MAX_PATHS_NAMED = 10;
 const READ_ONLY = 'This stage only reads.';
@@ -17,21 +19,34 @@ const anyArguments = z.record(z.string(), z.unknown());
 /** The servers of one conversation. What they write is held to the same rules as the stage's own tools. */
 export class McpSession implements AsyncDisposable {
   readonly #context: StageContext;
-  readonly #workplace: Workplace;
+  readonly #report: Report;
+  readonly #toolScope: ToolScope;
   readonly #watch: Watch;
   readonly #connections: readonly Connection[];
   #isTainted = false;
 
-  private constructor(context: StageContext, workplace: Workplace, servers: readonly McpServer[], watch: Watch) {
+  private constructor(
+    context: StageContext,
+    toolScope: ToolScope,
+    servers: readonly McpServer[],
+    report: Report,
+    watch: Watch,
+  ) {
     this.#context = context;
-    this.#workplace = workplace;
+    this.#report = report;
+    this.#toolScope = toolScope;
     this.#watch = watch;
-    this.#connections = servers.map((server) => new Connection(workplace.sandbox, server, context.signal));
+    this.#connections = servers.map((server) => new Connection(toolScope.sandbox, server, context.signal));
   }
 
-  static async gather(context: StageContext, workplace: Workplace, servers: readonly McpServer[]): Promise<McpSession> {
+  static async gather(
+    context: StageContext,
+    toolScope: ToolScope,
+    servers: readonly McpServer[],
+    report: Report,
+  ): Promise<McpSession> {
     const kept = servers.flatMap(({ keeps }) => keeps);
-    return new McpSession(context, workplace, servers, await Watch.begin(workplace.sandbox, kept));
+    return new McpSession(context, toolScope, servers, report, await Watch.begin(toolScope.sandbox, kept));
   }
 
   /** One server after another, so that a write can be laid to the one that made it. */
@@ -57,7 +72,7 @@ export class McpSession implements AsyncDisposable {
     for (const connection of this.#connections) {
       if (connection.failure) await this.#note(connection, connection.failure);
     }
-    if (!this.#workplace.policy) await this.#catchUp();
+    if (!this.#toolScope.policy) await this.#catchUp();
     for (const connection of this.#isTainted ? this.#connections : []) {
       await this.#note(connection, { type: 'tainted' });
     }
@@ -74,7 +89,7 @@ export class McpSession implements AsyncDisposable {
       description,
       parameters: anyArguments,
       jsonSchema: parameters,
-      changesFiles: this.#workplace.policy !== undefined,
+      changesFiles: this.#toolScope.policy !== undefined,
       run: (args) => this.#call(connection, original, args),
     });
   }
@@ -84,7 +99,7 @@ export class McpSession implements AsyncDisposable {
     const reply = await connection.call(tool, args);
     if (!reply.ok) await this.#note(connection, reply.failure);
 
-    const objection = this.#workplace.policy ?? ((): string => READ_ONLY);
+    const objection = this.#toolScope.policy ?? ((): string => READ_ONLY);
     const { allowed = [], refused = [] } = Object.groupBy(await this.#watch.changes(), (path) =>
       objection(path) === null ? 'allowed' : 'refused',
     );
@@ -99,7 +114,7 @@ export class McpSession implements AsyncDisposable {
   /** What was written between calls is a server's only where the model cannot write. Elsewhere the guard judges it. */
   async #catchUp(): Promise<void> {
     const paths = await this.#watch.changes();
-    if (this.#workplace.policy || paths.length === 0) return;
+    if (this.#toolScope.policy || paths.length === 0) return;
     this.#isTainted = true;
     await this.#undo(paths, this.#connections);
   }
@@ -113,6 +128,6 @@ export class McpSession implements AsyncDisposable {
   }
 
   #note({ server }: Connection, trouble: McpTrouble): Promise<void> {
-    return this.#context.noteMcp({ server: server.name, stage: this.#context.stage, trouble });
+    return this.#report({ server: server.name, stage: this.#context.stage, trouble });
   }
 }

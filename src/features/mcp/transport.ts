@@ -1,9 +1,10 @@
 import { PassThrough } from 'node:stream';
 import { type JSONRPCMessage, ReadBuffer, serializeMessage, type Transport } from '@modelcontextprotocol/client';
+import type { McpServer } from '../../config/mcp-servers.ts';
 import { UsageError } from '../../lib/usage-error.ts';
 import type { CommandResult, Running, Sandbox } from '../../sandbox/types.ts';
 import { sendable } from './text.ts';
-import type { McpFailure, McpServer } from './types.ts';
+import type { McpFailure } from './types.ts';
 
 const MEGABYTE = 2 ** 20;
 const MAX_MESSAGE_MEGABYTES = 4;

@@ -1,9 +1,9 @@
 import type { BudgetHook, ModelReply, Models, Usage } from '../../agent/model/types.ts';
-import type { RunnerDeps } from '../../core/runner/deps.ts';
 import { Runner } from '../../core/runner/runner.ts';
 import type { Settings } from '../../core/task/settings.ts';
 import { isActive, type State } from '../../core/task/state.ts';
 import type { Progress } from '../../core/task/task.ts';
+import type { LearningDeps } from '../learning/job-context.ts';
 import { SilentHost } from './host.ts';
 import type { Arm, ReplayCase, ReplayResult } from './types.ts';
 
@@ -23,7 +23,7 @@ type OnReply = (reply: ModelReply, stage: string, model: string) => Promise<void
 
 /** Runs the pipeline on a case until it ends or waits. `id` names a mirror that holds only the case's past. */
 export async function attempt(
-  parts: RunnerDeps,
+  parts: LearningDeps,
   id: string,
   { base, issue, settings }: ReplayCase,
   { recallScope, model, cap }: Arm,
@@ -37,10 +37,8 @@ export async function attempt(
   };
   const runner = new Runner({
     ...parts,
-    recallScope,
+    ...parts.forReplay(recallScope),
     models: watched(model === null ? parts.models : only(parts.models, model), onReply),
-    // The web knows the fix, and SonarQube would keep an analysis.
-    services: { secrets: parts.services.secrets },
     // The account is this run's alone.
     dailyLimits: { ...cap, minutes: null },
   });

@@ -1,9 +1,9 @@
-import type { RunnerDeps } from '../../core/runner/deps.ts';
 import { redact } from '../../lib/redact.ts';
 import { describeStop } from '../../messages/stop.ts';
 import { paragraphs } from '../../messages/text.ts';
 import { RERUN_VOICE } from '../../messages/voice.ts';
 import type { Mirror } from '../../workspace/mirror.ts';
+import type { LearningDeps } from '../learning/job-context.ts';
 import { type Attempted, type AttemptOptions, attempt } from './attempt.ts';
 import { type Examination, Judge } from './judge.ts';
 import { borrowObjects, copyPast } from './mirrors.ts';
@@ -30,7 +30,7 @@ export interface Source {
  * at a time, since its scratch space has a fixed name, by which the next one clears away what a crash left.
  */
 export class Replayer implements AsyncDisposable {
-  readonly #parts: RunnerDeps;
+  readonly #parts: LearningDeps;
   readonly #source: Mirror;
   readonly #id: string;
   readonly #judgeId: string;
@@ -38,7 +38,7 @@ export class Replayer implements AsyncDisposable {
   /** Every snapshot was made from this commit or an ancestor of it. */
   #installedUpTo: string | null = null;
 
-  constructor(parts: RunnerDeps, { repositoryId, mirror }: Source) {
+  constructor(parts: LearningDeps, { repositoryId, mirror }: Source) {
     this.#parts = parts;
     this.#source = mirror;
     ({ attempt: this.#id, judge: this.#judgeId } = replayIdsOf(repositoryId));
@@ -60,7 +60,7 @@ export class Replayer implements AsyncDisposable {
       const { usd, tokens, minutes } = progress.bill;
       spent = { ...NOTHING, usd, tokens, minutes };
       if (!state.delivery || !state.commit) {
-        const reason = redact(whyUndelivered({ progress, status }), this.#parts.services.secrets);
+        const reason = redact(whyUndelivered({ progress, status }), this.#parts.secrets);
         return { ...spent, status, reason };
       }
 
@@ -104,7 +104,7 @@ export class Replayer implements AsyncDisposable {
   }
 
   #describe(shortfall: Shortfall): string {
-    return redact(describeShortfall(shortfall), this.#parts.services.secrets);
+    return redact(describeShortfall(shortfall), this.#parts.secrets);
   }
 
   async #examine(replayed: ReplayCase, judge: Judge): Promise<Examination> {

@@ -1,9 +1,12 @@
+import type { Feature, StageContext } from '../../core/runner/stage.ts';
 import type { Finding } from '../../core/task/finding.ts';
+import { changeOf, pinsOf } from '../../core/task/selectors.ts';
 import type { Attempt } from '../../core/task/state.ts';
 import { count } from '../../messages/text.ts';
 import { abstention, MAX_FINDINGS, type Opinion, toFinding, unplaced } from '../../stages/quality/opinion.ts';
+import { judgeQuality } from '../../stages/quality/stage.ts';
 import type { Gate } from './api.ts';
-import type { SonarReport } from './sonar.ts';
+import type { Sonar, SonarReport } from './sonar.ts';
 
 const ISSUE_CATEGORY = 'sonarqube ';
 const GATE_WORDS: Record<Gate['status'], string> = {
@@ -12,6 +15,21 @@ const GATE_WORDS: Record<Gate['status'], string> = {
   ERROR: 'the quality gate failed',
   NONE: 'there is no quality gate',
 };
+
+/** Adds the operator's SonarQube to the quality stage, which triage can then no longer leave out. */
+export function sonar(analyse: Sonar): Feature {
+  const ask = async ({ state, mirror: { trees }, signal }: StageContext): Promise<Opinion> => {
+    const [base, change] = [await trees.files(pinsOf(state).base), await trees.files(changeOf(state).tree)];
+    return sonarOpinion(await analyse(base, change, signal), state.attempts);
+  };
+  return {
+    wrapStages: { quality: (context) => judgeQuality(context, [ask]) },
+    adjustSettings: (settings) => ({
+      ...settings,
+      stages: { ...settings.stages, quality: settings.stages.quality !== false },
+    }),
+  };
+}
 
 /** The operator's gate decides whether new issues block. Where there is none, they all do. */
 export function sonarOpinion(report: SonarReport | null, attempts: readonly Attempt[]): Opinion {

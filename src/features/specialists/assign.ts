@@ -1,14 +1,11 @@
 import { randomInt } from 'node:crypto';
-import type { Kind } from '../../core/task/stage.ts';
+import { isFollowUp, routeOf } from '../../core/task/routes.ts';
 import type { AssignedSpecialist, Recall } from '../learning/recall-types.ts';
 import type { RecallScene } from '../learning/scene.ts';
 import type { Subject } from '../learning/vectors.ts';
 import { type Entry, readOwnPages, shelfOf } from './shelf.ts';
 import { fitFor } from './triggers.ts';
 import type { Page } from './types.ts';
-
-/** Those that end in a pull request of their own, and so can earn a merge. */
-const TRIED_KINDS: readonly (Kind | null)[] = ['fix', 'feature', 'refactor', 'tests', 'docs', 'document'];
 
 /** At most one specialist for a task. Asking again gives the same answer. */
 export async function assignSpecialist(
@@ -26,7 +23,8 @@ export async function assignSpecialist(
   );
   const usual = bestOf(matching, fit);
   // A page that maintainers wrote is never withheld for an experiment.
-  const mayBeTried = TRIED_KINDS.includes(kind) && usual?.origin !== 'repository';
+  const canBeMerged = routeOf(kind).pushes && !isFollowUp(kind);
+  const mayBeTried = canBeMerged && usual?.origin !== 'repository';
   const page = (mayBeTried ? await drawCandidate(scene, matching) : null) ?? usual?.page;
   return { specialist: page ? assigned(page) : null, skippedPages: [...own.skipped] };
 }

@@ -28,7 +28,7 @@ export async function mergedChange(
 
 async function draftCandidate(study: LearningJobContext, warn: (message: string) => void): Promise<void> {
   const { repositoryId, parts, signal } = study;
-  const { store, services } = parts;
+  const { store, secrets } = parts;
   const tasks = await store.trajectories.latest(repositoryId, LATEST_TASKS, warn);
   if (!tasks[0]) return;
   // Its settings are the latest that are known.
@@ -58,7 +58,7 @@ async function draftCandidate(study: LearningJobContext, warn: (message: string)
       tier: 'primary',
       name: latest.settings.models.learn,
     }),
-    secrets: services.secrets,
+    secrets,
     signal,
   });
   if (draft.status === 'postponed') return warn(`A specialist could not be drafted yet. ${draft.reason}`);

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { parseYaml } from '../../config/yaml.ts';
-import { extraStageSchema, issueKindSchema } from '../../core/task/stage.ts';
+import { issueKindSchema, selectableStageSchema } from '../../core/task/routes.ts';
 import type { Page } from './types.ts';
 
 export const MAX_PAGE_BYTES = 16 * 1024;
@@ -44,7 +44,7 @@ const headSchema = z.strictObject({
   labels: listOf(trigger),
   paths: listOf(trigger.refine(isTame, `must be a plain glob, with at most ${MAX_WILDCARDS} wildcards`)),
   kinds: listOf(oneOf(issueKindSchema.options)),
-  stages: listOf(oneOf(extraStageSchema.options)),
+  stages: listOf(oneOf(selectableStageSchema.options)),
 });
 
 export type PageResult = { readonly ok: true; readonly page: Page } | { readonly ok: false; readonly fault: string };

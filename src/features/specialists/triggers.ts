@@ -1,5 +1,5 @@
 import picomatch from 'picomatch';
-import type { Kind } from '../../core/task/stage.ts';
+import type { Kind } from '../../core/task/routes.ts';
 import { labelsOf, type Subject, withoutAccents } from '../learning/vectors.ts';
 import type { Page } from './types.ts';
 

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { issueKindSchema } from '../../core/task/stage.ts';
+import { issueKindSchema } from '../../core/task/routes.ts';
 import { assignedSpecialistSchema } from '../learning/recall-types.ts';
 
 /** A page of instructions, and the tasks that it is for. */

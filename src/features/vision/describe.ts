@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Model, ModelImage } from '../../agent/model/types.ts';
+import type { StageContext } from '../../core/runner/stage.ts';
 import { type Outcome, passed } from '../../core/task/outcome.ts';
-import type { StageContext } from '../../stages/context.ts';
 import { ask } from '../../stages/shared/ask.ts';
 import { requestText } from '../../stages/shared/sections.ts';
 

@@ -1,8 +1,9 @@
 import type { ModelImage } from '../../agent/model/types.ts';
 import { modelTier, triesAllowed } from '../../core/pipeline/attempts.ts';
+import type { StageContext } from '../../core/runner/stage.ts';
+import { defineStage } from '../../core/runner/stage.ts';
 import { type Attachment, isUntried, MAX_IMAGES, type Unread } from '../../core/task/attachment.ts';
 import { type Errored, type Outcome, passed } from '../../core/task/outcome.ts';
-import type { StageContext } from '../../stages/context.ts';
 import { describeImage } from './describe.ts';
 import { checkImage } from './images.ts';
 
@@ -14,7 +15,9 @@ const MAX_FAILURES = 2;
 type Reading = { readonly description: string } | { readonly unread: Unread };
 
 /** Gives every attachment a description, or the reason why it has none. One image is in memory at a time. */
-export async function vision(context: StageContext): Promise<Outcome<Attachment[]>> {
+export const vision = defineStage({ name: 'vision', run });
+
+async function run(context: StageContext): Promise<Outcome<Attachment[]>> {
   const reader = new Reader(context);
   const attachments: Attachment[] = [];
   for (const attachment of context.state.attachments) {

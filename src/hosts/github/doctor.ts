@@ -1,10 +1,10 @@
-import type { Diagnosis, Readiness } from '../../core/hosts/readiness.ts';
 import type { Settings } from '../../core/task/settings.ts';
 import { examineModel } from '../../doctor/model.ts';
 import { examineRepository } from '../../doctor/repository.ts';
 import { masked } from '../../lib/mask.ts';
 import { likelyMessages } from '../../messages/commit-message.ts';
 import { doctorReport } from '../../messages/doctor.ts';
+import type { Diagnosis, Readiness } from '../../store/readiness-types.ts';
 import type { GitHubApp, Repository } from './api/app.ts';
 import { faultOf } from './api/faults.ts';
 import { brokenRules, requiresSignatures, rulesFor } from './host/rules.ts';
@@ -61,7 +61,11 @@ async function examineRules(
   const branch = `${settings.branch_prefix}issue-1`;
   const [ours, theirs] = [await rulesFor(repository, branch), await rulesFor(repository, base)];
   const { login: name, email } = await app.identity(repository);
-  const task = { settings, brief: { title: 'Mend the fault' }, state: { kind: null, candidate: null } };
+  const task = {
+    settings,
+    brief: { title: 'Mend the fault' },
+    state: { kind: null, parentKind: null, candidate: null },
+  };
   const messages = likelyMessages({ task, issue: 1, author: { name, email } });
   const broken = brokenRules(ours, { branch, isNew: true, isMerge: false, email, messages });
   if (broken.length > 0) return { subject, status: 'problem', finding: broken.join(' ') };

@@ -1,8 +1,8 @@
 import type { Logger } from 'pino';
 import type { Models } from '../../agent/model/types.ts';
 import type { OperatorRules } from '../../config/agent-file.ts';
-import type { RunnerDeps } from '../../core/runner/deps.ts';
 import type { Runner } from '../../core/runner/runner.ts';
+import type { LearningDeps } from '../../features/learning/job-context.ts';
 import type { SandboxProvider } from '../../sandbox/types.ts';
 import type { Queue } from '../../store/queue.ts';
 import type { Store } from '../../store/store.ts';
@@ -14,7 +14,7 @@ export interface GitHubDeps {
   readonly store: Store;
   readonly queue: Queue;
   readonly runner: Runner;
-  readonly runnerDeps: RunnerDeps;
+  readonly runnerDeps: LearningDeps;
   readonly mirrors: Mirrors;
   readonly sandboxes: SandboxProvider;
   readonly models: Models;

@@ -1,7 +1,7 @@
 import { Octokit } from '@octokit/rest';
 import { z } from 'zod';
-import type { Registration } from '../../core/hosts/registration.ts';
 import { UsageError } from '../../lib/usage-error.ts';
+import type { Registration } from '../../web/ports/registration.ts';
 
 const TIMEOUT_MS = 30_000;
 

@@ -1,11 +1,10 @@
-import { MODEL_STAGES } from '../../config/agent-file.ts';
 import type { RunnerDeps } from '../../core/runner/deps.ts';
 import { Runner } from '../../core/runner/runner.ts';
+import type { Kind } from '../../core/task/routes.ts';
+import { MODEL_STAGES } from '../../core/task/routes.ts';
 import type { Settings } from '../../core/task/settings.ts';
-import type { Kind } from '../../core/task/stage.ts';
 import { isActive, type Status } from '../../core/task/state.ts';
 import type { Brief, Progress, Task } from '../../core/task/task.ts';
-import { legibleDiff } from '../../features/documents/readable-diff.ts';
 import { detectProject } from '../../languages/detect.ts';
 import { masked } from '../../lib/mask.ts';
 import { redact } from '../../lib/redact.ts';
@@ -71,7 +70,12 @@ export async function fixLocally(request: LocalRequest, parts: RunnerDeps, signa
       await runner.steer(task, STOP);
       continue;
     }
-    const words = await describe(await runner.progress(task), canAnswer(task) ? PROMPT_VOICE : RERUN_VOICE, parts);
+    const words = await describe(
+      await runner.progress(task),
+      canAnswer(task) ? PROMPT_VOICE : RERUN_VOICE,
+      runner,
+      parts.secrets,
+    );
     (task.state.status === 'succeeded' && !request.isJson ? process.stdout : process.stderr).write(`\n${words}\n`);
     const event = await nextEvent(task, signal);
     if (!event) break;
@@ -80,17 +84,16 @@ export async function fixLocally(request: LocalRequest, parts: RunnerDeps, signa
 
   // Each text is redacted by itself, so that no mask can take a part of the JSON with it.
   const redacted = (_key: string, value: unknown): unknown =>
-    typeof value === 'string' ? redact(value, parts.services.secrets) : value;
+    typeof value === 'string' ? redact(value, parts.secrets) : value;
   if (request.isJson) console.log(JSON.stringify(toJson(await runner.progress(task)), redacted));
   return EXIT_CODES[task.state.status] ?? 1;
 }
 
-async function describe(progress: Progress, voice: Voice, { mirrors, services }: RunnerDeps): Promise<string> {
-  const { state, repositoryId } = progress.task;
+async function describe(progress: Progress, voice: Voice, runner: Runner, secrets: readonly string[]): Promise<string> {
+  const { state } = progress.task;
   const change = latestChange(state);
-  const diff =
-    change && state.stop ? await legibleDiff(mirrors.of(repositoryId).trees, state, change.from, change.to) : '';
-  const shown = masked({ progress, diff }, services.secrets);
+  const diff = change && state.stop ? await runner.diff(progress.task, change.from, change.to) : '';
+  const shown = masked({ progress, diff }, secrets);
   const { stop } = shown.progress.task.state;
   return toPlainText(stop ? stopNotice(shown.progress, stop, voice, shown.diff) : localSuccess(shown.progress));
 }

@@ -1,10 +1,8 @@
 import { styleText } from 'node:util';
 import { z } from 'zod';
 import type { Step as ToolStep } from '../../agent/converse.ts';
-import type { Stage } from '../../core/task/stage.ts';
+import type { Stage } from '../../core/task/routes.ts';
 import type { Progress } from '../../core/task/task.ts';
-import { unguidedLines } from '../../features/guided/messages.ts';
-import { mcpLines } from '../../features/mcp/messages.ts';
 import { mapSource, nodesOf, parseMarkdown, sourceOf } from '../../lib/markdown.ts';
 import { spellOut } from '../../lib/text.ts';
 import { attachmentName, unreadAttachments, whyUnread } from '../../messages/attachments.ts';
@@ -46,7 +44,7 @@ export class Screen {
     this.#stream = stream;
   }
 
-  show({ task, steps, attempt, warnings }: Progress): void {
+  show({ task, steps, attempt, warnings, notices }: Progress): void {
     const { attempts, status } = task.state;
     const ended = attempts[this.#attempts];
     if (ended && status === 'running') {
@@ -55,8 +53,7 @@ export class Screen {
     }
     this.#attempts = attempts.length;
     for (const { stage, note } of steps) if (note) this.#once(`– ${stage} skipped: ${note}`);
-    for (const incident of task.state.notes.mcp ?? []) this.#once(`! ${toPlainText(mcpLines([incident]).join())}`);
-    for (const line of unguidedLines(task.state.notes)) this.#once(`! ${line}`);
+    for (const { text, isWarning } of notices) if (isWarning) this.#once(`! ${toPlainText(text)}`);
     for (const each of unreadAttachments(task.state)) {
       this.#once(`! Not read: ${attachmentName(each)}`);
       this.#once(`    ${toPlainText(whyUnread(each.unread))}`, `${each.address} ${each.unread?.cause}`);

@@ -1,16 +1,19 @@
 import { z } from 'zod';
+import type { StageContext } from '../../core/runner/stage.ts';
+import { defineStage } from '../../core/runner/stage.ts';
 import { type Outcome, passed } from '../../core/task/outcome.ts';
+import { startingTree } from '../../core/task/selectors.ts';
 import type { TreeFiles } from '../../lib/files.ts';
 import { linesOf } from '../../workspace/trees.ts';
-import type { StageContext } from '../context.ts';
 import { ask, readingTools } from '../shared/ask.ts';
-import { findingsSoFar, request } from '../shared/sections.ts';
-import { startingTree } from '../shared/state.ts';
+import { request } from '../shared/sections.ts';
 
 const MAX_REFUSALS = 2;
 const result = z.object({ answer: z.string().max(6000) });
 
-export async function answer(context: StageContext): Promise<Outcome<string>> {
+export const answer = defineStage({ name: 'answer', run });
+
+async function run(context: StageContext): Promise<Outcome<string>> {
   const { task, state, mirror, checkouts } = context;
   const tree = startingTree(state);
   const files = await mirror.trees.files(tree);
@@ -19,9 +22,9 @@ export async function answer(context: StageContext): Promise<Outcome<string>> {
   let refusals = 0;
   const outcome = await ask(context, {
     prompts: [new URL('prompt.md', import.meta.url)],
-    sections: [...request(task), ...findingsSoFar(state)],
+    sections: [...request(task), ...context.findings()],
     tools: readingTools(context, checkout),
-    workplace: { sandbox: checkout.sandbox },
+    toolScope: { sandbox: checkout.sandbox },
     result,
     maxTurns: 25,
     review: async ({ answer }: z.infer<typeof result>): Promise<string | null> => {

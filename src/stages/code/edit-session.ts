@@ -1,12 +1,11 @@
 import { z } from 'zod';
 import type { Section } from '../../agent/sections.ts';
+import type { Question, StageContext } from '../../core/runner/stage.ts';
 import type { Change, DeclaredTest } from '../../core/task/change.ts';
 import { type Coding, type Outcome, passed } from '../../core/task/outcome.ts';
-import { askAgent } from '../../features/external-coder/ask-agent.ts';
-import type { StageContext } from '../context.ts';
 import { inspect } from '../guard/inspect.ts';
 import { ALL_RULES } from '../guard/stage.ts';
-import { ask, type Question } from '../shared/ask.ts';
+import { ask } from '../shared/ask.ts';
 import { EditWorkspace } from '../shared/edit-workspace.ts';
 import { fenceOf } from '../shared/paths.ts';
 import { runnable } from '../shared/red.ts';
@@ -36,7 +35,11 @@ const plainResult = z.object({
 const reviewResult = plainResult.extend({ replies: repliesSchema });
 type Result = z.infer<typeof plainResult> & Partial<Pick<z.infer<typeof reviewResult>, 'replies'>>;
 
+/** Answers a question by editing the workspace. */
+export type Editor = <T>(workspace: EditWorkspace, question: Question<T>) => Promise<Outcome<T>>;
+
 export interface EditSession {
+  readonly editor?: Editor | undefined;
   readonly from: string;
   /** What was declared for the edits that `from` already holds. */
   readonly declared?: readonly DeclaredTest[];
@@ -48,7 +51,7 @@ export interface EditSession {
 /** Lets a model edit a checkout, with the guard answering at `submit`. */
 export async function editSession(
   context: StageContext,
-  { from, declared = [], ...session }: EditSession,
+  { from, declared = [], editor, ...session }: EditSession,
 ): Promise<Outcome<Coding>> {
   const { task, state } = context;
   await using workspace = await EditWorkspace.open(context, from);
@@ -63,7 +66,7 @@ export async function editSession(
       { tag: 'scope_fence', text: fenceOf(task)?.description },
     ],
     tools: [...workspace.tools(policy), ...installTools(workspace, unacknowledged), ...tools],
-    workplace: { sandbox: workspace.checkout.sandbox, policy },
+    toolScope: { sandbox: workspace.checkout.sandbox, policy },
     result: task.brief.remarks.length > 0 ? reviewResult : plainResult,
     review: async (result: Result): Promise<string | null> => {
       if (result.status !== 'done') return null;
@@ -76,8 +79,7 @@ export async function editSession(
         : null;
     },
   };
-  const coder = context.stage === 'code' && context.services.coder;
-  const outcome = await (coder ? askAgent(context, workspace, coder, question) : ask(context, question));
+  const outcome = await (editor ? editor(workspace, question) : ask(context, question));
   if (outcome.status !== 'passed') return outcome;
   const { status, summary } = outcome.output;
   const hosts = [...workspace.refusedHosts].join(', ');

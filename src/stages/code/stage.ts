@@ -1,42 +1,18 @@
 import { isLateAttempt } from '../../core/pipeline/attempts.ts';
+import type { StageContext } from '../../core/runner/stage.ts';
+import { defineStage } from '../../core/runner/stage.ts';
 import type { Coding, Outcome } from '../../core/task/outcome.ts';
-import type { Kind } from '../../core/task/stage.ts';
-import { guidedCode } from '../../features/guided/code.ts';
-import { inMode } from '../../features/guided/mode.ts';
-import type { StageContext } from '../context.ts';
-import {
-  describeFrozen,
-  earlierAttempts,
-  findingsSoFar,
-  lastFailure,
-  request,
-  unreliableTests,
-} from '../shared/sections.ts';
-import { pinsOf, startingTree } from '../shared/state.ts';
+import { routeOf } from '../../core/task/routes.ts';
+import { pinsOf, startingTree } from '../../core/task/selectors.ts';
+import { describeFrozen, earlierAttempts, lastFailure, request } from '../shared/sections.ts';
+import type { Editor } from './edit-session.ts';
 import { editSession } from './edit-session.ts';
 import { applySuggestions } from './suggestions.ts';
 
-/** The page that says what "done" means on each route. */
-const GOALS: Partial<Record<Kind, string>> = {
-  refactor: 'refactor',
-  tests: 'tests',
-  docs: 'docs',
-  // A document's task comes here only with a conflict that is not the document's own.
-  document: 'update',
-  revise: 'revise',
-  update: 'update',
-};
+export const code = defineStage({ name: 'code', run: (context) => makeChange(context) });
 
-export function code(context: StageContext): Promise<Outcome<Coding>> {
-  if (context.services.coder) return explore(context);
-  return inMode(
-    context,
-    () => guidedCode(context),
-    () => explore(context),
-  );
-}
-
-async function explore(context: StageContext): Promise<Outcome<Coding>> {
+/** `editor` makes the edits in place of the model's tool loop. */
+export async function makeChange(context: StageContext, editor?: Editor): Promise<Outcome<Coding>> {
   const { task, state, mirror } = context;
   const suggested = await applySuggestions(
     mirror,
@@ -44,7 +20,7 @@ async function explore(context: StageContext): Promise<Outcome<Coding>> {
     state.attemptBaseTree === state.resetTree ? task.brief.remarks : [],
   );
   const from = suggested.tree;
-  const goal = (state.kind && GOALS[state.kind]) ?? (state.frozen ? 'proven' : 'unproven');
+  const goal = routeOf(state.kind).goal ?? (state.frozen ? 'proven' : 'unproven');
   const pages = ['prompt', `goals/${goal}`, ...(isLateAttempt(state) ? ['narrow'] : [])];
   // The frozen tests are shown by themselves, so a first attempt needs no diff.
   const isFresh = from === state.resetTree && pinsOf(state).start === pinsOf(state).base && state.rebases === 0;
@@ -64,10 +40,10 @@ async function explore(context: StageContext): Promise<Outcome<Coding>> {
         text: isFresh ? null : await mirror.trees.diff(pinsOf(state).base, from),
         share: 0.15,
       },
-      unreliableTests(state),
-      ...findingsSoFar(state),
+      ...context.findings(),
       earlierAttempts(task),
     ],
     maxTurns: 60,
+    editor,
   });
 }

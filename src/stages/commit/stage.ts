@@ -1,13 +1,16 @@
+import type { StageContext } from '../../core/runner/stage.ts';
+import { defineStage } from '../../core/runner/stage.ts';
 import type { Heads } from '../../core/task/host.ts';
 import { type Committing, failed, type Merge, type Outcome, passed } from '../../core/task/outcome.ts';
+import { changeOf, pinsOf } from '../../core/task/selectors.ts';
 import { redact } from '../../lib/redact.ts';
 import { commitMessage } from '../../messages/commit-message.ts';
-import type { StageContext } from '../context.ts';
-import { changeOf, pinsOf } from '../shared/state.ts';
 
 /** Makes the commit, which is saved before it is pushed, unless the branches have moved in a way that matters. */
-export async function commit(context: StageContext): Promise<Outcome<Committing>> {
-  const { task, state, host, mirror, checkouts, services } = context;
+export const commit = defineStage({ name: 'commit', run });
+
+async function run(context: StageContext): Promise<Outcome<Committing>> {
+  const { task, state, host, mirror, checkouts, secrets } = context;
   const clearance = await host.preflight();
   if (clearance.status !== 'passed') return clearance;
   const heads = await host.fetch();
@@ -29,7 +32,7 @@ export async function commit(context: StageContext): Promise<Outcome<Committing>
   const fields = {
     tree: changeOf(state).tree,
     parents: state.kind === 'update' ? [start, base] : [start],
-    message: redact(commitMessage({ task, issue, author, paths }), services.secrets),
+    message: redact(commitMessage({ task, issue, author, paths }), secrets),
     author,
     time: Math.floor(Date.now() / 1000),
   };

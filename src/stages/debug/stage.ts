@@ -1,14 +1,17 @@
 import { bashTool } from '../../agent/tools/bash.ts';
-import { lastAttempt } from '../../core/pipeline/attempts.ts';
+import type { StageContext } from '../../core/runner/stage.ts';
+import { defineStage } from '../../core/runner/stage.ts';
 import { type Outcome, passed, skipped } from '../../core/task/outcome.ts';
-import type { StageContext } from '../context.ts';
+import { lastAttempt } from '../../core/task/selectors.ts';
 import { askForNote, readingTools } from '../shared/ask.ts';
 import { postMortem } from '../shared/post-mortem.ts';
 import { environment } from '../shared/sections.ts';
 import { describeCaptures, failingFiles } from './capture.ts';
 
 /** Works in a copy of the failed change. Nothing done there is kept. What a debugger saw is passed on unedited. */
-export async function debug(context: StageContext): Promise<Outcome<string>> {
+export const debug = defineStage({ name: 'debug', run });
+
+async function run(context: StageContext): Promise<Outcome<string>> {
   const { task, state, mirror, checkouts } = context;
   const cause = lastAttempt(state)?.cause;
   if (cause?.type !== 'failure') return skipped('No test failed.');
@@ -29,7 +32,7 @@ export async function debug(context: StageContext): Promise<Outcome<string>> {
         serve: project.serve,
       }),
     ],
-    workplace: { sandbox: checkout.sandbox, policy: () => null },
+    toolScope: { sandbox: checkout.sandbox, policy: () => null },
     maxTurns: 12,
   };
   const note = await askForNote(context, question, 2000);

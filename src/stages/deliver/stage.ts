@@ -1,6 +1,9 @@
+import type { StageContext } from '../../core/runner/stage.ts';
+import { defineStage } from '../../core/runner/stage.ts';
 import type { Delivering, Outcome } from '../../core/task/outcome.ts';
-import type { StageContext } from '../context.ts';
 
-export async function deliver({ host, progress }: StageContext): Promise<Outcome<Delivering>> {
+export const deliver = defineStage({ name: 'deliver', run });
+
+async function run({ host, progress }: StageContext): Promise<Outcome<Delivering>> {
   return host.deliver(await progress());
 }

@@ -1,10 +1,13 @@
+import type { StageContext } from '../../core/runner/stage.ts';
+import { defineStage } from '../../core/runner/stage.ts';
 import type { Pins } from '../../core/task/change.ts';
 import { failed, type Outcome, passed } from '../../core/task/outcome.ts';
-import type { StageContext } from '../context.ts';
 import { lackOfReviewRules } from '../shared/rules.ts';
 
 /** Pins the commits that the task works between. */
-export async function fetch(context: StageContext): Promise<Outcome<Pins>> {
+export const fetch = defineStage({ name: 'fetch', run });
+
+async function run(context: StageContext): Promise<Outcome<Pins>> {
   const { host, mirror } = context;
   const heads = await host.fetch();
   if (heads.status !== 'passed') return heads;

@@ -1,11 +1,11 @@
+import type { StageContext } from '../../core/runner/stage.ts';
 import type { Change } from '../../core/task/change.ts';
+import { pinsOf } from '../../core/task/selectors.ts';
 import type { State } from '../../core/task/state.ts';
 import type { Task } from '../../core/task/task.ts';
 import type { TestResult } from '../../core/task/test-run.ts';
 import type { Project } from '../../languages/project.ts';
 import type { FileChange, Trees } from '../../workspace/trees.ts';
-import type { StageContext } from '../context.ts';
-import { pinsOf } from '../shared/state.ts';
 
 const MAX_PATHS_NAMED = 10;
 

@@ -1,3 +1,4 @@
+import { reproducesFirst, routeOf } from '../../core/task/routes.ts';
 import { fenceOf, isDocumentation } from '../shared/paths.ts';
 import { splitTests } from '../shared/test-hunks.ts';
 import { about, type Rule, type Subject } from './inspect.ts';
@@ -26,16 +27,17 @@ export async function fence({ task, trees, project, startTree, tree, state }: Su
 
 async function kindOfFiles({ state, trees, project, startTree, tree, changes }: Subject): Promise<string[]> {
   const { tests, rest } = await splitTests(trees, project, startTree, tree);
-  if (state.kind === 'tests') {
+  const { allowedFiles } = routeOf(state.kind);
+  if (allowedFiles === 'tests') {
     return about(rest, (paths) => `Only test files may change, so undo: ${paths}.`);
   }
-  if (state.kind === 'docs') {
+  if (allowedFiles === 'documentation') {
     return about(
       changes.filter(({ path }) => !isDocumentation(path)),
       (paths) => `Only documentation may change, so undo: ${paths}.`,
     );
   }
-  const needsTest = (state.kind === 'fix' || state.kind === 'feature') && state.unproven === null;
+  const needsTest = reproducesFirst(state.kind) && state.unproven === null;
   if (!needsTest || tests.some(({ after }) => after)) return [];
   return about(
     changes.filter(({ path }) => project.isSource(path)),

@@ -1,3 +1,4 @@
+import { reproducesFirst } from '../../core/task/routes.ts';
 import { Declarations } from '../shared/declared-tests.ts';
 import { splitTests } from '../shared/test-hunks.ts';
 import { about, type Rule, type Subject } from './inspect.ts';
@@ -13,7 +14,7 @@ async function frozen(subject: Subject): Promise<string[]> {
   for (const { path, blob, hunks } of state.frozen?.files ?? []) {
     // What a person's commit or a merge did to the file is not the coder's doing.
     const change = changes.find((candidate) => candidate.path === path);
-    const isOurs = state.kind === 'fix' || state.kind === 'feature';
+    const isOurs = reproducesFirst(state.kind);
     if ((!change && !isOurs) || change?.after?.blob === blob || mayThaw(subject, path)) continue;
     const [before, after] = [
       String(await trees.content(change?.before ?? null)),

@@ -1,13 +1,14 @@
+import type { Section } from '../../agent/sections.ts';
 import { room } from '../../agent/sections.ts';
-import type { FileKind } from '../../codemap/file-kinds.ts';
 import { readIssue } from '../../codemap/issue.ts';
 import { snippetOf } from '../../codemap/snippet.ts';
-import { lastAttempt } from '../../core/pipeline/attempts.ts';
+import type { StageContext } from '../../core/runner/stage.ts';
+import { defineStage } from '../../core/runner/stage.ts';
 import type { LocatedFile } from '../../core/task/notes.ts';
 import { type Outcome, passed } from '../../core/task/outcome.ts';
-import type { Kind } from '../../core/task/stage.ts';
-import type { StageContext } from '../context.ts';
-import { startingTree } from '../shared/state.ts';
+import { routeOf } from '../../core/task/routes.ts';
+import { lastAttempt, startingTree } from '../../core/task/selectors.ts';
+import type { State } from '../../core/task/state.ts';
 
 const FILES = 8;
 const WITH_SNIPPETS = 3;
@@ -19,10 +20,10 @@ const SNIPPET_CHARACTERS = 7_000;
 const SNIPPET_SHARE = 0.08;
 const NAMED_DEFINITIONS = 3;
 
-const EXPECTED_IN: Partial<Record<Kind, FileKind>> = { docs: 'docs' };
-
 /** A hint for the next stage, never a wall. After a failure, its stack trace is part of the query. */
-export async function locate(context: StageContext): Promise<Outcome<LocatedFile[]>> {
+export const locate = defineStage({ name: 'locate', run, findings });
+
+async function run(context: StageContext): Promise<Outcome<LocatedFile[]>> {
   const { task, state } = context;
   const cause = lastAttempt(state)?.cause;
   const trace = cause?.type === 'failure' ? cause.failure.detail : '';
@@ -33,12 +34,11 @@ export async function locate(context: StageContext): Promise<Outcome<LocatedFile
     body: [...state.guidance, task.brief.body, ...shownInImages, task.brief.discussion, trace].join('\n'),
   };
   const map = await context.codeMap(startingTree(state));
-  const kind = (state.kind && EXPECTED_IN[state.kind]) ?? 'source';
+  const kind = routeOf(state.kind).allowedFiles === 'documentation' ? 'docs' : 'source';
   const ranked = await map.rank({
     ...text,
     limit: FILES,
     kind,
-    recalled: state.notes.recall?.likelyFiles ?? [],
   });
 
   const best = ranked[0]?.score ?? 0;
@@ -58,4 +58,12 @@ export async function locate(context: StageContext): Promise<Outcome<LocatedFile
         .slice(0, NAMED_DEFINITIONS),
     })),
   );
+}
+
+function findings({ notes }: State): Section[] {
+  const located = notes.located.map(({ path, snippet, definitions }) => {
+    const names = definitions.map(({ name, from, to }) => `${name} ${from}-${to}`).join(', ');
+    return `${path}${names && ` (${names})`}${snippet && `\n${snippet}\n`}`;
+  });
+  return [{ tag: 'likely_files', text: located.join('\n') }];
 }

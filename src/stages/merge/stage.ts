@@ -1,9 +1,12 @@
+import type { StageContext } from '../../core/runner/stage.ts';
+import { defineStage } from '../../core/runner/stage.ts';
 import { failed, type Outcome, type Outputs, passed } from '../../core/task/outcome.ts';
-import type { StageContext } from '../context.ts';
-import { pinsOf } from '../shared/state.ts';
+import { pinsOf } from '../../core/task/selectors.ts';
 
 /** Merges the base branch into the pull request. From here on, the task's base is that branch's tip. */
-export async function merge({ host, mirror, state }: StageContext): Promise<Outcome<Outputs['merge']>> {
+export const merge = defineStage({ name: 'merge', run });
+
+async function run({ host, mirror, state }: StageContext): Promise<Outcome<Outputs['merge']>> {
   const heads = await host.fetch();
   if (heads.status !== 'passed') return heads;
   const pins = pinsOf(state);

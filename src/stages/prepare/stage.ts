@@ -1,10 +1,12 @@
+import type { StageContext } from '../../core/runner/stage.ts';
+import { defineStage } from '../../core/runner/stage.ts';
 import { failed, type Outcome, passed } from '../../core/task/outcome.ts';
-import type { Facts } from '../../features/learning/facts-types.ts';
-import type { StageContext } from '../context.ts';
-import { pinsOf } from '../shared/state.ts';
+import { pinsOf } from '../../core/task/selectors.ts';
 
 /** Installs the base commit and runs its tests, so that a broken environment is found before a model writes code. */
-export async function prepare({ checkouts, state, facts }: StageContext): Promise<Outcome<Facts | null>> {
+export const prepare = defineStage({ name: 'prepare', run });
+
+async function run({ checkouts, state }: StageContext): Promise<Outcome<null>> {
   const baseline = await checkouts.baseline(pinsOf(state).base);
   const nothingPassed = !baseline.tests.some(({ status }) => status === 'passed');
   if (baseline.failureType === 'environment' && nothingPassed) {
@@ -14,5 +16,5 @@ export async function prepare({ checkouts, state, facts }: StageContext): Promis
       detail: baseline.output,
     });
   }
-  return passed(await facts.atBase(baseline));
+  return passed(null);
 }

@@ -1,12 +1,15 @@
+import type { StageContext } from '../../core/runner/stage.ts';
+import { defineStage } from '../../core/runner/stage.ts';
 import type { Change } from '../../core/task/change.ts';
 import { type Outcome, passed, skipped } from '../../core/task/outcome.ts';
+import { changeOf, pinsOf } from '../../core/task/selectors.ts';
 import { editSession } from '../code/edit-session.ts';
-import type { StageContext } from '../context.ts';
 import { request } from '../shared/sections.ts';
-import { changeOf, pinsOf } from '../shared/state.ts';
 
 /** Tidies a passing change. The pull request keeps the coder's account of it. */
-export async function refactor(context: StageContext): Promise<Outcome<Change>> {
+export const refactor = defineStage({ name: 'refactor', run });
+
+async function run(context: StageContext): Promise<Outcome<Change>> {
   const { task, state, mirror } = context;
   const change = changeOf(state);
   const { startTree } = pinsOf(state);

@@ -1,9 +1,12 @@
+import type { StageContext } from '../../core/runner/stage.ts';
+import { defineStage } from '../../core/runner/stage.ts';
 import type { Outcome } from '../../core/task/outcome.ts';
-import type { StageContext } from '../context.ts';
 import { askForNote } from '../shared/ask.ts';
 import { postMortem } from '../shared/post-mortem.ts';
 
-export async function reflect(context: StageContext): Promise<Outcome<string>> {
+export const reflect = defineStage({ name: 'reflect', run });
+
+async function run(context: StageContext): Promise<Outcome<string>> {
   const { sections } = await postMortem(context);
   return askForNote(
     context,

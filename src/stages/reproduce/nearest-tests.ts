@@ -1,9 +1,9 @@
 import { room } from '../../agent/sections.ts';
 import { readIssue } from '../../codemap/issue.ts';
 import { snippetOf } from '../../codemap/snippet.ts';
+import type { StageContext } from '../../core/runner/stage.ts';
+import { pinsOf } from '../../core/task/selectors.ts';
 import type { Project } from '../../languages/project.ts';
-import type { StageContext } from '../context.ts';
-import { pinsOf } from '../shared/state.ts';
 
 const LISTED = 5;
 const NEAR_FILES = 3;

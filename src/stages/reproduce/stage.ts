@@ -1,14 +1,13 @@
 import { z } from 'zod';
 import type { Section } from '../../agent/sections.ts';
-import { lastAttempt } from '../../core/pipeline/attempts.ts';
+import type { StageContext } from '../../core/runner/stage.ts';
+import { defineStage } from '../../core/runner/stage.ts';
 import { failed, type Outcome, passed, type Reproduction } from '../../core/task/outcome.ts';
-import { inMode } from '../../features/guided/mode.ts';
-import { guidedReproduce } from '../../features/guided/reproduce.ts';
-import type { StageContext } from '../context.ts';
+import { lastAttempt, pinsOf } from '../../core/task/selectors.ts';
+import type { Project } from '../../languages/project.ts';
 import { ask } from '../shared/ask.ts';
 import { EditWorkspace } from '../shared/edit-workspace.ts';
-import { describeAttemptFailure, environment, findingsSoFar, request, unreliableTests } from '../shared/sections.ts';
-import { pinsOf } from '../shared/state.ts';
+import { describeAttemptFailure, environment, request } from '../shared/sections.ts';
 import { mayHoldTests } from '../shared/test-hunks.ts';
 import { nearestTests } from './nearest-tests.ts';
 import { type Trial, tryTests } from './trial.ts';
@@ -25,20 +24,22 @@ const result = z.object({
 
 type Examples = Awaited<ReturnType<typeof nearestTests>>;
 
-export async function reproduce(context: StageContext): Promise<Outcome<Reproduction>> {
+export const reproduce = defineStage({
+  name: 'reproduce',
+  run: (context) => reproduceWith(context, (_, examples) => explore(context, examples)),
+});
+
+/** `writeTests` writes tests and tries them on the base commit. It is not called where no test could be proof. */
+export async function reproduceWith(
+  context: StageContext,
+  writeTests: (project: Project, examples: Examples) => Promise<Outcome<Trial>>,
+): Promise<Outcome<Reproduction>> {
   const obstacle = await whyNoProof(context);
   if (obstacle) return passed({ status: 'untestable', reason: obstacle });
 
   const project = await context.checkouts.project(pinsOf(context.state).base);
-  const examples = await nearestTests(context, project);
-  const outcome = await inMode(
-    context,
-    () => guidedReproduce(context, project, { paths: examples.paths, order: rewriteOrder(context) }),
-    () => explore(context, examples),
-  );
-  if (outcome.status !== 'passed') return outcome;
-  const { output, unguided } = outcome;
-  return { ...conclude(output), ...(unguided && { unguided }) };
+  const outcome = await writeTests(project, await nearestTests(context, project));
+  return outcome.status === 'passed' ? conclude(outcome.output) : outcome;
 }
 
 function conclude(trial: Trial): Outcome<Reproduction> {
@@ -46,7 +47,7 @@ function conclude(trial: Trial): Outcome<Reproduction> {
   return failed({ type: 'assertion', summary: trial.reason, detail: trial.detail });
 }
 
-async function explore(context: StageContext, examples: Examples): Promise<Outcome<Trial>> {
+export async function explore(context: StageContext, examples: Examples): Promise<Outcome<Trial>> {
   const { task, state } = context;
   await using workspace = await EditWorkspace.open(context, pinsOf(state).startTree);
   const policy = (path: string): string | null =>
@@ -57,13 +58,12 @@ async function explore(context: StageContext, examples: Examples): Promise<Outco
     sections: [
       ...request(task),
       environment(workspace.project, examples.paths.slice(0, 1)),
-      unreliableTests(state),
-      ...findingsSoFar(state),
+      ...context.findings(),
       { tag: 'nearest_tests', text: examples.text },
       rewriteOrder(context),
     ],
     tools: workspace.tools(policy),
-    workplace: { sandbox: workspace.checkout.sandbox, policy },
+    toolScope: { sandbox: workspace.checkout.sandbox, policy },
     result,
     maxTurns: 40,
     review: async (submitted: z.infer<typeof result>): Promise<string | null> => {
@@ -91,7 +91,7 @@ async function whyNoProof({ checkouts, state }: StageContext): Promise<string | 
     : null;
 }
 
-function rewriteOrder({ state }: StageContext): Section {
+export function rewriteOrder({ state }: StageContext): Section {
   const attempt = lastAttempt(state);
   const ruling = attempt?.ruling?.ruling === 'rewrite_test' ? attempt.ruling : null;
   const text =

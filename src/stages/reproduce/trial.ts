@@ -1,10 +1,10 @@
+import type { StageContext } from '../../core/runner/stage.ts';
 import type { Reproduction } from '../../core/task/outcome.ts';
+import { pinsOf } from '../../core/task/selectors.ts';
 import type { Project } from '../../languages/project.ts';
-import type { StageContext } from '../context.ts';
 import { inspect } from '../guard/inspect.ts';
 import { SAFETY_RULES } from '../guard/safety-rules.ts';
 import { testChanges, tryOnBase } from '../shared/red.ts';
-import { pinsOf } from '../shared/state.ts';
 import { splitTests } from '../shared/test-hunks.ts';
 import { listNames } from '../verify/faults.ts';
 

@@ -1,11 +1,14 @@
+import type { StageContext } from '../../core/runner/stage.ts';
+import { defineStage } from '../../core/runner/stage.ts';
 import type { Review } from '../../core/task/evidence.ts';
 import type { Outcome } from '../../core/task/outcome.ts';
-import type { StageContext } from '../context.ts';
+import { pinsOf } from '../../core/task/selectors.ts';
 import { runGate } from '../shared/gate.ts';
 import { lackOfReviewRules } from '../shared/rules.ts';
-import { pinsOf } from '../shared/state.ts';
 
-export async function reviewer(context: StageContext): Promise<Outcome<Review>> {
+export const reviewer = defineStage({ name: 'reviewer', run });
+
+async function run(context: StageContext): Promise<Outcome<Review>> {
   const mode = context.state.policy.reviewMode;
   const lack = await lackOfReviewRules(context, pinsOf(context.state).trusted);
   if (lack) return lack;

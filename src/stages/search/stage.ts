@@ -1,10 +1,13 @@
+import type { StageContext } from '../../core/runner/stage.ts';
+import { defineStage } from '../../core/runner/stage.ts';
 import type { Outcome } from '../../core/task/outcome.ts';
-import type { StageContext } from '../context.ts';
 import { askForNote, readingTools } from '../shared/ask.ts';
 import { postMortem } from '../shared/post-mortem.ts';
 import { lookupTools } from './tools.ts';
 
-export async function search(context: StageContext): Promise<Outcome<string>> {
+export const search = defineStage({ name: 'search', run });
+
+async function run(context: StageContext): Promise<Outcome<string>> {
   const { tree, sections } = await postMortem(context);
   await using checkout = await context.checkouts.editable(tree);
   const tools = [...readingTools(context, checkout), ...(await lookupTools(context, checkout.sandbox, tree))];
@@ -14,7 +17,7 @@ export async function search(context: StageContext): Promise<Outcome<string>> {
       prompts: [new URL('prompt.md', import.meta.url)],
       sections,
       tools,
-      workplace: { sandbox: checkout.sandbox },
+      toolScope: { sandbox: checkout.sandbox },
       maxTurns: 12,
     },
     2000,

@@ -1,26 +1,21 @@
 import { z } from 'zod';
 import { head } from '../../agent/clip.ts';
 import { defineTool, type Tool } from '../../agent/tool.ts';
+import type { StageContext } from '../../core/runner/stage.ts';
+import { pinsOf } from '../../core/task/selectors.ts';
 import { redact } from '../../lib/redact.ts';
 import type { Shell } from '../../sandbox/types.ts';
-import type { StageContext } from '../context.ts';
-import { pinsOf } from '../shared/state.ts';
 import { dependencyTool } from './dependencies.ts';
-import { webTool } from './web.ts';
 
 const MAX_CAUSE_CHARS = 300;
 const parameters = z.object({ query: z.string().trim().min(2).max(200) });
 
 /** Ways to look beyond the files of `tree`, which the shell has checked out. */
 export async function lookupTools(context: StageContext, shell: Shell, tree: string): Promise<Tool[]> {
-  const { state, mirror, checkouts, services, signal } = context;
+  const { checkouts } = context;
   const tools = [issueTool(context), historyTool(context)];
   const { dependencyFolders } = await checkouts.project(tree);
   if (dependencyFolders.length > 0) tools.push(dependencyTool(shell, dependencyFolders));
-  if (services.webSearch) {
-    const trees = [await mirror.trees.files(tree), await mirror.trees.files(pinsOf(state).base)];
-    tools.push(webTool(services.webSearch, { secrets: services.secrets, trees }, signal));
-  }
   return tools.map((tool) => asSource(tool, context));
 }
 
@@ -46,7 +41,7 @@ function historyTool({ mirror, state }: StageContext): Tool {
 }
 
 /** A source that is empty or down says so, and the conversation goes on with the others. */
-function asSource(tool: Tool, { services, signal }: StageContext): Tool {
+export function asSource(tool: Tool, { secrets, signal }: StageContext): Tool {
   return {
     ...tool,
     async run(args): Promise<string> {
@@ -54,7 +49,7 @@ function asSource(tool: Tool, { services, signal }: StageContext): Tool {
         return (await tool.run(args)) || 'Nothing found.';
       } catch (error) {
         signal.throwIfAborted();
-        const cause = redact(error instanceof Error ? error.message : String(error), services.secrets);
+        const cause = redact(error instanceof Error ? error.message : String(error), secrets);
         return `This source is not available, so try another. ${head(cause, MAX_CAUSE_CHARS)}`;
       }
     },

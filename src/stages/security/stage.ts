@@ -1,15 +1,17 @@
+import type { StageContext } from '../../core/runner/stage.ts';
+import { defineStage, readableTrees } from '../../core/runner/stage.ts';
 import type { Review } from '../../core/task/evidence.ts';
 import type { Finding } from '../../core/task/finding.ts';
 import { type Outcome, passed } from '../../core/task/outcome.ts';
-import { legible } from '../../features/documents/readable-diff.ts';
-import type { StageContext } from '../context.ts';
+import { changeOf, pinsOf } from '../../core/task/selectors.ts';
 import { runGate } from '../shared/gate.ts';
 import { scanChange } from '../shared/secrets.ts';
 import { describeFinding } from '../shared/sections.ts';
-import { changeOf, pinsOf } from '../shared/state.ts';
 
 /** The scanners' findings stand whatever the model says. */
-export async function security(context: StageContext): Promise<Outcome<Review>> {
+export const security = defineStage({ name: 'security', run });
+
+async function run(context: StageContext): Promise<Outcome<Review>> {
   const scanned = await scan(context);
   const sections = [
     { tag: 'scanner_findings', text: scanned.findings.map(describeFinding).join('\n') || 'None found.' },
@@ -24,10 +26,12 @@ export async function security(context: StageContext): Promise<Outcome<Review>> 
   });
 }
 
-async function scan({ state, mirror: { trees }, checkouts }: StageContext): Promise<Omit<Review, 'summary'>> {
+async function scan(context: StageContext): Promise<Omit<Review, 'summary'>> {
+  const { state, checkouts } = context;
+  const { trees } = context.mirror;
   const [{ base }, { tree }] = [pinsOf(state), changeOf(state)];
   const project = await checkouts.project(tree);
-  const { secrets, unscanned } = await scanChange(trees, ...(await legible(trees, state, base, tree)));
+  const { secrets, unscanned } = await scanChange(trees, ...(await readableTrees(context, base, tree)));
   const dependencies = await project.dependencyChanges(await trees.files(base), await trees.files(tree));
   const findings = [
     ...secrets.map(({ path, line, kind }): Finding => {

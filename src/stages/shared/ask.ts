@@ -6,47 +6,30 @@ import type { Tool } from '../../agent/tool.ts';
 import { readTool } from '../../agent/tools/read.ts';
 import { searchTool } from '../../agent/tools/search.ts';
 import { symbolTool } from '../../agent/tools/symbol.ts';
+import type { Ask, Question, StageContext } from '../../core/runner/stage.ts';
 import { type Outcome, passed } from '../../core/task/outcome.ts';
-import { mayExplore } from '../../features/guided/mode.ts';
-import { withServers } from '../../features/mcp/with-servers.ts';
-import type { Workplace } from '../../features/mcp/workplace.ts';
 import type { Checkout } from '../../workspace/checkout.ts';
-import type { StageContext } from '../context.ts';
 import { readRules } from './rules.ts';
 
-export interface Question<T> {
-  /** The files of the stage's instructions. */
-  readonly prompts: readonly URL[];
-  readonly sections: readonly Section[];
-  readonly tools: readonly Tool[];
-  /** Given, the stage's MCP servers add their tools there. */
-  readonly workplace?: Workplace;
-  readonly result: z.ZodType<T>;
-  /** Text refuses the result and lets the model go on. */
-  readonly review?: (result: T) => Promise<string | null>;
-  readonly maxTurns: number;
-}
-
 const TRUST = new URL('trust.md', import.meta.url);
-const NO_TOOLS = new URL('../../features/guided/no-tools.md', import.meta.url);
-/** Enough to mend a result that was refused. */
-const TURNS_WITHOUT_TOOLS = 6;
 
-/** One conversation. What changes least comes first, so that prompt caches hit. */
-export async function ask<T>(context: StageContext, question: Question<T>): Promise<Outcome<T>> {
-  const { prompts, sections, workplace, ...equipment } = mayExplore(context) ? question : withoutTools(question);
-  const { model, signal, onStep } = context;
-  const [instructions, rules] = [await readPages(prompts), await rulesOf(context)];
-  const conversation = { ...equipment, instructions, rules, task: sections, model, signal, onStep };
-  return toOutcome(
-    await withServers(context, workplace, (more) =>
-      converse({ ...conversation, tools: [...equipment.tools, ...more] }),
-    ),
+/** Holds one conversation with the stage's model. Features may change the question first. */
+export function ask<T>(context: StageContext, question: Question<T>): Promise<Outcome<T>> {
+  const wrapped = context.features.reduceRight<Ask>(
+    (inner, feature) => (changed) => feature.wrapAsk?.(context, changed, inner) ?? inner(changed),
+    (changed) => askModel(context, changed),
   );
+  return wrapped(question);
 }
 
-function withoutTools<T>({ workplace: _, prompts, maxTurns, ...question }: Question<T>): Question<T> {
-  return { ...question, prompts: [...prompts, NO_TOOLS], tools: [], maxTurns: Math.min(maxTurns, TURNS_WITHOUT_TOOLS) };
+/** What changes least comes first, so that prompt caches hit. */
+async function askModel<T>(context: StageContext, question: Question<T>): Promise<Outcome<T>> {
+  const { prompts, variables, sections, tools, result, review, maxTurns } = question;
+  const { model, signal, onStep } = context;
+  const [instructions, rules] = [await readPages(prompts, variables), await rulesOf(context)];
+  return toOutcome(
+    await converse({ instructions, rules, task: sections, tools, result, review, maxTurns, model, signal, onStep }),
+  );
 }
 
 /** A stage's pages, what may be trusted, and the repository's rules. */
@@ -54,9 +37,14 @@ export async function instructionsFor(context: StageContext, prompts: readonly U
   return [await readPages(prompts), render(context.model, await rulesOf(context))].join('\n\n').trim();
 }
 
-async function readPages(prompts: readonly URL[]): Promise<string> {
+async function readPages(prompts: readonly URL[], variables: Question<unknown>['variables'] = {}): Promise<string> {
   const pages = await Promise.all([...prompts, TRUST].map((url) => readFile(url, 'utf8')));
-  return pages.map((page) => page.trim()).join('\n\n');
+  const text = pages.map((page) => page.trim()).join('\n\n');
+  return text.replaceAll(/\{\{(\w+)\}\}/g, (_, name: string) => {
+    const value = variables[name];
+    if (value === undefined) throw new Error(`A prompt uses the undefined variable ${name}.`);
+    return value;
+  });
 }
 
 async function rulesOf(context: StageContext): Promise<Section[]> {

@@ -4,13 +4,13 @@ import { bashTool } from '../../agent/tools/bash.ts';
 import { editTool } from '../../agent/tools/edit.ts';
 import type { WritePolicy } from '../../agent/tools/paths.ts';
 import { writeTool } from '../../agent/tools/write.ts';
+import type { StageContext } from '../../core/runner/stage.ts';
+import { pinsOf } from '../../core/task/selectors.ts';
 import type { Project, StepResult } from '../../languages/project.ts';
 import { CaptureError, type Checkout } from '../../workspace/checkout.ts';
 import type { FileChange } from '../../workspace/trees.ts';
-import type { StageContext } from '../context.ts';
 import { readingTools } from './ask.ts';
 import { type Formatted, format } from './format.ts';
-import { pinsOf } from './state.ts';
 
 /** Go needs this file from its first dependency on. Elsewhere, a repository without a lockfile has chosen so. */
 const NEW_LOCKFILE = /(?:^|\/)go\.sum$/;

@@ -1,4 +1,4 @@
-import type { StageContext } from '../context.ts';
+import type { StageContext } from '../../core/runner/stage.ts';
 
 export interface Formatted {
   readonly tree: string;

@@ -1,19 +1,17 @@
 import { z } from 'zod';
 import type { Model } from '../../agent/model/types.ts';
 import { room, type Section } from '../../agent/sections.ts';
-import { lastAttempt } from '../../core/pipeline/attempts.ts';
-import { isAboutDocument } from '../../core/pipeline/documents.ts';
+import type { StageContext } from '../../core/runner/stage.ts';
+import { readableTrees } from '../../core/runner/stage.ts';
 import { officeFormatOf } from '../../core/task/document.ts';
 import type { Review } from '../../core/task/evidence.ts';
 import { type Finding, severitySchema } from '../../core/task/finding.ts';
 import { type Outcome, passed } from '../../core/task/outcome.ts';
-import { legible } from '../../features/documents/readable-diff.ts';
+import { changeOf, isAboutDocument, lastAttempt, pinsOf } from '../../core/task/selectors.ts';
 import { spellOutDiff } from '../../lib/text.ts';
-import type { StageContext } from '../context.ts';
 import { ask, readingTools } from './ask.ts';
 import { type DiffPart, numberLines, packDiffs } from './diff-parts.ts';
 import { describeFinding, request } from './sections.ts';
-import { changeOf, pinsOf } from './state.ts';
 
 const DIFF_SHARE = 0.4;
 /** Below this window the instructions, the tools and the request take so much that the diff gets less. */
@@ -24,7 +22,6 @@ const MAX_FILES = 300;
 /** One NUL in a comment makes git take code for binary, and show none of its lines. */
 const SHOWN_AS_BINARY = /\nBinary files [^\n]+(?<! \/dev\/null) differ\n$/;
 const GATE_PROMPT = new URL('gate.md', import.meta.url);
-const DOCUMENT_PROMPT = new URL('../../features/documents/gate.md', import.meta.url);
 
 const finding = z.object({
   severity: severitySchema,
@@ -54,7 +51,7 @@ export async function runGate(
   const [summaries, findings]: [string[], Finding[]] = [[], []];
   for (const [i, part] of parts.entries()) {
     const outcome = await ask(context, {
-      prompts: [...prompts, GATE_PROMPT, ...(isAboutDocument(state) ? [DOCUMENT_PROMPT] : [])],
+      prompts: [...prompts, GATE_PROMPT],
       sections: [
         ...request(task),
         { tag: 'author_says', text: `${change.title}\n${change.summary}` },
@@ -65,7 +62,7 @@ export async function runGate(
         { tag: 'diff', text: part.text || 'No file differs from the base commit.', share: Number.POSITIVE_INFINITY },
       ],
       tools: readingTools(context, checkout),
-      workplace: { sandbox: checkout.sandbox },
+      toolScope: { sandbox: checkout.sandbox },
       result,
       maxTurns: 20,
     });
@@ -83,7 +80,7 @@ async function partsOf(context: StageContext): Promise<{ parts: DiffPart[]; unse
     state,
     mirror: { trees },
   } = context;
-  const [base, tree] = await legible(trees, state, pinsOf(state).base, changeOf(state).tree);
+  const [base, tree] = await readableTrees(context, pinsOf(state).base, changeOf(state).tree);
   const paths = (await trees.changes(base, tree)).map(({ path }) => path);
   const project = await context.checkouts.project(changeOf(state).tree);
   const mustBeSeen = (path: string): boolean =>

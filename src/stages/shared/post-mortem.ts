@@ -1,8 +1,7 @@
 import type { Section } from '../../agent/sections.ts';
-import { lastAttempt } from '../../core/pipeline/attempts.ts';
-import type { StageContext } from '../context.ts';
+import type { StageContext } from '../../core/runner/stage.ts';
+import { lastAttempt, pinsOf } from '../../core/task/selectors.ts';
 import { describeAttemptFailure, request } from './sections.ts';
-import { pinsOf } from './state.ts';
 
 /** The last attempt's tree, and what a stage is told to look into its failure. */
 export async function postMortem({

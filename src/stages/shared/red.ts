@@ -1,10 +1,10 @@
+import type { StageContext } from '../../core/runner/stage.ts';
 import type { FrozenTests } from '../../core/task/evidence.ts';
+import { pinsOf } from '../../core/task/selectors.ts';
 import type { FailureType, TestFailure, TestResult, TestRun } from '../../core/task/test-run.ts';
 import type { Project } from '../../languages/project.ts';
 import { type FileChange, linesOf } from '../../workspace/trees.ts';
-import type { StageContext } from '../context.ts';
 import { absentFrom, compare, reconcile } from './compare.ts';
-import { pinsOf } from './state.ts';
 import { splitTests } from './test-hunks.ts';
 
 /** A test that does not parse, hangs or trips over its environment shows nothing about the code. */

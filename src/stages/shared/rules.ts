@@ -1,9 +1,9 @@
+import type { StageContext } from '../../core/runner/stage.ts';
 import type { Errored } from '../../core/task/outcome.ts';
-import type { Kind } from '../../core/task/stage.ts';
+import type { Kind } from '../../core/task/routes.ts';
+import { pinsOf } from '../../core/task/selectors.ts';
 import type { TreeFiles } from '../../lib/files.ts';
 import { mapSource, parseMarkdown, sourceOf } from '../../lib/markdown.ts';
-import type { StageContext } from '../context.ts';
-import { pinsOf } from './state.ts';
 
 const GENERAL_FILES = ['AGENTS.md', 'CLAUDE.md', '.github/copilot-instructions.md'];
 const BY_KIND_FILE = '.github/agent/rules.md';

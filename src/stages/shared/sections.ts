@@ -1,11 +1,9 @@
 import type { Section } from '../../agent/sections.ts';
-import { lastAttempt } from '../../core/pipeline/attempts.ts';
 import type { FrozenTests, RedTest } from '../../core/task/evidence.ts';
 import type { Finding } from '../../core/task/finding.ts';
+import { lastAttempt } from '../../core/task/selectors.ts';
 import type { Attempt, AttemptFailure, State } from '../../core/task/state.ts';
 import type { Task } from '../../core/task/task.ts';
-import { testAdvice } from '../../features/learning/facts-messages.ts';
-import { dispatchContext } from '../../features/learning/recall-messages.ts';
 import type { Project } from '../../languages/project.ts';
 import { attachmentName, unreadAttachments, whyUnread } from '../../messages/attachments.ts';
 
@@ -33,32 +31,6 @@ export function requestText({ brief, state }: Task): Section[] {
     { tag: 'comments', text: brief.discussion },
     { tag: 'guidance', text: [...state.guidance, ...remarks].join('\n\n'), share: 0.2, need: 'vital' },
   ];
-}
-
-/** What earlier stages found out. */
-export function findingsSoFar({ notes }: State): Section[] {
-  const located = notes.located.map(({ path, snippet, definitions }) => {
-    const names = definitions.map(({ name, from, to }) => `${name} ${from}-${to}`).join(', ');
-    return `${path}${names && ` (${names})`}${snippet && `\n${snippet}\n`}`;
-  });
-  const steps = notes.plan?.steps.map((step, i) => `${i + 1}. ${step}`) ?? [];
-  return [
-    { tag: 'specialist_advice', text: notes.recall?.specialist?.instructions, need: 'spare' },
-    {
-      tag: 'learned_in_this_repository',
-      text: notes.recall && dispatchContext(notes.recall),
-      share: 0.15,
-      need: 'spare',
-    },
-    { tag: 'likely_files', text: located.join('\n') },
-    { tag: 'research', text: notes.research, need: 'spare' },
-    { tag: 'plan', text: notes.plan && [notes.plan.approach, ...steps].join('\n') },
-  ];
-}
-
-/** For the stages that run tests. */
-export function unreliableTests({ notes }: State): Section {
-  return { tag: 'unreliable_tests', text: notes.facts && testAdvice(notes.facts), need: 'spare' };
 }
 
 export function environment(project: Project, testFiles: readonly string[]): Section {

@@ -1,8 +1,11 @@
+import type { StageContext } from '../../core/runner/stage.ts';
+import { defineStage } from '../../core/runner/stage.ts';
 import type { Outcome } from '../../core/task/outcome.ts';
-import type { StageContext } from '../context.ts';
 
 /** Opens an issue for the prerequisite that the arbiter named. */
-export function subtask({ task, state, host }: StageContext): Promise<Outcome<number>> {
+export const subtask = defineStage({ name: 'subtask', run });
+
+function run({ task, state, host }: StageContext): Promise<Outcome<number>> {
   const ruling = state.deadlock?.ruling;
   if (!ruling) throw new Error('A subtask was asked for with no ruling.');
   const [title = `Prerequisite of: ${task.brief.title}`, ...steps] = ruling.conditions;

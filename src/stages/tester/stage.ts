@@ -1,11 +1,14 @@
+import type { StageContext } from '../../core/runner/stage.ts';
+import { defineStage } from '../../core/runner/stage.ts';
 import type { Evidence, Review } from '../../core/task/evidence.ts';
 import type { Outcome } from '../../core/task/outcome.ts';
-import type { StageContext } from '../context.ts';
+import { changeOf } from '../../core/task/selectors.ts';
 import { runGate } from '../shared/gate.ts';
 import { describeRed } from '../shared/sections.ts';
-import { changeOf } from '../shared/state.ts';
 
-export function tester(context: StageContext): Promise<Outcome<Review>> {
+export const tester = defineStage({ name: 'tester', run });
+
+function run(context: StageContext): Promise<Outcome<Review>> {
   const { state } = context;
   const evidence = state.candidate?.evidence;
   const failure = state.candidate?.verdicts.verify;

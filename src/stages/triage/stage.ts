@@ -1,12 +1,13 @@
 import { z } from 'zod';
+import type { StageContext } from '../../core/runner/stage.ts';
+import { defineStage } from '../../core/runner/stage.ts';
 import type { Triage } from '../../core/task/notes.ts';
 import { type Outcome, passed } from '../../core/task/outcome.ts';
-import { extraStageSchema, issueKindSchema } from '../../core/task/stage.ts';
+import { issueKindSchema, routeOf, selectableStageSchema, traitsOf } from '../../core/task/routes.ts';
+import { pinsOf } from '../../core/task/selectors.ts';
 import { unreadAttachments } from '../../messages/attachments.ts';
-import type { StageContext } from '../context.ts';
 import { ask } from '../shared/ask.ts';
 import { request } from '../shared/sections.ts';
-import { pinsOf } from '../shared/state.ts';
 
 const MAX_LISTED = 40;
 
@@ -14,17 +15,23 @@ const result = z.object({
   kind: issueKindSchema,
   difficulty: z.enum(['easy', 'hard']),
   confidence: z.number().min(0).max(1),
-  stages: z.array(extraStageSchema).default([]),
+  stages: z.array(selectableStageSchema).default([]),
   question: z.string().max(600).nullable().default(null),
 });
 
-export async function triage(context: StageContext): Promise<Outcome<Triage>> {
+export const triage = defineStage({ name: 'triage', run });
+
+async function run(context: StageContext): Promise<Outcome<Triage>> {
   const { task, state, mirror } = context;
   const { entries } = await mirror.trees.files(pinsOf(state).startTree);
   const topLevel = new Set(entries.map(({ path }) => path.replace(/\/.*/s, '/')));
   const pages = ['prompt.md', ...(unreadAttachments(state).length > 0 ? ['unread.md'] : [])];
   const outcome = await ask(context, {
     prompts: pages.map((page) => new URL(page, import.meta.url)),
+    variables: {
+      kinds: issueKindSchema.options.map((kind) => `- \`${kind}\`: ${routeOf(kind).chooseWhen}`).join('\n'),
+      stages: selectableStageSchema.options.map((name) => `- \`${name}\`: ${traitsOf(name).selectWhen}`).join('\n'),
+    },
     sections: [
       { tag: 'top_level_files', text: [...topLevel].slice(0, MAX_LISTED).join(' ') },
       ...request(task),

@@ -1,10 +1,10 @@
+import type { StageContext } from '../../core/runner/stage.ts';
+import { changeOf, pinsOf } from '../../core/task/selectors.ts';
 import type { TestResult } from '../../core/task/test-run.ts';
 import type { Project } from '../../languages/project.ts';
 import type { FileChange } from '../../workspace/trees.ts';
-import type { StageContext } from '../context.ts';
 import { Declarations } from '../shared/declared-tests.ts';
 import { runnable } from '../shared/red.ts';
-import { changeOf, pinsOf } from '../shared/state.ts';
 import { splitTests } from '../shared/test-hunks.ts';
 import { type Fault, undeclared } from './faults.ts';
 import type { Suite } from './suite.ts';
@@ -49,8 +49,8 @@ async function byResults(context: StageContext, project: Project, suite: Suite):
 }
 
 async function byExitCode(context: StageContext, project: Project): Promise<OldTests> {
-  const { task, mirror, checkouts, state } = context;
-  if (state.kind === 'review' && task.brief.parentKind === null) return UNCHANGED;
+  const { mirror, checkouts, state } = context;
+  if (state.kind === 'review' && state.parentKind === null) return UNCHANGED;
   const [{ base, start }, { tree }] = [pinsOf(state), changeOf(state)];
   // After a rebase, and on a pull request, the floor already holds the edits.
   const reference = start === base && state.rebases === 0 ? (state.resetTree ?? base) : base;

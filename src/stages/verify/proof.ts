@@ -1,14 +1,13 @@
+import type { StageContext } from '../../core/runner/stage.ts';
 import type { FrozenTests, Proof } from '../../core/task/evidence.ts';
+import { reproducesFirst } from '../../core/task/routes.ts';
+import { changeOf, pinsOf, requiredEvidence } from '../../core/task/selectors.ts';
 import type { State } from '../../core/task/state.ts';
 import type { Project } from '../../languages/project.ts';
-import type { StageContext } from '../context.ts';
 import { absentFrom, compare, findRenamed, pairUp } from '../shared/compare.ts';
 import { type Redness, runnable, testChanges, tryOnBase } from '../shared/red.ts';
-import { changeOf, pinsOf } from '../shared/state.ts';
 import { type Fault, failing, incompleteRun, listNames, notLoading, plain, wholeRun } from './faults.ts';
 import type { Suite } from './suite.ts';
-
-const NEED_NO_PROOF: readonly State['kind'][] = ['refactor', 'tests', 'docs', 'document'];
 
 type RedOnBase = Pick<Extract<Redness, { status: 'red' }>, 'frozen' | 'unloaded' | 'ran'>;
 
@@ -16,8 +15,8 @@ export type ProofResult = { readonly proof: Proof } | { readonly fault: Fault };
 
 /** Whether tests that are red on the base commit are green on this tree. */
 export async function establishProof(context: StageContext, project: Project, suite: Suite): Promise<ProofResult> {
-  const { task, state } = context;
-  if (NEED_NO_PROOF.includes(task.brief.parentKind ?? state.kind)) return { proof: { status: 'not-needed' } };
+  const { state } = context;
+  if (requiredEvidence(state) !== 'red-to-green') return { proof: { status: 'not-needed' } };
   const owed = await owedTests(context, project, suite);
   const owedFault = owed && stillRed(owed, suite);
   if (owedFault) return { fault: owedFault };
@@ -41,7 +40,7 @@ export async function establishProof(context: StageContext, project: Project, su
  */
 async function owedTests(context: StageContext, project: Project, suite: Suite): Promise<FrozenTests | null> {
   const { kind, frozen } = context.state;
-  return frozen && (kind === 'fix' || kind === 'feature') ? withPresentNames(context, project, frozen, suite) : null;
+  return frozen && reproducesFirst(kind) ? withPresentNames(context, project, frozen, suite) : null;
 }
 
 /** A red test that the run does not know may have another name on each run. A second run on the base commit shows that. */

@@ -1,9 +1,11 @@
+import type { StageContext } from '../../core/runner/stage.ts';
+import { defineStage } from '../../core/runner/stage.ts';
 import type { Evidence, Proof } from '../../core/task/evidence.ts';
 import { failed, type Outcome, passed } from '../../core/task/outcome.ts';
+import { routeOf } from '../../core/task/routes.ts';
+import { changeOf, requiredEvidence } from '../../core/task/selectors.ts';
 import type { TestResult } from '../../core/task/test-run.ts';
-import type { StageContext } from '../context.ts';
 import { names } from '../shared/compare.ts';
-import { changeOf } from '../shared/state.ts';
 import { plain } from './faults.ts';
 import { runOldTests } from './old-tests.ts';
 import { establishProof } from './proof.ts';
@@ -25,7 +27,9 @@ const NO_TESTS: Omit<Evidence, 'proof'> = {
 };
 
 /** Runs the tests on a fresh checkout of the change. Nothing else can make a check green. */
-export async function verify(context: StageContext): Promise<Outcome<Evidence>> {
+export const verify = defineStage({ name: 'verify', run });
+
+async function run(context: StageContext): Promise<Outcome<Evidence>> {
   const { state, checkouts } = context;
   const { tree } = changeOf(state);
   const project = await checkouts.project(tree);
@@ -53,7 +57,6 @@ export async function verify(context: StageContext): Promise<Outcome<Evidence>> 
   const old = await runOldTests(context, project, suite);
   if (old.fault) return failed({ ...old.fault, frozenPassed: proof.status === 'proven' });
 
-  await context.facts.noteFlaky(names(flaky));
   const evidence = { ...describe(suite, flaky), rewritten: names(old.rewritten), unguarded: [] };
   if (suite.run.incomplete || old.doubt) return inconclusive(context, evidence, old.doubt);
   const unguarded = proof.status === 'proven' ? await findUnguarded(context, project, checkout, proof.frozen) : [];
@@ -66,7 +69,8 @@ function ifNothingShown(context: StageContext, { run, ...suite }: Suite): Outcom
   if (run.level === 'suite' ? run.exitCode !== 0 : suite.passed.length === 0) {
     return withoutTests(context, `No test of \`${run.command}\` passes, with or without the change.`);
   }
-  const lacksNewTest = context.state.kind === 'tests' && run.level === 'test' && suite.added.length === 0;
+  const lacksNewTest =
+    routeOf(context.state.kind).evidence === 'new-tests-pass' && run.level === 'test' && suite.added.length === 0;
   return lacksNewTest ? failed(plain('No new test ran.')) : null;
 }
 
@@ -83,12 +87,13 @@ function inconclusive(
 }
 
 /** Zero tests are no pass: such a change can at best go on as unproven. */
-function withoutTests({ task, state }: StageContext, reason: string): Outcome<Evidence> {
+function withoutTests({ state }: StageContext, reason: string): Outcome<Evidence> {
   const { kind, frozen, unproven, policy } = state;
-  if (kind === 'tests' || (frozen && kind !== 'review')) return failed(plain(reason));
-  if (kind === 'refactor' && policy.proofRequired) return failed({ type: 'environment', summary: reason });
-  const isDocs = (task.brief.parentKind ?? kind) === 'docs';
-  const proof: Proof = isDocs ? { status: 'not-needed' } : { status: 'unproven', reason: unproven ?? reason };
+  const { evidence } = routeOf(kind);
+  if (evidence === 'new-tests-pass' || (frozen && kind !== 'review')) return failed(plain(reason));
+  if (evidence === 'same-tests-pass' && policy.proofRequired) return failed({ type: 'environment', summary: reason });
+  const needsNoTests = requiredEvidence(state) === 'nothing-broken';
+  const proof: Proof = needsNoTests ? { status: 'not-needed' } : { status: 'unproven', reason: unproven ?? reason };
   return passed({ ...NO_TESTS, proof });
 }
 

@@ -1,13 +1,13 @@
 import { posix } from 'node:path';
+import type { StageContext } from '../../core/runner/stage.ts';
 import type { Evidence } from '../../core/task/evidence.ts';
+import { changeOf, pinsOf } from '../../core/task/selectors.ts';
 import type { TestResult, TestRun } from '../../core/task/test-run.ts';
 import type { Project } from '../../languages/project.ts';
 import type { Checkout } from '../../workspace/checkout.ts';
-import type { StageContext } from '../context.ts';
 import { absentFrom, type Comparison, compare, reconcile } from '../shared/compare.ts';
 import { Declarations } from '../shared/declared-tests.ts';
 import { baselineOf } from '../shared/red.ts';
-import { changeOf, pinsOf } from '../shared/state.ts';
 import { type Fault, failing, incompleteRun, notLoading, undeclared, wholeRun } from './faults.ts';
 
 export interface Suite extends Comparison {

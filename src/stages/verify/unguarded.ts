@@ -1,11 +1,11 @@
 import { linesWithoutComments } from '../../codemap/syntax.ts';
+import type { StageContext } from '../../core/runner/stage.ts';
 import type { Evidence, FrozenTests } from '../../core/task/evidence.ts';
+import { changeOf, pinsOf } from '../../core/task/selectors.ts';
 import type { Project } from '../../languages/project.ts';
 import type { Checkout } from '../../workspace/checkout.ts';
 import { type Hunk, linesOf, type TreeEntry } from '../../workspace/trees.ts';
-import type { StageContext } from '../context.ts';
 import { runnable } from '../shared/red.ts';
-import { changeOf, pinsOf } from '../shared/state.ts';
 import { splitTests } from '../shared/test-hunks.ts';
 
 /** No further hunk is tried once this much time has gone, and no run may take longer. */

@@ -1,6 +1,6 @@
 import type { Logger } from 'pino';
-import type { Dashboard } from '../../core/hosts/dashboard.ts';
 import type { Store } from '../../store/store.ts';
+import type { Dashboard } from '../ports/dashboard.ts';
 import type { Access } from './access/access.ts';
 
 export interface DashboardParts {

@@ -1,4 +1,4 @@
-import { DASHBOARD_PATH } from '../../core/hosts/dashboard.ts';
+import { DASHBOARD_PATH } from '../ports/dashboard.ts';
 
 export const REPOSITORIES_PATH = `${DASHBOARD_PATH}/repositories`;
 export const INSIGHTS_PATH = `${DASHBOARD_PATH}/insights`;

@@ -1,4 +1,4 @@
-import { DASHBOARD_PATH } from '../../core/hosts/dashboard.ts';
+import { DASHBOARD_PATH } from '../ports/dashboard.ts';
 import type { Route } from '../route.ts';
 import { insightRoutes } from './insights/routes.ts';
 import type { DashboardParts } from './parts.ts';

@@ -1,6 +1,6 @@
-import { OPERATOR } from '../../core/hosts/dashboard.ts';
-import type { Vitals } from '../../core/hosts/vitals.ts';
 import type { Store } from '../../store/store.ts';
+import { OPERATOR } from '../ports/dashboard.ts';
+import type { Vitals } from '../ports/vitals.ts';
 import type { Route, WebResponse } from '../route.ts';
 import type { OperatorOnly } from './bearer.ts';
 import type { Metrics } from './metrics.ts';

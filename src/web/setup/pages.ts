@@ -1,8 +1,8 @@
 import { formatVariable } from '../../config/env-syntax.ts';
 import type { Manifest } from '../../config/manifest.ts';
-import type { Registration } from '../../core/hosts/registration.ts';
 import { type Html, html } from '../html.ts';
 import { renderPage } from '../layout.ts';
+import type { Registration } from '../ports/registration.ts';
 import type { WebResponse } from '../route.ts';
 import type { Answers } from './answers.ts';
 

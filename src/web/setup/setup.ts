@@ -1,6 +1,6 @@
 import type { Manifest } from '../../config/manifest.ts';
-import type { Registration } from '../../core/hosts/registration.ts';
 import { CALLBACK_PATH as SIGN_IN_CALLBACK_PATH } from '../dashboard/access/access.ts';
+import type { Registration } from '../ports/registration.ts';
 import type { Route, WebRequest, WebResponse } from '../route.ts';
 import { matches, newSecret } from '../secret.ts';
 import { type Answers, type Known, readAnswers } from './answers.ts';

@@ -1,9 +1,9 @@
 import { waitForUpdate } from '@pydantic/genai-prices';
+import { Tally } from '../../../src/agent/model/gateway/tally.ts';
+import { WIRES } from '../../../src/agent/model/gateway/wires.ts';
 import { priced } from '../../../src/agent/model/price.ts';
 import { chatUsage } from '../../../src/agent/model/usage.ts';
 import { readModelCatalog } from '../../../src/config/models.ts';
-import { Tally } from '../../../src/features/external-coder/gateway/tally.ts';
-import { WIRES } from '../../../src/features/external-coder/gateway/wires.ts';
 
 const LOCAL = 'http://127.0.0.1:9/v1';
 const OPENAI = 'https://api.openai.com/v1';

@@ -151,7 +151,7 @@ describe('rulings', () => {
     task.retry('The reviewer is right.').run();
     expect(task.given('code').at(-1)).toMatchObject({
       guidance: ['The reviewer is right.'],
-      from: 'try-2',
+      attemptBaseTree: 'try-2',
       rulings: 0,
     });
   });

@@ -19,7 +19,7 @@ import {
 } from './course.ts';
 
 // Globals are slow to reach under jest.
-const { resetTree, imul } = Math;
+const { floor, imul } = Math;
 
 const SEVERITIES = ['critical', 'high', 'high', 'medium', 'low'];
 const FAILURES = ['syntax', 'syntax', 'assertion', 'assertion', 'import', 'runtime', 'timeout', 'patch', 'environment'];
@@ -98,7 +98,7 @@ export class Chance {
 
   #outcome(stage, state) {
     // Few names, so that the same tree and the same commit do come up again.
-    const n = resetTree(this.#random() * 8);
+    const n = floor(this.#random() * 8);
     if (stage === 'triage') return this.#triage();
     if (stage === 'arbiter')
       return ruled(this.#pick(['approve', 'approve', 'conditions', 'rewrite_test', 'subtask', 'ask_human']));
@@ -134,7 +134,7 @@ export class Chance {
           null,
         ]),
       document: () => this.#pick([passed({ status: 'blocked', reason: 'No figures.' }), broken('patch'), null, null]),
-      guard: () => (this.#odds(0.4) ? broken('patch') : state.followsDocument && readBack(false)),
+      guard: () => (this.#odds(0.4) ? broken('patch') : state.parentKind === 'document' && readBack(false)),
       verify: () => this.#failure(),
       quality: gate,
       reviewer: gate,
@@ -146,7 +146,7 @@ export class Chance {
   }
 
   #pick(choices) {
-    return choices[resetTree(this.#random() * choices.length)];
+    return choices[floor(this.#random() * choices.length)];
   }
 
   #odds(share) {

@@ -231,7 +231,7 @@ describe('a head that moved', () => {
 
   test('sends a conflict to the coder', () => {
     expect(run({ commit: moved('c1', ['a.js']) }).given('code')[1]).toMatchObject({
-      from: 'on-c1',
+      attemptBaseTree: 'on-c1',
       conflicts: ['a.js'],
     });
   });

@@ -60,8 +60,8 @@ export const WELL = {
   search: () => passed('Seen before.'),
   code: (_, n) => coded(`try-${n}`),
   refactor: (_, n) => passed(change(`tidy-${n}`)),
-  document: (_, n) => passed({ status: 'done', change: change(`draft-${n}`), outline: `{"draft":${n}}` }),
-  guard: ({ kind, followsDocument }) => (kind === 'document' || followsDocument ? readBack(true) : passed(null)),
+  document: (_, n) => passed({ status: 'done', change: change(`draft-${n}`) }),
+  guard: ({ kind, parentKind }) => (kind === 'document' || parentKind === 'document' ? readBack(true) : passed(null)),
   verify: () => verified(),
   quality: () => review(),
   reviewer: () => review(),
@@ -101,7 +101,6 @@ export class Course {
       parentKind,
       fromOutsider,
     });
-    this.parentKind = parentKind;
   }
 
   run(script = {}) {
@@ -142,9 +141,7 @@ export class Course {
   }
 
   get checks() {
-    return Object.fromEntries(
-      summarise(this.state, this.parentKind).conclusions.map(({ check, conclusion }) => [check, conclusion]),
-    );
+    return Object.fromEntries(summarise(this.state).conclusions.map(({ check, conclusion }) => [check, conclusion]));
   }
 }
 

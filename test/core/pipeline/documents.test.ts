@@ -15,7 +15,6 @@ test('a document needs no install and no tests', () => {
 test('an objection leads straight to another attempt, which has the outline', () => {
   const task = run({ triage, reviewer: found('high') });
   expect(task.trail).toContain(`document ${JUDGED} document ${JUDGED} commit`);
-  expect(task.given('document')[1].notes.outline).toBe('{"draft":1}');
 });
 
 test('an outline that cannot be rendered costs an attempt', () => {

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import { apply } from '../../../src/core/pipeline/apply.ts';
 import { next } from '../../../src/core/pipeline/next.ts';
-import { stageSchema } from '../../../src/core/task/stage.ts';
+import { stageSchema } from '../../../src/core/task/routes.ts';
 import { stateSchema } from '../../../src/core/task/state.ts';
 import { Chance } from './chance.ts';
 import { Witness } from './witness.ts';

@@ -84,7 +84,7 @@ export class Witness {
     const said = this.#of(tree);
     const { quality } = state.policy.stages;
     const isAskedFor = quality === true || (quality === 'auto' && state.triage?.stages.includes('quality'));
-    const hasQuality = isAskedFor && state.kind !== 'document' && !state.followsDocument;
+    const hasQuality = isAskedFor && state.kind !== 'document' && state.parentKind !== 'document';
     const checks = said.isDocumentAlone ? ['reviewer', 'security'] : ['verify', ...GATES];
     for (const check of ['guard', ...checks, ...(hasQuality ? ['quality'] : [])]) {
       assert(['passed', 'dismissed'].includes(said[check]), `Pushed with ${check} at ${said[check]}`);

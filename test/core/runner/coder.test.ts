@@ -6,7 +6,7 @@ const [begin, agent] = [useRunner(), useScriptAgents()];
 
 test("an agent's death is named in the status comment, and a retry delivers its fix with its spend", async () => {
   const script = `case $task in *'Try again'*) call; ${FIX}; ${report({})} ;; *) echo 'Out of @luck' >&2; exit 3 ;; esac`;
-  const task = await begin({ kind: 'refactor', services: { secrets: [], coder: agent(script) } });
+  const task = await begin({ kind: 'refactor', coder: agent(script) });
 
   await task.run();
   expect(statusComment(task.host.reports.at(-1))).toContain('The agent scripted died with exit code 3.');
@@ -21,7 +21,7 @@ test('a spent budget ends the agent', async () => {
   const hungry = agent(`(export WORDS=100000; call); call; sleep 100`);
   const task = await begin({
     kind: 'refactor',
-    services: { secrets: [], coder: hungry },
+    coder: hungry,
     settings: { limits: { tokens: 100_000 } },
   });
 

@@ -11,7 +11,7 @@ test('a stage goes on without a server that is missing or dies, and the status c
     sampleServer({ stages: ['answer'] }),
     sampleServer({ name: 'elsewhere', command: 'no-such-server' }),
   ];
-  const task = await begin({ kind: 'question', services: { secrets: [], mcp } });
+  const task = await begin({ kind: 'question', mcp });
   const [long, fatal] = [call('mcp_sample_repeat', { times: 1_000_000 }), call('mcp_sample_die')];
   task.model.on('answer', long, fatal, submit({ answer: 'See check.sh:1.' }));
 

@@ -2,6 +2,7 @@
 
 import { join } from 'node:path';
 import { pino } from 'pino';
+import { assemble } from '../../../src/app/features.ts';
 import { Mapper } from '../../../src/codemap/mapper.ts';
 import { Runner } from '../../../src/core/runner/runner.ts';
 import { passed } from '../../../src/core/task/outcome.ts';
@@ -63,7 +64,7 @@ export function useRunner() {
     usual.commit(shell.files);
   });
 
-  return async ({ settings, variables, daily, services = { secrets: [] }, repository = usual, ...fields } = {}) => {
+  return async ({ settings, variables, daily, coder, mcp = [], repository = usual, ...fields } = {}) => {
     const { store } = opened;
     const { model, models } = startScript(variables);
     const log = pino({ level: 'silent' });
@@ -71,13 +72,17 @@ export function useRunner() {
       store,
       sandboxes,
       mapper,
-      recallScope: { type: 'live' },
       models,
       log,
-      services,
+      secrets: [],
       mirrors: sharedMirrors,
     };
-    const runner = new Runner(Object.assign(parts, { dailyLimits: { ...NO_LIMITS, ...daily } }));
+    const mirrors = { of: (id) => parts.mirrors.of(id) };
+    const assembly = assemble(
+      { ...parts, mirrors, recallScope: { type: 'live' } },
+      { environment: { coder }, catalog: { mcp } },
+    );
+    const runner = new Runner(Object.assign(parts, assembly, { dailyLimits: { ...NO_LIMITS, ...daily } }));
     const task = runner.draft({
       ...{ repositoryId: 'usual', accountId: 'usual', thread: crypto.randomUUID(), origin: null },
       ...{ kind: null, guidance: [], brief: briefFor(shell.issue) },

@@ -7,7 +7,7 @@ const USAGE = { inputTokens: 1, cachedTokens: 0, outputTokens: 1, usd: null };
 function scribeWith(add) {
   const warnings = [];
   const log = { warn: (_, message) => warnings.push(message) };
-  const parts = { keepsTranscripts: true, store: { transcripts: { add } }, services: { secrets: [KEY] }, log };
+  const parts = { keepsTranscripts: true, store: { transcripts: { add } }, secrets: [KEY], log };
   return { transcript: new TranscriptWriter('task', parts), warnings };
 }
 

@@ -52,7 +52,7 @@ test('a file that may be replaced is shown whole, however crowded the prompt', a
 });
 
 test('a conflict with the base shows both versions', async () => {
-  const state = { followsDocument: true, conflicts: ['plan.xlsx'] };
+  const state = { parentKind: 'document', conflicts: ['plan.xlsx'] };
   const { model, run } = await begin({
     kind: 'update',
     files: { 'plan.xlsx': plan },

@@ -1,3 +1,4 @@
+import { guided } from '../../../src/features/guided/feature.ts';
 import { useBench } from '../../stages/bench.ts';
 import { BUGGY_SUM, calculator, FIXED_SUM, GREET, NEW_TEST_NAME, SUM } from '../../support/fixtures/calculator.ts';
 import { say, submit } from '../../support/model/steps.ts';
@@ -73,10 +74,10 @@ test('after a regression the changed function is shown, and an older test is lef
   Object.assign(task.state, { attemptBaseTree: candidate.change.tree, attempts: [{ round: 0, candidate, cause }] });
   task.model.on('code', ({ tools }) => (tools.length > 0 ? submit({ status: 'blocked' }) : say('WRONG TEST: Hi.')));
 
-  const { unguided } = await task.run('code');
+  await task.run('code');
 
   expect(task.model.requests[0].text).toMatch(/<function_to_replace>\ngreet in src\/greet.js[^<]*Hi,/);
-  expect(unguided).toBe('the tests may have to change');
+  expect(task.state.notes.unguided.code).toBe('the tests may have to change');
 });
 
 test('a sample is not refused for a test that the kept change altered and declared', async () => {
@@ -103,7 +104,8 @@ test.each([
 
   const outcome = await task.run('code');
 
-  expect(outcome).toMatchObject({ output: { status: 'blocked' }, unguided: expect.stringContaining(reason) });
+  expect(outcome.output.status).toBe('blocked');
+  expect(guided.notices(task)).toMatchObject([{ text: expect.stringMatching(`^code used the tool loop.*${reason}`) }]);
   expect(task.model.requests[0].tools.map(({ name }) => name)).toContain('edit');
 });
 
@@ -120,6 +122,6 @@ test('other stages get no tools to explore with, or are skipped', async () => {
   expect(task.model.requests[0].tools.map(({ name }) => name)).toEqual(['submit']);
   expect(Math.max(...requestSizes(task.model, 3.5))).toBeLessThan(8000);
   for (const stage of ['research', 'debug', 'search', 'refactor']) {
-    expect(await task.run(stage)).toEqual({ status: 'skipped', reason: 'Guided mode does without exploring.' });
+    expect(await task.run(stage)).toEqual({ status: 'skipped', reason: 'Guided mode does not explore the repository.' });
   }
 });

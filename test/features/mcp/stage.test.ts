@@ -1,4 +1,3 @@
-import { noteMcp } from '../../../src/features/mcp/incidents.ts';
 import { mcpLines } from '../../../src/features/mcp/messages.ts';
 import { useBench } from '../../stages/bench.ts';
 import { shell } from '../../support/fixtures/ecosystems.ts';
@@ -10,12 +9,8 @@ const settings = { test: 'sh check.sh' };
 const put = (files) => call('mcp_sample_put', { files });
 
 async function runWith(task, stage, ...mcp) {
-  let { state } = task;
-  const noted = async (incident) => {
-    state = noteMcp(state, incident);
-  };
-  const outcome = await task.run(stage, { services: { secrets: [], mcp }, noteMcp: noted });
-  return { ...outcome, lines: mcpLines(state.notes.mcp) };
+  const outcome = await task.run(stage, { mcp });
+  return { ...outcome, lines: mcpLines(task.state.notes.mcp) };
 }
 
 test("a server's edits join the change within the fence, and its own files never do", async () => {

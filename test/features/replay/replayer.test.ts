@@ -1,6 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { pino } from 'pino';
+import { assemble } from '../../../src/app/features.ts';
 import { Mapper } from '../../../src/codemap/mapper.ts';
 import { settingsSchema } from '../../../src/core/task/settings.ts';
 import { keepTrajectory, trajectoryOf } from '../../../src/features/learning/trajectory.ts';
@@ -52,10 +53,10 @@ const armOf = ({ past = null, tokens = null } = {}) => ({
 
 function setUp() {
   const { model, models } = startScript();
-  const [installs, searches] = [[], []];
+  const installs = [];
   const open = async (...args) => {
     const sandbox = await sandboxes.open(...args);
-    return { ...sandbox, freeze: (key) => installs.push(key) && sandbox.snapshot(key) };
+    return { ...sandbox, snapshot: (key) => installs.push(key) && sandbox.snapshot(key) };
   };
   const parts = {
     ...{
@@ -66,11 +67,12 @@ function setUp() {
       models,
       log: pino({ level: 'silent' }),
     },
-    services: { secrets: [], webSearch: async (query) => searches.push(query) && [] },
-    recallScope: { type: 'live' },
+    secrets: [],
+    ...assemble({}, { environment: { searxngUrl: 'http://127.0.0.1:9' }, catalog: { mcp: [] } }),
+    forReplay: (recallScope) => assemble({ ...parts, recallScope }),
     dailyLimits: { usd: null, tokens: null, minutes: null },
   };
-  return { model, parts, installs, searches };
+  return { model, parts, installs };
 }
 
 async function rememberTask(title, endedAt) {
@@ -135,7 +137,7 @@ test('a task solves a case without seeing its future, and leaves nothing behind'
 });
 
 test('a change that passes only its own test is proven and not solved, and its search stays in the past', async () => {
-  const { model, parts, searches } = setUp();
+  const { model, parts } = setUp();
   const history = call('search_history', { query: 'total' });
   model
     .on('triage', submit({ difficulty: 'hard' }))
@@ -151,7 +153,7 @@ test('a change that passes only its own test is proven and not solved, and its s
   expect(result).toMatchObject({ status: 'judged', solved: false, proven: true });
   expect(model.resultOf(history)).toContain('long ago');
   expect(model.saw('canary')).toBe(false);
-  expect(searches).toEqual([]);
+  expect(model.requests.flatMap(({ tools }) => tools.map(({ name }) => name))).not.toContain('search_web');
 });
 
 test('a model that only talks has failed, but the cap, a signal and an outage give no verdict', async () => {

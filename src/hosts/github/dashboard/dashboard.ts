@@ -1,3 +1,6 @@
+import type { Settings } from '../../../core/task/settings.ts';
+import { masked } from '../../../lib/mask.ts';
+import type { StoredTask } from '../../../store/tasks.ts';
 import type {
   ActionResult,
   Actor,
@@ -6,10 +9,7 @@ import type {
   Dashboard,
   KnownRepository,
   StoredReadiness,
-} from '../../../core/hosts/dashboard.ts';
-import type { Settings } from '../../../core/task/settings.ts';
-import { masked } from '../../../lib/mask.ts';
-import type { StoredTask } from '../../../store/tasks.ts';
+} from '../../../web/ports/dashboard.ts';
 import type { Address } from '../api/app.ts';
 import { faultOf, isPermanent, rateLimitOf } from '../api/faults.ts';
 import { NO_ISSUE } from '../doctor.ts';

@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
 import { z } from 'zod';
 import type { Environment } from '../../../config/environment.ts';
-import type { Authorisation, Identification, Maintainers } from '../../../core/hosts/sign-in.ts';
 import type { NamedRepository } from '../../../store/repositories.ts';
+import type { Authorisation, Identification, Maintainers } from '../../../web/ports/sign-in.ts';
 import { createClient } from '../api/client.ts';
 import { isPermanent } from '../api/faults.ts';
 import { rankOf } from '../api/rank.ts';

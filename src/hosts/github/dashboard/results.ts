@@ -1,5 +1,5 @@
 import type { SettingsFault } from '../../../config/agent-file.ts';
-import type { ActionResult } from '../../../core/hosts/dashboard.ts';
+import type { ActionResult } from '../../../web/ports/dashboard.ts';
 import { MAX_PENDING } from '../webhooks/repeats.ts';
 
 const done = (message: string): ActionResult => ({ ok: true, message });

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { failed, type Outcome, passed } from '../../../core/task/outcome.ts';
+import { routeOf } from '../../../core/task/routes.ts';
 import type { Cancellation, Wait } from '../../../core/task/stop.ts';
 import type { Task } from '../../../core/task/task.ts';
 import { REPLIES } from '../../../messages/replies.ts';
@@ -42,7 +43,7 @@ export async function clear(clearing: Clearing): Promise<Outcome<null>> {
   if (repository.isArchived) return gone('The repository is archived.');
   const lacking = permissionsFor(task).filter((name) => repository.permissions[name] !== 'write');
   if (lacking.length > 0) return failed({ type: 'environment', summary: REPLIES.lacksPermission(lacking) });
-  if (task.state.kind === 'question' || task.state.kind === 'review') return passed(null);
+  if (!routeOf(task.state.kind).pushes) return passed(null);
 
   const cancellation = await withdrawal(clearing);
   if (cancellation) return { status: 'cancelled', cancellation };

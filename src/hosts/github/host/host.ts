@@ -2,6 +2,7 @@ import type { Download } from '../../../core/task/attachment.ts';
 import type { Commit } from '../../../core/task/change.ts';
 import type { Heads, Host, IssueHit } from '../../../core/task/host.ts';
 import { type Delivering, failed, type Outcome, passed } from '../../../core/task/outcome.ts';
+import { routeOf } from '../../../core/task/routes.ts';
 import type { Progress, Task } from '../../../core/task/task.ts';
 import { likelyMessages } from '../../../messages/commit-message.ts';
 import type { Mirror } from '../../../workspace/mirror.ts';
@@ -45,7 +46,7 @@ export class GitHubHost implements Host {
       const { pull } = this.#origin;
       const baseName = await this.#baseName(repository);
       // A fork's branch is read by its pull ref, so that its name is never taken for one of ours.
-      const onlyReads = this.#task.state.kind === 'review' || this.#task.state.kind === 'question';
+      const onlyReads = !routeOf(this.#task.state.kind).pushes;
       const headRef = pull && (onlyReads ? `refs/pull/${pull.number}/head` : `refs/heads/${pull.branch}`);
       const refs = [`refs/heads/${repository.defaultBranch}`, `refs/heads/${baseName}`, ...(headRef ? [headRef] : [])];
       const remote = await repository.remote('read');
@@ -115,7 +116,14 @@ export class GitHubHost implements Host {
   async report(progress: Progress): Promise<void> {
     try {
       const [publisher, mirror, links, origin] = [await this.#publisher(), this.#mirror, this.#links, this.#origin];
-      await report({ publisher, mirror, links, origin, progress: publisher.mask(progress) });
+      await report({
+        publisher,
+        runner: this.#parts.runner,
+        mirror,
+        links,
+        origin,
+        progress: publisher.mask(progress),
+      });
     } catch (error) {
       if (!(error instanceof OutOfReach)) throw error;
     }

@@ -1,7 +1,6 @@
-import { taskUrl } from '../../../core/hosts/dashboard.ts';
+import type { Runner } from '../../../core/runner/runner.ts';
 import { isActive } from '../../../core/task/state.ts';
 import type { Progress } from '../../../core/task/task.ts';
-import { legibleDiff } from '../../../features/documents/readable-diff.ts';
 import { unreadNotice } from '../../../messages/attachments.ts';
 import { checkOutput } from '../../../messages/check-run.ts';
 import { prose } from '../../../messages/inert.ts';
@@ -10,6 +9,7 @@ import { statusComment } from '../../../messages/status.ts';
 import { latestChange, needsNotice, stopNotice } from '../../../messages/stop.ts';
 import { paragraphs } from '../../../messages/text.ts';
 import { commentVoice } from '../../../messages/voice.ts';
+import { taskUrl } from '../../../web/ports/dashboard.ts';
 import type { Mirror } from '../../../workspace/mirror.ts';
 import { isPermanent, orNull } from '../api/faults.ts';
 import { type CheckState, ensureCheckRun } from '../publish/check-runs.ts';
@@ -25,6 +25,7 @@ const MAX_ANSWER_BYTES = 30_000;
 
 export interface Reporting {
   readonly publisher: Publisher;
+  readonly runner: Runner;
   readonly mirror: Mirror;
   readonly links: Links;
   readonly origin: Origin;
@@ -111,7 +112,7 @@ async function status({ publisher, origin, progress }: Reporting): Promise<void>
 }
 
 /** An edit notifies nobody, so what needs a person is a comment of its own. */
-async function notice({ publisher, mirror, origin, progress }: Reporting): Promise<void> {
+async function notice({ publisher, runner, mirror, origin, progress }: Reporting): Promise<void> {
   const { id, state } = progress.task;
   const post = (text: string): Promise<number> =>
     ensureComment(publisher, origin.number, `notice:${id}:${state.stops}`, text);
@@ -120,7 +121,7 @@ async function notice({ publisher, mirror, origin, progress }: Reporting): Promi
   if (!state.stop || !needsNotice(state.stop)) return;
   const change = latestChange(state);
   const isHere = change && (await mirror.history.has(change.to));
-  const diff = isHere ? await legibleDiff(mirror.trees, state, change.from, change.to) : '';
+  const diff = isHere ? await runner.diff(progress.task, change.from, change.to) : '';
   const page = taskUrl(publisher.parts.publicUrl, id);
   await post(stopNotice(progress, state.stop, commentVoice(state.kind), publisher.mask(diff), page));
 }

@@ -1,4 +1,4 @@
-import { gateSchema } from '../../../core/task/stage.ts';
+import { gateSchema } from '../../../core/task/routes.ts';
 import type { CheckRunName, Conclusion } from '../../../core/task/task.ts';
 import type { CheckOutput } from '../../../messages/check-run.ts';
 import { withRetry } from '../api/client.ts';

@@ -53,7 +53,7 @@ function askedAgain(task: Task, { installationId, at }: Request): Task {
 /** An approval accepts an unproven change only while the pull request's head is the commit that its writer saw. */
 async function acceptance(request: Request, history: readonly Task[], { api, ref }: Repository): Promise<Admission> {
   const task = lastJudged(request.number, history);
-  if (!task || !request.requester || !answers(request, task) || !awaitsAcceptance(task.state, task.brief.parentKind))
+  if (!task || !request.requester || !answers(request, task) || !awaitsAcceptance(task.state))
     return { reply: REPLIES.overtaken };
   const { data: pull } = await api.pulls.get({ ...ref, pull_number: request.number });
   if (pull.head.sha !== judgedHead(task)) return { reply: REPLIES.overtaken };

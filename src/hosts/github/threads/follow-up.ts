@@ -1,7 +1,7 @@
 import { objectionsTo } from '../../../core/pipeline/verdicts.ts';
 import type { NewTask } from '../../../core/runner/runner.ts';
 import type { FrozenTests } from '../../../core/task/evidence.ts';
-import type { Kind } from '../../../core/task/stage.ts';
+import type { Kind } from '../../../core/task/routes.ts';
 import { type Brief, hasOutsiderText, type Task } from '../../../core/task/task.ts';
 import { REPLIES } from '../../../messages/replies.ts';
 import { describeAttemptFailure, summariseAttempts } from '../../../stages/shared/sections.ts';

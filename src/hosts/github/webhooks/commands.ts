@@ -1,11 +1,11 @@
 import { closest } from 'fastest-levenshtein';
-import { taskUrl } from '../../../core/hosts/dashboard.ts';
 import { awaitsApproval, bestCandidate } from '../../../core/pipeline/commands.ts';
 import { awaitsAcceptance } from '../../../core/pipeline/progress.ts';
 import { helpText, REPLIES } from '../../../messages/replies.ts';
 import { statusComment } from '../../../messages/status.ts';
 import { describeFigures } from '../../../messages/value.ts';
 import type { StoredTask } from '../../../store/tasks.ts';
+import { taskUrl } from '../../../web/ports/dashboard.ts';
 import { ensureLabel } from '../publish/comments.ts';
 import { lastJudged, lastPull } from '../threads/follow-up.ts';
 import type { Request } from '../threads/request.ts';
@@ -110,7 +110,7 @@ async function approve(call: Call): Promise<string | null> {
   if (latest && awaitsApproval(latest.state)) return answer(call, 'approve', latest);
   const pull = call.isOnPull ? call.issue.number : lastPull(history);
   const judged = pull && lastJudged(pull, history);
-  if (!judged || !awaitsAcceptance(judged.state, judged.brief.parentKind)) return REPLIES.nothingToApprove;
+  if (!judged || !awaitsAcceptance(judged.state)) return REPLIES.nothingToApprove;
   return call.isOnPull ? answer(call, 'accept', judged) : REPLIES.acceptOnPull(pull);
 }
 

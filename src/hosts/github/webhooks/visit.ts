@@ -4,11 +4,11 @@ import {
   type SettingsFault,
   type SettingsResult,
 } from '../../../config/agent-file.ts';
-import type { Action } from '../../../core/hosts/audit.ts';
-import { type Actor, OPERATOR } from '../../../core/hosts/dashboard.ts';
 import type { Settings } from '../../../core/task/settings.ts';
 import { masked } from '../../../lib/mask.ts';
 import { settingsFaults } from '../../../messages/replies.ts';
+import type { Action } from '../../../store/audit-types.ts';
+import { type Actor, OPERATOR } from '../../../web/ports/dashboard.ts';
 import type { Address, Repository } from '../api/app.ts';
 import { RANKS, rankOf } from '../api/rank.ts';
 import { Authorship } from '../authorship.ts';

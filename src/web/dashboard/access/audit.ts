@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import type { AuditScope } from '../../../core/hosts/audit.ts';
 import { masked } from '../../../lib/mask.ts';
+import type { AuditScope } from '../../../store/audit-types.ts';
 import type { WebResponse } from '../../route.ts';
 import { auditLines } from './audit-lines.ts';
 import type { AccessParts } from './parts.ts';

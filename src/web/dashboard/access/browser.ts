@@ -1,4 +1,4 @@
-import { DASHBOARD_PATH } from '../../../core/hosts/dashboard.ts';
+import { DASHBOARD_PATH } from '../../ports/dashboard.ts';
 import type { WebRequest } from '../../route.ts';
 
 const MAX_FORM_BYTES = 64 * 1024;

@@ -1,7 +1,7 @@
 import type { Logger } from 'pino';
-import type { Maintainers } from '../../../core/hosts/sign-in.ts';
 import type { Store } from '../../../store/store.ts';
 import type { AdminToken } from '../../operations/admin-token.ts';
+import type { Maintainers } from '../../ports/sign-in.ts';
 
 export interface AccessParts {
   readonly store: Store;

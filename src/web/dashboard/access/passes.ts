@@ -1,5 +1,5 @@
-import { type Actor, OPERATOR } from '../../../core/hosts/dashboard.ts';
 import type { StoredSession } from '../../../store/sessions.ts';
+import { type Actor, OPERATOR } from '../../ports/dashboard.ts';
 import type { WebRequest } from '../../route.ts';
 import { derive, newSecret } from '../../secret.ts';
 import type { Viewer } from './access.ts';

@@ -1,5 +1,5 @@
-import { OPERATOR } from '../../../core/hosts/dashboard.ts';
-import type { Authorisation, Identification } from '../../../core/hosts/sign-in.ts';
+import { OPERATOR } from '../../ports/dashboard.ts';
+import type { Authorisation, Identification } from '../../ports/sign-in.ts';
 import type { Route, WebRequest, WebResponse } from '../../route.ts';
 import { derive, matches, newSecret } from '../../secret.ts';
 import { CALLBACK_PATH, SIGN_IN_PATH } from './access.ts';

@@ -1,6 +1,6 @@
-import { DASHBOARD_PATH } from '../../../core/hosts/dashboard.ts';
 import { type Content, type Html, html } from '../../html.ts';
 import { renderPage } from '../../layout.ts';
+import { DASHBOARD_PATH } from '../../ports/dashboard.ts';
 import type { WebResponse } from '../../route.ts';
 import { SIGN_OUT_PATH, type Viewer } from '../access/access.ts';
 import { INSIGHTS_PATH, REPOSITORIES_PATH, RESUME_PATH } from '../paths.ts';

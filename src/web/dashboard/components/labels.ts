@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import type { KnownRepository } from '../../../core/hosts/dashboard.ts';
 import type { State, Status } from '../../../core/task/state.ts';
 import { oneLine } from '../../../messages/text.ts';
 import type { Html } from '../../html.ts';
+import type { KnownRepository } from '../../ports/dashboard.ts';
 import { badge, type Option, select, type Tone } from './elements.ts';
 
 const numberedSchema = z.object({ number: z.int() });

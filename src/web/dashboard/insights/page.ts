@@ -1,8 +1,8 @@
-import type { KnownRepository } from '../../../core/hosts/dashboard.ts';
-import type { Figures } from '../../../core/hosts/value.ts';
 import { count } from '../../../messages/text.ts';
 import { percent } from '../../../messages/value.ts';
+import type { Figures } from '../../../store/value-types.ts';
 import { type Html, html } from '../../html.ts';
+import type { KnownRepository } from '../../ports/dashboard.ts';
 import type { WebResponse } from '../../route.ts';
 import { AUDIT_PATH } from '../access/access.ts';
 import { dotted, empty, type Option, section, select, table } from '../components/elements.ts';

@@ -1,8 +1,8 @@
-import type { Actor } from '../../../core/hosts/dashboard.ts';
 import { isRule, type Lesson } from '../../../features/learning/lesson.ts';
 import { describeTextFault } from '../../../features/learning/lesson-messages.ts';
 import { cleanText, faultOf } from '../../../features/learning/lessons/teach.ts';
 import { entryOf } from '../../../features/learning/lessons/terms.ts';
+import type { Actor } from '../../ports/dashboard.ts';
 import type { DashboardParts } from '../parts.ts';
 
 export interface LessonChange {

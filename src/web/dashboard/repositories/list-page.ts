@@ -1,7 +1,7 @@
-import type { KnownRepository, StoredReadiness } from '../../../core/hosts/dashboard.ts';
 import { count } from '../../../messages/text.ts';
 import type { Activity } from '../../../store/task-list.ts';
 import { type Html, html } from '../../html.ts';
+import type { KnownRepository, StoredReadiness } from '../../ports/dashboard.ts';
 import type { WebResponse } from '../../route.ts';
 import { dotted, empty, mark, type Paging, pager } from '../components/elements.ts';
 import { ago } from '../components/figures.ts';

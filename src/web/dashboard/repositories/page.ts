@@ -1,6 +1,6 @@
-import { DASHBOARD_PATH, type KnownRepository, type StoredReadiness } from '../../../core/hosts/dashboard.ts';
 import type { Profile } from '../../../features/specialists/types.ts';
 import { html } from '../../html.ts';
+import { DASHBOARD_PATH, type KnownRepository, type StoredReadiness } from '../../ports/dashboard.ts';
 import type { WebResponse } from '../../route.ts';
 import { type Frame, renderDashboard } from '../components/frame.ts';
 import { INSIGHTS_PATH, repositoryPath, withQuery } from '../paths.ts';

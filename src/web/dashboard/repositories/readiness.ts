@@ -1,7 +1,7 @@
-import type { StoredReadiness } from '../../../core/hosts/dashboard.ts';
-import { type Diagnosis, isReady, type Readiness } from '../../../core/hosts/readiness.ts';
 import { suggestedSettings } from '../../../messages/doctor.ts';
+import { type Diagnosis, isReady, type Readiness } from '../../../store/readiness-types.ts';
 import { type Html, html } from '../../html.ts';
+import type { StoredReadiness } from '../../ports/dashboard.ts';
 import { badge, capitalised, empty, mark, output, section, sentence, type Tone } from '../components/elements.ts';
 import { ago } from '../components/figures.ts';
 import { actionButton, type Frame } from '../components/frame.ts';

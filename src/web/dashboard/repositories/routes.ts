@@ -1,8 +1,8 @@
-import type { ActionResult } from '../../../core/hosts/dashboard.ts';
 import { profileOf } from '../../../features/specialists/careers.ts';
 import { shelfOf } from '../../../features/specialists/shelf.ts';
 import { masked } from '../../../lib/mask.ts';
 import { TaskList } from '../../../store/task-list.ts';
+import type { ActionResult } from '../../ports/dashboard.ts';
 import type { Route, WebResponse } from '../../route.ts';
 import { type ActionRequest, canSee, type PageRequest } from '../access/access.ts';
 import type { DashboardParts } from '../parts.ts';

@@ -1,8 +1,8 @@
-import { DASHBOARD_PATH, type KnownRepository, taskPath } from '../../../core/hosts/dashboard.ts';
 import { hasEnded } from '../../../core/task/state.ts';
 import { count } from '../../../messages/text.ts';
 import type { StoredEntry } from '../../../store/transcripts.ts';
 import { type Html, html } from '../../html.ts';
+import { DASHBOARD_PATH, type KnownRepository, taskPath } from '../../ports/dashboard.ts';
 import type { WebResponse } from '../../route.ts';
 import { badge, capitalised, dotted, empty, mark, pager, section } from '../components/elements.ts';
 import { ago, elapsed, spend } from '../components/figures.ts';

@@ -1,7 +1,7 @@
-import { taskPath } from '../../../core/hosts/dashboard.ts';
 import { hasEnded } from '../../../core/task/state.ts';
 import type { Progress } from '../../../core/task/task.ts';
 import { type Html, html } from '../../html.ts';
+import { taskPath } from '../../ports/dashboard.ts';
 import { mark, type Tone } from '../components/elements.ts';
 import { elapsed, FINE, spend } from '../components/figures.ts';
 import { withQuery } from '../paths.ts';

@@ -1,9 +1,9 @@
-import { type ActionResult, DASHBOARD_PATH, taskPath } from '../../../core/hosts/dashboard.ts';
 import { summarise } from '../../../core/pipeline/progress.ts';
 import { hasEnded } from '../../../core/task/state.ts';
 import { masked } from '../../../lib/mask.ts';
 import { TaskHistory } from '../../../store/task-history.ts';
 import { TaskList } from '../../../store/task-list.ts';
+import { type ActionResult, DASHBOARD_PATH, taskPath } from '../../ports/dashboard.ts';
 import type { Route, WebResponse } from '../../route.ts';
 import { type ActionRequest, canSee, type PageRequest } from '../access/access.ts';
 import type { DashboardParts } from '../parts.ts';
@@ -50,9 +50,11 @@ async function show(parts: DashboardParts, request: PageRequest, refusal?: Refus
     {
       progress: {
         task,
-        ...summarise(task.state, task.brief.parentKind),
+        ...summarise(task.state),
         bill: await store.ledger.bill(task.id),
         warnings: [],
+        notices: [],
+        pullRequestNotes: [],
       },
       createdAt,
       isStopping: cancellation !== null && !hasEnded(task.state.status),

@@ -1,5 +1,5 @@
 // Where a task stands, and what the viewer can do about it.
-import { taskPath } from '../../../core/hosts/dashboard.ts';
+
 import { hasEnded, isActive } from '../../../core/task/state.ts';
 import type { Stop } from '../../../core/task/stop.ts';
 import type { Progress } from '../../../core/task/task.ts';
@@ -7,6 +7,7 @@ import { describeStop } from '../../../messages/stop.ts';
 import { shortSha } from '../../../messages/text.ts';
 import type { Voice } from '../../../messages/voice.ts';
 import { type Content, type Html, html } from '../../html.ts';
+import { taskPath } from '../../ports/dashboard.ts';
 import { mark, sentence, words } from '../components/elements.ts';
 import { actionButton, type Frame } from '../components/frame.ts';
 import { STATUS_TONES } from '../components/labels.ts';

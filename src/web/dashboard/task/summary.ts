@@ -1,5 +1,5 @@
 import type { Verdict } from '../../../core/task/evidence.ts';
-import { checkSchema } from '../../../core/task/stage.ts';
+import { checkSchema } from '../../../core/task/routes.ts';
 import type { Candidate, State } from '../../../core/task/state.ts';
 import { type Bill, hasOutsiderText, type Progress, type Task } from '../../../core/task/task.ts';
 import { count, exactLine } from '../../../messages/text.ts';

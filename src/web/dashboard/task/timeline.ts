@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { next } from '../../../core/pipeline/next.ts';
 import { judge } from '../../../core/pipeline/verdicts.ts';
 import { failureSchema, reviewSchema } from '../../../core/task/evidence.ts';
-import { isCheck, type Stage, stageSchema } from '../../../core/task/stage.ts';
+import { isCheck, type Stage, stageSchema } from '../../../core/task/routes.ts';
 import type { State } from '../../../core/task/state.ts';
 import { stopSchema } from '../../../core/task/stop.ts';
 import type { Beginning, Outline, PastCall } from '../../../store/task-history.ts';

@@ -1,9 +1,9 @@
-import { DASHBOARD_PATH, type KnownRepository, taskPath } from '../../../core/hosts/dashboard.ts';
 import { next } from '../../../core/pipeline/next.ts';
-import { kindSchema } from '../../../core/task/stage.ts';
+import { kindSchema } from '../../../core/task/routes.ts';
 import { type State, statusSchema } from '../../../core/task/state.ts';
 import type { Activity, ListedTask, TaskFilter } from '../../../store/task-list.ts';
 import { type Content, type Html, html } from '../../html.ts';
+import { DASHBOARD_PATH, type KnownRepository, taskPath } from '../../ports/dashboard.ts';
 import type { WebResponse } from '../../route.ts';
 import { capitalised, dotted, empty, mark, type Option, pager, select } from '../components/elements.ts';
 import { ago, spend } from '../components/figures.ts';

@@ -1,8 +1,8 @@
-import { DASHBOARD_PATH } from '../../../core/hosts/dashboard.ts';
-import { kindSchema } from '../../../core/task/stage.ts';
+import { kindSchema } from '../../../core/task/routes.ts';
 import { statusSchema } from '../../../core/task/state.ts';
 import { masked } from '../../../lib/mask.ts';
 import { TaskList } from '../../../store/task-list.ts';
+import { DASHBOARD_PATH } from '../../ports/dashboard.ts';
 import type { Route, WebResponse } from '../../route.ts';
 import { type ActionRequest, canSee, type PageRequest } from '../access/access.ts';
 import type { DashboardParts } from '../parts.ts';

@@ -65,7 +65,7 @@ async function afterSetback({ trajectory = {}, settings = {}, dailyTokens = null
   };
   const [{ signal }, warn] = [new AbortController(), () => {}];
   const parts = {
-    ...{ store, mirrors: { of: () => mirror }, models: { pick: () => model }, services: { secrets: [] } },
+    ...{ store, mirrors: { of: () => mirror }, models: { pick: () => model }, secrets: [] },
     ...{ dailyLimits: { usd: null, tokens: dailyTokens, minutes: null }, log: { warn } },
   };
   const writersWords = async () => ['Not like this.'];

@@ -1,11 +1,11 @@
 import { once } from 'node:events';
 import type { IncomingHttpHeaders, ServerResponse } from 'node:http';
 import { APIConnectionError, APIError } from 'openai';
-import { explainFailure } from '../../../agent/model/failure.ts';
-import { parseJson } from '../../../agent/model/json.ts';
-import { send } from '../../../agent/model/send.ts';
-import type { ModelReply } from '../../../agent/model/types.ts';
 import type { ModelSpec } from '../../../config/models.ts';
+import { explainFailure } from '../failure.ts';
+import { parseJson } from '../json.ts';
+import { send } from '../send.ts';
+import type { ModelReply } from '../types.ts';
 import { Tally } from './tally.ts';
 import type { Body, Wire } from './wire.ts';
 

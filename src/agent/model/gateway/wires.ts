@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import type { TokenCounts } from '../../../agent/model/dialect.ts';
-import { chatUsage, responsesUsage, tokenCount } from '../../../agent/model/usage.ts';
+import type { TokenCounts } from '../dialect.ts';
+import { chatUsage, responsesUsage, tokenCount } from '../usage.ts';
 import type { Body, Wire } from './wire.ts';
 
 const words = (text: string): string[] => text.trim().split(/\s+/);

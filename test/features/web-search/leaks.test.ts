@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { findLeak } from '../../../src/stages/search/leaks.ts';
+import { findLeak } from '../../../src/features/web-search/leaks.ts';
 import { treeOf } from '../../languages/repository.ts';
 
 const SECRET = 'correct-horse-battery';

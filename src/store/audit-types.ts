@@ -1,4 +1,4 @@
-import type { AuditEntry } from './dashboard.ts';
+import type { AuditEntry } from '../web/ports/dashboard.ts';
 
 /** An entry as it is stored. */
 export interface Action extends Omit<AuditEntry, 'actor'> {

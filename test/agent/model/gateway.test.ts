@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { createServer } from 'node:net';
+import { ModelGateway } from '../../../src/agent/model/gateway/gateway.ts';
 import { readModelCatalog } from '../../../src/config/models.ts';
-import { ModelGateway } from '../../../src/features/external-coder/gateway/gateway.ts';
 import { listen, readBody, sendEvents, sendJson } from '../../support/http.ts';
 
 const KEY = 'canary-key-of-the-operator';

@@ -1,5 +1,8 @@
 import { z } from 'zod';
 import { defineTool, type Tool } from '../../agent/tool.ts';
+import type { Feature } from '../../core/runner/stage.ts';
+import { lastAttempt, pinsOf, startingTree } from '../../core/task/selectors.ts';
+import { asSource } from '../../stages/search/tools.ts';
 import { findLeak, type Private } from './leaks.ts';
 import type { WebSearch } from './searxng.ts';
 
@@ -7,7 +10,21 @@ const MAX_QUERY_CHARS = 150;
 /** For each conversation. It also bounds what could be carried out in pieces too small to be refused. */
 const MAX_SEARCHES = 5;
 
-export function webTool(search: WebSearch, kept: Private, signal: AbortSignal): Tool {
+/** Lets the stages that look things up search the web. A query that would leak the repository's text is refused. */
+export function webSearch(search: WebSearch): Feature {
+  return {
+    async wrapAsk(context, question, ask) {
+      const { stage, state, mirror, secrets, signal } = context;
+      if (stage !== 'research' && stage !== 'search') return ask(question);
+      const tree = (stage === 'search' && lastAttempt(state)?.candidate?.change.tree) || startingTree(state);
+      const trees = [await mirror.trees.files(tree), await mirror.trees.files(pinsOf(state).base)];
+      const tool = asSource(webTool(search, { secrets, trees }, signal), context);
+      return ask({ ...question, tools: [...question.tools, tool] });
+    },
+  };
+}
+
+function webTool(search: WebSearch, kept: Private, signal: AbortSignal): Tool {
   let searches = 0;
   return defineTool({
     name: 'search_web',

@@ -1,4 +1,4 @@
-import { searxng } from '../../../src/stages/search/searxng.ts';
+import { searxng } from '../../../src/features/web-search/searxng.ts';
 import { sendJson } from '../../support/http.ts';
 import { neverAborted } from '../../support/sandbox.ts';
 import { type Searxng, startSearxng } from '../../support/searxng.ts';

@@ -1,4 +1,4 @@
-import type { TokenCounts } from '../../../agent/model/dialect.ts';
+import type { TokenCounts } from '../dialect.ts';
 
 export type Body = Readonly<Record<string, unknown>>;
 

@@ -1,4 +1,4 @@
-import { parseJson } from '../../../agent/model/json.ts';
+import { parseJson } from '../json.ts';
 import type { Body, Wire } from './wire.ts';
 
 const MAX_DEPTH = 64;

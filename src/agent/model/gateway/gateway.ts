@@ -1,8 +1,8 @@
 import { randomBytes } from 'node:crypto';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { Duplex } from 'node:stream';
-import type { BudgetHook, Gateway, ModelFault } from '../../../agent/model/types.ts';
 import type { ModelSpec } from '../../../config/models.ts';
+import type { BudgetHook, Gateway, ModelFault } from '../types.ts';
 import { passOn, writeError } from './pass-on.ts';
 import { vet } from './vet.ts';
 import { WIRES } from './wires.ts';

@@ -1,9 +1,9 @@
-import type { TokenCounts } from '../../../agent/model/dialect.ts';
-import { parseJson } from '../../../agent/model/json.ts';
-import { priced } from '../../../agent/model/price.ts';
-import { BYTES_PER_TOKEN } from '../../../agent/model/tokens.ts';
-import type { Usage } from '../../../agent/model/types.ts';
 import type { Price } from '../../../config/prices.ts';
+import type { TokenCounts } from '../dialect.ts';
+import { parseJson } from '../json.ts';
+import { priced } from '../price.ts';
+import { BYTES_PER_TOKEN } from '../tokens.ts';
+import type { Usage } from '../types.ts';
 import type { Wire } from './wire.ts';
 
 const MAX_DEPTH = 16;

@@ -1,4 +1,4 @@
-import type { Readiness } from './readiness.ts';
+import type { Readiness } from '../../store/readiness-types.ts';
 
 export const DASHBOARD_PATH = '/dashboard';
 

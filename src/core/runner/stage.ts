@@ -1,0 +1,117 @@
+// The contract between the runner, the stages, and the features that extend them.
+import type { z } from 'zod';
+import type { Step } from '../../agent/converse.ts';
+import type { Model } from '../../agent/model/types.ts';
+import type { Section } from '../../agent/sections.ts';
+import type { Tool } from '../../agent/tool.ts';
+import type { WritePolicy } from '../../agent/tools/paths.ts';
+import type { CodeMap } from '../../codemap/code-map.ts';
+import type { Sandbox } from '../../sandbox/types.ts';
+import type { CheckoutFactory } from '../../workspace/checkout-factory.ts';
+import type { Mirror } from '../../workspace/mirror.ts';
+import type { Trees } from '../../workspace/trees.ts';
+import type { Host, IssueHit } from '../task/host.ts';
+import type { Notes } from '../task/notes.ts';
+import type { Outcome, Outputs } from '../task/outcome.ts';
+import type { Stage } from '../task/routes.ts';
+import type { Settings } from '../task/settings.ts';
+import type { State } from '../task/state.ts';
+import type { Notice, Progress, Task } from '../task/task.ts';
+
+/** Saves the notes that `update` returns. It gets the latest state, since stages run in parallel. */
+export type SaveNotes = (update: (state: State) => Partial<Notes>) => Promise<void>;
+
+/** All that a stage may use. The runner does the saving, the budgets and the reporting. */
+export interface StageContext {
+  readonly stage: Stage;
+  readonly task: Task;
+  readonly state: State;
+  readonly host: Host;
+  readonly mirror: Mirror;
+  readonly checkouts: CheckoutFactory;
+  readonly model: Model;
+  /** The operator's own secrets, which no query and no commit may hold. */
+  readonly secrets: readonly string[];
+  readonly features: readonly Feature[];
+  readonly signal: AbortSignal;
+  readonly saveNotes: SaveNotes;
+  /** What earlier stages found out, for a prompt. Gates do not ask for it, so that they judge independently. */
+  findings(): Section[];
+  codeMap(tree: string): Promise<CodeMap>;
+  /** Searches the host's issues, and records it if an outsider's text is among the results. */
+  searchIssues(query: string): Promise<IssueHit[]>;
+  progress(): Promise<Progress>;
+  onStep(step: Step): void;
+}
+
+export interface StageDefinition<S extends Stage> {
+  readonly name: S;
+  /** Unless the pipeline has a rule for this stage, its output is saved in the task's notes under the stage's name. */
+  run(context: StageContext): Promise<Outcome<Outputs[S]>>;
+  /** What the prompt of a later stage is told of this stage's result. */
+  findings?(state: State, reader: Stage): Section[];
+}
+
+/** Every stage that a route names. */
+export type Stages = { readonly [S in Stage]: StageDefinition<S> };
+
+export function defineStage<S extends Stage>(definition: StageDefinition<S>): StageDefinition<S> {
+  return definition;
+}
+
+/** One conversation that a stage holds with its model. */
+export interface Question<T> {
+  /** The Markdown files of the stage's instructions. */
+  readonly prompts: readonly URL[];
+  /** The text for each `{{name}}` in those files. */
+  readonly variables?: Readonly<Record<string, string>>;
+  readonly sections: readonly Section[];
+  readonly tools: readonly Tool[];
+  readonly toolScope?: ToolScope;
+  readonly result: z.ZodType<T>;
+  /** Returns an objection to refuse the result and let the model go on, or null to accept it. */
+  readonly review?: (result: T) => Promise<string | null>;
+  readonly maxTurns: number;
+}
+
+/** Where a conversation's tools run. A feature may add tools of its own there. */
+export interface ToolScope {
+  readonly sandbox: Sandbox;
+  /** Absent in a stage that only reads. */
+  readonly policy?: WritePolicy;
+}
+
+export type Ask = <T>(question: Question<T>) => Promise<Outcome<T>>;
+
+type StageWrapper<S extends Stage> = (
+  context: StageContext,
+  run: () => Promise<Outcome<Outputs[S]>>,
+) => Promise<Outcome<Outputs[S]>>;
+
+/** The hooks of one add-on. Where several features wrap the same thing, the first in the list is the outermost. */
+export interface Feature {
+  readonly wrapStages?: { readonly [S in Stage]?: StageWrapper<S> };
+  wrapAsk?<T>(context: StageContext, question: Question<T>, ask: Ask): Promise<Outcome<T>>;
+  /** Changes the settings from which a task's policy is derived. */
+  adjustSettings?(settings: Settings): Settings;
+  /** Runs before each group of stages. */
+  beforeStages?(task: Task, saveNotes: SaveNotes, signal: AbortSignal): Promise<void>;
+  /** Runs when a task has ended. It may run again after a crash. */
+  afterTask?(task: Task): Promise<void>;
+  notices?(task: Task): Notice[] | Promise<Notice[]>;
+  /** Markdown for the end of a pull request's evidence. */
+  pullRequestNote?(state: State): string | null;
+  /** Replaces binary files in two trees by their text, so that a diff of them can be read. */
+  readableTrees?(trees: Trees, state: State, from: string, to: string): Promise<[string, string]>;
+}
+
+/** The two trees to compare wherever a person, a model or a scanner reads a diff. */
+export async function readableTrees(
+  { features, mirror, state }: Pick<StageContext, 'features' | 'mirror' | 'state'>,
+  from: string,
+  to: string,
+): Promise<[string, string]> {
+  let pair: [string, string] = [from, to];
+  for (const feature of features) pair = (await feature.readableTrees?.(mirror.trees, state, ...pair)) ?? pair;
+  return pair;
+}

@@ -1,0 +1,242 @@
+// Every kind of task and every stage, as data. All other lists of kinds and stages are derived from this file.
+import { z } from 'zod';
+
+/** When a step is part of a route. `pipeline/next.ts` evaluates these against a task's state. */
+export type Condition =
+  | 'has-attachments'
+  | 'needs-triage'
+  | 'selected'
+  | 'plan-needs-approval'
+  | 'plan-selected-or-needs-approval'
+  | 'last-attempt-failed'
+  | 'last-attempt-has-trace'
+  | 'last-attempt-has-values'
+  | 'late-attempt'
+  | 'about-code'
+  | 'about-document'
+  | 'edits-code'
+  | 'renders-document'
+  | 'needs-tests'
+  | 'needs-no-tests';
+
+export interface StageTraits {
+  /** If the stage fails or keeps erroring, it is shown as skipped and the task goes on. */
+  readonly optional?: true;
+  /** Settings can choose the stage's model by its name, or by the name that is given here. */
+  readonly usesModel?: true | string;
+  /** The stage runs only when `agent.yml` or triage selects it. This tells triage when to. */
+  readonly selectWhen?: string;
+  /** Status comments leave the stage out. */
+  readonly hidden?: true;
+}
+
+export interface RouteStep<S extends string = string> {
+  /** They run in parallel. */
+  readonly stages: readonly (StageTraits & { readonly name: S })[];
+  /** All of them must hold. */
+  readonly conditions: readonly Condition[];
+}
+
+export interface RouteSpec {
+  /** Tells triage when to choose this kind. Null for a kind that only a request on a pull request starts. */
+  readonly chooseWhen: string | null;
+  readonly steps: readonly RouteStep[];
+  /** What verification must show. A follow-up on Redgreen's own pull request needs what its first task needed. */
+  readonly evidence: 'red-to-green' | 'same-tests-pass' | 'new-tests-pass' | 'nothing-broken' | 'opens' | null;
+  readonly allowedFiles: 'any' | 'tests' | 'documentation';
+  readonly pushes: boolean;
+  /** The `{type}` of a commit template. */
+  readonly commitType: string;
+  /** The page in `stages/code/goals/` that tells the coder what "done" means. Null when frozen tests define it. */
+  readonly goal: string | null;
+}
+
+function stage<const S extends string>(name: S, traits: StageTraits = {}): RouteStep<S> {
+  return { stages: [{ name, ...traits }], conditions: [] };
+}
+
+function together<Steps extends readonly RouteStep[]>(...steps: Steps): Steps[number] {
+  return { stages: steps.flatMap(({ stages }) => stages), conditions: [] };
+}
+
+function when<Steps extends readonly RouteStep[]>(condition: Condition, ...steps: Steps): Steps[number][] {
+  return steps.map((step) => ({ ...step, conditions: [condition, ...step.conditions] }));
+}
+
+const MODEL = { usesModel: true } as const;
+const HELPER = { usesModel: true, optional: true } as const;
+
+/** Every task starts with these, whatever its kind. */
+export const OPENING = [
+  stage('fetch', { hidden: true }),
+  ...when('has-attachments', stage('vision', HELPER)),
+  ...when('needs-triage', stage('triage', MODEL)),
+];
+
+const RECALL = stage('recall', { optional: true, hidden: true, usesModel: 'learn' });
+const LOCATE = stage('locate', { optional: true });
+const PREPARE = stage('prepare');
+const PLAN = stage('plan', { ...HELPER, selectWhen: 'several files must change in step.' });
+const CODE = stage('code', MODEL);
+const GUARD = stage('guard');
+const VERIFY = stage('verify');
+const [REVIEWER, SECURITY] = [stage('reviewer', MODEL), stage('security', MODEL)];
+const GATES = together(REVIEWER, stage('tester', MODEL), SECURITY);
+
+const ORIENT = [RECALL, LOCATE, PREPARE];
+const STUDY = [
+  ...when('selected', stage('research', { ...HELPER, selectWhen: 'it is unclear where or why it happens.' })),
+  ...when('plan-selected-or-needs-approval', PLAN),
+];
+const ATTEMPT = [
+  ...when('last-attempt-has-trace', LOCATE),
+  ...when('last-attempt-has-values', stage('debug', HELPER)),
+  ...when('last-attempt-failed', stage('reflect', HELPER)),
+  ...when('last-attempt-has-trace', ...when('late-attempt', stage('search', HELPER))),
+  CODE,
+  GUARD,
+  VERIFY,
+];
+const TIDY = when(
+  'selected',
+  stage('refactor', { ...HELPER, selectWhen: 'the change is likely to need tidying afterwards.' }),
+);
+export const DELIVERY = [stage('commit', { hidden: true }), stage('deliver')];
+const FINISH = [
+  ...when(
+    'selected',
+    stage('quality', { selectWhen: 'the change is large enough for the linter and type checker to matter.' }),
+  ),
+  GATES,
+  ...DELIVERY,
+];
+
+const JUDGE = [...when('needs-tests', PREPARE, VERIFY, GATES), ...when('needs-no-tests', together(REVIEWER, SECURITY))];
+const WRITE_DOCUMENT = [
+  ...when('renders-document', stage('document', MODEL)),
+  ...when('edits-code', CODE),
+  GUARD,
+  ...JUDGE,
+  ...DELIVERY,
+];
+const REVISE = [...when('about-code', PREPARE, ...ATTEMPT, ...FINISH), ...when('about-document', ...WRITE_DOCUMENT)];
+const TEST_FIRST = [...ORIENT, ...STUDY, stage('reproduce', MODEL), ...ATTEMPT, ...TIDY, ...FINISH];
+const EDIT_ONLY = [...ORIENT, ...when('plan-needs-approval', PLAN), ...ATTEMPT, ...FINISH];
+
+/** These run outside any route, when the coder and a gate or a frozen test disagree. */
+const ARBITRATION = [stage('arbiter', MODEL), stage('subtask', { hidden: true })];
+
+const CHANGE = { evidence: 'red-to-green', allowedFiles: 'any', pushes: true, commitType: 'fix', goal: null } as const;
+
+export const ROUTES = {
+  fix: { ...CHANGE, chooseWhen: 'something behaves wrongly. It starts with a failing test.', steps: TEST_FIRST },
+  feature: {
+    ...CHANGE,
+    chooseWhen: 'new behaviour. It starts with a failing test.',
+    steps: TEST_FIRST,
+    commitType: 'feat',
+  },
+  refactor: {
+    ...CHANGE,
+    chooseWhen: 'the code changes and its behaviour does not.',
+    steps: [...ORIENT, ...STUDY, ...ATTEMPT, ...FINISH],
+    evidence: 'same-tests-pass',
+    commitType: 'refactor',
+    goal: 'refactor',
+  },
+  tests: {
+    ...CHANGE,
+    chooseWhen: 'only test files change.',
+    steps: EDIT_ONLY,
+    evidence: 'new-tests-pass',
+    allowedFiles: 'tests',
+    commitType: 'test',
+    goal: 'tests',
+  },
+  docs: {
+    ...CHANGE,
+    chooseWhen: 'only documentation files change, not comments in code.',
+    steps: EDIT_ONLY,
+    evidence: 'nothing-broken',
+    allowedFiles: 'documentation',
+    commitType: 'docs',
+    goal: 'docs',
+  },
+  document: {
+    ...CHANGE,
+    chooseWhen: 'a Word, Excel or PowerPoint file is wanted, and no code.',
+    steps: [RECALL, ...when('plan-needs-approval', PLAN), ...WRITE_DOCUMENT],
+    evidence: 'opens',
+    commitType: 'docs',
+    // The coder is called only for a merge conflict outside the document.
+    goal: 'update',
+  },
+  question: {
+    ...CHANGE,
+    chooseWhen: 'an answer is wanted, and no change.',
+    steps: [RECALL, LOCATE, stage('answer', MODEL)],
+    evidence: null,
+    pushes: false,
+  },
+  review: { ...CHANGE, chooseWhen: null, steps: [...when('about-document', GUARD), ...JUDGE], pushes: false },
+  revise: { ...CHANGE, chooseWhen: null, steps: [RECALL, ...REVISE], goal: 'revise' },
+  update: { ...CHANGE, chooseWhen: null, steps: [stage('merge'), ...REVISE], commitType: 'chore', goal: 'update' },
+} satisfies Record<string, RouteSpec>;
+
+const STEPS = [
+  ...OPENING,
+  ...Object.values(ROUTES).flatMap<(typeof ROUTES)[Kind]['steps'][number]>(({ steps }) => steps),
+  ...ARBITRATION,
+];
+
+export type Kind = keyof typeof ROUTES;
+export type Stage = (typeof STEPS)[number]['stages'][number]['name'];
+
+const TRAITS = new Map<Stage, StageTraits>(
+  STEPS.flatMap(({ stages }: RouteStep<Stage>) => stages.map(({ name, ...traits }) => [name, traits] as const)),
+);
+
+export function traitsOf(name: Stage): StageTraits {
+  return TRAITS.get(name) ?? {};
+}
+
+/** A task that triage has not sorted yet is treated as a fix. */
+export function routeOf(kind: Kind | null): RouteSpec {
+  return ROUTES[kind ?? 'fix'];
+}
+
+/** Whether the kind works on a pull request that is already open. */
+export function isFollowUp(kind: Kind | null): boolean {
+  return routeOf(kind).chooseWhen === null;
+}
+
+/** Whether the task writes and freezes a failing test before it changes the code. */
+export function reproducesFirst(kind: Kind | null): boolean {
+  return routeOf(kind).steps.some(({ stages }) => stages.some(({ name }) => name === 'reproduce'));
+}
+
+export const kindSchema = z.enum(Object.keys(ROUTES) as Kind[]);
+/** The kinds that triage chooses among. */
+export const issueKindSchema = z.enum(kindSchema.options.filter((kind) => !isFollowUp(kind)));
+
+export const stageSchema = z.enum([...TRAITS.keys()]);
+/** The stages that `agent.yml` or triage may add to a route. */
+export const selectableStageSchema = z.enum(stageSchema.options.filter((name) => traitsOf(name).selectWhen));
+
+/** The name under which settings choose a stage's model. */
+export function modelNameOf(name: Stage): string {
+  const { usesModel } = traitsOf(name);
+  return typeof usesModel === 'string' ? usesModel : name;
+}
+
+export const MODEL_STAGES = stageSchema.options.filter((name) => traitsOf(name).usesModel).map(modelNameOf);
+
+export const gateSchema = z.enum(['reviewer', 'tester', 'security']);
+
+/** The stages that judge a tree. A verdict holds for that tree alone. */
+export const checkSchema = z.enum(['guard', 'verify', 'quality', ...gateSchema.options]);
+export type Check = z.infer<typeof checkSchema>;
+
+export function isCheck(name: Stage): name is Check {
+  return checkSchema.options.some((check) => check === name);
+}

@@ -1,0 +1,111 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { Section } from '../../agent/sections.ts';
+import type { RunnerDeps } from '../../core/runner/deps.ts';
+import { defineStage, type Feature, type StageDefinition } from '../../core/runner/stage.ts';
+import { defineNote } from '../../core/task/notes.ts';
+import { passed } from '../../core/task/outcome.ts';
+import type { Stage } from '../../core/task/routes.ts';
+import { pinsOf } from '../../core/task/selectors.ts';
+import { hasEnded, type State } from '../../core/task/state.ts';
+import type { Notice, Task } from '../../core/task/task.ts';
+import { milestoneLine } from '../../messages/value.ts';
+import { DatabaseLost, retryWhileDbDown } from '../../store/outage.ts';
+import { skippedPages } from '../specialists/messages.ts';
+import { factsAtBase, noteFlaky } from './facts.ts';
+import { testAdvice } from './facts-messages.ts';
+import { factsSchema } from './facts-types.ts';
+import { recall, refreshRecall } from './recall.ts';
+import { describeRecall, dispatchContext, patternNews } from './recall-messages.ts';
+import { type RecallScope, recallNote } from './recall-types.ts';
+import { keepTrajectory, trajectoryOf } from './trajectory.ts';
+
+export interface RecallDeps extends Pick<RunnerDeps, 'store' | 'mirrors' | 'secrets' | 'log'> {
+  readonly recallScope: RecallScope;
+}
+
+const factsNote = defineNote('facts', factsSchema);
+
+/** Recall is a stage so that its result is saved once, and every prompt and the pull request show the same. */
+export function recallStage(deps: RecallDeps): StageDefinition<'recall'> {
+  return defineStage({
+    name: 'recall',
+    async run({ task, state, mirror, model, signal, saveNotes }) {
+      const { start, startTree } = pinsOf(state);
+      const files = await mirror.trees.files(startTree);
+      const recalled = await recall({ ...forTask(deps, task), mirror, start, files, model, signal });
+      await saveNotes(() => ({ requestedStages: recalled.specialist?.stages ?? [] }));
+      return passed(recalled);
+    },
+    findings,
+  });
+}
+
+function findings(state: State, reader: Stage): Section[] {
+  const recalled = recallNote.read(state);
+  const facts = reader === 'reproduce' || reader === 'code' ? factsNote.read(state) : null;
+  return [
+    { tag: 'unreliable_tests', text: facts && testAdvice(facts), need: 'spare' },
+    { tag: 'specialist_advice', text: recalled?.specialist?.instructions, need: 'spare' },
+    { tag: 'learned_in_this_repository', text: recalled && dispatchContext(recalled), share: 0.15, need: 'spare' },
+  ];
+}
+
+/** Records what each task shows about its repository, and keeps a running task's recall up to date. */
+export function learning(deps: RecallDeps): Feature {
+  // Facts are only advice, so an error in saving them does not affect the task.
+  const logError = (task: Task) => (error: unknown) =>
+    void deps.log.error({ err: error, task: task.id }, "The repository's facts could not be saved");
+  return {
+    wrapStages: {
+      async prepare({ task, state, checkouts, saveNotes }, run) {
+        const outcome = await run();
+        if (outcome.status !== 'passed') return outcome;
+        const baseline = await checkouts.baseline(pinsOf(state).base);
+        const facts = await factsAtBase(forTask(deps, task), baseline).catch(logError(task));
+        await saveNotes(() => factsNote.write(facts ?? null));
+        return outcome;
+      },
+      async verify({ task }, run) {
+        const outcome = await run();
+        if (outcome.status === 'passed')
+          await noteFlaky(forTask(deps, task), outcome.output.flaky).catch(logError(task));
+        return outcome;
+      },
+    },
+    async beforeStages(task, saveNotes, signal) {
+      const saved = recallNote.read(task.state);
+      const current = saved && (await retryWhileDbDown(signal, () => refreshRecall(saved, forTask(deps, task))));
+      if (isDeepStrictEqual(current, saved)) return;
+      await saveNotes(() => ({ ...recallNote.write(current), requestedStages: current?.specialist?.stages ?? [] }));
+    },
+    afterTask: (task) => saveTrajectory(deps, task),
+    notices: (task) => notices(deps, task),
+    pullRequestNote: (state) => describeRecall(recallNote.read(state)),
+  };
+}
+
+function forTask(deps: RecallDeps, task: Task): RecallDeps & { task: Task; warn(message: string): void } {
+  return { ...deps, task, warn: (message) => deps.log.warn({ task: task.id }, message) };
+}
+
+async function notices(deps: RecallDeps, task: Task): Promise<Notice[]> {
+  const recalled = recallNote.read(task.state);
+  const { warn } = forTask(deps, task);
+  const milestone = hasEnded(task.state.status) ? await deps.store.milestones.of(task.id, warn) : null;
+  const lines = [skippedPages(recalled?.skippedPages), ...patternNews(recalled), milestone && milestoneLine(milestone)];
+  return lines.flatMap((text) => (text ? { text, isWarning: false } : []));
+}
+
+/** An error that would happen again is only logged, so that the task's own result stands. */
+async function saveTrajectory(deps: RecallDeps, { id, repositoryId }: Task): Promise<void> {
+  const { store, recallScope, mirrors, secrets, log } = deps;
+  if (recallScope.type === 'replay') return;
+  try {
+    const [task, bill] = [await store.tasks.get(id), await store.ledger.bill(id)];
+    await keepTrajectory(store, await trajectoryOf(task, bill, mirrors.of(repositoryId), secrets));
+    await store.milestones.mark(repositoryId, id);
+  } catch (error) {
+    if (error instanceof DatabaseLost) throw error;
+    log.error({ err: error, task: id }, "A task's trajectory could not be saved");
+  }
+}

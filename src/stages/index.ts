@@ -1,0 +1,25 @@
+// One line for each stage. Prompts get the stages' findings in the order of the route.
+export { answer } from './answer/stage.ts';
+export { arbiter } from './arbiter/stage.ts';
+export { code } from './code/stage.ts';
+export { commit } from './commit/stage.ts';
+export { debug } from './debug/stage.ts';
+export { deliver } from './deliver/stage.ts';
+export { fetch } from './fetch/stage.ts';
+export { guard } from './guard/stage.ts';
+export { locate } from './locate/stage.ts';
+export { merge } from './merge/stage.ts';
+export { plan } from './plan/stage.ts';
+export { prepare } from './prepare/stage.ts';
+export { quality } from './quality/stage.ts';
+export { refactor } from './refactor/stage.ts';
+export { reflect } from './reflect/stage.ts';
+export { reproduce } from './reproduce/stage.ts';
+export { research } from './research/stage.ts';
+export { reviewer } from './reviewer/stage.ts';
+export { search } from './search/stage.ts';
+export { security } from './security/stage.ts';
+export { subtask } from './subtask/stage.ts';
+export { tester } from './tester/stage.ts';
+export { triage } from './triage/stage.ts';
+export { verify } from './verify/stage.ts';
