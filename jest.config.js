@@ -1,10 +1,16 @@
 import { availableParallelism } from 'node:os';
 
+const SUITES = {
+  quick: ['**/*.test.ts', '!**/*.{e2e,ci}.test.ts'],
+  // Slow journeys and drills.
+  e2e: ['**/*.e2e.test.ts'],
+  // This adds *.ci.test.ts, which need more than Node, git and a sandbox: other toolchains, Podman, a package registry.
+  all: ['**/*.test.ts'],
+};
+
 export default {
   roots: ['test'],
-  testMatch: ['**/*.test.ts'],
-  // These need more than Node, git and a sandbox: other toolchains, Podman, a package registry.
-  testPathIgnorePatterns: process.env.REDGREEN_FULL_TESTS ? [] : ['\\.ci\\.test\\.ts$'],
+  testMatch: SUITES[process.env.TEST_SUITE ?? 'all'],
   testEnvironment: './test/support/environment.js',
   extensionsToTreatAsEsm: ['.ts'],
   transform: { '\\.ts$': ['@swc/jest', { jsc: { target: 'es2024' } }] },

@@ -25,12 +25,10 @@ const SCRIPTS = {
     await ensureBubblewrap();
     await must(process.execPath, 'bin/redgreen.js', 'serve', ...args);
   },
-  async test() {
-    await ensureBubblewrap();
-    // Optimising the embedded database's WebAssembly takes longer than any test would gain from it.
-    const flags = ['--liftoff-only', '--experimental-vm-modules', '--disable-warning=ExperimentalWarning'];
-    await must(process.execPath, ...flags, tool('jest'), ...args);
-  },
+  test: () => jest('quick'),
+  'test:e2e': () => jest('e2e'),
+  'test:all': () => jest('all'),
+  docs: () => must(process.execPath, 'scripts/settings-reference.ts', ...args),
   async demo() {
     await ensureBubblewrap();
     await must(process.execPath, 'scripts/demo.ts', ...args);
@@ -75,6 +73,18 @@ async function build(...flags) {
   removeBuild('.');
   await must(tool('tsc'), ...flags);
   copyAssets('.');
+}
+
+/**
+ * @param {'quick' | 'e2e' | 'all'} suite which jest.config.js reads from the environment
+ * @returns {Promise<void>}
+ */
+async function jest(suite) {
+  await ensureBubblewrap();
+  process.env.TEST_SUITE = suite;
+  // Optimising the embedded database's WebAssembly takes longer than any test would gain from it.
+  const flags = ['--liftoff-only', '--experimental-vm-modules', '--disable-warning=ExperimentalWarning'];
+  await must(process.execPath, ...flags, tool('jest'), ...args);
 }
 
 /**
