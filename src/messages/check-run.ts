@@ -2,11 +2,11 @@ import type { Evidence, Verdict } from '../core/task/evidence.ts';
 import type { Finding } from '../core/task/finding.ts';
 import type { State } from '../core/task/state.ts';
 import type { CheckRunName, Conclusion } from '../core/task/task.ts';
+import { count, cutBytes, oneLine, paragraphs } from '../lib/format.ts';
 import { spellOut } from '../lib/text.ts';
 import { describeEvidence } from './evidence.ts';
 import { describeFinding } from './findings.ts';
 import { bullets, code, phrase, plain, prose } from './inert.ts';
-import { count, cutBytes, oneLine, paragraphs } from './text.ts';
 
 const MAX_LISTED = 12;
 /** As many as GitHub takes in one request. */

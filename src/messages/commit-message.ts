@@ -2,9 +2,9 @@ import { posix } from 'node:path';
 import type { Commit } from '../core/task/change.ts';
 import { issueKindSchema, type Kind, routeOf } from '../core/task/routes.ts';
 import type { Task } from '../core/task/task.ts';
+import { cutBytes, oneLine } from '../lib/format.ts';
 import { redact } from '../lib/redact.ts';
 import { plain, startsWithReference } from './inert.ts';
-import { cutBytes, oneLine } from './text.ts';
 
 const DEFAULT_TEMPLATE = '{title}\n\n{summary}\n\n{refs}';
 const WIDTH = 72;

@@ -1,7 +1,7 @@
 import type { Overrun } from '../core/task/stop.ts';
 import type { Bill, Spend } from '../core/task/task.ts';
+import { count } from '../lib/format.ts';
 import { code } from './inert.ts';
-import { count } from './text.ts';
 
 export function dollars(usd: number | null): string {
   if (usd === null) return 'cost unknown';

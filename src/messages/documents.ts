@@ -1,6 +1,6 @@
 import { officeFormatOf, type ReadBack } from '../core/task/document.ts';
+import { count, paragraphs, shortSha } from '../lib/format.ts';
 import { bullets, code } from './inert.ts';
-import { count, paragraphs, shortSha } from './text.ts';
 
 const SECTIONS = { docx: 'heading', xlsx: 'sheet', pptx: 'slide' };
 

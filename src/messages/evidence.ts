@@ -1,8 +1,8 @@
 import type { Evidence } from '../core/task/evidence.ts';
 import type { State } from '../core/task/state.ts';
+import { count, paragraphs, shortSha } from '../lib/format.ts';
 import { describeReadBack } from './documents.ts';
 import { bullets, code, fenced, phrase, wholeCommand } from './inert.ts';
-import { count, paragraphs, shortSha } from './text.ts';
 
 /** Whether the change rests on less than a passing run of the tests that its route calls for. */
 export function isUnproven({ candidate }: State): boolean {

@@ -1,9 +1,9 @@
 import type { State } from '../core/task/state.ts';
 import type { FailureReason } from '../core/task/stop.ts';
 import type { Progress } from '../core/task/task.ts';
+import { count, paragraphs } from '../lib/format.ts';
 import { detailAttemptFailure, summariseAttemptFailure } from './findings.ts';
 import { code, fenced, phrase } from './inert.ts';
-import { count, paragraphs } from './text.ts';
 import type { StopText, Voice } from './voice.ts';
 
 const MAX_LISTED = 10;

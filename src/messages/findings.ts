@@ -1,7 +1,7 @@
 import type { Finding } from '../core/task/finding.ts';
 import type { AttemptFailure } from '../core/task/state.ts';
+import { paragraphs } from '../lib/format.ts';
 import { bullets, code, fenced, phrase } from './inert.ts';
-import { paragraphs } from './text.ts';
 
 export function describeFinding({ severity, path, line, title, detail }: Finding): string {
   const place = path ? ` ${code(line ? `${path}:${line}` : path)}` : '';

@@ -1,7 +1,7 @@
 import type { Image, ImageReference, Link, LinkReference } from 'mdast';
+import { visible } from '../lib/format.ts';
 import { fencesOf, type Markdown, nodesOf, parseMarkdown, type Span, sourceOf, spanOf } from '../lib/markdown.ts';
 import { spellOut } from '../lib/text.ts';
-import { visible } from './text.ts';
 
 const CUT_NOTE = '[The rest is left out: its Markdown is too long or too complex to read.]';
 /** Tag characters and variation selectors can encode whole sentences. This many are enough for an example. */

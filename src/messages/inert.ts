@@ -1,7 +1,7 @@
+import { cutBytes, exactLine, headAndTail, visible } from '../lib/format.ts';
 import { fencesOf, mapSource, parseMarkdown } from '../lib/markdown.ts';
 import { masked } from '../lib/mask.ts';
 import { spell, spellOut, spellOutDiff, withoutColours } from '../lib/text.ts';
-import { cutBytes, exactLine, headAndTail, visible } from './text.ts';
 
 const ZERO_WIDTH_SPACE = '\u200b';
 const CLOSING_KEYWORD = /(?<![a-z])(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?)(?=([\s:*_~]*))/gi;

@@ -1,5 +1,5 @@
 import type { RankedFile, Reason, Signal } from '../codemap/location.ts';
-import { cutBytes, exactLine } from './text.ts';
+import { cutBytes, exactLine } from '../lib/format.ts';
 
 const MAX_REASONS = 3;
 const MAX_SUBJECT_BYTES = 60;

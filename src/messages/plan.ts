@@ -2,8 +2,8 @@ import type { Stage } from '../core/task/routes.ts';
 import { traitsOf } from '../core/task/routes.ts';
 import type { Limits } from '../core/task/settings.ts';
 import type { Progress, Step } from '../core/task/task.ts';
+import { count, paragraphs } from '../lib/format.ts';
 import { phrase, prose } from './inert.ts';
-import { count, paragraphs } from './text.ts';
 
 export function shownSteps(steps: readonly Step[]): Step[] {
   return steps.filter(({ stage }) => !traitsOf(stage).hidden);

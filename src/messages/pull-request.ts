@@ -1,9 +1,9 @@
 import type { Progress } from '../core/task/task.ts';
+import { count, cutBytes, paragraphs } from '../lib/format.ts';
 import { parseMarkdown, sourceOf, spanOf } from '../lib/markdown.ts';
 import { describeBill } from './cost.ts';
 import { describeEvidence, isUnproven } from './evidence.ts';
 import { bullets, code, phrase, prose } from './inert.ts';
-import { count, cutBytes, paragraphs } from './text.ts';
 
 const OPEN = '<!-- redgreen:evidence -->';
 const CLOSE = '<!-- /redgreen:evidence -->';

@@ -1,11 +1,11 @@
 import type { Progress, Step } from '../core/task/task.ts';
+import { paragraphs, shortSha } from '../lib/format.ts';
 import { unreadNotice } from './attachments.ts';
 import { billTable, describeBill, describeUse, unpricedNotice } from './cost.ts';
 import { isUnproven } from './evidence.ts';
 import { bullets, folded, phrase } from './inert.ts';
 import { shownSteps } from './plan.ts';
 import { describeStop } from './stop.ts';
-import { paragraphs, shortSha } from './text.ts';
 import { commentVoice } from './voice.ts';
 
 const MARKS: Record<Step['status'], string> = { due: '○', running: '⏳', passed: '✓', failed: '✗', skipped: '–' };

@@ -1,13 +1,13 @@
 import type { State } from '../core/task/state.ts';
 import type { Stop } from '../core/task/stop.ts';
 import type { Progress } from '../core/task/task.ts';
+import { paragraphs, shortSha } from '../lib/format.ts';
 import { budgetCure, describeBill, describeUse } from './cost.ts';
 import { describeEvidence } from './evidence.ts';
 import { describeFailure } from './failure.ts';
 import { detailAttemptFailure } from './findings.ts';
 import { code, fenced, folded, phrase, prose } from './inert.ts';
 import { describePlan } from './plan.ts';
-import { paragraphs, shortSha } from './text.ts';
 import type { StopText, Voice } from './voice.ts';
 
 const MAX_DIFF_BYTES = 40_000;

@@ -1,7 +1,7 @@
+import { count, paragraphs } from '../lib/format.ts';
 import type { Figures, Milestone } from '../store/value-types.ts';
 import { dollars, duration } from './cost.ts';
 import { bullets } from './inert.ts';
-import { count, paragraphs } from './text.ts';
 
 /** Null until something has ended. A figure that has nothing to rest on is left out. */
 export function describeFigures(figures: Figures): string | null {

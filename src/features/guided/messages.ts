@@ -1,4 +1,4 @@
-import { count } from '../../messages/text.ts';
+import { count } from '../../lib/format.ts';
 
 // What guided mode says of its work. It is plain text, made inert by whatever shows it.
 

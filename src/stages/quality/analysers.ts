@@ -1,7 +1,7 @@
 import type { StageContext } from '../../core/runner/stage.ts';
 import { changeOf, pinsOf } from '../../core/task/selectors.ts';
 import type { Analyser, Analysis } from '../../languages/project.ts';
-import { count } from '../../messages/text.ts';
+import { count } from '../../lib/format.ts';
 import { newErrors, place } from './new-errors.ts';
 import { abstention, MAX_FINDINGS, type Opinion, toFinding, unplaced } from './opinion.ts';
 
