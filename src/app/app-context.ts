@@ -1,6 +1,5 @@
-import { once } from 'node:events';
-import { flushCompileCache } from 'node:module';
 import type { Logger } from 'pino';
+import type { RunnerDeps } from '../core/runner/deps.ts';
 import { GitHubApp } from '../hosts/github/api/app.ts';
 import { takeCensus } from '../store/census.ts';
 import { openStore } from '../store/open.ts';
@@ -16,8 +15,25 @@ import { type AppSettings, type ServerSettings, sharedDatabase } from './server-
 
 const NO_APP = 'No GitHub App is set up yet. Open the link that the server printed.';
 
-/** What a server and a worker both stand on. */
-export interface AppContext extends AsyncDisposable {
+export interface AppDeps {
+  /** `server` takes webhooks and serves pages, `worker` runs jobs, and `all` does both. Only `all` can embed its database. */
+  readonly role: 'all' | 'server' | 'worker';
+  readonly settings: ServerSettings;
+  /** The set-up page saves its settings in this file, and the sandbox hides it. */
+  readonly envFile: string;
+  /** Called after set-up has saved its settings. Without it they take effect at the next start. */
+  readonly reloadSettings?: () => ServerSettings;
+  /** These replace the built-in stages of the same names. */
+  readonly stages?: Partial<RunnerDeps['stages']>;
+  /** The default writes JSON lines to standard error, with secrets masked. */
+  readonly log?: Logger;
+  /** When it aborts, workers stop at once, without waiting for the app to be disposed of. */
+  readonly signal?: AbortSignal;
+}
+
+/** What a server and a worker both need. */
+export interface AppContext extends AsyncDisposable, Pick<AppDeps, 'envFile'> {
+  readonly stages: Partial<RunnerDeps['stages']>;
   readonly store: Store;
   readonly queue: Queue;
   readonly log: Logger;
@@ -27,15 +43,16 @@ export interface AppContext extends AsyncDisposable {
   adopt(settings: AppSettings, start: (github: ServerDeps['github']) => Promise<void>): Promise<void>;
 }
 
-export async function openAppContext(
-  { environment, catalog }: ServerSettings,
-  { hasWorkers }: { readonly hasWorkers: boolean },
-): Promise<AppContext> {
+export async function openAppContext(deps: AppDeps): Promise<AppContext> {
+  const { role, envFile, stages = {} } = deps;
+  const { environment, catalog } = deps.settings;
   const secrets = secretsOf(environment, catalog);
-  const log = createLog(environment.logLevel, secrets);
-  const place = hasWorkers
-    ? { dataDir: environment.dataDir, databaseUrl: environment.databaseUrl }
-    : { dataDir: null, databaseUrl: sharedDatabase(environment, 'serve --no-worker') };
+  const log = deps.log ?? createLog(environment.logLevel, secrets);
+  if (role === 'worker') sharedDatabase(environment, 'worker');
+  const place =
+    role === 'server'
+      ? { dataDir: null, databaseUrl: sharedDatabase(environment, 'serve --no-worker') }
+      : { dataDir: environment.dataDir, databaseUrl: environment.databaseUrl };
 
   await using resources = new AsyncDisposableStack();
   const onError = logSparingly(log, 'The database reported an error');
@@ -61,13 +78,15 @@ export async function openAppContext(
   };
   const metrics = new Metrics({ vitals, census: () => takeCensus(store.db) });
   const held = resources.move();
-  return { store, queue, log, metrics, vitals, adopt, [Symbol.asyncDispose]: () => held.disposeAsync() };
-}
-
-/** The rest of a process's life, once it has started. */
-export async function untilStopped(signal: AbortSignal, log: Logger): Promise<void> {
-  // Node saves what it has compiled only at a clean exit, which a crash would skip.
-  flushCompileCache();
-  if (!signal.aborted) await once(signal, 'abort');
-  log.info('Stopping');
+  return {
+    envFile,
+    stages,
+    store,
+    queue,
+    log,
+    metrics,
+    vitals,
+    adopt,
+    [Symbol.asyncDispose]: () => held.disposeAsync(),
+  };
 }

@@ -1,0 +1,155 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { saveVariables } from '../config/env-file.ts';
+import { loadManifest } from '../config/manifest.ts';
+import { forwardWebhooks } from '../hosts/github/forwarder.ts';
+import { createInbound } from '../hosts/github/inbound.ts';
+import { reconcile } from '../hosts/github/reconcile.ts';
+import { registerApp } from '../hosts/github/register.ts';
+import { operatorOnly } from '../web/operations/bearer.ts';
+import type { Metrics } from '../web/operations/metrics.ts';
+import { pauseRoutes, probeRoutes } from '../web/operations/routes.ts';
+import type { Receipt, WebhookDelivery } from '../web/ports/webhook.ts';
+import { startWebServer } from '../web/server.ts';
+import { createSetup, type Setup } from '../web/setup/setup.ts';
+import { WEBHOOK_PATH, webhookRoute } from '../web/webhook-route.ts';
+import { followAdminToken, settleAdminToken } from './admin-token.ts';
+import { type AppContext, type AppDeps, openAppContext } from './app-context.ts';
+import { dashboardRoutes } from './dashboard.ts';
+import type { ServerDeps } from './server-deps.ts';
+import { type AppSettings, hasApp, type ServerSettings } from './server-settings.ts';
+
+const DRAIN_POLL_MS = 20;
+
+/** A running Redgreen. Disposing of it stops everything, and puts running tasks back in the queue. */
+export interface App extends AsyncDisposable, Pick<AppContext, 'store' | 'queue' | 'log'> {
+  /** Null for a worker that has no port. */
+  readonly url: string | null;
+  /** The single-use link to the set-up page. Null unless a server started without a GitHub App. */
+  readonly setupUrl: string | null;
+  /** Starts serving a GitHub App that was set up after the start. Only the first call has an effect. */
+  connect(settings: AppSettings): Promise<void>;
+  /** Resolves when no job is due, running or waiting for a retry. Due jobs stay queued while work is paused. */
+  drain(): Promise<void>;
+}
+
+type Receive = (delivery: WebhookDelivery) => Promise<Receipt>;
+
+interface Listener extends Pick<App, 'url' | 'setupUrl'> {
+  connect?(settings: AppSettings, github: ServerDeps['github']): Promise<void>;
+}
+
+/** Wires the whole product together and starts it. */
+export async function createApp(deps: AppDeps): Promise<App> {
+  const { role, settings } = deps;
+  const stopping = new AbortController();
+  const signal = AbortSignal.any([stopping.signal, ...(deps.signal ? [deps.signal] : [])]);
+  await using resources = new AsyncDisposableStack();
+  const context = resources.use(await openAppContext(deps));
+  const { store, queue, log } = context;
+  // Imported on demand, so that a server without workers does not load the stages.
+  const workers =
+    role === 'server'
+      ? null
+      : resources.use(await (await import('./worker-pool.ts')).createWorkerPool(settings.environment, context));
+
+  const services = resources.use(new AsyncDisposableStack());
+  resources.defer(() => stopping.abort());
+  let isConnected = false;
+  const connect = async (current: AppSettings): Promise<void> => {
+    if (isConnected) return;
+    await context.adopt(current, async (github) => {
+      await listener.connect?.(current, github);
+      workers?.start(current, github, signal);
+    });
+    isConnected = true;
+  };
+  const listener =
+    role === 'worker'
+      ? await listenAsWorker(deps, context, services)
+      : await listenAsServer(deps, context, services, signal, connect);
+  if (hasApp(settings)) await connect(settings);
+
+  const drain = async (): Promise<void> => {
+    while ((await queue.pending()) > 0) await sleep(DRAIN_POLL_MS, undefined, { signal });
+  };
+  const owned = resources.move();
+  const { url, setupUrl } = listener;
+  return { url, setupUrl, store, queue, log, connect, drain, [Symbol.asyncDispose]: () => owned.disposeAsync() };
+}
+
+async function listenAsServer(
+  deps: AppDeps,
+  context: AppContext,
+  services: AsyncDisposableStack,
+  signal: AbortSignal,
+  connect: App['connect'],
+): Promise<Listener> {
+  const { store, queue, log, metrics, vitals } = context;
+  const { environment } = deps.settings;
+  let receive: Receive | null = null;
+  const adminToken = await settleAdminToken(environment, context);
+  const setup = environment.app ? null : offerSetup(deps, connect);
+  const forOperator = operatorOnly(async () => adminToken);
+  const routes = [
+    webhookRoute(async (delivery) => receive?.(delivery) ?? 'not-ready'),
+    ...probeRoutes({ role: 'server', vitals, metrics, forOperator, pending: () => queue.pending() }),
+    ...pauseRoutes(store, forOperator),
+    ...(setup?.routes ?? []),
+  ];
+  const server = await startWebServer({ host: environment.host, port: environment.port, log, routes });
+  services.defer(() => server.close());
+  return {
+    url: server.url,
+    setupUrl: setup && server.url + setup.path,
+    async connect({ environment }, github): Promise<void> {
+      const { allowedOwners, webhookProxyUrl, retention } = environment;
+      const secret = environment.app.webhookSecret;
+      receive = timed(await createInbound({ store, queue, log, secret, allowedOwners }), metrics);
+      server.add(dashboardRoutes({ store, queue, log, environment, adminToken, github }));
+      if (webhookProxyUrl) services.use(forwardWebhooks(webhookProxyUrl, server.url + WEBHOOK_PATH, log));
+      const reconciling = reconcile({ app: github.app, store, queue, log, retention }, signal);
+      services.defer(() => reconciling);
+    },
+  };
+}
+
+async function listenAsWorker(deps: AppDeps, context: AppContext, services: AsyncDisposableStack): Promise<Listener> {
+  const { queue, log, metrics, vitals } = context;
+  const { environment } = deps.settings;
+  if (environment.workerPort === null) return { url: null, setupUrl: null };
+  const forOperator = operatorOnly(followAdminToken(environment, context));
+  const routes = probeRoutes({ role: 'worker', vitals, metrics, forOperator, pending: () => queue.pending() });
+  const server = await startWebServer({ host: environment.host, port: environment.workerPort, log, routes });
+  services.defer(() => server.close());
+  return { url: server.url, setupUrl: null };
+}
+
+function timed(receive: Receive, metrics: Metrics): Receive {
+  return async (delivery) => {
+    const began = performance.now();
+    let receipt: Receipt | undefined;
+    try {
+      receipt = await receive(delivery);
+      return receipt;
+    } finally {
+      metrics.webhookAnswered(receipt ?? 'failed', (performance.now() - began) / 1000);
+    }
+  };
+}
+
+function offerSetup({ settings, envFile, reloadSettings }: AppDeps, connect: App['connect']): Setup {
+  const { environment, catalog } = settings;
+  return createSetup({
+    manifest: loadManifest(),
+    webUrl: environment.github.webUrl,
+    webhookProxyUrl: environment.webhookProxyUrl,
+    publicUrl: environment.publicUrl,
+    hasModel: catalog !== null,
+    register: (code) => registerApp(environment.github.apiUrl, code),
+    save: async (variables) => {
+      await saveVariables(envFile, variables);
+      const saved: ServerSettings | undefined = reloadSettings?.();
+      if (saved && hasApp(saved)) await connect(saved);
+    },
+  });
+}
