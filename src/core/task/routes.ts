@@ -210,6 +210,11 @@ export function isFollowUp(kind: Kind | null): boolean {
   return routeOf(kind).chooseWhen === null;
 }
 
+/** Whether the task only answers in words, and so needs no branch, pull request or checks. */
+export function onlyAnswers(kind: Kind | null): boolean {
+  return routeOf(kind).evidence === null;
+}
+
 /** Whether the task writes and freezes a failing test before it changes the code. */
 export function reproducesFirst(kind: Kind | null): boolean {
   return routeOf(kind).steps.some(({ stages }) => stages.some(({ name }) => name === 'reproduce'));
