@@ -1,4 +1,3 @@
-import { serverEnvPath } from '../config/env-file.ts';
 import type { Environment } from '../config/environment.ts';
 import { Runner } from '../core/runner/runner.ts';
 import { replayIdsOf } from '../features/replay/types.ts';
@@ -22,14 +21,15 @@ export interface WorkerPool extends AsyncDisposable {
 export async function createWorkerPool(environment: Environment, app: AppContext): Promise<WorkerPool> {
   const { store, queue, log, metrics } = app;
   const resources = new AsyncDisposableStack();
-  const options = { environment, envFile: serverEnvPath(process.cwd()), log, warn: (text: string) => log.warn(text) };
+  const options = { environment, envFile: app.envFile, log, warn: (text: string) => log.warn(text) };
   const runtime = resources.use(await createTaskRuntime(store, options));
   // Jobs in hand end before the sandbox that they use.
   resources.defer(() => queue.stop());
   resources.use(dropPurged(runtime));
 
   const start: WorkerPool['start'] = ({ environment, catalog }, github, signal) => {
-    const running = { ...runnerDeps(runtime, environment, catalog), keepsTranscripts: true, monitor: metrics };
+    const built = runnerDeps(runtime, environment, catalog);
+    const running = { ...built, stages: { ...built.stages, ...app.stages }, keepsTranscripts: true, monitor: metrics };
     const { mirrors, sandboxes, models } = running;
     const parts: GitHubDeps = {
       ...github,
