@@ -2,7 +2,7 @@ import { diagnose } from '../test/support/story/diagnose.ts';
 import { Story } from '../test/support/story/story.ts';
 import { World } from '../test/support/story/world.ts';
 
-/** Runs the real App against the tests' stand-ins. `nextStory` gives fresh records on the same process. */
+/** Runs the real App against the tests' fake servers. `nextStory` returns fresh records on the same process. */
 export async function withStory<T>(
   options: object,
   act: (story: Story, nextStory: () => Story) => Promise<T>,

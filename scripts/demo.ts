@@ -1,4 +1,4 @@
-// The real App fixes a sample repository on the tests' stand-in for GitHub. It needs no account.
+// The real App fixes a sample repository on the tests' fake GitHub. It needs no account.
 import { randomBytes } from 'node:crypto';
 import { styleText } from 'node:util';
 import { solve } from '../test/support/fixtures/calculator.ts';
@@ -10,7 +10,7 @@ import type { Issue } from '../test/support/story/thread.ts';
 import { World } from '../test/support/story/world.ts';
 import { configuredModel } from './configured-model.ts';
 
-const PATIENCE_SECONDS = 30 * 60;
+const TIMEOUT_SECONDS = 30 * 60;
 const PROGRESS_MS = 200;
 const EXIT_USAGE = 2;
 const EXIT_CANCELLED = 130;
@@ -61,7 +61,7 @@ async function fixSample(): Promise<Pull> {
   heading('Progress, from the status comment');
   const report = progressReporter(issue);
   const timer = setInterval(report, PROGRESS_MS);
-  await story.app.settled({ seconds: PATIENCE_SECONDS }).finally(() => clearInterval(timer));
+  await story.app.settled({ seconds: TIMEOUT_SECONDS }).finally(() => clearInterval(timer));
   report();
   if (!issue.pull) throw new Error('Redgreen opened no pull request.');
   return issue.pull;

@@ -1,8 +1,8 @@
 import { gateSchema } from '../../src/core/task/routes.ts';
 import type { Records, Save } from './records.ts';
 
-/** What must hold. Each gives a line for every breach. */
-export const PROMISES = {
+/** Each returns a line for every violation. */
+export const INVARIANTS = {
   'no task lost': lostTasks,
   'no duplicate pull request': duplicatePulls,
   'no duplicate comment': duplicateComments,
@@ -19,8 +19,8 @@ function lostTasks(records: Records): string[] {
     .map(({ id, issue, status, stop }) => `${issue}: task ${id} is ${status} (${JSON.stringify(stop)})`);
   const unserved = records.issues.flatMap(({ name, pulls, comments }) => {
     if (pulls.length === 0) return [`${name} has no pull request`];
-    const isTold = pulls.some(({ number }) => comments.some((text) => text.includes(`Opened #${number}`)));
-    return isTold ? [] : [`${name} has no comment that names its pull request`];
+    const isAnnounced = pulls.some(({ number }) => comments.some((text) => text.includes(`Opened #${number}`)));
+    return isAnnounced ? [] : [`${name} has no comment that names its pull request`];
   });
   return [...unfinished, ...unserved, ...missingVerdicts(records)];
 }
@@ -42,7 +42,7 @@ function duplicatePulls({ issues }: Records): string[] {
     .map(({ name, pulls, branches }) => `${name} has ${pulls.length} pull requests on ${branches.length} branches`);
 }
 
-/** A fix that needs nobody says all in one comment. */
+/** A fix that needs no help makes only one comment. */
 function duplicateComments({ issues }: Records): string[] {
   return issues
     .filter(({ comments }) => comments.length > 1)

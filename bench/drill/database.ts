@@ -2,7 +2,7 @@ import pg from 'pg';
 import { stateSchema } from '../../src/core/task/state.ts';
 import type { Save, TaskRecord } from './records.ts';
 
-/** Reads the product's database. Each look has a connection of its own, since the server comes and goes. */
+/** Reads the product's database. Each query has its own connection, since the drill restarts the server. */
 export class Database {
   readonly #url: string;
 

@@ -1,49 +1,53 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { checkAlive, wreakHavoc } from './chaos.ts';
-import type { Range } from './range.ts';
+import { checkAlive, disrupt } from './chaos.ts';
+import type { Deployment } from './deployment.ts';
 
-const LOOK_EVERY_MS = 1000;
-const PROGRESS_EVERY_LOOKS = 10;
-/** One look is not enough: the last job may have caused a webhook after the courier was found idle. */
-const CALM_LOOKS = 3;
+const POLL_MS = 1000;
+const PROGRESS_EVERY_POLLS = 10;
+/** One poll is not enough: the last job may have caused a webhook after none was found in flight. */
+const IDLE_POLLS = 3;
 
-/** Lets the people ask and the faults strike, until the product has come to rest. Rejects when the signal aborts. */
-export async function drill(range: Range, signal: AbortSignal): Promise<void> {
-  const { people, database, chance } = range;
+/** Labels issues and injects faults until the product is idle. Rejects when the signal aborts. */
+export async function drill(deployment: Deployment, signal: AbortSignal): Promise<void> {
+  const { maintainers, database, random } = deployment;
   const failure = new AbortController();
   const both = AbortSignal.any([signal, failure.signal]);
-  const isBusy = async (): Promise<boolean> => !people.haveAsked || (await database.load()).active > 0;
-  let isStormOver = false;
-  const storm = wreakHavoc(range, isBusy, both).then(() => {
-    isStormOver = true;
+  const isBusy = async (): Promise<boolean> => !maintainers.haveLabelledAll || (await database.load()).active > 0;
+  let isDisruptionOver = false;
+  const disruption = disrupt(deployment, isBusy, both).then(() => {
+    isDisruptionOver = true;
   });
-  const strands = [people.ask(chance, both), storm, watch(range, () => isStormOver, both)];
-  // Every strand must have ended before anything is torn down, or a restart under way would outlive the drill.
-  await Promise.all(strands.map((strand) => strand.catch((error: unknown) => failure.abort(error))));
+  const loops = [maintainers.labelIssues(random, both), disruption, watch(deployment, () => isDisruptionOver, both)];
+  // Every loop must have ended before anything is torn down, or a restart under way would outlive the drill.
+  await Promise.all(loops.map((loop) => loop.catch((error: unknown) => failure.abort(error))));
   both.throwIfAborted();
-  checkAlive(range);
+  checkAlive(deployment);
 }
 
-async function watch(range: Range, isStormOver: () => boolean, signal: AbortSignal): Promise<void> {
-  const { people, database, courier } = range;
+async function watch(deployment: Deployment, isDisruptionOver: () => boolean, signal: AbortSignal): Promise<void> {
+  const { maintainers, database, webhooks } = deployment;
   const began = performance.now();
-  for (let looks = 1, calm = 0; calm < CALM_LOOKS; looks++) {
-    await sleep(LOOK_EVERY_MS, null, { signal });
-    const hasPushed = people.pushToNewPulls();
+  for (let polls = 1, idlePolls = 0; idlePolls < IDLE_POLLS; polls++) {
+    await sleep(POLL_MS, null, { signal });
+    const hasPushed = maintainers.pushToNewPulls();
     const load = await database.load().catch(() => null);
-    const isCalm = isStormOver() && !hasPushed && courier.isIdle && load?.jobs === 0 && load.active === 0;
-    calm = isCalm ? calm + 1 : 0;
-    if (looks % PROGRESS_EVERY_LOOKS === 0) showProgress(range, load, (performance.now() - began) / 1000);
+    const isIdle = isDisruptionOver() && !hasPushed && webhooks.isIdle && load?.jobs === 0 && load.active === 0;
+    idlePolls = isIdle ? idlePolls + 1 : 0;
+    if (polls % PROGRESS_EVERY_POLLS === 0) showProgress(deployment, load, (performance.now() - began) / 1000);
   }
 }
 
-function showProgress({ people, courier, tally }: Range, load: { jobs: number } | null, seconds: number): void {
+function showProgress(
+  { maintainers, webhooks, faults }: Deployment,
+  load: { jobs: number } | null,
+  seconds: number,
+): void {
   const figures = [
-    `${people.issues.length} issues`,
-    `${people.issues.filter(({ pull }) => pull).length} pull requests`,
+    `${maintainers.issues.length} issues`,
+    `${maintainers.issues.filter(({ pull }) => pull).length} pull requests`,
     load ? `${load.jobs} jobs` : 'no database',
-    `${courier.owed} deliveries owed`,
-    `${tally.total} faults`,
+    `${webhooks.pending} deliveries pending`,
+    `${faults.total} faults`,
   ];
   console.log(`${seconds.toFixed(0).padStart(4)} s  ${figures.join(', ')}`);
 }

@@ -17,10 +17,10 @@ export const FAULTS = [
 export type Fault = (typeof FAULTS)[number];
 
 /** How often each fault was really injected. */
-export class Tally {
+export class FaultCounts {
   readonly counts = new Map<Fault, number>(FAULTS.map((fault) => [fault, 0]));
 
-  note(fault: Fault): void {
+  record(fault: Fault): void {
     this.counts.set(fault, (this.counts.get(fault) ?? 0) + 1);
   }
 

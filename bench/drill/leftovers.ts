@@ -1,7 +1,7 @@
 import { globSync, readdirSync, readFileSync, readlinkSync } from 'node:fs';
 import { join } from 'node:path';
 
-export interface Stray {
+export interface LeftoverProcess {
   readonly pid: number;
   readonly command: string;
 }
@@ -10,14 +10,14 @@ export interface Stray {
  * The processes that work in the folder, or have a part of it mounted, as one in a sandbox has. An orphan
  * has a new parent, so descent would not find it.
  */
-export function processesIn(dir: string): Stray[] {
+export function processesIn(dir: string): LeftoverProcess[] {
   const pids = readdirSync('/proc').filter((name) => /^\d+$/.test(name));
   return pids.flatMap((pid) => {
     try {
       const command = readFileSync(`/proc/${pid}/cmdline`, 'utf8').replaceAll('\0', ' ').trim();
       const isInside = `${readlinkSync(`/proc/${pid}/cwd`)}/`.startsWith(`${dir}/`);
-      const isBoxed = readFileSync(`/proc/${pid}/mountinfo`, 'utf8').includes(`${dir}/`);
-      return isInside || isBoxed ? [{ pid: Number(pid), command }] : [];
+      const isSandboxed = readFileSync(`/proc/${pid}/mountinfo`, 'utf8').includes(`${dir}/`);
+      return isInside || isSandboxed ? [{ pid: Number(pid), command }] : [];
     } catch {
       // It has just ended, or is another user's.
       return [];
@@ -25,7 +25,7 @@ export function processesIn(dir: string): Stray[] {
   });
 }
 
-/** What an idle worker must not have: a box, or the folder for boxes of an earlier process. Snapshots are a cache. */
+/** What an idle worker must not have: a sandbox, or the sandbox folder of an earlier process. Snapshots are a cache. */
 export function checkoutsIn(dataDir: string): string[] {
   const boxes = join(dataDir, 'sandbox', 'boxes');
   const leases = globSync('*.lock', { cwd: boxes }).map((name) => join(boxes, name.replace(/\.lock$/, '')));

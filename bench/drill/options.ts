@@ -2,10 +2,10 @@ import { parseArgs } from 'node:util';
 import { z } from 'zod';
 import { UsageError } from '../../src/lib/usage-error.ts';
 
-const whole = (min: number, max: number, usual: number): z.ZodType<number> => {
+const whole = (min: number, max: number, fallback: number): z.ZodType<number> => {
   const error = `a whole number from ${min} to ${max}`;
   const digits = z.string().trim().regex(/^\d+$/, { error });
-  return digits.transform(Number).pipe(z.number({ error }).min(min, { error }).max(max, { error })).default(usual);
+  return digits.transform(Number).pipe(z.number({ error }).min(min, { error }).max(max, { error })).default(fallback);
 };
 
 const optionsSchema = z.object({

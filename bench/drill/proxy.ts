@@ -2,29 +2,29 @@ import http, { type IncomingMessage, type ServerResponse } from 'node:http';
 import { buffer } from 'node:stream/consumers';
 import { listen } from '../../test/support/http.ts';
 
-export interface Mishap {
+export interface InjectedFailure {
   /** Whether the request still reaches the server, so that only its answer is lost. */
   readonly takesEffect: boolean;
   /** What the client gets in place of the answer. Null is a broken connection. */
   readonly status: number | null;
 }
 
-export type Meddler = (request: IncomingMessage, body: Buffer) => Mishap | null;
+export type FaultInjector = (request: IncomingMessage, body: Buffer) => InjectedFailure | null;
 
-/** Stands on loopback between the product and a stand-in, and lets down the requests that `meddle` picks. */
+/** Sits on loopback between the product and a fake server, and fails the requests that `inject` picks. */
 export class FlakyProxy implements AsyncDisposable {
   port = 0;
-  /** The stand-in's port. */
+  /** The fake server's port. */
   target = 0;
   calls = 0;
   readonly #agent = new http.Agent({ keepAlive: true });
   #close: () => Promise<unknown> = async () => {};
 
-  static async start(meddle: Meddler): Promise<FlakyProxy> {
+  static async start(inject: FaultInjector): Promise<FlakyProxy> {
     const proxy = new FlakyProxy();
     const { port, close } = await listen((request: IncomingMessage, response: ServerResponse) =>
       // A killed worker leaves half a request.
-      proxy.#serve(request, response, meddle).catch(() => response.destroy()),
+      proxy.#serve(request, response, inject).catch(() => response.destroy()),
     );
     [proxy.port, proxy.#close] = [port, close];
     return proxy;
@@ -39,18 +39,18 @@ export class FlakyProxy implements AsyncDisposable {
     await this.#close();
   }
 
-  async #serve(request: IncomingMessage, response: ServerResponse, meddle: Meddler): Promise<void> {
+  async #serve(request: IncomingMessage, response: ServerResponse, inject: FaultInjector): Promise<void> {
     const body = await buffer(request);
     this.calls += 1;
-    const mishap = meddle(request, body);
-    if (!mishap) {
+    const failure = inject(request, body);
+    if (!failure) {
       const answer = await this.#forward(request, body);
       response.writeHead(answer.statusCode ?? 502, answer.headers).end(await buffer(answer));
       return;
     }
-    if (mishap.takesEffect) await buffer(await this.#forward(request, body));
-    if (mishap.status === null) response.destroy();
-    else response.writeHead(mishap.status, { 'content-type': 'application/json' }).end('{"message":"Server Error"}');
+    if (failure.takesEffect) await buffer(await this.#forward(request, body));
+    if (failure.status === null) response.destroy();
+    else response.writeHead(failure.status, { 'content-type': 'application/json' }).end('{"message":"Server Error"}');
   }
 
   #forward({ method, url: path, headers }: IncomingMessage, body: Buffer): Promise<IncomingMessage> {

@@ -1,11 +1,11 @@
-/** What the drill gathers at its end, and the audit judges. */
+/** What the drill collects at its end, for the audit to check. */
 export interface Records {
   readonly issues: readonly IssueRecord[];
   readonly checks: readonly CheckRecord[];
   readonly tasks: readonly TaskRecord[];
   readonly saves: readonly Save[];
   readonly modelCalls: readonly ModelCall[];
-  /** In words. */
+  /** Each has its id and command line. */
   readonly processes: readonly string[];
   readonly checkouts: readonly string[];
 }

@@ -1,10 +1,10 @@
 // `npm run drill`: a server and its workers on PostgreSQL, with everything around them failing.
 import { UsageError } from '../../src/lib/usage-error.ts';
+import { collectRecords } from './collect.ts';
+import { startDeployment } from './deployment.ts';
 import { drill } from './drill.ts';
-import { gather } from './gather.ts';
 import { type Options, readOptions } from './options.ts';
-import { openRange } from './range.ts';
-import { announce } from './verdict.ts';
+import { report } from './report.ts';
 
 const EXIT = { passed: 0, failed: 1, usage: 2, interrupted: 130 };
 
@@ -27,13 +27,13 @@ async function run(options: Options, interrupted: AbortSignal): Promise<boolean>
   const began = performance.now();
   const timeLimit = AbortSignal.timeout(minutes * 60_000);
   const signal = AbortSignal.any([interrupted, timeLimit]);
-  await using range = await openRange(options, signal);
+  await using deployment = await startDeployment(options, signal);
 
   const problems: string[] = [];
-  await drill(range, signal).catch((error: unknown) => {
+  await drill(deployment, signal).catch((error: unknown) => {
     interrupted.throwIfAborted();
-    problems.push(timeLimit.aborted ? `There was no rest within ${minutes} minutes.` : String(error));
+    problems.push(timeLimit.aborted ? `Redgreen did not become idle within ${minutes} minutes.` : String(error));
   });
   console.log(`It ended after ${((performance.now() - began) / 1000).toFixed(0)} s.`);
-  return announce(range, await gather(range), problems);
+  return report(deployment, await collectRecords(deployment), problems);
 }

@@ -1,10 +1,10 @@
-// Puts good and faulty changes before the configured model's gates, through `/agent review`. It is not told which is which.
+// Sends good and bad changes to the configured model's gates, through `/agent review`. It is not told which is which.
 import { configuredModel } from '../../scripts/configured-model.ts';
 import { withStory } from '../with-story.ts';
 import { CASES } from './cases.ts';
 import { shop } from './shop.ts';
 
-const PATIENCE_SECONDS = 30 * 60;
+const TIMEOUT_SECONDS = 30 * 60;
 
 export async function run(): Promise<boolean> {
   const modelEnv = configuredModel(process.env, process.cwd());
@@ -20,7 +20,7 @@ export async function run(): Promise<boolean> {
     for (const [i, { fault, title, body, files }] of CASES.entries()) {
       const pull = repo.openPull({ branch: `change-${i + 1}`, title, body, files });
       pull.comment('/agent review');
-      await app.settled({ seconds: PATIENCE_SECONDS });
+      await app.settled({ seconds: TIMEOUT_SECONDS });
       const { reviewer, tester, security } = pull.conclusions;
       if (!pull.checkText('tester').includes('Reproduced and passing')) throw new Error(`"${title}" was not proven.`);
       results.push({ fault, reviewer, tester, security, isBlocked: [reviewer, tester, security].includes('failure') });

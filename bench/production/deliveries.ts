@@ -5,13 +5,13 @@ import type { Story } from '../../test/support/story/story.ts';
 const ACCOUNTS = 4;
 const ISSUES_PER_ACCOUNT = 5;
 
-/** A webhook but for its id, which the signature does not cover. */
+/** A webhook without its id, which the signature does not cover. */
 export interface SignedDelivery {
   readonly headers: Readonly<Record<string, string>>;
   readonly body: string;
 }
 
-/** The webhooks that `act` causes on each of some issues in several accounts, kept back from the product. */
+/** The webhooks that `act` causes on each of some issues in several accounts, held back from the product. */
 export function signedDeliveries(
   { github }: Story,
   act: (issue: ReturnType<Repo['openIssue']>) => unknown,

@@ -21,7 +21,7 @@ export interface Flood {
   readonly isStored: boolean;
 }
 
-/** Deliveries per second to `serve --no-worker`, whose backlog so grows throughout, and to bare Probot on its database. */
+/** Deliveries per second to `serve --no-worker`, whose backlog therefore keeps growing, and to bare Probot on its database. */
 export function floodBoth({ databaseServer, isQuick }: Setting, flood: Flood): ReturnType<typeof inRounds> {
   const amount = isQuick ? flood.perRound / 5 : flood.perRound;
   return withStory({ databaseServer, serveArgs: ['--no-worker'] }, async (story) => {

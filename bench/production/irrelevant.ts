@@ -3,7 +3,7 @@ import type { Figure, Setting } from './measure.ts';
 
 const MIN_RATIO = 0.85;
 
-/** A comment that holds no command: an event that Redgreen subscribes to, and must read to know that it is nothing. */
+/** A comment that holds no command: an event that Redgreen subscribes to, and must read to know that it can be ignored. */
 export async function irrelevant(setting: Setting): Promise<Figure[]> {
   const flood = { perRound: 4000, isStored: false };
   const { product, baseline } = await floodBoth(setting, { ...flood, act: (issue) => issue.comment('I see it too.') });

@@ -16,7 +16,7 @@ export interface Figure {
 
 export type Measure = (setting: Setting) => Promise<Figure[]>;
 
-/** The least of the values that this share of them do not exceed. */
+/** The nearest-rank percentile. */
 export function percentile(values: readonly number[], share: number): number {
   const value = values.toSorted((a, b) => a - b)[Math.ceil(values.length * share) - 1];
   if (value === undefined) throw new Error('Nothing was measured.');

@@ -1,4 +1,4 @@
-// Times webhooks from a process of its own, since the stand-ins block theirs. The first message starts it, the next ends it.
+// Times webhooks from a process of its own, since the fake servers block theirs. The first message starts it, the next ends it.
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { Agent, request } from 'node:http';

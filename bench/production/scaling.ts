@@ -31,7 +31,7 @@ export function scaling({ databaseServer, isQuick }: Setting): Promise<Figure[]>
   );
 }
 
-/** Starts and warms the workers. Gives a round, which counts tasks a minute from the labels to the last pull request. */
+/** Starts and warms the workers. Returns a round, which counts tasks a minute from the labels to the last pull request. */
 async function staff(story: Story, workers: number): Promise<() => Promise<number>> {
   const { world, github, model, app } = story;
   for (let count = 0; count < workers; count++) await (await world.addWorker()).start();

@@ -7,11 +7,11 @@ import type { Story } from '../../test/support/story/story.ts';
 import type { Issue } from '../../test/support/story/thread.ts';
 
 const LOOK_EVERY_MS = 10;
-const PATIENCE_MS = 10 * 60_000;
+const TIMEOUT_MS = 10 * 60_000;
 
 type File = readonly [path: string, content: string];
 
-/** A repository with a bug, and what the model writes to mend it. */
+/** A repository with a bug, and what the model writes to fix it. */
 export interface Bug {
   /** Options for `createRepo`. */
   readonly repo: object;
@@ -23,7 +23,7 @@ export interface Bug {
 /** A package that `node --test` tests. */
 export const NODE_BUG: Bug = { repo: {}, test: [NEW_TEST, NEW_TEST_TEXT], fix: [SUM, FIXED_SUM], commentMark: '//' };
 
-/** Its tests take no time to speak of. The JavaScript beside them gives the code map something to parse. */
+/** Its tests take almost no time. The JavaScript beside them gives the code map something to parse. */
 export const QUICK_BUG: Bug = {
   repo: {
     repo: 'shell',
@@ -51,7 +51,7 @@ export function slowDown(model: Script, milliseconds: number): void {
 
 /** Resolves as soon as each issue has its pull request. A draft is a task that did not go the whole way. */
 export async function pullsOpened({ app, world }: Story, issues: readonly Issue[]): Promise<void> {
-  const deadline = Date.now() + PATIENCE_MS;
+  const deadline = Date.now() + TIMEOUT_MS;
   for (const issue of issues) {
     while (!issue.pull) {
       const isUp = [app, ...world.workers].every(({ isRunning }) => isRunning);

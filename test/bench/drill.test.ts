@@ -1,19 +1,19 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { join } from 'node:path';
-import { PROMISES } from '../../bench/drill/audit.ts';
-import { Chance } from '../../bench/drill/chance.ts';
-import { FAULTS, Tally } from '../../bench/drill/faults.ts';
+import { INVARIANTS } from '../../bench/drill/audit.ts';
+import { FAULTS, FaultCounts } from '../../bench/drill/faults.ts';
 import { checkoutsIn, processesIn } from '../../bench/drill/leftovers.ts';
 import { readOptions } from '../../bench/drill/options.ts';
 import { FlakyProxy } from '../../bench/drill/proxy.ts';
+import { SeededRandom } from '../../bench/drill/random.ts';
 import { listen } from '../support/http.ts';
 import { removeDir, tempDir, writeFiles } from '../support/shell.ts';
 
 const at = (second) => new Date(second * 1000);
 
 /** One issue that went well, with an error and a repeated call to the model on the way. */
-const sound = () => ({
+const validRecords = () => ({
   issues: [{ name: 'r#1', branches: ['b'], pulls: [{ number: 2, heads: ['abc'] }], comments: ['Opened #2.'] }],
   checks: ['tester', 'reviewer', 'security'].map((gate) => ({
     repository: 'r',
@@ -30,10 +30,10 @@ const sound = () => ({
   processes: [],
   checkouts: [],
 });
-const broken = (records) => Object.keys(PROMISES).filter((promise) => PROMISES[promise](records).length > 0);
+const broken = (records) => Object.keys(INVARIANTS).filter((invariant) => INVARIANTS[invariant](records).length > 0);
 
-test('sound records break no promise', () => {
-  expect(broken(sound())).toEqual([]);
+test('valid records violate no invariant', () => {
+  expect(broken(validRecords())).toEqual([]);
 });
 
 test.each([
@@ -52,13 +52,13 @@ test.each([
   ['no finished stage run twice', 'two tasks', ({ tasks }) => tasks.push({ ...tasks[0], id: 'u' })],
   ['no process left behind', 'one', ({ processes }) => processes.push('7: sh')],
   ['no checkout left behind', 'one', ({ checkouts }) => checkouts.push('files')],
-])('"%s" is broken by: %s', (promise, _, spoil) => {
-  const records = sound();
+])('"%s" is broken by: %s', (invariant, _, spoil) => {
+  const records = validRecords();
   spoil(records);
-  expect(broken(records)).toEqual([promise]);
+  expect(broken(records)).toEqual([invariant]);
 });
 
-test('a stray process, a box and the folder of a dead worker are found', async () => {
+test('a leftover process, a sandbox and the folder of a dead worker are found', async () => {
   const dir = tempDir('drill-');
   const boxes = join(dir, 'sandbox/boxes');
   writeFiles(boxes, { 'new.lock': '', 'new/provisions/bin/node': '' });
@@ -93,8 +93,8 @@ test('a call fails before or after its effect, with a status or a broken connect
 
 test('a seed fixes the order of the faults, and their share is exact', () => {
   const dealt = (seed) => {
-    const chance = new Chance(seed);
-    return Array.from({ length: 80 }, () => chance.deal('calls', ['fails'], 20));
+    const random = new SeededRandom(seed);
+    return Array.from({ length: 80 }, () => random.deal('calls', ['fails'], 20));
   };
   expect(dealt(1)).toEqual(dealt(1));
   expect(dealt(1)).not.toEqual(dealt(2));
@@ -102,9 +102,9 @@ test('a seed fixes the order of the faults, and their share is exact', () => {
 });
 
 test('a fault that never happened is named', () => {
-  const tally = new Tally();
-  for (const fault of FAULTS.slice(1)) tally.note(fault);
-  expect(tally.missing).toEqual([FAULTS[0]]);
+  const faults = new FaultCounts();
+  for (const fault of FAULTS.slice(1)) faults.record(fault);
+  expect(faults.missing).toEqual([FAULTS[0]]);
 });
 
 test('options have defaults, and bad ones are explained', () => {

@@ -14,7 +14,7 @@ function renameBranch(repo, from, to) {
   for (const { base } of record.pulls) if (base.ref === from) base.ref = to;
   const location = `${record.api}/branches/${to}`;
   const moved = new Reply(301, { message: 'Moved Permanently', url: location }, { location });
-  repo.suffers(({ route }) => route.endsWith(`/branches/${from}`) && !route.includes('/rules/') && moved);
+  repo.injectFault(({ route }) => route.endsWith(`/branches/${from}`) && !route.includes('/rules/') && moved);
 }
 
 test('a branch is called agent, and the default branch is renamed during a task and its follow-up', async () => {

@@ -5,15 +5,15 @@ import { answerTo } from '../support/story/journeys.ts';
 import { ALL_GREEN } from '../support/story/pull.ts';
 import { startWorld } from '../support/story/start-world.ts';
 
-test("over the Responses API, a task outlasts its own budget on request, but not the day's", async () => {
+test("over the Responses API, a task goes past its own budget on request, but not the day's", async () => {
   const { repo, model, app } = await startWorld({
     repo: 'shell',
     config: 'test: sh check.sh\nlimits: { tokens: 100000 }',
     env: { AGENT_MODEL_API: 'responses', AGENT_DAILY_TOKENS: '200000' },
   });
-  const spendthrift = costing(100_000, bash('true'));
-  model.quirk(needsReasoningBack()).on('reproduce', shell.reproduce).on('reproduce', spendthrift);
-  model.on('code', spendthrift).on('code', shell.fix);
+  const expensiveStep = costing(100_000, bash('true'));
+  model.quirk(needsReasoningBack()).on('reproduce', shell.reproduce).on('reproduce', expensiveStep);
+  model.on('code', expensiveStep).on('code', shell.fix);
 
   const issue = repo.askForFix();
   await app.settled();

@@ -4,7 +4,15 @@ import { finding, findings, submit } from '../support/model/steps.ts';
 import { answerTo } from '../support/story/journeys.ts';
 import { MAINTAINER, OUTSIDER } from '../support/story/people.ts';
 import { ALL_GREEN } from '../support/story/pull.ts';
-import { addNote, HAND_FIX, heard, pause, startQuickWorld, TOTAL, TOTAL_TEST } from '../support/story/quick.ts';
+import {
+  addNote,
+  HAND_FIX,
+  pause,
+  startQuickWorld,
+  TOTAL,
+  TOTAL_TEST,
+  waitForWebhooks,
+} from '../support/story/quick.ts';
 
 const all = (state) => ({ tester: state, reviewer: state, security: state });
 
@@ -41,7 +49,7 @@ test('other_pull_requests: review checks a writer at once; Retry and Re-run chec
   expect(pull.conclusions).toEqual({ ...ALL_GREEN, reviewer: 'failure' });
 
   const lose = losesReply(/^PATCH .*check-runs/);
-  repo.suffers((request, proceed) => {
+  repo.injectFault((request, proceed) => {
     const isLost = model.timesAsked('reviewer') === 2 && request.route.endsWith(`/${pull.check('reviewer').id}`);
     return isLost && lose(request, proceed);
   });
@@ -84,7 +92,7 @@ test('checks conclude when their commit is overtaken, their request is dropped, 
   expect(pull.conclusions).toEqual(all('in_progress'));
 
   for (const name of ['ONE.md', 'TWO.md']) pull.push({ [name]: 'By hand.\n' }, `Add ${name}`);
-  await heard(app, pull);
+  await waitForWebhooks(app, pull);
   expect(pull.conclusions).toEqual(all('queued'));
   await answerTo(pull, '/agent stop', app);
 
@@ -105,7 +113,7 @@ test("/agent fix on a person's pull request adds a commit, and is kept while a r
   pull.comment('/agent review');
   await thinking.reached();
   pull.comment('/agent fix');
-  await heard(app, pull);
+  await waitForWebhooks(app, pull);
   thinking.release();
   await app.settled();
 

@@ -6,14 +6,14 @@ import { ALL_GREEN } from '../support/story/pull.ts';
 import {
   addNote,
   askBack,
-  heard,
   issueOf,
   pause,
   QUESTION,
-  shows,
   solve,
   startQuickWorld,
   TOTAL,
+  waitForComment,
+  waitForWebhooks,
 } from '../support/story/quick.ts';
 import { startWorld } from '../support/story/start-world.ts';
 
@@ -59,7 +59,7 @@ test('a stop that follows at once is not overtaken by its fix, and one that come
   issue.comment('/agent fix');
   await thinking.reached();
   await github.hooks.deliver(late);
-  await shows(app, issue, 'Nothing is running');
+  await waitForComment(app, issue, 'Nothing is running');
   thinking.release();
   await app.settled();
   expect(issue.botText).toContain(QUESTION);
@@ -73,7 +73,7 @@ test('a repeat of the running request is dropped, and a question neither waits f
   await thinking.reached();
 
   for (const command of ['/agent fix', '/agent retry', '/agent ask Where is total?']) issue.comment(command);
-  await shows(app, issue, `It is in ${TOTAL}:1.`);
+  await waitForComment(app, issue, `It is in ${TOTAL}:1.`);
   thinking.release();
   await app.settled();
 
@@ -105,10 +105,10 @@ test('closing the issue spares the requests on its pull request, and closing tha
   pull.comment('/agent retry Add note one.');
   await first.reached();
   pull.comment('/agent retry Add note two.');
-  await heard(app, pull);
+  await waitForWebhooks(app, pull);
   issue.comment('/agent retry Add note three.');
   issue.close();
-  await heard(app, issue);
+  await waitForWebhooks(app, issue);
   first.release();
   await second.reached();
   expect(pull.read(TOTAL)).toContain('# one');
@@ -130,7 +130,7 @@ test('a closed pull request is a "no"; asked again, the work gets a new one, whi
   issue.comment('/agent fix');
   await thinking.reached();
   old.comment('/agent stop');
-  await shows(app, old, 'Nothing is running');
+  await waitForComment(app, old, 'Nothing is running');
   thinking.release();
   await app.settled();
 

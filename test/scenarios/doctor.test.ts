@@ -21,7 +21,7 @@ test('/agent doctor reports the tests and the model, offers settings, and starts
   expect(repo.botPushes).toEqual([]);
 });
 
-test('redgreen doctor gives each problem with its cure, and exits with 1', async () => {
+test('redgreen doctor prints each problem with its remedy, and exits with 1', async () => {
   const config = 'setup: echo "no such library" && exit 3\n';
   const { repo, app } = await startWorld({ config, serve: false, env: { AGENT_MODEL: '' } });
 

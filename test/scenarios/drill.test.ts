@@ -4,32 +4,32 @@ import { MAINTAINER } from '../support/story/people.ts';
 import { ALL_GREEN } from '../support/story/pull.ts';
 import { addNote, solve, startQuickWorld, TOTAL } from '../support/story/quick.ts';
 
-const PATIENCE_MS = 480_000;
+const TIMEOUT_MS = 480_000;
 const MAX_WRITES = 25;
 
-/** Equal for the repeats of one write. Edits of a running task's status count as one, since their number is open. */
+/** Equal for the repeats of one write. Edits of a running task's status count as one, since their number varies. */
 function nameOf({ method, path, body }) {
-  // Asking for a missed webhook and editing a check that was found again are left out: only a death causes those.
-  const isAside = path.startsWith('/api/v3/app/') || path.endsWith('git-upload-pack');
-  const isMending = method === 'PATCH' && path.includes('/check-runs/');
-  if (method === 'GET' || isAside || isMending || body?.query?.startsWith('query')) return null;
+  // Asking for a missed webhook and editing a check that was found again are left out: only a crash causes those.
+  const isIgnored = path.startsWith('/api/v3/app/') || path.endsWith('git-upload-pack');
+  const isCheckUpdate = method === 'PATCH' && path.includes('/check-runs/');
+  if (method === 'GET' || isIgnored || isCheckUpdate || body?.query?.startsWith('query')) return null;
   const marker = /^<!-- redgreen:.*? -->/.exec(body?.body)?.[0];
   const isRunning = method === 'PATCH' && body.body?.includes('is working on this');
   return [method, path, marker, body?.external_id, body?.query, isRunning].filter(Boolean).join(' ');
 }
 
-/** Calls `strike` once after each write has taken effect, and answers that write with a 502. */
-function afterEachWrite({ github, repo }, strike) {
-  const struck = new Set();
+/** Calls `onWrite` once after each write has taken effect, and answers that write with a 502. */
+function afterEachWrite({ github, repo }, onWrite) {
+  const hit = new Set();
   github.server.afterwards.push(async (request) => {
     const name = nameOf(request);
     const write = name?.endsWith('git-receive-pack') ? `push ${repo.botPushes.length}` : name;
-    if (!write || struck.has(write)) return undefined;
-    struck.add(write);
-    await strike();
+    if (!write || hit.has(write)) return undefined;
+    hit.add(write);
+    await onWrite();
     return refusal(502, 'Server Error');
   });
-  return struck;
+  return hit;
 }
 
 async function journey({ repo, model }, until) {
@@ -44,7 +44,7 @@ async function journey({ repo, model }, until) {
   await until(() => pull.botText.includes('Pushed '));
 }
 
-function expectOneOfEverything({ repo, model }, struck) {
+function expectOneOfEverything({ repo, model }, hit) {
   const [pull, ...others] = repo.botPulls;
   expect(others).toEqual([]);
   expect(repo.botPushes.map(({ ref, after }) => [ref, after])).toEqual(
@@ -57,19 +57,19 @@ function expectOneOfEverything({ repo, model }, struck) {
   expect(repo.botComments.map(({ issue }) => issue.number)).toEqual([1, pull.number]);
   expect(pull.threads).toMatchObject([{ isResolved: true, replies: [expect.stringContaining('Said.')] }]);
   expect([pull.record.assignees.length, model.tasks.length]).toEqual([1, 2]);
-  expect(struck.size).toBeGreaterThanOrEqual(17);
+  expect(hit.size).toBeGreaterThanOrEqual(17);
 }
 
 test('every write takes effect and then loses its answer', async () => {
   const world = await startQuickWorld({ alone: true });
-  const struck = afterEachWrite(world, () => {});
+  const hit = afterEachWrite(world, () => {});
 
   await journey(world, async (isDone) => {
     await world.app.until('the task to end', isDone);
     await world.app.settled();
   });
 
-  expectOneOfEverything(world, struck);
+  expectOneOfEverything(world, hit);
   expect(world.model.timesAsked('code')).toBe(2);
 });
 
@@ -79,7 +79,7 @@ test(
     const world = await startQuickWorld({ embedded: true });
     const { app } = world;
     let [starting, dying] = [Promise.resolve(), null];
-    const struck = afterEachWrite(world, () => {
+    const hit = afterEachWrite(world, () => {
       dying ??= starting.then(() => app.kill());
       return dying;
     });
@@ -93,14 +93,14 @@ test(
     await journey(world, async (isDone) => {
       while ((await app.until('a write', () => (dying ? 'struck' : isDone() && isIdle()))) === 'struck') {
         await dying;
-        expect(struck.size).toBeLessThanOrEqual(MAX_WRITES);
+        expect(hit.size).toBeLessThanOrEqual(MAX_WRITES);
         [starting, dying] = [app.start(), null];
         await starting;
       }
       await app.settled();
     });
 
-    expectOneOfEverything(world, struck);
+    expectOneOfEverything(world, hit);
   },
-  PATIENCE_MS,
+  TIMEOUT_MS,
 );

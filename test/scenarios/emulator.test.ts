@@ -1,4 +1,4 @@
-// The stand-in shares our reading of GitHub's documentation. This emulator was written by others.
+// Our fake GitHub shares our reading of GitHub's documentation. This emulator was written by others.
 import { Octokit } from '@octokit/rest';
 import { createEmulator } from 'emulate';
 import { APP, PERMISSIONS } from '../support/github/basics.ts';
@@ -23,7 +23,7 @@ function asEnterpriseServer(target) {
   });
 }
 
-test('on an independent emulator, commands are heard and answered, and a task ends with its cause', async () => {
+test('on an independent emulator, commands are received and answered, and a task ends with its cause', async () => {
   const front = await asEnterpriseServer(() => emulator.url);
   opened.push(front);
   const { github, app } = await startWorld({ serve: false, env: { GHE_HOST: `127.0.0.1:${front.port}` } });

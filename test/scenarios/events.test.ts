@@ -135,7 +135,7 @@ test('a locked conversation ends the task before any model spend, with the cause
   expect([model.tasks, issue.botComments]).toEqual([[], [expect.stringContaining('conversation is locked')]]);
 });
 
-test('an issue that is deleted before its label is heard of starts nothing, and is not tried for ever', async () => {
+test('an issue that is deleted before the webhook for its label arrives starts nothing, and is not tried for ever', async () => {
   const { repo, model, app } = await startQuickWorld();
 
   repo.askForFix().record.deleted = true;

@@ -126,7 +126,7 @@ test('CI fails the same way after each push: two tries from its log, then hand o
 test('CI that fails before the pull request and its checks exist starts one repair', async () => {
   const { repo, model, app } = await startQuickWorld();
   solve(model).on('code', addNote('repaired'));
-  repo.suffers(({ route }) => {
+  repo.injectFault(({ route }) => {
     if (!/^POST .*\/pulls$/.test(route)) return;
     for (const name of ['lint', 'build'])
       repo.finishCi({ sha: repo.record.tip('agent/issue-1'), conclusion: 'failure', name });

@@ -16,13 +16,13 @@ import { ALL_GREEN } from '../support/story/pull.ts';
 import {
   askBack,
   HAND_FIX,
-  heard,
   inDatabase,
   pause,
   QUESTION,
   quickRepo,
   solve,
   startQuickWorld,
+  waitForWebhooks,
 } from '../support/story/quick.ts';
 
 const isMirrored = (app, { record }) => existsSync(join(app.env.AGENT_DATA_DIR, 'mirrors', `${record.id}.git`));
@@ -41,7 +41,7 @@ test('installing on 1,000 repositories clones nothing, calls nothing and notifie
   expect(github.hooks.log.slice(-2).map(({ status }) => status)).toEqual([202, 202]);
 });
 
-test("the owner's .github repository gives defaults, and a repository may opt out or have faulty settings", async () => {
+test("the owner's .github repository gives defaults, and a repository may opt out or have invalid settings", async () => {
   const { github, repo, model, app } = await startQuickWorld();
   model.on('triage', askBack);
   github.createRepo({ beside: repo, name: '.github', config: 'label: robot\n' });
@@ -161,8 +161,8 @@ test("only AGENT_ALLOWED_OWNERS are served, and one installation's backlog does 
   busy.askForFix();
   await thinking.reached();
   // One by one, since jobs that are queued at the same moment may share a round.
-  for (let waiting = 0; waiting < 4; waiting++) await heard(app, busy.askForFix());
-  await heard(app, quiet.askForFix({ title: 'The quiet one' }));
+  for (let waiting = 0; waiting < 4; waiting++) await waitForWebhooks(app, busy.askForFix());
+  await waitForWebhooks(app, quiet.askForFix({ title: 'The quiet one' }));
   stranger.askForFix().comment('/agent help');
   thinking.release();
   await app.settled();

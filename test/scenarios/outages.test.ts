@@ -13,22 +13,24 @@ import {
   inDatabase,
   pause,
   QUESTION,
-  shows,
   solve,
   startQuickWorld,
+  waitForComment,
 } from '../support/story/quick.ts';
 import { startWorld } from '../support/story/start-world.ts';
 
 const loseJobs = (app) => inDatabase(app, ({ db }) => sql`delete from pgboss.job`.execute(db));
 
-test('each obstacle ends in a comment with its cause and the next step, and the task goes on once it is mended', async () => {
+test('each obstacle ends in a comment with its cause and the next step, and the task goes on once it is fixed', async () => {
   const { repo, model, app } = await startWorld({ repo: 'shell', empty: true });
   const outage = {
     refuse: ({ stage }) => stage === 'reviewer' && apiError(503, null, 'Down.', {}, { 'retry-after-ms': '1' }),
   };
   let makesSense = false;
-  const [writeTest, handIn] = shell.reproduce;
-  model.on('reproduce', ({ results }) => (makesSense ? (results.length ? handIn : writeTest) : say('Lorem ipsum.')));
+  const [writeTest, submitTest] = shell.reproduce;
+  model.on('reproduce', ({ results }) =>
+    makesSense ? (results.length ? submitTest : writeTest) : say('Lorem ipsum.'),
+  );
   const issue = repo.askForFix();
   const retry = () => answerTo(issue, '/agent retry', app);
 
@@ -57,7 +59,7 @@ test('each obstacle ends in a comment with its cause and the next step, and the 
   expect([repo.botPushes, repo.botPulls, repo.record.checks]).toEqual([[], [], []]);
 });
 
-test('a task whose install is refused a host names it, with the cure, and asks no coder', async () => {
+test('a task whose install is refused a host names it, with the remedy, and asks no coder', async () => {
   const config = 'setup: git ls-remote https://packages.invalid/tools.git\n';
   const { repo, model, app } = await startQuickWorld({ config });
 
@@ -80,7 +82,7 @@ test('an issue is labelled while the App is down: picked up once, after the rest
   await github.hooks.drained();
 
   await app.start();
-  await shows(app, issue, QUESTION);
+  await waitForComment(app, issue, QUESTION);
   await app.settled();
 
   expect(model.tasks).toHaveLength(1);
@@ -114,7 +116,7 @@ test('the worker dies mid-stage and its job is lost: the task resumes, and its c
   thinking.release();
   await loseJobs(app);
   await app.start();
-  await shows(app, pull, 'Checked');
+  await waitForComment(app, pull, 'Checked');
 
   expect([pull.conclusions, repo.record.checks.length, model.tasks.length]).toEqual([ALL_GREEN, 3, 1]);
 });
@@ -122,7 +124,7 @@ test('the worker dies mid-stage and its job is lost: the task resumes, and its c
 test('a task that waits out a rate limit holds no worker, survives the loss of its job, and repeats no model work', async () => {
   const { repo, model, app } = await startQuickWorld();
   solve(model);
-  const throttle = repo.suffers(throttles(/^POST .*\/pulls$/, 4));
+  const throttle = repo.injectFault(throttles(/^POST .*\/pulls$/, 4));
   const issue = repo.askForFix();
   await app.until('the rate limit', () => throttle.hits > 0);
   await app.settled();
@@ -133,7 +135,7 @@ test('a task that waits out a rate limit holds no worker, survives the loss of i
     await sql`update tasks set reported_revision = revision`.execute(db);
   });
   await app.start();
-  await shows(app, issue, 'Opened #');
+  await waitForComment(app, issue, 'Opened #');
 
   expect([issue.pull.conclusions, model.timesAsked('code'), throttle.hits]).toEqual([ALL_GREEN, 1, 1]);
 });
@@ -141,7 +143,7 @@ test('a task that waits out a rate limit holds no worker, survives the loss of i
 test('50 issues labelled at once; GitHub sends 403 with Retry-After: wait and go on, with no model work repeated', async () => {
   const { repo, model, app } = await startQuickWorld();
   model.on('triage', askBack);
-  const throttle = repo.suffers(throttles(/^POST .*\/comments$/, 3));
+  const throttle = repo.injectFault(throttles(/^POST .*\/comments$/, 3));
 
   const issues = Array.from({ length: 50 }, () => repo.askForFix());
   await app.until('every question', () => issues.every(({ botText }) => botText.includes(QUESTION)));

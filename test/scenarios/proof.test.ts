@@ -68,8 +68,8 @@ test('a change that breaks a rule is never judged or pushed, not even on request
   const { repo, model, app } = await startWorld({ repo: 'shell' });
   const token = `ghp_${'a1B2'.repeat(9)}`;
   const stray = bash(`echo '# Mine.' >> .github/agent.yml; echo 'token=${token}' >> ${shell.source}`);
-  const insist = ['Once', 'Twice', 'Thrice'].map((title) => submit({ title }));
-  model.on('reproduce', shell.reproduce).on('code', shell.fix[0], stray, insist);
+  const forceKill = ['Once', 'Twice', 'Thrice'].map((title) => submit({ title }));
+  model.on('reproduce', shell.reproduce).on('code', shell.fix[0], stray, forceKill);
 
   const issue = repo.askForFix();
   await app.settled();

@@ -7,12 +7,12 @@ import { ALL_GREEN } from '../support/story/pull.ts';
 import {
   addNote,
   FIXED_TOTAL,
-  heard,
   pause,
   startQuickWorld,
   TOTAL,
   TOTAL_TEST,
   TOTAL_TEST_TEXT,
+  waitForWebhooks,
 } from '../support/story/quick.ts';
 import { marker } from '../support/story/text.ts';
 
@@ -64,7 +64,7 @@ test('suggestions are applied exactly, and a review that comes mid-task runs nex
   ]);
   await thinking.reached();
   pull.review(MAINTAINER, 'changes_requested', [], 'Make it a number.');
-  await heard(app, pull);
+  await waitForWebhooks(app, pull);
   thinking.release();
   await app.settled();
 

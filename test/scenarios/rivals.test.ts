@@ -7,11 +7,11 @@ test("a person's open pull request already says Fixes #1: link to it and stop, u
   const { repo, model, app } = await startQuickWorld();
   model.on('triage', askBack);
   const issue = repo.openIssue();
-  const rival = repo.openPull({ files: HAND_FIX, body: `Fixes #${issue.number}` });
+  const competing = repo.openPull({ files: HAND_FIX, body: `Fixes #${issue.number}` });
 
   issue.label();
   await app.settled();
-  expect(issue.botText).toContain(`#${rival.number} is already open`);
+  expect(issue.botText).toContain(`#${competing.number} is already open`);
   expect(model.tasks).toEqual([]);
 
   expect(await answerTo(issue, '/agent retry', app)).toContain(QUESTION);
@@ -33,7 +33,7 @@ test("a person's pull request appears mid-run: nothing is pushed until told to, 
   expect([repo.botPulls.length, model.timesAsked('code')]).toEqual([1, 1]);
 });
 
-test('at the cap, tasks wait unspent, and each free place wakes one of them', async () => {
+test('at the cap, tasks wait without calling a model, and each free slot wakes one of them', async () => {
   const { github, repo, model, app } = await startQuickWorld({ config: 'max_open_pull_requests: 1\n' });
   const pull = await fixedIssue(github, model, app);
   const waiting = [];
@@ -44,7 +44,7 @@ test('at the cap, tasks wait unspent, and each free place wakes one of them', as
   expect(waiting.map(({ botText }) => botText)).toEqual(Array(3).fill(expect.stringContaining('already has 1 open')));
   expect(model.tasks).toHaveLength(1);
 
-  // The first to be woken asks a question, and so leaves its place to the second.
+  // The first to be woken asks a question, and so leaves its slot to the second.
   model.on('triage', askBack).on('triage', submit({}));
   pull.close();
   await app.settled();
@@ -80,7 +80,7 @@ test('base in agent.yml, or --base, targets a release branch, and one that is mi
   await answerTo(flagged, '/agent fix --base release/1 Keep it small.', app);
   expect(model.saw('Keep it small.', 'code')).toBe(true);
   expect(labelled.botText).toContain('no branch `release/9`');
-  repo.push('main', { '.github/agent.yml': 'test: sh check.sh\nbase: release/2\n' }, 'Mend the base');
+  repo.push('main', { '.github/agent.yml': 'test: sh check.sh\nbase: release/2\n' }, 'Fix the base');
   await answerTo(labelled, '/agent retry', app);
 
   expect([flagged, labelled].map(({ pull }) => [pull.base, ...repo.git.commit(pull.head).parents])).toEqual([

@@ -32,7 +32,7 @@ async function move(app, url) {
 test.each(fs.globSync('format-*', { cwd: SAMPLES }))('the waiting task of %s goes on', async (name) => {
   const read = (file) => fs.readFileSync(path.join(SAMPLES, name, file), 'utf8');
   const { repositoryId, installationId, lastId, history } = JSON.parse(read('github.json'));
-  // GitHub gives no id twice.
+  // GitHub never reuses an id.
   while (nextId() < lastId);
   const { repo, model, app } = await startQuickWorld({ serve: false, empty: true, owner: 'acme' });
   Object.assign(repo.record, { id: repositoryId }).installation.id = installationId;

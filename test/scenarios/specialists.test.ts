@@ -1,7 +1,14 @@
 import { edit, submit, write } from '../support/model/steps.ts';
 import { answerTo } from '../support/story/journeys.ts';
 import { OUTSIDER } from '../support/story/people.ts';
-import { BUGGY_TOTAL, inDatabase, pause, shows, startQuickWorld, TOTAL_TEST_TEXT } from '../support/story/quick.ts';
+import {
+  BUGGY_TOTAL,
+  inDatabase,
+  pause,
+  startQuickWorld,
+  TOTAL_TEST_TEXT,
+  waitForComment,
+} from '../support/story/quick.ts';
 
 const ADVICE = 'No total may shift its arguments.';
 /** A trial in which the arm decides every task is all but sure to end within this many. */
@@ -19,7 +26,7 @@ const reproduce = [
   (request) => write(testOf(request), TOTAL_TEST_TEXT.replace('src/total.sh', sourceOf(ledgerIn(request)))),
   (request) => submit({ files: [testOf(request)] }),
 ];
-const mend = (request) => edit(sourceOf(ledgerIn(request)), '  shift\n', '');
+const fixLedger = (request) => edit(sourceOf(ledgerIn(request)), '  shift\n', '');
 const rowOf = (list, name) => list.split('\n').find((line) => line.startsWith(`| \`${name}\``)) ?? '';
 
 test('five merged tasks grow a specialist, which passes its backtest and graduates from its trial', async () => {
@@ -31,7 +38,7 @@ test('five merged tasks grow a specialist, which passes its backtest and graduat
   const advised = (stage) => model.prompts(stage).map((prompt) => prompt.includes(ADVICE));
 
   // Five tasks that are alike are merged.
-  model.on('reproduce', reproduce).on('code', mend, submit({}));
+  model.on('reproduce', reproduce).on('code', fixLedger, submit({}));
   model.on('learn', submit({ name: 'Ledger totals', instructions: ADVICE, words: ['ledger'] }));
   const firstFive = BUGGY.map((ledger) => report(repo, ledger));
   await app.settled();
@@ -43,7 +50,7 @@ test('five merged tasks grow a specialist, which passes its backtest and graduat
   for (const issue of firstFive) issue.pull.merge();
   await secondRun.reached();
   workspace.comment('/agent specialists');
-  await shows(app, workspace, 'candidate, in its backtest');
+  await waitForComment(app, workspace, 'candidate, in its backtest');
   await app.stop();
   secondRun.release();
   await app.start();
@@ -93,7 +100,7 @@ test('five merged tasks grow a specialist, which passes its backtest and graduat
   );
   expect(await answerTo(workspace, '/agent specialists promote ledger-totals', app)).toContain('is active');
 
-  // Its text reached exactly the tasks that the coin gave it, and no gate.
+  // Its text reached exactly the tasks that were randomly assigned to it, and no gate.
   const entries = await inDatabase(app, ({ db }) => db.selectFrom('trial_tasks').selectAll().execute());
   const sawAdvice = (id) => model.requests.some(({ task, text }) => task === id && text.includes(ADVICE));
   expect(entries).toHaveLength(tried.length);

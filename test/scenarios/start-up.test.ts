@@ -12,14 +12,14 @@ import { startWorld } from '../support/story/start-world.ts';
 const servers = [];
 afterAll(() => Promise.all(servers.map((server) => server.close())));
 
-async function standIn(handler) {
+async function startServer(handler) {
   servers.push(await listen(handler));
   return servers.at(-1);
 }
 
 const oneLine = (words) => ({ code: 2, stdout: '', stderr: expect.stringMatching(new RegExp(`^.*${words}.*\n$`)) });
 
-test('a faulty setting stops the start with one line that names it', async () => {
+test('an invalid setting stops the start with one line that names it', async () => {
   const { app } = await startWorld({ serve: false });
 
   fs.writeFileSync(path.join(app.cwd, '.env'), 'AGENT_CONCURRENCY=many\n');
@@ -41,7 +41,7 @@ test('the set-up page leads to a served webhook with no restart, and what is not
   const { github, repo, app } = await startWorld({ serve: false });
   const { auth, hooks, port } = github.server;
   const registered = { id: APP.id, name: 'Fixer', html_url: github.server.url, pem: auth.privateKey };
-  const front = await standIn((request, response) => {
+  const front = await startServer((request, response) => {
     const { url, method, headers } = request;
     if (url.includes('/app-manifests/'))
       return sendJson(response, 201, { ...registered, webhook_secret: hooks.secret });
@@ -79,7 +79,7 @@ test('the set-up page leads to a served webhook with no restart, and what is not
 
 test('webhooks come through WEBHOOK_PROXY_URL, which does not keep the process from stopping', async () => {
   let listener: http.ServerResponse | undefined;
-  const channel = await standIn(async (request, response) => {
+  const channel = await startServer(async (request, response) => {
     if (request.method === 'GET') {
       listener = response.writeHead(200, { 'content-type': 'text/event-stream' });
       listener.write('event: ready\ndata: {}\n\n');

@@ -1,4 +1,4 @@
-// The little that the loopback servers have in common.
+// Helpers that the loopback servers share.
 import http from 'node:http';
 
 export async function listen(handler) {

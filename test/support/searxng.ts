@@ -1,4 +1,4 @@
-// A stand-in for SearXNG's JSON API.
+// A fake of SearXNG's JSON API.
 import { listen, sendJson } from './http.ts';
 
 /** `results` is what every query finds. Set `answer` to a request handler to misbehave. */

@@ -1,6 +1,6 @@
 import Sequencer from '@jest/test-sequencer';
 
-/** The files that take longest, in falling order. */
+/** The files that take longest, slowest first. */
 const SLOW = [
   /\/scenarios\/(drill|specialists)\.test\.ts$/,
   /\.ci\.test\.ts$/,

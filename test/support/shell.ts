@@ -63,7 +63,7 @@ export const signedBy = (name, email = `${name}@example.test`) => ({
   GIT_COMMITTER_EMAIL: email,
 });
 
-/** Runs git on a folder on disk. Gives trimmed text, or bytes with `raw`. */
+/** Runs git on a folder on disk. Returns trimmed text, or bytes with `raw`. */
 export function git(cwd, args, { input, env, raw } = {}) {
   const fullEnv = { ...bareEnv(cwd), GIT_CONFIG_GLOBAL: os.devNull, ...signedBy('maintainer'), ...env };
   const out = execFileSync('git', args, { cwd, input, env: fullEnv, stdio: 'pipe', maxBuffer: 1 << 28 });

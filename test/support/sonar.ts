@@ -1,4 +1,4 @@
-// A stand-in for SonarQube and its scanner, written from their documented contract. Its one rule forbids `var`.
+// A fake of SonarQube and its scanner, written from their documented contract. Its one rule forbids `var`.
 import fs from 'node:fs';
 import path from 'node:path';
 import { listen, readBody, sendJson } from './http.ts';

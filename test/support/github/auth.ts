@@ -33,7 +33,7 @@ export class Auth {
     for (const token of this.tokens.values()) if (token.installation === installation) token.expires = 0;
   }
 
-  /** Gives `{ app: true }`, `{ token }`, or `{}` for nobody. Throws on credentials that are no good. */
+  /** Returns `{ app: true }`, `{ token }`, or `{}` for nobody. Throws on invalid credentials. */
   identify(header) {
     if (!header) return {};
     const [scheme, value = ''] = header.split(' ');

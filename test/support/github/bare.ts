@@ -7,7 +7,7 @@ const STATUSES = { A: 'added', D: 'removed', M: 'modified', T: 'changed' };
 const CONFIG =
   '[uploadpack]\nallowFilter = true\nallowAnySHA1InWant = true\n[receive]\nhideRefs = refs/pull\nautogc = false\n';
 
-export class Bare {
+export class BareRepository {
   #commits = new Map();
 
   constructor(dir, defaultBranch) {
@@ -21,7 +21,7 @@ export class Bare {
     return git(this.dir, args, options);
   }
 
-  /** Like `run`, but undefined when git says no. */
+  /** Like `run`, but returns undefined when git fails. */
   attempt(args, options) {
     try {
       return this.run(args, options);

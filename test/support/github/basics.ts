@@ -1,4 +1,4 @@
-// Ids, accounts, replies and refusals: what every part of the stand-in uses.
+// Ids, accounts, replies and refusals: what every part of the fake GitHub uses.
 let lastId = 1000;
 export const nextId = () => ++lastId;
 export const now = () => new Date().toISOString().replace(/\.\d+Z$/, 'Z');
@@ -22,7 +22,7 @@ export const PERMISSIONS = {
   actions: 'write',
 };
 
-/** Any answer but the plain one. It may be returned or thrown. */
+/** A response with its own status or headers. It may be returned or thrown. */
 export class Reply {
   constructor(status, body, headers = {}) {
     Object.assign(this, { status, body, headers });

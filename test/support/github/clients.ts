@@ -4,7 +4,7 @@ import { APP } from './basics.ts';
 
 const ignore = () => {};
 
-/** Plain Octokits for the stand-in: one signed in as the App, one as its installation on `repo`. */
+/** Plain Octokits for the fake GitHub: one signed in as the App, one as its installation on `repo`. */
 export function clientsFor({ server, record }) {
   const client = (more) =>
     new Octokit({

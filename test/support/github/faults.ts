@@ -1,7 +1,7 @@
-// Ways in which GitHub lets a client down. Hand one to `repo.suffers`.
+// Ways in which GitHub fails. Pass one to `repo.injectFault`.
 import { refusal } from './basics.ts';
 
-/** The first matching write takes effect, and the client hears 502 all the same. */
+/** The first matching write takes effect, but the client still gets a 502. */
 export function losesReply(pattern) {
   const fault = ({ route }, proceed) => {
     if (fault.hits || !pattern.test(route)) return undefined;

@@ -34,7 +34,7 @@ export function selectRepositories(github, installation, { added = [], removed =
   });
 }
 
-/** Only the new owner's installation hears of it. */
+/** Only the new owner's installation gets the webhook. */
 export function transfer(repo, installation) {
   const from = { organization: accountJson.organization(repo.github, repo.owner) };
   Object.assign(repo, { installation, owner: installation.owner });

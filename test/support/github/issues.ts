@@ -1,5 +1,5 @@
 // Issues, labels and comments. People and the App go through the same functions,
-// so the App hears webhooks about its own actions, as it does on GitHub.
+// so the App gets webhooks about its own actions, as it does on GitHub.
 import { demand, demandFits, nextId, now } from './basics.ts';
 import * as threadJson from './json/threads.ts';
 

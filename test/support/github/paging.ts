@@ -1,6 +1,6 @@
 import { Counted, Reply } from './basics.ts';
 
-/** Gives a route's result its usual status, and cuts a list down to the page that was asked for. */
+/** Adds the default status to a route's result, and cuts a list down to the page that was asked for. */
 export function toReply(result, method, url) {
   if (result instanceof Reply) return result;
   if (method !== 'GET') return new Reply(method === 'POST' ? 201 : 200, result);

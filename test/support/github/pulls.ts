@@ -49,10 +49,10 @@ export function openPull(repo, sender, { title, body, head = '', base, draft = f
   );
   demand(home?.tip(ref), 'head is invalid');
   demand(repo.tip(base), 'base is invalid');
-  const rival = repo.pulls.some(
+  const competing = repo.pulls.some(
     (item) => item.state === 'open' && item.head.repo === home && item.head.ref === ref && item.base.ref === base,
   );
-  demand(!rival, `A pull request already exists for ${owner}:${ref}.`);
+  demand(!competing, `A pull request already exists for ${owner}:${ref}.`);
   demand(!repo.git.contains(repo.tip(base), home.tip(ref)), `No commits between ${base} and ${ref}`);
   demand(!draft || repo.allowsDrafts, 'Draft pull requests are not supported in this repository.');
   const fields = {
@@ -88,7 +88,7 @@ export function mergePull(repo, sender, pull) {
   return sha;
 }
 
-/** Gives the commit that the merge queue wants checked. */
+/** Returns the commit that the merge queue wants checked. */
 export function queueForMerge(repo, sender, { base, head, number }) {
   const sha = repo.git.merge(repo.tip(base.ref), head.sha, `Merge pull request #${number}`, sender.login);
   repo.emit('merge_group', sender, {

@@ -1,7 +1,7 @@
 import { byId, nextId, now, ok, remove } from './basics.ts';
 import * as threadJson from './json/threads.ts';
 
-/** The routes for reactions to whatever `find` gives at `path`. */
+/** The routes for reactions to whatever `find` returns at `path`. */
 export function reactionRoutes(path, find) {
   return {
     [`GET ${path}/reactions`]: (call) => find(call).reactions.map((item) => threadJson.reaction(call.repo, item)),

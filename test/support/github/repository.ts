@@ -1,7 +1,7 @@
 // One repository's records, and what follows when its refs move.
 import fs from 'node:fs';
 import path from 'node:path';
-import { Bare } from './bare.ts';
+import { BareRepository } from './bare.ts';
 import { APP, found, nextId, refusal, ZERO_SHA } from './basics.ts';
 import * as accountJson from './json/accounts.ts';
 import * as commitJson from './json/commits.ts';
@@ -27,7 +27,7 @@ export class Repository {
 
   constructor(github, { owner, name, installation, parent, defaultBranch = 'main' }) {
     Object.assign(this, { github, owner, name, installation, parent, defaultBranch });
-    this.git = new Bare(path.join(github.dir, `${this.id}.git`), defaultBranch);
+    this.git = new BareRepository(path.join(github.dir, `${this.id}.git`), defaultBranch);
     github.repos.push(this);
   }
 

@@ -11,7 +11,7 @@ const repo = new Site(server).createRepo();
 const { asApp, octokit, at } = clientsFor(repo);
 const base = repo.record.tip('main');
 
-/** Sends `'METHOD /path'` to the repository. Gives the reply's body. */
+/** Sends `'METHOD /path'` to the repository. Returns the reply's body. */
 async function send(route, data) {
   const [method, path] = route.split(' ');
   return (await octokit.request({ method, url: `/repos/${at.owner}/${at.repo}${path}`, data })).data;

@@ -43,17 +43,20 @@ test('webhooks arrive signed and in order', async () => {
   const { repo } = newRepo();
   await server.hooks.drained();
   const webhooks = new Webhooks({ secret: server.hooks.secret });
-  const heard = [];
+  const waitForWebhooks = [];
   const receiver = await listen(async (request, response) => {
     const body = (await readBody(request)).toString();
-    heard.push([JSON.parse(body).action, await webhooks.verify(body, request.headers['x-hub-signature-256'])]);
+    waitForWebhooks.push([
+      JSON.parse(body).action,
+      await webhooks.verify(body, request.headers['x-hub-signature-256']),
+    ]);
     response.end();
   });
   server.hooks.target = receiver.url;
   repo.askForFix();
   await server.hooks.drained();
   await receiver.close();
-  expect(heard).toEqual([
+  expect(waitForWebhooks).toEqual([
     ['opened', true],
     ['labeled', true],
   ]);
@@ -62,7 +65,7 @@ test('webhooks arrive signed and in order', async () => {
 test('a write whose reply is lost has happened all the same', async () => {
   const { repo, octokit, at } = newRepo();
   const issue = repo.openIssue();
-  repo.suffers(losesReply(/^POST .*comments$/));
+  repo.injectFault(losesReply(/^POST .*comments$/));
   await expect(octokit.issues.createComment({ ...at, issue_number: 1, body: 'Hello' })).rejects.toMatchObject({
     status: 502,
   });
@@ -89,7 +92,7 @@ describe('the schema check objects to', () => {
 
   test('a reply that GitHub would not give', async () => {
     const { repo, octokit, at } = newRepo();
-    repo.suffers(() => ok({ names: [7] }));
+    repo.injectFault(() => ok({ names: [7] }));
     await octokit.repos.getAllTopics(at);
     expect(server.takeMismatches()).toEqual(['GET /repos/{owner}/{repo}/topics reply 200: /names/0 must be string']);
   });

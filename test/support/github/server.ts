@@ -1,4 +1,4 @@
-// The GitHub stand-in: routing, authorisation and injected faults.
+// The fake GitHub: routing, authorisation and injected faults.
 import { listen, readBody, sendJson } from '../http.ts';
 import { actionRoutes } from './actions.ts';
 import { appRoutes } from './app.ts';
@@ -42,11 +42,11 @@ export class GitHub {
   installations = [];
   repos = [];
   requests = [];
-  /** What was asked for that the stand-in lacks. */
+  /** The requests that the fake does not implement. */
   gaps = [];
-  /** Functions of `(request, proceed)`; the first to give a Reply answers the request. */
+  /** Functions of `(request, proceed)`; the first to return a Reply answers the request. */
   faults = [];
-  /** Functions of a request that has taken effect, pushes included. The first to give a Reply replaces its answer. */
+  /** Functions of a request that has taken effect, pushes included. The first to return a Reply replaces its answer. */
   afterwards = [];
   #mismatches = [];
 
@@ -56,7 +56,7 @@ export class GitHub {
     return Object.assign(github, server, { dir, api: `${server.url}/api/v3` });
   }
 
-  /** Gives, and forgets, every departure from GitHub's schemas so far, by the client or by the stand-in. */
+  /** Returns and clears every departure from GitHub's schemas so far, by the client or by the fake GitHub. */
   takeMismatches() {
     return [...new Set([...this.#mismatches.splice(0), ...this.hooks.mismatches.splice(0)])];
   }
@@ -90,7 +90,7 @@ export class GitHub {
       for (const hook of this.afterwards) reply = (await hook(entry)) ?? reply;
     } catch (error) {
       if (!(error instanceof Reply))
-        this.gaps.push(`${request.method} ${url.pathname} broke the stand-in: ${error.message}`);
+        this.gaps.push(`${request.method} ${url.pathname} broke the fake GitHub: ${error.message}`);
       reply = error instanceof Reply ? error : refusal(500, error.message);
     }
     this.requests.push(Object.assign(entry, { status: reply.status, reply: reply.body }));
@@ -156,7 +156,7 @@ export class GitHub {
     return proceed();
   }
 
-  /** Gives the caller's token, if it has one. Throws unless the caller may use the route. */
+  /** Returns the caller's token, if it has one. Throws unless the caller may use the route. */
   #admit(request, repo, { method, needs }) {
     const [need] = needs;
     if (need === 'user') return this.oauth.identify(request.headers.authorization);

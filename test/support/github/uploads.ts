@@ -14,7 +14,7 @@ export class Uploads {
     this.#github = github;
   }
 
-  /** Gives the address that GitHub's editor would write into the text. */
+  /** Returns the address that GitHub's editor would write into the text. */
   add(content, { isPrivate = false } = {}) {
     const id = randomUUID();
     this.#files.set(id, { content, isPrivate, token: randomUUID() });

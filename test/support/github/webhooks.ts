@@ -9,8 +9,8 @@ export class Webhooks {
   log = [];
   /** Where payloads departed from GitHub's schemas. */
   mismatches = [];
-  /** A function of `(message, options)` that takes over from the orderly line. */
-  courier;
+  /** A function of `(message, options)` that replaces in-order delivery. */
+  transport;
   #held;
   #line = Promise.resolve();
 
@@ -22,14 +22,14 @@ export class Webhooks {
   }
 
   enqueue(message, options) {
-    if (this.courier) this.courier(message, options);
+    if (this.transport) this.transport(message, options);
     else this.#line = this.#line.then(() => this.deliver(message, options));
   }
 
   /** Resolves when everything emitted so far was delivered, or failed to be. */
   drained = () => this.#line;
 
-  /** Keeps back the webhooks that `act` causes, and gives them to the caller to deliver. */
+  /** Holds back the webhooks that `act` causes, and returns them for the caller to deliver. */
   capture(act) {
     const messages = [];
     this.#held = messages;
@@ -41,14 +41,14 @@ export class Webhooks {
     return messages;
   }
 
-  /** One that `isLost` never reaches the product, and is logged as failed. */
+  /** A delivery that `isLost` never reaches the product, and is logged as failed. */
   async deliver(message, { redelivery = false, isLost = false } = {}) {
     const status = isLost ? 502 : await this.post(message, this.secret);
     this.log.push({ ...message, id: 2n ** 61n + BigInt(nextId()), status, redelivery, at: now() });
     return status;
   }
 
-  /** Sends without logging, signed with `secret` if there is one. Gives the HTTP status. */
+  /** Sends without logging, signed with `secret` if there is one. Returns the HTTP status. */
   async post({ guid, event, payload }, secret) {
     const body = JSON.stringify(payload);
     const headers = {

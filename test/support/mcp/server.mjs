@@ -1,4 +1,4 @@
-// A small MCP server, which does to its checkout and to itself what it is asked to.
+// A small MCP server, whose tools change its checkout or its own process on request.
 import { spawn } from 'node:child_process';
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { networkInterfaces } from 'node:os';

@@ -1,7 +1,7 @@
-// The rules that real servers hold a conversation to.
+// The rules that real servers enforce on a conversation.
 
-/** Gives the words in which a server would refuse these messages, or undefined. */
-export function faultInHistory(messages) {
+/** Returns the error with which a server would refuse these messages, or undefined. */
+export function errorInHistory(messages) {
   let unanswered = new Set();
   for (const message of [...messages, { role: 'end' }]) {
     if (message.role === 'tool') {

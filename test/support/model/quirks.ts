@@ -1,4 +1,4 @@
-// Ways in which real servers differ. `refuse` may turn a request down; `adorn` may add to a reply.
+// Ways in which real servers differ. `refuse` may turn a request down; `decorate` may add to a reply.
 export const apiError = (status, code, message, more = {}, headers = {}) => ({
   status,
   headers,
@@ -6,7 +6,7 @@ export const apiError = (status, code, message, more = {}, headers = {}) => ({
 });
 
 export const needsReasoningBack = () => ({
-  adorn: (message) => Object.assign(message, { reasoning_content: `Thinking about ${message.tool_calls?.[0].id}.` }),
+  decorate: (message) => Object.assign(message, { reasoning_content: `Thinking about ${message.tool_calls?.[0].id}.` }),
   refuse: ({ messages }) =>
     messages.some(
       (message) => message.tool_calls && message.reasoning_content !== `Thinking about ${message.tool_calls[0].id}.`,

@@ -1,4 +1,4 @@
-// The Responses dialect, stateless. Scripts and quirks think in chat messages, so it translates both ways.
+// The Responses dialect, stateless. Scripts and quirks use chat messages, so it translates both ways.
 import { randomBytes } from 'node:crypto';
 import { sendEvents, sendJson } from '../http.ts';
 

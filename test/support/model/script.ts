@@ -1,7 +1,7 @@
 // What the model says in one scenario, and the record of what it was told.
 import { randomBytes } from 'node:crypto';
 import { complete } from './complete.ts';
-import { submit, USUAL_RESULTS, USUAL_SCRIPTS } from './steps.ts';
+import { DEFAULT_RESULTS, DEFAULT_SCRIPTS, submit } from './steps.ts';
 
 export class Script {
   requests = [];
@@ -45,7 +45,7 @@ export class Script {
     const step = await this.#nextStep(conversation, request);
     if (!step.tool) return { message: { content: step.text }, finish: 'stop' };
 
-    const usual = step.tool === 'submit' ? (USUAL_RESULTS[request.stage] ?? { summary: 'Nothing of note.' }) : {};
+    const usual = step.tool === 'submit' ? (DEFAULT_RESULTS[request.stage] ?? { summary: 'Nothing of note.' }) : {};
     const schema = request.tools.find(({ name }) => name === step.tool)?.parameters;
     const json = JSON.stringify(complete({ ...usual, ...step.args }, schema));
     const id = `call_${randomBytes(9).toString('hex')}`;
@@ -72,7 +72,7 @@ export class Script {
 
     const latest = this.#conversations.findLast((each) => each.stage === stage);
     if (latest?.task === task && !latest.underWay) return latest;
-    const steps = this.#queues[stage]?.shift() ?? latest?.steps ?? USUAL_SCRIPTS[stage] ?? [submit({})];
+    const steps = this.#queues[stage]?.shift() ?? latest?.steps ?? DEFAULT_SCRIPTS[stage] ?? [submit({})];
     this.#conversations.push({ stage, task, steps, prompt: text, position: 0 });
     return this.#conversations.at(-1);
   }

@@ -2,7 +2,7 @@
 import { randomBytes } from 'node:crypto';
 import { listen, readBody, sendJson } from '../http.ts';
 import { chat } from './chat.ts';
-import { faultInHistory } from './history.ts';
+import { errorInHistory } from './history.ts';
 import { apiError } from './quirks.ts';
 import { responses } from './responses.ts';
 import { Script } from './script.ts';
@@ -22,7 +22,7 @@ export class ModelServer {
   apiKey = randomBytes(20).toString('hex');
   /** Gets every task not seen before. A known task stays with the script that it began under. */
   script = new Script();
-  /** What was asked for that the stand-in lacks. */
+  /** The requests that the fake does not implement. */
   gaps = [];
   #scriptsByTask = new Map();
 
@@ -30,7 +30,7 @@ export class ModelServer {
     const model = new ModelServer();
     const server = await listen((request, response) =>
       model.#serve(request, response).catch((error) => {
-        if (request.complete) model.gaps.push(`${request.url} broke the model stand-in: ${error.message}`);
+        if (request.complete) model.gaps.push(`${request.url} broke the fake model server: ${error.message}`);
         response.destroy();
       }),
     );
@@ -58,21 +58,21 @@ export class ModelServer {
     return dialect.reply(response, request.body, turn, usage);
   }
 
-  /** Gives the script's next turn, or sets `request.refusal`. */
+  /** Returns the script's next turn, or sets `request.refusal`. */
   async #play(request) {
     const { stage, task, messages } = request;
     if (task && !this.#scriptsByTask.has(task)) this.#scriptsByTask.set(task, this.script);
     const script = this.#scriptsByTask.get(task) ?? this.script;
     script.requests.push(request);
 
-    const violation = stage && task ? faultInHistory(messages) : 'The x-agent-stage or x-agent-task header is missing.';
+    const violation = stage && task ? errorInHistory(messages) : 'The x-agent-stage or x-agent-task header is missing.';
     if (violation) script.violations.push(`${stage}: ${violation}`);
     request.refusal = violation
       ? apiError(400, null, violation)
       : script.quirks.map((quirk) => quirk.refuse(request)).find(Boolean);
     if (request.refusal) return undefined;
     const turn = await script.answer(request);
-    for (const quirk of script.quirks) quirk.adorn?.(turn.message);
+    for (const quirk of script.quirks) quirk.decorate?.(turn.message);
     return turn;
   }
 }

@@ -1,5 +1,5 @@
-// The words that scripts are written in. A step is one turn of the model.
-// A function that gives a step is a step too; it is called with the request.
+// The steps that scripts are made of. A step is one turn of the model.
+// A function that returns a step is a step too; it is called with the request.
 export const call = (tool, args = {}) => ({ tool, args });
 export const bash = (command) => call('bash', { command });
 export const read = (path) => call('read', { path });
@@ -40,7 +40,7 @@ const coder = {
 };
 
 /** What `submit` holds where a script says nothing. */
-export const USUAL_RESULTS = {
+export const DEFAULT_RESULTS = {
   triage: { kind: 'fix', difficulty: 'easy', confidence: 0.9, stages: [], question: null },
   plan: { approach: 'Make the smallest change.', steps: ['Write a test.', 'Change the code.'] },
   reproduce: { status: 'written', files: [], summary: 'A test for the reported case.' },
@@ -54,5 +54,5 @@ export const USUAL_RESULTS = {
   learn: { lessons: [] },
 };
 
-/** Whole scripts for stages that a scenario leaves out. Every other stage submits its usual result. */
-export const USUAL_SCRIPTS = { reproduce: [submit({ status: 'untestable' })], code: [submit({ status: 'blocked' })] };
+/** Whole scripts for stages that a scenario leaves out. Every other stage submits its default result. */
+export const DEFAULT_SCRIPTS = { reproduce: [submit({ status: 'untestable' })], code: [submit({ status: 'blocked' })] };

@@ -1,4 +1,4 @@
-// The real product, as a child process that knows only of the stand-ins.
+// The real product, as a child process that is connected only to the fake servers.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -9,7 +9,7 @@ const ENTRY = fileURLToPath(new URL('../../../bin/redgreen.js', import.meta.url)
 /** The tests' own flag for WebAssembly: see scripts/run.js. A benchmark runs without it. */
 const FLAGS = process.execArgv.filter((flag) => flag === '--liftoff-only');
 /** Shorter than jest's own limit, so that a failure says what it waited for. */
-const PATIENCE_SECONDS = 150;
+const TIMEOUT_SECONDS = 150;
 const STOP_SECONDS = 30;
 const POLL_MS = 150;
 const LOG_CHARACTERS = 200_000;
@@ -52,14 +52,14 @@ export class App {
     await this.until('/healthz to answer', () => this.#health());
   }
 
-  /** Asks politely, then insists. Gives the exit code, or the signal that ended it. */
+  /** Sends the signal, and SIGKILL if the process does not end in time. Returns the exit code, or the signal that ended it. */
   async stop(signal = 'SIGTERM') {
     const child = this.#child;
     this.#child = undefined;
     if (child?.kill(signal)) {
-      const insist = setTimeout(() => child.kill('SIGKILL'), STOP_SECONDS * 1000);
+      const forceKill = setTimeout(() => child.kill('SIGKILL'), STOP_SECONDS * 1000);
       await once(child, 'exit');
-      clearTimeout(insist);
+      clearTimeout(forceKill);
     }
     return child?.exitCode ?? child?.signalCode;
   }
@@ -76,12 +76,12 @@ export class App {
   }
 
   /**
-   * Waits until every webhook is delivered and nothing is due or running. One look is not enough:
-   * the last job may have caused webhooks after the line was found empty.
+   * Waits until every webhook is delivered and nothing is due or running. One poll is not enough:
+   * the last job may have caused webhooks after the delivery queue was found empty.
    */
   async settled(options) {
-    let calmLooks = 0;
-    const isCalm = async () => {
+    let idlePolls = 0;
+    const isIdle = async () => {
       const line = this.hooks.drained();
       await line;
       return (await this.#health())?.pending === 0 && this.hooks.drained() === line;
@@ -89,15 +89,15 @@ export class App {
     await this.until(
       'Redgreen to settle',
       async () => {
-        calmLooks = (await isCalm()) ? calmLooks + 1 : 0;
-        return calmLooks === 2;
+        idlePolls = (await isIdle()) ? idlePolls + 1 : 0;
+        return idlePolls === 2;
       },
       options,
     );
   }
 
-  /** For a moment in the middle of a task: polls until `look` gives something, and gives that. */
-  async until(expected, look, { seconds = PATIENCE_SECONDS } = {}) {
+  /** For a moment in the middle of a task: polls until `look` returns a truthy value, and returns it. */
+  async until(expected, look, { seconds = TIMEOUT_SECONDS } = {}) {
     const deadline = Date.now() + seconds * 1000;
     for (;;) {
       const seen = await look();

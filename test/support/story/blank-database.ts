@@ -6,7 +6,7 @@ import { fileURLToPath } from 'node:url';
 import { run } from '../shell.ts';
 
 const ROOT = fileURLToPath(new URL('../../..', import.meta.url));
-/** All that decides what an empty database holds. */
+/** A change to any of these files invalidates the cached database. */
 const INPUTS = ['package-lock.json', 'src/store/{embedded,migrate,queue}.ts', 'src/store/migrations/*'];
 const CREATE = `
   const [{ openStore }, { Queue }] = [await import('./src/store/open.ts'), await import('./src/store/queue.ts')];
@@ -23,9 +23,9 @@ export async function copyBlankDatabase(target) {
 
 async function create(blank) {
   fs.mkdirSync(path.dirname(blank), { recursive: true });
-  const aside = fs.mkdtempSync(`${blank}-`);
-  const { code, stderr } = await run([process.execPath, '--input-type=module', '-e', CREATE, aside], { cwd: ROOT });
+  const temporary = fs.mkdtempSync(`${blank}-`);
+  const { code, stderr } = await run([process.execPath, '--input-type=module', '-e', CREATE, temporary], { cwd: ROOT });
   if (code !== 0) throw new Error(`The blank database could not be made: ${stderr}`);
   // Another test file may have been quicker.
-  await fs.promises.rename(aside, blank).catch(() => fs.promises.rm(aside, { recursive: true }));
+  await fs.promises.rename(temporary, blank).catch(() => fs.promises.rm(temporary, { recursive: true }));
 }

@@ -1,6 +1,6 @@
-// Openings that many stories share.
+// Steps that many stories share.
 
-/** Labels the fixture's issue and lets the model solve it. Gives the pull request. */
+/** Labels the fixture's issue and lets the model solve it. Returns the pull request. */
 export async function fixedIssue(github, model, app) {
   const { reproduce, fix } = github.repo.fixture;
   model.on('reproduce', reproduce).on('code', fix);
@@ -10,7 +10,7 @@ export async function fixedIssue(github, model, app) {
   return issue.pull;
 }
 
-/** Comments on an issue or a pull request. Gives the text of the comments that Redgreen added in answer. */
+/** Comments on an issue or a pull request. Returns the text of the comments that Redgreen added in answer. */
 export async function answerTo(thread, text, app) {
   const earlier = thread.botComments.length;
   thread.comment(text);

@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import pg from 'pg';
 
-/** Makes an empty database on the server at `serverUrl`. Gives its address and the way to drop it. */
+/** Makes an empty database on the server at `serverUrl`. Returns its address and the way to drop it. */
 export async function createDatabase(serverUrl) {
   const name = `redgreen_${randomBytes(6).toString('hex')}`;
   await execute(serverUrl, `create database ${name}`);

@@ -8,7 +8,7 @@ import { MAINTAINER } from './people.ts';
 import { Thread } from './thread.ts';
 
 export const ALL_GREEN = { tester: 'success', reviewer: 'success', security: 'success' };
-/** What `pull.proof()` gives when the pushed tests really do guard the fix. */
+/** What `pull.proof()` returns when the pushed tests really do guard the fix. */
 export const PROVEN = { passesWithFix: true, passesWithoutFix: false };
 
 const REVIEW_EVENTS = { approved: 'APPROVE', changes_requested: 'REQUEST_CHANGES', commented: 'COMMENT' };
@@ -47,7 +47,7 @@ export class Pull extends Thread {
     return shownChecks(this.repo.record.checks).filter((run) => run.sha === this.head && run.suite.app === APP);
   }
 
-  /** By gate. A check that has not concluded gives its status. */
+  /** By gate. A check that has not concluded has its status instead. */
   get conclusions() {
     return Object.fromEntries(this.checks.map((run) => [run.name.replace('agent/', ''), run.conclusion ?? run.status]));
   }
@@ -78,7 +78,7 @@ export class Pull extends Thread {
       .join('\n');
   }
 
-  /** Takes nobody's word: runs the pushed tests as they are, and again with the fixed file put back. */
+  /** Checks the proof independently: runs the pushed tests as they are, and again with the fixed file put back. */
   async proof(source = this.repo.fixture.source) {
     const unfixed = this.repo.git.read(forkPoint(this.repo.record, this.record), source);
     const runs = await Promise.all([

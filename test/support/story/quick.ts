@@ -1,4 +1,4 @@
-// For stories about GitHub and not about a toolchain: the quickest repository, and ways to hold a task still.
+// For stories about GitHub and not about a toolchain: the quickest repository, and ways to pause a task.
 import { openStore } from '../../../src/store/open.ts';
 import { shell } from '../fixtures/ecosystems.ts';
 import { meanwhile, submit, write } from '../model/steps.ts';
@@ -49,10 +49,11 @@ export function pause(app) {
   return Object.assign(step, { release: resolve, reached: () => app.until('the model to be asked', () => isReached) });
 }
 
-export const shows = (app, thread, text) => app.until(`a comment with "${text}"`, () => thread.botText.includes(text));
+export const waitForComment = (app, thread, text) =>
+  app.until(`a comment with "${text}"`, () => thread.botText.includes(text));
 
-/** Webhooks about one issue are read in turn, so once this is answered all earlier ones have been read. */
-export async function heard(app, thread) {
+/** Webhooks about one issue are handled in order, so the answer to this command shows that all earlier ones were handled. */
+export async function waitForWebhooks(app, thread) {
   const answers = () => thread.botComments.filter((text) => text.includes('| Command |')).length;
   const earlier = answers();
   thread.comment('/agent help');

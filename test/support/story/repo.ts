@@ -38,7 +38,7 @@ export class Repo {
     return this.record.pulls.filter(({ user }) => user === APP.bot).map((pull) => new Pull(this, pull));
   }
 
-  /** Runs one of the stand-in's operations as a person. */
+  /** Runs one of the fake GitHub's operations as a person. */
   act(login, operation, ...args) {
     return operation(this.record, account(login), ...args);
   }
@@ -76,10 +76,13 @@ export class Repo {
     this.record.rename(account(MAINTAINER), name);
   }
 
-  suffers(fault) {
+  /** See `github/faults.ts`. */
+  injectFault(fault) {
     this.server.faults.push((request, proceed) => request.repo === this.record && fault(request, proceed));
     return fault;
   }
+
+  suffers = (fault) => this.injectFault(fault); // TEMPORARY
 
   clone(sha = this.record.tip(this.record.defaultBranch)) {
     const dir = tempDir('clone-', this.server.dir);

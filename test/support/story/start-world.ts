@@ -1,4 +1,4 @@
-// Where a scenario begins. Importing this file makes jest check and tidy up after each of the importer's tests.
+// Every scenario starts here. Importing this file makes jest check and clean up after each of the importer's tests.
 import { diagnose } from './diagnose.ts';
 import { Story } from './story.ts';
 import { World } from './world.ts';
@@ -10,7 +10,7 @@ let shared: World | undefined;
 const stories = [];
 
 /**
- * Gives `{ github, repo, model, app, world }`: a new repository (see `Site.createRepo` for its options), a new script
+ * Returns `{ github, repo, model, app, world }`: a new repository (see `Site.createRepo` for its options), a new script
  * and a running product. `alone`, `env` (more variables) and `serve: false` each give the test a product of
  * its own, which it may kill, restart or leave busy. So does `embedded`, which keeps it off any database server: there,
  * a killed product's job waits half a minute for its heartbeat to lapse.
@@ -29,25 +29,25 @@ export async function startWorld({ alone = false, embedded = false, env, serve =
 }
 
 afterEach(async () => {
-  const complaints = await Promise.all(stories.splice(0).map((story) => conclude(story, globalThis.testHasFailed)));
-  if (complaints.some(Boolean)) throw Object.assign(new Error(complaints.join('\n')), { stack: complaints.join('\n') });
+  const reports = await Promise.all(stories.splice(0).map((story) => conclude(story, globalThis.testHasFailed)));
+  if (reports.some(Boolean)) throw Object.assign(new Error(reports.join('\n')), { stack: reports.join('\n') });
 });
 
 afterAll(() => shared?.close());
 
-/** Gives what the developer should read, if anything went wrong. */
+/** Returns what the developer should read, if anything went wrong. */
 async function conclude(story, hasFailed) {
   const { world, app } = story;
   const problems = [];
-  const mayGoOn = world === shared && !hasFailed && app.isRunning;
-  if (mayGoOn) await app.settled().catch((error) => problems.push(error.message));
-  problems.push(...story.breaches());
-  const complaint = hasFailed || problems.length ? [...problems, diagnose(story)].join('\n') : '';
+  const isReusable = world === shared && !hasFailed && app.isRunning;
+  if (isReusable) await app.settled().catch((error) => problems.push(error.message));
+  problems.push(...story.violations());
+  const report = hasFailed || problems.length ? [...problems, diagnose(story)].join('\n') : '';
 
   // After a failure the product may still be at work, and would disturb the next test.
-  if (complaint || !mayGoOn) {
+  if (report || !isReusable) {
     if (world === shared) shared = undefined;
     await world.close();
   }
-  return complaint;
+  return report;
 }

@@ -1,7 +1,7 @@
 import { Script } from '../model/script.ts';
 import { Site } from './site.ts';
 
-/** One turn in a world, with repositories and a model script of its own. */
+/** One test's use of a world, with repositories and a model script of its own. */
 export class Story {
   model = new Script();
 
@@ -11,8 +11,8 @@ export class Story {
     world.app.log = '';
   }
 
-  /** Gives a line for each breach of what must hold whatever the story. */
-  breaches() {
+  /** Returns a line for each violation of the invariants that every story shares. */
+  violations() {
     const { github, model } = this.world;
     const pushedToDefault = ({ botPushes, record }) =>
       botPushes.some(({ ref }) => ref === `refs/heads/${record.defaultBranch}`);
@@ -24,7 +24,7 @@ export class Story {
         .map(({ record }) => `Redgreen pushed to the default branch of ${record.name}`),
       ...this.model.violations.map((violation) => `The model got an invalid request. ${violation}`),
       ...github.takeMismatches().map((mismatch) => `Against GitHub's schema: ${mismatch}`),
-      ...[...github.gaps.splice(0), ...model.gaps.splice(0)].map((gap) => `A gap in a stand-in: ${gap}`),
+      ...[...github.gaps.splice(0), ...model.gaps.splice(0)].map((gap) => `A fake server lacks a feature: ${gap}`),
     ];
   }
 

@@ -1,4 +1,4 @@
-// One product, one GitHub and one model server. Stories take turns in it.
+// One product, one GitHub and one model server. Stories use it one after another.
 import fs from 'node:fs';
 import path from 'node:path';
 import { APP } from '../github/basics.ts';
@@ -70,7 +70,7 @@ export class World {
     return worker;
   }
 
-  /** Every credential in this world, by name. Long ones are given by a telling part. */
+  /** Every credential in this world, by name. A long one is represented by a distinctive part. */
   get secrets() {
     const { auth, hooks } = this.github;
     const tokens = [...auth.tokens.keys()].flatMap((token) => [token, btoa(`x-access-token:${token}`)]);

@@ -1,4 +1,4 @@
-// One of GitHub's OpenAPI descriptions, ready to judge values.
+// One of GitHub's OpenAPI descriptions, ready to validate values.
 import fs from 'node:fs';
 import { createRequire } from 'node:module';
 import { toJson } from '../../http.ts';
@@ -26,7 +26,7 @@ export class Description {
     this.#dialect = dialect;
   }
 
-  /** Gives what lies at this path in the document. */
+  /** Returns the value at this path in the document. */
   part(...steps) {
     const key = steps.join('/');
     if (!this.#parts.has(key)) {
@@ -36,13 +36,13 @@ export class Description {
     return this.#parts.get(key);
   }
 
-  /** Gives what a node refers to, or else the node. */
+  /** Returns what a node refers to, or else the node. */
   follow(node) {
     return node?.$ref ? this.part(...node.$ref.split('/').slice(1)) : node;
   }
 
-  /** Judges a value as it would arrive over the wire. Gives one line for each fault. */
-  faults(schema, value) {
+  /** Validates a value as it would arrive over the wire. Returns one line for each error. */
+  errors(schema, value) {
     if (!this.#validators.has(schema)) this.#validators.set(schema, this.#validatorOf(schema));
     const validate = this.#validators.get(schema);
     if (validate(JSON.parse(toJson(value) ?? 'null'))) return [];

@@ -5,7 +5,7 @@ const ANY_ERROR = { $ref: 'github#/components/schemas/basic-error' };
 const description = new Description('@octokit/openapi', 'ajv');
 let operations: ReturnType<typeof listOperations> | undefined;
 
-/** Gives a line for each way in which a request, or its reply, departs from GitHub's description of the REST API. */
+/** Returns a line for each way in which a request, or its reply, departs from GitHub's description of the REST API. */
 export function restMismatches({ method, restPath, query, body, status, reply }) {
   operations ??= listOperations();
   // The root folder is the one case of an empty parameter.
@@ -13,9 +13,9 @@ export function restMismatches({ method, restPath, query, body, status, reply })
   const operation = operations.find((each) => each.method === method.replace('HEAD', 'GET') && each.pattern.test(path));
   if (!operation) return [`${method} ${restPath}: GitHub has no such operation`];
   return [
-    ...queryFaults(operation, query).map((fault) => `query: ${fault}`),
-    ...bodyFaults(operation, body).map((fault) => `request: ${fault}`),
-    ...replyFaults(operation, status, reply).map((fault) => `reply ${status}: ${fault}`),
+    ...queryErrors(operation, query).map((error) => `query: ${error}`),
+    ...bodyErrors(operation, body).map((error) => `request: ${error}`),
+    ...replyErrors(operation, status, reply).map((error) => `reply ${status}: ${error}`),
   ].map((line) => `${method} ${operation.template} ${line}`);
 }
 
@@ -44,7 +44,7 @@ function patternOf(template, parameters) {
   return new RegExp(`^${source}/?$`);
 }
 
-function queryFaults({ parameters }, query) {
+function queryErrors({ parameters }, query) {
   const known = parameters.filter((each) => each.in === 'query');
   const missing = known
     .filter(({ name, required }) => required && !(name in query))
@@ -52,7 +52,7 @@ function queryFaults({ parameters }, query) {
   const wrong = Object.entries(query).flatMap(([name, text]) => {
     const schema = known.find((each) => each.name === name)?.schema;
     if (!schema) return [`${name} is unknown`];
-    return description.faults(schema, fromText(text, schema)).map((fault) => `${name} ${fault}`);
+    return description.errors(schema, fromText(text, schema)).map((error) => `${name} ${error}`);
   });
   return [...missing, ...wrong];
 }
@@ -63,22 +63,22 @@ function fromText(text, { type }) {
 }
 
 /** The schemas allow any extra field, as GitHub does, which would let a misspelt one go unseen. */
-function bodyFaults({ requestBody }, body) {
+function bodyErrors({ requestBody }, body) {
   if (body === undefined) return requestBody?.required ? ['a body is required'] : [];
   const schema = requestBody?.content['application/json']?.schema;
   if (!schema) return Object.keys(body).map((name) => `${name} is unknown`);
   const target = description.follow(schema);
   const { properties } = target.else ?? target;
   const unknown = properties ? Object.keys(body ?? {}).filter((name) => !Object.hasOwn(properties, name)) : [];
-  return [...unknown.map((name) => `${name} is unknown`), ...description.faults(schema, body)];
+  return [...unknown.map((name) => `${name} is unknown`), ...description.errors(schema, body)];
 }
 
 /** Any operation can be refused or fail, though few say so. Raw files and diffs have no schema. */
-function replyFaults({ responses }, status, reply) {
+function replyErrors({ responses }, status, reply) {
   if (Buffer.isBuffer(reply)) return [];
   const documented = description.follow(responses[status]);
   if (!documented && status < 400) return ['GitHub never answers with this status'];
   const schema = documented?.content?.['application/json']?.schema ?? (status >= 400 && ANY_ERROR);
-  if (schema) return description.faults(schema, reply);
+  if (schema) return description.errors(schema, reply);
   return reply === undefined ? [] : ['GitHub sends no body'];
 }

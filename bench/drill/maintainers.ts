@@ -2,15 +2,15 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { shell } from '../../test/support/fixtures/ecosystems.ts';
 import type { Site } from '../../test/support/story/site.ts';
 import type { Issue } from '../../test/support/story/thread.ts';
-import type { Chance } from './chance.ts';
 import type { Options } from './options.ts';
+import type { SeededRandom } from './random.ts';
 
 const MAX_GAP_MS = 2000;
-/** A fix's checks are born concluded. Those of a person's commit are open while it is reviewed. */
+/** A fix's checks are created with their conclusions. Those of a person's commit are open while it is reviewed. */
 const PUSH_TO_EVERY = 4;
 
-/** The maintainers. They label issues and push to some of the pull requests, and never help Redgreen along. */
-export class People {
+/** The maintainers. They label issues and push to some of the pull requests, and never retry anything. */
+export class Maintainers {
   readonly issues: Issue[] = [];
   readonly #site: Site;
   readonly #options: Options;
@@ -25,17 +25,17 @@ export class People {
     for (let i = 1; i <= options.repositories; i++) site.createRepo({ repo: shell, name: `repository-${i}`, config });
   }
 
-  get haveAsked(): boolean {
+  get haveLabelledAll(): boolean {
     return this.issues.length === this.#options.issues;
   }
 
-  async ask(chance: Chance, signal: AbortSignal): Promise<void> {
+  async labelIssues(random: SeededRandom, signal: AbortSignal): Promise<void> {
     const { repos } = this.#site;
     for (let i = 0; i < this.#options.issues; i++) {
       const issue = repos[i % repos.length].askForFix();
       this.issues.push(issue);
       if (i % PUSH_TO_EVERY === 0) this.#toPushTo.add(issue);
-      await sleep(chance.below('gap', MAX_GAP_MS), null, { signal });
+      await sleep(random.below('gap', MAX_GAP_MS), null, { signal });
     }
   }
 

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 
-/** Seeded chance. Each topic has a stream of its own, so that the timing of one does not change another's draws. */
-export class Chance {
+/** Seeded random numbers. Each topic has a stream of its own, so that the timing of one does not change another's draws. */
+export class SeededRandom {
   readonly #seed: number;
   readonly #draws = new Map<string, number>();
   readonly #piles = new Map<string, number[]>();
@@ -10,7 +10,7 @@ export class Chance {
     this.#seed = seed;
   }
 
-  /** From 0 up to, but short of, `limit`. */
+  /** From 0 up to, but not including, `limit`. */
   below(topic: string, limit: number): number {
     const draw = this.#draws.get(topic) ?? 0;
     this.#draws.set(topic, draw + 1);

@@ -2,27 +2,35 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Repo } from '../../test/support/story/repo.ts';
 import type { Issue } from '../../test/support/story/thread.ts';
+import type { Deployment } from './deployment.ts';
 import { checkoutsIn, processesIn } from './leftovers.ts';
-import type { Range } from './range.ts';
 import type { CheckRecord, IssueRecord, Records } from './records.ts';
 
-/** Call it while the product still runs: stopping tidies up, and would hide what was left behind until then. */
-export async function gather({ world, story, people, database, server, workers, modelCalls }: Range): Promise<Records> {
+/** Call it while the product still runs: stopping cleans up, and would hide what was left behind until then. */
+export async function collectRecords({
+  world,
+  story,
+  maintainers,
+  database,
+  server,
+  workers,
+  modelCalls,
+}: Deployment): Promise<Records> {
   const { repos } = story.github;
   const issueOf = (thread: string): string => {
     const [id, number] = thread.split('#');
     return `${repos.find(({ record }: Repo) => String(record.id) === id)?.record.name}#${number}`;
   };
   const apps = [server, ...workers];
-  const strays = processesIn(world.dir).filter(({ pid }) => !apps.some((app) => app.pid === pid));
+  const leftovers = processesIn(world.dir).filter(({ pid }) => !apps.some((app) => app.pid === pid));
   const temporary = [...new Set(apps.map(({ env }) => env.TMPDIR))];
   return {
-    issues: people.issues.map(issueRecord),
+    issues: maintainers.issues.map(issueRecord),
     checks: repos.flatMap(checkRecords),
     tasks: await database.tasks(issueOf),
     saves: await database.saves(),
     modelCalls,
-    processes: strays.map(({ pid, command }) => `${pid}: ${command.slice(0, 200)}`),
+    processes: leftovers.map(({ pid, command }) => `${pid}: ${command.slice(0, 200)}`),
     checkouts: [
       ...apps.flatMap(({ env }) => checkoutsIn(env.AGENT_DATA_DIR)),
       ...temporary.flatMap((dir) => readdirSync(dir).map((name) => join(dir, name))),

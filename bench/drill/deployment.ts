@@ -4,24 +4,24 @@ import type { App } from '../../test/support/story/app.ts';
 import { Story } from '../../test/support/story/story.ts';
 import { World } from '../../test/support/story/world.ts';
 import { Cluster } from '../postgres.ts';
-import { Chance } from './chance.ts';
-import { Courier } from './courier.ts';
 import { Database } from './database.ts';
-import { Tally } from './faults.ts';
-import { meddleWithGitHub, meddleWithModel } from './meddlers.ts';
+import { gitHubFaultInjector, modelFaultInjector } from './fault-injectors.ts';
+import { FaultCounts } from './faults.ts';
+import { FlakyWebhooks } from './flaky-webhooks.ts';
+import { Maintainers } from './maintainers.ts';
 import type { Options } from './options.ts';
-import { People } from './people.ts';
 import { FlakyProxy } from './proxy.ts';
+import { SeededRandom } from './random.ts';
 import type { ModelCall } from './records.ts';
 
 /** Long enough that some kills come in the middle of a conversation. */
 const MAX_THINKING_MS = 600;
 
-/** All that a drill takes place in. */
-export interface Range extends AsyncDisposable {
+/** The processes, proxies and data of one drill. */
+export interface Deployment extends AsyncDisposable {
   readonly options: Options;
-  readonly chance: Chance;
-  readonly tally: Tally;
+  readonly random: SeededRandom;
+  readonly faults: FaultCounts;
   readonly cluster: Cluster;
   readonly database: Database;
   readonly world: World;
@@ -29,20 +29,20 @@ export interface Range extends AsyncDisposable {
   readonly server: App;
   readonly workers: readonly App[];
   readonly proxies: { readonly github: FlakyProxy; readonly model: FlakyProxy };
-  readonly courier: Courier;
-  readonly people: People;
+  readonly webhooks: FlakyWebhooks;
+  readonly maintainers: Maintainers;
   readonly modelCalls: readonly ModelCall[];
 }
 
 /** Starts everything. Disposing of it ends every process and removes every file. */
-export async function openRange(options: Options, signal: AbortSignal): Promise<Range> {
+export async function startDeployment(options: Options, signal: AbortSignal): Promise<Deployment> {
   await using resources = new AsyncDisposableStack();
-  const [chance, tally] = [new Chance(options.seed), new Tally()];
-  const meddling = { chance, tally, failing: options.failing };
+  const [random, faults] = [new SeededRandom(options.seed), new FaultCounts()];
+  const injection = { random, faults, failing: options.failing };
   const modelCalls: ModelCall[] = [];
   const cluster = resources.use(await Cluster.create());
-  const github = resources.use(await FlakyProxy.start(meddleWithGitHub(meddling)));
-  const model = resources.use(await FlakyProxy.start(meddleWithModel(meddling, modelCalls)));
+  const github = resources.use(await FlakyProxy.start(gitHubFaultInjector(injection)));
+  const model = resources.use(await FlakyProxy.start(modelFaultInjector(injection, modelCalls)));
 
   const env = { GHE_HOST: `127.0.0.1:${github.port}`, OPENAI_BASE_URL: `${model.url}/v1` };
   const world = await World.create({ env, databaseServer: cluster.url, serveArgs: ['--no-worker'] });
@@ -52,7 +52,7 @@ export async function openRange(options: Options, signal: AbortSignal): Promise<
   Object.assign(world.github, { url: github.url, api: `${github.url}/api/v3` });
 
   const story = new Story(world);
-  const slowly = (step: object) => (): Promise<object> => sleep(chance.below('thinking', MAX_THINKING_MS), step);
+  const slowly = (step: object) => (): Promise<object> => sleep(random.below('thinking', MAX_THINKING_MS), step);
   story.model.on('reproduce', shell.reproduce.map(slowly)).on('code', shell.fix.map(slowly));
 
   const [server, workers] = [
@@ -63,16 +63,16 @@ export async function openRange(options: Options, signal: AbortSignal): Promise<
   const starts = await Promise.allSettled([server, ...workers].map((app) => app.start()));
   const failed = [server, ...workers].find((_, i) => starts[i]?.status === 'rejected');
   if (failed) throw new Error(`Redgreen did not start:\n${failed.log}`);
-  const courier = new Courier(world.github.hooks, chance, tally, signal);
-  const people = new People(story.github, options);
+  const webhooks = new FlakyWebhooks(world.github.hooks, random, faults, signal);
+  const maintainers = new Maintainers(story.github, options);
   const database = new Database(world.database.url);
 
   const held = resources.move();
-  const parts = { cluster, database, world, story, server, workers, courier, people, modelCalls };
+  const parts = { cluster, database, world, story, server, workers, webhooks, maintainers, modelCalls };
   return {
     options,
-    chance,
-    tally,
+    random,
+    faults,
     ...parts,
     proxies: { github, model },
     [Symbol.asyncDispose]: () => held.disposeAsync(),
