@@ -4,10 +4,9 @@ import path from 'node:path';
 import { parseArgs } from 'node:util';
 import { Mapper } from '../../src/codemap/mapper.ts';
 import { namedPaths } from '../../src/codemap/signals/mentions.ts';
-import { likelyFiles } from '../../src/features/learning/likely-files.ts';
-import { findRelated } from '../../src/features/learning/related.ts';
-import { keepTrajectory } from '../../src/features/learning/trajectory.ts';
-import { foldersOf } from '../../src/features/learning/vectors.ts';
+import { saveTrajectory } from '../../src/features/learning/record-task.ts';
+import { findRelated, likelyFiles } from '../../src/features/learning/related.ts';
+import { foldersOf } from '../../src/features/learning/text-index.ts';
 import { openStore } from '../../src/store/open.ts';
 import type { Store } from '../../src/store/store.ts';
 import { removeDir, tempDir } from '../../test/support/shell.ts';
@@ -51,7 +50,7 @@ export async function run(args: string[]): Promise<boolean> {
         const [alone, fed] = await Promise.all([locate(), locate(guesses['likely files'])]);
         results.push({ row, guesses: { ...guesses, 'the locator': alone, 'the locator, fed with likely files': fed } });
       }
-      await keepTrajectory(store, asFinishedTask(row, project));
+      await saveTrajectory(store, asFinishedTask(row, project));
     }
   }
 

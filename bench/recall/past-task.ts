@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import type { Trajectory } from '../../src/features/learning/trajectory-types.ts';
+import type { Trajectory } from '../../src/features/learning/trajectories.ts';
 import type { Row } from '../locate/rows.ts';
 
 /** A real issue as a task that changed the files of its real fix. */

@@ -2,7 +2,7 @@
 // TEST_DATABASE_URL's server. The tasks are spliced from the real issues in DIR.
 import { sql } from 'kysely';
 import { findRelated } from '../../src/features/learning/related.ts';
-import { vectorOf } from '../../src/features/learning/vectors.ts';
+import { vectorOf } from '../../src/features/learning/text-index.ts';
 import { openStore } from '../../src/store/open.ts';
 import type { Store } from '../../src/store/store.ts';
 import { removeDir, tempDir } from '../../test/support/shell.ts';

@@ -9,7 +9,7 @@ import { type ModelCatalog, readModelCatalog } from '../../src/config/models.ts'
 import { settingsSchema } from '../../src/core/task/settings.ts';
 import type { Progress } from '../../src/core/task/task.ts';
 import { Replayer } from '../../src/features/replay/replayer.ts';
-import type { Arm, ReplayCase } from '../../src/features/replay/types.ts';
+import type { ReplayCase, ReplayConditions } from '../../src/features/replay/types.ts';
 import { removeDir, tempDir } from '../../test/support/shell.ts';
 import { CASES } from './cases.ts';
 import { seedLibrary } from './library.ts';
@@ -64,7 +64,7 @@ function inEachMode(catalog: ModelCatalog, modes: readonly ModelMode[]): ModelCa
 
 /** The replayer first checks that the hidden tests fail on the bug and pass on its fix. */
 async function tryOnce(replayer: Replayer, bug: ReplayCase, mode: ModelMode): Promise<Run> {
-  const arm: Arm = {
+  const arm: ReplayConditions = {
     recallScope: { type: 'replay', past: null, specialist: null },
     model: mode,
     cap: { usd: null, tokens: null },

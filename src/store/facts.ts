@@ -1,5 +1,5 @@
 import { sql } from 'kysely';
-import type { Facts } from '../features/learning/facts-types.ts';
+import type { Facts } from '../features/learning/facts.ts';
 import type { Database } from './tables.ts';
 
 /** A fact that is not seen again for this long is dropped. */

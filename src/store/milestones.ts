@@ -1,8 +1,8 @@
 import { sql } from 'kysely';
+import { type Milestone, milestoneSchema } from '../core/task/figures.ts';
 import { readRecord, type Warn } from './records.ts';
 import type { Database } from './tables.ts';
 import { Value } from './value.ts';
-import { type Milestone, milestoneSchema } from './value-types.ts';
 
 const NUMBERS = [50, 100, 200, 500];
 

@@ -1,7 +1,7 @@
 import { sql } from 'kysely';
 import { fromKysely, type JobInsert, PgBoss } from 'pg-boss';
 import { z } from 'zod';
-import type { Connection } from './connect.ts';
+import type { Connection } from './open.ts';
 import type { Database } from './tables.ts';
 
 /** Each has workers of its own, so that a command never waits behind a long task, nor a task behind learning. */

@@ -1,6 +1,6 @@
 import { Audit } from './audit.ts';
 import { Baselines } from './baselines.ts';
-import { Controls } from './controls.ts';
+import { Controls, Purges } from './controls.ts';
 import { RepositoryFacts } from './facts.ts';
 import { Inbox } from './inbox.ts';
 import { LearningSpend } from './learning-spend.ts';
@@ -10,7 +10,6 @@ import { Milestones } from './milestones.ts';
 import { Occasions } from './occasions.ts';
 import { OpenChecks } from './open-checks.ts';
 import { Publications } from './publications.ts';
-import { Purges } from './purges.ts';
 import { ReadinessReports } from './readiness.ts';
 import { Repositories } from './repositories.ts';
 import { Sessions } from './sessions.ts';

@@ -10,7 +10,7 @@ export interface PastEvent {
 }
 
 /** Where in the transcript one run of a stage begins. */
-export interface Beginning {
+export interface StageStart {
   readonly id: number;
   readonly stage: string;
   readonly at: Date;
@@ -24,9 +24,9 @@ export interface PastCall {
 }
 
 /** Enough to draw a timeline. It holds no text of the transcript, however long that is. */
-export interface Outline {
+export interface TaskOutline {
   readonly events: readonly PastEvent[];
-  readonly beginnings: readonly Beginning[];
+  readonly beginnings: readonly StageStart[];
   readonly calls: readonly PastCall[];
 }
 
@@ -51,10 +51,10 @@ export class TaskHistory {
     return (await query.executeTakeFirst())?.repository_id ?? null;
   }
 
-  async outline(): Promise<Outline> {
+  async outline(): Promise<TaskOutline> {
     const events = await sql<{ id: number; at: Date; data: string }>`
       select id, at, data from events where task_id = ${this.#taskId} order by id`.execute(this.#db);
-    const beginnings = await sql<Beginning>`select id::float8, stage, at from transcripts
+    const beginnings = await sql<StageStart>`select id::float8, stage, at from transcripts
       where task_id = ${this.#taskId} and type = 'began' order by transcripts.id`.execute(this.#db);
     const calls = await sql<PastCall>`select stage, at, usd, input_tokens + output_tokens as tokens from charges
       where task_id = ${this.#taskId} and stage is not null order by id`.execute(this.#db);
@@ -66,7 +66,7 @@ export class TaskHistory {
   }
 
   /** Of the entries that one run of a stage made. */
-  async sizes({ id, stage }: Beginning): Promise<EntrySize[]> {
+  async sizes({ id, stage }: StageStart): Promise<EntrySize[]> {
     const later = sql`transcripts where task_id = ${this.#taskId} and stage = ${stage} and id > ${id}`;
     const { rows } = await sql<EntrySize>`select id::float8, octet_length(entry) as bytes from ${later}
       and id < coalesce((select min(id) from ${later} and type = 'began'), ${Number.MAX_SAFE_INTEGER}::bigint)
@@ -75,7 +75,7 @@ export class TaskHistory {
   }
 
   async entries(ids: readonly number[]): Promise<StoredEntry[]> {
-    const { rows } = await sql<Beginning & { entry: string }>`select id::float8, stage, at, entry from transcripts
+    const { rows } = await sql<StageStart & { entry: string }>`select id::float8, stage, at, entry from transcripts
       where task_id = ${this.#taskId} and id = any(${ids}::bigint[]) order by transcripts.id`.execute(this.#db);
     return rows.map((row) => ({ ...row, entry: transcriptEntrySchema.parse(JSON.parse(row.entry)) }));
   }
@@ -89,3 +89,4 @@ export class TaskHistory {
     return entry?.type === 'diff' ? entry.patch : null;
   }
 }
+export type { StageStart as Beginning, TaskOutline as Outline }; // TEMPORARY

@@ -1,11 +1,11 @@
 import { type Expression, type SqlBool, sql } from 'kysely';
 import {
-  fateSchema,
   type PastTask,
   type PrOutcome,
+  prOutcomeSchema,
   type Trajectory,
   trajectorySchema,
-} from '../features/learning/trajectory-types.ts';
+} from '../features/learning/trajectories.ts';
 import { readRecord, type Warn } from './records.ts';
 import type { Database } from './tables.ts';
 
@@ -110,7 +110,7 @@ export class Trajectories {
     return new Map(
       rows.flatMap(({ position, task_id: id, record, fate }) => {
         const trajectory = readRecord(trajectorySchema, record, `task ${id}`, warn);
-        const known = fate === null ? null : readRecord(fateSchema, fate, `the pull request of task ${id}`, warn);
+        const known = fate === null ? null : readRecord(prOutcomeSchema, fate, `the pull request of task ${id}`, warn);
         return trajectory ? [[position, { ...trajectory, fate: known }]] : [];
       }),
     );

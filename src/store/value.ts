@@ -1,6 +1,6 @@
 import { type Expression, sql } from 'kysely';
+import type { Figures } from '../core/task/figures.ts';
 import type { Database } from './tables.ts';
-import type { Figures } from './value-types.ts';
 
 /** One repository, several (null is all) or one installation. */
 type Owner =

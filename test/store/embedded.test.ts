@@ -2,7 +2,7 @@ import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { sql } from 'kysely';
-import { connectEmbedded } from '../../src/store/connect.ts';
+import { connectEmbedded } from '../../src/store/open.ts';
 import { useFolders } from '../sandbox/fixtures.ts';
 import { run } from '../support/shell.ts';
 import { copyBlankDatabase } from '../support/story/blank-database.ts';

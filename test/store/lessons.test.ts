@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { sql } from 'kysely';
-import { lessonSchema, MAX_RULES } from '../../src/features/learning/lesson.ts';
-import { keepLessons } from '../../src/features/learning/lessons/keep.ts';
+import { saveLessons } from '../../src/features/learning/lessons/distil.ts';
+import { lessonSchema, MAX_RULES } from '../../src/features/learning/lessons/lesson.ts';
 import { forget, teach } from '../../src/features/learning/lessons/teach.ts';
 import { exportLessons, importLessons, readExport } from '../../src/features/learning/lessons/transfer.ts';
 import { AWKWARD, useStore } from './database.ts';
@@ -59,27 +59,27 @@ test('a rule is stored without its secrets, and refused when empty, oversized or
 
 test('a near-duplicate strengthens a lesson, its opposite does not, and changed files favour the later wording', async () => {
   const book = notebook();
-  await keepLessons(book, [lesson('Write the unit tests of this package with jest.')]);
-  await keepLessons(book, [
+  await saveLessons(book, [lesson('Write the unit tests of this package with jest.')]);
+  await saveLessons(book, [
     lesson('Write unit tests for the package with jest.'),
     lesson('Write unit tests with jest.'),
   ]);
   expect(await book.all()).toMatchObject([{ id: 1, text: expect.stringContaining('of this package'), strength: 2 }]);
 
-  await keepLessons(book, [lesson('Never write the unit tests of this package with jest.')]);
-  await keepLessons(book, [lesson('Write the unit tests of this package with vitest.', 'b')]);
+  await saveLessons(book, [lesson('Never write the unit tests of this package with jest.')]);
+  await saveLessons(book, [lesson('Write the unit tests of this package with vitest.', 'b')]);
   expect(await book.all()).toMatchObject([{ id: 2 }, { id: 1, text: expect.stringContaining('vitest'), strength: 3 }]);
 });
 
 test('an earlier moment shows the lessons as they stood then', async () => {
   const book = notebook();
   const { lessons, db } = held.store;
-  await keepLessons(book, [lesson('Round prices half up.')]);
+  await saveLessons(book, [lesson('Round prices half up.')]);
   await teach(book, rule('Early.'));
   await sleep(5);
   const before = (await sql`select now()`.execute(db)).rows[0].now;
   await sleep(5);
-  await keepLessons(book, [lesson('Round prices half up.'), lesson('Show prices with their currency.')]);
+  await saveLessons(book, [lesson('Round prices half up.'), lesson('Show prices with their currency.')]);
   await teach(book, rule('Late.'));
   await forget(book, '2');
 
@@ -91,7 +91,7 @@ test('an earlier moment shows the lessons as they stood then', async () => {
 test('past the limit the weakest lesson goes, and never a rule', async () => {
   const book = notebook();
   await teach(book, rule('A rule.'));
-  for (const text of ['Strong one.', 'Strong one.', 'Weak thing.']) await keepLessons(book, [lesson(text)]);
+  for (const text of ['Strong one.', 'Strong one.', 'Weak thing.']) await saveLessons(book, [lesson(text)]);
   await held.store.lessons.trim(book.repositoryId, 1);
   expect((await book.all()).map(({ text }) => text)).toEqual(['A rule.', 'Strong one.']);
 });
@@ -99,7 +99,7 @@ test('past the limit the weakest lesson goes, and never a rule', async () => {
 test('an export is imported whole and once, and a damaged entry or record is skipped with a warning', async () => {
   const [from, to] = [notebook(), notebook()];
   await teach(from, rule('Use tabs.'));
-  await keepLessons(from, [lesson('Round prices half up.')]);
+  await saveLessons(from, [lesson('Round prices half up.')]);
   const entries = readExport(await exportLessons(from), 'the file');
 
   expect(await importLessons(to, [...entries, { text: 7 }, null])).toEqual({ added: 2, known: 0, skipped: 2 });

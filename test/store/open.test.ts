@@ -4,8 +4,7 @@ import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { sql } from 'kysely';
 import { UsageError } from '../../src/lib/usage-error.ts';
-import { lockDataDir } from '../../src/store/connect.ts';
-import { openStore } from '../../src/store/open.ts';
+import { lockDataDir, openStore } from '../../src/store/open.ts';
 import { Queue } from '../../src/store/queue.ts';
 import { createTask, emptyPlace, SERVER_URL } from './database.ts';
 
@@ -36,7 +35,7 @@ test("survives a killed first start and a restart, and refuses a later release's
 });
 
 test('a second process on one data folder is refused, until the first dies', async () => {
-  const module = JSON.stringify(new URL('../../src/store/connect.ts', import.meta.url));
+  const module = JSON.stringify(new URL('../../src/store/open.ts', import.meta.url));
   const script = `globalThis.lock = await (await import(${module})).lockDataDir(process.argv[1]);
     console.log('Locked');
     process.stdin.resume();`;

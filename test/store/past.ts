@@ -1,5 +1,5 @@
 // Ended tasks, for tests of what is learned from them.
-import { keepTrajectory } from '../../src/features/learning/trajectory.ts';
+import { saveTrajectory } from '../../src/features/learning/record-task.ts';
 
 /** Days count from Monday, 5 January 2026. */
 export const day = (days, minutes = 0) => new Date(Date.UTC(2026, 0, 5 + days, 0, minutes)).toISOString();
@@ -22,7 +22,7 @@ export function trajectory(repositoryId, fields = {}) {
 export async function repositoryWith(store, tasks, repositoryId = crypto.randomUUID()) {
   for (const [index, { outcome, ...fields }] of tasks.entries()) {
     const task = trajectory(repositoryId, { pull: outcome ? index + 1 : null, ...fields });
-    await keepTrajectory(store, task);
+    await saveTrajectory(store, task);
     if (outcome) await store.trajectories.setFate(repositoryId, task.pull, fate(outcome));
   }
   return repositoryId;

@@ -1,5 +1,5 @@
 import { LearningBudget } from '../../src/features/learning/budget.ts';
-import { reviewCareers } from '../../src/features/specialists/careers.ts';
+import { updateStatuses } from '../../src/features/specialists/lifecycle.ts';
 import { page, pastTask } from '../features/specialists/past.ts';
 import { AWKWARD, createTask, useStore } from './database.ts';
 
@@ -23,7 +23,7 @@ async function grow(status) {
     await store.trajectories.add(task);
     if (outcome) await store.trajectories.setFate(id, pulls, { ...fate, outcome, at });
   }
-  const review = (days = 0) => reviewCareers(store, id, new Date(Date.now() + days * DAY_MS), fail).then(read);
+  const review = (days = 0) => updateStatuses(store, id, new Date(Date.now() + days * DAY_MS), fail).then(read);
   return { store, id, read, end, review };
 }
 

@@ -2,7 +2,7 @@ import type { BudgetHook, Model, ModelFault, ModelReply, ModelRequest, Models } 
 import { overrun } from '../../core/pipeline/budget.ts';
 import { budgetsOf } from '../../core/runner/budget.ts';
 import type { Task } from '../../core/task/task.ts';
-import type { LearningDeps } from './job-context.ts';
+import type { LearningDeps } from './context.ts';
 
 /** What a token counts for when its model's price is not known. It errs on the dear side. */
 const ASSUMED_USD_PER_TOKEN = 10 / 1_000_000;

@@ -1,19 +1,20 @@
+import { z } from 'zod';
 import type { Task } from '../../core/task/task.ts';
 import type { TestRun } from '../../core/task/test-run.ts';
 import { masked } from '../../lib/mask.ts';
-import { cutBytes, exactLine } from '../../messages/text.ts';
-import type { Facts } from './facts-types.ts';
-import { pastOf, type RecallScene } from './scene.ts';
+import { bullets, code } from '../../messages/inert.ts';
+import { cutBytes, exactLine, paragraphs } from '../../messages/text.ts';
+import { pastScopeOf, type RecallContext } from './context.ts';
 
 const MAX_NAME_BYTES = 200;
 const MAX_FAILING = 1000;
 
-export type FactScene = Pick<RecallScene, 'task' | 'recallScope' | 'store' | 'secrets'>;
+export type FactScene = Pick<RecallContext, 'task' | 'recallScope' | 'store' | 'secrets'>;
 
 /** Notes what the base commit's tests show, and gives what the task is to be told. Null when learnings are off. */
 export async function factsAtBase(scene: FactScene, baseline: TestRun): Promise<Facts | null> {
   const { task, store, secrets } = scene;
-  const past = pastOf(scene);
+  const past = pastScopeOf(scene);
   if (!past) return null;
   const works = baseline.exitCode === 0 || baseline.tests.some(({ status }) => status === 'passed');
   const commands = tidy(works ? [baseline.command] : [], secrets);
@@ -58,4 +59,37 @@ function tidy(names: readonly string[], secrets: readonly string[]): string[] {
 
 function shortened(name: string): string {
   return cutBytes(exactLine(name), MAX_NAME_BYTES);
+}
+
+/** What Redgreen has seen of a repository's tests, which are given by name. It is advice: no check reads it. */
+export const factsSchema = z.object({
+  /** Those that ran on the default branch, and passed tests there. */
+  commands: z.array(z.string()),
+  failing: z.array(z.string()),
+  /** They failed, and then passed on the same tree. */
+  flaky: z.array(z.string()),
+});
+export type Facts = z.infer<typeof factsSchema>;
+
+const NAMES_SHOWN = 10;
+
+/** For a model that runs the tests. Empty when there is nothing to tell. */
+export function testAdvice({ failing, flaky }: Facts): string {
+  return paragraphs(
+    failing.length > 0 && `These already fail on the base commit:\n${bullets(failing, NAMES_SHOWN)}`,
+    flaky.length > 0 &&
+      `These have been flaky. If one fails, run it again; if it still fails, suspect your change:\n${bullets(flaky, NAMES_SHOWN)}`,
+  );
+}
+
+/** Null when nothing is known. */
+export function describeFacts({ commands, failing, flaky }: Facts): string | null {
+  const kinds = { 'Tests run with': commands, 'Failing on the default branch': failing, Flaky: flaky };
+  const lines = Object.entries(kinds)
+    .filter(([, names]) => names.length > 0)
+    .map(([heading, names]) => {
+      const shown = names.slice(0, NAMES_SHOWN).map((name) => code(name));
+      return `${heading}: ${shown.join(', ')}${names.length > shown.length ? ' and more' : ''}`;
+    });
+  return lines.length > 0 ? paragraphs('**Repository facts**', bullets(lines)) : null;
 }

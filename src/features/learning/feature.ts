@@ -11,13 +11,11 @@ import type { Notice, Task } from '../../core/task/task.ts';
 import { milestoneLine } from '../../messages/value.ts';
 import { DatabaseLost, retryWhileDbDown } from '../../store/outage.ts';
 import { skippedPages } from '../specialists/messages.ts';
-import { factsAtBase, noteFlaky } from './facts.ts';
-import { testAdvice } from './facts-messages.ts';
-import { factsSchema } from './facts-types.ts';
+import { factsAtBase, factsSchema, noteFlaky, testAdvice } from './facts.ts';
 import { recall, refreshRecall } from './recall.ts';
-import { describeRecall, dispatchContext, patternNews } from './recall-messages.ts';
+import { describeRecall, patternNotices, recallPrompt } from './recall-messages.ts';
 import { type RecallScope, recallNote } from './recall-types.ts';
-import { keepTrajectory, trajectoryOf } from './trajectory.ts';
+import { saveTrajectory, trajectoryOf } from './record-task.ts';
 
 export interface RecallDeps extends Pick<RunnerDeps, 'store' | 'mirrors' | 'secrets' | 'log'> {
   readonly recallScope: RecallScope;
@@ -46,7 +44,7 @@ function findings(state: State, reader: Stage): Section[] {
   return [
     { tag: 'unreliable_tests', text: facts && testAdvice(facts), need: 'spare' },
     { tag: 'specialist_advice', text: recalled?.specialist?.instructions, need: 'spare' },
-    { tag: 'learned_in_this_repository', text: recalled && dispatchContext(recalled), share: 0.15, need: 'spare' },
+    { tag: 'learned_in_this_repository', text: recalled && recallPrompt(recalled), share: 0.15, need: 'spare' },
   ];
 }
 
@@ -78,7 +76,7 @@ export function learning(deps: RecallDeps): Feature {
       if (isDeepStrictEqual(current, saved)) return;
       await saveNotes(() => ({ ...recallNote.write(current), requestedStages: current?.specialist?.stages ?? [] }));
     },
-    afterTask: (task) => saveTrajectory(deps, task),
+    afterTask: (task) => recordTask(deps, task),
     notices: (task) => notices(deps, task),
     pullRequestNote: (state) => describeRecall(recallNote.read(state)),
   };
@@ -92,17 +90,21 @@ async function notices(deps: RecallDeps, task: Task): Promise<Notice[]> {
   const recalled = recallNote.read(task.state);
   const { warn } = forTask(deps, task);
   const milestone = hasEnded(task.state.status) ? await deps.store.milestones.of(task.id, warn) : null;
-  const lines = [skippedPages(recalled?.skippedPages), ...patternNews(recalled), milestone && milestoneLine(milestone)];
+  const lines = [
+    skippedPages(recalled?.skippedPages),
+    ...patternNotices(recalled),
+    milestone && milestoneLine(milestone),
+  ];
   return lines.flatMap((text) => (text ? { text, isWarning: false } : []));
 }
 
 /** An error that would happen again is only logged, so that the task's own result stands. */
-async function saveTrajectory(deps: RecallDeps, { id, repositoryId }: Task): Promise<void> {
+async function recordTask(deps: RecallDeps, { id, repositoryId }: Task): Promise<void> {
   const { store, recallScope, mirrors, secrets, log } = deps;
   if (recallScope.type === 'replay') return;
   try {
     const [task, bill] = [await store.tasks.get(id), await store.ledger.bill(id)];
-    await keepTrajectory(store, await trajectoryOf(task, bill, mirrors.of(repositoryId), secrets));
+    await saveTrajectory(store, await trajectoryOf(task, bill, mirrors.of(repositoryId), secrets));
     await store.milestones.mark(repositoryId, id);
   } catch (error) {
     if (error instanceof DatabaseLost) throw error;

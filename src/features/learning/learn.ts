@@ -2,11 +2,10 @@ import { BudgetMeter } from '../../core/runner/budget.ts';
 import { Interruption } from '../../core/runner/interruption.ts';
 import type { Task } from '../../core/task/task.ts';
 import type { LearningTrigger } from '../../store/occasions.ts';
-import type { LearningJobContext } from './job-context.ts';
-import type { Asker } from './lessons/ask.ts';
-import { type Distillation, distil } from './lessons/distil.ts';
-import type { Archive } from './lessons/evidence.ts';
-import { keepLessons } from './lessons/keep.ts';
+import type { LearningJobContext } from './context.ts';
+import type { AskDeps } from './lessons/ask.ts';
+import { type Distillation, distil, saveLessons } from './lessons/distil.ts';
+import type { EvidenceSource } from './lessons/evidence.ts';
 
 /** The rest wait for the next run, so that a backlog does not hold up the other chores. */
 const OCCASIONS_PER_RUN = 50;
@@ -15,7 +14,7 @@ const OCCASIONS_PER_RUN = 50;
 export async function learnLessons(study: LearningJobContext): Promise<void> {
   const { repositoryId, parts, signal } = study;
   const { store, log } = parts;
-  const archive: Archive = {
+  const archive: EvidenceSource = {
     store,
     repositoryId,
     secrets: parts.secrets,
@@ -32,7 +31,7 @@ export async function learnLessons(study: LearningJobContext): Promise<void> {
     if (result.ok) {
       await store.transaction(async (inside) => {
         const isFirst = await inside.occasions.finish(repositoryId, occasion.key);
-        if (isFirst && result.lessons.length > 0) await keepLessons({ ...archive, store: inside }, result.lessons);
+        if (isFirst && result.lessons.length > 0) await saveLessons({ ...archive, store: inside }, result.lessons);
       });
     } else if (!signal.aborted) {
       log.warn({ repository: repositoryId, occasion: occasion.key, reason: result.reason }, 'Learning was put off');
@@ -43,7 +42,7 @@ export async function learnLessons(study: LearningJobContext): Promise<void> {
 
 async function tryToDistil(
   occasion: LearningTrigger,
-  archive: Archive,
+  archive: EvidenceSource,
   study: LearningJobContext,
 ): Promise<Distillation> {
   try {
@@ -54,7 +53,7 @@ async function tryToDistil(
   }
 }
 
-function askerFor(task: Task, { parts, signal }: LearningJobContext): Asker {
+function askerFor(task: Task, { parts, signal }: LearningJobContext): AskDeps {
   const { store, models, secrets, dailyLimits } = parts;
   const overrun = new AbortController();
   const model = models.pick({ taskId: task.id, stage: 'learn', tier: 'primary', name: task.settings.models.learn });

@@ -20,7 +20,7 @@ const RESULTS: Record<RelatedTask['result'], string> = {
 };
 
 /** Empty when nothing was recalled. */
-export function dispatchContext({ lessons, related, patterns, likelyFiles }: Recall): string {
+export function recallPrompt({ lessons, related, patterns, likelyFiles }: Recall): string {
   const sections = {
     'Lessons:': lessons.map(({ text, isRule }) => (isRule ? `A maintainer's rule: ${text}` : text)),
     'Related work:': related.map(describeRelated),
@@ -51,10 +51,10 @@ function countWords(text: string): number {
 }
 
 /** Drops whole entries, each section's worst first, until the dispatch context fits. */
-export function withinWords(recall: Recall): Recall {
+export function trimToWordLimit(recall: Recall): Recall {
   let kept = recall;
   for (const section of SECTIONS) {
-    while (kept[section].length > 0 && countWords(dispatchContext(kept)) > MAX_WORDS) {
+    while (kept[section].length > 0 && countWords(recallPrompt(kept)) > MAX_WORDS) {
       kept = { ...kept, [section]: kept[section].slice(0, -1) };
     }
   }
@@ -80,7 +80,7 @@ export function describeRecall(recall: Recall | null): string | null {
 }
 
 /** For maintainers, who can often mend the cause for good. */
-export function patternNews(recall: Recall | null): string[] {
+export function patternNotices(recall: Recall | null): string[] {
   return (recall?.patterns ?? [])
     .filter(({ isNews }) => isNews)
     .map(

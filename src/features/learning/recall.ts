@@ -2,16 +2,13 @@ import { namedPaths } from '../../codemap/signals/mentions.ts';
 import { masked } from '../../lib/mask.ts';
 import { assignSpecialist } from '../specialists/assign.ts';
 import type { Specialist } from '../specialists/types.ts';
+import { pastScopeOf, type RecallContext } from './context.ts';
 import { selectLessons } from './lessons/select.ts';
-import { likelyFiles } from './likely-files.ts';
-import { failurePatterns } from './patterns.ts';
-import { withinWords } from './recall-messages.ts';
+import { trimToWordLimit } from './recall-messages.ts';
 import type { FailurePattern, Recall, RecalledLesson, RelatedWork } from './recall-types.ts';
-import { closest, findRelated, type Past } from './related.ts';
-import { pastOf, type RecallScene } from './scene.ts';
-import type { PastTask } from './trajectory-types.ts';
-import type { Subject } from './vectors.ts';
-import { findRelatedCommits } from './warm-start.ts';
+import { closest, findRelated, findRelatedCommits, likelyFiles, type PastScope } from './related.ts';
+import type { Subject } from './text-index.ts';
+import type { PastTask } from './trajectories.ts';
 
 const RELATED = 3;
 const PATHS_OF_RELATED = 5;
@@ -22,7 +19,7 @@ const COMMIT_FACTOR = 0.7;
 type Experience = Pick<Recall, 'related' | 'patterns' | 'likelyFiles'>;
 
 /** What the repository's past has to say about a task. */
-export async function recall(scene: RecallScene): Promise<Recall> {
+export async function recall(scene: RecallContext): Promise<Recall> {
   const { task, files } = scene;
   const { title, body, labels } = task.brief;
   const text = { title, body: [...task.state.guidance, body].join('\n') };
@@ -32,7 +29,7 @@ export async function recall(scene: RecallScene): Promise<Recall> {
   );
   const subject = { ...text, labels, paths: named };
 
-  const past = pastOf(scene);
+  const past = pastScopeOf(scene);
   const experience = past ? await experienceOf(scene, past, subject) : { related: [], patterns: [], likelyFiles: [] };
   const assignment = await assignSpecialist(scene, {
     ...subject,
@@ -40,13 +37,13 @@ export async function recall(scene: RecallScene): Promise<Recall> {
   });
   const paths = [...named, ...experience.likelyFiles];
   const lessons = past ? await selectLessons(scene, past, { ...subject, paths }) : [];
-  return withinWords(masked({ ...experience, lessons, ...assignment }, scene.secrets));
+  return trimToWordLimit(masked({ ...experience, lessons, ...assignment }, scene.secrets));
 }
 
 /** A task's saved recall as it stands now: edited lessons have their new text, and what was deleted or archived is gone. */
 export async function refreshRecall(
   saved: Recall,
-  scene: Pick<RecallScene, 'task' | 'recallScope' | 'store' | 'secrets' | 'warn'>,
+  scene: Pick<RecallContext, 'task' | 'recallScope' | 'store' | 'secrets' | 'warn'>,
 ): Promise<Recall> {
   const { task, recallScope, store, secrets, warn } = scene;
   if (recallScope.type === 'replay') return saved;
@@ -59,7 +56,7 @@ export async function refreshRecall(
   const isArchived = masked(stored, secrets).some(
     (specialist) => specialist.status === 'archived' && isAbout(specialist, saved.specialist),
   );
-  return withinWords({ ...saved, lessons, specialist: isArchived ? null : saved.specialist });
+  return trimToWordLimit({ ...saved, lessons, specialist: isArchived ? null : saved.specialist });
 }
 
 /** A repository's page may have the name of a grown specialist. Only a writer's decision then applies to both. */
@@ -67,7 +64,7 @@ function isAbout({ name, page, decidedBy }: Specialist, assigned: Recall['specia
   return name === assigned?.name && (!page || decidedBy === 'writer' || page.instructions === assigned.instructions);
 }
 
-async function experienceOf(scene: RecallScene, past: Past, subject: Subject): Promise<Experience> {
+async function experienceOf(scene: RecallContext, past: PastScope, subject: Subject): Promise<Experience> {
   const { store, mirror, start, files, warn } = scene;
   const tasks = await findRelated(store, past, subject, warn);
   const close = closest(tasks, subject).slice(0, RELATED);
@@ -95,12 +92,21 @@ async function experienceOf(scene: RecallScene, past: Past, subject: Subject): P
   };
 }
 
-function toRelatedWork({ title, subject, paths, pull, attempts, escalations, fate, status }: PastTask): RelatedWork {
+function toRelatedWork({
+  title,
+  subject,
+  paths,
+  pull,
+  attempts,
+  escalations,
+  prOutcome: fate,
+  status,
+}: PastTask): RelatedWork {
   const result = fate?.outcome ?? (status === 'succeeded' ? 'delivered' : 'failed');
   return { type: 'task', title, subject, paths, pull, result, attempts, escalations };
 }
 
-async function patternsAmong(tasks: readonly PastTask[], scene: RecallScene): Promise<FailurePattern[]> {
+async function patternsAmong(tasks: readonly PastTask[], scene: RecallContext): Promise<FailurePattern[]> {
   const { task, store, recallScope } = scene;
   const patterns: FailurePattern[] = [];
   for (const pattern of failurePatterns(tasks)) {
@@ -111,4 +117,24 @@ async function patternsAmong(tasks: readonly PastTask[], scene: RecallScene): Pr
     patterns.push({ ...pattern, isNews });
   }
   return patterns;
+}
+
+const MIN_TASKS = 2;
+const MAX_PATTERNS = 2;
+
+/** What went wrong alike in several of these tasks, the most frequent first. */
+export function failurePatterns(tasks: readonly PastTask[]): Omit<FailurePattern, 'isNews'>[] {
+  const mishaps = tasks
+    .toSorted((a, b) => b.endedAt.localeCompare(a.endedAt))
+    .flatMap(({ taskId, mishaps: all }) => all.map((mishap) => ({ ...mishap, taskId })));
+  return [...Map.groupBy(mishaps, ({ key }) => key)]
+    .map(([key, alike]) => ({
+      key,
+      summary: alike[0]?.summary ?? '',
+      cause: alike.find(({ reflection }) => reflection)?.reflection ?? null,
+      tasks: new Set(alike.map(({ taskId }) => taskId)).size,
+    }))
+    .filter((pattern) => pattern.tasks >= MIN_TASKS)
+    .sort((a, b) => b.tasks - a.tasks)
+    .slice(0, MAX_PATTERNS);
 }

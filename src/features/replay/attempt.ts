@@ -1,11 +1,14 @@
 import type { BudgetHook, ModelReply, Models, Usage } from '../../agent/model/types.ts';
 import { Runner } from '../../core/runner/runner.ts';
+import type { Download } from '../../core/task/attachment.ts';
+import type { Commit } from '../../core/task/change.ts';
+import type { Heads, Host, IssueHit } from '../../core/task/host.ts';
+import { type Delivering, type Outcome, passed } from '../../core/task/outcome.ts';
 import type { Settings } from '../../core/task/settings.ts';
 import { isActive, type State } from '../../core/task/state.ts';
 import type { Progress } from '../../core/task/task.ts';
-import type { LearningDeps } from '../learning/job-context.ts';
-import { SilentHost } from './host.ts';
-import type { Arm, ReplayCase, ReplayResult } from './types.ts';
+import type { LearningDeps } from '../learning/context.ts';
+import type { ReplayCase, ReplayConditions, ReplayResult } from './types.ts';
 
 export interface AttemptOptions {
   readonly signal: AbortSignal;
@@ -14,7 +17,7 @@ export interface AttemptOptions {
   readonly onCall?: (usage: Usage, model: string) => Promise<void>;
 }
 
-export interface Attempted {
+export interface AttemptResult {
   readonly progress: Progress;
   readonly status: Exclude<ReplayResult['status'], 'invalid'>;
 }
@@ -26,9 +29,9 @@ export async function attempt(
   parts: LearningDeps,
   id: string,
   { base, issue, settings }: ReplayCase,
-  { recallScope, model, cap }: Arm,
+  { recallScope, model, cap }: ReplayConditions,
   { signal, onProgress = () => {}, onCall }: AttemptOptions,
-): Promise<Attempted> {
+): Promise<AttemptResult> {
   const answered = new Set<string>();
   const onReply: OnReply = async (reply, stage, name) => {
     if (reply.ok || reply.fault.type === 'overflow') answered.add(stage);
@@ -61,7 +64,7 @@ export async function attempt(
  * A task that asks a question or spends its own budget has failed, since nobody is there to help it on. So has one
  * whose stage errored though its last call was answered: that model went in circles, and there was no outage.
  */
-function statusOf({ status, stop }: State, answered: ReadonlySet<string>): Attempted['status'] {
+function statusOf({ status, stop }: State, answered: ReadonlySet<string>): AttemptResult['status'] {
   if (isActive(status)) return 'interrupted';
   if (stop?.cause === 'budget' && stop.overrun.scope === 'installation') return 'capped';
   const isOutage = stop?.cause === 'time' || (stop?.cause === 'errored' && !answered.has(stop.stage));
@@ -105,4 +108,52 @@ function watched(models: Models, onReply: OnReply): Models {
       };
     },
   };
+}
+
+const AUTHOR = { name: 'Redgreen', email: 'redgreen@localhost' };
+
+/** Knows of one commit, which is in the mirror already, and of no issue. It publishes nothing. */
+export class SilentHost implements Host {
+  readonly reportEveryMs = 0;
+  readonly #base: string;
+  readonly #show: (progress: Progress) => void;
+
+  constructor(base: string, show: (progress: Progress) => void) {
+    this.#base = base;
+    this.#show = show;
+  }
+
+  async fetch(): Promise<Outcome<Heads>> {
+    return passed({ base: this.#base, head: null, trusted: this.#base });
+  }
+
+  async preflight(): Promise<Outcome<null>> {
+    return passed(null);
+  }
+
+  async commitAuthor(): Promise<Outcome<{ author: Commit['author']; issue: null }>> {
+    return passed({ author: AUTHOR, issue: null });
+  }
+
+  async attachment(): Promise<Outcome<Download>> {
+    return passed({ unread: { cause: 'offline' } });
+  }
+
+  async searchIssues(): Promise<IssueHit[]> {
+    return [];
+  }
+
+  async openSubtask({ title }: { title: string }): Promise<Outcome<number>> {
+    return { status: 'held', wait: { cause: 'blocked', reason: `Other work must come first: ${title}` } };
+  }
+
+  async deliver({ task }: Progress): Promise<Outcome<Delivering>> {
+    const { commit } = task.state;
+    if (!commit) throw new Error('There is no commit to deliver.');
+    return passed({ status: 'delivered', delivery: { branch: 'replay', head: commit.sha, pull: null } });
+  }
+
+  async report(progress: Progress): Promise<void> {
+    this.#show(progress);
+  }
 }

@@ -30,7 +30,7 @@ export async function findFixes(
   return found;
 }
 
-export interface Circumstances {
+export interface CaseSources {
   readonly settings: Settings;
   /** By commit, where the issue's own text is known. */
   readonly issues: ReadonlyMap<string, { readonly title: string; readonly body: string }>;
@@ -42,7 +42,7 @@ export interface Circumstances {
 export async function casesOf(
   mirror: Mirror,
   commits: readonly string[],
-  { settings, issues, tasks }: Circumstances,
+  { settings, issues, tasks }: CaseSources,
   signal: AbortSignal,
 ): Promise<PastCommit[]> {
   const show = (commit: string, format: string): Promise<string> =>

@@ -1,12 +1,12 @@
 import type { TestRun } from '../../core/task/test-run.ts';
-import type { Shortfall } from './types.ts';
+import type { ReplayFailure } from './types.ts';
 
 /** What a change must achieve, by test id. Both lists are empty where the tests give only an exit code. */
 export interface HiddenTests {
   /** They fail on the base commit, and pass with the real fix. */
-  readonly mended: readonly string[];
+  readonly failToPass: readonly string[];
   /** They pass with and without it. */
-  readonly kept: readonly string[];
+  readonly passToPass: readonly string[];
   /** The run with the real fix. */
   readonly green: Pick<TestRun, 'level' | 'exitCode'>;
 }
@@ -28,7 +28,7 @@ function passing({ tests }: TestRun): Set<string> {
 /** Null unless the real fix takes tests from red to green. */
 export function hiddenTests({ base, red, green, testFiles }: Runs): HiddenTests | null {
   if (red.exitCode === 0 || red.exitCode === null || green.exitCode === null) return null;
-  if (green.level === 'suite') return green.exitCode === 0 ? { mended: [], kept: [], green } : null;
+  if (green.level === 'suite') return green.exitCode === 0 ? { failToPass: [], passToPass: [], green } : null;
 
   const [onBase, onRed] = [passing(base), new Map(red.tests.map(({ id, status }) => [id, status]))];
   const hasNotLoaded = red.loadFailures.length > 0 || red.tests.length === 0;
@@ -45,11 +45,14 @@ export function hiddenTests({ base, red, green, testFiles }: Runs): HiddenTests 
       .intersection(onBase.union(passing(red)))
       .difference(ids),
   ];
-  return ids.size > 0 ? { mended: [...ids], kept, green } : null;
+  return ids.size > 0 ? { failToPass: [...ids], passToPass: kept, green } : null;
 }
 
 /** Null when the run meets the hidden tests. A test that is skipped or absent has not passed. */
-export function shortfallOf({ mended, kept, green }: HiddenTests, run: TestRun): Shortfall | null {
+export function failureOf(
+  { failToPass: mended, passToPass: kept, green }: HiddenTests,
+  run: TestRun,
+): ReplayFailure | null {
   if (run.exitCode === null) return { type: 'timeout' };
   if (run.incomplete) return { type: 'incomplete', summary: run.incomplete };
   const passed = passing(run);

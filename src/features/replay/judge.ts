@@ -2,13 +2,13 @@ import type { TestRun } from '../../core/task/test-run.ts';
 import { splitTests } from '../../stages/shared/test-hunks.ts';
 import { CheckoutFactory, type CheckoutFactoryDeps, InstallError } from '../../workspace/checkout-factory.ts';
 import type { Mirror } from '../../workspace/mirror.ts';
-import { type HiddenTests, hiddenTests, shortfallOf } from './hidden-tests.ts';
-import type { ReplayCase, Shortfall } from './types.ts';
+import { failureOf, type HiddenTests, hiddenTests } from './hidden-tests.ts';
+import type { ReplayCase, ReplayFailure } from './types.ts';
 
-export type Examination =
-  { readonly ok: true; readonly hidden: HiddenTests } | { readonly ok: false; readonly shortfall: Shortfall };
+export type Validation =
+  { readonly ok: true; readonly hidden: HiddenTests } | { readonly ok: false; readonly shortfall: ReplayFailure };
 
-export interface JudgeParts extends Omit<CheckoutFactoryDeps, 'task'> {
+export interface JudgeDeps extends Omit<CheckoutFactoryDeps, 'task'> {
   /** Whose snapshots it shares. They are made from the base commit alone, so no hidden test gets into one. */
   readonly repositoryId: string;
 }
@@ -19,7 +19,7 @@ export class Judge {
   readonly #mirror: Mirror;
   readonly #checkouts: CheckoutFactory;
 
-  constructor(replayed: ReplayCase, { repositoryId, ...parts }: JudgeParts) {
+  constructor(replayed: ReplayCase, { repositoryId, ...parts }: JudgeDeps) {
     const { base, settings } = replayed;
     const pins = { base, start: base, startTree: base, trusted: base };
     this.#case = replayed;
@@ -27,7 +27,7 @@ export class Judge {
     this.#checkouts = new CheckoutFactory({ ...parts, task: { repositoryId, settings, state: { pins } } });
   }
 
-  async examine(): Promise<Examination> {
+  async validate(): Promise<Validation> {
     const { trees } = this.#mirror;
     const [base, fix] = [await trees.of(this.#case.base), await trees.of(this.#case.fix)];
     const project = await this.#checkouts.project(base);
@@ -51,7 +51,7 @@ export class Judge {
   }
 
   /** Null when the patch to the base commit solves the case. Its own tests give way to those of the real fix. */
-  async assess(patch: Uint8Array, hidden: HiddenTests): Promise<Shortfall | null> {
+  async assess(patch: Uint8Array, hidden: HiddenTests): Promise<ReplayFailure | null> {
     const { trees } = this.#mirror;
     const [base, fix] = [await trees.of(this.#case.base), await trees.of(this.#case.fix)];
     const project = await this.#checkouts.project(base);
@@ -63,9 +63,9 @@ export class Judge {
       if ((await project.harnessChanges(before, ours)).some((it) => !allowed.includes(it))) return { type: 'harness' };
     }
     try {
-      const shortfall = shortfallOf(hidden, await this.#run(tree));
+      const shortfall = failureOf(hidden, await this.#run(tree));
       // A flaky test elsewhere in the suite must not cost a right change its credit.
-      return shortfall?.type === 'broken' ? shortfallOf(hidden, await this.#run(tree)) : shortfall;
+      return shortfall?.type === 'broken' ? failureOf(hidden, await this.#run(tree)) : shortfall;
     } catch (error) {
       return notInstalled(error);
     }
@@ -79,7 +79,7 @@ export class Judge {
   }
 }
 
-function notInstalled(error: unknown): Shortfall {
+function notInstalled(error: unknown): ReplayFailure {
   if (error instanceof InstallError) return { type: 'install', summary: error.failure.summary };
   throw error;
 }

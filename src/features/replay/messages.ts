@@ -1,6 +1,7 @@
 import { dollars, duration } from '../../messages/cost.ts';
+import { code } from '../../messages/inert.ts';
 import { count, cutBytes, oneLine, paragraphs, shortSha } from '../../messages/text.ts';
-import type { PastCommit, ReplayEnd, ReplayResult, ReplayRun, Standing } from './types.ts';
+import type { PastCommit, ReplayEnd, ReplayFailure, ReplayResult, ReplayRun, VariantSummary } from './types.ts';
 
 const MAX_SUBJECT_BYTES = 72;
 
@@ -44,7 +45,7 @@ function table(rows: readonly (readonly string[])[]): string {
   return lines.map((line) => line.trimEnd()).join('\n');
 }
 
-export function replaySummary(standings: readonly Standing[], spent: Spent, end: ReplayEnd): string {
+export function replaySummary(standings: readonly VariantSummary[], spent: Spent, end: ReplayEnd): string {
   const rows = standings.map((row) => [
     oneLine(row.model),
     onOrOff(row.learnings),
@@ -72,4 +73,42 @@ export function replayPreview(
   const due = runs.filter(({ result, commit }) => !result && !faults.get(commit.fix)).length;
   const done = runs.filter(({ result }) => result).length;
   return paragraphs(table(rows), `${count(due, 'run')} to do, ${done} done before. No model was asked.`);
+}
+
+const NAMED_TESTS = 3;
+const MAX_NAME_BYTES = 120;
+const MAX_SUMMARY_BYTES = 600;
+
+export const CUT_SHORT = { interrupted: 'It was interrupted.', capped: 'The spending cap was reached.' } as const;
+
+export function describeFailure(shortfall: ReplayFailure): string {
+  switch (shortfall.type) {
+    case 'no-tests':
+      return 'It changes no test that can be run.';
+    case 'no-code':
+      return 'It changes nothing but tests.';
+    case 'not-red-to-green':
+      return 'Its tests do not go from red to green in the sandbox.';
+    case 'install':
+      return shortfall.summary;
+    case 'incomplete':
+      return `The test results are incomplete: ${code(cutBytes(shortfall.summary, MAX_SUMMARY_BYTES))}`;
+    case 'no-change':
+      return 'The task ended without a change.';
+    case 'harness':
+      return 'The change alters how the tests are run, so their exit code shows nothing.';
+    case 'timeout':
+      return 'The tests ran out of time.';
+    case 'hidden':
+      return `${count(shortfall.tests.length, 'hidden test')} did not pass: ${some(shortfall.tests)}.`;
+    case 'broken':
+      return `The change breaks ${count(shortfall.tests.length, 'test')}: ${some(shortfall.tests)}.`;
+    case 'exit':
+      return `The hidden tests exit with ${shortfall.code}.`;
+  }
+}
+
+function some(tests: readonly string[]): string {
+  const named = tests.slice(0, NAMED_TESTS).map((test) => code(cutBytes(test, MAX_NAME_BYTES)));
+  return named.join(', ') + (tests.length > NAMED_TESTS ? ', and more' : '');
 }

@@ -3,12 +3,12 @@ import { describeStop } from '../../messages/stop.ts';
 import { paragraphs } from '../../messages/text.ts';
 import { RERUN_VOICE } from '../../messages/voice.ts';
 import type { Mirror } from '../../workspace/mirror.ts';
-import type { LearningDeps } from '../learning/job-context.ts';
-import { type Attempted, type AttemptOptions, attempt } from './attempt.ts';
-import { type Examination, Judge } from './judge.ts';
+import type { LearningDeps } from '../learning/context.ts';
+import { type AttemptOptions, type AttemptResult, attempt } from './attempt.ts';
+import { Judge, type Validation } from './judge.ts';
+import { CUT_SHORT, describeFailure } from './messages.ts';
 import { borrowObjects, copyPast } from './mirrors.ts';
-import { CUT_SHORT, describeShortfall } from './shortfall.ts';
-import { type Arm, type ReplayCase, type ReplayResult, replayIdsOf, type Shortfall } from './types.ts';
+import { type ReplayCase, type ReplayConditions, type ReplayFailure, type ReplayResult, replayIdsOf } from './types.ts';
 
 const NOTHING: Omit<ReplayResult, 'status'> = {
   solved: false,
@@ -34,7 +34,7 @@ export class Replayer implements AsyncDisposable {
   readonly #source: Mirror;
   readonly #id: string;
   readonly #judgeId: string;
-  readonly #examined = new Map<string, Examination>();
+  readonly #examined = new Map<string, Validation>();
   /** Every snapshot was made from this commit or an ancestor of it. */
   #installedUpTo: string | null = null;
 
@@ -45,7 +45,7 @@ export class Replayer implements AsyncDisposable {
   }
 
   /** Rejects only for a bug or an outage of git, the sandbox or the database. */
-  async replay(replayed: ReplayCase, arm: Arm, options: AttemptOptions): Promise<ReplayResult> {
+  async replay(replayed: ReplayCase, arm: ReplayConditions, options: AttemptOptions): Promise<ReplayResult> {
     await using _scratch = await this.#scratch();
     let spent = NOTHING;
     try {
@@ -103,13 +103,13 @@ export class Replayer implements AsyncDisposable {
     return new Judge(replayed, { repositoryId: this.#id, mirror, sandboxes, baselines: store.baselines, signal });
   }
 
-  #describe(shortfall: Shortfall): string {
-    return redact(describeShortfall(shortfall), this.#parts.secrets);
+  #describe(shortfall: ReplayFailure): string {
+    return redact(describeFailure(shortfall), this.#parts.secrets);
   }
 
-  async #examine(replayed: ReplayCase, judge: Judge): Promise<Examination> {
+  async #examine(replayed: ReplayCase, judge: Judge): Promise<Validation> {
     const key = JSON.stringify([replayed.base, replayed.fix, replayed.settings]);
-    const examination = this.#examined.get(key) ?? (await judge.examine());
+    const examination = this.#examined.get(key) ?? (await judge.validate());
     this.#examined.set(key, examination);
     return examination;
   }
@@ -128,10 +128,10 @@ export class Replayer implements AsyncDisposable {
   }
 }
 
-function whyUndelivered({ progress, status }: Attempted): string {
+function whyUndelivered({ progress, status }: AttemptResult): string {
   const { state } = progress.task;
   if (status === 'interrupted' || status === 'capped') return CUT_SHORT[status];
-  if (!state.stop) return describeShortfall({ type: 'no-change' });
+  if (!state.stop) return describeFailure({ type: 'no-change' });
   const { headline, detail } = describeStop(progress, state.stop, RERUN_VOICE);
   return paragraphs(headline, state.stop.cause === 'errored' && detail);
 }

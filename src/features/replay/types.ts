@@ -28,7 +28,7 @@ export interface Cap {
 }
 
 /** The conditions under which a case is tried. */
-export interface Arm {
+export interface ReplayConditions {
   readonly recallScope: Extract<RecallScope, { type: 'replay' }>;
   /** One of `Models.names`, which then does every stage alone. Null uses the models as configured. */
   readonly model: string | null;
@@ -57,7 +57,7 @@ export const replayResultSchema = z.object({
 export type ReplayResult = z.infer<typeof replayResultSchema>;
 
 /** Why a past change is no case, or why a delivered change does not solve one. */
-export type Shortfall =
+export type ReplayFailure =
   | { readonly type: 'no-tests' | 'no-code' | 'not-red-to-green' | 'timeout' | 'harness' | 'no-change' }
   | { readonly type: 'install' | 'incomplete'; readonly summary: string }
   | { readonly type: 'hidden' | 'broken'; readonly tests: readonly string[] }
@@ -73,19 +73,19 @@ export interface PastCommit extends ReplayCase {
 }
 
 /** One row of the comparison. */
-export interface Contender {
+export interface Variant {
   readonly model: string;
   readonly learnings: boolean;
 }
 
-export interface ReplayRun extends Contender {
+export interface ReplayRun extends Variant {
   readonly commit: PastCommit;
   /** Null until it has been tried. */
   readonly result: ReplayResult | null;
 }
 
 /** Over a contender's judged runs, but for `unfinished`. */
-export interface Standing extends Contender, Pick<ReplayResult, 'usd' | 'tokens' | 'minutes'> {
+export interface VariantSummary extends Variant, Pick<ReplayResult, 'usd' | 'tokens' | 'minutes'> {
   readonly cases: number;
   readonly solved: number;
   /** Delivered with a proof, and not solved. */

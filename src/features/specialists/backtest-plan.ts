@@ -1,6 +1,6 @@
-import type { PastTask } from '../learning/trajectory-types.ts';
-import { isMergedWork } from './pattern.ts';
-import { fitFor } from './triggers.ts';
+import type { PastTask } from '../learning/trajectories.ts';
+import { isMergedWork } from './cluster.ts';
+import { matchScorer } from './triggers.ts';
 import type { BacktestCase, Page } from './types.ts';
 
 const MIN_CASES = 2;
@@ -32,7 +32,7 @@ export function nextStep({ page, draftedFrom, cases }: Backtest, tasks: readonly
   const isUnseen = (task: PastTask): boolean =>
     !draftedFrom.includes(task.taskId) && drafts.every(({ endedAt }) => endedAt <= task.endedAt);
   const [due] = tasks
-    .filter((task) => isMergedWork(task) && isUnseen(task) && fitFor(task)(page) > 0)
+    .filter((task) => isMergedWork(task) && isUnseen(task) && matchScorer(task)(page) > 0)
     .sort((a, b) => a.endedAt.localeCompare(b.endedAt))
     .map((task) => ({ task, soFar: cases.find(({ taskId }) => taskId === task.taskId) ?? untried(task) }))
     .filter(({ soFar }) => soFar.isUsable && !judged.includes(soFar));

@@ -5,9 +5,9 @@ import type { Model } from '../../agent/model/types.ts';
 import { render, type Section } from '../../agent/sections.ts';
 import { masked } from '../../lib/mask.ts';
 import { visible } from '../../messages/text.ts';
-import type { PastTask } from '../learning/trajectory-types.ts';
-import { isTame, nameOf } from './page.ts';
-import { fitFor } from './triggers.ts';
+import type { PastTask } from '../learning/trajectories.ts';
+import { isSafeGlob, nameOf } from './page.ts';
+import { matchScorer } from './triggers.ts';
 import type { Page } from './types.ts';
 
 const MAX_TURNS = 4;
@@ -28,7 +28,7 @@ export interface Example {
   readonly diff: string | null;
 }
 
-export interface Commission {
+export interface DraftRequest {
   readonly examples: readonly Example[];
   readonly takenNames: readonly string[];
   readonly model: Model;
@@ -43,7 +43,7 @@ export type Draft =
   /** The model could not be asked, so it is worth asking again. */
   | { readonly status: 'postponed'; readonly reason: string };
 
-export async function draftPage({ examples, takenNames, model, secrets, signal }: Commission): Promise<Draft> {
+export async function draftPage({ examples, takenNames, model, secrets, signal }: DraftRequest): Promise<Draft> {
   const share = SHARE_OF_WINDOW / examples.length / 2;
   const conclusion = await converse({
     model,
@@ -87,7 +87,7 @@ function toPage({ name, instructions, words, labels, paths }: z.infer<typeof res
     instructions: visible(instructions).trim(),
     words: clean(words),
     labels: clean(labels),
-    paths: clean(paths).filter(isTame),
+    paths: clean(paths).filter(isSafeGlob),
     kinds: [],
     stages: [],
   };
@@ -97,7 +97,7 @@ function objectionTo(page: Page, examples: readonly Example[], takenNames: reado
   if (!page.instructions) return null;
   if (!page.name || takenNames.includes(page.name)) return `Give it a name other than: ${takenNames.join(', ')}.`;
   const hasTriggers = [page.words, page.labels, page.paths].flat().length > 0;
-  const selected = hasTriggers ? examples.filter(({ task }) => fitFor(task)(page) > 0).length : 0;
+  const selected = hasTriggers ? examples.filter(({ task }) => matchScorer(task)(page) > 0).length : 0;
   if (selected * 2 > examples.length) return null;
   return `The triggers select ${selected} of these ${examples.length} tasks. Choose ones that most of them have.`;
 }

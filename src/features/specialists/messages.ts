@@ -61,15 +61,15 @@ function table(profiles: readonly Profile[]): string {
   const rows = profiles.map((profile) => [
     code(profile.page.name),
     ORIGINS[profile.origin],
-    standing(profile),
-    ...record(profile),
-    [backtest(profile.backtest), trial(profile.trial)].filter(Boolean).join(' '),
+    describeStatus(profile),
+    ...recordCells(profile),
+    [describeBacktest(profile.backtest), trial(profile.trial)].filter(Boolean).join(' '),
   ]);
   const headings = ['Specialist', 'From', 'Status', 'Tasks', 'Merged', 'Mean time', 'Mean cost', 'Evidence'];
   return [headings, headings.map(() => '---'), ...rows].map((row) => `| ${row.join(' | ')} |`).join('\n');
 }
 
-export function standing({ status, decidedBy, age }: Profile): string {
+export function describeStatus({ status, decidedBy, age }: Profile): string {
   switch (status) {
     case 'candidate':
       return 'candidate, in its backtest';
@@ -84,7 +84,7 @@ export function standing({ status, decidedBy, age }: Profile): string {
   }
 }
 
-export function record({ jobs }: Profile): (string | number)[] {
+export function recordCells({ jobs }: Profile): (string | number)[] {
   if (jobs.length === 0) return [0, 0, '–', '–'];
   const mean = (values: readonly number[]): number => values.reduce((sum, value) => sum + value) / values.length;
   const costs = jobs.flatMap(({ usd }) => usd ?? []);
@@ -96,7 +96,7 @@ export function record({ jobs }: Profile): (string | number)[] {
   ];
 }
 
-export function backtest(judged: readonly BacktestCase[]): string | null {
+export function describeBacktest(judged: readonly BacktestCase[]): string | null {
   if (judged.length === 0) return null;
   const solved = (side: 'solvedWith' | 'solvedWithout'): number => judged.filter((each) => each[side]).length;
   return `Backtest: of ${judged.length}, solved ${solved('solvedWith')} with it and ${solved('solvedWithout')} without.`;
@@ -109,3 +109,5 @@ function trial(observations: readonly Observation[]): string | null {
   };
   return observations.length > 0 ? `Trial: merged ${merges(true)} with it and ${merges(false)} without.` : null;
 }
+
+export { describeBacktest as backtest, describeStatus as standing, recordCells as record }; // TEMPORARY

@@ -15,7 +15,7 @@ const ENTRY = /(?:\{[^{}]{0,200}\}|[^,])+/g;
 const RULE = /^-{3,}$/;
 
 /** A glob becomes a regular expression, which a wild one can keep busy for hours. */
-export function isTame(glob: string): boolean {
+export function isSafeGlob(glob: string): boolean {
   const [stars, choices] = [glob.match(/\*+/g) ?? [], glob.match(/,/g) ?? []];
   return stars.length <= MAX_WILDCARDS && choices.length <= MAX_CHOICES && !/[(+\\]/.test(glob);
 }
@@ -42,7 +42,7 @@ const headSchema = z.strictObject({
   description: z.string().optional(),
   words: listOf(trigger),
   labels: listOf(trigger),
-  paths: listOf(trigger.refine(isTame, `must be a plain glob, with at most ${MAX_WILDCARDS} wildcards`)),
+  paths: listOf(trigger.refine(isSafeGlob, `must be a plain glob, with at most ${MAX_WILDCARDS} wildcards`)),
   kinds: listOf(oneOf(issueKindSchema.options)),
   stages: listOf(oneOf(selectableStageSchema.options)),
 });

@@ -1,6 +1,6 @@
 import picomatch from 'picomatch';
 import type { Kind } from '../../core/task/routes.ts';
-import { labelsOf, type Subject, withoutAccents } from '../learning/vectors.ts';
+import { labelsOf, type Subject, withoutAccents } from '../learning/text-index.ts';
 import type { Page } from './types.ts';
 
 const MAX_TEXT_CHARS = 20_000;
@@ -13,7 +13,7 @@ interface Traits extends Subject {
 }
 
 /** Gives how strongly a task calls for each page. Zero is not at all. */
-export function fitFor({ kind, title, body, labels, paths }: Traits): (page: Page) => number {
+export function matchScorer({ kind, title, body, labels, paths }: Traits): (page: Page) => number {
   const [inTitle, inBody, held] = [spaced(title), spaced(body), labelsOf(labels)];
   return (page) => {
     const isOfKind =

@@ -48,7 +48,7 @@ export interface BacktestCase {
 }
 
 /** What came of one task that was given a specialist. */
-export interface Job {
+export interface TaskResult {
   readonly isMerged: boolean;
   readonly minutes: number;
   /** Null when some call's price is not known. */
@@ -64,7 +64,7 @@ export interface Profile {
   readonly status: SpecialistStatus;
   readonly decidedBy: Specialist['decidedBy'] | null;
   readonly age: Age;
-  readonly jobs: readonly Job[];
+  readonly jobs: readonly TaskResult[];
   /** The cases that were judged both ways. */
   readonly backtest: readonly BacktestCase[];
   readonly trial: readonly Observation[];

@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { dispatchContext, withinWords } from '../../../src/features/learning/recall-messages.ts';
+import { recallPrompt, trimToWordLimit } from '../../../src/features/learning/recall-messages.ts';
 
 const SECTIONS = ['lessons', 'related', 'patterns', 'likelyFiles'];
 const NOTHING = { lessons: [], related: [], patterns: [], likelyFiles: [], specialist: null };
@@ -21,10 +21,10 @@ const recalls = fc.record({
 
 test('the dispatch context never passes 500 words, is cut at whole entries, and loses lessons last', () => {
   const property = fc.property(recalls, (recall) => {
-    const kept = withinWords(recall);
+    const kept = trimToWordLimit(recall);
     const firstCut = SECTIONS.findIndex((section) => kept[section].length < recall[section].length);
 
-    expect(dispatchContext(kept).split(/\s+/).length).toBeLessThanOrEqual(500);
+    expect(recallPrompt(kept).split(/\s+/).length).toBeLessThanOrEqual(500);
     for (const [index, section] of SECTIONS.entries()) {
       const isAfterCut = firstCut >= 0 && index > firstCut;
       expect(kept[section]).toEqual(isAfterCut ? [] : recall[section].slice(0, kept[section].length));
@@ -36,6 +36,6 @@ test('the dispatch context never passes 500 words, is cut at whole entries, and 
 test('what fits is kept, and no match means no section', () => {
   const recall = { ...NOTHING, likelyFiles: ['a.js'] };
 
-  expect(dispatchContext(withinWords(recall))).toBe('Likely files:\n- a.js');
-  expect(dispatchContext(NOTHING)).toBe('');
+  expect(recallPrompt(trimToWordLimit(recall))).toBe('Likely files:\n- a.js');
+  expect(recallPrompt(NOTHING)).toBe('');
 });

@@ -1,6 +1,6 @@
 import { factsAtBase, noteFlaky } from '../../../src/features/learning/facts.ts';
 import { recall } from '../../../src/features/learning/recall.ts';
-import { trajectoryOf } from '../../../src/features/learning/trajectory.ts';
+import { trajectoryOf } from '../../../src/features/learning/record-task.ts';
 import { createTask, useStore, withState } from '../../store/database.ts';
 import { day, repositoryWith, unexpected } from '../../store/past.ts';
 import { MAIN, Repository } from '../../workspace/repository.ts';

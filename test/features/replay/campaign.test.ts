@@ -1,6 +1,6 @@
 import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { runCampaign, standings } from '../../../src/features/replay/campaign.ts';
+import { runComparison, summarizeVariants } from '../../../src/features/replay/comparison.ts';
 import { Journal } from '../../../src/features/replay/journal.ts';
 import { neverAborted } from '../../support/sandbox.ts';
 import { scratchFolder } from '../../workspace/repository.ts';
@@ -21,7 +21,7 @@ async function sitting(file, results, usd = null, price = 1) {
     return { ...SOLVED, ...result };
   };
   const campaign = { repositoryId: 'real', commits, contenders, configured: null, cap: { usd, tokens: null } };
-  const result = await runCampaign(campaign, { replayer: { replay }, journal, watcher, signal: neverAborted });
+  const result = await runComparison(campaign, { replayer: { replay }, journal, watcher, signal: neverAborted });
   return { ...result, arms, warnings };
 }
 
@@ -37,7 +37,7 @@ test('a crash loses no verdict and no spend, and the cap holds across sittings',
   const third = await sitting(file, [{}, { solved: false, proven: false }]);
   expect(third).toMatchObject({ end: 'finished', spent: { usd: 5, tokens: 500 } });
   expect(third.arms[0].recallScope.past).toEqual({ repositoryId: 'real', before: new Date(1) });
-  expect(standings(contenders, third.runs)).toMatchObject([
+  expect(summarizeVariants(contenders, third.runs)).toMatchObject([
     { learnings: true, cases: 2, solved: 2, falselyProven: 0, unfinished: 0, usd: 2, minutes: 4 },
     { learnings: false, cases: 2, solved: 0, falselyProven: 1, unfinished: 0, usd: 2, minutes: 4 },
   ]);
@@ -49,7 +49,7 @@ test('an outage stops the runs, counts for nothing, and is tried again', async (
   const first = await sitting(file, Array(4).fill({ status: 'errored', solved: false }));
 
   expect([first.end, first.arms.length]).toEqual(['errored', 3]);
-  expect(standings(contenders, first.runs)[0]).toMatchObject({ cases: 0, unfinished: 2 });
+  expect(summarizeVariants(contenders, first.runs)[0]).toMatchObject({ cases: 0, unfinished: 2 });
   expect((await sitting(file, [])).arms).toHaveLength(4);
 });
 

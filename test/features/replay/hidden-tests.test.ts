@@ -1,4 +1,4 @@
-import { hiddenTests, shortfallOf } from '../../../src/features/replay/hidden-tests.ts';
+import { failureOf, hiddenTests } from '../../../src/features/replay/hidden-tests.ts';
 
 const run = (statuses, fields = {}) => ({
   level: 'test',
@@ -23,7 +23,7 @@ test.each([
 
 test('an incomplete run solves no case, though every hidden test passed', () => {
   const incomplete = '`jest` exited with 1 and left no readable test report.';
-  expect(shortfallOf(hiddenTests(runs), { ...runs.green, incomplete })).toEqual({
+  expect(failureOf(hiddenTests(runs), { ...runs.green, incomplete })).toEqual({
     type: 'incomplete',
     summary: incomplete,
   });
@@ -52,5 +52,5 @@ test.each([
     { type: 'exit', code: 2 },
   ],
 ])('only a whole green run solves a case (%#)', (changed, shortfall) => {
-  expect(shortfallOf(hiddenTests(runs), changed)).toEqual(shortfall);
+  expect(failureOf(hiddenTests(runs), changed)).toEqual(shortfall);
 });

@@ -21,7 +21,7 @@ test("inline tests are hidden, and take the place of a change's own", async () =
     { base, fix, settings: settingsSchema.parse({}) },
     { repositoryId: 'crate', mirror, sandboxes, baselines, signal: neverAborted },
   );
-  const { hidden } = await judge.examine();
+  const { hidden } = await judge.validate();
   const assess = async (lib) => judge.assess(await mirror.trees.patch(base, await treeWith(lib)), hidden);
 
   expect(hidden.mended).toEqual([expect.stringContaining('tests::first')]);

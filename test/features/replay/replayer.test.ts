@@ -4,8 +4,8 @@ import { pino } from 'pino';
 import { assemble } from '../../../src/app/features.ts';
 import { Mapper } from '../../../src/codemap/mapper.ts';
 import { settingsSchema } from '../../../src/core/task/settings.ts';
-import { keepTrajectory, trajectoryOf } from '../../../src/features/learning/trajectory.ts';
-import { advanceBacktests } from '../../../src/features/replay/backtest.ts';
+import { saveTrajectory, trajectoryOf } from '../../../src/features/learning/record-task.ts';
+import { advanceBacktests } from '../../../src/features/replay/feature.ts';
 import { Replayer } from '../../../src/features/replay/replayer.ts';
 import { Mirrors } from '../../../src/workspace/mirror.ts';
 import { useModels } from '../../stages/bench.ts';
@@ -81,7 +81,7 @@ async function rememberTask(title, endedAt) {
   const task = withState(await store.tasks.get(id), { status: 'succeeded' });
   const trajectory = await trajectoryOf(task, await store.ledger.bill(id), source.mirror, []);
   const fields = { title, paths: [shell.source], startedAt: endedAt, endedAt };
-  await keepTrajectory(store, { ...trajectory, ...fields });
+  await saveTrajectory(store, { ...trajectory, ...fields });
 }
 
 test('a task solves a case without seeing its future, and leaves nothing behind', async () => {
@@ -187,7 +187,7 @@ test("a backtest holds a worker's failing sandbox against neither side", async (
   const { id } = await createTask(store, { repositoryId, settings });
   const task = withState(await store.tasks.get(id), { status: 'succeeded', kind: 'fix' });
   const trajectory = await trajectoryOf(task, await store.ledger.bill(id), mirror, []);
-  await keepTrajectory(store, { ...trajectory, base: commits.base, pull: 1 });
+  await saveTrajectory(store, { ...trajectory, base: commits.base, pull: 1 });
   const fate = { outcome: 'merged', head: commits.fix, edits: [], byWriter: true, at };
   await store.trajectories.setFate(repositoryId, 1, fate);
   const page = { name: 'sums', instructions: 'Add.', words: [], labels: [], paths: [], kinds: ['fix'], stages: [] };

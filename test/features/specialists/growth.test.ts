@@ -1,6 +1,6 @@
 import { nextStep } from '../../../src/features/specialists/backtest-plan.ts';
+import { findCluster } from '../../../src/features/specialists/cluster.ts';
 import { draftPage } from '../../../src/features/specialists/draft.ts';
-import { findPattern } from '../../../src/features/specialists/pattern.ts';
 import { useModels } from '../../stages/bench.ts';
 import { submit } from '../../support/model/steps.ts';
 import { neverAborted } from '../../support/sandbox.ts';
@@ -16,7 +16,7 @@ const ids = (tasks) => tasks.map(({ taskId }) => taskId);
 
 describe('a pattern', () => {
   test('is five merged tasks that are alike, of which the latest are held out', async () => {
-    const { examples, heldOut } = await findPattern([...others, ...invoices.toReversed()], []);
+    const { examples, heldOut } = await findCluster([...others, ...invoices.toReversed()], []);
     expect([examples, heldOut]).toEqual([invoices.slice(0, 3), invoices.slice(3)]);
   });
 
@@ -30,7 +30,7 @@ describe('a pattern', () => {
       [{ page: page({ words: ['invoice'] }), draftedFrom: [], heldOut: [] }],
     ],
   ])('is not found when %s', async (_, tasks, known) => {
-    expect(await findPattern([...others, ...tasks], known)).toBeNull();
+    expect(await findCluster([...others, ...tasks], known)).toBeNull();
   });
 });
 

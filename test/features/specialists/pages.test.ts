@@ -1,7 +1,7 @@
 import fc from 'fast-check';
+import { listSpecialists, readBuiltInPages, readRepositoryPages } from '../../../src/features/specialists/catalog.ts';
 import { parsePage } from '../../../src/features/specialists/page.ts';
-import { readBuiltInPages, readOwnPages, shelfOf } from '../../../src/features/specialists/shelf.ts';
-import { fitFor } from '../../../src/features/specialists/triggers.ts';
+import { matchScorer } from '../../../src/features/specialists/triggers.ts';
 import { page } from './past.ts';
 
 const CLEAN = '---\nwords: [invoice, credit note]\npaths: ["src/{a,b}/"]\nstages: [plan]\n---\nUse cents.\n';
@@ -31,7 +31,7 @@ test.each([
 });
 
 test('whatever its triggers, a page is either refused or can be matched', () => {
-  const fit = fitFor(task({ title: 'a b', paths: ['src/a.ts'] }));
+  const fit = matchScorer(task({ title: 'a b', paths: ['src/a.ts'] }));
   const text = fc.string({ unit: fc.constantFrom(...'ab/*{},[]!?.:-" \n'), maxLength: 12 });
   const check = (key, value) => {
     const result = parse(`---\n${key}: ${JSON.stringify(value)}\n---\nUse cents.`);
@@ -48,10 +48,10 @@ test("a repository's bad pages are skipped, and a good one replaces the built-in
     '.github/agent/specialists/sql.md': CLEAN,
   };
   const entries = Object.entries(texts).map(([path, text]) => ({ path, size: text.length }));
-  const { pages, skipped } = await readOwnPages({ entries, read: async (path) => Buffer.from(texts[path]) });
+  const { pages, skipped } = await readRepositoryPages({ entries, read: async (path) => Buffer.from(texts[path]) });
 
   expect(skipped.map(({ fault }) => fault)).toEqual(['it is larger than 16 KB', expect.stringContaining('of its own')]);
-  const shelf = await shelfOf(pages, []);
+  const shelf = await listSpecialists(pages, []);
   expect(shelf.filter((entry) => entry.page.name === 'sql').map(({ origin }) => origin)).toEqual(['repository']);
 });
 
@@ -67,12 +67,12 @@ test.each([
   [{ paths: ['*.sql'] }, { paths: ['db/schema.sql'] }, true],
   [{ paths: ['src/bill'] }, { paths: ['src/billing.ts'] }, false],
 ])('the triggers %j on %j: %s', (triggers, fields, isMatch) => {
-  expect(fitFor(task(fields))(page(triggers)) > 0).toBe(isMatch);
+  expect(matchScorer(task(fields))(page(triggers)) > 0).toBe(isMatch);
 });
 
 test('the built-in pages are short, add no stage, and leave an everyday bug alone', async () => {
   const pages = await readBuiltInPages();
-  const chosen = (fields) => pages.filter(fitFor(task(fields))).map(({ name }) => name);
+  const chosen = (fields) => pages.filter(matchScorer(task(fields))).map(({ name }) => name);
 
   expect(pages).toHaveLength(7);
   expect(pages.filter(({ stages, instructions }) => stages.length > 0 || instructions.length > 450)).toEqual([]);

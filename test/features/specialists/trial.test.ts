@@ -1,6 +1,5 @@
 import { BETTER, NO_BETTER, simulate } from '../../../bench/trial.ts';
-import { ageOf, isSpent } from '../../../src/features/specialists/life.ts';
-import { rewardOf, settledInOrder } from '../../../src/features/specialists/reward.ts';
+import { ageOf, hasLastingDecline, rewardOf, settledInOrder } from '../../../src/features/specialists/lifecycle.ts';
 import { judgeTrial } from '../../../src/features/specialists/trial.ts';
 
 test.each(Object.keys(NO_BETTER))('a candidate that is no better seldom graduates: %s', (name) => {
@@ -61,6 +60,6 @@ describe('a life', () => {
     ['declining', [...jobs(60), ...jobs(20, { isMerged: false })], true],
     ['declining', [...jobs(60), ...jobs(30, { usd: 4 })], true],
   ])('is %s (%#)', (age, record, spent) => {
-    expect([ageOf(record), isSpent(record)]).toEqual([age, spent]);
+    expect([ageOf(record), hasLastingDecline(record)]).toEqual([age, spent]);
   });
 });

@@ -6,7 +6,7 @@ import type { Model } from '../../../agent/model/types.ts';
 import { render, type Section } from '../../../agent/sections.ts';
 import type { TreeFiles } from '../../../lib/files.ts';
 import { masked } from '../../../lib/mask.ts';
-import { type Ground, MAX_LESSON_FILES } from '../lesson.ts';
+import { type LessonFile, MAX_LESSON_FILES } from './lesson.ts';
 
 const MAX_LESSONS = 3;
 const MAX_TURNS = 4;
@@ -22,14 +22,14 @@ const resultSchema = z.object({
 export type Answer =
   ({ readonly ok: true } & z.infer<typeof resultSchema>) | { readonly ok: false; readonly reason: string };
 
-export interface Asker {
+export interface AskDeps {
   readonly model: Model;
   readonly secrets: readonly string[];
   readonly signal: AbortSignal;
 }
 
 /** One conversation of the learn stage. It has no tool but `submit`, so it needs no sandbox. */
-export async function askForLessons(asker: Asker, prompt: URL, sections: readonly Section[]): Promise<Answer> {
+export async function askForLessons(asker: AskDeps, prompt: URL, sections: readonly Section[]): Promise<Answer> {
   const { model, secrets, signal } = asker;
   const conclusion = await converse({
     instructions: (await readFile(prompt, 'utf8')).trim(),
@@ -46,7 +46,7 @@ export async function askForLessons(asker: Asker, prompt: URL, sections: readonl
 }
 
 /** Those of the paths that the first tree has, each with its blobs in all the trees. */
-export function groundsOf(paths: readonly string[], trees: readonly TreeFiles[]): Ground[] {
+export function lessonFilesOf(paths: readonly string[], trees: readonly TreeFiles[]): LessonFile[] {
   const grounds = [...new Set(paths.map((path) => posix.normalize(path.trim())))].flatMap((path) => {
     const blobs = trees.map(({ entries }) => entries.find((file) => file.path === path)?.blob);
     return blobs[0] ? { path, blobs: [...new Set(blobs.filter((blob) => blob !== undefined))] } : [];

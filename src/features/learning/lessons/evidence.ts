@@ -3,15 +3,15 @@ import type { Task } from '../../../core/task/task.ts';
 import { REPLIES } from '../../../messages/replies.ts';
 import type { LearningTrigger } from '../../../store/occasions.ts';
 import type { Mirror } from '../../../workspace/mirror.ts';
-import type { LessonSource } from '../lesson.ts';
-import { isMerged, type PastTask, type PrOutcome } from '../trajectory-types.ts';
-import type { Notebook } from './teach.ts';
+import { isMerged, type PastTask, type PrOutcome } from '../trajectories.ts';
+import type { LessonSource } from './lesson.ts';
+import type { LessonScope } from './teach.ts';
 
 const MAX_EDITS = 10;
 const EDITS_SHARE = 0.3;
 
 /** Where the evidence of one repository's occasions is found. */
-export interface Archive extends Notebook {
+export interface EvidenceSource extends LessonScope {
   readonly mirror: Mirror;
   /** Brings refs into the mirror, and gives the commit of each one that exists. */
   fetch(refs: readonly string[]): Promise<Map<string, string>>;
@@ -20,14 +20,18 @@ export interface Archive extends Notebook {
 }
 
 /** One reason to think that there is something to learn. */
-export interface Evidence extends Section {
+export interface LessonEvidence extends Section {
   readonly type: LessonSource['type'];
 }
 
 /** The weightiest first. None for a routine success, and none from an outsider's issue until a writer has merged. */
-export async function evidenceOf(type: LearningTrigger['type'], last: PastTask, archive: Archive): Promise<Evidence[]> {
+export async function evidenceOf(
+  type: LearningTrigger['type'],
+  last: PastTask,
+  archive: EvidenceSource,
+): Promise<LessonEvidence[]> {
   const { store, repositoryId, warn } = archive;
-  const { pull, fate } = last;
+  const { pull, prOutcome: fate } = last;
   const tasks = pull === null ? [last] : await store.trajectories.ofPull(repositoryId, pull, warn);
   const isOutsiders = tasks.some(({ fromOutsider }) => fromOutsider);
   if (type === 'task') return isOutsiders ? [] : ofTask(last, archive);
@@ -39,11 +43,11 @@ export async function evidenceOf(type: LearningTrigger['type'], last: PastTask, 
   return evidence;
 }
 
-async function ofTask(past: PastTask, { store }: Archive): Promise<Evidence[]> {
+async function ofTask(past: PastTask, { store }: EvidenceSource): Promise<LessonEvidence[]> {
   return [...review(await store.tasks.get(past.taskId)), ...setbacks(past)];
 }
 
-function setbacks({ mishaps, attempts, status }: PastTask): Evidence[] {
+function setbacks({ mishaps, attempts, status }: PastTask): LessonEvidence[] {
   const hasReflected = mishaps.some(({ reflection }) => reflection);
   if (mishaps.length === 0 || (attempts < 2 && !hasReflected)) return [];
   const lines = mishaps.map(
@@ -53,7 +57,7 @@ function setbacks({ mishaps, attempts, status }: PastTask): Evidence[] {
   return [{ type: 'reflection', tag: 'setbacks', text: [...new Set(lines), end].join('\n') }];
 }
 
-function review({ brief, state }: Task): Evidence[] {
+function review({ brief, state }: Task): LessonEvidence[] {
   if (state.kind !== 'revise' || state.status !== 'succeeded' || brief.ciLog !== null) return [];
   const declined = new Set(state.candidate?.change.replies.filter(({ done }) => !done).map(({ remark }) => remark));
   const requests = [
@@ -64,12 +68,12 @@ function review({ brief, state }: Task): Evidence[] {
 }
 
 /** Without a stated reason, any lesson would be a guess. */
-async function rejection(pull: number, archive: Archive): Promise<Evidence[]> {
+async function rejection(pull: number, archive: EvidenceSource): Promise<LessonEvidence[]> {
   const words = await archive.writersWords(pull);
   return words.length > 0 ? [{ type: 'rejection', tag: 'rejection', text: words.join('\n\n') }] : [];
 }
 
-async function edits(pull: number, fate: PrOutcome, { mirror, fetch }: Archive): Promise<Evidence[]> {
+async function edits(pull: number, fate: PrOutcome, { mirror, fetch }: EvidenceSource): Promise<LessonEvidence[]> {
   if (fate.edits.length === 0) return [];
   // A squash leaves these commits on no branch.
   await fetch([`refs/pull/${pull}/head`]);

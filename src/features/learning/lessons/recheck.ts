@@ -1,10 +1,10 @@
 import { posix } from 'node:path';
 import type { Section } from '../../../agent/sections.ts';
 import type { TreeFile } from '../../../lib/files.ts';
-import type { Ground, StoredLesson } from '../lesson.ts';
-import type { RecallScene } from '../scene.ts';
-import { askForLessons, groundsOf } from './ask.ts';
-import { entryOf, termsIn } from './terms.ts';
+import type { RecallContext } from '../context.ts';
+import { askForLessons, lessonFilesOf } from './ask.ts';
+import type { LessonFile, StoredLesson } from './lesson.ts';
+import { entryOf, termsIn } from './lesson.ts';
 
 const PROMPT = new URL('recheck.md', import.meta.url);
 const MAX_FILE_BYTES = 1024 * 1024;
@@ -14,12 +14,12 @@ const REWRITTEN_FROM = 1 / 3;
 const FILES_SHARE = 0.4;
 
 /** Whether a file that it rests on is gone or rewritten, or has lost a line that shares a term with it. */
-export async function isInDoubt({ text, files }: StoredLesson, scene: RecallScene): Promise<boolean> {
+export async function isInDoubt({ text, files }: StoredLesson, scene: RecallContext): Promise<boolean> {
   for (const ground of files) if (await isShaken(ground, termsIn(text), scene)) return true;
   return false;
 }
 
-async function isShaken({ path, blobs }: Ground, terms: Set<string>, scene: RecallScene): Promise<boolean> {
+async function isShaken({ path, blobs }: LessonFile, terms: Set<string>, scene: RecallContext): Promise<boolean> {
   const { history, trees } = scene.mirror;
   const [file, blob] = [fileAt(path, scene), blobs.at(-1)];
   if (file && blobs.includes(file.blob)) return false;
@@ -30,7 +30,7 @@ async function isShaken({ path, blobs }: Ground, terms: Set<string>, scene: Reca
 }
 
 /** Asks whether it still holds. False too when there is no answer, and the lesson then stays for another time. */
-export async function recheck(lesson: StoredLesson, scene: RecallScene): Promise<boolean> {
+export async function recheck(lesson: StoredLesson, scene: RecallContext): Promise<boolean> {
   const { task, recallScope, warn } = scene;
   const answer = await askForLessons(scene, PROMPT, await sectionsFor(lesson, scene));
   if (!answer.ok) {
@@ -46,7 +46,7 @@ export async function recheck(lesson: StoredLesson, scene: RecallScene): Promise
 }
 
 /** `paths` is null for a lesson that no longer holds. */
-function keepAnswer(asked: StoredLesson, paths: readonly string[] | null, scene: RecallScene): Promise<void> {
+function keepAnswer(asked: StoredLesson, paths: readonly string[] | null, scene: RecallContext): Promise<void> {
   const { task, store, files, warn } = scene;
   return store.transaction(async ({ lessons }) => {
     await lessons.lock(task.repositoryId);
@@ -54,13 +54,13 @@ function keepAnswer(asked: StoredLesson, paths: readonly string[] | null, scene:
     // A person may have reworded it while the model was thinking, and the answer is not about their words.
     if (lesson?.text !== asked.text) return;
     if (paths === null) return void (await lessons.retire(task.repositoryId, lesson.id));
-    const grounds = groundsOf([...paths, ...lesson.files.map(({ path }) => path)], [files]);
+    const grounds = lessonFilesOf([...paths, ...lesson.files.map(({ path }) => path)], [files]);
     // With no file left to rest on, it would never be checked again.
     if (grounds.length > 0) await lessons.revise(task.repositoryId, lesson.id, entryOf({ ...lesson, files: grounds }));
   });
 }
 
-async function sectionsFor({ text, files }: StoredLesson, scene: RecallScene): Promise<Section[]> {
+async function sectionsFor({ text, files }: StoredLesson, scene: RecallContext): Promise<Section[]> {
   const paths = files.map(({ path }) => path);
   const contents = await Promise.all(paths.map(async (path) => `### ${path}\n${await contentOf(path, scene)}`));
   const names = new Set(paths.map((path) => posix.parse(path).name));
@@ -77,14 +77,14 @@ async function sectionsFor({ text, files }: StoredLesson, scene: RecallScene): P
   ];
 }
 
-async function contentOf(path: string, scene: RecallScene): Promise<string> {
+async function contentOf(path: string, scene: RecallContext): Promise<string> {
   const file = fileAt(path, scene);
   if (!file) return '(This file no longer exists.)';
   const bytes = file.size > MAX_FILE_BYTES ? null : await scene.files.read(path);
   return bytes && !bytes.includes(0) ? bytes.toString() : '(This file exists, and is binary or too large to show.)';
 }
 
-function fileAt(path: string, { files }: RecallScene): TreeFile | undefined {
+function fileAt(path: string, { files }: RecallContext): TreeFile | undefined {
   return files.entries.find((file) => file.path === path);
 }
 

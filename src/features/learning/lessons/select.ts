@@ -1,13 +1,12 @@
 import { posix } from 'node:path';
 import type { Vector } from '../../../store/text-index.ts';
 import { GitError } from '../../../workspace/git.ts';
-import { isRule, type StoredLesson } from '../lesson.ts';
+import type { RecallContext } from '../context.ts';
 import type { RecalledLesson } from '../recall-types.ts';
-import type { Past } from '../related.ts';
-import type { RecallScene } from '../scene.ts';
-import { type Subject, vectorOf } from '../vectors.ts';
+import type { PastScope } from '../related.ts';
+import { type Subject, vectorOf } from '../text-index.ts';
+import { isRule, pathTerms, type StoredLesson, termsIn } from './lesson.ts';
 import { isInDoubt, recheck } from './recheck.ts';
-import { pathTerms, termsIn } from './terms.ts';
 
 const LESSONS = 3;
 const CANDIDATES = 10;
@@ -19,7 +18,11 @@ const PATH_WEIGHT = 3;
 const PATH_LIKE = /[\p{L}\p{N}_@./-]+/gu;
 
 /** The writers' rules that apply and then the best lessons, which is the order in which they are kept. */
-export async function selectLessons(scene: RecallScene, past: Past, subject: Subject): Promise<RecalledLesson[]> {
+export async function selectLessons(
+  scene: RecallContext,
+  past: PastScope,
+  subject: Subject,
+): Promise<RecalledLesson[]> {
   const { store, files, warn } = scene;
   const { repositoryId, before } = past;
   const terms: Vector = new Map([
@@ -69,7 +72,7 @@ function namesIn(text: string): Set<string> {
   return new Set(names.map((name) => name.replace(/^\.?\/|\/$/g, '')));
 }
 
-async function thoseThatHold(candidates: readonly StoredLesson[], scene: RecallScene): Promise<StoredLesson[]> {
+async function thoseThatHold(candidates: readonly StoredLesson[], scene: RecallContext): Promise<StoredLesson[]> {
   const held: StoredLesson[] = [];
   let rechecks = 0;
   for (const lesson of candidates) {

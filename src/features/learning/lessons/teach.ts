@@ -3,12 +3,11 @@ import { oneLine } from '../../../messages/text.ts';
 import type { LessonEntry } from '../../../store/lessons.ts';
 import type { Warn } from '../../../store/records.ts';
 import type { Store } from '../../../store/store.ts';
-import { type Lesson, lessonSchema, MAX_LESSON_LENGTH, MAX_RULES } from '../lesson.ts';
-import type { Forgetting, Teaching, TextFault } from '../lesson-messages.ts';
-import { entryOf, wording } from './terms.ts';
+import { entryOf, type Lesson, lessonSchema, MAX_LESSON_LENGTH, MAX_RULES, normalizeText } from './lesson.ts';
+import type { ForgetResult, TeachResult, TextError } from './messages.ts';
 
 /** One repository's lessons. */
-export interface Notebook {
+export interface LessonScope {
   readonly store: Store;
   readonly repositoryId: string;
   readonly secrets: readonly string[];
@@ -26,27 +25,27 @@ export function cleanText(text: string, secrets: readonly string[]): string {
   return oneLine(masked(text, secrets));
 }
 
-export function faultOf(text: string): TextFault | null {
+export function textErrorOf(text: string): TextError | null {
   const { length } = [...text];
   if (length === 0) return { type: 'empty' };
   return length > MAX_LESSON_LENGTH ? { type: 'too-long', length } : null;
 }
 
 /** Only the same wording counts as a repeat: a rule that differs by one word may be a correction. */
-export async function teach({ store, repositoryId, secrets, warn }: Notebook, rule: Rule): Promise<Teaching> {
+export async function teach({ store, repositoryId, secrets, warn }: LessonScope, rule: Rule): Promise<TeachResult> {
   const { by, request } = rule;
   const text = cleanText(rule.text, secrets);
-  const fault = faultOf(text);
+  const fault = textErrorOf(text);
   if (fault) return fault;
   const entry = (lesson: Lesson): LessonEntry => ({ ...entryOf(lesson), request });
 
-  return store.transaction(async ({ lessons }): Promise<Teaching> => {
+  return store.transaction(async ({ lessons }): Promise<TeachResult> => {
     await lessons.lock(repositoryId);
     const earlier = request ? await lessons.taughtBy(repositoryId, request.key) : null;
     if (earlier !== null) return { type: 'saved', id: earlier, text };
 
     const rules = await lessons.rules(repositoryId, null, warn);
-    const twin = rules.find((each) => wording(each.text) === wording(text));
+    const twin = rules.find((each) => normalizeText(each.text) === normalizeText(text));
     if (twin) {
       await lessons.revise(repositoryId, twin.id, entry({ ...twin, strength: twin.strength + 1 }));
       return { type: 'saved', id: twin.id, text: twin.text };
@@ -58,13 +57,15 @@ export async function teach({ store, repositoryId, secrets, warn }: Notebook, ru
 }
 
 /** Takes the id as a person types it: `7`, `#7` or `rule 7`. Forgetting twice gives the same answer. */
-export async function forget({ store, repositoryId }: Notebook, typed: string): Promise<Forgetting> {
+export async function forget({ store, repositoryId }: LessonScope, typed: string): Promise<ForgetResult> {
   const digits = /^(?:(?:rule|lesson) ?)?`?#?(\d{1,9})`?\.?$/i.exec(oneLine(typed))?.[1];
   if (!digits) return { type: 'no-id' };
   const id = Number(digits);
-  return store.transaction(async ({ lessons }): Promise<Forgetting> => {
+  return store.transaction(async ({ lessons }): Promise<ForgetResult> => {
     await lessons.lock(repositoryId);
     await lessons.retire(repositoryId, id);
     return { type: id >= 1 && id <= (await lessons.lastId(repositoryId)) ? 'forgotten' : 'unknown', id };
   });
 }
+export type { LessonScope as Notebook }; // TEMPORARY
+export { textErrorOf as faultOf }; // TEMPORARY

@@ -1,10 +1,9 @@
 import { z } from 'zod';
 import { masked } from '../../../lib/mask.ts';
 import { UsageError } from '../../../lib/usage-error.ts';
-import { isRule, type Lesson, lessonSchema, MAX_LEARNED, MAX_RULES } from '../lesson.ts';
-import { describeTextFault, type ImportTally, noRoomFor, skippedEntry } from '../lesson-messages.ts';
-import { cleanText, faultOf, type Notebook } from './teach.ts';
-import { entryOf, wording } from './terms.ts';
+import { entryOf, isRule, type Lesson, lessonSchema, MAX_LEARNED, MAX_RULES, normalizeText } from './lesson.ts';
+import { describeTextError, type ImportCounts, limitReached, skippedEntry } from './messages.ts';
+import { cleanText, type LessonScope, textErrorOf } from './teach.ts';
 
 const FORMAT = 'redgreen-lessons';
 const VERSION = 1;
@@ -14,7 +13,7 @@ export const MAX_EXPORT_BYTES = 32 * 1024 * 1024;
 const fileSchema = z.object({ format: z.literal(FORMAT), version: z.int().positive(), lessons: z.unknown() });
 
 /** The lessons that stand, oldest first. */
-export async function exportLessons({ store, repositoryId, secrets, warn }: Notebook): Promise<string> {
+export async function exportLessons({ store, repositoryId, secrets, warn }: LessonScope): Promise<string> {
   const lessons = (await store.lessons.all(repositoryId, warn)).toSorted((a, b) => a.id - b.id);
   return JSON.stringify({ format: FORMAT, version: VERSION, lessons: masked(lessons, secrets) }, null, 2);
 }
@@ -47,7 +46,7 @@ function parseJson(text: string, name: string): unknown {
 }
 
 /** Adds the entries under new ids. One that the repository has already is left as it is, so a repeat changes nothing. */
-export function importLessons(notebook: Notebook, entries: readonly unknown[]): Promise<ImportTally> {
+export function importLessons(notebook: LessonScope, entries: readonly unknown[]): Promise<ImportCounts> {
   const { store, repositoryId, secrets, warn } = notebook;
   return store.transaction(async ({ lessons }) => {
     await lessons.lock(repositoryId);
@@ -65,7 +64,7 @@ export function importLessons(notebook: Notebook, entries: readonly unknown[]): 
     for (const { index, lesson } of readable) {
       const shelf = isRule(lesson) ? 'rules' : 'lessons';
       if (known.has(identityOf(lesson))) tally.known += 1;
-      else if (room[shelf] <= 0) warn(skippedEntry(index, noRoomFor(shelf)));
+      else if (room[shelf] <= 0) warn(skippedEntry(index, limitReached(shelf)));
       else {
         await lessons.add(repositoryId, entryOf(lesson));
         known.add(identityOf(lesson));
@@ -78,7 +77,7 @@ export function importLessons(notebook: Notebook, entries: readonly unknown[]): 
 }
 
 function identityOf(lesson: Lesson): string {
-  return `${isRule(lesson)} ${wording(lesson.text)}`;
+  return `${isRule(lesson)} ${normalizeText(lesson.text)}`;
 }
 
 function readEntry(
@@ -93,6 +92,6 @@ function readEntry(
     return { ok: false, reason: `${path.length > 0 ? `"${path.join('.')}": ` : ''}${message}.` };
   }
   const text = cleanText(data.text, secrets);
-  const fault = faultOf(text);
-  return fault ? { ok: false, reason: describeTextFault(fault) } : { ok: true, lesson: { ...data, text } };
+  const fault = textErrorOf(text);
+  return fault ? { ok: false, reason: describeTextError(fault) } : { ok: true, lesson: { ...data, text } };
 }

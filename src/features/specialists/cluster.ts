@@ -1,9 +1,9 @@
 import { setImmediate } from 'node:timers/promises';
 import { Tally } from '../../codemap/tally.ts';
 import type { Vector } from '../../store/text-index.ts';
-import { isMerged, type PastTask } from '../learning/trajectory-types.ts';
-import { rarity, vectorOf } from '../learning/vectors.ts';
-import { fitFor } from './triggers.ts';
+import { rarity, vectorOf } from '../learning/text-index.ts';
+import { isMerged, type PastTask } from '../learning/trajectories.ts';
+import { matchScorer } from './triggers.ts';
 import type { Specialist } from './types.ts';
 
 /** How far back patterns and backtests look. */
@@ -15,23 +15,26 @@ const HELD_OUT_SHARE = 0.4;
 const MIN_LIKENESS = 0.25;
 
 /** The backtest gets the latest tasks, so that a draft cannot give away a fix that came before it. */
-export interface Pattern {
+export interface TaskCluster {
   readonly examples: readonly PastTask[];
   readonly heldOut: readonly PastTask[];
 }
 
 export function isMergedWork(task: PastTask): boolean {
-  return !task.isFollowUp && task.status === 'succeeded' && isMerged(task.fate);
+  return !task.isFollowUp && task.status === 'succeeded' && isMerged(task.prOutcome);
 }
 
 /**
  * The largest group of merged tasks that are like one of them. What a grown specialist covers is left out, whatever
  * became of it: drafting anew until a trial is lucky would undo the trial's guarantee.
  */
-export async function findPattern(tasks: readonly PastTask[], known: readonly Specialist[]): Promise<Pattern | null> {
+export async function findCluster(
+  tasks: readonly PastTask[],
+  known: readonly Specialist[],
+): Promise<TaskCluster | null> {
   const used = new Set(known.flatMap(({ draftedFrom, heldOut }) => [...draftedFrom, ...heldOut]));
   const isFree = (task: PastTask): boolean => {
-    const fit = fitFor(task);
+    const fit = matchScorer(task);
     return !used.has(task.taskId) && known.every(({ page }) => !page || fit(page) === 0);
   };
   const free = (await weighted(tasks.filter(isMergedWork))).filter(({ task }) => isFree(task));

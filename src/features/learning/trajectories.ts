@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { kindSchema } from '../../core/task/routes.ts';
 
 /** What ended one attempt. */
-const mishapSchema = z.object({
+const attemptErrorSchema = z.object({
   /** Equal for two that are alike. */
   key: z.string(),
   /** A failure's type, the check that objected, or `dispute`. */
@@ -10,7 +10,7 @@ const mishapSchema = z.object({
   summary: z.string(),
   reflection: z.string().nullable(),
 });
-export type Mishap = z.infer<typeof mishapSchema>;
+export type AttemptError = z.infer<typeof attemptErrorSchema>;
 
 /** What is kept of a task that has ended, well or badly. Its secrets are masked. */
 export const trajectorySchema = z.object({
@@ -34,7 +34,7 @@ export const trajectorySchema = z.object({
   paths: z.array(z.string()),
   attempts: z.number(),
   escalations: z.number(),
-  mishaps: z.array(mishapSchema),
+  mishaps: z.array(attemptErrorSchema),
   /** The coder's, or else the first one that was asked. */
   model: z.string().nullable(),
   /** The name of the specialist whose text it was given. */
@@ -52,7 +52,7 @@ export const trajectorySchema = z.object({
 export type Trajectory = z.infer<typeof trajectorySchema>;
 
 /** What became of one of Redgreen's pull requests. */
-export const fateSchema = z.object({
+export const prOutcomeSchema = z.object({
   /** `edited` is merged with a person's commits. */
   outcome: z.enum(['merged', 'edited', 'closed']),
   head: z.string(),
@@ -62,11 +62,11 @@ export const fateSchema = z.object({
   byWriter: z.boolean(),
   at: z.iso.datetime(),
 });
-export type PrOutcome = z.infer<typeof fateSchema>;
+export type PrOutcome = z.infer<typeof prOutcomeSchema>;
 
 export interface PastTask extends Trajectory {
   /** Null while its pull request is open, and where it has none. */
-  readonly fate: PrOutcome | null;
+  readonly prOutcome: PrOutcome | null;
 }
 
 export function isMerged(fate: PrOutcome | null): boolean {

@@ -8,8 +8,8 @@ import type { Store } from '../../store/store.ts';
 import type { StoredTask } from '../../store/tasks.ts';
 import type { Mirror } from '../../workspace/mirror.ts';
 import { recallNote } from './recall-types.ts';
-import { type Mishap, type Trajectory, trajectorySchema } from './trajectory-types.ts';
-import { vectorOf } from './vectors.ts';
+import { vectorOf } from './text-index.ts';
+import { type AttemptError, type Trajectory, trajectorySchema } from './trajectories.ts';
 
 const MAX_BODY_BYTES = 20_000;
 const MAX_SENTENCE_BYTES = 300;
@@ -58,7 +58,7 @@ export async function trajectoryOf(
 }
 
 /** Storing it again changes nothing. */
-export function keepTrajectory(store: Store, trajectory: Trajectory): Promise<void> {
+export function saveTrajectory(store: Store, trajectory: Trajectory): Promise<void> {
   return store.transaction(async ({ trajectories, textIndex }) => {
     const position = await trajectories.add(trajectory);
     // A follow-up repeats its first task's text, and a task that changed nothing has nothing to tell.
@@ -76,7 +76,7 @@ async function changedPaths({ history, trees }: Mirror, from: string, to: string
   return changes.slice(0, MAX_PATHS).map(({ path }) => path);
 }
 
-function mishapsOf({ attempts }: State): Mishap[] {
+function mishapsOf({ attempts }: State): AttemptError[] {
   return attempts.flatMap((attempt) =>
     faultsOf(attempt).map(({ type, likeness, summary }) => ({
       key: createHash('sha256').update(`${type} ${likeness}`).digest('hex').slice(0, 16),

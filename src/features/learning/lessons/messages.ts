@@ -1,0 +1,132 @@
+// What people are told when they teach, unteach and list.
+
+import { bullets, code, phrase } from '../../../messages/inert.ts';
+import { count, oneLine, paragraphs } from '../../../messages/text.ts';
+import { isRule, type LessonSource, MAX_LESSON_LENGTH, MAX_RULES, type StoredLesson } from './lesson.ts';
+
+/** Room for the longest lesson in any script. */
+const TEXT_BYTES = 2000;
+/** Leaves room in one comment for what is listed beside them. */
+const LIST_BYTES = 40_000;
+const LISTED_LESSONS = 30;
+
+export type TextError = { readonly type: 'empty' } | { readonly type: 'too-long'; readonly length: number };
+export type TeachResult =
+  { readonly type: 'saved'; readonly id: number; readonly text: string } | { readonly type: 'full' } | TextError;
+export type ForgetResult = { readonly type: 'forgotten' | 'unknown'; readonly id: number } | { readonly type: 'no-id' };
+
+export interface ImportCounts {
+  readonly added: number;
+  readonly known: number;
+  readonly skipped: number;
+}
+
+/** How the commands are typed and people's text is shown, in a comment or in a terminal. */
+export interface ReplyStyle {
+  readonly prefix: string;
+  readonly list: string;
+  show(text: string): string;
+}
+export const COMMENT: ReplyStyle = { prefix: '/agent', list: 'learnings', show: (text) => phrase(text, TEXT_BYTES) };
+export const TERMINAL: ReplyStyle = { prefix: 'redgreen learnings', list: 'list', show: oneLine };
+
+export const LEARNING_IS_OFF = 'No task is told of lessons or rules while `agent.yml` says `learning: false`.';
+
+const SOURCES: Record<LessonSource['type'], string> = {
+  rule: 'taught',
+  reflection: 'from a failed attempt',
+  review: 'from a review',
+  edit: "from a person's edits",
+  rejection: 'from a rejection',
+};
+
+export function describeTextError(fault: TextError): string {
+  return fault.type === 'empty'
+    ? 'It has no text.'
+    : `It has ${count(fault.length, 'character')}, and the limit is ${MAX_LESSON_LENGTH}. Shorten it, or split it up.`;
+}
+
+export function describeTeaching(teaching: TeachResult, { prefix, show }: ReplyStyle): string {
+  switch (teaching.type) {
+    case 'saved':
+      return paragraphs(
+        `Saved as rule ${teaching.id}: ${show(teaching.text)}`,
+        `\`${prefix} forget ${teaching.id}\` takes it back.`,
+      );
+    case 'empty':
+      return `Put the rule after the command: \`${prefix} remember <rule>\`.`;
+    case 'too-long':
+      return `The rule was not saved. ${describeTextError(teaching)}`;
+    case 'full':
+      return `The rule was not saved: this repository has ${MAX_RULES}, which is the limit. Make room with \`${prefix} forget <id>\`.`;
+  }
+}
+
+export function describeForgetting(forgetting: ForgetResult, { prefix, list }: ReplyStyle): string {
+  const where = `\`${prefix} ${list}\` shows the ids.`;
+  switch (forgetting.type) {
+    case 'forgotten':
+      return `Number ${forgetting.id} is forgotten. No later task is told of it.`;
+    case 'unknown':
+      return `This repository has no rule or lesson ${forgetting.id}. ${where}`;
+    case 'no-id':
+      return `Put one id after the command: \`${prefix} forget <id>\`. ${where}`;
+  }
+}
+
+/** For `/agent learnings`: the rules and the latest lessons, as far as one comment holds them. */
+export function lessonsComment(lessons: readonly StoredLesson[]): string {
+  if (lessons.length === 0) return noLessons(COMMENT);
+  const entries: string[] = [];
+  let bytes = 0;
+  for (const lesson of lessons.slice(0, lessons.filter(isRule).length + LISTED_LESSONS)) {
+    const entry = `**${nameOf(lesson)}:** ${COMMENT.show(lesson.text)} (${originOf(lesson, code)})`;
+    bytes += Buffer.byteLength(entry);
+    if (bytes <= LIST_BYTES) entries.push(entry);
+  }
+  const more = lessons.length - entries.length;
+  return paragraphs(
+    bullets(entries, entries.length),
+    more > 0 && `And ${more.toLocaleString('en')} more, which the operator can list with \`redgreen learnings list\`.`,
+    '`/agent forget <id>` removes one.',
+  );
+}
+
+export function lessonsListing(lessons: readonly StoredLesson[]): string {
+  const lines = lessons.map((lesson) => `${nameOf(lesson)}: ${oneLine(lesson.text)} (${originOf(lesson, oneLine)})`);
+  return lines.join('\n') || noLessons(TERMINAL);
+}
+
+export function describeImport({ added, known, skipped }: ImportCounts): string {
+  return `Imported ${added}. Already known: ${known}. Skipped: ${skipped}.`;
+}
+
+export function skippedEntry(index: number, reason: string): string {
+  return `Entry ${index + 1} was skipped. ${reason}`;
+}
+
+export function limitReached(kind: 'rules' | 'lessons'): string {
+  return `The repository has all the ${kind} that it can keep. Forget some first.`;
+}
+
+export function unknownRepository(id: string): string {
+  return `The database holds nothing of repository ${id} so far. Check the id if you expected otherwise.`;
+}
+
+function noLessons({ prefix }: ReplyStyle): string {
+  return `This repository has no rules or lessons yet. To teach one: \`${prefix} remember <rule>\`.`;
+}
+
+export function nameOf(lesson: StoredLesson): string {
+  return `${isRule(lesson) ? 'Rule' : 'Lesson'} ${lesson.id}`;
+}
+
+export function originOf({ source, files, strength }: StoredLesson, quote: (name: string) => string): string {
+  const { type, by, pull } = source;
+  return [
+    `${SOURCES[type]}${by ? ` by ${quote(by)}` : ''}${pull ? ` in pull request ${pull}` : ''}`,
+    ...(strength > 1 ? [count(strength, 'time')] : []),
+    ...(files.length > 0 ? [`rests on ${files.map(({ path }) => quote(path)).join(', ')}`] : []),
+  ].join('; ');
+}
+export { describeTextError as describeTextFault }; // TEMPORARY
