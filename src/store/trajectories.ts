@@ -111,7 +111,7 @@ export class Trajectories {
       rows.flatMap(({ position, task_id: id, record, fate }) => {
         const trajectory = readRecord(trajectorySchema, record, `task ${id}`, warn);
         const known = fate === null ? null : readRecord(prOutcomeSchema, fate, `the pull request of task ${id}`, warn);
-        return trajectory ? [[position, { ...trajectory, fate: known }]] : [];
+        return trajectory ? [[position, { ...trajectory, prOutcome: known }]] : [];
       }),
     );
   }
