@@ -55,7 +55,7 @@ export function learning(deps: RecallDeps): Feature {
     void deps.log.error({ err: error, task: task.id }, "The repository's facts could not be saved");
   return {
     wrapStages: {
-      async prepare({ task, state, checkouts, saveNotes }, run) {
+      async prepare({ task, state, checkouts, saveNotes }, run): ReturnType<typeof run> {
         const outcome = await run();
         if (outcome.status !== 'passed') return outcome;
         const baseline = await checkouts.baseline(pinsOf(state).base);
@@ -63,14 +63,14 @@ export function learning(deps: RecallDeps): Feature {
         await saveNotes(() => factsNote.write(facts ?? null));
         return outcome;
       },
-      async verify({ task }, run) {
+      async verify({ task }, run): ReturnType<typeof run> {
         const outcome = await run();
         if (outcome.status === 'passed')
           await noteFlaky(forTask(deps, task), outcome.output.flaky).catch(logError(task));
         return outcome;
       },
     },
-    async beforeStages(task, saveNotes, signal) {
+    async beforeStages(task, saveNotes, signal): Promise<void> {
       const saved = recallNote.read(task.state);
       const current = saved && (await retryWhileDbDown(signal, () => refreshRecall(saved, forTask(deps, task))));
       if (isDeepStrictEqual(current, saved)) return;
