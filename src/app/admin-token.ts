@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import type { Environment } from '../config/environment.ts';
-import { type AdminToken, adminTokenWith, digestOf } from '../web/operations/admin-token.ts';
+import { type AdminToken, adminTokenWith, digestOf } from '../web/auth/admin-token.ts';
 import type { AppContext } from './app-context.ts';
 
 const SAFE_LENGTH = 16;

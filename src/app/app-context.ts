@@ -5,8 +5,8 @@ import { takeCensus } from '../store/census.ts';
 import { openStore } from '../store/open.ts';
 import { Queue } from '../store/queue.ts';
 import type { Store } from '../store/store.ts';
-import { Metrics } from '../web/operations/metrics.ts';
-import type { Vitals } from '../web/ports/vitals.ts';
+import { Metrics } from '../web/metrics.ts';
+import type { Health } from '../web/ports.ts';
 import { watchVitals } from './health.ts';
 import { createLog, logSparingly } from './log.ts';
 import { secretsOf } from './secrets.ts';
@@ -38,7 +38,7 @@ export interface AppContext extends AsyncDisposable, Pick<AppDeps, 'envFile'> {
   readonly queue: Queue;
   readonly log: Logger;
   readonly metrics: Metrics;
-  vitals(): Promise<Vitals>;
+  vitals(): Promise<Health>;
   /** Takes on an App, at the start or after set-up. The process is not ready until `start` has resolved. */
   adopt(settings: AppSettings, start: (github: ServerDeps['github']) => Promise<void>): Promise<void>;
 }
@@ -66,7 +66,7 @@ export async function openAppContext(deps: AppDeps): Promise<AppContext> {
     dataDir: place.dataDir,
     minFreeBytes: environment.minFreeBytes,
   });
-  const vitals = async (): Promise<Vitals> => {
+  const vitals = async (): Promise<Health> => {
     const seen = await look();
     return hasApp ? seen : { ...seen, faults: { ...seen.faults, app: NO_APP } };
   };

@@ -5,10 +5,10 @@ import { forwardWebhooks } from '../hosts/github/forwarder.ts';
 import { createInbound } from '../hosts/github/inbound.ts';
 import { reconcile } from '../hosts/github/reconcile.ts';
 import { registerApp } from '../hosts/github/register.ts';
+import type { Metrics } from '../web/metrics.ts';
 import { operatorOnly } from '../web/operations/bearer.ts';
-import type { Metrics } from '../web/operations/metrics.ts';
-import { pauseRoutes, probeRoutes } from '../web/operations/routes.ts';
-import type { Receipt, WebhookDelivery } from '../web/ports/webhook.ts';
+import { pauseRoutes, probeRoutes } from '../web/operations.ts';
+import type { WebhookDelivery, WebhookResult } from '../web/ports.ts';
 import { startWebServer } from '../web/server.ts';
 import { createSetup, type Setup } from '../web/setup/setup.ts';
 import { WEBHOOK_PATH, webhookRoute } from '../web/webhook-route.ts';
@@ -32,7 +32,7 @@ export interface App extends AsyncDisposable, Pick<AppContext, 'store' | 'queue'
   drain(): Promise<void>;
 }
 
-type Receive = (delivery: WebhookDelivery) => Promise<Receipt>;
+type Receive = (delivery: WebhookDelivery) => Promise<WebhookResult>;
 
 interface Listener extends Pick<App, 'url' | 'setupUrl'> {
   connect?(settings: AppSettings, github: ServerDeps['github']): Promise<void>;
@@ -127,7 +127,7 @@ async function listenAsWorker(deps: AppDeps, context: AppContext, services: Asyn
 function timed(receive: Receive, metrics: Metrics): Receive {
   return async (delivery) => {
     const began = performance.now();
-    let receipt: Receipt | undefined;
+    let receipt: WebhookResult | undefined;
     try {
       receipt = await receive(delivery);
       return receipt;

@@ -1,7 +1,7 @@
 import { statfs } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Controls } from '../store/controls.ts';
-import type { Vitals } from '../web/ports/vitals.ts';
+import type { Health } from '../web/ports.ts';
 
 const DATABASE_TIMEOUT_MS = 3000;
 
@@ -12,8 +12,8 @@ export interface VitalParts {
 }
 
 /** Gives a function that looks afresh and never rejects. Callers at one time share a look, so no probe adds load. */
-export function watchVitals(parts: VitalParts): () => Promise<Vitals> {
-  let looking: Promise<Vitals> | null = null;
+export function watchVitals(parts: VitalParts): () => Promise<Health> {
+  let looking: Promise<Health> | null = null;
   return () => {
     looking ??= look(parts).finally(() => {
       looking = null;
@@ -22,7 +22,7 @@ export function watchVitals(parts: VitalParts): () => Promise<Vitals> {
   };
 }
 
-async function look({ controls, dataDir, minFreeBytes }: VitalParts): Promise<Vitals> {
+async function look({ controls, dataDir, minFreeBytes }: VitalParts): Promise<Health> {
   const [isPaused, freeBytes] = await Promise.all([pauseOf(controls), dataDir === null ? null : freeIn(dataDir)]);
   const isFull = freeBytes !== null && freeBytes < minFreeBytes;
   const faults = {

@@ -4,7 +4,7 @@ import type { Environment } from '../config/environment.ts';
 import type { GitHubApp } from '../hosts/github/api/app.ts';
 import type { Queue } from '../store/queue.ts';
 import type { Store } from '../store/store.ts';
-import type { AdminToken } from '../web/operations/admin-token.ts';
+import type { AdminToken } from '../web/auth/admin-token.ts';
 
 /** All that a server has once its App is set up. It may have no worker, no sandbox and no disk. */
 export interface ServerDeps {

@@ -1,11 +1,11 @@
-import type { Receipt, WebhookDelivery } from './ports/webhook.ts';
+import type { WebhookDelivery, WebhookResult } from './ports.ts';
 import type { Route, WebRequest, WebResponse } from './route.ts';
 
 export const WEBHOOK_PATH = '/api/github/webhooks';
 /** GitHub sends nothing larger. */
 export const MAX_WEBHOOK_BYTES = 25 * 1024 * 1024;
 
-const STATUS: Readonly<Record<Receipt, number>> = {
+const STATUS: Readonly<Record<WebhookResult, number>> = {
   accepted: 202,
   'bad-signature': 401,
   malformed: 400,
@@ -13,7 +13,7 @@ const STATUS: Readonly<Record<Receipt, number>> = {
 };
 
 /** Anyone can post here, so the answer is a status and nothing more. */
-export function webhookRoute(receive: (delivery: WebhookDelivery) => Promise<Receipt>): Route {
+export function webhookRoute(receive: (delivery: WebhookDelivery) => Promise<WebhookResult>): Route {
   return {
     method: 'POST',
     path: WEBHOOK_PATH,

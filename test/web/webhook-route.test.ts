@@ -1,5 +1,5 @@
 import { pino } from 'pino';
-import type { Receipt, WebhookDelivery } from '../../src/web/ports/webhook.ts';
+import type { WebhookDelivery, WebhookResult } from '../../src/web/ports.ts';
 import { startWebServer, type WebServer } from '../../src/web/server.ts';
 import { MAX_WEBHOOK_BYTES, webhookRoute } from '../../src/web/webhook-route.ts';
 
@@ -7,7 +7,7 @@ const HEADERS = { 'x-github-delivery': 'a-1', 'x-github-event': 'issues', 'x-hub
 
 let server: WebServer;
 let received: WebhookDelivery[];
-let receipt: Receipt = 'accepted';
+let receipt: WebhookResult = 'accepted';
 
 beforeAll(async () => {
   const receive = async (delivery: WebhookDelivery) => {

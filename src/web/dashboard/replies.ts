@@ -1,8 +1,8 @@
+import { withQuery } from '../paths.ts';
 import type { WebResponse } from '../route.ts';
 import type { PageRequest } from './access/access.ts';
-import { type Frame, notFoundPage } from './components/frame.ts';
-import type { DashboardParts } from './parts.ts';
-import { withQuery } from './paths.ts';
+import type { DashboardDeps } from './deps.ts';
+import { type Frame, notFoundPage } from './frame.ts';
 import { choiceIn } from './query.ts';
 
 /** An address names its notice and does not spell it, so that a link cannot put words on a page. */
@@ -14,7 +14,7 @@ const NOTICES = {
 };
 type Done = keyof typeof NOTICES;
 
-export async function frameFor({ store }: DashboardParts, { viewer, formField, url }: PageRequest): Promise<Frame> {
+export async function frameFor({ store }: DashboardDeps, { viewer, formField, url }: PageRequest): Promise<Frame> {
   const done = doneIn(url);
   const notice = done ? { ok: true, message: NOTICES[done] } : null;
   return { viewer, formField, paused: await store.controls.paused(), now: new Date(), notice };
@@ -25,7 +25,7 @@ export function doneIn(url: URL): Done | undefined {
   return choiceIn(url, 'done', Object.keys(NOTICES) as Done[]);
 }
 
-export async function notFound(parts: DashboardParts, request: PageRequest): Promise<WebResponse> {
+export async function notFound(parts: DashboardDeps, request: PageRequest): Promise<WebResponse> {
   return notFoundPage({ ...(await frameFor(parts, request)), notice: null });
 }
 

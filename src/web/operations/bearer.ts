@@ -1,6 +1,6 @@
+import type { AdminToken } from '../auth/admin-token.ts';
 import { Guesses, WINDOW_SECONDS } from '../dashboard/access/guesses.ts';
 import type { Route, WebRequest, WebResponse } from '../route.ts';
-import type { AdminToken } from './admin-token.ts';
 
 const UNAUTHORIZED: WebResponse = {
   status: 401,

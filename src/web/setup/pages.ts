@@ -2,7 +2,7 @@ import { formatVariable } from '../../config/env-syntax.ts';
 import type { Manifest } from '../../config/manifest.ts';
 import { type Html, html } from '../html.ts';
 import { renderPage } from '../layout.ts';
-import type { Registration } from '../ports/registration.ts';
+import type { AppRegistration } from '../ports.ts';
 import type { WebResponse } from '../route.ts';
 import type { Answers } from './answers.ts';
 
@@ -47,7 +47,7 @@ export function handoverPage({ action, manifest, answers, backUrl }: Handover): 
   });
 }
 
-export function installPage({ name, url }: Registration): WebResponse {
+export function installPage({ name, url }: AppRegistration): WebResponse {
   return renderPage({
     title: `${name} is running`,
     navigation: steps('Install'),

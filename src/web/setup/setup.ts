@@ -1,6 +1,6 @@
 import type { Manifest } from '../../config/manifest.ts';
 import { CALLBACK_PATH as SIGN_IN_CALLBACK_PATH } from '../dashboard/access/access.ts';
-import type { Registration } from '../ports/registration.ts';
+import type { AppRegistration } from '../ports.ts';
 import type { Route, WebRequest, WebResponse } from '../route.ts';
 import { matches, newSecret } from '../secret.ts';
 import { type Answers, type Known, readAnswers } from './answers.ts';
@@ -13,7 +13,7 @@ const MAX_FORM_BYTES = 32 * 1024;
 
 export interface SetupOptions extends Known {
   readonly manifest: Manifest;
-  register(code: string): Promise<Registration>;
+  register(code: string): Promise<AppRegistration>;
   /** Stores the variables and starts the App. After it throws, it is called again when the operator retries. */
   save(variables: Record<string, string>): Promise<void>;
 }
@@ -39,8 +39,8 @@ export function createSetup(options: SetupOptions): Setup {
 type Progress =
   | { readonly step: 'asking' }
   | { readonly step: 'answered'; readonly answers: Answers }
-  | { readonly step: 'registered'; readonly app: Registration; readonly variables: Record<string, string> }
-  | { readonly step: 'saved'; readonly app: Registration };
+  | { readonly step: 'registered'; readonly app: AppRegistration; readonly variables: Record<string, string> }
+  | { readonly step: 'saved'; readonly app: AppRegistration };
 
 class SetupFlow {
   readonly #options: SetupOptions;
@@ -128,7 +128,7 @@ class SetupFlow {
 }
 
 /** The key is in base64, the one form that every reader of env files takes alike. */
-function credentials({ id, privateKey, webhookSecret, oauth }: Registration): Record<string, string> {
+function credentials({ id, privateKey, webhookSecret, oauth }: AppRegistration): Record<string, string> {
   const key = Buffer.from(privateKey).toString('base64');
   const client = oauth && { GITHUB_CLIENT_ID: oauth.clientId, GITHUB_CLIENT_SECRET: oauth.clientSecret };
   return { APP_ID: String(id), PRIVATE_KEY: key, WEBHOOK_SECRET: webhookSecret ?? '', ...client };

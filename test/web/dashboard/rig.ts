@@ -2,9 +2,9 @@
 import pino from 'pino';
 import { teach } from '../../../src/features/learning/lessons/teach.ts';
 import { GitHubDashboard } from '../../../src/hosts/github/dashboard/dashboard.ts';
-import { Guard } from '../../../src/web/dashboard/access/guard.ts';
+import { adminTokenWith, digestOf } from '../../../src/web/auth/admin-token.ts';
+import { Guard } from '../../../src/web/auth/auth.ts';
 import { pageRoutes } from '../../../src/web/dashboard/routes.ts';
-import { adminTokenWith, digestOf } from '../../../src/web/operations/admin-token.ts';
 import { startWebServer } from '../../../src/web/server.ts';
 import { createTask, useStore, withState } from '../../store/database.ts';
 import { unexpected } from '../../store/past.ts';

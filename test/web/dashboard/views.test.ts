@@ -1,7 +1,7 @@
 import fc from 'fast-check';
+import { lineChart } from '../../../src/web/dashboard/components/chart.ts';
 import { diff } from '../../../src/web/dashboard/components/diff.ts';
 import { words } from '../../../src/web/dashboard/components/elements.ts';
-import { lineChart } from '../../../src/web/dashboard/insights/chart.ts';
 import { isRun, timelineOf } from '../../../src/web/dashboard/task/timeline.ts';
 import { ENTRIES_PER_PAGE, paginate } from '../../../src/web/dashboard/task/transcript.ts';
 

@@ -1,5 +1,5 @@
 import type { Html } from '../../html.ts';
-import { type Actor, type Click, DASHBOARD_PATH } from '../../ports/dashboard.ts';
+import { type Actor, type Click, DASHBOARD_PATH } from '../../ports.ts';
 import type { Route, WebRequest, WebResponse } from '../../route.ts';
 
 export const SIGN_IN_PATH = `${DASHBOARD_PATH}/sign-in`;

@@ -1,9 +1,9 @@
 import { BlockList, isIPv6 } from 'node:net';
 import { LRUCache } from 'lru-cache';
-import type { AdminToken } from '../../operations/admin-token.ts';
+import type { AdminToken } from '../../auth/admin-token.ts';
+import { type Cookie, readCookie, setCookie } from '../../auth/browser.ts';
 import type { WebRequest } from '../../route.ts';
 import { derive, matches, newSecret } from '../../secret.ts';
-import { type Cookie, readCookie, setCookie } from './browser.ts';
 
 export const MAX_FAILURES = 10;
 export const WINDOW_SECONDS = 60;

@@ -1,7 +1,7 @@
 import type { Logger } from 'pino';
 import type { Store } from '../../../store/store.ts';
-import type { AdminToken } from '../../operations/admin-token.ts';
-import type { Maintainers } from '../../ports/sign-in.ts';
+import type { AdminToken } from '../../auth/admin-token.ts';
+import type { Maintainers } from '../../ports.ts';
 
 export interface AccessParts {
   readonly store: Store;

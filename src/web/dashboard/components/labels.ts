@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { State, Status } from '../../../core/task/state.ts';
 import { oneLine } from '../../../messages/text.ts';
 import type { Html } from '../../html.ts';
-import type { KnownRepository } from '../../ports/dashboard.ts';
+import type { KnownRepository } from '../../ports.ts';
 import { badge, type Option, select, type Tone } from './elements.ts';
 
 const numberedSchema = z.object({ number: z.int() });

@@ -1,16 +1,16 @@
+import { INSIGHTS_PATH } from '../../paths.ts';
 import type { Route, WebResponse } from '../../route.ts';
 import { canSee, type PageRequest } from '../access/access.ts';
-import type { DashboardParts } from '../parts.ts';
-import { INSIGHTS_PATH } from '../paths.ts';
+import type { DashboardDeps } from '../deps.ts';
+import { insightsPage, SPANS } from '../insights.ts';
 import { choiceIn, textIn } from '../query.ts';
 import { frameFor, notFound } from '../replies.ts';
-import { insightsPage, SPANS } from './page.ts';
 
-export function insightRoutes(parts: DashboardParts): Route[] {
+export function insightRoutes(parts: DashboardDeps): Route[] {
   return [parts.access.page(INSIGHTS_PATH, (request) => show(parts, request))];
 }
 
-async function show(parts: DashboardParts, request: PageRequest): Promise<WebResponse> {
+async function show(parts: DashboardDeps, request: PageRequest): Promise<WebResponse> {
   const { url, viewer } = request;
   const repository = textIn(url, 'repository');
   if (repository && !canSee(viewer, repository)) return notFound(parts, request);

@@ -2,8 +2,8 @@ import { isRule, type Lesson } from '../../../features/learning/lesson.ts';
 import { describeTextFault } from '../../../features/learning/lesson-messages.ts';
 import { cleanText, faultOf } from '../../../features/learning/lessons/teach.ts';
 import { entryOf } from '../../../features/learning/lessons/terms.ts';
-import type { Actor } from '../../ports/dashboard.ts';
-import type { DashboardParts } from '../parts.ts';
+import type { Actor } from '../../ports.ts';
+import type { DashboardDeps } from '../deps.ts';
 
 export interface LessonChange {
   readonly repositoryId: string;
@@ -13,7 +13,7 @@ export interface LessonChange {
 }
 
 /** An edit is a new version, so a replay still sees the lesson as it was. Gives the reason if nothing was changed. */
-export async function changeLesson(parts: DashboardParts, actor: Actor, change: LessonChange): Promise<string | null> {
+export async function changeLesson(parts: DashboardDeps, actor: Actor, change: LessonChange): Promise<string | null> {
   const { store, dashboard, secrets, log } = parts;
   const { repositoryId, id } = change;
   const permission = await dashboard.mayChangeLessons(repositoryId, actor);

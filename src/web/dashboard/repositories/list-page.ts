@@ -1,12 +1,12 @@
 import { count } from '../../../messages/text.ts';
 import type { Activity } from '../../../store/task-list.ts';
 import { type Html, html } from '../../html.ts';
-import type { KnownRepository, StoredReadiness } from '../../ports/dashboard.ts';
+import { repositoryPath } from '../../paths.ts';
+import type { KnownRepository, StoredReadiness } from '../../ports.ts';
 import type { WebResponse } from '../../route.ts';
 import { dotted, empty, mark, type Paging, pager } from '../components/elements.ts';
-import { ago } from '../components/figures.ts';
-import { type Frame, renderDashboard } from '../components/frame.ts';
-import { repositoryPath } from '../paths.ts';
+import { ago } from '../components/format.ts';
+import { type Frame, renderDashboard } from '../frame.ts';
 import { readinessOf } from './readiness.ts';
 
 export interface ListedRepository extends KnownRepository {

@@ -1,12 +1,12 @@
+import { type LessonsView, lessonsSection } from '../../../features/learning/pages.ts';
+import { specialistsSection } from '../../../features/specialists/pages.ts';
 import type { Profile } from '../../../features/specialists/types.ts';
 import { html } from '../../html.ts';
-import { DASHBOARD_PATH, type KnownRepository, type StoredReadiness } from '../../ports/dashboard.ts';
+import { INSIGHTS_PATH, repositoryPath, withQuery } from '../../paths.ts';
+import { DASHBOARD_PATH, type KnownRepository, type StoredReadiness } from '../../ports.ts';
 import type { WebResponse } from '../../route.ts';
-import { type Frame, renderDashboard } from '../components/frame.ts';
-import { INSIGHTS_PATH, repositoryPath, withQuery } from '../paths.ts';
-import { type LessonsView, lessonsSection } from './lessons.ts';
+import { type Frame, renderDashboard } from '../frame.ts';
 import { readinessSection } from './readiness.ts';
-import { specialistsSection } from './specialists.ts';
 
 export interface RepositoryView extends LessonsView {
   readonly repository: KnownRepository;

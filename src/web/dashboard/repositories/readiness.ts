@@ -1,11 +1,11 @@
 import { suggestedSettings } from '../../../messages/doctor.ts';
 import { type Diagnosis, isReady, type Readiness } from '../../../store/readiness-types.ts';
 import { type Html, html } from '../../html.ts';
-import type { StoredReadiness } from '../../ports/dashboard.ts';
+import { repositoryPath } from '../../paths.ts';
+import type { StoredReadiness } from '../../ports.ts';
 import { badge, capitalised, empty, mark, output, section, sentence, type Tone } from '../components/elements.ts';
-import { ago } from '../components/figures.ts';
-import { actionButton, type Frame } from '../components/frame.ts';
-import { repositoryPath } from '../paths.ts';
+import { ago } from '../components/format.ts';
+import { actionButton, type Frame } from '../frame.ts';
 
 const TONES: Record<Diagnosis['status'], Tone> = { ok: 'good', warning: 'warning', problem: 'bad' };
 

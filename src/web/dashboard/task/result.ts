@@ -9,7 +9,7 @@ import type { ReviewMode } from '../../../core/task/settings.ts';
 import { type Recall, recallSchema } from '../../../features/learning/recall-types.ts';
 import { type Content, type Html, html } from '../../html.ts';
 import { capitalised, names, output, sentence, words } from '../components/elements.ts';
-import { stopDetail } from './standing.ts';
+import { stopDetail } from './status.ts';
 import type { PastOutcome } from './timeline.ts';
 import { evidenceView, failureView, redSide, verdictView } from './verdicts.ts';
 

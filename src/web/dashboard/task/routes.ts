@@ -3,14 +3,14 @@ import { hasEnded } from '../../../core/task/state.ts';
 import { masked } from '../../../lib/mask.ts';
 import { TaskHistory } from '../../../store/task-history.ts';
 import { TaskList } from '../../../store/task-list.ts';
-import { type ActionResult, DASHBOARD_PATH, taskPath } from '../../ports/dashboard.ts';
+import { type ActionResult, DASHBOARD_PATH, taskPath } from '../../ports.ts';
 import type { Route, WebResponse } from '../../route.ts';
 import { type ActionRequest, canSee, type PageRequest } from '../access/access.ts';
-import type { DashboardParts } from '../parts.ts';
+import type { DashboardDeps } from '../deps.ts';
 import { pageIn, textIn } from '../query.ts';
 import { doneIn, frameFor, notFound, seeOther } from '../replies.ts';
 import { type RunPane, taskPage } from './page.ts';
-import { MAX_GUIDANCE_LENGTH } from './standing.ts';
+import { MAX_GUIDANCE_LENGTH } from './status.ts';
 import { shownCandidate } from './summary.ts';
 import { isRun, type Run, timelineOf } from './timeline.ts';
 import { paginate } from './transcript.ts';
@@ -22,7 +22,7 @@ interface Refusal {
   readonly typed: string | null;
 }
 
-export function taskRoutes(parts: DashboardParts): Route[] {
+export function taskRoutes(parts: DashboardDeps): Route[] {
   return [
     parts.access.page(PATH, (request) => show(parts, request)),
     parts.access.action(`${PATH}/retry`, (request) => act(parts, request, 'retry')),
@@ -30,7 +30,7 @@ export function taskRoutes(parts: DashboardParts): Route[] {
   ];
 }
 
-async function show(parts: DashboardParts, request: PageRequest, refusal?: Refusal): Promise<WebResponse> {
+async function show(parts: DashboardDeps, request: PageRequest, refusal?: Refusal): Promise<WebResponse> {
   const { store, secrets, transcriptDays } = parts;
   const { url, viewer } = request;
   const history = new TaskHistory(store.db, idIn(request));
@@ -78,7 +78,7 @@ async function paneOf(history: TaskHistory, run: Run, url: URL, secrets: readonl
   return { run: { ...run, ending }, entries: await history.entries(pages[page - 1] ?? []), page, pages: last };
 }
 
-async function act(parts: DashboardParts, request: ActionRequest, action: 'retry' | 'stop'): Promise<WebResponse> {
+async function act(parts: DashboardDeps, request: ActionRequest, action: 'retry' | 'stop'): Promise<WebResponse> {
   const id = idIn(request);
   const repositoryId = await new TaskHistory(parts.store.db, id).repositoryId();
   if (!repositoryId || !(await request.mayChange(repositoryId))) return notFound(parts, request);
@@ -90,7 +90,7 @@ async function act(parts: DashboardParts, request: ActionRequest, action: 'retry
     : show(parts, request, { notice: result, typed: guidance });
 }
 
-async function retry(parts: DashboardParts, request: ActionRequest, guidance: string | null): Promise<ActionResult> {
+async function retry(parts: DashboardDeps, request: ActionRequest, guidance: string | null): Promise<ActionResult> {
   if (guidance && guidance.length > MAX_GUIDANCE_LENGTH) {
     return { ok: false, message: `The guidance is longer than ${MAX_GUIDANCE_LENGTH} characters. Shorten it.` };
   }

@@ -6,7 +6,7 @@ import { count, exactLine } from '../../../messages/text.ts';
 import { type Html, html } from '../../html.ts';
 import { diff } from '../components/diff.ts';
 import { badge, capitalised, dotted, mark, output, section, type Tone, table, words } from '../components/elements.ts';
-import { FINE, money } from '../components/figures.ts';
+import { FINE, money } from '../components/format.ts';
 import { proofBadge } from '../components/labels.ts';
 import { changeView } from './result.ts';
 import { evidenceView, redSide, verdictView } from './verdicts.ts';

@@ -7,7 +7,7 @@ import type { StoredEntry } from '../../../store/transcripts.ts';
 import { type Content, type Html, html } from '../../html.ts';
 import { diff, replacement } from '../components/diff.ts';
 import { badge, dotted, output, preview, words } from '../components/elements.ts';
-import { compact, elapsed, FINE, money } from '../components/figures.ts';
+import { compact, elapsed, FINE, money } from '../components/format.ts';
 
 export const ENTRIES_PER_PAGE = 60;
 const BYTES_PER_PAGE = 500_000;

@@ -2,18 +2,18 @@ import { kindSchema } from '../../../core/task/routes.ts';
 import { statusSchema } from '../../../core/task/state.ts';
 import { masked } from '../../../lib/mask.ts';
 import { TaskList } from '../../../store/task-list.ts';
-import { DASHBOARD_PATH } from '../../ports/dashboard.ts';
+import { PAUSE_PATH, RESUME_PATH } from '../../paths.ts';
+import { DASHBOARD_PATH } from '../../ports.ts';
 import type { Route, WebResponse } from '../../route.ts';
 import { type ActionRequest, canSee, type PageRequest } from '../access/access.ts';
-import type { DashboardParts } from '../parts.ts';
-import { PAUSE_PATH, RESUME_PATH } from '../paths.ts';
+import type { DashboardDeps } from '../deps.ts';
 import { choiceIn, pageIn, textIn } from '../query.ts';
 import { frameFor, notFound, seeOther } from '../replies.ts';
-import { type Filters, PROOFS, tasksPage } from './page.ts';
+import { type Filters, PROOFS, tasksPage } from '../task-list.ts';
 
 export const TASKS_PER_PAGE = 25;
 
-export function taskListRoutes(parts: DashboardParts): Route[] {
+export function taskListRoutes(parts: DashboardDeps): Route[] {
   return [
     parts.access.page(DASHBOARD_PATH, (request) => list(parts, request)),
     parts.access.action(PAUSE_PATH, (request) => flip(parts, request, 'pause')),
@@ -21,7 +21,7 @@ export function taskListRoutes(parts: DashboardParts): Route[] {
   ];
 }
 
-async function list(parts: DashboardParts, request: PageRequest): Promise<WebResponse> {
+async function list(parts: DashboardDeps, request: PageRequest): Promise<WebResponse> {
   const { url, viewer } = request;
   const filters: Filters = {
     q: textIn(url, 'q'),
@@ -48,7 +48,7 @@ async function list(parts: DashboardParts, request: PageRequest): Promise<WebRes
   });
 }
 
-async function flip(parts: DashboardParts, request: ActionRequest, action: 'pause' | 'resume'): Promise<WebResponse> {
+async function flip(parts: DashboardDeps, request: ActionRequest, action: 'pause' | 'resume'): Promise<WebResponse> {
   const { viewer } = request;
   if (!viewer.isOperator) return notFound(parts, request);
   await (action === 'pause' ? parts.store.controls.pause(viewer.name) : parts.store.controls.resume());

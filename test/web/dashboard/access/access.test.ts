@@ -1,7 +1,7 @@
 import { sql } from 'kysely';
 import { intake } from '../../../../src/hosts/github/webhooks/intake.ts';
 import { MAX_FAILURES } from '../../../../src/web/dashboard/access/guesses.ts';
-import { OPERATOR } from '../../../../src/web/ports/dashboard.ts';
+import { OPERATOR } from '../../../../src/web/ports.ts';
 import { AWKWARD, createTask, withState } from '../../../store/database.ts';
 import { hiddenFields } from '../../../support/browser.ts';
 import { refusal } from '../../../support/github/basics.ts';

@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { returnPath } from '../../../../src/web/dashboard/access/browser.ts';
+import { returnPath } from '../../../../src/web/auth/browser.ts';
 import { addressOf } from '../../../../src/web/dashboard/access/guesses.ts';
 
 test('the way back after signing in never leaves the dashboard', () => {

@@ -5,7 +5,7 @@ import { openAccess } from '../../../../src/app/access.ts';
 import { readEnvironment } from '../../../../src/config/environment.ts';
 import { GitHubApp } from '../../../../src/hosts/github/api/app.ts';
 import { Queue } from '../../../../src/store/queue.ts';
-import { adminTokenWith, digestOf } from '../../../../src/web/operations/admin-token.ts';
+import { adminTokenWith, digestOf } from '../../../../src/web/auth/admin-token.ts';
 import { startWebServer } from '../../../../src/web/server.ts';
 import { useStore } from '../../../store/database.ts';
 import { Browser } from '../../../support/browser.ts';

@@ -1,10 +1,10 @@
 import { hasEnded } from '../../../core/task/state.ts';
 import type { Progress } from '../../../core/task/task.ts';
 import { type Html, html } from '../../html.ts';
-import { taskPath } from '../../ports/dashboard.ts';
+import { withQuery } from '../../paths.ts';
+import { taskPath } from '../../ports.ts';
 import { mark, type Tone } from '../components/elements.ts';
-import { elapsed, FINE, spend } from '../components/figures.ts';
-import { withQuery } from '../paths.ts';
+import { elapsed, FINE, spend } from '../components/format.ts';
 import { isRun, type Run, type Turn } from './timeline.ts';
 
 export const RUN_TONES: Record<Run['status'], Tone> = {

@@ -1,10 +1,10 @@
-import type { StoredSession } from '../../../store/sessions.ts';
-import { type Actor, OPERATOR } from '../../ports/dashboard.ts';
-import type { WebRequest } from '../../route.ts';
-import { derive, newSecret } from '../../secret.ts';
-import type { Viewer } from './access.ts';
+import type { StoredSession } from '../../store/sessions.ts';
+import type { Viewer } from '../dashboard/access/access.ts';
+import type { AccessParts } from '../dashboard/access/parts.ts';
+import { type Actor, OPERATOR } from '../ports.ts';
+import type { WebRequest } from '../route.ts';
+import { derive, newSecret } from '../secret.ts';
 import { type Cookie, originOf, readCookie, setCookie } from './browser.ts';
-import type { AccessParts } from './parts.ts';
 
 const SESSION: Cookie = { name: 'redgreen_session', seconds: 12 * 3600 };
 /** For this long, at most, someone who has lost write access still sees the repository. */

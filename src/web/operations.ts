@@ -1,14 +1,14 @@
-import type { Store } from '../../store/store.ts';
-import { OPERATOR } from '../ports/dashboard.ts';
-import type { Vitals } from '../ports/vitals.ts';
-import type { Route, WebResponse } from '../route.ts';
-import type { OperatorOnly } from './bearer.ts';
+import type { Store } from '../store/store.ts';
 import type { Metrics } from './metrics.ts';
+import type { OperatorOnly } from './operations/bearer.ts';
+import type { Health } from './ports.ts';
+import { OPERATOR } from './ports.ts';
+import type { Route, WebResponse } from './route.ts';
 
 export interface Probes {
   /** A server cannot take webhooks without an App, while a worker that waits for one is well. */
   readonly role: 'server' | 'worker';
-  vitals(): Promise<Vitals>;
+  vitals(): Promise<Health>;
   /** The jobs that are due or running. */
   pending(): Promise<number>;
   readonly forOperator: OperatorOnly;

@@ -1,5 +1,5 @@
-import { DASHBOARD_PATH } from '../../ports/dashboard.ts';
-import type { WebRequest } from '../../route.ts';
+import { DASHBOARD_PATH } from '../ports.ts';
+import type { WebRequest } from '../route.ts';
 
 const MAX_FORM_BYTES = 64 * 1024;
 const MAX_RETURN_LENGTH = 1000;

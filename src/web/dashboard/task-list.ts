@@ -1,16 +1,16 @@
-import { next } from '../../../core/pipeline/next.ts';
-import { kindSchema } from '../../../core/task/routes.ts';
-import { type State, statusSchema } from '../../../core/task/state.ts';
-import type { Activity, ListedTask, TaskFilter } from '../../../store/task-list.ts';
-import { type Content, type Html, html } from '../../html.ts';
-import { DASHBOARD_PATH, type KnownRepository, taskPath } from '../../ports/dashboard.ts';
-import type { WebResponse } from '../../route.ts';
-import { capitalised, dotted, empty, mark, type Option, pager, select } from '../components/elements.ts';
-import { ago, spend } from '../components/figures.ts';
-import { actionButton, type Frame, renderDashboard } from '../components/frame.ts';
-import { nameAmong, numberOf, proofBadge, repositoryChoice, STATUS_TONES, titleOf } from '../components/labels.ts';
+import { next } from '../../core/pipeline/next.ts';
+import { kindSchema } from '../../core/task/routes.ts';
+import { type State, statusSchema } from '../../core/task/state.ts';
+import type { Activity, ListedTask, TaskFilter } from '../../store/task-list.ts';
+import { type Content, type Html, html } from '../html.ts';
 import { PAUSE_PATH, withQuery } from '../paths.ts';
-import { MAX_SEARCH_LENGTH } from '../query.ts';
+import { DASHBOARD_PATH, type KnownRepository, taskPath } from '../ports.ts';
+import type { WebResponse } from '../route.ts';
+import { capitalised, dotted, empty, mark, type Option, pager, select } from './components/elements.ts';
+import { ago, spend } from './components/format.ts';
+import { nameAmong, numberOf, proofBadge, repositoryChoice, STATUS_TONES, titleOf } from './components/labels.ts';
+import { actionButton, type Frame, renderDashboard } from './frame.ts';
+import { MAX_SEARCH_LENGTH } from './query.ts';
 
 export const PROOFS = ['proven', 'unproven'] as const;
 

@@ -1,4 +1,4 @@
-import { DASHBOARD_PATH } from '../ports/dashboard.ts';
+import { DASHBOARD_PATH } from './ports.ts';
 
 export const REPOSITORIES_PATH = `${DASHBOARD_PATH}/repositories`;
 export const INSIGHTS_PATH = `${DASHBOARD_PATH}/insights`;

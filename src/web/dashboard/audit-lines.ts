@@ -1,11 +1,11 @@
 import { z } from 'zod';
-import { judge } from '../../../core/pipeline/verdicts.ts';
-import { deliverySchema } from '../../../core/task/change.ts';
-import { evidenceSchema, reviewSchema } from '../../../core/task/evidence.ts';
-import { rulingSchema } from '../../../core/task/notes.ts';
-import { isCheck, type Stage, stageSchema } from '../../../core/task/routes.ts';
-import { reviewModeSchema } from '../../../core/task/settings.ts';
-import type { AuditRecord } from '../../../store/audit-types.ts';
+import { judge } from '../../core/pipeline/verdicts.ts';
+import { deliverySchema } from '../../core/task/change.ts';
+import { evidenceSchema, reviewSchema } from '../../core/task/evidence.ts';
+import { rulingSchema } from '../../core/task/notes.ts';
+import { isCheck, type Stage, stageSchema } from '../../core/task/routes.ts';
+import { reviewModeSchema } from '../../core/task/settings.ts';
+import type { AuditRecord } from '../../store/audit-types.ts';
 
 /** Other programs read these lines. Fields and types may be added; any other change takes a new version. */
 const VERSION = 1;

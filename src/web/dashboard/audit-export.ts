@@ -1,9 +1,9 @@
 import { z } from 'zod';
-import { masked } from '../../../lib/mask.ts';
-import type { AuditScope } from '../../../store/audit-types.ts';
-import type { WebResponse } from '../../route.ts';
+import { masked } from '../../lib/mask.ts';
+import type { AuditScope } from '../../store/audit-types.ts';
+import type { WebResponse } from '../route.ts';
+import type { AccessParts } from './access/parts.ts';
 import { auditLines } from './audit-lines.ts';
-import type { AccessParts } from './parts.ts';
 
 const DAY_MS = 24 * 3_600_000;
 const HEADERS = {

@@ -1,13 +1,13 @@
-import { type Content, type Html, html } from '../../html.ts';
-import { renderPage } from '../../layout.ts';
-import { DASHBOARD_PATH } from '../../ports/dashboard.ts';
-import type { WebResponse } from '../../route.ts';
-import { SIGN_OUT_PATH, type Viewer } from '../access/access.ts';
+import { type Content, type Html, html } from '../html.ts';
+import { renderPage } from '../layout.ts';
 import { INSIGHTS_PATH, REPOSITORIES_PATH, RESUME_PATH } from '../paths.ts';
-import { mark } from './elements.ts';
-import { ago } from './figures.ts';
-import { LIVE_SCRIPT } from './live.ts';
-import { DASHBOARD_STYLE } from './style.ts';
+import { DASHBOARD_PATH } from '../ports.ts';
+import type { WebResponse } from '../route.ts';
+import { SIGN_OUT_PATH, type Viewer } from './access/access.ts';
+import { mark } from './components/elements.ts';
+import { ago } from './components/format.ts';
+import { LIVE_SCRIPT } from './components/live.ts';
+import { DASHBOARD_STYLE } from './components/style.ts';
 
 const AREAS = { Tasks: DASHBOARD_PATH, Repositories: REPOSITORIES_PATH, Insights: INSIGHTS_PATH };
 

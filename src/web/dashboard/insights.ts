@@ -1,16 +1,16 @@
-import { count } from '../../../messages/text.ts';
-import { percent } from '../../../messages/value.ts';
-import type { Figures } from '../../../store/value-types.ts';
-import { type Html, html } from '../../html.ts';
-import type { KnownRepository } from '../../ports/dashboard.ts';
-import type { WebResponse } from '../../route.ts';
-import { AUDIT_PATH } from '../access/access.ts';
-import { dotted, empty, type Option, section, select, table } from '../components/elements.ts';
-import { elapsed, money, spend } from '../components/figures.ts';
-import { type Frame, renderDashboard } from '../components/frame.ts';
-import { repositoryChoice } from '../components/labels.ts';
+import { count } from '../../messages/text.ts';
+import { percent } from '../../messages/value.ts';
+import type { Figures } from '../../store/value-types.ts';
+import { type Html, html } from '../html.ts';
 import { INSIGHTS_PATH, withQuery } from '../paths.ts';
-import { type Chart, lineChart } from './chart.ts';
+import type { KnownRepository } from '../ports.ts';
+import type { WebResponse } from '../route.ts';
+import { AUDIT_PATH } from './access/access.ts';
+import { type Chart, lineChart } from './components/chart.ts';
+import { dotted, empty, type Option, section, select, table } from './components/elements.ts';
+import { elapsed, money, spend } from './components/format.ts';
+import { repositoryChoice } from './components/labels.ts';
+import { type Frame, renderDashboard } from './frame.ts';
 
 export const SPANS = ['12', '26', '52'] as const;
 

@@ -1,9 +1,9 @@
-import { backtest, ORIGINS, record, standing } from '../../../features/specialists/messages.ts';
-import { MAX_TRIAL_TASKS } from '../../../features/specialists/trial.ts';
-import type { Profile, SpecialistStatus } from '../../../features/specialists/types.ts';
-import { count } from '../../../messages/text.ts';
-import { type Html, html } from '../../html.ts';
-import { badge, dotted, names, output, section, type Tone } from '../components/elements.ts';
+import { count } from '../../messages/text.ts';
+import { badge, dotted, names, output, section, type Tone } from '../../web/dashboard/components/elements.ts';
+import { type Html, html } from '../../web/html.ts';
+import { backtest, ORIGINS, record, standing } from './messages.ts';
+import { MAX_TRIAL_TASKS } from './trial.ts';
+import type { Profile, SpecialistStatus } from './types.ts';
 
 const TONES: Record<SpecialistStatus, Tone> = {
   candidate: 'busy',

@@ -1,11 +1,11 @@
 import type { Logger } from 'pino';
 import type { Store } from '../../store/store.ts';
-import type { Dashboard } from '../ports/dashboard.ts';
+import type { DashboardHost } from '../ports.ts';
 import type { Access } from './access/access.ts';
 
-export interface DashboardParts {
+export interface DashboardDeps {
   readonly access: Access;
-  readonly dashboard: Dashboard;
+  readonly dashboard: DashboardHost;
   readonly store: Store;
   readonly log: Logger;
   /** Masked in all that is shown. */

@@ -1,13 +1,13 @@
-import { OPERATOR } from '../../ports/dashboard.ts';
-import type { Authorisation, Identification } from '../../ports/sign-in.ts';
-import type { Route, WebRequest, WebResponse } from '../../route.ts';
-import { derive, matches, newSecret } from '../../secret.ts';
-import { CALLBACK_PATH, SIGN_IN_PATH } from './access.ts';
+import { CALLBACK_PATH, SIGN_IN_PATH } from '../dashboard/access/access.ts';
+import { type Guesses, WINDOW_SECONDS } from '../dashboard/access/guesses.ts';
+import { foreignFormPage, redirect, type SignInView, signInPage } from '../dashboard/access/pages.ts';
+import type { AccessParts } from '../dashboard/access/parts.ts';
+import type { OAuthAttempt, SignInResult } from '../ports.ts';
+import { OPERATOR } from '../ports.ts';
+import type { Route, WebRequest, WebResponse } from '../route.ts';
+import { derive, matches, newSecret } from '../secret.ts';
 import { type Cookie, isCrossSite, originOf, readCookie, readForm, returnPath, setCookie } from './browser.ts';
-import { type Guesses, WINDOW_SECONDS } from './guesses.ts';
-import { foreignFormPage, redirect, type SignInView, signInPage } from './pages.ts';
-import type { AccessParts } from './parts.ts';
-import type { Passes } from './passes.ts';
+import type { Passes } from './sessions.ts';
 
 const GITHUB_PATH = `${SIGN_IN_PATH}/github`;
 /** Holds a secret and the page to go on to. `state` and PKCE's verifier both follow from the secret. */
@@ -67,7 +67,7 @@ export class SignIn {
     if (!secret || !matches(state, derive(secret, 'state'))) return this.#page(request, next, FAULTS.foreign);
     if (!code || !maintainers.signIn) return this.#page(request, next, FAULTS.declined);
 
-    let person: Identification;
+    let person: SignInResult;
     try {
       person = await maintainers.signIn.identify(this.#authorisation(request, secret), code);
     } catch (error) {
@@ -86,7 +86,7 @@ export class SignIn {
     return signInPage({ next, gitHubUrl, callbackUrl: this.#home(request) + CALLBACK_PATH, fault });
   }
 
-  #authorisation(request: WebRequest, secret: string): Authorisation {
+  #authorisation(request: WebRequest, secret: string): OAuthAttempt {
     return { callbackUrl: this.#home(request) + CALLBACK_PATH, verifier: derive(secret, 'verifier') };
   }
 

@@ -1,17 +1,16 @@
 import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from 'prom-client';
-import type { ModelReply } from '../../agent/model/types.ts';
-import type { Monitor } from '../../core/runner/monitor.ts';
-import { statusSchema } from '../../core/task/state.ts';
-import type { Census } from '../../store/census.ts';
-import { QUEUES } from '../../store/queue.ts';
-import type { Vitals } from '../ports/vitals.ts';
-import type { Receipt } from '../ports/webhook.ts';
+import type { ModelReply } from '../agent/model/types.ts';
+import type { Monitor } from '../core/runner/monitor.ts';
+import { statusSchema } from '../core/task/state.ts';
+import type { Census } from '../store/census.ts';
+import { QUEUES } from '../store/queue.ts';
+import type { Health, WebhookResult } from './ports.ts';
 
 const WEBHOOK_BUCKETS = [0.005, 0.02, 0.1, 0.25, 1, 2.5, 10];
 const STAGE_BUCKETS = [0.25, 1, 5, 15, 60, 180, 600, 1800];
 
 export interface Sources {
-  vitals(): Promise<Vitals>;
+  vitals(): Promise<Health>;
   census(): Promise<Census>;
 }
 
@@ -44,7 +43,7 @@ export class Metrics implements Monitor {
     collectDefaultMetrics({ register: this.#registry });
   }
 
-  webhookAnswered(receipt: Receipt | 'failed', seconds: number): void {
+  webhookAnswered(receipt: WebhookResult | 'failed', seconds: number): void {
     this.#webhooks.observe({ receipt }, seconds);
   }
 

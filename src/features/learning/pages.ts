@@ -1,10 +1,10 @@
-import { MAX_LESSON_LENGTH, type StoredLesson } from '../../../features/learning/lesson.ts';
-import { nameOf, originOf } from '../../../features/learning/lesson-messages.ts';
-import { oneLine } from '../../../messages/text.ts';
-import { type Html, html } from '../../html.ts';
-import { dotted, empty, pager, section, sentence } from '../components/elements.ts';
-import type { Frame } from '../components/frame.ts';
-import { repositoryPath, withQuery } from '../paths.ts';
+import { oneLine } from '../../messages/text.ts';
+import { dotted, empty, pager, section, sentence } from '../../web/dashboard/components/elements.ts';
+import type { Frame } from '../../web/dashboard/frame.ts';
+import { type Html, html } from '../../web/html.ts';
+import { repositoryPath, withQuery } from '../../web/paths.ts';
+import { MAX_LESSON_LENGTH, type StoredLesson } from './lesson.ts';
+import { nameOf, originOf } from './lesson-messages.ts';
 
 export const LESSONS_PER_PAGE = 20;
 

@@ -7,10 +7,10 @@ import { describeStop } from '../../../messages/stop.ts';
 import { shortSha } from '../../../messages/text.ts';
 import type { Voice } from '../../../messages/voice.ts';
 import { type Content, type Html, html } from '../../html.ts';
-import { taskPath } from '../../ports/dashboard.ts';
+import { taskPath } from '../../ports.ts';
 import { mark, sentence, words } from '../components/elements.ts';
-import { actionButton, type Frame } from '../components/frame.ts';
 import { STATUS_TONES } from '../components/labels.ts';
+import { actionButton, type Frame } from '../frame.ts';
 import { failureView } from './verdicts.ts';
 
 export const MAX_GUIDANCE_LENGTH = 5000;

@@ -1,7 +1,3 @@
-import { html } from '../../html.ts';
-import { bearerOf, refusalOf } from '../../operations/bearer.ts';
-import type { Route, WebRequest, WebResponse } from '../../route.ts';
-import { matches, newSecret } from '../../secret.ts';
 import {
   type Access,
   type ActionRequest,
@@ -9,13 +5,17 @@ import {
   type PageRequest,
   SIGN_IN_PATH,
   SIGN_OUT_PATH,
-} from './access.ts';
-import { auditExport } from './audit.ts';
+} from '../dashboard/access/access.ts';
+import { Guesses } from '../dashboard/access/guesses.ts';
+import { foreignFormPage, outagePage, redirect } from '../dashboard/access/pages.ts';
+import type { AccessParts } from '../dashboard/access/parts.ts';
+import { auditExport } from '../dashboard/audit-export.ts';
+import { html } from '../html.ts';
+import { bearerOf, refusalOf } from '../operations/bearer.ts';
+import type { Route, WebRequest, WebResponse } from '../route.ts';
+import { matches, newSecret } from '../secret.ts';
 import { isCrossSite, readForm, returnPath } from './browser.ts';
-import { Guesses } from './guesses.ts';
-import { foreignFormPage, outagePage, redirect } from './pages.ts';
-import type { AccessParts } from './parts.ts';
-import { type Pass, Passes } from './passes.ts';
+import { type Pass, Passes } from './sessions.ts';
 import { SignIn } from './sign-in.ts';
 
 const TOKEN_FIELD = 'form_token';

@@ -1,18 +1,18 @@
-import { profileOf } from '../../../features/specialists/careers.ts';
-import { shelfOf } from '../../../features/specialists/shelf.ts';
-import { masked } from '../../../lib/mask.ts';
-import { TaskList } from '../../../store/task-list.ts';
-import type { ActionResult } from '../../ports/dashboard.ts';
-import type { Route, WebResponse } from '../../route.ts';
-import { type ActionRequest, canSee, type PageRequest } from '../access/access.ts';
-import type { DashboardParts } from '../parts.ts';
+import { LESSONS_PER_PAGE, type LessonsView } from '../../features/learning/pages.ts';
+import { profileOf } from '../../features/specialists/careers.ts';
+import { shelfOf } from '../../features/specialists/shelf.ts';
+import { masked } from '../../lib/mask.ts';
+import { TaskList } from '../../store/task-list.ts';
 import { REPOSITORIES_PATH, repositoryPath, withQuery } from '../paths.ts';
-import { pageIn } from '../query.ts';
-import { frameFor, notFound, seeOther } from '../replies.ts';
-import { changeLesson } from './change-lesson.ts';
-import { LESSONS_PER_PAGE, type LessonsView } from './lessons.ts';
-import { type ListedRepository, repositoriesPage } from './list-page.ts';
-import { repositoryPage } from './page.ts';
+import type { ActionResult } from '../ports.ts';
+import type { Route, WebResponse } from '../route.ts';
+import { type ActionRequest, canSee, type PageRequest } from './access/access.ts';
+import type { DashboardDeps } from './deps.ts';
+import { pageIn } from './query.ts';
+import { frameFor, notFound, seeOther } from './replies.ts';
+import { changeLesson } from './repositories/change-lesson.ts';
+import { type ListedRepository, repositoriesPage } from './repositories/list-page.ts';
+import { repositoryPage } from './repositories/page.ts';
 
 const PATH = `${REPOSITORIES_PATH}/:id`;
 const REPOSITORIES_PER_PAGE = 30;
@@ -22,7 +22,7 @@ interface Refusal {
   readonly draft: LessonsView['draft'];
 }
 
-export function repositoryRoutes(parts: DashboardParts): Route[] {
+export function repositoryRoutes(parts: DashboardDeps): Route[] {
   return [
     parts.access.page(REPOSITORIES_PATH, (request) => list(parts, request)),
     parts.access.page(PATH, (request) => show(parts, request)),
@@ -32,7 +32,7 @@ export function repositoryRoutes(parts: DashboardParts): Route[] {
   ];
 }
 
-async function list(parts: DashboardParts, request: PageRequest): Promise<WebResponse> {
+async function list(parts: DashboardDeps, request: PageRequest): Promise<WebResponse> {
   const all = await parts.dashboard.repositories(request.viewer.repositoryIds);
   const page = pageIn(request.url);
   const shown = all.slice((page - 1) * REPOSITORIES_PER_PAGE, page * REPOSITORIES_PER_PAGE);
@@ -49,7 +49,7 @@ async function list(parts: DashboardParts, request: PageRequest): Promise<WebRes
   });
 }
 
-async function show(parts: DashboardParts, request: PageRequest, refusal?: Refusal): Promise<WebResponse> {
+async function show(parts: DashboardDeps, request: PageRequest, refusal?: Refusal): Promise<WebResponse> {
   const { store, dashboard, secrets, log } = parts;
   const { id = '' } = request.params;
   const [repository] = canSee(request.viewer, id) ? await dashboard.repositories([id]) : [];
@@ -76,14 +76,14 @@ async function show(parts: DashboardParts, request: PageRequest, refusal?: Refus
   );
 }
 
-async function check(parts: DashboardParts, request: ActionRequest): Promise<WebResponse> {
+async function check(parts: DashboardDeps, request: ActionRequest): Promise<WebResponse> {
   const { id = '' } = request.params;
   if (!(await request.mayChange(id))) return notFound(parts, request);
   const notice = await parts.dashboard.checkReadiness(id, request.click);
   return notice.ok ? seeOther(repositoryPath(id)) : show(parts, request, { notice, draft: null });
 }
 
-async function amend(parts: DashboardParts, request: ActionRequest, verb: 'edit' | 'delete'): Promise<WebResponse> {
+async function amend(parts: DashboardDeps, request: ActionRequest, verb: 'edit' | 'delete'): Promise<WebResponse> {
   const { id = '', lesson = '' } = request.params;
   if (!/^\d{1,9}$/.test(lesson) || !(await request.mayChange(id))) return notFound(parts, request);
   const draft = { id: Number(lesson), text: request.form.get('text') ?? '' };
