@@ -8,7 +8,7 @@ import {
 } from '../core/task/attachment.ts';
 import type { State } from '../core/task/state.ts';
 import { cutBytes } from '../lib/format.ts';
-import { bullets, code, phrase } from './inert.ts';
+import { bullets, code, phrase } from './safe-markdown.ts';
 
 const MAX_NAME_BYTES = 200;
 const MAX_LISTED = 20;

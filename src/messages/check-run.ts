@@ -1,12 +1,10 @@
-import type { Evidence, Verdict } from '../core/task/evidence.ts';
-import type { Finding } from '../core/task/finding.ts';
+import type { Evidence, Finding, Verdict } from '../core/task/evidence.ts';
 import type { State } from '../core/task/state.ts';
 import type { CheckRunName, Conclusion } from '../core/task/task.ts';
 import { count, cutBytes, oneLine, paragraphs } from '../lib/format.ts';
 import { spellOut } from '../lib/text.ts';
-import { describeEvidence } from './evidence.ts';
-import { describeFinding } from './findings.ts';
-import { bullets, code, phrase, plain, prose } from './inert.ts';
+import { describeEvidence, describeFinding } from './evidence.ts';
+import { bullets, code, phrase, plain, prose } from './safe-markdown.ts';
 
 const MAX_LISTED = 12;
 /** As many as GitHub takes in one request. */
@@ -50,7 +48,7 @@ function describeAcceptance({ candidate, accepted }: State, conclusion: Conclusi
   if (candidate?.evidence?.proof.status !== 'unproven' || (status !== 'passed' && status !== 'dismissed')) return null;
   if (conclusion === 'action_required') return AWAITS_ACCEPTANCE;
   if (accepted?.tree !== candidate.change.tree) return null;
-  return remark(
+  return simpleOutput(
     `Unproven, accepted by ${accepted.by}`,
     `${code(accepted.by)} accepted this change without proof. Any further change needs proof, or a new acceptance.`,
   );
@@ -144,27 +142,27 @@ function annotateUnguarded(evidence: Evidence | null | undefined): Annotation[] 
   );
 }
 
-function remark(title: string, summary: string): CheckOutput {
+function simpleOutput(title: string, summary: string): CheckOutput {
   return { title, summary, annotations: [] };
 }
 
-const AWAITS_ACCEPTANCE = remark(
+const AWAITS_ACCEPTANCE = simpleOutput(
   'Unproven, waits for a maintainer',
   'To accept this change without proof, someone with write access comments `/agent approve` on the pull request.',
 );
-export const NOT_CHECKED = remark(
+export const NOT_CHECKED = simpleOutput(
   'Not checked',
   'The request was called off, or the pull request has a newer head. Press Retry to check its present head.',
 );
-export const NOT_ASKED_FOR = remark(
+export const NOT_ASKED_FOR = simpleOutput(
   'Not asked for',
   'Redgreen did not check this commit. Someone with write access can press Retry.',
 );
-export const NEEDS_A_WRITER = remark(
+export const NEEDS_A_WRITER = simpleOutput(
   'Waits for a maintainer',
   'Redgreen checks this commit when someone with write access presses Retry or comments `/agent review`.',
 );
-export const IN_MERGE_QUEUE = remark(
+export const IN_MERGE_QUEUE = simpleOutput(
   'Judged on the pull request',
   "Redgreen's checks are about a pull request's own head, and are not repeated in the merge queue.",
 );

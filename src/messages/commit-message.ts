@@ -4,13 +4,13 @@ import { issueKindSchema, type Kind, routeOf } from '../core/task/routes.ts';
 import type { Task } from '../core/task/task.ts';
 import { cutBytes, oneLine } from '../lib/format.ts';
 import { redact } from '../lib/redact.ts';
-import { plain, startsWithReference } from './inert.ts';
+import { plain, startsWithReference } from './safe-markdown.ts';
 
 const DEFAULT_TEMPLATE = '{title}\n\n{summary}\n\n{refs}';
 const WIDTH = 72;
 const SKIP_CI = /\[((?:skip|no) (?:ci|actions)|(?:ci|actions) skip)\]/gi;
 /** Trailers that tools heed wherever they stand. */
-const POTENT_TRAILER = /(-by|skip-checks|breaking[ -]change) ?:[ :]*/gi;
+const ACTIVE_TRAILER = /(-by|skip-checks|breaking[ -]change) ?:[ :]*/gi;
 /** To git, any word and colon that start a line make a trailer. Addresses and `a::b` are let be. */
 const TRAILER_KEY = /^([a-z\d-]+) ?:(?![/:])/gim;
 
@@ -47,11 +47,11 @@ function fill(
   kind: Kind | null,
   words: { readonly title: string; readonly summary: string },
 ): string {
-  const title = harmless(words.title, 200) || 'Apply the requested change';
+  const title = sanitise(words.title, 200) || 'Apply the requested change';
   const fields: Record<string, string> = {
     title,
     lower_title: title.replace(/^\p{Lu}(?=\p{Ll})/u, (letter) => letter.toLowerCase()),
-    summary: wrap(harmless(words.summary, 2000)).replaceAll(TRAILER_KEY, '$1 -'),
+    summary: wrap(sanitise(words.summary, 2000)).replaceAll(TRAILER_KEY, '$1 -'),
     type: routeOf(kind).commitType,
     scope: scopeOf(paths),
     issue: issue === null ? '' : String(issue),
@@ -65,10 +65,10 @@ function fill(
   return `${message.replaceAll(/\n{3,}/g, '\n\n').trim()}\n`;
 }
 
-function harmless(text: string, limit: number): string {
+function sanitise(text: string, limit: number): string {
   const line = redact(oneLine(text), [])
     .replaceAll(SKIP_CI, '($1)')
-    .replaceAll(POTENT_TRAILER, '$1 ')
+    .replaceAll(ACTIVE_TRAILER, '$1 ')
     .replaceAll(/(?<!\S)\/agent/gi, '`$&`');
   // The template may put a closing keyword before the field, as `fix: {title}` does.
   const bare = line.replace(/^[ :*_~]+/, '');

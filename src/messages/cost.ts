@@ -1,7 +1,8 @@
 import type { Overrun } from '../core/task/stop.ts';
 import type { Bill, Spend } from '../core/task/task.ts';
-import { count } from '../lib/format.ts';
-import { code } from './inert.ts';
+import { count, paragraphs } from '../lib/format.ts';
+import type { Figures, Milestone } from '../store/value-types.ts';
+import { bullets, code } from './safe-markdown.ts';
 
 export function dollars(usd: number | null): string {
   if (usd === null) return 'cost unknown';
@@ -55,7 +56,7 @@ export function describeUse({ scope, unit, used, limit }: Overrun): string {
   return `${amount(used)} of ${amount(limit)}${unit === 'usd' ? '' : ` ${unit}`} in ${whose[scope]}`;
 }
 
-export function budgetCure({ scope, unit }: Overrun): string {
+export function budgetRemedy({ scope, unit }: Overrun): string {
   switch (scope) {
     case 'task':
       return `The limit is \`limits.${unit}\` in \`agent.yml\`.`;
@@ -64,4 +65,46 @@ export function budgetCure({ scope, unit }: Overrun): string {
     case 'installation':
       return `The operator can raise \`AGENT_DAILY_${unit.toUpperCase()}\`; else wait for the next day (UTC).`;
   }
+}
+
+/** Null until something has ended. A figure that has nothing to rest on is left out. */
+export function describeFigures(figures: Figures): string | null {
+  const { tasks, followUps, provable, proven, opened, attempts, minutesToPull } = figures;
+  if (tasks + followUps === 0) return null;
+  const lines = [
+    provable > 0 && `Proven: ${share(proven, provable)} of the fixes and features delivered`,
+    opened > 0 && `Pull requests: ${pulls(figures)}`,
+    attempts !== null && `Attempts: ${attempts.toFixed(1)} per task`,
+    minutesToPull !== null && `Time to pull request: ${duration(minutesToPull)} (median)`,
+    `Spent: ${spend(figures)}`,
+  ];
+  return paragraphs(
+    `**In this repository:** ${count(tasks, 'task')}${followUps > 0 ? ` and ${count(followUps, 'follow-up')}` : ''} so far.`,
+    bullets(lines.filter((line) => line !== false)),
+  );
+}
+
+export function milestoneLine({ number, figures: { opened, merged, usdPerMerged } }: Milestone): string {
+  const cost = usdPerMerged === null ? '' : `, at ${dollars(usdPerMerged)} for each merge`;
+  return `🏁 This is Redgreen's ${number}th task in this repository: ${count(opened, 'pull request')} opened and ${merged} merged so far${cost}.`;
+}
+
+function pulls({ opened, merged, edited, closed, mergeRate }: Figures): string {
+  const edits = edited > 0 ? ` (${edited} with a person's edits)` : '';
+  const rate = mergeRate === null ? '' : `; merge rate ${percent(mergeRate)}`;
+  return `${merged} merged${edits}, ${closed} closed, ${opened - merged - closed} open${rate}`;
+}
+
+function spend({ usd, usdPerMerged, tokens }: Figures): string {
+  const each = usdPerMerged === null ? '' : `, or ${dollars(usdPerMerged)} per merged pull request`;
+  return `${count(tokens, 'token')}, ${dollars(usd)}${each}`;
+}
+
+function share(part: number, whole: number): string {
+  return `${percent(part / whole)} (${part} of ${whole})`;
+}
+
+/** Rounded down, so that 100% means all. */
+export function percent(rate: number): string {
+  return `${Math.floor(Math.round(rate * 1e6) / 1e4)}%`;
 }

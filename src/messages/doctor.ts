@@ -1,6 +1,6 @@
 import { exactLine, oneLine, paragraphs } from '../lib/format.ts';
 import { type Diagnosis, isReady, type Readiness } from '../store/readiness-types.ts';
-import { fenced, phrase } from './inert.ts';
+import { fenced, phrase } from './safe-markdown.ts';
 
 const MARKS: Record<Diagnosis['status'], string> = { ok: '✓', warning: '!', problem: '✗' };
 

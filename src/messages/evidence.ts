@@ -1,8 +1,10 @@
-import type { Evidence } from '../core/task/evidence.ts';
-import type { State } from '../core/task/state.ts';
+import { officeFormatOf, type ReadBack } from '../core/task/document.ts';
+import type { Evidence, Finding } from '../core/task/evidence.ts';
+import type { AttemptFailure, State } from '../core/task/state.ts';
 import { count, paragraphs, shortSha } from '../lib/format.ts';
-import { describeReadBack } from './documents.ts';
-import { bullets, code, fenced, phrase, wholeCommand } from './inert.ts';
+import { bullets, code, fenced, phrase, wholeCommand } from './safe-markdown.ts';
+
+const SECTIONS = { docx: 'heading', xlsx: 'sheet', pptx: 'slide' };
 
 /** Whether the change rests on less than a passing run of the tests that its route calls for. */
 export function isUnproven({ candidate }: State): boolean {
@@ -32,13 +34,13 @@ function describeTests({ candidate }: State, head: string): string {
   return paragraphs(
     describeProof(evidence, head),
     describeRun(evidence),
-    aside('Failing on the base commit too', evidence.failingOnBase),
-    aside('Cannot run in the sandbox', evidence.cannotRunHere),
-    aside('Flaky: failed once, then passed', evidence.flaky),
-    aside('Removed or skipped', evidence.removed),
-    aside('Existing tests that fail as they were', evidence.rewritten),
-    aside('Changed lines that the new tests do not notice', unguarded),
-    aside('Hosts that an install was refused', change?.refusedHosts ?? []),
+    labelledList('Failing on the base commit too', evidence.failingOnBase),
+    labelledList('Cannot run in the sandbox', evidence.cannotRunHere),
+    labelledList('Flaky: failed once, then passed', evidence.flaky),
+    labelledList('Removed or skipped', evidence.removed),
+    labelledList('Existing tests that fail as they were', evidence.rewritten),
+    labelledList('Changed lines that the new tests do not notice', unguarded),
+    labelledList('Hosts that an install was refused', change?.refusedHosts ?? []),
     declared.length > 0 && `Existing tests changed on purpose:\n${bullets(declared)}`,
   );
 }
@@ -71,8 +73,48 @@ function describeRun({ command, extent, passed, proof, incomplete }: Evidence): 
   }
 }
 
-function aside(label: string, names: readonly string[]): string | null {
+function labelledList(label: string, names: readonly string[]): string | null {
   const shown = names.slice(0, 5).map((name) => code(name));
   const more = names.length > shown.length ? ` and ${names.length - shown.length} more` : '';
   return names.length > 0 ? `${label}: ${shown.join(', ')}${more}.` : null;
+}
+
+/** That a file opens says nothing of whether it is right, or of how it looks. */
+export function describeReadBack({ files, isAlone }: ReadBack, head: string): string | null {
+  if (files.length === 0) return null;
+  const listed = files.map(({ path, sections, words, replaces }) => {
+    const contents = `${count(sections, SECTIONS[officeFormatOf(path) ?? 'docx'])}, ${count(words, 'word')}`;
+    const replaced = replaces ? ' It replaces the earlier file as a whole, with any images, formulas and styling.' : '';
+    return `${code(path)}: ${contents}.${replaced}`;
+  });
+  return paragraphs(
+    `**The document opens again:** Redgreen read it back from ${shortSha(head)}.\n${bullets(listed)}`,
+    `The gates are shown its text, and not its layout.${isAlone ? ' No code changes, so no tests were run.' : ''}`,
+  );
+}
+
+export function describeFinding({ severity, path, line, title, detail }: Finding): string {
+  const place = path ? ` ${code(line ? `${path}:${line}` : path)}` : '';
+  return `**${severity}**${place}: ${phrase(title)}${detail ? ` — ${phrase(detail, 800)}` : ''}`;
+}
+
+export function summariseAttemptFailure(cause: AttemptFailure): string {
+  switch (cause.type) {
+    case 'failure':
+      return phrase(cause.failure.summary, 500);
+    case 'objections':
+      return cause.objections
+        .slice(0, 3)
+        .map(({ check, finding }) => `The ${check} objected: ${phrase(finding.title)}`)
+        .join('; ');
+    case 'dispute':
+      return `The coder disputed the test: ${phrase(cause.reason, 500)}`;
+  }
+}
+
+export function detailAttemptFailure(cause: AttemptFailure): string {
+  if (cause.type === 'objections')
+    return bullets(cause.objections.map(({ check, finding }) => `${check}: ${describeFinding(finding)}`));
+  const detail = cause.type === 'failure' && cause.failure.detail;
+  return paragraphs(summariseAttemptFailure(cause), detail && fenced(detail, 4000));
 }

@@ -1,10 +1,9 @@
 import type { Progress } from '../core/task/task.ts';
 import { paragraphs } from '../lib/format.ts';
 import { describeBill } from './cost.ts';
-import { describeEvidence } from './evidence.ts';
-import { describeFinding } from './findings.ts';
-import { bullets, code, prose } from './inert.ts';
+import { describeEvidence, describeFinding } from './evidence.ts';
 import { describeLimits, previewRoute } from './plan.ts';
+import { bullets, code, prose } from './safe-markdown.ts';
 
 /** What `redgreen fix` says when it has succeeded. */
 export function localSuccess({ task: { state }, bill }: Progress): string {

@@ -25,12 +25,12 @@ const WORDING: Record<Signal, ((subject: string) => string) | null> = {
 };
 
 /** Every file shares words with the text, so any other reason tells more. */
-const COMMONPLACE: readonly Signal[] = ['words', 'definition'];
+const WEAK_SIGNALS: readonly Signal[] = ['words', 'definition'];
 
 export function whyLocated({ reasons }: RankedFile): string {
   const telling = reasons.filter(({ signal }) => WORDING[signal]);
   const strong = telling.filter(({ points }, index) => index === 0 || points >= MIN_POINTS);
-  const isCommonplace = ({ signal }: Reason): number => Number(COMMONPLACE.includes(signal));
+  const isCommonplace = ({ signal }: Reason): number => Number(WEAK_SIGNALS.includes(signal));
   return strong
     .toSorted((a, b) => isCommonplace(a) - isCommonplace(b))
     .slice(0, MAX_REASONS)

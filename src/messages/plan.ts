@@ -1,16 +1,16 @@
 import type { Stage } from '../core/task/routes.ts';
 import { traitsOf } from '../core/task/routes.ts';
 import type { Limits } from '../core/task/settings.ts';
-import type { Progress, Step } from '../core/task/task.ts';
+import type { Progress, ProgressStep } from '../core/task/task.ts';
 import { count, paragraphs } from '../lib/format.ts';
-import { phrase, prose } from './inert.ts';
+import { phrase, prose } from './safe-markdown.ts';
 
-export function shownSteps(steps: readonly Step[]): Step[] {
+export function shownSteps(steps: readonly ProgressStep[]): ProgressStep[] {
   return steps.filter(({ stage }) => !traitsOf(stage).hidden);
 }
 
 /** The route of a task that was given its kind, with triage put back in its place. */
-export function previewRoute(steps: readonly Step[]): Stage[] {
+export function previewRoute(steps: readonly ProgressStep[]): Stage[] {
   const stages = shownSteps(steps).map(({ stage }) => stage);
   return stages.toSpliced(stages.indexOf('vision') + 1, 0, 'triage');
 }

@@ -3,7 +3,7 @@ import { count, cutBytes, paragraphs } from '../lib/format.ts';
 import { parseMarkdown, sourceOf, spanOf } from '../lib/markdown.ts';
 import { describeBill } from './cost.ts';
 import { describeEvidence, isUnproven } from './evidence.ts';
-import { bullets, code, phrase, prose } from './inert.ts';
+import { bullets, code, phrase, prose } from './safe-markdown.ts';
 
 const OPEN = '<!-- redgreen:evidence -->';
 const CLOSE = '<!-- /redgreen:evidence -->';

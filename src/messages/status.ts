@@ -1,14 +1,19 @@
-import type { Progress, Step } from '../core/task/task.ts';
+import type { Progress, ProgressStep } from '../core/task/task.ts';
 import { paragraphs, shortSha } from '../lib/format.ts';
 import { unreadNotice } from './attachments.ts';
 import { billTable, describeBill, describeUse, unpricedNotice } from './cost.ts';
 import { isUnproven } from './evidence.ts';
-import { bullets, folded, phrase } from './inert.ts';
 import { shownSteps } from './plan.ts';
-import { describeStop } from './stop.ts';
-import { commentVoice } from './voice.ts';
+import { bullets, folded, phrase } from './safe-markdown.ts';
+import { commentHints, describeStop } from './stop.ts';
 
-const MARKS: Record<Step['status'], string> = { due: '○', running: '⏳', passed: '✓', failed: '✗', skipped: '–' };
+const MARKS: Record<ProgressStep['status'], string> = {
+  due: '○',
+  running: '⏳',
+  passed: '✓',
+  failed: '✗',
+  skipped: '–',
+};
 
 /** The one comment that follows a task from start to end. */
 export function statusComment(progress: Progress, pageUrl: string | null = null): string {
@@ -34,7 +39,7 @@ export function statusComment(progress: Progress, pageUrl: string | null = null)
 function headline(progress: Progress): string {
   const { state } = progress.task;
   if (state.stop) {
-    const { headline, next } = describeStop(progress, state.stop, commentVoice(state.kind));
+    const { headline, next } = describeStop(progress, state.stop, commentHints(state.kind));
     return `**${headline}** ${next}`.trim();
   }
   if (state.status === 'succeeded') return success(progress);

@@ -1,16 +1,65 @@
+import type { Kind } from '../core/task/routes.ts';
 import type { State } from '../core/task/state.ts';
-import type { Stop } from '../core/task/stop.ts';
+import type { FailureReason, Stop } from '../core/task/stop.ts';
 import type { Progress } from '../core/task/task.ts';
-import { paragraphs, shortSha } from '../lib/format.ts';
-import { budgetCure, describeBill, describeUse } from './cost.ts';
-import { describeEvidence } from './evidence.ts';
-import { describeFailure } from './failure.ts';
-import { detailAttemptFailure } from './findings.ts';
-import { code, fenced, folded, phrase, prose } from './inert.ts';
+import { count, paragraphs, shortSha } from '../lib/format.ts';
+import { budgetRemedy, describeBill, describeUse } from './cost.ts';
+import { describeEvidence, detailAttemptFailure, summariseAttemptFailure } from './evidence.ts';
 import { describePlan } from './plan.ts';
-import type { StopText, Voice } from './voice.ts';
+import { code, fenced, folded, phrase, prose } from './safe-markdown.ts';
 
+const COMMENT_HINTS: ActionHints = {
+  retry: 'comment `/agent retry`',
+  guide: 'comment `/agent retry <your words>`',
+  approve: 'comment `/agent approve`',
+  publish: 'comment `/agent publish`',
+};
+export const PROMPT_HINTS: ActionHints = {
+  retry: 'press Enter',
+  guide: 'type your words',
+  approve: 'type `yes`',
+  publish: null,
+};
+export const RERUN_HINTS: ActionHints = {
+  retry: 'run the command again',
+  guide: 'run the command again with more words',
+  approve: 'run the command in a terminal',
+  publish: null,
+};
 const MAX_DIFF_BYTES = 40_000;
+const CANCELLATIONS = {
+  stopped: 'Stopped on request.',
+  closed: 'Cancelled, since this was closed.',
+  unlabelled: 'Cancelled, since the label was removed.',
+  replaced: 'Replaced by a newer request.',
+};
+const MAX_LISTED = 10;
+
+/** How a reader tells a stopped task what to do, which differs between a comment and a terminal. */
+export interface ActionHints {
+  /** Each fits in "To go on, …". */
+  readonly retry: string;
+  readonly guide: string;
+  readonly approve: string;
+  /** Null where nothing can be published. */
+  readonly publish: string | null;
+}
+
+/** `/agent retry` speaks to an issue's main task, so a question is asked again by its own command. */
+export function commentHints(kind: Kind | null): ActionHints {
+  const again = 'comment `/agent ask <your question>`';
+  return kind === 'question' ? { ...COMMENT_HINTS, retry: again, guide: again } : COMMENT_HINTS;
+}
+
+export interface StopText {
+  /** The cause, in a sentence. */
+  readonly headline: string;
+  readonly detail?: string | false | undefined;
+  /** The next step. */
+  readonly next: string;
+}
+export type { ActionHints as Voice }; // TEMPORARY
+export { commentHints as commentVoice, PROMPT_HINTS as PROMPT_VOICE, RERUN_HINTS as RERUN_VOICE }; // TEMPORARY
 
 /** Whether a person must hear of this stop. The others they caused themselves, or pass by themselves. */
 export function needsNotice({ cause }: Stop): boolean {
@@ -24,7 +73,7 @@ export function needsNotice({ cause }: Stop): boolean {
 export function stopNotice(
   progress: Progress,
   stop: Stop,
-  voice: Voice,
+  voice: ActionHints,
   diff: string,
   page: string | null = null,
 ): string {
@@ -52,7 +101,7 @@ function cutWarning(diff: string, page: string | null): string | null {
   return `**The diff is too long for a comment, so its middle is not shown.** Read all of it on ${place} before you approve.`;
 }
 
-export function describeStop(progress: Progress, stop: Stop, voice: Voice): StopText {
+export function describeStop(progress: Progress, stop: Stop, voice: ActionHints): StopText {
   const { state } = progress.task;
   const again = `To go on, ${voice.retry}.`;
   switch (stop.cause) {
@@ -101,7 +150,7 @@ export function describeStop(progress: Progress, stop: Stop, voice: Voice): Stop
     case 'budget':
       return {
         headline: `The budget is spent: ${describeUse(stop.overrun)}.`,
-        next: `${budgetCure(stop.overrun)} To go on${stop.overrun.scope === 'task' ? ' with a fresh budget' : ''}, ${voice.retry}.`,
+        next: `${budgetRemedy(stop.overrun)} To go on${stop.overrun.scope === 'task' ? ' with a fresh budget' : ''}, ${voice.retry}.`,
       };
     case 'plan-approval':
       return {
@@ -114,7 +163,7 @@ export function describeStop(progress: Progress, stop: Stop, voice: Voice): Stop
     case 'deadlock':
       return {
         headline: 'Redgreen needs a decision.',
-        detail: positions(progress, stop.question),
+        detail: describeDeadlock(progress, stop.question),
         next: `To decide, ${voice.guide}.`,
       };
     case 'subtask':
@@ -164,7 +213,7 @@ export function describeStop(progress: Progress, stop: Stop, voice: Voice): Stop
   }
 }
 
-function describePushApproval(state: State, voice: Voice): StopText {
+function describePushApproval(state: State, voice: ActionHints): StopText {
   return {
     headline: state.publishing
       ? 'The best attempt waits for approval to be pushed as a draft.'
@@ -178,14 +227,7 @@ function describePushApproval(state: State, voice: Voice): StopText {
   };
 }
 
-const CANCELLATIONS = {
-  stopped: 'Stopped on request.',
-  closed: 'Cancelled, since this was closed.',
-  unlabelled: 'Cancelled, since the label was removed.',
-  replaced: 'Replaced by a newer request.',
-};
-
-function positions({ task }: Progress, question: string): string {
+function describeDeadlock({ task }: Progress, question: string): string {
   const attempt = task.state.attempts.at(-1);
   const summary = attempt?.candidate?.change.summary;
   const isDispute = attempt?.cause.type === 'dispute';
@@ -202,4 +244,55 @@ function positions({ task }: Progress, question: string): string {
 export function latestChange({ pins, candidate, attempts }: State): { from: string; to: string } | null {
   const to = (candidate ?? attempts.findLast((attempt) => attempt.candidate)?.candidate)?.change.tree;
   return pins && to ? { from: pins.startTree, to } : null;
+}
+
+export function describeFailure(
+  { task: { state }, attempt }: Progress,
+  stop: FailureReason,
+  voice: ActionHints,
+): StopText {
+  if (stop.cause === 'refused') {
+    const { summary, detail } = stop.failure;
+    return {
+      headline: 'Nothing was pushed.',
+      detail: paragraphs(phrase(summary, 1000), detail && fenced(detail, 4000)),
+      next: state.candidate ? `When that is mended, ${voice.retry}.` : '',
+    };
+  }
+  const causes = {
+    attempts: `${count(attempt.number, 'attempt')} failed`,
+    'same-tree': 'The coder made the same change twice',
+    syntax: 'Two changes running did not parse',
+    'same-failure': 'Three attempts running failed in the same way',
+  };
+  const last = state.attempts.at(-1);
+  return {
+    headline: `${causes[stop.cause]}, and nothing was pushed.`,
+    detail: paragraphs(last && detailAttemptFailure(last.cause), `What was tried:\n${whatWasTried(state)}`),
+    next: suggestNextStep(state, stop, voice),
+  };
+}
+
+function whatWasTried({ attempts }: State): string {
+  const lines = attempts.slice(-MAX_LISTED).map(({ candidate, cause, reflection }, i) => {
+    const tried = candidate ? `${phrase(candidate.change.title)}. ` : '';
+    return `${i + 1}. ${tried}${summariseAttemptFailure(cause)}${reflection ? ` Likely cause: ${phrase(reflection, 600)}` : ''}`;
+  });
+  return lines.join('\n');
+}
+
+function suggestNextStep({ attempts, triage, notes }: State, stop: FailureReason, voice: ActionHints): string {
+  const cause = attempts.at(-1)?.cause;
+  if (cause?.type === 'objections')
+    return `${attempts.at(-1)?.candidate?.readBack?.isAlone ? 'The document opens' : 'The tests pass'}, and only the objection stands. To say how to settle it, ${voice.guide}.`;
+  if (cause?.type === 'failure' && cause.failure.type === 'patch') {
+    return `The change kept breaking a rule. If the work needs that, widen the limits or the scope in \`agent.yml\`, or do that part by hand. Then ${voice.retry}.`;
+  }
+  if (stop.cause === 'syntax')
+    return `This model struggles with these files. Choose a stronger one, then ${voice.retry}.`;
+  if (stop.cause === 'attempts' && triage?.difficulty === 'hard')
+    return 'This may be too much for one change. Split it into smaller issues.';
+  const [file] = notes.located;
+  const likeliest = [file?.definitions[0]?.name, file?.path].flatMap((name) => (name ? code(name) : [])).join(' in ');
+  return `Narrow it down: ${voice.guide}, naming the function to change${likeliest && ` (the likeliest place is ${likeliest})`}.`;
 }

@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { asSeen } from '../../src/messages/frozen-text.ts';
+import { asSeen } from '../../src/messages/visible-text.ts';
 import { FLOODS, joined, render } from './markdown.ts';
 
 test.each([

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { cutBytes, headAndTail } from '../../src/lib/format.ts';
-import { bullets, code, fenced, phrase, plain, prose, wholeCommand } from '../../src/messages/inert.ts';
+import { bullets, code, fenced, phrase, plain, prose, wholeCommand } from '../../src/messages/safe-markdown.ts';
 import { CLOSES, FLOODS, hostile, MENTIONS, render } from './markdown.ts';
 
 const HARMLESS_TAG = /<\/?(p|em|strong|ul|ol|li|blockquote|pre|h\d|hr|br)( start="\d+"| \/)?>/g;

@@ -1,5 +1,5 @@
 import { describeFacts, testAdvice } from '../../src/features/learning/facts-messages.ts';
-import { describeFigures, milestoneLine } from '../../src/messages/value.ts';
+import { describeFigures, milestoneLine } from '../../src/messages/cost.ts';
 
 const UNPRICED = {
   ...{ tasks: 1, followUps: 0, provable: 0, proven: 0, opened: 0, merged: 0, edited: 0, closed: 0, tokens: 900 },

@@ -4,7 +4,7 @@ import { createModels } from '../../src/agent/model/models.ts';
 import { assemble } from '../../src/app/features.ts';
 import { Mapper } from '../../src/codemap/mapper.ts';
 import { readModelCatalog } from '../../src/config/models.ts';
-import { initialState, policyFor } from '../../src/core/pipeline/start.ts';
+import { initialState, policyFor } from '../../src/core/pipeline/transitions.ts';
 import { findingsFor, runWithFeatures } from '../../src/core/runner/run-stage.ts';
 import { settingsSchema } from '../../src/core/task/settings.ts';
 import { CheckoutFactory } from '../../src/workspace/checkout-factory.ts';

@@ -4,11 +4,10 @@ import type { StageOutcome } from '../task/outcome.ts';
 import { checkSchema, gateSchema, type Stage } from '../task/routes.ts';
 import { isActive, type State } from '../task/state.ts';
 import type { Cancellation, Overrun } from '../task/stop.ts';
-import { advance } from './advance.ts';
+import { afterFailedAttempt } from './attempts.ts';
 import { accept, approve, publish, type Retry, retry, wake } from './commands.ts';
-import { afterError, afterFailure, afterSkip } from './errors.ts';
 import { isSettled, next } from './next.ts';
-import { afterFailedAttempt } from './stopping-rules.ts';
+import { afterError, afterFailure, afterPass, afterSkip } from './outcomes.ts';
 import { cancel, wait } from './transitions.ts';
 import { objectionsTo } from './verdicts.ts';
 
@@ -63,7 +62,7 @@ function afterOutcome<S extends Stage>(state: State, { stage, outcome }: StageOu
   const steady = { ...state, errors: { ...state.errors, [stage]: 0 }, pauses: 0 };
   switch (outcome.status) {
     case 'passed':
-      return advance(steady, stage, outcome.output);
+      return afterPass(steady, stage, outcome.output);
     case 'failed':
       return afterFailure(steady, stage, outcome.failure);
     case 'skipped':

@@ -1,11 +1,11 @@
 import type { Ruling } from '../task/notes.ts';
 import type { AttemptFailure, State } from '../task/state.ts';
-import { endAttempt } from './stopping-rules.ts';
+import { endAttempt } from './attempts.ts';
 import { codeFrom, undo, wait } from './transitions.ts';
-import { isVeto, record } from './verdicts.ts';
+import { isVeto, recordVerdict } from './verdicts.ts';
 
 /** The rulings that this deadlock admits. The arbiter is told them, and `rule` holds it to them. */
-export function admissibleRulings(state: State): Ruling['ruling'][] {
+export function allowedRulings(state: State): Ruling['ruling'][] {
   const cause = state.deadlock?.cause;
   const dismissible = cause?.type === 'objections' && !cause.objections.some(isVeto);
   const rewritable =
@@ -21,16 +21,16 @@ export function admissibleRulings(state: State): Ruling['ruling'][] {
   ];
 }
 
-export function rule(state: State, given: Ruling): State {
+export function applyRuling(state: State, given: Ruling): State {
   if (!state.deadlock) throw new Error('The arbiter ruled with no deadlock before it.');
   const overruled = `The arbiter's ruling, \`${given.ruling}\`, is not allowed here. Its reason: ${given.reason}`;
-  const ruling = admissibleRulings(state).includes(given.ruling) ? given : askHuman(overruled);
+  const ruling = allowedRulings(state).includes(given.ruling) ? given : askHuman(overruled);
   return carryOut({ ...state, rulings: state.rulings + 1 }, state.deadlock.cause, ruling);
 }
 
 /** No ruling means that a person must decide. */
 export function ruleByDefault(state: State, reason: string): State {
-  return rule(state, askHuman(`The arbiter gave no ruling. ${reason}`));
+  return applyRuling(state, askHuman(`The arbiter gave no ruling. ${reason}`));
 }
 
 function askHuman(reason: string): Ruling {
@@ -65,7 +65,7 @@ function dismiss(state: State, cause: AttemptFailure, reason: string): State {
       const verdict = dismissed.candidate?.verdicts[check];
       if (!verdict) return dismissed;
       const status = verdict.unseen.length > 0 ? 'incomplete' : 'dismissed';
-      return record(dismissed, check, { ...verdict, status, note: reason });
+      return recordVerdict(dismissed, check, { ...verdict, status, note: reason });
     },
     { ...state, deadlock: null },
   );

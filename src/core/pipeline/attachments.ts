@@ -46,7 +46,7 @@ function isUpload(address: string): boolean {
   );
 }
 
-export interface Sources {
+export interface AttachmentSources {
   readonly brief: Brief;
   readonly kind: Kind | null;
   readonly guidance: readonly string[];
@@ -57,7 +57,7 @@ export interface Sources {
 }
 
 /** A new task's attachments. A writer's come first, since only the first few are fetched. */
-export function attachmentsOf({ brief, kind, guidance, images, seen }: Sources): Attachment[] {
+export function attachmentsOf({ brief, kind, guidance, images, seen }: AttachmentSources): Attachment[] {
   const asked = [...images, ...findAddresses([...guidance, ...brief.remarks.map(({ text }) => text)])];
   // These routes can start unasked on any pull request, and are about its code.
   const isAboutCode = kind === 'review' || kind === 'update';
@@ -68,7 +68,7 @@ export function attachmentsOf({ brief, kind, guidance, images, seen }: Sources):
 }
 
 /** A person resumes the task: what the guidance shows is looked at, and so is whatever could not be read before. */
-export function lookAgain(state: State, guidance: string | null): State {
+export function requeueAttachments(state: State, guidance: string | null): State {
   const known = state.attachments.map((each) => (each.description === null ? untried(each.address) : each));
   const added = findAddresses([guidance ?? '']).filter((address) => !known.some((each) => each.address === address));
   const attachments = [...added.map(untried), ...known];
@@ -77,7 +77,7 @@ export function lookAgain(state: State, guidance: string | null): State {
     : state;
 }
 
-export function looked(state: State, attachments: Attachment[]): State {
+export function afterVision(state: State, attachments: Attachment[]): State {
   const sawAny = attachments.some(({ description }) => description !== null);
   return markDone({ ...state, attachments }, 'vision', sawAny ? null : 'No attachment could be read.');
 }

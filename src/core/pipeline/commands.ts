@@ -1,13 +1,19 @@
 import { isDeepStrictEqual } from 'node:util';
 import { gateSchema } from '../task/routes.ts';
-import { authorOf } from '../task/selectors.ts';
 import type { Settings } from '../task/settings.ts';
 import type { Attempt, Candidate, Policy, State } from '../task/state.ts';
-import { lookAgain } from './attachments.ts';
+import { authorOf } from '../task/state.ts';
+import { requeueAttachments } from './attachments.ts';
+import { endAttempt } from './attempts.ts';
 import { isSettled } from './next.ts';
-import { endAttempt } from './stopping-rules.ts';
 import { codeFrom, markDone, newRound, repin, resume, undo } from './transitions.ts';
 import { isVeto, objectionsTo } from './verdicts.ts';
+
+/** The settings that no verdict depends on. A key that is not listed is taken to bear on the verdicts. */
+const SETTINGS_WITHOUT_EFFECT_ON_VERDICTS: readonly string[] = [
+  ...['enabled', 'label', 'min_role', 'allowed_users', 'other_pull_requests', 'max_open_pull_requests', 'learning'],
+  ...['plan_approval', 'push_approval', 'stages', 'models', 'base', 'branch_prefix', 'commit_template'],
+];
 
 export interface Retry {
   readonly guidance: string | null;
@@ -18,17 +24,13 @@ export interface Retry {
   readonly outdated?: 'verdicts' | 'work' | null;
 }
 
-/** The settings that no verdict depends on. A key that is not listed is taken to bear on the verdicts. */
-const UNJUDGED: readonly string[] = [
-  ...['enabled', 'label', 'min_role', 'allowed_users', 'other_pull_requests', 'max_open_pull_requests', 'learning'],
-  ...['plan_approval', 'push_approval', 'stages', 'models', 'base', 'branch_prefix', 'commit_template'],
-];
-
 export function outdatedBy(before: Settings, now: Settings): Retry['outdated'] {
   // The rules of a custom review are read from the pinned commit, which may be older than they are.
   if (now.review_mode === 'custom' && before.review_mode !== 'custom') return 'work';
   const judged = ({ limits: { files, lines }, ...rest }: Settings): object =>
-    Object.fromEntries(Object.entries({ ...rest, files, lines }).filter(([key]) => !UNJUDGED.includes(key)));
+    Object.fromEntries(
+      Object.entries({ ...rest, files, lines }).filter(([key]) => !SETTINGS_WITHOUT_EFFECT_ON_VERDICTS.includes(key)),
+    );
   return isDeepStrictEqual(judged(before), judged(now)) ? null : 'verdicts';
 }
 
@@ -36,7 +38,7 @@ export function outdatedBy(before: Settings, now: Settings): Retry['outdated'] {
 export function retry(state: State, { guidance, policy, fromOutsider = false, outdated }: Retry): State {
   if (state.status !== 'waiting') return state;
   const resumed: State = {
-    ...newRound(lookAgain(outdated ? dropVerdicts(state) : state, guidance)),
+    ...newRound(requeueAttachments(outdated ? dropVerdicts(state) : state, guidance)),
     pauses: 0,
     policy,
     // The old setting may have let a clean merge pass that the new one does not.

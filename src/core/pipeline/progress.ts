@@ -1,8 +1,8 @@
 import type { Verdict } from '../task/evidence.ts';
 import { gateSchema, isCheck, isFollowUp, routeOf, type Stage } from '../task/routes.ts';
-import { lastAttempt } from '../task/selectors.ts';
 import type { State } from '../task/state.ts';
-import type { CheckRunName, Conclusion, Progress, Step } from '../task/task.ts';
+import { lastAttempt } from '../task/state.ts';
+import type { CheckRunName, Conclusion, Progress, ProgressStep } from '../task/task.ts';
 import { attemptNumber, attemptsAllowed } from './attempts.ts';
 import { bestCandidate } from './commands.ts';
 import { next, route } from './next.ts';
@@ -40,7 +40,7 @@ function hasQualityCheck({ candidate }: State): boolean {
   return (candidate?.verdicts.quality?.status ?? 'skipped') !== 'skipped';
 }
 
-function step(state: State, stage: Stage): Step {
+function step(state: State, stage: Stage): ProgressStep {
   if (next(state).includes(stage)) return { stage, status: 'running', note: null };
   if (isCheck(stage)) return checkStep(stage, state.candidate?.verdicts[stage]);
   const done = state.done[stage];
@@ -48,7 +48,7 @@ function step(state: State, stage: Stage): Step {
   return { stage, status: done.skipped === null ? 'passed' : 'skipped', note: done.skipped };
 }
 
-function checkStep(stage: Stage, verdict: Verdict | undefined): Step {
+function checkStep(stage: Stage, verdict: Verdict | undefined): ProgressStep {
   if (!verdict) return { stage, status: 'due', note: null };
   if (verdict.status === 'skipped') return { stage, status: 'skipped', note: verdict.summary };
   return {

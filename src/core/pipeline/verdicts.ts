@@ -1,5 +1,4 @@
-import type { Review, Verdict } from '../task/evidence.ts';
-import type { Finding, Severity } from '../task/finding.ts';
+import type { Finding, Review, Severity, Verdict } from '../task/evidence.ts';
 import { type Check, checkSchema } from '../task/routes.ts';
 import type { ReviewMode } from '../task/settings.ts';
 import type { Candidate, Objection, State } from '../task/state.ts';
@@ -37,7 +36,7 @@ export function plainVerdict(status: Verdict['status'], summary: string, note = 
 }
 
 /** Records a verdict on the present candidate, under that candidate's tree. */
-export function record(state: State, check: Check, verdict: Omit<Verdict, 'tree'>): State {
+export function recordVerdict(state: State, check: Check, verdict: Omit<Verdict, 'tree'>): State {
   const { candidate } = state;
   if (!candidate) throw new Error(`The ${check} stage ran with no change to judge.`);
   const verdicts = { ...candidate.verdicts, [check]: { ...verdict, tree: candidate.change.tree } };

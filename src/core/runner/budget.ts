@@ -2,12 +2,41 @@ import { randomUUID } from 'node:crypto';
 import type { BudgetHook, Model, ModelReply, ModelRequest } from '../../agent/model/types.ts';
 import type { Ledger } from '../../store/ledger.ts';
 import { retryWhileDbDown } from '../../store/outage.ts';
-import { type Budget, overrun } from '../pipeline/budget.ts';
+import type { Overrun } from '../task/stop.ts';
 import type { Task } from '../task/task.ts';
 import { Interruption } from './interruption.ts';
 
+const WARN_AT = 0.8;
+const UNITS = ['usd', 'tokens', 'minutes'] as const;
 /** Time is charged every few seconds. A longer gap is an outage, which must not spend the task's minutes. */
 const MAX_GAP_MS = 15_000;
+
+export type Amounts = Readonly<Record<Overrun['unit'], number>>;
+
+export interface Budget {
+  readonly scope: Overrun['scope'];
+  /** Null where there is no limit. */
+  readonly limits: Readonly<Record<Overrun['unit'], number | null>>;
+  /** Dollars count the calls whose price is known; the token limit holds for the rest. */
+  readonly used: Amounts;
+}
+
+function usedUpTo(budgets: readonly Budget[], share: number): Overrun[] {
+  return budgets.flatMap(({ scope, limits, used }) =>
+    UNITS.flatMap((unit) => {
+      const limit = limits[unit];
+      return limit !== null && used[unit] >= limit * share ? [{ scope, unit, used: used[unit], limit }] : [];
+    }),
+  );
+}
+
+export function overrun(budgets: readonly Budget[]): Overrun | null {
+  return usedUpTo(budgets, 1)[0] ?? null;
+}
+
+export function nearlySpent(budgets: readonly Budget[]): Overrun[] {
+  return usedUpTo(budgets, WARN_AT);
+}
 
 export async function budgetsOf(task: Task, ledger: Ledger, daily: Budget['limits']): Promise<Budget[]> {
   const { limits } = task.settings;

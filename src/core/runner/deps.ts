@@ -1,11 +1,10 @@
 import type { Logger } from 'pino';
-import type { Models } from '../../agent/model/types.ts';
+import type { ModelReply, Models } from '../../agent/model/types.ts';
 import type { Mapper } from '../../codemap/mapper.ts';
 import type { SandboxProvider } from '../../sandbox/types.ts';
 import type { Store } from '../../store/store.ts';
 import type { Mirrors } from '../../workspace/mirror.ts';
-import type { Budget } from '../pipeline/budget.ts';
-import type { Monitor } from './monitor.ts';
+import type { Budget } from './budget.ts';
 import type { Feature, Stages } from './stage.ts';
 
 export interface RunnerDeps {
@@ -24,4 +23,10 @@ export interface RunnerDeps {
   readonly keepsTranscripts?: boolean;
   readonly monitor?: Monitor;
   readonly log: Logger;
+}
+
+/** Is told what a worker does, to count it. */
+export interface Monitor {
+  stageEnded(stage: string, status: string, seconds: number): void;
+  modelAnswered(stage: string, model: string, reply: ModelReply): void;
 }

@@ -2,16 +2,15 @@ import pLimit from 'p-limit';
 import { retryWhileDbDown } from '../../store/outage.ts';
 import type { Lease, StoredTask } from '../../store/tasks.ts';
 import { apply, type Event } from '../pipeline/apply.ts';
-import { nearlySpent } from '../pipeline/budget.ts';
 import { summarise } from '../pipeline/progress.ts';
 import type { Cancellation } from '../task/stop.ts';
 import type { Progress, Task } from '../task/task.ts';
-import { budgetsOf } from './budget.ts';
+import { budgetsOf, nearlySpent } from './budget.ts';
 import { patchesFor } from './checkpoints.ts';
 import type { RunnerDeps } from './deps.ts';
 import { LeaseLost } from './interruption.ts';
 import type { SaveNotes } from './stage.ts';
-import { TranscriptWriter } from './transcript-writer.ts';
+import { TranscriptWriter } from './transcript.ts';
 
 export async function progressOf(task: Task, { store, dailyLimits, features }: RunnerDeps): Promise<Progress> {
   const notices = await Promise.all(features.map((feature) => feature.notices?.(task) ?? []));

@@ -15,8 +15,8 @@ import type { BudgetMeter } from './budget.ts';
 import type { RunnerDeps } from './deps.ts';
 import { LeaseLost } from './interruption.ts';
 import { type LeasedTask, progressOf } from './leased-task.ts';
-import { recordedModel, recordedSandboxes } from './recording.ts';
 import type { StageContext, StageDefinition, Stages } from './stage.ts';
+import { recordedModel, recordedSandboxes } from './transcript.ts';
 
 const FULL_DISK_WAIT_MS = 60_000;
 
@@ -42,7 +42,7 @@ export async function runStage<S extends Stage>(stage: S, scene: RunContext): Pr
   } catch (error) {
     if (error instanceof LeaseLost) throw error;
     if (scene.signal.aborted) return null;
-    if (!(error instanceof DatabaseLost)) return { stage, outcome: explain(error, stage, scene) };
+    if (!(error instanceof DatabaseLost)) return { stage, outcome: errorOutcome(error, stage, scene) };
     scene.parts.log.warn({ err: error, task: scene.leased.task.id, stage }, 'A stage waits for the database');
     return null;
   }
@@ -99,7 +99,7 @@ function contextFor(stage: Stage, { parts, leased, host, meter, signal, onStep }
   };
 }
 
-function explain(error: unknown, stage: Stage, { parts, leased }: RunContext): Outcome<never> {
+function errorOutcome(error: unknown, stage: Stage, { parts, leased }: RunContext): Outcome<never> {
   if (error instanceof InstallError) return { status: 'failed', failure: error.failure };
   parts.log.error({ err: error, task: leased.task.id, stage }, 'A stage threw');
   // Node, git and the programs that copy a box all quote the system's words.

@@ -16,7 +16,7 @@ const WATCH_EVERY_MS = 1000;
 const CHARGE_EVERY_TICKS = 3;
 const PAUSE_AFTER_ERROR_MS = 1000;
 /** These spend nothing, so a budget that the last gate used up does not keep the finished work back. */
-const FREE: readonly Stage[] = ['commit', 'deliver'];
+const FREE_STAGES: readonly Stage[] = ['commit', 'deliver'];
 
 export interface RunOptions {
   /** Aborts when the process is stopping. The stage under way is dropped, and runs again elsewhere or later. */
@@ -52,7 +52,7 @@ export async function runTask(
     await using _watching = watch(scene, controller, reporter);
     for (let due = next(leased.task.state); due.length > 0; due = next(leased.task.state)) {
       reporter.nudge();
-      if (!due.some((stage) => FREE.includes(stage))) await meter.enforce();
+      if (!due.some((stage) => FREE_STAGES.includes(stage))) await meter.enforce();
       await checkCancelled(scene, controller);
       if (signal.aborted) break;
       await runGroup(due, scene);
@@ -127,7 +127,7 @@ function watch(scene: RunContext, controller: AbortController, reporter: Reporte
         reporter.nudge();
         if (tick % CHARGE_EVERY_TICKS !== 0) continue;
         await meter.chargeTime();
-        if (!next(leased.task.state).some((stage) => FREE.includes(stage))) await meter.enforce();
+        if (!next(leased.task.state).some((stage) => FREE_STAGES.includes(stage))) await meter.enforce();
       } catch (error) {
         parts.log.warn({ err: error, task: leased.task.id }, 'The task could not be watched');
       }

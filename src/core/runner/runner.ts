@@ -4,7 +4,7 @@ import type { Store } from '../../store/store.ts';
 import { apply, type Event } from '../pipeline/apply.ts';
 import { attachmentsOf } from '../pipeline/attachments.ts';
 import { next } from '../pipeline/next.ts';
-import { initialState, policyFor } from '../pipeline/start.ts';
+import { initialState, policyFor } from '../pipeline/transitions.ts';
 import type { Attachment } from '../task/attachment.ts';
 import type { FrozenTests } from '../task/evidence.ts';
 import type { Host } from '../task/host.ts';

@@ -17,7 +17,7 @@ export type DeclaredTest = z.infer<typeof declaredTestSchema>;
 
 /** What became of one inline comment of a person's review. */
 const replySchema = z.object({ remark: z.number(), done: z.boolean(), text: z.string() });
-export type Reply = z.infer<typeof replySchema>;
+export type CommentReply = z.infer<typeof replySchema>;
 
 /** A candidate for delivery, named by its tree hash. */
 export const changeSchema = z.object({

@@ -1,6 +1,18 @@
 import { z } from 'zod';
-import { findingSchema } from './finding.ts';
 import { failureTypeSchema } from './test-run.ts';
+
+export const severitySchema = z.enum(['critical', 'high', 'medium', 'low']);
+export type Severity = z.infer<typeof severitySchema>;
+
+export const findingSchema = z.object({
+  severity: severitySchema,
+  category: z.string(),
+  path: z.string().nullable(),
+  line: z.number().int().nullable(),
+  title: z.string(),
+  detail: z.string(),
+});
+export type Finding = z.infer<typeof findingSchema>;
 
 const redTestSchema = z.object({
   id: z.string(),

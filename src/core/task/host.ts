@@ -1,6 +1,6 @@
 import type { Download } from './attachment.ts';
 import type { Commit } from './change.ts';
-import type { Delivering, Outcome } from './outcome.ts';
+import type { DeliveryResult, Outcome } from './outcome.ts';
 import type { Progress } from './task.ts';
 
 /** Where the task's branches stand now. Both commits are in the repository's mirror. */
@@ -40,7 +40,7 @@ export interface Host {
     readonly body: string;
   }): Promise<Outcome<number>>;
   /** Publishes the task's commit. Repeating it is harmless. */
-  deliver(progress: Progress): Promise<Outcome<Delivering>>;
+  deliver(progress: Progress): Promise<Outcome<DeliveryResult>>;
   /** While a task runs, it is reported no more often than this. */
   readonly reportEveryMs: number;
   /** Shows where the task stands. Repeating it is harmless. */

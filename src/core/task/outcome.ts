@@ -10,11 +10,11 @@ export type Reproduction =
   | { readonly status: 'red'; readonly tree: string; readonly frozen: FrozenTests }
   | { readonly status: 'untestable'; readonly reason: string };
 
-export type Coding =
+export type CodeResult =
   | { readonly status: 'done'; readonly change: Change }
   | { readonly status: 'test_is_wrong' | 'blocked'; readonly reason: string };
 
-export type Writing =
+export type DocumentResult =
   { readonly status: 'done'; readonly change: Change } | { readonly status: 'blocked'; readonly reason: string };
 
 /** Two lines of work joined. Where they conflict, the tree holds markers. */
@@ -24,10 +24,10 @@ export interface Merge {
   readonly conflicts: string[];
 }
 
-export type Committing =
+export type CommitResult =
   { readonly status: 'committed'; readonly commit: Commit } | { readonly status: 'moved'; readonly merge: Merge };
 
-export type Delivering =
+export type DeliveryResult =
   | { readonly status: 'delivered'; readonly delivery: Delivery }
   /** The branch was not where the commit expected it. */
   | { readonly status: 'moved' };
@@ -48,7 +48,7 @@ export interface RuledOutputs {
   debug: string;
   reflect: string;
   search: string;
-  code: Coding;
+  code: CodeResult;
   refactor: Change;
   guard: ReadBack | null;
   verify: Evidence;
@@ -60,9 +60,9 @@ export interface RuledOutputs {
   /** The number of the issue that was opened. */
   subtask: number;
   answer: string;
-  document: Writing;
-  commit: Committing;
-  deliver: Delivering;
+  document: DocumentResult;
+  commit: CommitResult;
+  deliver: DeliveryResult;
 }
 
 /** We could not tell whether the work is right. */
@@ -100,3 +100,4 @@ export function failed(failure: Pick<Failure, 'type' | 'summary'> & Partial<Fail
 export function skipped(reason: string): Outcome<never> {
   return { status: 'skipped', reason };
 }
+export type { DeliveryResult as Delivering }; // TEMPORARY

@@ -64,42 +64,42 @@ function when<Steps extends readonly RouteStep[]>(condition: Condition, ...steps
 }
 
 const MODEL = { usesModel: true } as const;
-const HELPER = { usesModel: true, optional: true } as const;
+const OPTIONAL_MODEL = { usesModel: true, optional: true } as const;
 
 /** Every task starts with these, whatever its kind. */
 export const OPENING = [
   stage('fetch', { hidden: true }),
-  ...when('has-attachments', stage('vision', HELPER)),
+  ...when('has-attachments', stage('vision', OPTIONAL_MODEL)),
   ...when('needs-triage', stage('triage', MODEL)),
 ];
 
 const RECALL = stage('recall', { optional: true, hidden: true, usesModel: 'learn' });
 const LOCATE = stage('locate', { optional: true });
 const PREPARE = stage('prepare');
-const PLAN = stage('plan', { ...HELPER, selectWhen: 'several files must change in step.' });
+const PLAN = stage('plan', { ...OPTIONAL_MODEL, selectWhen: 'several files must change in step.' });
 const CODE = stage('code', MODEL);
 const GUARD = stage('guard');
 const VERIFY = stage('verify');
 const [REVIEWER, SECURITY] = [stage('reviewer', MODEL), stage('security', MODEL)];
 const GATES = together(REVIEWER, stage('tester', MODEL), SECURITY);
 
-const ORIENT = [RECALL, LOCATE, PREPARE];
-const STUDY = [
-  ...when('selected', stage('research', { ...HELPER, selectWhen: 'it is unclear where or why it happens.' })),
+const SET_UP = [RECALL, LOCATE, PREPARE];
+const INVESTIGATE = [
+  ...when('selected', stage('research', { ...OPTIONAL_MODEL, selectWhen: 'it is unclear where or why it happens.' })),
   ...when('plan-selected-or-needs-approval', PLAN),
 ];
 const ATTEMPT = [
   ...when('last-attempt-has-trace', LOCATE),
-  ...when('last-attempt-has-values', stage('debug', HELPER)),
-  ...when('last-attempt-failed', stage('reflect', HELPER)),
-  ...when('last-attempt-has-trace', ...when('late-attempt', stage('search', HELPER))),
+  ...when('last-attempt-has-values', stage('debug', OPTIONAL_MODEL)),
+  ...when('last-attempt-failed', stage('reflect', OPTIONAL_MODEL)),
+  ...when('last-attempt-has-trace', ...when('late-attempt', stage('search', OPTIONAL_MODEL))),
   CODE,
   GUARD,
   VERIFY,
 ];
-const TIDY = when(
+const CLEAN_UP = when(
   'selected',
-  stage('refactor', { ...HELPER, selectWhen: 'the change is likely to need tidying afterwards.' }),
+  stage('refactor', { ...OPTIONAL_MODEL, selectWhen: 'the change is likely to need tidying afterwards.' }),
 );
 export const DELIVERY = [stage('commit', { hidden: true }), stage('deliver')];
 const FINISH = [
@@ -111,17 +111,17 @@ const FINISH = [
   ...DELIVERY,
 ];
 
-const JUDGE = [...when('needs-tests', PREPARE, VERIFY, GATES), ...when('needs-no-tests', together(REVIEWER, SECURITY))];
+const CHECK = [...when('needs-tests', PREPARE, VERIFY, GATES), ...when('needs-no-tests', together(REVIEWER, SECURITY))];
 const WRITE_DOCUMENT = [
   ...when('renders-document', stage('document', MODEL)),
   ...when('edits-code', CODE),
   GUARD,
-  ...JUDGE,
+  ...CHECK,
   ...DELIVERY,
 ];
 const REVISE = [...when('about-code', PREPARE, ...ATTEMPT, ...FINISH), ...when('about-document', ...WRITE_DOCUMENT)];
-const TEST_FIRST = [...ORIENT, ...STUDY, stage('reproduce', MODEL), ...ATTEMPT, ...TIDY, ...FINISH];
-const EDIT_ONLY = [...ORIENT, ...when('plan-needs-approval', PLAN), ...ATTEMPT, ...FINISH];
+const TEST_FIRST = [...SET_UP, ...INVESTIGATE, stage('reproduce', MODEL), ...ATTEMPT, ...CLEAN_UP, ...FINISH];
+const EDIT_ONLY = [...SET_UP, ...when('plan-needs-approval', PLAN), ...ATTEMPT, ...FINISH];
 
 /** These run outside any route, when the coder and a gate or a frozen test disagree. */
 const ARBITRATION = [stage('arbiter', MODEL), stage('subtask', { hidden: true })];
@@ -139,7 +139,7 @@ export const ROUTES = {
   refactor: {
     ...CHANGE,
     chooseWhen: 'the code changes and its behaviour does not.',
-    steps: [...ORIENT, ...STUDY, ...ATTEMPT, ...FINISH],
+    steps: [...SET_UP, ...INVESTIGATE, ...ATTEMPT, ...FINISH],
     evidence: 'same-tests-pass',
     commitType: 'refactor',
     goal: 'refactor',
@@ -178,7 +178,7 @@ export const ROUTES = {
     evidence: null,
     pushes: false,
   },
-  review: { ...CHANGE, chooseWhen: null, steps: [...when('about-document', GUARD), ...JUDGE], pushes: false },
+  review: { ...CHANGE, chooseWhen: null, steps: [...when('about-document', GUARD), ...CHECK], pushes: false },
   revise: { ...CHANGE, chooseWhen: null, steps: [RECALL, ...REVISE], goal: 'revise' },
   update: { ...CHANGE, chooseWhen: null, steps: [stage('merge'), ...REVISE], commitType: 'chore', goal: 'update' },
 } satisfies Record<string, RouteSpec>;

@@ -5,7 +5,7 @@ import type { State } from './state.ts';
 import type { Overrun } from './stop.ts';
 
 /** An inline comment of a person's review. */
-const remarkSchema = z.object({
+const reviewCommentSchema = z.object({
   id: z.number(),
   path: z.string(),
   /** The lines that it is about, on the reviewed commit. Null for a comment on a whole file or on removed lines. */
@@ -15,7 +15,7 @@ const remarkSchema = z.object({
   /** The lines that it proposes in place of those. */
   suggestion: z.array(z.string()).nullable(),
 });
-export type Remark = z.infer<typeof remarkSchema>;
+export type ReviewComment = z.infer<typeof reviewCommentSchema>;
 
 /** What a task is about, frozen when a writer asked for it. */
 export const briefSchema = z.object({
@@ -27,7 +27,7 @@ export const briefSchema = z.object({
   discussion: z.string(),
   /** Someone without write access wrote or edited a part of it. */
   fromOutsider: z.boolean(),
-  remarks: z.array(remarkSchema),
+  remarks: z.array(reviewCommentSchema),
   /** The log of the repository's own failing CI job, for a repair. */
   ciLog: z.string().nullable(),
   /** What an earlier task on the same issue tried in vain. */
@@ -72,7 +72,7 @@ export interface Bill extends Spend {
 export type Conclusion = 'success' | 'failure' | 'neutral' | 'skipped' | 'action_required' | 'cancelled';
 export type CheckRunName = Exclude<Check, 'guard' | 'verify'>;
 
-export interface Step {
+export interface ProgressStep {
   readonly stage: Stage;
   readonly status: 'due' | 'running' | 'passed' | 'failed' | 'skipped';
   /** Why it was skipped. */
@@ -88,7 +88,7 @@ export interface Notice {
 /** A task with all that the pipeline and the ledger can tell a person about it. */
 export interface Progress {
   readonly task: Task;
-  readonly steps: readonly Step[];
+  readonly steps: readonly ProgressStep[];
   readonly attempt: { readonly number: number; readonly of: number };
   readonly conclusions: readonly { readonly check: CheckRunName; readonly conclusion: Conclusion }[];
   /** Whether there is an attempt that may be published as a draft. */
@@ -100,3 +100,4 @@ export interface Progress {
   /** Markdown for the end of the pull request's evidence. */
   readonly pullRequestNotes: readonly string[];
 }
+export type { ReviewComment as Remark }; // TEMPORARY

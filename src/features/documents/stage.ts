@@ -1,26 +1,28 @@
+import { posix } from 'node:path';
 import { z } from 'zod';
 import { room } from '../../agent/sections.ts';
-import type { StageContext } from '../../core/runner/stage.ts';
-import { defineStage } from '../../core/runner/stage.ts';
+import { defineStage, type StageContext } from '../../core/runner/stage.ts';
 import { officeFormatOf } from '../../core/task/document.ts';
 import { defineNote } from '../../core/task/notes.ts';
-import { failed, type Outcome, passed, type Writing } from '../../core/task/outcome.ts';
-import { pinsOf } from '../../core/task/selectors.ts';
-import { inspect } from '../../stages/guard/inspect.ts';
-import { ask, readingTools } from '../../stages/shared/ask.ts';
+import { type DocumentResult, failed, type Outcome, passed } from '../../core/task/outcome.ts';
+import { pinsOf } from '../../core/task/state.ts';
+import { findViolations } from '../../stages/guard/rules.ts';
+import { ask, readingTools, repliesSchema, toReplies } from '../../stages/shared/ask.ts';
 import { fenceOf } from '../../stages/shared/paths.ts';
-import { repliesSchema, toReplies } from '../../stages/shared/replies.ts';
-import { earlierAttempts, lastFailure, request } from '../../stages/shared/sections.ts';
-import { DOCUMENT_RULES } from './guard-rules.ts';
+import { earlierAttempts, lastFailure, request, requestText } from '../../stages/shared/sections.ts';
+import { DOCUMENT_RULES } from './feature.ts';
+import { type Opened, openDocument, renderOutline } from './office/office.ts';
 import { outlineSchema } from './office/outline.ts';
-import { renderOutline } from './office/render.ts';
-import { pathProblem, tidyPath } from './path.ts';
-import { describePresent, type Present, presentDocuments } from './present.ts';
 
 const MAX_REFUSALS = 2;
 const MAX_FAULTS_SHOWN = 10;
 const MAX_LISTED = 200;
 const DOCUMENT_SHARE = 0.3;
+const MAX_SHOWN = 5;
+const MAX_PATH_BYTES = 200;
+/** What Windows cannot check out, and what does not show. */
+const INVALID_CHARACTER = /[\p{C}\p{Zl}\p{Zp}<>:"|?*\\]/u;
+const RESERVED = /^(\.git|git~1|(con|prn|aux|nul|com\d|lpt\d)(\..*)?|)$|^ |[ .]$/i;
 
 const result = z.object({
   status: z.enum(['done', 'blocked']).default('done'),
@@ -44,11 +46,11 @@ interface Built {
 /** The model writes only an outline. Code renders it and puts the file into the tree, with no checkout between. */
 export const document = defineStage({ name: 'document', run });
 
-async function run(context: StageContext): Promise<Outcome<Writing>> {
+async function run(context: StageContext): Promise<Outcome<DocumentResult>> {
   const { task, state, mirror, checkouts, model } = context;
   const { startTree } = pinsOf(state);
-  const present = await presentDocuments(context);
-  const shown = present.map(describePresent).join('\n');
+  const present = await existingDocuments(context);
+  const shown = present.map(describeExisting).join('\n');
   // A document is written anew as a whole, so whatever its writer was not shown would be lost.
   const space = room(model, DOCUMENT_SHARE);
   const isWhole = shown.length <= space;
@@ -90,7 +92,7 @@ async function run(context: StageContext): Promise<Outcome<Writing>> {
   return conclude(outcome.output, built);
 }
 
-function tooLong(length: number, space: number): Writing {
+function tooLong(length: number, space: number): DocumentResult {
   const reason = `The document's text has ${length} characters, and the model can be shown ${space}. Rewriting it would lose the rest. Change it by hand, or choose a model with a larger window.`;
   return { status: 'blocked', reason };
 }
@@ -106,7 +108,7 @@ async function build(
   context: StageContext,
   submitted: Result,
   paths: readonly string[],
-  present: readonly Present[],
+  present: readonly ExistingDocument[],
 ): Promise<Built> {
   const { trees } = context.mirror;
   const path = tidyPath(submitted.path);
@@ -122,18 +124,22 @@ async function build(
     ...renamed.map((old) => ({ path: old.path, after: null })),
     { path, after: { mode: '100644', blob: await trees.store(rendered.bytes) } },
   ]);
-  return { tree, faults: await inspect(context, { tree, declaredTests: [] }, DOCUMENT_RULES) };
+  return { tree, faults: await findViolations(context, { tree, declaredTests: [] }, DOCUMENT_RULES) };
 }
 
 /** A file is replaced only if it was asked about, and the writer saw it. The pull request's own may be past reading. */
-function replacementProblem(path: string, paths: readonly string[], present: readonly Present[]): string | null {
+function replacementProblem(
+  path: string,
+  paths: readonly string[],
+  present: readonly ExistingDocument[],
+): string | null {
   const isKnown = present.some((each) => each.path === path && (each.role === 'own' || 'text' in each.opened));
   return paths.includes(path) && !isKnown
     ? `${path} exists, and you have not seen all of it. Choose another path.`
     : null;
 }
 
-function conclude({ status, title, summary, replies }: Result, built?: Built): Outcome<Writing> {
+function conclude({ status, title, summary, replies }: Result, built?: Built): Outcome<DocumentResult> {
   if (status === 'blocked') return passed({ status, reason: summary });
   const [fault = 'The outline could not be rendered.', ...others] = built?.faults.slice(0, MAX_FAULTS_SHOWN) ?? [];
   if (!built?.tree) return failed({ type: 'patch', summary: fault, detail: others.join('\n') });
@@ -145,4 +151,65 @@ function conclude({ status, title, summary, replies }: Result, built?: Built): O
     replies: toReplies(replies),
   };
   return passed({ status, change });
+}
+
+/** An Office file that is there already. No tool can read one, so the writer is shown its text. */
+export interface ExistingDocument {
+  readonly path: string;
+  /** `own`: the pull request brings it. `named`: the request names it. `base`: the other side of a conflict. */
+  readonly role: 'own' | 'named' | 'base';
+  /** Whether the base commit lacks it. */
+  readonly isNew: boolean;
+  readonly opened: Opened;
+}
+
+/** The pull request's own come first. */
+export async function existingDocuments({ task, state, mirror: { trees } }: StageContext): Promise<ExistingDocument[]> {
+  const { base, startTree } = pinsOf(state);
+  const [files, baseFiles] = [await trees.files(startTree), await trees.files(base)];
+  const changed = (await trees.changes(base, startTree)).map(({ path }) => path);
+  const asked = requestText(task)
+    .map(({ text }) => text?.toLowerCase())
+    .join('\n');
+  const paths = files.entries.flatMap(({ path, isLinked }) => (isLinked ? [] : path)).filter(officeFormatOf);
+  const own = paths.filter((path) => changed.includes(path) || state.conflicts.includes(path));
+  const named = paths.filter((path) => !own.includes(path) && asked.includes(posix.basename(path).toLowerCase()));
+  const wanted = [
+    ...own.map((path) => ({ path, role: 'own' as const })),
+    ...(state.kind === 'update' ? state.conflicts : []).map((path) => ({ path, role: 'base' as const })),
+    ...named.map((path) => ({ path, role: 'named' as const })),
+  ];
+
+  const present: ExistingDocument[] = [];
+  for (const { path, role } of wanted.slice(0, MAX_SHOWN)) {
+    const [format, bytes] = [officeFormatOf(path), await (role === 'base' ? baseFiles : files).read(path)];
+    const isNew = !baseFiles.entries.some((entry) => entry.path === path);
+    if (format && bytes) present.push({ path, role, isNew, opened: await openDocument(format, bytes) });
+  }
+  return present;
+}
+
+export function describeExisting({ path, role, opened }: ExistingDocument): string {
+  const label = { own: 'as it now stands', named: 'which the request names', base: 'as the base branch has it' }[role];
+  return `${path}, ${label}:\n${'text' in opened ? opened.text : `(Not shown: ${opened.problem}.)`}`;
+}
+
+export function tidyPath(given: string): string {
+  return given.trim().replace(/^\.\//, '');
+}
+
+/** Why a document cannot have this path in a tree that holds the `taken` ones, or null. */
+export function pathProblem(path: string, taken: readonly string[]): string | null {
+  if (!officeFormatOf(path) || /(^|\/)\.\w+$/.test(path)) return 'The path must be a name and .docx, .xlsx or .pptx.';
+  if (Buffer.byteLength(path) > MAX_PATH_BYTES) return `The path is longer than ${MAX_PATH_BYTES} bytes.`;
+  if (INVALID_CHARACTER.test(path)) return 'The path cannot hold < > : " | ? * \\ or invisible characters.';
+  if (path.split('/').some((name) => RESERVED.test(name))) {
+    return "The path must lead from the repository's root through plain names: no leading slash, `..`, `.git` or device name.";
+  }
+  const lower = path.toLowerCase();
+  const clash = taken.find((other) => {
+    const name = other.toLowerCase();
+    return other !== path && (name === lower || name.startsWith(`${lower}/`) || lower.startsWith(`${name}/`));
+  });
+  return clash ? `The path clashes with ${clash}.` : null;
 }

@@ -1,38 +1,38 @@
 import type { StageContext } from '../../core/runner/stage.ts';
-import { type Coding, failed, type Outcome, passed } from '../../core/task/outcome.ts';
+import { type CodeResult, failed, type Outcome, passed } from '../../core/task/outcome.ts';
 import { reproducesFirst } from '../../core/task/routes.ts';
-import { keptChange, lastAttempt, startingTree } from '../../core/task/selectors.ts';
 import type { State } from '../../core/task/state.ts';
+import { keptChange, lastAttempt, startingTree } from '../../core/task/state.ts';
 import type { Project } from '../../languages/project.ts';
 import { shorten } from '../../lib/text.ts';
-import { format } from '../../stages/shared/format.ts';
-import { fingerprint } from '../../stages/verify/faults.ts';
-import { Contest, type Entry, type Standings } from './contest.ts';
-import { guidedAccount, noWinner, UNSERVED, type Unserved, unserved } from './messages.ts';
-import { fitsWindow, lineUp } from './suspects.ts';
+import { format } from '../../stages/shared/edit-workspace.ts';
+import { fingerprint } from '../../stages/verify/problems.ts';
+import { guidedAccount, noWinner, UNSERVED, type Unsupported, unsupported } from './sample.ts';
+import { type Rewrite, SampleSearch, type SearchResult } from './sample-search.ts';
+import { fitsWindow, rankSuspects } from './suspects.ts';
 
 const MAX_REMARK_LENGTH = 600;
 
 /** The code stage without exploring: the model rewrites one function at a time, and the frozen tests choose. */
-export async function guidedCode(context: StageContext): Promise<Outcome<Coding> | Unserved> {
+export async function guidedCode(context: StageContext): Promise<Outcome<CodeResult> | Unsupported> {
   const { state, checkouts } = context;
   const { kind, frozen, conflicts } = state;
-  if (conflicts.length > 0) return unserved(UNSERVED.conflict);
-  if (!reproducesFirst(kind)) return unserved(UNSERVED.kind);
-  if (!frozen) return unserved(UNSERVED.unproven);
+  if (conflicts.length > 0) return unsupported(UNSERVED.conflict);
+  if (!reproducesFirst(kind)) return unsupported(UNSERVED.kind);
+  if (!frozen) return unsupported(UNSERVED.unproven);
   const project = await checkouts.project(startingTree(state));
-  if (wantsTests(state, project)) return unserved(UNSERVED.tests);
-  const suspects = await lineUp(context, project, frozen);
+  if (wantsTests(state, project)) return unsupported(UNSERVED.tests);
+  const suspects = await rankSuspects(context, project, frozen);
   if (!suspects.some((suspect) => fitsWindow(context, suspect)))
-    return unserved(suspects.length > 0 ? UNSERVED.tooLong : UNSERVED.unlocated);
+    return unsupported(suspects.length > 0 ? UNSERVED.tooLong : UNSERVED.unlocated);
 
-  const outcome = await new Contest(context, project, frozen, suspects).run();
+  const outcome = await new SampleSearch(context, project, frozen, suspects).run();
   if (outcome.status !== 'passed') return outcome;
   const { winner, dispute, samples } = outcome.output;
   if (winner) return passed(await changeFrom(context, winner, samples));
-  if (dispute === null) return defeat(outcome.output);
+  if (dispute === null) return noWinnerOutcome(outcome.output);
   // A kept change passes the frozen tests, so the test in dispute is an older one, which only the tool loop can alter.
-  if (state.attemptBaseTree !== state.resetTree) return unserved(UNSERVED.tests);
+  if (state.attemptBaseTree !== state.resetTree) return unsupported(UNSERVED.tests);
   return passed({ status: 'test_is_wrong', reason: shorten(dispute, MAX_REMARK_LENGTH) });
 }
 
@@ -44,7 +44,7 @@ function wantsTests(state: State, project: Project): boolean {
   );
 }
 
-async function changeFrom(context: StageContext, { suspect, ...entry }: Entry, samples: number): Promise<Coding> {
+async function changeFrom(context: StageContext, { suspect, ...entry }: Rewrite, samples: number): Promise<CodeResult> {
   const { task, state } = context;
   const { tree } = await format(context, startingTree(state), entry.tree);
   const account = guidedAccount({
@@ -61,7 +61,7 @@ async function changeFrom(context: StageContext, { suspect, ...entry }: Entry, s
 }
 
 /** The failure shown is that of the likeliest function's first sample that ran. */
-function defeat({ samples, tried, tooLong, faults }: Standings): Outcome<never> {
+function noWinnerOutcome({ samples, tried, tooLong, faults }: SearchResult): Outcome<never> {
   const [first] = faults;
   return failed({
     // Two attempts that end in `syntax` stop the task, though the next would turn to other functions.

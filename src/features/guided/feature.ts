@@ -3,10 +3,10 @@ import type { Feature, StageContext } from '../../core/runner/stage.ts';
 import { defineNote } from '../../core/task/notes.ts';
 import { type Outcome, skipped } from '../../core/task/outcome.ts';
 import type { Stage } from '../../core/task/routes.ts';
-import { explore, reproduceWith } from '../../stages/reproduce/stage.ts';
+import { reproduceWith, writeTestsWithTools } from '../../stages/reproduce/stage.ts';
 import { guidedCode } from './code.ts';
-import type { Unserved } from './messages.ts';
 import { guidedReproduce } from './reproduce.ts';
+import type { Unsupported } from './sample.ts';
 
 const NO_TOOLS = new URL('no-tools.md', import.meta.url);
 /** Enough turns to correct a result that was refused. */
@@ -29,12 +29,12 @@ export const guided: Feature = {
       isGuided(context)
         ? reproduceWith(context, async (project, examples) =>
             orToolLoop(context, await guidedReproduce(context, project, examples.paths), () =>
-              explore(context, examples),
+              writeTestsWithTools(context, examples),
             ),
           )
         : run(),
   },
-  wrapAsk(context, question, ask) {
+  wrapAsk: (context, question, ask) => {
     if (!isGuided(context) || WRITING_STAGES.includes(context.stage)) return ask(question);
     const { toolScope: _, prompts, maxTurns, ...rest } = question;
     return ask({
@@ -61,7 +61,7 @@ async function skipIfGuided<T>(context: StageContext, run: () => Promise<Outcome
 
 async function orToolLoop<T>(
   { stage, saveNotes }: StageContext,
-  outcome: Outcome<T> | Unserved,
+  outcome: Outcome<T> | Unsupported,
   toolLoop: () => Promise<Outcome<T>>,
 ): Promise<Outcome<T>> {
   if (outcome.status !== 'unserved') return outcome;

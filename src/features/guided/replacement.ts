@@ -1,9 +1,8 @@
 import { unspell } from '../../agent/text/encoding.ts';
 import { type Definition, qualifiedName } from '../../codemap/definition.ts';
 import type { Trees } from '../../workspace/trees.ts';
-import { addImports, liftImports } from './imports.ts';
-import { rewrite } from './source-file.ts';
-import { indentLike, linesIn, splice } from './splice.ts';
+import { addImports, extractImports } from './imports.ts';
+import { indentLike, linesIn, rewrite, splice } from './source-file.ts';
 import { definitionsIn, type Suspect } from './suspects.ts';
 
 const ANNOTATION = /^\s*(?:@|#\[)/;
@@ -19,12 +18,12 @@ export async function replace(
   const { file, definition } = suspect;
   const meant = unspell(code, file.text);
   if ('problem' in meant) return meant;
-  const { body, imports } = await liftImports(file, meant.text);
+  const { body, imports } = await extractImports(file, meant.text);
   const spliced = splice(file.text, definition, completed(linesIn(file.text, definition), definition, body));
   const text = await addImports(file.path, spliced, imports, definition.from);
   const written = await rewrite(trees, file, text);
   if ('problem' in written) return written;
-  const problem = misfit(suspect, await definitionsIn({ path: file.path, text }));
+  const problem = definitionProblem(suspect, await definitionsIn({ path: file.path, text }));
   return problem ? { problem } : written;
 }
 
@@ -50,7 +49,7 @@ function completed(old: readonly string[], { from, line }: Definition, code: str
 }
 
 /** Where a later definition silently wins, a copy of the file's other code would pass every test. */
-function misfit({ name, neighbours }: Suspect, after: readonly Definition[]): string | null {
+function definitionProblem({ name, neighbours }: Suspect, after: readonly Definition[]): string | null {
   const [was, is] = [Map.groupBy(neighbours, qualifiedName), Map.groupBy(after, qualifiedName)];
   const growth = (each: string): number => (is.get(each)?.length ?? 0) - (was.get(each)?.length ?? 0);
   if (growth(name) < 0) return `It does not define ${name}.`;

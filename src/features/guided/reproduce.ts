@@ -1,30 +1,41 @@
 import { clip } from '../../agent/clip.ts';
 import { room } from '../../agent/sections.ts';
 import { unspell } from '../../agent/text/encoding.ts';
-import { readIssue } from '../../codemap/issue.ts';
+import { splitLines } from '../../agent/text/lines.ts';
+import { type Issue, readIssue } from '../../codemap/issue.ts';
+import { grammarOf } from '../../codemap/languages.ts';
+import { type Node, withSyntaxTree } from '../../codemap/parse.ts';
+import { createSplitter, wordsOf } from '../../codemap/terms.ts';
 import type { StageContext } from '../../core/runner/stage.ts';
 import type { FrozenTests } from '../../core/task/evidence.ts';
 import { type Outcome, passed } from '../../core/task/outcome.ts';
-import { pinsOf } from '../../core/task/selectors.ts';
+import { pinsOf } from '../../core/task/state.ts';
 import type { Project } from '../../languages/project.ts';
 import { shorten } from '../../lib/text.ts';
-import { rewriteOrder } from '../../stages/reproduce/stage.ts';
-import { type Trial, tryTests } from '../../stages/reproduce/trial.ts';
-import { request, withoutForeignFrames } from '../../stages/shared/sections.ts';
-import { UNSERVED, type Unserved, unserved } from './messages.ts';
-import { fenced, type Reply } from './reply.ts';
-import { sample } from './sample.ts';
-import { readSource, rewrite, type SourceFile } from './source-file.ts';
-import { linesIn } from './splice.ts';
-import { findTestSite, type TestSite, withTest } from './test-site.ts';
+import { rewriteInstructions, type TestAttempt, tryTests } from '../../stages/reproduce/stage.ts';
+import { request, withoutLibraryFrames } from '../../stages/shared/sections.ts';
+import { addImports, extractImports } from './imports.ts';
+import { fenced, type SampleReply, sample, UNSERVED, type Unsupported, unsupported } from './sample.ts';
+import { indentLike, type Lines, linesIn, readSource, rewrite, type SourceFile, splice } from './source-file.ts';
 
 const MAX_SAMPLES = 4;
 const OPENING_SHARE = 0.06;
 const EXAMPLE_SHARE = 0.08;
 const MAX_REASON_LENGTH = 1_000;
 const UNDEFINED_NAME = /\b([\w$]{1,100})'? is not defined/;
+const TEST_NODE_TYPES = [
+  'call_expression',
+  'function_definition',
+  'function_declaration',
+  'function_item',
+  'method_declaration',
+];
+/** A test beside one of these would run once for each row of its table. */
+const LOOP = /^for(?:_in)?_statement$/;
+const GROUP = /^(?:class_definition|class_declaration|mod_item|expression_statement)$/;
+const METHOD = /^[ \t]*(?:async )?def \w+\(\s*self\b/m;
 
-interface Place {
+interface TestLocation {
   readonly file: SourceFile;
   readonly site: TestSite;
 }
@@ -34,20 +45,20 @@ export async function guidedReproduce(
   context: StageContext,
   project: Project,
   paths: readonly string[],
-): Promise<Outcome<Trial> | Unserved> {
-  const { task, state } = context;
-  const place = await findPlace(context, paths);
-  if (!place) return unserved(UNSERVED.noTestFile);
+): Promise<Outcome<TestAttempt> | Unsupported> {
+  const { task } = context;
+  const place = await findTestLocation(context, paths);
+  if (!place) return unsupported(UNSERVED.noTestFile);
 
-  const trials = new Map<string, Trial>();
-  let [miss, last]: [string | null, Trial] = [null, NO_CODE];
+  const trials = new Map<string, TestAttempt>();
+  let [miss, last]: [string | null, TestAttempt] = [null, NO_CODE];
   for (let drawn = 0; drawn < MAX_SAMPLES; drawn++) {
     const outcome = await sample(context, {
       page: new URL('reproduce.md', import.meta.url),
       sections: [
         ...request(task),
         ...context.findings(),
-        rewriteOrder(context),
+        rewriteInstructions(context),
         { tag: 'your_last_answer_failed', text: miss },
       ],
       subject: { tag: 'test_file', text: excerpt(context, place) },
@@ -58,12 +69,15 @@ export async function guidedReproduce(
     context.onStep({ tool: 'sample', args: { path: place.file.path, reply: outcome.output }, result: last.status });
     if (last.status === 'red' || last.status === 'untestable') return passed(last);
     const written = outcome.output.type === 'code' ? outcome.output.blocks.map(fenced) : [];
-    miss = [withoutForeignFrames(last.reason), ...written].join('\n');
+    miss = [withoutLibraryFrames(last.reason), ...written].join('\n');
   }
   return passed(trials.values().find(({ status }) => status === 'green') ?? last);
 }
 
-async function findPlace({ task, state, mirror }: StageContext, paths: readonly string[]): Promise<Place | null> {
+async function findTestLocation(
+  { task, state, mirror }: StageContext,
+  paths: readonly string[],
+): Promise<TestLocation | null> {
   const names = state.notes.located[0]?.definitions.slice(0, 1).map(({ name }) => name) ?? [];
   const issue = readIssue({ title: task.brief.title, body: [...names, task.brief.body].join('\n') });
   for (const path of paths) {
@@ -74,7 +88,7 @@ async function findPlace({ task, state, mirror }: StageContext, paths: readonly 
   return null;
 }
 
-function excerpt({ model }: StageContext, { file, site }: Place): string {
+function excerpt({ model }: StageContext, { file, site }: TestLocation): string {
   const between = (from: number, to: number): string => linesIn(file.text, { from, to }).join('\n');
   const parts = [
     clip(between(1, site.openingEnd), room(model, OPENING_SHARE), ''),
@@ -86,17 +100,17 @@ function excerpt({ model }: StageContext, { file, site }: Place): string {
   return `${file.path}\n${fenced(parts.join('\n'))}`;
 }
 
-const unusable = (reason: string, detail = ''): Trial => ({ status: 'unusable', reason, detail });
+const unusable = (reason: string, detail = ''): TestAttempt => ({ status: 'unusable', reason, detail });
 const NO_CODE = unusable('The answer held no complete test.');
 
 /** `trials` holds what became of each tree, so that none is run twice. */
 async function judge(
   context: StageContext,
   project: Project,
-  { file, site }: Place,
-  reply: Reply,
-  trials: Map<string, Trial>,
-): Promise<Trial> {
+  { file, site }: TestLocation,
+  reply: SampleReply,
+  trials: Map<string, TestAttempt>,
+): Promise<TestAttempt> {
   if (reply.type === 'untestable') return { status: 'untestable', reason: shorten(reply.remark, MAX_REASON_LENGTH) };
   const [code] = reply.type === 'code' ? reply.blocks.toSorted((a, b) => b.length - a.length) : [];
   if (!code) return NO_CODE;
@@ -107,16 +121,94 @@ async function judge(
 
   const trial = trials.get(placed.tree) ?? (await tryTests(context, project, placed.tree));
   trials.set(placed.tree, trial);
-  const slip = trial.status === 'red' && ownSlip(context, trial.frozen, code);
+  const slip = trial.status === 'red' && mistakeInTest(context, trial.frozen, code);
   return slip ? unusable(slip, code) : trial;
 }
 
 /** The model never sees its test run, so it cannot notice that the test is red through a fault of its own. */
-function ownSlip({ task, state }: StageContext, { level, tests, output }: FrozenTests, code: string): string | null {
+function mistakeInTest(
+  { task, state }: StageContext,
+  { level, tests, output }: FrozenTests,
+  code: string,
+): string | null {
   if (state.kind === 'fix' && level === 'test' && tests.length === 0) return `The test file does not load:\n${output}`;
   const names = [output, ...tests.map(({ message }) => message)].map((message) => UNDEFINED_NAME.exec(message));
   const [said, name] = names.find((found) => found?.[1] && code.includes(found[1])) ?? [];
   return said && !`${task.brief.title}\n${task.brief.body}`.includes(said)
     ? `The test uses \`${name}\`, which the file neither imports nor defines.`
     : null;
+}
+
+/** An existing test, after which the new one goes. */
+export interface TestSite extends Lines {
+  /** The first lines of the groups or classes around it, outermost first. */
+  readonly headings: readonly number[];
+  /** Where the file's imports and set-up end. */
+  readonly openingEnd: number;
+}
+
+/** The test that reads most like the issue. Null for a file in which none can be told. */
+export async function findTestSite({ path, text }: SourceFile, { terms }: Issue): Promise<TestSite | null> {
+  const split = createSplitter();
+  const likeness = (passage: string): number =>
+    new Set(wordsOf(passage).flatMap(split)).values().reduce((sum, key) => sum + (terms.get(key)?.weight ?? 0), 0);
+  const lines = splitLines(text);
+  return withSyntaxTree(path, Buffer.from(text), (root) => {
+    const sites = root.descendantsOfType(TEST_NODE_TYPES).filter(isTest).map(siteOf);
+    const scored = sites.map((site) => {
+      const [own, around] = [lines.slice(site.from - 1, site.to), site.headings.map((line) => lines[line - 1])];
+      // A long test has more of any words, and what the tests are called tells the most.
+      const score =
+        likeness(own.join('')) / Math.log2(8 + own.length) + likeness([...around, ...own.slice(0, 2)].join(''));
+      return { site, score };
+    });
+    const [best] = scored.reverse().sort((a, b) => b.score - a.score);
+    return best ? { ...best.site, openingEnd: (sites[0]?.from ?? 1) - 1 } : null;
+  });
+}
+
+function isTest(node: Node): boolean {
+  if (node.type === 'call_expression') {
+    const callee = node.childForFieldName('function')?.text ?? '';
+    return (
+      node.parent?.type === 'expression_statement' && /^(?:it|test)(?:$|\.(?:each|concurrent|serial)\b)/.test(callee)
+    );
+  }
+  const marks =
+    node.type === 'function_item' ? attributesOf(node) : node.children.filter(({ type }) => type === 'modifiers');
+  return (
+    marks.some(({ text }) => /test\b/i.test(text)) || /^test(?!Main$)/i.test(node.childForFieldName('name')?.text ?? '')
+  );
+}
+
+/** Rust's attributes stand beside what they mark. The nearest comes first. */
+function attributesOf(node: Node): Node[] {
+  const found: Node[] = [];
+  for (let each = node.previousNamedSibling; each?.type === 'attribute_item'; each = each.previousNamedSibling)
+    found.push(each);
+  return found;
+}
+
+function siteOf(test: Node): Omit<TestSite, 'openingEnd'> {
+  const chain: Node[] = [];
+  for (let node: Node | null = test; node; node = node.parent) chain.push(node);
+  const repeats = (node: Node): boolean =>
+    LOOP.test(node.type) || (node.childForFieldName('function')?.text.endsWith('.forEach') ?? false);
+  const whole = chain.findLast(repeats) ?? (test.parent?.type === 'decorated_definition' ? test.parent : test);
+  const from = (attributesOf(whole).at(-1) ?? whole).startPosition.row + 1;
+  const groups = chain.filter(({ type }) => GROUP.test(type)).map(({ startPosition }) => startPosition.row + 1);
+  return { from, to: whole.endPosition.row + 1, headings: groups.filter((line) => line < from).reverse() };
+}
+
+/** The file's text with a model's test in it. */
+export async function withTest(file: SourceFile, site: TestSite, code: string): Promise<string> {
+  const { path, text } = file;
+  const { body, imports } = await extractImports(file, code);
+  const isPython = grammarOf(path) === 'python';
+  // Inside a class, Python's runners would pass over another class, and miscall a plain function.
+  const standsAlone = isPython && site.headings.length > 0 && (/^class /m.test(body) || !METHOD.test(body));
+  const after = standsAlone ? splitLines(text).length : site.to;
+  const lines = indentLike(standsAlone ? [''] : linesIn(text, site), body);
+  const gap = isPython && !lines[0]?.startsWith(' ') ? ['', ''] : [''];
+  return addImports(path, splice(text, { from: after + 1, to: after }, [...gap, ...lines]), imports, site.from);
 }

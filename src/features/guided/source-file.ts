@@ -1,4 +1,6 @@
 import { decode, encode, type TextFile } from '../../agent/text/encoding.ts';
+import { endingAt, indentOf, splitLines, withoutEnding } from '../../agent/text/lines.ts';
+import { applyShift } from '../../agent/text/match.ts';
 import { firstSyntaxError } from '../../codemap/syntax.ts';
 import type { Trees } from '../../workspace/trees.ts';
 
@@ -31,4 +33,65 @@ export async function rewrite(
     (await firstSyntaxError(path, Buffer.from(version))) !== null;
   if ((await breaks(text)) && !(await breaks(file.text))) return { problem: 'It does not parse.' };
   return { tree: await trees.overwrite(tree, path, bytes) };
+}
+
+/** Lines count from 1, and `to` is the last one. */
+export interface Lines {
+  readonly from: number;
+  readonly to: number;
+}
+
+const isBlank = (line: string): boolean => line.trim() === '';
+
+export function linesIn(text: string, { from, to }: Lines): string[] {
+  return splitLines(text)
+    .slice(from - 1, to)
+    .map(withoutEnding);
+}
+
+/** A model's code as lines, indented like `model`, the lines that it replaces or stands beside. */
+export function indentLike(model: readonly string[], code: string): string[] {
+  const all = code.split('\n');
+  const lines = withTabsOf(
+    model,
+    all.slice(
+      all.findIndex((line) => !isBlank(line)),
+      all.findLastIndex((line) => !isBlank(line)) + 1,
+    ),
+  );
+  const [first = '', ...rest] = lines;
+  const [wanted, given] = [indentOf(model[0] ?? ''), indentOf(first)];
+  // An answer that was trimmed has lost the indentation of its first line alone.
+  if (given === '' && rest.length > 0 && shallowest(rest) === shallowest(model.slice(1)))
+    return [wanted + first, ...rest];
+  return lines.map((line) => applyShift(line, { add: wanted, remove: given }));
+}
+
+function shallowest(lines: readonly string[]): number {
+  const depths = lines.filter((line) => !isBlank(line)).map((line) => indentOf(line).length);
+  return depths.reduce((least, depth) => Math.min(least, depth), Number.POSITIVE_INFINITY);
+}
+
+function withTabsOf(model: readonly string[], lines: string[]): string[] {
+  const hasTabs = (some: readonly string[]): boolean => some.some((line) => line.startsWith('\t'));
+  if (!hasTabs(model) || hasTabs(lines)) return lines;
+  const width = lines.some((line) => /^(?: {4})* {2}[^ *]/.test(line)) ? 2 : 4;
+  return lines.map((line) =>
+    line.replace(/^ +/, ({ length }) => '\t'.repeat(Math.floor(length / width)) + ' '.repeat(length % width)),
+  );
+}
+
+/**
+ * Puts lines in the place of others, or before `from` when `to` is less. They take the file's line ending, and those
+ * that were there before keep their own, with their trailing space.
+ */
+export function splice(text: string, { from, to }: Lines, lines: readonly string[]): string {
+  const old = splitLines(text);
+  const [before, after] = [old.slice(0, from - 1).join(''), old.slice(to).join('')];
+  const ending = endingAt(text, before.length);
+  const unchanged = Map.groupBy(old.slice(from - 1, to), (line) => line.trimEnd());
+  const closed = (part: string): string => (part === '' || part.endsWith('\n') ? part : part + ending);
+  const middle = lines.map((line) => closed(unchanged.get(line.trimEnd())?.shift() ?? line + ending)).join('');
+  const whole = closed(before) + middle + after;
+  return text === '' || text.endsWith('\n') ? whole : withoutEnding(whole);
 }

@@ -2,18 +2,17 @@ import { room } from '../../agent/sections.ts';
 import { type Definition, qualifiedName } from '../../codemap/definition.ts';
 import type { StageContext } from '../../core/runner/stage.ts';
 import type { FrozenTests } from '../../core/task/evidence.ts';
-import { lastAttempt, startingTree } from '../../core/task/selectors.ts';
+import { lastAttempt, startingTree } from '../../core/task/state.ts';
 import type { Project } from '../../languages/project.ts';
 import { fenceOf, protectedMatcher } from '../../stages/shared/paths.ts';
 import { describeRed } from '../../stages/shared/sections.ts';
-import { readSource, type SourceFile } from './source-file.ts';
-import { linesIn } from './splice.ts';
+import { linesIn, readSource, type SourceFile } from './source-file.ts';
 
 const FILES = 8;
 /** The model must write it all out again, so it takes this share of the window twice. */
 const FUNCTION_SHARE = 0.22;
 /** A name may be defined in many places, and each costs a request. */
-const MAX_NAMESAKES = 2;
+const MAX_DEFINITIONS_PER_NAME = 2;
 const NAME = /[\p{L}_$#][\p{L}\p{N}_$]*(?:(?:\.|::)[\p{L}_$#][\p{L}\p{N}_$]*)*/u;
 
 /** A definition that may hold the fault, and that the task may change. */
@@ -37,7 +36,7 @@ export function fitsWindow({ model }: StageContext, { file, definition }: Suspec
 }
 
 /** The likeliest first: what a kept change touched, then what has been tried the least, by its evidence. */
-export async function lineUp(context: StageContext, project: Project, frozen: FrozenTests): Promise<Suspect[]> {
+export async function rankSuspects(context: StageContext, project: Project, frozen: FrozenTests): Promise<Suspect[]> {
   const tried = context.state.attempts.flatMap(({ cause }) => (cause.type === 'failure' && cause.failure.tried) || []);
   const tries = ({ label }: Suspect): number => tried.filter((each) => each === label).length;
   const ranked = (await byEvidence(context, project, frozen)).sort((a, b) => tries(a) - tries(b));
@@ -45,16 +44,16 @@ export async function lineUp(context: StageContext, project: Project, frozen: Fr
 }
 
 /** The definitions of the first name in a model's remark. */
-export async function named(context: StageContext, project: Project, remark: string): Promise<Suspect[]> {
+export async function suspectsNamedIn(context: StageContext, project: Project, remark: string): Promise<Suspect[]> {
   const name = NAME.exec(/`([^`]+)`/.exec(remark)?.[1] ?? remark)?.[0];
   if (!name) return [];
   const { files } = await (await context.codeMap(startingTree(context.state))).lookUp(name);
   const found: Suspect[] = [];
   for (const { path, definitions } of files.filter((file) => file.definitions.length > 0)) {
-    const all = found.length < MAX_NAMESAKES ? await suspectsIn(context, project, path) : [];
+    const all = found.length < MAX_DEFINITIONS_PER_NAME ? await suspectsIn(context, project, path) : [];
     found.push(...all.filter(({ definition }) => definitions.some(({ line }) => line === definition.line)));
   }
-  return found.slice(0, MAX_NAMESAKES);
+  return found.slice(0, MAX_DEFINITIONS_PER_NAME);
 }
 
 /** The locator is asked again, since the frozen test and its failure name code that the issue may not. */

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { StageContext } from '../../core/runner/stage.ts';
 import { defineStage } from '../../core/runner/stage.ts';
 import { type Outcome, passed } from '../../core/task/outcome.ts';
-import { startingTree } from '../../core/task/selectors.ts';
+import { startingTree } from '../../core/task/state.ts';
 import type { TreeFiles } from '../../lib/files.ts';
 import { linesOf } from '../../workspace/trees.ts';
 import { ask, readingTools } from '../shared/ask.ts';

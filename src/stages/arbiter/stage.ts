@@ -1,10 +1,10 @@
 import { z } from 'zod';
-import { admissibleRulings } from '../../core/pipeline/arbitration.ts';
+import { allowedRulings } from '../../core/pipeline/arbitration.ts';
 import type { StageContext } from '../../core/runner/stage.ts';
 import { defineStage, readableTrees } from '../../core/runner/stage.ts';
 import { type Ruling, rulingSchema } from '../../core/task/notes.ts';
 import type { Outcome } from '../../core/task/outcome.ts';
-import { pinsOf, startingTree } from '../../core/task/selectors.ts';
+import { pinsOf, startingTree } from '../../core/task/state.ts';
 import { ask, readingTools } from '../shared/ask.ts';
 import { describeAttemptFailure, describeFrozen, request, summariseAttempts } from '../shared/sections.ts';
 
@@ -34,7 +34,7 @@ async function run(context: StageContext): Promise<Outcome<Ruling>> {
       },
       { tag: 'frozen_tests', text: state.frozen && describeFrozen(state.frozen) },
       { tag: 'earlier_attempts', text: summariseAttempts(state.attempts) },
-      { tag: 'rulings_open_to_you', text: admissibleRulings(state).join(', ') },
+      { tag: 'rulings_open_to_you', text: allowedRulings(state).join(', ') },
     ],
     tools: readingTools(context, checkout),
     toolScope: { sandbox: checkout.sandbox },

@@ -1,18 +1,21 @@
 import { z } from 'zod';
 import type { Section } from '../../agent/sections.ts';
+import { defineTool, type Tool } from '../../agent/tool.ts';
+import type { WritePolicy } from '../../agent/tools/paths.ts';
 import type { Question, StageContext } from '../../core/runner/stage.ts';
 import type { Change, DeclaredTest } from '../../core/task/change.ts';
-import { type Coding, type Outcome, passed } from '../../core/task/outcome.ts';
-import { inspect } from '../guard/inspect.ts';
+import { type CodeResult, type Outcome, passed } from '../../core/task/outcome.ts';
+import type { Task } from '../../core/task/task.ts';
+import type { Project } from '../../languages/project.ts';
+import { findViolations } from '../guard/rules.ts';
 import { ALL_RULES } from '../guard/stage.ts';
-import { ask } from '../shared/ask.ts';
+import { ask, repliesSchema, toReplies } from '../shared/ask.ts';
+import { runnable } from '../shared/base-run.ts';
 import { EditWorkspace } from '../shared/edit-workspace.ts';
-import { fenceOf } from '../shared/paths.ts';
-import { runnable } from '../shared/red.ts';
-import { repliesSchema, toReplies } from '../shared/replies.ts';
+import { fenceOf, protectedMatcher } from '../shared/paths.ts';
 import { environment } from '../shared/sections.ts';
+import { mayHoldTests } from '../shared/test-hunks.ts';
 import { installTools } from './install-tool.ts';
-import { writeRules } from './write-rules.ts';
 
 /** A slip goes back into the conversation this often before it costs an attempt. */
 const MAX_REFUSALS = 2;
@@ -52,7 +55,7 @@ export interface EditSession {
 export async function editSession(
   context: StageContext,
   { from, declared = [], editor, ...session }: EditSession,
-): Promise<Outcome<Coding>> {
+): Promise<Outcome<CodeResult>> {
   const { task, state } = context;
   await using workspace = await EditWorkspace.open(context, from);
   const { policy, tools, unacknowledged } = writeRules(task, workspace.project);
@@ -110,5 +113,44 @@ async function examine(
   const forgotten = isFirst ? await workspace.forgotten(change.tree) : [];
   const hint = `These new files are not in \`files\`, and will be dropped: ${forgotten.join(', ')}. List those that the change needs.`;
   const hints = [forgotten.length > 0 ? hint : null, isFirst ? taken.complaint : null].filter((text) => text !== null);
-  return { change, faults: [...(await inspect(context, change, ALL_RULES)), ...hints], omissions: taken.omissions };
+  return {
+    change,
+    faults: [...(await findViolations(context, change, ALL_RULES)), ...hints],
+    omissions: taken.omissions,
+  };
+}
+
+export interface WriteRules {
+  readonly policy: WritePolicy;
+  /** `acknowledge_scope`, where there is a fence. */
+  readonly tools: readonly Tool[];
+  /** Why nothing may be edited yet, or null. */
+  readonly unacknowledged: () => string | null;
+}
+
+/** What the write tools refuse at once. The guard catches the same when a shell does it. */
+export function writeRules(task: Task, project: Project): WriteRules {
+  const isProtected = protectedMatcher(task);
+  const fence = fenceOf(task);
+  let isAcknowledged = false;
+  const acknowledge = defineTool({
+    name: 'acknowledge_scope',
+    description: 'Confirm that you will change only tests and the paths in <scope_fence>. Call it before any edit.',
+    parameters: z.object({}),
+    changesFiles: true,
+    run: async (): Promise<string> => {
+      isAcknowledged = true;
+      return `You may change tests, and: ${fence?.description}`;
+    },
+  });
+  const unacknowledged = (): string | null => (fence && !isAcknowledged ? 'Call `acknowledge_scope` first.' : null);
+  const policy = (path: string): string | null => {
+    if (isProtected(path)) return 'This path is protected, and no change to it can be delivered.';
+    if (!fence) return null;
+    if (!isAcknowledged) return unacknowledged();
+    return fence.admits(path) || mayHoldTests(project, path)
+      ? null
+      : `This path is outside the scope fence: ${fence.description}`;
+  };
+  return { policy, unacknowledged, tools: fence ? [acknowledge] : [] };
 }

@@ -1,9 +1,9 @@
 import { isLateAttempt } from '../../core/pipeline/attempts.ts';
 import type { StageContext } from '../../core/runner/stage.ts';
 import { defineStage } from '../../core/runner/stage.ts';
-import type { Coding, Outcome } from '../../core/task/outcome.ts';
+import type { CodeResult, Outcome } from '../../core/task/outcome.ts';
 import { routeOf } from '../../core/task/routes.ts';
-import { pinsOf, startingTree } from '../../core/task/selectors.ts';
+import { pinsOf, startingTree } from '../../core/task/state.ts';
 import { describeFrozen, earlierAttempts, lastFailure, request } from '../shared/sections.ts';
 import type { Editor } from './edit-session.ts';
 import { editSession } from './edit-session.ts';
@@ -12,7 +12,7 @@ import { applySuggestions } from './suggestions.ts';
 export const code = defineStage({ name: 'code', run: (context) => makeChange(context) });
 
 /** `editor` makes the edits in place of the model's tool loop. */
-export async function makeChange(context: StageContext, editor?: Editor): Promise<Outcome<Coding>> {
+export async function makeChange(context: StageContext, editor?: Editor): Promise<Outcome<CodeResult>> {
   const { task, state, mirror } = context;
   const suggested = await applySuggestions(
     mirror,

@@ -1,7 +1,9 @@
-import type { Remark } from '../../core/task/task.ts';
+import type { ReviewComment } from '../../core/task/task.ts';
 import { fencesOf, nodesOf, parseMarkdown } from '../../lib/markdown.ts';
 import type { Mirror } from '../../workspace/mirror.ts';
 import { linesOf } from '../../workspace/trees.ts';
+
+const BOM = Buffer.from('\ufeff');
 
 /** The lines of a review comment's suggestion block, exactly as typed. Null when it has none. */
 export function suggestionIn(comment: string): string[] | null {
@@ -15,7 +17,7 @@ export function suggestionIn(comment: string): string[] | null {
 export async function applySuggestions(
   mirror: Mirror,
   tree: string,
-  remarks: readonly Remark[],
+  remarks: readonly ReviewComment[],
 ): Promise<{ tree: string; applied: number[] }> {
   const { trees, history } = mirror;
   const result = { tree, applied: [] as number[] };
@@ -35,8 +37,6 @@ export async function applySuggestions(
   }
   return result;
 }
-
-const BOM = Buffer.from('\ufeff');
 
 async function splice(
   { trees }: Mirror,

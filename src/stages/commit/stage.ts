@@ -1,15 +1,15 @@
 import type { StageContext } from '../../core/runner/stage.ts';
 import { defineStage } from '../../core/runner/stage.ts';
 import type { Heads } from '../../core/task/host.ts';
-import { type Committing, failed, type Merge, type Outcome, passed } from '../../core/task/outcome.ts';
-import { changeOf, pinsOf } from '../../core/task/selectors.ts';
+import { type CommitResult, failed, type Merge, type Outcome, passed } from '../../core/task/outcome.ts';
+import { changeOf, pinsOf } from '../../core/task/state.ts';
 import { redact } from '../../lib/redact.ts';
 import { commitMessage } from '../../messages/commit-message.ts';
 
 /** Makes the commit, which is saved before it is pushed, unless the branches have moved in a way that matters. */
 export const commit = defineStage({ name: 'commit', run });
 
-async function run(context: StageContext): Promise<Outcome<Committing>> {
+async function run(context: StageContext): Promise<Outcome<CommitResult>> {
   const { task, state, host, mirror, checkouts, secrets } = context;
   const clearance = await host.preflight();
   if (clearance.status !== 'passed') return clearance;

@@ -7,8 +7,8 @@ import { defineStage } from '../../core/runner/stage.ts';
 import type { LocatedFile } from '../../core/task/notes.ts';
 import { type Outcome, passed } from '../../core/task/outcome.ts';
 import { routeOf } from '../../core/task/routes.ts';
-import { lastAttempt, startingTree } from '../../core/task/selectors.ts';
 import type { State } from '../../core/task/state.ts';
+import { lastAttempt, startingTree } from '../../core/task/state.ts';
 
 const FILES = 8;
 const WITH_SNIPPETS = 3;

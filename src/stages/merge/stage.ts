@@ -1,7 +1,7 @@
 import type { StageContext } from '../../core/runner/stage.ts';
 import { defineStage } from '../../core/runner/stage.ts';
 import { failed, type Outcome, type Outputs, passed } from '../../core/task/outcome.ts';
-import { pinsOf } from '../../core/task/selectors.ts';
+import { pinsOf } from '../../core/task/state.ts';
 
 /** Merges the base branch into the pull request. From here on, the task's base is that branch's tip. */
 export const merge = defineStage({ name: 'merge', run });

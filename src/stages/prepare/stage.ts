@@ -1,7 +1,7 @@
 import type { StageContext } from '../../core/runner/stage.ts';
 import { defineStage } from '../../core/runner/stage.ts';
 import { failed, type Outcome, passed } from '../../core/task/outcome.ts';
-import { pinsOf } from '../../core/task/selectors.ts';
+import { pinsOf } from '../../core/task/state.ts';
 
 /** Installs the base commit and runs its tests, so that a broken environment is found before a model writes code. */
 export const prepare = defineStage({ name: 'prepare', run });

@@ -1,7 +1,7 @@
 import type { Diagnostic } from '../../languages/diagnostic.ts';
 import type { Trees } from '../../workspace/trees.ts';
 
-export interface Placed extends Diagnostic {
+export interface LocatedError extends Diagnostic {
   /** The text of its line, without the indentation. */
   readonly code: string;
   /** Whether its line is one that the other tree does not have. */
@@ -9,20 +9,20 @@ export interface Placed extends Diagnostic {
 }
 
 /** Some messages quote a line number or a count, which shift while the fault stays. */
-const complaint = ({ rule, message }: Placed): string => `${rule}\0${message.replace(/\b\d+\b/g, '#')}`;
+const messageKey = ({ rule, message }: LocatedError): string => `${rule}\0${message.replace(/\b\d+\b/g, '#')}`;
 
 /** Ways in which two errors are the same one, the surest first. Null where a way does not apply. */
-const IDENTITIES: readonly ((error: Placed) => string | null)[] = [
+const IDENTITIES: readonly ((error: LocatedError) => string | null)[] = [
   // Its line is where it was, or has shifted.
-  (error) => `${complaint(error)}\0${error.path}\0${error.code}`,
+  (error) => `${messageKey(error)}\0${error.path}\0${error.code}`,
   // Its line has moved to another file, or the file was renamed.
-  (error) => (error.isOnChangedLine ? `${complaint(error)}\0${error.code}` : null),
+  (error) => (error.isOnChangedLine ? `${messageKey(error)}\0${error.code}` : null),
   // Its line was edited.
-  (error) => `${complaint(error)}\0${error.path}`,
+  (error) => `${messageKey(error)}\0${error.path}`,
 ];
 
 /** The errors of `after` that `before` does not account for. Each old error excuses one new one at most. */
-export function newErrors(before: readonly Placed[], after: readonly Placed[]): Placed[] {
+export function newErrors(before: readonly LocatedError[], after: readonly LocatedError[]): LocatedError[] {
   const old = new Set(before);
   // Of two that look alike, the one on a changed line is matched last, and so is the one blamed.
   const unmatched = new Set(after.toSorted((a, b) => Number(a.isOnChangedLine) - Number(b.isOnChangedLine)));
@@ -40,16 +40,16 @@ export function newErrors(before: readonly Placed[], after: readonly Placed[]): 
 }
 
 /** Looks up the lines of errors that were found in `tree`. */
-export async function place(
+export async function locateErrors(
   trees: Trees,
   errors: readonly Diagnostic[],
   tree: string,
   other: string,
-): Promise<Placed[]> {
+): Promise<LocatedError[]> {
   const byPath = Map.groupBy(errors, ({ path }) => path);
   const changed = new Set((await trees.changes(other, tree)).map(({ path }) => path));
   const files = await trees.files(tree);
-  const placed: Placed[] = [];
+  const placed: LocatedError[] = [];
   for await (const { file, bytes } of files.readMany(files.entries.filter(({ path }) => byPath.has(path)))) {
     const lines = bytes.toString().split('\n');
     const hunks = changed.has(file.path) ? await trees.hunks(other, tree, file.path) : [];

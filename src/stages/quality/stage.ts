@@ -1,23 +1,29 @@
-import type { StageContext } from '../../core/runner/stage.ts';
-import { defineStage } from '../../core/runner/stage.ts';
-import type { Review } from '../../core/task/evidence.ts';
+import { defineStage, type StageContext } from '../../core/runner/stage.ts';
+import type { Finding, Review } from '../../core/task/evidence.ts';
 import { type Outcome, passed, skipped } from '../../core/task/outcome.ts';
+import { changeOf, pinsOf } from '../../core/task/state.ts';
+import type { Diagnostic } from '../../languages/diagnostic.ts';
+import type { Analyser, Analysis } from '../../languages/project.ts';
+import { count } from '../../lib/format.ts';
 import { ServiceError } from '../../lib/http.ts';
+import { shorten } from '../../lib/text.ts';
 import { InstallError } from '../../workspace/checkout-factory.ts';
-import { askAnalysers } from './analysers.ts';
-import type { Opinion } from './opinion.ts';
+import { locateErrors, newErrors } from './new-errors.ts';
 
 const NO_TOOLS = 'No linter or type checker was found. Set `lint` or `typecheck` in .github/agent.yml.';
+/** For each tool. More would not fit the coder's prompt, and the rest come up again in the next attempt. */
+export const MAX_FINDINGS = 25;
+const MAX_TITLE_CHARS = 300;
 
 export const quality = defineStage({ name: 'quality', run: (context) => judgeQuality(context, []) });
 
 /** Reports the errors that the repository's own linters, and any further tools, find new in the change. */
 export async function judgeQuality(
   context: StageContext,
-  tools: readonly ((context: StageContext) => Promise<Opinion>)[],
+  tools: readonly ((context: StageContext) => Promise<ToolReport>)[],
 ): Promise<Outcome<Review>> {
   try {
-    return conclude([...(await askAnalysers(context)), ...(await Promise.all(tools.map((tool) => tool(context))))]);
+    return conclude([...(await runAnalysers(context)), ...(await Promise.all(tools.map((tool) => tool(context))))]);
   } catch (error) {
     // Judging the install is verification's job. One that fails here, as when a registry is down, tells nothing.
     if (error instanceof InstallError) return { status: 'errored', reason: error.failure.summary };
@@ -27,9 +33,113 @@ export async function judgeQuality(
 }
 
 /** A tool that is broken on the base commit too is not the change's fault, but it keeps the check from going green. */
-function conclude(opinions: readonly Opinion[]): Outcome<Review> {
+function conclude(opinions: readonly ToolReport[]): Outcome<Review> {
   const summary = opinions.map((opinion) => opinion.summary).join('\n\n');
   const findings = opinions.flatMap((opinion) => opinion.findings);
   const isWhole = opinions.some(({ hasJudged }) => hasJudged) && !opinions.some(({ isBroken }) => isBroken);
   return isWhole || findings.length > 0 ? passed({ summary, findings, unseen: [] }) : skipped(summary || NO_TOOLS);
 }
+
+/** The commands are the base's, so that a change cannot pass by rewriting its lint script. */
+export async function runAnalysers(context: StageContext): Promise<ToolReport[]> {
+  const { state, mirror, checkouts } = context;
+  const base = await mirror.trees.of(pinsOf(state).base);
+  const { analysers } = await checkouts.project(base);
+  const onChange = await runAll(context, analysers, changeOf(state).tree);
+  const complaining = [...onChange].filter(([, analysis]) => !isClean(analysis)).map(([analyser]) => analyser);
+  const onBase = await runAll(context, complaining, base);
+
+  const opinions: ToolReport[] = [];
+  for (const [analyser, after] of onChange) {
+    const before = onBase.get(analyser);
+    const clean = { hasJudged: true, summary: `\`${analyser.command}\`: no errors.`, findings: [] };
+    opinions.push(before ? await compare(context, `\`${analyser.command}\``, before, after) : clean);
+  }
+  return opinions;
+}
+
+function isClean(analysis: Analysis): boolean {
+  return analysis.status === 'done' && analysis.errors.length === 0;
+}
+
+async function runAll(
+  { checkouts }: StageContext,
+  analysers: readonly Analyser[],
+  tree: string,
+): Promise<Map<Analyser, Analysis>> {
+  const results = new Map<Analyser, Analysis>();
+  if (analysers.length === 0) return results;
+  await using checkout = await checkouts.installed(tree);
+  for (const analyser of analysers) {
+    // A command that Redgreen cannot take apart may mend files, which would hide their faults from the next.
+    if (results.size > 0) await checkout.switchTo(tree);
+    results.set(analyser, await analyser.run(checkout.sandbox));
+  }
+  return results;
+}
+
+async function compare(
+  { state, mirror }: StageContext,
+  name: string,
+  before: Analysis,
+  after: Analysis,
+): Promise<ToolReport> {
+  if (after.status === 'broken') {
+    if (before.status === 'broken')
+      return { ...noResult(`${name} gives no result, with or without the change.`), isBroken: true };
+    const summary = `${name} gives a result on the base commit, but fails on the change.`;
+    return { hasJudged: true, summary, findings: [findingWithoutLocation('tool-failure', summary, after.output)] };
+  }
+
+  const [base, tree] = [pinsOf(state).base, changeOf(state).tree];
+  const present = await locateErrors(mirror.trees, after.errors, tree, base);
+  const fresh =
+    before.status === 'done'
+      ? newErrors(await locateErrors(mirror.trees, before.errors, base, tree), present)
+      : present.filter(({ isOnChangedLine }) => isOnChangedLine);
+  const others = present.length - fresh.length;
+  const excuse =
+    before.status === 'done'
+      ? 'that the base commit has too'
+      : 'on unchanged lines (it gives no result on the base commit)';
+  return {
+    hasJudged: true,
+    summary: `${name}: ${count(fresh.length, 'new error')}${others > 0 ? `, and ${others} ${excuse}` : ''}.`,
+    findings: fresh
+      .slice(0, MAX_FINDINGS)
+      .map((error) => toFinding(error, error.rule ?? 'lint', `Reported by ${name}.`)),
+  };
+}
+
+/** What one tool makes of the change. */
+export interface ToolReport {
+  /** False when the tool could tell nothing, through no fault of the change. */
+  readonly hasJudged: boolean;
+  /** It should have judged, and could not. */
+  readonly isBroken?: true;
+  readonly summary: string;
+  /** Each of them blocks. */
+  readonly findings: readonly Finding[];
+}
+
+export function noResult(summary: string): ToolReport {
+  return { hasJudged: false, summary, findings: [] };
+}
+
+export function toFinding({ path, line, message }: Diagnostic, category: string, detail: string): Finding {
+  return {
+    severity: 'high',
+    category,
+    path: path || null,
+    line: path ? line : null,
+    title: shorten(message, MAX_TITLE_CHARS),
+    detail,
+  };
+}
+
+/** For a fault that no tool has tied to a line. */
+export function findingWithoutLocation(category: string, title: string, detail: string): Finding {
+  return { severity: 'high', category, path: null, line: null, title, detail };
+}
+export type { ToolReport as Opinion }; // TEMPORARY
+export { findingWithoutLocation as unplaced, noResult as abstention }; // TEMPORARY

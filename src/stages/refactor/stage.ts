@@ -2,7 +2,7 @@ import type { StageContext } from '../../core/runner/stage.ts';
 import { defineStage } from '../../core/runner/stage.ts';
 import type { Change } from '../../core/task/change.ts';
 import { type Outcome, passed, skipped } from '../../core/task/outcome.ts';
-import { changeOf, pinsOf } from '../../core/task/selectors.ts';
+import { changeOf, pinsOf } from '../../core/task/state.ts';
 import { editSession } from '../code/edit-session.ts';
 import { request } from '../shared/sections.ts';
 

@@ -2,12 +2,12 @@ import type { StageContext } from '../../core/runner/stage.ts';
 import { defineStage } from '../../core/runner/stage.ts';
 import type { Outcome } from '../../core/task/outcome.ts';
 import { askForNote } from '../shared/ask.ts';
-import { postMortem } from '../shared/post-mortem.ts';
+import { failedAttemptContext } from '../shared/sections.ts';
 
 export const reflect = defineStage({ name: 'reflect', run });
 
 async function run(context: StageContext): Promise<Outcome<string>> {
-  const { sections } = await postMortem(context);
+  const { sections } = await failedAttemptContext(context);
   return askForNote(
     context,
     { prompts: [new URL('prompt.md', import.meta.url)], sections, tools: [], maxTurns: 4 },

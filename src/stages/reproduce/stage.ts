@@ -1,20 +1,29 @@
 import { z } from 'zod';
-import type { Section } from '../../agent/sections.ts';
-import type { StageContext } from '../../core/runner/stage.ts';
-import { defineStage } from '../../core/runner/stage.ts';
+import { room, type Section } from '../../agent/sections.ts';
+import { readIssue } from '../../codemap/issue.ts';
+import { snippetOf } from '../../codemap/snippet.ts';
+import { defineStage, type StageContext } from '../../core/runner/stage.ts';
 import { failed, type Outcome, passed, type Reproduction } from '../../core/task/outcome.ts';
-import { lastAttempt, pinsOf } from '../../core/task/selectors.ts';
+import { lastAttempt, pinsOf } from '../../core/task/state.ts';
 import type { Project } from '../../languages/project.ts';
+import { findViolations, SAFETY_RULES } from '../guard/rules.ts';
 import { ask } from '../shared/ask.ts';
+import { testChanges, tryOnBase } from '../shared/base-run.ts';
 import { EditWorkspace } from '../shared/edit-workspace.ts';
 import { describeAttemptFailure, environment, request } from '../shared/sections.ts';
-import { mayHoldTests } from '../shared/test-hunks.ts';
-import { nearestTests } from './nearest-tests.ts';
-import { type Trial, tryTests } from './trial.ts';
+import { mayHoldTests, splitTests } from '../shared/test-hunks.ts';
+import { listNames } from '../verify/problems.ts';
 
 /** How often tests may pass on the base commit, and how often they may be of no use for any reason. */
 const MAX_GREEN = 2;
 const MAX_MISSES = 4;
+const NO_TEST = 'No test file was changed. Name a new one as this repository names its tests, and list it in `files`.';
+const LISTED = 5;
+const NEAR_FILES = 3;
+const EXAMPLE_CHARACTERS = 4_000;
+const EXAMPLE_SHARE = 0.08;
+/** Where the imports and the set-up are. */
+const OPENING = { symbol: null, from: 1, to: 25, focus: 1, strength: 1 };
 
 const result = z.object({
   status: z.enum(['written', 'untestable']),
@@ -26,13 +35,13 @@ type Examples = Awaited<ReturnType<typeof nearestTests>>;
 
 export const reproduce = defineStage({
   name: 'reproduce',
-  run: (context) => reproduceWith(context, (_, examples) => explore(context, examples)),
+  run: (context) => reproduceWith(context, (_, examples) => writeTestsWithTools(context, examples)),
 });
 
 /** `writeTests` writes tests and tries them on the base commit. It is not called where no test could be proof. */
 export async function reproduceWith(
   context: StageContext,
-  writeTests: (project: Project, examples: Examples) => Promise<Outcome<Trial>>,
+  writeTests: (project: Project, examples: Examples) => Promise<Outcome<TestAttempt>>,
 ): Promise<Outcome<Reproduction>> {
   const obstacle = await whyNoProof(context);
   if (obstacle) return passed({ status: 'untestable', reason: obstacle });
@@ -42,17 +51,17 @@ export async function reproduceWith(
   return outcome.status === 'passed' ? conclude(outcome.output) : outcome;
 }
 
-function conclude(trial: Trial): Outcome<Reproduction> {
+function conclude(trial: TestAttempt): Outcome<Reproduction> {
   if (trial.status === 'red' || trial.status === 'untestable') return passed(trial);
   return failed({ type: 'assertion', summary: trial.reason, detail: trial.detail });
 }
 
-export async function explore(context: StageContext, examples: Examples): Promise<Outcome<Trial>> {
+export async function writeTestsWithTools(context: StageContext, examples: Examples): Promise<Outcome<TestAttempt>> {
   const { task, state } = context;
   await using workspace = await EditWorkspace.open(context, pinsOf(state).startTree);
   const policy = (path: string): string | null =>
     mayHoldTests(workspace.project, path) ? null : 'This stage writes only tests and their fixtures.';
-  const trials: Trial[] = [];
+  const trials: TestAttempt[] = [];
   const outcome = await ask(context, {
     prompts: [new URL('prompt.md', import.meta.url)],
     sections: [
@@ -60,14 +69,14 @@ export async function explore(context: StageContext, examples: Examples): Promis
       environment(workspace.project, examples.paths.slice(0, 1)),
       ...context.findings(),
       { tag: 'nearest_tests', text: examples.text },
-      rewriteOrder(context),
+      rewriteInstructions(context),
     ],
     tools: workspace.tools(policy),
     toolScope: { sandbox: workspace.checkout.sandbox, policy },
     result,
     maxTurns: 40,
     review: async (submitted: z.infer<typeof result>): Promise<string | null> => {
-      const trial = await tryOut(context, workspace, submitted);
+      const trial = await checkSubmission(context, workspace, submitted);
       if ('omissions' in trial)
         return `Not accepted yet. Check this, then submit again:\n- ${trial.omissions.join('\n- ')}`;
       trials.push(trial);
@@ -91,7 +100,7 @@ async function whyNoProof({ checkouts, state }: StageContext): Promise<string | 
     : null;
 }
 
-export function rewriteOrder({ state }: StageContext): Section {
+export function rewriteInstructions({ state }: StageContext): Section {
   const attempt = lastAttempt(state);
   const ruling = attempt?.ruling?.ruling === 'rewrite_test' ? attempt.ruling : null;
   const text =
@@ -99,21 +108,70 @@ export function rewriteOrder({ state }: StageContext): Section {
   return { tag: 'why_the_first_test_was_thrown_out', text };
 }
 
-async function tryOut(
+async function checkSubmission(
   context: StageContext,
   workspace: EditWorkspace,
   { status, files, summary }: z.infer<typeof result>,
-): Promise<Trial | { readonly omissions: readonly string[] }> {
+): Promise<TestAttempt | { readonly omissions: readonly string[] }> {
   if (status === 'untestable') return { status, reason: summary };
   const taken = await workspace.collectChanges(files, (path) => mayHoldTests(workspace.project, path));
   if ('problem' in taken) return { status: 'unusable', reason: taken.problem, detail: '' };
   return taken.omissions.length > 0 ? taken : tryTests(context, workspace.project, taken.tree);
 }
 
-function objection(trials: readonly Trial[]): string | null {
+function objection(trials: readonly TestAttempt[]): string | null {
   const trial = trials.at(-1);
   if (!trial || trial.status === 'red' || trial.status === 'untestable') return null;
   const isLast = trials.length >= MAX_MISSES || trials.filter(({ status }) => status === 'green').length >= MAX_GREEN;
   if (isLast) return null;
   return `Redgreen ran your tests on the unchanged code, and cannot use them. ${trial.reason}\n\n${trial.detail}`;
+}
+
+export type TestAttempt =
+  Reproduction | { readonly status: 'green' | 'unusable'; readonly reason: string; readonly detail: string };
+
+/** Runs the test hunks of a tree on the base commit, and freezes them if they are red. Its other edits are dropped. */
+export async function tryTests(context: StageContext, project: Project, edited: string): Promise<TestAttempt> {
+  const { trees } = context.mirror;
+  const { startTree } = pinsOf(context.state);
+  const { tree } = await splitTests(trees, project, startTree, edited);
+  const changes = await testChanges(context, project, tree);
+  const detail = await trees.diff(startTree, tree);
+  const faults =
+    changes.length > 0 ? await findViolations(context, { tree, declaredTests: [] }, SAFETY_RULES) : [NO_TEST];
+  if (faults.length > 0) return { status: 'unusable', reason: faults.join('\n'), detail };
+
+  const redness = await tryOnBase(context, changes);
+  if (redness.status !== 'red') {
+    return { status: redness.status, reason: redness.reason, detail: `${detail}\n${redness.output}` };
+  }
+  if (redness.gone.length === 0) return { status: 'red', tree, frozen: redness.frozen };
+  const reason = `Existing tests must stay, and these are gone or skipped: ${listNames(redness.gone)}. Put them back.`;
+  return { status: 'unusable', reason, detail };
+}
+
+/** The test files closest to the issue, with the first one's opening and nearest tests, so that a new test takes its style. */
+export async function nearestTests(
+  context: StageContext,
+  project: Project,
+): Promise<{ paths: string[]; text: string }> {
+  const { task, state, mirror } = context;
+  const { startTree } = pinsOf(state);
+  const [files, map] = [await mirror.trees.files(startTree), await context.codeMap(startTree)];
+  const among = files.entries.map(({ path }) => path).filter((path) => project.isRunnableTest(path));
+  const located = state.notes.located.map(({ path }) => path);
+  const issue = { title: task.brief.title, body: task.brief.body };
+  const ranked = await map.nearestTests({ ...issue, among, near: located.slice(0, NEAR_FILES), limit: LISTED });
+  const paths = ranked.length > 0 ? ranked.map(({ path }) => path) : among.slice(0, LISTED);
+
+  const [first] = paths;
+  // Where every test is inline, the new one goes beside the code.
+  if (!first) return { paths: located.filter((path) => project.inlineTests?.mayBeIn(path)), text: '' };
+  const example = snippetOf(
+    (await map.texts([first])).get(first) ?? '',
+    [OPENING, ...(ranked[0]?.places ?? [])],
+    readIssue(issue),
+    Math.min(EXAMPLE_CHARACTERS, room(context.model, EXAMPLE_SHARE)),
+  );
+  return { paths, text: `${paths.join('\n')}\n\nFrom ${first}:\n${example}` };
 }

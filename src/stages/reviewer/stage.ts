@@ -2,15 +2,15 @@ import type { StageContext } from '../../core/runner/stage.ts';
 import { defineStage } from '../../core/runner/stage.ts';
 import type { Review } from '../../core/task/evidence.ts';
 import type { Outcome } from '../../core/task/outcome.ts';
-import { pinsOf } from '../../core/task/selectors.ts';
+import { pinsOf } from '../../core/task/state.ts';
 import { runGate } from '../shared/gate.ts';
-import { lackOfReviewRules } from '../shared/rules.ts';
+import { missingReviewRules } from '../shared/repository-rules.ts';
 
 export const reviewer = defineStage({ name: 'reviewer', run });
 
 async function run(context: StageContext): Promise<Outcome<Review>> {
   const mode = context.state.policy.reviewMode;
-  const lack = await lackOfReviewRules(context, pinsOf(context.state).trusted);
+  const lack = await missingReviewRules(context, pinsOf(context.state).trusted);
   if (lack) return lack;
   const pages = mode === 'custom' ? ['modes/custom'] : mode === 'standard' ? ['prompt'] : ['prompt', `modes/${mode}`];
   return runGate(

@@ -2,13 +2,13 @@ import type { StageContext } from '../../core/runner/stage.ts';
 import { defineStage } from '../../core/runner/stage.ts';
 import type { Outcome } from '../../core/task/outcome.ts';
 import { askForNote, readingTools } from '../shared/ask.ts';
-import { postMortem } from '../shared/post-mortem.ts';
+import { failedAttemptContext } from '../shared/sections.ts';
 import { lookupTools } from './tools.ts';
 
 export const search = defineStage({ name: 'search', run });
 
 async function run(context: StageContext): Promise<Outcome<string>> {
-  const { tree, sections } = await postMortem(context);
+  const { tree, sections } = await failedAttemptContext(context);
   await using checkout = await context.checkouts.editable(tree);
   const tools = [...readingTools(context, checkout), ...(await lookupTools(context, checkout.sandbox, tree))];
   return await askForNote(

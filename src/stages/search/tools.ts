@@ -1,13 +1,31 @@
 import { z } from 'zod';
 import { head } from '../../agent/clip.ts';
 import { defineTool, type Tool } from '../../agent/tool.ts';
+import { causeOf } from '../../agent/tools/files.ts';
+import { argumentText, FILE_TIMEOUT_MS } from '../../agent/tools/paths.ts';
 import type { StageContext } from '../../core/runner/stage.ts';
-import { pinsOf } from '../../core/task/selectors.ts';
+import { pinsOf } from '../../core/task/state.ts';
 import { redact } from '../../lib/redact.ts';
 import type { Shell } from '../../sandbox/types.ts';
-import { dependencyTool } from './dependencies.ts';
 
 const MAX_CAUSE_CHARS = 300;
+const MAX_MATCHES = 40;
+const NO_MATCH_EXIT_CODE = 1;
+const NARROW = 'Name a package, or give longer text.';
+/** Installed files are git-ignored, and many are bundles or maps whose lines tell a reader nothing. */
+const RIPGREP = [
+  ...['rg', '--no-config', '--no-ignore', '--hidden', '--fixed-strings', '--smart-case', '--sort=path'],
+  ...[
+    '--with-filename',
+    '--line-number',
+    '--no-heading',
+    '--color=never',
+    '--max-columns=240',
+    '--max-columns-preview',
+  ],
+  ...['--max-count=5', '--max-filesize=2M', '--glob=!*.map', '--glob=!*.min.*'],
+];
+
 const parameters = z.object({ query: z.string().trim().min(2).max(200) });
 
 /** Ways to look beyond the files of `tree`, which the shell has checked out. */
@@ -16,7 +34,7 @@ export async function lookupTools(context: StageContext, shell: Shell, tree: str
   const tools = [issueTool(context), historyTool(context)];
   const { dependencyFolders } = await checkouts.project(tree);
   if (dependencyFolders.length > 0) tools.push(dependencyTool(shell, dependencyFolders));
-  return tools.map((tool) => asSource(tool, context));
+  return tools.map((tool) => withErrorsAsText(tool, context));
 }
 
 function issueTool({ searchIssues }: StageContext): Tool {
@@ -41,7 +59,7 @@ function historyTool({ mirror, state }: StageContext): Tool {
 }
 
 /** A source that is empty or down says so, and the conversation goes on with the others. */
-export function asSource(tool: Tool, { secrets, signal }: StageContext): Tool {
+export function withErrorsAsText(tool: Tool, { secrets, signal }: StageContext): Tool {
   return {
     ...tool,
     async run(args): Promise<string> {
@@ -54,4 +72,41 @@ export function asSource(tool: Tool, { secrets, signal }: StageContext): Tool {
       }
     },
   };
+}
+export { withErrorsAsText as asSource }; // TEMPORARY
+
+const dependencyQuery = z.object({
+  text: argumentText(200)
+    .min(2)
+    .regex(/^[^\r\n]*$/, 'must be one line'),
+  package: z
+    .string()
+    .trim()
+    .max(200)
+    .regex(/^(?:@[\w.-]+\/)?\w[\w.-]*$/, "must be a package's name")
+    .optional(),
+});
+
+export function dependencyTool(shell: Shell, folders: readonly string[]): Tool {
+  return defineTool({
+    name: 'search_dependencies',
+    description: "Find exact text in the installed dependencies' code and docs, or in one package's.",
+    parameters: dependencyQuery,
+    howToSeeMore: NARROW,
+    async run({ text, package: name }): Promise<string> {
+      const places = folders.map((folder) => (name ? `${folder}/${name}` : folder));
+      const result = await shell.run({
+        argv: [...RIPGREP, '--regexp', text, '--', ...places],
+        timeoutMs: FILE_TIMEOUT_MS,
+      });
+      const matches = result.stdout.toString().split(/\r?\n/).filter(Boolean);
+      if (matches.length > 0) {
+        const isPartial = matches.length > MAX_MATCHES || result.exitCode === null;
+        return [...matches.slice(0, MAX_MATCHES), ...(isPartial ? [`[There may be more. ${NARROW}]`] : [])].join('\n');
+      }
+      if (result.exitCode === NO_MATCH_EXIT_CODE) return '';
+      if (!result.stderr.includes('(os error 2)')) return `The search failed: ${causeOf(result)}`;
+      return name ? `${name} is not installed.` : 'No dependencies are installed.';
+    },
+  });
 }

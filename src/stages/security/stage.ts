@@ -1,9 +1,8 @@
 import type { StageContext } from '../../core/runner/stage.ts';
 import { defineStage, readableTrees } from '../../core/runner/stage.ts';
-import type { Review } from '../../core/task/evidence.ts';
-import type { Finding } from '../../core/task/finding.ts';
+import type { Finding, Review } from '../../core/task/evidence.ts';
 import { type Outcome, passed } from '../../core/task/outcome.ts';
-import { changeOf, pinsOf } from '../../core/task/selectors.ts';
+import { changeOf, pinsOf } from '../../core/task/state.ts';
 import { runGate } from '../shared/gate.ts';
 import { scanChange } from '../shared/secrets.ts';
 import { describeFinding } from '../shared/sections.ts';

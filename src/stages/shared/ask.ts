@@ -7,9 +7,10 @@ import { readTool } from '../../agent/tools/read.ts';
 import { searchTool } from '../../agent/tools/search.ts';
 import { symbolTool } from '../../agent/tools/symbol.ts';
 import type { Ask, Question, StageContext } from '../../core/runner/stage.ts';
+import type { CommentReply } from '../../core/task/change.ts';
 import { type Outcome, passed } from '../../core/task/outcome.ts';
 import type { Checkout } from '../../workspace/checkout.ts';
-import { readRules } from './rules.ts';
+import { readRules } from './repository-rules.ts';
 
 const TRUST = new URL('trust.md', import.meta.url);
 
@@ -82,4 +83,14 @@ export async function askForNote(
 ): Promise<Outcome<string>> {
   const outcome = await ask(context, { ...question, result: z.object({ summary: z.string().max(maxLength) }) });
   return outcome.status === 'passed' ? passed(outcome.output.summary) : outcome;
+}
+
+/** How a model answers the inline comments of a person's review. */
+export const repliesSchema = z
+  .array(z.object({ comment: z.number().int(), done: z.boolean(), text: z.string().max(600) }))
+  .default([])
+  .describe('For each numbered comment: what you changed, or why not');
+
+export function toReplies(given: z.infer<typeof repliesSchema>): CommentReply[] {
+  return given.map(({ comment, done, text }) => ({ remark: comment, done, text }));
 }

@@ -5,21 +5,20 @@ import { editTool } from '../../agent/tools/edit.ts';
 import type { WritePolicy } from '../../agent/tools/paths.ts';
 import { writeTool } from '../../agent/tools/write.ts';
 import type { StageContext } from '../../core/runner/stage.ts';
-import { pinsOf } from '../../core/task/selectors.ts';
+import { pinsOf } from '../../core/task/state.ts';
 import type { Project, StepResult } from '../../languages/project.ts';
 import { CaptureError, type Checkout } from '../../workspace/checkout.ts';
 import type { FileChange } from '../../workspace/trees.ts';
 import { readingTools } from './ask.ts';
-import { type Formatted, format } from './format.ts';
 
 /** Go needs this file from its first dependency on. Elsewhere, a repository without a lockfile has chosen so. */
 const NEW_LOCKFILE = /(?:^|\/)go\.sum$/;
 const MAX_NAMED_PATHS = 10;
 
 /** `omissions` says which of the listed files are not in the tree, and why. Each is given once, for the model. */
-export type Taken = (Formatted & { readonly omissions: readonly string[] }) | { readonly problem: string };
+export type CollectedChanges = (Formatted & { readonly omissions: readonly string[] }) | { readonly problem: string };
 
-export type Added =
+export type InstallResult =
   | { readonly ok: true; readonly paths: readonly string[] }
   | Extract<StepResult, { ok: false }>
   | { readonly problem: string };
@@ -73,7 +72,7 @@ export class EditWorkspace implements AsyncDisposable {
   }
 
   /** Installs packages. The files that this writes join the change, whether or not the model lists them. */
-  async add(packages: readonly string[], folder: string): Promise<Added> {
+  async add(packages: readonly string[], folder: string): Promise<InstallResult> {
     const { checkout, project } = this;
     if (!project.add) return { problem: 'Packages cannot be added in this repository.' };
     try {
@@ -96,7 +95,10 @@ export class EditWorkspace implements AsyncDisposable {
   }
 
   /** The tree with the model's edits that `keep` admits, formatted. A new file counts only if it is listed. */
-  async collectChanges(files: readonly string[], keep: (path: string) => boolean = () => true): Promise<Taken> {
+  async collectChanges(
+    files: readonly string[],
+    keep: (path: string) => boolean = () => true,
+  ): Promise<CollectedChanges> {
     const { trees } = this.#context.mirror;
     const listed = [...files, ...this.#added]
       .flatMap((path) => this.#relative(path) ?? [])
@@ -152,11 +154,12 @@ export class EditWorkspace implements AsyncDisposable {
       return 'the build generates it and the repository does not keep it, so it is left out.';
     const isWithin = (other: string): boolean => other === path || other.startsWith(`${path}/`);
     const barred = refused.filter(isWithin);
-    if (barred.length > 0) return `this stage takes only tests and their fixtures, so it leaves out ${some(barred)}.`;
+    if (barred.length > 0)
+      return `this stage takes only tests and their fixtures, so it leaves out ${listPaths(barred)}.`;
     if (known.includes(path)) return null;
     const ignored = await this.checkout.ignoredIn([path]);
     if (ignored.length > 0)
-      return `a folder does not bring what git ignores: ${some(ignored)}. List each file that the change needs.`;
+      return `a folder does not bring what git ignores: ${listPaths(ignored)}. List each file that the change needs.`;
     return known.some(isWithin)
       ? null
       : 'it is left out: there is no such file, or it lies in another git repository or behind a symbolic link.';
@@ -190,6 +193,38 @@ export class EditWorkspace implements AsyncDisposable {
   }
 }
 
-function some(paths: readonly string[]): string {
+function listPaths(paths: readonly string[]): string {
   return paths.slice(0, MAX_NAMED_PATHS).join(', ') + (paths.length > MAX_NAMED_PATHS ? ' and more' : '');
+}
+
+export interface Formatted {
+  readonly tree: string;
+  /** Why the command failed. The tree is then the one that was given. */
+  readonly complaint: string | null;
+}
+
+/**
+ * Runs the repository's `format` command, and keeps what it does to the files that were edited since `from`. It runs
+ * in a checkout of its own, so that what it does to other files can never pass for a model's edit.
+ */
+export async function format(
+  { checkouts, mirror: { trees } }: StageContext,
+  from: string,
+  tree: string,
+): Promise<Formatted> {
+  const project = await checkouts.project(tree);
+  const edited = new Set((await trees.changes(from, tree)).map(({ path }) => path));
+  if (!project.format || edited.size === 0) return { tree, complaint: null };
+
+  await using checkout = await checkouts.editable(tree);
+  const step = await project.format(checkout.sandbox);
+  if (!step.ok) return { tree, complaint: `The repository's formatter, \`${step.command}\`, failed:\n${step.output}` };
+  const changes = await trees.changes(tree, await checkout.capture());
+  return {
+    tree: await trees.graft(
+      tree,
+      changes.filter(({ path }) => edited.has(path)),
+    ),
+    complaint: null,
+  };
 }

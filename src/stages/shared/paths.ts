@@ -17,7 +17,7 @@ const DOCUMENTATION = [
 ];
 
 /** A glob becomes a regular expression, which a hostile one can keep busy for hours. */
-function isTame(glob: string): boolean {
+function isSafeGlob(glob: string): boolean {
   const [stars, choices] = [glob.match(/\*+/g) ?? [], glob.match(/,/g) ?? []];
   return stars.length <= MAX_WILDCARDS && choices.length <= MAX_CHOICES && !/[(+\\]/.test(glob);
 }
@@ -84,7 +84,7 @@ export function fenceOf({ settings, brief }: Task): Fence | null {
   const lists = [settings.scope, fenceIn(brief.body)].filter((list) => list.length > 0);
   if (lists.length === 0) return null;
   const matchers = lists.map((list) =>
-    matcher(list, { nocase: false, mayGlob: (glob) => list === settings.scope || isTame(glob) }),
+    matcher(list, { nocase: false, mayGlob: (glob) => list === settings.scope || isSafeGlob(glob) }),
   );
   return {
     description: lists.map((list) => list.join(', ')).join('; and within that, '),

@@ -1,8 +1,7 @@
 import type { Section } from '../../agent/sections.ts';
-import type { FrozenTests, RedTest } from '../../core/task/evidence.ts';
-import type { Finding } from '../../core/task/finding.ts';
-import { lastAttempt } from '../../core/task/selectors.ts';
-import type { Attempt, AttemptFailure, State } from '../../core/task/state.ts';
+import type { StageContext } from '../../core/runner/stage.ts';
+import type { Finding, FrozenTests, RedTest } from '../../core/task/evidence.ts';
+import { type Attempt, type AttemptFailure, lastAttempt, pinsOf, type State } from '../../core/task/state.ts';
 import type { Task } from '../../core/task/task.ts';
 import type { Project } from '../../languages/project.ts';
 import { attachmentName, unreadAttachments, whyUnread } from '../../messages/attachments.ts';
@@ -44,7 +43,7 @@ export function environment(project: Project, testFiles: readonly string[]): Sec
 }
 
 /** Frames inside libraries and the runtime are most of a stack, and tell nothing about the repository. */
-export function withoutForeignFrames(message: string): string {
+export function withoutLibraryFrames(message: string): string {
   const isForeign = (line: string): boolean =>
     /^\s*at /.test(line) && /node_modules\/|[( ]node:|<anonymous>\)?$/.test(line);
   return message
@@ -54,7 +53,7 @@ export function withoutForeignFrames(message: string): string {
 }
 
 export function describeRed({ name, message }: RedTest): string {
-  return `${name}\n${withoutForeignFrames(message)}`;
+  return `${name}\n${withoutLibraryFrames(message)}`;
 }
 
 export function describeFrozen({ tests, files, output }: FrozenTests): string {
@@ -122,3 +121,25 @@ export function summariseAttempts(attempts: readonly Attempt[]): string {
     })
     .join('\n\n');
 }
+
+/** The last attempt's tree, and what a stage is told to look into its failure. */
+export async function failedAttemptContext({
+  task,
+  state,
+  mirror,
+}: StageContext): Promise<{ tree: string; sections: Section[] }> {
+  const attempt = lastAttempt(state);
+  if (!attempt) throw new Error('A failure was looked into before any attempt had ended.');
+  const { startTree } = pinsOf(state);
+  const tree = attempt.candidate?.change.tree ?? startTree;
+  return {
+    tree,
+    sections: [
+      ...request(task),
+      { tag: 'failed_change', text: await mirror.trees.diff(startTree, tree), share: 0.2 },
+      { tag: 'failure', text: describeAttemptFailure(attempt.cause) },
+      { tag: 'values_at_failure', text: state.notes.debug },
+    ],
+  };
+}
+export { failedAttemptContext as postMortem }; // TEMPORARY

@@ -2,7 +2,7 @@ import type { StageContext } from '../../core/runner/stage.ts';
 import { defineStage } from '../../core/runner/stage.ts';
 import type { Evidence, Review } from '../../core/task/evidence.ts';
 import type { Outcome } from '../../core/task/outcome.ts';
-import { changeOf } from '../../core/task/selectors.ts';
+import { changeOf } from '../../core/task/state.ts';
 import { runGate } from '../shared/gate.ts';
 import { describeRed } from '../shared/sections.ts';
 

@@ -4,7 +4,7 @@ import { defineStage } from '../../core/runner/stage.ts';
 import type { Triage } from '../../core/task/notes.ts';
 import { type Outcome, passed } from '../../core/task/outcome.ts';
 import { issueKindSchema, routeOf, selectableStageSchema, traitsOf } from '../../core/task/routes.ts';
-import { pinsOf } from '../../core/task/selectors.ts';
+import { pinsOf } from '../../core/task/state.ts';
 import { unreadAttachments } from '../../messages/attachments.ts';
 import { ask } from '../shared/ask.ts';
 import { request } from '../shared/sections.ts';

@@ -1,24 +1,24 @@
 import type { StageContext } from '../../core/runner/stage.ts';
-import { changeOf, pinsOf } from '../../core/task/selectors.ts';
+import { changeOf, pinsOf } from '../../core/task/state.ts';
 import type { TestResult } from '../../core/task/test-run.ts';
 import type { Project } from '../../languages/project.ts';
 import type { FileChange } from '../../workspace/trees.ts';
-import { Declarations } from '../shared/declared-tests.ts';
-import { runnable } from '../shared/red.ts';
+import { runnable } from '../shared/base-run.ts';
 import { splitTests } from '../shared/test-hunks.ts';
-import { type Fault, undeclared } from './faults.ts';
+import { Declarations } from '../shared/test-results.ts';
+import { type TestProblem, undeclaredTests } from './problems.ts';
 import type { Suite } from './suite.ts';
+
+const UNCHANGED: OldTests = { rewritten: [], fault: null, doubt: null };
 
 export interface OldTests {
   /** They pass as the change has rewritten them, and fail as they were. */
   readonly rewritten: readonly TestResult[];
   /** Set when some of those are not declared. */
-  readonly fault: Fault | null;
+  readonly fault: TestProblem | null;
   /** Why the run cannot show which tests the change rewrote. */
   readonly doubt: string | null;
 }
-
-const UNCHANGED: OldTests = { rewritten: [], fault: null, doubt: null };
 
 /**
  * Runs the changed code against the test files as they were before the coder edited them. Declaring one test of a file
@@ -31,7 +31,7 @@ export function runOldTests(context: StageContext, project: Project, suite: Suit
 async function byResults(context: StageContext, project: Project, suite: Suite): Promise<OldTests> {
   const { mirror, checkouts, state } = context;
   const { tree, declaredTests } = changeOf(state);
-  const edited = (await reversals(context, project, state.resetTree ?? tree)).filter(({ before }) => before);
+  const edited = (await testReverts(context, project, state.resetTree ?? tree)).filter(({ before }) => before);
   const files = runnable(project, edited);
   if (files.length === 0) return UNCHANGED;
 
@@ -45,7 +45,7 @@ async function byResults(context: StageContext, project: Project, suite: Suite):
   const named = new Set(declarations.namedAmong(suite.run.tests));
   const silent = rewritten.filter((test) => !named.has(test) && !declarations.namesWholeFile(test.file));
   const summary = 'Tests pass only because they were edited, and were not declared';
-  return { rewritten, fault: silent.length > 0 ? undeclared(summary, silent) : null, doubt: null };
+  return { rewritten, fault: silent.length > 0 ? undeclaredTests(summary, silent) : null, doubt: null };
 }
 
 async function byExitCode(context: StageContext, project: Project): Promise<OldTests> {
@@ -54,7 +54,7 @@ async function byExitCode(context: StageContext, project: Project): Promise<OldT
   const [{ base, start }, { tree }] = [pinsOf(state), changeOf(state)];
   // After a rebase, and on a pull request, the floor already holds the edits.
   const reference = start === base && state.rebases === 0 ? (state.resetTree ?? base) : base;
-  const originals = (await reversals(context, project, reference)).filter(
+  const originals = (await testReverts(context, project, reference)).filter(
     ({ path, before }) => !state.frozen?.files.some((file) => file.path === path && file.blob === before?.blob),
   );
   if (originals.length === 0) return UNCHANGED;
@@ -68,7 +68,11 @@ async function byExitCode(context: StageContext, project: Project): Promise<OldT
 }
 
 /** What puts back the tests that `reference` has. New test files stay, and so does the code in a file that has both. */
-async function reversals({ mirror, state }: StageContext, project: Project, reference: string): Promise<FileChange[]> {
+async function testReverts(
+  { mirror, state }: StageContext,
+  project: Project,
+  reference: string,
+): Promise<FileChange[]> {
   const { tests } = await splitTests(mirror.trees, project, changeOf(state).tree, reference);
   return tests.filter(({ path, after }) => after && !state.conflicts.includes(path));
 }

@@ -1,31 +1,40 @@
 import type { StageContext } from '../../core/runner/stage.ts';
 import type { FrozenTests, Proof } from '../../core/task/evidence.ts';
 import { reproducesFirst } from '../../core/task/routes.ts';
-import { changeOf, pinsOf, requiredEvidence } from '../../core/task/selectors.ts';
 import type { State } from '../../core/task/state.ts';
+import { changeOf, pinsOf, requiredEvidence } from '../../core/task/state.ts';
 import type { Project } from '../../languages/project.ts';
-import { absentFrom, compare, findRenamed, pairUp } from '../shared/compare.ts';
-import { type Redness, runnable, testChanges, tryOnBase } from '../shared/red.ts';
-import { type Fault, failing, incompleteRun, listNames, notLoading, plain, wholeRun } from './faults.ts';
+import { type BaseRunResult, runnable, testChanges, tryOnBase } from '../shared/base-run.ts';
+import { absentFrom, compare, findRenamed, pairUp } from '../shared/test-results.ts';
+import {
+  failedRun,
+  failingTests,
+  incompleteRun,
+  listNames,
+  notLoading,
+  ruleViolation,
+  type TestProblem,
+} from './problems.ts';
 import type { Suite } from './suite.ts';
 
-type RedOnBase = Pick<Extract<Redness, { status: 'red' }>, 'frozen' | 'unloaded' | 'ran'>;
+type RedOnBase = Pick<Extract<BaseRunResult, { status: 'red' }>, 'frozen' | 'unloaded' | 'ran'>;
 
-export type ProofResult = { readonly proof: Proof } | { readonly fault: Fault };
+export type ProofResult = { readonly proof: Proof } | { readonly fault: TestProblem };
 
 /** Whether tests that are red on the base commit are green on this tree. */
 export async function establishProof(context: StageContext, project: Project, suite: Suite): Promise<ProofResult> {
   const { state } = context;
   if (requiredEvidence(state) !== 'red-to-green') return { proof: { status: 'not-needed' } };
-  const owed = await owedTests(context, project, suite);
+  const owed = await requiredTests(context, project, suite);
   const owedFault = owed && stillRed(owed, suite);
   if (owedFault) return { fault: owedFault };
 
   const onBase = await redOnBase(context, project, owed ?? state.frozen);
   if ('reason' in onBase) return withoutRed(state, onBase.reason);
-  const red = await withPresentNames(context, project, onBase.frozen, suite);
+  const red = await withCurrentNames(context, project, onBase.frozen, suite);
   const defusal =
-    owed && (defused(owed, { ...onBase, frozen: red }) ?? (await redAsWritten(context, project, owed, red, suite)));
+    owed &&
+    (neutralisedTests(owed, { ...onBase, frozen: red }) ?? (await redAsWritten(context, project, owed, red, suite)));
   const fault = defusal ?? stillRed(red, suite);
   if (fault) return { fault };
 
@@ -38,13 +47,13 @@ export async function establishProof(context: StageContext, project: Project, su
  * A new change owes the very tests that were frozen for it. On a pull request, which people may have edited, the evidence
  * is whichever of its tests are red on base now.
  */
-async function owedTests(context: StageContext, project: Project, suite: Suite): Promise<FrozenTests | null> {
+async function requiredTests(context: StageContext, project: Project, suite: Suite): Promise<FrozenTests | null> {
   const { kind, frozen } = context.state;
-  return frozen && reproducesFirst(kind) ? withPresentNames(context, project, frozen, suite) : null;
+  return frozen && reproducesFirst(kind) ? withCurrentNames(context, project, frozen, suite) : null;
 }
 
 /** A red test that the run does not know may have another name on each run. A second run on the base commit shows that. */
-async function withPresentNames(
+async function withCurrentNames(
   context: StageContext,
   project: Project,
   frozen: FrozenTests,
@@ -67,17 +76,19 @@ async function withPresentNames(
 
 function withoutRed({ frozen, kind, unproven }: State, reason: string): ProofResult {
   if (frozen && kind !== 'review')
-    return { fault: plain(`The tests do not fail on the base commit any more. ${reason}`) };
+    return { fault: ruleViolation(`The tests do not fail on the base commit any more. ${reason}`) };
   return { proof: { status: 'unproven', reason: unproven ?? reason } };
 }
 
 /** Lines added around a frozen test can make it pass whatever the code does. */
-function defused(owed: FrozenTests, { frozen, unloaded, ran }: RedOnBase): Fault | null {
+function neutralisedTests(owed: FrozenTests, { frozen, unloaded, ran }: RedOnBase): TestProblem | null {
   // A test that does not compile keeps its whole package from running, so the file of the fault says little.
   const isRed = (id: string): boolean =>
     frozen.tests.some((test) => test.id === id) || (unloaded.length > 0 && !ran.includes(id));
   const passing = owed.tests.filter(({ id }) => !isRed(id));
-  return passing.length > 0 ? plain(`A frozen test now passes without the change: ${listNames(passing)}.`) : null;
+  return passing.length > 0
+    ? ruleViolation(`A frozen test now passes without the change: ${listNames(passing)}.`)
+    : null;
 }
 
 /**
@@ -90,7 +101,7 @@ async function redAsWritten(
   owed: FrozenTests,
   red: FrozenTests,
   suite: Suite,
-): Promise<Fault | null> {
+): Promise<TestProblem | null> {
   const { tree } = changeOf(state);
   const isBlind = red.level === 'suite' || red.output !== '';
   if (!isBlind || owed.base !== red.base) return null;
@@ -132,24 +143,24 @@ function nameTests({ tests, files, output }: FrozenTests, { added }: Suite): Fro
   return theirs.map(({ id, name }) => ({ id, name, message: output }));
 }
 
-export function stillRed(frozen: FrozenTests, suite: Suite): Fault | null {
+export function stillRed(frozen: FrozenTests, suite: Suite): TestProblem | null {
   const { run } = suite;
-  if (run.exitCode === null) return wholeRun(`\`${run.command}\` ran out of time.`, run);
+  if (run.exitCode === null) return failedRun(`\`${run.command}\` ran out of time.`, run);
   if (frozen.level === 'suite' || run.level === 'suite') {
     const isGreen = run.exitCode === 0 && frozen.level === run.level;
-    return isGreen ? null : wholeRun(`\`${run.command}\` still fails.`, run);
+    return isGreen ? null : failedRun(`\`${run.command}\` still fails.`, run);
   }
   if (suite.unloaded.length > 0) return notLoading(suite.unloaded);
   const results = new Map(run.tests.map((test) => [test.id, test]));
   const red = frozen.tests.filter(({ id }) => results.get(id)?.status !== 'passed');
   if (run.incomplete && red.some(({ id }) => !results.has(id))) return incompleteRun(run);
   if (red.length > 0)
-    return failing(
+    return failingTests(
       'The frozen tests still fail',
       red.map(({ id, name }) => ({ name, failure: results.get(id)?.failure ?? null })),
     );
   if (frozen.tests.length > 0) return null;
   const theirs = suite.broken.filter(({ file }) => file === null || frozen.files.some(({ path }) => path === file));
-  if (theirs.length > 0) return failing('The frozen tests still fail', theirs);
-  return nameTests(frozen, suite).length > 0 ? null : wholeRun('No test of the frozen files ran.', run);
+  if (theirs.length > 0) return failingTests('The frozen tests still fail', theirs);
+  return nameTests(frozen, suite).length > 0 ? null : failedRun('No test of the frozen files ran.', run);
 }

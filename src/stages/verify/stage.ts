@@ -3,11 +3,11 @@ import { defineStage } from '../../core/runner/stage.ts';
 import type { Evidence, Proof } from '../../core/task/evidence.ts';
 import { failed, type Outcome, passed } from '../../core/task/outcome.ts';
 import { routeOf } from '../../core/task/routes.ts';
-import { changeOf, requiredEvidence } from '../../core/task/selectors.ts';
+import { changeOf, requiredEvidence } from '../../core/task/state.ts';
 import type { TestResult } from '../../core/task/test-run.ts';
-import { names } from '../shared/compare.ts';
-import { plain } from './faults.ts';
+import { names } from '../shared/test-results.ts';
 import { runOldTests } from './old-tests.ts';
+import { ruleViolation } from './problems.ts';
 import { establishProof } from './proof.ts';
 import { confirmBaseline, flakyAmong, regression, runSuite, type Suite } from './suite.ts';
 import { findUnguarded } from './unguarded.ts';
@@ -71,7 +71,7 @@ function ifNothingShown(context: StageContext, { run, ...suite }: Suite): Outcom
   }
   const lacksNewTest =
     routeOf(context.state.kind).evidence === 'new-tests-pass' && run.level === 'test' && suite.added.length === 0;
-  return lacksNewTest ? failed(plain('No new test ran.')) : null;
+  return lacksNewTest ? failed(ruleViolation('No new test ran.')) : null;
 }
 
 /** Nothing was seen to break, but the run cannot show that nothing did. That is not the coder's fault. */
@@ -90,7 +90,7 @@ function inconclusive(
 function withoutTests({ state }: StageContext, reason: string): Outcome<Evidence> {
   const { kind, frozen, unproven, policy } = state;
   const { evidence } = routeOf(kind);
-  if (evidence === 'new-tests-pass' || (frozen && kind !== 'review')) return failed(plain(reason));
+  if (evidence === 'new-tests-pass' || (frozen && kind !== 'review')) return failed(ruleViolation(reason));
   if (evidence === 'same-tests-pass' && policy.proofRequired) return failed({ type: 'environment', summary: reason });
   const needsNoTests = requiredEvidence(state) === 'nothing-broken';
   const proof: Proof = needsNoTests ? { status: 'not-needed' } : { status: 'unproven', reason: unproven ?? reason };

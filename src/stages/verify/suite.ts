@@ -1,14 +1,13 @@
 import { posix } from 'node:path';
 import type { StageContext } from '../../core/runner/stage.ts';
 import type { Evidence } from '../../core/task/evidence.ts';
-import { changeOf, pinsOf } from '../../core/task/selectors.ts';
+import { changeOf, pinsOf } from '../../core/task/state.ts';
 import type { TestResult, TestRun } from '../../core/task/test-run.ts';
 import type { Project } from '../../languages/project.ts';
 import type { Checkout } from '../../workspace/checkout.ts';
-import { absentFrom, type Comparison, compare, reconcile } from '../shared/compare.ts';
-import { Declarations } from '../shared/declared-tests.ts';
-import { baselineOf } from '../shared/red.ts';
-import { type Fault, failing, incompleteRun, notLoading, undeclared, wholeRun } from './faults.ts';
+import { baselineOf } from '../shared/base-run.ts';
+import { absentFrom, type Comparison, compare, Declarations, reconcile } from '../shared/test-results.ts';
+import { failedRun, failingTests, incompleteRun, notLoading, type TestProblem, undeclaredTests } from './problems.ts';
 
 export interface Suite extends Comparison {
   readonly run: TestRun;
@@ -82,27 +81,27 @@ export async function regression(
   context: StageContext,
   suite: Suite,
   flaky: readonly TestResult[],
-): Promise<Fault | null> {
+): Promise<TestProblem | null> {
   const { run, baseline } = suite;
-  if (run.exitCode === null) return wholeRun(`\`${run.command}\` ran out of time.`, run);
+  if (run.exitCode === null) return failedRun(`\`${run.command}\` ran out of time.`, run);
   if (suite.unloaded.length > 0) return notLoading(suite.unloaded);
   const broken = suite.broken.filter((test) => !flaky.includes(test));
-  if (broken.length > 0) return failing('The change makes tests fail', broken);
+  if (broken.length > 0) return failingTests('The change makes tests fail', broken);
 
   if (run.incomplete && !baseline.incomplete) return incompleteRun(run);
   if (run.level === 'suite' && run.exitCode !== 0 && baseline.exitCode === 0) {
-    return wholeRun(`\`${run.command}\` exits with ${run.exitCode}, and passed before the change.`, run);
+    return failedRun(`\`${run.command}\` exits with ${run.exitCode}, and passed before the change.`, run);
   }
-  const unexcused = await withoutExcuse(context, suite);
+  const unexcused = await undeclaredRemovals(context, suite);
   const summary = 'Tests that passed before are gone or skipped, and were not declared';
-  return unexcused.length > 0 ? undeclared(summary, unexcused) : null;
+  return unexcused.length > 0 ? undeclaredTests(summary, unexcused) : null;
 }
 
 /**
  * A test may go if the coder declared its title, or declared and deleted its whole file, or if a person's commit had
  * already removed it.
  */
-async function withoutExcuse({ mirror, checkouts, state }: StageContext, suite: Suite): Promise<TestResult[]> {
+async function undeclaredRemovals({ mirror, checkouts, state }: StageContext, suite: Suite): Promise<TestResult[]> {
   if (state.kind === 'review' || suite.gone.length === 0) return [];
   const [{ base, startTree }, { tree, declaredTests }] = [pinsOf(state), changeOf(state)];
   const declarations = new Declarations(declaredTests);

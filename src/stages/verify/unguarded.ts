@@ -1,18 +1,18 @@
 import { linesWithoutComments } from '../../codemap/syntax.ts';
 import type { StageContext } from '../../core/runner/stage.ts';
 import type { Evidence, FrozenTests } from '../../core/task/evidence.ts';
-import { changeOf, pinsOf } from '../../core/task/selectors.ts';
+import { changeOf, pinsOf } from '../../core/task/state.ts';
 import type { Project } from '../../languages/project.ts';
 import type { Checkout } from '../../workspace/checkout.ts';
 import { type Hunk, linesOf, type TreeEntry } from '../../workspace/trees.ts';
-import { runnable } from '../shared/red.ts';
+import { runnable } from '../shared/base-run.ts';
 import { splitTests } from '../shared/test-hunks.ts';
 
 /** No further hunk is tried once this much time has gone, and no run may take longer. */
 const BUDGET_SECONDS = 60;
 const SYMLINK_MODE = '120000';
 
-interface Reversal {
+interface HunkRevert {
   readonly path: string;
   readonly hunk: Hunk;
   /** Stores the file without the hunk. */
@@ -27,7 +27,7 @@ export async function findUnguarded(
   frozen: FrozenTests,
 ): Promise<Evidence['unguarded']> {
   const { tree } = changeOf(context.state);
-  const reversals = await reversalsOf(context, project);
+  const reversals = await hunkReverts(context, project);
   // Without its only hunk the change is the base commit, where the tests were seen to fail.
   if (reversals.length < 2) return [];
 
@@ -47,9 +47,9 @@ export async function findUnguarded(
   return unguarded;
 }
 
-async function reversalsOf({ mirror: { trees }, state }: StageContext, project: Project): Promise<Reversal[]> {
+async function hunkReverts({ mirror: { trees }, state }: StageContext, project: Project): Promise<HunkRevert[]> {
   const [{ base }, { tree }] = [pinsOf(state), changeOf(state)];
-  const reversals: Reversal[] = [];
+  const reversals: HunkRevert[] = [];
   const { tree: withTests, rest } = await splitTests(trees, project, base, tree);
   for (const { path, before, after } of rest) {
     // A link has no lines to revert, and an empty one cannot be checked out.

@@ -1,4 +1,4 @@
-import { admissibleRulings } from '../../../src/core/pipeline/arbitration.ts';
+import { allowedRulings } from '../../../src/core/pipeline/arbitration.ts';
 import {
   broken,
   disputed,
@@ -106,7 +106,7 @@ describe('rulings', () => {
     ['a frozen test', { code: disputed() }],
   ])('approve cannot dismiss %s', (_, script) => {
     const task = run({ ...script, arbiter: ruled('approve') });
-    expect(admissibleRulings(task.given('arbiter')[0])).not.toContain('approve');
+    expect(allowedRulings(task.given('arbiter')[0])).not.toContain('approve');
     expect(task.state).toMatchObject({ stop: { question: expect.stringContaining('not allowed') }, commit: null });
   });
 

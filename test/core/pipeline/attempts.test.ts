@@ -1,5 +1,5 @@
 import { isLateAttempt, modelTier } from '../../../src/core/pipeline/attempts.ts';
-import { nearlySpent, overrun } from '../../../src/core/pipeline/budget.ts';
+import { nearlySpent, overrun } from '../../../src/core/runner/budget.ts';
 import { passed, skipped } from '../../../src/core/task/outcome.ts';
 import { broken, coded, errored, found, OVERRUN, run, times, triaged, unlike } from './course.ts';
 

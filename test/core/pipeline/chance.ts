@@ -1,5 +1,5 @@
 import { next } from '../../../src/core/pipeline/next.ts';
-import { initialState } from '../../../src/core/pipeline/start.ts';
+import { initialState } from '../../../src/core/pipeline/transitions.ts';
 import { passed, skipped } from '../../../src/core/task/outcome.ts';
 import {
   broken,

@@ -1,7 +1,7 @@
 import { apply } from '../../../src/core/pipeline/apply.ts';
 import { next } from '../../../src/core/pipeline/next.ts';
 import { summarise } from '../../../src/core/pipeline/progress.ts';
-import { initialState, policyFor } from '../../../src/core/pipeline/start.ts';
+import { initialState, policyFor } from '../../../src/core/pipeline/transitions.ts';
 import { failed, passed } from '../../../src/core/task/outcome.ts';
 import { settingsSchema } from '../../../src/core/task/settings.ts';
 

@@ -1,5 +1,4 @@
-import { recordedModel } from '../../../src/core/runner/recording.ts';
-import { TranscriptWriter } from '../../../src/core/runner/transcript-writer.ts';
+import { recordedModel, TranscriptWriter } from '../../../src/core/runner/transcript.ts';
 
 const KEY = 'the-operators-own-key';
 const USAGE = { inputTokens: 1, cachedTokens: 0, outputTokens: 1, usd: null };

@@ -1,4 +1,4 @@
-import { pathProblem, tidyPath } from '../../../src/features/documents/path.ts';
+import { pathProblem, tidyPath } from '../../../src/features/documents/stage.ts';
 
 const TAKEN = ['README.md', 'docs/plan.docx', 'old.xlsx/data.csv'];
 

@@ -1,5 +1,5 @@
+import { renderOutline } from '../../../src/features/documents/office/office.ts';
 import { outlineSchema } from '../../../src/features/documents/office/outline.ts';
-import { renderOutline } from '../../../src/features/documents/office/render.ts';
 import { useBench } from '../../stages/bench.ts';
 import { shell } from '../../support/fixtures/ecosystems.ts';
 import { submit } from '../../support/model/steps.ts';

@@ -122,6 +122,9 @@ test('other stages get no tools to explore with, or are skipped', async () => {
   expect(task.model.requests[0].tools.map(({ name }) => name)).toEqual(['submit']);
   expect(Math.max(...requestSizes(task.model, 3.5))).toBeLessThan(8000);
   for (const stage of ['research', 'debug', 'search', 'refactor']) {
-    expect(await task.run(stage)).toEqual({ status: 'skipped', reason: 'Guided mode does not explore the repository.' });
+    expect(await task.run(stage)).toEqual({
+      status: 'skipped',
+      reason: 'Guided mode does not explore the repository.',
+    });
   }
 });

@@ -3,9 +3,9 @@ import { decode } from '../../../src/agent/text/encoding.ts';
 import { qualifiedName } from '../../../src/codemap/definition.ts';
 import { readIssue } from '../../../src/codemap/issue.ts';
 import { replace } from '../../../src/features/guided/replacement.ts';
-import { linesIn, splice } from '../../../src/features/guided/splice.ts';
+import { findTestSite, withTest } from '../../../src/features/guided/reproduce.ts';
+import { linesIn, splice } from '../../../src/features/guided/source-file.ts';
 import { definitionsIn } from '../../../src/features/guided/suspects.ts';
-import { findTestSite, withTest } from '../../../src/features/guided/test-site.ts';
 
 /** The file's new text, or the problem. */
 async function replaced(path, content, name, code) {

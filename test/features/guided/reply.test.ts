@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { fenced, readReply } from '../../../src/features/guided/reply.ts';
+import { fenced, readReply } from '../../../src/features/guided/sample.ts';
 
 const read = (text, cutOff = false) => readReply({ role: 'assistant', text, calls: [] }, cutOff);
 const submitted = (json) => readReply({ text: '', calls: [{ name: 'submit', arguments: json }] }, false);

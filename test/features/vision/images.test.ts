@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { MAX_IMAGE_BYTES } from '../../../src/core/task/attachment.ts';
-import { checkImage } from '../../../src/features/vision/images.ts';
+import { checkImage } from '../../../src/features/vision/stage.ts';
 import { png } from '../../support/fixtures/images.ts';
 
 const hex = (text) => Buffer.from(text.replaceAll(' ', ''), 'hex');

@@ -1,4 +1,4 @@
-import { dependencyTool } from '../../../src/stages/search/dependencies.ts';
+import { dependencyTool } from '../../../src/stages/search/tools.ts';
 import { checkOut, manifest } from '../../languages/repository.ts';
 import { useSandbox } from '../../support/sandbox.ts';
 

@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { Declarations } from '../../../src/stages/shared/declared-tests.ts';
+import { Declarations } from '../../../src/stages/shared/test-results.ts';
 
 const result = (file, name) => ({ id: `${file} > ${name}`, file, name, status: 'passed', failure: null });
 const TESTS = [

@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { numberLines, packDiffs } from '../../../src/stages/shared/diff-parts.ts';
+import { numberLines, packDiffs } from '../../../src/stages/shared/gate.ts';
 
 test('parts fit their size, lose nothing and split no character', () => {
   const text = fc.string({

@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { sectionsFor } from '../../../src/stages/shared/rules.ts';
+import { sectionsFor } from '../../../src/stages/shared/repository-rules.ts';
 
 test('a kind gets the preamble and exactly the sections that name it or all', () => {
   const names = fc.subarray(['all', 'fix', 'docs', 'tests', 'fixtures'], { minLength: 1 });

@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { fingerprint } from '../../../src/stages/verify/faults.ts';
+import { fingerprint } from '../../../src/stages/verify/problems.ts';
 
 const message = (actual, n) =>
   `expected 6, got {"total":${actual}} (${n}.5 ms) in /tmp/run${n}/a at 0x${n}f on localhost:${n}

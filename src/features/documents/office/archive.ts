@@ -4,6 +4,24 @@ const MAX_PARTS = 2000;
 const MAX_UNPACKED_MEGABYTES = 16;
 /** In local time, as a zip file keeps it. */
 const FIXED_TIME = new Date(2000, 0, 1);
+/** What the libraries offer no option for, by the name of the part. Text is escaped by now, so only tags can match. */
+const XML_PATCHES: readonly (readonly [RegExp, XmlPatch])[] = [
+  [/^docProps\/core\.xml$/, (xml) => xml.replaceAll(/<dcterms:(created|modified)\b[^>]*>[^<]*<\/dcterms:\1>/g, '')],
+  // The slide library declares a master for each slide, and writes only the first.
+  [
+    /^\[Content_Types]\.xml$/,
+    (xml, parts) =>
+      xml.replaceAll(/<Override PartName="\/([^"]+)"[^>]*\/>/g, (tag, name) => (parts.has(name) ? tag : '')),
+  ],
+  // A sheet prints one page wide.
+  [
+    /^xl\/worksheets\/[^/]+\.xml$/,
+    (xml) =>
+      xml
+        .replace(/<worksheet\b[^>]*>/, '$&<sheetPr><pageSetUpPr fitToPage="1"/></sheetPr>')
+        .replace('<pageSetup ', '<pageSetup fitToHeight="0" '),
+  ],
+];
 
 /** The file is no Office file, or is past a limit. The message ends a sentence. */
 export class Unreadable extends Error {}
@@ -35,4 +53,16 @@ export function pack(parts: ReadonlyMap<string, string>): Uint8Array {
   const names = [...parts.keys()].toSorted();
   const files = names.map((name) => [name, Buffer.from(parts.get(name) ?? '')]);
   return zipSync(Object.fromEntries(files), { mtime: FIXED_TIME });
+}
+
+type XmlPatch = (xml: string, parts: ReadonlyMap<string, string>) => string;
+
+/** The file as it is committed: with no trace of when it was made. */
+export function postProcess(bytes: Uint8Array): Uint8Array {
+  const parts = unpack(bytes);
+  for (const [name, xml] of parts) {
+    const mend = XML_PATCHES.find(([pattern]) => pattern.test(name))?.[1];
+    if (mend) parts.set(name, mend(xml, parts));
+  }
+  return pack(parts);
 }

@@ -1,5 +1,11 @@
 import { z } from 'zod';
 
+const MAX_LEVEL = 3;
+/** What XML 1.0 forbids or discourages, and the controls that make text read in another order than it is stored. */
+const INVALID_IN_XML = /(?![\t\n])[\p{Cc}\p{Cs}\p{Noncharacter_Code_Point}\uFEFF\u202A-\u202E\u2066-\u2069]/gu;
+/** Only around whole words, so that `2**8` and a glob's stars stay as they are. */
+const MARKED = /(?<![\w*`/])(\*\*[^\s*/][^*\n]{0,300}\*\*|`[^`\n]{1,300}`)(?![\w*`])/;
+
 const cellSchema = z.union([z.string(), z.number(), z.boolean(), z.null()]);
 export type Cell = z.infer<typeof cellSchema>;
 
@@ -41,7 +47,7 @@ export type Block =
   | { readonly type: 'bullets' | 'steps'; readonly items: readonly Item[] }
   | ({ readonly type: 'table' } & Table);
 
-export interface Section {
+export interface DraftSection {
   readonly heading: string;
   readonly level: number;
   readonly blocks: readonly Block[];
@@ -51,12 +57,8 @@ export interface Section {
 export interface Draft {
   readonly title: string;
   readonly subtitle: string;
-  readonly sections: readonly Section[];
+  readonly sections: readonly DraftSection[];
 }
-
-const MAX_LEVEL = 3;
-/** What XML 1.0 forbids or discourages, and the controls that make text read in another order than it is stored. */
-const UNFIT = /(?![\t\n])[\p{Cc}\p{Cs}\p{Noncharacter_Code_Point}\uFEFF\u202A-\u202E\u2066-\u2069]/gu;
 
 export function toDraft({ title, subtitle, sections }: Outline): Draft {
   return {
@@ -106,7 +108,7 @@ function toTable({ columns, rows }: Table): Block {
 function clean(text: string): string {
   return text
     .replaceAll(/\r\n?|[\v\f\u0085\u2028\u2029]/g, '\n')
-    .replaceAll(UNFIT, '')
+    .replaceAll(INVALID_IN_XML, '')
     .replaceAll('\t', '    ');
 }
 
@@ -130,4 +132,26 @@ export function isNumeric({ rows }: Table, column: number): boolean {
 export function markersOf({ type, items }: Extract<Block, { items: unknown }>): string[] {
   let step = 0;
   return items.map(({ isNested }) => (isNested ? '–' : type === 'steps' ? `${++step}.` : '•'));
+}
+
+export interface TextSpan {
+  readonly text: string;
+  readonly mark: 'bold' | 'code' | null;
+}
+
+/** Splits text at `**bold**` and at code in backticks, which models write whether or not they are asked to. */
+export function spansOf(text: string): TextSpan[] {
+  const spans = text.split(MARKED).map((piece, i): TextSpan => {
+    if (i % 2 === 0) return { text: piece, mark: null };
+    return piece.startsWith('`')
+      ? { text: piece.slice(1, -1), mark: 'code' }
+      : { text: unmarked(piece.slice(2, -2)), mark: 'bold' };
+  });
+  return spans.filter((span) => span.text !== '');
+}
+
+export function unmarked(text: string): string {
+  return spansOf(text)
+    .map((span) => span.text)
+    .join('');
 }

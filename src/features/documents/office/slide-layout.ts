@@ -1,6 +1,5 @@
-import { unmarked } from './marks.ts';
-import { BOLD_WIDENING, CODE_CHARACTER_EMS, columnWidths, ems, linesTaken, sum } from './measure.ts';
-import { type Block, cellText, isNumeric, markersOf, type Section, type Table } from './outline.ts';
+import { type Block, cellText, type DraftSection, isNumeric, markersOf, type Table, unmarked } from './outline.ts';
+import { BOLD_WIDENING, CODE_CHARACTER_EMS, columnWidths, ems, linesTaken, sum } from './typography.ts';
 
 // All lengths are in points, on a slide of 960 by 540.
 export const BODY = { x: 54, y: 118, w: 852, h: 372 };
@@ -36,7 +35,7 @@ interface Measured extends Pick<Frame, 'type' | 'lines' | 'columns'> {
 }
 
 /** The frames on each of the slides that a section takes. Null when one line is too tall for a slide of its own. */
-export function paginate({ blocks }: Section): Frame[][] | null {
+export function paginate({ blocks }: DraftSection): Frame[][] | null {
   const slides: Frame[][] = [[]];
   let used = 0;
   for (const block of blocks.map(measure)) {

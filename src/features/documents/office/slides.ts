@@ -1,7 +1,7 @@
 import { createRequire } from 'node:module';
 import type Library from 'pptxgenjs';
-import { unmarked } from './marks.ts';
-import type { Draft, Section } from './outline.ts';
+import type { Draft, DraftSection } from './outline.ts';
+import { unmarked } from './outline.ts';
 import {
   BODY,
   type Frame,
@@ -13,11 +13,11 @@ import {
   paginate,
   SPACE_AFTER,
 } from './slide-layout.ts';
-import { COLOURS, FONTS } from './theme.ts';
+import { COLOURS, FONTS } from './typography.ts';
 
 type Deck = Library.default;
 type Slide = Library.default.Slide;
-type Box = typeof BODY;
+type Rectangle = typeof BODY;
 
 // The package's ES module is not marked as one, so only its CommonJS build loads everywhere.
 const Presentation: new () => Deck = createRequire(import.meta.url)('pptxgenjs');
@@ -67,7 +67,7 @@ function addCover(deck: Deck, title: string, subtitle: string): void {
   fill(slide, 'subtitle', subtitle, COVER.subtitle, 22);
 }
 
-function addSection(deck: Deck, section: Section): void {
+function addSection(deck: Deck, section: DraftSection): void {
   for (const [i, frames] of (paginate(section) ?? []).entries()) {
     const slide = deck.addSlide({ masterName: 'Content' });
     // An ellipsis, since the document may be in any language.
@@ -76,7 +76,7 @@ function addSection(deck: Deck, section: Section): void {
   }
 }
 
-function fill(slide: Slide, placeholder: string, marked: string, box: Box, largest: number): void {
+function fill(slide: Slide, placeholder: string, marked: string, box: Rectangle, largest: number): void {
   const text = unmarked(marked);
   if (text) slide.addText(text, { placeholder, fontSize: fittingPoints(text, box, largest) });
 }
@@ -129,6 +129,6 @@ function addTable(slide: Slide, { y, height, lines, columns }: Frame): void {
   });
 }
 
-function inches({ x, y, w, h }: Box): Box {
+function inches({ x, y, w, h }: Rectangle): Rectangle {
   return { x: x / 72, y: y / 72, w: w / 72, h: h / 72 };
 }

@@ -11,10 +11,8 @@ import {
   TextRun,
   Table as WordTable,
 } from 'docx';
-import { spansOf, unmarked } from './marks.ts';
-import { columnWidths } from './measure.ts';
-import { type Block, type Cell, cellText, type Draft, isNumeric, type Table } from './outline.ts';
-import { COLOURS, FONTS } from './theme.ts';
+import { type Block, type Cell, cellText, type Draft, isNumeric, spansOf, type Table, unmarked } from './outline.ts';
+import { COLOURS, columnWidths, FONTS } from './typography.ts';
 
 // Word measures lengths in twips, twenty to a point, and type in half points.
 const PAGE = { size: { width: 11_906, height: 16_838 }, margin: { top: 1300, bottom: 1300, left: 1300, right: 1300 } };

@@ -1,8 +1,6 @@
 import writeXlsxFile, { type CellObject, type Row } from 'write-excel-file/node';
-import { unmarked } from './marks.ts';
-import { BOLD_WIDENING, columnNeeds, linesTaken, sum } from './measure.ts';
-import { type Block, type Cell, cellText, type Draft, isNumeric, markersOf, type Table } from './outline.ts';
-import { COLOURS, FONTS } from './theme.ts';
+import { type Block, type Cell, cellText, type Draft, isNumeric, markersOf, type Table, unmarked } from './outline.ts';
+import { BOLD_WIDENING, COLOURS, columnNeeds, FONTS, linesTaken, sum } from './typography.ts';
 
 const FONT_POINTS = 10;
 /** A column's width is counted in digits. */

@@ -1,10 +1,8 @@
 import fc from 'fast-check';
 import { zipSync } from 'fflate';
 import { pack, unpack } from '../../../../src/features/documents/office/archive.ts';
-import { spansOf } from '../../../../src/features/documents/office/marks.ts';
-import { outlineSchema, toDraft } from '../../../../src/features/documents/office/outline.ts';
-import { openDocument } from '../../../../src/features/documents/office/read.ts';
-import { renderOutline } from '../../../../src/features/documents/office/render.ts';
+import { openDocument, renderOutline } from '../../../../src/features/documents/office/office.ts';
+import { outlineSchema, spansOf, toDraft } from '../../../../src/features/documents/office/outline.ts';
 import { BODY, paginate } from '../../../../src/features/documents/office/slide-layout.ts';
 import { REPORT } from './outlines.ts';
 

@@ -1,6 +1,15 @@
-import type { OfficeFormat } from '../../../core/task/document.ts';
-import { cellText, type Draft, type Outline, type Section, type Table } from './outline.ts';
+import type { Contents, OfficeFormat } from '../../../core/task/document.ts';
+import { cellText, type Draft, type DraftSection, type Outline, type Table, toDraft } from './outline.ts';
+import { paginate } from './slide-layout.ts';
 
+const MAX_FILE_MEGABYTES = 2;
+const MAX_SLIDES = 150;
+/** Each brings a large library with it, and is loaded when it is first needed. */
+const RENDERERS: Record<OfficeFormat, () => Promise<{ render(draft: Draft): Promise<Uint8Array> }>> = {
+  docx: () => import('./word.ts'),
+  xlsx: () => import('./workbook.ts'),
+  pptx: () => import('./slides.ts'),
+};
 const MAX_OUTLINE_CHARS = 200_000;
 const MAX_SECTIONS = 100;
 const MAX_HEADING_CHARS = 120;
@@ -12,6 +21,49 @@ const MAX_CELL_CHARS = 2000;
 /** More would not be legible on a page or a slide. */
 const MAX_COLUMNS: Record<OfficeFormat, number> = { docx: 10, xlsx: 50, pptx: 8 };
 const MAX_SHEET_NAME_CHARS = 31;
+
+export type Opened = (Contents & { readonly text: string }) | { readonly problem: string };
+
+/** Opens an Office file, whoever wrote it, and gives its text. A problem reads as the end of a sentence. */
+export async function openDocument(format: OfficeFormat, bytes: Uint8Array): Promise<Opened> {
+  if (bytes.length > MAX_FILE_MEGABYTES * 2 ** 20) return { problem: `it is larger than ${MAX_FILE_MEGABYTES} MB` };
+  const [{ extractText: transcribe }, { Unreadable }] = await Promise.all([
+    import('./extract-text.ts'),
+    import('./archive.ts'),
+  ]);
+  try {
+    const { lines, sections } = transcribe(format, bytes);
+    // A NUL would make git take the text for binary.
+    const text = `${lines.join('\n').replaceAll('\0', '').trim()}\n`;
+    return { text, sections, words: text.split(/\s+/).filter((word) => /[\p{L}\p{N}]/u.test(word)).length };
+  } catch (error) {
+    if (error instanceof Unreadable) return { problem: error.message };
+    throw error;
+  }
+}
+
+export type Rendered = { readonly bytes: Uint8Array } | { readonly problems: readonly string[] };
+
+/** The same outline always gives the same bytes. Nothing is cut to fit: what is past a limit is refused. */
+export async function renderOutline(format: OfficeFormat, outline: Outline): Promise<Rendered> {
+  const tooLarge = sizeProblem(outline, format);
+  if (tooLarge) return { problems: [tooLarge] };
+  const draft = toDraft(outline);
+  const problems = problemsWith(draft, format);
+  if (problems.length === 0 && format === 'pptx') problems.push(...slideProblems(draft));
+  if (problems.length > 0) return { problems };
+  const [{ render }, { postProcess: finish }] = await Promise.all([RENDERERS[format](), import('./archive.ts')]);
+  return { bytes: finish(await render(draft)) };
+}
+
+function slideProblems({ sections }: Draft): string[] {
+  const slides = sections.map(paginate);
+  const count = slides.flat().length;
+  if (count > MAX_SLIDES) return [`The outline takes ${count} slides, and the limit is ${MAX_SLIDES}.`];
+  return slides.flatMap((some, i) =>
+    some ? [] : [`Section ${i + 1}: one paragraph, item or table row is taller than a slide. Shorten or split it.`],
+  );
+}
 
 /** Asked before short rows are filled, so that a small outline cannot call for a vast table. */
 export function sizeProblem(outline: Outline, format: OfficeFormat): string | null {
@@ -44,7 +96,7 @@ function headingProblem(heading: string): string | null {
 }
 
 /** Excel's own rules. It calls a workbook that breaks one corrupt. */
-function sheetNameProblem(name: string, earlier: readonly Section[]): string | null {
+function sheetNameProblem(name: string, earlier: readonly DraftSection[]): string | null {
   const isNamed = (other: string): boolean => other.toLowerCase() === name.toLowerCase();
   if (name.length === 0 || name.length > MAX_SHEET_NAME_CHARS) {
     return `its heading names a sheet, and needs 1 to ${MAX_SHEET_NAME_CHARS} characters.`;

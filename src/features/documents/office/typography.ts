@@ -1,5 +1,17 @@
 import { cellText, type Table } from './outline.ts';
 
+/** Every office suite has these faces, or others with the same widths, so text wraps as it was measured. */
+export const FONTS = { text: 'Arial', code: 'Courier New' };
+
+export const COLOURS = {
+  accent: '1F3A5F',
+  onAccent: 'FFFFFF',
+  text: '1F2328',
+  muted: '59636E',
+  rule: 'D0D7DE',
+  band: 'F3F6F9',
+};
+
 /** Arial's widths in ems, rounded up by class: too wide a guess leaves a gap, and too narrow a one overflows. */
 const WIDTHS: readonly (readonly [RegExp, number])[] = [
   [/[ijl.,:;'|!Ift /\\[\]]/, 0.28],
@@ -12,6 +24,8 @@ const WIDTHS: readonly (readonly [RegExp, number])[] = [
 const WIDEST = 1.1;
 export const BOLD_WIDENING = 1.1;
 export const CODE_CHARACTER_EMS = 0.6;
+/** In ems. A column whose lines are no longer is not wrapped for the sake of a wider one. */
+const SHORT_LINE = 8;
 
 export function ems(text: string): number {
   return sum([...text].map((character) => WIDTHS.find(([kind]) => kind.test(character))?.[1] ?? WIDEST));
@@ -46,8 +60,6 @@ interface Need {
 
 /** In ems. A longer word is broken, and a longer line wrapped, however much room there is. */
 const [LONGEST_WORD, LONGEST_LINE] = [18, 36];
-/** In ems. A column whose lines are no longer is not wrapped for the sake of a wider one. */
-const SHORT_LINE = 8;
 
 export function columnNeeds({ columns, rows }: Table, padding: number): Need[] {
   return columns.map((name, column) => {

@@ -6,10 +6,10 @@ const MAX_NAMED = 5;
 const MAX_DETAILED = 8;
 const MAX_LISTED = 100;
 /** Addresses, durations, temporary paths, times, and a line or a port after a name. In `{"total":5}` the 5 stays. */
-const UNSTEADY =
+const VOLATILE =
   /\b0x[\da-f]+|\b\d{1,9}(\.\d{1,9})? ?m?s\b|\/tmp\/\S+|\b\d{4}-\d\d-\d\dT\S+|(?<=\.\w{1,6}|localhost):\d+(:\d+)?/gi;
 
-export type Fault = Omit<Failure, 'frozenPassed'>;
+export type TestProblem = Omit<Failure, 'frozenPassed'>;
 
 /** The same for two failures that differ only in stack frames, durations, addresses or temporary paths. */
 export function fingerprint(parts: readonly string[]): string {
@@ -18,7 +18,7 @@ export function fingerprint(parts: readonly string[]): string {
       .split('\n')
       .filter((line) => !/^\s*(at |File ")/.test(line))
       .join('\n')
-      .replaceAll(UNSTEADY, '#'),
+      .replaceAll(VOLATILE, '#'),
   );
   return createHash('sha256').update(steady.toSorted().join('\0')).digest('hex').slice(0, 16);
 }
@@ -29,29 +29,32 @@ export function listNames(tests: readonly { readonly name: string }[]): string {
 }
 
 /** The base commit's environment was sound, so whatever breaks now is the change's doing. */
-function blame(type: FailureType | null | undefined): FailureType {
+function failureTypeOf(type: FailureType | null | undefined): FailureType {
   return !type || type === 'environment' ? 'runtime' : type;
 }
 
-export function failing(summary: string, tests: readonly { name: string; failure: TestFailure | null }[]): Fault {
+export function failingTests(
+  summary: string,
+  tests: readonly { name: string; failure: TestFailure | null }[],
+): TestProblem {
   const details = tests.map(({ name, failure }) => `${name}\n${failure?.message ?? 'It did not run.'}`);
   return {
-    type: blame(tests[0]?.failure?.type ?? 'assertion'),
+    type: failureTypeOf(tests[0]?.failure?.type ?? 'assertion'),
     summary: `${summary}: ${listNames(tests)}.`,
     detail: details.slice(0, MAX_DETAILED).join('\n\n'),
     fingerprint: fingerprint(details),
   };
 }
 
-export function notLoading(failures: TestRun['loadFailures']): Fault {
-  return failing(
+export function notLoading(failures: TestRun['loadFailures']): TestProblem {
+  return failingTests(
     'Test files do not load',
     failures.map((failure) => ({ name: failure.file ?? 'a test file', failure })),
   );
 }
 
 /** The detail gives each test as `changed_tests` takes it. */
-export function undeclared(summary: string, tests: readonly TestResult[]): Fault {
+export function undeclaredTests(summary: string, tests: readonly TestResult[]): TestProblem {
   const ids = tests.map(({ id }) => id);
   const detail = [
     'Restore these tests. If the request calls for changing them, list each in `changed_tests`:',
@@ -65,18 +68,18 @@ export function undeclared(summary: string, tests: readonly TestResult[]): Fault
   };
 }
 
-export function incompleteRun(run: TestRun): Fault {
-  return wholeRun(`The results of \`${run.command}\` are incomplete.`, {
+export function incompleteRun(run: TestRun): TestProblem {
+  return failedRun(`The results of \`${run.command}\` are incomplete.`, {
     ...run,
     output: run.incomplete ?? run.output,
   });
 }
 
-export function wholeRun(summary: string, run: TestRun): Fault {
-  const type = run.exitCode === null ? 'timeout' : blame(run.failureType);
+export function failedRun(summary: string, run: TestRun): TestProblem {
+  const type = run.exitCode === null ? 'timeout' : failureTypeOf(run.failureType);
   return { type, summary, detail: run.output, fingerprint: fingerprint([summary, run.output]) };
 }
 
-export function plain(summary: string, detail = ''): Fault {
+export function ruleViolation(summary: string, detail = ''): TestProblem {
   return { type: 'patch', summary, detail, fingerprint: fingerprint([summary]) };
 }

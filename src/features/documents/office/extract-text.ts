@@ -2,25 +2,25 @@ import type { OfficeFormat } from '../../../core/task/document.ts';
 import { Unreadable } from './archive.ts';
 import { type Element, find, ownText, Package, textOf } from './package.ts';
 
-export interface Transcript {
+const MAX_TEXT_CHARS = 500_000;
+const TOO_MUCH_TEXT = `it holds more than ${MAX_TEXT_CHARS} characters`;
+const MAX_COLUMNS = 256;
+const MARKS: Record<string, string> = { KeyPhrase: '**', InlineCode: '`' };
+const READERS: Record<OfficeFormat, { root: string; read(file: Package, name: string, root: Element): ExtractedText }> =
+  {
+    docx: { root: 'document', read: readWord },
+    xlsx: { root: 'workbook', read: readWorkbook },
+    pptx: { root: 'presentation', read: readSlides },
+  };
+
+export interface ExtractedText {
   /** Much like Markdown. */
   readonly lines: readonly string[];
   readonly sections: number;
 }
 
-const MAX_TEXT_CHARS = 500_000;
-const TOO_MUCH_TEXT = `it holds more than ${MAX_TEXT_CHARS} characters`;
-const MAX_COLUMNS = 256;
-const MARKS: Record<string, string> = { KeyPhrase: '**', InlineCode: '`' };
-
-const READERS: Record<OfficeFormat, { root: string; read(file: Package, name: string, root: Element): Transcript }> = {
-  docx: { root: 'document', read: readWord },
-  xlsx: { root: 'workbook', read: readWorkbook },
-  pptx: { root: 'presentation', read: readSlides },
-};
-
 /** Follows the file's own links from part to part, as an office suite does. It shares no code with the writers. */
-export function transcribe(format: OfficeFormat, bytes: Uint8Array): Transcript {
+export function extractText(format: OfficeFormat, bytes: Uint8Array): ExtractedText {
   const file = new Package(bytes);
   const [name] = file.links('', /\/officeDocument$/).values();
   const [root] = name ? find(file.part(name), READERS[format].root) : [];
@@ -31,7 +31,7 @@ export function transcribe(format: OfficeFormat, bytes: Uint8Array): Transcript 
   return transcript;
 }
 
-function readWord(file: Package, name: string, root: Element): Transcript {
+function readWord(file: Package, name: string, root: Element): ExtractedText {
   const [numbering] = file.links(name, /\/numbering$/).values();
   const numbered = numbering ? numberedLists(file.part(numbering)) : new Set();
   const steps = new Map<string, number>();
@@ -98,7 +98,7 @@ function listed(root: Element, tag: string, links: Map<string | undefined, strin
   });
 }
 
-function readWorkbook(file: Package, name: string, root: Element): Transcript {
+function readWorkbook(file: Package, name: string, root: Element): ExtractedText {
   const [table] = file.links(name, /\/sharedStrings$/).values();
   const strings = table ? find(file.part(table), 'si').map(textOf) : [];
   let length = 0;
@@ -139,7 +139,7 @@ function cellValue(cell: Element, shared: (index: number) => string): string {
   return text.replaceAll(/_x([\da-f]{4})_/gi, (_, code) => String.fromCharCode(Number.parseInt(code, 16)));
 }
 
-function readSlides(file: Package, name: string, root: Element): Transcript {
+function readSlides(file: Package, name: string, root: Element): ExtractedText {
   const slides = listed(root, 'sldId', file.links(name, /\/slide$/));
   const lines = slides.flatMap(([, part], i) => [
     `## Slide ${i + 1}`,

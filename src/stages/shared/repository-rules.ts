@@ -1,7 +1,7 @@
 import type { StageContext } from '../../core/runner/stage.ts';
 import type { Errored } from '../../core/task/outcome.ts';
 import type { Kind } from '../../core/task/routes.ts';
-import { pinsOf } from '../../core/task/selectors.ts';
+import { pinsOf } from '../../core/task/state.ts';
 import type { TreeFiles } from '../../lib/files.ts';
 import { mapSource, parseMarkdown, sourceOf } from '../../lib/markdown.ts';
 
@@ -49,7 +49,7 @@ export function sectionsFor(text: string, kind: Kind | null): string {
 }
 
 /** A custom review with no rules would pass anything. */
-export async function lackOfReviewRules({ state, mirror }: StageContext, trusted: string): Promise<Errored | null> {
+export async function missingReviewRules({ state, mirror }: StageContext, trusted: string): Promise<Errored | null> {
   if (state.policy.reviewMode !== 'custom' || (await readStageRules(await mirror.trees.files(trusted), 'reviewer')))
     return null;
   const reason = '`review_mode` is `custom`, but the default branch has no `.github/agent/reviewer.md`.';

@@ -1,0 +1,200 @@
+import type { Change } from '../task/change.ts';
+import type { ReadBack } from '../task/document.ts';
+import type { Failure, Review } from '../task/evidence.ts';
+import type {
+  CodeResult,
+  CommitResult,
+  DeliveryResult,
+  DocumentResult,
+  Errored,
+  Merge,
+  Outputs,
+  Reproduction,
+  RuledOutputs,
+} from '../task/outcome.ts';
+import { type Check, type Stage, traitsOf } from '../task/routes.ts';
+import type { State } from '../task/state.ts';
+import { applyRuling, awaitSubtask, ruleByDefault } from './arbitration.ts';
+import { afterVision } from './attachments.ts';
+import { afterFailedAttempt, modelTier, PRIMARY_TRIES, triesAllowed } from './attempts.ts';
+import { codeFrom, fail, markDone, propose, undo, wait } from './transitions.ts';
+import { judge, plainVerdict, recordVerdict } from './verdicts.ts';
+
+/** A change is carried over to a moved head this often; after that the task waits. */
+const MAX_REBASES = 1;
+/** Likewise for a commit that is made again because the branch moved before it was pushed. */
+const MAX_LOST_RACES = 1;
+
+/** What follows from a stage that passed. */
+export function afterPass<S extends Stage>(state: State, stage: S, output: Outputs[S]): State {
+  const rules: { [K in Stage]?: (state: State, output: Outputs[K]) => State } = RULES;
+  return rules[stage]?.(state, output) ?? saveAsNote(state, stage, output);
+}
+
+function saveAsNote(state: State, stage: Stage, output: unknown): State {
+  return markDone({ ...state, notes: { ...state.notes, [stage]: output } }, stage);
+}
+
+const RULES: { [S in keyof RuledOutputs]: (state: State, output: RuledOutputs[S]) => State } = {
+  fetch: (state, pins) => {
+    const pinned = markDone({ ...state, pins, resetTree: pins.startTree, attemptBaseTree: pins.startTree }, 'fetch');
+    return state.kind === 'review' ? propose(pinned, bareChange(pins.startTree, '')) : pinned;
+  },
+  vision: afterVision,
+  triage: (state, triage) =>
+    triage.question
+      ? wait({ ...state, triage }, { cause: 'question', question: triage.question })
+      : markDone({ ...state, triage, kind: triage.kind }, 'triage'),
+  locate: (state, located) => markDone({ ...state, notes: { ...state.notes, located } }, 'locate'),
+  prepare: (state) => markDone(state, 'prepare'),
+  plan: (state, output) => saveAsNote(state, 'plan', output),
+  reproduce: afterReproduce,
+  merge: (state, merge) => {
+    const merged = markDone(carryOver(state, merge), 'merge');
+    if (merge.conflicts.length > 0) return merged;
+    // No model has a part in a clean merge, so no outsider's text can have shaped it.
+    const tree = state.policy.pushApproval === 'always' ? state.approved.tree : merge.tree;
+    return propose({ ...merged, approved: { ...state.approved, tree } }, bareChange(merge.tree, merge.title));
+  },
+  debug: (state, output) => saveAsNote(state, 'debug', output),
+  reflect: (state, reflection) => {
+    const attempts = state.attempts.map((attempt, i, all) =>
+      i === all.length - 1 ? { ...attempt, reflection } : attempt,
+    );
+    return markDone({ ...state, attempts }, 'reflect');
+  },
+  search: (state, output) => saveAsNote(state, 'search', output),
+  code: afterCode,
+  refactor: (state, change) =>
+    markDone({ ...propose(state, change), preRefactorCandidate: state.candidate }, 'refactor'),
+  guard: afterGuard,
+  verify: (state, evidence) => {
+    const candidate = state.candidate && { ...state.candidate, evidence };
+    return recordVerdict({ ...state, candidate, preRefactorCandidate: null }, 'verify', plainVerdict('passed', ''));
+  },
+  quality: afterReview('quality'),
+  reviewer: afterReview('reviewer'),
+  tester: afterReview('tester'),
+  security: afterReview('security'),
+  arbiter: applyRuling,
+  subtask: awaitSubtask,
+  answer: (state, answer) => markDone({ ...state, answer }, 'answer'),
+  document: written,
+  commit: afterCommit,
+  deliver: afterDeliver,
+};
+
+function bareChange(tree: string, title: string): Change {
+  return { tree, title, summary: '', declaredTests: [], replies: [] };
+}
+
+function afterReproduce(state: State, reproduction: Reproduction): State {
+  if (reproduction.status === 'red') {
+    const { tree, frozen } = reproduction;
+    return markDone({ ...state, frozen, unproven: null, resetTree: tree, attemptBaseTree: tree }, 'reproduce');
+  }
+  return state.policy.proofRequired
+    ? wait(state, { cause: 'untestable', reason: reproduction.reason })
+    : markDone({ ...state, unproven: reproduction.reason }, 'reproduce', reproduction.reason);
+}
+
+function afterCode(state: State, coding: CodeResult): State {
+  if (coding.status === 'done') return propose(state, coding.change);
+  return coding.status === 'test_is_wrong' && state.frozen
+    ? afterFailedAttempt(state, { type: 'dispute', reason: coding.reason })
+    : wait(state, { cause: 'blocked', reason: coding.reason });
+}
+
+function written(state: State, writing: DocumentResult): State {
+  if (writing.status === 'blocked') return wait(state, { cause: 'blocked', reason: writing.reason });
+  return propose(state, writing.change);
+}
+
+function afterGuard(state: State, readBack: ReadBack | null): State {
+  const candidate = state.candidate && readBack ? { ...state.candidate, readBack } : state.candidate;
+  const judged = recordVerdict({ ...state, candidate }, 'guard', plainVerdict('passed', ''));
+  return readBack?.isAlone
+    ? recordVerdict(judged, 'tester', plainVerdict('skipped', 'A document has no tests.'))
+    : judged;
+}
+
+function afterReview(check: Check): (state: State, review: Review) => State {
+  return (state, review) => recordVerdict(state, check, judge(check, review, state.policy.reviewMode));
+}
+
+function carryOver(state: State, { pins, tree, conflicts }: Merge): State {
+  return undo({ ...codeFrom(state, tree), pins, resetTree: tree, conflicts }, 'prepare');
+}
+
+function afterCommit(state: State, committing: CommitResult): State {
+  if (committing.status === 'committed') return markDone({ ...state, commit: committing.commit }, 'commit');
+  if (state.rebases >= MAX_REBASES) return wait(state, { cause: 'moved' });
+  const { merge } = committing;
+  const moved = { ...carryOver(state, merge), rebases: state.rebases + 1 };
+  const change = state.candidate?.change;
+  return change && merge.conflicts.length === 0 ? propose(moved, { ...change, tree: merge.tree }) : moved;
+}
+
+function afterDeliver(state: State, delivering: DeliveryResult): State {
+  if (delivering.status === 'delivered') return markDone({ ...state, delivery: delivering.delivery }, 'deliver');
+  const again = undo({ ...state, commit: null, lostRaces: state.lostRaces + 1 }, 'commit');
+  return state.lostRaces >= MAX_LOST_RACES ? wait(again, { cause: 'moved' }) : again;
+}
+
+/** A rate limit that outlasts this many waits needs a person. */
+const MAX_PAUSES = 20;
+
+/** A plan that a person must approve cannot be skipped. */
+function isOptional(state: State, stage: Stage): boolean {
+  return traitsOf(stage).optional === true && !(stage === 'plan' && state.policy.planApproval);
+}
+
+export function afterFailure(state: State, stage: Stage, failure: Failure): State {
+  if (isOptional(state, stage)) return markDone(state, stage, failure.summary);
+  if (stage === 'arbiter') return ruleByDefault(state, failure.summary);
+  if (stage === 'reproduce' && failure.type !== 'environment') return wait(state, { cause: 'not-reproduced', failure });
+  if (stage === 'code' || stage === 'document') return afterFailedAttempt(state, { type: 'failure', failure });
+  if (stage === 'guard' || stage === 'verify') return afterRejection(state, stage, failure);
+  return failure.type === 'environment'
+    ? wait(state, { cause: 'environment', failure })
+    : fail(state, { cause: 'refused', failure });
+}
+
+function afterRejection(state: State, check: 'guard' | 'verify', failure: Failure): State {
+  if (state.preRefactorCandidate) {
+    const restored = { ...state, candidate: state.preRefactorCandidate, preRefactorCandidate: null };
+    return markDone(restored, 'refactor', `The tidying was dropped. ${failure.summary}`);
+  }
+  // Nothing was learned about the change, so it gets no verdict and is verified again when the task resumes.
+  if (failure.type === 'environment') return afterFailedAttempt(state, { type: 'failure', failure });
+  const judged = recordVerdict(state, check, plainVerdict('failed', failure.summary, failure.detail));
+  return state.kind === 'review' ? judged : afterFailedAttempt(judged, { type: 'failure', failure });
+}
+
+export function afterSkip(state: State, stage: Stage, reason: string): State {
+  if (stage === 'quality') return recordVerdict(state, stage, plainVerdict('skipped', reason));
+  if (isOptional(state, stage)) return markDone(state, stage, reason);
+  // Skipping must never stand in for passing.
+  return afterError(state, stage, { status: 'errored', reason, retry: 'never' });
+}
+
+export function afterError(state: State, stage: Stage, { reason, retry }: Errored): State {
+  if (typeof retry === 'object') {
+    return state.pauses < MAX_PAUSES
+      ? wait({ ...state, pauses: state.pauses + 1 }, { cause: 'time', until: retry.at, reason })
+      : wait(state, { cause: 'errored', stage, reason: `${reason} Waiting ${MAX_PAUSES} times did not help.` });
+  }
+  if (retry === 'fallback') {
+    return state.policy.hasFallback && modelTier(state, stage) !== 'fallback'
+      ? { ...state, errors: { ...state.errors, [stage]: PRIMARY_TRIES } }
+      : wait(state, { cause: 'errored', stage, reason });
+  }
+  const errors = (state.errors[stage] ?? 0) + 1;
+  const counted = { ...state, errors: { ...state.errors, [stage]: errors } };
+  if (retry !== 'never' && errors < triesAllowed(state)) return counted;
+
+  const cleared = { ...state, errors: { ...state.errors, [stage]: 0 } };
+  if (isOptional(state, stage)) return markDone(cleared, stage, reason);
+  if (stage === 'arbiter') return ruleByDefault(cleared, reason);
+  return wait(counted, { cause: 'errored', stage, reason });
+}

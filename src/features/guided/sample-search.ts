@@ -1,0 +1,254 @@
+import { room, type Section } from '../../agent/sections.ts';
+import type { Definition } from '../../codemap/definition.ts';
+import type { StageContext } from '../../core/runner/stage.ts';
+import type { FrozenTests } from '../../core/task/evidence.ts';
+import { type Outcome, passed } from '../../core/task/outcome.ts';
+import { keptChange, pinsOf, startingTree } from '../../core/task/state.ts';
+import type { Project } from '../../languages/project.ts';
+import { findViolations } from '../../stages/guard/rules.ts';
+import { ALL_RULES } from '../../stages/guard/stage.ts';
+import { baselineOf, runnable } from '../../stages/shared/base-run.ts';
+import { describeFrozen, lastFailure, request, withoutLibraryFrames } from '../../stages/shared/sections.ts';
+import { compare } from '../../stages/shared/test-results.ts';
+import { ruleViolation, type TestProblem } from '../../stages/verify/problems.ts';
+import { stillRed } from '../../stages/verify/proof.ts';
+import { regression, type Suite } from '../../stages/verify/suite.ts';
+import { importsOf } from './imports.ts';
+import { replace } from './replacement.ts';
+import { fenced, type Prompt, type SampleReply, sample } from './sample.ts';
+import { linesIn } from './source-file.ts';
+import { fitsWindow, type Suspect, suspectsNamedIn } from './suspects.ts';
+
+/** For one attempt. */
+const MAX_SAMPLES = 9;
+const MAX_SAMPLES_EACH = 3;
+const MAX_FUNCTIONS = 5;
+/** A sample that hangs costs a command's whole time limit. */
+const MAX_TIMEOUTS = 2;
+const NAMED_OTHERS = 6;
+const NEARBY_FILES = 3;
+const USED_SHARE = 0.12;
+const MAX_USED_CHARACTERS = 8_000;
+/** With the parenthesis that makes it a call. */
+const WORD = /[\p{L}\p{N}_$#]+\(?/gu;
+
+export interface Rewrite {
+  readonly tree: string;
+  readonly suspect: Suspect;
+  /** What the model said of the cause. */
+  readonly remark: string;
+}
+
+export interface SearchResult {
+  /** It passes the frozen tests, and the nearby ones too if any sample does. */
+  winner: Rewrite | null;
+  samples: number;
+  readonly tried: string[];
+  readonly tooLong: string[];
+  /** Of the samples that were run and lost. */
+  readonly faults: TestProblem[];
+  /** The model's reason for holding that a frozen test is wrong. */
+  dispute: string | null;
+}
+
+/** What a sample leaves to do: nothing, another function, or this one again with word of what went wrong. */
+type Next = { readonly to: 'stop' | 'move-on' } | { readonly to: 'retry'; readonly miss: string };
+
+/** Draws samples for one suspect after another, until one of them wins or the attempt's samples are spent. */
+export class SampleSearch {
+  readonly #context: StageContext;
+  readonly #project: Project;
+  readonly #frozen: FrozenTests;
+  readonly #queue: Suspect[];
+  readonly #seen: Set<string | undefined>;
+  readonly #standings: SearchResult = { winner: null, samples: 0, tried: [], tooLong: [], faults: [], dispute: null };
+
+  constructor(context: StageContext, project: Project, frozen: FrozenTests, suspects: readonly Suspect[]) {
+    const { state } = context;
+    this.#context = context;
+    this.#project = project;
+    this.#frozen = frozen;
+    this.#queue = [...suspects];
+    this.#seen = new Set([startingTree(state), ...state.attempts.map(({ candidate }) => candidate?.change.tree)]);
+  }
+
+  async run(): Promise<Outcome<SearchResult>> {
+    const standings = this.#standings;
+    const met = new Set<string>();
+    for (let suspect = this.#queue.shift(); suspect && !this.#isSpent(); suspect = this.#queue.shift()) {
+      const place = `${suspect.file.path}:${suspect.definition.line}`;
+      if (met.has(place)) continue;
+      met.add(place);
+      if (!fitsWindow(this.#context, suspect)) {
+        standings.tooLong.push(suspect.label);
+        continue;
+      }
+      standings.tried.push(suspect.label);
+      const outcome = await this.#question(suspect);
+      if (outcome.status !== 'passed') return outcome;
+      if (outcome.output === 'stop' || standings.tried.length === MAX_FUNCTIONS) break;
+    }
+    return passed(standings);
+  }
+
+  #isSpent(): boolean {
+    const { samples, faults } = this.#standings;
+    return samples >= MAX_SAMPLES || faults.filter(({ type }) => type === 'timeout').length >= MAX_TIMEOUTS;
+  }
+
+  async #question(suspect: Suspect): Promise<Outcome<'stop' | 'move-on'>> {
+    const context = this.#context;
+    const others = this.#queue.filter(({ label }) => label !== suspect.label).slice(0, NAMED_OTHERS);
+    let miss: string | null = null;
+    for (let drawn = 0; drawn < MAX_SAMPLES_EACH && !this.#isSpent(); drawn++) {
+      const outcome = await sample(context, await codePrompt(context, this.#frozen, suspect, { others, miss }));
+      if (outcome.status !== 'passed') return outcome;
+      this.#standings.samples++;
+      const reply = outcome.output;
+      const next: Next =
+        reply.type === 'code'
+          ? await this.#judge(suspect, reply.blocks, reply.remark)
+          : await this.#heed(reply.type, reply.remark);
+      const result = next.to === 'retry' ? next.miss : next.to === 'stop' ? 'The tests pass.' : reply.remark;
+      context.onStep({ tool: 'sample', args: { name: suspect.label, reply }, result });
+      if (next.to !== 'retry') return passed(next.to);
+      miss = next.miss;
+    }
+    return passed('move-on');
+  }
+
+  async #heed(objection: Exclude<SampleReply['type'], 'code'>, remark: string): Promise<Next> {
+    if (objection === 'wrong-test') this.#standings.dispute ??= remark;
+    else this.#queue.unshift(...(await suspectsNamedIn(this.#context, this.#project, remark)));
+    return { to: 'move-on' };
+  }
+
+  /** The last block that will do is taken, since an answer may quote the old code before it gives the new. */
+  async #judge(suspect: Suspect, blocks: readonly string[], remark: string): Promise<Next> {
+    let miss = 'It held no complete code.';
+    for (const block of blocks.toReversed()) {
+      const placed = await replace(this.#context.mirror.trees, suspect, block);
+      if ('tree' in placed && !this.#seen.has(placed.tree)) return this.#try({ tree: placed.tree, suspect, remark });
+      miss = 'problem' in placed ? placed.problem : 'It changed nothing, or had been tried before. Try something else.';
+    }
+    return { to: 'retry', miss };
+  }
+
+  async #try(entry: Rewrite): Promise<Next> {
+    const { mirror, state } = this.#context;
+    const { tree, suspect } = entry;
+    this.#seen.add(tree);
+    const trial = await tryReplacement(this.#context, this.#project, this.#frozen, { tree, path: suspect.file.path });
+    if (trial.status === 'green') {
+      this.#standings.winner = entry;
+      return { to: 'stop' };
+    }
+    // On top of a kept change, any harmless edit passes the frozen tests.
+    if (trial.status === 'regressed' && state.attemptBaseTree === state.resetTree) this.#standings.winner ??= entry;
+    this.#standings.faults.push(trial.fault);
+    const diff = (await mirror.trees.diff(startingTree(state), tree)).split('\n');
+    const edits = diff.slice(diff.findIndex((line) => line.startsWith('@@'))).filter((line) => /^[+-]/.test(line));
+    const { summary, detail } = trial.fault;
+    return {
+      to: 'retry',
+      miss: `It made this change:\n${edits.join('\n')}\n\n${summary}\n${withoutLibraryFrames(detail)}`,
+    };
+  }
+}
+
+export type SampleResult =
+  | { readonly status: 'green' }
+  /** The frozen tests pass, and others no longer do. */
+  | { readonly status: 'regressed'; readonly fault: TestProblem }
+  | { readonly status: 'red'; readonly fault: TestProblem };
+
+/** Runs the frozen tests and those near `path` on a sample. It only picks a winner, and is no evidence. */
+export async function tryReplacement(
+  context: StageContext,
+  project: Project,
+  frozen: FrozenTests,
+  { tree, path }: { readonly tree: string; readonly path: string },
+): Promise<SampleResult> {
+  const { checkouts, state } = context;
+  const declaredTests = keptChange(state)?.declaredTests ?? [];
+  const [objection] = await findViolations(context, { tree, declaredTests }, ALL_RULES);
+  if (objection) return { status: 'red', fault: ruleViolation(objection) };
+
+  const own = frozen.level === 'test' ? runnable(project, frozen.files) : [];
+  const files = own.length > 0 ? [...new Set([...own, ...(await nearby(context, project, path))])] : undefined;
+  const whole = await checkouts.baseline(pinsOf(state).base);
+  const baseline = whole.exitCode === null && files ? await baselineOf(context, files) : whole;
+  // A fresh checkout each time: a cache that goes by size and time would take one sample for the last.
+  await using checkout = await checkouts.installed(tree);
+  const run = await project.runTests(checkout.sandbox, files);
+  if (run.incomplete !== null && run.exitCode !== null) return { status: 'red', fault: ruleViolation(run.incomplete) };
+  const suite: Suite = { ...compare(baseline, run), gone: [], run, baseline, extent: 'affected', files };
+
+  const red = stillRed(frozen, suite);
+  if (red) return { status: 'red', fault: red };
+  const fault = await regression(context, suite, []);
+  return fault ? { status: 'regressed', fault } : { status: 'green' };
+}
+
+/** The test files closest to the source file and the issue, and to whatever an earlier attempt broke. */
+async function nearby(context: StageContext, project: Project, path: string): Promise<string[]> {
+  const { task, state, mirror } = context;
+  const { startTree } = pinsOf(state);
+  const paths = (await mirror.trees.files(startTree)).entries.map((entry) => entry.path);
+  const among = paths.filter((each) => project.isRunnableTest(each));
+  const { title, body } = task.brief;
+  const map = await context.codeMap(startTree);
+  const ranked = await map.nearestTests({ title, body, among, near: [path], limit: NEARBY_FILES });
+  const failures = state.attempts.map(({ cause }) => (cause.type === 'failure' ? cause.failure.detail : ''));
+  const broken = among.filter((each) => failures.some((detail) => detail.includes(each)));
+  return [...ranked.map((test) => test.path), ...broken.slice(0, NEARBY_FILES)];
+}
+
+/** `miss` says what became of the last sample for this function. What changes least comes first, for prompt caches. */
+export async function codePrompt(
+  context: StageContext,
+  frozen: FrozenTests,
+  suspect: Suspect,
+  { others, miss }: { readonly others: readonly Suspect[]; readonly miss: string | null },
+): Promise<Prompt> {
+  const { task, state } = context;
+  const { file, definition, label } = suspect;
+  const sections: Section[] = [
+    ...request(task),
+    { tag: 'failing_test', text: describeFrozen(frozen), share: 0.15 },
+    ...lastFailure(state),
+    { tag: 'plan', text: state.notes.plan?.approach, share: 0.05 },
+    { tag: 'other_likely_functions', text: others.map((other) => other.label).join('\n'), share: 0.03 },
+    { tag: 'used_by_the_function', text: await usedBy(context, suspect), share: USED_SHARE },
+    { tag: 'your_last_answer_failed', text: miss, share: 0.12 },
+  ];
+  const code = fenced(linesIn(file.text, definition).join('\n'));
+  return {
+    page: new URL('code.md', import.meta.url),
+    sections,
+    subject: { tag: 'function_to_replace', text: `${label}\n${code}` },
+    isFirst: miss === null && state.attempts.length === 0,
+  };
+}
+
+/** The file's imports, and its definitions that the function names: whole while they fit, and then by their heading. */
+async function usedBy({ model }: StageContext, { file, definition, neighbours }: Suspect): Promise<string> {
+  const words = new Set(linesIn(file.text, definition).join('\n').match(WORD));
+  const isUsed = ({ name, kind }: Definition): boolean =>
+    words.has(`${name}(`) || (kind !== 'function' && words.has(name));
+  const isApart = ({ from, to }: Definition): boolean => to < definition.from || from > definition.to;
+  const used = neighbours
+    .filter((each) => each.kind !== 'block' && isUsed(each) && isApart(each))
+    .sort((a, b) => a.to - a.line - (b.to - b.line));
+  const parts = [(await importsOf(file.path, file.text)).join('\n')];
+  let left = Math.min(MAX_USED_CHARACTERS, room(model, USED_SHARE)) - (parts[0]?.length ?? 0);
+  for (const { line, to } of used) {
+    if (left <= 0) break;
+    const lines = linesIn(file.text, { from: line, to });
+    const whole = lines.join('\n');
+    const shown = whole.length <= left ? whole : `${lines[0]} …`;
+    parts.push(shown);
+    left -= shown.length + 2;
+  }
+  return parts.join('\n\n');
+}

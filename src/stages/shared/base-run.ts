@@ -1,0 +1,147 @@
+import type { StageContext } from '../../core/runner/stage.ts';
+import type { FrozenTests } from '../../core/task/evidence.ts';
+import { pinsOf } from '../../core/task/state.ts';
+import type { FailureType, TestFailure, TestResult, TestRun } from '../../core/task/test-run.ts';
+import type { Project } from '../../languages/project.ts';
+import { type FileChange, linesOf } from '../../workspace/trees.ts';
+import { splitTests } from './test-hunks.ts';
+import { absentFrom, compare, reconcile } from './test-results.ts';
+
+/** A test that does not parse, hangs or trips over its environment shows nothing about the code. */
+const RED_TYPES: readonly FailureType[] = ['assertion', 'runtime', 'import'];
+
+export type BaseRunResult =
+  | {
+      readonly status: 'red';
+      readonly frozen: FrozenTests;
+      /** The test files that are red because they do not load. Null where the runner does not say which. */
+      readonly unloaded: readonly (string | null)[];
+      /** The ids of the tests that were reported, whatever their result. */
+      readonly ran: readonly string[];
+      /** Tests of the changed files that passed before, and no longer run. */
+      readonly gone: readonly TestResult[];
+    }
+  | { readonly status: 'green' | 'unusable'; readonly reason: string; readonly output: string };
+
+/** The files in whose tests a tree differs from the base commit, each with its test hunks alone. */
+export async function testChanges(
+  { mirror, state }: StageContext,
+  project: Project,
+  tree: string,
+): Promise<FileChange[]> {
+  return (await splitTests(mirror.trees, project, pinsOf(state).base, tree)).tests;
+}
+
+export function runnable(project: Project, changes: readonly { path: string; after?: unknown }[]): string[] {
+  const present = changes.filter(({ after }) => after !== null).map(({ path }) => path);
+  return present.filter((path) => project.isRunnableTest(path) || project.inlineTests?.mayBeIn(path));
+}
+
+/** Runs a tree's changed tests on the base commit, in a fresh checkout, and says whether they are red there. */
+export async function tryOnBase(context: StageContext, changes: readonly FileChange[]): Promise<BaseRunResult> {
+  const { mirror, checkouts, state } = context;
+  const { base } = pinsOf(state);
+  const project = await checkouts.project(base);
+  const whole = await checkouts.baseline(base);
+  const own = whole.level === 'test' ? runnable(project, changes) : [];
+  const files = own.length > 0 ? own : undefined;
+  const cached = whole.exitCode === null && files ? await baselineOf(context, files) : whole;
+
+  const tree = await mirror.trees.graft(base, changes);
+  await using checkout = await checkouts.installed(tree);
+  const run = await project.runTests(checkout.sandbox, files);
+  const isChanged = ({ file }: TestResult): boolean => changes.some(({ path }) => path === file);
+  // A test that seems to be gone may only have another name on each run.
+  const hasUnknownNames = run.tests.length > 0 && absentFrom(cached.tests.filter(isChanged), run.tests).length > 0;
+  const baseline = hasUnknownNames ? reconcile(cached, await baselineOf(context, files, { rerun: true }), run) : cached;
+  const reading = run.level === 'suite' ? readSuite(run, baseline) : readTests(run, baseline);
+  if (reading.status !== 'red') return { ...reading, output: run.output };
+  const frozen = await Promise.all(changes.map((change) => freeze(context, tree, change)));
+  const { unloaded, gone } = compare(baseline, run);
+  // One file that does not compile keeps the other files of its package from running too.
+  const isSilenced = ({ file }: TestResult): boolean =>
+    run.loadFailures.length > 0 && !run.tests.some((test) => test.file === file);
+  return {
+    status: 'red',
+    ran: run.tests.map(({ id }) => id),
+    unloaded: unloaded.map(({ file }) => file),
+    gone: gone.filter((test) => isChanged(test) && !isSilenced(test)),
+    frozen: { base, level: run.level, tests: reading.tests, files: frozen.flat(), output: reading.output },
+  };
+}
+
+/** The baseline of the whole suite, or of those among the files that the base commit has. */
+export async function baselineOf(
+  { mirror, checkouts, state }: StageContext,
+  files: readonly string[] | undefined,
+  options?: { readonly rerun: boolean },
+): Promise<TestRun> {
+  const { base } = pinsOf(state);
+  if (!files) return checkouts.baseline(base, files, options);
+  const { entries } = await mirror.trees.files(base);
+  const present = files.filter((path) => entries.some((entry) => entry.path === path));
+  if (present.length > 0) return checkouts.baseline(base, present, options);
+  return {
+    command: '',
+    level: 'test',
+    exitCode: 0,
+    tests: [],
+    loadFailures: [],
+    failureType: null,
+    incomplete: null,
+    output: '',
+  };
+}
+
+type RunClassification =
+  | { readonly status: 'red'; readonly tests: FrozenTests['tests']; readonly output: string }
+  | { readonly status: 'green' | 'unusable'; readonly reason: string };
+
+function readSuite(run: TestRun, baseline: TestRun): RunClassification {
+  if (run.exitCode === 0) return { status: 'green', reason: 'The test command still exits with 0.' };
+  if (baseline.exitCode !== 0)
+    return unusable('The test command gives only an exit code, and fails without the new tests too.');
+  if (run.exitCode === null) return unusable('The test command ran out of time.');
+  const isRed = run.failureType === null || RED_TYPES.includes(run.failureType);
+  return isRed
+    ? { status: 'red', tests: [], output: run.output }
+    : unusable(`The tests broke (${run.failureType}) before they showed anything.`);
+}
+
+function readTests(run: TestRun, baseline: TestRun): RunClassification {
+  if (run.exitCode === null) return unusable('The tests ran out of time.');
+  const { broken: newlyFailing, unloaded, passed, added } = compare(baseline, run);
+  const failing = newlyFailing.flatMap(({ id, name, failure }) => (failure ? [{ id, name, ...failure }] : []));
+
+  const broken: TestFailure | undefined = [...unloaded, ...failing].find(({ type }) => !RED_TYPES.includes(type));
+  if (broken)
+    return unusable(`A test broke (${broken.type}) in place of failing on the reported behaviour:\n${broken.message}`);
+  if (failing.length + unloaded.length > 0) {
+    const tests = failing.map(({ id, name, message }) => ({ id, name, message }));
+    return { status: 'red', tests, output: unloaded.map(({ message }) => message).join('\n') };
+  }
+  if (run.incomplete) return unusable(`The results are incomplete. ${run.incomplete}`);
+  const skipsNew = run.tests.some(
+    ({ id, status }) => status === 'skipped' && !baseline.tests.some((old) => old.id === id),
+  );
+  return added.length > 0 || (passed.length > 0 && !skipsNew)
+    ? { status: 'green', reason: 'No new test fails.' }
+    : unusable('No new test ran. Is it skipped, or in a file that the runner does not pick up?');
+}
+
+function unusable(reason: string): RunClassification {
+  return { status: 'unusable', reason };
+}
+
+async function freeze(
+  { mirror, state }: StageContext,
+  tree: string,
+  { path, after }: FileChange,
+): Promise<FrozenTests['files']> {
+  if (!after) return [];
+  const lines = linesOf(await mirror.trees.content(after));
+  const hunks = (await mirror.trees.hunks(pinsOf(state).base, tree, path))
+    .filter((hunk) => hunk.after.count > 0)
+    .map(({ after: { start, count } }) => Buffer.concat(lines.slice(start, start + count)).toString());
+  return [{ path, blob: after.blob, hunks }];
+}
