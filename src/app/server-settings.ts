@@ -16,7 +16,7 @@ export interface AppSettings extends ServerSettings {
   readonly catalog: ModelCatalog;
 }
 
-/** Reads the environment and `.env` as they stand now. */
+/** Reads the environment and `.env` afresh. */
 export function readServerSettings(): ServerSettings {
   const variables = serverVariables(process.env, process.cwd());
   const environment = readEnvironment(variables);
@@ -28,7 +28,7 @@ export function hasApp(settings: ServerSettings): settings is AppSettings {
   return settings.environment.app !== null && settings.catalog !== null;
 }
 
-/** For a process that is only a part of the whole. */
+/** Returns the database URL for a process that runs beside others, such as a worker. */
 export function sharedDatabase({ databaseUrl }: Environment, command: string): string {
   if (databaseUrl) return databaseUrl;
   throw new UsageError(

@@ -1,38 +1,37 @@
 import { z } from 'zod';
 import { MODEL_STAGES } from '../core/task/routes.ts';
-import { type Settings, settingsSchema } from '../core/task/settings.ts';
-import { type Ceilings, clampLimits } from './ceilings.ts';
-import { isMapping } from './schema-shape.ts';
-import { settingFaults } from './setting-faults.ts';
-import { parseYamlLayer, type YamlFault } from './yaml.ts';
+import { type Limits, type Settings, settingsSchema } from '../core/task/settings.ts';
+import { checkSettings } from './agent-file-checks.ts';
+import { isMapping } from './json-schema.ts';
+import { parseYamlLayer, type YamlError } from './yaml.ts';
 
 /** In order of preference: only the first that exists is read. */
 export const AGENT_FILE_PATHS = ['.github/agent.yml', '.github/agent.yaml'] as const;
 
 export interface AgentFile {
-  /** How a fault names the file. */
+  /** The name by which an error refers to the file. */
   readonly name: string;
   readonly text: string;
 }
 
 export interface OperatorRules {
-  readonly ceilings: Ceilings;
+  readonly ceilings: Limits;
   readonly modelNames: readonly string[];
 }
 
-export interface SettingsFault extends YamlFault {
+export interface SettingsError extends YamlError {
   readonly file: string;
 }
 
-export type SettingsResult = { ok: true; settings: Settings } | { ok: false; faults: SettingsFault[] };
+export type SettingsResult = { ok: true; settings: Settings } | { ok: false; faults: SettingsError[] };
 
 /**
- * Merges later files over earlier ones: maps key by key, anything else whole. Protected paths add up instead, so that
- * a repository cannot drop its owner's. Each file must be sound by itself.
+ * Merges later files over earlier ones: maps key by key, other values whole. Protected paths are combined instead, so
+ * that a repository cannot drop its owner's. Each file must also be valid on its own.
  */
 export function resolveSettings(files: readonly AgentFile[], operator: OperatorRules): SettingsResult {
   const schema = fileSchema(operator.modelNames);
-  const faults: SettingsFault[] = [];
+  const faults: SettingsError[] = [];
   const protectedPaths: string[] = [];
   let merged: unknown = {};
 
@@ -42,20 +41,20 @@ export function resolveSettings(files: readonly AgentFile[], operator: OperatorR
       merged = merge(merged, layer.value.written);
       protectedPaths.push(...layer.value.parsed.protected_paths);
     } else {
-      faults.push(...layer.faults.map((fault) => ({ file: name, ...fault })));
+      faults.push(...layer.faults.map((error) => ({ file: name, ...error })));
     }
   }
   if (faults.length > 0) return { ok: false, faults };
 
   const whole = settingsSchema.safeParse(merged);
-  if (!whole.success) return refuseTogether(files, whole.error);
+  if (!whole.success) return mergedErrors(files, whole.error);
   const limits = clampLimits(whole.data.limits, operator.ceilings);
-  // A task stores these and parses them again, so the sum must fit the schema too.
+  // A task stores these and parses them again, so the combined list must fit the schema too.
   const settings = settingsSchema.safeParse({ ...whole.data, limits, protected_paths: [...new Set(protectedPaths)] });
-  return settings.success ? { ok: true, settings: settings.data } : refuseTogether(files, settings.error);
+  return settings.success ? { ok: true, settings: settings.data } : mergedErrors(files, settings.error);
 }
 
-function refuseTogether(files: readonly AgentFile[], error: z.ZodError): SettingsResult {
+function mergedErrors(files: readonly AgentFile[], error: z.ZodError): SettingsResult {
   const file = files.map(({ name }) => name).join(' with ');
   const faults = error.issues.map(({ path, message }) => ({ file, key: path.join('.'), line: null, message }));
   return { ok: false, faults };
@@ -73,7 +72,7 @@ function fileSchema(modelNames: readonly string[]): z.ZodType<Pick<Settings, 'pr
     })
     .superRefine(
       (settings, context) => {
-        for (const fault of settingFaults(settings)) context.addIssue({ code: 'custom', ...fault });
+        for (const issue of checkSettings(settings)) context.addIssue({ code: 'custom', ...issue });
       },
       { when: ({ issues }) => issues.length === 0 },
     );
@@ -84,4 +83,15 @@ function merge(under: unknown, over: unknown): unknown {
   const entries = new Map(Object.entries(under));
   for (const [key, value] of Object.entries(over)) entries.set(key, merge(entries.get(key), value));
   return Object.fromEntries(entries);
+}
+
+export type { SettingsError as SettingsFault }; // TEMPORARY
+
+function clampLimits(limits: Limits, ceilings: Limits): Limits {
+  const clamped = { ...limits };
+  for (const key of Object.keys(ceilings) as (keyof Limits)[]) {
+    const ceiling = ceilings[key];
+    if (ceiling !== null) clamped[key] = Math.min(limits[key] ?? ceiling, ceiling);
+  }
+  return clamped;
 }

@@ -2,6 +2,7 @@ import { createPrivateKey } from 'node:crypto';
 import { resolve } from 'node:path';
 import { UsageError } from '../lib/usage-error.ts';
 import { readTextFile } from './text-file.ts';
+import type { ParsedVariables } from './variables.ts';
 
 export interface AppCredentials {
   readonly id: number;
@@ -12,15 +13,8 @@ export interface AppCredentials {
   readonly webhookSecret: string;
 }
 
-interface AppVariables {
-  readonly APP_ID?: number | undefined;
-  readonly PRIVATE_KEY?: string | undefined;
-  readonly PRIVATE_KEY_PATH?: string | undefined;
-  readonly WEBHOOK_SECRET?: string | undefined;
-}
-
 /** Null when none of the App's variables is set. As in Probot, PRIVATE_KEY wins over PRIVATE_KEY_PATH. */
-export function readAppCredentials(variables: AppVariables): AppCredentials | null {
+export function readAppCredentials(variables: ParsedVariables): AppCredentials | null {
   const { APP_ID: id, PRIVATE_KEY: inline, WEBHOOK_SECRET: webhookSecret } = variables;
   const key = inline ?? variables.PRIVATE_KEY_PATH;
   if (id === undefined && key === undefined && webhookSecret === undefined) return null;
@@ -43,7 +37,7 @@ export function readAppCredentials(variables: AppVariables): AppCredentials | nu
   return { id, privateKey: parseKey(text, 'PRIVATE_KEY_PATH'), privateKeyPath, webhookSecret };
 }
 
-/** Takes PEM with real line breaks, with `\n` escapes or with spaces for them, or the base64 of any of those. */
+/** Accepts PEM with real line breaks, with `\n` escapes or with spaces for them, or the base64 of any of those. */
 function parseKey(given: string, variable: string): string {
   const text = given.includes('-----') ? given : Buffer.from(given, 'base64').toString();
   const [, header, body = ''] = text.replace(/\\[nr]/g, '\n').split('-----');
@@ -54,5 +48,5 @@ function parseKey(given: string, variable: string): string {
   } catch {
     // OpenSSL's reasons mean nothing to an operator.
   }
-  throw new UsageError(`${variable} does not hold an RSA private key. Give the whole .pem file that GitHub generated.`);
+  throw new UsageError(`${variable} does not hold an RSA private key. Use the whole .pem file that GitHub generated.`);
 }

@@ -2,22 +2,21 @@ import { randomUUID } from 'node:crypto';
 import { mkdir, open, realpath, rename, rm, writeFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { dirname, isAbsolute, join, resolve } from 'node:path';
+import { distance } from 'fastest-levenshtein';
 import { UsageError } from '../lib/usage-error.ts';
 import { type EnvEntry, formatVariable, parseEnvText } from './env-syntax.ts';
-import { setVariables, type Variables } from './environment.ts';
-import { OPENAI_URL } from './model-endpoints.ts';
 import { readTextFile } from './text-file.ts';
-import { checkNames, checkValues, PATH_VARIABLES } from './variable-faults.ts';
+import { nonEmptyVariables, OPENAI_URL, VARIABLE_NAMES, type Variables } from './variables.ts';
 
 type Layer = Record<string, string>;
 
-/** Each key is for the address that is set in the same place, or else for the usual one. */
+/** Each key belongs to the URL that is set in the same place, or else to the default URL. */
 const CREDENTIALS = [
-  { key: 'OPENAI_API_KEY', url: 'OPENAI_BASE_URL', usualUrl: OPENAI_URL },
-  { key: 'SONAR_TOKEN', url: 'SONAR_HOST_URL', usualUrl: 'https://sonarcloud.io' },
+  { key: 'OPENAI_API_KEY', url: 'OPENAI_BASE_URL', defaultUrl: OPENAI_URL },
+  { key: 'SONAR_TOKEN', url: 'SONAR_HOST_URL', defaultUrl: 'https://sonarcloud.io' },
 ];
 
-/** In the shell of someone who works on another project, these names are that project's. */
+/** Local commands ignore these, since in a developer's shell they belong to the project being worked on. */
 const SERVER_ONLY = [
   'DATABASE_URL',
   'PGPASSWORD',
@@ -32,6 +31,14 @@ const SERVER_ONLY = [
   'PORT',
 ];
 
+/** These may be relative, or start with `~`. */
+const PATH_VARIABLES = ['AGENT_DATA_DIR', 'AGENT_MODELS_FILE', 'PRIVATE_KEY_PATH'];
+const ABSOLUTE_PATH_VARIABLES = ['AGENT_CONTAINER_SOCKET', 'AGENT_CODER_PATHS'];
+const MAX_TYPING_ERRORS = 2;
+/** A secret may contain a `$` by chance, so only what is plainly shell syntax counts. */
+const UNEXPANDED = /\$\{\w+[}:-]|^\$\(.*\)$|^\$[A-Z_]+$|^`?openssl rand /;
+const UNEXPANDED_IN_PATH = /\$[{(A-Za-z_]|%\w+%/;
+
 export function serverEnvPath(cwd: string): string {
   return resolve(cwd, '.env');
 }
@@ -41,15 +48,19 @@ export function localEnvPath(processEnv: Variables): string {
 }
 
 /**
- * For `serve` and `worker`: the environment, then `.env`. The OPENAI_ variables of a shell are often there for other
- * programs, so an endpoint and a model in `.env`, as set-up writes them, give way only to an environment that names a
- * model too.
+ * For `serve` and `worker`: the environment, then `.env`. A shell often has OPENAI_ and GITHUB_CLIENT_ variables for
+ * other programs. So the endpoint that set-up saved wins unless the environment names a model too, and the OAuth client
+ * that it saved wins over another one unless the environment names an App too.
  */
 export function serverVariables(processEnv: Variables, cwd: string): Record<string, string> {
   const [shell, file] = readLayers(processEnv, cwd, serverEnvPath(cwd));
   const keepsEndpoint = file.OPENAI_BASE_URL && file.AGENT_MODEL && !shell.AGENT_MODEL;
-  const endpoint = Object.entries(file).filter(([name]) => keepsEndpoint && name.startsWith('OPENAI_'));
-  return { AGENT_DATA_DIR: resolve(cwd, 'data'), ...merge([Object.fromEntries(endpoint), shell, file]) };
+  const isOtherClient = shell.GITHUB_CLIENT_ID && shell.GITHUB_CLIENT_ID !== file.GITHUB_CLIENT_ID;
+  const keepsClient = file.APP_ID && !shell.APP_ID && isOtherClient;
+  const kept = Object.entries(file).filter(
+    ([name]) => (keepsEndpoint && name.startsWith('OPENAI_')) || (keepsClient && name.startsWith('GITHUB_CLIENT_')),
+  );
+  return { AGENT_DATA_DIR: resolve(cwd, 'data'), ...merge([Object.fromEntries(kept), shell, file]) };
 }
 
 /** For the local commands: the environment, then the user's file. Their data folder is never a server's. */
@@ -78,23 +89,23 @@ export async function saveVariables(path: string, variables: Readonly<Record<str
 }
 
 async function replaceFile(path: string, text: string): Promise<void> {
-  const draft = `${path}.${randomUUID()}`;
+  const temporary = `${path}.${randomUUID()}`;
   await mkdir(dirname(path), { recursive: true, mode: 0o700 });
   try {
-    await writeFile(draft, text, { mode: 0o600, flag: 'wx', flush: true });
-    await rename(draft, path);
+    await writeFile(temporary, text, { mode: 0o600, flag: 'wx', flush: true });
+    await rename(temporary, path);
     // The rename is on disk only once its folder is synced.
     await using folder = await open(dirname(path));
     await folder.sync();
   } finally {
-    await rm(draft, { force: true });
+    await rm(temporary, { force: true });
   }
 }
 
-/** The variables of the environment, and those of the file. */
+/** Returns the variables of the environment, and those of the file. */
 function readLayers(processEnv: Variables, cwd: string, file: string, ignored: string[] = []): [Layer, Layer] {
   const pairs = readEntries(file).flatMap(({ variable }) => (variable ? [[variable.name, variable.value]] : []));
-  const [shell, saved] = [setVariables(processEnv), setVariables(Object.fromEntries(pairs))];
+  const [shell, saved] = [nonEmptyVariables(processEnv), nonEmptyVariables(Object.fromEntries(pairs))];
   for (const layer of [shell, saved]) for (const name of ignored) delete layer[name];
   checkNames(Object.keys(saved), file);
   checkValues({ ...saved, ...shell });
@@ -102,11 +113,11 @@ function readLayers(processEnv: Variables, cwd: string, file: string, ignored: s
   return [withAbsolutePaths(shell, cwd, home), withAbsolutePaths(saved, dirname(file), home)];
 }
 
-/** An earlier layer outranks a later one, but a key is taken only from a layer that means the address in force. */
+/** An earlier layer overrides a later one, but a key comes only from a layer whose URL is the one in use. */
 function merge(layers: readonly Layer[]): Layer {
   const merged: Layer = Object.assign({}, ...layers.toReversed());
-  for (const { key, url, usualUrl } of CREDENTIALS) {
-    const address = (layer: Layer): string => (layer[url] ?? usualUrl).replace(/\/$/, '');
+  for (const { key, url, defaultUrl } of CREDENTIALS) {
+    const address = (layer: Layer): string => (layer[url] ?? defaultUrl).replace(/\/$/, '');
     const value = layers.find((layer) => layer[key] && address(layer) === address(merged))?.[key];
     if (value) merged[key] = value;
     else delete merged[key];
@@ -125,7 +136,7 @@ function withAbsolutePaths(variables: Record<string, string>, base: string, home
   );
 }
 
-/** The XDG specification has a relative path ignored. */
+/** Follows the XDG specification, which says to ignore a relative path. `env-paths` would use ~/Library on macOS. */
 function userFolder(processEnv: Variables, variable: string, fallback: string): string {
   const given = processEnv[variable] ?? '';
   return join(isAbsolute(given) ? given : join(homeFolder(processEnv), fallback), 'redgreen');
@@ -133,4 +144,34 @@ function userFolder(processEnv: Variables, variable: string, fallback: string): 
 
 function homeFolder(processEnv: Variables): string {
   return processEnv.HOME || homedir();
+}
+
+/** Throws a UsageError for a value with shell syntax that no shell has expanded. */
+function checkValues(variables: Readonly<Record<string, string>>): void {
+  for (const [name, value] of Object.entries(variables)) {
+    const error = (VARIABLE_NAMES.includes(name) || name.startsWith('AGENT_MODEL_')) && findValueError(name, value);
+    if (error) throw new UsageError(`${name} ${error}`);
+  }
+}
+
+/** Throws a UsageError for a misspelt name, which would silently leave a limit unset. */
+function checkNames(names: readonly string[], file: string): void {
+  for (const name of names.filter((each) => /^(AGENT|OPENAI)_/.test(each) && !VARIABLE_NAMES.includes(each))) {
+    const meant = VARIABLE_NAMES.find((known) => distance(known, name) <= MAX_TYPING_ERRORS);
+    // Further keys for the models file are often named like OPENAI_API_KEY_2.
+    if (meant && meant !== 'OPENAI_API_KEY' && !name.startsWith('AGENT_MODEL_')) {
+      throw new UsageError(`${file}: ${name} is not a setting. Change it to ${meant}, or remove it.`);
+    }
+  }
+}
+
+function findValueError(name: string, value: string): string | null {
+  if (/^[“”„‘’]/.test(value)) return 'is in curly quotes. Use straight ones.';
+  // That command line may start a shell of its own.
+  if (name === 'AGENT_CODER') return null;
+  const isPath = [...PATH_VARIABLES, ...ABSOLUTE_PATH_VARIABLES].includes(name);
+  if ((isPath ? UNEXPANDED_IN_PATH : UNEXPANDED).test(value)) {
+    return 'contains a variable or a command, which is not expanded. Write the value out.';
+  }
+  return isPath && /^~[^/]/.test(value) ? "starts with another user's `~`. Write the whole path." : null;
 }

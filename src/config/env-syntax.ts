@@ -1,8 +1,8 @@
 import { UsageError } from '../lib/usage-error.ts';
 
 /**
- * A stretch of an env file. Node's own parser will not do: it passes over a broken line in silence, and cannot say
- * which lines a variable takes up, which saving needs.
+ * One assignment, comment or empty line of an env file. Node's own parser silently skips a broken line, and does not
+ * report which lines a variable spans, which saving needs.
  */
 export interface EnvEntry {
   /** As written, without the last line break. */
@@ -15,7 +15,7 @@ const ASSIGNMENT = /^(?:export[ \t]+)?([A-Za-z_][\w.-]*)\s*=/;
 const QUOTED = /^(?:"((?:[^"\\]|\\[\s\S])*)"|'([^']*)'|`([^`]*)`)[^\S\n]*(?:#[^\n]*)?(?=\n|$)/;
 const ESCAPES: Readonly<Record<string, string>> = { n: '\n', r: '\r', '"': '"', '\\': '\\' };
 
-/** `file` is what an error calls the text. An error never quotes a line, since it may hold a key. */
+/** Errors refer to the text as `file`. They never quote a line, since it may contain a key. */
 export function parseEnvText(text: string, file: string): EnvEntry[] {
   const entries: EnvEntry[] = [];
   let rest = text.replace(/\r\n?/g, '\n');
@@ -29,7 +29,7 @@ export function parseEnvText(text: string, file: string): EnvEntry[] {
   return entries;
 }
 
-/** One line, whatever the value holds. */
+/** Returns one line, whatever the value contains. */
 export function formatVariable(name: string, value: string): string {
   if (!/^[A-Z_][A-Z\d_]*$/.test(name)) throw new RangeError(`${JSON.stringify(name)} is not a variable's name`);
   if (/^[\w./:@+=,-]*$/.test(value)) return `${name}=${value}`;
@@ -37,23 +37,23 @@ export function formatVariable(name: string, value: string): string {
   return `${name}="${value.replace(/["\\]/g, '\\$&').replaceAll('\n', '\\n').replaceAll('\r', '\\r')}"`;
 }
 
-function readEntry(text: string, place: string): EnvEntry {
+function readEntry(text: string, location: string): EnvEntry {
   const [line = ''] = text.split('\n', 1);
   const content = line.trimStart();
   if (content === '' || content.startsWith('#')) return { source: line, variable: null };
 
   const [assignment, written] = ASSIGNMENT.exec(content) ?? [];
   if (assignment === undefined || written === undefined) {
-    throw new UsageError(`${place}: expected NAME=value. Put a value of several lines in double quotes.`);
+    throw new UsageError(`${location}: expected NAME=value. Put a value of several lines in double quotes.`);
   }
   const name = written.toUpperCase();
   const tail = content.slice(assignment.length);
-  if (/^\s*[“”‘’]/.test(tail)) throw new UsageError(`${place}: ${name} is in curly quotes. Use straight ones.`);
+  if (/^\s*[“”‘’]/.test(tail)) throw new UsageError(`${location}: ${name} is in curly quotes. Use straight ones.`);
   if (!/^\s*["'`]/.test(tail)) return { source: line, variable: { name, value: withoutComment(tail) } };
 
   const start = line.length - tail.trimStart().length;
   const [quoted, double, single, backtick] = QUOTED.exec(text.slice(start)) ?? [];
-  if (quoted === undefined) throw new UsageError(`${place}: the value of ${name} must end with its opening quote.`);
+  if (quoted === undefined) throw new UsageError(`${location}: the value of ${name} must end with its opening quote.`);
   const value = double?.replace(/\\(.)/g, (pair, letter: string) => ESCAPES[letter] ?? pair) ?? single ?? backtick;
   return { source: text.slice(0, start + quoted.length), variable: { name, value: value ?? '' } };
 }

@@ -11,10 +11,10 @@ const manifestSchema = z.strictObject({
 });
 export type Manifest = z.infer<typeof manifestSchema>;
 
-/** The package's own `app.yml`, which is as far from `dist/config` as from `src/config`. */
+/** Reads the package's own `app.yml`. Its relative path is the same from `dist/config` and from `src/config`. */
 export function loadManifest(): Manifest {
   const result = parseYaml(readFileSync(new URL('../../app.yml', import.meta.url), 'utf8'), manifestSchema);
   if (result.ok) return result.value;
-  const [fault] = result.faults.map(({ key, line, message }) => [line && `line ${line}`, key, message]);
-  throw new UsageError(`app.yml: ${fault?.filter(Boolean).join(': ')}`);
+  const [first] = result.faults.map(({ key, line, message }) => [line && `line ${line}`, key, message]);
+  throw new UsageError(`app.yml: ${first?.filter(Boolean).join(': ')}`);
 }

@@ -3,30 +3,29 @@ import { z } from 'zod';
 import { stageSchema } from '../core/task/routes.ts';
 
 /** The stages in which a model works on a checkout. */
-export const mcpStageSchema = stageSchema.extract([
+const mcpStageSchema = stageSchema.extract([
   ...(['research', 'plan', 'reproduce', 'debug', 'search', 'code', 'refactor'] as const),
   ...(['reviewer', 'tester', 'security', 'arbiter', 'answer'] as const),
 ]);
 
 /** A program of the operator's that speaks the Model Context Protocol on its standard input and output. */
 export interface McpServer {
-  /** Holds no underscore, so that two servers' tools cannot come by one name. */
+  /** It contains no underscore, so that two servers' tools cannot get the same name. */
   readonly name: string;
   readonly argv: readonly string[];
   readonly env: Readonly<Record<string, string>>;
-  /** The programs and folders of the operator's that it may see. */
+  /** The host's programs and folders that are mounted for it. */
   readonly provided: readonly string[];
   readonly stages: readonly string[];
-  /** The tools to offer, the most wanted first. Null is all. */
+  /** The tools to offer, the most wanted first. Null means all. */
   readonly tools: readonly string[] | null;
-  /** Files and folders in the checkout where it keeps data of its own. */
+  /** Files and folders in the checkout where it stores its own data. */
   readonly keeps: readonly string[];
   /** For its start, and for each call. */
   readonly timeoutMs: number;
 }
 
 const MAX_SERVERS = 8;
-const DEFAULT_SECONDS = 60;
 const MAX_SECONDS = 1800;
 
 const word = z.string().trim().min(1).max(1024);
@@ -37,8 +36,8 @@ const program = word
     (name) => isAbsolute(name) || !/[\s/]/.test(name),
     "must be a program's name or an absolute path, with the arguments under `args`",
   )
-  .refine((name) => !/\$[{A-Za-z_]/.test(name), 'holds a variable, which is not expanded; write the path out');
-const kept = word
+  .refine((name) => !/\$[{A-Za-z_]/.test(name), 'contains a variable, which is not expanded; write the path out');
+const dataPath = word
   .transform((path) => path.replace(/^\.\//, ''))
   .refine(
     (path) => /^[\w.][\w./ -]*$/.test(path) && !path.split('/').some((part) => part === '.' || part === '..'),
@@ -46,14 +45,17 @@ const kept = word
   );
 
 const serverSchema = z.strictObject({
-  command: program,
-  args: z.array(scalar).default([]),
-  env: z.record(z.string().regex(/^[A-Za-z_]\w*$/, "must be a variable's name"), scalar).default({}),
-  paths: z.array(program).default([]),
-  stages: z.array(mcpStageSchema).min(1),
-  tools: z.array(word).min(1).optional(),
-  keeps: z.array(kept).default([]),
-  seconds: z.number().positive().max(MAX_SECONDS).default(DEFAULT_SECONDS),
+  command: program.describe('A program on the `PATH`, or an absolute path'),
+  args: z.array(scalar).default([]).describe('Its arguments. Nothing is expanded'),
+  env: z
+    .record(z.string().regex(/^[A-Za-z_]\w*$/, "must be a variable's name"), scalar)
+    .default({})
+    .describe("Its variables. The repository's code can read them, so add no secret"),
+  paths: z.array(program).default([]).describe('More programs and folders to mount read-only'),
+  stages: z.array(mcpStageSchema).min(1).describe('The stages that get its tools'),
+  tools: z.array(word).min(1).optional().describe('If set, only these tools, the most wanted first'),
+  keeps: z.array(dataPath).default([]).describe('Its own data paths in the checkout, which never join a change'),
+  seconds: z.number().positive().max(MAX_SECONDS).default(60).describe('The time limit of its start and of each call'),
 });
 
 export const mcpServersSchema = z.record(z.string(), serverSchema).superRefine((servers, context) => {

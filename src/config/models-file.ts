@@ -15,8 +15,9 @@ export const modelStageSchema = z.enum(MODEL_STAGES);
 export const modelApiSchema = z.enum(['chat', 'responses']);
 
 export const modelModeSchema = z.enum(['tools', 'guided']);
-/** How a model calls tools: through the API, as JSON that the server holds to a schema, or as JSON in plain text. */
+/** How a model calls tools: through the API, as JSON whose schema the server enforces, or as JSON in plain text. */
 export const toolCallsSchema = z.enum(['native', 'json', 'text']);
+export type ToolCalls = z.infer<typeof toolCallsSchema>;
 
 export const BASE_URL_RULE =
   'must be an http:// or https:// URL with no password and no query, such as http://localhost:8080/v1';
@@ -30,40 +31,49 @@ const name = z.string().trim().min(1).max(200);
 const dollars = z.number().min(0);
 
 const endpointSchema = z.strictObject({
-  url: z.string().trim().refine(isBaseUrl, BASE_URL_RULE),
-  api: modelApiSchema.optional(),
-  key_env: name.optional(),
+  url: z.string().trim().refine(isBaseUrl, BASE_URL_RULE).describe('The base URL'),
+  api: modelApiSchema.optional().describe('As `AGENT_MODEL_API`'),
+  key_env: name.optional().describe('The variable that contains the key'),
+});
+
+const priceSchema = z.strictObject({
+  input: dollars.describe('Dollars per million input tokens'),
+  cached: dollars.optional().describe('For cache reads, if it differs'),
+  cache_write: dollars.optional().describe('For cache writes, if it differs'),
+  output: dollars.describe('Dollars per million output tokens'),
 });
 
 const modelSchema = z.strictObject({
-  endpoint: name.default(DEFAULT_ENDPOINT),
-  /** What the endpoint calls the model, where that is not its name here. */
-  id: name.optional(),
-  context_window: z.int().min(MIN_CONTEXT_WINDOW).optional(),
-  /** The longest answer, in tokens. */
-  max_tokens: z.int().min(MIN_ANSWER_TOKENS).optional(),
-  mode: modelModeSchema.optional(),
-  tool_calls: toolCallsSchema.optional(),
-  /** Dollars per million tokens. */
-  price: z
-    .strictObject({ input: dollars, cached: dollars.optional(), cache_write: dollars.optional(), output: dollars })
-    .optional(),
+  endpoint: name.default(DEFAULT_ENDPOINT).describe('`default` is `OPENAI_BASE_URL`'),
+  id: name.optional().describe("The endpoint's name for the model, if it differs"),
+  context_window: z.int().min(MIN_CONTEXT_WINDOW).optional().describe('Overrides `AGENT_MODEL_WINDOW`'),
+  max_tokens: z
+    .int()
+    .min(MIN_ANSWER_TOKENS)
+    .optional()
+    .describe('The longest answer. If unset, a fifth of the window, at most 16,000'),
+  mode: modelModeSchema.optional().describe('Overrides `AGENT_MODEL_MODE`'),
+  tool_calls: toolCallsSchema.optional().describe('Overrides `AGENT_MODEL_TOOL_CALLS`'),
+  price: priceSchema.optional(),
 });
 
-const modelsFileSchema = z.strictObject({
+export const modelsFileSchema = z.strictObject({
   endpoints: z.record(z.string(), endpointSchema).default({}),
   models: z.record(z.string(), modelSchema).default({}),
-  default: name.optional(),
-  stages: z.partialRecord(modelStageSchema, name).default({}),
-  fallback: name.optional(),
-  escalation: name.optional(),
+  default: name.optional().describe('The default model, unless `AGENT_MODEL` is set'),
+  stages: z
+    .partialRecord(modelStageSchema, name)
+    .default({})
+    .describe('A model for each stage, unless `AGENT_MODEL_<STAGE>` is set'),
+  fallback: name.optional().describe('Takes over after two errors in a stage, a spent quota or a bad key'),
+  escalation: name.optional().describe('Writes the code from the third attempt on'),
   mcp: mcpServersSchema.default({}),
 });
 export type ModelsFile = z.infer<typeof modelsFileSchema>;
 
 type Variables = Readonly<Record<string, string>>;
 
-/** The file that AGENT_MODELS_FILE names, or an empty one. Every name in it leads somewhere. */
+/** Reads the file that AGENT_MODELS_FILE names, or returns an empty one. Every name that it refers to is defined. */
 export function readModelsFile(env: Variables): ModelsFile {
   const path = env.AGENT_MODELS_FILE;
   if (path === undefined) return modelsFileSchema.parse({});
@@ -71,8 +81,8 @@ export function readModelsFile(env: Variables): ModelsFile {
   if (text === null) throw new UsageError(`AGENT_MODELS_FILE names ${path}, which is not a file. Correct the path.`);
 
   const schema = modelsFileSchema.superRefine((file, context) => {
-    for (const fault of [...endpointFaults(file, env), ...modelFaults(file)])
-      context.addIssue({ code: 'custom', ...fault });
+    for (const issue of [...checkEndpoints(file, env), ...checkModelNames(file)])
+      context.addIssue({ code: 'custom', ...issue });
   });
   const result = parseYaml(text, schema);
   if (result.ok) return result.value;
@@ -82,12 +92,12 @@ export function readModelsFile(env: Variables): ModelsFile {
   throw new UsageError(`${first.replace(/\s+/g, ' ')}.`);
 }
 
-interface Fault {
+interface Issue {
   readonly path: string[];
   readonly message: string;
 }
 
-function* endpointFaults({ endpoints, models }: ModelsFile, env: Variables): Generator<Fault> {
+function* checkEndpoints({ endpoints, models }: ModelsFile, env: Variables): Generator<Issue> {
   for (const [endpoint, { key_env }] of Object.entries(endpoints)) {
     if (endpoint === DEFAULT_ENDPOINT) {
       yield {
@@ -108,7 +118,7 @@ function* endpointFaults({ endpoints, models }: ModelsFile, env: Variables): Gen
   }
 }
 
-function* modelFaults(file: ModelsFile): Generator<Fault> {
+function* checkModelNames(file: ModelsFile): Generator<Issue> {
   const known = Object.keys(file.models);
   const uses = [
     ...(['default', 'fallback', 'escalation'] as const).map((key) => ({ path: [key], model: file[key] })),

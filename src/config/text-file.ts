@@ -3,13 +3,13 @@ import { UsageError } from '../lib/usage-error.ts';
 
 export const MAX_TEXT_FILE_BYTES = 256 * 1024;
 
-/** Reads one of the operator's small files. Null when there is no such file. `name` is what an error calls it. */
+/** Reads one of the operator's small files. Null when there is no such file. Errors refer to it as `name`. */
 export function readTextFile(path: string, name: string, maxBytes: number = MAX_TEXT_FILE_BYTES): string | null {
   const bytes = readBytes(path, name, maxBytes);
   return bytes && decodeText(bytes, name);
 }
 
-/** As UTF-8, unless a byte order mark says that it is the UTF-16 that PowerShell writes. */
+/** Decodes as UTF-8, unless a byte order mark says that it is the UTF-16 that PowerShell writes. */
 export function decodeText(bytes: Buffer, name = 'The file'): string {
   const mark = bytes.subarray(0, 2).toString('hex');
   try {

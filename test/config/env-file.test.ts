@@ -106,7 +106,21 @@ test.each([
   expect([url, key]).toEqual(expected);
 });
 
-test("so it is for the local commands, and for SonarQube's token", async () => {
+const SAVED_CLIENT = 'APP_ID=7\nGITHUB_CLIENT_ID=saved\nGITHUB_CLIENT_SECRET=saved';
+const shellClient = { GITHUB_CLIENT_ID: 'shell', GITHUB_CLIENT_SECRET: 'shell' };
+
+test.each([
+  [SAVED_CLIENT, shellClient, ['saved', 'saved']],
+  [SAVED_CLIENT, { ...shellClient, APP_ID: '8' }, ['shell', 'shell']],
+  [SAVED_CLIENT, { GITHUB_CLIENT_SECRET: 'rotated' }, ['saved', 'rotated']],
+  ['APP_ID=7', shellClient, ['shell', 'shell']],
+])("the OAuth client that set-up saved wins over another program's: %j with %j", (text, shell, expected) => {
+  writeFileSync(file, text);
+  const { GITHUB_CLIENT_ID: id, GITHUB_CLIENT_SECRET: secret } = serverVariables(shell, folder);
+  expect([id, secret]).toEqual(expected);
+});
+
+test("local commands and SonarQube's token also send a key only to its own URL", async () => {
   const shell = { HOME: folder, OPENAI_BASE_URL: B, SONAR_TOKEN: 'shell' };
   await saveVariables(localEnvPath(shell), {
     OPENAI_BASE_URL: A,
@@ -119,12 +133,12 @@ test("so it is for the local commands, and for SonarQube's token", async () => {
 });
 
 test.each([
-  ['AGENT_DATA_DIR=$HOME/data', {}, 'AGENT_DATA_DIR holds a variable'],
+  ['AGENT_DATA_DIR=$HOME/data', {}, 'AGENT_DATA_DIR contains a variable'],
   ['AGENT_DATA_DIR=~ann/data', {}, "AGENT_DATA_DIR starts with another user's"],
-  ['AGENT_CONTAINER_SOCKET=/run/user/$UID/podman.sock', {}, 'AGENT_CONTAINER_SOCKET holds a variable'],
-  ['AGENT_ADMIN_TOKEN=$(openssl rand -hex 24)', {}, 'AGENT_ADMIN_TOKEN holds a variable or a command'],
-  ['AGENT_ADMIN_TOKEN=`openssl rand -hex 24`', {}, 'AGENT_ADMIN_TOKEN holds a variable or a command'],
-  ['OPENAI_API_KEY=$MY_KEY', {}, 'OPENAI_API_KEY holds a variable'],
+  ['AGENT_CONTAINER_SOCKET=/run/user/$UID/podman.sock', {}, 'AGENT_CONTAINER_SOCKET contains a variable'],
+  ['AGENT_ADMIN_TOKEN=$(openssl rand -hex 24)', {}, 'AGENT_ADMIN_TOKEN contains a variable or a command'],
+  ['AGENT_ADMIN_TOKEN=`openssl rand -hex 24`', {}, 'AGENT_ADMIN_TOKEN contains a variable or a command'],
+  ['OPENAI_API_KEY=$MY_KEY', {}, 'OPENAI_API_KEY contains a variable'],
   ['', { AGENT_MODEL: '“gpt-4o”' }, 'AGENT_MODEL is in curly quotes'],
   ['AGENT_DAILY_UDS=5', {}, 'AGENT_DAILY_USD'],
   [Buffer.from('AGENT_DATA_DIR=café', 'latin1'), {}, 'Save it as UTF-8'],

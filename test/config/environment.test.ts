@@ -3,7 +3,8 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { parseEnvText } from '../../src/config/env-syntax.ts';
-import { ENVIRONMENT_VARIABLES, readEnvironment } from '../../src/config/environment.ts';
+import { readEnvironment } from '../../src/config/environment.ts';
+import { VARIABLE_NAMES } from '../../src/config/variables.ts';
 import { UsageError } from '../../src/lib/usage-error.ts';
 
 const { privateKey } = generateKeyPairSync('rsa', { modulusLength: 2048 });
@@ -85,6 +86,8 @@ test.each([
   ['AGENT_ALLOWED_OWNERS must be', { AGENT_ALLOWED_OWNERS: ',' }],
   ['AGENT_EGRESS_ALLOW must be', { AGENT_EGRESS_ALLOW: 'https://example.com/' }],
   ['WEBHOOK_PROXY_URL must be', { WEBHOOK_PROXY_URL: 'localhost:3000' }],
+  ['AGENT_IMAGES must be a list', { AGENT_IMAGES: 'node:24,a/../b' }],
+  ['AGENT_PUBLIC_URL must be an address with no path', { AGENT_PUBLIC_URL: 'https://example.com/hush' }],
   ['SONAR_TOKEN is not set', { SONAR_HOST_URL: 'https://sonar.example.com' }],
 ])('one line, with no secret in it, says that %s', (words, env) => {
   const read = () => readEnvironment(env);
@@ -97,6 +100,6 @@ test('.env.example has every variable, and the values that it shows are the defa
   const text = readFileSync('.env.example', 'utf8').replace(/^# (?=[A-Z_]+=\S+$)/gm, '');
   const variables = parseEnvText(text, '.env.example').flatMap(({ variable }) => variable ?? []);
   const example = Object.fromEntries(variables.map(({ name, value }) => [name, value]));
-  expect(Object.keys(example)).toEqual(expect.arrayContaining([...ENVIRONMENT_VARIABLES]));
+  expect(Object.keys(example)).toEqual(expect.arrayContaining(VARIABLE_NAMES));
   expect(readEnvironment(example)).toEqual(readEnvironment({}));
 });

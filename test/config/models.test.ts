@@ -60,7 +60,7 @@ test('variables outrank the file, and find a model by its name or its id', () =>
 test.each([
   [{ AGENT_MODEL: ' ' }, /^AGENT_MODEL is not set/],
   [{ OPENAI_API_KEY: '' }, /^OPENAI_API_KEY is not set/],
-  [{ OPENAI_API_KEY: 'two words' }, /^OPENAI_API_KEY holds a space/],
+  [{ OPENAI_API_KEY: 'two words' }, /^OPENAI_API_KEY contains a space/],
   [{ OPENAI_BASE_URL: 'localhost:8080' }, /^OPENAI_BASE_URL must be/],
   [{ OPENAI_BASE_URL: 'http://me:secret@127.0.0.1' }, /^OPENAI_BASE_URL must be/],
   [{ AGENT_MODEL_API: 'grpc' }, /^AGENT_MODEL_API must be/],

@@ -1,5 +1,5 @@
-import type { ToolCalls } from '../../config/model-defaults.ts';
 import type { ModelSpec } from '../../config/models.ts';
+import type { ToolCalls } from '../../config/models-file.ts';
 import type { Body } from './mends.ts';
 import { type Adaptation, QUIRKS, type Quirk } from './quirks.ts';
 

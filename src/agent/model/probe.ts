@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
-import type { ToolCalls } from '../../config/model-defaults.ts';
 import type { ModelSpec } from '../../config/models.ts';
+import type { ToolCalls } from '../../config/models-file.ts';
 import { complete, type Route } from './complete.ts';
 import { Habits } from './habits.ts';
 import { PATIENCE } from './models.ts';

@@ -1,4 +1,4 @@
-import type { Endpoint } from '../../config/model-endpoints.ts';
+import type { Endpoint } from '../../config/models.ts';
 
 const MAX_QUOTED_LENGTH = 240;
 const HIDDEN = '[hidden]';

@@ -1,6 +1,6 @@
 import { type IncomingMessage, request as requestHttp } from 'node:http';
 import { request as requestHttps } from 'node:https';
-import type { Endpoint } from '../../config/model-endpoints.ts';
+import type { Endpoint } from '../../config/models.ts';
 import { BrokenAnswer } from './dialect.ts';
 
 /** Twice what the longest answers take as events, which have some 250 bytes around each token. */

@@ -1,5 +1,5 @@
 import OpenAI from 'openai';
-import type { Endpoint } from '../../config/model-endpoints.ts';
+import type { Endpoint } from '../../config/models.ts';
 import { type Sending, send } from './send.ts';
 
 export interface Post extends Sending {

@@ -1,3 +1,4 @@
+// `docs/settings.md` is generated from the descriptions in this file.
 import { z } from 'zod';
 import { selectableStageSchema } from './routes.ts';
 
@@ -20,22 +21,25 @@ const testReport = text
   .nullable()
   .default(null);
 const paths = z.array(text).max(200).default([]);
-const optionalStage = z.union([z.boolean(), z.literal('auto')]).default('auto');
+const optionalStage = z
+  .union([z.boolean(), z.literal('auto')])
+  .default('auto')
+  .describe('`auto` lets triage decide');
 
 export const reviewModeSchema = z.enum(['paranoid', 'strict', 'standard', 'relaxed', 'custom']);
 export type ReviewMode = z.infer<typeof reviewModeSchema>;
 
 const limitsSchema = z.strictObject({
-  attempts: z.int().min(1).default(5),
-  minutes: z.number().positive().default(45),
-  usd: z.number().positive().default(5),
-  tokens: z.int().positive().default(3_000_000),
-  command_seconds: z.number().positive().default(600),
-  files: z.int().positive().default(30),
-  lines: z.int().positive().default(2000),
-  monthly_usd: z.number().positive().nullable().default(null),
-  monthly_tokens: z.int().positive().nullable().default(null),
-  monthly_minutes: z.number().positive().nullable().default(null),
+  attempts: z.int().min(1).default(5).describe('Coding attempts per task'),
+  minutes: z.number().positive().default(45).describe('Minutes per task'),
+  usd: z.number().positive().default(5).describe('Dollars per task'),
+  tokens: z.int().positive().default(3_000_000).describe('Tokens per task'),
+  command_seconds: z.number().positive().default(600).describe('Seconds per command, install or test run'),
+  files: z.int().positive().default(30).describe('Changed files'),
+  lines: z.int().positive().default(2000).describe('Changed lines'),
+  monthly_usd: z.number().positive().nullable().default(null).describe('Dollars per month'),
+  monthly_tokens: z.int().positive().nullable().default(null).describe('Tokens per month'),
+  monthly_minutes: z.number().positive().nullable().default(null).describe('Minutes per month'),
 });
 export type Limits = z.infer<typeof limitsSchema>;
 
@@ -43,26 +47,30 @@ const MAX_SERVICES = 10;
 const MAX_PROJECTS = 20;
 
 const serviceSchema = z.strictObject({
-  run: text,
-  port: z.int().min(1).max(65_535).nullable().default(null),
-  ready: command,
-  seconds: z.int().positive().max(3600).default(60),
+  run: text.describe('The command that starts it'),
+  port: z.int().min(1).max(65_535).nullable().default(null).describe('It is ready when this port accepts connections'),
+  ready: command.describe('It is ready when this command succeeds'),
+  seconds: z.int().positive().max(3600).default(60).describe('How long to wait for it'),
 });
 export type Service = z.infer<typeof serviceSchema>;
-const services = z.array(serviceSchema).max(MAX_SERVICES).default([]);
+const services = z
+  .array(serviceSchema)
+  .max(MAX_SERVICES)
+  .default([])
+  .describe('Up to 10 programs to start before the tests');
 
-/** A repository and each of its projects name the same commands. */
+/** A repository and each of its projects can set the same commands. */
 const commands = {
-  setup: command,
-  build: command,
-  test: command,
-  test_one: testOne,
-  test_report: testReport,
-  lint: command,
-  typecheck: command,
+  setup: command.describe('Installs dependencies; detected if unset. Only this command has a network'),
+  build: command.describe('Runs before each test run'),
+  test: command.describe('Runs the tests; detected if unset'),
+  test_one: testOne.describe('Runs only the test files in `{files}`'),
+  test_report: testReport.describe('The JUnit XML file or glob that the tests write'),
+  lint: command.describe('Must print `path:line` for each error; detected if unset'),
+  typecheck: command.describe('As `lint`'),
 };
 
-/** What a folder's project sets for itself, and does not take from the repository's settings. */
+/** One project of a monorepo. It inherits none of these keys from the top level. */
 export const projectSchema = z.strictObject({
   path: text
     .max(200)
@@ -70,7 +78,8 @@ export const projectSchema = z.strictObject({
     .refine(
       (path) => path === '.' || path.split('/').every((part) => !/^\.{0,2}$|^-|\p{Cc}/u.test(part)),
       'must be a folder inside the repository, such as `web` or `.`',
-    ),
+    )
+    .describe("The project's folder"),
   ...commands,
   services,
 });
@@ -80,35 +89,52 @@ export const projectSchema = z.strictObject({
  * needs a default.
  */
 export const settingsSchema = z.strictObject({
-  enabled: z.boolean().default(true),
-  label: text.max(50).default('agent:fix'),
-  image: text.max(300).nullable().default(null),
+  enabled: z.boolean().default(true).describe('`false` opts the repository out'),
+  label: text.max(50).default('agent:fix').describe('The label that starts a task'),
+  image: text.max(300).nullable().default(null).describe('The container image, from `AGENT_IMAGES`'),
   ...commands,
-  format: command,
+  format: command.describe('Formats the changed files before they are verified'),
   services,
   projects: z
     .array(projectSchema)
     .max(MAX_PROJECTS)
     .refine((projects) => new Set(projects.map(({ path }) => path)).size === projects.length, 'names a folder twice')
-    .default([]),
-  learning: z.boolean().default(true),
-  proof: z.enum(['preferred', 'required']).default('preferred'),
-  review_mode: reviewModeSchema.default('standard'),
-  plan_approval: z.boolean().default(false),
-  push_approval: z.enum(['never', 'outsiders', 'always']).default('outsiders'),
+    .default([])
+    .describe('Up to 20 folders that are installed and tested separately'),
+  learning: z.boolean().default(true).describe('Whether lessons are saved and recalled'),
+  proof: z
+    .enum(['preferred', 'required'])
+    .default('preferred')
+    .describe('With `required`, a task waits if no test can show the behaviour'),
+  review_mode: reviewModeSchema.default('standard').describe('How strict the review gates are'),
+  plan_approval: z.boolean().default(false).describe('Posts the plan and waits for `/agent approve`'),
+  push_approval: z
+    .enum(['never', 'outsiders', 'always'])
+    .default('outsiders')
+    .describe(
+      'When a push waits for `/agent approve`. `outsiders`: if the model read text by someone without write access',
+    ),
   stages: z
     .strictObject(Object.fromEntries(selectableStageSchema.options.map((name) => [name, optionalStage])))
     .prefault({}),
-  models: z.record(z.string(), text).default({}),
+  models: z
+    .record(z.string(), text)
+    .default({})
+    .describe('A model from the models file for each stage, as in `reviewer: careful`'),
   limits: limitsSchema.prefault({}),
-  scope: paths,
-  protected_paths: paths,
-  branch_prefix: text.max(100).default('agent/'),
-  base: text.max(200).nullable().default(null),
-  commit_template: text.nullable().default(null),
-  other_pull_requests: z.enum(['off', 'skipped', 'review']).default('off'),
-  max_open_pull_requests: z.int().positive().default(10),
-  min_role: z.enum(['write', 'maintain', 'admin']).default('write'),
-  allowed_users: z.array(text.max(100)).max(200).default([]),
+  scope: paths.describe('If set, only these paths and tests may change'),
+  protected_paths: paths.describe(
+    'Never changed, like `.github/`, `.gitmodules`, `CODEOWNERS`, `AGENTS.md` and `CLAUDE.md`',
+  ),
+  branch_prefix: text.max(100).default('agent/').describe('The start of each branch name'),
+  base: text.max(200).nullable().default(null).describe('The target branch, if not the default branch'),
+  commit_template: text.nullable().default(null).describe('See below'),
+  other_pull_requests: z
+    .enum(['off', 'skipped', 'review'])
+    .default('off')
+    .describe("Posts skipped checks on people's pull requests, or reviews them, so that checks can be required"),
+  max_open_pull_requests: z.int().positive().default(10).describe('More tasks wait until one is merged or closed'),
+  min_role: z.enum(['write', 'maintain', 'admin']).default('write').describe('The role needed to start tasks'),
+  allowed_users: z.array(text.max(100)).max(200).default([]).describe('If set, only these accounts may start tasks'),
 });
 export type Settings = z.infer<typeof settingsSchema>;

@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { z } from 'zod';
 import { render, type Section } from '../../agent/sections.ts';
-import type { Coder } from '../../config/coder-presets.ts';
+import type { Coder } from '../../config/coder.ts';
 import type { Feature, Question, StageContext } from '../../core/runner/stage.ts';
 import { type Outcome, passed } from '../../core/task/outcome.ts';
 import { UsageError } from '../../lib/usage-error.ts';

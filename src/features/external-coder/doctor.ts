@@ -1,4 +1,4 @@
-import type { Coder } from '../../config/coder-presets.ts';
+import type { Coder } from '../../config/coder.ts';
 import { UsageError } from '../../lib/usage-error.ts';
 import type { SandboxProvider } from '../../sandbox/types.ts';
 import type { Diagnosis } from '../../store/readiness-types.ts';

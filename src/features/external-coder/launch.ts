@@ -1,13 +1,12 @@
 import { posix } from 'node:path';
 import type { Gateway } from '../../agent/model/types.ts';
 import { pathPrefix } from '../../agent/tools/bash.ts';
-import type { Coder } from '../../config/coder-presets.ts';
+import type { Coder } from '../../config/coder.ts';
 import type { Project } from '../../languages/project.ts';
 import type { CommandResult, Shell } from '../../sandbox/types.ts';
 
 const TASK_FILE = '.redgreen-task.md';
 const WRITE_TIMEOUT_MS = 60_000;
-const WRITE = 'mkdir -p "$(dirname "$1")" && cat >"$1"';
 /** The program is found before the repository's own are put on the path, so that none of them can stand in for it. */
 const START =
   'program=$(command -v "$2") || { echo "$2: not found" >&2; exit 127; }; PATH=$1$PATH; shift 2; exec "$program" "$@"';
@@ -33,18 +32,13 @@ export async function launch(
     '{task}': posix.join(sandbox.home, TASK_FILE),
   };
   const fill = (text: string): string => text.replace(/\{[a-z]+\}/g, (name) => values[name] ?? name);
-  const filled = (texts: Coder['env']): Record<string, string> =>
-    Object.fromEntries(Object.entries(texts).map(([name, text]) => [name, fill(text)]));
-
-  for (const [path, stdin] of Object.entries({ ...filled(coder.files), [TASK_FILE]: task })) {
-    const argv = ['sh', '-c', WRITE, 'sh', posix.join(sandbox.home, path)];
-    const written = await sandbox.run({ argv, stdin, timeoutMs: WRITE_TIMEOUT_MS });
-    if (written.exitCode !== 0) return written;
-  }
+  const write = ['sh', '-c', 'cat >"$1"', 'sh', posix.join(sandbox.home, TASK_FILE)];
+  const written = await sandbox.run({ argv: write, stdin: task, timeoutMs: WRITE_TIMEOUT_MS });
+  if (written.exitCode !== 0) return written;
   return (serve?.(sandbox) ?? sandbox).run({
     argv: ['sh', '-c', START, 'sh', pathPrefix(sandbox, programFolders), ...coder.argv.map(fill)],
     line: `${coder.argv.join(' ')} <<'TASK'\n${task}\nTASK`,
-    env: filled(coder.env),
+    env: Object.fromEntries(Object.entries(coder.env).map(([name, value]) => [name, fill(value)])),
     stdin: task,
     provided: [coder.argv[0], ...coder.paths],
     gateway: (client) => gateway.accept(client),

@@ -1,6 +1,6 @@
 import { stripVTControlCharacters } from 'node:util';
 import type { ModelFault } from '../../agent/model/types.ts';
-import type { Coder } from '../../config/coder-presets.ts';
+import type { Coder } from '../../config/coder.ts';
 import { cutPoint, ELLIPSIS } from '../../lib/text.ts';
 import { oneLine } from '../../messages/text.ts';
 import type { CommandResult } from '../../sandbox/types.ts';
