@@ -2,7 +2,8 @@ import { type Expression, type SqlBool, sql } from 'kysely';
 import { isRule, type Lesson, lessonSchema, type StoredLesson } from '../features/learning/lessons/lesson.ts';
 import { readRecord, type Warn } from './records.ts';
 import type { Database } from './tables.ts';
-import type { Vector } from './text-index.ts';
+
+type Vector = ReadonlyMap<string, number>;
 
 export interface LessonEntry {
   readonly lesson: Lesson;

@@ -1,27 +1,30 @@
+import { sql } from 'kysely';
 import type { BudgetHook, Model, ModelFault, ModelReply, ModelRequest, Models } from '../../agent/model/types.ts';
 import { overrun } from '../../core/pipeline/budget.ts';
 import { budgetsOf } from '../../core/runner/budget.ts';
 import type { Task } from '../../core/task/task.ts';
 import type { LearningDeps } from './context.ts';
 
-/** What a token counts for when its model's price is not known. It errs on the dear side. */
+/** The price of a token when the model's price is unknown. It is deliberately high. */
 const ASSUMED_USD_PER_TOKEN = 10 / 1_000_000;
 const SPENT: ModelFault = { type: 'refused', message: 'The budget for learning is spent.' };
+const THIS_MONTH = sql`date_trunc('month', now(), 'UTC')`;
 
-type Parts = Pick<LearningDeps, 'store' | 'models' | 'learningUsd' | 'dailyLimits'>;
+type BudgetDeps = Pick<LearningDeps, 'store' | 'models' | 'learningUsd' | 'dailyLimits'>;
 
 /**
- * Pays for a draft or a backtest from the operator's learning budget. The calls also go into the ledger, under the past
- * task that they are about, so its repository's month and its installation's day bound them too.
+ * Charges a draft or a backtest to the operator's monthly learning budget. Calls are also entered in the ledger under
+ * the past task that they concern, so the repository's and the installation's budgets apply too. The `learning_spend`
+ * table names no repository, so purging one does not refund its spend.
  */
 export class LearningBudget {
   readonly #task: Task;
-  readonly #parts: Parts;
+  readonly #deps: BudgetDeps;
   #hasMissedCall = false;
 
-  constructor(task: Task, parts: Parts) {
+  constructor(task: Task, deps: BudgetDeps) {
     this.#task = task;
-    this.#parts = parts;
+    this.#deps = deps;
   }
 
   /** Whether a call was refused here or failed at its endpoint. */
@@ -29,21 +32,22 @@ export class LearningBudget {
     return this.#hasMissedCall;
   }
 
-  /** Each of their calls is allowed first, and counted as it returns. */
+  /** Each call is checked before it starts and charged when it returns, so calls in flight can exceed the limit. */
   get models(): Models {
-    const { models } = this.#parts;
+    const { models } = this.#deps;
     return { names: models.names, has: (tier) => models.has(tier), pick: (choice) => this.#wrap(models.pick(choice)) };
   }
 
   async isOpen(): Promise<boolean> {
-    const { store, learningUsd, dailyLimits } = this.#parts;
-    if ((await store.learningSpend.thisMonth()) >= learningUsd) return false;
+    const { store, learningUsd, dailyLimits } = this.#deps;
+    const spent = sql<{ usd: number }>`select usd from learning_spend where month = ${THIS_MONTH}`;
+    if (((await spent.execute(store.db)).rows[0]?.usd ?? 0) >= learningUsd) return false;
     const budgets = await budgetsOf(this.#task, store.ledger, dailyLimits);
     return overrun(budgets.filter(({ scope }) => scope !== 'task')) === null;
   }
 
   #wrap(model: Model): Model {
-    const { learningSpend, ledger } = this.#parts.store;
+    const { db, ledger } = this.#deps.store;
     const hook: BudgetHook = {
       admit: async () => {
         if (await this.isOpen()) return null;
@@ -56,7 +60,9 @@ export class LearningBudget {
           return;
         }
         const { usd, inputTokens, outputTokens } = reply.usage;
-        await learningSpend.add(usd ?? (inputTokens + outputTokens) * ASSUMED_USD_PER_TOKEN);
+        const cost = usd ?? (inputTokens + outputTokens) * ASSUMED_USD_PER_TOKEN;
+        await sql`insert into learning_spend values (${THIS_MONTH}, ${cost})
+          on conflict (month) do update set usd = learning_spend.usd + excluded.usd`.execute(db);
         await ledger.chargeCall(this.#task, 'learn', model.name, reply.usage);
       },
     };

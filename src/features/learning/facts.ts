@@ -1,79 +1,108 @@
+// Facts are what Redgreen has observed about a repository's tests. They are only advice: no check reads them, so a
+// test that is known to be flaky must pass like any other.
+
+import { sql } from 'kysely';
 import { z } from 'zod';
-import type { Task } from '../../core/task/task.ts';
 import type { TestRun } from '../../core/task/test-run.ts';
 import { masked } from '../../lib/mask.ts';
 import { bullets, code } from '../../messages/inert.ts';
 import { cutBytes, exactLine, paragraphs } from '../../messages/text.ts';
-import { pastScopeOf, type RecallContext } from './context.ts';
+import { pastScopeOf, type RepositoryScope, type TaskScope } from './context.ts';
 
+/** A fact expires if it is not observed again for this long. */
+const EXPIRY_MS = 30 * 24 * 3_600_000;
+const MAX_PER_TYPE = 100;
 const MAX_NAME_BYTES = 200;
 const MAX_FAILING = 1000;
+const NAMES_SHOWN = 10;
 
-export type FactScene = Pick<RecallContext, 'task' | 'recallScope' | 'store' | 'secrets'>;
-
-/** Notes what the base commit's tests show, and gives what the task is to be told. Null when learnings are off. */
-export async function factsAtBase(scene: FactScene, baseline: TestRun): Promise<Facts | null> {
-  const { task, store, secrets } = scene;
-  const past = pastScopeOf(scene);
-  if (!past) return null;
-  const works = baseline.exitCode === 0 || baseline.tests.some(({ status }) => status === 'passed');
-  const commands = tidy(works ? [baseline.command] : [], secrets);
-  const failing = tidy(failingIn(baseline).slice(0, MAX_FAILING), secrets);
-  const now = new Date();
-  // An older commit, another branch or a run that was cut short says nothing of the repository as it is.
-  if (mayTeach(scene) && isOnDefaultTip(task) && baseline.exitCode !== null) {
-    await store.facts.replace(task.repositoryId, 'commands', commands, now);
-    await store.facts.replace(task.repositoryId, 'failing', failing, now);
-  }
-  const { flaky } = await store.facts.known(past.repositoryId, past.before ?? now);
-  const present = new Set(flaky.length > 0 ? baseline.tests.map(({ name }) => shortened(name)) : []);
-  return { commands, failing, flaky: flaky.filter((name) => present.has(name)) };
-}
-
-/** An outsider's words may have steered the change under which they flipped, so such a task notes none. */
-export async function noteFlaky(scene: FactScene, names: readonly string[]): Promise<void> {
-  const { task, store, secrets } = scene;
-  if (names.length === 0 || !mayTeach(scene) || task.brief.fromOutsider) return;
-  await store.facts.add(task.repositoryId, 'flaky', tidy(names, secrets), new Date());
-}
-
-/** A review runs anyone's code, and is the only route that can run a fork's. */
-function mayTeach({ task, recallScope }: FactScene): boolean {
-  return recallScope.type === 'live' && task.settings.learning && task.state.kind !== 'review';
-}
-
-function isOnDefaultTip({ state: { pins } }: Task): boolean {
-  return pins !== null && pins.base === pins.trusted;
-}
-
-function failingIn({ tests, loadFailures }: TestRun): string[] {
-  return [
-    ...loadFailures.flatMap(({ file }) => file ?? []),
-    ...tests.filter(({ status }) => status === 'failed').map(({ name }) => name),
-  ];
-}
-
-function tidy(names: readonly string[], secrets: readonly string[]): string[] {
-  return [...new Set(masked(names, secrets).map(shortened))];
-}
-
-function shortened(name: string): string {
-  return cutBytes(exactLine(name), MAX_NAME_BYTES);
-}
-
-/** What Redgreen has seen of a repository's tests, which are given by name. It is advice: no check reads it. */
 export const factsSchema = z.object({
-  /** Those that ran on the default branch, and passed tests there. */
+  /** The test commands that ran on the default branch, and passed tests there. */
   commands: z.array(z.string()),
   failing: z.array(z.string()),
-  /** They failed, and then passed on the same tree. */
+  /** The tests that failed and then passed on the same tree. */
   flaky: z.array(z.string()),
 });
 export type Facts = z.infer<typeof factsSchema>;
 
-const NAMES_SHOWN = 10;
+type FactScope = Pick<RepositoryScope, 'store' | 'repositoryId'>;
 
-/** For a model that runs the tests. Empty when there is nothing to tell. */
+/** Records what the base commit's tests show, and returns the facts for this task. Null when learning is off. */
+export async function factsAtBase(scope: TaskScope, baseline: TestRun): Promise<Facts | null> {
+  const past = pastScopeOf(scope);
+  if (!past) return null;
+  const works = baseline.exitCode === 0 || baseline.tests.some(({ status }) => status === 'passed');
+  const commands = cleanNames(works ? [baseline.command] : [], scope.secrets);
+  const failing = cleanNames(failingIn(baseline).slice(0, MAX_FAILING), scope.secrets);
+  const now = new Date();
+  const { pins } = scope.task.state;
+  // An older commit, another branch or a run that timed out says nothing about the repository's current state.
+  if (mayRecordFacts(scope) && pins && pins.base === pins.trusted && baseline.exitCode !== null) {
+    await replaceFacts(scope, 'commands', commands, now);
+    await replaceFacts(scope, 'failing', failing, now);
+  }
+  const { flaky } = await knownFacts(past, past.before ?? now);
+  const present = new Set(flaky.length > 0 ? baseline.tests.map(({ name }) => shorten(name)) : []);
+  return { commands, failing, flaky: flaky.filter((name) => present.has(name)) };
+}
+
+/** A task on an outsider's issue records none, since the issue may have steered a change that made the tests flaky. */
+export async function recordFlaky(scope: TaskScope, names: readonly string[]): Promise<void> {
+  if (names.length === 0 || !mayRecordFacts(scope) || scope.task.brief.fromOutsider) return;
+  await addFacts(scope, 'flaky', cleanNames(names, scope.secrets), new Date());
+}
+
+/** A review runs anyone's code, and is the only kind of task that can run a fork's. */
+function mayRecordFacts({ task, recallScope }: TaskScope): boolean {
+  return recallScope.type === 'live' && task.settings.learning && task.state.kind !== 'review';
+}
+
+function failingIn({ tests, loadFailures }: TestRun): string[] {
+  const failed = tests.filter(({ status }) => status === 'failed').map(({ name }) => name);
+  return [...loadFailures.flatMap(({ file }) => file ?? []), ...failed];
+}
+
+function cleanNames(names: readonly string[], secrets: readonly string[]): string[] {
+  return [...new Set(masked(names, secrets).map(shorten))];
+}
+
+/** Names are database keys, so they must be short and free of NUL. */
+function shorten(name: string): string {
+  return cutBytes(exactLine(name), MAX_NAME_BYTES);
+}
+
+/** Adds facts, or renews those that exist. */
+export async function addFacts(scope: FactScope, type: keyof Facts, names: string[], at: Date): Promise<void> {
+  const { store, repositoryId } = scope;
+  // Rows are locked in sorted order, so that two workers cannot deadlock.
+  await sql`insert into facts select distinct ${repositoryId}::text, ${type}::text, name, ${at.toISOString()}::timestamptz
+    from unnest(${names.slice(0, MAX_PER_TYPE)}::text[]) as name order by name
+    on conflict (repository_id, type, name) do update set seen_at = excluded.seen_at`.execute(store.db);
+  await sql`delete from facts where repository_id = ${repositoryId} and type = ${type} and name not in (
+    select name from facts where repository_id = ${repositoryId} and type = ${type} and seen_at > ${expiryCutOff(at)}
+    order by seen_at desc, name limit ${MAX_PER_TYPE})`.execute(store.db);
+}
+
+export async function replaceFacts(scope: FactScope, type: keyof Facts, names: string[], at: Date): Promise<void> {
+  await addFacts(scope, type, names, at);
+  await sql`delete from facts where repository_id = ${scope.repositoryId} and type = ${type}
+    and name <> all(${names}::text[])`.execute(scope.store.db);
+}
+
+/** Returns the facts that were last observed by the given time and had not expired then, the latest first. */
+export async function knownFacts({ store, repositoryId }: FactScope, at: Date): Promise<Facts> {
+  const { rows } = await sql<{ type: string; name: string }>`select type, name from facts
+    where repository_id = ${repositoryId} and seen_at > ${expiryCutOff(at)} and seen_at <= ${at.toISOString()}
+    order by seen_at desc, name`.execute(store.db);
+  const named = (type: keyof Facts): string[] => rows.filter((row) => row.type === type).map(({ name }) => name);
+  return { commands: named('commands'), failing: named('failing'), flaky: named('flaky') };
+}
+
+function expiryCutOff(at: Date): string {
+  return new Date(at.getTime() - EXPIRY_MS).toISOString();
+}
+
+/** The prompt text for a model that runs the tests. Empty when no test is failing or flaky. */
 export function testAdvice({ failing, flaky }: Facts): string {
   return paragraphs(
     failing.length > 0 && `These already fail on the base commit:\n${bullets(failing, NAMES_SHOWN)}`,
@@ -82,7 +111,7 @@ export function testAdvice({ failing, flaky }: Facts): string {
   );
 }
 
-/** Null when nothing is known. */
+/** The Markdown for `/agent learnings`. Null when there are no facts. */
 export function describeFacts({ commands, failing, flaky }: Facts): string | null {
   const kinds = { 'Tests run with': commands, 'Failing on the default branch': failing, Flaky: flaky };
   const lines = Object.entries(kinds)

@@ -11,11 +11,12 @@ import type { Notice, Task } from '../../core/task/task.ts';
 import { milestoneLine } from '../../messages/value.ts';
 import { DatabaseLost, retryWhileDbDown } from '../../store/outage.ts';
 import { skippedPages } from '../specialists/messages.ts';
-import { factsAtBase, factsSchema, noteFlaky, testAdvice } from './facts.ts';
+import type { TaskScope } from './context.ts';
+import { factsAtBase, factsSchema, recordFlaky, testAdvice } from './facts.ts';
 import { recall, refreshRecall } from './recall.ts';
 import { describeRecall, patternNotices, recallPrompt } from './recall-messages.ts';
 import { type RecallScope, recallNote } from './recall-types.ts';
-import { saveTrajectory, trajectoryOf } from './record-task.ts';
+import { milestoneOf, recordTask } from './record-task.ts';
 
 export interface RecallDeps extends Pick<RunnerDeps, 'store' | 'mirrors' | 'secrets' | 'log'> {
   readonly recallScope: RecallScope;
@@ -30,7 +31,7 @@ export function recallStage(deps: RecallDeps): StageDefinition<'recall'> {
     async run({ task, state, mirror, model, signal, saveNotes }) {
       const { start, startTree } = pinsOf(state);
       const files = await mirror.trees.files(startTree);
-      const recalled = await recall({ ...forTask(deps, task), mirror, start, files, model, signal });
+      const recalled = await recall({ ...taskScope(deps, task), mirror, start, files, model, signal });
       await saveNotes(() => ({ requestedStages: recalled.specialist?.stages ?? [] }));
       return passed(recalled);
     },
@@ -59,55 +60,48 @@ export function learning(deps: RecallDeps): Feature {
         const outcome = await run();
         if (outcome.status !== 'passed') return outcome;
         const baseline = await checkouts.baseline(pinsOf(state).base);
-        const facts = await factsAtBase(forTask(deps, task), baseline).catch(logError(task));
+        const facts = await factsAtBase(taskScope(deps, task), baseline).catch(logError(task));
         await saveNotes(() => factsNote.write(facts ?? null));
         return outcome;
       },
       async verify({ task }, run): ReturnType<typeof run> {
         const outcome = await run();
         if (outcome.status === 'passed')
-          await noteFlaky(forTask(deps, task), outcome.output.flaky).catch(logError(task));
+          await recordFlaky(taskScope(deps, task), outcome.output.flaky).catch(logError(task));
         return outcome;
       },
     },
     async beforeStages(task, saveNotes, signal): Promise<void> {
       const saved = recallNote.read(task.state);
-      const current = saved && (await retryWhileDbDown(signal, () => refreshRecall(saved, forTask(deps, task))));
+      const current = saved && (await retryWhileDbDown(signal, () => refreshRecall(saved, taskScope(deps, task))));
       if (isDeepStrictEqual(current, saved)) return;
       await saveNotes(() => ({ ...recallNote.write(current), requestedStages: current?.specialist?.stages ?? [] }));
     },
-    afterTask: (task) => recordTask(deps, task),
+    async afterTask(task): Promise<void> {
+      if (deps.recallScope.type === 'replay') return;
+      await recordTask(taskScope(deps, task), deps.mirrors.of(task.repositoryId)).catch((error: unknown) => {
+        // Only an outage is worth a retry. Any other error would repeat, and must not affect the task's result.
+        if (error instanceof DatabaseLost) throw error;
+        deps.log.error({ err: error, task: task.id }, "A task's trajectory could not be saved");
+      });
+    },
     notices: (task) => notices(deps, task),
     pullRequestNote: (state) => describeRecall(recallNote.read(state)),
   };
 }
 
-function forTask(deps: RecallDeps, task: Task): RecallDeps & { task: Task; warn(message: string): void } {
-  return { ...deps, task, warn: (message) => deps.log.warn({ task: task.id }, message) };
+function taskScope({ store, recallScope, secrets, log }: RecallDeps, task: Task): TaskScope {
+  const warn = (message: string): void => log.warn({ task: task.id }, message);
+  return { store, repositoryId: task.repositoryId, warn, task, recallScope, secrets };
 }
 
 async function notices(deps: RecallDeps, task: Task): Promise<Notice[]> {
   const recalled = recallNote.read(task.state);
-  const { warn } = forTask(deps, task);
-  const milestone = hasEnded(task.state.status) ? await deps.store.milestones.of(task.id, warn) : null;
+  const milestone = hasEnded(task.state.status) ? await milestoneOf(taskScope(deps, task), task.id) : null;
   const lines = [
     skippedPages(recalled?.skippedPages),
     ...patternNotices(recalled),
     milestone && milestoneLine(milestone),
   ];
   return lines.flatMap((text) => (text ? { text, isWarning: false } : []));
-}
-
-/** An error that would happen again is only logged, so that the task's own result stands. */
-async function recordTask(deps: RecallDeps, { id, repositoryId }: Task): Promise<void> {
-  const { store, recallScope, mirrors, secrets, log } = deps;
-  if (recallScope.type === 'replay') return;
-  try {
-    const [task, bill] = [await store.tasks.get(id), await store.ledger.bill(id)];
-    await saveTrajectory(store, await trajectoryOf(task, bill, mirrors.of(repositoryId), secrets));
-    await store.milestones.mark(repositoryId, id);
-  } catch (error) {
-    if (error instanceof DatabaseLost) throw error;
-    log.error({ err: error, task: id }, "A task's trajectory could not be saved");
-  }
 }

@@ -1,60 +1,52 @@
 import { BudgetMeter } from '../../core/runner/budget.ts';
 import { Interruption } from '../../core/runner/interruption.ts';
 import type { Task } from '../../core/task/task.ts';
-import type { LearningTrigger } from '../../store/occasions.ts';
 import type { LearningJobContext } from './context.ts';
+import { repositoryScope } from './context.ts';
 import type { AskDeps } from './lessons/ask.ts';
 import { type Distillation, distil, saveLessons } from './lessons/distil.ts';
 import type { EvidenceSource } from './lessons/evidence.ts';
+import { countTry, dueTriggers, finishTrigger, postponeTrigger } from './triggers.ts';
 
-/** The rest wait for the next run, so that a backlog does not hold up the other chores. */
-const OCCASIONS_PER_RUN = 50;
+/** The rest wait for the next run, so that a backlog does not hold up the repository's other background work. */
+const TRIGGERS_PER_RUN = 50;
 
-/** Runs the learn stage on each occasion that is due. One that fails is logged and put off. */
-export async function learnLessons(study: LearningJobContext): Promise<void> {
-  const { repositoryId, parts, signal } = study;
-  const { store, log } = parts;
-  const archive: EvidenceSource = {
-    store,
-    repositoryId,
-    secrets: parts.secrets,
-    mirror: parts.mirrors.of(repositoryId),
-    warn: (message) => log.warn({ repository: repositoryId }, message),
-    fetch: (refs) => study.fetch(refs),
-    writersWords: async (pull) => (await study.writersWords?.(pull)) ?? [],
+/** Distils lessons from each trigger that is due. A trigger that fails is logged and retried later. */
+export async function learnLessons(job: LearningJobContext): Promise<void> {
+  const { repositoryId, parts: deps, signal } = job;
+  const source: EvidenceSource = {
+    ...repositoryScope(deps, repositoryId),
+    secrets: deps.secrets,
+    mirror: deps.mirrors.of(repositoryId),
+    fetch: (refs) => job.fetch(refs),
+    maintainerComments: async (pull) => (await job.writersWords?.(pull)) ?? [],
   };
 
-  for (const occasion of await store.occasions.due(repositoryId, OCCASIONS_PER_RUN)) {
+  for (const trigger of await dueTriggers(source, TRIGGERS_PER_RUN)) {
     if (signal.aborted) return;
-    await store.occasions.begin(repositoryId, occasion.key);
-    const result = await tryToDistil(occasion, archive, study);
+    const { key } = trigger;
+    await countTry(source, key);
+    const result = await distil(trigger, source, (task) => chargedTo(task, job)).catch(toFailure);
     if (result.ok) {
-      await store.transaction(async (inside) => {
-        const isFirst = await inside.occasions.finish(repositoryId, occasion.key);
-        if (isFirst && result.lessons.length > 0) await saveLessons({ ...archive, store: inside }, result.lessons);
+      await deps.store.transaction(async (store) => {
+        const isFirst = await finishTrigger({ ...source, store }, key);
+        if (isFirst && result.lessons.length > 0) await saveLessons({ ...source, store }, result.lessons);
       });
     } else if (!signal.aborted) {
-      log.warn({ repository: repositoryId, occasion: occasion.key, reason: result.reason }, 'Learning was put off');
-      await store.occasions.postpone(repositoryId, occasion.key);
+      deps.log.warn({ repository: repositoryId, trigger: key, reason: result.reason }, 'Learning was postponed');
+      await postponeTrigger(source, key);
     }
   }
 }
 
-async function tryToDistil(
-  occasion: LearningTrigger,
-  archive: EvidenceSource,
-  study: LearningJobContext,
-): Promise<Distillation> {
-  try {
-    return await distil(occasion, archive, (task) => askerFor(task, study));
-  } catch (error) {
-    if (error instanceof Interruption) return { ok: false, reason: 'A budget is spent.' };
-    return { ok: false, reason: error instanceof Error ? error.message : String(error) };
-  }
+function toFailure(error: unknown): Distillation {
+  if (error instanceof Interruption) return { ok: false, reason: 'A budget is spent.' };
+  return { ok: false, reason: error instanceof Error ? error.message : String(error) };
 }
 
-function askerFor(task: Task, { parts, signal }: LearningJobContext): AskDeps {
-  const { store, models, secrets, dailyLimits } = parts;
+/** The calls count towards the budgets of the task, its repository and its installation. */
+function chargedTo(task: Task, { parts: deps, signal }: LearningJobContext): AskDeps {
+  const { store, models, secrets, dailyLimits } = deps;
   const overrun = new AbortController();
   const model = models.pick({ taskId: task.id, stage: 'learn', tier: 'primary', name: task.settings.models.learn });
   return {

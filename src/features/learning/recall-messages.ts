@@ -1,13 +1,13 @@
-// The dispatch context: what a model is told of the repository's past, and how a pull request lists it.
+// Renders a task's recall: as prompt text for the model, and as Markdown for the pull request and the status comment.
 
 import { bullets, code, folded, phrase } from '../../messages/inert.ts';
 import { count, oneLine, shortSha } from '../../messages/text.ts';
 import type { FailurePattern, Recall, RelatedWork } from './recall-types.ts';
 
 const MAX_WORDS = 500;
-/** A character of a script without spaces is half a word, and so are fifteen of an unbroken run. */
+/** One Chinese or Japanese character counts as half a word. So does every run of 15 characters without a space. */
 const HALF_WORD = /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}]|\S{15}/gu;
-/** In the order in which they give way. */
+/** Sections are trimmed in this order. */
 const SECTIONS = ['likelyFiles', 'patterns', 'related', 'lessons'] as const;
 
 type RelatedTask = Extract<RelatedWork, { type: 'task' }>;
@@ -50,7 +50,7 @@ function countWords(text: string): number {
   return (text.match(/\S+/g)?.length ?? 0) + (text.match(HALF_WORD)?.length ?? 0) / 2;
 }
 
-/** Drops whole entries, each section's worst first, until the dispatch context fits. */
+/** Drops whole entries, each section's worst first, until the prompt text fits. */
 export function trimToWordLimit(recall: Recall): Recall {
   let kept = recall;
   for (const section of SECTIONS) {
@@ -79,13 +79,13 @@ export function describeRecall(recall: Recall | null): string | null {
   return entries.length > 0 ? folded('What was recalled', bullets(entries, entries.length)) : null;
 }
 
-/** For maintainers, who can often mend the cause for good. */
+/** Reports recurring failures to maintainers, who can often fix the cause permanently. */
 export function patternNotices(recall: Recall | null): string[] {
   return (recall?.patterns ?? [])
     .filter(({ isNews }) => isNews)
     .map(
       (pattern) =>
-        `🔁 This keeps coming back, in ${describePattern(pattern)} A rule may help: \`/agent remember <rule>\`.`,
+        `🔁 The same failure occurred in ${describePattern(pattern)} A rule may help: \`/agent remember <rule>\`.`,
     );
 }
 

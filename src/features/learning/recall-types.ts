@@ -5,7 +5,7 @@ import { selectableStageSchema } from '../../core/task/routes.ts';
 const recalledLessonSchema = z.object({
   id: z.number(),
   text: z.string(),
-  /** A writer taught it in so many words. */
+  /** A rule is a maintainer's own text, stored with `/agent remember`. */
   isRule: z.boolean(),
 });
 export type RecalledLesson = z.infer<typeof recalledLessonSchema>;
@@ -21,7 +21,7 @@ const relatedWorkSchema = z.discriminatedUnion('type', [
     attempts: z.number(),
     escalations: z.number(),
   }),
-  /** From git's history, while the repository has few tasks of its own. */
+  /** Commits from git's history fill in while the repository has few related tasks. */
   z.object({ type: z.literal('commit'), sha: z.string(), subject: z.string(), paths: z.array(z.string()) }),
 ]);
 export type RelatedWork = z.infer<typeof relatedWorkSchema>;
@@ -31,7 +31,7 @@ const failurePatternSchema = z.object({
   summary: z.string(),
   cause: z.string().nullable(),
   tasks: z.number(),
-  /** Maintainers have not been told of it, or not since it was this frequent. */
+  /** This task reports the pattern, because it is new or has grown since it was last reported. */
   isNews: z.boolean(),
 });
 export type FailurePattern = z.infer<typeof failurePatternSchema>;
@@ -39,7 +39,7 @@ export type FailurePattern = z.infer<typeof failurePatternSchema>;
 export const assignedSpecialistSchema = z.object({
   name: z.string(),
   instructions: z.string(),
-  /** Run as if triage had asked for them. */
+  /** These stages run as if triage had selected them. */
   stages: z.array(selectableStageSchema),
 });
 export type AssignedSpecialist = z.infer<typeof assignedSpecialistSchema>;
@@ -48,9 +48,9 @@ export type AssignedSpecialist = z.infer<typeof assignedSpecialistSchema>;
 const skippedPageSchema = z.object({ path: z.string(), fault: z.string() });
 export type SkippedPage = z.infer<typeof skippedPageSchema>;
 
-/** What a task is told of the repository's past. It is data: no gate sees it, and it takes no stage off a route. */
+/** What a task is shown of the repository's past. No gate sees it, and it cannot remove a stage from a route. */
 export const recallSchema = z.object({
-  /** The dispatch context's four sections, each best first. */
+  /** The first four fields are the sections of the prompt text. Each lists its best entry first. */
   lessons: z.array(recalledLessonSchema),
   related: z.array(relatedWorkSchema),
   patterns: z.array(failurePatternSchema),
@@ -60,14 +60,14 @@ export const recallSchema = z.object({
 });
 export type Recall = z.infer<typeof recallSchema>;
 
-/** From where a task looks back. */
+/** Which learnings a task reads, and whether it adds to them. */
 export type RecallScope =
-  /** It draws on its own repository's past, and adds to it. */
+  /** The task reads its own repository's learnings, and adds to them. */
   | { readonly type: 'live' }
-  /** It writes nothing, and is given exactly this specialist. */
+  /** The task writes nothing, and gets exactly this specialist. */
   | {
       readonly type: 'replay';
-      /** Whose learnings it draws on, as they were before that moment. Null turns them off. */
+      /** It reads this repository's learnings as they were before the given time. Null turns learning off. */
       readonly past: { readonly repositoryId: string; readonly before: Date } | null;
       readonly specialist: AssignedSpecialist | null;
     };

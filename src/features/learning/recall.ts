@@ -1,140 +1,125 @@
+import { sql } from 'kysely';
+import type { PastChange } from '../../codemap/location.ts';
 import { namedPaths } from '../../codemap/signals/mentions.ts';
 import { masked } from '../../lib/mask.ts';
 import { assignSpecialist } from '../specialists/assign.ts';
+import { storedSpecialists } from '../specialists/queries.ts';
 import type { Specialist } from '../specialists/types.ts';
-import { pastScopeOf, type RecallContext } from './context.ts';
+import { type PastScope, pastScopeOf, type RecallContext, type TaskScope } from './context.ts';
+import { Lessons } from './lessons/queries.ts';
 import { selectLessons } from './lessons/select.ts';
 import { trimToWordLimit } from './recall-messages.ts';
 import type { FailurePattern, Recall, RecalledLesson, RelatedWork } from './recall-types.ts';
-import { closest, findRelated, findRelatedCommits, likelyFiles, type PastScope } from './related.ts';
+import { closest, findRelated, findRelatedCommits, likelyFiles } from './related.ts';
 import type { Subject } from './text-index.ts';
 import type { PastTask } from './trajectories.ts';
 
-const RELATED = 3;
-const PATHS_OF_RELATED = 5;
-const TOLD_FROM_TASKS = 3;
-/** A commit's subject says less than a task's issue. */
+/** While fewer past tasks than this are related, commits from git's history fill the remaining places. */
+const MAX_RELATED = 3;
+const PATHS_PER_RELATED = 5;
+/** A commit's subject says less than a task's issue, so a related commit counts for less. */
 const COMMIT_FACTOR = 0.7;
+const MAX_PATTERNS = 2;
+const MIN_TASKS_IN_PATTERN = 2;
+/** From this size on, the status comment reports a pattern: once, and again whenever it has grown. */
+const MIN_TASKS_TO_REPORT = 3;
 
-type Experience = Pick<Recall, 'related' | 'patterns' | 'likelyFiles'>;
+type PastWork = Pick<Recall, 'related' | 'patterns' | 'likelyFiles'>;
+const NO_PAST_WORK: PastWork = { related: [], patterns: [], likelyFiles: [] };
 
-/** What the repository's past has to say about a task. */
-export async function recall(scene: RecallContext): Promise<Recall> {
-  const { task, files } = scene;
+/** Collects the lessons, related work and specialist that apply to a task. */
+export async function recall(context: RecallContext): Promise<Recall> {
+  const { task, files, secrets } = context;
   const { title, body, labels } = task.brief;
   const text = { title, body: [...task.state.guidance, body].join('\n') };
-  const named = namedPaths(
-    files.entries.map(({ path }) => path),
-    text,
-  );
-  const subject = { ...text, labels, paths: named };
+  const allPaths = files.entries.map(({ path }) => path);
+  const named = namedPaths(allPaths, text);
+  const subjectWith = (likely: readonly string[]): Subject => ({ ...text, labels, paths: [...named, ...likely] });
 
-  const past = pastScopeOf(scene);
-  const experience = past ? await experienceOf(scene, past, subject) : { related: [], patterns: [], likelyFiles: [] };
-  const assignment = await assignSpecialist(scene, {
-    ...subject,
-    paths: [...named, ...experience.likelyFiles.slice(0, 1)],
-  });
-  const paths = [...named, ...experience.likelyFiles];
-  const lessons = past ? await selectLessons(scene, past, { ...subject, paths }) : [];
-  return trimToWordLimit(masked({ ...experience, lessons, ...assignment }, scene.secrets));
+  const past = pastScopeOf(context);
+  const work = past ? await findPastWork(context, past, subjectWith([])) : NO_PAST_WORK;
+  const assignment = await assignSpecialist(context, subjectWith(work.likelyFiles.slice(0, 1)));
+  const lessons = past ? await selectLessons(context, past, subjectWith(work.likelyFiles)) : [];
+  return trimToWordLimit(masked({ ...work, lessons, ...assignment }, secrets));
 }
 
-/** A task's saved recall as it stands now: edited lessons have their new text, and what was deleted or archived is gone. */
-export async function refreshRecall(
-  saved: Recall,
-  scene: Pick<RecallContext, 'task' | 'recallScope' | 'store' | 'secrets' | 'warn'>,
-): Promise<Recall> {
-  const { task, recallScope, store, secrets, warn } = scene;
+/** Updates a task's saved recall: edited lessons get their new text, and whatever was deleted or archived is removed. */
+export async function refreshRecall(saved: Recall, scope: TaskScope): Promise<Recall> {
+  const { task, recallScope, secrets } = scope;
   if (recallScope.type === 'replay') return saved;
   const lessons: RecalledLesson[] = [];
   for (const recalled of task.settings.learning ? saved.lessons : []) {
-    const lesson = await store.lessons.get(task.repositoryId, recalled.id, warn);
+    const lesson = await new Lessons(scope).get(recalled.id);
     if (lesson) lessons.push({ ...recalled, text: masked(lesson.text, secrets) });
   }
-  const stored = saved.specialist ? await store.specialists.all(task.repositoryId, warn) : [];
-  const isArchived = masked(stored, secrets).some(
-    (specialist) => specialist.status === 'archived' && isAbout(specialist, saved.specialist),
-  );
+  const stored = saved.specialist ? masked(await storedSpecialists(scope), secrets) : [];
+  const isArchived = stored.some((each) => each.status === 'archived' && appliesTo(each, saved.specialist));
   return trimToWordLimit({ ...saved, lessons, specialist: isArchived ? null : saved.specialist });
 }
 
-/** A repository's page may have the name of a grown specialist. Only a writer's decision then applies to both. */
-function isAbout({ name, page, decidedBy }: Specialist, assigned: Recall['specialist']): boolean {
+/** A repository's page may share its name with a grown specialist. Only a maintainer's decision applies to both. */
+function appliesTo({ name, page, decidedBy }: Specialist, assigned: Recall['specialist']): boolean {
   return name === assigned?.name && (!page || decidedBy === 'writer' || page.instructions === assigned.instructions);
 }
 
-async function experienceOf(scene: RecallContext, past: PastScope, subject: Subject): Promise<Experience> {
-  const { store, mirror, start, files, warn } = scene;
-  const tasks = await findRelated(store, past, subject, warn);
-  const close = closest(tasks, subject).slice(0, RELATED);
-  const history = close.length < RELATED ? await mirror.history.recent(start) : [];
-  // A merged task is in the history too, and is told once.
-  const isOurs = (sha: string, text: string): boolean =>
-    tasks.some(({ task }) => task.head === sha || (task.subject !== null && text.includes(task.subject)));
-  const commits = findRelatedCommits(history, subject).filter(({ commit }) => !isOurs(commit.sha, commit.subject));
+async function findPastWork(context: RecallContext, past: PastScope, subject: Subject): Promise<PastWork> {
+  const { mirror, start, files } = context;
+  const scored = await findRelated(past, subject);
+  const tasks = scored.map(({ task }) => task);
+  const close = closest(scored, subject).slice(0, MAX_RELATED);
+  const history = close.length < MAX_RELATED ? await mirror.history.recent(start) : [];
+  // A merged task is also in git's history, and must be listed only once.
+  const isFromTask = (commit: PastChange): boolean =>
+    tasks.some((task) => task.head === commit.sha || (task.subject !== null && commit.subject.includes(task.subject)));
+  const commits = findRelatedCommits(history, subject).filter((commit) => !isFromTask(commit));
 
   const related: RelatedWork[] = [
     ...close.map(toRelatedWork),
-    ...commits.map(({ commit }) => ({ type: 'commit' as const, ...commit })),
+    ...commits.map(({ relatedness: _, ...commit }) => ({ type: 'commit' as const, ...commit })),
   ];
-  const work = [
-    ...tasks.map(({ task, relatedness }) => ({ paths: task.paths, relatedness })),
-    ...commits.map(({ commit, relatedness }) => ({ paths: commit.paths, relatedness: relatedness * COMMIT_FACTOR })),
+  const changes = [
+    ...scored.map(({ task, relatedness }) => ({ paths: task.paths, relatedness })),
+    ...commits.map(({ paths, relatedness }) => ({ paths, relatedness: relatedness * COMMIT_FACTOR })),
   ];
+  const patterns: FailurePattern[] = [];
+  for (const pattern of failurePatterns(tasks)) patterns.push({ ...pattern, isNews: await claim(pattern, context) });
   return {
-    related: related.slice(0, RELATED).map((each) => ({ ...each, paths: each.paths.slice(0, PATHS_OF_RELATED) })),
-    patterns: await patternsAmong(
-      tasks.map(({ task }) => task),
-      scene,
-    ),
-    likelyFiles: likelyFiles(work, subject.paths, new Set(files.entries.map(({ path }) => path))),
+    related: related.slice(0, MAX_RELATED).map((each) => ({ ...each, paths: each.paths.slice(0, PATHS_PER_RELATED) })),
+    patterns,
+    likelyFiles: likelyFiles(changes, subject.paths, new Set(files.entries.map(({ path }) => path))),
   };
 }
 
-function toRelatedWork({
-  title,
-  subject,
-  paths,
-  pull,
-  attempts,
-  escalations,
-  prOutcome: fate,
-  status,
-}: PastTask): RelatedWork {
-  const result = fate?.outcome ?? (status === 'succeeded' ? 'delivered' : 'failed');
+function toRelatedWork(task: PastTask): RelatedWork {
+  const { title, subject, paths, pull, attempts, escalations } = task;
+  const result = task.prOutcome?.outcome ?? (task.status === 'succeeded' ? 'delivered' : 'failed');
   return { type: 'task', title, subject, paths, pull, result, attempts, escalations };
 }
 
-async function patternsAmong(tasks: readonly PastTask[], scene: RecallContext): Promise<FailurePattern[]> {
-  const { task, store, recallScope } = scene;
-  const patterns: FailurePattern[] = [];
-  for (const pattern of failurePatterns(tasks)) {
-    const isNews =
-      recallScope.type === 'live' &&
-      pattern.tasks >= TOLD_FROM_TASKS &&
-      (await store.trajectories.claimPattern(task.repositoryId, pattern.key, pattern.tasks, task.id));
-    patterns.push({ ...pattern, isNews });
-  }
-  return patterns;
-}
-
-const MIN_TASKS = 2;
-const MAX_PATTERNS = 2;
-
-/** What went wrong alike in several of these tasks, the most frequent first. */
-export function failurePatterns(tasks: readonly PastTask[]): Omit<FailurePattern, 'isNews'>[] {
-  const mishaps = tasks
+/** Returns the errors that several of these tasks share, the most frequent first. */
+function failurePatterns(tasks: readonly PastTask[]): Omit<FailurePattern, 'isNews'>[] {
+  const errors = tasks
     .toSorted((a, b) => b.endedAt.localeCompare(a.endedAt))
-    .flatMap(({ taskId, mishaps: all }) => all.map((mishap) => ({ ...mishap, taskId })));
-  return [...Map.groupBy(mishaps, ({ key }) => key)]
-    .map(([key, alike]) => ({
+    .flatMap(({ taskId, mishaps }) => mishaps.map((error) => ({ ...error, taskId })));
+  return [...Map.groupBy(errors, ({ key }) => key)]
+    .map(([key, similar]) => ({
       key,
-      summary: alike[0]?.summary ?? '',
-      cause: alike.find(({ reflection }) => reflection)?.reflection ?? null,
-      tasks: new Set(alike.map(({ taskId }) => taskId)).size,
+      summary: similar[0]?.summary ?? '',
+      cause: similar.find(({ reflection }) => reflection)?.reflection ?? null,
+      tasks: new Set(similar.map(({ taskId }) => taskId)).size,
     }))
-    .filter((pattern) => pattern.tasks >= MIN_TASKS)
+    .filter((pattern) => pattern.tasks >= MIN_TASKS_IN_PATTERN)
     .sort((a, b) => b.tasks - a.tasks)
     .slice(0, MAX_PATTERNS);
+}
+
+/** Returns whether this task is the one that reports the pattern. A repeated call returns the same answer. */
+async function claim({ key, tasks }: Omit<FailurePattern, 'isNews'>, scope: TaskScope): Promise<boolean> {
+  const { store, repositoryId, task, recallScope } = scope;
+  if (recallScope.type === 'replay' || tasks < MIN_TASKS_TO_REPORT) return false;
+  const { rows } = await sql`insert into told_patterns values (${repositoryId}, ${key}, ${tasks}, ${task.id})
+    on conflict (repository_id, key) do update set tasks = excluded.tasks, task_id = excluded.task_id
+      where told_patterns.tasks < excluded.tasks or told_patterns.task_id = excluded.task_id
+    returning 1`.execute(store.db);
+  return rows.length > 0;
 }

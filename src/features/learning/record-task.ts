@@ -1,4 +1,6 @@
 import { createHash } from 'node:crypto';
+import { sql } from 'kysely';
+import { type Milestone, milestoneSchema } from '../../core/task/figures.ts';
 import { isFollowUp } from '../../core/task/routes.ts';
 import type { Attempt, State } from '../../core/task/state.ts';
 import type { Bill } from '../../core/task/task.ts';
@@ -7,22 +9,31 @@ import { cutBytes, headAndTail, oneLine } from '../../messages/text.ts';
 import type { Store } from '../../store/store.ts';
 import type { StoredTask } from '../../store/tasks.ts';
 import type { Mirror } from '../../workspace/mirror.ts';
+import { parseRecord, type RepositoryScope, type TaskScope } from './context.ts';
 import { recallNote } from './recall-types.ts';
-import { vectorOf } from './text-index.ts';
-import { type AttemptError, type Trajectory, trajectorySchema } from './trajectories.ts';
+import { addToIndex, vectorOf } from './text-index.ts';
+import { type AttemptError, insertTrajectory, type Trajectory, trajectorySchema } from './trajectories.ts';
 
 const MAX_BODY_BYTES = 20_000;
 const MAX_SENTENCE_BYTES = 300;
 const MAX_PATHS = 200;
+/** The status comments of these tasks show the repository's figures so far. Follow-ups are not counted. */
+const MILESTONES = [50, 100, 200, 500];
 
-/** What is kept of a task that has ended. */
+/** Stores what later tasks can learn from an ended one. Repeating it changes nothing. */
+export async function recordTask({ store, task: { id }, secrets }: TaskScope, mirror: Mirror): Promise<void> {
+  const [task, bill] = [await store.tasks.get(id), await store.ledger.bill(id)];
+  await saveTrajectory(store, await trajectoryOf(task, bill, mirror, secrets));
+  await markMilestone(store, task.repositoryId, id);
+}
+
 export async function trajectoryOf(
   task: StoredTask,
   bill: Bill,
   mirror: Mirror,
   secrets: readonly string[],
 ): Promise<Trajectory> {
-  // Before anything is cut, since half a secret would not be recognised.
+  // Secrets are masked before any text is truncated, since half a secret would not be recognised.
   const { brief, state } = masked({ brief: task.brief, state: task.state }, secrets);
   const change = (state.candidate ?? state.attempts.findLast(({ candidate }) => candidate)?.candidate)?.change;
   return trajectorySchema.parse({
@@ -44,7 +55,7 @@ export async function trajectoryOf(
     paths: change && state.pins ? await changedPaths(mirror, state.pins.startTree, change.tree) : [],
     attempts: state.attempts.length + (state.candidate && state.status !== 'failed' ? 1 : 0),
     escalations: state.attempts.filter(({ escalated, ruling }) => escalated || ruling).length,
-    mishaps: mishapsOf(state),
+    mishaps: attemptErrors(state),
     model: (bill.lines.find(({ stage }) => stage === 'code' || stage === 'document') ?? bill.lines[0])?.model ?? null,
     specialist: recallNote.read(state)?.specialist?.name ?? null,
     usd: bill.usd,
@@ -57,17 +68,16 @@ export async function trajectoryOf(
   });
 }
 
-/** Storing it again changes nothing. */
 export function saveTrajectory(store: Store, trajectory: Trajectory): Promise<void> {
-  return store.transaction(async ({ trajectories, textIndex }) => {
-    const position = await trajectories.add(trajectory);
-    // A follow-up repeats its first task's text, and a task that changed nothing has nothing to tell.
-    const isTelling = !trajectory.isFollowUp && (trajectory.paths.length > 0 || trajectory.mishaps.length > 0);
-    if (position !== null && isTelling) await textIndex.add(trajectory.repositoryId, position, vectorOf(trajectory));
+  return store.transaction(async ({ db }) => {
+    const position = await insertTrajectory(db, trajectory);
+    // A follow-up repeats its first task's text, and a task with no change and no error is of no use to others.
+    const isUseful = !trajectory.isFollowUp && (trajectory.paths.length > 0 || trajectory.mishaps.length > 0);
+    if (position !== null && isUseful) await addToIndex(db, trajectory.repositoryId, position, vectorOf(trajectory));
   });
 }
 
-/** None where this machine never had the trees, as when a waiting task is cancelled. */
+/** Returns no paths if this machine never had the trees, as when a waiting task is cancelled. */
 async function changedPaths({ history, trees }: Mirror, from: string, to: string): Promise<string[]> {
   const changes = await trees.changes(from, to).catch(async (error: unknown) => {
     if ((await history.has(from)) && (await history.has(to))) throw error;
@@ -76,10 +86,10 @@ async function changedPaths({ history, trees }: Mirror, from: string, to: string
   return changes.slice(0, MAX_PATHS).map(({ path }) => path);
 }
 
-function mishapsOf({ attempts }: State): AttemptError[] {
+function attemptErrors({ attempts }: State): AttemptError[] {
   return attempts.flatMap((attempt) =>
-    faultsOf(attempt).map(({ type, likeness, summary }) => ({
-      key: createHash('sha256').update(`${type} ${likeness}`).digest('hex').slice(0, 16),
+    causesOf(attempt).map(({ type, signature, summary }) => ({
+      key: createHash('sha256').update(`${type} ${signature}`).digest('hex').slice(0, 16),
       type,
       summary: sentence(summary),
       reflection: attempt.reflection && sentence(attempt.reflection),
@@ -87,24 +97,43 @@ function mishapsOf({ attempts }: State): AttemptError[] {
   );
 }
 
-/** Two are alike when the same tests failed in the same way, or a gate objected to the same kind of fault. */
-function faultsOf({ cause }: Attempt): { type: string; likeness: string; summary: string }[] {
+/** Two causes have the same signature if the same tests failed in the same way, or a gate raised the same category. */
+function causesOf({ cause }: Attempt): { type: string; signature: string; summary: string }[] {
   switch (cause.type) {
     case 'failure': {
       const { type, summary } = cause.failure;
-      return [{ type, likeness: summary.replace(/\d+/g, '0'), summary }];
+      return [{ type, signature: summary.replace(/\d+/g, '0'), summary }];
     }
     case 'objections':
       return cause.objections.map(({ check, finding: { category, title } }) => ({
         type: check,
-        likeness: category.toLowerCase(),
+        signature: category.toLowerCase(),
         summary: `The ${check} gate objected (${category}): ${title}`,
       }));
     case 'dispute':
-      return [{ type: 'dispute', likeness: '', summary: 'The coder disputed the reproducing test.' }];
+      return [{ type: 'dispute', signature: '', summary: 'The coder disputed the reproducing test.' }];
   }
 }
 
 function sentence(text: string): string {
   return cutBytes(oneLine(text), MAX_SENTENCE_BYTES);
+}
+
+/** Call this after the trajectory is stored. The figures are stored too, so that the status comment never changes. */
+export async function markMilestone({ db, value }: Store, repositoryId: string, taskId: string): Promise<void> {
+  const { rows } = await sql<{ number: number }>`select count(*)::integer as number from (
+    select 1 from trajectories where repository_id = ${repositoryId} and not is_follow_up
+      and position <= (select position from trajectories where task_id = ${taskId} and not is_follow_up)
+    limit ${Math.max(...MILESTONES) + 1}) as so_far`.execute(db);
+  const number = MILESTONES.find((each) => each === rows[0]?.number);
+  if (!number) return;
+  const milestone: Milestone = { number, figures: await value.whole({ repositoryId }) };
+  await sql`insert into milestones (repository_id, number, task_id, record)
+    values (${repositoryId}, ${number}, ${taskId}, ${JSON.stringify(milestone)}) on conflict do nothing`.execute(db);
+}
+
+export async function milestoneOf({ store, warn }: RepositoryScope, taskId: string): Promise<Milestone | null> {
+  const query = store.db.selectFrom('milestones').select('record').where('task_id', '=', taskId);
+  const row = await query.executeTakeFirst();
+  return row ? parseRecord(milestoneSchema, row.record, `the milestone of task ${taskId}`, warn) : null;
 }

@@ -1,10 +1,13 @@
 import { LearningBudget } from '../learning/budget.ts';
 import type { LearningJobContext } from '../learning/context.ts';
+import { repositoryScope } from '../learning/context.ts';
 import type { PastTask } from '../learning/trajectories.ts';
+import { latestTasks } from '../learning/trajectories.ts';
 import { toAssigned } from '../specialists/assign.ts';
 import { nextStep } from '../specialists/backtest-plan.ts';
 import { LATEST_TASKS } from '../specialists/cluster.ts';
 import { mergedChange } from '../specialists/feature.ts';
+import { backtestCases, changeStatus, saveBacktestCase, storedSpecialists } from '../specialists/queries.ts';
 import type { BacktestCase, Page } from '../specialists/types.ts';
 import { Replayer } from './replayer.ts';
 
@@ -12,55 +15,53 @@ import { Replayer } from './replayer.ts';
 const NO_CAP = { usd: null, tokens: null };
 
 /**
- * Takes one step in a backtest of one of the repository's candidates: one past task, or the verdict. Gives whether to
- * go on. It does not when all wait for more merged tasks, for a budget or for the model.
+ * The background job that backtests candidate specialists. Each call replays one past task or records one verdict.
+ * It returns false when every candidate is waiting for more merged tasks, for budget or for the model.
  */
-export async function advanceBacktests(study: LearningJobContext): Promise<boolean> {
-  const { repositoryId, parts } = study;
-  const { store } = parts;
-  const warn = (message: string): void => parts.log.warn({ repository: repositoryId }, message);
-  using _mirror = parts.mirrors.hold(repositoryId);
-  const tasks = await store.trajectories.latest(repositoryId, LATEST_TASKS, warn);
-  if (!tasks[0] || !(await store.tasks.get(tasks[0].taskId)).settings.learning) return false;
+export async function advanceBacktests(job: LearningJobContext): Promise<boolean> {
+  const { repositoryId, parts: deps } = job;
+  const scope = repositoryScope(deps, repositoryId);
+  using _mirror = deps.mirrors.hold(repositoryId);
+  const tasks = await latestTasks(scope, LATEST_TASKS);
+  if (!tasks[0] || !(await deps.store.tasks.get(tasks[0].taskId)).settings.learning) return false;
 
-  for (const candidate of await store.specialists.all(repositoryId, warn)) {
+  for (const candidate of await storedSpecialists(scope)) {
     const { name, page, status, draftedFrom } = candidate;
     if (status !== 'candidate' || !page) continue;
-    const step = nextStep({ page, draftedFrom, cases: await store.trials.backtest(repositoryId, name) }, tasks);
+    const step = nextStep({ page, draftedFrom, cases: await backtestCases(scope, name) }, tasks);
     if (step.type === 'wait') continue;
-    if (step.type === 'replay') return await replayBothWays(study, page, step.task, step.soFar);
-    await store.specialists.move(repositoryId, candidate, step.type === 'passed' ? 'trial' : 'archived', 'backtest');
+    if (step.type === 'replay') return await replayBothWays(job, page, step.task, step.soFar);
+    await changeStatus(scope, candidate, step.type === 'passed' ? 'trial' : 'archived', 'backtest');
     return true;
   }
   return false;
 }
 
 async function replayBothWays(
-  study: LearningJobContext,
+  job: LearningJobContext,
   page: Page,
   past: PastTask,
   soFar: BacktestCase,
 ): Promise<boolean> {
-  const { repositoryId, parts, signal } = study;
-  const { store } = parts;
-  const task = await store.tasks.get(past.taskId);
-  const budget = new LearningBudget(task, parts);
+  const { repositoryId, parts: deps, signal } = job;
+  const task = await deps.store.tasks.get(past.taskId);
+  const budget = new LearningBudget(task, deps);
   if (!(await budget.isOpen())) return false;
 
   let result = soFar;
-  const save = async (news: Partial<BacktestCase>): Promise<true> => {
-    result = { ...result, ...news };
-    await store.trials.saveCase(repositoryId, page.name, result);
+  const save = async (changes: Partial<BacktestCase>): Promise<true> => {
+    result = { ...result, ...changes };
+    await saveBacktestCase(repositoryScope(deps, repositoryId), page.name, result);
     return true;
   };
-  const change = await mergedChange(study, past);
+  const change = await mergedChange(job, past);
   if (!change) return await save({ isUsable: false });
-  await study.fetchSubmodules?.([change.base]);
+  await job.fetchSubmodules?.([change.base]);
 
   const { title, body, labels } = task.brief;
   const replayed = { ...change, issue: { title, body, labels }, settings: task.settings };
-  const source = { repositoryId, mirror: parts.mirrors.of(repositoryId) };
-  await using replayer = new Replayer({ ...parts, models: budget.models, keepsTranscripts: false }, source);
+  const source = { repositoryId, mirror: deps.mirrors.of(repositoryId) };
+  await using replayer = new Replayer({ ...deps, models: budget.models, keepsTranscripts: false }, source);
   for (const [side, specialist] of [
     ['solvedWithout', null],
     ['solvedWith', toAssigned(page)],
@@ -73,9 +74,9 @@ async function replayBothWays(
     } as const;
     const { status, solved } = await replayer.replay(replayed, { recallScope, model: null, cap: NO_CAP }, { signal });
     if (status === 'interrupted') return true;
-    // A run that the budget or the model's outage ended is worth running again.
+    // A run that ended on a spent budget or a model outage is retried later.
     if (status === 'errored' && budget.hasMissedCall) return false;
-    // Any other without a verdict counts against neither side, and must not hold up the later cases.
+    // Any other run without a verdict counts against neither side, and must not hold up the later cases.
     if (status !== 'judged') return await save({ isUsable: false });
     await save({ [side]: solved });
   }

@@ -1,31 +1,32 @@
 import { randomInt } from 'node:crypto';
 import { isFollowUp, routeOf } from '../../core/task/routes.ts';
-import type { RecallContext } from '../learning/context.ts';
+import type { RecallContext, TaskScope } from '../learning/context.ts';
 import type { AssignedSpecialist, Recall } from '../learning/recall-types.ts';
 import type { Subject } from '../learning/text-index.ts';
 import { type CatalogEntry, listSpecialists, readRepositoryPages } from './catalog.ts';
+import { enrolInTrial, storedSpecialists } from './queries.ts';
 import { matchScorer } from './triggers.ts';
 import type { Page } from './types.ts';
 
-/** At most one specialist for a task. Asking again gives the same answer. */
+/** Picks at most one specialist for a task. A repeated call returns the same one. */
 export async function assignSpecialist(
-  scene: RecallContext,
+  context: RecallContext,
   subject: Subject,
 ): Promise<Pick<Recall, 'specialist' | 'skippedPages'>> {
-  const { task, recallScope, store, mirror, warn } = scene;
+  const { task, recallScope, mirror } = context;
   if (recallScope.type === 'replay') return { specialist: recallScope.specialist };
 
   const { kind, pins } = task.state;
   const own = pins ? await readRepositoryPages(await mirror.trees.files(pins.trusted)) : { pages: [], skipped: [] };
-  const fit = matchScorer({ ...subject, kind: kind === 'revise' ? task.brief.parentKind : kind });
-  const matching = (await listSpecialists(own.pages, await store.specialists.all(task.repositoryId, warn))).filter(
-    ({ page, origin }) => (task.settings.learning || origin !== 'grown') && fit(page) > 0,
+  const score = matchScorer({ ...subject, kind: kind === 'revise' ? task.brief.parentKind : kind });
+  const matching = (await listSpecialists(own.pages, await storedSpecialists(context))).filter(
+    ({ page, origin }) => (task.settings.learning || origin !== 'grown') && score(page) > 0,
   );
-  const usual = bestOf(matching, fit);
+  const usual = bestOf(matching, score);
   // A page that maintainers wrote is never withheld for an experiment.
   const canBeMerged = routeOf(kind).pushes && !isFollowUp(kind);
-  const mayBeTried = canBeMerged && usual?.origin !== 'repository';
-  const page = (mayBeTried ? await drawCandidate(scene, matching) : null) ?? usual?.page;
+  const mayJoinTrial = canBeMerged && usual?.origin !== 'repository';
+  const page = (mayJoinTrial ? await drawCandidate(context, matching) : null) ?? usual?.page;
   return { specialist: page ? toAssigned(page) : null, skippedPages: [...own.skipped] };
 }
 
@@ -33,17 +34,20 @@ export function toAssigned({ name, instructions, stages }: Page): AssignedSpecia
   return { name, instructions, stages };
 }
 
-/** The best fit among the active ones of the foremost origin. */
-function bestOf(matching: readonly CatalogEntry[], fit: (page: Page) => number): CatalogEntry | undefined {
+/** Returns the best active match. The repository's own pages come before grown ones, and those before built-in ones. */
+function bestOf(matching: readonly CatalogEntry[], score: (page: Page) => number): CatalogEntry | undefined {
   const active = matching.filter(({ status }) => status === 'active');
-  return active.filter(({ origin }) => origin === active[0]?.origin).sort((a, b) => fit(b.page) - fit(a.page))[0];
+  return active.filter(({ origin }) => origin === active[0]?.origin).sort((a, b) => score(b.page) - score(a.page))[0];
 }
 
-/** Enters the task in the oldest trial that it matches. Null where there is none, and in the baseline's arm. */
-async function drawCandidate({ task, store }: RecallContext, matching: readonly CatalogEntry[]): Promise<Page | null> {
+/**
+ * Enrols the task in the oldest trial that it matches, and flips a coin. Returns null if there is no such trial, or the
+ * task is in the control group. The trial is not blind, since a pull request names its specialist.
+ */
+async function drawCandidate(scope: TaskScope, matching: readonly CatalogEntry[]): Promise<Page | null> {
   const onTrial = matching.filter(({ status }) => status === 'trial').map(({ page }) => page);
   const [oldest] = onTrial;
   if (!oldest) return null;
-  const { name, hadCandidate } = await store.trials.enter(task, oldest.name, randomInt(2) === 1);
+  const { name, hadCandidate } = await enrolInTrial(scope, scope.task.id, oldest.name, randomInt(2) === 1);
   return (hadCandidate && onTrial.find((page) => page.name === name)) || null;
 }

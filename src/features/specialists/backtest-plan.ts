@@ -3,13 +3,14 @@ import { isMergedWork } from './cluster.ts';
 import { matchScorer } from './triggers.ts';
 import type { BacktestCase, Page } from './types.ts';
 
+/** So few cases only catch clear harm: a candidate passes unless it solves fewer with its page than without. */
 const MIN_CASES = 2;
 const MAX_CASES = 5;
 
 export type BacktestStep =
   | { readonly type: 'replay'; readonly task: PastTask; readonly soFar: BacktestCase }
   | { readonly type: 'passed' | 'failed' }
-  /** Too few past tasks can judge it, until more are merged. */
+  /** There are too few usable cases, so the backtest waits for more merged tasks. */
   | { readonly type: 'wait' };
 
 export interface Backtest {
@@ -24,11 +25,11 @@ export function judgedCases(cases: readonly BacktestCase[]): BacktestCase[] {
   );
 }
 
-/** Goes by what is stored, so a backtest takes up after a restart with the run that it had not finished. */
+/** Works from stored results, so after a restart a backtest repeats only the run that was interrupted. */
 export function nextStep({ page, draftedFrom, cases }: Backtest, tasks: readonly PastTask[]): BacktestStep {
   const judged = judgedCases(cases);
   const drafts = tasks.filter(({ taskId }) => draftedFrom.includes(taskId));
-  // A page that was drafted from later work could give an earlier task's fix away.
+  // A page that was drafted from later work could reveal an earlier task's fix.
   const isUnseen = (task: PastTask): boolean =>
     !draftedFrom.includes(task.taskId) && drafts.every(({ endedAt }) => endedAt <= task.endedAt);
   const [due] = tasks

@@ -24,7 +24,7 @@ const result = z.object({
 
 export interface Example {
   readonly task: PastTask;
-  /** Null where the merged change can no longer be had. */
+  /** Null if the merged commits can no longer be fetched. */
   readonly diff: string | null;
 }
 
@@ -40,7 +40,7 @@ export type Draft =
   | { readonly status: 'drafted'; readonly page: Page }
   /** The model saw nothing to teach, or wrote nothing usable. */
   | { readonly status: 'declined' }
-  /** The model could not be asked, so it is worth asking again. */
+  /** The model call failed, so it is worth retrying. */
   | { readonly status: 'postponed'; readonly reason: string };
 
 export async function draftPage({ examples, takenNames, model, secrets, signal }: DraftRequest): Promise<Draft> {
@@ -79,7 +79,7 @@ function sectionsOf({ task, diff }: Example, share: number): Section[] {
   ];
 }
 
-/** With no extra stages: a trial counts merges, and would not see what they cost. */
+/** A drafted page adds no stages, since a trial counts only merges and would not see their cost. */
 function toPage({ name, instructions, words, labels, paths }: z.infer<typeof result>): Page {
   const clean = (entries: string[]): string[] => entries.map((entry) => entry.trim()).filter(Boolean);
   return {

@@ -1,74 +1,64 @@
 import { LearningBudget } from '../learning/budget.ts';
 import type { LearningJobContext } from '../learning/context.ts';
+import { type RepositoryScope, repositoryScope } from '../learning/context.ts';
 import type { PastTask } from '../learning/trajectories.ts';
+import { latestTasks } from '../learning/trajectories.ts';
 import { listSpecialists, readRepositoryPages } from './catalog.ts';
 import { findCluster, LATEST_TASKS } from './cluster.ts';
 import { draftPage, type Example } from './draft.ts';
 import { updateStatuses } from './lifecycle.ts';
+import { saveDraft, storedSpecialists } from './queries.ts';
 
-/** Ends trials, archives what has declined, and drafts a candidate where there is a new pattern. */
-export async function maintainSpecialists(study: LearningJobContext): Promise<void> {
-  const { repositoryId, parts } = study;
-  const warn = (message: string): void => parts.log.warn({ repository: repositoryId }, message);
-  await updateStatuses(parts.store, repositoryId, new Date(), warn);
-  if (parts.learningUsd > 0) await draftCandidate(study, warn);
+/** The background job that ends trials, archives declining specialists, and drafts a candidate from similar tasks. */
+export async function maintainSpecialists(job: LearningJobContext): Promise<void> {
+  const scope = repositoryScope(job.parts, job.repositoryId);
+  await updateStatuses(scope, new Date());
+  if (job.parts.learningUsd > 0) await draftCandidate(job, scope);
 }
 
-/** The base and the merged tip of a task's pull request, brought into the mirror. Null where either is gone. */
-export async function mergedChange(
-  { repositoryId, parts, fetch }: LearningJobContext,
-  { base, pull, prOutcome: fate }: PastTask,
-): Promise<{ base: string; fix: string } | null> {
-  if (!base || !fate) return null;
-  const { history } = parts.mirrors.of(repositoryId);
-  // After a squash, no branch holds the pull request's own commits.
-  await fetch([`refs/pull/${pull}/head`]);
-  return (await history.has(base)) && (await history.has(fate.head)) ? { base, fix: fate.head } : null;
-}
-
-async function draftCandidate(study: LearningJobContext, warn: (message: string) => void): Promise<void> {
-  const { repositoryId, parts, signal } = study;
-  const { store, secrets } = parts;
-  const tasks = await store.trajectories.latest(repositoryId, LATEST_TASKS, warn);
+async function draftCandidate(job: LearningJobContext, scope: RepositoryScope): Promise<void> {
+  const { repositoryId, parts: deps, signal } = job;
+  const tasks = await latestTasks(scope, LATEST_TASKS);
   if (!tasks[0]) return;
-  // Its settings are the latest that are known.
-  const latest = await store.tasks.get(tasks[0].taskId);
-  const budget = new LearningBudget(latest, parts);
+  // The latest task has the most recent settings that are known.
+  const latest = await deps.store.tasks.get(tasks[0].taskId);
+  const budget = new LearningBudget(latest, deps);
   if (!latest.settings.learning || !(await budget.isOpen())) return;
 
-  const known = await store.specialists.all(repositoryId, warn);
-  const pattern = await findCluster(tasks, known);
-  if (!pattern) return;
-  const [draftedFrom = [], heldOut = []] = [pattern.examples, pattern.heldOut].map((some) =>
-    some.map(({ taskId }) => taskId),
-  );
+  const stored = await storedSpecialists(scope);
+  const cluster = await findCluster(tasks, stored);
+  if (!cluster) return;
+  const { trees } = deps.mirrors.of(repositoryId);
   const examples: Example[] = [];
-  for (const task of pattern.examples) examples.push({ task, diff: await diffOf(study, task) });
+  for (const task of cluster.examples) {
+    const change = await mergedChange(job, task);
+    examples.push({ task, diff: change && (await trees.diff(change.base, change.fix)) });
+  }
 
-  const tip = (await study.fetch(['HEAD'])).get('HEAD');
-  const { trees } = parts.mirrors.of(repositoryId);
+  const tip = (await job.fetch(['HEAD'])).get('HEAD');
   const own = tip ? (await readRepositoryPages(await trees.files(tip))).pages : [];
-  const shelved = (await listSpecialists(own, known)).map(({ page }) => page);
-  const draft = await draftPage({
-    examples,
-    takenNames: [...new Set([...shelved, ...known].map(({ name }) => name))],
-    model: budget.models.pick({
-      taskId: latest.id,
-      stage: 'learn',
-      tier: 'primary',
-      name: latest.settings.models.learn,
-    }),
-    secrets,
-    signal,
-  });
-  if (draft.status === 'postponed') return warn(`A specialist could not be drafted yet. ${draft.reason}`);
+  const listed = (await listSpecialists(own, stored)).map(({ page }) => page);
+  const takenNames = [...new Set([...listed, ...stored].map(({ name }) => name))];
+  const { id: taskId, settings } = latest;
+  const model = budget.models.pick({ taskId, stage: 'learn', tier: 'primary', name: settings.models.learn });
+  const draft = await draftPage({ examples, takenNames, model, secrets: deps.secrets, signal });
+  if (draft.status === 'postponed') return scope.warn(`A specialist could not be drafted yet. ${draft.reason}`);
+
   const page = draft.status === 'drafted' ? draft.page : null;
-  await store.specialists.add(repositoryId, page?.name ?? `declined ${draftedFrom[0]}`, { page, draftedFrom, heldOut });
+  const draftedFrom = cluster.examples.map((task) => task.taskId);
+  const heldOut = cluster.heldOut.map((task) => task.taskId);
+  await saveDraft(scope, page?.name ?? `declined ${draftedFrom[0]}`, { page, draftedFrom, heldOut });
 }
 
-async function diffOf(study: LearningJobContext, task: PastTask): Promise<string | null> {
-  const change = await mergedChange(study, task);
-  return change && study.parts.mirrors.of(study.repositoryId).trees.diff(change.base, change.fix);
+/** Fetches the base and the merged head of a task's pull request into the mirror. Returns null if either is gone. */
+export async function mergedChange(
+  { repositoryId, parts: deps, fetch }: LearningJobContext,
+  { base, pull, prOutcome }: PastTask,
+): Promise<{ base: string; fix: string } | null> {
+  if (!base || !prOutcome) return null;
+  const { history } = deps.mirrors.of(repositoryId);
+  // After a squash merge, no branch contains the pull request's own commits.
+  await fetch([`refs/pull/${pull}/head`]);
+  return (await history.has(base)) && (await history.has(prOutcome.head)) ? { base, fix: prOutcome.head } : null;
 }
-
 export { maintainSpecialists as tendSpecialists }; // TEMPORARY

@@ -15,18 +15,18 @@ const ARCHIVED: Record<NonNullable<Profile['decidedBy']>, string> = {
   draft: 'archived',
   backtest: 'archived: did worse in its backtest',
   trial: 'archived: did worse in its trial',
-  record: 'archived: declined',
+  record: 'archived: its results declined',
   writer: 'archived by a maintainer',
 };
 const USAGE =
-  'To read one, comment `/agent specialists <name>`. To decide for yourself, `/agent specialists promote <name>` or `/agent specialists archive <name>`.';
+  'To read one, comment `/agent specialists <name>`. To change its status, comment `/agent specialists promote <name>` or `/agent specialists archive <name>`.';
 
 export const SPECIALIST_REPLIES = {
   unknown: (typed: string, nearest: string): string =>
     `There is no specialist ${code(typed)}. Did you mean ${code(nearest)}? \`/agent specialists\` lists them all.`,
   noName: (verb: string): string => `Name the specialist: \`/agent specialists ${verb} <name>\`.`,
-  promote: (name: string): string => `${code(name)} is active, and is given to the tasks that it matches.`,
-  archive: (name: string): string => `${code(name)} is archived, and no new task is given it.`,
+  promote: (name: string): string => `${code(name)} is active. Tasks that match it will use it.`,
+  archive: (name: string): string => `${code(name)} is archived. New tasks will not use it.`,
 };
 
 export function specialistsList(
@@ -63,7 +63,7 @@ function table(profiles: readonly Profile[]): string {
     ORIGINS[profile.origin],
     describeStatus(profile),
     ...recordCells(profile),
-    [describeBacktest(profile.backtest), trial(profile.trial)].filter(Boolean).join(' '),
+    [describeBacktest(profile.backtest), describeTrial(profile.trial)].filter(Boolean).join(' '),
   ]);
   const headings = ['Specialist', 'From', 'Status', 'Tasks', 'Merged', 'Mean time', 'Mean cost', 'Evidence'];
   return [headings, headings.map(() => '---'), ...rows].map((row) => `| ${row.join(' | ')} |`).join('\n');
@@ -102,10 +102,10 @@ export function describeBacktest(judged: readonly BacktestCase[]): string | null
   return `Backtest: of ${judged.length}, solved ${solved('solvedWith')} with it and ${solved('solvedWithout')} without.`;
 }
 
-function trial(observations: readonly Observation[]): string | null {
+function describeTrial(observations: readonly Observation[]): string | null {
   const merges = (withIt: boolean): string => {
-    const arm = observations.filter(({ hadCandidate }) => hadCandidate === withIt);
-    return `${arm.filter(({ isMerged }) => isMerged).length} of ${arm.length}`;
+    const group = observations.filter(({ hadCandidate }) => hadCandidate === withIt);
+    return `${group.filter(({ isMerged }) => isMerged).length} of ${group.length}`;
   };
   return observations.length > 0 ? `Trial: merged ${merges(true)} with it and ${merges(false)} without.` : null;
 }

@@ -12,15 +12,15 @@ const MAX_WILDCARDS = 4;
 const MAX_CHOICES = 8;
 /** A comma inside a glob's braces does not end the entry. */
 const ENTRY = /(?:\{[^{}]{0,200}\}|[^,])+/g;
-const RULE = /^-{3,}$/;
+const DELIMITER = /^-{3,}$/;
 
-/** A glob becomes a regular expression, which a wild one can keep busy for hours. */
+/** A glob becomes a regular expression, and a complex one can backtrack for hours. */
 export function isSafeGlob(glob: string): boolean {
   const [stars, choices] = [glob.match(/\*+/g) ?? [], glob.match(/,/g) ?? []];
   return stars.length <= MAX_WILDCARDS && choices.length <= MAX_CHOICES && !/[(+\\]/.test(glob);
 }
 
-/** A YAML list, or one line with commas. */
+/** Accepts a YAML list, or one line with commas. */
 function listOf<T>(entry: z.ZodType<T, string>): z.ZodType<T[]> {
   const scalar = z.union([z.string(), z.number()]);
   return z
@@ -38,7 +38,7 @@ function oneOf<Word extends string>(words: readonly Word[]): z.ZodType<Word, str
 }
 
 const trigger = z.string().max(MAX_TRIGGER_CHARS);
-const headSchema = z.strictObject({
+const frontMatterSchema = z.strictObject({
   description: z.string().optional(),
   words: listOf(trigger),
   labels: listOf(trigger),
@@ -47,9 +47,9 @@ const headSchema = z.strictObject({
   stages: listOf(oneOf(selectableStageSchema.options)),
 });
 
-export type PageResult = { readonly ok: true; readonly page: Page } | { readonly ok: false; readonly fault: string };
+export type PageResult = { readonly ok: true; readonly page: Page } | { readonly ok: false; readonly error: string };
 
-/** As it is stored, and as it is found when someone types it. */
+/** Normalises a specialist's name, both for storing it and for looking up what a person typed. */
 export function nameOf(text: string): string {
   const words =
     text
@@ -59,23 +59,23 @@ export function nameOf(text: string): string {
   return words.join('-').slice(0, MAX_NAME_CHARS).toWellFormed();
 }
 
-/** Reads YAML between two `---` lines, and the instructions below it. A fault can quote the file. */
+/** Reads the YAML front matter and the instructions below it. An error message may quote the file. */
 export function parsePage(name: string, bytes: Uint8Array): PageResult {
   const text = new TextDecoder().decode(bytes);
-  if (/[\0\uFFFD]/.test(text)) return refuse('it is not UTF-8 text; save it as UTF-8');
+  if (/[\0\uFFFD]/.test(text)) return invalid('it is not UTF-8 text; save it as UTF-8');
   const lines = text.split(/\r\n?|\n/);
   const start = lines.findIndex((line) => line.trim() !== '');
-  const end = lines.findIndex((line, index) => index > start && RULE.test(line.trim()));
-  if (!RULE.test(lines[start]?.trim() ?? '') || end < 0) {
-    return refuse('it must begin with its triggers, between two lines of `---`');
+  const end = lines.findIndex((line, index) => index > start && DELIMITER.test(line.trim()));
+  if (!DELIMITER.test(lines[start]?.trim() ?? '') || end < 0) {
+    return invalid('it must begin with its triggers, between two lines of `---`');
   }
 
-  const head = parseYaml(lines.slice(start + 1, end).join('\n'), headSchema);
+  const head = parseYaml(lines.slice(start + 1, end).join('\n'), frontMatterSchema);
   if (!head.ok) {
-    const faults = head.faults.map(({ key, line, message }) =>
+    const errors = head.faults.map(({ key, line, message }) =>
       [line && `line ${start + 1 + line}`, key, message].filter(Boolean).join(': '),
     );
-    return refuse(faults.join('; '));
+    return invalid(errors.join('; '));
   }
   const { description: _, ...triggers } = head.value;
   const { words, labels, paths, kinds } = triggers;
@@ -85,14 +85,16 @@ export function parsePage(name: string, bytes: Uint8Array): PageResult {
     .join('\n')
     .trim();
   if ([words, labels, paths, kinds].flat().length === 0)
-    return refuse('it needs `words`, `labels`, `paths` or `kinds`');
-  if (instructions === '') return refuse('it has no instructions below its triggers');
+    return invalid('it needs `words`, `labels`, `paths` or `kinds`');
+  if (instructions === '') return invalid('it has no instructions below its triggers');
   if (instructions.length > MAX_INSTRUCTION_CHARS) {
-    return refuse(`its instructions have ${instructions.length} characters, and the limit is ${MAX_INSTRUCTION_CHARS}`);
+    return invalid(
+      `its instructions have ${instructions.length} characters, and the limit is ${MAX_INSTRUCTION_CHARS}`,
+    );
   }
   return { ok: true, page: { name, instructions, ...triggers } };
 }
 
-function refuse(fault: string): PageResult {
-  return { ok: false, fault };
+function invalid(error: string): PageResult {
+  return { ok: false, error };
 }

@@ -8,25 +8,25 @@ export const pageSchema = assignedSpecialistSchema.extend({
   words: z.array(z.string()),
   labels: z.array(z.string()),
   paths: z.array(z.string()),
-  /** Empty stands for every kind that changes code. */
+  /** An empty list means every kind that changes code. */
   kinds: z.array(issueKindSchema),
 });
 export type Page = z.infer<typeof pageSchema>;
 
-/** A candidate waits for its backtest. Only an active one is given to every task that it matches. */
+/** A candidate waits for its backtest. Only an active specialist is assigned to every task that it matches. */
 const specialistStatusSchema = z.enum(['candidate', 'trial', 'active', 'inconclusive', 'archived']);
 export type SpecialistStatus = z.infer<typeof specialistStatusSchema>;
 
-/** What one repository holds about a specialist. */
+/** What is stored about a specialist in one repository. */
 export const specialistSchema = z.object({
   name: z.string(),
   status: specialistStatusSchema,
-  /** What gave it that status, and when. */
+  /** What set the status. `record` is its track record, and `writer` is a maintainer. */
   decidedBy: z.enum(['draft', 'backtest', 'trial', 'record', 'writer']),
   since: z.iso.datetime(),
-  /** Null where the page is a file, and for a pattern in which the model saw nothing to teach. */
+  /** Null if the page is a file, or if the model declined to draft one. */
   page: pageSchema.nullable(),
-  /** The ids of the tasks that it was drafted from, and of those in the pattern that were kept for its backtest. */
+  /** The ids of the tasks that it was drafted from, and of the similar tasks that were held out for its backtest. */
   draftedFrom: z.array(z.string()),
   heldOut: z.array(z.string()),
 });
@@ -43,11 +43,21 @@ export interface BacktestCase {
   readonly taskId: string;
   readonly solvedWith: boolean | null;
   readonly solvedWithout: boolean | null;
-  /** False where its tests can judge no run. */
+  /** False if no run can be judged, for example because the task's fix has no usable tests. */
   readonly isUsable: boolean;
 }
 
-/** What came of one task that was given a specialist. */
+/** How far a task has come towards a merge. */
+export interface TaskRecord {
+  readonly startedAt: Date;
+  readonly hasEnded: boolean;
+  readonly pull: number | null;
+  /** Both are null until the pull request is merged or closed. */
+  readonly outcome: string | null;
+  readonly closedAt: Date | null;
+}
+
+/** The result of one task that had a specialist. */
 export interface TaskResult {
   readonly isMerged: boolean;
   readonly minutes: number;
@@ -57,7 +67,7 @@ export interface TaskResult {
 
 export type Age = 'new' | 'mature' | 'declining';
 
-/** A specialist as writers see it. */
+/** A specialist as it is shown to maintainers. */
 export interface Profile {
   readonly page: Page;
   readonly origin: 'repository' | 'grown' | 'built-in';
@@ -65,7 +75,7 @@ export interface Profile {
   readonly decidedBy: Specialist['decidedBy'] | null;
   readonly age: Age;
   readonly jobs: readonly TaskResult[];
-  /** The cases that were judged both ways. */
+  /** The cases that were judged both with and without it. */
   readonly backtest: readonly BacktestCase[];
   readonly trial: readonly Observation[];
 }

@@ -10,7 +10,7 @@ import { type LessonFile, MAX_LESSON_FILES } from './lesson.ts';
 
 const MAX_LESSONS = 3;
 const MAX_TURNS = 4;
-/** Far over a lesson's limit, so that the cut falls after its secrets are masked. */
+/** This is far above a lesson's limit, so that secrets are masked before the length is judged. */
 const MAX_TEXT = 10_000;
 
 const resultSchema = z.object({
@@ -28,9 +28,9 @@ export interface AskDeps {
   readonly signal: AbortSignal;
 }
 
-/** One conversation of the learn stage. It has no tool but `submit`, so it needs no sandbox. */
-export async function askForLessons(asker: AskDeps, prompt: URL, sections: readonly Section[]): Promise<Answer> {
-  const { model, secrets, signal } = asker;
+/** Asks the model for lessons. Its only tool is `submit`, so it needs no sandbox. */
+export async function askForLessons(deps: AskDeps, prompt: URL, sections: readonly Section[]): Promise<Answer> {
+  const { model, secrets, signal } = deps;
   const conclusion = await converse({
     instructions: (await readFile(prompt, 'utf8')).trim(),
     task: render(model, masked(sections, secrets)),
@@ -45,11 +45,11 @@ export async function askForLessons(asker: AskDeps, prompt: URL, sections: reado
     : { ok: false, reason: conclusion.reason };
 }
 
-/** Those of the paths that the first tree has, each with its blobs in all the trees. */
+/** Returns the paths that exist in the first tree, each with its blobs from all the trees. */
 export function lessonFilesOf(paths: readonly string[], trees: readonly TreeFiles[]): LessonFile[] {
-  const grounds = [...new Set(paths.map((path) => posix.normalize(path.trim())))].flatMap((path) => {
+  const files = [...new Set(paths.map((path) => posix.normalize(path.trim())))].flatMap((path) => {
     const blobs = trees.map(({ entries }) => entries.find((file) => file.path === path)?.blob);
     return blobs[0] ? { path, blobs: [...new Set(blobs.filter((blob) => blob !== undefined))] } : [];
   });
-  return grounds.slice(0, MAX_LESSON_FILES);
+  return files.slice(0, MAX_LESSON_FILES);
 }

@@ -1,12 +1,12 @@
 import type { Task } from '../../../core/task/task.ts';
 import type { TreeFiles } from '../../../lib/files.ts';
 import { latestChange } from '../../../messages/stop.ts';
-import type { LearningTrigger } from '../../../store/occasions.ts';
-import { isMerged, type PastTask } from '../trajectories.ts';
+import type { RepositoryScope } from '../context.ts';
+import { isMerged, type PastTask, tasksByPosition } from '../trajectories.ts';
+import type { LearningTrigger } from '../triggers.ts';
 import { type AskDeps, askForLessons, lessonFilesOf } from './ask.ts';
 import { type EvidenceSource, evidenceOf } from './evidence.ts';
 import {
-  entryOf,
   isNearDuplicate,
   isRule,
   type Lesson,
@@ -15,61 +15,62 @@ import {
   MAX_LESSON_FILES,
   termsIn,
 } from './lesson.ts';
-import { cleanText, type LessonScope, textErrorOf } from './teach.ts';
+import { editLessons } from './queries.ts';
+import { cleanText, textErrorOf } from './teach.ts';
 
 const PROMPT = new URL('distil.md', import.meta.url);
 const CHANGE_SHARE = 0.2;
+const DUPLICATE_CANDIDATES = 30;
 
 export type Distillation =
   { readonly ok: true; readonly lessons: readonly Lesson[] } | { readonly ok: false; readonly reason: string };
 
 const NOTHING: Distillation = { ok: true, lessons: [] };
 
-/** The learn stage. `askerFor` gives a model that is charged to the task. */
+/** Asks the model what can be learned from a trigger. The `learning` setting that the task ran with applies. */
 export async function distil(
   { type, position }: LearningTrigger,
-  archive: EvidenceSource,
-  askerFor: (task: Task) => AskDeps,
+  source: EvidenceSource,
+  chargedTo: (task: Task) => AskDeps,
 ): Promise<Distillation> {
-  const { store, repositoryId, secrets, warn } = archive;
-  const past = (await store.trajectories.at(repositoryId, [position], warn)).get(position);
+  const past = (await tasksByPosition(source, [position])).get(position);
   if (!past) return { ok: false, reason: 'The record of the task cannot be read.' };
-  const task = await store.tasks.get(past.taskId);
+  const task = await source.store.tasks.get(past.taskId);
   if (!task.settings.learning) return NOTHING;
-  const evidence = await evidenceOf(type, past, archive);
+  const evidence = await evidenceOf(type, past, source);
   const [main] = evidence;
   if (!main) return NOTHING;
 
-  const { trees, diff } = await workOf(task, past, archive);
-  const answer = await askForLessons(askerFor(task), PROMPT, [
+  const { trees, diff } = await changeOf(task, past, source);
+  const answer = await askForLessons(chargedTo(task), PROMPT, [
     { tag: 'issue', text: `${past.title}\n\n${past.body}` },
     { tag: 'change', text: diff, share: CHANGE_SHARE },
     ...evidence,
   ]);
   if (!answer.ok) return answer;
 
-  const source = { type: main.type, task: task.id, pull: past.pull };
+  const origin = { type: main.type, task: task.id, pull: past.pull };
   const lessons = answer.lessons.flatMap(({ text: said, paths }) => {
-    const text = cleanText(said, secrets);
-    // Half a lesson can say the opposite of the whole, so an overlong one is dropped and not cut.
+    const text = cleanText(said, source.secrets);
+    // Half a lesson can say the opposite of the whole, so an overlong one is dropped, not truncated.
     if (textErrorOf(text)) return [];
     const named = lessonFilesOf(paths, trees);
     const files = named.length > 0 ? named : lessonFilesOf(past.paths, trees);
-    return lessonSchema.parse({ text, source, files, topic: past.title, labels: past.labels });
+    return lessonSchema.parse({ text, source: origin, files, topic: past.title, labels: past.labels });
   });
   return { ok: true, lessons };
 }
 
 /**
- * The task's change, and the trees in which its lessons hold. Until a merge those are the trees before and after the
- * change, since the next task may start from either.
+ * Returns the task's diff, and the trees in which its lessons are true. Until a merge those are the trees before and
+ * after the change, since the next task may start from either.
  */
-async function workOf(
+async function changeOf(
   task: Task,
   past: PastTask,
-  archive: EvidenceSource,
+  source: EvidenceSource,
 ): Promise<{ trees: TreeFiles[]; diff: string }> {
-  const { history, trees } = archive.mirror;
+  const { history, trees } = source.mirror;
   const { pins } = task.state;
   if (!pins) return { trees: [], diff: '' };
   const merged = isMerged(past.prOutcome) ? past.prOutcome?.head : undefined;
@@ -81,11 +82,11 @@ async function workOf(
 
   // This worker may never have had the repository.
   if ((await present(wanted)).length < wanted.length) {
-    await archive.fetch(['HEAD', ...(past.pull === null ? [] : [`refs/pull/${past.pull}/head`])]);
+    await source.fetch(['HEAD', ...(past.pull === null ? [] : [`refs/pull/${past.pull}/head`])]);
   }
   return {
     trees: await Promise.all((await present(wanted)).map((commit) => trees.files(commit))),
-    diff: await diffOf(task, archive),
+    diff: await diffOf(task, source),
   };
 }
 
@@ -102,22 +103,19 @@ async function diffOf({ id, state }: Task, { store, mirror: { history, trees } }
   return trees.diff(change.from, change.to);
 }
 
-const CANDIDATES = 30;
-
-/** Stores distilled lessons. A near-duplicate strengthens the lesson that exists, once however often it is said. */
-export function saveLessons({ store, repositoryId, warn }: LessonScope, learned: readonly Lesson[]): Promise<void> {
-  return store.transaction(async ({ lessons }) => {
-    await lessons.lock(repositoryId);
-    const rules = await lessons.rules(repositoryId, null, warn);
-    const kept = new Set<number>();
+/** Stores distilled lessons. A near-duplicate strengthens the existing lesson instead, at most once for each call. */
+export function saveLessons(scope: RepositoryScope, learned: readonly Lesson[]): Promise<void> {
+  return editLessons(scope, async (lessons) => {
+    const rules = await lessons.rules();
+    const saved = new Set<number>();
     for (const lesson of learned) {
       const terms = new Map([...termsIn(lesson.text)].map((term) => [term, 1]));
-      const similar = await lessons.search(repositoryId, { terms, atLeast: 1, before: null, limit: CANDIDATES }, warn);
-      const twin = [...rules, ...similar].find(({ text }) => isNearDuplicate(text, lesson.text));
-      if (twin && !kept.has(twin.id)) await lessons.revise(repositoryId, twin.id, entryOf(strengthened(twin, lesson)));
-      kept.add(twin?.id ?? (await lessons.add(repositoryId, entryOf(lesson))));
+      const similar = await lessons.search({ terms, atLeast: 1, before: null, limit: DUPLICATE_CANDIDATES });
+      const duplicate = [...rules, ...similar].find(({ text }) => isNearDuplicate(text, lesson.text));
+      if (duplicate && !saved.has(duplicate.id)) await lessons.revise(duplicate.id, strengthened(duplicate, lesson));
+      saved.add(duplicate?.id ?? (await lessons.add(lesson)));
     }
-    await lessons.trim(repositoryId, MAX_LEARNED);
+    await lessons.trim(MAX_LEARNED);
   });
 }
 
@@ -125,9 +123,9 @@ function strengthened(known: Lesson, again: Lesson): Lesson {
   const strength = known.strength + 1;
   if (isRule(known)) return { ...known, strength };
   const now = new Map(again.files.map(({ path, blobs }) => [path, blobs]));
-  const hasMovedOn = known.files.some(({ path, blobs }) => now.get(path)?.every((blob) => !blobs.includes(blob)));
-  // "Test with jest" and "Test with vitest" are alike, and only the later one was seen to hold with the files as they are.
-  if (hasMovedOn) return { ...again, strength };
+  const haveFilesChanged = known.files.some(({ path, blobs }) => now.get(path)?.every((blob) => !blobs.includes(blob)));
+  // "Test with jest" and "Test with vitest" are near-duplicates, and only the later one fits the current files.
+  if (haveFilesChanged) return { ...again, strength };
   const others = known.files.filter(({ path }) => !now.has(path));
   return { ...known, strength, files: [...others, ...again.files].slice(0, MAX_LESSON_FILES) };
 }

@@ -1,18 +1,20 @@
 import { z } from 'zod';
 import { termsOf, wordsOf } from '../../../codemap/terms.ts';
 import { oneLine } from '../../../messages/text.ts';
-import type { LessonEntry } from '../../../store/lessons.ts';
 import { foldersOf, labelsOf, withoutAccents } from '../text-index.ts';
 
-/** In characters. A lesson is one or two sentences. */
+/** The limit is in characters. A lesson is one or two sentences. */
 export const MAX_LESSON_LENGTH = 500;
 export const MAX_LESSON_FILES = 5;
-/** For each repository. */
+/** These two limits apply to each repository. */
 export const MAX_RULES = 100;
 export const MAX_LEARNED = 5000;
+/** Two texts that share this fraction of their terms say the same, unless only one of them is negated. */
+const MIN_DUPLICATE_OVERLAP = 0.6;
+const NEGATION = /\b(?:no|not|never|cannot|avoid|without)\b|n['’]t\b/i;
 
 const lessonSourceSchema = z.object({
-  /** `rule` is what a writer taught in so many words. The others are distilled by a model. */
+  /** A `rule` is a maintainer's own text. The other types are distilled by a model. */
   type: z
     .string()
     .trim()
@@ -20,24 +22,24 @@ const lessonSourceSchema = z.object({
     .pipe(z.enum(['rule', 'reflection', 'review', 'edit', 'rejection'])),
   task: z.string().max(100).nullable().default(null),
   pull: z.int().positive().nullable().default(null),
-  /** The writer who taught a rule. */
+  /** The maintainer who taught a rule. */
   by: z.string().max(100).nullable().default(null),
 });
 export type LessonSource = z.infer<typeof lessonSourceSchema>;
 
 const lessonFileSchema = z.object({
   path: z.string().min(1).max(1000),
-  /** The contents with which the lesson is known to hold, the latest last. */
+  /** The versions of the file for which the lesson is known to be true, oldest first. */
   blobs: z.array(z.string().regex(/^[0-9a-f]{40,64}$/)).max(2),
 });
-/** A file that a lesson rests on. */
+/** A file that a lesson depends on. */
 export type LessonFile = z.infer<typeof lessonFileSchema>;
 
 export const lessonSchema = z.object({
   text: z.string(),
   source: lessonSourceSchema,
   files: z.array(lessonFileSchema).max(MAX_LESSON_FILES).default([]),
-  /** The title and labels of the task that it grew from, by which a like task finds it. */
+  /** The title and labels of the task that it was learned from. Similar tasks find it by these. */
   topic: z.string().max(300).default(''),
   labels: z.array(z.string().max(100)).max(100).default([]),
   /** How often it was learned. */
@@ -46,17 +48,13 @@ export const lessonSchema = z.object({
 export type Lesson = z.infer<typeof lessonSchema>;
 
 export interface StoredLesson extends Lesson {
-  /** Counted for each repository, and never used twice. */
+  /** Ids count up within each repository, and are never reused. */
   readonly id: number;
 }
 
 export function isRule({ source }: Lesson): boolean {
   return source.type === 'rule';
 }
-
-/** The share of their terms that two texts have in common when they say the same. */
-const ALIKE_FROM = 0.6;
-const NEGATION = /\b(?:no|not|never|cannot|avoid|without)\b|n['’]t\b/i;
 
 export function termsIn(text: string): Set<string> {
   return new Set(wordsOf(withoutAccents(text)).flatMap(termsOf));
@@ -66,8 +64,7 @@ export function pathTerms(paths: readonly string[]): string[] {
   return paths.map((path) => `path:${oneLine(path)}`);
 }
 
-/** The lesson with all that it is found by. */
-export function entryOf(lesson: Lesson): LessonEntry {
+export function searchTermsOf(lesson: Lesson): string[] {
   const paths = lesson.files.map(({ path }) => path);
   const terms = new Set([
     ...termsIn(`${lesson.text} ${lesson.topic}`),
@@ -75,10 +72,10 @@ export function entryOf(lesson: Lesson): LessonEntry {
     ...[...foldersOf(paths)].map((folder) => `folder:${oneLine(folder)}`),
     ...[...labelsOf(lesson.labels)].map((label) => `label:${oneLine(label)}`),
   ]);
-  return { lesson, terms: [...terms] };
+  return [...terms];
 }
 
-/** Equal for two texts that differ only in letter case, spacing and the closing stop. */
+/** Removes differences in letter case, spacing and final punctuation. */
 export function normalizeText(text: string): string {
   return oneLine(text)
     .normalize('NFC')
@@ -90,6 +87,12 @@ export function isNearDuplicate(a: string, b: string): boolean {
   if (normalizeText(a) === normalizeText(b)) return true;
   const [ours, theirs] = [termsIn(a), termsIn(b)];
   return (
-    NEGATION.test(a) === NEGATION.test(b) && ours.intersection(theirs).size / ours.union(theirs).size >= ALIKE_FROM
+    NEGATION.test(a) === NEGATION.test(b) &&
+    ours.intersection(theirs).size / ours.union(theirs).size >= MIN_DUPLICATE_OVERLAP
   );
 }
+
+export const entryOf = (lesson: Lesson): { lesson: Lesson; terms: string[] } => ({
+  lesson,
+  terms: searchTermsOf(lesson),
+}); // LEGACY

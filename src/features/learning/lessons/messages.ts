@@ -1,12 +1,12 @@
-// What people are told when they teach, unteach and list.
+// The replies to `remember`, `forget`, `learnings` and `import`.
 
 import { bullets, code, phrase } from '../../../messages/inert.ts';
 import { count, oneLine, paragraphs } from '../../../messages/text.ts';
 import { isRule, type LessonSource, MAX_LESSON_LENGTH, MAX_RULES, type StoredLesson } from './lesson.ts';
 
-/** Room for the longest lesson in any script. */
+/** This fits the longest lesson in any script. */
 const TEXT_BYTES = 2000;
-/** Leaves room in one comment for what is listed beside them. */
+/** This leaves space in the same comment for the repository's facts. */
 const LIST_BYTES = 40_000;
 const LISTED_LESSONS = 30;
 
@@ -21,7 +21,7 @@ export interface ImportCounts {
   readonly skipped: number;
 }
 
-/** How the commands are typed and people's text is shown, in a comment or in a terminal. */
+/** How commands are spelled and user text is escaped, which differs between a comment and a terminal. */
 export interface ReplyStyle {
   readonly prefix: string;
   readonly list: string;
@@ -30,7 +30,7 @@ export interface ReplyStyle {
 export const COMMENT: ReplyStyle = { prefix: '/agent', list: 'learnings', show: (text) => phrase(text, TEXT_BYTES) };
 export const TERMINAL: ReplyStyle = { prefix: 'redgreen learnings', list: 'list', show: oneLine };
 
-export const LEARNING_IS_OFF = 'No task is told of lessons or rules while `agent.yml` says `learning: false`.';
+export const LEARNING_IS_OFF = 'Tasks do not use lessons or rules while `agent.yml` says `learning: false`.';
 
 const SOURCES: Record<LessonSource['type'], string> = {
   rule: 'taught',
@@ -40,41 +40,41 @@ const SOURCES: Record<LessonSource['type'], string> = {
   rejection: 'from a rejection',
 };
 
-export function describeTextError(fault: TextError): string {
-  return fault.type === 'empty'
+export function describeTextError(error: TextError): string {
+  return error.type === 'empty'
     ? 'It has no text.'
-    : `It has ${count(fault.length, 'character')}, and the limit is ${MAX_LESSON_LENGTH}. Shorten it, or split it up.`;
+    : `It has ${count(error.length, 'character')}, and the limit is ${MAX_LESSON_LENGTH}. Shorten it, or split it up.`;
 }
 
-export function describeTeaching(teaching: TeachResult, { prefix, show }: ReplyStyle): string {
-  switch (teaching.type) {
+export function describeTeaching(result: TeachResult, { prefix, show }: ReplyStyle): string {
+  switch (result.type) {
     case 'saved':
       return paragraphs(
-        `Saved as rule ${teaching.id}: ${show(teaching.text)}`,
-        `\`${prefix} forget ${teaching.id}\` takes it back.`,
+        `Saved as rule ${result.id}: ${show(result.text)}`,
+        `\`${prefix} forget ${result.id}\` removes it.`,
       );
     case 'empty':
       return `Put the rule after the command: \`${prefix} remember <rule>\`.`;
     case 'too-long':
-      return `The rule was not saved. ${describeTextError(teaching)}`;
+      return `The rule was not saved. ${describeTextError(result)}`;
     case 'full':
-      return `The rule was not saved: this repository has ${MAX_RULES}, which is the limit. Make room with \`${prefix} forget <id>\`.`;
+      return `The rule was not saved: this repository has ${MAX_RULES}, which is the limit. Remove one with \`${prefix} forget <id>\`.`;
   }
 }
 
-export function describeForgetting(forgetting: ForgetResult, { prefix, list }: ReplyStyle): string {
+export function describeForgetting(result: ForgetResult, { prefix, list }: ReplyStyle): string {
   const where = `\`${prefix} ${list}\` shows the ids.`;
-  switch (forgetting.type) {
+  switch (result.type) {
     case 'forgotten':
-      return `Number ${forgetting.id} is forgotten. No later task is told of it.`;
+      return `Rule or lesson ${result.id} was removed. Later tasks will not use it.`;
     case 'unknown':
-      return `This repository has no rule or lesson ${forgetting.id}. ${where}`;
+      return `This repository has no rule or lesson ${result.id}. ${where}`;
     case 'no-id':
       return `Put one id after the command: \`${prefix} forget <id>\`. ${where}`;
   }
 }
 
-/** For `/agent learnings`: the rules and the latest lessons, as far as one comment holds them. */
+/** For `/agent learnings`: the rules and the latest lessons, as many as fit in one comment. */
 export function lessonsComment(lessons: readonly StoredLesson[]): string {
   if (lessons.length === 0) return noLessons(COMMENT);
   const entries: string[] = [];
@@ -106,11 +106,11 @@ export function skippedEntry(index: number, reason: string): string {
 }
 
 export function limitReached(kind: 'rules' | 'lessons'): string {
-  return `The repository has all the ${kind} that it can keep. Forget some first.`;
+  return `The repository has reached its limit of ${kind}. Forget some first.`;
 }
 
 export function unknownRepository(id: string): string {
-  return `The database holds nothing of repository ${id} so far. Check the id if you expected otherwise.`;
+  return `The database has no data for repository ${id} yet. Check the id if you expected otherwise.`;
 }
 
 function noLessons({ prefix }: ReplyStyle): string {
@@ -126,7 +126,7 @@ export function originOf({ source, files, strength }: StoredLesson, quote: (name
   return [
     `${SOURCES[type]}${by ? ` by ${quote(by)}` : ''}${pull ? ` in pull request ${pull}` : ''}`,
     ...(strength > 1 ? [count(strength, 'time')] : []),
-    ...(files.length > 0 ? [`rests on ${files.map(({ path }) => quote(path)).join(', ')}`] : []),
+    ...(files.length > 0 ? [`depends on ${files.map(({ path }) => quote(path)).join(', ')}`] : []),
   ].join('; ');
 }
 export { describeTextError as describeTextFault }; // TEMPORARY

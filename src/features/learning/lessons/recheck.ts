@@ -4,68 +4,67 @@ import type { TreeFile } from '../../../lib/files.ts';
 import type { RecallContext } from '../context.ts';
 import { askForLessons, lessonFilesOf } from './ask.ts';
 import type { LessonFile, StoredLesson } from './lesson.ts';
-import { entryOf, termsIn } from './lesson.ts';
+import { termsIn } from './lesson.ts';
+import { editLessons } from './queries.ts';
 
 const PROMPT = new URL('recheck.md', import.meta.url);
 const MAX_FILE_BYTES = 1024 * 1024;
 const MAX_LISTED = 200;
-/** A file that has lost this share of its lines is rewritten, whatever they said. */
+/** A file that has lost this share of its lines counts as rewritten, whatever the lines were. */
 const REWRITTEN_FROM = 1 / 3;
 const FILES_SHARE = 0.4;
 
-/** Whether a file that it rests on is gone or rewritten, or has lost a line that shares a term with it. */
-export async function isInDoubt({ text, files }: StoredLesson, scene: RecallContext): Promise<boolean> {
-  for (const ground of files) if (await isShaken(ground, termsIn(text), scene)) return true;
+/** Whether one of the lesson's files was deleted or rewritten, or has lost a line that shares a term with the lesson. */
+export async function mayBeStale({ text, files }: StoredLesson, context: RecallContext): Promise<boolean> {
+  for (const file of files) if (await hasChanged(file, termsIn(text), context)) return true;
   return false;
 }
 
-async function isShaken({ path, blobs }: LessonFile, terms: Set<string>, scene: RecallContext): Promise<boolean> {
-  const { history, trees } = scene.mirror;
-  const [file, blob] = [fileAt(path, scene), blobs.at(-1)];
+async function hasChanged({ path, blobs }: LessonFile, terms: Set<string>, context: RecallContext): Promise<boolean> {
+  const { history, trees } = context.mirror;
+  const [file, blob] = [fileAt(path, context), blobs.at(-1)];
   if (file && blobs.includes(file.blob)) return false;
   if (!file || !blob || file.size > MAX_FILE_BYTES || !(await history.has(`${blob}^{blob}`))) return true;
   const before = linesOf(await trees.content({ mode: '100644', blob }));
-  const lost = before.difference(linesOf(await scene.files.read(path)));
+  const lost = before.difference(linesOf(await context.files.read(path)));
   return lost.size > before.size * REWRITTEN_FROM || !termsIn([...lost].join('\n')).isDisjointFrom(terms);
 }
 
-/** Asks whether it still holds. False too when there is no answer, and the lesson then stays for another time. */
-export async function recheck(lesson: StoredLesson, scene: RecallContext): Promise<boolean> {
-  const { task, recallScope, warn } = scene;
-  const answer = await askForLessons(scene, PROMPT, await sectionsFor(lesson, scene));
+/** Asks the model whether the lesson is still true. Without an answer it returns false, and the lesson stays stored. */
+export async function recheck(lesson: StoredLesson, context: RecallContext): Promise<boolean> {
+  const { task, recallScope, warn } = context;
+  const answer = await askForLessons(context, PROMPT, await sectionsFor(lesson, context));
   if (!answer.ok) {
     warn(`Lesson ${lesson.id} could not be checked again, and was left out. ${answer.reason}`);
     return false;
   }
-  const [held] = answer.lessons;
-  // What is so on one branch, which may be an outsider's, is not yet so for the repository.
-  if (recallScope.type === 'live' && scene.start === task.state.pins?.trusted) {
-    await keepAnswer(lesson, held?.paths ?? null, scene);
+  const [confirmed] = answer.lessons;
+  // Only an answer about the default branch is saved. Any other branch may be an outsider's.
+  if (recallScope.type === 'live' && context.start === task.state.pins?.trusted) {
+    await saveAnswer(lesson, confirmed?.paths ?? null, context);
   }
-  return held !== undefined;
+  return confirmed !== undefined;
 }
 
-/** `paths` is null for a lesson that no longer holds. */
-function keepAnswer(asked: StoredLesson, paths: readonly string[] | null, scene: RecallContext): Promise<void> {
-  const { task, store, files, warn } = scene;
-  return store.transaction(async ({ lessons }) => {
-    await lessons.lock(task.repositoryId);
-    const lesson = await lessons.get(task.repositoryId, asked.id, warn);
-    // A person may have reworded it while the model was thinking, and the answer is not about their words.
+/** `paths` is null for a lesson that is no longer true. */
+function saveAnswer(asked: StoredLesson, paths: readonly string[] | null, context: RecallContext): Promise<void> {
+  return editLessons(context, async (lessons) => {
+    const lesson = await lessons.get(asked.id);
+    // A person may have reworded the lesson during the model call, and the answer is not about the new text.
     if (lesson?.text !== asked.text) return;
-    if (paths === null) return void (await lessons.retire(task.repositoryId, lesson.id));
-    const grounds = lessonFilesOf([...paths, ...lesson.files.map(({ path }) => path)], [files]);
-    // With no file left to rest on, it would never be checked again.
-    if (grounds.length > 0) await lessons.revise(task.repositoryId, lesson.id, entryOf({ ...lesson, files: grounds }));
+    if (paths === null) return void (await lessons.retire(lesson.id));
+    const files = lessonFilesOf([...paths, ...lesson.files.map(({ path }) => path)], [context.files]);
+    // A lesson that depends on no file would never be checked again.
+    if (files.length > 0) await lessons.revise(lesson.id, { ...lesson, files });
   });
 }
 
-async function sectionsFor({ text, files }: StoredLesson, scene: RecallContext): Promise<Section[]> {
+async function sectionsFor({ text, files }: StoredLesson, context: RecallContext): Promise<Section[]> {
   const paths = files.map(({ path }) => path);
-  const contents = await Promise.all(paths.map(async (path) => `### ${path}\n${await contentOf(path, scene)}`));
+  const contents = await Promise.all(paths.map(async (path) => `### ${path}\n${await contentOf(path, context)}`));
   const names = new Set(paths.map((path) => posix.parse(path).name));
   const folders = new Set(['.', ...paths.map((path) => posix.dirname(path))]);
-  const all = scene.files.entries.map(({ path }) => path);
+  const all = context.files.entries.map(({ path }) => path);
   const listed = new Set([
     ...all.filter((path) => names.has(posix.parse(path).name)),
     ...all.filter((path) => folders.has(posix.dirname(path))),
@@ -77,10 +76,10 @@ async function sectionsFor({ text, files }: StoredLesson, scene: RecallContext):
   ];
 }
 
-async function contentOf(path: string, scene: RecallContext): Promise<string> {
-  const file = fileAt(path, scene);
+async function contentOf(path: string, context: RecallContext): Promise<string> {
+  const file = fileAt(path, context);
   if (!file) return '(This file no longer exists.)';
-  const bytes = file.size > MAX_FILE_BYTES ? null : await scene.files.read(path);
+  const bytes = file.size > MAX_FILE_BYTES ? null : await context.files.read(path);
   return bytes && !bytes.includes(0) ? bytes.toString() : '(This file exists, and is binary or too large to show.)';
 }
 
