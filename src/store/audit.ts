@@ -1,10 +1,70 @@
 import { type RawBuilder, sql } from 'kysely';
 import { checkSchema } from '../core/task/routes.ts';
-import { REPLAY_PREFIX } from '../features/replay/types.ts';
-import type { Actor, AuditEntry } from '../web/ports/dashboard.ts';
 import type { Database } from './tables.ts';
+import { REPLAY_PREFIX } from './tasks.ts';
 
 const PAGE_ROWS = 200;
+
+/** The person who performed an action. */
+export interface Actor {
+  /** A GitHub login, or `operator`. */
+  readonly name: string;
+  readonly isOperator: boolean;
+}
+
+/** Something that a person did. */
+export interface AuditEntry {
+  readonly actor: Actor;
+  readonly action:
+    | 'sign-in'
+    | 'sign-out'
+    | 'request'
+    | 'stop'
+    | 'add-lesson'
+    | 'edit-lesson'
+    | 'delete-lesson'
+    | 'promote-specialist'
+    | 'archive-specialist'
+    | 'pause'
+    | 'resume';
+  /** An entry without a repository is shown only to the operator. */
+  readonly repositoryId?: string;
+  readonly taskId?: string;
+  readonly details?: Readonly<Record<string, string | number | null>>;
+}
+
+/** An entry as it is stored. */
+export interface Action extends Omit<AuditEntry, 'actor'> {
+  /** Null when no person asked, as for the repair of a failed CI run. */
+  readonly actor: Actor | null;
+  readonly via: 'github' | 'dashboard' | 'api';
+  /** A second action with the same key is not stored. */
+  readonly key?: string;
+}
+
+/** One row of any of the tables that the audit export draws on. */
+export interface AuditRecord {
+  /** The order of their names is the order within one instant. */
+  readonly source: 'action' | 'begin' | 'charge' | 'event' | 'finish';
+  /** Unique within its source. */
+  readonly id: number;
+  /** ISO 8601 in UTC, to the microsecond. */
+  readonly at: string;
+  readonly repositoryId: string | null;
+  readonly repository: string | null;
+  readonly taskId: string | null;
+  readonly actor: string | null;
+  readonly type: string;
+  readonly data: unknown;
+}
+
+export interface AuditScope {
+  /** Null for all, along with what belongs to no repository. */
+  readonly repositoryIds: readonly string[] | null;
+  readonly from: Date | null;
+  /** Not included. */
+  readonly to: Date | null;
+}
 
 /** Each gives `id, at, repository_id, task_id, actor, type, data`. Documents are spliced as text: see `Tables`. */
 const SOURCES: Record<AuditRecord['source'], RawBuilder<unknown>> = {
@@ -82,37 +142,4 @@ export class Audit {
 /** `operator` is also a login that someone may have on GitHub. */
 function nameOf({ name, isOperator }: Actor): string {
   return isOperator ? 'operator' : `github:${name}`;
-}
-
-/** An entry as it is stored. */
-export interface Action extends Omit<AuditEntry, 'actor'> {
-  /** Null when nobody asked, as for the repair of a failed CI run. */
-  readonly actor: AuditEntry['actor'] | null;
-  readonly via: 'github' | 'dashboard' | 'api';
-  /** A second action with the same key is not stored. */
-  readonly key?: string;
-}
-
-/** One row of any of the tables that the audit export draws on. */
-export interface AuditRecord {
-  /** The order of their names is the order within one instant. */
-  readonly source: 'action' | 'begin' | 'charge' | 'event' | 'finish';
-  /** Unique within its source. */
-  readonly id: number;
-  /** ISO 8601 in UTC, to the microsecond. */
-  readonly at: string;
-  readonly repositoryId: string | null;
-  readonly repository: string | null;
-  readonly taskId: string | null;
-  readonly actor: string | null;
-  readonly type: string;
-  readonly data: unknown;
-}
-
-export interface AuditScope {
-  /** Null for all, along with what belongs to no repository. */
-  readonly repositoryIds: readonly string[] | null;
-  readonly from: Date | null;
-  /** Not included. */
-  readonly to: Date | null;
 }

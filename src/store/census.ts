@@ -1,6 +1,6 @@
 import { sql } from 'kysely';
-import { REPLAY_PREFIX } from '../features/replay/types.ts';
 import type { Database } from './tables.ts';
+import { REPLAY_PREFIX } from './tasks.ts';
 
 /** How much there is to do, over all processes. */
 export interface WorkCounts {

@@ -1,9 +1,9 @@
 import { type Expression, type SqlBool, sql } from 'kysely';
 import type { Kind } from '../core/task/routes.ts';
 import type { State, Status } from '../core/task/state.ts';
-import { REPLAY_PREFIX } from '../features/replay/types.ts';
 import { parseState } from './stored-state.ts';
 import type { Database } from './tables.ts';
+import { REPLAY_PREFIX } from './tasks.ts';
 
 /** Null stands for every repository. */
 export type RepositoryIds = readonly string[] | null;

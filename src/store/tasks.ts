@@ -6,6 +6,10 @@ import { briefSchema, type Task } from '../core/task/task.ts';
 import { parseState } from './stored-state.ts';
 import type { Database, Tables } from './tables.ts';
 
+/** A replayed task is stored under a repository, account and thread with this prefix. Lists and counts leave it out. */
+export const REPLAY_PREFIX = 'replay-';
+const OPEN = ['queued', 'running', 'waiting'];
+
 export interface StoredTask extends Task {
   /** Goes up with every save. */
   readonly revision: number;
@@ -43,8 +47,6 @@ export interface Checkpoint {
   /** The revision that it builds on. Given, a save whose answer was lost may be made again. */
   readonly follows?: number;
 }
-
-const OPEN = ['queued', 'running', 'waiting'];
 
 export class Tasks {
   readonly #db: Database;

@@ -1,10 +1,8 @@
 import { z } from 'zod';
 import type { Settings } from '../../core/task/settings.ts';
 import type { Brief } from '../../core/task/task.ts';
+import { REPLAY_PREFIX } from '../../store/tasks.ts';
 import type { RecallScope } from '../learning/recall-types.ts';
-
-/** Begins the repository, account and thread under which a replayed task is stored while it runs. */
-export const REPLAY_PREFIX = 'replay-';
 
 /** The ids under which a replay of a repository keeps its attempt and its judge. */
 export function replayIdsOf(repositoryId: string): Readonly<Record<'attempt' | 'judge', string>> {
@@ -94,3 +92,4 @@ export interface VariantSummary extends Variant, Pick<ReplayResult, 'usd' | 'tok
 }
 
 export type ReplayEnd = 'finished' | 'capped' | 'errored' | 'interrupted';
+export { REPLAY_PREFIX }; // LEGACY
