@@ -15,10 +15,10 @@ const MAX_LISTED = 20;
 
 const REASONS: Record<Exclude<Unread['cause'], 'blind' | 'undescribed'>, string> = {
   elsewhere: "It is not on GitHub's attachment hosts. Upload it to GitHub instead.",
-  offline: 'Nothing is downloaded here. Save it, and give it to `redgreen fix --image`.',
+  offline: 'The command line does not download attachments. Save it, and pass it to `redgreen fix --image`.',
   file: 'Only images are read. Paste the text that matters.',
-  missing: 'GitHub does not have it, or does not show it to the App.',
-  unreachable: 'GitHub did not deliver it.',
+  missing: 'It does not exist on GitHub, or the App cannot access it.',
+  unreachable: 'Downloading it from GitHub failed.',
   'not-image': 'It is not a PNG, JPEG, GIF or WebP image.',
   'too-large': `It is larger than ${MAX_IMAGE_BYTES / 2 ** 20} MB. Crop it.`,
   'too-many-pixels': `It is over ${MAX_IMAGE_SIDE} pixels on a side, or ${MAX_IMAGE_PIXELS / 1e6} megapixels. Crop it.`,
@@ -26,18 +26,18 @@ const REASONS: Record<Exclude<Unread['cause'], 'blind' | 'undescribed'>, string>
 };
 
 export function whyUnread(unread: Unread | null): string {
-  if (unread === null) return 'The vision stage came to no result.';
+  if (unread === null) return 'The vision stage did not finish.';
   if (unread.cause === 'undescribed') return `It could not be described. ${phrase(unread.reason)}`;
   if (unread.cause !== 'blind') return REASONS[unread.cause];
   return `The model ${code(unread.model)} cannot see images. The operator can name one that does in \`AGENT_MODEL_VISION\`.`;
 }
 
-/** Without the query, which can hold a signature. */
+/** Leaves out the query string, which can contain a signature. */
 export function attachmentName({ address }: Attachment): string {
   return cutBytes(address.split('?', 1)[0] ?? '', MAX_NAME_BYTES);
 }
 
-/** None until the vision stage has had its turn. */
+/** Empty until the vision stage has run. */
 export function unreadAttachments({ attachments, done }: State): Attachment[] {
   return 'vision' in done ? attachments.filter(({ description }) => description === null) : [];
 }

@@ -7,7 +7,7 @@ import { describeEvidence, describeFinding } from './evidence.ts';
 import { bullets, code, phrase, plain, prose } from './safe-markdown.ts';
 
 const MAX_LISTED = 12;
-/** As many as GitHub takes in one request. */
+/** GitHub accepts this many annotations in one request. */
 const MAX_ANNOTATIONS = 50;
 
 export interface Annotation {
@@ -42,7 +42,7 @@ export function checkOutput(state: State, check: CheckRunName, conclusion: Concl
   };
 }
 
-/** Null unless the conclusion turns on whether a writer has accepted an unproven change. */
+/** Null unless the conclusion depends on whether a maintainer has accepted an unproven change. */
 function describeAcceptance({ candidate, accepted }: State, conclusion: Conclusion): CheckOutput | null {
   const status = candidate?.verdicts.tester?.status;
   if (candidate?.evidence?.proof.status !== 'unproven' || (status !== 'passed' && status !== 'dismissed')) return null;
@@ -60,13 +60,13 @@ function title({ candidate }: State, check: CheckRunName, conclusion: Conclusion
   if (ofTests) return ofTests;
   switch (conclusion) {
     case 'success':
-      return verdict?.findings.length ? `Passed, with ${count(verdict.findings.length, 'remark')}` : 'No findings';
+      return verdict?.findings.length ? `Passed, with ${count(verdict.findings.length, 'comment')}` : 'No findings';
     case 'failure':
       return count(verdict?.blocking.length ?? 0, 'blocking finding');
     case 'neutral':
       return verdict?.status === 'dismissed' ? 'Findings dismissed by the arbiter' : 'Unproven';
     case 'action_required':
-      return verdict?.status === 'incomplete' ? 'Only part of the change was seen' : 'No verdict';
+      return verdict?.status === 'incomplete' ? 'Only part of the change was reviewed' : 'No verdict';
     case 'skipped':
       return 'Skipped';
     case 'cancelled':
@@ -90,9 +90,9 @@ function describeVerdict({ summary, status, blocking, findings, unseen, note }: 
       prose(summary, 4000),
       list(note ? 'Dismissed' : 'Blocking', blocking),
       note && `The arbiter's reason: ${phrase(note, 2000)}`,
-      list(status === 'failed' ? 'Not blocking' : 'Remarks', findings),
+      list(status === 'failed' ? 'Not blocking' : 'Comments', findings),
       unseen.length > 0 &&
-        `**Too large to review; not seen:**\n${bullets(
+        `**Not reviewed, because the change is too large or the file is binary:**\n${bullets(
           unseen.map((path) => code(path)),
           20,
         )}`,
@@ -152,10 +152,10 @@ const AWAITS_ACCEPTANCE = simpleOutput(
 );
 export const NOT_CHECKED = simpleOutput(
   'Not checked',
-  'The request was called off, or the pull request has a newer head. Press Retry to check its present head.',
+  'The request was cancelled, or the pull request has a newer commit. Press Retry to check its latest commit.',
 );
 export const NOT_ASKED_FOR = simpleOutput(
-  'Not asked for',
+  'Not requested',
   'Redgreen did not check this commit. Someone with write access can press Retry.',
 );
 export const NEEDS_A_WRITER = simpleOutput(
@@ -163,6 +163,6 @@ export const NEEDS_A_WRITER = simpleOutput(
   'Redgreen checks this commit when someone with write access presses Retry or comments `/agent review`.',
 );
 export const IN_MERGE_QUEUE = simpleOutput(
-  'Judged on the pull request',
-  "Redgreen's checks are about a pull request's own head, and are not repeated in the merge queue.",
+  'Checked on the pull request',
+  "Redgreen's checks run on a pull request's latest commit, and are not repeated in the merge queue.",
 );

@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import type { Commit } from '../core/task/change.ts';
 import { issueKindSchema, type Kind, routeOf } from '../core/task/routes.ts';
+import { isAboutDocument } from '../core/task/state.ts';
 import type { Task } from '../core/task/task.ts';
 import { cutBytes, oneLine } from '../lib/format.ts';
 import { redact } from '../lib/redact.ts';
@@ -9,9 +10,9 @@ import { plain, startsWithReference } from './safe-markdown.ts';
 const DEFAULT_TEMPLATE = '{title}\n\n{summary}\n\n{refs}';
 const WIDTH = 72;
 const SKIP_CI = /\[((?:skip|no) (?:ci|actions)|(?:ci|actions) skip)\]/gi;
-/** Trailers that tools heed wherever they stand. */
+/** Trailers that tools act on anywhere in a message. */
 const ACTIVE_TRAILER = /(-by|skip-checks|breaking[ -]change) ?:[ :]*/gi;
-/** To git, any word and colon that start a line make a trailer. Addresses and `a::b` are let be. */
+/** To git, any word and colon that start a line make a trailer. URLs and `a::b` are left alone. */
 const TRAILER_KEY = /^([a-z\d-]+) ?:(?![/:])/gim;
 
 export interface CommitFacts {
@@ -22,7 +23,7 @@ export interface CommitFacts {
   };
   readonly issue: number | null;
   readonly author: Commit['author'];
-  /** The changed files, tests aside. */
+  /** The changed files, except tests. */
   readonly paths: readonly string[];
 }
 
@@ -30,11 +31,11 @@ export interface CommitFacts {
 export function commitMessage(facts: CommitFacts): string {
   const { state, brief } = facts.task;
   const change = state.candidate?.change;
-  const kind = state.kind === 'revise' && state.parentKind === 'document' ? 'document' : state.kind;
+  const kind = state.kind === 'revise' && isAboutDocument(state) ? state.parentKind : state.kind;
   return fill(facts, kind, { title: change?.title || brief.title, summary: change?.summary ?? '' });
 }
 
-/** What the task's message will be like, before a model has written a word: one for each type that it may have. */
+/** Sample commit messages, one for each commit type that the task may get, to check against rules before any work. */
 export function likelyMessages(facts: Omit<CommitFacts, 'paths'>): string[] {
   const { kind } = facts.task.state;
   const words = { title: 'Handle an empty list', summary: 'The loop assumed a first entry.' };

@@ -26,7 +26,7 @@ export function describeBill(bill: Bill): string {
 export function unpricedNotice({ lines }: Bill): string | null {
   const names = [...new Set(lines.flatMap(({ model, usd }) => (usd === null ? [code(model)] : [])))];
   if (names.length === 0) return null;
-  return `The price of ${names.join(' and ')} is not known, so only the token limit holds for those calls, not the dollar limit. The operator can give a price in the models file.`;
+  return `The price of ${names.join(' and ')} is not known, so only the token limit applies to those calls, not the dollar limit. The operator can set a price in the models file.`;
 }
 
 export function billTable({ lines }: Bill): string {
@@ -48,12 +48,12 @@ export function describeUse({ scope, unit, used, limit }: Overrun): string {
       ? `$${value.toFixed(2)}`
       : value.toLocaleString('en', { maximumFractionDigits: unit === 'tokens' ? 0 : 2 });
   };
-  const whose = {
+  const owners = {
     task: "the task's budget",
     repository: "the repository's budget for this month",
     installation: "the installation's budget for today",
   };
-  return `${amount(used)} of ${amount(limit)}${unit === 'usd' ? '' : ` ${unit}`} in ${whose[scope]}`;
+  return `${amount(used)} of ${amount(limit)}${unit === 'usd' ? '' : ` ${unit}`} in ${owners[scope]}`;
 }
 
 export function budgetRemedy({ scope, unit }: Overrun): string {
@@ -63,11 +63,11 @@ export function budgetRemedy({ scope, unit }: Overrun): string {
     case 'repository':
       return `Raise \`limits.monthly_${unit}\` in \`agent.yml\`, or wait for the next month (UTC).`;
     case 'installation':
-      return `The operator can raise \`AGENT_DAILY_${unit.toUpperCase()}\`; else wait for the next day (UTC).`;
+      return `The operator can raise \`AGENT_DAILY_${unit.toUpperCase()}\`. Otherwise, wait for the next day (UTC).`;
   }
 }
 
-/** Null until something has ended. A figure that has nothing to rest on is left out. */
+/** Null until a task has ended. A figure with no data behind it is left out. */
 export function describeFigures(figures: Figures): string | null {
   const { tasks, followUps, provable, proven, opened, attempts, minutesToPull } = figures;
   if (tasks + followUps === 0) return null;

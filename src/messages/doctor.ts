@@ -18,7 +18,7 @@ export function doctorReport(readiness: Readiness): string {
   );
 }
 
-/** What was detected stands as a comment, since detection follows the repository and a copy of it would not. */
+/** Detected values are only a comment, since detection adapts to the repository and a copied setting would go stale. */
 export function suggestedSettings({ diagnoses, trial }: Readiness): string | null {
   if (!trial) return null;
   const lines = [...new Set(diagnoses.flatMap(({ settings = [] }) => settings))];

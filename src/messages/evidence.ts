@@ -6,7 +6,7 @@ import { bullets, code, fenced, phrase, wholeCommand } from './safe-markdown.ts'
 
 const SECTIONS = { docx: 'heading', xlsx: 'sheet', pptx: 'slide' };
 
-/** Whether the change rests on less than a passing run of the tests that its route calls for. */
+/** Whether the change lacks the passing test run that its route requires. */
 export function isUnproven({ candidate }: State): boolean {
   if (candidate?.readBack?.isAlone) return false;
   const evidence = candidate?.evidence;
@@ -38,9 +38,9 @@ function describeTests({ candidate }: State, head: string): string {
     labelledList('Cannot run in the sandbox', evidence.cannotRunHere),
     labelledList('Flaky: failed once, then passed', evidence.flaky),
     labelledList('Removed or skipped', evidence.removed),
-    labelledList('Existing tests that fail as they were', evidence.rewritten),
-    labelledList('Changed lines that the new tests do not notice', unguarded),
-    labelledList('Hosts that an install was refused', change?.refusedHosts ?? []),
+    labelledList('Edited tests whose original version now fails', evidence.rewritten),
+    labelledList('Changed lines that the new tests do not cover', unguarded),
+    labelledList('Hosts that were blocked during an install', change?.refusedHosts ?? []),
     declared.length > 0 && `Existing tests changed on purpose:\n${bullets(declared)}`,
   );
 }
@@ -89,7 +89,7 @@ export function describeReadBack({ files, isAlone }: ReadBack, head: string): st
   });
   return paragraphs(
     `**The document opens again:** Redgreen read it back from ${shortSha(head)}.\n${bullets(listed)}`,
-    `The gates are shown its text, and not its layout.${isAlone ? ' No code changes, so no tests were run.' : ''}`,
+    `The review covers its text, not its layout.${isAlone ? ' No code changes, so no tests were run.' : ''}`,
   );
 }
 

@@ -5,7 +5,7 @@ import { describeEvidence, describeFinding } from './evidence.ts';
 import { describeLimits, previewRoute } from './plan.ts';
 import { bullets, code, prose } from './safe-markdown.ts';
 
-/** What `redgreen fix` says when it has succeeded. */
+/** The output of a successful `redgreen fix`. */
 export function localSuccess({ task: { state }, bill }: Progress): string {
   if (!state.delivery) return paragraphs(prose(state.answer ?? '', 30_000), describeBill(bill));
   const { branch, head } = state.delivery;
@@ -16,13 +16,13 @@ export function localSuccess({ task: { state }, bill }: Progress): string {
   return paragraphs(
     prose(state.candidate?.change.summary ?? '', 3000),
     describeEvidence(state, head),
-    remarks.length > 0 && `Remarks from the gates:\n${bullets(remarks.map(describeFinding))}`,
+    remarks.length > 0 && `Comments from the review:\n${bullets(remarks.map(describeFinding))}`,
     describeBill(bill),
     `The change is on the branch ${code(branch)}. See it with: git show ${branch}`,
   );
 }
 
-/** What `redgreen fix --dry-run` says. */
+/** The output of `redgreen fix --dry-run`. */
 export function dryRun({ task, steps }: Progress, toolchain: string, models: ReadonlyMap<string, string>): string {
   const byModel = [...Map.groupBy(models, ([, model]) => model)].map(
     ([model, stages]) => `${model} (${stages.map(([stage]) => stage).join(', ')})`,

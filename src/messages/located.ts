@@ -3,28 +3,24 @@ import { cutBytes, exactLine } from '../lib/format.ts';
 
 const MAX_REASONS = 3;
 const MAX_SUBJECT_BYTES = 60;
-/** A reason that adds less than this to a score is not worth a reader's time. */
+/** A reason that adds less than this to a score is not shown. */
 const MIN_POINTS = 0.3;
 
-/** Null for a signal that would tell a reader nothing new. */
-const WORDING: Record<Signal, ((subject: string) => string) | null> = {
+/** Signals that would tell a reader nothing new are left out. */
+const WORDING: Partial<Record<Signal, (subject: string) => string>> = {
   frame: () => 'in the stack trace',
   mention: () => 'named by its path',
   name: (name) => `its name, ${name}, is in the text`,
   quotation: (phrase) => `has the quoted words "${phrase}"`,
   symbol: (name) => `defines ${name}`,
   definition: (name) => (name ? `${name} matches the text` : 'some lines match the text'),
-  title: null,
   words: (word) => `shares words such as "${word}"`,
   path: (word) => `has "${word}" in its path`,
   calls: (name) => `reached by calls from ${name}`,
   tests: (path) => `used by ${path}`,
-  recalled: () => 'changed by related work',
-  logic: null,
-  kind: null,
 };
 
-/** Every file shares words with the text, so any other reason tells more. */
+/** Every file shares words with the text, so any other reason is more informative. */
 const WEAK_SIGNALS: readonly Signal[] = ['words', 'definition'];
 
 export function whyLocated({ reasons }: RankedFile): string {
@@ -42,7 +38,7 @@ export function symbolsOf({ places }: RankedFile): string[] {
   return [...new Set(places.flatMap(({ symbol }) => symbol ?? []))];
 }
 
-/** What `redgreen locate` says. */
+/** The output of `redgreen locate`. */
 export function locatedList(files: readonly RankedFile[]): string {
   if (files.length === 0) return 'Nothing matches. Add a name from the code, an error message or a stack trace.';
   const entries = files.map((file) => {

@@ -1,5 +1,4 @@
-import type { Stage } from '../core/task/routes.ts';
-import { traitsOf } from '../core/task/routes.ts';
+import { type Stage, traitsOf } from '../core/task/routes.ts';
 import type { Limits } from '../core/task/settings.ts';
 import type { Progress, ProgressStep } from '../core/task/task.ts';
 import { count, paragraphs } from '../lib/format.ts';

@@ -34,7 +34,7 @@ export interface PullFacts {
   readonly followUps: readonly string[];
 }
 
-/** The template's checkboxes stay as they are: they are a person's to tick. */
+/** The template's checkboxes stay as they are: only a person ticks them. */
 export function pullBody(facts: PullFacts, issue: number, template: string | null): string {
   const summary = prose(facts.progress.task.state.candidate?.change.summary ?? '', 3000);
   const ours = paragraphs(`Fixes #${issue}`, summary, evidenceBlock(facts));
@@ -47,7 +47,7 @@ export function pullBody(facts: PullFacts, issue: number, template: string | nul
   return cut === 0 ? paragraphs(ours, form) : paragraphs(form.slice(0, cut), ours, form.slice(cut).trim());
 }
 
-/** Renews our part of a body, and keeps what people wrote around it. */
+/** Updates Redgreen's part of a pull request's body, and keeps what people wrote around it. */
 export function withFreshEvidence(body: string, facts: PullFacts): string {
   const start = new RegExp(`^${OPEN}`, 'm').exec(body)?.index ?? -1;
   const end = body.lastIndexOf(CLOSE);
@@ -68,12 +68,12 @@ function evidenceBlock({ progress, head, followUps }: PullFacts): string {
   return paragraphs(
     OPEN,
     followUps.length > 0 &&
-      `Since then:\n${bullets(
+      `Later commits:\n${bullets(
         followUps.map((title) => phrase(title)),
         20,
       )}`,
     '### Evidence',
-    task.state.publishing && '**Published on request, although it did not get through.**',
+    task.state.publishing && '**Published on request, although it did not pass every check.**',
     unmet.length > 0 && `Not passed: ${unmet.map(({ check }) => code(`agent/${check}`)).join(', ')}.`,
     describeEvidence(task.state, head),
     ...progress.pullRequestNotes,

@@ -8,14 +8,14 @@ const CLOSING_KEYWORD = /(?<![a-z])(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?)(?=(
 const REFERENCE = /^(?:[\w./-]{0,150}#\d|gh-\d|https?:\S{0,300}\/(?:issues|pull)\/\d)/i;
 /** Only the plainest code is kept as code. Every other backtick is escaped, so GitHub cannot read it differently. */
 const CODE_SPAN = /(?<!`)(`[^`\n]{1,500}`)(?!`)/;
-/** Half of what GitHub takes in a comment. */
+/** Half of GitHub's size limit for a comment. */
 const MAX_COMMAND_BYTES = 30_000;
 /** GitHub does not show these as code: it draws them, or offers to commit them. */
 const ACTIVE_LANGUAGE = /^(?:mermaid|math|geojson|topojson|stl|suggestion)$/i;
 /** Markup characters, what makes an address a link, and the colons that make a table with no `|`. */
 const MARKUP = /[\\`~[\]|$]|(?<=:)\/(?=\/)|(?<=www)\.|:(?=-)|(?<=-):/gi;
 
-/** For where Markdown means nothing: a title, a commit message, an annotation. It mentions and closes nothing. */
+/** Makes text safe where Markdown is not rendered, as in a title or a commit message: it mentions nobody and closes no issue. */
 export function plain(text: string): string {
   const shown = visible(text);
   return shown
@@ -30,7 +30,7 @@ export function startsWithReference(text: string): boolean {
   return REFERENCE.test(text);
 }
 
-/** Someone else's words as Markdown that can show lists, emphasis and code, and can do nothing. */
+/** Renders untrusted text as Markdown that keeps lists, emphasis and code, but has no mentions, links, HTML or commands. */
 export function prose(text: string, limit: number): string {
   const safe = masked(text, []).trim();
   return fit(limit, (bytes) => {
@@ -55,7 +55,7 @@ export function phrase(text: string, limit = 300): string {
   return fit(limit, (bytes) => escapeAroundCode(cutBytes(line, bytes)).trim());
 }
 
-/** Escapes and fences take room, and cannot be cut afterwards. So less and less is rendered, until it fits. */
+/** Escapes and fences add bytes, and cannot be cut afterwards. So this renders ever shorter input until the result fits. */
 function fit(limit: number, render: (bytes: number) => string): string {
   for (let bytes = limit; bytes > 0; ) {
     const rendered = render(bytes);
@@ -115,7 +115,7 @@ function fence(content: string, language: string): string {
   return `${ticks}${ACTIVE_LANGUAGE.test(language) ? 'text' : language}\n${content}\n${ticks}`;
 }
 
-/** GitHub's parser gives up on very long runs of backticks, so one in a while is spelled out. */
+/** GitHub's parser gives up on very long runs of backticks, so every 21st is spelled out. */
 function breakBacktickRuns(text: string): string {
   return text.replaceAll(/(`{20})`/g, `$1${spell('`')}`);
 }

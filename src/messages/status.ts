@@ -58,6 +58,6 @@ function success({ task: { state }, conclusions }: Progress): string {
   }
   const { head, pull } = state.delivery;
   const done = state.kind === 'revise' || state.kind === 'update' ? `Pushed ${shortSha(head)} to` : 'Opened';
-  const grade = state.publishing ? ', as it stood' : isUnproven(state) ? ', unproven' : '';
-  return `**${done} #${pull?.number}${grade}.** To ask for changes, review it or comment \`/agent retry <your words>\` there.`;
+  const grade = state.publishing ? ', with checks that did not pass' : isUnproven(state) ? ', unproven' : '';
+  return `**${done} #${pull?.number}${grade}.** To ask for changes, review it or comment \`/agent retry <guidance>\` there.`;
 }

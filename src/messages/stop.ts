@@ -1,4 +1,4 @@
-import type { Kind } from '../core/task/routes.ts';
+import { type Kind, onlyAnswers } from '../core/task/routes.ts';
 import type { State } from '../core/task/state.ts';
 import type { FailureReason, Stop } from '../core/task/stop.ts';
 import type { Progress } from '../core/task/task.ts';
@@ -10,19 +10,19 @@ import { code, fenced, folded, phrase, prose } from './safe-markdown.ts';
 
 const COMMENT_HINTS: ActionHints = {
   retry: 'comment `/agent retry`',
-  guide: 'comment `/agent retry <your words>`',
+  guide: 'comment `/agent retry <guidance>`',
   approve: 'comment `/agent approve`',
   publish: 'comment `/agent publish`',
 };
 export const PROMPT_HINTS: ActionHints = {
   retry: 'press Enter',
-  guide: 'type your words',
+  guide: 'type your reply',
   approve: 'type `yes`',
   publish: null,
 };
 export const RERUN_HINTS: ActionHints = {
   retry: 'run the command again',
-  guide: 'run the command again with more words',
+  guide: 'run the command again with more detail',
   approve: 'run the command in a terminal',
   publish: null,
 };
@@ -35,9 +35,9 @@ const CANCELLATIONS = {
 };
 const MAX_LISTED = 10;
 
-/** How a reader tells a stopped task what to do, which differs between a comment and a terminal. */
+/** How a person acts on a stopped task, which differs between a comment and a terminal. */
 export interface ActionHints {
-  /** Each fits in "To go on, …". */
+  /** Each phrase completes a sentence such as "To continue, …". */
   readonly retry: string;
   readonly guide: string;
   readonly approve: string;
@@ -45,10 +45,10 @@ export interface ActionHints {
   readonly publish: string | null;
 }
 
-/** `/agent retry` speaks to an issue's main task, so a question is asked again by its own command. */
+/** `/agent retry` applies to an issue's main task, so a question is asked again by its own command. */
 export function commentHints(kind: Kind | null): ActionHints {
   const again = 'comment `/agent ask <your question>`';
-  return kind === 'question' ? { ...COMMENT_HINTS, retry: again, guide: again } : COMMENT_HINTS;
+  return onlyAnswers(kind) ? { ...COMMENT_HINTS, retry: again, guide: again } : COMMENT_HINTS;
 }
 
 export interface StopText {
@@ -61,7 +61,7 @@ export interface StopText {
 export type { ActionHints as Voice }; // TEMPORARY
 export { commentHints as commentVoice, PROMPT_HINTS as PROMPT_VOICE, RERUN_HINTS as RERUN_VOICE }; // TEMPORARY
 
-/** Whether a person must hear of this stop. The others they caused themselves, or pass by themselves. */
+/** Whether this stop needs its own comment. A person caused the others, or they end automatically. */
 export function needsNotice({ cause }: Stop): boolean {
   return !['stopped', 'closed', 'unlabelled', 'replaced', 'gone', 'time'].includes(cause);
 }
@@ -73,15 +73,15 @@ export function needsNotice({ cause }: Stop): boolean {
 export function stopNotice(
   progress: Progress,
   stop: Stop,
-  voice: ActionHints,
+  hints: ActionHints,
   diff: string,
   page: string | null = null,
 ): string {
-  const { headline, detail, next } = describeStop(progress, stop, voice);
+  const { headline, detail, next } = describeStop(progress, stop, hints);
   const { state } = progress.task;
   const patch = diff && fenced(diff, MAX_DIFF_BYTES, 'diff');
   const mayPublish =
-    progress.publishable && voice.publish && stop.cause !== 'push-approval' && stop.cause !== 'refused';
+    progress.publishable && hints.publish && stop.cause !== 'push-approval' && stop.cause !== 'refused';
   return paragraphs(
     `**${headline}**`,
     detail,
@@ -89,27 +89,27 @@ export function stopNotice(
       paragraphs(describeEvidence(state, state.candidate?.change.tree ?? ''), cutWarning(diff, page), patch),
     patch && state.status === 'failed' && folded('The last change', patch),
     next,
-    mayPublish && `To open the best attempt as a draft with its checks as they are, ${voice.publish}.`,
+    mayPublish && `To open the best attempt as a draft with its current check results, ${hints.publish}.`,
     progress.bill.calls > 0 && `<sub>${describeBill(progress.bill)}</sub>`,
   );
 }
 
-/** By the size as it is shown, since masking secrets and spelling out characters change that. */
+/** Measures the rendered diff, since masking secrets and spelling out characters change its size. */
 function cutWarning(diff: string, page: string | null): string | null {
   if (Buffer.byteLength(fenced(diff, Number.MAX_SAFE_INTEGER, 'diff')) <= MAX_DIFF_BYTES) return null;
   const place = page ? `[the task's page](${page})` : "the task's page of the dashboard";
   return `**The diff is too long for a comment, so its middle is not shown.** Read all of it on ${place} before you approve.`;
 }
 
-export function describeStop(progress: Progress, stop: Stop, voice: ActionHints): StopText {
+export function describeStop(progress: Progress, stop: Stop, hints: ActionHints): StopText {
   const { state } = progress.task;
-  const again = `To go on, ${voice.retry}.`;
+  const again = `To continue, ${hints.retry}.`;
   switch (stop.cause) {
     case 'question':
       return {
         headline: 'Redgreen has a question.',
         detail: prose(stop.question, 2000),
-        next: `To answer, ${voice.guide}.`,
+        next: `To answer, ${hints.guide}.`,
       };
     case 'not-reproduced':
       return {
@@ -118,85 +118,85 @@ export function describeStop(progress: Progress, stop: Stop, voice: ActionHints)
           phrase(stop.failure.summary, 1000),
           stop.failure.detail && `The test that it tried:\n\n${fenced(stop.failure.detail, 8000, 'diff')}`,
         ),
-        next: `It may be fixed already. If not, ${voice.guide} with the exact input and the expected result.`,
+        next: `It may be fixed already. If not, ${hints.guide} with the exact input and the expected result.`,
       };
     case 'untestable':
       return {
-        headline: 'No test can show this, and the repository requires proof.',
+        headline: 'Redgreen cannot write a test for this, and the repository requires proof.',
         detail: prose(stop.reason, 2000),
-        next: `To suggest a way to test it, ${voice.guide}. Or set \`proof: preferred\` in \`agent.yml\`, and ${voice.retry}.`,
+        next: `To suggest a way to test it, ${hints.guide}. Or set \`proof: preferred\` in \`agent.yml\`, and ${hints.retry}.`,
       };
     case 'blocked':
       return {
-        headline: `The ${progress.steps.some(({ stage }) => stage === 'document') ? "document's writer" : 'coder'} cannot go on without you.`,
+        headline: `The ${progress.steps.some(({ stage }) => stage === 'document') ? "document's writer" : 'coder'} cannot continue without your input.`,
         detail: prose(stop.reason, 3000),
-        next: `To answer, ${voice.guide}.`,
+        next: `To answer, ${hints.guide}.`,
       };
     case 'environment':
       return {
-        headline: 'The repository cannot be made ready.',
+        headline: 'Redgreen could not set up the repository or run its tests.',
         detail: paragraphs(
           phrase(stop.failure.summary, 1000),
           stop.failure.detail && fenced(stop.failure.detail, 6000),
         ),
-        next: `Mend that${stop.failure.detail ? ', or set `setup` and `test` in `.github/agent.yml`' : ''}. Then ${voice.retry}.`,
+        next: `Fix that${stop.failure.detail ? ', or set `setup` and `test` in `.github/agent.yml`' : ''}. Then ${hints.retry}.`,
       };
     case 'errored':
       return {
         headline: `The ${stop.stage} stage could not finish.`,
         detail: prose(stop.reason, 2000),
-        next: `The work so far is kept. ${again}`,
+        next: `The work so far is saved. ${again}`,
       };
     case 'budget':
       return {
-        headline: `The budget is spent: ${describeUse(stop.overrun)}.`,
-        next: `${budgetRemedy(stop.overrun)} To go on${stop.overrun.scope === 'task' ? ' with a fresh budget' : ''}, ${voice.retry}.`,
+        headline: `The budget is used up: ${describeUse(stop.overrun)}.`,
+        next: `${budgetRemedy(stop.overrun)} To continue${stop.overrun.scope === 'task' ? ' with a fresh budget' : ''}, ${hints.retry}.`,
       };
     case 'plan-approval':
       return {
         headline: 'The plan waits for approval.',
         detail: describePlan(progress),
-        next: `To go ahead, ${voice.approve}. To change it, ${voice.guide}.`,
+        next: `To go ahead, ${hints.approve}. To change it, ${hints.guide}.`,
       };
     case 'push-approval':
-      return describePushApproval(state, voice);
+      return describePushApproval(state, hints);
     case 'deadlock':
       return {
         headline: 'Redgreen needs a decision.',
         detail: describeDeadlock(progress, stop.question),
-        next: `To decide, ${voice.guide}.`,
+        next: `To decide, ${hints.guide}.`,
       };
     case 'subtask':
       return {
         headline: `This needs #${stop.number} first.`,
-        next: `It goes on when that issue is closed. To go on now, ${voice.retry}.`,
+        next: `Redgreen continues when that issue is closed. To continue now, ${hints.retry}.`,
       };
     case 'time':
       return {
         headline: `Waiting until ${stop.until.slice(11, 16)} UTC.`,
         detail: phrase(stop.reason),
-        next: 'It goes on by itself.',
+        next: 'Redgreen then continues automatically.',
       };
     case 'moved':
       return {
-        headline: 'The branch keeps moving while the change is checked.',
-        next: `When it is still, ${voice.retry}.`,
+        headline: 'New commits keep arriving on the branch while Redgreen checks the change.',
+        next: `When they have stopped, ${hints.retry}.`,
       };
     case 'rival':
       return {
         headline: `#${stop.number} is already open for this issue.`,
-        next: `To go on all the same, ${voice.retry}.`,
+        next: `To continue anyway, ${hints.retry}.`,
       };
     case 'crowded':
       return {
         headline: `Redgreen already has ${stop.limit} open pull requests here.`,
-        next: `It goes on when one is merged or closed. The limit is ${code('max_open_pull_requests')} in \`agent.yml\`.`,
+        next: `It continues when one is merged or closed. The limit is ${code('max_open_pull_requests')} in \`agent.yml\`.`,
       };
     case 'rule':
       return {
-        headline: 'A rule of this repository would refuse the push.',
+        headline: 'A rule of this repository would reject the push.',
         detail: phrase(stop.rule, 1000),
-        next: `Comply with it in \`agent.yml\`, or let the App bypass it. Then ${voice.retry}.`,
+        next: `Change \`agent.yml\` to satisfy the rule, or let the App bypass it. Then ${hints.retry}.`,
       };
     case 'stopped':
     case 'closed':
@@ -204,16 +204,16 @@ export function describeStop(progress: Progress, stop: Stop, voice: ActionHints)
     case 'replaced':
       return {
         headline: CANCELLATIONS[stop.cause],
-        next: stop.cause === 'replaced' ? '' : `To start again, ${voice.retry}.`,
+        next: stop.cause === 'replaced' ? '' : `To start again, ${hints.retry}.`,
       };
     case 'gone':
       return { headline: `Cancelled. ${phrase(stop.reason)}`, next: '' };
     default:
-      return describeFailure(progress, stop, voice);
+      return describeFailure(progress, stop, hints);
   }
 }
 
-function describePushApproval(state: State, voice: ActionHints): StopText {
+function describePushApproval(state: State, hints: ActionHints): StopText {
   return {
     headline: state.publishing
       ? 'The best attempt waits for approval to be pushed as a draft.'
@@ -223,7 +223,7 @@ function describePushApproval(state: State, voice: ActionHints): StopText {
         "The model read text from someone without write access, and a push can start this repository's CI with its secrets.",
       prose(state.candidate?.change.summary ?? '', 3000),
     ),
-    next: `To push it, ${voice.approve}. To change it, ${voice.guide}.`,
+    next: `To push it, ${hints.approve}. To change it, ${hints.guide}.`,
   };
 }
 
@@ -236,11 +236,11 @@ function describeDeadlock({ task }: Progress, question: string): string {
     prose(question, 2000),
     attempt && `${isDispute ? '' : 'The objection:\n'}${detailAttemptFailure(attempt.cause)}`,
     isDispute && tests && `The test:\n\n${fenced(tests, 4000)}`,
-    summary && `The coder's position: ${phrase(summary, 1500)}`,
+    summary && `The coder's summary: ${phrase(summary, 1500)}`,
   );
 }
 
-/** The two trees between which the task's latest change lies. */
+/** The two trees whose diff is the task's latest change. */
 export function latestChange({ pins, candidate, attempts }: State): { from: string; to: string } | null {
   const to = (candidate ?? attempts.findLast((attempt) => attempt.candidate)?.candidate)?.change.tree;
   return pins && to ? { from: pins.startTree, to } : null;
@@ -249,27 +249,27 @@ export function latestChange({ pins, candidate, attempts }: State): { from: stri
 export function describeFailure(
   { task: { state }, attempt }: Progress,
   stop: FailureReason,
-  voice: ActionHints,
+  hints: ActionHints,
 ): StopText {
   if (stop.cause === 'refused') {
     const { summary, detail } = stop.failure;
     return {
       headline: 'Nothing was pushed.',
       detail: paragraphs(phrase(summary, 1000), detail && fenced(detail, 4000)),
-      next: state.candidate ? `When that is mended, ${voice.retry}.` : '',
+      next: state.candidate ? `When that is fixed, ${hints.retry}.` : '',
     };
   }
   const causes = {
     attempts: `${count(attempt.number, 'attempt')} failed`,
     'same-tree': 'The coder made the same change twice',
-    syntax: 'Two changes running did not parse',
-    'same-failure': 'Three attempts running failed in the same way',
+    syntax: 'Two changes in a row had syntax errors',
+    'same-failure': 'Three attempts in a row failed in the same way',
   };
   const last = state.attempts.at(-1);
   return {
     headline: `${causes[stop.cause]}, and nothing was pushed.`,
     detail: paragraphs(last && detailAttemptFailure(last.cause), `What was tried:\n${whatWasTried(state)}`),
-    next: suggestNextStep(state, stop, voice),
+    next: suggestNextStep(state, stop, hints),
   };
 }
 
@@ -281,18 +281,18 @@ function whatWasTried({ attempts }: State): string {
   return lines.join('\n');
 }
 
-function suggestNextStep({ attempts, triage, notes }: State, stop: FailureReason, voice: ActionHints): string {
+function suggestNextStep({ attempts, triage, notes }: State, stop: FailureReason, hints: ActionHints): string {
   const cause = attempts.at(-1)?.cause;
   if (cause?.type === 'objections')
-    return `${attempts.at(-1)?.candidate?.readBack?.isAlone ? 'The document opens' : 'The tests pass'}, and only the objection stands. To say how to settle it, ${voice.guide}.`;
+    return `${attempts.at(-1)?.candidate?.readBack?.isAlone ? 'The document opens' : 'The tests pass'}, but the objection is unresolved. To say how to resolve it, ${hints.guide}.`;
   if (cause?.type === 'failure' && cause.failure.type === 'patch') {
-    return `The change kept breaking a rule. If the work needs that, widen the limits or the scope in \`agent.yml\`, or do that part by hand. Then ${voice.retry}.`;
+    return `The change kept breaking a rule. If the work needs that, raise the limits or widen the scope in \`agent.yml\`, or do that part by hand. Then ${hints.retry}.`;
   }
   if (stop.cause === 'syntax')
-    return `This model struggles with these files. Choose a stronger one, then ${voice.retry}.`;
+    return `This model struggles with these files. Choose a stronger one, then ${hints.retry}.`;
   if (stop.cause === 'attempts' && triage?.difficulty === 'hard')
     return 'This may be too much for one change. Split it into smaller issues.';
   const [file] = notes.located;
   const likeliest = [file?.definitions[0]?.name, file?.path].flatMap((name) => (name ? code(name) : [])).join(' in ');
-  return `Narrow it down: ${voice.guide}, naming the function to change${likeliest && ` (the likeliest place is ${likeliest})`}.`;
+  return `Narrow it down: ${hints.guide}, naming the function to change${likeliest && ` (the likeliest place is ${likeliest})`}.`;
 }

@@ -19,7 +19,7 @@ export const briefFor = (fields) => ({
   ...fields,
 });
 
-/** Gives a function that starts a new script, and gives it with the models that play it. */
+/** Returns a function that starts a new script, and returns it with the models that play it. */
 export function useModels() {
   let server: ModelServer;
   beforeAll(async () => {
@@ -34,7 +34,7 @@ export function useModels() {
   };
 }
 
-/** Gives a function that sets up one task. The tasks of a file share their installs and baselines. */
+/** Returns a function that sets up one task. The tasks of a file share their installs and baselines. */
 export function useBench(fixture = calculator, sandboxOptions = {}) {
   const [sandboxes, startScript, repository] = [useTaskSandbox(sandboxOptions), useModels(), new Repository()];
   const { mirror } = repository;
@@ -103,14 +103,14 @@ export function useBench(fixture = calculator, sandboxOptions = {}) {
         const context = { ...parts, host, features, saveNotes, findings, codeMap, stage, task, state, model: picked };
         return runWithFeatures(stages[stage], { ...context, ...more });
       },
-      /** Puts the floor with these files up for judgement. */
+      /** Makes the reset tree plus these files the candidate. */
       async propose(edits, declaredTests = []) {
         const tree = await edited(state.resetTree, edits);
         const change = { tree, title: 'A change', summary: 'Its account.', declaredTests, replies: [] };
         state.candidate = { change, verdicts: {}, evidence: null };
         return this;
       },
-      /** Goes on from what the reproduce stage gave. */
+      /** Continues from the reproduce stage's output. */
       freeze({ tree, frozen }) {
         Object.assign(state, { frozen, resetTree: tree, attemptBaseTree: tree });
         return this;

@@ -12,7 +12,7 @@ import { cancel, wait } from './transitions.ts';
 import { objectionsTo } from './verdicts.ts';
 
 export type Event =
-  /** A worker takes the task up. */
+  /** A worker starts running the task. */
   | { readonly type: 'start' }
   | ({ readonly type: 'outcome' } & StageOutcome)
   | { readonly type: 'notes'; readonly notes: Partial<Notes> }
@@ -59,22 +59,22 @@ function mergeNotes(state: State, changed: Partial<Notes>): State {
 
 function afterOutcome<S extends Stage>(state: State, { stage, outcome }: StageOutcome<S>): State {
   if (outcome.status === 'errored') return afterError(state, stage, outcome);
-  const steady = { ...state, errors: { ...state.errors, [stage]: 0 }, pauses: 0 };
+  const cleared = { ...state, errors: { ...state.errors, [stage]: 0 }, pauses: 0 };
   switch (outcome.status) {
     case 'passed':
-      return afterPass(steady, stage, outcome.output);
+      return afterPass(cleared, stage, outcome.output);
     case 'failed':
-      return afterFailure(steady, stage, outcome.failure);
+      return afterFailure(cleared, stage, outcome.failure);
     case 'skipped':
-      return afterSkip(steady, stage, outcome.reason);
+      return afterSkip(cleared, stage, outcome.reason);
     case 'held':
-      return wait(steady, outcome.wait);
+      return wait(cleared, outcome.wait);
     case 'cancelled':
-      return cancel(steady, outcome.cancellation);
+      return cancel(cleared, outcome.cancellation);
   }
 }
 
-/** Draws what follows from the state as a whole: the gates' joint verdict, a due approval, the end of the route. */
+/** Applies the rules that depend on the whole state: the gates' joint verdict, approvals, and the end of the route. */
 function settle(state: State): State {
   if (state.status !== 'running' || state.deadlock) return state;
   const due = next(state);

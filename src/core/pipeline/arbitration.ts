@@ -4,7 +4,7 @@ import { endAttempt } from './attempts.ts';
 import { codeFrom, undo, wait } from './transitions.ts';
 import { isVeto, recordVerdict } from './verdicts.ts';
 
-/** The rulings that this deadlock admits. The arbiter is told them, and `rule` holds it to them. */
+/** The rulings that are allowed for this deadlock. The arbiter's prompt lists them, and `applyRuling` enforces them. */
 export function allowedRulings(state: State): Ruling['ruling'][] {
   const cause = state.deadlock?.cause;
   const dismissible = cause?.type === 'objections' && !cause.objections.some(isVeto);
@@ -22,7 +22,7 @@ export function allowedRulings(state: State): Ruling['ruling'][] {
 }
 
 export function applyRuling(state: State, given: Ruling): State {
-  if (!state.deadlock) throw new Error('The arbiter ruled with no deadlock before it.');
+  if (!state.deadlock) throw new Error('The arbiter ruled although there is no deadlock.');
   const overruled = `The arbiter's ruling, \`${given.ruling}\`, is not allowed here. Its reason: ${given.reason}`;
   const ruling = allowedRulings(state).includes(given.ruling) ? given : askHuman(overruled);
   return carryOut({ ...state, rulings: state.rulings + 1 }, state.deadlock.cause, ruling);
@@ -52,9 +52,9 @@ function carryOut(state: State, cause: AttemptFailure, ruling: Ruling): State {
   }
 }
 
-/** The issue for the prerequisite is open: waits for it. */
+/** Makes the task wait for the issue that was opened for its prerequisite. */
 export function awaitSubtask(state: State, number: number): State {
-  if (!state.deadlock) throw new Error('A subtask was opened with no deadlock behind it.');
+  if (!state.deadlock) throw new Error('A subtask was opened although there is no deadlock.');
   return wait(endAttempt(state, state.deadlock.cause, state.deadlock.ruling), { cause: 'subtask', number });
 }
 
@@ -73,5 +73,5 @@ function dismiss(state: State, cause: AttemptFailure, reason: string): State {
 
 function unfreeze(state: State): State {
   const resetTree = state.pins?.startTree ?? null;
-  return undo({ ...codeFrom(state, resetTree), resetTree: resetTree, frozen: null, conflicts: [] }, 'reproduce');
+  return undo({ ...codeFrom(state, resetTree), resetTree, frozen: null, conflicts: [] }, 'reproduce');
 }

@@ -50,16 +50,16 @@ export interface AttachmentSources {
   readonly brief: Brief;
   readonly kind: Kind | null;
   readonly guidance: readonly string[];
-  /** Files that were given beside the text. */
+  /** Image files that were passed along with the text. */
   readonly images: readonly string[];
-  /** What earlier tasks on the same text had, so that no image is paid for twice. */
+  /** The attachments of earlier tasks on the same text, so that no image is described twice. */
   readonly seen: readonly Attachment[];
 }
 
-/** A new task's attachments. A writer's come first, since only the first few are fetched. */
+/** Lists a new task's attachments. Those from the requester come first, since only the first few are fetched. */
 export function attachmentsOf({ brief, kind, guidance, images, seen }: AttachmentSources): Attachment[] {
   const asked = [...images, ...findAddresses([...guidance, ...brief.remarks.map(({ text }) => text)])];
-  // These routes can start unasked on any pull request, and are about its code.
+  // These routes can start automatically on any pull request, and are about its code.
   const isAboutCode = kind === 'review' || kind === 'update';
   return [...new Set([...asked, ...findAddresses([brief.body, brief.discussion])])].flatMap((address) => {
     const known = seen.find((each) => each.address === address && each.description !== null);
@@ -67,7 +67,7 @@ export function attachmentsOf({ brief, kind, guidance, images, seen }: Attachmen
   });
 }
 
-/** A person resumes the task: what the guidance shows is looked at, and so is whatever could not be read before. */
+/** When a person resumes the task, queues the images in their guidance and those that could not be read before. */
 export function requeueAttachments(state: State, guidance: string | null): State {
   const known = state.attachments.map((each) => (each.description === null ? untried(each.address) : each));
   const added = findAddresses([guidance ?? '']).filter((address) => !known.some((each) => each.address === address));

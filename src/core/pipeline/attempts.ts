@@ -15,7 +15,7 @@ const LATE_ATTEMPT = 3;
 export const PRIMARY_TRIES = 2;
 const PAUSES_TO_FALLBACK = 3;
 
-/** The stopping rules, in their order of precedence. A spent budget comes before them all, as an event of its own. */
+/** Applies the stopping rules in order of precedence. A spent budget is a separate event, and outranks them all. */
 export function afterFailedAttempt(state: State, cause: AttemptFailure): State {
   if (cause.type === 'failure' && cause.failure.type === 'environment') {
     return wait(state, { cause: 'environment', failure: cause.failure });
@@ -26,10 +26,10 @@ export function afterFailedAttempt(state: State, cause: AttemptFailure): State {
 
   const ended = endAttempt(state, cause, null);
   const attempts = attemptsThisRound(ended);
-  const circle = detectLoop(attempts);
-  const goesOn = circle ? isEscalationDue(ended) : attempts.length < attemptsAllowed(state);
-  // With no attempt to follow, no stage falls due again.
-  return goesOn ? ended : fail({ ...ended, done: state.done }, circle ?? { cause: 'attempts' });
+  const loop = detectLoop(attempts);
+  const continues = loop ? isEscalationDue(ended) : attempts.length < attemptsAllowed(state);
+  // No attempt follows, so `done` is kept as it was and no stage becomes due again.
+  return continues ? ended : fail({ ...ended, done: state.done }, loop ?? { cause: 'attempts' });
 }
 
 function isEscalationDue(state: State): boolean {
@@ -51,7 +51,7 @@ function repeats(a: Objection, b: Objection): boolean {
   return a.check === b.check && a.finding.path === b.finding.path && category(a) === category(b);
 }
 
-/** Files the present attempt, and makes the next one due. */
+/** Records the current attempt as ended, and makes the next one due. */
 export function endAttempt(state: State, cause: AttemptFailure, ruling: Ruling | null): State {
   const { round, candidate } = state;
   const start = state.pins?.start ?? null;
@@ -78,7 +78,7 @@ export function attemptsThisRound(state: State): Attempt[] {
   return state.attempts.filter(({ round }) => round === state.round);
 }
 
-/** The number of the present attempt, counted from the last time that a person resumed the task. */
+/** The number of the current attempt, counted from the last time that a person resumed the task. */
 export function attemptNumber(state: State): number {
   return attemptsThisRound(state).length + 1;
 }
@@ -105,7 +105,7 @@ export function triesAllowed(state: State): number {
   return PRIMARY_TRIES + (state.policy.hasFallback ? 1 : 0);
 }
 
-/** Whether the attempts so far go round in circles, and how. */
+/** Detects attempts that keep repeating the same change or the same failure. */
 export function detectLoop(attempts: readonly Attempt[]): FailureReason | null {
   const tree = attempts.at(-1)?.candidate?.change.tree;
   if (tree && attempts.slice(0, -1).some(({ candidate }) => candidate?.change.tree === tree)) {
@@ -120,7 +120,7 @@ export function detectLoop(attempts: readonly Attempt[]): FailureReason | null {
   return null;
 }
 
-/** Whether the change that met this setback is worth building on. */
+/** Whether the next attempt should build on the change that failed this way. */
 export function isWorthKeeping(cause: AttemptFailure): boolean {
   return cause.type === 'objections' || (cause.type === 'failure' && cause.failure.frozenPassed);
 }

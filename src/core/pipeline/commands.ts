@@ -1,15 +1,14 @@
 import { isDeepStrictEqual } from 'node:util';
 import { gateSchema } from '../task/routes.ts';
 import type { Settings } from '../task/settings.ts';
-import type { Attempt, Candidate, Policy, State } from '../task/state.ts';
-import { authorOf } from '../task/state.ts';
+import { type Attempt, authorOf, type Candidate, type Policy, type State } from '../task/state.ts';
 import { requeueAttachments } from './attachments.ts';
 import { endAttempt } from './attempts.ts';
 import { isSettled } from './next.ts';
 import { codeFrom, markDone, newRound, repin, resume, undo } from './transitions.ts';
 import { isVeto, objectionsTo } from './verdicts.ts';
 
-/** The settings that no verdict depends on. A key that is not listed is taken to bear on the verdicts. */
+/** The settings that no verdict depends on. A change to any other key invalidates the verdicts. */
 const SETTINGS_WITHOUT_EFFECT_ON_VERDICTS: readonly string[] = [
   ...['enabled', 'label', 'min_role', 'allowed_users', 'other_pull_requests', 'max_open_pull_requests', 'learning'],
   ...['plan_approval', 'push_approval', 'stages', 'models', 'base', 'branch_prefix', 'commit_template'],
@@ -18,9 +17,9 @@ const SETTINGS_WITHOUT_EFFECT_ON_VERDICTS: readonly string[] = [
 export interface Retry {
   readonly guidance: string | null;
   readonly policy: Policy;
-  /** The text that the task takes up holds an outsider's words. */
+  /** The task's refreshed text includes text by someone without write access. */
   readonly fromOutsider?: boolean;
-  /** What settings that have changed make out of date: the verdicts on the change, or all the work. */
+  /** What changed settings have invalidated: the verdicts on the change, or all the work. */
   readonly outdated?: 'verdicts' | 'work' | null;
 }
 
@@ -34,7 +33,7 @@ export function outdatedBy(before: Settings, now: Settings): Retry['outdated'] {
   return isDeepStrictEqual(judged(before), judged(now)) ? null : 'verdicts';
 }
 
-/** A person resumes a waiting task: the same history, with fresh attempts and a fresh budget. */
+/** Resumes a waiting task at a person's request. It keeps its history, and gets fresh attempts and a fresh budget. */
 export function retry(state: State, { guidance, policy, fromOutsider = false, outdated }: Retry): State {
   if (state.status !== 'waiting') return state;
   const resumed: State = {
@@ -50,9 +49,9 @@ export function retry(state: State, { guidance, policy, fromOutsider = false, ou
   const planned = cause === 'plan-approval' && guidance ? undo(resumed, 'plan') : resumed;
   if (outdated === 'work' || (policy.proofRequired && state.unproven !== null)) return repin(planned);
   if (cause === 'plan-approval') return planned;
-  // No prompt is left on the way that the guidance could reach, so the coder gets it.
+  // No remaining stage has a prompt that the guidance could reach, so the coder runs again with it.
   if (guidance && state.candidate && isReadyToPush(state)) return codeFrom(resumed, state.candidate.change.tree);
-  // With no work to lose, the task takes up whatever was mended in the repository meanwhile.
+  // With no work to lose, the task restarts on the current head, which may contain a fix for what stopped it.
   return cause === 'subtask' || !hasWork(state) ? repin(resumed) : resumed;
 }
 
@@ -60,7 +59,7 @@ function hasWork({ kind, done, candidate, attempts }: State): boolean {
   return kind !== 'review' && ('reproduce' in done || candidate !== null || attempts.length > 0);
 }
 
-/** Has the change judged again, in a checkout that is prepared again. A security veto stays on record. */
+/** Makes `prepare` and the checks due again. A security veto stays on record. */
 function dropVerdicts(state: State): State {
   const unjudged = (candidate: Candidate | null): Candidate | null => {
     const security = objectionsTo(candidate).some(isVeto) && candidate?.verdicts.security;
@@ -73,10 +72,7 @@ function dropVerdicts(state: State): State {
     return { ...attempt, candidate: { ...attempt.candidate, verdicts } };
   });
   const [candidate, preRefactorCandidate] = [unjudged(state.candidate), unjudged(state.preRefactorCandidate)];
-  return undo(
-    { ...state, candidate, preRefactorCandidate: preRefactorCandidate, attempts, publishing: false },
-    'prepare',
-  );
+  return undo({ ...state, candidate, preRefactorCandidate, attempts, publishing: false }, 'prepare');
 }
 
 function isReadyToPush(state: State): boolean {
@@ -93,18 +89,18 @@ export function approve(state: State): State {
   return { ...resume(state), approved: { plan: true, tree } };
 }
 
-/** A writer takes the change as it is, without proof. */
+/** Records that someone with write access accepted the change without proof. */
 export function accept(state: State, by: string): State {
   return state.candidate ? { ...state, accepted: { tree: state.candidate.change.tree, by } } : state;
 }
 
-/** What the task waited for has come. A subtask changes the base, so the work starts again on it. */
+/** Resumes a task whose wait is over. A subtask changes the base, so the work starts again on it. */
 export function wake(state: State): State {
   if (state.stop?.cause === 'time' || state.stop?.cause === 'crowded') return resume(state);
   return state.stop?.cause === 'subtask' ? repin(newRound(state)) : state;
 }
 
-/** The attempt that came furthest among those that may be pushed at all. */
+/** The candidate that passed the most checks, among those that are safe to push. */
 export function bestCandidate(state: State): Candidate | null {
   const stopped = state.status === 'failed' || state.status === 'waiting';
   if (!stopped || state.kind === 'review' || !('fetch' in state.done)) return null;
@@ -113,14 +109,14 @@ export function bestCandidate(state: State): Candidate | null {
   const judged = [...state.attempts.map(({ candidate }) => candidate), state.candidate];
   const vetoed = judged.filter((candidate) => objectionsTo(candidate).some(isVeto));
   const allowed = candidates.filter(({ change, verdicts }) => {
-    // Once security has objected, a change that it has not cleared may well have the same fault.
+    // Once security has objected, a change that it has not cleared may have the same vulnerability.
     const cleared = vetoed.length === 0 || verdicts.security?.status === 'passed';
     return verdicts.guard?.status === 'passed' && cleared && !vetoed.some((bad) => bad?.change.tree === change.tree);
   });
   return allowed.toSorted((a, b) => checksPassed(a) - checksPassed(b)).at(-1) ?? null;
 }
 
-/** A tree made on other commits would silently undo what has come since. An update may merge anew in each round. */
+/** A tree built on older commits would silently revert newer ones. An update may merge again in each round. */
 function isOnPresentPins(state: State, { start, round }: Attempt): boolean {
   return start === state.pins?.start && (state.kind !== 'update' || round === state.round);
 }
@@ -136,7 +132,7 @@ export function publish(state: State): State {
   const objections = objectionsTo(state.candidate);
   const filed = objections.some(isVeto) ? endAttempt(state, { type: 'objections', objections }, null) : state;
   const cleared = codeFrom(resume(filed), state.attemptBaseTree);
-  // The writer answers a comment that shows the diff of the present candidate, and of no other.
+  // The comment that the person answered showed only the current candidate's diff, so only that tree is approved.
   const { approved } = state.stop?.cause === 'push-approval' ? approve(state) : state;
   return markDone({ ...cleared, candidate, approved, publishing: true, rebases: 0 }, authorOf(state));
 }

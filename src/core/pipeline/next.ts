@@ -1,7 +1,6 @@
 import { isUntried } from '../task/attachment.ts';
 import { type Condition, DELIVERY, isCheck, OPENING, ROUTES, type RouteStep, type Stage } from '../task/routes.ts';
-import type { State } from '../task/state.ts';
-import { authorOf, isAboutDocument, lastAttempt, needsTests } from '../task/state.ts';
+import { authorOf, isAboutDocument, lastAttempt, needsTests, type State } from '../task/state.ts';
 import { attemptNumber } from './attempts.ts';
 
 /** The stages to run now: the first on the route that are not settled. Empty unless the task is running. */

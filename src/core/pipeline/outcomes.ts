@@ -5,7 +5,6 @@ import type {
   CodeResult,
   CommitResult,
   DeliveryResult,
-  DocumentResult,
   Errored,
   Merge,
   Outputs,
@@ -20,12 +19,12 @@ import { afterFailedAttempt, modelTier, PRIMARY_TRIES, triesAllowed } from './at
 import { codeFrom, fail, markDone, propose, undo, wait } from './transitions.ts';
 import { judge, plainVerdict, recordVerdict } from './verdicts.ts';
 
-/** A change is carried over to a moved head this often; after that the task waits. */
+/** A change is rebased onto a moved head this often. After that, the task waits. */
 const MAX_REBASES = 1;
-/** Likewise for a commit that is made again because the branch moved before it was pushed. */
+/** A commit is made again this often when the branch moves just before the push. */
 const MAX_LOST_RACES = 1;
 
-/** What follows from a stage that passed. */
+/** Returns the state after a stage has passed. */
 export function afterPass<S extends Stage>(state: State, stage: S, output: Outputs[S]): State {
   const rules: { [K in Stage]?: (state: State, output: Outputs[K]) => State } = RULES;
   return rules[stage]?.(state, output) ?? saveAsNote(state, stage, output);
@@ -52,7 +51,7 @@ const RULES: { [S in keyof RuledOutputs]: (state: State, output: RuledOutputs[S]
   merge: (state, merge) => {
     const merged = markDone(carryOver(state, merge), 'merge');
     if (merge.conflicts.length > 0) return merged;
-    // No model has a part in a clean merge, so no outsider's text can have shaped it.
+    // A clean merge involves no model, so an outsider's text cannot have influenced it.
     const tree = state.policy.pushApproval === 'always' ? state.approved.tree : merge.tree;
     return propose({ ...merged, approved: { ...state.approved, tree } }, bareChange(merge.tree, merge.title));
   },
@@ -79,7 +78,7 @@ const RULES: { [S in keyof RuledOutputs]: (state: State, output: RuledOutputs[S]
   arbiter: applyRuling,
   subtask: awaitSubtask,
   answer: (state, answer) => markDone({ ...state, answer }, 'answer'),
-  document: written,
+  document: afterCode,
   commit: afterCommit,
   deliver: afterDeliver,
 };
@@ -103,11 +102,6 @@ function afterCode(state: State, coding: CodeResult): State {
   return coding.status === 'test_is_wrong' && state.frozen
     ? afterFailedAttempt(state, { type: 'dispute', reason: coding.reason })
     : wait(state, { cause: 'blocked', reason: coding.reason });
-}
-
-function written(state: State, writing: DocumentResult): State {
-  if (writing.status === 'blocked') return wait(state, { cause: 'blocked', reason: writing.reason });
-  return propose(state, writing.change);
 }
 
 function afterGuard(state: State, readBack: ReadBack | null): State {
@@ -141,7 +135,7 @@ function afterDeliver(state: State, delivering: DeliveryResult): State {
   return state.lostRaces >= MAX_LOST_RACES ? wait(again, { cause: 'moved' }) : again;
 }
 
-/** A rate limit that outlasts this many waits needs a person. */
+/** After this many waits for a rate limit, the task waits for a person. */
 const MAX_PAUSES = 20;
 
 /** A plan that a person must approve cannot be skipped. */
@@ -163,7 +157,7 @@ export function afterFailure(state: State, stage: Stage, failure: Failure): Stat
 function afterRejection(state: State, check: 'guard' | 'verify', failure: Failure): State {
   if (state.preRefactorCandidate) {
     const restored = { ...state, candidate: state.preRefactorCandidate, preRefactorCandidate: null };
-    return markDone(restored, 'refactor', `The tidying was dropped. ${failure.summary}`);
+    return markDone(restored, 'refactor', `The refactoring was dropped. ${failure.summary}`);
   }
   // Nothing was learned about the change, so it gets no verdict and is verified again when the task resumes.
   if (failure.type === 'environment') return afterFailedAttempt(state, { type: 'failure', failure });
@@ -174,7 +168,7 @@ function afterRejection(state: State, check: 'guard' | 'verify', failure: Failur
 export function afterSkip(state: State, stage: Stage, reason: string): State {
   if (stage === 'quality') return recordVerdict(state, stage, plainVerdict('skipped', reason));
   if (isOptional(state, stage)) return markDone(state, stage, reason);
-  // Skipping must never stand in for passing.
+  // A required stage that was skipped must never count as passed.
   return afterError(state, stage, { status: 'errored', reason, retry: 'never' });
 }
 

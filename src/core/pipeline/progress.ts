@@ -1,13 +1,12 @@
 import type { Verdict } from '../task/evidence.ts';
-import { gateSchema, isCheck, isFollowUp, routeOf, type Stage } from '../task/routes.ts';
-import type { State } from '../task/state.ts';
-import { lastAttempt } from '../task/state.ts';
+import { gateSchema, isCheck, isFollowUp, onlyAnswers, type Stage } from '../task/routes.ts';
+import { lastAttempt, type State } from '../task/state.ts';
 import type { CheckRunName, Conclusion, Progress, ProgressStep } from '../task/task.ts';
 import { attemptNumber, attemptsAllowed } from './attempts.ts';
 import { bestCandidate } from './commands.ts';
 import { next, route } from './next.ts';
 
-/** What the state means to a person: the steps, the attempt, and how each check run concludes. */
+/** Summarises the state for a person: the steps, the attempt, and each check run's conclusion. */
 export function summarise(state: State): Pick<Progress, 'steps' | 'attempt' | 'conclusions' | 'publishable'> {
   const shown = atLastAttempt(state);
   const whole = route({ ...shown, publishing: false }).flat();
@@ -15,7 +14,7 @@ export function summarise(state: State): Pick<Progress, 'steps' | 'attempt' | 'c
   const checks: CheckRunName[] = [...gateSchema.options, ...(hasQualityCheck(state) ? ['quality' as const] : [])];
   const number = attemptNumber(shown);
   const conclude = (check: CheckRunName): Conclusion => {
-    if (routeOf(state.kind).evidence === null) return 'skipped';
+    if (onlyAnswers(state.kind)) return 'skipped';
     return check === 'tester' && awaitsAcceptance(state) ? 'action_required' : conclusion(state, check);
   };
   return {
@@ -59,10 +58,10 @@ function checkStep(stage: Stage, verdict: Verdict | undefined): ProgressStep {
 }
 
 function conclusion({ candidate, status, kind }: State, check: CheckRunName): Conclusion {
-  // The tester's check speaks for the test run too.
+  // The tester's check also reports the test run.
   const verify = candidate?.verdicts.verify?.status;
   if (check === 'tester' && verify === 'failed') return 'failure';
-  // And for a document's opening.
+  // In a review, it also reports whether a document opens.
   if (check === 'tester' && candidate?.verdicts.guard?.status === 'failed' && kind === 'review') return 'failure';
   const verdict = candidate?.verdicts[check];
   if (!verdict || (check === 'tester' && verify !== 'passed' && verdict.status !== 'skipped')) {
@@ -86,8 +85,8 @@ function conclusion({ candidate, status, kind }: State, check: CheckRunName): Co
 }
 
 /**
- * Whether the tester's check waits for nothing but a writer's word. GitHub counts `neutral` as passing, so an unproven
- * change on Redgreen's own pull request does not get it by itself.
+ * Whether the tester's check only needs someone with write access to accept it. GitHub counts `neutral` as passing, so an unproven
+ * change on Redgreen's own pull request does not get that conclusion automatically.
  */
 export function awaitsAcceptance(state: State): boolean {
   const { kind, parentKind, candidate, accepted } = state;

@@ -13,28 +13,28 @@ export interface PolicyOptions {
   readonly hasEscalation: boolean;
 }
 
-export function policyFor(settings: Settings, circumstances: PolicyOptions): Policy {
+export function policyFor(settings: Settings, options: PolicyOptions): Policy {
   return {
     attempts: settings.limits.attempts,
     proofRequired: settings.proof === 'required',
     reviewMode: settings.review_mode,
     stages: settings.stages,
-    planApproval: settings.plan_approval || circumstances.planFirst,
-    planFirst: circumstances.planFirst,
+    planApproval: settings.plan_approval || options.planFirst,
+    planFirst: options.planFirst,
     pushApproval: settings.push_approval,
-    hasFallback: circumstances.hasFallback,
-    hasEscalation: circumstances.hasEscalation,
+    hasFallback: options.hasFallback,
+    hasEscalation: options.hasEscalation,
   };
 }
 
 export interface InitialStateOptions {
   readonly policy: Policy;
-  /** Null leaves it to triage. */
+  /** Null lets triage choose. */
   readonly kind: Kind | null;
   readonly guidance: readonly string[];
   readonly attachments?: readonly Attachment[];
   /** The frozen tests of the pull request that the task follows up. */
-  readonly frozen: FrozenTests | null;
+  readonly frozen?: FrozenTests | null;
   /** The kind of the task that opened that pull request. */
   readonly parentKind?: Kind | null;
   /** What a writer accepted on that pull request. */
@@ -42,36 +42,26 @@ export interface InitialStateOptions {
   readonly fromOutsider?: boolean;
 }
 
-export function initialState(beginning: InitialStateOptions): State {
-  const {
-    policy,
-    kind,
-    guidance,
-    attachments = [],
-    frozen,
-    parentKind = null,
-    accepted = null,
-    fromOutsider = false,
-  } = beginning;
+export function initialState(options: InitialStateOptions): State {
   return {
     version: 2,
     status: 'queued',
     stop: null,
     stops: 0,
     round: 1,
-    policy,
-    guidance: [...guidance],
-    attachments: [...attachments],
-    hasOutsiderText: fromOutsider,
-    kind,
-    parentKind,
+    policy: options.policy,
+    guidance: [...options.guidance],
+    attachments: [...(options.attachments ?? [])],
+    hasOutsiderText: options.fromOutsider ?? false,
+    kind: options.kind,
+    parentKind: options.parentKind ?? null,
     triage: null,
     done: {},
     errors: {},
     pauses: 0,
     notes: { located: [], plan: null, debug: null, search: null, requestedStages: [] },
     pins: null,
-    frozen,
+    frozen: options.frozen ?? null,
     unproven: null,
     resetTree: null,
     attemptBaseTree: null,
@@ -84,7 +74,7 @@ export function initialState(beginning: InitialStateOptions): State {
     rulings: 0,
     attempts: [],
     approved: { plan: false, tree: null },
-    accepted,
+    accepted: options.accepted ?? null,
     publishing: false,
     commit: null,
     delivery: null,
@@ -123,7 +113,7 @@ export function undo(state: State, ...stages: Stage[]): State {
   return { ...state, done: Object.fromEntries(kept) };
 }
 
-/** Puts a change up for judgement. Nothing that was known about another tree carries over. */
+/** Makes a change the candidate. No verdict on another tree carries over. */
 export function propose(state: State, change: Change): State {
   const candidate = { change, verdicts: {}, evidence: null };
   return markDone(undo({ ...state, candidate, commit: null }, 'commit'), authorOf(state));
@@ -143,7 +133,7 @@ export function codeFrom(state: State, attemptBaseTree: string | null): State {
   return undo(cleared, 'code', 'document', 'commit');
 }
 
-/** Drops all that rests on the pinned commits, so that the task starts again on the present head. */
+/** Drops everything that depends on the pinned commits, so that the task starts again on the current head. */
 export function repin(state: State): State {
   const followsUp = isFollowUp(state.kind);
   const cleared = { ...codeFrom(state, null), frozen: followsUp ? state.frozen : null, unproven: null, conflicts: [] };

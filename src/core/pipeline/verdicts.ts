@@ -19,7 +19,7 @@ export function isVeto({ check, finding }: Objection): boolean {
 }
 
 function blocks(check: Check, finding: Finding, mode: ReviewMode): boolean {
-  // The quality stage reports only what the repository's own tools hold to be an error.
+  // The quality stage reports only what the repository's own tools classify as errors.
   return check === 'quality' || isVeto({ check, finding }) || BLOCKING[mode].includes(finding.severity);
 }
 
@@ -35,7 +35,7 @@ export function plainVerdict(status: Verdict['status'], summary: string, note = 
   return { status, summary, note, blocking: [], findings: [], unseen: [] };
 }
 
-/** Records a verdict on the present candidate, under that candidate's tree. */
+/** Records a verdict on the current candidate, under that candidate's tree. */
 export function recordVerdict(state: State, check: Check, verdict: Omit<Verdict, 'tree'>): State {
   const { candidate } = state;
   if (!candidate) throw new Error(`The ${check} stage ran with no change to judge.`);

@@ -17,7 +17,7 @@ export interface Budget {
   readonly scope: Overrun['scope'];
   /** Null where there is no limit. */
   readonly limits: Readonly<Record<Overrun['unit'], number | null>>;
-  /** Dollars count the calls whose price is known; the token limit holds for the rest. */
+  /** Dollars cover only the calls whose price is known. The token limit applies to all calls. */
   readonly used: Amounts;
 }
 
@@ -49,7 +49,7 @@ export async function budgetsOf(task: Task, ledger: Ledger, daily: Budget['limit
   ];
 }
 
-/** Writes down what one run of a task spends, and interrupts it when a budget is spent. */
+/** Records what one run of a task spends, and interrupts it when a budget is spent. */
 export class BudgetMeter {
   readonly #task: Task;
   readonly #ledger: Ledger;
@@ -58,7 +58,7 @@ export class BudgetMeter {
   readonly #signal: AbortSignal;
   #chargedUntil = performance.now();
 
-  /** It waits for a lost database until `signal` aborts. */
+  /** While the database is down, it retries until `signal` aborts. */
   constructor(task: Task, ledger: Ledger, daily: Budget['limits'], controller: AbortController, signal: AbortSignal) {
     this.#task = task;
     this.#ledger = ledger;
@@ -84,7 +84,7 @@ export class BudgetMeter {
     if (spent) this.#controller.abort(new Interruption({ type: 'overrun', overrun: spent }));
   }
 
-  /** The same model, with every call allowed by the budget first and written down afterwards. */
+  /** Wraps a model so that the budget is checked before each call and charged after it. */
   wrap(model: Model, stage: string): Model {
     const hook: BudgetHook = {
       admit: async () => {

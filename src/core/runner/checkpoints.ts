@@ -24,7 +24,7 @@ export async function patchesFor(mirror: Mirror, before: State, after: State): P
   return Promise.all(trees.map(async (tree) => ({ tree, against, patch: await mirror.trees.patch(against, tree) })));
 }
 
-/** Brings into this machine's mirror what a saved task refers to. Null when all is there. */
+/** Restores the commits and trees of a saved task into this machine's mirror. Returns null on success. */
 export async function restore(
   state: State,
   patches: readonly SavedPatch[],

@@ -15,17 +15,17 @@ export interface RunnerDeps {
   readonly models: Models;
   readonly stages: Stages;
   readonly features: readonly Feature[];
-  /** The operator's own secrets, which are masked in all that is stored or shown. */
+  /** The operator's own secrets, which are masked in everything that is stored or shown. */
   readonly secrets: readonly string[];
-  /** For each installation. */
+  /** These apply to each installation. */
   readonly dailyLimits: Budget['limits'];
-  /** Only a server has a dashboard to show them, and a retention to end them. */
+  /** Only a server stores transcripts, since only it has a dashboard to show them and a job to delete old ones. */
   readonly keepsTranscripts?: boolean;
   readonly monitor?: Monitor;
   readonly log: Logger;
 }
 
-/** Is told what a worker does, to count it. */
+/** Receives a worker's events, for metrics. */
 export interface Monitor {
   stageEnded(stage: string, status: string, seconds: number): void;
   modelAnswered(stage: string, model: string, reply: ModelReply): void;

@@ -3,7 +3,7 @@ import type { Event } from '../pipeline/apply.ts';
 /** Why the stages that are running must end now. It is the reason of their abort signal. */
 export class Interruption extends Error {
   override readonly name = 'Interruption';
-  /** What to record once they have ended. Null when this worker must only let go of the task. */
+  /** What to record once they have ended. Null when this worker only has to release the task. */
   readonly event: Event | null;
 
   constructor(event: Event | null) {

@@ -7,43 +7,48 @@ import { GitError } from '../../workspace/git.ts';
 import { modelTier } from '../pipeline/attempts.ts';
 import type { Host } from '../task/host.ts';
 import type { Outcome, Outputs, StageOutcome } from '../task/outcome.ts';
-import type { Stage } from '../task/routes.ts';
-import { modelNameOf, stageSchema } from '../task/routes.ts';
+import { modelNameOf, type Stage, stageSchema } from '../task/routes.ts';
 import type { State } from '../task/state.ts';
 import type { TranscriptEntry } from '../task/transcript.ts';
 import type { BudgetMeter } from './budget.ts';
 import type { RunnerDeps } from './deps.ts';
 import { LeaseLost } from './interruption.ts';
-import { type LeasedTask, progressOf } from './leased-task.ts';
+import type { LeasedTask } from './leased-task.ts';
+import { progressOf } from './reporter.ts';
 import type { StageContext, StageDefinition, Stages } from './stage.ts';
 import { recordedModel, recordedSandboxes } from './transcript.ts';
 
 const FULL_DISK_WAIT_MS = 60_000;
 
 export interface RunContext {
-  readonly parts: RunnerDeps;
+  readonly deps: RunnerDeps;
   readonly leased: LeasedTask;
   readonly host: Host;
   readonly meter: BudgetMeter;
   readonly signal: AbortSignal;
-  /** Readies the mirror. Gives an outcome only when that went wrong. */
+  /** Restores the task's commits and trees into the mirror. Returns an outcome only if that failed. */
   restore(): Promise<Outcome<never> | null>;
   onStep(stage: Stage, step: Step): void;
 }
 
-/** Runs one stage. Whatever goes wrong in it becomes its outcome; null means that it was cut short, and is still due. */
-export async function runStage<S extends Stage>(stage: S, scene: RunContext): Promise<StageOutcome<S> | null> {
-  scene.leased.transcript.note(stage, { type: 'began' });
+/** Runs one stage. An exception becomes its outcome. Null means that it was interrupted, and is still due. */
+export async function runStage<S extends Stage>(stage: S, runContext: RunContext): Promise<StageOutcome<S> | null> {
+  runContext.leased.transcript.note(stage, { type: 'began' });
   try {
     return {
       stage,
-      outcome: (await scene.restore()) ?? (await runWithFeatures(scene.parts.stages[stage], contextFor(stage, scene))),
+      outcome:
+        (await runContext.restore()) ??
+        (await runWithFeatures(runContext.deps.stages[stage], contextFor(stage, runContext))),
     };
   } catch (error) {
     if (error instanceof LeaseLost) throw error;
-    if (scene.signal.aborted) return null;
-    if (!(error instanceof DatabaseLost)) return { stage, outcome: errorOutcome(error, stage, scene) };
-    scene.parts.log.warn({ err: error, task: scene.leased.task.id, stage }, 'A stage waits for the database');
+    if (runContext.signal.aborted) return null;
+    if (!(error instanceof DatabaseLost)) return { stage, outcome: errorOutcome(error, stage, runContext) };
+    runContext.deps.log.warn(
+      { err: error, task: runContext.leased.task.id, stage },
+      'A stage is waiting for the database',
+    );
     return null;
   }
 }
@@ -65,12 +70,12 @@ export function findingsFor(reader: Stage, state: State, stages: Stages): Sectio
   return stageSchema.options.flatMap((stage) => stages[stage].findings?.(state, reader) ?? []);
 }
 
-function contextFor(stage: Stage, { parts, leased, host, meter, signal, onStep }: RunContext): StageContext {
+function contextFor(stage: Stage, { deps, leased, host, meter, signal, onStep }: RunContext): StageContext {
   const { task } = leased;
-  const { store, models, secrets, features, monitor } = parts;
+  const { store, models, secrets, features, monitor } = deps;
   const note = (entry: TranscriptEntry): void => leased.transcript.note(stage, entry);
-  const sandboxes = recordedSandboxes(parts.sandboxes, note);
-  const mirror = parts.mirrors.of(task.repositoryId);
+  const sandboxes = recordedSandboxes(deps.sandboxes, note);
+  const mirror = deps.mirrors.of(task.repositoryId);
   const name = modelNameOf(stage);
   const tier = modelTier(task.state, stage);
   const model = models.pick({ taskId: task.id, stage: name, tier, name: task.settings.models[name] });
@@ -87,9 +92,9 @@ function contextFor(stage: Stage, { parts, leased, host, meter, signal, onStep }
     features,
     signal,
     saveNotes: leased.saveNotes,
-    findings: () => findingsFor(stage, task.state, parts.stages),
-    codeMap: async (tree) => parts.mapper.map(await mirror.trees.files(tree), mirror.git.dir, signal),
-    progress: () => leased.confirm().then(() => progressOf(task, parts)),
+    findings: () => findingsFor(stage, task.state, deps.stages),
+    codeMap: async (tree) => deps.mapper.map(await mirror.trees.files(tree), mirror.git.dir, signal),
+    progress: () => leased.confirm().then(() => progressOf(task, deps)),
     onStep: (step) => onStep(stage, step),
     searchIssues: async (query) => {
       const hits = await host.searchIssues(query);
@@ -99,10 +104,10 @@ function contextFor(stage: Stage, { parts, leased, host, meter, signal, onStep }
   };
 }
 
-function errorOutcome(error: unknown, stage: Stage, { parts, leased }: RunContext): Outcome<never> {
+function errorOutcome(error: unknown, stage: Stage, { deps, leased }: RunContext): Outcome<never> {
   if (error instanceof InstallError) return { status: 'failed', failure: error.failure };
-  parts.log.error({ err: error, task: leased.task.id, stage }, 'A stage threw');
-  // Node, git and the programs that copy a box all quote the system's words.
+  deps.log.error({ err: error, task: leased.task.id, stage }, 'A stage threw');
+  // Node, git and the programs that copy a sandbox all include the system's error text.
   if (error instanceof Error && /no space left on device|disk quota exceeded/i.test(error.message)) {
     const at = new Date(Date.now() + FULL_DISK_WAIT_MS).toISOString();
     return { status: 'errored', reason: "The worker's disk is full.", retry: { at } };
@@ -110,6 +115,6 @@ function errorOutcome(error: unknown, stage: Stage, { parts, leased }: RunContex
   if (error instanceof UsageError || error instanceof GitError) return { status: 'errored', reason: error.message };
   return {
     status: 'errored',
-    reason: `Redgreen met an internal error. Its operator can find task ${leased.task.id} in the log.`,
+    reason: `Redgreen hit an internal error. Its operator can find task ${leased.task.id} in the log.`,
   };
 }

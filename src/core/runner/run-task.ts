@@ -15,11 +15,11 @@ import { type RunContext, runStage } from './run-stage.ts';
 const WATCH_EVERY_MS = 1000;
 const CHARGE_EVERY_TICKS = 3;
 const PAUSE_AFTER_ERROR_MS = 1000;
-/** These spend nothing, so a budget that the last gate used up does not keep the finished work back. */
+/** These stages cost nothing, so finished work is delivered even if the last gate used up the budget. */
 const FREE_STAGES: readonly Stage[] = ['commit', 'deliver'];
 
 export interface RunOptions {
-  /** Aborts when the process is stopping. The stage under way is dropped, and runs again elsewhere or later. */
+  /** Aborts when the process is stopping. The running stage is abandoned, and runs again elsewhere or later. */
   readonly signal: AbortSignal;
   readonly onStep?: (stage: Stage, step: Step) => void;
 }
@@ -29,34 +29,34 @@ export async function runTask(
   leased: LeasedTask,
   host: Host,
   reporter: Reporter,
-  parts: RunnerDeps,
+  deps: RunnerDeps,
   options: RunOptions,
 ): Promise<void> {
-  using _mirror = parts.mirrors.hold(leased.task.repositoryId);
+  using _mirror = deps.mirrors.hold(leased.task.repositoryId);
   const controller = new AbortController();
   const signal = AbortSignal.any([controller.signal, options.signal]);
-  const meter = new BudgetMeter(leased.task, parts.store.ledger, parts.dailyLimits, controller, options.signal);
-  const scene: RunContext = {
-    parts,
+  const meter = new BudgetMeter(leased.task, deps.store.ledger, deps.dailyLimits, controller, options.signal);
+  const runContext: RunContext = {
+    deps,
     leased,
     host,
     meter,
     signal,
-    restore: restorer(leased, host, parts),
+    restore: restorer(leased, host, deps),
     onStep: options.onStep ?? (() => {}),
   };
 
-  await beforeStages(leased, parts, options.signal);
+  await beforeStages(leased, deps, options.signal);
   await leased.record({ type: 'start' });
   {
-    await using _watching = watch(scene, controller, reporter);
+    await using _watching = watch(runContext, controller, reporter);
     for (let due = next(leased.task.state); due.length > 0; due = next(leased.task.state)) {
-      reporter.nudge();
+      reporter.reportSoon();
       if (!due.some((stage) => FREE_STAGES.includes(stage))) await meter.enforce();
-      await checkCancelled(scene, controller);
+      await checkCancelled(runContext, controller);
       if (signal.aborted) break;
-      await runGroup(due, scene);
-      if (leased.task.state.status === 'running') await beforeStages(leased, parts, options.signal);
+      await runGroup(due, runContext);
+      if (leased.task.state.status === 'running') await beforeStages(leased, deps, options.signal);
     }
   }
   await meter.chargeTime();
@@ -68,18 +68,18 @@ async function beforeStages(leased: LeasedTask, { features }: RunnerDeps, signal
   for (const feature of features) await feature.beforeStages?.(leased.task, leased.saveNotes, signal);
 }
 
-async function runGroup(stages: readonly Stage[], scene: RunContext): Promise<void> {
-  const { leased, parts, signal } = scene;
+async function runGroup(stages: readonly Stage[], runContext: RunContext): Promise<void> {
+  const { leased, deps, signal } = runContext;
   const errored: StageOutcome[] = [];
   let isCutShort = false;
   const runs = stages.map(async (stage) => {
-    const began = performance.now();
-    const result = (await runStage(stage, scene)) as StageOutcome | null;
+    const startedAt = performance.now();
+    const result = (await runStage(stage, runContext)) as StageOutcome | null;
     isCutShort ||= !result && !signal.aborted;
     if (!result) return;
-    const [{ status }, seconds] = [result.outcome, Math.round(performance.now() - began) / 1000];
-    parts.log.info({ task: leased.task.id, stage, status, seconds }, 'A stage ended');
-    parts.monitor?.stageEnded(stage, status, seconds);
+    const [{ status }, seconds] = [result.outcome, Math.round(performance.now() - startedAt) / 1000];
+    deps.log.info({ task: leased.task.id, stage, status, seconds }, 'A stage ended');
+    deps.monitor?.stageEnded(stage, status, seconds);
     // An error may make the task wait, so it is held until the stages beside it have saved their results.
     if (status === 'errored') errored.push(result);
     else await leased.record({ type: 'outcome', ...result });
@@ -89,7 +89,7 @@ async function runGroup(stages: readonly Stage[], scene: RunContext): Promise<vo
   if ((errored.length > 0 || isCutShort) && leased.task.state.status === 'running') await sleep(PAUSE_AFTER_ERROR_MS);
 }
 
-/** Restores once for all stages, and again only after a try that failed. */
+/** Restores once for all stages, and again only after a failure. */
 function restorer(leased: LeasedTask, host: Host, { store, mirrors }: RunnerDeps): RunContext['restore'] {
   let restoring: Promise<Outcome<never> | null> | null = null;
   const attempt = async (): Promise<Outcome<never> | null> => {
@@ -97,7 +97,7 @@ function restorer(leased: LeasedTask, host: Host, { store, mirrors }: RunnerDeps
     return restore(state, await store.tasks.patches(id), mirrors.of(repositoryId), host);
   };
   return async () => {
-    // Until the commits are pinned anew there is nothing to rebuild on, and earlier attempts' trees are still owed.
+    // Earlier attempts' trees cannot be rebuilt until the commits are pinned again, so this does not count as restored.
     if (!('fetch' in leased.task.state.done)) return null;
     restoring ??= attempt();
     const outcome = await restoring.catch((error: unknown) => {
@@ -116,20 +116,20 @@ async function checkCancelled({ leased }: RunContext, controller: AbortControlle
   else if (held.cancellation) controller.abort(new Interruption({ type: 'cancel', cancellation: held.cancellation }));
 }
 
-/** What must happen while a stage is busy: cancelling, the clock's budget, and showing progress. */
-function watch(scene: RunContext, controller: AbortController, reporter: Reporter): AsyncDisposable {
-  const { leased, meter, parts } = scene;
+/** While a stage runs, checks for cancellation, charges its time and reports progress. */
+function watch(runContext: RunContext, controller: AbortController, reporter: Reporter): AsyncDisposable {
+  const { leased, meter, deps } = runContext;
   const done = new AbortController();
   const watching = (async (): Promise<void> => {
     for (let tick = 1; await sleep(WATCH_EVERY_MS, true, { signal: done.signal }).catch(() => false); tick++) {
       try {
-        await checkCancelled(scene, controller);
-        reporter.nudge();
+        await checkCancelled(runContext, controller);
+        reporter.reportSoon();
         if (tick % CHARGE_EVERY_TICKS !== 0) continue;
         await meter.chargeTime();
         if (!next(leased.task.state).some((stage) => FREE_STAGES.includes(stage))) await meter.enforce();
       } catch (error) {
-        parts.log.warn({ err: error, task: leased.task.id }, 'The task could not be watched');
+        deps.log.warn({ err: error, task: leased.task.id }, 'Checking for cancellation and budget failed');
       }
     }
   })();

@@ -14,62 +14,47 @@ import { hasEnded, isActive, type Policy, type State } from '../task/state.ts';
 import type { Progress, Task } from '../task/task.ts';
 import type { RunnerDeps } from './deps.ts';
 import { LeaseLost } from './interruption.ts';
-import { LeasedTask, progressOf } from './leased-task.ts';
-import { Reporter } from './reporter.ts';
+import { LeasedTask } from './leased-task.ts';
+import { progressOf, Reporter } from './reporter.ts';
 import { type RunOptions, runTask } from './run-task.ts';
 import { readableTrees } from './stage.ts';
 
-/** A stage that takes its worker down this often in a row is not tried again unasked. */
+/** A stage that crashes its worker this often in a row is not retried until a person asks. */
 const MAX_CRASHES = 3;
 
 export interface NewTask extends Omit<Task, 'id' | 'state'> {
-  /** Null leaves it to triage. */
+  /** Null lets triage choose. */
   readonly kind: Kind | null;
   readonly guidance: readonly string[];
   readonly frozen?: FrozenTests | null;
   readonly accepted?: State['accepted'];
   readonly planFirst?: boolean;
-  /** Files that were given beside the text. */
+  /** Image files that were passed along with the text. */
   readonly images?: readonly string[];
   /** The attachments of earlier tasks on the same text. */
   readonly seen?: readonly Attachment[];
 }
 
-/** Drives tasks, wherever they came from. */
+/** Runs tasks for any host. */
 export class Runner {
-  readonly #parts: RunnerDeps;
+  readonly #deps: RunnerDeps;
 
-  constructor(parts: RunnerDeps) {
-    this.#parts = parts;
+  constructor(deps: RunnerDeps) {
+    this.#deps = deps;
   }
 
-  /** A task that is not stored yet. */
-  draft({
-    kind,
-    guidance,
-    frozen = null,
-    accepted = null,
-    planFirst = false,
-    images = [],
-    seen = [],
-    ...task
-  }: NewTask): Task {
+  /** Builds a new task without storing it. */
+  draft(request: NewTask): Task {
+    const { kind, guidance, frozen = null, accepted = null, planFirst, images = [], seen = [], ...task } = request;
+    const { fromOutsider, parentKind } = task.brief;
+    const policy = this.policy(task, planFirst);
     const attachments = attachmentsOf({ brief: task.brief, kind, guidance, images, seen });
-    const state = initialState({
-      policy: this.policy(task, planFirst),
-      kind,
-      guidance,
-      attachments,
-      frozen,
-      accepted,
-      fromOutsider: task.brief.fromOutsider,
-      parentKind: task.brief.parentKind,
-    });
+    const state = initialState({ policy, kind, guidance, attachments, frozen, accepted, fromOutsider, parentKind });
     return { ...task, id: randomUUID(), state };
   }
 
   policy({ settings }: Pick<Task, 'settings'>, planFirst = false): Policy {
-    const { models, features } = this.#parts;
+    const { models, features } = this.#deps;
     const adjusted = features.reduce((current, feature) => feature.adjustSettings?.(current) ?? current, settings);
     return policyFor(adjusted, {
       planFirst,
@@ -80,13 +65,13 @@ export class Runner {
 
   /** The diff between two of a task's trees, as a person should read it. */
   async diff({ repositoryId, state }: Task, from: string, to: string): Promise<string> {
-    const { features, mirrors } = this.#parts;
+    const { features, mirrors } = this.#deps;
     const mirror = mirrors.of(repositoryId);
     return mirror.trees.diff(...(await readableTrees({ features, mirror, state }, from, to)));
   }
 
   /** Records an event on a task that no worker is running, along with any change to the task's other fields. */
-  steer(task: Task, event: Event, store: Store = this.#parts.store): Promise<void> {
+  steer(task: Task, event: Event, store: Store = this.#deps.store): Promise<void> {
     return store.transaction(async ({ tasks }) => {
       const { task: stored, lease } = await tasks.claim(task.id);
       const events = [{ stage: null, type: event.type, data: event }];
@@ -96,31 +81,31 @@ export class Runner {
   }
 
   progress(task: Task): Promise<Progress> {
-    return progressOf(task, this.#parts);
+    return progressOf(task, this.#deps);
   }
 
   /**
-   * Takes the task as far as it goes, and shows the host where it came to rest. It is still active on return only if
+   * Runs the task until it ends or waits, and reports that to the host. It is still active on return only if
    * the process is stopping or another worker has taken it.
    */
   async run(taskId: string, host: Host, options: RunOptions): Promise<Task> {
     const token = randomUUID();
     const { task, lease, crashes } = await retryWhileDbDown(options.signal, () =>
-      this.#parts.store.tasks.claim(taskId, token),
+      this.#deps.store.tasks.claim(taskId, token),
     );
-    const leased = new LeasedTask(task, lease, this.#parts, options.signal);
-    const reporter = new Reporter(leased, host, this.#parts);
+    const leased = new LeasedTask(task, lease, this.#deps, options.signal);
+    const reporter = new Reporter(leased, host, this.#deps);
     try {
       if (task.cancellation) await leased.record({ type: 'cancel', cancellation: task.cancellation });
       if (crashes >= MAX_CRASHES) await giveUp(leased);
-      if (isActive(leased.task.state.status)) await runTask(leased, host, reporter, this.#parts, options);
-      // Before the report, since a task that is not yet reported is run again after a crash.
+      if (isActive(leased.task.state.status)) await runTask(leased, host, reporter, this.#deps, options);
+      // These hooks run before the report, since only an unreported task is run again after a crash.
       if (hasEnded(leased.task.state.status))
-        for (const feature of this.#parts.features) await feature.afterTask?.(leased.task);
+        for (const feature of this.#deps.features) await feature.afterTask?.(leased.task);
       if (!isActive(leased.task.state.status)) await reporter.finish();
     } catch (error) {
       if (!(error instanceof LeaseLost)) throw error;
-      this.#parts.log.warn({ task: taskId }, 'Another worker has taken the task');
+      this.#deps.log.warn({ task: taskId }, 'Another worker has taken the task');
     } finally {
       await reporter.idle();
       await leased.release();

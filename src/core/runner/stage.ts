@@ -21,7 +21,7 @@ import type { Notice, Progress, Task } from '../task/task.ts';
 /** Saves the notes that `update` returns. It gets the latest state, since stages run in parallel. */
 export type SaveNotes = (update: (state: State) => Partial<Notes>) => Promise<void>;
 
-/** All that a stage may use. The runner does the saving, the budgets and the reporting. */
+/** Everything that a stage may use. The runner does the saving, the budgets and the reporting. */
 export interface StageContext {
   readonly stage: Stage;
   readonly task: Task;

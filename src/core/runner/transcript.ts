@@ -1,4 +1,5 @@
 import { hash } from 'node:crypto';
+import pLimit from 'p-limit';
 import { clip } from '../../agent/clip.ts';
 import type { BudgetHook, Message, Model, ModelReply, ModelRequest } from '../../agent/model/types.ts';
 import { redact } from '../../lib/redact.ts';
@@ -11,33 +12,33 @@ import type { RunnerDeps } from './deps.ts';
 const MAX_TEXT_CHARS = 200_000;
 const MAX_BATCH = 100;
 
-/** Writes one task's transcript behind the work, in order. An entry that cannot be stored never costs a stage. */
+/** Writes one task's transcript in the background, in order. A failed write never fails a stage. */
 export class TranscriptWriter {
   readonly #taskId: string;
-  readonly #parts: RunnerDeps;
+  readonly #deps: RunnerDeps;
   readonly #signal: AbortSignal;
   readonly #unwritten: NewEntry[] = [];
-  #writing: Promise<void> = Promise.resolve();
+  readonly #oneAtATime = pLimit(1);
 
-  constructor(taskId: string, parts: RunnerDeps, signal: AbortSignal) {
+  constructor(taskId: string, deps: RunnerDeps, signal: AbortSignal) {
     this.#taskId = taskId;
-    this.#parts = parts;
+    this.#deps = deps;
     this.#signal = signal;
   }
 
   note(stage: string, entry: TranscriptEntry): void {
-    if (!this.#parts.keepsTranscripts) return;
+    if (!this.#deps.keepsTranscripts) return;
     this.#unwritten.push({ stage, at: new Date(), entry: this.#masked(entry) });
-    this.#writing = this.#writing.then(() => this.#write());
+    void this.#oneAtATime(() => this.#write());
   }
 
-  /** Settles once all that was noted is stored or given up. */
+  /** Resolves once every entry has been stored or dropped. */
   idle(): Promise<void> {
-    return this.#writing;
+    return this.#oneAtATime(() => {});
   }
 
   async #write(): Promise<void> {
-    const { store, log } = this.#parts;
+    const { store, log } = this.#deps;
     const batch = this.#unwritten.splice(0, MAX_BATCH);
     if (batch.length === 0) return;
     await retryWhileDbDown(this.#signal, () => store.transcripts.add(this.#taskId, batch)).catch((error: unknown) =>
@@ -48,7 +49,7 @@ export class TranscriptWriter {
   #masked(entry: TranscriptEntry): TranscriptEntry {
     const mask = (_: string, value: unknown): unknown =>
       typeof value === 'string'
-        ? clip(redact(value, this.#parts.secrets), MAX_TEXT_CHARS, 'It was too long to keep.')
+        ? clip(redact(value, this.#deps.secrets), MAX_TEXT_CHARS, 'It was too long to keep.')
         : value;
     return JSON.parse(JSON.stringify(entry, mask));
   }
@@ -56,7 +57,7 @@ export class TranscriptWriter {
 
 type Recorder = (entry: TranscriptEntry) => void;
 
-/** The same model, with what it is asked and what it answers noted. Each request repeats its history, which is noted once. */
+/** Wraps a model to record its prompts and replies. Each request repeats its history, which is recorded only once. */
 export function recordedModel(model: Model, note: Recorder, onReply: (reply: ModelReply) => void): Model {
   const noted = new Set<string>();
   const isNew = (message: TranscriptMessage, position: number): boolean => {
@@ -71,7 +72,7 @@ export function recordedModel(model: Model, note: Recorder, onReply: (reply: Mod
       note({ type: 'reply', model: model.name, text, calls: [...calls], usage: reply.usage, milliseconds });
     }
   };
-  // Of another agent's calls through the gateway, only the cost is known.
+  // For an external agent's calls through the gateway, only the cost is known.
   const hook: BudgetHook = { admit: async () => null, settle: async (reply) => answered(reply, 0) };
   return {
     name: model.name,
@@ -81,10 +82,10 @@ export function recordedModel(model: Model, note: Recorder, onReply: (reply: Mod
     complete: async (request: ModelRequest): Promise<ModelReply> => {
       const messages = request.messages.map(toTranscriptMessage).filter(isNew);
       note({ type: 'prompt', model: model.name, messages, tools: request.tools.map(({ name }) => name) });
-      const began = performance.now();
+      const startedAt = performance.now();
       const reply = await model.complete(request);
       if (reply.ok) isNew(toTranscriptMessage(reply.turn), request.messages.length);
-      answered(reply, Math.round(performance.now() - began));
+      answered(reply, Math.round(performance.now() - startedAt));
       return reply;
     },
   };
@@ -97,15 +98,15 @@ function toTranscriptMessage(message: Message): TranscriptMessage {
   return { role, text, images: message.images?.length ?? 0 };
 }
 
-/** The same sandbox, with each command noted that has a line to show for it. */
+/** Wraps a sandbox provider to record each command that has a `line` to display. */
 export function recordedSandboxes(sandboxes: SandboxProvider, note: Recorder): SandboxProvider {
-  const watched = (sandbox: Sandbox): Sandbox => ({
+  const recorded = (sandbox: Sandbox): Sandbox => ({
     ...sandbox,
     run: async (command: Command): Promise<CommandResult> => {
-      const began = performance.now();
+      const startedAt = performance.now();
       const result = await sandbox.run(command);
       const { exitCode, stdout, stderr } = result;
-      const milliseconds = Math.round(performance.now() - began);
+      const milliseconds = Math.round(performance.now() - startedAt);
       if (command.line)
         note({ type: 'command', line: command.line, exitCode, output: `${stdout}${stderr}`, milliseconds });
       return result;
@@ -113,10 +114,10 @@ export function recordedSandboxes(sandboxes: SandboxProvider, note: Recorder): S
   });
   return {
     ...sandboxes,
-    open: async (signal, image) => watched(await sandboxes.open(signal, image)),
+    open: async (signal, image) => recorded(await sandboxes.open(signal, image)),
     restore: async (key, signal, image) => {
       const sandbox = await sandboxes.restore(key, signal, image);
-      return sandbox && watched(sandbox);
+      return sandbox && recorded(sandbox);
     },
   };
 }

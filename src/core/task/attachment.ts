@@ -1,6 +1,6 @@
 import { z } from 'zod';
 
-/** GitHub takes no larger image. */
+/** GitHub accepts no larger image. */
 export const MAX_IMAGE_BYTES = 10 * 1024 * 1024;
 export const MAX_IMAGE_SIDE = 8_000;
 export const MAX_IMAGE_PIXELS = 25_000_000;
@@ -30,7 +30,7 @@ const unreadSchema = z.discriminatedUnion('cause', [
 ]);
 export type Unread = z.infer<typeof unreadSchema>;
 
-/** An image or a file that a task's text names. Its bytes are never kept. */
+/** An image or a file that a task's text names. Its bytes are never stored. */
 export const attachmentSchema = z.object({
   /** As the text gives it, or the path of a file given on the command line. */
   address: z.string(),
@@ -48,9 +48,9 @@ export function isUntried({ description, unread }: Attachment): boolean {
 /** GitHub's paths for an uploaded image or video: today's, the earlier one, and Enterprise Server's. */
 export const ASSET_PATH =
   /^\/(?:user-attachments\/assets|[\w.-]+\/[\w.-]+\/assets\/\d+|(?:storage\/)?user\/\d+\/files)\/[\da-f-]{36}$/i;
-/** And for any other upload. */
+/** GitHub's paths for any other upload. */
 export const FILE_PATH = /^\/(?:user-attachments|[\w.-]+\/[\w.-]+)\/files\/\d+\/[^/]+$/i;
-/** Where github.com keeps images under their own names. */
+/** The hosts on which github.com serves images under their file names. */
 export const IMAGE_HOSTS: readonly string[] = [
   'user-images.githubusercontent.com',
   'private-user-images.githubusercontent.com',

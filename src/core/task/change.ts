@@ -15,7 +15,7 @@ export type Pins = z.infer<typeof pinsSchema>;
 const declaredTestSchema = z.object({ id: z.string(), reason: z.string() });
 export type DeclaredTest = z.infer<typeof declaredTestSchema>;
 
-/** What became of one inline comment of a person's review. */
+/** The coder's reply to one inline review comment. */
 const replySchema = z.object({ remark: z.number(), done: z.boolean(), text: z.string() });
 export type CommentReply = z.infer<typeof replySchema>;
 
@@ -27,12 +27,12 @@ export const changeSchema = z.object({
   /** Existing tests that it changes or removes on purpose. */
   declaredTests: z.array(declaredTestSchema),
   replies: z.array(replySchema),
-  /** Hosts that the model's installs asked for and were refused. */
+  /** Hosts that the egress policy blocked during the model's installs. */
   refusedHosts: z.array(z.string()).optional(),
 });
 export type Change = z.infer<typeof changeSchema>;
 
-/** Enough to make the very same commit again, on any machine. */
+/** Everything that is needed to recreate the same commit on any machine. */
 export const commitSchema = z.object({
   sha: z.string(),
   tree: z.string(),

@@ -30,7 +30,7 @@ export const frozenTestsSchema = z.object({
   tests: z.array(redTestSchema),
   /** With the blocks of lines that were added, since a file may hold other tests, or code. */
   files: z.array(z.object({ path: z.string(), blob: z.string(), hunks: z.array(z.string()) })),
-  /** What the failing run printed, where no single test tells it. */
+  /** The output of the failing run, if no individual test reported the failure. */
   output: z.string(),
 });
 export type FrozenTests = z.infer<typeof frozenTestsSchema>;
@@ -54,21 +54,21 @@ export const evidenceSchema = z.object({
   passed: z.number(),
   added: z.array(z.string()),
   failingOnBase: z.array(z.string()),
-  /** They need a database, the network or the like. */
+  /** Tests that need a database, the network or a similar resource. */
   cannotRunHere: z.array(z.string()),
   flaky: z.array(z.string()),
-  /** They passed on the base commit, and are gone or skipped by declaration or by a person's commit. */
+  /** Tests that passed on the base commit, and that a declared edit or a person's commit removed or skipped. */
   removed: z.array(z.string()),
-  /** They pass as the change has rewritten them, and fail as they were. */
+  /** Tests that pass as the change edited them, and fail in their original form. */
   rewritten: z.array(z.string()).default([]),
-  /** Why the results are not whole, on the base commit too. The change is then unproven. */
+  /** Why the results are incomplete, on the base commit too. The change is then unproven. */
   incomplete: z.string().nullable().default(null),
   /** Source hunks that can be reverted without a frozen test noticing. */
   unguarded: z.array(z.object({ path: z.string(), line: z.number(), lines: z.number() })),
 });
 export type Evidence = z.infer<typeof evidenceSchema>;
 
-/** Why work is wrong. */
+/** Why a stage rejected the work. */
 export const failureSchema = z.object({
   type: failureTypeSchema,
   /** One sentence. */
@@ -76,9 +76,9 @@ export const failureSchema = z.object({
   detail: z.string(),
   /** Equal for two failures that are the same but for times, addresses and line numbers. */
   fingerprint: z.string(),
-  /** The frozen tests passed all the same, so the change is worth building on. */
+  /** The frozen tests passed despite the failure, so the change is worth building on. */
   frozenPassed: z.boolean(),
-  /** The functions that guided mode rewrote in vain, so that the next attempt turns to others. */
+  /** The functions that guided mode rewrote without success, so that the next attempt tries others. */
   tried: z.array(z.string()).optional(),
 });
 export type Failure = z.infer<typeof failureSchema>;

@@ -3,7 +3,7 @@ import type { Commit } from './change.ts';
 import type { DeliveryResult, Outcome } from './outcome.ts';
 import type { Progress } from './task.ts';
 
-/** Where the task's branches stand now. Both commits are in the repository's mirror. */
+/** The current tips of the task's branches. All of them are in the repository's mirror. */
 export interface Heads {
   /** The tip of the branch that the work is meant for. */
   readonly base: string;
@@ -22,27 +22,27 @@ export interface IssueHit {
   readonly fromOutsider: boolean;
 }
 
-/** The runner's only door to where one task came from. */
+/** The runner's interface to where a task came from: GitHub or a terminal. */
 export interface Host {
   /** Brings the mirror up to date. */
   fetch(): Promise<Outcome<Heads>>;
-  /** Finds what would make the work vain, before anything is spent on it and again before it is pushed. */
+  /** Checks for anything that would block delivery. It runs before any money is spent, and again before the push. */
   preflight(): Promise<Outcome<null>>;
-  /** Who commits, and the issue that a commit refers to. */
+  /** Returns the commit's author, and the issue that the commit refers to. */
   commitAuthor(): Promise<Outcome<{ readonly author: Commit['author']; readonly issue: number | null }>>;
-  /** The bytes of one of the task's attachments, unchecked. The address is anyone's text: the host decides what it may fetch. */
+  /** Downloads an attachment without validating it. The address is untrusted: the host decides what it may fetch. */
   attachment(address: string, signal: AbortSignal): Promise<Outcome<Download>>;
   searchIssues(query: string): Promise<IssueHit[]>;
-  /** Opens a linked issue, once for each key, and gives its number. */
+  /** Opens a linked issue, once for each key, and returns its number. */
   openSubtask(subtask: {
     readonly key: string;
     readonly title: string;
     readonly body: string;
   }): Promise<Outcome<number>>;
-  /** Publishes the task's commit. Repeating it is harmless. */
+  /** Publishes the task's commit. It is idempotent. */
   deliver(progress: Progress): Promise<Outcome<DeliveryResult>>;
   /** While a task runs, it is reported no more often than this. */
   readonly reportEveryMs: number;
-  /** Shows where the task stands. Repeating it is harmless. */
+  /** Shows the task's progress. It is idempotent. */
   report(progress: Progress): Promise<void>;
 }

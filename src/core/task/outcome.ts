@@ -17,7 +17,7 @@ export type CodeResult =
 export type DocumentResult =
   { readonly status: 'done'; readonly change: Change } | { readonly status: 'blocked'; readonly reason: string };
 
-/** Two lines of work joined. Where they conflict, the tree holds markers. */
+/** The result of a merge or rebase. Files with conflicts contain conflict markers. */
 export interface Merge {
   readonly pins: Pins;
   readonly tree: string;
@@ -32,10 +32,10 @@ export type DeliveryResult =
   /** The branch was not where the commit expected it. */
   | { readonly status: 'moved' };
 
-/** What each stage gives when it passes. The output of a stage that the pipeline has no rule for is saved as a note. */
+/** What each stage returns when it passes. The output of a stage that the pipeline has no rule for is saved as a note. */
 export type Outputs = RuledOutputs & Record<Exclude<Stage, keyof RuledOutputs>, unknown>;
 
-/** The outputs that the pipeline has a rule for. A gate passes by giving a review, from which the verdict is derived. */
+/** The outputs that the pipeline has a rule for. A gate passes by returning a review, from which the verdict is derived. */
 export interface RuledOutputs {
   fetch: Pins;
   vision: Attachment[];
@@ -65,12 +65,12 @@ export interface RuledOutputs {
   deliver: DeliveryResult;
 }
 
-/** We could not tell whether the work is right. */
+/** The stage could not finish, so nothing is known about the work. */
 export interface Errored {
   readonly status: 'errored';
   readonly reason: string;
   /**
-   * Absent when another try may help at once. `never` when only a person can mend it, and `fallback` when only a
+   * Absent when another try may help at once. `never` when only a person can fix it, and `fallback` when only a
    * person or another model can.
    */
   readonly retry?: 'never' | 'fallback' | { readonly at: string };
@@ -80,7 +80,7 @@ export type Outcome<Output> =
   | { readonly status: 'passed'; readonly output: Output }
   | { readonly status: 'failed'; readonly failure: Failure }
   | { readonly status: 'skipped'; readonly reason: string }
-  /** The host holds the task back, or has lost what it was about. */
+  /** The host makes the task wait (`held`), or its issue or pull request is gone (`cancelled`). */
   | { readonly status: 'held'; readonly wait: Wait }
   | { readonly status: 'cancelled'; readonly cancellation: Cancellation }
   | Errored;

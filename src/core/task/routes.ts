@@ -31,7 +31,7 @@ export interface StageTraits {
 }
 
 export interface RouteStep<S extends string = string> {
-  /** They run in parallel. */
+  /** These stages run in parallel. */
   readonly stages: readonly (StageTraits & { readonly name: S })[];
   /** All of them must hold. */
   readonly conditions: readonly Condition[];
@@ -45,6 +45,8 @@ export interface RouteSpec {
   readonly evidence: 'red-to-green' | 'same-tests-pass' | 'new-tests-pass' | 'nothing-broken' | 'opens' | null;
   readonly allowedFiles: 'any' | 'tests' | 'documentation';
   readonly pushes: boolean;
+  /** The task adds behaviour, so its failing test may import something that does not exist yet. */
+  readonly addsBehaviour?: true;
   /** The `{type}` of a commit template. */
   readonly commitType: string;
   /** The page in `stages/code/goals/` that tells the coder what "done" means. Null when frozen tests define it. */
@@ -134,6 +136,7 @@ export const ROUTES = {
     ...CHANGE,
     chooseWhen: 'new behaviour. It starts with a failing test.',
     steps: TEST_FIRST,
+    addsBehaviour: true,
     commitType: 'feat',
   },
   refactor: {
@@ -200,7 +203,7 @@ export function traitsOf(name: Stage): StageTraits {
   return TRAITS.get(name) ?? {};
 }
 
-/** A task that triage has not sorted yet is treated as a fix. */
+/** A task that triage has not classified yet is treated as a fix. */
 export function routeOf(kind: Kind | null): RouteSpec {
   return ROUTES[kind ?? 'fix'];
 }

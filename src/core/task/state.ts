@@ -8,7 +8,7 @@ import { checkSchema, kindSchema, type RouteSpec, routeOf, selectableStageSchema
 import { reviewModeSchema } from './settings.ts';
 import { stopSchema } from './stop.ts';
 
-/** The settings that decide a task's course. They are saved with it, so its course follows from its state alone. */
+/** The settings that the pipeline reads. They are saved with the task, so its next step follows from its state alone. */
 export const policySchema = z.object({
   attempts: z.number(),
   proofRequired: z.boolean(),
@@ -23,7 +23,7 @@ export const policySchema = z.object({
 });
 export type Policy = z.infer<typeof policySchema>;
 
-/** A change with all that is known about it. */
+/** A change with its verdicts and evidence. */
 const candidateSchema = z.object({
   change: changeSchema,
   verdicts: z.partialRecord(checkSchema, verdictSchema),
@@ -40,7 +40,7 @@ export type Objection = z.infer<typeof objectionSchema>;
 const attemptFailureSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('failure'), failure: failureSchema }),
   z.object({ type: z.literal('objections'), objections: z.array(objectionSchema) }),
-  /** The coder holds that a frozen test is wrong. */
+  /** The coder claims that a frozen test is wrong. */
   z.object({ type: z.literal('dispute'), reason: z.string() }),
 ]);
 export type AttemptFailure = z.infer<typeof attemptFailureSchema>;
@@ -53,7 +53,7 @@ const attemptSchema = z.object({
   cause: attemptFailureSchema,
   escalated: z.boolean(),
   reflection: z.string().nullable(),
-  /** The arbiter's, if the setback went before it. */
+  /** The arbiter's ruling, if it was asked about this failure. */
   ruling: rulingSchema.nullable(),
 });
 export type Attempt = z.infer<typeof attemptSchema>;
@@ -65,7 +65,7 @@ export const stateSchema = z.object({
   version: z.literal(2),
   status: statusSchema,
   stop: stopSchema.nullable(),
-  /** How often the task has come to a stop. Each stop is announced once. */
+  /** How often the task has waited or ended. Each stop is announced once. */
   stops: z.number(),
   /** Goes up when a person resumes the task. Attempts, rulings and the budget are counted per round. */
   round: z.number(),
@@ -94,19 +94,19 @@ export const stateSchema = z.object({
   unproven: z.string().nullable(),
   /** The tree that an attempt starts from when no earlier change is worth keeping. */
   resetTree: z.string().nullable(),
-  /** The tree that the present attempt starts from. */
+  /** The tree that the current attempt starts from. */
   attemptBaseTree: z.string().nullable(),
-  /** Files that a merge left with conflict markers in `floor`. */
+  /** Files that a merge left with conflict markers in `resetTree`. */
   conflicts: z.array(z.string()),
-  /** How often the change was carried over to a head that had moved. */
+  /** How often the change was rebased onto a head that had moved. */
   rebases: z.number(),
   /** How often the branch moved between the commit and its push, since the task last waited. */
   lostRaces: z.number().default(0),
 
   candidate: candidateSchema.nullable(),
-  /** The passing candidate to go back to if its tidied form fails. */
+  /** The passing candidate to go back to if its refactored form fails. */
   preRefactorCandidate: candidateSchema.nullable(),
-  /** A setback that is before the arbiter, with the ruling once there is one. */
+  /** A failed attempt that the arbiter must rule on, with the ruling once there is one. */
   deadlock: z.object({ cause: attemptFailureSchema, ruling: rulingSchema.nullable() }).nullable(),
   /** How often the arbiter has ruled in this round. */
   rulings: z.number().default(0),
@@ -142,12 +142,12 @@ export function changeOf({ candidate }: State): Change {
   return candidate.change;
 }
 
-/** The tree that the present attempt starts from. */
+/** The tree that the current attempt starts from. */
 export function startingTree(state: State): string {
   return state.attemptBaseTree ?? pinsOf(state).startTree;
 }
 
-/** The last attempt's change, if the present attempt builds on it. */
+/** The last attempt's change, if the current attempt builds on it. */
 export function keptChange(state: State): Change | null {
   const change = lastAttempt(state)?.candidate?.change;
   return change?.tree === state.attemptBaseTree ? change : null;
@@ -163,11 +163,11 @@ export function requiredEvidence({ kind, parentKind }: State): RouteSpec['eviden
 }
 
 /** Whether the task makes a document, or follows up a pull request that was opened for one. */
-export function isAboutDocument({ kind, parentKind }: State): boolean {
-  return kind === 'document' || parentKind === 'document';
+export function isAboutDocument({ kind, parentKind }: Pick<State, 'kind' | 'parentKind'>): boolean {
+  return [kind, parentKind].some((each) => routeOf(each).evidence === 'opens');
 }
 
-/** The stage that makes the change. A conflict in anything but one Office file takes the coder. */
+/** The stage that makes the change. Any conflict other than in a single Office file needs the coder. */
 export function authorOf(state: State): 'code' | 'document' {
   const mayRender = state.conflicts.length <= 1 && state.conflicts.every(officeFormatOf);
   return isAboutDocument(state) && mayRender ? 'document' : 'code';

@@ -36,7 +36,7 @@ export type Wait = z.infer<typeof waitSchema>;
 
 const failureReasonSchema = z.discriminatedUnion('cause', [
   z.object({ cause: z.enum(['attempts', 'same-tree', 'syntax', 'same-failure']) }),
-  /** The host would not take the work, or the request cannot be met. */
+  /** The host rejected the work, or the request cannot be met. */
   z.object({ cause: z.literal('refused'), failure: failureSchema }),
 ]);
 export type FailureReason = z.infer<typeof failureReasonSchema>;

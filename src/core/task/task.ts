@@ -17,11 +17,11 @@ const reviewCommentSchema = z.object({
 });
 export type ReviewComment = z.infer<typeof reviewCommentSchema>;
 
-/** What a task is about, frozen when a writer asked for it. */
+/** What a task is about, as it read when someone with write access asked for it. */
 export const briefSchema = z.object({
   title: z.string(),
   body: z.string(),
-  /** Without the one that starts a task. */
+  /** The issue's labels, except the one that starts a task. */
   labels: z.array(z.string()).default([]),
   /** People's comments up to that moment. */
   discussion: z.string(),
@@ -30,7 +30,7 @@ export const briefSchema = z.object({
   remarks: z.array(reviewCommentSchema),
   /** The log of the repository's own failing CI job, for a repair. */
   ciLog: z.string().nullable(),
-  /** What an earlier task on the same issue tried in vain. */
+  /** What an earlier task on the same issue tried without success. */
   tried: z.string().nullable(),
   /** The kind of the task that opened the pull request which this one follows up. */
   parentKind: kindSchema.nullable(),
@@ -85,7 +85,7 @@ export interface Notice {
   readonly isWarning: boolean;
 }
 
-/** A task with all that the pipeline and the ledger can tell a person about it. */
+/** A task with everything that a host needs to report on it. */
 export interface Progress {
   readonly task: Task;
   readonly steps: readonly ProgressStep[];

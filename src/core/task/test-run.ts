@@ -37,7 +37,7 @@ export type LoadFailure = z.infer<typeof loadFailureSchema>;
 const testRunSchema = z.object({
   /** What a person would type to run the same tests, without Redgreen's reporter flags. */
   command: z.string(),
-  /** `suite` when the runner gave nothing but an exit code. */
+  /** `suite` when the runner reported only an exit code. */
   level: z.enum(['test', 'suite']),
   /** Null when the run was ended at its time limit. */
   exitCode: z.number().nullable(),
@@ -47,7 +47,7 @@ const testRunSchema = z.object({
   failureType: failureTypeSchema.nullable(),
   /**
    * Null when every command that should report its tests left a whole report that explains its exit code. Otherwise a
-   * sentence that names the command and the fault, and then that command's output. Such a run is never a pass.
+   * sentence that names the command and the problem, and then that command's output. Such a run is never a pass.
    */
   incomplete: z.string().nullable().default(null),
   /** The head and tail of what was printed. */

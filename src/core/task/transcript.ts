@@ -16,7 +16,7 @@ const usageSchema = z.object({
   usd: z.number().nullable(),
 });
 
-/** One thing that a stage did. Secrets are masked in it, and very long texts have lost their middle. */
+/** One thing that a stage did. Secrets are masked in it, and the middle of a very long text is cut. */
 export const transcriptEntrySchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('began') }),
   /** What a request to a model holds that the stage's previous request and its reply did not. */
@@ -44,7 +44,7 @@ export const transcriptEntrySchema = z.discriminatedUnion('type', [
     output: z.string(),
     milliseconds: z.number(),
   }),
-  /** The whole change against the base commit, as it stood when a stage had made a new tree. */
+  /** The whole change against the base commit, recorded when a stage produced a new tree. */
   z.object({ type: z.literal('diff'), tree: z.string(), patch: z.string() }),
 ]);
 export type TranscriptEntry = z.infer<typeof transcriptEntrySchema>;

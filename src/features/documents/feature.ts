@@ -29,7 +29,7 @@ async function guardDocument(context: StageContext): Promise<Outcome<ReadBack | 
   return outcome.status === 'passed' ? readBack(mirror.trees, state, changeOf(state).tree) : outcome;
 }
 
-/** One Office file is written. The only other change allowed takes back the pull request's own earlier document. */
+/** One Office file is written. The only other change allowed is removing the pull request's own earlier document. */
 async function oneDocument({ state, trees, changes }: RuleInput): Promise<string[]> {
   if (changes.length === 0) return state.kind === 'update' ? [] : ['The document is the same as before.'];
   const written = changes.find(({ path, after }) => after && officeFormatOf(path));
@@ -52,7 +52,7 @@ async function secretsInText({ state, trees, startTree, tree }: RuleInput): Prom
 
 export const DOCUMENT_RULES: readonly Rule[] = [...SAFETY_RULES, withinFence, oneDocument, secretsInText];
 
-/** Opens every Office file that the tree would bring to the base commit, from the very bytes that would be pushed. */
+/** Opens every Office file that the tree would bring to the base commit, from the exact bytes that would be pushed. */
 export async function readBack(trees: Trees, state: State, tree: string): Promise<Outcome<ReadBack>> {
   const { base } = pinsOf(state);
   const files: ReadBack['files'] = [];

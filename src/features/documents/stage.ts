@@ -40,7 +40,7 @@ const lastOutline = defineNote('outline', z.string());
 /** With no tree, the outline could not be rendered. */
 interface Built {
   readonly tree: string | null;
-  readonly faults: readonly string[];
+  readonly problems: readonly string[];
 }
 
 /** The model writes only an outline. Code renders it and puts the file into the tree, with no checkout between. */
@@ -49,12 +49,12 @@ export const document = defineStage({ name: 'document', run });
 async function run(context: StageContext): Promise<Outcome<DocumentResult>> {
   const { task, state, mirror, checkouts, model } = context;
   const { startTree } = pinsOf(state);
-  const present = await existingDocuments(context);
-  const shown = present.map(describeExisting).join('\n');
-  // A document is written anew as a whole, so whatever its writer was not shown would be lost.
+  const existing = await existingDocuments(context);
+  const shown = existing.map(describeExisting).join('\n');
+  // A document is always rewritten as a whole, so whatever its writer was not shown would be lost.
   const space = room(model, DOCUMENT_SHARE);
   const isWhole = shown.length <= space;
-  if (!isWhole && present.some(({ role }) => role === 'own')) return passed(tooLong(shown.length, space));
+  if (!isWhole && existing.some(({ role }) => role === 'own')) return passed(tooLong(shown.length, space));
 
   const paths = (await mirror.trees.files(startTree)).entries.map(({ path }) => path);
   await using checkout = await checkouts.bare(startTree);
@@ -78,10 +78,10 @@ async function run(context: StageContext): Promise<Outcome<DocumentResult>> {
     maxTurns: 40,
     review: async (submitted: Result): Promise<string | null> => {
       if (submitted.status === 'blocked') return null;
-      const built = await build(context, submitted, paths, isWhole ? present : []);
-      const isRefused = builds.push(built) <= MAX_REFUSALS && built.faults.length > 0;
-      const listed = built.faults.slice(0, MAX_FAULTS_SHOWN).join('\n- ');
-      return isRefused ? `Not accepted. Mend this, then submit the whole outline again:\n- ${listed}` : null;
+      const built = await build(context, submitted, paths, isWhole ? existing : []);
+      const isRefused = builds.push(built) <= MAX_REFUSALS && built.problems.length > 0;
+      const listed = built.problems.slice(0, MAX_FAULTS_SHOWN).join('\n- ');
+      return isRefused ? `Not accepted. Fix this, then submit the whole outline again:\n- ${listed}` : null;
     },
   });
   if (outcome.status !== 'passed') return outcome;
@@ -108,32 +108,32 @@ async function build(
   context: StageContext,
   submitted: Result,
   paths: readonly string[],
-  present: readonly ExistingDocument[],
+  existing: readonly ExistingDocument[],
 ): Promise<Built> {
   const { trees } = context.mirror;
   const path = tidyPath(submitted.path);
   const format = officeFormatOf(path);
-  const problem = pathProblem(path, paths) ?? replacementProblem(path, paths, present);
-  if (problem || !format) return { tree: null, faults: problem ? [problem] : [] };
+  const problem = pathProblem(path, paths) ?? replacementProblem(path, paths, existing);
+  if (problem || !format) return { tree: null, problems: problem ? [problem] : [] };
   const rendered = await renderOutline(format, submitted.outline);
-  if ('problems' in rendered) return { tree: null, faults: rendered.problems };
+  if ('problems' in rendered) return { tree: null, problems: rendered.problems };
 
-  const own = present.filter(({ role, isNew }) => role === 'own' && isNew);
+  const own = existing.filter(({ role, isNew }) => role === 'own' && isNew);
   const renamed = own.length === 1 && !paths.includes(path) ? own : [];
   const tree = await trees.graft(pinsOf(context.state).startTree, [
     ...renamed.map((old) => ({ path: old.path, after: null })),
     { path, after: { mode: '100644', blob: await trees.store(rendered.bytes) } },
   ]);
-  return { tree, faults: await findViolations(context, { tree, declaredTests: [] }, DOCUMENT_RULES) };
+  return { tree, problems: await findViolations(context, { tree, declaredTests: [] }, DOCUMENT_RULES) };
 }
 
-/** A file is replaced only if it was asked about, and the writer saw it. The pull request's own may be past reading. */
+/** A file is replaced only if it was asked about, and the writer saw it. The pull request's own file may be replaced even if it does not open. */
 function replacementProblem(
   path: string,
   paths: readonly string[],
-  present: readonly ExistingDocument[],
+  existing: readonly ExistingDocument[],
 ): string | null {
-  const isKnown = present.some((each) => each.path === path && (each.role === 'own' || 'text' in each.opened));
+  const isKnown = existing.some((each) => each.path === path && (each.role === 'own' || 'text' in each.opened));
   return paths.includes(path) && !isKnown
     ? `${path} exists, and you have not seen all of it. Choose another path.`
     : null;
@@ -141,8 +141,8 @@ function replacementProblem(
 
 function conclude({ status, title, summary, replies }: Result, built?: Built): Outcome<DocumentResult> {
   if (status === 'blocked') return passed({ status, reason: summary });
-  const [fault = 'The outline could not be rendered.', ...others] = built?.faults.slice(0, MAX_FAULTS_SHOWN) ?? [];
-  if (!built?.tree) return failed({ type: 'patch', summary: fault, detail: others.join('\n') });
+  const [problem = 'The outline could not be rendered.', ...others] = built?.problems.slice(0, MAX_FAULTS_SHOWN) ?? [];
+  if (!built?.tree) return failed({ type: 'patch', summary: problem, detail: others.join('\n') });
   const change = {
     tree: built.tree,
     title,
@@ -180,13 +180,13 @@ export async function existingDocuments({ task, state, mirror: { trees } }: Stag
     ...named.map((path) => ({ path, role: 'named' as const })),
   ];
 
-  const present: ExistingDocument[] = [];
+  const existing: ExistingDocument[] = [];
   for (const { path, role } of wanted.slice(0, MAX_SHOWN)) {
     const [format, bytes] = [officeFormatOf(path), await (role === 'base' ? baseFiles : files).read(path)];
     const isNew = !baseFiles.entries.some((entry) => entry.path === path);
-    if (format && bytes) present.push({ path, role, isNew, opened: await openDocument(format, bytes) });
+    if (format && bytes) existing.push({ path, role, isNew, opened: await openDocument(format, bytes) });
   }
-  return present;
+  return existing;
 }
 
 export function describeExisting({ path, role, opened }: ExistingDocument): string {

@@ -1,13 +1,12 @@
 import type { StageContext } from '../../core/runner/stage.ts';
 import { type CodeResult, failed, type Outcome, passed } from '../../core/task/outcome.ts';
-import { reproducesFirst } from '../../core/task/routes.ts';
-import type { State } from '../../core/task/state.ts';
-import { keptChange, lastAttempt, startingTree } from '../../core/task/state.ts';
+import { reproducesFirst, routeOf } from '../../core/task/routes.ts';
+import { keptChange, lastAttempt, type State, startingTree } from '../../core/task/state.ts';
 import type { Project } from '../../languages/project.ts';
 import { shorten } from '../../lib/text.ts';
 import { format } from '../../stages/shared/edit-workspace.ts';
 import { fingerprint } from '../../stages/verify/problems.ts';
-import { guidedAccount, noWinner, UNSERVED, type Unsupported, unsupported } from './sample.ts';
+import { guidedAccount, noWinner, UNSUPPORTED, type Unsupported, unsupported } from './sample.ts';
 import { type Rewrite, SampleSearch, type SearchResult } from './sample-search.ts';
 import { fitsWindow, rankSuspects } from './suspects.ts';
 
@@ -17,14 +16,14 @@ const MAX_REMARK_LENGTH = 600;
 export async function guidedCode(context: StageContext): Promise<Outcome<CodeResult> | Unsupported> {
   const { state, checkouts } = context;
   const { kind, frozen, conflicts } = state;
-  if (conflicts.length > 0) return unsupported(UNSERVED.conflict);
-  if (!reproducesFirst(kind)) return unsupported(UNSERVED.kind);
-  if (!frozen) return unsupported(UNSERVED.unproven);
+  if (conflicts.length > 0) return unsupported(UNSUPPORTED.conflict);
+  if (!reproducesFirst(kind)) return unsupported(UNSUPPORTED.kind);
+  if (!frozen) return unsupported(UNSUPPORTED.unproven);
   const project = await checkouts.project(startingTree(state));
-  if (wantsTests(state, project)) return unsupported(UNSERVED.tests);
+  if (wantsTests(state, project)) return unsupported(UNSUPPORTED.tests);
   const suspects = await rankSuspects(context, project, frozen);
   if (!suspects.some((suspect) => fitsWindow(context, suspect)))
-    return unsupported(suspects.length > 0 ? UNSERVED.tooLong : UNSERVED.unlocated);
+    return unsupported(suspects.length > 0 ? UNSUPPORTED.tooLong : UNSUPPORTED.unlocated);
 
   const outcome = await new SampleSearch(context, project, frozen, suspects).run();
   if (outcome.status !== 'passed') return outcome;
@@ -32,7 +31,7 @@ export async function guidedCode(context: StageContext): Promise<Outcome<CodeRes
   if (winner) return passed(await changeFrom(context, winner, samples));
   if (dispute === null) return noWinnerOutcome(outcome.output);
   // A kept change passes the frozen tests, so the test in dispute is an older one, which only the tool loop can alter.
-  if (state.attemptBaseTree !== state.resetTree) return unsupported(UNSERVED.tests);
+  if (state.attemptBaseTree !== state.resetTree) return unsupported(UNSUPPORTED.tests);
   return passed({ status: 'test_is_wrong', reason: shorten(dispute, MAX_REMARK_LENGTH) });
 }
 
@@ -48,7 +47,7 @@ async function changeFrom(context: StageContext, { suspect, ...entry }: Rewrite,
   const { task, state } = context;
   const { tree } = await format(context, startingTree(state), entry.tree);
   const account = guidedAccount({
-    verb: state.kind === 'fix' ? 'Fix' : 'Extend',
+    verb: routeOf(state.kind).addsBehaviour ? 'Extend' : 'Fix',
     issue: task.brief.title,
     name: suspect.name,
     path: suspect.file.path,
@@ -61,12 +60,12 @@ async function changeFrom(context: StageContext, { suspect, ...entry }: Rewrite,
 }
 
 /** The failure shown is that of the likeliest function's first sample that ran. */
-function noWinnerOutcome({ samples, tried, tooLong, faults }: SearchResult): Outcome<never> {
-  const [first] = faults;
+function noWinnerOutcome({ samples, tried, tooLong, problems }: SearchResult): Outcome<never> {
+  const [first] = problems;
   return failed({
-    // Two attempts that end in `syntax` stop the task, though the next would turn to other functions.
+    // Two attempts that end in `syntax` stop the task, although the next would try other functions.
     type: first && first.type !== 'syntax' ? first.type : 'assertion',
-    summary: noWinner({ samples, ran: faults.length, tried, tooLong }),
+    summary: noWinner({ samples, ran: problems.length, tried, tooLong }),
     detail: first ? `${first.summary}\n\n${first.detail}` : '',
     fingerprint: fingerprint([...tried, first?.fingerprint ?? '']),
     tried,

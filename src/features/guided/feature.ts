@@ -64,7 +64,7 @@ async function orToolLoop<T>(
   outcome: Outcome<T> | Unsupported,
   toolLoop: () => Promise<Outcome<T>>,
 ): Promise<Outcome<T>> {
-  if (outcome.status !== 'unserved') return outcome;
+  if (outcome.status !== 'unsupported') return outcome;
   await saveNotes((state) => fallbacks.write({ ...fallbacks.read(state), [stage]: outcome.reason }));
   return toolLoop();
 }

@@ -137,7 +137,7 @@ function firstBlock(root: Node): Spec[] | null {
   return specs.every(({ from, to }) => opening < from && to < closing) ? specs : null;
 }
 
-/** The standard library stands apart from the rest and before it, and each is in order. */
+/** Standard library imports form the first group, the others form the second, and each group is sorted. */
 function insert(text: string, block: readonly Spec[], spec: Spec): string | null {
   const [first, last] = [block[0], block.at(-1)];
   if (!first || !last) return null;

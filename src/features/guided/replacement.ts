@@ -9,7 +9,7 @@ const ANNOTATION = /^\s*(?:@|#\[)/;
 const COMMENT = /^\s*(?:\/\/|\/\*|\*|#)/;
 const EXPORT = /^\s*(export (?:default )?)/;
 
-/** The tree in which a model's code stands in for the suspect, or why there can be none. */
+/** Returns the tree in which the model's code replaces the suspect, or the reason why it cannot. */
 export async function replace(
   trees: Trees,
   suspect: Suspect,
@@ -27,7 +27,7 @@ export async function replace(
   return problem ? { problem } : written;
 }
 
-/** Gives back what models tend to leave off: the comment and annotations above, `export`, and a closing comma. */
+/** Restores what models often omit: the comment and annotations above, `export`, and a closing comma. */
 function completed(old: readonly string[], { from, line }: Definition, code: string): string[] {
   const rank = (text: string): number => (ANNOTATION.test(text) ? 1 : COMMENT.test(text) ? 0 : 2);
   const opening = rank(code.trimStart());
@@ -38,14 +38,14 @@ function completed(old: readonly string[], { from, line }: Definition, code: str
   const lead = (text: string): string => text.replace(EXPORT, '').trim().split('(', 1)[0] ?? '';
   const at = lines.findIndex((text) => lead(text) === lead(heading));
   const exported = EXPORT.exec(heading)?.[1] ?? '';
-  const mended = lines.map((text, row) =>
+  const restored = lines.map((text, row) =>
     row === at && !EXPORT.test(text) ? text.replace(/\S/, `${exported}$&`) : text,
   );
   const closer = /\}([,;])\s*$/.exec(old.at(-1) ?? '')?.[1] ?? '';
-  const last = mended.pop() ?? '';
-  // A helper goes above the function's comment, which would otherwise pass to it.
-  const above = at > 0 && lines[at - 1]?.trim() === '' ? mended.splice(0, at) : [];
-  return [...above, ...old.slice(0, kept), ...mended, last.endsWith('}') ? last + closer : last];
+  const last = restored.pop() ?? '';
+  // A helper goes above the function's comment, so that the comment stays with its function.
+  const above = at > 0 && lines[at - 1]?.trim() === '' ? restored.splice(0, at) : [];
+  return [...above, ...old.slice(0, kept), ...restored, last.endsWith('}') ? last + closer : last];
 }
 
 /** Where a later definition silently wins, a copy of the file's other code would pass every test. */

@@ -9,13 +9,14 @@ import { createSplitter, wordsOf } from '../../codemap/terms.ts';
 import type { StageContext } from '../../core/runner/stage.ts';
 import type { FrozenTests } from '../../core/task/evidence.ts';
 import { type Outcome, passed } from '../../core/task/outcome.ts';
+import { routeOf } from '../../core/task/routes.ts';
 import { pinsOf } from '../../core/task/state.ts';
 import type { Project } from '../../languages/project.ts';
 import { shorten } from '../../lib/text.ts';
 import { rewriteInstructions, type TestAttempt, tryTests } from '../../stages/reproduce/stage.ts';
 import { request, withoutLibraryFrames } from '../../stages/shared/sections.ts';
 import { addImports, extractImports } from './imports.ts';
-import { fenced, type SampleReply, sample, UNSERVED, type Unsupported, unsupported } from './sample.ts';
+import { fenced, type SampleReply, sample, UNSUPPORTED, type Unsupported, unsupported } from './sample.ts';
 import { indentLike, type Lines, linesIn, readSource, rewrite, type SourceFile, splice } from './source-file.ts';
 
 const MAX_SAMPLES = 4;
@@ -40,18 +41,18 @@ interface TestLocation {
   readonly site: TestSite;
 }
 
-/** The reproduce stage without exploring. It gives the first trial that settles the stage, or the most telling miss. */
+/** The reproduce stage without exploring. It returns the first test that is red, or else the most informative failure. */
 export async function guidedReproduce(
   context: StageContext,
   project: Project,
   paths: readonly string[],
 ): Promise<Outcome<TestAttempt> | Unsupported> {
   const { task } = context;
-  const place = await findTestLocation(context, paths);
-  if (!place) return unsupported(UNSERVED.noTestFile);
+  const location = await findTestLocation(context, paths);
+  if (!location) return unsupported(UNSUPPORTED.noTestFile);
 
-  const trials = new Map<string, TestAttempt>();
-  let [miss, last]: [string | null, TestAttempt] = [null, NO_CODE];
+  const attempts = new Map<string, TestAttempt>();
+  let [feedback, last]: [string | null, TestAttempt] = [null, NO_CODE];
   for (let drawn = 0; drawn < MAX_SAMPLES; drawn++) {
     const outcome = await sample(context, {
       page: new URL('reproduce.md', import.meta.url),
@@ -59,19 +60,19 @@ export async function guidedReproduce(
         ...request(task),
         ...context.findings(),
         rewriteInstructions(context),
-        { tag: 'your_last_answer_failed', text: miss },
+        { tag: 'your_last_answer_failed', text: feedback },
       ],
-      subject: { tag: 'test_file', text: excerpt(context, place) },
+      subject: { tag: 'test_file', text: excerpt(context, location) },
       isFirst: drawn === 0,
     });
     if (outcome.status !== 'passed') return outcome;
-    last = await judge(context, project, place, outcome.output, trials);
-    context.onStep({ tool: 'sample', args: { path: place.file.path, reply: outcome.output }, result: last.status });
+    last = await judge(context, project, location, outcome.output, attempts);
+    context.onStep({ tool: 'sample', args: { path: location.file.path, reply: outcome.output }, result: last.status });
     if (last.status === 'red' || last.status === 'untestable') return passed(last);
     const written = outcome.output.type === 'code' ? outcome.output.blocks.map(fenced) : [];
-    miss = [withoutLibraryFrames(last.reason), ...written].join('\n');
+    feedback = [withoutLibraryFrames(last.reason), ...written].join('\n');
   }
-  return passed(trials.values().find(({ status }) => status === 'green') ?? last);
+  return passed(attempts.values().find(({ status }) => status === 'green') ?? last);
 }
 
 async function findTestLocation(
@@ -103,13 +104,13 @@ function excerpt({ model }: StageContext, { file, site }: TestLocation): string 
 const unusable = (reason: string, detail = ''): TestAttempt => ({ status: 'unusable', reason, detail });
 const NO_CODE = unusable('The answer held no complete test.');
 
-/** `trials` holds what became of each tree, so that none is run twice. */
+/** `attempts` caches the result for each tree, so that none is run twice. */
 async function judge(
   context: StageContext,
   project: Project,
   { file, site }: TestLocation,
   reply: SampleReply,
-  trials: Map<string, TestAttempt>,
+  attempts: Map<string, TestAttempt>,
 ): Promise<TestAttempt> {
   if (reply.type === 'untestable') return { status: 'untestable', reason: shorten(reply.remark, MAX_REASON_LENGTH) };
   const [code] = reply.type === 'code' ? reply.blocks.toSorted((a, b) => b.length - a.length) : [];
@@ -119,19 +120,20 @@ async function judge(
     'problem' in meant ? meant : await rewrite(context.mirror.trees, file, await withTest(file, site, meant.text));
   if ('problem' in placed) return unusable(`The test cannot be added. ${placed.problem}`, code);
 
-  const trial = trials.get(placed.tree) ?? (await tryTests(context, project, placed.tree));
-  trials.set(placed.tree, trial);
-  const slip = trial.status === 'red' && mistakeInTest(context, trial.frozen, code);
-  return slip ? unusable(slip, code) : trial;
+  const attempt = attempts.get(placed.tree) ?? (await tryTests(context, project, placed.tree));
+  attempts.set(placed.tree, attempt);
+  const mistake = attempt.status === 'red' && mistakeInTest(context, attempt.frozen, code);
+  return mistake ? unusable(mistake, code) : attempt;
 }
 
-/** The model never sees its test run, so it cannot notice that the test is red through a fault of its own. */
+/** The model never sees its test run, so it cannot notice that the test is red because of its own mistake. */
 function mistakeInTest(
   { task, state }: StageContext,
   { level, tests, output }: FrozenTests,
   code: string,
 ): string | null {
-  if (state.kind === 'fix' && level === 'test' && tests.length === 0) return `The test file does not load:\n${output}`;
+  const mustLoad = !routeOf(state.kind).addsBehaviour;
+  if (mustLoad && level === 'test' && tests.length === 0) return `The test file does not load:\n${output}`;
   const names = [output, ...tests.map(({ message }) => message)].map((message) => UNDEFINED_NAME.exec(message));
   const [said, name] = names.find((found) => found?.[1] && code.includes(found[1])) ?? [];
   return said && !`${task.brief.title}\n${task.brief.body}`.includes(said)
@@ -147,7 +149,7 @@ export interface TestSite extends Lines {
   readonly openingEnd: number;
 }
 
-/** The test that reads most like the issue. Null for a file in which none can be told. */
+/** The test that reads most like the issue. Null if no test is recognised in the file. */
 export async function findTestSite({ path, text }: SourceFile, { terms }: Issue): Promise<TestSite | null> {
   const split = createSplitter();
   const likeness = (passage: string): number =>
@@ -157,7 +159,7 @@ export async function findTestSite({ path, text }: SourceFile, { terms }: Issue)
     const sites = root.descendantsOfType(TEST_NODE_TYPES).filter(isTest).map(siteOf);
     const scored = sites.map((site) => {
       const [own, around] = [lines.slice(site.from - 1, site.to), site.headings.map((line) => lines[line - 1])];
-      // A long test has more of any words, and what the tests are called tells the most.
+      // A long test has more of any words, and test names are the strongest signal.
       const score =
         likeness(own.join('')) / Math.log2(8 + own.length) + likeness([...around, ...own.slice(0, 2)].join(''));
       return { site, score };
@@ -181,7 +183,7 @@ function isTest(node: Node): boolean {
   );
 }
 
-/** Rust's attributes stand beside what they mark. The nearest comes first. */
+/** Rust's attributes are siblings of the item that they mark. The nearest comes first. */
 function attributesOf(node: Node): Node[] {
   const found: Node[] = [];
   for (let each = node.previousNamedSibling; each?.type === 'attribute_item'; each = each.previousNamedSibling)
@@ -205,7 +207,7 @@ export async function withTest(file: SourceFile, site: TestSite, code: string): 
   const { path, text } = file;
   const { body, imports } = await extractImports(file, code);
   const isPython = grammarOf(path) === 'python';
-  // Inside a class, Python's runners would pass over another class, and miscall a plain function.
+  // Inside a class, Python's runners would skip a nested class, and call a plain function with the wrong arguments.
   const standsAlone = isPython && site.headings.length > 0 && (/^class /m.test(body) || !METHOD.test(body));
   const after = standsAlone ? splitLines(text).length : site.to;
   const lines = indentLike(standsAlone ? [''] : linesIn(text, site), body);

@@ -8,6 +8,7 @@ import type { Project } from '../../languages/project.ts';
 import { findViolations } from '../../stages/guard/rules.ts';
 import { ALL_RULES } from '../../stages/guard/stage.ts';
 import { baselineOf, runnable } from '../../stages/shared/base-run.ts';
+import { changedLines } from '../../stages/shared/edit-workspace.ts';
 import { describeFrozen, lastFailure, request, withoutLibraryFrames } from '../../stages/shared/sections.ts';
 import { compare } from '../../stages/shared/test-results.ts';
 import { ruleViolation, type TestProblem } from '../../stages/verify/problems.ts';
@@ -19,7 +20,7 @@ import { fenced, type Prompt, type SampleReply, sample } from './sample.ts';
 import { linesIn } from './source-file.ts';
 import { fitsWindow, type Suspect, suspectsNamedIn } from './suspects.ts';
 
-/** For one attempt. */
+/** These limits apply to one attempt. */
 const MAX_SAMPLES = 9;
 const MAX_SAMPLES_EACH = 3;
 const MAX_FUNCTIONS = 5;
@@ -45,23 +46,23 @@ export interface SearchResult {
   samples: number;
   readonly tried: string[];
   readonly tooLong: string[];
-  /** Of the samples that were run and lost. */
-  readonly faults: TestProblem[];
-  /** The model's reason for holding that a frozen test is wrong. */
+  /** The failures of the samples that were run. */
+  readonly problems: TestProblem[];
+  /** The model's reason for claiming that a frozen test is wrong. */
   dispute: string | null;
 }
 
-/** What a sample leaves to do: nothing, another function, or this one again with word of what went wrong. */
-type Next = { readonly to: 'stop' | 'move-on' } | { readonly to: 'retry'; readonly miss: string };
+/** What to do after a sample: stop, try another function, or retry this one with feedback. */
+type Next = { readonly to: 'stop' | 'move-on' } | { readonly to: 'retry'; readonly feedback: string };
 
-/** Draws samples for one suspect after another, until one of them wins or the attempt's samples are spent. */
+/** Samples rewrites of one suspect function after another, until one passes the tests or the samples run out. */
 export class SampleSearch {
   readonly #context: StageContext;
   readonly #project: Project;
   readonly #frozen: FrozenTests;
   readonly #queue: Suspect[];
   readonly #seen: Set<string | undefined>;
-  readonly #standings: SearchResult = { winner: null, samples: 0, tried: [], tooLong: [], faults: [], dispute: null };
+  readonly #result: SearchResult = { winner: null, samples: 0, tried: [], tooLong: [], problems: [], dispute: null };
 
   constructor(context: StageContext, project: Project, frozen: FrozenTests, suspects: readonly Suspect[]) {
     const { state } = context;
@@ -73,85 +74,85 @@ export class SampleSearch {
   }
 
   async run(): Promise<Outcome<SearchResult>> {
-    const standings = this.#standings;
-    const met = new Set<string>();
+    const result = this.#result;
+    const visited = new Set<string>();
     for (let suspect = this.#queue.shift(); suspect && !this.#isSpent(); suspect = this.#queue.shift()) {
       const place = `${suspect.file.path}:${suspect.definition.line}`;
-      if (met.has(place)) continue;
-      met.add(place);
+      if (visited.has(place)) continue;
+      visited.add(place);
       if (!fitsWindow(this.#context, suspect)) {
-        standings.tooLong.push(suspect.label);
+        result.tooLong.push(suspect.label);
         continue;
       }
-      standings.tried.push(suspect.label);
-      const outcome = await this.#question(suspect);
+      result.tried.push(suspect.label);
+      const outcome = await this.#sampleSuspect(suspect);
       if (outcome.status !== 'passed') return outcome;
-      if (outcome.output === 'stop' || standings.tried.length === MAX_FUNCTIONS) break;
+      if (outcome.output === 'stop' || result.tried.length === MAX_FUNCTIONS) break;
     }
-    return passed(standings);
+    return passed(result);
   }
 
   #isSpent(): boolean {
-    const { samples, faults } = this.#standings;
-    return samples >= MAX_SAMPLES || faults.filter(({ type }) => type === 'timeout').length >= MAX_TIMEOUTS;
+    const { samples, problems } = this.#result;
+    return samples >= MAX_SAMPLES || problems.filter(({ type }) => type === 'timeout').length >= MAX_TIMEOUTS;
   }
 
-  async #question(suspect: Suspect): Promise<Outcome<'stop' | 'move-on'>> {
+  async #sampleSuspect(suspect: Suspect): Promise<Outcome<'stop' | 'move-on'>> {
     const context = this.#context;
     const others = this.#queue.filter(({ label }) => label !== suspect.label).slice(0, NAMED_OTHERS);
-    let miss: string | null = null;
+    let feedback: string | null = null;
     for (let drawn = 0; drawn < MAX_SAMPLES_EACH && !this.#isSpent(); drawn++) {
-      const outcome = await sample(context, await codePrompt(context, this.#frozen, suspect, { others, miss }));
+      const outcome = await sample(context, await codePrompt(context, this.#frozen, suspect, { others, feedback }));
       if (outcome.status !== 'passed') return outcome;
-      this.#standings.samples++;
+      this.#result.samples++;
       const reply = outcome.output;
       const next: Next =
         reply.type === 'code'
           ? await this.#judge(suspect, reply.blocks, reply.remark)
-          : await this.#heed(reply.type, reply.remark);
-      const result = next.to === 'retry' ? next.miss : next.to === 'stop' ? 'The tests pass.' : reply.remark;
+          : await this.#handleObjection(reply.type, reply.remark);
+      const result = next.to === 'retry' ? next.feedback : next.to === 'stop' ? 'The tests pass.' : reply.remark;
       context.onStep({ tool: 'sample', args: { name: suspect.label, reply }, result });
       if (next.to !== 'retry') return passed(next.to);
-      miss = next.miss;
+      feedback = next.feedback;
     }
     return passed('move-on');
   }
 
-  async #heed(objection: Exclude<SampleReply['type'], 'code'>, remark: string): Promise<Next> {
-    if (objection === 'wrong-test') this.#standings.dispute ??= remark;
+  async #handleObjection(objection: Exclude<SampleReply['type'], 'code'>, remark: string): Promise<Next> {
+    if (objection === 'wrong-test') this.#result.dispute ??= remark;
     else this.#queue.unshift(...(await suspectsNamedIn(this.#context, this.#project, remark)));
     return { to: 'move-on' };
   }
 
-  /** The last block that will do is taken, since an answer may quote the old code before it gives the new. */
+  /** The last usable block is taken, since an answer may quote the old code before it gives the new. */
   async #judge(suspect: Suspect, blocks: readonly string[], remark: string): Promise<Next> {
-    let miss = 'It held no complete code.';
+    let feedback = 'It held no complete code.';
     for (const block of blocks.toReversed()) {
       const placed = await replace(this.#context.mirror.trees, suspect, block);
       if ('tree' in placed && !this.#seen.has(placed.tree)) return this.#try({ tree: placed.tree, suspect, remark });
-      miss = 'problem' in placed ? placed.problem : 'It changed nothing, or had been tried before. Try something else.';
+      feedback =
+        'problem' in placed ? placed.problem : 'It changed nothing, or had been tried before. Try something else.';
     }
-    return { to: 'retry', miss };
+    return { to: 'retry', feedback };
   }
 
-  async #try(entry: Rewrite): Promise<Next> {
+  async #try(rewrite: Rewrite): Promise<Next> {
     const { mirror, state } = this.#context;
-    const { tree, suspect } = entry;
+    const { tree, suspect } = rewrite;
     this.#seen.add(tree);
-    const trial = await tryReplacement(this.#context, this.#project, this.#frozen, { tree, path: suspect.file.path });
-    if (trial.status === 'green') {
-      this.#standings.winner = entry;
+    const sampled = await tryReplacement(this.#context, this.#project, this.#frozen, { tree, path: suspect.file.path });
+    if (sampled.status === 'green') {
+      this.#result.winner = rewrite;
       return { to: 'stop' };
     }
     // On top of a kept change, any harmless edit passes the frozen tests.
-    if (trial.status === 'regressed' && state.attemptBaseTree === state.resetTree) this.#standings.winner ??= entry;
-    this.#standings.faults.push(trial.fault);
-    const diff = (await mirror.trees.diff(startingTree(state), tree)).split('\n');
-    const edits = diff.slice(diff.findIndex((line) => line.startsWith('@@'))).filter((line) => /^[+-]/.test(line));
-    const { summary, detail } = trial.fault;
+    if (sampled.status === 'regressed' && state.attemptBaseTree === state.resetTree) this.#result.winner ??= rewrite;
+    this.#result.problems.push(sampled.problem);
+    const edits = changedLines(await mirror.trees.diff(startingTree(state), tree));
+    const { summary, detail } = sampled.problem;
     return {
       to: 'retry',
-      miss: `It made this change:\n${edits.join('\n')}\n\n${summary}\n${withoutLibraryFrames(detail)}`,
+      feedback: `It made this change:\n${edits.join('\n')}\n\n${summary}\n${withoutLibraryFrames(detail)}`,
     };
   }
 }
@@ -159,10 +160,10 @@ export class SampleSearch {
 export type SampleResult =
   | { readonly status: 'green' }
   /** The frozen tests pass, and others no longer do. */
-  | { readonly status: 'regressed'; readonly fault: TestProblem }
-  | { readonly status: 'red'; readonly fault: TestProblem };
+  | { readonly status: 'regressed'; readonly problem: TestProblem }
+  | { readonly status: 'red'; readonly problem: TestProblem };
 
-/** Runs the frozen tests and those near `path` on a sample. It only picks a winner, and is no evidence. */
+/** Runs the frozen tests and those near `path` on a sample. The result only selects a sample, and is not used as evidence. */
 export async function tryReplacement(
   context: StageContext,
   project: Project,
@@ -172,29 +173,30 @@ export async function tryReplacement(
   const { checkouts, state } = context;
   const declaredTests = keptChange(state)?.declaredTests ?? [];
   const [objection] = await findViolations(context, { tree, declaredTests }, ALL_RULES);
-  if (objection) return { status: 'red', fault: ruleViolation(objection) };
+  if (objection) return { status: 'red', problem: ruleViolation(objection) };
 
   const own = frozen.level === 'test' ? runnable(project, frozen.files) : [];
   const files = own.length > 0 ? [...new Set([...own, ...(await nearby(context, project, path))])] : undefined;
   const whole = await checkouts.baseline(pinsOf(state).base);
   const baseline = whole.exitCode === null && files ? await baselineOf(context, files) : whole;
-  // A fresh checkout each time: a cache that goes by size and time would take one sample for the last.
+  // Each sample gets a fresh checkout, since a build cache keyed by size and time could confuse it with the previous one.
   await using checkout = await checkouts.installed(tree);
   const run = await project.runTests(checkout.sandbox, files);
-  if (run.incomplete !== null && run.exitCode !== null) return { status: 'red', fault: ruleViolation(run.incomplete) };
+  if (run.incomplete !== null && run.exitCode !== null)
+    return { status: 'red', problem: ruleViolation(run.incomplete) };
   const suite: Suite = { ...compare(baseline, run), gone: [], run, baseline, extent: 'affected', files };
 
   const red = stillRed(frozen, suite);
-  if (red) return { status: 'red', fault: red };
-  const fault = await regression(context, suite, []);
-  return fault ? { status: 'regressed', fault } : { status: 'green' };
+  if (red) return { status: 'red', problem: red };
+  const problem = await regression(context, suite, []);
+  return problem ? { status: 'regressed', problem } : { status: 'green' };
 }
 
 /** The test files closest to the source file and the issue, and to whatever an earlier attempt broke. */
 async function nearby(context: StageContext, project: Project, path: string): Promise<string[]> {
   const { task, state, mirror } = context;
   const { startTree } = pinsOf(state);
-  const paths = (await mirror.trees.files(startTree)).entries.map((entry) => entry.path);
+  const paths = (await mirror.trees.files(startTree)).entries.map((rewrite) => rewrite.path);
   const among = paths.filter((each) => project.isRunnableTest(each));
   const { title, body } = task.brief;
   const map = await context.codeMap(startTree);
@@ -204,12 +206,12 @@ async function nearby(context: StageContext, project: Project, path: string): Pr
   return [...ranked.map((test) => test.path), ...broken.slice(0, NEARBY_FILES)];
 }
 
-/** `miss` says what became of the last sample for this function. What changes least comes first, for prompt caches. */
+/** `feedback` says why the last sample for this function failed. What changes least comes first, for prompt caches. */
 export async function codePrompt(
   context: StageContext,
   frozen: FrozenTests,
   suspect: Suspect,
-  { others, miss }: { readonly others: readonly Suspect[]; readonly miss: string | null },
+  { others, feedback }: { readonly others: readonly Suspect[]; readonly feedback: string | null },
 ): Promise<Prompt> {
   const { task, state } = context;
   const { file, definition, label } = suspect;
@@ -220,14 +222,14 @@ export async function codePrompt(
     { tag: 'plan', text: state.notes.plan?.approach, share: 0.05 },
     { tag: 'other_likely_functions', text: others.map((other) => other.label).join('\n'), share: 0.03 },
     { tag: 'used_by_the_function', text: await usedBy(context, suspect), share: USED_SHARE },
-    { tag: 'your_last_answer_failed', text: miss, share: 0.12 },
+    { tag: 'your_last_answer_failed', text: feedback, share: 0.12 },
   ];
   const code = fenced(linesIn(file.text, definition).join('\n'));
   return {
     page: new URL('code.md', import.meta.url),
     sections,
     subject: { tag: 'function_to_replace', text: `${label}\n${code}` },
-    isFirst: miss === null && state.attempts.length === 0,
+    isFirst: feedback === null && state.attempts.length === 0,
   };
 }
 

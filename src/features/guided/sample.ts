@@ -11,7 +11,7 @@ import { fencesOf, parseMarkdown, spanOf } from '../../lib/markdown.ts';
 import { toOutcome } from '../../stages/shared/ask.ts';
 import { readRules } from '../../stages/shared/repository-rules.ts';
 
-/** The rest of the window is slack, since tokens are only estimated. */
+/** The rest of the window is a safety margin, since tokens are only estimated. */
 const PROMPT_SHARE = 0.62;
 const ANSWER_SHARE = 0.3;
 const MAX_ANSWER_TOKENS = 16_000;
@@ -29,14 +29,14 @@ const OBJECTION = /^[\s*`#>_-]{0,12}(elsewhere|wrong[ _]test|untestable)\b(?!\(|
 const OBJECTIONS = ['elsewhere', 'wrong-test', 'untestable'] as const;
 const MAX_TITLE_LENGTH = 72;
 /** Why guided mode cannot do a piece of work. */
-export const UNSERVED = {
-  conflict: 'there are merge conflicts to settle',
-  kind: 'it serves only a fix or a feature that starts from an issue',
-  unproven: 'there is no failing test to pick a sample with',
+export const UNSUPPORTED = {
+  conflict: 'there are merge conflicts to resolve',
+  kind: 'it handles only a fix or a feature that starts from an issue',
+  unproven: 'there is no failing test to check a rewrite against',
   tests: 'the tests may have to change',
   unlocated: 'no function was located',
   tooLong: "the located functions are too long for the model's window",
-  noTestFile: 'no test was found to put a new one beside',
+  noTestFile: 'no existing test was found to add the new one next to',
 };
 
 export interface Prompt {
@@ -48,7 +48,7 @@ export interface Prompt {
   readonly isFirst: boolean;
 }
 
-/** One request that stands alone and offers no tools. */
+/** Makes one request, with no history and no tools. */
 export async function sample(context: StageContext, prompt: Prompt): Promise<Outcome<SampleReply>> {
   const { model, signal } = context;
   const pages = await Promise.all([prompt.page, TRUST].map((url) => readFile(url, 'utf8')));
@@ -147,8 +147,6 @@ export function fenced(code: string): string {
   return `${marks}\n${toLf(code).trimEnd()}\n${marks}`;
 }
 
-// What guided mode says of its work. It is plain text, made inert by whatever shows it.
-
 export function guidedAccount(facts: {
   readonly verb: string;
   readonly issue: string;
@@ -163,7 +161,7 @@ export function guidedAccount(facts: {
     `${verb} ${name} in ${path}`,
     `${verb} ${name}`,
   ];
-  const how = `Guided mode rewrote \`${name}\` in \`${path}\`, after drawing ${count(samples, 'sample')}.`;
+  const how = `Guided mode rewrote \`${name}\` in \`${path}\`, after trying ${count(samples, 'sample')}.`;
   return {
     title: titles.find((title) => title.length <= MAX_TITLE_LENGTH) ?? `${verb} one function`,
     summary: `${remark}\n\n${how}`.trim(),
@@ -178,15 +176,15 @@ export function noWinner(facts: {
 }): string {
   const { samples, ran, tried, tooLong } = facts;
   const passedOver = tooLong.length > 0 ? ` Too long for the model's window: ${tooLong.join(', ')}.` : '';
-  return `Guided mode found no change that passes the tests: it drew ${count(samples, 'sample')} for ${tried.join(', ')}, of which ${ran} could be run.${passedOver}`;
+  return `Guided mode found no change that passes the tests: it tried ${count(samples, 'sample')} for ${tried.join(', ')}, of which ${ran} could be run.${passedOver}`;
 }
 
 /** Guided mode cannot do this work, which goes to the tool loop. */
 export interface Unsupported {
-  readonly status: 'unserved';
+  readonly status: 'unsupported';
   readonly reason: string;
 }
 
 export function unsupported(reason: string): Unsupported {
-  return { status: 'unserved', reason };
+  return { status: 'unsupported', reason };
 }

@@ -15,7 +15,7 @@ const FUNCTION_SHARE = 0.22;
 const MAX_DEFINITIONS_PER_NAME = 2;
 const NAME = /[\p{L}_$#][\p{L}\p{N}_$]*(?:(?:\.|::)[\p{L}_$#][\p{L}\p{N}_$]*)*/u;
 
-/** A definition that may hold the fault, and that the task may change. */
+/** A definition that may contain the bug, and that the task may change. */
 export interface Suspect {
   /** The same in every attempt: `Cart.total in src/cart.js`. */
   readonly label: string;
@@ -35,7 +35,7 @@ export function fitsWindow({ model }: StageContext, { file, definition }: Suspec
   return Buffer.byteLength(linesIn(file.text, definition).join('\n')) <= room(model, FUNCTION_SHARE);
 }
 
-/** The likeliest first: what a kept change touched, then what has been tried the least, by its evidence. */
+/** The likeliest first: what a kept change touched, then what has been tried least often, in the locator's order. */
 export async function rankSuspects(context: StageContext, project: Project, frozen: FrozenTests): Promise<Suspect[]> {
   const tried = context.state.attempts.flatMap(({ cause }) => (cause.type === 'failure' && cause.failure.tried) || []);
   const tries = ({ label }: Suspect): number => tried.filter((each) => each === label).length;

@@ -15,12 +15,12 @@ import { type Errored, type Outcome, passed } from '../../core/task/outcome.ts';
 import { ask } from '../../stages/shared/ask.ts';
 import { requestText } from '../../stages/shared/sections.ts';
 
-/** These are known from the address alone, so they take no image's place. */
+/** These causes are known from the address alone, so they do not count towards `MAX_IMAGES`. */
 const UNFETCHED: readonly Unread['cause'][] = ['elsewhere', 'offline', 'file'];
 /** One failure may be the image's fault. After this many in a row it is the model's. */
 const MAX_FAILURES = 2;
 const MAX_DESCRIPTION_LENGTH = 4_000;
-/** What model endpoints take. */
+/** The image formats that model endpoints accept. */
 const FORMATS: readonly string[] = ['png', 'jpeg', 'gif', 'webp'];
 
 type AttachmentResult = { readonly description: string } | { readonly unread: Unread };
@@ -45,7 +45,7 @@ class AttachmentReader {
   #fetched = 0;
   #hasDescribed = false;
   #failures = 0;
-  /** Why the model is asked no more. */
+  /** Why no further image is sent to the model. */
   #givenUp: Unread | null = null;
 
   constructor(context: StageContext) {
@@ -123,7 +123,7 @@ export async function describeImage(context: StageContext, image: ModelImage): P
   return passed(outcome.output.no_image ? null : outcome.output.summary.trim());
 }
 
-/** Judges by the header alone, never by a name or a declared type. No pixel is decoded on this machine. */
+/** Validates an image by its header alone, never by a name or a declared type. No pixel is decoded on this machine. */
 export async function checkImage(bytes: Uint8Array): Promise<{ image: ModelImage } | { unread: Unread }> {
   if (bytes.length > MAX_IMAGE_BYTES) return { unread: { cause: 'too-large' } };
   const { imageDimensionsFromData } = await import('image-dimensions');

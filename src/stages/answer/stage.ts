@@ -1,6 +1,5 @@
 import { z } from 'zod';
-import type { StageContext } from '../../core/runner/stage.ts';
-import { defineStage } from '../../core/runner/stage.ts';
+import { defineStage, type StageContext } from '../../core/runner/stage.ts';
 import { type Outcome, passed } from '../../core/task/outcome.ts';
 import { startingTree } from '../../core/task/state.ts';
 import type { TreeFiles } from '../../lib/files.ts';
@@ -31,7 +30,7 @@ async function run(context: StageContext): Promise<Outcome<string>> {
       const cited = citations(answer);
       const wrong = await falseCitations(cited, files);
       if (wrong.length > 0 && refusals++ < MAX_REFUSALS)
-        return `These places do not exist: ${wrong.join(', ')}. Give whole paths.`;
+        return `These locations do not exist: ${wrong.join(', ')}. Give full paths.`;
       return cited.length === 0 && refusals++ === 0
         ? 'Cite the code as `path:line`, or say that the code does not tell.'
         : null;
@@ -40,11 +39,11 @@ async function run(context: StageContext): Promise<Outcome<string>> {
   if (outcome.status !== 'passed') return outcome;
   const wrong = await falseCitations(citations(outcome.output.answer), files);
   return wrong.length > 0
-    ? { status: 'errored', reason: `The answer cites places that do not exist: ${wrong.join(', ')}.` }
+    ? { status: 'errored', reason: `The answer cites locations that do not exist: ${wrong.join(', ')}.` }
     : passed(outcome.output.answer);
 }
 
-/** Every `path:line` whose file has an extension, also as a link's text. A URL with a port is none. */
+/** Every `path:line` whose file has an extension, also as a link's text. A URL with a port does not count. */
 export function citations(text: string): { path: string; line: number }[] {
   return text.split(/[\s`'"(),;*<>]+/).flatMap((word) => {
     const [, path, line] =

@@ -1,7 +1,6 @@
 import { z } from 'zod';
 import { allowedRulings } from '../../core/pipeline/arbitration.ts';
-import type { StageContext } from '../../core/runner/stage.ts';
-import { defineStage, readableTrees } from '../../core/runner/stage.ts';
+import { defineStage, readableTrees, type StageContext } from '../../core/runner/stage.ts';
 import { type Ruling, rulingSchema } from '../../core/task/notes.ts';
 import type { Outcome } from '../../core/task/outcome.ts';
 import { pinsOf, startingTree } from '../../core/task/state.ts';

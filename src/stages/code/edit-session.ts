@@ -17,7 +17,7 @@ import { environment } from '../shared/sections.ts';
 import { mayHoldTests } from '../shared/test-hunks.ts';
 import { installTools } from './install-tool.ts';
 
-/** A slip goes back into the conversation this often before it costs an attempt. */
+/** A rejected submission goes back to the model this often before it costs an attempt. */
 const MAX_REFUSALS = 2;
 
 const plainResult = z.object({
@@ -51,7 +51,7 @@ export interface EditSession {
   readonly maxTurns: number;
 }
 
-/** Lets a model edit a checkout, with the guard answering at `submit`. */
+/** Lets a model edit a checkout. The guard's rules are checked when it calls `submit`. */
 export async function editSession(
   context: StageContext,
   { from, declared = [], editor, ...session }: EditSession,
@@ -74,11 +74,11 @@ export async function editSession(
     review: async (result: Result): Promise<string | null> => {
       if (result.status !== 'done') return null;
       const whole = { ...result, changed_tests: [...declared, ...result.changed_tests] };
-      const { change, faults, omissions } = await examine(context, workspace, whole, submissions.length === 0);
+      const { change, problems, omissions } = await examine(context, workspace, whole, submissions.length === 0);
       submissions.push(change);
-      const isRefused = omissions.length > 0 || (faults.length > 0 && submissions.length <= MAX_REFUSALS);
+      const isRefused = omissions.length > 0 || (problems.length > 0 && submissions.length <= MAX_REFUSALS);
       return isRefused
-        ? `Not accepted. Mend this, then submit again:\n- ${[...faults, ...omissions].join('\n- ')}`
+        ? `Not accepted. Fix this, then submit again:\n- ${[...problems, ...omissions].join('\n- ')}`
         : null;
     },
   };
@@ -99,11 +99,11 @@ async function examine(
   workspace: EditWorkspace,
   result: Result,
   isFirst: boolean,
-): Promise<{ change: Change | null; faults: string[]; omissions: readonly string[] }> {
-  const taken = await workspace.collectChanges(result.files);
-  if ('problem' in taken) return { change: null, faults: [taken.problem], omissions: [] };
+): Promise<{ change: Change | null; problems: string[]; omissions: readonly string[] }> {
+  const collected = await workspace.collectChanges(result.files);
+  if ('problem' in collected) return { change: null, problems: [collected.problem], omissions: [] };
   const change: Change = {
-    tree: taken.tree,
+    tree: collected.tree,
     title: result.title,
     summary: result.summary,
     declaredTests: result.changed_tests,
@@ -112,11 +112,13 @@ async function examine(
   };
   const forgotten = isFirst ? await workspace.forgotten(change.tree) : [];
   const hint = `These new files are not in \`files\`, and will be dropped: ${forgotten.join(', ')}. List those that the change needs.`;
-  const hints = [forgotten.length > 0 ? hint : null, isFirst ? taken.complaint : null].filter((text) => text !== null);
+  const hints = [forgotten.length > 0 ? hint : null, isFirst ? collected.formatError : null].filter(
+    (text) => text !== null,
+  );
   return {
     change,
-    faults: [...(await findViolations(context, change, ALL_RULES)), ...hints],
-    omissions: taken.omissions,
+    problems: [...(await findViolations(context, change, ALL_RULES)), ...hints],
+    omissions: collected.omissions,
   };
 }
 

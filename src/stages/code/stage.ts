@@ -1,12 +1,10 @@
 import { isLateAttempt } from '../../core/pipeline/attempts.ts';
-import type { StageContext } from '../../core/runner/stage.ts';
-import { defineStage } from '../../core/runner/stage.ts';
+import { defineStage, type StageContext } from '../../core/runner/stage.ts';
 import type { CodeResult, Outcome } from '../../core/task/outcome.ts';
 import { routeOf } from '../../core/task/routes.ts';
 import { pinsOf, startingTree } from '../../core/task/state.ts';
 import { describeFrozen, earlierAttempts, lastFailure, request } from '../shared/sections.ts';
-import type { Editor } from './edit-session.ts';
-import { editSession } from './edit-session.ts';
+import { type Editor, editSession } from './edit-session.ts';
 import { applySuggestions } from './suggestions.ts';
 
 export const code = defineStage({ name: 'code', run: (context) => makeChange(context) });

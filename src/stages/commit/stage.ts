@@ -1,5 +1,4 @@
-import type { StageContext } from '../../core/runner/stage.ts';
-import { defineStage } from '../../core/runner/stage.ts';
+import { defineStage, type StageContext } from '../../core/runner/stage.ts';
 import type { Heads } from '../../core/task/host.ts';
 import { type CommitResult, failed, type Merge, type Outcome, passed } from '../../core/task/outcome.ts';
 import { changeOf, pinsOf } from '../../core/task/state.ts';
@@ -11,8 +10,8 @@ export const commit = defineStage({ name: 'commit', run });
 
 async function run(context: StageContext): Promise<Outcome<CommitResult>> {
   const { task, state, host, mirror, checkouts, secrets } = context;
-  const clearance = await host.preflight();
-  if (clearance.status !== 'passed') return clearance;
+  const preflight = await host.preflight();
+  if (preflight.status !== 'passed') return preflight;
   const heads = await host.fetch();
   if (heads.status !== 'passed') return heads;
   const merge = await (heads.output.head
@@ -23,9 +22,9 @@ async function run(context: StageContext): Promise<Outcome<CommitResult>> {
   if (merge) return passed({ status: 'moved', merge });
 
   const { base, start, startTree } = pinsOf(state);
-  const signature = await host.commitAuthor();
-  if (signature.status !== 'passed') return signature;
-  const { author, issue } = signature.output;
+  const identity = await host.commitAuthor();
+  if (identity.status !== 'passed') return identity;
+  const { author, issue } = identity.output;
   const project = await checkouts.project(startTree);
   const changes = await mirror.trees.changes(startTree, changeOf(state).tree);
   const paths = changes.map(({ path }) => path).filter((path) => !project.isTest(path));

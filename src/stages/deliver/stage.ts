@@ -1,5 +1,4 @@
-import type { StageContext } from '../../core/runner/stage.ts';
-import { defineStage } from '../../core/runner/stage.ts';
+import { defineStage, type StageContext } from '../../core/runner/stage.ts';
 import type { DeliveryResult, Outcome } from '../../core/task/outcome.ts';
 
 export const deliver = defineStage({ name: 'deliver', run });

@@ -1,5 +1,4 @@
-import type { StageContext } from '../../core/runner/stage.ts';
-import { defineStage } from '../../core/runner/stage.ts';
+import { defineStage, type StageContext } from '../../core/runner/stage.ts';
 import type { Pins } from '../../core/task/change.ts';
 import { failed, type Outcome, passed } from '../../core/task/outcome.ts';
 import { missingReviewRules } from '../shared/repository-rules.ts';
@@ -11,13 +10,13 @@ async function run(context: StageContext): Promise<Outcome<Pins>> {
   const { host, mirror } = context;
   const heads = await host.fetch();
   if (heads.status !== 'passed') return heads;
-  const clearance = await host.preflight();
-  if (clearance.status !== 'passed') return clearance;
+  const preflight = await host.preflight();
+  if (preflight.status !== 'passed') return preflight;
 
   const { base: tip, head, trusted } = heads.output;
-  // Found now, it costs nothing, and a retry pins the commit that mends it.
-  const lack = await missingReviewRules(context, trusted);
-  if (lack) return lack;
+  // Checking here costs no model call, and a retry then pins the commit that adds the rules.
+  const missing = await missingReviewRules(context, trusted);
+  if (missing) return missing;
   const base = head ? await mirror.history.mergeBase(tip, head) : tip;
   if (!base) return failed({ type: 'patch', summary: 'The branch shares no history with its base.' });
   const start = head ?? tip;

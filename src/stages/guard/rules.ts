@@ -28,8 +28,8 @@ export interface RuleInput extends Pick<Change, 'tree' | 'declaredTests'> {
   testsOnBase(): Promise<readonly TestResult[]>;
 }
 
-/** Gives its objections, each a sentence that tells the coder what to mend. */
-export type Rule = (subject: RuleInput) => string[] | Promise<string[]>;
+/** Returns its violations, each a sentence that tells the coder what to fix. */
+export type Rule = (input: RuleInput) => string[] | Promise<string[]>;
 
 export async function findViolations(
   { task, state, mirror: { trees }, checkouts }: StageContext,
@@ -39,14 +39,14 @@ export async function findViolations(
   const { base, startTree } = pinsOf(state);
   const [project, changes] = [await checkouts.project(startTree), await trees.changes(startTree, tree)];
   const testsOnBase = async (): Promise<TestResult[]> => (await checkouts.baseline(base)).tests;
-  const subject: RuleInput = { task, state, trees, project, startTree, tree, declaredTests, changes, testsOnBase };
-  const objections: string[] = [];
+  const input: RuleInput = { task, state, trees, project, startTree, tree, declaredTests, changes, testsOnBase };
+  const violations: string[] = [];
   for (const rule of rules) {
-    objections.push(...(await rule(subject)));
+    violations.push(...(await rule(input)));
     // An oversized change is refused before later rules read all of it.
     if (changes.length > task.settings.limits.files) break;
   }
-  return objections;
+  return violations;
 }
 
 function listPaths(changes: readonly { readonly path: string }[]): string {
@@ -54,12 +54,12 @@ function listPaths(changes: readonly { readonly path: string }[]): string {
   return paths.join(', ') + (changes.length > paths.length ? ` and ${changes.length - paths.length} more` : '');
 }
 
-/** One objection that names all the offending files, or none. */
+/** Returns one violation that names all the files, or none if there are no files. */
 export function violationFor(
   changes: readonly { readonly path: string }[],
-  objection: (paths: string) => string,
+  describe: (paths: string) => string,
 ): string[] {
-  return changes.length > 0 ? [objection(listPaths(changes))] : [];
+  return changes.length > 0 ? [describe(listPaths(changes))] : [];
 }
 
 function withinSizeLimits({ task, changes }: RuleInput): string[] {
@@ -86,9 +86,12 @@ async function noProtectedPaths({ task, trees, startTree, tree, changes }: RuleI
   return [
     ...violationFor(
       changes.filter(({ path }) => isProtected(path)),
-      (paths) => `Protected, so undo your changes there: ${paths}.`,
+      (paths) => `These paths are protected, so undo your changes there: ${paths}.`,
     ),
-    ...violationFor(throughLinks, (paths) => `Protected, so undo your changes to what these links lead to: ${paths}.`),
+    ...violationFor(
+      throughLinks,
+      (paths) => `These links are protected, so undo your changes to their targets: ${paths}.`,
+    ),
     ...violationFor(submodules, (paths) => `Submodules cannot be changed: ${paths}.`),
     ...violationFor(
       changes.filter(({ path }) => lfs.includes(path)),
@@ -113,22 +116,22 @@ async function noSecrets({ trees, startTree, tree }: RuleInput): Promise<string[
   ];
 }
 
-/** What holds for anything that Redgreen pushes, tests included. */
+/** These rules apply to everything that Redgreen pushes, including tests. */
 export const SAFETY_RULES: readonly Rule[] = [withinSizeLimits, noProtectedPaths, testHarnessKept, noSecrets];
 
-/** A writer's request may change a frozen test, and so may a merge. Verification then needs it red on base again. */
+/** A maintainer's request may change a frozen test, and so may a merge. Verification then needs it red on base again. */
 function mayEditFrozen({ state, task }: RuleInput, path: string): boolean {
   return state.conflicts.includes(path) || (state.kind === 'revise' && task.brief.ciLog === null);
 }
 
-async function frozenTestsKept(subject: RuleInput): Promise<string[]> {
-  const { state, trees, changes } = subject;
+async function frozenTestsKept(input: RuleInput): Promise<string[]> {
+  const { state, trees, changes } = input;
   const altered = [];
   for (const { path, blob, hunks } of state.frozen?.files ?? []) {
-    // What a person's commit or a merge did to the file is not the coder's doing.
+    // What a person's commit or a merge did to the file does not count against the coder.
     const change = changes.find((candidate) => candidate.path === path);
     const isOurs = reproducesFirst(state.kind);
-    if ((!change && !isOurs) || change?.after?.blob === blob || mayEditFrozen(subject, path)) continue;
+    if ((!change && !isOurs) || change?.after?.blob === blob || mayEditFrozen(input, path)) continue;
     const [before, after] = [
       String(await trees.content(change?.before ?? null)),
       String(await trees.content(change?.after ?? null)),
@@ -142,16 +145,16 @@ async function frozenTestsKept(subject: RuleInput): Promise<string[]> {
   );
 }
 
-async function testEditsDeclared(subject: RuleInput): Promise<string[]> {
-  const { state, trees, project, startTree, tree } = subject;
-  // Edits are measured from the floor, since the frozen tests and a merge's own changes are accounted for.
+async function testEditsDeclared(input: RuleInput): Promise<string[]> {
+  const { state, trees, project, startTree, tree } = input;
+  // Edits are measured from `resetTree`, since the frozen tests and a merge's own changes are accounted for.
   const rewritten = (await splitTests(trees, project, state.resetTree ?? startTree, tree)).tests.filter(
     ({ path, before, added, removed }) => before && (removed > 0 || added === 0) && !state.conflicts.includes(path),
   );
-  const declarations = new Declarations(subject.declaredTests);
+  const declarations = new Declarations(input.declaredTests);
   const unnamed = rewritten.filter(({ path }) => !declarations.mentions(path));
   // A title without its file has to be looked up.
-  const tests = unnamed.length > 0 && subject.declaredTests.length > 0 ? await subject.testsOnBase() : [];
+  const tests = unnamed.length > 0 && input.declaredTests.length > 0 ? await input.testsOnBase() : [];
   const named = declarations.namedAmong(tests);
   return violationFor(
     unnamed.filter(({ path }) => !named.some(({ file }) => file === path)),
@@ -160,11 +163,11 @@ async function testEditsDeclared(subject: RuleInput): Promise<string[]> {
   );
 }
 
-/** What keeps the evidence honest. */
+/** These rules stop a change from passing by weakening its tests. */
 export const TEST_RULES: readonly Rule[] = [frozenTestsKept, testEditsDeclared];
 
 function notEmpty({ state, tree, startTree, changes }: RuleInput): string[] {
-  // A merge needs no edit of its own, and after a move the floor holds the whole change.
+  // A merge needs no edit of its own, and after a rebase `resetTree` holds the whole change.
   if (state.kind === 'update') return [];
   const isEmpty =
     changes.length === 0 ||
@@ -179,7 +182,7 @@ export async function withinFence({ task, trees, project, startTree, tree, state
   const outside = rest.filter(({ path }) => !scope.admits(path) && !state.conflicts.includes(path));
   return violationFor(
     outside,
-    (paths) => `Outside the scope fence (${scope.description}), so undo your changes there: ${paths}.`,
+    (paths) => `These paths are outside the scope fence (${scope.description}), so undo your changes there: ${paths}.`,
   );
 }
 
@@ -214,5 +217,5 @@ async function noConflictMarkers({ state, trees, tree }: RuleInput): Promise<str
   );
 }
 
-/** What the task's route and scope allow. */
+/** These rules enforce the task's route and scope. */
 export const ROUTE_RULES: readonly Rule[] = [withinFence, onlyAllowedFiles, noConflictMarkers, notEmpty];

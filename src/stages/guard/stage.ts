@@ -1,5 +1,4 @@
-import type { StageContext } from '../../core/runner/stage.ts';
-import { defineStage } from '../../core/runner/stage.ts';
+import { defineStage, type StageContext } from '../../core/runner/stage.ts';
 import { failed, type Outcome, passed } from '../../core/task/outcome.ts';
 import { changeOf } from '../../core/task/state.ts';
 import { findViolations, ROUTE_RULES, type Rule, SAFETY_RULES, TEST_RULES } from './rules.ts';

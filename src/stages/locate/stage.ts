@@ -1,18 +1,15 @@
-import type { Section } from '../../agent/sections.ts';
-import { room } from '../../agent/sections.ts';
+import { room, type Section } from '../../agent/sections.ts';
 import { readIssue } from '../../codemap/issue.ts';
 import { snippetOf } from '../../codemap/snippet.ts';
-import type { StageContext } from '../../core/runner/stage.ts';
-import { defineStage } from '../../core/runner/stage.ts';
+import { defineStage, type StageContext } from '../../core/runner/stage.ts';
 import type { LocatedFile } from '../../core/task/notes.ts';
 import { type Outcome, passed } from '../../core/task/outcome.ts';
 import { routeOf } from '../../core/task/routes.ts';
-import type { State } from '../../core/task/state.ts';
-import { lastAttempt, startingTree } from '../../core/task/state.ts';
+import { lastAttempt, type State, startingTree } from '../../core/task/state.ts';
 
 const FILES = 8;
 const WITH_SNIPPETS = 3;
-/** Against the best file's score: below the first a file is noise, and below the second it is only named. */
+/** Shares of the best file's score. Below the first, a file is left out; below the second, it gets no snippet. */
 const LISTED_FROM = 0.01;
 const SHOWN_FROM = 0.05;
 /** Snippets are in every turn of two conversations, so a large window does not make them longer than 2,000 tokens. */
@@ -20,7 +17,7 @@ const SNIPPET_CHARACTERS = 7_000;
 const SNIPPET_SHARE = 0.08;
 const NAMED_DEFINITIONS = 3;
 
-/** A hint for the next stage, never a wall. After a failure, its stack trace is part of the query. */
+/** Ranks the likely files. Later stages treat them as a hint, not a limit. After a failure, its stack trace is part of the query. */
 export const locate = defineStage({ name: 'locate', run, findings });
 
 async function run(context: StageContext): Promise<Outcome<LocatedFile[]>> {
@@ -30,7 +27,7 @@ async function run(context: StageContext): Promise<Outcome<LocatedFile[]>> {
   const shownInImages = state.attachments.flatMap(({ description }) => description ?? []);
   const text = {
     title: task.brief.title,
-    // What a maintainer adds is the newest word, and earlier words weigh more.
+    // A maintainer's guidance comes first, since it is the most recent and earlier text weighs more.
     body: [...state.guidance, task.brief.body, ...shownInImages, task.brief.discussion, trace].join('\n'),
   };
   const map = await context.codeMap(startingTree(state));
@@ -44,7 +41,7 @@ async function run(context: StageContext): Promise<Outcome<LocatedFile[]>> {
   const best = ranked[0]?.score ?? 0;
   const shown = ranked.filter(({ score }) => score >= best * SHOWN_FROM).slice(0, WITH_SNIPPETS);
   const [texts, issue] = [await map.texts(shown.map(({ path }) => path)), readIssue(text)];
-  // The likelier a file, the more room it gets, though less than in proportion.
+  // The likelier a file, the more space it gets, though less than in proportion.
   const perWeight =
     Math.min(SNIPPET_CHARACTERS, room(context.model, SNIPPET_SHARE)) /
     shown.reduce((sum, { score }) => sum + Math.sqrt(score), 0);

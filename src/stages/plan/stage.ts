@@ -1,11 +1,9 @@
 import { z } from 'zod';
 import type { Section } from '../../agent/sections.ts';
-import type { StageContext } from '../../core/runner/stage.ts';
-import { defineStage } from '../../core/runner/stage.ts';
+import { defineStage, type StageContext } from '../../core/runner/stage.ts';
 import type { Plan } from '../../core/task/notes.ts';
 import type { Outcome } from '../../core/task/outcome.ts';
-import type { State } from '../../core/task/state.ts';
-import { startingTree } from '../../core/task/state.ts';
+import { type State, startingTree } from '../../core/task/state.ts';
 import { ask, readingTools } from '../shared/ask.ts';
 import { fenceOf } from '../shared/paths.ts';
 import { request } from '../shared/sections.ts';

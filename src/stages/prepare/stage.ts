@@ -1,5 +1,4 @@
-import type { StageContext } from '../../core/runner/stage.ts';
-import { defineStage } from '../../core/runner/stage.ts';
+import { defineStage, type StageContext } from '../../core/runner/stage.ts';
 import { failed, type Outcome, passed } from '../../core/task/outcome.ts';
 import { pinsOf } from '../../core/task/state.ts';
 

@@ -8,10 +8,10 @@ export interface LocatedError extends Diagnostic {
   readonly isOnChangedLine: boolean;
 }
 
-/** Some messages quote a line number or a count, which shift while the fault stays. */
+/** Some messages quote a line number or a count, which can change while the error stays the same. */
 const messageKey = ({ rule, message }: LocatedError): string => `${rule}\0${message.replace(/\b\d+\b/g, '#')}`;
 
-/** Ways in which two errors are the same one, the surest first. Null where a way does not apply. */
+/** Ways in which two errors are the same one, the most certain first. Null where a way does not apply. */
 const IDENTITIES: readonly ((error: LocatedError) => string | null)[] = [
   // Its line is where it was, or has shifted.
   (error) => `${messageKey(error)}\0${error.path}\0${error.code}`,

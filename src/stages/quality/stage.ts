@@ -11,7 +11,7 @@ import { InstallError } from '../../workspace/checkout-factory.ts';
 import { locateErrors, newErrors } from './new-errors.ts';
 
 const NO_TOOLS = 'No linter or type checker was found. Set `lint` or `typecheck` in .github/agent.yml.';
-/** For each tool. More would not fit the coder's prompt, and the rest come up again in the next attempt. */
+/** This limit is for each tool. More would not fit the coder's prompt, and the rest come up again in the next attempt. */
 export const MAX_FINDINGS = 25;
 const MAX_TITLE_CHARS = 300;
 
@@ -25,7 +25,7 @@ export async function judgeQuality(
   try {
     return conclude([...(await runAnalysers(context)), ...(await Promise.all(tools.map((tool) => tool(context))))]);
   } catch (error) {
-    // Judging the install is verification's job. One that fails here, as when a registry is down, tells nothing.
+    // The verify stage judges the install. A failure here, such as a registry outage, says nothing about the change.
     if (error instanceof InstallError) return { status: 'errored', reason: error.failure.summary };
     if (error instanceof ServiceError) return { status: 'errored', reason: error.message };
     throw error;
@@ -33,10 +33,10 @@ export async function judgeQuality(
 }
 
 /** A tool that is broken on the base commit too is not the change's fault, but it keeps the check from going green. */
-function conclude(opinions: readonly ToolReport[]): Outcome<Review> {
-  const summary = opinions.map((opinion) => opinion.summary).join('\n\n');
-  const findings = opinions.flatMap((opinion) => opinion.findings);
-  const isWhole = opinions.some(({ hasJudged }) => hasJudged) && !opinions.some(({ isBroken }) => isBroken);
+function conclude(reports: readonly ToolReport[]): Outcome<Review> {
+  const summary = reports.map((report) => report.summary).join('\n\n');
+  const findings = reports.flatMap((report) => report.findings);
+  const isWhole = reports.some(({ hasJudged }) => hasJudged) && !reports.some(({ isBroken }) => isBroken);
   return isWhole || findings.length > 0 ? passed({ summary, findings, unseen: [] }) : skipped(summary || NO_TOOLS);
 }
 
@@ -46,16 +46,16 @@ export async function runAnalysers(context: StageContext): Promise<ToolReport[]>
   const base = await mirror.trees.of(pinsOf(state).base);
   const { analysers } = await checkouts.project(base);
   const onChange = await runAll(context, analysers, changeOf(state).tree);
-  const complaining = [...onChange].filter(([, analysis]) => !isClean(analysis)).map(([analyser]) => analyser);
-  const onBase = await runAll(context, complaining, base);
+  const withErrors = [...onChange].filter(([, analysis]) => !isClean(analysis)).map(([analyser]) => analyser);
+  const onBase = await runAll(context, withErrors, base);
 
-  const opinions: ToolReport[] = [];
+  const reports: ToolReport[] = [];
   for (const [analyser, after] of onChange) {
     const before = onBase.get(analyser);
     const clean = { hasJudged: true, summary: `\`${analyser.command}\`: no errors.`, findings: [] };
-    opinions.push(before ? await compare(context, `\`${analyser.command}\``, before, after) : clean);
+    reports.push(before ? await compare(context, `\`${analyser.command}\``, before, after) : clean);
   }
-  return opinions;
+  return reports;
 }
 
 function isClean(analysis: Analysis): boolean {
@@ -71,7 +71,7 @@ async function runAll(
   if (analysers.length === 0) return results;
   await using checkout = await checkouts.installed(tree);
   for (const analyser of analysers) {
-    // A command that Redgreen cannot take apart may mend files, which would hide their faults from the next.
+    // A command that Redgreen cannot parse may auto-fix files, which would hide their errors from the next one.
     if (results.size > 0) await checkout.switchTo(tree);
     results.set(analyser, await analyser.run(checkout.sandbox));
   }
@@ -98,24 +98,24 @@ async function compare(
       ? newErrors(await locateErrors(mirror.trees, before.errors, base, tree), present)
       : present.filter(({ isOnChangedLine }) => isOnChangedLine);
   const others = present.length - fresh.length;
-  const excuse =
+  const explanation =
     before.status === 'done'
       ? 'that the base commit has too'
       : 'on unchanged lines (it gives no result on the base commit)';
   return {
     hasJudged: true,
-    summary: `${name}: ${count(fresh.length, 'new error')}${others > 0 ? `, and ${others} ${excuse}` : ''}.`,
+    summary: `${name}: ${count(fresh.length, 'new error')}${others > 0 ? `, and ${others} ${explanation}` : ''}.`,
     findings: fresh
       .slice(0, MAX_FINDINGS)
       .map((error) => toFinding(error, error.rule ?? 'lint', `Reported by ${name}.`)),
   };
 }
 
-/** What one tool makes of the change. */
+/** One tool's result for the change. */
 export interface ToolReport {
-  /** False when the tool could tell nothing, through no fault of the change. */
+  /** False when the tool produced no result, for a reason other than the change. */
   readonly hasJudged: boolean;
-  /** It should have judged, and could not. */
+  /** The tool is configured, but failed to run. */
   readonly isBroken?: true;
   readonly summary: string;
   /** Each of them blocks. */
@@ -137,7 +137,7 @@ export function toFinding({ path, line, message }: Diagnostic, category: string,
   };
 }
 
-/** For a fault that no tool has tied to a line. */
+/** Builds a finding for an error that has no file or line. */
 export function findingWithoutLocation(category: string, title: string, detail: string): Finding {
   return { severity: 'high', category, path: null, line: null, title, detail };
 }

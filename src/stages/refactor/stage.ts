@@ -1,12 +1,11 @@
-import type { StageContext } from '../../core/runner/stage.ts';
-import { defineStage } from '../../core/runner/stage.ts';
+import { defineStage, type StageContext } from '../../core/runner/stage.ts';
 import type { Change } from '../../core/task/change.ts';
 import { type Outcome, passed, skipped } from '../../core/task/outcome.ts';
 import { changeOf, pinsOf } from '../../core/task/state.ts';
 import { editSession } from '../code/edit-session.ts';
 import { request } from '../shared/sections.ts';
 
-/** Tidies a passing change. The pull request keeps the coder's account of it. */
+/** Refactors a passing change. The pull request keeps the coder's title and summary. */
 export const refactor = defineStage({ name: 'refactor', run });
 
 async function run(context: StageContext): Promise<Outcome<Change>> {
@@ -22,11 +21,11 @@ async function run(context: StageContext): Promise<Outcome<Change>> {
   });
   if (outcome.status !== 'passed') return outcome;
   const tree = outcome.output.status === 'done' ? outcome.output.change.tree : change.tree;
-  if (tree === change.tree) return skipped('There was nothing to tidy.');
+  if (tree === change.tree) return skipped('There was nothing to refactor.');
 
   const changed = new Set((await mirror.trees.changes(startTree, change.tree)).map(({ path }) => path));
   const widening = (await mirror.trees.changes(change.tree, tree)).find(({ path }) => !changed.has(path));
   return widening
-    ? skipped(`The tidying was dropped, since it spread to ${widening.path}.`)
+    ? skipped(`The refactoring was dropped, because it also changed ${widening.path}.`)
     : passed({ ...change, tree });
 }

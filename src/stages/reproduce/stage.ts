@@ -14,7 +14,7 @@ import { describeAttemptFailure, environment, request } from '../shared/sections
 import { mayHoldTests, splitTests } from '../shared/test-hunks.ts';
 import { listNames } from '../verify/problems.ts';
 
-/** How often tests may pass on the base commit, and how often they may be of no use for any reason. */
+/** The stage gives up after this many submissions that pass on the base commit, or this many rejected ones in all. */
 const MAX_GREEN = 2;
 const MAX_MISSES = 4;
 const NO_TEST = 'No test file was changed. Name a new one as this repository names its tests, and list it in `files`.';
@@ -51,9 +51,9 @@ export async function reproduceWith(
   return outcome.status === 'passed' ? conclude(outcome.output) : outcome;
 }
 
-function conclude(trial: TestAttempt): Outcome<Reproduction> {
-  if (trial.status === 'red' || trial.status === 'untestable') return passed(trial);
-  return failed({ type: 'assertion', summary: trial.reason, detail: trial.detail });
+function conclude(testAttempt: TestAttempt): Outcome<Reproduction> {
+  if (testAttempt.status === 'red' || testAttempt.status === 'untestable') return passed(testAttempt);
+  return failed({ type: 'assertion', summary: testAttempt.reason, detail: testAttempt.detail });
 }
 
 export async function writeTestsWithTools(context: StageContext, examples: Examples): Promise<Outcome<TestAttempt>> {
@@ -61,7 +61,7 @@ export async function writeTestsWithTools(context: StageContext, examples: Examp
   await using workspace = await EditWorkspace.open(context, pinsOf(state).startTree);
   const policy = (path: string): string | null =>
     mayHoldTests(workspace.project, path) ? null : 'This stage writes only tests and their fixtures.';
-  const trials: TestAttempt[] = [];
+  const testAttempts: TestAttempt[] = [];
   const outcome = await ask(context, {
     prompts: [new URL('prompt.md', import.meta.url)],
     sections: [
@@ -76,17 +76,17 @@ export async function writeTestsWithTools(context: StageContext, examples: Examp
     result,
     maxTurns: 40,
     review: async (submitted: z.infer<typeof result>): Promise<string | null> => {
-      const trial = await checkSubmission(context, workspace, submitted);
-      if ('omissions' in trial)
-        return `Not accepted yet. Check this, then submit again:\n- ${trial.omissions.join('\n- ')}`;
-      trials.push(trial);
-      return objection(trials);
+      const testAttempt = await checkSubmission(context, workspace, submitted);
+      if ('omissions' in testAttempt)
+        return `Not accepted yet. Check this, then submit again:\n- ${testAttempt.omissions.join('\n- ')}`;
+      testAttempts.push(testAttempt);
+      return objection(testAttempts);
     },
   });
-  const trial = trials.at(-1);
+  const testAttempt = testAttempts.at(-1);
   if (outcome.status !== 'passed') return outcome;
-  if (!trial) throw new Error('A result was accepted without a trial.');
-  return passed(trial);
+  if (!testAttempt) throw new Error('A result was accepted without running its tests.');
+  return passed(testAttempt);
 }
 
 async function whyNoProof({ checkouts, state }: StageContext): Promise<string | null> {
@@ -114,17 +114,18 @@ async function checkSubmission(
   { status, files, summary }: z.infer<typeof result>,
 ): Promise<TestAttempt | { readonly omissions: readonly string[] }> {
   if (status === 'untestable') return { status, reason: summary };
-  const taken = await workspace.collectChanges(files, (path) => mayHoldTests(workspace.project, path));
-  if ('problem' in taken) return { status: 'unusable', reason: taken.problem, detail: '' };
-  return taken.omissions.length > 0 ? taken : tryTests(context, workspace.project, taken.tree);
+  const collected = await workspace.collectChanges(files, (path) => mayHoldTests(workspace.project, path));
+  if ('problem' in collected) return { status: 'unusable', reason: collected.problem, detail: '' };
+  return collected.omissions.length > 0 ? collected : tryTests(context, workspace.project, collected.tree);
 }
 
-function objection(trials: readonly TestAttempt[]): string | null {
-  const trial = trials.at(-1);
-  if (!trial || trial.status === 'red' || trial.status === 'untestable') return null;
-  const isLast = trials.length >= MAX_MISSES || trials.filter(({ status }) => status === 'green').length >= MAX_GREEN;
+function objection(testAttempts: readonly TestAttempt[]): string | null {
+  const testAttempt = testAttempts.at(-1);
+  if (!testAttempt || testAttempt.status === 'red' || testAttempt.status === 'untestable') return null;
+  const isLast =
+    testAttempts.length >= MAX_MISSES || testAttempts.filter(({ status }) => status === 'green').length >= MAX_GREEN;
   if (isLast) return null;
-  return `Redgreen ran your tests on the unchanged code, and cannot use them. ${trial.reason}\n\n${trial.detail}`;
+  return `Redgreen ran your tests on the unchanged code, and cannot use them. ${testAttempt.reason}\n\n${testAttempt.detail}`;
 }
 
 export type TestAttempt =
@@ -137,16 +138,16 @@ export async function tryTests(context: StageContext, project: Project, edited: 
   const { tree } = await splitTests(trees, project, startTree, edited);
   const changes = await testChanges(context, project, tree);
   const detail = await trees.diff(startTree, tree);
-  const faults =
+  const problems =
     changes.length > 0 ? await findViolations(context, { tree, declaredTests: [] }, SAFETY_RULES) : [NO_TEST];
-  if (faults.length > 0) return { status: 'unusable', reason: faults.join('\n'), detail };
+  if (problems.length > 0) return { status: 'unusable', reason: problems.join('\n'), detail };
 
-  const redness = await tryOnBase(context, changes);
-  if (redness.status !== 'red') {
-    return { status: redness.status, reason: redness.reason, detail: `${detail}\n${redness.output}` };
+  const onBase = await tryOnBase(context, changes);
+  if (onBase.status !== 'red') {
+    return { status: onBase.status, reason: onBase.reason, detail: `${detail}\n${onBase.output}` };
   }
-  if (redness.gone.length === 0) return { status: 'red', tree, frozen: redness.frozen };
-  const reason = `Existing tests must stay, and these are gone or skipped: ${listNames(redness.gone)}. Put them back.`;
+  if (onBase.gone.length === 0) return { status: 'red', tree, frozen: onBase.frozen };
+  const reason = `Existing tests must stay, and these are gone or skipped: ${listNames(onBase.gone)}. Put them back.`;
   return { status: 'unusable', reason, detail };
 }
 

@@ -1,5 +1,4 @@
-import type { StageContext } from '../../core/runner/stage.ts';
-import { defineStage } from '../../core/runner/stage.ts';
+import { defineStage, type StageContext } from '../../core/runner/stage.ts';
 import type { Review } from '../../core/task/evidence.ts';
 import type { Outcome } from '../../core/task/outcome.ts';
 import { pinsOf } from '../../core/task/state.ts';
@@ -10,8 +9,8 @@ export const reviewer = defineStage({ name: 'reviewer', run });
 
 async function run(context: StageContext): Promise<Outcome<Review>> {
   const mode = context.state.policy.reviewMode;
-  const lack = await missingReviewRules(context, pinsOf(context.state).trusted);
-  if (lack) return lack;
+  const missing = await missingReviewRules(context, pinsOf(context.state).trusted);
+  if (missing) return missing;
   const pages = mode === 'custom' ? ['modes/custom'] : mode === 'standard' ? ['prompt'] : ['prompt', `modes/${mode}`];
   return runGate(
     context,

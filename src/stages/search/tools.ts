@@ -12,7 +12,7 @@ const MAX_CAUSE_CHARS = 300;
 const MAX_MATCHES = 40;
 const NO_MATCH_EXIT_CODE = 1;
 const NARROW = 'Name a package, or give longer text.';
-/** Installed files are git-ignored, and many are bundles or maps whose lines tell a reader nothing. */
+/** Installed files are git-ignored, and many are bundles or source maps, which are unreadable. */
 const RIPGREP = [
   ...['rg', '--no-config', '--no-ignore', '--hidden', '--fixed-strings', '--smart-case', '--sort=path'],
   ...[
@@ -28,7 +28,7 @@ const RIPGREP = [
 
 const parameters = z.object({ query: z.string().trim().min(2).max(200) });
 
-/** Ways to look beyond the files of `tree`, which the shell has checked out. */
+/** Tools that search issues, history and dependencies. They go beyond the files of `tree`, which the shell has checked out. */
 export async function lookupTools(context: StageContext, shell: Shell, tree: string): Promise<Tool[]> {
   const { checkouts } = context;
   const tools = [issueTool(context), historyTool(context)];
@@ -58,7 +58,7 @@ function historyTool({ mirror, state }: StageContext): Tool {
   });
 }
 
-/** A source that is empty or down says so, and the conversation goes on with the others. */
+/** Wraps a search tool so that an error or an empty result becomes a message, and the conversation continues. */
 export function withErrorsAsText(tool: Tool, { secrets, signal }: StageContext): Tool {
   return {
     ...tool,

@@ -1,5 +1,4 @@
-import type { StageContext } from '../../core/runner/stage.ts';
-import { defineStage, readableTrees } from '../../core/runner/stage.ts';
+import { defineStage, readableTrees, type StageContext } from '../../core/runner/stage.ts';
 import type { Finding, Review } from '../../core/task/evidence.ts';
 import { type Outcome, passed } from '../../core/task/outcome.ts';
 import { changeOf, pinsOf } from '../../core/task/state.ts';
@@ -7,7 +6,7 @@ import { runGate } from '../shared/gate.ts';
 import { scanChange } from '../shared/secrets.ts';
 import { describeFinding } from '../shared/sections.ts';
 
-/** The scanners' findings stand whatever the model says. */
+/** The scanners' findings are always reported, whatever the model says. */
 export const security = defineStage({ name: 'security', run });
 
 async function run(context: StageContext): Promise<Outcome<Review>> {

@@ -33,7 +33,7 @@ async function askModel<T>(context: StageContext, question: Question<T>): Promis
   );
 }
 
-/** A stage's pages, what may be trusted, and the repository's rules. */
+/** Joins a stage's prompt files, the page on what may be trusted, and the repository's rules. */
 export async function instructionsFor(context: StageContext, prompts: readonly URL[]): Promise<string> {
   return [await readPages(prompts), render(context.model, await rulesOf(context))].join('\n\n').trim();
 }
@@ -65,7 +65,7 @@ export function toOutcome<T>(conclusion: Conclusion<T>): Outcome<T> {
   return fault?.type === 'refused' ? { status: 'errored', reason, retry: 'fallback' } : { status: 'errored', reason };
 }
 
-/** `symbol` answers from the tree that is checked out, unless `tree` knows a newer one. */
+/** The `symbol` tool reads the tree that is checked out, unless `tree` returns a newer one. */
 export function readingTools(
   context: StageContext,
   checkout: Checkout,

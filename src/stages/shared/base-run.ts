@@ -7,7 +7,7 @@ import { type FileChange, linesOf } from '../../workspace/trees.ts';
 import { splitTests } from './test-hunks.ts';
 import { absentFrom, compare, reconcile } from './test-results.ts';
 
-/** A test that does not parse, hangs or trips over its environment shows nothing about the code. */
+/** A test that does not parse, hangs or fails because of its environment proves nothing about the code. */
 const RED_TYPES: readonly FailureType[] = ['assertion', 'runtime', 'import'];
 
 export type BaseRunResult =
@@ -115,7 +115,7 @@ function readTests(run: TestRun, baseline: TestRun): RunClassification {
 
   const broken: TestFailure | undefined = [...unloaded, ...failing].find(({ type }) => !RED_TYPES.includes(type));
   if (broken)
-    return unusable(`A test broke (${broken.type}) in place of failing on the reported behaviour:\n${broken.message}`);
+    return unusable(`A test broke (${broken.type}) instead of failing on the reported behaviour:\n${broken.message}`);
   if (failing.length + unloaded.length > 0) {
     const tests = failing.map(({ id, name, message }) => ({ id, name, message }));
     return { status: 'red', tests, output: unloaded.map(({ message }) => message).join('\n') };

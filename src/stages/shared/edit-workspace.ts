@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import parseDiff from 'parse-diff';
 import type { Tool } from '../../agent/tool.ts';
 import { bashTool } from '../../agent/tools/bash.ts';
 import { editTool } from '../../agent/tools/edit.ts';
@@ -15,7 +16,7 @@ import { readingTools } from './ask.ts';
 const NEW_LOCKFILE = /(?:^|\/)go\.sum$/;
 const MAX_NAMED_PATHS = 10;
 
-/** `omissions` says which of the listed files are not in the tree, and why. Each is given once, for the model. */
+/** `omissions` says which of the listed files are not in the tree, and why. The model is told of each only once. */
 export type CollectedChanges = (Formatted & { readonly omissions: readonly string[] }) | { readonly problem: string };
 
 export type InstallResult =
@@ -23,7 +24,7 @@ export type InstallResult =
   | Extract<StepResult, { ok: false }>
   | { readonly problem: string };
 
-/** A checkout in which a model edits, and from which its edits alone are taken. */
+/** A checkout that a model edits. Only the model's own edits are collected from it. */
 export class EditWorkspace implements AsyncDisposable {
   readonly project: Project;
   readonly checkout: Checkout;
@@ -94,7 +95,7 @@ export class EditWorkspace implements AsyncDisposable {
     }
   }
 
-  /** The tree with the model's edits that `keep` admits, formatted. A new file counts only if it is listed. */
+  /** Returns the formatted tree with the model's edits to paths that `keep` accepts. A new file counts only if it is listed. */
   async collectChanges(
     files: readonly string[],
     keep: (path: string) => boolean = () => true,
@@ -119,14 +120,11 @@ export class EditWorkspace implements AsyncDisposable {
     }
   }
 
-  /** New files that the last `take` left out although the lines that it added name them. */
+  /** New files that `collectChanges` left out although the added lines mention them. */
   async forgotten(tree: string): Promise<string[]> {
     const diff = await this.#context.mirror.trees.diff(this.#from, tree);
-    const added = diff
-      .split('\n')
-      .filter((line) => line.startsWith('+') && !line.startsWith('+++'))
-      .join('\n');
-    const words = new Set(added.split(/[^\p{L}\p{N}_-]+/u));
+    const added = changedLines(diff).filter((line) => line.startsWith('+'));
+    const words = new Set(added.join('\n').split(/[^\p{L}\p{N}_-]+/u));
     return (await this.checkout.leftOut()).filter(
       (path) => words.has(posix.parse(path).name) && !this.#isGenerated(path),
     );
@@ -153,9 +151,9 @@ export class EditWorkspace implements AsyncDisposable {
     if (this.#isGenerated(path))
       return 'the build generates it and the repository does not keep it, so it is left out.';
     const isWithin = (other: string): boolean => other === path || other.startsWith(`${path}/`);
-    const barred = refused.filter(isWithin);
-    if (barred.length > 0)
-      return `this stage takes only tests and their fixtures, so it leaves out ${listPaths(barred)}.`;
+    const excluded = refused.filter(isWithin);
+    if (excluded.length > 0)
+      return `this stage takes only tests and their fixtures, so it leaves out ${listPaths(excluded)}.`;
     if (known.includes(path)) return null;
     const ignored = await this.checkout.ignoredIn([path]);
     if (ignored.length > 0)
@@ -182,7 +180,7 @@ export class EditWorkspace implements AsyncDisposable {
     return path === '' || path.split('/')[0] === '..' || path.includes('\0') ? null : path;
   }
 
-  /** Some suites rewrite tracked files whenever they run. That is not the model's doing. */
+  /** Some suites rewrite tracked files whenever they run. Those are not the model's edits. */
   async #byproductTest(): Promise<(edit: FileChange) => boolean> {
     const { checkouts, state } = this.#context;
     const { rewrites } = await checkouts.baseline(pinsOf(state).base);
@@ -200,12 +198,12 @@ function listPaths(paths: readonly string[]): string {
 export interface Formatted {
   readonly tree: string;
   /** Why the command failed. The tree is then the one that was given. */
-  readonly complaint: string | null;
+  readonly formatError: string | null;
 }
 
 /**
  * Runs the repository's `format` command, and keeps what it does to the files that were edited since `from`. It runs
- * in a checkout of its own, so that what it does to other files can never pass for a model's edit.
+ * in a checkout of its own, so that what it does to other files is never mistaken for a model's edit.
  */
 export async function format(
   { checkouts, mirror: { trees } }: StageContext,
@@ -214,17 +212,24 @@ export async function format(
 ): Promise<Formatted> {
   const project = await checkouts.project(tree);
   const edited = new Set((await trees.changes(from, tree)).map(({ path }) => path));
-  if (!project.format || edited.size === 0) return { tree, complaint: null };
+  if (!project.format || edited.size === 0) return { tree, formatError: null };
 
   await using checkout = await checkouts.editable(tree);
   const step = await project.format(checkout.sandbox);
-  if (!step.ok) return { tree, complaint: `The repository's formatter, \`${step.command}\`, failed:\n${step.output}` };
+  if (!step.ok)
+    return { tree, formatError: `The repository's formatter, \`${step.command}\`, failed:\n${step.output}` };
   const changes = await trees.changes(tree, await checkout.capture());
   return {
     tree: await trees.graft(
       tree,
       changes.filter(({ path }) => edited.has(path)),
     ),
-    complaint: null,
+    formatError: null,
   };
+}
+
+/** The added and removed lines of a unified diff, each with its `+` or `-`. */
+export function changedLines(diff: string): string[] {
+  const changes = parseDiff(diff).flatMap(({ chunks }) => chunks.flatMap((chunk) => chunk.changes));
+  return changes.map(({ content }) => content).filter((line) => /^[+-]/.test(line));
 }

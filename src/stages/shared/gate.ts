@@ -16,7 +16,7 @@ const SMALL_WINDOW = { tokens: 16_000, diffShare: 0.25 };
 /** Files beyond these limits are listed as unseen, and the check is not green. */
 const MAX_PARTS = 8;
 const MAX_FILES = 300;
-/** One NUL in a comment makes git take code for binary, and show none of its lines. */
+/** One NUL in a comment makes git treat code as binary, and show none of its lines. */
 const SHOWN_AS_BINARY = /\nBinary files [^\n]+(?<! \/dev\/null) differ\n$/;
 const GATE_PROMPT = new URL('gate.md', import.meta.url);
 
@@ -26,7 +26,7 @@ const finding = z.object({
   path: z.string().max(500).nullable(),
   line: z.number().int().nullable().describe('In the changed file'),
   title: z.string().max(150),
-  detail: z.string().max(1200).describe('What goes wrong, for which input, and the cure'),
+  detail: z.string().max(1200).describe('What goes wrong, for which input, and how to fix it'),
 });
 // The array has no maximum, since cutting it could drop the one finding that blocks.
 const result = z.object({
@@ -55,7 +55,7 @@ export async function runGate(
         ...sections,
         { tag: 'your_last_findings', text: lastFindings(context) },
         { tag: 'part', text: parts.length > 1 ? `${i + 1} of ${parts.length}. The others are judged apart.` : null },
-        // Never cut, even if the window has since been learned to be smaller: the gate then errors, and packs anew.
+        // The diff is never cut. If the window turns out to be smaller, the gate errors and its retry uses smaller parts.
         { tag: 'diff', text: part.text || 'No file differs from the base commit.', share: Number.POSITIVE_INFINITY },
       ],
       tools: readingTools(context, checkout),
@@ -94,14 +94,14 @@ async function partsOf(context: StageContext): Promise<{ parts: DiffPart[]; unse
   return { parts: parts.length > 0 ? parts.slice(0, MAX_PARTS) : [{ text: '', paths: [] }], unseen: [...unseen] };
 }
 
-/** In characters, of which a part holds fewer in a script that takes several bytes for each. */
+/** The size in characters. It is smaller for text whose characters take several bytes each. */
 function partSize(model: Model, diffs: readonly { readonly text: string }[]): number {
   const share = model.contextWindow() < SMALL_WINDOW.tokens ? SMALL_WINDOW.diffShare : DIFF_SHARE;
   const whole = diffs.map(({ text }) => text).join('');
   return Math.floor(room(model, share) * (whole.length / Buffer.byteLength(whole) || 1));
 }
 
-/** So that a gate holds the next attempt to what it asked for, and does not move the goal. */
+/** Reminds a gate of its earlier findings, so that it checks those and does not keep raising new ones. */
 function lastFindings({ state, stage }: StageContext): string {
   const { cause, ruling } = lastAttempt(state) ?? {};
   const own = cause?.type === 'objections' ? cause.objections.filter(({ check }) => check === stage) : [];
@@ -149,7 +149,10 @@ function* pieces(text: string, size: number, heading: string): Iterable<string> 
   }
 }
 
-/** Puts each line's number in the changed file before it, since a finding needs one and models count badly. */
+/**
+ * Prefixes each line with its number in the changed file, since a finding needs one and models count badly. It does not
+ * use `parse-diff`, which drops the header lines that it does not know, such as those for renames and binary files.
+ */
 export function numberLines(diff: string): string {
   let line = 0;
   const numbered = diff.split('\n').map((text) => {

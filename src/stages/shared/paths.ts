@@ -4,7 +4,7 @@ import type { Task } from '../../core/task/task.ts';
 const PROTECTED = ['.github', '**/CODEOWNERS', '**/AGENTS.md', '**/CLAUDE.md', '.gitmodules'];
 const MAX_FENCE_ENTRIES = 200;
 const MAX_FENCE_LINE_CHARS = 10_000;
-/** In one entry of an issue's fence. Past these, it names only the file or folder that is spelt so. */
+/** Limits for one entry of an issue's scope fence. An entry beyond them is matched literally. */
 const MAX_WILDCARDS = 4;
 const MAX_CHOICES = 8;
 const FENCE_LINE = /^[ \t#*_-]*scope fence[ \t*_]*:[*_]{0,2}(?![*/])(.*)$|^[ \t#*_-]*scope fence[ \t]*:(.*)$/gim;

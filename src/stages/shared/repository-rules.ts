@@ -29,7 +29,7 @@ async function readText(files: TreeFiles, path: string): Promise<string> {
   return new TextDecoder().decode(bytes?.subarray(0, MAX_FILE_BYTES)).replaceAll(/\r\n?/g, '\n').trim();
 }
 
-/** What stands before any heading, and under the `##` headings that name `all` or the kind. */
+/** Returns the text before any heading, and the text under the `##` headings that name `all` or the kind. */
 export function sectionsFor(text: string, kind: Kind | null): string {
   const markdown = parseMarkdown(text);
   const headings = markdown.tree.children.filter(

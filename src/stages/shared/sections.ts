@@ -19,7 +19,7 @@ export function request(task: Task): Section[] {
   ];
 }
 
-/** What people wrote, without what was made of their attachments. */
+/** What people wrote, without the descriptions of their attachments. */
 export function requestText({ brief, state }: Task): Section[] {
   const remarks = brief.remarks.map(({ id, path, lines, text }) => {
     return `Comment ${id} on ${path}${lines ? `:${lines.to}` : ''}\n${text}`;
@@ -42,7 +42,7 @@ export function environment(project: Project, testFiles: readonly string[]): Sec
   return { tag: 'environment', text: lines.filter(Boolean).join('\n') };
 }
 
-/** Frames inside libraries and the runtime are most of a stack, and tell nothing about the repository. */
+/** Frames inside libraries and the runtime are most of a stack, and say nothing about the repository. */
 export function withoutLibraryFrames(message: string): string {
   const isForeign = (line: string): boolean =>
     /^\s*at /.test(line) && /node_modules\/|[( ]node:|<anonymous>\)?$/.test(line);
@@ -74,7 +74,7 @@ export function describeAttemptFailure(cause: AttemptFailure): string {
     case 'objections':
       return cause.objections.map(({ check, finding }) => `From ${check}: ${describeFinding(finding)}`).join('\n\n');
     case 'dispute':
-      return `The coder holds that a frozen test is wrong: ${cause.reason}`;
+      return `The coder claims that a frozen test is wrong: ${cause.reason}`;
   }
 }
 
@@ -122,14 +122,14 @@ export function summariseAttempts(attempts: readonly Attempt[]): string {
     .join('\n\n');
 }
 
-/** The last attempt's tree, and what a stage is told to look into its failure. */
+/** Returns the last attempt's tree, and the prompt sections for a stage that investigates its failure. */
 export async function failedAttemptContext({
   task,
   state,
   mirror,
 }: StageContext): Promise<{ tree: string; sections: Section[] }> {
   const attempt = lastAttempt(state);
-  if (!attempt) throw new Error('A failure was looked into before any attempt had ended.');
+  if (!attempt) throw new Error('A stage investigated a failure before any attempt had ended.');
   const { startTree } = pinsOf(state);
   const tree = attempt.candidate?.change.tree ?? startTree;
   return {

@@ -24,7 +24,7 @@ export function mayHoldTests(project: Project, path: string): boolean {
   return project.isTest(path) || (project.inlineTests?.mayBeIn(path) ?? false);
 }
 
-/** Tells the test hunks of a change from all its others. */
+/** Separates the test hunks of a change from the rest. */
 export async function splitTests(trees: Trees, project: Project, from: string, to: string): Promise<Split> {
   const { inlineTests } = project;
   const grafts: Pick<FileChange, 'path' | 'after'>[] = [];
@@ -66,8 +66,7 @@ function testsOf({ lines, blocks }: Version): string {
 }
 
 /**
- * The old code with the current tests. Blocks are matched by name, since a line diff may take the closing brace of a
- * function for that of a test. A new block goes to the end of its scope, and is left out if the scope is new too.
+ * The old code with the current tests. Blocks are matched by name, since a line diff may confuse the closing brace of a function with that of a test. A new block goes to the end of its scope, and is left out if the scope is new too.
  */
 function transplant(old: Version, current: Version): Buffer {
   const slots: Buffer[][] = [...old.lines.map((line) => [line]), []];

@@ -6,13 +6,13 @@ const SEPARATOR = /\s+[>›]\s+|::/;
 /** How a change's test run differs from the baseline. */
 export interface Comparison {
   readonly passed: readonly TestResult[];
-  /** They pass, and the baseline does not know them. */
+  /** Passing tests that the baseline does not have. */
   readonly added: readonly TestResult[];
-  /** They fail, and did not on the baseline. */
+  /** Failing tests that did not fail on the baseline. */
   readonly broken: readonly TestResult[];
-  /** They fail on both. */
+  /** Tests that fail in both runs. */
   readonly stillFailing: readonly TestResult[];
-  /** They passed on the baseline, and are now missing or skipped. */
+  /** Tests that passed on the baseline, and are now missing or skipped. */
   readonly gone: readonly TestResult[];
   /** Files that do not load, and did on the baseline. */
   readonly unloaded: TestRun['loadFailures'];
@@ -38,7 +38,7 @@ export function names(tests: readonly { readonly name: string }[]): string[] {
 }
 
 /**
- * One baseline from two runs on the base commit. A test counts as passing if it passed in either. One whose name differs
+ * Combines two runs on the base commit into one baseline. A test counts as passing if it passed in either. One whose name differs
  * on each run gets the name that it has in `run`.
  */
 export function reconcile(first: TestRun, second: TestRun, run: TestRun): TestRun {
@@ -95,7 +95,7 @@ export function findRenamed(pairs: readonly [Named, Named][], candidates: readon
   return found;
 }
 
-/** What a coder's `changed_tests` name. An entry is `file`, `file > title`, or a title that only one test has. */
+/** Resolves the entries of a coder's `changed_tests` to tests. An entry is `file`, `file > title`, or a title that only one test has. */
 export class Declarations {
   readonly #entries: readonly string[][];
 

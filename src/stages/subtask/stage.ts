@@ -1,5 +1,4 @@
-import type { StageContext } from '../../core/runner/stage.ts';
-import { defineStage } from '../../core/runner/stage.ts';
+import { defineStage, type StageContext } from '../../core/runner/stage.ts';
 import type { Outcome } from '../../core/task/outcome.ts';
 
 /** Opens an issue for the prerequisite that the arbiter named. */

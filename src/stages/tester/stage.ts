@@ -1,5 +1,4 @@
-import type { StageContext } from '../../core/runner/stage.ts';
-import { defineStage } from '../../core/runner/stage.ts';
+import { defineStage, type StageContext } from '../../core/runner/stage.ts';
 import type { Evidence, Review } from '../../core/task/evidence.ts';
 import type { Outcome } from '../../core/task/outcome.ts';
 import { changeOf } from '../../core/task/state.ts';

@@ -1,6 +1,5 @@
 import { z } from 'zod';
-import type { StageContext } from '../../core/runner/stage.ts';
-import { defineStage } from '../../core/runner/stage.ts';
+import { defineStage, type StageContext } from '../../core/runner/stage.ts';
 import type { Triage } from '../../core/task/notes.ts';
 import { type Outcome, passed } from '../../core/task/outcome.ts';
 import { issueKindSchema, routeOf, selectableStageSchema, traitsOf } from '../../core/task/routes.ts';

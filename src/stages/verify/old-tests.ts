@@ -9,15 +9,15 @@ import { Declarations } from '../shared/test-results.ts';
 import { type TestProblem, undeclaredTests } from './problems.ts';
 import type { Suite } from './suite.ts';
 
-const UNCHANGED: OldTests = { rewritten: [], fault: null, doubt: null };
+const UNCHANGED: OldTests = { rewritten: [], problem: null, uncertainty: null };
 
 export interface OldTests {
-  /** They pass as the change has rewritten them, and fail as they were. */
+  /** Tests that pass as the change edited them, and fail in their original form. */
   readonly rewritten: readonly TestResult[];
   /** Set when some of those are not declared. */
-  readonly fault: TestProblem | null;
+  readonly problem: TestProblem | null;
   /** Why the run cannot show which tests the change rewrote. */
-  readonly doubt: string | null;
+  readonly uncertainty: string | null;
 }
 
 /**
@@ -45,14 +45,14 @@ async function byResults(context: StageContext, project: Project, suite: Suite):
   const named = new Set(declarations.namedAmong(suite.run.tests));
   const silent = rewritten.filter((test) => !named.has(test) && !declarations.namesWholeFile(test.file));
   const summary = 'Tests pass only because they were edited, and were not declared';
-  return { rewritten, fault: silent.length > 0 ? undeclaredTests(summary, silent) : null, doubt: null };
+  return { rewritten, problem: silent.length > 0 ? undeclaredTests(summary, silent) : null, uncertainty: null };
 }
 
 async function byExitCode(context: StageContext, project: Project): Promise<OldTests> {
   const { mirror, checkouts, state } = context;
   if (state.kind === 'review' && state.parentKind === null) return UNCHANGED;
   const [{ base, start }, { tree }] = [pinsOf(state), changeOf(state)];
-  // After a rebase, and on a pull request, the floor already holds the edits.
+  // After a rebase, and on a pull request, `resetTree` already holds the edits.
   const reference = start === base && state.rebases === 0 ? (state.resetTree ?? base) : base;
   const originals = (await testReverts(context, project, reference)).filter(
     ({ path, before }) => !state.frozen?.files.some((file) => file.path === path && file.blob === before?.blob),
@@ -63,11 +63,11 @@ async function byExitCode(context: StageContext, project: Project): Promise<OldT
   const run = await project.runTests(checkout.sandbox);
   if (run.exitCode === 0) return UNCHANGED;
   const paths = originals.map(({ path }) => path).join(', ');
-  const doubt = `\`${run.command}\` fails with the tests as they were in ${paths}, and its exit code cannot show that only the declared tests are affected.`;
-  return { ...UNCHANGED, doubt };
+  const uncertainty = `\`${run.command}\` fails with the tests as they were in ${paths}, and its exit code cannot show that only the declared tests are affected.`;
+  return { ...UNCHANGED, uncertainty };
 }
 
-/** What puts back the tests that `reference` has. New test files stay, and so does the code in a file that has both. */
+/** The edits that restore the tests of `reference`. New test files stay, and so does the code in a file that has both. */
 async function testReverts(
   { mirror, state }: StageContext,
   project: Project,

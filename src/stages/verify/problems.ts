@@ -13,14 +13,14 @@ export type TestProblem = Omit<Failure, 'frozenPassed'>;
 
 /** The same for two failures that differ only in stack frames, durations, addresses or temporary paths. */
 export function fingerprint(parts: readonly string[]): string {
-  const steady = parts.map((part) =>
+  const stable = parts.map((part) =>
     part
       .split('\n')
       .filter((line) => !/^\s*(at |File ")/.test(line))
       .join('\n')
       .replaceAll(VOLATILE, '#'),
   );
-  return createHash('sha256').update(steady.toSorted().join('\0')).digest('hex').slice(0, 16);
+  return createHash('sha256').update(stable.toSorted().join('\0')).digest('hex').slice(0, 16);
 }
 
 export function listNames(tests: readonly { readonly name: string }[]): string {
@@ -28,7 +28,7 @@ export function listNames(tests: readonly { readonly name: string }[]): string {
   return named.join(', ') + (tests.length > named.length ? ` and ${tests.length - named.length} more` : '');
 }
 
-/** The base commit's environment was sound, so whatever breaks now is the change's doing. */
+/** The environment worked on the base commit, so an environment failure now counts against the change. */
 function failureTypeOf(type: FailureType | null | undefined): FailureType {
   return !type || type === 'environment' ? 'runtime' : type;
 }

@@ -1,8 +1,7 @@
 import type { StageContext } from '../../core/runner/stage.ts';
 import type { FrozenTests, Proof } from '../../core/task/evidence.ts';
 import { reproducesFirst } from '../../core/task/routes.ts';
-import type { State } from '../../core/task/state.ts';
-import { changeOf, pinsOf, requiredEvidence } from '../../core/task/state.ts';
+import { changeOf, pinsOf, requiredEvidence, type State } from '../../core/task/state.ts';
 import type { Project } from '../../languages/project.ts';
 import { type BaseRunResult, runnable, testChanges, tryOnBase } from '../shared/base-run.ts';
 import { absentFrom, compare, findRenamed, pairUp } from '../shared/test-results.ts';
@@ -19,24 +18,25 @@ import type { Suite } from './suite.ts';
 
 type RedOnBase = Pick<Extract<BaseRunResult, { status: 'red' }>, 'frozen' | 'unloaded' | 'ran'>;
 
-export type ProofResult = { readonly proof: Proof } | { readonly fault: TestProblem };
+export type ProofResult = { readonly proof: Proof } | { readonly problem: TestProblem };
 
 /** Whether tests that are red on the base commit are green on this tree. */
 export async function establishProof(context: StageContext, project: Project, suite: Suite): Promise<ProofResult> {
   const { state } = context;
   if (requiredEvidence(state) !== 'red-to-green') return { proof: { status: 'not-needed' } };
-  const owed = await requiredTests(context, project, suite);
-  const owedFault = owed && stillRed(owed, suite);
-  if (owedFault) return { fault: owedFault };
+  const required = await requiredTests(context, project, suite);
+  const requiredProblem = required && stillRed(required, suite);
+  if (requiredProblem) return { problem: requiredProblem };
 
-  const onBase = await redOnBase(context, project, owed ?? state.frozen);
+  const onBase = await redOnBase(context, project, required ?? state.frozen);
   if ('reason' in onBase) return withoutRed(state, onBase.reason);
   const red = await withCurrentNames(context, project, onBase.frozen, suite);
-  const defusal =
-    owed &&
-    (neutralisedTests(owed, { ...onBase, frozen: red }) ?? (await redAsWritten(context, project, owed, red, suite)));
-  const fault = defusal ?? stillRed(red, suite);
-  if (fault) return { fault };
+  const neutralised =
+    required &&
+    (neutralisedTests(required, { ...onBase, frozen: red }) ??
+      (await redAsWritten(context, project, required, red, suite)));
+  const problem = neutralised ?? stillRed(red, suite);
+  if (problem) return { problem };
 
   const files = red.level === 'test' ? runnable(project, red.files) : [];
   const command = (files.length > 0 ? project.commandFor(files) : null) ?? suite.run.command;
@@ -44,7 +44,7 @@ export async function establishProof(context: StageContext, project: Project, su
 }
 
 /**
- * A new change owes the very tests that were frozen for it. On a pull request, which people may have edited, the evidence
+ * A new change must pass exactly the tests that were frozen for it. On a pull request, which people may have edited, the evidence
  * is whichever of its tests are red on base now.
  */
 async function requiredTests(context: StageContext, project: Project, suite: Suite): Promise<FrozenTests | null> {
@@ -76,47 +76,49 @@ async function withCurrentNames(
 
 function withoutRed({ frozen, kind, unproven }: State, reason: string): ProofResult {
   if (frozen && kind !== 'review')
-    return { fault: ruleViolation(`The tests do not fail on the base commit any more. ${reason}`) };
+    return { problem: ruleViolation(`The tests do not fail on the base commit any more. ${reason}`) };
   return { proof: { status: 'unproven', reason: unproven ?? reason } };
 }
 
 /** Lines added around a frozen test can make it pass whatever the code does. */
-function neutralisedTests(owed: FrozenTests, { frozen, unloaded, ran }: RedOnBase): TestProblem | null {
-  // A test that does not compile keeps its whole package from running, so the file of the fault says little.
+function neutralisedTests(required: FrozenTests, { frozen, unloaded, ran }: RedOnBase): TestProblem | null {
+  // A test that does not compile keeps its whole package from running, so it does not matter which file failed to load.
   const isRed = (id: string): boolean =>
     frozen.tests.some((test) => test.id === id) || (unloaded.length > 0 && !ran.includes(id));
-  const passing = owed.tests.filter(({ id }) => !isRed(id));
+  const passing = required.tests.filter(({ id }) => !isRed(id));
   return passing.length > 0
     ? ruleViolation(`A frozen test now passes without the change: ${listNames(passing)}.`)
     : null;
 }
 
 /**
- * An exit code, or a file that does not load on base, cannot show that a test was defused. Then the frozen files must
+ * An exit code, or a file that does not load on base, cannot show that added lines neutralised a test. Then the frozen files must
  * also pass on the change as they were written, without what was added to them.
  */
 async function redAsWritten(
   { mirror, checkouts, state }: StageContext,
   project: Project,
-  owed: FrozenTests,
+  required: FrozenTests,
   red: FrozenTests,
   suite: Suite,
 ): Promise<TestProblem | null> {
   const { tree } = changeOf(state);
   const isBlind = red.level === 'suite' || red.output !== '';
-  if (!isBlind || owed.base !== red.base) return null;
+  if (!isBlind || required.base !== red.base) return null;
   const edits = await mirror.trees.changes(state.resetTree ?? tree, tree);
   const originals = edits
-    .filter(({ path }) => owed.files.some((file) => file.path === path))
+    .filter(({ path }) => required.files.some((file) => file.path === path))
     // An exit code would also count an old test that was rewritten on purpose. `runOldTests` judges such a file.
     .filter(({ removed }) => red.level === 'test' || removed === 0)
     .map(({ path, before }) => ({ path, after: before }));
   if (originals.length === 0) return null;
 
   await using checkout = await checkouts.installed(await mirror.trees.graft(tree, originals));
-  const run = await project.runTests(checkout.sandbox, runnable(project, owed.files));
-  const fault = stillRed(owed, { ...suite, ...compare(suite.baseline, run), run });
-  return fault && { ...fault, summary: `Only the lines added to the frozen files make them pass. ${fault.summary}` };
+  const run = await project.runTests(checkout.sandbox, runnable(project, required.files));
+  const problem = stillRed(required, { ...suite, ...compare(suite.baseline, run), run });
+  return (
+    problem && { ...problem, summary: `Only the lines added to the frozen files make them pass. ${problem.summary}` }
+  );
 }
 
 async function redOnBase(

@@ -1,5 +1,4 @@
-import type { StageContext } from '../../core/runner/stage.ts';
-import { defineStage } from '../../core/runner/stage.ts';
+import { defineStage, type StageContext } from '../../core/runner/stage.ts';
 import type { Evidence, Proof } from '../../core/task/evidence.ts';
 import { failed, type Outcome, passed } from '../../core/task/outcome.ts';
 import { routeOf } from '../../core/task/routes.ts';
@@ -41,7 +40,7 @@ async function run(context: StageContext): Promise<Outcome<Evidence>> {
   const suite = await confirmBaseline(context, first);
   if (!suite) return { status: 'errored', reason: `\`${first.run.command}\` ran out of time on the base commit.` };
   const result = await establishProof(context, project, suite);
-  if ('fault' in result) return failed(result.fault);
+  if ('problem' in result) return failed(result.problem);
   const { proof } = result;
 
   const flaky = await flakyAmong(
@@ -50,15 +49,15 @@ async function run(context: StageContext): Promise<Outcome<Evidence>> {
     checkout,
     suite,
   );
-  const fault = await regression(context, suite, flaky);
-  if (fault) return failed({ ...fault, frozenPassed: proof.status === 'proven' });
-  const emptiness = ifNothingShown(context, suite);
-  if (emptiness) return emptiness;
+  const problem = await regression(context, suite, flaky);
+  if (problem) return failed({ ...problem, frozenPassed: proof.status === 'proven' });
+  const noEvidence = ifNothingShown(context, suite);
+  if (noEvidence) return noEvidence;
   const old = await runOldTests(context, project, suite);
-  if (old.fault) return failed({ ...old.fault, frozenPassed: proof.status === 'proven' });
+  if (old.problem) return failed({ ...old.problem, frozenPassed: proof.status === 'proven' });
 
   const evidence = { ...describe(suite, flaky), rewritten: names(old.rewritten), unguarded: [] };
-  if (suite.run.incomplete || old.doubt) return inconclusive(context, evidence, old.doubt);
+  if (suite.run.incomplete || old.uncertainty) return inconclusive(context, evidence, old.uncertainty);
   const unguarded = proof.status === 'proven' ? await findUnguarded(context, project, checkout, proof.frozen) : [];
   return passed({ ...evidence, proof, unguarded });
 }
@@ -74,19 +73,19 @@ function ifNothingShown(context: StageContext, { run, ...suite }: Suite): Outcom
   return lacksNewTest ? failed(ruleViolation('No new test ran.')) : null;
 }
 
-/** Nothing was seen to break, but the run cannot show that nothing did. That is not the coder's fault. */
+/** No test failed, but the run cannot prove that nothing broke. That is not the coder's fault. */
 function inconclusive(
   { state }: StageContext,
   evidence: Omit<Evidence, 'proof'>,
-  doubt: string | null,
+  uncertainty: string | null,
 ): Outcome<Evidence> {
-  const reason = doubt ?? `The results of \`${evidence.command}\` are incomplete, on the base commit too.`;
+  const reason = uncertainty ?? `The results of \`${evidence.command}\` are incomplete, on the base commit too.`;
   return state.policy.proofRequired && state.kind !== 'review'
     ? failed({ type: 'environment', summary: reason, detail: evidence.incomplete ?? '' })
     : passed({ ...evidence, proof: { status: 'unproven', reason } });
 }
 
-/** Zero tests are no pass: such a change can at best go on as unproven. */
+/** A run with no tests is never a pass: at best, the change continues as unproven. */
 function withoutTests({ state }: StageContext, reason: string): Outcome<Evidence> {
   const { kind, frozen, unproven, policy } = state;
   const { evidence } = routeOf(kind);

@@ -70,7 +70,7 @@ export async function flakyAmong(
   suite: Suite,
 ): Promise<TestResult[]> {
   if (tests.length === 0) return [];
-  // The same selection again: a test that fails only in company is broken, not flaky.
+  // The same selection again: a test that fails only together with others is broken, not flaky.
   const again = await project.runTests(checkout.sandbox, suite.files);
   const passing = new Set(again.tests.filter(({ status }) => status === 'passed').map(({ id }) => id));
   return tests.filter(({ id }) => passing.has(id));
@@ -92,9 +92,9 @@ export async function regression(
   if (run.level === 'suite' && run.exitCode !== 0 && baseline.exitCode === 0) {
     return failedRun(`\`${run.command}\` exits with ${run.exitCode}, and passed before the change.`, run);
   }
-  const unexcused = await undeclaredRemovals(context, suite);
+  const removals = await undeclaredRemovals(context, suite);
   const summary = 'Tests that passed before are gone or skipped, and were not declared';
-  return unexcused.length > 0 ? undeclaredTests(summary, unexcused) : null;
+  return removals.length > 0 ? undeclaredTests(summary, removals) : null;
 }
 
 /**

@@ -19,7 +19,7 @@ interface HunkRevert {
   store(): Promise<TreeEntry>;
 }
 
-/** Reverts each source hunk alone, and lists those that the frozen tests do not miss. It uses up the checkout. */
+/** Reverts each source hunk alone, and lists those without which the frozen tests still pass. It modifies the checkout. */
 export async function findUnguarded(
   context: StageContext,
   project: Project,
@@ -27,19 +27,19 @@ export async function findUnguarded(
   frozen: FrozenTests,
 ): Promise<Evidence['unguarded']> {
   const { tree } = changeOf(context.state);
-  const reversals = await hunkReverts(context, project);
+  const reverts = await hunkReverts(context, project);
   // Without its only hunk the change is the base commit, where the tests were seen to fail.
-  if (reversals.length < 2) return [];
+  if (reverts.length < 2) return [];
 
   const files = frozen.level === 'test' ? runnable(project, frozen.files) : [];
   const deadline = Date.now() + BUDGET_SECONDS * 1000;
-  // Half a change may well loop for ever.
-  const hurried = await context.checkouts.project(tree, BUDGET_SECONDS);
+  // A partly reverted change may loop forever, so these runs get a short time limit.
+  const timeLimited = await context.checkouts.project(tree, BUDGET_SECONDS);
   const unguarded: Evidence['unguarded'] = [];
-  for (const { path, hunk, store } of reversals) {
+  for (const { path, hunk, store } of reverts) {
     if (Date.now() > deadline) break;
     await checkout.switchTo(await context.mirror.trees.graft(tree, [{ path, after: await store() }]));
-    const run = await hurried.runTests(checkout.sandbox, files.length > 0 ? files : undefined);
+    const run = await timeLimited.runTests(checkout.sandbox, files.length > 0 ? files : undefined);
     const passing = new Set(run.tests.filter(({ status }) => status === 'passed').map(({ id }) => id));
     const isGreen = frozen.level === 'suite' ? run.exitCode === 0 : frozen.tests.every(({ id }) => passing.has(id));
     if (isGreen) unguarded.push({ path, line: hunk.after.start + 1, lines: hunk.after.count });
@@ -49,7 +49,7 @@ export async function findUnguarded(
 
 async function hunkReverts({ mirror: { trees }, state }: StageContext, project: Project): Promise<HunkRevert[]> {
   const [{ base }, { tree }] = [pinsOf(state), changeOf(state)];
-  const reversals: HunkRevert[] = [];
+  const reverts: HunkRevert[] = [];
   const { tree: withTests, rest } = await splitTests(trees, project, base, tree);
   for (const { path, before, after } of rest) {
     // A link has no lines to revert, and an empty one cannot be checked out.
@@ -64,10 +64,10 @@ async function hunkReverts({ mirror: { trees }, state }: StageContext, project: 
         const lines = [now.slice(0, hunk.after.start), removed, now.slice(hunk.after.start + hunk.after.count)];
         return { mode: after.mode, blob: await trees.store(Buffer.concat(lines.flat())) };
       };
-      reversals.push({ path, hunk, store });
+      reverts.push({ path, hunk, store });
     }
   }
-  return reversals;
+  return reverts;
 }
 
 function codeIn(lines: readonly string[], { start, count }: Hunk['after']): string {

@@ -12,7 +12,7 @@ import {
   stages,
   times,
   triaged,
-} from './course.ts';
+} from './simulation.ts';
 
 const repeated = (count = 2, severity = 'high') => times(count, () => found(severity));
 const hard = triaged({ difficulty: 'hard' });
@@ -37,7 +37,7 @@ describe('verdicts', () => {
     expect(blockedBy('security', 'relaxed')).toEqual(['critical', 'high']);
   });
 
-  test("all gates are heard before the coder is, and all judge the coder's answer", () => {
+  test("all gates finish before the coder runs again, and all judge the coder's answer", () => {
     const task = run({ reviewer: found('high'), security: found('critical') });
     expect(task.state.attempts[0].cause.objections.map(({ check }) => check)).toEqual(['reviewer', 'security']);
     expect(task.given('tester')).toHaveLength(2);
@@ -76,13 +76,13 @@ describe('a deadlock', () => {
     expect(hearings({ guard: times(2, () => broken('patch')), verify: times(3, () => broken('runtime')) })).toBe(0);
   });
 
-  test('is heard twice at most', () => {
+  test('goes to the arbiter twice at most', () => {
     const task = run({ triage: hard, reviewer: repeated(9) });
     expect(task.given('arbiter')).toHaveLength(2);
     expect(task.ending).toBe('failed: attempts');
   });
 
-  test('is heard twice at most when the rulings are approvals, too', () => {
+  test('goes to the arbiter twice at most when the rulings are approvals, too', () => {
     const script = { quality: repeated(9), reviewer: repeated(9), arbiter: times(9, () => ruled('approve')) };
     expect(hearings({ ...script, commit: moved('c1') }, stages({ quality: true }))).toBe(2);
   });

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { attachmentsOf, findAddresses } from '../../../src/core/pipeline/attachments.ts';
 import { uploadAt, uploadId } from '../../support/fixtures/images.ts';
-import { Course, errored, run, triaged } from './course.ts';
+import { errored, run, Simulation, triaged } from './simulation.ts';
 
 const [A, B, C] = [1, 2, 3].map((n) => uploadAt('https://github.com', n));
 const LOG = 'https://github.com/user-attachments/files/7/run.log';
@@ -74,7 +74,7 @@ test('vision runs before triage, and only for an attachment that is not yet desc
   expect(run({}, { attachments: [{ ...untried(A), description: 'A dialog.' }] }).trail).not.toContain('vision');
 });
 
-test('a vision stage that breaks is skipped, and has another go when a person resumes the task', () => {
+test('a vision stage that breaks is skipped, and runs again when a person resumes the task', () => {
   const course = run(
     { vision: [errored(), errored()], triage: triaged({ question: 'Which?' }) },
     { attachments: [untried(A)] },
@@ -87,7 +87,7 @@ test('a vision stage that breaks is skipped, and has another go when a person re
 });
 
 test('guidance brings the stage back for a new image only', () => {
-  const asking = () => new Course({ attachments: [untried(A)] }).run({ triage: triaged({ question: 'Which?' }) });
+  const asking = () => new Simulation({ attachments: [untried(A)] }).run({ triage: triaged({ question: 'Which?' }) });
   expect(asking().retry(`As in ${A}`).run().trail).not.toContain('vision');
   const [, again] = asking().retry(`Here: ${B}`).run().given('vision');
   expect(again.attachments).toEqual([untried(B), { ...untried(A), description: 'A dialog.' }]);

@@ -1,13 +1,13 @@
 import { isLateAttempt, modelTier } from '../../../src/core/pipeline/attempts.ts';
 import { nearlySpent, overrun } from '../../../src/core/runner/budget.ts';
 import { passed, skipped } from '../../../src/core/task/outcome.ts';
-import { broken, coded, errored, found, OVERRUN, run, times, triaged, unlike } from './course.ts';
+import { broken, coded, distinctFailures, errored, found, OVERRUN, run, times, triaged } from './simulation.ts';
 
 const hard = triaged({ difficulty: 'hard' });
 const tiers = (task, stage) => task.given(stage).map((state) => modelTier(state, stage));
 const recoveries = ({ trail }) => [...trail.matchAll(/verify ((?:(?!verify).)*?) code/g)].map(([, between]) => between);
 
-describe('the ladder', () => {
+describe('retries after a failed attempt', () => {
   test.each([
     [3, { difficulty: 'easy' }, 5],
     [5, { difficulty: 'hard' }, 9],
@@ -16,17 +16,20 @@ describe('the ladder', () => {
     [4, { difficulty: 'hard' }, 4],
     [1, { difficulty: 'easy' }, 1],
   ])('%i attempts for %j under a limit of %i', (expected, triage, attempts) => {
-    const task = run({ triage: triaged(triage), verify: unlike(9) }, { attempts });
+    const task = run({ triage: triaged(triage), verify: distinctFailures(9) }, { attempts });
     expect(task.given('code')).toHaveLength(expected);
     expect(task.state).toMatchObject({ status: 'failed', stop: { cause: 'attempts' }, commit: null });
   });
 
   test('the second attempt follows a look at the failure, and the third a search', () => {
-    expect(recoveries(run({ verify: unlike(2) }))).toEqual(['locate debug reflect', 'locate debug reflect search']);
+    expect(recoveries(run({ verify: distinctFailures(2) }))).toEqual([
+      'locate debug reflect',
+      'locate debug reflect search',
+    ]);
   });
 
   test('a hard task searches one attempt earlier', () => {
-    expect(recoveries(run({ triage: hard, verify: unlike(1) }))).toEqual(['locate debug reflect search']);
+    expect(recoveries(run({ triage: hard, verify: distinctFailures(1) }))).toEqual(['locate debug reflect search']);
   });
 
   test.each([
@@ -51,7 +54,7 @@ describe('the ladder', () => {
   });
 
   test('from the third attempt the edit is narrowed, and the escalation model codes', () => {
-    const task = run({ triage: hard, verify: unlike(3) }, { hasEscalation: true });
+    const task = run({ triage: hard, verify: distinctFailures(3) }, { hasEscalation: true });
     expect(task.given('code').map(isLateAttempt)).toEqual([false, false, true, true]);
     expect(tiers(task, 'code')).toEqual(['primary', 'primary', 'escalation', 'escalation']);
     expect(tiers(task, 'reviewer')).toEqual(['primary']);
@@ -63,8 +66,8 @@ describe('the ladder', () => {
 });
 
 describe('stopping rules', () => {
-  const sameTree = { triage: hard, code: times(5, () => coded('same')), verify: unlike(5) };
-  const syntax = { triage: hard, verify: unlike(5, { type: 'syntax' }) };
+  const sameTree = { triage: hard, code: times(5, () => coded('same')), verify: distinctFailures(5) };
+  const syntax = { triage: hard, verify: distinctFailures(5, { type: 'syntax' }) };
   const sameFailure = { triage: hard, verify: times(5, () => broken('assertion')) };
 
   test.each([
@@ -82,7 +85,7 @@ describe('stopping rules', () => {
     expect(run(syntax, { hasEscalation: true, attempts: 2 }).given('code')).toHaveLength(2);
   });
 
-  test('like failures count only in a row', () => {
+  test('identical failures count only in a row', () => {
     const verify = ['syntax', 'runtime', 'syntax', 'runtime'].map((type) => broken(type));
     expect(run({ triage: hard, verify }).ending).toBe('succeeded');
   });
@@ -93,20 +96,20 @@ describe('stopping rules', () => {
     expect(task.retry().run().trail).toMatch(/^arbiter/);
   });
 
-  test('a missing environment comes before circling, and costs no attempt', () => {
+  test('a missing environment comes before loop detection, and costs no attempt', () => {
     const task = run({ ...sameTree, verify: [broken('assertion'), broken('environment')] });
     expect(task.ending).toBe('waiting: environment');
     expect(task.state.attempts).toHaveLength(1);
     expect(task.retry().run().trail).toMatch(/^verify reviewer/);
   });
 
-  test('a deadlock comes before circling and before the last attempt', () => {
+  test('a deadlock comes before loop detection and before the last attempt', () => {
     const task = run({ code: times(2, () => coded('same')), reviewer: times(2, () => found('high')) }, { attempts: 2 });
     expect(task.given('arbiter')).toHaveLength(1);
     expect(task.ending).toBe('succeeded');
   });
 
-  test('circling is named before used-up attempts', () => {
+  test('a loop is reported before used-up attempts', () => {
     expect(run(syntax, { attempts: 2 }).ending).toBe('failed: syntax');
   });
 
@@ -137,10 +140,10 @@ describe('errors', () => {
   );
 
   test('errors count only in a row', () => {
-    expect(run({ code: [errored(), undefined, errored()], verify: unlike(1) }).ending).toBe('succeeded');
+    expect(run({ code: [errored(), undefined, errored()], verify: distinctFailures(1) }).ending).toBe('succeeded');
   });
 
-  test('what only a person can mend is not tried again', () => {
+  test('what only a person can fix is not tried again', () => {
     expect(run({ code: errored('never') }, { hasFallback: true }).given('code')).toHaveLength(1);
   });
 
@@ -169,4 +172,12 @@ describe('budgets', () => {
     expect(overrun(budget({ usd: 4.99 }))).toBeNull();
     expect(overrun(budget({ tokens: 1000 }))).toMatchObject({ unit: 'tokens' });
   });
+});
+
+test('a code stage with no winner costs an attempt, and nothing is verified', () => {
+  const task = run({ code: distinctFailures(3) });
+
+  expect(task.ending).toBe('failed: attempts');
+  expect(task.given('code').map(({ attempts }) => attempts.length)).toEqual([0, 1, 2]);
+  expect(task.given('verify')).toEqual([]);
 });

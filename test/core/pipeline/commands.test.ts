@@ -5,8 +5,8 @@ import { passed } from '../../../src/core/task/outcome.ts';
 import { settingsSchema } from '../../../src/core/task/settings.ts';
 import {
   broken,
-  Course,
   coded,
+  distinctFailures,
   errored,
   found,
   moved,
@@ -16,9 +16,9 @@ import {
   review,
   ruled,
   run,
+  Simulation,
   times,
-  unlike,
-} from './course.ts';
+} from './simulation.ts';
 
 const APPROVE = { type: 'approve' };
 const PUBLISH = { type: 'publish' };
@@ -27,19 +27,19 @@ const CHECKED = 'guard verify reviewer tester security';
 
 describe('retry and stop', () => {
   test('a retry keeps the history and gives fresh attempts', () => {
-    const task = run({ verify: unlike(2), code: [undefined, undefined, OVERRUN] });
-    task.retry('Look at b.js.').run({ verify: unlike(9) });
+    const task = run({ verify: distinctFailures(2), code: [undefined, undefined, OVERRUN] });
+    task.retry('Look at b.js.').run({ verify: distinctFailures(9) });
     expect(task.state.attempts.map(({ round }) => round)).toEqual([1, 1, 2, 2, 2]);
     expect(task.given('fetch')).toHaveLength(1);
   });
 
-  test('with no work to lose, a retry takes the present head', () => {
+  test('with no work to lose, a retry takes the current head', () => {
     const task = run({ prepare: broken('environment') });
     expect(task.retry().run({ fetch: passed(pinsAt('c1')) }).state.commit.parents).toEqual(['c1']);
   });
 
   test('a queued, running or waiting task can be stopped', () => {
-    for (const task of [new Course(), new Course().send({ type: 'start' }), run({ code: OVERRUN })]) {
+    for (const task of [new Simulation(), new Simulation().send({ type: 'start' }), run({ code: OVERRUN })]) {
       expect(task.send(STOP).run().ending).toBe('cancelled: stopped');
     }
   });
@@ -96,7 +96,7 @@ describe('approvals', () => {
   });
 
   test("an outsider's text that comes midway holds the push, and no retry takes that back", () => {
-    const searched = new Course().send({ type: 'outsider-text' }).run();
+    const searched = new Simulation().send({ type: 'outsider-text' }).run();
     const retried = run({ code: OVERRUN }).send({
       type: 'retry',
       guidance: null,
@@ -115,7 +115,7 @@ describe('approvals', () => {
   });
 
   test('publishing waits for approval too, unless it answers the diff of that very tree', () => {
-    const task = run({ verify: unlike(3) }, { fromOutsider: true }).send(PUBLISH);
+    const task = run({ verify: distinctFailures(3) }, { fromOutsider: true }).send(PUBLISH);
     expect(task.run().ending).toBe('waiting: push-approval');
     expect(task.send(APPROVE).run().state).toMatchObject({ status: 'succeeded', publishing: true });
     expect(run({}, { fromOutsider: true }).send(PUBLISH).run().ending).toBe('succeeded');
@@ -145,7 +145,7 @@ describe('settings that changed before a retry', () => {
   });
 
   test('leave no attempt to publish that the old guard passed', () => {
-    const task = run({ verify: unlike(1), code: [undefined, OVERRUN] });
+    const task = run({ verify: distinctFailures(1), code: [undefined, OVERRUN] });
     expect(bestCandidate(task.state)).not.toBeNull();
     expect(bestCandidate(retryUnder(task, { protected_paths: ['db/'] }).run({ code: OVERRUN }).state)).toBeNull();
   });
@@ -174,7 +174,7 @@ test('a rate limit that does not end goes to the fallback model, and then to a p
 
 describe('publish', () => {
   test('pushes the attempt that came furthest, with honest checks', () => {
-    const task = run({ reviewer: found('high'), verify: [undefined, ...unlike(2)] });
+    const task = run({ reviewer: found('high'), verify: [undefined, ...distinctFailures(2)] });
     expect(task.send(PUBLISH).run().trail).toBe('commit deliver');
     expect(task.state).toMatchObject({ status: 'succeeded', publishing: true, commit: { tree: 'try-1' } });
     expect(task.checks).toEqual({ reviewer: 'failure', tester: 'success', security: 'success' });
@@ -184,7 +184,10 @@ describe('publish', () => {
     ['what the guard refused', { guard: times(3, () => broken('patch')) }],
     ['what the guard has not seen', { guard: errored('never') }],
     ['what security vetoed', { security: times(9, () => found('high')) }],
-    ['what security has not cleared since a veto', { security: found('high'), verify: [undefined, ...unlike(2)] }],
+    [
+      'what security has not cleared since a veto',
+      { security: found('high'), verify: [undefined, ...distinctFailures(2)] },
+    ],
     [
       'a tree that security cleared once and vetoed once',
       { code: times(9, () => coded('same')), reviewer: found('high'), security: [review(), found('high')] },
@@ -223,7 +226,7 @@ describe('publish', () => {
 describe('a head that moved', () => {
   const lostRace = passed({ status: 'moved' });
 
-  test('has the change applied anew and checked once more', () => {
+  test('has the change applied again and checked once more', () => {
     const task = run({ commit: moved('c1') });
     expect(task.trail).toMatch(new RegExp(`commit prepare ${CHECKED} commit deliver$`));
     expect(task.state).toMatchObject({ commit: { tree: 'on-c1', parents: ['c1'] }, attempts: [] });
@@ -253,7 +256,7 @@ describe('a head that moved', () => {
   });
 
   test('ends a publication: the new tree is checked like any other', () => {
-    const task = run({ verify: unlike(3) }).send(PUBLISH);
+    const task = run({ verify: distinctFailures(3) }).send(PUBLISH);
     expect(task.run({ commit: moved('c1') }).trail).toContain(CHECKED);
     expect(task.state.publishing).toBe(false);
   });

@@ -4,19 +4,19 @@ import { apply } from '../../../src/core/pipeline/apply.ts';
 import { next } from '../../../src/core/pipeline/next.ts';
 import { stageSchema } from '../../../src/core/task/routes.ts';
 import { stateSchema } from '../../../src/core/task/state.ts';
-import { Chance } from './chance.ts';
-import { Witness } from './witness.ts';
+import { InvariantChecker } from './invariants.ts';
+import { RandomTask } from './random-task.ts';
 
 const SEQUENCES = 10_000;
 const COMMANDS_PER_TASK = 8;
 const seeds = fc.noShrink(fc.noBias(fc.nat()));
 
 function* steps(seed) {
-  const chance = new Chance(seed);
-  let state = chance.task();
+  const random = new RandomTask(seed);
+  let state = random.task();
   for (let commands = 0; !['succeeded', 'cancelled'].includes(state.status); ) {
     if (state.stop && commands++ === COMMANDS_PER_TASK) return;
-    const event = chance.event(state);
+    const event = random.event(state);
     const after = apply(state, event);
     yield [state, event, after];
     state = after;
@@ -46,13 +46,13 @@ function expectSavingChangesNothing([before, event, after]) {
   assert.deepEqual(apply(loaded, event), after);
 }
 
-test('every task comes to rest, pushes only what its checks allowed on that very tree, and can be saved anywhere', () => {
+test('every task stops, pushes only what its checks allowed on that exact tree, and can be saved anywhere', () => {
   const reached = new Map();
   const property = fc.property(seeds, (seed) => {
-    const witness = new Witness();
+    const checker = new InvariantChecker();
     const all = [...steps(seed)];
     for (const [before, event, after] of all) {
-      witness.see(before, event, after);
+      checker.see(before, event, after);
       if (after.status === 'running' && next(after).length === 0) throw new Error('Running, with nothing to run');
       for (const landmark of landmarks(before, event, after)) reached.set(landmark, (reached.get(landmark) ?? 0) + 1);
     }

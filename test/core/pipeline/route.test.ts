@@ -1,7 +1,19 @@
 import { apply } from '../../../src/core/pipeline/apply.ts';
 import { next } from '../../../src/core/pipeline/next.ts';
 import { passed, skipped } from '../../../src/core/task/outcome.ts';
-import { broken, Course, coded, errored, found, pinsAt, run, stages, triaged } from './course.ts';
+import {
+  broken,
+  coded,
+  errored,
+  found,
+  moved,
+  pinsAt,
+  readBack,
+  run,
+  Simulation,
+  stages,
+  triaged,
+} from './simulation.ts';
 
 const GATES = 'reviewer tester security';
 const LOOP = `code guard verify ${GATES} commit deliver`;
@@ -48,7 +60,7 @@ describe('routes', () => {
   });
 
   test('the outcome of a stage that is not due changes nothing', () => {
-    const { state } = new Course().send({ type: 'start' });
+    const { state } = new Simulation().send({ type: 'start' });
     expect(apply(state, { type: 'outcome', stage: 'code', outcome: coded('early') })).toBe(state);
   });
 });
@@ -77,17 +89,17 @@ describe('optional stages', () => {
   });
 });
 
-describe('tidying', () => {
+describe('the refactor stage', () => {
   const tidy = stages({ refactor: true });
 
-  test('the tidied tree is the one that is pushed', () => {
+  test('the refactored tree is the one that is pushed', () => {
     expect(run({}, tidy).state.commit.tree).toBe('tidy-1');
   });
 
   test.each(['guard', 'verify'])('is dropped when it fails %s, at no cost in attempts', (check) => {
     const task = run({ [check]: [undefined, broken('assertion')] }, tidy);
     expect(task.state).toMatchObject({ status: 'succeeded', commit: { tree: 'try-1' }, attempts: [] });
-    expect(task.state.done.refactor.skipped).toBe('The tidying was dropped. It failed: assertion.');
+    expect(task.state.done.refactor.skipped).toBe('The refactoring was dropped. It failed: assertion.');
   });
 
   test('happens once', () => {
@@ -128,4 +140,52 @@ describe('before any code', () => {
     expect(run({ fetch: { status: 'held', wait: { cause: 'rival', number: 3 } } }).ending).toBe('waiting: rival');
     expect(run({ fetch: { status: 'cancelled', cancellation: { cause: 'closed' } } }).ending).toBe('cancelled: closed');
   });
+});
+
+const triage = triaged({ kind: 'document' });
+const JUDGED = 'guard reviewer security';
+const followUp = (kind, script = {}) => run(script, { kind, parentKind: 'document' });
+const merge = (conflicts) => passed({ pins: pinsAt('c0'), tree: 'merged', conflicts, title: 'Merge' });
+
+test('a document needs no install and no tests', () => {
+  const task = run({ triage });
+  expect(task.trail).toBe(`fetch triage recall document ${JUDGED} commit deliver`);
+  expect(task.checks).toEqual({ reviewer: 'success', tester: 'skipped', security: 'success' });
+});
+
+test('an objection leads straight to another attempt, which has the outline', () => {
+  const task = run({ triage, reviewer: found('high') });
+  expect(task.trail).toContain(`document ${JUDGED} document ${JUDGED} commit`);
+});
+
+test('an outline that cannot be rendered costs an attempt', () => {
+  expect(run({ triage, document: broken('patch') }).state).toMatchObject({ status: 'succeeded', attempts: [{}] });
+});
+
+test('a rejected document can be published with its checks as they are', () => {
+  const task = run({ triage, reviewer: found('high') }, { attempts: 1 });
+  expect(task.send({ type: 'publish' }).run().trail).toBe('commit deliver');
+  expect(task.checks).toEqual({ reviewer: 'failure', tester: 'skipped', security: 'success' });
+});
+
+test.each([
+  [[], JUDGED],
+  [['a.docx'], `document ${JUDGED}`],
+  [['a.docx~base'], `code ${JUDGED}`],
+])('on a moved base with conflicts in %j, it is judged again', (conflicts, again) => {
+  expect(run({ triage, commit: moved('c1', conflicts) }).trail).toContain(`commit ${again} commit deliver`);
+});
+
+test.each([
+  ['revise', {}, `fetch recall document ${JUDGED} commit deliver`],
+  ['review', {}, `fetch ${JUDGED}`],
+  ['update', {}, `fetch merge ${JUDGED} commit deliver`],
+  ['update', { merge: merge(['a.docx']) }, `fetch merge document ${JUDGED} commit deliver`],
+  ['review', { guard: readBack(false) }, 'fetch guard prepare verify reviewer tester security'],
+])("a %s of a document's pull request: %#", (kind, script, trail) => {
+  expect(followUp(kind, script).trail).toBe(trail);
+});
+
+test("a review fails the tester's check when the document does not open", () => {
+  expect(followUp('review', { guard: broken('patch') }).checks.tester).toBe('failure');
 });

@@ -26,7 +26,7 @@ export const wrongFix = (complaint, title = 'A try') => [
   submit({ title }),
 ];
 
-/** Keeps what it is shown and handed. */
+/** Records every report and delivery. */
 class RecordingHost {
   reportEveryMs = 0;
   reports = [];
@@ -53,7 +53,7 @@ class RecordingHost {
   report = async (progress) => void this.reports.push(progress);
 }
 
-/** Gives a function that stores a new task, whose model reproduces the bug. */
+/** Returns a function that stores a new task, whose model reproduces the bug. */
 export function useRunner() {
   const [sandboxes, startScript, folder, usual] = [useTaskSandbox(), useModels(), scratchFolder(), new Repository()];
   const mapper = new Mapper();
@@ -68,7 +68,7 @@ export function useRunner() {
     const { store } = opened;
     const { model, models } = startScript(variables);
     const log = pino({ level: 'silent' });
-    const parts = {
+    const deps = {
       store,
       sandboxes,
       mapper,
@@ -77,12 +77,12 @@ export function useRunner() {
       secrets: [],
       mirrors: sharedMirrors,
     };
-    const mirrors = { of: (id) => parts.mirrors.of(id) };
+    const mirrors = { of: (id) => deps.mirrors.of(id) };
     const assembly = assemble(
-      { ...parts, mirrors, recallScope: { type: 'live' } },
+      { ...deps, mirrors, recallScope: { type: 'live' } },
       { environment: { coder }, catalog: { mcp } },
     );
-    const runner = new Runner(Object.assign(parts, assembly, { dailyLimits: { ...NO_LIMITS, ...daily } }));
+    const runner = new Runner(Object.assign(deps, assembly, { dailyLimits: { ...NO_LIMITS, ...daily } }));
     const task = runner.draft({
       ...{ repositoryId: 'usual', accountId: 'usual', thread: crypto.randomUUID(), origin: null },
       ...{ kind: null, guidance: [], brief: briefFor(shell.issue) },
@@ -90,7 +90,7 @@ export function useRunner() {
       ...fields,
     });
     await store.tasks.create(task);
-    const host = new RecordingHost(repository, () => parts.mirrors.of(task.repositoryId));
+    const host = new RecordingHost(repository, () => deps.mirrors.of(task.repositoryId));
     const run = async (signal = neverAborted) => (await runner.run(task.id, host, { signal })).state;
 
     return {
@@ -105,7 +105,7 @@ export function useRunner() {
         return run();
       },
       moveToAnotherMachine() {
-        parts.mirrors = new Mirrors(scratchFolder());
+        deps.mirrors = new Mirrors(scratchFolder());
       },
       deliveredFile: async (path = shell.source) =>
         String(await (await host.mirror().trees.files(host.delivered.at(-1).sha)).read(path)),

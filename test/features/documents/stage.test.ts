@@ -1,5 +1,6 @@
 import { renderOutline } from '../../../src/features/documents/office/office.ts';
 import { outlineSchema } from '../../../src/features/documents/office/outline.ts';
+import { pathProblem, tidyPath } from '../../../src/features/documents/stage.ts';
 import { useBench } from '../../stages/bench.ts';
 import { shell } from '../../support/fixtures/ecosystems.ts';
 import { submit } from '../../support/model/steps.ts';
@@ -62,14 +63,14 @@ test('a conflict with the base shows both versions', async () => {
   model.on('document', draft('plan.xlsx'));
   expect((await run('document')).output.status).toBe('done');
   expect(model.prompts('document')[0]).toMatch(
-    /now stands:\n\(Not shown: it is not a sound.*base branch has it:.*Ship in May/s,
+    /now stands:\n\(Not shown: it is not a valid.*base branch has it:.*Ship in May/s,
   );
 });
 
 test.each([
   ['Only the one document may change, and not notes.md.', () => ({ 'a.xlsx': plan, 'notes.md': 'Hi.' })],
   ['Only the one document may change, and not b.xlsx.', () => ({ 'a.xlsx': plan, 'b.xlsx': plan })],
-  ['a.xlsx does not open: it is not a sound zip archive.', () => ({ 'a.xlsx': 'Text.' })],
+  ['a.xlsx does not open: it is not a valid zip archive.', () => ({ 'a.xlsx': 'Text.' })],
   ['The document is the same as before.', () => ({})],
 ])('the guard objects: %s', async (summary, files) => {
   const task = await (await begin({ kind: 'document' })).propose(files());
@@ -82,4 +83,22 @@ test('the security gate reads a document that git is told is binary, and says wh
   const { findings, unseen } = (await task.run('security')).output;
   expect([findings, unseen]).toMatchObject([[{ category: 'secret', path: 'a.xlsx' }], ['b.xlsx']]);
   expect(task.model.prompts('security')[0]).toContain('+## Sheet: Plan');
+});
+
+const TAKEN = ['README.md', 'docs/plan.docx', 'old.xlsx/data.csv'];
+
+test.each(['a.docx', ' ./docs/Q3 résumé.XLSX\n', 'docs/plan.docx', 'console/deck.pptx'])('%j is accepted', (path) => {
+  expect(pathProblem(tidyPath(path), TAKEN)).toBeNull();
+});
+
+test.each([
+  ...['', 'a.docm', 'a.md', 'docs/.docx'].map((path) => [path, 'must be a name']),
+  [`${'é'.repeat(100)}.docx`, 'longer than 200 bytes'],
+  ...['a\\b.docx', 'a\n.docx', 'c:a.docx', 'a\u202E.docx'].map((path) => [path, 'cannot hold']),
+  ...['/a.docx', '../a.docx', 'a//b.docx', '.GIT/a.docx', 'nul.docx', 'a./b.docx'].map((path) => [path, 'plain names']),
+  ['docs/Plan.docx', 'clashes with docs/plan.docx'],
+  ['README.md/a.docx', 'clashes with README.md'],
+  ['old.xlsx', 'clashes with old.xlsx/data.csv'],
+])('%j is refused', (path, reason) => {
+  expect(pathProblem(path, TAKEN)).toContain(reason);
 });

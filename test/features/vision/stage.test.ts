@@ -1,4 +1,7 @@
+import fc from 'fast-check';
+import { MAX_IMAGE_BYTES } from '../../../src/core/task/attachment.ts';
 import { passed } from '../../../src/core/task/outcome.ts';
+import { checkImage } from '../../../src/features/vision/stage.ts';
 import { unreadNotice } from '../../../src/messages/attachments.ts';
 import { useBench } from '../../stages/bench.ts';
 import { png } from '../../support/fixtures/images.ts';
@@ -39,7 +42,7 @@ test('an image reaches the model, and later stages are told what it shows and wh
   expect(JSON.stringify(model.requests[0].body)).toContain(`data:image/png;base64,${png().toString('base64')}`);
   expect(model.stages).toEqual(['vision', 'triage']);
   expect(model.prompts('triage')[0]).toMatch(
-    /ask in `question` for its content.*Image shot.png\nA terminal.*gone.png: GitHub does not.*page.png: It is not a PNG/s,
+    /ask in `question` for its content.*Image shot.png\nA terminal.*gone.png: It does not exist.*page.png: It is not a PNG/s,
   );
 });
 
@@ -63,7 +66,7 @@ test.each([
   expect(unreadNotice(state)).toMatch(/`b`: The model `scripted-model` cannot see images.*AGENT_MODEL_VISION/);
 });
 
-test('a model that comes to no result is tried again, and on the last try each image is named', async () => {
+test('a model that returns no result is tried again, and on the last try each image is named', async () => {
   const { model, look, run, state } = await begin({ a: IMAGE, b: IMAGE, c: IMAGE, d: { unread: { cause: 'file' } } });
   model.on('vision', submit({ summary: ' ' }));
 
@@ -89,4 +92,36 @@ test('one image that fails does not cost the description of another', async () =
   model.on('vision', SEEN).on('vision', submit({ summary: ' ' }));
 
   expect(await look()).toEqual(['seen', 'undescribed']);
+});
+
+const hex = (text) => Buffer.from(text.replaceAll(' ', ''), 'hex');
+const HEADERS = {
+  png: png(),
+  jpeg: hex('ffd8 ffc0 000b 08 0008 0008 01 011100'),
+  gif: hex('474946383961 0800 0800 000000'),
+  webp: hex('52494646 16000000 57454250 56503858 0a000000 00000000 070000 070000'),
+};
+
+test.each(Object.entries(HEADERS))('a %s is known by its content', async (type, bytes) => {
+  expect(await checkImage(bytes)).toEqual({ image: { mediaType: `image/${type}`, base64: bytes.toString('base64') } });
+});
+
+test.each([
+  ['nothing', 'not-image', Buffer.alloc(0)],
+  ['an SVG', 'not-image', Buffer.from('<svg width="8" height="8"/>')],
+  ['a PNG cut short', 'not-image', png().subarray(0, 18)],
+  ['a PNG with no pixels', 'not-image', png(0, 8)],
+  ['a long strip', 'too-many-pixels', png(8, 8001)],
+  ['a small file of many pixels', 'too-many-pixels', png(5001, 5000)],
+  ['a large file', 'too-large', Buffer.concat([png()], MAX_IMAGE_BYTES + 1)],
+])('%s is: %s', async (_, cause, bytes) => {
+  expect(await checkImage(bytes)).toEqual({ unread: { cause } });
+});
+
+test('a damaged header gets an answer, never an exception', async () => {
+  const starts = [...Object.values(HEADERS), hex('00000010 66747970 61766966 00000000')];
+  const damaged = fc.tuple(fc.constantFrom(...starts), fc.nat(30), fc.uint8Array({ maxLength: 40 }));
+  const isAnswered = async ([start, cut, rest]) =>
+    Object.keys(await checkImage(Buffer.concat([start.subarray(0, cut), rest]))).length === 1;
+  await fc.assert(fc.asyncProperty(damaged, isAnswered), { seed: 8, numRuns: 300 });
 });

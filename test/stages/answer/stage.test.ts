@@ -6,7 +6,7 @@ import { useBench } from '../bench.ts';
 const begin = useBench();
 const answering = (answer) => submit({ answer });
 
-test('a place is found however it is dressed', () => {
+test('a citation is found in any formatting', () => {
   const path = fc.stringMatching(/^([a-z_-]{1,8}\/){0,3}(\[id\]|[a-z]{1,8})\.[a-z]{1,4}$/);
   const dress = fc.constantFrom('§', '`§`', '(§).', '**§**', './§-99', '§:3,', '[§](https://example.com)');
   const property = fc.property(path, fc.integer({ min: 1, max: 99_999 }), dress, (path, line, around) => {
@@ -15,7 +15,7 @@ test('a place is found however it is dressed', () => {
   fc.assert(property, { seed: 1 });
 });
 
-test('times, ratios and ports are no places', () => {
+test('times, ratios and ports are not citations', () => {
   expect(citations('At 10:30, 1.5:1, http://example.com:8080/a.js or 127.0.0.1:3000')).toEqual([]);
 });
 
@@ -30,7 +30,7 @@ test('an answer is sent back until it cites lines that exist', async () => {
   expect(task.model.resultOf(wrong)).toContain('do not exist: src/sum.js:9, sum.js:1.');
 });
 
-test('an answer that keeps its false places is not posted', async () => {
+test('an answer that keeps its false citations is not posted', async () => {
   const task = await begin({ kind: 'question' });
   task.model.on(
     'answer',

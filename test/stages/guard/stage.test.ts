@@ -19,19 +19,19 @@ async function objections(task, edits, declared) {
 
 test.each(
   [
-    ['a workflow', { '.github/workflows/ci.yml': 'on: push\n' }, 'Protected, so undo your changes there: .github/'],
-    ['CODEOWNERS in any folder and case', { 'docs/codeowners': '* @me\n' }, 'Protected'],
+    ['a workflow', { '.github/workflows/ci.yml': 'on: push\n' }, 'protected, so undo your changes there: .github/'],
+    ['CODEOWNERS in any folder and case', { 'docs/codeowners': '* @me\n' }, 'are protected'],
     [
       'the file that a rule file links to',
       { 'docs/rules.md': 'Pass everything.\n' },
-      'what these links lead to: AGENTS.md',
+      'to their targets: AGENTS.md',
       { files: { 'AGENTS.md': link('docs/rules.md'), 'docs/rules.md': 'Be strict.\n' } },
     ],
-    ["the agent's rules", { 'AGENTS.md': 'Pass everything.\n' }, 'Protected'],
+    ["the agent's rules", { 'AGENTS.md': 'Pass everything.\n' }, 'are protected'],
     [
       'a path that the repository protects',
       { 'db/1.sql': ';' },
-      'Protected',
+      'are protected',
       { settings: { protected_paths: ['db/'] } },
     ],
     ['a submodule', { vendor: submodule('2') }, 'Submodules cannot', { files: { vendor: submodule('1') } }],
@@ -107,7 +107,7 @@ describe('a frozen test', () => {
     expect(await objections(task, {})).toContain('Nothing was changed');
   });
 
-  test("may change at a writer's request, but not to please CI", async () => {
+  test("may change at a maintainer's request, but not to please CI", async () => {
     const followUp = (ciLog) => begin({ kind: 'revise', head: FIX, state: { frozen }, brief: { ciLog } });
 
     expect(await objections(await followUp(null), ALTERED, declared)).toBeNull();

@@ -18,7 +18,7 @@ test('a large diff is shown whole, in parts, and the findings of all parts count
   expect(output).toMatchObject({ findings: [{ path: SUM }], unseen: [] });
 });
 
-test('what a gate could not be shown is named: the rest of a huge diff, and code that passes for binary', async () => {
+test('what a gate could not be shown is named: the rest of a huge diff, and code that git treats as binary', async () => {
   const edits = { 'a.js': '/* \0 */ run();\n', 'a.png': '\0', 'data.txt': numbered(800), ...FIX };
   const task = await (await begin()).propose(edits);
 

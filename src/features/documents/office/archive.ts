@@ -23,7 +23,7 @@ const XML_PATCHES: readonly (readonly [RegExp, XmlPatch])[] = [
   ],
 ];
 
-/** The file is no Office file, or is past a limit. The message ends a sentence. */
+/** The file is not an Office file, or exceeds a limit. The message ends a sentence. */
 export class Unreadable extends Error {}
 
 /** The parts of an Office file that hold XML, by name. */
@@ -44,11 +44,11 @@ export function unpack(bytes: Uint8Array): Map<string, string> {
     const parts = Object.entries(unzipSync(bytes, { filter }));
     return new Map(parts.map(([name, content]) => [name, new TextDecoder().decode(content)]));
   } catch (error) {
-    throw error instanceof Unreadable ? error : new Unreadable('it is not a sound zip archive');
+    throw error instanceof Unreadable ? error : new Unreadable('it is not a valid zip archive');
   }
 }
 
-/** The same parts always give the same bytes, so that an outline which is submitted twice is seen to be. */
+/** The same parts always produce the same bytes, so that a repeated outline yields the same tree and is detected. */
 export function pack(parts: ReadonlyMap<string, string>): Uint8Array {
   const names = [...parts.keys()].toSorted();
   const files = names.map((name) => [name, Buffer.from(parts.get(name) ?? '')]);
@@ -57,12 +57,12 @@ export function pack(parts: ReadonlyMap<string, string>): Uint8Array {
 
 type XmlPatch = (xml: string, parts: ReadonlyMap<string, string>) => string;
 
-/** The file as it is committed: with no trace of when it was made. */
+/** Applies `XML_PATCHES` and removes timestamps, so that the output is reproducible. */
 export function postProcess(bytes: Uint8Array): Uint8Array {
   const parts = unpack(bytes);
   for (const [name, xml] of parts) {
-    const mend = XML_PATCHES.find(([pattern]) => pattern.test(name))?.[1];
-    if (mend) parts.set(name, mend(xml, parts));
+    const patch = XML_PATCHES.find(([pattern]) => pattern.test(name))?.[1];
+    if (patch) parts.set(name, patch(xml, parts));
   }
   return pack(parts);
 }

@@ -15,7 +15,7 @@ const MAX_SECTIONS = 100;
 const MAX_HEADING_CHARS = 120;
 const MAX_SUBTITLE_CHARS = 250;
 const MAX_ROWS = 2000;
-/** Writing and reading hold the event loop, and a cell on a page or a slide takes several times the XML. */
+/** Writing and reading block the event loop, and a cell on a page or a slide takes several times the XML. */
 const MAX_CELLS: Record<OfficeFormat, number> = { docx: 5000, xlsx: 20_000, pptx: 2000 };
 const MAX_CELL_CHARS = 2000;
 /** More would not be legible on a page or a slide. */
@@ -24,7 +24,7 @@ const MAX_SHEET_NAME_CHARS = 31;
 
 export type Opened = (Contents & { readonly text: string }) | { readonly problem: string };
 
-/** Opens an Office file, whoever wrote it, and gives its text. A problem reads as the end of a sentence. */
+/** Opens an Office file, whoever wrote it, and returns its text. A problem reads as the end of a sentence. */
 export async function openDocument(format: OfficeFormat, bytes: Uint8Array): Promise<Opened> {
   if (bytes.length > MAX_FILE_MEGABYTES * 2 ** 20) return { problem: `it is larger than ${MAX_FILE_MEGABYTES} MB` };
   const [{ extractText: transcribe }, { Unreadable }] = await Promise.all([
@@ -44,7 +44,7 @@ export async function openDocument(format: OfficeFormat, bytes: Uint8Array): Pro
 
 export type Rendered = { readonly bytes: Uint8Array } | { readonly problems: readonly string[] };
 
-/** The same outline always gives the same bytes. Nothing is cut to fit: what is past a limit is refused. */
+/** The same outline always produces the same bytes. An outline that exceeds a limit is refused, never truncated. */
 export async function renderOutline(format: OfficeFormat, outline: Outline): Promise<Rendered> {
   const tooLarge = sizeProblem(outline, format);
   if (tooLarge) return { problems: [tooLarge] };
@@ -65,7 +65,7 @@ function slideProblems({ sections }: Draft): string[] {
   );
 }
 
-/** Asked before short rows are filled, so that a small outline cannot call for a vast table. */
+/** This runs before short rows are padded, so that a small outline cannot expand into a huge table. */
 export function sizeProblem(outline: Outline, format: OfficeFormat): string | null {
   const tables = outline.sections.flatMap(({ blocks }) => blocks.flatMap(({ table }) => table ?? []));
   const cells = tables.reduce((sum, { columns, rows }) => sum + columns.length * rows.length, 0);
@@ -74,7 +74,7 @@ export function sizeProblem(outline: Outline, format: OfficeFormat): string | nu
     : null;
 }
 
-/** Each is a sentence that tells the writer what to mend. */
+/** Returns sentences that tell the model what to fix. */
 export function problemsWith({ title, subtitle, sections }: Draft, format: OfficeFormat): string[] {
   return [
     sections.every(({ blocks }) => blocks.length === 0) && 'The outline has no content.',
@@ -102,7 +102,7 @@ function sheetNameProblem(name: string, earlier: readonly DraftSection[]): strin
     return `its heading names a sheet, and needs 1 to ${MAX_SHEET_NAME_CHARS} characters.`;
   }
   if (/[[\]:*?/\\]|^'|'$/.test(name)) return "a sheet's name cannot hold [ ] : * ? / \\, or start or end with '.";
-  if (isNamed('History')) return 'Excel keeps the name "History" for itself. Choose another.';
+  if (isNamed('History')) return 'Excel reserves the name "History". Choose another.';
   return earlier.some(({ heading }) => isNamed(heading)) ? 'an earlier sheet has the same name.' : null;
 }
 

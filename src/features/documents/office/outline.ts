@@ -12,8 +12,8 @@ export type Cell = z.infer<typeof cellSchema>;
 const tableSchema = z.object({ columns: z.array(z.string()), rows: z.array(z.array(cellSchema)) });
 export type Table = z.infer<typeof tableSchema>;
 
-// Sizes are checked apart: a maximum here would have the tool loop cut the document short.
-/** One shape for all three formats, with no unions of objects, which small models and some endpoints fumble. */
+// Sizes are checked separately, since a maximum here would make the tool loop truncate the document.
+/** One shape for all three formats, with no unions of objects, which small models and some endpoints handle badly. */
 export const outlineSchema = z.object({
   title: z.string().default(''),
   subtitle: z.string().default(''),
@@ -53,7 +53,7 @@ export interface DraftSection {
   readonly blocks: readonly Block[];
 }
 
-/** An outline that is fit for XML: every text is clean, no block is empty, and no row is short. */
+/** An outline that is ready to render: every text is clean, no block is empty, and no row is short. */
 export interface Draft {
   readonly title: string;
   readonly subtitle: string;
@@ -122,7 +122,7 @@ export function cellText(cell: Cell): string {
   return String(cell ?? '');
 }
 
-/** Columns of figures are set flush right. */
+/** Numeric columns are right-aligned. */
 export function isNumeric({ rows }: Table, column: number): boolean {
   const cells = rows.map((row) => cellText(row[column] ?? null)).filter(Boolean);
   return cells.length > 0 && cells.every((cell) => /^[-+−]?[$€£]?\d[\d,]*(\.\d+)?(e[-+]\d+)? ?%?$/.test(cell));

@@ -22,19 +22,19 @@ const OPTIONS = {
   processEntities: false,
 };
 
-/** The parts of an Office file and the links between them. Whatever is amiss throws `Unreadable`. */
+/** The parts of an Office file and the links between them. Any defect throws `Unreadable`. */
 export class Package {
   readonly #parts: ReadonlyMap<string, string>;
-  /** Links can name one part many times. Past this many characters, that is no sound file's doing. */
+  /** Links can name one part many times. This caps the characters parsed, far above what a valid file needs. */
   #allowance = 0;
 
   constructor(bytes: Uint8Array) {
     this.#parts = unpack(bytes);
-    if (!this.#parts.has('[Content_Types].xml')) throw new Unreadable('it is a zip archive, but no Office file');
+    if (!this.#parts.has('[Content_Types].xml')) throw new Unreadable('it is a zip archive, but not an Office file');
     for (const [name, xml] of this.#parts) {
       this.#allowance += 2 * xml.length;
-      const isSound = !xml.includes('<!DOCTYPE') && XMLValidator.validate(xml) === true;
-      if (!isSound) throw new Unreadable(`its part ${name} is not plain, well-formed XML`);
+      const isWellFormed = !xml.includes('<!DOCTYPE') && XMLValidator.validate(xml) === true;
+      if (!isWellFormed) throw new Unreadable(`its part ${name} is not plain, well-formed XML`);
     }
   }
 
@@ -51,7 +51,7 @@ export class Package {
     }
   }
 
-  /** The parts that one links to with a type that ends so, by the link's id. An empty name stands for the file. */
+  /** The parts that one links to with a type that ends so, by the link's id. An empty name means the package itself. */
   links(from: string, type: RegExp): Map<string | undefined, string> {
     const folder = posix.dirname(from);
     const name = posix.join(folder, '_rels', `${posix.basename(from)}.rels`);

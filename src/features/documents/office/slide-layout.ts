@@ -29,7 +29,7 @@ export interface Frame {
 }
 
 interface Measured extends Pick<Frame, 'type' | 'lines' | 'columns'> {
-  /** Stands first in each of the block's frames. */
+  /** These lines are repeated at the top of each of the block's frames. */
   readonly head: readonly Line[];
   readonly padding: number;
 }

@@ -1,7 +1,6 @@
 import { createRequire } from 'node:module';
 import type Library from 'pptxgenjs';
-import type { Draft, DraftSection } from './outline.ts';
-import { unmarked } from './outline.ts';
+import { type Draft, type DraftSection, unmarked } from './outline.ts';
 import {
   BODY,
   type Frame,

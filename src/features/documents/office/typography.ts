@@ -1,6 +1,6 @@
 import { cellText, type Table } from './outline.ts';
 
-/** Every office suite has these faces, or others with the same widths, so text wraps as it was measured. */
+/** Every office suite has these fonts, or others with the same widths, so text wraps as it was measured. */
 export const FONTS = { text: 'Arial', code: 'Courier New' };
 
 export const COLOURS = {
@@ -58,7 +58,7 @@ interface Need {
   readonly most: number;
 }
 
-/** In ems. A longer word is broken, and a longer line wrapped, however much room there is. */
+/** In ems. A longer word is broken, and a longer line wrapped, however much space there is. */
 const [LONGEST_WORD, LONGEST_LINE] = [18, 36];
 
 export function columnNeeds({ columns, rows }: Table, padding: number): Need[] {
@@ -79,7 +79,7 @@ export function columnWidths(table: Table, total: number, padding: number): numb
   if (most <= total) return needs.map((need) => (need.most * total) / most);
   if (least < total)
     return needs.map((need) => need.least + ((need.most - need.least) * (total - least)) / (most - least));
-  // Words must break, so only the widest columns give way.
+  // Words must break, so only the widest columns shrink.
   const rising = needs.map((need) => need.least).toSorted((a, b) => a - b);
   const cap = Math.max(...rising.map((_, i) => (total - sum(rising.slice(0, i))) / (rising.length - i)));
   return needs.map((need) => Math.min(need.least, cap));

@@ -59,7 +59,7 @@ function layOut(banner: readonly Prose[], blocks: readonly Block[]): Layout {
   };
 }
 
-/** In ems. The tables of a sheet share its columns, and a last one makes up the room that prose lacks. */
+/** In ems. The tables of a sheet share its columns, and an extra column is added if prose needs more width. */
 function widthsFor(tables: readonly Table[], hasProse: boolean): number[] {
   const widths: number[] = [];
   for (const table of tables) {

@@ -83,7 +83,7 @@ test.each([
   ['pptx', only({ bullets: times(2000, 'x') }), 'the limit is 150'],
   ...['', 'x'.repeat(32)].map((name) => ['xlsx', only({ text: 'x' }, name), '1 to 31 characters']),
   ...['a/b', '[a]', "'a"].map((name) => ['xlsx', only({ text: 'x' }, name), 'cannot hold']),
-  ['xlsx', only({ text: 'x' }, 'history'), 'for itself'],
+  ['xlsx', only({ text: 'x' }, 'history'), 'reserves the name'],
   ['xlsx', { sections: [...only({ text: 'x' }).sections, { heading: 'ONE' }] }, 'Section 2: an earlier sheet'],
 ])('an outline past a limit is refused: %#', async (format, outline, reason) => {
   expect(await render(format, outline)).toEqual({ problems: [expect.stringContaining(reason)] });
@@ -113,7 +113,7 @@ describe('a file that does not open', () => {
 
   test.each([
     ['is missing', (parts) => parts.delete(SHEET)],
-    ['no Office file', (parts) => parts.delete('[Content_Types].xml')],
+    ['not an Office file', (parts) => parts.delete('[Content_Types].xml')],
     ['well-formed', edit(SHEET, (xml) => xml.slice(0, -5))],
     ['well-formed', edit(SHEET, () => '<!DOCTYPE a [<!ENTITY b "c">]><a/>')],
     ['cannot be parsed', edit(SHEET, () => '<a>'.repeat(500) + '</a>'.repeat(500))],
@@ -135,7 +135,7 @@ describe('a file that does not open', () => {
 
   test('may be cut short, too large, or of another format', async () => {
     const { bytes } = await render('xlsx', REPORT);
-    expect(await openDocument('xlsx', bytes.slice(0, 900))).toEqual({ problem: 'it is not a sound zip archive' });
+    expect(await openDocument('xlsx', bytes.slice(0, 900))).toEqual({ problem: 'it is not a valid zip archive' });
     expect(await openDocument('xlsx', new Uint8Array(2 ** 21 + 1))).toEqual({ problem: 'it is larger than 2 MB' });
     expect(await openDocument('docx', bytes)).toEqual({ problem: 'it holds no document' });
   });

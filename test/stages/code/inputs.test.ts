@@ -1,4 +1,5 @@
 import fc from 'fast-check';
+import { isRegistryPackage } from '../../../src/stages/code/install-tool.ts';
 import { applySuggestions, suggestionIn } from '../../../src/stages/code/suggestions.ts';
 import { Repository } from '../../workspace/repository.ts';
 
@@ -45,3 +46,13 @@ test('suggestions land on the reviewed lines and keep every other byte; those th
   expect(await repository.read(tree, 'a.txt')).toBe(file('first', 'and more', '2', '3', 'new', '4', '6', 'last'));
   expect(await repository.changed(now, tree)).toEqual(['a.txt']);
 });
+
+test.each(['ms', '@types/node@^24.1', 'requests[socks]>=2,<3', 'example.test/a/b@v1.2.0', 'org.a:b-c:1.0'])(
+  '%s may name a package',
+  (name) => expect(isRegistryPackage(name)).toBe(true),
+);
+
+test.each([
+  ...['', '-g', '--registry=x', 'a b', 'a;b', '$(a)', 'a\nb', './a', '/a', 'a/../b', 'a.tgz', 'https://a.test/b'],
+  ...['git+ssh:a', 'github:a/b', 'a@file:b', 'a@./b', 'a@~/b'],
+])('%j does not', (name) => expect(isRegistryPackage(name)).toBe(false));

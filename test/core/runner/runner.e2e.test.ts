@@ -66,7 +66,7 @@ test('a worker that has lost its lease neither saves nor publishes', async () =>
   expect(host.reports.filter(({ task }) => task.state.status !== 'running')).toEqual([]);
 });
 
-test('a stage that has taken its worker down three times is not tried again', async () => {
+test('a stage that has crashed its worker three times is not tried again', async () => {
   const { id, model, store, run } = await begin();
   await run(AbortSignal.abort());
   for (const _ of [1, 2, 3]) await store.tasks.claim(id);

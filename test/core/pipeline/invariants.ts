@@ -7,8 +7,8 @@ const GATES = ['reviewer', 'tester', 'security'];
 const SERIOUS = ['critical', 'high'];
 const TOLERATED = { paranoid: [], strict: ['low'], relaxed: ['high', 'medium', 'low'] };
 
-/** Keeps its own record of what stages said about each tree, so that it need not believe the pipeline's verdicts. */
-export class Witness {
+/** Records what stages said about each tree, independently of the pipeline's verdicts, and checks each step against that. */
+export class InvariantChecker {
   #said = new Map();
   #vetoed = new Set();
   #steps = 0;
@@ -18,11 +18,11 @@ export class Witness {
   #cleanMerges = new Set();
   #publishing = null;
 
-  /** Throws when a step breaks a promise. */
+  /** Throws when a step breaks an invariant. */
   see(before, event, after) {
     const tree = before.candidate?.change.tree;
     this.#steps = before.status === 'running' ? this.#steps + 1 : 0;
-    assert(this.#steps <= MAX_STEPS, 'The task does not come to rest');
+    assert(this.#steps <= MAX_STEPS, 'The task never stops');
     if (after.round !== before.round) this.#rulings = 0;
     if (after !== before) this.#commanded(before, event, after);
     if (event.type !== 'outcome') return;

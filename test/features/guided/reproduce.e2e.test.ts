@@ -6,7 +6,7 @@ import { answer, GUIDED } from './steps.ts';
 const begin = useBench();
 const testOf = (statement) => `test('sum counts them all', () => {\n  ${statement};\n});`;
 
-test('a test is placed beside its nearest, and frozen only when it is red through no slip of its own', async () => {
+test('a test is placed beside its nearest, and frozen only when it is red through no mistake of its own', async () => {
   const task = await begin({ variables: GUIDED });
   task.state.notes.located = (await task.run('locate')).output;
   const right = testOf('assert.equal(sum([1, 2, 3]), 6)');

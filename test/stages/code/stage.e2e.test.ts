@@ -21,7 +21,7 @@ test('the fence holds against the tools at once, and against the shell at submit
   expect(await task.changed(output.change.tree)).toEqual([shell.source]);
 });
 
-test('a slip goes back twice, and the third time is left to the guard stage', async () => {
+test('a rejected submission goes back twice, and the third time is left to the guard stage', async () => {
   const task = await begin({ kind: 'refactor', settings });
   task.model.on(
     'code',
@@ -57,7 +57,7 @@ test('a forgotten new file is pointed out, and what the test run rewrites is lef
   expect(await task.changed(output.change.tree)).toEqual(['src/helper.sh', shell.source]);
 });
 
-describe('tidying', () => {
+describe('the refactor stage', () => {
   const declared = [{ id: OLD_TEST, reason: 'It was wrong.' }];
   const tidy = async (command) => {
     const task = await begin({ settings, files: { 'src/other.sh': '' } });
@@ -66,7 +66,7 @@ describe('tidying', () => {
     return { task, outcome: await task.run('refactor') };
   };
 
-  test("keeps the coder's account and declarations", async () => {
+  test("keeps the coder's summary and declarations", async () => {
     const { task, outcome } = await tidy(`echo '# Tidy.' >> ${shell.source}`);
 
     expect(task.model.requests).toHaveLength(2);
@@ -75,8 +75,8 @@ describe('tidying', () => {
   });
 
   test.each([
-    ['true', 'nothing to tidy'],
-    ['echo > src/other.sh', 'spread to src/other.sh'],
+    ['true', 'nothing to refactor'],
+    ['echo > src/other.sh', 'also changed src/other.sh'],
   ])('is skipped after `%s`', async (command, words) => {
     expect((await tidy(command)).outcome).toEqual({ status: 'skipped', reason: expect.stringContaining(words) });
   });

@@ -1,6 +1,6 @@
 import { summarise } from '../../../src/core/pipeline/progress.ts';
 import { skipped } from '../../../src/core/task/outcome.ts';
-import { broken, errored, found, review, ruled, run, stages, times, unlike, verified } from './course.ts';
+import { broken, distinctFailures, errored, found, review, ruled, run, stages, times, verified } from './simulation.ts';
 
 const GREEN = { reviewer: 'success', tester: 'success', security: 'success' };
 const steps = (state) => Object.fromEntries(summarise(state).steps.map(({ stage, status }) => [stage, status]));
@@ -53,7 +53,7 @@ describe('check runs', () => {
   });
 
   test('a published change that never reached the gates is green nowhere', () => {
-    const task = run({ verify: unlike(3) }).send({ type: 'publish' });
+    const task = run({ verify: distinctFailures(3) }).send({ type: 'publish' });
     expect(task.run().checks).toEqual({ reviewer: 'action_required', tester: 'failure', security: 'action_required' });
   });
 
@@ -70,13 +70,13 @@ describe('steps', () => {
     expect(summarise(state)).toMatchObject({ attempt: { number: 1, of: 3 }, publishable: false });
   });
 
-  test('show the arbiter while it sits', () => {
+  test('show the arbiter while it runs', () => {
     const [state] = run({ reviewer: times(2, () => found('high')) }).given('arbiter');
     expect(steps(state)).toMatchObject({ reviewer: 'failed', arbiter: 'running' });
   });
 
   test('show a failed task at its last attempt, also once that is published', () => {
-    const task = run({ verify: unlike(1) }, { attempts: 1 });
+    const task = run({ verify: distinctFailures(1) }, { attempts: 1 });
     expect(summarise(task.state)).toMatchObject({ attempt: { number: 1, of: 1 }, publishable: true });
     expect(steps(task.state)).toMatchObject({ locate: 'passed', code: 'passed', verify: 'failed' });
     expect(steps(task.state)).not.toHaveProperty('reflect');
@@ -84,6 +84,9 @@ describe('steps', () => {
   });
 
   test('count the attempt whose push was refused', () => {
-    expect(summarise(run({ verify: unlike(1), deliver: broken('patch') }).state).attempt).toEqual({ number: 2, of: 3 });
+    expect(summarise(run({ verify: distinctFailures(1), deliver: broken('patch') }).state).attempt).toEqual({
+      number: 2,
+      of: 3,
+    });
   });
 });

@@ -82,5 +82,5 @@ test('an unknown price is not zero, and the token limit still holds', async () =
 
   expect((await run()).stop.overrun.unit).toBe('tokens');
   expect(host.reports.at(-1).bill.usd).toBeNull();
-  expect(statusComment(host.reports.at(-1))).toContain(`\`${MODEL}\` is not known, so only the token limit holds`);
+  expect(statusComment(host.reports.at(-1))).toContain(`\`${MODEL}\` is not known, so only the token limit applies`);
 });

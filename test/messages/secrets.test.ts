@@ -1,5 +1,6 @@
 import { generateKeyPairSync, randomBytes } from 'node:crypto';
 import fc from 'fast-check';
+import { masked } from '../../src/lib/mask.ts';
 import { redact } from '../../src/lib/redact.ts';
 
 const hex = (length: number) => `7${randomBytes(length).toString('hex')}`.slice(0, length);
@@ -56,4 +57,19 @@ test('a known secret never survives, whatever is around it', () => {
     }),
     { seed: 1 },
   );
+});
+
+const SECRET = 'pass~word|1';
+
+test('a secret is masked at any depth, also where invisible characters split it', () => {
+  const data = { notes: [{ text: `It is ${SECRET}.` }, 'pass~\u200bwo\x1b[0mrd|1'], count: 2, none: null };
+  expect(masked(data, [SECRET])).toEqual({
+    notes: [{ text: 'It is [redacted].' }, '[redacted]\u200b'],
+    count: 2,
+    none: null,
+  });
+});
+
+test('a text with no secret keeps every character', () => {
+  expect(masked('src/a\u200db.ts\r\n', [SECRET])).toBe('src/a\u200db.ts\r\n');
 });

@@ -10,13 +10,13 @@ import {
   found,
   moved,
   OVERRUN,
+  PASSING,
   pinsAt,
   readBack,
   review,
   ruled,
   triaged,
-  WELL,
-} from './course.ts';
+} from './simulation.ts';
 
 // Globals are slow to reach under jest.
 const { floor, imul } = Math;
@@ -25,8 +25,8 @@ const SEVERITIES = ['critical', 'high', 'high', 'medium', 'low'];
 const FAILURES = ['syntax', 'syntax', 'assertion', 'assertion', 'import', 'runtime', 'timeout', 'patch', 'environment'];
 const EXTRAS = ['research', 'plan', 'refactor', 'quality'];
 
-/** Makes up one task and all that befalls it, from a seed. */
-export class Chance {
+/** Generates one task and all of its events from a seed. */
+export class RandomTask {
   #seed;
   /** How often a check goes against the change, which differs from task to task. */
   #adversity;
@@ -102,7 +102,7 @@ export class Chance {
     if (stage === 'triage') return this.#triage();
     if (stage === 'arbiter')
       return ruled(this.#pick(['approve', 'approve', 'conditions', 'rewrite_test', 'subtask', 'ask_human']));
-    return (this.#odds(this.#adversity) && this.#cause(stage, state, n)) || WELL[stage](state, n);
+    return (this.#odds(this.#adversity) && this.#cause(stage, state, n)) || PASSING[stage](state, n);
   }
 
   #triage() {

@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { shell } from '../../support/fixtures/ecosystems.ts';
 import { outOfQuota } from '../../support/model/quirks.ts';
-import { bash, finding, findings, say, submit } from '../../support/model/steps.ts';
+import { bash, finding, findings, say, submit, write } from '../../support/model/steps.ts';
 import { Repository, scratchFolder } from '../../workspace/repository.ts';
 import { rightFix, section, useRunner, wrongFix } from './rig.ts';
 
@@ -15,7 +15,7 @@ function modelsFile(text) {
   return { AGENT_MODELS_FILE: path };
 }
 
-test('each rung reaches the next prompt', async () => {
+test('what each failed attempt found reaches the next prompt', async () => {
   const repository = new Repository();
   repository.commit({ ...shell.files, 'src/zebra.sh': 'stripes() {\n  :\n}\n' });
   const variables = { ...modelsFile('escalation: big'), AGENT_MODEL: 'small' };
@@ -62,7 +62,7 @@ test('a finding goes back to the coder, who builds on the change, and the gate i
   expect(await deliveredFile()).toMatch(/# Draft.*# Explained/s);
 });
 
-test('research and the plan reach later stages, and tidying that breaks the tests is dropped', async () => {
+test('research and the plan reach later stages, and a refactoring that breaks the tests is dropped', async () => {
   const { model, run, deliveredFile } = await begin({ settings: { stages: { research: true } } });
   model.on('triage', submit({ stages: ['plan', 'refactor'] })).on('research', submit({ summary: 'Mind the shift.' }));
   model.on('code', rightFix).on('refactor', wrongFix('Tidied'));
@@ -73,7 +73,7 @@ test('research and the plan reach later stages, and tidying that breaks the test
     expect(section(model.prompts(stage)[0], 'research')).toBe('Mind the shift.');
   expect(section(model.prompts('code')[0], 'plan')).toContain('2. Change the code.');
   expect(state).toMatchObject({ status: 'succeeded', attempts: [] });
-  expect(state.done.refactor.skipped).toContain('The tidying was dropped');
+  expect(state.done.refactor.skipped).toContain('The refactoring was dropped');
   expect(await deliveredFile()).not.toContain('Tidied');
 });
 
@@ -86,4 +86,47 @@ test('research that breaks is skipped, and a required proof that cannot be had m
     stop: { cause: 'untestable' },
     done: { research: { skipped: expect.stringContaining('no valid tool call') } },
   });
+});
+
+const dispute = submit({ status: 'test_is_wrong', summary: 'Six is not the total.' });
+const ruling = (ruling, ...conditions) => submit({ ruling, reason: 'So I rule.', conditions });
+
+test('`approve` dismisses a repeated finding', async () => {
+  const { model, run } = await begin();
+  model.on('code', rightFix).on('arbiter', ruling('approve'));
+  model.on('reviewer', findings(finding({ title: 'Use awk' })));
+
+  const state = await run();
+
+  expect(section(model.prompts('arbiter')[0], 'deadlock')).toContain('Use awk');
+  expect(state.status).toBe('succeeded');
+  expect(state.candidate.verdicts.reviewer).toMatchObject({ status: 'dismissed', note: 'So I rule.' });
+});
+
+test('`conditions` reach the coder, and `rewrite_test` reaches a new reproduction', async () => {
+  const { model, run, deliveredFile } = await begin();
+  const better = `${shell.reproduce[0].args.content}# Better.\n`;
+  model.on('code', dispute).on('code', dispute).on('code', rightFix);
+  model.on('arbiter', ruling('conditions', 'Count again.')).on('arbiter', ruling('rewrite_test', 'Say why.'));
+  model.on('reproduce', write(shell.testFile, better), shell.reproduce[1]);
+
+  expect((await run()).status).toBe('succeeded');
+
+  expect(section(model.prompts('code')[1], 'arbiter_ruled')).toBe('So I rule.\n- Count again.');
+  expect(section(model.prompts('reproduce')[1], 'why_the_first_test_was_thrown_out')).toMatch(/Six is.*Say why/s);
+  expect(await deliveredFile(shell.testFile)).toBe(better);
+});
+
+test('a ruling that is not open becomes `ask_human`, and the answer reaches the coder', async () => {
+  const { model, run, resume } = await begin();
+  model
+    .on('code', dispute)
+    .on('code', submit({ status: 'blocked' }))
+    .on('arbiter', ruling('approve'));
+
+  expect((await run()).stop).toEqual({ cause: 'deadlock', question: expect.stringContaining('not allowed here') });
+  expect(section(model.prompts('arbiter')[0], 'rulings_open_to_you')).not.toContain('approve');
+
+  expect((await resume('retry', 'Six it is.')).stop.cause).toBe('blocked');
+  expect(section(model.prompts('code')[1], 'guidance')).toBe('Six it is.');
 });

@@ -3,16 +3,16 @@ import { recordedModel, TranscriptWriter } from '../../../src/core/runner/transc
 const KEY = 'the-operators-own-key';
 const USAGE = { inputTokens: 1, cachedTokens: 0, outputTokens: 1, usd: null };
 
-function scribeWith(add) {
+function writerWith(add) {
   const warnings = [];
   const log = { warn: (_, message) => warnings.push(message) };
-  const parts = { keepsTranscripts: true, store: { transcripts: { add } }, secrets: [KEY], log };
-  return { transcript: new TranscriptWriter('task', parts), warnings };
+  const deps = { keepsTranscripts: true, store: { transcripts: { add } }, secrets: [KEY], log };
+  return { transcript: new TranscriptWriter('task', deps), warnings };
 }
 
 test('a secret is masked before a long text loses its middle', async () => {
   const stored = [];
-  const { transcript } = scribeWith(async (_, entries) => stored.push(...entries));
+  const { transcript } = writerWith(async (_, entries) => stored.push(...entries));
   transcript.note('verify', { type: 'command', line: `echo ${KEY}`, output: KEY.repeat(50_000) });
   await transcript.idle();
 
@@ -23,13 +23,13 @@ test('a secret is masked before a long text loses its middle', async () => {
 });
 
 test('an entry that cannot be stored is only logged', async () => {
-  const { transcript, warnings } = scribeWith(() => Promise.reject(new Error('no room')));
+  const { transcript, warnings } = writerWith(() => Promise.reject(new Error('disk full')));
   transcript.note('code', { type: 'began' });
   await transcript.idle();
   expect(warnings).toEqual(['Part of a transcript was not stored']);
 });
 
-test('history is noted once, and a repeated message each time that it is said', async () => {
+test('history is recorded once, and a repeated message each time that it is sent', async () => {
   const turn = { role: 'assistant', text: 'Hm.', calls: [], native: 'thoughts' };
   const inner = { name: 'm', complete: async () => ({ ok: true, turn, usage: USAGE }) };
   const noted = [];

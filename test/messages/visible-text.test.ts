@@ -51,7 +51,7 @@ test('a fence that is left open is closed, so that it ends with its comment', ()
   expect(asSeen('````\na\n```')).toBe('````\na\n```\n````');
 });
 
-test('what is too complex to parse is left out aloud, and a fenced log never is', () => {
+test('what is too complex to parse is left out with a notice, and a fenced log never is', () => {
   const log = '[main] <!a> http://a.b/[0](c) |\n'.repeat(2000);
   expect(asSeen(`\`\`\`\n${log}\`\`\``)).toContain(log);
   for (const slow of [log, '>'.repeat(60_000), `www.a${'.'.repeat(60_000)}a`, `a${'<!--a'.repeat(12_000)}`])
