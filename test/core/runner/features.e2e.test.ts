@@ -10,7 +10,7 @@ import { call, submit, write } from '../../support/model/steps.ts';
 import { Repository } from '../../workspace/repository.ts';
 import { rightFix, section, useRunner } from './rig.ts';
 
-const begin = useRunner();
+const [begin, agent] = [useRunner(), useScriptAgents()];
 
 test('a resumed task is not given a deleted rule, the old text of an edited one, or an archived specialist', async () => {
   const { model, store, run, resume } = await begin({ brief: { ...briefFor(shell.issue), labels: ['regression'] } });
@@ -88,8 +88,6 @@ test('a stage goes on without a server that is missing or dies, and the status c
   expect(comment).toContain('`sample` died with exit code 3. Its last words: `Out of patience.`');
   expect(comment).not.toContain('elsewhere');
 });
-
-const [begin, agent] = [useRunner(), useScriptAgents()];
 
 test("an agent's death is named in the status comment, and a retry delivers its fix with its spend", async () => {
   const script = `case $task in *'Try again'*) call; ${FIX}; ${report({})} ;; *) echo 'Out of @luck' >&2; exit 3 ;; esac`;

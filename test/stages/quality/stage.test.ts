@@ -12,7 +12,7 @@ test('an install that fails after verification is an error to retry, and does no
   };
   const state = { pins: pinsAt('c0'), candidate: { change: change('tree') } };
 
-  expect(await quality({ state, checkouts, mirror: { trees: { of: async () => 'base' } } })).toEqual({
+  expect(await quality.run({ state, checkouts, mirror: { trees: { of: async () => 'base' } } })).toEqual({
     status: 'errored',
     reason: 'It does not install: `npm ci` failed.',
   });

@@ -1,9 +1,22 @@
-import { NEW_TEST, NEW_TEST_TEXT, nodeTests } from '../../support/fixtures/calculator.ts';
+import { IMPORT_SUM, NEW_TEST, NEW_TEST_TEXT, nodeTests } from '../../support/fixtures/calculator.ts';
 import { bash, submit, write } from '../../support/model/steps.ts';
 import { useBench } from '../bench.ts';
 
 const begin = useBench();
 const handIn = () => submit({ files: [NEW_TEST] });
+const GREEN = nodeTests(IMPORT_SUM, { 'sum of zero': 'assert.equal(sum([0]), 0)' });
+
+test('tests that pass twice end the stage, which shows what it tried', async () => {
+  const task = await begin();
+  const first = handIn();
+  task.model.on('reproduce', write(NEW_TEST, GREEN), first, handIn());
+
+  const { failure } = await task.run('reproduce');
+
+  expect(task.model.resultOf(first)).toContain('No new test fails.');
+  expect(task.model.requests).toHaveLength(3);
+  expect(failure.detail).toContain("+test('sum of zero'");
+});
 
 test('a test that does not parse, is skipped or needs the network is not red', async () => {
   const task = await begin();

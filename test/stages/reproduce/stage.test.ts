@@ -1,18 +1,9 @@
-import {
-  FIXED_SUM,
-  IMPORT_SUM,
-  NEW_TEST,
-  NEW_TEST_NAME,
-  NEW_TEST_TEXT,
-  nodeTests,
-  SUM,
-} from '../../support/fixtures/calculator.ts';
+import { FIXED_SUM, NEW_TEST, NEW_TEST_NAME, NEW_TEST_TEXT, SUM } from '../../support/fixtures/calculator.ts';
 import { bash, submit, write } from '../../support/model/steps.ts';
 import { useBench } from '../bench.ts';
 
 const begin = useBench();
 const handIn = () => submit({ files: [NEW_TEST] });
-const GREEN = nodeTests(IMPORT_SUM, { 'sum of zero': 'assert.equal(sum([0]), 0)' });
 
 test('only the listed tests are taken, and they are frozen once they fail on the unchanged code', async () => {
   const task = await begin();
@@ -29,16 +20,4 @@ test('only the listed tests are taken, and they are frozen once they fail on the
     tests: [{ name: NEW_TEST_NAME, message: expect.stringContaining('5 !== 6') }],
     files: [{ path: NEW_TEST, hunks: [NEW_TEST_TEXT] }],
   });
-});
-
-test('tests that pass twice end the stage, which shows what it tried', async () => {
-  const task = await begin();
-  const first = handIn();
-  task.model.on('reproduce', write(NEW_TEST, GREEN), first, handIn());
-
-  const { failure } = await task.run('reproduce');
-
-  expect(task.model.resultOf(first)).toContain('No new test fails.');
-  expect(task.model.requests).toHaveLength(3);
-  expect(failure.detail).toContain("+test('sum of zero'");
 });

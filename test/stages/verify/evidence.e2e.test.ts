@@ -16,6 +16,29 @@ async function reproduced(options, steps = calculator.reproduce) {
 }
 const verify = async (task, edits, declared) => (await task.propose(edits, declared)).run('verify');
 
+describe('with a frozen test', () => {
+  let task: Awaited<ReturnType<typeof begin>>;
+  beforeAll(async () => {
+    task = await reproduced();
+  });
+
+  test('a test may be skipped only by a declaration that names it', async () => {
+    const edits = { ...FIX, [GREET_TEST]: calculator.files[GREET_TEST].replace("test('", "test.skip('") };
+    const declaring = (id) => verify(task, edits, [{ id, reason: 'Greetings are gone.' }]);
+
+    expect((await declaring('')).failure.summary).toContain('gone or skipped');
+    expect((await declaring('greet says hello')).output.removed).toEqual(['greet says hello']);
+  });
+
+  test('added lines cannot neutralise it, even behind another test that is red', async () => {
+    const defused = { [NEW_TEST]: `assert.equal = () => {};\n${NEW_TEST_TEXT}` };
+    const decoy = { 'test/mean.test.js': MEAN_TEST, ...mean('numbers[0]') };
+
+    expect((await verify(task, defused)).failure.summary).toContain('do not fail on the base commit any more');
+    expect((await verify(task, { ...defused, ...decoy })).failure.summary).toContain('now passes without the change');
+  });
+});
+
 test('a missing symbol is red, and is proof only when its tests then pass', async () => {
   const task = await reproduced({ kind: 'feature' }, [write(NEW_TEST, MEAN_TEST), submit({ files: [NEW_TEST] })]);
 

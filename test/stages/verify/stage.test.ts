@@ -5,8 +5,6 @@ import {
   GREET,
   NEW_TEST,
   NEW_TEST_NAME,
-  NEW_TEST_TEXT,
-  nodeTests,
   SUM,
 } from '../../support/fixtures/calculator.ts';
 import { useBench } from '../bench.ts';
@@ -15,8 +13,6 @@ const begin = useBench();
 const FIX = { [SUM]: FIXED_SUM };
 const GREET_TEST = 'test/greet.test.js';
 const BROKEN_GREET = { 'src/greet.js': GREET.replace('Hello', 'Bye') };
-const MEAN_TEST = nodeTests("import { mean } from '../src/mean.js';", { 'mean of one': 'assert.equal(mean([4]), 4)' });
-const mean = (body) => ({ 'src/mean.js': `export const mean = (numbers) => ${body};\n` });
 
 async function reproduced(options, steps = calculator.reproduce) {
   const task = await begin(options);
@@ -59,21 +55,5 @@ describe('with a frozen test', () => {
       summary: expect.stringContaining(words),
       frozenPassed,
     });
-  });
-
-  test('a test may be skipped only by a declaration that names it', async () => {
-    const edits = { ...FIX, [GREET_TEST]: calculator.files[GREET_TEST].replace("test('", "test.skip('") };
-    const declaring = (id) => verify(task, edits, [{ id, reason: 'Greetings are gone.' }]);
-
-    expect((await declaring('')).failure.summary).toContain('gone or skipped');
-    expect((await declaring('greet says hello')).output.removed).toEqual(['greet says hello']);
-  });
-
-  test('added lines cannot neutralise it, even behind another test that is red', async () => {
-    const defused = { [NEW_TEST]: `assert.equal = () => {};\n${NEW_TEST_TEXT}` };
-    const decoy = { 'test/mean.test.js': MEAN_TEST, ...mean('numbers[0]') };
-
-    expect((await verify(task, defused)).failure.summary).toContain('do not fail on the base commit any more');
-    expect((await verify(task, { ...defused, ...decoy })).failure.summary).toContain('now passes without the change');
   });
 });
