@@ -2,7 +2,7 @@
 import { existsSync } from 'node:fs';
 import module from 'node:module';
 import path from 'node:path';
-import { cacheFolder } from './launcher/cache.js';
+import { cacheFolder } from './launcher/fetch-node.js';
 import { limitWorkersHeap } from './launcher/heap.js';
 import { moveToSupportedNode } from './launcher/relaunch.js';
 

@@ -1,4 +1,4 @@
-// The image's health check. It is not told which command runs, so it asks at the server's port and at the worker's.
+// The image's health check. It does not know which command is running, so it tries the server's port and the worker's.
 const TIMEOUT_MS = 8000;
 
 const ports = new Set([process.env.PORT, process.env.AGENT_WORKER_PORT].filter(Boolean));

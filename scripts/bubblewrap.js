@@ -1,7 +1,8 @@
 import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
+import path from 'node:path';
 import util from 'node:util';
-import { endLike, isOnPath, runProgram } from '../bin/launcher/programs.js';
+import { endLike, runProgram } from '../bin/launcher/programs.js';
 
 const INSTALL_LINES = {
   'apt-get': ['apt-get update -qq', 'apt-get install -y -qq bubblewrap'],
@@ -12,8 +13,8 @@ const INSTALL_LINES = {
 };
 
 /**
- * Installs bubblewrap where that needs no password, and else prints the line that does.
- * It goes on either way: Redgreen itself refuses to work without a sandbox.
+ * Installs bubblewrap where that needs no password, and otherwise prints the command that installs it.
+ * The caller continues either way: Redgreen itself refuses to work without a sandbox.
  * @returns {Promise<void>}
  */
 export async function ensureBubblewrap() {
@@ -37,4 +38,20 @@ function isWanted() {
   const saved = fs.existsSync('.env') ? util.parseEnv(fs.readFileSync('.env', 'utf8').replace(/^\uFEFF/, '')) : {};
   const choice = process.env.AGENT_SANDBOX ?? saved.AGENT_SANDBOX ?? '';
   return ['', 'auto', 'bubblewrap'].includes(choice.trim().toLowerCase());
+}
+
+/**
+ * The npm scripts run before any package is installed, so this cannot use `which`.
+ * @param {string} program
+ * @returns {boolean}
+ */
+function isOnPath(program) {
+  return (process.env.PATH ?? '').split(path.delimiter).some((folder) => {
+    try {
+      fs.accessSync(path.join(folder, program), fs.constants.X_OK);
+      return true;
+    } catch {
+      return false;
+    }
+  });
 }

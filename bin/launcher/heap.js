@@ -3,8 +3,8 @@ const FLAGS = [`${YOUNG_HEAP}=16`, '--heap-growing-percent=50'];
 
 /**
  * On a large machine V8 lets a busy process's young heap grow to 128 MB, and its old heap to four times what is live.
- * Only flags at the start limit that, so a worker starts over with them, as the same process. One that has a channel to
- * its parent would lose it.
+ * Only flags at the start limit that, so a worker re-executes itself with them. That is skipped if the worker has an IPC
+ * channel to its parent, which it would lose.
  * @returns {void}
  */
 export function limitWorkersHeap() {

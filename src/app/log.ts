@@ -1,15 +1,17 @@
 import { destination, type Logger, pino } from 'pino';
+import type { Environment } from '../config/environment.ts';
+import type { ModelCatalog } from '../config/models.ts';
 import { redact } from '../lib/redact.ts';
 
 const QUIET_MS = 10_000;
 
-/** JSON lines on standard error. `secrets` is read at each write, so those that set-up adds later are masked too. */
+/** Logs JSON lines to standard error. `secrets` is read at each write, so those that set-up adds later are masked too. */
 export function createLog(level: string, secrets: readonly string[]): Logger {
   const hooks = { streamWrite: (line: string): string => redact(line, secrets) };
   return pino({ level, base: null, hooks, serializers: { err: describeError } }, destination({ fd: 2, sync: true }));
 }
 
-/** For an error that comes with every poll while it lasts: one line now and then, with the number left out. */
+/** Logs an error that repeats on every poll at most once in a while, with a count of those that were skipped. */
 export function logSparingly(log: Logger, message: string): (error: unknown) => void {
   let [quietUntil, skipped] = [0, 0];
   return (error) => {
@@ -21,7 +23,7 @@ export function logSparingly(log: Logger, message: string): (error: unknown) => 
   };
 }
 
-/** Errors of HTTP clients carry whole requests, which have no place in a log. */
+/** Errors of HTTP clients carry whole requests, which must not be logged. */
 function describeError(error: unknown): unknown {
   // The queue reports copies of errors, which are plain objects.
   if (!(error instanceof Error)) return String(error instanceof Object && 'message' in error ? error.message : error);
@@ -31,4 +33,11 @@ function describeError(error: unknown): unknown {
     stack: error.stack,
     cause: error.cause && describeError(error.cause),
   };
+}
+
+/** Returns the secrets that are masked in every log line, comment and transcript. */
+export function secretsOf(environment: Environment, catalog: ModelCatalog | null): string[] {
+  const { app, databasePassword, sonar, oauth, adminToken } = environment;
+  const own = [app?.privateKey, app?.webhookSecret, oauth?.clientSecret, adminToken, databasePassword, sonar?.token];
+  return [...own.filter((secret) => typeof secret === 'string'), ...(catalog?.secrets ?? [])];
 }

@@ -1,4 +1,4 @@
-import { secretsOf } from '../app/secrets.ts';
+import { secretsOf } from '../app/log.ts';
 import { localVariables, serverVariables } from '../config/env-file.ts';
 import { readEnvironment, type Variables } from '../config/environment.ts';
 import { type ModelCatalog, readModelCatalog } from '../config/models.ts';
@@ -14,7 +14,7 @@ import {
 import { forget, type Notebook, teach } from '../features/learning/lessons/teach.ts';
 import { exportLessons, importLessons, MAX_EXPORT_BYTES, readExport } from '../features/learning/lessons/transfer.ts';
 import { LocalRepository } from '../hosts/terminal/local-repository.ts';
-import { masked } from '../lib/mask.ts';
+import { masked } from '../lib/redact.ts';
 import { UsageError } from '../lib/usage-error.ts';
 import { openStore } from '../store/open.ts';
 
@@ -56,29 +56,29 @@ export function importFile(path: string, options: LearningsOptions): Promise<voi
   return print(options, async (notebook) => describeImport(await importLessons(notebook, entries)));
 }
 
-/** An id names a repository in the server's database, and a folder names one in the local commands' own. */
+/** An id names a repository in the server's database, and a folder names one in the local database. */
 async function print(options: LearningsOptions, work: (notebook: Notebook) => Promise<string>): Promise<void> {
   const given = options.repositoryId?.trim();
-  const isServers = given !== undefined;
-  if (isServers && !/^[1-9]\d{0,14}$/.test(given)) {
+  const isOnServer = given !== undefined;
+  if (isOnServer && !/^[1-9]\d{0,14}$/.test(given)) {
     throw new UsageError("--repository-id takes GitHub's number for it: `gh api repos/OWNER/NAME --jq .id`.");
   }
   const repositoryId = given ?? (await LocalRepository.open(options.repo)).id;
-  const variables = isServers ? serverVariables(process.env, process.cwd()) : localVariables(process.env);
+  const variables = isOnServer ? serverVariables(process.env, process.cwd()) : localVariables(process.env);
   const environment = readEnvironment(variables);
   const secrets = secretsOf(environment, catalogIfAny(variables));
   const warn = (message: string): void => console.warn(masked(message, secrets));
 
   const { dataDir, databaseUrl } = environment;
   // A running server holds its data folder's lock, which only the embedded database needs here.
-  const place = databaseUrl === null ? { dataDir, databaseUrl } : { dataDir: null, databaseUrl };
-  await using opened = await openStore({ ...place, onError: (error) => warn(error.message) });
+  const location = databaseUrl === null ? { dataDir, databaseUrl } : { dataDir: null, databaseUrl };
+  await using opened = await openStore({ ...location, onError: (error) => warn(error.message) });
   const { store } = opened;
-  if (isServers && !(await store.repositories.isKnown(repositoryId))) warn(unknownRepository(repositoryId));
+  if (isOnServer && !(await store.repositories.isKnown(repositoryId))) warn(unknownRepository(repositoryId));
   console.log(await work({ store, repositoryId, secrets, warn }));
 }
 
-/** These commands ask no model. Its keys are only wanted for masking. */
+/** These commands call no model. The catalog's keys are needed only for masking. */
 function catalogIfAny(variables: Variables): ModelCatalog | null {
   try {
     return readModelCatalog(variables);

@@ -1,6 +1,10 @@
 // What the commands that work on a local repository have in common.
+
+import { createLog, secretsOf } from '../app/log.ts';
+import { openTaskRuntime, type TaskRuntime } from '../app/task-runtime.ts';
 import { resolveSettings } from '../config/agent-file.ts';
-import type { Environment } from '../config/environment.ts';
+import { localEnvPath } from '../config/env-file.ts';
+import type { Environment, Variables } from '../config/environment.ts';
 import type { ModelCatalog } from '../config/models.ts';
 import type { Settings } from '../core/task/settings.ts';
 import type { LocalRepository } from '../hosts/terminal/local-repository.ts';
@@ -8,9 +12,7 @@ import { toPlainText } from '../hosts/terminal/screen.ts';
 import { UsageError } from '../lib/usage-error.ts';
 import { describeFault } from '../messages/replies.ts';
 
-const INTERRUPTED_EXIT_CODE = 130;
-
-/** Those that are committed at the head. */
+/** Reads the settings that are committed at the head. */
 export async function settingsOf(
   repository: LocalRepository,
   { ceilings }: Environment,
@@ -18,13 +20,15 @@ export async function settingsOf(
 ): Promise<Settings> {
   const resolved = resolveSettings(await repository.agentFiles(), { ceilings, modelNames: [...catalog.named.keys()] });
   if (resolved.ok) return resolved.settings;
-  throw new UsageError(resolved.faults.map((fault) => toPlainText(describeFault(fault))).join('\n'));
+  throw new UsageError(resolved.faults.map(describeFault).map(toPlainText).join('\n'));
 }
 
-/** Gives the command's exit code. A terminal's Ctrl-C also ends any git under way, so every error after it is its doing. */
-export function untilInterrupted(signal: AbortSignal, command: Promise<number>): Promise<number> {
-  return command.catch((error: unknown) => {
-    if (signal.aborted) return INTERRUPTED_EXIT_CODE;
-    throw error;
-  });
+export function openLocalRuntime(
+  variables: Variables,
+  environment: Environment,
+  catalog: ModelCatalog,
+): Promise<TaskRuntime> {
+  // The terminal shows the progress, so the log has only errors unless LOG_LEVEL asks for more.
+  const log = createLog(variables.LOG_LEVEL ? environment.logLevel : 'error', secretsOf(environment, catalog));
+  return openTaskRuntime({ environment, envFile: localEnvPath(process.env), log, warn: console.warn });
 }

@@ -1,4 +1,3 @@
-import { mirrorsFor } from '../app/mirrors.ts';
 import type { RankedFile } from '../codemap/location.ts';
 import { Mapper } from '../codemap/mapper.ts';
 import { localVariables } from '../config/env-file.ts';
@@ -6,8 +5,8 @@ import { readEnvironment } from '../config/environment.ts';
 import { LocalRepository } from '../hosts/terminal/local-repository.ts';
 import { UsageError } from '../lib/usage-error.ts';
 import { locatedList, symbolsOf, whyLocated } from '../messages/located.ts';
-import { readIssueText } from './issue-text.ts';
-import { untilInterrupted } from './local.ts';
+import { mirrorsFor } from '../workspace/mirror.ts';
+import { readIssueText } from './input.ts';
 
 const MAX_FILES = 1000;
 
@@ -19,18 +18,14 @@ export interface LocateOptions {
 }
 
 /** Ranks the files of a local repository's last commit. It needs no model, no sandbox and no database. */
-export function locate(given: string | undefined, options: LocateOptions, signal: AbortSignal): Promise<number> {
-  return untilInterrupted(signal, rank(given, options, signal));
-}
-
-async function rank(given: string | undefined, options: LocateOptions, signal: AbortSignal): Promise<number> {
+export async function locate(given: string | undefined, options: LocateOptions, signal: AbortSignal): Promise<number> {
   const issue = await readIssueText('locate', given, options.issueFile);
   const limit = Number(options.limit);
   if (!Number.isInteger(limit) || limit < 1 || limit > MAX_FILES) {
     throw new UsageError(`--limit must be a whole number from 1 to ${MAX_FILES}.`);
   }
   const repository = await LocalRepository.open(options.repo);
-  // Beside the mirror, so that `fix` finds the map warm, and the cache's cap covers it.
+  // The map is cached in the mirror's folder, so that `fix` reuses it and the cache's size limit covers it.
   const cacheDir = mirrorsFor(readEnvironment(localVariables(process.env))).of(repository.id).git.dir;
 
   await using mapper = new Mapper();

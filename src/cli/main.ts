@@ -1,43 +1,44 @@
 import { readFileSync } from 'node:fs';
-import { Command, CommanderError } from 'commander';
+import { Command, CommanderError, Option } from 'commander';
 import { z } from 'zod';
 import type { ServeOptions } from '../app/server.ts';
 import { UsageError } from '../lib/usage-error.ts';
 import type { DoctorOptions } from './doctor.ts';
 import type { FixOptions } from './fix.ts';
-import { addLearningsCommand } from './learnings-command.ts';
+import type { LearningsOptions } from './learnings.ts';
 import type { LocateOptions } from './locate.ts';
-import type { ReplayOptions } from './replay-options.ts';
+import type { ReplayOptions } from './replay.ts';
 
 const USAGE_EXIT_CODE = 2;
+const INTERRUPTED_EXIT_CODE = 130;
 
 /** Each command's code is loaded only when it runs, so that `--help` is quick and `fix` does not load GitHub's. */
 function program(signal: AbortSignal): Command {
   const manifest: unknown = JSON.parse(readFileSync(new URL('../../package.json', import.meta.url), 'utf8'));
   const { version, description } = z.object({ version: z.string(), description: z.string() }).parse(manifest);
   const redgreen = new Command('redgreen').version(version).description(description).exitOverride();
+  const run = async (command: () => Promise<number>): Promise<void> => {
+    process.exitCode = await command();
+  };
+  // A terminal's Ctrl-C also kills any running git, so it is the cause of every error that follows it.
+  const runLocal = (command: () => Promise<number>): Promise<void> =>
+    run(() => command().catch((error: unknown) => (signal.aborted ? INTERRUPTED_EXIT_CODE : Promise.reject(error))));
 
   redgreen
     .command('serve')
-    .description('take webhooks and work on tasks; with no App set up yet, offer the set-up page')
+    .description('receive webhooks and work on tasks; with no App set up yet, offer the set-up page')
     .option('--no-worker', 'leave the tasks to `redgreen worker`; needs PostgreSQL')
-    .action(async (options: ServeOptions) => {
-      process.exitCode = await (await import('../app/server.ts')).serve(options, signal);
-    });
+    .action((options: ServeOptions) => run(async () => (await import('../app/server.ts')).serve(options, signal)));
 
   redgreen
     .command('worker')
     .description("work on a server's tasks, on any machine that reaches its PostgreSQL")
-    .action(async () => {
-      process.exitCode = await (await import('../app/worker.ts')).worker(signal);
-    });
+    .action(() => run(async () => (await import('../app/worker.ts')).worker(signal)));
 
   redgreen
     .command('move-database')
     .description("copy the server's embedded database into the empty PostgreSQL database at DATABASE_URL")
-    .action(async () => {
-      process.exitCode = await (await import('./move-database.ts')).moveDatabase();
-    });
+    .action(() => run(async () => (await import('./move-database.ts')).moveDatabase()));
 
   redgreen
     .command('fix')
@@ -48,9 +49,9 @@ function program(signal: AbortSignal): Command {
     .option('--image <file>', 'a screenshot; may be repeated', (file, files: string[] = []) => [...files, file])
     .option('--json', 'print the result as one JSON object')
     .option('--dry-run', 'show the route, the models and the limits, and run nothing')
-    .action(async (text: string | undefined, options: FixOptions) => {
-      process.exitCode = await (await import('./fix.ts')).fix(text, options, signal);
-    });
+    .action((text: string | undefined, options: FixOptions) =>
+      runLocal(async () => (await import('./fix.ts')).fix(text, options, signal)),
+    );
 
   redgreen
     .command('locate')
@@ -60,9 +61,9 @@ function program(signal: AbortSignal): Command {
     .option('--issue-file <file>', 'read the text from a file')
     .option('--limit <count>', 'how many files to list at most', '10')
     .option('--json', 'print the files as one JSON object')
-    .action(async (text: string | undefined, options: LocateOptions) => {
-      process.exitCode = await (await import('./locate.ts')).locate(text, options, signal);
-    });
+    .action((text: string | undefined, options: LocateOptions) =>
+      runLocal(async () => (await import('./locate.ts')).locate(text, options, signal)),
+    );
 
   redgreen
     .command('replay')
@@ -79,22 +80,47 @@ function program(signal: AbortSignal): Command {
     .option('--json', 'print the result as one JSON object')
     .option('--dry-run', 'list the cases, and run nothing')
     .option('--check', 'list the cases and run their hidden tests, with no model')
-    .action(async (commits: string[], options: ReplayOptions) => {
-      process.exitCode = await (await import('./replay.ts')).replay(commits, options, signal);
-    });
+    .action((commits: string[], options: ReplayOptions) =>
+      runLocal(async () => (await import('./replay.ts')).replay(commits, options, signal)),
+    );
 
   addLearningsCommand(redgreen);
 
   redgreen
     .command('doctor')
-    .description('check the model, the sandbox, the database and a repository, and say how to mend each')
+    .description('check the model, the sandbox, the database and a repository, and say how to fix each')
     .option('--repo <dir>', 'the repository to install and test; the current folder, unless --server is given')
     .option('--server', "check the server's settings in .env, and its GitHub App")
     .option('--json', 'print the findings as one JSON object')
-    .action(async (options: DoctorOptions) => {
-      process.exitCode = await (await import('./doctor.ts')).doctor(options, signal);
-    });
+    .action((options: DoctorOptions) => runLocal(async () => (await import('./doctor.ts')).doctor(options, signal)));
   return redgreen;
+}
+
+function addLearningsCommand(redgreen: Command): void {
+  const learnings = redgreen.command('learnings').description("list, teach, export and import a repository's lessons");
+  const load = (): Promise<typeof import('./learnings.ts')> => import('./learnings.ts');
+  const command = (usage: string, description: string): Command =>
+    learnings
+      .command(usage, { isDefault: usage === 'list' })
+      .description(description)
+      .option('--repo <dir>', 'a local repository', '.')
+      .addOption(new Option('--repository-id <id>', "a repository in the server's database").conflicts('repo'));
+
+  command('list', 'list the rules and lessons').action(async (options: LearningsOptions) =>
+    (await load()).list(options),
+  );
+  command('remember <rule...>', 'teach a rule').action(async (words: string[], options: LearningsOptions) =>
+    (await load()).remember(words.join(' '), options),
+  );
+  command('forget <id>', 'remove a rule or a lesson').action(async (id: string, options: LearningsOptions) =>
+    (await load()).forgetOne(id, options),
+  );
+  command('export', 'print the rules and lessons as JSON').action(async (options: LearningsOptions) =>
+    (await load()).exportAll(options),
+  );
+  command('import <file>', 'add those of an exported file').action(async (file: string, options: LearningsOptions) =>
+    (await load()).importFile(file, options),
+  );
 }
 
 // One Ctrl-C can arrive several times through npm and the launcher, so a repeat does not force an exit.

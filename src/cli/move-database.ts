@@ -7,7 +7,7 @@ import { copyDatabase } from '../store/copy.ts';
 import { openStore } from '../store/open.ts';
 import { Queue } from '../store/queue.ts';
 
-/** The embedded database keeps what it held, so a move that fails or is regretted loses nothing. */
+/** The embedded database is left as it is, so a failed or unwanted move loses nothing. */
 export async function moveDatabase(): Promise<number> {
   const { dataDir, databaseUrl } = readEnvironment(serverVariables(process.env, process.cwd()));
   const folder = embeddedDir(dataDir);

@@ -1,145 +1,142 @@
+import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
-import { createLog } from '../app/log.ts';
-import { secretsOf } from '../app/secrets.ts';
-import { openTaskRuntime, runnerDeps } from '../app/task-runtime.ts';
-import { localEnvPath, localVariables } from '../config/env-file.ts';
+import { runnerDeps } from '../app/task-runtime.ts';
+import { localVariables } from '../config/env-file.ts';
 import { readEnvironment, type Variables } from '../config/environment.ts';
 import { type ModelCatalog, readModelCatalog } from '../config/models.ts';
-import type { RunnerDeps } from '../core/runner/deps.ts';
-import type { Settings } from '../core/task/settings.ts';
-import { type Campaign, type CampaignParts, runCampaign, runsOf } from '../features/replay/campaign.ts';
-import { casesOf, findFixes } from '../features/replay/commits.ts';
-import { Journal } from '../features/replay/journal.ts';
-import { describeCommit } from '../features/replay/messages.ts';
-import { Replayer } from '../features/replay/replayer.ts';
-import type { PastCommit, ReplayEnd } from '../features/replay/types.ts';
+import { type IssueText, type ReplayChoices, replayFixes } from '../features/replay/command.ts';
 import { LocalRepository } from '../hosts/terminal/local-repository.ts';
-import { ProgressBar } from '../hosts/terminal/progress-bar.ts';
-import { redact } from '../lib/redact.ts';
+import { oneLine, shortSha } from '../lib/format.ts';
 import { UsageError } from '../lib/usage-error.ts';
 import { Git } from '../workspace/git.ts';
-import { settingsOf, untilInterrupted } from './local.ts';
-import { type ReplayOptions, readChoices, readIssues, requirePrices, resolveCommit } from './replay-options.ts';
-import { showPreview, showResult, watcherFor } from './replay-output.ts';
+import { readIssueText } from './input.ts';
+import { openLocalRuntime, settingsOf } from './local.ts';
 
-const EXIT_CODES: Record<ReplayEnd, number> = { finished: 0, errored: 1, capped: 3, interrupted: 130 };
+const DEFAULT_COUNT = 10;
+const MAX_CASES = 500;
+const ISSUE_FILE = /^([0-9a-f]{7,64})\.(?:md|txt)$/i;
+const LEARNINGS = new Map([
+  ['on', [true]],
+  ['off', [false]],
+  ['both', [true, false]],
+]);
 
-/** Runs the pipeline on a local repository's past fixes, and compares the results. Gives the exit code. */
-export function replay(named: readonly string[], options: ReplayOptions, signal: AbortSignal): Promise<number> {
-  return untilInterrupted(signal, replayFixes(named, options, signal));
+export interface ReplayOptions {
+  readonly repo: string;
+  readonly count?: string;
+  readonly issues?: string;
+  readonly model?: readonly string[];
+  readonly learnings: string;
+  readonly maxUsd?: string;
+  readonly maxTokens?: string;
+  readonly fresh?: boolean;
+  readonly json?: boolean;
+  readonly dryRun?: boolean;
+  readonly check?: boolean;
 }
 
-async function replayFixes(named: readonly string[], options: ReplayOptions, signal: AbortSignal): Promise<number> {
-  const { count, models, learnings, cap } = readChoices(named, options);
+/** Checks the options, and then replays a local repository's past fixes. Returns the exit code. */
+export async function replay(named: readonly string[], options: ReplayOptions, signal: AbortSignal): Promise<number> {
+  const choices = readChoices(named, options);
   const variables = localVariables(process.env);
-  const [environment, catalog] = [readEnvironment(variables), catalogWith(models, variables)];
+  const [environment, catalog] = [readEnvironment(variables), catalogWith(choices.models, variables)];
   const repository = await LocalRepository.open(options.repo);
-  // The head's settings hold for every case: they say how the repository is to be worked on today.
+  // The head's settings apply to every case: they say how the repository is worked on today.
   const settings = await settingsOf(repository, environment, catalog);
-  if (cap.usd !== null) requirePrices(catalog, models, Object.values(settings.models));
-  const chosen: string[] = [];
-  for (const name of named) chosen.push(await resolveCommit(new Git(repository.gitDir), name));
+  if (choices.cap.usd !== null) requirePrices(catalog, choices.models, Object.values(settings.models));
+  const commits: string[] = [];
+  for (const name of named) commits.push(await resolveCommit(new Git(repository.gitDir), name));
 
-  const log = createLog(variables.LOG_LEVEL ? environment.logLevel : 'error', secretsOf(environment, catalog));
-  await using runtime = await openTaskRuntime({
-    environment,
-    envFile: localEnvPath(process.env),
-    log,
-    warn: console.warn,
-  });
-  const parts = runnerDeps(runtime, environment, catalog);
-  using _mirror = parts.mirrors.hold(repository.id);
-  const configured = models.length > 0 ? null : catalog.primary.name;
-  const names = configured === null ? models : [configured];
-  const campaign: Campaign = {
-    repositoryId: repository.id,
-    commits: await gather(repository, parts, { chosen, count, settings, issues: options.issues }, signal),
-    contenders: names.flatMap((model) => learnings.map((isOn) => ({ model, learnings: isOn }))),
-    configured,
-    cap,
+  await using runtime = await openLocalRuntime(variables, environment, catalog);
+  const request = {
+    ...choices,
+    repository,
+    settings,
+    commits,
+    configuredModel: catalog.primary.name,
+    journalFile: join(environment.dataDir, 'replays', `${repository.id}.jsonl`),
+    readIssues: (fixes: readonly string[]) => readIssues(options.issues, fixes),
   };
-  const journal = await Journal.open(join(environment.dataDir, 'replays', `${repository.id}.jsonl`), console.warn);
-  await using replayer = new Replayer(parts, { repositoryId: repository.id, mirror: parts.mirrors.of(repository.id) });
-  const isPreview = options.dryRun || options.check;
-  return await (isPreview ? preview : run)(campaign, { replayer, journal, signal }, options);
+  return await replayFixes(request, runnerDeps(runtime, environment, catalog), signal);
 }
 
-type Means = Omit<CampaignParts, 'watcher' | 'replayer'> & { readonly replayer: Replayer };
-
-async function run(campaign: Campaign, means: Means, { fresh, json = false }: ReplayOptions): Promise<number> {
-  const runs = runsOf(campaign, means.journal);
-  if (fresh) for (const each of runs) await means.journal.reset(each);
-  const bar = new ProgressBar(process.stderr, runs.length);
-  const result = await runCampaign(campaign, { ...means, watcher: watcherFor(bar) }).finally(() => bar.clear());
-  console.log(showResult(campaign, result, json));
-  return EXIT_CODES[result.end];
+export function readChoices(named: readonly string[], options: ReplayOptions): ReplayChoices {
+  if (named.length > 0 && options.count !== undefined) throw new UsageError('Name commits or give --count, not both.');
+  if (named.length > MAX_CASES) throw new UsageError(`Name at most ${MAX_CASES} commits.`);
+  const count = Number(options.count ?? DEFAULT_COUNT);
+  if (!Number.isInteger(count) || count < 1 || count > MAX_CASES) {
+    throw new UsageError(`--count must be a whole number from 1 to ${MAX_CASES}.`);
+  }
+  const learnings = LEARNINGS.get(options.learnings.trim().toLowerCase());
+  if (!learnings) throw new UsageError('--learnings must be on, off or both.');
+  const models = [...new Set((options.model ?? []).flatMap((list) => list.split(',')).map((name) => name.trim()))];
+  if (models.includes('')) throw new UsageError('--model needs a name, as your endpoint or your models file has it.');
+  const cap = { usd: amount('--max-usd', options.maxUsd), tokens: amount('--max-tokens', options.maxTokens) };
+  const mode = options.check ? 'check' : options.dryRun ? 'dry-run' : 'run';
+  return { count, models, learnings, cap, mode, isFresh: options.fresh ?? false, isJson: options.json ?? false };
 }
 
-async function preview(campaign: Campaign, means: Means, options: ReplayOptions): Promise<number> {
-  const { replayer, journal, signal } = means;
-  const faults = await check(options.check ? campaign.commits : [], replayer, signal);
-  const runs = runsOf(campaign, journal).map((each) => (options.fresh ? { ...each, result: null } : each));
-  console.log(showPreview(campaign, runs, faults, options.json ?? false));
-  return EXIT_CODES[signal.aborted ? 'interrupted' : 'finished'];
+function amount(option: string, text: string | undefined): number | null {
+  if (text === undefined) return null;
+  const value = Number(text);
+  if (!Number.isFinite(value) || value <= 0) throw new UsageError(`${option} must be a number above 0, in digits.`);
+  return value;
 }
 
-/** Each model is found as `AGENT_MODEL` would find it, and joins those that can be picked by name. */
+/** Resolves each model as `AGENT_MODEL` would, and adds it to the models that can be picked by name. */
 function catalogWith(models: readonly string[], variables: Variables): ModelCatalog {
   const catalog = readModelCatalog(models[0] ? { ...variables, AGENT_MODEL: models[0] } : variables);
   const added = models.map((name) => [name, readModelCatalog({ ...variables, AGENT_MODEL: name }).primary] as const);
   return { ...catalog, named: new Map([...catalog.named, ...added]) };
 }
 
-interface Selection {
-  /** Empty for the latest `count` fixes. */
-  readonly chosen: readonly string[];
-  readonly count: number;
-  readonly settings: Settings;
-  readonly issues: string | undefined;
+/** A cap in dollars would never be reached by a model that has no price. */
+export function requirePrices(catalog: ModelCatalog, models: readonly string[], chosen: readonly string[]): void {
+  const named = (names: readonly string[]): ModelCatalog['primary'][] =>
+    names.flatMap((name) => catalog.named.get(name) ?? []);
+  const configured = [catalog.primary, catalog.fallback, catalog.escalation, ...catalog.stages.values()];
+  const used = models.length > 0 ? named(models) : [...configured, ...named(chosen)];
+  const unpriced = used.find((model) => model?.price === null);
+  if (unpriced) {
+    throw new UsageError(
+      `--max-usd needs the price of ${unpriced.name}. Give it one in the models file, or use --max-tokens.`,
+    );
+  }
 }
 
-async function gather(
-  repository: LocalRepository,
-  parts: RunnerDeps,
-  selection: Selection,
-  signal: AbortSignal,
-): Promise<PastCommit[]> {
-  const { chosen, count, settings } = selection;
-  const mirror = parts.mirrors.of(repository.id);
-  signal.throwIfAborted();
-  if (!(await repository.copyTo(mirror))) throw new UsageError("The repository's HEAD moved. Run the command again.");
-  for (const commit of chosen) {
-    signal.throwIfAborted();
-    if (!(await mirror.history.has(commit))) await mirror.fetchCommit({ url: repository.gitDir }, commit);
+/** Resolves a revision in the user's repository to a commit that has a parent. */
+export async function resolveCommit(git: Git, name: string): Promise<string> {
+  const find = async (revision: string): Promise<string> =>
+    (await git.attempt(['rev-parse', '--verify', '--quiet', '--end-of-options', revision])).stdout.toString().trim();
+  const commit = await find(`${name.trim()}^{commit}`);
+  if (!/^[0-9a-f]+$/.test(commit)) {
+    throw new UsageError(`${oneLine(name)} is not one commit of the repository. Name one as git log shows it.`);
   }
-  const commits = chosen.length > 0 ? chosen : await findFixes(mirror, repository.head, settings, count, signal);
-  if (commits.length === 0) {
-    throw new UsageError('No recent commit changes source and tests together. Name commits, or deepen the clone.');
+  if (!(await find(`${commit}^`))) {
+    throw new UsageError(`${shortSha(commit)} has no parent to start from. Name a later commit, or deepen the clone.`);
   }
-  const [issues, tasks] = [
-    await readIssues(selection.issues, commits),
-    await parts.store.tasks.inThread(repository.id),
-  ];
-  const cases = await casesOf(mirror, commits, { settings, issues, tasks }, signal);
-  return cases.map((each) => ({ ...each, subject: redact(each.subject, parts.secrets) }));
+  return commit;
 }
 
-async function check(
-  commits: readonly PastCommit[],
-  replayer: Replayer,
-  signal: AbortSignal,
-): Promise<Map<string, string | null>> {
-  const bar = new ProgressBar(process.stderr, commits.length);
-  const faults = new Map<string, string | null>();
-  try {
-    for (const [done, commit] of commits.entries()) {
-      bar.begin(done, describeCommit(commit));
-      faults.set(commit.fix, await replayer.check(commit, signal));
-    }
-  } catch (error) {
-    if (!signal.aborted) throw error;
-  } finally {
-    bar.clear();
+/** Reads the issue texts in a folder, by commit. Each is in a file named after the start of its commit's id. */
+export async function readIssues(
+  folder: string | undefined,
+  commits: readonly string[],
+): Promise<Map<string, IssueText>> {
+  const issues = new Map<string, IssueText>();
+  if (folder === undefined) return issues;
+  const remedy = 'Give --issues a folder with a file for each commit, named like 1a2b3c4.md.';
+  const names = (await readdir(folder).catch(() => [])).filter((name) => ISSUE_FILE.test(name)).sort();
+  if (names.length === 0) throw new UsageError(`${folder} holds no issue text. ${remedy}`);
+  for (const commit of commits) {
+    const name = names.find((each) => commit.startsWith(each.replace(ISSUE_FILE, '$1').toLowerCase()));
+    if (!name) continue;
+    const file = join(folder, name);
+    const issue = await readIssueText('replay', undefined, file).catch((error: unknown) => {
+      if (!(error instanceof UsageError)) throw error;
+      throw new UsageError(`${file} is empty, unreadable or over 100 KB. Put the issue's title and text in it.`);
+    });
+    issues.set(commit, issue);
   }
-  return faults;
+  return issues;
 }

@@ -1,9 +1,9 @@
-/** Something on disk that can be made again. */
+/** Something on disk that can be recreated. */
 export interface CacheEntry {
   readonly bytes: number;
   /** In milliseconds since the epoch. */
   readonly usedAt: number;
-  /** Removes it, unless it is in use. Says whether it is gone. */
+  /** Removes it, unless it is in use. Returns whether it is gone. */
   evict(): Promise<boolean>;
 }
 
@@ -12,7 +12,7 @@ export interface Cache {
   survey(): Promise<CacheEntry[]>;
 }
 
-/** Evicts the least recently used until the rest fit. Gives the bytes that remain, which what is in use may keep high. */
+/** Evicts the least recently used entries until the rest fit or are all in use. Returns the bytes that remain. */
 export async function trimCaches(caches: readonly Cache[], maxBytes: number): Promise<number> {
   const entries = (await Promise.all(caches.map((cache) => cache.survey()))).flat();
   let total = entries.reduce((sum, { bytes }) => sum + bytes, 0);

@@ -1,10 +1,10 @@
 /** The files of one git tree, read from the mirror and never from a checkout. */
 export interface TreeFiles {
-  /** Regular files, and then those that symbolic links lead to inside the repository. No submodules. */
+  /** Regular files, and then the targets of symbolic links inside the repository. No submodules. */
   readonly entries: readonly TreeFile[];
   /** Null when there is no such file. */
   read(path: string): Promise<Buffer | null>;
-  /** Many files through one git process, in the order given. */
+  /** Reads many files through one git process, in the order given. */
   readMany(files: readonly TreeFile[]): AsyncIterable<{ readonly file: TreeFile; readonly bytes: Buffer }>;
 }
 

@@ -1,10 +1,10 @@
 import { unescape as decode } from 'node:querystring';
 import type { z } from 'zod';
 
-/** An outside service did not do its part. The message is fit to show: it holds no address and no credential. */
+/** A request to an external service failed. The message is safe to show: it holds no address and no credential. */
 export class ServiceError extends Error {
   override readonly name = 'ServiceError';
-  /** The HTTP status, if that was the trouble. */
+  /** The HTTP status, if the service answered with an error. */
   readonly status: number | null;
 
   constructor(message: string, status: number | null = null) {
@@ -14,7 +14,7 @@ export class ServiceError extends Error {
 }
 
 export interface Service {
-  /** How messages name it. */
+  /** The name that error messages use. */
   readonly name: string;
   /** It may have a path, and credentials for Basic authentication. */
   readonly url: string;
@@ -24,15 +24,15 @@ export interface Service {
   readonly maxBytes: number;
 }
 
-export interface Call {
+export interface ServiceRequest {
   readonly method?: 'POST';
   readonly path: string;
   readonly query: Readonly<Record<string, string>>;
   readonly signal: AbortSignal;
 }
 
-export async function getJson<T>(service: Service, call: Call, schema: z.ZodType<T>): Promise<T> {
-  const text = await send(service, call);
+export async function getJson<T>(service: Service, request: ServiceRequest, schema: z.ZodType<T>): Promise<T> {
+  const text = await send(service, request);
   try {
     return schema.parse(JSON.parse(text));
   } catch {
@@ -41,7 +41,7 @@ export async function getJson<T>(service: Service, call: Call, schema: z.ZodType
 }
 
 /** Follows no redirect, so that a request reaches the operator's endpoint and no other. */
-export async function send(service: Service, { method, path, query, signal }: Call): Promise<string> {
+export async function send(service: Service, { method, path, query, signal }: ServiceRequest): Promise<string> {
   const { origin, pathname, username, password } = new URL(service.url);
   const url = `${origin}${pathname.replace(/\/$/, '')}/${path}?${new URLSearchParams(query)}`;
   const authorization = service.authorization ?? (username && basic(decode(username), decode(password)));
@@ -59,8 +59,8 @@ export async function send(service: Service, { method, path, query, signal }: Ca
   } catch (error) {
     signal.throwIfAborted();
     if (error instanceof ServiceError) throw error;
-    const trouble = deadline.aborted ? `did not answer in ${service.timeoutMs / 1000} s` : 'could not be reached';
-    throw new ServiceError(`${service.name} ${trouble}.`);
+    const problem = deadline.aborted ? `did not answer in ${service.timeoutMs / 1000} s` : 'could not be reached';
+    throw new ServiceError(`${service.name} ${problem}.`);
   }
 }
 

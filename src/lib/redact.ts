@@ -1,3 +1,6 @@
+import { visible } from './format.ts';
+import { withoutColours, withoutInvisible } from './text.ts';
+
 const MASK = '[redacted]';
 /** A shorter one is a placeholder such as `none` or `ollama`, and masking it would only garble ordinary words. */
 const MIN_KNOWN_LENGTH = 8;
@@ -22,20 +25,20 @@ const AUTHORIZATION = /(?<=authorization["']?[:=] ?["']?(?:bearer|basic|token) )
 const URL_CREDENTIALS = /(?<=:\/\/)(?:[^\s/:"<>]{0,256}:[^\s/"<>]{1,2000}|[\w.-]{20,2000})(?=@)/g;
 const KEY_BEGIN = /-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----/g;
 const KEY_END = /-----END [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----/g;
-/** Of a key that was cut short, the lines of base64 that are left. */
+/** The lines of base64 that remain of a truncated key. */
 const KEY_REMAINS = /^(?:(?:\s|\\[nr]){1,40}[A-Za-z0-9+/=]{16,}){0,200}/;
 const MAX_KEY_LENGTH = 16_384;
 
 type Span = readonly [start: number, end: number];
 
 /**
- * Masks the operator's `known` secrets, also when escaped for a URL or JSON or in base64, and whatever has the shape
- * of a secret. Redact before cutting a text short: half a secret has no shape.
+ * Masks the operator's `known` secrets, also when escaped for a URL or JSON or in base64, and anything that looks
+ * like a secret. Redact before truncating a text: half a secret matches no pattern.
  */
 export function redact(text: string, known: readonly string[]): string {
   // All spans are found in the same text, so that masking one secret cannot hide another that overlaps it.
   const spans = [
-    ...known.flatMap(spellings).flatMap((secret) => [...occurrences(text, secret)]),
+    ...known.flatMap(encodings).flatMap((secret) => [...occurrences(text, secret)]),
     ...[GITHUB_TOKEN, API_KEY, AUTHORIZATION, URL_CREDENTIALS].flatMap((pattern) => matches(text, pattern)),
     ...privateKeys(text),
   ].sort(([a], [b]) => a - b);
@@ -49,7 +52,7 @@ export function redact(text: string, known: readonly string[]): string {
   return result + text.slice(done);
 }
 
-function spellings(given: string): string[] {
+function encodings(given: string): string[] {
   const secret = given.trim();
   if (secret.length < MIN_KNOWN_LENGTH) return [];
   const base64 = Buffer.from(secret).toString('base64').replaceAll('=', '');
@@ -77,4 +80,32 @@ function privateKeys(text: string): Span[] {
     const [remains = ''] = KEY_REMAINS.exec(text.slice(body, body + MAX_KEY_LENGTH)) ?? [];
     return [start, body + remains.length];
   });
+}
+
+/**
+ * Returns a copy of plain data with the secrets masked in every string. Call it before formatting, since escaping or
+ * truncating a secret would hide it from a later search.
+ */
+export function masked<Data extends object | string>(data: Data, secrets: readonly string[]): Data {
+  return JSON.parse(JSON.stringify(data), (_, value: unknown) =>
+    typeof value === 'string' ? maskText(value, secrets) : value,
+  );
+}
+
+/**
+ * A secret that is split by invisible characters is still readable. On such a line those characters move to the end,
+ * where `spellOut` still shows them. Every other line stays as it is.
+ */
+function maskText(text: string, secrets: readonly string[]): string {
+  const direct = redact(text, secrets);
+  const whole = visible(direct);
+  if (whole === direct || redact(whole, secrets) === whole) return direct;
+  const lines = direct.split('\n').map((line) => {
+    const shown = withoutInvisible(withoutColours(line));
+    const joined = redact(shown, secrets);
+    return joined === shown
+      ? line
+      : joined + [...withoutColours(line)].filter((each) => !withoutInvisible(each)).join('');
+  });
+  return lines.join('\n');
 }

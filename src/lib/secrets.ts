@@ -5,24 +5,24 @@ import { rules as preset } from '@secretlint/secretlint-rule-preset-recommend';
 
 const RULE_PREFIX = '@secretlint/secretlint-rule-';
 
-/** Without the rule that honours `secretlint-disable` comments, which whoever adds a secret could write beside it. */
+/** The rule for `secretlint-disable` comments is left out, since whoever adds a secret could add such a comment too. */
 const RULES = preset
   .filter(({ meta }) => meta.id !== `${RULE_PREFIX}filter-comments`)
   .map((rule) => ({ id: rule.meta.id, rule }));
 
 export interface Secret {
-  /** From 1. */
+  /** The first line is 1. */
   readonly line: number;
   /** The rule that found it, such as `github` or `privatekey`. */
   readonly kind: string;
 }
 
-/** Where the text holds secrets, in order. The path only chooses rules; nothing is read from disk. */
+/** Returns the lines that hold secrets, in order. The path only chooses rules; nothing is read from disk. */
 export async function findSecrets(path: string, text: string): Promise<Secret[]> {
   // The profiler is on by default and keeps every mark, which in a server is a leak.
   secretLintProfiler.setEnabled(false);
   const extension = posix.extname(path).toLowerCase();
-  // Told that a file is a .p12, one rule opens its path on this host.
+  // For a .p12 file, one rule would open the path on this host.
   const ext = extension === '.p12' ? '' : extension;
   const content = text.replace(/^\uFEFF/, '').replaceAll('\r\n', '\n');
   const { messages } = await lintSource({
@@ -37,7 +37,7 @@ export async function findSecrets(path: string, text: string): Promise<Secret[]>
   return [...new Map(secrets.map((secret) => [`${secret.line} ${secret.kind}`, secret])).values()];
 }
 
-/** For rising offsets. Counts as git does, where secretlint would also break at a lone CR or U+2028. */
+/** Offsets must not decrease. It counts lines as git does; secretlint would also break at a lone CR or U+2028. */
 function lineCounter(text: string): (offset: number) => number {
   let line = 1;
   let lineEnd = text.indexOf('\n');

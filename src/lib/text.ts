@@ -1,7 +1,7 @@
 // Showing text faithfully: characters that cannot be seen are spelled out, and a cut is marked.
 
 export const ELLIPSIS = '…';
-/** A longer run without a space is no word, and may be cut anywhere. */
+/** A longer run without a space is not a word, and may be cut anywhere. */
 const MAX_WORD_LENGTH = 40;
 
 const INVISIBLE = String.raw`(?![\n\t])[\p{Cc}\p{Cf}\p{Zl}\p{Zp}\p{Default_Ignorable_Code_Point}]`;
@@ -39,12 +39,12 @@ export function withoutInvisible(text: string): string {
   return text.toWellFormed().replaceAll(TO_REMOVE, '$1');
 }
 
-/** For what a program printed. */
+/** Removes a terminal's colour and cursor codes from a program's output. */
 export function withoutColours(output: string): string {
   return output.replaceAll(COLOUR_OR_CURSOR, '');
 }
 
-/** What `spellOut` could have written in a text, each with the character that it stands for. */
+/** Finds each `<U+…>` that `spellOut` could have written in a text, and maps it to its character. */
 export function spellingsIn(text: string): Map<string, string> {
   const pairs = Array.from(text.matchAll(SPELLING), ([spelling, digits = '']): [string, string] => [
     spelling,

@@ -1,16 +1,21 @@
-import { setImmediate as loopTurn, setTimeout as sleep } from 'node:timers/promises';
+import { setImmediate as nextLoopTurn, setTimeout as sleep } from 'node:timers/promises';
+import pLimit from 'p-limit';
 
-const REST_MS = 3;
+const PAUSE_MS = 3;
 
-/** There is one line for the whole process, as there is one event loop. */
-let line: Promise<unknown> = Promise.resolve();
+/** The whole process shares one queue, because it has one event loop. */
+const queue = pLimit(1);
 
 /**
- * Wait for this just before starting a program. A start blocks the event loop until the child runs, so a burst of them
- * would hold up every webhook. Here they take turns, with a rest between; one that comes alone does not wait.
+ * Await this just before spawning a process. Spawning blocks the event loop until the child runs, so a burst of spawns
+ * would delay every webhook. This puts a pause between them. A single spawn does not wait.
  */
-export function turnToSpawn(): Promise<unknown> {
-  const turn = line;
-  line = turn.then(() => loopTurn()).then(() => sleep(REST_MS));
-  return turn;
+export function turnToSpawn(): Promise<void> {
+  return new Promise((resolve) => {
+    void queue(async () => {
+      resolve();
+      await nextLoopTurn();
+      await sleep(PAUSE_MS);
+    });
+  });
 }

@@ -1,4 +1,4 @@
-/** Keeps the first and the last bytes of a stream, `limit` in all, however much passes through. */
+/** Stores the first and the last bytes of a stream, `limit` in all, however much passes through. */
 export class CappedOutput {
   readonly #headSize: number;
   readonly #tailSize: number;
@@ -16,11 +16,11 @@ export class CappedOutput {
   }
 
   add(chunk: Buffer): void {
-    const room = Math.max(0, this.#headSize - this.#seen);
-    if (room > 0) this.#head.push(chunk.subarray(0, room));
+    const headSpace = Math.max(0, this.#headSize - this.#seen);
+    if (headSpace > 0) this.#head.push(chunk.subarray(0, headSpace));
     this.#seen += chunk.length;
 
-    const tail = chunk.subarray(Math.max(room, chunk.length - this.#tailSize));
+    const tail = chunk.subarray(Math.max(headSpace, chunk.length - this.#tailSize));
     if (tail.length === 0) return;
     this.#ring ??= Buffer.alloc(this.#tailSize);
     const start = (this.#seen - this.#headSize - tail.length) % this.#tailSize;

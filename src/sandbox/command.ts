@@ -1,7 +1,7 @@
 import path from 'node:path';
-import type { Command, CommandResult } from './types.ts';
+import { type Command, type CommandResult, GATEWAY_URL } from './types.ts';
 
-/** The launch script writes to this descriptor, which tells a failing command from a sandbox that never started. */
+/** The launch script writes to this descriptor, which distinguishes a failing command from a sandbox that never started. */
 export const STARTED_FD = 3;
 
 const LAUNCH_SCRIPT = `echo >&${STARTED_FD}; exec ${STARTED_FD}>&-; cd "$1" || exit 126; unset OLDPWD; shift; exec "$@"`;
@@ -18,24 +18,34 @@ export function launchArgv(root: string, command: Command): [string, ...string[]
 }
 
 export function freshEnvironment(home: string, searchPath: readonly string[]): Record<string, string> {
-  return {
-    PATH: searchPath.join(path.delimiter),
-    HOME: home,
-    USER: 'sandbox',
-    LANG: 'C.UTF-8',
-    npm_config_update_notifier: 'false',
-  };
+  return { PATH: searchPath.join(path.delimiter), HOME: home, USER: 'sandbox', LANG: 'C.UTF-8' };
 }
 
-/** A command may be a model's work, so one that cannot be started fails as it would in a shell. */
-export function refusal(command: Command): CommandResult | null {
-  const fault = findFault(command);
-  if (fault === null) return null;
-  const stderr = Buffer.from(`sandbox: ${fault}\n`);
-  return { exitCode: 126, stdout: Buffer.alloc(0), stderr, truncated: false, refusedHosts: [] };
+/** The variables as arguments of `env`. */
+export function assignments(env: Readonly<Record<string, string>>): string[] {
+  return Object.entries(env).map((entry) => entry.join('='));
 }
 
-function findFault({ argv, cwd = '.', env = {} }: Command): string | null {
+/** Returns the command with its gateway's URL filled in. */
+export function withGatewayAt(url: string, command: Command): Command {
+  const fill = (text: string): string => text.replaceAll(GATEWAY_URL, url);
+  const variables = Object.entries(command.env ?? {}).map(([name, value]) => [name, fill(value)]);
+  return { ...command, argv: command.argv.map(fill), env: Object.fromEntries(variables) };
+}
+
+/** The result of a command that the sandbox itself refused or killed. */
+export function sandboxFailure(exitCode: number, reason: string): CommandResult {
+  const stderr = Buffer.from(`sandbox: ${reason}\n`);
+  return { exitCode, stdout: Buffer.alloc(0), stderr, truncated: false, refusedHosts: [] };
+}
+
+/** A model may have written the command, so an invalid one fails as it would in a shell instead of throwing. */
+export function rejectInvalid(command: Command): CommandResult | null {
+  const problem = findProblem(command);
+  return problem === null ? null : sandboxFailure(126, problem);
+}
+
+function findProblem({ argv, cwd = '.', env = {} }: Command): string | null {
   if (!argv[0]) return 'the command names no program';
   if (path.isAbsolute(cwd) || path.normalize(cwd).split(path.sep)[0] === '..') {
     return 'the working folder must be a relative path inside the checkout';
@@ -43,7 +53,7 @@ function findFault({ argv, cwd = '.', env = {} }: Command): string | null {
   if (!Object.keys(env).every((name) => VARIABLE_NAME.test(name))) {
     return "a variable's name may hold only letters, digits and underscores";
   }
-  const words = [...argv, cwd, ...Object.entries(env).map((entry) => entry.join('='))];
+  const words = [...argv, cwd, ...assignments(env)];
   if (words.some((word) => word.includes('\0'))) return 'the command holds a NUL byte';
   const sizes = words.map((word) => Buffer.byteLength(word));
   const total = sizes.reduce((sum, size) => sum + size + BYTES_PER_POINTER, 0);

@@ -27,8 +27,8 @@ export async function removeTree(folder: string): Promise<void> {
 export async function sizeOfTree(folder: string): Promise<number> {
   await turnToSpawn();
   const du = spawn('du', ['-sk', folder], { ...SYSTEM_TOOLS, stdio: ['ignore', 'pipe', 'ignore'] });
-  const [said] = await Promise.all([text(du.stdout), once(du, 'close')]);
-  return (Number.parseInt(said, 10) || 0) * 1024;
+  const [output] = await Promise.all([text(du.stdout), once(du, 'close')]);
+  return (Number.parseInt(output, 10) || 0) * 1024;
 }
 
 /** The sandbox's user can enter it whatever this process's umask is. */

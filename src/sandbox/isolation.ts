@@ -1,22 +1,25 @@
+import { oneLine } from '../lib/format.ts';
 import type { Command, CommandResult, SandboxProvider } from './types.ts';
 
 /** The two folders at the top of every volume. */
 export const CHECKOUT = 'repo';
 export const HOME = 'home';
-/** Where isolated commands see their volume, and Redgreen's provisions. */
+/** Where isolated commands see their volume, and the programs and settings that Redgreen provides. */
 export const VOLUME = '/sandbox';
 export const PROVISIONS = '/run/redgreen';
 /** Unassigned by Debian and by systemd, yet inside the 65,536 ids that a rootless container has. */
 export const USER_ID = 65_530;
+export const COPY_TIMEOUT_MS = 15 * 60_000;
+export const PROBE_TIMEOUT_MS = 60_000;
 
-/** What a container sandbox runs a box's commands in. */
+/** The container image that a sandbox's commands run in. */
 export interface Image {
-  /** The digest, so that a tag that moves gets new snapshots and changes nothing under an open box. */
+  /** The digest, so that a tag that moves gets new snapshots and changes nothing in an open sandbox. */
   readonly id: string;
   readonly env: Readonly<Record<string, string>>;
 }
 
-/** A box's files on the host. Commands own all that is below these paths, so the host never looks there. */
+/** A sandbox's files on the host. Commands own all that is below these paths, so the host never looks there. */
 export interface Volume {
   readonly files: string;
   readonly image?: Image | undefined;
@@ -24,7 +27,7 @@ export interface Volume {
   readonly overlay?: { readonly snapshot: string; readonly work: string };
 }
 
-/** What differs between kinds of sandbox. Boxes and snapshots are built on it. */
+/** The part that differs between bubblewrap, containers and no isolation. Sandboxes and snapshots are built on it. */
 export interface Isolation {
   readonly kind: SandboxProvider['kind'];
   /** Whether a volume may have an `overlay`. */
@@ -42,4 +45,12 @@ export interface Isolation {
   copy(volume: Volume, target: string, signal: AbortSignal): Promise<CommandResult>;
 }
 
-export const COPY_TIMEOUT_MS = 15 * 60_000;
+/** Runs a script to learn whether the isolation works. Returns the error on one line, or null if it succeeds. */
+export async function probe(isolation: Isolation, volume: Volume, script: string): Promise<string | null> {
+  const command = { argv: ['sh', '-c', script], timeoutMs: PROBE_TIMEOUT_MS };
+  const error = await isolation.run(volume, command, new AbortController().signal).then(
+    ({ exitCode, stderr }) => (exitCode === 0 ? null : stderr.toString() || 'a test command failed'),
+    ({ message }: Error) => message,
+  );
+  return error && oneLine(error);
+}

@@ -4,27 +4,27 @@ import path from 'node:path';
 import { DatabaseSync } from 'node:sqlite';
 import { removeTree } from './host-files.ts';
 
-/** A folder that is this process's for as long as it lives. */
+/** A folder that this process owns until it releases it or dies. */
 export interface Lease {
   readonly folder: string;
   release(): Promise<void>;
 }
 
-/** Takes a new folder in `parent`, and removes those of processes that have died. */
+/** Leases a new folder in `parent`, and removes those of processes that have died. */
 export async function takeLease(parent: string, warn: (message: string) => void): Promise<Lease> {
   await mkdir(parent, { recursive: true, mode: 0o700 });
   for (const entry of await readdir(parent, { withFileTypes: true })) {
     const abandoned = entry.isDirectory() ? tryLease(path.join(parent, entry.name)) : null;
     await abandoned?.release().catch((error: Error) => warn(`Could not remove ${abandoned.folder}: ${error.message}`));
   }
-  // The lock comes before the folder, so nobody finds a living process's folder unlocked.
+  // The lock comes before the folder, so nobody finds a running process's folder unlocked.
   const lease = tryLease(path.join(parent, randomUUID()));
   if (!lease) throw new Error(`Could not lock a file in ${parent}`);
   await mkdir(lease.folder, { mode: 0o700 });
   return lease;
 }
 
-/** SQLite's file lock dies with its holder and, unlike a process id, means the same in every container. */
+/** SQLite's file lock is released when its holder dies and, unlike a process id, means the same in every container. */
 function tryLease(folder: string): Lease | null {
   const file = `${folder}.lock`;
   const lock = new DatabaseSync(file);

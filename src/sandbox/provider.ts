@@ -1,10 +1,11 @@
 import path from 'node:path';
 import { Readable } from 'node:stream';
+import pLimit from 'p-limit';
 import type { Cache } from '../lib/cache.ts';
-import { refusal } from './command.ts';
-import { DiskQuota } from './disk-quota.ts';
+import { rejectInvalid } from './command.ts';
 import { CHECKOUT, HOME, type Isolation, type Volume } from './isolation.ts';
 import type { Lease } from './lease.ts';
+import { DiskQuota } from './limits.ts';
 import type { Command, CommandResult, Running, Sandbox, SandboxProvider, SnapshotKey } from './types.ts';
 import type { Volumes } from './volumes.ts';
 
@@ -12,21 +13,31 @@ export interface CachingSandboxProvider extends SandboxProvider {
   readonly snapshots: Cache;
 }
 
-/** Hands out boxes, and on closing ends those still open and gives up the lease. */
+interface SandboxDeps {
+  readonly isolation: Isolation;
+  readonly volumes: Volumes;
+  readonly diskBytes: number;
+  readonly env: Command['env'];
+  onClosed(): void;
+}
+
+/** `env` is added to every command. Closing the provider closes its sandboxes and releases the lease. */
 export function createSandboxProvider(
   isolation: Isolation,
   volumes: Volumes,
   lease: Lease,
   diskBytes: number,
+  env: Command['env'] = { npm_config_update_notifier: 'false' },
 ): CachingSandboxProvider {
-  const boxes = new Set<Sandbox>();
-  const arriving = new Set<Promise<unknown>>();
+  const sandboxes = new Set<Sandbox>();
+  const pending = new Set<Promise<unknown>>();
   const lifetime = new AbortController();
   let closing: Promise<void> | undefined;
 
   function adopt(volume: Volume, signal: AbortSignal): Sandbox {
-    const sandbox = createBox(isolation, volumes, volume, diskBytes, signal, () => boxes.delete(sandbox));
-    boxes.add(sandbox);
+    const onClosed = (): void => void sandboxes.delete(sandbox);
+    const sandbox = createSandbox({ isolation, volumes, diskBytes, env, onClosed }, volume, signal);
+    sandboxes.add(sandbox);
     return sandbox;
   }
 
@@ -34,14 +45,14 @@ export function createSandboxProvider(
     const either = AbortSignal.any([signal, lifetime.signal]);
     either.throwIfAborted();
     const result = work(either);
-    arriving.add(result);
-    return result.finally(() => arriving.delete(result));
+    pending.add(result);
+    return result.finally(() => pending.delete(result));
   }
 
   async function close(): Promise<void> {
     lifetime.abort(new Error('The sandbox is closed'));
-    await Promise.allSettled(arriving);
-    await Promise.allSettled([...boxes].map((sandbox) => sandbox.close()));
+    await Promise.allSettled(pending);
+    await Promise.allSettled([...sandboxes].map((sandbox) => sandbox.close()));
     await lease.release();
   }
 
@@ -60,38 +71,31 @@ export function createSandboxProvider(
   };
 }
 
-function createBox(
-  isolation: Isolation,
-  volumes: Volumes,
-  first: Volume,
-  diskBytes: number,
-  outer: AbortSignal,
-  onClosed: () => void,
-): Sandbox {
+function createSandbox(deps: SandboxDeps, first: Volume, outer: AbortSignal): Sandbox {
+  const { isolation, volumes, diskBytes, env, onClosed } = deps;
   const lifetime = new AbortController();
   const signal = AbortSignal.any([outer, lifetime.signal]);
-  const beside = new Set<Running>();
+  const background = new Set<Running>();
+  const lock = pLimit(1);
   let volume = first;
   let quota = new DiskQuota(volume.files, diskBytes);
-  let queue: Promise<unknown> = Promise.resolve();
   let closing: Promise<void> | undefined;
 
   /** Each command mounts the volume anew, and two overlay mounts of one folder at once would corrupt it. */
-  function inTurn<T>(work: () => Promise<T>): Promise<T> {
-    const result = queue.then(() => {
+  function exclusively<T>(work: () => Promise<T>): Promise<T> {
+    return lock(() => {
       signal.throwIfAborted();
       return work();
     });
-    queue = result.catch(() => {});
-    return result;
   }
 
-  function retire(): void {
-    lifetime.abort(new Error('The box is closed'));
+  function abort(): void {
+    lifetime.abort(new Error('The sandbox is closed'));
   }
 
   async function execute(command: Command, until: AbortSignal): Promise<CommandResult> {
-    return refusal(command) ?? quota.guard(until, (guarded) => isolation.run(volume, command, guarded));
+    const full = { ...command, env: { ...env, ...command.env } };
+    return rejectInvalid(full) ?? quota.guard(until, (guarded) => isolation.run(volume, full, guarded));
   }
 
   async function run(command: Command): Promise<CommandResult> {
@@ -99,54 +103,46 @@ function createBox(
     // A stream that fails while the command waits is reported when its turn comes.
     stream?.on('error', () => {});
     try {
-      return await inTurn(() => execute(command, signal));
+      return await exclusively(() => execute(command, signal));
     } finally {
       stream?.destroy();
     }
   }
 
   function start(command: Command): Promise<Running> {
-    return inTurn(async () => {
+    return exclusively(async () => {
       volume = await volumes.flatten(volume, signal);
       quota = new DiskQuota(volume.files, diskBytes);
       const stopped = new AbortController();
       const until = AbortSignal.any([signal, stopped.signal]);
       const ended = execute(command, until).catch((error: unknown) => (until.aborted ? null : Promise.reject(error)));
       const running = { ended, stop: (): void => stopped.abort() };
-      beside.add(running);
-      void Promise.allSettled([ended]).then(() => beside.delete(running));
+      background.add(running);
+      void Promise.allSettled([ended]).then(() => background.delete(running));
       return running;
     });
   }
 
   async function stopAll(): Promise<void> {
-    for (const running of beside) running.stop();
-    await Promise.allSettled([...beside].map(({ ended }) => ended));
+    for (const running of background) running.stop();
+    await Promise.allSettled([...background].map(({ ended }) => ended));
   }
 
-  function freeze(key: SnapshotKey): Promise<void> {
-    return inTurn(async () => {
+  function snapshot(key: SnapshotKey): Promise<void> {
+    return exclusively(async () => {
       await stopAll();
-      await volumes.snapshot(volume, key, signal).finally(retire);
+      await volumes.snapshot(volume, key, signal).finally(abort);
     }).finally(close);
   }
 
   function close(): Promise<void> {
-    retire();
-    closing ??= queue
-      .then(stopAll)
+    abort();
+    closing ??= lock(stopAll)
       .then(() => volumes.remove(volume))
       .finally(onClosed);
     return closing;
   }
 
   const mountPoint = isolation.mountPoint(volume);
-  return {
-    root: path.join(mountPoint, CHECKOUT),
-    home: path.join(mountPoint, HOME),
-    run,
-    start,
-    snapshot: freeze,
-    close,
-  };
+  return { root: path.join(mountPoint, CHECKOUT), home: path.join(mountPoint, HOME), run, start, snapshot, close };
 }

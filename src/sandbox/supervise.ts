@@ -2,29 +2,30 @@ import type { ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
 import { constants } from 'node:os';
 import { finished, type Writable } from 'node:stream';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { turnToSpawn } from '../lib/turn-to-spawn.ts';
 import { CappedOutput } from './capped-output.ts';
 import { STARTED_FD } from './command.ts';
-import type { Limits } from './limits.ts';
+import { gigabytes, KILLED, type Limits } from './limits.ts';
 import type { Command, CommandResult } from './types.ts';
-import { Watchdog } from './watchdog.ts';
 
-export const DEFAULT_OUTPUT_BYTES = 1024 * 1024;
+const DEFAULT_OUTPUT_BYTES = 1024 * 1024;
+const COUNT_INTERVAL_MS = 1000;
 /** A longer delay would make the timer fire at once. */
 export const MAX_TIMEOUT_MS = 2 ** 31 - 1;
-/** How long to read on after the exit, should a process that left an unisolated command's group hold a pipe. */
+/** How long to keep reading after the exit. Without isolation, a process that left the group may hold a pipe open. */
 const DRAIN_MS = 1000;
 
 export interface Launched {
   /** Spawned with pipes on the three standard streams and on `STARTED_FD`. */
   readonly child: ChildProcess;
-  /** Ends the whole process tree. */
+  /** Kills the whole process tree. */
   kill(): void;
-  /** With threads. Asked only once the command has started. */
+  /** Includes threads. It is called only after the command has started. */
   countProcesses?(): Promise<number>;
 }
 
-/** Feeds, reads and times one process tree, and settles only once it has ended. */
+/** Runs one process tree under its limits, and settles only after all of it has ended. */
 export async function supervise(
   launch: () => Launched,
   command: Command,
@@ -34,22 +35,17 @@ export async function supervise(
   await turnToSpawn();
   signal.throwIfAborted();
   const { child, kill, countProcesses } = launch();
-  const watchdog = new Watchdog(limits);
-  const limit = command.maxOutputBytes ?? DEFAULT_OUTPUT_BYTES;
-  const stdout = new CappedOutput(limit);
-  const stderr = new CappedOutput(limit);
+  const monitor = new CommandMonitor(command, limits);
   const brokenInput = new AbortController();
   const stop = AbortSignal.any([signal, brokenInput.signal]);
   let started = false;
   let timedOut = false;
 
-  child.stdout?.on('data', (chunk: Buffer) => stdout.add(chunk));
-  if (command.onOutput) child.stdout?.on('data', command.onOutput);
-  child.stderr?.on('data', (chunk: Buffer) => stderr.add(chunk));
-  for (const pipe of [child.stdout, child.stderr]) pipe?.on('data', (chunk: Buffer) => watchdog.notePrinted(chunk));
+  child.stdout?.on('data', (chunk: Buffer) => monitor.add('stdout', chunk));
+  child.stderr?.on('data', (chunk: Buffer) => monitor.add('stderr', chunk));
   child.stdio?.[STARTED_FD]?.once('data', () => {
     started = true;
-    if (countProcesses) void watchdog.watchProcesses(countProcesses);
+    if (countProcesses) void monitor.watchProcesses(countProcesses);
   });
   const expire = (): void => {
     timedOut = true;
@@ -61,36 +57,31 @@ export async function supervise(
     timer = setTimeout(() => setImmediate(closePipes, child), DRAIN_MS);
   });
   stop.addEventListener('abort', kill);
-  watchdog.signal.addEventListener('abort', kill);
-  if (child.stdin) feed(child.stdin, command.stdin, brokenInput);
+  monitor.signal.addEventListener('abort', kill);
+  if (child.stdin) writeInput(child.stdin, command.stdin, brokenInput);
 
   try {
     await once(child, 'close');
   } finally {
     clearTimeout(timer);
-    watchdog.stop();
-    watchdog.signal.removeEventListener('abort', kill);
+    monitor.stop();
+    monitor.signal.removeEventListener('abort', kill);
     stop.removeEventListener('abort', kill);
   }
   stop.throwIfAborted();
-  if (!started && !timedOut) throw new Error(`The sandbox did not start: ${stderr.toBuffer().toString().trim()}`);
-  return watchdog.explain({
-    exitCode: timedOut ? null : exitCodeOf(child),
-    stdout: stdout.toBuffer(),
-    stderr: stderr.toBuffer(),
-    truncated: stdout.truncated || stderr.truncated,
-    refusedHosts: [],
-  });
+  const result = monitor.result(timedOut ? null : exitCodeOf(child));
+  if (!started && !timedOut) throw new Error(`The sandbox did not start: ${result.stderr.toString().trim()}`);
+  return result;
 }
 
-export function feed(pipe: Writable, input: Command['stdin'], brokenInput: AbortController): void {
+export function writeInput(pipe: Writable, input: Command['stdin'], brokenInput: AbortController): void {
   // A command is free to exit without reading its input.
   pipe.on('error', () => {});
   if (input === undefined || typeof input === 'string' || ArrayBuffer.isView(input)) {
     pipe.end(input);
     return;
   }
-  // Input that breaks off must not pass for input that ended.
+  // The command must not mistake a failed input stream for one that ended.
   finished(input, { writable: false }, (error) => error && brokenInput.abort(error));
   input.pipe(pipe);
 }
@@ -109,5 +100,56 @@ export function killIfAlive(pid: number): void {
     process.kill(pid, 'SIGKILL');
   } catch {
     // It has ended by itself.
+  }
+}
+
+/** Collects one command's output, and signals when it prints or forks too much. The caller must then kill it. */
+export class CommandMonitor {
+  readonly #command: Command;
+  readonly #limits: Limits;
+  readonly #stdout: CappedOutput;
+  readonly #stderr: CappedOutput;
+  readonly #exceeded = new AbortController();
+  readonly #stopped = new AbortController();
+  #printedBytes = 0;
+  /** Aborts when a limit is exceeded. */
+  readonly signal: AbortSignal = this.#exceeded.signal;
+
+  constructor(command: Command, limits: Limits) {
+    this.#command = command;
+    this.#limits = limits;
+    this.#stdout = new CappedOutput(command.maxOutputBytes ?? DEFAULT_OUTPUT_BYTES);
+    this.#stderr = new CappedOutput(command.maxOutputBytes ?? DEFAULT_OUTPUT_BYTES);
+  }
+
+  add(stream: 'stdout' | 'stderr', chunk: Buffer): void {
+    const { outputBytes } = this.#limits;
+    (stream === 'stdout' ? this.#stdout : this.#stderr).add(chunk);
+    if (stream === 'stdout') this.#command.onOutput?.(chunk);
+    this.#printedBytes += chunk.length;
+    if (this.#printedBytes > outputBytes) this.#exceeded.abort(`${gigabytes(outputBytes)} GB of output.`);
+  }
+
+  /** Counts until `stop`. A count fails when the command has just ended, and is then ignored. */
+  async watchProcesses(count: () => Promise<number>): Promise<void> {
+    const { processes } = this.#limits;
+    while (await sleep(COUNT_INTERVAL_MS, true, { signal: this.#stopped.signal }).catch(() => false)) {
+      if ((await count().catch(() => 0)) > processes) {
+        this.#exceeded.abort(`${processes} processes and threads. The operator can raise AGENT_BOX_PROCESSES.`);
+      }
+    }
+  }
+
+  stop(): void {
+    this.#stopped.abort();
+  }
+
+  /** If a limit was exceeded, the result names it on standard error. */
+  result(exitCode: number | null): CommandResult {
+    const [stdout, stderr] = [this.#stdout.toBuffer(), this.#stderr.toBuffer()];
+    const output = { stdout, stderr, truncated: this.#stdout.truncated || this.#stderr.truncated, refusedHosts: [] };
+    if (!this.signal.aborted) return { ...output, exitCode };
+    const reason = Buffer.from(`\nsandbox: the command was ended at the limit of ${this.signal.reason}\n`);
+    return { ...output, exitCode: KILLED, stderr: Buffer.concat([stderr, reason]) };
   }
 }

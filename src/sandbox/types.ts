@@ -1,12 +1,12 @@
 import type { Duplex, Readable } from 'node:stream';
 
-/** In the arguments and variables of a command that has a `gateway`, this stands for the gateway's URL. */
+/** In the arguments and variables of a command that has a `gateway`, this is replaced by the gateway's URL. */
 export const GATEWAY_URL = '{gateway}';
 
 export interface Command {
   /** The program and its arguments. No shell sees them unless the program is one. */
   readonly argv: readonly string[];
-  /** The command as a person would type it. One that has a line enters the task's transcript. */
+  /** The command as a person would type it. Only a command that has one is recorded in the task's transcript. */
   readonly line?: string;
   /** A folder inside the checkout, relative to its root. */
   readonly cwd?: string;
@@ -16,7 +16,7 @@ export interface Command {
   readonly timeoutMs: number;
   /** `registries` opens the proxy to the operator's package registries. The default is no network at all. */
   readonly network?: 'registries';
-  /** Takes the command's connections to `GATEWAY_URL`. A command that has a gateway gets no `network`. */
+  /** Accepts the command's connections to `GATEWAY_URL`. A command that has a gateway gets no `network`. */
   readonly gateway?: (client: Duplex) => void;
   /**
    * What the operator has installed for this command: names of programs on the operator's PATH, and absolute paths of
@@ -26,12 +26,12 @@ export interface Command {
   readonly provided?: readonly string[];
   /** Per stream, 1 MiB unless given. Past it, the head and the tail are kept and `truncated` is set. */
   readonly maxOutputBytes?: number;
-  /** Is handed standard output as it comes, and must not throw. */
+  /** Receives standard output as it arrives, and must not throw. */
   readonly onOutput?: (chunk: Buffer) => void;
 }
 
 export interface CommandResult {
-  /** Null when the command was ended at its time limit. */
+  /** Null when the command was killed at its time limit. */
   readonly exitCode: number | null;
   readonly stdout: Buffer;
   readonly stderr: Buffer;
@@ -46,18 +46,18 @@ export interface Shell {
   readonly root: string;
   /** A folder outside the checkout, as commands see it, that lasts from one command to the next. It is also `HOME`. */
   readonly home: string;
-  /** Rejects with the signal's reason when the box's signal aborts, and when the sandbox itself cannot start. */
+  /** Rejects with the signal's reason when the sandbox's signal aborts. Also rejects when the sandbox cannot start. */
   run(command: Command): Promise<CommandResult>;
 }
 
-/** A command that runs beside the others in its box. */
+/** A command that runs in the background of its sandbox. */
 export interface Running {
-  /** Settles once its whole process tree is gone. Null when it was stopped, or its box closed. */
+  /** Settles once its whole process tree is gone. Null when it was stopped, or its sandbox was closed. */
   readonly ended: Promise<CommandResult | null>;
   stop(): void;
 }
 
-/** Names a frozen copy of a box. Nothing is shared between repositories. */
+/** Names a snapshot of a sandbox. Nothing is shared between repositories. */
 export interface SnapshotKey {
   readonly repositoryId: string;
   /** Letters, digits and dashes. */
@@ -66,11 +66,11 @@ export interface SnapshotKey {
 
 /** A private checkout folder and home, which no host process may read. */
 export interface Sandbox extends Shell {
-  /** Starts a command that does not hold up later ones. A box that was thawed as an overlay is first copied. */
+  /** Starts a command that does not block later ones. A sandbox that was restored as an overlay is first copied. */
   start(command: Command): Promise<Running>;
-  /** Keeps the box's files as a snapshot, and closes the box. If the key is taken, the older snapshot stays. */
+  /** Saves the files as a snapshot, and closes the sandbox. If the key is taken, the older snapshot stays. */
   snapshot(key: SnapshotKey): Promise<void>;
-  /** Removes the box's files. Closing twice is harmless. */
+  /** Removes the sandbox's files. Closing twice is harmless. */
   close(): Promise<void>;
 }
 
@@ -78,7 +78,7 @@ export interface SandboxProvider {
   readonly kind: 'bubblewrap' | 'container' | 'none';
   /** Changes when a program that commands are given is upgraded or replaced, or the image is. */
   toolchainId(image?: string | null): Promise<string>;
-  /** An empty box. `image` is one of the operator's container images; snapshots of different images keep apart. */
+  /** Opens an empty sandbox. `image` is one of the operator's container images, and each has its own snapshots. */
   open(signal: AbortSignal, image?: string | null): Promise<Sandbox>;
   /** A private copy of a snapshot, or null if there is none. Nothing done in the copy reaches the snapshot. */
   restore(key: SnapshotKey, signal: AbortSignal, image?: string | null): Promise<Sandbox | null>;

@@ -1,19 +1,19 @@
 import { spawn } from 'node:child_process';
 import { mkdtemp } from 'node:fs/promises';
 import path from 'node:path';
-import { freshEnvironment, launchArgv } from './command.ts';
+import { freshEnvironment, launchArgv, withGatewayAt } from './command.ts';
 import type { Egress } from './egress/egress.ts';
-import { doorOnLoopback, withGatewayAt } from './gateway-door.ts';
 import { removeTree } from './host-files.ts';
 import { CHECKOUT, COPY_TIMEOUT_MS, HOME, type Isolation, type Volume } from './isolation.ts';
 import type { Limits } from './limits.ts';
 import { searchPathOf } from './programs.ts';
+import { serveOnLoopback } from './sockets.ts';
 import { killIfAlive, type Launched, supervise } from './supervise.ts';
 import type { Command, CommandResult } from './types.ts';
 
 const COPY_FLAGS = process.platform === 'linux' ? ['-a', '--reflink=auto'] : ['-a'];
 
-/** Runs commands as this process's user, with a fresh environment and the proxy on offer. Nothing confines them. */
+/** Runs commands as this process's user, with a fresh environment and the proxy's address. Nothing confines them. */
 export function unisolated(provisions: string, egress: Egress, hostEnv: NodeJS.ProcessEnv, limits: Limits): Isolation {
   const searchPath = [path.join(provisions, 'bin'), ...searchPathOf(hostEnv)];
 
@@ -26,11 +26,11 @@ export function unisolated(provisions: string, egress: Egress, hostEnv: NodeJS.P
   async function run(volume: Volume, command: Command, signal: AbortSignal): Promise<CommandResult> {
     // Not in the data folder, whose path may be too long for the sockets that test runners put in TMPDIR.
     const temporary = await mkdtemp('/tmp/redgreen-');
-    const executeWith = (env: Record<string, string>, told: Command = command): Promise<CommandResult> =>
-      execute(volume, { ...told, env: { TMPDIR: temporary, ...env, ...told.env } }, signal);
+    const executeWith = (env: Record<string, string>, given: Command = command): Promise<CommandResult> =>
+      execute(volume, { ...given, env: { TMPDIR: temporary, ...env, ...given.env } }, signal);
     try {
       if (command.gateway) {
-        return await doorOnLoopback(command.gateway, (url) => executeWith({}, withGatewayAt(url, command)));
+        return await serveOnLoopback(command.gateway, (url) => executeWith({}, withGatewayAt(url, command)));
       }
       return await (command.network ? egress.overLoopback(executeWith) : executeWith({}));
     } finally {

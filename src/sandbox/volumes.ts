@@ -1,21 +1,25 @@
 import { createHash, randomUUID } from 'node:crypto';
-import { chown, mkdir, rename } from 'node:fs/promises';
+import { chown, glob, mkdir, readFile, readlink, rename, stat, symlink, utimes, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { execa } from 'execa';
-import type { Cache } from '../lib/cache.ts';
+import type { Cache, CacheEntry } from '../lib/cache.ts';
 import { UsageError } from '../lib/usage-error.ts';
-import { nullOn, removeTree } from './host-files.ts';
+import { nullOn, removeTree, sizeOfTree } from './host-files.ts';
 import { CHECKOUT, COPY_TIMEOUT_MS, HOME, type Image, type Isolation, type Volume } from './isolation.ts';
-import { claimSnapshot, prepareSnapshot, snapshotCache, touchSnapshot } from './snapshot-cache.ts';
 import type { SnapshotKey } from './types.ts';
 
 const SNAPSHOT_NAME = /^[A-Za-z0-9-]{1,200}$/;
-const DIGEST_DIGITS = 24;
+const TOOLCHAIN_ID_DIGITS = 24;
+/** The entries of a volume's folder: its files, a link to the snapshot that it uses, and its size as a snapshot. */
 const FILES = 'files';
+const CLAIM = 'claim';
+const SIZE = 'bytes';
+/** A snapshot that was used this recently is not evicted, since a restore may be about to claim it. */
+const GRACE_MS = 60_000;
 
 /**
- * Makes volumes and keeps snapshots of them. Each volume lies in a folder of its own that commands cannot reach;
- * renaming that folder is what makes freezing and forgetting atomic.
+ * Creates volumes and stores snapshots of them. Each volume is in a folder of its own that commands cannot reach;
+ * renaming that folder makes taking and removing a snapshot atomic.
  */
 export class Volumes {
   readonly cache: Cache;
@@ -32,7 +36,7 @@ export class Volumes {
   }
 
   async create(imageName: string | null = null): Promise<Volume> {
-    const volume = await this.#bare(await this.#findImage(imageName));
+    const volume = await this.#emptyVolume(await this.#findImage(imageName));
     for (const name of [CHECKOUT, HOME]) await this.#makeOwnedFolder(path.join(volume.files, name));
     return volume;
   }
@@ -41,14 +45,15 @@ export class Volumes {
     return removeTree(path.dirname(volume.files));
   }
 
-  /** The volume is of no further use, but must still be removed. */
+  /** Afterwards the volume cannot be used, but must still be removed. */
   async snapshot(volume: Volume, key: SnapshotKey, signal: AbortSignal): Promise<void> {
     const snapshot = await this.#snapshotFolder(key, volume.image);
     if (!this.#isolation.overlays) await this.#makeCopyable(volume, signal);
     const whole = volume.overlay ? await this.#copy(volume, signal) : volume;
     try {
       await mkdir(path.dirname(snapshot), { recursive: true, mode: 0o700 });
-      await prepareSnapshot(path.dirname(whole.files));
+      // Creating the file later would change the folder's time, which would count as a use.
+      await writeFile(path.join(path.dirname(whole.files), SIZE), '');
       // Otherwise a power cut could leave a snapshot with empty files, which later tasks would use.
       await execa('sync', ['-f', whole.files]);
       await rename(path.dirname(whole.files), snapshot).catch(nullOn('ENOTEMPTY', 'EEXIST'));
@@ -63,20 +68,21 @@ export class Volumes {
     const snapshot = await this.#snapshotFolder(key, image);
     if (!(await touchSnapshot(snapshot))) return null;
     const files = path.join(snapshot, FILES);
-    const claimant = this.#isolation.overlays ? await this.overlay(files) : await this.#bare();
-    await claimSnapshot(snapshot, path.dirname(claimant.files));
-    // An overlay reads the snapshot all its life, and a copy only while it is made.
+    const claimant = this.#isolation.overlays ? await this.overlay(files) : await this.#emptyVolume();
+    // No process evicts the snapshot while this link exists.
+    await symlink(snapshot, path.join(path.dirname(claimant.files), CLAIM));
+    // An overlay needs the snapshot for as long as it exists, and a copy only while it is made.
     return claimant.overlay ? claimant : this.#copy({ files, image }, signal).finally(() => this.remove(claimant));
   }
 
   async overlay(snapshot: string): Promise<Volume> {
-    const { files } = await this.#bare();
+    const { files } = await this.#emptyVolume();
     const work = path.join(path.dirname(files), 'work');
     await mkdir(work);
     return { files, overlay: { snapshot, work } };
   }
 
-  /** The same files in a volume that several commands can mount at once. An overlay is used up by this. */
+  /** Returns the same files in a volume that several commands can mount at once. An overlay is removed. */
   async flatten(volume: Volume, signal: AbortSignal): Promise<Volume> {
     if (!volume.overlay) return volume;
     const whole = await this.#copy(volume, signal);
@@ -84,10 +90,8 @@ export class Volumes {
     return whole;
   }
 
-  async forget(repositoryId: string): Promise<void> {
-    const doomed = path.join(this.#scratch, randomUUID());
-    await rename(this.#repositoryFolder(repositoryId), doomed).catch(nullOn('ENOENT'));
-    await removeTree(doomed);
+  forget(repositoryId: string): Promise<void> {
+    return removeAtomically(this.#repositoryFolder(repositoryId), this.#scratch);
   }
 
   async toolchainId(imageName: string | null = null): Promise<string> {
@@ -96,7 +100,7 @@ export class Volumes {
 
   async #toolchainIdOf(image: Image | undefined): Promise<string> {
     const id = image?.id ?? (await this.#isolation.hostToolchainId?.()) ?? '';
-    return `${this.#isolation.kind}-${id.slice(-DIGEST_DIGITS)}`;
+    return `${this.#isolation.kind}-${id.slice(-TOOLCHAIN_ID_DIGITS)}`;
   }
 
   async #findImage(name: string | null): Promise<Image | undefined> {
@@ -107,7 +111,7 @@ export class Volumes {
     );
   }
 
-  async #bare(image?: Image): Promise<Volume> {
+  async #emptyVolume(image?: Image): Promise<Volume> {
     const files = path.join(this.#scratch, randomUUID(), FILES);
     await this.#makeOwnedFolder(files);
     return { files, image };
@@ -119,18 +123,18 @@ export class Volumes {
     if (owner !== null) await chown(folder, owner, owner);
   }
 
-  /** One unreadable file would make every later thaw fail. */
+  /** One unreadable file would make every later restore fail. */
   async #makeCopyable(volume: Volume, signal: AbortSignal): Promise<void> {
     const argv = ['chmod', '-R', 'u+rX', this.#isolation.mountPoint(volume)];
     await this.#isolation.run(volume, { argv, timeoutMs: COPY_TIMEOUT_MS }, signal);
   }
 
   async #copy(source: Volume, signal: AbortSignal): Promise<Volume> {
-    const target = await this.#bare(source.image);
+    const target = await this.#emptyVolume(source.image);
     try {
       const { exitCode, stderr } = await this.#isolation.copy(source, target.files, signal);
       if (exitCode === 0) return target;
-      throw new Error(`Could not copy a box: ${stderr.toString().split('\n')[0] || 'it took too long'}`);
+      throw new Error(`Could not copy a sandbox: ${stderr.toString().split('\n')[0] || 'it took too long'}`);
     } catch (error) {
       await this.remove(target);
       throw error;
@@ -141,9 +145,65 @@ export class Volumes {
     return path.join(this.#snapshots, createHash('sha256').update(repositoryId).digest('hex'));
   }
 
-  /** What one toolchain installed does not serve another: native modules, file owners and embedded paths differ. */
+  /** What one toolchain installed does not work with another: native modules, file owners and embedded paths differ. */
   async #snapshotFolder({ repositoryId, name }: SnapshotKey, image: Image | undefined): Promise<string> {
     if (!SNAPSHOT_NAME.test(name)) throw new RangeError("A snapshot's name is 1 to 200 letters, digits and dashes");
     return path.join(this.#repositoryFolder(repositoryId), `${await this.#toolchainIdOf(image)}-${name}`);
   }
+}
+
+/** Moves the folder away first, so that no other process finds half of it. */
+async function removeAtomically(folder: string, scratch: string): Promise<void> {
+  const trash = path.join(scratch, randomUUID());
+  await rename(folder, trash).catch(nullOn('ENOENT'));
+  await removeTree(trash);
+}
+
+/** Marks a snapshot as used now. Returns false if it does not exist. */
+async function touchSnapshot(snapshot: string): Promise<boolean> {
+  const now = new Date();
+  return (await utimes(snapshot, now, now).catch(nullOn('ENOENT'))) !== null;
+}
+
+/** The snapshots of all processes that share the sandbox's folder. Their `scratch` folders are siblings. */
+function snapshotCache(snapshots: string, scratch: string): Cache {
+  async function isClaimed(snapshot: string): Promise<boolean> {
+    const cwd = path.dirname(scratch);
+    for await (const claim of glob(`*/*/${CLAIM}`, { cwd })) {
+      if ((await readlink(path.join(cwd, claim)).catch(nullOn('ENOENT', 'EINVAL'))) === snapshot) return true;
+    }
+    return false;
+  }
+
+  async function evict(snapshot: string): Promise<boolean> {
+    if (await isClaimed(snapshot)) return false;
+    const found = await stat(snapshot).catch(nullOn('ENOENT'));
+    if (found && Date.now() - found.mtimeMs < GRACE_MS) return false;
+    await removeAtomically(snapshot, scratch);
+    return true;
+  }
+
+  async function entry(snapshot: string): Promise<CacheEntry> {
+    return { usedAt: (await stat(snapshot)).mtimeMs, bytes: await sizeOf(snapshot), evict: () => evict(snapshot) };
+  }
+
+  return {
+    async survey(): Promise<CacheEntry[]> {
+      const entries: (CacheEntry | null)[] = [];
+      for await (const name of glob('*/*', { cwd: snapshots })) {
+        entries.push(await entry(path.join(snapshots, name)).catch(nullOn('ENOENT')));
+      }
+      return entries.filter((found) => found !== null);
+    },
+  };
+}
+
+/** A snapshot never changes, so it is measured once. */
+async function sizeOf(snapshot: string): Promise<number> {
+  const file = path.join(snapshot, SIZE);
+  const known = Number(await readFile(file, 'utf8').catch(nullOn('ENOENT')));
+  if (known > 0) return known;
+  const bytes = await sizeOfTree(snapshot);
+  await writeFile(file, String(bytes));
+  return bytes;
 }

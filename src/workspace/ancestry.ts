@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { type FileHandle, open, readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Pins } from '../core/task/change.ts';
-import { FIXED, type Git } from './git.ts';
+import { CACHEABLE, type Git } from './git.ts';
 import { sweepMirror } from './mirror-disk.ts';
 import { packRefs, type Tag, type Tags } from './tags.ts';
 import type { Trees } from './trees.ts';
@@ -13,6 +13,7 @@ const DEPTHS = [10, 100, 1000, 3000, 10_000, 30_000];
 const MAX_HISTORY_BYTES = 16 * 2 ** 20;
 const LIST_OBJECTS = ['rev-list', '--objects', '--no-walk', '--stdin'];
 
+/** The part of the history that a checkout gets. */
 interface Extent {
   readonly commits: readonly string[];
   /** Those of the commits whose parents are left out, newest first. */
@@ -36,11 +37,11 @@ export class Ancestry {
     return (await this.#trees.of(tree)) === (await this.#trees.of(base)) ? base : start;
   }
 
-  /** What `git describe` names, with and without `--tags`. A version that is derived from git starts from these. */
+  /** Returns the tags that `git describe` names, with and without `--tags`. A version that is derived from git starts from these. */
   async nearestTags(commit: string): Promise<Tag[]> {
     const tags = await this.#tags.list();
     if (tags.length === 0) return [];
-    const options = { ...FIXED, dependsOn: digestOf(tags) };
+    const options = { ...CACHEABLE, dependsOn: hashOf(tags) };
     const refs: string[] = [];
     for (const flags of [[], ['--tags']])
       refs.push(`refs/tags/${await this.#git.line(['describe', '--always', '--abbrev=0', ...flags, commit], options)}`);
@@ -54,19 +55,19 @@ export class Ancestry {
   }
 
   /**
-   * An archive of four files for a `.git` folder: `packed-refs`, `shallow`, a pack's index and the pack. Its first line
-   * gives their sizes. The pack lacks the commit's own tree. It is built once, so that a checkout only copies it.
+   * Opens an archive of four files for a `.git` folder: `packed-refs`, `shallow`, a pack's index and the pack. Its first line
+   * lists their sizes. The pack lacks the commit's own tree. It is built once, so that a checkout only copies it.
    */
   async open(commit: string): Promise<FileHandle> {
     const tags = await this.#tags.list();
-    const path = join(this.#git.dir, `history-${commit}-${digestOf(tags)}`);
+    const path = join(this.#git.dir, `history-${commit}-${hashOf(tags)}`);
     const built = await open(path).catch(() => null);
     if (built) return built;
     await sweepMirror(this.#git.dir);
-    const draft = join(this.#git.dir, `history-${randomUUID()}`);
-    const parts = await this.#build(commit, tags, draft);
-    await writeFile(draft, [`${parts.map(({ length }) => length).join(' ')}\n`, ...parts]);
-    await rename(draft, path);
+    const temporary = join(this.#git.dir, `history-${randomUUID()}`);
+    const parts = await this.#build(commit, tags, temporary);
+    await writeFile(temporary, [`${parts.map(({ length }) => length).join(' ')}\n`, ...parts]);
+    await rename(temporary, path);
     return open(path);
   }
 
@@ -106,7 +107,7 @@ export class Ancestry {
     return fitting;
   }
 
-  /** A line for each object of these commits and tags that the tip's tree does not hold. */
+  /** Lists the objects of these commits and tags that are not in the tip's tree. */
   async #objectsBeyond(tip: string, wanted: readonly string[]): Promise<string[]> {
     const list = async (objects: readonly string[]): Promise<string[]> =>
       (await this.#git.line(LIST_OBJECTS, { input: lines(objects) })).split('\n');
@@ -116,6 +117,7 @@ export class Ancestry {
     return (await list(wanted)).filter((line) => !held.has(idOf(line)));
   }
 
+  /** Returns a copy of the tag that points at another commit. */
   async #moved({ ref, object, commit: from }: Tag, commit: string): Promise<Tag> {
     if (object === from) return { ref, object: commit, commit };
     const text = (await this.#git.bytes(['cat-file', 'tag', object])).toString();
@@ -132,6 +134,6 @@ function lines(items: readonly string[]): string {
   return items.map((item) => `${item}\n`).join('');
 }
 
-function digestOf(tags: readonly Tag[]): string {
+function hashOf(tags: readonly Tag[]): string {
   return createHash('sha256').update(packRefs(tags)).digest('hex');
 }

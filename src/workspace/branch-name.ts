@@ -1,12 +1,12 @@
 export interface BranchChoice {
   /** A name that git accepts beside the existing branches. */
   readonly free: string;
-  /** The existing branches whose names were tried first. An earlier try at the same push may have made one of them. */
+  /** The existing branches whose names were tried first. An earlier attempt at the same push may have created one of them. */
   readonly passedOver: readonly string[];
 }
 
 /**
- * Git keeps a branch as a file, so `a` and `a/b` cannot both exist, nor `a` and `A` on many file systems. A slash after
+ * Git stores a branch as a file, so `a` and `a/b` cannot both exist, nor `a` and `A` on many file systems. A slash after
  * the name of an existing branch becomes a dash, and a name that is taken gets a number.
  */
 export function chooseBranch(wanted: string, existing: readonly string[]): BranchChoice {

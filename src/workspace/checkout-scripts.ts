@@ -1,11 +1,11 @@
 /**
- * Redgreen keeps a repository of its own in the box's home. The checkout's `.git` is a copy for models and tools, so
+ * Redgreen has a private repository in the sandbox's home. The checkout's `.git` is a copy for models and tools, so
  * nothing that they do with git changes what is checked out or captured.
  */
-const OWN = `export GIT_DIR="$HOME/.redgreen" GIT_WORK_TREE="$PWD" GIT_LITERAL_PATHSPECS=1
+const PRIVATE_GIT = `export GIT_DIR="$HOME/.redgreen" GIT_WORK_TREE="$PWD" GIT_LITERAL_PATHSPECS=1
 export GIT_CONFIG_GLOBAL=/dev/null XDG_CONFIG_HOME=/dev/null`;
 
-/** Inode numbers and change times do not survive the copy of a snapshot, so git must not go by them. */
+/** Inode numbers and change times do not survive the copy of a snapshot, so git must not rely on them. */
 const INIT = `git init --quiet --template=
 mkdir -p "$GIT_DIR/info"
 cat >"$GIT_DIR/config" <<END
@@ -26,10 +26,10 @@ cp -p "$GIT_DIR/config" "$GIT_DIR/HEAD" "$GIT_DIR/index" .git
 echo "$GIT_DIR/objects" >.git/objects/info/alternates`;
 
 /**
- * Takes the commit to check out. It prints a line with the tree that the box holds, empty if none, and then takes a pack
+ * Takes the commit to check out. It prints a line with the tree that the sandbox holds, empty if none, and then takes a pack
  * on standard input. Loose objects suit the few files of a change, and one pack the many of a first checkout.
  */
-export const CHECKOUT = `${OWN}
+export const CHECKOUT = `${PRIVATE_GIT}
 if git rev-parse --verify -q 'HEAD^{tree}' 2>/dev/null; then
 git unpack-objects -q
 else
@@ -42,7 +42,7 @@ ${SWITCH}`;
 /**
  * Gives the checkout's `.git` its history, from an archive on standard input (see `Ancestry`). Takes the commit whose
  * history that is, and the checkout's tree if it is not that commit's. HEAD is then a new commit on top of it.
- * Each switch removes `.git`, so no history outlasts it in a snapshot that another branch's task thaws.
+ * Each switch removes `.git`, so a task that restores another branch's snapshot gets none of its history.
  */
 export const HISTORY = `export GIT_DIR="$PWD/.git" GIT_CONFIG_GLOBAL=/dev/null XDG_CONFIG_HOME=/dev/null
 cd .git
@@ -67,8 +67,8 @@ if [ -n "$2" ]; then
 fi
 echo "$head" >HEAD`;
 
-/** A submodule gets a repository outside the checkout, so that to Redgreen's own its pointer never moves. */
-const SUBMODULE = `${OWN}
+/** A submodule gets a repository outside the checkout, so that Redgreen's private repository never sees its pointer move. */
+const SUBMODULE = `${PRIVATE_GIT}
 export GIT_DIR="$HOME/.redgreen-submodules/$(printf %s "$1" | git hash-object --stdin)" GIT_WORK_TREE="$PWD/$1"`;
 
 /** These two take a submodule's path. The second also takes a pack on standard input, and the commit to check out. */
@@ -82,11 +82,11 @@ git read-tree --reset -u "$2"
 git update-ref --no-deref HEAD "$2"`;
 
 /**
- * Takes a tree and the new files to include, and prints a patch. A file that is named is taken even if git ignores it,
- * but a folder gives only the files that git does not ignore. A file that was committed with CRLF is taken as it
+ * Takes a tree and the new files to include, and prints a patch. A listed file is included even if git ignores it,
+ * but a listed folder includes only the files that git does not ignore. A file committed with CRLF is included as it
  * is, since `.gitattributes` may ask git to rewrite its every line.
  */
-export const CAPTURE = String.raw`${OWN}
+export const CAPTURE = String.raw`${PRIVATE_GIT}
 tree=$1
 shift
 export GIT_INDEX_FILE="$GIT_DIR/capture"
@@ -114,15 +114,15 @@ if [ $# -gt 0 ]; then
 fi
 git diff-index --cached -p --binary --full-index --no-renames --no-ext-diff --no-textconv "$tree"`;
 
-export const UNTRACKED = `${OWN}
+export const UNTRACKED = `${PRIVATE_GIT}
 GIT_INDEX_FILE="$GIT_DIR/capture" git ls-files -z --others --exclude-standard`;
 
 /** Takes paths. A folder that is ignored as a whole is printed in place of its files. */
-export const IGNORED = `${OWN}
+export const IGNORED = `${PRIVATE_GIT}
 GIT_INDEX_FILE="$GIT_DIR/capture" git ls-files -z --others --directory --no-empty-directory -- "$@"`;
 
-/** A watch's index is its mark. A file that git cannot add, such as an empty nested repository, is passed over. */
-const WATCH = `${OWN}
+/** A watch stores its checkpoint in an index. A file that git cannot add, such as an empty nested repository, is skipped. */
+const WATCH = `${PRIVATE_GIT}
 export GIT_INDEX_FILE="$GIT_DIR/watch"
 mark() { git add --all --ignore-errors 2>/dev/null || [ $? = 1 ]; }`;
 
@@ -138,7 +138,7 @@ git write-tree >"$GIT_DIR/watched"
 mark
 git diff-index --cached -z --name-only --no-renames "$(cat "$GIT_DIR/watched")"`;
 
-/** Takes paths on standard input. It goes by way of a tree, since `git restore` fails where a folder replaced a file. */
+/** Takes paths on standard input. It builds a tree first, since `git restore` fails where a folder replaced a file. */
 export const WATCH_UNDO = `${WATCH}
 cp -p "$GIT_INDEX_FILE" "$GIT_DIR/undone"
 tree=$(

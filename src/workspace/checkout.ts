@@ -17,12 +17,12 @@ import { fetchedSubmodules, type Submodule } from './submodules.ts';
 const GIT_TIMEOUT_MS = 10 * 60_000;
 const MAX_PATCH_MEGABYTES = 20;
 
-/** The checkout's changes cannot be taken, for a reason that whoever made them can mend. */
+/** The checkout's changes cannot be captured, for a reason that their author can fix. */
 export class CaptureError extends Error {
   override readonly name = 'CaptureError';
 }
 
-/** A tree's files in a box. Git objects go in on standard input, and nothing but a patch comes out. */
+/** A tree's files in a sandbox. Git objects go in on standard input, and nothing but a patch comes out. */
 export class Checkout implements AsyncDisposable {
   readonly sandbox: Sandbox;
   readonly #mirror: Mirror;
@@ -49,7 +49,7 @@ export class Checkout implements AsyncDisposable {
     const tip = this.#pins && (await ancestry.tipFor(tree, this.#pins));
     const tipTree = await trees.of(tip ?? tree);
     const present = Promise.withResolvers<string>();
-    const revisions = present.promise.then((said) => this.#missing([commit, tipTree], said));
+    const revisions = present.promise.then((reported) => this.#missing([commit, tipTree], reported));
     await this.#send(revisions, CHECKOUT, [commit], (chunk) => present.resolve(chunk.toString().trim()));
     if (tip) {
       await using archive = await ancestry.open(tip);
@@ -60,7 +60,7 @@ export class Checkout implements AsyncDisposable {
     this.#tree = tree;
   }
 
-  /** The tracked files as they now stand, with those new files that are listed, as a tree in the mirror. */
+  /** Stores the tracked files and the listed new files as a tree in the mirror, and returns its id. */
   async capture(listed: readonly string[] = []): Promise<string> {
     if (listed.some((path) => path.includes('\0'))) throw new CaptureError('A listed path holds a NUL character.');
     try {
@@ -78,7 +78,7 @@ export class Checkout implements AsyncDisposable {
     return this.#list(UNTRACKED, []);
   }
 
-  /** What the last capture left out of these folders, which were listed for it, because git ignores it. */
+  /** The files in these listed folders that the last capture left out because git ignores them. */
   ignoredIn(folders: readonly string[]): Promise<string[]> {
     return this.#list(IGNORED, folders);
   }
@@ -108,7 +108,7 @@ export class Checkout implements AsyncDisposable {
   ): Promise<void> {
     const pack = this.#mirror.git.stream(['pack-objects', '--revs', '--stdout', '-q']);
     void revisions.then((text) => pack.stdin.end(text));
-    // Output that nobody reads at once is thrown away, and the box may be slow to start reading.
+    // Output that nobody reads at once is thrown away, and the sandbox may be slow to start reading.
     const stdin = pack.stdout.pipe(new PassThrough());
     try {
       await this.#git(script, args, { stdin, onOutput });
@@ -119,7 +119,7 @@ export class Checkout implements AsyncDisposable {
     }
   }
 
-  /** The revisions that a box lacks. What it says it holds counts only if the mirror can tell what is in that. */
+  /** Lists the revisions that a sandbox lacks. The tree that it reports is trusted only if the mirror has that tree. */
   async #missing(wanted: readonly string[], present: string): Promise<string> {
     const isKnown = /^[0-9a-f]{40}$/.test(present) && (await this.#mirror.history.has(present));
     return [...wanted, ...(isKnown ? [`^${present}`] : []), ''].join('\n');

@@ -7,11 +7,11 @@ import { LRUCache } from 'lru-cache';
 import { turnToSpawn } from '../lib/turn-to-spawn.ts';
 
 export const GIT_TIMEOUT_MS = 15 * 60_000;
-const MEMO_BYTES = 32 * 1024 * 1024;
+const CACHE_BYTES = 32 * 1024 * 1024;
 const MAX_OUTPUT_BYTES = 256 * 1024 * 1024;
 
 /** How git finds the network and its own programs. Nothing else of the operator's environment or config applies. */
-const PASSED_ON = /^(PATH|GIT_EXEC_PATH|GIT_SSL_CA(INFO|PATH)|SSL_CERT_(FILE|DIR)|(https?|no|all)_proxy)$/i;
+const INHERITED_VARIABLES = /^(PATH|GIT_EXEC_PATH|GIT_SSL_CA(INFO|PATH)|SSL_CERT_(FILE|DIR)|(https?|no|all)_proxy)$/i;
 
 const CONFIG = {
   'core.hooksPath': '/dev/null',
@@ -20,7 +20,7 @@ const CONFIG = {
   'core.protectNTFS': 'true',
   // By default git syncs neither loose objects nor refs, and an empty one after a power cut would break the mirror.
   'core.fsync': 'committed',
-  // Trees of work in progress have no ref, and must outlast a fetch.
+  // Trees of work in progress have no ref, and must survive a fetch.
   'gc.auto': '0',
   'maintenance.auto': 'false',
   'http.lowSpeedLimit': '1',
@@ -37,23 +37,23 @@ export class GitError extends Error {
 export interface GitOptions {
   readonly input?: string | Uint8Array;
   readonly env?: Readonly<Record<string, string>>;
-  /** Given through the environment, so that a credential is in no argument and no file. */
+  /** It is passed through the environment, so that a credential is in no argument and no file. */
   readonly config?: Readonly<Record<string, string>>;
   readonly signal?: AbortSignal;
-  /** The answer follows from the object ids in the command alone, so it may come from the memo. */
-  readonly isFixed?: true;
-  /** Stands for whatever else a fixed answer follows from. */
+  /** The output depends only on the object ids in the command, so it may come from the cache. */
+  readonly isCacheable?: true;
+  /** A hash of anything else that a cacheable output depends on. */
   readonly dependsOn?: string;
 }
 
-export const FIXED: GitOptions = { isFixed: true };
+export const CACHEABLE: GitOptions = { isCacheable: true };
 
-/** Recent answers that cannot change. Stages ask the same ones often, and starting git blocks the event loop. */
-export type Memo = LRUCache<string, Buffer>;
+/** Recent outputs that cannot change. Stages often run the same commands, and starting git blocks the event loop. */
+export type GitCache = LRUCache<string, Buffer>;
 
-export function createMemo(): Memo {
-  const sizeCalculation = (answer: Buffer, key: string): number => answer.length + key.length;
-  return new LRUCache({ maxSize: MEMO_BYTES, maxEntrySize: MEMO_BYTES / 4, sizeCalculation });
+export function createGitCache(): GitCache {
+  const sizeCalculation = (output: Buffer, key: string): number => output.length + key.length;
+  return new LRUCache({ maxSize: CACHE_BYTES, maxEntrySize: CACHE_BYTES / 4, sizeCalculation });
 }
 
 interface GitResult {
@@ -65,40 +65,41 @@ interface GitResult {
 /** Runs git on the host, in one bare repository. */
 export class Git {
   readonly dir: string;
-  readonly #memo: Memo;
-  /** Keeps this repository's answers apart from all others'. */
+  readonly #cache: GitCache;
+  /** Separates this repository's cache entries from those of the others. */
   readonly #id = randomUUID();
-  /** The gates run side by side, and ask the same things at the same moment. */
-  readonly #asked = new Map<string, Promise<Buffer>>();
+  /** The gates run in parallel, and run the same commands at the same moment. */
+  readonly #inFlight = new Map<string, Promise<Buffer>>();
 
-  constructor(dir: string, memo: Memo = createMemo()) {
+  constructor(dir: string, cache: GitCache = createGitCache()) {
     this.dir = dir;
-    this.#memo = memo;
+    this.#cache = cache;
   }
 
+  /** Unlike the other methods, this does not throw when git fails. */
   attempt(args: readonly string[], options: GitOptions = {}): Promise<GitResult> {
-    return this.#start('git', args, options);
+    return this.#spawn('git', args, options);
   }
 
   bytes(args: readonly string[], options: GitOptions = {}): Promise<Buffer> {
-    const ask = async (): Promise<Buffer> => outputOf(args, await this.attempt(args, options));
-    return options.isFixed ? this.#remember([args, options], ask) : ask();
+    const run = async (): Promise<Buffer> => outputOf(args, await this.attempt(args, options));
+    return options.isCacheable ? this.#cached([args, options], run) : run();
   }
 
   /** Nothing is ever pruned, so an object that was found once is not looked for again. */
   has(object: string): Promise<boolean> {
-    return this.bytes(['cat-file', '-e', object], FIXED).then(
+    return this.bytes(['cat-file', '-e', object], CACHEABLE).then(
       () => true,
       () => false,
     );
   }
 
-  /** The output of a command that reads a throwaway index of the tree. */
+  /** Returns the output of a command that reads a temporary index of the tree. */
   readIndex(tree: string, args: readonly string[], input: string): Promise<Buffer> {
     return this.#onIndex(ON_INDEX, tree, args, input);
   }
 
-  /** The tree that a command makes of a throwaway index of this one. */
+  /** Runs a command on a temporary index of the tree, and returns the resulting tree. */
   async editIndex(tree: string, args: readonly string[], input: string | Uint8Array): Promise<string> {
     return (await this.#onIndex(`${ON_INDEX}; git write-tree`, tree, args, input)).toString().trim();
   }
@@ -118,30 +119,30 @@ export class Git {
   }
 
   #onIndex(script: string, tree: string, args: readonly string[], input: string | Uint8Array): Promise<Buffer> {
-    return this.#remember([script, tree, args, createHash('sha256').update(input).digest('hex')], async () => {
+    return this.#cached([script, tree, args, createHash('sha256').update(input).digest('hex')], async () => {
       const env = { GIT_INDEX_FILE: join(this.dir, `index-${randomUUID()}`) };
       try {
-        return outputOf(args, await this.#start('/bin/sh', ['-ec', script, 'sh', tree, ...args], { input, env }));
+        return outputOf(args, await this.#spawn('/bin/sh', ['-ec', script, 'sh', tree, ...args], { input, env }));
       } finally {
         await rm(env.GIT_INDEX_FILE, { force: true });
       }
     });
   }
 
-  async #remember(question: readonly unknown[], ask: () => Promise<Buffer>): Promise<Buffer> {
+  async #cached(command: readonly unknown[], run: () => Promise<Buffer>): Promise<Buffer> {
     // What an earlier folder of the same name held may be missing from this one.
     const folder = statSync(this.dir, { throwIfNoEntry: false });
-    const key = JSON.stringify([this.#id, folder?.ino, folder?.birthtimeMs, ...question]);
-    const known = this.#memo.get(key) ?? this.#asked.get(key);
+    const key = JSON.stringify([this.#id, folder?.ino, folder?.birthtimeMs, ...command]);
+    const known = this.#cache.get(key) ?? this.#inFlight.get(key);
     if (known) return known;
-    const asking = ask().finally(() => this.#asked.delete(key));
-    this.#asked.set(key, asking);
-    const answer = await asking;
-    this.#memo.set(key, answer);
-    return answer;
+    const running = run().finally(() => this.#inFlight.delete(key));
+    this.#inFlight.set(key, running);
+    const output = await running;
+    this.#cache.set(key, output);
+    return output;
   }
 
-  async #start(program: string, args: readonly string[], options: GitOptions): Promise<GitResult> {
+  async #spawn(program: string, args: readonly string[], options: GitOptions): Promise<GitResult> {
     await turnToSpawn();
     const { exitCode, stdout, stderr, shortMessage } = await execa(program, args, {
       ...this.#options(options),
@@ -150,8 +151,8 @@ export class Git {
       encoding: 'buffer',
       maxBuffer: MAX_OUTPUT_BYTES,
     });
-    const said = Buffer.from(stderr ?? []).toString();
-    return { exitCode, stdout: Buffer.from(stdout ?? []), stderr: said || (shortMessage ?? '') };
+    const errors = Buffer.from(stderr ?? []).toString();
+    return { exitCode, stdout: Buffer.from(stdout ?? []), stderr: errors || (shortMessage ?? '') };
   }
 
   #options({ env, config }: GitOptions): {
@@ -168,7 +169,7 @@ export class Git {
       stripFinalNewline: false,
       timeout: GIT_TIMEOUT_MS,
       env: {
-        ...Object.fromEntries(Object.entries(process.env).filter(([name]) => PASSED_ON.test(name))),
+        ...Object.fromEntries(Object.entries(process.env).filter(([name]) => INHERITED_VARIABLES.test(name))),
         LC_ALL: 'C',
         GIT_DIR: this.dir,
         GIT_CONFIG_NOSYSTEM: '1',

@@ -1,6 +1,6 @@
 import type { PastChange } from '../codemap/location.ts';
 import type { Commit } from '../core/task/change.ts';
-import { FIXED, type Git, GitError } from './git.ts';
+import { CACHEABLE, type Git, GitError } from './git.ts';
 
 const SCRATCH_AUTHOR = { name: 'Redgreen', email: 'redgreen@localhost' };
 const MAX_SEARCH_HITS = 8;
@@ -44,10 +44,10 @@ export class History {
       [`GIT_${role}_DATE`, `@${time} +0000`],
     ]);
     const args = ['commit-tree', tree, ...parents.flatMap((parent) => ['-p', parent])];
-    return this.#git.line(args, { input: message, env: Object.fromEntries(identity), isFixed: true });
+    return this.#git.line(args, { input: message, env: Object.fromEntries(identity), isCacheable: true });
   }
 
-  /** A commit that only carries a tree to where git wants a commit. */
+  /** Wraps a tree in a commit, for git commands that need one. */
   scratch(tree: string, parents: string[] = []): Promise<string> {
     return this.commit({ tree, parents, message: 'Checkout\n', author: SCRATCH_AUTHOR, time: 0 });
   }
@@ -60,7 +60,7 @@ export class History {
     return { tree, conflicts };
   }
 
-  /** Makes on `onto` the edits that lead from `from` to `to`. All three are trees. */
+  /** Applies the changes between `from` and `to` to `onto`. All three are trees. */
   async replay(from: string, to: string, onto: string): Promise<Merged> {
     const ancestor = await this.scratch(from);
     return this.merge(await this.scratch(to, [ancestor]), await this.scratch(onto, [ancestor]));
@@ -70,7 +70,7 @@ export class History {
   async recent(tip: string): Promise<PastChange[]> {
     const format = ['-z', '--format=%x00%H %s', '--name-only', '--no-renames', '--no-show-signature'];
     const args = ['log', '--min-parents=1', '--max-parents=1', `--max-count=${RECENT_COMMITS}`, ...format, tip, '--'];
-    const records = (await this.#git.bytes(args, FIXED)).toString().slice(1).split('\0\0').filter(Boolean);
+    const records = (await this.#git.bytes(args, CACHEABLE)).toString().slice(1).split('\0\0').filter(Boolean);
     return records.map((record) => {
       const [heading = '', ...paths] = record.replace('\0\n', '\0').split('\0').filter(Boolean);
       const [sha = '', ...words] = heading.split(' ');

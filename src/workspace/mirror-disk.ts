@@ -2,12 +2,13 @@ import { glob, rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { UsageError } from '../lib/usage-error.ts';
+import { gigabytes } from '../sandbox/limits.ts';
 import { GIT_TIMEOUT_MS } from './git.ts';
 
 const MEASURE_EVERY_MS = 500;
 const HALF_WRITTEN = ['objects/*/tmp_*', 'objects/tmp_*'];
 
-/** The size of the files that match. One that goes away meanwhile counts for nothing. */
+/** The size of the files that match. A file that is removed meanwhile counts as empty. */
 export async function sizeOfMirror(dir: string, pattern = '**'): Promise<number> {
   let bytes = 0;
   for await (const name of glob(pattern, { cwd: dir })) {
@@ -16,7 +17,7 @@ export async function sizeOfMirror(dir: string, pattern = '**'): Promise<number>
   return bytes;
 }
 
-/** Removes what a git that was killed left behind, and archives of history. Nothing that runs needs a file that old. */
+/** Removes old history archives and what a killed git left behind. No running git needs a file older than its timeout. */
 export async function sweepMirror(dir: string): Promise<void> {
   for await (const name of glob(['index-*', 'history-*', ...HALF_WRITTEN], { cwd: dir })) {
     const found = await stat(join(dir, name)).catch(() => null);
@@ -25,8 +26,8 @@ export async function sweepMirror(dir: string): Promise<void> {
   }
 }
 
-/** Runs a fetch that keeps what it gets as a pack. If the packs outgrow the limit, ends it and removes its own. */
-export async function fetchWithin(
+/** Runs a fetch that writes a pack. If the packs exceed the limit, this aborts the fetch and removes the new ones. */
+export async function fetchWithSizeLimit(
   dir: string,
   maxBytes: number,
   fetch: (signal: AbortSignal) => Promise<unknown>,
@@ -48,9 +49,8 @@ export async function fetchWithin(
     for await (const name of glob(packs, { cwd: dir })) {
       if (!before.has(name)) await rm(join(dir, name), { force: true });
     }
-    const gigabytes = Number((maxBytes / 1024 ** 3).toPrecision(3));
     throw new UsageError(
-      `The repository's history is larger than ${gigabytes} GB. The operator can raise AGENT_MAX_REPOSITORY_GB.`,
+      `The repository's history is larger than ${gigabytes(maxBytes)} GB. The operator can raise AGENT_MAX_REPOSITORY_GB.`,
     );
   }
   await fetching;

@@ -2,11 +2,13 @@ import { randomUUID } from 'node:crypto';
 import { renameSync } from 'node:fs';
 import { glob, mkdir, rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
+import pLimit from 'p-limit';
+import type { Environment } from '../config/environment.ts';
 import type { Cache, CacheEntry } from '../lib/cache.ts';
 import { Ancestry } from './ancestry.ts';
-import { createMemo, Git, GitError, type GitOptions, type Memo } from './git.ts';
+import { createGitCache, Git, type GitCache, GitError, type GitOptions } from './git.ts';
 import { History } from './history.ts';
-import { fetchWithin, sizeOfMirror, sweepMirror } from './mirror-disk.ts';
+import { fetchWithSizeLimit, sizeOfMirror, sweepMirror } from './mirror-disk.ts';
 import { fetchableSubmodules } from './submodules.ts';
 import { parseTags, type Tag, Tags } from './tags.ts';
 import { Trees } from './trees.ts';
@@ -26,7 +28,7 @@ export type PushResult =
 /** The locks that a fetch takes. Those of temporary indexes are not among them. */
 const FETCH_LOCKS = ['{config,HEAD,shallow,packed-refs}.lock', 'refs/fetched/*.lock'];
 
-/** Covers those who use a mirror without holding it: a report, or `doctor` in another process. */
+/** A mirror that was used this recently is not evicted: a report, or `doctor` in another process, takes no hold. */
 const GRACE_MS = 60 * 60_000;
 
 /** A bare copy of one repository, which only the host touches. */
@@ -37,31 +39,32 @@ export class Mirror {
   readonly tags: Tags;
   readonly ancestry: Ancestry;
   readonly #maxBytes: number;
-  #lastFetch: Promise<unknown> = Promise.resolve();
+  /** Two fetches at once would compete for the refs' locks. */
+  readonly #fetchLock = pLimit(1);
   #isInitialised = false;
 
-  constructor(dir: string, memo?: Memo, maxBytes: number = Number.POSITIVE_INFINITY) {
+  constructor(dir: string, gitCache?: GitCache, maxBytes: number = Number.POSITIVE_INFINITY) {
     this.#maxBytes = maxBytes;
-    this.git = new Git(dir, memo);
+    this.git = new Git(dir, gitCache);
     this.trees = new Trees(this.git);
     this.history = new History(this.git);
     this.tags = new Tags(this.git);
     this.ancestry = new Ancestry(this.git, this.trees, this.tags);
   }
 
-  /** Fetches the refs and the tags in their history, and gives the commit of each one that the remote has. */
+  /** Fetches the refs and the tags in their history, and returns the commit of each one that the remote has. */
   fetch(remote: Remote, refs: readonly string[]): Promise<Map<string, string>> {
-    return this.#inTurn(() => this.#fetch(remote, refs));
+    return this.#fetchLock(() => this.#fetch(remote, refs));
   }
 
-  /** Fetches a commit and its ancestors, whether or not a ref of the remote names it. `tags` stand in for the remote's. */
+  /** Fetches a commit and its ancestors, whether or not a ref of the remote names it. `tags` replace the remote's. */
   async fetchCommit(remote: Remote, commit: string, tags?: readonly Tag[]): Promise<void> {
-    await this.#inTurn(() => this.#fetch(remote, [], commit, tags));
+    await this.#fetchLock(() => this.#fetch(remote, [], commit, tags));
   }
 
   /** The names of the remote's branches. */
   async branches(remote: Remote): Promise<string[]> {
-    const listing = await this.git.line(['ls-remote', '--heads', '--', remote.url], access(remote));
+    const listing = await this.git.line(['ls-remote', '--heads', '--', remote.url], authOptions(remote));
     return [...refsIn(listing).keys()].map((ref) => ref.slice('refs/heads/'.length));
   }
 
@@ -74,19 +77,12 @@ export class Mirror {
     }
   }
 
-  /** Does nothing if the commit is here already, or cannot be had from that place. */
+  /** Does nothing if the commit is here already, or cannot be fetched from that URL. */
   async fetchSubmodule(url: string, commit: string): Promise<void> {
     if (await this.history.has(`refs/fetched/${commit}`)) return;
-    await this.#inTurn(() => this.#fetchRef({ url }, commit)).catch((error) => {
+    await this.#fetchLock(() => this.#fetchRef({ url }, commit)).catch((error) => {
       if (!(error instanceof GitError)) throw error;
     });
-  }
-
-  /** Two fetches at once would fight over the refs' locks. */
-  #inTurn<T>(fetch: () => Promise<T>): Promise<T> {
-    const fetching = this.#lastFetch.then(fetch);
-    this.#lastFetch = fetching.catch(() => null);
-    return fetching;
   }
 
   async #fetch(
@@ -114,16 +110,16 @@ export class Mirror {
 
   /** Git also lists the refs whose names only end in one of the patterns. */
   async #remoteRefs(remote: Remote, patterns: readonly string[]): Promise<Map<string, string>> {
-    return refsIn(await this.git.line(['ls-remote', '--', remote.url, ...patterns], access(remote)));
+    return refsIn(await this.git.line(['ls-remote', '--', remote.url, ...patterns], authOptions(remote)));
   }
 
   async #download(remote: Remote, wanted: readonly string[]): Promise<void> {
     const args = ['fetch', '--quiet', '--no-tags', '--update-shallow', '--stdin', '--', remote.url];
-    const [config, input] = [{ ...access(remote).config, 'fetch.unpackLimit': '1' }, `${wanted.join('\n')}\n`];
-    await fetchWithin(this.git.dir, this.#maxBytes, (signal) => this.git.bytes(args, { config, input, signal }));
+    const [config, input] = [{ ...authOptions(remote).config, 'fetch.unpackLimit': '1' }, `${wanted.join('\n')}\n`];
+    await fetchWithSizeLimit(this.git.dir, this.#maxBytes, (signal) => this.git.bytes(args, { config, input, signal }));
   }
 
-  /** A ref is made only once all that the commit needs is here, so a fetch that was killed is never taken for whole. */
+  /** The ref is created last, so that a fetch that was killed never looks complete. */
   async #fetchRef(remote: Remote, ref: string): Promise<string> {
     await this.#download(remote, [ref]);
     const sha = await this.git.line(['rev-parse', '--verify', 'FETCH_HEAD^{commit}']);
@@ -142,18 +138,19 @@ export class Mirror {
       remote.url,
       `${sha}:${ref}`,
     ];
-    const { exitCode, stdout, stderr } = await this.git.attempt(args, access(remote));
+    const { exitCode, stdout, stderr } = await this.git.attempt(args, authOptions(remote));
     if (exitCode === 0) return { status: 'pushed' };
-    const verdict = stdout
+    const rejection = stdout
       .toString()
       .split('\n')
       .find((line) => line.startsWith('!'))
       ?.split('\t')[2];
-    // Git's words for a lost race are also its words for other faults, so the branch itself is asked.
-    if (verdict && ((await this.#remoteRefs(remote, [ref])).get(ref) ?? null) !== expected) return { status: 'moved' };
-    if (!verdict && !/error: 403/.test(stderr)) throw new GitError(`git push failed: ${stderr.trim()}`);
-    const said = stderr.split('\n').filter((line) => line.startsWith('remote:'));
-    return { status: 'refused', reason: [verdict ?? 'HTTP 403', ...said].join('\n') };
+    // Git reports a lost race with the same words as other errors, so this checks where the branch is.
+    if (rejection && ((await this.#remoteRefs(remote, [ref])).get(ref) ?? null) !== expected)
+      return { status: 'moved' };
+    if (!rejection && !/error: 403/.test(stderr)) throw new GitError(`git push failed: ${stderr.trim()}`);
+    const messages = stderr.split('\n').filter((line) => line.startsWith('remote:'));
+    return { status: 'refused', reason: [rejection ?? 'HTTP 403', ...messages].join('\n') };
   }
 }
 
@@ -162,7 +159,7 @@ function refsIn(listing: string): Map<string, string> {
   return new Map(lines.flatMap(([sha, ref]) => (sha && ref ? [[ref, sha]] : [])));
 }
 
-function access({ authorization }: Remote): GitOptions {
+function authOptions({ authorization }: Remote): GitOptions {
   return authorization ? { config: { 'http.extraHeader': `Authorization: ${authorization}` } } : {};
 }
 
@@ -170,8 +167,8 @@ function access({ authorization }: Remote): GitOptions {
 export class Mirrors implements Cache {
   readonly #dir: string;
   readonly #maxBytes: number | undefined;
-  readonly #memo = createMemo();
-  /** By folder. */
+  readonly #gitCache = createGitCache();
+  /** The key is the mirror's folder. */
   readonly #open = new Map<string, { readonly mirror: Mirror; usedAt: number; holds: number }>();
 
   /** `maxBytes` limits each repository's history. */
@@ -184,7 +181,7 @@ export class Mirrors implements Cache {
     return this.#use(repositoryId).mirror;
   }
 
-  /** Keeps the mirror from being evicted. */
+  /** Prevents the mirror's eviction until the result is disposed of. */
   hold(repositoryId: string): Disposable {
     const use = this.#use(repositoryId);
     use.holds += 1;
@@ -220,19 +217,23 @@ export class Mirrors implements Cache {
   async #evict(dir: string, surveyedUse: number): Promise<boolean> {
     const { holds = 0, usedAt = 0 } = this.#open.get(dir) ?? {};
     if (holds > 0 || Date.now() - Math.max(usedAt, surveyedUse) < GRACE_MS) return false;
-    const doomed = join(this.#dir, `${randomUUID()}.evicted`);
-    // In one step with the check, so that nobody can take the mirror up in between or find half of it.
-    renameSync(dir, doomed);
+    const trash = join(this.#dir, `${randomUUID()}.evicted`);
+    // The rename is synchronous, so that nobody can start using the mirror after the check or find half of it.
+    renameSync(dir, trash);
     this.#open.delete(dir);
-    await rm(doomed, { recursive: true, force: true });
+    await rm(trash, { recursive: true, force: true });
     return true;
   }
 
   #use(repositoryId: string): { readonly mirror: Mirror; usedAt: number; holds: number } {
     const dir = join(this.#dir, `${encodeURIComponent(repositoryId)}.git`);
-    const use = this.#open.get(dir) ?? { mirror: new Mirror(dir, this.#memo, this.#maxBytes), usedAt: 0, holds: 0 };
+    const use = this.#open.get(dir) ?? { mirror: new Mirror(dir, this.#gitCache, this.#maxBytes), usedAt: 0, holds: 0 };
     use.usedAt = Date.now();
     this.#open.set(dir, use);
     return use;
   }
+}
+
+export function mirrorsFor({ dataDir, repositoryBytes }: Environment): Mirrors {
+  return new Mirrors(join(dataDir, 'mirrors'), repositoryBytes);
 }

@@ -13,7 +13,7 @@ export interface Submodule {
 }
 
 /**
- * Where to fetch a submodule, or null unless it is a repository on the origin's host. Only an owner and a name are
+ * Returns a submodule's URL, or null unless it is a repository on the origin's host. Only an owner and a name are
  * taken from `.gitmodules`, whose author could otherwise have the host fetch from any address or folder.
  */
 export function submoduleUrl(written: string, origin: string): string | null {
@@ -37,14 +37,14 @@ export async function fetchableSubmodules(
   });
 }
 
-/** A clone's origin as a web address with no credential. Null for a folder. */
+/** Returns a clone's origin as a web URL with no credential. Null for a folder. */
 export function webOrigin(remote: string): string | null {
   const url = URL.parse(withScheme(remote));
   if (url?.protocol === 'ssh:') return `https://${url.hostname}${url.pathname}`;
   return url && /^https?:$/.test(url.protocol) ? url.origin + url.pathname.replace(/\/$/, '') : null;
 }
 
-/** Each with its name and address in `.gitmodules`, which are not to be trusted, and empty where it has none. */
+/** Lists each submodule with its name and URL from `.gitmodules`. Both are untrusted, and empty if they are missing. */
 export async function declaredSubmodules(
   git: Git,
   tree: string,
@@ -64,7 +64,7 @@ export async function declaredSubmodules(
   });
 }
 
-/** Those whose content the mirror holds. */
+/** Lists the submodules whose content the mirror has. */
 export async function fetchedSubmodules(git: Git, tree: string): Promise<Submodule[]> {
   const fetched: Submodule[] = [];
   for (const submodule of await submodulesOf(git, tree)) {

@@ -45,12 +45,13 @@ export class Tags {
   async set(tags: readonly Tag[]): Promise<void> {
     const text = packRefs(tags);
     if (text === packRefs(await this.list())) return;
-    const draft = join(this.#git.dir, `history-${randomUUID()}`);
-    await writeFile(draft, text);
-    await rename(draft, this.#file);
+    // `sweepMirror` removes a file of this name if a crash leaves it behind.
+    const temporary = join(this.#git.dir, `history-${randomUUID()}`);
+    await writeFile(temporary, text);
+    await rename(temporary, this.#file);
   }
 
-  /** Takes over those of a remote's tags whose commits are here, so that a tag never brings another branch along. */
+  /** Copies only those of a remote's tags whose commits are here, so that a tag never pulls in another branch. */
   async update(remote: readonly Tag[], download: (objects: string[]) => Promise<void>): Promise<void> {
     if (remote.length === 0) return this.set([]);
     const input = remote.map(({ object, commit }) => `${object}\n${commit}\n`).join('');

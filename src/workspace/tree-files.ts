@@ -1,17 +1,19 @@
 import { posix } from 'node:path';
 import type { TreeFile, TreeFiles } from '../lib/files.ts';
-import { FIXED, type Git, type GitOptions } from './git.ts';
-import { MAX_LINK_BYTES, resolveLinks } from './links.ts';
+import { CACHEABLE, type Git, type GitOptions } from './git.ts';
 
 /** One `cat-file` call reads about this much. */
 const BATCH_BYTES = 8 * 1024 * 1024;
 const MAX_LINKED_PATHS = 5000;
+/** Linux gives up after this many links, which is also how a loop ends. */
+const MAX_LINKS_IN_PATH = 40;
+const MAX_LINK_BYTES = 1024;
 const LINK_MODE = '120000';
 const ENTRY = /^(\d{6}) blob (\w+) +(\d+)\t(.+)$/s;
 
 /** Git's line for each file, link and submodule. */
 export function listTree(git: Git, tree: string): Promise<string[]> {
-  return git.fields(['ls-tree', '-r', '-l', '-z', tree], FIXED);
+  return git.fields(['ls-tree', '-r', '-l', '-z', tree], CACHEABLE);
 }
 
 export async function readTree(git: Git, tree: string): Promise<TreeFiles> {
@@ -26,13 +28,13 @@ export async function readTree(git: Git, tree: string): Promise<TreeFiles> {
     entries,
     read: async (path) => {
       const file = byPath.get(path);
-      return file ? git.bytes(['cat-file', 'blob', file.blob], FIXED) : null;
+      return file ? git.bytes(['cat-file', 'blob', file.blob], CACHEABLE) : null;
     },
     readMany: (files) => readBlobs(git, files),
   };
 }
 
-/** The files that links lead to, under the paths that lead there. The shortest paths are the last to meet the limit. */
+/** Lists the files that links lead to, under the links' paths. At the limit, the deepest paths are dropped first. */
 async function linkedFiles(git: Git, regular: readonly TreeFile[], links: readonly TreeFile[]): Promise<TreeFile[]> {
   const depthOf = ({ path }: TreeFile): number => path.split('/').length;
   const followed = links
@@ -40,7 +42,7 @@ async function linkedFiles(git: Git, regular: readonly TreeFile[], links: readon
     .sort((a, b) => depthOf(a) - depthOf(b))
     .slice(0, MAX_LINKED_PATHS);
   const targets = new Map<string, string>();
-  for await (const { file, bytes } of readBlobs(git, followed, FIXED)) targets.set(file.path, bytes.toString());
+  for await (const { file, bytes } of readBlobs(git, followed, CACHEABLE)) targets.set(file.path, bytes.toString());
   const files = new Map(regular.map((file) => [file.path, file]));
   const folders = namesByFolder([...files.keys(), ...targets.keys()]);
 
@@ -100,4 +102,29 @@ function* batches(files: readonly TreeFile[]): Iterable<TreeFile[]> {
     [batch, bytes] = [[], 0];
   }
   if (batch.length > 0) yield batch;
+}
+
+/**
+ * The path that a repository's path leads to once its symbolic links are followed, whether or not anything is there.
+ * Null for a loop, and for a link that leaves the repository. `readLink` returns null for anything but a link.
+ */
+export async function resolveLinks(
+  path: string,
+  readLink: (path: string) => string | null | Promise<string | null>,
+): Promise<string | null> {
+  const resolved: string[] = [];
+  const pending = path.split('/');
+  let followed = 0;
+  for (let name = pending.shift(); name !== undefined; name = pending.shift()) {
+    if (name === '' || name === '.') continue;
+    if (name === '..') {
+      if (resolved.pop() === undefined) return null;
+      continue;
+    }
+    const target = await readLink([...resolved, name].join('/'));
+    if (target === null) resolved.push(name);
+    else if (target.startsWith('/') || target.length > MAX_LINK_BYTES || ++followed > MAX_LINKS_IN_PATH) return null;
+    else pending.unshift(...target.split('/'));
+  }
+  return resolved.join('/');
 }

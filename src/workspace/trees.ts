@@ -1,5 +1,6 @@
+import parseDiff from 'parse-diff';
 import type { TreeFiles } from '../lib/files.ts';
-import { FIXED, type Git } from './git.ts';
+import { CACHEABLE, type Git } from './git.ts';
 import { listTree, readTree } from './tree-files.ts';
 
 export interface TreeEntry {
@@ -26,9 +27,8 @@ export interface Hunk {
 export const SUBMODULE_MODE = '160000';
 const ABSENT_MODE = '000000';
 const DIFF = ['diff-tree', '-r', '--no-renames', '--no-ext-diff', '--no-textconv'];
-const HUNK_HEADER = /^@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@/gm;
 
-/** Reads, compares and builds trees in a mirror, with no work tree. Objects are named by id; a commit will do for a tree. */
+/** Reads, compares and builds trees in a mirror, with no work tree. Objects are named by id; a commit may replace a tree. */
 export class Trees {
   readonly #git: Git;
 
@@ -37,7 +37,7 @@ export class Trees {
   }
 
   of(commit: string): Promise<string> {
-    return this.#git.line(['rev-parse', '--verify', `${commit}^{tree}`], FIXED);
+    return this.#git.line(['rev-parse', '--verify', `${commit}^{tree}`], CACHEABLE);
   }
 
   files(tree: string): Promise<TreeFiles> {
@@ -52,14 +52,14 @@ export class Trees {
   /** Empty for a side of a change that is absent or a submodule. */
   async content(entry: TreeEntry | null): Promise<Buffer> {
     return entry && entry.mode !== SUBMODULE_MODE
-      ? this.#git.bytes(['cat-file', 'blob', entry.blob], FIXED)
+      ? this.#git.bytes(['cat-file', 'blob', entry.blob], CACHEABLE)
       : Buffer.alloc(0);
   }
 
   async changes(from: string, to: string): Promise<FileChange[]> {
     if (from === to) return [];
     // First two fields for each path (modes and ids, then the path), then one for each (its line counts).
-    const fields = await this.#git.fields([...DIFF, '-z', '--raw', '--numstat', '--no-abbrev', from, to], FIXED);
+    const fields = await this.#git.fields([...DIFF, '-z', '--raw', '--numstat', '--no-abbrev', from, to], CACHEABLE);
     const count = fields.length / 3;
     return Array.from({ length: count }, (_, i) => {
       const [oldMode, newMode, oldBlob, newBlob] = (fields[2 * i] ?? '').slice(1).split(' ');
@@ -71,22 +71,19 @@ export class Trees {
 
   /** A unified diff for people and models, of everything or of the given paths. */
   async diff(from: string, to: string, paths: readonly string[] = []): Promise<string> {
-    const diff = await this.#git.bytes([...DIFF, '-p', '-U10', from, to, '--', ...paths], FIXED);
+    const diff = await this.#git.bytes([...DIFF, '-p', '-U10', from, to, '--', ...paths], CACHEABLE);
     return diff.toString().replaceAll(/^index \w+\.\.\w+( \d+)?\n/gm, '');
   }
 
   async hunks(from: string, to: string, path: string): Promise<Hunk[]> {
-    const diff = await this.#git.bytes([...DIFF, '-p', '-U0', from, to, '--', path], FIXED);
-    // Only a line feed starts a line here: a file's own carriage returns must not pass for one.
-    const headers = diff.toString('latin1').replaceAll('\r', ' ').matchAll(HUNK_HEADER);
-    return [...headers].map(([, oldLine, oldCount, newLine, newCount]) => ({
-      before: range(oldLine, oldCount),
-      after: range(newLine, newCount),
-    }));
+    const diff = await this.#git.bytes([...DIFF, '-p', '-U0', from, to, '--', path], CACHEABLE);
+    return parseDiff(diff.toString('latin1'))
+      .flatMap(({ chunks }) => chunks)
+      .map((hunk) => ({ before: range(hunk.oldStart, hunk.oldLines), after: range(hunk.newStart, hunk.newLines) }));
   }
 
   patch(from: string, to: string): Promise<Buffer> {
-    return this.#git.bytes([...DIFF, '-p', '--binary', '--full-index', from, to], FIXED);
+    return this.#git.bytes([...DIFF, '-p', '--binary', '--full-index', from, to], CACHEABLE);
   }
 
   apply(tree: string, patch: Uint8Array): Promise<string> {
@@ -94,7 +91,7 @@ export class Trees {
     return this.#git.editIndex(tree, ['apply', '--cached', '--whitespace=nowarn'], patch);
   }
 
-  /** The tree with the given paths set or removed. */
+  /** Returns the tree with the given paths set or removed. */
   async graft(treeish: string, changes: readonly Pick<FileChange, 'path' | 'after'>[]): Promise<string> {
     const tree = await this.of(treeish);
     if (changes.length === 0) return tree;
@@ -103,9 +100,9 @@ export class Trees {
     return this.#git.editIndex(tree, ['update-index', '-z', '--index-info'], lines.join(''));
   }
 
-  /** The tree with new content in one of its files, which keeps its mode. */
+  /** Returns the tree with new content in one of its files, which keeps its mode. */
   async overwrite(tree: string, path: string, content: Uint8Array): Promise<string> {
-    const [listed = ''] = await this.#git.fields(['ls-tree', '-z', tree, '--', path], FIXED);
+    const [listed = ''] = await this.#git.fields(['ls-tree', '-z', tree, '--', path], CACHEABLE);
     const [mode = ''] = listed.split(' ', 1);
     return this.graft(tree, [{ path, after: { mode, blob: await this.store(content) } }]);
   }
@@ -114,7 +111,7 @@ export class Trees {
     return this.#git.line(['hash-object', '-w', '--no-filters', '--stdin'], { input: content });
   }
 
-  /** Those of the paths that the tree's `.gitattributes` hand to Git LFS. */
+  /** Returns the paths that the tree's `.gitattributes` assign to Git LFS. */
   async lfsPaths(tree: string, paths: readonly string[]): Promise<string[]> {
     const input = paths.map((path) => `${path}\0`).join('');
     const output = await this.#git.readIndex(tree, ['check-attr', '--cached', '-z', '--stdin', 'filter'], input);
@@ -128,12 +125,11 @@ function entry(mode: string | undefined, blob: string | undefined): TreeEntry | 
 }
 
 /** A header names the first line of a run, or the line before an empty one. */
-function range(line: string | undefined, lines: string | undefined): Hunk['before'] {
-  const count = lines === undefined ? 1 : Number(lines);
-  return { start: count === 0 ? Number(line) : Number(line) - 1, count };
+function range(line: number, count: number): Hunk['before'] {
+  return { start: count === 0 ? line : line - 1, count };
 }
 
-/** A file's lines with their endings, so that joining them gives back every byte. */
+/** A file's lines with their endings, so that joining them restores every byte. */
 export function linesOf(content: Buffer): Buffer[] {
   const lines: Buffer[] = [];
   for (let start = 0; start < content.length; ) {

@@ -5,7 +5,7 @@ import { GitError } from './git.ts';
 const TIMEOUT_MS = 5 * 60_000;
 const MAX_LIST_BYTES = 16 * 2 ** 20;
 
-/** Tells what was written in a checkout since a mark, and can undo it. Untracked files that git ignores go unseen. */
+/** Lists and undoes the writes to a checkout since a checkpoint. It does not see untracked files that git ignores. */
 export class Watch {
   readonly #shell: Shell;
 
@@ -13,19 +13,19 @@ export class Watch {
     this.#shell = shell;
   }
 
-  /** Sets the first mark. New files at the `ignored` paths are from now on ignored, here and in every capture. */
+  /** Sets the first checkpoint. New files at the `ignored` paths are from now on ignored, here and in every capture. */
   static async begin(shell: Shell, ignored: readonly string[]): Promise<Watch> {
     const watch = new Watch(shell);
     await watch.#git(WATCH_BEGIN, ignored.map((path) => `/${path}\n`).join(''));
     return watch;
   }
 
-  /** The paths that were written, made or removed since the mark, which moves to now. */
+  /** Returns the paths that were written, created or removed since the checkpoint, and sets a new one. */
   async changes(): Promise<string[]> {
     return (await this.#git(WATCH_CHANGES)).split('\0').slice(0, -1);
   }
 
-  /** Puts back some of what the last `changes` gave. */
+  /** Reverts some of the paths that the last `changes` returned. */
   async undo(paths: readonly string[]): Promise<void> {
     if (paths.length > 0) await this.#git(WATCH_UNDO, paths.join('\0'));
   }

@@ -9,7 +9,7 @@ import { copyBlankDatabase } from '../support/story/blank-database.ts';
 import { BUGGY_TOTAL, TOTAL } from '../support/story/quick.ts';
 import { startWorld } from '../support/story/start-world.ts';
 
-test('`fix` heeds an imported rule, and learns from its second attempt', async () => {
+test('`fix` follows an imported rule, and learns from its second attempt', async () => {
   const { repo, model, app } = await startWorld({ repo: 'shell', serve: false });
   await copyBlankDatabase(path.join(app.env.AGENT_DATA_DIR, 'local', 'database'));
   const [dir, file] = [repo.clone(), path.join(app.cwd, 'lessons.json')];

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { readChoices, readIssues, requirePrices, resolveCommit } from '../../src/cli/replay-options.ts';
+import { readChoices, readIssues, requirePrices, resolveCommit } from '../../src/cli/replay.ts';
 import { readModelCatalog } from '../../src/config/models.ts';
 import { Git } from '../../src/workspace/git.ts';
 import { shell } from '../support/fixtures/ecosystems.ts';
@@ -72,7 +72,7 @@ test.each([
   ['--all', 'not one commit'],
   ['HEAD^..HEAD', 'not one commit'],
   ['HEAD^', 'no parent'],
-])('%s is no fix', async (name, words) => {
+])('%s is refused as a commit to replay', async (name, words) => {
   await expect(resolveCommit(new Git(repository.url), name)).rejects.toThrow(words);
 });
 

@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
 import path from 'node:path';
-import { isSupported } from '../../bin/launcher/versions.js';
+import { isSupported } from '../../bin/launcher/fetch-node.js';
 import { removeDir, run, tempDir, writeFiles } from '../support/shell.ts';
 
 const root = tempDir('launcher-');
@@ -12,18 +12,15 @@ const POSE_AS_NODE_20 = `if (!process.env.FETCHED) Object.defineProperty(process
 const REPORT =
   'console.log(JSON.stringify({ args: process.argv.slice(2), path: process.env.PATH, fetched: process.env.FETCHED }));';
 
-/** A package manager whose Node is this one, marked with the manager's name. */
-const provides = (name, bin) => `#!/bin/sh
+const PACKAGE = `node-${process.platform === 'darwin' && process.arch === 'arm64' ? 'bin-' : ''}${process.platform}-${process.arch}`;
+const BIN = `node_modules/${PACKAGE}/bin`;
+/** A fake npm that installs a wrapper around this Node. */
+const NPM = `#!/bin/sh
 PATH=/usr/bin:/bin
-mkdir -p ${bin}
-printf '#!/bin/sh\\nFETCHED=${name} exec "${process.execPath}" "$@"\\n' > ${bin}/node
-chmod +x ${bin}/node
+mkdir -p ${BIN}
+printf '#!/bin/sh\\nFETCHED=npm exec "${process.execPath}" "$@"\\n' > ${BIN}/node
+chmod +x ${BIN}/node
 `;
-const NPM = provides(
-  'npm',
-  `node_modules/node-${process.platform === 'darwin' && process.arch === 'arm64' ? 'bin-' : ''}${process.platform}-${process.arch}/bin`,
-);
-const CONDA = provides('conda', 'env/bin');
 const OFFLINE = '#!/bin/sh\necho "no network" >&2\nexit 1\n';
 
 /** A copy of the launcher around the given program, on a machine that has only the given tools. */
@@ -72,21 +69,13 @@ test('an old Node fetches a new one once, says so, and puts it first on PATH', a
   expect(await launch()).toMatchObject({ code: 0, stderr: '' });
 });
 
-test.each([
-  ['conda', CONDA],
-  ['npm', OFFLINE],
-])('with micromamba at hand, npm is the fallback: %s', async (fetched, micromamba) => {
-  const { stdout } = await machine({ tools: { micromamba, npm: NPM } }).launch();
-  expect(JSON.parse(stdout)).toMatchObject({ fetched });
-});
-
 test('starts that fetch at the same time all succeed', async () => {
   const { launch } = machine();
   const results = await Promise.all([launch(), launch(), launch()]);
   expect(results.map(({ code }) => code)).toEqual([0, 0, 0]);
 });
 
-test('a failed fetch gives the cause and the cure, and leaves nothing behind', async () => {
+test('a failed fetch prints the cause and the remedy, and leaves nothing behind', async () => {
   const { launch, cache } = machine({ tools: { npm: OFFLINE } });
   expect(await launch()).toMatchObject({
     code: 2,

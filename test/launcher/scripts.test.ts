@@ -45,7 +45,7 @@ test("the demo takes the operator's model settings and nothing else", () => {
 });
 
 (process.platform === 'linux' ? describe : describe.skip)('missing bubblewrap', () => {
-  /** Runs the check where the only programs are a make-believe apt-get and sudo. */
+  /** Runs the check where the only programs are a fake apt-get and sudo. */
   function ensure({ uid, sudo = 'exit 1', env, files }) {
     const dir = folderWith({ 'apt-get': '#!/bin/sh\necho "$@"\n', sudo: `#!/bin/sh\n${sudo}\n`, ...files });
     for (const name of ['apt-get', 'sudo']) fs.chmodSync(path.join(dir, name), 0o755);
@@ -61,7 +61,7 @@ test("the demo takes the operator's model settings and nothing else", () => {
     },
   );
 
-  test('else gets the line that installs it', async () => {
+  test('otherwise gets the command that installs it', async () => {
     expect(await ensure({ uid: 1000 })).toEqual({
       code: 0,
       stdout: '',

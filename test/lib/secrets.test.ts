@@ -4,7 +4,7 @@ import { findSecrets } from '../../src/lib/secrets.ts';
 const token = () => `ghp_${randomBytes(18).toString('hex')}`;
 const key = generateKeyPairSync('rsa', { modulusLength: 1024 }).privateKey.export({ type: 'pkcs1', format: 'pem' });
 
-test.each(['\n', '\r\n'])('secrets are given by line and kind alone, with %j', async (lineEnd) => {
+test.each(['\n', '\r\n'])('secrets are reported by line and kind alone, with %j', async (lineEnd) => {
   const text = `\uFEFF// a\u2028b\nuse('${token()}', '${token()}');\n\n${key}`.replaceAll('\n', lineEnd);
   expect(await findSecrets('src/a.js', text)).toEqual([
     { line: 2, kind: 'github' },

@@ -17,7 +17,7 @@ import { Story } from '../support/story/story.ts';
 
 /** This machine's address in the project's own network. */
 const GATEWAY = '10.213.77.1';
-const PATIENCE = { seconds: 600 };
+const TIMEOUT = { seconds: 600 };
 const LOOK_AROUND =
   'echo "user $(id -u) sees [$(ls -d /etc/redgreen /var/lib/redgreen 2>/dev/null; printenv PGPASSWORD)]"';
 
@@ -37,7 +37,7 @@ async function compose(...args) {
   const { code, stdout, stderr } = await run([...composeCommand, ...args], {
     cwd: project,
     env: process.env,
-    ...PATIENCE,
+    ...TIMEOUT,
   });
   assert.equal(code, 0, stderr);
   return stdout;
@@ -60,7 +60,7 @@ async function registerApp() {
   const path = await app.until(
     'the link',
     async () => /\/setup\?token=\S+/.exec(await compose('logs', 'server'))?.[0],
-    PATIENCE,
+    TIMEOUT,
   );
   const page = await fetch(app.url + path, {
     method: 'POST',
@@ -73,7 +73,7 @@ async function registerApp() {
 async function fixAnIssue() {
   model.on('reproduce', [bash(LOOK_AROUND), ...calculator.reproduce]).on('code', calculator.fix);
   const issue = site.createRepo({ repo: 'calculator' }).askForFix();
-  await app.settled(PATIENCE);
+  await app.settled(TIMEOUT);
   assert.deepEqual(issue.pull?.conclusions, ALL_GREEN, issue.botText);
   assert.match(JSON.stringify(model.requests.splice(0)), /user 65530 sees \[\]/);
 }

@@ -7,7 +7,7 @@ import { git, run, tempDir } from '../support/shell.ts';
 const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 const NPM_SECONDS = 900;
 
-/** Commits the files of the work tree that git does not ignore to a new repository. Gives its folder. */
+/** Commits the files of the work tree that git does not ignore to a new repository. Returns its folder. */
 export function copyCheckout(parent) {
   const copy = tempDir('checkout-', parent);
   const files = git(ROOT, ['ls-files', '-z', '--cached', '--others', '--exclude-standard']).split('\0');
@@ -40,7 +40,7 @@ export async function installFromGit(copy, parent) {
 }
 
 async function npm(cwd, ...args) {
-  // What `npm test` hands down would point the install at this checkout.
+  // What `npm test` passes down would point the install at this checkout.
   const inherited = Object.entries(process.env).filter(([name]) => !/^npm_(?!config_(registry|cache)$)/.test(name));
   const env = {
     ...Object.fromEntries(inherited),

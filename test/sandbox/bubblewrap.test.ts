@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { chmod, mkdir, writeFile } from 'node:fs/promises';
 import path from 'node:path';
+import { brokenBubblewrap } from '../../src/sandbox/bubblewrap/remedies.ts';
 import { removeTree } from '../../src/sandbox/host-files.ts';
 import { PROCESS_HEADROOM } from '../../src/sandbox/limits.ts';
 import type { Sandbox } from '../../src/sandbox/types.ts';
@@ -38,7 +39,7 @@ describe('a command in bubblewrap', () => {
     expect(stdout).toMatch(/^sandbox\nCapPrm:\t0+\nCapEff:\t0+\nCapBnd:\t0+\nNoNewPrivs:\t1\n$/);
   });
 
-  test('can write only to its box and its temporary folders', async () => {
+  test('can write only to its sandbox and its temporary folders', async () => {
     const folders = '/ /usr/bin /etc /dev /run/redgreen/bin /tmp /dev/shm . ~';
     const { stdout } = await sh(sandbox, `for folder in ${folders}; do test -w $folder && echo $folder; done`);
     expect(stdout).toBe(`/tmp\n/dev/shm\n.\n${sandbox.home}\n`);
@@ -132,4 +133,15 @@ describe('a toolchain in a private home folder', () => {
     const { stdout } = await sh(await sandboxes.open(neverAborted), `node; ls ${prefix}`);
     expect(stdout).toBe(`${prefix}/bin/node\nbin\n`);
   });
+});
+
+test.each([
+  ['No permissions to create a new namespace', 'seccomp=deploy/seccomp.json'],
+  ['No permissions to create a new namespace', 'user.max_user_namespaces'],
+  ["Can't set hostname to sandbox: Operation not permitted", 'seccomp=deploy/seccomp.json'],
+  ["Can't mount proc on /proc: Operation not permitted", 'systempaths=unconfined'],
+  ['Failed to make / slave: Permission denied', 'apparmor=unconfined'],
+  ['setting up uid map: Permission denied', 'apparmor_restrict_unprivileged_userns'],
+])('"%s" is answered with %s', (error, remedy) => {
+  expect(brokenBubblewrap(`bwrap: ${error}\n`).message).toContain(remedy);
 });

@@ -4,7 +4,7 @@ import path from 'node:path';
 import { PROCESS_HEADROOM } from '../../src/sandbox/limits.ts';
 import { openSandboxProvider } from '../../src/sandbox/open.ts';
 import { neverAborted, sh, testSandboxOptions, useSandbox } from '../support/sandbox.ts';
-import { boxContract } from './contract.ts';
+import { sandboxContract } from './contract.ts';
 import { privateRegistryContract } from './egress/private-registry.ts';
 import { sleeper, useFolders, useServers } from './fixtures.ts';
 import { limitsContract } from './limits-contract.ts';
@@ -15,7 +15,7 @@ const [first, second, absent] = ['first', 'second', 'absent'].map((tag) => `loca
 const options = { kind: 'container', container: { socket, images: [first, second, absent] as string[] } } as const;
 const [newFolder, serve] = [useFolders(), useServers()];
 
-describe('a box of kind container', () => boxContract(useSandbox(options)));
+describe('a sandbox of kind container', () => sandboxContract(useSandbox(options)));
 describe('the limits of kind container', () => limitsContract(options));
 describe('a private registry, from a container', () => privateRegistryContract(options));
 
@@ -57,10 +57,10 @@ test("auto takes containers without bubblewrap, and removes a killed process's",
   const settings = testSandboxOptions(newFolder(), { ...options, kind: 'auto', hostEnv: { PATH: newFolder() } });
   const { command, started, survivors } = sleeper();
   const script = `
-    import { openSandbox } from '${new URL('../../src/sandbox/open.ts', import.meta.url)}';
-    const sandbox = await openSandbox({ ...${JSON.stringify(settings)}, warn() {} });
-    const box = await sandbox.open(new AbortController().signal);
-    await box.run({ argv: ['sh', '-c', '${command}'], timeoutMs: 120_000 });`;
+    import { openSandboxProvider } from '${new URL('../../src/sandbox/open.ts', import.meta.url)}';
+    const provider = await openSandboxProvider({ ...${JSON.stringify(settings)}, warn() {} });
+    const sandbox = await provider.open(new AbortController().signal);
+    await sandbox.run({ argv: ['sh', '-c', '${command}'], timeoutMs: 120_000 });`;
   const other = spawn(process.execPath, ['--input-type=module'], { env: {}, stdio: ['pipe', 'ignore', 'inherit'] });
   other.stdin.end(script);
   await started();

@@ -1,9 +1,9 @@
 import { useSandbox } from '../support/sandbox.ts';
-import { boxContract } from './contract.ts';
+import { sandboxContract } from './contract.ts';
 import { limitsContract } from './limits-contract.ts';
 
-describe.each(['bubblewrap', 'none'] as const)('a box of kind %s', (kind) => {
-  boxContract(useSandbox({ kind }));
+describe.each(['bubblewrap', 'none'] as const)('a sandbox of kind %s', (kind) => {
+  sandboxContract(useSandbox({ kind }));
 });
 
 describe('the limits of kind bubblewrap', () => limitsContract({ kind: 'bubblewrap' }));

@@ -4,8 +4,8 @@ import type { Sandbox, SandboxProvider } from '../../src/sandbox/types.ts';
 import { neverAborted, sh } from '../support/sandbox.ts';
 import { sleeper } from './fixtures.ts';
 
-/** What every kind of sandbox promises of a box. */
-export function boxContract(sandboxes: SandboxProvider) {
+/** What every kind of sandbox must do. */
+export function sandboxContract(sandboxes: SandboxProvider) {
   let sandbox: Sandbox;
   beforeEach(async () => {
     sandbox = await sandboxes.open(neverAborted);
@@ -63,7 +63,7 @@ export function boxContract(sandboxes: SandboxProvider) {
     expect((await sh(sandbox, 'true', { stdin: Readable.from(chunks) })).exitCode).toBe(0);
   });
 
-  test('does not take broken input for whole input', async () => {
+  test('rejects when its input stream fails', async () => {
     const stdin = new PassThrough();
     const running = sh(sandbox, 'cat && touch finished', { stdin });
     stdin.destroy(new Error('the archive broke off'));
@@ -113,11 +113,11 @@ export function boxContract(sandboxes: SandboxProvider) {
     await started();
     await sandbox.close();
     await sandbox.close();
-    expect(await running).toBe('The box is closed');
+    expect(await running).toBe('The sandbox is closed');
     expect(await survivors()).toBe(0);
   });
 
-  test('gives back a frozen box as it was, whatever was done in an earlier copy', async () => {
+  test('restores a snapshot as it was, whatever was done in an earlier copy', async () => {
     const key = { repositoryId: 'contract', name: 'base' };
     await sh(sandbox, 'echo old > file');
     await sandbox.snapshot(key);

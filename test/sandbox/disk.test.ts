@@ -41,7 +41,7 @@ test('the least recently used snapshot goes first, and one that was just used st
   expect(await kept()).toEqual(['a']);
 });
 
-test("trimming by another process leaves an open box's files whole", async () => {
+test("trimming by another process leaves an open sandbox's files whole", async () => {
   await snapshot('d');
   const sandbox = await sandboxes.restore(keyOf('d'), neverAborted);
   await lastUsed('d', 1);

@@ -14,7 +14,7 @@ export function limitsContract(options: Partial<SandboxOptions>) {
     ['starts threads', threads, 'raise AGENT_BOX_PROCESSES'],
     ['prints', `head -c ${3 * MB} /dev/zero; head -c ${3 * MB} /dev/zero >&2`, 'GB of output'],
     ['writes', `head -c ${4 * MB} /dev/urandom > ~/large`, 'raise AGENT_BOX_GB'],
-  ])('a command that %s too much is ended with its tree, and the box goes on', async (_offence, script, cause) => {
+  ])('a command that %s too much is ended with its tree, and the sandbox goes on', async (_offence, script, cause) => {
     const [sandbox, { command, survivors }] = [await sandboxes.open(neverAborted), sleeper()];
     const result = await sh(sandbox, `SLEEP='${command}'; $SLEEP & ${script}; wait`, { maxOutputBytes: 200 });
     expect(result).toMatchObject({ exitCode: 137, stderr: expect.stringContaining(cause) });

@@ -5,7 +5,7 @@ import { promisify } from 'node:util';
 import { findProgram, searchPathOf } from '../../src/sandbox/programs.ts';
 import { useFolders } from './fixtures.ts';
 
-/** Unassigned, and not the one that root's boxes run as. */
+/** Unassigned, and not the one that root's sandboxes run as. */
 const USER = 65_529;
 /** Root's checkout and programs may lie in its home, so they are shown elsewhere, in mounts that only this tree sees. */
 const AS_USER = `set -e

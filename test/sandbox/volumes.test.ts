@@ -16,7 +16,7 @@ describe.each([
   const dir = path.join(newFolder(), 'odd, name: é');
   const sandboxes = useSandbox({ ...options, dir });
 
-  async function frozen(script: string, key = newKey()) {
+  async function snapshotOf(script: string, key = newKey()) {
     const sandbox = await sandboxes.open(neverAborted);
     expect(await sh(sandbox, script)).toMatchObject({ exitCode: 0 });
     await sandbox.snapshot(key);
@@ -28,13 +28,13 @@ describe.each([
 
   test('keep the checkout and the home, with modes and links', async () => {
     const sandbox = await restore(
-      await frozen('echo "cat ~/note" > run; chmod +x run; ln -s run link; echo hi > ~/note'),
+      await snapshotOf('echo "cat ~/note" > run; chmod +x run; ln -s run link; echo hi > ~/note'),
     );
     expect((await sh(sandbox, './link; readlink link')).stdout).toBe('hi\nrun\n');
   });
 
   test('are not reached by what is done in a copy', async () => {
-    const key = await frozen('mkdir sub; echo old > sub/a; echo old > b');
+    const key = await snapshotOf('mkdir sub; echo old > sub/a; echo old > b');
     const [first, second] = await Promise.all([restore(key), restore(key)]);
     await sh(first, 'echo new >> b; rm -r sub; touch c');
     expect((await sh(first, 'ls; cat b')).stdout).toBe('b\nc\nold\nnew\n');
@@ -44,8 +44,8 @@ describe.each([
     }
   });
 
-  test('can be made of a thawed box', async () => {
-    const [first, second] = [await frozen('touch a b'), newKey()];
+  test('can be made of a restored sandbox', async () => {
+    const [first, second] = [await snapshotOf('touch a b'), newKey()];
     const sandbox = await restore(first);
     await sh(sandbox, 'rm a; touch c');
     await sandbox.snapshot(second);
@@ -54,12 +54,12 @@ describe.each([
   });
 
   test('stay as they were when their key is used again', async () => {
-    const key = await frozen('touch newer', await frozen('touch older'));
+    const key = await snapshotOf('touch newer', await snapshotOf('touch older'));
     expect((await sh(await restore(key), 'ls')).stdout).toBe('older\n');
   });
 
   test('belong to one repository, and are forgotten with it', async () => {
-    const [mine, theirs] = [await frozen('touch mine'), await frozen('touch theirs')];
+    const [mine, theirs] = [await snapshotOf('touch mine'), await snapshotOf('touch theirs')];
     await sandboxes.forget(mine.repositoryId);
     await sandboxes.forget(mine.repositoryId);
     expect(await restore(mine)).toBeNull();
@@ -76,7 +76,9 @@ describe.each([
     await writeFile(canary, 'alive', { mode: 0o400 });
     const before = await entries();
 
-    const key = await frozen(`mkdir -p shut/in; ln -s ${outside} shut/link; chmod 0 shut; rmdir ~; ln -s ${outside} ~`);
+    const key = await snapshotOf(
+      `mkdir -p shut/in; ln -s ${outside} shut/link; chmod 0 shut; rmdir ~; ln -s ${outside} ~`,
+    );
     await (await restore(key)).close();
     await sandboxes.forget(key.repositoryId);
 

@@ -42,7 +42,7 @@ test('git answers as in a clone, and knows nothing of other branches or of later
   expect(await repo.mirror.history.has(unfetched)).toBe(false);
 });
 
-test("a change is one commit on top of the task's start, and a thawed box keeps no earlier history", async () => {
+test("a change is one commit on top of the task's start, and a restored sandbox keeps no earlier history", async () => {
   const repo = new Repository();
   const base = repo.commit({ a: '1', b: 'base' });
   const side = repo.commit({ a: '1' }, { branch: 'side', parent: base, message: 'canary' });

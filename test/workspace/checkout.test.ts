@@ -129,7 +129,7 @@ test.each([
 });
 
 describe('switching', () => {
-  test('a thawed box takes the new tree, and keeps what was installed', async () => {
+  test('a restored sandbox takes the new tree, and keeps what was installed', async () => {
     const key = { repositoryId: '1', name: 'warm' };
     await (await checkOut({ a: '1', b: '1', c: '1' }, 'printf x >installed; printf 9 >c')).sandbox.snapshot(key);
     const checkout = new Checkout(await sandboxes.restore(key, neverAborted), repo.mirror);
@@ -139,7 +139,7 @@ describe('switching', () => {
     expect(await checkout.capture()).toBe(tree);
   });
 
-  test('no object is lost while a busy box keeps them waiting', async () => {
+  test('no object is lost while a busy sandbox keeps them waiting', async () => {
     const sandbox = await sandboxes.open(neverAborted);
     const checkout = new Checkout({ run: (command) => sleep(200).then(() => sandbox.run(command)) }, repo.mirror);
     const tree = await repo.tree({ large: randomBytes(1 << 20) });

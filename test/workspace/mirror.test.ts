@@ -1,9 +1,13 @@
 import { execFileSync } from 'node:child_process';
+import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdir, readdir, utimes, writeFile } from 'node:fs/promises';
 import { createServer } from 'node:http';
 import { dirname, join } from 'node:path';
+import { trimCaches } from '../../src/lib/cache.ts';
 import { Mirrors } from '../../src/workspace/mirror.ts';
+import { useFolders } from '../sandbox/fixtures.ts';
 import { AUTHOR, MAIN, Repository, scratchFolder } from './repository.ts';
 
 async function withCommit(repo = new Repository(), remote = repo) {
@@ -15,7 +19,7 @@ async function withCommit(repo = new Repository(), remote = repo) {
 }
 
 describe('fetch', () => {
-  test('gives the tip of each ref that is there, and follows a forced push', async () => {
+  test('returns the tip of each ref that is there, and follows a forced push', async () => {
     const repo = new Repository();
     const first = repo.commit({ a: '1' });
     repo.commit({ a: 'decoy' }, { branch: 'x/refs/heads/main' });
@@ -57,7 +61,7 @@ describe('fetch', () => {
     expect((await repo.mirror.fetch(repo, [MAIN])).size).toBe(1);
   });
 
-  test('begins anew when the folder was removed, and trusts nothing that it knew of it', async () => {
+  test('starts over when the folder was removed, and trusts nothing that it knew of it', async () => {
     const { repo, mirror, base, sha } = await withCommit();
     expect(await mirror.history.has(sha)).toBe(true);
     rmSync(mirror.git.dir, { recursive: true });
@@ -120,7 +124,7 @@ describe('push', () => {
     expect(await mirror.push(repo, sha, 'main', base)).toEqual({ status: 'moved' });
   });
 
-  test("gives a hook's reason for refusing", async () => {
+  test("returns a hook's reason for refusing", async () => {
     const { repo, mirror, sha } = await withCommit();
     repo.hook('pre-receive', 'echo "Commits must be signed." >&2; exit 1');
     expect(await mirror.push(repo, sha, 'new', null)).toEqual({
@@ -175,4 +179,45 @@ test('each repository has one mirror, inside the folder, until it is forgotten',
   expect(dirname(mirror.git.dir)).toBe(folder);
   await mirrors.forget('../a/b');
   expect(existsSync(mirror.git.dir)).toBe(false);
+});
+
+const { jest } = import.meta;
+const newFolder = useFolders();
+const remote = { url: newFolder() };
+beforeAll(async () => {
+  await writeFile(join(remote.url, 'file'), randomBytes(100_000));
+  const script = 'git init -q && git add . && git -c user.name=a -c user.email=a@example.com commit -qm first';
+  execFileSync('sh', ['-c', script], { cwd: remote.url, env: { PATH: process.env.PATH } });
+});
+afterEach(() => jest.restoreAllMocks());
+
+test('a repository over the limit is refused with what to raise, and none of it stays', async () => {
+  const mirror = new Mirrors(newFolder(), 50_000).of('1');
+  await expect(mirror.fetch(remote, ['HEAD'])).rejects.toThrow('raise AGENT_MAX_REPOSITORY_GB');
+  expect(await readdir(join(mirror.git.dir, 'objects/pack'))).toEqual([]);
+});
+
+test('only a mirror that is neither held nor lately used is evicted, and it can be fetched again', async () => {
+  const folder = newFolder();
+  const mirrors = new Mirrors(folder);
+  for (const id of ['held', 'idle', 'recent']) await mirrors.of(id).fetch(remote, ['HEAD']);
+  using _held = mirrors.hold('held');
+  jest.spyOn(Date, 'now').mockReturnValue(Date.now() + 2 * 3600_000);
+  mirrors.of('recent');
+
+  await trimCaches([mirrors], 0);
+  expect((await readdir(folder)).sort()).toEqual(['held.git', 'recent.git']);
+  expect((await mirrors.of('idle').fetch(remote, ['HEAD'])).size).toBe(1);
+});
+
+test("a crash's leftovers are swept, but not the files of a git that may still run", async () => {
+  const folder = newFolder();
+  for (const name of ['1.git/objects/pack', 'half.evicted']) await mkdir(join(folder, name), { recursive: true });
+  for (const name of ['index-old', 'index-old.lock', 'objects/pack/tmp_pack_old', 'index-new']) {
+    await writeFile(join(folder, '1.git', name), '');
+    if (name.includes('old')) await utimes(join(folder, '1.git', name), 0, 0);
+  }
+  await new Mirrors(folder).survey();
+  const left = await readdir(folder, { recursive: true });
+  expect(left.sort()).toEqual(['1.git', '1.git/index-new', '1.git/objects', '1.git/objects/pack']);
 });

@@ -1,32 +1,66 @@
+import { createInterface } from 'node:readline/promises';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Event } from '../../core/pipeline/apply.ts';
+import { awaitsApproval } from '../../core/pipeline/commands.ts';
 import type { RunnerDeps } from '../../core/runner/deps.ts';
 import { Runner } from '../../core/runner/runner.ts';
-import type { Kind } from '../../core/task/routes.ts';
-import { MODEL_STAGES } from '../../core/task/routes.ts';
+import { type Kind, MODEL_STAGES } from '../../core/task/routes.ts';
 import type { Settings } from '../../core/task/settings.ts';
-import { isActive, type Status } from '../../core/task/state.ts';
+import { isActive, type State, type Status } from '../../core/task/state.ts';
 import type { Brief, Progress, Task } from '../../core/task/task.ts';
 import { detectProject } from '../../languages/detect.ts';
-import { masked } from '../../lib/mask.ts';
-import { redact } from '../../lib/redact.ts';
+import { masked, redact } from '../../lib/redact.ts';
 import { attachmentName, unreadAttachments, whyUnread } from '../../messages/attachments.ts';
 import { dryRun, localSuccess } from '../../messages/local-result.ts';
 import { previewRoute } from '../../messages/plan.ts';
 import { describeStop, latestChange, stopNotice } from '../../messages/stop.ts';
 import { PROMPT_VOICE, RERUN_VOICE, type Voice } from '../../messages/voice.ts';
-import { canAnswer, nextEvent, STOP } from './dialogue.ts';
 import { TerminalHost } from './host.ts';
 import type { LocalRepository } from './local-repository.ts';
 import { Screen, toPlainText } from './screen.ts';
 
 const EXIT_CODES: Partial<Record<Status, number>> = { succeeded: 0, failed: 1, waiting: 3, cancelled: 130 };
+const QUIT = ['q', 'quit'];
+const INTERRUPTED = Symbol('interrupted');
+const STOP: Event = { type: 'cancel', cancellation: { cause: 'stopped' } };
 
 export interface LocalRequest {
   readonly issue: Pick<Brief, 'title' | 'body'>;
-  /** By path. */
+  /** The key is the file's path. */
   readonly images: ReadonlyMap<string, Uint8Array>;
   readonly repository: LocalRepository;
   readonly settings: Settings;
   readonly isJson: boolean;
+}
+
+/** Runs one task to its end, asking its questions in the terminal if there is one. Returns the exit code. */
+export async function fixLocally(request: LocalRequest, deps: RunnerDeps, signal: AbortSignal): Promise<number> {
+  const [runner, screen] = [new Runner(deps), new Screen(process.stderr)];
+  let task = draft(runner, request, null);
+  const host = new TerminalHost(request.repository, deps.mirrors.of(task.repositoryId), request.images, (progress) =>
+    screen.show(progress),
+  );
+  await deps.store.tasks.create(task);
+
+  for (;;) {
+    task = await runner.run(task.id, host, { signal, onStep: (stage, step) => screen.showStep(stage, step) });
+    if (isActive(task.state.status)) {
+      await runner.steer(task, STOP);
+      continue;
+    }
+    const voice = canAnswer(task) ? PROMPT_VOICE : RERUN_VOICE;
+    const message = await describe(await runner.progress(task), voice, runner, deps.secrets);
+    (task.state.status === 'succeeded' && !request.isJson ? process.stdout : process.stderr).write(`\n${message}\n`);
+    const event = await nextEvent(task, signal);
+    if (!event) break;
+    await runner.steer(task, event);
+  }
+
+  // Each text is redacted by itself, so that no mask can take a part of the JSON with it.
+  const redacted = (_key: string, value: unknown): unknown =>
+    typeof value === 'string' ? redact(value, deps.secrets) : value;
+  if (request.isJson) console.log(JSON.stringify(toJson(await runner.progress(task)), redacted));
+  return EXIT_CODES[task.state.status] ?? 1;
 }
 
 function draft(runner: Runner, { issue, images, repository, settings }: LocalRequest, kind: Kind | null): Task {
@@ -55,40 +89,6 @@ function draft(runner: Runner, { issue, images, repository, settings }: LocalReq
   });
 }
 
-/** Runs one task to its end, asking its questions in the terminal if there is one. Gives the exit code. */
-export async function fixLocally(request: LocalRequest, parts: RunnerDeps, signal: AbortSignal): Promise<number> {
-  const [runner, screen] = [new Runner(parts), new Screen(process.stderr)];
-  let task = draft(runner, request, null);
-  const host = new TerminalHost(request.repository, parts.mirrors.of(task.repositoryId), request.images, (progress) =>
-    screen.show(progress),
-  );
-  await parts.store.tasks.create(task);
-
-  for (;;) {
-    task = await runner.run(task.id, host, { signal, onStep: (stage, step) => screen.showStep(stage, step) });
-    if (isActive(task.state.status)) {
-      await runner.steer(task, STOP);
-      continue;
-    }
-    const words = await describe(
-      await runner.progress(task),
-      canAnswer(task) ? PROMPT_VOICE : RERUN_VOICE,
-      runner,
-      parts.secrets,
-    );
-    (task.state.status === 'succeeded' && !request.isJson ? process.stdout : process.stderr).write(`\n${words}\n`);
-    const event = await nextEvent(task, signal);
-    if (!event) break;
-    await runner.steer(task, event);
-  }
-
-  // Each text is redacted by itself, so that no mask can take a part of the JSON with it.
-  const redacted = (_key: string, value: unknown): unknown =>
-    typeof value === 'string' ? redact(value, parts.secrets) : value;
-  if (request.isJson) console.log(JSON.stringify(toJson(await runner.progress(task)), redacted));
-  return EXIT_CODES[task.state.status] ?? 1;
-}
-
 async function describe(progress: Progress, voice: Voice, runner: Runner, secrets: readonly string[]): Promise<string> {
   const { state } = progress.task;
   const change = latestChange(state);
@@ -115,30 +115,26 @@ function toJson(progress: Progress): Record<string, unknown> {
       name: attachmentName(each),
       reason: toPlainText(whyUnread(each.unread)),
     })),
-    stop: state.stop && { cause: state.stop.cause, message: toPlainText(stopText(progress)) },
+    stop: state.stop && { cause: state.stop.cause, message: stopText(progress, state.stop) },
     spend: { usd, tokens, cached_tokens: cachedTokens, calls, minutes },
   };
 }
 
-function stopText(progress: Progress): string {
-  const { stop } = progress.task.state;
-  const { headline = '', detail = '' } = stop ? describeStop(progress, stop, RERUN_VOICE) : {};
-  return `${headline}\n\n${detail || ''}`;
+function stopText(progress: Progress, stop: NonNullable<State['stop']>): string {
+  const { headline, detail } = describeStop(progress, stop, RERUN_VOICE);
+  return toPlainText(`${headline}\n\n${detail || ''}`);
 }
 
-/** Shows what a task would do and could spend. No model is asked, so triage's part is left open. */
-export async function previewFix(request: LocalRequest, parts: RunnerDeps): Promise<number> {
-  const runner = new Runner(parts);
+/** Shows what a task would do and could spend. No model is asked, so triage's choices are not shown. */
+export async function previewFix(request: LocalRequest, deps: RunnerDeps): Promise<number> {
+  const runner = new Runner(deps);
   const task = draft(runner, request, 'fix');
   const progress = await runner.progress(task);
   const project = await detectProject(await request.repository.files(), task.settings);
   const toolchain = `${project.description}; tests: ${project.testCommand ?? 'none'}`;
-  const models = new Map(
-    MODEL_STAGES.map((stage) => [
-      stage,
-      parts.models.pick({ taskId: task.id, stage, tier: 'primary', name: task.settings.models[stage] }).name,
-    ]),
-  );
+  const modelOf = (stage: string): string =>
+    deps.models.pick({ taskId: task.id, stage, tier: 'primary', name: task.settings.models[stage] }).name;
+  const models = new Map(MODEL_STAGES.map((stage) => [stage, modelOf(stage)]));
   const json = {
     route: previewRoute(progress.steps),
     toolchain,
@@ -147,4 +143,39 @@ export async function previewFix(request: LocalRequest, parts: RunnerDeps): Prom
   };
   console.log(request.isJson ? JSON.stringify(json) : dryRun(progress, toolchain, models));
   return 0;
+}
+
+/** The command keeps the commit and the settings that it began with, so no answer can fix its environment. */
+function canAnswer({ state }: Task): boolean {
+  const isTerminal = Boolean(process.stdin.isTTY && process.stderr.isTTY);
+  return isTerminal && state.status === 'waiting' && state.stop?.cause !== 'environment';
+}
+
+/** Waits for the time or the user's answer that resumes a waiting task. Null leaves it waiting. */
+async function nextEvent(task: Task, signal: AbortSignal): Promise<Event | null> {
+  const { state } = task;
+  if (state.stop?.cause === 'time') {
+    const delay = Math.max(0, Date.parse(state.stop.until) - Date.now());
+    return sleep<Event>(delay, { type: 'wake' }, { signal }).catch(() => STOP);
+  }
+  const answer = canAnswer(task) ? await prompt(signal) : null;
+  if (answer === INTERRUPTED) return STOP;
+  if (answer === null || QUIT.includes(answer.toLowerCase())) return null;
+  if (awaitsApproval(state) && /^y(es)?$/i.test(answer)) return { type: 'approve' };
+  return awaitsApproval(state) && /^no?$/i.test(answer)
+    ? null
+    : { type: 'retry', guidance: answer || null, policy: state.policy };
+}
+
+/** Null when the input ends. */
+async function prompt(signal: AbortSignal): Promise<string | typeof INTERRUPTED | null> {
+  using terminal = createInterface({ input: process.stdin, output: process.stderr });
+  return await new Promise((resolve) => {
+    // While a line is being read, Ctrl-C is a key and raises no signal.
+    terminal.once('SIGINT', () => resolve(INTERRUPTED)).once('close', () => resolve(null));
+    terminal.question(`\n(${QUIT[0]} to quit) > `, { signal }).then(
+      (answer) => resolve(answer.trim()),
+      () => resolve(signal.aborted ? INTERRUPTED : null),
+    );
+  });
 }

@@ -8,7 +8,7 @@ import type { LocalRepository } from './local-repository.ts';
 
 const MAX_SLUG_WORDS = 6;
 
-/** A repository on this machine. All that it ever gains is one new branch. */
+/** A repository on this machine. The only change that a task makes to it is one new branch. */
 export class TerminalHost implements Host {
   readonly reportEveryMs = 0;
   readonly #repository: LocalRepository;
@@ -28,7 +28,7 @@ export class TerminalHost implements Host {
     this.#show = show;
   }
 
-  /** The head as it was when the command began, so that its user is free to switch branches meanwhile. */
+  /** Uses the head from when the command began, so that the user may switch branches meanwhile. */
   async fetch(): Promise<Outcome<Heads>> {
     const { head } = this.#repository;
     if (await this.#repository.copyTo(this.#mirror)) return passed({ base: head, head: null, trusted: head });
@@ -45,7 +45,7 @@ export class TerminalHost implements Host {
     return passed({ author: await this.#repository.author(), issue: null });
   }
 
-  /** Only what was given on the command line. No text can make it read another file, or reach the network. */
+  /** Returns only files that were given on the command line. No text can make it read another file, or reach the network. */
   async attachment(address: string): Promise<Outcome<Download>> {
     const bytes = this.#images.get(address);
     return passed(bytes ? { bytes } : { unread: { cause: 'offline' } });

@@ -34,11 +34,8 @@ export class LocalRepository {
 
   static async open(folder: string): Promise<LocalRepository> {
     const dir = resolve(folder);
-    const found = await execa(
-      'git',
-      ['-C', dir, 'rev-parse', '--path-format=absolute', '--git-dir', '--git-common-dir'],
-      { reject: false },
-    );
+    const args = ['-C', dir, 'rev-parse', '--path-format=absolute', '--git-dir', '--git-common-dir'];
+    const found = await execa('git', args, { reject: false });
     const [gitDir, commonDir] = found.exitCode === 0 ? found.stdout.split('\n') : [];
     if (!gitDir || !commonDir) throw new UsageError(`${dir} is not in a git repository. Name one with --repo.`);
     const head = await new Git(gitDir).attempt(['rev-parse', '--verify', '--quiet', 'HEAD^{commit}']);
@@ -46,7 +43,7 @@ export class LocalRepository {
     return new LocalRepository(dir, gitDir, commonDir, head.stdout.toString().trim());
   }
 
-  /** As committed, like everything else that the task sees. */
+  /** Reads the committed settings, as the task reads every other file. */
   async agentFiles(): Promise<AgentFile[]> {
     const files = await this.files();
     for (const wanted of AGENT_FILE_PATHS) {
@@ -62,7 +59,7 @@ export class LocalRepository {
     return readTree(this.#git, this.head);
   }
 
-  /** Copies the head and its submodules into the mirror. False if the head has moved on and could not be had. */
+  /** Copies the head and its submodules into the mirror. Returns false if the head moved and is no longer reachable. */
   async copyTo(mirror: Mirror): Promise<boolean> {
     await mirror.fetch({ url: this.gitDir }, ['HEAD']);
     if (!(await mirror.history.has(this.head))) return false;
@@ -83,7 +80,7 @@ export class LocalRepository {
     };
   }
 
-  /** Gives the branch's name, which differs from the one asked for if another branch is in the way. */
+  /** Returns the branch's name, which differs from `name` if that conflicts with another branch. */
   async addBranch(name: string, { sha, parents }: Commit, mirror: Mirror): Promise<string> {
     const revisions = [sha, ...parents.map((parent) => `^${parent}`), ''].join('\n');
     await this.#git.bytes(['unpack-objects', '-q'], {
@@ -109,7 +106,7 @@ export class LocalRepository {
     return listing.split('\n').filter(Boolean);
   }
 
-  /** Git keeps a submodule's clone under its name, unless the clone was in the work tree before it was added. */
+  /** Git stores a submodule's clone under its name, unless the clone was in the work tree before it was added. */
   async #clonesOf(name: string, path: string): Promise<string[]> {
     const top = await execa('git', ['-C', this.#folder, 'rev-parse', '--show-toplevel'], { reject: false });
     const staysInside = (part: string): boolean => part !== '' && !part.split(/[/\\]/).includes('..');

@@ -1,17 +1,19 @@
 import { styleText } from 'node:util';
+import { createLogUpdate } from 'log-update';
 import { z } from 'zod';
 import type { Step as ToolStep } from '../../agent/converse.ts';
 import type { Stage } from '../../core/task/routes.ts';
 import type { Progress } from '../../core/task/task.ts';
+import { cutBytes, exactLine, oneLine, visible } from '../../lib/format.ts';
 import { mapSource, nodesOf, parseMarkdown, sourceOf } from '../../lib/markdown.ts';
 import { spellOut } from '../../lib/text.ts';
 import { attachmentName, unreadAttachments, whyUnread } from '../../messages/attachments.ts';
 import { describeUse } from '../../messages/cost.ts';
 import { summariseAttemptFailure } from '../../messages/findings.ts';
 import { shownSteps } from '../../messages/plan.ts';
-import { cutBytes, exactLine, visible } from '../../messages/text.ts';
 
 const MAX_LINE_BYTES = 160;
+const BAR_CELLS = 20;
 
 const subjectSchema = z
   .object({ command: z.string(), path: z.string(), query: z.string(), pattern: z.string(), name: z.string() })
@@ -21,7 +23,7 @@ const subjectSchema = z
 const MARKUP = /\\([!-/:-@[-`{-~])|<\/?(?:sub|details|summary)>|\*\*|&lt;|&amp;/g;
 const ENTITIES: Readonly<Record<string, string>> = { '&lt;': '<', '&amp;': '&' };
 
-/** The wording is Markdown for GitHub. This takes the markup off again, and leaves code as it is. */
+/** Messages are written in Markdown for GitHub. This removes the markup, and leaves code as it is. */
 export function toPlainText(text: string): string {
   const markdown = parseMarkdown(text, ['codeIndented']);
   const parts = mapSource(
@@ -33,10 +35,10 @@ export function toPlainText(text: string): string {
   return parts.join('').trim();
 }
 
-/** Live progress, a line at a time, so that it reads as well in a log as in a terminal. */
+/** Prints a task's progress a line at a time, so that it reads as well in a log as in a terminal. */
 export class Screen {
   readonly #stream: NodeJS.WriteStream;
-  readonly #said = new Set<string>();
+  readonly #printed = new Set<string>();
   #running: readonly Stage[] = [];
   #attempts = 0;
 
@@ -73,12 +75,48 @@ export class Screen {
   }
 
   #once(text: string, key = text): void {
-    if (!this.#said.has(key)) this.#line('yellow', text);
-    this.#said.add(key);
+    if (!this.#printed.has(key)) this.#line('yellow', text);
+    this.#printed.add(key);
   }
 
   #line(style: Parameters<typeof styleText>[0], text: string): void {
     const line = cutBytes(exactLine(text.trimEnd().replaceAll(/\r?\n/g, ' ⏎ ')), MAX_LINE_BYTES);
     this.#stream.write(`${styleText(style, line, { stream: this.#stream })}\n`);
+  }
+}
+
+/** In a terminal, a bar that is redrawn below the printed lines. Elsewhere, a plain line for each step. */
+export class ProgressBar {
+  readonly #stream: NodeJS.WriteStream;
+  readonly #total: number;
+  readonly #redraw: ReturnType<typeof createLogUpdate> | null;
+  #step = '';
+
+  constructor(stream: NodeJS.WriteStream, total: number) {
+    this.#stream = stream;
+    this.#total = total;
+    this.#redraw = stream.isTTY ? createLogUpdate(stream, { showCursor: true }) : null;
+  }
+
+  begin(done: number, label: string): void {
+    const filled = Math.floor((BAR_CELLS * done) / this.#total);
+    const step = `[${done + 1}/${this.#total}] ${oneLine(label)}`;
+    if (!this.#redraw) this.print(step);
+    this.#step = `${'█'.repeat(filled).padEnd(BAR_CELLS, '░')} ${step}`;
+    this.note('');
+  }
+
+  /** Shows what the current step is doing, in a terminal only. */
+  note(text: string): void {
+    this.#redraw?.([this.#step, oneLine(text)].filter(Boolean).join(' · '));
+  }
+
+  print(text: string): void {
+    this.clear();
+    this.#stream.write(`${oneLine(text)}\n`);
+  }
+
+  clear(): void {
+    this.#redraw?.clear();
   }
 }

@@ -4,7 +4,7 @@ import path from 'node:path';
 import { UsageError } from '../../lib/usage-error.ts';
 import { isWithin } from '../host-files.ts';
 import { PROVISIONS, VOLUME, type Volume } from '../isolation.ts';
-import type { Provided } from '../operator-programs.ts';
+import type { Provided } from '../programs.ts';
 
 export const PROXY_SOCKET = '/run/egress.sock';
 /** Links to the programs that the operator provides by name. */
@@ -16,20 +16,20 @@ const PUBLIC_SETTINGS = [
   ...['ssl/certs', 'ssl/openssl.cnf', 'pki/tls/certs', 'pki/ca-trust', 'crypto-policies'],
 ];
 
-/** Not all of /usr: npm keeps credentials in /usr/etc and /usr/local/etc, and applications are put in /usr/src. */
+/** Not all of /usr: credentials are stored in /usr/etc and /usr/local/etc, and applications are put in /usr/src. */
 const SYSTEM_PATHS = [
   ...['/', '/usr', '/usr/local'].flatMap((prefix) => CODE_FOLDERS.map((folder) => path.join(prefix, folder))),
   ...PUBLIC_SETTINGS.map((name) => path.join('/etc', name)),
 ];
 
-/** The options that show the system and the toolchains read-only. Refuses to show a secret with them. */
+/** Returns the options that mount the system and the toolchains read-only. Throws if a secret is among them. */
 export async function readOnlyMounts(toolchains: readonly string[], secrets: readonly string[]): Promise<string[]> {
-  const shown = outermost([...SYSTEM_PATHS, ...toolchains]);
-  await refuseSecrets(shown, secrets);
-  return [...makeParents([...shown, PROVISIONS]), ...shown.flatMap((file) => ['--ro-bind', file, file])];
+  const mounted = outermost([...SYSTEM_PATHS, ...toolchains]);
+  await refuseSecrets(mounted, secrets);
+  return [...makeParents([...mounted, PROVISIONS]), ...mounted.flatMap((file) => ['--ro-bind', file, file])];
 }
 
-/** The options that show one command what the operator provides, beyond what `readOnlyMounts` shows to all. */
+/** Returns the options that mount what the operator provides to one command, in addition to `readOnlyMounts`. */
 export async function providedMounts(
   provided: readonly Provided[],
   toolchains: readonly string[],
@@ -37,13 +37,13 @@ export async function providedMounts(
 ): Promise<string[]> {
   const usual = [...SYSTEM_PATHS, ...toolchains];
   const isIn = (folders: readonly string[], file: string): boolean => folders.some((folder) => isWithin(folder, file));
-  const shown = outermost(provided.flatMap(({ paths }) => paths)).filter((file) => !isIn(usual, file));
-  await refuseSecrets(shown, secrets);
+  const mounted = outermost(provided.flatMap(({ paths }) => paths)).filter((file) => !isIn(usual, file));
+  await refuseSecrets(mounted, secrets);
   const links = new Map(provided.map(({ entry, real }) => [path.resolve(OPERATOR_BIN, entry), real]));
-  const missing = [...links].filter(([link]) => !isIn([...usual, ...shown], link));
+  const missing = [...links].filter(([link]) => !isIn([...usual, ...mounted], link));
   return [
-    ...makeParents([...shown, ...missing.map(([link]) => link)]),
-    ...shown.flatMap((file) => ['--ro-bind', file, file]),
+    ...makeParents([...mounted, ...missing.map(([link]) => link)]),
+    ...mounted.flatMap((file) => ['--ro-bind', file, file]),
     ...missing.flatMap(([link, real]) => ['--symlink', real, link]),
   ];
 }
@@ -53,7 +53,7 @@ function outermost(files: readonly string[]): string[] {
   return present.filter((file) => !present.some((other) => other !== file && isWithin(other, file)));
 }
 
-/** bubblewrap would make the parents itself, but with a mode that shuts out a user other than its own. */
+/** bubblewrap would make the parents itself, but with a mode that locks out a user other than its own. */
 function makeParents(files: readonly string[]): string[] {
   return [...new Set(files.flatMap(parentsOf))].flatMap((parent) => ['--perms', '0755', '--dir', parent]);
 }
@@ -63,8 +63,8 @@ export function volumeMount({ files, overlay }: Volume): string[] {
   return ['--overlay-src', overlay.snapshot, '--overlay', files, overlay.work, VOLUME];
 }
 
-async function refuseSecrets(shown: readonly string[], secrets: readonly string[]): Promise<void> {
-  const folders = await Promise.all(shown.map((file) => realpath(file)));
+async function refuseSecrets(mounted: readonly string[], secrets: readonly string[]): Promise<void> {
+  const folders = await Promise.all(mounted.map((file) => realpath(file)));
   for (const secret of secrets) {
     const real = await eventualRealPath(path.resolve(secret));
     const folder = folders.find((candidate) => isWithin(candidate, real));

@@ -1,19 +1,19 @@
 import { execFile } from 'node:child_process';
+import { readFile } from 'node:fs/promises';
+import { hostname } from 'node:os';
 import path from 'node:path';
 import { promisify } from 'node:util';
 import type { Egress } from '../egress/egress.ts';
-import { HOME, type Isolation, PROVISIONS, VOLUME, type Volume } from '../isolation.ts';
-import type { Limits } from '../limits.ts';
-import { findProvided } from '../operator-programs.ts';
-import { findProgram, installationOf, searchPathOf } from '../programs.ts';
+import { writeReadableFile } from '../host-files.ts';
+import { HOME, type Isolation, PROBE_TIMEOUT_MS, PROVISIONS, probe, USER_ID, VOLUME } from '../isolation.ts';
+import { type Limits, PROCESS_HEADROOM } from '../limits.ts';
+import { findProgram, findProvided, installationOf, searchPathOf } from '../programs.ts';
 import { Volumes } from '../volumes.ts';
 import { bubblewrapIsolation, type Setup } from './isolation.ts';
-import { prlimitOptions } from './limits.ts';
 import { providedMounts, readOnlyMounts } from './mounts.ts';
 import { brokenBubblewrap, missingBubblewrap } from './remedies.ts';
-import { confinement, provideIdentity } from './user.ts';
 
-const PROBE_TIMEOUT_MS = 60_000;
+const HOST_NAME = 'sandbox';
 
 export interface BubblewrapOptions {
   readonly scratch: string;
@@ -24,27 +24,22 @@ export interface BubblewrapOptions {
   readonly hostEnv: NodeJS.ProcessEnv;
   readonly limits: Limits;
   readonly tryOverlays: boolean;
+  /** Returns what must be mounted for a program that the operator provides. */
+  readonly pathsOfProgram?: (realPath: string) => Promise<string[]>;
 }
 
 /** Finds bubblewrap, and learns by running it whether it works here and whether overlays do. */
 export async function openBubblewrap(options: BubblewrapOptions): Promise<Isolation> {
   const isolation = bubblewrapIsolation(await findSetup(options), options.egress);
   const volumes = new Volumes(isolation, options.scratch, options.scratch);
-  const signal = new AbortController().signal;
   const plain = await volumes.create();
   const layered = await volumes.overlay(plain.files);
-  const probe = (volume: Volume, script: string): Promise<string | null> =>
-    isolation.run(volume, { argv: ['sh', '-c', script], timeoutMs: PROBE_TIMEOUT_MS }, signal).then(
-      ({ exitCode, stderr }) => (exitCode === 0 ? null : stderr.toString() || 'a trial command failed'),
-      (error: Error) => error.message,
-    );
-
   try {
-    const fault = await probe(plain, 'mkdir folder && touch file folder/file');
-    if (fault !== null) throw brokenBubblewrap(fault);
-    // Some file systems take the mount and then fail to copy a file up, or to replace a folder.
+    const error = await probe(isolation, plain, 'mkdir folder && touch file folder/file');
+    if (error !== null) throw brokenBubblewrap(error);
+    // Some file systems accept the mount and then fail to copy a file up, or to replace a folder.
     const exercise = 'echo >>file && rm -r folder && mkdir folder && test ! -e folder/file';
-    return { ...isolation, overlays: options.tryOverlays && (await probe(layered, exercise)) === null };
+    return { ...isolation, overlays: options.tryOverlays && (await probe(isolation, layered, exercise)) === null };
   } finally {
     await Promise.all([volumes.remove(layered), volumes.remove(plain)]);
   }
@@ -68,7 +63,11 @@ async function findSetup(options: BubblewrapOptions): Promise<Setup> {
     limits,
     scratch: options.scratch,
     provide: async (entries) =>
-      providedMounts(await findProvided(entries, options.hostEnv), programs, options.secretPaths),
+      providedMounts(
+        await findProvided(entries, options.hostEnv, options.pathsOfProgram),
+        programs,
+        options.secretPaths,
+      ),
     owner: user.owner,
     wrapper: [...user.wrapper, 'prlimit', ...(await prlimitOptions(limits)), '--'],
     options: [
@@ -81,4 +80,59 @@ async function findSetup(options: BubblewrapOptions): Promise<Setup> {
       ...['--ro-bind', provisions, PROVISIONS],
     ],
   };
+}
+
+/** Returns how to run commands as an unprivileged user in namespaces of their own. */
+function confinement(supports: (option: string) => boolean): Pick<Setup, 'options' | 'wrapper' | 'owner'> {
+  const id = String(USER_ID);
+  if (process.getuid?.() !== 0) {
+    const noNesting = supports('--disable-userns') ? ['--disable-userns'] : [];
+    const options = ['--unshare-all', '--unshare-user', ...noNesting, '--uid', id, '--gid', id];
+    return { options, wrapper: [], owner: null };
+  }
+  // In a user namespace that root made, any user is still root to the host's files. So root really changes user.
+  return {
+    options: [
+      ...['ipc', 'pid', 'net', 'uts', 'cgroup-try'].map((namespace) => `--unshare-${namespace}`),
+      ...['--cap-drop', 'ALL'],
+      ...['CAP_SETUID', 'CAP_SETGID', 'CAP_SETPCAP'].flatMap((capability) => ['--cap-add', capability]),
+    ],
+    wrapper: [
+      ...['setpriv', `--reuid=${id}`, `--regid=${id}`, '--clear-groups'],
+      ...['--inh-caps=-all', '--bounding-set=-all', '--no-new-privs', '--'],
+    ],
+    owner: USER_ID,
+  };
+}
+
+/** Writes the sandbox's user, group and host files, and returns the options that mount them. */
+async function provideIdentity(folder: string, home: string): Promise<string[]> {
+  const files = {
+    passwd: `root:x:0:0::/root:/bin/sh\nsandbox:x:${USER_ID}:${USER_ID}::${home}:/bin/sh\n`,
+    group: `root:x:0:\nsandbox:x:${USER_ID}:\n`,
+    hosts: `127.0.0.1 localhost ${HOST_NAME}\n::1 ip6-localhost\n`,
+    'nsswitch.conf': 'passwd: files\ngroup: files\nhosts: files\n',
+  };
+  // A container that has the name already can keep a seccomp profile that forbids setting it, as Podman's does.
+  const options = hostname() === HOST_NAME ? [] : ['--hostname', HOST_NAME];
+  for (const [name, text] of Object.entries(files)) {
+    await writeReadableFile(path.join(folder, name), text);
+    options.push('--ro-bind', path.join(folder, name), `/etc/${name}`);
+  }
+  return options;
+}
+
+/** The options for `prlimit`, which fails rather than raise a limit that this process already has. */
+async function prlimitOptions(limits: Limits): Promise<string[]> {
+  const rows = (await readFile('/proc/self/limits', 'utf8')).split('\n').map((row) => row.split(/ {2,}/));
+  const atMost = (wanted: number, title: string): number => {
+    const hard = Number(rows.find(([name]) => name === title)?.[2]);
+    return Number.isNaN(hard) ? wanted : Math.min(hard, wanted);
+  };
+  return [
+    '--core=0',
+    `--fsize=${atMost(limits.fileBytes, 'Max file size')}`,
+    `--nproc=${atMost(limits.processes + PROCESS_HEADROOM, 'Max processes')}`,
+    `--data=${atMost(limits.memoryBytes, 'Max data size')}`,
+  ];
 }

@@ -1,3 +1,4 @@
+import { oneLine } from '../../lib/format.ts';
 import { UsageError } from '../../lib/usage-error.ts';
 import { findProgram, searchPathOf } from '../programs.ts';
 
@@ -9,13 +10,13 @@ const INSTALL_ARGUMENTS = {
   apk: 'add',
 };
 
-/** All three at once, since bubblewrap names only the first thing that it is refused. */
+/** This names all three options, since bubblewrap reports only the first operation that is denied. */
 const IN_A_CONTAINER =
   'in a container, run as an ordinary user with the security options `seccomp=deploy/seccomp.json`, ' +
   '`apparmor=unconfined` and `systempaths=unconfined`, as the worker in compose.yaml does (under Podman, add deploy/compose.podman.yaml)';
 
-/** The first that matches what bubblewrap said applies. */
-const CURES: readonly (readonly [RegExp, string])[] = [
+/** The first pattern that matches bubblewrap's error applies. */
+const REMEDIES: readonly (readonly [RegExp, string])[] = [
   [/setpriv|prlimit/, 'install util-linux'],
   [/Unknown option/, 'install bubblewrap 0.5 or later'],
   [
@@ -29,7 +30,9 @@ const CURES: readonly (readonly [RegExp, string])[] = [
 
 export async function missingBubblewrap(hostEnv: NodeJS.ProcessEnv): Promise<UsageError> {
   if (process.platform !== 'linux') {
-    return new UsageError('Off Linux the sandbox needs Docker or Podman: set AGENT_CONTAINER_SOCKET and AGENT_IMAGES.');
+    return new UsageError(
+      'Outside Linux the sandbox needs Docker or Podman: set AGENT_CONTAINER_SOCKET and AGENT_IMAGES.',
+    );
   }
   const missing = 'The sandbox needs bubblewrap, and bwrap is not on PATH';
   for (const [manager, args] of Object.entries(INSTALL_ARGUMENTS)) {
@@ -41,7 +44,7 @@ export async function missingBubblewrap(hostEnv: NodeJS.ProcessEnv): Promise<Usa
 }
 
 export function brokenBubblewrap(output: string): UsageError {
-  const cause = output.trim().replaceAll(/\s+/g, ' ');
-  const cure = CURES.find(([symptom]) => symptom.test(cause))?.[1] ?? "reinstall your system's bubblewrap package";
-  return new UsageError(`bubblewrap does not work here (${cause}): ${cure}.`);
+  const cause = oneLine(output);
+  const remedy = REMEDIES.find(([symptom]) => symptom.test(cause))?.[1] ?? "reinstall your system's bubblewrap package";
+  return new UsageError(`bubblewrap does not work here (${cause}): ${remedy}.`);
 }

@@ -3,26 +3,30 @@ import path from 'node:path';
 import type { Duplex } from 'node:stream';
 import type Docker from 'dockerode';
 import { z } from 'zod';
-import { type Listeners, splitFrames } from './frames.ts';
 
-/** Its value is the folder that the container's maker holds for as long as it lives. */
+/** Its value is the leased folder of the process that created the container. */
 const LEASE_LABEL = 'redgreen.lease';
-const GONE = 404;
-const Stats = z.object({ pids_stats: z.object({ current: z.number() }) });
+const NOT_FOUND = 404;
+const HEADER_BYTES = 8;
+const SIZE_OFFSET = 4;
+const STDOUT = 1;
+const statsSchema = z.object({ pids_stats: z.object({ current: z.number() }) });
 
-export interface Running {
+type OnOutput = (stream: 'stdout' | 'stderr', chunk: Buffer) => void;
+
+export interface Container {
   readonly id: string;
   /** Ending it ends the container's standard input. */
   readonly stdin: Duplex;
   /** Settles once the container has stopped and all its output is read. */
   exited(): Promise<number>;
-  /** With threads. */
+  /** Includes threads. */
   countProcesses(): Promise<number>;
   /** Settles once no process of it is left. Harmless to repeat. */
   remove(): Promise<void>;
 }
 
-/** Docker or Podman, as far as one process uses it. */
+/** Starts and removes this process's containers in Docker or Podman. */
 export class Daemon {
   readonly #docker: Docker;
   readonly #scratch: string;
@@ -32,7 +36,7 @@ export class Daemon {
     this.#scratch = scratch;
   }
 
-  async start(options: Docker.ContainerCreateOptions, listeners: Listeners): Promise<Running> {
+  async start(options: Docker.ContainerCreateOptions, onOutput: OnOutput): Promise<Container> {
     const container = await this.#docker.createContainer({
       ...options,
       ...{ AttachStdin: true, AttachStdout: true, AttachStderr: true, OpenStdin: true, StdinOnce: true },
@@ -43,7 +47,7 @@ export class Daemon {
       const stream = await attach(container);
       const drained = new Promise((resolve) => stream.once('end', resolve).once('close', resolve));
       // A container is free to exit without reading its input.
-      stream.on('error', () => {}).on('data', splitFrames(listeners));
+      stream.on('error', () => {}).on('data', splitFrames(onOutput));
       await container.start().catch((error) => {
         stream.destroy();
         throw error;
@@ -53,7 +57,7 @@ export class Daemon {
         stdin: stream,
         exited: () => drained.then(() => container.wait()).then(({ StatusCode }) => Number(StatusCode)),
         countProcesses: async () =>
-          Stats.parse(await container.stats({ stream: false, 'one-shot': true })).pids_stats.current,
+          statsSchema.parse(await container.stats({ stream: false, 'one-shot': true })).pids_stats.current,
         remove: () => (removing ??= remove(container).finally(() => stream.destroy())),
       };
     } catch (error) {
@@ -76,7 +80,7 @@ export class Daemon {
   }
 }
 
-/** Through the modem, because dockerode's own `attach` sends its options as a body, which can become input. */
+/** This uses the modem, because dockerode's own `attach` sends its options as a body, which can become input. */
 function attach({ id, modem }: Docker.Container): Promise<Duplex> {
   const request = {
     path: `/containers/${id}/attach?`,
@@ -93,9 +97,31 @@ function attach({ id, modem }: Docker.Container): Promise<Duplex> {
 }
 
 async function remove(container: Docker.Container): Promise<void> {
-  // Podman's forced removal first waits for a polite stop. This fails if the container has stopped already.
+  // Podman's forced removal first waits for a graceful stop. This fails if the container has stopped already.
   await container.kill().catch(() => {});
   await container.remove({ force: true, v: true }).catch((error: { statusCode?: number }) => {
-    if (error.statusCode !== GONE) throw error;
+    if (error.statusCode !== NOT_FOUND) throw error;
   });
+}
+
+/** Splits a container's multiplexed stream into its two outputs, without buffering a frame. */
+export function splitFrames(onOutput: OnOutput): (chunk: Buffer) => void {
+  const header = Buffer.alloc(HEADER_BYTES);
+  let filled = 0;
+  let remaining = 0;
+  return (chunk) => {
+    for (let at = 0; at < chunk.length; ) {
+      if (remaining > 0) {
+        const part = chunk.subarray(at, at + remaining);
+        onOutput(header[0] === STDOUT ? 'stdout' : 'stderr', part);
+        at += part.length;
+        remaining -= part.length;
+        continue;
+      }
+      const copied = chunk.copy(header, filled, at);
+      at += copied;
+      filled = (filled + copied) % HEADER_BYTES;
+      if (filled === 0) remaining = header.readUInt32BE(SIZE_OFFSET);
+    }
+  };
 }

@@ -1,28 +1,21 @@
+import { once } from 'node:events';
 import path from 'node:path';
+import type { Duplex } from 'node:stream';
 import type Docker from 'dockerode';
-import { freshEnvironment, launchArgv, STARTED_FD } from '../command.ts';
+import { assignments, freshEnvironment, launchArgv, STARTED_FD, withGatewayAt } from '../command.ts';
 import type { Egress } from '../egress/egress.ts';
-import { withGatewayAt } from '../gateway-door.ts';
-import {
-  CHECKOUT,
-  COPY_TIMEOUT_MS,
-  HOME,
-  type Image,
-  type Isolation,
-  PROVISIONS,
-  VOLUME,
-  type Volume,
-} from '../isolation.ts';
+import type { Image, Isolation, Volume } from '../isolation.ts';
+import { CHECKOUT, COPY_TIMEOUT_MS, HOME, PROVISIONS, VOLUME } from '../isolation.ts';
 import { type Limits, PROCESS_HEADROOM } from '../limits.ts';
-import { MAX_TIMEOUT_MS } from '../supervise.ts';
+import { PROXY_URL } from '../sockets.ts';
+import { CommandMonitor, MAX_TIMEOUT_MS, writeInput } from '../supervise.ts';
 import type { Command, CommandResult } from '../types.ts';
 import type { Daemon } from './daemon.ts';
-import { execute } from './execute.ts';
-import { RELAY_ARGV, RELAY_URL, withRelay } from './relay.ts';
+import { RELAY_ARGV, withRelay } from './relay.ts';
 
 const DEFAULT_PATH = '/usr/local/bin:/usr/bin:/bin:/usr/sbin:/sbin';
 const COPY_TARGET = '/copy';
-/** A container outlives a Redgreen that was killed, so it also ends itself, this long after its time limit. */
+/** A container outlives a Redgreen that was killed, so it also kills itself, this long after its time limit. */
 const ORPHAN_SECONDS = 60;
 /**
  * As process 1, the shell reaps orphans, and lets the command die of signals as it would anywhere else. It sets the
@@ -64,20 +57,18 @@ export function containerIsolation(setup: Setup, egress: Egress): Isolation {
     ];
     const mounts = [...setup.mounts, bind(volume.files, VOLUME, 'write'), ...(extras.mounts ?? [])];
     const image = volume.image ?? (await setup.findImage(null));
-    return execute(setup.daemon, confined(setup, image, argv, { ...extras, mounts }), command, setup.limits, signal);
+    return execute(setup, containerOptions(setup, image, argv, { ...extras, mounts }), command, signal);
   }
 
   async function run(volume: Volume, command: Command, signal: AbortSignal): Promise<CommandResult> {
-    if (command.gateway) {
-      const relay = confined(setup, await setup.findImage(null), RELAY_ARGV, {});
-      const told = withGatewayAt(RELAY_URL, command);
-      return withRelay(setup.daemon, relay, command.gateway, (network) => start(volume, told, signal, { network }));
-    }
+    const runBesideRelay = async (accept: (client: Duplex) => void, env = {}): Promise<CommandResult> => {
+      const relay = containerOptions(setup, await setup.findImage(null), RELAY_ARGV, {});
+      const relayed = command.gateway ? withGatewayAt(PROXY_URL, command) : command;
+      return withRelay(setup.daemon, relay, accept, (network) => start(volume, relayed, signal, { network, env }));
+    };
+    if (command.gateway) return runBesideRelay(command.gateway);
     if (!command.network) return start(volume, command, signal, {});
-    return egress.overStreams({ proxyUrl: RELAY_URL, provisions: PROVISIONS }, async (accept, env) => {
-      const relay = confined(setup, await setup.findImage(null), RELAY_ARGV, {});
-      return withRelay(setup.daemon, relay, accept, (network) => start(volume, command, signal, { network, env }));
-    });
+    return egress.overStreams({ proxyUrl: PROXY_URL, provisions: PROVISIONS }, runBesideRelay);
   }
 
   function copy(volume: Volume, target: string, signal: AbortSignal): Promise<CommandResult> {
@@ -89,7 +80,7 @@ export function containerIsolation(setup: Setup, egress: Egress): Isolation {
   return { kind: 'container', overlays: false, owner, findImage, mountPoint: () => VOLUME, run, copy };
 }
 
-function confined(
+function containerOptions(
   { user, limits }: Setup,
   image: Image,
   argv: string[],
@@ -117,12 +108,39 @@ function confined(
       MemorySwap: limits.memoryBytes,
       NanoCpus: Math.round(limits.cpus * 1e9),
       PidsLimit: limits.processes + PROCESS_HEADROOM,
-      // The daemon would keep all output on its disk.
+      // The daemon would store all output on its disk.
       LogConfig: { Type: 'none', Config: {} },
     },
   };
 }
 
-function assignments(env: Readonly<Record<string, string>>): string[] {
-  return Object.entries(env).map((entry) => entry.join('='));
+/** Runs one command in a container of its own, and settles only once that is removed. */
+async function execute(
+  { daemon, limits }: Setup,
+  options: Docker.ContainerCreateOptions,
+  command: Command,
+  signal: AbortSignal,
+): Promise<CommandResult> {
+  signal.throwIfAborted();
+  const monitor = new CommandMonitor(command, limits);
+  const container = await daemon.start(options, (stream, chunk) => monitor.add(stream, chunk));
+  void monitor.watchProcesses(container.countProcesses);
+  const [brokenInput, expired] = [new AbortController(), new AbortController()];
+  const stop = AbortSignal.any([signal, brokenInput.signal]);
+  const kill = AbortSignal.any([stop, expired.signal, monitor.signal]);
+  const timer = setTimeout(() => expired.abort(), Math.min(command.timeoutMs, MAX_TIMEOUT_MS));
+  try {
+    stop.throwIfAborted();
+    writeInput(container.stdin, command.stdin, brokenInput);
+    const exitCode = kill.aborted
+      ? null
+      : await Promise.race([container.exited(), once(kill, 'abort').then(() => null)]);
+    stop.throwIfAborted();
+    return monitor.result(exitCode);
+  } finally {
+    clearTimeout(timer);
+    monitor.stop();
+    expired.abort();
+    await container.remove();
+  }
 }

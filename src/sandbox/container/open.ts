@@ -3,19 +3,18 @@ import path from 'node:path';
 import { rgPath } from '@vscode/ripgrep';
 import Docker from 'dockerode';
 import { z } from 'zod';
+import { oneLine } from '../../lib/format.ts';
 import { UsageError } from '../../lib/usage-error.ts';
 import type { Egress } from '../egress/egress.ts';
 import { makeReadableFolder, writeReadableFile } from '../host-files.ts';
-import { HOME, type Isolation, PROVISIONS, USER_ID, VOLUME } from '../isolation.ts';
+import { HOME, type Image, type Isolation, PROVISIONS, probe, USER_ID, VOLUME } from '../isolation.ts';
 import type { Limits } from '../limits.ts';
 import { Volumes } from '../volumes.ts';
 import { Daemon } from './daemon.ts';
-import { findImage } from './images.ts';
 import { bind, containerIsolation } from './isolation.ts';
 
-const PROBE_TIMEOUT_MS = 60_000;
 const PROBE = 'touch file && git --version && rg --version';
-const DaemonInfo = z.looseObject({
+const daemonInfoSchema = z.looseObject({
   NCPU: z.number().positive(),
   SecurityOptions: z.array(z.string()).nullish(),
   Rootless: z.boolean().nullish(),
@@ -34,22 +33,24 @@ export interface ContainerOptions extends ContainerSettings {
   readonly provisions: string;
   readonly egress: Egress;
   readonly limits: Limits;
+  /** Variables that an image may point at its own folders, which commands cannot write. */
+  readonly ignoredImageVariables?: readonly string[];
   readonly warn: (message: string) => void;
 }
 
-/** Reaches the daemon, clears away a crash's containers, and learns by running one whether all works. */
+/** Connects to the daemon, removes containers that a crash left behind, and runs one to check that all works. */
 export async function openContainers(options: ContainerOptions): Promise<Isolation> {
-  const { socket, images, scratch, provisions, limits } = options;
-  // Left out, these would be taken from DOCKER_HOST.
+  const { socket, scratch, provisions, limits } = options;
+  // If these were left out, dockerode would read them from DOCKER_HOST.
   const docker = new Docker({ socketPath: socket, host: '', protocol: 'http' });
-  const info = await docker.info().then(DaemonInfo.parse, (cause: Error) => {
-    const cure = 'start Docker or Podman, or correct AGENT_CONTAINER_SOCKET';
-    throw new UsageError(`No container daemon answers at ${socket} (${oneLine(cause.message)}): ${cure}.`, { cause });
+  const info = await docker.info().then(daemonInfoSchema.parse, (cause: Error) => {
+    const remedy = 'start Docker or Podman, or correct AGENT_CONTAINER_SOCKET';
+    throw new UsageError(`No container daemon answers at ${socket} (${oneLine(cause.message)}): ${remedy}.`, { cause });
   });
   const daemon = new Daemon(docker, scratch);
   await daemon.sweep();
 
-  // Docker tells it among the security options, and Podman in a field of its own.
+  // Docker reports it among the security options, and Podman in a field of its own.
   const isRootless = info.Rootless === true || (info.SecurityOptions ?? []).includes('name=rootless');
   if (isRootless && info.CgroupVersion === '1') {
     options.warn(
@@ -64,17 +65,21 @@ export async function openContainers(options: ContainerOptions): Promise<Isolati
     daemon,
     owner,
     user: `${uid}:${gid}`,
-    findImage: (name: string | null) => findImage(docker, images, name),
+    findImage: (name: string | null) => findImage(docker, options, name),
     mounts: [bind(provisions, PROVISIONS, 'read'), bind(passwd, '/etc/passwd', 'read')],
     // Docker refuses a limit above what it has.
     limits: { ...limits, cpus: Math.min(limits.cpus, info.NCPU) },
   };
   const isolation = containerIsolation(setup, options.egress);
-  await probe(isolation, scratch);
-  return isolation;
+  const volumes = new Volumes(isolation, scratch, scratch);
+  const volume = await volumes.create();
+  const error = await probe(isolation, volume, PROBE).finally(() => volumes.remove(volume));
+  if (error === null) return isolation;
+  const remedy = 'the image needs sh, timeout, git and rg, and the daemon must see AGENT_DATA_DIR at the same path';
+  throw new UsageError(`A test container does not work (${error}): ${remedy}.`);
 }
 
-/** Whoever is, on the host, a user whose files this process can remove. A rootless daemon's root is its own user. */
+/** Picks a user whose files this process can remove. Root in a rootless daemon is the daemon's own user on the host. */
 function identity(isRootless: boolean): { uid: number; gid: number; owner: number | null } {
   if (isRootless) return { uid: 0, gid: 0, owner: null };
   const [uid, gid] = [process.getuid?.() ?? 0, process.getgid?.() ?? 0];
@@ -89,22 +94,25 @@ async function provideRipgrep(bin: string): Promise<void> {
   await chmod(path.join(bin, 'rg'), 0o755);
 }
 
-async function probe(isolation: Isolation, scratch: string): Promise<void> {
-  const volumes = new Volumes(isolation, scratch, scratch);
-  const volume = await volumes.create();
-  const command = { argv: ['sh', '-c', PROBE], timeoutMs: PROBE_TIMEOUT_MS };
-  const fault = await isolation
-    .run(volume, command, new AbortController().signal)
-    .then(
-      ({ exitCode, stderr }) => (exitCode === 0 ? null : stderr.toString() || 'it failed'),
-      (error: Error) => error.message,
-    )
-    .finally(() => volumes.remove(volume));
-  if (fault === null) return;
-  const cure = 'the image needs sh, timeout, git and rg, and the daemon must see AGENT_DATA_DIR at the same path';
-  throw new UsageError(`A trial container does not work (${oneLine(fault)}): ${cure}.`);
-}
-
-function oneLine(text: string): string {
-  return text.trim().replaceAll(/\s+/g, ' ');
+/** Nothing is ever pulled: only an image that the operator put there runs. */
+async function findImage(docker: Docker, options: ContainerOptions, wanted: string | null): Promise<Image> {
+  const { images, ignoredImageVariables = ['GOPATH', 'CARGO_HOME', 'MAVEN_CONFIG', 'GRADLE_USER_HOME'] } = options;
+  const name = wanted === null ? images[0] : images.find((image) => image.toLowerCase() === wanted.toLowerCase());
+  if (name === undefined) {
+    throw new UsageError(
+      `The image ${JSON.stringify(wanted)} is not on the operator's list. Set \`image\` to one of ${images.join(', ')}, or have it added to AGENT_IMAGES.`,
+    );
+  }
+  const { Id, Config } = await docker
+    .getImage(name)
+    .inspect()
+    .catch((error: { statusCode?: number }) => {
+      if (error.statusCode !== 404) throw error;
+      throw new UsageError(`The image ${name} is not on the worker: run \`docker pull ${name}\` there.`);
+    });
+  const variables = (Config.Env ?? []).map((entry): [string, string] => {
+    const [key = '', ...value] = entry.split('=');
+    return [key, value.join('=')];
+  });
+  return { id: Id, env: Object.fromEntries(variables.filter(([key]) => !ignoredImageVariables.includes(key))) };
 }

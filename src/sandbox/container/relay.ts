@@ -3,17 +3,15 @@ import http2 from 'node:http2';
 import { type Duplex, duplexPair } from 'node:stream';
 import type Docker from 'dockerode';
 import { UsageError } from '../../lib/usage-error.ts';
+import { PROXY_PORT } from '../sockets.ts';
 import type { Daemon } from './daemon.ts';
 
-const PORT = 63_128;
 const MAX_CONNECTIONS = 256;
 const START_TIMEOUT_MS = 60_000;
 
-export const RELAY_URL = `http://127.0.0.1:${PORT}`;
-
 /**
  * No socket can be shared with a daemon in a virtual machine, but standard streams can. So each connection to the
- * relay becomes an HTTP/2 stream on them. It speaks only once it listens, and ends when its input does.
+ * relay becomes an HTTP/2 stream on them. It opens the session only after it listens, and exits when its input ends.
  */
 const RELAY = `
 const { Duplex } = require('node:stream');
@@ -22,14 +20,14 @@ require('node:net').createServer({ allowHalfOpen: true }, (client) => {
   const stream = session.request({ ':method': 'POST' });
   client.on('error', () => stream.destroy()).pipe(stream);
   stream.on('error', () => client.destroy()).on('close', () => client.end()).pipe(client);
-}).listen(${PORT}, '127.0.0.1', () => {
+}).listen(${PROXY_PORT}, '127.0.0.1', () => {
   const createConnection = () => Duplex.from({ readable: process.stdin, writable: process.stdout });
   session = require('node:http2').connect('http://proxy', { createConnection }).on('close', process.exit);
 });`;
 
 export const RELAY_ARGV = ['node', '-e', RELAY];
 
-/** Runs the relay in a container of its own, and gives `use` the network mode by which another joins it. */
+/** Runs the relay in a container of its own, and passes `use` the network mode that joins its network. */
 export async function withRelay<T>(
   daemon: Daemon,
   options: Docker.ContainerCreateOptions,
@@ -49,7 +47,7 @@ export async function withRelay<T>(
   );
   await using cleanUp = new AsyncDisposableStack();
   cleanUp.defer(() => session.destroy());
-  const relay = await daemon.start(options, { stdout: (chunk) => far.write(chunk), stderr: () => {} });
+  const relay = await daemon.start(options, (stream, chunk) => stream === 'stdout' && far.write(chunk));
   cleanUp.defer(relay.remove);
   far.pipe(relay.stdin);
   if (!(await Promise.race([listening, relay.exited().then(() => false)]))) {
@@ -60,7 +58,7 @@ export async function withRelay<T>(
   return await use(`container:${relay.id}`);
 }
 
-/** Strings that an HTTP server writes straight to an HTTP/2 stream can come out as other memory. Buffers do not. */
+/** Strings that an HTTP server writes straight to an HTTP/2 stream can arrive as unrelated memory. Buffers do not. */
 function asBytes(stream: http2.ServerHttp2Stream): Duplex {
   const [inner, outer] = duplexPair();
   for (const side of [stream, inner, outer]) side.on('error', () => {});

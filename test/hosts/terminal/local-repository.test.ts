@@ -21,7 +21,7 @@ test("a linked work tree's own head is read, and a branch name that is taken is 
   git(dir, ['init', '--quiet']);
   git(dir, ['commit', '--allow-empty', '-m', 'Begin']);
   git(dir, ['worktree', 'add', '--detach', linked]);
-  git(dir, ['branch', 'agent/mend']);
+  git(dir, ['branch', 'agent/fix']);
   writeFiles(linked, { '.github/agent.yml': 'committed' });
   git(linked, ['add', '.']);
   git(linked, ['commit', '-m', 'Settings']);
@@ -30,14 +30,14 @@ test("a linked work tree's own head is read, and a branch name that is taken is 
   const repository = await LocalRepository.open(join(linked, '.github'));
   const mirror = new Mirror(join(scratchFolder(), 'mirror.git'));
   const { base } = (await new TerminalHost(repository, mirror, new Map(), () => {}).fetch()).output;
-  const fields = { tree: await mirror.trees.of(base), parents: [base], message: 'Mend\n', author: AUTHOR, time: 1 };
+  const fields = { tree: await mirror.trees.of(base), parents: [base], message: 'Fix\n', author: AUTHOR, time: 1 };
   const commit = { ...fields, sha: await mirror.history.commit(fields) };
 
   expect(base).toBe(git(linked, ['rev-parse', 'HEAD']));
   expect(await repository.agentFiles()).toEqual([{ name: '.github/agent.yml', text: 'committed' }]);
-  expect(await repository.addBranch('agent/mend', commit, mirror)).toBe('agent/mend-2');
-  expect(await repository.addBranch('agent/mend', commit, mirror)).toBe('agent/mend-2');
-  expect(git(dir, ['rev-parse', 'agent/mend-2'])).toBe(commit.sha);
+  expect(await repository.addBranch('agent/fix', commit, mirror)).toBe('agent/fix-2');
+  expect(await repository.addBranch('agent/fix', commit, mirror)).toBe('agent/fix-2');
+  expect(git(dir, ['rev-parse', 'agent/fix-2'])).toBe(commit.sha);
   git(dir, ['branch', 'bots']);
   expect(await repository.addBranch('bots/sum', commit, mirror)).toBe('bots-sum');
   expect(await repository.addBranch('agent', commit, mirror)).toBe('agent-2');

@@ -1,6 +1,7 @@
 import { PassThrough } from 'node:stream';
+import { stripVTControlCharacters } from 'node:util';
 import fc from 'fast-check';
-import { Screen, toPlainText } from '../../../src/hosts/terminal/screen.ts';
+import { ProgressBar, Screen, toPlainText } from '../../../src/hosts/terminal/screen.ts';
 import { code, fenced, phrase } from '../../../src/messages/inert.ts';
 import { Course } from '../../core/pipeline/course.ts';
 
@@ -33,10 +34,11 @@ test("a model's words can neither steer the terminal nor start a line", () => {
   fc.assert(property, { seed: 1 });
 });
 
-test('a stage, a skip and a warning are each told once', () => {
+test('a stage, a skip and a warning are each printed once', () => {
   const progress = (used, ...running) => ({
     task: { state: { ...new Course().state, status: 'running' } },
     steps: [{ stage: 'plan', note: 'It broke.' }, ...running.map((stage) => ({ stage, status: 'running' }))],
+    notices: [],
     warnings: [{ scope: 'task', unit: 'usd', used, limit: 5 }],
   });
   const lines = linesShown((screen) => {
@@ -48,4 +50,29 @@ test('a stage, a skip and a warning are each told once', () => {
     "! Nearly spent: $4.00 of $5.00 in the task's budget\n",
     '→ reviewer, tester\n',
   ]);
+});
+
+function barOutput(traits) {
+  const pieces = [];
+  const bar = new ProgressBar({ ...traits, write: (text) => pieces.push(text) }, 4);
+  bar.begin(2, 'a \x1b[31mcase');
+  bar.note('reproduce');
+  bar.print('solved\nat last');
+  bar.clear();
+  return pieces;
+}
+
+test('in a terminal, each drawing of the bar is erased before anything else is written', () => {
+  const pieces = barOutput({ isTTY: true, columns: 80 });
+
+  expect(pieces.map((piece) => [piece.includes('\x1b[2K'), stripVTControlCharacters(piece)])).toEqual([
+    [false, '██████████░░░░░░░░░░ [3/4] a case\n'],
+    [true, '██████████░░░░░░░░░░ [3/4] a case · reproduce\n'],
+    [true, ''],
+    [false, 'solved at last\n'],
+  ]);
+});
+
+test('in a log, the progress bar prints plain lines', () => {
+  expect(barOutput({}).join('')).toBe('[3/4] a case\nsolved at last\n');
 });

@@ -1,6 +1,6 @@
 import { json } from 'node:stream/consumers';
 import { readModelCatalog } from '../../src/config/models.ts';
-import { examineCatalog } from '../../src/doctor/model-catalog.ts';
+import { examineCatalog } from '../../src/doctor/model.ts';
 import { delta, refuse, stream } from '../agent/model/endpoint.ts';
 import { listen, sendJson } from '../support/http.ts';
 

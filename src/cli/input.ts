@@ -1,0 +1,70 @@
+// Reads the issue text and the images that a command is given.
+import { createReadStream } from 'node:fs';
+import { readFile, stat } from 'node:fs/promises';
+import { buffer } from 'node:stream/consumers';
+import { decodeText } from '../config/text-file.ts';
+import { MAX_IMAGE_BYTES, MAX_IMAGES, type Unread } from '../core/task/attachment.ts';
+import { checkImage } from '../features/vision/images.ts';
+import { visible } from '../lib/format.ts';
+import { parseMarkdown } from '../lib/markdown.ts';
+import { UsageError } from '../lib/usage-error.ts';
+import { whyUnread } from '../messages/attachments.ts';
+import { asSeen } from '../messages/frozen-text.ts';
+
+const MAX_ISSUE_BYTES = 100_000;
+/** A file in UTF-16 takes twice as many bytes. */
+const MAX_FILE_BYTES = 2 * MAX_ISSUE_BYTES;
+
+/** Reads a command's argument or of its `--issue-file`. The first line is the title. */
+export async function readIssueText(
+  command: string,
+  given: string | undefined,
+  file: string | undefined,
+): Promise<{ title: string; body: string }> {
+  if (given !== undefined && file !== undefined) throw new UsageError('Give the text or --issue-file, not both.');
+  const raw = file === undefined ? (given ?? '') : await readIssueFile(file);
+  if (Buffer.byteLength(raw) > MAX_ISSUE_BYTES) throw tooLong();
+  // A title is plain text. A first line that opens a comment or a code block is not a title, and belongs to what follows.
+  const { source, tree } = parseMarkdown(raw.trim());
+  const startsWithBlock = ['html', 'code'].includes(tree.children[0]?.type ?? '');
+  const [first = '', ...rest] = (startsWithBlock ? asSeen(source) : source).split('\n');
+  const [title, body] = [visible(first).trim(), startsWithBlock ? rest.join('\n').trim() : asSeen(rest.join('\n'))];
+  if (!title && !body) throw new UsageError(`Say what is wrong: redgreen ${command} "<text>", or --issue-file FILE.`);
+  return { title, body };
+}
+
+/** The file may be a pipe, whose size shows only as it is read. */
+async function readIssueFile(file: string): Promise<string> {
+  const bytes = await buffer(createReadStream(file, { end: MAX_FILE_BYTES })).catch(() => {
+    throw new UsageError(`${file} cannot be read. Give --issue-file a text file.`);
+  });
+  if (bytes.length > MAX_FILE_BYTES) throw tooLong();
+  return decodeText(bytes);
+}
+
+function tooLong(): UsageError {
+  return new UsageError(`The text is longer than ${MAX_ISSUE_BYTES / 1000} KB. Cut it down to what shows the problem.`);
+}
+
+/** Reads the files of `--image`. A bad one is refused before anything is spent, while the user can still fix it. */
+export async function readImages(given: readonly string[]): Promise<Map<string, Uint8Array>> {
+  const paths = [...new Set(given)];
+  if (paths.length > MAX_IMAGES) throw new UsageError(`Give --image at most ${MAX_IMAGES} times.`);
+  const images = new Map<string, Uint8Array>();
+  for (const path of paths) images.set(path, await readImage(path));
+  return images;
+}
+
+async function readImage(path: string): Promise<Uint8Array> {
+  const unreadable = (): never => {
+    throw new UsageError(`${path} cannot be read. Give --image an image file.`);
+  };
+  const refused = (unread: Unread): UsageError => new UsageError(`--image ${path}: ${whyUnread(unread)}`);
+  const file = await stat(path).catch(unreadable);
+  if (!file.isFile()) unreadable();
+  if (file.size > MAX_IMAGE_BYTES) throw refused({ cause: 'too-large' });
+  const bytes = await readFile(path).catch(unreadable);
+  const checked = await checkImage(bytes);
+  if ('unread' in checked) throw refused(checked.unread);
+  return bytes;
+}
