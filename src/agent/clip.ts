@@ -2,7 +2,7 @@ import { cutPoint } from '../lib/text.ts';
 
 const isLowSurrogate = (unit: number): boolean => unit >= 0xdc00 && unit <= 0xdfff;
 
-/** At most the first `length` UTF-16 units, never ending in half a character. */
+/** Returns at most the first `length` UTF-16 units, never ending in half a character. */
 export function head(text: string, length: number): string {
   return text.slice(0, isLowSurrogate(text.charCodeAt(length)) ? Math.max(0, length - 1) : length);
 }

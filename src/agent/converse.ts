@@ -1,13 +1,16 @@
+import { clip } from './clip.ts';
+import { History } from './history.ts';
+import { parseJson } from './model/json.ts';
 import { estimateTokens } from './model/tokens.ts';
-import type { AssistantTurn, Message, Model, ModelFault } from './model/types.ts';
+import type { AssistantTurn, Message, Model, ModelError } from './model/types.ts';
 import { render, type Section } from './sections.ts';
-import { type Equipment, Toolbox } from './toolbox.ts';
-import { Transcript } from './transcript.ts';
-import { whyUnusable, withoutCalls } from './unusable-turn.ts';
+import { Toolbox, type ToolboxOptions } from './toolbox.ts';
 
 const MAX_MALFORMED_IN_A_ROW = 3;
-const NUDGE_AT_TURNS_LEFT = 3;
+const WARN_AT_TURNS_LEFT = 3;
 const RULES_SHARE_OF_OPENING = 0.25;
+const MAX_CALLS_PER_TURN = 32;
+const MAX_KEPT_TEXT = 2_000;
 
 export interface Step {
   readonly tool: string;
@@ -15,39 +18,39 @@ export interface Step {
   readonly result: string;
 }
 
-export interface Conversation<T> extends Equipment<T> {
+export interface Conversation<T> extends ToolboxOptions<T> {
   readonly model: Model;
   readonly instructions: string;
-  /** Follow the instructions. */
+  /** These come after the instructions. */
   readonly rules?: readonly Section[];
-  /** Sections are cut to what the window leaves, and again if it proves to be smaller. */
+  /** Sections are truncated to fit the window, and truncated again if the window turns out to be smaller. */
   readonly task: string | readonly Section[];
   readonly maxTurns: number;
   readonly signal: AbortSignal;
   readonly onStep?: ((step: Step) => void) | undefined;
 }
 
-export type Conclusion<T> =
+export type ConversationResult<T> =
   | { readonly status: 'submitted'; readonly result: T }
-  | { readonly status: 'errored'; readonly reason: string; readonly fault: ModelFault | null };
+  | { readonly status: 'errored'; readonly reason: string; readonly fault: ModelError | null };
 
-type TurnOutcome<T> = Conclusion<T> | { readonly status: 'answered' | 'malformed' };
+type TurnOutcome<T> = ConversationResult<T> | { readonly status: 'answered' | 'malformed' };
 
 /** Lets a model work until it submits. Rejects with the signal's reason, or with what the model or a tool throws. */
-export async function converse<T>(conversation: Conversation<T>): Promise<Conclusion<T>> {
+export async function converse<T>(conversation: Conversation<T>): Promise<ConversationResult<T>> {
   const { model, maxTurns, signal } = conversation;
   const toolbox = new Toolbox(conversation);
-  const transcript = new Transcript(model, (tokens) => opening(conversation, tokens), toolbox.definitions);
+  const history = new History(model, (tokens) => openingMessages(conversation, tokens), toolbox.definitions);
 
   let malformed = 0;
   for (let left = maxTurns; left > 0; left--) {
     signal.throwIfAborted();
-    if (left <= NUDGE_AT_TURNS_LEFT) transcript.remark(nudge(left));
-    const reply = await transcript.send(signal);
+    if (left <= WARN_AT_TURNS_LEFT) history.appendNote(turnsLeftWarning(left));
+    const reply = await history.send(signal);
     signal.throwIfAborted();
     if (!reply.ok) return errored(reply.fault.message, reply.fault);
 
-    const outcome = await takeTurn(reply, toolbox, transcript, conversation);
+    const outcome = await runTurn(reply, toolbox, history, conversation);
     if (outcome.status === 'submitted' || outcome.status === 'errored') return outcome;
     malformed = outcome.status === 'malformed' ? malformed + 1 : 0;
     if (malformed === MAX_MALFORMED_IN_A_ROW) {
@@ -57,29 +60,29 @@ export async function converse<T>(conversation: Conversation<T>): Promise<Conclu
   return errored(`The model gave no result in ${maxTurns} turns.`);
 }
 
-function opening<T>({ model, instructions, rules = [], task }: Conversation<T>, tokens: number): Message[] {
+function openingMessages<T>({ model, instructions, rules = [], task }: Conversation<T>, tokens: number): Message[] {
   const text = [instructions, render(model, rules, tokens * RULES_SHARE_OF_OPENING)].filter(Boolean).join('\n\n');
   const system: Message = { role: 'system', text };
   const left = tokens - estimateTokens([system]);
   return [system, { role: 'user', text: typeof task === 'string' ? task : render(model, task, left) }];
 }
 
-async function takeTurn<T>(
+async function runTurn<T>(
   { turn, cutOff }: { readonly turn: AssistantTurn; readonly cutOff: boolean },
   toolbox: Toolbox<T>,
-  transcript: Transcript,
+  history: History,
   { signal, onStep }: Conversation<T>,
 ): Promise<TurnOutcome<T>> {
-  const complaint = whyUnusable(turn, cutOff);
-  if (complaint !== null) {
-    transcript.add(withoutCalls(turn), [{ role: 'user', text: complaint }]);
+  const feedback = whyUnusable(turn, cutOff);
+  if (feedback !== null) {
+    history.add(withoutCalls(turn), [{ role: 'user', text: feedback }]);
     return { status: 'malformed' };
   }
 
   const answers: Message[] = [];
   let status: 'answered' | 'malformed' = 'malformed';
   for (const call of turn.calls) {
-    const outcome = await toolbox.call(call, transcript.resultLimit());
+    const outcome = await toolbox.call(call, history.resultLimit());
     signal.throwIfAborted();
     onStep?.({ tool: call.name, args: JSON.parse(call.arguments), result: outcome.text });
     if (outcome.type === 'submitted') return { status: 'submitted', result: outcome.result };
@@ -87,16 +90,35 @@ async function takeTurn<T>(
     if (outcome.type === 'answered') status = 'answered';
     answers.push({ role: 'tool', callId: call.id, text: outcome.text });
   }
-  transcript.add(turn, answers);
+  history.add(turn, answers);
   return { status };
 }
 
-function nudge(turnsLeft: number): string {
+function turnsLeftWarning(turnsLeft: number): string {
   return turnsLeft === 1
     ? 'This is your last turn. Call `submit` now.'
     : `${turnsLeft} turns left. Call \`submit\` soon.`;
 }
 
-function errored(reason: string, fault: ModelFault | null = null): Conclusion<never> {
-  return { status: 'errored', reason, fault };
+function errored(reason: string, error: ModelError | null = null): ConversationResult<never> {
+  return { status: 'errored', reason, fault: error };
 }
+
+/** Returns the feedback for a turn whose calls must not run, or null if they may run. */
+function whyUnusable(turn: AssistantTurn, cutOff: boolean): string | null {
+  if (cutOff) return 'Your reply was cut off at the output limit, so nothing was run. Work in smaller steps.';
+  if (turn.calls.length === 0) return 'Text alone does nothing. Call a tool, or call `submit` if you are done.';
+  if (turn.calls.length > MAX_CALLS_PER_TURN)
+    return `Nothing was run: make at most ${MAX_CALLS_PER_TURN} calls at once.`;
+  if (turn.calls.some((call) => parseJson(call.arguments) === undefined)) {
+    return 'Nothing was run: the arguments of a call were not valid JSON. Call again.';
+  }
+  return null;
+}
+
+/** Strips an unusable turn for the history. Endpoints answer 400 or 500 when broken calls are sent back. */
+function withoutCalls(turn: AssistantTurn): AssistantTurn {
+  return { role: 'assistant', text: clip(turn.text.trim(), MAX_KEPT_TEXT, 'Too long.') || '(discarded)', calls: [] };
+}
+
+export type { ConversationResult as Conclusion }; // TEMPORARY

@@ -6,11 +6,11 @@ export interface Tool<Args = unknown> {
   readonly parameters: z.ZodType<Args>;
   /** Shown to the model in place of `parameters`, for a tool that checks its own arguments. */
   readonly jsonSchema?: Readonly<Record<string, unknown>>;
-  /** Whether a call can change the checkout, after which repeating an earlier call is no loop. */
+  /** Whether a call can change the checkout, after which repeating an earlier call does not count as a loop. */
   readonly changesFiles?: boolean;
   /** Shown where the middle of a long result was cut. */
   readonly howToSeeMore?: string;
-  /** Whatever the model can mend is an ordinary result. A rejection ends the conversation. */
+  /** An error that the model can fix is returned as an ordinary result. A rejection ends the conversation. */
   run(args: Args): Promise<string>;
 }
 

@@ -1,20 +1,22 @@
-import type { z } from 'zod';
-import { spellOut } from '../lib/text.ts';
-import { parseArguments, toJsonSchema } from './arguments.ts';
+import { z } from 'zod';
+import { shorten, spellOut } from '../lib/text.ts';
 import { clip } from './clip.ts';
 import type { ToolCall, ToolDefinition } from './model/types.ts';
-import { Repeats } from './repeats.ts';
 import type { Tool } from './tool.ts';
 
 const WARN_AT_REPEAT = 3;
 const REPEAT_WARNING = 'You have made this exact call three times. Do something else: a fourth ends the conversation.';
 const SUBMIT = { name: 'submit', description: 'Hand in your result. This ends your work.' };
+/** zod does not look inside an overlong array, so each level of nesting may take a pass. */
+const MAX_REPAIR_PASSES = 5;
+const MAX_PROBLEMS_SHOWN = 8;
+const MAX_PROBLEM_LENGTH = 300;
 
-export interface Equipment<T> {
+export interface ToolboxOptions<T> {
   readonly tools: readonly Tool[];
   /** The arguments of `submit`. Strings and arrays past their `.max()` are cut to it. */
   readonly result: z.ZodType<T>;
-  /** Text refuses the submit and becomes its tool result. The caller bounds how often. */
+  /** Returns an objection, which rejects the submit and becomes its tool result. The caller limits how often. */
   readonly review?: ((result: T) => Promise<string | null>) | undefined;
 }
 
@@ -25,18 +27,18 @@ export type CallOutcome<T> =
 /** The tools of one conversation, `submit` among them. */
 export class Toolbox<T> {
   readonly definitions: readonly ToolDefinition[];
-  readonly #equipment: Equipment<T>;
-  readonly #repeats = new Repeats();
+  readonly #options: ToolboxOptions<T>;
+  readonly #repeats = new RepeatCounter();
 
-  constructor(equipment: Equipment<T>) {
-    this.#equipment = equipment;
-    this.definitions = [...equipment.tools, { ...SUBMIT, parameters: equipment.result }].map(define);
+  constructor(options: ToolboxOptions<T>) {
+    this.#options = options;
+    this.definitions = [...options.tools, { ...SUBMIT, parameters: options.result }].map(toDefinition);
   }
 
-  /** Carries out a call whose arguments are valid JSON. Its result is cut to about `limit` characters. */
+  /** Runs a call whose arguments are valid JSON. Its result is cut to about `limit` characters. */
   async call(call: ToolCall, limit: number): Promise<CallOutcome<T>> {
     if (call.name === SUBMIT.name) return this.#submit(call, limit);
-    const tool = this.#equipment.tools.find(({ name }) => name === call.name);
+    const tool = this.#options.tools.find(({ name }) => name === call.name);
     if (!tool) {
       const names = this.definitions.map(({ name }) => name).join(', ');
       return { type: 'malformed', text: `No such tool. The tools are: ${names}.` };
@@ -51,14 +53,80 @@ export class Toolbox<T> {
   }
 
   async #submit(call: ToolCall, limit: number): Promise<CallOutcome<T>> {
-    const result = parseArguments(call.arguments, this.#equipment.result, 'cut');
+    const result = parseArguments(call.arguments, this.#options.result, 'cut');
     if (!result.ok) return { type: 'malformed', text: result.problem };
-    const objection = (await this.#equipment.review?.(result.value)) ?? null;
+    const objection = (await this.#options.review?.(result.value)) ?? null;
     if (objection === null) return { type: 'submitted', text: 'Accepted.', result: result.value };
-    return { type: 'answered', text: clip(spellOut(objection), limit, 'Mend what is shown first.') };
+    return { type: 'answered', text: clip(spellOut(objection), limit, 'Fix what is shown first.') };
   }
 }
 
-function define({ name, description, parameters, jsonSchema }: Omit<Tool, 'run'>): ToolDefinition {
+function toDefinition({ name, description, parameters, jsonSchema }: Omit<Tool, 'run'>): ToolDefinition {
   return { name, description, parameters: jsonSchema ?? toJsonSchema(parameters) };
+}
+
+/**
+ * Counts identical calls since the files may last have changed. Only a call never made before counts as a change,
+ * so a model that makes and undoes the same edit over and over is still found to be in a loop.
+ */
+class RepeatCounter {
+  readonly #everMade = new Set<string>();
+  readonly #sinceChange = new Map<string, number>();
+
+  /** Records a call, and returns how often it has now been made. */
+  count(tool: Tool, args: unknown): number {
+    const call = JSON.stringify([tool.name, args]);
+    if (tool.changesFiles && !this.#everMade.has(call)) this.#sinceChange.clear();
+    this.#everMade.add(call);
+    const times = (this.#sinceChange.get(call) ?? 0) + 1;
+    this.#sinceChange.set(call, times);
+    return times;
+  }
+}
+
+type ParsedArguments<T> = { readonly ok: true; readonly value: T } | { readonly ok: false; readonly problem: string };
+
+/** Returns the JSON Schema of a tool's arguments, without the keywords that cost tokens and tell it nothing. */
+export function toJsonSchema(schema: z.ZodType): Record<string, unknown> {
+  const { $schema: _dialect, ...compact } = z.toJSONSchema(schema, {
+    io: 'input',
+    override: ({ jsonSchema }) => {
+      if (jsonSchema.minimum === Number.MIN_SAFE_INTEGER) delete jsonSchema.minimum;
+      if (jsonSchema.maximum === Number.MAX_SAFE_INTEGER) delete jsonSchema.maximum;
+      if (jsonSchema.minLength === 1) delete jsonSchema.minLength;
+      delete jsonSchema.default;
+    },
+  });
+  return compact;
+}
+
+/** Parses a call's arguments, which must be valid JSON. A null that the schema rejects counts as left out. */
+export function parseArguments<T>(json: string, schema: z.ZodType<T>, overlong: 'cut' | 'refuse'): ParsedArguments<T> {
+  const args: unknown = JSON.parse(json);
+  let parsed = schema.safeParse(args);
+  for (let pass = 0; pass < MAX_REPAIR_PASSES && !parsed.success; pass++) {
+    for (const issue of parsed.error.issues) repair(args, issue, overlong);
+    parsed = schema.safeParse(args);
+  }
+  if (parsed.success) return { ok: true, value: parsed.data };
+  const problems = parsed.error.issues
+    .slice(0, MAX_PROBLEMS_SHOWN)
+    .map(({ path, message }) => shorten(`${z.core.toDotPath(path) || 'arguments'}: ${message}`, MAX_PROBLEM_LENGTH));
+  return { ok: false, problem: ['Invalid arguments. Correct them and call again.', ...problems].join('\n') };
+}
+
+function repair(args: unknown, issue: z.core.$ZodIssue, overlong: 'cut' | 'refuse'): void {
+  const key = issue.path.at(-1);
+  const parent = issue.path.slice(0, -1).reduce((node, step) => (isContainer(node) ? node[step] : undefined), args);
+  if (key === undefined || !isContainer(parent)) return;
+
+  const value = parent[key];
+  if (value === null) delete parent[key];
+  if (issue.code !== 'too_big' || overlong === 'refuse') return;
+  if (typeof value === 'string') parent[key] = shorten(value, Number(issue.maximum));
+  if (Array.isArray(value)) parent[key] = value.slice(0, Number(issue.maximum));
+}
+
+function isContainer(value: unknown): value is Record<PropertyKey, unknown> {
+  return typeof value === 'object' && value !== null;
 }

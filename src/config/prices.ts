@@ -29,7 +29,7 @@ export interface Listing {
 }
 
 /**
- * Looks a model up in the data that is bundled with the catalogue. A window is returned only at a provider's own address,
+ * Looks a model up in the bundled price catalogue. A window is returned only at a provider's own address,
  * since any other server may run anything under a well-known name.
  */
 export function findListing(id: string, url: string): Listing | null {

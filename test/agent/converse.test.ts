@@ -1,7 +1,10 @@
+import fc from 'fast-check';
 import { z } from 'zod';
+import { clip } from '../../src/agent/clip.ts';
 import { converse } from '../../src/agent/converse.ts';
 import { estimateTokens } from '../../src/agent/model/tokens.ts';
 import { defineTool } from '../../src/agent/tool.ts';
+import { parseArguments, toJsonSchema } from '../../src/agent/toolbox.ts';
 
 const call = (name, args) => ({ calls: [{ name, arguments: typeof args === 'string' ? args : JSON.stringify(args) }] });
 const echo = (text, times = 1) => call('echo', { text, times });
@@ -46,7 +49,7 @@ async function play(steps, { window = 100_000, realWindow = window, ...options }
     signal: new AbortController().signal,
     ...options,
   });
-  return { outcome, requests, ran, told: requests.slice(1).map((messages) => messages.at(-1).text) };
+  return { outcome, requests, ran, reported: requests.slice(1).map((messages) => messages.at(-1).text) };
 }
 
 test('tools run until the model submits, and the history only grows', async () => {
@@ -63,8 +66,8 @@ test('tools run until the model submits, and the history only grows', async () =
 
 test('a refused submit is answered, and does not count as a loop or as malformed', async () => {
   const objections = ['One', 'Two', 'Three', 'Four'];
-  const { outcome, told } = await play([done], { review: async () => objections.shift() ?? null });
-  expect(told).toEqual(['One', 'Two', 'Three', 'Four']);
+  const { outcome, reported } = await play([done], { review: async () => objections.shift() ?? null });
+  expect(reported).toEqual(['One', 'Two', 'Three', 'Four']);
   expect(outcome).toEqual(submitted);
 });
 
@@ -76,9 +79,9 @@ test.each([
   ['a cut-off call', { ...echo('x'), cutOff: true }, /cut off/],
   ['a flood of calls', { calls: Array(33).fill(echo('x').calls[0]) }, /at most 32/],
 ])('%s gets three tries', async (_, step, complaint) => {
-  const { outcome, requests, ran, told } = await play([step]);
+  const { outcome, requests, ran, reported } = await play([step]);
   expect(outcome).toEqual({ status: 'errored', reason: 'The model made no valid tool call in 3 tries.', fault: null });
-  expect(told).toEqual([expect.stringMatching(complaint), expect.stringMatching(complaint)]);
+  expect(reported).toEqual([expect.stringMatching(complaint), expect.stringMatching(complaint)]);
   expect(ran).toEqual([]);
   expect(requests[2].flatMap(({ calls = [] }) => calls).filter(({ name }) => name === 'echo')).toEqual([]);
 
@@ -86,13 +89,13 @@ test.each([
 });
 
 test('the third identical call is warned about, and the fourth ends the conversation', async () => {
-  const { outcome, told, ran } = await play([echo('a'), call('echo', '{ "times": 1, "text": "a" }'), echo('a')]);
-  expect(told).toEqual(['a', 'a', expect.stringContaining('three times')]);
+  const { outcome, reported, ran } = await play([echo('a'), call('echo', '{ "times": 1, "text": "a" }'), echo('a')]);
+  expect(reported).toEqual(['a', 'a', expect.stringContaining('three times')]);
   expect(ran).toHaveLength(3);
   expect(outcome.reason).toBe('The model kept repeating the same echo call.');
 });
 
-test('a repeat after a new change is no loop, but making and undoing one change is', async () => {
+test('a repeat after a new change is not a loop, but making and undoing one change is', async () => {
   const progress = ['1', '2', '3', '4', '5'].flatMap((text) => [change(text), echo('test')]);
   expect((await play([...progress, done])).outcome).toEqual(submitted);
 
@@ -102,12 +105,12 @@ test('a repeat after a new change is no loop, but making and undoing one change 
   expect((await play([...dithering, done])).outcome.reason).toMatch(/repeating/);
 });
 
-test('the model is nudged as its turns run out', async () => {
-  const { outcome, told } = await play(
+test('the model is warned as its turns run out', async () => {
+  const { outcome, reported } = await play(
     [...'abcde'].map((text) => echo(text)),
     { maxTurns: 5 },
   );
-  expect(told).toEqual([
+  expect(reported).toEqual([
     'a',
     ...[/3 turns left/, /2 turns left/, /last turn/].map((text) => expect.stringMatching(text)),
   ]);
@@ -115,9 +118,9 @@ test('the model is nudged as its turns run out', async () => {
 });
 
 test('long output keeps its head and tail, and says how to get the rest', async () => {
-  const { told } = await play([echo(`first${'.'.repeat(99_000)}last`), done]);
-  expect(told[0]).toMatch(/^first\.+\n\[Middle cut\. Echo less\.\]\n\.+last$/);
-  expect(told[0].length).toBeLessThanOrEqual(24_000);
+  const { reported } = await play([echo(`first${'.'.repeat(99_000)}last`), done]);
+  expect(reported[0]).toMatch(/^first\.+\n\[Middle cut\. Echo less\.\]\n\.+last$/);
+  expect(reported[0].length).toBeLessThanOrEqual(24_000);
 });
 
 test.each([
@@ -136,7 +139,7 @@ test.each([
   expect(requests.at(-1).at(-1).text).toContain('round 19');
 });
 
-test('a task that cannot fit, and any other fault, ends the conversation with the fault', async () => {
+test('a task that cannot fit, or any other model error, ends the conversation with that error', async () => {
   expect((await play([done], { window: 10 })).outcome).toMatchObject({
     status: 'errored',
     fault: { type: 'overflow' },
@@ -191,7 +194,59 @@ test('a huge call runs whole, and its short arguments and its signature go back'
   expect(native).toEqual({ calls: [{ name: 'echo', arguments: sent.arguments }], signature: 'signed' });
 });
 
-test('a character that cannot be seen is spelled out in a result, and an overlong field ends after a whole word', async () => {
+test('an invisible character is spelled out in a result, and an overlong field ends after a whole word', async () => {
   const steps = [echo('a\u200b'), call('submit', { summary: 'Reach 1000000' })];
-  expect(await play(steps)).toMatchObject({ told: ['a<U+200B>'], outcome: { result: { summary: 'Reach…' } } });
+  expect(await play(steps)).toMatchObject({ reported: ['a<U+200B>'], outcome: { result: { summary: 'Reach…' } } });
+});
+
+const schema = z.object({
+  note: z.string().trim().min(1).max(5).nullable(),
+  items: z
+    .array(z.object({ title: z.string().max(3), line: z.int().optional() }))
+    .max(2)
+    .default([]),
+});
+const parse = (args, overlong = 'cut') => parseArguments(JSON.stringify(args), schema, overlong);
+const anyText = fc.string({ unit: 'binary', maxLength: 200, size: 'max' });
+
+test('the JSON Schema is compact, and a field with a default is optional', () => {
+  const json = toJsonSchema(schema);
+  expect(json.required).toEqual(['note']);
+  expect(JSON.stringify(json)).not.toMatch(/\$schema|additionalProperties|900719|default|minLength/);
+});
+
+test('overlong strings and arrays are cut at every depth, or else refused', () => {
+  const args = { note: 'abcdefgh', items: [{ title: 'long' }, { title: 'ab😀😀' }, { title: 7 }] };
+  expect(parse(args).value).toEqual({ note: 'abcd…', items: [{ title: 'lo…' }, { title: 'ab…' }] });
+  expect(parse(args, 'refuse').problem).toContain('note: Too big');
+});
+
+test('a null counts as a missing field, but never for a required one', () => {
+  expect(parse({ note: null, items: [{ title: 'a', line: null }] }).value).toEqual({
+    note: null,
+    items: [{ title: 'a' }],
+  });
+  expect(parse({ note: 'a', items: [{ title: null }] }).ok).toBe(false);
+});
+
+test('any JSON gets a result or a short error', () => {
+  fc.assert(
+    fc.property(fc.oneof(fc.jsonValue(), fc.record({ note: fc.jsonValue(), items: fc.jsonValue() })), (args) => {
+      const parsed = parse(args);
+      expect(parsed.ok || parsed.problem.length < 2_500).toBe(true);
+    }),
+    { seed: 2 },
+  );
+});
+
+test('no cut splits a character or passes its limit', () => {
+  fc.assert(
+    fc.property(anyText, fc.integer({ min: 50, max: 200 }), (text, limit) => {
+      const [{ title }] = parse({ note: null, items: [{ title: text }] }).value.items;
+      expect([title.isWellFormed(), text.startsWith(title.replace(/…$/, ''))]).toEqual([true, true]);
+      expect(clip(text, limit).isWellFormed()).toBe(true);
+      expect(clip(text, limit).length).toBeLessThanOrEqual(limit);
+    }),
+    { seed: 3 },
+  );
 });

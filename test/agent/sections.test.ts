@@ -8,7 +8,7 @@ const small = { contextWindow: () => 8000 };
 const filled = (tag, fields = {}) => ({ tag, text: 'x'.repeat(2500), ...fields });
 const lengthOf = (prompt, tag) => new RegExp(`<${tag}>\n(.*)\n</${tag}>`, 's').exec(prompt)?.[1].length ?? 0;
 
-test('a character that cannot be seen is spelled out', () => {
+test('an invisible character is spelled out', () => {
   expect(render(small, [{ tag: 'files', text: 'a\u202eb' }])).toBe('<files>\na<U+202E>b\n</files>');
 });
 
@@ -29,7 +29,7 @@ test('the least needed is cut first, and the task last', () => {
   ]);
 });
 
-test('a section with an endless share is never cut', () => {
+test('a section with an infinite share is never cut', () => {
   expect(lengthOf(render(small, [filled('diff', { share: Number.POSITIVE_INFINITY })], 10), 'diff')).toBe(2500);
 });
 

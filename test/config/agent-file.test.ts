@@ -2,6 +2,7 @@ import { spawnSync } from 'node:child_process';
 import fc from 'fast-check';
 import { resolveSettings } from '../../src/config/agent-file.ts';
 import { readEnvironment } from '../../src/config/environment.ts';
+import { loadManifest } from '../../src/config/manifest.ts';
 import { settingsSchema } from '../../src/core/task/settings.ts';
 
 function resolve(texts: string[], env = {}, modelNames = ['small', 'large']) {
@@ -37,7 +38,7 @@ test("limits stop at the operator's ceilings, be they given, defaults or null", 
   });
 });
 
-test('each fault names its file, even if a later file overrides the key', () => {
+test('each error names its file, even if a later file overrides the key', () => {
   expect(resolve(['proof: always', 'proof: required\nmodels:\n  reviwer: small\n  code: huge'])).toEqual({
     ok: false,
     faults: [
@@ -95,11 +96,11 @@ test.each([
   ['allowed_users:\n  - ann, bob', 'allowed_users[0]', 'one GitHub account'],
   ['commit_template: "{titel}"', 'commit_template', '`{title}`'],
   [Buffer.from('\nscope: [café]', 'latin1').toString(), '', 'save it as UTF-8'],
-])('%j cannot mean what it says, and is refused', (text, key, words) => {
+])('%j is surely a mistake, and is refused', (text, key, words) => {
   expect(resolve([text]).faults?.[0]).toMatchObject({ key, message: expect.stringContaining(words) });
 });
 
-test('unusual values that can mean what they say are accepted', () => {
+test('unusual but valid values are accepted', () => {
   const settings = {
     label: '👩‍💻 bot’s turn',
     test: 'grep "“a”" it’s.txt',
@@ -121,4 +122,16 @@ test('unusual values that can mean what they say are accepted', () => {
 test('what a task has stored still loads, though a file may no longer say it', () => {
   const stored = { label: '“agent:fix”', protected_paths: ['db\\a, b'] };
   expect(settingsSchema.parse(stored)).toMatchObject(stored);
+});
+
+test('the App asks for these permissions and no more', () => {
+  expect(loadManifest().default_permissions).toEqual({
+    actions: 'read',
+    checks: 'write',
+    contents: 'write',
+    issues: 'write',
+    merge_queues: 'read',
+    metadata: 'read',
+    pull_requests: 'write',
+  });
 });

@@ -12,7 +12,7 @@ const pkcs1 = privateKey.export({ type: 'pkcs1', format: 'pem' }).toString();
 const pkcs8 = privateKey.export({ type: 'pkcs8', format: 'pem' }).toString();
 const app = { APP_ID: '7', WEBHOOK_SECRET: 'hush' };
 
-test('with nothing set there is no App, and the server keeps to this machine', () => {
+test('with nothing set there is no App, and the server listens only on loopback', () => {
   expect(readEnvironment({ APP_ID: '', PORT: '  ' })).toMatchObject({
     app: null,
     github: { apiUrl: 'https://api.github.com', webUrl: 'https://github.com' },
@@ -102,4 +102,34 @@ test('.env.example has every variable, and the values that it shows are the defa
   const example = Object.fromEntries(variables.map(({ name, value }) => [name, value]));
   expect(Object.keys(example)).toEqual(expect.arrayContaining(VARIABLE_NAMES));
   expect(readEnvironment(example)).toEqual(readEnvironment({}));
+});
+
+const read = (AGENT_CODER, more = {}) => readEnvironment({ AGENT_CODER, ...more }).coder;
+
+test('a preset is chosen by its name, or by the path of its program', () => {
+  expect(read(' ')).toBeNull();
+  expect(read(' Codex ')).toMatchObject({ name: 'codex', minutes: 20, probe: ['--version'] });
+  expect(read('Codex').argv.slice(0, 2)).toEqual(['codex', 'exec']);
+  expect(read('/opt/bin/codex').argv.slice(0, 2)).toEqual(['/opt/bin/codex', 'exec']);
+});
+
+test('anything else is a command line, with quotes and no shell', () => {
+  expect(read(`"/opt/my agent" --say='a "b"' $HOME ''`, { AGENT_CODER_PATHS: '/a b, /c,' })).toMatchObject({
+    name: 'my agent',
+    argv: ['/opt/my agent', '--say=a "b"', '$HOME', ''],
+    paths: ['/a b', '/c'],
+  });
+  expect(read('codex exec -').argv).toEqual(['codex', 'exec', '-']);
+  expect(read('claude --print').argv).toEqual(['claude', '--print']);
+});
+
+test.each([
+  ['Claude', {}, 'no longer has a preset for claude. Set it to a whole command line, such as "claude --print'],
+  ['/opt/bin/aider', {}, 'no longer has a preset for aider'],
+  ['./agent', {}, 'absolute path'],
+  ['agent "open', {}, 'not closed'],
+  ['agent', { AGENT_CODER_PATHS: 'lib' }, 'AGENT_CODER_PATHS'],
+  ['agent', { AGENT_CODER_MINUTES: '0' }, 'AGENT_CODER_MINUTES'],
+])('%s with %j is refused', (line, more, cause) => {
+  expect(() => read(line, more)).toThrow(cause);
 });

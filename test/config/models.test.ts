@@ -1,6 +1,8 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { mcpServersSchema, toMcpServers } from '../../src/config/mcp-servers.ts';
 import { readModelCatalog } from '../../src/config/models.ts';
+import { parseYaml } from '../../src/config/yaml.ts';
 import { UsageError } from '../../src/lib/usage-error.ts';
 import { removeDir, tempDir } from '../support/shell.ts';
 
@@ -66,7 +68,7 @@ test.each([
   [{ AGENT_MODEL_API: 'grpc' }, /^AGENT_MODEL_API must be/],
   [{ AGENT_MODEL_REVIEW: 'big' }, /^AGENT_MODEL_REVIEW names no stage.*REVIEWER/],
   [{ AGENT_MODELS_FILE: join(dir, 'absent.yml') }, /^AGENT_MODELS_FILE names/],
-])('a faulty variable is named: %j', (env, message) => {
+])('an invalid variable is named: %j', (env, message) => {
   const read = () => readModelCatalog({ ...usual, ...env });
   expect(read).toThrow(UsageError);
   expect(read).toThrow(message);
@@ -82,7 +84,7 @@ test.each([
     'endpoints:\n  lab:\n    url: http://127.0.0.1:9\n    key_env: pasted-key',
     'line 4: endpoints.lab.key_env: must be the name of a variable that is set and holds the key.',
   ],
-])('a fault in the file has its line and key: %j', (text, message) => {
+])('an error in the file has its line and key: %j', (text, message) => {
   expect(() => readModelCatalog(withFile(text))).toThrow(`${path}, ${message}`);
 });
 
@@ -99,10 +101,32 @@ test.each([
   ['models: { main: { id: “gpt-4o” } }', 'curly quotes'],
   ['mcp: { a: { command: /home/$USER/bin/a, stages: [code] } }', 'not expanded'],
   [Buffer.from('models: { café: {} }', 'latin1'), 'UTF-8'],
-])('%s cannot mean what it says, and is refused', (text, words) => {
+])('%s is surely a mistake, and is refused', (text, words) => {
   expect(() => readModelCatalog(withFile(text))).toThrow(words);
 });
 
 test("a key for the address in other tools' OPENAI_API_BASE does not go to OpenAI", () => {
   expect(() => readModelCatalog({ ...usual, OPENAI_API_BASE: 'http://127.0.0.1:9' })).toThrow('Set OPENAI_BASE_URL');
+});
+
+test('a server needs a command and stages, and is read leniently', () => {
+  const text =
+    'serena:\r\n  Command: " serena "\r\n  args: [--port, 80]\r\n  stages: [Code]\r\n  keeps: [./.serena]\r\n';
+  expect(toMcpServers(parseYaml(text, mcpServersSchema).value)).toEqual([
+    {
+      ...{ name: 'serena', argv: ['serena', '--port', '80'], provided: ['serena'], env: {}, stages: ['code'] },
+      ...{ tools: null, keeps: ['.serena'], timeoutMs: 60_000 },
+    },
+  ]);
+});
+
+test.each([
+  ['a_b: { command: x, stages: [code] }', /letters, digits and dashes/],
+  ['a: { command: x --flag, stages: [code] }', /under `args`/],
+  ['a: { command: ./in-the-checkout, stages: [code] }', /absolute path/],
+  ['a: { command: x, stages: [triage] }', /research/],
+  ['a: { command: x, stages: [code], keeps: ["*"] }', /plain path/],
+  ['a: { command: x, stages: [code], keeps: [a/../..] }', /plain path/],
+])('%s is refused', (text, message) => {
+  expect(parseYaml(text, mcpServersSchema).faults[0].message).toMatch(message);
 });

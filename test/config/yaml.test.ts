@@ -11,7 +11,7 @@ const schema = z.strictObject({
   servers: z.record(z.string(), z.strictObject({ url: z.url(), retries: z.int().min(1).optional() })).optional(),
 });
 
-const faultsOf = (text: string, against: z.ZodType = schema) => {
+const errorsOf = (text: string, against: z.ZodType = schema) => {
   const result = parseYaml(text, against);
   return result.ok ? [] : result.faults;
 };
@@ -39,7 +39,7 @@ test('anchors and merge keys work', () => {
 });
 
 test.each(['\n', '\r\n', '\r'])('an unknown key gets its line and the nearest valid key, with %j', (lineEnd) => {
-  expect(faultsOf(['\uFEFFservers:', '  main:', '    url: http://a', '    retrys: 2'].join(lineEnd))).toEqual([
+  expect(errorsOf(['\uFEFFservers:', '  main:', '    url: http://a', '    retrys: 2'].join(lineEnd))).toEqual([
     { key: 'servers.main.retrys', line: 4, message: 'unknown key; the nearest valid one is `retries`' },
   ]);
 });
@@ -66,7 +66,7 @@ test.each([
   ['<<: 3', '', null, 'can only merge'],
   ['n\0a\0m\0e\0', '', 1, 'save it as UTF-8'],
 ])('%j is refused in plain words', (text, key, line, words) => {
-  expect(faultsOf(text)).toEqual([{ key, line, message: expect.stringContaining(words) }]);
+  expect(errorsOf(text)).toEqual([{ key, line, message: expect.stringContaining(words) }]);
 });
 
 const multiplying = ['a0: &a0 [x]', ...[1, 2, 3, 4, 5, 6].map((n) => `a${n}: &a${n} [${`*a${n - 1},`.repeat(8)}]`)];
@@ -81,11 +81,11 @@ test.each([
   ['aliases that multiply', multiplying.join('\n'), 'expand too far'],
   ['an alias to itself', 'a: &a [*a]', 'cannot be part of'],
 ])('there is a limit on %s', (_, text, words) => {
-  expect(faultsOf(text, z.unknown())[0]?.message).toContain(words);
+  expect(errorsOf(text, z.unknown())[0]?.message).toContain(words);
 });
 
-test('a file full of faults gives the first few', () => {
-  expect(faultsOf(Array.from({ length: 500 }, (_, n) => `key${n}: 1`).join('\n'))).toHaveLength(10);
+test('a file full of errors reports the first few', () => {
+  expect(errorsOf(Array.from({ length: 500 }, (_, n) => `key${n}: 1`).join('\n'))).toHaveLength(10);
 });
 
 test('what was written is what is read, with CRLF and a BOM too', () => {
@@ -98,7 +98,7 @@ test('what was written is what is read, with CRLF and a BOM too', () => {
   );
 });
 
-test('any text gives a value or a fault, never an exception', () => {
+test('any text yields a value or an error, never an exception', () => {
   const pieces = fc.constantFrom(...'name|paths|: |\n|  |- |[|]|{|}|&a |*a|<<|!!set |? |"|1|,|%'.split('|'));
   fc.assert(
     fc.property(fc.string({ unit: pieces, maxLength: 20, size: 'max' }), (text) => {

@@ -2,92 +2,101 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { ModelSpec } from '../../config/models.ts';
 import type { Price } from '../../config/prices.ts';
 import { chat } from './chat.ts';
-import type { Answer, Prompt } from './dialect.ts';
-import { callSchemaOf, inPlainTurns } from './emulation.ts';
-import { explainFailure, type Failure } from './failure.ts';
-import type { Habits } from './habits.ts';
-import { priced } from './price.ts';
-import { QUIRKS } from './quirks.ts';
+import type { Answer, Prompt, TokenCounts } from './dialect.ts';
+import { callSchemaOf, callsInText, emulateTools } from './emulation.ts';
+import { explainFailure, type RequestFailure, WINDOW_REMEDY } from './failure.ts';
+import { type LearnedQuirks, QUIRKS } from './quirks.ts';
 import { responses } from './responses.ts';
-import { callsInText } from './text-calls.ts';
-import { answerRoom, estimateTokens, imagesOf } from './tokens.ts';
+import { answerBudget, estimateTokens, imagesOf } from './tokens.ts';
 import { postForEvents } from './transport.ts';
-import { WINDOW_CURE, wasTruncated } from './truncation.ts';
-import type { AssistantTurn, ModelFault, ModelReply, ModelRequest, Usage } from './types.ts';
+import type { AssistantTurn, Message, ModelError, ModelReply, ModelRequest, Usage } from './types.ts';
+import { priceUsage } from './usage.ts';
 
-/** A longer wait is handed to the caller, who need not hold a worker through it. */
+/** A longer wait is left to the caller, which can free its worker in the meantime. */
 const MAX_WAIT_MS = 20_000;
 /** Asked for even when the prompt seems to fill the window, since its size is only an estimate. */
 const MIN_ANSWER_TOKENS = 256;
 const DIALECTS = { chat, responses };
 
-export interface Patience {
-  /** One retry for each, after that wait or the one that the endpoint asks for. */
+/** Tokenizers split text at least this finely before they look anything up. */
+const PIECE = /[^\s\p{L}\p{N}]?\p{L}+|\p{N}+|[^\s\p{L}\p{N}]+/gu;
+const PROSE_BYTES_PER_TOKEN = 4;
+const TRUNCATION_RATIO = 0.7;
+/** No server truncates to less than this. A lower count is a placeholder, or leaves out what was cached. */
+const MIN_KEPT_TOKENS = 900;
+
+export interface RetryPolicy {
+  /** There is one retry for each delay. A delay that the endpoint asks for takes precedence. */
   readonly retryDelaysMs: readonly number[];
   /** How long the endpoint may send nothing. An answer that keeps coming has no time limit. */
-  readonly silenceMs: number;
+  readonly idleTimeoutMs: number;
 }
 
-export interface Route extends Patience {
+export interface ModelTarget extends RetryPolicy {
   readonly model: ModelSpec;
-  readonly habits: Habits;
+  readonly learned: LearnedQuirks;
   readonly headers: Readonly<Record<string, string>>;
 }
 
-/** One answer, or the fault that outlasted the retries. Rejects only with the signal's reason. */
-export async function complete(route: Route, request: ModelRequest): Promise<ModelReply> {
+/** Returns one answer, or the error that remains after the retries. Rejects only with the signal's reason. */
+export async function complete(target: ModelTarget, request: ModelRequest): Promise<ModelReply> {
   const { signal } = request;
   for (let retries = 0; ; retries++) {
-    const result = await askAdapting(route, request);
+    const result = await sendAdapting(target, request);
     if ('ok' in result) return result;
-    const { fault, transient, waitMs } = result;
-    const delayMs = route.retryDelaysMs[retries];
-    if (!transient || delayMs === undefined || (waitMs ?? 0) > MAX_WAIT_MS) return { ok: false, fault };
+    const { error, transient, waitMs } = result;
+    const delayMs = target.retryDelaysMs[retries];
+    if (!transient || delayMs === undefined || (waitMs ?? 0) > MAX_WAIT_MS) return { ok: false, fault: error };
     await sleep(waitMs ?? delayMs, undefined, { signal }).catch(() => signal.throwIfAborted());
   }
 }
 
-/** Asks again at once for as long as each refusal shows how to change the request. */
-async function askAdapting(route: Route, request: ModelRequest): Promise<ModelReply | Failure> {
-  const { model, habits, headers, silenceMs } = route;
+/** Resends at once for as long as each refusal shows how to change the request. */
+async function sendAdapting(target: ModelTarget, request: ModelRequest): Promise<ModelReply | RequestFailure> {
+  const { model, learned, headers, idleTimeoutMs } = target;
   const { signal } = request;
   const dialect = DIALECTS[model.endpoint.api];
   const hasImages = request.messages.flatMap(imagesOf).length > 0;
 
   for (let adaptations = 0; ; adaptations++) {
-    const prompt = await promptFor(route, request);
-    const body = habits.mend(dialect.body(model.id, prompt));
+    const prompt = await promptFor(target, request);
+    const body = learned.patch(dialect.body(model.id, prompt));
     signal.throwIfAborted();
     try {
-      const events = postForEvents(model.endpoint, { path: dialect.path, headers, body, silenceMs, signal });
+      const events = postForEvents(model.endpoint, { path: dialect.path, headers, body, idleTimeoutMs, signal });
       return toReply(await dialect.read(events, prompt.maxTokens), prompt, request, model);
-    } catch (error) {
+    } catch (cause) {
       signal.throwIfAborted();
-      const failure = explainFailure(error, model, hasImages);
-      const { fault, quirks = [] } = failure;
-      const isCured = fault.type === 'overflow' ? makeRoom(fault, prompt, route) : habits.adapt(quirks, body);
-      if (!isCured || adaptations === QUIRKS.length) return failure;
+      const failure = explainFailure(cause, model, hasImages);
+      const { error, quirks = [] } = failure;
+      const canRetry =
+        error.type === 'overflow' ? learnFromOverflow(error, prompt, target) : learned.adapt(quirks, body);
+      if (!canRetry || adaptations === QUIRKS.length) return failure;
     }
   }
 }
 
-async function promptFor({ model, habits }: Route, request: ModelRequest): Promise<Prompt> {
+async function promptFor({ model, learned }: ModelTarget, request: ModelRequest): Promise<Prompt> {
   const { messages, tools, temperature } = request;
   const wanted = Math.min(request.maxTokens ?? Infinity, model.maxTokens ?? Infinity);
-  const left = Math.max(MIN_ANSWER_TOKENS, habits.window - estimateTokens(messages, tools));
-  const maxTokens = Math.floor(Math.min(left, wanted === Infinity ? answerRoom(habits.window) : wanted));
-  const { toolCalls } = habits;
+  const left = Math.max(MIN_ANSWER_TOKENS, learned.window - estimateTokens(messages, tools));
+  const maxTokens = Math.floor(Math.min(left, wanted === Infinity ? answerBudget(learned.window) : wanted));
+  const { toolCalls } = learned;
   if (toolCalls === 'native' || tools.length === 0) return { messages, tools, maxTokens, temperature };
   const schema = toolCalls === 'json' ? callSchemaOf(tools) : undefined;
-  return { messages: await inPlainTurns(messages, tools), tools: [], maxTokens, temperature, schema };
+  return { messages: await emulateTools(messages, tools), tools: [], maxTokens, temperature, schema };
 }
 
-/** Learns the window. True if the prompt fits it, and only the room asked for the answer did not. */
-function makeRoom({ window }: ModelFault & { type: 'overflow' }, prompt: Prompt, { habits }: Route): boolean {
+/** Records the window. Returns true if the prompt fits it, and only the answer's token limit was too high. */
+function learnFromOverflow(
+  { window }: ModelError & { type: 'overflow' },
+  prompt: Prompt,
+  { learned }: ModelTarget,
+): boolean {
   if (window === null) return false;
-  habits.learnWindow(window);
+  learned.learnWindow(window);
   const size = estimateTokens(prompt.messages, prompt.tools);
-  return size + prompt.maxTokens > window && size + answerRoom(window) <= window;
+  return size + prompt.maxTokens > window && size + answerBudget(window) <= window;
 }
 
 function toReply(answer: Answer, prompt: Prompt, request: ModelRequest, model: ModelSpec): ModelReply {
@@ -96,7 +105,7 @@ function toReply(answer: Answer, prompt: Prompt, request: ModelRequest, model: M
     const sent = estimateTokens(prompt.messages, prompt.tools);
     const message =
       `The endpoint of ${model.name} silently truncated the prompt: it read ${tokens.inputTokens} tokens ` +
-      `of about ${sent}, so its answer was discarded. ${WINDOW_CURE}`;
+      `of about ${sent}, so its answer was discarded. ${WINDOW_REMEDY}`;
     return { ok: false, fault: { type: 'refused', message, keptTokens: tokens.inputTokens } };
   }
   return {
@@ -118,5 +127,14 @@ function withTextCalls({ turn, cutOff }: Answer, prompt: Prompt, { tools }: Mode
 function usageOf({ tokens, turn }: Answer, { messages, tools }: Prompt, price: Price | null): Usage {
   const inputTokens = tokens?.inputTokens || estimateTokens(messages, tools);
   const outputTokens = tokens?.outputTokens || estimateTokens([turn]);
-  return priced({ cachedTokens: 0, ...tokens, inputTokens, outputTokens }, price);
+  return priceUsage({ cachedTokens: 0, ...tokens, inputTokens, outputTokens }, price);
+}
+
+/** Whether the server counted fewer tokens than the prompt can have, which means that it dropped a part. */
+function wasTruncated(messages: readonly Message[], { inputTokens, cachedTokens }: TokenCounts): boolean {
+  if (inputTokens < MIN_KEPT_TOKENS) return false;
+  // A template may leave out the model's own earlier words, so they do not count.
+  const text = messages.flatMap((message) => (message.role === 'assistant' ? [] : message.text)).join('\n');
+  const needed = (inputTokens + cachedTokens) / TRUNCATION_RATIO;
+  return Buffer.byteLength(text) / PROSE_BYTES_PER_TOKEN > needed && (text.match(PIECE)?.length ?? 0) > needed;
 }

@@ -19,10 +19,10 @@ export interface Answer {
   readonly tokens: TokenCounts | null;
 }
 
-/** A request as the endpoint gets it. Its tools are those that the API is told of. */
+/** A request as the endpoint gets it. `tools` is empty when tool calling is emulated. */
 export interface Prompt extends Omit<ModelRequest, 'signal'> {
   readonly maxTokens: number;
-  /** A JSON Schema to which the server should hold the answer. */
+  /** A JSON Schema that the server should enforce on the answer. */
   readonly schema?: unknown;
 }
 
@@ -30,16 +30,16 @@ export interface Prompt extends Omit<ModelRequest, 'signal'> {
 export interface Dialect {
   readonly path: string;
   body(modelId: string, prompt: Prompt): Record<string, unknown>;
-  /** Rejects unless the events hold one whole answer. It cuts off one that runs far past `maxTokens`. */
+  /** Rejects unless the events contain one whole answer. It cuts off one that runs far past `maxTokens`. */
   read(events: AsyncIterable<unknown>, maxTokens: number): Promise<Answer>;
 }
 
-/** Whether an answer has outrun its limit, which the server then must have ignored. An event is one token or more. */
+/** Whether an answer is far past its limit, which the server must be ignoring. An event is one token or more. */
 export function isRunaway(events: number, maxTokens: number): boolean {
   return events > 2 * maxTokens + EVENTS_WITHOUT_TOKENS;
 }
 
-export function runaway(turn: AssistantTurn, events: number): Answer {
+export function runawayAnswer(turn: AssistantTurn, events: number): Answer {
   return { turn, cutOff: true, tokens: { inputTokens: 0, cachedTokens: 0, outputTokens: events } };
 }
 
@@ -47,8 +47,8 @@ export function dataUrl({ mediaType, base64 }: ModelImage): string {
   return `data:${mediaType};base64,${base64}`;
 }
 
-/** The endpoint said 200, and then gave no answer that can be used. The message is ours, and safe to post. */
-export class BrokenAnswer extends Error {
+/** The endpoint returned status 200 but no usable answer. The message is ours, and safe to post. */
+export class BrokenAnswerError extends Error {
   override readonly name = 'BrokenAnswer';
 }
 

@@ -1,11 +1,28 @@
+// Tool calling for models whose API has none: calls are requested in the prompt, and parsed out of the reply's text.
 import { readFile } from 'node:fs/promises';
-import { unbounded } from './mends.ts';
-import type { Message, ToolDefinition } from './types.ts';
+import { z } from 'zod';
+import { newCallId } from './dialect.ts';
+import { endOfObject, parseJson } from './json.ts';
+import { withoutLengthLimits } from './request-patches.ts';
+import type { Message, ToolCall, ToolDefinition } from './types.ts';
 
 const PROTOCOL = new URL('emulation.md', import.meta.url);
+const MAX_TEXT_LENGTH = 500_000;
+const OBJECT_START = /\{\s{0,200}"/g;
 
-/** The same conversation for a model that knows no tools: they are described, and calls and results are plain turns. */
-export async function inPlainTurns(messages: readonly Message[], tools: readonly ToolDefinition[]): Promise<Message[]> {
+const argumentsSchema = z.union([z.string(), z.looseObject({}).transform((value) => JSON.stringify(value))]);
+const flatSchema = z.object({
+  name: z.string(),
+  arguments: argumentsSchema.optional(),
+  parameters: argumentsSchema.optional(),
+});
+const callSchema = z.union([flatSchema, z.object({ function: flatSchema }).transform((call) => call.function)]);
+const propertiesSchema = z.record(z.string(), z.unknown()).catch({});
+
+type TextCall = Omit<ToolCall, 'id'>;
+
+/** Rewrites a conversation so that the prompt describes the tools, and calls and results are plain turns. */
+export async function emulateTools(messages: readonly Message[], tools: readonly ToolDefinition[]): Promise<Message[]> {
   const protocol = [
     (await readFile(PROTOCOL, 'utf8')).trim(),
     ...tools.map(({ name, description, parameters }) => `${name}: ${description}\n${JSON.stringify(parameters)}`),
@@ -42,5 +59,68 @@ export function callSchemaOf(tools: readonly ToolDefinition[]): unknown {
     required: ['name', 'arguments'],
     additionalProperties: false,
   }));
-  return unbounded(calls.length === 1 ? calls[0] : { anyOf: calls });
+  return withoutLengthLimits(calls.length === 1 ? calls[0] : { anyOf: calls });
+}
+
+/**
+ * Finds the calls that a model wrote into its text: JSON objects with a name and arguments, whatever tags
+ * or fences surround them, or `<function=name>` blocks. Calls inside its thinking, and unfinished ones, are ignored.
+ */
+export function callsInText(text: string, tools: readonly ToolDefinition[]): ToolCall[] {
+  const reply = afterThinking(text);
+  if (reply.length > MAX_TEXT_LENGTH) return [];
+  const isTagged = /^[^{]*<function=/.test(reply);
+  return (isTagged ? taggedCalls(reply, tools) : jsonCalls(reply))
+    .filter(({ name }) => tools.some((tool) => tool.name === name))
+    .map((call) => ({ id: newCallId(), ...call }));
+}
+
+/** Some templates write the opening tag themselves. One that follows a call's start is part of its arguments. */
+function afterThinking(text: string): string {
+  const end = text.indexOf('</think>');
+  const after = text.slice(end + '</think>'.length);
+  if (text.trimStart().startsWith('<think>')) return end < 0 ? '' : after;
+  return end >= 0 && !/^\s*[{<`[]/.test(text) ? after : text;
+}
+
+function jsonCalls(text: string): TextCall[] {
+  return [...objectsIn(text)].flatMap((json) => {
+    const call = callSchema.safeParse(parseJson(json)).data;
+    return call ? { name: call.name, arguments: call.arguments ?? call.parameters ?? '{}' } : [];
+  });
+}
+
+function* objectsIn(text: string): Generator<string> {
+  let end = 0;
+  for (const { index: start } of text.matchAll(OBJECT_START)) {
+    if (start < end) continue;
+    end = endOfObject(text, start);
+    if (end < 0) return;
+    yield text.slice(start, end);
+  }
+}
+
+function taggedCalls(text: string, tools: readonly ToolDefinition[]): TextCall[] {
+  return blocks(text, 'function').map(([name, content]) => {
+    if (content.trimStart().startsWith('{')) return { name, arguments: content.trim() };
+    const properties = propertiesSchema.parse(tools.find((tool) => tool.name === name)?.parameters.properties);
+    const entries = blocks(content, 'parameter').map(([key, raw]) => {
+      const value = raw.replace(/^\r?\n/, '').replace(/\r?\n$/, '');
+      const isText = propertiesSchema.parse(properties[key]).type === 'string';
+      const parsed = isText ? undefined : parseJson(value);
+      return [key, parsed === undefined ? value : parsed];
+    });
+    return { name, arguments: JSON.stringify(Object.fromEntries(entries)) };
+  });
+}
+
+/** The name and the content of each closed `<tag=name>…</tag>`. */
+function blocks(text: string, tag: string): [string, string][] {
+  return text
+    .split(`</${tag}>`)
+    .slice(0, -1)
+    .flatMap((piece): [string, string][] => {
+      const opening = new RegExp(`<${tag}=([\\w-]{1,64})>`).exec(piece);
+      return opening?.[1] ? [[opening[1], piece.slice(opening.index + opening[0].length)]] : [];
+    });
 }

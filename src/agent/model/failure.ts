@@ -1,72 +1,77 @@
 import { APIConnectionError, APIError } from 'openai';
 import { z } from 'zod';
-import type { ModelSpec } from '../../config/models.ts';
-import { BrokenAnswer } from './dialect.ts';
-import { NAMED_WINDOW, type Quirk, quirksIn, type Verdict } from './quirks.ts';
-import { quote } from './quote.ts';
-import { Stalled } from './transport.ts';
-import { WINDOW_CURE } from './truncation.ts';
-import type { ModelFault } from './types.ts';
+import type { Endpoint, ModelSpec } from '../../config/models.ts';
+import { BrokenAnswerError } from './dialect.ts';
+import { NAMED_WINDOW, type Quirk, quirksIn, type RefusalKind } from './quirks.ts';
+import { StallError } from './transport.ts';
+import type { ModelError } from './types.ts';
 
 const MAX_EXAMINED_LENGTH = 4_000;
-const USUAL_RATE_LIMIT_SECONDS = 60;
+const DEFAULT_RATE_LIMIT_SECONDS = 60;
 const MAX_RATE_LIMIT_SECONDS = 24 * 60 * 60;
 
-/** The verdicts that a status gives, whatever the words beside it. */
-const BY_STATUS: Readonly<Record<number, Verdict>> = { 401: 'bad-key', 402: 'no-credit', 413: 'overflow' };
-const PASSING_STATUSES = [408, 409, 425];
+/** What a status means when the error's text matches no quirk. */
+const BY_STATUS: Readonly<Record<number, RefusalKind>> = { 401: 'bad-key', 402: 'no-credit', 413: 'overflow' };
+const TRANSIENT_STATUSES = [408, 409, 425];
+const MAX_QUOTED_LENGTH = 240;
+const HIDDEN = '[hidden]';
 
-export interface Failure {
-  readonly fault: ModelFault;
+/** A URL, an IP address, a host with its port, a key (masked or not), or an account's id. */
+const PRIVATE_WORD = /:\/\/|\d\.\d{1,3}\.\d{1,3}\.\d|::|[a-z\]]:\d{2,5}\b|\b(sk|org|proj)[-_]\w|\*{3}/i;
+
+export const WINDOW_REMEDY =
+  "Raise the server's context (OLLAMA_CONTEXT_LENGTH for Ollama, --ctx-size for llama.cpp, --max-model-len for vLLM), " +
+  'and give the same number as AGENT_MODEL_WINDOW, or as `context_window` in AGENT_MODELS_FILE.';
+export interface RequestFailure {
+  readonly error: ModelError;
   /** Whether the same request may succeed in a moment. */
   readonly transient: boolean;
-  /** How long the endpoint asked to be left alone. */
+  /** The delay that the endpoint asked for. */
   readonly waitMs: number | null;
-  /** The known refusals that this one reads like. */
+  /** The known quirks that match the error's text. */
   readonly quirks?: readonly Quirk[];
 }
 
-const lasting = (fault: ModelFault): Failure => ({ fault, transient: false, waitMs: null });
-const outage = (message: string): Failure => ({
-  fault: { type: 'unavailable', message },
+const permanent = (error: ModelError): RequestFailure => ({ error, transient: false, waitMs: null });
+const outage = (message: string): RequestFailure => ({
+  error: { type: 'unavailable', message },
   transient: true,
   waitMs: null,
 });
 
-/** Says what a request's rejection means, in words that are safe to post. */
-export function explainFailure(error: unknown, model: ModelSpec, hasImages = false): Failure {
+/** Classifies a request's error, with a message that is safe to post. */
+export function explainFailure(error: unknown, model: ModelSpec, hasImages = false): RequestFailure {
   const check = `Check that it is running, and ${model.endpoint.settings.url}.`;
-  if (error instanceof Stalled) {
-    const message = `The endpoint of ${model.name} sent nothing for ${error.silenceMs / 1000} s. ${check}`;
-    return lasting({ type: 'unavailable', message });
+  if (error instanceof StallError) {
+    const message = `The endpoint of ${model.name} sent nothing for ${error.idleTimeoutMs / 1000} s. ${check}`;
+    return permanent({ type: 'unavailable', message });
   }
   if (error instanceof APIConnectionError) {
     return outage(`The endpoint of ${model.name} could not be reached${systemCode(error)}. ${check}`);
   }
   if (error instanceof APIError) return explainRefusal(error, model, hasImages);
-  const cause = error instanceof BrokenAnswer ? error.message : 'its stream broke off or could not be read';
+  const cause = error instanceof BrokenAnswerError ? error.message : 'its stream broke off or could not be read';
   return outage(`The endpoint of ${model.name} gave no usable answer: ${cause}. ${check}`);
 }
 
-function explainRefusal(error: APIError, model: ModelSpec, hasImages: boolean): Failure {
+function explainRefusal(error: APIError, model: ModelSpec, hasImages: boolean): RequestFailure {
   // Endpoints put the cause in `code`, `type` or `message`, and some wrap it in an array.
   const details = `${JSON.stringify(error.error ?? '')} ${error.message}`.slice(0, MAX_EXAMINED_LENGTH);
   const status = statusOf(error);
   const quirks = quirksIn(details);
-  const verdict =
-    quirks
-      .flatMap((quirk) => ('verdict' in quirk ? quirk.verdict : []))
-      .find((each) => each !== 'blind' || hasImages) ?? BY_STATUS[status];
+  const kind =
+    quirks.flatMap((quirk) => ('kind' in quirk ? quirk.kind : [])).find((each) => each !== 'blind' || hasImages) ??
+    BY_STATUS[status];
 
-  if (status === 429 && verdict !== 'no-credit') {
+  if (status === 429 && kind !== 'no-credit') {
     return rateLimit(`The endpoint of ${model.name} is limiting the rate of requests.`, error.headers);
   }
-  return verdict ? lasting(faultOf(verdict, details, model)) : { ...explainStatus(status, error, model), quirks };
+  return kind ? permanent(errorOf(kind, details, model)) : { ...explainStatus(status, error, model), quirks };
 }
 
-function faultOf(verdict: Verdict, details: string, { name, endpoint }: ModelSpec): ModelFault {
+function errorOf(kind: RefusalKind, details: string, { name, endpoint }: ModelSpec): ModelError {
   const subject = `The endpoint of ${name}`;
-  switch (verdict) {
+  switch (kind) {
     case 'no-credit':
       return { type: 'refused', message: `${subject} has no quota or credit left. Check its billing.` };
     case 'bad-key':
@@ -76,7 +81,7 @@ function faultOf(verdict: Verdict, details: string, { name, endpoint }: ModelSpe
       }
       return { type: 'refused', message: `${subject} did not accept the key. Check ${endpoint.settings.key}.` };
     case 'overflow': {
-      const message = `The request is too large for the context window of ${name}. ${WINDOW_CURE}`;
+      const message = `The request is too large for the context window of ${name}. ${WINDOW_REMEDY}`;
       return { type: 'overflow', message, window: namedWindow(details) };
     }
     case 'blind':
@@ -86,23 +91,23 @@ function faultOf(verdict: Verdict, details: string, { name, endpoint }: ModelSpe
   }
 }
 
-function explainStatus(status: number, error: APIError, { name, endpoint }: ModelSpec): Failure {
-  const [subject, said] = [`The endpoint of ${name}`, quote(error.message, endpoint)];
-  const refused = (message: string): Failure => lasting({ type: 'refused', message: `${subject} ${message}` });
+function explainStatus(status: number, error: APIError, { name, endpoint }: ModelSpec): RequestFailure {
+  const [subject, quote] = [`The endpoint of ${name}`, redactedQuote(error.message, endpoint)];
+  const refused = (message: string): RequestFailure => permanent({ type: 'refused', message: `${subject} ${message}` });
   if (status < 400) return refused(`redirects to another address. Put that one in ${endpoint.settings.url}.`);
-  if (status === 403) return refused(`denied access (${said}). Check what ${endpoint.settings.key} may use.`);
+  if (status === 403) return refused(`denied access (${quote}). Check what ${endpoint.settings.key} may use.`);
   if (status === 404) {
     return refused(
-      `has no such model or route (${said}). Check the model's id, its API, and ${endpoint.settings.url}.`,
+      `has no such model or route (${quote}). Check the model's id, its API, and ${endpoint.settings.url}.`,
     );
   }
-  if (status < 500 && !PASSING_STATUSES.includes(status)) {
-    return lasting({ type: 'unavailable', message: `${subject} rejected the request (${said}).` });
+  if (status < 500 && !TRANSIENT_STATUSES.includes(status)) {
+    return permanent({ type: 'unavailable', message: `${subject} rejected the request (${quote}).` });
   }
-  return { ...outage(`${subject} is failing (${said}).`), waitMs: retryAfterMs(error.headers) };
+  return { ...outage(`${subject} is failing (${quote}).`), waitMs: retryAfterMs(error.headers) };
 }
 
-/** An error inside a stream has no status of its own, though its code may stand for one. */
+/** An error inside a stream has no status of its own, though its code may be one. */
 function statusOf({ status, code }: APIError): number {
   if (status !== undefined) return status;
   if (code === 'rate_limit_exceeded') return 429;
@@ -114,10 +119,10 @@ function namedWindow(details: string): number | null {
   return Number(digits) || null;
 }
 
-function rateLimit(message: string, headers: Headers | undefined): Failure {
+function rateLimit(message: string, headers: Headers | undefined): RequestFailure {
   const waitMs = retryAfterMs(headers);
-  const seconds = waitMs ? Math.min(Math.ceil(waitMs / 1000), MAX_RATE_LIMIT_SECONDS) : USUAL_RATE_LIMIT_SECONDS;
-  return { fault: { type: 'rate-limit', message, retryAfterSeconds: seconds }, transient: true, waitMs };
+  const seconds = waitMs ? Math.min(Math.ceil(waitMs / 1000), MAX_RATE_LIMIT_SECONDS) : DEFAULT_RATE_LIMIT_SECONDS;
+  return { error: { type: 'rate-limit', message, retryAfterSeconds: seconds }, transient: true, waitMs };
 }
 
 function retryAfterMs(headers: Headers | undefined): number | null {
@@ -130,8 +135,20 @@ const systemErrorSchema = z.object({
   cause: z.object({ cause: z.object({ code: z.string().regex(/^[A-Z_]{1,60}$/) }) }),
 });
 
-/** Such as ECONNREFUSED. The message beside it would give the address away. */
+/** Returns a code such as ECONNREFUSED. The error's message would reveal the address. */
 function systemCode(error: APIConnectionError): string {
   const parsed = systemErrorSchema.safeParse(error);
   return parsed.success ? ` (${parsed.data.cause.cause.code})` : '';
 }
+
+/** Shortens an endpoint's error text to one line, and hides whatever must not be posted in public. */
+function redactedQuote(text: string, { url, key }: Endpoint): string {
+  const { hostname } = new URL(url);
+  const words = (key === null ? text : text.replaceAll(key, HIDDEN))
+    .split(/\s+/, MAX_QUOTED_LENGTH)
+    .map((word) => (PRIVATE_WORD.test(word) || word.toLowerCase().includes(hostname) ? HIDDEN : word));
+  const line = words.join(' ').trim();
+  return line.length > MAX_QUOTED_LENGTH ? `${line.slice(0, MAX_QUOTED_LENGTH).toWellFormed()}…` : line;
+}
+
+export { WINDOW_REMEDY as WINDOW_CURE }; // TEMPORARY

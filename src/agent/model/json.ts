@@ -1,6 +1,6 @@
 const MAX_NESTING = 64;
 
-/** Undefined when the text is no JSON. */
+/** Undefined when the text is not JSON. */
 export function parseJson(text: string): unknown {
   try {
     return JSON.parse(text);
@@ -20,4 +20,13 @@ export function endOfObject(text: string, start: number): number {
     else if ('}]'.includes(character) && --depth === 0) return i + 1;
   }
   return -1;
+}
+
+/** A JSON object, such as the body of a request. */
+export type Body = Readonly<Record<string, unknown>>;
+
+/** Whether parsed JSON has at most this many levels. Deeper data could overflow the stack of whatever walks it. */
+export function isShallow(value: unknown, levels: number): boolean {
+  if (typeof value !== 'object' || value === null) return true;
+  return levels > 0 && Object.values(value).every((member) => isShallow(member, levels - 1));
 }

@@ -1,31 +1,31 @@
 import type { ModelCatalog, ModelSpec } from '../../config/models.ts';
 import { UsageError } from '../../lib/usage-error.ts';
-import { complete, type Patience } from './complete.ts';
+import { complete, type RetryPolicy } from './complete.ts';
 import { ModelGateway } from './gateway/gateway.ts';
-import { Habits } from './habits.ts';
+import { LearnedQuirks } from './quirks.ts';
 import type { Model, ModelChoice, Models } from './types.ts';
 
-export const PATIENCE: Patience = { retryDelaysMs: [500, 1_500, 4_000], silenceMs: 10 * 60_000 };
+export const DEFAULT_RETRY_POLICY: RetryPolicy = { retryDelaysMs: [500, 1_500, 4_000], idleTimeoutMs: 10 * 60_000 };
 
 /** `pick` throws a UsageError for a name that the catalog lacks. */
 export function createModels(
   catalog: ModelCatalog,
-  retryDelaysMs: readonly number[] = PATIENCE.retryDelaysMs,
-  silenceMs: number = PATIENCE.silenceMs,
+  retryDelaysMs: readonly number[] = DEFAULT_RETRY_POLICY.retryDelaysMs,
+  idleTimeoutMs: number = DEFAULT_RETRY_POLICY.idleTimeoutMs,
 ): Models {
-  const habitsByName = new Map<string, Habits>();
+  const learnedByName = new Map<string, LearnedQuirks>();
 
   function pick(choice: ModelChoice): Model {
     const model = choose(catalog, choice);
-    const habits = habitsByName.get(model.name) ?? new Habits(model);
-    habitsByName.set(model.name, habits);
+    const learned = learnedByName.get(model.name) ?? new LearnedQuirks(model);
+    learnedByName.set(model.name, learned);
     const headers = { 'x-agent-stage': choice.stage, 'x-agent-task': choice.taskId };
     return {
       name: model.name,
       mode: model.mode,
       openGateway: async (hooks) => new ModelGateway(model, headers, hooks),
-      contextWindow: () => habits.window,
-      complete: (request) => complete({ model, habits, headers, retryDelaysMs, silenceMs }, request),
+      contextWindow: () => learned.window,
+      complete: (request) => complete({ model, learned, headers, retryDelaysMs, idleTimeoutMs }, request),
     };
   }
 

@@ -2,19 +2,18 @@ import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
 import type { ModelSpec } from '../../config/models.ts';
 import type { ToolCalls } from '../../config/models-file.ts';
-import { complete, type Route } from './complete.ts';
-import { Habits } from './habits.ts';
-import { PATIENCE } from './models.ts';
-import { LISTED_WINDOW } from './quirks.ts';
-import { send } from './send.ts';
+import { complete, type ModelTarget } from './complete.ts';
+import { DEFAULT_RETRY_POLICY } from './models.ts';
+import { LearnedQuirks, LISTED_WINDOW } from './quirks.ts';
+import { send } from './transport.ts';
 import type { ModelReply, ModelRequest } from './types.ts';
 
-/** Well over the windows that local servers start with, and a few cents on the dearest model. */
+/** Well over the windows that local servers start with, and a few cents on the most expensive model. */
 const MAX_PROBE_TOKENS = 12_000;
 const PROBE_SHARE_OF_WINDOW = 0.9;
 const CALL_TOKENS = 1_000;
-const FEWEST_TOKENS = 16;
-const SILENCE_MS = 120_000;
+const MIN_ANSWER_TOKENS = 16;
+const IDLE_TIMEOUT_MS = 120_000;
 const LIST_TIMEOUT_MS = 10_000;
 
 const TOOL = {
@@ -26,7 +25,7 @@ const TOOL = {
 export type WindowProbe =
   /** The server gave the number, in its list of models or in a refusal. */
   | { readonly type: 'known'; readonly tokens: number }
-  /** It read only so many tokens of a longer prompt, and did not say so. */
+  /** The server silently read only this many tokens of a longer prompt. */
   | { readonly type: 'truncates'; readonly tokens: number }
   | { readonly type: 'at-least' | 'less-than'; readonly tokens: number }
   | { readonly type: 'unknown'; readonly reason: string };
@@ -38,28 +37,34 @@ export type ModelProbe =
 /** Asks a model for one tool call, and finds its real window. It sends at most one long prompt. */
 export async function probeModel(model: ModelSpec, signal: AbortSignal): Promise<ModelProbe> {
   const headers = { 'x-agent-stage': 'doctor', 'x-agent-task': `doctor-${randomUUID()}` };
-  const route = { ...PATIENCE, silenceMs: SILENCE_MS, model, habits: new Habits(model), headers };
+  const target = {
+    ...DEFAULT_RETRY_POLICY,
+    idleTimeoutMs: IDLE_TIMEOUT_MS,
+    model,
+    learned: new LearnedQuirks(model),
+    headers,
+  };
   const text = 'Call the tool `report` with the word "ready".';
-  const reply = await ask(route, text, { tools: [TOOL], maxTokens: CALL_TOKENS, signal });
+  const reply = await ask(target, text, { tools: [TOOL], maxTokens: CALL_TOKENS, signal });
   if (!reply.ok) return { answers: false, reason: reply.fault.message };
 
-  const listed = await listedWindow(route, signal);
+  const listed = await listedWindow(target, signal);
   return {
     answers: true,
     calls: reply.turn.calls.some(({ name }) => name === TOOL.name),
-    through: route.habits.toolCalls,
-    window: listed === null ? await tryWindow(route, signal) : { type: 'known', tokens: listed },
+    through: target.learned.toolCalls,
+    window: listed === null ? await tryWindow(target, signal) : { type: 'known', tokens: listed },
   };
 }
 
-function ask(route: Route, text: string, request: Omit<ModelRequest, 'messages'>): Promise<ModelReply> {
-  return complete(route, { ...request, messages: [{ role: 'user', text }] });
+function ask(target: ModelTarget, text: string, request: Omit<ModelRequest, 'messages'>): Promise<ModelReply> {
+  return complete(target, { ...request, messages: [{ role: 'user', text }] });
 }
 
 const listSchema = z.object({ data: z.array(z.looseObject({ id: z.string() })) });
 const nodeSchema = z.looseObject({}).catch({});
 
-async function listedWindow({ model, headers }: Route, signal: AbortSignal): Promise<number | null> {
+async function listedWindow({ model, headers }: ModelTarget, signal: AbortSignal): Promise<number | null> {
   const limited = AbortSignal.any([signal, AbortSignal.timeout(LIST_TIMEOUT_MS)]);
   const list = await send(model.endpoint, { path: '/models', headers, signal: limited })
     .then((response) => response.json())
@@ -71,10 +76,10 @@ async function listedWindow({ model, headers }: Route, signal: AbortSignal): Pro
   return values.map((value) => z.int().positive().safeParse(value).data).find(Boolean) ?? null;
 }
 
-async function tryWindow(route: Route, signal: AbortSignal): Promise<WindowProbe> {
-  const tokens = Math.min(MAX_PROBE_TOKENS, Math.floor(route.model.contextWindow * PROBE_SHARE_OF_WINDOW));
+async function tryWindow(target: ModelTarget, signal: AbortSignal): Promise<WindowProbe> {
+  const tokens = Math.min(MAX_PROBE_TOKENS, Math.floor(target.model.contextWindow * PROBE_SHARE_OF_WINDOW));
   const text = `${' one'.repeat(tokens)}\nAnswer with the word "ready".`;
-  const reply = await ask(route, text, { tools: [], maxTokens: FEWEST_TOKENS, signal });
+  const reply = await ask(target, text, { tools: [], maxTokens: MIN_ANSWER_TOKENS, signal });
   if (reply.ok) return { type: 'at-least', tokens };
   const { fault } = reply;
   if (fault.type === 'overflow') {

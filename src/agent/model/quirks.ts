@@ -1,20 +1,23 @@
-import { type Body, eachTurn, foldSystem, omit, rename, set, unboundTools } from './mends.ts';
+import type { ModelSpec } from '../../config/models.ts';
+import type { ToolCalls } from '../../config/models-file.ts';
+import type { Body } from './json.ts';
+import { eachTurn, mergeSystemMessage, omit, removeToolLimits, rename, set } from './request-patches.ts';
 
-export type Verdict = 'no-credit' | 'bad-key' | 'overflow' | 'blind' | 'filtered';
+export type RefusalKind = 'no-credit' | 'bad-key' | 'overflow' | 'blind' | 'filtered';
 
-interface Refusal {
-  /** A refusal is this one when its text matches them all. */
-  readonly signs: readonly RegExp[];
+interface RefusalPattern {
+  /** A refusal's text must match all of these. */
+  readonly patterns: readonly RegExp[];
 }
 
-/** A refusal that a change to the request cures. */
-export interface Adaptation extends Refusal {
-  readonly mend: (body: Body) => Body;
+/** A refusal that a change to the request avoids. */
+export interface Adaptation extends RefusalPattern {
+  readonly patch: (body: Body) => Body;
   /** From then on the tools are described in the prompt. */
   readonly emulatesTools?: true;
 }
 
-export type Quirk = Adaptation | (Refusal & { readonly verdict: Verdict });
+export type Quirk = Adaptation | (RefusalPattern & { readonly kind: RefusalKind });
 
 const UNWANTED =
   /unsupported|not support|unknown|unrecogni[sz]ed|unexpected|extra.(inputs|forbidden)|not (permitted|allowed)/i;
@@ -23,66 +26,66 @@ const REASONING_FIELDS = ['reasoning_content', 'reasoning', 'reasoning_details']
 /** What servers say when they refuse, and what follows from it. The first row that fits counts. */
 export const QUIRKS: readonly Quirk[] = [
   // OpenAI, Anthropic, DeepSeek
-  { signs: [/insufficient_quota|credit_balance_exhausted|spend_limit_exceeded/], verdict: 'no-credit' },
-  { signs: [/credit balance is too low|specified API usage limits/i], verdict: 'no-credit' },
-  { signs: [/insufficient (balance|credits)/i], verdict: 'no-credit' },
+  { patterns: [/insufficient_quota|credit_balance_exhausted|spend_limit_exceeded/], kind: 'no-credit' },
+  { patterns: [/credit balance is too low|specified API usage limits/i], kind: 'no-credit' },
+  { patterns: [/insufficient (balance|credits)/i], kind: 'no-credit' },
   // Gemini says so with status 400.
-  { signs: [/API_KEY_INVALID|API key (not valid|expired)|pass a valid API key/i], verdict: 'bad-key' },
+  { patterns: [/API_KEY_INVALID|API key (not valid|expired)|pass a valid API key/i], kind: 'bad-key' },
 
   // OpenAI, Azure, OpenRouter, DeepSeek, vLLM
-  { signs: [/context[_ ]length[_ ]exceeded|maximum (context|model) length/i], verdict: 'overflow' },
+  { patterns: [/context[_ ]length[_ ]exceeded|maximum (context|model) length/i], kind: 'overflow' },
   // llama.cpp, Ollama, OpenAI's Responses
-  { signs: [/exceed_context_size|exceeds? the (available )?context (size|window|length)/i], verdict: 'overflow' },
-  { signs: [/context (size|window|length) (has been|was|is) exceeded/i], verdict: 'overflow' },
+  { patterns: [/exceed_context_size|exceeds? the (available )?context (size|window|length)/i], kind: 'overflow' },
+  { patterns: [/context (size|window|length) (has been|was|is) exceeded/i], kind: 'overflow' },
   // Anthropic, Gemini
-  { signs: [/(prompt|input) (is )?too long|exceed context limit/i], verdict: 'overflow' },
-  { signs: [/exceeds the maximum number of tokens/i], verdict: 'overflow' },
+  { patterns: [/(prompt|input) (is )?too long|exceed context limit/i], kind: 'overflow' },
+  { patterns: [/exceeds the maximum number of tokens/i], kind: 'overflow' },
 
   // llama.cpp, OpenRouter, Ollama
-  { signs: [/image inputs?\b/i, /support|missing data|not enabled/i], verdict: 'blind' },
+  { patterns: [/image inputs?\b/i, /support|missing data|not enabled/i], kind: 'blind' },
   // OpenAI, DeepSeek, vLLM
-  { signs: [/image_url is only supported|unknown variant .image_url|not a multimodal model/i], verdict: 'blind' },
-  { signs: [/not support (images?|vision|multi-?modal)|at most 0 image/i], verdict: 'blind' },
+  { patterns: [/image_url is only supported|unknown variant .image_url|not a multimodal model/i], kind: 'blind' },
+  { patterns: [/not support (images?|vision|multi-?modal)|at most 0 image/i], kind: 'blind' },
 
   // Azure
-  { signs: [/content_filter|content management policy/i], verdict: 'filtered' },
+  { patterns: [/content_filter|content management policy/i], kind: 'filtered' },
 
-  // `max_tokens` is tried first, since a server that knows only it tends to ignore the newer name without a word.
-  { signs: [/max_tokens/], mend: rename('max_tokens', 'max_completion_tokens') },
-  { signs: [/max_(completion_)?tokens/], mend: omit('max_completion_tokens') },
-  { signs: [/max_output_tokens/], mend: omit('max_output_tokens') },
-  { signs: [/temperature/i], mend: omit('temperature') },
-  { signs: [/stream_options|include_usage/], mend: omit('stream_options') },
-  { signs: [/encrypted.content/i, UNWANTED], mend: omit('include') },
+  // `max_tokens` is tried first, since a server that knows only it tends to ignore the newer name silently.
+  { patterns: [/max_tokens/], patch: rename('max_tokens', 'max_completion_tokens') },
+  { patterns: [/max_(completion_)?tokens/], patch: omit('max_completion_tokens') },
+  { patterns: [/max_output_tokens/], patch: omit('max_output_tokens') },
+  { patterns: [/temperature/i], patch: omit('temperature') },
+  { patterns: [/stream_options|include_usage/], patch: omit('stream_options') },
+  { patterns: [/encrypted.content/i, UNWANTED], patch: omit('include') },
   // OpenAI's newer models take tools on Chat Completions only when they do not reason.
-  { signs: [/reasoning_effort/, /tools/i, /none/], mend: set('reasoning_effort', 'none') },
+  { patterns: [/reasoning_effort/, /tools/i, /none/], patch: set('reasoning_effort', 'none') },
   // DeepSeek wants the field even in a turn that Redgreen rewrote.
   {
-    signs: [/reasoning_content/, /passed back|missing/i],
-    mend: eachTurn((turn) => ({ reasoning_content: '', ...turn })),
+    patterns: [/reasoning_content/, /passed back|missing/i],
+    patch: eachTurn((turn) => ({ reasoning_content: '', ...turn })),
   },
-  { signs: [/reasoning(?!_effort)/, UNWANTED], mend: eachTurn(omit(...REASONING_FIELDS)) },
+  { patterns: [/reasoning(?!_effort)/, UNWANTED], patch: eachTurn(omit(...REASONING_FIELDS)) },
   // Some chat templates, in llama.cpp and vLLM
-  { signs: [/system role|role.{0,40}'system'/i, UNWANTED], mend: foldSystem },
-  // llama.cpp makes a grammar of the tools, and cannot count far in it.
-  { signs: [/grammar|initialize samplers/i], mend: unboundTools },
+  { patterns: [/system role|role.{0,40}'system'/i, UNWANTED], patch: mergeSystemMessage },
+  // llama.cpp makes a grammar of the tools, and fails on large length limits.
+  { patterns: [/grammar|initialize samplers/i], patch: removeToolLimits },
   // Ollama, OpenRouter, vLLM, llama.cpp
   {
-    signs: [/not support (tools|function.call)|support tool use|enable-auto-tool-choice|tools param requires/i],
-    mend: omit('tools'),
+    patterns: [/not support (tools|function.call)|support tool use|enable-auto-tool-choice|tools param requires/i],
+    patch: omit('tools'),
     emulatesTools: true,
   },
   {
-    signs: [/(param|parameter|argument|field)\W{1,5}tools['"\\]/i, UNWANTED],
-    mend: omit('tools'),
+    patterns: [/(param|parameter|argument|field)\W{1,5}tools['"\\]/i, UNWANTED],
+    patch: omit('tools'),
     emulatesTools: true,
   },
   // Without a schema, the same JSON is asked for in plain text.
-  { signs: [/response_format|json.schema|grammar|initialize samplers/i], mend: omit('response_format') },
-  { signs: [/text\.format|response_format|json.schema/i], mend: omit('text') },
+  { patterns: [/response_format|json.schema|grammar|initialize samplers/i], patch: omit('response_format') },
+  { patterns: [/text\.format|response_format|json.schema/i], patch: omit('text') },
 ];
 
-/** Where the wordings of an overflow give the window. */
+/** These extract the window from an overflow error. */
 export const NAMED_WINDOW: readonly RegExp[] = [
   /"n_ctx":(\d{3,8})/,
   /maximum (?:context|model) length (?:is|of) (\d{3,8})/i,
@@ -91,7 +94,7 @@ export const NAMED_WINDOW: readonly RegExp[] = [
   /tokens allowed \((\d{3,8})\)/,
 ];
 
-/** Where model lists give the window: llama.cpp, vLLM, OpenRouter, and the names that gateways use. */
+/** The fields of a model list that contain the window: llama.cpp, vLLM, OpenRouter, and the names that gateways use. */
 export const LISTED_WINDOW: readonly (readonly string[])[] = [
   ['meta', 'n_ctx'],
   ['max_model_len'],
@@ -101,5 +104,48 @@ export const LISTED_WINDOW: readonly (readonly string[])[] = [
 ];
 
 export function quirksIn(refusal: string): Quirk[] {
-  return QUIRKS.filter(({ signs }) => signs.every((sign) => sign.test(refusal)));
+  return QUIRKS.filter(({ patterns }) => patterns.every((pattern) => pattern.test(refusal)));
+}
+
+/** What has been learned from a model's refusals. All tasks share it, so that only the first one is refused. */
+export class LearnedQuirks {
+  readonly #model: ModelSpec;
+  readonly #adopted = new Set<Adaptation>();
+  #window: number;
+
+  constructor(model: ModelSpec) {
+    this.#model = model;
+    this.#window = model.contextWindow;
+  }
+
+  get window(): number {
+    return this.#window;
+  }
+
+  get toolCalls(): ToolCalls {
+    const isRefused = this.#adopted.values().some(({ emulatesTools }) => emulatesTools);
+    return this.#model.toolCalls === 'native' && isRefused ? 'json' : this.#model.toolCalls;
+  }
+
+  learnWindow(window: number): void {
+    this.#window = Math.min(this.#model.contextWindow, window);
+  }
+
+  patch(body: Body): Body {
+    return QUIRKS.filter(isAdaptation)
+      .filter((quirk) => this.#adopted.has(quirk))
+      .reduce((patched, { patch }) => patch(patched), body);
+  }
+
+  /** Adopts the first of the quirks that would have changed the refused request. False if none would. */
+  adapt(quirks: readonly Quirk[], refused: Body): boolean {
+    const sent = JSON.stringify(refused);
+    const fix = quirks.filter(isAdaptation).find(({ patch }) => JSON.stringify(patch(refused)) !== sent);
+    if (fix) this.#adopted.add(fix);
+    return fix !== undefined;
+  }
+}
+
+function isAdaptation(quirk: Quirk): quirk is Adaptation {
+  return 'patch' in quirk;
 }

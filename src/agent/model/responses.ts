@@ -4,12 +4,12 @@ import { z } from 'zod';
 import {
   type Answer,
   argumentsOrEmpty,
-  BrokenAnswer,
+  BrokenAnswerError,
   type Dialect,
   dataUrl,
   isRunaway,
   type Prompt,
-  runaway,
+  runawayAnswer,
 } from './dialect.ts';
 import { imagesOf } from './tokens.ts';
 import type { AssistantTurn, Message } from './types.ts';
@@ -34,7 +34,7 @@ const ENDINGS = ['response.completed', 'response.incomplete', 'response.failed']
 
 export const responses: Dialect = { path: '/responses', body, read };
 
-/** The endpoint keeps nothing: reasoning comes back encrypted, and is sent again with the rest of the history. */
+/** The endpoint stores nothing: reasoning comes back encrypted, and is sent again with the rest of the history. */
 function body(model: string, { messages, tools, maxTokens, temperature, schema }: Prompt): Record<string, unknown> {
   return {
     model,
@@ -68,19 +68,19 @@ async function read(events: AsyncIterable<unknown>, maxTokens: number): Promise<
   const streamed: Item[] = [];
   let seen = 0;
   for await (const data of events) {
-    if (isRunaway(++seen, maxTokens)) return runaway(toTurn(streamed), seen);
+    if (isRunaway(++seen, maxTokens)) return runawayAnswer(toTurn(streamed), seen);
     const event = typedSchema.parse(data);
     if (event.type === 'error') throw new APIError(undefined, event, undefined, undefined);
     if (event.type === 'response.output_item.done') streamed.push(typedSchema.parse(event.item));
     if (ENDINGS.includes(event.type)) return toAnswer(event, streamed);
   }
-  throw new BrokenAnswer('it ended before the answer was complete');
+  throw new BrokenAnswerError('it ended before the answer was complete');
 }
 
 function toAnswer(ending: Item, streamed: Item[]): Answer {
   const { output, usage, incomplete_details: incomplete, error } = responseSchema.parse(ending.response);
   if (ending.type === 'response.failed') throw new APIError(undefined, error ?? undefined, 'It failed.', undefined);
-  if (incomplete?.reason === 'content_filter') throw new BrokenAnswer('its content filter stopped the answer');
+  if (incomplete?.reason === 'content_filter') throw new BrokenAnswerError('its content filter stopped the answer');
   const turn = toTurn(output?.length ? output : streamed);
   return { turn, cutOff: ending.type === 'response.incomplete', tokens: usage ?? null };
 }

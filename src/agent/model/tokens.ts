@@ -8,8 +8,8 @@ const IMAGE_TOKENS = 1_500;
 const MAX_ANSWER_TOKENS = 16_000;
 const ANSWER_SHARE_OF_WINDOW = 1 / 5;
 
-/** The tokens of a window that are kept free for the answer, and the usual limit on its length. */
-export function answerRoom(window: number): number {
+/** Returns the tokens that are reserved for the answer, which are also the default limit on its length. */
+export function answerBudget(window: number): number {
   return Math.min(MAX_ANSWER_TOKENS, Math.floor(window * ANSWER_SHARE_OF_WINDOW));
 }
 

@@ -1,38 +1,51 @@
+import { type IncomingMessage, request as requestHttp } from 'node:http';
+import { request as requestHttps } from 'node:https';
 import OpenAI from 'openai';
 import type { Endpoint } from '../../config/models.ts';
-import { type Sending, send } from './send.ts';
+import { BrokenAnswerError } from './dialect.ts';
 
-export interface Post extends Sending {
-  readonly silenceMs: number;
+/** Twice what the longest answers take as events, which have some 250 bytes around each token. */
+const MAX_RESPONSE_BYTES = 64 * 1024 * 1024;
+
+export interface EndpointRequest {
+  readonly path: string;
+  readonly headers: Readonly<Record<string, string>>;
+  /** Without one, the request is a GET. */
+  readonly body?: unknown;
+  readonly signal: AbortSignal;
 }
 
-/** The endpoint took the request, and then sent no event for this long. */
-export class Stalled extends Error {
-  override readonly name = 'Stalled';
-  readonly silenceMs: number;
+export interface StreamRequest extends EndpointRequest {
+  readonly idleTimeoutMs: number;
+}
 
-  constructor(silenceMs: number) {
+/** The endpoint accepted the request, and then sent no event within the idle time-out. */
+export class StallError extends Error {
+  override readonly name = 'Stalled';
+  readonly idleTimeoutMs: number;
+
+  constructor(idleTimeoutMs: number) {
     super('The endpoint stalled.');
-    this.silenceMs = silenceMs;
+    this.idleTimeoutMs = idleTimeoutMs;
   }
 }
 
-/** Sends one request, once, and gives its server-sent events. Comments that keep a connection open are no events. */
-export async function* postForEvents(endpoint: Endpoint, post: Post): AsyncGenerator<unknown> {
-  const ending = new AbortController();
-  const signal = AbortSignal.any([post.signal, ending.signal]);
-  const watchdog = setTimeout(() => ending.abort(new Stalled(post.silenceMs)), post.silenceMs);
-  // The SDK parses events and errors. It takes headers from process.env whatever it is told, so it sends nothing.
+/** Sends one request without retries, and yields its server-sent events. Keep-alive comments do not count as events. */
+export async function* postForEvents(endpoint: Endpoint, request: StreamRequest): AsyncGenerator<unknown> {
+  const abort = new AbortController();
+  const signal = AbortSignal.any([request.signal, abort.signal]);
+  const watchdog = setTimeout(() => abort.abort(new StallError(request.idleTimeoutMs)), request.idleTimeoutMs);
+  // The SDK only parses events and errors. It always adds headers from process.env, so it must not send the request.
   const client = new OpenAI({
     baseURL: endpoint.url,
     apiKey: 'unused',
     maxRetries: 0,
-    timeout: 2 * post.silenceMs,
+    timeout: 2 * request.idleTimeoutMs,
     logLevel: 'off',
-    fetch: () => send(endpoint, { ...post, signal }),
+    fetch: () => send(endpoint, { ...request, signal }),
   });
   try {
-    for await (const event of await client.post<AsyncIterable<unknown>>(post.path, { stream: true, signal })) {
+    for await (const event of await client.post<AsyncIterable<unknown>>(request.path, { stream: true, signal })) {
       watchdog.refresh();
       yield event;
     }
@@ -42,6 +55,44 @@ export async function* postForEvents(endpoint: Endpoint, post: Post): AsyncGener
     throw signal.aborted ? signal.reason : error;
   } finally {
     clearTimeout(watchdog);
-    ending.abort();
+    abort.abort();
+  }
+}
+
+/**
+ * `fetch` gives up after five silent minutes, and a model on a CPU can take longer to read a prompt. The `undici`
+ * package could lift that limit, but importing it makes the whole process ignore NODE_USE_ENV_PROXY.
+ */
+export async function send(
+  { url, key }: Endpoint,
+  { path, headers, body, signal }: EndpointRequest,
+): Promise<Response> {
+  const options = {
+    method: body === undefined ? 'GET' : 'POST',
+    headers: {
+      'content-type': 'application/json',
+      accept: 'application/json',
+      'user-agent': 'redgreen',
+      ...(key !== null && { authorization: `Bearer ${key}` }),
+      ...headers,
+    },
+    signal,
+  };
+  const request = url.startsWith('https:') ? requestHttps : requestHttp;
+  const incoming = await new Promise<IncomingMessage>((resolve, reject) => {
+    request(url + path, options, resolve)
+      .on('error', (cause) => reject(new Error('The request failed.', { cause })))
+      .end(JSON.stringify(body));
+  });
+  const received = Object.entries(incoming.headers).map(([name, value]): [string, string] => [name, String(value)]);
+  return new Response(ReadableStream.from(bounded(incoming)), { status: incoming.statusCode ?? 0, headers: received });
+}
+
+async function* bounded(chunks: AsyncIterable<Uint8Array>): AsyncGenerator<Uint8Array> {
+  let bytes = 0;
+  for await (const chunk of chunks) {
+    bytes += chunk.length;
+    if (bytes > MAX_RESPONSE_BYTES) throw new BrokenAnswerError('its answer has no end');
+    yield chunk;
   }
 }

@@ -52,54 +52,54 @@ export interface Usage {
   readonly usd: number | null;
 }
 
-export type ModelFault =
+export type ModelError =
   /** The request is larger than the model's window, which is given if the endpoint named it. */
   | { readonly type: 'overflow'; readonly message: string; readonly window: number | null }
-  /** A rate limit too long to wait out on the spot. */
+  /** A rate limit too long to wait out in the worker. */
   | { readonly type: 'rate-limit'; readonly message: string; readonly retryAfterSeconds: number }
-  /** Only the operator can mend it: a bad key, a spent quota, an unknown model. The message says how. */
+  /** Only the operator can fix it: a bad key, a spent quota, an unknown model. The message says how. */
   | {
       readonly type: 'refused';
       readonly message: string;
-      /** How much of the prompt the endpoint read, where it dropped the rest without a word. */
+      /** How much of the prompt the endpoint read, if it silently dropped the rest. */
       readonly keptTokens?: number;
     }
-  /** The request holds images, and the model takes none. */
+  /** The request contains images, and the model does not accept them. */
   | { readonly type: 'blind'; readonly message: string }
   /** Down, or answering nonsense, even after retries. */
   | { readonly type: 'unavailable'; readonly message: string };
 
 export type ModelReply =
   | { readonly ok: true; readonly turn: AssistantTurn; readonly cutOff: boolean; readonly usage: Usage }
-  | { readonly ok: false; readonly fault: ModelFault };
+  | { readonly ok: false; readonly fault: ModelError };
 
 /** With `tools` a model explores the repository by itself. With `guided` it is shown what to change. */
 export type ModelMode = 'tools' | 'guided';
 
-/** Allows and counts the calls that pass a gateway. */
+/** Checks the budget before each call through a gateway, and records its cost afterwards. */
 export interface BudgetHook {
-  /** A fault turns the call away. */
-  admit(): Promise<ModelFault | null>;
+  /** Returns an error to reject the call. */
+  admit(): Promise<ModelError | null>;
   /** The reply's turn is empty. */
   settle(reply: ModelReply): Promise<void>;
 }
 
 /** Lets another program call one model over HTTP, without the endpoint's key. */
 export interface Gateway {
-  /** What that program sends as its key. It is worth nothing elsewhere. */
+  /** What that program sends as its key. It is valid only for this gateway. */
   readonly token: string;
   /** What that program must call the model. */
   readonly modelId: string;
-  /** Why the latest call failed at a toll or at the endpoint, if it did. */
-  readonly fault: ModelFault | null;
+  /** Why the latest call failed in a budget hook or at the endpoint, if it did. */
+  readonly error: ModelError | null;
   /** The latest request that the gateway itself refused, as a sentence, unless a call has passed since. */
   readonly refusal: string | null;
   accept(client: Duplex): void;
-  /** Cuts every connection, and settles once every call is counted. Rejects with what a toll threw. */
+  /** Closes every connection, and resolves once every call is recorded. Rejects with what a budget hook threw. */
   close(): Promise<void>;
 }
 
-/** One model, for one stage of one task. A fault's message is safe to post: it holds no key and no address. */
+/** One model, for one stage of one task. An error's message is safe to post: it contains no key and no address. */
 export interface Model {
   readonly name: string;
   /** `tools` unless given. */
@@ -108,7 +108,7 @@ export interface Model {
   contextWindow(): number;
   /** Rejects only when the signal aborts, with the signal's reason. */
   complete(request: ModelRequest): Promise<ModelReply>;
-  /** A model that wraps another's `complete` adds its own toll here. */
+  /** A model that wraps another's `complete` adds its own budget hook here. */
   openGateway?(hooks: readonly BudgetHook[]): Promise<Gateway> | undefined;
 }
 
@@ -117,7 +117,7 @@ export type ModelTier = 'primary' | 'fallback' | 'escalation';
 export interface ModelChoice {
   readonly taskId: string;
   readonly stage: string;
-  /** A tier that is not configured gives the primary model. */
+  /** A tier that is not configured falls back to the primary model. */
   readonly tier: ModelTier;
   /** One of `Models.names`, where the repository chose the stage's primary model. */
   readonly name?: string | undefined;
@@ -129,3 +129,4 @@ export interface Models {
   has(tier: ModelTier): boolean;
   pick(choice: ModelChoice): Model;
 }
+export type { ModelError as ModelFault }; // TEMPORARY

@@ -1,11 +1,15 @@
+import { calcPrice } from '@pydantic/genai-prices';
 import { z } from 'zod';
+import type { FixedPrice, ListedPrice, Price } from '../../config/prices.ts';
 import type { TokenCounts } from './dialect.ts';
+import type { Usage } from './types.ts';
 
-/** More than any call takes, and little enough for the ledger's columns. */
+/** More than any call uses, and small enough for the ledger's columns. */
 const MAX_TOKENS = 100_000_000;
 const MAX_USD = 10_000;
+const TOKENS_PER_PRICE_UNIT = 1_000_000;
 
-/** A count that is missing or absurd reads as 0, which stands for one that must be estimated. */
+/** A count that is missing or absurd is read as 0, which means that it must be estimated. */
 export const tokenCount = z.int().min(0).max(MAX_TOKENS).catch(0);
 const details = z
   .object({ cached_tokens: tokenCount, cache_write_tokens: tokenCount })
@@ -44,4 +48,38 @@ function toCounts(
     outputTokens: input > 0 ? Math.max(output, usage.total_tokens - input) : output,
     cost: usage.cost === undefined ? undefined : usage.cost + upstream,
   };
+}
+
+type Counts = Record<Exclude<keyof TokenCounts, 'cost'>, number>;
+
+/** Uses the operator's price, else the cost that the endpoint reports, else the catalogue's price. */
+export function priceUsage(tokens: TokenCounts, price: Price | null): Usage {
+  const { inputTokens, outputTokens, cost = null } = tokens;
+  const cachedTokens = Math.min(tokens.cachedTokens, inputTokens);
+  const cacheWriteTokens = Math.min(tokens.cacheWriteTokens ?? 0, inputTokens - cachedTokens);
+  const hourCacheWriteTokens = Math.min(tokens.hourCacheWriteTokens ?? 0, cacheWriteTokens);
+  const usage = { inputTokens, cachedTokens, outputTokens };
+  const counts = { ...usage, cacheWriteTokens, hourCacheWriteTokens };
+
+  if (price === null) return { ...usage, usd: cost };
+  // A gateway that does not know a model's price reports a cost of 0.
+  return { ...usage, usd: 'input' in price ? fixedCost(counts, price) : cost || listedCost(counts, price) };
+}
+
+function fixedCost(counts: Counts, { input, cached, cacheWrite = input, output }: FixedPrice): number {
+  const { inputTokens, cachedTokens, cacheWriteTokens, outputTokens } = counts;
+  const plainTokens = inputTokens - cachedTokens - cacheWriteTokens;
+  const sum = plainTokens * input + cachedTokens * cached + cacheWriteTokens * cacheWrite + outputTokens * output;
+  return sum / TOKENS_PER_PRICE_UNIT;
+}
+
+function listedCost(counts: Counts, { provider, model }: ListedPrice): number | null {
+  const usage = {
+    input_tokens: counts.inputTokens,
+    cache_read_tokens: counts.cachedTokens,
+    cache_write_tokens: counts.cacheWriteTokens,
+    cache_write_1h_tokens: counts.hourCacheWriteTokens,
+    output_tokens: counts.outputTokens,
+  };
+  return calcPrice(usage, model, { providerId: provider })?.total_price ?? null;
 }

@@ -1,12 +1,12 @@
 import { isUtf8 } from 'node:buffer';
 import { spellingsIn, spellOut } from '../../lib/text.ts';
 
-/** As git has it: a NUL among the first 8,000 bytes makes a file binary. */
+/** As in git, a NUL among the first 8,000 bytes makes a file binary. */
 const BINARY_PROBE_BYTES = 8_000;
 const BOM = '\uFEFF';
 
 export interface Encoding {
-  /** `latin1` stands for every other encoding: it maps each byte to one character and back. */
+  /** Every other encoding is read as `latin1`, since it maps each byte to one character and back. */
   readonly charset: 'utf8' | 'utf16le' | 'utf16be' | 'latin1';
   readonly bom: boolean;
 }
@@ -17,7 +17,7 @@ export interface TextFile {
   readonly encoding: Encoding;
 }
 
-/** Null for a binary file. Otherwise `encode` gives back the very same bytes. */
+/** Null for a binary file. Otherwise `encode` returns exactly the same bytes. */
 export function decode(bytes: Buffer): TextFile | null {
   const charset = charsetOf(bytes);
   if (charset === null) return null;
@@ -26,7 +26,7 @@ export function decode(bytes: Buffer): TextFile | null {
   return { text: bom ? text.slice(1) : text, encoding: { charset, bom } };
 }
 
-/** Null when the text holds a character that the encoding lacks. */
+/** Null when the text contains a character that the encoding lacks. */
 export function encode({ text, encoding: { charset, bom } }: TextFile): Buffer | null {
   if (charset === 'latin1' && /[\u0100-\uffff]/.test(text)) return null;
   const whole = bom ? BOM + text : text;
@@ -34,15 +34,15 @@ export function encode({ text, encoding: { charset, bom } }: TextFile): Buffer |
 }
 
 /**
- * A model is shown a character that cannot be seen as `<U+200B>`, and writes it so. This gives the character back,
- * unless the file holds that spelling as text. Where the file holds both, it cannot be told which is meant.
+ * A model sees an invisible character as `<U+200B>`, and writes it that way too. This restores the character,
+ * unless the file contains that spelling as text. If the file contains both, the spelling is ambiguous.
  */
-export function unspell(written: string, file: string): { text: string } | { problem: string } {
+export function restoreInvisible(written: string, file: string): { text: string } | { problem: string } {
   let text = written;
   for (const [spelling, character] of spellingsIn(written)) {
     if (!file.includes(spelling)) text = text.replaceAll(spelling, character);
     else if (spellOut(file).split(spelling).length > file.split(spelling).length)
-      return { problem: `The file holds ${spelling} both as text and as the character that it names.` };
+      return { problem: `The file contains ${spelling} both as text and as the character that it names.` };
   }
   return { text };
 }
@@ -54,3 +54,5 @@ function charsetOf(bytes: Buffer): Encoding['charset'] | null {
   if (bytes.subarray(0, BINARY_PROBE_BYTES).includes(0)) return null;
   return isUtf8(bytes) ? 'utf8' : 'latin1';
 }
+
+export { restoreInvisible as unspell }; // TEMPORARY

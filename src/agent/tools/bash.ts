@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { spellingsIn, withoutColours } from '../../lib/text.ts';
 import type { Shell } from '../../sandbox/types.ts';
 import { defineTool, type Tool } from '../tool.ts';
-import { argumentText } from './paths.ts';
+import { argumentText } from './files.ts';
 
 /** Linux refuses an argument over 128 KiB, and a UTF-16 unit takes up to three bytes. */
 const MAX_COMMAND_LENGTH = 40_000;
@@ -22,11 +22,11 @@ export interface BashOptions {
   readonly timeoutMs: number;
   /** Absolute, relative to the checkout, or starting with `~/`. */
   readonly programFolders?: readonly string[];
-  /** Gives a shell in which the repository's services run. They take time to start, so the model asks for them. */
+  /** Returns a shell in which the repository's services run. They take time to start, so the model asks for them. */
   readonly serve?: (shell: Shell) => Shell;
 }
 
-/** What goes before `$PATH`, so that these folders' programs are found first. */
+/** Returns the prefix for `$PATH`, so that these folders' programs are found first. */
 export function pathPrefix({ home, root }: Shell, programFolders: readonly string[]): string {
   return programFolders.map((it) => `${it.startsWith('~/') ? home + it.slice(1) : posix.resolve(root, it)}:`).join('');
 }

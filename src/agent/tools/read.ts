@@ -2,8 +2,7 @@ import { z } from 'zod';
 import type { Shell } from '../../sandbox/types.ts';
 import { numbered, splitLines } from '../text/lines.ts';
 import { defineTool, type Tool } from '../tool.ts';
-import { causeOf, loadText } from './files.ts';
-import { FILE_TIMEOUT_MS, locate, pathSchema } from './paths.ts';
+import { FILE_TIMEOUT_MS, failureReason, loadText, pathSchema, resolvePath } from './files.ts';
 
 const DEFAULT_LINES = 400;
 const MAX_PAGE_LENGTH = 20_000;
@@ -21,10 +20,10 @@ export function readTool(shell: Shell): Tool<z.infer<typeof parameters>> {
     parameters,
     howToSeeMore: 'Read those lines with offset and limit.',
     async run({ path, offset, limit = DEFAULT_LINES }): Promise<string> {
-      const place = await locate(shell, path);
-      if (!place.ok) return place.reason;
-      if (place.kind === 'folder') return list(shell, place.path);
-      const file = await loadText(shell, place);
+      const resolved = await resolvePath(shell, path);
+      if (!resolved.ok) return resolved.reason;
+      if (resolved.kind === 'folder') return list(shell, resolved.path);
+      const file = await loadText(shell, resolved);
       return file.ok ? page(splitLines(file.text), offset || 1, limit) : file.reason;
     },
   });
@@ -32,7 +31,7 @@ export function readTool(shell: Shell): Tool<z.infer<typeof parameters>> {
 
 async function list(shell: Shell, path: string): Promise<string> {
   const result = await shell.run({ argv: ['ls', '-Ap', `./${path}`], timeoutMs: FILE_TIMEOUT_MS });
-  if (result.exitCode !== 0) return `Could not list ${path}: ${causeOf(result)}`;
+  if (result.exitCode !== 0) return `Could not list ${path}: ${failureReason(result)}`;
   const names = result.stdout.toString().split('\n');
   return names.filter((name) => name !== '' && name !== '.git/').join('\n') || '(empty folder)';
 }

@@ -3,8 +3,7 @@ import { spellingsIn } from '../../lib/text.ts';
 import type { CommandResult, Shell } from '../../sandbox/types.ts';
 import { splitLines, withoutEnding } from '../text/lines.ts';
 import { defineTool, type Tool } from '../tool.ts';
-import { causeOf } from './files.ts';
-import { argumentText, FILE_TIMEOUT_MS, locate, pathSchema } from './paths.ts';
+import { argumentText, FILE_TIMEOUT_MS, failureReason, pathSchema, resolvePath } from './files.ts';
 
 const MAX_PATTERN_LENGTH = 2_000;
 const MAX_MATCHES = 100;
@@ -33,14 +32,14 @@ export function searchTool(shell: Shell): Tool<z.infer<typeof parameters>> {
     parameters,
     howToSeeMore: NARROW,
     async run({ pattern, path = '.', glob }): Promise<string> {
-      const place = await locate(shell, path);
-      if (!place.ok) return place.reason;
-      if (place.kind !== 'file' && place.kind !== 'folder') return `There is no file or folder ${place.path}.`;
+      const resolved = await resolvePath(shell, path);
+      if (!resolved.ok) return resolved.reason;
+      if (resolved.kind !== 'file' && resolved.kind !== 'folder') return `There is no file or folder ${resolved.path}.`;
 
       // The last glob wins, so the model's cannot bring .git back.
       const globs = [...(glob ? [`--glob=${glob}`] : []), '--glob=!.git'];
-      const target = place.path === '.' ? '.' : `./${place.path}`;
-      const perFile = place.kind === 'file' ? MAX_MATCHES : MATCHES_PER_FILE;
+      const target = resolved.path === '.' ? '.' : `./${resolved.path}`;
+      const perFile = resolved.kind === 'file' ? MAX_MATCHES : MATCHES_PER_FILE;
       const regexp = [...spellingsIn(pattern).keys()].reduce(
         (text, spelling) =>
           text.replaceAll(spelling, `(?:\\x{${spelling.slice(3, -1)}}|${spelling.replace('+', '\\+')})`),
@@ -57,7 +56,7 @@ export function searchTool(shell: Shell): Tool<z.infer<typeof parameters>> {
 
 function describe(result: CommandResult, perFile: number): string {
   if (result.exitCode === NO_MATCH_EXIT_CODE) return 'No matches.';
-  if (result.stdout.length === 0) return `The search failed: ${causeOf(result)}`;
+  if (result.stdout.length === 0) return `The search failed: ${failureReason(result)}`;
 
   const lines = splitLines(result.stdout.toString()).map((line) => withoutEnding(line).replace(/^\.\//, ''));
   const matches = [...Map.groupBy(lines, (line) => line.split(/:\d+:/, 1)[0])].flatMap(([path, found]) =>

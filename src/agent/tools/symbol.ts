@@ -3,7 +3,7 @@ import type { Lookup, Occurrences } from '../../codemap/code-map.ts';
 import { type Definition, qualifiedName } from '../../codemap/definition.ts';
 import { numbered } from '../../codemap/snippet.ts';
 import { defineTool, type Tool } from '../tool.ts';
-import { argumentText } from './paths.ts';
+import { argumentText } from './files.ts';
 
 const MAX_NAME_LENGTH = 200;
 /** Further definitions are listed without their code. */

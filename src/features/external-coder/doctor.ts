@@ -2,13 +2,12 @@ import type { Coder } from '../../config/coder.ts';
 import { UsageError } from '../../lib/usage-error.ts';
 import type { SandboxProvider } from '../../sandbox/types.ts';
 import type { Diagnosis } from '../../store/readiness-types.ts';
-import { launch } from './launch.ts';
-import { agentFailure } from './messages.ts';
+import { describeFailure, launch } from './launch.ts';
 
 const PROBE_MINUTES = 1;
 const FIND = 'test -x "$(command -v "$1")" || { echo "$1: not found" >&2; exit 127; }';
 
-/** Starts the agent as a task would, with a gateway that leads nowhere. An unknown command is only looked for. */
+/** Starts the agent as a task would, with a gateway that leads nowhere. A custom command is looked up but not run. */
 export async function examineCoder(coder: Coder, sandboxes: SandboxProvider, signal: AbortSignal): Promise<Diagnosis> {
   const subject = 'Coder';
   const [program] = coder.argv;
@@ -27,7 +26,7 @@ export async function examineCoder(coder: Coder, sandboxes: SandboxProvider, sig
       },
     );
     if (result.exitCode !== 0) {
-      const finding = agentFailure({ ...coder, minutes: PROBE_MINUTES }, result, null);
+      const finding = describeFailure({ ...coder, minutes: PROBE_MINUTES }, result, null);
       const cure = "The sandbox's user must be able to read it, and AGENT_CODER_PATHS must list what else it needs.";
       return { subject, status: 'problem', finding, cure };
     }

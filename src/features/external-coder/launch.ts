@@ -1,17 +1,22 @@
 import { posix } from 'node:path';
+import { stripVTControlCharacters } from 'node:util';
 import type { Gateway } from '../../agent/model/types.ts';
 import { pathPrefix } from '../../agent/tools/bash.ts';
 import type { Coder } from '../../config/coder.ts';
 import type { Project } from '../../languages/project.ts';
+import { cutPoint, ELLIPSIS } from '../../lib/text.ts';
+import { oneLine } from '../../messages/text.ts';
 import type { CommandResult, Shell } from '../../sandbox/types.ts';
 
 const TASK_FILE = '.redgreen-task.md';
 const WRITE_TIMEOUT_MS = 60_000;
-/** The program is found before the repository's own are put on the path, so that none of them can stand in for it. */
+/** The program is found before the repository's own are put on the path, so that none of them can shadow it. */
 const START =
   'program=$(command -v "$2") || { echo "$2: not found" >&2; exit 127; }; PATH=$1$PATH; shift 2; exec "$program" "$@"';
+const NOT_FOUND = 127;
+const MAX_QUOTED_LENGTH = 300;
 
-export interface Launch {
+export interface LaunchOptions {
   readonly coder: Coder;
   readonly gateway: Pick<Gateway, 'token' | 'modelId' | 'accept'>;
   readonly window: number;
@@ -19,11 +24,11 @@ export interface Launch {
   readonly timeoutMs: number;
 }
 
-/** Runs the agent once in a box, beside the repository's services, with the gateway as its only way out. */
+/** Runs the agent once in a sandbox, beside the repository's services, with the gateway as its only way out. */
 export async function launch(
   sandbox: Shell,
   { programFolders = [], serve }: Pick<Project, 'programFolders' | 'serve'>,
-  { coder, gateway, window, task, timeoutMs }: Launch,
+  { coder, gateway, window, task, timeoutMs }: LaunchOptions,
 ): Promise<CommandResult> {
   const values: Record<string, string> = {
     '{token}': gateway.token,
@@ -44,4 +49,23 @@ export async function launch(
     gateway: (client) => gateway.accept(client),
     timeoutMs,
   });
+}
+
+/** Explains in plain text why an agent's run failed. `refusal` is the gateway's last refusal, if any. */
+export function describeFailure(coder: Coder, result: CommandResult, refusal: string | null): string {
+  const subject = `The agent ${coder.name}`;
+  const printed = stripVTControlCharacters(String(result.stderr).trim() || String(result.stdout).trim());
+  if (result.exitCode === NOT_FOUND && printed === `${coder.argv[0]}: not found`) {
+    return `${subject} is missing. Install it on the worker's PATH, or in the image, or correct AGENT_CODER.`;
+  }
+  const cause =
+    result.exitCode === null
+      ? `${subject} did not finish in ${coder.minutes} min, and was stopped. AGENT_CODER_MINUTES sets that limit.`
+      : `${subject} ${result.exitCode === 0 ? 'gave up' : `died with exit code ${result.exitCode}`}.`;
+  const lastOutput = oneLine(
+    printed.length > MAX_QUOTED_LENGTH
+      ? ELLIPSIS + printed.slice(cutPoint(printed, printed.length - MAX_QUOTED_LENGTH, 1))
+      : printed,
+  );
+  return [cause, refusal, lastOutput && `It last printed: ${lastOutput}`].filter(Boolean).join(' ');
 }

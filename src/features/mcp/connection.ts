@@ -1,36 +1,51 @@
 import { Client, ProtocolError, SdkError, SdkErrorCode } from '@modelcontextprotocol/client';
 import { z } from 'zod';
+import { isShallow } from '../../agent/model/json.ts';
 import type { McpServer } from '../../config/mcp-servers.ts';
 import type { Sandbox } from '../../sandbox/types.ts';
-import { resultSchema, resultText } from './result.ts';
+import type { McpFailure } from './incidents.ts';
+import { sanitizeText } from './sanitize.ts';
 import { type ListedTool, listedToolSchema } from './selection.ts';
-import { sendable } from './text.ts';
-import { BoxTransport } from './transport.ts';
-import type { McpFailure } from './types.ts';
+import { SandboxTransport } from './transport.ts';
 
 const CLIENT = { name: 'redgreen', version: '1' };
 const MAX_PAGES = 20;
 const MAX_TOOLS_LISTED = 1000;
-const MAX_COMPLAINT_LENGTH = 400;
+const MAX_ERROR_LENGTH = 400;
+const MAX_RESULT_DEPTH = 64;
 
 const pageSchema = z.object({ tools: z.array(listedToolSchema), nextCursor: z.string().nullish() });
 
-export type Reply<T> = { readonly ok: true; readonly value: T } | { readonly ok: false; readonly failure: McpFailure };
+const blockSchema = z.object({
+  type: z.string(),
+  text: z.string().optional(),
+  uri: z.string().optional(),
+  resource: z.object({ text: z.string().optional() }).optional(),
+});
+
+export const resultSchema = z.object({
+  content: z.array(blockSchema).nullish(),
+  structuredContent: z.unknown().optional(),
+  isError: z.boolean().nullish(),
+});
+
+export type McpReply<T> =
+  { readonly ok: true; readonly value: T } | { readonly ok: false; readonly failure: McpFailure };
 
 /**
- * One server in one box. It is offered no capability, so it can ask neither a model nor a person for anything.
+ * A connection to one sandboxed server. The server is offered no capability, so it cannot query a model or a person.
  * Requests carry our own schemas: the SDK's `callTool` would compile the server's, and run their patterns, on the host.
  */
 export class Connection implements AsyncDisposable {
   readonly server: McpServer;
   readonly #client = new Client(CLIENT, { logger: {} });
-  readonly #transport: BoxTransport;
+  readonly #transport: SandboxTransport;
   readonly #signal: AbortSignal;
 
   /** Methods reject only with the signal's reason. */
   constructor(sandbox: Sandbox, server: McpServer, signal: AbortSignal) {
     this.server = server;
-    this.#transport = new BoxTransport(sandbox, server);
+    this.#transport = new SandboxTransport(sandbox, server);
     this.#signal = signal;
   }
 
@@ -39,20 +54,20 @@ export class Connection implements AsyncDisposable {
     return this.#transport.failure;
   }
 
-  /** Starts the server, and gives its tools. */
-  open(): Promise<Reply<ListedTool[]>> {
+  /** Starts the server, and returns its tools. */
+  open(): Promise<McpReply<ListedTool[]>> {
     return this.#attempt(null, async () => {
       await this.#client.connect(this.#transport, { timeout: this.server.timeoutMs });
       return this.#client.getServerCapabilities()?.tools ? this.#list() : [];
     });
   }
 
-  /** A call that the server refuses is an ordinary result, since the model can mend it. */
-  call(tool: string, args: Readonly<Record<string, unknown>>): Promise<Reply<string>> {
+  /** A call that the server refuses is an ordinary result, since the model can fix it. */
+  call(tool: string, args: Readonly<Record<string, unknown>>): Promise<McpReply<string>> {
     const request = { method: 'tools/call', params: { name: tool, arguments: args } };
     return this.#attempt(tool, () =>
       this.#client.request(request, resultSchema, { timeout: this.server.timeoutMs }).then(resultText, (error) => {
-        if (error instanceof ProtocolError) return sendable(`The tool failed: ${error.message}`);
+        if (error instanceof ProtocolError) return sanitizeText(`The tool failed: ${error.message}`);
         throw error;
       }),
     );
@@ -77,7 +92,7 @@ export class Connection implements AsyncDisposable {
     throw new Error(`Its list of tools goes on past ${MAX_TOOLS_LISTED} tools or ${MAX_PAGES} pages.`);
   }
 
-  async #attempt<T>(tool: string | null, work: () => Promise<T>): Promise<Reply<T>> {
+  async #attempt<T>(tool: string | null, work: () => Promise<T>): Promise<McpReply<T>> {
     if (this.failure) return { ok: false, failure: this.failure };
     try {
       return { ok: true, value: await work() };
@@ -95,6 +110,19 @@ export class Connection implements AsyncDisposable {
       return { type: 'hung', tool, seconds: this.server.timeoutMs / 1000 };
     }
     const said = error instanceof Error ? error.message : String(error);
-    return { type: 'garbled', said: sendable(said.slice(0, MAX_COMPLAINT_LENGTH)) };
+    return { type: 'garbled', said: sanitizeText(said.slice(0, MAX_ERROR_LENGTH)) };
   }
+}
+
+/** Converts a tool's result to text. Links are not followed, and what is not text is only named. */
+export function resultText({ content, structuredContent, isError }: z.infer<typeof resultSchema>): string {
+  const blocks = (content ?? []).map(
+    ({ type, text, uri, resource }) => text ?? resource?.text ?? uri ?? `[${type} left out]`,
+  );
+  const text = blocks.length > 0 ? blocks.join('\n') : structuredText(structuredContent);
+  return sanitizeText(`${isError ? 'The tool failed: ' : ''}${text}`);
+}
+
+function structuredText(value: unknown): string {
+  return isShallow(value, MAX_RESULT_DEPTH) ? (JSON.stringify(value) ?? '') : '[Data nested too deeply to show]';
 }

@@ -1,10 +1,10 @@
 import { z } from 'zod';
 import type { McpServer } from '../../config/mcp-servers.ts';
-import type { Feature } from '../../core/runner/stage.ts';
+import type { Ask, Feature, Question, StageContext } from '../../core/runner/stage.ts';
 import { defineNote } from '../../core/task/notes.ts';
+import type { Outcome } from '../../core/task/outcome.ts';
 import type { State } from '../../core/task/state.ts';
-import { mcpLines } from './messages.ts';
-import { type McpIncident, mcpIncidentSchema } from './types.ts';
+import { describeIncidents, type McpIncident, mcpIncidentSchema } from './incidents.ts';
 
 const MAX_INCIDENTS = 100;
 
@@ -14,19 +14,19 @@ const incidents = defineNote('mcp', z.array(mcpIncidentSchema));
 /** Adds the tools of a stage's MCP servers to its conversation. The servers stop when the conversation ends. */
 export function mcp(allServers: readonly McpServer[]): Feature {
   return {
-    async wrapAsk(context, question, ask) {
+    async wrapAsk<T>(context: StageContext, question: Question<T>, ask: Ask): Promise<Outcome<T>> {
       const servers = allServers.filter(({ stages }) => stages.includes(context.stage));
       if (!question.toolScope || servers.length === 0) return ask(question);
       // The SDK is slow to load, and most operators list no server.
       const { McpSession } = await import('./session.ts');
       const report = (incident: McpIncident): Promise<void> =>
         context.saveNotes((state) => incidents.write(withIncident(state, incident)));
-      await using session = await McpSession.gather(context, question.toolScope, servers, report);
+      await using session = await McpSession.create(context, question.toolScope, servers, report);
       const outcome = await ask({ ...question, tools: [...question.tools, ...(await session.start())] });
-      const isSound = await session.dismiss();
-      return isSound || outcome.status === 'errored' ? outcome : ask(question);
+      const isUntainted = await session.stop();
+      return isUntainted || outcome.status === 'errored' ? outcome : ask(question);
     },
-    notices: ({ state }) => mcpLines(incidents.read(state) ?? []).map((text) => ({ text, isWarning: true })),
+    notices: ({ state }) => describeIncidents(incidents.read(state) ?? []).map((text) => ({ text, isWarning: true })),
   };
 }
 

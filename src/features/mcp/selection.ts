@@ -1,27 +1,27 @@
 import { createHash } from 'node:crypto';
 import { z } from 'zod';
+import { isShallow } from '../../agent/model/json.ts';
 import type { ToolDefinition } from '../../agent/model/types.ts';
 import type { McpServer } from '../../config/mcp-servers.ts';
-import { isShallow } from './nesting.ts';
-import { sendable } from './text.ts';
-import type { McpTrouble } from './types.ts';
+import type { McpProblem } from './incidents.ts';
+import { sanitizeText } from './sanitize.ts';
 
 /** How much of a model's window the definitions of all servers' tools may take. */
 export const WINDOW_SHARE = 0.15;
 /** Every endpoint takes a name of this length in letters, digits, `_` and `-`. */
 const MAX_NAME_LENGTH = 64;
 const MAX_LISTED_NAME_LENGTH = 128;
-const DIGEST_DIGITS = 8;
+const HASH_DIGITS = 8;
 const MAX_TOOLS = 40;
 const MAX_DESCRIPTION_LENGTH = 1024;
-/** So that a small window holds several tools, and not one tool's essay. */
+/** So that a small window holds several tools, and not one long description. */
 const DESCRIPTION_SHARE = 1 / 12;
 const MAX_SCHEMA_LENGTH = 8000;
 const MAX_SCHEMA_DEPTH = 16;
 const MAX_NAMED = 50;
 
 export const listedToolSchema = z.object({
-  name: z.string().transform((name) => sendable(name.slice(0, MAX_LISTED_NAME_LENGTH))),
+  name: z.string().transform((name) => sanitizeText(name.slice(0, MAX_LISTED_NAME_LENGTH))),
   description: z.string().nullish(),
   inputSchema: z.unknown(),
 });
@@ -43,16 +43,16 @@ export interface OfferedTool extends ToolDefinition {
 
 export interface Selection {
   readonly offered: readonly OfferedTool[];
-  readonly troubles: readonly McpTrouble[];
+  readonly problems: readonly McpProblem[];
 }
 
-/** The tools that the servers of one conversation may offer between them. Those who come first are served first. */
-export class Allowance {
+/** Limits the number and total size of the tools of all servers in one conversation, first come first served. */
+export class ToolBudget {
   readonly #descriptionLength: number;
   #characters: number;
   #tools = MAX_TOOLS;
 
-  /** `characters` is the room for all definitions. */
+  /** `characters` is the limit on all definitions together. */
   constructor(characters: number) {
     this.#characters = characters;
     this.#descriptionLength = Math.min(MAX_DESCRIPTION_LENGTH, Math.floor(characters * DESCRIPTION_SHARE));
@@ -68,8 +68,8 @@ export class Allowance {
       if (typeof admitted === 'object') offered.push(admitted);
       else withheld.set(admitted, [...(withheld.get(admitted) ?? []), name].slice(0, MAX_NAMED));
     }
-    if (listed.length === 0) return { offered, troubles: [{ type: 'toolless' }] };
-    return { offered, troubles: [...withheld].map(([why, tools]) => ({ type: 'withheld', why, tools })) };
+    if (listed.length === 0) return { offered, problems: [{ type: 'toolless' }] };
+    return { offered, problems: [...withheld].map(([why, tools]) => ({ type: 'withheld', why, tools })) };
   }
 
   #admit(server: string, { name, description, inputSchema }: ListedTool): OfferedTool | 'schema' | 'room' {
@@ -77,7 +77,7 @@ export class Allowance {
     if (!parameters || JSON.stringify(parameters).length > MAX_SCHEMA_LENGTH) return 'schema';
     const definition = {
       name: toolName(server, name),
-      description: sendable((description?.trim() || name).slice(0, this.#descriptionLength)),
+      description: sanitizeText((description?.trim() || name).slice(0, this.#descriptionLength)),
       parameters,
     };
     const { length } = JSON.stringify(definition);
@@ -88,11 +88,11 @@ export class Allowance {
   }
 }
 
-/** None of Redgreen's own tools starts with `mcp_`. A name that had to be altered is kept distinct by a digest. */
+/** None of Redgreen's own tools starts with `mcp_`. A name that had to be altered is kept distinct by a hash. */
 export function toolName(server: string, tool: string): string {
   const whole = `mcp_${server}_${tool}`;
   const fitted = whole.replaceAll(/[^\w-]/g, '_').slice(0, MAX_NAME_LENGTH);
   if (fitted === whole) return whole;
-  const digest = createHash('sha256').update(tool).digest('hex').slice(0, DIGEST_DIGITS);
-  return `${fitted.slice(0, MAX_NAME_LENGTH - DIGEST_DIGITS - 1)}_${digest}`;
+  const hash = createHash('sha256').update(tool).digest('hex').slice(0, HASH_DIGITS);
+  return `${fitted.slice(0, MAX_NAME_LENGTH - HASH_DIGITS - 1)}_${hash}`;
 }

@@ -3,26 +3,26 @@ import { type JSONRPCMessage, ReadBuffer, serializeMessage, type Transport } fro
 import type { McpServer } from '../../config/mcp-servers.ts';
 import { UsageError } from '../../lib/usage-error.ts';
 import type { CommandResult, Running, Sandbox } from '../../sandbox/types.ts';
-import { sendable } from './text.ts';
-import type { McpFailure } from './types.ts';
+import type { McpFailure } from './incidents.ts';
+import { sanitizeText } from './sanitize.ts';
 
 const MEGABYTE = 2 ** 20;
 const MAX_MESSAGE_MEGABYTES = 4;
 const MAX_TOTAL_MEGABYTES = 64;
 const MAX_LOG_BYTES = 8 * 1024;
-const MAX_LAST_WORDS = 400;
-/** The stage ends a server. This only bounds a container whose worker was killed. */
-const MAX_LIFE_MS = 6 * 3_600_000;
+const MAX_QUOTED_LENGTH = 400;
+/** The stage stops its servers. This only bounds a container whose worker was killed. */
+const MAX_LIFETIME_MS = 6 * 3_600_000;
 /** Without isolation, only the server itself can end a child that has left its process group. */
 const GRACE_MS = 1000;
 /** How a shell says that it cannot find, or cannot execute, a program. */
 const NOT_RUNNABLE = [126, 127];
 
-/** Runs a server in a box, and carries its messages. The SDK's own transport would start it on the host. */
-export class BoxTransport implements Transport {
+/** Runs a server in a sandbox, and carries its messages. The SDK's own transport would start it on the host. */
+export class SandboxTransport implements Transport {
   onclose?: Transport['onclose'];
   onmessage?: Transport['onmessage'];
-  /** Set before `onclose`, when the server ended by its own fault. */
+  /** Set before `onclose`, when the server failed. */
   failure: McpFailure | null = null;
   readonly #sandbox: Sandbox;
   readonly #server: McpServer;
@@ -44,7 +44,7 @@ export class BoxTransport implements Transport {
       provided: this.#server.provided,
       stdin: this.#input,
       onOutput: (chunk) => this.#receive(chunk),
-      timeoutMs: MAX_LIFE_MS,
+      timeoutMs: MAX_LIFETIME_MS,
       maxOutputBytes: MAX_LOG_BYTES,
     });
     this.#ended = this.#running.ended
@@ -93,7 +93,7 @@ export class BoxTransport implements Transport {
     for (let message = this.#next(); message; message = this.#next()) this.onmessage?.(message);
   }
 
-  /** Servers log to the wrong stream often enough that a line which is no message is passed over. */
+  /** Servers log to the wrong stream often enough that a line which is not a message is skipped. */
   #next(): JSONRPCMessage | null {
     for (;;) {
       try {
@@ -106,6 +106,6 @@ export class BoxTransport implements Transport {
 }
 
 function failureOf({ exitCode, stderr }: CommandResult): McpFailure {
-  const said = sendable(stderr.toString().trim().slice(-MAX_LAST_WORDS));
+  const said = sanitizeText(stderr.toString().trim().slice(-MAX_QUOTED_LENGTH));
   return NOT_RUNNABLE.includes(exitCode ?? 0) ? { type: 'missing', said } : { type: 'died', exitCode, said };
 }

@@ -11,12 +11,12 @@ const PAGE_SIZE = 500;
 const MAX_RESULTS = 10_000;
 const UNAVAILABLE = 503;
 
-export interface Patience {
+export interface PollPolicy {
   readonly pollMs: number;
   readonly waitMs: number;
 }
 
-export interface Gate {
+export interface QualityGate {
   /** `NONE` when the project has no gate. */
   readonly status: 'OK' | 'WARN' | 'ERROR' | 'NONE';
   /** Each as "new_violations is 2, and the limit is 0". */
@@ -56,13 +56,13 @@ const projectsSchema = z.object({
 /** SonarQube's Web API, for as long as one signal lasts. Every method rejects with a ServiceError. */
 export class SonarApi {
   readonly #service: Service;
-  readonly #patience: Patience;
+  readonly #pollPolicy: PollPolicy;
   readonly #signal: AbortSignal;
 
-  constructor({ url, token }: { url: string; token: string }, patience: Patience, signal: AbortSignal) {
+  constructor({ url, token }: { url: string; token: string }, pollPolicy: PollPolicy, signal: AbortSignal) {
     const authorization = basic(token, '');
     this.#service = { name: 'SonarQube', url, authorization, timeoutMs: REQUEST_MS, maxBytes: MAX_ANSWER_BYTES };
-    this.#patience = patience;
+    this.#pollPolicy = pollPolicy;
     this.#signal = signal;
   }
 
@@ -108,7 +108,7 @@ export class SonarApi {
     }
   }
 
-  /** Waits until the server has worked through an upload, and gives the id of the analysis. */
+  /** Waits until the server has processed an upload, and returns the id of the analysis. */
   async analysisOf(id: string): Promise<string> {
     const isOver = ({ task }: z.infer<typeof taskSchema>): boolean => !['PENDING', 'IN_PROGRESS'].includes(task.status);
     const { task } = await this.#get('api/ce/task', { id }, taskSchema, isOver);
@@ -116,7 +116,7 @@ export class SonarApi {
     throw new ServiceError(`SonarQube's analysis ended as ${task.status}, with no result.`);
   }
 
-  async gate(analysisId: string): Promise<Gate> {
+  async gate(analysisId: string): Promise<QualityGate> {
     const { projectStatus } = await this.#get('api/qualitygates/project_status', { analysisId }, gateSchema);
     const failedConditions = projectStatus.conditions
       .filter(({ status }) => status === 'ERROR')
@@ -149,17 +149,17 @@ export class SonarApi {
     schema: z.ZodType<T>,
     isFinal: (answer: T) => boolean = () => true,
   ): Promise<T> {
-    const { pollMs, waitMs } = this.#patience;
+    const { pollMs, waitMs } = this.#pollPolicy;
     const signal = this.#signal;
     for (const deadline = Date.now() + waitMs; Date.now() < deadline; await sleep(pollMs, null, { signal })) {
-      const answer = await getJson(this.#service, { path, query, signal }, schema).catch(unlessBusy);
+      const answer = await getJson(this.#service, { path, query, signal }, schema).catch(nullIfBusy);
       if (answer !== null && isFinal(answer)) return answer;
     }
     throw new ServiceError(`SonarQube had no result after ${waitMs / 1000} s.`);
   }
 }
 
-function unlessBusy(error: unknown): null {
+function nullIfBusy(error: unknown): null {
   return error instanceof ServiceError && error.status === UNAVAILABLE ? null : withRemedy(error);
 }
 

@@ -1,17 +1,24 @@
-import { mkdir, mkdtemp, readFile, rm } from 'node:fs/promises';
+import { mkdir, mkdtemp, readFile, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { execa } from 'execa';
-import type { TreeFiles } from '../../lib/files.ts';
+import type { TreeFile, TreeFiles } from '../../lib/files.ts';
 import { ServiceError } from '../../lib/http.ts';
-import { exportSources } from './export.ts';
 
 const PROGRAM = 'sonar-scanner';
 const TIMEOUT_MS = 15 * 60_000;
 const MAX_QUOTED_CHARS = 600;
 /** How the scanner finds Java, its cache and the network. None of Redgreen's other secrets reaches it. */
-const PASSED_ON =
+const INHERITED_VARIABLES =
   /^(?:PATH|HOME|LANG|LC_ALL|JAVA_HOME|SONAR_USER_HOME|SONAR_SCANNER_(?:JAVA_)?OPTS|(?:https?|no)_proxy)$/i;
+const MAX_FILE_BYTES = 1024 * 1024;
+const MAX_FILES = 50_000;
+const MAX_TOTAL_BYTES = 500 * 1024 * 1024;
+
+/** Languages that SonarQube analyses from their text, with no build. */
+const SOURCE = /\.(?:[cm]?[jt]s|[jt]sx|vue|css|scss|less|html|py|go|java|kt|scala|rb|php)$/i;
+/** Covers `..` and `.git`, tools' hidden settings, and packages that an analyser might load. */
+const UNWANTED_SEGMENT = /^(?:\.|node_modules$|$)|[\\\p{Cc}]/iu;
 
 export interface ScannerOptions {
   readonly url: string;
@@ -27,7 +34,7 @@ export interface Scan {
 }
 
 /**
- * Uploads an analysis, and gives the id of the server's task for it. The scanner needs the token and the network, so
+ * Uploads an analysis, and returns the id of the server's task for it. The scanner needs the token and the network, so
  * it runs on the host, and is shown nothing but an export of source text from the mirror.
  */
 export async function scan(options: ScannerOptions, job: Scan): Promise<string> {
@@ -47,7 +54,7 @@ export async function scan(options: ScannerOptions, job: Scan): Promise<string> 
 }
 
 async function runScanner({ url, token, hostEnv }: ScannerOptions, job: Scan, folder: string): Promise<void> {
-  const inherited = Object.entries(hostEnv).filter(([name]) => PASSED_ON.test(name));
+  const inherited = Object.entries(hostEnv).filter(([name]) => INHERITED_VARIABLES.test(name));
   const args = Object.entries(properties(job, folder)).map(([key, value]) => `-Dsonar.${key}=${value}`);
   const result = await execa(PROGRAM, args, {
     cwd: folder,
@@ -68,10 +75,10 @@ async function runScanner({ url, token, hostEnv }: ScannerOptions, job: Scan, fo
     );
   }
   if (result.timedOut) throw new ServiceError(`${PROGRAM} did not finish in ${TIMEOUT_MS / 60_000} minutes.`);
-  const said = (result.all ?? '').replaceAll(token, '[redacted]').replaceAll(url, 'SonarQube');
-  const errors = said.split('\n').filter((line) => line.includes('ERROR'));
+  const output = (result.all ?? '').replaceAll(token, '[redacted]').replaceAll(url, 'SonarQube');
+  const errors = output.split('\n').filter((line) => line.includes('ERROR'));
   throw new ServiceError(
-    `${PROGRAM} failed: ${errors.join('\n').slice(0, MAX_QUOTED_CHARS) || said.slice(-MAX_QUOTED_CHARS)}`,
+    `${PROGRAM} failed: ${errors.join('\n').slice(0, MAX_QUOTED_CHARS) || output.slice(-MAX_QUOTED_CHARS)}`,
   );
 }
 
@@ -87,9 +94,34 @@ function properties({ project, version }: Scan, folder: string): Record<string, 
     'scm.disabled': 'true',
     // Dependency analysis starts package managers.
     'sca.enabled': 'false',
-    // No coverage is uploaded, which a gate would take for none at all.
+    // No coverage is uploaded, which a gate would read as 0%.
     'coverage.exclusions': '**/*',
     // The Java analyser refuses to start without a folder of classes, and accepts an empty one.
     'java.binaries': join(folder, 'classes'),
   };
+}
+
+/**
+ * Only source text is handed to the scanner. Its own properties, manifests, build files and wrappers are not: from
+ * those, it and its analysers take programs to run and further paths to read.
+ */
+export function isExported({ path, size }: TreeFile): boolean {
+  return size <= MAX_FILE_BYTES && SOURCE.test(path) && !path.split('/').some((part) => UNWANTED_SEGMENT.test(part));
+}
+
+/** Writes plain files that cannot be executed, and never a link, into a new folder. */
+async function exportSources(files: TreeFiles, folder: string, signal: AbortSignal): Promise<void> {
+  const sources = files.entries.filter((file) => !file.isLinked && isExported(file));
+  if (sources.length > MAX_FILES || sources.reduce((sum, { size }) => sum + size, 0) > MAX_TOTAL_BYTES) {
+    throw new ServiceError(
+      `SonarQube is given at most ${MAX_FILES} source files and ${MAX_TOTAL_BYTES / 2 ** 20} MB, and this repository has more.`,
+    );
+  }
+  await mkdir(folder);
+  for await (const { file, bytes } of files.readMany(sources)) {
+    signal.throwIfAborted();
+    const path = join(folder, file.path);
+    await mkdir(dirname(path), { recursive: true });
+    await writeFile(path, bytes, { mode: 0o600 });
+  }
 }

@@ -2,17 +2,16 @@ import { randomUUID } from 'node:crypto';
 import type { Diagnostic } from '../../languages/diagnostic.ts';
 import type { TreeFiles } from '../../lib/files.ts';
 import { ServiceError } from '../../lib/http.ts';
-import { type Gate, type Patience, SonarApi } from './api.ts';
-import { isExported } from './export.ts';
-import { type ScannerOptions, scan } from './scanner.ts';
+import { type PollPolicy, type QualityGate, SonarApi } from './api.ts';
+import { isExported, type ScannerOptions, scan } from './scanner.ts';
 
-const PATIENCE: Patience = { pollMs: 1000, waitMs: 10 * 60_000 };
+const DEFAULT_POLL_POLICY: PollPolicy = { pollMs: 1000, waitMs: 10 * 60_000 };
 const PREFIX = 'redgreen-';
 const SCRATCH_KEY = new RegExp(`^${PREFIX}[\\da-f]{8}(?:-[\\da-f]{4}){3}-[\\da-f]{12}$`);
 
 export interface SonarReport {
-  readonly gate: Gate;
-  /** Those that the change brought. */
+  readonly gate: QualityGate;
+  /** The issues that the change introduced. */
   readonly issues: readonly Diagnostic[];
   /** The key of the scratch project, if the server would not delete it. */
   readonly leftOver: string | null;
@@ -25,11 +24,11 @@ export type Sonar = (base: TreeFiles, change: TreeFiles, signal: AbortSignal) =>
  * Each change gets a private scratch project with two analyses, the base and then the change. So "new code" is only the
  * change, on editions without branches too, and neither the repository's own project nor another task is disturbed.
  */
-export function sonarQube(options: ScannerOptions, patience: Patience = PATIENCE): Sonar {
+export function sonarQube(options: ScannerOptions, pollPolicy: PollPolicy = DEFAULT_POLL_POLICY): Sonar {
   let areLeftoversPrivate = false;
   return async (base, change, signal) => {
-    if (listing(base) === listing(change)) return null;
-    const api = new SonarApi(options, patience, signal);
+    if (exportedListing(base) === exportedListing(change)) return null;
+    const api = new SonarApi(options, pollPolicy, signal);
     if (!areLeftoversPrivate) await makeLeftoversPrivate(api);
     areLeftoversPrivate = true;
     const project = PREFIX + randomUUID();
@@ -65,6 +64,6 @@ async function makeLeftoversPrivate(api: SonarApi): Promise<void> {
   );
 }
 
-function listing({ entries }: TreeFiles): string {
+function exportedListing({ entries }: TreeFiles): string {
   return JSON.stringify(entries.filter(isExported));
 }

@@ -1,19 +1,20 @@
 import { z } from 'zod';
 import { defineTool, type Tool } from '../../agent/tool.ts';
-import type { Feature } from '../../core/runner/stage.ts';
+import type { Ask, Feature, Question, StageContext } from '../../core/runner/stage.ts';
+import type { Outcome } from '../../core/task/outcome.ts';
 import { lastAttempt, pinsOf, startingTree } from '../../core/task/selectors.ts';
 import { asSource } from '../../stages/search/tools.ts';
-import { findLeak, type Private } from './leaks.ts';
+import { findLeak, type PrivateData } from './leaks.ts';
 import type { WebSearch } from './searxng.ts';
 
 const MAX_QUERY_CHARS = 150;
-/** For each conversation. It also bounds what could be carried out in pieces too small to be refused. */
+/** For each conversation. It also limits what could be leaked in pieces too small to be refused. */
 const MAX_SEARCHES = 5;
 
 /** Lets the stages that look things up search the web. A query that would leak the repository's text is refused. */
 export function webSearch(search: WebSearch): Feature {
   return {
-    async wrapAsk(context, question, ask) {
+    async wrapAsk<T>(context: StageContext, question: Question<T>, ask: Ask): Promise<Outcome<T>> {
       const { stage, state, mirror, secrets, signal } = context;
       if (stage !== 'research' && stage !== 'search') return ask(question);
       const tree = (stage === 'search' && lastAttempt(state)?.candidate?.change.tree) || startingTree(state);
@@ -24,16 +25,15 @@ export function webSearch(search: WebSearch): Feature {
   };
 }
 
-function webTool(search: WebSearch, kept: Private, signal: AbortSignal): Tool {
+function webTool(search: WebSearch, privateData: PrivateData, signal: AbortSignal): Tool {
   let searches = 0;
   return defineTool({
     name: 'search_web',
     description: 'Search the web by keywords. The query is public: no code, path or secret of this repository.',
     parameters: z.object({ query: z.string().trim().min(2).max(MAX_QUERY_CHARS) }),
     async run({ query }): Promise<string> {
-      if (searches >= MAX_SEARCHES)
-        return `That makes more than ${MAX_SEARCHES} web searches. Go on with what you have.`;
-      const leak = await findLeak(query, kept);
+      if (searches >= MAX_SEARCHES) return `You have used all ${MAX_SEARCHES} web searches. Go on with what you have.`;
+      const leak = await findLeak(query, privateData);
       if (leak) return `The query was not sent. ${leak}`;
       searches += 1;
       const hits = await search(query, signal);

@@ -3,7 +3,7 @@ import type { TreeFile, TreeFiles } from '../../lib/files.ts';
 import { redact } from '../../lib/redact.ts';
 import { findSecrets } from '../../lib/secrets.ts';
 
-/** A run is the repository's own text from this many words, this many words and signs, or this many letters. */
+/** A run of text counts as copied from the repository at this many words, tokens (words and punctuation) or letters. */
 const RUN = { words: 5, tokens: 7, letters: 32 };
 /** Larger files are data. */
 const MAX_FILE_BYTES = 2 * 1024 * 1024;
@@ -15,55 +15,55 @@ const WORD = /[\p{L}\p{N}_]+/gu;
 const TOKEN = /[\p{L}\p{N}_]+|\S/gu;
 const BETWEEN_WORDS = String.raw`[^\p{L}\p{N}_]{1,200}`;
 
-export interface Private {
+export interface PrivateData {
   readonly secrets: readonly string[];
   readonly trees: readonly TreeFiles[];
 }
 
-/** Why a query may not go to the web, and how to rephrase it. Null when it may. */
-export async function findLeak(given: string, { secrets, trees }: Private): Promise<string | null> {
+/** Returns why a query must not be sent and how to rephrase it, or null if it is safe. */
+export async function findLeak(given: string, { secrets, trees }: PrivateData): Promise<string | null> {
   const query = given.normalize('NFKC').replace(/\p{Cf}/gu, '');
-  if (await holdsSecret(query, secrets)) return 'It holds a secret. Leave out every key, token and password.';
+  if (await containsSecret(query, secrets)) return 'It contains a secret. Leave out every key, token and password.';
   const path = pathIn(
     query,
     trees.flatMap(({ entries }) => entries),
   );
   if (path) return `It names ${path}, a path of this repository. Name the library or the error instead.`;
-  const run = await runIn(query, trees);
+  const run = await copiedTextIn(query, trees);
   return (
     run &&
     `"${run}" is text from this repository. Use a few keywords of your own: the library, the call, the kind of error.`
   );
 }
 
-async function holdsSecret(query: string, secrets: readonly string[]): Promise<boolean> {
-  const squeezed = (text: string): string => text.toLowerCase().match(WORD)?.join('') ?? '';
-  const isKnown = secrets.map(squeezed).some((it) => it.length >= MIN_SECRET_CHARS && squeezed(query).includes(it));
+async function containsSecret(query: string, secrets: readonly string[]): Promise<boolean> {
+  const wordsOnly = (text: string): string => text.toLowerCase().match(WORD)?.join('') ?? '';
+  const isKnown = secrets.map(wordsOnly).some((it) => it.length >= MIN_SECRET_CHARS && wordsOnly(query).includes(it));
   return isKnown || redact(query, secrets) !== query || (await findSecrets('query.txt', query)).length > 0;
 }
 
-/** A file's name, or two neighbouring parts of a path. One folder's name alone is just a word. */
+/** Finds a file's name, or two neighbouring parts of a path. One folder's name alone is just a word. */
 function pathIn(query: string, files: readonly TreeFile[]): string | null {
   const terms =
     query
       .toLowerCase()
       .replaceAll('\\', '/')
       .match(/[\p{L}\p{N}_@./-]+/gu) ?? [];
-  const named = new Set(terms.flatMap((term) => tellingParts(term.replace(/\.$/, ''))));
+  const named = new Set(terms.flatMap((term) => identifyingParts(term.replace(/\.$/, ''))));
   for (const { path } of files) {
-    const part = tellingParts(path.toLowerCase()).find((it) => named.has(it));
+    const part = identifyingParts(path.toLowerCase()).find((it) => named.has(it));
     if (part) return part;
   }
   return null;
 }
 
-function tellingParts(path: string): string[] {
+function identifyingParts(path: string): string[] {
   const { dir, name, base, ext } = posix.parse(path);
   const pairs = [...dir.split('/'), name].flatMap((part, i, all) => (all[i - 1] ? [`${all[i - 1]}/${part}`] : []));
   return [...(ext && !COMMON_FILE.test(base) ? [base] : []), ...pairs];
 }
 
-async function runIn(query: string, trees: readonly TreeFiles[]): Promise<string | null> {
+async function copiedTextIn(query: string, trees: readonly TreeFiles[]): Promise<string | null> {
   const runs = [
     ...runsOf(query.match(WORD) ?? [], RUN.words).map((words) => words.join(BETWEEN_WORDS)),
     ...runsOf(query.match(TOKEN) ?? [], RUN.tokens).map((tokens) => tokens.map(escaped).join(String.raw`\s{0,200}`)),
@@ -82,7 +82,7 @@ async function runIn(query: string, trees: readonly TreeFiles[]): Promise<string
   return null;
 }
 
-/** From each piece on, the shortest run that is long enough to tell. */
+/** Returns, for each starting piece, the shortest run that is long enough to count as copied. */
 function runsOf(pieces: readonly string[], length: number): string[][] {
   return pieces.flatMap((_, start) => {
     const run: string[] = [];

@@ -5,7 +5,7 @@ const TIMEOUT_MS = 15_000;
 const MAX_ANSWER_BYTES = 2 * 1024 * 1024;
 const MAX_HITS = 6;
 const MAX_FIELD_CHARS = 400;
-/** SearXNG reads a word that starts like this as an order: another engine, a redirect, a language or a time limit. */
+/** SearXNG reads such a prefix as an operator: another engine, a redirect, a language or a time limit. */
 const OPERATOR = /(?<=^|\s)[!:<?]+/g;
 
 export interface WebHit {
@@ -14,7 +14,7 @@ export interface WebHit {
   readonly excerpt: string;
 }
 
-/** Rejects with a ServiceError. The query leaves the operator's network, so the caller must have vetted it. */
+/** Rejects with a ServiceError. The query leaves the operator's network, so the caller must check it for leaks. */
 export type WebSearch = (query: string, signal: AbortSignal) => Promise<WebHit[]>;
 
 const field = z
@@ -30,8 +30,8 @@ export function searxng(url: string, timeoutMs: number = TIMEOUT_MS): WebSearch 
   const service = { name: 'SearXNG', url, timeoutMs, maxBytes: MAX_ANSWER_BYTES };
   return async (query, signal) => {
     const call = { path: 'search', query: { q: query.replace(OPERATOR, ''), format: 'json' }, signal };
-    const { results, unresponsive_engines: silent } = await getJson(service, call, answerSchema).catch(explain);
-    if (results.length === 0 && silent.length > 0) throw new ServiceError("SearXNG's engines did not answer.");
+    const { results, unresponsive_engines: unresponsive } = await getJson(service, call, answerSchema).catch(explain);
+    if (results.length === 0 && unresponsive.length > 0) throw new ServiceError("SearXNG's engines did not answer.");
     return results
       .filter((hit) => /^https?:\/\//i.test(hit.url))
       .slice(0, MAX_HITS)

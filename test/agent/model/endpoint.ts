@@ -28,7 +28,7 @@ export function useEndpoints() {
   const servers = [];
   afterEach(() => Promise.all(servers.splice(0).map((server) => server.close())));
 
-  return async (replies, { env = {}, price = null, silenceMs } = {}) => {
+  return async (replies, { env = {}, price = null, idleTimeoutMs } = {}) => {
     const requests = [];
     const server = await listen(async (request, response) => {
       requests.push({ url: request.url, headers: request.headers, body: await json(request) });
@@ -41,7 +41,7 @@ export function useEndpoints() {
       OPENAI_API_KEY: KEY,
       ...env,
     });
-    const models = createModels({ ...catalog, primary: { ...catalog.primary, price } }, [1, 1], silenceMs);
+    const models = createModels({ ...catalog, primary: { ...catalog.primary, price } }, [1, 1], idleTimeoutMs);
     const model = models.pick({ taskId: 'task-7', stage: 'code', tier: 'primary' });
     const ask = (request = {}) =>
       model.complete({

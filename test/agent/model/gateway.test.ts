@@ -74,7 +74,7 @@ test.each([
   expect(replies).toMatchObject([{ usage: { inputTokens: 10, cachedTokens: 4, outputTokens: 3, usd: 12 } }]);
 });
 
-test('an answer streams, and one that the agent gives up is charged by estimate', async () => {
+test('an answer streams, and one that the agent abandons is charged by estimate', async () => {
   const line = `data: ${JSON.stringify({ choices: [{ delta: { content: 'x'.repeat(35) } }] })}\n\n`;
   const { gateway, send, seen, replies } = await start((response) => response.write(line));
 
@@ -92,9 +92,9 @@ test.each(
   [
     ['/v1/files', {}, 404, 'a route'],
     ['/v1/responses/../models', {}, 404, 'a route'],
-    ['/v1/responses', 'not JSON', 400, 'no JSON object'],
-    ['/v1/responses', { model: 'dearer' }, 400, 'another model'],
-    ['/v1beta/models/dearer:generateContent', {}, 400, 'another model'],
+    ['/v1/responses', 'not JSON', 400, 'not a JSON object'],
+    ['/v1/responses', { model: 'expensive' }, 400, 'another model'],
+    ['/v1beta/models/expensive:generateContent', {}, 400, 'another model'],
     ['/v1/responses', { tools: [{ type: 'web_search' }] }, 400, 'a tool'],
     ['/v1/responses', { tools: [{ type: 'shell', environment: { type: 'container_auto' } }] }, 400, 'a tool'],
     ['/v1/responses', { input: [{ tools: [{ type: 'namespace', tools: [{ type: 'mcp' }] }] }] }, 400, 'a tool'],
@@ -126,16 +126,16 @@ test("the agent's own tools pass, whatever their schemas and arguments hold", as
   expect(seen).toMatchObject([{ url: '/v1/messages', body: { tools, messages } }]);
 });
 
-test('nothing passes without the token, or against a toll', async () => {
+test('nothing passes without the token, or when a budget hook refuses', async () => {
   const fault = { type: 'refused', message: 'Spent.' };
   const { gateway, post, seen } = await start(undefined, { admit: async () => fault });
 
   expect((await post('/v1/responses', {}, { headers: {} })).status).toBe(401);
   expect((await post('/v1/responses', {})).status).toBe(403);
-  expect([gateway.fault, seen]).toEqual([fault, []]);
+  expect([gateway.error, seen]).toEqual([fault, []]);
 });
 
-test('spend that cannot be written down closes the gateway', async () => {
+test('spending that cannot be recorded closes the gateway', async () => {
   const { gateway, post, seen } = await start(undefined, { settle: () => Promise.reject(new Error('No database')) });
 
   await post('/v1/responses', {}).catch(() => {});
@@ -156,6 +156,6 @@ test.each([
   const { gateway, post, seen } = await start(echo);
 
   expect((await post('/v1/responses', {})).text).not.toContain(KEY);
-  expect(gateway.fault?.type).toBe(type);
+  expect(gateway.error?.type).toBe(type);
   expect(seen).toHaveLength(1);
 });

@@ -69,7 +69,7 @@ test.each([
   [error(402, {}), { type: 'refused', message: expect.stringContaining('credit') }],
   [error(429, {}, { 'retry-after': '900' }), { type: 'rate-limit', retryAfterSeconds: 900 }],
   [error(400, { message: 'Odd' }), { type: 'unavailable', message: expect.stringContaining('400 Odd') }],
-])('a lasting fault is not retried: %#', async (failure, fault) => {
+])('a permanent error is not retried: %#', async (failure, fault) => {
   const { ask, requests } = await endpoint([failure]);
   expect(await ask()).toMatchObject({ ok: false, fault });
   expect(requests).toHaveLength(1);
@@ -84,13 +84,13 @@ test.each([
     32_768,
   ],
   [{ error: { code: 'context_length_exceeded' } }, null],
-])('an overflow teaches later tasks the window: %j', async (body, window) => {
+])('later tasks use the window that an overflow names: %j', async (body, window) => {
   const { ask, models } = await endpoint([refuse(400, body)]);
   expect(await ask()).toMatchObject({ fault: { type: 'overflow', window } });
   expect(models.pick({ taskId: 'next', stage: 'plan', tier: 'primary' }).contextWindow()).toBe(window ?? 128_000);
 });
 
-test('a fault shows no key and no address', async () => {
+test('an error shows no key and no address', async () => {
   const message = `Bad ${KEY} at\nhttp://gateway.invalid/x via 192.0.2.7 and backend:8080 for org-abc ${'long '.repeat(500)}`;
   const { ask, server } = await endpoint([error(500, { message })]);
   const { fault } = await ask();

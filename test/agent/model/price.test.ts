@@ -1,8 +1,7 @@
 import { waitForUpdate } from '@pydantic/genai-prices';
-import { Tally } from '../../../src/agent/model/gateway/tally.ts';
-import { WIRES } from '../../../src/agent/model/gateway/wires.ts';
-import { priced } from '../../../src/agent/model/price.ts';
-import { chatUsage } from '../../../src/agent/model/usage.ts';
+import { MODEL_APIS } from '../../../src/agent/model/gateway/apis.ts';
+import { UsageMeter } from '../../../src/agent/model/gateway/forward.ts';
+import { chatUsage, priceUsage } from '../../../src/agent/model/usage.ts';
 import { readModelCatalog } from '../../../src/config/models.ts';
 
 const LOCAL = 'http://127.0.0.1:9/v1';
@@ -12,7 +11,7 @@ const MILLION = { prompt_tokens: 1_000_000, completion_tokens: 0 };
 /** Nothing is sent to the URL. */
 const model = (name: string, url = LOCAL, env = {}) =>
   readModelCatalog({ AGENT_MODEL: name, OPENAI_BASE_URL: url, OPENAI_API_KEY: 'k', ...env }).primary;
-const cost = (usage: object, price = model('gpt-4o').price) => priced(chatUsage.parse(usage), price).usd;
+const cost = (usage: object, price = model('gpt-4o').price) => priceUsage(chatUsage.parse(usage), price).usd;
 
 test.each([
   ['gpt-4', OPENAI, 30, 8192],
@@ -49,13 +48,13 @@ test('cached, cache-write and reasoning tokens have their own prices', () => {
 });
 
 test("the gateway prices writes to Anthropic's cache by how long they last", () => {
-  const tally = new Tally(
-    WIRES.find(({ route }) => route.test('/v1/messages')),
+  const meter = new UsageMeter(
+    MODEL_APIS.find(({ target }) => target.test('/v1/messages')),
     0,
   );
   const usage = { cache_creation_input_tokens: 100_000, cache_creation: { ephemeral_1h_input_tokens: 60_000 } };
-  tally.read(`data: ${JSON.stringify({ message: { usage } })}\ndata: {"usage":{"output_tokens":1000}}\n`);
-  expect(tally.close(true, model('claude-sonnet-4-5').price).usd).toBeCloseTo(0.15 + 0.36 + 0.015, 6);
+  meter.read(`data: ${JSON.stringify({ message: { usage } })}\ndata: {"usage":{"output_tokens":1000}}\n`);
+  expect(meter.close(true, model('claude-sonnet-4-5').price).usd).toBeCloseTo(0.15 + 0.36 + 0.015, 6);
 });
 
 test('every model of the catalogue gives a cost, even for counts that contradict each other', async () => {
@@ -64,5 +63,5 @@ test('every model of the catalogue gives a cost, even for counts that contradict
     models.map((each) => ({ provider: id, model: each.id })),
   );
   expect(prices.length).toBeGreaterThan(500);
-  expect(prices.filter((price) => !((priced(tokens, price).usd ?? 0) >= 0))).toEqual([]);
+  expect(prices.filter((price) => !((priceUsage(tokens, price).usd ?? 0) >= 0))).toEqual([]);
 });

@@ -67,7 +67,7 @@ test.each([
   [refuse(308, {}, { location: '/elsewhere' }), 'refused', 'redirects'],
   [error('input length and `max_tokens` exceed context limit: 199000 + 9000 > 200000'), 'overflow', 'WINDOW'],
   [stream({ error: { message: 'Context size has been exceeded.' } }), 'overflow', 'WINDOW'],
-])('what no change can cure is asked once: %#', async (refusal, type, words) => {
+])('a refusal that no patch avoids is not retried: %#', async (refusal, type, words) => {
   const { ask, requests } = await endpoint([refusal]);
   expect(await ask()).toMatchObject({ fault: { type, message: expect.stringContaining(words) } });
   expect(requests).toHaveLength(1);
@@ -89,7 +89,7 @@ describe('images', () => {
     error('No endpoints found that support image input', 404),
     error('Invalid content type. image_url is only supported by certain models.'),
     error('unknown variant `image_url`, expected `text`'),
-  ])('that are refused give a fault of their own: %#', async (refusal) => {
+  ])('that are refused get their own error type: %#', async (refusal) => {
     const { ask, requests } = await endpoint([refusal]);
     expect(await ask({ messages })).toMatchObject({ fault: { type: 'blind' } });
     expect(requests).toHaveLength(1);
@@ -144,7 +144,7 @@ test.each([
       response.on('close', () => clearInterval(timer));
     },
   ],
-])('a stream that stalls %s is given up', async (_, reply) => {
-  const { ask } = await endpoint([reply], { silenceMs: 50 });
+])('a stream that stalls %s times out', async (_, reply) => {
+  const { ask } = await endpoint([reply], { idleTimeoutMs: 50 });
   expect(await ask()).toMatchObject({ fault: { type: 'unavailable', message: expect.stringContaining('nothing') } });
 });

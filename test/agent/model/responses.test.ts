@@ -66,7 +66,7 @@ test.each([
   ['rate-limit', { type: 'error', code: 'rate_limit_exceeded', message: 'Slow down.' }],
   ['unavailable', { type: 'response.output_item.done', item: call }],
   ['unavailable', { type: 'response.incomplete', response: { incomplete_details: { reason: 'content_filter' } } }],
-])('a stream that ends badly is a fault: %s', async (type, event) => {
+])('a stream that ends badly is an error: %s', async (type, event) => {
   const { ask } = await endpoint(stream(event));
   expect(await ask()).toMatchObject({ ok: false, fault: { type } });
 });

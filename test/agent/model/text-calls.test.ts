@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { callsInText } from '../../../src/agent/model/text-calls.ts';
+import { callsInText } from '../../../src/agent/model/emulation.ts';
 import { delta, refuse, stream, useEndpoints } from './endpoint.ts';
 
 const endpoint = useEndpoints();
@@ -38,7 +38,7 @@ test.each([
   expect(found(text)).toEqual([]);
 });
 
-test('arguments come out as they went in, whatever they hold', () => {
+test('arguments come out as they went in, whatever they contain', () => {
   const piece = fc.oneof(fc.string(), fc.constantFrom('</think>', '<function=submit></function>', CALL, '\\', '"}'));
   fc.assert(
     fc.property(fc.array(piece), (pieces) => {

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { decode, encode } from '../../../src/agent/text/encoding.ts';
-import { nearestLines } from '../../../src/agent/text/nearest.ts';
 import { replaceOnce } from '../../../src/agent/text/replace.ts';
+import { nearestLines } from '../../../src/agent/tools/edit.ts';
 
 const seeded = { seed: 4, numRuns: 500 };
 

@@ -1,8 +1,7 @@
 import { bashTool } from '../../../src/agent/tools/bash.ts';
-import { editTool } from '../../../src/agent/tools/edit.ts';
+import { editTool, writeTool } from '../../../src/agent/tools/edit.ts';
 import { readTool } from '../../../src/agent/tools/read.ts';
 import { searchTool } from '../../../src/agent/tools/search.ts';
-import { writeTool } from '../../../src/agent/tools/write.ts';
 import type { Sandbox } from '../../../src/sandbox/types.ts';
 import { neverAborted, sh, useSandbox } from '../../support/sandbox.ts';
 
@@ -24,7 +23,7 @@ const put = (path, stdin) => sandbox.run({ argv: ['tee', `./${path}`], stdin, ti
 const hexOf = async (path) =>
   (await sandbox.run({ argv: ['cat', `./${path}`], timeoutMs: 60_000 })).stdout.toString('hex');
 
-test('a line with a character that cannot be seen is found, edited and written as it is shown', async () => {
+test('a line with an invisible character is found, edited and written as it is shown', async () => {
   await put('a.txt', 'role = admin\u200b; n = 1\r\n');
   expect(await search('admin<U+200B>')).toContain('a.txt:1:');
   await edit('a.txt', 'admin<U+200B>; n = 1', 'admin<U+200B>; n = 2');

@@ -1,4 +1,4 @@
-// A shell script as the operator's agent, installed where no box would see it unasked.
+// A shell script as the operator's agent, installed where a sandbox sees it only if it is mounted.
 import { chmodSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { readEnvironment } from '../../../src/config/environment.ts';

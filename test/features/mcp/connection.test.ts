@@ -11,7 +11,7 @@ async function connect(server, { signal = neverAborted, where = sandboxes } = {}
   return { sandbox, connection, opened: await connection.open() };
 }
 
-test('a server shares the files of a thawed box, and gets no network and only its own variables', async () => {
+test('a server shares the files of a restored sandbox, and gets no network and only its own variables', async () => {
   const key = { repositoryId: 'mcp', name: 'installed' };
   const first = await sandboxes.open(neverAborted);
   await sh(first, 'printf frozen >old');
@@ -36,7 +36,7 @@ test('a server shares the files of a thawed box, and gets no network and only it
 test.each([
   ['in bubblewrap', sandboxes],
   ['without isolation', unisolated],
-])('a server that will not leave is ended with its children, %s', async (_, where) => {
+])('a server that does not exit is killed with its children, %s', async (_, where) => {
   const { sandbox, connection } = await connect(sampleServer(), { where });
   await connection.call('leave_child', {});
   await connection[Symbol.asyncDispose]();
@@ -65,7 +65,7 @@ test.each([
   expect((await connect(server)).opened).toEqual({ ok: false, failure });
 });
 
-test('a task that is cancelled is no fault of its server', async () => {
+test("cancelling a task does not count as a server's failure", async () => {
   const controller = new AbortController();
   const sandbox = await sandboxes.open(controller.signal);
   const opening = new Connection(sandbox, scriptServer('touch up; sleep 20'), controller.signal).open();

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
-import { resultText } from '../../../src/features/mcp/result.ts';
-import { Allowance, listedToolSchema, toolName } from '../../../src/features/mcp/selection.ts';
+import { resultText } from '../../../src/features/mcp/connection.ts';
+import { listedToolSchema, ToolBudget, toolName } from '../../../src/features/mcp/selection.ts';
 
 const ALL = { name: 'one', tools: null };
 const tool = (name, fields) => ({ name, description: 'Does it.', inputSchema: { type: 'object' }, ...fields });
@@ -25,28 +25,28 @@ test("the operator's choice sets the order, and what cannot be offered is named"
     tool('wide', { inputSchema: { properties: { a: { description: 'x'.repeat(8000) } } } }),
   ];
   const tools = ['b', 'a', 'typo', 'list', 'deep', 'wide'];
-  const { offered, troubles } = new Allowance(30_000).select({ name: 'one', tools }, listed);
+  const { offered, problems } = new ToolBudget(30_000).select({ name: 'one', tools }, listed);
   expect(offered.map(({ name }) => name)).toEqual(['mcp_one_b', 'mcp_one_a']);
   expect(offered[0].parameters).toEqual({ type: 'object', properties: {} });
-  expect(troubles).toEqual([
+  expect(problems).toEqual([
     { type: 'withheld', why: 'unknown', tools: ['typo'] },
     { type: 'withheld', why: 'schema', tools: ['list', 'deep', 'wide'] },
   ]);
 });
 
-test('servers share the room, and a small window gets fewer and shorter tools', () => {
+test('servers share one budget, and a small window gets fewer and shorter tools', () => {
   const listed = Array.from({ length: 30 }, (_, i) => tool(`t${i}`, { description: 'x'.repeat(i < 15 ? 5000 : 5) }));
-  const small = new Allowance(4200).select(ALL, listed);
+  const small = new ToolBudget(4200).select(ALL, listed);
   expect(JSON.stringify(small.offered.map(({ original, ...sent }) => sent)).length).toBeLessThan(4220);
   expect(small.offered[0].description).toHaveLength(350);
-  expect(small.troubles).toMatchObject([{ why: 'room' }]);
+  expect(small.problems).toMatchObject([{ why: 'room' }]);
 
-  const large = new Allowance(100_000);
+  const large = new ToolBudget(100_000);
   expect([large.select(ALL, listed).offered.length, large.select(ALL, listed).offered.length]).toEqual([30, 10]);
-  expect(large.select(ALL, []).troubles).toEqual([{ type: 'toolless' }]);
+  expect(large.select(ALL, []).problems).toEqual([{ type: 'toolless' }]);
 });
 
-test('a result is text, whatever it holds', () => {
+test('a result is text, whatever it contains', () => {
   const content = [{ type: 'text', text: 'a\0' }, { type: 'image' }, { type: 'resource', resource: { text: 'b' } }];
   expect(resultText({ content, isError: true })).toBe('The tool failed: a\n[image left out]\nb');
   expect(resultText({ structuredContent: { n: 1 } })).toBe('{"n":1}');

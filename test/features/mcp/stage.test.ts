@@ -1,4 +1,4 @@
-import { mcpLines } from '../../../src/features/mcp/messages.ts';
+import { describeIncidents } from '../../../src/features/mcp/incidents.ts';
 import { useBench } from '../../stages/bench.ts';
 import { shell } from '../../support/fixtures/ecosystems.ts';
 import { sampleServer } from '../../support/mcp/servers.ts';
@@ -10,10 +10,10 @@ const put = (files) => call('mcp_sample_put', { files });
 
 async function runWith(task, stage, ...mcp) {
   const outcome = await task.run(stage, { mcp });
-  return { ...outcome, lines: mcpLines(task.state.notes.mcp) };
+  return { ...outcome, lines: describeIncidents(task.state.notes.mcp) };
 }
 
-test("a server's edits join the change within the fence, and its own files never do", async () => {
+test("a server's edits join the change within the scope, and its own files never do", async () => {
   const task = await begin({ kind: 'refactor', settings, brief: { body: 'SCOPE FENCE: src/' } });
   const edits = put({ 'src/new.sh': 'true\n', 'check.sh': null, 'stray.sh': '', '.cache/index': '' });
   const [before, after] = [

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
-import { isExported } from '../../../src/features/sonar/export.ts';
-import { scan } from '../../../src/features/sonar/scanner.ts';
+import { sonarOpinion } from '../../../src/features/sonar/feature.ts';
+import { isExported, scan } from '../../../src/features/sonar/scanner.ts';
 import { sonarQube } from '../../../src/features/sonar/sonar.ts';
 import { treeOf } from '../../languages/repository.ts';
 import { neverAborted } from '../../support/sandbox.ts';
@@ -21,7 +21,7 @@ function judge(change = CHANGE, { waitMs = 60_000, signal = neverAborted, ...opt
   return sonar(treeOf(BASE), treeOf(change), signal);
 }
 
-test('only what the change brought is reported, and nothing is left behind', async () => {
+test('only what the change introduced is reported, and nothing is left behind', async () => {
   expect(await judge()).toEqual({
     gate: { status: 'ERROR', failedConditions: ['new_violations is 1, and the limit is 0'] },
     issues: [{ path: 'src/a.js', line: 3, rule: VAR_RULE, message: VAR_MESSAGE }],
@@ -89,7 +89,7 @@ test('a project that cannot be deleted is named', async () => {
   expect((await judge()).leftOver).toBe([...server.projects.keys()][0]);
 });
 
-test('whatever keeps the server from a verdict is an error that names the cause', async () => {
+test('any failure of the server is an error that names the cause', async () => {
   await expect(judge(CHANGE, { hostEnv: { PATH: `${server.bin}/none` } })).rejects.toThrow("is not on Redgreen's PATH");
   await expect(judge(CHANGE, { token: 'wrong-token' })).rejects.toThrow('HTTP 401. SONAR_TOKEN must be');
   server.ending = 'FAILED';
@@ -101,4 +101,33 @@ test('whatever keeps the server from a verdict is an error that names the cause'
 test('a cancelled task starts no scan', async () => {
   await expect(judge(CHANGE, { signal: AbortSignal.abort(new Error('Stopped')) })).rejects.toThrow('Stopped');
   expect(server.scans).toEqual([]);
+});
+
+const issue = { path: 'a.js', line: 2, rule: 'javascript:S1', message: 'Mend it.' };
+const report = (status, issues, failedConditions = []) => ({
+  gate: { status, failedConditions },
+  issues,
+  leftOver: null,
+});
+
+test.each([
+  ['ERROR', 1],
+  ['NONE', 1],
+  ['WARN', 0],
+  ['OK', 0],
+])('under a gate that says %s, a new issue makes %i blocking findings', (status, length) => {
+  expect(sonarOpinion(report(status, [issue]), []).findings).toHaveLength(length);
+});
+
+test('a gate that fails with no issue blocks all the same', () => {
+  expect(sonarOpinion(report('ERROR', [], ['duplication is 9']), []).findings).toMatchObject([
+    { path: null, detail: 'duplication is 9' },
+  ]);
+});
+
+test('an issue that several attempts had is found once', () => {
+  const blocking = sonarOpinion(report('ERROR', [issue, { ...issue, line: 5 }]), []).findings;
+  const attempt = { candidate: { verdicts: { quality: { blocking } } } };
+  const { summary } = sonarOpinion(report('ERROR', [{ ...issue, line: 9 }]), [attempt, attempt]);
+  expect(summary).toContain('2 new issues found, 1 resolved.');
 });

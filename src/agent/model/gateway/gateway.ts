@@ -2,31 +2,31 @@ import { randomBytes } from 'node:crypto';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { Duplex } from 'node:stream';
 import type { ModelSpec } from '../../../config/models.ts';
-import type { BudgetHook, Gateway, ModelFault } from '../types.ts';
-import { passOn, writeError } from './pass-on.ts';
-import { vet } from './vet.ts';
-import { WIRES } from './wires.ts';
+import type { BudgetHook, Gateway, ModelError } from '../types.ts';
+import { MODEL_APIS } from './apis.ts';
+import { forward, writeError } from './forward.ts';
+import { validateRequest } from './validate.ts';
 
 const MAX_REQUEST_MEGABYTES = 16;
 const MAX_CONNECTIONS = 64;
-/** Calls are charged when they end, so this many can pass a budget. */
+/** Calls are charged when they end, so up to this many can exceed a budget. */
 const MAX_CALLS_AT_ONCE = 4;
 const KEY_HEADERS = ['authorization', 'x-api-key', 'x-goog-api-key'];
 
-/** Serves one agent the calls to one model. Nothing that the agent sends is trusted. */
+/** An HTTP proxy through which one agent calls one model. Nothing that the agent sends is trusted. */
 export class ModelGateway implements Gateway {
   readonly token = `redgreen-${randomBytes(24).toString('hex')}`;
   readonly modelId: string;
-  fault: ModelFault | null = null;
+  error: ModelError | null = null;
   refusal: string | null = null;
   readonly #model: ModelSpec;
   readonly #headers: Readonly<Record<string, string>>;
   readonly #hooks: readonly BudgetHook[];
-  readonly #server = createServer((request, response) => this.#take(request, response));
+  readonly #server = createServer((request, response) => this.#handle(request, response));
   readonly #clients = new Set<Duplex>();
   readonly #calls = new Set<Promise<void>>();
-  /** What a toll threw. Spend that cannot be written down ends all calls. */
-  #breakdown: { readonly error: unknown } | null = null;
+  /** What a budget hook threw. Once spending cannot be recorded, all further calls are refused. */
+  #hookFailure: { readonly error: unknown } | null = null;
   #isClosed = false;
 
   constructor(model: ModelSpec, headers: Readonly<Record<string, string>>, hooks: readonly BudgetHook[]) {
@@ -50,20 +50,20 @@ export class ModelGateway implements Gateway {
     this.#isClosed = true;
     for (const client of this.#clients) client.destroy();
     await Promise.all(this.#calls);
-    if (this.#breakdown) throw this.#breakdown.error;
+    if (this.#hookFailure) throw this.#hookFailure.error;
   }
 
-  #take(request: IncomingMessage, response: ServerResponse): void {
-    const isKnown = KEY_HEADERS.some((name) => String(request.headers[name]).replace(/^Bearer /i, '') === this.token);
-    if (!isKnown) writeError(response, 401, 'The gateway takes only the key that it gave this agent.').end();
-    else if (this.#breakdown) writeError(response, 403, 'The gateway is closed.').end();
+  #handle(request: IncomingMessage, response: ServerResponse): void {
+    const hasToken = KEY_HEADERS.some((name) => String(request.headers[name]).replace(/^Bearer /i, '') === this.token);
+    if (!hasToken) writeError(response, 401, 'The gateway accepts only the key that it gave this agent.').end();
+    else if (this.#hookFailure) writeError(response, 403, 'The gateway is closed.').end();
     else if (this.#calls.size >= MAX_CALLS_AT_ONCE) {
       writeError(response.setHeader('retry-after', '1'), 429, `At most ${MAX_CALLS_AT_ONCE} calls at once.`).end();
     } else {
-      // The answer ends only once it is charged, so that the agent's next call meets the budget as it then stands.
+      // The answer ends only once it is charged, so that the agent's next call is checked against the new total.
       const call: Promise<void> = this.#serve(request, response)
         .catch((error: unknown) => {
-          this.#breakdown = { error };
+          this.#hookFailure = { error };
           response.destroy();
         })
         .finally(() => {
@@ -75,38 +75,45 @@ export class ModelGateway implements Gateway {
   }
 
   async #serve(request: IncomingMessage, response: ServerResponse): Promise<void> {
-    const hungUp = new AbortController();
-    const hangUp = (): void => hungUp.abort();
-    // Not the response's own event, which a request that waits behind another on its connection never gets.
-    request.socket.once('close', hangUp);
-    response.once('finish', () => request.socket.off('close', hangUp));
+    const disconnect = new AbortController();
+    const onClose = (): void => disconnect.abort();
+    // This listens on the socket, since a pipelined request that is still waiting gets no event on its response.
+    request.socket.once('close', onClose);
+    response.once('finish', () => request.socket.off('close', onClose));
 
-    const asked = URL.parse(request.url ?? '', 'http://gateway');
-    const wire = WIRES.find(({ route }) => request.method === 'POST' && route.test(asked?.pathname ?? ''));
-    if (!asked || !wire) return this.#refuse(response, 404, 'a route that does not call the model');
+    const url = URL.parse(request.url ?? '', 'http://gateway');
+    const api = MODEL_APIS.find(({ route }) => request.method === 'POST' && route.test(url?.pathname ?? ''));
+    if (!url || !api) return this.#refuse(response, 404, 'a route that does not call the model');
     const text = await readBody(request);
     if (text === null) return this.#refuse(response, 413, `a request of more than ${MAX_REQUEST_MEGABYTES} MB`);
-    const vetted = vet(wire, text, this.modelId, wire.route.exec(asked.pathname)?.[1]);
-    if ('refusal' in vetted) return this.#refuse(response, 400, vetted.refusal);
+    const validation = validateRequest(api, text, this.modelId, api.route.exec(url.pathname)?.[1]);
+    if ('refusal' in validation) return this.#refuse(response, 400, validation.refusal);
 
-    const barred = await this.#admit();
-    if (barred) {
-      this.fault = barred;
-      writeError(response, 403, barred.message);
+    const denial = await this.#admit();
+    if (denial) {
+      this.error = denial;
+      writeError(response, 403, denial.message);
       return;
     }
-    if (hungUp.signal.aborted) return;
+    if (disconnect.signal.aborted) return;
     const headers = { agentHeaders: request.headers, ownHeaders: this.#headers };
-    const call = { ...headers, model: this.#model, wire, asked, body: vetted.body, signal: hungUp.signal };
-    const reply = await passOn(call, response);
-    [this.fault, this.refusal] = [reply.ok ? null : reply.fault, null];
+    const call = {
+      ...headers,
+      model: this.#model,
+      api,
+      requestUrl: url,
+      body: validation.body,
+      signal: disconnect.signal,
+    };
+    const reply = await forward(call, response);
+    [this.error, this.refusal] = [reply.ok ? null : reply.fault, null];
     for (const hook of this.#hooks) await hook.settle(reply);
   }
 
-  async #admit(): Promise<ModelFault | null> {
+  async #admit(): Promise<ModelError | null> {
     for (const hook of this.#hooks) {
-      const fault = await hook.admit();
-      if (fault) return fault;
+      const denial = await hook.admit();
+      if (denial) return denial;
     }
     return null;
   }

@@ -1,19 +1,39 @@
 import { z } from 'zod';
 import type { TokenCounts } from '../dialect.ts';
+import type { Body } from '../json.ts';
 import { chatUsage, responsesUsage, tokenCount } from '../usage.ts';
-import type { Body, Wire } from './wire.ts';
+
+/** What the gateway must know of one API for calling a model. */
+export interface ModelApi {
+  /** Matches the path that an agent requests. A capture group, if any, is the model's name. */
+  readonly route: RegExp;
+  /** Where the call goes, given the endpoint's URL and the model's id. */
+  target(url: string, id: string, requestUrl: URL): { readonly url: string; readonly path: string };
+  /** The header that takes the key, where that is not the endpoint's usual one. */
+  readonly keyHeader: string | null;
+  /** The agent's headers that are passed on. */
+  readonly headers: readonly string[];
+  /** The fields that are passed on. An unknown one might reroute the call, so it is dropped. */
+  readonly fields: readonly string[];
+  /** Whether the agent itself runs this tool, and the provider does not. */
+  isLocalTool(tool: Body): boolean;
+  /** What to add to a request, so that its answer reports the usage. */
+  askForUsage?(body: Body): Body;
+  /** Reads the usage from one event or a whole answer. Counts are cumulative. */
+  tokens(event: unknown): TokenCounts | null;
+}
 
 const words = (text: string): string[] => text.trim().split(/\s+/);
 const isOfType = (tool: Body, types: RegExp): boolean => typeof tool.type === 'string' && types.test(tool.type);
 
-/** Reads `usage` of an event, or of the object that the event holds under `holder`. */
-function usageIn(schema: z.ZodType<TokenCounts>, leased: string): Wire['tokens'] {
+/** Reads `usage` of an event, or of the object under its `wrapperKey`. */
+function usageIn(schema: z.ZodType<TokenCounts>, wrapperKey: string): ModelApi['tokens'] {
   const own = z.object({ usage: schema });
-  const held = z.object({ [leased]: own });
-  return (event) => own.safeParse(event).data?.usage ?? held.safeParse(event).data?.[leased]?.usage ?? null;
+  const wrapped = z.object({ [wrapperKey]: own });
+  return (event) => own.safeParse(event).data?.usage ?? wrapped.safeParse(event).data?.[wrapperKey]?.usage ?? null;
 }
 
-const chat: Wire = {
+const chat: ModelApi = {
   route: /^\/v1\/chat\/completions$/,
   target: (url) => ({ url, path: '/chat/completions' }),
   keyHeader: null,
@@ -31,7 +51,7 @@ const isLocalShell = z.object({
   environment: z.object({ type: z.literal('local') }).optional(),
 });
 
-const responses: Wire = {
+const responses: ModelApi = {
   route: /^\/v1\/responses$/,
   target: (url) => ({ url, path: '/responses' }),
   keyHeader: null,
@@ -45,7 +65,7 @@ const responses: Wire = {
   tokens: usageIn(responsesUsage, 'response'),
 };
 
-const anthropic: Wire = {
+const anthropic: ModelApi = {
   route: /^\/v1\/messages$/,
   target: (url) => ({ url, path: '/messages' }),
   keyHeader: 'x-api-key',
@@ -63,7 +83,7 @@ const anthropic: Wire = {
         output_tokens: tokenCount,
       })
       .transform((usage) => ({
-        // Here alone, `input_tokens` leaves out what the cache took or gave.
+        // Only in this API does `input_tokens` exclude cache reads and writes.
         inputTokens: usage.input_tokens + usage.cache_creation_input_tokens + usage.cache_read_input_tokens,
         cachedTokens: usage.cache_read_input_tokens,
         cacheWriteTokens: usage.cache_creation_input_tokens,
@@ -89,9 +109,9 @@ const geminiEvent = z
     outputTokens: usage.candidatesTokenCount + usage.thoughtsTokenCount,
   }));
 
-const gemini: Wire = {
+const gemini: ModelApi = {
   route: /^\/v1(?:beta)?\/models\/([^:]+):(?:generateContent|streamGenerateContent)$/,
-  target(url, id, { pathname, searchParams }): ReturnType<Wire['target']> {
+  target(url, id, { pathname, searchParams }): ReturnType<ModelApi['target']> {
     const method = pathname.slice(pathname.lastIndexOf(':'));
     const query = searchParams.get('alt') === 'sse' ? '?alt=sse' : '';
     // The other stages use Gemini's OpenAI-compatible API, which lies one folder below its own.
@@ -105,4 +125,4 @@ const gemini: Wire = {
   tokens: (event) => geminiEvent.safeParse(event).data ?? null,
 };
 
-export const WIRES: readonly Wire[] = [chat, responses, anthropic, gemini];
+export const MODEL_APIS: readonly ModelApi[] = [chat, responses, anthropic, gemini];

@@ -1,21 +1,22 @@
-import { clip } from './clip.ts';
-import { answerRoom, BYTES_PER_TOKEN, estimateTokens } from './model/tokens.ts';
+import { clip, head } from './clip.ts';
+import { answerBudget, BYTES_PER_TOKEN, estimateTokens } from './model/tokens.ts';
 import type { AssistantTurn, Message, Model, ModelReply, ToolDefinition } from './model/types.ts';
-import { shortenTurn } from './shorten-turn.ts';
 
 const MAX_RESULT_LENGTH = 24_000;
 const MIN_RESULT_LENGTH = 400;
 /** Leaves little more than the note that says what was cut. */
 const LAST_RESORT_LENGTH = 60;
 const RESULT_SHARE_OF_WINDOW = 1 / 6;
-/** Of all that a request may hold. The rest is for the turns that follow. */
+/** The opening messages may take this share of a request. The rest is for the turns that follow. */
 const OPENING_SHARE = 0.8;
-/** Pruning goes well below the limit, because each change to the history costs the prompt cache. */
+/** Pruning goes well below the limit, because each change to the history invalidates the prompt cache. */
 const PRUNE_TO = 0.75;
 /** The estimate counts high, so an answer within its limit can seem to be over it. */
 const TURN_SIZE_IN_ANSWERS = 1.5;
 const MAX_OVERFLOW_RETRIES = 4;
 const PRUNED = '[Old result removed to save space.]';
+const MAX_NAME_LENGTH = 128;
+const CUT_NOTE = 'It is too long to repeat here.';
 
 /** A turn and the answers to it. Endpoints refuse a history that has one without the other. */
 interface Exchange {
@@ -23,20 +24,20 @@ interface Exchange {
   answers: readonly Message[];
 }
 
-/** Writes the first messages, in at most so many tokens if it can. */
-export type Opening = (tokens: number) => readonly Message[];
+/** Writes the first messages, within `tokens` if it can. */
+type OpeningWriter = (tokens: number) => readonly Message[];
 
 /** A conversation's history, kept within the model's window. The opening and the latest turn always stay. */
-export class Transcript {
+export class History {
   readonly #model: Model;
-  readonly #open: Opening;
+  readonly #open: OpeningWriter;
   #opening: readonly Message[];
   readonly #tools: readonly ToolDefinition[];
   readonly #exchanges: Exchange[] = [];
   /** In estimated tokens: a size that the endpoint refused, whatever its window is said to be. */
   #refusedSize = Number.POSITIVE_INFINITY;
 
-  constructor(model: Model, open: Opening, tools: readonly ToolDefinition[]) {
+  constructor(model: Model, open: OpeningWriter, tools: readonly ToolDefinition[]) {
     this.#model = model;
     this.#open = open;
     this.#tools = tools;
@@ -51,20 +52,20 @@ export class Transcript {
 
   /** A turn that is far longer than an answer should be is kept only in part. */
   add(turn: AssistantTurn, answers: readonly Message[]): void {
-    const kept = fitTurn(turn, answerRoom(this.#model.contextWindow()) * TURN_SIZE_IN_ANSWERS);
+    const kept = fitTurn(turn, answerBudget(this.#model.contextWindow()) * TURN_SIZE_IN_ANSWERS);
     // Reasoning cannot be cut without breaking its signature, so it goes back whole or not at all.
     const nativeTokens = Buffer.byteLength(JSON.stringify(kept.native ?? null)) / BYTES_PER_TOKEN;
     this.#exchanges.push({ turn: nativeTokens > this.#limit() ? { ...kept, native: undefined } : kept, answers });
   }
 
-  /** Joins the last answer, since some chat templates refuse a user's message straight after a tool's. */
-  remark(text: string): void {
+  /** Appends to the last answer, since some chat templates refuse a user's message straight after a tool's. */
+  appendNote(text: string): void {
     const latest = this.#exchanges.at(-1);
     const last = latest?.answers.at(-1);
     if (latest && last) latest.answers = latest.answers.with(-1, { ...last, text: `${last.text}\n\n${text}` });
   }
 
-  /** Asks for the next turn. An overflow is returned only when shrinking the history has not cured it. */
+  /** Asks for the next turn. An overflow is returned only when shrinking the history has not fixed it. */
   async send(signal: AbortSignal): Promise<ModelReply> {
     this.#fit();
     for (let retries = 0; ; retries++) {
@@ -88,14 +89,14 @@ export class Transcript {
   /** The most tokens that a request may hold. */
   #limit(): number {
     const window = this.#model.contextWindow();
-    return Math.min(window - answerRoom(window), this.#refusedSize * PRUNE_TO);
+    return Math.min(window - answerBudget(window), this.#refusedSize * PRUNE_TO);
   }
 
   #writeOpening(): readonly Message[] {
     return this.#open(this.#limit() * OPENING_SHARE - estimateTokens([], this.#tools));
   }
 
-  /** Gives up the least useful first: old results, then old turns, then the middle of the latest exchange. */
+  /** Drops the least useful parts first: old results, then old turns, then the middle of the latest exchange. */
   #fit(): void {
     const limit = this.#limit();
     if (this.#size() <= limit) return;
@@ -137,4 +138,34 @@ function rewriteResults(exchange: Exchange, rewrite: (text: string) => string): 
   exchange.answers = exchange.answers.map((answer) =>
     answer.role === 'tool' ? { ...answer, text: rewrite(answer.text) } : answer,
   );
+}
+
+/** Cuts a turn's text and each call's arguments to about `length` characters. Arguments stay valid JSON. */
+function shortenTurn(turn: AssistantTurn, length: number): AssistantTurn {
+  const replacements = new Map<unknown, string>();
+  const replace = (whole: string, short: string): string => {
+    replacements.set(whole, short);
+    return short;
+  };
+  const text = replace(turn.text, clip(turn.text, length, CUT_NOTE));
+  const calls = turn.calls.map(({ id, name, arguments: json }) => ({
+    id,
+    name: replace(name, head(name, MAX_NAME_LENGTH)),
+    arguments: replace(json, shortenArguments(json, length)),
+  }));
+  // The endpoint's own form is cut in the same places, because some endpoints refuse a call without its signature.
+  const native = JSON.stringify(turn.native ?? null, (_, value: unknown) => replacements.get(value) ?? value);
+  return { role: 'assistant', text, calls, native: JSON.parse(native) ?? undefined };
+}
+
+function shortenArguments(json: string, length: number): string {
+  if (json.length <= length) return json;
+  const args: unknown = JSON.parse(json);
+  const entries = typeof args === 'object' ? Object.entries(args ?? {}) : [];
+  const cut = (value: unknown): unknown => {
+    if (typeof value === 'string') return clip(value, Math.floor(length / 3), CUT_NOTE);
+    return typeof value === 'object' && value !== null ? `[Cut. ${CUT_NOTE}]` : value;
+  };
+  const short = JSON.stringify(Object.fromEntries(entries.map(([key, value]) => [key, cut(value)])));
+  return short.length <= length ? short : '{}';
 }

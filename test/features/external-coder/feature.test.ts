@@ -1,6 +1,9 @@
+import fc from 'fast-check';
+import { z } from 'zod';
 import { readEnvironment } from '../../../src/config/environment.ts';
 import { examineCoder } from '../../../src/features/external-coder/doctor.ts';
 import { launch } from '../../../src/features/external-coder/launch.ts';
+import { readReport } from '../../../src/features/external-coder/report.ts';
 import { useBench, useModels } from '../../stages/bench.ts';
 import { shell } from '../../support/fixtures/ecosystems.ts';
 import { listen } from '../../support/http.ts';
@@ -15,7 +18,7 @@ async function code(coder) {
   return { task, outcome: await task.run('code') };
 }
 
-test('a slip goes back to the agent, and only the new files that it lists join the change', async () => {
+test('a rejected change goes back to the agent, and only the new files that it lists join the change', async () => {
   const { task, outcome } = await code(
     agent(`case $task in
       *'${shell.issue.title}'*'<not_accepted>'*'The way that tests are run'*) git checkout -q check.sh ;;
@@ -35,7 +38,7 @@ test('of an agent that says nothing, only the new files that its edits import ar
 
   expect(outcome.output.change).toMatchObject({
     title: shell.issue.title,
-    summary: expect.stringMatching('no account'),
+    summary: expect.stringMatching('without describing it'),
   });
   expect(await task.changed(outcome.output.change.tree)).toEqual(['src/deep.sh', 'src/part.sh', shell.source]);
 });
@@ -43,8 +46,8 @@ test('of an agent that says nothing, only the new files that its edits import ar
 test.each([
   ['no-such-agent is missing', () => MISSING],
   ['scripted did not finish', () => agent('sleep 60', { AGENT_CODER_MINUTES: '0.005' })],
-  ['scripted gave up. The gateway refused a call to another model', () => agent('export AGENT_MODEL=dearer; call')],
-  ['scripted gave no report that could be read', () => agent('echo "REPORT: {"')],
+  ['scripted gave up. The gateway refused a call to another model', () => agent('export AGENT_MODEL=expensive; call')],
+  ['scripted gave no readable report', () => agent('echo "REPORT: {"')],
 ])('the agent %s', async (cause, coder) => {
   const { outcome } = await code(coder());
 
@@ -62,7 +65,7 @@ describe.each(['bubblewrap', 'none'])('under %s', (kind) => {
     return { sandbox, output: String(stdout) };
   }
 
-  test('the endpoint gets the key, and nothing in the box holds it', async () => {
+  test('the endpoint gets the key, and nothing in the sandbox has it', async () => {
     const key = 'canary-key-of-the-operator';
     const endpoint = await listen(({ headers }, response) => response.end(`Got ${headers.authorization}`));
     const confined = `cat /proc/*/environ /proc/*/cmdline; grep -r '' /sandbox /tmp /run/redgreen/*.* /etc/passwd
@@ -88,4 +91,22 @@ describe.each(['bubblewrap', 'none'])('under %s', (kind) => {
     expect((await examine({ ...agent('echo 1.2'), probe: [] })).finding).toContain('starts in the sandbox: 1.2');
     expect(await examine(MISSING)).toMatchObject({ status: 'problem', finding: expect.stringMatching('missing') });
   });
+});
+
+const schema = z.object({ status: z.enum(['done']), title: z.string().max(72), summary: z.string() });
+
+test('the last report is read, however it is formatted and whatever follows it', () => {
+  const dress = fc.constantFrom('REPORT: ', '**REPORT:**\r\n```json\n', '`REPORT`:\n', '\x1b[1mREPORT:\x1b[0m ');
+  const property = fc.property(dress, fc.string(), fc.string(), (opening, summary, after) => {
+    const output = `REPORT: {}\n${opening}${JSON.stringify({ title: 'T'.repeat(99), summary }, null, 1)}${after}`;
+    const result = { status: 'done', title: `${'T'.repeat(71)}…`, summary: summary.trim() };
+    expect(readReport(output, schema)).toEqual({ result });
+  });
+  fc.assert(property, { seed: 1 });
+});
+
+test('a broken report is a problem, and the word alone is not a report', () => {
+  expect(readReport('REPORT: {"title": ', schema)).toEqual({ problem: expect.stringContaining('not valid JSON') });
+  expect(readReport('REPORT: {"title": "T"}', schema)).toEqual({ problem: expect.stringContaining('summary') });
+  expect(readReport('End with `REPORT:` and an object.', schema)).toBeNull();
 });
