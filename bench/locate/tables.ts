@@ -5,7 +5,7 @@ import { halfOf } from './rows.ts';
 import type { Trial } from './trials.ts';
 
 /** A release has no past tasks to recall. */
-export const TREE_SIGNALS = (Object.keys(WEIGHTS) as Signal[]).filter((signal) => signal !== 'recalled');
+export const TREE_SIGNALS = Object.keys(WEIGHTS) as Signal[];
 
 type Order = (trial: Trial) => readonly string[];
 

@@ -15,14 +15,6 @@ const SEEDS = 5;
 /** How far a file of another kind may stand above the best of the wanted kind, on one signal. */
 const MAX_VALUE = 1.5;
 
-/** What is known beside the issue's text. */
-export interface Hints {
-  /** The kind of file that the change is expected in. Source unless given. */
-  readonly kind?: FileKind;
-  /** The files that past tasks make likely, likeliest first. */
-  readonly recalled?: readonly string[];
-}
-
 export interface Evidence {
   readonly files: Readonly<Record<Signal, Tally<MappedFile>>>;
   readonly passages: Readonly<Record<'words' | 'named' | 'quoted' | 'called', Measure>>;
@@ -31,8 +23,7 @@ export interface Evidence {
 }
 
 /** Reads every signal: first those of the text, then those that spread from its best matches. */
-export function gather(atlas: Atlas, issue: Issue, hints: Hints): Evidence {
-  const { kind: wanted = 'source', recalled = [] } = hints;
+export function gather(atlas: Atlas, issue: Issue, wanted: FileKind): Evidence {
   const ofKind = (kind: FileKind): MappedFile[] => atlas.files.filter((file) => file.kind === kind);
   const candidates = ofKind(wanted);
   const relative = (tally: Tally<MappedFile>): Tally<MappedFile> => relativeTo(candidates, tally);
@@ -65,7 +56,6 @@ export function gather(atlas: Atlas, issue: Issue, hints: Hints): Evidence {
       relative(byFile(tested, 'add').scale(Math.sqrt)).scale((value) => value / 2),
       followImports(atlas, tests),
     ),
-    recalled: each(atlas.files, ({ path }) => (recalled.includes(path) ? 1 / (1 + recalled.indexOf(path)) : 0)),
     logic: each(atlas.files, ({ digest }) => Math.log1p(digest.calls.length) / 7),
     kind: each(candidates, () => 1),
   };

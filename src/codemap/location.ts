@@ -11,7 +11,6 @@ export type Signal =
   | 'symbol'
   | 'calls'
   | 'tests'
-  | 'recalled'
   | 'logic'
   | 'kind';
 

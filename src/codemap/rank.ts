@@ -1,7 +1,8 @@
 import type { Atlas, MappedFile, Passage } from './atlas.ts';
 import { qualifiedName } from './definition.ts';
 import { linesOfPassage, passageAt } from './digest.ts';
-import { type Evidence, gather, type Hints } from './evidence.ts';
+import { type Evidence, gather } from './evidence.ts';
+import type { FileKind } from './file-kinds.ts';
 import { type IssueText, readIssue } from './issue.ts';
 import type { Place, RankedFile, Reason, Signal } from './location.ts';
 import type { Measure } from './signals/words.ts';
@@ -20,7 +21,6 @@ export const WEIGHTS: Readonly<Record<Signal, number>> = {
   symbol: 3,
   calls: 0.2,
   tests: 2.2,
-  recalled: 0.8,
   logic: 1.4,
   kind: 4.4,
 };
@@ -33,13 +33,15 @@ const PLACE_WEIGHTS = { words: 1, named: 0.5, quoted: 0.6, called: 0.2, line: 0.
 /** What is left to a class or a constant: the lines of a class that are in no method mostly describe it. */
 const NOT_A_FUNCTION = 0.6;
 
-export interface Search extends IssueText, Hints {
+export interface Search extends IssueText {
+  /** The kind of file that the change is expected in. The default is `source`. */
+  readonly kind?: FileKind;
   readonly limit: number;
 }
 
 /** The files likeliest to matter to an issue, best first. Empty when nothing in it matches. */
 export function rank(atlas: Atlas, search: Search): RankedFile[] {
-  const evidence = gather(atlas, readIssue(search), search);
+  const evidence = gather(atlas, readIssue(search), search.kind ?? 'source');
   const matched = SIGNALS.filter((signal) => !PRIORS.includes(signal)).map((signal) => evidence.files[signal]);
   const odds = new Map(
     atlas.files

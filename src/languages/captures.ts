@@ -1,4 +1,3 @@
-import { posix } from 'node:path';
 import { z } from 'zod';
 import type { TestRun } from '../core/task/test-run.ts';
 import { portable } from './output.ts';
@@ -63,9 +62,6 @@ function failuresOf({
   ];
 }
 
-/** The JVM names a frame's file without its folders. */
 function sharedFrames({ frames }: Throw, stack: string): number {
-  return frames.filter(
-    ({ path, line }) => stack.includes(`${path}:${line}:`) || stack.includes(`(${posix.basename(path)}:${line})`),
-  ).length;
+  return frames.filter(({ path, line }) => stack.includes(`${path}:${line}:`)).length;
 }

@@ -7,7 +7,6 @@ import { capturesOf } from './captures.ts';
 import { customSuite } from './custom-suite.ts';
 import { controllingPaths, executedPaths } from './named-files.ts';
 import { SCRIPTS_OFF as NODE_SCRIPTS_OFF } from './node/install.ts';
-import { probeFailures } from './probes.ts';
 import type { Capture, DependencyChange, Project, StepResult } from './project.ts';
 import { SCRIPTS_OFF as PYTHON_SCRIPTS_OFF } from './python/install.ts';
 import { serving, withServices } from './services.ts';
@@ -65,15 +64,14 @@ export function overlay(toolchain: Toolchain, settings: Settings): Project {
     isSource: toolchain.isSource,
 
     async captureValues(shell: Shell, files: readonly string[] = []): Promise<Capture[]> {
-      const { installRecorder, prober } = toolchain;
-      if (!built || !(installRecorder || prober)) return [];
+      const { installRecorder } = toolchain;
+      if (!built || !installRecorder) return [];
       const session = open(shell);
       return session.withScratchFolder(async (folder) => {
         const log = `${folder}/throws.jsonl`;
-        const run = (chosen: readonly string[]): Promise<TestRun> => built.run(open(shell, folder), chosen);
-        if (prober) return probeFailures(prober, { session, folder, log, run }, files);
-        await installRecorder?.(session, folder, log);
-        return capturesOf(await run(files), (await session.read(log)) ?? '', session.root);
+        await installRecorder(session, folder, log);
+        const run = await built.run(open(shell, folder), files);
+        return capturesOf(run, (await session.read(log)) ?? '', session.root);
       });
     },
     async environmentKey(files: TreeFiles): Promise<string> {

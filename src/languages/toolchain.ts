@@ -2,7 +2,6 @@ import type { Settings } from '../core/task/settings.ts';
 import type { TestRun } from '../core/task/test-run.ts';
 import type { TreeFiles } from '../lib/files.ts';
 import type { AnalysisCommand } from './analysis.ts';
-import type { Prober } from './probes.ts';
 import type { Project, StepResult } from './project.ts';
 import type { Session } from './session.ts';
 
@@ -26,8 +25,6 @@ export interface Toolchain
   readonly analysers: readonly AnalysisCommand[];
   /** Fills a folder with programs that, when first on the path, log every throw as `capturesOf` reads it. */
   installRecorder?(session: Session, folder: string, log: string): Promise<void>;
-  /** For a compiled language, in place of a recorder. */
-  readonly prober?: Prober;
   /** Folders in the checkout that hold installed programs. They come first on every command's path. */
   readonly programFolders: readonly string[];
   /** Further variables for a `setup` command that installs a change's dependencies. */

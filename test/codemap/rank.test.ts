@@ -108,11 +108,6 @@ test.each([
   expect(signalsFor(ranked, 'other.rb')).not.toContain('calls');
 });
 
-test('a file that past tasks make likely is listed after a match', async () => {
-  const files = { 'x.js': 'prices', 'y.js': 'one', 'z.js': 'two' };
-  expect(await ranking(files, 'Prices are wrong', '', { recalled: ['y.js', 'gone.js'] })).toEqual(['x.js', 'y.js']);
-});
-
 test.each([
   ['lib/z/index.js', 'test/x.js', "require('../lib/z');"],
   ['src/p/z.py', 'tests/x.py', 'from p import z'],

@@ -15,7 +15,6 @@ import {
   localPattern,
   moduleFolders,
 } from './modules.ts';
-import { goProber } from './probe/prober.ts';
 import { GoSuite } from './suite.ts';
 
 const conventional = conventionalNaming();
@@ -40,7 +39,6 @@ export async function detectGo(files: TreeFiles, { test, lint, typecheck }: Comm
     description: has('go.work') ? 'Go (workspace)' : 'Go (modules)',
     suite: call ? new GoSuite(call) : exitCodeSuite(command),
     analysers: [lint === null ? vet(patterns) : asWritten(lint), ...(typecheck === null ? [] : [asWritten(typecheck)])],
-    prober: call ? goProber : undefined,
     dependencyFolders: layout.isVendored ? ['vendor'] : [],
     programFolders: [],
     scriptsOff: GO_ENV,

@@ -6,7 +6,6 @@ import type { Coordinates, Edit } from './coordinates.ts';
 /** What differs between Maven and Gradle. */
 export interface BuildTool {
   readonly name: string;
-  readonly program: string;
   /** One for each module. */
   readonly buildFiles: readonly string[];
   /** A file that must agree with the dependencies. */
@@ -25,6 +24,4 @@ export interface BuildTool {
   commandFor(classes: readonly string[]): string;
   /** A line of shell that runs them offline, and leaves this run's reports as `reports/<module>/<any>/TEST-*.xml`. */
   testLine(session: Session, classes: readonly string[], scratch: string): Promise<string>;
-  /** Words of shell that make the program give the option in `$REDGREEN_DEBUGGER` to the tests' JVMs, and no other. */
-  debugOptions(session: Session, scratch: string): Promise<string>;
 }

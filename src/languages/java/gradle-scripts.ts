@@ -26,10 +26,6 @@ gradle.taskGraph.whenReady { graph ->
   }
 }`;
 
-export const DEBUG_SCRIPT = `gradle.taskGraph.whenReady { graph ->
-  graph.allTasks.findAll { it instanceof Test }.each { it.jvmArgs(System.getenv('REDGREEN_DEBUGGER')) }
-}`;
-
 /**
  * The whole of a build that only fills the cache. Each package is fetched alone and with the others, since together
  * they may settle on other versions.

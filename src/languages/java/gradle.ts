@@ -9,7 +9,7 @@ import type { BuildTool } from './build-tool.ts';
 import { type Coordinates, notation } from './coordinates.ts';
 import { checkstyleFindings, javacFindings } from './findings.ts';
 import { addToGradle, literalCoordinates } from './gradle-edit.ts';
-import { CENTRAL_BUILD, CONFIRM_SCRIPT, DEBUG_SCRIPT, FETCH_SCRIPT, TEST_SCRIPT } from './gradle-scripts.ts';
+import { CENTRAL_BUILD, CONFIRM_SCRIPT, FETCH_SCRIPT, TEST_SCRIPT } from './gradle-scripts.ts';
 
 const MAX_FETCHED = 300;
 const GRADLE =
@@ -30,8 +30,10 @@ export async function gradle(files: TreeFiles, options: readonly string[]): Prom
   for await (const { bytes } of files.readMany(files.entries.filter(({ path }) => MANIFEST.test(path)))) {
     scripts.push(bytes.toString());
   }
-  const withScript = async (session: Session, folder: string, script: string): Promise<string> =>
-    [GRADLE, await initScript(session, folder, script), ...options].join(' ');
+  const withScript = async (session: Session, folder: string, script: string): Promise<string> => {
+    await session.write(`${folder}/init.gradle`, Buffer.from(script));
+    return [GRADLE, '--init-script', quote(`${folder}/init.gradle`), ...options].join(' ');
+  };
   const analysis = (tasks: string, translate: (output: string) => string): AnalysisCommand => ({
     command: ['gradle', tasks, ...options].join(' '),
     line: [GRADLE, ...options, '--offline --continue', tasks].join(' '),
@@ -41,7 +43,6 @@ export async function gradle(files: TreeFiles, options: readonly string[]): Prom
 
   return {
     name: 'Gradle',
-    program: 'gradle',
     buildFiles: paths.filter((path) => BUILD_FILE.test(path)),
     lockfile: paths.find((path) => LOCKFILE.test(path)) ?? null,
     compiler: analysis('testClasses', javacFindings),
@@ -73,7 +74,6 @@ export async function gradle(files: TreeFiles, options: readonly string[]): Prom
       const variables = `JUNIT_REPORTS=${quote(`${scratch}/reports`)} JUNIT_CLASSES=${quote(classes.join(','))}`;
       return `${variables} ${await withScript(session, scratch, TEST_SCRIPT)} --offline --continue test`;
     },
-    debugOptions: (session, scratch) => initScript(session, scratch, DEBUG_SCRIPT),
   };
 }
 
@@ -92,9 +92,4 @@ async function fetchFromCentral(
     const step = await session.install(`cd ${quote(folder)} && ${GRADLE} -q fetch`, env);
     return shownAs('gradle dependencies', step);
   });
-}
-
-async function initScript(session: Session, folder: string, script: string): Promise<string> {
-  await session.write(`${folder}/init.gradle`, Buffer.from(script));
-  return `--init-script ${quote(`${folder}/init.gradle`)}`;
 }

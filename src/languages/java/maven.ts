@@ -54,7 +54,6 @@ export async function maven(files: TreeFiles, options: readonly string[]): Promi
 
   return {
     name: 'Maven',
-    program: 'mvn',
     buildFiles: poms,
     lockfile: null,
     compiler: {
@@ -75,7 +74,6 @@ export async function maven(files: TreeFiles, options: readonly string[]): Promi
     install,
     declare: (_path, text, added) => addToPom(text, added),
     resolve: (session) => install(session, false),
-    debugOptions: async () => '"-Dmaven.surefire.debug=$REDGREEN_DEBUGGER"',
     async testLine(_session, classes, scratch): Promise<string> {
       // Were a failed test to fail its module, the modules that depend on it would not be tested.
       const test = [mvn, '-o --fail-at-end test -Dmaven.test.failure.ignore=true', EVEN_WITHOUT_TESTS];

@@ -11,7 +11,6 @@ import { dependencyChanges, harnessChanges } from './changes.ts';
 import { cureFor } from './failures.ts';
 import { gradle } from './gradle.ts';
 import { maven } from './maven.ts';
-import { installRecorder } from './recorder/recorder.ts';
 import { naming } from './sources.ts';
 import { junitSuite } from './suite.ts';
 
@@ -36,7 +35,6 @@ export async function detectJava(files: TreeFiles, { test, lint, typecheck }: Co
       ...(lint === null ? tool.linters : [asWritten(lint)]),
       typecheck === null ? tool.compiler : asWritten(typecheck),
     ],
-    installRecorder: (session, folder, log) => installRecorder(tool, session, folder, log),
     dependencyFolders: [],
     programFolders: [],
     install: async (session, { scripts }) => withCure(await tool.install(session, scripts), cureFor),

@@ -39,14 +39,14 @@ export class Targets {
   }
 
   /** The folder of the package that a file belongs to. */
-  packageOf(file: string): string {
+  #packageOf(file: string): string {
     let folder = posix.dirname(file);
     while (folder !== posix.dirname(folder) && !this.#paths.has(`${folder}/Cargo.toml`)) folder = posix.dirname(folder);
     return folder;
   }
 
   #flagsFor(file: string): string[] {
-    const folder = this.packageOf(file);
+    const folder = this.#packageOf(file);
     const manifest = this.#manifests.get(folder);
     if (!manifest) return [];
     const path = folder === '.' ? file : file.slice(folder.length + 1);

@@ -8,7 +8,6 @@ import { dependencyChanges, harnessChanges } from './changes.ts';
 import { add, environmentKey, install, isPlainInstall } from './install.ts';
 import { isManifest } from './manifest.ts';
 import { outlineTests } from './outline.ts';
-import { rustProber } from './probe/prober.ts';
 import { CargoSuite } from './suite.ts';
 import { Targets } from './targets.ts';
 
@@ -38,7 +37,6 @@ export async function detectRust(files: TreeFiles, given: Commands): Promise<Too
     suite: suite ?? exitCodeSuite(command),
     analysers: analysersOf(given, scope),
     inlineTests: { mayBeIn: (path) => path.endsWith('.rs') && naming.isSource(path), outline: outlineTests },
-    prober: suite ? rustProber(targets) : undefined,
     generatedFiles: paths.includes('Cargo.lock') ? [] : ['Cargo.lock'],
     dependencyFolders: [],
     programFolders: [],

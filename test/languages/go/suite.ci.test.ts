@@ -6,69 +6,6 @@ const sandboxes = useSandbox(() => ({
 }));
 const testFile = (...lines: string[]) => ['package p', 'import "testing"', ...lines, ''].join('\n');
 
-const PICK = `package p
-
-type node struct {
-	name string
-	next *node
-}
-
-func Pick(items []string, at int) (picked string) {
-	ring := &node{name: "é"}
-	ring.next = ring
-	switch kind := interface{}(at).(type) {
-	case int:
-		if next := kind + 1; next > 0 {
-			return items[next]
-		}
-	}
-	later := ""
-	return later
-}
-`;
-const PICK_TEST = `package p_test
-
-import (
-	"testing"
-
-	p "example.test/b/values"
-)
-
-func TestTable(t *testing.T) {
-	for name, want := range map[string]string{"right": "b", "wrong": "a"} {
-		t.Run(name, func(t *testing.T) {
-			got := p.Pick([]string{"a", "b"}, 0)
-			t.Log("only a note")
-			if got != want {
-				t.Fatalf("got %s", got)
-			}
-		})
-	}
-}
-
-func TestLoop(t *testing.T) {
-	for i := 0; i < 5; i++ {
-		check(t, i != 2)
-	}
-}
-
-func TestPast(t *testing.T) {
-	func() {
-		defer func() { recover() }()
-		p.Pick(nil, 7)
-	}()
-	var items = []string{"a"}
-	p.Pick(items, 0)
-}
-
-func check(t *testing.T, ok bool) {
-	t.Helper()
-	if !ok {
-		t.Error("not so")
-	}
-}
-`;
-
 /** One box serves every test that compiles, since each new one builds the standard library again. */
 let workspace: Awaited<ReturnType<typeof checkOut>>;
 beforeAll(async () => {
@@ -106,34 +43,6 @@ test('a workspace with subtests, a panic and packages that do not compile', asyn
 
   const chosen = await project.runTests(sandbox, ['a/z_test.go']);
   expect(chosen).toMatchObject({ exitCode: 0, tests: [{ id: 'a/z_test.go > TestLast' }] });
-}, 300_000);
-
-test('the values at a failed assertion and along a panic are captured, and the checkout stays as it is', async () => {
-  const { sandbox, project, write } = workspace;
-  await write({ 'b/values/pick.go': `\uFEFF${PICK.replaceAll('\n', '\r\n')}`, 'b/values/pick_test.go': PICK_TEST });
-  const fingerprint = async () => (await sh(sandbox, 'find . -type f -exec cksum {} + | sort')).stdout;
-  const before = await fingerprint();
-
-  const captures = await project.captureValues(sandbox, ['b/values/pick_test.go']);
-
-  const told = captures.map(({ test, error, frames }) => [
-    `${test}: ${error}`,
-    ...frames.map(
-      (it) => `${it.path}:${it.line} ${it.variables.map(({ name, value }) => `${name}=${value}`).join(' ')}`,
-    ),
-  ]);
-  expect(told).toEqual([
-    ['TestTable/wrong: got b', 'b/values/pick_test.go:15 got="b" name="wrong" want="a"'],
-    ['TestLoop: not so', 'b/values/pick_test.go:23 i=2'],
-    [
-      expect.stringContaining('TestPast: panic: runtime error: index out of range [1]'),
-      expect.stringMatching(/^b.values.pick.go:14 next=1 kind=0 ring=&node\{name: "é".* picked="" items=\["a"\] at=0$/),
-      'b/values/pick_test.go:33 items=["a"]',
-    ],
-  ]);
-  expect(captures[2].frames[0]).toMatchObject({ function: 'Pick', code: 'return items[next]' });
-  expect(await fingerprint()).toBe(before);
-  expect(await project.captureValues(sandbox, ['b/typo/t_test.go'])).toEqual([]);
 }, 300_000);
 
 test('a module that needs a newer Go says so', async () => {

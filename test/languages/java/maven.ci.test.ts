@@ -22,7 +22,7 @@ const PARENT = pom(`${coordinates('all')}<packaging>pom</packaging>
     <plugin><artifactId>maven-surefire-plugin</artifactId><version>3.5.2</version></plugin>
   </plugins></build>`);
 
-test('two modules are tested, debugged and analysed offline, and a deleted class leaves nothing behind', async () => {
+test('two modules are tested and analysed offline, and a deleted class leaves nothing behind', async () => {
   const { sandbox, project, write } = await checkOut(sandboxes, {
     'pom.xml': PARENT,
     'a/pom.xml': child('a'),
@@ -42,22 +42,6 @@ test('two modules are tested, debugged and analysed offline, and a deleted class
     ['a/src/test/java/x/SumTest.java > SumTest > works', 'failed'],
     ['b/src/test/java/x/UseTest.java > UseTest > works', 'passed'],
   ]);
-
-  const [capture] = await project.captureValues(sandbox, ['a/src/test/java/x/SumTest.java']);
-  expect(capture).toMatchObject({
-    error: 'java.lang.AssertionError: expected:<2> but was:<1>',
-    frames: [
-      {
-        path: 'a/src/test/java/x/SumTest.java',
-        line: 1,
-        function: 'works',
-        variables: [
-          { name: 'got', value: '1' },
-          { name: 'list', value: '["a"]' },
-        ],
-      },
-    ],
-  });
 
   expect(await project.add?.(sandbox, ['org.opentest4j:opentest4j:1.3.0'], 'a')).toEqual({ ok: true });
   await write({ 'a/src/test/java/x/Odd.java': 'class Odd { org.opentest4j.ValueWrapper added;\nint n = ""; }' });

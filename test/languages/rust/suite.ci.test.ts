@@ -71,40 +71,11 @@ test('a workspace gives a result for each inline, integration and doc test', asy
   expect(chosen).toMatchObject({ command: 'cargo test --workspace --test=past', tests: [{ name: 'past_the_end' }] });
 }, 120_000);
 
-test('the values at a failed assertion and along a panic are captured, and the checkout stays as it is', async () => {
-  const { sandbox, project } = workspace;
-  const fingerprint = async () => (await sh(sandbox, 'find . -type f -exec cksum {} + | sort')).stdout;
-  const before = await fingerprint();
-
-  const captures = await project.captureValues(sandbox, ['new/src/inline.rs', 'new/tests/past.rs']);
-
-  const told = captures.map(({ test, error, frames }) => [
-    `${test}: ${error}`,
-    ...frames.map(
-      (it) => `${it.path}:${it.line} ${it.variables.map(({ name, value }) => `${name}=${value}`).join(' ')}`,
-    ),
-  ]);
-  expect(told).toEqual([
-    [
-      'inline::tests::compares: assertion `left == right` failed: in 1 of 1000',
-      expect.stringMatching(/^new.src.inline.rs:10 round=1 want="\\"é" _plain=\(not Debug\) long=\[[7, ]{239}…$/),
-    ],
-    [
-      'past_the_end: index out of bounds: the len is 1 but the index is 1',
-      'old/src/lib.rs:10 index=0 items=[4] at=Some(0)',
-      'new/tests/past.rs:4 items=[4]',
-    ],
-  ]);
-  expect(await fingerprint()).toBe(before);
-  expect((await project.runTests(sandbox, ['new/tests/past.rs'])).output).toContain('panicked at old/src/lib.rs:10:');
-}, 120_000);
-
-test('a new test of a function that does not exist yet is a missing symbol, and has no values', async () => {
+test('a new test of a function that does not exist yet is a missing symbol', async () => {
   const { sandbox, project, write } = workspace;
   await write({ 'new/tests/next.rs': '#[test]\nfn last() {\n    assert_eq!(old::last(&[1]), 1);\n}\n' });
 
   const run = await project.runTests(sandbox, ['new/tests/next.rs']);
 
   expect(run).toMatchObject({ tests: [], loadFailures: [{ file: 'new/tests/next.rs', type: 'import' }] });
-  expect(await project.captureValues(sandbox, ['new/tests/next.rs'])).toEqual([]);
 }, 120_000);
