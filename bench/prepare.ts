@@ -1,7 +1,9 @@
 // How much the caches save: getting a repository with real dependencies ready, cold and warm, in one run.
+
 import path from 'node:path';
 import { settingsSchema } from '../src/core/task/settings.ts';
 import type { Baseline } from '../src/core/task/test-run.ts';
+import { loadHostToolchains } from '../src/languages/index.ts';
 import { openSandboxProvider } from '../src/sandbox/open.ts';
 import { openStore } from '../src/store/open.ts';
 import { CheckoutFactory } from '../src/workspace/checkout-factory.ts';
@@ -34,8 +36,9 @@ export async function run(): Promise<boolean> {
     hostEnv: process.env,
     warn: console.warn,
   };
-  const sandboxes = resources.adopt(await openSandboxProvider({ kind: 'auto', ...options }), (opened) =>
-    opened.close(),
+  const sandboxes = resources.adopt(
+    await openSandboxProvider({ kind: 'auto', toolchains: await loadHostToolchains(), ...options }),
+    (opened) => opened.close(),
   );
   const mirror = new Mirrors(path.join(dataDir, 'mirrors')).of('bench');
 

@@ -1,4 +1,4 @@
-import type { RankedFile, Signal } from '../../src/codemap/location.ts';
+import type { RankedFile, Signal } from '../../src/codemap/types.ts';
 
 export type Weights = Readonly<Record<Signal, number>>;
 

@@ -4,11 +4,11 @@ import { mkdir, mkdtemp, readdir, rename, rm, writeFile } from 'node:fs/promises
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { execa } from 'execa';
-import { findCargoRegistries } from '../../src/sandbox/egress/cargo-registries.ts';
-import { findGoRegistries } from '../../src/sandbox/egress/go-registries.ts';
-import { findMavenRegistries } from '../../src/sandbox/egress/maven-registries.ts';
-import { findNpmRegistries } from '../../src/sandbox/egress/npm-registries.ts';
-import { findPipRegistries } from '../../src/sandbox/egress/pip-registries.ts';
+import { findGoRegistries } from '../../src/languages/go/host.ts';
+import { findMavenRegistries } from '../../src/languages/java/maven-registries.ts';
+import { findNpmRegistries } from '../../src/languages/node/host.ts';
+import { findPipRegistries } from '../../src/languages/python/host.ts';
+import { findCargoRegistries } from '../../src/languages/rust/host.ts';
 import type { RegistrySettings } from '../../src/sandbox/egress/registry-settings.ts';
 import { type Row, releaseName } from './rows.ts';
 

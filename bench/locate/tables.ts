@@ -1,5 +1,5 @@
-import type { RankedFile, Signal } from '../../src/codemap/location.ts';
 import { WEIGHTS } from '../../src/codemap/rank.ts';
+import type { RankedFile, Signal } from '../../src/codemap/types.ts';
 import { scoreOf, type Weights } from './fit.ts';
 import { halfOf } from './rows.ts';
 import type { Trial } from './trials.ts';

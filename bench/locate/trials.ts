@@ -3,8 +3,8 @@ import { createHash } from 'node:crypto';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
-import type { RankedFile } from '../../src/codemap/location.ts';
 import type { Mapper } from '../../src/codemap/mapper.ts';
+import type { RankedFile } from '../../src/codemap/types.ts';
 import type { TreeFiles } from '../../src/lib/files.ts';
 import { type Row, releaseName } from './rows.ts';
 

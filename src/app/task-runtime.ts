@@ -5,6 +5,7 @@ import { Mapper } from '../codemap/mapper.ts';
 import type { Environment } from '../config/environment.ts';
 import type { ModelCatalog } from '../config/models.ts';
 import type { LearningDeps } from '../features/learning/job-context.ts';
+import { loadHostToolchains } from '../languages/index.ts';
 import { type Cache, trimCaches } from '../lib/cache.ts';
 import { every } from '../lib/every.ts';
 import { openSandboxProvider } from '../sandbox/open.ts';
@@ -70,7 +71,7 @@ function keepWithin(caches: readonly Cache[], maxBytes: number, log: Logger): As
   return every(TRIM_EVERY_MS, trim, (error) => log.warn({ err: error }, 'The caches could not be trimmed'));
 }
 
-export function sandboxFor({
+export async function sandboxFor({
   environment,
   envFile,
   warn,
@@ -82,6 +83,7 @@ export function sandboxFor({
     dir: join(dataDir, 'sandbox'),
     secretPaths,
     egressAllow,
+    toolchains: await loadHostToolchains(),
     container: environment.container,
     limits: environment.boxLimits,
     hostEnv: process.env,

@@ -1,9 +1,9 @@
-import type { Definition } from './definition.ts';
 import { type Digest, pairsOf } from './digest.ts';
 import { type FileKind, isCode, kindOf } from './file-kinds.ts';
 import { Modules, moduleOf } from './modules.ts';
 import { append } from './tally.ts';
 import { createSplitter, keyOf } from './terms.ts';
+import type { Definition } from './types.ts';
 
 /** A call whose name fits more definitions than this points at none of them. */
 const MAX_CALL_TARGETS = 4;

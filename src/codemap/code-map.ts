@@ -1,10 +1,9 @@
 import type { TreeFiles } from '../lib/files.ts';
-import { type Definition, qualifiedName } from './definition.ts';
 import { readableText } from './file-kinds.ts';
 import type * as jobs from './jobs.ts';
-import type { RankedFile } from './location.ts';
-import type { NearTest, TestSearch } from './nearest-tests.ts';
-import type { Search } from './rank.ts';
+import type { NearTest, Search, TestSearch } from './rank.ts';
+import type { RankedFile } from './types.ts';
+import { type Definition, qualifiedName } from './types.ts';
 
 /** The files in which a name is looked up. Any more are only counted. */
 const MAX_LOOKUP_FILES = 60;

@@ -1,14 +1,11 @@
 import type { Atlas, MappedFile, Passage } from './atlas.ts';
-import { qualifiedName } from './definition.ts';
 import type { FileKind } from './file-kinds.ts';
 import type { Issue } from './issue.ts';
-import type { Signal } from './location.ts';
-import { followCalls, followImports } from './signals/graph.ts';
 import { findMentions } from './signals/mentions.ts';
-import { fileNames, pathWords } from './signals/paths.ts';
-import { namedDefinitions, quotations } from './signals/symbols.ts';
+import { fileNames, namedDefinitions, pathWords, quotations } from './signals/names.ts';
 import { type Measure, matchWords } from './signals/words.ts';
 import { best, Tally } from './tally.ts';
+import { qualifiedName, type Signal } from './types.ts';
 
 /** How many of the best matching tests the graph is followed from. */
 const SEEDS = 5;
@@ -111,4 +108,36 @@ function bestPassages(files: readonly MappedFile[], measure: Measure): Tally<Pas
     for (const passage of best(passages, measure, 1)) tally.add(passage, 1 / (1 + rank), path);
   }
   return tally;
+}
+
+const HOPS = 2;
+
+/** What the passages call, and what that calls. One that calls many passes less to each. */
+export function followCalls(atlas: Atlas, seeds: Tally<Passage>): Tally<Passage> {
+  const reached = new Tally<Passage>();
+  let front = seeds;
+  for (let hop = 0; hop < HOPS; hop++) {
+    const next = new Tally<Passage>();
+    for (const caller of front.keys()) {
+      const calls = atlas.callsOf(caller);
+      const origin = front.subjectOf(caller) ?? (caller.definition && qualifiedName(caller.definition));
+      const share = front.of(caller) / Math.sqrt(calls.flat().length);
+      for (const targets of calls) for (const target of targets) next.add(target, share / targets.length, origin);
+    }
+    for (const target of next.keys()) reached.add(target, next.of(target), next.subjectOf(target));
+    front = next;
+  }
+  return reached;
+}
+
+/** What the files import. The first file counts most, and what many files import counts less. */
+export function followImports(atlas: Atlas, files: readonly MappedFile[]): Tally<MappedFile> {
+  const reached = new Tally<MappedFile>();
+  for (const [rank, file] of files.entries()) {
+    const imported = atlas.importsOf(file);
+    for (const target of imported) {
+      reached.add(target, 1 / (1 + rank) / Math.sqrt(imported.length * atlas.importersOf(target).length), file.path);
+    }
+  }
+  return reached;
 }

@@ -1,14 +1,17 @@
 // What a worker thread does. Each job stands alone, and keeps nothing but what it writes to the cache.
 
 import { Atlas } from './atlas.ts';
-import type { Definition } from './definition.ts';
-import { type Digest, digestOf } from './digest.ts';
-import { DigestCache } from './digest-cache.ts';
+import { type Digest, DigestCache, digestOf } from './digest.ts';
 import { isCode, kindOf, readableText } from './file-kinds.ts';
-import type { RankedFile } from './location.ts';
-import { nearestTests as findNearestTests, type NearTest, type TestSearch } from './nearest-tests.ts';
-import { rank as rankFiles, type Search } from './rank.ts';
+import {
+  nearestTests as findNearestTests,
+  type NearTest,
+  rank as rankFiles,
+  type Search,
+  type TestSearch,
+} from './rank.ts';
 import { createSplitter, keyOf, wordsOf } from './terms.ts';
+import type { Definition, RankedFile } from './types.ts';
 
 export interface Entry {
   readonly path: string;
@@ -69,7 +72,7 @@ export async function references(job: {
   readonly name: string;
   readonly files: readonly { readonly path: string; readonly text: string }[];
 }): Promise<number[][]> {
-  const { linesNaming } = await import('./references.ts');
+  const { linesNaming } = await import('./syntax.ts');
   const found: number[][] = [];
   for (const { path, text } of job.files) found.push(await linesNaming(job.name, path, text));
   return found;

@@ -2,11 +2,11 @@ import { availableParallelism } from 'node:os';
 import { extname } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Piscina } from 'piscina';
+import { grammarOf } from '../languages/index.ts';
 import type { TreeFile, TreeFiles } from '../lib/files.ts';
 import { CodeMap, type RunJob } from './code-map.ts';
 import { isSearchable, kindOf } from './file-kinds.ts';
 import type { Entry } from './jobs.ts';
-import { grammarOf } from './languages.ts';
 
 const MAX_TREE_BYTES = 400 * 1024 * 1024;
 const BATCH_BYTES = 1024 * 1024;

@@ -1,20 +1,9 @@
-import { readFileSync } from 'node:fs';
-import { type Node, Query, type QueryMatch } from 'web-tree-sitter';
-import { type Definition, KINDS } from './definition.ts';
-import { type Grammar, grammarOf } from './languages.ts';
-import { MAX_PARSE_MS, withSyntaxTree } from './parse.ts';
+import { findGrammar } from '../languages/index.ts';
+import { matchQueries, type Node, parseWith, type QueryMatch } from '../languages/syntax-tree.ts';
+import { type Definition, KINDS } from './types.ts';
 
 const MAX_NAME_LENGTH = 120;
 const MAX_PREAMBLE_LINES = 100;
-const QUERY_FILES: Record<Grammar, readonly string[]> = {
-  javascript: ['javascript'],
-  typescript: ['javascript', 'typescript'],
-  tsx: ['javascript', 'typescript'],
-  python: ['python'],
-  go: ['go'],
-  rust: ['rust'],
-  java: ['java'],
-};
 const NAME = /[\p{L}\p{N}_$#-]+/gu;
 /** Parts of `module.exports.parse` or `Model.prototype.save` that name nothing. */
 const FILLERS = new Set(['module', 'exports', 'prototype', 'this', 'self']);
@@ -30,23 +19,11 @@ export interface Outline {
   readonly calls: readonly { readonly name: string; readonly line: number }[];
 }
 
-/** Compiled once for each thread, like the grammars. */
-const queries = new Map<Grammar, Query>();
-
 /** Null for a file that can only be read as text. What parses of a faulty file still counts. */
 export async function outlineOf(path: string, text: string): Promise<Outline | null> {
-  const grammar = grammarOf(path);
+  const grammar = findGrammar(path);
   if (!grammar) return null;
-  return withSyntaxTree(path, Buffer.from(text), (root) => {
-    const query = queries.get(grammar) ?? new Query(root.tree.language, querySource(grammar));
-    queries.set(grammar, query);
-    const deadline = performance.now() + MAX_PARSE_MS;
-    return read(query.matches(root, { progressCallback: () => performance.now() > deadline }), text.split('\n'));
-  });
-}
-
-function querySource(grammar: Grammar): string {
-  return QUERY_FILES[grammar].map((name) => readFileSync(new URL(`queries/${name}.scm`, import.meta.url))).join('\n');
+  return parseWith(grammar, Buffer.from(text), (root) => read(matchQueries(grammar, root), text.split('\n')));
 }
 
 /** A match's nodes, by the names that the query gives them. */

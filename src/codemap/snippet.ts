@@ -1,6 +1,6 @@
 import type { Issue } from './issue.ts';
-import type { Place } from './location.ts';
 import { createSplitter, wordsOf } from './terms.ts';
+import type { Place } from './types.ts';
 
 const MAX_LINE_LENGTH = 200;
 /** A place that is weaker than this is shown only in a file that is shown whole. */

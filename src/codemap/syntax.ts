@@ -1,5 +1,13 @@
-import type { Node } from 'web-tree-sitter';
-import { withSyntaxTree } from './parse.ts';
+import { findGrammar } from '../languages/index.ts';
+import { type Node, parseWith } from '../languages/syntax-tree.ts';
+
+export type { Node };
+
+/** Parses a file with the grammar for its extension. Returns null if there is none, or if `parseWith` gives up. */
+export async function withSyntaxTree<T>(path: string, bytes: Uint8Array, read: (root: Node) => T): Promise<T | null> {
+  const grammar = findGrammar(path);
+  return grammar && parseWith(grammar, bytes, read);
+}
 
 const COMMENT_TYPES = ['comment', 'line_comment', 'block_comment'];
 
@@ -32,4 +40,24 @@ function firstFault(root: Node): Node {
     if (!child) return node;
     node = child;
   }
+}
+
+const NAME_CHARACTER = /[\p{L}\p{N}_$]/u;
+const MAX_HITS = 5_000;
+
+/** The lines on which a name is used. Comments and strings count only in a file that cannot be parsed. */
+export async function linesNaming(name: string, path: string, text: string): Promise<number[]> {
+  const hits: { index: number; line: number }[] = [];
+  let offset = 0;
+  for (const [row, line] of text.split('\n').entries()) {
+    for (let at = line.indexOf(name); at >= 0 && hits.length < MAX_HITS; at = line.indexOf(name, at + name.length)) {
+      const neighbours = `${line[at - 1] ?? ''}${line[at + name.length] ?? ''}`;
+      if (!NAME_CHARACTER.test(neighbours)) hits.push({ index: offset + at, line: row + 1 });
+    }
+    offset += line.length + 1;
+  }
+  const inCode = await withSyntaxTree(path, Buffer.from(text), (root) =>
+    hits.filter(({ index }) => /identifier/.test(root.descendantForIndex(index, index + name.length)?.type ?? '')),
+  );
+  return [...new Set((inCode ?? hits).map(({ line }) => line))];
 }

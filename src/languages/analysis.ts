@@ -1,6 +1,6 @@
-import { readDiagnostics } from './diagnostics.ts';
+import { posix } from 'node:path';
 import { headAndTail, MAX_MESSAGE_CHARS, portable } from './output.ts';
-import type { Analysis } from './project.ts';
+import type { Analysis, Diagnostic } from './project.ts';
 import type { Session } from './session.ts';
 import { quote } from './shell-line.ts';
 
@@ -47,4 +47,94 @@ export function interpret(exitCode: number, output: string): Analysis {
   }
   const errors = reported.filter(({ level }) => level === 'error' || (level === 'unstated' && exitCode !== 0));
   return { status: 'done', errors: errors.map(({ level: _, ...error }) => error) };
+}
+
+/** The rest of a longer line is not read, which also bounds the work of every pattern here. */
+const MAX_LINE_CHARS = 1000;
+
+export interface Reported extends Diagnostic {
+  readonly level: 'error' | 'warning' | 'unstated';
+}
+
+/** `a.py:3:1: message`, `a.ts(3,1): message` and `a.js: line 3, col 1, message`. */
+const ONE_LINE =
+  /^([^\s:(][^:]*?)(?::(\d{1,9})(?::\d{1,9})?:?|\((\d{1,9}),\d{1,9}\):|: line (\d{1,9}), col \d{1,9},) (.+)$/;
+/** ESLint's default format: rows like this one under a line that names the file. */
+const ROW = /^(\d{1,9}):\d{1,9} +((?:error|warning) .+)$/;
+/** rustc's format: this under a line with the message. */
+const ARROW = /^--> ([^:]+):(\d{1,9}):\d{1,9}$/;
+/** A GitHub Actions workflow command. */
+const ANNOTATION = /^::(error|warning|notice) (.*?)::(.*)$/;
+
+const LEVEL = /^(?:- )?(?:fatal )?(error|warning|note|info|hint)\b:? */i;
+const TRAILING_LEVEL = / \((warning)\)$/;
+const LEADING_RULE = /^(?:\[([\w/@:-]+)\]|([A-Z]{1,5}\d{2,5})\b):? */;
+const TRAILING_RULE = /(?: {2}([\w/@-]+)| \(([\w/@-]+)\)| \[([\w/@-]+)\])$/;
+
+/** Reads what linters and compilers print, in the formats that most of them share. */
+export function readDiagnostics(output: string): Reported[] {
+  const found: Reported[] = [];
+  let heading = '';
+  for (const whole of output.split('\n')) {
+    const line = whole.slice(0, MAX_LINE_CHARS).trim();
+    const diagnostic = annotation(line) ?? underHeading(line, heading) ?? oneLine(line);
+    if (diagnostic) found.push(diagnostic);
+    else if (line !== '' && !/^\s/.test(whole)) heading = line;
+  }
+  return found;
+}
+
+function oneLine(text: string): Reported | null {
+  const [, path, plain, bracketed, worded, rest] = ONE_LINE.exec(text) ?? [];
+  const isPath = path !== undefined && /[./]/.test(path) && !path.startsWith('at ');
+  return isPath && rest ? describe(path, plain ?? bracketed ?? worded, rest) : null;
+}
+
+function underHeading(text: string, heading: string): Reported | null {
+  if (heading === '') return null;
+  const [, row, rest] = ROW.exec(text) ?? [];
+  if (rest) return describe(heading, row, rest);
+  const [, path, line] = ARROW.exec(text) ?? [];
+  return path ? describe(path, line, heading) : null;
+}
+
+function annotation(text: string): Reported | null {
+  const [, level, properties = '', message = ''] = ANNOTATION.exec(text) ?? [];
+  const property = (name: string): string | undefined => {
+    const pair = properties.split(',').find((it) => it.startsWith(`${name}=`));
+    return pair && unescaped(pair.slice(name.length + 1));
+  };
+  const path = property('file');
+  if (!path) return null;
+  return {
+    ...place(path, property('line')),
+    level: level === 'error' ? 'error' : 'warning',
+    rule: property('title') ?? null,
+    message: unescaped(message),
+  };
+}
+
+function unescaped(text: string): string {
+  return text.replace(/%(?:25|0A|0D|2C|3A)/g, decodeURIComponent);
+}
+
+function describe(path: string, line: string | undefined, text: string): Reported {
+  const label = LEVEL.exec(text.trim()) ?? TRAILING_LEVEL.exec(text.trim());
+  const level = label?.[1];
+  const rest = without(text.trim(), label);
+  const rule = LEADING_RULE.exec(rest) ?? TRAILING_RULE.exec(rest);
+  return {
+    ...place(path, line),
+    level: level === undefined ? 'unstated' : level.toLowerCase() === 'error' ? 'error' : 'warning',
+    rule: rule?.slice(1).find(Boolean) ?? null,
+    message: without(rest, rule),
+  };
+}
+
+function without(text: string, match: RegExpExecArray | null): string {
+  return match ? (text.slice(0, match.index) + text.slice(match.index + match[0].length)).trim() : text;
+}
+
+function place(path: string, line: string | undefined): Pick<Diagnostic, 'path' | 'line'> {
+  return { path: posix.normalize(path), line: /^[1-9]\d{0,8}$/.test(line ?? '') ? Number(line) : 1 };
 }

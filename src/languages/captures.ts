@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { TestRun } from '../core/task/test-run.ts';
 import { portable } from './output.ts';
 import type { Capture } from './project.ts';
-import { parseJson } from './report.ts';
+import { parseJson } from './test-run.ts';
 
 const MAX_THROWS = 2000;
 const MAX_FAILURES = 50;

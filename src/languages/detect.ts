@@ -1,21 +1,17 @@
 import { posix } from 'node:path';
 import { projectSchema, type Settings } from '../core/task/settings.ts';
 import type { TreeFiles } from '../lib/files.ts';
+import { asWritten } from './analysis.ts';
 import { filesIn } from './folders.ts';
-import { genericToolchain } from './generic.ts';
-import { detectGo } from './go/toolchain.ts';
-import { detectJava } from './java/toolchain.ts';
-import { detectNode } from './node/toolchain.ts';
+import { loadToolings } from './index.ts';
+import type { Commands, Toolchain } from './language.ts';
+import { joinProjects, type Member } from './monorepo.ts';
+import { conventionalNaming } from './naming.ts';
 import { overlay } from './overlay.ts';
 import type { Project } from './project.ts';
-import { joinProjects, type Member } from './projects.ts';
-import { detectPython } from './python/toolchain.ts';
-import { detectRust } from './rust/toolchain.ts';
 import { fromRoot, type ServiceGroup, serving } from './services.ts';
-import type { Ecosystem, Toolchain } from './toolchain.ts';
-
-/** In order of precedence. Python is last, since repositories of every kind have scripts in it. */
-const ECOSYSTEMS: readonly Ecosystem[] = [detectNode, detectGo, detectRust, detectJava, detectPython];
+import { exitCodeSuite } from './suites.ts';
+import { digest } from './trees.ts';
 
 /** Works out how a tree is installed and tested. It runs nothing. */
 export async function detectProject(files: TreeFiles, settings: Settings): Promise<Project> {
@@ -48,12 +44,32 @@ function serviceGroups(members: readonly Member[], { services, projects }: Setti
 
 /** The first ecosystem that finds tests, or can read the given test command. Failing that, the first that fits. */
 async function detectOne(files: TreeFiles, settings: Settings): Promise<Project> {
+  const toolings = await loadToolings();
+  // A `setup` command may start the package manager of any language, whichever was detected.
+  const scriptsOff = Object.fromEntries(toolings.flatMap((tooling) => Object.entries(tooling.scriptsOff)));
   let first: Toolchain | null = null;
-  for (const detect of ECOSYSTEMS) {
+  for (const { detect } of toolings) {
     const toolchain = await detect(files, settings);
     const hasTests = settings.test === null ? toolchain?.suite : toolchain?.suite?.level === 'test';
-    if (toolchain && hasTests) return overlay(toolchain, settings);
+    if (toolchain && hasTests) return overlay(toolchain, settings, scriptsOff);
     first ??= toolchain;
   }
-  return overlay(first ?? genericToolchain(settings), settings);
+  return overlay(first ?? genericToolchain(settings), settings, scriptsOff);
+}
+
+/** For a repository of no known ecosystem, which has only the commands in its settings. */
+function genericToolchain({ test, lint, typecheck }: Commands): Toolchain {
+  return {
+    ...conventionalNaming(),
+    description: test === null ? 'No known toolchain' : 'Custom test command',
+    suite: test === null ? null : exitCodeSuite(test),
+    analysers: [lint, typecheck].filter((line) => line !== null).map(asWritten),
+    dependencyFolders: [],
+    programFolders: [],
+    environmentKey: async () => digest('nothing installed'),
+    install: async () => ({ ok: true }),
+    isPlainInstall: () => false,
+    harnessChanges: async () => [],
+    dependencyChanges: async () => [],
+  };
 }

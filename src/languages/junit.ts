@@ -1,6 +1,6 @@
 import { XMLParser } from 'fast-xml-parser';
 import { z } from 'zod';
-import type { Report, ReportedTest } from './report.ts';
+import type { Report, ReportedTest } from './test-run.ts';
 
 export const MAX_JUNIT_CHARS = 32 * 1024 * 1024;
 const MAX_DEPTH = 50;

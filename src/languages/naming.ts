@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import type { Naming } from './toolchain.ts';
+import type { Naming } from './language.ts';
 
 const TEST_FOLDER = /^(?:tests?|specs?|e2e|testdata|test-d|__(?:tests?|mocks|snapshots|fixtures)__)$/i;
 const SUPPORT_FOLDER = /^_{0,2}(?:fixtures?|support|helpers?|mocks?|snapshots|testdata|test-d)_{0,2}$/i;

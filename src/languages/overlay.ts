@@ -4,20 +4,13 @@ import type { TreeFiles } from '../lib/files.ts';
 import type { Shell } from '../sandbox/types.ts';
 import { runAnalysis } from './analysis.ts';
 import { capturesOf } from './captures.ts';
-import { customSuite } from './custom-suite.ts';
-import { controllingPaths, executedPaths } from './named-files.ts';
-import { SCRIPTS_OFF as NODE_SCRIPTS_OFF } from './node/install.ts';
+import type { Toolchain, Tooling } from './language.ts';
 import type { Capture, DependencyChange, Project, StepResult } from './project.ts';
-import { SCRIPTS_OFF as PYTHON_SCRIPTS_OFF } from './python/install.ts';
 import { serving, withServices } from './services.ts';
-import { Session } from './session.ts';
-import { refused } from './steps.ts';
-import type { Toolchain } from './toolchain.ts';
+import { refused, Session } from './session.ts';
+import { controllingPaths, executedPaths } from './shell-line.ts';
+import { customSuite, withBuild } from './suites.ts';
 import { changedPaths, digest, digestFiles } from './trees.ts';
-import { withBuild } from './with-build.ts';
-
-/** A `setup` command may start the package manager of any ecosystem, whichever was detected. */
-const SCRIPTS_OFF = { ...NODE_SCRIPTS_OFF, ...PYTHON_SCRIPTS_OFF };
 
 /** An empty run at the level of tests, since an exit code of 0 alone would read as a pass. */
 const NO_TESTS: TestRun = {
@@ -32,7 +25,7 @@ const NO_TESTS: TestRun = {
 };
 
 /** Lays the commands from a repository's settings over what was detected. */
-export function overlay(toolchain: Toolchain, settings: Settings): Project {
+export function overlay(toolchain: Toolchain, settings: Settings, scriptsOff: Tooling['scriptsOff'] = {}): Project {
   const { setup, build, test, format, services, limits } = settings;
   const { programFolders } = toolchain;
   const suite = customSuite(toolchain.suite, settings);
@@ -82,7 +75,7 @@ export function overlay(toolchain: Toolchain, settings: Settings): Project {
       );
     },
     async install(shell: Shell, options: { readonly scripts: boolean }): Promise<StepResult> {
-      const step = await install(toolchain, open(shell), setup, options);
+      const step = await install(toolchain, open(shell), setup, { ...options, scriptsOff });
       if (step.ok) await toolchain.relocate?.(open(shell));
       return step;
     },
@@ -104,14 +97,14 @@ async function install(
   toolchain: Toolchain,
   session: Session,
   setup: string | null,
-  options: { readonly scripts: boolean },
+  options: { readonly scripts: boolean } & Pick<Tooling, 'scriptsOff'>,
 ): Promise<StepResult> {
   if (setup === null) return toolchain.install(session, options);
   const provided = await toolchain.provide?.(session);
   if (provided?.ok === false) return provided;
   const prepared = await toolchain.prepare?.(session);
   if (prepared?.ok === false) return prepared;
-  return session.install(setup, options.scripts ? {} : { ...SCRIPTS_OFF, ...toolchain.scriptsOff });
+  return session.install(setup, options.scripts ? {} : options.scriptsOff);
 }
 
 async function add(

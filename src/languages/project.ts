@@ -1,8 +1,6 @@
 import type { TestRun } from '../core/task/test-run.ts';
 import type { TreeFiles } from '../lib/files.ts';
 import type { Shell } from '../sandbox/types.ts';
-import type { Diagnostic } from './diagnostic.ts';
-import type { InlineTests } from './inline-tests.ts';
 
 export type StepResult =
   | { readonly ok: true }
@@ -92,4 +90,40 @@ export interface Project {
   /** What differs between two trees in the way that tests are run, each as "package.json: scripts.test". */
   harnessChanges(before: TreeFiles, after: TreeFiles): Promise<string[]>;
   dependencyChanges(before: TreeFiles, after: TreeFiles): Promise<DependencyChange[]>;
+}
+
+/** What a linter, a type checker or SonarQube holds against one line. */
+export interface Diagnostic {
+  /** Relative to the repository's root. */
+  readonly path: string;
+  /** From 1. What concerns a whole file is on its first line. */
+  readonly line: number;
+  /** Null where the tool names none. */
+  readonly rule: string | null;
+  readonly message: string;
+}
+
+/** Whole lines of a source file that exist only for its tests. They count from 0, and `end` is not among them. */
+export interface TestBlock {
+  /** The item that encloses it. Empty at the top of the file. */
+  readonly scope: string;
+  /** With the scope, this tells it from the file's other blocks, and finds it in another version of the file. */
+  readonly name: string;
+  readonly start: number;
+  readonly end: number;
+}
+
+export interface TestOutline {
+  /** In the file's order. They do not overlap. */
+  readonly blocks: readonly TestBlock[];
+  /** For each scope below the top, the line that closes it. */
+  readonly scopeEnds: ReadonlyMap<string, number>;
+}
+
+/** For a language that keeps tests in the same file as the code. */
+export interface InlineTests {
+  /** Whether a file that is not a test file could hold tests. */
+  mayBeIn(path: string): boolean;
+  /** A file that is too large to parse has no blocks. */
+  outline(path: string, bytes: Uint8Array): Promise<TestOutline>;
 }

@@ -2,9 +2,9 @@ import { posix } from 'node:path';
 import type { Service } from '../core/task/settings.ts';
 import type { Shell } from '../sandbox/types.ts';
 import { type InFolder, shellIn } from './folders.ts';
+import type { Suite } from './language.ts';
 import { searchPath } from './session.ts';
 import { quote } from './shell-line.ts';
-import type { Suite } from './toolchain.ts';
 
 const POLL_SECONDS = 0.2;
 const STOP_POLLS = 15;

@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
-import type { LoadFailure, TestResult, TestRun } from '../core/task/test-run.ts';
+import { z } from 'zod';
+import { failureTypeSchema, type LoadFailure, type TestResult, type TestRun } from '../core/task/test-run.ts';
 import { classifyExit, classifyOutput, classifyTestFailure } from './failure-type.ts';
 import { headAndTail, MAX_MESSAGE_CHARS, MAX_OUTPUT_CHARS, portable } from './output.ts';
-import type { Report, ReportedTest } from './report.ts';
 import type { Execution } from './session.ts';
 
 const MAX_NAME_CHARS = 500;
@@ -104,4 +104,43 @@ function withUniqueIds(tests: readonly TestResult[]): TestResult[] {
     taken.add(id);
     return { ...test, id };
   });
+}
+
+/** Given by a reporter that saw the error itself. Otherwise the type is read from the message. */
+const type = failureTypeSchema.optional();
+
+/** Some runners let a title be a number, an array or any other value. */
+export const titleSchema = z.coerce.string().catch('');
+
+/** What a runner said, in the runner's own paths and words. Every report format is read into this. */
+export const reportSchema = z.object({
+  tests: z.array(
+    z.object({
+      file: z.string().nullable(),
+      /** The enclosing groups, outermost first, and then the test's own title. */
+      titles: z.array(titleSchema),
+      status: z.enum(['passed', 'failed', 'skipped']),
+      message: z.string().default(''),
+      type,
+    }),
+  ),
+  loadFailures: z.array(z.object({ file: z.string().nullable(), message: z.string(), type })),
+  /** Set when the runner stopped before it had run every test that it was given. */
+  isPartial: z.boolean().optional(),
+});
+export type Report = z.infer<typeof reportSchema>;
+export type ReportedTest = Report['tests'][number];
+
+/** For a failed hook that kept no test from running, and so has no test to fail. */
+export function hookFailure(file: string | null, groups: readonly string[], message: string): ReportedTest {
+  return { file, titles: [...groups, '(hook)'], status: 'failed', message };
+}
+
+/** Null unless the text is JSON of that shape. A BOM is allowed. */
+export function parseJson<T>(schema: z.ZodType<T>, text: string): T | null {
+  try {
+    return schema.safeParse(JSON.parse(text.replace(/^\uFEFF/, ''))).data ?? null;
+  } catch {
+    return null;
+  }
 }

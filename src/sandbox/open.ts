@@ -5,11 +5,11 @@ import { openBubblewrap } from './bubblewrap/open.ts';
 import type { ContainerSettings } from './container/open.ts';
 import { Egress } from './egress/egress.ts';
 import { makeReadableFolder } from './host-files.ts';
+import { type HostToolchain, identify, providePrograms } from './host-toolchains.ts';
 import type { Isolation } from './isolation.ts';
 import { takeLease } from './lease.ts';
 import { DEFAULT_LIMITS, type Limits } from './limits.ts';
 import { type CachingSandboxProvider, createSandboxProvider } from './provider.ts';
-import { identify, provideToolchains } from './toolchains.ts';
 import type { SandboxProvider } from './types.ts';
 import { unisolated } from './unisolated.ts';
 import { Volumes } from './volumes.ts';
@@ -24,6 +24,8 @@ export interface SandboxOptions {
   readonly egressAllow: readonly string[];
   /** Read only to find programs, certificates, registries and the operator's proxy. Commands never get it. */
   readonly hostEnv: NodeJS.ProcessEnv;
+  /** The languages whose programs and package registries commands may use. */
+  readonly toolchains: readonly HostToolchain[];
   readonly warn: (message: string) => void;
   readonly container?: ContainerSettings | null;
   readonly limits?: Partial<Limits>;
@@ -69,11 +71,12 @@ async function chooseIsolation(options: Settled, scratch: string): Promise<Isola
 }
 
 async function openIsolation(options: Settled, scratch: string): Promise<Isolation> {
-  const { dir, limits, hostEnv, warn } = options;
+  const { dir, limits, hostEnv, toolchains, warn } = options;
   // What Redgreen hands to every command, to read: programs, certificates and registry settings.
   const provisions = path.join(scratch, `provisions-${options.kind}`);
   await makeReadableFolder(provisions);
-  const egress = new Egress({ provisions, scratch, allow: options.egressAllow, hostEnv, warn });
+  const registryFinders = toolchains.flatMap((toolchain) => toolchain.registryFinders);
+  const egress = new Egress({ provisions, scratch, allow: options.egressAllow, registryFinders, hostEnv, warn });
   if (options.kind === 'container') {
     if (!options.container) {
       throw new UsageError('The container sandbox needs AGENT_CONTAINER_SOCKET and AGENT_IMAGES: set both.');
@@ -82,8 +85,8 @@ async function openIsolation(options: Settled, scratch: string): Promise<Isolati
     const { openContainers } = await import('./container/open.ts');
     return openContainers({ ...options.container, scratch, provisions, egress, limits, warn });
   }
-  const toolchain = await provideToolchains(path.join(provisions, 'bin'), hostEnv);
-  const hostToolchainId = (): Promise<string> => identify(toolchain);
+  const programs = await providePrograms(path.join(provisions, 'bin'), toolchains, hostEnv);
+  const hostToolchainId = (): Promise<string> => identify(programs);
 
   if (options.kind === 'none') {
     warn("AGENT_SANDBOX=none: a repository's code and a model's commands run with your rights, files and network.");
@@ -92,7 +95,7 @@ async function openIsolation(options: Settled, scratch: string): Promise<Isolati
   const bubblewrap = await openBubblewrap({
     scratch,
     provisions,
-    toolchainPaths: toolchain.paths,
+    toolchainPaths: programs.paths,
     egress,
     hostEnv,
     secretPaths: [dir, ...options.secretPaths],

@@ -1,5 +1,5 @@
-import { qualifiedName } from '../../src/codemap/definition.ts';
 import { outlineOf } from '../../src/codemap/outline.ts';
+import { qualifiedName } from '../../src/codemap/types.ts';
 
 test.each([
   [

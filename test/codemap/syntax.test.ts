@@ -1,5 +1,5 @@
-import { MAX_PARSED_BYTES } from '../../src/codemap/parse.ts';
 import { firstSyntaxError, linesWithoutComments } from '../../src/codemap/syntax.ts';
+import { MAX_PARSED_BYTES } from '../../src/languages/syntax-tree.ts';
 
 const check = (path, text) => firstSyntaxError(path, Buffer.from(text));
 

@@ -1,6 +1,5 @@
 import fc from 'fast-check';
-import { interpret } from '../../src/languages/analysis.ts';
-import { readDiagnostics } from '../../src/languages/diagnostics.ts';
+import { interpret, readDiagnostics } from '../../src/languages/analysis.ts';
 import { useSandbox } from '../support/sandbox.ts';
 import { checkOut, manifest, projectOf } from './repository.ts';
 

@@ -3,7 +3,7 @@ import { settingsSchema } from '../../src/core/task/settings.ts';
 import { diagnoseTests } from '../../src/doctor/tests.ts';
 import { joinRuns } from '../../src/languages/folders.ts';
 import { MAX_MESSAGE_CHARS } from '../../src/languages/output.ts';
-import type { ReportedTest } from '../../src/languages/report.ts';
+import type { ReportedTest } from '../../src/languages/test-run.ts';
 import { reportedRun } from '../../src/languages/test-run.ts';
 
 const runOf = (tests: ReportedTest[]) =>

@@ -1,4 +1,4 @@
-import { findGoRegistries } from '../../src/sandbox/egress/go-registries.ts';
+import { findGoRegistries } from '../../src/languages/go/host.ts';
 
 test("the operator's module proxies reach commands without their credentials", async () => {
   const found = await findGoRegistries({

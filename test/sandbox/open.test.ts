@@ -73,8 +73,8 @@ test("a killed process's commands die with it, and its boxes are removed, but no
   const options = testSandboxOptions(newFolder());
   const { command, started, survivors } = sleeper();
   const script = `
-    import { openSandbox } from '${new URL('../../src/sandbox/open.ts', import.meta.url)}';
-    const sandbox = await openSandbox(${JSON.stringify(options)});
+    import { openSandboxProvider } from '${new URL('../../src/sandbox/open.ts', import.meta.url)}';
+    const sandbox = await openSandboxProvider(${JSON.stringify({ ...options, toolchains: [] })});
     const box = await sandbox.open(new AbortController().signal);
     await box.run({ argv: ['sh', '-c', 'touch canary; ${command}'], timeoutMs: 120_000 });`;
   const other = spawn(process.execPath, ['--input-type=module'], { env: {}, stdio: ['pipe', 'ignore', 'inherit'] });

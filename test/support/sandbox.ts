@@ -1,12 +1,15 @@
 import { mkdtemp } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
+import { loadHostToolchains } from '../../src/languages/index.ts';
 import { removeTree } from '../../src/sandbox/host-files.ts';
 import { openSandboxProvider, type SandboxOptions } from '../../src/sandbox/open.ts';
 import type { Command, SandboxProvider, Shell } from '../../src/sandbox/types.ts';
 import { REPOSITORY_PATH } from './shell.ts';
 
 type Overrides = Partial<SandboxOptions> & { searchPath?: string };
+
+const toolchains = await loadHostToolchains();
 
 export const neverAborted: AbortSignal = new AbortController().signal;
 
@@ -21,7 +24,7 @@ export function testSandboxOptions(
     npm_config_registry: 'http://127.0.0.1:9/',
     PIP_INDEX_URL: 'http://127.0.0.1:9/',
   };
-  return { kind: 'auto', dir, secretPaths: [], egressAllow: [], hostEnv, warn: () => {}, ...overrides };
+  return { kind: 'auto', dir, secretPaths: [], egressAllow: [], toolchains, hostEnv, warn: () => {}, ...overrides };
 }
 
 /**

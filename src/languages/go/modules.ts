@@ -4,6 +4,9 @@ import { quoted } from '../output.ts';
 import type { DependencyChange } from '../project.ts';
 import { changedPaths } from '../trees.ts';
 
+/** Go would otherwise download whichever toolchain a `go.mod` asks for. */
+export const GO_ENV = { GOTOOLCHAIN: 'local' };
+
 /** The directives that decide which code a build takes in. */
 const BRINGS_CODE = /^(?:require|replace|tool) /;
 

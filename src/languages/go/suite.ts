@@ -1,15 +1,12 @@
 import { posix } from 'node:path';
 import type { TestRun } from '../../core/task/test-run.ts';
+import type { Suite } from '../language.ts';
 import { headAndTail, MAX_OUTPUT_CHARS, portable } from '../output.ts';
 import type { Execution, Session } from '../session.ts';
-import { quote } from '../shell-line.ts';
+import { parseLine, quote, type Word } from '../shell-line.ts';
 import { type Part, reportedRun } from '../test-run.ts';
-import type { Suite } from '../toolchain.ts';
-import { type GoPackage, readEvents } from './events.ts';
-import { GO_ENV } from './install.ts';
-import type { Invocation } from './invocation.ts';
-import { localPattern } from './modules.ts';
-import { type Declarations, reportOf, wasCutShort } from './results.ts';
+import { GO_ENV, localPattern } from './modules.ts';
+import { type Declarations, type GoPackage, readEvents, reportOf, wasCutShort } from './results.ts';
 
 /** How often one run starts again after a test has ended its package's process. */
 const MAX_RESTARTS = 5;
@@ -126,4 +123,32 @@ function readDeclarations(listing: string): Map<string, Declarations> {
     packages.set(importPath, (packages.get(importPath) ?? new Map<string, string[]>()).set(file, names));
   }
   return packages;
+}
+
+const TAKES_VALUE =
+  /^--?(?:tags|timeout|run|skip|count|p|parallel|cpu|mod|vet|shuffle|(?:ld|gc|asm)flags|cover(?:profile|mode|pkg))$/;
+/** These would hide results, or write into the checkout. */
+const LEFT_OUT = /^--?(?:json|v|failfast|coverprofile|count)(?:[= ]|$)/;
+
+/** A call of `go test`, in pieces of shell. */
+export interface Invocation {
+  readonly command: string;
+  /** Each with its value. */
+  readonly flags: readonly string[];
+  readonly packages: readonly string[];
+}
+
+/** Null for anything but one plain call of `go test`. */
+export function parseInvocation(command: string): Invocation | null {
+  const [words = [], ...others] = parseLine(command) ?? [];
+  if (others.length > 0 || words[0]?.text !== 'go' || words[1]?.text !== 'test') return null;
+  const rest: Word[] = words.slice(2);
+  const flags: string[] = [];
+  const packages: string[] = [];
+  for (let word = rest.shift(); word; word = rest.shift()) {
+    if (/^--?(?:args|C)\b/.test(word.text)) return null;
+    if (!word.text.startsWith('-')) packages.push(word.raw);
+    else flags.push(TAKES_VALUE.test(word.text) ? `${word.raw} ${rest.shift()?.raw ?? ''}` : word.raw);
+  }
+  return { command, flags: flags.filter((flag) => !LEFT_OUT.test(flag)), packages };
 }

@@ -1,21 +1,23 @@
 import type { TreeFiles } from '../../lib/files.ts';
 import { type AnalysisCommand, asWritten } from '../analysis.ts';
-import { exitCodeSuite } from '../exit-code-suite.ts';
+import type { Commands, Naming, Toolchain, Tooling } from '../language.ts';
 import { conventionalNaming } from '../naming.ts';
+import type { StepResult } from '../project.ts';
+import { refused, type Session, withCure } from '../session.ts';
 import { quote } from '../shell-line.ts';
-import type { Commands, Naming, Toolchain } from '../toolchain.ts';
+import { exitCodeSuite } from '../suites.ts';
 import { digest, digestFiles } from '../trees.ts';
-import { add, GO_ENV, install } from './install.ts';
-import { parseInvocation } from './invocation.ts';
+import { host } from './host.ts';
 import {
   dependencyChanges,
+  GO_ENV,
   harnessChanges,
   isHiddenFromGo,
   isManifest,
   localPattern,
   moduleFolders,
 } from './modules.ts';
-import { GoSuite } from './suite.ts';
+import { GoSuite, parseInvocation } from './suite.ts';
 
 const conventional = conventionalNaming();
 
@@ -25,8 +27,14 @@ const naming: Naming = {
   isSource: (path) => conventional.isSource(path) && !isHiddenFromGo(path),
 };
 
-/** A repository with a `go.mod` or a `go.work` in its root. */
-export async function detectGo(files: TreeFiles, { test, lint, typecheck }: Commands): Promise<Toolchain | null> {
+export const tooling: Tooling = {
+  detect: detectGo,
+  host,
+  scriptsOff: GO_ENV,
+};
+
+/** Detects a repository with a `go.mod` or a `go.work` in its root. */
+async function detectGo(files: TreeFiles, { test, lint, typecheck }: Commands): Promise<Toolchain | null> {
   const has = (name: string): boolean => files.entries.some(({ path }) => path === name);
   if (!has('go.mod') && !has('go.work')) return null;
   const packages = (await moduleFolders(files)).map((folder) => `${localPattern(folder)}/...`);
@@ -41,7 +49,6 @@ export async function detectGo(files: TreeFiles, { test, lint, typecheck }: Comm
     analysers: [lint === null ? vet(patterns) : asWritten(lint), ...(typecheck === null ? [] : [asWritten(typecheck)])],
     dependencyFolders: layout.isVendored ? ['vendor'] : [],
     programFolders: [],
-    scriptsOff: GO_ENV,
     install: (session, { scripts }) => install(session, layout, scripts),
     add: (session, modules) => add(session, modules, layout),
     environmentKey: async (tree) => digest('go', digestFiles(tree, isManifest)),
@@ -55,4 +62,42 @@ export async function detectGo(files: TreeFiles, { test, lint, typecheck }: Comm
 function vet(patterns: string): AnalysisCommand {
   const command = `go vet ${patterns}`;
   return { command, line: `found=$(${command} 2>&1); code=$?; printf '%s\\n' "$found" | sed 's/^vet: //'; exit $code` };
+}
+
+/** Kept in HOME, so that a model's own go commands get them too. Go before 1.23 has no telemetry. */
+const SETTLE = "go env -w GOTOOLCHAIN=local 'GOFLAGS=-modcacherw -buildvcs=false' && { go telemetry off || true; }";
+const MODULE_PATH = /^[a-z\d][\w.~-]{0,200}(?:\/[\w.~-]{1,200}){0,20}(?:@\w[\w.+-]{0,100})?$/i;
+const TOO_OLD = /requires go >= ([\d.]{1,20})/;
+
+export interface Layout {
+  /** The patterns that match every package. */
+  readonly packages: readonly string[];
+  readonly isVendored: boolean;
+}
+
+/** Go has no install scripts. Only an install that may run them is kept, so only that one fills the build cache. */
+export async function install(session: Session, layout: Layout, isKept: boolean): Promise<StepResult> {
+  const found = await session.step('go version', { env: GO_ENV });
+  if (!found.ok) return withCure(found, () => "Go is not installed. Install it, and put `go` on Redgreen's PATH.");
+  const settled = await session.step(SETTLE, { env: GO_ENV });
+  if (!settled.ok) return settled;
+
+  const step = await session.install(layout.isVendored ? 'go list -m' : 'go mod download', GO_ENV);
+  if (!step.ok) return withCure(step, newerGo);
+  // Code that does not compile is for the test run to report. `-exec true` builds the tests without running them.
+  const packages = layout.packages.map(quote).join(' ');
+  if (isKept) await session.execute(`go test -vet=off -exec true ${packages}; go vet ${packages}`, { env: GO_ENV });
+  return step;
+}
+
+export async function add(session: Session, modules: readonly string[], layout: Layout): Promise<StepResult> {
+  const command = `go get ${modules.map(quote).join(' ')}`;
+  const wrong = modules.find((name) => !MODULE_PATH.test(name));
+  if (wrong === undefined) return session.install(layout.isVendored ? `${command} && go mod vendor` : command, GO_ENV);
+  return refused(command, `${JSON.stringify(wrong)} is not a Go module. Give its path, or path@version.`);
+}
+
+function newerGo(output: string): string | null {
+  const version = TOO_OLD.exec(output)?.[1];
+  return version ? `This machine's Go is too old. Install Go ${version} or later.` : null;
 }

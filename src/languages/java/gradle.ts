@@ -2,14 +2,17 @@ import { posix } from 'node:path';
 import type { TreeFiles } from '../../lib/files.ts';
 import type { AnalysisCommand } from '../analysis.ts';
 import type { StepResult } from '../project.ts';
-import type { Session } from '../session.ts';
+import { type Session, shownAs } from '../session.ts';
 import { quote } from '../shell-line.ts';
-import { shownAs } from '../steps.ts';
-import type { BuildTool } from './build-tool.ts';
-import { type Coordinates, notation } from './coordinates.ts';
-import { checkstyleFindings, javacFindings } from './findings.ts';
-import { addToGradle, literalCoordinates } from './gradle-edit.ts';
-import { CENTRAL_BUILD, CONFIRM_SCRIPT, FETCH_SCRIPT, TEST_SCRIPT } from './gradle-scripts.ts';
+import {
+  alreadyListed,
+  type BuildTool,
+  type Coordinates,
+  type Edit,
+  notation,
+  parseCoordinates,
+} from './build-tool.ts';
+import { checkstyleFindings, javacFindings } from './output.ts';
 
 const MAX_FETCHED = 300;
 const GRADLE =
@@ -93,3 +96,93 @@ async function fetchFromCentral(
     return shownAs('gradle dependencies', step);
   });
 }
+
+const DEPENDENCIES_BLOCK = /^dependencies ?\{[ \t]*(\r?\n)(?=([ \t]*))/gm;
+const COORDINATES_LITERAL = /["']([\w.:-]{5,200})["']/g;
+const DEFAULT_INDENT = '    ';
+
+/** Only inserts a line. A build file is a program, so Gradle has to confirm that the line took effect. */
+export function addToGradle(path: string, text: string, added: Coordinates): Edit {
+  const name = `${added.group}:${added.artifact}`;
+  const isListed = ['"', "'"].some((mark) => text.includes(`${mark}${name}:`) || text.includes(mark + name + mark));
+  if (isListed) return alreadyListed(added);
+  const [block, ...others] = text.matchAll(DEPENDENCIES_BLOCK);
+  if (!block || others.length > 0) {
+    return {
+      refusal:
+        'It needs exactly one unindented `dependencies {` on a line of its own. Name the `folder` of a subproject, or edit the file.',
+    };
+  }
+  const { 0: opening, 1: ending, 2: indent, index } = block;
+  const argument = path.endsWith('.kts') ? `("${notation(added)}")` : ` '${notation(added)}'`;
+  const place = index + opening.length;
+  return {
+    text: `${text.slice(0, place)}${indent || DEFAULT_INDENT}implementation${argument}${ending}${text.slice(place)}`,
+  };
+}
+
+/** The packages that a build file or a version catalog spells out in one string. */
+export function literalCoordinates(text: string): Coordinates[] {
+  return [...text.matchAll(COORDINATES_LITERAL)].flatMap(([, literal = '']) => parseCoordinates(literal) ?? []);
+}
+
+/** Compiling fetches what the compiler needs, but not what the tests or Checkstyle need only at run time. */
+export const FETCH_SCRIPT = `allprojects { project ->
+  project.tasks.register('fetchForTests') {
+    dependsOn project.tasks.matching { it.name == 'testClasses' }
+    doLast {
+      project.tasks.withType(Test).each { it.classpath.files }
+      project.configurations.matching { it.name in ['jacocoAgent', 'checkstyle'] }.each { it.files }
+    }
+  }
+}`;
+
+/** Gradle tells stale classes by content. The reports go to a new folder, and no result comes from a cache. */
+export const TEST_SCRIPT = `def reportFolder = System.getenv('JUNIT_REPORTS')
+def classes = System.getenv('JUNIT_CLASSES').tokenize(',')
+gradle.taskGraph.whenReady { graph ->
+  graph.allTasks.findAll { it instanceof Test }.each { task ->
+    def module = task.project.rootDir.toPath().relativize(task.project.projectDir.toPath())
+    task.reports.junitXml.required.set(true)
+    task.reports.junitXml.outputLocation.set(new File("$reportFolder/$module/build/$task.name"))
+    task.outputs.upToDateWhen { false }
+    task.outputs.cacheIf { false }
+    task.ignoreFailures = true
+    task.failFast = false
+    task.filter.failOnNoMatchingTests = false
+    classes.each { task.filter.includeTestsMatching(it) }
+  }
+}`;
+
+/**
+ * The whole of a build that only fills the cache. Each package is fetched alone and with the others, since together
+ * they may settle on other versions.
+ */
+export const CENTRAL_BUILD = `apply plugin: 'java'
+repositories { mavenCentral() }
+def packages = System.getenv('PACKAGES').tokenize(',')
+def graphs = (packages.collect { [it] } + [packages]).unique().collectMany { group ->
+  ['java-api', 'java-runtime'].collect { usage ->
+    def graph = configurations.detachedConfiguration(group.collect { dependencies.create(it) } as Dependency[])
+    graph.attributes.attribute(Usage.USAGE_ATTRIBUTE, objects.named(Usage, usage))
+    def environment = objects.named(TargetJvmEnvironment, TargetJvmEnvironment.STANDARD_JVM)
+    graph.attributes.attribute(TargetJvmEnvironment.TARGET_JVM_ENVIRONMENT_ATTRIBUTE, environment)
+    graph.incoming.artifactView { lenient(System.getenv('LENIENT') == 'true') }.files
+  }
+}
+tasks.register('fetch') {
+  doLast { graphs.each { it.files } }
+}`;
+
+/** Fails unless the module has the packages, and its class paths are whole. */
+export const CONFIRM_SCRIPT = `def packages = System.getenv('PACKAGES').tokenize(',')
+allprojects { project ->
+  if (project.projectDir.canonicalFile != new File(System.getenv('MODULE')).canonicalFile) return
+  project.tasks.register('confirmAdded') {
+    doLast {
+      def declared = project.configurations.implementation.dependencies.collect { "$it.group:$it.name:$it.version" as String }
+      if (!declared.containsAll(packages)) throw new GradleException('The added line has no effect. Edit the build file.')
+      project.configurations.matching { it.name ==~ /(compile|runtime|testCompile|testRuntime)Classpath/ }.each { it.files }
+    }
+  }
+}`;

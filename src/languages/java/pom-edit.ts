@@ -1,4 +1,4 @@
-import { alreadyListed, type Coordinates, type Edit } from './coordinates.ts';
+import { alreadyListed, type Coordinates, type Edit } from './build-tool.ts';
 
 const MAX_DEPTH = 100;
 const DEFAULT_INDENT = '  ';

@@ -1,15 +1,14 @@
 import { posix } from 'node:path';
 import type { TestRun } from '../../core/task/test-run.ts';
 import { readJunit } from '../junit.ts';
+import type { Naming, Suite } from '../language.ts';
+import { conventionalNaming } from '../naming.ts';
 import { headAndTail, MAX_OUTPUT_CHARS, portable } from '../output.ts';
-import type { Report, ReportedTest } from '../report.ts';
 import type { Session } from '../session.ts';
 import { quote } from '../shell-line.ts';
-import { reportedRun } from '../test-run.ts';
-import type { Suite } from '../toolchain.ts';
+import { type Report, type ReportedTest, reportedRun } from '../test-run.ts';
 import type { BuildTool } from './build-tool.ts';
-import { buildFailureType, compileFailures, testFailureType } from './failures.ts';
-import { classOf, sourceFinder } from './sources.ts';
+import { buildFailureType, compileFailures, testFailureType } from './output.ts';
 
 /** Each report after its path. No XML holds a NUL, and one read spares a command for each class. */
 const JOIN_REPORTS = `find . -type f -name 'TEST-*.xml' | LC_ALL=C sort | while IFS= read -r file; do printf '\\0%s\\0' "$file"; tr -d '\\0' <"$file"; done`;
@@ -84,4 +83,45 @@ function whyBroken(printed: string, tests: readonly ReportedTest[]): Report['loa
   if (isExplained && !CRASHED.test(printed)) return [];
   const start = printed.search(/^(?:\[ERROR\] Failed to execute|FAILURE: )/m);
   return [{ file: null, message: printed.slice(Math.max(start, 0)), type: buildFailureType(printed) }];
+}
+
+const CODE = /\.(?:java|kt|groovy|scala)$/;
+const MAIN_SET = /(?:^|\/)src\/main\//;
+const TEST_SET = /(?:^|\/)src\/(?:test\w{0,40}|\w{1,40}Test)\//;
+const LANGUAGE_FOLDER = /^(?:.*?\/)??src\/\w{1,50}\/(?:java|kotlin|groovy|scala)\//;
+const TEST_CLASS = /^Test|(?:Tests?|TestCase|Spec)$/;
+
+const conventional = conventionalNaming();
+
+/** In the standard layout the source set decides, whatever a class or a package is called. */
+export const naming: Naming = {
+  isTest,
+  isRunnableTest: (path) => isTest(path) && CODE.test(path) && TEST_CLASS.test(posix.parse(path).name),
+  isSource: (path) =>
+    MAIN_SET.test(path) ? CODE.test(path) && !isTest(path) : conventional.isSource(path) && !isTest(path),
+};
+
+function isTest(path: string): boolean {
+  return TEST_SET.test(path) || (!MAIN_SET.test(path) && conventional.isTest(path));
+}
+
+/** With its package where the layout tells it: "org.example.SumTest". */
+export function classOf(path: string): string {
+  const inSet = LANGUAGE_FOLDER.test(path) ? path.replace(LANGUAGE_FOLDER, '') : posix.basename(path);
+  return inSet.replace(CODE, '').replaceAll('/', '.');
+}
+
+/** Finds the file of a class among `paths`. Two modules may each have a class of one name. */
+export function sourceFinder(paths: readonly string[]): (className: string, module: string) => string | null {
+  const byName = Map.groupBy(
+    paths.filter((path) => CODE.test(path) && isTest(path)),
+    (path) => posix.parse(path).name,
+  );
+  return (className, module) => {
+    const parts = (className.split('$', 1)[0] ?? '').split('.');
+    const alike = byName.get(parts.at(-1) ?? '') ?? [];
+    const inPackage = alike.filter((path) => `/${path.replace(CODE, '')}`.endsWith(`/${parts.join('/')}`));
+    const candidates = inPackage.length > 0 ? inPackage : alike;
+    return candidates.find((path) => path.startsWith(posix.join(module, 'src/'))) ?? candidates[0] ?? null;
+  };
 }

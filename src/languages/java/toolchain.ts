@@ -1,31 +1,39 @@
 import type { TreeFiles } from '../../lib/files.ts';
 import { asWritten } from '../analysis.ts';
-import { exitCodeSuite } from '../exit-code-suite.ts';
+import type { Commands, Toolchain, Tooling } from '../language.ts';
+import { withCure } from '../session.ts';
 import { parseLine } from '../shell-line.ts';
-import { withCure } from '../steps.ts';
-import type { Commands, Toolchain } from '../toolchain.ts';
+import { exitCodeSuite } from '../suites.ts';
 import { digest, digestFiles } from '../trees.ts';
-import { add } from './add.ts';
 import type { BuildTool } from './build-tool.ts';
+import { add } from './build-tool.ts';
 import { dependencyChanges, harnessChanges } from './changes.ts';
-import { cureFor } from './failures.ts';
 import { gradle } from './gradle.ts';
+import { findGradleRegistries } from './gradle-registries.ts';
+import { findJava } from './host.ts';
 import { maven } from './maven.ts';
-import { naming } from './sources.ts';
-import { junitSuite } from './suite.ts';
+import { findMavenRegistries } from './maven-registries.ts';
+import { cureFor } from './output.ts';
+import { junitSuite, naming } from './suite.ts';
 
-const MAVEN = /^(?:mvn|\.\/mvnw)$/;
-const GRADLE = /^(?:gradle|\.\/gradlew)$/;
+const MAVEN_PROGRAM = /^(?:mvn|\.\/mvnw)$/;
+const GRADLE_PROGRAM = /^(?:gradle|\.\/gradlew)$/;
 /** The options that are known to stand alone, without a value in the next word. */
 const OPTION = /^(?:-[DP].+|-[BqoeU]|-ntp|--[\w-]+=.*|--(?:batch-mode|quiet|offline|no-daemon|stacktrace))$/;
 
-/** A repository with a Maven or Gradle build in its root. One with both is Maven's, unless `test` calls Gradle. */
-export async function detectJava(files: TreeFiles, { test, lint, typecheck }: Commands): Promise<Toolchain | null> {
+export const tooling: Tooling = {
+  detect: detectJava,
+  host: { findPrograms: findJava, registryFinders: [findMavenRegistries, findGradleRegistries] },
+  scriptsOff: {},
+};
+
+/** Detects a repository with a Maven or Gradle build in its root. One with both is Maven's, unless `test` calls Gradle. */
+async function detectJava(files: TreeFiles, { test, lint, typecheck }: Commands): Promise<Toolchain | null> {
   const paths = files.entries.map(({ path }) => path);
   const hasGradle = paths.some((path) => /^(?:build|settings)\.gradle(?:\.kts)?$/.test(path));
   const isMaven = paths.includes('pom.xml') && !(hasGradle && /\bgradlew?\b/.test(test ?? ''));
   if (!isMaven && !hasGradle) return null;
-  const options = test === null ? [] : optionsOf(test, isMaven ? MAVEN : GRADLE);
+  const options = test === null ? [] : optionsOf(test, isMaven ? MAVEN_PROGRAM : GRADLE_PROGRAM);
   const tool: BuildTool = await (isMaven ? maven : gradle)(files, options ?? []);
   return {
     ...naming,

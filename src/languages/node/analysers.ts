@@ -1,11 +1,10 @@
 import type { TreeFiles } from '../../lib/files.ts';
 import { type AnalysisCommand, asWritten } from '../analysis.ts';
+import type { Commands } from '../language.ts';
 import { lineOf, literal, parseLine, quote, type Word } from '../shell-line.ts';
-import type { Commands } from '../toolchain.ts';
-import { anyOf } from './arguments.ts';
+import { anyOf, programName, unwrap } from './arguments.ts';
 import type { Manifest, Scripts } from './manifest.ts';
-import { scriptCalls } from './script-calls.ts';
-import { programName, unwrap } from './wrappers.ts';
+import { scriptCalls } from './manifest.ts';
 
 const MAX_COMMANDS = 50;
 const TYPECHECK_SCRIPT = /^(?:type-?check|check[:-]types|types?:check|(?:lint|test):(?:types|tsc))$/;

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import picomatch from 'picomatch';
-import type { Word } from '../shell-line.ts';
+import { literal, quote, type Word } from '../shell-line.ts';
 
 export interface Option {
   /** Without any `=value`. */
@@ -44,4 +44,56 @@ export function matchesPath(operand: string, path: string): boolean {
 export function isUnder(folder: string, path: string): boolean {
   const start = posix.join(folder, './');
   return start === './' || path.startsWith(start);
+}
+
+/** A command, apart from what only stood in front of it. */
+export interface Unwrapped {
+  /** Variable assignments, as a shell takes them. */
+  readonly env: readonly Word[];
+  /** Wrappers that the command may depend on, and that stay in front of it. */
+  readonly launcher: readonly Word[];
+  readonly words: readonly Word[];
+}
+
+const ASSIGNMENT = /^([A-Za-z_]\w*)=(.*)$/s;
+const coverageTakesValue = anyOf(
+  `-r --reporter -i --require -x --exclude -n --include -e --extension -o --report-dir --reports-dir --temp-dir
+   --temp-directory --src -c --config --nycrc-path`,
+);
+/** nyc stays, idle, because its settings may name a compiler for the tests to load. */
+const IDLE_NYC = ['nyc', '--silent', '--instrument=false', '--check-coverage=false'].map(literal);
+
+/** Takes off variable assignments, `cross-env`, `npx` and coverage tools. */
+export function unwrap(command: Unwrapped): Unwrapped {
+  const [first, ...rest] = command.words;
+  if (!first || rest.length === 0) return command;
+
+  const [, name, value = ''] = ASSIGNMENT.exec(first.text) ?? [];
+  if (name) {
+    return unwrap({ ...command, env: [...command.env, { ...first, raw: `${name}=${quote(value)}` }], words: rest });
+  }
+  const program = programName(first);
+  if (['env', 'cross-env', 'npx'].includes(program)) {
+    const words = /^(?:--no-install|--no|--yes|-y)$/.test(rest[0]?.text ?? '') ? rest.slice(1) : rest;
+    return words[0]?.text.startsWith('-') ? command : unwrap({ ...command, words });
+  }
+  return program === 'nyc' || program === 'c8' ? withoutCoverage(program, command) : command;
+}
+
+/** `jest`, for `jest`, `./node_modules/.bin/jest` and `node_modules/jest/bin/jest.js` alike. */
+export function programName({ text }: Word): string {
+  return text.includes('node_modules/') ? posix.basename(text).replace(/\.[cm]?js$/, '') : text;
+}
+
+function withoutCoverage(program: string, command: Unwrapped): Unwrapped {
+  const rest = command.words.slice(1);
+  const { options, operands } = splitArguments(rest, coverageTakesValue);
+  const [start] = operands;
+  if (!start || /^(?:report|check-coverage|merge|instrument)$/.test(start.text)) return command;
+
+  const at = rest.indexOf(start);
+  const loaders = options.filter(({ flag }) => /^(?:-i|--require|--nycrc-path)$/.test(flag));
+  const own = loaders.flatMap(({ words }) => words).filter((word) => rest.indexOf(word) < at);
+  const launcher = program === 'nyc' ? [...IDLE_NYC, ...own] : command.launcher;
+  return unwrap({ env: command.env, launcher, words: rest.slice(at) });
 }

@@ -1,10 +1,10 @@
 import { posix } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import type { TreeFiles } from '../../lib/files.ts';
-import { executedPaths, namedPaths } from '../named-files.ts';
+import type { Naming } from '../language.ts';
 import { quoted } from '../output.ts';
 import type { DependencyChange } from '../project.ts';
-import type { Naming } from '../toolchain.ts';
+import { executedPaths, namedPaths } from '../shell-line.ts';
 import { changedPaths } from '../trees.ts';
 import {
   DEPENDENCY_KEYS,
@@ -12,9 +12,9 @@ import {
   INSTALL_SCRIPTS,
   isManifest,
   type Manifest,
+  reachableScripts,
   readManifest,
 } from './manifest.ts';
-import { reachableScripts } from './script-calls.ts';
 
 /** Each can put other code in a dependency's place. pnpm's holds its overrides and patches. */
 const OVERRIDE_KEYS = ['overrides', 'resolutions', 'pnpm'];

@@ -1,19 +1,19 @@
+import { posix } from 'node:path';
+import type { TestRun } from '../../core/task/test-run.ts';
 import type { TreeFiles } from '../../lib/files.ts';
-import { exitCodeSuite } from '../exit-code-suite.ts';
-import { filesIn, typedIn } from '../folders.ts';
+import { filesIn, type InFolder, joinRuns, shareOut, typedIn } from '../folders.ts';
+import type { Suite } from '../language.ts';
 import { conventionalNaming } from '../naming.ts';
+import type { Session } from '../session.ts';
 import { quote } from '../shell-line.ts';
-import type { Suite } from '../toolchain.ts';
-import { withBuild } from '../with-build.ts';
-import { findBuilds } from './builds.ts';
-import type { Manifest } from './manifest.ts';
+import { exitCodeSuite, withBuild } from '../suites.ts';
+import { type Manifest, reachableScripts } from './manifest.ts';
 import { planSteps, planTests, type Step, withoutWatching } from './plan.ts';
 import { PlannedSuite } from './suite.ts';
-import { type PackageSuite, workspaceSuite } from './workspace-suite.ts';
-import { type FanOut, findPackages, type Package, reachedBy } from './workspaces.ts';
+import { dependsOn, type FanOut, findPackages, type Package, reachedBy } from './workspaces.ts';
 
 /** What `npm init` writes, and other scripts that only print or exit. */
-const PLACEHOLDER = /^(?:echo\b[^&;|]*(?:(?:&&|;) *exit \d)?|exit \d|true|:|)$/;
+const PLACEHOLDER_SCRIPT = /^(?:echo\b[^&;|]*(?:(?:&&|;) *exit \d)?|exit \d|true|:|)$/;
 
 export const naming = conventionalNaming(/\.(?:[cm]?[jt]s|[jt]sx|coffee)$/i);
 
@@ -67,7 +67,7 @@ export async function findSuite(facts: SuiteFacts): Promise<FoundSuite | null> {
 }
 
 export function hasTests({ scripts }: Manifest, script = 'test'): boolean {
-  return !PLACEHOLDER.test(scripts.get(script)?.trim() ?? '');
+  return !PLACEHOLDER_SCRIPT.test(scripts.get(script)?.trim() ?? '');
 }
 
 /** Who runs tests, and the root's lines that come before any of them. */
@@ -112,4 +112,109 @@ function packageTests(
     .entries.map(({ path }) => path)
     .filter(naming.isRunnableTest);
   return { folder, command, steps, suite: new PlannedSuite({ command, steps, testFiles }) };
+}
+
+export interface PackageSuite extends InFolder {
+  readonly suite: Suite;
+}
+
+/** Runs each package's tests in its own folder. `command` is what a person types to run them all. */
+export function workspaceSuite(command: string, members: readonly PackageSuite[]): Suite {
+  const level = members.some(({ suite }) => suite.level === 'test') ? 'test' : 'suite';
+  const commandFor = (files: readonly string[]): string => {
+    const shares = files.length === 0 ? [] : shareOut(members, files);
+    return shares.map(([{ folder, suite }, own]) => typedIn(folder, suite.commandFor(own))).join(' && ') || command;
+  };
+  return {
+    level,
+    commandFor,
+    async run(session: Session, files: readonly string[]): Promise<TestRun> {
+      // With no command to run, the exit code would be 0, and at this level that alone is a pass.
+      const isUnowned = level === 'suite' && shareOut(members, files).length === 0;
+      const parts = [];
+      for (const [{ folder, suite }, own] of shareOut(members, isUnowned ? [] : files)) {
+        const run = await suite.run(session.within(folder), own);
+        parts.push({ folder, run });
+        if (run.exitCode === null) break;
+      }
+      return joinRuns(commandFor(files), level, parts);
+    },
+  };
+}
+
+const MAX_READ_TESTS = 300;
+const MAX_TEST_BYTES = 256 * 1024;
+const BUILD_SCRIPTS = ['build', 'compile', 'prepare'];
+const OUTPUT_PATH = /"(?:\.\/)?(dist|build|built|out|lib|es|esm|cjs|compiled)[/"]/g;
+const IMPORT = /(?:from|import|require)[ (]{1,3}['"]([^'"\n]{1,300})['"]/g;
+
+export interface Build {
+  /** What a person types. */
+  readonly command: string;
+  /** The same, after removing what an older tree's build may have left in the installed environment. */
+  readonly line: string;
+}
+
+export interface BuildFacts {
+  readonly files: TreeFiles;
+  readonly manager: string;
+  /** The root and the workspace's packages, in build order. */
+  readonly packages: readonly Package[];
+  readonly isRunnableTest: (path: string) => boolean;
+  /** The lines that a test run starts in a package. */
+  readonly testLines: (member: Package) => readonly string[];
+}
+
+/**
+ * The builds that tests need and that their scripts leave out: those of packages whose entry points are not committed,
+ * and are loaded by their own tests or by another package.
+ */
+export async function findBuilds({
+  files,
+  manager,
+  packages,
+  isRunnableTest,
+  testLines,
+}: BuildFacts): Promise<Build[]> {
+  const builds: Build[] = [];
+  for (const member of packages) {
+    const { folder, manifest } = member;
+    const script = BUILD_SCRIPTS.find((name) => manifest.scripts.has(name));
+    const own = filesIn(files, folder);
+    const outputs = outputFolders(manifest, own);
+    if (!script || outputs.length === 0) continue;
+    const buildsItself = reachableScripts(testLines(member), manifest.scripts).includes(script);
+    const isNeeded =
+      packages.some((other) => dependsOn(other, member)) ||
+      (!buildsItself && (await testsLoad(own, [String(manifest.name), '.', ...outputs], isRunnableTest)));
+    if (!isNeeded) continue;
+    const command = `${manager} run ${script}`;
+    const clean = `rm -rf ${outputs.map(quote).join(' ')} *.tsbuildinfo`;
+    builds.push({ command: typedIn(folder, command), line: typedIn(folder, `${clean} && ${command}`) });
+  }
+  return builds;
+}
+
+function outputFolders({ main, module, exports, bin }: Manifest, files: TreeFiles): string[] {
+  const named = [...JSON.stringify([main, module, exports, bin]).matchAll(OUTPUT_PATH)].map(
+    ([, folder = '']) => folder,
+  );
+  return [...new Set(named)].filter((folder) => !files.entries.some(({ path }) => path.startsWith(`${folder}/`)));
+}
+
+/** Each target is a package's name or a folder, and stands for what lies under it too. */
+async function testsLoad(
+  files: TreeFiles,
+  targets: readonly string[],
+  isRunnableTest: (path: string) => boolean,
+): Promise<boolean> {
+  const tests = files.entries.filter(({ path, size }) => isRunnableTest(path) && size <= MAX_TEST_BYTES);
+  let isLoaded = false;
+  for await (const { file, bytes } of files.readMany(tests.slice(0, MAX_READ_TESTS))) {
+    for (const [, specifier = ''] of bytes.toString().matchAll(IMPORT)) {
+      const loaded = specifier.startsWith('.') ? posix.join(posix.dirname(file.path), specifier) : specifier;
+      isLoaded ||= targets.some((target) => `${loaded}/`.startsWith(`${target}/`));
+    }
+  }
+  return isLoaded;
 }

@@ -1,9 +1,9 @@
 import { lineOf, literal, parseLine, type Word } from '../shell-line.ts';
+import { programName, type Unwrapped, unwrap } from './arguments.ts';
 import { type Invocation, recognise } from './invocation.ts';
 import type { Scripts } from './manifest.ts';
-import { reachableScripts, type ScriptCall, scriptCalls } from './script-calls.ts';
+import { reachableScripts, type ScriptCall, scriptCalls } from './manifest.ts';
 import { type FanOut, fanOutOf } from './workspaces.ts';
-import { programName, type Unwrapped, unwrap } from './wrappers.ts';
 
 export type Step =
   | { readonly kind: 'tests'; readonly invocation: Invocation }

@@ -1,18 +1,26 @@
+import { readFile } from 'node:fs/promises';
 import type { TreeFiles } from '../../lib/files.ts';
+import type { Commands, Toolchain, Tooling } from '../language.ts';
 import { conventionalNaming } from '../naming.ts';
-import type { Commands, Toolchain } from '../toolchain.ts';
+import type { Session } from '../session.ts';
+import { quote } from '../shell-line.ts';
 import { findAnalysers } from './analysers.ts';
 import { dependencyChanges, harnessChanges } from './changes.ts';
 import { findSuite, hasTests, naming } from './find-suite.ts';
-import { environmentKey, isPlainInstall } from './install.ts';
+import { host } from './host.ts';
+import { environmentKey, isPlainInstall, Packages, SCRIPTS_OFF } from './install.ts';
 import { findManager, managerFolder } from './managers.ts';
 import { EMPTY_MANIFEST, readManifest } from './manifest.ts';
-import { Packages } from './packages.ts';
 import { planTests } from './plan.ts';
-import { installRecorder } from './recorder/recorder.ts';
 
-/** A repository with a `package.json` in its root, or one whose test command is a runner of Node's. */
-export async function detectNode(
+export const tooling: Tooling = {
+  detect: detectNode,
+  host,
+  scriptsOff: SCRIPTS_OFF,
+};
+
+/** Detects a repository with a `package.json` in its root, or one whose test command is a runner of Node's. */
+async function detectNode(
   files: TreeFiles,
   given: Commands & { readonly build?: string | null },
 ): Promise<Toolchain | null> {
@@ -49,4 +57,24 @@ export async function detectNode(
       harnessChanges(before, after, [ownTest, ...(tests?.commands ?? []), ...commands], names),
     dependencyChanges,
   };
+}
+
+const PRELOADED = ['preload.cjs', 'values.cjs'];
+
+/**
+ * Puts a `node` in front of the real one, which preloads the recorder. Setting NODE_OPTIONS would not do: many test
+ * scripts set it themselves.
+ */
+export async function installRecorder(session: Session, folder: string, log: string): Promise<void> {
+  for (const name of PRELOADED)
+    await session.write(`${folder}/${name}`, await readFile(new URL(`recorder/${name}`, import.meta.url)));
+  const [shim, real] = [`${folder}/node`, `${folder}/real-node`];
+  const script = [
+    '#!/bin/sh',
+    `export REDGREEN_ROOT=${quote(session.root)} REDGREEN_THROWS=${quote(log)}`,
+    `export NODE_OPTIONS="$NODE_OPTIONS "${quote(`--require ${JSON.stringify(`${folder}/preload.cjs`)}`)}`,
+    `exec ${quote(real)} "$@"`,
+  ];
+  await session.write(shim, Buffer.from(`${script.join('\n')}\n`));
+  await session.execute(`ln -s "$(command -v node)" ${quote(real)} && chmod +x ${quote(shim)}`);
 }

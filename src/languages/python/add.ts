@@ -1,6 +1,6 @@
 import type { StepResult } from '../project.ts';
 import type { Session } from '../session.ts';
-import { refused } from '../steps.ts';
+import { refused } from '../session.ts';
 import { installPinned, pip } from './install.ts';
 import { type Manifests, pinsOf } from './manifests.ts';
 import { parsePyproject } from './pyproject.ts';

@@ -1,11 +1,10 @@
 import { readFile } from 'node:fs/promises';
 import type { TestRun } from '../../core/task/test-run.ts';
-import { parseJson, type Report, reportSchema } from '../report.ts';
+import type { Suite } from '../language.ts';
 import type { Session } from '../session.ts';
 import { lineOf, literal, quote } from '../shell-line.ts';
-import { reportedRun } from '../test-run.ts';
-import type { Suite } from '../toolchain.ts';
-import { PYTHON } from './environment.ts';
+import { parseJson, type Report, reportedRun, reportSchema } from '../test-run.ts';
+import { PYTHON } from './install.ts';
 import { argumentsFor, type Invocation } from './invocation.ts';
 
 const REPORTERS = [

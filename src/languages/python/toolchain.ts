@@ -1,17 +1,30 @@
 import { posix } from 'node:path';
 import type { TreeFiles } from '../../lib/files.ts';
-import { exitCodeSuite } from '../exit-code-suite.ts';
+import { type AnalysisCommand, asWritten } from '../analysis.ts';
+import type { Commands, Naming, Toolchain, Tooling } from '../language.ts';
 import { conventionalNaming } from '../naming.ts';
 import type { StepResult } from '../project.ts';
 import type { Session } from '../session.ts';
-import type { Commands, Naming, Toolchain } from '../toolchain.ts';
+import { quote } from '../shell-line.ts';
+import { exitCodeSuite } from '../suites.ts';
 import { add } from './add.ts';
-import { findAnalysers } from './analysers.ts';
 import { dependencyChanges, harnessChanges } from './changes.ts';
-import { prepareEnvironment, relocateEnvironment, VENV } from './environment.ts';
-import { ensurePip, environmentKey, type InstallPlan, install, isPlainInstall } from './install.ts';
+import { host } from './host.ts';
+import {
+  ensurePip,
+  environmentKey,
+  type InstallPlan,
+  importRoots,
+  install,
+  isPlainInstall,
+  PYTHON,
+  prepareEnvironment,
+  relocateEnvironment,
+  SCRIPTS_OFF,
+  VENV,
+} from './install.ts';
 import { detectCommand, parseInvocation } from './invocation.ts';
-import { readManifests } from './manifests.ts';
+import { type Manifests, readManifests } from './manifests.ts';
 import { installRecorder, pythonSuite } from './suite.ts';
 
 const MANIFEST =
@@ -27,8 +40,14 @@ const naming: Naming = {
   isSource: (path) => conventional.isSource(path.replace(/\.pyx$/, '.py')) && !isTest(path) && !TOOLING.test(path),
 };
 
-/** A repository with Python code and a manifest in its root, or with nothing but Python's tests to go by. */
-export async function detectPython(files: TreeFiles, given: Commands): Promise<Toolchain | null> {
+export const tooling: Tooling = {
+  detect: detectPython,
+  host,
+  scriptsOff: SCRIPTS_OFF,
+};
+
+/** Detects a repository with Python code and a manifest in its root, or with nothing but Python's tests to go by. */
+async function detectPython(files: TreeFiles, given: Commands): Promise<Toolchain | null> {
   const paths = files.entries.map(({ path }) => path);
   const hasManifest = paths.some((path) => MANIFEST.test(path)) && paths.some((path) => path.endsWith('.py'));
   const hasTests = given.test === null ? paths.some(naming.isRunnableTest) : parseInvocation(given.test) !== null;
@@ -66,4 +85,60 @@ async function planFor(files: TreeFiles, given: Commands): Promise<InstallPlan &
   const command = given.test ?? (await detectCommand(files, manifests, tests));
   const runners = /\bpytest\b/.test(command ?? '') ? ['pytest'] : [];
   return { manifests, command, runners, analysers: findAnalysers(manifests, given).packages };
+}
+
+const NOT_THE_PROGRAM = /(?:^|\/)(?:tests?|testing|docs?|examples?|benchmarks?)$/;
+
+export interface Analysers {
+  readonly commands: readonly AnalysisCommand[];
+  /** What must be installed for them. */
+  readonly packages: readonly string[];
+}
+
+interface KnownAnalyser {
+  readonly name: string;
+  readonly words: readonly string[];
+  /** For output that can be read, and a checkout that stays as it is. */
+  readonly flags: string;
+}
+
+/** The tools that the project has settings for, unless `lint` or `typecheck` names another. */
+export function findAnalysers(manifests: Manifests, { lint, typecheck }: Commands): Analysers {
+  const tools = [...(lint === null ? linters(manifests) : []), ...(typecheck === null ? typeCheckers(manifests) : [])];
+  const given = [lint, typecheck].filter((line) => line !== null);
+  const detected = tools.map(({ name, words, flags }) => {
+    const command = [name, ...words].map(quote).join(' ');
+    return { command, line: `${PYTHON} -m ${command} ${flags}` };
+  });
+  const named = given.flatMap((line) => /\b(?:ruff|flake8|mypy)\b/.exec(line) ?? []);
+  return { commands: [...detected, ...given.map(asWritten)], packages: [...tools.map(({ name }) => name), ...named] };
+}
+
+function linters({ paths, pyproject, legacy }: Manifests): KnownAnalyser[] {
+  const tools: KnownAnalyser[] = [];
+  if (pyproject.tool.ruff || paths.has('ruff.toml') || paths.has('.ruff.toml')) {
+    tools.push({ name: 'ruff', words: ['check'], flags: '--no-fix --no-cache --output-format=concise' });
+  }
+  if (paths.has('.flake8') || /^\[flake8\]/m.test(legacy)) {
+    // Given the root, flake8 would go through the virtual environment too.
+    const tops = [...paths].filter((path) => /^\w.*\.py$/.test(path)).map((path) => path.split('/')[0] ?? '');
+    tools.push({ name: 'flake8', words: [...new Set(tops)], flags: '--format=default' });
+  }
+  return tools;
+}
+
+function typeCheckers(manifests: Manifests): KnownAnalyser[] {
+  const { paths, pyproject, legacy } = manifests;
+  const settings = pyproject.tool.mypy;
+  if (!settings && !paths.has('mypy.ini') && !paths.has('.mypy.ini') && !/^\[mypy\]/m.test(legacy)) return [];
+  const namesTargets = ['files', 'packages', 'modules'].some((key) => key in Object(settings));
+  const roots = importRoots(manifests);
+  const packages = [...paths]
+    .filter((path) => path.endsWith('/__init__.py') && !path.startsWith('-'))
+    .map((path) => path.split('/').slice(0, -1))
+    .filter((parts) => roots.includes(parts.slice(0, -1).join('/') || '.'))
+    .map((parts) => parts.join('/'))
+    .filter((folder) => !NOT_THE_PROGRAM.test(folder));
+  const targets = packages.length > 0 ? packages : ['.'];
+  return [{ name: 'mypy', words: namesTargets ? [] : targets, flags: '--no-pretty --cache-dir=/dev/null' }];
 }

@@ -2,6 +2,9 @@ import { posix } from 'node:path';
 import { parse } from 'smol-toml';
 import { z } from 'zod';
 import type { TreeFiles } from '../../lib/files.ts';
+import { quoted } from '../output.ts';
+import type { DependencyChange } from '../project.ts';
+import { changedPaths, digest } from '../trees.ts';
 
 const MAX_MANIFEST_BYTES = 1024 * 1024;
 
@@ -53,4 +56,57 @@ export function dependenciesOf(manifest: Manifest): [string, unknown][] {
     manifest.replace,
   ];
   return tables.flatMap((it) => Object.entries(it));
+}
+
+const TARGET_SWITCHES = ['test', 'doctest', 'harness', 'required-features'];
+
+/** The parts of a manifest that decide which tests are built, and what counts as their failure. */
+const HARNESS: Readonly<Record<string, (manifest: Manifest) => unknown>> = {
+  'package.autotests': (it) => it.package.autotests,
+  'workspace.default-members': (it) => it.workspace['default-members'],
+  'workspace.exclude': (it) => it.workspace.exclude,
+  'profile.dev': (it) => it.profile.dev,
+  'profile.test': (it) => it.profile.test,
+  lib: (it) => switchesOf([it.lib]),
+  bin: (it) => switchesOf(it.bin),
+  test: (it) => switchesOf(it.test),
+};
+
+/** Cargo's own settings, which can replace the program that runs the tests, and the choice of compiler. */
+export function isCargoSetting(path: string): boolean {
+  return /(?:^|\/)(?:\.cargo\/config|rust-toolchain)(?:\.toml)?$/.test(path);
+}
+
+export async function harnessChanges(before: TreeFiles, after: TreeFiles): Promise<string[]> {
+  const changes = changedPaths(before, after, isCargoSetting);
+  for (const path of changedPaths(before, after, isManifest)) {
+    if (!before.entries.some((entry) => entry.path === path)) continue;
+    const [old, current] = [await readManifest(before, path), await readManifest(after, path)];
+    const keys = Object.entries(HARNESS).filter(([, read]) => digest(read(old)) !== digest(read(current)));
+    changes.push(...keys.map(([key]) => `${path}: ${key}`));
+  }
+  return changes;
+}
+
+function switchesOf(targets: Manifest['test']): unknown[] {
+  return targets.flatMap((target) =>
+    TARGET_SWITCHES.filter((key) => key in target).map((key) => [target.name, key, target[key]]),
+  );
+}
+
+export async function dependencyChanges(before: TreeFiles, after: TreeFiles): Promise<DependencyChange[]> {
+  const scripts = changedPaths(before, after, (path) => posix.basename(path) === 'build.rs');
+  const changes = scripts.map((path) => ({ path, text: 'Changes a build script.' }));
+  for (const path of changedPaths(before, after, isManifest)) {
+    const [old, current] = [await readManifest(before, path), await readManifest(after, path)];
+    const known = dependenciesOf(old);
+    for (const [name, source] of dependenciesOf(current)) {
+      const namesakes = known.filter(([other]) => other === name);
+      if (namesakes.some(([, other]) => digest(other) === digest(source))) continue;
+      const verb = namesakes.length > 0 ? 'Changes' : 'Adds';
+      changes.push({ path, text: `${verb} the dependency ${name} = ${quoted(source)}.` });
+    }
+    if (old.package.build !== current.package.build) changes.push({ path, text: 'Changes which build script runs.' });
+  }
+  return changes;
 }

@@ -1,15 +1,13 @@
 import type { TreeFiles } from '../../lib/files.ts';
 import { type AnalysisCommand, asWritten } from '../analysis.ts';
-import { exitCodeSuite } from '../exit-code-suite.ts';
+import type { Commands, Naming, Toolchain, Tooling } from '../language.ts';
 import { conventionalNaming } from '../naming.ts';
-import type { Commands, Naming, Toolchain } from '../toolchain.ts';
-import { pinnedToolchain, withToolchain } from './cargo.ts';
-import { dependencyChanges, harnessChanges } from './changes.ts';
-import { add, environmentKey, install, isPlainInstall } from './install.ts';
-import { isManifest } from './manifest.ts';
-import { outlineTests } from './outline.ts';
-import { CargoSuite } from './suite.ts';
-import { Targets } from './targets.ts';
+import { exitCodeSuite } from '../suites.ts';
+import { host } from './host.ts';
+import { outlineTests } from './inline-tests.ts';
+import { add, environmentKey, install, isPlainInstall, pinnedToolchain, withToolchain } from './install.ts';
+import { dependencyChanges, harnessChanges, isManifest } from './manifest.ts';
+import { CargoSuite, Targets } from './suite.ts';
 
 /** Past this many packages, the others' tests are not picked by file. */
 const MAX_MANIFESTS = 100;
@@ -21,8 +19,14 @@ const naming: Naming = {
   isSource: (path) => CONVENTIONS.isSource(path) && !NOT_THE_PROGRAM.test(path),
 };
 
-/** A repository with a `Cargo.toml` in its root. */
-export async function detectRust(files: TreeFiles, given: Commands): Promise<Toolchain | null> {
+export const tooling: Tooling = {
+  detect: detectRust,
+  host,
+  scriptsOff: {},
+};
+
+/** Detects a repository with a `Cargo.toml` in its root. */
+async function detectRust(files: TreeFiles, given: Commands): Promise<Toolchain | null> {
   const paths = files.entries.map(({ path }) => path);
   if (!paths.includes('Cargo.toml')) return null;
   const manifests = paths.filter(isManifest);

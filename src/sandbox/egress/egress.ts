@@ -1,21 +1,19 @@
 import { lookup } from 'node:dns/promises';
+import { readFile } from 'node:fs/promises';
 import type { AddressInfo, ListenOptions } from 'node:net';
 import path from 'node:path';
 import type { Duplex } from 'node:stream';
+import { rootCertificates } from 'node:tls';
 import { writeReadableFile } from '../host-files.ts';
 import { withSocketFile } from '../socket-file.ts';
 import type { CommandResult } from '../types.ts';
-import { createAuthority } from './authority.ts';
-import { CA_BUNDLE, findCertificates, provideCertificates } from './certificates.ts';
-import type { Route } from './dial.ts';
+import { findUpstream, type Route } from './dial.ts';
 import { findDownloadHosts } from './downloads.ts';
 import { Keyring } from './keyring.ts';
 import { PathTokens } from './path-tokens.ts';
 import { type AllowRule, type Destination, destinationOf, parseAllowRule } from './policy.ts';
 import { type RunningProxy, startProxy } from './proxy.ts';
-import { findRegistries } from './registries.ts';
-import type { RegistrySettings } from './registry-settings.ts';
-import { findUpstream } from './upstream.ts';
+import type { RegistryFinder, RegistrySettings, TrustStoreFormat } from './registry-settings.ts';
 
 /** How long an answer about download hosts is kept, so that one given during an outage does not last. */
 const DOWNLOAD_HOSTS_MS = 10 * 60_000;
@@ -28,6 +26,7 @@ export interface EgressOptions {
   /** A private folder for sockets. */
   readonly scratch: string;
   readonly allow: readonly string[];
+  readonly registryFinders: readonly RegistryFinder[];
   readonly hostEnv: NodeJS.ProcessEnv;
   readonly warn: (message: string) => void;
 }
@@ -111,19 +110,27 @@ export class Egress {
   }
 
   async #provide(): Promise<Provided> {
-    const { hostEnv, provisions, warn } = this.#options;
-    const registries = await findRegistries(hostEnv);
+    const { hostEnv, provisions, registryFinders, warn } = this.#options;
+    const found = await Promise.all(registryFinders.map((find) => find(hostEnv)));
+    const registries = found.filter((settings) => settings !== null);
+    const stores = registries.flatMap((registry) => registry.trustStore ?? []);
     for (const message of registries.flatMap((registry) => registry.warnings ?? [])) warn(message);
     const caFiles = [
       ...CA_VARIABLES.flatMap((name) => hostEnv[name] || []),
       ...registries.flatMap((registry) => registry.caFiles),
     ];
-    const trusted = await findCertificates(caFiles, warn);
+    const trusted = await findCertificates(caFiles, stores, warn);
     const credentials = registries.flatMap((registry) => registry.credentials ?? []);
-    const authority = createAuthority();
+    // The X.509 library is slow to load, and only an install needs it.
+    const { createAuthority } = await import('./authority.ts');
+    const authority = await createAuthority();
     const pathTokens = new PathTokens(registries.flatMap(({ urls }) => urls));
     const keyring = new Keyring(credentials, pathTokens, authority, trusted.join('\n'));
-    await provideCertificates(provisions, keyring.intercepts ? [...trusted, authority.certificate] : trusted);
+    const certificates = keyring.intercepts ? [...trusted, authority.certificate] : trusted;
+    await writeReadableFile(path.join(provisions, CA_BUNDLE), `${certificates.join('\n')}\n`);
+    for (const store of stores) {
+      await writeReadableFile(path.join(provisions, store.fileName), store.write(certificates));
+    }
     for (const [name, text] of registries.flatMap(({ files }) => Object.entries(files))) {
       await writeReadableFile(path.join(provisions, name), pathTokens.hide(text));
     }
@@ -138,4 +145,35 @@ function environment({ proxyUrl, provisions }: View, { registries, keyring }: Pr
     ...CA_VARIABLES.map((name) => [name, path.join(provisions, CA_BUNDLE)]),
     ...settings.map(([name, value]) => [name, keyring.pathTokens.hide(value)]),
   ]);
+}
+
+/** The file in which commands find the certificates to trust. */
+const CA_BUNDLE = 'certificates.pem';
+/** Debian and Arch, Red Hat, SUSE, Alpine and macOS. */
+const SYSTEM_BUNDLES = [
+  '/etc/ssl/certs/ca-certificates.crt',
+  '/etc/pki/tls/certs/ca-bundle.crt',
+  '/etc/ssl/ca-bundle.pem',
+  '/etc/ssl/cert.pem',
+];
+
+const CERTIFICATE = /-----BEGIN CERTIFICATE-----[^-]+-----END CERTIFICATE-----/g;
+
+/** The system's certificates and the operator's, each in PEM. A private key kept beside them is left out. */
+async function findCertificates(
+  files: readonly string[],
+  stores: readonly TrustStoreFormat[],
+  warn: (message: string) => void,
+): Promise<string[]> {
+  const certificatesIn = async (file: string): Promise<string[]> => {
+    const bytes = await readFile(file).catch(() => Buffer.alloc(0));
+    return bytes.toString().replaceAll('\r', '').match(CERTIFICATE) ?? stores.flatMap((store) => store.read(bytes));
+  };
+  const operators = [...new Set(files)].map(async (file) => {
+    const found = await certificatesIn(file);
+    if (found.length === 0) warn(`Cannot read the certificates in ${file}, so installs will not trust them.`);
+    return found;
+  });
+  const found = await Promise.all([...SYSTEM_BUNDLES.map(certificatesIn), ...operators]);
+  return [...new Set([...found.flat(), ...rootCertificates])];
 }

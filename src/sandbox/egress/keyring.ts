@@ -1,10 +1,9 @@
 import { isIP, type Socket } from 'node:net';
-import type { Duplex } from 'node:stream';
-import { connect, createSecureContext, type SecureContext, TLSSocket } from 'node:tls';
+import { connect, createSecureContext, type SecureContext } from 'node:tls';
 import type { Authority } from './authority.ts';
-import { authorizationFor, type Credential } from './credentials.ts';
 import type { PathTokens } from './path-tokens.ts';
 import { authorityOf, type Destination, destinationOf } from './policy.ts';
+import { authorizationFor, type Credential } from './registry-settings.ts';
 
 /**
  * The operator's credentials, and the means to add them to requests over TLS. The proxy answers for a private
@@ -14,7 +13,7 @@ export class Keyring {
   readonly pathTokens: PathTokens;
   readonly #credentials: readonly Credential[];
   readonly #authority: Authority;
-  readonly #identities = new Map<string, SecureContext>();
+  readonly #identities = new Map<string, Promise<SecureContext>>();
   readonly #trusted: string;
   #trust: SecureContext | undefined;
 
@@ -35,16 +34,16 @@ export class Keyring {
     return authorizationFor(this.#credentials, method, url);
   }
 
-  /** What takes a command's TLS in the registry's place. Null where there is no credential to add. */
-  standInFor(destination: Destination): ((client: Duplex) => TLSSocket) | null {
+  /** Returns the certificate with which the proxy answers for a host, or null if there is no credential to add. */
+  async identityFor(destination: Destination): Promise<SecureContext | null> {
     const name = authorityOf(destination);
     const isPrivate =
       this.pathTokens.isUsedAt(new URL(`https://${name}`).origin) ||
       this.#credentials.some(({ scope }) => scope.protocol === 'https:' && authorityOf(destinationOf(scope)) === name);
     if (!isPrivate) return null;
-    const secureContext = this.#identities.get(name) ?? createSecureContext(this.#authority.issue(destination.host));
-    this.#identities.set(name, secureContext);
-    return (client) => new TLSSocket(client, { isServer: true, secureContext });
+    const identity = this.#identities.get(name) ?? this.#authority.issue(destination.host).then(createSecureContext);
+    this.#identities.set(name, identity);
+    return identity;
   }
 
   /** The connection over which to ask for the URL. Nothing is sent on it before the server has proved its name. */

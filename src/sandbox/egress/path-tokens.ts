@@ -1,6 +1,6 @@
 import { unescape as decode } from 'node:querystring';
 import { Transform } from 'node:stream';
-import { isPlainRead } from './credentials.ts';
+import { isPlainRead } from './registry-settings.ts';
 
 /** Where npm and Cargo registries tell of the account. A path's token may be for either. */
 const ACCOUNT_FOLDERS = ['-/npm', '-/user', '-/whoami', 'npm/auth', 'api/v1/me'];

@@ -2,6 +2,7 @@ import { once, setMaxListeners } from 'node:events';
 import http from 'node:http';
 import type { AddressInfo, ListenOptions, Socket } from 'node:net';
 import { addAbortSignal, type Duplex, finished } from 'node:stream';
+import { TLSSocket } from 'node:tls';
 import { dial, type Route } from './dial.ts';
 import { forward } from './forward.ts';
 import {
@@ -87,11 +88,12 @@ export async function startProxy(route: Route, listen: ListenOptions | null): Pr
   server.on('connect', async (request, client, head) => {
     const { host, port } = parseAuthority(request.url ?? '') ?? {};
     const destination = host && port && !origins.has(client) ? { host, port } : null;
-    const standIn = destination && route.keyring?.standInFor(destination);
-    if (!standIn) return tunnel(client, head, await reach(route, destination));
+    const secureContext = destination && (await route.keyring?.identityFor(destination));
+    if (!secureContext) return tunnel(client, head, await reach(route, destination));
+    if (client.destroyed) return;
     client.write(ESTABLISHED);
     client.unshift(head);
-    const secured = standIn(client);
+    const secured = new TLSSocket(client, { isServer: true, secureContext });
     origins.set(secured, `https://${authorityOf(destination)}`);
     server.emit('connection', secured);
   });

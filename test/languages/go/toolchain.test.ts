@@ -1,6 +1,5 @@
 import fc from 'fast-check';
-import { readEvents } from '../../../src/languages/go/events.ts';
-import { reportOf } from '../../../src/languages/go/results.ts';
+import { readEvents, reportOf } from '../../../src/languages/go/results.ts';
 import { projectOf, treeOf } from '../repository.ts';
 
 const MODULE = { 'go.mod': 'module example.test/m\n\ngo 1.18\n' };

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
-import { parseCoordinates } from '../../../src/languages/java/coordinates.ts';
-import { addToGradle, literalCoordinates } from '../../../src/languages/java/gradle-edit.ts';
+import { parseCoordinates } from '../../../src/languages/java/build-tool.ts';
+import { addToGradle, literalCoordinates } from '../../../src/languages/java/gradle.ts';
 import { addToPom } from '../../../src/languages/java/pom-edit.ts';
 import { sh, useSandbox } from '../../support/sandbox.ts';
 import { checkOut } from '../repository.ts';

@@ -1,5 +1,5 @@
 import { interpret } from '../../../src/languages/analysis.ts';
-import { checkstyleFindings, javacFindings, spotlessFindings } from '../../../src/languages/java/findings.ts';
+import { checkstyleFindings, javacFindings, spotlessFindings } from '../../../src/languages/java/output.ts';
 import { projectOf } from '../repository.ts';
 
 const FOLDERS = new Map([['core', 'a']]);

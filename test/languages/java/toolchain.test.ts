@@ -1,4 +1,4 @@
-import { compileFailures, cureFor } from '../../../src/languages/java/failures.ts';
+import { compileFailures, cureFor } from '../../../src/languages/java/output.ts';
 import { readReports } from '../../../src/languages/java/suite.ts';
 import { projectOf, treeOf } from '../repository.ts';
 

@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
-import { findPipRegistries } from '../../../src/sandbox/egress/pip-registries.ts';
+import { findPipRegistries } from '../../../src/languages/python/host.ts';
 import { removeDir, tempDir, writeFiles } from '../../support/shell.ts';
 
 /** A package that only the mirror has, as source alone. */

@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { outlineTests } from '../../../src/languages/rust/outline.ts';
+import { outlineTests } from '../../../src/languages/rust/inline-tests.ts';
 
 const TESTS = [
   '#[test]\nfn adds() {\n    assert!(true);\n}',

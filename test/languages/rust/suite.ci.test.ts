@@ -1,4 +1,4 @@
-import { sh, useSandbox } from '../../support/sandbox.ts';
+import { useSandbox } from '../../support/sandbox.ts';
 import { checkOut } from '../repository.ts';
 import { crate, rustEnvironment } from './crate.ts';
 

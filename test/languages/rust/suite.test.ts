@@ -1,6 +1,5 @@
 import fc from 'fast-check';
-import { CargoSuite } from '../../../src/languages/rust/suite.ts';
-import { Targets } from '../../../src/languages/rust/targets.ts';
+import { CargoSuite, Targets } from '../../../src/languages/rust/suite.ts';
 import { projectOf, treeOf } from '../repository.ts';
 import { crate } from './crate.ts';
 

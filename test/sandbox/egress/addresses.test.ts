@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { isPublicAddress } from '../../../src/sandbox/egress/addresses.ts';
+import { isPublicAddress } from '../../../src/sandbox/egress/policy.ts';
 
 test.each([
   ...['0.0.0.0', '127.8.9.1', '10.1.2.3', '172.31.255.255', '192.168.0.1', '169.254.1.1', '100.64.0.1', '224.0.0.1'],

@@ -1,8 +1,8 @@
 import { X509Certificate } from 'node:crypto';
 import fc from 'fast-check';
+import { npmCredentials, parseNpmrc } from '../../../src/languages/node/host.ts';
 import { createAuthority } from '../../../src/sandbox/egress/authority.ts';
-import { authorizationFor, splitCredential } from '../../../src/sandbox/egress/credentials.ts';
-import { npmCredentials, parseNpmrc } from '../../../src/sandbox/egress/npmrc.ts';
+import { authorizationFor, splitCredential } from '../../../src/sandbox/egress/registry-settings.ts';
 import { privateRegistryContract } from './private-registry.ts';
 
 const read = (npmrc: string) => npmCredentials(new Map(parseNpmrc(npmrc, {})), [new URL('https://r.test/npm/')]);
@@ -43,9 +43,12 @@ test('any password leaves the URL, and arrives whole', () => {
   fc.assert(property, { seed: 5 });
 });
 
-test.each(['r.test', '192.0.2.1', '2001:db8::1'])('the authority certifies %s', (host) => {
-  const authority = createAuthority();
-  const [root, leaf] = [new X509Certificate(authority.certificate), new X509Certificate(authority.issue(host).cert)];
+test.each(['r.test', '192.0.2.1', '2001:db8::1'])('the authority certifies %s', async (host) => {
+  const authority = await createAuthority();
+  const [root, leaf] = [
+    new X509Certificate(authority.certificate),
+    new X509Certificate((await authority.issue(host)).cert),
+  ];
   expect([root.ca, leaf.ca, leaf.checkIssued(root), leaf.verify(root.publicKey)]).toEqual([true, false, true, true]);
   expect(host === 'r.test' ? leaf.checkHost(host) : leaf.checkIP(host)).toBe(host);
 });

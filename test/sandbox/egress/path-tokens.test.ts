@@ -12,6 +12,9 @@ import { PathTokens } from '../../../src/sandbox/egress/path-tokens.ts';
 import { neverAborted, sh, useSandbox } from '../../support/sandbox.ts';
 import { useFolders } from '../fixtures.ts';
 
+const authority = await createAuthority();
+const identity = await authority.issue('localhost');
+
 const TOKEN = 'Q7canaryX2mV9RtZ';
 const REGISTRY = new URL(`https://r.test/${TOKEN}/npm/`);
 
@@ -66,8 +69,7 @@ test('any token leaves an answer wherever its chunks end, and the address that h
 
 describe('a registry with a token in its path', () => {
   const HOME = useFolders()();
-  const authority = createAuthority();
-  const [registry, files] = [0, 1].map(() => https.createServer(authority.issue('localhost')));
+  const [registry, files] = [0, 1].map(() => https.createServer(identity));
   const originOf = (server) => `https://localhost:${(server.address() as AddressInfo).port}`;
   const search = `grep -rli 'canar[y]' . ~ /tmp /run/redgreen /proc/[0-9]*/environ --exclude-dir=bin; true`;
 

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
+import { findUpstream, isExempt } from '../../../src/sandbox/egress/dial.ts';
 import { authorityOf, judge, parseAllowRule, parseAuthority } from '../../../src/sandbox/egress/policy.ts';
-import { findUpstream, isExempt } from '../../../src/sandbox/egress/upstream.ts';
 
 const policy = {
   registries: [{ host: 'registry.test', port: 443 }],

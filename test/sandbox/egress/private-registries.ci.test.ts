@@ -7,9 +7,9 @@ import type { AddressInfo } from 'node:net';
 import { homedir } from 'node:os';
 import path from 'node:path';
 import { strToU8, zipSync } from 'fflate';
+import { trustStoreFrom } from '../../../src/languages/java/host.ts';
 import { createAuthority } from '../../../src/sandbox/egress/authority.ts';
-import { basicAuthorization } from '../../../src/sandbox/egress/credentials.ts';
-import { trustStoreFrom } from '../../../src/sandbox/egress/trust-store.ts';
+import { basicAuthorization } from '../../../src/sandbox/egress/registry-settings.ts';
 import { neverAborted, sh, useSandbox } from '../../support/sandbox.ts';
 import { useFolders } from '../fixtures.ts';
 
@@ -26,9 +26,9 @@ const TOKEN = 'Q7canaryX2mV9RtZ';
 const SEARCH = `grep -rlE 'canar[y]|bWU6Y2FuYXJ[5]' . ~ /tmp /run/redgreen /proc/[0-9]*/environ --exclude-dir=bin; true`;
 
 const HOME = useFolders()();
-const authority = createAuthority();
+const authority = await createAuthority();
 const pages = new Map<string, string | Buffer>();
-const registry = https.createServer(authority.issue('localhost'), ({ url = '', headers }, response) => {
+const registry = https.createServer(await authority.issue('localhost'), ({ url = '', headers }, response) => {
   if (headers.authorization !== WANTED[url.split('/')[1] ?? '']) response.writeHead(401).end();
   else response.writeHead(pages.has(url) ? 200 : 404, { 'content-type': 'text/html' }).end(pages.get(url));
 });

@@ -10,6 +10,9 @@ import type { SandboxOptions } from '../../../src/sandbox/open.ts';
 import { neverAborted, sh, useSandbox } from '../../support/sandbox.ts';
 import { useFolders, useServers } from '../fixtures.ts';
 
+const authority = await createAuthority();
+const identity = await authority.issue('localhost');
+
 const network = 'registries';
 const BEARER = 'Bearer canary-token';
 const BASIC = `Basic ${Buffer.from('me:canary:word').toString('base64')}`;
@@ -17,8 +20,7 @@ const BASIC = `Basic ${Buffer.from('me:canary:word').toString('base64')}`;
 /** An npm registry over TLS that wants a token, and a password for one scope, and keeps its files on another host. */
 export function privateRegistryContract(options: Partial<SandboxOptions>) {
   const [newFolder, serve] = [useFolders(), useServers()];
-  const authority = createAuthority();
-  const registry = https.createServer(authority.issue('localhost'));
+  const registry = https.createServer(identity);
   const requests: IncomingMessage[] = [];
   let files: Awaited<ReturnType<typeof serve>>;
   let hostEnv: NodeJS.ProcessEnv;

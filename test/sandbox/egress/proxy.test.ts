@@ -3,11 +3,11 @@ import { type AddressInfo, connect } from 'node:net';
 import { text } from 'node:stream/consumers';
 import { createAuthority } from '../../../src/sandbox/egress/authority.ts';
 import type { Route } from '../../../src/sandbox/egress/dial.ts';
+import { findUpstream } from '../../../src/sandbox/egress/dial.ts';
 import { Keyring } from '../../../src/sandbox/egress/keyring.ts';
 import { PathTokens } from '../../../src/sandbox/egress/path-tokens.ts';
 import { parseAllowRule } from '../../../src/sandbox/egress/policy.ts';
 import { type RunningProxy, startProxy } from '../../../src/sandbox/egress/proxy.ts';
-import { findUpstream } from '../../../src/sandbox/egress/upstream.ts';
 import { useServers } from '../fixtures.ts';
 
 const serve = useServers();
@@ -116,7 +116,7 @@ test('an answer that may hold a path token is read whole, and is withheld if its
     response.writeHead(200, { 'content-encoding': url.split('/')[2] }).end(url),
   );
   const pathTokens = new PathTokens([new URL(`http://registry.test:${port}/x7Kq2mVb/`)]);
-  const { send } = await proxyFor(port, { keyring: new Keyring([], pathTokens, createAuthority(), '') });
+  const { send } = await proxyFor(port, { keyring: new Keyring([], pathTokens, await createAuthority(), '') });
   const ask = (encoding: string) =>
     send(get(`http://registry.test:${port}/token1xx/${encoding}`).replace('Host', 'Range: bytes=0-4\r\nHost'));
 

@@ -1,12 +1,12 @@
 import { writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import fc from 'fast-check';
+import { findGradleRegistries, parseProperties } from '../../../src/languages/java/gradle-registries.ts';
+import { certificatesInStore, trustStoreFrom } from '../../../src/languages/java/host.ts';
+import { parseMavenSettings } from '../../../src/languages/java/maven-registries.ts';
+import { readCargoSettings } from '../../../src/languages/rust/host.ts';
 import { createAuthority } from '../../../src/sandbox/egress/authority.ts';
-import { readCargoSettings } from '../../../src/sandbox/egress/cargo-settings.ts';
-import { basicAuthorization, type Credential } from '../../../src/sandbox/egress/credentials.ts';
-import { findGradleRegistries, parseProperties } from '../../../src/sandbox/egress/gradle-registries.ts';
-import { parseMavenSettings } from '../../../src/sandbox/egress/maven-settings.ts';
-import { certificatesInStore, trustStoreFrom } from '../../../src/sandbox/egress/trust-store.ts';
+import { basicAuthorization, type Credential } from '../../../src/sandbox/egress/registry-settings.ts';
 import { useFolders } from '../fixtures.ts';
 
 const newFolder = useFolders();
@@ -70,8 +70,8 @@ test("Cargo's variables outrank its files, and a git index is left out", async (
   ]);
 });
 
-test('a trust store gives back its certificates, and takes no broken one', () => {
-  const certificates = [createAuthority(), createAuthority()].map(({ certificate }) => certificate.trim());
+test('a trust store gives back its certificates, and takes no broken one', async () => {
+  const certificates = [await createAuthority(), await createAuthority()].map(({ certificate }) => certificate.trim());
   const store = trustStoreFrom([...certificates, 'broken']);
   expect(certificatesInStore(store)).toEqual(certificates);
   const property = fc.property(fc.nat(store.length), (length) => {

@@ -1,6 +1,6 @@
 import { runInNewContext } from 'node:vm';
 import { z } from 'zod';
-import { hookFailure, parseJson, type Report, type ReportedTest, titleSchema } from '../../report.ts';
+import { hookFailure, parseJson, type Report, type ReportedTest, titleSchema } from '../../test-run.ts';
 import { anyOf, splitArguments } from '../arguments.ts';
 import type { Arguments, Runner } from './runner.ts';
 

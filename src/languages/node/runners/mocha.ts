@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { parseJson, reportSchema } from '../../report.ts';
+import { parseJson, reportSchema } from '../../test-run.ts';
 import { anyOf, isUnder, matchesPath } from '../arguments.ts';
 import type { Arguments, Runner } from './runner.ts';
 

@@ -1,8 +1,9 @@
 import { posix } from 'node:path';
+import { z } from 'zod';
 import type { Session } from '../../session.ts';
 import { literal, type Word } from '../../shell-line.ts';
+import { hookFailure, parseJson, type Report } from '../../test-run.ts';
 import { anyOf, isUnder, matchesPath, splitArguments } from '../arguments.ts';
-import { parseNodeTestEvents } from './node-test-events.ts';
 import type { Operands, Runner } from './runner.ts';
 
 const takesValue = anyOf(`
@@ -54,4 +55,78 @@ async function expandFolders(session: Session, paths: readonly Word[]): Promise<
 function isFoundByNode(path: string): boolean {
   const { dir, name, ext } = posix.parse(path);
   return /^\.[cm]?js$/.test(ext) && (dir.split('/').includes('test') || /^test(?:$|-)|[._-]test$/.test(name));
+}
+
+/** One line of what `reporters/node-test.mjs` writes. */
+const eventSchema = z.object({
+  name: z.string(),
+  nesting: z.int().min(0),
+  file: z.string().nullable(),
+  /** `file` is the stand-in that node:test reports for a file with no tests, or one whose process failed. */
+  kind: z.enum(['test', 'suite', 'file']),
+  status: z.enum(['passed', 'failed', 'skipped']),
+  /** node:test's own `failureType`. */
+  cause: z.string().default(''),
+  message: z.string().default(''),
+});
+/** Written when a test or a group begins. */
+const startSchema = z.object({ started: z.string().nullable() });
+const lineSchema = z.union([startSchema, eventSchema]);
+type Event = z.infer<typeof eventSchema>;
+
+interface EventNode extends Event {
+  readonly children: readonly EventNode[];
+}
+
+const MAX_NESTING = 100;
+
+/** Null if any line is broken, since the line that is lost may be a failure. */
+export function parseNodeTestEvents(text: string): Report | null {
+  const finished: EventNode[] = [];
+  const running = new Map<string | null, number>();
+  const count = (file: string | null, change: number): unknown => running.set(file, (running.get(file) ?? 0) + change);
+  for (const line of text.split('\n').filter((it) => it.trim())) {
+    const event = parseJson(lineSchema, line);
+    if (!event) return null;
+    if ('started' in event) {
+      count(event.started, 1);
+      continue;
+    }
+    if (event.nesting > MAX_NESTING) return null;
+    if (event.kind !== 'file') count(event.file, -1);
+    // A group ends after its members, so they are the deeper ones just before it.
+    const start = finished.findLastIndex((node) => node.nesting <= event.nesting) + 1;
+    finished.push({ ...event, children: finished.splice(start) });
+  }
+  const report: Report = { tests: [], loadFailures: [] };
+  for (const node of finished) collect(node, [], null, report);
+  // A test that began and never ended has ended its process, and with it the rest of its file.
+  const isPartial = [...running].some(
+    ([file, open]) => open > 0 && !report.loadFailures.some((it) => it.file === file),
+  );
+  return { ...report, isPartial };
+}
+
+/** `inherited` is the failure of the nearest enclosing group, which is the reason why a member was cancelled. */
+function collect(node: EventNode, groups: readonly string[], inherited: string | null, report: Report): void {
+  const { file, kind, status, cause } = node;
+  const ownFailure =
+    status === 'failed' && !['subtestsFailed', 'cancelledByParent'].includes(cause) ? node.message : null;
+  if (kind === 'file' || (kind === 'suite' && cause === 'testCodeFailure')) {
+    if (cause === 'hookFailed') report.tests.push(hookFailure(file, [], node.message));
+    else if (status === 'failed') report.loadFailures.push({ file, message: node.message });
+    return;
+  }
+
+  const titles = [...groups, node.name];
+  const start = report.tests.length;
+  for (const child of node.children) collect(child, titles, ownFailure ?? inherited, report);
+  const failedMembers = report.tests.slice(start).filter((test) => test.status === 'failed');
+
+  if (kind === 'test') {
+    const message = ownFailure ?? failedMembers[0]?.message ?? inherited ?? node.message;
+    report.tests.push({ file, titles, status, message });
+  } else if (ownFailure !== null && !failedMembers.some((test) => test.message === ownFailure)) {
+    report.tests.push(hookFailure(file, titles, ownFailure));
+  }
 }

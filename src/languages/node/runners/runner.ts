@@ -1,6 +1,6 @@
-import type { Report } from '../../report.ts';
 import type { Session } from '../../session.ts';
 import type { Word } from '../../shell-line.ts';
+import type { Report } from '../../test-run.ts';
 
 /** What a script passes to a runner. */
 export interface Arguments {

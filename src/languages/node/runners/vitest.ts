@@ -1,5 +1,5 @@
-import { parseJson, reportSchema } from '../../report.ts';
 import { literal } from '../../shell-line.ts';
+import { parseJson, reportSchema } from '../../test-run.ts';
 import { anyOf } from '../arguments.ts';
 import type { Runner } from './runner.ts';
 

@@ -1,0 +1,189 @@
+import { readdir, readFile } from 'node:fs/promises';
+import path from 'node:path';
+import { inflateRawSync } from 'node:zlib';
+import { XMLBuilder, XMLParser } from 'fast-xml-parser';
+import { z } from 'zod';
+import {
+  basicAuthorization,
+  type Credential,
+  type RegistrySettings,
+  splitCredential,
+} from '../../sandbox/egress/registry-settings.ts';
+import { certificatesInStore, homeOf, trustStoreFrom, trustStoreOf } from './host.ts';
+
+const SETTINGS_FILE = 'maven-settings.xml';
+const SUPER_POM = 'org/apache/maven/model/pom-4.0.0.xml';
+const TRUST_STORE = 'certificates.jks';
+const PROFILE = 'operator';
+
+/** Maven's mirrors, repositories and central repository, and the proxy for any JVM, since none reads `HTTPS_PROXY`. */
+export async function findMavenRegistries(hostEnv: NodeJS.ProcessEnv): Promise<RegistrySettings | null> {
+  const maven = await homeOf('mvn', hostEnv);
+  if (!maven && !(await homeOf('gradle', hostEnv))) return null;
+  const folders = [hostEnv.HOME && path.join(hostEnv.HOME, '.m2'), maven && path.join(maven, 'conf')];
+  const texts = await Promise.all(
+    folders.map((folder) => (folder ? readFile(path.join(folder, 'settings.xml'), 'utf8').catch(() => '') : '')),
+  );
+  const settings = parseMavenSettings(texts, hostEnv);
+  const { mirrors, repositories, pluginRepositories } = settings;
+  const hasCentral = mirrors.some(({ mirrorOf }) => /(?:^|,)\s*(?:central|\*|external:\*)\s*(?:,|$)/.test(mirrorOf));
+  const central = maven && !hasCentral ? await centralOf(maven) : null;
+  const named = [...mirrors, ...repositories, ...pluginRepositories].map(({ url }) => new URL(url));
+  return {
+    urls: [...named, ...(central ? [central] : [])],
+    credentials: settings.credentials,
+    warnings: settings.warnings,
+    caFiles: [(await trustStoreOf(hostEnv)) ?? []].flat(),
+    trustStore: { fileName: TRUST_STORE, read: certificatesInStore, write: trustStoreFrom },
+    files: { [SETTINGS_FILE]: settingsXml(settings) },
+    environment: (folder, proxy) => ({
+      MAVEN_SETTINGS: path.join(folder, SETTINGS_FILE),
+      JAVA_TOOL_OPTIONS: jvmOptions(new URL(proxy), path.join(folder, TRUST_STORE)),
+    }),
+  };
+}
+
+function settingsXml({ mirrors, repositories, pluginRepositories }: MavenSettings): string {
+  const profile = {
+    id: PROFILE,
+    repositories: { repository: repositories },
+    pluginRepositories: { pluginRepository: pluginRepositories },
+  };
+  const settings = { mirrors: { mirror: mirrors }, profiles: { profile }, activeProfiles: { activeProfile: PROFILE } };
+  return new XMLBuilder().build({ settings });
+}
+
+function jvmOptions({ hostname, port }: URL, trustStore: string): string {
+  return [
+    ...['http', 'https'].flatMap((scheme) => [`-D${scheme}.proxyHost=${hostname}`, `-D${scheme}.proxyPort=${port}`]),
+    // A mirror on the operator's loopback is reached through the proxy too.
+    '-Dhttp.nonProxyHosts=',
+    '-Daether.connector.http.useSystemProperties=true',
+    // The JVM parts its options at spaces, except in quotes.
+    `"-Djavax.net.ssl.trustStore=${trustStore}"`,
+  ].join(' ');
+}
+
+/** Read from the POM that all others inherit from, because asking Maven would start a JVM before every first install. */
+async function centralOf(maven: string): Promise<URL | null> {
+  try {
+    const lib = path.join(maven, 'lib');
+    const name = (await readdir(lib)).find((file) => file.startsWith('maven-model-builder')) ?? '';
+    const jar = await readFile(path.join(lib, name));
+    // In a zip, an entry's name is preceded by the length of its extra field, and followed by that field and its data.
+    const at = jar.indexOf(SUPER_POM);
+    const pom = inflateRawSync(jar.subarray(at + SUPER_POM.length + jar.readUInt16LE(at - 2))).toString();
+    return URL.parse(/<url>([^<]+)<\/url>/.exec(pom)?.[1] ?? '');
+  } catch {
+    return null;
+  }
+}
+
+const LISTS = ['mirror', 'server', 'profile', 'activeProfile', 'repository', 'pluginRepository', 'property'];
+const ENCRYPTED = /(?<!\\)\{[^{}]+\}/;
+
+const optionalText = z.string().optional();
+const policySchema = z.object({ enabled: z.string() }).optional().catch(undefined);
+const repositorySchema = z.object({ id: z.string(), url: z.string(), releases: policySchema, snapshots: policySchema });
+const mirrorSchema = z.object({ id: z.string(), url: z.string(), mirrorOf: z.string(), blocked: optionalText });
+const serverSchema = z.object({
+  id: z.string(),
+  username: optionalText,
+  password: optionalText,
+  configuration: z
+    .object({ httpHeaders: listOf('property', z.object({ name: z.string(), value: z.string() })) })
+    .optional()
+    .catch(undefined),
+});
+const profileSchema = z.object({
+  id: z.string().default('default'),
+  activation: z.object({ activeByDefault: z.string() }).optional().catch(undefined),
+  repositories: listOf('repository', repositorySchema),
+  pluginRepositories: listOf('pluginRepository', repositorySchema),
+});
+const settingsSchema = z.object({
+  settings: z.object({
+    mirrors: listOf('mirror', mirrorSchema),
+    servers: listOf('server', serverSchema),
+    profiles: listOf('profile', profileSchema),
+    activeProfiles: listOf('activeProfile', z.string()),
+  }),
+});
+
+type Repository = z.infer<typeof repositorySchema>;
+
+/** No secret is anywhere but in `credentials`. */
+export interface MavenSettings {
+  /** Without the pseudo mirrors that block repositories. */
+  readonly mirrors: readonly z.infer<typeof mirrorSchema>[];
+  /** Those of the active profiles. */
+  readonly repositories: readonly Repository[];
+  readonly pluginRepositories: readonly Repository[];
+  readonly credentials: readonly Credential[];
+  readonly warnings: readonly string[];
+}
+
+/**
+ * Merges `settings.xml` texts, strongest first. A server's credential goes only to an address that these same files give
+ * for its id: a POM could name any.
+ */
+export function parseMavenSettings(texts: readonly string[], hostEnv: NodeJS.ProcessEnv): MavenSettings {
+  const files = texts.flatMap((xml) => settingsSchema.safeParse(parseXml(xml, hostEnv)).data?.settings ?? []);
+  const servers = files.flatMap((file) => file.servers);
+  const activeIds = files.flatMap((file) => file.activeProfiles);
+  const profiles = files
+    .flatMap((file) => file.profiles)
+    .filter(({ id, activation }) => activeIds.includes(id) || activation?.activeByDefault === 'true');
+  const credentials: Credential[] = [];
+  const warnings = new Set<string>();
+
+  function withoutCredential<Entry extends { id: string; url: string }>(entry: Entry): Entry[] {
+    const split = splitCredential(entry.url);
+    if (!split) return [];
+    const server = servers.find(({ id }) => id === entry.id);
+    const authorization = server && authorizationOf(server);
+    if (authorization) credentials.push({ scope: split.url, authorization });
+    if (authorization === null) warnings.add(unusable(entry.id));
+    credentials.push(...split.credentials);
+    return [{ ...entry, url: split.url.href }];
+  }
+
+  const mirrors = files.flatMap((file) => file.mirrors).filter(({ blocked }) => blocked !== 'true');
+  return {
+    mirrors: mirrors.flatMap(withoutCredential),
+    repositories: profiles.flatMap((profile) => profile.repositories).flatMap(withoutCredential),
+    pluginRepositories: profiles.flatMap((profile) => profile.pluginRepositories).flatMap(withoutCredential),
+    credentials,
+    warnings: [...warnings],
+  };
+}
+
+function authorizationOf({ username, password, configuration }: z.infer<typeof serverSchema>): string | null {
+  const header = configuration?.httpHeaders.find(({ name }) => name.toLowerCase() === 'authorization');
+  if (header?.value) return header.value;
+  return username && password && !ENCRYPTED.test(password) ? basicAuthorization(username, password) : null;
+}
+
+function unusable(id: string): string {
+  return `Installs get no credential for Maven's server ${JSON.stringify(id)}: give it a username and a password that is not encrypted, or an Authorization header.`;
+}
+
+/** Entries that do not fit are left out, and an empty or absent element is an empty list. */
+function listOf<Item>(name: string, item: z.ZodType<Item>): z.ZodType<Item[]> {
+  return z
+    .object({ [name]: z.array(z.unknown()) })
+    .transform((parent) => (parent[name] ?? []).flatMap((entry) => item.safeParse(entry).data ?? []))
+    .catch([]);
+}
+
+function parseXml(xml: string, hostEnv: NodeJS.ProcessEnv): unknown {
+  const expand = (text: string): string =>
+    text.replaceAll(/\$\{env\.(\w+)\}/g, (_, name: string) => hostEnv[name] ?? '');
+  try {
+    const tree = new XMLParser({ parseTagValue: false, isArray: (name) => LISTS.includes(name) }).parse(xml);
+    // After parsing, so that a variable's value is never taken for markup.
+    return JSON.parse(JSON.stringify(tree), (_key, value) => (typeof value === 'string' ? expand(value) : value));
+  } catch {
+    return null;
+  }
+}

@@ -1,0 +1,93 @@
+import type { Settings } from '../core/task/settings.ts';
+import type { TestRun } from '../core/task/test-run.ts';
+import type { TreeFiles } from '../lib/files.ts';
+import type { HostToolchain } from '../sandbox/host-toolchains.ts';
+import type { AnalysisCommand } from './analysis.ts';
+import type { Project, StepResult } from './project.ts';
+import type { Session } from './session.ts';
+
+/** One entry of the registry in `index.ts`. The code map's worker threads load it, so it imports little. */
+export interface Language {
+  readonly grammars: readonly Grammar[];
+  loadTooling(): Promise<Tooling>;
+}
+
+/** How the code map reads one kind of source file. */
+export interface Grammar {
+  /** The name in `@vscode/tree-sitter-wasm/wasm/tree-sitter-<name>.wasm`. */
+  readonly name: string;
+  /** In lower case, with the dot. */
+  readonly extensions: readonly string[];
+  /** The tree-sitter queries that capture definitions, calls and imports. */
+  readonly queries: readonly URL[];
+  /** Returns the files that an import refers to, or none for an import from outside the repository. */
+  resolveImport<File extends Module>(modules: ModuleIndex<File>, from: File, written: string): readonly File[];
+}
+
+export interface Module {
+  readonly path: string;
+  /** The path's segments without the extension. A file such as `index.js` has its folder's name. */
+  readonly module: readonly string[];
+}
+
+/** Looks up a tree's code files. Each method returns an empty list when nothing matches. */
+export interface ModuleIndex<File extends Module> {
+  /** The name is a module's segments, joined by slashes. */
+  named(name: string): readonly File[];
+  /** The path may be written with or without its extension. */
+  atPath(path: string): readonly File[];
+  endingIn(segments: readonly string[]): readonly File[];
+  inFolder(folder: string): readonly File[];
+}
+
+/** How a language's repositories are detected, installed and tested. */
+export interface Tooling {
+  /** Returns null for a repository in another language. It runs nothing. */
+  detect(files: TreeFiles, commands: Commands): Promise<Toolchain | null>;
+  /** What the sandbox needs from the operator's machine: programs and registry settings. */
+  readonly host: HostToolchain;
+  /** The variables that turn off install scripts in a `setup` command. */
+  readonly scriptsOff: Readonly<Record<string, string>>;
+}
+
+/** One way of running a repository's tests. */
+export interface Suite {
+  readonly level: TestRun['level'];
+  /** What a person types to run the tests in these files, or every test when there are none. */
+  commandFor(files: readonly string[]): string;
+  run(session: Session, files: readonly string[]): Promise<TestRun>;
+}
+
+export type Naming = Pick<Project, 'isTest' | 'isRunnableTest' | 'isSource'>;
+
+/** What an ecosystem knows about one repository, before `setup` and `build` are laid over it. */
+export interface Toolchain
+  extends Naming,
+    Pick<Project, 'description' | 'dependencyFolders' | 'environmentKey' | 'dependencyChanges'> {
+  readonly suite: Suite | null;
+  readonly generatedFiles?: Project['generatedFiles'];
+  readonly inlineTests?: Project['inlineTests'];
+  readonly analysers: readonly AnalysisCommand[];
+  /** Fills a folder with programs that, when first on the path, log every throw as `capturesOf` reads it. */
+  installRecorder?(session: Session, folder: string, log: string): Promise<void>;
+  /** Folders in the checkout that hold installed programs. They come first on every command's path. */
+  readonly programFolders: readonly string[];
+  /** Makes the place that a `setup` command installs into. It has no network. */
+  prepare?(session: Session): Promise<StepResult>;
+  install(session: Session, options: { readonly scripts: boolean }): Promise<StepResult>;
+  /** Takes the checkout's own path out of what was installed, since a copy of the box may lie elsewhere. */
+  relocate?(session: Session): Promise<void>;
+  /** Adds packages to the manifest, the lockfile and the environment, with install scripts off. */
+  add?(session: Session, packages: readonly string[]): Promise<StepResult>;
+  /** As `add`, for the workspace's package in a folder. */
+  addTo?(session: Session, packages: readonly string[], folder: string): Promise<StepResult>;
+  /** Installs the package manager that a `setup` command may call. */
+  provide?(session: Session): Promise<StepResult>;
+  /** Whether a `setup` command reads no more of the tree than `environmentKey` covers. */
+  isPlainInstall(command: string): boolean;
+  /** As a project's. `commands` are `test` and `build` from the settings, which may call the repository's scripts. */
+  harnessChanges(before: TreeFiles, after: TreeFiles, commands: readonly string[]): Promise<string[]>;
+}
+
+/** The commands from the settings that replace detected ones. */
+export type Commands = Pick<Settings, 'test' | 'lint' | 'typecheck'>;

@@ -1,0 +1,123 @@
+import { posix } from 'node:path';
+import type { TestRun } from '../core/task/test-run.ts';
+import type { TreeFiles } from '../lib/files.ts';
+import type { Shell } from '../sandbox/types.ts';
+import { filesIn, type InFolder, joinRuns, ownerOf, relativeTo, shareOut, shellIn, typedIn } from './folders.ts';
+import type { Naming } from './language.ts';
+import type { Analyser, Analysis, Capture, Project, StepResult } from './project.ts';
+import { refused } from './session.ts';
+import { digest } from './trees.ts';
+
+export interface Member extends InFolder {
+  readonly project: Project;
+}
+
+/** Several folders' projects as one, with every path from the root. `outside` answers for what lies in none of them. */
+export function joinProjects(members: readonly Member[], outside: Project): Project {
+  const tested = members.filter(({ project }) => project.testCommand !== null);
+  const level = tested.some(({ project }) => project.level === 'test') ? 'test' : 'suite';
+  const ask = (question: keyof Naming, path: string): boolean => {
+    const owner = ownerOf(members, path);
+    return owner ? owner.project[question](relativeTo(owner.folder, path)) : outside[question](path);
+  };
+  const commandFor = (files: readonly string[]): string | null =>
+    shareOut(tested, files)
+      .map(([{ folder, project }, own]) => typedIn(folder, project.commandFor(own) ?? ''))
+      .join(' && ') || null;
+  const fromEach = async <T>(get: (member: Member) => Promise<T[]>): Promise<T[]> =>
+    (await Promise.all(members.map(get))).flat();
+
+  return {
+    description: members.map(({ folder, project }) => `${folder}: ${project.description}`).join('; '),
+    level,
+    testCommand: commandFor([]),
+    commandFor,
+    analysers: members.flatMap(({ folder, project }) => project.analysers.map((it) => analyserIn(folder, it))),
+    format: outside.format,
+    add: members.some(({ project }) => project.add) ? (...args) => add(members, ...args) : null,
+    dependencyFolders: members.flatMap(({ folder, project }) =>
+      project.dependencyFolders.map((path) => posix.join(folder, path)),
+    ),
+    generatedFiles: members.flatMap(({ folder, project }) =>
+      (project.generatedFiles ?? []).map((path) => posix.join(folder, path)),
+    ),
+    inlineTests: inlineTestsOf(tested),
+    isTest: (path) => ask('isTest', path),
+    isRunnableTest: (path) => ownerOf(tested, path) !== undefined && ask('isRunnableTest', path),
+    isSource: (path) => ask('isSource', path),
+
+    async environmentKey(files: TreeFiles): Promise<string> {
+      return digest(
+        await fromEach(async (it) => [it.folder, await it.project.environmentKey(filesIn(files, it.folder))]),
+      );
+    },
+    async install(shell: Shell, options: { readonly scripts: boolean }): Promise<StepResult> {
+      for (const { folder, project } of members) {
+        const step = await project.install(shellIn(shell, folder), options);
+        if (!step.ok) return { ...step, command: typedIn(folder, step.command) };
+      }
+      return { ok: true };
+    },
+    async runTests(shell: Shell, files: readonly string[] = []): Promise<TestRun> {
+      if (tested.length === 0) return outside.runTests(shell);
+      const parts = [];
+      for (const [{ folder, project }, own] of shareOut(tested, files)) {
+        parts.push({ folder, run: await project.runTests(shellIn(shell, folder), own) });
+      }
+      return joinRuns(commandFor(files) ?? '', level, parts);
+    },
+    async captureValues(shell: Shell, files: readonly string[] = []): Promise<Capture[]> {
+      const captures = [];
+      for (const [{ folder, project }, own] of shareOut(tested, files)) {
+        const found = await project.captureValues(shellIn(shell, folder), own);
+        captures.push(...found.map((it) => ({ ...it, frames: fromRoot(folder, it.frames) })));
+      }
+      return captures;
+    },
+    harnessChanges: (before, after) =>
+      fromEach(async ({ folder, project }) => {
+        const changes = await project.harnessChanges(filesIn(before, folder), filesIn(after, folder));
+        return changes.map((change) => posix.join(folder, change));
+      }),
+    dependencyChanges: (before, after) =>
+      fromEach(async ({ folder, project }) =>
+        fromRoot(folder, await project.dependencyChanges(filesIn(before, folder), filesIn(after, folder))),
+      ),
+  };
+}
+
+async function add(
+  members: readonly Member[],
+  shell: Shell,
+  packages: readonly string[],
+  folder: string,
+): Promise<StepResult> {
+  const owner = ownerOf(members, folder);
+  if (owner?.project.add)
+    return owner.project.add(shellIn(shell, owner.folder), packages, relativeTo(owner.folder, folder));
+  const folders = members.filter(({ project }) => project.add).map((member) => member.folder);
+  return refused('install', `Set \`folder\` to one of: ${folders.join(', ')}.`);
+}
+
+function inlineTestsOf(members: readonly Member[]): Project['inlineTests'] {
+  const reader = members.find(({ project }) => project.inlineTests)?.project.inlineTests;
+  const mayBeIn = (path: string): boolean => {
+    const owner = ownerOf(members, path);
+    return owner?.project.inlineTests?.mayBeIn(relativeTo(owner.folder, path)) ?? false;
+  };
+  return reader && { mayBeIn, outline: (path, bytes) => reader.outline(path, bytes) };
+}
+
+function analyserIn(folder: string, analyser: Analyser): Analyser {
+  return {
+    command: typedIn(folder, analyser.command),
+    async run(shell: Shell): Promise<Analysis> {
+      const analysis = await analyser.run(shellIn(shell, folder));
+      return analysis.status === 'done' ? { ...analysis, errors: fromRoot(folder, analysis.errors) } : analysis;
+    },
+  };
+}
+
+function fromRoot<T extends { readonly path: string }>(folder: string, items: readonly T[]): T[] {
+  return items.map((item) => ({ ...item, path: posix.join(folder, item.path) }));
+}

@@ -1,0 +1,199 @@
+import { z } from 'zod';
+import type { FailureType, LoadFailure } from '../../core/task/test-run.ts';
+import { headAndTail, MAX_MESSAGE_CHARS } from '../output.ts';
+import { parseJson, type Report, type ReportedTest } from '../test-run.ts';
+
+const MAX_LINE_CHARS = 2000;
+/** A shell adds the signal's number to this. */
+const KILLED_BY_SIGNAL = 128;
+const RUNNING = /^ {5}Running .{1,1000} \((\S{1,1000})\)$/;
+const DOC_TESTS = /^ {3}Doc-tests \S+$/;
+const STARTED = /^test (.+?)(?: - (?:should panic|compile fail|compile))? \.\.\.(?: (.*))?$/;
+const VERDICT = /^(ok|FAILED|ignored)(?:$|, )/;
+const OUTPUT_OF = /^---- (.+) stdout ----$/;
+const OVERFLOW = /^thread '(.{1,1000})'(?: \(\d{1,10}\))? has overflowed its stack/;
+const DOC_TEST = /^(.+?) - (.*)\(line (\d{1,9})\)$/;
+const TARGET_FAILED = /^error: (?:doc)?test failed, to rerun/;
+/** The panicking thread's id differs from run to run. */
+const THREAD_ID = /^(thread '.{1,1000}') \(\d{1,10}\)/;
+const STATUSES = { ok: 'passed', FAILED: 'failed', ignored: 'skipped' } as const;
+
+/** What one test executable printed. `root` is its root source file, and null for documentation tests. */
+interface Section {
+  readonly root: string | null;
+  readonly lines: string[];
+}
+
+/** Reads what `cargo test` prints. A test's `file` is the root of its target, or the file that holds a doc test. */
+export function readTestOutput(
+  lines: readonly string[],
+  roots: ReadonlyMap<string, string>,
+  exitCode: number | null,
+): Report {
+  const sections: Section[] = [];
+  for (const whole of lines) {
+    const line = whole.slice(0, MAX_LINE_CHARS).trimEnd();
+    const root = roots.get(fileName(RUNNING.exec(line)?.[1] ?? ''));
+    if (root !== undefined || DOC_TESTS.test(line)) sections.push({ root: root ?? null, lines: [] });
+    else sections.at(-1)?.lines.push(line.replace(THREAD_ID, '$1'));
+  }
+  const wasKilled = exitCode === null || exitCode > KILLED_BY_SIGNAL;
+  const reports = sections.map((section) => readSection(section, wasKilled && section === sections.at(-1)));
+  return {
+    tests: reports.flatMap((it) => it.tests),
+    loadFailures: reports.flatMap((it) => it.loadFailures),
+    isPartial: reports.some((it) => it.isPartial),
+  };
+}
+
+function readSection({ root, lines }: Section, isCutOff: boolean): Report {
+  const hasFailed = lines.some((line) => TARGET_FAILED.test(line));
+  const whole = lines.join('\n');
+  if (root !== null && !lines.some((line) => /^running \d+ tests?$/.test(line))) {
+    // With `harness = false` a target is one test, which speaks through its exit code. Cargo tells only of failures.
+    const status = hasFailed || isCutOff ? 'failed' : 'passed';
+    return { tests: [{ file: root, titles: [root], status, message: whole }], loadFailures: [] };
+  }
+  const { statuses, outputs } = readResults(lines);
+  const results = [...statuses].map(([name, status]) => ({
+    name,
+    status,
+    message: outputs.get(name)?.join('\n') ?? '',
+  }));
+  const tests =
+    root === null
+      ? docTests(results)
+      : results.map(({ name, ...result }) => ({ file: root, titles: [name], ...result }));
+  const hasCrashed = hasFailed && !tests.some(({ status }) => status === 'failed');
+  // A test that exits or aborts ends its executable before the summary. One that overflows its stack is at least named.
+  const hasEnded = lines.some((line) => line.includes('test result: ') || OVERFLOW.test(line));
+  const isPartial = !hasEnded && lines.some((line) => /^running \d+ tests?$/.test(line));
+  return { tests, loadFailures: hasCrashed ? [{ file: root, message: whole }] : [], isPartial };
+}
+
+/** A failed test's own output is no verdict, whatever it looks like. */
+function readResults(lines: readonly string[]): {
+  statuses: Map<string, ReportedTest['status']>;
+  outputs: Map<string, string[]>;
+} {
+  const outputs = new Map<string, string[]>();
+  const progress: string[] = [];
+  let sink = progress;
+  for (const line of lines) {
+    const failed = OUTPUT_OF.exec(line)?.[1] ?? OVERFLOW.exec(line)?.[1];
+    if (failed !== undefined) {
+      sink = OVERFLOW.test(line) ? [line] : [];
+      outputs.set(failed, sink);
+    } else if (line === 'failures:') sink = [];
+    else if (line.startsWith('test result: ')) sink = progress;
+    else sink.push(line);
+  }
+  const statuses = readVerdicts(progress);
+  for (const name of outputs.keys()) statuses.set(name, 'failed');
+  return { statuses, outputs };
+}
+
+/** On one thread a name is printed first, and a child process may print before the verdict. */
+function readVerdicts(lines: readonly string[]): Map<string, ReportedTest['status']> {
+  const statuses = new Map<string, ReportedTest['status']>();
+  let running: string | null = null;
+  for (const line of lines) {
+    const [, name, rest] = STARTED.exec(line) ?? [];
+    running = name ?? running;
+    const verdict = VERDICT.exec(rest ?? line)?.[1];
+    if (running === null || !(verdict === 'ok' || verdict === 'FAILED' || verdict === 'ignored')) continue;
+    if (statuses.get(running) !== 'failed') statuses.set(running, STATUSES[verdict]);
+    running = null;
+  }
+  return statuses;
+}
+
+/** The line number is left out of the name, since any edit above would change it. It only orders namesakes. */
+function docTests(results: readonly (Omit<ReportedTest, 'file' | 'titles'> & { name: string })[]): ReportedTest[] {
+  return results
+    .map(({ name, ...result }) => {
+      const [, file = null, item = name, line] = DOC_TEST.exec(name) ?? [];
+      return { line: Number(line ?? 0), test: { file, titles: [`${item.trim() || file} (doc test)`], ...result } };
+    })
+    .toSorted((a, b) => a.line - b.line)
+    .map(({ test }) => test);
+}
+
+/** An item, method, field, variant or trait implementation is missing or private, or has another signature. */
+const MISSING_SYMBOL = new Set(
+  `E0023 E0026 E0061 E0107 E0277 E0308 E0369 E0405 E0407 E0412 E0422 E0423 E0425 E0432 E0433 E0437 E0531 E0532 E0559
+   E0560 E0574 E0576 E0599 E0600 E0603 E0608 E0609 E0616 E0624`.split(/\s+/),
+);
+const MISSING_MACRO = /^cannot find (?:macro|derive macro|attribute) /;
+/** The first that any error of a file has is the file's: a missing symbol drags other errors after it. */
+const PRECEDENCE: readonly FailureType[] = ['syntax', 'import', 'patch'];
+
+const messageSchema = z.discriminatedUnion('reason', [
+  z.object({
+    reason: z.literal('compiler-artifact'),
+    target: z.object({ src_path: z.string() }),
+    executable: z.string().nullable(),
+  }),
+  z.object({
+    reason: z.literal('compiler-message'),
+    target: z.object({ src_path: z.string() }),
+    message: z.object({
+      level: z.string(),
+      message: z.string(),
+      rendered: z.string(),
+      code: z.object({ code: z.string() }).nullable(),
+      spans: z.array(z.object({ file_name: z.string(), is_primary: z.boolean() })),
+    }),
+  }),
+]);
+type CompilerMessage = Extract<z.infer<typeof messageSchema>, { reason: 'compiler-message' }>;
+
+export interface Build {
+  /** The root source file of each executable, by the executable's file name. */
+  readonly roots: ReadonlyMap<string, string>;
+  /** One for each file with errors. */
+  readonly failures: LoadFailure[];
+  /** What a person would have seen, without the warnings. */
+  readonly lines: string[];
+}
+
+/** Parts cargo's JSON messages from the text around them. */
+export function readBuild(output: string): Build {
+  const roots = new Map<string, string>();
+  // A file that is part of two targets has its errors told twice.
+  const errors = new Map<string, CompilerMessage>();
+  const lines: string[] = [];
+  for (const line of output.split('\n')) {
+    if (!line.startsWith('{"reason":"')) {
+      lines.push(line);
+      continue;
+    }
+    const it = parseJson(messageSchema, line);
+    if (it?.reason === 'compiler-artifact' && it.executable) roots.set(fileName(it.executable), it.target.src_path);
+    if (it?.reason !== 'compiler-message' || it.message.level !== 'error' || errors.has(it.message.rendered)) continue;
+    errors.set(it.message.rendered, it);
+    lines.push(it.message.rendered);
+  }
+  const failures = [...Map.groupBy(errors.values(), fileOf)].map(([file, theirs]) => ({
+    file,
+    type: PRECEDENCE.find((type) => theirs.some((it) => typeOf(it) === type)) ?? 'patch',
+    message: headAndTail(theirs.map(({ message }) => message.rendered.trim()).join('\n\n'), MAX_MESSAGE_CHARS),
+  }));
+  return { roots, failures, lines };
+}
+
+export function fileName(path: string): string {
+  return path.slice(path.lastIndexOf('/') + 1);
+}
+
+/** An error inside one of the library's macros is put down to the target. */
+function fileOf({ message, target }: CompilerMessage): string {
+  return message.spans.find((span) => span.is_primary && !span.file_name.startsWith('/'))?.file_name ?? target.src_path;
+}
+
+/** The parser's errors have no code. Code that parses and is unsound in itself, as by a borrow, is a bad patch. */
+function typeOf({ message: { code, message, spans } }: CompilerMessage): FailureType {
+  if (code) return MISSING_SYMBOL.has(code.code) ? 'import' : 'patch';
+  if (MISSING_MACRO.test(message)) return 'import';
+  return spans.length > 0 ? 'syntax' : 'patch';
+}
