@@ -3,7 +3,7 @@ import type { TestRun } from '../core/task/test-run.ts';
 import type { TreeFiles } from '../lib/files.ts';
 import type { HostToolchain } from '../sandbox/host-toolchains.ts';
 import type { AnalysisCommand } from './analysis.ts';
-import type { Project, StepResult } from './project.ts';
+import type { Project, Setup, StepResult } from './project.ts';
 import type { Session } from './session.ts';
 
 /** One entry of the registry in `index.ts`. The code map's worker threads load it, so it imports little. */
@@ -48,6 +48,26 @@ export interface Tooling {
   readonly host: HostToolchain;
   /** The variables that turn off install scripts in a `setup` command. */
   readonly scriptsOff: Readonly<Record<string, string>>;
+  readonly installRules: InstallRules;
+}
+
+/** Which of a change's files an install with a network may see. `reviewInstall` withholds all others. */
+export interface InstallRules {
+  /** Manifests and lockfiles. */
+  readonly dependencyFiles: RegExp;
+  /** Other files that the package manager needs and never runs with a network. A custom `setup` could run them. */
+  readonly inertFiles?: RegExp;
+  /** Files that the package manager loads as code, or that tell it what to load. A change to one is refused. */
+  readonly pluginFiles?: RegExp;
+  /** Names the part of a changed dependency file that would make the install run code, or returns null. */
+  codeIn?(file: ChangedFile, setups: readonly Setup[]): string | null;
+}
+
+export interface ChangedFile {
+  readonly path: string;
+  /** Empty for a new file. */
+  readonly before: string;
+  readonly after: string;
 }
 
 /** One way of running a repository's tests. */

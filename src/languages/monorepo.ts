@@ -33,6 +33,7 @@ export function joinProjects(members: readonly Member[], outside: Project): Proj
     testCommand: commandFor([]),
     commandFor,
     analysers: members.flatMap(({ folder, project }) => project.analysers.map((it) => analyserIn(folder, it))),
+    setups: members.flatMap(({ folder, project }) => project.setups.map((setup) => ({ ...setup, folder }))),
     format: outside.format,
     add: members.some(({ project }) => project.add) ? (...args) => add(members, ...args) : null,
     dependencyFolders: members.flatMap(({ folder, project }) =>

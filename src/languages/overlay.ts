@@ -32,6 +32,9 @@ export function overlay(toolchain: Toolchain, settings: Settings, scriptsOff: To
   const timeoutMs = Math.ceil(limits.command_seconds * 1000);
   const open = (shell: Shell, ...first: string[]): Session =>
     new Session(shell, { timeoutMs, programFolders: [...first, ...programFolders] });
+  // A change's dependency could install a program named `npm`, so its install runs no program from the checkout.
+  const openForChange = (shell: Shell): Session =>
+    new Session(shell, { timeoutMs, programFolders: programFolders.filter((folder) => /^[/~]/.test(folder)) });
   const served = suite && services.length > 0 ? withServices(services, suite) : suite;
   const built = served && build !== null ? withBuild(build, served) : served;
   const commands = [test, settings.test_one, build].filter((line) => line !== null);
@@ -45,8 +48,9 @@ export function overlay(toolchain: Toolchain, settings: Settings, scriptsOff: To
     commandFor: (files) => built?.commandFor(files) ?? null,
     runTests: async (shell, files = []) => (built ? built.run(open(shell), files) : NO_TESTS),
     analysers: toolchain.analysers.map((it) => ({ command: it.command, run: (shell) => runAnalysis(open(shell), it) })),
+    setups: setup === null ? [] : [{ folder: '.', command: setup, isCustom: !toolchain.isPlainInstall(setup) }],
     format: format === null ? null : (shell): Promise<StepResult> => open(shell).step(format),
-    add: toolchain.add ? (shell, ...args): Promise<StepResult> => add(toolchain, open(shell), ...args) : null,
+    add: toolchain.add ? (shell, ...args): Promise<StepResult> => add(toolchain, openForChange(shell), ...args) : null,
     dependencyFolders: toolchain.dependencyFolders,
     generatedFiles: toolchain.generatedFiles,
     inlineTests: toolchain.inlineTests,
@@ -75,7 +79,8 @@ export function overlay(toolchain: Toolchain, settings: Settings, scriptsOff: To
       );
     },
     async install(shell: Shell, options: { readonly scripts: boolean }): Promise<StepResult> {
-      const step = await install(toolchain, open(shell), setup, { ...options, scriptsOff });
+      const session = options.scripts || setup !== null ? open(shell) : openForChange(shell);
+      const step = await install(toolchain, session, setup, { ...options, scriptsOff });
       if (step.ok) await toolchain.relocate?.(open(shell));
       return step;
     },
@@ -116,5 +121,6 @@ async function add(
   const step = await (folder === '.'
     ? toolchain.add?.(session, packages)
     : toolchain.addTo?.(session, packages, folder));
+  if (step?.ok) await toolchain.relocate?.(session);
   return step ?? refused('install', 'Here packages can be added only at the root of a project.');
 }

@@ -46,6 +46,15 @@ export interface DependencyChange {
   readonly text: string;
 }
 
+/** A `setup` command from the settings. */
+export interface Setup {
+  /** The folder that it runs in. */
+  readonly folder: string;
+  readonly command: string;
+  /** False for a plain call of a package manager, such as `npm ci`. A custom command may run any file. */
+  readonly isCustom: boolean;
+}
+
 /** How one repository is installed and tested: what was detected, with `agent.yml` laid over it. */
 export interface Project {
   /** For people and prompts: "Node (npm, mocha)". */
@@ -54,6 +63,7 @@ export interface Project {
   readonly testCommand: string | null;
   /** `suite` when the tests give nothing but an exit code. */
   readonly level: TestRun['level'];
+  readonly setups: readonly Setup[];
   readonly analysers: readonly Analyser[];
   /** Null unless the settings name a formatter. */
   readonly format: ((shell: Shell) => Promise<StepResult>) | null;

@@ -4,11 +4,14 @@ import type { State } from '../core/task/state.ts';
 import type { Task } from '../core/task/task.ts';
 import type { Baseline, TestRun } from '../core/task/test-run.ts';
 import { detectProject } from '../languages/detect.ts';
-import type { Project, StepResult } from '../languages/project.ts';
+import { installRelated, reviewInstall } from '../languages/install-review.ts';
+import type { Project, Setup, StepResult } from '../languages/project.ts';
+import { type FailedStep, refused } from '../languages/session.ts';
 import { digest } from '../languages/trees.ts';
 import type { Sandbox, SandboxProvider } from '../sandbox/types.ts';
 import type { Baselines } from '../store/baselines.ts';
 import { Checkout } from './checkout.ts';
+import { copyingChanges } from './copy-changes.ts';
 import type { Mirror } from './mirror.ts';
 import { fetchedSubmodules } from './submodules.ts';
 
@@ -18,15 +21,14 @@ export class InstallError extends Error {
   readonly failure: Failure;
   readonly refusedHosts: readonly string[];
 
-  constructor(type: Failure['type'], what: string, step: Extract<StepResult, { ok: false }>) {
+  constructor(type: Failure['type'], what: string, step: FailedStep) {
     super(`${what}: \`${step.command}\` failed.`);
     const hosts = step.refusedHosts.join(', ');
-    const refused =
-      hosts && ` It was refused access to ${hosts}, which the operator can allow in \`AGENT_EGRESS_ALLOW\`.`;
+    const hint = hosts && ` It was refused access to ${hosts}, which the operator can allow in \`AGENT_EGRESS_ALLOW\`.`;
     this.refusedHosts = step.refusedHosts;
     this.failure = {
       type,
-      summary: this.message + refused,
+      summary: this.message + hint,
       detail: step.output,
       fingerprint: this.message,
       frozenPassed: false,
@@ -45,28 +47,28 @@ export interface CheckoutFactoryDeps {
 
 /** Gives stages fresh checkouts. Only the base commit's own install runs scripts, and only it is cached. */
 export class CheckoutFactory {
-  readonly #parts: CheckoutFactoryDeps;
+  readonly #deps: CheckoutFactoryDeps;
 
-  constructor(parts: CheckoutFactoryDeps) {
-    this.#parts = parts;
+  constructor(deps: CheckoutFactoryDeps) {
+    this.#deps = deps;
   }
 
   /** `maxSeconds` lowers the time limit of its commands. */
   async project(tree: string, maxSeconds = Number.POSITIVE_INFINITY): Promise<Project> {
-    const { settings } = this.#parts.task;
+    const { settings } = this.#deps.task;
     const limits = { ...settings.limits, command_seconds: Math.min(settings.limits.command_seconds, maxSeconds) };
-    return detectProject(await this.#parts.mirror.trees.files(tree), { ...settings, limits });
+    return detectProject(await this.#deps.mirror.trees.files(tree), { ...settings, limits });
   }
 
   /** The files alone, for reading. */
   async bare(tree: string): Promise<Checkout> {
-    const { task, sandboxes, signal } = this.#parts;
+    const { task, sandboxes, signal } = this.#deps;
     return this.#fill(await sandboxes.open(signal, task.settings.image), tree);
   }
 
   /** With the tree's own dependencies installed, for running tests that count. */
   async installed(tree: string): Promise<Checkout> {
-    const { checkout, step } = await this.#equip(tree);
+    const { checkout, step } = await this.#withDependencies(tree);
     if (step.ok) return checkout;
     await checkout.sandbox.close();
     throw new InstallError('import', "The change's dependencies do not install", step);
@@ -74,12 +76,27 @@ export class CheckoutFactory {
 
   /** Like `installed`, but a model gets it even when the install fails, so that it can mend that. */
   async editable(tree: string): Promise<Checkout> {
-    return (await this.#equip(tree)).checkout;
+    return (await this.#withDependencies(tree)).checkout;
+  }
+
+  /**
+   * Adds packages to a checkout in which a model works. The model may have replaced any program there, so the package
+   * manager runs in a fresh sandbox, and the files that it wrote are copied over.
+   */
+  async addPackages(target: Checkout, packages: readonly string[], folder: string): Promise<StepResult> {
+    await target.capture();
+    const tree = await target.capture(await installRelated(await target.leftOut()));
+    const { add } = await this.project(tree);
+    if (!add) return refused('install', 'Packages cannot be added in this repository.');
+    const reviewed = await this.#treeToInstall(tree, []);
+    if (!reviewed.ok) return reviewed;
+    await using fresh = await this.#fill(await this.#baseEnvironment(), reviewed.tree);
+    return await copyingChanges(fresh.sandbox, target.sandbox, () => add(fresh.sandbox, packages, folder));
   }
 
   /** The results of the tests, all or some, on a tree that the task did not make. `rerun` ignores the cache. */
   async baseline(treeish: string, files?: readonly string[], { rerun = false } = {}): Promise<Baseline> {
-    const { task, mirror, baselines } = this.#parts;
+    const { task, mirror, baselines } = this.#deps;
     const tree = await mirror.trees.of(treeish);
     const shared = await this.#baselineKey(tree, files);
     // Only its own task remembers a run that says more about the moment than about the tree, and only until a retry.
@@ -99,7 +116,7 @@ export class CheckoutFactory {
   }
 
   async #baselineKey(tree: string, files: readonly string[] | undefined): Promise<string> {
-    const { task, mirror, sandboxes } = this.#parts;
+    const { task, mirror, sandboxes } = this.#deps;
     const { image, setup, build, test, test_one, test_report, limits, services, projects } = task.settings;
     const settings = [setup, build, test, test_one, test_report, limits.command_seconds, services, projects];
     const tip = await mirror.ancestry.tipFor(tree, pinsOf(task.state));
@@ -107,32 +124,42 @@ export class CheckoutFactory {
     return digest(inputs, await sandboxes.toolchainId(image), await fetchedSubmodules(mirror.git, tree));
   }
 
-  async #equip(tree: string): Promise<{ checkout: Checkout; step: StepResult }> {
-    const checkout = await this.#fill(await this.#baseEnvironment(), tree);
+  async #withDependencies(tree: string): Promise<{ checkout: Checkout; step: StepResult }> {
+    const project = await this.project(tree);
+    const needsInstall = await this.#hasOwnDependencies(project, tree);
+    const reviewed = needsInstall ? await this.#treeToInstall(tree, project.setups) : null;
+    const checkout = await this.#fill(await this.#baseEnvironment(), reviewed?.ok ? reviewed.tree : tree);
+    if (!reviewed?.ok) return { checkout, step: reviewed ?? { ok: true } };
     try {
-      const project = await this.project(tree);
-      const needsInstall = await this.#hasOwnDependencies(project, tree);
-      return {
-        checkout,
-        step: needsInstall ? await project.install(checkout.sandbox, { scripts: false }) : { ok: true },
-      };
+      const step = await project.install(checkout.sandbox, { scripts: false });
+      await checkout.switchTo(tree);
+      return { checkout, step };
     } catch (error) {
       await checkout.sandbox.close();
       throw error;
     }
   }
 
+  /** Returns the base commit's tree with those of the change's files that an install with a network may see. */
+  async #treeToInstall(tree: string, setups: readonly Setup[]): Promise<{ ok: true; tree: string } | FailedStep> {
+    const { trees } = this.#deps.mirror;
+    const base = await trees.of(pinsOf(this.#deps.task.state).base);
+    const review = await reviewInstall(await trees.files(base), await trees.files(tree), setups);
+    if (!review.ok) return review;
+    const changes = (await trees.changes(base, tree)).filter(({ path }) => review.paths.has(path));
+    return { ok: true, tree: await trees.graft(base, changes) };
+  }
+
   async #hasOwnDependencies(project: Project, tree: string): Promise<boolean> {
-    const { task, mirror } = this.#parts;
+    const { task, mirror } = this.#deps;
     const [before, after] = [await mirror.trees.files(pinsOf(task.state).base), await mirror.trees.files(tree)];
     if ((await project.environmentKey(before)) === (await project.environmentKey(after))) return false;
     // A custom command may run any file of the tree, so it gets the network again only when it must.
-    const isCustom = [task.settings, ...task.settings.projects].some(({ setup }) => setup !== null);
-    return !isCustom || (await project.dependencyChanges(before, after)).length > 0;
+    return project.setups.length === 0 || (await project.dependencyChanges(before, after)).length > 0;
   }
 
   async #baseEnvironment(): Promise<Sandbox> {
-    const { task, mirror, sandboxes, signal } = this.#parts;
+    const { task, mirror, sandboxes, signal } = this.#deps;
     const base = await mirror.trees.of(pinsOf(task.state).base);
     const project = await this.project(base);
     const files = await project.environmentKey(await mirror.trees.files(base));
@@ -155,7 +182,7 @@ export class CheckoutFactory {
   }
 
   async #fill(sandbox: Sandbox, tree: string): Promise<Checkout> {
-    const checkout = new Checkout(sandbox, this.#parts.mirror, this.#parts.task.state.pins);
+    const checkout = new Checkout(sandbox, this.#deps.mirror, this.#deps.task.state.pins);
     try {
       await checkout.switchTo(tree);
       return checkout;

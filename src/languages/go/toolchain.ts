@@ -31,6 +31,10 @@ export const tooling: Tooling = {
   detect: detectGo,
   host,
   scriptsOff: GO_ENV,
+  installRules: {
+    dependencyFiles: /(?:^|\/)(?:go\.(?:mod|sum|work|work\.sum)|vendor\/modules\.txt)$/,
+    inertFiles: /\.go$/,
+  },
 };
 
 /** Detects a repository with a `go.mod` or a `go.work` in its root. */

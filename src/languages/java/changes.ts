@@ -1,6 +1,7 @@
 import type { TreeFiles } from '../../lib/files.ts';
+import type { ChangedFile, InstallRules } from '../language.ts';
 import { quoted } from '../output.ts';
-import type { DependencyChange } from '../project.ts';
+import type { DependencyChange, Setup } from '../project.ts';
 import { changedPaths } from '../trees.ts';
 import type { BuildTool } from './build-tool.ts';
 
@@ -11,6 +12,18 @@ const POM_SOURCES = ['dependency', 'plugin', 'extension', 'parent', 'repository'
 const POM_VERSION = /<[\w.-]{1,100}[.-]version>[^<]{1,100}</g;
 const GRADLE_SOURCE =
   /["'][\w.-]{1,200}:[\w.-]{1,200}[:"']|^(?:id|kotlin|maven|url|apply)\b|\b(?:group|module|version(?:\.ref)?) ?[:=]/;
+
+/** Maven loads these into its own process, even for a goal that only fetches dependencies. */
+const POM_EXTENSIONS = /<extensions?[\s>]|maven-dependency-plugin/;
+/** `implementation 'a:b:1'` or `testImplementation(libs.junit)`, and nothing else on the line. */
+const PLAIN_GRADLE_DEPENDENCY = /^\w{0,40}(?:mplementation|[aA]pi|Only) ?\(?(?:["'][\w.:+-]+["']|libs\.[\w.]+)\)?$/;
+
+export const installRules: InstallRules = {
+  dependencyFiles: /(?:^|\/)(?:pom\.xml|gradle\.(?:properties|lockfile))$|\.gradle(?:\.kts)?$|\.versions\.toml$/,
+  inertFiles: /(?:^|\/)(?:buildSrc|build-logic)\//,
+  pluginFiles: /(?:^|\/)\.mvn\/(?:extensions\.xml|jvm\.config|maven\.config)$/,
+  codeIn,
+};
 
 /** A build file can leave out tests in too many ways to list, so all of it counts, apart from its dependencies. */
 export async function harnessChanges(tool: BuildTool, before: TreeFiles, after: TreeFiles): Promise<string[]> {
@@ -76,4 +89,29 @@ function linesOf(text: string): string[] {
 
 async function textOf(files: TreeFiles, path: string): Promise<string> {
   return (await files.read(path))?.toString() ?? '';
+}
+
+/** Redgreen's own install gives a change's Gradle build no network, and runs none of a POM's plugins. */
+function codeIn({ path, before, after }: ChangedFile, setups: readonly Setup[]): string | null {
+  if (/\.(?:toml|lockfile)$/.test(path)) return null;
+  const isPom = path.endsWith('.xml');
+  if (setups.some(({ isCustom }) => isCustom)) {
+    const logicOf = (text: string): string =>
+      isPom
+        ? orders(path, text)
+        : linesOf(text)
+            .filter((line) => !PLAIN_GRADLE_DEPENDENCY.test(line))
+            .join('\n');
+    if (logicOf(before) !== logicOf(after))
+      return 'it changes more than dependencies, and the setup command may run it';
+  }
+  const known = new Set(extensionsOf(before));
+  return isPom && extensionsOf(after).some((it) => !known.has(it)) ? 'Maven loads its build extensions' : null;
+}
+
+function extensionsOf(pom: string): string[] {
+  return pom
+    .split(/<\/?(?:plugin|build)>/)
+    .filter((part) => POM_EXTENSIONS.test(part))
+    .map(wordsOf);
 }

@@ -67,7 +67,9 @@ export async function gradle(files: TreeFiles, options: readonly string[]): Prom
     declare: addToGradle,
     resolve: (session, added, module) =>
       session.withScratchFolder(async (folder): Promise<StepResult> => {
-        const fetched = await fetchFromCentral(session, added, { lenient: false });
+        // The sandbox has only the base commit's packages, and the check below needs all of the build's.
+        const listed = await fetchFromCentral(session, scripts.flatMap(literalCoordinates), { lenient: true });
+        const fetched = listed.ok ? await fetchFromCentral(session, added, { lenient: false }) : listed;
         if (!fetched.ok) return fetched;
         const env = { PACKAGES: added.map(notation).join(), MODULE: posix.join(session.root, module) };
         const line = `${await withScript(session, folder, CONFIRM_SCRIPT)} -q --offline confirmAdded`;

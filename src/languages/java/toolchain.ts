@@ -7,7 +7,7 @@ import { exitCodeSuite } from '../suites.ts';
 import { digest, digestFiles } from '../trees.ts';
 import type { BuildTool } from './build-tool.ts';
 import { add } from './build-tool.ts';
-import { dependencyChanges, harnessChanges } from './changes.ts';
+import { dependencyChanges, harnessChanges, installRules } from './changes.ts';
 import { gradle } from './gradle.ts';
 import { findGradleRegistries } from './gradle-registries.ts';
 import { findJava } from './host.ts';
@@ -25,6 +25,7 @@ export const tooling: Tooling = {
   detect: detectJava,
   host: { findPrograms: findJava, registryFinders: [findMavenRegistries, findGradleRegistries] },
   scriptsOff: {},
+  installRules,
 };
 
 /** Detects a repository with a Maven or Gradle build in its root. One with both is Maven's, unless `test` calls Gradle. */

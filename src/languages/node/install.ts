@@ -18,6 +18,9 @@ import {
 export const IGNORE_SCRIPTS = { npm_config_ignore_scripts: 'true', pnpm_config_ignore_scripts: 'true' };
 /** Yarn 1 reads the first. Most releases of Yarn 2+ refuse to start with it, so their launcher removes it. */
 export const SCRIPTS_OFF = { ...IGNORE_SCRIPTS, YARN_IGNORE_SCRIPTS: 'true', YARN_ENABLE_SCRIPTS: 'false' };
+/** npm 10 runs a linked package's `prepare` even with scripts off, so it gets a shell that does nothing. */
+const NO_SHELL = { npm_config_script_shell: 'true' };
+
 const INSTALL_INPUT =
   /(?:^|\/)(?:package-lock\.json|npm-shrinkwrap\.json|yarn\.lock|pnpm-(?:lock|workspace)\.yaml|\.(?:npm|yarn)rc(?:\.yml)?|\.pnpmfile\.cjs)$|^(?:patches|\.yarn)\/|\.(?:tgz|tar\.gz)$/;
 /** Install scripts that read no source: they set up git hooks, or apply what is in `patches/`. */
@@ -146,7 +149,7 @@ exec env ${variables} "\${0%/*}/../release/bin/${name}" "$@"`;
   async #run(session: Session, line: string, scripts: boolean): Promise<StepResult> {
     const command = scripts ? line : `${line} ${this.#manager.scriptsOff}`;
     // Yarn 2+ discards earlier builds when its variable turns scripts off, and keeps them under its flag.
-    const env = { ...QUIET, ...(scripts ? {} : IGNORE_SCRIPTS) };
+    const env = { ...QUIET, ...(scripts ? {} : { ...IGNORE_SCRIPTS, ...(this.#manager.name === 'npm' && NO_SHELL) }) };
     const result = await session.install(command, env);
     const peersConflict = !result.ok && /\bERESOLVE\b/.test(result.output);
     return peersConflict ? session.install(`${command} --legacy-peer-deps`, env) : result;

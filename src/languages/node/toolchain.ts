@@ -5,7 +5,7 @@ import { conventionalNaming } from '../naming.ts';
 import type { Session } from '../session.ts';
 import { quote } from '../shell-line.ts';
 import { findAnalysers } from './analysers.ts';
-import { dependencyChanges, harnessChanges } from './changes.ts';
+import { dependencyChanges, harnessChanges, installRules } from './changes.ts';
 import { findSuite, hasTests, naming } from './find-suite.ts';
 import { host } from './host.ts';
 import { environmentKey, isPlainInstall, Packages, SCRIPTS_OFF } from './install.ts';
@@ -17,6 +17,7 @@ export const tooling: Tooling = {
   detect: detectNode,
   host,
   scriptsOff: SCRIPTS_OFF,
+  installRules,
 };
 
 /** Detects a repository with a `package.json` in its root, or one whose test command is a runner of Node's. */

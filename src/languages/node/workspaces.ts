@@ -29,7 +29,8 @@ export interface FanOut {
 
 /** The workspace's packages, each after those that it depends on. */
 export async function findPackages(files: TreeFiles, root: Manifest): Promise<Package[]> {
-  const globs = [...patternsSchema.parse(root.workspaces), ...patternsSchema.parse(await pnpmWorkspace(files))];
+  const pnpmWorkspace = parsePnpmWorkspace((await files.read('pnpm-workspace.yaml'))?.toString() ?? '');
+  const globs = [...patternsSchema.parse(root.workspaces), ...patternsSchema.parse(pnpmWorkspace)];
   if (globs.length === 0) return [];
   const isMember = matcher(globs);
   const folders = files.entries.flatMap(({ path }) => (isManifest(path) ? [posix.dirname(path)] : []));
@@ -93,11 +94,10 @@ function matcher(globs: readonly string[]): (names: readonly string[]) => boolea
   };
 }
 
-/** A file that does not parse is left to pnpm, whose error names the place. */
-async function pnpmWorkspace(files: TreeFiles): Promise<unknown> {
-  const text = (await files.read('pnpm-workspace.yaml'))?.toString() ?? '';
+/** Returns null for a file that is too large or does not parse. pnpm reports such a file itself. */
+export function parsePnpmWorkspace(text: string): unknown {
   try {
-    return text.length > MAX_YAML_CHARS ? null : parse(text, { logLevel: 'error' });
+    return text.length > MAX_YAML_CHARS ? null : (parse(text, { logLevel: 'error' }) ?? {});
   } catch {
     return null;
   }

@@ -1,12 +1,13 @@
 import { posix } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import type { TreeFiles } from '../../lib/files.ts';
+import type { ChangedFile, InstallRules } from '../language.ts';
 import { quoted } from '../output.ts';
-import type { DependencyChange } from '../project.ts';
+import type { DependencyChange, Setup } from '../project.ts';
 import { changedPaths } from '../trees.ts';
 import { REQUIREMENTS_FILE, readManifests } from './manifests.ts';
-import { allRequirements, parsePyproject, readText } from './pyproject.ts';
-import { requirementLines } from './requirements.ts';
+import { allRequirements, parsePyproject, parseToml, readText } from './pyproject.ts';
+import { isFromIndex, requirementLines } from './requirements.ts';
 
 /** Settings, modules that Python loads by their names alone, and files that would stand in for the runner. */
 const RUNNER_FILE =
@@ -15,6 +16,14 @@ const RUNNER_FILE =
 const HOOK = /^(?:(?:async )?def pytest_|(?:collect_ignore|pytest_\w{1,100}\b))/;
 const SETTINGS_SECTION = /^\[(?:tool:)?pytest\]/;
 const SETUP_SECTION = /^\[options(?:\.extras_require)?\]/;
+
+export const installRules: InstallRules = {
+  dependencyFiles: new RegExp(
+    `${REQUIREMENTS_FILE.source}|(?:^|/)(?:pyproject\\.toml|setup\\.(?:py|cfg)|(?:uv|poetry)\\.lock|Pipfile(?:\\.lock)?|constraints[\\w.-]{0,50}\\.txt)$`,
+    'i',
+  ),
+  codeIn,
+};
 
 export async function harnessChanges(before: TreeFiles, after: TreeFiles): Promise<string[]> {
   const changes = changedPaths(before, after, (path) => RUNNER_FILE.test(path));
@@ -64,4 +73,17 @@ function blocks(text: string, start: RegExp, wanted: RegExp): string[] {
     if (start.test(line)) isWanted = wanted.test(line);
     return isWanted && !/^\s*(?:#|$)/.test(line);
   });
+}
+
+/** Redgreen's own install takes only wheels from an index. A `setup` command hands these files to the installer. */
+function codeIn({ path, before, after }: ChangedFile, setups: readonly Setup[]): string | null {
+  if (setups.length === 0 || !/\.(?:py|toml|txt)$/i.test(path)) return null;
+  if (path.endsWith('.py')) return 'the setup command may run it';
+  const backendOf = (text: string): unknown => Object(parseToml(text))['build-system'];
+  if (path.endsWith('.toml') && !isDeepStrictEqual(backendOf(before), backendOf(after))) {
+    return 'the setup command may run its build backend';
+  }
+  const known = new Set(entriesOf(path, before));
+  const built = entriesOf(path, after).find((it) => !known.has(it) && !isFromIndex(it) && !/^-[rc] [\w./-]+$/.test(it));
+  return built === undefined ? null : `${quoted(built)} may be built during the install`;
 }

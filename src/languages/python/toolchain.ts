@@ -8,7 +8,7 @@ import type { Session } from '../session.ts';
 import { quote } from '../shell-line.ts';
 import { exitCodeSuite } from '../suites.ts';
 import { add } from './add.ts';
-import { dependencyChanges, harnessChanges } from './changes.ts';
+import { dependencyChanges, harnessChanges, installRules } from './changes.ts';
 import { host } from './host.ts';
 import {
   ensurePip,
@@ -44,6 +44,7 @@ export const tooling: Tooling = {
   detect: detectPython,
   host,
   scriptsOff: SCRIPTS_OFF,
+  installRules,
 };
 
 /** Detects a repository with Python code and a manifest in its root, or with nothing but Python's tests to go by. */

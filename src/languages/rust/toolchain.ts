@@ -23,6 +23,13 @@ export const tooling: Tooling = {
   detect: detectRust,
   host,
   scriptsOff: {},
+  installRules: {
+    dependencyFiles: /(?:^|\/)Cargo\.(?:toml|lock)$/,
+    // Cargo reads no manifest whose targets are missing.
+    inertFiles: /\.rs$/,
+    // This file can name a credential provider or a compiler wrapper.
+    pluginFiles: /(?:^|\/)\.cargo\/config(?:\.toml)?$/,
+  },
 };
 
 /** Detects a repository with a `Cargo.toml` in its root. */
