@@ -1,31 +1,32 @@
 import { randomBytes } from 'node:crypto';
 import type { Environment } from '../config/environment.ts';
-import { type AdminToken, adminTokenWith, digestOf } from '../web/auth/admin-token.ts';
+import { hashAdminToken } from '../web/auth/secrets.ts';
 import type { AppContext } from './app-context.ts';
 
 const SAFE_LENGTH = 16;
 
-/** For a server: the operator's own token, or else one that is made and printed at the first start. */
-export async function settleAdminToken({ adminToken }: Environment, { store, log }: AppContext): Promise<AdminToken> {
+/** For a server. Returns the hash of the operator's token, or else of one that the first start creates and prints. */
+export async function ensureAdminToken({ adminToken }: Environment, { store, log }: AppContext): Promise<string> {
   if (adminToken) {
     if (adminToken.length < SAFE_LENGTH)
-      log.warn(`AGENT_ADMIN_TOKEN is short enough to guess. Give it ${SAFE_LENGTH} characters or more.`);
+      log.warn(`AGENT_ADMIN_TOKEN is short enough to guess. Use ${SAFE_LENGTH} characters or more.`);
     await store.controls.forgetAdminDigest();
-    return adminTokenWith(digestOf(adminToken));
+    return hashAdminToken(adminToken);
   }
-  const made = randomBytes(24).toString('base64url');
-  await store.controls.offerAdminDigest(digestOf(made));
-  const token = adminTokenWith((await store.controls.adminDigest()) ?? digestOf(made));
-  if (token.matches(made))
-    console.log(`The admin token opens the dashboard. Keep it, since it is shown only once:\n\n  ${made}\n`);
-  return token;
+  const created = randomBytes(24).toString('base64url');
+  const createdHash = hashAdminToken(created);
+  await store.controls.offerAdminDigest(createdHash);
+  const storedHash = (await store.controls.adminDigest()) ?? createdHash;
+  if (storedHash === createdHash)
+    console.log(`The admin token opens the dashboard. Keep it, since it is shown only once:\n\n  ${created}\n`);
+  return storedHash;
 }
 
-/** For a worker, which makes none. It keeps the last that it read, so that its metrics outlast a lost database. */
-export function followAdminToken({ adminToken }: Environment, { store }: AppContext): () => Promise<AdminToken | null> {
-  let digest: string | null = null;
+/** For a worker, which never creates a token. It remembers the last hash, so `/metrics` works while the database is down. */
+export function adminTokenReader({ adminToken }: Environment, { store }: AppContext): () => Promise<string | null> {
+  let lastHash: string | null = null;
   return async () => {
-    digest = adminToken ? digestOf(adminToken) : await store.controls.adminDigest().catch(() => digest);
-    return digest === null ? null : adminTokenWith(digest);
+    lastHash = adminToken ? hashAdminToken(adminToken) : await store.controls.adminDigest().catch(() => lastHash);
+    return lastHash;
   };
 }

@@ -1,4 +1,6 @@
 import type { Logger } from 'pino';
+import type { OperatorRules } from '../config/agent-file.ts';
+import type { Environment } from '../config/environment.ts';
 import type { RunnerDeps } from '../core/runner/deps.ts';
 import { GitHubApp } from '../hosts/github/api/app.ts';
 import { takeCensus } from '../store/census.ts';
@@ -7,10 +9,9 @@ import { Queue } from '../store/queue.ts';
 import type { Store } from '../store/store.ts';
 import { Metrics } from '../web/metrics.ts';
 import type { Health } from '../web/ports.ts';
-import { watchVitals } from './health.ts';
+import { createHealthCheck } from './health.ts';
 import { createLog, logSparingly } from './log.ts';
 import { secretsOf } from './secrets.ts';
-import type { ServerDeps } from './server-deps.ts';
 import { type AppSettings, type ServerSettings, sharedDatabase } from './server-settings.ts';
 
 const NO_APP = 'No GitHub App is set up yet. Open the link that the server printed.';
@@ -39,8 +40,22 @@ export interface AppContext extends AsyncDisposable, Pick<AppDeps, 'envFile'> {
   readonly log: Logger;
   readonly metrics: Metrics;
   vitals(): Promise<Health>;
-  /** Takes on an App, at the start or after set-up. The process is not ready until `start` has resolved. */
+  /** Connects to the GitHub App, at the start or after set-up. The process is not ready until `start` has resolved. */
   adopt(settings: AppSettings, start: (github: ServerDeps['github']) => Promise<void>): Promise<void>;
+}
+
+/** What a server has once its GitHub App is set up. It may have no worker, no sandbox and no disk. */
+export interface ServerDeps {
+  readonly store: Store;
+  readonly queue: Queue;
+  readonly log: Logger;
+  readonly environment: Environment;
+  readonly adminTokenHash: string;
+  readonly github: {
+    readonly app: GitHubApp;
+    readonly operator: OperatorRules;
+    readonly secrets: readonly string[];
+  };
 }
 
 export async function openAppContext(deps: AppDeps): Promise<AppContext> {
@@ -49,26 +64,26 @@ export async function openAppContext(deps: AppDeps): Promise<AppContext> {
   const secrets = secretsOf(environment, catalog);
   const log = deps.log ?? createLog(environment.logLevel, secrets);
   if (role === 'worker') sharedDatabase(environment, 'worker');
-  const place =
+  const location =
     role === 'server'
       ? { dataDir: null, databaseUrl: sharedDatabase(environment, 'serve --no-worker') }
       : { dataDir: environment.dataDir, databaseUrl: environment.databaseUrl };
 
   await using resources = new AsyncDisposableStack();
   const onError = logSparingly(log, 'The database reported an error');
-  const { store, connection } = resources.use(await openStore({ ...place, onError }));
+  const { store, connection } = resources.use(await openStore({ ...location, onError }));
   const queue = await Queue.start(connection, logSparingly(log, 'The queue reported an error'));
   resources.defer(() => queue.stop());
 
   let hasApp = false;
-  const look = watchVitals({
+  const checkHealth = createHealthCheck({
     controls: store.controls,
-    dataDir: place.dataDir,
+    dataDir: location.dataDir,
     minFreeBytes: environment.minFreeBytes,
   });
   const vitals = async (): Promise<Health> => {
-    const seen = await look();
-    return hasApp ? seen : { ...seen, faults: { ...seen.faults, app: NO_APP } };
+    const health = await checkHealth();
+    return hasApp ? health : { ...health, faults: { ...health.faults, app: NO_APP } };
   };
   const adopt: AppContext['adopt'] = async ({ environment, catalog }, start) => {
     secrets.push(...secretsOf(environment, catalog).filter((secret) => !secrets.includes(secret)));
@@ -76,8 +91,8 @@ export async function openAppContext(deps: AppDeps): Promise<AppContext> {
     await start({ app: new GitHubApp(environment.app, environment.github, log), operator, secrets });
     hasApp = true;
   };
-  const metrics = new Metrics({ vitals, census: () => takeCensus(store.db) });
-  const held = resources.move();
+  const metrics = new Metrics({ health: vitals, census: () => takeCensus(store.db) });
+  const owned = resources.move();
   return {
     envFile,
     stages,
@@ -87,6 +102,6 @@ export async function openAppContext(deps: AppDeps): Promise<AppContext> {
     metrics,
     vitals,
     adopt,
-    [Symbol.asyncDispose]: () => held.disposeAsync(),
+    [Symbol.asyncDispose]: () => owned.disposeAsync(),
   };
 }

@@ -5,18 +5,16 @@ import { forwardWebhooks } from '../hosts/github/forwarder.ts';
 import { createInbound } from '../hosts/github/inbound.ts';
 import { reconcile } from '../hosts/github/reconcile.ts';
 import { registerApp } from '../hosts/github/register.ts';
-import type { Metrics } from '../web/metrics.ts';
-import { operatorOnly } from '../web/operations/bearer.ts';
+import { requireAdminToken } from '../web/auth/admin-token.ts';
 import { pauseRoutes, probeRoutes } from '../web/operations.ts';
 import type { WebhookDelivery, WebhookResult } from '../web/ports.ts';
 import { startWebServer } from '../web/server.ts';
-import { createSetup, type Setup } from '../web/setup/setup.ts';
+import { Setup } from '../web/setup/setup.ts';
 import { WEBHOOK_PATH, webhookRoute } from '../web/webhook-route.ts';
-import { followAdminToken, settleAdminToken } from './admin-token.ts';
-import { type AppContext, type AppDeps, openAppContext } from './app-context.ts';
-import { dashboardRoutes } from './dashboard.ts';
-import type { ServerDeps } from './server-deps.ts';
-import { type AppSettings, hasApp, type ServerSettings } from './server-settings.ts';
+import { adminTokenReader, ensureAdminToken } from './admin-token.ts';
+import { type AppContext, type AppDeps, openAppContext, type ServerDeps } from './app-context.ts';
+import { createDashboard } from './dashboard.ts';
+import { type AppSettings, hasApp } from './server-settings.ts';
 
 const DRAIN_POLL_MS = 20;
 
@@ -34,6 +32,7 @@ export interface App extends AsyncDisposable, Pick<AppContext, 'store' | 'queue'
 
 type Receive = (delivery: WebhookDelivery) => Promise<WebhookResult>;
 
+/** The HTTP side of a process. */
 interface Listener extends Pick<App, 'url' | 'setupUrl'> {
   connect?(settings: AppSettings, github: ServerDeps['github']): Promise<void>;
 }
@@ -52,6 +51,7 @@ export async function createApp(deps: AppDeps): Promise<App> {
       ? null
       : resources.use(await (await import('./worker-pool.ts')).createWorkerPool(settings.environment, context));
 
+  // Disposal runs in reverse: the signal aborts, then the HTTP server and background loops end, then the workers.
   const services = resources.use(new AsyncDisposableStack());
   resources.defer(() => stopping.abort());
   let isConnected = false;
@@ -87,14 +87,14 @@ async function listenAsServer(
   const { store, queue, log, metrics, vitals } = context;
   const { environment } = deps.settings;
   let receive: Receive | null = null;
-  const adminToken = await settleAdminToken(environment, context);
+  const adminTokenHash = await ensureAdminToken(environment, context);
   const setup = environment.app ? null : offerSetup(deps, connect);
-  const forOperator = operatorOnly(async () => adminToken);
+  const operatorOnly = requireAdminToken(async () => adminTokenHash);
   const routes = [
     webhookRoute(async (delivery) => receive?.(delivery) ?? 'not-ready'),
-    ...probeRoutes({ role: 'server', vitals, metrics, forOperator, pending: () => queue.pending() }),
-    ...pauseRoutes(store, forOperator),
-    ...(setup?.routes ?? []),
+    probeRoutes({ role: 'server', health: vitals, metrics, operatorOnly, pending: () => queue.pending() }),
+    pauseRoutes(store, operatorOnly),
+    ...(setup ? [setup.routes] : []),
   ];
   const server = await startWebServer({ host: environment.host, port: environment.port, log, routes });
   services.defer(() => server.close());
@@ -104,8 +104,9 @@ async function listenAsServer(
     async connect({ environment }, github): Promise<void> {
       const { allowedOwners, webhookProxyUrl, retention } = environment;
       const secret = environment.app.webhookSecret;
-      receive = timed(await createInbound({ store, queue, log, secret, allowedOwners }), metrics);
-      server.add(dashboardRoutes({ store, queue, log, environment, adminToken, github }));
+      const inbound = await createInbound({ store, queue, log, secret, allowedOwners });
+      receive = (delivery) => metrics.timeWebhook(() => inbound(delivery));
+      server.add(createDashboard({ store, queue, log, environment, adminTokenHash, github }));
       if (webhookProxyUrl) services.use(forwardWebhooks(webhookProxyUrl, server.url + WEBHOOK_PATH, log));
       const reconciling = reconcile({ app: github.app, store, queue, log, retention }, signal);
       services.defer(() => reconciling);
@@ -117,29 +118,18 @@ async function listenAsWorker(deps: AppDeps, context: AppContext, services: Asyn
   const { queue, log, metrics, vitals } = context;
   const { environment } = deps.settings;
   if (environment.workerPort === null) return { url: null, setupUrl: null };
-  const forOperator = operatorOnly(followAdminToken(environment, context));
-  const routes = probeRoutes({ role: 'worker', vitals, metrics, forOperator, pending: () => queue.pending() });
+  const operatorOnly = requireAdminToken(adminTokenReader(environment, context));
+  const routes = [
+    probeRoutes({ role: 'worker', health: vitals, metrics, operatorOnly, pending: () => queue.pending() }),
+  ];
   const server = await startWebServer({ host: environment.host, port: environment.workerPort, log, routes });
   services.defer(() => server.close());
   return { url: server.url, setupUrl: null };
 }
 
-function timed(receive: Receive, metrics: Metrics): Receive {
-  return async (delivery) => {
-    const began = performance.now();
-    let receipt: WebhookResult | undefined;
-    try {
-      receipt = await receive(delivery);
-      return receipt;
-    } finally {
-      metrics.webhookAnswered(receipt ?? 'failed', (performance.now() - began) / 1000);
-    }
-  };
-}
-
 function offerSetup({ settings, envFile, reloadSettings }: AppDeps, connect: App['connect']): Setup {
   const { environment, catalog } = settings;
-  return createSetup({
+  return new Setup({
     manifest: loadManifest(),
     webUrl: environment.github.webUrl,
     webhookProxyUrl: environment.webhookProxyUrl,
@@ -148,7 +138,7 @@ function offerSetup({ settings, envFile, reloadSettings }: AppDeps, connect: App
     register: (code) => registerApp(environment.github.apiUrl, code),
     save: async (variables) => {
       await saveVariables(envFile, variables);
-      const saved: ServerSettings | undefined = reloadSettings?.();
+      const saved = reloadSettings?.();
       if (saved && hasApp(saved)) await connect(saved);
     },
   });

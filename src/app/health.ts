@@ -4,37 +4,35 @@ import type { Controls } from '../store/controls.ts';
 import type { Health } from '../web/ports.ts';
 
 const DATABASE_TIMEOUT_MS = 3000;
+const DATABASE_DOWN = 'The database does not answer. Work resumes when it is back.';
+const DISK_FULL = 'The data folder has less free space than AGENT_MIN_FREE_GB. Free some, or lower AGENT_CACHE_GB.';
 
-export interface VitalParts {
+export interface HealthDeps {
   readonly controls: Pick<Controls, 'paused'>;
   readonly dataDir: string | null;
   readonly minFreeBytes: number;
 }
 
-/** Gives a function that looks afresh and never rejects. Callers at one time share a look, so no probe adds load. */
-export function watchVitals(parts: VitalParts): () => Promise<Health> {
-  let looking: Promise<Health> | null = null;
+/** The returned function never rejects. Concurrent callers share one check, so that probes cannot pile up. */
+export function createHealthCheck(deps: HealthDeps): () => Promise<Health> {
+  let running: Promise<Health> | null = null;
   return () => {
-    looking ??= look(parts).finally(() => {
-      looking = null;
+    running ??= checkHealth(deps).finally(() => {
+      running = null;
     });
-    return looking;
+    return running;
   };
 }
 
-async function look({ controls, dataDir, minFreeBytes }: VitalParts): Promise<Health> {
-  const [isPaused, freeBytes] = await Promise.all([pauseOf(controls), dataDir === null ? null : freeIn(dataDir)]);
+async function checkHealth({ controls, dataDir, minFreeBytes }: HealthDeps): Promise<Health> {
+  const [isPaused, freeBytes] = await Promise.all([readPaused(controls), dataDir === null ? null : freeSpace(dataDir)]);
   const isFull = freeBytes !== null && freeBytes < minFreeBytes;
-  const faults = {
-    ...(isPaused === null && { database: 'The database does not answer. Work goes on when it is back.' }),
-    ...(isFull && {
-      disk: 'The data folder has less room than AGENT_MIN_FREE_GB. Free some, or lower AGENT_CACHE_GB.',
-    }),
-  };
+  const faults = { ...(isPaused === null && { database: DATABASE_DOWN }), ...(isFull && { disk: DISK_FULL }) };
   return { isPaused, freeBytes, faults };
 }
 
-async function pauseOf(controls: VitalParts['controls']): Promise<boolean | null> {
+/** Returns null when the database fails or is too slow. */
+async function readPaused(controls: HealthDeps['controls']): Promise<boolean | null> {
   const answered = new AbortController();
   try {
     const timeout = sleep(DATABASE_TIMEOUT_MS, null, { signal: answered.signal });
@@ -46,8 +44,8 @@ async function pauseOf(controls: VitalParts['controls']): Promise<boolean | null
   }
 }
 
-/** A folder that cannot be looked at has no room either. */
-async function freeIn(dir: string): Promise<number> {
+/** A folder that cannot be read counts as full. */
+async function freeSpace(dir: string): Promise<number> {
   const disk = await statfs(dir).catch(() => null);
   return disk ? disk.bavail * disk.bsize : 0;
 }

@@ -9,42 +9,49 @@ import type { Health, WebhookResult } from './ports.ts';
 const WEBHOOK_BUCKETS = [0.005, 0.02, 0.1, 0.25, 1, 2.5, 10];
 const STAGE_BUCKETS = [0.25, 1, 5, 15, 60, 180, 600, 1800];
 
-export interface Sources {
-  vitals(): Promise<Health>;
+export interface MetricSources {
+  health(): Promise<Health>;
   census(): Promise<Census>;
 }
 
-/** Counters are this process's own; tasks and jobs are the whole database's. No label names a repository or a person. */
+/** Counters cover this process, while tasks and jobs cover the whole database. No label names a repository or a person. */
 export class Metrics implements Monitor {
   readonly #registry = new Registry();
   readonly contentType: string = this.#registry.contentType;
-  readonly #sources: Sources;
+  readonly #sources: MetricSources;
 
   readonly #webhooks = new Histogram({
-    ...this.#named('webhook_seconds', 'Time to answer a webhook.', 'receipt'),
+    ...this.#options('webhook_seconds', 'Time to answer a webhook.', 'receipt'),
     buckets: WEBHOOK_BUCKETS,
   });
   readonly #stages = new Histogram({
-    ...this.#named('stage_seconds', 'Time that a stage took.', 'stage', 'status'),
+    ...this.#options('stage_seconds', 'Time that a stage took.', 'stage', 'status'),
     buckets: STAGE_BUCKETS,
   });
-  readonly #calls = new Counter(this.#named('model_calls_total', 'Calls to a model.', 'stage', 'model', 'result'));
-  readonly #tokens = new Counter(this.#named('model_tokens_total', 'Input includes cached.', 'model', 'type'));
-  readonly #usd = new Counter(this.#named('model_usd_total', 'Spend on calls whose price is known.', 'model'));
-  readonly #ready = new Gauge(this.#named('ready', '1 while /readyz answers 200.'));
-  readonly #paused = new Gauge(this.#named('paused', '1 while all work is paused.'));
-  readonly #free = new Gauge(this.#named('disk_free_bytes', 'Room on a disk that the process uses.', 'folder'));
-  readonly #tasks = new Gauge(this.#named('tasks', 'Stored tasks.', 'status'));
-  readonly #jobs = new Gauge(this.#named('jobs', 'Jobs that are due or running.', 'queue', 'state'));
-  readonly #oldest = new Gauge(this.#named('oldest_job_seconds', 'The longest wait of a due job.', 'queue'));
+  readonly #calls = new Counter(this.#options('model_calls_total', 'Calls to a model.', 'stage', 'model', 'result'));
+  readonly #tokens = new Counter(this.#options('model_tokens_total', 'Input includes cached.', 'model', 'type'));
+  readonly #usd = new Counter(this.#options('model_usd_total', 'Spend on calls whose price is known.', 'model'));
+  readonly #ready = new Gauge(this.#options('ready', '1 while /readyz answers 200.'));
+  readonly #paused = new Gauge(this.#options('paused', '1 while all work is paused.'));
+  readonly #free = new Gauge(this.#options('disk_free_bytes', 'Free space on a disk that the process uses.', 'folder'));
+  readonly #tasks = new Gauge(this.#options('tasks', 'Stored tasks.', 'status'));
+  readonly #jobs = new Gauge(this.#options('jobs', 'Jobs that are due or running.', 'queue', 'state'));
+  readonly #oldest = new Gauge(this.#options('oldest_job_seconds', 'The longest wait of a due job.', 'queue'));
 
-  constructor(sources: Sources) {
+  constructor(sources: MetricSources) {
     this.#sources = sources;
     collectDefaultMetrics({ register: this.#registry });
   }
 
-  webhookAnswered(receipt: WebhookResult | 'failed', seconds: number): void {
-    this.#webhooks.observe({ receipt }, seconds);
+  async timeWebhook(receive: () => Promise<WebhookResult>): Promise<WebhookResult> {
+    const stopTimer = this.#webhooks.startTimer();
+    let result: WebhookResult | undefined;
+    try {
+      result = await receive();
+      return result;
+    } finally {
+      stopTimer({ receipt: result ?? 'failed' });
+    }
   }
 
   stageEnded(stage: string, status: string, seconds: number): void {
@@ -59,19 +66,19 @@ export class Metrics implements Monitor {
     if (usd !== null) this.#usd.inc({ model }, usd);
   }
 
-  /** While the database is lost, its figures are left out and the rest still stand. */
+  /** While the database is down, its figures are left out and the others are still reported. */
   async text(): Promise<string> {
-    const { faults, isPaused, freeBytes } = await this.#sources.vitals();
+    const { faults, isPaused, freeBytes } = await this.#sources.health();
     const census = faults.database ? null : await this.#sources.census().catch(() => null);
     this.#ready.set(Number(Object.keys(faults).length === 0));
     if (isPaused !== null) this.#paused.set(Number(isPaused));
     if (freeBytes !== null) this.#free.set({ folder: 'data' }, freeBytes);
     for (const gauge of [this.#tasks, this.#jobs, this.#oldest]) gauge.reset();
-    if (census) this.#count(census);
+    if (census) this.#setCounts(census);
     return this.#registry.metrics();
   }
 
-  #count({ tasks, queues }: Census): void {
+  #setCounts({ tasks, queues }: Census): void {
     for (const status of statusSchema.options)
       this.#tasks.set({ status }, tasks.find((it) => it.status === status)?.count ?? 0);
     for (const queue of QUEUES) {
@@ -82,7 +89,7 @@ export class Metrics implements Monitor {
     }
   }
 
-  #named<Label extends string>(
+  #options<Label extends string>(
     name: string,
     help: string,
     ...labelNames: Label[]

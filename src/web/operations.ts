@@ -1,57 +1,45 @@
+// Routes for orchestrators, monitoring and the operator's scripts.
+
+import { Hono, type MiddlewareHandler } from 'hono';
 import type { Store } from '../store/store.ts';
 import type { Metrics } from './metrics.ts';
-import type { OperatorOnly } from './operations/bearer.ts';
-import type { Health } from './ports.ts';
-import { OPERATOR } from './ports.ts';
-import type { Route, WebResponse } from './route.ts';
+import { type Health, OPERATOR } from './ports.ts';
 
-export interface Probes {
-  /** A server cannot take webhooks without an App, while a worker that waits for one is well. */
+export interface ProbeDeps {
+  /** A server without a GitHub App is unhealthy, since it cannot take webhooks. A worker that waits for one is healthy. */
   readonly role: 'server' | 'worker';
-  vitals(): Promise<Health>;
-  /** The jobs that are due or running. */
+  health(): Promise<Health>;
+  /** Counts the jobs that are due or running. */
   pending(): Promise<number>;
-  readonly forOperator: OperatorOnly;
+  readonly operatorOnly: MiddlewareHandler;
   readonly metrics: Metrics;
 }
 
-/** What servers and workers both answer. */
-export function probeRoutes({ role, vitals, pending, forOperator, metrics }: Probes): Route[] {
-  const health = async (): Promise<WebResponse> => {
-    const { app, database } = (await vitals()).faults;
-    const fault = database ?? (role === 'server' && app);
-    return fault ? { status: 503, body: `${fault}\n` } : json(200, { pending: await pending() });
-  };
-  const readiness = async (): Promise<WebResponse> => {
-    const { faults, isPaused } = await vitals();
-    const ready = Object.keys(faults).length === 0;
-    return json(ready ? 200 : 503, { ready, paused: isPaused, faults });
-  };
-  const scrape = async (): Promise<WebResponse> => ({
-    status: 200,
-    headers: { 'content-type': metrics.contentType },
-    body: await metrics.text(),
-  });
-  return [
-    { method: 'GET', path: '/healthz', handle: health },
-    { method: 'GET', path: '/readyz', handle: readiness },
-    { method: 'GET', path: '/metrics', handle: forOperator(scrape) },
-  ];
+export function probeRoutes({ role, health, pending, operatorOnly, metrics }: ProbeDeps): Hono {
+  return new Hono()
+    .get('/healthz', async (c) => {
+      const { app, database } = (await health()).faults;
+      const problem = database ?? (role === 'server' && app);
+      return problem ? c.text(`${problem}\n`, 503) : c.json({ pending: await pending() });
+    })
+    .get('/readyz', async (c) => {
+      const { faults, isPaused } = await health();
+      const ready = Object.keys(faults).length === 0;
+      return c.json({ ready, paused: isPaused, faults }, ready ? 200 : 503);
+    })
+    .get('/metrics', operatorOnly, async (c) =>
+      c.body(await metrics.text(), 200, { 'content-type': metrics.contentType }),
+    );
 }
 
-/** The pause switch, for scripts. */
-export function pauseRoutes({ controls, audit }: Store, forOperator: OperatorOnly): Route[] {
-  return (['pause', 'resume'] as const).map((action) => ({
-    method: 'POST',
-    path: `/api/${action}`,
-    handle: forOperator(async () => {
+export function pauseRoutes({ controls, audit }: Store, operatorOnly: MiddlewareHandler): Hono {
+  const routes = new Hono();
+  for (const action of ['pause', 'resume'] as const) {
+    routes.post(`/api/${action}`, operatorOnly, async (c) => {
       await (action === 'pause' ? controls.pause(OPERATOR.name) : controls.resume());
       await audit.add({ actor: OPERATOR, via: 'api', action });
-      return json(200, { paused: action === 'pause' });
-    }),
-  }));
-}
-
-function json(status: number, value: object): WebResponse {
-  return { status, headers: { 'content-type': 'application/json' }, body: JSON.stringify(value) };
+      return c.json({ paused: action === 'pause' });
+    });
+  }
+  return routes;
 }

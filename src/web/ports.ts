@@ -1,12 +1,9 @@
+// The contract between the web server and the rest. The GitHub host implements these interfaces, and src/app connects them.
+
 import type { Readiness } from '../store/readiness-types.ts';
+import { taskPath } from './paths.ts';
 
-export const DASHBOARD_PATH = '/dashboard';
-
-export function taskPath(taskId: string): string {
-  return `${DASHBOARD_PATH}/tasks/${encodeURIComponent(taskId)}`;
-}
-
-/** Null when the dashboard has no public address. */
+/** The link that a host puts in its comments. Null when the dashboard has no public address. */
 export function taskUrl(publicUrl: string | null, taskId: string): string | null {
   return publicUrl && publicUrl + taskPath(taskId);
 }
@@ -23,11 +20,11 @@ export const OPERATOR: Actor = { name: 'operator', isOperator: true };
 /** One press of a button. */
 export interface Click {
   readonly actor: Actor;
-  /** Equal when the same form is sent twice. */
+  /** A form that is submitted twice has the same id both times. */
   readonly id: string;
 }
 
-/** What an action came to, with a sentence for whoever asked. */
+/** Whether an action succeeded, with a sentence to show to the person. */
 export interface ActionResult {
   readonly ok: boolean;
   readonly message: string;
@@ -44,7 +41,7 @@ export interface KnownRepository {
 export interface StoredReadiness {
   /** Null before the first check ends. */
   readonly last: { readonly readiness: Readiness; readonly at: Date } | null;
-  /** A check is queued or under way. */
+  /** A check is queued or running. */
   readonly isChecking: boolean;
 }
 
@@ -69,27 +66,27 @@ export interface AuditEntry {
   readonly details?: Readonly<Record<string, string | number | null>>;
 }
 
-/** What the dashboard's pages ask of the rest. Callers see to it that the actor may touch the repository. */
+/** What the dashboard needs from the host. Callers first check that the actor has access to the repository. */
 export interface DashboardHost {
-  /** As `/agent retry [guidance]` where the task was asked for. This and the next two record themselves. */
+  /** Acts like `/agent retry [guidance]` on the task's thread. This and the next two write their own audit entries. */
   retry(taskId: string, guidance: string | null, click: Click): Promise<ActionResult>;
-  /** As `/agent stop`. */
+  /** Acts like `/agent stop`. */
   stop(taskId: string, click: Click): Promise<ActionResult>;
-  /** As `/agent doctor`, with no comment. */
+  /** Acts like `/agent doctor`, but posts no comment. */
   checkReadiness(repositoryId: string, click: Click): Promise<ActionResult>;
-  /** Whether the actor could give `/agent remember` and `/agent forget` there. */
+  /** Checks whether the actor may use `/agent remember` and `/agent forget` in the repository. */
   mayChangeLessons(repositoryId: string, actor: Actor): Promise<ActionResult>;
   readiness(repositoryId: string): Promise<StoredReadiness>;
-  /** In order of name. Null asks for all. */
+  /** Returns them sorted by name. Null selects all. */
   repositories(ids: readonly string[] | null): Promise<KnownRepository[]>;
   record(entry: AuditEntry): Promise<void>;
 }
 
-/** One try at signing in with GitHub. */
+/** One attempt at signing in with GitHub. */
 export interface OAuthAttempt {
   /** Where GitHub sends the browser back to. */
   readonly callbackUrl: string;
-  /** PKCE's secret. GitHub is shown its hash first, and itself only with the code. */
+  /** PKCE's secret. GitHub gets its hash first, and the secret itself only with the code. */
   readonly verifier: string;
 }
 
@@ -97,19 +94,19 @@ export type SignInResult =
   | { readonly status: 'known'; readonly login: string; readonly repositoryIds: readonly string[] }
   | { readonly status: 'refused'; readonly reason: string };
 
-/** Who people are on GitHub, and what they may write to. A call rejects when GitHub gives no answer. */
+/** Identifies people on GitHub and checks their write access. A call rejects when GitHub does not answer. */
 export interface Maintainers {
   /** Null when the App has no client id. */
   readonly signIn: {
     url(authorisation: OAuthAttempt, state: string): string;
-    /** Spends the code that the browser came back with. The person's own token goes no further. */
+    /** Exchanges the single-use code that the browser came back with. The person's access token is not kept. */
     identify(authorisation: OAuthAttempt, code: string): Promise<SignInResult>;
   } | null;
-  /** Those of the repositories that the person may write to just now. */
+  /** Returns those of the repositories that the person can write to now. */
   writable(login: string, repositoryIds: readonly string[]): Promise<string[]>;
 }
 
-/** A newly registered App. GitHub hands these credentials over once and never again. */
+/** A newly registered App. GitHub returns these credentials only once. */
 export interface AppRegistration {
   readonly id: number;
   readonly name: string;
@@ -117,7 +114,7 @@ export interface AppRegistration {
   readonly url: string;
   /** PEM. */
   readonly privateKey: string;
-  /** Null when GitHub made none, which leaves the operator to set one. */
+  /** Null when GitHub created none. The operator must then set one. */
   readonly webhookSecret: string | null;
   /** With these, maintainers can sign in to the dashboard. */
   readonly oauth?: { readonly clientId: string; readonly clientSecret: string };
@@ -127,19 +124,19 @@ export interface WebhookDelivery {
   readonly id: string;
   readonly event: string;
   readonly signature: string | undefined;
-  /** The very bytes that were signed. */
+  /** The exact bytes that were signed. */
   readonly body: Buffer;
 }
 
 export type WebhookResult = 'accepted' | 'bad-signature' | 'malformed' | 'not-ready';
 
-/** Whether a process can do its work just now. */
+/** Whether a process can do its work now. */
 export interface Health {
   /** Null when the database does not answer. */
   readonly isPaused: boolean | null;
-  /** In the data folder. Null for a process that has none. */
+  /** The free space in the data folder. Null for a process that has no such folder. */
   readonly freeBytes: number | null;
-  /** What is wrong, each with its cure. Anyone may read these. */
+  /** Each problem with its remedy. `/readyz` shows them to anyone, under this name. */
   readonly faults: Readonly<Partial<Record<'database' | 'disk' | 'app', string>>>;
 }
 export type {

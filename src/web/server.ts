@@ -1,71 +1,121 @@
 import { once } from 'node:events';
-import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
+import { createServer, type Server } from 'node:http';
 import { type AddressInfo, isIPv6 } from 'node:net';
-import { finished } from 'node:stream';
-import { pipeline } from 'node:stream/promises';
+import { getRequestListener, type HttpBindings } from '@hono/node-server';
+import { Hono, type MiddlewareHandler } from 'hono';
+import { bodyLimit } from 'hono/body-limit';
+import { methodNotAllowed } from 'hono/method-not-allowed';
 import type { Logger } from 'pino';
 import { UsageError } from '../lib/usage-error.ts';
-import { BodyError, readBody } from './body.ts';
-import type { Route, WebResponse } from './route.ts';
-import { Router } from './router.ts';
 
 const MAX_CONNECTIONS = 1000;
 const REQUEST_TIMEOUT_MS = 30_000;
-/** Longer than a proxy's usual minute: a request sent on a connection just as we close it is lost. */
+/** Longer than a proxy's usual minute, because a request that is sent just as we close its connection is lost. */
 const KEEP_ALIVE_MS = 75_000;
-const DRAIN_MS = 5000;
 const CLOSE_GRACE_MS = 3000;
 
-const DEFAULT_HEADERS = {
-  'cache-control': 'no-store',
-  'content-type': 'text/plain; charset=utf-8',
-  'x-content-type-options': 'nosniff',
-};
+const DEFAULT_HEADERS = new Map([
+  ['cache-control', 'no-store'],
+  ['content-type', 'text/plain; charset=utf-8'],
+  ['x-content-type-options', 'nosniff'],
+]);
 
-const LISTEN_FAULTS: Readonly<Record<string, string>> = {
+const LISTEN_ERRORS: Readonly<Record<string, string>> = {
   EADDRINUSE: 'the port is in use. Stop what is using it, or set PORT to another',
   EACCES: 'this user may not use that port. Set PORT to one above 1023',
-  EADDRNOTAVAIL: 'the address is not one of this machine. Set HOST to one that is, or to 0.0.0.0',
+  EADDRNOTAVAIL: 'this machine does not have that address. Set HOST to one that it has, or to 0.0.0.0',
   ENOTFOUND: 'the name is unknown. Set HOST to an address of this machine, or to 0.0.0.0',
 };
 
 export interface WebServerOptions {
   readonly host: string;
-  /** 0 takes any free port. */
+  /** 0 picks any free port. */
   readonly port: number;
   readonly log: Logger;
-  readonly routes: readonly Route[];
+  readonly routes: readonly Hono[];
 }
 
 export interface WebServer {
-  /** Where a browser on this machine finds it, with no slash at the end. */
+  /** The address for a browser on this machine, with no slash at the end. */
   readonly url: string;
-  add(routes: readonly Route[]): void;
-  /** Gives requests under way a few seconds to finish. */
+  add(routes: Hono): void;
+  /** Running requests get a few seconds to finish. */
   close(): Promise<void>;
 }
 
 export async function startWebServer({ host, port, log, routes }: WebServerOptions): Promise<WebServer> {
-  const router = new Router();
-  router.add(routes);
-  const server = createServer({ requestTimeout: REQUEST_TIMEOUT_MS }, async (request, response) => {
-    try {
-      const answer = await dispatch(request, router);
-      if (answer.stream) await pour(request, response, answer, answer.stream);
-      else send(request, response, answer);
-    } catch (error) {
-      // The query stays out of the log, since it can hold a token.
-      const where = { method: request.method, path: request.url?.split('?')[0] };
-      if (!(error instanceof BodyError)) log.error({ err: error, ...where }, 'A request failed');
-      if (!response.headersSent) send(request, response, { status: error instanceof BodyError ? error.status : 500 });
-    }
+  const mounted = [...routes];
+  let app = mount(mounted, log);
+  const listener = getRequestListener((request, env) => app.fetch(request, env), {
+    // This is for health checks over HTTP/1.0, which send no Host header.
+    hostname: 'localhost',
+    // The model and GitHub clients in this process must keep Node's own Request and Response.
+    overrideGlobalObjects: false,
   });
-  server.keepAliveTimeout = KEEP_ALIVE_MS;
+  const server = createServer({ requestTimeout: REQUEST_TIMEOUT_MS, keepAliveTimeout: KEEP_ALIVE_MS }, (req, res) =>
+    listener(req, res.setHeaders(DEFAULT_HEADERS)),
+  );
   server.maxConnections = MAX_CONNECTIONS;
   await listen(server, host, port);
   server.on('error', (error) => log.error({ err: error }, 'A connection could not be accepted'));
-  const url = `http://${reachable(host)}:${(server.address() as AddressInfo).port}`;
-  return { url, add: (more) => router.add(more), close: () => close(server) };
+  return {
+    url: `http://${browserHost(host)}:${(server.address() as AddressInfo).port}`,
+    add: (more) => {
+      // Hono accepts no new route after its first request, so the app is built again.
+      mounted.push(more);
+      app = mount(mounted, log);
+    },
+    close: () => close(server),
+  };
+}
+
+/** Answers 413 to a larger body, without waiting for its end. */
+export function limitBody(maxSize: number): MiddlewareHandler {
+  const limit = bodyLimit({ maxSize, onError: (c) => c.body(null, 413) });
+  return (c, next) => {
+    // Node enforces a declared length. Skipping `bodyLimit` then saves building a web stream for every webhook.
+    if (Number(c.req.header('content-length')) <= maxSize) return next();
+    // `bodyLimit` copies the request, which works only with a native one.
+    const { url, method, headers, body } = c.req.raw;
+    c.req.raw = new Request(url, { method, headers, body, duplex: 'half' });
+    return limit(c, next);
+  };
+}
+
+/**
+ * Turns text into a response body that is read only as fast as the client takes it, and no further once the client
+ * leaves. An error cuts the connection, so that the client cannot mistake a part for the whole.
+ */
+export function streamBody({ outgoing }: HttpBindings, chunks: AsyncIterable<string>, log: Logger): ReadableStream {
+  async function* encode(): AsyncIterable<Uint8Array> {
+    try {
+      for await (const chunk of chunks) yield Buffer.from(chunk);
+    } catch (error) {
+      // Left to itself, the adapter would print the error without masking secrets.
+      log.error({ err: error }, 'A response failed part of the way through');
+      outgoing.destroy();
+    }
+  }
+  return ReadableStream.from(encode());
+}
+
+function mount(routes: readonly Hono[], log: Logger): Hono<{ Bindings: HttpBindings }> {
+  const app = new Hono<{ Bindings: HttpBindings }>({ strict: false });
+  app.use(
+    methodNotAllowed({ app, onMethodNotAllowed: (c, methods) => c.body(null, 405, { allow: methods.join(', ') }) }),
+  );
+  // Path parameters reach the database, which rejects a NUL.
+  app.use(async (c, next) => (c.req.path.includes('\0') ? c.notFound() : next()));
+  for (const group of routes) app.route('/', group);
+  app.notFound((c) => c.body(null, 404));
+  app.onError((error, c) => {
+    const isUploadCutOff = c.env.incoming.errored && !c.env.incoming.complete;
+    if (isUploadCutOff) return c.body(null, 400);
+    // The query stays out of the log, since it can contain a token.
+    log.error({ err: error, method: c.req.method, path: c.req.path }, 'A request failed');
+    return c.body(null, 500);
+  });
+  return app;
 }
 
 async function listen(server: Server, host: string, port: number): Promise<void> {
@@ -73,56 +123,9 @@ async function listen(server: Server, host: string, port: number): Promise<void>
     await once(server.listen(port, host), 'listening');
   } catch (cause) {
     const { code = 'unknown error' } = cause as NodeJS.ErrnoException;
-    const reason = LISTEN_FAULTS[code] ?? `${code}. Check HOST and PORT`;
+    const reason = LISTEN_ERRORS[code] ?? `${code}. Check HOST and PORT`;
     throw new UsageError(`Cannot listen on ${host}:${port}: ${reason}.`, { cause });
   }
-}
-
-async function dispatch(request: IncomingMessage, router: Router): Promise<WebResponse> {
-  const { headers, url: target = '' } = request;
-  const origin = URL.parse(`http://${headers.host ?? 'localhost'}`)?.origin;
-  const url = origin && target.startsWith('/') ? URL.parse(origin + target) : null;
-  if (!url) return { status: 400 };
-
-  const here = router.find(url.pathname);
-  if (here.length === 0) return { status: 404 };
-  const match = here.find(({ route }) => route.method === (request.method === 'HEAD' ? 'GET' : request.method));
-  if (!match) return { status: 405, headers: { allow: here.map(({ route }) => route.method).join(', ') } };
-  const peer = request.socket.remoteAddress ?? '';
-  return match.route.handle({ url, headers, params: match.params, peer, body: (limit) => readBody(request, limit) });
-}
-
-/** A stream that fails cuts the connection, so that the client cannot take a part for the whole. */
-async function pour(
-  request: IncomingMessage,
-  response: ServerResponse,
-  { status, headers }: WebResponse,
-  stream: AsyncIterable<string>,
-): Promise<void> {
-  response.writeHead(status, { ...DEFAULT_HEADERS, ...headers });
-  try {
-    await pipeline(request.method === 'HEAD' ? [] : stream, response);
-  } catch (error) {
-    const hasClientLeft = (error as NodeJS.ErrnoException).code === 'ERR_STREAM_PREMATURE_CLOSE';
-    if (!hasClientLeft) throw error;
-  }
-}
-
-function send(request: IncomingMessage, response: ServerResponse, { status, headers, body = '' }: WebResponse): void {
-  response.writeHead(status, { ...DEFAULT_HEADERS, ...headers, 'content-length': Buffer.byteLength(body) });
-  if (request.complete) {
-    response.end(body);
-    return;
-  }
-  // Closing on a client that is still sending resets the connection, and it may never read the answer. So the answer
-  // goes out now, and the rest of the request is thrown away for a while.
-  response.flushHeaders();
-  response.write(body);
-  const timer = setTimeout(() => request.socket.destroy(), DRAIN_MS).unref();
-  finished(request.resume(), () => {
-    clearTimeout(timer);
-    response.end();
-  });
 }
 
 async function close(server: Server): Promise<void> {
@@ -131,7 +134,7 @@ async function close(server: Server): Promise<void> {
   clearTimeout(timer);
 }
 
-function reachable(host: string): string {
+function browserHost(host: string): string {
   if (host === '0.0.0.0' || host === '::') return 'localhost';
   return isIPv6(host) ? `[${host}]` : host;
 }

@@ -1,38 +1,23 @@
+import { Hono } from 'hono';
 import type { WebhookDelivery, WebhookResult } from './ports.ts';
-import type { Route, WebRequest, WebResponse } from './route.ts';
+import { limitBody } from './server.ts';
 
 export const WEBHOOK_PATH = '/api/github/webhooks';
 /** GitHub sends nothing larger. */
 export const MAX_WEBHOOK_BYTES = 25 * 1024 * 1024;
+/** The signature does not cover headers, and the delivery's id and event are stored and logged. */
+const SAFE_HEADER = /^[\w.:-]{1,100}$/;
 
-const STATUS: Readonly<Record<WebhookResult, number>> = {
-  accepted: 202,
-  'bad-signature': 401,
-  malformed: 400,
-  'not-ready': 503,
-};
+const STATUS = { accepted: 202, 'bad-signature': 401, malformed: 400, 'not-ready': 503 } as const;
 
-/** Anyone can post here, so the answer is a status and nothing more. */
-export function webhookRoute(receive: (delivery: WebhookDelivery) => Promise<WebhookResult>): Route {
-  return {
-    method: 'POST',
-    path: WEBHOOK_PATH,
-    async handle(request: WebRequest): Promise<WebResponse> {
-      const id = header(request, 'x-github-delivery');
-      const event = header(request, 'x-github-event');
-      const body = await request.body(MAX_WEBHOOK_BYTES);
-      if (!isName(id) || !isName(event)) return { status: STATUS.malformed };
-      return { status: STATUS[await receive({ id, event, signature: header(request, 'x-hub-signature-256'), body })] };
-    },
-  };
-}
-
-function header({ headers }: WebRequest, name: string): string | undefined {
-  const value = headers[name];
-  return typeof value === 'string' ? value : undefined;
-}
-
-/** The signature does not cover headers, and these two are stored and logged. */
-function isName(value: string | undefined): value is string {
-  return value !== undefined && /^[\w.:-]{1,100}$/.test(value);
+/** Anyone can post here, so the response has only a status. */
+export function webhookRoute(receive: (delivery: WebhookDelivery) => Promise<WebhookResult>): Hono {
+  return new Hono().post(WEBHOOK_PATH, limitBody(MAX_WEBHOOK_BYTES), async (c) => {
+    const id = c.req.header('x-github-delivery') ?? '';
+    const event = c.req.header('x-github-event') ?? '';
+    const body = Buffer.from(await c.req.arrayBuffer());
+    if (!SAFE_HEADER.test(id) || !SAFE_HEADER.test(event)) return c.body(null, STATUS.malformed);
+    const result = await receive({ id, event, signature: c.req.header('x-hub-signature-256'), body });
+    return c.body(null, STATUS[result]);
+  });
 }

@@ -1,28 +1,56 @@
+// What learning adds to the dashboard: a repository's lessons, and the output of the recall stage.
+
+import { masked } from '../../lib/mask.ts';
 import { oneLine } from '../../messages/text.ts';
+import type { ActionRequest, PageRequest } from '../../web/auth/auth.ts';
 import { dotted, empty, pager, section, sentence } from '../../web/dashboard/components/elements.ts';
-import type { Frame } from '../../web/dashboard/frame.ts';
+import type { DashboardDeps, DashboardFeature } from '../../web/dashboard/deps.ts';
+import { pageParam } from '../../web/dashboard/query.ts';
+import { fieldList, viewFor } from '../../web/dashboard/task/result.ts';
 import { type Html, html } from '../../web/html.ts';
 import { repositoryPath, withQuery } from '../../web/paths.ts';
-import { MAX_LESSON_LENGTH, type StoredLesson } from './lesson.ts';
-import { nameOf, originOf } from './lesson-messages.ts';
+import type { Actor } from '../../web/ports.ts';
+import { isRule, type Lesson, MAX_LESSON_LENGTH, type StoredLesson } from './lesson.ts';
+import { describeTextFault, nameOf, originOf } from './lesson-messages.ts';
+import { cleanText, faultOf } from './lessons/teach.ts';
+import { entryOf } from './lessons/terms.ts';
+import { type Recall, recallSchema } from './recall-types.ts';
 
-export const LESSONS_PER_PAGE = 20;
+const LESSONS_PER_PAGE = 20;
+const LESSON_PATH = '/lessons/:lesson{[0-9]{1,9}}';
 
-export interface LessonsView {
-  /** Those on the page. */
-  readonly lessons: readonly StoredLesson[];
-  readonly total: number;
-  readonly page: number;
-  /** An edit that was refused, to be typed on. */
-  readonly draft: { readonly id: number; readonly text: string } | null;
-}
+export const learningPages: DashboardFeature = {
+  repositorySection: lessonsSection,
+  repositoryActions: [
+    {
+      path: `${LESSON_PATH}/edit`,
+      name: 'edit',
+      notice: 'The lesson is saved. Later tasks use the new text.',
+      run: (deps, repositoryId, request) => changeLesson(deps, repositoryId, request, request.form.get('text') ?? ''),
+    },
+    {
+      path: `${LESSON_PATH}/delete`,
+      name: 'delete',
+      notice: 'The lesson is deleted. Later tasks do not use it.',
+      run: (deps, repositoryId, request) => changeLesson(deps, repositoryId, request, null),
+    },
+  ],
+  outputViews: [viewFor(recallSchema, recallView)],
+};
 
-export function lessonsSection(frame: Frame, repositoryId: string, view: LessonsView): Html {
-  const { lessons, total, page } = view;
+async function lessonsSection(
+  { store, secrets, log }: DashboardDeps,
+  repositoryId: string,
+  request: PageRequest | ActionRequest,
+): Promise<Html> {
+  const all = await store.lessons.all(repositoryId, (message) => log.warn({ repository: repositoryId }, message));
+  const total = all.length;
+  const page = Math.min(pageParam(request.url), Math.ceil(total / LESSONS_PER_PAGE) || 1);
+  const lessons = masked(all.slice((page - 1) * LESSONS_PER_PAGE, page * LESSONS_PER_PAGE), secrets);
   const path = repositoryPath(repositoryId);
   const advice = html`Redgreen learns from reviews, edits and failed attempts.
     To teach it a rule, comment <code>/agent remember &lt;rule&gt;</code>.`;
-  const rows = lessons.map((lesson) => row(frame, path, lesson, view));
+  const rows = lessons.map((lesson) => lessonRow(request, path, lesson, page));
   const content = total > 0 ? html`<ul class="rows" id="lesson-rows">${rows}</ul>` : empty('No lessons yet', advice);
   const href = (to: number): string => `${withQuery(path, { page: to })}#lessons`;
   return html`
@@ -30,9 +58,10 @@ export function lessonsSection(frame: Frame, repositoryId: string, view: Lessons
     ${pager({ page, hasMore: page * LESSONS_PER_PAGE < total, href }, ['Previous', 'Next'])}`;
 }
 
-function row({ formField }: Frame, path: string, lesson: StoredLesson, { draft, page }: LessonsView): Html {
+function lessonRow(request: PageRequest | ActionRequest, path: string, lesson: StoredLesson, page: number): Html {
   const { id, text } = lesson;
-  const typed = draft?.id === id ? draft.text : null;
+  // After a failed edit the form stays open with what was typed.
+  const typed = 'form' in request && Number(request.params.lesson) === id ? request.form.get('text') : null;
   const action = (verb: string): string => withQuery(`${path}/lessons/${id}/${verb}`, { page });
   return html`
     <li class="row lesson" id="lesson-${id}">
@@ -40,7 +69,7 @@ function row({ formField }: Frame, path: string, lesson: StoredLesson, { draft, 
       <details ${typed !== null && 'open'}>
         <summary class="button bare">Edit<span class="unseen"> or delete ${nameOf(lesson)}</span></summary>
         <form class="field" method="post" action="${action('edit')}">
-          ${formField}
+          ${request.formFields}
           <textarea name="text" rows="3" maxlength="${MAX_LESSON_LENGTH}" required aria-label="Text of ${nameOf(lesson)}"
             ${typed !== null && html`aria-invalid="true"`}>${typed ?? text}</textarea>
           <div class="actions">
@@ -50,4 +79,52 @@ function row({ formField }: Frame, path: string, lesson: StoredLesson, { draft, 
         </form>
       </details>
     </li>`;
+}
+
+/** A null text deletes the lesson. An edit adds a new version, so that a replay still sees the old one. */
+async function changeLesson(
+  deps: DashboardDeps,
+  repositoryId: string,
+  { viewer: actor, params }: ActionRequest,
+  typed: string | null,
+): Promise<string | null> {
+  const { store, host, secrets, log } = deps;
+  const id = Number(params.lesson);
+  const permission = await host.mayChangeLessons(repositoryId, actor);
+  if (!permission.ok) return permission.message;
+  const text = typed === null ? null : cleanText(typed, secrets);
+  const problem = text === null ? null : faultOf(text);
+  if (problem) return `The lesson was not saved. ${describeTextFault(problem)}`;
+
+  const before = await store.transaction(async ({ lessons }) => {
+    await lessons.lock(repositoryId);
+    const lesson = await lessons.get(repositoryId, id, (message) => log.warn({ repository: repositoryId }, message));
+    if (text === null) await lessons.retire(repositoryId, id);
+    else if (lesson && lesson.text !== text)
+      await lessons.revise(repositoryId, id, entryOf(edited(lesson, text, actor)));
+    return lesson?.text;
+  });
+  if (before === undefined) return `This repository has no lesson ${id}. It may have been deleted.`;
+  if (before !== text) {
+    const action = text === null ? 'delete-lesson' : 'edit-lesson';
+    await host.record({ actor, action, repositoryId, details: { lesson: id, before, after: text } });
+  }
+  return null;
+}
+
+/** A rule is attributed to whoever wrote its current text. */
+function edited(lesson: Lesson, text: string, { name }: Actor): Lesson {
+  return isRule(lesson)
+    ? { ...lesson, text, source: { ...lesson.source, by: name }, strength: 1 }
+    : { ...lesson, text };
+}
+
+function recallView({ lessons, related, patterns, likelyFiles, specialist }: Recall): Html | null {
+  return fieldList({
+    lessons: lessons.map(({ text }) => text),
+    'related work': related.map((work) => (work.type === 'task' ? work.title : work.subject)),
+    'failure patterns': patterns.map(({ summary }) => summary),
+    'likely files': likelyFiles,
+    specialist: specialist?.name ?? null,
+  });
 }

@@ -1,7 +1,11 @@
+import { masked } from '../../lib/mask.ts';
 import { count } from '../../messages/text.ts';
-import { badge, dotted, names, output, section, type Tone } from '../../web/dashboard/components/elements.ts';
+import { badge, dotted, nameList, output, section, type Tone } from '../../web/dashboard/components/elements.ts';
+import type { DashboardDeps, DashboardFeature } from '../../web/dashboard/deps.ts';
 import { type Html, html } from '../../web/html.ts';
+import { profileOf } from './careers.ts';
 import { backtest, ORIGINS, record, standing } from './messages.ts';
+import { shelfOf } from './shelf.ts';
 import { MAX_TRIAL_TASKS } from './trial.ts';
 import type { Profile, SpecialistStatus } from './types.ts';
 
@@ -13,34 +17,45 @@ const TONES: Record<SpecialistStatus, Tone> = {
   archived: 'off',
 };
 
-export function specialistsSection(profiles: readonly Profile[]): Html {
+export const specialistPages: DashboardFeature = { repositorySection: specialistsSection };
+
+async function specialistsSection({ store, secrets, log }: DashboardDeps, repositoryId: string): Promise<Html> {
+  const stored = await store.specialists.all(repositoryId, (message) =>
+    log.warn({ repository: repositoryId }, message),
+  );
+  const specialists = await shelfOf([], stored);
+  const now = new Date();
+  const profiles = masked(
+    await Promise.all(specialists.map((entry) => profileOf(store, repositoryId, entry, now))),
+    secrets,
+  );
   const note = html`
-    <li class="row"><p class="hint">The repository's own pages, in <code>.github/agent/specialists/</code>, are not
-      listed here. <code>/agent specialists</code> lists all, and promotes or archives one.</p></li>`;
-  return section('specialists', 'Specialists', html`<ul class="rows">${profiles.map(row)}${note}</ul>`);
+    <li class="row"><p class="hint">Specialists that the repository defines in <code>.github/agent/specialists/</code> are not
+      listed here. <code>/agent specialists</code> lists them all, and promotes or archives one.</p></li>`;
+  return section('specialists', 'Specialists', html`<ul class="rows">${profiles.map(specialistRow)}${note}</ul>`);
 }
 
-function row(profile: Profile): Html {
+function specialistRow(profile: Profile): Html {
   const { page, origin, status, jobs } = profile;
   const [, merged, time, cost] = record(profile);
   const work =
     jobs.length > 0 ? [count(jobs.length, 'task'), `${merged} merged`, `${time} and ${cost} on average`] : [];
   const label = status === 'active' && !profile.decidedBy ? `active, ${profile.age}` : standing(profile);
-  const [replayed, tried] = [backtest(profile.backtest), trial(profile)];
+  const [replayed, tried] = [backtest(profile.backtest), trialResults(profile)];
   return html`
     <li class="row specialist" id="specialist-${page.name}">
       <details class="more">
         <summary><strong>${page.name}</strong> ${dotted(ORIGINS[origin], ...work)} ${badge(TONES[status], label)}</summary>
         <div class="stack">
-          ${names('Words', page.words)}${names('Labels', page.labels)}${names('Paths', page.paths)}
-          ${names('Kinds', page.kinds)}${names('Extra stages', page.stages)}${output(page.instructions)}
+          ${nameList('Words', page.words)}${nameList('Labels', page.labels)}${nameList('Paths', page.paths)}
+          ${nameList('Kinds', page.kinds)}${nameList('Extra stages', page.stages)}${output(page.instructions)}
         </div>
       </details>
       ${(replayed || tried) && html`<div class="stack trial">${tried}<p class="hint">${replayed}</p></div>`}
     </li>`;
 }
 
-function trial({ trial: observations, status }: Profile): Html | null {
+function trialResults({ trial: observations, status }: Profile): Html | null {
   if (observations.length === 0) return null;
   const arm = (label: string, withIt: boolean): Html => {
     const tasks = observations.filter(({ hadCandidate }) => hadCandidate === withIt);

@@ -1,109 +1,111 @@
-import {
-  type Access,
-  type ActionRequest,
-  AUDIT_PATH,
-  type PageRequest,
-  SIGN_IN_PATH,
-  SIGN_OUT_PATH,
-} from '../dashboard/access/access.ts';
-import { Guesses } from '../dashboard/access/guesses.ts';
-import { foreignFormPage, outagePage, redirect } from '../dashboard/access/pages.ts';
-import type { AccessParts } from '../dashboard/access/parts.ts';
-import { auditExport } from '../dashboard/audit-export.ts';
-import { html } from '../html.ts';
-import { bearerOf, refusalOf } from '../operations/bearer.ts';
-import type { Route, WebRequest, WebResponse } from '../route.ts';
-import { matches, newSecret } from '../secret.ts';
+import { type Context, type Handler, Hono } from 'hono';
+import { type Html, html } from '../html.ts';
+import { DASHBOARD_PATH, SIGN_IN_PATH, SIGN_OUT_PATH, withQuery } from '../paths.ts';
+import type { Click } from '../ports.ts';
+import { limitBody } from '../server.ts';
+import { AdminTokenChecker, bearerToken } from './admin-token.ts';
 import { isCrossSite, readForm, returnPath } from './browser.ts';
-import { type Pass, Passes } from './sessions.ts';
-import { SignIn } from './sign-in.ts';
+import { foreignFormPage, outagePage } from './pages.ts';
+import { matchesSecret, newSecret } from './secrets.ts';
+import { type Session, Sessions, type Viewer } from './sessions.ts';
+import { SignIn, type SignInDeps } from './sign-in.ts';
 
+const MAX_FORM_BYTES = 64 * 1024;
 const TOKEN_FIELD = 'form_token';
 const CLICK_FIELD = 'form_id';
 const CLICK_ID = /^[\w-]{1,64}$/;
 
-/** Stands before every route of the dashboard. */
-export class Guard implements Access {
-  readonly routes: readonly Route[];
-  readonly #parts: AccessParts;
-  readonly #passes: Passes;
-  readonly #guesses: Guesses;
+/** A request from someone who is signed in. */
+export interface PageRequest {
+  readonly url: URL;
+  readonly params: Readonly<Record<string, string>>;
+  readonly viewer: Viewer;
+  /** Every form that posts to an action must contain these hidden inputs. */
+  readonly formFields: Html;
+}
 
-  constructor(parts: AccessParts) {
-    this.#parts = parts;
-    this.#passes = new Passes(parts);
-    this.#guesses = new Guesses(parts.adminToken);
-    this.routes = [
-      ...new SignIn(parts, this.#passes, this.#guesses).routes,
-      this.#post(SIGN_OUT_PATH, async (request, pass) =>
-        redirect(SIGN_IN_PATH, await this.#passes.close(request, pass)),
-      ),
-      this.#auditRoute(),
-    ];
+export interface ActionRequest extends PageRequest {
+  readonly form: URLSearchParams;
+  readonly click: Click;
+  /** Asks GitHub again. An action on a repository must pass this check, and not only `canSee`. */
+  mayChange(repositoryId: string): Promise<boolean>;
+}
+
+/** Authenticates the dashboard. Every one of its handlers is made with `page`, `download` or `action`. */
+export class Auth {
+  /** Signing in and out, and the size limit of every form. Mount them before the dashboard's other routes. */
+  readonly routes: Hono;
+  readonly #deps: SignInDeps;
+  readonly #sessions: Sessions;
+  readonly #adminToken: AdminTokenChecker;
+
+  constructor(deps: SignInDeps) {
+    this.#deps = deps;
+    this.#sessions = new Sessions(deps);
+    this.#adminToken = new AdminTokenChecker(deps.adminTokenHash);
+    const signOut = this.#ownForm(async (c, session) => {
+      await this.#sessions.close(c, session);
+      return c.redirect(SIGN_IN_PATH, 303);
+    });
+    this.routes = new Hono()
+      .use(`${DASHBOARD_PATH}/*`, limitBody(MAX_FORM_BYTES))
+      .route('/', new SignIn(deps, this.#sessions, this.#adminToken).routes)
+      .post(SIGN_OUT_PATH, signOut);
   }
 
-  page(path: string, handle: (request: PageRequest) => Promise<WebResponse>): Route {
-    return {
-      method: 'GET',
-      path,
-      handle: async (request) => {
-        const [pass, here] = [await this.#passes.of(request), returnPath(request.url.href)];
-        if (!pass) return toSignIn(here);
-        const admitted = await this.#admit(request, pass);
-        return admitted ? handle(admitted) : outagePage(here);
-      },
+  /** For a GET route. Someone without a session is sent to sign in, and then back here. */
+  page(handle: (request: PageRequest, c: Context) => Promise<Response>): Handler {
+    return async (c) => {
+      const here = returnPath(c.req.url);
+      const session = await this.#sessions.find(c);
+      if (!session) return redirectToSignIn(c, here);
+      const request = await this.#pageRequest(c, session);
+      return request ? handle(request, c) : outagePage(here);
     };
   }
 
-  action(path: string, handle: (request: ActionRequest) => Promise<WebResponse>): Route {
-    return this.#post(path, async (request, pass, form) => {
-      const admitted = await this.#admit(request, pass);
-      if (!admitted) return outagePage(returnPath(request.headers.referer));
-      const click = { actor: pass.actor, id: form.get(CLICK_FIELD) ?? '' };
-      return handle({ ...admitted, form, click, mayChange: (id) => this.#passes.mayChange(pass, id) });
+  /** Like `page`, but a script may send the admin token instead of a cookie. */
+  download(handle: (c: Context, visibleRepositoryIds: Viewer['repositoryIds']) => Promise<Response>): Handler {
+    const inBrowser = this.page(({ viewer }, c) => handle(c, viewer.repositoryIds));
+    return (c, next) =>
+      bearerToken(c) === undefined ? inBrowser(c, next) : (this.#adminToken.rejectBearer(c) ?? handle(c, null));
+  }
+
+  /** For a POST route. Only a form on one of the viewer's own pages reaches the handler. */
+  action(handle: (request: ActionRequest) => Promise<Response>): Handler {
+    return this.#ownForm(async (c, session, form) => {
+      const request = await this.#pageRequest(c, session);
+      if (!request) return outagePage(returnPath(c.req.header('referer')));
+      const click = { actor: session.actor, id: form.get(CLICK_FIELD) ?? '' };
+      return handle({ ...request, form, click, mayChange: (id) => this.#sessions.mayChange(session, id) });
     });
   }
 
-  #post(path: string, handle: (request: WebRequest, pass: Pass, form: URLSearchParams) => Promise<WebResponse>): Route {
-    return {
-      method: 'POST',
-      path,
-      handle: async (request) => {
-        const back = returnPath(request.headers.referer);
-        if (isCrossSite(request, this.#parts.publicUrl)) return foreignFormPage(back);
-        const pass = await this.#passes.of(request);
-        if (!pass) return toSignIn(back);
-        const form = await readForm(request);
-        const isOurs = matches(form.get(TOKEN_FIELD), pass.formToken) && CLICK_ID.test(form.get(CLICK_FIELD) ?? '');
-        return isOurs ? handle(request, pass, form) : foreignFormPage(back);
-      },
+  #ownForm(handle: (c: Context, session: Session, form: URLSearchParams) => Promise<Response>): Handler {
+    return async (c) => {
+      const back = returnPath(c.req.header('referer'));
+      if (isCrossSite(c, this.#deps.publicUrl)) return foreignFormPage(back);
+      const session = await this.#sessions.find(c);
+      if (!session) return redirectToSignIn(c, back);
+      const form = await readForm(c);
+      const isOurs =
+        matchesSecret(form.get(TOKEN_FIELD), session.formToken) && CLICK_ID.test(form.get(CLICK_FIELD) ?? '');
+      return isOurs ? handle(c, session, form) : foreignFormPage(back);
     };
   }
 
-  /** Null while GitHub cannot say what the maintainer may see. */
-  async #admit(request: WebRequest, pass: Pass): Promise<PageRequest | null> {
-    const viewer = await this.#passes.viewer(pass).catch((error: unknown) => {
-      this.#parts.log.warn({ err: error }, "A maintainer's access could not be checked");
+  /** Returns null while GitHub cannot confirm what the maintainer may see. */
+  async #pageRequest({ req }: Context, session: Session): Promise<PageRequest | null> {
+    const viewer = await this.#sessions.viewer(session).catch((error: unknown) => {
+      this.#deps.log.warn({ err: error }, "A maintainer's access could not be checked");
       return null;
     });
-    const fields = Object.entries({ [TOKEN_FIELD]: pass.formToken, [CLICK_FIELD]: newSecret() });
-    const formField = html`${fields.map(([name, value]) => html`<input type="hidden" name="${name}" value="${value}">`)}`;
-    return viewer && { ...request, viewer, formField };
-  }
-
-  /** A program sends the admin token in place of a cookie. */
-  #auditRoute(): Route {
-    const inBrowser = this.page(AUDIT_PATH, ({ url, viewer }) => auditExport(url, viewer.repositoryIds, this.#parts));
-    return {
-      ...inBrowser,
-      handle: async (request) => {
-        if (bearerOf(request) === undefined) return inBrowser.handle(request);
-        return refusalOf(request, this.#guesses) ?? auditExport(request.url, null, this.#parts);
-      },
-    };
+    const formFields = html`<input type="hidden" name="${TOKEN_FIELD}" value="${session.formToken}">
+      <input type="hidden" name="${CLICK_FIELD}" value="${newSecret()}">`;
+    return viewer && { url: new URL(req.url), params: req.param(), viewer, formFields };
   }
 }
 
-function toSignIn(next: string): WebResponse {
-  return redirect(`${SIGN_IN_PATH}?${new URLSearchParams({ next })}`);
+function redirectToSignIn(c: Context, next: string): Response {
+  return c.redirect(withQuery(SIGN_IN_PATH, { next }), 303);
 }

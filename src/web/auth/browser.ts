@@ -1,7 +1,9 @@
-import { DASHBOARD_PATH } from '../ports.ts';
-import type { WebRequest } from '../route.ts';
+// Cookies, origins and forms, as a browser sends them.
 
-const MAX_FORM_BYTES = 64 * 1024;
+import type { Context } from 'hono';
+import { getCookie, setCookie } from 'hono/cookie';
+import { DASHBOARD_PATH } from '../paths.ts';
+
 const MAX_RETURN_LENGTH = 1000;
 
 export interface Cookie {
@@ -9,42 +11,49 @@ export interface Cookie {
   readonly seconds: number;
 }
 
-export function readCookie({ headers }: WebRequest, { name }: Cookie): string | null {
-  const pairs = headers.cookie?.split(';').map((pair) => pair.trim()) ?? [];
-  return pairs.find((pair) => pair.startsWith(`${name}=`))?.slice(name.length + 1) || null;
+export function readCookie(c: Context, { name }: Cookie): string | null {
+  return getCookie(c, name) || null;
 }
 
-/** Null removes it. `Lax`, since people arrive by links on GitHub. */
-export function setCookie({ name, seconds }: Cookie, value: string | null, origin: string): string {
-  const secure = origin.startsWith('https:') ? '; Secure' : '';
-  const life = value === null ? 0 : seconds;
-  return `${name}=${value ?? ''}; Path=${DASHBOARD_PATH}; Max-Age=${life}; HttpOnly; SameSite=Lax${secure}`;
+/** A null value deletes the cookie. It is `Lax` because people arrive by links on GitHub. */
+export function writeCookie(c: Context, { name, seconds }: Cookie, value: string | null, origin: string): void {
+  setCookie(c, name, value ?? '', {
+    path: DASHBOARD_PATH,
+    maxAge: value === null ? 0 : seconds,
+    httpOnly: true,
+    sameSite: 'Lax',
+    secure: origin.startsWith('https:'),
+  });
 }
 
-/** The address at which the browser finds this server, as far as a proxy in between lets that be known. */
-export function originOf({ url, headers }: WebRequest, publicUrl: string | null): string {
-  if (publicUrl && (headers.origin === publicUrl || url.host === new URL(publicUrl).host)) return publicUrl;
-  const isSecure = headers.origin?.startsWith('https:') || String(headers['x-forwarded-proto']).startsWith('https');
-  return `${isSecure ? 'https' : 'http'}://${url.host}`;
+/** Returns the origin at which the browser sees this server, as far as a proxy in between reveals it. */
+export function browserOrigin({ req }: Context, publicUrl: string | null): string {
+  const { host } = new URL(req.url);
+  const origin = req.header('origin');
+  if (publicUrl && (origin === publicUrl || host === new URL(publicUrl).host)) return publicUrl;
+  const isSecure = origin?.startsWith('https:') || req.header('x-forwarded-proto')?.startsWith('https');
+  return `${isSecure ? 'https' : 'http'}://${host}`;
 }
 
-/** A client that sends neither header is no browser, and so carries nobody's cookie unawares. */
-export function isCrossSite(request: WebRequest, publicUrl: string | null): boolean {
-  const { origin, 'sec-fetch-site': site } = request.headers;
+/** A client that sends neither header is not a browser, so it cannot be tricked into sending someone's cookie. */
+export function isCrossSite(c: Context, publicUrl: string | null): boolean {
+  const site = c.req.header('sec-fetch-site');
   if (site) return site !== 'same-origin';
-  return origin !== undefined && origin !== originOf(request, publicUrl);
+  const origin = c.req.header('origin');
+  return origin !== undefined && origin !== browserOrigin(c, publicUrl);
 }
 
-/** The page of the dashboard that the text names, or else its first page. Never another site. */
+/** Returns the dashboard page that the text names, or else the first page. It never leads to another site. */
 export function returnPath(text: string | null | undefined): string {
   const url = text && text.length <= MAX_RETURN_LENGTH ? URL.parse(text, 'http://localhost') : null;
   const isOurs = url?.protocol.startsWith('http') && `${url.pathname}/`.startsWith(`${DASHBOARD_PATH}/`);
   return url && isOurs ? url.pathname + url.search : DASHBOARD_PATH;
 }
 
-export async function readForm(request: WebRequest): Promise<URLSearchParams> {
+/** Turns line ends into LF and removes NULs. */
+export async function readForm({ req }: Context): Promise<URLSearchParams> {
   const form = new URLSearchParams();
-  for (const [name, text] of new URLSearchParams((await request.body(MAX_FORM_BYTES)).toString()))
+  for (const [name, text] of new URLSearchParams(await req.text()))
     form.append(name, text.replaceAll('\0', '').replace(/\r\n?/g, '\n'));
   return form;
 }

@@ -1,90 +1,107 @@
+import type { Context } from 'hono';
 import type { StoredSession } from '../../store/sessions.ts';
-import type { Viewer } from '../dashboard/access/access.ts';
-import type { AccessParts } from '../dashboard/access/parts.ts';
-import { type Actor, OPERATOR } from '../ports.ts';
-import type { WebRequest } from '../route.ts';
-import { derive, newSecret } from '../secret.ts';
-import { type Cookie, originOf, readCookie, setCookie } from './browser.ts';
+import type { Store } from '../../store/store.ts';
+import { type Actor, type Maintainers, OPERATOR } from '../ports.ts';
+import { browserOrigin, type Cookie, readCookie, writeCookie } from './browser.ts';
+import { deriveSecret, newSecret } from './secrets.ts';
 
-const SESSION: Cookie = { name: 'redgreen_session', seconds: 12 * 3600 };
-/** For this long, at most, someone who has lost write access still sees the repository. */
+const SESSION_COOKIE: Cookie = { name: 'redgreen_session', seconds: 12 * 3600 };
+/** Someone who has lost write access can still see the repository for at most this long. */
 const RECHECK_SECONDS = 300;
 
-/** A session, as the browser that holds its cookie shows it. */
-export interface Pass {
+export interface Viewer extends Actor {
+  /** The repositories that they may see and act on. Null for the operator, who has all. */
+  readonly repositoryIds: readonly string[] | null;
+}
+
+export function canSee({ repositoryIds }: Viewer, repositoryId: string): boolean {
+  return repositoryIds === null || repositoryIds.includes(repositoryId);
+}
+
+export interface Session {
   readonly actor: Actor;
-  readonly session: StoredSession;
-  /** Another site can make the browser send the cookie, but cannot know this. */
+  readonly stored: StoredSession;
+  /** Guards forms against CSRF: another site can make the browser send the cookie, but cannot know this. */
   readonly formToken: string;
 }
 
-/** Opens, reads and closes sessions, and keeps a maintainer's in step with GitHub. */
-export class Passes {
-  readonly #parts: AccessParts;
-  /** By session, so that a browser's requests share one round of questions to GitHub. */
+export interface SessionsDeps {
+  readonly store: Store;
+  readonly adminTokenHash: string;
+  readonly maintainers: Maintainers;
+  readonly publicUrl: string | null;
+}
+
+/** Opens, finds and closes sessions, and keeps a maintainer's permissions in step with GitHub. */
+export class Sessions {
+  readonly #deps: SessionsDeps;
+  /** Keyed by session, so that a browser's parallel requests share one check with GitHub. */
   readonly #rechecks = new Map<string, Promise<string[]>>();
 
-  constructor(parts: AccessParts) {
-    this.#parts = parts;
+  constructor(deps: SessionsDeps) {
+    this.#deps = deps;
   }
 
-  /** Gives the cookie to set. The session that the browser had before ends. */
-  async open(request: WebRequest, { name, isOperator, repositoryIds }: Viewer): Promise<string> {
-    const { store, adminToken, publicUrl } = this.#parts;
-    const [secret, earlier] = [newSecret(), readCookie(request, SESSION)];
-    const leased = isOperator ? { login: null, tokenDigest: adminToken.digest } : { login: name, tokenDigest: null };
+  /** Sets the cookie, and ends the session that the browser had before. */
+  async open(c: Context, { name, isOperator, repositoryIds }: Viewer): Promise<void> {
+    const { store, adminTokenHash, publicUrl } = this.#deps;
+    const secret = newSecret();
+    const earlier = readCookie(c, SESSION_COOKIE);
+    const owner = isOperator ? { login: null, tokenDigest: adminTokenHash } : { login: name, tokenDigest: null };
+    const session = { ...owner, digest: storedKey(secret), repositoryIds: repositoryIds ?? [] };
     await store.transaction(async ({ sessions, audit }) => {
-      if (earlier) await sessions.close(digestOf(earlier));
-      await sessions.open({ ...leased, digest: digestOf(secret), repositoryIds: repositoryIds ?? [] }, SESSION.seconds);
+      if (earlier) await sessions.close(storedKey(earlier));
+      await sessions.open(session, SESSION_COOKIE.seconds);
       await audit.add({ actor: { name, isOperator }, via: 'dashboard', action: 'sign-in' });
     });
-    return setCookie(SESSION, secret, originOf(request, publicUrl));
+    writeCookie(c, SESSION_COOKIE, secret, browserOrigin(c, publicUrl));
   }
 
-  async of(request: WebRequest): Promise<Pass | null> {
-    const secret = readCookie(request, SESSION);
-    const session = secret && (await this.#parts.store.sessions.find(digestOf(secret)));
-    if (!secret || !session) return null;
-    if (session.login === null && session.tokenDigest !== this.#parts.adminToken.digest) return null;
-    const actor = session.login === null ? OPERATOR : { name: session.login, isOperator: false };
-    return { actor, session, formToken: derive(secret, 'form') };
+  /** An operator's session ends when the admin token changes. */
+  async find(c: Context): Promise<Session | null> {
+    const secret = readCookie(c, SESSION_COOKIE);
+    const stored = secret && (await this.#deps.store.sessions.find(storedKey(secret)));
+    if (!secret || !stored) return null;
+    if (stored.login === null && stored.tokenDigest !== this.#deps.adminTokenHash) return null;
+    const actor = stored.login === null ? OPERATOR : { name: stored.login, isOperator: false };
+    return { actor, stored, formToken: deriveSecret(secret, 'form') };
   }
 
-  /** Gives the cookie to set. */
-  async close(request: WebRequest, { actor, session }: Pass): Promise<string> {
-    await this.#parts.store.transaction(async ({ sessions, audit }) => {
-      await sessions.close(session.digest);
+  async close(c: Context, { actor, stored }: Session): Promise<void> {
+    await this.#deps.store.transaction(async ({ sessions, audit }) => {
+      await sessions.close(stored.digest);
       await audit.add({ actor, via: 'dashboard', action: 'sign-out' });
     });
-    return setCookie(SESSION, null, originOf(request, this.#parts.publicUrl));
+    writeCookie(c, SESSION_COOKIE, null, browserOrigin(c, this.#deps.publicUrl));
   }
 
-  /** Rejects when it is time to ask GitHub again and GitHub does not answer. */
-  async viewer(pass: Pass): Promise<Viewer> {
-    const { actor, session } = pass;
+  /** Rejects when a recheck is due and GitHub does not answer. */
+  async viewer(session: Session): Promise<Viewer> {
+    const { actor, stored } = session;
     if (actor.isOperator) return { ...actor, repositoryIds: null };
-    if (session.uncheckedSeconds < RECHECK_SECONDS) return { ...actor, repositoryIds: session.repositoryIds };
+    if (stored.uncheckedSeconds < RECHECK_SECONDS) return { ...actor, repositoryIds: stored.repositoryIds };
     const recheck =
-      this.#rechecks.get(session.digest) ?? this.#recheck(pass).finally(() => this.#rechecks.delete(session.digest));
-    this.#rechecks.set(session.digest, recheck);
+      this.#rechecks.get(stored.digest) ?? this.#recheck(session).finally(() => this.#rechecks.delete(stored.digest));
+    this.#rechecks.set(stored.digest, recheck);
     return { ...actor, repositoryIds: await recheck };
   }
 
-  async mayChange({ actor, session }: Pass, repositoryId: string): Promise<boolean> {
+  async mayChange({ actor, stored }: Session, repositoryId: string): Promise<boolean> {
     if (actor.isOperator) return true;
-    if (!session.repositoryIds.includes(repositoryId)) return false;
-    const isWriter = (await this.#parts.maintainers.writable(actor.name, [repositoryId])).length > 0;
-    if (!isWriter) await this.#parts.store.sessions.withdraw(session.digest, repositoryId);
+    if (!stored.repositoryIds.includes(repositoryId)) return false;
+    const isWriter = (await this.#deps.maintainers.writable(actor.name, [repositoryId])).length > 0;
+    if (!isWriter) await this.#deps.store.sessions.withdraw(stored.digest, repositoryId);
     return isWriter;
   }
 
-  async #recheck({ actor, session }: Pass): Promise<string[]> {
-    const repositoryIds = await this.#parts.maintainers.writable(actor.name, session.repositoryIds);
-    await this.#parts.store.sessions.confirm(session.digest, repositoryIds);
+  async #recheck({ actor, stored }: Session): Promise<string[]> {
+    const repositoryIds = await this.#deps.maintainers.writable(actor.name, stored.repositoryIds);
+    await this.#deps.store.sessions.confirm(stored.digest, repositoryIds);
     return repositoryIds;
   }
 }
 
-function digestOf(secret: string): string {
-  return derive(secret, 'session');
+/** The cookie itself is never stored, so a copy of the database opens no session. */
+function storedKey(secret: string): string {
+  return deriveSecret(secret, 'session');
 }

@@ -1,100 +1,101 @@
-import { CALLBACK_PATH, SIGN_IN_PATH } from '../dashboard/access/access.ts';
-import { type Guesses, WINDOW_SECONDS } from '../dashboard/access/guesses.ts';
-import { foreignFormPage, redirect, type SignInView, signInPage } from '../dashboard/access/pages.ts';
-import type { AccessParts } from '../dashboard/access/parts.ts';
-import type { OAuthAttempt, SignInResult } from '../ports.ts';
-import { OPERATOR } from '../ports.ts';
-import type { Route, WebRequest, WebResponse } from '../route.ts';
-import { derive, matches, newSecret } from '../secret.ts';
-import { type Cookie, isCrossSite, originOf, readCookie, readForm, returnPath, setCookie } from './browser.ts';
-import type { Passes } from './sessions.ts';
+import { type Context, Hono } from 'hono';
+import type { Logger } from 'pino';
+import { OAUTH_CALLBACK_PATH, SIGN_IN_PATH, withQuery } from '../paths.ts';
+import { type OAuthAttempt, OPERATOR, type SignInResult } from '../ports.ts';
+import { type AdminTokenChecker, peerOf, WINDOW_SECONDS } from './admin-token.ts';
+import { browserOrigin, type Cookie, isCrossSite, readCookie, readForm, returnPath, writeCookie } from './browser.ts';
+import { foreignFormPage, type SignInView, signInPage } from './pages.ts';
+import { deriveSecret, matchesSecret, newSecret } from './secrets.ts';
+import type { Sessions, SessionsDeps } from './sessions.ts';
 
 const GITHUB_PATH = `${SIGN_IN_PATH}/github`;
-/** Holds a secret and the page to go on to. `state` and PKCE's verifier both follow from the secret. */
-const ATTEMPT: Cookie = { name: 'redgreen_attempt', seconds: 600 };
+/** Contains a secret and the page to return to. OAuth's `state` and PKCE's verifier are both derived from the secret. */
+const ATTEMPT_COOKIE: Cookie = { name: 'redgreen_attempt', seconds: 600 };
 
-const FAULTS = {
+const ERRORS = {
   wrong: { status: 401, message: 'That is not the admin token.' },
-  'too-many': { status: 429, message: `Too many wrong tokens came from here. Wait ${WINDOW_SECONDS} seconds.` },
-  foreign: { status: 400, message: 'This sign-in was begun in another browser, or too long ago. Try again.' },
+  'too-many': { status: 429, message: `Too many wrong tokens came from this address. Wait ${WINDOW_SECONDS} seconds.` },
+  foreign: { status: 400, message: 'This sign-in was started in another browser, or too long ago. Try again.' },
   declined: { status: 403, message: 'GitHub did not sign you in.' },
-  outage: { status: 503, message: 'GitHub does not answer. Try again in a moment.' },
+  outage: { status: 503, message: 'GitHub is not responding. Try again in a moment.' },
 } as const;
 
-/** The two ways in: the admin token, and GitHub. */
+export interface SignInDeps extends SessionsDeps {
+  readonly log: Logger;
+}
+
+/** The operator signs in with the admin token, and maintainers sign in with GitHub. */
 export class SignIn {
-  readonly routes: readonly Route[] = [
-    { method: 'GET', path: SIGN_IN_PATH, handle: async (request) => this.#page(request, askedFor(request)) },
-    { method: 'POST', path: SIGN_IN_PATH, handle: (request) => this.#withToken(request) },
-    { method: 'GET', path: GITHUB_PATH, handle: async (request) => this.#toGitHub(request) },
-    { method: 'GET', path: CALLBACK_PATH, handle: (request) => this.#fromGitHub(request) },
-  ];
-  readonly #parts: AccessParts;
-  readonly #passes: Passes;
-  readonly #guesses: Guesses;
+  readonly routes: Hono = new Hono()
+    .get(SIGN_IN_PATH, (c) => this.#page(c, returnPath(c.req.query('next'))))
+    .post(SIGN_IN_PATH, (c) => this.#withToken(c))
+    .get(GITHUB_PATH, (c) => this.#toGitHub(c))
+    .get(OAUTH_CALLBACK_PATH, (c) => this.#fromGitHub(c));
+  readonly #deps: SignInDeps;
+  readonly #sessions: Sessions;
+  readonly #adminToken: AdminTokenChecker;
 
-  constructor(parts: AccessParts, passes: Passes, guesses: Guesses) {
-    this.#parts = parts;
-    this.#passes = passes;
-    this.#guesses = guesses;
+  constructor(deps: SignInDeps, sessions: Sessions, adminToken: AdminTokenChecker) {
+    this.#deps = deps;
+    this.#sessions = sessions;
+    this.#adminToken = adminToken;
   }
 
-  async #withToken(request: WebRequest): Promise<WebResponse> {
-    const { publicUrl, log } = this.#parts;
-    if (isCrossSite(request, publicUrl)) return foreignFormPage(SIGN_IN_PATH);
-    const form = await readForm(request);
+  async #withToken(c: Context): Promise<Response> {
+    const { publicUrl, log } = this.#deps;
+    if (isCrossSite(c, publicUrl)) return foreignFormPage(SIGN_IN_PATH);
+    const form = await readForm(c);
     const next = returnPath(form.get('next'));
-    const result = this.#guesses.check(request, form.get('token') ?? '');
-    if (result === 'wrong') log.warn({ peer: request.peer }, 'A sign-in with a wrong admin token was refused');
-    if (result !== 'right') return this.#page(request, next, FAULTS[result]);
-    const session = await this.#passes.open(request, { ...OPERATOR, repositoryIds: null });
-    return redirect(next, session, this.#guesses.introduce(originOf(request, publicUrl)));
+    const result = this.#adminToken.check(c, form.get('token') ?? '');
+    if (result === 'wrong') log.warn({ peer: peerOf(c) }, 'A sign-in with a wrong admin token was refused');
+    if (result !== 'right') return this.#page(c, next, ERRORS[result]);
+    await this.#sessions.open(c, { ...OPERATOR, repositoryIds: null });
+    this.#adminToken.rememberBrowser(c, browserOrigin(c, publicUrl));
+    return c.redirect(next, 303);
   }
 
-  #toGitHub(request: WebRequest): WebResponse {
-    const { signIn } = this.#parts.maintainers;
-    const [secret, next] = [newSecret(), askedFor(request)];
-    if (!signIn) return this.#page(request, next);
-    const cookie = setCookie(ATTEMPT, `${secret}.${Buffer.from(next).toString('base64url')}`, this.#home(request));
-    return redirect(signIn.url(this.#authorisation(request, secret), derive(secret, 'state')), cookie);
+  #toGitHub(c: Context): Response {
+    const { signIn } = this.#deps.maintainers;
+    const next = returnPath(c.req.query('next'));
+    if (!signIn) return this.#page(c, next);
+    const secret = newSecret();
+    writeCookie(c, ATTEMPT_COOKIE, `${secret}.${Buffer.from(next).toString('base64url')}`, this.#origin(c));
+    return c.redirect(signIn.url(this.#attempt(c, secret), deriveSecret(secret, 'state')), 303);
   }
 
-  async #fromGitHub(request: WebRequest): Promise<WebResponse> {
-    const { maintainers, log } = this.#parts;
-    const [secret, page = ''] = readCookie(request, ATTEMPT)?.split('.') ?? [];
-    const next = returnPath(Buffer.from(page, 'base64url').toString());
-    const [state, code] = ['state', 'code'].map((name) => request.url.searchParams.get(name));
-    if (!secret || !matches(state, derive(secret, 'state'))) return this.#page(request, next, FAULTS.foreign);
-    if (!code || !maintainers.signIn) return this.#page(request, next, FAULTS.declined);
+  async #fromGitHub(c: Context): Promise<Response> {
+    const { maintainers, log } = this.#deps;
+    const [secret, encodedNext = ''] = readCookie(c, ATTEMPT_COOKIE)?.split('.') ?? [];
+    const next = returnPath(Buffer.from(encodedNext, 'base64url').toString());
+    const { state, code } = c.req.query();
+    if (!secret || !matchesSecret(state, deriveSecret(secret, 'state'))) return this.#page(c, next, ERRORS.foreign);
+    if (!code || !maintainers.signIn) return this.#page(c, next, ERRORS.declined);
 
     let person: SignInResult;
     try {
-      person = await maintainers.signIn.identify(this.#authorisation(request, secret), code);
+      person = await maintainers.signIn.identify(this.#attempt(c, secret), code);
     } catch (error) {
       log.warn({ reason: String(error) }, 'A sign-in with GitHub failed');
-      return this.#page(request, next, FAULTS.outage);
+      return this.#page(c, next, ERRORS.outage);
     }
-    if (person.status === 'refused') return this.#page(request, next, { status: 403, message: person.reason });
-    const viewer = { name: person.login, isOperator: false, repositoryIds: person.repositoryIds };
-    return redirect(next, await this.#passes.open(request, viewer), setCookie(ATTEMPT, null, this.#home(request)));
+    if (person.status === 'refused') return this.#page(c, next, { status: 403, message: person.reason });
+    await this.#sessions.open(c, { name: person.login, isOperator: false, repositoryIds: person.repositoryIds });
+    writeCookie(c, ATTEMPT_COOKIE, null, this.#origin(c));
+    return c.redirect(next, 303);
   }
 
-  #page(request: WebRequest, next: string, fault?: SignInView['fault']): WebResponse {
-    const { maintainers, publicUrl } = this.#parts;
-    // It starts at the address to which GitHub will return, since the attempt's cookie must be found there.
-    const gitHubUrl = maintainers.signIn && `${publicUrl ?? ''}${GITHUB_PATH}?${new URLSearchParams({ next })}`;
-    return signInPage({ next, gitHubUrl, callbackUrl: this.#home(request) + CALLBACK_PATH, fault });
+  #page(c: Context, next: string, error?: SignInView['error']): Response {
+    const { maintainers, publicUrl } = this.#deps;
+    // The attempt starts at the origin that GitHub returns to, because its cookie must be readable there.
+    const gitHubUrl = maintainers.signIn && withQuery((publicUrl ?? '') + GITHUB_PATH, { next });
+    return signInPage({ next, gitHubUrl, callbackUrl: this.#origin(c) + OAUTH_CALLBACK_PATH, error });
   }
 
-  #authorisation(request: WebRequest, secret: string): OAuthAttempt {
-    return { callbackUrl: this.#home(request) + CALLBACK_PATH, verifier: derive(secret, 'verifier') };
+  #attempt(c: Context, secret: string): OAuthAttempt {
+    return { callbackUrl: this.#origin(c) + OAUTH_CALLBACK_PATH, verifier: deriveSecret(secret, 'verifier') };
   }
 
-  #home(request: WebRequest): string {
-    return this.#parts.publicUrl ?? originOf(request, null);
+  #origin(c: Context): string {
+    return this.#deps.publicUrl ?? browserOrigin(c, null);
   }
-}
-
-function askedFor({ url }: WebRequest): string {
-  return returnPath(url.searchParams.get('next'));
 }

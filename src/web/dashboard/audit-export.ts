@@ -1,9 +1,10 @@
+import type { Context } from 'hono';
 import { z } from 'zod';
 import { masked } from '../../lib/mask.ts';
 import type { AuditScope } from '../../store/audit-types.ts';
-import type { WebResponse } from '../route.ts';
-import type { AccessParts } from './access/parts.ts';
+import { streamBody } from '../server.ts';
 import { auditLines } from './audit-lines.ts';
+import type { DashboardDeps } from './deps.ts';
 
 const DAY_MS = 24 * 3_600_000;
 const HEADERS = {
@@ -12,40 +13,39 @@ const HEADERS = {
 };
 
 const daySchema = z.iso.date();
-const momentSchema = z
+const boundSchema = z
   .union([daySchema, z.iso.datetime({ offset: true })])
   .refine((text) => text >= '1970' && text < '9999')
   .nullable();
 
-/** `visible` is null for the operator. */
-export async function auditExport(
-  { searchParams }: URL,
+/** Streams the audit log, filtered by the parameters `repository`, `from` and `to`. `visible` is null for the operator. */
+export async function exportAuditLog(
+  deps: DashboardDeps,
+  c: Context,
   visible: readonly string[] | null,
-  parts: AccessParts,
-): Promise<WebResponse> {
-  const given = (name: string): string | null => searchParams.get(name)?.trim() || null;
-  // An offset's `+` that was not escaped arrives as a space.
-  const [from, to] = ['from', 'to'].map((name) => momentSchema.safeParse(given(name)?.replace(' ', '+') ?? null).data);
-  if (from === undefined || to === undefined) {
-    return { status: 400, body: 'Give `from` and `to` as 2030-01-31 or as 2030-01-31T12:00:00Z.\n' };
-  }
-  const wanted = given('repository')?.toLowerCase();
-  const known = wanted ? await parts.store.repositories.named(visible) : [];
+): Promise<Response> {
+  const param = (name: string): string | null => c.req.query(name)?.trim() || null;
+  // The `+` of a time zone offset arrives as a space unless it was escaped.
+  const [from, to] = ['from', 'to'].map((name) => boundSchema.safeParse(param(name)?.replace(' ', '+') ?? null).data);
+  if (from === undefined || to === undefined)
+    return c.text('Write `from` and `to` as 2030-01-31 or as 2030-01-31T12:00:00Z.\n', 400);
+
+  const wanted = param('repository')?.toLowerCase();
+  const known = wanted ? await deps.store.repositories.named(visible) : [];
   const found = known.find(({ id, name }) => id === wanted || name.toLowerCase() === wanted);
-  if (wanted && !found) return { status: 404, body: 'No such repository. Give its id, or `owner/name`.\n' };
+  if (wanted && !found) return c.text('There is no such repository. Use its id, or `owner/name`.\n', 404);
 
   const scope = {
     repositoryIds: found ? [found.id] : visible,
     from: from ? new Date(from) : null,
     to: to ? new Date(Date.parse(to) + (daySchema.safeParse(to).success ? DAY_MS : 0)) : null,
   };
-  return { status: 200, headers: HEADERS, stream: jsonLines(scope, parts) };
+  return c.body(streamBody(c.env, jsonLines(deps, scope), deps.log), 200, HEADERS);
 }
 
-async function* jsonLines(scope: AuditScope, { store, secrets }: AccessParts): AsyncIterable<string> {
+async function* jsonLines({ store, secrets }: DashboardDeps, scope: AuditScope): AsyncIterable<string> {
   for await (const records of store.audit.trail(scope)) {
-    yield masked(records.flatMap(auditLines), secrets)
-      .map((line) => `${JSON.stringify(line)}\n`)
-      .join('');
+    const lines = masked(records.flatMap(auditLines), secrets);
+    yield lines.map((line) => `${JSON.stringify(line)}\n`).join('');
   }
 }

@@ -7,15 +7,15 @@ import { isCheck, type Stage, stageSchema } from '../../core/task/routes.ts';
 import { reviewModeSchema } from '../../core/task/settings.ts';
 import type { AuditRecord } from '../../store/audit-types.ts';
 
-/** Other programs read these lines. Fields and types may be added; any other change takes a new version. */
+/** Other programs read these lines. Fields and types may be added; any other change needs a new version. */
 const VERSION = 1;
 
-interface Fact {
+interface AuditFact {
   readonly type: string;
   readonly data: unknown;
 }
 
-export interface AuditLine extends Fact {
+interface AuditLine extends AuditFact {
   readonly version: typeof VERSION;
   readonly id: string;
   readonly at: string;
@@ -27,7 +27,7 @@ export interface AuditLine extends Fact {
 
 const causeSchema = z.object({ cause: z.string() });
 const actionSchema = z.object({ via: z.string(), details: z.looseObject({}) });
-const beginningSchema = z.object({
+const taskStartSchema = z.object({
   origin: z.object({ number: z.number(), requester: z.string().nullable() }).nullable().catch(null),
   brief: z.object({ title: z.string() }),
 });
@@ -39,7 +39,7 @@ const outcomeSchema = z.object({
   wait: causeSchema.optional(),
   cancellation: causeSchema.optional(),
 });
-type Outcome = z.infer<typeof outcomeSchema>;
+type AuditedOutcome = z.infer<typeof outcomeSchema>;
 
 const eventSchema = z.object({
   event: z.discriminatedUnion('type', [
@@ -51,7 +51,7 @@ const eventSchema = z.object({
   settings: z.object({ review_mode: reviewModeSchema }).nullable(),
 });
 
-/** None for an event that says nothing to an auditor, and two for a stage that gave a verdict or delivered. */
+/** Returns no line for an event of no interest to an auditor, and two for a stage that gave a verdict or delivered. */
 export function auditLines(record: AuditRecord): AuditLine[] {
   const { source, id, at, repositoryId, repository, taskId: task, actor } = record;
   const common = { at, repository_id: repositoryId, repository, task, actor };
@@ -63,14 +63,14 @@ export function auditLines(record: AuditRecord): AuditLine[] {
   }));
 }
 
-function factsOf({ source, type, data }: AuditRecord): Fact[] {
+function factsOf({ source, type, data }: AuditRecord): AuditFact[] {
   switch (source) {
     case 'action': {
       const { via, details } = actionSchema.parse(data);
       return [{ type, data: { via, ...details } }];
     }
     case 'begin': {
-      const { origin, brief } = beginningSchema.parse(data);
+      const { origin, brief } = taskStartSchema.parse(data);
       return [{ type, data: { number: null, requester: null, ...origin, ...brief } }];
     }
     case 'event':
@@ -81,7 +81,7 @@ function factsOf({ source, type, data }: AuditRecord): Fact[] {
   }
 }
 
-function eventFacts(data: unknown): Fact[] {
+function eventFacts(data: unknown): AuditFact[] {
   const { event, settings } = eventSchema.safeParse(data).data ?? {};
   if (!event) return [];
   if (event.type === 'cancel') return [{ type: 'task-cancelled', data: event.cancellation }];
@@ -99,13 +99,13 @@ function eventFacts(data: unknown): Fact[] {
   ];
 }
 
-function reasonOf({ reason, failure, wait, cancellation }: Outcome): string | null {
+function reasonOf({ reason, failure, wait, cancellation }: AuditedOutcome): string | null {
   return reason ?? failure?.summary ?? (wait ?? cancellation)?.cause ?? null;
 }
 
 function verdictOf(
   stage: Stage,
-  { status, output, failure }: Outcome,
+  { status, output, failure }: AuditedOutcome,
   mode: z.infer<typeof reviewModeSchema>,
 ): object | null {
   const ruling = stage === 'arbiter' && rulingSchema.safeParse(output).data;

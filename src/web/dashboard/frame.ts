@@ -1,24 +1,24 @@
-import { type Content, type Html, html } from '../html.ts';
-import { renderPage } from '../layout.ts';
-import { INSIGHTS_PATH, REPOSITORIES_PATH, RESUME_PATH } from '../paths.ts';
-import { DASHBOARD_PATH } from '../ports.ts';
-import type { WebResponse } from '../route.ts';
-import { SIGN_OUT_PATH, type Viewer } from './access/access.ts';
-import { mark } from './components/elements.ts';
+import type { PageRequest } from '../auth/auth.ts';
+import type { Viewer } from '../auth/sessions.ts';
+import { type Content, type Html, html, readAsset, renderPage } from '../html.ts';
+import { DASHBOARD_PATH, INSIGHTS_PATH, REPOSITORIES_PATH, RESUME_PATH, SIGN_OUT_PATH } from '../paths.ts';
+import type { ActionResult } from '../ports.ts';
+import { statusIcon } from './components/elements.ts';
 import { ago } from './components/format.ts';
-import { LIVE_SCRIPT } from './components/live.ts';
-import { DASHBOARD_STYLE } from './components/style.ts';
+import type { DashboardDeps } from './deps.ts';
 
 const AREAS = { Tasks: DASHBOARD_PATH, Repositories: REPOSITORIES_PATH, Insights: INSIGHTS_PATH };
+const STYLE = html`${['dashboard.css', 'task.css'].map((name) => readAsset(new URL(name, import.meta.url)))}`;
+const LIVE_SCRIPT = readAsset(new URL('live.js', import.meta.url));
 
-/** What every page of the dashboard is drawn with. */
+/** The data for the header and banners that every dashboard page has. */
 export interface Frame {
   readonly viewer: Viewer;
-  readonly formField: Html;
+  readonly formFields: Html;
   readonly paused: { readonly by: string; readonly at: Date } | null;
   readonly now: Date;
-  /** What came of the viewer's last action. */
-  readonly notice: { readonly ok: boolean; readonly message: string } | null;
+  /** The result of the viewer's last action. */
+  readonly notice: ActionResult | null;
 }
 
 export interface DashboardPage {
@@ -29,20 +29,31 @@ export interface DashboardPage {
   /** Beside the title. */
   readonly tools?: Content;
   readonly content: Html;
-  /** The address from which the page keeps itself up to date. */
-  readonly live?: string | null;
+  /** The page polls this address to update itself. */
+  readonly liveUrl?: string | null;
   readonly status?: number;
 }
 
-export function renderDashboard(frame: Frame, page: DashboardPage): WebResponse {
+/** `success` and `error` report on the viewer's last action. Neither may be text from the URL, which anyone can write. */
+export async function loadFrame(
+  { store }: DashboardDeps,
+  { viewer, formFields }: PageRequest,
+  { success, error }: { readonly success?: string; readonly error?: string } = {},
+): Promise<Frame> {
+  const message = error ?? success;
+  const notice = message === undefined ? null : { ok: error === undefined, message };
+  return { viewer, formFields, paused: await store.controls.paused(), now: new Date(), notice };
+}
+
+export function renderDashboard(frame: Frame, page: DashboardPage): Response {
   const { area, title, subtitle, tools, content } = page;
-  // A refusal has no address of its own, so an update would wipe it, and with it what the viewer had typed.
-  const isRefusal = frame.notice?.ok === false;
-  const live = !isRefusal && page.live;
+  // A failed action has no URL of its own, so an update would wipe its error and what the viewer had typed.
+  const hasFailed = frame.notice?.ok === false;
+  const live = !hasFailed && page.liveUrl;
   return renderPage({
     title,
-    status: page.status ?? (isRefusal ? 422 : 200),
-    style: DASHBOARD_STYLE,
+    status: page.status ?? (hasFailed ? 422 : 200),
+    style: STYLE,
     script: LIVE_SCRIPT,
     navigation: navigation(frame, area),
     heading: html`
@@ -55,9 +66,9 @@ export function renderDashboard(frame: Frame, page: DashboardPage): WebResponse 
   });
 }
 
-/** The same for what does not exist and for what the viewer may not see. */
-export function notFoundPage(frame: Frame): WebResponse {
-  return renderDashboard(frame, {
+/** The page is the same whether something does not exist or the viewer may not see it. */
+export async function notFound(deps: DashboardDeps, request: PageRequest): Promise<Response> {
+  return renderDashboard(await loadFrame(deps, request), {
     area: null,
     status: 404,
     title: 'Not found',
@@ -66,10 +77,14 @@ export function notFoundPage(frame: Frame): WebResponse {
   });
 }
 
-/** A form of one button. */
-export function actionButton({ formField }: Frame, action: string, label: Content, look = 'plain'): Html {
+export function seeOther(location: string): Response {
+  return new Response(null, { status: 303, headers: { location } });
+}
+
+/** Renders a form that has only a button. */
+export function actionButton({ formFields }: Frame, action: string, label: Content, variant = 'plain'): Html {
   return html`<form id="${action}" method="post" action="${action}">
-    ${formField}<button class="button ${look}">${label}</button></form>`;
+    ${formFields}<button class="button ${variant}">${label}</button></form>`;
 }
 
 function navigation(frame: Frame, current: DashboardPage['area']): Html {
@@ -86,8 +101,8 @@ function pauseBanner(frame: Frame): Html | null {
   if (!paused) return null;
   return html`
     <div class="banner held" id="paused">
-      ${mark('held')}
-      <p><strong>All work is paused.</strong> Requests are kept, and wait their turn.
+      ${statusIcon('held')}
+      <p><strong>All work is paused.</strong> New requests wait in the queue.
         Paused by ${paused.by}, ${ago(paused.at, now)}.</p>
       ${viewer.isOperator && actionButton(frame, RESUME_PATH, 'Resume')}
     </div>`;
@@ -96,5 +111,5 @@ function pauseBanner(frame: Frame): Html | null {
 function noticeBanner({ notice }: Frame): Html | null {
   if (!notice) return null;
   const [tone, role] = notice.ok ? (['good', 'status'] as const) : (['bad', 'alert'] as const);
-  return html`<div class="banner ${tone}" id="notice" role="${role}">${mark(tone)}<p>${notice.message}</p></div>`;
+  return html`<div class="banner ${tone}" id="notice" role="${role}">${statusIcon(tone)}<p>${notice.message}</p></div>`;
 }

@@ -1,27 +1,29 @@
 import { count } from '../../messages/text.ts';
 import { percent } from '../../messages/value.ts';
 import type { Figures } from '../../store/value-types.ts';
+import type { PageRequest } from '../auth/auth.ts';
+import { canSee } from '../auth/sessions.ts';
 import { type Html, html } from '../html.ts';
-import { INSIGHTS_PATH, withQuery } from '../paths.ts';
+import { AUDIT_PATH, INSIGHTS_PATH, withQuery } from '../paths.ts';
 import type { KnownRepository } from '../ports.ts';
-import type { WebResponse } from '../route.ts';
-import { AUDIT_PATH } from './access/access.ts';
 import { type Chart, lineChart } from './components/chart.ts';
 import { dotted, empty, type Option, section, select, table } from './components/elements.ts';
 import { elapsed, money, spend } from './components/format.ts';
-import { repositoryChoice } from './components/labels.ts';
-import { type Frame, renderDashboard } from './frame.ts';
+import { repositorySelect } from './components/labels.ts';
+import type { DashboardDeps } from './deps.ts';
+import { type Frame, loadFrame, notFound, renderDashboard } from './frame.ts';
+import { choiceParam, textParam } from './query.ts';
 
-export const SPANS = ['12', '26', '52'] as const;
+const SPANS = ['12', '26', '52'] as const;
 
 const DAY = new Intl.DateTimeFormat('en-GB', { day: 'numeric', month: 'short', timeZone: 'UTC' });
 
 interface Measure extends Omit<Chart, 'points'> {
   readonly key: 'mergeRate' | 'provenShare' | 'minutesToPull' | 'usdPerMerged';
-  /** What the figure rests on. */
+  /** Describes the counts behind the figure. */
   basis(figures: Figures): string;
-  /** Why there may be none. */
-  lack(figures: Figures): string;
+  /** Explains why there is no figure. */
+  whyMissing(figures: Figures): string;
 }
 
 const RATE = { top: 1, tick: percent, format: percent };
@@ -31,14 +33,14 @@ const MEASURES: readonly Measure[] = [
     key: 'mergeRate',
     name: 'Merge rate',
     basis: ({ merged, closed }) => `${merged} merged, ${closed} closed without a merge`,
-    lack: () => 'No pull request has been merged or closed.',
+    whyMissing: () => 'No pull request has been merged or closed.',
   },
   {
     ...RATE,
     key: 'provenShare',
     name: 'Proven share',
     basis: ({ proven, provable }) => `${proven} of ${provable} fixes and features went red to green`,
-    lack: () => 'No fix or feature has been delivered.',
+    whyMissing: () => 'No fix or feature has been delivered.',
   },
   {
     key: 'minutesToPull',
@@ -46,7 +48,7 @@ const MEASURES: readonly Measure[] = [
     tick: (minutes) => `${Number(minutes.toPrecision(3))} min`,
     format: (minutes) => elapsed(minutes * 60_000),
     basis: ({ opened }) => `median of ${count(opened, 'pull request')}, waits included`,
-    lack: () => 'No pull request has been opened.',
+    whyMissing: () => 'No pull request has been opened.',
   },
   {
     key: 'usdPerMerged',
@@ -54,31 +56,52 @@ const MEASURES: readonly Measure[] = [
     tick: (usd) => `$${Number(usd.toPrecision(3))}`,
     format: money,
     basis: (figures) => `${spend(figures)} in all, failed tasks included`,
-    lack: ({ usd }) =>
-      usd === null ? 'Some model has no price. The models file can give it one.' : 'Nothing has been merged.',
+    whyMissing: ({ usd }) =>
+      usd === null ? 'A model has no price. You can set one in the models file.' : 'Nothing has been merged.',
   },
 ];
 
-export interface Week {
+interface Week {
   readonly monday: Date;
   /** Absent when no task ended in it. */
   readonly figures: Figures | undefined;
 }
 
-export interface InsightsView {
+interface InsightsView {
   readonly repositories: readonly KnownRepository[];
   readonly repository: string | undefined;
   readonly whole: Figures;
-  /** Oldest first, with none left out. */
+  /** Oldest first, including weeks without tasks. */
   readonly weeks: readonly Week[];
 }
 
-export function insightsPage(frame: Frame, view: InsightsView): WebResponse {
+export async function showInsights(deps: DashboardDeps, request: PageRequest): Promise<Response> {
+  const { url, viewer } = request;
+  const repository = textParam(url, 'repository');
+  if (repository && !canSee(viewer, repository)) return notFound(deps, request);
+
+  const frame = await loadFrame(deps, request);
+  const span = Number(choiceParam(url, 'weeks', SPANS) ?? SPANS[0]);
+  const scope = { repositoryIds: repository ? [repository] : viewer.repositoryIds, from: monday(frame.now, span - 1) };
+  const groups = await deps.store.value.by('week', scope);
+  const mondays = Array.from({ length: span }, (_, index) => monday(frame.now, span - 1 - index));
+  return insightsPage(frame, {
+    repositories: await deps.host.repositories(viewer.repositoryIds),
+    repository,
+    whole: await deps.store.value.whole(scope),
+    weeks: mondays.map((day) => ({
+      monday: day,
+      figures: groups.find(({ key }) => key === day.toISOString().slice(0, 10)),
+    })),
+  });
+}
+
+function insightsPage(frame: Frame, view: InsightsView): Response {
   const { repositories, repository, whole, weeks } = view;
   const spans = SPANS.map((span): Option => [span, `Last ${span} weeks`]);
-  const nothing = empty(
+  const noData = empty(
     `No task has ended in the last ${weeks.length} weeks`,
-    'The charts begin with the first that does.',
+    'Charts appear here once a task has ended.',
   );
   return renderDashboard(frame, {
     area: 'Insights',
@@ -86,18 +109,18 @@ export function insightsPage(frame: Frame, view: InsightsView): WebResponse {
     tools: html`<a class="button plain" href="${withQuery(AUDIT_PATH, { repository })}" download>Export the audit log</a>`,
     content: html`
       <form class="filters" action="${INSIGHTS_PATH}">
-        ${repositoryChoice(repositories, repository)}${select('weeks', 'Period', spans, String(weeks.length))}
+        ${repositorySelect(repositories, repository)}${select('weeks', 'Period', spans, String(weeks.length))}
         <button class="button plain">Show</button>
       </form>
       ${
         whole.tasks + whole.followUps === 0
-          ? html`<div class="card panel">${nothing}</div>`
-          : html`<div class="charts">${MEASURES.map((measure) => card(measure, view))}</div>${weekly(view)}`
+          ? html`<div class="card panel">${noData}</div>`
+          : html`<div class="charts">${MEASURES.map((measure) => measureCard(measure, view))}</div>${weeklyTable(view)}`
       }`,
   });
 }
 
-function card(measure: Measure, { whole, weeks }: InsightsView): Html {
+function measureCard(measure: Measure, { whole, weeks }: InsightsView): Html {
   const { key, name, format } = measure;
   const value = whole[key];
   const points = weeks.map(({ monday, figures }) => ({ label: DAY.format(monday), value: figures?.[key] ?? null }));
@@ -105,12 +128,12 @@ function card(measure: Measure, { whole, weeks }: InsightsView): Html {
     <section class="card measure ${key}">
       <h2>${name}</h2>
       <p><strong>${value === null ? '–' : format(value)}</strong>
-        <span>${value === null ? measure.lack(whole) : measure.basis(whole)}</span></p>
+        <span>${value === null ? measure.whyMissing(whole) : measure.basis(whole)}</span></p>
       ${lineChart({ ...measure, points })}
     </section>`;
 }
 
-function weekly({ weeks, whole }: InsightsView): Html {
+function weeklyTable({ weeks, whole }: InsightsView): Html {
   const rows = weeks.toReversed().flatMap(({ monday, figures }) => {
     if (!figures) return [];
     const measured = MEASURES.map(({ key, format }) => (figures[key] === null ? '–' : format(figures[key])));
@@ -119,4 +142,10 @@ function weekly({ weeks, whole }: InsightsView): Html {
   const headings = ['Week of', 'Tasks', 'Opened', 'Merged', ...MEASURES.map(({ name }) => name), 'Spent'];
   const totals = dotted(count(whole.tasks, 'task'), count(whole.followUps, 'follow-up'));
   return section('weeks', 'Week by week', table('Figures by week', headings, rows), totals);
+}
+
+/** Returns the start of a week in UTC. */
+function monday(now: Date, weeksAgo: number): Date {
+  const sinceMonday = (now.getUTCDay() + 6) % 7;
+  return new Date(Date.UTC(now.getUTCFullYear(), now.getUTCMonth(), now.getUTCDate() - sinceMonday - 7 * weeksAgo));
 }

@@ -1,94 +1,161 @@
-import { LESSONS_PER_PAGE, type LessonsView } from '../../features/learning/pages.ts';
-import { profileOf } from '../../features/specialists/careers.ts';
-import { shelfOf } from '../../features/specialists/shelf.ts';
+// The list of repositories, and a repository's own page.
+
 import { masked } from '../../lib/mask.ts';
-import { TaskList } from '../../store/task-list.ts';
-import { REPOSITORIES_PATH, repositoryPath, withQuery } from '../paths.ts';
-import type { ActionResult } from '../ports.ts';
-import type { Route, WebResponse } from '../route.ts';
-import { type ActionRequest, canSee, type PageRequest } from './access/access.ts';
-import type { DashboardDeps } from './deps.ts';
-import { pageIn } from './query.ts';
-import { frameFor, notFound, seeOther } from './replies.ts';
-import { changeLesson } from './repositories/change-lesson.ts';
-import { type ListedRepository, repositoriesPage } from './repositories/list-page.ts';
-import { repositoryPage } from './repositories/page.ts';
+import { suggestedSettings } from '../../messages/doctor.ts';
+import { count } from '../../messages/text.ts';
+import { type Diagnosis, isReady, type Readiness } from '../../store/readiness-types.ts';
+import { type Activity, TaskList } from '../../store/task-list.ts';
+import type { ActionRequest, PageRequest } from '../auth/auth.ts';
+import { canSee } from '../auth/sessions.ts';
+import { type Html, html } from '../html.ts';
+import { DASHBOARD_PATH, INSIGHTS_PATH, REPOSITORIES_PATH, repositoryPath, withQuery } from '../paths.ts';
+import type { KnownRepository, StoredReadiness } from '../ports.ts';
+import {
+  badge,
+  capitalised,
+  dotted,
+  empty,
+  output,
+  pager,
+  section,
+  sentence,
+  statusIcon,
+  type Tone,
+} from './components/elements.ts';
+import { ago } from './components/format.ts';
+import type { DashboardDeps, RepositoryAction } from './deps.ts';
+import { actionButton, type Frame, loadFrame, notFound, renderDashboard, seeOther } from './frame.ts';
+import { pageParam, textParam } from './query.ts';
 
-const PATH = `${REPOSITORIES_PATH}/:id`;
 const REPOSITORIES_PER_PAGE = 30;
+const DIAGNOSIS_TONES: Record<Diagnosis['status'], Tone> = { ok: 'good', warning: 'warning', problem: 'bad' };
 
-interface Refusal {
-  readonly notice: ActionResult;
-  readonly draft: LessonsView['draft'];
-}
-
-export function repositoryRoutes(parts: DashboardDeps): Route[] {
-  return [
-    parts.access.page(REPOSITORIES_PATH, (request) => list(parts, request)),
-    parts.access.page(PATH, (request) => show(parts, request)),
-    parts.access.action(`${PATH}/check`, (request) => check(parts, request)),
-    parts.access.action(`${PATH}/lessons/:lesson/edit`, (request) => amend(parts, request, 'edit')),
-    parts.access.action(`${PATH}/lessons/:lesson/delete`, (request) => amend(parts, request, 'delete')),
-  ];
-}
-
-async function list(parts: DashboardDeps, request: PageRequest): Promise<WebResponse> {
-  const all = await parts.dashboard.repositories(request.viewer.repositoryIds);
-  const page = pageIn(request.url);
+export async function showRepositoryList(deps: DashboardDeps, request: PageRequest): Promise<Response> {
+  const { store, host } = deps;
+  const { url, viewer } = request;
+  const frame = await loadFrame(deps, request);
+  const all = await host.repositories(viewer.repositoryIds);
+  const page = pageParam(url);
   const shown = all.slice((page - 1) * REPOSITORIES_PER_PAGE, page * REPOSITORIES_PER_PAGE);
-  const activity = await new TaskList(parts.store.db).activity(shown.map(({ id }) => id));
-  const listed: ListedRepository[] = [];
+  const activity = await new TaskList(store.db).activity(shown.map(({ id }) => id));
+  const rows: Html[] = [];
   for (const repository of shown) {
     const own = activity.find(({ repositoryId }) => repositoryId === repository.id);
-    listed.push({ ...repository, activity: own, readiness: await parts.dashboard.readiness(repository.id) });
+    rows.push(repositoryRow(repository, await host.readiness(repository.id), own, frame.now));
   }
-  return repositoriesPage(await frameFor(parts, request), listed, {
-    page,
-    hasMore: page * REPOSITORIES_PER_PAGE < all.length,
-    href: (to) => withQuery(REPOSITORIES_PATH, { page: to }),
+  const advice = viewer.isOperator
+    ? 'Install the App on a repository, and it appears here.'
+    : 'This page lists the repositories that have the App installed and that you can write to.';
+  const href = (to: number): string => withQuery(REPOSITORIES_PATH, { page: to });
+  return renderDashboard(frame, {
+    area: 'Repositories',
+    title: 'Repositories',
+    content: html`
+      <div class="card panel">${rows.length > 0 ? html`<ul class="rows">${rows}</ul>` : empty('No repositories', advice)}</div>
+      ${pager({ page, hasMore: page * REPOSITORIES_PER_PAGE < all.length, href }, ['Previous', 'Next'])}`,
   });
 }
 
-async function show(parts: DashboardDeps, request: PageRequest, refusal?: Refusal): Promise<WebResponse> {
-  const { store, dashboard, secrets, log } = parts;
-  const { id = '' } = request.params;
-  const [repository] = canSee(request.viewer, id) ? await dashboard.repositories([id]) : [];
-  if (!repository) return notFound(parts, request);
+/** `error` is the reason why the action in `request` failed. */
+export async function showRepository(deps: DashboardDeps, request: PageRequest, error?: string): Promise<Response> {
+  const { host, secrets, features } = deps;
+  const { url, viewer, params } = request;
+  const { id = '' } = params;
+  const [repository] = canSee(viewer, id) ? await host.repositories([id]) : [];
+  if (!repository) return notFound(deps, request);
 
-  const warn = (message: string): void => log.warn({ repository: id }, message);
-  const frame = await frameFor(parts, request);
-  const lessons = await store.lessons.all(id, warn);
-  const page = Math.min(pageIn(request.url), Math.ceil(lessons.length / LESSONS_PER_PAGE) || 1);
-  const shelf = await shelfOf([], await store.specialists.all(id, warn));
-  const specialists = await Promise.all(shelf.map((entry) => profileOf(store, id, entry, frame.now)));
-  const { last, isChecking } = await dashboard.readiness(id);
-  return repositoryPage(
-    { ...frame, notice: refusal?.notice ?? frame.notice },
-    {
-      repository,
-      readiness: { isChecking, last: last && { ...last, readiness: masked(last.readiness, secrets) } },
-      lessons: masked(lessons.slice((page - 1) * LESSONS_PER_PAGE, page * LESSONS_PER_PAGE), secrets),
-      total: lessons.length,
-      page,
-      draft: refusal?.draft ?? null,
-      specialists: masked(specialists, secrets),
-    },
+  const actions = features.flatMap(({ repositoryActions = [] }) => repositoryActions);
+  const success = actions.find(({ name }) => name === textParam(url, 'done'))?.notice;
+  const frame = await loadFrame(deps, request, { success, error });
+  const { last, isChecking } = await host.readiness(id);
+  const readiness = { isChecking, last: last && { ...last, readiness: masked(last.readiness, secrets) } };
+  const sections = await Promise.all(features.map((feature) => feature.repositorySection(deps, id, request)));
+  return renderDashboard(frame, {
+    area: 'Repositories',
+    title: repository.name,
+    liveUrl: isChecking ? withQuery(repositoryPath(id), { page: pageParam(url) }) : null,
+    tools: html`
+      <a class="button plain" href="${withQuery(DASHBOARD_PATH, { repository: id })}">See tasks</a>
+      <a class="button plain" href="${withQuery(INSIGHTS_PATH, { repository: id })}">See insights</a>
+      <a class="button plain external" href="${repository.url}">On GitHub</a>`,
+    content: html`${readinessSection(frame, id, readiness)}${sections}`,
+  });
+}
+
+export async function checkRepository(deps: DashboardDeps, request: ActionRequest): Promise<Response> {
+  const { id = '' } = request.params;
+  if (!(await request.mayChange(id))) return notFound(deps, request);
+  const { ok, message } = await deps.host.checkReadiness(id, request.click);
+  return ok ? seeOther(repositoryPath(id)) : showRepository(deps, request, message);
+}
+
+export async function runRepositoryAction(
+  deps: DashboardDeps,
+  request: ActionRequest,
+  action: RepositoryAction,
+): Promise<Response> {
+  const { id = '' } = request.params;
+  if (!(await request.mayChange(id))) return notFound(deps, request);
+  const error = await action.run(deps, id, request);
+  if (error) return showRepository(deps, request, error);
+  return seeOther(withQuery(repositoryPath(id), { done: action.name, page: pageParam(request.url) }));
+}
+
+function repositoryRow(
+  { id, name }: KnownRepository,
+  readiness: StoredReadiness,
+  activity: Activity | undefined,
+  now: Date,
+): Html {
+  const [tone, verdict] = readinessStatus(readiness);
+  const open = (['running', 'queued', 'waiting'] as const).map(
+    (status) => activity?.[status] && `${activity[status]} ${status}`,
   );
+  return html`
+    <li class="row task-row">
+      ${statusIcon(tone)}
+      <div class="row-main">
+        <a class="row-title" href="${repositoryPath(id)}">${name}</a>
+        ${dotted(verdict, count(activity?.tasks ?? 0, 'task'), ...open)}
+      </div>
+      ${activity && html`<div class="row-facts"><span>Last active ${ago(activity.lastAt, now)}</span></div>`}
+    </li>`;
 }
 
-async function check(parts: DashboardDeps, request: ActionRequest): Promise<WebResponse> {
-  const { id = '' } = request.params;
-  if (!(await request.mayChange(id))) return notFound(parts, request);
-  const notice = await parts.dashboard.checkReadiness(id, request.click);
-  return notice.ok ? seeOther(repositoryPath(id)) : show(parts, request, { notice, draft: null });
+function readinessStatus({ last, isChecking }: StoredReadiness): [Tone, verdict: string] {
+  if (isChecking) return ['busy', 'Checking'];
+  if (!last) return ['due', 'Not checked'];
+  return isReady(last.readiness) ? ['good', 'Ready'] : ['bad', 'Not ready'];
 }
 
-async function amend(parts: DashboardDeps, request: ActionRequest, verb: 'edit' | 'delete'): Promise<WebResponse> {
-  const { id = '', lesson = '' } = request.params;
-  if (!/^\d{1,9}$/.test(lesson) || !(await request.mayChange(id))) return notFound(parts, request);
-  const draft = { id: Number(lesson), text: request.form.get('text') ?? '' };
-  const change = { repositoryId: id, id: draft.id, text: verb === 'edit' ? draft.text : null };
-  const fault = await changeLesson(parts, request.viewer, change);
-  if (fault) return show(parts, request, { notice: { ok: false, message: fault }, draft });
-  return seeOther(repositoryPath(id), { done: verb, page: pageIn(request.url) });
+function readinessSection(frame: Frame, repositoryId: string, stored: StoredReadiness): Html {
+  const { last, isChecking } = stored;
+  const button = actionButton(frame, `${repositoryPath(repositoryId)}/check`, last ? 'Check again' : 'Check now');
+  const checked = last && html`<small>Checked ${ago(last.at, frame.now)}</small>`;
+  const aside = html`<div class="actions">${checked}${!isChecking && button}</div>`;
+  const content = last
+    ? diagnosisList(last.readiness)
+    : empty(
+        isChecking ? 'Checking' : 'Not checked yet',
+        "A check installs the repository's dependencies and runs its tests in the sandbox.",
+      );
+  return section('readiness', html`Readiness ${badge(...readinessStatus(stored))}`, content, aside);
+}
+
+function diagnosisList(readiness: Readiness): Html {
+  const rows = readiness.diagnoses.map(
+    ({ subject, status, finding, cure, detail }) => html`
+      <li class="row check">
+        ${statusIcon(DIAGNOSIS_TONES[status], status)}<strong>${capitalised(subject)}</strong>
+        <div class="stack">
+          <p>${sentence(finding)}</p>${cure && html`<p class="hint">${sentence(cure)}</p>`}${detail && output(detail)}
+        </div>
+      </li>`,
+  );
+  const settings = suggestedSettings(readiness);
+  const suggestion = html`
+    <details class="more">
+      <summary>Suggested <code>.github/agent.yml</code></summary>${settings && output(settings)}
+    </details>`;
+  return html`<ul class="rows">${rows}${settings && html`<li class="row">${suggestion}</li>`}</ul>`;
 }

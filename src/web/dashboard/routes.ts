@@ -1,18 +1,48 @@
-import { DASHBOARD_PATH } from '../ports.ts';
-import type { Route } from '../route.ts';
+import { Hono } from 'hono';
+import type { ActionRequest } from '../auth/auth.ts';
+import { AUDIT_PATH, DASHBOARD_PATH, INSIGHTS_PATH, PAUSE_PATH, REPOSITORIES_PATH, RESUME_PATH } from '../paths.ts';
+import { exportAuditLog } from './audit-export.ts';
 import type { DashboardDeps } from './deps.ts';
-import { insightRoutes } from './insights/routes.ts';
-import { seeOther } from './replies.ts';
-import { repositoryRoutes } from './repositories.ts';
-import { taskRoutes } from './task/routes.ts';
-import { taskListRoutes } from './tasks/routes.ts';
+import { showInsights } from './insights.ts';
+import { checkRepository, runRepositoryAction, showRepository, showRepositoryList } from './repositories.ts';
+import { retryOrStop, showTask } from './task/handlers.ts';
+import { pauseOrResume, showTaskList } from './task-list.ts';
 
-export function pageRoutes(parts: DashboardDeps): Route[] {
-  return [
-    { method: 'GET', path: '/', handle: async () => seeOther(DASHBOARD_PATH) },
-    ...taskListRoutes(parts),
-    ...taskRoutes(parts),
-    ...repositoryRoutes(parts),
-    ...insightRoutes(parts),
-  ];
+const TASK_PATH = `${DASHBOARD_PATH}/tasks/:id`;
+const REPOSITORY_PATH = `${REPOSITORIES_PATH}/:id`;
+
+export function dashboardRoutes(deps: DashboardDeps): Hono {
+  const { auth, features } = deps;
+  const routes = new Hono()
+    .route('/', auth.routes)
+    .get('/', (c) => c.redirect(DASHBOARD_PATH, 303))
+    .get(
+      AUDIT_PATH,
+      auth.download((c, visible) => exportAuditLog(deps, c, visible)),
+    );
+
+  const pages = {
+    [DASHBOARD_PATH]: showTaskList,
+    [TASK_PATH]: showTask,
+    [REPOSITORIES_PATH]: showRepositoryList,
+    [REPOSITORY_PATH]: showRepository,
+    [INSIGHTS_PATH]: showInsights,
+  };
+  for (const [path, show] of Object.entries(pages))
+    routes.get(
+      path,
+      auth.page((request) => show(deps, request)),
+    );
+
+  const post = (path: string, handle: (request: ActionRequest) => Promise<Response>): void => {
+    routes.post(path, auth.action(handle));
+  };
+  post(PAUSE_PATH, (request) => pauseOrResume(deps, request, 'pause'));
+  post(RESUME_PATH, (request) => pauseOrResume(deps, request, 'resume'));
+  post(`${TASK_PATH}/retry`, (request) => retryOrStop(deps, request, 'retry'));
+  post(`${TASK_PATH}/stop`, (request) => retryOrStop(deps, request, 'stop'));
+  post(`${REPOSITORY_PATH}/check`, (request) => checkRepository(deps, request));
+  for (const action of features.flatMap(({ repositoryActions = [] }) => repositoryActions))
+    post(REPOSITORY_PATH + action.path, (request) => runRepositoryAction(deps, request, action));
+  return routes;
 }

@@ -1,7 +1,7 @@
 import { type Html, html } from '../../html.ts';
 
 const INTERVALS = 4;
-const NEAT_STEPS = [1, 2, 2.5, 5, 10];
+const ROUND_STEPS = [1, 2, 2.5, 5, 10];
 const DATE_LABELS = 4;
 
 export interface Point {
@@ -13,16 +13,16 @@ export interface Point {
 export interface Chart {
   readonly name: string;
   readonly points: readonly Point[];
-  /** The top of a scale that has one. */
+  /** The maximum of a fixed scale. */
   readonly top?: number | undefined;
-  /** For the axis. */
+  /** Formats a value for the axis. */
   tick(value: number): string;
   format(value: number): string;
 }
 
-/** A line from zero up. Its coordinates are percentages, so it fills any width while its text keeps its size. */
+/** The scale starts at zero. Coordinates are percentages, so the chart fills any width while its text keeps its size. */
 export function lineChart({ name, points, top, tick, format }: Chart): Html {
-  const ceiling = top ?? neatCeiling(Math.max(...points.map(({ value }) => value ?? 0)));
+  const ceiling = top ?? roundCeiling(Math.max(...points.map(({ value }) => value ?? 0)));
   const x = (index: number): string => percentage((index + 0.5) / points.length);
   const y = (value: number): string => percentage(1 - value / ceiling);
   const levels = Array.from({ length: INTERVALS + 1 }, (_, index) => (ceiling * index) / INTERVALS);
@@ -55,11 +55,11 @@ export function lineChart({ name, points, top, tick, format }: Chart): Html {
     </div>`;
 }
 
-/** The least round top that holds the value. */
-function neatCeiling(highest: number): number {
+/** Returns the smallest round maximum that is not below the value. */
+function roundCeiling(highest: number): number {
   if (highest <= 0) return INTERVALS;
   const magnitude = 10 ** Math.floor(Math.log10(highest / INTERVALS));
-  const tops = NEAT_STEPS.map((step) => step * magnitude * INTERVALS);
+  const tops = ROUND_STEPS.map((step) => step * magnitude * INTERVALS);
   return tops.find((top) => top >= highest) ?? highest;
 }
 

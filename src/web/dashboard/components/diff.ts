@@ -1,69 +1,66 @@
+import parseDiff from 'parse-diff';
 import { spellOut, spellOutDiff } from '../../../lib/text.ts';
 import { type Html, html } from '../../html.ts';
+import { output } from './elements.ts';
 
-const HUNK = /^@@ -(\d{1,9})(?:,\d{1,9})? \+(\d{1,9})/;
-/** What a file's header tells beyond its name: a rename, a changed mode, or a new file that is not a plain one. */
-const NOTABLE_HEADER = /^(?:rename from|(?:old|new) mode|new file mode (?!100644))/;
-const SIGNS: Readonly<Record<string, Line['type']>> = { '+': 'added', '-': 'removed', ' ': 'same' };
+/** These header lines add nothing to the file's name. The others show a rename, a mode or a binary file. */
+const ROUTINE_HEADER = /^(?:diff |index |--- |\+\+\+ |new file mode 100644$)/;
+const LINE_TYPES = { add: 'added', del: 'removed', normal: 'same' } as const;
 
 interface Line {
   readonly type: 'added' | 'removed' | 'same' | 'note';
-  /** In the new file, or in the old one for a line that was removed. */
+  /** The number in the new file, or in the old one for a removed line. */
   readonly number: number | null;
   readonly text: string;
 }
 
-/** A patch as git prints it, file by file. Whatever is not understood is shown as it is. */
+/** Renders a git patch. Each file is parsed separately, since a long patch is stored with its middle cut out. */
 export function diff(patch: string): Html {
   const files = spellOutDiff(patch).split(/^(?=diff --git )/m);
-  return html`${files.filter((text) => text.trim()).map((text) => file(text.replace(/\n$/, '').split('\n')))}`;
+  return html`${files.map((text) => fileDiff(text.replace(/\n$/, '')))}`;
 }
 
-/** What an edit took out and put in, at a place that is not known. */
+/** Renders the text that an edit removed and added. Its position in the file is unknown. */
 export function replacement(before: string, after: string): Html {
-  const side = (type: Line['type'], sign: string, text: string): Line[] =>
-    text
-      ? spellOut(text)
-          .split(/\r?\n/)
-          .map((line) => ({ type, number: null, text: sign + line }))
-      : [];
-  return html`<div class="diff">${body([...side('removed', '-', before), ...side('added', '+', after)])}</div>`;
+  const side = (type: Line['type'], sign: string, text: string): Line[] => {
+    const lines = text ? spellOut(text).split(/\r?\n/) : [];
+    return lines.map((line) => ({ type, number: null, text: sign + line }));
+  };
+  return html`<div class="diff">${diffLines([...side('removed', '-', before), ...side('added', '+', after)])}</div>`;
 }
 
-function file(rows: readonly string[]): Html {
-  const firstHunk = rows.findIndex((row) => HUNK.test(row));
-  const header = rows.slice(0, Math.max(firstHunk, 1));
-  const lines = numbered([...header.filter((row) => NOTABLE_HEADER.test(row)), ...rows.slice(header.length)]);
-  const total = (type: Line['type']): number => lines.filter((line) => line.type === type).length;
+function fileDiff(text: string): Html | null {
+  const [file] = parseDiff(text);
+  if (!file) return output(text);
+  const rows = text.split('\n');
+  const hunks = file.chunks.flatMap(({ content, changes }) => [noteLine(content), ...changes.map(changeLine)]);
+  const header = rows.slice(0, rows.length - hunks.length);
+  // The parser skips lines that a hunk's header does not count, as after a cut. No line may be hidden from a reviewer.
+  if (header.some((row) => row.startsWith('@@'))) return output(text);
   return html`
     <div class="diff">
       <div class="diff-head">
-        <code>${pathIn(header)}</code>
-        <span><span class="good">+${total('added')}</span> <span class="bad">−${total('removed')}</span></span>
+        <code>${file.deleted ? file.from : file.to}</code>
+        <span><span class="good">+${file.additions}</span> <span class="bad">−${file.deletions}</span></span>
       </div>
-      ${body(lines)}
+      ${diffLines([...header.filter((row) => !ROUTINE_HEADER.test(row)).map(noteLine), ...hunks])}
     </div>`;
 }
 
-function pathIn(header: readonly string[]): string {
-  const named = header.findLast((row) => /^(?:--- "?a|\+\+\+ "?b)\//.test(row));
-  return named ? named.slice(4).replace(/[ab]\//, '') : (header[0]?.split(' b/').at(-1) ?? '');
+function changeLine(change: parseDiff.Change): Line {
+  if (!/^[ +-]/.test(change.content)) return noteLine(change.content);
+  return {
+    type: LINE_TYPES[change.type],
+    number: change.type === 'normal' ? change.ln2 : change.ln,
+    text: change.content,
+  };
 }
 
-function numbered(rows: readonly string[]): Line[] {
-  let [before, after] = [0, 0];
-  return rows.map((text) => {
-    const hunk = HUNK.exec(text);
-    if (hunk) [before, after] = [Number(hunk[1]) - 1, Number(hunk[2]) - 1];
-    const type = SIGNS[text.charAt(0)] ?? 'note';
-    if (type === 'note') return { type, number: null, text };
-    if (type !== 'added') before++;
-    if (type !== 'removed') after++;
-    return { type, number: type === 'removed' ? before : after, text };
-  });
+function noteLine(text: string): Line {
+  return { type: 'note', number: null, text };
 }
 
-function body(lines: readonly Line[]): Html {
+function diffLines(lines: readonly Line[]): Html {
   const rows = lines.map(({ type, number, text }) => {
     const shown = type === 'note' ? text : `${text.charAt(0)} ${text.slice(1)}`;
     return html`<span class="${type}" data-line="${number}">${shown}\n</span>`;

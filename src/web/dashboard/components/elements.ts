@@ -6,7 +6,7 @@ const PREVIEW_LENGTH = 160;
 const MAX_NAMES = 20;
 const CODE_SPAN = /(?<!`)`([^`\n]{1,500})`(?!`)/;
 
-/** Each has a shape as well as a colour. */
+/** Each tone has a shape too, so that no meaning depends on colour alone. */
 const SHAPES = {
   good: 'M5 8.3 7.1 10.4 11 5.9',
   bad: 'M5.7 5.7l4.6 4.6m0-4.6-4.6 4.6',
@@ -18,8 +18,8 @@ const SHAPES = {
 };
 export type Tone = keyof typeof SHAPES;
 
-/** Give a `label` unless the words beside it say the same. */
-export function mark(tone: Tone, label?: string): Html {
+/** Pass a `label` for screen readers unless the text beside the icon says the same. */
+export function statusIcon(tone: Tone, label?: string): Html {
   const meaning = label ? html`role="img" aria-label="${label}"` : html`aria-hidden="true"`;
   return html`<svg class="mark ${tone}" viewBox="0 0 16 16" ${meaning}>
     <circle cx="8" cy="8" r="6.25"/><path d="${SHAPES[tone]}"/></svg>`;
@@ -29,17 +29,17 @@ export function badge(tone: Tone, text: string): Html {
   return html`<span class="badge ${tone}">${text}</span>`;
 }
 
-/** Someone's words as they were written, line breaks included. */
-export function words(text: string): Html | null {
+/** Renders text from a person or a model, with its line breaks. */
+export function prose(text: string): Html | null {
   const shown = spellOut(text).trim();
-  return shown ? html`<p class="words">${withCode(shown)}</p>` : null;
+  return shown ? html`<p class="prose">${withCode(shown)}</p>` : null;
 }
 
 export function sentence(text: string): Html {
   return withCode(spellOut(text).trim().replaceAll(/\r?\n/g, ' '));
 }
 
-/** Of Markdown, only the backticks around code mean anything. */
+/** Backticks around code are the only Markdown that is rendered. */
 function withCode(text: string): Html {
   const parts = text.split(CODE_SPAN);
   return html`${parts.map((part, index) => (index % 2 === 1 ? html`<code>${part}</code>` : part))}`;
@@ -50,7 +50,7 @@ export function output(text: string): Html | null {
   return shown ? html`<pre class="output" tabindex="0">${shown}</pre>` : null;
 }
 
-export function names(label: string, all: readonly string[]): Html | null {
+export function nameList(label: string, all: readonly string[]): Html | null {
   if (all.length === 0) return null;
   const shown = all.slice(0, MAX_NAMES).map((name, index) => html`${index > 0 && ', '}<code>${exactLine(name)}</code>`);
   return html`<p class="hint">${label}: ${shown}${all.length > MAX_NAMES && ` and ${all.length - MAX_NAMES} more`}</p>`;
@@ -60,7 +60,7 @@ export function preview(text: string): string {
   return spellOut(shorten(text.trim(), PREVIEW_LENGTH)).replaceAll(/\r?\n/g, ' ');
 }
 
-/** The parts that there are, with a dot between them. */
+/** Joins the non-empty parts with dots. */
 export function dotted(...parts: readonly Content[]): Html {
   return html`<span class="dotted">${parts.filter(Boolean).map((part) => html`<span>${part}</span> `)}</span>`;
 }
@@ -77,7 +77,7 @@ export function empty(title: string, advice: Content): Html {
   return html`<div class="empty"><p><strong>${title}</strong></p><p>${advice}</p></div>`;
 }
 
-/** The first `textColumns` hold words, and the rest figures. */
+/** The first `textColumns` columns contain text, and the rest contain numbers. */
 export function table(name: string, headings: readonly string[], rows: readonly Content[][], textColumns = 1): Html {
   const align = (column: number): Html | false => column >= textColumns && html`class="figure"`;
   return html`
@@ -102,13 +102,13 @@ export interface Paging {
   href(page: number): string;
 }
 
-export function pager({ page, hasMore, href }: Paging, [back, on]: readonly [string, string]): Html | null {
+export function pager({ page, hasMore, href }: Paging, [back, forward]: readonly [string, string]): Html | null {
   if (page === 1 && !hasMore) return null;
   return html`
     <nav class="pager" id="pager" aria-label="Pages">
       <span>${page > 1 && html`<a class="button plain" rel="prev" href="${href(page - 1)}">${back}</a>`}</span>
       <span>Page ${page}</span>
-      <span>${hasMore && html`<a class="button plain" rel="next" href="${href(page + 1)}">${on}</a>`}</span>
+      <span>${hasMore && html`<a class="button plain" rel="next" href="${href(page + 1)}">${forward}</a>`}</span>
     </nav>`;
 }
 

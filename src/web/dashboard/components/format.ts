@@ -6,8 +6,8 @@ const [SECOND, MINUTE, HOUR, DAY] = [1000, 60_000, 3_600_000, 86_400_000];
 const COMPACT = new Intl.NumberFormat('en', { notation: 'compact', maximumFractionDigits: 1 });
 const DATE = new Intl.DateTimeFormat('en-GB', { day: 'numeric', month: 'short', year: 'numeric', timeZone: 'UTC' });
 
-/** For one call or one stage, which often costs less than a cent. */
-export const FINE = 3;
+/** The decimal places for the cost of one call or stage, which is often less than a cent. */
+export const FINE_DIGITS = 3;
 
 export function money(usd: number, digits = 2): string {
   const least = 10 ** -digits;
@@ -15,7 +15,7 @@ export function money(usd: number, digits = 2): string {
   return `$${usd.toLocaleString('en', { minimumFractionDigits: digits, maximumFractionDigits: digits })}`;
 }
 
-/** In tokens where the price is not known. */
+/** Shows tokens when the price is unknown. */
 export function spend({ usd, tokens }: Pick<Spend, 'usd' | 'tokens'>, digits?: number): string {
   return usd === null ? `${compact(tokens)} tokens` : money(usd, digits);
 }

@@ -20,17 +20,17 @@ export function titleOf(title: string): string {
   return oneLine(title) || 'Untitled';
 }
 
-/** Of the issue or pull request on which the task was asked for. */
-export function numberOf(origin: unknown): number | null {
+/** Returns the number of the issue or pull request on which the task was requested. */
+export function threadNumber(origin: unknown): number | null {
   return numberedSchema.safeParse(origin).data?.number ?? null;
 }
 
-/** A repository is known by name only once GitHub has spoken of it. */
-export function nameAmong(known: readonly KnownRepository[], repositoryId: string): string {
+/** A repository's name is known only after a webhook has mentioned it. */
+export function repositoryName(known: readonly KnownRepository[], repositoryId: string): string {
   return known.find(({ id }) => id === repositoryId)?.name ?? `repository ${repositoryId}`;
 }
 
-export function repositoryChoice(repositories: readonly KnownRepository[], chosen: string | undefined): Html {
+export function repositorySelect(repositories: readonly KnownRepository[], chosen: string | undefined): Html {
   const options = repositories.map(({ id, name }): Option => [id, name]);
   return select('repository', 'Repository', [['', 'All repositories'], ...options], chosen);
 }

@@ -1,4 +1,3 @@
-// What one run of a stage came to.
 import { z } from 'zod';
 import { judge } from '../../../core/pipeline/verdicts.ts';
 import { changeSchema } from '../../../core/task/change.ts';
@@ -6,45 +5,49 @@ import { evidenceSchema, frozenTestsSchema, reviewSchema } from '../../../core/t
 import { locatedFileSchema, planSchema, rulingSchema } from '../../../core/task/notes.ts';
 import { isCheck, type Stage } from '../../../core/task/routes.ts';
 import type { ReviewMode } from '../../../core/task/settings.ts';
-import { type Recall, recallSchema } from '../../../features/learning/recall-types.ts';
 import { type Content, type Html, html } from '../../html.ts';
-import { capitalised, names, output, sentence, words } from '../components/elements.ts';
+import { capitalised, nameList, output, prose, sentence } from '../components/elements.ts';
+import type { OutputView } from '../deps.ts';
 import { stopDetail } from './status.ts';
 import type { PastOutcome } from './timeline.ts';
 import { evidenceView, failureView, redSide, verdictView } from './verdicts.ts';
 
-type View = (given: unknown) => Content;
+// Renders the outcome of one run of a stage.
 
-/** Outputs go by their shape, since several stages share one. The first that fits is shown. */
-const VIEWS: readonly View[] = [
-  when(z.string(), words),
-  when(evidenceSchema, (evidence) => evidenceView(evidence, null)),
-  when(z.object({ frozen: frozenTestsSchema }), ({ frozen }) => redSide(frozen)),
-  when(changeSchema, changeView),
-  when(z.object({ change: changeSchema }), ({ change }) => changeView(change)),
-  when(planSchema, ({ approach, steps }) => html`${words(approach)}${numberedList(steps)}`),
-  when(rulingSchema, ({ ruling, reason, conditions }) =>
-    titled(ruling, html`${words(reason)}${numberedList(conditions)}`),
+/** A view is chosen by the output's shape, since several stages share one. The first that matches is used. */
+const VIEWS: readonly OutputView[] = [
+  viewFor(z.string(), prose),
+  viewFor(evidenceSchema, (evidence) => evidenceView(evidence, null)),
+  viewFor(z.object({ frozen: frozenTestsSchema }), ({ frozen }) => redSide(frozen)),
+  viewFor(changeSchema, changeView),
+  viewFor(z.object({ change: changeSchema }), ({ change }) => changeView(change)),
+  viewFor(planSchema, ({ approach, steps }) => html`${prose(approach)}${numberedList(steps)}`),
+  viewFor(rulingSchema, ({ ruling, reason, conditions }) =>
+    titled(ruling, html`${prose(reason)}${numberedList(conditions)}`),
   ),
-  when(z.object({ status: z.string(), reason: z.string() }), ({ status, reason }) => titled(status, words(reason))),
-  when(z.array(locatedFileSchema), (files) =>
-    names(
+  viewFor(z.object({ status: z.string(), reason: z.string() }), ({ status, reason }) => titled(status, prose(reason))),
+  viewFor(z.array(locatedFileSchema), (files) =>
+    nameList(
       'Likeliest files',
       files.map(({ path }) => path),
     ),
   ),
-  when(recallSchema, recallView),
-  when(z.record(z.string(), z.union([z.string(), z.number(), z.array(z.string()), z.null()])), fields),
-  when(z.unknown(), (given) => (given ? output(JSON.stringify(given, null, 2)) : null)),
+  viewFor(z.record(z.string(), z.union([z.string(), z.number(), z.array(z.string()), z.null()])), fieldList),
+  viewFor(z.unknown(), (given) => (given ? output(JSON.stringify(given, null, 2)) : null)),
 ];
 
-export function resultView(stage: Stage, outcome: PastOutcome, mode: ReviewMode): Content {
+export function resultView(
+  stage: Stage,
+  outcome: PastOutcome,
+  mode: ReviewMode,
+  featureViews: readonly OutputView[],
+): Content {
   switch (outcome.status) {
     case 'failed':
       return failureView(outcome.failure);
     case 'skipped':
     case 'errored':
-      return words(outcome.reason);
+      return prose(outcome.reason);
     case 'held':
       return titled(outcome.wait.cause, stopDetail(outcome.wait));
     case 'cancelled':
@@ -52,7 +55,8 @@ export function resultView(stage: Stage, outcome: PastOutcome, mode: ReviewMode)
     case 'passed': {
       const review = reviewSchema.safeParse(outcome.output).data;
       if (review && isCheck(stage)) return verdictView(judge(stage, review, mode));
-      return VIEWS.values()
+      return [...featureViews, ...VIEWS]
+        .values()
         .map((view) => view(outcome.output))
         .find((content) => content !== false);
     }
@@ -60,24 +64,15 @@ export function resultView(stage: Stage, outcome: PastOutcome, mode: ReviewMode)
 }
 
 export function changeView({ title, summary }: { title: string; summary: string }): Html {
-  return html`<p><strong>${sentence(title)}</strong></p>${words(summary)}`;
+  return html`<p><strong>${sentence(title)}</strong></p>${prose(summary)}`;
 }
 
-function when<Shape>(schema: z.ZodType<Shape>, view: (shape: Shape) => Html | null): View {
+/** Makes a view for outputs that match the schema. */
+export function viewFor<Shape>(schema: z.ZodType<Shape>, view: (shape: Shape) => Html | null): OutputView {
   return (given) => {
     const parsed = schema.safeParse(given);
     return parsed.success && view(parsed.data);
   };
-}
-
-function recallView({ lessons, related, patterns, likelyFiles, specialist }: Recall): Html | null {
-  return fields({
-    lessons: lessons.map(({ text }) => text),
-    'related work': related.map((work) => (work.type === 'task' ? work.title : work.subject)),
-    'failure patterns': patterns.map(({ summary }) => summary),
-    'likely files': likelyFiles,
-    specialist: specialist?.name ?? null,
-  });
 }
 
 function titled(code: string, body: Content): Html {
@@ -90,7 +85,7 @@ function numberedList(items: readonly string[]): Html | null {
     : null;
 }
 
-function fields(given: Record<string, string | number | string[] | null>): Html | null {
+export function fieldList(given: Record<string, string | number | string[] | null>): Html | null {
   const rows = Object.entries(given).flatMap(([name, value]) => {
     const lines = [value ?? []].flat().map((line) => html`<p>${sentence(String(line))}</p>`);
     return lines.length > 0 ? html`<dt>${capitalised(name)}</dt><dd>${lines}</dd>` : [];

@@ -5,8 +5,18 @@ import { type Bill, hasOutsiderText, type Progress, type Task } from '../../../c
 import { count, exactLine } from '../../../messages/text.ts';
 import { type Html, html } from '../../html.ts';
 import { diff } from '../components/diff.ts';
-import { badge, capitalised, dotted, mark, output, section, type Tone, table, words } from '../components/elements.ts';
-import { FINE, money } from '../components/format.ts';
+import {
+  badge,
+  capitalised,
+  dotted,
+  output,
+  prose,
+  section,
+  statusIcon,
+  type Tone,
+  table,
+} from '../components/elements.ts';
+import { FINE_DIGITS, money } from '../components/format.ts';
 import { proofBadge } from '../components/labels.ts';
 import { changeView } from './result.ts';
 import { evidenceView, redSide, verdictView } from './verdicts.ts';
@@ -24,14 +34,14 @@ export function shownCandidate({ candidate, attempts }: State): Candidate | null
   return candidate ?? attempts.findLast((attempt) => attempt.candidate)?.candidate ?? null;
 }
 
-/** `patch` is that of the shown candidate. */
+/** `patch` is the diff of the shown candidate. */
 export function summary({ task, bill }: Progress, patch: string | null): Html {
   const { state } = task;
   const candidate = shownCandidate(state);
   const change = candidate && html`<div class="inset">${changeView(candidate.change)}${patch && diff(patch)}</div>`;
   const caveat = !state.candidate && badge('off', 'From an attempt that failed');
   return html`
-    ${state.answer && section('answer', 'Answer', html`<div class="inset">${words(state.answer)}</div>`)}
+    ${state.answer && section('answer', 'Answer', html`<div class="inset">${prose(state.answer)}</div>`)}
     ${proof(state, candidate)}
     ${change && state.kind !== 'review' && section('change', 'Change', change, caveat)}
     ${candidate && checks(candidate)}
@@ -52,7 +62,7 @@ function checks({ verdicts }: Candidate): Html | null {
     const tone = VERDICT_TONES[verdict.status];
     return html`
       <li class="row check" id="check-${check}">
-        ${mark(tone)}<strong>${capitalised(check)}</strong><div class="stack">${verdictView(verdict)}</div>
+        ${statusIcon(tone)}<strong>${capitalised(check)}</strong><div class="stack">${verdictView(verdict)}</div>
         ${badge(tone, verdict.status)}
       </li>`;
   });
@@ -66,9 +76,9 @@ function request(task: Task): Html {
   const remarks = brief.remarks.map(({ path, text }) => `${path}: ${text}`).join('\n\n');
   const content = html`
     <div class="inset">
-      ${words(brief.body) ?? html`<p class="hint">It has a title and no text.</p>`}
+      ${prose(brief.body) ?? html`<p class="hint">It has a title and no text.</p>`}
       ${part('Discussion', brief.discussion)}${part('Review comments', remarks)}${part('Log of the failing job', brief.ciLog)}
-      ${state.guidance.map((text) => html`<blockquote><span class="role">Guidance</span>${words(text)}</blockquote>`)}
+      ${state.guidance.map((text) => html`<blockquote><span class="role">Guidance</span>${prose(text)}</blockquote>`)}
     </div>`;
   return section('request', 'Request', content, hasOutsiderText(task) && badge('warning', 'From an outsider'));
 }
@@ -79,7 +89,7 @@ function cost(bill: Bill): Html {
     stage,
     html`<code>${exactLine(model)}</code>`,
     ...[calls, tokens, cachedTokens].map(figure),
-    usd === null ? 'unknown' : money(usd, FINE),
+    usd === null ? 'unknown' : money(usd, FINE_DIGITS),
   ]);
   const total = dotted(count(bill.calls, 'call'), count(bill.tokens, 'token'), bill.usd !== null && money(bill.usd));
   return section(

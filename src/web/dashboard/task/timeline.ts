@@ -17,26 +17,26 @@ const outcomeSchema = z.discriminatedUnion('status', [
 export type PastOutcome = z.infer<typeof outcomeSchema>;
 
 const endingSchema = z.object({ stage: stageSchema, outcome: outcomeSchema });
-const turnSchema = z.object({ type: z.enum(['retry', 'approve', 'publish', 'wake', 'overrun', 'cancel']) });
+const taskEventSchema = z.object({ type: z.enum(['retry', 'approve', 'publish', 'wake', 'overrun', 'cancel']) });
 
 /** One run of a stage. */
-export interface Run {
+export interface StageRun {
   /** Such as `code-2`, for the second run of that stage. */
   readonly key: string;
   readonly stage: Stage;
   readonly ordinal: number;
   /** A gate that found something blocking has `failed`. */
   readonly status: PastOutcome['status'] | 'running' | 'interrupted';
-  /** Null when its transcript is gone. */
+  /** Null when its transcript has been deleted. */
   readonly beginning: Beginning | null;
   readonly ending: Ending | null;
   readonly calls: readonly PastCall[];
 }
 
-/** Something that befell the task between stages. */
-export interface Turn {
+/** Something that happened to the task between stages. */
+export interface TaskEvent {
   readonly key: string;
-  readonly type: z.infer<typeof turnSchema>['type'];
+  readonly type: z.infer<typeof taskEventSchema>['type'];
   readonly at: Date;
 }
 
@@ -44,34 +44,34 @@ interface Ending extends z.infer<typeof endingSchema> {
   readonly at: Date;
 }
 
-type Span = Pick<Run, 'beginning' | 'ending'>;
+type Span = Pick<StageRun, 'beginning' | 'ending'>;
 
-/** In the order in which they began. */
-export function timelineOf({ events, beginnings, calls }: Outline, state: State): (Run | Turn)[] {
+/** Returns the runs and events in the order in which they began. */
+export function timelineOf({ events, beginnings, calls }: Outline, state: State): (StageRun | TaskEvent)[] {
   const endings = events.flatMap(({ at, data }) => {
     const ending = endingSchema.safeParse(data).data;
     return ending ? [{ ...ending, at }] : [];
   });
-  const turns = events.flatMap(({ id, at, data }) => {
-    const turn = turnSchema.safeParse(data).data;
-    return turn ? [{ key: `turn-${id}`, at, ...turn }] : [];
+  const taskEvents = events.flatMap(({ id, at, data }) => {
+    const event = taskEventSchema.safeParse(data).data;
+    return event ? [{ key: `event-${id}`, at, ...event }] : [];
   });
   const runs = stageSchema.options.flatMap((stage) => {
     const own = <Item extends { stage: string }>(items: readonly Item[]): Item[] =>
       items.filter((item) => item.stage === stage);
     return runsOf(stage, pair(own(beginnings), own(endings)), own(calls), state);
   });
-  const startOf = (item: Run | Turn): number => (isRun(item) ? spanStart(item) : item.at.getTime());
-  return [...runs, ...turns].toSorted((a, b) => startOf(a) - startOf(b));
+  const startOf = (item: StageRun | TaskEvent): number => (isRun(item) ? spanStart(item) : item.at.getTime());
+  return [...runs, ...taskEvents].toSorted((a, b) => startOf(a) - startOf(b));
 }
 
-export function isRun(item: Run | Turn): item is Run {
+export function isRun(item: StageRun | TaskEvent): item is StageRun {
   return 'stage' in item;
 }
 
 /**
  * Beginnings are timed by a worker's clock and endings by the database's, so they are paired by count where that is
- * possible. It is not after an interruption, or once old beginnings are gone.
+ * possible. After an interruption, or once old beginnings have been deleted, they are paired by time.
  */
 function pair(beginnings: readonly Beginning[], endings: readonly Ending[]): Span[] {
   const unpaired = new Set(beginnings);
@@ -88,12 +88,12 @@ function spanStart({ beginning, ending }: Span): number {
   return (beginning ?? ending)?.at.getTime() ?? 0;
 }
 
-function runsOf(stage: Stage, spans: readonly Span[], calls: readonly PastCall[], state: State): Run[] {
-  const isUnderWay = state.status === 'running' && next(state).includes(stage);
+function runsOf(stage: Stage, spans: readonly Span[], calls: readonly PastCall[], state: State): StageRun[] {
+  const isRunning = state.status === 'running' && next(state).includes(stage);
   const ends = spans.map(({ ending }, index) => (ending ?? spans[index + 1]?.beginning)?.at.getTime() ?? Infinity);
   const callsOf = Map.groupBy(calls, ({ at }) => ends.findIndex((end) => at.getTime() <= end));
   return spans.map((span, index) => {
-    const unfinished = isUnderWay && index === spans.length - 1 ? 'running' : 'interrupted';
+    const unfinished = isRunning && index === spans.length - 1 ? 'running' : 'interrupted';
     return {
       ...span,
       key: `${stage}-${index + 1}`,
@@ -105,7 +105,7 @@ function runsOf(stage: Stage, spans: readonly Span[], calls: readonly PastCall[]
   });
 }
 
-function statusOf({ stage, outcome }: Ending, { policy }: State): Run['status'] {
+function statusOf({ stage, outcome }: Ending, { policy }: State): StageRun['status'] {
   if (outcome.status !== 'passed' || !isCheck(stage)) return outcome.status;
   const review = reviewSchema.safeParse(outcome.output).data;
   return review && judge(stage, review, policy.reviewMode).status === 'failed' ? 'failed' : 'passed';

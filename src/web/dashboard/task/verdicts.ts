@@ -2,30 +2,30 @@ import type { Evidence, Failure, FrozenTests, Verdict } from '../../../core/task
 import type { Finding, Severity } from '../../../core/task/finding.ts';
 import { count, exactLine, oneLine, shortSha } from '../../../messages/text.ts';
 import { type Html, html } from '../../html.ts';
-import { badge, dotted, mark, names, output, sentence, type Tone, words } from '../components/elements.ts';
+import { badge, dotted, nameList, output, prose, sentence, statusIcon, type Tone } from '../components/elements.ts';
 
 const MAX_TESTS = 20;
 
 const SEVERITY_TONES: Record<Severity, Tone> = { critical: 'bad', high: 'bad', medium: 'warning', low: 'off' };
 
 export function failureView({ summary, detail }: Failure): Html {
-  return html`${words(summary)}${output(detail)}`;
+  return html`${prose(summary)}${output(detail)}`;
 }
 
 export function verdictView({ summary, note, blocking, findings, unseen, status }: Omit<Verdict, 'tree'>): Html {
-  const weight = status === 'dismissed' ? 'dismissed by the arbiter' : 'blocks the change';
-  const items = [...blocking.map((each) => finding(each, weight)), ...findings.map((each) => finding(each, null))];
+  const effect = status === 'dismissed' ? 'dismissed by the arbiter' : 'blocks the change';
+  const items = [...blocking.map((each) => finding(each, effect)), ...findings.map((each) => finding(each, null))];
   return html`
-    ${words(summary)}${items.length > 0 && html`<ul class="findings">${items}</ul>`}
-    ${names('Not shown to it', unseen)}${status === 'dismissed' ? words(note) : output(note)}`;
+    ${prose(summary)}${items.length > 0 && html`<ul class="findings">${items}</ul>`}
+    ${nameList('Files that this check did not see', unseen)}${status === 'dismissed' ? prose(note) : output(note)}`;
 }
 
-function finding({ severity, category, path, line, title, detail }: Finding, weight: string | null): Html {
-  const place = path && html`<code>${exactLine(line ? `${path}:${line}` : path)}</code>`;
+function finding({ severity, category, path, line, title, detail }: Finding, effect: string | null): Html {
+  const location = path && html`<code>${exactLine(line ? `${path}:${line}` : path)}</code>`;
   return html`
     <li>
       <p>${badge(SEVERITY_TONES[severity], severity)} <strong>${sentence(title)}</strong></p>
-      ${words(detail)}${dotted(place, oneLine(category), weight)}
+      ${prose(detail)}${dotted(location, oneLine(category), effect)}
     </li>`;
 }
 
@@ -36,23 +36,23 @@ export function evidenceView(evidence: Evidence, head: string | null): Html {
   const unguarded = evidence.unguarded.map(({ path, line }) => `${path}:${line}`);
   return html`
     ${sides && html`<div class="proof">${sides}</div>`}
-    ${proof.status === 'unproven' && words(`Unproven. ${proof.reason}`)}
-    <p class="hint">${suiteRun(evidence)}</p>${output(evidence.incomplete ?? '')}
-    ${proof.status !== 'proven' && names('New tests', evidence.added)}
-    ${names('Failing on the base commit too', evidence.failingOnBase)}
-    ${names('Cannot run in the sandbox', evidence.cannotRunHere)}
-    ${names('Flaky', evidence.flaky)}${names('Removed or skipped', evidence.removed)}
-    ${names('Existing tests that fail as they were', evidence.rewritten)}
-    ${names('Changed lines that the new tests do not notice', unguarded)}`;
+    ${proof.status === 'unproven' && prose(`Unproven. ${proof.reason}`)}
+    <p class="hint">${suiteSummary(evidence)}</p>${output(evidence.incomplete ?? '')}
+    ${proof.status !== 'proven' && nameList('New tests', evidence.added)}
+    ${nameList('Failing on the base commit too', evidence.failingOnBase)}
+    ${nameList('Cannot run in the sandbox', evidence.cannotRunHere)}
+    ${nameList('Flaky', evidence.flaky)}${nameList('Removed or skipped', evidence.removed)}
+    ${nameList('Existing tests whose original version fails', evidence.rewritten)}
+    ${nameList('Changed lines that the new tests do not check', unguarded)}`;
 }
 
 export function redSide({ base, tests, output: printed }: FrozenTests): Html {
   const failures = tests
     .slice(0, MAX_TESTS)
-    .map(({ name, message }) => html`<p class="words">${exactLine(name)}</p>${output(message)}`);
+    .map(({ name, message }) => html`<p class="prose">${exactLine(name)}</p>${output(message)}`);
   return html`
     <div class="side bad">
-      <h3>${mark('bad')} Red on <code>${shortSha(base)}</code></h3>
+      <h3>${statusIcon('bad')} Red on <code>${shortSha(base)}</code></h3>
       ${failures.length > 0 ? failures : output(printed)}${moreTests(tests.length)}
     </div>`;
 }
@@ -60,8 +60,8 @@ export function redSide({ base, tests, output: printed }: FrozenTests): Html {
 function greenSide({ tests }: FrozenTests, command: string, head: string | null): Html {
   return html`
     <div class="side good">
-      <h3>${mark('good')} Green ${head ? html`on <code>${shortSha(head)}</code>` : 'with the change'}</h3>
-      ${tests.slice(0, MAX_TESTS).map(({ name }) => html`<p class="words">${exactLine(name)}</p>`)}${moreTests(tests.length)}${output(`$ ${command}`)}
+      <h3>${statusIcon('good')} Green ${head ? html`on <code>${shortSha(head)}</code>` : 'with the change'}</h3>
+      ${tests.slice(0, MAX_TESTS).map(({ name }) => html`<p class="prose">${exactLine(name)}</p>`)}${moreTests(tests.length)}${output(`$ ${command}`)}
     </div>`;
 }
 
@@ -69,7 +69,7 @@ function moreTests(total: number): Html | false {
   return total > MAX_TESTS && html`<p class="hint">and ${total - MAX_TESTS} more</p>`;
 }
 
-function suiteRun({ extent, passed, command, incomplete }: Evidence): Html {
+function suiteSummary({ extent, passed, command, incomplete }: Evidence): Html {
   const run = html`<code>${exactLine(command ?? '')}</code>`;
   if (incomplete) return html`${count(passed, 'test')} passed, but the results of ${run} are incomplete:`;
   switch (extent) {

@@ -1,24 +1,28 @@
-import { html } from '../../html.ts';
+// Runs in the browser. While a page has an element marked `data-live`, this fetches the page again and patches in the
+// differences. Unchanged nodes are left alone, so open sections, typed text, focus and scroll position survive. For that,
+// an element with such state needs an `id`, and so does each ancestor whose siblings can appear or disappear.
 
-/**
- * While a page holds an element marked `data-live`, this fetches the page again and patches in what differs. Nodes that
- * stay are not touched, so open sections, typed text, focus and scroll stay too. That needs an `id` on whatever holds
- * such state, and on its ancestors where their siblings come and go.
- */
-export const LIVE_SCRIPT = html`
-const EVERY_MS = 2000;
+const REFRESH_MS = 2000;
 
 function patch(old, fresh) {
   if (old.nodeType !== Node.ELEMENT_NODE) {
     if (old.data !== fresh.data) old.data = fresh.data;
     return;
   }
+  patchAttributes(old, fresh);
+  patchChildren(old, fresh);
+}
+
+function patchAttributes(old, fresh) {
   for (const name of new Set([...old.getAttributeNames(), ...fresh.getAttributeNames()])) {
     const value = fresh.getAttribute(name);
     if (name === 'open' || value === old.getAttribute(name)) continue;
     if (value === null) old.removeAttribute(name);
     else old.setAttribute(name, value);
   }
+}
+
+function patchChildren(old, fresh) {
   const wanted = new Set([...fresh.children].map(({ id }) => id));
   for (const child of [...old.children]) if (child.id && !wanted.has(child.id)) child.remove();
   const kept = new Map([...old.children].map((child) => [child.id, child]));
@@ -29,14 +33,14 @@ function patch(old, fresh) {
       old.insertBefore(child, cursor);
       continue;
     }
-    dropFrom(cursor, match);
+    removeUpTo(cursor, match);
     patch(match, child);
     cursor = match.nextSibling;
   }
-  dropFrom(cursor, null);
+  removeUpTo(cursor, null);
 }
 
-function dropFrom(node, end) {
+function removeUpTo(node, end) {
   while (node && node !== end) {
     const next = node.nextSibling;
     node.remove();
@@ -49,19 +53,20 @@ async function refresh(address) {
   if (response.type === 'opaqueredirect' || response.status === 404) return location.assign(address);
   if (!response.ok) return;
   const fresh = new DOMParser().parseFromString(await response.text(), 'text/html');
-  holdStill(() => patch(document.body, fresh.body));
+  keepScrollPosition(() => patch(document.body, fresh.body));
 }
 
 // Not every browser anchors the scroll by itself, and Chromium's anchoring lets an update move the page.
-function holdStill(change) {
+function keepScrollPosition(change) {
   const anchor = scrollY > 0 ? document.elementFromPoint(innerWidth / 2, innerHeight / 3) : null;
   const before = anchor?.getBoundingClientRect().top;
   change();
   if (anchor?.isConnected) scrollBy(0, anchor.getBoundingClientRect().top - before);
 }
 
-for (let live; (live = document.querySelector('[data-live]')); ) {
-  await new Promise((resolve) => setTimeout(resolve, EVERY_MS));
-  if (!document.hidden) await refresh(live.dataset.live).catch(() => {});
+const liveUrl = () => document.querySelector('[data-live]')?.dataset.live;
+
+while (liveUrl()) {
+  await new Promise((resolve) => setTimeout(resolve, REFRESH_MS));
+  if (!document.hidden) await refresh(liveUrl()).catch(() => {});
 }
-`;
