@@ -19,17 +19,17 @@ beforeAll(async () => {
 });
 afterAll(() => browser?.close());
 
-/** A page that notes in `troubles` whatever a well-behaved one never does. */
+/** A page that notes in `problems` whatever a well-behaved one never does. */
 async function watchedPage(origin, options) {
   const page = await browser.newPage({ baseURL: origin, viewport: { width: 1100, height: 420 }, ...options });
-  const troubles = [];
+  const problems = [];
   page.setDefaultTimeout(90_000);
-  page.on('request', (request) => new URL(request.url()).origin === origin || troubles.push(request.url()));
+  page.on('request', (request) => new URL(request.url()).origin === origin || problems.push(request.url()));
   // A breach of the content security policy is logged as an error.
-  page.on('console', (message) => message.type() === 'error' && troubles.push(message.text()));
-  page.on('pageerror', (error) => troubles.push(error.message));
-  page.on('dialog', (dialog) => troubles.push(dialog.message()) && dialog.dismiss());
-  return { page, troubles };
+  page.on('console', (message) => message.type() === 'error' && problems.push(message.text()));
+  page.on('pageerror', (error) => problems.push(error.message));
+  page.on('dialog', (dialog) => problems.push(dialog.message()) && dialog.dismiss());
+  return { page, problems };
 }
 
 const hasFocus = (locator) => locator.evaluate((element) => element === document.activeElement);
@@ -51,7 +51,7 @@ test('an operator follows and steers a task by keyboard alone', async () => {
   const { repo, model, app } = await startQuickWorld({ env: { AGENT_ADMIN_TOKEN: TOKEN } });
   const coding = pause(app);
   solve(model.on('triage', askBack).on('triage', submit({})), coding);
-  const { page, troubles } = await watchedPage(app.url);
+  const { page, problems } = await watchedPage(app.url);
 
   await page.goto('/');
   await tabTo(page.getByLabel('Admin token'));
@@ -89,9 +89,9 @@ test('an operator follows and steers a task by keyboard alone', async () => {
   expect(await page.locator('#transcript .diff-head').allTextContents()).toContainEqual(expect.stringContaining(TOTAL));
 
   // What the updates made of the page is what the server would send.
-  const timeline = await page.locator('#rail').innerText();
+  const timeline = await page.locator('#timeline').innerText();
   await page.reload();
-  expect(await page.locator('#rail').innerText()).toBe(timeline);
+  expect(await page.locator('#timeline').innerText()).toBe(timeline);
 
   await app.settled();
   const storageState = await page.context().storageState();
@@ -109,5 +109,5 @@ test('an operator follows and steers a task by keyboard alone', async () => {
     expect(await phone.page.locator('main').innerText()).toMatch(new RegExp(words, 's'));
     expect([path, await phone.page.evaluate(() => document.documentElement.scrollWidth)]).toEqual([path, 360]);
   }
-  expect([...troubles, ...phone.troubles]).toEqual([]);
+  expect([...problems, ...phone.problems]).toEqual([]);
 });

@@ -1,16 +1,34 @@
 import fc from 'fast-check';
 import { lineChart } from '../../../src/web/dashboard/components/chart.ts';
 import { diff } from '../../../src/web/dashboard/components/diff.ts';
-import { words } from '../../../src/web/dashboard/components/elements.ts';
+import { prose } from '../../../src/web/dashboard/components/elements.ts';
 import { isRun, timelineOf } from '../../../src/web/dashboard/task/timeline.ts';
 import { ENTRIES_PER_PAGE, paginate } from '../../../src/web/dashboard/task/transcript.ts';
+import { html } from '../../../src/web/html.ts';
+import { unescapeHtml } from '../entities.ts';
 
 const RUNS = { seed: 9, numRuns: 100 };
 
-test('a diff numbers its lines, and takes no line of code for a header', () => {
+test('markup nests, and what is absent leaves nothing', () => {
+  const items = ['<', 0].map((item) => html`<li>${item}</li>`);
+  expect(String(html`<ul>${items}${false}${null}</ul>`)).toBe('<ul><li>&lt;</li><li>0</li></ul>');
+});
+
+test('any text stays text', () => {
+  fc.assert(
+    fc.property(fc.string(), (text) => {
+      const markup = String(html`${text}`);
+      expect(markup).not.toMatch(/[<>"']/);
+      expect(unescapeHtml(markup)).toBe(text);
+    }),
+    { seed: 1 },
+  );
+});
+
+test('a diff numbers its lines, and mistakes no line of code for a header', () => {
   const patch =
     'diff --git a/a.sql b/a.sql\n--- a/a.sql\n+++ b/a.sql\n@@ -7,2 +9,2 @@\n same\r\n--- a/old\n+++ b/new\n';
-  const { markup } = diff(patch);
+  const markup = String(diff(patch));
   expect(markup).toContain('<code>a.sql</code>');
   expect([...markup.matchAll(/class="(\w+)" data-line="(\d+)"/g)].map((found) => found.slice(1).join(' '))).toEqual([
     'same 9',
@@ -19,17 +37,30 @@ test('a diff numbers its lines, and takes no line of code for a header', () => {
   ]);
 });
 
-test('a diff shows what cannot be seen', () => {
-  expect(diff('@@ -1 +1 @@\n-a\n+a\u200b\r\n').markup).toContain('a&#60;U+200B&#62;&#60;U+000D&#62;');
+test('a diff shows invisible characters', () => {
+  expect(String(diff('@@ -1 +1 @@\n-a\n+a\u200b\r\n'))).toContain('a&lt;U+200B&gt;&lt;U+000D&gt;');
 });
 
 test('a diff shows that a new file is a link', () => {
-  expect(diff('diff --git a/a b/a\nnew file mode 120000\n@@ -0,0 +1 @@\n+b\n').markup).toContain('mode 120000');
+  expect(String(diff('diff --git a/a b/a\nnew file mode 120000\n@@ -0,0 +1 @@\n+b\n'))).toContain('mode 120000');
 });
 
-test('no text makes a tag of its own in a diff or in words', () => {
+test.each([
+  ['a binary file', 'diff --git a/a b/a\nindex 1..2 100644\nBinary files a/a and b/a differ\n', 'Binary files'],
+  ['a rename', 'diff --git a/a b/b\nrename from a\nrename to b\n', 'rename from a'],
+  [
+    'a deleted file',
+    'diff --git a/a b/a\ndeleted file mode 100644\n--- a/a\n+++ /dev/null\n@@ -1 +0,0 @@\n-x\n',
+    '<code>a</code>',
+  ],
+  ['the lines after a cut', 'diff --git a/a b/a\n@@ -1 +1 @@\n-a\n[cut]\n+first\n+last\n', 'last'],
+])('a diff shows %s', (_, patch, expected) => {
+  expect(String(diff(patch))).toContain(expected);
+});
+
+test('no text makes a tag of its own in a diff or in prose', () => {
   const piece = fc.constantFrom('<b>', '`', '\n', '+', '@@ -1 +1 @@', 'diff --git ', '+++ b/', '"><b x="', '\0');
-  const isInert = (pieces) => [diff, words].every((show) => !show(pieces.join(''))?.markup.includes('<b'));
+  const isInert = (pieces) => [diff, prose].every((show) => !String(show(pieces.join(''))).includes('<b'));
   fc.assert(fc.property(fc.array(piece), isInert), RUNS);
 });
 
@@ -48,7 +79,7 @@ test('a chart keeps every point inside its frame', () => {
   const value = fc.option(fc.oneof(fc.constant(0), fc.double({ min: 1e-6, max: 1e9, noNaN: true })));
   const property = fc.property(fc.array(value, { minLength: 1 }), (values) => {
     const points = values.map((each) => ({ label: '', value: each }));
-    const { markup } = lineChart({ name: '', points, tick: String, format: String });
+    const markup = String(lineChart({ name: '', points, tick: String, format: String }));
     const heights = [...markup.matchAll(/cy="(.*?)%"/g)].map(([, height]) => Number(height));
     expect(heights.filter((height) => height >= 0 && height <= 100)).toHaveLength(
       values.filter((each) => each !== null).length,
@@ -65,7 +96,7 @@ describe('a timeline', () => {
     at: at(seconds),
     data: { type: 'outcome', stage, outcome: { status: 'skipped', reason: '' } },
   });
-  const told = (outline) =>
+  const describeItems = (outline) =>
     timelineOf({ calls: [], ...outline }, { status: 'cancelled' }).map((item) =>
       isRun(item) ? `${item.key} ${item.status} ${item.beginning?.id} ${item.calls.length}` : item.type,
     );
@@ -73,7 +104,7 @@ describe('a timeline', () => {
   test('keeps a run that a crash interrupted, with what it spent', () => {
     const events = [ended('code', 30), { id: 40, at: at(40), data: { type: 'cancel' } }];
     const calls = [11, 21, 22].map((seconds) => ({ stage: 'code', at: at(seconds), usd: 1, tokens: 1 }));
-    expect(told({ beginnings: [began('code', 10), began('code', 20)], events, calls })).toEqual([
+    expect(describeItems({ beginnings: [began('code', 10), began('code', 20)], events, calls })).toEqual([
       'code-1 interrupted 10 1',
       'code-2 skipped 20 2',
       'cancel',
@@ -85,6 +116,6 @@ describe('a timeline', () => {
       beginnings: [began('guard', 15), began('guard', 25)],
       events: [ended('guard', 11), ended('guard', 21)],
     };
-    expect(told(outline)).toEqual(['guard-1 skipped 15 0', 'guard-2 skipped 25 0']);
+    expect(describeItems(outline)).toEqual(['guard-1 skipped 15 0', 'guard-2 skipped 25 0']);
   });
 });

@@ -1,8 +1,9 @@
 import { pino } from 'pino';
-import { loadManifest } from '../../../src/config/manifest.ts';
-import { startWebServer, type WebServer } from '../../../src/web/server.ts';
-import { readAnswers } from '../../../src/web/setup/answers.ts';
-import { createSetup, type SetupOptions } from '../../../src/web/setup/setup.ts';
+import { loadManifest } from '../../src/config/manifest.ts';
+import { startWebServer, type WebServer } from '../../src/web/server.ts';
+import { readAnswers } from '../../src/web/setup/answers.ts';
+import { Setup, type SetupOptions } from '../../src/web/setup/setup.ts';
+import { unescapeHtml } from './entities.ts';
 
 const GITHUB = 'https://github.test';
 const APP = {
@@ -28,7 +29,7 @@ afterEach(() => server.close());
 async function startSetup(options: Partial<SetupOptions> = {}, failures = { register: 0, save: 0 }) {
   const codes: string[] = [];
   const saved: Record<string, string>[] = [];
-  const { routes, path } = createSetup({
+  const { routes, path } = new Setup({
     manifest: loadManifest(),
     webUrl: GITHUB,
     webhookProxyUrl: null,
@@ -43,7 +44,7 @@ async function startSetup(options: Partial<SetupOptions> = {}, failures = { regi
     },
     ...options,
   });
-  server = await startWebServer({ host: '127.0.0.1', port: 0, log: pino({ enabled: false }), routes });
+  server = await startWebServer({ host: '127.0.0.1', port: 0, log: pino({ enabled: false }), routes: [routes] });
 
   async function submit(answers: Record<string, string> = ANSWERS, headers = {}) {
     const page = await open(path, { method: 'POST', body: new URLSearchParams(answers), headers });
@@ -60,7 +61,7 @@ async function open(path: string, init?: RequestInit) {
 }
 
 function attribute(page: string, pattern: RegExp) {
-  return pattern.exec(page)?.[1]?.replace(/&#(\d+);/g, (_, code) => String.fromCharCode(Number(code))) ?? '';
+  return unescapeHtml(pattern.exec(page)?.[1] ?? '');
 }
 
 test('an operator registers a private App and is sent on to install it', async () => {
@@ -127,10 +128,10 @@ test.each([
   ['endpoint', { endpoint: 'file:///models' }],
   ['key', { endpoint: 'https://api.openai.com/v1', key: '' }],
   ['model', { model: 'coder\nAGENT_SANDBOX=none' }],
-])('a faulty %s is pointed out, and the other answers are kept', async (field, faulty) => {
-  const { status, text } = await (await startSetup()).submit({ ...ANSWERS, ...faulty });
+])('an invalid %s is pointed out, and the other answers are kept', async (field, invalid) => {
+  const { status, text } = await (await startSetup()).submit({ ...ANSWERS, ...invalid });
   expect(status).toBe(422);
-  expect(text.match(/\w+(?=-note" class="fault")/g)).toEqual([field]);
+  expect(text.match(/\w+(?=-note" class="error")/g)).toEqual([field]);
   expect(text).toContain('value="coder');
   expect(text).not.toContain('<script>');
 });
@@ -146,7 +147,7 @@ test('nothing happens without the token and the state', async () => {
   expect(codes).toEqual([]);
 });
 
-test('reloading the last page spends the code once', async () => {
+test('reloading the last page uses the code once', async () => {
   const { submit, codes, saved } = await startSetup();
   const { callback } = await submit();
   const pages = [...(await Promise.all([open(callback), open(callback)])), await open(callback)];

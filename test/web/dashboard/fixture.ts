@@ -1,13 +1,16 @@
-// The dashboard's pages over HTTP, behind the real guard and on a real store. Only GitHub's part is played.
+// The dashboard's pages over HTTP, with real authentication and a real store. Only GitHub is faked.
 import pino from 'pino';
 import { teach } from '../../../src/features/learning/lessons/teach.ts';
+import { learningPages } from '../../../src/features/learning/pages.ts';
+import { specialistPages } from '../../../src/features/specialists/pages.ts';
 import { GitHubDashboard } from '../../../src/hosts/github/dashboard/dashboard.ts';
-import { adminTokenWith, digestOf } from '../../../src/web/auth/admin-token.ts';
-import { Guard } from '../../../src/web/auth/auth.ts';
-import { pageRoutes } from '../../../src/web/dashboard/routes.ts';
+import { Auth } from '../../../src/web/auth/auth.ts';
+import { hashAdminToken } from '../../../src/web/auth/secrets.ts';
+import { dashboardRoutes } from '../../../src/web/dashboard/routes.ts';
 import { startWebServer } from '../../../src/web/server.ts';
 import { createTask, useStore, withState } from '../../store/database.ts';
 import { unexpected } from '../../store/past.ts';
+import { unescapeHtml } from '../entities.ts';
 
 export const SECRET = 'a-secret-of-the-operator';
 export const HOSTILE = `<script>alert(1)</script><img src=x onerror="alert(2)">'"`;
@@ -15,7 +18,7 @@ const TOKEN = 'the-admin-token-of-this-test';
 
 export function usePages() {
   const held = useStore();
-  const rig = { asked: [], answer: { ok: true, message: '' } };
+  const fixture = { asked: [], answer: { ok: true, message: '' } };
   const grants = new Map();
   const maintainers = {
     signIn: {
@@ -26,69 +29,70 @@ export function usePages() {
   };
 
   beforeAll(async () => {
-    const parts = { store: held.store, log: pino({ level: 'silent' }), secrets: [SECRET], publicUrl: null };
-    const access = new Guard({ ...parts, maintainers, adminToken: adminTokenWith(digestOf(TOKEN)) });
-    const dashboard = new GitHubDashboard({ ...parts, app: { webUrl: 'https://github.example' } });
+    const deps = { store: held.store, log: pino({ level: 'silent' }), secrets: [SECRET], publicUrl: null };
+    const auth = new Auth({ ...deps, maintainers, adminTokenHash: hashAdminToken(TOKEN) });
+    const dashboard = new GitHubDashboard({ ...deps, app: { webUrl: 'https://github.example' } });
     for (const action of ['retry', 'stop', 'checkReadiness']) {
       dashboard[action] = async (...args) => {
-        rig.asked.push([action, ...args.slice(0, -1)]);
-        return rig.answer;
+        fixture.asked.push([action, ...args.slice(0, -1)]);
+        return fixture.answer;
       };
     }
-    dashboard.mayChangeLessons = async () => rig.answer;
-    const routes = [...access.routes, ...pageRoutes({ ...parts, access, dashboard, transcriptDays: 30 })];
-    rig.server = await startWebServer({ host: '127.0.0.1', port: 0, log: parts.log, routes });
-    rig.store = held.store;
-    rig.operator = new Visitor(rig.server.url);
-    await rig.operator.send('/dashboard/sign-in', { token: TOKEN });
+    dashboard.mayChangeLessons = async () => fixture.answer;
+    const features = [learningPages, specialistPages];
+    const routes = [dashboardRoutes({ ...deps, auth, host: dashboard, features, transcriptDays: 30 })];
+    fixture.server = await startWebServer({ host: '127.0.0.1', port: 0, log: deps.log, routes });
+    fixture.store = held.store;
+    fixture.operator = new PageClient(fixture.server.url);
+    await fixture.operator.send('/dashboard/sign-in', { token: TOKEN });
   });
-  beforeEach(() => Object.assign(rig, { asked: [], answer: { ok: true, message: '' } }));
-  afterAll(() => rig.server?.close());
+  beforeEach(() => Object.assign(fixture, { asked: [], answer: { ok: true, message: '' } }));
+  afterAll(() => fixture.server?.close());
 
-  return Object.assign(rig, {
+  return Object.assign(fixture, {
     async maintainerOf(...repositoryIds) {
-      const [visitor, login] = [new Visitor(rig.server.url), `maintainer-${grants.size}`];
+      const [client, login] = [new PageClient(fixture.server.url), `maintainer-${grants.size}`];
       grants.set(login, repositoryIds);
-      const { location } = await visitor.send('/dashboard/sign-in/github');
-      await visitor.send(`${location}&code=${login}`);
-      return visitor;
+      const { location } = await client.send('/dashboard/sign-in/github');
+      await client.send(`${location}&code=${login}`);
+      return client;
     },
 
     async repository(name = 'acme/widgets') {
       const id = crypto.randomUUID();
-      await rig.store.repositories.remember({ id, accountId: id, name });
+      await fixture.store.repositories.remember({ id, accountId: id, name });
       return id;
     },
 
     async task(repositoryId, { title = 'A task', body = '', number = 1, state = {}, events = [], ...rest } = {}) {
-      const blank = await createTask(rig.store, { repositoryId, origin: { number }, ...rest });
+      const blank = await createTask(fixture.store, { repositoryId, origin: { number }, ...rest });
       const task = { ...withState(blank, state), brief: { ...blank.brief, title, body } };
-      await rig.save(task, events);
+      await fixture.save(task, events);
       return { ...task, path: `/dashboard/tasks/${task.id}` };
     },
 
-    /** As the runner does. */
+    /** Saves a task as the runner does. */
     async save(task, events) {
-      const { lease } = await rig.store.tasks.claim(task.id);
+      const { lease } = await fixture.store.tasks.claim(task.id);
       const rows = events.map((data) => ({ stage: data.stage ?? null, type: data.type, data }));
-      await rig.store.tasks.save(lease, { task, patches: [], events: rows });
+      await fixture.store.tasks.save(lease, { task, patches: [], events: rows });
     },
 
     /** Adds one run of a stage to the transcript. */
     note(task, stage, ...entries) {
       const rows = [{ type: 'began' }, ...entries].map((entry) => ({ stage, at: new Date(0), entry }));
-      return rig.store.transcripts.add(task.id, rows);
+      return fixture.store.transcripts.add(task.id, rows);
     },
 
     lesson: (repositoryId, text) =>
-      teach({ store: rig.store, repositoryId, secrets: [], warn: unexpected }, { text, by: 'ada' }),
+      teach({ store: fixture.store, repositoryId, secrets: [], warn: unexpected }, { text, by: 'ada' }),
 
     lessonsOf: async (repositoryId, before = null) =>
-      (await rig.store.lessons.rules(repositoryId, before, unexpected)).map(({ text }) => text),
+      (await fixture.store.lessons.rules(repositoryId, before, unexpected)).map(({ text }) => text),
   });
 }
 
-class Visitor {
+class PageClient {
   #cookies = new Map();
 
   constructor(url) {
@@ -108,7 +112,7 @@ class Visitor {
     return { status: response.status, location: response.headers.get('location'), markup, text: textOf(markup) };
   }
 
-  /** Posts as a form on one of the visitor's own pages does. */
+  /** Posts as a form on one of the client's own pages does. */
   async press(path, fields = {}) {
     const { markup } = await this.send('/dashboard/repositories');
     const hidden = [...markup.matchAll(/type="hidden" name="(\w+)" value="([^"]*)"/g)].map((match) => match.slice(1));
@@ -122,9 +126,7 @@ class Visitor {
 }
 
 function textOf(markup) {
-  return markup
-    .replace(/<[^>]*>/g, ' ')
-    .replace(/&#(\d+);/g, (_, code) => String.fromCharCode(code))
+  return unescapeHtml(markup.replace(/<[^>]*>/g, ' '))
     .replace(/\s+/g, ' ')
     .trim();
 }
