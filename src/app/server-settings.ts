@@ -1,5 +1,5 @@
-import type { AppCredentials } from '../config/app-credentials.ts';
 import { serverVariables } from '../config/env-file.ts';
+import type { AppCredentials } from '../config/environment.ts';
 import { type Environment, readEnvironment } from '../config/environment.ts';
 import { type ModelCatalog, readModelCatalog } from '../config/models.ts';
 import { UsageError } from '../lib/usage-error.ts';

@@ -19,8 +19,9 @@ const MIN_ANSWER_TOKENS = 256;
 const DIALECTS = { chat, responses };
 
 /** Tokenizers split text at least this finely before they look anything up. */
-const PIECE = /[^\s\p{L}\p{N}]?\p{L}+|\p{N}+|[^\s\p{L}\p{N}]+/gu;
+const PRETOKEN = /[^\s\p{L}\p{N}]?\p{L}+|\p{N}+|[^\s\p{L}\p{N}]+/gu;
 const PROSE_BYTES_PER_TOKEN = 4;
+/** A count below this share of the prompt's fewest possible tokens means that it was truncated. */
 const TRUNCATION_RATIO = 0.7;
 /** No server truncates to less than this. A lower count is a placeholder, or leaves out what was cached. */
 const MIN_KEPT_TOKENS = 900;
@@ -136,5 +137,5 @@ function wasTruncated(messages: readonly Message[], { inputTokens, cachedTokens 
   // A template may leave out the model's own earlier words, so they do not count.
   const text = messages.flatMap((message) => (message.role === 'assistant' ? [] : message.text)).join('\n');
   const needed = (inputTokens + cachedTokens) / TRUNCATION_RATIO;
-  return Buffer.byteLength(text) / PROSE_BYTES_PER_TOKEN > needed && (text.match(PIECE)?.length ?? 0) > needed;
+  return Buffer.byteLength(text) / PROSE_BYTES_PER_TOKEN > needed && (text.match(PRETOKEN)?.length ?? 0) > needed;
 }

@@ -49,7 +49,7 @@ export function dataUrl({ mediaType, base64 }: ModelImage): string {
 
 /** The endpoint returned status 200 but no usable answer. The message is ours, and safe to post. */
 export class BrokenAnswerError extends Error {
-  override readonly name = 'BrokenAnswer';
+  override readonly name = 'BrokenAnswerError';
 }
 
 /** For endpoints that give their calls no id. */

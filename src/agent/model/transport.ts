@@ -21,7 +21,7 @@ export interface StreamRequest extends EndpointRequest {
 
 /** The endpoint accepted the request, and then sent no event within the idle time-out. */
 export class StallError extends Error {
-  override readonly name = 'Stalled';
+  override readonly name = 'StallError';
   readonly idleTimeoutMs: number;
 
   constructor(idleTimeoutMs: number) {

@@ -1,4 +1,4 @@
-// File access for the tools. Everything runs inside the sandbox, so no link can lead to a file of the host.
+// File access for the tools. It runs as commands in the sandbox, so that the host never follows a link of the checkout.
 import { posix } from 'node:path';
 import { z } from 'zod';
 import { firstSyntaxError } from '../../codemap/syntax.ts';

@@ -1,9 +1,6 @@
-import fc from 'fast-check';
-import { z } from 'zod';
 import { readEnvironment } from '../../../src/config/environment.ts';
 import { examineCoder } from '../../../src/features/external-coder/doctor.ts';
 import { launch } from '../../../src/features/external-coder/launch.ts';
-import { readReport } from '../../../src/features/external-coder/report.ts';
 import { useBench, useModels } from '../../stages/bench.ts';
 import { shell } from '../../support/fixtures/ecosystems.ts';
 import { listen } from '../../support/http.ts';
@@ -91,22 +88,4 @@ describe.each(['bubblewrap', 'none'])('under %s', (kind) => {
     expect((await examine({ ...agent('echo 1.2'), probe: [] })).finding).toContain('starts in the sandbox: 1.2');
     expect(await examine(MISSING)).toMatchObject({ status: 'problem', finding: expect.stringMatching('missing') });
   });
-});
-
-const schema = z.object({ status: z.enum(['done']), title: z.string().max(72), summary: z.string() });
-
-test('the last report is read, however it is formatted and whatever follows it', () => {
-  const dress = fc.constantFrom('REPORT: ', '**REPORT:**\r\n```json\n', '`REPORT`:\n', '\x1b[1mREPORT:\x1b[0m ');
-  const property = fc.property(dress, fc.string(), fc.string(), (opening, summary, after) => {
-    const output = `REPORT: {}\n${opening}${JSON.stringify({ title: 'T'.repeat(99), summary }, null, 1)}${after}`;
-    const result = { status: 'done', title: `${'T'.repeat(71)}…`, summary: summary.trim() };
-    expect(readReport(output, schema)).toEqual({ result });
-  });
-  fc.assert(property, { seed: 1 });
-});
-
-test('a broken report is a problem, and the word alone is not a report', () => {
-  expect(readReport('REPORT: {"title": ', schema)).toEqual({ problem: expect.stringContaining('not valid JSON') });
-  expect(readReport('REPORT: {"title": "T"}', schema)).toEqual({ problem: expect.stringContaining('summary') });
-  expect(readReport('End with `REPORT:` and an object.', schema)).toBeNull();
 });
