@@ -1,38 +1,61 @@
+import { learningJobContext } from '../features/learning/github.ts';
+import type { LearningDeps } from '../features/learning/job-context.ts';
+import { learnLessons } from '../features/learning/learn.ts';
 import { advanceBacktests } from '../features/replay/backtest.ts';
-import { studyOf } from '../hosts/github/learning.ts';
-import type { GitHubDeps } from '../hosts/github/parts.ts';
+import { tendSpecialists } from '../features/specialists/maintain.ts';
+import type { CommandDeps } from '../hosts/github/commands/command.ts';
 import { serveThread } from '../hosts/github/threads/serve.ts';
-import { intake } from '../hosts/github/webhooks/intake.ts';
+import { handleDelivery } from '../hosts/github/webhooks/dispatch.ts';
 import { QUEUES, type QueueName } from '../store/queue.ts';
-import { doChores } from './chores.ts';
 
-type Handler = (key: string, parts: GitHubDeps, signal: AbortSignal) => Promise<void>;
+export interface JobDeps extends CommandDeps {
+  readonly learning: LearningDeps;
+}
 
-const HANDLERS: Readonly<Record<QueueName, Handler>> = { intake, threads: serveThread, learning, backtests };
-const CONCURRENCY = { intake: 4, learning: 2, backtests: 1 };
+interface JobType {
+  run(key: string, deps: JobDeps, signal: AbortSignal): Promise<void>;
+  /** How many run at once in one process. Without it, the operator's task concurrency applies. */
+  readonly concurrency?: number;
+}
 
-/** Starts workers on every queue. When the signal aborts they end, and running tasks are put back for the next. */
-export async function workQueues(parts: GitHubDeps, tasksAtOnce: number, signal: AbortSignal): Promise<void> {
+const JOBS: Readonly<Record<QueueName, JobType>> = {
+  intake: { run: handleDelivery, concurrency: 4 },
+  threads: { run: serveThread },
+  learning: { run: learn, concurrency: 2 },
+  backtests: { run: backtest, concurrency: 1 },
+};
+
+/** Starts workers on every queue. When the signal aborts they stop, and running tasks are requeued. */
+export async function workQueues(deps: JobDeps, tasksAtOnce: number, signal: AbortSignal): Promise<void> {
   for (const queue of QUEUES) {
-    const concurrency = queue === 'threads' ? tasksAtOnce : CONCURRENCY[queue];
-    await parts.queue.work(queue, { concurrency, signal }, (key) =>
-      HANDLERS[queue](key, parts, signal).catch((error: unknown) => {
-        parts.log.error({ err: error, queue, key }, 'A job failed, and will be tried again');
-        // The queue stores what it is thrown, and a client's error can hold a request's headers.
+    const { run, concurrency = tasksAtOnce } = JOBS[queue];
+    await deps.queue.work(queue, { concurrency, signal }, (key) =>
+      run(key, deps, signal).catch((error: unknown) => {
+        deps.log.error({ err: error, queue, key }, 'A job failed, and will be tried again');
+        // The queue stores the thrown error, and a client's error can hold a request's headers.
         throw new Error('See the log.');
       }),
     );
   }
 }
 
-async function learning(key: string, parts: GitHubDeps, signal: AbortSignal): Promise<void> {
-  const study = await studyOf(key, parts, signal);
-  if (study) await doChores(study);
-  if (await parts.store.specialists.hasCandidate(key)) await parts.queue.send('backtests', { key });
+/** A learning job can run out of retries in a long outage, or be due only later. */
+export async function requeueLearning({ store, queue }: JobDeps): Promise<void> {
+  for (const key of await store.occasions.repositoriesWithDue()) await queue.ensure('learning', key);
 }
 
-async function backtests(key: string, parts: GitHubDeps, signal: AbortSignal): Promise<void> {
-  const study = await studyOf(key, parts, signal);
-  // Each step is a job, so repositories take turns, and the next start finds the step that a stop cut short.
-  if (study && (await advanceBacktests(study))) await parts.queue.send('backtests', { key });
+/** Runs for a repository after one of its tasks or pull requests has ended. */
+async function learn(key: string, { app, learning, store, queue }: JobDeps, signal: AbortSignal): Promise<void> {
+  const context = await learningJobContext(key, app, learning, signal);
+  if (context) {
+    using _mirror = learning.mirrors.hold(key);
+    for (const step of [learnLessons, tendSpecialists]) if (!signal.aborted) await step(context);
+  }
+  if (await store.specialists.hasCandidate(key)) await queue.send('backtests', { key });
+}
+
+/** Each step is its own job, so that repositories take turns and a restart resumes at the interrupted step. */
+async function backtest(key: string, { app, learning, queue }: JobDeps, signal: AbortSignal): Promise<void> {
+  const context = await learningJobContext(key, app, learning, signal);
+  if (context && (await advanceBacktests(context))) await queue.send('backtests', { key });
 }

@@ -11,11 +11,11 @@ export const REPLIES = {
     `\`/agent ${verb}\` works on a pull request, and this issue has no open one of Redgreen's.`,
   onlyOnIssues: (verb: string): string => `\`/agent ${verb}\` works on an issue, not on a pull request.`,
   alreadyOpen: (pull: number): string =>
-    `#${pull} is already open for this issue. To change it, comment \`/agent retry <your words>\`. To start afresh, close it first.`,
+    `#${pull} is already open for this issue. To change it, comment \`/agent retry <your words>\`. To start over, close it first.`,
   otherBase: (pull: number): string =>
     `#${pull} is open, and targets another branch than \`--base\` names. Close or merge it first, or open an issue for the other branch.`,
   tooMany: (limit: number): string =>
-    `${limit} requests are already waiting here, so this one was not kept. Ask again when they are done.`,
+    `${limit} requests are already waiting here, so this one was dropped. Ask again when they are done.`,
   status: (task: string | null, waiting: number, figures: string | null): string =>
     paragraphs(
       task ?? (waiting === 0 && 'Redgreen has no task here. To start one, comment `/agent fix`.'),
@@ -26,7 +26,7 @@ export const REPLIES = {
     `CI still fails after ${count(repairs, 'repair')}, in ${jobs
       .slice(0, 5)
       .map((job) => code(job))
-      .join(', ')}. It needs a person now. To steer another try, comment \`/agent retry <your words>\`.`,
+      .join(', ')}. It needs a person now. To guide another attempt, comment \`/agent retry <your words>\`.`,
   lacksPermission: (names: readonly string[]): string =>
     `The App lacks write permission on ${names.map((name) => `\`${name}\``).join(', ')}. An owner must grant it in the installation's settings.`,
   noQuestion: 'Put the question after the command: `/agent ask <question>`.',
@@ -34,44 +34,46 @@ export const REPLIES = {
   acceptOnPull: (pull: number): string =>
     `Nothing here is waiting for approval. To accept #${pull} without proof, comment \`/agent approve\` there.`,
   nothingToPublish:
-    'There is nothing to publish. That takes a failed or waiting task, with an attempt that passed the guard and has no security objection standing against it.',
+    'There is nothing to publish. That needs a failed or waiting task with an attempt that passed the guard and has no open security objection.',
   nothingToStop: 'Nothing is running here.',
-  overtaken:
-    'The task has moved on since that command, so it was not carried out. `/agent status` shows where it stands.',
+  outdated:
+    'The task has moved on since that command, so it was not carried out. `/agent status` shows its current state.',
   notPermitted:
     "This repository's `agent.yml` does not let you start Redgreen: see `enabled`, `min_role` and `allowed_users`.",
   pullClosed:
     'This pull request is closed, so Redgreen leaves it alone. Reopen it, or comment `/agent fix` on the issue.',
-  fork: 'This pull request comes from a fork, to which Redgreen cannot push. `/agent review` checks it all the same.',
+  fork: 'This pull request comes from a fork, to which Redgreen cannot push. `/agent review` can still check it.',
   defaultBranch: "This pull request's branch is the default branch, to which Redgreen never pushes.",
   mendGuidance:
     'Make this pull request do all that it sets out to do, with its tests passing, and mend what its checks found.',
 };
 
 export function helpText(
-  commands: readonly { readonly usage: string; readonly effect: string }[],
+  commands: readonly { readonly name: string; readonly args?: string; readonly description: string }[],
   label: string | null,
 ): string {
-  const rows = commands.map(({ usage, effect }) => `| \`/agent ${usage}\` | ${effect} |`);
+  const rows = commands.map(
+    ({ name, args, description }) => `| \`/agent ${args ? `${name} ${args}` : name}\` | ${description} |`,
+  );
   return paragraphs(
     label && `Label an issue ${code(label)} to get a pull request for it.`,
     ['| Command | Effect |', '| --- | --- |', ...rows].join('\n'),
   );
 }
 
-export function describeFault({ file, line, key, message }: SettingsFault): string {
+export function describeSettingsError({ file, line, key, message }: SettingsFault): string {
   return `${code(file)}${line ? `, line ${line}` : ''}${key ? `, ${code(key)}` : ''}: ${phrase(message, 600)}`;
 }
 
-export function settingsFaults(faults: readonly SettingsFault[]): string {
+export function invalidSettings(faults: readonly SettingsFault[]): string {
   return paragraphs(
-    '**The settings have a fault, so nothing was started.**',
-    bullets(faults.map(describeFault)),
-    'Mend that on the default branch, then ask again.',
+    '**`agent.yml` is invalid, so nothing was started.**',
+    bullets(faults.map(describeSettingsError)),
+    'Fix it on the default branch, then ask again.',
   );
 }
 
-/** What became of one inline comment of a review. */
+/** The reply to one inline comment of a review. */
 export function threadReply({ delivery, candidate, stop }: State, remark: number): string {
   if (!delivery)
     return stop?.cause === 'blocked'
@@ -79,6 +81,7 @@ export function threadReply({ delivery, candidate, stop }: State, remark: number
       : 'Not changed: the task failed, and its comment below says why.';
   const reply = candidate?.change.replies.find((each) => each.remark === remark);
   if (!reply)
-    return `Pushed ${shortSha(delivery.head)}. The coder did not say what became of this comment, so please check it.`;
+    return `Pushed ${shortSha(delivery.head)}. The coder did not report on this comment, so please check it.`;
   return `${reply.done ? `Done in ${shortSha(delivery.head)}.` : 'Not changed.'} ${phrase(reply.text, 1500)}`.trim();
 }
+export { describeSettingsError as describeFault }; // TEMPORARY

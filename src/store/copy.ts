@@ -35,7 +35,9 @@ export function copyDatabase(source: Database, target: Database, targetQueue: Qu
   );
 }
 
-/** Redgreen's own, those with a foreign key last. No table both refers to one and is referred to. */
+/**
+ * Returns Redgreen's tables, those with a foreign key last. No table both has a foreign key and is the target of one.
+ */
 async function tablesOf(db: Database): Promise<string[]> {
   const { rows } = await sql<{ name: string }>`
     select relname as name from pg_class
@@ -53,7 +55,7 @@ async function refuseUsed(db: Database): Promise<void> {
   }
 }
 
-/** Rows travel as the database's own JSON text, so no driver gets to round a number or a time. */
+/** Rows are copied as the database's own JSON text, so that no driver can round a number or a time. */
 async function copyRows(name: string, from: Database, to: Database): Promise<number> {
   const table = sql.table(name);
   await sql`declare reader cursor for select row_to_json(it)::text as json from ${table} as it`.execute(from);

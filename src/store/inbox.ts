@@ -1,18 +1,20 @@
 import { sql } from 'kysely';
 import type { Database } from './tables.ts';
 
+const CHECKED_UNTIL = 'deliveries-checked-until';
+
 export interface Delivery {
   readonly id: string;
   readonly event: string;
   readonly payload: string;
 }
 
-export interface StoredRequest {
+interface StoredRequest {
   readonly id: number;
   readonly payload: unknown;
 }
 
-/** Webhooks as they arrived, and the requests that were read from them and wait their turn in a thread. */
+/** Stores received webhooks, and the requests that were made from them and wait in a thread. */
 export class Inbox {
   readonly #db: Database;
 
@@ -20,9 +22,9 @@ export class Inbox {
     this.#db = db;
   }
 
-  /** Gives the ids of those that were not stored before. */
+  /** Returns the ids of the deliveries that were not already stored. */
   async addDeliveries(deliveries: readonly Delivery[]): Promise<Set<string>> {
-    // In one order, so that two transactions with the same deliveries cannot deadlock.
+    // Rows are sorted, so that two transactions with the same deliveries cannot deadlock.
     const rows = deliveries.toSorted((a, b) => a.id.localeCompare(b.id));
     const insert = this.#db
       .insertInto('deliveries')
@@ -31,7 +33,7 @@ export class Inbox {
     return new Set((await insert.returning('id').execute()).map(({ id }) => id));
   }
 
-  /** Null once it has been handled. */
+  /** Returns null once the delivery has been handled. */
   async delivery(id: string): Promise<Delivery | null> {
     const row = await this.#db
       .selectFrom('deliveries')
@@ -45,7 +47,7 @@ export class Inbox {
     return (await this.#db.selectFrom('deliveries').select('id').where('id', '=', id).executeTakeFirst()) !== undefined;
   }
 
-  /** Those that no worker has handled yet. */
+  /** Returns the ids of the deliveries that no worker has handled yet. */
   async unhandledDeliveries(): Promise<string[]> {
     const query = this.#db.selectFrom('deliveries').select('id').where('payload', 'is not', null);
     return (await query.execute()).map(({ id }) => id);
@@ -55,11 +57,22 @@ export class Inbox {
     await this.#db.updateTable('deliveries').set({ payload: null }).where('id', '=', id).execute();
   }
 
+  /** Returns the ISO time up to which GitHub's delivery log has been searched for missed webhooks. */
+  async deliveriesCheckedUntil(): Promise<string | undefined> {
+    const query = this.#db.selectFrom('controls').select('value').where('name', '=', CHECKED_UNTIL);
+    return (await query.executeTakeFirst())?.value;
+  }
+
+  async setDeliveriesCheckedUntil(value: string): Promise<void> {
+    const insert = this.#db.insertInto('controls').values({ name: CHECKED_UNTIL, value });
+    await insert.onConflict((c) => c.column('name').doUpdateSet({ value })).execute();
+  }
+
   async hasRequest(key: string): Promise<boolean> {
     return (await this.#db.selectFrom('requests').select('id').where('key', '=', key).executeTakeFirst()) !== undefined;
   }
 
-  /** False when a request with this key was made before. */
+  /** Returns false if a request with this key already exists. */
   async addRequest(request: { key: string; repositoryId: string; thread: string; payload: unknown }): Promise<boolean> {
     const { key, repositoryId, thread, payload } = request;
     const values = { key, repository_id: repositoryId, thread, payload: JSON.stringify(payload) };
@@ -82,14 +95,14 @@ export class Inbox {
     return rows.map(({ id, payload }) => ({ id, payload: JSON.parse(payload) }));
   }
 
-  /** False when it was finished before, by a worker that has since lost the thread. */
+  /** Returns false if another worker has already finished the request. */
   async finishRequest(id: number): Promise<boolean> {
     const update = this.#db.updateTable('requests').set({ handled_at: sql`now()`, payload: 'null' });
     const { numUpdatedRows } = await update.where('id', '=', id).where('handled_at', 'is', null).executeTakeFirst();
     return numUpdatedRows > 0;
   }
 
-  /** Makes other transactions wait, until this one ends, before they look at the thread. */
+  /** Locks the thread against other transactions until this one ends. */
   async lockThread(thread: string): Promise<void> {
     await sql`select pg_advisory_xact_lock(hashtext(${thread}))`.execute(this.#db);
   }

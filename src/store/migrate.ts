@@ -9,6 +9,7 @@ import * as factsAndMilestones from './migrations/006-facts-and-milestones.ts';
 import * as operations from './migrations/007-operations.ts';
 import * as dashboard from './migrations/008-dashboard.ts';
 import * as chargeKeys from './migrations/009-charge-keys.ts';
+import * as githubLinks from './migrations/010-github-links.ts';
 import type { Database } from './tables.ts';
 
 /** A released migration is never edited: a change to the schema is a new one. */
@@ -22,6 +23,7 @@ const MIGRATIONS: Record<string, Migration> = {
   '007-operations': operations,
   '008-dashboard': dashboard,
   '009-charge-keys': chargeKeys,
+  '010-github-links': githubLinks,
 };
 
 /** Safe when several processes start at once: the migrator holds a lock. */

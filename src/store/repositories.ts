@@ -2,12 +2,15 @@ import { sql } from 'kysely';
 import { REPLAY_PREFIX } from '../features/replay/types.ts';
 import type { Database } from './tables.ts';
 
-/** The tables that hold something of a repository. What hangs on a task goes with the task. */
+/** The tables that hold a repository's data. Rows that refer to a task are deleted with the task, by cascade. */
 const TABLES = [
   'tasks',
   'requests',
   'baselines',
   'publications',
+  'own_pulls',
+  'commits',
+  'trigger_labels',
   'open_checks',
   'trajectories',
   'fates',
@@ -33,7 +36,7 @@ export interface NamedRepository {
   readonly name: string;
 }
 
-/** Questions about whole repositories, across tables. */
+/** Queries about whole repositories, across tables. */
 export class Repositories {
   readonly #db: Database;
 
@@ -47,7 +50,7 @@ export class Repositories {
       where repositories is distinct from excluded`.execute(this.#db);
   }
 
-  /** In order of name. Null asks for all. */
+  /** Returns these repositories, or all for null, sorted by name. */
   named(ids: readonly string[] | null): Promise<NamedRepository[]> {
     return this.#db
       .selectFrom('repositories')
@@ -57,7 +60,7 @@ export class Repositories {
       .execute();
   }
 
-  /** As many of these as the limit allows, those with the latest tasks first. */
+  /** Returns up to `limit` of these ids, those with the latest tasks first. */
   async lastActive(ids: readonly string[], limit: number): Promise<string[]> {
     const { rows } = await sql<{ id: string }>`
       select given.id from unnest(${ids}::text[]) as given (id) left join tasks on repository_id = given.id
@@ -65,7 +68,7 @@ export class Repositories {
     return rows.map(({ id }) => id);
   }
 
-  /** Those that the account is known to have, or in which it has had a task or taught a rule. */
+  /** Returns the repositories that the account is known to have, or in which it has had a task or taught a rule. */
   async ofAccount(accountId: string): Promise<string[]> {
     const rows = await this.#db
       .selectFrom('tasks')
@@ -78,7 +81,7 @@ export class Repositories {
     return rows.map((row) => row.repository_id);
   }
 
-  /** That of its latest task. */
+  /** Returns the account of the repository's latest task. */
   async accountOf(repositoryId: string): Promise<string | null> {
     const latest = this.#db.selectFrom('tasks').where('repository_id', '=', repositoryId).orderBy('position', 'desc');
     return (await latest.select('account_id').limit(1).executeTakeFirst())?.account_id ?? null;
@@ -102,7 +105,10 @@ export class Repositories {
     return rows.map(({ thread }) => thread);
   }
 
-  /** Every thread, in any repository, in which a worker has something to do. A replay is run by whoever began it. */
+  /**
+   * Returns every thread in which a worker has something to do. Replays are left out, since their own process runs
+   * them.
+   */
   async unfinishedThreads(): Promise<string[]> {
     const { rows } = await sql<{ thread: string }>`
       select thread from tasks where not starts_with(thread, ${REPLAY_PREFIX}) and (status in ('queued', 'running')
@@ -112,7 +118,7 @@ export class Repositories {
     return rows.map(({ thread }) => thread);
   }
 
-  /** Whether a worker has one of its tasks in hand, or is about to. */
+  /** Whether a worker is running one of the repository's tasks, or is about to. */
   async isBusy(repositoryId: string): Promise<boolean> {
     const { rows } = await sql`
       select 1 from tasks where repository_id = ${repositoryId}
@@ -127,7 +133,7 @@ export class Repositories {
     return (await sql`${sql.join(selects, sql` union all `)} limit 1`.execute(this.#db)).rows.length > 0;
   }
 
-  /** With whatever a crash left of a replay of it. */
+  /** Also deletes any rows that a crashed replay of the repository left. */
   async purge(repositoryId: string): Promise<void> {
     const ids = [repositoryId, REPLAY_PREFIX + repositoryId];
     for (const table of TABLES) await this.#db.deleteFrom(table).where('repository_id', 'in', ids).execute();

@@ -9,7 +9,7 @@ export interface Retention {
   readonly deliveryDays: number;
 }
 
-/** Removes what is past its time. An open task keeps its whole transcript, and a queued delivery stays until it is read. */
+/** Deletes expired rows. An open task keeps its whole transcript, and a queued delivery stays until it is handled. */
 export async function forgetExpired(db: Database, { transcriptDays, deliveryDays }: Retention): Promise<void> {
   await deleteAll(
     db,

@@ -11,7 +11,7 @@ export interface Tables {
   deliveries: {
     id: string;
     event: string;
-    /** Emptied once it is handled: the row then only stands for having seen the id. */
+    /** Null once it is handled. The row then only records that the id was seen. */
     payload: string | null;
     received_at: Generated<Date>;
   };
@@ -37,7 +37,7 @@ export interface Tables {
     revision: Generated<number>;
     reported_revision: Generated<number>;
     lease: string | null;
-    /** How often in a row a worker died with the task in hand. */
+    /** How many times in a row a worker crashed while running the task. */
     crashes: Generated<number>;
     cancellation: string | null;
     /** Set while the task waits for a time. */
@@ -74,7 +74,28 @@ export interface Tables {
   };
   baselines: { repository_id: string; key: string; run: string; created_at: Generated<Date> };
   open_checks: { thread: string; sha: string; repository_id: string; account_id: string };
-  publications: { repository_id: string; key: string; remote_id: string | null; digest: string | null };
+  publications: {
+    repository_id: string;
+    key: string;
+    remote_id: string | null;
+    content_hash: string | null;
+    reserved_until: Date | null;
+  };
+  /** The pull requests that Redgreen opened. */
+  own_pulls: { repository_id: string; pull: number; issue: number; is_open: boolean };
+  commits: {
+    repository_id: string;
+    sha: string;
+    /** The pull request for which checks were posted on it. For a fork's commit, GitHub does not report this. */
+    pull: number | null;
+    /** The id of the task that pushed it. */
+    pushed_by: string | null;
+    /** The copy of it that GitHub signed. */
+    signed_sha: string | null;
+  };
+  trigger_labels: { repository_id: string; issue: number; name: string; added_at: Instant };
+  /** The tasks that have reserved one of `max_open_pull_requests`. */
+  pull_slots: { task_id: string };
   trajectories: {
     position: Generated<number>;
     task_id: string;
@@ -140,13 +161,13 @@ export interface Tables {
     terms: string[];
     record: string;
     since: Generated<Date>;
-    /** Null for the version that stands. */
+    /** Null for the current version. */
     until: Date | null;
   };
   /** `due_at` is null once it is distilled. */
   occasions: { repository_id: string; key: string; tries: number; due_at: Date | null };
   told_patterns: { repository_id: string; key: string; tasks: number; task_id: string };
-  /** `id` is a bigint, which PostgreSQL's driver gives as text. */
+  /** `id` is a bigint, which PostgreSQL's driver returns as text. */
   transcripts: {
     id: Generated<number | string>;
     task_id: string;
@@ -157,7 +178,7 @@ export interface Tables {
   };
   controls: { name: string; value: string; at: Generated<Date> };
   purges: { position: Generated<number>; repository_id: string };
-  /** `name` is `owner/name`, as GitHub last gave it. */
+  /** `name` is `owner/name`, as GitHub last reported it. */
   repositories: { repository_id: string; account_id: string; name: string };
   readiness: { repository_id: string; record: string; at: Generated<Date> };
   sessions: {

@@ -1,7 +1,7 @@
 import nock from 'nock';
 import { pino } from 'pino';
 import { createClient, withRetry } from '../../../src/hosts/github/api/client.ts';
-import { RateLimited } from '../../../src/hosts/github/api/faults.ts';
+import { RateLimited } from '../../../src/hosts/github/api/errors.ts';
 import { listen } from '../../support/http.ts';
 
 /** Gets whatever gets past nock. */

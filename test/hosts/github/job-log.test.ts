@@ -1,4 +1,4 @@
-import { failingPart } from '../../../src/hosts/github/webhooks/job-log.ts';
+import { failingPart } from '../../../src/hosts/github/webhooks/ci-events.ts';
 
 const stamped = (...lines) => lines.map((line) => `2026-01-02T03:04:05.6789012Z ${line}\r\n`).join('');
 

@@ -5,10 +5,10 @@ const held = useStore();
 const BAD_GATEWAY = { status: 502, message: 'Server Error' };
 
 /** A thing on a GitHub that takes a moment to create it, and fails as `faults` say. */
-function slowThing(faults = []) {
+function slowResource(faults = []) {
   const made = [];
   const repository = { key: crypto.randomUUID() };
-  const thing = {
+  const resource = {
     key: 'thing',
     find: async () => made[0] ?? null,
     async create() {
@@ -19,19 +19,19 @@ function slowThing(faults = []) {
       return made.length;
     },
   };
-  const ensure = () => new Publisher(repository, { store: held.store, secrets: [] }).ensure(thing);
-  const intent = () => held.store.publications.get(repository.key, thing.key);
-  const intend = (digest) => held.store.publications.set(repository.key, thing.key, { remoteId: null, digest });
+  const ensure = () => new Publisher(repository, { store: held.store, secrets: [] }).ensure(resource);
+  const intent = () => held.store.publications.get(repository.key, resource.key);
+  const intend = (digest) => held.store.publications.set(repository.key, resource.key, { remoteId: null, digest });
   return { made, ensure, intent, intend };
 }
 
 test('workers that ensure one thing at once create it once', async () => {
-  const { made, ensure } = slowThing();
+  const { made, ensure } = slowResource();
   expect([await Promise.all([ensure(), ensure(), ensure()]), made]).toEqual([[1, 1, 1], [1]]);
 });
 
 test('of workers that find the intent of a dead one, one creates the thing', async () => {
-  const { made, ensure, intend } = slowThing();
+  const { made, ensure, intend } = slowResource();
   await intend(new Date(0).toISOString());
   expect([await Promise.all([ensure(), ensure()]), made]).toEqual([[1, 1], [1]]);
 });
@@ -39,13 +39,13 @@ test('of workers that find the intent of a dead one, one creates the thing', asy
 test.each([true, false])(
   'a write that fails is looked for before it is repeated (took effect: %s)',
   async (takesEffect) => {
-    const { made, ensure } = slowThing([{ error: BAD_GATEWAY, takesEffect }]);
+    const { made, ensure } = slowResource([{ error: BAD_GATEWAY, takesEffect }]);
     expect([await ensure(), made]).toEqual([1, [1]]);
   },
 );
 
 test('a worker that gives up keeps no other waiting', async () => {
-  const { ensure, intent } = slowThing([{ error: { status: 422, message: 'No.' } }]);
+  const { ensure, intent } = slowResource([{ error: { status: 422, message: 'No.' } }]);
   await expect(ensure()).rejects.toMatchObject({ status: 422 });
   expect(await intent()).toEqual({ remoteId: null, digest: null });
 });

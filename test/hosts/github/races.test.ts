@@ -1,8 +1,8 @@
 // What several workers, or a worker and a webhook, can do to one repository at the same moment.
 import { settingsSchema } from '../../../src/core/task/settings.ts';
-import { Links } from '../../../src/hosts/github/threads/links.ts';
-import { takePlace } from '../../../src/hosts/github/threads/places.ts';
-import { ensureDelivered, notePush, TooEarly } from '../../../src/hosts/github/threads/pushes.ts';
+import { reservePullSlot } from '../../../src/hosts/github/threads/steering.ts';
+import { ensureDelivered, notePush, TooEarly } from '../../../src/hosts/github/webhooks/ci-events.ts';
+import { Links } from '../../../src/store/links.ts';
 import { createTask, useStore, withState } from '../../store/database.ts';
 
 const held = useStore();
@@ -32,7 +32,7 @@ async function rivals(count, limit, state) {
   }
   return tasks;
 }
-const placesFor = (tasks) => Promise.all(tasks.map((task) => takePlace(held.store, task)));
+const placesFor = (tasks) => Promise.all(tasks.map((task) => reservePullSlot(held.store, task)));
 
 test('of tasks that deliver at once, only as many get a place as there are', async () => {
   expect((await placesFor(await rivals(4, 2, { candidate }))).filter(Boolean)).toHaveLength(2);
@@ -45,7 +45,7 @@ test('a task with nothing to deliver yet takes no place', async () => {
 test('a place counts once when its pull request opens, and is free when its task stops', async () => {
   const [first, second, third] = await rivals(3, 2, { candidate });
   await placesFor([first]);
-  await new Links(held.store, first.repositoryId).setPull(9, 'open', 1);
+  await new Links(held.store, first.repositoryId).addPull(9, 1);
   expect([await placesFor([second, second]), await placesFor([third])]).toEqual([[true, true], [false]]);
 
   await change(second, { status: 'cancelled' });

@@ -1,5 +1,5 @@
 import nock from 'nock';
-import { registerApp } from '../../../src/hosts/github/register.ts';
+import { registerApp } from '../../../src/hosts/github/api/app.ts';
 
 const API = 'http://127.0.0.1:4999/api/v3';
 const conversion = () => nock(API).post('/app-manifests/c0de/conversions');

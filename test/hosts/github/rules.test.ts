@@ -1,5 +1,5 @@
 import { settingsSchema } from '../../../src/core/task/settings.ts';
-import { brokenRules } from '../../../src/hosts/github/host/rules.ts';
+import { brokenRules } from '../../../src/hosts/github/preflight.ts';
 import { likelyMessages } from '../../../src/messages/commit-message.ts';
 
 const author = { name: 'redgreen[bot]', email: '1+redgreen[bot]@users.noreply.example.test' };

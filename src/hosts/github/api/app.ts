@@ -1,11 +1,27 @@
 import { createAppAuth } from '@octokit/auth-app';
-import type { Octokit } from '@octokit/rest';
+import { Octokit } from '@octokit/rest';
 import type { Logger } from 'pino';
 import { z } from 'zod';
 import type { AppCredentials } from '../../../config/app-credentials.ts';
+import { UsageError } from '../../../lib/usage-error.ts';
+import type { Registration } from '../../../web/ports/registration.ts';
 import type { Remote } from '../../../workspace/mirror.ts';
 import { createClient } from './client.ts';
-import { OutOfReach, orNull } from './faults.ts';
+import { AccessLost, orNull } from './errors.ts';
+
+const REGISTER_TIMEOUT_MS = 30_000;
+
+const conversionSchema = z.object({
+  id: z.int(),
+  name: z.string(),
+  html_url: z.url({ protocol: /^https?$/ }),
+  pem: z.string(),
+  webhook_secret: z.string().nullish(),
+  client_id: z.string().nullish(),
+  client_secret: z.string().nullish(),
+});
+
+const refusalSchema = z.object({ response: z.object({ status: z.int() }) });
 
 const grantSchema = z.object({
   token: z.string(),
@@ -30,9 +46,14 @@ export interface Address {
   readonly repositoryId: number;
 }
 
-/** One repository as it stands now, through a token that reaches no other. */
+/** Converts the store's ids to GitHub's. */
+export function addressOf(accountId: string, repositoryId: string): Address {
+  return { installationId: Number(accountId), repositoryId: Number(repositoryId) };
+}
+
+/** One repository's current details, with a token that can access no other repository. */
 export interface Repository extends Address {
-  /** The key under which the store keeps it. */
+  /** Its id in the store. */
   readonly key: string;
   readonly api: Octokit;
   /** To spread into a request. */
@@ -41,7 +62,7 @@ export interface Repository extends Address {
   readonly isArchived: boolean;
   /** What the installation has accepted: `read` or `write`, by name. */
   readonly permissions: Readonly<Record<string, string>>;
-  /** With a token of its own, which can touch nothing but contents. */
+  /** Returns a git remote with a separate token that can access only contents. */
   remote(access: 'read' | 'write'): Promise<Remote>;
 }
 
@@ -51,7 +72,7 @@ export interface Identity {
   readonly email: string;
 }
 
-/** A token comes with its repository in full, which saves a request. Some servers give only the name. */
+/** A token response includes the repository's details, which saves a request. Some servers send only the name. */
 async function detailsOf({ repositories: [given] }: Grant, api: Octokit): Promise<z.infer<typeof detailsSchema>> {
   const [owner = '', repo = ''] = given.full_name.split('/');
   return detailsSchema.safeParse(given).data ?? detailsSchema.parse((await api.repos.get({ owner, repo })).data);
@@ -59,7 +80,7 @@ async function detailsOf({ repositories: [given] }: Grant, api: Octokit): Promis
 
 export class GitHubApp {
   readonly id: number;
-  /** Speaks as the App itself, with no access to any repository. */
+  /** This client is authenticated as the App itself, with no access to any repository. */
   readonly api: Octokit;
   readonly #urls: { readonly apiUrl: string; readonly webUrl: string };
   readonly #log: Logger;
@@ -85,7 +106,7 @@ export class GitHubApp {
     return this.#login;
   }
 
-  /** The address by which GitHub ties a commit to the App. */
+  /** Returns the login and the e-mail address by which GitHub attributes a commit to the App. */
   async identity({ api }: Repository): Promise<Identity> {
     const login = await this.login();
     this.#userId ??= Number((await api.users.getByUsername({ username: login })).data.id);
@@ -93,10 +114,10 @@ export class GitHubApp {
   }
 
   async repository({ installationId, repositoryId }: Address): Promise<Repository> {
-    return this.#open(installationId, await this.#mustGrant(installationId, { repository_ids: [repositoryId] }));
+    return this.#open(installationId, await this.#requireGrant(installationId, { repository_ids: [repositoryId] }));
   }
 
-  /** Another repository of the same owner. Null unless the App is installed on it. */
+  /** Opens another repository of the same owner. Returns null unless the App is installed on it. */
   async sibling({ installationId }: Address, name: string): Promise<Repository | null> {
     const grant = await this.#grant(installationId, { repositories: [name] });
     return grant && this.#open(installationId, grant);
@@ -110,12 +131,12 @@ export class GitHubApp {
 
     let { token } = grant;
     const authorize = async (isStale: boolean): Promise<string> => {
-      if (isStale) ({ token } = await this.#mustGrant(installationId, selection));
+      if (isStale) ({ token } = await this.#requireGrant(installationId, selection));
       return `token ${token}`;
     };
     const api = createClient({ apiUrl: this.#urls.apiUrl, log: this.#log, authorize, limit });
     const remote = async (contents: 'read' | 'write'): Promise<Remote> => {
-      const narrow = await this.#mustGrant(installationId, selection, { contents });
+      const narrow = await this.#requireGrant(installationId, selection, { contents });
       const { clone_url: url } = await detailsOf(narrow, api);
       return { url, authorization: `Basic ${Buffer.from(`x-access-token:${narrow.token}`).toString('base64')}` };
     };
@@ -125,7 +146,7 @@ export class GitHubApp {
     return { ...address, api, ref, defaultBranch, isArchived, permissions: grant.permissions, remote };
   }
 
-  async #mustGrant(
+  async #requireGrant(
     installationId: number,
     selection: Selection,
     permissions?: { contents: 'read' | 'write' },
@@ -133,7 +154,7 @@ export class GitHubApp {
     const grant = await this.#grant(installationId, selection, permissions);
     if (grant) return grant;
     const lacks = permissions ? `, or lacks ${permissions.contents} permission on its contents` : '';
-    throw new OutOfReach(`The App has lost its access to the repository${lacks}.`);
+    throw new AccessLost(`The App has lost its access to the repository${lacks}.`);
   }
 
   async #grant(
@@ -145,4 +166,30 @@ export class GitHubApp {
     const response = await orNull(this.api.apps.createInstallationAccessToken(request), 403, 404, 422);
     return response && grantSchema.parse(response.data);
   }
+}
+
+/** Trades the code from GitHub's manifest flow for the new App's credentials. A code works once, within an hour. */
+export async function registerApp(apiUrl: string, code: string): Promise<Registration> {
+  // Octokit would log a failed request's URL, and an unused code in it can be exchanged for the private key.
+  const quiet = (): void => {};
+  const octokit = new Octokit({ baseUrl: apiUrl, log: { debug: quiet, info: quiet, warn: quiet, error: quiet } });
+  const { data } = await octokit.apps
+    .createFromManifest({ code, request: { signal: AbortSignal.timeout(REGISTER_TIMEOUT_MS) } })
+    .catch((error: unknown) => {
+      throw new UsageError(explainRegistrationError(error, apiUrl));
+    });
+
+  const app = conversionSchema.safeParse(data);
+  if (!app.success) throw new UsageError(`${apiUrl} did not answer with an App's credentials. Check GHE_HOST.`);
+  const { id, name, html_url: url, pem: privateKey, webhook_secret: webhookSecret } = app.data;
+  const { client_id: clientId, client_secret: clientSecret } = app.data;
+  const oauth = clientId && clientSecret ? { clientId, clientSecret } : undefined;
+  return { id, name, url, privateKey, webhookSecret: webhookSecret ?? null, oauth };
+}
+
+function explainRegistrationError(error: unknown, apiUrl: string): string {
+  const status = refusalSchema.safeParse(error).data?.response.status;
+  if (status === undefined) return `${apiUrl} could not be reached. Check this machine's network, then try again.`;
+  if (status !== 404 && status !== 422) return `GitHub answered ${status}. Try again in a moment.`;
+  return 'GitHub no longer accepts this code, which works once and for an hour. Delete the App on GitHub and start again.';
 }

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Octokit } from '@octokit/rest';
 import type { Logger } from 'pino';
-import { faultOf, isTransient, RateLimited, rateLimitOf } from './faults.ts';
+import { apiErrorOf, isTransient, RateLimited, rateLimitOf } from './errors.ts';
 
 const TIMEOUT_MS = 60_000;
 const RETRY_DELAYS_MS = [250, 1500];
@@ -9,13 +9,15 @@ const RETRY_DELAYS_MS = [250, 1500];
 export interface ClientOptions {
   readonly apiUrl: string;
   readonly log: Logger;
-  /** Gives the `Authorization` header. `isStale` says that GitHub has just refused the last one. */
+  /** Returns the `Authorization` header. `isStale` says that GitHub has just refused the last one. */
   authorize(isStale: boolean): Promise<string>;
-  /** Shared by all clients that draw on one rate limit, so that none knocks while it is spent. */
+  /** All clients under one rate limit share this, so that none sends a request while the limit is exhausted. */
   readonly limit: { until: Date | null };
 }
 
-/** An Octokit that tries again only what is safe to repeat. Whether any other write took effect is its caller's to check. */
+/**
+ * Creates an Octokit that retries only idempotent requests. The caller must check whether any other write took effect.
+ */
 export function createClient({ apiUrl, log, authorize, limit }: ClientOptions): Octokit {
   const debug = (message: string): void => log.debug(message);
   const octokit = new Octokit({
@@ -27,12 +29,12 @@ export function createClient({ apiUrl, log, authorize, limit }: ClientOptions): 
   octokit.hook.wrap('request', async (request, options) => {
     const send = async (isStale: boolean): Promise<Awaited<ReturnType<typeof request>>> => {
       if (limit.until && limit.until > new Date()) throw new RateLimited(limit.until);
-      // Inner hooks are bound to this very object, so it is changed in place.
+      // Inner hooks are bound to this object, so it is changed in place.
       options.headers.authorization = await authorize(isStale);
       options.request = { ...options.request, signal: AbortSignal.timeout(TIMEOUT_MS) };
       return request(options);
     };
-    return persist(send, isRepeatable(options) ? [...RETRY_DELAYS_MS] : [], limit);
+    return sendWithRetries(send, isRepeatable(options) ? [...RETRY_DELAYS_MS] : [], limit);
   });
   return octokit;
 }
@@ -43,18 +45,21 @@ function isRepeatable({ method, url }: { method: string; url: string }): boolean
   return method !== 'PATCH' || !url.includes('/check-runs/');
 }
 
-/** For what the client does not send again, git's requests included, once it has been made harmless to repeat. */
+/**
+ * Retries transient errors in work that the client does not retry, such as git commands. The caller must make it safe
+ * to repeat.
+ */
 export async function withRetry<T>(send: () => Promise<T>): Promise<T> {
   for (const delays = [...RETRY_DELAYS_MS]; ; ) {
     try {
       return await send();
     } catch (error) {
-      await pause(error, delays);
+      await waitOrRethrow(error, delays);
     }
   }
 }
 
-async function persist<T>(
+async function sendWithRetries<T>(
   send: (isStale: boolean) => Promise<T>,
   delays: number[],
   limit: ClientOptions['limit'],
@@ -63,21 +68,21 @@ async function persist<T>(
     try {
       return await send(isStale);
     } catch (error) {
-      noteRateLimit(error, limit);
-      isStale = faultOf(error)?.status === 401 && refusals++ === 0;
-      if (!isStale) await pause(error, delays);
+      throwIfRateLimited(error, limit);
+      isStale = apiErrorOf(error)?.status === 401 && refusals++ === 0;
+      if (!isStale) await waitOrRethrow(error, delays);
     }
   }
 }
 
-function noteRateLimit(error: unknown, limit: ClientOptions['limit']): void {
+function throwIfRateLimited(error: unknown, limit: ClientOptions['limit']): void {
   const limited = rateLimitOf(error);
   if (!limited || limited === error) return;
   limit.until = limited.until;
   throw limited;
 }
 
-async function pause(error: unknown, delays: number[]): Promise<void> {
+async function waitOrRethrow(error: unknown, delays: number[]): Promise<void> {
   const delay = isTransient(error) ? delays.shift() : undefined;
   if (delay === undefined) throw error;
   await sleep(delay);

@@ -22,7 +22,7 @@ interface Annotation {
   readonly message: string | null;
 }
 
-/** One check run for each name and commit. */
+/** Creates or updates the one check run with this name on this commit. */
 export async function ensureCheckRun(publisher: Publisher, run: CheckRun): Promise<void> {
   const { api, ref } = publisher.repository;
   const name = CHECK_PREFIX + run.check;
@@ -33,7 +33,7 @@ export async function ensureCheckRun(publisher: Publisher, run: CheckRun): Promi
     key: `check:${run.check}:${run.sha}`,
     content: fields,
     find: async () => {
-      const query = { ...ref, ref: run.sha, check_name: name, app_id: publisher.parts.app.id, per_page: 100 };
+      const query = { ...ref, ref: run.sha, check_name: name, app_id: publisher.deps.app.id, per_page: 100 };
       const found = (await api.paginate(api.checks.listForRef, query)).find(
         (other) => other.external_id === externalId,
       );
@@ -60,7 +60,7 @@ export async function ensureCheckRun(publisher: Publisher, run: CheckRun): Promi
   });
 }
 
-/** Gives the three gates' checks on a commit one and the same state. */
+/** Sets the three gates' checks on a commit to the same state. */
 export async function ensureGates(publisher: Publisher, sha: string, state: CheckState): Promise<void> {
   for (const check of gateSchema.options) await ensureCheckRun(publisher, { check, sha, ...state });
 }
@@ -69,23 +69,17 @@ function isSame(a: Annotation, b: Annotation): boolean {
   return a.path === b.path && a.start_line === b.start_line && a.message === b.message;
 }
 
+interface Output extends Omit<CheckOutput, 'annotations'> {
+  annotations: (Annotation & {
+    message: string;
+    end_line: number;
+    annotation_level: 'notice' | 'warning' | 'failure';
+  })[];
+}
+
 type Fields =
   | { status: 'queued' | 'in_progress' }
-  | {
-      status: 'completed';
-      conclusion: Conclusion;
-      actions: (typeof RETRY_ACTION)[];
-      output: {
-        title: string;
-        summary: string;
-        annotations: (Annotation & {
-          message: string;
-          end_line: number;
-          annotation_level: 'notice' | 'warning' | 'failure';
-          title: string;
-        })[];
-      };
-    };
+  | { status: 'completed'; conclusion: Conclusion; actions: (typeof RETRY_ACTION)[]; output: Output };
 
 function fieldsOf(publisher: Publisher, run: CheckRun): Fields {
   if (run.status !== 'completed') return { status: run.status };
@@ -94,9 +88,9 @@ function fieldsOf(publisher: Publisher, run: CheckRun): Fields {
     start_line: line,
     end_line: line,
     annotation_level: level,
-    title: publisher.fit(title),
-    message: publisher.fit(message),
+    title: publisher.sanitize(title),
+    message: publisher.sanitize(message),
   }));
-  const output = { title: run.output.title, summary: publisher.fit(run.output.summary), annotations };
+  const output = { title: run.output.title, summary: publisher.sanitize(run.output.summary), annotations };
   return { status: run.status, conclusion: run.conclusion, actions: [RETRY_ACTION], output };
 }

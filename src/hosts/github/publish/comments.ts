@@ -1,25 +1,54 @@
+import { z } from 'zod';
+import { plain, prose } from '../../../messages/inert.ts';
+import { cutBytes, oneLine } from '../../../messages/text.ts';
 import { withRetry } from '../api/client.ts';
-import { orNull } from '../api/faults.ts';
+import { orNull } from '../api/errors.ts';
 import type { Publisher } from './publisher.ts';
 
-export function marker(key: string): string {
+const THREADS = `query ($owner: String!, $repo: String!, $number: Int!, $after: String) {
+  repository(owner: $owner, name: $repo) { pullRequest(number: $number) {
+    reviewThreads(first: 100, after: $after) {
+      pageInfo { hasNextPage endCursor }
+      nodes { id isResolved comments(first: 1) { nodes { fullDatabaseId } } }
+    }
+  } }
+}`;
+const RESOLVE = 'mutation ($id: ID!) { resolveReviewThread(input: { threadId: $id }) { thread { id } } }';
+
+const threadSchema = z.object({
+  id: z.string(),
+  isResolved: z.boolean(),
+  comments: z.object({ nodes: z.array(z.object({ fullDatabaseId: z.coerce.number() })) }),
+});
+const pageSchema = z.object({
+  repository: z.object({
+    pullRequest: z.object({
+      reviewThreads: z.object({
+        pageInfo: z.object({ hasNextPage: z.boolean(), endCursor: z.string().nullable() }),
+        nodes: z.array(threadSchema),
+      }),
+    }),
+  }),
+});
+
+function marker(key: string): string {
   return `<!-- redgreen:${key} -->`;
 }
 
-/** Anyone can type a marker, so the author counts too. */
-export async function findMarked<T extends { body?: string | null; user?: { login: string } | null }>(
-  { parts }: Publisher,
+/** Anyone can type a marker, so the author is checked too. */
+async function findMarked<T extends { body?: string | null; user?: { login: string } | null }>(
+  { deps }: Publisher,
   items: readonly T[],
   key: string,
 ): Promise<T | undefined> {
-  const login = await parts.app.login();
+  const login = await deps.app.login();
   return items.find(({ user, body }) => user?.login === login && body?.startsWith(marker(key)));
 }
 
-/** One comment for each key, on an issue or a pull request, edited when its text changes. */
+/** Posts one comment for each key on an issue or a pull request, and edits it when the text changes. */
 export function ensureComment(publisher: Publisher, number: number, key: string, text: string): Promise<number> {
   const { api, ref } = publisher.repository;
-  const body = publisher.fit(`${marker(key)}\n${text}`);
+  const body = publisher.sanitize(`${marker(key)}\n${text}`);
   return publisher.ensure({
     key: `comment:${key}`,
     content: body,
@@ -43,4 +72,78 @@ export function ensureLabel(publisher: Publisher, name: string): Promise<void> {
   const { api, ref } = publisher.repository;
   const label = { name, color: '2da44e', description: 'Asks Redgreen for a pull request' };
   return publisher.once(`label:${name}`, () => orNull(api.issues.createLabel({ ...ref, ...label }), 403, 422));
+}
+
+/** Posts one reply for each key in a review thread. A deleted thread gets none. */
+export async function ensureReply(
+  publisher: Publisher,
+  pull: number,
+  commentId: number,
+  key: string,
+  text: string,
+): Promise<void> {
+  const { api, ref } = publisher.repository;
+  const reply = {
+    ...ref,
+    pull_number: pull,
+    comment_id: commentId,
+    body: publisher.sanitize(`${marker(key)}\n${text}`),
+  };
+  const posting = publisher.ensure({
+    key: `comment:${key}`,
+    find: async () => {
+      const comments = await api.paginate(api.pulls.listReviewComments, { ...ref, pull_number: pull, per_page: 100 });
+      const found = await findMarked(publisher, comments, key);
+      return found ? Number(found.id) : null;
+    },
+    create: async () => Number((await api.pulls.createReplyForReviewComment(reply)).data.id),
+  });
+  await orNull(posting, 404, 422);
+}
+
+/** Resolves the threads that begin with these comments. */
+export async function resolveThreads(
+  { repository: { api, ref } }: Publisher,
+  pull: number,
+  commentIds: readonly number[],
+): Promise<void> {
+  for (let after: string | null = null, isMore = commentIds.length > 0; isMore; ) {
+    const page = pageSchema.parse(await api.graphql(THREADS, { ...ref, number: pull, after }));
+    const { nodes, pageInfo } = page.repository.pullRequest.reviewThreads;
+    for (const { id, isResolved, comments } of nodes) {
+      const isOurs = comments.nodes.some(({ fullDatabaseId }) => commentIds.includes(fullDatabaseId));
+      if (isOurs && !isResolved) await api.graphql(RESOLVE, { id });
+    }
+    [after, isMore] = [pageInfo.endCursor, pageInfo.hasNextPage];
+  }
+}
+
+/** Opens the issue without the label, since only someone with write access may start Redgreen on it. */
+export async function ensureSubtask(
+  publisher: Publisher,
+  parent: number,
+  subtask: { key: string; title: string; body: string },
+): Promise<number> {
+  const { api, ref } = publisher.repository;
+  const key = `subtask:${subtask.key}`;
+  const title = publisher.sanitize(cutBytes(plain(oneLine(subtask.title)), 200));
+  const body = publisher.sanitize(
+    `${marker(key)}\n#${parent} needs this first, and resumes when it is closed.\n\n${prose(subtask.body, 10_000)}`,
+  );
+  const number = await publisher.ensure({
+    key,
+    find: async () => {
+      const creator = await publisher.deps.app.login();
+      const issues = await api.paginate(api.issues.listForRepo, { ...ref, creator, per_page: 100 });
+      return (await findMarked(publisher, issues, key))?.number ?? null;
+    },
+    create: async () => (await api.issues.create({ ...ref, title, body })).data.number,
+  });
+  await publisher.once(`${key}:linked`, async () => {
+    const { data } = await api.issues.get({ ...ref, issue_number: number });
+    // Pull requests and older servers have no sub-issues. The mention in the body still links the two.
+    const link = { ...ref, issue_number: parent, sub_issue_id: Number(data.id) };
+    await orNull(api.issues.addSubIssue(link), 403, 404, 410, 422);
+  });
+  return number;
 }

@@ -1,108 +1,122 @@
 import { createHash } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { Logger } from 'pino';
 import { masked } from '../../../lib/mask.ts';
 import { redact } from '../../../lib/redact.ts';
 import { cutBytes } from '../../../messages/text.ts';
 import type { Publication } from '../../../store/publications.ts';
-import type { Repository } from '../api/app.ts';
+import type { Store } from '../../../store/store.ts';
+import type { GitHubApp, Repository } from '../api/app.ts';
 import { withRetry } from '../api/client.ts';
-import { orNull } from '../api/faults.ts';
-import type { GitHubDeps } from '../parts.ts';
+import { orNull } from '../api/errors.ts';
 
 /** GitHub's limit is 65,536, and in places it counts bytes. */
 const MAX_TEXT_BYTES = 65_000;
-/** How long others leave a thing to the worker that began to create it. GitHub ends a request after ten seconds. */
-const HEAD_START_MS = 10_000;
-const LOOK_AGAIN_MS = 1000;
-/** A database password may well be the product's name. Masking that would break the markers by which we find our own. */
-const PUBLIC_WORDS = ['redgreen'];
+/** How long other workers wait for the one that is creating a resource. GitHub ends a request after ten seconds. */
+const RESERVATION_MS = 10_000;
+const RECHECK_MS = 1000;
+/**
+ * A database password may be the product's name. Masking it would break the markers that identify Redgreen's comments.
+ */
+const NEVER_MASKED = ['redgreen'];
+const BLANK: Publication = { remoteId: null, contentHash: null, reservedUntil: null };
 
-type PublisherParts = Pick<GitHubDeps, 'app' | 'store' | 'secrets' | 'log' | 'publicUrl'>;
+export interface PublisherDeps {
+  readonly app: GitHubApp;
+  readonly store: Store;
+  /** The operator's own secrets, which are masked in everything that is posted. */
+  readonly secrets: readonly string[];
+  /** The dashboard's public address. */
+  readonly publicUrl: string | null;
+  readonly log: Logger;
+}
 
-export interface Thing {
-  /** Names it within the repository, for good. */
+export interface RemoteResource {
+  /** A permanent name for it, unique within the repository. */
   readonly key: string;
-  /** All that is written. Nothing is sent while it stays the same. */
+  /** Everything that is written. No request is sent while this stays the same. */
   readonly content?: unknown;
-  /** Looks for it on GitHub, where a write may have taken effect unbeknown to us. */
+  /** Looks for it on GitHub, since a write may have taken effect even though its response was lost. */
   find(): Promise<number | null>;
   create(): Promise<number>;
-  /** Absent for what is written once. */
+  /** Absent for a resource that is never updated. */
   update?(id: number): Promise<object>;
 }
 
-/** Writes to one repository so that repeating a write, even after a crash or a lost answer, changes nothing. */
+/** Writes to one repository idempotently: repeating a write, even after a crash or a lost response, changes nothing. */
 export class Publisher {
   readonly repository: Repository;
-  readonly parts: PublisherParts;
+  readonly deps: PublisherDeps;
   readonly #secrets: readonly string[];
 
-  constructor(repository: Repository, parts: PublisherParts) {
+  constructor(repository: Repository, deps: PublisherDeps) {
     this.repository = repository;
-    this.parts = parts;
-    this.#secrets = parts.secrets.filter((secret) => !PUBLIC_WORDS.includes(secret));
+    this.deps = deps;
+    this.#secrets = deps.secrets.filter((secret) => !NEVER_MASKED.includes(secret));
   }
 
-  /** The first step for anything that is put into words. */
+  /** Masks secrets in data. Call it before the data is rendered as text. */
   mask<Data extends object | string>(data: Data): Data {
     return masked(data, this.#secrets);
   }
 
-  /** The last step for any text that is posted. */
-  fit(text: string): string {
+  /** Redacts secrets and cuts to GitHub's size limit. Call it last on any text that is posted. */
+  sanitize(text: string): string {
     return cutBytes(redact(text, this.#secrets), MAX_TEXT_BYTES);
   }
 
-  /** Gives GitHub's id for it. */
-  async ensure(thing: Thing): Promise<number> {
-    const digest = createHash('sha256')
-      .update(JSON.stringify(thing.content ?? null))
+  /** Creates or updates the resource as needed, and returns GitHub's id for it. */
+  async ensure(resource: RemoteResource): Promise<number> {
+    const contentHash = createHash('sha256')
+      .update(JSON.stringify(resource.content ?? null))
       .digest('hex');
-    for (; ; await sleep(LOOK_AGAIN_MS)) {
-      const known = await this.parts.store.publications.get(this.repository.key, thing.key);
-      if (known?.remoteId && (known.digest === digest || !thing.update)) return Number(known.remoteId);
-      const id = await this.#write(thing, known);
+    for (; ; await sleep(RECHECK_MS)) {
+      const known = await this.deps.store.publications.get(this.repository.key, resource.key);
+      if (known?.remoteId && (known.contentHash === contentHash || !resource.update)) return Number(known.remoteId);
+      const id = await this.#write(resource, known);
       if (id === null) continue;
-      await this.#note(thing.key, { remoteId: String(id), digest });
+      await this.#save(resource.key, { ...BLANK, remoteId: String(id), contentHash });
       return id;
     }
   }
 
-  /** For a write that GitHub itself makes harmless to repeat, and that is only not worth a second request. */
+  /** Runs a write once. It must already be idempotent on GitHub, since this only saves the second request. */
   async once(key: string, write: () => Promise<unknown>): Promise<void> {
-    if (await this.parts.store.publications.get(this.repository.key, key)) return;
+    if (await this.deps.store.publications.get(this.repository.key, key)) return;
     await withRetry(write);
-    await this.#note(key, { remoteId: null, digest: null });
+    await this.#save(key, BLANK);
   }
 
-  /** Null while another worker is creating it. */
-  async #write(thing: Thing, known: Publication | null): Promise<number | null> {
-    const found = known?.remoteId ? Number(known.remoteId) : known && (await thing.find());
-    if (found === null) return this.#create(thing, known);
-    if (!thing.update) return found;
-    // Until the answer has come, nobody knows what GitHub shows.
-    const unsure = { remoteId: String(found), digest: null };
-    await this.#note(thing.key, unsure);
-    const isDeleted = (await orNull(thing.update(found), 404)) === null;
-    return isDeleted ? this.#create(thing, unsure) : found;
+  /** Returns null while another worker is creating the resource. */
+  async #write(resource: RemoteResource, known: Publication | null): Promise<number | null> {
+    const found = known?.remoteId ? Number(known.remoteId) : known && (await resource.find());
+    if (found === null) return this.#create(resource, known);
+    if (!resource.update) return found;
+    // Until the response arrives, it is unknown which content GitHub shows.
+    const unsure = { ...BLANK, remoteId: String(found) };
+    await this.#save(resource.key, unsure);
+    const isDeleted = (await orNull(resource.update(found), 404)) === null;
+    return isDeleted ? this.#create(resource, unsure) : found;
   }
 
-  /** The intent is stored first. Whoever finds it without an id must look before posting. */
-  async #create(thing: Thing, seen: Publication | null): Promise<number | null> {
-    if (seen?.remoteId === null && Date.parse(seen.digest ?? '') > Date.now()) return null;
-    const intent = { remoteId: null, digest: new Date(Date.now() + HEAD_START_MS).toISOString() };
-    const { publications } = this.parts.store;
-    if (!(await publications.swap(this.repository.key, thing.key, seen, intent))) return null;
+  /**
+   * A reservation is stored first. A worker that finds a row without an id must search GitHub before it creates
+   * anything.
+   */
+  async #create(resource: RemoteResource, seen: Publication | null): Promise<number | null> {
+    if (seen?.reservedUntil && seen.reservedUntil > new Date()) return null;
+    const reservation = { ...BLANK, reservedUntil: new Date(Date.now() + RESERVATION_MS) };
+    if (!(await this.#save(resource.key, reservation, seen))) return null;
     let tries = 0;
     try {
-      return await withRetry(async () => (tries++ > 0 ? await thing.find() : null) ?? thing.create());
+      return await withRetry(async () => (tries++ > 0 ? await resource.find() : null) ?? resource.create());
     } catch (error) {
-      await publications.swap(this.repository.key, thing.key, intent, { remoteId: null, digest: null });
+      await this.#save(resource.key, BLANK, reservation);
       throw error;
     }
   }
 
-  #note(key: string, publication: Publication): Promise<void> {
-    return this.parts.store.publications.set(this.repository.key, key, publication);
+  #save(key: string, next: Publication, expected?: Publication | null): Promise<boolean> {
+    return this.deps.store.publications.set(this.repository.key, key, next, expected);
   }
 }

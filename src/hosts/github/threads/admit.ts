@@ -1,164 +1,259 @@
+// Decides what a request does to its thread. Everything here is pure: `serve.ts` gathers the facts and acts.
 import type { Event } from '../../../core/pipeline/apply.ts';
 import { outdatedBy } from '../../../core/pipeline/commands.ts';
 import { awaitsAcceptance } from '../../../core/pipeline/progress.ts';
+import { objectionsTo } from '../../../core/pipeline/verdicts.ts';
+import type { NewTask, Runner } from '../../../core/runner/runner.ts';
+import type { FrozenTests } from '../../../core/task/evidence.ts';
+import { isFollowUp, type Kind, onlyAnswers, routeOf } from '../../../core/task/routes.ts';
 import type { Settings } from '../../../core/task/settings.ts';
 import type { Stop } from '../../../core/task/stop.ts';
-import { hasOutsiderText, type Task } from '../../../core/task/task.ts';
+import { type Brief, hasOutsiderText, type Task } from '../../../core/task/task.ts';
 import { REPLIES } from '../../../messages/replies.ts';
-import type { Store } from '../../../store/store.ts';
-import type { Repository } from '../api/app.ts';
-import type { GitHubDeps } from '../parts.ts';
-import { judgedHead, lastJudged, lastPull, type Plan, type Pull, planFollowUp, triedBy } from './follow-up.ts';
-import { type Origin, originOf } from './origin.ts';
-import type { Request } from './request.ts';
+import { describeAttemptFailure, summariseAttempts } from '../../../stages/shared/sections.ts';
+import {
+  type GitHubTask,
+  judgedHead,
+  kindOf,
+  lastJudged,
+  lastPull,
+  type Origin,
+  type Request,
+  tasksOnPull,
+} from './request.ts';
 
-export type Admission = Plan | { readonly resume: Task; readonly event: Event };
+interface Pull {
+  readonly number: number;
+  readonly state: string;
+  readonly base: { readonly ref: string };
+  readonly head: { readonly ref: string; readonly sha: string; readonly repo: { readonly id: number | bigint } | null };
+}
 
-/** What a request means in a thread whose tasks, newest first, are all at rest. */
-export async function admit(
-  request: Request,
-  history: readonly Task[],
-  repository: Repository,
-  parts: GitHubDeps,
-): Promise<Admission> {
-  const [latest] = history;
-  if (request.verb === 'accept') return acceptance(request, history, repository);
-  if (request.verb === 'approve' || request.verb === 'publish') {
-    return latest && answers(request, latest)
-      ? { resume: askedAgain(latest, request), event: { type: request.verb } }
-      : { reply: REPLIES.overtaken };
+export interface Facts {
+  /** The thread's tasks, newest first. None of them is queued or running. */
+  readonly history: readonly GitHubTask[];
+  /** The pull request that `pullToFetch` names, as it is on GitHub now. */
+  readonly pull: Pull | null;
+  readonly defaultBranch: string;
+  readonly policyFor: Runner['policy'];
+}
+
+export type Decision =
+  | { readonly type: 'start'; readonly task: Omit<NewTask, 'repositoryId' | 'accountId' | 'thread' | 'settings'> }
+  | { readonly type: 'resume'; readonly task: GitHubTask; readonly event: Event }
+  | { readonly type: 'reply'; readonly text: string }
+  | { readonly type: 'ignore' };
+
+const reply = (text: string): Decision => ({ type: 'reply', text });
+
+export function admit(request: Request, facts: Facts): Decision {
+  const { intent } = request;
+  const [latest] = facts.history;
+  const waiting = latest?.state.status === 'waiting' ? latest : null;
+  if (intent.type === 'accept') return accept(request, facts);
+  if (intent.type === 'approve' || intent.type === 'publish') {
+    if (!latest || !isCurrent(request, latest)) return reply(REPLIES.outdated);
+    return { type: 'resume', task: askedAgain(latest, request), event: { type: intent.type } };
   }
-  if (request.verb === 'retry' && latest?.state.status === 'waiting') return retry(latest, request, parts);
-  // A repair that nobody asked for would replace a task that waits for a person, and people outrank the bot.
-  if (request.brief.ciLog !== null && latest?.state.status === 'waiting') return { reply: null };
-
-  const pull = await pullInQuestion(request, history, repository);
-  if (!pull) return planOnIssue(request, latest);
-  const conflict = conflictWith(pull, request);
-  return conflict ? { reply: conflict } : planFollowUp(request, pull, history, repository.defaultBranch);
+  if (waiting && intent.type === 'retry') return retry(request, waiting, facts);
+  // An automatic CI repair must not replace a task that waits for a person.
+  if (waiting && request.brief.ciLog !== null) return { type: 'ignore' };
+  const { pull } = facts;
+  return pull && (request.isOnPull || pull.state === 'open') ? startOnPull(request, pull, facts) : startOnIssue(request, latest);
 }
 
-/** Why the request cannot be meant as a follow-up to the pull request that is open. */
-function conflictWith(pull: Pull, { verb, words, base, isOnPull }: Request): string | null {
-  if (base !== null && base !== pull.base.ref) return REPLIES.otherBase(pull.number);
-  const isBareStart = !isOnPull && (verb === 'plan' || (verb === 'fix' && !words));
-  return isBareStart ? REPLIES.alreadyOpen(pull.number) : null;
+/** Returns the pull request that `admit` needs: the one that the request was made on, or Redgreen's for the issue. */
+export function pullToFetch({ intent, isOnPull, number }: Request, history: readonly Task[]): number | undefined {
+  const isResumed = intent.type === 'retry' && history[0]?.state.status === 'waiting';
+  if (isResumed || intent.type === 'approve' || intent.type === 'publish') return undefined;
+  return isOnPull ? number : lastPull(history);
 }
 
-/** The task as one that this request asked for. A transfer gives a repository another installation. */
-function askedAgain(task: Task, { installationId, at }: Request): Task {
-  return { ...task, origin: { ...originOf(task), installationId, askedAt: at } };
+/** Whether the request can only mean a fresh start. With guidance, it can also mean a change to an open pull request. */
+function wantsNewPull({ intent, words, isOnPull }: Request): boolean {
+  if (isOnPull || intent.type !== 'start' || isFollowUp(intent.kind) || onlyAnswers(intent.kind)) return false;
+  return intent.planFirst || !words;
 }
 
-/** An approval accepts an unproven change only while the pull request's head is the commit that its writer saw. */
-async function acceptance(request: Request, history: readonly Task[], { api, ref }: Repository): Promise<Admission> {
+/** Whether the task is still at the stop that the person saw. */
+function isCurrent({ intent }: Request, { id, state }: Task): boolean {
+  return 'taskId' in intent && intent.taskId === id && intent.stops === state.stops;
+}
+
+/** The installation is updated too, since a transfer moves a repository to another one. */
+function askedAgain(task: GitHubTask, { installationId, at }: Request): GitHubTask {
+  return { ...task, origin: { ...task.origin, installationId, askedAt: at } };
+}
+
+/** An unproven change is accepted only while the pull request's head is the commit that the person saw. */
+function accept(request: Request, { history, pull }: Facts): Decision {
   const task = lastJudged(request.number, history);
-  if (!task || !request.requester || !answers(request, task) || !awaitsAcceptance(task.state))
-    return { reply: REPLIES.overtaken };
-  const { data: pull } = await api.pulls.get({ ...ref, pull_number: request.number });
-  if (pull.head.sha !== judgedHead(task)) return { reply: REPLIES.overtaken };
-  return { resume: askedAgain(task, request), event: { type: 'accept', by: request.requester } };
+  const isSeen = task && isCurrent(request, task) && pull?.head.sha === judgedHead(task);
+  if (!isSeen || !request.requester || !awaitsAcceptance(task.state)) return reply(REPLIES.outdated);
+  return { type: 'resume', task: askedAgain(task, request), event: { type: 'accept', by: request.requester } };
 }
 
-function answers({ answers: stop }: Request, { id, state }: Task): boolean {
-  return stop?.taskId === id && stop.stops === state.stops;
-}
-
-/** The task takes up the settings, and the issue's text, as they are now. */
-function retry(task: Task, request: Request, { runner }: GitHubDeps): Admission {
+/** Resumes a waiting task with the current settings and the issue's current text. */
+function retry(request: Request, waiting: GitHubTask, { policyFor }: Facts): Decision {
   const { settings, words: guidance } = request;
-  const origin = originOf(askedAgain(task, request));
-  const base = baseUnder(settings, task);
-  const { title, body, discussion, ...text } = origin.pull || request.isOnPull ? task.brief : request.brief;
-  // What the model made of the earlier text stays in the task, even if that text is gone.
-  const fromOutsider = task.brief.fromOutsider || text.fromOutsider;
-  const resume = {
-    ...task,
-    origin: { ...origin, base, waived: [...origin.waived, ...holdsOf(task.state.stop)] },
-    brief: { ...task.brief, title, body, discussion, fromOutsider },
+  const { origin } = askedAgain(waiting, request);
+  const base = baseUnder(settings, waiting);
+  const { title, body, discussion, ...text } = origin.pull || request.isOnPull ? waiting.brief : request.brief;
+  // The model's work on an outsider's text stays in the task, even if that text has been deleted since.
+  const fromOutsider = waiting.brief.fromOutsider || text.fromOutsider;
+  const task = {
+    ...waiting,
+    origin: { ...origin, base, waived: [...origin.waived, ...waivedByRetry(waiting.state.stop)] },
+    brief: { ...waiting.brief, title, body, discussion, fromOutsider },
     settings,
   };
-  const policy = runner.policy(resume, askedForPlan(task));
-  const outdated = base === origin.base ? outdatedBy(task.settings, settings) : 'work';
-  return { resume, event: { type: 'retry', guidance, policy, fromOutsider, outdated } };
+  const policy = policyFor(task, askedForPlan(waiting));
+  const outdated = base === origin.base ? outdatedBy(waiting.settings, settings) : 'work';
+  return { type: 'resume', task, event: { type: 'retry', guidance, policy, fromOutsider, outdated } };
 }
 
 /** A base that `--base` or a pull request named stays. Any other follows the settings. */
-function baseUnder(settings: Settings, task: Task): string | null {
-  const { pull, base } = originOf(task);
-  return !pull && base === task.settings.base ? settings.base : base;
+function baseUnder(settings: Settings, { origin: { pull, base }, settings: earlier }: GitHubTask): string | null {
+  return !pull && base === earlier.base ? settings.base : base;
 }
 
-function holdsOf(stop: Stop | null): string[] {
+function waivedByRetry(stop: Stop | null): string[] {
   if (stop?.cause === 'rule') return [stop.rule];
   return stop?.cause === 'rival' || stop?.cause === 'crowded' ? [stop.cause] : [];
 }
 
-/** The pull request on which the request was made, or else Redgreen's own for the issue while that is open. */
-async function pullInQuestion(
-  request: Request,
-  history: readonly Task[],
-  { api, ref }: Repository,
-): Promise<Pull | null> {
-  const number = request.isOnPull ? request.number : lastPull(history);
-  if (number === undefined) return null;
-  const { data } = await api.pulls.get({ ...ref, pull_number: number });
-  return request.isOnPull || data.state === 'open' ? data : null;
-}
-
-function planOnIssue(request: Request, latest: Task | undefined): Plan {
-  const { verb, words, installationId, repositoryId, number, requester, label } = request;
-  if (verb === 'review' || verb === 'update' || verb === 'revise') return { reply: REPLIES.onlyOnPulls(verb) };
-  const before =
-    verb === 'retry' && latest && !originOf(latest).pull && latest.state.status !== 'succeeded' ? latest : null;
-  const base = request.base ?? (before ? baseUnder(request.settings, before) : request.settings.base);
-  const tried = before && triedBy(before);
-  const fromOutsider = request.brief.fromOutsider || (before !== null && tried !== null && hasOutsiderText(before));
-  const origin: Origin = {
-    installationId,
-    repositoryId,
-    number,
-    issue: number,
-    pull: null,
-    base,
-    requester,
-    label,
-    askedAt: request.at,
-    isQuiet: verb === 'ask',
-    waived: [],
-  };
-  return {
-    task: {
-      origin,
-      brief: { ...request.brief, tried, fromOutsider },
-      kind: verb === 'ask' ? 'question' : null,
-      guidance: [...(before?.state.guidance ?? []), ...(words ? [words] : [])],
-      // Asking again does not approve a plan that nobody has seen.
-      planFirst: verb === 'plan' || (before !== null && askedForPlan(before) && !before.state.approved.plan),
-    },
-  };
-}
-
-/** Whether `/agent plan` started it. In a task of the first release, only a wait that no setting explains shows that. */
+/** Whether `/agent plan` started the task. The first release stored no flag, so an approval that no setting requires counts too. */
 function askedForPlan({ state: { policy }, settings }: Task): boolean {
   return policy.planFirst || (policy.planApproval && !settings.plan_approval);
 }
 
-/** Stores what was admitted. Call it in the transaction that finishes the request. */
-export async function enact(
-  admission: Admission,
-  request: Request,
-  thread: string,
-  store: Store,
-  { runner }: GitHubDeps,
-): Promise<void> {
-  if ('resume' in admission) return runner.steer(admission.resume, admission.event, store);
-  if (!('task' in admission)) return;
-  const history = await store.tasks.inThread(thread);
-  const [latest] = history;
-  if (latest?.state.status === 'waiting')
-    await runner.steer(latest, { type: 'cancel', cancellation: { cause: 'replaced' } }, store);
-  const keys = { repositoryId: String(request.repositoryId), accountId: String(request.installationId), thread };
-  const seen = history.flatMap(({ state }) => state.attachments);
-  await store.tasks.create(runner.draft({ ...admission.task, ...keys, seen, settings: request.settings }));
+function originFrom({
+  installationId,
+  repositoryId,
+  number,
+  requester,
+  label,
+  at,
+}: Request): Omit<Origin, 'base' | 'isQuiet'> {
+  return { installationId, repositoryId, number, issue: number, pull: null, requester, label, askedAt: at, waived: [] };
+}
+
+function startOnIssue(request: Request, latest: GitHubTask | undefined): Decision {
+  const { intent, words, settings } = request;
+  const kind = kindOf(request);
+  if (isFollowUp(kind)) return reply(REPLIES.onlyOnPulls(request.verb));
+  const retried =
+    intent.type === 'retry' && latest && !latest.origin.pull && latest.state.status !== 'succeeded' ? latest : null;
+  const base = request.base ?? (retried ? baseUnder(settings, retried) : settings.base);
+  const tried = retried && triedBy(retried);
+  const fromOutsider = request.brief.fromOutsider || (retried !== null && tried !== null && hasOutsiderText(retried));
+  // A retry does not approve a plan that nobody has seen.
+  const owesPlan = retried !== null && askedForPlan(retried) && !retried.state.approved.plan;
+  const task = {
+    origin: { ...originFrom(request), base, isQuiet: onlyAnswers(kind) } satisfies Origin,
+    brief: { ...request.brief, tried, fromOutsider },
+    kind,
+    guidance: [...(retried?.state.guidance ?? []), ...(words ? [words] : [])],
+    planFirst: (intent.type === 'start' && intent.planFirst) || owesPlan,
+  };
+  return { type: 'start', task };
+}
+
+function startOnPull(request: Request, pull: Pull, { history, defaultBranch }: Facts): Decision {
+  const earlier = tasksOnPull(pull.number, history);
+  const { kind, guidance, inherited, source } = chooseFollowUp(request, earlier);
+  const refusal = refuseFollowUp(request, pull, kind, defaultBranch);
+  if (refusal) return refusal;
+
+  const first = earlier.findLast(({ origin, state }) => state.delivery && !origin.pull);
+  const origin: Origin = {
+    ...originFrom(request),
+    number: pull.number,
+    issue: first?.origin.issue ?? null,
+    pull: { number: pull.number, branch: pull.head.ref, head: pull.head.sha, isOurs: first !== undefined },
+    base: pull.base.ref,
+    label: null,
+    isQuiet: onlyAnswers(kind) || (kind === 'review' && request.head !== null),
+  };
+  const { remarks, ciLog, tried } = { ...request.brief, ...inherited };
+  const text = (first ?? request).brief;
+  const fromOutsider = text.fromOutsider || (source !== undefined && tried !== null && hasOutsiderText(source));
+  const brief = { ...text, fromOutsider, remarks, ciLog, tried, parentKind: first?.state.kind ?? null };
+  const accepted = earlier.find(({ state }) => state.accepted)?.state.accepted ?? null;
+  return { type: 'start', task: { origin, brief, kind, guidance, frozen: frozenTests(earlier), accepted } };
+}
+
+function refuseFollowUp(request: Request, pull: Pull, kind: Kind, defaultBranch: string): Decision | null {
+  if (request.base !== null && request.base !== pull.base.ref) return reply(REPLIES.otherBase(pull.number));
+  if (wantsNewPull(request)) return reply(REPLIES.alreadyOpen(pull.number));
+  if (onlyAnswers(kind)) return null;
+  if (request.head !== null && (request.head !== pull.head.sha || pull.state !== 'open')) return { type: 'ignore' };
+  if (pull.state !== 'open') return reply(REPLIES.pullClosed);
+  if (!routeOf(kind).pushes) return null;
+  if (pull.head.repo?.id !== request.repositoryId) return reply(REPLIES.fork);
+  return pull.head.ref === defaultBranch ? reply(REPLIES.defaultBranch) : null;
+}
+
+interface FollowUp {
+  readonly kind: Kind;
+  readonly guidance: string[];
+  /** What the new task is told about an earlier one, the `source`. */
+  readonly inherited?: Partial<Brief>;
+  readonly source?: Task;
+}
+
+function chooseFollowUp(request: Request, earlier: readonly Task[]): FollowUp {
+  const kind = kindOf(request);
+  const guidance = request.words ? [request.words] : [];
+  const continuing = (source: Task, kind: Kind, brief: Partial<Brief>): FollowUp => {
+    return {
+      kind,
+      guidance: [...source.state.guidance, ...guidance],
+      inherited: { ...brief, tried: triedBy(source) },
+      source,
+    };
+  };
+  if (kind && kind !== 'revise' && (isFollowUp(kind) || onlyAnswers(kind))) return { kind, guidance };
+  const pending = unfinishedRevision(earlier);
+  if (pending) return continuing(pending, 'revise', { remarks: [...pending.brief.remarks, ...request.brief.remarks] });
+  if (kind === 'revise') return { kind, guidance };
+
+  const [last] = earlier;
+  const isRetry = request.intent.type === 'retry';
+  const isUnfinished = last?.state.status === 'failed' || last?.state.status === 'cancelled';
+  if (isRetry && isUnfinished && (last.state.kind === 'revise' || last.state.kind === 'update'))
+    return continuing(last, last.state.kind, { remarks: last.brief.remarks, ciLog: last.brief.ciLog });
+  if (request.words) return { kind: 'revise', guidance };
+  if (isRetry) return { kind: 'review', guidance };
+  return { kind: 'revise', guidance: [REPLIES.mendGuidance], inherited: { tried: openFindings(last) }, source: last };
+}
+
+/** A revision that a person asked for carries over when a newer request replaces its waiting task. */
+function unfinishedRevision(earlier: readonly Task[]): Task | null {
+  const task = earlier.find(({ state }) => state.kind !== 'review');
+  const isSetAside = task?.state.status === 'waiting' || task?.state.stop?.cause === 'replaced';
+  return task?.state.kind === 'revise' && task.brief.ciLog === null && isSetAside ? task : null;
+}
+
+function triedBy({ state }: Task): string | null {
+  return summariseAttempts(state.attempts) || null;
+}
+
+/** Describes what the last checks found wrong with the pull request. */
+function openFindings(last: Task | undefined): string | null {
+  const candidate = last?.state.candidate ?? null;
+  const verify = candidate?.verdicts.verify ?? candidate?.verdicts.guard;
+  const failure = verify?.status === 'failed' ? `${verify.summary}\n${verify.note}` : '';
+  const objections = describeAttemptFailure({ type: 'objections', objections: objectionsTo(candidate) });
+  return `${failure}\n\n${objections}`.trim() || null;
+}
+
+/** Frozen tests belong to the pull request, so each task passes them to the next. */
+function frozenTests(earlier: readonly Task[]): FrozenTests | null {
+  const last = earlier.find(
+    ({ state }) => state.status === 'succeeded' && (state.candidate?.evidence || state.delivery),
+  )?.state;
+  const proof = last?.candidate?.evidence?.proof;
+  if (!proof) return last?.frozen ?? null;
+  return proof.status === 'proven' ? proof.frozen : null;
 }

@@ -1,100 +1,141 @@
 import { hasEnded, isActive } from '../../../core/task/state.ts';
-import type { StoredRequest } from '../../../store/inbox.ts';
-import type { StoredTask } from '../../../store/tasks.ts';
-import { isPermanent, rateLimitOf } from '../api/faults.ts';
-import { answerDoctor } from '../doctor.ts';
-import { GitHubHost } from '../host/host.ts';
-import { learnLater } from '../learning.ts';
-import type { GitHubDeps } from '../parts.ts';
+import { NOT_CHECKED } from '../../../messages/check-run.ts';
+import type { OpenHead } from '../../../store/publications.ts';
+import type { Store } from '../../../store/store.ts';
+import { addressOf, type Repository } from '../api/app.ts';
+import { AccessLost, isPermanent, rateLimitOf } from '../api/errors.ts';
+import { runDoctor } from '../commands/doctor.ts';
+import type { GitHubDeps } from '../context.ts';
+import { GitHubHost } from '../host.ts';
+import { ensureGates } from '../publish/check-runs.ts';
 import { ensureComment } from '../publish/comments.ts';
 import { Publisher } from '../publish/publisher.ts';
-import { admit, enact } from './admit.ts';
-import { concludeOrphan } from './orphans.ts';
-import { requestSchema } from './request.ts';
-import { fillRoom } from './steering.ts';
+import { admit, type Decision, type Facts, pullToFetch } from './admit.ts';
+import { type GitHubTask, historyOf, pendingRequests, type Request } from './request.ts';
+import { wakeTasksWaitingForSlots } from './steering.ts';
 
 /**
- * Does all that is due in one thread: its task first, then each request in turn. It goes by what is stored, never by
- * why it was called, so a job too many is harmless.
+ * Does everything that is due in one thread: its task first, then each request in turn. It acts only on what is
+ * stored, never on why it was called, so an extra job is harmless.
  */
-export async function serveThread(thread: string, parts: GitHubDeps, signal: AbortSignal): Promise<void> {
+export async function serveThread(thread: string, deps: GitHubDeps, signal: AbortSignal): Promise<void> {
   try {
-    while (!signal.aborted && (await step(thread, parts, signal)));
-    if (signal.aborted) await comeBack(thread, parts);
+    while (!signal.aborted && (await step(thread, deps, signal)));
+    if (signal.aborted) await requeue(thread, deps);
   } catch (error) {
     const limit = rateLimitOf(error);
     if (!limit) throw error;
-    await comeBack(thread, parts, limit.until);
+    await requeue(thread, deps, limit.until);
   }
 }
 
-async function comeBack(thread: string, { store, queue }: GitHubDeps, at?: Date): Promise<void> {
-  const [request] = await store.inbox.pendingRequests(thread);
-  const accountId = request
-    ? String(requestSchema.parse(request.payload).installationId)
-    : (await store.tasks.inThread(thread))[0]?.accountId;
+async function requeue(thread: string, { store, queue }: GitHubDeps, at?: Date): Promise<void> {
+  const [request] = await pendingRequests(store, thread);
+  const accountId = request ? String(request.installationId) : (await store.tasks.inThread(thread))[0]?.accountId;
   await queue.send('threads', { key: thread, accountId, at });
 }
 
-/** False when nothing more is due. */
-async function step(thread: string, parts: GitHubDeps, signal: AbortSignal): Promise<boolean> {
-  const { store, runner } = parts;
-  const history = await store.tasks.inThread(thread);
+/** Returns false when nothing more is due. */
+async function step(thread: string, deps: GitHubDeps, signal: AbortSignal): Promise<boolean> {
+  const { store, runner } = deps;
+  const history = await historyOf(store, thread);
   const due = history.findLast((task) => isActive(task.state.status) || task.cancellation || !task.isReported);
   if (due) {
-    const task = await runner.run(due.id, new GitHubHost(due, parts), { signal });
-    if (hasEnded(task.state.status)) await learnLater(parts, task.repositoryId);
-    // A task that is still active is another worker's now.
+    const task = await runner.run(due.id, new GitHubHost(due, deps), { signal });
+    if (hasEnded(task.state.status)) await deps.hooks.onTaskEnded(task, deps);
+    // If the task is still active, another worker has claimed it.
     return !isActive(task.state.status);
   }
 
   const [latest] = history;
   if (latest?.state.stop?.cause === 'time') {
     const at = new Date(latest.state.stop.until);
-    if (at > new Date()) {
-      await comeBack(thread, parts, at);
-      return false;
-    }
-    await runner.steer(latest, { type: 'wake' });
-    return true;
+    const isDue = at <= new Date();
+    await (isDue ? runner.steer(latest, { type: 'wake' }) : requeue(thread, deps, at));
+    return isDue;
   }
 
-  // Read first, so that the checks of a request that arrives just now are not taken for orphans.
-  const orphans = await store.openChecks.inThread(thread);
-  const [request] = await store.inbox.pendingRequests(thread);
+  // These are read first, so that the checks of a request that arrives right now do not count as abandoned.
+  const abandoned = await store.openChecks.inThread(thread);
+  const [request] = await pendingRequests(store, thread);
   if (request) {
-    await handle(request, thread, history, parts, signal);
+    await handleRequest(request, thread, history, deps, signal);
     return true;
   }
-  for (const head of orphans) await concludeOrphan(head, parts);
-  if (latest) await fillRoom(parts, latest.repositoryId);
+  for (const head of abandoned) await cancelAbandonedChecks(head, deps);
+  if (latest) await wakeTasksWaitingForSlots(deps, latest.repositoryId);
   return false;
 }
 
-async function handle(
-  { id, payload }: StoredRequest,
+async function handleRequest(
+  request: Request & { id: number },
   thread: string,
-  history: readonly StoredTask[],
-  parts: GitHubDeps,
+  history: readonly GitHubTask[],
+  deps: GitHubDeps,
   signal: AbortSignal,
 ): Promise<void> {
-  const request = requestSchema.parse(payload);
   try {
-    const repository = await parts.app.repository(request);
-    const admission =
-      request.verb === 'doctor'
-        ? { reply: await answerDoctor(repository, request, parts, signal) }
-        : await admit(request, history, repository, parts);
-    if ('reply' in admission && admission.reply) {
-      await ensureComment(new Publisher(repository, parts), request.number, `reply:${request.key}`, admission.reply);
-    }
-    await parts.store.transaction(async (store) => {
+    const repository = await deps.app.repository(request);
+    const decision =
+      request.intent.type === 'doctor'
+        ? await runDoctor(repository, request, deps, signal)
+        : admit(request, await gatherFacts(request, history, repository, deps));
+    if (decision.type === 'reply')
+      await ensureComment(new Publisher(repository, deps), request.number, `reply:${request.key}`, decision.text);
+    await deps.store.transaction(async (store) => {
       await store.inbox.lockThread(thread);
-      if (await store.inbox.finishRequest(id)) await enact(admission, request, thread, store, parts);
+      if (await store.inbox.finishRequest(request.id)) await saveDecision(decision, request, thread, store, deps);
     });
   } catch (error) {
     if (!isPermanent(error)) throw error;
-    parts.log.warn({ err: error, thread }, 'A request was dropped, since GitHub refuses what it is about');
-    await parts.store.inbox.finishRequest(id);
+    deps.log.warn(
+      { err: error, thread },
+      'A request was dropped, since GitHub refuses access to its issue or repository',
+    );
+    await deps.store.inbox.finishRequest(request.id);
   }
+}
+
+async function gatherFacts(
+  request: Request,
+  history: readonly GitHubTask[],
+  { api, ref, defaultBranch }: Repository,
+  { runner }: GitHubDeps,
+): Promise<Facts> {
+  const number = pullToFetch(request, history);
+  const pull = number === undefined ? null : (await api.pulls.get({ ...ref, pull_number: number })).data;
+  return { history, pull, defaultBranch, policyFor: (task, planFirst) => runner.policy(task, planFirst) };
+}
+
+/** Call this in the transaction that finishes the request. */
+async function saveDecision(
+  decision: Decision,
+  request: Request,
+  thread: string,
+  store: Store,
+  { runner }: GitHubDeps,
+): Promise<void> {
+  if (decision.type === 'resume') return runner.steer(decision.task, decision.event, store);
+  if (decision.type !== 'start') return;
+  const history = await store.tasks.inThread(thread);
+  const [latest] = history;
+  if (latest?.state.status === 'waiting')
+    await runner.steer(latest, { type: 'cancel', cancellation: { cause: 'replaced' } }, store);
+  const keys = { repositoryId: String(request.repositoryId), accountId: String(request.installationId), thread };
+  const seen = history.flatMap(({ state }) => state.attachments);
+  await store.tasks.create(runner.draft({ ...decision.task, ...keys, seen, settings: request.settings }));
+}
+
+/** Concludes checks that no task will finish, because their request was dropped or their commit is no longer the head. */
+async function cancelAbandonedChecks(head: OpenHead, deps: GitHubDeps): Promise<void> {
+  try {
+    const publisher = new Publisher(await deps.app.repository(addressOf(head.accountId, head.repositoryId)), deps);
+    await ensureGates(publisher, head.sha, { status: 'completed', conclusion: 'cancelled', output: NOT_CHECKED });
+  } catch (error) {
+    // The record stays: either the App's suspension ends, or its removal purges the record.
+    if (error instanceof AccessLost) return;
+    if (!isPermanent(error)) throw error;
+    deps.log.warn({ err: error, thread: head.thread }, 'GitHub refused to conclude a check');
+  }
+  await deps.store.openChecks.remove(head);
 }

@@ -1,89 +1,120 @@
+// Cancels and wakes tasks from outside their own thread's job, and shares out a repository's pull request slots.
+import { onlyAnswers } from '../../../core/task/routes.ts';
 import { isActive } from '../../../core/task/state.ts';
 import type { Cancellation } from '../../../core/task/stop.ts';
 import type { Task } from '../../../core/task/task.ts';
+import { Links } from '../../../store/links.ts';
 import type { Store } from '../../../store/store.ts';
-import type { GitHubDeps } from '../parts.ts';
-import { lastPull } from './follow-up.ts';
-import { Links } from './links.ts';
-import { originOf } from './origin.ts';
-import { type Request, requestSchema } from './request.ts';
+import type { EventContext, EventDeps, GitHubDeps } from '../context.ts';
+import { asGitHubTask, historyOf, lastPull, pendingRequests, questionThread, type Request } from './request.ts';
 
-/** What a cancellation is about. Each member that is given narrows it. */
-export interface Concern {
-  /** The work on this pull request. Null is the work on the issue itself. */
+/** Each member that is given narrows what is cancelled. */
+interface CancelScope {
+  /** Only the work on this pull request. Null means the work on the issue itself. */
   readonly pull?: number | null;
-  /** What was asked for up to this time. Webhooks can come late, and in any order. */
+  /** Only what was requested up to this time, since webhooks can arrive late and in any order. */
   readonly until?: string;
 }
 
-/** Under way, or going on by itself. */
+/** Whether the task is queued, running, or due to resume by itself. */
 export function isBusy({ state }: Task): boolean {
   return isActive(state.status) || state.stop?.cause === 'time';
 }
 
-/** Whether the task may open a pull request without asking for room again. It asks for the last time before it commits. */
-export function mayOpenPull(task: Task): boolean {
-  return isBusy(task) || (task.state.status === 'waiting' && task.state.commit !== null);
-}
-
-/** Cancels the thread's task and drops its waiting requests, as far as they are concerned. False when none is. */
+/** Cancels the thread's task and drops its waiting requests, within the scope. Returns whether there were any. */
 export function cancelThread(
-  parts: Pick<GitHubDeps, 'store' | 'queue'>,
+  deps: EventDeps,
   thread: string,
   cancellation: Cancellation,
-  concern: Concern = {},
+  scope: CancelScope = {},
 ): Promise<boolean> {
-  const concerns = (pull: number | null, at: string | null): boolean =>
-    (concern.pull === undefined || concern.pull === pull) &&
-    !(at && concern.until && Date.parse(at) > Date.parse(concern.until));
+  const isInScope = (pull: number | null, at: string | null): boolean =>
+    (scope.pull === undefined || scope.pull === pull) &&
+    !(at && scope.until && Date.parse(at) > Date.parse(scope.until));
 
-  return parts.store.transaction(async (store) => {
-    const { inbox, tasks, db } = store;
-    await inbox.lockThread(thread);
-    const history = await tasks.inThread(thread);
-    let isDropped = false;
-    for (const { id, payload } of await inbox.pendingRequests(thread)) {
-      const request = requestSchema.parse(payload);
-      if (concerns(await pullOf(request, history, store), request.at)) isDropped = await inbox.finishRequest(id);
+  return deps.store.transaction(async (store) => {
+    await store.inbox.lockThread(thread);
+    const history = await historyOf(store, thread);
+    let hasCancelled = false;
+    for (const request of await pendingRequests(store, thread)) {
+      if (isInScope(await pullOf(request, history, store), request.at))
+        hasCancelled = await store.inbox.finishRequest(request.id);
     }
     const [latest] = history;
-    const origin = latest && originOf(latest);
-    const isCancelled =
-      origin !== undefined &&
-      concerns(origin.pull?.number ?? null, origin.askedAt) &&
-      latest !== undefined &&
-      (await tasks.requestCancellation(latest.id, cancellation));
-    if (isCancelled || isDropped) await parts.queue.send('threads', { key: thread }, db);
-    return isCancelled || isDropped;
+    if (latest && isInScope(latest.origin.pull?.number ?? null, latest.origin.askedAt))
+      hasCancelled = (await store.tasks.requestCancellation(latest.id, cancellation)) || hasCancelled;
+    if (hasCancelled) await deps.queue.send('threads', { key: thread }, store.db);
+    return hasCancelled;
   });
 }
 
-/** While an issue has an open pull request of ours, a request on the issue is about that. */
+/** While Redgreen has an open pull request for an issue, a request on the issue is about that pull request. */
 async function pullOf(request: Request, history: readonly Task[], store: Store): Promise<number | null> {
   if (request.isOnPull) return request.number;
-  const own = lastPull(history);
-  return (await new Links(store, String(request.repositoryId)).openPulls()).find((pull) => pull === own) ?? null;
+  const open = await new Links(store, String(request.repositoryId)).openPulls();
+  return open.find(({ pull }) => pull === lastPull(history))?.pull ?? null;
 }
 
-/** Lets a waiting task go on, unless it has moved since it was read. */
-export function wake({ store, runner, queue }: GitHubDeps, task: Task): Promise<void> {
-  return store.transaction(async (within) => {
-    await within.inbox.lockThread(task.thread);
-    const { state } = await within.tasks.get(task.id);
+/** Stopping an issue also stops the work on its pull request, but not the reverse. Returns whether there was any work. */
+export async function stopWork(
+  context: EventContext<EventDeps>,
+  { key, number, isOnPull, at }: { key: string; number: number; isOnPull: boolean; at?: string },
+): Promise<boolean> {
+  const thread = await context.links.threadOf(number);
+  const scope = { until: at, ...(isOnPull && { pull: number }) };
+  const stopped = await Promise.all(
+    [thread, questionThread(thread)].map((each) => cancelThread(context.deps, each, { cause: 'stopped' }, scope)),
+  );
+  if (stopped.includes(true)) await context.audit(key, 'stop', { number });
+  return stopped.includes(true);
+}
+
+/** Resumes a waiting task, unless it has changed since it was read. */
+export function wake(deps: GitHubDeps, task: Task): Promise<void> {
+  return deps.store.transaction(async (store) => {
+    await store.inbox.lockThread(task.thread);
+    const { state } = await store.tasks.get(task.id);
     if (state.status !== 'waiting' || state.stops !== task.state.stops) return;
-    await runner.steer(task, { type: 'wake' }, within);
-    await queue.send('threads', { key: task.thread, accountId: task.accountId }, within.db);
+    await deps.runner.steer(task, { type: 'wake' }, store);
+    await deps.queue.send('threads', { key: task.thread, accountId: task.accountId }, store.db);
   });
 }
 
-/** Wakes as many of the tasks that wait for room as can open a pull request, oldest first. */
-export async function fillRoom(parts: GitHubDeps, repositoryId: string): Promise<void> {
-  const open = await parts.store.tasks.open({ repositoryId });
-  const opening = open.filter((task) => mayOpenPull(task) && !originOf(task).pull && task.state.kind !== 'question');
-  let taken = opening.length + (await new Links(parts.store, repositoryId).openPulls()).length;
+/**
+ * Returns whether `max_open_pull_requests` leaves a slot for the task. A task whose change is ready reserves the slot
+ * until it delivers or stops, so that two tasks which deliver at once cannot both get the last one.
+ */
+export function reservePullSlot(outside: Store, { id, repositoryId, settings }: Task): Promise<boolean> {
+  return outside.transaction(async (store) => {
+    await store.inbox.lockThread(`${repositoryId} pull slots`);
+    const links = new Links(store, repositoryId);
+    const open = await store.tasks.open({ repositoryId });
+    const issues = (await links.openPulls()).map(({ issue }) => issue);
+    for (const other of open.filter((task) => task.id !== id && mayOpenPull(task)).map(asGitHubTask)) {
+      // A task is still busy for a moment after its pull request has opened, and the two count as one slot.
+      if (!issues.includes(other.origin.number) && (await links.hasPullSlot(other.id)))
+        issues.push(other.origin.number);
+    }
+    if (issues.length >= settings.max_open_pull_requests) return false;
+    if (open.some((task) => task.id === id && task.state.candidate)) await links.addPullSlot(id);
+    return true;
+  });
+}
+
+/** Wakes one waiting task for each free slot, oldest first. */
+export async function wakeTasksWaitingForSlots(deps: GitHubDeps, repositoryId: string): Promise<void> {
+  const open = await deps.store.tasks.open({ repositoryId });
+  const busy = open.filter(mayOpenPull).map(asGitHubTask);
+  const opening = busy.filter(({ origin, state }) => !origin.pull && !onlyAnswers(state.kind));
+  let taken = opening.length + (await new Links(deps.store, repositoryId).openPulls()).length;
   for (const task of open) {
     if (task.state.stop?.cause !== 'crowded' || taken >= task.state.stop.limit) continue;
-    await wake(parts, task);
+    await wake(deps, task);
     taken += 1;
   }
+}
+
+/** A task last asks for a slot before it commits, so one that waits with its commit made may still open a pull request. */
+function mayOpenPull(task: Task): boolean {
+  return isBusy(task) || (task.state.status === 'waiting' && task.state.commit !== null);
 }

@@ -1,15 +1,31 @@
 import { z } from 'zod';
+import { masked } from '../../../lib/mask.ts';
+import { spellOut, withoutColours } from '../../../lib/text.ts';
 import { REPLIES } from '../../../messages/replies.ts';
+import { headAndTail } from '../../../messages/text.ts';
+import { Links } from '../../../store/links.ts';
+import type { Store } from '../../../store/store.ts';
 import type { Repository } from '../api/app.ts';
-import { tasksOn } from '../threads/follow-up.ts';
-import { ensureDelivered } from '../threads/pushes.ts';
-import { type Job, logOf } from './job-log.ts';
+import { orNull } from '../api/errors.ts';
+import type { EventContext } from '../context.ts';
+import { tasksOnPull } from '../threads/request.ts';
+import { isBusy } from '../threads/steering.ts';
+import { REVISE, submit } from '../threads/submit.ts';
 import { issueSchema, parsePayload } from './payloads.ts';
-import { submit } from './submit.ts';
-import type { EventContext } from './visit.ts';
 
 const MAX_REPAIRS = 2;
 const MAX_JOBS = 3;
+/** A log can run to gigabytes. Only its end is kept. */
+const MAX_KEPT_BYTES = 4 * 1024 * 1024;
+const MAX_STEP_CHARACTERS = 140_000;
+const MAX_SHOWN_BYTES = 7000;
+const TIME_STAMP = /^\uFEFF?\d{4}-\d\d-\d\dT[\d:.]+Z /gm;
+const RECHECK_MS = { busy: 5000, waiting: 30_000 };
+
+interface CiJob {
+  readonly id: number;
+  readonly name: string;
+}
 
 const runEventSchema = z.object({
   workflow_run: z.object({
@@ -20,18 +36,18 @@ const runEventSchema = z.object({
   }),
 });
 
-/** Repairs what the repository's own CI finds in a commit that Redgreen pushed, unless the commit is not to blame. */
-export async function onWorkflowRun(visit: EventContext, payload: unknown): Promise<void> {
+/** Requests a repair when CI fails on a commit that Redgreen pushed, unless the same jobs also fail on the base. */
+export async function onWorkflowRun(context: EventContext, payload: unknown): Promise<void> {
   const { workflow_run: run } = parsePayload(runEventSchema, payload);
-  await ensureDelivered(visit.parts.store, visit.repositoryKey, run.head_sha);
-  const number = run.conclusion === 'failure' ? await visit.links.pullOfHead(run.head_sha) : null;
-  if (number === null || (await visit.links.issueOfPull(number)) === null) return;
-  const history = tasksOn(number, await visit.parts.store.tasks.inThread(await visit.links.threadOf(number)));
+  await ensureDelivered(context.deps.store, context.repositoryKey, run.head_sha);
+  const number = run.conclusion === 'failure' ? (await context.links.commit(run.head_sha)).pull : null;
+  if (number === null || (await context.links.issueOfPull(number)) === null) return;
+  const history = tasksOnPull(number, await context.history(number));
   const pushed = history.find(({ state }) => state.delivery?.head === run.head_sha)?.state;
-  const result = pushed?.pins && !pushed.publishing ? await visit.settings() : null;
+  const result = pushed?.pins && !pushed.publishing ? await context.settings() : null;
   if (!pushed?.pins || !result?.ok || !result.settings.enabled) return;
 
-  const repository = await visit.repository();
+  const repository = await context.repository();
   const { data: pull } = await repository.api.pulls.get({ ...repository.ref, pull_number: number });
   if (pull.state !== 'open' || pull.head.sha !== run.head_sha) return;
   const onBase = await failingJobs(repository, run.workflow_id, pushed.pins.base);
@@ -42,31 +58,24 @@ export async function onWorkflowRun(visit: EventContext, payload: unknown): Prom
 
   if (history.filter(({ brief }) => brief.ciLog !== null).length >= MAX_REPAIRS) {
     const names = jobs.map(({ name }) => name);
-    return visit.reply(number, `ci:${number}`, REPLIES.ciStillRed(names, MAX_REPAIRS));
+    return context.reply(number, `ci:${number}`, REPLIES.ciStillRed(names, MAX_REPAIRS));
   }
-  const logs = await Promise.all(jobs.slice(0, MAX_JOBS).map((job) => logOf(repository, job, visit.parts.secrets)));
+  const logs = await Promise.all(jobs.slice(0, MAX_JOBS).map((job) => logOf(repository, job, context.deps.secrets)));
   const brief = { ciLog: logs.join('\n\n') };
   const issue = issueSchema.parse(pull);
-  await submit(visit, {
-    key: `ci:${run.head_sha}`,
-    verb: 'revise',
-    issue,
-    isOnPull: true,
-    settings: result.settings,
-    head: run.head_sha,
-    brief,
-  });
+  const head = run.head_sha;
+  await submit(context, { ...REVISE, key: `ci:${head}`, issue, settings: result.settings, head, brief });
 }
 
-/** The jobs whose latest run on the commit failed. One that has passed since is not among them. */
-async function failingJobs({ api, ref }: Repository, workflowId: number, sha: string): Promise<Job[]> {
+/** Returns the jobs whose latest run on the commit failed. */
+async function failingJobs({ api, ref }: Repository, workflowId: number, sha: string): Promise<CiJob[]> {
   const runs = await api.paginate(api.actions.listWorkflowRuns, {
     ...ref,
     workflow_id: workflowId,
     head_sha: sha,
     per_page: 100,
   });
-  const latest = new Map<string, Job & { conclusion: string | null }>();
+  const latest = new Map<string, CiJob & { conclusion: string | null }>();
   for (const run of runs.toSorted((a, b) => Number(a.id) - Number(b.id))) {
     const jobs = await api.paginate(api.actions.listJobsForWorkflowRun, {
       ...ref,
@@ -76,4 +85,53 @@ async function failingJobs({ api, ref }: Repository, workflowId: number, sha: st
     for (const { id, name, conclusion } of jobs) latest.set(name, { id: Number(id), name, conclusion });
   }
   return [...latest.values()].filter(({ conclusion }) => conclusion === 'failure');
+}
+
+/** Returns the part of a failed job's log that the coder needs. */
+async function logOf({ api, ref }: Repository, { id, name }: CiJob, secrets: readonly string[]): Promise<string> {
+  const download = { ...ref, job_id: id, request: { parseSuccessResponseBody: false } };
+  const body: unknown = (await orNull(api.actions.downloadJobLogsForWorkflowRun(download), 404, 410))?.data;
+  const log = body instanceof ReadableStream ? failingPart(await tailOf(body), secrets) : 'Its log is no longer available.';
+  return `Job "${name}" failed:\n${log}`;
+}
+
+async function tailOf(stream: AsyncIterable<Uint8Array>): Promise<string> {
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  for await (const chunk of stream) {
+    chunks.push(chunk);
+    size += chunk.length;
+    while (size > MAX_KEPT_BYTES && chunks.length > 1) size -= chunks.shift()?.length ?? 0;
+  }
+  return Buffer.concat(chunks).toString();
+}
+
+/** Returns the step that ended in the last error, without time stamps. The clean-up after it is not useful. */
+export function failingPart(log: string, secrets: readonly string[]): string {
+  const error = log.lastIndexOf('##[error]');
+  const end = error === -1 ? log.length : log.indexOf('\n', error) + 1 || log.length;
+  const lines = withoutColours(log.slice(Math.max(end - MAX_STEP_CHARACTERS, 0), end))
+    .replaceAll(/\r\n?/g, '\n')
+    .replaceAll(TIME_STAMP, '');
+  const step = lines.slice(Math.max(lines.lastIndexOf('##[group]Run '), 0));
+  return headAndTail(spellOut(masked(step, secrets)), MAX_SHOWN_BYTES);
+}
+
+/** The webhook arrived before the task that it is about was saved. It is handled again at `until`. */
+export class TooEarly extends Error {
+  override readonly name = 'TooEarly';
+  readonly until: Date;
+
+  constructor(delayMs: number) {
+    super();
+    this.until = new Date(Date.now() + delayMs);
+  }
+}
+
+/** Throws `TooEarly` while the task that pushed the commit is still delivering it, or waits for a person midway. */
+export async function ensureDelivered(store: Store, repositoryId: string, sha: string): Promise<void> {
+  const taskId = (await new Links(store, repositoryId).commit(sha)).pushed_by;
+  const task = taskId ? await store.tasks.get(taskId) : null;
+  if (task && (isBusy(task) || !task.isReported)) throw new TooEarly(RECHECK_MS.busy);
+  if (task?.state.status === 'waiting') throw new TooEarly(RECHECK_MS.waiting);
 }

@@ -1,10 +1,9 @@
 import { z } from 'zod';
-import type { GitHubDeps } from '../parts.ts';
+import type { EventContext, GitHubDeps } from '../context.ts';
 import { cancelThread } from '../threads/steering.ts';
 import { parsePayload } from './payloads.ts';
-import type { EventContext } from './visit.ts';
 
-/** No delivery's id can hold a space. */
+/** A delivery id cannot contain a space, so these job keys cannot collide with one. */
 const PURGE_PREFIX = 'purge ';
 const PURGE_RETRY_MS = 2000;
 const SUSPENDED = 'The App was suspended.';
@@ -24,13 +23,13 @@ export async function onRepositoriesAdded(payload: unknown, { store }: GitHubDep
     await store.repositories.remember({ id, accountId: installation.id, name });
 }
 
-export async function onSuspended(payload: unknown, parts: GitHubDeps): Promise<void> {
+export async function onSuspended(payload: unknown, deps: GitHubDeps): Promise<void> {
   const accountId = parsePayload(eventSchema, payload).installation.id;
-  for (const repository of await parts.store.repositories.ofAccount(accountId))
-    await cancelAll(repository, SUSPENDED, parts);
+  for (const repository of await deps.store.repositories.ofAccount(accountId))
+    await cancelAll(repository, SUSPENDED, deps);
 }
 
-/** What the suspension cancelled could not be shown at the time. */
+/** Reports the tasks that the suspension cancelled, which could not be done while it lasted. */
 export async function onUnsuspended(payload: unknown, { store, queue }: GitHubDeps): Promise<void> {
   const accountId = parsePayload(eventSchema, payload).installation.id;
   for (const { id, thread, state } of await store.tasks.lastCancelled(accountId)) {
@@ -40,54 +39,55 @@ export async function onUnsuspended(payload: unknown, { store, queue }: GitHubDe
   }
 }
 
-export async function onUninstalled(payload: unknown, parts: GitHubDeps): Promise<void> {
+export async function onUninstalled(payload: unknown, deps: GitHubDeps): Promise<void> {
   const { installation, repositories } = parsePayload(eventSchema, payload);
-  const known = await parts.store.repositories.ofAccount(installation.id);
-  for (const repository of new Set([...known, ...repositories.map(({ id }) => id)])) await leave(repository, parts);
+  const known = await deps.store.repositories.ofAccount(installation.id);
+  for (const repository of new Set([...known, ...repositories.map(({ id }) => id)]))
+    await cancelAndPurge(repository, deps);
 }
 
-export async function onRepositoriesRemoved(payload: unknown, parts: GitHubDeps): Promise<void> {
-  for (const { id } of parsePayload(eventSchema, payload).repositories_removed) await leave(id, parts);
+export async function onRepositoriesRemoved(payload: unknown, deps: GitHubDeps): Promise<void> {
+  for (const { id } of parsePayload(eventSchema, payload).repositories_removed) await cancelAndPurge(id, deps);
 }
 
-export function onRepositoryDeleted({ repositoryKey, parts }: EventContext): Promise<void> {
-  return leave(repositoryKey, parts);
+export function onRepositoryDeleted({ repositoryKey, deps }: EventContext): Promise<void> {
+  return cancelAndPurge(repositoryKey, deps);
 }
 
-export function onRepositoryArchived({ repositoryKey, parts }: EventContext): Promise<void> {
-  return cancelAll(repositoryKey, 'The repository was archived.', parts);
+export function onRepositoryArchived({ repositoryKey, deps }: EventContext): Promise<void> {
+  return cancelAll(repositoryKey, 'The repository was archived.', deps);
 }
 
-/** Repositories are kept by id, so only the stored name changes. Opening the repository sees to that. */
-export async function onRepositoryRenamed(visit: EventContext): Promise<void> {
-  await visit.repository();
+/** Repositories are stored by id, so only the stored name changes. Opening the repository updates it. */
+export async function onRepositoryRenamed(context: EventContext): Promise<void> {
+  await context.repository();
 }
 
-/** The new owner's writers have approved nothing. */
-export async function onRepositoryTransferred(visit: EventContext): Promise<void> {
-  const { repositoryKey, address, parts } = visit;
-  await cancelAll(repositoryKey, 'The repository was transferred.', parts);
-  await parts.store.repositories.moveToAccount(repositoryKey, String(address.installationId));
-  await onRepositoryRenamed(visit);
+/** Cancels all work, since nobody at the new owner has approved it. */
+export async function onRepositoryTransferred(context: EventContext): Promise<void> {
+  const { repositoryKey, address, deps } = context;
+  await cancelAll(repositoryKey, 'The repository was transferred.', deps);
+  await deps.store.repositories.moveToAccount(repositoryKey, String(address.installationId));
+  await onRepositoryRenamed(context);
 }
 
-async function cancelAll(repositoryId: string, reason: string, parts: GitHubDeps): Promise<void> {
-  for (const thread of await parts.store.repositories.openThreads(repositoryId))
-    await cancelThread(parts, thread, { cause: 'gone', reason });
+async function cancelAll(repositoryId: string, reason: string, deps: GitHubDeps): Promise<void> {
+  for (const thread of await deps.store.repositories.openThreads(repositoryId))
+    await cancelThread(deps, thread, { cause: 'gone', reason });
 }
 
-async function leave(repositoryId: string, parts: GitHubDeps): Promise<void> {
-  if (!(await parts.store.repositories.isKnown(repositoryId))) return;
-  await cancelAll(repositoryId, 'The App was removed from the repository.', parts);
-  await parts.queue.send('intake', { key: PURGE_PREFIX + repositoryId });
+async function cancelAndPurge(repositoryId: string, deps: GitHubDeps): Promise<void> {
+  if (!(await deps.store.repositories.isKnown(repositoryId))) return;
+  await cancelAll(repositoryId, 'The App was removed from the repository.', deps);
+  await deps.queue.send('intake', { key: PURGE_PREFIX + repositoryId });
 }
 
-/** The repository that an intake job is to purge. Null for any other job. */
+/** Returns the repository that an intake job should purge, or null for any other job. */
 export function purgeTarget(jobKey: string): string | null {
   return jobKey.startsWith(PURGE_PREFIX) ? jobKey.slice(PURGE_PREFIX.length) : null;
 }
 
-/** Removes all that is kept of a repository, once no worker is busy with it. */
+/** Deletes everything stored about a repository, once no worker is busy with it. */
 export async function purge(repositoryId: string, { store, queue, mirrors, sandboxes }: GitHubDeps): Promise<void> {
   if (await store.repositories.isBusy(repositoryId)) {
     return queue.send('intake', { key: PURGE_PREFIX + repositoryId, at: new Date(Date.now() + PURGE_RETRY_MS) });

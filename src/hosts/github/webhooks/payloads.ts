@@ -15,7 +15,7 @@ export const envelopeSchema = z
     sender,
   }));
 
-/** An issue, or a pull request as far as it is one. */
+/** An issue, or the fields that a pull request shares with one. */
 export const issueSchema = z.object({
   number: z.number(),
   title: z.string(),
@@ -29,13 +29,17 @@ export const issueSchema = z.object({
 });
 export type Issue = z.infer<typeof issueSchema>;
 
-export const pullRequestSchema = issueSchema.extend({ head: z.object({ sha: z.string() }) });
+export const pullRequestSchema = issueSchema.extend({
+  head: z.object({ sha: z.string() }),
+  merged: z.boolean().nullish(),
+});
+export type PullRequest = z.infer<typeof pullRequestSchema>;
 
 export function isBot(account: Account): boolean {
   return account?.type === 'Bot' || (account?.login.endsWith('[bot]') ?? false);
 }
 
-/** The webhook's own body is not what GitHub documents, so reading it again cannot help. */
+/** The webhook's body does not match GitHub's documentation, so retrying is pointless. */
 export class MalformedPayload extends Error {
   override readonly name = 'MalformedPayload';
 }

@@ -1,4 +1,4 @@
-import { classify, signedLink } from '../../../../src/hosts/github/attachments/addresses.ts';
+import { classify, signedLink } from '../../../../src/hosts/github/api/attachments.ts';
 import { uploadAt, uploadId } from '../../../support/fixtures/images.ts';
 
 const [DOTCOM, SERVER, ID] = ['https://github.com', 'https://git.example', uploadId(1)];

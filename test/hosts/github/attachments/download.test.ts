@@ -1,6 +1,6 @@
 import { gzipSync } from 'node:zlib';
 import { MAX_IMAGE_BYTES } from '../../../../src/core/task/attachment.ts';
-import { download } from '../../../../src/hosts/github/attachments/download.ts';
+import { download } from '../../../../src/hosts/github/api/attachments.ts';
 import { png, uploadAt } from '../../../support/fixtures/images.ts';
 import { listen } from '../../../support/http.ts';
 

@@ -1,0 +1,159 @@
+import type { Repository } from '../../hosts/github/api/app.ts';
+import { addressOf, type GitHubApp } from '../../hosts/github/api/app.ts';
+import { rankOf } from '../../hosts/github/api/permissions.ts';
+import type { Command } from '../../hosts/github/commands/command.ts';
+import { type Invocation, ifPermitted } from '../../hosts/github/commands/command.ts';
+import { findCommand } from '../../hosts/github/commands/parse.ts';
+import type { EventContext, EventDeps, GitHubHooks } from '../../hosts/github/context.ts';
+import type { PullRequest } from '../../hosts/github/webhooks/payloads.ts';
+import { masked } from '../../lib/mask.ts';
+import { asSeen } from '../../messages/frozen-text.ts';
+import { paragraphs } from '../../messages/text.ts';
+import type { Remote } from '../../workspace/mirror.ts';
+import { describeFacts } from './facts-messages.ts';
+import type { LearningDeps, LearningJobContext } from './job-context.ts';
+import { COMMENT, describeForgetting, describeTeaching, LEARNING_IS_OFF, lessonsComment } from './lesson-messages.ts';
+import { forget as forgetLesson, type Notebook, teach } from './lessons/teach.ts';
+
+/** Each costs a request, so only the people who commented last are looked up. */
+const MAX_PEOPLE = 30;
+
+export const remember: Command = {
+  name: 'remember',
+  args: '<rule>',
+  description: 'Teaches a rule for later tasks',
+  allowedOn: 'issues-and-pulls',
+  run: (invocation) =>
+    withNotebook(invocation, async (notebook) => {
+      const { context, key, words } = invocation;
+      const request = { key, accountId: String(context.address.installationId) };
+      const result = await teach(notebook, { text: words ?? '', by: context.sender?.login ?? null, request });
+      if (result.type === 'saved') await context.audit(key, 'add-lesson', { lesson: result.id, after: result.text });
+      return describeTeaching(result, COMMENT);
+    }),
+};
+
+export const forget: Command = {
+  name: 'forget',
+  args: '<id>',
+  description: 'Removes a rule or a lesson',
+  allowedOn: 'issues-and-pulls',
+  run: (invocation) =>
+    withNotebook(invocation, async (notebook) => {
+      const { context, key, words } = invocation;
+      const result = await forgetLesson(notebook, words ?? '');
+      if (result.type === 'forgotten') await context.audit(key, 'delete-lesson', { lesson: result.id });
+      return describeForgetting(result, COMMENT);
+    }),
+};
+
+export const learnings: Command = {
+  name: 'learnings',
+  description: 'Lists what was taught and learned here',
+  allowedOn: 'issues-and-pulls',
+  run: (invocation) =>
+    withNotebook(invocation, async ({ store, repositoryId, secrets, warn }) =>
+      paragraphs(
+        lessonsComment(masked(await store.lessons.all(repositoryId, warn), secrets)),
+        describeFacts(masked(await store.facts.known(repositoryId, new Date()), secrets)),
+      ),
+    ),
+};
+
+export const learningHooks: GitHubHooks = {
+  onTaskEnded: (task, deps) => queueLearning(deps, task.repositoryId),
+  onPullOpen: ({ deps, repositoryKey }, pull) =>
+    deps.store.trajectories.clearFate(repositoryKey, pull.number, pull.updated_at),
+  onOwnPullClosed: recordPullOutcome,
+};
+
+function withNotebook(invocation: Invocation, reply: (notebook: Notebook) => Promise<string>): Promise<string | null> {
+  const { store, secrets, log } = invocation.context.deps;
+  const repositoryId = invocation.context.repositoryKey;
+  const warn = (message: string): void => log.warn({ repository: repositoryId }, message);
+  return ifPermitted(invocation, async ({ learning }) =>
+    paragraphs(await reply({ store, repositoryId, secrets, warn }), !learning && LEARNING_IS_OFF),
+  );
+}
+
+async function queueLearning({ queue }: EventDeps, repositoryId: string): Promise<void> {
+  await queue.send('learning', { key: repositoryId });
+  queue.nudge();
+}
+
+/** Returns null for a repository that has had no task, or was purged. */
+export async function learningJobContext(
+  repositoryId: string,
+  app: GitHubApp,
+  deps: LearningDeps,
+  signal: AbortSignal,
+): Promise<LearningJobContext | null> {
+  const accountId = await deps.store.repositories.accountOf(repositoryId);
+  if (accountId === null) return null;
+  const address = addressOf(accountId, repositoryId);
+  const mirror = deps.mirrors.of(repositoryId);
+  const remote = async (): Promise<Remote> => (await app.repository(address)).remote('read');
+  return {
+    repositoryId,
+    parts: deps,
+    signal,
+    fetch: async (refs) => mirror.fetch(await remote(), refs),
+    fetchSubmodules: async (commits) => mirror.fetchSubmodules((await remote()).url, commits),
+    writersWords: async (pull) => writersWords(await app.repository(address), pull),
+  };
+}
+
+/** Returns what people with write access wrote on a pull request, in reviews and comments, without commands. */
+async function writersWords(repository: Repository, pull: number): Promise<string[]> {
+  const { api, ref } = repository;
+  const page = { ...ref, per_page: 100 };
+  const all = [
+    ...(await api.paginate(api.pulls.listReviews, { ...page, pull_number: pull })),
+    ...(await api.paginate(api.pulls.listReviewComments, { ...page, pull_number: pull })),
+    ...(await api.paginate(api.issues.listComments, { ...page, issue_number: pull })),
+  ];
+  const said = all.flatMap((comment) => {
+    const text = asSeen(comment.body).trim();
+    if (!comment.user || comment.user.type === 'Bot' || !text || findCommand(comment.body)) return [];
+    return { login: comment.user.login, text: 'path' in comment ? `On ${comment.path}: ${text}` : text };
+  });
+
+  const writers = new Set<string>();
+  for (const login of [...new Set(said.map((each) => each.login).reverse())].slice(0, MAX_PEOPLE)) {
+    if ((await rankOf(repository, login)) > 0) writers.add(login);
+  }
+  return said.filter(({ login }) => writers.has(login)).map(({ text }) => text);
+}
+
+/** Records whether one of Redgreen's pull requests was merged, edited or closed. */
+async function recordPullOutcome(context: EventContext, pull: PullRequest): Promise<void> {
+  const { number, head, merged, updated_at: updatedAt } = pull;
+  if (!merged && (await isReopened(context, number))) return;
+  const edits = merged ? await commitsByPeople(context, number) : [];
+  await context.deps.store.trajectories.setFate(context.repositoryKey, number, {
+    outcome: merged ? (edits.length > 0 ? 'edited' : 'merged') : 'closed',
+    head: head.sha,
+    edits,
+    // A merge queue merges in its own name, but only what someone with write access queued.
+    byWriter: Boolean(merged) || (await context.isWriter(context.sender)),
+    at: new Date(updatedAt).toISOString(),
+  });
+  await queueLearning(context.deps, context.repositoryKey);
+}
+
+/** The `closed` webhook can arrive after the `reopened` one. */
+async function isReopened(context: EventContext, number: number): Promise<boolean> {
+  const { api, ref } = await context.repository();
+  return (await api.pulls.get({ ...ref, pull_number: number })).data.state === 'open';
+}
+
+/** Matches by author, since a rebase changes the hashes of Redgreen's commits. Merging the base is not an edit. */
+async function commitsByPeople(context: EventContext, number: number): Promise<string[]> {
+  const repository = await context.repository();
+  const { api, ref } = repository;
+  const { email } = await context.deps.app.identity(repository);
+  const commits = await api.paginate(api.pulls.listCommits, { ...ref, pull_number: number, per_page: 100 });
+  return commits
+    .filter(({ parents, commit }) => parents.length === 1 && commit.author?.email !== email)
+    .map(({ sha }) => sha);
+}

@@ -1,0 +1,115 @@
+import type { Settings } from '../../../core/task/settings.ts';
+import { examineModel } from '../../../doctor/model.ts';
+import { examineRepository } from '../../../doctor/repository.ts';
+import { masked } from '../../../lib/mask.ts';
+import { likelyMessages } from '../../../messages/commit-message.ts';
+import { doctorReport } from '../../../messages/doctor.ts';
+import type { Diagnosis, Readiness } from '../../../store/readiness-types.ts';
+import type { GitHubApp, Repository } from '../api/app.ts';
+import { apiErrorOf } from '../api/errors.ts';
+import type { GitHubDeps } from '../context.ts';
+import { brokenRules, requiresSignatures, rulesFor } from '../preflight.ts';
+import type { Decision } from '../threads/admit.ts';
+import type { Request } from '../threads/request.ts';
+import { type Command, requestWork } from './command.ts';
+
+/** The issue number in a request that the dashboard made about the whole repository. */
+export const NO_ISSUE = 0;
+
+export const doctor: Command = {
+  name: 'doctor',
+  description: 'Installs and tests the repository, and says whether it is ready',
+  allowedOn: 'issues-and-pulls',
+  run: (invocation) => requestWork(invocation, { type: 'doctor' }, { words: null }),
+};
+
+/** Checks the repository and stores the result. The report is posted only if the request came from an issue. */
+export async function runDoctor(
+  repository: Repository,
+  { number, settings }: Pick<Request, 'number' | 'settings'>,
+  deps: GitHubDeps,
+  signal: AbortSignal,
+): Promise<Decision> {
+  const readiness = masked(await examine(repository, settings, deps, signal), deps.secrets);
+  await deps.store.readiness.save(repository.key, readiness);
+  return number === NO_ISSUE ? { type: 'ignore' } : { type: 'reply', text: doctorReport(readiness) };
+}
+
+async function examine(
+  repository: Repository,
+  settings: Settings,
+  deps: GitHubDeps,
+  signal: AbortSignal,
+): Promise<Readiness> {
+  const base = settings.base ?? repository.defaultBranch;
+  using _mirror = deps.mirrors.hold(repository.key);
+  const mirror = deps.mirrors.of(repository.key);
+  const remote = await repository.remote('read');
+  const [commit] = (await mirror.fetch(remote, [`refs/heads/${base}`])).values();
+  if (commit) await mirror.fetchSubmodules(remote.url, [commit]);
+  const missing: Diagnosis = {
+    subject: 'Repository',
+    status: 'problem',
+    finding: `There is no commit on \`${base}\`.`,
+    cure: 'Push one, or correct `base`.',
+  };
+  const { diagnoses, trial } = commit
+    ? await examineRepository({ mirror, commit, settings, sandboxes: deps.sandboxes, signal })
+    : { diagnoses: [missing], trial: null };
+  const others = [await checkRulesets(deps.app, repository, settings, base), await examineModel(deps.models, signal)];
+  return { diagnoses: [...diagnoses, ...others], trial };
+}
+
+async function checkRulesets(
+  app: GitHubApp,
+  repository: Repository,
+  settings: Settings,
+  base: string,
+): Promise<Diagnosis> {
+  const subject = 'Rulesets';
+  const branch = `${settings.branch_prefix}issue-1`;
+  const [ours, theirs] = [await rulesFor(repository, branch), await rulesFor(repository, base)];
+  const { login: name, email } = await app.identity(repository);
+  const task = {
+    settings,
+    brief: { title: 'Fix the bug' },
+    state: { kind: null, parentKind: null, candidate: null },
+  };
+  const messages = likelyMessages({ task, issue: 1, author: { name, email } });
+  const broken = brokenRules(ours, { branch, isNew: true, isMerge: false, email, messages });
+  if (broken.length > 0) return { subject, status: 'problem', finding: broken.join(' ') };
+  const mustSign = requiresSignatures([...ours, ...theirs]);
+  return {
+    subject,
+    status: 'ok',
+    finding: mustSign ? 'Commits must be signed, so GitHub will sign them.' : 'None is in the way.',
+  };
+}
+
+/** Checks that GitHub accepts the App's key, and that the App has the permissions in the manifest. */
+export async function examineApp(app: GitHubApp, needed: Readonly<Record<string, string>>): Promise<Diagnosis> {
+  const subject = 'GitHub App';
+  try {
+    const { data } = await app.api.apps.getAuthenticated();
+    const granted = new Map(Object.entries(data?.permissions ?? {}));
+    const lacking = Object.entries(needed).filter(
+      ([name, level]) => granted.get(name) !== level && granted.get(name) !== 'write',
+    );
+    if (lacking.length === 0) return { subject, status: 'ok', finding: `GitHub knows it as ${data?.slug}.` };
+    const finding = `It lacks permissions: ${lacking.map(([name, level]) => `${name} (${level})`).join(', ')}.`;
+    return {
+      subject,
+      status: 'warning',
+      finding,
+      cure: "Add them in the App's settings on GitHub, and accept them in each installation.",
+    };
+  } catch (error) {
+    const status = apiErrorOf(error)?.status;
+    if (status === undefined) throw error;
+    const [finding, cure] =
+      status >= 500
+        ? ['GitHub could not be reached.', "Check GHE_HOST and this machine's network."]
+        : [`GitHub refused its key (status ${status}).`, "Check APP_ID, the private key and this machine's clock."];
+    return { subject, status: 'problem', finding, cure };
+  }
+}

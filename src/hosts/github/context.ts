@@ -1,0 +1,240 @@
+import { posix } from 'node:path';
+import { z } from 'zod';
+import type { Models } from '../../agent/model/types.ts';
+import {
+  AGENT_FILE_PATHS,
+  type AgentFile,
+  type OperatorRules,
+  resolveSettings,
+  type SettingsFault,
+  type SettingsResult,
+} from '../../config/agent-file.ts';
+import type { Runner } from '../../core/runner/runner.ts';
+import type { Settings } from '../../core/task/settings.ts';
+import type { Task } from '../../core/task/task.ts';
+import { masked } from '../../lib/mask.ts';
+import { invalidSettings } from '../../messages/replies.ts';
+import type { SandboxProvider } from '../../sandbox/types.ts';
+import type { Action } from '../../store/audit-types.ts';
+import { Links } from '../../store/links.ts';
+import type { Queue } from '../../store/queue.ts';
+import { type Actor, OPERATOR } from '../../web/ports/dashboard.ts';
+import { resolveLinks } from '../../workspace/links.ts';
+import type { Mirrors } from '../../workspace/mirror.ts';
+import type { Address, GitHubApp, Repository } from './api/app.ts';
+import { orNull } from './api/errors.ts';
+import { Authorship, RANKS, rankOf } from './api/permissions.ts';
+import { ensureComment } from './publish/comments.ts';
+import type { PublisherDeps } from './publish/publisher.ts';
+import { Publisher } from './publish/publisher.ts';
+import { historyOf } from './threads/request.ts';
+import type { PullRequest } from './webhooks/payloads.ts';
+import { type Account, isBot } from './webhooks/payloads.ts';
+
+const OWNER_REPOSITORY = '.github';
+const FOLDER = posix.dirname(AGENT_FILE_PATHS[0]);
+/** GitHub sends no content for a file over 1 MB. This replaces it, so that it is rejected for its size. */
+const OVERSIZED = '#'.repeat(1024 * 1024);
+
+/** What a server has even without workers. */
+export interface EventDeps extends PublisherDeps {
+  readonly queue: Queue;
+  readonly operator: OperatorRules;
+}
+
+export interface GitHubDeps extends EventDeps {
+  readonly runner: Runner;
+  readonly mirrors: Mirrors;
+  readonly sandboxes: SandboxProvider;
+  readonly models: Models;
+  readonly hooks: GitHubHooks;
+}
+
+/** How a feature follows what happens on GitHub. A hook may run again after a crash. */
+export interface GitHubHooks {
+  onTaskEnded(task: Task, deps: EventDeps): Promise<void>;
+  /** Someone opened or reopened a pull request, or pushed to it. */
+  onPullOpen(context: EventContext, pull: PullRequest): Promise<void>;
+  onOwnPullClosed(context: EventContext, pull: PullRequest): Promise<void>;
+}
+
+interface Sender {
+  readonly address: Address;
+  readonly sender: Account;
+  /** Set for a click in the dashboard. The operator has no account on GitHub. */
+  readonly dashboard?: { readonly isOperator: boolean; readonly taskId?: string };
+}
+
+type Permission =
+  | { readonly status: 'granted'; readonly settings: Settings }
+  | { readonly status: 'invalid'; readonly errors: readonly SettingsFault[] }
+  | { readonly status: 'denied' };
+
+/**
+ * The context of one webhook or one dashboard click, in one repository. It fetches from GitHub lazily, and only once.
+ */
+export class EventContext<Deps extends EventDeps = GitHubDeps> {
+  readonly deps: Deps;
+  readonly address: Address;
+  readonly sender: Account;
+  readonly links: Links;
+  readonly repositoryKey: string;
+  readonly #dashboard: Sender['dashboard'];
+  readonly #ranks = new Map<string, number>();
+  #repository: Repository | null = null;
+  #files: AgentFile[] | null = null;
+
+  constructor({ address, sender, dashboard }: Sender, deps: Deps) {
+    this.deps = deps;
+    this.address = address;
+    this.sender = sender;
+    this.#dashboard = dashboard;
+    this.repositoryKey = String(address.repositoryId);
+    this.links = new Links(deps.store, this.repositoryKey);
+  }
+
+  /** The repository's name is stored from this response, since the webhook may be older than a rename or a purge. */
+  async repository(): Promise<Repository> {
+    if (this.#repository) return this.#repository;
+    const repository = await this.deps.app.repository(this.address);
+    const { key: id, installationId, ref } = repository;
+    const name = `${ref.owner}/${ref.repo}`;
+    await this.deps.store.repositories.remember({ id, accountId: String(installationId), name });
+    this.#repository = repository;
+    return repository;
+  }
+
+  /** Returns the tasks in the thread of an issue or a pull request, newest first. */
+  async history(number: number): ReturnType<typeof historyOf> {
+    return historyOf(this.deps.store, await this.links.threadOf(number));
+  }
+
+  async publisher(): Promise<Publisher> {
+    return new Publisher(await this.repository(), this.deps);
+  }
+
+  async authorship(): Promise<Authorship> {
+    return new Authorship(await this.repository(), this.#ranks);
+  }
+
+  async agentFiles(): Promise<AgentFile[]> {
+    this.#files ??= await readAgentFiles(this.deps.app, await this.repository());
+    return this.#files;
+  }
+
+  async settings(): Promise<SettingsResult> {
+    return resolveSettings(await this.agentFiles(), this.deps.operator);
+  }
+
+  /** Decides whether the sender may start work. `min_role` and `allowed_users` do not apply to the operator. */
+  async permission(): Promise<Permission> {
+    const isOperator = this.#dashboard?.isOperator;
+    if (!isOperator && !(await this.isWriter(this.sender))) return { status: 'denied' };
+    const result = await this.settings();
+    if (!result.ok) return { status: 'invalid', errors: result.faults };
+    const { settings } = result;
+    const isAllowed = settings.enabled && (isOperator || (await this.#meets(settings)));
+    return isAllowed ? { status: 'granted', settings } : { status: 'denied' };
+  }
+
+  /**
+   * Returns the settings if the sender may start work. If they are invalid, a sender with write access gets a reply.
+   */
+  async permit(number: number, key: string): Promise<Settings | null> {
+    const permission = await this.permission();
+    if (permission.status === 'invalid') await this.reply(number, key, invalidSettings(permission.errors));
+    return permission.status === 'granted' ? permission.settings : null;
+  }
+
+  /** Uses only the permission API, since `author_association` says nothing about access. */
+  async isWriter(account: Account): Promise<boolean> {
+    return (await this.#rank(account)) > 0;
+  }
+
+  /** Posts nothing for a dashboard click, since the page shows the result. */
+  async reply(number: number, key: string, text: string): Promise<void> {
+    if (!this.#dashboard) await ensureComment(await this.publisher(), number, `reply:${key}`, text);
+  }
+
+  /** Adds the sender's action to the audit trail, once for each key. */
+  audit(
+    key: string,
+    action: Action['action'],
+    details: Action['details'] = {},
+    store = this.deps.store,
+  ): Promise<void> {
+    const login = isBot(this.sender) ? undefined : this.sender?.login;
+    const person: Actor | null = login ? { name: login, isOperator: false } : null;
+    return store.audit.add({
+      key: `${this.repositoryKey}:${key}`,
+      actor: this.#dashboard?.isOperator ? OPERATOR : person,
+      via: this.#dashboard ? 'dashboard' : 'github',
+      action,
+      repositoryId: this.repositoryKey,
+      taskId: this.#dashboard?.taskId,
+      details: masked(details, this.deps.secrets),
+    });
+  }
+
+  isAudited(key: string): Promise<boolean> {
+    return this.deps.store.audit.has(`${this.repositoryKey}:${key}`);
+  }
+
+  async #meets({ min_role: role, allowed_users: users }: Settings): Promise<boolean> {
+    const login = this.sender?.login.toLowerCase();
+    const isListed = users.length === 0 || users.some((user) => user.toLowerCase().replace(/^@/, '') === login);
+    return isListed && (await this.#rank(this.sender)) >= (RANKS[role] ?? 1);
+  }
+
+  async #rank(account: Account): Promise<number> {
+    if (!account || isBot(account)) return 0;
+    const rank = this.#ranks.get(account.login) ?? (await rankOf(await this.repository(), account.login));
+    this.#ranks.set(account.login, rank);
+    return rank;
+  }
+}
+
+const listingSchema = z.array(z.object({ name: z.string(), path: z.string(), type: z.string(), sha: z.string() }));
+type FolderEntry = z.infer<typeof listingSchema>[number];
+const fileSchema = z.object({ content: z.string(), encoding: z.string() });
+
+/** Reads the owner's `agent.yml` and then the repository's own, each from its default branch. */
+async function readAgentFiles(app: GitHubApp, repository: Repository): Promise<AgentFile[]> {
+  const owners = repository.ref.repo === OWNER_REPOSITORY ? null : await app.sibling(repository, OWNER_REPOSITORY);
+  const inherited = owners && (await readAgentFile(owners, `${owners.ref.owner}/${OWNER_REPOSITORY}: `));
+  return [inherited, await readAgentFile(repository, '')].filter((file) => file !== null);
+}
+
+async function readAgentFile({ api, ref }: Repository, prefix: string): Promise<AgentFile | null> {
+  const listings = new Map<string, FolderEntry[] | null>();
+  /** Returns null if the path does not exist, and an empty list if it is not a folder. */
+  const list = async (folder: string): Promise<FolderEntry[] | null> => {
+    if (!listings.has(folder)) {
+      const answer = await orNull(api.repos.getContent({ ...ref, path: folder === '.' ? '' : folder }), 404);
+      listings.set(folder, answer && (listingSchema.safeParse(answer.data).data ?? []));
+    }
+    return listings.get(folder) ?? null;
+  };
+  const entryAt = async (path: string): Promise<FolderEntry | undefined> =>
+    (await list(posix.dirname(path)))?.find((entry) => entry.path === path);
+  const linkText = async ({ sha }: FolderEntry): Promise<string> =>
+    Buffer.from((await api.git.getBlob({ ...ref, file_sha: sha })).data.content, 'base64').toString();
+  const follow = (path: string): Promise<string | null> =>
+    resolveLinks(path, async (part) => {
+      const entry = await entryAt(part);
+      return entry?.type === 'symlink' ? linkText(entry) : null;
+    });
+
+  const folder = (await list(FOLDER))?.length === 0 ? await follow(FOLDER) : FOLDER;
+  const files = folder === null ? [] : ((await list(folder || '.')) ?? []);
+  const [found] = AGENT_FILE_PATHS.flatMap((wanted) =>
+    files.filter(({ name, type }) => type !== 'dir' && name.toLowerCase() === posix.basename(wanted)),
+  );
+  if (!found) return null;
+  const name = `${prefix}${FOLDER}/${found.name}`;
+  const path = found.type === 'symlink' ? await follow(found.path) : found.path;
+  // A dangling link is read as its own text, which is invalid, so that it does not look like having no settings.
+  if (!path || (await entryAt(path))?.type !== 'file') return { name, text: await linkText(found) };
+  const { content, encoding } = fileSchema.parse((await api.repos.getContent({ ...ref, path })).data);
+  return { name, text: encoding === 'base64' ? Buffer.from(content, 'base64').toString() : OVERSIZED };
+}

@@ -1,0 +1,230 @@
+import type { Download } from '../../core/task/attachment.ts';
+import type { Commit } from '../../core/task/change.ts';
+import type { Heads, Host, IssueHit } from '../../core/task/host.ts';
+import { type Delivering, failed, type Outcome, passed } from '../../core/task/outcome.ts';
+import { routeOf } from '../../core/task/routes.ts';
+import type { Progress, Task } from '../../core/task/task.ts';
+import { cutBytes, visible } from '../../lib/format.ts';
+import { likelyMessages } from '../../messages/commit-message.ts';
+import { asSeen } from '../../messages/frozen-text.ts';
+import { Links } from '../../store/links.ts';
+import type { Mirror } from '../../workspace/mirror.ts';
+import type { Repository } from './api/app.ts';
+import { fetchAttachment } from './api/attachments.ts';
+import { withRetry } from './api/client.ts';
+import { AccessLost, gone, orNull, toOutcome } from './api/errors.ts';
+import { Authorship } from './api/permissions.ts';
+import type { GitHubDeps } from './context.ts';
+import { brokenRules, preflight, type Rules, requiresSignatures, rulesFor } from './preflight.ts';
+import { ensureSubtask } from './publish/comments.ts';
+import { Publisher } from './publish/publisher.ts';
+import { ensurePull } from './publish/pull-request.ts';
+import { issueBranch, push } from './publish/push.ts';
+import { report } from './publish/report.ts';
+import type { GitHubTask, Origin } from './threads/request.ts';
+
+const MAX_HITS = 6;
+const MAX_TERMS = 8;
+const EXCERPT_BYTES = 600;
+
+/** The `Host` for one run of one task on GitHub. */
+export class GitHubHost implements Host {
+  /** Edits count against GitHub's limit of 500 writes an hour. */
+  readonly reportEveryMs = 20_000;
+  readonly #task: Task;
+  readonly #origin: Origin;
+  readonly #deps: GitHubDeps;
+  readonly #mirror: Mirror;
+  readonly #links: Links;
+  readonly #rules = new Map<string, Rules>();
+  #opening: Promise<Publisher> | null = null;
+
+  constructor(task: GitHubTask, deps: GitHubDeps) {
+    this.#task = task;
+    this.#origin = task.origin;
+    this.#deps = deps;
+    this.#mirror = deps.mirrors.of(task.repositoryId);
+    this.#links = new Links(deps.store, task.repositoryId);
+  }
+
+  fetch(): Promise<Outcome<Heads>> {
+    return this.#attemptReopened(async ({ repository }) => {
+      const { pull } = this.#origin;
+      const baseName = await this.#baseName(repository);
+      // A fork's branch is read by its pull ref, so that it is never confused with a local branch of the same name.
+      const onlyReads = !routeOf(this.#task.state.kind).pushes;
+      const headRef = pull && (onlyReads ? `refs/pull/${pull.number}/head` : `refs/heads/${pull.branch}`);
+      const refs = [`refs/heads/${repository.defaultBranch}`, `refs/heads/${baseName}`, ...(headRef ? [headRef] : [])];
+      const remote = await repository.remote('read');
+      const tips = await withRetry(() => this.#mirror.fetch(remote, [...new Set(refs)]));
+      await this.#mirror.fetchSubmodules(remote.url, [...tips.values()]);
+      const [trusted, base, head = null] = refs.map((ref) => tips.get(ref));
+      if (!trusted) return this.#withoutDefaultBranch(repository);
+      if (!base) return withoutBase(baseName);
+      return headRef && !head ? gone("The pull request's branch is deleted.") : passed({ base, head, trusted });
+    });
+  }
+
+  preflight(): Promise<Outcome<null>> {
+    return this.#attempt(({ repository }) => {
+      const [task, origin, links, { store }] = [this.#task, this.#origin, this.#links, this.#deps];
+      return preflight({ task, origin, repository, links, store, brokenRules: () => this.#brokenRules(repository) });
+    });
+  }
+
+  commitAuthor(): Promise<Outcome<{ author: Commit['author']; issue: number | null }>> {
+    return this.#attempt(async ({ repository }) =>
+      passed({ author: await this.#author(repository), issue: this.#origin.issue }),
+    );
+  }
+
+  attachment(address: string, signal: AbortSignal): Promise<Outcome<Download>> {
+    return this.#attempt(async ({ repository }) =>
+      passed(await fetchAttachment(address, { ...this.#origin, repository, webUrl: this.#deps.app.webUrl }, signal)),
+    );
+  }
+
+  async searchIssues(query: string): Promise<IssueHit[]> {
+    return searchIssues((await this.#publisher()).repository, query, this.#origin.issue);
+  }
+
+  openSubtask(subtask: { key: string; title: string; body: string }): Promise<Outcome<number>> {
+    return this.#attempt(async (publisher) =>
+      passed(await ensureSubtask(publisher, this.#origin.number, publisher.mask(subtask))),
+    );
+  }
+
+  deliver(progress: Progress): Promise<Outcome<Delivering>> {
+    return this.#attemptReopened<Delivering>(async (publisher) => {
+      const [{ task }, origin, { repository }] = [progress, this.#origin, publisher];
+      if (!task.state.commit) throw new Error('There is no commit to deliver.');
+      const base = await this.#baseName(repository);
+      // No pull request could be opened, so nothing is pushed.
+      if (!origin.pull && origin.base && !(await currentName(repository, base))) return withoutBase(base);
+      const pushed = await push(publisher, this.#mirror, {
+        task,
+        origin,
+        commit: task.state.commit,
+        // A base that wants signatures would take the push, and then refuse the merge.
+        mustSign: async (branch) => [await this.#rulesFor(branch), await this.#rulesFor(base)].some(requiresSignatures),
+      });
+      if (pushed.status !== 'passed') return pushed;
+      if (!pushed.output) return passed({ status: 'moved' });
+
+      const number =
+        origin.pull?.number ??
+        (await ensurePull(publisher, this.#mirror, publisher.mask(progress), origin, { ...pushed.output, base }));
+      if (!origin.pull) await this.#links.addPull(number, origin.number);
+      return passed({ status: 'delivered', delivery: { ...pushed.output, pull: { number } } });
+    });
+  }
+
+  async report(progress: Progress): Promise<void> {
+    try {
+      const publisher = await this.#publisher();
+      const shared = { runner: this.#deps.runner, mirror: this.#mirror, links: this.#links, origin: this.#origin };
+      await report({ ...shared, publisher, progress: publisher.mask(progress) });
+    } catch (error) {
+      if (!(error instanceof AccessLost)) throw error;
+    }
+  }
+
+  /** Returns the base branch's current name. When a branch is renamed, GitHub retargets its pull requests. */
+  async #baseName(repository: Repository): Promise<string> {
+    const [{ pull, base }, { api, ref, defaultBranch }] = [this.#origin, repository];
+    if (pull) return (await api.pulls.get({ ...ref, pull_number: pull.number })).data.base.ref;
+    return base === null ? defaultBranch : ((await currentName(repository, base)) ?? base);
+  }
+
+  async #branches(repository: Repository): Promise<string[]> {
+    const remote = await repository.remote('read');
+    return withRetry(() => this.#mirror.branches(remote));
+  }
+
+  /** If other branches exist, the default branch was just renamed, and the next attempt gets its new name. */
+  async #withoutDefaultBranch(repository: Repository): Promise<Outcome<never>> {
+    return (await this.#branches(repository)).length === 0
+      ? failed({ type: 'environment', summary: 'The repository is empty: push a first commit.' })
+      : { status: 'errored', reason: `The default branch, \`${repository.defaultBranch}\`, was renamed or deleted.` };
+  }
+
+  async #author(repository: Repository): Promise<Commit['author']> {
+    const { login, email } = await this.#deps.app.identity(repository);
+    return { name: login, email };
+  }
+
+  async #brokenRules(repository: Repository): Promise<string[]> {
+    const [task, { pull, issue }] = [this.#task, this.#origin];
+    const branch = pull?.branch ?? issueBranch(task, this.#origin, await this.#branches(repository)).free;
+    const author = await this.#author(repository);
+    return brokenRules(await this.#rulesFor(branch), {
+      branch,
+      isNew: !pull,
+      isMerge: task.state.kind === 'update',
+      email: author.email,
+      messages: likelyMessages({ task, issue, author }),
+    });
+  }
+
+  async #rulesFor(branch: string): Promise<Rules> {
+    const rules = this.#rules.get(branch) ?? (await rulesFor((await this.#publisher()).repository, branch));
+    this.#rules.set(branch, rules);
+    return rules;
+  }
+
+  /** Opens the repository again, since its default branch may have another name than when the run began. */
+  #attemptReopened<T>(act: (publisher: Publisher) => Promise<Outcome<T>>): Promise<Outcome<T>> {
+    this.#opening = null;
+    return this.#attempt(act);
+  }
+
+  #attempt<T>(act: (publisher: Publisher) => Promise<Outcome<T>>): Promise<Outcome<T>> {
+    return this.#publisher()
+      .then(act)
+      .catch((error: unknown) => toOutcome(error, this.#task.state.pauses));
+  }
+
+  #publisher(): Promise<Publisher> {
+    this.#opening ??= this.#deps.app.repository(this.#origin).then(
+      (repository) => new Publisher(repository, this.#deps),
+      (error: unknown) => {
+        this.#opening = null;
+        throw error;
+      },
+    );
+    return this.#opening;
+  }
+}
+
+/** GitHub redirects a branch's former names to it. Returns null if there is no such branch. */
+async function currentName({ api, ref }: Repository, branch: string): Promise<string | null> {
+  return (await orNull(api.repos.getBranch({ ...ref, branch }), 404))?.data.name ?? null;
+}
+
+function withoutBase(name: string): Outcome<never> {
+  const remedy = 'Push it or restore it, or name another with `/agent fix --base <branch>`.';
+  return failed({ type: 'environment', summary: `There is no branch \`${name}\` to build on. ${remedy}` });
+}
+
+/**
+ * Only plain words are sent, so that no qualifier can widen the search. The task's own issue is left out, since the
+ * task uses its text as it was at the request.
+ */
+async function searchIssues(repository: Repository, query: string, own: number | null): Promise<IssueHit[]> {
+  const { api, ref } = repository;
+  const terms = (query.match(/[\p{L}\p{N}_]+/gu) ?? []).slice(0, MAX_TERMS).map((word) => `"${word}"`);
+  if (terms.length === 0) return [];
+  const { data } = await api.search.issuesAndPullRequests({
+    q: `repo:${ref.owner}/${ref.repo} is:issue ${terms.join(' ')}`,
+    per_page: MAX_HITS,
+  });
+  const authorship = new Authorship(repository);
+  const hits: IssueHit[] = [];
+  for (const issue of data.items.filter(({ number }) => number !== own)) {
+    const { number, title, state, body, user } = issue;
+    const excerpt = cutBytes(asSeen(body), EXCERPT_BYTES);
+    const fromOutsider = await authorship.hasOutsider(number, [user]);
+    hits.push({ number, state, title: visible(title).trim(), excerpt, fromOutsider });
+  }
+  return hits;
+}

@@ -1,0 +1,114 @@
+import type { Runner } from '../../../core/runner/runner.ts';
+import type { Progress } from '../../../core/task/task.ts';
+import { unreadNotice } from '../../../messages/attachments.ts';
+import { checkOutput } from '../../../messages/check-run.ts';
+import { prose } from '../../../messages/inert.ts';
+import { threadReply } from '../../../messages/replies.ts';
+import { statusComment } from '../../../messages/status.ts';
+import { latestChange, needsNotice, stopNotice } from '../../../messages/stop.ts';
+import { paragraphs } from '../../../messages/text.ts';
+import { commentVoice } from '../../../messages/voice.ts';
+import type { Links } from '../../../store/links.ts';
+import { taskUrl } from '../../../web/ports/dashboard.ts';
+import type { Mirror } from '../../../workspace/mirror.ts';
+import { isPermanent, orNull } from '../api/errors.ts';
+import type { Origin } from '../threads/request.ts';
+import { judgedHead } from '../threads/request.ts';
+import { isBusy } from '../threads/steering.ts';
+import { type CheckState, ensureCheckRun } from './check-runs.ts';
+import { ensureComment, ensureReply, resolveThreads } from './comments.ts';
+import type { Publisher } from './publisher.ts';
+import { refreshPull } from './pull-request.ts';
+
+const MAX_ANSWER_BYTES = 30_000;
+
+interface ReportInput {
+  readonly publisher: Publisher;
+  readonly runner: Runner;
+  readonly mirror: Mirror;
+  readonly links: Links;
+  readonly origin: Origin;
+  readonly progress: Progress;
+}
+
+/** Updates GitHub to show the task's state. If GitHub permanently refuses one part, the others are still shown. */
+export async function report(input: ReportInput): Promise<void> {
+  for (const show of [checks, status, notice, assignee, evidence, replies]) {
+    await show(input).catch((error: unknown) => {
+      if (!isPermanent(error)) throw error;
+      const { publisher, progress } = input;
+      publisher.deps.log.warn({ err: error, task: progress.task.id }, `GitHub refused the task's ${show.name}`);
+    });
+  }
+}
+
+async function checks({ publisher, links, origin, progress }: ReportInput): Promise<void> {
+  const { state } = progress.task;
+  const [sha, pull] = [judgedHead({ ...progress.task, origin }), origin.pull ?? state.delivery?.pull];
+  if (!sha || !pull) return;
+  await links.updateCommit(sha, { pull: pull.number });
+  const isOpen = isBusy(progress.task);
+  const { openChecks } = publisher.deps.store;
+  const head = { ...progress.task, sha };
+  const detailsUrl = taskUrl(publisher.deps.publicUrl, progress.task.id);
+  if (isOpen) await openChecks.add(head);
+  for (const { check, conclusion } of progress.conclusions) {
+    const shown: CheckState = isOpen
+      ? { status: state.status === 'running' ? 'in_progress' : 'queued' }
+      : { status: 'completed', conclusion, output: checkOutput(state, check, conclusion, sha) };
+    await ensureCheckRun(publisher, { check, sha, detailsUrl, ...shown });
+  }
+  if (!isOpen) await openChecks.remove(head);
+}
+
+/** Assigns the pull request to the person who asked for it. */
+async function assignee({ publisher, origin: { pull, requester }, progress }: ReportInput): Promise<void> {
+  const { api, ref } = publisher.repository;
+  const number = progress.task.state.delivery?.pull?.number;
+  if (pull || !number || !requester) return;
+  await publisher.once(`assigned:${number}`, () =>
+    orNull(api.issues.addAssignees({ ...ref, issue_number: number, assignees: [requester] }), 403, 404, 422),
+  );
+}
+
+async function evidence({ publisher, origin, progress }: ReportInput): Promise<void> {
+  const { status, accepted, delivery } = progress.task.state;
+  const head = judgedHead({ ...progress.task, origin });
+  // The task that opens a pull request has already written its body, which only an acceptance makes out of date.
+  const pull = origin.pull ? origin.pull.isOurs && origin.pull : accepted && delivery?.pull;
+  if (head && pull && status === 'succeeded') await refreshPull(publisher, progress, pull.number, head);
+}
+
+async function replies({ publisher, origin, progress: { task } }: ReportInput): Promise<void> {
+  const { status, stop, candidate } = task.state;
+  if (!origin.pull || !(status === 'succeeded' || status === 'failed' || stop?.cause === 'blocked')) return;
+  const isDone = (id: number): boolean =>
+    Boolean(candidate?.change.replies.some((each) => each.remark === id && each.done));
+  const ids = task.brief.remarks.map(({ id }) => id);
+  for (const id of ids) {
+    const key = `thread:${task.id}:${id}:${status === 'succeeded'}`;
+    await ensureReply(publisher, origin.pull.number, id, key, threadReply(task.state, id));
+  }
+  if (status === 'succeeded') await resolveThreads(publisher, origin.pull.number, ids.filter(isDone));
+}
+
+async function status({ publisher, origin, progress }: ReportInput): Promise<void> {
+  if (origin.isQuiet) return;
+  const text = statusComment(progress, taskUrl(publisher.deps.publicUrl, progress.task.id));
+  await ensureComment(publisher, origin.number, `status:${progress.task.id}`, text);
+}
+
+/** An edit notifies nobody, so anything that needs a person's attention is a new comment. */
+async function notice({ publisher, runner, mirror, origin, progress }: ReportInput): Promise<void> {
+  const { id, state } = progress.task;
+  const post = (text: string): Promise<number> =>
+    ensureComment(publisher, origin.number, `notice:${id}:${state.stops}`, text);
+  if (state.status === 'succeeded' && state.answer !== null)
+    await post(paragraphs(prose(state.answer, MAX_ANSWER_BYTES), origin.isQuiet && unreadNotice(state)));
+  if (!state.stop || !needsNotice(state.stop)) return;
+  const change = latestChange(state);
+  const isHere = change && (await mirror.history.has(change.to));
+  const diff = isHere ? await runner.diff(progress.task, change.from, change.to) : '';
+  const page = taskUrl(publisher.deps.publicUrl, id);
+  await post(stopNotice(progress, state.stop, commentVoice(state.kind), publisher.mask(diff), page));
+}

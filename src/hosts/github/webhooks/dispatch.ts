@@ -1,0 +1,96 @@
+import type { EmitterWebhookEventName } from '@octokit/webhooks';
+import { z } from 'zod';
+import type { Job } from '../../../store/queue.ts';
+import { isPermanent, rateLimitOf } from '../api/errors.ts';
+import type { CommandDeps } from '../commands/command.ts';
+import { EventContext } from '../context.ts';
+import { onWorkflowRun, TooEarly } from './ci-events.ts';
+import * as installations from './installation-events.ts';
+import { onComment, onIssueClosed, onIssueGone, onLabelled, onUnlabelled } from './issue-events.ts';
+import { envelopeSchema, MalformedPayload, parsePayload } from './payloads.ts';
+import { onMergeGroup, onNewHead, onPullClosed, onRerun, onReview } from './pull-events.ts';
+
+type Handler = (payload: unknown, deps: CommandDeps, deliveryId: string) => Promise<void>;
+
+function withContext(
+  handle: (context: EventContext<CommandDeps>, payload: unknown, deliveryId: string) => Promise<void>,
+): Handler {
+  return async (payload, deps, deliveryId) =>
+    handle(new EventContext(parsePayload(envelopeSchema, payload), deps), payload, deliveryId);
+}
+
+/** Every handler is safe to run again on the same delivery. */
+const HANDLERS = new Map<EmitterWebhookEventName, Handler>([
+  ['issues.opened', withContext(onLabelled)],
+  ['issues.labeled', withContext(onLabelled)],
+  ['issues.unlabeled', withContext(onUnlabelled)],
+  ['issues.closed', withContext(onIssueClosed)],
+  ['issues.deleted', withContext(onIssueGone)],
+  ['issues.transferred', withContext(onIssueGone)],
+  ['issue_comment.created', withContext(onComment)],
+  ['pull_request.opened', withContext(onNewHead)],
+  ['pull_request.reopened', withContext(onNewHead)],
+  ['pull_request.synchronize', withContext(onNewHead)],
+  ['pull_request.closed', withContext(onPullClosed)],
+  ['pull_request_review.submitted', withContext(onReview)],
+  ['check_run.requested_action', withContext(onRerun)],
+  ['check_run.rerequested', withContext(onRerun)],
+  ['check_suite.rerequested', withContext(onRerun)],
+  ['merge_group.checks_requested', withContext(onMergeGroup)],
+  ['workflow_run.completed', withContext(onWorkflowRun)],
+  ['installation.created', installations.onRepositoriesAdded],
+  ['installation.suspend', installations.onSuspended],
+  ['installation.unsuspend', installations.onUnsuspended],
+  ['installation.deleted', installations.onUninstalled],
+  ['installation_repositories.added', installations.onRepositoriesAdded],
+  ['installation_repositories.removed', installations.onRepositoriesRemoved],
+  ['repository.renamed', withContext(installations.onRepositoryRenamed)],
+  ['repository.archived', withContext(installations.onRepositoryArchived)],
+  ['repository.deleted', withContext(installations.onRepositoryDeleted)],
+  ['repository.transferred', withContext(installations.onRepositoryTransferred)],
+]);
+
+export const EVENTS: readonly EmitterWebhookEventName[] = [...HANDLERS.keys()];
+
+const numberedSchema = z.object({ number: z.number() }).optional();
+const subjectSchema = z.object({
+  installation: z.object({ id: z.number() }),
+  repository: z.object({ id: z.number() }).nullish(),
+  issue: numberedSchema,
+  pull_request: numberedSchema,
+});
+
+/** Webhooks about one issue or pull request share a lane, so that a quick `stop` cannot overtake a slow `fix`. */
+export function jobFor(deliveryId: string, payload: unknown): Job {
+  const { installation, repository, issue, pull_request: pull } = subjectSchema.safeParse(payload).data ?? {};
+  const number = (issue ?? pull)?.number;
+  const lane = repository && number ? `${repository.id}#${number}` : deliveryId;
+  return { key: deliveryId, lane, accountId: installation && String(installation.id) };
+}
+
+/** Runs one job of the intake queue: a stored webhook, or a purge. */
+export async function handleDelivery(key: string, deps: CommandDeps): Promise<void> {
+  const purging = installations.purgeTarget(key);
+  if (purging) return installations.purge(purging, deps);
+
+  const delivery = await deps.store.inbox.delivery(key);
+  if (!delivery) return;
+  const payload: unknown = JSON.parse(delivery.payload);
+  try {
+    const name = `${delivery.event}.${parsePayload(z.object({ action: z.string() }), payload).action}`;
+    const handle = [...HANDLERS].find(([event]) => event === name)?.[1];
+    // Only events that have a handler are stored, so a newer release stored this one. It stays queued for that release.
+    if (!handle) throw new Error(`This release cannot handle ${name}. Upgrade this worker.`);
+    await handle(payload, deps, key);
+  } catch (error) {
+    const wait = error instanceof TooEarly ? error : rateLimitOf(error);
+    if (wait) return deps.queue.send('intake', { ...jobFor(key, payload), at: wait.until });
+    if (!isPermanent(error) && !(error instanceof MalformedPayload)) throw error;
+    deps.log.warn(
+      { err: error, delivery: key, event: delivery.event },
+      'A webhook was dropped, since retrying it cannot succeed',
+    );
+  }
+  await deps.store.inbox.finishDelivery(key);
+}
+export { handleDelivery as intake }; // TEMPORARY

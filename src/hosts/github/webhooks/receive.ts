@@ -1,0 +1,117 @@
+import type { EmitterWebhookEvent } from '@octokit/webhooks';
+import type { Logger } from 'pino';
+import { Probot } from 'probot';
+import { SmeeClient } from 'smee-client';
+import { z } from 'zod';
+import { inBatches } from '../../../store/batches.ts';
+import type { Delivery } from '../../../store/inbox.ts';
+import type { Job, Queue } from '../../../store/queue.ts';
+import type { Store } from '../../../store/store.ts';
+import type { Receipt, WebhookDelivery } from '../../../web/ports/webhook.ts';
+import { findCommand } from '../commands/parse.ts';
+import { EVENTS, jobFor } from './dispatch.ts';
+import { accountSchema, isBot } from './payloads.ts';
+
+const ownerSchema = z.object({ login: z.string() }).nullish();
+const summarySchema = z.object({
+  action: z.string().optional(),
+  sender: accountSchema,
+  installation: z.object({ id: z.number() }).optional(),
+  repository: z.object({ owner: ownerSchema }).nullish(),
+  issue: z.object({ labels: z.array(z.unknown()).optional() }).optional(),
+  comment: z.object({ body: z.string().nullish() }).optional(),
+  workflow_run: z.object({ conclusion: z.string().nullable() }).optional(),
+});
+
+export interface ReceiverDeps {
+  /** The App's webhook secret. */
+  readonly secret: string;
+  /** In lower case. Empty means every owner. */
+  readonly allowedOwners: readonly string[];
+  readonly store: Store;
+  readonly queue: Queue;
+  readonly log: Logger;
+}
+
+interface ReceivedDelivery {
+  readonly delivery: Delivery;
+  readonly job: Job;
+}
+
+/**
+ * Returns a function that verifies a webhook, then stores and queues it in one transaction. It calls no API, and
+ * rejects if the database is down.
+ */
+export async function createReceiver(deps: ReceiverDeps): Promise<(delivery: WebhookDelivery) => Promise<Receipt>> {
+  // As an App, Probot builds an API client for each event, which costs more than all the rest. With a token it keeps one.
+  const probot = new Probot({
+    githubToken: 'never-sent',
+    secret: deps.secret,
+    // Its own log would repeat whole payloads.
+    log: deps.log.child({}, { level: 'silent' }),
+  });
+  await probot.ready();
+
+  const keep = inBatches((received: readonly ReceivedDelivery[]) => storeAndQueue(received, deps));
+  probot.on([...EVENTS], ({ id, name, payload }) =>
+    keep({ delivery: { id, event: name, payload: JSON.stringify(payload) }, job: jobFor(id, payload) }),
+  );
+
+  return async ({ id, event, signature, body }) => {
+    const text = body.toString();
+    const isSigned = signature && text && (await probot.webhooks.verify(text, signature).catch(() => false));
+    if (!isSigned) return 'bad-signature';
+    const payload = parseJson(text);
+    const summary = summarySchema.safeParse(payload).data;
+    if (!summary) return 'malformed';
+    if (isRelevant(event, summary, deps.allowedOwners))
+      await probot.webhooks.receive({ id, name: event, payload } as EmitterWebhookEvent);
+    return 'accepted';
+  };
+}
+
+async function storeAndQueue(received: readonly ReceivedDelivery[], { store, queue }: ReceiverDeps): Promise<void> {
+  await store.transaction(async ({ inbox, db }) => {
+    const added = await inbox.addDeliveries(received.map(({ delivery }) => delivery));
+    // A batch may hold one delivery twice, and only the first copy gets a job.
+    const jobs = received.filter(({ delivery }) => added.delete(delivery.id)).map(({ job }) => job);
+    await queue.sendAll('intake', jobs, db);
+  });
+  queue.nudge();
+}
+
+function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return null;
+  }
+}
+
+/** Most of an organisation's webhooks are irrelevant, and are never stored. */
+function isRelevant(event: string, summary: z.infer<typeof summarySchema>, allowedOwners: readonly string[]): boolean {
+  const { action, sender, installation, repository, issue, comment, workflow_run: run } = summary;
+  const owner = repository?.owner?.login.toLowerCase() ?? '';
+  if (!installation) return false;
+  // These start nothing, and an owner who is no longer served must still be able to have their data purged.
+  if (event.startsWith('installation')) return true;
+  if (allowedOwners.length > 0 && !allowedOwners.includes(owner)) return false;
+  if (event === 'issue_comment') return !isBot(sender) && findCommand(comment?.body) !== null;
+  if (event === 'pull_request_review') return !isBot(sender);
+  if (event === 'workflow_run') return run?.conclusion === 'failure';
+  return event !== 'issues' || action !== 'opened' || Boolean(issue?.labels?.length);
+}
+
+export { createReceiver as createInbound }; // TEMPORARY
+
+/** Relays webhooks from a smee channel to this process, for a machine that GitHub cannot reach. */
+export function forwardWebhooks(source: string, target: string, log: Logger): AsyncDisposable {
+  // Anyone with the channel's URL can read its webhooks, so the URL is never logged.
+  const logger = {
+    info: (): void => {},
+    error: (): void => log.warn('The webhook proxy in WEBHOOK_PROXY_URL is not answering'),
+  };
+  const client = new SmeeClient({ source, target, logger });
+  client.start().then(() => log.info('Webhooks are forwarded from WEBHOOK_PROXY_URL'), logger.error);
+  return { [Symbol.asyncDispose]: () => client.stop() };
+}

@@ -1,0 +1,84 @@
+import fc from 'fast-check';
+import { findCommand, splitBase } from '../../../src/hosts/github/commands/parse.ts';
+
+const RUNS = { seed: 4, numRuns: 500 };
+const PIECES = [
+  '/agent retry',
+  '  /agent fix',
+  '```',
+  '    ```',
+  '- ```',
+  '````',
+  '~~~',
+  '```js',
+  '</pre>',
+  '',
+  'Words',
+];
+const lines = fc.array(fc.constantFrom(...PIECES), { maxLength: 8 });
+
+test.each([
+  ['/agent fix', 'fix', null],
+  ['\ufeff  /AGENT\u00a0Retry.  Use a map.\r\nThanks\r\n', 'retry', 'Use a map.\nThanks'],
+  ['> quoted\n\n/agent stop', 'stop', null],
+  ['```\n/agent fix\n```\n/agent status', 'status', null],
+  ['Use `<pre>`.\n/agent', 'help', null],
+  ['- ```\n  never closed\n\n/agent stop', 'stop', null],
+  ['<img src="a.png">\n/agent retry\n\n`a\u200b`', 'retry', '`a<U+200B>`'],
+  ['/agent fix <!-- unseen -->', 'fix', null],
+])('%j is a command', (comment, name, words) => {
+  expect(findCommand(comment)).toEqual({ name, words });
+});
+
+test.each([
+  null,
+  'Please /agent fix',
+  '/agents fix',
+  '> Someone wrote:\n/agent approve',
+  'A `span\n/agent fix\nof code`',
+  '![alt\n/agent fix](a.png)',
+  '[a]: /b "\n/agent fix\n"',
+  '<pre>\n\n/agent fix',
+  '`/agent fix`',
+  'As code:\n\n    /agent fix',
+  '<!--\n/agent fix\n-->',
+  '<blockquote>\n/agent fix\n</blockquote>',
+  '- ```\n  /agent fix\n  ```',
+  '```\n    ```\n/agent fix\n```',
+  '```\n- ```\n/agent fix\n```',
+  '~~~\n```\n/agent fix',
+])('%j is none', (comment) => {
+  expect(findCommand(comment)).toBeNull();
+});
+
+test('nothing that is quoted or fenced is a command, and what follows it can be', () => {
+  const wrapped = lines.chain((inner) =>
+    fc.constantFrom(
+      inner.map((line) => `> ${line}`),
+      ['`````', ...inner, '`````'],
+    ),
+  );
+  fc.assert(
+    fc.property(wrapped, fc.constantFrom('\n', '\r\n'), (text, ending) => {
+      expect(findCommand(text.join(ending))).toBeNull();
+      expect(findCommand([...text, '', '/agent stop'].join(ending))).toEqual({ name: 'stop', words: null });
+    }),
+    RUNS,
+  );
+});
+
+test('any text after a command leaves it that command', () => {
+  fc.assert(
+    fc.property(fc.string({ unit: 'binary' }), (words) => findCommand(`/agent ask ${words}`).name === 'ask'),
+    RUNS,
+  );
+});
+
+test.each([
+  ['--base release/1 Be brief.', 'release/1', 'Be brief.'],
+  ['—base=`v2`', 'v2', null],
+  ['Mind --base x', null, 'Mind --base x'],
+  [null, null, null],
+])('the base in %j', (text, base, words) => {
+  expect(splitBase(text)).toEqual({ base, words });
+});
