@@ -70,7 +70,9 @@ function dropPurged({ store, sandboxes, mirrors, log }: TaskRuntime): AsyncDispo
       dropped.add(position);
     }
   };
-  return every(DROP_PURGED_EVERY_MS, drop, (error) => log.warn({ err: error }, 'Purged repositories could not be deleted from disk'));
+  return every(DROP_PURGED_EVERY_MS, drop, (error) =>
+    log.warn({ err: error }, 'Purged repositories could not be deleted from disk'),
+  );
 }
 
 /**

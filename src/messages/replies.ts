@@ -80,8 +80,7 @@ export function threadReply({ delivery, candidate, stop }: State, remark: number
       ? `Not changed. ${phrase(stop.reason, 1500)}`
       : 'Not changed: the task failed, and its comment below says why.';
   const reply = candidate?.change.replies.find((each) => each.remark === remark);
-  if (!reply)
-    return `Pushed ${shortSha(delivery.head)}. The coder did not report on this comment, so please check it.`;
+  if (!reply) return `Pushed ${shortSha(delivery.head)}. The coder did not report on this comment, so please check it.`;
   return `${reply.done ? `Done in ${shortSha(delivery.head)}.` : 'Not changed.'} ${phrase(reply.text, 1500)}`.trim();
 }
 export { describeSettingsError as describeFault }; // TEMPORARY

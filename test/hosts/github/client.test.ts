@@ -75,7 +75,7 @@ test.each([
   expect((await comment(client(limit))).status).toBe(201);
 });
 
-test('a list is paged to its end, through a fault on the way', async () => {
+test('a list is paged to its end, despite a server error on the way', async () => {
   nock(API)
     .get(COMMENTS)
     .reply(200, [{ id: 1 }], { link: `<${API}${COMMENTS}?page=2>; rel="next"` });

@@ -1,4 +1,8 @@
+import { globSync } from 'node:fs';
+import { join } from 'node:path';
 import fc from 'fast-check';
+import { createCommands } from '../../../src/app/commands.ts';
+import { runCommand } from '../../../src/hosts/github/commands/command.ts';
 import { findCommand, splitBase } from '../../../src/hosts/github/commands/parse.ts';
 
 const RUNS = { seed: 4, numRuns: 500 };
@@ -81,4 +85,39 @@ test.each([
   [null, null, null],
 ])('the base in %j', (text, base, words) => {
   expect(splitBase(text)).toEqual({ base, words });
+});
+
+describe('the registry', () => {
+  const commands = createCommands({ learningUsd: 0 });
+
+  async function replyTo(name, isOnPull = false) {
+    const replies = [];
+    const context = {
+      deps: { commands },
+      settings: async () => ({ ok: false }),
+      reply: (...args) => replies.push(args[2]),
+    };
+    await runCommand({ context, name, words: null, key: 'comment:1', issue: { number: 1 }, isOnPull });
+    return replies.join();
+  }
+
+  test('lists every exported command, each under its own name', async () => {
+    const src = join(import.meta.dirname, '../../../src');
+    const files = globSync(['hosts/github/commands/*.ts', 'features/*/github*.ts'], { cwd: src });
+    const exported = [];
+    for (const file of files) exported.push(...Object.values(await import(join(src, file))));
+    expect(commands).toEqual(expect.arrayContaining(exported.filter((value) => value.allowedOn)));
+    expect(new Set(commands.map(({ name }) => name)).size).toBe(commands.length);
+  });
+
+  test('is the source of the help table and of suggestions', async () => {
+    const help = await replyTo('help');
+    for (const { description } of commands) expect(help).toContain(description);
+    expect(help).toContain('| `/agent ask <question>` | Answers from the code |');
+    expect(await replyTo('remembr')).toContain('Did you mean `/agent remember`?');
+  });
+
+  test('refuses a command for issues on a pull request', async () => {
+    expect(await replyTo('plan', true)).toBe('`/agent plan` works on an issue, not on a pull request.');
+  });
 });

@@ -39,7 +39,7 @@ test.each([
   expect(toOutcome(error, 0)).toMatchObject(outcome);
 });
 
-test('a bug is not taken for a fault of GitHub', () => {
+test('a bug does not count as a GitHub error', () => {
   expect(() => toOutcome(new TypeError('Oops'), 0)).toThrow('Oops');
 });
 

@@ -1,6 +1,6 @@
 import { nextSchedule } from '../../../src/hosts/github/reconcile.ts';
 
-test('new trouble brings the next round forward, and lasting trouble does not', () => {
+test('a new problem brings the next round forward, and a lasting one does not', () => {
   let schedule = { delayMs: 300_000, problems: new Set() };
   const seconds = ['', 'a', 'b', 'bc', 'bc', 'b', '', '', 'd'].map((problems) => {
     schedule = nextSchedule(schedule, new Set(problems));

@@ -40,7 +40,7 @@ test.each([
   await expect(registerApp(API, 'c0de')).rejects.toThrow(words);
 });
 
-test('so is a GitHub that cannot be reached', async () => {
+test('a GitHub that cannot be reached is explained', async () => {
   conversion().replyWithError(new Error('reset'));
   await expect(registerApp(API, 'c0de')).rejects.toThrow('could not be reached');
 });

@@ -59,7 +59,9 @@ export function admit(request: Request, facts: Facts): Decision {
   // An automatic CI repair must not replace a task that waits for a person.
   if (waiting && request.brief.ciLog !== null) return { type: 'ignore' };
   const { pull } = facts;
-  return pull && (request.isOnPull || pull.state === 'open') ? startOnPull(request, pull, facts) : startOnIssue(request, latest);
+  return pull && (request.isOnPull || pull.state === 'open')
+    ? startOnPull(request, pull, facts)
+    : startOnIssue(request, latest);
 }
 
 /** Returns the pull request that `admit` needs: the one that the request was made on, or Redgreen's for the issue. */

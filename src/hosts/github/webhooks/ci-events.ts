@@ -91,7 +91,8 @@ async function failingJobs({ api, ref }: Repository, workflowId: number, sha: st
 async function logOf({ api, ref }: Repository, { id, name }: CiJob, secrets: readonly string[]): Promise<string> {
   const download = { ...ref, job_id: id, request: { parseSuccessResponseBody: false } };
   const body: unknown = (await orNull(api.actions.downloadJobLogsForWorkflowRun(download), 404, 410))?.data;
-  const log = body instanceof ReadableStream ? failingPart(await tailOf(body), secrets) : 'Its log is no longer available.';
+  const log =
+    body instanceof ReadableStream ? failingPart(await tailOf(body), secrets) : 'Its log is no longer available.';
   return `Job "${name}" failed:\n${log}`;
 }
 

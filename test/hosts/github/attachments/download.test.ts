@@ -42,7 +42,7 @@ test.each([
   expect(await get()).toEqual({ unread: { cause } });
 });
 
-test('an interruption is not taken for a fault of the image', async () => {
+test('an interruption does not count as a failed download', async () => {
   const controller = new AbortController();
   answer = () => controller.abort(new Error('Stopped'));
   await expect(get(controller.signal)).rejects.toThrow('Stopped');
