@@ -1,8 +1,10 @@
+import type { LearningDeps } from '../features/learning/context.ts';
 import { learningJobContext } from '../features/learning/github.ts';
-import type { LearningDeps } from '../features/learning/job-context.ts';
 import { learnLessons } from '../features/learning/learn.ts';
-import { advanceBacktests } from '../features/replay/backtest.ts';
-import { tendSpecialists } from '../features/specialists/maintain.ts';
+import { repositoriesWithDueTriggers } from '../features/learning/triggers.ts';
+import { advanceBacktests } from '../features/replay/feature.ts';
+import { maintainSpecialists } from '../features/specialists/feature.ts';
+import { hasCandidate } from '../features/specialists/queries.ts';
 import type { CommandDeps } from '../hosts/github/commands/command.ts';
 import { serveThread } from '../hosts/github/threads/serve.ts';
 import { handleDelivery } from '../hosts/github/webhooks/dispatch.ts';
@@ -41,7 +43,7 @@ export async function workQueues(deps: JobDeps, tasksAtOnce: number, signal: Abo
 
 /** A learning job can run out of retries in a long outage, or be due only later. */
 export async function requeueLearning({ store, queue }: JobDeps): Promise<void> {
-  for (const key of await store.occasions.repositoriesWithDue()) await queue.ensure('learning', key);
+  for (const key of await repositoriesWithDueTriggers(store.db)) await queue.ensure('learning', key);
 }
 
 /** Runs for a repository after one of its tasks or pull requests has ended. */
@@ -49,9 +51,9 @@ async function learn(key: string, { app, learning, store, queue }: JobDeps, sign
   const context = await learningJobContext(key, app, learning, signal);
   if (context) {
     using _mirror = learning.mirrors.hold(key);
-    for (const step of [learnLessons, tendSpecialists]) if (!signal.aborted) await step(context);
+    for (const step of [learnLessons, maintainSpecialists]) if (!signal.aborted) await step(context);
   }
-  if (await store.specialists.hasCandidate(key)) await queue.send('backtests', { key });
+  if (await hasCandidate({ store, repositoryId: key })) await queue.send('backtests', { key });
 }
 
 /** Each step is its own job, so that repositories take turns and a restart resumes at the interrupted step. */

@@ -1,6 +1,6 @@
 import { sql } from 'kysely';
-import { REPLAY_PREFIX } from '../features/replay/types.ts';
 import type { Database } from './tables.ts';
+import { REPLAY_PREFIX } from './tasks.ts';
 
 /** The tables that hold a repository's data. Rows that refer to a task are deleted with the task, by cascade. */
 const TABLES = [

@@ -1,8 +1,6 @@
-import type { Repository } from '../../hosts/github/api/app.ts';
-import { addressOf, type GitHubApp } from '../../hosts/github/api/app.ts';
+import { addressOf, type GitHubApp, type Repository } from '../../hosts/github/api/app.ts';
 import { rankOf } from '../../hosts/github/api/permissions.ts';
-import type { Command } from '../../hosts/github/commands/command.ts';
-import { type Invocation, ifPermitted } from '../../hosts/github/commands/command.ts';
+import { type Command, type Invocation, ifPermitted } from '../../hosts/github/commands/command.ts';
 import { findCommand } from '../../hosts/github/commands/parse.ts';
 import type { EventContext, EventDeps, GitHubHooks } from '../../hosts/github/context.ts';
 import type { PullRequest } from '../../hosts/github/webhooks/payloads.ts';
@@ -10,10 +8,12 @@ import { masked } from '../../lib/mask.ts';
 import { asSeen } from '../../messages/frozen-text.ts';
 import { paragraphs } from '../../messages/text.ts';
 import type { Remote } from '../../workspace/mirror.ts';
-import { describeFacts } from './facts-messages.ts';
-import type { LearningDeps, LearningJobContext } from './job-context.ts';
-import { COMMENT, describeForgetting, describeTeaching, LEARNING_IS_OFF, lessonsComment } from './lesson-messages.ts';
-import { forget as forgetLesson, type Notebook, teach } from './lessons/teach.ts';
+import { type LearningDeps, type LearningJobContext, repositoryScope } from './context.ts';
+import { describeFacts, knownFacts } from './facts.ts';
+import { COMMENT, describeForgetting, describeTeaching, LEARNING_IS_OFF, lessonsComment } from './lessons/messages.ts';
+import { Lessons } from './lessons/queries.ts';
+import { forget as forgetLesson, type LessonScope, teach } from './lessons/teach.ts';
+import { clearPrOutcome, savePrOutcome } from './trajectories.ts';
 
 /** Each costs a request, so only the people who commented last are looked up. */
 const MAX_PEOPLE = 30;
@@ -24,10 +24,10 @@ export const remember: Command = {
   description: 'Teaches a rule for later tasks',
   allowedOn: 'issues-and-pulls',
   run: (invocation) =>
-    withNotebook(invocation, async (notebook) => {
+    withLessons(invocation, async (scope) => {
       const { context, key, words } = invocation;
       const request = { key, accountId: String(context.address.installationId) };
-      const result = await teach(notebook, { text: words ?? '', by: context.sender?.login ?? null, request });
+      const result = await teach(scope, { text: words ?? '', by: context.sender?.login ?? null, request });
       if (result.type === 'saved') await context.audit(key, 'add-lesson', { lesson: result.id, after: result.text });
       return describeTeaching(result, COMMENT);
     }),
@@ -39,9 +39,9 @@ export const forget: Command = {
   description: 'Removes a rule or a lesson',
   allowedOn: 'issues-and-pulls',
   run: (invocation) =>
-    withNotebook(invocation, async (notebook) => {
+    withLessons(invocation, async (scope) => {
       const { context, key, words } = invocation;
-      const result = await forgetLesson(notebook, words ?? '');
+      const result = await forgetLesson(scope, words ?? '');
       if (result.type === 'forgotten') await context.audit(key, 'delete-lesson', { lesson: result.id });
       return describeForgetting(result, COMMENT);
     }),
@@ -52,10 +52,10 @@ export const learnings: Command = {
   description: 'Lists what was taught and learned here',
   allowedOn: 'issues-and-pulls',
   run: (invocation) =>
-    withNotebook(invocation, async ({ store, repositoryId, secrets, warn }) =>
+    withLessons(invocation, async (scope) =>
       paragraphs(
-        lessonsComment(masked(await store.lessons.all(repositoryId, warn), secrets)),
-        describeFacts(masked(await store.facts.known(repositoryId, new Date()), secrets)),
+        lessonsComment(masked(await new Lessons(scope).all(), scope.secrets)),
+        describeFacts(masked(await knownFacts(scope, new Date()), scope.secrets)),
       ),
     ),
 };
@@ -63,17 +63,14 @@ export const learnings: Command = {
 export const learningHooks: GitHubHooks = {
   onTaskEnded: (task, deps) => queueLearning(deps, task.repositoryId),
   onPullOpen: ({ deps, repositoryKey }, pull) =>
-    deps.store.trajectories.clearFate(repositoryKey, pull.number, pull.updated_at),
+    clearPrOutcome(deps.store.db, repositoryKey, pull.number, pull.updated_at),
   onOwnPullClosed: recordPullOutcome,
 };
 
-function withNotebook(invocation: Invocation, reply: (notebook: Notebook) => Promise<string>): Promise<string | null> {
-  const { store, secrets, log } = invocation.context.deps;
-  const repositoryId = invocation.context.repositoryKey;
-  const warn = (message: string): void => log.warn({ repository: repositoryId }, message);
-  return ifPermitted(invocation, async ({ learning }) =>
-    paragraphs(await reply({ store, repositoryId, secrets, warn }), !learning && LEARNING_IS_OFF),
-  );
+function withLessons(invocation: Invocation, reply: (scope: LessonScope) => Promise<string>): Promise<string | null> {
+  const { deps, repositoryKey } = invocation.context;
+  const scope = { ...repositoryScope(deps, repositoryKey), secrets: deps.secrets };
+  return ifPermitted(invocation, async ({ learning }) => paragraphs(await reply(scope), !learning && LEARNING_IS_OFF));
 }
 
 async function queueLearning({ queue }: EventDeps, repositoryId: string): Promise<void> {
@@ -99,12 +96,12 @@ export async function learningJobContext(
     signal,
     fetch: async (refs) => mirror.fetch(await remote(), refs),
     fetchSubmodules: async (commits) => mirror.fetchSubmodules((await remote()).url, commits),
-    writersWords: async (pull) => writersWords(await app.repository(address), pull),
+    writersWords: async (pull) => commentsByWriters(await app.repository(address), pull),
   };
 }
 
 /** Returns what people with write access wrote on a pull request, in reviews and comments, without commands. */
-async function writersWords(repository: Repository, pull: number): Promise<string[]> {
+async function commentsByWriters(repository: Repository, pull: number): Promise<string[]> {
   const { api, ref } = repository;
   const page = { ...ref, per_page: 100 };
   const all = [
@@ -112,17 +109,17 @@ async function writersWords(repository: Repository, pull: number): Promise<strin
     ...(await api.paginate(api.pulls.listReviewComments, { ...page, pull_number: pull })),
     ...(await api.paginate(api.issues.listComments, { ...page, issue_number: pull })),
   ];
-  const said = all.flatMap((comment) => {
+  const comments = all.flatMap((comment) => {
     const text = asSeen(comment.body).trim();
     if (!comment.user || comment.user.type === 'Bot' || !text || findCommand(comment.body)) return [];
     return { login: comment.user.login, text: 'path' in comment ? `On ${comment.path}: ${text}` : text };
   });
 
   const writers = new Set<string>();
-  for (const login of [...new Set(said.map((each) => each.login).reverse())].slice(0, MAX_PEOPLE)) {
+  for (const login of [...new Set(comments.map((each) => each.login).reverse())].slice(0, MAX_PEOPLE)) {
     if ((await rankOf(repository, login)) > 0) writers.add(login);
   }
-  return said.filter(({ login }) => writers.has(login)).map(({ text }) => text);
+  return comments.filter(({ login }) => writers.has(login)).map(({ text }) => text);
 }
 
 /** Records whether one of Redgreen's pull requests was merged, edited or closed. */
@@ -130,7 +127,7 @@ async function recordPullOutcome(context: EventContext, pull: PullRequest): Prom
   const { number, head, merged, updated_at: updatedAt } = pull;
   if (!merged && (await isReopened(context, number))) return;
   const edits = merged ? await commitsByPeople(context, number) : [];
-  await context.deps.store.trajectories.setFate(context.repositoryKey, number, {
+  await savePrOutcome(context.deps.store.db, context.repositoryKey, number, {
     outcome: merged ? (edits.length > 0 ? 'edited' : 'merged') : 'closed',
     head: head.sha,
     edits,

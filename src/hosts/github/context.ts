@@ -25,11 +25,9 @@ import type { Address, GitHubApp, Repository } from './api/app.ts';
 import { orNull } from './api/errors.ts';
 import { Authorship, RANKS, rankOf } from './api/permissions.ts';
 import { ensureComment } from './publish/comments.ts';
-import type { PublisherDeps } from './publish/publisher.ts';
-import { Publisher } from './publish/publisher.ts';
+import { Publisher, type PublisherDeps } from './publish/publisher.ts';
 import { historyOf } from './threads/request.ts';
-import type { PullRequest } from './webhooks/payloads.ts';
-import { type Account, isBot } from './webhooks/payloads.ts';
+import { type Account, isBot, type PullRequest } from './webhooks/payloads.ts';
 
 const OWNER_REPOSITORY = '.github';
 const FOLDER = posix.dirname(AGENT_FILE_PATHS[0]);

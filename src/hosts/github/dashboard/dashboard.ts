@@ -12,8 +12,7 @@ import type {
   KnownRepository,
   StoredReadiness,
 } from '../../../web/ports/dashboard.ts';
-import type { Address } from '../api/app.ts';
-import { addressOf } from '../api/app.ts';
+import { type Address, addressOf } from '../api/app.ts';
 import { apiErrorOf, isPermanent, rateLimitOf } from '../api/errors.ts';
 import { NO_ISSUE } from '../commands/doctor.ts';
 import { EventContext } from '../context.ts';

@@ -10,8 +10,7 @@ import {
 } from '../../../messages/pull-request.ts';
 import type { Mirror } from '../../../workspace/mirror.ts';
 import { apiErrorOf, orNull } from '../api/errors.ts';
-import type { Origin } from '../threads/request.ts';
-import { historyOf, tasksOnPull } from '../threads/request.ts';
+import { historyOf, type Origin, tasksOnPull } from '../threads/request.ts';
 import type { Publisher } from './publisher.ts';
 
 const TEMPLATE = /^(\.github\/|docs\/)?pull_request_template(\.md|\.txt)?$/i;
