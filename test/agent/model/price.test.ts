@@ -49,7 +49,7 @@ test('cached, cache-write and reasoning tokens have their own prices', () => {
 
 test("the gateway prices writes to Anthropic's cache by how long they last", () => {
   const meter = new UsageMeter(
-    MODEL_APIS.find(({ target }) => target.test('/v1/messages')),
+    MODEL_APIS.find(({ route }) => route.test('/v1/messages')),
     0,
   );
   const usage = { cache_creation_input_tokens: 100_000, cache_creation: { ephemeral_1h_input_tokens: 60_000 } };
