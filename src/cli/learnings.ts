@@ -11,6 +11,7 @@ import {
   TERMINAL,
   unknownRepository,
 } from '../features/learning/lesson-messages.ts';
+import { Lessons } from '../features/learning/lessons/queries.ts';
 import { forget, type Notebook, teach } from '../features/learning/lessons/teach.ts';
 import { exportLessons, importLessons, MAX_EXPORT_BYTES, readExport } from '../features/learning/lessons/transfer.ts';
 import { LocalRepository } from '../hosts/terminal/local-repository.ts';
@@ -24,9 +25,7 @@ export interface LearningsOptions {
 }
 
 export function list(options: LearningsOptions): Promise<void> {
-  return print(options, async ({ store, repositoryId, secrets, warn }) =>
-    lessonsListing(masked(await store.lessons.all(repositoryId, warn), secrets)),
-  );
+  return print(options, async (scope) => lessonsListing(masked(await new Lessons(scope).all(), scope.secrets)));
 }
 
 export function remember(text: string, options: LearningsOptions): Promise<void> {

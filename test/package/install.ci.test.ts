@@ -26,44 +26,43 @@ const filesIn = (folder) =>
     .map((entry) => path.relative(folder, path.join(entry.parentPath, entry.name)))
     .sort();
 
-describe.each(['tarball', 'git'])('installed from %s', (way) => {
-  async function startInstalled() {
-    const story = await startWorld({ repo: 'calculator', serve: false });
-    story.app.entry = installed[way].program;
-    return story;
-  }
+async function startInstalled(way) {
+  const story = await startWorld({ repo: 'calculator', serve: false });
+  story.app.entry = installed[way].program;
+  return story;
+}
 
-  test('the package holds all of src, compiled or as it is, and nothing that is only for development', () => {
-    const { folder } = installed[way];
-    const sources = filesIn(path.join(copy, 'src')).filter((file) => !file.endsWith('.d.ts'));
+test.each(['tarball', 'git'])('installed from %s, the package has all of src and no development files', (way) => {
+  const { folder } = installed[way];
+  const sources = filesIn(path.join(copy, 'src')).filter((file) => !file.endsWith('.d.ts'));
 
-    expect(filesIn(path.join(folder, 'dist'))).toEqual(sources.map((file) => file.replace(/\.ts$/, '.js')).sort());
-    expect(fs.readdirSync(folder).sort()).toEqual(
-      'LICENSE README.md app.yml bin dist node_modules package.json'.split(' '),
-    );
-  });
+  expect(filesIn(path.join(folder, 'dist'))).toEqual(sources.map((file) => file.replace(/\.ts$/, '.js')).sort());
+  expect(fs.readdirSync(folder).sort()).toEqual(
+    'LICENSE README.md app.yml bin dist node_modules package.json'.split(' '),
+  );
+});
 
-  test('serve migrates its database and answers an issue with a pull request', async () => {
-    const { github, repo, model, app } = await startInstalled();
-    await app.start();
+// Both packages have the same files, so each of them runs one of the two journeys.
+test('installed from a tarball, serve migrates its database and answers an issue with a pull request', async () => {
+  const { github, repo, model, app } = await startInstalled('tarball');
+  await app.start();
 
-    const pull = await fixedIssue(github, model, app);
+  const pull = await fixedIssue(github, model, app);
 
-    expect([pull.paths, pull.conclusions]).toEqual([[SUM, NEW_TEST], ALL_GREEN]);
-    expect(await answerTo(repo.openIssue(), '/agent specialists', app)).toContain('bug-fixing');
-  });
+  expect([pull.paths, pull.conclusions]).toEqual([[SUM, NEW_TEST], ALL_GREEN]);
+  expect(await answerTo(repo.openIssue(), '/agent specialists', app)).toContain('bug-fixing');
+});
 
-  test('fix makes a proven branch, and locate parses the code', async () => {
-    const { repo, model, app } = await startInstalled();
-    await copyBlankDatabase(path.join(app.env.AGENT_DATA_DIR, 'local', 'database'));
-    model.on('reproduce', calculator.reproduce).on('code', calculator.fix);
-    const dir = repo.clone();
+test('installed from git, fix makes a proven branch, and locate parses the code', async () => {
+  const { repo, model, app } = await startInstalled('git');
+  await copyBlankDatabase(path.join(app.env.AGENT_DATA_DIR, 'local', 'database'));
+  model.on('reproduce', calculator.reproduce).on('code', calculator.fix);
+  const dir = repo.clone();
 
-    const result = JSON.parse((await app.command('fix', calculator.issue.title, '--repo', dir, '--json')).stdout);
-    const located = await app.command('locate', calculator.issue.body, '--repo', dir, '--json');
+  const result = JSON.parse((await app.command('fix', calculator.issue.title, '--repo', dir, '--json')).stdout);
+  const located = await app.command('locate', calculator.issue.body, '--repo', dir, '--json');
 
-    expect(result).toMatchObject({ status: 'succeeded', proof: 'proven' });
-    expect(git(dir, ['diff', '--name-only', 'HEAD', result.branch])).toBe(`${SUM}\n${NEW_TEST}`);
-    expect(JSON.parse(located.stdout).files[0]).toMatchObject({ path: SUM, symbols: ['sum'] });
-  });
+  expect(result).toMatchObject({ status: 'succeeded', proof: 'proven' });
+  expect(git(dir, ['diff', '--name-only', 'HEAD', result.branch])).toBe(`${SUM}\n${NEW_TEST}`);
+  expect(JSON.parse(located.stdout).files[0]).toMatchObject({ path: SUM, symbols: ['sum'] });
 });

@@ -58,7 +58,7 @@ test("auto takes containers without bubblewrap, and removes a killed process's",
   const { command, started, survivors } = sleeper();
   const script = `
     import { openSandboxProvider } from '${new URL('../../src/sandbox/open.ts', import.meta.url)}';
-    const provider = await openSandboxProvider({ ...${JSON.stringify(settings)}, warn() {} });
+    const provider = await openSandboxProvider({ ...${JSON.stringify(settings)}, toolchains: [], warn() {} });
     const sandbox = await provider.open(new AbortController().signal);
     await sandbox.run({ argv: ['sh', '-c', '${command}'], timeoutMs: 120_000 });`;
   const other = spawn(process.execPath, ['--input-type=module'], { env: {}, stdio: ['pipe', 'ignore', 'inherit'] });

@@ -40,15 +40,21 @@ export class Repository {
 
   /** Commits exactly these files and bytes. A file is its content, or `{ mode, content }`, or `{ mode, id }`. */
   commit(files, { branch = 'main', parent = this.tip(branch), message = 'Work' } = {}) {
-    const entries = Object.entries(files).map(([path, file]) => {
+    // One `git fast-import` replaces a process for each file.
+    const ref = `refs/heads/${branch}`;
+    const entries = Object.entries(files).flatMap(([path, file]) => {
       const { mode, content, id } = file.mode ? file : { mode: '100644', content: file };
-      return `${mode} ${id ?? this.git(['hash-object', '-w', '--stdin'], content)}\t${path}\0`;
+      return [`M ${mode} ${id ?? 'inline'} ${quote(path)}\n`, ...(id ? [] : data(content))];
     });
-    this.git(['read-tree', '--empty']);
-    this.git(['update-index', '-z', '--index-info'], entries.join(''));
-    const sha = this.git(['commit-tree', this.git(['write-tree']), '-m', message, ...(parent ? ['-p', parent] : [])]);
-    this.git(['update-ref', `refs/heads/${branch}`, sha]);
-    return sha;
+    const script = [
+      `reset ${ref}\ncommit ${ref}\nmark :1\ncommitter ${AUTHOR.name} <${AUTHOR.email}> now\n`,
+      ...data(message.endsWith('\n') ? message : `${message}\n`),
+      `${parent ? `from ${parent}\n` : ''}deleteall\n`,
+      ...entries,
+      '\nget-mark :1\n',
+    ];
+    const input = Buffer.concat(script.map((part) => Buffer.from(part)));
+    return this.git(['-c', 'core.fsync=none', 'fast-import', '--quiet', '--force', '--date-format=now'], input);
   }
 
   /** The tree of these files, in the mirror. */
@@ -71,6 +77,9 @@ export class Repository {
     return (await this.mirror.trees.changes(from, to)).map(({ path }) => path);
   }
 }
+
+const data = (content) => [`data ${Buffer.byteLength(content)}\n`, content, '\n'];
+const quote = (path) => `"${path.replaceAll(/["\\]/g, '\\$&').replaceAll('\n', '\\n')}"`;
 
 export const executable = (content) => ({ mode: '100755', content });
 export const link = (content) => ({ mode: '120000', content });

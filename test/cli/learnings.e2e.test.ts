@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { Lessons } from '../../src/features/learning/lessons/queries.ts';
 import { openStore } from '../../src/store/open.ts';
 import { emptyPlace, SERVER_URL } from '../store/database.ts';
 import { shell } from '../support/fixtures/ecosystems.ts';
@@ -30,7 +31,9 @@ test('`fix` follows an imported rule, and learns from its second attempt', async
 
   expect(JSON.parse(fixed.stdout).status).toBe('succeeded');
   expect(model.saw('Quote every variable.', 'code')).toBe(true);
-  expect(listed.stdout).toContain(`Lesson 2: \`shift\` drops an argument. (from a failed attempt; rests on ${TOTAL})`);
+  expect(listed.stdout).toContain(
+    `Lesson 2: \`shift\` drops an argument. (from a failed attempt; depends on ${TOTAL})`,
+  );
 });
 
 (SERVER_URL ? test : test.skip)('a rule is taught beside a server that runs on PostgreSQL', async () => {
@@ -43,5 +46,7 @@ test('`fix` follows an imported rule, and learns from its second attempt', async
   const command = [...redgreen, 'learnings', 'remember', 'Use UTC.', '--repository-id', '7'];
 
   expect(await run(command, { cwd: dataDir, env })).toMatchObject({ code: 0 });
-  expect(await server.store.lessons.all('7', () => {})).toMatchObject([{ text: 'Use UTC.' }]);
+  expect(await new Lessons({ store: server.store, repositoryId: '7', warn() {} }).all()).toMatchObject([
+    { text: 'Use UTC.' },
+  ]);
 });
