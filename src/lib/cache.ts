@@ -9,12 +9,12 @@ export interface CacheEntry {
 
 export interface Cache {
   /** Removes what a crash left behind, and lists the rest. */
-  survey(): Promise<CacheEntry[]>;
+  scan(): Promise<CacheEntry[]>;
 }
 
 /** Evicts the least recently used entries until the rest fit or are all in use. Returns the bytes that remain. */
 export async function trimCaches(caches: readonly Cache[], maxBytes: number): Promise<number> {
-  const entries = (await Promise.all(caches.map((cache) => cache.survey()))).flat();
+  const entries = (await Promise.all(caches.map((cache) => cache.scan()))).flat();
   let total = entries.reduce((sum, { bytes }) => sum + bytes, 0);
   for (const entry of entries.toSorted((a, b) => a.usedAt - b.usedAt)) {
     if (total <= maxBytes) break;

@@ -81,7 +81,7 @@ function createSandbox(deps: SandboxDeps, first: Volume, outer: AbortSignal): Sa
   let quota = new DiskQuota(volume.files, diskBytes);
   let closing: Promise<void> | undefined;
 
-  /** Each command mounts the volume anew, and two overlay mounts of one folder at once would corrupt it. */
+  /** Each command mounts the volume again, and two overlay mounts of one folder at once would corrupt it. */
   function exclusively<T>(work: () => Promise<T>): Promise<T> {
     return lock(() => {
       signal.throwIfAborted();

@@ -188,7 +188,7 @@ function snapshotCache(snapshots: string, scratch: string): Cache {
   }
 
   return {
-    async survey(): Promise<CacheEntry[]> {
+    async scan(): Promise<CacheEntry[]> {
       const entries: (CacheEntry | null)[] = [];
       for await (const name of glob('*/*', { cwd: snapshots })) {
         entries.push(await entry(path.join(snapshots, name)).catch(nullOn('ENOENT')));

@@ -40,7 +40,7 @@ fi
 ${SWITCH}`;
 
 /**
- * Gives the checkout's `.git` its history, from an archive on standard input (see `Ancestry`). Takes the commit whose
+ * Adds history to the checkout's `.git`, from an archive on standard input (see `Ancestry`). Takes the commit whose
  * history that is, and the checkout's tree if it is not that commit's. HEAD is then a new commit on top of it.
  * Each switch removes `.git`, so a task that restores another branch's snapshot gets none of its history.
  */

@@ -10,6 +10,8 @@ export const GIT_TIMEOUT_MS = 15 * 60_000;
 const CACHE_BYTES = 32 * 1024 * 1024;
 const MAX_OUTPUT_BYTES = 256 * 1024 * 1024;
 
+const SPAWN_OPTIONS = { extendEnv: false, reject: false, stripFinalNewline: false, timeout: GIT_TIMEOUT_MS } as const;
+
 /** How git finds the network and its own programs. Nothing else of the operator's environment or config applies. */
 const INHERITED_VARIABLES = /^(PATH|GIT_EXEC_PATH|GIT_SSL_CA(INFO|PATH)|SSL_CERT_(FILE|DIR)|(https?|no|all)_proxy)$/i;
 
@@ -27,7 +29,7 @@ const CONFIG = {
   'http.lowSpeedTime': '120',
 };
 
-/** Takes a tree and a command. One start of a shell costs this process a third of what three starts of git do. */
+/** Takes a tree and a command. Spawning one shell costs this process a third of what spawning git three times does. */
 const ON_INDEX = 'git read-tree "$1"; shift; git "$@"';
 
 export class GitError extends Error {
@@ -37,7 +39,7 @@ export class GitError extends Error {
 export interface GitOptions {
   readonly input?: string | Uint8Array;
   readonly env?: Readonly<Record<string, string>>;
-  /** It is passed through the environment, so that a credential is in no argument and no file. */
+  /** Git reads these from its environment, so that a credential is in no argument and no file. */
   readonly config?: Readonly<Record<string, string>>;
   readonly signal?: AbortSignal;
   /** The output depends only on the object ids in the command, so it may come from the cache. */
@@ -115,7 +117,7 @@ export class Git {
 
   /** For output too large to hold. The caller writes `stdin`, reads `stdout` and ends the process. */
   stream(args: readonly string[]): ResultPromise<{ buffer: false; reject: false; stderr: 'ignore' }> {
-    return execa('git', args, { ...this.#options({}), buffer: false, stderr: 'ignore' });
+    return execa('git', args, { ...SPAWN_OPTIONS, env: this.#env({}), buffer: false, stderr: 'ignore' });
   }
 
   #onIndex(script: string, tree: string, args: readonly string[], input: string | Uint8Array): Promise<Buffer> {
@@ -145,7 +147,8 @@ export class Git {
   async #spawn(program: string, args: readonly string[], options: GitOptions): Promise<GitResult> {
     await turnToSpawn();
     const { exitCode, stdout, stderr, shortMessage } = await execa(program, args, {
-      ...this.#options(options),
+      ...SPAWN_OPTIONS,
+      env: this.#env(options),
       ...(options.signal && { cancelSignal: options.signal }),
       input: options.input ?? '',
       encoding: 'buffer',
@@ -155,36 +158,23 @@ export class Git {
     return { exitCode, stdout: Buffer.from(stdout ?? []), stderr: errors || (shortMessage ?? '') };
   }
 
-  #options({ env, config }: GitOptions): {
-    env: Record<string, string | undefined>;
-    extendEnv: false;
-    reject: false;
-    stripFinalNewline: false;
-    timeout: number;
-  } {
+  #env({ env, config }: GitOptions): NodeJS.ProcessEnv {
     const settings = Object.entries({ ...CONFIG, ...config });
+    const configVariables = settings.flatMap(([key, value], i) => [
+      [`GIT_CONFIG_KEY_${i}`, key],
+      [`GIT_CONFIG_VALUE_${i}`, value],
+    ]);
     return {
-      extendEnv: false,
-      reject: false,
-      stripFinalNewline: false,
-      timeout: GIT_TIMEOUT_MS,
-      env: {
-        ...Object.fromEntries(Object.entries(process.env).filter(([name]) => INHERITED_VARIABLES.test(name))),
-        LC_ALL: 'C',
-        GIT_DIR: this.dir,
-        GIT_CONFIG_NOSYSTEM: '1',
-        GIT_CONFIG_GLOBAL: '/dev/null',
-        GIT_LITERAL_PATHSPECS: '1',
-        GIT_TERMINAL_PROMPT: '0',
-        GIT_CONFIG_COUNT: String(settings.length),
-        ...Object.fromEntries(
-          settings.flatMap(([key, value], i) => [
-            [`GIT_CONFIG_KEY_${i}`, key],
-            [`GIT_CONFIG_VALUE_${i}`, value],
-          ]),
-        ),
-        ...env,
-      },
+      ...Object.fromEntries(Object.entries(process.env).filter(([name]) => INHERITED_VARIABLES.test(name))),
+      LC_ALL: 'C',
+      GIT_DIR: this.dir,
+      GIT_CONFIG_NOSYSTEM: '1',
+      GIT_CONFIG_GLOBAL: '/dev/null',
+      GIT_LITERAL_PATHSPECS: '1',
+      GIT_TERMINAL_PROMPT: '0',
+      GIT_CONFIG_COUNT: String(settings.length),
+      ...Object.fromEntries(configVariables),
+      ...env,
     };
   }
 }

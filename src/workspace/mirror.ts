@@ -199,7 +199,7 @@ export class Mirrors implements Cache {
     this.#open.delete(dir);
   }
 
-  async survey(): Promise<CacheEntry[]> {
+  async scan(): Promise<CacheEntry[]> {
     for await (const name of glob('*.evicted', { cwd: this.#dir })) {
       await rm(join(this.#dir, name), { recursive: true, force: true });
     }
@@ -214,9 +214,9 @@ export class Mirrors implements Cache {
     return entries;
   }
 
-  async #evict(dir: string, surveyedUse: number): Promise<boolean> {
+  async #evict(dir: string, usedAtScan: number): Promise<boolean> {
     const { holds = 0, usedAt = 0 } = this.#open.get(dir) ?? {};
-    if (holds > 0 || Date.now() - Math.max(usedAt, surveyedUse) < GRACE_MS) return false;
+    if (holds > 0 || Date.now() - Math.max(usedAt, usedAtScan) < GRACE_MS) return false;
     const trash = join(this.#dir, `${randomUUID()}.evicted`);
     // The rename is synchronous, so that nobody can start using the mirror after the check or find half of it.
     renameSync(dir, trash);

@@ -8,7 +8,7 @@ import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { removeTree } from '../../src/sandbox/host-files.ts';
 
-/** Gives new folders, which are removed after the file's tests. */
+/** Creates new folders, which are removed after the file's tests. */
 export function useFolders() {
   const root = realpathSync(mkdtempSync(path.join(tmpdir(), 'redgreen-test-')));
   afterAll(() => removeTree(root));
@@ -48,7 +48,7 @@ export function sleeper() {
 }
 
 export async function until(condition: () => Promise<boolean>) {
-  for (let tries = 0; tries < 2000; tries++) {
+  for (const deadline = Date.now() + 60_000; Date.now() < deadline; ) {
     if (await condition()) return;
     await sleep(20);
   }

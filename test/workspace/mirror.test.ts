@@ -217,7 +217,7 @@ test("a crash's leftovers are swept, but not the files of a git that may still r
     await writeFile(join(folder, '1.git', name), '');
     if (name.includes('old')) await utimes(join(folder, '1.git', name), 0, 0);
   }
-  await new Mirrors(folder).survey();
+  await new Mirrors(folder).scan();
   const left = await readdir(folder, { recursive: true });
   expect(left.sort()).toEqual(['1.git', '1.git/index-new', '1.git/objects', '1.git/objects/pack']);
 });
