@@ -82,6 +82,8 @@ async function build(...flags) {
 async function jest(suite) {
   await ensureBubblewrap();
   process.env.TEST_SUITE = suite;
+  // jest restarts its workers often, and each would compile jest again.
+  process.env.NODE_COMPILE_CACHE ??= path.resolve('node_modules/.cache/compiled');
   // Optimising the embedded database's WebAssembly takes longer than any test would gain from it.
   const flags = ['--liftoff-only', '--experimental-vm-modules', '--disable-warning=ExperimentalWarning'];
   await must(process.execPath, ...flags, tool('jest'), ...args);

@@ -70,7 +70,7 @@ test('on an independent emulator, commands are received and answered, and a task
 
   // The emulator serves no git.
   await person.issues.addLabels({ ...issue, labels: ['agent:fix'] });
-  await answered('The work so far is kept');
+  await answered('The work so far is saved');
   await app.settled();
   expect((await answers()).slice(1)).toEqual(
     Array(2).fill(expect.stringContaining('The fetch stage could not finish')),

@@ -101,7 +101,7 @@ test('in a terminal, questions and approvals are asked there, and Ctrl-C at the 
   for (const [question, keys] of [
     [/Which numbers\?.*to quit/s, 'One, two and three.\r'],
     [/type `yes`.*to quit/s, 'yes\r'],
-    [/cannot go on without you.*to quit/s, '\x03'],
+    [/cannot continue without your input.*to quit/s, '\x03'],
   ]) {
     await app.until(question, () => question.test(app.log));
     child.stdin.write(keys);

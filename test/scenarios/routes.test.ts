@@ -99,7 +99,7 @@ test('the screenshots of the frozen text are described, private ones too, and th
   issue.label();
   await app.settled();
   expect(model.prompts('triage')[0]).toMatch(/total: 0.*<unread_attachments>.*run\.log/s);
-  expect(issue.botComments[0]).toContain(`- \`${gone}\`: GitHub does not have it`);
+  expect(issue.botComments[0]).toContain(`- \`${gone}\`: It does not exist on GitHub`);
   expect(issue.botComments[0]).toContain(`- \`${log}\`: Only images are read.`);
 
   issue.comment(`/agent retry See ![](${inGuidance})`);

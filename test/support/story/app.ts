@@ -11,7 +11,8 @@ const FLAGS = process.execArgv.filter((flag) => flag === '--liftoff-only');
 /** Shorter than jest's own limit, so that a failure says what it waited for. */
 const TIMEOUT_SECONDS = 150;
 const STOP_SECONDS = 30;
-const POLL_MS = 150;
+/** Most waits are short. In a long one, frequent polls would take CPU time from the product. */
+const POLL_MS = { first: 10, longest: 100 };
 const LOG_CHARACTERS = 200_000;
 
 export class App {
@@ -80,31 +81,23 @@ export class App {
    * the last job may have caused webhooks after the delivery queue was found empty.
    */
   async settled(options) {
-    let idlePolls = 0;
     const isIdle = async () => {
       const line = this.hooks.drained();
       await line;
       return (await this.#health())?.pending === 0 && this.hooks.drained() === line;
     };
-    await this.until(
-      'Redgreen to settle',
-      async () => {
-        idlePolls = (await isIdle()) ? idlePolls + 1 : 0;
-        return idlePolls === 2;
-      },
-      options,
-    );
+    await this.until('Redgreen to settle', async () => (await isIdle()) && isIdle(), options);
   }
 
   /** For a moment in the middle of a task: polls until `look` returns a truthy value, and returns it. */
   async until(expected, look, { seconds = TIMEOUT_SECONDS } = {}) {
     const deadline = Date.now() + seconds * 1000;
-    for (;;) {
+    for (let pollMs = POLL_MS.first; ; pollMs = Math.min(pollMs * 1.5, POLL_MS.longest)) {
       const seen = await look();
       if (seen) return seen;
       const problem = this.#crash ?? (Date.now() > deadline && `${seconds} s went by`);
       if (problem) throw new Error(`Expected ${expected}, but ${problem}`);
-      await sleep(POLL_MS);
+      await sleep(pollMs);
     }
   }
 

@@ -12,8 +12,8 @@ export async function fixedIssue(github, model, app) {
 
 /** Comments on an issue or a pull request. Returns the text of the comments that Redgreen added in answer. */
 export async function answerTo(thread, text, app) {
-  const earlier = thread.botComments.length;
+  const earlier = thread.botCommentCount;
   thread.comment(text);
   await app.settled();
-  return thread.botComments.slice(earlier).join('\n');
+  return thread.readBotComments(earlier).join('\n');
 }

@@ -31,6 +31,9 @@ export const quickRepo = ({ config = '', ...options } = {}) => ({
 
 export const startQuickWorld = (options) => startWorld(quickRepo(options));
 
+/** For stories in which no command has to run. A task takes a third of the time; see prepared-stages.ts. */
+export const startPreparedWorld = (options) => startQuickWorld({ prepared: true, ...options });
+
 /** The repository's first issue. */
 export const issueOf = (repo) => new Issue(repo, repo.record.issues[0]);
 
@@ -54,10 +57,12 @@ export const waitForComment = (app, thread, text) =>
 
 /** Webhooks about one issue are handled in order, so the answer to this command shows that all earlier ones were handled. */
 export async function waitForWebhooks(app, thread) {
-  const answers = () => thread.botComments.filter((text) => text.includes('| Command |')).length;
-  const earlier = answers();
+  const earlier = thread.record.comments.length;
   thread.comment('/agent help');
-  await app.until('an answer to /agent help', () => answers() > earlier);
+  const answer = await app.until('an answer to /agent help', () =>
+    thread.record.comments.slice(earlier).find(({ body }) => body.includes('| Command |')),
+  );
+  answer.isRead = true;
 }
 
 /** Stops the product, and hands its database to `look`. */

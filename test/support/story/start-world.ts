@@ -5,8 +5,8 @@ import { World } from './world.ts';
 
 const databaseServer = process.env.TEST_DATABASE_URL;
 
-/** Serves one test of the file after another, for as long as they pass. */
-let shared: World | undefined;
+/** These serve one test of the file after another, for as long as they pass. The key is whether stages are prepared. */
+const shared = new Map<boolean, World>();
 const stories = [];
 
 /**
@@ -15,11 +15,13 @@ const stories = [];
  * its own, which it may kill, restart or leave busy. So does `embedded`, which keeps it off any database server: there,
  * a killed product's job waits half a minute for its heartbeat to lapse.
  */
-export async function startWorld({ alone = false, embedded = false, env, serve = true, ...repoOptions } = {}) {
+export async function startWorld(options = {}) {
+  const { alone = false, embedded = false, env, serve = true, prepared = false, ...repoOptions } = options;
   const canShare = !alone && !embedded && !env && serve && !stories.length;
   const world =
-    (canShare && shared) || (await World.create({ env, databaseServer: embedded ? undefined : databaseServer }));
-  if (canShare) shared = world;
+    (canShare && shared.get(prepared)) ||
+    (await World.create({ env, prepared, databaseServer: embedded ? undefined : databaseServer }));
+  if (canShare) shared.set(prepared, world);
   const story = new Story(world);
   stories.push(story);
 
@@ -33,20 +35,21 @@ afterEach(async () => {
   if (reports.some(Boolean)) throw Object.assign(new Error(reports.join('\n')), { stack: reports.join('\n') });
 });
 
-afterAll(() => shared?.close());
+afterAll(() => Promise.all(shared.values().map((world) => world.close())));
 
 /** Returns what the developer should read, if anything went wrong. */
 async function conclude(story, hasFailed) {
   const { world, app } = story;
   const problems = [];
-  const isReusable = world === shared && !hasFailed && app.isRunning;
+  const isReusable = shared.get(world.prepared) === world && !hasFailed && app.isRunning;
   if (isReusable) await app.settled().catch((error) => problems.push(error.message));
   problems.push(...story.violations());
+  if (!hasFailed) problems.push(...story.unreadComments());
   const report = hasFailed || problems.length ? [...problems, diagnose(story)].join('\n') : '';
 
   // After a failure the product may still be at work, and would disturb the next test.
   if (report || !isReusable) {
-    if (world === shared) shared = undefined;
+    if (shared.get(world.prepared) === world) shared.delete(world.prepared);
     await world.close();
   }
   return report;

@@ -1,3 +1,4 @@
+import { APP } from '../github/basics.ts';
 import { Script } from '../model/script.ts';
 import { Site } from './site.ts';
 
@@ -26,6 +27,14 @@ export class Story {
       ...github.takeMismatches().map((mismatch) => `Against GitHub's schema: ${mismatch}`),
       ...[...github.gaps.splice(0), ...model.gaps.splice(0)].map((gap) => `A fake server lacks a feature: ${gap}`),
     ];
+  }
+
+  /** Returns a line for each of Redgreen's comments that the test never read. Every task has a status comment. */
+  unreadComments() {
+    return this.github.repos
+      .flatMap(({ record }) => record.comments)
+      .filter(({ user, body, isRead }) => user === APP.bot && !isRead && !body.startsWith('<!-- redgreen:status:'))
+      .map(({ issue, body }) => `The test did not read this comment on #${issue.number}: ${body.slice(0, 300)}`);
   }
 
   #leaks(receiver, requests) {

@@ -18,11 +18,22 @@ export class Thread {
 
   /** The present text of each of Redgreen's comments, oldest first. */
   get botComments() {
-    return this.record.comments.filter(({ user }) => user === APP.bot).map(({ body }) => body);
+    return this.readBotComments();
   }
 
   get botText() {
     return this.botComments.join('\n');
+  }
+
+  get botCommentCount() {
+    return this.record.comments.filter(({ user }) => user === APP.bot).length;
+  }
+
+  /** Returns Redgreen's comments from this index on, and marks them as read. A story fails on one that it never read. */
+  readBotComments(from = 0) {
+    const comments = this.record.comments.filter(({ user }) => user === APP.bot).slice(from);
+    for (const comment of comments) comment.isRead = true;
+    return comments.map(({ body }) => body);
   }
 
   comment(body, by = MAINTAINER) {

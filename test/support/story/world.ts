@@ -10,9 +10,14 @@ import { App } from './app.ts';
 import { copyBlankDatabase } from './blank-database.ts';
 import { createDatabase } from './postgres.ts';
 
+const PREPARED_ENTRY = path.join(import.meta.dirname, 'serve-prepared.ts');
+
 export class World {
-  /** `env` adds to the product's environment; `modelEnv` replaces what points it at the scripted model. */
-  static async create({ env, modelEnv, databaseServer, serveArgs = [] } = {}) {
+  /**
+   * `env` adds to the product's environment; `modelEnv` replaces what points it at the scripted model.
+   * With `prepared`, the server runs the stages of prepared-stages.ts.
+   */
+  static async create({ env, modelEnv, databaseServer, serveArgs = [], prepared = false } = {}) {
     const dir = tempDir('redgreen-');
     const [repos, home, data, tmp] = ['github', 'home', 'data', 'tmp'].map((name) => path.join(dir, name));
     for (const folder of [repos, home, data, tmp]) fs.mkdirSync(folder);
@@ -49,8 +54,9 @@ export class World {
       ...env,
     };
     const app = new App({ cwd: home, env: common, serverEnv, hooks: github.hooks, args: ['serve', ...serveArgs] });
+    if (prepared) app.entry = PREPARED_ENTRY;
     github.hooks.target = `${app.url}/api/github/webhooks`;
-    return Object.assign(new World(), { dir, github, model, app, keyFile, database, workers: [] });
+    return Object.assign(new World(), { dir, github, model, app, keyFile, database, prepared, workers: [] });
   }
 
   /** A `redgreen worker`, not yet started, that shares nothing with the others but the database. */
