@@ -1,8 +1,5 @@
-import { shell } from '../support/fixtures/ecosystems.ts';
-import { bash, submit } from '../support/model/steps.ts';
-import { isRunning } from '../support/shell.ts';
+import { submit } from '../support/model/steps.ts';
 import { answerTo, fixedIssue } from '../support/story/journeys.ts';
-import { ALL_GREEN } from '../support/story/pull.ts';
 import {
   addNote,
   askBack,
@@ -10,15 +7,13 @@ import {
   pause,
   QUESTION,
   solve,
-  startQuickWorld,
+  startPreparedWorld,
   TOTAL,
   waitForComment,
-  waitForWebhooks,
 } from '../support/story/quick.ts';
-import { startWorld } from '../support/story/start-world.ts';
 
 test('each command that has nothing to do says why, and is acknowledged', async () => {
-  const { repo, model, app } = await startQuickWorld();
+  const { repo, model, app } = await startPreparedWorld();
   const issue = repo.openIssue();
   const answers = {
     '/AGENT Help': '| `/agent update` |',
@@ -44,7 +39,7 @@ test('each command that has nothing to do says why, and is acknowledged', async 
 });
 
 test('a stop that follows at once is not overtaken by its fix, and one that comes late spares a newer fix', async () => {
-  const { github, repo, model, app } = await startQuickWorld();
+  const { github, repo, model, app } = await startPreparedWorld();
   const thinking = pause(app);
   model.on('triage', thinking, askBack);
   const issue = repo.openIssue();
@@ -66,7 +61,7 @@ test('a stop that follows at once is not overtaken by its fix, and one that come
 });
 
 test('a repeat of the running request is dropped, and a question neither waits for it nor replaces it', async () => {
-  const { repo, model, app } = await startQuickWorld();
+  const { repo, model, app } = await startPreparedWorld();
   const thinking = pause(app);
   model.on('triage', thinking, askBack).on('answer', submit({ answer: `It is in ${TOTAL}:1.` }));
   const issue = repo.askForFix();
@@ -82,7 +77,7 @@ test('a repeat of the running request is dropped, and a question neither waits f
 });
 
 test('a plan waits for approval, even after a stop and a retry', async () => {
-  const { repo, model, app } = await startQuickWorld();
+  const { repo, model, app } = await startPreparedWorld();
   solve(model);
   const issue = repo.openIssue();
 
@@ -95,32 +90,8 @@ test('a plan waits for approval, even after a stop and a retry', async () => {
   expect(await answerTo(issue, '/agent fix', app)).toContain(`#${issue.pull.number} is already open`);
 });
 
-test('closing the issue spares the requests on its pull request, and closing that drops them', async () => {
-  const { github, repo, model, app } = await startQuickWorld();
-  const pull = await fixedIssue(github, model, app);
-  const issue = issueOf(repo);
-  const [first, second] = [pause(app), pause(app)];
-  model.on('code', first, addNote('one')).on('code', second, addNote('two'));
-
-  pull.comment('/agent retry Add note one.');
-  await first.reached();
-  pull.comment('/agent retry Add note two.');
-  await waitForWebhooks(app, pull);
-  issue.comment('/agent retry Add note three.');
-  issue.close();
-  await waitForWebhooks(app, issue);
-  first.release();
-  await second.reached();
-  expect(pull.read(TOTAL)).toContain('# one');
-
-  issue.edit({ state: 'open' });
-  pull.close();
-  await app.settled();
-  expect([model.tasks.length, repo.botPushes.length, repo.botPulls.length]).toEqual([3, 2, 1]);
-});
-
 test('a closed pull request is a "no"; asked again, the work gets a new one, which a stop on the old one spares', async () => {
-  const { github, repo, model, app } = await startQuickWorld();
+  const { github, repo, model, app } = await startPreparedWorld();
   const old = await fixedIssue(github, model, app);
   const [issue, head, thinking] = [issueOf(repo), old.head, pause(app)];
   model.on('triage', thinking, submit({})).on('code', addNote('again'));
@@ -139,48 +110,4 @@ test('a closed pull request is a "no"; asked again, the work gets a new one, whi
     ['agent/issue-1-2', 'open'],
   ]);
   expect(repo.record.tip(old.branch)).toBe(head);
-});
-
-test('one task waits for an answer, a better plan and two approvals, across a restart', async () => {
-  const config = 'test: sh check.sh\nplan_approval: true\npush_approval: always';
-  const { repo, model, app } = await startWorld({ repo: 'shell', config });
-  model.on('triage', submit({ question: 'Which numbers?' })).on('triage', submit({}));
-  model.on('plan', submit({ approach: 'Rewrite it all.' })).on('plan', submit({ approach: 'Drop the shift.' }));
-  model.on('reproduce', shell.reproduce).on('code', shell.fix);
-
-  const issue = repo.askForFix();
-  await app.settled();
-  expect(issue.botComments.at(-1)).toContain('Which numbers?');
-
-  expect(await answerTo(issue, '/agent retry One, two and three.', app)).toContain('Rewrite it all.');
-  expect(await answerTo(issue, '/agent retry Do less.', app)).toContain('Drop the shift.');
-  expect(model.timesAsked('reproduce')).toBe(0);
-
-  expect(await answerTo(issue, '/agent approve', app)).toMatch(/waits for approval to be pushed.*- {2}shift/s);
-  expect(model.prompts('code')[0]).toMatch(/One, two and three.*Do less.*Drop the shift/s);
-  expect(repo.botPushes).toEqual([]);
-
-  const asked = model.requests.length;
-  await app.stop();
-  await app.start();
-  await answerTo(issue, '/agent approve', app);
-
-  expect(issue.pull.conclusions).toEqual(ALL_GREEN);
-  expect([model.tasks.length, model.requests.length]).toEqual([1, asked]);
-});
-
-test('/agent plan holds the work, and /agent stop ends a running command', async () => {
-  const { repo, model, app } = await startWorld({ repo: 'shell' });
-  const seconds = `500.${process.pid}`;
-  model.on('reproduce', bash(`sleep ${seconds}`));
-  const issue = repo.openIssue();
-
-  expect(await answerTo(issue, '/agent plan', app)).toMatch(/Make the smallest change.*Route.*Limits/s);
-  issue.comment('/agent approve');
-  await app.until('the command to start', () => isRunning(seconds));
-  await answerTo(issue, '/agent stop', app);
-
-  expect(isRunning(seconds)).toBe(false);
-  expect(issue.botText).toContain('Stopped on request.');
-  expect(model.stages).toEqual(['triage', 'plan', 'reproduce']);
 });

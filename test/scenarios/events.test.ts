@@ -3,11 +3,11 @@ import { deleteIssue } from '../support/github/issues.ts';
 import { submit } from '../support/model/steps.ts';
 import { MAINTAINER, OTHER_BOT, OUTSIDER } from '../support/story/people.ts';
 import { ALL_GREEN } from '../support/story/pull.ts';
-import { askBack, pause, QUESTION, solve, startQuickWorld } from '../support/story/quick.ts';
+import { askBack, pause, QUESTION, solve, startPreparedWorld } from '../support/story/quick.ts';
 import { marker } from '../support/story/text.ts';
 
 test('the same delivery five times, to two workers, with opened and labeled: one of everything', async () => {
-  const { github, repo, model, app } = await startQuickWorld();
+  const { github, repo, model, app } = await startPreparedWorld();
   solve(model);
 
   const messages = github.hooks.capture(() => repo.openIssue({ labels: ['agent:fix'] }));
@@ -18,26 +18,8 @@ test('the same delivery five times, to two workers, with opened and labeled: one
   expect(repo.botPulls[0].conclusions).toEqual(ALL_GREEN);
 });
 
-test('Enterprise Server, under /api/v3: every call and clone uses it, and an easy fix takes 30 calls at most', async () => {
-  const { github, repo, model, app } = await startQuickWorld();
-  solve(model);
-
-  const issue = repo.askForFix();
-  await app.settled();
-
-  const [calls, clones] = [true, false].map((isApi) =>
-    github.requests.map(({ path }) => path).filter((path) => path.startsWith('/api/') === isApi),
-  );
-  expect(new Set(calls.filter((path) => !path.startsWith('/api/v3/')))).toEqual(new Set(['/api/graphql']));
-  expect(clones).toContain(`/${repo.record.fullName}.git/git-receive-pack`);
-  expect(calls.length).toBeLessThanOrEqual(30);
-  expect(issue.botText + issue.pull.body + JSON.stringify(repo.git.commit(issue.pull.head))).not.toContain(
-    'github.com',
-  );
-});
-
 test('our own comment has /agent retry on a line; someone quotes it, or fences it: nothing starts', async () => {
-  const { repo, model, app } = await startQuickWorld();
+  const { repo, model, app } = await startPreparedWorld();
   const issue = repo.openIssue();
 
   issue.comment('/agent retry', 'redgreen[bot]');
@@ -49,7 +31,7 @@ test('our own comment has /agent retry on a line; someone quotes it, or fences i
 });
 
 test('a sender of type Bot without [bot] in its name; the permission lookup gives 404: not authorised', async () => {
-  const { repo, model, app } = await startQuickWorld();
+  const { repo, model, app } = await startPreparedWorld();
   repo.record.people.set(account('Copilot', 'Bot').login, 'write');
 
   for (const by of ['Copilot', OTHER_BOT, 'ghost', OUTSIDER])
@@ -61,7 +43,7 @@ test('a sender of type Bot without [bot] in its name; the permission lookup give
 });
 
 test('title "broken", body null: one specific question, and the answer resumes the same task', async () => {
-  const { repo, model, app } = await startQuickWorld();
+  const { repo, model, app } = await startPreparedWorld();
   model.on('triage', askBack).on('triage', submit({ question: 'And in which shell?' }));
 
   const issue = repo.askForFix({ title: 'broken', body: null });
@@ -72,11 +54,12 @@ test('title "broken", body null: one specific question, and the answer resumes t
   issue.comment('/agent retry 1, 2 and 3');
   await app.settled();
   expect(model.prompts('triage')[1]).toContain('1, 2 and 3');
+  expect(issue.botComments.at(-1)).toContain('And in which shell?');
   expect(model.tasks).toHaveLength(1);
 });
 
 test('the label freezes the text, with every page of comments, those of a deleted account among them', async () => {
-  const { github, repo, model, app } = await startQuickWorld();
+  const { github, repo, model, app } = await startPreparedWorld();
   model.on('triage', askBack);
   const [hidden, edited, last] = ['hidden', 'edited', 'last'].map(marker);
   const issue = repo.openIssue({ body: `It is wrong. <!-- ${hidden} -->` });
@@ -90,20 +73,7 @@ test('the label freezes the text, with every page of comments, those of a delete
   await app.settled();
 
   expect([hidden, edited, `ghost wrote:\n${last}`].map((text) => model.saw(text))).toEqual([false, false, true]);
-});
-
-test("a known secret in a model's words is masked, though escaping and cutting would hide it", async () => {
-  const secret = `pass~word|${marker('$')}`;
-  const { repo, model, app } = await startQuickWorld({
-    env: { SONAR_TOKEN: secret, SONAR_HOST_URL: 'http://127.0.0.1:9' },
-  });
-  model.on('triage', submit({ question: `Is it ${secret}?` }));
-
-  const issue = repo.askForFix();
-  await app.settled();
-
-  expect(issue.botText).toContain('redacted');
-  expect(issue.botText).not.toContain(secret.slice(-6));
+  expect(issue.botText).toContain(QUESTION);
 });
 
 test.each([
@@ -111,7 +81,7 @@ test.each([
   ['closed issue', 'since this was closed', (_, issue) => issue.close()],
   ['removed label', 'since the label was removed', (_, issue) => issue.removeLabels()],
 ])('a %s cancels the running task, with the cause recorded', async (_, cause, happen) => {
-  const { repo, model, app } = await startQuickWorld();
+  const { repo, model, app } = await startPreparedWorld();
   const thinking = pause(app);
   model.on('triage', thinking, askBack);
   const issue = repo.askForFix();
@@ -125,7 +95,7 @@ test.each([
 });
 
 test('a locked conversation ends the task before any model spend, with the cause', async () => {
-  const { repo, model, app } = await startQuickWorld();
+  const { repo, model, app } = await startPreparedWorld();
   const issue = repo.openIssue();
   issue.record.locked = true;
 
@@ -136,7 +106,7 @@ test('a locked conversation ends the task before any model spend, with the cause
 });
 
 test('an issue that is deleted before the webhook for its label arrives starts nothing, and is not tried for ever', async () => {
-  const { repo, model, app } = await startQuickWorld();
+  const { repo, model, app } = await startPreparedWorld();
 
   repo.askForFix().record.deleted = true;
   await app.settled();
@@ -145,7 +115,7 @@ test('an issue that is deleted before the webhook for its label arrives starts n
 });
 
 test('a missing permission is named before any model spend, and the task goes on once it is granted', async () => {
-  const { repo, model, app } = await startQuickWorld();
+  const { repo, model, app } = await startPreparedWorld();
   model.on('triage', askBack);
   const { installation } = repo.record;
   const granted = installation.permissions;

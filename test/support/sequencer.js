@@ -2,10 +2,11 @@ import Sequencer from '@jest/test-sequencer';
 
 /** The files that take longest, slowest first. */
 const SLOW = [
-  /\/scenarios\/(drill|specialists)\.test\.ts$/,
+  /\/scenarios\/(drill|specialists)\.e2e\.test\.ts$/,
   /\.ci\.test\.ts$/,
   /\/test\/scenarios\//,
-  /\/test\/(runner|stages|replay|cli)\//,
+  /\.e2e\.test\.ts$/,
+  /\/test\/(core\/runner|stages|cli)\//,
 ];
 
 function rank({ path }) {

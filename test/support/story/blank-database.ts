@@ -8,10 +8,22 @@ import { run } from '../shell.ts';
 const ROOT = fileURLToPath(new URL('../../..', import.meta.url));
 /** A change to any of these files invalidates the cached database. */
 const INPUTS = ['package-lock.json', 'src/store/{embedded,migrate,queue}.ts', 'src/store/migrations/*'];
+/** Test files start together, so the first takes a lock and the others wait for its result. */
 const CREATE = `
-  const [{ openStore }, { Queue }] = [await import('./src/store/open.ts'), await import('./src/store/queue.ts')];
-  await using opened = await openStore({ dataDir: process.argv[1], databaseUrl: null, onError: console.error });
-  await (await Queue.start(opened.connection, console.error)).stop();`;
+  import fs from 'node:fs';
+  const blank = process.argv[1];
+  const lock = new (await import('node:sqlite')).DatabaseSync(blank + '.lock', { timeout: 120_000 });
+  lock.exec('begin exclusive');
+  if (!fs.existsSync(blank)) {
+    const dataDir = fs.mkdtempSync(blank + '-');
+    const [{ openStore }, { Queue }] = [await import('./src/store/open.ts'), await import('./src/store/queue.ts')];
+    {
+      await using opened = await openStore({ dataDir, databaseUrl: null, onError: console.error });
+      await (await Queue.start(opened.connection, console.error)).stop();
+    }
+    fs.renameSync(dataDir, blank);
+  }
+  lock.close();`;
 
 export async function copyBlankDatabase(target) {
   const hash = createHash('sha256');
@@ -23,9 +35,7 @@ export async function copyBlankDatabase(target) {
 
 async function create(blank) {
   fs.mkdirSync(path.dirname(blank), { recursive: true });
-  const temporary = fs.mkdtempSync(`${blank}-`);
-  const { code, stderr } = await run([process.execPath, '--input-type=module', '-e', CREATE, temporary], { cwd: ROOT });
+  const command = [process.execPath, '--liftoff-only', '--input-type=module', '-e', CREATE, blank];
+  const { code, stderr } = await run(command, { cwd: ROOT });
   if (code !== 0) throw new Error(`The blank database could not be made: ${stderr}`);
-  // Another test file may have been quicker.
-  await fs.promises.rename(temporary, blank).catch(() => fs.promises.rm(temporary, { recursive: true }));
 }

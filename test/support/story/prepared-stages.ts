@@ -6,16 +6,30 @@ import { findingSchema, type Proof, type Review } from '../../../src/core/task/e
 import { type Outcome, type Outputs, passed } from '../../../src/core/task/outcome.ts';
 import type { Stage } from '../../../src/core/task/routes.ts';
 import { pinsOf, startingTree } from '../../../src/core/task/state.ts';
+import type { Baseline } from '../../../src/core/task/test-run.ts';
 import * as real from '../../../src/stages/index.ts';
 import { ask } from '../../../src/stages/shared/ask.ts';
 
 const TEST_COMMAND = 'sh check.sh';
+const GREEN_BASELINE: Baseline = {
+  command: TEST_COMMAND,
+  level: 'suite',
+  exitCode: 0,
+  tests: [],
+  loadFailures: [],
+  failureType: null,
+  incomplete: null,
+  output: '',
+  rewrites: [],
+};
 
 /** Every test that is written counts as red, and every change as green. */
 export const preparedStages: Partial<Stages> = {
-  prepare: prepared(real.prepare, async () => passed(null)),
+  locate: prepared(real.locate, async () => passed([])),
+  prepare: prepared(real.prepare, prepare),
   reproduce: prepared(real.reproduce, reproduce),
   code: prepared(real.code, code),
+  guard: prepared(real.guard, async () => passed(null)),
   verify: prepared(real.verify, verify),
   reviewer: prepared(real.reviewer, gate),
   tester: prepared(real.tester, gate),
@@ -26,6 +40,12 @@ export const preparedStages: Partial<Stages> = {
 function prepared<S extends Stage>(stage: StageDefinition<S>, run: StageDefinition<S>['run']): StageDefinition<S> {
   const addsCommit = ({ state }: StageContext): boolean => state.kind === 'revise' || state.kind === 'update';
   return { ...stage, run: (context) => (addsCommit(context) ? stage.run(context) : run(context)) };
+}
+
+async function prepare({ checkouts }: StageContext): Promise<Outcome<null>> {
+  // The learning feature asks this stage's own `checkouts` for the baseline, which would run the tests.
+  checkouts.baseline = async () => GREEN_BASELINE;
+  return passed(null);
 }
 
 async function reproduce(context: StageContext): Promise<Outcome<Outputs['reproduce']>> {

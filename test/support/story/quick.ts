@@ -31,7 +31,7 @@ export const quickRepo = ({ config = '', ...options } = {}) => ({
 
 export const startQuickWorld = (options) => startWorld(quickRepo(options));
 
-/** For stories in which no command has to run. A task takes a third of the time; see prepared-stages.ts. */
+/** For stories in which no command has to run. A task takes less than half the time; see prepared-stages.ts. */
 export const startPreparedWorld = (options) => startQuickWorld({ prepared: true, ...options });
 
 /** The repository's first issue. */

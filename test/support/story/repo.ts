@@ -26,8 +26,11 @@ export class Repo {
     );
   }
 
+  /** The records of all of Redgreen's comments, which then count as read. */
   get botComments() {
-    return this.record.comments.filter(({ user }) => user === APP.bot);
+    const comments = this.record.comments.filter(({ user }) => user === APP.bot);
+    for (const comment of comments) comment.isRead = true;
+    return comments;
   }
 
   get botPushes() {

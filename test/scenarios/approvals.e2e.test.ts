@@ -3,7 +3,16 @@ import { account } from '../support/github/basics.ts';
 import { submit, write } from '../support/model/steps.ts';
 import { answerTo } from '../support/story/journeys.ts';
 import { MAINTAINER, OTHER_BOT, OUTSIDER } from '../support/story/people.ts';
-import { addNote, askBack, BUGGY_TOTAL, inDatabase, solve, startQuickWorld, TOTAL } from '../support/story/quick.ts';
+import {
+  addNote,
+  askBack,
+  BUGGY_TOTAL,
+  inDatabase,
+  QUESTION,
+  solve,
+  startQuickWorld,
+  TOTAL,
+} from '../support/story/quick.ts';
 
 const WAITS = 'waits for approval to be pushed';
 
@@ -88,6 +97,7 @@ test('who wrote and who edited the text that the model is shown', async () => {
   });
   await app.settled();
 
+  for (const issue of issues) expect(issue.botText).toContain(QUESTION);
   const tasks = await inDatabase(app, (store) => store.tasks.open());
   const found = issues.map(({ number }) => tasks.find(({ origin }) => origin.number === number).state.hasOutsiderText);
   expect(found).toEqual(cases.map(([expected]) => expected));

@@ -8,6 +8,7 @@ import {
   addNote,
   FIXED_TOTAL,
   pause,
+  startPreparedWorld,
   startQuickWorld,
   TOTAL,
   TOTAL_TEST,
@@ -52,7 +53,7 @@ test('a review with a body and 12 inline comments, delivered shuffled: one task 
 });
 
 test('suggestions are applied exactly, and a review that comes mid-task runs next', async () => {
-  const { github, model, app } = await startQuickWorld();
+  const { github, model, app } = await startPreparedWorld();
   const pull = await fixedIssue(github, model, app);
   const thinking = pause(app);
   model.on('code', thinking, submit({ title: 'Take the suggestions' }));
@@ -79,7 +80,7 @@ test('suggestions are applied exactly, and a review that comes mid-task runs nex
 });
 
 test("an approval, a bare reply and an outsider's review start nothing; a refusal is given in the thread", async () => {
-  const { github, repo, model, app } = await startQuickWorld();
+  const { github, repo, model, app } = await startPreparedWorld();
   const pull = await fixedIssue(github, model, app);
   const remark = [{ path: TOTAL, line: 2, body: 'Why not Python?' }];
 

@@ -1,8 +1,6 @@
-import { losesReply } from '../support/github/faults.ts';
-import { queueForMerge } from '../support/github/pulls.ts';
 import { finding, findings, submit } from '../support/model/steps.ts';
 import { answerTo } from '../support/story/journeys.ts';
-import { MAINTAINER, OUTSIDER } from '../support/story/people.ts';
+import { OUTSIDER } from '../support/story/people.ts';
 import { ALL_GREEN } from '../support/story/pull.ts';
 import {
   addNote,
@@ -13,8 +11,6 @@ import {
   TOTAL_TEST,
   waitForWebhooks,
 } from '../support/story/quick.ts';
-
-const all = (state) => ({ tester: state, reviewer: state, security: state });
 
 /** Each status that Redgreen gave the check, in turn. */
 function statusesOf(github, { id }) {
@@ -38,66 +34,6 @@ test("a command on a fork's pull request whose branch is main: read by its pull 
   expect(pull.checks.map((check) => statusesOf(github, check))).toEqual(
     Array(3).fill(['queued', 'in_progress', 'completed']),
   );
-});
-
-test('other_pull_requests: review checks a writer at once; Retry and Re-run check again, and repeat no annotation', async () => {
-  const { repo, model, app } = await startQuickWorld({ config: 'other_pull_requests: review\n' });
-  const [old, fresh] = [2, 3].map((line) => finding({ path: TOTAL, line }));
-  model.on('reviewer', findings(old)).on('reviewer', findings(old, fresh)).on('reviewer', findings());
-  const pull = repo.openPull({ files: HAND_FIX });
-  await app.settled();
-  expect(pull.conclusions).toEqual({ ...ALL_GREEN, reviewer: 'failure' });
-
-  const lose = losesReply(/^PATCH .*check-runs/);
-  repo.injectFault((request, proceed) => {
-    const isLost = model.timesAsked('reviewer') === 2 && request.route.endsWith(`/${pull.check('reviewer').id}`);
-    return isLost && lose(request, proceed);
-  });
-  pull.press('reviewer', pull.check('reviewer').actions[0]);
-  await app.settled();
-  expect([lose.hits, pull.check('reviewer').annotations.map(({ start_line }) => start_line)]).toEqual([1, [2, 3]]);
-
-  pull.press('reviewer', undefined, OUTSIDER);
-  await app.settled();
-  pull.press('reviewer');
-  await app.settled();
-  expect([model.timesAsked('reviewer'), pull.conclusions, repo.record.checks.length]).toEqual([3, ALL_GREEN, 3]);
-  expect(pull.botComments).toEqual([]);
-});
-
-test("an outsider's pull request waits for a maintainer, and a skipped one holds up no merge queue", async () => {
-  const { github, repo, model, app } = await startQuickWorld({ config: 'other_pull_requests: review\n' });
-  const skipping = github.createRepo({ config: 'other_pull_requests: skipped\n' });
-  const [outsiders, skipped] = [
-    repo.openPull({ by: OUTSIDER, files: HAND_FIX }),
-    skipping.openPull({ files: HAND_FIX }),
-  ];
-
-  const sha = skipping.act(MAINTAINER, queueForMerge, skipped.record);
-  await app.settled();
-
-  expect([outsiders.conclusions, skipped.conclusions]).toEqual([all('action_required'), all('skipped')]);
-  expect(skipping.record.checks.filter((run) => run.sha === sha).map((run) => run.conclusion)).toEqual(
-    Array(3).fill('skipped'),
-  );
-  expect(model.tasks).toEqual([]);
-});
-
-test('checks conclude when their commit is overtaken, their request is dropped, or their task is stopped', async () => {
-  const { repo, model, app } = await startQuickWorld({ config: 'other_pull_requests: review\n' });
-  const thinking = pause(app);
-  model.on('reviewer', thinking, findings());
-  const pull = repo.openPull({ files: HAND_FIX });
-  await thinking.reached();
-  expect(pull.conclusions).toEqual(all('in_progress'));
-
-  for (const name of ['ONE.md', 'TWO.md']) pull.push({ [name]: 'By hand.\n' }, `Add ${name}`);
-  await waitForWebhooks(app, pull);
-  expect(pull.conclusions).toEqual(all('queued'));
-  await answerTo(pull, '/agent stop', app);
-
-  expect(repo.record.checks.map(({ status }) => status)).toEqual(Array(9).fill('completed'));
-  expect([pull.conclusions, model.tasks.length]).toEqual([all('cancelled'), 1]);
 });
 
 test("/agent fix on a person's pull request adds a commit, and is kept while a review runs", async () => {

@@ -1,5 +1,3 @@
-import fs from 'node:fs';
-import path from 'node:path';
 import { sql } from 'kysely';
 import { shell } from '../support/fixtures/ecosystems.ts';
 import { throttles } from '../support/github/faults.ts';
@@ -14,6 +12,7 @@ import {
   pause,
   QUESTION,
   solve,
+  startPreparedWorld,
   startQuickWorld,
   waitForComment,
 } from '../support/story/quick.ts';
@@ -73,7 +72,7 @@ test('a task whose install is refused a host names it, with the remedy, and asks
 });
 
 test('an issue is labelled while the App is down: picked up once, after the restart', async () => {
-  const { github, repo, model, app } = await startQuickWorld();
+  const { github, repo, model, app } = await startPreparedWorld();
   model.on('triage', askBack);
   await app.stop();
   const issue = repo.askForFix();
@@ -92,7 +91,7 @@ test('an issue is labelled while the App is down: picked up once, after the rest
 });
 
 test("the task outlives its token's hour: a fresh token at delivery", async () => {
-  const { github, repo, model, app } = await startQuickWorld();
+  const { github, repo, model, app } = await startPreparedWorld();
   solve(
     model,
     meanwhile(() => github.server.auth.expire(repo.record.installation)),
@@ -105,7 +104,7 @@ test("the task outlives its token's hour: a fresh token at delivery", async () =
 });
 
 test('the worker dies mid-stage and its job is lost: the task resumes, and its checks conclude', async () => {
-  const { repo, model, app } = await startQuickWorld();
+  const { repo, model, app } = await startPreparedWorld();
   const thinking = pause(app);
   model.on('reviewer', thinking, findings());
   const pull = repo.openPull({ files: HAND_FIX });
@@ -122,7 +121,7 @@ test('the worker dies mid-stage and its job is lost: the task resumes, and its c
 });
 
 test('a task that waits out a rate limit holds no worker, survives the loss of its job, and repeats no model work', async () => {
-  const { repo, model, app } = await startQuickWorld();
+  const { repo, model, app } = await startPreparedWorld();
   solve(model);
   const throttle = repo.injectFault(throttles(/^POST .*\/pulls$/, 4));
   const issue = repo.askForFix();
@@ -141,7 +140,7 @@ test('a task that waits out a rate limit holds no worker, survives the loss of i
 });
 
 test('50 issues labelled at once; GitHub sends 403 with Retry-After: wait and go on, with no model work repeated', async () => {
-  const { repo, model, app } = await startQuickWorld();
+  const { repo, model, app } = await startPreparedWorld();
   model.on('triage', askBack);
   const throttle = repo.injectFault(throttles(/^POST .*\/comments$/, 3));
 

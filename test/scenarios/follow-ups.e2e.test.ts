@@ -8,6 +8,7 @@ import {
   BUGGY_TOTAL,
   FIXED_TOTAL,
   solve,
+  startPreparedWorld,
   startQuickWorld,
   TOTAL,
   TOTAL_TEST,
@@ -15,7 +16,7 @@ import {
 import { marker } from '../support/story/text.ts';
 
 test('a second review takes over the comments of one that waits, and --base cannot redirect the pull request', async () => {
-  const { github, model, app } = await startQuickWorld();
+  const { github, model, app } = await startPreparedWorld();
   const pull = await fixedIssue(github, model, app);
   model.on('code', submit({ status: 'blocked', summary: 'Which words?' })).on('code', addNote('adds numbers'));
 
@@ -42,7 +43,7 @@ test('publishing a failed follow-up turns the pull request into a draft', async 
 });
 
 test('a question that could not be answered says to ask again, not to retry', async () => {
-  const { repo, model, app } = await startQuickWorld();
+  const { repo, model, app } = await startPreparedWorld();
   model.on('answer', say('No idea.'));
 
   const notice = await answerTo(repo.openIssue(), '/agent ask Where is the sum?', app);
@@ -93,7 +94,7 @@ test('a person pushes to our branch, then /agent retry; or pushes mid-run: build
 });
 
 test('a branch that is deleted mid-run is not made again', async () => {
-  const { github, repo, model, app } = await startQuickWorld();
+  const { github, repo, model, app } = await startPreparedWorld();
   const pull = await fixedIssue(github, model, app);
   const deleteUnheard = () =>
     github.hooks.capture(() => repo.record.setRef(account(MAINTAINER), `refs/heads/${pull.branch}`));
@@ -105,7 +106,7 @@ test('a branch that is deleted mid-run is not made again', async () => {
 });
 
 test('CI fails the same way after each push: two tries from its log, then hand over', async () => {
-  const { github, repo, model, app } = await startQuickWorld();
+  const { github, repo, model, app } = await startPreparedWorld();
   const pull = await fixedIssue(github, model, app);
   model.on('code', addNote('one')).on('code', addNote('two'));
   const rule = marker('rule');
@@ -124,7 +125,7 @@ test('CI fails the same way after each push: two tries from its log, then hand o
 });
 
 test('CI that fails before the pull request and its checks exist starts one repair', async () => {
-  const { repo, model, app } = await startQuickWorld();
+  const { repo, model, app } = await startPreparedWorld();
   solve(model).on('code', addNote('repaired'));
   repo.injectFault(({ route }) => {
     if (!/^POST .*\/pulls$/.test(route)) return;
@@ -140,7 +141,7 @@ test('CI that fails before the pull request and its checks exist starts one repa
 });
 
 test('a check failed earlier and has since passed; another is red on base too: neither starts a repair', async () => {
-  const { github, repo, model, app } = await startQuickWorld();
+  const { github, repo, model, app } = await startPreparedWorld();
   const pull = await fixedIssue(github, model, app);
   const ours = pull.head;
   const fail = (sha, name) => repo.finishCi({ sha, name, conclusion: 'failure' });

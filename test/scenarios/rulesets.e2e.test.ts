@@ -4,31 +4,9 @@ import { bash, meanwhile, submit } from '../support/model/steps.ts';
 import { answerTo } from '../support/story/journeys.ts';
 import { MAINTAINER } from '../support/story/people.ts';
 import { ALL_GREEN } from '../support/story/pull.ts';
-import { askBack, QUESTION, solve, startQuickWorld } from '../support/story/quick.ts';
+import { solve, startQuickWorld } from '../support/story/quick.ts';
 
 const WORKFLOW = '.github/workflows/ci.yml';
-const pattern = (type, operator, text) => ({ type, parameters: { operator, pattern: text } });
-
-test('rules demand a branch prefix and a form of message: named before any model spend, until complied with', async () => {
-  const { repo, model, app } = await startQuickWorld();
-  model.on('triage', askBack);
-  repo.record.rules = [
-    pattern('branch_name_pattern', 'starts_with', 'bots/'),
-    pattern('commit_message_pattern', 'regex', '^(feat|fix): '),
-  ];
-  const configure = (text) => repo.push('main', { '.github/agent.yml': `test: sh check.sh\n${text}` }, 'Comply');
-
-  const issue = repo.askForFix();
-  await app.settled();
-  expect(issue.botText).toMatch(/must start with `bots\/`.*must match `\^\(feat\|fix\): `.*`commit_template`/);
-
-  configure('branch_prefix: robots/\ncommit_template: "{type}: {title}"\n');
-  expect(await answerTo(issue, '/agent retry', app)).toContain('`robots/issue-1` is refused');
-  expect(model.tasks).toEqual([]);
-
-  // The App may have been given a bypass, so a rule that has been named is not held against it again.
-  expect(await answerTo(issue, '/agent retry', app)).toContain(QUESTION);
-});
 
 test('signing is required and the change has an executable and a symlink: modes kept, and signed', async () => {
   const { repo, model, app } = await startQuickWorld({ files: { 'src/old.sh': '# Unused.\n' } });
@@ -49,18 +27,6 @@ test('signing is required and the change has an executable and a symlink: modes 
   await answerTo(pull, '/agent update', app);
   expect(pull.commits.map((sha) => repo.record.signed.has(sha))).toEqual([true, true]);
   expect([pull.read('NEWS.md'), pull.conclusions]).toEqual(['News.\n', ALL_GREEN]);
-});
-
-test('rules demand signed commits and the server signs none: a clear stop, never an unsigned push', async () => {
-  const { repo, model, app } = await startQuickWorld();
-  Object.assign(repo.record, { rules: [{ type: 'required_signatures' }], signsCommits: false });
-  solve(model);
-
-  const issue = repo.askForFix();
-  await app.settled();
-
-  expect(issue.botText).toContain('GitHub did not sign this one');
-  expect(repo.botPushes).toEqual([]);
 });
 
 test('the change edits a workflow file: stopped before the push, with the reason and the patch', async () => {
@@ -112,16 +78,4 @@ test('the remote refuses the push; the repository has a submodule: failed with t
   await answerTo(issue, '/agent publish', app);
   expect(repo.git.entries(`${issue.pull.head}:vendor`)).toMatchObject([{ mode: '160000', sha: pointer }]);
   expect(model.timesAsked('code')).toBe(1);
-});
-
-test('drafts are refused with 422: an ordinary pull request, plainly marked', async () => {
-  const { repo, model, app } = await startQuickWorld();
-  repo.record.allowsDrafts = false;
-  model.on('code', shell.fix);
-
-  const issue = repo.askForFix();
-  await app.settled();
-
-  const { isDraft, title, conclusions } = issue.pull;
-  expect([isDraft, title, conclusions.tester]).toEqual([false, '[unproven] Count every number', 'action_required']);
 });

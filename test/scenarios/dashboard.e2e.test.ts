@@ -1,14 +1,14 @@
 import { Browser, hiddenFields } from '../support/browser.ts';
 import { submit } from '../support/model/steps.ts';
 import { ALL_GREEN } from '../support/story/pull.ts';
-import { askBack, solve, startQuickWorld } from '../support/story/quick.ts';
+import { askBack, solve, startPreparedWorld } from '../support/story/quick.ts';
 
 const PUBLIC_URL = 'https://redgreen.test';
 const TOKEN = 'the-admin-token-of-this-story';
 
 test('the operator follows a link, answers a task, checks the repository, and finds it all in the export', async () => {
   const env = { AGENT_PUBLIC_URL: PUBLIC_URL, AGENT_ADMIN_TOKEN: TOKEN };
-  const { repo, model, app } = await startQuickWorld({ env });
+  const { repo, model, app } = await startPreparedWorld({ env });
   solve(model.on('triage', askBack).on('triage', submit({})));
   const issue = repo.askForFix();
   await app.settled();

@@ -1,0 +1,173 @@
+import { shell } from '../support/fixtures/ecosystems.ts';
+import { losesReply } from '../support/github/faults.ts';
+import { queueForMerge } from '../support/github/pulls.ts';
+import { finding, findings, meanwhile } from '../support/model/steps.ts';
+import { answerTo, fixedIssue } from '../support/story/journeys.ts';
+import { MAINTAINER, OUTSIDER } from '../support/story/people.ts';
+import { ALL_GREEN } from '../support/story/pull.ts';
+import {
+  askBack,
+  HAND_FIX,
+  pause,
+  QUESTION,
+  solve,
+  startPreparedWorld,
+  TOTAL,
+  waitForWebhooks,
+} from '../support/story/quick.ts';
+
+const pattern = (type, operator, text) => ({ type, parameters: { operator, pattern: text } });
+
+const all = (state) => ({ tester: state, reviewer: state, security: state });
+
+test('rules demand a branch prefix and a form of message: named before any model spend, until complied with', async () => {
+  const { repo, model, app } = await startPreparedWorld();
+  model.on('triage', askBack);
+  repo.record.rules = [
+    pattern('branch_name_pattern', 'starts_with', 'bots/'),
+    pattern('commit_message_pattern', 'regex', '^(feat|fix): '),
+  ];
+  const configure = (text) => repo.push('main', { '.github/agent.yml': `test: sh check.sh\n${text}` }, 'Comply');
+
+  const issue = repo.askForFix();
+  await app.settled();
+  expect(issue.botText).toMatch(/must start with `bots\/`.*must match `\^\(feat\|fix\): `.*`commit_template`/);
+
+  configure('branch_prefix: robots/\ncommit_template: "{type}: {title}"\n');
+  expect(await answerTo(issue, '/agent retry', app)).toContain('`robots/issue-1` is refused');
+  expect(model.tasks).toEqual([]);
+
+  // The App may have been given a bypass, so a rule that has been named is not held against it again.
+  expect(await answerTo(issue, '/agent retry', app)).toContain(QUESTION);
+});
+
+test('rules demand signed commits and the server signs none: a clear stop, never an unsigned push', async () => {
+  const { repo, model, app } = await startPreparedWorld();
+  Object.assign(repo.record, { rules: [{ type: 'required_signatures' }], signsCommits: false });
+  solve(model);
+
+  const issue = repo.askForFix();
+  await app.settled();
+
+  expect(issue.botText).toContain('GitHub did not sign this one');
+  expect(repo.botPushes).toEqual([]);
+});
+
+test('drafts are refused with 422: an ordinary pull request, plainly marked', async () => {
+  const { repo, model, app } = await startPreparedWorld();
+  repo.record.allowsDrafts = false;
+  model.on('code', shell.fix);
+
+  const issue = repo.askForFix();
+  await app.settled();
+
+  const { isDraft, title, conclusions } = issue.pull;
+  expect([isDraft, title, conclusions.tester]).toEqual([false, '[unproven] Count every number', 'action_required']);
+});
+
+test("a person's open pull request already says Fixes #1: link to it and stop, unless told to go on", async () => {
+  const { repo, model, app } = await startPreparedWorld();
+  model.on('triage', askBack);
+  const issue = repo.openIssue();
+  const competing = repo.openPull({ files: HAND_FIX, body: `Fixes #${issue.number}` });
+
+  issue.label();
+  await app.settled();
+  expect(issue.botText).toContain(`#${competing.number} is already open`);
+  expect(model.tasks).toEqual([]);
+
+  expect(await answerTo(issue, '/agent retry', app)).toContain(QUESTION);
+});
+
+test("a person's pull request appears mid-run: nothing is pushed until told to, and no work is repeated", async () => {
+  const { repo, model, app } = await startPreparedWorld();
+  solve(
+    model,
+    meanwhile(() => repo.openPull({ files: HAND_FIX, body: 'Closes #1' })),
+  );
+
+  const issue = repo.askForFix();
+  await app.settled();
+  expect(issue.botText).toContain('#2 is already open');
+  expect(repo.botPushes).toEqual([]);
+
+  await answerTo(issue, '/agent retry', app);
+  expect([repo.botPulls.length, model.timesAsked('code')]).toEqual([1, 1]);
+});
+
+test('the default branch is trunk, and a stale main exists; the repository wants fix(scope): and a sign-off', async () => {
+  const { github, repo, model, app } = await startPreparedWorld({
+    defaultBranch: 'trunk',
+    config: 'commit_template: "{type}({scope}): {lower_title}\\n\\nSigned-off-by: {author}"\n',
+    files: { '.github/PULL_REQUEST_TEMPLATE.md': '## Summary\r\n\r\n## Checklist\r\n- [ ] I ran it\r\n' },
+  });
+  repo.push('main', { 'OLD.md': 'Stale.\n' }, 'Go stale');
+
+  const pull = await fixedIssue(github, model, app);
+
+  const { parents, message } = repo.git.commit(pull.head);
+  expect([pull.base, parents]).toEqual(['trunk', [repo.record.tip('trunk')]]);
+  expect(message).toMatch(/^fix\(total\): count every number\n\nSigned-off-by: redgreen\[bot\] <\d+\+redgreen\[bot\]@/);
+  expect(pull.body).toMatch(/^## Summary\n\nFixes #1\n.*\n## Checklist\n- \[ \] I ran it$/s);
+  expect(pull.record.assignees.map(({ login }) => login)).toEqual([MAINTAINER]);
+});
+
+test('other_pull_requests: review checks a writer at once; Retry and Re-run check again, and repeat no annotation', async () => {
+  const { repo, model, app } = await startPreparedWorld({ config: 'other_pull_requests: review\n' });
+  const [old, fresh] = [2, 3].map((line) => finding({ path: TOTAL, line }));
+  model.on('reviewer', findings(old)).on('reviewer', findings(old, fresh)).on('reviewer', findings());
+  const pull = repo.openPull({ files: HAND_FIX });
+  await app.settled();
+  expect(pull.conclusions).toEqual({ ...ALL_GREEN, reviewer: 'failure' });
+
+  const lose = losesReply(/^PATCH .*check-runs/);
+  repo.injectFault((request, proceed) => {
+    const isLost = model.timesAsked('reviewer') === 2 && request.route.endsWith(`/${pull.check('reviewer').id}`);
+    return isLost && lose(request, proceed);
+  });
+  pull.press('reviewer', pull.check('reviewer').actions[0]);
+  await app.settled();
+  expect([lose.hits, pull.check('reviewer').annotations.map(({ start_line }) => start_line)]).toEqual([1, [2, 3]]);
+
+  pull.press('reviewer', undefined, OUTSIDER);
+  await app.settled();
+  pull.press('reviewer');
+  await app.settled();
+  expect([model.timesAsked('reviewer'), pull.conclusions, repo.record.checks.length]).toEqual([3, ALL_GREEN, 3]);
+  expect(pull.botComments).toEqual([]);
+});
+
+test("an outsider's pull request waits for a maintainer, and a skipped one holds up no merge queue", async () => {
+  const { github, repo, model, app } = await startPreparedWorld({ config: 'other_pull_requests: review\n' });
+  const skipping = github.createRepo({ config: 'other_pull_requests: skipped\n' });
+  const [outsiders, skipped] = [
+    repo.openPull({ by: OUTSIDER, files: HAND_FIX }),
+    skipping.openPull({ files: HAND_FIX }),
+  ];
+
+  const sha = skipping.act(MAINTAINER, queueForMerge, skipped.record);
+  await app.settled();
+
+  expect([outsiders.conclusions, skipped.conclusions]).toEqual([all('action_required'), all('skipped')]);
+  expect(skipping.record.checks.filter((run) => run.sha === sha).map((run) => run.conclusion)).toEqual(
+    Array(3).fill('skipped'),
+  );
+  expect(model.tasks).toEqual([]);
+});
+
+test('checks conclude when their commit is overtaken, their request is dropped, or their task is stopped', async () => {
+  const { repo, model, app } = await startPreparedWorld({ config: 'other_pull_requests: review\n' });
+  const thinking = pause(app);
+  model.on('reviewer', thinking, findings());
+  const pull = repo.openPull({ files: HAND_FIX });
+  await thinking.reached();
+  expect(pull.conclusions).toEqual(all('in_progress'));
+
+  for (const name of ['ONE.md', 'TWO.md']) pull.push({ [name]: 'By hand.\n' }, `Add ${name}`);
+  await waitForWebhooks(app, pull);
+  expect(pull.conclusions).toEqual(all('queued'));
+  await answerTo(pull, '/agent stop', app);
+
+  expect(repo.record.checks.map(({ status }) => status)).toEqual(Array(9).fill('completed'));
+  expect([pull.conclusions, model.tasks.length]).toEqual([all('cancelled'), 1]);
+});
