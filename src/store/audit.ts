@@ -42,9 +42,9 @@ export interface Action extends Omit<AuditEntry, 'actor'> {
   readonly key?: string;
 }
 
-/** One row of any of the tables that the audit export draws on. */
+/** One row of any of the tables that the audit export reads. */
 export interface AuditRecord {
-  /** The order of their names is the order within one instant. */
+  /** Records with the same time are ordered by this name. */
   readonly source: 'action' | 'begin' | 'charge' | 'event' | 'finish';
   /** Unique within its source. */
   readonly id: number;
@@ -59,14 +59,14 @@ export interface AuditRecord {
 }
 
 export interface AuditScope {
-  /** Null for all, along with what belongs to no repository. */
+  /** Null selects all repositories, and also the records that belong to none. */
   readonly repositoryIds: readonly string[] | null;
   readonly from: Date | null;
-  /** Not included. */
+  /** This bound is exclusive. */
   readonly to: Date | null;
 }
 
-/** Each gives `id, at, repository_id, task_id, actor, type, data`. Documents are spliced as text: see `Tables`. */
+/** Each selects `id, at, repository_id, task_id, actor, type, data`. JSON is concatenated as text: see `Tables`. */
 const SOURCES: Record<AuditRecord['source'], RawBuilder<unknown>> = {
   action: sql`select id, at, repository_id, task_id, actor, type,
     '{"via":"' || via || '","details":' || data || '}' from actions`,
@@ -88,7 +88,7 @@ const SOURCES: Record<AuditRecord['source'], RawBuilder<unknown>> = {
 
 type Row = Omit<AuditRecord, 'data'> & { readonly data: string };
 
-/** What people did, and the trail that joins it with what tasks did. */
+/** Records people's actions, and merges them with what tasks did into one audit trail. */
 export class Audit {
   readonly #db: Database;
 
@@ -97,10 +97,10 @@ export class Audit {
   }
 
   async add({ key, actor, via, action, repositoryId, taskId, details = {} }: Action): Promise<void> {
-    const place = { repository_id: repositoryId, task_id: taskId };
+    const subject = { repository_id: repositoryId, task_id: taskId };
     await this.#db
       .insertInto('actions')
-      .values({ ...place, key, actor: actor && nameOf(actor), via, type: action, data: JSON.stringify(details) })
+      .values({ ...subject, key, actor: actor && nameOf(actor), via, type: action, data: JSON.stringify(details) })
       .onConflict((conflict) => conflict.doNothing())
       .execute();
   }
@@ -109,7 +109,7 @@ export class Audit {
     return (await this.#db.selectFrom('actions').select('id').where('key', '=', key).executeTakeFirst()) !== undefined;
   }
 
-  /** Oldest first, a page at a time. No connection is held between pages, so a slow reader keeps nobody waiting. */
+  /** Yields pages, oldest first. No connection is held between pages, so a slow reader blocks nobody. */
   async *trail(scope: AuditScope): AsyncIterable<AuditRecord[]> {
     for (let rows = await this.#page(scope); rows.length > 0; rows = await this.#page(scope, rows.at(-1))) {
       yield rows.map((row) => ({ ...row, data: JSON.parse(row.data) }));
@@ -139,7 +139,7 @@ export class Audit {
   }
 }
 
-/** `operator` is also a login that someone may have on GitHub. */
+/** Logins get a prefix, since someone's GitHub login may be `operator`. */
 function nameOf({ name, isOperator }: Actor): string {
   return isOperator ? 'operator' : `github:${name}`;
 }

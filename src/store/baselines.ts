@@ -1,8 +1,8 @@
 import { type Baseline, baselineSchema } from '../core/task/test-run.ts';
 import type { Database } from './tables.ts';
 
-/** The newest baselines that are kept for each repository. */
-const KEPT = 20;
+/** Only the newest baselines of each repository are kept. */
+const MAX_BASELINES = 20;
 
 export class Baselines {
   readonly #db: Database;
@@ -11,7 +11,7 @@ export class Baselines {
     this.#db = db;
   }
 
-  /** One that this release cannot read is as good as none: it is only a cache. */
+  /** Baselines are only a cache, so one that this release cannot parse counts as missing. */
   async get(repositoryId: string, key: string): Promise<Baseline | null> {
     const row = await this.#db
       .selectFrom('baselines')
@@ -30,7 +30,7 @@ export class Baselines {
       .onConflict((c) => c.columns(['repository_id', 'key']).doUpdateSet({ run }))
       .execute();
     const ours = this.#db.selectFrom('baselines').select('key').where('repository_id', '=', repositoryId);
-    const old = ours.orderBy('created_at', 'desc').offset(KEPT);
+    const old = ours.orderBy('created_at', 'desc').offset(MAX_BASELINES);
     await this.#db.deleteFrom('baselines').where('repository_id', '=', repositoryId).where('key', 'in', old).execute();
   }
 }

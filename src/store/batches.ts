@@ -1,5 +1,5 @@
 const MAX_BATCH = 32;
-/** A write that hangs holds up the next for no longer than this. A merely slow one must not split the batches. */
+/** A write that hangs delays the next one by at most this long. A write that is only slow should finish within it. */
 const MAX_WAIT_MS = 1000;
 
 interface Batch<T> {
@@ -8,8 +8,8 @@ interface Batch<T> {
 }
 
 /**
- * Gives a function that writes one item, and settles as its write does. An item that comes alone is written at once.
- * Those that come while a write is under way share the next, in the order of their coming.
+ * Returns a function that writes one item, and settles when that write does. An item is written at once if no write is
+ * in progress. Items that arrive during a write are batched into the next one, in order.
  */
 export function inBatches<T>(write: (items: readonly T[]) => Promise<void>): (item: T) => Promise<void> {
   let filling: Batch<T> | null = null;

@@ -8,7 +8,7 @@ export interface Pause {
   readonly at: Date;
 }
 
-/** What holds for every process on this database. */
+/** Settings that apply to every process on this database. */
 export class Controls {
   readonly #db: Database;
 
@@ -29,7 +29,7 @@ export class Controls {
     return (await query.executeTakeFirst()) ?? null;
   }
 
-  /** It is stored unless there is one already. */
+  /** Stores the admin token's hash, unless one is already stored. */
   async offerAdminDigest(digest: string): Promise<void> {
     await this.#setOnce(ADMIN_TOKEN, digest);
   }
@@ -39,7 +39,7 @@ export class Controls {
     return (await query.executeTakeFirst())?.value ?? null;
   }
 
-  /** A token that was made at the first start must not come back when the operator's own is unset again. */
+  /** The token that was generated at the first start must not work again if the operator later unsets their own. */
   async forgetAdminDigest(): Promise<void> {
     await this.#db.deleteFrom('controls').where('name', '=', ADMIN_TOKEN).execute();
   }
@@ -53,7 +53,7 @@ export class Controls {
   }
 }
 
-/** The ids of purged repositories, by which every worker learns to drop them from its own disk. */
+/** The ids of purged repositories. Every worker reads them, and deletes those repositories from its own disk. */
 export class Purges {
   readonly #db: Database;
 

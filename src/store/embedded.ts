@@ -6,7 +6,7 @@ import { NodeFS } from '@electric-sql/pglite/nodefs';
 
 /** PGlite's `-F` turns syncing off, and its `fdatasync`, the default for the WAL, does nothing. */
 const START_PARAMS = [...PGlite.defaultStartParams.filter((param) => param !== '-F'), '-c', 'wal_sync_method=fsync'];
-/** This file says that the whole folder has been synced once. From then on PostgreSQL syncs what it changes. */
+/** This file records that the whole folder has been synced once. From then on PostgreSQL syncs what it changes. */
 const SYNCED_MARKER = 'redgreen-synced';
 /** Some file systems cannot sync a folder, and the data folder's parent may be read-only or another user's. */
 const CANNOT_SYNC = ['EINVAL', 'EROFS', 'EACCES'];
@@ -34,15 +34,15 @@ class SyncingFS extends NodeFS {
 /** Opens the database in that folder, or creates it. A commit returns only once it is on disk. */
 export async function openEmbedded(dir: string): Promise<PGlite> {
   if (!existsSync(dir)) {
-    // A kill or a power cut during the first start would leave a folder that cannot be opened, so it is made aside.
-    const aside = `${dir}.new`;
-    await rm(aside, { recursive: true, force: true });
-    await (await PGlite.create(aside)).close();
-    await syncOnce(aside);
-    await rename(aside, dir);
+    // A kill or a power cut during the first start would leave a folder that cannot be opened, so it is built elsewhere.
+    const staging = `${dir}.new`;
+    await rm(staging, { recursive: true, force: true });
+    await (await PGlite.create(staging)).close();
+    await syncOnce(staging);
+    await rename(staging, dir);
   }
   await syncOnce(dir);
-  // The data folder names this one, and may itself be new.
+  // The directory entries for this folder and for the data folder may both be new.
   for (const parent of [dirname(dir), dirname(dirname(dir))]) syncPath(parent);
   return PGlite.create({ fs: new SyncingFS(dir), startParams: START_PARAMS });
 }

@@ -5,7 +5,7 @@ import type { Bill, Spend, Task } from '../core/task/task.ts';
 import type { Database } from './tables.ts';
 
 export interface Used {
-  /** Of the calls whose price is known. */
+  /** This counts only the calls whose price is known. */
   readonly usd: number;
   readonly tokens: number;
   readonly minutes: number;
@@ -16,7 +16,7 @@ const MINUTES = sql<number>`(coalesce(sum(milliseconds), 0) / 60000.0)::float8`;
 const NO_USAGE: Usage = { inputTokens: 0, cachedTokens: 0, outputTokens: 0, usd: null };
 
 /**
- * What tasks have spent. A call is written as it returns, outside any checkpoint, so a crash hides no spend. A charge
+ * What tasks have spent. Each call is written as it returns, outside any checkpoint, so a crash loses none. A charge
  * that is repeated with the same key, a UUID, counts once.
  */
 export class Ledger {
@@ -34,7 +34,7 @@ export class Ledger {
     return this.#charge(task, { key, stage: null, model: null, milliseconds: Math.round(milliseconds) }, NO_USAGE);
   }
 
-  /** In the task's present round, its repository's month and its account's day. Months and days are UTC's. */
+  /** Returns the usage since the task was last resumed, in its repository's month and in its account's day, in UTC. */
   async used(task: Task): Promise<Record<'task' | 'repository' | 'installation', Used>> {
     return {
       task: await this.#sum(sql`task_id = ${task.id} and round = ${task.state.round}`),

@@ -12,15 +12,25 @@ import type { Database, Tables } from './tables.ts';
 
 /** The embedded database has no autovacuum. */
 const VACUUM_EVERY_MS = 3_600_000;
-/** Nor has it a checkpointer, and without checkpoints its WAL grows until it is closed. This is PostgreSQL's interval. */
+/** It has no checkpointer either, so its WAL would grow until it is closed. This is PostgreSQL's default interval. */
 const CHECKPOINT_EVERY_MS = 300_000;
+const CONNECT_TIMEOUT_MS = 10_000;
+
+export interface Connection {
+  readonly db: Database;
+  /** How pg-boss reaches the same database. */
+  readonly boss: ConstructorOptions;
+  /** When true, no other process can be using the database. */
+  readonly isEmbedded: boolean;
+  close(): Promise<void>;
+}
 
 export interface OpenStore extends AsyncDisposable {
   readonly store: Store;
   readonly connection: Connection;
 }
 
-/** With no URL it is the embedded database. A process that keeps nothing on disk has no data folder. */
+/** Without a URL, the embedded database is used. A process that stores nothing on disk has no data folder. */
 export type StoreOptions = { readonly onError: (error: Error) => void } & (
   | { readonly dataDir: string; readonly databaseUrl: string | null }
   | { readonly dataDir: null; readonly databaseUrl: string }
@@ -39,8 +49,8 @@ export async function openStore(options: StoreOptions): Promise<OpenStore> {
     const checkpoint = (): Promise<unknown> => sql`checkpoint`.execute(connection.db).catch(options.onError);
     resources.use(setInterval(checkpoint, CHECKPOINT_EVERY_MS).unref());
   }
-  const held = resources.move();
-  return { store: new Store(connection.db), connection, [Symbol.asyncDispose]: () => held.disposeAsync() };
+  const owned = resources.move();
+  return { store: new Store(connection.db), connection, [Symbol.asyncDispose]: () => owned.disposeAsync() };
 }
 
 function connect({ dataDir, databaseUrl, onError }: StoreOptions): Promise<Connection> {
@@ -48,28 +58,17 @@ function connect({ dataDir, databaseUrl, onError }: StoreOptions): Promise<Conne
   return databaseUrl ? connectServer(databaseUrl, onError) : connectEmbedded(dataDir);
 }
 
-const CONNECT_TIMEOUT_MS = 10_000;
-
-export interface Connection {
-  readonly db: Database;
-  /** How pg-boss reaches the same database. */
-  readonly boss: ConstructorOptions;
-  /** No other process can be using the database. */
-  readonly isEmbedded: boolean;
-  close(): Promise<void>;
-}
-
 export async function connectServer(url: string, onError: (error: Error) => void): Promise<Connection> {
   const pool = new pg.Pool({ connectionString: url, connectionTimeoutMillis: CONNECT_TIMEOUT_MS });
   pool.on('error', onError);
-  // The pool listens only to idle connections. One that is lost while in use fails its query, and must not throw too.
+  // The pool listens only to idle connections. A busy one that breaks fails its query, and must not also crash.
   pool.on('connect', (client) => client.on('error', () => {}));
   try {
     await pool.query('select 1');
   } catch (error) {
     await pool.end();
     const cause = error instanceof Error ? error.message || ('code' in error ? error.code : error.name) : error;
-    throw new UsageError(`DATABASE_URL does not lead to a database (${cause}). Start PostgreSQL, or mend the address.`);
+    throw new UsageError(`Connecting to DATABASE_URL failed (${cause}). Start PostgreSQL, or fix the address.`);
   }
   const db = new Kysely<Tables>({ dialect: new OutageAwareDialect(pool) });
   const boss = { db: { executeSql: (text: string, values?: unknown[]) => pool.query(text, values) } };
@@ -96,7 +95,7 @@ export async function prepareDataDir(dataDir: string): Promise<void> {
   }
 }
 
-/** Two processes on one folder would corrupt it silently. This lock dies with its process, so none is ever stale. */
+/** Two processes on one folder would corrupt it silently. The lock is released when its process dies, so it is never stale. */
 export async function lockDataDir(dataDir: string): Promise<Disposable> {
   await prepareDataDir(dataDir);
   const lock = new DatabaseSync(join(dataDir, 'lock'));

@@ -3,33 +3,51 @@ import { fromKysely, type JobInsert, PgBoss } from 'pg-boss';
 import { z } from 'zod';
 import type { Connection } from './open.ts';
 import type { Database } from './tables.ts';
+import { REPLAY_PREFIX } from './tasks.ts';
 
-/** Each has workers of its own, so that a command never waits behind a long task, nor a task behind learning. */
+/** Each queue has its own workers, so that a command never waits behind a long task, nor a task behind learning. */
 export const QUEUES = ['intake', 'threads', 'learning', 'backtests'] as const;
 export type QueueName = (typeof QUEUES)[number];
 
 export interface Job {
   /** A delivery's id, a thread, or a repository's id. */
   readonly key: string;
-  /** Jobs in one lane run one at a time. It is the key unless given. */
+  /** Jobs in one lane run one at a time. The default lane is the key. */
   readonly lane?: string;
-  /** Accounts take turns. A job of no account goes first. */
+  /** Accounts are served round-robin. A job without an account goes first. */
   readonly accountId?: string;
   readonly at?: Date;
 }
 
 export interface WorkOptions {
   readonly concurrency: number;
-  /** Once it aborts, no more jobs are taken. */
+  /** Once it aborts, the workers fetch no more jobs. */
   readonly signal?: AbortSignal;
 }
 
-/** A worker that has been silent this long is taken for dead, and its job is given to another. */
+export interface JobCounts {
+  readonly queue: string;
+  readonly running: number;
+  readonly due: number;
+  /** The jobs that wait for their next retry. */
+  readonly retrying: number;
+  /** How long the oldest due job has waited. */
+  readonly oldestSeconds: number;
+}
+
+/** How much work there is, across all processes. */
+export interface WorkCounts {
+  readonly tasks: readonly { status: string; count: number }[];
+  /** Empty queues are left out. */
+  readonly queues: readonly JobCounts[];
+}
+
+/** A worker that sends no heartbeat for this long counts as dead, and its job goes to another worker. */
 const HEARTBEAT_SECONDS = 30;
 const POLL_SECONDS = 1;
 const SUPERVISE_SECONDS = 5;
 const RETRIES = { retryLimit: 12, retryDelay: 1, retryBackoff: true, retryDelayMax: 900 };
-/** A job waits out any pause. Nothing reads one that has ended. */
+/** A queued job must outlast any pause. Finished jobs are never needed, so they are deleted after a day. */
 const LIFETIME = { retentionSeconds: 10 * 365 * 24 * 3600, deleteAfterSeconds: 24 * 3600 };
 const EXPIRY_SECONDS: Record<QueueName, number> = {
   intake: 300,
@@ -38,38 +56,16 @@ const EXPIRY_SECONDS: Record<QueueName, number> = {
   backtests: 23 * 3600,
 };
 
+/** The largest limit that pg-boss accepts. */
+const MAX_FOUND_JOBS = 100_000;
+const UNFINISHED = ['created', 'retry', 'active'];
+
 const jobSchema = z.object({ key: z.string() });
-
-/** pg-boss fails when two processes make its schema at once. */
-function startInTurn(boss: PgBoss, db: Database): Promise<unknown> {
-  return db.transaction().execute(async (trx) => {
-    await sql`select pg_advisory_xact_lock(hashtext('redgreen'), hashtext('queue'))`.execute(trx);
-    return boss.start();
-  });
-}
-
-/**
- * A priority stands for a round, and rounds count down. An account's job joins the round after its last queued one,
- * or else the round under way. So a backlog delays another account by one job, and a lone account has every worker.
- */
-async function roundsFor(name: QueueName, jobs: readonly Job[], db: Database): Promise<Map<string, number>> {
-  const accounts = [...new Set(jobs.flatMap(({ accountId }) => accountId || []))];
-  if (accounts.length === 0) return new Map();
-  // These are the conditions of pg-boss's index by priority, so that a backlog need not be read.
-  const queued = sql`select priority from pgboss.job where name = ${name} and state < 'active' and not blocked`;
-  const { rows } = await sql<{ account: string; round: number }>`
-    select account, coalesce(
-      (${queued} and group_id = account order by priority limit 1) - 1,
-      (${queued} and group_id is not null order by priority desc limit 1),
-      0
-    ) as round from unnest(${accounts}::text[]) as account`.execute(db);
-  return new Map(rows.map(({ account, round }) => [account, round]));
-}
 
 export class Queue {
   readonly #boss: PgBoss;
   readonly #db: Database;
-  /** Of each queue, the ids of this process's workers that have no job in hand. */
+  /** The ids of this process's idle workers, by queue. */
   readonly #idle = new Map<QueueName, Set<string>>();
   /** When this process last sent a job to each queue. */
   readonly #sentAt = new Map<QueueName, number>();
@@ -83,7 +79,7 @@ export class Queue {
     const intervals = { superviseIntervalSeconds: SUPERVISE_SECONDS, monitorIntervalSeconds: SUPERVISE_SECONDS };
     const boss = new PgBoss({ ...connection.boss, ...intervals, schedule: false });
     boss.on('error', onError);
-    await (connection.isEmbedded ? boss.start() : startInTurn(boss, connection.db));
+    await (connection.isEmbedded ? boss.start() : startUnderLock(boss, connection.db));
     for (const [name, expireInSeconds] of Object.entries(EXPIRY_SECONDS)) {
       await boss.createQueue(name, {
         policy: 'singleton',
@@ -94,7 +90,7 @@ export class Queue {
       });
     }
     const queue = new Queue(boss, connection.db);
-    if (connection.isEmbedded) await queue.#takeBackOrphans();
+    if (connection.isEmbedded) await queue.#requeueOrphans();
     return queue;
   }
 
@@ -103,7 +99,7 @@ export class Queue {
     return this.sendAll(name, [job], db);
   }
 
-  /** In one statement. The jobs of an account keep their order. */
+  /** Inserts the jobs in one statement. Each account's jobs keep their order. */
   async sendAll(name: QueueName, jobs: readonly Job[], db: Database): Promise<void> {
     const nextRounds = await roundsFor(name, jobs, db);
     const inserts: JobInsert[] = [];
@@ -121,16 +117,13 @@ export class Queue {
 
   /** Queues a job unless one with this key is queued or running. */
   async ensure(name: QueueName, key: string): Promise<void> {
-    const { rows } = await sql`
-      select 1 from pgboss.job where name = ${name} and data ->> 'key' = ${key} and state < 'completed'`.execute(
-      this.#db,
-    );
-    if (rows.length === 0) await this.send(name, { key });
+    const jobs = await this.#boss.findJobs(name, { data: { key }, limit: MAX_FOUND_JOBS });
+    if (!jobs.some(({ state }) => UNFINISHED.includes(state))) await this.send(name, { key });
   }
 
   /**
-   * Lets one idle worker of each queue that was just sent a job look at once, not at its next poll. One that finds a
-   * job wakes the next.
+   * Wakes one idle worker of each queue that was just sent a job, so that it need not wait for its next poll. A worker
+   * that finds a job wakes the next one.
    */
   nudge(): void {
     for (const [name, at] of this.#sentAt) {
@@ -138,7 +131,7 @@ export class Queue {
     }
   }
 
-  /** A handler that throws has its job tried again, ever more slowly. */
+  /** If the handler throws, the job is retried with exponential backoff. */
   async work(
     name: QueueName,
     { concurrency, signal }: WorkOptions,
@@ -161,23 +154,20 @@ export class Queue {
       });
       idle.add(id);
     }
-    const rest = (): void => {
+    const stopWorkers = (): void => {
       this.#idle.delete(name);
       void this.#boss.offWork(name, { wait: false });
     };
-    if (signal?.aborted) rest();
-    else signal?.addEventListener('abort', rest, { once: true });
+    if (signal?.aborted) stopWorkers();
+    else signal?.addEventListener('abort', stopWorkers, { once: true });
   }
 
-  /** Jobs that are due, running, or about to be tried again. */
+  /** Counts the jobs that are due, running, or waiting for a retry. */
   async pending(): Promise<number> {
-    const { rows } = await sql<{ count: number }>`
-      select count(*)::integer as count from pgboss.job
-      where state in ('retry', 'active') or (state = 'created' and start_after <= now())`.execute(this.#db);
-    return rows[0]?.count ?? 0;
+    return (await countJobs(this.#db)).reduce((sum, { running, due, retrying }) => sum + running + due + retrying, 0);
   }
 
-  /** Waits for running handlers, for a while. */
+  /** Waits up to 20 seconds for running handlers. */
   stop(): Promise<void> {
     return this.#boss.stop({ graceful: true, timeout: 20_000, close: false });
   }
@@ -186,16 +176,66 @@ export class Queue {
     if (first) this.#boss.notifyWorker(first);
   }
 
-  /** With no other process on the database, a job that is active at the start has lost its worker. */
-  async #takeBackOrphans(): Promise<void> {
-    const { rows } = await sql<{
-      name: string;
-      id: string;
-    }>`select name, id from pgboss.job where state = 'active'`.execute(this.#db);
-    for (const { name, id } of rows) {
-      await this.#boss.fail(name, id);
-      // The job itself did not fail, so there is nothing to back off from.
-      await sql`update pgboss.job set start_after = now() where name = ${name} and id = ${id}`.execute(this.#db);
+  /** No other process uses the embedded database, so a job that is active at start-up has lost its worker. */
+  async #requeueOrphans(): Promise<void> {
+    for (const name of QUEUES) {
+      const jobs = await this.#boss.findJobs(name, { limit: MAX_FOUND_JOBS });
+      for (const { id } of jobs.filter(({ state }) => state === 'active')) {
+        await this.#boss.fail(name, id);
+        // The job itself did not fail, so it is retried without a backoff.
+        await this.#boss.update(name, undefined, { id, startAfter: new Date() });
+      }
     }
   }
 }
+
+/** pg-boss fails when two processes create its schema at once. */
+function startUnderLock(boss: PgBoss, db: Database): Promise<unknown> {
+  return db.transaction().execute(async (trx) => {
+    await sql`select pg_advisory_xact_lock(hashtext('redgreen'), hashtext('queue'))`.execute(trx);
+    return boss.start();
+  });
+}
+
+/**
+ * Round-robin between accounts. Each priority is one round, and rounds count down. An account's job joins the round
+ * after its last queued job, or else the current round. So one account's backlog delays another account by one job,
+ * and a lone account can use every worker.
+ *
+ * This reads pg-boss's own table, since its API would load the whole backlog on every send.
+ */
+async function roundsFor(name: QueueName, jobs: readonly Job[], db: Database): Promise<Map<string, number>> {
+  const accounts = [...new Set(jobs.flatMap(({ accountId }) => accountId || []))];
+  if (accounts.length === 0) return new Map();
+  // These conditions match pg-boss's partial index on priority.
+  const queued = sql`select priority from pgboss.job where name = ${name} and state < 'active' and not blocked`;
+  const { rows } = await sql<{ account: string; round: number }>`
+    select account, coalesce(
+      (${queued} and group_id = account order by priority limit 1) - 1,
+      (${queued} and group_id is not null order by priority desc limit 1),
+      0
+    ) as round from unnest(${accounts}::text[]) as account`.execute(db);
+  return new Map(rows.map(({ account, round }) => [account, round]));
+}
+
+export async function countWork(db: Database): Promise<WorkCounts> {
+  const { rows: tasks } = await sql<WorkCounts['tasks'][number]>`select status, count(*)::integer as count from tasks
+    where not starts_with(repository_id, ${REPLAY_PREFIX}) group by status`.execute(db);
+  return { tasks, queues: await countJobs(db) };
+}
+
+/** This reads pg-boss's own table, since its statistics are cached and do not count retries apart from delayed jobs. */
+async function countJobs(db: Database): Promise<JobCounts[]> {
+  const isDue = sql`state < 'active' and start_after <= now()`;
+  const { rows } = await sql<JobCounts>`
+    select name as queue,
+      count(*) filter (where state = 'active')::integer as running,
+      count(*) filter (where ${isDue})::integer as due,
+      count(*) filter (where state = 'retry' and start_after > now())::integer as retrying,
+      coalesce(extract(epoch from now() - min(start_after) filter (where ${isDue})), 0)::float8 as "oldestSeconds"
+    from pgboss.job where state in ('retry', 'active') or ${isDue} group by name`.execute(db);
+  return rows;
+}
+
+export type { WorkCounts as Census }; // TEMPORARY
+export { countWork as takeCensus }; // TEMPORARY

@@ -10,7 +10,7 @@ export class ReadinessReports {
     this.#db = db;
   }
 
-  /** Keeps nothing of a repository that was purged while the check ran. */
+  /** Stores nothing for a repository that was purged while the check ran. */
   async save(repositoryId: string, readiness: Readiness): Promise<void> {
     await sql`insert into readiness (repository_id, record)
       select repository_id, ${JSON.stringify(readiness)} from repositories where repository_id = ${repositoryId}
@@ -32,7 +32,7 @@ const diagnosisSchema = z.object({
   cure: z.string().optional(),
   /** What a command printed, or a list of names. */
   detail: z.string().optional(),
-  /** Lines of `agent.yml` that are, or begin, the cure. */
+  /** Lines of `agent.yml` that fix the problem, or are a starting point for the fix. */
   settings: z.array(z.string()).readonly().optional(),
 });
 /** One line of what `doctor` found. */
@@ -43,7 +43,7 @@ const testProbeSchema = z.object({
   testCommand: z.string().nullable(),
   installSeconds: z.number().nullable(),
   testSeconds: z.number().nullable(),
-  /** Null too when the tests gave only an exit code. */
+  /** This is also null when the tests reported only an exit code. */
   tests: z.object({ passed: z.number(), failed: z.number(), skipped: z.number() }).nullable(),
 });
 /** What installing and testing a repository showed. Each part is null when it was not reached. */

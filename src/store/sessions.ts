@@ -2,11 +2,11 @@ import { sql } from 'kysely';
 import type { Database } from './tables.ts';
 
 export interface Session {
-  /** Of the secret in the cookie, which is never stored. */
+  /** The hash of the secret in the cookie. The secret itself is never stored. */
   readonly digest: string;
   /** Null for the operator. */
   readonly login: string | null;
-  /** Of the admin token with which the operator signed in. */
+  /** The hash of the admin token with which the operator signed in. */
   readonly tokenDigest: string | null;
   readonly repositoryIds: readonly string[];
 }
@@ -16,7 +16,7 @@ export interface StoredSession extends Session {
   readonly uncheckedSeconds: number;
 }
 
-/** Who is signed in to the dashboard. All times are the database's, so that servers agree on them. */
+/** Dashboard sessions. All times come from the database's clock, so that servers agree on them. */
 export class Sessions {
   readonly #db: Database;
 
@@ -44,7 +44,7 @@ export class Sessions {
     return session ?? null;
   }
 
-  /** Notes that GitHub has just confirmed these repositories, and no others. */
+  /** Records that GitHub has just confirmed access to these repositories, and no others. */
   async confirm(digest: string, repositoryIds: readonly string[]): Promise<void> {
     await this.#db
       .updateTable('sessions')
@@ -65,7 +65,7 @@ export class Sessions {
     await this.#db.deleteFrom('sessions').where('digest', '=', digest).execute();
   }
 
-  /** Drops those that have expired. */
+  /** Deletes the expired sessions. */
   async tidy(): Promise<void> {
     await this.#db.deleteFrom('sessions').where('expires_at', '<=', sql<Date>`now()`).execute();
   }

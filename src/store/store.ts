@@ -19,7 +19,7 @@ import { Transcripts } from './transcripts.ts';
 import { Trials } from './trials.ts';
 import { Value } from './value.ts';
 
-/** Every query, on one database or inside one transaction. */
+/** The queries on one database, or inside one transaction. Features keep their own queries, and run them on `db`. */
 export class Store {
   readonly db: Database;
   readonly tasks: Tasks;
@@ -67,7 +67,7 @@ export class Store {
     this.audit = new Audit(db);
   }
 
-  /** Use only the store that is handed in: the embedded database has one connection, so any other query would hang. */
+  /** Inside `work`, use only the store that it is passed: the embedded database has one connection, so any other query would hang. */
   transaction<T>(work: (store: Store) => Promise<T>): Promise<T> {
     return this.db.isTransaction ? work(this) : this.db.transaction().execute((trx) => work(new Store(trx)));
   }

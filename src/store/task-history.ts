@@ -23,7 +23,7 @@ export interface PastCall {
   readonly tokens: number;
 }
 
-/** Enough to draw a timeline. It holds no text of the transcript, however long that is. */
+/** The data for a task's timeline. It includes none of the transcript's text, so it stays small. */
 export interface TaskOutline {
   readonly events: readonly PastEvent[];
   readonly beginnings: readonly StageStart[];
@@ -65,7 +65,7 @@ export class TaskHistory {
     };
   }
 
-  /** Of the entries that one run of a stage made. */
+  /** Returns the size of each transcript entry from one run of a stage. */
   async sizes({ id, stage }: StageStart): Promise<EntrySize[]> {
     const later = sql`transcripts where task_id = ${this.#taskId} and stage = ${stage} and id > ${id}`;
     const { rows } = await sql<EntrySize>`select id::float8, octet_length(entry) as bytes from ${later}
@@ -80,7 +80,7 @@ export class TaskHistory {
     return rows.map((row) => ({ ...row, entry: transcriptEntrySchema.parse(JSON.parse(row.entry)) }));
   }
 
-  /** Null once the transcript is gone. */
+  /** Returns null once the transcript has expired. */
   async patchOf(tree: string): Promise<string | null> {
     const { rows } = await sql<{ entry: string }>`select entry from transcripts
       where task_id = ${this.#taskId} and type = 'diff' and strpos(entry, ${`"tree":"${tree}"`}) > 0

@@ -5,7 +5,7 @@ import { parseState } from './stored-state.ts';
 import type { Database } from './tables.ts';
 import { REPLAY_PREFIX } from './tasks.ts';
 
-/** Null stands for every repository. */
+/** Null means every repository. */
 export type RepositoryIds = readonly string[] | null;
 
 export interface TaskFilter {
@@ -47,7 +47,7 @@ const UNREADABLE = String.raw`\\u(0000|d[89a-f]..)`;
 const SPEND = sql`(case when count(usd) = count(model) then coalesce(sum(usd), 0) end)::float8 as usd,
   coalesce(sum(input_tokens + output_tokens), 0)::float8 as tokens`;
 
-/** Tasks as people look for them. */
+/** Searches and counts tasks for the dashboard. */
 export class TaskList {
   readonly #db: Database;
 
@@ -60,7 +60,7 @@ export class TaskList {
     const { repositoryIds, thread, status } = filter;
     // `offset 0` keeps the planner from reading documents before it sorts, so it reads only until the page is full.
     const { rows } = await sql<Row>`
-      select id, repository_id as "repositoryId", ${member('brief', 'title')} as title, origin, state,
+      select id, repository_id as "repositoryId", ${jsonField('brief', 'title')} as title, origin, state,
         created_at as "createdAt", usd, tokens
       from (
         select * from (
@@ -90,7 +90,7 @@ export class TaskList {
 
   /** Since midnight in UTC. */
   async spentToday(repositoryIds: RepositoryIds): Promise<Pick<ListedTask, 'usd' | 'tokens'>> {
-    // Through the tasks that can have spent today, since no index holds all charges by time.
+    // The query goes through the tasks that were active today, since charges have no index on time alone.
     const { rows } = await sql<Pick<ListedTask, 'usd' | 'tokens'>>`select ${SPEND} from charges
       where at >= date_trunc('day', now(), 'UTC') and task_id in (
         select id from tasks
@@ -100,7 +100,7 @@ export class TaskList {
   }
 }
 
-/** A backtest's tasks are no repository's. */
+/** Replayed tasks are left out. */
 function among(ids: RepositoryIds): Expression<SqlBool> {
   return ids ? sql`repository_id = any(${ids}::text[])` : sql`not starts_with(repository_id, ${REPLAY_PREFIX})`;
 }
@@ -111,30 +111,30 @@ function equals(column: string, value: string | undefined): Expression<SqlBool> 
 
 function documentsMatch({ kind, proof, text }: TaskFilter): Expression<SqlBool> {
   const conditions = [
-    kind && holds('state', ['kind'], kind),
-    proof && holds('state', ['candidate', 'evidence', 'proof', 'status'], proof),
+    kind && jsonEquals('state', ['kind'], kind),
+    proof && jsonEquals('state', ['candidate', 'evidence', 'proof', 'status'], proof),
     text && mentions(text),
   ];
   return sql`${sql.join([sql`true`, ...conditions.filter(Boolean)], sql` and `)}`;
 }
 
 function mentions(text: string): Expression<SqlBool> {
-  const title = sql`lower(${member('brief', 'title')})`;
+  const title = sql`lower(${jsonField('brief', 'title')})`;
   const words = text.split(' ').map((word) => sql`strpos(${title}, lower(${word})) > 0`);
   const number = /^#?\d{1,9}$/.test(text) ? Number(text.replace('#', '')) : null;
   const numbered =
     number === null
       ? []
-      : [holds('origin', ['number'], number), holds('state', ['delivery', 'pull', 'number'], number)];
+      : [jsonEquals('origin', ['number'], number), jsonEquals('state', ['delivery', 'pull', 'number'], number)];
   return sql`(${sql.join([sql`id = lower(${text})`, sql.join(words, sql` and `), ...numbered], sql` or `)})`;
 }
 
-/** A search of the raw text comes first, and spares most documents the parser. */
-function holds(column: string, path: readonly string[], value: string | number): Expression<SqlBool> {
-  const spelled = `"${path.at(-1)}":${JSON.stringify(value)}`;
-  return sql`case when strpos(${sql.ref(column)}, ${spelled}) > 0 then ${member(column, ...path)} = ${String(value)} end`;
+/** A substring search comes first, so that most documents need not be parsed. */
+function jsonEquals(column: string, path: readonly string[], value: string | number): Expression<SqlBool> {
+  const serialized = `"${path.at(-1)}":${JSON.stringify(value)}`;
+  return sql`case when strpos(${sql.ref(column)}, ${serialized}) > 0 then ${jsonField(column, ...path)} = ${String(value)} end`;
 }
 
-function member(column: string, ...path: string[]): Expression<string | null> {
+function jsonField(column: string, ...path: string[]): Expression<string | null> {
   return sql`(regexp_replace(${sql.ref(column)}, ${UNREADABLE}, ${String.raw`\\ufffd`}, 'g')::json #>> ${path}::text[])`;
 }

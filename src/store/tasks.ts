@@ -11,17 +11,17 @@ export const REPLAY_PREFIX = 'replay-';
 const OPEN = ['queued', 'running', 'waiting'];
 
 export interface StoredTask extends Task {
-  /** Goes up with every save. */
+  /** It increases with every save. */
   readonly revision: number;
   readonly createdAt: Date;
   readonly savedAt: Date;
-  /** The host has been shown this revision. */
+  /** Whether this revision has been reported to the host. */
   readonly isReported: boolean;
   /** A cancellation that was asked for and is not yet in the state. */
   readonly cancellation: Cancellation | null;
 }
 
-/** The right to save and publish one task. A later claim takes it away. */
+/** The right to save and publish one task. A later claim revokes it. */
 export interface Lease {
   readonly taskId: string;
   readonly token: string;
@@ -44,7 +44,7 @@ export interface Checkpoint {
   readonly task: Task;
   readonly patches: readonly SavedPatch[];
   readonly events: readonly TaskEvent[];
-  /** The revision that it builds on. Given, a save whose answer was lost may be made again. */
+  /** The revision that this one follows. With it, a save whose reply was lost can safely be repeated. */
   readonly follows?: number;
 }
 
@@ -103,7 +103,7 @@ export class Tasks {
     return rows.map(toTask);
   }
 
-  /** Takes the task from whoever held it. A lease that was never released counts as a crash, unless it is this very one. */
+  /** Takes the lease from any other holder. An unreleased lease counts as a crash, unless it has the same token. */
   async claim(id: string, token: string = randomUUID()): Promise<{ task: StoredTask; lease: Lease; crashes: number }> {
     const row = await this.#db
       .updateTable('tasks')
@@ -125,11 +125,11 @@ export class Tasks {
 
   /** Null when the lease is lost. */
   async poll(lease: Lease): Promise<{ cancellation: Cancellation | null } | null> {
-    const row = await this.#held(lease);
+    const row = await this.#leased(lease);
     return row ? { cancellation: toCancellation(row.cancellation) } : null;
   }
 
-  /** Gives the new revision, or null when the lease is lost and nothing was saved. Call it in a transaction. */
+  /** Returns the new revision, or null when the lease is lost and nothing was saved. Call it in a transaction. */
   async save({ taskId, token }: Lease, { task, patches, events, follows }: Checkpoint): Promise<number | null> {
     const hasEnded = !OPEN.includes(task.state.status);
     const row = await this.#db
@@ -141,7 +141,7 @@ export class Tasks {
       .$if(follows !== undefined, (update) => update.where('revision', '=', follows ?? 0))
       .returning('revision')
       .executeTakeFirst();
-    if (!row) return (await this.#held({ taskId, token }))?.revision ?? null;
+    if (!row) return (await this.#leased({ taskId, token }))?.revision ?? null;
     for (const patch of patches) {
       await this.#db
         .insertInto('patches')
@@ -166,7 +166,7 @@ export class Tasks {
     await this.#db.updateTable('tasks').set({ reported_revision: revision }).where('id', '=', id).execute();
   }
 
-  /** Whoever runs the task sees this within a second. False when the task has ended. */
+  /** The task's worker sees this within a second. Returns false if the task has ended. */
   async requestCancellation(id: string, cancellation: Cancellation): Promise<boolean> {
     const { numUpdatedRows } = await this.#db
       .updateTable('tasks')
@@ -177,7 +177,7 @@ export class Tasks {
     return numUpdatedRows > 0;
   }
 
-  #held({ taskId, token }: Lease): Promise<{ revision: number; cancellation: string | null } | undefined> {
+  #leased({ taskId, token }: Lease): Promise<{ revision: number; cancellation: string | null } | undefined> {
     const query = this.#db.selectFrom('tasks').select(['revision', 'cancellation']);
     return query.where('id', '=', taskId).where('lease', '=', token).executeTakeFirst();
   }

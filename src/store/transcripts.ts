@@ -13,7 +13,7 @@ export interface StoredEntry extends NewEntry {
   readonly id: number;
 }
 
-/** What tasks' stages asked, were told and ran. It is kept for people to read: no task needs it to go on. */
+/** The prompts, replies and commands of each task's stages. They are stored only for people to read. */
 export class Transcripts {
   readonly #db: Database;
 

@@ -1,8 +1,9 @@
 import { type Expression, sql } from 'kysely';
 import type { Figures } from '../core/task/figures.ts';
+import { kindSchema, reproducesFirst } from '../core/task/routes.ts';
 import type { Database } from './tables.ts';
 
-/** One repository, several (null is all) or one installation. */
+/** One repository, several (null means all) or one installation. */
 type Owner =
   | { readonly repositoryId: string }
   | { readonly repositoryIds: readonly string[] | null }
@@ -19,7 +20,7 @@ const GROUPS = {
   model: sql`model`,
   specialist: sql`specialist`,
   repository: sql`repository_id`,
-  /** By the date of its Monday, in UTC. */
+  /** A week's key is the date of its Monday, in UTC. */
   week: sql`to_char(date_trunc('week', counted_at at time zone 'UTC'), 'YYYY-MM-DD')`,
 };
 
@@ -47,7 +48,10 @@ const TOTALS = sql`
   (case when count(usd) = count(*) then coalesce(sum(usd), 0) end)::float8 as usd,
   coalesce(sum(tokens), 0)::float8 as tokens`;
 
-/** What Redgreen's work has come to, as measured. */
+/**
+ * Computes merge rates, times and costs from ended tasks. A merge counts with its task, so the figures of an earlier
+ * week can still change. Costs cover only the model calls of tasks, not replays or learning.
+ */
 export class Value {
   readonly #db: Database;
 
@@ -57,7 +61,7 @@ export class Value {
 
   async whole(scope: Scope): Promise<Figures> {
     const { rows } = await sql<Omit<Totals, 'key'>>`select ${TOTALS} from ${counted(scope)}`.execute(this.#db);
-    if (!rows[0]) throw new Error('An aggregate gave no row.');
+    if (!rows[0]) throw new Error('An aggregate query returned no row.');
     return withRates(rows[0]);
   }
 
@@ -71,7 +75,7 @@ export class Value {
 
 /**
  * A row for each trajectory. A follow-up takes the kind, model, specialist and date of the task before it in its
- * thread, so that what a pull request cost stands in the same group as its merge.
+ * thread, so that a pull request's whole cost is in the same group as its merge.
  */
 function counted(scope: Scope): Expression<unknown> {
   const inherited = (column: string): Expression<unknown> =>
@@ -80,7 +84,7 @@ function counted(scope: Scope): Expression<unknown> {
     with threaded as (
       select own.position, own.repository_id, kind, model, specialist, is_follow_up, is_proven, attempts, usd, tokens,
         started_at, ended_at, coalesce(thread, task_id) as thread,
-        kind in ('fix', 'feature') and own.status = 'succeeded' as is_provable,
+        kind = any(${kindSchema.options.filter(reproducesFirst)}::text[]) and own.status = 'succeeded' as is_provable,
         case when not is_follow_up then pull end as opened,
         count(*) filter (where not is_follow_up)
           over (partition by own.repository_id, coalesce(thread, task_id) order by own.position) as series

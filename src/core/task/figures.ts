@@ -1,11 +1,11 @@
 import { z } from 'zod';
 
 /**
- * What ended tasks came to. A follow-up counts with the task that it follows: under its kind, model, specialist and
- * date. A rate over nothing is null.
+ * Totals over ended tasks. A follow-up counts with the task that it follows: under its kind, model, specialist and
+ * date. A rate with no denominator is null.
  */
 const figuresSchema = z.object({
-  /** Ended in any way, without follow-ups. */
+  /** The tasks that ended in any way, not counting follow-ups. */
   tasks: z.number(),
   /** Revisions, updates and reviews of pull requests. */
   followUps: z.number(),
@@ -18,13 +18,13 @@ const figuresSchema = z.object({
   merged: z.number(),
   edited: z.number(),
   closed: z.number(),
-  /** Of those that were merged or closed. */
+  /** The share that was merged, among the pull requests that were merged or closed. */
   mergeRate: z.number().nullable(),
   /** The mean, over tasks that made at least one. */
   attempts: z.number().nullable(),
-  /** The median, by the clock, with every wait. */
+  /** The median wall-clock time, including waits. */
   minutesToPull: z.number().nullable(),
-  /** With failed tasks and follow-ups. Null when some call's price is not known. */
+  /** This includes failed tasks and follow-ups. Null when some call's price is not known. */
   usd: z.number().nullable(),
   usdPerMerged: z.number().nullable(),
   tokens: z.number(),
@@ -34,7 +34,7 @@ export type Figures = z.infer<typeof figuresSchema>;
 export const milestoneSchema = z.object({
   /** The task's number among its repository's. */
   number: z.number(),
-  /** As they stood when it ended. */
+  /** The figures at the time that the task ended. */
   figures: figuresSchema,
 });
 export type Milestone = z.infer<typeof milestoneSchema>;

@@ -1,5 +1,5 @@
 import { sql } from 'kysely';
-import type { BudgetHook, Model, ModelFault, ModelReply, ModelRequest, Models } from '../../agent/model/types.ts';
+import type { BudgetHook, Model, ModelFault, Models, Usage } from '../../agent/model/types.ts';
 import { overrun } from '../../core/pipeline/budget.ts';
 import { budgetsOf } from '../../core/runner/budget.ts';
 import type { Task } from '../../core/task/task.ts';
@@ -34,8 +34,17 @@ export class LearningBudget {
 
   /** Each call is checked before it starts and charged when it returns, so calls in flight can exceed the limit. */
   get models(): Models {
-    const { models } = this.#deps;
-    return { names: models.names, has: (tier) => models.has(tier), pick: (choice) => this.#wrap(models.pick(choice)) };
+    return withHook(this.#deps.models, (model) => ({
+      admit: async () => {
+        if (await this.isOpen()) return null;
+        this.#hasMissedCall = true;
+        return SPENT;
+      },
+      settle: async (reply) => {
+        if (reply.ok) await this.#charge(model.name, reply.usage);
+        else this.#hasMissedCall ||= reply.fault.type !== 'overflow';
+      },
+    }));
   }
 
   async isOpen(): Promise<boolean> {
@@ -46,38 +55,36 @@ export class LearningBudget {
     return overrun(budgets.filter(({ scope }) => scope !== 'task')) === null;
   }
 
-  #wrap(model: Model): Model {
+  async #charge(model: string, usage: Usage): Promise<void> {
     const { db, ledger } = this.#deps.store;
-    const hook: BudgetHook = {
-      admit: async () => {
-        if (await this.isOpen()) return null;
-        this.#hasMissedCall = true;
-        return SPENT;
-      },
-      settle: async (reply) => {
-        if (!reply.ok) {
-          this.#hasMissedCall ||= reply.fault.type !== 'overflow';
-          return;
-        }
-        const { usd, inputTokens, outputTokens } = reply.usage;
-        const cost = usd ?? (inputTokens + outputTokens) * ASSUMED_USD_PER_TOKEN;
-        await sql`insert into learning_spend values (${THIS_MONTH}, ${cost})
-          on conflict (month) do update set usd = learning_spend.usd + excluded.usd`.execute(db);
-        await ledger.chargeCall(this.#task, 'learn', model.name, reply.usage);
-      },
-    };
-    return {
-      name: model.name,
-      mode: model.mode,
-      openGateway: (hooks) => model.openGateway?.([hook, ...hooks]),
-      contextWindow: () => model.contextWindow(),
-      complete: async (request: ModelRequest): Promise<ModelReply> => {
-        const fault = await hook.admit();
-        if (fault) return { ok: false, fault };
-        const reply = await model.complete(request);
-        await hook.settle(reply);
-        return reply;
-      },
-    };
+    const usd = usage.usd ?? (usage.inputTokens + usage.outputTokens) * ASSUMED_USD_PER_TOKEN;
+    await sql`insert into learning_spend values (${THIS_MONTH}, ${usd})
+      on conflict (month) do update set usd = learning_spend.usd + excluded.usd`.execute(db);
+    await ledger.chargeCall(this.#task, 'learn', model, usage);
   }
+}
+
+/** Wraps every picked model in a hook, which also sees the calls that an external coder makes through the gateway. */
+export function withHook(models: Models, hookFor: (model: Model, stage: string) => BudgetHook): Models {
+  return {
+    names: models.names,
+    has: (tier) => models.has(tier),
+    pick: (choice) => {
+      const model = models.pick(choice);
+      const hook = hookFor(model, choice.stage);
+      return {
+        name: model.name,
+        mode: model.mode,
+        openGateway: (hooks) => model.openGateway?.([hook, ...hooks]),
+        contextWindow: () => model.contextWindow(),
+        complete: async (request) => {
+          const fault = await hook.admit();
+          if (fault) return { ok: false, fault };
+          const reply = await model.complete(request);
+          await hook.settle(reply);
+          return reply;
+        },
+      };
+    },
+  };
 }

@@ -1,4 +1,4 @@
-import type { BudgetHook, ModelReply, Models, Usage } from '../../agent/model/types.ts';
+import type { Models, Usage } from '../../agent/model/types.ts';
 import { Runner } from '../../core/runner/runner.ts';
 import type { Download } from '../../core/task/attachment.ts';
 import type { Commit } from '../../core/task/change.ts';
@@ -7,13 +7,16 @@ import { type Delivering, type Outcome, passed } from '../../core/task/outcome.t
 import type { Settings } from '../../core/task/settings.ts';
 import { isActive, type State } from '../../core/task/state.ts';
 import type { Progress } from '../../core/task/task.ts';
+import { withHook } from '../learning/budget.ts';
 import type { LearningDeps } from '../learning/context.ts';
 import type { ReplayCase, ReplayConditions, ReplayResult } from './types.ts';
+
+const AUTHOR = { name: 'Redgreen', email: 'redgreen@localhost' };
 
 export interface AttemptOptions {
   readonly signal: AbortSignal;
   readonly onProgress?: (progress: Progress) => void;
-  /** Told of each model call as it returns. The ledger keeps nothing of a replay, so whoever pays keeps count here. */
+  /** Called after each model call. A replay's charges are purged from the ledger, so the caller must count them here. */
   readonly onCall?: (usage: Usage, model: string) => Promise<void>;
 }
 
@@ -22,27 +25,28 @@ export interface AttemptResult {
   readonly status: Exclude<ReplayResult['status'], 'invalid'>;
 }
 
-type OnReply = (reply: ModelReply, stage: string, model: string) => Promise<void>;
-
-/** Runs the pipeline on a case until it ends or waits. `id` names a mirror that holds only the case's past. */
+/** Runs the pipeline on a case until it ends or waits. `id` names a mirror with only the base and its ancestors. */
 export async function attempt(
-  parts: LearningDeps,
+  deps: LearningDeps,
   id: string,
   { base, issue, settings }: ReplayCase,
   { recallScope, model, cap }: ReplayConditions,
   { signal, onProgress = () => {}, onCall }: AttemptOptions,
 ): Promise<AttemptResult> {
   const answered = new Set<string>();
-  const onReply: OnReply = async (reply, stage, name) => {
-    if (reply.ok || reply.fault.type === 'overflow') answered.add(stage);
-    else answered.delete(stage);
-    if (reply.ok) await onCall?.(reply.usage, name);
-  };
+  const models = withHook(model === null ? deps.models : only(deps.models, model), ({ name }, stage) => ({
+    admit: async () => null,
+    settle: async (reply) => {
+      if (reply.ok || reply.fault.type === 'overflow') answered.add(stage);
+      else answered.delete(stage);
+      if (reply.ok) await onCall?.(reply.usage, name);
+    },
+  }));
   const runner = new Runner({
-    ...parts,
-    ...parts.forReplay(recallScope),
-    models: watched(model === null ? parts.models : only(parts.models, model), onReply),
-    // The account is this run's alone.
+    ...deps,
+    ...deps.forReplay(recallScope),
+    models,
+    // The run has an account of its own, so the account's daily limit acts as the run's cap.
     dailyLimits: { ...cap, minutes: null },
   });
   const task = runner.draft({
@@ -55,14 +59,14 @@ export async function attempt(
     kind: null,
     guidance: [],
   });
-  await parts.store.tasks.create(task);
-  const ended = await runner.run(task.id, new SilentHost(base, onProgress), { signal });
+  await deps.store.tasks.create(task);
+  const ended = await runner.run(task.id, new ReplayHost(base, onProgress), { signal });
   return { progress: await runner.progress(ended), status: statusOf(ended.state, answered) };
 }
 
 /**
- * A task that asks a question or spends its own budget has failed, since nobody is there to help it on. So has one
- * whose stage errored though its last call was answered: that model went in circles, and there was no outage.
+ * A task that asks a question or exhausts its own budget counts as failed, since nobody can resume it. So does one whose
+ * stage errored although its last model call was answered: the model reached no result, and there was no outage.
  */
 function statusOf({ status, stop }: State, answered: ReadonlySet<string>): AttemptResult['status'] {
   if (isActive(status)) return 'interrupted';
@@ -76,7 +80,7 @@ function unattended(settings: Settings): Settings {
   return { ...settings, limits, plan_approval: false, push_approval: 'never' };
 }
 
-/** With a fallback or an escalation, the result would be another model's. */
+/** Turns off fallback and escalation, since they would credit this model with another model's result. */
 function only(models: Models, name: string): Models {
   return {
     names: models.names,
@@ -85,42 +89,15 @@ function only(models: Models, name: string): Models {
   };
 }
 
-function watched(models: Models, onReply: OnReply): Models {
-  return {
-    names: models.names,
-    has: (tier) => models.has(tier),
-    pick: (choice) => {
-      const model = models.pick(choice);
-      const hook: BudgetHook = {
-        admit: async () => null,
-        settle: async (reply) => onReply(reply, choice.stage, model.name),
-      };
-      return {
-        name: model.name,
-        mode: model.mode,
-        openGateway: (hooks) => model.openGateway?.([hook, ...hooks]),
-        contextWindow: () => model.contextWindow(),
-        complete: async (request) => {
-          const reply = await model.complete(request);
-          await onReply(reply, choice.stage, model.name);
-          return reply;
-        },
-      };
-    },
-  };
-}
-
-const AUTHOR = { name: 'Redgreen', email: 'redgreen@localhost' };
-
-/** Knows of one commit, which is in the mirror already, and of no issue. It publishes nothing. */
-export class SilentHost implements Host {
+/** A host that has one commit, already in the mirror, and no issues. It publishes nothing. */
+class ReplayHost implements Host {
   readonly reportEveryMs = 0;
   readonly #base: string;
-  readonly #show: (progress: Progress) => void;
+  readonly #onProgress: (progress: Progress) => void;
 
-  constructor(base: string, show: (progress: Progress) => void) {
+  constructor(base: string, onProgress: (progress: Progress) => void) {
     this.#base = base;
-    this.#show = show;
+    this.#onProgress = onProgress;
   }
 
   async fetch(): Promise<Outcome<Heads>> {
@@ -154,6 +131,6 @@ export class SilentHost implements Host {
   }
 
   async report(progress: Progress): Promise<void> {
-    this.#show(progress);
+    this.#onProgress(progress);
   }
 }

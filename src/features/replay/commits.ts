@@ -6,7 +6,7 @@ import type { StoredTask } from '../../store/tasks.ts';
 import type { Mirror } from '../../workspace/mirror.ts';
 import type { PastCommit } from './types.ts';
 
-/** The latest commits up to `tip` that changed source and tests together, and are within a task's size limits. */
+/** Finds the latest commits up to `tip` that changed source and tests together, and are within a task's size limits. */
 export async function findFixes(
   mirror: Mirror,
   tip: string,
@@ -32,13 +32,13 @@ export async function findFixes(
 
 export interface CaseSources {
   readonly settings: Settings;
-  /** By commit, where the issue's own text is known. */
+  /** Maps a commit to the text of the issue that it fixed, where that is known. */
   readonly issues: ReadonlyMap<string, { readonly title: string; readonly body: string }>;
   /** The repository's own tasks, one of which may have made the commit. */
   readonly tasks: readonly StoredTask[];
 }
 
-/** Oldest first. Each commit must have a parent; a merge is measured against its first. */
+/** Returns the cases oldest first. Each commit must have a parent. A merge is compared with its first parent. */
 export async function casesOf(
   mirror: Mirror,
   commits: readonly string[],
@@ -55,13 +55,17 @@ export async function casesOf(
     const message = visible(lines.join('\n')).trim();
     const [subject = '', ...body] = message.split('\n');
     const issue = issues.get(fix) ?? { title: subject, body: body.join('\n').trim() };
-    // A squashed commit is dated later than the task that made it, whose trajectory would give the fix away.
-    const makers = tasks.filter(({ state, brief }) => {
-      const made = state.commit?.message.split('\n')[0];
-      return brief.title === issue.title || (made && message.includes(made));
+    // A squashed commit is dated later than the task that made it, whose trajectory would reveal the fix.
+    const producers = tasks.filter(({ state, brief }) => {
+      const committed = state.commit?.message.split('\n')[0];
+      return brief.title === issue.title || (committed && message.includes(committed));
     });
-    const moments = [Number(baseTime) * 1000, Number(writtenTime) * 1000, ...makers.map(({ createdAt }) => +createdAt)];
-    const before = new Date(Math.min(...moments));
+    const times = [
+      Number(baseTime) * 1000,
+      Number(writtenTime) * 1000,
+      ...producers.map(({ createdAt }) => +createdAt),
+    ];
+    const before = new Date(Math.min(...times));
     const text = issues.has(fix) ? 'issue' : 'commit';
     cases.push({
       commit: { base, fix, subject, text, before, settings, issue: { ...issue, labels: [] } },

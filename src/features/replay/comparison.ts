@@ -3,16 +3,17 @@ import { type Journal, type Spent, total } from './journal.ts';
 import type { Replayer } from './replayer.ts';
 import type { Cap, PastCommit, ReplayEnd, ReplayResult, ReplayRun, Variant, VariantSummary } from './types.ts';
 
-/** So many runs in a row that end in an error are taken for an outage. */
+/** This many errored runs in a row count as an outage. */
 const MAX_ERRORS_IN_A_ROW = 3;
 
+/** One `redgreen replay`: every commit is replayed with every variant. */
 export interface Comparison {
   readonly repositoryId: string;
   readonly commits: readonly PastCommit[];
   readonly contenders: readonly Variant[];
-  /** The contender's name that stands for the models as they are configured. Null when each is one named model. */
+  /** The variant model name that means "the models as configured". Null if every variant names one model. */
   readonly configured: string | null;
-  /** For all the runs together, with what earlier sittings spent on them. */
+  /** The cap for all the runs together, including what earlier invocations spent on them. */
   readonly cap: Cap;
 }
 
@@ -29,9 +30,9 @@ export interface ComparisonResult {
   readonly spent: Spent;
 }
 
-/** Case by case, so that wherever it stops, the contenders have met nearly the same cases. */
+/** Orders the runs by case, so that all variants have run nearly the same cases whenever the comparison stops. */
 export function runsOf({ commits, contenders }: Comparison, journal: Journal): ReplayRun[] {
-  const runs = commits.flatMap((commit) => contenders.map((contender) => ({ commit, ...contender })));
+  const runs = commits.flatMap((commit) => contenders.map((variant) => ({ commit, ...variant })));
   return runs.map((run) => ({ ...run, result: journal.resultOf(run) }));
 }
 
@@ -42,31 +43,31 @@ export interface ComparisonDeps {
   readonly signal: AbortSignal;
 }
 
-/** Does the runs that the journal has no verdict on. */
-export async function runComparison(campaign: Comparison, parts: ComparisonDeps): Promise<ComparisonResult> {
-  const { journal, watcher, signal } = parts;
-  const runs = runsOf(campaign, journal);
-  const ending = (end: ReplayEnd): ComparisonResult => ({ end, runs, spent: journal.spentOn(runs) });
+/** Performs the runs that have no verdict in the journal yet. */
+export async function runComparison(comparison: Comparison, deps: ComparisonDeps): Promise<ComparisonResult> {
+  const { journal, watcher, signal } = deps;
+  const runs = runsOf(comparison, journal);
+  const resultWith = (end: ReplayEnd): ComparisonResult => ({ end, runs, spent: journal.spentOn(runs) });
   const statuses: ReplayResult['status'][] = [];
   for (const [index, run] of [...runs.entries()].filter(([, { result }]) => !result)) {
-    if (signal.aborted) return ending('interrupted');
-    const cap = leftOf(campaign.cap, journal.countedOn(runs));
-    if (!cap) return ending('capped');
+    if (signal.aborted) return resultWith('interrupted');
+    const cap = remainingCap(comparison.cap, journal.countedOn(runs));
+    if (!cap) return resultWith('capped');
 
     watcher.onStart(run, index);
-    const result = await play({ ...campaign, cap }, run, parts);
+    const result = await runOne({ ...comparison, cap }, run, deps);
     runs[index] = { ...run, result };
     statuses.push(result.status);
     watcher.onResult(run, result);
-    if (result.status === 'capped' || result.status === 'interrupted') return ending(result.status);
+    if (result.status === 'capped' || result.status === 'interrupted') return resultWith(result.status);
     if (isOutage(statuses)) break;
   }
-  return ending(statuses.includes('errored') ? 'errored' : 'finished');
+  return resultWith(statuses.includes('errored') ? 'errored' : 'finished');
 }
 
-async function play(campaign: Comparison, run: ReplayRun, parts: ComparisonDeps): Promise<ReplayResult> {
-  const { repositoryId, configured, cap } = campaign;
-  const { replayer, journal, watcher, signal } = parts;
+async function runOne(comparison: Comparison, run: ReplayRun, deps: ComparisonDeps): Promise<ReplayResult> {
+  const { repositoryId, configured, cap } = comparison;
+  const { replayer, journal, watcher, signal } = deps;
   const past = run.learnings ? { repositoryId, before: run.commit.before } : null;
   const model = run.model === configured ? null : run.model;
   const result = await replayer.replay(
@@ -78,7 +79,7 @@ async function play(campaign: Comparison, run: ReplayRun, parts: ComparisonDeps)
       onCall: ({ usd, inputTokens, outputTokens }) => journal.charge(run, { usd, tokens: inputTokens + outputTokens }),
     },
   );
-  // All else is tried again next time: the operator may have raised the cap, or mended the model or the install.
+  // Any other run is retried next time, since the operator may have raised the cap, or fixed the model or the install.
   if (result.status === 'judged') await journal.conclude(run, result);
   return result;
 }
@@ -88,16 +89,16 @@ function isOutage(statuses: readonly ReplayResult['status'][]): boolean {
   return latest.length === MAX_ERRORS_IN_A_ROW && latest.every((status) => status === 'errored');
 }
 
-/** Null when nothing is left. */
-function leftOf(cap: Cap, spent: Spent): Cap | null {
+/** Returns null when nothing is left. */
+function remainingCap(cap: Cap, spent: Spent): Cap | null {
   const usd = cap.usd === null ? null : cap.usd - (spent.usd ?? 0);
   const tokens = cap.tokens === null ? null : cap.tokens - spent.tokens;
   return [usd, tokens].some((left) => left !== null && left <= 0) ? null : { usd, tokens };
 }
 
-export function summarizeVariants(contenders: readonly Variant[], runs: readonly ReplayRun[]): VariantSummary[] {
+export function summarizeVariants(variants: readonly Variant[], runs: readonly ReplayRun[]): VariantSummary[] {
   const invalid = new Set(runs.filter(({ result }) => result?.status === 'invalid').map(({ commit }) => commit.fix));
-  return contenders.map(({ model, learnings }) => {
+  return variants.map(({ model, learnings }) => {
     const own = runs.filter((run) => run.model === model && run.learnings === learnings);
     const judged = own.flatMap(({ result }) => (result?.status === 'judged' ? [result] : []));
     return {

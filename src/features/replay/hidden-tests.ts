@@ -1,7 +1,10 @@
 import type { TestRun } from '../../core/task/test-run.ts';
 import type { ReplayFailure } from './types.ts';
 
-/** What a change must achieve, by test id. Both lists are empty where the tests give only an exit code. */
+/**
+ * The tests that a change must pass, by id. Both lists are empty if the test command reports only an exit code.
+ * A hidden test that calls a name which only the real fix defines will fail even a correct change.
+ */
 export interface HiddenTests {
   /** They fail on the base commit, and pass with the real fix. */
   readonly failToPass: readonly string[];
@@ -11,11 +14,11 @@ export interface HiddenTests {
   readonly green: Pick<TestRun, 'level' | 'exitCode'>;
 }
 
-export interface Runs {
+export interface CaseRuns {
   readonly base: TestRun;
-  /** On the base commit with the real fix's tests. */
+  /** The run on the base commit, with the real fix's tests. */
   readonly red: TestRun;
-  /** On the real fix. */
+  /** The run on the real fix. */
   readonly green: TestRun;
   /** The files in which the real fix changed tests. */
   readonly testFiles: readonly string[];
@@ -25,39 +28,36 @@ function passing({ tests }: TestRun): Set<string> {
   return new Set(tests.filter(({ status }) => status === 'passed').map(({ id }) => id));
 }
 
-/** Null unless the real fix takes tests from red to green. */
-export function hiddenTests({ base, red, green, testFiles }: Runs): HiddenTests | null {
+/** Returns null unless the real fix takes tests from red to green. */
+export function hiddenTests({ base, red, green, testFiles }: CaseRuns): HiddenTests | null {
   if (red.exitCode === 0 || red.exitCode === null || green.exitCode === null) return null;
   if (green.level === 'suite') return green.exitCode === 0 ? { failToPass: [], passToPass: [], green } : null;
 
   const [onBase, onRed] = [passing(base), new Map(red.tests.map(({ id, status }) => [id, status]))];
   const hasNotLoaded = red.loadFailures.length > 0 || red.tests.length === 0;
   const passed = green.tests.filter(({ status }) => status === 'passed');
-  // A test that lives in the fix's own code, such as a doctest, is absent too, and no other change could have it.
-  const mended = passed.filter(({ id, file }) =>
+  // A test that lives in the fix's own code, such as a doctest, is also missing from the red run, but no other change has it.
+  const fixed = passed.filter(({ id, file }) =>
     onRed.has(id)
       ? onRed.get(id) === 'failed'
       : hasNotLoaded && !onBase.has(id) && (file === null || testFiles.includes(file)),
   );
-  const ids = new Set(mended.map(({ id }) => id));
-  const kept = [
+  const ids = new Set(fixed.map(({ id }) => id));
+  const passToPass = [
     ...passing(green)
       .intersection(onBase.union(passing(red)))
       .difference(ids),
   ];
-  return ids.size > 0 ? { failToPass: [...ids], passToPass: kept, green } : null;
+  return ids.size > 0 ? { failToPass: [...ids], passToPass, green } : null;
 }
 
-/** Null when the run meets the hidden tests. A test that is skipped or absent has not passed. */
-export function failureOf(
-  { failToPass: mended, passToPass: kept, green }: HiddenTests,
-  run: TestRun,
-): ReplayFailure | null {
+/** Returns null if the run passes the hidden tests. A test that is skipped or absent has not passed. */
+export function failureOf({ failToPass, passToPass, green }: HiddenTests, run: TestRun): ReplayFailure | null {
   if (run.exitCode === null) return { type: 'timeout' };
   if (run.incomplete) return { type: 'incomplete', summary: run.incomplete };
   const passed = passing(run);
-  const [unmended = [], broken = []] = [mended, kept].map((ids) => ids.filter((id) => !passed.has(id)));
-  if (unmended.length > 0) return { type: 'hidden', tests: unmended };
+  const [unfixed = [], broken = []] = [failToPass, passToPass].map((ids) => ids.filter((id) => !passed.has(id)));
+  if (unfixed.length > 0) return { type: 'hidden', tests: unfixed };
   if (broken.length > 0) return { type: 'broken', tests: broken };
   return green.exitCode === 0 && run.exitCode !== 0 ? { type: 'exit', code: run.exitCode } : null;
 }

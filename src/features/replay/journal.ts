@@ -5,17 +5,17 @@ import { dirname } from 'node:path';
 import { z } from 'zod';
 import { type ReplayResult, type ReplayRun, replayResultSchema } from './types.ts';
 
-const entrySchema = z.discriminatedUnion('type', [
+const lineSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('call'), key: z.string(), usd: z.number().nullable(), tokens: z.number() }),
   z.object({ type: z.literal('result'), key: z.string(), result: replayResultSchema }),
   z.object({ type: z.literal('reset'), key: z.string() }),
 ]);
-type Entry = z.infer<typeof entrySchema>;
+type JournalLine = z.infer<typeof lineSchema>;
 
 export type Spent = Pick<ReplayResult, 'usd' | 'tokens'>;
 type Run = Omit<ReplayRun, 'result'>;
 
-/** What one repository's replays have spent and found. A line is added at a time, so a crash costs at most that line. */
+/** An append-only file of the spend and the verdicts of one repository's replays. A crash loses at most one line. */
 export class Journal {
   readonly #file: string;
   readonly #results = new Map<string, ReplayResult>();
@@ -38,7 +38,7 @@ export class Journal {
     return this.#results.get(keyOf(run)) ?? null;
   }
 
-  /** With the tries that were cut short. */
+  /** The total includes runs that ended early. */
   spentOn(runs: readonly Run[]): Spent {
     return total(this.#callsOf(runs));
   }
@@ -64,14 +64,14 @@ export class Journal {
     return this.#add({ type: 'reset', key: keyOf(run) });
   }
 
-  async #add(entry: Entry): Promise<void> {
+  async #add(entry: JournalLine): Promise<void> {
     this.#apply(entry);
     await mkdir(dirname(this.#file), { recursive: true, mode: 0o700 });
-    // The line break comes first, to end any line that a crash tore.
+    // The line break comes first, to end any partial line that a crash left.
     await appendFile(this.#file, `\n${JSON.stringify(entry)}`, { flush: true });
   }
 
-  #apply(entry: Entry): void {
+  #apply(entry: JournalLine): void {
     const { key } = entry;
     if (entry.type === 'result') this.#results.set(key, entry.result);
     else if (entry.type === 'call') this.#spent.set(key, [...(this.#spent.get(key) ?? []), entry]);
@@ -87,15 +87,15 @@ export function total(amounts: readonly Spent[]): Spent {
   };
 }
 
-/** A result stands only for the same text and settings. */
+/** A stored result is reused only for the same issue text and settings. */
 function keyOf({ commit: { base, fix, issue, settings }, model, learnings }: Run): string {
   const conditions = JSON.stringify([base, fix, issue, settings, model, learnings]);
   return createHash('sha256').update(conditions).digest('hex').slice(0, 32);
 }
 
-function parse(line: string): Entry | null {
+function parse(line: string): JournalLine | null {
   try {
-    return entrySchema.parse(JSON.parse(line));
+    return lineSchema.parse(JSON.parse(line));
   } catch {
     return null;
   }

@@ -6,34 +6,35 @@ import { failureOf, type HiddenTests, hiddenTests } from './hidden-tests.ts';
 import type { ReplayCase, ReplayFailure } from './types.ts';
 
 export type Validation =
-  { readonly ok: true; readonly hidden: HiddenTests } | { readonly ok: false; readonly shortfall: ReplayFailure };
+  { readonly ok: true; readonly hidden: HiddenTests } | { readonly ok: false; readonly failure: ReplayFailure };
 
 export interface JudgeDeps extends Omit<CheckoutFactoryDeps, 'task'> {
-  /** Whose snapshots it shares. They are made from the base commit alone, so no hidden test gets into one. */
+  /** The judge shares this repository's snapshots. They are made from the base commit, so they contain no hidden test. */
   readonly repositoryId: string;
 }
 
-/** Runs the real fix's tests, in boxes and a mirror that the replayed task never sees. */
+/** Runs the real fix's tests, in sandboxes and a mirror that the replayed task never sees. */
 export class Judge {
   readonly #case: ReplayCase;
   readonly #mirror: Mirror;
   readonly #checkouts: CheckoutFactory;
 
-  constructor(replayed: ReplayCase, { repositoryId, ...parts }: JudgeDeps) {
+  constructor(replayed: ReplayCase, { repositoryId, ...deps }: JudgeDeps) {
     const { base, settings } = replayed;
     const pins = { base, start: base, startTree: base, trusted: base };
     this.#case = replayed;
-    this.#mirror = parts.mirror;
-    this.#checkouts = new CheckoutFactory({ ...parts, task: { repositoryId, settings, state: { pins } } });
+    this.#mirror = deps.mirror;
+    this.#checkouts = new CheckoutFactory({ ...deps, task: { repositoryId, settings, state: { pins } } });
   }
 
+  /** Finds the case's hidden tests, or the reason why it has none. */
   async validate(): Promise<Validation> {
     const { trees } = this.#mirror;
     const [base, fix] = [await trees.of(this.#case.base), await trees.of(this.#case.fix)];
     const project = await this.#checkouts.project(base);
     const { tree, tests, rest } = await splitTests(trees, project, base, fix);
-    if (tests.length === 0 || project.testCommand === null) return { ok: false, shortfall: { type: 'no-tests' } };
-    if (rest.length === 0) return { ok: false, shortfall: { type: 'no-code' } };
+    if (tests.length === 0 || project.testCommand === null) return { ok: false, failure: { type: 'no-tests' } };
+    if (rest.length === 0) return { ok: false, failure: { type: 'no-code' } };
     try {
       const runs = {
         base: await this.#checkouts.baseline(base),
@@ -42,15 +43,15 @@ export class Judge {
         testFiles: tests.map(({ path }) => path),
       };
       const summary = runs.green.incomplete ?? runs.red.incomplete;
-      if (summary) return { ok: false, shortfall: { type: 'incomplete', summary } };
+      if (summary) return { ok: false, failure: { type: 'incomplete', summary } };
       const hidden = hiddenTests(runs);
-      return hidden ? { ok: true, hidden } : { ok: false, shortfall: { type: 'not-red-to-green' } };
+      return hidden ? { ok: true, hidden } : { ok: false, failure: { type: 'not-red-to-green' } };
     } catch (error) {
-      return { ok: false, shortfall: notInstalled(error) };
+      return { ok: false, failure: installFailure(error) };
     }
   }
 
-  /** Null when the patch to the base commit solves the case. Its own tests give way to those of the real fix. */
+  /** Returns null if the patch solves the case. The patch's own tests are replaced by those of the real fix. */
   async assess(patch: Uint8Array, hidden: HiddenTests): Promise<ReplayFailure | null> {
     const { trees } = this.#mirror;
     const [base, fix] = [await trees.of(this.#case.base), await trees.of(this.#case.fix)];
@@ -63,15 +64,15 @@ export class Judge {
       if ((await project.harnessChanges(before, ours)).some((it) => !allowed.includes(it))) return { type: 'harness' };
     }
     try {
-      const shortfall = failureOf(hidden, await this.#run(tree));
-      // A flaky test elsewhere in the suite must not cost a right change its credit.
-      return shortfall?.type === 'broken' ? failureOf(hidden, await this.#run(tree)) : shortfall;
+      const failure = failureOf(hidden, await this.#run(tree));
+      // A flaky test elsewhere in the suite must not fail a correct change, so the tests get a second run.
+      return failure?.type === 'broken' ? failureOf(hidden, await this.#run(tree)) : failure;
     } catch (error) {
-      return notInstalled(error);
+      return installFailure(error);
     }
   }
 
-  /** Every tree is tested as the base commit is, so that the runs compare. */
+  /** Every tree is tested with the base commit's test command, so that the runs are comparable. */
   async #run(tree: string): Promise<TestRun> {
     const project = await this.#checkouts.project(await this.#mirror.trees.of(this.#case.base));
     await using checkout = await this.#checkouts.installed(tree);
@@ -79,7 +80,7 @@ export class Judge {
   }
 }
 
-function notInstalled(error: unknown): ReplayFailure {
+function installFailure(error: unknown): ReplayFailure {
   if (error instanceof InstallError) return { type: 'install', summary: error.failure.summary };
   throw error;
 }

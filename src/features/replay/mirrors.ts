@@ -10,10 +10,10 @@ type Commits = Pick<ReplayCase, 'base' | 'fix'>;
 /** Fills an empty mirror with the base, its ancestors, their tags and its submodules, and with no other object. */
 export async function copyPast(source: Mirror, { base, fix }: Commits, target: Mirror): Promise<void> {
   await target.fetchCommit({ url: source.git.dir }, base, await tagsBefore(source, { base, fix }));
-  for (const submodule of await heldSubmodules(source, base)) await target.fetchSubmodule(source.git.dir, submodule);
+  for (const submodule of await presentSubmodules(source, base)) await target.fetchSubmodule(source.git.dir, submodule);
 }
 
-/** Lets an empty mirror read all that the source holds. What is written to it stays out of the source. */
+/** Gives an empty mirror read access to the source's objects, through git alternates. Its writes never reach the source. */
 export async function borrowObjects(source: Mirror, { base, fix }: Commits, target: Mirror): Promise<void> {
   await mkdir(target.git.dir, { recursive: true, mode: 0o700 });
   await target.git.bytes(['init', '--bare', '--quiet', '--template=']);
@@ -24,13 +24,13 @@ export async function borrowObjects(source: Mirror, { base, fix }: Commits, targ
   );
   await target.tags.set(await tagsBefore(source, { base, fix }));
   for (const treeish of [base, fix]) {
-    for (const commit of await heldSubmodules(source, treeish)) {
+    for (const commit of await presentSubmodules(source, treeish)) {
       await target.git.bytes(['update-ref', `refs/fetched/${commit}`, commit]);
     }
   }
 }
 
-/** A tag that was made after the fix may tell of it, even on an older commit. A lightweight tag has no date or message. */
+/** A tag that was made after the fix may describe it, even on an older commit. A lightweight tag has no date or message. */
 async function tagsBefore({ git, tags }: Mirror, { base, fix }: Commits): Promise<Tag[]> {
   const fixedAt = Number(await git.line(['log', '-1', '--format=%ct', fix, '--']));
   const format = '--format=%(refname) %(taggerdate:unix)';
@@ -41,10 +41,10 @@ async function tagsBefore({ git, tags }: Mirror, { base, fix }: Commits): Promis
   return (await tags.list()).filter(({ ref }) => past.has(ref));
 }
 
-async function heldSubmodules(mirror: Mirror, treeish: string): Promise<string[]> {
-  const held: string[] = [];
+async function presentSubmodules(mirror: Mirror, treeish: string): Promise<string[]> {
+  const present: string[] = [];
   for (const { commit } of await declaredSubmodules(mirror.git, await mirror.trees.of(treeish))) {
-    if (await mirror.history.has(commit)) held.push(commit);
+    if (await mirror.history.has(commit)) present.push(commit);
   }
-  return held;
+  return present;
 }

@@ -19,110 +19,114 @@ const NOTHING: Omit<ReplayResult, 'status'> = {
   minutes: 0,
 };
 
-/** The repository whose past is replayed. Its mirror holds each case's base and fix, and is only read. */
-export interface Source {
+/** The repository whose past is replayed. Its mirror must contain each case's base and fix, and is only read. */
+export interface ReplaySource {
   readonly repositoryId: string;
   readonly mirror: Mirror;
 }
 
 /**
- * Replays one repository's cases, one at a time; oldest first needs the fewest installs. A repository has one replayer
- * at a time, since its scratch space has a fixed name, by which the next one clears away what a crash left.
+ * Replays one repository's cases, one at a time. Oldest first needs the fewest installs. Only one replayer may run for
+ * a repository, because its scratch space has a fixed name, which lets the next replayer clean up after a crash.
+ *
+ * The task cannot see the real fix: it gets a mirror with only the base's ancestors, no issue search, no web search,
+ * and only earlier learnings. Three leaks remain: a commit message that describes the fix, a public fix in the model's
+ * training data, and a later release of the project, which the task could install from a registry.
  */
 export class Replayer implements AsyncDisposable {
-  readonly #parts: LearningDeps;
+  readonly #deps: LearningDeps;
   readonly #source: Mirror;
   readonly #id: string;
   readonly #judgeId: string;
-  readonly #examined = new Map<string, Validation>();
+  readonly #validations = new Map<string, Validation>();
   /** Every snapshot was made from this commit or an ancestor of it. */
   #installedUpTo: string | null = null;
 
-  constructor(parts: LearningDeps, { repositoryId, mirror }: Source) {
-    this.#parts = parts;
+  constructor(deps: LearningDeps, { repositoryId, mirror }: ReplaySource) {
+    this.#deps = deps;
     this.#source = mirror;
     ({ attempt: this.#id, judge: this.#judgeId } = replayIdsOf(repositoryId));
   }
 
   /** Rejects only for a bug or an outage of git, the sandbox or the database. */
-  async replay(replayed: ReplayCase, arm: ReplayConditions, options: AttemptOptions): Promise<ReplayResult> {
+  async replay(replayed: ReplayCase, conditions: ReplayConditions, options: AttemptOptions): Promise<ReplayResult> {
     await using _scratch = await this.#scratch();
     let spent = NOTHING;
     try {
       const judge = await this.#judge(replayed, options.signal);
-      const examination = await this.#examine(replayed, judge);
-      if (!examination.ok) return { ...NOTHING, status: 'invalid', reason: this.#describe(examination.shortfall) };
+      const validation = await this.#validate(replayed, judge);
+      if (!validation.ok) return { ...NOTHING, status: 'invalid', reason: this.#describe(validation.failure) };
 
-      const past = this.#parts.mirrors.of(this.#id);
+      const past = this.#deps.mirrors.of(this.#id);
       await copyPast(this.#source, replayed, past);
-      const { progress, status } = await attempt(this.#parts, this.#id, replayed, arm, options);
+      const { progress, status } = await attempt(this.#deps, this.#id, replayed, conditions, options);
       const { state } = progress.task;
       const { usd, tokens, minutes } = progress.bill;
       spent = { ...NOTHING, usd, tokens, minutes };
       if (!state.delivery || !state.commit) {
-        const reason = redact(whyUndelivered({ progress, status }), this.#parts.secrets);
+        const reason = redact(whyUndelivered({ progress, status }), this.#deps.secrets);
         return { ...spent, status, reason };
       }
 
       const patch = await past.trees.patch(replayed.base, state.commit.tree);
-      const shortfall = await judge.assess(patch, examination.hidden);
+      const failure = await judge.assess(patch, validation.hidden);
       const proven = state.candidate?.evidence?.proof.status === 'proven';
-      return { ...spent, status: 'judged', solved: !shortfall, proven, reason: shortfall && this.#describe(shortfall) };
+      return { ...spent, status: 'judged', solved: !failure, proven, reason: failure && this.#describe(failure) };
     } catch (error) {
       if (!options.signal.aborted) throw error;
       return { ...spent, status: 'interrupted', reason: CUT_SHORT.interrupted };
     }
   }
 
-  /** Why it is no case, or null if it is one. No model is asked. */
+  /** Returns why the case cannot be replayed, or null if it can. No model is called. */
   async check(replayed: ReplayCase, signal: AbortSignal): Promise<string | null> {
     await using _scratch = await this.#scratch();
-    const examination = await this.#examine(replayed, await this.#judge(replayed, signal));
-    return examination.ok ? null : this.#describe(examination.shortfall);
+    const validation = await this.#validate(replayed, await this.#judge(replayed, signal));
+    return validation.ok ? null : this.#describe(validation.failure);
   }
 
   async [Symbol.asyncDispose](): Promise<void> {
     await this.#clear();
-    await this.#parts.sandboxes.forget(this.#id);
+    await this.#deps.sandboxes.forget(this.#id);
   }
 
-  /** Both mirrors and the scratch repository's records, empty now and removed at the end. */
+  /** Empties both scratch mirrors and the scratch repository's records, now and again on disposal. */
   async #scratch(): Promise<AsyncDisposable> {
     await this.#clear();
-    const held = new AsyncDisposableStack();
-    held.defer(() => this.#clear());
-    for (const id of [this.#id, this.#judgeId]) held.use(this.#parts.mirrors.hold(id));
-    return held;
+    const cleanup = new AsyncDisposableStack();
+    cleanup.defer(() => this.#clear());
+    for (const id of [this.#id, this.#judgeId]) cleanup.use(this.#deps.mirrors.hold(id));
+    return cleanup;
   }
 
   async #judge(replayed: ReplayCase, signal: AbortSignal): Promise<Judge> {
-    const { mirrors, sandboxes, store } = this.#parts;
+    const { mirrors, sandboxes, store } = this.#deps;
     const mirror = mirrors.of(this.#judgeId);
-    await this.#keepSnapshotsBefore(replayed.base);
+    await this.#dropLaterSnapshots(replayed.base);
     await borrowObjects(this.#source, replayed, mirror);
     return new Judge(replayed, { repositoryId: this.#id, mirror, sandboxes, baselines: store.baselines, signal });
   }
 
-  #describe(shortfall: ReplayFailure): string {
-    return redact(describeFailure(shortfall), this.#parts.secrets);
+  #describe(failure: ReplayFailure): string {
+    return redact(describeFailure(failure), this.#deps.secrets);
   }
 
-  async #examine(replayed: ReplayCase, judge: Judge): Promise<Validation> {
+  async #validate(replayed: ReplayCase, judge: Judge): Promise<Validation> {
     const key = JSON.stringify([replayed.base, replayed.fix, replayed.settings]);
-    const examination = this.#examined.get(key) ?? (await judge.validate());
-    this.#examined.set(key, examination);
-    return examination;
+    const validation = this.#validations.get(key) ?? (await judge.validate());
+    this.#validations.set(key, validation);
+    return validation;
   }
 
-  /** A snapshot holds the files and the build of the commit that it was made from, which must lie in the case's past. */
-  async #keepSnapshotsBefore(base: string): Promise<void> {
-    const isPast = this.#installedUpTo !== null && (await this.#source.history.contains(base, this.#installedUpTo));
-    if (!isPast) await this.#parts.sandboxes.forget(this.#id);
+  /** A snapshot contains the files and the build of its commit, so it is reused only if that commit is an ancestor. */
+  async #dropLaterSnapshots(base: string): Promise<void> {
+    const isAncestor = this.#installedUpTo !== null && (await this.#source.history.contains(base, this.#installedUpTo));
+    if (!isAncestor) await this.#deps.sandboxes.forget(this.#id);
     this.#installedUpTo = base;
   }
 
   async #clear(): Promise<void> {
-    const { store, mirrors } = this.#parts;
+    const { store, mirrors } = this.#deps;
     await store.repositories.purge(this.#id);
     for (const id of [this.#id, this.#judgeId]) await mirrors.forget(id);
   }

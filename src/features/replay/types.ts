@@ -4,40 +4,39 @@ import type { Brief } from '../../core/task/task.ts';
 import { REPLAY_PREFIX } from '../../store/tasks.ts';
 import type { RecallScope } from '../learning/recall-types.ts';
 
-/** The ids under which a replay of a repository keeps its attempt and its judge. */
+/** The scratch repository ids that a replay uses for its task and for its judge. */
 export function replayIdsOf(repositoryId: string): Readonly<Record<'attempt' | 'judge', string>> {
   return { attempt: REPLAY_PREFIX + repositoryId, judge: `${REPLAY_PREFIX}${repositoryId}-judge` };
 }
 
-/** Something that was once fixed. */
+/** A past fix that can be replayed. */
 export interface ReplayCase {
   /** The commit that the task starts from. */
   readonly base: string;
-  /** The commit or tree that holds the real fix and its tests. */
+  /** The commit or tree with the real fix and its tests. */
   readonly fix: string;
   readonly issue: Pick<Brief, 'title' | 'body' | 'labels'>;
   readonly settings: Settings;
 }
 
-/** Null where there is no limit. Dollars count the calls whose price is known. */
+/** A spending cap. Null means no limit. `usd` counts only the calls whose price is known. */
 export interface Cap {
   readonly usd: number | null;
   readonly tokens: number | null;
 }
 
-/** The conditions under which a case is tried. */
 export interface ReplayConditions {
   readonly recallScope: Extract<RecallScope, { type: 'replay' }>;
-  /** One of `Models.names`, which then does every stage alone. Null uses the models as configured. */
+  /** One of `Models.names`, which then runs every stage. Null uses the models as configured. */
   readonly model: string | null;
-  /** For this one run. It is checked before each call, so the last call may pass it. */
+  /** The cap for this run. It is checked before each call, so the last call may exceed it. */
   readonly cap: Cap;
 }
 
 export const replayResultSchema = z.object({
   /**
-   * Only `judged` says anything of the model. `invalid`: there are no hidden tests, and no model was asked. `capped`,
-   * `errored` and `interrupted`: the cap, an outage or the signal cut the run short.
+   * Only `judged` measures the model. `invalid` means that there are no hidden tests, so no model was called.
+   * `capped`, `errored` and `interrupted` mean that the cap, an outage or the signal ended the run early.
    */
   status: z.enum(['judged', 'invalid', 'capped', 'errored', 'interrupted']),
   /** The task delivered a change that passes the hidden tests and breaks no other. */
@@ -54,7 +53,7 @@ export const replayResultSchema = z.object({
 });
 export type ReplayResult = z.infer<typeof replayResultSchema>;
 
-/** Why a past change is no case, or why a delivered change does not solve one. */
+/** Why a past change cannot be replayed, or why a delivered change does not solve one. */
 export type ReplayFailure =
   | { readonly type: 'no-tests' | 'no-code' | 'not-red-to-green' | 'timeout' | 'harness' | 'no-change' }
   | { readonly type: 'install' | 'incomplete'; readonly summary: string }
@@ -66,7 +65,7 @@ export interface PastCommit extends ReplayCase {
   readonly subject: string;
   /** Where the issue's text is from. */
   readonly text: 'issue' | 'commit';
-  /** Nothing learned from this moment on may be recalled. */
+  /** The replayed task may recall only what was learned before this time. */
   readonly before: Date;
 }
 
@@ -82,11 +81,11 @@ export interface ReplayRun extends Variant {
   readonly result: ReplayResult | null;
 }
 
-/** Over a contender's judged runs, but for `unfinished`. */
+/** The totals of one variant. All but `unfinished` count only judged runs. */
 export interface VariantSummary extends Variant, Pick<ReplayResult, 'usd' | 'tokens' | 'minutes'> {
   readonly cases: number;
   readonly solved: number;
-  /** Delivered with a proof, and not solved. */
+  /** The runs that delivered a change with a proof, but did not solve the case. */
   readonly falselyProven: number;
   readonly unfinished: number;
 }
