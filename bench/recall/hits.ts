@@ -45,10 +45,8 @@ export async function run(args: string[]): Promise<boolean> {
           store,
         );
         const map = await mapper.map(files, mapFolder(cacheDir, row), new AbortController().signal);
-        const locate = async (recalled: readonly string[] = []): Promise<string[]> =>
-          (await map.rank({ title: row.title, body: row.body, limit: TOP, recalled })).map((file) => file.path);
-        const [alone, fed] = await Promise.all([locate(), locate(guesses['likely files'])]);
-        results.push({ row, guesses: { ...guesses, 'the locator': alone, 'the locator, fed with likely files': fed } });
+        const ranked = await map.rank({ title: row.title, body: row.body, limit: TOP });
+        results.push({ row, guesses: { ...guesses, 'the locator': ranked.map((file) => file.path) } });
       }
       await saveTrajectory(store, asFinishedTask(row, project));
     }
@@ -77,7 +75,7 @@ function treeReader(cacheDir: string): (row: Row) => ReturnType<typeof filesIn> 
 async function guess(row: Row, earlier: readonly Row[], paths: readonly string[], store: Store): Promise<Guesses> {
   const [named, existing] = [namedPaths(paths, row), new Set(paths)];
   const subject = { title: row.title, body: row.body, labels: [], paths: named };
-  const related = await findRelated(store, { repositoryId: row.repo, before: null }, subject, console.warn);
+  const related = await findRelated({ store, repositoryId: row.repo, before: null, warn: console.warn }, subject);
   const work = related.map(({ task, relatedness }) => ({ paths: task.paths, relatedness }));
   return {
     baseline: byBaseline(row, named, earlier),

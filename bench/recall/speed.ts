@@ -1,8 +1,10 @@
 // `npm run bench -- recall-speed DIR`: the search for related tasks among 10,000 and 100,000, on the database in
 // TEST_DATABASE_URL's server. The tasks are spliced from the real issues in DIR.
+
 import { sql } from 'kysely';
 import { findRelated } from '../../src/features/learning/related.ts';
 import { vectorOf } from '../../src/features/learning/text-index.ts';
+import { insertTrajectory } from '../../src/features/learning/trajectories.ts';
 import { openStore } from '../../src/store/open.ts';
 import type { Store } from '../../src/store/store.ts';
 import { removeDir, tempDir } from '../../test/support/shell.ts';
@@ -46,14 +48,14 @@ export async function run([dataDir]: string[]): Promise<boolean> {
 
 /** Each has one issue's title and files, and a part of another's body. The index is filled in bulk, to save time. */
 async function addBatch(store: Store, rows: readonly Row[], first: number): Promise<void> {
-  await store.transaction(async ({ trajectories, db }) => {
+  await store.transaction(async ({ db }) => {
     const [terms, positions, weights]: [string[], number[], number[]] = [[], [], []];
     for (let number = first; number < first + BATCH; number++) {
       const round = Math.floor(number / rows.length);
       const [one, other] = [rows[number % rows.length], rows[(number + round) % rows.length]] as [Row, Row];
       const start = (number * 97) % Math.max(other.body.length - BODY_CHARACTERS, 1);
       const task = asFinishedTask({ ...one, body: other.body.slice(start, start + BODY_CHARACTERS) }, REPOSITORY);
-      const position = (await trajectories.add(task)) ?? 0;
+      const position = (await insertTrajectory(db, task)) ?? 0;
       for (const [term, weight] of vectorOf(task)) {
         terms.push(term);
         positions.push(position);
@@ -74,7 +76,7 @@ async function time(store: Store, queries: readonly Row[]): Promise<Record<'medi
   for (const { title, body } of [...queries, ...queries]) {
     const start = performance.now();
     const subject = { title, body, labels: [], paths: [] };
-    found += (await findRelated(store, { repositoryId: REPOSITORY, before: null }, subject, console.warn)).length;
+    found += (await findRelated({ store, repositoryId: REPOSITORY, before: null, warn: console.warn }, subject)).length;
     times.push(Number((performance.now() - start).toFixed(1)));
   }
   // The first round warms the process and the database's cache.

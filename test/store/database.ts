@@ -8,7 +8,7 @@ import { copyBlankDatabase } from '../support/story/blank-database.ts';
 import { createDatabase } from '../support/story/postgres.ts';
 
 export const SERVER_URL = process.env.TEST_DATABASE_URL;
-/** What `jsonb` and `text` refuse or garble. */
+/** Text that `jsonb` and `text` columns reject or corrupt. */
 export const AWKWARD = "nul \0, lone \ud83d, 表 😀, '); drop table tasks; --";
 
 /** An empty data folder, with a database of its own on the server if there is one. */

@@ -1,21 +1,28 @@
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { sql } from 'kysely';
-import { connectEmbedded } from '../../src/store/open.ts';
 import { useFolders } from '../sandbox/fixtures.ts';
 import { run } from '../support/shell.ts';
 import { copyBlankDatabase } from '../support/story/blank-database.ts';
 
 const SCRIPT = fileURLToPath(new URL('power-cut.ts', import.meta.url));
 const newFolder = useFolders();
+const READ_NOTES = `
+  const { connectEmbedded } = await import(${JSON.stringify(new URL('../../src/store/open.ts', import.meta.url))});
+  const { db } = await connectEmbedded(process.argv[1]);
+  console.log(JSON.stringify(await db.selectFrom('notes').select('note').execute()));
+  process.exit(0);`;
+
+/** A damaged database can block its process for ever, so both steps run in a child with a time limit. */
+const node = (...args) => run([process.execPath, '--no-warnings', ...args], { seconds: 45 });
 
 async function cutPower(dataDir, ending) {
   const survivor = join(newFolder(), 'data');
-  const result = await run([process.execPath, '--no-warnings', SCRIPT, dataDir, survivor, ending], {});
-  const { db, close } = await connectEmbedded(survivor);
-  const { rows } = await sql`select note from notes`.execute(db).finally(close);
-  return { ...result, notes: rows.map(({ note }) => note) };
+  const result = await node(SCRIPT, dataDir, survivor, ending);
+  expect(result).toMatchObject({ code: expect.any(Number) });
+  const read = await node('--input-type=module', '-e', READ_NOTES, survivor);
+  expect(read).toMatchObject({ code: 0 });
+  return { ...result, notes: JSON.parse(read.stdout).map(({ note }) => note) };
 }
 
 test('a new database keeps every commit through a power cut', async () => {

@@ -64,7 +64,7 @@ test('an old delivery stays only while a job waits to read it', async () => {
   ]);
 });
 
-test('the first pause and the first admin token stand', async () => {
+test('the first pause and the first admin token are kept', async () => {
   const { controls } = held.store;
   for (const name of ['first', 'second']) {
     await controls.pause(name);

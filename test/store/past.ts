@@ -1,10 +1,12 @@
 // Ended tasks, for tests of what is learned from them.
+
 import { saveTrajectory } from '../../src/features/learning/record-task.ts';
+import { savePrOutcome } from '../../src/features/learning/trajectories.ts';
 
 /** Days count from Monday, 5 January 2026. */
 export const day = (days, minutes = 0) => new Date(Date.UTC(2026, 0, 5 + days, 0, minutes)).toISOString();
 
-export const fate = (outcome, at = day(100)) => ({ outcome, head: 'f'.repeat(40), edits: [], byWriter: true, at });
+export const prOutcome = (outcome, at = day(100)) => ({ outcome, head: 'f'.repeat(40), edits: [], byWriter: true, at });
 
 export function trajectory(repositoryId, fields = {}) {
   const taskId = crypto.randomUUID();
@@ -18,12 +20,12 @@ export function trajectory(repositoryId, fields = {}) {
   };
 }
 
-/** Stores tasks in a new repository, and gives its id. `outcome` is the fate of a task's pull request. */
+/** Stores tasks in a new repository, and returns its id. `outcome` is how a task's pull request ended. */
 export async function repositoryWith(store, tasks, repositoryId = crypto.randomUUID()) {
   for (const [index, { outcome, ...fields }] of tasks.entries()) {
     const task = trajectory(repositoryId, { pull: outcome ? index + 1 : null, ...fields });
     await saveTrajectory(store, task);
-    if (outcome) await store.trajectories.setFate(repositoryId, task.pull, fate(outcome));
+    if (outcome) await savePrOutcome(store.db, repositoryId, task.pull, prOutcome(outcome));
   }
   return repositoryId;
 }

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { sql } from 'kysely';
-import { Queue } from '../../src/store/queue.ts';
+import { countWork, Queue } from '../../src/store/queue.ts';
 import { SERVER_URL, useStore } from './database.ts';
 
 const held = useStore();
@@ -24,7 +24,7 @@ async function until(condition) {
 const failLate = () => sleep(300).then(() => Promise.reject(new Error('Down')));
 const drained = () => until(async () => (await queue.pending()) === 0);
 
-/** Runs the jobs, of which those before the last stay busy until the last has started. Gives the order of starts. */
+/** Runs the jobs, of which those before the last stay busy until the last has started. Returns the order of starts. */
 async function overtake(jobs, options) {
   const started = [];
   for (const job of jobs) await queue.send('threads', job);
@@ -109,6 +109,17 @@ test('jobs that are sent together take their turns as if they had come one by on
   expect(order).toEqual(['a1', 'b1', 'a2', 'a3', 'a4']);
 });
 
+test('ensure queues a job again once the earlier one has finished', async () => {
+  const handled = [];
+  await queue.work('learning', { concurrency: 1 }, async (key) => handled.push(key));
+  for (const _ of ['first', 'second']) {
+    await queue.ensure('learning', 'a');
+    queue.nudge();
+    await drained();
+  }
+  expect(handled).toEqual(['a', 'a']);
+});
+
 test('a lone account has every worker', async () => {
   const jobs = ['a1', 'a2', 'a3'].map((key) => ({ key, accountId: 'a' }));
   const order = await overtake(jobs, { concurrency: 3 });
@@ -126,7 +137,7 @@ test('a job is tried again when its handler throws, and not before its time', as
   expect(tries).toEqual(['now', 'now']);
 });
 
-test('a job is taken back after its worker died', async () => {
+test('a job is requeued after its worker died', async () => {
   await queue.send('threads', { key: 'orphan' });
   await queue.stop();
   // A server must go by the heartbeat. The embedded database has one process, so it need not wait for that.
@@ -137,6 +148,7 @@ test('a job is taken back after its worker died', async () => {
 
   const handled = [];
   queue = await start();
+  if (!SERVER_URL) expect((await countWork(held.store.db)).queues).toMatchObject([{ due: 1, retrying: 0 }]);
   await queue.work('threads', { concurrency: 1 }, async (key) => handled.push(key));
   await drained();
   expect(handled).toEqual(['orphan']);

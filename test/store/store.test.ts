@@ -1,4 +1,8 @@
-import { sql } from 'kysely';
+import { setImmediate as turn } from 'node:timers/promises';
+import { Kysely, sql } from 'kysely';
+import pg from 'pg';
+import { inBatches } from '../../src/store/batches.ts';
+import { DatabaseLost, OutageAwareDialect } from '../../src/store/outage.ts';
 import { AWKWARD, createTask, useStore, withState } from './database.ts';
 
 const held = useStore();
@@ -35,7 +39,7 @@ describe('tasks', () => {
     expect(await events()).toEqual([{ data: JSON.stringify(AWKWARD) }]);
   });
 
-  test('a save that is made again, since its answer was lost, stores nothing twice', async () => {
+  test('a save that is repeated, since its reply was lost, stores nothing twice', async () => {
     const { tasks, db } = held.store;
     const task = await createTask(held.store);
     const { lease } = await tasks.claim(task.id);
@@ -183,10 +187,53 @@ test("a repository's newest baselines are kept, for it alone", async () => {
   expect([await baselines.get('busy', '0'), await baselines.get('quiet', '24')]).toEqual([null, null]);
 });
 
-test('a publication is remembered as last written, for one repository', async () => {
-  const { publications } = held.store;
-  await publications.set('1', 'status', { remoteId: null, digest: null });
-  await publications.set('1', 'status', { remoteId: '7', digest: 'abc' });
-  expect(await publications.get('1', 'status')).toEqual({ remoteId: '7', digest: 'abc' });
-  expect(await publications.get('2', 'status')).toBeNull();
+const refusal = (code) => Object.assign(new pg.DatabaseError('No.', 0, 'error'), { code });
+const failingQuery = (error) => async () => ({ query: () => Promise.reject(error), release() {} });
+const ask = (connect) => sql`select 1`.execute(new Kysely({ dialect: new OutageAwareDialect({ connect }) }));
+
+test.each([
+  ['no connection', () => Promise.reject(new Error('connect ECONNREFUSED'))],
+  ['a broken connection', failingQuery(new Error('Connection terminated unexpectedly'))],
+  ['a shutdown', failingQuery(refusal('57P01'))],
+  ['a full disk', failingQuery(refusal('53100'))],
+])('%s is an outage', (_, connect) => expect(ask(connect)).rejects.toBeInstanceOf(DatabaseLost));
+
+test('a query error is not an outage', () =>
+  expect(ask(failingQuery(refusal('23505')))).rejects.toBeInstanceOf(pg.DatabaseError));
+
+function heldWrites() {
+  const writes = [];
+  const add = inBatches((items) => {
+    writes.push({ items: [...items], ...Promise.withResolvers() });
+    return writes.at(-1).promise;
+  });
+  return { add, writes };
+}
+
+test('items that arrive during a write share the next, and each settles as its own write does', async () => {
+  const { add, writes } = heldWrites();
+  const first = add('a');
+  await turn();
+  const outcomes = Promise.allSettled([first, add('b'), add('c')]);
+  writes[0].reject(new Error('Down'));
+  await turn();
+  writes[1].resolve();
+
+  expect((await outcomes).map(({ status }) => status)).toEqual(['rejected', 'fulfilled', 'fulfilled']);
+  expect(writes.map(({ items }) => items)).toEqual([['a'], ['b', 'c']]);
+});
+
+test('a write that hangs does not block the next one for ever', async () => {
+  const add = inBatches(([item]) => (item === 'hangs' ? new Promise(() => {}) : Promise.resolve()));
+  void add('hangs');
+  await turn();
+  await expect(add('next')).resolves.toBeUndefined();
+});
+
+test('a burst is written in order, in batches of a limited size', async () => {
+  const batches = [];
+  const add = inBatches(async (items) => void batches.push(items));
+  const items = Array.from({ length: 70 }, (_, i) => i);
+  await Promise.all(items.map(add));
+  expect([batches.flat(), batches.map(({ length }) => length)]).toEqual([items, [32, 32, 6]]);
 });

@@ -18,7 +18,7 @@ test.each([
   ['fail', runs.red],
   ['do not load', run({}, { exitCode: 1, loadFailures: [{ file: 'test/a' }] })],
 ])("tests that %s on base are hidden, but none in the fix's own code", (_, red) => {
-  expect(hiddenTests({ ...runs, red })).toMatchObject({ mended: ['bug'], kept: ['old'] });
+  expect(hiddenTests({ ...runs, red })).toMatchObject({ failToPass: ['bug'], passToPass: ['old'] });
 });
 
 test('an incomplete run solves no case, though every hidden test passed', () => {
@@ -37,7 +37,7 @@ test.each([
   ['run out of time with the fix', { green: { ...runs.green, exitCode: null } }],
   ['are not found', { green: run({}) }],
   ['exit with an error either way', { green: run({}, { level: 'suite', exitCode: 1 }) }],
-])('tests that %s make no case', (_, changed) => {
+])('tests that %s cannot be replayed', (_, changed) => {
   expect(hiddenTests({ ...runs, ...changed })).toBeNull();
 });
 
@@ -51,6 +51,6 @@ test.each([
     { ...runs.green, exitCode: 2 },
     { type: 'exit', code: 2 },
   ],
-])('only a whole green run solves a case (%#)', (changed, shortfall) => {
-  expect(failureOf(hiddenTests(runs), changed)).toEqual(shortfall);
+])('only a whole green run solves a case (%#)', (changed, failure) => {
+  expect(failureOf(hiddenTests(runs), changed)).toEqual(failure);
 });

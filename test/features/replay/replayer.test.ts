@@ -5,8 +5,10 @@ import { assemble } from '../../../src/app/features.ts';
 import { Mapper } from '../../../src/codemap/mapper.ts';
 import { settingsSchema } from '../../../src/core/task/settings.ts';
 import { saveTrajectory, trajectoryOf } from '../../../src/features/learning/record-task.ts';
+import { latestTasks, savePrOutcome } from '../../../src/features/learning/trajectories.ts';
 import { advanceBacktests } from '../../../src/features/replay/feature.ts';
 import { Replayer } from '../../../src/features/replay/replayer.ts';
+import { backtestCases, saveDraft } from '../../../src/features/specialists/queries.ts';
 import { Mirrors } from '../../../src/workspace/mirror.ts';
 import { useModels } from '../../stages/bench.ts';
 import { createTask, useStore, withState } from '../../store/database.ts';
@@ -45,7 +47,7 @@ beforeAll(async () => {
 afterAll(() => mapper[Symbol.asyncDispose]());
 
 const caseOf = (base, fix) => ({ base, fix, issue: { ...shell.issue, labels: [] }, settings });
-const armOf = ({ past = null, tokens = null } = {}) => ({
+const conditionsOf = ({ past = null, tokens = null } = {}) => ({
   recallScope: { type: 'replay', past, specialist: null },
   model: null,
   cap: { usd: null, tokens },
@@ -58,7 +60,7 @@ function setUp() {
     const sandbox = await sandboxes.open(...args);
     return { ...sandbox, snapshot: (key) => installs.push(key) && sandbox.snapshot(key) };
   };
-  const parts = {
+  const deps = {
     ...{
       store: opened.store,
       sandboxes: { ...sandboxes, open },
@@ -69,10 +71,10 @@ function setUp() {
     },
     secrets: [],
     ...assemble({}, { environment: { searxngUrl: 'http://127.0.0.1:9' }, catalog: { mcp: [] } }),
-    forReplay: (recallScope) => assemble({ ...parts, recallScope }),
+    forReplay: (recallScope) => assemble({ ...deps, recallScope }),
     dailyLimits: { usd: null, tokens: null, minutes: null },
   };
-  return { model, parts, installs };
+  return { model, deps, installs };
 }
 
 async function rememberTask(title, endedAt) {
@@ -85,8 +87,8 @@ async function rememberTask(title, endedAt) {
 }
 
 test('a task solves a case without seeing its future, and leaves nothing behind', async () => {
-  const { model, parts, installs } = setUp();
-  const { store } = parts;
+  const { model, deps, installs } = setUp();
+  const { store } = deps;
   await rememberTask('total skips the first number, as earlier', '2020-01-01T00:00:00.000Z');
   await rememberTask('total skips the first number, canary-task', '2022-01-01T00:00:00.000Z');
   const seen = {};
@@ -102,18 +104,18 @@ test('a task solves a case without seeing its future, and leaves nothing behind'
   const calls = [];
 
   {
-    await using replayer = new Replayer(parts, source);
+    await using replayer = new Replayer(deps, source);
     // Its install is made from a commit that holds the fix.
-    expect(await replayer.replay(caseOf(commits.fix, commits.tidy), armOf(), options)).toMatchObject({
+    expect(await replayer.replay(caseOf(commits.fix, commits.tidy), conditionsOf(), options)).toMatchObject({
       status: 'invalid',
       solved: false,
       reason: 'Its tests do not go from red to green in the sandbox.',
     });
     expect(model.requests).toEqual([]);
 
-    const arm = armOf({ past: { repositoryId: 'real', before: new Date('2021-01-01') } });
+    const conditions = conditionsOf({ past: { repositoryId: 'real', before: new Date('2021-01-01') } });
     const onCall = async (usage) => void calls.push(usage.inputTokens + usage.outputTokens);
-    const result = await replayer.replay(caseOf(commits.base, commits.fix), arm, { ...options, onCall });
+    const result = await replayer.replay(caseOf(commits.base, commits.fix), conditions, { ...options, onCall });
     expect(result).toMatchObject({ status: 'judged', solved: true, proven: true, reason: null });
     expect(result.tokens).toBe(calls.reduce((sum, tokens) => sum + tokens));
 
@@ -130,14 +132,14 @@ test('a task solves a case without seeing its future, and leaves nothing behind'
   expect(seen.threads.filter((thread) => thread.includes('replay'))).toEqual([]);
 
   expect(await store.repositories.isKnown('replay-real')).toBe(false);
-  expect(await store.trajectories.latest('real', 10, () => {})).toHaveLength(2);
+  expect(await latestTasks({ store, repositoryId: 'real', warn: () => {} }, 10)).toHaveLength(2);
   expect(readdirSync(join(folder, 'mirrors'))).toEqual(['real.git']);
   expect(await source.mirror.git.line(['count-objects'])).toBe(objectsBefore);
   expect(await sandboxes.restore(installs[0], neverAborted)).toBeNull();
 });
 
 test('a change that passes only its own test is proven and not solved, and its search stays in the past', async () => {
-  const { model, parts } = setUp();
+  const { model, deps } = setUp();
   const history = call('search_history', { query: 'total' });
   model
     .on('triage', submit({ difficulty: 'hard' }))
@@ -147,8 +149,8 @@ test('a change that passes only its own test is proven and not solved, and its s
     .on('code', edit(shell.source, '  shift\n', '  [ "$1" = 1 ] || shift\n'), submit({}));
   const fix = await source.mirror.trees.of(commits.fix);
 
-  await using replayer = new Replayer(parts, source);
-  const result = await replayer.replay(caseOf(commits.base, fix), armOf(), options);
+  await using replayer = new Replayer(deps, source);
+  const result = await replayer.replay(caseOf(commits.base, fix), conditionsOf(), options);
 
   expect(result).toMatchObject({ status: 'judged', solved: false, proven: true });
   expect(model.resultOf(history)).toContain('long ago');
@@ -157,51 +159,55 @@ test('a change that passes only its own test is proven and not solved, and its s
 });
 
 test('a model that only talks has failed, but the cap, a signal and an outage give no verdict', async () => {
-  const { model, parts } = setUp();
+  const { model, deps } = setUp();
   const stopping = new AbortController();
   model.on('triage', costing(5000, submit({}))).on(
     'triage',
     meanwhile(() => stopping.abort()),
     submit({}),
   );
-  await using replayer = new Replayer(parts, source);
-  const replay = (arm, signal = neverAborted) => replayer.replay(caseOf(commits.base, commits.fix), arm, { signal });
+  await using replayer = new Replayer(deps, source);
+  const replay = (conditions, signal = neverAborted) =>
+    replayer.replay(caseOf(commits.base, commits.fix), conditions, { signal });
 
-  expect(await replay(armOf({ tokens: 5000 }))).toMatchObject({ status: 'capped', solved: false });
-  expect(await replay(armOf(), stopping.signal)).toMatchObject({ status: 'interrupted', solved: false });
+  expect(await replay(conditionsOf({ tokens: 5000 }))).toMatchObject({ status: 'capped', solved: false });
+  expect(await replay(conditionsOf(), stopping.signal)).toMatchObject({ status: 'interrupted', solved: false });
   expect(model.stages).toEqual(['triage', 'triage']);
 
   startScript().model.on('triage', say('Let me think.'));
-  expect(await replay(armOf())).toMatchObject({ status: 'judged', reason: expect.stringContaining('no valid tool') });
+  expect(await replay(conditionsOf())).toMatchObject({
+    status: 'judged',
+    reason: expect.stringContaining('no valid tool'),
+  });
 
-  parts.models = startScript({ OPENAI_API_KEY: 'not-the-right-key' }).models;
-  expect(await replay(armOf())).toMatchObject({ status: 'errored', solved: false });
-  expect(await parts.store.repositories.isKnown('replay-real')).toBe(false);
+  deps.models = startScript({ OPENAI_API_KEY: 'not-the-right-key' }).models;
+  expect(await replay(conditionsOf())).toMatchObject({ status: 'errored', solved: false });
+  expect(await deps.store.repositories.isKnown('replay-real')).toBe(false);
 });
 
-test("a backtest holds a worker's failing sandbox against neither side", async () => {
-  const { model, parts } = setUp();
-  const { store } = parts;
+test('in a backtest, a failing sandbox counts against neither side', async () => {
+  const { model, deps } = setUp();
+  const { store } = deps;
   const [repositoryId, at] = ['growing', new Date().toISOString()];
   const mirror = mirrors.of(repositoryId);
   const { id } = await createTask(store, { repositoryId, settings });
   const task = withState(await store.tasks.get(id), { status: 'succeeded', kind: 'fix' });
   const trajectory = await trajectoryOf(task, await store.ledger.bill(id), mirror, []);
   await saveTrajectory(store, { ...trajectory, base: commits.base, pull: 1 });
-  const fate = { outcome: 'merged', head: commits.fix, edits: [], byWriter: true, at };
-  await store.trajectories.setFate(repositoryId, 1, fate);
+  const merged = { outcome: 'merged', head: commits.fix, edits: [], byWriter: true, at };
+  await savePrOutcome(store.db, repositoryId, 1, merged);
   const page = { name: 'sums', instructions: 'Add.', words: [], labels: [], paths: [], kinds: ['fix'], stages: [] };
-  await store.specialists.add(repositoryId, page.name, { page, draftedFrom: [], heldOut: [] });
+  await saveDraft({ store, repositoryId }, page.name, { page, draftedFrom: [], heldOut: [] });
   const restore = (...args) =>
     model.requests.length > 0 ? Promise.reject(new Error('No room.')) : sandboxes.restore(...args);
 
   await advanceBacktests({
     ...{ repositoryId, signal: neverAborted, fetch: () => mirror.fetch(repository, [MAIN]) },
-    parts: { ...parts, sandboxes: { ...sandboxes, restore: restore }, learningUsd: 100 },
+    parts: { ...deps, sandboxes: { ...sandboxes, restore }, learningUsd: 100 },
   });
 
   expect(model.stages).toEqual(['triage']);
-  expect(await store.trials.backtest(repositoryId, page.name)).toEqual([
+  expect(await backtestCases({ store, repositoryId }, page.name)).toEqual([
     { taskId: id, solvedWith: null, solvedWithout: null, isUsable: false },
   ]);
 });

@@ -14,14 +14,14 @@ const others = ['Login loops', 'Slow search', 'Avatar is blurred', 'Export hangs
 );
 const ids = (tasks) => tasks.map(({ taskId }) => taskId);
 
-describe('a pattern', () => {
-  test('is five merged tasks that are alike, of which the latest are held out', async () => {
+describe('a cluster', () => {
+  test('is five merged tasks that are similar, of which the latest are held out', async () => {
     const { examples, heldOut } = await findCluster([...others, ...invoices.toReversed()], []);
     expect([examples, heldOut]).toEqual([invoices.slice(0, 3), invoices.slice(3)]);
   });
 
   test.each([
-    ['one is not merged', [{ ...invoices[0], fate: null }, ...invoices.slice(1)], []],
+    ['one is not merged', [{ ...invoices[0], prOutcome: null }, ...invoices.slice(1)], []],
     ['one is a follow-up', [{ ...invoices[0], isFollowUp: true }, ...invoices.slice(1)], []],
     ['the model has declined them', invoices, [{ page: null, draftedFrom: ids(invoices), heldOut: [] }]],
     [
@@ -41,17 +41,17 @@ describe('a draft', () => {
     script.on('learn', ...steps);
     const model = models.pick({ taskId: crypto.randomUUID(), stage: 'learn', tier: 'primary' });
     const examples = invoices.map((task) => ({ task, diff: '+ password = swordfish-1234' }));
-    const commission = { examples, takenNames: ['sql'], model, secrets: ['swordfish-1234'], signal: neverAborted };
-    return { script, ...(await draftPage(commission)) };
+    const request = { examples, takenNames: ['sql'], model, secrets: ['swordfish-1234'], signal: neverAborted };
+    return { script, ...(await draftPage(request)) };
   }
 
   test('is sent back until it has a free name and selects its own tasks, and holds no secret', async () => {
     const good = { name: 'Invoice sums', instructions: 'Use cents, and swordfish-1234.', words: ['invoice'] };
-    const [taken, amiss] = [submit({ ...good, name: 'SQL' }), submit({ ...good, words: ['tax'] })];
-    const { script, page: drafted } = await draft(taken, amiss, submit(good));
+    const [taken, tooNarrow] = [submit({ ...good, name: 'SQL' }), submit({ ...good, words: ['tax'] })];
+    const { script, page: drafted } = await draft(taken, tooNarrow, submit(good));
 
     expect(script.resultOf(taken)).toContain('a name other than: sql');
-    expect(script.resultOf(amiss)).toContain('select 1 of these 5');
+    expect(script.resultOf(tooNarrow)).toContain('select 1 of these 5');
     expect(drafted).toMatchObject({ name: 'invoice-sums', words: ['invoice'], stages: [] });
     expect(drafted.instructions + script.prompts('learn')[0]).not.toContain('swordfish');
   });
@@ -71,7 +71,7 @@ describe('a backtest', () => {
     isUsable: true,
   });
 
-  test('replays only matching tasks that came after those of the draft, and takes up a half-done one', () => {
+  test('replays only matching tasks that came after those of the draft, and resumes a half-done one', () => {
     expect(step(['task-3'], []).task.taskId).toBe('task-4');
     expect(step(['task-3'], [judged(4, null, true)]).soFar).toEqual(judged(4, null, true));
   });
@@ -80,7 +80,7 @@ describe('a backtest', () => {
     ['passed', [judged(4, true, false), judged(5, false, true)]],
     ['failed', [judged(4, true, true), judged(5, false, true)]],
     ['wait', [judged(4, true, false), { ...judged(5, null, null), isUsable: false }]],
-  ])('comes to "%s"', (type, cases) => {
+  ])('ends in "%s"', (type, cases) => {
     expect(step(['task-3'], cases)).toEqual({ type });
   });
 });

@@ -27,15 +27,15 @@ test.each([
   [`---\nwords: [a]\n---\n${'x'.repeat(4001)}`, 'the limit is 4000'],
   [Buffer.from(CLEAN, 'utf16le'), 'save it as UTF-8'],
 ])('a damaged page is refused with the cause (%#)', (text, cause) => {
-  expect(parse(text).fault).toContain(cause);
+  expect(parse(text).error).toContain(cause);
 });
 
 test('whatever its triggers, a page is either refused or can be matched', () => {
-  const fit = matchScorer(task({ title: 'a b', paths: ['src/a.ts'] }));
+  const score = matchScorer(task({ title: 'a b', paths: ['src/a.ts'] }));
   const text = fc.string({ unit: fc.constantFrom(...'ab/*{},[]!?.:-" \n'), maxLength: 12 });
   const check = (key, value) => {
     const result = parse(`---\n${key}: ${JSON.stringify(value)}\n---\nUse cents.`);
-    expect(result.ok ? fit(result.page) : result.fault.length).toBeGreaterThanOrEqual(0);
+    expect(result.ok ? score(result.page) : result.error.length).toBeGreaterThanOrEqual(0);
   };
   fc.assert(fc.property(fc.constantFrom('words', 'paths'), text, check), { seed: 1, numRuns: 200 });
 });
@@ -50,9 +50,12 @@ test("a repository's bad pages are skipped, and a good one replaces the built-in
   const entries = Object.entries(texts).map(([path, text]) => ({ path, size: text.length }));
   const { pages, skipped } = await readRepositoryPages({ entries, read: async (path) => Buffer.from(texts[path]) });
 
-  expect(skipped.map(({ fault }) => fault)).toEqual(['it is larger than 16 KB', expect.stringContaining('of its own')]);
-  const shelf = await listSpecialists(pages, []);
-  expect(shelf.filter((entry) => entry.page.name === 'sql').map(({ origin }) => origin)).toEqual(['repository']);
+  expect(skipped.map(({ fault }) => fault)).toEqual([
+    'it is larger than 16 KB',
+    expect.stringContaining('unique file name'),
+  ]);
+  const catalog = await listSpecialists(pages, []);
+  expect(catalog.filter((entry) => entry.page.name === 'sql').map(({ origin }) => origin)).toEqual(['repository']);
 });
 
 test.each([

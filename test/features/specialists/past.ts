@@ -11,7 +11,7 @@ export function pastTask(day, title, fields = {}) {
     ...{ isFollowUp: false, fromOutsider: false, labels: ['bug'], title, body: '', base: null, status: 'succeeded' },
     ...{ isProven: true, stages: [], subject: null, paths: [], attempts: 1, escalations: 0, mishaps: [], model: null },
     ...{ specialist: null, usd: 1, tokens: 1, minutes: 1, pull: day, head: null, startedAt: at, endedAt: at },
-    fate: { outcome: 'merged', head: 'abc', edits: [], byWriter: true, at },
+    prOutcome: { outcome: 'merged', head: 'abc', edits: [], byWriter: true, at },
     ...fields,
   };
 }

@@ -4,10 +4,11 @@ import { join } from 'node:path';
 import { sql } from 'kysely';
 import { settingsSchema } from '../../../../src/core/task/settings.ts';
 import { learnLessons } from '../../../../src/features/learning/learn.ts';
-import { entryOf } from '../../../../src/features/learning/lessons/lesson.ts';
+import { editLessons, Lessons } from '../../../../src/features/learning/lessons/queries.ts';
 import { selectLessons } from '../../../../src/features/learning/lessons/select.ts';
 import { teach } from '../../../../src/features/learning/lessons/teach.ts';
-import { MAX_TRIES } from '../../../../src/store/occasions.ts';
+import { insertTrajectory, savePrOutcome } from '../../../../src/features/learning/trajectories.ts';
+import { MAX_TRIES, repositoriesWithDueTriggers } from '../../../../src/features/learning/triggers.ts';
 import { Mirror } from '../../../../src/workspace/mirror.ts';
 import { createTask, useStore } from '../../../store/database.ts';
 import { git, writeFiles } from '../../../support/shell.ts';
@@ -35,7 +36,7 @@ beforeAll(async () => {
 afterAll(() => rmSync(root, { recursive: true, force: true }));
 
 /** A repository with one task that needed a second attempt. `model.lessons` is what the model says; null is an outage. */
-async function afterSetback({ trajectory = {}, settings = {}, dailyTokens = null } = {}) {
+async function afterFailedAttempt({ trajectory = {}, settings = {}, dailyTokens = null } = {}) {
   const { store } = held;
   const { state } = await createTask(store);
   const pinsAt = (start, trusted = start) => ({ base: start, start, startTree: start, trusted });
@@ -45,7 +46,7 @@ async function afterSetback({ trajectory = {}, settings = {}, dailyTokens = null
   });
   const { repositoryId, accountId } = task;
   const now = new Date().toISOString();
-  await store.trajectories.add({
+  await insertTrajectory(store.db, {
     ...{ taskId: task.id, repositoryId, accountId, thread: task.thread, kind: 'fix', status: 'succeeded' },
     ...{ isFollowUp: false, fromOutsider: false, isProven: true, labels: [], title: 'Round prices up', body: '' },
     ...{ base: commits.jest, head: null, pull: 1, stages: [], subject: null, paths: [], attempts: 2, escalations: 0 },
@@ -69,38 +70,29 @@ async function afterSetback({ trajectory = {}, settings = {}, dailyTokens = null
     ...{ dailyLimits: { usd: null, tokens: dailyTokens, minutes: null }, log: { warn } },
   };
   const writersWords = async () => ['Not like this.'];
+  const scope = { store, repositoryId, secrets: [], warn };
   return {
     model,
+    scope,
     task,
     learn: () => learnLessons({ repositoryId, parts, signal, fetch: async () => new Map(), writersWords }),
-    lessons: () => store.lessons.all(repositoryId, warn),
-    teach: (text) => teach({ store, repositoryId, secrets: [], warn }, { text, by: null }),
+    lessons: () => new Lessons(scope).all(),
+    teach: (text) => teach(scope, { text, by: null }),
     end: (outcome, byWriter = true) =>
-      store.trajectories.setFate(repositoryId, 1, { outcome, head: commits.jest, edits: [], byWriter, at: now }),
-    isDue: async () => (await store.occasions.repositoriesWithDue()).includes(repositoryId),
+      savePrOutcome(store.db, repositoryId, 1, { outcome, head: commits.jest, edits: [], byWriter, at: now }),
+    isDue: async () => (await repositoriesWithDueTriggers(store.db)).includes(repositoryId),
     wait: () => sql`update occasions set due_at = now() where due_at is not null`.execute(store.db),
     async recall(start, { trusted, type = 'live', subject = SUBJECT } = {}) {
       const files = await mirror.trees.files(start);
       const later = { ...task, state: { ...state, pins: pinsAt(start, trusted) } };
-      const scene = {
-        task: later,
-        recallScope: { type },
-        store,
-        mirror,
-        start,
-        files,
-        model,
-        secrets: [],
-        signal,
-        warn,
-      };
-      return (await selectLessons(scene, { repositoryId, before: null }, subject)).map(({ text }) => text);
+      const context = { ...scope, task: later, recallScope: { type }, mirror, start, files, model, signal };
+      return (await selectLessons(context, { ...scope, before: null }, subject)).map(({ text }) => text);
     },
   };
 }
 
 test('a second attempt is distilled once, on files that exist, and charged to its task', async () => {
-  const { model, task, learn, lessons, isDue } = await afterSetback();
+  const { model, task, learn, lessons, isDue } = await afterFailedAttempt();
   expect(await isDue()).toBe(true);
   await learn();
   await learn();
@@ -119,15 +111,15 @@ test.each([
   ["an outsider's issue that is rejected", { trajectory: { fromOutsider: true } }, ['closed']],
   ['a repository with learning off', { settings: { learning: false } }, ['closed']],
   ['an installation whose budget is spent', { dailyTokens: 0 }, ['closed']],
-])('%s asks no model', async (_, options, fate) => {
-  const { model, learn, end, isDue } = await afterSetback(options);
-  await end(...fate);
+])('%s asks no model', async (_, options, outcome) => {
+  const { model, learn, end, isDue } = await afterFailedAttempt(options);
+  await end(...outcome);
   await learn();
   expect([model.asked, await isDue()]).toEqual([[], false]);
 });
 
 test("an outsider's issue teaches only once it is merged", async () => {
-  const { learn, lessons, end } = await afterSetback({ trajectory: { fromOutsider: true } });
+  const { learn, lessons, end } = await afterFailedAttempt({ trajectory: { fromOutsider: true } });
   await learn();
   expect(await lessons()).toEqual([]);
   await end('merged');
@@ -135,8 +127,8 @@ test("an outsider's issue teaches only once it is merged", async () => {
   expect(await lessons()).toMatchObject([{ text: JEST.text, strength: 1 }]);
 });
 
-test('an outage is waited out, but not for ever', async () => {
-  const [brief, lasting] = [await afterSetback({ trajectory: { status: 'failed' } }), await afterSetback()];
+test('a trigger is retried during a model outage, but a limited number of times', async () => {
+  const [brief, lasting] = [await afterFailedAttempt({ trajectory: { status: 'failed' } }), await afterFailedAttempt()];
   for (const { model } of [brief, lasting]) model.lessons = null;
   await brief.learn();
   expect(await brief.isDue()).toBe(false);
@@ -151,7 +143,7 @@ test('an outage is waited out, but not for ever', async () => {
 });
 
 test('"use jest" outlives a new version, and is retired when the default branch moves to vitest', async () => {
-  const { model, learn, lessons, recall } = await afterSetback();
+  const { model, learn, lessons, recall } = await afterFailedAttempt();
   await learn();
   expect(await recall(commits.bumped)).toEqual([JEST.text]);
   expect(model.asked).toHaveLength(1);
@@ -168,27 +160,30 @@ test('"use jest" outlives a new version, and is retired when the default branch 
   expect(await lessons()).toEqual([]);
 });
 
-test('a lesson that still holds is checked once, and keeps its words', async () => {
-  const { model, learn, recall } = await afterSetback();
+test('a lesson that is still true is checked once, and keeps its text', async () => {
+  const { model, learn, recall } = await afterFailedAttempt();
   await learn();
   model.lessons = [{ text: 'Something else.', paths: [] }];
   expect([await recall(commits.vitest), await recall(commits.vitest)]).toEqual([[JEST.text], [JEST.text]]);
   expect(model.asked).toHaveLength(2);
 });
 
-test.each([[[]], [[JEST]]])("a person's edit outlasts the answer %j about the earlier words", async (answer) => {
-  const { model, task, learn, lessons, recall } = await afterSetback();
-  await learn();
-  const [lesson] = await lessons();
-  const edited = { ...lesson, text: 'Write tests with vitest.' };
-  model.lessons = answer;
-  model.meanwhile = () => held.store.lessons.revise(task.repositoryId, lesson.id, entryOf(edited));
-  await recall(commits.vitest);
-  expect(await lessons()).toEqual([edited]);
-});
+test.each([[[]], [[JEST]]])(
+  "a person's edit is not overwritten by the answer %j about the earlier text",
+  async (answer) => {
+    const { model, scope, learn, lessons, recall } = await afterFailedAttempt();
+    await learn();
+    const [lesson] = await lessons();
+    const edited = { ...lesson, text: 'Write tests with vitest.' };
+    model.lessons = answer;
+    model.meanwhile = () => editLessons(scope, (stored) => stored.revise(lesson.id, edited));
+    await recall(commits.vitest);
+    expect(await lessons()).toEqual([edited]);
+  },
+);
 
 test('a change that another worker made is rebuilt from its checkpoint', async () => {
-  const { model, task, learn } = await afterSetback({ trajectory: { status: 'failed', pull: null } });
+  const { model, task, learn } = await afterFailedAttempt({ trajectory: { status: 'failed', pull: null } });
   writeFiles(root, { 'src/price.js': 'elsewhere();\n' });
   git(root, ['add', 'src']);
   const tree = git(root, ['write-tree']);
@@ -203,8 +198,8 @@ test('a change that another worker made is rebuilt from its checkpoint', async (
   expect(model.asked).toEqual([expect.stringContaining('+elsewhere();')]);
 });
 
-test('a rule that names a place applies there, any other everywhere, and a lesson only to like work', async () => {
-  const world = await afterSetback();
+test('a rule that names a path applies there, any other everywhere, and a lesson only to similar work', async () => {
+  const world = await afterFailedAttempt();
   await world.learn();
   const [general, docs, price] = ['Target Node.js 24 and/or later.', 'Wrap docs/ at 80.', 'Keep `price.js` pure.'];
   for (const text of [general, docs, price]) await world.teach(text);

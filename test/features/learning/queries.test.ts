@@ -1,9 +1,26 @@
 import { sql } from 'kysely';
-import { AWKWARD, createTask, useStore } from './database.ts';
-import { day, fate, repositoryWith, trajectory, unexpected } from './past.ts';
+import { addFacts, knownFacts, replaceFacts } from '../../../src/features/learning/facts.ts';
+import { markMilestone, milestoneOf } from '../../../src/features/learning/record-task.ts';
+import { addToIndex, countTerms, searchIndex } from '../../../src/features/learning/text-index.ts';
+import {
+  clearPrOutcome,
+  insertTrajectory,
+  latestTasks,
+  savePrOutcome,
+  tasksByPosition,
+} from '../../../src/features/learning/trajectories.ts';
+import { AWKWARD, createTask, useStore } from '../../store/database.ts';
+import { day, prOutcome, repositoryWith, trajectory, unexpected } from '../../store/past.ts';
 
 const held = useStore();
-const latest = (id, warn = unexpected) => held.store.trajectories.latest(id, 10, warn);
+const scope = (repositoryId, fields) => ({
+  store: held.store,
+  repositoryId,
+  warn: unexpected,
+  before: null,
+  ...fields,
+});
+const latest = (id, warn = unexpected) => latestTasks(scope(id, { warn }), 10);
 const vector = (weights) => new Map(Object.entries(weights));
 
 describe('trajectories', () => {
@@ -11,8 +28,8 @@ describe('trajectories', () => {
     const task = trajectory('awkward', { title: AWKWARD, body: AWKWARD, labels: [AWKWARD], paths: [`${AWKWARD}/a`] });
     await repositoryWith(held.store, [task, task], 'awkward');
 
-    expect(await latest('awkward')).toEqual([{ ...task, fate: null }]);
-    expect((await held.store.textIndex.counts('awkward', [])).tasks).toBe(1);
+    expect(await latest('awkward')).toEqual([{ ...task, prOutcome: null }]);
+    expect((await countTerms(scope('awkward'), [])).tasks).toBe(1);
   });
 
   test('a failed task that is published later counts with its later end', async () => {
@@ -24,43 +41,47 @@ describe('trajectories', () => {
     expect(await held.store.value.whole({ repositoryId: id })).toMatchObject({ tasks: 1, opened: 1, usd: 2 });
   });
 
-  test('a damaged record is skipped with a warning, and a damaged fate costs only the fate', async () => {
+  test('a damaged record is skipped with a warning, and a damaged outcome loses only the outcome', async () => {
     const id = await repositoryWith(held.store, [{ taskId: 'damaged' }, { taskId: 'whole', outcome: 'merged' }]);
     await sql`update trajectories set record = '{"taskId' where task_id = 'damaged'`.execute(held.store.db);
     await sql`update fates set record = '{}' where repository_id = ${id}`.execute(held.store.db);
     const warnings = [];
 
-    expect(await latest(id, (text) => warnings.push(text))).toMatchObject([{ taskId: 'whole', fate: null }]);
+    expect(await latest(id, (text) => warnings.push(text))).toMatchObject([{ taskId: 'whole', prOutcome: null }]);
     expect(warnings.sort()).toEqual([expect.stringContaining('task damaged'), expect.stringContaining('task whole')]);
   });
 });
 
-describe('fates', () => {
-  const [closed, closedAgain, merged] = [fate('closed', day(1)), fate('closed', day(3)), fate('merged', day(4))];
+describe('pull request outcomes', () => {
+  const [closed, closedAgain, merged] = [
+    prOutcome('closed', day(1)),
+    prOutcome('closed', day(3)),
+    prOutcome('merged', day(4)),
+  ];
 
   test.each([
     [[closed, merged], merged],
     [[merged, closed], merged],
     [[closed, closedAgain], closedAgain],
     [[closedAgain, closed], closedAgain],
-  ])('the latest stands, in any order and even before the trajectory (%#)', async (fates, expected) => {
+  ])('the latest wins, in any order and even before the trajectory (%#)', async (outcomes, expected) => {
     const id = crypto.randomUUID();
-    for (const each of fates) await held.store.trajectories.setFate(id, 1, each);
+    for (const each of outcomes) await savePrOutcome(held.store.db, id, 1, each);
     await repositoryWith(held.store, [{ pull: 1 }], id);
 
-    expect((await latest(id))[0].fate).toEqual(expected);
+    expect((await latest(id))[0].prOutcome).toEqual(expected);
   });
 
   test.each([
     [closed, null],
     [closedAgain, closedAgain],
-    [fate('merged', day(1)), fate('merged', day(1))],
+    [prOutcome('merged', day(1)), prOutcome('merged', day(1))],
   ])('reopening clears only an earlier closing (%#)', async (given, expected) => {
     const id = await repositoryWith(held.store, [{ pull: 1 }]);
-    await held.store.trajectories.setFate(id, 1, given);
-    await held.store.trajectories.clearFate(id, 1, day(2));
+    await savePrOutcome(held.store.db, id, 1, given);
+    await clearPrOutcome(held.store.db, id, 1, day(2));
 
-    expect((await latest(id))[0].fate).toEqual(expected);
+    expect((await latest(id))[0].prOutcome).toEqual(expected);
   });
 });
 
@@ -69,13 +90,11 @@ describe('the text index', () => {
     const id = crypto.randomUUID();
     const positions = [];
     for (const [weights, endedAt] of entries) {
-      positions.push(await held.store.trajectories.add(trajectory(id, { endedAt })));
-      await held.store.textIndex.add(id, positions.at(-1), vector(weights));
+      positions.push(await insertTrajectory(held.store.db, trajectory(id, { endedAt })));
+      await addToIndex(held.store.db, id, positions.at(-1), vector(weights));
     }
     const search = async (weights, before = null) =>
-      [...(await held.store.textIndex.search(id, vector(weights), before, 10)).keys()].map((at) =>
-        positions.indexOf(at),
-      );
+      [...(await searchIndex(scope(id, { before }), vector(weights), 10)).keys()].map((at) => positions.indexOf(at));
     return { id, search };
   }
 
@@ -83,7 +102,7 @@ describe('the text index', () => {
     const odd = `a"b,{c}\\' NULL`;
     const { id, search } = await indexed([{ sql: 1, [odd]: 1 }, day(1)], [{ sql: 1 }, day(2)], [{ css: 1 }, day(3)]);
 
-    expect(await held.store.textIndex.counts(id, ['sql', odd, 'none'])).toEqual({
+    expect(await countTerms(scope(id), ['sql', odd, 'none'])).toEqual({
       tasks: 3,
       byTerm: vector({ sql: 2, [odd]: 1 }),
     });
@@ -102,29 +121,31 @@ describe('the text index', () => {
 describe('facts', () => {
   const on = (days) => new Date(day(days));
 
-  test('drop out after thirty days unseen, and are not known before they were seen', async () => {
-    const { facts } = held.store;
-    await facts.add('moody', 'flaky', ['once', 'twice', 'twice'], on(0));
-    await facts.add('moody', 'flaky', ['twice'], on(20));
-    const flakyOn = async (days) => (await facts.known('moody', on(days))).flaky;
+  test('expire after thirty days, and are not known before they were seen', async () => {
+    await addFacts(scope('moody'), 'flaky', ['once', 'twice', 'twice'], on(0));
+    await addFacts(scope('moody'), 'flaky', ['twice'], on(20));
+    const flakyOn = async (days) => (await knownFacts(scope('moody'), on(days))).flaky;
 
     expect(await Promise.all([-1, 29, 31, 51].map(flakyOn))).toEqual([[], ['twice', 'once'], ['twice'], []]);
   });
 
   test('are replaced by type, and limited in number', async () => {
-    const { facts } = held.store;
     const many = Array.from({ length: 150 }, (_, index) => `test ${index}`);
-    await facts.add('mended', 'flaky', ['old'], on(0));
-    await facts.add('mended', 'flaky', many, on(1));
-    await facts.replace('mended', 'failing', ['broken'], on(1));
-    await facts.replace('mended', 'failing', [], on(2));
+    await addFacts(scope('fixed'), 'flaky', ['old'], on(0));
+    await addFacts(scope('fixed'), 'flaky', many, on(1));
+    await replaceFacts(scope('fixed'), 'failing', ['broken'], on(1));
+    await replaceFacts(scope('fixed'), 'failing', [], on(2));
 
-    expect(await facts.known('mended', on(2))).toEqual({ commands: [], failing: [], flaky: many.slice(0, 100).sort() });
+    expect(await knownFacts(scope('fixed'), on(2))).toEqual({
+      commands: [],
+      failing: [],
+      flaky: many.slice(0, 100).sort(),
+    });
   });
 });
 
 describe('value', () => {
-  test('over nothing, no rate is given', async () => {
+  test('without tasks, every rate is null', async () => {
     expect(await held.store.value.whole({ repositoryId: 'none' })).toEqual({
       ...{ tasks: 0, followUps: 0, provable: 0, proven: 0, opened: 0, merged: 0, edited: 0, closed: 0 },
       ...{ provenShare: null, mergeRate: null, attempts: null, minutesToPull: null, usdPerMerged: null },
@@ -194,17 +215,17 @@ describe('value', () => {
   });
 
   test('only the 50th task is a milestone, and it keeps its figures', async () => {
-    const { milestones, trajectories } = held.store;
+    const { db } = held.store;
     const end = async (taskId, fields) => {
-      await trajectories.add(trajectory('busy', { taskId, ...fields }));
-      await milestones.mark('busy', taskId);
-      return milestones.of(taskId, unexpected);
+      await insertTrajectory(db, trajectory('busy', { taskId, ...fields }));
+      await markMilestone(held.store, 'busy', taskId);
+      return milestoneOf(scope('busy'), taskId);
     };
-    for (let pull = 1; pull < 49; pull++) await trajectories.add(trajectory('busy', { pull }));
+    for (let pull = 1; pull < 49; pull++) await insertTrajectory(db, trajectory('busy', { pull }));
 
     expect([await end('49th'), await end('revision', { isFollowUp: true })]).toEqual([null, null]);
     const fiftieth = await end('50th');
-    await trajectories.setFate('busy', 1, fate('merged'));
+    await savePrOutcome(db, 'busy', 1, prOutcome('merged'));
 
     expect(fiftieth).toMatchObject({ number: 50, figures: { tasks: 50, opened: 48, merged: 0 } });
     expect([await end('review', { isFollowUp: true }), await end('51st')]).toEqual([null, null]);
@@ -213,20 +234,19 @@ describe('value', () => {
 });
 
 test("one repository sees nothing of another's, and is purged alone", async () => {
-  const { trajectories, textIndex, facts, repositories, db } = held.store;
+  const { repositories, db } = held.store;
   const now = new Date();
   const gone = await repositoryWith(held.store, [{ title: 'Zebra', outcome: 'merged' }]);
   const kept = await repositoryWith(held.store, [{ title: 'Lion', pull: 1 }]);
-  await facts.add(gone, 'flaky', ['stripes'], now);
-  await trajectories.claimPattern(gone, 'key', 3, 'task');
-  const found = [...(await textIndex.search(gone, vector({ zebra: 1 }), null, 5)).keys()];
+  await addFacts(scope(gone), 'flaky', ['stripes'], now);
+  await sql`insert into told_patterns values (${gone}, 'key', 3, 'task')`.execute(db);
+  const found = [...(await searchIndex(scope(gone), vector({ zebra: 1 }), 5)).keys()];
 
   expect(found).toHaveLength(1);
-  expect((await trajectories.at(kept, found, unexpected)).size).toBe(0);
-  expect((await textIndex.search(kept, vector({ zebra: 1 }), null, 5)).size).toBe(0);
-  expect((await facts.known(kept, now)).flaky).toEqual([]);
-  expect(await trajectories.claimPattern(kept, 'key', 3, 'other')).toBe(true);
-  expect(await latest(kept)).toMatchObject([{ title: 'Lion', fate: null }]);
+  expect((await tasksByPosition(scope(kept), found)).size).toBe(0);
+  expect((await searchIndex(scope(kept), vector({ zebra: 1 }), 5)).size).toBe(0);
+  expect((await knownFacts(scope(kept), now)).flaky).toEqual([]);
+  expect(await latest(kept)).toMatchObject([{ title: 'Lion', prOutcome: null }]);
 
   await repositories.purge(gone);
   for (const table of ['trajectories', 'fates', 'postings', 'term_counts', 'told_patterns', 'facts']) {

@@ -1,5 +1,7 @@
-import { factsAtBase, noteFlaky } from '../../../src/features/learning/facts.ts';
+import fc from 'fast-check';
+import { factsAtBase, knownFacts, recordFlaky } from '../../../src/features/learning/facts.ts';
 import { recall } from '../../../src/features/learning/recall.ts';
+import { recallPrompt, trimToWordLimit } from '../../../src/features/learning/recall-messages.ts';
 import { trajectoryOf } from '../../../src/features/learning/record-task.ts';
 import { createTask, useStore, withState } from '../../store/database.ts';
 import { day, repositoryWith, unexpected } from '../../store/past.ts';
@@ -23,7 +25,7 @@ beforeAll(async () => {
 const replayOf = (repositoryId, before) => ({ type: 'replay', past: { repositoryId, before }, specialist: null });
 const withPast = (...tasks) => repositoryWith(held.store, [...OTHERS, ...tasks]);
 
-async function sceneFor(repositoryId, brief, { recallScope = LIVE, start = commits.first, settings, state } = {}) {
+async function contextFor(repositoryId, brief, { recallScope = LIVE, start = commits.first, settings, state } = {}) {
   const blank = await createTask(held.store, { repositoryId });
   const pins = { base: start, start, startTree: await mirror.trees.of(start), trusted: start };
   const task = {
@@ -33,17 +35,28 @@ async function sceneFor(repositoryId, brief, { recallScope = LIVE, start = commi
   };
   const files = await mirror.trees.files(start);
   const { signal } = new AbortController();
-  return { task, recallScope, store: held.store, mirror, start, files, secrets: [SECRET], signal, warn: unexpected };
+  return {
+    task,
+    recallScope,
+    store: held.store,
+    repositoryId,
+    mirror,
+    start,
+    files,
+    secrets: [SECRET],
+    signal,
+    warn: unexpected,
+  };
 }
 
-const recalled = async (...args) => recall(await sceneFor(...args));
+const recalled = async (...args) => recall(await contextFor(...args));
 const relatedTasks = async (...args) => (await recalled(...args)).related.filter(({ type }) => type === 'task');
 const titles = async (...args) => (await relatedTasks(...args)).map(({ title }) => title);
 
 describe('related tasks', () => {
   const title = 'Rounding of the discount is off';
 
-  test('go by labels, then merged before unmerged, then the latest; three at most', async () => {
+  test('are ordered by labels, then merged before unmerged, then the latest; three at most', async () => {
     const id = await withPast(
       { title, subject: 'oldest' },
       { title, subject: 'labelled', labels: ['Money'] },
@@ -98,7 +111,7 @@ describe('related tasks', () => {
     expect(await relatedTasks(id, { title })).toMatchObject([{ result: 'edited' }]);
   });
 
-  test('a replay sees no task that ended later, and no fate that came later', async () => {
+  test('a replay sees no task that ended later, and no pull request outcome that came later', async () => {
     const id = await withPast(
       { title, outcome: 'merged', subject: 'earlier' },
       { title, outcome: 'merged', fromOutsider: true },
@@ -119,9 +132,9 @@ describe('related tasks', () => {
   });
 });
 
-test('a pattern takes two tasks, and is news at three, once, and again when it has grown', async () => {
-  const mishap = { key: 'zone', type: 'assertion', summary: 'The dates differ.', reflection: 'Local time is used.' };
-  const failing = { title: 'Deadline shifts', mishaps: [mishap, mishap] };
+test('a pattern takes two tasks, and is reported at three, once, and again when it has grown', async () => {
+  const error = { key: 'zone', type: 'assertion', summary: 'The dates differ.', reflection: 'Local time is used.' };
+  const failing = { title: 'Deadline shifts', mishaps: [error, error] };
   const id = await withPast();
   const oneMore = () => repositoryWith(held.store, [failing], id);
   const patterns = async (options) => (await recalled(id, { title: failing.title }, options)).patterns;
@@ -129,11 +142,12 @@ test('a pattern takes two tasks, and is news at three, once, and again when it h
   await oneMore();
   expect(await patterns()).toEqual([]);
   await oneMore();
-  expect(await patterns()).toMatchObject([{ tasks: 2, cause: mishap.reflection, isNews: false }]);
+  expect(await patterns()).toMatchObject([{ tasks: 2, cause: error.reflection, isNews: false }]);
   await oneMore();
   expect(await patterns({ recallScope: replayOf(id, new Date(day(9))) })).toMatchObject([{ isNews: false }]);
-  const teller = await sceneFor(id, { title: failing.title });
-  for (const _ of ['first', 'after a crash']) expect((await recall(teller)).patterns).toMatchObject([{ isNews: true }]);
+  const reporter = await contextFor(id, { title: failing.title });
+  for (const _ of ['first', 'after a crash'])
+    expect((await recall(reporter)).patterns).toMatchObject([{ isNews: true }]);
   expect(await patterns()).toMatchObject([{ tasks: 3, isNews: false }]);
   await oneMore();
   expect(await patterns()).toMatchObject([{ tasks: 4, isNews: true }]);
@@ -150,7 +164,7 @@ test("likely files are related tasks' paths that still exist, and those that the
   expect(likelyFiles).not.toContain('src/billing/gone.js');
 });
 
-test("a first task is started from git's history, as far as its own commit", async () => {
+test("a first task gets related commits from git's history, up to its own commit", async () => {
   const brief = { title: 'A bounced newsletter is lost' };
 
   expect(await recalled('new', brief, { start: commits.second })).toMatchObject({
@@ -164,7 +178,7 @@ test('secrets are masked before a trajectory is cut and stored', async () => {
   const cause = { type: 'failure', failure: { type: 'runtime', summary: `Refused ${SECRET}` } };
   const state = { status: 'failed', attempts: [{ cause, candidate: null, reflection: `It sent ${SECRET}` }] };
   const brief = { title: `${'x '.repeat(142)}${SECRET}`, body: SECRET, labels: [SECRET] };
-  const { task } = await sceneFor('secretive', brief, { state });
+  const { task } = await contextFor('secretive', brief, { state });
   const bill = { usd: null, tokens: 0, minutes: 0, lines: [] };
   const kept = await trajectoryOf({ ...task, createdAt: new Date(), savedAt: new Date() }, bill, mirror, [SECRET]);
 
@@ -179,21 +193,21 @@ describe('facts', () => {
     tests: Object.entries(statuses).map(([name, status]) => ({ name, status })),
   });
   const BASELINE = run({ moody: 'passed', old: 'failed' });
-  const known = (id) => held.store.facts.known(id, new Date());
+  const known = (id) => knownFacts({ store: held.store, repositoryId: id }, new Date());
 
-  test('reach the next task, until the test is mended or gone', async () => {
-    const scene = await sceneFor('facts', {});
-    await factsAtBase(scene, BASELINE);
-    await noteFlaky(scene, ['moody']);
+  test('reach the next task, until the test is fixed or gone', async () => {
+    const context = await contextFor('facts', {});
+    await factsAtBase(context, BASELINE);
+    await recordFlaky(context, ['moody']);
     const all = { commands: ['npm test'], failing: ['old'], flaky: ['moody'] };
 
-    expect([await factsAtBase(scene, BASELINE), await known('facts')]).toEqual([all, all]);
-    expect(await factsAtBase(scene, run({ old: 'passed' }))).toEqual({ ...NONE, commands: ['npm test'] });
+    expect([await factsAtBase(context, BASELINE), await known('facts')]).toEqual([all, all]);
+    expect(await factsAtBase(context, run({ old: 'passed' }))).toEqual({ ...NONE, commands: ['npm test'] });
     expect((await known('facts')).failing).toEqual([]);
   });
 
   test('are stored without secrets, whatever their text', async () => {
-    await factsAtBase(await sceneFor('odd', {}), run({ [`\0\ud83d ${SECRET}\n${'表'.repeat(5000)}`]: 'failed' }));
+    await factsAtBase(await contextFor('odd', {}), run({ [`\0\ud83d ${SECRET}\n${'表'.repeat(5000)}`]: 'failed' }));
 
     expect((await known('odd')).failing).toEqual([expect.not.stringContaining('hunter2')]);
   });
@@ -204,10 +218,49 @@ describe('facts', () => {
     ['a task with learning off', {}, { settings: { learning: false } }],
     ["an outsider's task on an old commit", { fromOutsider: true }, { state: { pins: { base: 'a', trusted: 'b' } } }],
   ])('are not written by %s', async (id, brief, options) => {
-    const scene = await sceneFor(id, brief, options);
-    await factsAtBase(scene, BASELINE);
-    await noteFlaky(scene, ['moody']);
+    const context = await contextFor(id, brief, options);
+    await factsAtBase(context, BASELINE);
+    await recordFlaky(context, ['moody']);
 
     expect(await known(id)).toEqual(NONE);
   });
+});
+
+const SECTIONS = ['lessons', 'related', 'patterns', 'likelyFiles'];
+const NOTHING = { lessons: [], related: [], patterns: [], likelyFiles: [], specialist: null };
+
+const text = fc
+  .tuple(
+    fc.constantFrom('word ', 'a\n', '数据库', 'x'),
+    fc.integer({ min: 1, max: 200 }),
+    fc.string({ unit: 'binary' }),
+  )
+  .map(([part, times, rest]) => part.repeat(times) + rest);
+const some = (fields, maxLength) => fc.array(fc.record(fields), { maxLength });
+const recalls = fc.record({
+  lessons: some({ id: fc.nat(), text, isRule: fc.boolean() }, 6),
+  related: some({ type: fc.constant('commit'), sha: fc.constant('abc'), subject: text, paths: fc.tuple(text) }, 3),
+  patterns: some({ summary: text, cause: fc.option(text), tasks: fc.nat(9) }, 2),
+  likelyFiles: fc.array(text, { maxLength: 5 }),
+});
+
+test('the prompt text never exceeds 500 words, is cut at whole entries, and loses lessons last', () => {
+  const property = fc.property(recalls, (recall) => {
+    const kept = trimToWordLimit(recall);
+    const firstCut = SECTIONS.findIndex((section) => kept[section].length < recall[section].length);
+
+    expect(recallPrompt(kept).split(/\s+/).length).toBeLessThanOrEqual(500);
+    for (const [index, section] of SECTIONS.entries()) {
+      const isAfterCut = firstCut >= 0 && index > firstCut;
+      expect(kept[section]).toEqual(isAfterCut ? [] : recall[section].slice(0, kept[section].length));
+    }
+  });
+  fc.assert(property, { seed: 7, numRuns: 150 });
+});
+
+test('what fits is kept, and no match means no section', () => {
+  const recall = { ...NOTHING, likelyFiles: ['a.js'] };
+
+  expect(recallPrompt(trimToWordLimit(recall))).toBe('Likely files:\n- a.js');
+  expect(recallPrompt(NOTHING)).toBe('');
 });

@@ -10,33 +10,33 @@ const contenders = [true, false].map((learnings) => ({ model: 'small', learnings
 const watcher = { onStart() {}, onProgress() {}, onResult() {} };
 const SOLVED = { status: 'judged', solved: true, proven: true, reason: null, usd: 1, tokens: 100, minutes: 2 };
 
-/** Each run makes one call and then gives the next of the results, or throws it. */
-async function sitting(file, results, usd = null, price = 1) {
-  const [arms, warnings] = [[], []];
+/** Each run makes one call and then returns the next of the results, or throws it. */
+async function invoke(file, results, usd = null, price = 1) {
+  const [calls, warnings] = [[], []];
   const journal = await Journal.open(file, (warning) => warnings.push(warning));
-  const replay = async (_, arm, { onCall }) => {
+  const replay = async (_, conditions, { onCall }) => {
     await onCall({ usd: price, inputTokens: 90, outputTokens: 10 });
-    const result = results[arms.push(arm) - 1];
+    const result = results[calls.push(conditions) - 1];
     if (result instanceof Error) throw result;
     return { ...SOLVED, ...result };
   };
-  const campaign = { repositoryId: 'real', commits, contenders, configured: null, cap: { usd, tokens: null } };
-  const result = await runComparison(campaign, { replayer: { replay }, journal, watcher, signal: neverAborted });
-  return { ...result, arms, warnings };
+  const comparison = { repositoryId: 'real', commits, contenders, configured: null, cap: { usd, tokens: null } };
+  const result = await runComparison(comparison, { replayer: { replay }, journal, watcher, signal: neverAborted });
+  return { ...result, calls, warnings };
 }
 
-test('a crash loses no verdict and no spend, and the cap holds across sittings', async () => {
+test('a crash loses no verdict and no spend, and the cap holds across invocations', async () => {
   const file = join(scratchFolder(), 'replays/real.jsonl');
-  await expect(sitting(file, [{}, new Error('Killed')], 3)).rejects.toThrow('Killed');
+  await expect(invoke(file, [{}, new Error('Killed')], 3)).rejects.toThrow('Killed');
   appendFileSync(file, '\n{"type":"resu');
 
-  const second = await sitting(file, [{ solved: false }], 3);
+  const second = await invoke(file, [{ solved: false }], 3);
   expect(second).toMatchObject({ end: 'capped', spent: { usd: 3 }, warnings: [expect.stringContaining('Damaged')] });
-  expect(second.arms).toMatchObject([{ recallScope: { past: null }, model: 'small', cap: { usd: 1 } }]);
+  expect(second.calls).toMatchObject([{ recallScope: { past: null }, model: 'small', cap: { usd: 1 } }]);
 
-  const third = await sitting(file, [{}, { solved: false, proven: false }]);
+  const third = await invoke(file, [{}, { solved: false, proven: false }]);
   expect(third).toMatchObject({ end: 'finished', spent: { usd: 5, tokens: 500 } });
-  expect(third.arms[0].recallScope.past).toEqual({ repositoryId: 'real', before: new Date(1) });
+  expect(third.calls[0].recallScope.past).toEqual({ repositoryId: 'real', before: new Date(1) });
   expect(summarizeVariants(contenders, third.runs)).toMatchObject([
     { learnings: true, cases: 2, solved: 2, falselyProven: 0, unfinished: 0, usd: 2, minutes: 4 },
     { learnings: false, cases: 2, solved: 0, falselyProven: 1, unfinished: 0, usd: 2, minutes: 4 },
@@ -46,16 +46,16 @@ test('a crash loses no verdict and no spend, and the cap holds across sittings',
 test('an outage stops the runs, counts for nothing, and is tried again', async () => {
   const file = join(scratchFolder(), 'real.jsonl');
 
-  const first = await sitting(file, Array(4).fill({ status: 'errored', solved: false }));
+  const first = await invoke(file, Array(4).fill({ status: 'errored', solved: false }));
 
-  expect([first.end, first.arms.length]).toEqual(['errored', 3]);
+  expect([first.end, first.calls.length]).toEqual(['errored', 3]);
   expect(summarizeVariants(contenders, first.runs)[0]).toMatchObject({ cases: 0, unfinished: 2 });
-  expect((await sitting(file, [])).arms).toHaveLength(4);
+  expect((await invoke(file, [])).calls).toHaveLength(4);
 });
 
 test('a call of unknown price leaves the cap in force for the others', async () => {
   const file = join(scratchFolder(), 'real.jsonl');
-  await expect(sitting(file, [new Error('Killed')], null, null)).rejects.toThrow('Killed');
+  await expect(invoke(file, [new Error('Killed')], null, null)).rejects.toThrow('Killed');
 
-  expect(await sitting(file, [], 2)).toMatchObject({ end: 'capped', arms: [{ cap: { usd: 2 } }, { cap: { usd: 1 } }] });
+  expect(await invoke(file, [], 2)).toMatchObject({ end: 'capped', calls: [{ cap: { usd: 2 } }, { cap: { usd: 1 } }] });
 });
