@@ -68,7 +68,7 @@ export async function connectServer(url: string, onError: (error: Error) => void
   } catch (error) {
     await pool.end();
     const cause = error instanceof Error ? error.message || ('code' in error ? error.code : error.name) : error;
-    throw new UsageError(`Connecting to DATABASE_URL failed (${cause}). Start PostgreSQL, or fix the address.`);
+    throw new UsageError(`DATABASE_URL could not be reached (${cause}). Start PostgreSQL, or fix the address.`);
   }
   const db = new Kysely<Tables>({ dialect: new OutageAwareDialect(pool) });
   const boss = { db: { executeSql: (text: string, values?: unknown[]) => pool.query(text, values) } };
