@@ -37,7 +37,7 @@ test('both sandboxes keep their contracts for an ordinary user', async () => {
     NPM: path.resolve(npm, '../..'),
     SOCKET,
   };
-  const files = ['contract', 'container.ci'].map((name) => `test/sandbox/${name}.test.ts`);
+  const files = ['contract', 'limits.e2e', 'container.ci'].map((name) => `test/sandbox/${name}.test.ts`);
   const jest = [...files, '--testNamePattern', 'of kind (bubblewrap|container)'];
   const { stdout } = await promisify(execFile)('unshare', ['--mount', 'sh', '-c', AS_USER, 'sh', ...jest], {
     cwd: home,

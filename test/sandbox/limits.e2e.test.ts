@@ -1,0 +1,3 @@
+import { limitsContract } from './limits-contract.ts';
+
+describe('the limits of kind bubblewrap', () => limitsContract({ kind: 'bubblewrap' }));
