@@ -155,8 +155,8 @@ export class Volumes {
 /** Moves the folder away first, so that no other process finds half of it. */
 async function removeAtomically(folder: string, scratch: string): Promise<void> {
   const trash = path.join(scratch, randomUUID());
-  await rename(folder, trash).catch(nullOn('ENOENT'));
-  await removeTree(trash);
+  const isMissing = (await rename(folder, trash).catch(nullOn('ENOENT'))) === null;
+  if (!isMissing) await removeTree(trash);
 }
 
 /** Marks a snapshot as used now. Returns false if it does not exist. */

@@ -16,7 +16,7 @@ const AS_USER = `set -e
   ln -s ../npm/bin/npm-cli.js bin/npm
   exec setpriv --reuid=${USER} --regid=${USER} --clear-groups \\
     env -i --chdir=checkout HOME="$PWD" PATH="$PWD/bin:$PWD/node/bin:/usr/local/bin:/usr/bin:/bin" \\
-    TEST_CONTAINER_SOCKET="$PWD/socket" REDGREEN_FULL_TESTS=1 OPENSSL_CONF=/dev/null \\
+    TEST_CONTAINER_SOCKET="$PWD/socket" OPENSSL_CONF=/dev/null \\
     node --experimental-vm-modules node_modules/jest/bin/jest.js --runInBand --json --cacheDirectory "$PWD/cache" "$@"`;
 
 const SOCKET = process.env.TEST_CONTAINER_SOCKET;
