@@ -44,6 +44,7 @@ export const REPLIES = {
     'This pull request is closed, so Redgreen leaves it alone. Reopen it, or comment `/agent fix` on the issue.',
   fork: 'This pull request comes from a fork, to which Redgreen cannot push. `/agent review` can still check it.',
   defaultBranch: "This pull request's branch is the default branch, to which Redgreen never pushes.",
+  /** Tasks store this text, and learning compares with it to recognise that no person wrote it. Do not reword it. */
   mendGuidance:
     'Make this pull request do all that it sets out to do, with its tests passing, and mend what its checks found.',
 };
@@ -65,10 +66,10 @@ export function describeSettingsError({ file, line, key, message }: SettingsFaul
   return `${code(file)}${line ? `, line ${line}` : ''}${key ? `, ${code(key)}` : ''}: ${phrase(message, 600)}`;
 }
 
-export function invalidSettings(faults: readonly SettingsFault[]): string {
+export function invalidSettings(errors: readonly SettingsFault[]): string {
   return paragraphs(
     '**`agent.yml` is invalid, so nothing was started.**',
-    bullets(faults.map(describeSettingsError)),
+    bullets(errors.map(describeSettingsError)),
     'Fix it on the default branch, then ask again.',
   );
 }

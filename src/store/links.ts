@@ -1,12 +1,12 @@
-import type { Selectable } from 'kysely';
-import type { Database, Tables } from './tables.ts';
+import type { Database } from './tables.ts';
 
-type CommitRecord = Omit<Selectable<Tables['commits']>, 'repository_id' | 'sha'>;
-
-/** The label that started work on an issue. */
-export interface TriggerLabel {
-  readonly name: string;
-  readonly addedAt: Date;
+interface CommitRecord {
+  /** The pull request for which checks were posted on it. For a fork's commit, GitHub does not report this. */
+  readonly pull: number | null;
+  /** The id of the task that pushed it. */
+  readonly pushedBy: string | null;
+  /** The copy of it that GitHub signed. */
+  readonly signedSha: string | null;
 }
 
 /** How one repository's pull requests, commits and labels relate to its issues and tasks. */
@@ -50,12 +50,14 @@ export class Links {
   }
 
   async commit(sha: string): Promise<CommitRecord> {
-    const query = this.#db.selectFrom('commits').select(['pull', 'pushed_by', 'signed_sha']).where('sha', '=', sha);
-    const row = await query.where('repository_id', '=', this.#repositoryId).executeTakeFirst();
-    return row ?? { pull: null, pushed_by: null, signed_sha: null };
+    const query = this.#db.selectFrom('commits').select(['pull', 'pushed_by as pushedBy', 'signed_sha as signedSha']);
+    const row = await query.where('repository_id', '=', this.#repositoryId).where('sha', '=', sha).executeTakeFirst();
+    return row ?? { pull: null, pushedBy: null, signedSha: null };
   }
 
-  async updateCommit(sha: string, values: Partial<CommitRecord>): Promise<void> {
+  /** Changes only the members that are given. */
+  async updateCommit(sha: string, { pull, pushedBy, signedSha }: Partial<CommitRecord>): Promise<void> {
+    const values = { pull, pushed_by: pushedBy, signed_sha: signedSha };
     await this.#db
       .insertInto('commits')
       .values({ repository_id: this.#repositoryId, sha, ...values })
@@ -63,7 +65,8 @@ export class Links {
       .execute();
   }
 
-  triggerLabel(issue: number): Promise<TriggerLabel | undefined> {
+  /** Returns the label that started work on the issue. */
+  triggerLabel(issue: number): Promise<{ name: string; addedAt: Date } | undefined> {
     const query = this.#db.selectFrom('trigger_labels').select(['name', 'added_at as addedAt']);
     return query.where('repository_id', '=', this.#repositoryId).where('issue', '=', issue).executeTakeFirst();
   }

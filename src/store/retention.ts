@@ -10,7 +10,7 @@ export interface Retention {
 }
 
 /** Deletes expired rows. An open task keeps its whole transcript, and a queued delivery stays until it is handled. */
-export async function forgetExpired(db: Database, { transcriptDays, deliveryDays }: Retention): Promise<void> {
+export async function deleteExpired(db: Database, { transcriptDays, deliveryDays }: Retention): Promise<void> {
   await deleteAll(
     db,
     'transcripts',
@@ -34,3 +34,5 @@ async function deleteAll(db: Database, table: 'transcripts' | 'deliveries', wher
     delete from ${sql.table(table)} where id in (select id from ${sql.table(table)} where ${where} limit ${BATCH})`;
   while (Number((await batch.execute(db)).numAffectedRows) === BATCH);
 }
+
+export { deleteExpired as forgetExpired }; // TEMPORARY

@@ -86,11 +86,8 @@ export interface Tables {
   commits: {
     repository_id: string;
     sha: string;
-    /** The pull request for which checks were posted on it. For a fork's commit, GitHub does not report this. */
     pull: number | null;
-    /** The id of the task that pushed it. */
     pushed_by: string | null;
-    /** The copy of it that GitHub signed. */
     signed_sha: string | null;
   };
   trigger_labels: { repository_id: string; issue: number; name: string; added_at: Instant };

@@ -208,8 +208,8 @@ async function readAgentFile({ api, ref }: Repository, prefix: string): Promise<
   /** Returns null if the path does not exist, and an empty list if it is not a folder. */
   const list = async (folder: string): Promise<FolderEntry[] | null> => {
     if (!listings.has(folder)) {
-      const answer = await orNull(api.repos.getContent({ ...ref, path: folder === '.' ? '' : folder }), 404);
-      listings.set(folder, answer && (listingSchema.safeParse(answer.data).data ?? []));
+      const response = await orNull(api.repos.getContent({ ...ref, path: folder === '.' ? '' : folder }), 404);
+      listings.set(folder, response && (listingSchema.safeParse(response.data).data ?? []));
     }
     return listings.get(folder) ?? null;
   };

@@ -83,10 +83,10 @@ async function withdrawnReason({ origin, repository: { api, ref } }: PreflightIn
 
 async function waitForCompetingPull({ origin, repository, links }: PreflightInput): Promise<Wait | null> {
   if (origin.pull || origin.waived.includes('rival')) return null;
-  const answer = closingPullsSchema.parse(
+  const response = closingPullsSchema.parse(
     await repository.api.graphql(CLOSING_PULLS, { ...repository.ref, number: origin.number }),
   );
-  for (const pull of answer.repository.issue.closedByPullRequestsReferences.nodes) {
+  for (const pull of response.repository.issue.closedByPullRequestsReferences.nodes) {
     const isOpenHere = pull?.state === 'OPEN' && pull.repository.databaseId === origin.repositoryId;
     if (isOpenHere && (await links.issueOfPull(pull.number)) !== origin.number)
       return { cause: 'rival', number: pull.number };

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { forgetExpired, type Retention } from '../../store/retention.ts';
+import { deleteExpired, type Retention } from '../../store/retention.ts';
 import type { GitHubApp } from './api/app.ts';
 import { withRetry } from './api/client.ts';
 import { orNull } from './api/errors.ts';
@@ -39,7 +39,7 @@ export function nextSchedule(last: Schedule, problems: ReadonlySet<string>): Sch
 
 async function runRepairs(deps: ReconcileDeps, isStart: boolean): Promise<Set<string>> {
   const problems = new Set<string>();
-  for (const repair of [requeueStranded, redeliverMissed, deleteExpired]) {
+  for (const repair of [requeueStranded, redeliverMissed, applyRetention]) {
     try {
       for (const missed of (await repair(deps, isStart)) ?? []) problems.add(missed);
     } catch (error) {
@@ -56,8 +56,8 @@ async function requeueStranded({ store, queue }: ReconcileDeps): Promise<void> {
   for (const key of await store.inbox.unhandledDeliveries()) await queue.ensure('intake', key);
 }
 
-async function deleteExpired({ store, retention }: ReconcileDeps): Promise<void> {
-  await forgetExpired(store.db, retention);
+async function applyRetention({ store, retention }: ReconcileDeps): Promise<void> {
+  await deleteExpired(store.db, retention);
   await store.sessions.tidy();
 }
 

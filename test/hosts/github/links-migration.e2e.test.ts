@@ -6,7 +6,7 @@ import { PGlite } from '@electric-sql/pglite';
 import { copyDatabase } from '../../../src/store/copy.ts';
 import { Links } from '../../../src/store/links.ts';
 import { openStore } from '../../../src/store/open.ts';
-import { forgetExpired } from '../../../src/store/retention.ts';
+import { deleteExpired } from '../../../src/store/retention.ts';
 import { useStore } from '../../store/database.ts';
 
 const SAMPLE = new URL('../../samples/format-1/database.sql', import.meta.url);
@@ -38,8 +38,8 @@ afterAll(() => resources.disposeAsync());
 async function expectEveryLink({ db, inbox, publications }) {
   const links = new Links({ db }, REPOSITORY);
   expect([await links.threadOf(3), await links.openPulls()]).toEqual(['1006#2', [{ pull: 5, issue: 4 }]]);
-  expect(await links.commit(SHA)).toEqual({ pull: 3, pushed_by: TASK, signed_sha: null });
-  expect((await links.commit('abc')).signed_sha).toBe('def');
+  expect(await links.commit(SHA)).toEqual({ pull: 3, pushedBy: TASK, signedSha: null });
+  expect((await links.commit('abc')).signedSha).toBe('def');
   expect((await links.triggerLabel(4)).addedAt.toISOString()).toBe(TIME);
   expect([await links.triggerLabel(6), await links.hasPullSlot(TASK)]).toEqual([undefined, true]);
   expect(await inbox.deliveriesCheckedUntil()).toBe('2026-12-25T20:50:07.528Z');
@@ -52,7 +52,7 @@ async function expectEveryLink({ db, inbox, publications }) {
 }
 
 test('every kind of record moves to its own table, and does not expire', async () => {
-  await forgetExpired(store.db, { transcriptDays: 0, deliveryDays: 0 });
+  await deleteExpired(store.db, { transcriptDays: 0, deliveryDays: 0 });
   await expectEveryLink(store);
 });
 

@@ -1,10 +1,11 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { Octokit } from '@octokit/rest';
+import pRetry from 'p-retry';
 import type { Logger } from 'pino';
 import { apiErrorOf, isTransient, RateLimited, rateLimitOf } from './errors.ts';
 
 const TIMEOUT_MS = 60_000;
-const RETRY_DELAYS_MS = [250, 1500];
+/** Two retries, after 250 and 1,500 ms. */
+const RETRIES = { retries: 2, minTimeout: 250, factor: 6 };
 
 export interface ClientOptions {
   readonly apiUrl: string;
@@ -32,9 +33,22 @@ export function createClient({ apiUrl, log, authorize, limit }: ClientOptions): 
       // Inner hooks are bound to this object, so it is changed in place.
       options.headers.authorization = await authorize(isStale);
       options.request = { ...options.request, signal: AbortSignal.timeout(TIMEOUT_MS) };
-      return request(options);
+      try {
+        return await request(options);
+      } catch (error) {
+        const limited = rateLimitOf(error);
+        if (limited) limit.until = limited.until;
+        throw limited ?? error;
+      }
     };
-    return sendWithRetries(send, isRepeatable(options) ? [...RETRY_DELAYS_MS] : [], limit);
+    // A refused token is renewed once. The refused request had no effect, so even a write is safe to repeat.
+    let refusals = 0;
+    const attempt = (): ReturnType<typeof send> =>
+      send(false).catch((error: unknown) => {
+        if (apiErrorOf(error)?.status !== 401 || refusals++ > 0) throw error;
+        return send(true);
+      });
+    return isRepeatable(options) ? withRetry(attempt) : attempt();
   });
   return octokit;
 }
@@ -49,41 +63,6 @@ function isRepeatable({ method, url }: { method: string; url: string }): boolean
  * Retries transient errors in work that the client does not retry, such as git commands. The caller must make it safe
  * to repeat.
  */
-export async function withRetry<T>(send: () => Promise<T>): Promise<T> {
-  for (const delays = [...RETRY_DELAYS_MS]; ; ) {
-    try {
-      return await send();
-    } catch (error) {
-      await waitOrRethrow(error, delays);
-    }
-  }
-}
-
-async function sendWithRetries<T>(
-  send: (isStale: boolean) => Promise<T>,
-  delays: number[],
-  limit: ClientOptions['limit'],
-): Promise<T> {
-  for (let refusals = 0, isStale = false; ; ) {
-    try {
-      return await send(isStale);
-    } catch (error) {
-      throwIfRateLimited(error, limit);
-      isStale = apiErrorOf(error)?.status === 401 && refusals++ === 0;
-      if (!isStale) await waitOrRethrow(error, delays);
-    }
-  }
-}
-
-function throwIfRateLimited(error: unknown, limit: ClientOptions['limit']): void {
-  const limited = rateLimitOf(error);
-  if (!limited || limited === error) return;
-  limit.until = limited.until;
-  throw limited;
-}
-
-async function waitOrRethrow(error: unknown, delays: number[]): Promise<void> {
-  const delay = isTransient(error) ? delays.shift() : undefined;
-  if (delay === undefined) throw error;
-  await sleep(delay);
+export function withRetry<T>(send: (attempt: number) => Promise<T>): Promise<T> {
+  return pRetry(send, { ...RETRIES, shouldRetry: ({ error }) => isTransient(error) });
 }

@@ -74,9 +74,9 @@ export function apiErrorOf(error: unknown): ApiError | null {
 /** Returns null unless the error is a rate limit. */
 export function rateLimitOf(error: unknown, now = Date.now()): RateLimited | null {
   if (error instanceof RateLimited) return error;
-  const fault = apiErrorOf(error);
-  if (!fault) return null;
-  const { status, message, headers } = fault;
+  const apiError = apiErrorOf(error);
+  if (!apiError) return null;
+  const { status, message, headers } = apiError;
   const isSpent = headers['x-ratelimit-remaining'] === '0';
   const isLimit =
     status === 429 || (status === 403 && ('retry-after' in headers || isSpent || /rate limit/i.test(message)));
@@ -109,20 +109,20 @@ export async function orNull<T>(request: Promise<T>, ...statuses: number[]): Pro
 
 /** Converts a GitHub error to the outcome for a task that has just waited `pauses` times. Rethrows any other error. */
 export function toOutcome(error: unknown, pauses: number): Outcome<never> {
-  const fault = apiErrorOf(error);
+  const apiError = apiErrorOf(error);
   const limit = rateLimitOf(error);
   if (limit) return { status: 'errored', reason: limit.message, retry: { at: limit.until.toISOString() } };
   if (error instanceof AccessLost) return gone(error.message);
   if (isTransient(error)) return outage(error, pauses);
-  if (!fault) throw error;
-  if (fault.status === 404 || fault.status === 410) return gone('The issue or pull request is gone.');
+  if (!apiError) throw error;
+  if (apiError.status === 404 || apiError.status === 410) return gone('The issue or pull request is gone.');
   if (!isPermanent(error)) return { status: 'errored', reason: describeBadResponse(error) };
-  const needed = fault.headers['x-accepted-github-permissions'];
-  const cure =
-    fault.status === 403
+  const needed = apiError.headers['x-accepted-github-permissions'];
+  const hint =
+    apiError.status === 403
       ? ` Check that the installation has accepted the App's permissions${needed ? ` (${needed})` : ''}.`
       : '';
-  return failed({ type: 'patch', summary: `GitHub refused a request.${cure}`, detail: fault.message });
+  return failed({ type: 'patch', summary: `GitHub refused a request.${hint}`, detail: apiError.message });
 }
 
 /** An outage ends by itself, so the task waits for a time and not for a person. */

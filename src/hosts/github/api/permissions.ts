@@ -46,10 +46,10 @@ interface Comment {
 
 /** Returns zero for someone without write access. */
 export async function rankOf({ api, ref }: Repository, username: string): Promise<number> {
-  const answer = await orNull(api.repos.getCollaboratorPermissionLevel({ ...ref, username }), 404);
+  const response = await orNull(api.repos.getCollaboratorPermissionLevel({ ...ref, username }), 404);
   // A custom role has a name of its own, and counts as the role that it is built on.
-  const base = RANKS[answer?.data.permission ?? ''] ?? 0;
-  return base > 0 && answer?.data.role_name === 'maintain' ? 2 : base;
+  const base = RANKS[response?.data.permission ?? ''] ?? 0;
+  return base > 0 && response?.data.role_name === 'maintain' ? 2 : base;
 }
 
 /**
@@ -75,8 +75,8 @@ export class Authorship {
 
   async #editors(number: number, comments: readonly Comment[]): Promise<Account[]> {
     const { api, ref } = this.#repository;
-    const answer = issueSchema.parse(await api.graphql(ISSUE, { ...ref, number }));
-    const { id, lastEditedAt, timelineItems: editors } = answer.repository.issueOrPullRequest;
+    const response = issueSchema.parse(await api.graphql(ISSUE, { ...ref, number }));
+    const { id, lastEditedAt, timelineItems: editors } = response.repository.issueOrPullRequest;
     const edited = comments.filter((each) => each.updated_at !== each.created_at).map((each) => each.node_id);
     if (edited.length > MAX_LOOKUPS) return [null];
     for (const text of lastEditedAt ? [id, ...edited] : edited) {

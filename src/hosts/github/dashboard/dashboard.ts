@@ -47,9 +47,9 @@ const RESULTS = {
   ),
   accessLost: refused('The issue is gone, or the App has lost its access to the repository.'),
   outage: refused('GitHub is not responding. Try again in a moment.'),
-  invalidSettings: ([fault]: readonly SettingsFault[]): ActionResult => {
-    const where = [fault?.file, fault?.line && `line ${fault.line}`, fault?.key].filter(Boolean).join(', ');
-    return refused(`agent.yml is invalid, so nothing was done. ${where}: ${fault?.message}`);
+  invalidSettings: ([first]: readonly SettingsFault[]): ActionResult => {
+    const where = [first?.file, first?.line && `line ${first.line}`, first?.key].filter(Boolean).join(', ');
+    return refused(`agent.yml is invalid, so nothing was done. ${where}: ${first?.message}`);
   },
 } as const;
 
@@ -74,10 +74,10 @@ export class GitHubDashboard implements Dashboard {
     return this.#ifPermitted(context, async (settings) => {
       const { api, ref } = await context.repository();
       const issue = issueSchema.parse((await api.issues.get({ ...ref, issue_number: origin.number })).data);
-      const place = { issue, isOnPull: Boolean(issue.pull_request), at: thisSecond() };
+      const source = { issue, isOnPull: Boolean(issue.pull_request), at: thisSecond() };
       const words = guidance?.trim() || null;
       return RESULTS.retry[
-        await submit(context, { ...place, key, verb: 'retry', intent: { type: 'retry' }, settings, words })
+        await submit(context, { ...source, key, verb: 'retry', intent: { type: 'retry' }, settings, words })
       ];
     });
   }

@@ -74,10 +74,10 @@ async function identify(
   });
   if (response.status >= 500) throw new Error(`GitHub answered ${response.status}.`);
   // A refusal comes with status 200.
-  const answer = tokenSchema.parse(await response.json());
-  if ('error' in answer) return { status: 'refused', reason: REMEDIES.get(answer.error) ?? TRY_AGAIN };
+  const token = tokenSchema.parse(await response.json());
+  if ('error' in token) return { status: 'refused', reason: REMEDIES.get(token.error) ?? TRY_AGAIN };
 
-  const { login, listed } = await readUser(deps, answer.access_token);
+  const { login, listed } = await readUser(deps, token.access_token);
   const recent = await deps.store.repositories.lastActive(listed, MAX_REPOSITORIES);
   const repositoryIds = await writable(deps, login, recent);
   if (repositoryIds.length > 0) return { status: 'known', login, repositoryIds };

@@ -83,7 +83,7 @@ export class Publisher {
   /** Runs a write once. It must already be idempotent on GitHub, since this only saves the second request. */
   async once(key: string, write: () => Promise<unknown>): Promise<void> {
     if (await this.deps.store.publications.get(this.repository.key, key)) return;
-    await withRetry(write);
+    await withRetry(() => write());
     await this.#save(key, BLANK);
   }
 
@@ -107,9 +107,8 @@ export class Publisher {
     if (seen?.reservedUntil && seen.reservedUntil > new Date()) return null;
     const reservation = { ...BLANK, reservedUntil: new Date(Date.now() + RESERVATION_MS) };
     if (!(await this.#save(resource.key, reservation, seen))) return null;
-    let tries = 0;
     try {
-      return await withRetry(async () => (tries++ > 0 ? await resource.find() : null) ?? resource.create());
+      return await withRetry(async (attempt) => (attempt > 1 ? await resource.find() : null) ?? resource.create());
     } catch (error) {
       await this.#save(resource.key, BLANK, reservation);
       throw error;

@@ -41,7 +41,7 @@ export async function push(
   if ('refusal' in final) return failed({ type: 'patch', summary: final.refusal });
   const head = final.sha;
   // This is stored before the push, since a fast CI can report before the task has opened its pull request.
-  await new Links(publisher.deps.store, task.repositoryId).updateCommit(head, { pushed_by: task.id });
+  await new Links(publisher.deps.store, task.repositoryId).updateCommit(head, { pushedBy: task.id });
   for (const earlier of passedOver) {
     if (await branchContains(mirror, remote, earlier, head)) return passed({ branch: earlier, head });
   }
@@ -80,7 +80,7 @@ async function signedCopy(
 ): Promise<{ sha: string } | { refusal: string }> {
   const { api, ref, key } = publisher.repository;
   const links = new Links(publisher.deps.store, key);
-  const known = (await links.commit(commit.sha)).signed_sha;
+  const known = (await links.commit(commit.sha)).signedSha;
   if (known) return { sha: known };
   const tree = await uploadTree(publisher, mirror, commit);
   if (tree !== commit.tree)
@@ -89,7 +89,7 @@ async function signedCopy(
   if (!data.verification.verified || data.tree.sha !== commit.tree) {
     return { refusal: `Commits must be signed, and GitHub did not sign this one (${data.verification.reason}).` };
   }
-  await links.updateCommit(commit.sha, { signed_sha: data.sha });
+  await links.updateCommit(commit.sha, { signedSha: data.sha });
   return { sha: data.sha };
 }
 
@@ -132,10 +132,10 @@ async function moveBranch(
       : api.git.createRef({ ...ref, ref: `refs/heads/${branch}`, sha }));
     return { status: 'pushed' };
   } catch (error) {
-    const fault = apiErrorOf(error);
-    if (fault?.status !== 422 && fault?.status !== 403) throw error;
-    return /fast.forward|already exists/i.test(fault.message)
+    const apiError = apiErrorOf(error);
+    if (apiError?.status !== 422 && apiError?.status !== 403) throw error;
+    return /fast.forward|already exists/i.test(apiError.message)
       ? { status: 'moved' }
-      : { status: 'refused', reason: fault.message };
+      : { status: 'refused', reason: apiError.message };
   }
 }

@@ -131,7 +131,7 @@ export class TooEarly extends Error {
 
 /** Throws `TooEarly` while the task that pushed the commit is still delivering it, or waits for a person midway. */
 export async function ensureDelivered(store: Store, repositoryId: string, sha: string): Promise<void> {
-  const taskId = (await new Links(store, repositoryId).commit(sha)).pushed_by;
+  const taskId = (await new Links(store, repositoryId).commit(sha)).pushedBy;
   const task = taskId ? await store.tasks.get(taskId) : null;
   if (task && (isBusy(task) || !task.isReported)) throw new TooEarly(RECHECK_MS.busy);
   if (task?.state.status === 'waiting') throw new TooEarly(RECHECK_MS.waiting);
