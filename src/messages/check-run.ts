@@ -10,7 +10,7 @@ const MAX_LISTED = 12;
 /** GitHub accepts this many annotations in one request. */
 const MAX_ANNOTATIONS = 50;
 
-export interface Annotation {
+interface Annotation {
   readonly path: string;
   readonly line: number;
   readonly level: 'notice' | 'warning' | 'failure';
@@ -28,6 +28,7 @@ export function checkOutput(state: State, check: CheckRunName, conclusion: Concl
   const verdict = state.candidate?.verdicts[check];
   const evidence = check === 'tester' ? state.candidate?.evidence : null;
   const acceptance = check === 'tester' ? describeAcceptance(state, conclusion) : null;
+  const annotations = [...(verdict ? annotateVerdict(verdict) : []), ...annotateUnguarded(evidence)];
   return {
     title: acceptance?.title ?? title(state, check, conclusion),
     summary: paragraphs(
@@ -35,10 +36,7 @@ export function checkOutput(state: State, check: CheckRunName, conclusion: Concl
       check === 'tester' && describeEvidence(state, head),
       verdict ? describeVerdict(verdict) : whyMissing(state),
     ),
-    annotations: [...(verdict ? annotateVerdict(verdict) : []), ...annotateUnguarded(evidence)].slice(
-      0,
-      MAX_ANNOTATIONS,
-    ),
+    annotations: annotations.slice(0, MAX_ANNOTATIONS),
   };
 }
 
@@ -107,39 +105,23 @@ function whyMissing({ stop, status }: State): string {
 }
 
 function annotateVerdict({ status, blocking, findings }: Verdict): Annotation[] {
-  const annotate =
-    (level: Annotation['level']) =>
-    ({ path, line, title, detail }: Finding): Annotation[] => {
-      const heading = cutBytes(plain(oneLine(spellOut(title))), 250);
-      return path
-        ? [
-            {
-              path,
-              line: Math.max(line ?? 1, 1),
-              level,
-              title: heading,
-              message: plain(spellOut(detail)).trim() || heading || 'See the summary.',
-            },
-          ]
-        : [];
-    };
   return [
-    ...blocking.flatMap(annotate(status === 'failed' ? 'failure' : 'notice')),
-    ...findings.flatMap(annotate('warning')),
+    ...blocking.flatMap((finding) => annotate(finding, status === 'failed' ? 'failure' : 'notice')),
+    ...findings.flatMap((finding) => annotate(finding, 'warning')),
   ];
+}
+
+function annotate({ path, line, title, detail }: Finding, level: Annotation['level']): Annotation[] {
+  if (!path) return [];
+  const heading = cutBytes(plain(oneLine(spellOut(title))), 250);
+  const message = plain(spellOut(detail)).trim() || heading || 'See the summary.';
+  return [{ path, line: Math.max(line ?? 1, 1), level, title: heading, message }];
 }
 
 function annotateUnguarded(evidence: Evidence | null | undefined): Annotation[] {
   const message = 'The new tests still pass when only this change is undone. It may need a test, or not be needed.';
-  return (
-    evidence?.unguarded.map(({ path, line }) => ({
-      path,
-      line,
-      level: 'notice',
-      title: 'Unguarded change',
-      message,
-    })) ?? []
-  );
+  const title = 'Unguarded change';
+  return evidence?.unguarded.map(({ path, line }) => ({ path, line, level: 'notice', title, message })) ?? [];
 }
 
 function simpleOutput(title: string, summary: string): CheckOutput {

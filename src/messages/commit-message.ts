@@ -15,7 +15,7 @@ const ACTIVE_TRAILER = /(-by|skip-checks|breaking[ -]change) ?:[ :]*/gi;
 /** To git, any word and colon that start a line make a trailer. URLs and `a::b` are left alone. */
 const TRAILER_KEY = /^([a-z\d-]+) ?:(?![/:])/gim;
 
-export interface CommitFacts {
+interface CommitFacts {
   readonly task: {
     readonly settings: Task['settings'];
     readonly brief: Pick<Task['brief'], 'title'>;

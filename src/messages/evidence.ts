@@ -80,7 +80,7 @@ function labelledList(label: string, names: readonly string[]): string | null {
 }
 
 /** That a file opens says nothing of whether it is right, or of how it looks. */
-export function describeReadBack({ files, isAlone }: ReadBack, head: string): string | null {
+function describeReadBack({ files, isAlone }: ReadBack, head: string): string | null {
   if (files.length === 0) return null;
   const listed = files.map(({ path, sections, words, replaces }) => {
     const contents = `${count(sections, SECTIONS[officeFormatOf(path) ?? 'docx'])}, ${count(words, 'word')}`;

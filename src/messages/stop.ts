@@ -51,13 +51,14 @@ export function commentHints(kind: Kind | null): ActionHints {
   return onlyAnswers(kind) ? { ...COMMENT_HINTS, retry: again, guide: again } : COMMENT_HINTS;
 }
 
-export interface StopText {
+interface StopText {
   /** The cause, in a sentence. */
   readonly headline: string;
   readonly detail?: string | false | undefined;
   /** The next step. */
   readonly next: string;
 }
+
 export type { ActionHints as Voice }; // TEMPORARY
 export { commentHints as commentVoice, PROMPT_HINTS as PROMPT_VOICE, RERUN_HINTS as RERUN_VOICE }; // TEMPORARY
 

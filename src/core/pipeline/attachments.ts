@@ -46,7 +46,7 @@ function isUpload(address: string): boolean {
   );
 }
 
-export interface AttachmentSources {
+interface AttachmentSources {
   readonly brief: Brief;
   readonly kind: Kind | null;
   readonly guidance: readonly string[];

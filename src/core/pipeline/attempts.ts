@@ -55,15 +55,8 @@ function repeats(a: Objection, b: Objection): boolean {
 export function endAttempt(state: State, cause: AttemptFailure, ruling: Ruling | null): State {
   const { round, candidate } = state;
   const start = state.pins?.start ?? null;
-  const attempt: Attempt = {
-    round,
-    start,
-    candidate,
-    cause,
-    escalated: isEscalated(state),
-    reflection: null,
-    ruling,
-  };
+  const escalated = isEscalated(state);
+  const attempt: Attempt = { round, start, candidate, cause, escalated, reflection: null, ruling };
   const from = candidate && isWorthKeeping(cause) ? candidate.change.tree : state.resetTree;
   const ended = {
     ...codeFrom(state, from),
@@ -74,7 +67,7 @@ export function endAttempt(state: State, cause: AttemptFailure, ruling: Ruling |
   return undo(ended, 'debug', 'reflect', 'search', ...(hasTrace ? ['locate' as const] : []));
 }
 
-export function attemptsThisRound(state: State): Attempt[] {
+function attemptsThisRound(state: State): Attempt[] {
   return state.attempts.filter(({ round }) => round === state.round);
 }
 
@@ -92,7 +85,7 @@ export function attemptsAllowed({ triage, policy }: State): number {
   return Math.min(ATTEMPTS[grade], policy.attempts);
 }
 
-export function isEscalated(state: State): boolean {
+function isEscalated(state: State): boolean {
   return state.policy.hasEscalation && isLateAttempt(state);
 }
 
@@ -106,7 +99,7 @@ export function triesAllowed(state: State): number {
 }
 
 /** Detects attempts that keep repeating the same change or the same failure. */
-export function detectLoop(attempts: readonly Attempt[]): FailureReason | null {
+function detectLoop(attempts: readonly Attempt[]): FailureReason | null {
   const tree = attempts.at(-1)?.candidate?.change.tree;
   if (tree && attempts.slice(0, -1).some(({ candidate }) => candidate?.change.tree === tree)) {
     return { cause: 'same-tree' };
@@ -121,6 +114,6 @@ export function detectLoop(attempts: readonly Attempt[]): FailureReason | null {
 }
 
 /** Whether the next attempt should build on the change that failed this way. */
-export function isWorthKeeping(cause: AttemptFailure): boolean {
+function isWorthKeeping(cause: AttemptFailure): boolean {
   return cause.type === 'objections' || (cause.type === 'failure' && cause.failure.frozenPassed);
 }

@@ -6,7 +6,7 @@ import type { Settings } from '../task/settings.ts';
 import { authorOf, type Policy, type State } from '../task/state.ts';
 import type { Cancellation, FailureReason, Wait } from '../task/stop.ts';
 
-export interface PolicyOptions {
+interface PolicyOptions {
   /** The request itself asked to see the plan first. */
   readonly planFirst: boolean;
   readonly hasFallback: boolean;
@@ -27,7 +27,7 @@ export function policyFor(settings: Settings, options: PolicyOptions): Policy {
   };
 }
 
-export interface InitialStateOptions {
+interface InitialStateOptions {
   readonly policy: Policy;
   /** Null lets triage choose. */
   readonly kind: Kind | null;

@@ -11,7 +11,7 @@ const UNITS = ['usd', 'tokens', 'minutes'] as const;
 /** Time is charged every few seconds. A longer gap is an outage, which must not spend the task's minutes. */
 const MAX_GAP_MS = 15_000;
 
-export type Amounts = Readonly<Record<Overrun['unit'], number>>;
+type Amounts = Readonly<Record<Overrun['unit'], number>>;
 
 export interface Budget {
   readonly scope: Overrun['scope'];

@@ -32,7 +32,7 @@ export type Unread = z.infer<typeof unreadSchema>;
 
 /** An image or a file that a task's text names. Its bytes are never stored. */
 export const attachmentSchema = z.object({
-  /** As the text gives it, or the path of a file given on the command line. */
+  /** The URL as written in the text, or the path of a file given on the command line. */
   address: z.string(),
   description: z.string().nullable(),
   unread: unreadSchema.nullable(),

@@ -41,13 +41,13 @@ export const notesSchema = z.looseObject({
 });
 export type Notes = z.infer<typeof notesSchema>;
 
-export interface Note<T> {
+interface Note<T> {
   /** Null until it is written. */
   read(state: { readonly notes: Notes }): T | null;
   write(value: T | null): Partial<Notes>;
 }
 
-/** Gives typed access to one entry of a task's notes. The key and the schema are a stored format. */
+/** Provides typed access to one entry of a task's notes. The key and the schema are a stored format. */
 export function defineNote<T>(key: string, schema: z.ZodType<T>): Note<T> {
   return { read: ({ notes }) => schema.nullable().parse(notes[key] ?? null), write: (value) => ({ [key]: value }) };
 }

@@ -19,7 +19,7 @@ export type Condition =
   | 'needs-tests'
   | 'needs-no-tests';
 
-export interface StageTraits {
+interface StageTraits {
   /** If the stage fails or keeps erroring, it is shown as skipped and the task goes on. */
   readonly optional?: true;
   /** Settings can choose the stage's model by its name, or by the name that is given here. */

@@ -9,7 +9,7 @@ import { reviewModeSchema } from './settings.ts';
 import { stopSchema } from './stop.ts';
 
 /** The settings that the pipeline reads. They are saved with the task, so its next step follows from its state alone. */
-export const policySchema = z.object({
+const policySchema = z.object({
   attempts: z.number(),
   proofRequired: z.boolean(),
   reviewMode: reviewModeSchema,

@@ -65,7 +65,7 @@ export async function readBack(trees: Trees, state: State, tree: string): Promis
 
 type Graft = Pick<FileChange, 'path' | 'after'>;
 
-export interface ChangedDocument extends FileChange {
+interface ChangedDocument extends FileChange {
   readonly opened: Opened;
 }
 
@@ -88,12 +88,7 @@ async function open(trees: Trees, path: string, entry: TreeEntry | null): Promis
  * Two trees to compare in place of the given ones. In a task about a document, each Office file that differs is
  * replaced by its text, so that whatever reads a diff reads the document. A new version that does not open stays binary.
  */
-export async function withDocumentText(
-  trees: Trees,
-  state: State,
-  from: string,
-  to: string,
-): Promise<[string, string]> {
+async function withDocumentText(trees: Trees, state: State, from: string, to: string): Promise<[string, string]> {
   if (!isAboutDocument(state)) return [from, to];
   const entry = async (path: string, text: string): Promise<Graft> => ({
     path,

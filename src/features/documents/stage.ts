@@ -111,7 +111,7 @@ async function build(
   existing: readonly ExistingDocument[],
 ): Promise<Built> {
   const { trees } = context.mirror;
-  const path = tidyPath(submitted.path);
+  const path = normalisePath(submitted.path);
   const format = officeFormatOf(path);
   const problem = pathProblem(path, paths) ?? replacementProblem(path, paths, existing);
   if (problem || !format) return { tree: null, problems: problem ? [problem] : [] };
@@ -143,18 +143,12 @@ function conclude({ status, title, summary, replies }: Result, built?: Built): O
   if (status === 'blocked') return passed({ status, reason: summary });
   const [problem = 'The outline could not be rendered.', ...others] = built?.problems.slice(0, MAX_FAULTS_SHOWN) ?? [];
   if (!built?.tree) return failed({ type: 'patch', summary: problem, detail: others.join('\n') });
-  const change = {
-    tree: built.tree,
-    title,
-    summary,
-    declaredTests: [],
-    replies: toReplies(replies),
-  };
+  const change = { tree: built.tree, title, summary, declaredTests: [], replies: toReplies(replies) };
   return passed({ status, change });
 }
 
 /** An Office file that is there already. No tool can read one, so the writer is shown its text. */
-export interface ExistingDocument {
+interface ExistingDocument {
   readonly path: string;
   /** `own`: the pull request brings it. `named`: the request names it. `base`: the other side of a conflict. */
   readonly role: 'own' | 'named' | 'base';
@@ -164,7 +158,7 @@ export interface ExistingDocument {
 }
 
 /** The pull request's own come first. */
-export async function existingDocuments({ task, state, mirror: { trees } }: StageContext): Promise<ExistingDocument[]> {
+async function existingDocuments({ task, state, mirror: { trees } }: StageContext): Promise<ExistingDocument[]> {
   const { base, startTree } = pinsOf(state);
   const [files, baseFiles] = [await trees.files(startTree), await trees.files(base)];
   const changed = (await trees.changes(base, startTree)).map(({ path }) => path);
@@ -189,12 +183,12 @@ export async function existingDocuments({ task, state, mirror: { trees } }: Stag
   return existing;
 }
 
-export function describeExisting({ path, role, opened }: ExistingDocument): string {
+function describeExisting({ path, role, opened }: ExistingDocument): string {
   const label = { own: 'as it now stands', named: 'which the request names', base: 'as the base branch has it' }[role];
   return `${path}, ${label}:\n${'text' in opened ? opened.text : `(Not shown: ${opened.problem}.)`}`;
 }
 
-export function tidyPath(given: string): string {
+export function normalisePath(given: string): string {
   return given.trim().replace(/^\.\//, '');
 }
 

@@ -22,7 +22,7 @@ export async function guidedCode(context: StageContext): Promise<Outcome<CodeRes
   const project = await checkouts.project(startingTree(state));
   if (wantsTests(state, project)) return unsupported(UNSUPPORTED.tests);
   const suspects = await rankSuspects(context, project, frozen);
-  if (!suspects.some((suspect) => fitsWindow(context, suspect)))
+  if (!suspects.some((suspect) => fitsWindow(context.model, suspect)))
     return unsupported(suspects.length > 0 ? UNSUPPORTED.tooLong : UNSUPPORTED.unlocated);
 
   const outcome = await new SampleSearch(context, project, frozen, suspects).run();

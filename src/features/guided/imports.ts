@@ -107,7 +107,7 @@ interface Spec {
 }
 
 /** The file with these imports in its `import (…)` block, where gofmt leaves them. Null if it has no such block. */
-export async function intoGoBlock(path: string, text: string, imports: readonly string[]): Promise<string | null> {
+async function intoGoBlock(path: string, text: string, imports: readonly string[]): Promise<string | null> {
   const added = await withSyntaxTree(path, Buffer.from(imports.join('\n')), specsIn);
   let result = text;
   for (const spec of added ?? []) {

@@ -1,4 +1,5 @@
 import { clip } from '../../agent/clip.ts';
+import type { Model } from '../../agent/model/types.ts';
 import { room } from '../../agent/sections.ts';
 import { unspell } from '../../agent/text/encoding.ts';
 import { splitLines } from '../../agent/text/lines.ts';
@@ -59,10 +60,10 @@ export async function guidedReproduce(
       sections: [
         ...request(task),
         ...context.findings(),
-        rewriteInstructions(context),
+        rewriteInstructions(context.state),
         { tag: 'your_last_answer_failed', text: feedback },
       ],
-      subject: { tag: 'test_file', text: excerpt(context, location) },
+      subject: { tag: 'test_file', text: excerpt(context.model, location) },
       isFirst: drawn === 0,
     });
     if (outcome.status !== 'passed') return outcome;
@@ -89,7 +90,7 @@ async function findTestLocation(
   return null;
 }
 
-function excerpt({ model }: StageContext, { file, site }: TestLocation): string {
+function excerpt(model: Model, { file, site }: TestLocation): string {
   const between = (from: number, to: number): string => linesIn(file.text, { from, to }).join('\n');
   const parts = [
     clip(between(1, site.openingEnd), room(model, OPENING_SHARE), ''),
@@ -142,7 +143,7 @@ function mistakeInTest(
 }
 
 /** An existing test, after which the new one goes. */
-export interface TestSite extends Lines {
+interface TestSite extends Lines {
   /** The first lines of the groups or classes around it, outermost first. */
   readonly headings: readonly number[];
   /** Where the file's imports and set-up end. */

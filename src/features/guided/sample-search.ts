@@ -1,3 +1,4 @@
+import type { Model } from '../../agent/model/types.ts';
 import { room, type Section } from '../../agent/sections.ts';
 import type { Definition } from '../../codemap/definition.ts';
 import type { StageContext } from '../../core/runner/stage.ts';
@@ -80,7 +81,7 @@ export class SampleSearch {
       const place = `${suspect.file.path}:${suspect.definition.line}`;
       if (visited.has(place)) continue;
       visited.add(place);
-      if (!fitsWindow(this.#context, suspect)) {
+      if (!fitsWindow(this.#context.model, suspect)) {
         result.tooLong.push(suspect.label);
         continue;
       }
@@ -157,14 +158,14 @@ export class SampleSearch {
   }
 }
 
-export type SampleResult =
+type SampleResult =
   | { readonly status: 'green' }
   /** The frozen tests pass, and others no longer do. */
   | { readonly status: 'regressed'; readonly problem: TestProblem }
   | { readonly status: 'red'; readonly problem: TestProblem };
 
 /** Runs the frozen tests and those near `path` on a sample. The result only selects a sample, and is not used as evidence. */
-export async function tryReplacement(
+async function tryReplacement(
   context: StageContext,
   project: Project,
   frozen: FrozenTests,
@@ -207,7 +208,7 @@ async function nearby(context: StageContext, project: Project, path: string): Pr
 }
 
 /** `feedback` says why the last sample for this function failed. What changes least comes first, for prompt caches. */
-export async function codePrompt(
+async function codePrompt(
   context: StageContext,
   frozen: FrozenTests,
   suspect: Suspect,
@@ -221,7 +222,7 @@ export async function codePrompt(
     ...lastFailure(state),
     { tag: 'plan', text: state.notes.plan?.approach, share: 0.05 },
     { tag: 'other_likely_functions', text: others.map((other) => other.label).join('\n'), share: 0.03 },
-    { tag: 'used_by_the_function', text: await usedBy(context, suspect), share: USED_SHARE },
+    { tag: 'used_by_the_function', text: await usedBy(context.model, suspect), share: USED_SHARE },
     { tag: 'your_last_answer_failed', text: feedback, share: 0.12 },
   ];
   const code = fenced(linesIn(file.text, definition).join('\n'));
@@ -234,7 +235,7 @@ export async function codePrompt(
 }
 
 /** The file's imports, and its definitions that the function names: whole while they fit, and then by their heading. */
-async function usedBy({ model }: StageContext, { file, definition, neighbours }: Suspect): Promise<string> {
+async function usedBy(model: Model, { file, definition, neighbours }: Suspect): Promise<string> {
   const words = new Set(linesIn(file.text, definition).join('\n').match(WORD));
   const isUsed = ({ name, kind }: Definition): boolean =>
     words.has(`${name}(`) || (kind !== 'function' && words.has(name));

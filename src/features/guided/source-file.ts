@@ -49,7 +49,7 @@ export function linesIn(text: string, { from, to }: Lines): string[] {
     .map(withoutEnding);
 }
 
-/** A model's code as lines, indented like `model`, the lines that it replaces or stands beside. */
+/** A model's code as lines, indented like `model`, the lines that it replaces or is inserted next to. */
 export function indentLike(model: readonly string[], code: string): string[] {
   const all = code.split('\n');
   const lines = withTabsOf(

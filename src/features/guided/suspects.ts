@@ -1,3 +1,4 @@
+import type { Model } from '../../agent/model/types.ts';
 import { room } from '../../agent/sections.ts';
 import { type Definition, qualifiedName } from '../../codemap/definition.ts';
 import type { StageContext } from '../../core/runner/stage.ts';
@@ -31,7 +32,7 @@ export async function definitionsIn({ path, text }: Pick<SourceFile, 'path' | 't
   return (await outlineOf(path, text))?.definitions ?? [];
 }
 
-export function fitsWindow({ model }: StageContext, { file, definition }: Suspect): boolean {
+export function fitsWindow(model: Model, { file, definition }: Suspect): boolean {
   return Buffer.byteLength(linesIn(file.text, definition).join('\n')) <= room(model, FUNCTION_SHARE);
 }
 

@@ -25,7 +25,7 @@ const FORMATS: readonly string[] = ['png', 'jpeg', 'gif', 'webp'];
 
 type AttachmentResult = { readonly description: string } | { readonly unread: Unread };
 
-/** Gives every attachment a description, or the reason why it has none. One image is in memory at a time. */
+/** Describes each attachment, or records why it could not. One image is in memory at a time. */
 export const vision = defineStage({ name: 'vision', run });
 
 async function run(context: StageContext): Promise<Outcome<Attachment[]>> {
@@ -92,7 +92,7 @@ class AttachmentReader {
 const result = z.object({ summary: z.string().max(MAX_DESCRIPTION_LENGTH), no_image: z.boolean().default(false) });
 
 /** Null when the model cannot see: its endpoint refuses images, or drops them on the way. */
-export async function describeImage(context: StageContext, image: ModelImage): Promise<Outcome<string | null>> {
+async function describeImage(context: StageContext, image: ModelImage): Promise<Outcome<string | null>> {
   let isRefused = false;
   const { model } = context;
   const shown: Model = {

@@ -41,7 +41,7 @@ type Result = z.infer<typeof plainResult> & Partial<Pick<z.infer<typeof reviewRe
 /** Answers a question by editing the workspace. */
 export type Editor = <T>(workspace: EditWorkspace, question: Question<T>) => Promise<Outcome<T>>;
 
-export interface EditSession {
+interface EditSession {
   readonly editor?: Editor | undefined;
   readonly from: string;
   /** What was declared for the edits that `from` already holds. */
@@ -122,7 +122,7 @@ async function examine(
   };
 }
 
-export interface WriteRules {
+interface WriteRules {
   readonly policy: WritePolicy;
   /** `acknowledge_scope`, where there is a fence. */
   readonly tools: readonly Tool[];
@@ -131,7 +131,7 @@ export interface WriteRules {
 }
 
 /** What the write tools refuse at once. The guard catches the same when a shell does it. */
-export function writeRules(task: Task, project: Project): WriteRules {
+function writeRules(task: Task, project: Project): WriteRules {
   const isProtected = protectedMatcher(task);
   const fence = fenceOf(task);
   let isAcknowledged = false;

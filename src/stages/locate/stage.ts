@@ -32,11 +32,7 @@ async function run(context: StageContext): Promise<Outcome<LocatedFile[]>> {
   };
   const map = await context.codeMap(startingTree(state));
   const kind = routeOf(state.kind).allowedFiles === 'documentation' ? 'docs' : 'source';
-  const ranked = await map.rank({
-    ...text,
-    limit: FILES,
-    kind,
-  });
+  const ranked = await map.rank({ ...text, limit: FILES, kind });
 
   const best = ranked[0]?.score ?? 0;
   const shown = ranked.filter(({ score }) => score >= best * SHOWN_FROM).slice(0, WITH_SNIPPETS);

@@ -1,7 +1,7 @@
 import type { Diagnostic } from '../../languages/diagnostic.ts';
 import type { Trees } from '../../workspace/trees.ts';
 
-export interface LocatedError extends Diagnostic {
+interface LocatedError extends Diagnostic {
   /** The text of its line, without the indentation. */
   readonly code: string;
   /** Whether its line is one that the other tree does not have. */

@@ -41,7 +41,7 @@ function conclude(reports: readonly ToolReport[]): Outcome<Review> {
 }
 
 /** The commands are the base's, so that a change cannot pass by rewriting its lint script. */
-export async function runAnalysers(context: StageContext): Promise<ToolReport[]> {
+async function runAnalysers(context: StageContext): Promise<ToolReport[]> {
   const { state, mirror, checkouts } = context;
   const base = await mirror.trees.of(pinsOf(state).base);
   const { analysers } = await checkouts.project(base);

@@ -7,9 +7,6 @@ export const reflect = defineStage({ name: 'reflect', run });
 
 async function run(context: StageContext): Promise<Outcome<string>> {
   const { sections } = await failedAttemptContext(context);
-  return askForNote(
-    context,
-    { prompts: [new URL('prompt.md', import.meta.url)], sections, tools: [], maxTurns: 4 },
-    600,
-  );
+  const prompts = [new URL('prompt.md', import.meta.url)];
+  return askForNote(context, { prompts, sections, tools: [], maxTurns: 4 }, 600);
 }

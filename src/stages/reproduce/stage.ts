@@ -4,7 +4,7 @@ import { readIssue } from '../../codemap/issue.ts';
 import { snippetOf } from '../../codemap/snippet.ts';
 import { defineStage, type StageContext } from '../../core/runner/stage.ts';
 import { failed, type Outcome, passed, type Reproduction } from '../../core/task/outcome.ts';
-import { lastAttempt, pinsOf } from '../../core/task/state.ts';
+import { lastAttempt, pinsOf, type State } from '../../core/task/state.ts';
 import type { Project } from '../../languages/project.ts';
 import { findViolations, SAFETY_RULES } from '../guard/rules.ts';
 import { ask } from '../shared/ask.ts';
@@ -69,7 +69,7 @@ export async function writeTestsWithTools(context: StageContext, examples: Examp
       environment(workspace.project, examples.paths.slice(0, 1)),
       ...context.findings(),
       { tag: 'nearest_tests', text: examples.text },
-      rewriteInstructions(context),
+      rewriteInstructions(context.state),
     ],
     tools: workspace.tools(policy),
     toolScope: { sandbox: workspace.checkout.sandbox, policy },
@@ -100,7 +100,7 @@ async function whyNoProof({ checkouts, state }: StageContext): Promise<string | 
     : null;
 }
 
-export function rewriteInstructions({ state }: StageContext): Section {
+export function rewriteInstructions(state: State): Section {
   const attempt = lastAttempt(state);
   const ruling = attempt?.ruling?.ruling === 'rewrite_test' ? attempt.ruling : null;
   const text =

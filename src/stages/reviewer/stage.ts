@@ -12,9 +12,6 @@ async function run(context: StageContext): Promise<Outcome<Review>> {
   const missing = await missingReviewRules(context, pinsOf(context.state).trusted);
   if (missing) return missing;
   const pages = mode === 'custom' ? ['modes/custom'] : mode === 'standard' ? ['prompt'] : ['prompt', `modes/${mode}`];
-  return runGate(
-    context,
-    pages.map((page) => new URL(`${page}.md`, import.meta.url)),
-    [],
-  );
+  const prompts = pages.map((page) => new URL(`${page}.md`, import.meta.url));
+  return runGate(context, prompts, []);
 }

@@ -10,15 +10,7 @@ async function run(context: StageContext): Promise<Outcome<string>> {
   const { tree, sections } = await failedAttemptContext(context);
   await using checkout = await context.checkouts.editable(tree);
   const tools = [...readingTools(context, checkout), ...(await lookupTools(context, checkout.sandbox, tree))];
-  return await askForNote(
-    context,
-    {
-      prompts: [new URL('prompt.md', import.meta.url)],
-      sections,
-      tools,
-      toolScope: { sandbox: checkout.sandbox },
-      maxTurns: 12,
-    },
-    2000,
-  );
+  const prompts = [new URL('prompt.md', import.meta.url)];
+  const toolScope = { sandbox: checkout.sandbox };
+  return await askForNote(context, { prompts, sections, tools, toolScope, maxTurns: 12 }, 2000);
 }

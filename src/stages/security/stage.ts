@@ -3,7 +3,7 @@ import type { Finding, Review } from '../../core/task/evidence.ts';
 import { type Outcome, passed } from '../../core/task/outcome.ts';
 import { changeOf, pinsOf } from '../../core/task/state.ts';
 import { runGate } from '../shared/gate.ts';
-import { scanChange } from '../shared/secrets.ts';
+import { type Scan, scanChange } from '../shared/secrets.ts';
 import { describeFinding } from '../shared/sections.ts';
 
 /** The scanners' findings are always reported, whatever the model says. */
@@ -32,26 +32,15 @@ async function scan(context: StageContext): Promise<Omit<Review, 'summary'>> {
   const { secrets, unscanned } = await scanChange(trees, ...(await readableTrees(context, base, tree)));
   const dependencies = await project.dependencyChanges(await trees.files(base), await trees.files(tree));
   const findings = [
-    ...secrets.map(({ path, line, kind }): Finding => {
-      return {
-        severity: 'critical',
-        category: 'secret',
-        path,
-        line,
-        title: `A secret is added (${kind})`,
-        detail: 'Remove it, and revoke it.',
-      };
+    ...secrets.map(secretFinding),
+    ...dependencies.map(({ path, text }): Finding => {
+      return { severity: 'low', category: 'supply chain', path, line: null, title: text, detail: '' };
     }),
-    ...dependencies.map(
-      ({ path, text }): Finding => ({
-        severity: 'low',
-        category: 'supply chain',
-        path,
-        line: null,
-        title: text,
-        detail: '',
-      }),
-    ),
   ];
   return { findings, unseen: unscanned.map(({ path }) => path) };
+}
+
+function secretFinding({ path, line, kind }: Scan['secrets'][number]): Finding {
+  const title = `A secret is added (${kind})`;
+  return { severity: 'critical', category: 'secret', path, line, title, detail: 'Remove it, and revoke it.' };
 }

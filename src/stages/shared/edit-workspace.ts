@@ -17,9 +17,9 @@ const NEW_LOCKFILE = /(?:^|\/)go\.sum$/;
 const MAX_NAMED_PATHS = 10;
 
 /** `omissions` says which of the listed files are not in the tree, and why. The model is told of each only once. */
-export type CollectedChanges = (Formatted & { readonly omissions: readonly string[] }) | { readonly problem: string };
+type CollectedChanges = (Formatted & { readonly omissions: readonly string[] }) | { readonly problem: string };
 
-export type InstallResult =
+type InstallResult =
   | { readonly ok: true; readonly paths: readonly string[] }
   | Extract<StepResult, { ok: false }>
   | { readonly problem: string };
@@ -48,13 +48,8 @@ export class EditWorkspace implements AsyncDisposable {
   static async open(context: StageContext, from: string): Promise<EditWorkspace> {
     await using opening = new AsyncDisposableStack();
     const checkout = opening.use(await context.checkouts.editable(from));
-    const workspace = new EditWorkspace(
-      context,
-      checkout,
-      await context.checkouts.project(from),
-      from,
-      await checkout.capture(),
-    );
+    const project = await context.checkouts.project(from);
+    const workspace = new EditWorkspace(context, checkout, project, from, await checkout.capture());
     opening.move();
     return workspace;
   }
@@ -65,7 +60,7 @@ export class EditWorkspace implements AsyncDisposable {
     const { programFolders, serve } = this.project;
     const bash = bashTool(sandbox, { timeoutMs, programFolders, serve });
     return [
-      ...readingTools(this.#context, this.checkout, () => this.#present()),
+      ...readingTools(this.#context, this.checkout, () => this.#currentTree()),
       bash,
       editTool(sandbox, policy),
       writeTool(sandbox, policy),
@@ -79,11 +74,13 @@ export class EditWorkspace implements AsyncDisposable {
     try {
       const before = await checkout.capture([...this.#added]);
       const untracked = new Set(await checkout.leftOut());
-      const step = await project.add(checkout.sandbox, packages, folder);
+      const step = await this.#context.checkouts.addPackages(checkout, packages, folder);
       if (!step.ok) {
         for (const host of step.refusedHosts) this.refusedHosts.add(host);
         return step;
       }
+      // `leftOut` describes the latest capture, so the files that the install wrote must be captured first.
+      await checkout.capture([...this.#added]);
       const created = (await checkout.leftOut()).filter((path) => !untracked.has(path) && NEW_LOCKFILE.test(path));
       const after = await checkout.capture([...this.#added, ...created]);
       const paths = (await this.#context.mirror.trees.changes(before, after)).map(({ path }) => path);
@@ -164,7 +161,7 @@ export class EditWorkspace implements AsyncDisposable {
   }
 
   /** The tracked files as the model has them now. */
-  #present(): Promise<string> {
+  #currentTree(): Promise<string> {
     return this.checkout.capture().catch((error: unknown) => {
       if (error instanceof CaptureError) return this.#from;
       throw error;
@@ -195,7 +192,7 @@ function listPaths(paths: readonly string[]): string {
   return paths.slice(0, MAX_NAMED_PATHS).join(', ') + (paths.length > MAX_NAMED_PATHS ? ' and more' : '');
 }
 
-export interface Formatted {
+interface Formatted {
   readonly tree: string;
   /** Why the command failed. The tree is then the one that was given. */
   readonly formatError: string | null;
@@ -219,13 +216,8 @@ export async function format(
   if (!step.ok)
     return { tree, formatError: `The repository's formatter, \`${step.command}\`, failed:\n${step.output}` };
   const changes = await trees.changes(tree, await checkout.capture());
-  return {
-    tree: await trees.graft(
-      tree,
-      changes.filter(({ path }) => edited.has(path)),
-    ),
-    formatError: null,
-  };
+  const kept = changes.filter(({ path }) => edited.has(path));
+  return { tree: await trees.graft(tree, kept), formatError: null };
 }
 
 /** The added and removed lines of a unified diff, each with its `+` or `-`. */

@@ -110,7 +110,7 @@ function lastFindings({ state, stage }: StageContext): string {
   return [...own.map(({ finding }) => describeFinding(finding)), ...ruled].join('\n\n');
 }
 
-export interface DiffPart {
+interface DiffPart {
   readonly text: string;
   readonly paths: readonly string[];
 }

@@ -59,7 +59,7 @@ export function protectedMatcher({ settings }: Task): (path: string) => boolean 
 
 export const isDocumentation: (path: string) => boolean = matcher(DOCUMENTATION, { nocase: true });
 
-export interface Fence {
+interface Fence {
   /** For the coder and the guard's messages. */
   readonly description: string;
   admits(path: string): boolean;

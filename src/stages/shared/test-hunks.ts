@@ -6,7 +6,7 @@ const NEWLINE = Buffer.from('\n');
 const REGULAR_FILE = /^100/;
 
 /** A change in two steps. A file that holds both tests and code may be in both. */
-export interface Split {
+interface Split {
   /** The old tree plus only the test hunks. */
   readonly tree: string;
   /** From the old tree to that one. */

@@ -11,7 +11,7 @@ import type { Suite } from './suite.ts';
 
 const UNCHANGED: OldTests = { rewritten: [], problem: null, uncertainty: null };
 
-export interface OldTests {
+interface OldTests {
   /** Tests that pass as the change edited them, and fail in their original form. */
   readonly rewritten: readonly TestResult[];
   /** Set when some of those are not declared. */

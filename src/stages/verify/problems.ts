@@ -53,7 +53,7 @@ export function notLoading(failures: TestRun['loadFailures']): TestProblem {
   );
 }
 
-/** The detail gives each test as `changed_tests` takes it. */
+/** The detail lists each test in the form that `changed_tests` accepts. */
 export function undeclaredTests(summary: string, tests: readonly TestResult[]): TestProblem {
   const ids = tests.map(({ id }) => id);
   const detail = [

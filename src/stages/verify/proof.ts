@@ -18,7 +18,7 @@ import type { Suite } from './suite.ts';
 
 type RedOnBase = Pick<Extract<BaseRunResult, { status: 'red' }>, 'frozen' | 'unloaded' | 'ran'>;
 
-export type ProofResult = { readonly proof: Proof } | { readonly problem: TestProblem };
+type ProofResult = { readonly proof: Proof } | { readonly problem: TestProblem };
 
 /** Whether tests that are red on the base commit are green on this tree. */
 export async function establishProof(context: StageContext, project: Project, suite: Suite): Promise<ProofResult> {

@@ -2,13 +2,13 @@ import { defineStage, type StageContext } from '../../core/runner/stage.ts';
 import type { Evidence, Proof } from '../../core/task/evidence.ts';
 import { failed, type Outcome, passed } from '../../core/task/outcome.ts';
 import { routeOf } from '../../core/task/routes.ts';
-import { changeOf, requiredEvidence } from '../../core/task/state.ts';
+import { changeOf, requiredEvidence, type State } from '../../core/task/state.ts';
 import type { TestResult } from '../../core/task/test-run.ts';
 import { names } from '../shared/test-results.ts';
 import { runOldTests } from './old-tests.ts';
 import { ruleViolation } from './problems.ts';
 import { establishProof } from './proof.ts';
-import { confirmBaseline, flakyAmong, regression, runSuite, type Suite } from './suite.ts';
+import { confirmBaseline, flakyTests, regression, runSuite, type Suite } from './suite.ts';
 import { findUnguarded } from './unguarded.ts';
 
 const NO_TESTS: Omit<Evidence, 'proof'> = {
@@ -32,53 +32,44 @@ async function run(context: StageContext): Promise<Outcome<Evidence>> {
   const { state, checkouts } = context;
   const { tree } = changeOf(state);
   const project = await checkouts.project(tree);
-  if (project.testCommand === null) return withoutTests(context, 'The repository has no tests to run.');
+  if (project.testCommand === null) return withoutTests(state, 'The repository has no tests to run.');
 
   await using checkout = await checkouts.installed(tree);
   const first = await runSuite(context, project, checkout);
-  if (!first) return withoutTests(context, `\`${project.testCommand}\` is too slow to run here, and is left to CI.`);
+  if (!first) return withoutTests(state, `\`${project.testCommand}\` is too slow to run here, and is left to CI.`);
   const suite = await confirmBaseline(context, first);
   if (!suite) return { status: 'errored', reason: `\`${first.run.command}\` ran out of time on the base commit.` };
   const result = await establishProof(context, project, suite);
   if ('problem' in result) return failed(result.problem);
   const { proof } = result;
 
-  const flaky = await flakyAmong(
-    suite.broken.filter(({ id }) => suite.baseline.tests.some((old) => old.id === id)),
-    project,
-    checkout,
-    suite,
-  );
+  const flaky = await flakyTests(project, checkout, suite);
   const problem = await regression(context, suite, flaky);
   if (problem) return failed({ ...problem, frozenPassed: proof.status === 'proven' });
-  const noEvidence = ifNothingShown(context, suite);
+  const noEvidence = ifNothingShown(state, suite);
   if (noEvidence) return noEvidence;
   const old = await runOldTests(context, project, suite);
   if (old.problem) return failed({ ...old.problem, frozenPassed: proof.status === 'proven' });
 
   const evidence = { ...describe(suite, flaky), rewritten: names(old.rewritten), unguarded: [] };
-  if (suite.run.incomplete || old.uncertainty) return inconclusive(context, evidence, old.uncertainty);
+  if (suite.run.incomplete || old.uncertainty) return inconclusive(state, evidence, old.uncertainty);
   const unguarded = proof.status === 'proven' ? await findUnguarded(context, project, checkout, proof.frozen) : [];
   return passed({ ...evidence, proof, unguarded });
 }
 
 /** The outcome of a run in which no test passed, or no new test where the task is to write tests. */
-function ifNothingShown(context: StageContext, { run, ...suite }: Suite): Outcome<Evidence> | null {
+function ifNothingShown(state: State, { run, ...suite }: Suite): Outcome<Evidence> | null {
   if (run.incomplete) return null;
   if (run.level === 'suite' ? run.exitCode !== 0 : suite.passed.length === 0) {
-    return withoutTests(context, `No test of \`${run.command}\` passes, with or without the change.`);
+    return withoutTests(state, `No test of \`${run.command}\` passes, with or without the change.`);
   }
   const lacksNewTest =
-    routeOf(context.state.kind).evidence === 'new-tests-pass' && run.level === 'test' && suite.added.length === 0;
+    routeOf(state.kind).evidence === 'new-tests-pass' && run.level === 'test' && suite.added.length === 0;
   return lacksNewTest ? failed(ruleViolation('No new test ran.')) : null;
 }
 
 /** No test failed, but the run cannot prove that nothing broke. That is not the coder's fault. */
-function inconclusive(
-  { state }: StageContext,
-  evidence: Omit<Evidence, 'proof'>,
-  uncertainty: string | null,
-): Outcome<Evidence> {
+function inconclusive(state: State, evidence: Omit<Evidence, 'proof'>, uncertainty: string | null): Outcome<Evidence> {
   const reason = uncertainty ?? `The results of \`${evidence.command}\` are incomplete, on the base commit too.`;
   return state.policy.proofRequired && state.kind !== 'review'
     ? failed({ type: 'environment', summary: reason, detail: evidence.incomplete ?? '' })
@@ -86,7 +77,7 @@ function inconclusive(
 }
 
 /** A run with no tests is never a pass: at best, the change continues as unproven. */
-function withoutTests({ state }: StageContext, reason: string): Outcome<Evidence> {
+function withoutTests(state: State, reason: string): Outcome<Evidence> {
   const { kind, frozen, unproven, policy } = state;
   const { evidence } = routeOf(kind);
   if (evidence === 'new-tests-pass' || (frozen && kind !== 'review')) return failed(ruleViolation(reason));

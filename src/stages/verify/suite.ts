@@ -62,13 +62,9 @@ async function affectedTests({ mirror, state }: StageContext, project: Project):
   );
 }
 
-/** Runs newly failing tests once more. Those that pass this time are flaky. */
-export async function flakyAmong(
-  tests: readonly TestResult[],
-  project: Project,
-  checkout: Checkout,
-  suite: Suite,
-): Promise<TestResult[]> {
+/** Runs the existing tests that now fail once more. Those that pass this time are flaky. */
+export async function flakyTests(project: Project, checkout: Checkout, suite: Suite): Promise<TestResult[]> {
+  const tests = suite.broken.filter(({ id }) => suite.baseline.tests.some((old) => old.id === id));
   if (tests.length === 0) return [];
   // The same selection again: a test that fails only together with others is broken, not flaky.
   const again = await project.runTests(checkout.sandbox, suite.files);

@@ -1,5 +1,7 @@
+import { editLessons } from '../../../src/features/learning/lessons/queries.ts';
 import { forget, teach } from '../../../src/features/learning/lessons/teach.ts';
-import { entryOf } from '../../../src/features/learning/lessons/terms.ts';
+import { insertTrajectory } from '../../../src/features/learning/trajectories.ts';
+import { overrideStatus } from '../../../src/features/specialists/queries.ts';
 import { statusComment } from '../../../src/messages/status.ts';
 import { FIX, report, useScriptAgents } from '../../features/external-coder/script-agent.ts';
 import { briefFor } from '../../stages/bench.ts';
@@ -14,16 +16,17 @@ const [begin, agent] = [useRunner(), useScriptAgents()];
 
 test('a resumed task is not given a deleted rule, the old text of an edited one, or an archived specialist', async () => {
   const { model, store, run, resume } = await begin({ brief: { ...briefFor(shell.issue), labels: ['regression'] } });
-  const notebook = { store, repositoryId: 'usual', secrets: [], warn: unexpected };
+  const scope = { store, repositoryId: 'usual', secrets: [], warn: unexpected };
   const texts = ['Prefer awk', 'Indent with tabs', 'Quote variables'];
-  for (const text of texts) await teach(notebook, { text, by: 'ada' });
+  for (const text of texts) await teach(scope, { text, by: 'ada' });
   model.on('code', submit({ status: 'blocked' })).on('code', rightFix);
   expect((await run()).status).toBe('waiting');
 
-  await forget(notebook, '1');
-  const rule = await store.lessons.get('usual', 2, unexpected);
-  await store.lessons.revise('usual', 2, entryOf({ ...rule, text: 'Indent with spaces' }));
-  await store.specialists.overrule('usual', 'bug-fixing', 'archived');
+  await forget(scope, '1');
+  await editLessons(scope, async (lessons) =>
+    lessons.revise(2, { ...(await lessons.get(2)), text: 'Indent with spaces' }),
+  );
+  await overrideStatus(scope, 'bug-fixing', 'archived');
   expect((await resume('retry')).status).toBe('succeeded');
 
   const told = (prompt) =>
@@ -62,7 +65,7 @@ test('a test that flipped in one task is named to the next, with those that fail
 
 test("the 50th task's status comment has its line", async () => {
   const { id, store, host, run } = await begin({ repositoryId: 'busy' });
-  for (let pull = 1; pull < 50; pull++) await store.trajectories.add(trajectory('busy', { pull }));
+  for (let pull = 1; pull < 50; pull++) await insertTrajectory(store.db, trajectory('busy', { pull }));
   await store.tasks.requestCancellation(id, { cause: 'stopped' });
   await run();
 

@@ -1,6 +1,6 @@
 import { renderOutline } from '../../../src/features/documents/office/office.ts';
 import { outlineSchema } from '../../../src/features/documents/office/outline.ts';
-import { pathProblem, tidyPath } from '../../../src/features/documents/stage.ts';
+import { normalisePath, pathProblem } from '../../../src/features/documents/stage.ts';
 import { useBench } from '../../stages/bench.ts';
 import { shell } from '../../support/fixtures/ecosystems.ts';
 import { submit } from '../../support/model/steps.ts';
@@ -88,7 +88,7 @@ test('the security gate reads a document that git is told is binary, and says wh
 const TAKEN = ['README.md', 'docs/plan.docx', 'old.xlsx/data.csv'];
 
 test.each(['a.docx', ' ./docs/Q3 résumé.XLSX\n', 'docs/plan.docx', 'console/deck.pptx'])('%j is accepted', (path) => {
-  expect(pathProblem(tidyPath(path), TAKEN)).toBeNull();
+  expect(pathProblem(normalisePath(path), TAKEN)).toBeNull();
 });
 
 test.each([

@@ -13,7 +13,7 @@ const READERS: Record<OfficeFormat, { root: string; read(file: Package, name: st
     pptx: { root: 'presentation', read: readSlides },
   };
 
-export interface ExtractedText {
+interface ExtractedText {
   /** Much like Markdown. */
   readonly lines: readonly string[];
   readonly sections: number;

@@ -42,7 +42,7 @@ export async function openDocument(format: OfficeFormat, bytes: Uint8Array): Pro
   }
 }
 
-export type Rendered = { readonly bytes: Uint8Array } | { readonly problems: readonly string[] };
+type Rendered = { readonly bytes: Uint8Array } | { readonly problems: readonly string[] };
 
 /** The same outline always produces the same bytes. An outline that exceeds a limit is refused, never truncated. */
 export async function renderOutline(format: OfficeFormat, outline: Outline): Promise<Rendered> {
@@ -66,7 +66,7 @@ function slideProblems({ sections }: Draft): string[] {
 }
 
 /** This runs before short rows are padded, so that a small outline cannot expand into a huge table. */
-export function sizeProblem(outline: Outline, format: OfficeFormat): string | null {
+function sizeProblem(outline: Outline, format: OfficeFormat): string | null {
   const tables = outline.sections.flatMap(({ blocks }) => blocks.flatMap(({ table }) => table ?? []));
   const cells = tables.reduce((sum, { columns, rows }) => sum + columns.length * rows.length, 0);
   return cells > MAX_CELLS[format] || JSON.stringify(outline).length > MAX_OUTLINE_CHARS
@@ -75,7 +75,7 @@ export function sizeProblem(outline: Outline, format: OfficeFormat): string | nu
 }
 
 /** Returns sentences that tell the model what to fix. */
-export function problemsWith({ title, subtitle, sections }: Draft, format: OfficeFormat): string[] {
+function problemsWith({ title, subtitle, sections }: Draft, format: OfficeFormat): string[] {
   return [
     sections.every(({ blocks }) => blocks.length === 0) && 'The outline has no content.',
     sections.length > MAX_SECTIONS && `There are ${sections.length} sections, and the limit is ${MAX_SECTIONS}.`,

@@ -37,7 +37,7 @@ export const outlineSchema = z.object({
 });
 export type Outline = z.infer<typeof outlineSchema>;
 
-export interface Item {
+interface Item {
   readonly text: string;
   readonly isNested: boolean;
 }
@@ -134,7 +134,7 @@ export function markersOf({ type, items }: Extract<Block, { items: unknown }>): 
   return items.map(({ isNested }) => (isNested ? '–' : type === 'steps' ? `${++step}.` : '•'));
 }
 
-export interface TextSpan {
+interface TextSpan {
   readonly text: string;
   readonly mark: 'bold' | 'code' | null;
 }
