@@ -5,7 +5,7 @@ import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { execa } from 'execa';
 import { findGoRegistries } from '../../src/languages/go/host.ts';
-import { findMavenRegistries } from '../../src/languages/java/maven-registries.ts';
+import { findMavenRegistries } from '../../src/languages/java/registries.ts';
 import { findNpmRegistries } from '../../src/languages/node/host.ts';
 import { findPipRegistries } from '../../src/languages/python/host.ts';
 import { findCargoRegistries } from '../../src/languages/rust/host.ts';

@@ -20,7 +20,7 @@ import { secretsOf } from './secrets.ts';
 
 const TRIM_EVERY_MS = 2 * 60_000;
 
-/** What every command that runs tasks stands on. It needs neither a model nor an App. */
+/** The services that running tasks needs. It needs neither a model nor an App. */
 export interface TaskRuntime extends AsyncDisposable {
   readonly store: Store;
   readonly sandboxes: SandboxProvider;
@@ -37,7 +37,7 @@ export interface TaskRuntimeOptions {
   warn(message: string): void;
 }
 
-/** With a store of its own. */
+/** Opens a store and creates a runtime on it. */
 export async function openTaskRuntime(options: TaskRuntimeOptions): Promise<TaskRuntime> {
   const { dataDir, databaseUrl } = options.environment;
   await using resources = new AsyncDisposableStack();
@@ -48,7 +48,7 @@ export async function openTaskRuntime(options: TaskRuntimeOptions): Promise<Task
   return { ...runtime, [Symbol.asyncDispose]: () => held.disposeAsync() };
 }
 
-/** On a store that was opened with the same data folder, and so holds its lock. */
+/** The store must have been opened with the same data folder, so that it holds the folder's lock. */
 export async function createTaskRuntime(
   store: Store,
   { environment, envFile, log, warn }: TaskRuntimeOptions,
@@ -57,13 +57,13 @@ export async function createTaskRuntime(
   const sandboxes = await sandboxFor({ environment, envFile, warn });
   resources.defer(() => sandboxes.close());
   const mirrors = mirrorsFor(environment);
-  resources.use(keepWithin([sandboxes.snapshots, mirrors], environment.cacheBytes, log));
+  resources.use(trimPeriodically([sandboxes.snapshots, mirrors], environment.cacheBytes, log));
   const mapper = resources.use(new Mapper());
   const held = resources.move();
   return { store, sandboxes, mirrors, mapper, log, [Symbol.asyncDispose]: () => held.disposeAsync() };
 }
 
-function keepWithin(caches: readonly Cache[], maxBytes: number, log: Logger): AsyncDisposable {
+function trimPeriodically(caches: readonly Cache[], maxBytes: number, log: Logger): AsyncDisposable {
   const trim = async (): Promise<void> => {
     const bytes = await trimCaches(caches, maxBytes);
     if (bytes > maxBytes) log.warn({ bytes, maxBytes }, 'The caches in use are larger than AGENT_CACHE_GB');

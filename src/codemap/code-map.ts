@@ -56,15 +56,15 @@ export class CodeMap {
       .map((part) => part.trim())
       .reverse();
     if (!name) return { files: [], unread: 0 };
-    const holders = await this.#run('holders', { ...this.#tree, name });
-    const texts = await this.texts(holders.slice(0, MAX_LOOKUP_FILES).map(({ path }) => path));
+    const candidates = await this.#run('filesWithName', { ...this.#tree, name });
+    const texts = await this.texts(candidates.slice(0, MAX_LOOKUP_FILES).map(({ path }) => path));
     const named = await this.#run('references', { name, files: [...texts].map(([path, text]) => ({ path, text })) });
 
     const isNamed = (each: Definition): boolean => each.name === name && each.kind !== 'block';
-    const isOwned = holders.some(({ definitions }) =>
+    const isOwned = candidates.some(({ definitions }) =>
       definitions.some((each) => isNamed(each) && each.owner === owner),
     );
-    const files = holders.slice(0, MAX_LOOKUP_FILES).map(({ path, definitions }, index) => ({
+    const files = candidates.slice(0, MAX_LOOKUP_FILES).map(({ path, definitions }, index) => ({
       path,
       lines: texts.get(path)?.split('\n') ?? [],
       definitions: definitions.filter((each) => isNamed(each) && (!isOwned || each.owner === owner)),
@@ -75,7 +75,7 @@ export class CodeMap {
           return { line, within: within ? qualifiedName(within) : null };
         }),
     }));
-    return { files, unread: holders.length - files.length };
+    return { files, unread: candidates.length - files.length };
   }
 
   /** By path, in the order given. */

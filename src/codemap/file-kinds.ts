@@ -26,13 +26,13 @@ const CODE = new RegExp(
 
 export type FileKind = 'source' | 'test' | 'docs' | 'built' | 'other';
 
-/** Whether a file is worth reading, as far as its name and size tell. */
+/** Whether a file is worth reading, judging by its name and size. */
 export function isSearchable({ path, size, isLinked }: TreeFile): boolean {
   const passedOver = [VENDORED, LOCK_FILE, MINIFIED, MEDIA, BULK_DATA];
   return !isLinked && size > 0 && size <= MAX_FILE_BYTES && !passedOver.some((kind) => kind.test(path));
 }
 
-/** Null for a binary or minified file. */
+/** Returns null for a binary or minified file. */
 export function readableText(bytes: Uint8Array): string | null {
   if (bytes.includes(0)) return null;
   const text = new TextDecoder().decode(bytes).replace(/\r\n/g, '\n');

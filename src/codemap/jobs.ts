@@ -1,8 +1,7 @@
-// What a worker thread does. Each job stands alone, and keeps nothing but what it writes to the cache.
+// These functions run on worker threads. Jobs share no state except the cache.
 
-import { Atlas } from './atlas.ts';
-import { type Digest, DigestCache, digestOf } from './digest.ts';
 import { isCode, kindOf, readableText } from './file-kinds.ts';
+import { CodeGraph } from './graph.ts';
 import {
   nearestTests as findNearestTests,
   type NearTest,
@@ -10,59 +9,60 @@ import {
   type Search,
   type TestSearch,
 } from './rank.ts';
+import { type FileSummary, SummaryCache, summarize } from './summary.ts';
 import { createSplitter, keyOf, wordsOf } from './terms.ts';
 import type { Definition, RankedFile } from './types.ts';
 
-export interface Entry {
+export interface CachedFile {
   readonly path: string;
-  /** Equal for files that have the same digest. */
+  /** Files with the same key have the same summary. */
   readonly key: string;
 }
 
 export interface Tree {
   readonly cacheDir: string;
-  readonly entries: readonly Entry[];
+  readonly entries: readonly CachedFile[];
 }
 
 /** A file that has a name somewhere in it. */
-export interface Holder {
+export interface FileWithName {
   readonly path: string;
   readonly definitions: readonly Definition[];
 }
 
 export function missing({ cacheDir, entries }: Tree): string[] {
-  return DigestCache.use(cacheDir, (cache) => cache.missing(entries.map(({ key }) => key)));
+  return SummaryCache.use(cacheDir, (cache) => cache.missing(entries.map(({ key }) => key)));
 }
 
-export async function digest(job: {
+export async function summarizeFiles(job: {
   readonly cacheDir: string;
-  readonly files: readonly (Entry & { readonly bytes: Uint8Array })[];
+  readonly files: readonly (CachedFile & { readonly bytes: Uint8Array })[];
   readonly asText: boolean;
 }): Promise<void> {
-  // Only here, since a query on a warm map has no use for the parser.
+  // The parser is loaded only here, since a query on a cached map does not need it.
   const { outlineOf } = await import('./outline.ts');
-  const [digests, split] = [new Map<string, Digest | null>(), createSplitter()];
+  const [summaries, split] = [new Map<string, FileSummary | null>(), createSplitter()];
   for (const { path, key, bytes } of job.files) {
     const text = readableText(bytes);
-    digests.set(key, text === null ? null : digestOf(text, job.asText ? null : await outlineOf(path, text), split));
+    summaries.set(key, text === null ? null : summarize(text, job.asText ? null : await outlineOf(path, text), split));
   }
-  DigestCache.use(job.cacheDir, (cache) => cache.write(digests));
+  SummaryCache.use(job.cacheDir, (cache) => cache.write(summaries));
 }
 
 export function rank(job: Tree & Search): RankedFile[] {
-  return rankFiles(new Atlas(digestsOf(job)), job);
+  return rankFiles(new CodeGraph(summariesOf(job)), job);
 }
 
 export function nearestTests(job: Tree & TestSearch): NearTest[] {
-  return findNearestTests(new Atlas(digestsOf(job)), job);
+  return findNearestTests(new CodeGraph(summariesOf(job)), job);
 }
 
 /** Code files only. Those that define the name come first, and source before the rest. */
-export function holders(job: Tree & { readonly name: string }): Holder[] {
+export function filesWithName(job: Tree & { readonly name: string }): FileWithName[] {
   const keys = wordsOf(job.name).map(keyOf);
-  const order = ({ path, definitions }: Holder): number =>
+  const order = ({ path, definitions }: FileWithName): number =>
     (definitions.some(({ name }) => name === job.name) ? 0 : 2) + (kindOf(path) === 'source' ? 0 : 1);
-  return digestsOf(job)
+  return summariesOf(job)
     .filter(([path, { words }]) => isCode(path) && keys.every((key) => words.includes(key)))
     .map(([path, { definitions }]) => ({ path, definitions }))
     .sort((a, b) => order(a) - order(b));
@@ -78,10 +78,10 @@ export async function references(job: {
   return found;
 }
 
-function digestsOf({ cacheDir, entries }: Tree): [path: string, digest: Digest][] {
-  const digests = DigestCache.use(cacheDir, (cache) => cache.read(entries.map(({ key }) => key)));
-  return entries.flatMap(({ path, key }): [string, Digest][] => {
-    const found = digests.get(key);
+function summariesOf({ cacheDir, entries }: Tree): [path: string, summary: FileSummary][] {
+  const summaries = SummaryCache.use(cacheDir, (cache) => cache.read(entries.map(({ key }) => key)));
+  return entries.flatMap(({ path, key }): [string, FileSummary][] => {
+    const found = summaries.get(key);
     if (found === undefined) throw new Error('The code map was removed while it was in use.');
     return found ? [[path, found]] : [];
   });

@@ -6,7 +6,7 @@ import { grammarOf } from '../languages/index.ts';
 import type { TreeFile, TreeFiles } from '../lib/files.ts';
 import { CodeMap, type RunJob } from './code-map.ts';
 import { isSearchable, kindOf } from './file-kinds.ts';
-import type { Entry } from './jobs.ts';
+import type { CachedFile } from './jobs.ts';
 
 const MAX_TREE_BYTES = 400 * 1024 * 1024;
 const BATCH_BYTES = 1024 * 1024;
@@ -14,9 +14,9 @@ const THREADS = Math.min(availableParallelism(), 4);
 /** A thread keeps the parser's memory for as long as it lives. */
 const IDLE_MS = 20_000;
 /** A thread costs about 70 MB, so a small job waits this long for the one before it, and only then takes another. */
-const PATIENCE_MS = 1000;
+const QUEUE_WAIT_MS = 1000;
 
-type Batch = (Entry & { bytes: Uint8Array })[];
+type Batch = (CachedFile & { bytes: Uint8Array })[];
 
 /** Builds code maps on worker threads: a blocked event loop would miss its heartbeats, and lose its task. */
 export class Mapper implements AsyncDisposable {
@@ -29,7 +29,7 @@ export class Mapper implements AsyncDisposable {
   #lastInTurn: Promise<unknown> = Promise.resolve();
   readonly #runNow: RunJob = (name, job) => this.#pool.run(job, { name });
   readonly #run: RunJob = (name, job) => {
-    const turn = Promise.race([this.#lastInTurn, sleep(PATIENCE_MS, null, { ref: false })]);
+    const turn = Promise.race([this.#lastInTurn, sleep(QUEUE_WAIT_MS, null, { ref: false })]);
     const result = turn.then(() => this.#runNow(name, job));
     this.#lastInTurn = result.catch(() => {});
     return result;
@@ -47,7 +47,7 @@ export class Mapper implements AsyncDisposable {
     const lanes = Array.from({ length: THREADS }, async () => {
       for await (const batch of batches) {
         signal.throwIfAborted();
-        await this.#digest(cacheDir, batch);
+        await this.#summarize(cacheDir, batch);
       }
     });
     await Promise.all(lanes);
@@ -58,24 +58,24 @@ export class Mapper implements AsyncDisposable {
     return this.#pool.destroy();
   }
 
-  /** A file that brings the parser down is found by halving, and read as text. */
-  async #digest(cacheDir: string, files: Batch): Promise<void> {
+  /** A file that crashes the parser is found by bisection, and read as text. */
+  async #summarize(cacheDir: string, files: Batch): Promise<void> {
     const isFull = files.reduce((size, { bytes }) => size + bytes.length, 0) >= BATCH_BYTES;
     try {
-      await (isFull ? this.#runNow : this.#run)('digest', { cacheDir, files, asText: false });
+      await (isFull ? this.#runNow : this.#run)('summarizeFiles', { cacheDir, files, asText: false });
     } catch {
-      if (files.length === 1) return this.#run('digest', { cacheDir, files, asText: true });
+      if (files.length === 1) return this.#run('summarizeFiles', { cacheDir, files, asText: true });
       const middle = files.length >> 1;
-      for (const half of [files.slice(0, middle), files.slice(middle)]) await this.#digest(cacheDir, half);
+      for (const half of [files.slice(0, middle), files.slice(middle)]) await this.#summarize(cacheDir, half);
     }
   }
 }
 
-function entryOf({ path, blob }: TreeFile): Entry {
+function entryOf({ path, blob }: TreeFile): CachedFile {
   return { path, key: `${blob} ${grammarOf(path)}` };
 }
 
-/** Of a tree too large to read whole, the source first. */
+/** Limits the size of a large tree, and prefers its source files. */
 function withinBudget(files: readonly TreeFile[]): TreeFile[] {
   const { source = [], rest = [] } = Object.groupBy(files, ({ path }) =>
     kindOf(path) === 'source' ? 'source' : 'rest',
@@ -90,7 +90,7 @@ function withinBudget(files: readonly TreeFile[]): TreeFile[] {
 async function* inBatches(files: TreeFiles, wanted: readonly TreeFile[]): AsyncGenerator<Batch> {
   let [batch, size]: [Batch, number] = [[], 0];
   for await (const { file, bytes } of files.readMany(wanted)) {
-    // A copy, or the whole buffer that it is a view of would be sent with it.
+    // Without a copy, the whole buffer behind this view would be sent to the thread.
     batch.push({ ...entryOf(file), bytes: new Uint8Array(bytes) });
     size += bytes.length;
     if (size < BATCH_BYTES) continue;

@@ -19,18 +19,20 @@ export interface Outline {
   readonly calls: readonly { readonly name: string; readonly line: number }[];
 }
 
-/** Null for a file that can only be read as text. What parses of a faulty file still counts. */
+/** A match's nodes, by the names that the query gives them. */
+type CapturedNodes = Partial<Record<string, Node>>;
+
+/** Returns null for a file that can only be read as text. The valid parts of a file with syntax errors still count. */
 export async function outlineOf(path: string, text: string): Promise<Outline | null> {
   const grammar = findGrammar(path);
   if (!grammar) return null;
   return parseWith(grammar, Buffer.from(text), (root) => read(matchQueries(grammar, root), text.split('\n')));
 }
 
-/** A match's nodes, by the names that the query gives them. */
-type Parts = Partial<Record<string, Node>>;
-
 function read(matches: readonly QueryMatch[], lines: readonly string[]): Outline {
-  const all = matches.map(({ captures }): Parts => Object.fromEntries(captures.map(({ name, node }) => [name, node])));
+  const all = matches.map(
+    ({ captures }): CapturedNodes => Object.fromEntries(captures.map(({ name, node }) => [name, node])),
+  );
   const imports = all.flatMap(({ import: from, member }) =>
     from ? from.text + (member ? `/${member.text}` : '') : [],
   );
@@ -47,7 +49,7 @@ function read(matches: readonly QueryMatch[], lines: readonly string[]): Outline
 }
 
 /** `end` is equal for the matches of one definition. A Python class ends where its last method does. */
-function define(parts: Parts, lines: readonly string[]): { definition: Definition; end: string } | null {
+function define(parts: CapturedNodes, lines: readonly string[]): { definition: Definition; end: string } | null {
   const kind = KINDS.find((each) => parts[each]);
   const whole = kind && parts[kind];
   if (!whole || !parts.name) return null;

@@ -1,10 +1,10 @@
-import type { Atlas, MappedFile, Passage } from './atlas.ts';
-import { linesOfPassage, passageAt } from './digest.ts';
-import { type Evidence, gather } from './evidence.ts';
 import type { FileKind } from './file-kinds.ts';
+import type { CodeGraph, MappedFile, Passage } from './graph.ts';
 import { type IssueText, readIssue } from './issue.ts';
+import { gatherSignals, type SignalValues } from './signals/gather.ts';
 import { nameOf } from './signals/names.ts';
 import { type Measure, matchWords } from './signals/words.ts';
+import { linesOfPassage, passageAt } from './summary.ts';
 import { best, Tally } from './tally.ts';
 import { type Place, qualifiedName, type RankedFile, type Reason, type Signal } from './types.ts';
 
@@ -30,69 +30,13 @@ const PRIORS: readonly Signal[] = ['logic', 'kind'];
 
 const PLACES = 5;
 const PLACE_WEIGHTS = { words: 1, named: 0.5, quoted: 0.6, called: 0.2, line: 0.8 };
-/** What is left to a class or a constant: the lines of a class that are in no method mostly describe it. */
+/** The factor for a class or a constant: the lines of a class that are in no method mostly describe it. */
 const NOT_A_FUNCTION = 0.6;
 
 export interface Search extends IssueText {
   /** The kind of file that the change is expected in. The default is `source`. */
   readonly kind?: FileKind;
   readonly limit: number;
-}
-
-/** The files likeliest to matter to an issue, best first. Empty when nothing in it matches. */
-export function rank(atlas: Atlas, search: Search): RankedFile[] {
-  const evidence = gather(atlas, readIssue(search), search.kind ?? 'source');
-  const matched = SIGNALS.filter((signal) => !PRIORS.includes(signal)).map((signal) => evidence.files[signal]);
-  const odds = new Map(
-    atlas.files
-      .filter((file) => matched.some((tally) => tally.of(file) > 0))
-      .map((file) => [
-        file,
-        Math.exp(SIGNALS.reduce((sum, each) => sum + WEIGHTS[each] * evidence.files[each].of(file), 0)),
-      ]),
-  );
-  const total = odds.values().reduce((sum, each) => sum + each, 0);
-  return best(odds.keys(), (file) => odds.get(file) ?? 0, search.limit).map((file) => ({
-    path: file.path,
-    score: (odds.get(file) ?? 0) / total,
-    places: placesIn(file, evidence),
-    reasons: reasonsFor(file, evidence),
-  }));
-}
-
-function reasonsFor(file: MappedFile, { files }: Evidence): Reason[] {
-  return SIGNALS.filter((signal) => files[signal].of(file) > 0)
-    .map((signal) => {
-      const value = files[signal].of(file);
-      return { signal, value, points: WEIGHTS[signal] * value, subject: files[signal].subjectOf(file) };
-    })
-    .sort((a, b) => b.points - a.points);
-}
-
-export function placesIn(file: MappedFile, { passages, lines }: Pick<Evidence, 'passages' | 'lines'>): Place[] {
-  const line = lines.get(file) ?? null;
-  const framed = line === null ? null : file.passages[passageAt(file.digest, line)];
-  const withinFile = (measure: Measure): Measure => {
-    const largest = file.passages.reduce((max, passage) => Math.max(max, measure(passage)), Number.MIN_VALUE);
-    return (passage) => measure(passage) / largest;
-  };
-  const [words, called] = [withinFile(passages.words), withinFile(passages.called)];
-  const score = (passage: Passage): number => {
-    const found =
-      PLACE_WEIGHTS.words * words(passage) +
-      PLACE_WEIGHTS.named * Math.min(passages.named(passage), 1) +
-      PLACE_WEIGHTS.quoted * passages.quoted(passage) +
-      PLACE_WEIGHTS.called * called(passage) +
-      (passage === framed ? PLACE_WEIGHTS.line : 0);
-    return passage.definition?.kind === 'function' ? found : found * NOT_A_FUNCTION;
-  };
-  const chosen = best(file.passages, score, PLACES);
-  return chosen.map((passage) => {
-    const { from, to } = linesOfPassage(file.digest, passage.index);
-    const symbol = passage.definition && qualifiedName(passage.definition);
-    const strength = score(passage) / score(chosen[0] ?? passage);
-    return { symbol, from, to, focus: passage === framed ? line : null, strength };
-  });
 }
 
 /** Against the best match by words, which is 1. */
@@ -109,11 +53,67 @@ export interface TestSearch extends IssueText {
 
 export type NearTest = Pick<RankedFile, 'path' | 'places'>;
 
+/** The files likeliest to matter to an issue, best first. Empty when nothing in it matches. */
+export function rank(graph: CodeGraph, search: Search): RankedFile[] {
+  const values = gatherSignals(graph, readIssue(search), search.kind ?? 'source');
+  const matched = SIGNALS.filter((signal) => !PRIORS.includes(signal)).map((signal) => values.files[signal]);
+  const odds = new Map(
+    graph.files
+      .filter((file) => matched.some((tally) => tally.of(file) > 0))
+      .map((file) => [
+        file,
+        Math.exp(SIGNALS.reduce((sum, each) => sum + WEIGHTS[each] * values.files[each].of(file), 0)),
+      ]),
+  );
+  const total = odds.values().reduce((sum, each) => sum + each, 0);
+  return best(odds.keys(), (file) => odds.get(file) ?? 0, search.limit).map((file) => ({
+    path: file.path,
+    score: (odds.get(file) ?? 0) / total,
+    places: placesIn(file, values),
+    reasons: reasonsFor(file, values),
+  }));
+}
+
+function reasonsFor(file: MappedFile, { files }: SignalValues): Reason[] {
+  return SIGNALS.filter((signal) => files[signal].of(file) > 0)
+    .map((signal) => {
+      const value = files[signal].of(file);
+      return { signal, value, points: WEIGHTS[signal] * value, subject: files[signal].subjectOf(file) };
+    })
+    .sort((a, b) => b.points - a.points);
+}
+
+export function placesIn(file: MappedFile, { passages, lines }: Pick<SignalValues, 'passages' | 'lines'>): Place[] {
+  const line = lines.get(file) ?? null;
+  const framed = line === null ? null : file.passages[passageAt(file.summary, line)];
+  const withinFile = (measure: Measure): Measure => {
+    const largest = file.passages.reduce((max, passage) => Math.max(max, measure(passage)), Number.MIN_VALUE);
+    return (passage) => measure(passage) / largest;
+  };
+  const [words, called] = [withinFile(passages.words), withinFile(passages.called)];
+  const score = (passage: Passage): number => {
+    const found =
+      PLACE_WEIGHTS.words * words(passage) +
+      PLACE_WEIGHTS.named * Math.min(passages.named(passage), 1) +
+      PLACE_WEIGHTS.quoted * passages.quoted(passage) +
+      PLACE_WEIGHTS.called * called(passage) +
+      (passage === framed ? PLACE_WEIGHTS.line : 0);
+    return passage.definition?.kind === 'function' ? found : found * NOT_A_FUNCTION;
+  };
+  const chosen = best(file.passages, score, PLACES);
+  return chosen.map((passage) => {
+    const { from, to } = linesOfPassage(file.summary, passage.index);
+    const symbol = passage.definition && qualifiedName(passage.definition);
+    const strength = score(passage) / score(chosen[0] ?? passage);
+    return { symbol, from, to, focus: passage === framed ? line : null, strength };
+  });
+}
+
 /** The tests that read most like the issue, are named after the located source, or import it. */
-export function nearestTests(atlas: Atlas, search: TestSearch): NearTest[] {
+export function nearestTests(graph: CodeGraph, search: TestSearch): NearTest[] {
   const among = new Set(search.among);
-  const tests = atlas.files.filter(({ path }) => among.has(path));
-  const { files, alike } = matchWords(atlas, readIssue(search));
+  const tests = graph.files.filter(({ path }) => among.has(path));
+  const { files, alike } = matchWords(graph, readIssue(search));
   const likeness = new Tally<MappedFile>();
   for (const measure of [
     (file: MappedFile): number => files.of(file),
@@ -124,20 +124,20 @@ export function nearestTests(atlas: Atlas, search: TestSearch): NearTest[] {
   }
 
   for (const [rank, path] of search.near.entries()) {
-    const source = atlas.files.find((file) => file.path === path);
+    const source = graph.files.find((file) => file.path === path);
     if (!source) continue;
     for (const test of tests) {
       const subject = nameOf(test)
         .replace(/^test|(test|spec)$/g, '')
         .replace(/s$/, '');
       if (subject === nameOf(source)) likeness.add(test, NAMESAKE / (1 + rank));
-      if (atlas.importsOf(test).includes(source)) likeness.add(test, IMPORTER / (1 + rank));
+      if (graph.importsOf(test).includes(source)) likeness.add(test, IMPORTER / (1 + rank));
     }
   }
   const none = (): number => 0;
-  const evidence = { passages: { words: alike, named: none, quoted: none, called: none }, lines: new Map() };
+  const values = { passages: { words: alike, named: none, quoted: none, called: none }, lines: new Map() };
   return best(tests, (file) => likeness.of(file), search.limit).map((file) => ({
     path: file.path,
-    places: placesIn(file, evidence),
+    places: placesIn(file, values),
   }));
 }

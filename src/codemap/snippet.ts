@@ -5,24 +5,26 @@ import type { Place } from './types.ts';
 const MAX_LINE_LENGTH = 200;
 /** A place that is weaker than this is shown only in a file that is shown whole. */
 const MIN_STRENGTH = 0.6;
-/** No place takes all the room, since the second is often the right one. */
+/** No place gets all the characters, since the second is often the right one. */
 const MAX_SHARE = 0.6;
-/** Less room than this shows nothing of use. */
+/** A shorter snippet shows nothing useful. */
 const MIN_CHARACTERS = 240;
 
+const NEIGHBOURS = 7;
+
 /** Numbered lines within a number of characters: the whole file if it fits, and else its best places. */
-export function snippetOf(text: string, places: readonly Place[], issue: Issue, room: number): string {
+export function snippetOf(text: string, places: readonly Place[], issue: Issue, maxChars: number): string {
   const lines = text
     .replace(/\n$/, '')
     .split('\n')
     .map((line, row) => numbered(line, row + 1));
-  if (sizeOf(lines) <= room) return lines.join('\n');
+  if (sizeOf(lines) <= maxChars) return lines.join('\n');
 
   const strong = places.filter(({ strength }) => strength >= MIN_STRENGTH);
   const shown = new Set<number>();
-  let left = room;
+  let left = maxChars;
   for (const [rank, place] of strong.entries()) {
-    const allowed = rank < strong.length - 1 ? Math.min(left, room * MAX_SHARE) : left;
+    const allowed = rank < strong.length - 1 ? Math.min(left, maxChars * MAX_SHARE) : left;
     if (allowed < MIN_CHARACTERS) break;
     for (const row of rowsOf(place, lines, issue, allowed)) {
       if (!shown.has(row)) left -= sizeOf([lines[row] ?? '']);
@@ -37,13 +39,13 @@ export function numbered(line: string, number: number): string {
   return `${number}: ${line.length > MAX_LINE_LENGTH ? `${line.slice(0, MAX_LINE_LENGTH).toWellFormed()}…` : line}`;
 }
 
-/** With a line break, and room for the mark of a gap. */
+/** Counts a line break and a possible gap marker for each line. */
 function sizeOf(lines: readonly string[]): number {
   return lines.reduce((sum, line) => sum + line.length + 3, 0);
 }
 
-/** All of a place that fits. Of a longer one, the line that names it and those around its heart. */
-function rowsOf(place: Place, lines: readonly string[], issue: Issue, room: number): number[] {
+/** Returns all rows of a place that fits. For a longer one, it returns the heading and the rows around the best match. */
+function rowsOf(place: Place, lines: readonly string[], issue: Issue, maxChars: number): number[] {
   const all = Array.from(
     { length: Math.min(place.to, lines.length) - place.from + 1 },
     (_, index) => place.from - 1 + index,
@@ -52,10 +54,10 @@ function rowsOf(place: Place, lines: readonly string[], issue: Issue, room: numb
   const heading = all.find((row) => name && lines[row]?.includes(name) && !/^\d+: \s*[/*#@]/.test(lines[row]));
   // The comment above a function has more of an issue's words than its code has, and is needed less.
   const code = all.filter((row) => row >= (heading ?? 0));
-  const heart = place.focus === null ? densest(code, lines, issue) : place.focus - 1;
+  const center = place.focus === null ? densest(code, lines, issue) : place.focus - 1;
   const distance = (row: number): number =>
-    row === heading ? -1 : Math.abs(row - heart) + (row < (heading ?? 0) ? all.length : 0);
-  let left = room;
+    row === heading ? -1 : Math.abs(row - center) + (row < (heading ?? 0) ? all.length : 0);
+  let left = maxChars;
   return all
     .sort((a, b) => distance(a) - distance(b))
     .filter((row) => {
@@ -63,8 +65,6 @@ function rowsOf(place: Place, lines: readonly string[], issue: Issue, room: numb
       return left >= 0;
     });
 }
-
-const NEIGHBOURS = 7;
 
 /** The row around which the most of the issue's terms meet. */
 function densest(rows: readonly number[], lines: readonly string[], { terms }: Issue): number {

@@ -3,18 +3,21 @@ import { type Node, parseWith } from '../languages/syntax-tree.ts';
 
 export type { Node };
 
+const COMMENT_TYPES = ['comment', 'line_comment', 'block_comment'];
+
+const NAME_CHARACTER = /[\p{L}\p{N}_$]/u;
+const MAX_HITS = 5_000;
+
 /** Parses a file with the grammar for its extension. Returns null if there is none, or if `parseWith` gives up. */
 export async function withSyntaxTree<T>(path: string, bytes: Uint8Array, read: (root: Node) => T): Promise<T | null> {
   const grammar = findGrammar(path);
   return grammar && parseWith(grammar, bytes, read);
 }
 
-const COMMENT_TYPES = ['comment', 'line_comment', 'block_comment'];
-
 /** Where a file first fails to parse. Null if it parses, and also if it cannot be judged: see `withSyntaxTree`. */
 export function firstSyntaxError(path: string, bytes: Uint8Array): Promise<{ line: number } | null> {
   return withSyntaxTree(path, bytes, (root) =>
-    root.hasError ? { line: firstFault(root).startPosition.row + 1 } : null,
+    root.hasError ? { line: innermostError(root).startPosition.row + 1 } : null,
   );
 }
 
@@ -32,8 +35,8 @@ export async function linesWithoutComments(path: string, bytes: Uint8Array): Pro
   return (code + text.slice(at)).split('\n').map((line) => line.trimEnd());
 }
 
-/** The innermost fault, since recovery may wrap a whole file of sound code in one error node. */
-function firstFault(root: Node): Node {
+/** Error recovery may wrap a whole file of valid code in one error node, so this descends to the innermost. */
+function innermostError(root: Node): Node {
   let node = root;
   for (;;) {
     const child = node.children.find((each) => each.hasError);
@@ -41,9 +44,6 @@ function firstFault(root: Node): Node {
     node = child;
   }
 }
-
-const NAME_CHARACTER = /[\p{L}\p{N}_$]/u;
-const MAX_HITS = 5_000;
 
 /** The lines on which a name is used. Comments and strings count only in a file that cannot be parsed. */
 export async function linesNaming(name: string, path: string, text: string): Promise<number[]> {

@@ -1,4 +1,4 @@
-/** Amounts of evidence, each with the subject that gave the largest part of it. */
+/** A score for each key, with the subject that contributed the most to it. */
 export class Tally<Key> {
   readonly #entries = new Map<Key, { value: number; largest: number; subject: string | null }>();
 
@@ -37,7 +37,7 @@ export class Tally<Key> {
   }
 }
 
-/** The first few by a measure, largest first, without those that have none. */
+/** Returns the items with the highest positive scores, highest first. */
 export function best<T>(items: Iterable<T>, measure: (item: T) => number, count: number): T[] {
   return Array.from(items, (item) => ({ item, value: measure(item) }))
     .filter(({ value }) => value > 0)

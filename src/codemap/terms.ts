@@ -10,7 +10,7 @@ const PLACEHOLDER = /%(?:\(\w{1,40}\))?[a-z]|\$?\{[^{}]{0,40}\}/g;
 const PHRASE_WORD = new RegExp(String.raw`[${UNSPACED}]|[[\p{L}_]--[${UNSPACED}]]+`, 'gv');
 const PHRASE_LENGTH = 3;
 
-/** In a small repository these are rare enough to pass for clues. */
+/** In a small repository these are rare enough to look significant. */
 const STOP_WORDS = new Set(
   `about after all also an and any are as at be been but by can could did do does for from had has have how if in into
   is it its me my no not of on or our please should so some than that the their then there these they this to was we
@@ -49,7 +49,7 @@ export function keyOf(text: string): number {
   return hash >> 2;
 }
 
-/** Gives a word's terms as keys. Code repeats its words, and splitting them is most of the work of reading it. */
+/** Returns a memoised function from a word to its terms' keys. Code repeats its words, and splitting them is most of the work of reading it. */
 export function createSplitter(): (word: string) => readonly number[] {
   const known = new Map<string, number[]>();
   return (word) => {

@@ -16,11 +16,11 @@ export type Signal =
 
 export interface Reason {
   readonly signal: Signal;
-  /** How strongly the signal speaks for the file, mostly from 0 to 1. */
+  /** The signal's strength for the file, mostly from 0 to 1. */
   readonly value: number;
   /** What it adds to the file's score. */
   readonly points: number;
-  /** The word, symbol, file or commit that it rests on. */
+  /** The word, symbol or file that caused it. */
   readonly subject: string | null;
 }
 
@@ -42,7 +42,7 @@ export interface RankedFile {
   readonly score: number;
   /** Best first. */
   readonly places: readonly Place[];
-  /** The weightiest first. */
+  /** Sorted by points, highest first. */
   readonly reasons: readonly Reason[];
 }
 
@@ -53,7 +53,7 @@ export interface PastChange {
   readonly paths: string[];
 }
 
-/** A block, such as Rust's `impl`, defines nothing itself and only lends its name to what it holds. */
+/** A block, such as Rust's `impl`, defines nothing itself, and only qualifies the names inside it. */
 export const KINDS = ['function', 'type', 'value', 'block'] as const;
 
 /** Lines count from 1, and `to` is the last one. */

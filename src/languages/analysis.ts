@@ -4,7 +4,7 @@ import type { Analysis, Diagnostic } from './project.ts';
 import type { Session } from './session.ts';
 import { quote } from './shell-line.ts';
 
-/** From here up a shell means "not found", "not executable" or "killed by a signal". */
+/** A shell uses exit codes from here up for "not found", "not executable" or "killed by a signal". */
 const FIRST_ABNORMAL_EXIT = 126;
 const STACK_TRACE = /^ {4}at .{1,500}:\d{1,9}:\d{1,9}\)?$|^Traceback \(most recent call last\):|^panic: /m;
 
@@ -16,37 +16,6 @@ export interface AnalysisCommand {
   readonly line: string;
   /** Restates the output of a tool whose format `readDiagnostics` does not know. */
   readonly translate?: (output: string) => string;
-}
-
-export function asWritten(command: string): AnalysisCommand {
-  return { command, line: command };
-}
-
-/** The output goes to a file, since a long list of findings must be read whole. */
-export function runAnalysis(session: Session, { line, translate }: AnalysisCommand): Promise<Analysis> {
-  return session.withScratchFolder(async (folder) => {
-    const log = `${folder}/output`;
-    const { exitCode, output } = await session.execute(`sh -c ${quote(line)} >${quote(log)} 2>&1`);
-    if (exitCode === null) return { status: 'broken', output };
-    const printed = await session.read(log);
-    if (printed === null) return { status: 'broken', output: 'It printed more than can be read.' };
-    const text = portable(printed, session.root);
-    return interpret(exitCode, translate?.(text) ?? text);
-  });
-}
-
-/** A tool that fails must say where, or else it may not have looked at the code at all. */
-export function interpret(exitCode: number, output: string): Analysis {
-  const reported = readDiagnostics(output);
-  const hasCrashed = exitCode >= FIRST_ABNORMAL_EXIT || reported.length === 0 || STACK_TRACE.test(output);
-  if (exitCode !== 0 && hasCrashed) {
-    return {
-      status: 'broken',
-      output: headAndTail(`${output.trim()}\nExit code ${exitCode}.`.trim(), MAX_MESSAGE_CHARS),
-    };
-  }
-  const errors = reported.filter(({ level }) => level === 'error' || (level === 'unstated' && exitCode !== 0));
-  return { status: 'done', errors: errors.map(({ level: _, ...error }) => error) };
 }
 
 /** The rest of a longer line is not read, which also bounds the work of every pattern here. */
@@ -70,6 +39,37 @@ const LEVEL = /^(?:- )?(?:fatal )?(error|warning|note|info|hint)\b:? */i;
 const TRAILING_LEVEL = / \((warning)\)$/;
 const LEADING_RULE = /^(?:\[([\w/@:-]+)\]|([A-Z]{1,5}\d{2,5})\b):? */;
 const TRAILING_RULE = /(?: {2}([\w/@-]+)| \(([\w/@-]+)\)| \[([\w/@-]+)\])$/;
+
+export function asWritten(command: string): AnalysisCommand {
+  return { command, line: command };
+}
+
+/** The output goes to a file, since a long list of findings must be read whole. */
+export function runAnalysis(session: Session, { line, translate }: AnalysisCommand): Promise<Analysis> {
+  return session.withScratchFolder(async (folder) => {
+    const log = `${folder}/output`;
+    const { exitCode, output } = await session.execute(`sh -c ${quote(line)} >${quote(log)} 2>&1`);
+    if (exitCode === null) return { status: 'broken', output };
+    const printed = await session.read(log);
+    if (printed === null) return { status: 'broken', output: 'It printed more than can be read.' };
+    const text = portable(printed, session.root);
+    return interpret(exitCode, translate?.(text) ?? text);
+  });
+}
+
+/** A tool that fails without naming a line may not have checked the code at all, so it counts as broken. */
+export function interpret(exitCode: number, output: string): Analysis {
+  const reported = readDiagnostics(output);
+  const hasCrashed = exitCode >= FIRST_ABNORMAL_EXIT || reported.length === 0 || STACK_TRACE.test(output);
+  if (exitCode !== 0 && hasCrashed) {
+    return {
+      status: 'broken',
+      output: headAndTail(`${output.trim()}\nExit code ${exitCode}.`.trim(), MAX_MESSAGE_CHARS),
+    };
+  }
+  const errors = reported.filter(({ level }) => level === 'error' || (level === 'unstated' && exitCode !== 0));
+  return { status: 'done', errors: errors.map(({ level: _, ...error }) => error) };
+}
 
 /** Reads what linters and compilers print, in the formats that most of them share. */
 export function readDiagnostics(output: string): Reported[] {
@@ -107,7 +107,7 @@ function annotation(text: string): Reported | null {
   const path = property('file');
   if (!path) return null;
   return {
-    ...place(path, property('line')),
+    ...positionOf(path, property('line')),
     level: level === 'error' ? 'error' : 'warning',
     rule: property('title') ?? null,
     message: unescaped(message),
@@ -124,7 +124,7 @@ function describe(path: string, line: string | undefined, text: string): Reporte
   const rest = without(text.trim(), label);
   const rule = LEADING_RULE.exec(rest) ?? TRAILING_RULE.exec(rest);
   return {
-    ...place(path, line),
+    ...positionOf(path, line),
     level: level === undefined ? 'unstated' : level.toLowerCase() === 'error' ? 'error' : 'warning',
     rule: rule?.slice(1).find(Boolean) ?? null,
     message: without(rest, rule),
@@ -135,6 +135,6 @@ function without(text: string, match: RegExpExecArray | null): string {
   return match ? (text.slice(0, match.index) + text.slice(match.index + match[0].length)).trim() : text;
 }
 
-function place(path: string, line: string | undefined): Pick<Diagnostic, 'path' | 'line'> {
+function positionOf(path: string, line: string | undefined): Pick<Diagnostic, 'path' | 'line'> {
   return { path: posix.normalize(path), line: /^[1-9]\d{0,8}$/.test(line ?? '') ? Number(line) : 1 };
 }

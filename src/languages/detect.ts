@@ -9,9 +9,9 @@ import { joinProjects, type Member } from './monorepo.ts';
 import { conventionalNaming } from './naming.ts';
 import { overlay } from './overlay.ts';
 import type { Project } from './project.ts';
-import { fromRoot, type ServiceGroup, serving } from './services.ts';
+import { runFromRoot, type ServiceGroup, serving } from './services.ts';
 import { exitCodeSuite } from './suites.ts';
-import { digest } from './trees.ts';
+import { hashOf } from './trees.ts';
 
 /** Works out how a tree is installed and tested. It runs nothing. */
 export async function detectProject(files: TreeFiles, settings: Settings): Promise<Project> {
@@ -20,7 +20,7 @@ export async function detectProject(files: TreeFiles, settings: Settings): Promi
   const hasRoot = (settings.setup ?? settings.test) !== null && !settings.projects.some(({ path }) => path === root);
   const members = hasRoot ? [{ folder: root, project: await detectOne(files, settings) }] : [];
   for (const { path, ...own } of settings.projects) {
-    const shared = settings.services.map((service) => fromRoot(service, path));
+    const shared = settings.services.map((service) => runFromRoot(service, path));
     const services = [...shared, ...own.services];
     members.push({ folder: path, project: await detectOne(filesIn(files, path), { ...settings, ...own, services }) });
   }
@@ -42,7 +42,7 @@ function serviceGroups(members: readonly Member[], { services, projects }: Setti
   return [{ folder: '.', programFolders, services }, ...own];
 }
 
-/** The first ecosystem that finds tests, or can read the given test command. Failing that, the first that fits. */
+/** Picks the first language that finds tests or can read the test command, or else the first that matches. */
 async function detectOne(files: TreeFiles, settings: Settings): Promise<Project> {
   const toolings = await loadToolings();
   // A `setup` command may start the package manager of any language, whichever was detected.
@@ -57,7 +57,7 @@ async function detectOne(files: TreeFiles, settings: Settings): Promise<Project>
   return overlay(first ?? genericToolchain(settings), settings, scriptsOff);
 }
 
-/** For a repository of no known ecosystem, which has only the commands in its settings. */
+/** A repository in no known language has only the commands in its settings. */
 function genericToolchain({ test, lint, typecheck }: Commands): Toolchain {
   return {
     ...conventionalNaming(),
@@ -66,7 +66,7 @@ function genericToolchain({ test, lint, typecheck }: Commands): Toolchain {
     analysers: [lint, typecheck].filter((line) => line !== null).map(asWritten),
     dependencyFolders: [],
     programFolders: [],
-    environmentKey: async () => digest('nothing installed'),
+    environmentKey: async () => hashOf('nothing installed'),
     install: async () => ({ ok: true }),
     isPlainInstall: () => false,
     harnessChanges: async () => [],

@@ -10,7 +10,7 @@ export interface InFolder {
   readonly folder: string;
 }
 
-/** The same box, as if the folder were its checkout. */
+/** Returns a shell in the same sandbox that treats the folder as its checkout. */
 export function shellIn(shell: Shell, folder: string): Shell {
   return {
     root: posix.join(shell.root, folder),
@@ -23,7 +23,7 @@ export function shellIn(shell: Shell, folder: string): Shell {
 export function filesIn(files: TreeFiles, folder: string): TreeFiles {
   return {
     entries: files.entries.flatMap((file) =>
-      holds(folder, file.path) ? [{ ...file, path: relativeTo(folder, file.path) }] : [],
+      contains(folder, file.path) ? [{ ...file, path: relativeTo(folder, file.path) }] : [],
     ),
     read: (path) => files.read(posix.join(folder, path)),
     async *readMany(wanted): ReturnType<TreeFiles['readMany']> {
@@ -39,14 +39,14 @@ export function relativeTo(folder: string, path: string): string {
   return folder === '.' ? path : path.slice(folder.length + 1) || '.';
 }
 
-/** The innermost part that holds the path. */
+/** Returns the innermost part that contains the path. */
 export function ownerOf<T extends InFolder>(parts: readonly T[], path: string): T | undefined {
   const depth = ({ folder }: T): number => (folder === '.' ? 0 : folder.length);
-  return parts.filter(({ folder }) => holds(folder, path)).sort((a, b) => depth(b) - depth(a))[0];
+  return parts.filter(({ folder }) => contains(folder, path)).sort((a, b) => depth(b) - depth(a))[0];
 }
 
-/** Each part that owns any of the files, with those as it names them. No files means every part, whole. */
-export function shareOut<T extends InFolder>(parts: readonly T[], files: readonly string[]): [T, string[]][] {
+/** Pairs each part with its files, relative to its folder. Without files, it returns every part. */
+export function splitByOwner<T extends InFolder>(parts: readonly T[], files: readonly string[]): [T, string[]][] {
   const shares = parts.map((part): [T, string[]] => [
     part,
     files.filter((file) => ownerOf(parts, file) === part).map((file) => relativeTo(part.folder, file)),
@@ -54,12 +54,12 @@ export function shareOut<T extends InFolder>(parts: readonly T[], files: readonl
   return shares.filter(([, own]) => files.length === 0 || own.length > 0);
 }
 
-/** What a person types at the root. */
-export function typedIn(folder: string, command: string): string {
+/** Returns the command as a person types it at the root. */
+export function commandIn(folder: string, command: string): string {
   return folder === '.' ? command : `(cd ${quote(asOperand(folder))} && ${command})`;
 }
 
-/** One run, with paths and ids from the root. Beside per-test results, a bare exit code counts as one test. */
+/** Joins runs into one, with paths and ids relative to the root. Beside per-test results, a bare exit code counts as one test. */
 export function joinRuns(
   command: string,
   level: TestRun['level'],
@@ -68,7 +68,7 @@ export function joinRuns(
   const worst = parts.find(({ run }) => run.exitCode === null) ?? parts.find(({ run }) => run.exitCode !== 0);
   const tests = parts.flatMap(({ folder, run }) =>
     (run.level === level ? run.tests : [asOneTest(run)]).map((test) => ({
-      ...placed(folder, test),
+      ...withPathFromRoot(folder, test),
       id: folder === '.' ? test.id : `${folder}/${test.id}`,
     })),
   );
@@ -81,18 +81,18 @@ export function joinRuns(
     level,
     exitCode: worst ? worst.run.exitCode : 0,
     tests,
-    loadFailures: parts.flatMap(({ folder, run }) => run.loadFailures.map((it) => placed(folder, it))),
+    loadFailures: parts.flatMap(({ folder, run }) => run.loadFailures.map((it) => withPathFromRoot(folder, it))),
     failureType: worst?.run.failureType ?? null,
     incomplete: incomplete ?? null,
     output: headAndTail(output, MAX_OUTPUT_CHARS),
   };
 }
 
-function holds(folder: string, path: string): boolean {
+function contains(folder: string, path: string): boolean {
   return folder === '.' || `${path}/`.startsWith(`${folder}/`);
 }
 
-function placed<T extends { readonly file: string | null }>(folder: string, it: T): T {
+function withPathFromRoot<T extends { readonly file: string | null }>(folder: string, it: T): T {
   return { ...it, file: it.file && (posix.isAbsolute(it.file) ? it.file : posix.join(folder, it.file)) };
 }
 

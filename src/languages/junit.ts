@@ -28,7 +28,7 @@ interface Element {
   attribute(name: string): string;
 }
 
-/** Null unless the text is a whole JUnit report within the limits. Entities that it declares are never expanded. */
+/** Returns null unless the text is a whole JUnit report within the limits. Entities that it declares are never expanded. */
 export function readJunit(xml: string): JunitCase[] | null {
   if (xml.length > MAX_JUNIT_CHARS) return null;
   const roots = elementsOf(parse(xml.replace(/^\uFEFF/, '').trim())).filter(isSuite);
@@ -58,7 +58,7 @@ function parse(xml: string): unknown {
     maxNestedTags: MAX_DEPTH,
   });
   try {
-    // Unless it validates, the parser takes a report that was cut off for one with fewer tests.
+    // Without validation, the parser would read a truncated report as one with fewer tests.
     return parser.parse(xml, true);
   } catch {
     return [];
@@ -79,16 +79,16 @@ function casesIn(suite: Element, outer: readonly string[], outerFile: string | n
 
 function outcomeOf(testcase: Element): Pick<JunitCase, 'status' | 'message'> {
   const children = elementsOf(testcase.content);
-  const faults = children.filter(({ tag }) => tag === 'failure' || tag === 'error');
-  if (faults.length > 0) return { status: 'failed', message: faults.map(messageOf).join('\n') };
+  const failures = children.filter(({ tag }) => tag === 'failure' || tag === 'error');
+  if (failures.length > 0) return { status: 'failed', message: failures.map(messageOf).join('\n') };
   const wasLeftOut = /^(?:notrun|skipped|disabled)$/i.test(testcase.attribute('status'));
   return { status: wasLeftOut || children.some(({ tag }) => tag === 'skipped') ? 'skipped' : 'passed', message: '' };
 }
 
 /** Some runners repeat the attributes in the body, and some leave the body empty. */
-function messageOf(fault: Element): string {
-  const body = textOf(fault.content).trim();
-  const heading = [fault.attribute('type'), fault.attribute('message')].filter((part) => !body.includes(part));
+function messageOf(failure: Element): string {
+  const body = textOf(failure.content).trim();
+  const heading = [failure.attribute('type'), failure.attribute('message')].filter((part) => !body.includes(part));
   return `${heading.join(': ')}\n${body}`.trim();
 }
 

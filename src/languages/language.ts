@@ -80,7 +80,7 @@ export interface Suite {
 
 export type Naming = Pick<Project, 'isTest' | 'isRunnableTest' | 'isSource'>;
 
-/** What an ecosystem knows about one repository, before `setup` and `build` are laid over it. */
+/** What a language detected in one repository, before `setup` and `build` are applied. */
 export interface Toolchain
   extends Naming,
     Pick<Project, 'description' | 'dependencyFolders' | 'environmentKey' | 'dependencyChanges'> {
@@ -92,10 +92,10 @@ export interface Toolchain
   installRecorder?(session: Session, folder: string, log: string): Promise<void>;
   /** Folders in the checkout that hold installed programs. They come first on every command's path. */
   readonly programFolders: readonly string[];
-  /** Makes the place that a `setup` command installs into. It has no network. */
+  /** Creates the environment that a `setup` command installs into. It has no network. */
   prepare?(session: Session): Promise<StepResult>;
   install(session: Session, options: { readonly scripts: boolean }): Promise<StepResult>;
-  /** Takes the checkout's own path out of what was installed, since a copy of the box may lie elsewhere. */
+  /** Takes the checkout's own path out of what was installed, since a copy of the sandbox may have another path. */
   relocate?(session: Session): Promise<void>;
   /** Adds packages to the manifest, the lockfile and the environment, with install scripts off. */
   add?(session: Session, packages: readonly string[]): Promise<StepResult>;
@@ -105,7 +105,7 @@ export interface Toolchain
   provide?(session: Session): Promise<StepResult>;
   /** Whether a `setup` command reads no more of the tree than `environmentKey` covers. */
   isPlainInstall(command: string): boolean;
-  /** As a project's. `commands` are `test` and `build` from the settings, which may call the repository's scripts. */
+  /** See `Project`. `commands` are `test` and `build` from the settings, which may call the repository's scripts. */
   harnessChanges(before: TreeFiles, after: TreeFiles, commands: readonly string[]): Promise<string[]>;
 }
 

@@ -2,17 +2,17 @@ import { posix } from 'node:path';
 import type { TestRun } from '../core/task/test-run.ts';
 import type { TreeFiles } from '../lib/files.ts';
 import type { Shell } from '../sandbox/types.ts';
-import { filesIn, type InFolder, joinRuns, ownerOf, relativeTo, shareOut, shellIn, typedIn } from './folders.ts';
+import { commandIn, filesIn, type InFolder, joinRuns, ownerOf, relativeTo, shellIn, splitByOwner } from './folders.ts';
 import type { Naming } from './language.ts';
 import type { Analyser, Analysis, Capture, Project, StepResult } from './project.ts';
 import { refused } from './session.ts';
-import { digest } from './trees.ts';
+import { hashOf } from './trees.ts';
 
 export interface Member extends InFolder {
   readonly project: Project;
 }
 
-/** Several folders' projects as one, with every path from the root. `outside` answers for what lies in none of them. */
+/** Joins several folders' projects into one, with paths from the root. `outside` handles all other paths. */
 export function joinProjects(members: readonly Member[], outside: Project): Project {
   const tested = members.filter(({ project }) => project.testCommand !== null);
   const level = tested.some(({ project }) => project.level === 'test') ? 'test' : 'suite';
@@ -21,8 +21,8 @@ export function joinProjects(members: readonly Member[], outside: Project): Proj
     return owner ? owner.project[question](relativeTo(owner.folder, path)) : outside[question](path);
   };
   const commandFor = (files: readonly string[]): string | null =>
-    shareOut(tested, files)
-      .map(([{ folder, project }, own]) => typedIn(folder, project.commandFor(own) ?? ''))
+    splitByOwner(tested, files)
+      .map(([{ folder, project }, own]) => commandIn(folder, project.commandFor(own) ?? ''))
       .join(' && ') || null;
   const fromEach = async <T>(get: (member: Member) => Promise<T[]>): Promise<T[]> =>
     (await Promise.all(members.map(get))).flat();
@@ -48,28 +48,28 @@ export function joinProjects(members: readonly Member[], outside: Project): Proj
     isSource: (path) => ask('isSource', path),
 
     async environmentKey(files: TreeFiles): Promise<string> {
-      return digest(
+      return hashOf(
         await fromEach(async (it) => [it.folder, await it.project.environmentKey(filesIn(files, it.folder))]),
       );
     },
     async install(shell: Shell, options: { readonly scripts: boolean }): Promise<StepResult> {
       for (const { folder, project } of members) {
         const step = await project.install(shellIn(shell, folder), options);
-        if (!step.ok) return { ...step, command: typedIn(folder, step.command) };
+        if (!step.ok) return { ...step, command: commandIn(folder, step.command) };
       }
       return { ok: true };
     },
     async runTests(shell: Shell, files: readonly string[] = []): Promise<TestRun> {
       if (tested.length === 0) return outside.runTests(shell);
       const parts = [];
-      for (const [{ folder, project }, own] of shareOut(tested, files)) {
+      for (const [{ folder, project }, own] of splitByOwner(tested, files)) {
         parts.push({ folder, run: await project.runTests(shellIn(shell, folder), own) });
       }
       return joinRuns(commandFor(files) ?? '', level, parts);
     },
     async captureValues(shell: Shell, files: readonly string[] = []): Promise<Capture[]> {
       const captures = [];
-      for (const [{ folder, project }, own] of shareOut(tested, files)) {
+      for (const [{ folder, project }, own] of splitByOwner(tested, files)) {
         const found = await project.captureValues(shellIn(shell, folder), own);
         captures.push(...found.map((it) => ({ ...it, frames: fromRoot(folder, it.frames) })));
       }
@@ -111,7 +111,7 @@ function inlineTestsOf(members: readonly Member[]): Project['inlineTests'] {
 
 function analyserIn(folder: string, analyser: Analyser): Analyser {
   return {
-    command: typedIn(folder, analyser.command),
+    command: commandIn(folder, analyser.command),
     async run(shell: Shell): Promise<Analysis> {
       const analysis = await analyser.run(shellIn(shell, folder));
       return analysis.status === 'done' ? { ...analysis, errors: fromRoot(folder, analysis.errors) } : analysis;

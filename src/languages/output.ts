@@ -4,7 +4,7 @@ export const MAX_OUTPUT_CHARS = 16_000;
 export const MAX_MESSAGE_CHARS = 4_000;
 const MAX_QUOTED_CHARS = 300;
 
-/** Text as it reads in any checkout and outside a terminal: relative paths, LF, no colours and no NULs. */
+/** Normalises output so that it is the same in any checkout: relative paths, LF, no colours and no NULs. */
 export function portable(text: string, root: string): string {
   return stripVTControlCharacters(text)
     .replaceAll('\r\n', '\n')

@@ -10,7 +10,7 @@ import { serving, withServices } from './services.ts';
 import { refused, Session } from './session.ts';
 import { controllingPaths, executedPaths } from './shell-line.ts';
 import { customSuite, withBuild } from './suites.ts';
-import { changedPaths, digest, digestFiles } from './trees.ts';
+import { changedPaths, hashFiles, hashOf } from './trees.ts';
 
 /** An empty run at the level of tests, since an exit code of 0 alone would read as a pass. */
 const NO_TESTS: TestRun = {
@@ -24,7 +24,7 @@ const NO_TESTS: TestRun = {
   output: 'This repository has no test command. Set `test` in .github/agent.yml.',
 };
 
-/** Lays the commands from a repository's settings over what was detected. */
+/** Applies the commands in a repository's settings to the detected toolchain. */
 export function overlay(toolchain: Toolchain, settings: Settings, scriptsOff: Tooling['scriptsOff'] = {}): Project {
   const { setup, build, test, format, services, limits } = settings;
   const { programFolders } = toolchain;
@@ -73,10 +73,7 @@ export function overlay(toolchain: Toolchain, settings: Settings, scriptsOff: To
     },
     async environmentKey(files: TreeFiles): Promise<string> {
       if (setup === null) return toolchain.environmentKey(files);
-      return digest(
-        setup,
-        toolchain.isPlainInstall(setup) ? await toolchain.environmentKey(files) : digestFiles(files),
-      );
+      return hashOf(setup, toolchain.isPlainInstall(setup) ? await toolchain.environmentKey(files) : hashFiles(files));
     },
     async install(shell: Shell, options: { readonly scripts: boolean }): Promise<StepResult> {
       const session = options.scripts || setup !== null ? open(shell) : openForChange(shell);

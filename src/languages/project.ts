@@ -55,13 +55,13 @@ export interface Setup {
   readonly isCustom: boolean;
 }
 
-/** How one repository is installed and tested: what was detected, with `agent.yml` laid over it. */
+/** How one repository is installed and tested: the detected toolchain, with `agent.yml` applied. */
 export interface Project {
   /** For people and prompts: "Node (npm, mocha)". */
   readonly description: string;
   /** What a person types to run every test. Null when the repository has no tests to run. */
   readonly testCommand: string | null;
-  /** `suite` when the tests give nothing but an exit code. */
+  /** `suite` means that the tests report only an exit code. */
   readonly level: TestRun['level'];
   readonly setups: readonly Setup[];
   readonly analysers: readonly Analyser[];
@@ -73,20 +73,20 @@ export interface Project {
   readonly dependencyFolders: readonly string[];
   /** Folders in the checkout that hold installed programs, for the front of a command's path. */
   readonly programFolders?: readonly string[];
-  /** The same box, with the repository's services running during each command. Absent where it has none. */
+  /** Wraps a shell so that the repository's services run during each command. Absent if it has none. */
   readonly serve?: (shell: Shell) => Shell;
   /** Files that the install writes into the checkout, and that never join a change. */
   readonly generatedFiles?: readonly string[];
   /** Present where source files hold tests too. */
   readonly inlineTests?: InlineTests;
 
-  /** Equal for two trees exactly when one's installed environment serves the other. Hex digits. */
+  /** Returns a hash that is equal for two trees exactly when they can share an installed environment. */
   environmentKey(files: TreeFiles): Promise<string>;
   /** The only step with a network. `scripts` is false where a model or a fork chose the dependencies. */
   install(shell: Shell, options: { readonly scripts: boolean }): Promise<StepResult>;
   /** Builds if need be, then runs every test, or those in the given files. A failed build is a failed run. */
   runTests(shell: Shell, files?: readonly string[]): Promise<TestRun>;
-  /** Runs the same tests under a debugger. Empty when none fails by a throw, or the ecosystem has no recorder. */
+  /** Runs the same tests under a debugger. Empty when none fails by a throw, or the language has no recorder. */
   captureValues(shell: Shell, files?: readonly string[]): Promise<Capture[]>;
   /** What a person types to run the tests in these files. */
   commandFor(files: readonly string[]): string | null;
@@ -102,11 +102,11 @@ export interface Project {
   dependencyChanges(before: TreeFiles, after: TreeFiles): Promise<DependencyChange[]>;
 }
 
-/** What a linter, a type checker or SonarQube holds against one line. */
+/** One finding of a linter, a type checker or SonarQube. */
 export interface Diagnostic {
   /** Relative to the repository's root. */
   readonly path: string;
-  /** From 1. What concerns a whole file is on its first line. */
+  /** Lines count from 1. A finding about a whole file is on line 1. */
   readonly line: number;
   /** Null where the tool names none. */
   readonly rule: string | null;
@@ -117,7 +117,7 @@ export interface Diagnostic {
 export interface TestBlock {
   /** The item that encloses it. Empty at the top of the file. */
   readonly scope: string;
-  /** With the scope, this tells it from the file's other blocks, and finds it in another version of the file. */
+  /** The scope and the name identify a block, also across versions of the file. */
   readonly name: string;
   readonly start: number;
   readonly end: number;

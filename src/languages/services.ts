@@ -17,7 +17,7 @@ export interface ServiceGroup extends InFolder {
 }
 
 interface PlacedService extends Service {
-  /** The shell that leads to where it and its probe run. */
+  /** The shell command that enters the folder where the service and its probe run. */
   readonly enter: string;
 }
 
@@ -36,7 +36,7 @@ export function withServices(services: readonly Service[], suite: Suite): Suite 
   };
 }
 
-/** Gives a shell that starts all the services for each of its commands. None where there are no services. */
+/** Returns a wrapper that starts all the services for each command of a shell, unless there are none. */
 export function serving(groups: readonly ServiceGroup[]): ((shell: Shell) => Shell) | undefined {
   if (groups.every(({ services }) => services.length === 0)) return undefined;
   return (shell) => {
@@ -53,13 +53,13 @@ export function serving(groups: readonly ServiceGroup[]): ((shell: Shell) => She
   };
 }
 
-/** A service of the whole repository, as a folder's project starts it. */
-export function fromRoot(service: Service, folder: string): Service {
+/** Rewrites a service of the whole repository so that a project can start it from its own folder. */
+export function runFromRoot(service: Service, folder: string): Service {
   const atRoot = (line: string): string => `cd ${posix.relative(`/${folder}`, '/') || '.'}\n${line}`;
   return { ...service, run: atRoot(service.run), ready: service.ready && atRoot(service.ready) };
 }
 
-/** Job control gives each service a process group, so that all of it is asked to stop and can leave its data sound. */
+/** Job control gives each service a process group, so that all its processes get the signal and can shut down cleanly. */
 function script(services: readonly PlacedService[]): string {
   const starts = services.map((service, index) => start(service, `"$logs/${index}.log"`));
   return `groups= logs=$(mktemp -d "$HOME/.redgreen-XXXXXX")

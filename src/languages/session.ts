@@ -26,6 +26,8 @@ export interface SessionOptions {
   readonly wrap?: (line: string) => string;
 }
 
+export type FailedStep = Extract<StepResult, { ok: false }>;
+
 /** A word of shell for `PATH`, with the folders in front. */
 export function searchPath({ root, home }: Shell, programFolders: SessionOptions['programFolders']): string {
   const absolute = programFolders.map((it) => (it.startsWith('~/') ? home + it.slice(1) : posix.resolve(root, it)));
@@ -44,7 +46,7 @@ export class Session {
     this.#options = options;
   }
 
-  /** The same, in a folder of the checkout. That folder's own programs come before the root's. */
+  /** Returns a session in a folder of the checkout. That folder's own programs come before the root's. */
   within(folder: string): Session {
     const programFolders = this.#options.programFolders.flatMap((path) =>
       /^[/~]/.test(path) ? [path] : [path, posix.resolve(this.root, path)],
@@ -81,7 +83,7 @@ export class Session {
     return this.step(command, { env, network: 'registries' });
   }
 
-  /** Null when the file is missing or too large. */
+  /** Returns null when the file is missing or too large. */
   async read(path: string): Promise<string | null> {
     const { exitCode, stdout, truncated } = await this.#run(['head', '-c', `${MAX_READ_BYTES + 1}`, '--', path]);
     return exitCode === 0 && !truncated ? stdout.toString() : null;
@@ -110,7 +112,7 @@ export class Session {
     return found.map((path) => posix.normalize(path)).sort();
   }
 
-  /** Lends a new folder outside the checkout. No run has had its name before, so it can hold no stale report. */
+  /** Calls `use` with a new folder outside the checkout. Its name is unique, so it holds no stale report. */
   async withScratchFolder<T>(use: (folder: string) => Promise<T>): Promise<T> {
     const folder = `${this.#shell.home}/.redgreen-${randomUUID()}`;
     await this.#run(['mkdir', folder]);
@@ -124,9 +126,7 @@ export class Session {
   }
 }
 
-export type FailedStep = Extract<StepResult, { ok: false }>;
-
-/** A step that Redgreen itself turned down, or that failed with no command's output to show. */
+/** Describes a step that Redgreen itself refused, or that failed with no command's output to show. */
 export function refused(command: string, reason: string): FailedStep {
   return { ok: false, command, output: reason, refusedHosts: [] };
 }
@@ -136,9 +136,9 @@ export function shownAs(command: string, step: StepResult): StepResult {
   return step.ok ? step : { ...step, command };
 }
 
-/** Heads a failed step's output with what the operator can do about it, if `cureFor` knows. */
-export function withCure(step: StepResult, cureFor: (output: string) => string | null): StepResult {
+/** Puts the remedy before a failed step's output, if `remedyFor` knows one. */
+export function withRemedy(step: StepResult, remedyFor: (output: string) => string | null): StepResult {
   if (step.ok) return step;
-  const cure = cureFor(step.output);
-  return cure === null ? step : { ...step, output: `${cure}\n${step.output}` };
+  const remedy = remedyFor(step.output);
+  return remedy === null ? step : { ...step, output: `${remedy}\n${step.output}` };
 }

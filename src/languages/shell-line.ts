@@ -13,6 +13,13 @@ export const MAX_LINE_CHARS = 10_000;
 /** Blanks, `&&`, or one piece of a word: single-quoted, double-quoted, escaped or bare. */
 const TOKEN = /([ \t]+)|(&&)|'([^']*)'|"((?:[^"\\$`]|\\[^\n])*)"|\\([^\n])|([^\s'"\\$`&|;<>()]+)/gy;
 
+const INTERPRETER = /^(?:(?:ba|da|z)?sh|source|\.|node|tsx|ts-node|python[\d.]{0,5}|ruby|perl|php|lua)$/;
+const IMPLIED = new Map([
+  ['make', ['Makefile', 'makefile', 'GNUmakefile']],
+  ['just', ['justfile', 'Justfile']],
+  ['rake', ['Rakefile']],
+]);
+
 /**
  * Splits `a x && b "y z"` into commands and their words. Null for anything whose meaning takes a shell to work out:
  * pipes, redirections, variables, substitutions, comments, and other ways of joining commands.
@@ -44,7 +51,7 @@ export function quote(text: string): string {
   return /^[\w@%+=:,./-]+$/.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`;
 }
 
-/** A relative path in a form that no program takes for an option, or for a file of further arguments. */
+/** Prefixes a relative path that a program would read as an option, or as a file of further arguments. */
 export function asOperand(path: string): string {
   return /^[-@]/.test(path) ? `./${path}` : path;
 }
@@ -57,19 +64,12 @@ export function lineOf(words: readonly Word[]): string {
   return words.map((word) => word.raw).join(' ');
 }
 
-const INTERPRETER = /^(?:(?:ba|da|z)?sh|source|\.|node|tsx|ts-node|python[\d.]{0,5}|ruby|perl|php|lua)$/;
-const IMPLIED = new Map([
-  ['make', ['Makefile', 'makefile', 'GNUmakefile']],
-  ['just', ['justfile', 'Justfile']],
-  ['rake', ['Rakefile']],
-]);
-
 /** Every word of a line of shell that could be a path, whether or not there is such a file. */
 export function namedPaths(line: string): string[] {
   return commandsIn(line).flatMap((words) => words.map((word) => posix.normalize(word.slice(word.indexOf('=') + 1))));
 }
 
-/** The paths that a line of shell runs as programs, or that its programs take their orders from. */
+/** The paths that a line of shell runs as programs, or that configure its programs, such as a Makefile. */
 export function executedPaths(line: string): string[] {
   return commandsIn(line).flatMap((words) => {
     const operands = words.filter((word) => !word.startsWith('-') && !word.includes('='));
@@ -83,7 +83,7 @@ export function executedPaths(line: string): string[] {
 
 /**
  * The paths that decide what a command does. Sources and tests that it only hands to a compiler or a runner are left
- * out, or `cc src/total.c` would put the very file to be fixed beyond reach.
+ * out, or `cc src/total.c` would protect the very file that needs the fix.
  */
 export function controllingPaths(line: string, naming: Naming): string[] {
   const isInput = (path: string): boolean => naming.isTest(path) || (naming.isSource(path) && !path.endsWith('.sh'));

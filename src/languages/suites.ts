@@ -8,7 +8,11 @@ import type { Session } from './session.ts';
 import { asOperand, quote } from './shell-line.ts';
 import { exitCodeRun, failedBuild, type Report, reportedRun } from './test-run.ts';
 
-/** A command that is opaque to Redgreen: it always runs every test, and tells nothing but its exit code. */
+const MAX_REPORTS = 2000;
+const FILES_PLACEHOLDER = '{files}';
+const JUNIT_ROOT = /<testsuites?[\s/>]/;
+
+/** A command that is opaque to Redgreen: it always runs every test, and reports only an exit code. */
 export function exitCodeSuite(command: string): Suite {
   return {
     level: 'suite',
@@ -31,11 +35,7 @@ export function withBuild(build: string, suite: Suite, typed: string = build): S
   };
 }
 
-const MAX_REPORTS = 2000;
-const FILES_PLACEHOLDER = '{files}';
-const JUNIT_ROOT = /<testsuites?[\s/>]/;
-
-/** Lays `test_one` and `test_report` over a suite. Its command then runs as it is written. */
+/** Applies the settings `test_one` and `test_report` to a suite, whose command then runs as written. */
 export function customSuite(
   detected: Suite | null,
   { test_one: one, test_report: pattern }: Pick<Settings, 'test_one' | 'test_report'>,
@@ -45,7 +45,7 @@ export function customSuite(
   const all = detected.commandFor([]);
   const commandFor = (files: readonly string[]): string =>
     one !== null && files.length > 0 ? one.split(FILES_PLACEHOLDER).join(operands(files)) : all;
-  // As parameters, the names are never read by the shell, wherever the placeholder stands.
+  // As parameters, the names are never read by the shell, wherever the placeholder is.
   const lineFor = (files: readonly string[]): string =>
     one !== null && files.length > 0 ? `set -- ${operands(files)}; ${one.split(FILES_PLACEHOLDER).join('"$@"')}` : all;
   return {
@@ -95,7 +95,7 @@ async function remove(session: Session, paths: readonly string[]): Promise<boole
   });
 }
 
-/** One unreadable report spoils all, since it may be the one with the failure. */
+/** Returns null if any report is unreadable, since it may be the one with the failure. */
 function joinReports(reports: ReadonlyMap<string, string> | null): Report | null {
   const read = [...(reports?.values() ?? [])].map(readJunit);
   if (read.length === 0 || read.includes(null)) return null;

@@ -1,109 +1,25 @@
 import { createHash } from 'node:crypto';
 import { z } from 'zod';
-import { failureTypeSchema, type LoadFailure, type TestResult, type TestRun } from '../core/task/test-run.ts';
-import { classifyExit, classifyOutput, classifyTestFailure } from './failure-type.ts';
+import {
+  type FailureType,
+  failureTypeSchema,
+  type LoadFailure,
+  type TestResult,
+  type TestRun,
+} from '../core/task/test-run.ts';
 import { headAndTail, MAX_MESSAGE_CHARS, MAX_OUTPUT_CHARS, portable } from './output.ts';
 import type { Execution } from './session.ts';
 
 const MAX_NAME_CHARS = 500;
-/** A shell gives 128 plus the number of the signal that ended a command. */
+/** A shell exits with 128 plus the number of the signal that ended a command. */
 const SIGNAL_EXIT_CODES = { min: 129, max: 159 };
 
 /** One command of a test run. */
-export interface Part extends Pick<Execution, 'exitCode' | 'output'> {
+export interface CommandRun extends Pick<Execution, 'exitCode' | 'output'> {
   /** What a person would type for it. */
   readonly command: string;
   /** Null when the report is missing or unreadable. A command that runs no tests has an empty one. */
   readonly report: Report | null;
-}
-
-export function exitCodeRun(command: string, { exitCode, output }: Execution): TestRun {
-  const failureType = classifyExit(exitCode, output);
-  return { command, level: 'suite', exitCode, tests: [], loadFailures: [], failureType, incomplete: null, output };
-}
-
-/** No test could run, which is told as a load failure that belongs to no one file. */
-export function failedBuild(command: string, level: TestRun['level'], build: Execution): TestRun {
-  const run = exitCodeRun(command, build);
-  const message = headAndTail(build.output, MAX_MESSAGE_CHARS);
-  return { ...run, level, loadFailures: [{ file: null, type: run.failureType ?? 'runtime', message }] };
-}
-
-/** Joins the commands of one run. A reported failure or an incomplete part fails the run, whatever the runner exited with. */
-export function reportedRun(command: string, root: string, parts: readonly Part[]): TestRun {
-  const reported = parts.flatMap(({ report }) => report?.tests ?? []);
-  const tests = withUniqueIds(reported.map((test) => toResult(test, root)));
-  const loadFailures = parts.flatMap(({ report }) => report?.loadFailures ?? []).map((it) => toLoadFailure(it, root));
-  const firstFailure = loadFailures[0] ?? tests.find((test) => test.failure)?.failure;
-  const worst =
-    parts.find((part) => part.exitCode === null) ?? parts.find((part) => part.exitCode !== 0) ?? parts.find(faultOf);
-  const incomplete = parts.map(describeFault).find(Boolean) ?? null;
-  const exitCode = worst && worst.exitCode !== 0 ? worst.exitCode : Number(Boolean(firstFailure ?? incomplete));
-  const failureType =
-    firstFailure && exitCode !== null ? firstFailure.type : classifyExit(exitCode, worst?.output ?? '');
-  const output = headAndTail(parts.map((part) => part.output).join('\n'), MAX_OUTPUT_CHARS);
-  return { command, level: 'test', exitCode, tests, loadFailures, failureType, incomplete, output };
-}
-
-/** Each command is judged alone, so that one command's failed test cannot explain another's exit code. */
-function faultOf({ exitCode, report }: Part): string | null {
-  if (exitCode === null) return 'was ended at its time limit';
-  if (report === null) return `exited with ${exitCode} and left no readable test report`;
-  if (report.isPartial) return `exited with ${exitCode} before it had reported every test`;
-  const failures = report.loadFailures.length + report.tests.filter(({ status }) => status === 'failed').length;
-  // mocha exits with the number of its failures.
-  const wasKilled = exitCode >= SIGNAL_EXIT_CODES.min && exitCode <= SIGNAL_EXIT_CODES.max && failures < exitCode;
-  if (wasKilled) return `was ended by a signal, with exit code ${exitCode}`;
-  return exitCode === 0 || failures > 0 ? null : `exited with ${exitCode}, but reported no failed test`;
-}
-
-function describeFault(part: Part): string | null {
-  const fault = faultOf(part);
-  return fault && `\`${part.command}\` ${fault}.\n${headAndTail(part.output, MAX_MESSAGE_CHARS)}`.trimEnd();
-}
-
-function toResult({ file, titles, status, message, type }: ReportedTest, root: string): TestResult {
-  const name = shortName(portable(titles.filter(Boolean).join(' > '), root).replace(/\s+/g, ' '));
-  const path = file && portable(file, root);
-  const text = portable(message, root).trim();
-  const failure = { type: type ?? classifyTestFailure(text), message: headAndTail(text, MAX_MESSAGE_CHARS) };
-  return {
-    id: path ? `${path} > ${name}` : name,
-    name,
-    file: path,
-    status,
-    failure: status === 'failed' ? failure : null,
-  };
-}
-
-function toLoadFailure({ file, message, type }: Report['loadFailures'][number], root: string): LoadFailure {
-  const text = portable(message, root).trim();
-  return {
-    file: file && portable(file, root),
-    type: type ?? classifyOutput(text),
-    message: headAndTail(text, MAX_MESSAGE_CHARS),
-  };
-}
-
-/** The digest keeps apart two long names that start alike. */
-function shortName(name: string): string {
-  if (name.length <= MAX_NAME_CHARS) return name;
-  const digest = createHash('sha256').update(name).digest('hex').slice(0, 8);
-  return `${name.slice(0, MAX_NAME_CHARS).toWellFormed()}… ${digest}`;
-}
-
-/** An id starts with its file, so a duplicate's counter does not depend on which other files ran. */
-function withUniqueIds(tests: readonly TestResult[]): TestResult[] {
-  const taken = new Set<string>();
-  const counters = new Map<string, number>();
-  return tests.map((test) => {
-    let id = test.id;
-    let counter = counters.get(id) ?? 1;
-    while (taken.has(id)) id = `${test.id} (${++counter})`;
-    counters.set(test.id, counter);
-    taken.add(id);
-    return { ...test, id };
-  });
 }
 
 /** Given by a reporter that saw the error itself. Otherwise the type is read from the message. */
@@ -131,16 +47,166 @@ export const reportSchema = z.object({
 export type Report = z.infer<typeof reportSchema>;
 export type ReportedTest = Report['tests'][number];
 
+const MAX_LINE_CHARS = 500;
+/** Stack frames and quoted source may contain any word without being the cause. */
+const NOT_THE_CAUSE = /^(?:at |>? {0,8}\d+ ?\|)/;
+
+type Signs = readonly (readonly [FailureType, RegExp])[];
+
+/** In order of precedence. An assertion comes early, because the values that it quotes may be other errors. */
+const SIGNS: Signs = [
+  ['environment', /^A service did not become ready: /m],
+  ['assertion', /\bAssertion ?(?:Failed)?Error\b|\bERR_ASSERTION\b|^(?:Error: )?(?:expect|assert)[(.]/m],
+  ['assertion', /^(?:Error: )?(?:[Ee]xpected |Snapshot .{0,300} mismatched)/m],
+  ['assertion', /^assertion (?:`.{1,40}` )?failed|^note: (?:test did not panic|panic did not contain)/m],
+  ['environment', /\b(?:ECONNREFUSED|ENOTFOUND|EAI_AGAIN|ENETUNREACH|EHOSTUNREACH|ENOSPC)\b/],
+  ['environment', /command not found|: \d+: \S{1,200}: not found$|\bspawn(?:Sync)? \S{1,200} ENOENT/m],
+  ['environment', /Connection refused|Network is unreachable|Could not resolve host|ServerSelectionError/i],
+  ['environment', /Could not locate the bindings file|Cannot find native binding|No native build was found/],
+  ['environment', /NODE_MODULE_VERSION|ERR_DLOPEN_FAILED|Cannot find module '[^'\n]{1,300}\.node'/],
+  ['environment', /error while loading shared libraries|cannot open shared object file/],
+  ['import', /Cannot find (?:module|package)|MODULE_NOT_FOUND|ERR_PACKAGE_PATH_NOT_EXPORTED/],
+  ['import', /does not provide an export named|Named export '[^'\n]{1,200}' not found/],
+  ['import', /Failed to (?:resolve import|load url)|\bTS(?:2305|2307|2614|2724)\b|ModuleNotFoundError|ImportError/],
+  ['timeout', /Exceeded timeout of \d|[Tt]imeout of \d+ ?ms exceeded|(?:[Tt]est|Hook) timed out (?:in|after) \d/],
+  ['timeout', /Async callback was not invoked within/],
+];
+
+/** `JSON.parse` and `new RegExp` throw a SyntaxError in code that parsed. */
+const SYNTAX: Signs = [
+  ['runtime', /SyntaxError.{0,300}(?:is not valid JSON|in JSON at|end of JSON input)/],
+  [
+    'syntax',
+    /SyntaxError|[Ss]yntax error|\bTS1\d{3}\b|Parse failure|Failed to parse source|Transform failed|PARSE_ERROR/,
+  ],
+];
+
+const PARSER_FRAME = /\bat (?:wrapSafe|compileSourceTextModule|internalCompileFunction)\b/;
+
+export function exitCodeRun(command: string, { exitCode, output }: Execution): TestRun {
+  const failureType = classifyExit(exitCode, output);
+  return { command, level: 'suite', exitCode, tests: [], loadFailures: [], failureType, incomplete: null, output };
+}
+
+/** A failed build is reported as a load failure without a file. */
+export function failedBuild(command: string, level: TestRun['level'], build: Execution): TestRun {
+  const run = exitCodeRun(command, build);
+  const message = headAndTail(build.output, MAX_MESSAGE_CHARS);
+  return { ...run, level, loadFailures: [{ file: null, type: run.failureType ?? 'runtime', message }] };
+}
+
+/** Joins the commands of one run. A reported failure or an incomplete part fails the run, whatever the runner exited with. */
+export function reportedRun(command: string, root: string, parts: readonly CommandRun[]): TestRun {
+  const reported = parts.flatMap(({ report }) => report?.tests ?? []);
+  const tests = withUniqueIds(reported.map((test) => toResult(test, root)));
+  const loadFailures = parts.flatMap(({ report }) => report?.loadFailures ?? []).map((it) => toLoadFailure(it, root));
+  const firstFailure = loadFailures[0] ?? tests.find((test) => test.failure)?.failure;
+  const worst =
+    parts.find((part) => part.exitCode === null) ??
+    parts.find((part) => part.exitCode !== 0) ??
+    parts.find(whyIncomplete);
+  const incomplete = parts.map(describeIncomplete).find(Boolean) ?? null;
+  const exitCode = worst && worst.exitCode !== 0 ? worst.exitCode : Number(Boolean(firstFailure ?? incomplete));
+  const failureType =
+    firstFailure && exitCode !== null ? firstFailure.type : classifyExit(exitCode, worst?.output ?? '');
+  const output = headAndTail(parts.map((part) => part.output).join('\n'), MAX_OUTPUT_CHARS);
+  return { command, level: 'test', exitCode, tests, loadFailures, failureType, incomplete, output };
+}
+
+/** Each command is judged alone, so that one command's failed test cannot explain another's exit code. */
+function whyIncomplete({ exitCode, report }: CommandRun): string | null {
+  if (exitCode === null) return 'was ended at its time limit';
+  if (report === null) return `exited with ${exitCode} and left no readable test report`;
+  if (report.isPartial) return `exited with ${exitCode} before it had reported every test`;
+  const failures = report.loadFailures.length + report.tests.filter(({ status }) => status === 'failed').length;
+  // mocha exits with the number of its failures.
+  const wasKilled = exitCode >= SIGNAL_EXIT_CODES.min && exitCode <= SIGNAL_EXIT_CODES.max && failures < exitCode;
+  if (wasKilled) return `was ended by a signal, with exit code ${exitCode}`;
+  return exitCode === 0 || failures > 0 ? null : `exited with ${exitCode}, but reported no failed test`;
+}
+
+function describeIncomplete(part: CommandRun): string | null {
+  const reason = whyIncomplete(part);
+  return reason && `\`${part.command}\` ${reason}.\n${headAndTail(part.output, MAX_MESSAGE_CHARS)}`.trimEnd();
+}
+
+function toResult({ file, titles, status, message, type }: ReportedTest, root: string): TestResult {
+  const name = shortName(portable(titles.filter(Boolean).join(' > '), root).replace(/\s+/g, ' '));
+  const path = file && portable(file, root);
+  const text = portable(message, root).trim();
+  const failure = { type: type ?? classifyTestFailure(text), message: headAndTail(text, MAX_MESSAGE_CHARS) };
+  return {
+    id: path ? `${path} > ${name}` : name,
+    name,
+    file: path,
+    status,
+    failure: status === 'failed' ? failure : null,
+  };
+}
+
+function toLoadFailure({ file, message, type }: Report['loadFailures'][number], root: string): LoadFailure {
+  const text = portable(message, root).trim();
+  return {
+    file: file && portable(file, root),
+    type: type ?? classifyOutput(text),
+    message: headAndTail(text, MAX_MESSAGE_CHARS),
+  };
+}
+
+/** The hash distinguishes long names that start alike. */
+function shortName(name: string): string {
+  if (name.length <= MAX_NAME_CHARS) return name;
+  const digest = createHash('sha256').update(name).digest('hex').slice(0, 8);
+  return `${name.slice(0, MAX_NAME_CHARS).toWellFormed()}… ${digest}`;
+}
+
+/** An id starts with its file, so a duplicate's counter does not depend on which other files ran. */
+function withUniqueIds(tests: readonly TestResult[]): TestResult[] {
+  const taken = new Set<string>();
+  const counters = new Map<string, number>();
+  return tests.map((test) => {
+    let id = test.id;
+    let counter = counters.get(id) ?? 1;
+    while (taken.has(id)) id = `${test.id} (${++counter})`;
+    counters.set(test.id, counter);
+    taken.add(id);
+    return { ...test, id };
+  });
+}
+
 /** For a failed hook that kept no test from running, and so has no test to fail. */
 export function hookFailure(file: string | null, groups: readonly string[], message: string): ReportedTest {
   return { file, titles: [...groups, '(hook)'], status: 'failed', message };
 }
 
-/** Null unless the text is JSON of that shape. A BOM is allowed. */
+/** Returns null unless the text is JSON of that shape. A BOM is allowed. */
 export function parseJson<T>(schema: z.ZodType<T>, text: string): T | null {
   try {
     return schema.safeParse(JSON.parse(text.replace(/^\uFEFF/, ''))).data ?? null;
   } catch {
     return null;
   }
+}
+
+/** For a test that started. Its own file parsed, so a SyntaxError is `syntax` only if it came from loading another. */
+export function classifyTestFailure(message: string): FailureType {
+  return firstSign(message, PARSER_FRAME.test(message) ? [...SIGNS, ...SYNTAX] : SIGNS);
+}
+
+/** For a file that did not load, or for all that a command printed. */
+export function classifyOutput(output: string): FailureType {
+  return firstSign(output, [...SIGNS, ...SYNTAX]);
+}
+
+export function classifyExit(exitCode: number | null, output: string): FailureType | null {
+  if (exitCode === 0) return null;
+  if (exitCode === null) return 'timeout';
+  const couldNotStart = exitCode === 126 || exitCode === 127;
+  return couldNotStart ? 'environment' : classifyOutput(output);
+}
+
+function firstSign(text: string, signs: Signs): FailureType {
+  const lines = text.split('\n').map((line) => line.trim().slice(0, MAX_LINE_CHARS));
+  const cause = lines.filter((line) => !NOT_THE_CAUSE.test(line)).join('\n');
+  return signs.find(([, sign]) => sign.test(cause))?.[0] ?? 'runtime';
 }

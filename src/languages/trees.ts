@@ -3,13 +3,13 @@ import type { TreeFiles } from '../lib/files.ts';
 
 type PathTest = (path: string) => boolean;
 
-export function digest(...values: readonly unknown[]): string {
+export function hashOf(...values: readonly unknown[]): string {
   return createHash('sha256').update(JSON.stringify(values)).digest('hex');
 }
 
 /** Changes exactly when one of the matching files is added, removed or edited. */
-export function digestFiles(files: TreeFiles, matches: PathTest = () => true): string {
-  return digest([...blobs(files, matches)].map(([path, blob]) => `${blob} ${path}`).sort());
+export function hashFiles(files: TreeFiles, matches: PathTest = () => true): string {
+  return hashOf([...blobs(files, matches)].map(([path, blob]) => `${blob} ${path}`).sort());
 }
 
 /** The matching files that were added, removed or edited, sorted. */

@@ -23,6 +23,12 @@ export interface HostToolchain {
   findPrograms(hostEnv: NodeJS.ProcessEnv): Promise<HostPrograms>;
   /** One for each package manager. */
   readonly registryFinders: readonly RegistryFinder[];
+  /** Variables for every command. */
+  readonly env?: Readonly<Record<string, string>>;
+  /** Variables of a container image that are dropped, because they name folders that commands cannot write to. */
+  readonly ignoredImageVariables?: readonly string[];
+  /** Returns the paths that an operator's program needs if this language's tools installed it, or else null. */
+  pathsOfProgram?(realPath: string): Promise<string[] | null>;
 }
 
 /** Fills `bin` with the programs that lead a command's PATH, and returns them with the host's paths that they need. */
@@ -35,19 +41,28 @@ export async function providePrograms(
   await makeReadableFolder(bin);
   const programs = Object.fromEntries(found.flatMap((it) => Object.entries(it.programs)));
   for (const [name, program] of Object.entries(programs)) await symlink(program, path.join(bin, name));
-  // A copy, so that nothing of Redgreen's own installation has to be shown.
+  // It is copied, so that no part of Redgreen's own installation has to be mounted.
   await copyFile(rgPath, path.join(bin, 'rg'), constants.COPYFILE_FICLONE);
   await chmod(path.join(bin, 'rg'), 0o755);
   return { programs, paths: found.flatMap(({ paths }) => paths) };
 }
 
-/** A new version has another path, size or modification time. So an upgrade is seen without a restart. */
+/** Hashes each program's path, size and modification time, so that an upgrade is noticed without a restart. */
 export async function identify({ programs }: HostPrograms): Promise<string> {
   const describe = async (program: string): Promise<string> => {
     const file = await stat(program).catch(nullOn('ENOENT'));
     return `${program} ${file?.size} ${file?.mtimeMs}`;
   };
   return hash('sha256', (await Promise.all(Object.values(programs).map(describe))).join('\n'));
+}
+
+/** Returns the paths that must be mounted for one of the operator's programs to run. */
+export async function pathsOfProgram(toolchains: readonly HostToolchain[], realPath: string): Promise<string[]> {
+  for (const toolchain of toolchains) {
+    const paths = await toolchain.pathsOfProgram?.(realPath);
+    if (paths) return paths;
+  }
+  return installationOf(realPath);
 }
 
 async function findGit(hostEnv: NodeJS.ProcessEnv): Promise<HostPrograms> {
@@ -58,8 +73,8 @@ async function findGit(hostEnv: NodeJS.ProcessEnv): Promise<HostPrograms> {
 }
 
 /**
- * What one of the operator's programs prints, or null if it fails. It runs in the root folder, so that no project's
- * `.npmrc` or `.python-version` has a say.
+ * Returns what one of the operator's programs prints, or null if it fails. It runs in the root folder, so that no project's
+ * settings files affect it.
  */
 export function askProgram(program: string, args: readonly string[], env: NodeJS.ProcessEnv): Promise<string | null> {
   return promisify(execFile)(program, args, { env, cwd: '/', timeout: TIMEOUT_MS }).then(
@@ -68,7 +83,7 @@ export function askProgram(program: string, args: readonly string[], env: NodeJS
   );
 }
 
-/** A program gets the variables that it is set by, and none of Redgreen's secrets. */
+/** Picks the variables that configure a program, so that it gets none of Redgreen's secrets. */
 export function variablesNamed(pattern: RegExp, hostEnv: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
   return Object.fromEntries(Object.entries(hostEnv).filter(([name]) => pattern.test(name)));
 }

@@ -5,7 +5,7 @@ import { openBubblewrap } from './bubblewrap/open.ts';
 import type { ContainerSettings } from './container/open.ts';
 import { Egress } from './egress/egress.ts';
 import { makeReadableFolder } from './host-files.ts';
-import { type HostToolchain, identify, providePrograms } from './host-toolchains.ts';
+import { type HostToolchain, identify, pathsOfProgram, providePrograms } from './host-toolchains.ts';
 import type { Isolation } from './isolation.ts';
 import { takeLease } from './lease.ts';
 import { DEFAULT_LIMITS, type Limits } from './limits.ts';
@@ -16,7 +16,7 @@ import { Volumes } from './volumes.ts';
 
 export interface SandboxOptions {
   readonly kind: 'auto' | SandboxProvider['kind'];
-  /** The sandbox's own folder, for boxes and snapshots. Several processes may share it. */
+  /** The sandbox's own folder, for sandboxes and snapshots. Several processes may share it. */
   readonly dir: string;
   /** Files and folders that commands must never see. They need not exist yet. */
   readonly secretPaths: readonly string[];
@@ -29,9 +29,11 @@ export interface SandboxOptions {
   readonly warn: (message: string) => void;
   readonly container?: ContainerSettings | null;
   readonly limits?: Partial<Limits>;
-  /** Thaw by copying even where overlays work. */
+  /** Restores snapshots by copying, even where overlays work. */
   readonly copySnapshots?: boolean;
 }
+
+type ResolvedOptions = SandboxOptions & { readonly limits: Limits };
 
 /** Throws a `UsageError` unless the kind asked for works on this machine. `auto` never means `none`. */
 export async function openSandboxProvider(options: SandboxOptions): Promise<CachingSandboxProvider> {
@@ -41,7 +43,8 @@ export async function openSandboxProvider(options: SandboxOptions): Promise<Cach
     const limits = { ...DEFAULT_LIMITS, ...options.limits };
     const isolation = await chooseIsolation({ ...options, dir, limits }, lease.folder);
     const volumes = new Volumes(isolation, lease.folder, path.join(dir, 'snapshots'));
-    return createSandboxProvider(isolation, volumes, lease, limits.diskBytes);
+    const env = Object.fromEntries(options.toolchains.flatMap((toolchain) => Object.entries(toolchain.env ?? {})));
+    return createSandboxProvider(isolation, volumes, lease, limits.diskBytes, env);
   } catch (error) {
     await lease.release();
     throw error;
@@ -58,9 +61,7 @@ async function privateFolder(dir: string): Promise<string> {
   }
 }
 
-type Settled = SandboxOptions & { readonly limits: Limits };
-
-async function chooseIsolation(options: Settled, scratch: string): Promise<Isolation> {
+async function chooseIsolation(options: ResolvedOptions, scratch: string): Promise<Isolation> {
   try {
     return await openIsolation(options, scratch);
   } catch (error) {
@@ -70,9 +71,9 @@ async function chooseIsolation(options: Settled, scratch: string): Promise<Isola
   }
 }
 
-async function openIsolation(options: Settled, scratch: string): Promise<Isolation> {
+async function openIsolation(options: ResolvedOptions, scratch: string): Promise<Isolation> {
   const { dir, limits, hostEnv, toolchains, warn } = options;
-  // What Redgreen hands to every command, to read: programs, certificates and registry settings.
+  // Every command can read this folder: programs, certificates and registry settings.
   const provisions = path.join(scratch, `provisions-${options.kind}`);
   await makeReadableFolder(provisions);
   const registryFinders = toolchains.flatMap((toolchain) => toolchain.registryFinders);
@@ -83,7 +84,8 @@ async function openIsolation(options: Settled, scratch: string): Promise<Isolati
     }
     // dockerode is slow to load, and most workers never need it.
     const { openContainers } = await import('./container/open.ts');
-    return openContainers({ ...options.container, scratch, provisions, egress, limits, warn });
+    const ignoredImageVariables = toolchains.flatMap((toolchain) => toolchain.ignoredImageVariables ?? []);
+    return openContainers({ ...options.container, ignoredImageVariables, scratch, provisions, egress, limits, warn });
   }
   const programs = await providePrograms(path.join(provisions, 'bin'), toolchains, hostEnv);
   const hostToolchainId = (): Promise<string> => identify(programs);
@@ -96,6 +98,7 @@ async function openIsolation(options: Settled, scratch: string): Promise<Isolati
     scratch,
     provisions,
     toolchainPaths: programs.paths,
+    pathsOfProgram: (realPath) => pathsOfProgram(toolchains, realPath),
     egress,
     hostEnv,
     secretPaths: [dir, ...options.secretPaths],

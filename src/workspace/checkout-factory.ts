@@ -7,7 +7,7 @@ import { detectProject } from '../languages/detect.ts';
 import { installRelated, reviewInstall } from '../languages/install-review.ts';
 import type { Project, Setup, StepResult } from '../languages/project.ts';
 import { type FailedStep, refused } from '../languages/session.ts';
-import { digest } from '../languages/trees.ts';
+import { hashOf } from '../languages/trees.ts';
 import type { Sandbox, SandboxProvider } from '../sandbox/types.ts';
 import type { Baselines } from '../store/baselines.ts';
 import { Checkout } from './checkout.ts';
@@ -45,7 +45,7 @@ export interface CheckoutFactoryDeps {
   readonly signal: AbortSignal;
 }
 
-/** Gives stages fresh checkouts. Only the base commit's own install runs scripts, and only it is cached. */
+/** Creates fresh checkouts for stages. Only the base commit's own install runs scripts, and only it is cached. */
 export class CheckoutFactory {
   readonly #deps: CheckoutFactoryDeps;
 
@@ -60,13 +60,13 @@ export class CheckoutFactory {
     return detectProject(await this.#deps.mirror.trees.files(tree), { ...settings, limits });
   }
 
-  /** The files alone, for reading. */
+  /** Returns a checkout without dependencies, for reading. */
   async bare(tree: string): Promise<Checkout> {
     const { task, sandboxes, signal } = this.#deps;
     return this.#fill(await sandboxes.open(signal, task.settings.image), tree);
   }
 
-  /** With the tree's own dependencies installed, for running tests that count. */
+  /** Returns a checkout with the tree's dependencies installed, for test runs that decide a verdict. */
   async installed(tree: string): Promise<Checkout> {
     const { checkout, step } = await this.#withDependencies(tree);
     if (step.ok) return checkout;
@@ -74,7 +74,7 @@ export class CheckoutFactory {
     throw new InstallError('import', "The change's dependencies do not install", step);
   }
 
-  /** Like `installed`, but a model gets it even when the install fails, so that it can mend that. */
+  /** Like `installed`, but returns the checkout even if the install fails, so that a model can fix that. */
   async editable(tree: string): Promise<Checkout> {
     return (await this.#withDependencies(tree)).checkout;
   }
@@ -99,8 +99,8 @@ export class CheckoutFactory {
     const { task, mirror, baselines } = this.#deps;
     const tree = await mirror.trees.of(treeish);
     const shared = await this.#baselineKey(tree, files);
-    // Only its own task remembers a run that says more about the moment than about the tree, and only until a retry.
-    const own = task.id === undefined ? null : digest(shared, task.id, String(task.state.round));
+    // A run that may not be reproducible is cached for this task alone, and only until a retry.
+    const own = task.id === undefined ? null : hashOf(shared, task.id, String(task.state.round));
     for (const key of rerun ? [] : [shared, own]) {
       const cached = key && (await baselines.get(task.repositoryId, key));
       if (cached) return cached;
@@ -121,7 +121,7 @@ export class CheckoutFactory {
     const settings = [setup, build, test, test_one, test_report, limits.command_seconds, services, projects];
     const tip = await mirror.ancestry.tipFor(tree, pinsOf(task.state));
     const inputs = JSON.stringify([tree, files, settings, tip, await mirror.ancestry.nearestTags(tip)]);
-    return digest(inputs, await sandboxes.toolchainId(image), await fetchedSubmodules(mirror.git, tree));
+    return hashOf(inputs, await sandboxes.toolchainId(image), await fetchedSubmodules(mirror.git, tree));
   }
 
   async #withDependencies(tree: string): Promise<{ checkout: Checkout; step: StepResult }> {
@@ -154,7 +154,7 @@ export class CheckoutFactory {
     const { task, mirror } = this.#deps;
     const [before, after] = [await mirror.trees.files(pinsOf(task.state).base), await mirror.trees.files(tree)];
     if ((await project.environmentKey(before)) === (await project.environmentKey(after))) return false;
-    // A custom command may run any file of the tree, so it gets the network again only when it must.
+    // A setup command may depend on any file of the tree, so it runs again only when dependencies have changed.
     return project.setups.length === 0 || (await project.dependencyChanges(before, after)).length > 0;
   }
 
@@ -167,7 +167,7 @@ export class CheckoutFactory {
     const tags = await mirror.ancestry.nearestTags(pinsOf(task.state).base);
     const key = {
       repositoryId: task.repositoryId,
-      name: digest(files, tags, await fetchedSubmodules(mirror.git, base)),
+      name: hashOf(files, tags, await fetchedSubmodules(mirror.git, base)),
     };
     const warm = await sandboxes.restore(key, signal, task.settings.image);
     if (warm) return warm;

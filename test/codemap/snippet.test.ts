@@ -30,7 +30,7 @@ test("a function's code is shown before its comment", () => {
   expect([shown.at(-1), shown.includes(41), shown.includes(1)]).toEqual([61, true, false]);
 });
 
-test('a snippet never outgrows its room', () => {
+test('a snippet never outgrows its limit', () => {
   const range = fc.tuple(fc.integer({ min: 1, max: 80 }), fc.nat(80)).map(([from, more]) => place(from, from + more));
   const text = fc.array(fc.string({ maxLength: 300 }), { maxLength: 80, size: 'max' });
   fc.assert(

@@ -30,6 +30,6 @@ test.each([
   ['a.rs', '/// 😀\n#[inline]\nfn a() {} /* b */', ['', '#[inline]', 'fn a() {}']],
   ['a.py', '# a\r\nb = "# c"\r\n', ['', 'b = "# c"', '']],
   ['a.c', '#define A 1', ['#define A 1']],
-])('the code of %s is told from its comments', async (path, text, lines) => {
+])('the code of %s is separated from its comments', async (path, text, lines) => {
   expect(await linesWithoutComments(path, Buffer.from(text))).toEqual(lines);
 });

@@ -10,7 +10,7 @@ const RUNNER = `mkdir -p out; n=0
 for file; do n=$((n+1)); sed "s/name=/classname=\\"$(head -c1 "$file")\\" name=/;s/^.//" "$file" >out/$n.xml; done`;
 const SETTINGS = { test: 'sh run.sh spec/*', test_one: 'sh run.sh {files}', test_report: '**/*.xml' };
 
-test('gives each test from the reports of this run alone, whatever the files are called', async () => {
+test('reports each test from the reports of this run alone, whatever the files are called', async () => {
   const odd = "spec/b $(touch ran) 'x'.rb";
   const files = {
     'run.sh': RUNNER,

@@ -97,7 +97,7 @@ describe('changes', () => {
     expect(await harness({}, change, settings)).toEqual(['Makefile', 'check.sh', 'flags.txt']);
   });
 
-  test('to dependencies and install scripts are told in sentences', async () => {
+  test('to dependencies and install scripts are described in sentences', async () => {
     const before = manifest({ dependencies: { a: '1', moved: '1' } });
     const after = manifest({
       dependencies: { a: '2' },

@@ -1,4 +1,4 @@
-import { classifyExit, classifyOutput, classifyTestFailure } from '../../src/languages/failure-type.ts';
+import { classifyExit, classifyOutput, classifyTestFailure } from '../../src/languages/test-run.ts';
 
 test.each([
   ['syntax', "SyntaxError: Unexpected token ';'"],

@@ -29,7 +29,7 @@ export function projectOf(files: Files, settings: object = {}) {
   return detectProject(treeOf(files), settingsSchema.parse(settings));
 }
 
-/** The project, and a box with its files in the checkout. */
+/** The project, and a sandbox with its files in the checkout. */
 export async function checkOut(sandboxes: SandboxProvider, files: Files, settings: object = {}) {
   const sandbox = await sandboxes.open(new AbortController().signal);
   const write = async (more: Files) => {

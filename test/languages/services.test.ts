@@ -23,7 +23,7 @@ test('services are waited for, and stopped after the tests', async () => {
 test.each([
   { run: 'echo "no $((1 + 1))nd disk"; exit 1', port: 38411 },
   { run: 'echo "no $((1 + 1))nd disk"; sleep 20', ready: 'false', seconds: 1 },
-])('$run is a fault of the environment', async (service) => {
+])('$run is an environment failure', async (service) => {
   const { sandbox, project } = await start(service);
   expect(await project.runTests(sandbox)).toMatchObject({
     failureType: 'environment',

@@ -47,7 +47,7 @@ test('auto without bubblewrap gives the line that installs it', async () => {
   expect(await refusal({ hostEnv: { PATH } })).toContain('sudo dnf install -y bubblewrap');
 });
 
-test('auto with a bubblewrap that does not work gives its words and the cure', async () => {
+test('auto with a bubblewrap that does not work reports its error and the remedy', async () => {
   const script = '[ "$1" = --help ] && exit; echo "bwrap: setting up uid map: Permission denied" >&2; exit 1';
   const PATH = await folderWithProgram('bwrap', script);
   expect(await refusal({ hostEnv: { PATH } })).toMatch(/uid map: Permission denied.*AppArmor/);
@@ -63,13 +63,13 @@ test('a secret that commands could read is refused, even behind a link and befor
   expect(await refusal({ secretPaths: [path.join(link, 'redgreen/.env')] })).toContain('.env lies in /usr/share');
 });
 
-test('a faulty allowed host and an unusable folder are named', async () => {
+test('an invalid allowed host and an unusable folder are named', async () => {
   const file = path.join(await folderWithProgram('file', ''), 'file');
   expect(await refusal({ egressAllow: ['https://a.test/x'] })).toContain('AGENT_EGRESS_ALLOW');
   expect(await refusal({ dir: file })).toContain('AGENT_DATA_DIR');
 });
 
-test("a killed process's commands die with it, and its boxes are removed, but not a living one's", async () => {
+test("a killed process's commands die with it, and its sandboxes are removed, but not a living one's", async () => {
   const options = testSandboxOptions(newFolder());
   const { command, started, survivors } = sleeper();
   const script = `

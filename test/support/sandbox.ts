@@ -28,8 +28,8 @@ export function testSandboxOptions(
 }
 
 /**
- * A real sandbox for the tests of a file or a `describe` block; its boxes are removed after the last of them.
- * Where bubblewrap does not work the tests fail with the cure: they never skip.
+ * A real sandbox for the tests of a file or a `describe` block; its sandboxes are removed after the last of them.
+ * Where bubblewrap does not work the tests fail with the remedy: they never skip.
  * Pass a function for options that an earlier `beforeAll` works out.
  */
 export function useSandbox(overrides: Overrides | (() => Overrides) = {}): SandboxProvider {
@@ -66,7 +66,7 @@ export function useSandbox(overrides: Overrides | (() => Overrides) = {}): Sandb
 export const useTaskSandbox = (overrides: Overrides = {}): SandboxProvider =>
   useSandbox({ searchPath: REPOSITORY_PATH, ...overrides });
 
-/** Runs a shell script, and gives its output as text. */
+/** Runs a shell script, and returns its output as text. */
 export async function sh(shell: Shell, script: string, options: Partial<Command> = {}) {
   const result = await shell.run({ argv: ['sh', '-c', script], timeoutMs: 120_000, ...options });
   return { ...result, stdout: result.stdout.toString(), stderr: result.stderr.toString() };

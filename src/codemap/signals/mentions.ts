@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
-import type { Atlas, MappedFile } from '../atlas.ts';
 import { kindOf } from '../file-kinds.ts';
+import type { CodeGraph, MappedFile } from '../graph.ts';
 import type { Issue, IssueText } from '../issue.ts';
 import { Tally } from '../tally.ts';
 
@@ -15,9 +15,9 @@ const PATH_AND_LINE =
 export interface Mentions {
   /** Files that the text names by path. */
   readonly paths: Tally<MappedFile>;
-  /** Files in its stack traces. The nearer to the fault, the more. */
+  /** Files in its stack traces. Inner frames count more. */
   readonly frames: Tally<MappedFile>;
-  /** The line that is named in each, nearest to the fault. */
+  /** The line that is named in each, by the innermost frame. */
   readonly lines: ReadonlyMap<MappedFile, number>;
 }
 
@@ -30,19 +30,19 @@ interface Mention<File> {
   readonly line: number;
 }
 
-export function findMentions({ files }: Atlas, issue: Issue): Mentions {
+export function findMentions({ files }: CodeGraph, issue: Issue): Mentions {
   const { trace, others } = mentionsIn(files, issue);
   const [paths, frames] = [new Tally<MappedFile>(), new Tally<MappedFile>()];
   for (const { fits } of others) for (const file of fits) paths.raise(file, 1 / fits.length);
   const innermostFirst = [...new Set(trace.flatMap(({ fits }) => fits))];
   for (const [depth, file] of innermostFirst.entries()) frames.raise(file, 1 / (1 + depth));
   const lines = [...trace, ...others].flatMap(({ fits, line }) =>
-    fits.filter(({ digest }) => line > 0 && line <= digest.lineCount).map((file) => [file, line] as const),
+    fits.filter(({ summary }) => line > 0 && line <= summary.lineCount).map((file) => [file, line] as const),
   );
   return { paths, frames, lines: new Map(lines.reverse()) };
 }
 
-/** The paths that a text names beyond doubt: those outside its stack traces, then those in them, innermost first. */
+/** Returns the paths that a text names unambiguously: those outside its stack traces, then those in them, innermost first. */
 export function namedPaths(paths: readonly string[], text: IssueText): string[] {
   const { trace, others } = mentionsIn(
     paths.map((path) => ({ path, kind: kindOf(path) })),
@@ -87,7 +87,7 @@ function bestFits<File extends Named>(written: readonly string[], namesakes: rea
     const parts = partsOf(file.path);
     const differs = parts.findIndex((part, index) => part !== written[index]);
     const shared = differs === -1 ? parts.length : differs;
-    // A namesake in a folder of another name belongs to some library, unless ours is a root such as `src`.
+    // A file of the same name in another folder belongs to some library, unless ours is a root such as `src`.
     return shared === 1 && written.length > 1 && parts.length > 2 ? [] : [{ file, shared }];
   });
   const most = fits.reduce((max, { shared }) => Math.max(max, shared), 0);

@@ -1,6 +1,6 @@
-import type { Atlas, MappedFile, Passage } from '../atlas.ts';
-import { pairsOf } from '../digest.ts';
+import type { CodeGraph, MappedFile, Passage } from '../graph.ts';
 import { damped, type Issue } from '../issue.ts';
+import { pairsOf } from '../summary.ts';
 import { append, Tally } from '../tally.ts';
 import { keyOf, phrasesOf, wordsOf } from '../terms.ts';
 import { qualifiedName } from '../types.ts';
@@ -9,27 +9,40 @@ import type { WordMatches } from './words.ts';
 /** The longest file name that is looked for, in words. */
 const MAX_NAME_WORDS = 5;
 
+const IDENTIFIER = /(?<![\w$])[A-Za-z_$][\w$]{0,120}/g;
+/** `Model.save`, `Model::save`, `Model#save` or `Model().save`. */
+const QUALIFIED = /(?<![\w$])([\w$]{1,120})(?:\(\))?(?:\.prototype)?(?:\.|::|#)(?=([\w$]{1,120}))/g;
+const COMPOUND = /[a-z0-9][A-Z]|_|[A-Z]{2}[a-z]/;
+/** How surely a word that is not written as code means a definition. */
+const CAPITALISED = 0.6;
+const PLAIN = 0.15;
+
+/** So many phrases that no other file has make a sure quotation. */
+const SURE_PHRASES = 4;
+/** One shared phrase is mostly chance. */
+const CHANCE = 0.5;
+
 /** The issue's words in a file's name and folders, each by how few paths have it. */
-export function pathWords(atlas: Atlas, issue: Issue): Tally<MappedFile> {
-  const held = atlas.files.flatMap((file) => {
+export function pathWords(graph: CodeGraph, issue: Issue): Tally<MappedFile> {
+  const held = graph.files.flatMap((file) => {
     const words = file.module.flatMap((part) => wordsOf(part.replaceAll('-', '_')));
-    const keys = new Set(words.flatMap(atlas.split).filter((key) => issue.terms.has(key)));
+    const keys = new Set(words.flatMap(graph.split).filter((key) => issue.terms.has(key)));
     return [...keys].map((key) => ({ file, key }));
   });
   const tally = new Tally<MappedFile>();
   for (const [key, holders] of Map.groupBy(held, ({ key }) => key)) {
     const { weight = 0, word } = issue.terms.get(key) ?? {};
     const sources = holders.filter(({ file }) => file.kind === 'source').length;
-    const rarity = Math.log(1 + Math.max(atlas.sources.length, 1) / Math.max(sources, 1));
+    const rarity = Math.log(1 + Math.max(graph.sources.length, 1) / Math.max(sources, 1));
     for (const { file } of holders) tally.add(file, weight * rarity, word);
   }
   return tally;
 }
 
 /** The file's whole name as words of the issue: `no-unused-vars` or "custom parse format". A common word counts for little. */
-export function fileNames(atlas: Atlas, issue: Issue, { rarity }: WordMatches): Tally<MappedFile> {
+export function fileNames(graph: CodeGraph, issue: Issue, { rarity }: WordMatches): Tally<MappedFile> {
   const [inTitle, inBody] = [joinedWords(issue.title), joinedWords(issue.body)];
-  const named = Map.groupBy(atlas.files, nameOf);
+  const named = Map.groupBy(graph.files, nameOf);
   const sourcesNamed = (name: string): number => named.get(name)?.filter(({ kind }) => kind === 'source').length ?? 0;
   const namesInBody = Math.max(
     named
@@ -42,8 +55,8 @@ export function fileNames(atlas: Atlas, issue: Issue, { rarity }: WordMatches): 
   const tally = new Tally<MappedFile>();
   for (const [name, files] of named) {
     const prominence = inTitle.has(name) ? 1 : inBody.has(name) ? 1 / Math.sqrt(namesInBody) : 0;
-    if (prominence === 0 || atlas.split(name).length === 0) continue;
-    const value = (prominence * rarity(atlas.split(name)[0]) ** 2) / Math.sqrt(Math.max(sourcesNamed(name), 1));
+    if (prominence === 0 || graph.split(name).length === 0) continue;
+    const value = (prominence * rarity(graph.split(name)[0]) ** 2) / Math.sqrt(Math.max(sourcesNamed(name), 1));
     for (const file of files) tally.raise(file, value, file.module.at(-1));
   }
   return tally;
@@ -65,22 +78,14 @@ function joinedWords(text: string): Set<string> {
   return new Set(runs.map((run) => run.replace(/s$/, '')));
 }
 
-const IDENTIFIER = /(?<![\w$])[A-Za-z_$][\w$]{0,120}/g;
-/** `Model.save`, `Model::save`, `Model#save` or `Model().save`. */
-const QUALIFIED = /(?<![\w$])([\w$]{1,120})(?:\(\))?(?:\.prototype)?(?:\.|::|#)(?=([\w$]{1,120}))/g;
-const COMPOUND = /[a-z0-9][A-Z]|_|[A-Z]{2}[a-z]/;
-/** How surely a word that is not written as code means a definition. */
-const CAPITALISED = 0.6;
-const PLAIN = 0.15;
-
 /** The definitions that the issue names. Those with one name share its weight, unless a qualifier picks among them. */
-export function namedDefinitions(atlas: Atlas, { title, body }: Issue): Tally<Passage> {
+export function namedDefinitions(graph: CodeGraph, { title, body }: Issue): Tally<Passage> {
   const weights = namesIn(`${title}\n${body}`).scale(damped);
   const qualifiers = Map.groupBy(`${title}\n${body}`.matchAll(QUALIFIED), ([, , name]) => name);
 
   const tally = new Tally<Passage>();
   for (const name of weights.keys()) {
-    const all = atlas.definitionsOf(name);
+    const all = graph.definitionsOf(name);
     const written = new Set(qualifiers.get(name)?.map(([, owner]) => owner?.toLowerCase()));
     const qualified = all.filter(({ file, definition }) =>
       [definition?.owner, file.module.at(-1)].some((owner) => owner && written.has(owner.toLowerCase())),
@@ -95,27 +100,22 @@ export function namedDefinitions(atlas: Atlas, { title, body }: Issue): Tally<Pa
 
 /** How often each word of a text is a name in the code, counting an unsure use as a part of one. */
 function namesIn(text: string): Tally<string> {
-  const sureness = new Tally<string>();
+  const confidence = new Tally<string>();
   for (const { 0: name, index } of text.matchAll(IDENTIFIER)) {
     const [before, after] = [text[index - 1] ?? '', text.slice(index + name.length, index + name.length + 2)];
     const isCode = COMPOUND.test(name) || /[.`:#]/.test(before) || /^(\(|\.\w)/.test(after);
-    sureness.add(name, isCode ? 1 : /^[A-Z]/.test(name) ? CAPITALISED : PLAIN);
+    confidence.add(name, isCode ? 1 : /^[A-Z]/.test(name) ? CAPITALISED : PLAIN);
   }
-  return sureness;
+  return confidence;
 }
 
-/** So many phrases that no other file has make a sure quotation. */
-const SURE_PHRASES = 4;
-/** One shared phrase is mostly chance. */
-const CHANCE = 0.5;
-
 /** The passages whose strings the issue quotes, as it does an error message. From 0 to 1. */
-export function quotations({ sources }: Atlas, { title, body }: Issue): Tally<Passage> {
+export function quotations({ sources }: CodeGraph, { title, body }: Issue): Tally<Passage> {
   const phrases = [title, ...body.split('\n')].flatMap(phrasesOf);
   const quoted = new Map(phrases.map((phrase) => [keyOf(phrase), phrase]));
   const holders = new Map<number, Passage[]>();
   for (const file of sources) {
-    const held = new Map(pairsOf(file.digest.phrases).filter(([key]) => quoted.has(key)));
+    const held = new Map(pairsOf(file.summary.phrases).filter(([key]) => quoted.has(key)));
     for (const [key, index] of held) append(holders, key, file.passages[index] as Passage);
   }
   const tally = new Tally<Passage>();

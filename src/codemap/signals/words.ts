@@ -1,4 +1,4 @@
-import type { Atlas, MappedFile, Passage } from '../atlas.ts';
+import type { CodeGraph, MappedFile, Passage } from '../graph.ts';
 import type { Issue, Term } from '../issue.ts';
 import { Tally } from '../tally.ts';
 
@@ -34,17 +34,17 @@ interface Hits {
   readonly counts: ReadonlyMap<Counted, number>;
 }
 
-export function matchWords({ files }: Atlas, issue: Issue): WordMatches {
+export function matchWords({ files }: CodeGraph, issue: Issue): WordMatches {
   const counted = new Map([...issue.terms].map(([key, term]) => [key, { term, files: 0, passages: 0 }]));
-  // One pass over every digest. At this size that is quicker than loading an inverted index would be.
+  // One pass over every summary is, at this size, quicker than loading an inverted index would be.
   const allHits = files.map((file) => hitsIn(file, counted));
   const words = files.reduce((sum, file) => sum + lengthOf(file), 0);
-  const passageCount = files.reduce((sum, { digest }) => sum + digest.lengths.filter(Boolean).length, 0);
+  const passageCount = files.reduce((sum, { summary }) => sum + summary.lengths.filter(Boolean).length, 0);
 
   const byFile = new Tally<MappedFile>();
   const [whole, title] = [new Map<MappedFile, Float64Array>(), new Map<MappedFile, Float64Array>()];
   for (const { file, positions, counts } of allHits) {
-    const { terms, lengths } = file.digest;
+    const { terms, lengths } = file.summary;
     const length = (lengthOf(file) * files.length) / words;
     for (const [{ term, files: holders }, count] of counts) {
       byFile.add(
@@ -76,7 +76,7 @@ export function matchWords({ files }: Atlas, issue: Issue): WordMatches {
 
 /** Also counts the file and its passages among each term's holders. */
 function hitsIn(file: MappedFile, counted: ReadonlyMap<number, Counted>): Hits {
-  const { terms } = file.digest;
+  const { terms } = file.summary;
   const [positions, counts] = [[] as number[], new Map<Counted, number>()];
   for (let at = 0; at < terms.length; at += 3) {
     const entry = counted.get(terms[at] as number);
@@ -89,8 +89,8 @@ function hitsIn(file: MappedFile, counted: ReadonlyMap<number, Counted>): Hits {
   return { file, positions, counts };
 }
 
-function lengthOf({ digest }: MappedFile): number {
-  return digest.lengths.reduce((sum, length) => sum + length, 0);
+function lengthOf({ summary }: MappedFile): number {
+  return summary.lengths.reduce((sum, length) => sum + length, 0);
 }
 
 function inverseFrequency(holders: number, all: number): number {

@@ -5,9 +5,15 @@ import { type RegistrySettings, splitCredential } from '../../sandbox/egress/reg
 import { askProgram, type HostPrograms, type HostToolchain, variablesNamed } from '../../sandbox/host-toolchains.ts';
 import { findProgram, searchPathOf } from '../../sandbox/programs.ts';
 
-export const host: HostToolchain = { findPrograms: findGo, registryFinders: [findGoRegistries] };
+export const host: HostToolchain = {
+  findPrograms: findGo,
+  registryFinders: [findGoRegistries],
+  ignoredImageVariables: ['GOPATH'],
+};
 
 const GO_VARIABLE = /^(?:GO[A-Z]+|PATH|HOME|XDG_CONFIG_HOME)$/;
+
+const SETTINGS = ['GOPROXY', 'GOSUMDB', 'GOPRIVATE', 'GONOPROXY', 'GONOSUMDB'];
 
 /** Settings as the operator's `go` sees them, also through a version manager's shim. Null where no Go works. */
 async function askGo(hostEnv: NodeJS.ProcessEnv, names: readonly string[]): Promise<Record<string, string> | null> {
@@ -25,8 +31,6 @@ async function findGo(hostEnv: NodeJS.ProcessEnv): Promise<HostPrograms> {
   if (!root) return { programs: {}, paths: [] };
   return { programs: { go: path.join(root, 'bin/go'), gofmt: path.join(root, 'bin/gofmt') }, paths: [root] };
 }
-
-const SETTINGS = ['GOPROXY', 'GOSUMDB', 'GOPRIVATE', 'GONOPROXY', 'GONOSUMDB'];
 
 export async function findGoRegistries(hostEnv: NodeJS.ProcessEnv): Promise<RegistrySettings | null> {
   const settings = await askGo(hostEnv, SETTINGS);
@@ -50,7 +54,7 @@ export async function findGoRegistries(hostEnv: NodeJS.ProcessEnv): Promise<Regi
   };
 }
 
-/** Null for `direct`, `off` and folders. */
+/** Returns null for `direct`, `off` and folders. */
 function registryOf(entry: string): ReturnType<typeof splitCredential> {
   const text = entry.trim();
   return /[.:]/.test(text) ? splitCredential(text.includes('://') ? text : `https://${text}`) : null;

@@ -4,7 +4,7 @@ import type { Suite } from '../language.ts';
 import { headAndTail, MAX_OUTPUT_CHARS, portable } from '../output.ts';
 import type { Execution, Session } from '../session.ts';
 import { parseLine, quote, type Word } from '../shell-line.ts';
-import { type Part, reportedRun } from '../test-run.ts';
+import { type CommandRun, reportedRun } from '../test-run.ts';
 import { GO_ENV, localPattern } from './modules.ts';
 import { type Declarations, type GoPackage, readEvents, reportOf, wasCutShort } from './results.ts';
 
@@ -22,7 +22,20 @@ interface Selection {
   readonly names: readonly string[] | null;
 }
 
-/** Go's events do not say which file a test is in, so the checkout's test files are asked. */
+const TAKES_VALUE =
+  /^--?(?:tags|timeout|run|skip|count|p|parallel|cpu|mod|vet|shuffle|(?:ld|gc|asm)flags|cover(?:profile|mode|pkg))$/;
+/** These would hide results, or write into the checkout. */
+const LEFT_OUT = /^--?(?:json|v|failfast|coverprofile|count)(?:[= ]|$)/;
+
+/** A call of `go test`, in pieces of shell. */
+export interface Invocation {
+  readonly command: string;
+  /** Each with its value. */
+  readonly flags: readonly string[];
+  readonly packages: readonly string[];
+}
+
+/** Go's events do not say which file a test is in, so the suite searches the checkout's test files. */
 export class GoSuite implements Suite {
   readonly level = 'test';
   readonly #call: Invocation;
@@ -43,7 +56,7 @@ export class GoSuite implements Suite {
     // A file that declares no test may hold helpers or methods that any test of its package uses.
     const names = files.length > 0 && chosen.every((it) => it.length > 0) ? chosen.flat() : null;
 
-    const parts: Part[] = [];
+    const parts: CommandRun[] = [];
     const queue: Selection[] = [{ packages, names }];
     for (let next = queue.shift(); next; next = queue.shift()) {
       const { execution, results, isReadable } = await this.#execute(session, next);
@@ -125,20 +138,7 @@ function readDeclarations(listing: string): Map<string, Declarations> {
   return packages;
 }
 
-const TAKES_VALUE =
-  /^--?(?:tags|timeout|run|skip|count|p|parallel|cpu|mod|vet|shuffle|(?:ld|gc|asm)flags|cover(?:profile|mode|pkg))$/;
-/** These would hide results, or write into the checkout. */
-const LEFT_OUT = /^--?(?:json|v|failfast|coverprofile|count)(?:[= ]|$)/;
-
-/** A call of `go test`, in pieces of shell. */
-export interface Invocation {
-  readonly command: string;
-  /** Each with its value. */
-  readonly flags: readonly string[];
-  readonly packages: readonly string[];
-}
-
-/** Null for anything but one plain call of `go test`. */
+/** Returns null for anything but one plain call of `go test`. */
 export function parseInvocation(command: string): Invocation | null {
   const [words = [], ...others] = parseLine(command) ?? [];
   if (others.length > 0 || words[0]?.text !== 'go' || words[1]?.text !== 'test') return null;

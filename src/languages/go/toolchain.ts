@@ -3,10 +3,10 @@ import { type AnalysisCommand, asWritten } from '../analysis.ts';
 import type { Commands, Naming, Toolchain, Tooling } from '../language.ts';
 import { conventionalNaming } from '../naming.ts';
 import type { StepResult } from '../project.ts';
-import { refused, type Session, withCure } from '../session.ts';
+import { refused, type Session, withRemedy } from '../session.ts';
 import { quote } from '../shell-line.ts';
 import { exitCodeSuite } from '../suites.ts';
-import { digest, digestFiles } from '../trees.ts';
+import { hashFiles, hashOf } from '../trees.ts';
 import { host } from './host.ts';
 import {
   dependencyChanges,
@@ -37,6 +37,17 @@ export const tooling: Tooling = {
   },
 };
 
+/** Kept in HOME, so that a model's own go commands get them too. Go before 1.23 has no telemetry. */
+const CONFIGURE = "go env -w GOTOOLCHAIN=local 'GOFLAGS=-modcacherw -buildvcs=false' && { go telemetry off || true; }";
+const MODULE_PATH = /^[a-z\d][\w.~-]{0,200}(?:\/[\w.~-]{1,200}){0,20}(?:@\w[\w.+-]{0,100})?$/i;
+const TOO_OLD = /requires go >= ([\d.]{1,20})/;
+
+export interface Layout {
+  /** The patterns that match every package. */
+  readonly packages: readonly string[];
+  readonly isVendored: boolean;
+}
+
 /** Detects a repository with a `go.mod` or a `go.work` in its root. */
 async function detectGo(files: TreeFiles, { test, lint, typecheck }: Commands): Promise<Toolchain | null> {
   const has = (name: string): boolean => files.entries.some(({ path }) => path === name);
@@ -55,39 +66,28 @@ async function detectGo(files: TreeFiles, { test, lint, typecheck }: Commands): 
     programFolders: [],
     install: (session, { scripts }) => install(session, layout, scripts),
     add: (session, modules) => add(session, modules, layout),
-    environmentKey: async (tree) => digest('go', digestFiles(tree, isManifest)),
+    environmentKey: async (tree) => hashOf('go', hashFiles(tree, isManifest)),
     isPlainInstall: (line) => line.trim() === 'go mod download',
     harnessChanges,
     dependencyChanges,
   };
 }
 
-/** Vet puts its own name before the place of a type error. */
+/** Vet prints its own name before the position of a type error. */
 function vet(patterns: string): AnalysisCommand {
   const command = `go vet ${patterns}`;
   return { command, line: `found=$(${command} 2>&1); code=$?; printf '%s\\n' "$found" | sed 's/^vet: //'; exit $code` };
 }
 
-/** Kept in HOME, so that a model's own go commands get them too. Go before 1.23 has no telemetry. */
-const SETTLE = "go env -w GOTOOLCHAIN=local 'GOFLAGS=-modcacherw -buildvcs=false' && { go telemetry off || true; }";
-const MODULE_PATH = /^[a-z\d][\w.~-]{0,200}(?:\/[\w.~-]{1,200}){0,20}(?:@\w[\w.+-]{0,100})?$/i;
-const TOO_OLD = /requires go >= ([\d.]{1,20})/;
-
-export interface Layout {
-  /** The patterns that match every package. */
-  readonly packages: readonly string[];
-  readonly isVendored: boolean;
-}
-
-/** Go has no install scripts. Only an install that may run them is kept, so only that one fills the build cache. */
+/** Go has no install scripts. Only the base commit's install is cached, so only it fills the build cache. */
 export async function install(session: Session, layout: Layout, isKept: boolean): Promise<StepResult> {
   const found = await session.step('go version', { env: GO_ENV });
-  if (!found.ok) return withCure(found, () => "Go is not installed. Install it, and put `go` on Redgreen's PATH.");
-  const settled = await session.step(SETTLE, { env: GO_ENV });
+  if (!found.ok) return withRemedy(found, () => "Go is not installed. Install it, and put `go` on Redgreen's PATH.");
+  const settled = await session.step(CONFIGURE, { env: GO_ENV });
   if (!settled.ok) return settled;
 
   const step = await session.install(layout.isVendored ? 'go list -m' : 'go mod download', GO_ENV);
-  if (!step.ok) return withCure(step, newerGo);
+  if (!step.ok) return withRemedy(step, newerGo);
   // Code that does not compile is for the test run to report. `-exec true` builds the tests without running them.
   const packages = layout.packages.map(quote).join(' ');
   if (isKept) await session.execute(`go test -vet=off -exec true ${packages}; go vet ${packages}`, { env: GO_ENV });

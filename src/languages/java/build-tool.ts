@@ -29,7 +29,22 @@ export interface BuildTool {
 
 const MAX_BUILD_FILE_BYTES = 1024 * 1024;
 
-/** Names the packages in the build file of `folder`, and takes that back unless they can be resolved. */
+const MAX_CHARS = 200;
+const NAME = /^[A-Za-z\d][\w-]*(?:\.[\w-]+)*$/;
+/** One release: no range, no `1.+`, and no word such as LATEST. */
+const VERSION = /^[rv]?\d[\w-]*(?:\.[\w-]+)*$/;
+
+/** No part holds a character that means anything to XML, Groovy, Kotlin or a shell. */
+export interface Coordinates {
+  readonly group: string;
+  readonly artifact: string;
+  readonly version: string;
+}
+
+/** A build file's new text, or why it is left alone. */
+export type Edit = { readonly text: string } | { readonly refusal: string };
+
+/** Adds the packages to the build file of `folder`, and restores the file if they cannot be resolved. */
 export async function add(
   tool: BuildTool,
   session: Session,
@@ -73,22 +88,7 @@ function readBytes(session: Session, path: string): Promise<Buffer | null> {
   });
 }
 
-const MAX_CHARS = 200;
-const NAME = /^[A-Za-z\d][\w-]*(?:\.[\w-]+)*$/;
-/** One release: no range, no `1.+`, and no word such as LATEST. */
-const VERSION = /^[rv]?\d[\w-]*(?:\.[\w-]+)*$/;
-
-/** No part holds a character that means anything to XML, Groovy, Kotlin or a shell. */
-export interface Coordinates {
-  readonly group: string;
-  readonly artifact: string;
-  readonly version: string;
-}
-
-/** A build file's new text, or why it is left alone. */
-export type Edit = { readonly text: string } | { readonly refusal: string };
-
-/** Null unless the text is `group:artifact:version`. */
+/** Returns null unless the text is `group:artifact:version`. */
 export function parseCoordinates(text: string): Coordinates | null {
   if (text.length > MAX_CHARS) return null;
   const [group = '', artifact = '', version = '', ...rest] = text.trim().split(':');

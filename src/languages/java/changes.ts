@@ -29,7 +29,8 @@ export const installRules: InstallRules = {
 export async function harnessChanges(tool: BuildTool, before: TreeFiles, after: TreeFiles): Promise<string[]> {
   const changes = changedPaths(before, after, (path) => RUNNER_SETTINGS.test(path));
   for (const path of changedPaths(before, after, tool.isManifest)) {
-    if (orders(path, await textOf(before, path)) !== orders(path, await textOf(after, path))) changes.push(path);
+    if (buildLogic(path, await textOf(before, path)) !== buildLogic(path, await textOf(after, path)))
+      changes.push(path);
   }
   return changes;
 }
@@ -60,7 +61,7 @@ function sources(path: string, text: string): string[] {
   return [...elements, ...(text.match(POM_VERSION) ?? []).map((it) => it.slice(1, -1).replace('>', ' '))];
 }
 
-function orders(path: string, text: string): string {
+function buildLogic(path: string, text: string): string {
   if (!path.endsWith('.xml')) {
     const isDependency = (line: string): boolean => /^\w{0,40}(?:mplementation|[aA]pi|Only)\b/.test(line);
     return path.endsWith('.toml')
@@ -98,7 +99,7 @@ function codeIn({ path, before, after }: ChangedFile, setups: readonly Setup[]):
   if (setups.some(({ isCustom }) => isCustom)) {
     const logicOf = (text: string): string =>
       isPom
-        ? orders(path, text)
+        ? buildLogic(path, text)
         : linesOf(text)
             .filter((line) => !PLAIN_GRADLE_DEPENDENCY.test(line))
             .join('\n');

@@ -82,7 +82,7 @@ export async function gradle(files: TreeFiles, options: readonly string[]): Prom
   };
 }
 
-/** A build file is a program, so one that a model or a fork wrote gets no network. Another build fetches for it. */
+/** A build file is a program, so one that a model or a fork wrote gets no network. A separate build fetches its packages. */
 async function fetchFromCentral(
   session: Session,
   wanted: readonly Coordinates[],
@@ -139,7 +139,7 @@ export const FETCH_SCRIPT = `allprojects { project ->
   }
 }`;
 
-/** Gradle tells stale classes by content. The reports go to a new folder, and no result comes from a cache. */
+/** Gradle detects stale classes by their content. The reports go to a new folder, and no result comes from a cache. */
 export const TEST_SCRIPT = `def reportFolder = System.getenv('JUNIT_REPORTS')
 def classes = System.getenv('JUNIT_CLASSES').tokenize(',')
 gradle.taskGraph.whenReady { graph ->

@@ -6,10 +6,18 @@ import { findProgram, searchPathOf } from '../../sandbox/programs.ts';
 
 const JDK_PROGRAMS = ['java', 'javac', 'jar', 'javap'];
 const JDK_TRUST_STORE = 'lib/security/cacerts';
-/** Debian keeps these in /etc and links to them, so each is shown under its real path as well. */
+/** Debian keeps these in /etc and links to them, so each is mounted at its real path as well. */
 const JDK_SETTINGS = ['conf/security/java.security', JDK_TRUST_STORE];
 /** All of Maven but `conf/settings.xml`, which may hold passwords. */
 const MAVEN_PARTS = ['bin', 'bin/m2.conf', 'boot', 'lib', 'conf/logging'];
+
+const JKS_HEADER = Buffer.from('feedfeed00000002', 'hex');
+const TRUSTED_ENTRY = 2;
+/** The format hashes this phrase after the password, which here is empty. */
+const DIGEST_SALT = 'Mighty Aphrodite';
+/** In DER, a sequence whose length takes the next two bytes. A certificate opens with two. */
+const LONG_SEQUENCE = Buffer.of(0x30, 0x82);
+const SEQUENCE_HEADER_BYTES = 4;
 
 export async function findJava(hostEnv: NodeJS.ProcessEnv): Promise<HostPrograms> {
   const jdk = await homeOf('javac', hostEnv, hostEnv.JAVA_HOME);
@@ -35,7 +43,7 @@ export async function findJava(hostEnv: NodeJS.ProcessEnv): Promise<HostPrograms
   };
 }
 
-/** The folder above the `bin` in which a program really lies. */
+/** Returns the folder above the `bin` that holds a program's real file. */
 export async function homeOf(name: string, hostEnv: NodeJS.ProcessEnv, preferred?: string): Promise<string | null> {
   const first = preferred && path.isAbsolute(preferred) ? [path.join(preferred, 'bin')] : [];
   const found = await findProgram(name, [...first, ...searchPathOf(hostEnv)]);
@@ -56,14 +64,6 @@ export async function trustStoreOf(hostEnv: NodeJS.ProcessEnv): Promise<string |
 function real(file: string): Promise<string | null> {
   return realpath(file).catch(() => null);
 }
-
-const JKS_HEADER = Buffer.from('feedfeed00000002', 'hex');
-const TRUSTED_ENTRY = 2;
-/** The format hashes this phrase after the password, which here is empty. */
-const DIGEST_SALT = 'Mighty Aphrodite';
-/** In DER, a sequence whose length takes the next two bytes. A certificate opens with two. */
-const LONG_SEQUENCE = Buffer.of(0x30, 0x82);
-const SEQUENCE_HEADER_BYTES = 4;
 
 /** A JKS store that needs no password, since a JVM reads no PEM. One bad entry would spoil it, so those are left out. */
 export function trustStoreFrom(pems: readonly string[]): Buffer {

@@ -24,6 +24,45 @@ const DEPENDENCY_PLUGIN = 'org.apache.maven.plugins:maven-dependency-plugin:3.8.
 const FIND_REPORTS = "find . -type f -path '*/surefire-reports/*' -name 'TEST-*.xml'";
 const COPY_REPORTS = `while IFS= read -r file; do mkdir -p "$to/\${file%/*}" && mv "$file" "$to/$file"; done`;
 
+const KNOWN_LINTERS = [
+  {
+    prefix: 'checkstyle',
+    group: 'org.apache.maven.plugins',
+    artifact: 'maven-checkstyle-plugin',
+    read: checkstyleFindings,
+  },
+  { prefix: 'spotless', group: 'com.diffplug.spotless', artifact: 'spotless-maven-plugin', read: spotlessFindings },
+];
+const LISTS = new Set(['plugin', 'execution', 'goal']);
+
+const executionSchema = z.object({
+  id: z
+    .string()
+    .regex(/^[\w.-]+$/)
+    .default('default'),
+  phase: z.string().optional(),
+  goals: z.object({ goal: z.array(z.string()) }).catch({ goal: [] }),
+});
+const pluginSchema = z.object({
+  artifactId: z.string().catch(''),
+  configuration: z.unknown().optional(),
+  executions: z.object({ execution: z.array(executionSchema) }).catch({ execution: [] }),
+});
+const pomSchema = z.object({
+  project: z.object({
+    artifactId: z.string(),
+    build: z.object({ plugins: z.object({ plugin: z.array(pluginSchema) }) }).catch({ plugins: { plugin: [] } }),
+  }),
+});
+
+export interface MavenLinter {
+  /** As a person types it. */
+  readonly shortGoal: string;
+  /** In full, because offline Maven may be unable to look up a prefix. */
+  readonly goal: string;
+  translate(output: string): string;
+}
+
 /** `options` are those of the repository's own test command, such as a profile. */
 export async function maven(files: TreeFiles, options: readonly string[]): Promise<BuildTool> {
   const paths = files.entries.map(({ path }) => path);
@@ -75,7 +114,7 @@ export async function maven(files: TreeFiles, options: readonly string[]): Promi
     declare: (_path, text, added) => addToPom(text, added),
     resolve: (session) => install(session, false),
     async testLine(_session, classes, scratch): Promise<string> {
-      // Were a failed test to fail its module, the modules that depend on it would not be tested.
+      // If a failed test failed its module, the modules that depend on it would not be tested.
       const test = [mvn, '-o --fail-at-end test -Dmaven.test.failure.ignore=true', EVEN_WITHOUT_TESTS];
       return [
         `${clean}; ${FIND_REPORTS} -delete`,
@@ -89,45 +128,6 @@ export async function maven(files: TreeFiles, options: readonly string[]): Promi
 
 function isPom(path: string): boolean {
   return posix.basename(path) === 'pom.xml' && !/(?:^|\/)src\/(?:test|it|main)\//.test(path);
-}
-
-const KNOWN_LINTERS = [
-  {
-    prefix: 'checkstyle',
-    group: 'org.apache.maven.plugins',
-    artifact: 'maven-checkstyle-plugin',
-    read: checkstyleFindings,
-  },
-  { prefix: 'spotless', group: 'com.diffplug.spotless', artifact: 'spotless-maven-plugin', read: spotlessFindings },
-];
-const LISTS = new Set(['plugin', 'execution', 'goal']);
-
-const executionSchema = z.object({
-  id: z
-    .string()
-    .regex(/^[\w.-]+$/)
-    .default('default'),
-  phase: z.string().optional(),
-  goals: z.object({ goal: z.array(z.string()) }).catch({ goal: [] }),
-});
-const pluginSchema = z.object({
-  artifactId: z.string().catch(''),
-  configuration: z.unknown().optional(),
-  executions: z.object({ execution: z.array(executionSchema) }).catch({ execution: [] }),
-});
-const pomSchema = z.object({
-  project: z.object({
-    artifactId: z.string(),
-    build: z.object({ plugins: z.object({ plugin: z.array(pluginSchema) }) }).catch({ plugins: { plugin: [] } }),
-  }),
-});
-
-export interface MavenLinter {
-  /** As a person types it. */
-  readonly shortGoal: string;
-  /** In full, because offline Maven may be unable to look up a prefix. */
-  readonly goal: string;
-  translate(output: string): string;
 }
 
 /** The linters among the root POM's own build plugins. */

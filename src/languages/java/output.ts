@@ -22,7 +22,7 @@ const TEST_SIGNS: readonly (readonly [FailureType, RegExp])[] = [
 ];
 
 const TOO_OLD = /(?:invalid (?:target|source) release:|release version) (\d{1,3})\b/;
-const CURES: readonly (readonly [RegExp, string])[] = [
+const REMEDIES: readonly (readonly [RegExp, string])[] = [
   [/\bmvn: (?:command )?not found/, "Maven is not installed. Install it and a JDK, and put `mvn` on Redgreen's PATH."],
   [
     /\bgradle: (?:command )?not found/,
@@ -37,15 +37,26 @@ const CURES: readonly (readonly [RegExp, string])[] = [
   [/PKIX path building failed/, "The JDK does not trust the registry. Add its certificate to the JDK's trust store."],
 ];
 
-/** What the operator can do about a build that failed with this output, if the toolchain is the cause. */
-export function cureFor(output: string): string | null {
+const MAVEN_JAVAC = /^\[ERROR\] ([^:]+\.java):\[(\d{1,9})(?:,\d{1,9})?\] (?:error: )?(.+)$/;
+const JAVAC = /^([^:]+\.java):(\d{1,9}): error: (.+)$/;
+const MAVEN_CHECKSTYLE = /^\[(?:ERROR|WARNING)\] ([^:]+):\[(\d{1,9})(?:,\d{1,9})?\] \(\w+\) (\w+): (.+)$/;
+const GRADLE_CHECKSTYLE = /^\[ant:checkstyle\] \[ERROR\] ([^:]+):(\d{1,9})(?::\d{1,9})?: (.+)$/;
+/** Maven names the module when it starts a goal, and again when it lists the goals that failed. */
+const MODULE = /^\[INFO\] --- .{1,300} @ (\S+) ---$|^\[ERROR\] Failed to execute goal .{1,300} on project ([^\s:]+):/;
+const UNFORMATTED_FILE = /^\[ERROR\] {5}(\S.*)$/;
+
+/** Each module's folder, by its artifact id. */
+export type Folders = ReadonlyMap<string, string>;
+
+/** Returns what the operator can do about a failed build, if the toolchain is the cause. */
+export function remedyFor(output: string): string | null {
   const release = TOO_OLD.exec(output)?.[1];
   if (release)
     return `This machine's JDK cannot compile for Java ${release}. Install JDK ${release}, and set JAVA_HOME to it.`;
-  return CURES.find(([sign]) => sign.test(output))?.[1] ?? null;
+  return REMEDIES.find(([sign]) => sign.test(output))?.[1] ?? null;
 }
 
-/** By the exception that failed the test, or else by those that caused it. */
+/** Classifies a failure by its exception, or else by that exception's causes. */
 export function testFailureType(message: string): FailureType {
   const lines = message.split('\n').map((line) => line.slice(0, MAX_LINE_CHARS));
   const causes = lines.filter((line) => !/^\s+at /.test(line)).join('\n');
@@ -75,17 +86,6 @@ export function buildFailureType(output: string): FailureType {
   return /forked VM terminated|finished with non-zero exit value/.test(output) ? 'runtime' : 'environment';
 }
 
-const MAVEN_JAVAC = /^\[ERROR\] ([^:]+\.java):\[(\d{1,9})(?:,\d{1,9})?\] (?:error: )?(.+)$/;
-const JAVAC = /^([^:]+\.java):(\d{1,9}): error: (.+)$/;
-const MAVEN_CHECKSTYLE = /^\[(?:ERROR|WARNING)\] ([^:]+):\[(\d{1,9})(?:,\d{1,9})?\] \(\w+\) (\w+): (.+)$/;
-const GRADLE_CHECKSTYLE = /^\[ant:checkstyle\] \[ERROR\] ([^:]+):(\d{1,9})(?::\d{1,9})?: (.+)$/;
-/** Maven names the module when it starts a goal, and again when it lists the goals that failed. */
-const MODULE = /^\[INFO\] --- .{1,300} @ (\S+) ---$|^\[ERROR\] Failed to execute goal .{1,300} on project ([^\s:]+):/;
-const UNFORMATTED_FILE = /^\[ERROR\] {5}(\S.*)$/;
-
-/** Each module's folder, by its artifact id. */
-export type Folders = ReadonlyMap<string, string>;
-
 export function javacFindings(output: string): string {
   return restate(output, new Map(), (text) => {
     const [, path, line, message] = MAVEN_JAVAC.exec(text) ?? JAVAC.exec(text) ?? [];
@@ -108,7 +108,7 @@ export function spotlessFindings(output: string, folders: Folders): string {
   if (!output.includes('had format violations')) return output;
   return restate(output, folders, (text, folder) => {
     const [, path] = UNFORMATTED_FILE.exec(text) ?? [];
-    return path && `${posix.join(folder, path)}:1: [spotless] Not formatted. \`mvn -o spotless:apply\` mends it.`;
+    return path && `${posix.join(folder, path)}:1: [spotless] Not formatted. \`mvn -o spotless:apply\` fixes it.`;
   });
 }
 

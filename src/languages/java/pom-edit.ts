@@ -54,7 +54,7 @@ export function addToPom(text: string, added: Coordinates): Edit {
   return { text: text.slice(0, place) + inserted + text.slice(place) };
 }
 
-/** Null where something else comes before it on its line. */
+/** Returns null where something else comes before it on its line. */
 function indentBefore(text: string, position: number): string | null {
   const before = text.slice(text.lastIndexOf('\n', position) + 1, position);
   return /^[ \t]*$/.test(before) ? before : null;

@@ -15,6 +15,22 @@ const JOIN_REPORTS = `find . -type f -name 'TEST-*.xml' | LC_ALL=C sort | while 
 /** With test failures ignored, Maven exits with 0 after this too. */
 const CRASHED = /The forked VM terminated without properly saying goodbye/;
 
+const CODE = /\.(?:java|kt|groovy|scala)$/;
+const MAIN_SET = /(?:^|\/)src\/main\//;
+const TEST_SET = /(?:^|\/)src\/(?:test\w{0,40}|\w{1,40}Test)\//;
+const LANGUAGE_FOLDER = /^(?:.*?\/)??src\/\w{1,50}\/(?:java|kotlin|groovy|scala)\//;
+const TEST_CLASS = /^Test|(?:Tests?|TestCase|Spec)$/;
+
+const conventional = conventionalNaming();
+
+/** In the standard layout the source set decides, whatever a class or a package is called. */
+export const naming: Naming = {
+  isTest,
+  isRunnableTest: (path) => isTest(path) && CODE.test(path) && TEST_CLASS.test(posix.parse(path).name),
+  isSource: (path) =>
+    MAIN_SET.test(path) ? CODE.test(path) && !isTest(path) : conventional.isSource(path) && !isTest(path),
+};
+
 export function junitSuite(tool: BuildTool): Suite {
   const commandFor = (files: readonly string[]): string => tool.commandFor(files.map(classOf));
   const run = (session: Session, files: readonly string[]): Promise<TestRun> =>
@@ -54,7 +70,7 @@ export function readReports(joined: string | null, paths: readonly string[]): Re
     if (!cases) report.loadFailures.push(unreadable(path));
     const module = posix.join(path, '../../..');
     for (const { classname, name, status, message } of cases ?? []) {
-      // Where a class has a display name, only the report's own name tells the class.
+      // Where a class has a display name, only the report's file name identifies the class.
       const file =
         findSource(classname, module) ?? findSource(posix.basename(path, '.xml').slice('TEST-'.length), module);
       const group = file ? classname.slice(classname.lastIndexOf('.') + 1) : classname;
@@ -85,27 +101,11 @@ function whyBroken(printed: string, tests: readonly ReportedTest[]): Report['loa
   return [{ file: null, message: printed.slice(Math.max(start, 0)), type: buildFailureType(printed) }];
 }
 
-const CODE = /\.(?:java|kt|groovy|scala)$/;
-const MAIN_SET = /(?:^|\/)src\/main\//;
-const TEST_SET = /(?:^|\/)src\/(?:test\w{0,40}|\w{1,40}Test)\//;
-const LANGUAGE_FOLDER = /^(?:.*?\/)??src\/\w{1,50}\/(?:java|kotlin|groovy|scala)\//;
-const TEST_CLASS = /^Test|(?:Tests?|TestCase|Spec)$/;
-
-const conventional = conventionalNaming();
-
-/** In the standard layout the source set decides, whatever a class or a package is called. */
-export const naming: Naming = {
-  isTest,
-  isRunnableTest: (path) => isTest(path) && CODE.test(path) && TEST_CLASS.test(posix.parse(path).name),
-  isSource: (path) =>
-    MAIN_SET.test(path) ? CODE.test(path) && !isTest(path) : conventional.isSource(path) && !isTest(path),
-};
-
 function isTest(path: string): boolean {
   return TEST_SET.test(path) || (!MAIN_SET.test(path) && conventional.isTest(path));
 }
 
-/** With its package where the layout tells it: "org.example.SumTest". */
+/** Returns the class name, with its package if the layout shows it: "org.example.SumTest". */
 export function classOf(path: string): string {
   const inSet = LANGUAGE_FOLDER.test(path) ? path.replace(LANGUAGE_FOLDER, '') : posix.basename(path);
   return inSet.replace(CODE, '').replaceAll('/', '.');

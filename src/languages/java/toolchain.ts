@@ -1,19 +1,18 @@
 import type { TreeFiles } from '../../lib/files.ts';
 import { asWritten } from '../analysis.ts';
 import type { Commands, Toolchain, Tooling } from '../language.ts';
-import { withCure } from '../session.ts';
+import { withRemedy } from '../session.ts';
 import { parseLine } from '../shell-line.ts';
 import { exitCodeSuite } from '../suites.ts';
-import { digest, digestFiles } from '../trees.ts';
+import { hashFiles, hashOf } from '../trees.ts';
 import type { BuildTool } from './build-tool.ts';
 import { add } from './build-tool.ts';
 import { dependencyChanges, harnessChanges, installRules } from './changes.ts';
 import { gradle } from './gradle.ts';
-import { findGradleRegistries } from './gradle-registries.ts';
 import { findJava } from './host.ts';
 import { maven } from './maven.ts';
-import { findMavenRegistries } from './maven-registries.ts';
-import { cureFor } from './output.ts';
+import { remedyFor } from './output.ts';
+import { findGradleRegistries, findMavenRegistries } from './registries.ts';
 import { junitSuite, naming } from './suite.ts';
 
 const MAVEN_PROGRAM = /^(?:mvn|\.\/mvnw)$/;
@@ -23,7 +22,11 @@ const OPTION = /^(?:-[DP].+|-[BqoeU]|-ntp|--[\w-]+=.*|--(?:batch-mode|quiet|offl
 
 export const tooling: Tooling = {
   detect: detectJava,
-  host: { findPrograms: findJava, registryFinders: [findMavenRegistries, findGradleRegistries] },
+  host: {
+    findPrograms: findJava,
+    registryFinders: [findMavenRegistries, findGradleRegistries],
+    ignoredImageVariables: ['MAVEN_CONFIG', 'GRADLE_USER_HOME'],
+  },
   scriptsOff: {},
   installRules,
 };
@@ -46,17 +49,17 @@ async function detectJava(files: TreeFiles, { test, lint, typecheck }: Commands)
     ],
     dependencyFolders: [],
     programFolders: [],
-    install: async (session, { scripts }) => withCure(await tool.install(session, scripts), cureFor),
-    add: async (session, packages) => withCure(await add(tool, session, packages, '.'), cureFor),
-    addTo: async (session, packages, folder) => withCure(await add(tool, session, packages, folder), cureFor),
-    environmentKey: async (tree) => digest(tool.name, options, digestFiles(tree, tool.isManifest)),
+    install: async (session, { scripts }) => withRemedy(await tool.install(session, scripts), remedyFor),
+    add: async (session, packages) => withRemedy(await add(tool, session, packages, '.'), remedyFor),
+    addTo: async (session, packages, folder) => withRemedy(await add(tool, session, packages, folder), remedyFor),
+    environmentKey: async (tree) => hashOf(tool.name, options, hashFiles(tree, tool.isManifest)),
     isPlainInstall: () => false,
     harnessChanges: (before, after) => harnessChanges(tool, before, after),
     dependencyChanges: (before, after) => dependencyChanges(tool, before, after),
   };
 }
 
-/** Null unless the command is one call of the build tool, or its wrapper, for the goal `test`. */
+/** Returns null unless the command is one call of the build tool, or its wrapper, for the goal `test`. */
 function optionsOf(command: string, program: RegExp): string[] | null {
   const [[first, ...words] = [], ...others] = parseLine(command) ?? [];
   const goals = words.filter(({ text }) => !OPTION.test(text) && text !== 'clean').map(({ text }) => text);

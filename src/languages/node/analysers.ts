@@ -10,15 +10,15 @@ const MAX_COMMANDS = 50;
 const TYPECHECK_SCRIPT = /^(?:type-?check|check[:-]types|types?:check|(?:lint|test):(?:types|tsc))$/;
 const SHELL_STATE = /^(?:cd|pushd|export|unset|set|source|\.)$/;
 
-interface Tool {
+interface KnownAnalyser {
   /** They make it print every finding in a format that `readDiagnostics` knows. */
   readonly flags: readonly string[];
   /** Its own flags for the same, each with a value. */
   readonly replaces?: (flag: string) => boolean;
 }
 
-const TYPE_CHECKER: Tool = { flags: ['--pretty', 'false'] };
-const TOOLS = new Map<string, Tool>([
+const TYPE_CHECKER: KnownAnalyser = { flags: ['--pretty', 'false'] };
+const TOOLS = new Map<string, KnownAnalyser>([
   ['eslint', { flags: ['--format=stylish'], replaces: anyOf('-f --format -o --output-file') }],
   ['xo', { flags: ['--reporter=stylish'], replaces: anyOf('--reporter') }],
   ['oxlint', { flags: ['--format=github'], replaces: anyOf('-f --format') }],
@@ -26,10 +26,13 @@ const TOOLS = new Map<string, Tool>([
     'biome',
     { flags: ['--reporter=github', '--max-diagnostics=none'], replaces: anyOf('--reporter --max-diagnostics') },
   ],
-  ...['standard', 'semistandard', 'ts-standard', 'jshint'].map((name): [string, Tool] => [name, { flags: [] }]),
-  ...['tsc', 'vue-tsc', 'tsgo'].map((name): [string, Tool] => [name, TYPE_CHECKER]),
+  ...['standard', 'semistandard', 'ts-standard', 'jshint'].map((name): [string, KnownAnalyser] => [
+    name,
+    { flags: [] },
+  ]),
+  ...['tsc', 'vue-tsc', 'tsgo'].map((name): [string, KnownAnalyser] => [name, TYPE_CHECKER]),
 ]);
-/** A tool that mends what it finds would pass code that stays unmended. */
+/** A tool that fixes what it finds would pass code that is never committed with the fix. */
 const isDropped = anyOf('--fix --write --apply --apply-unsafe --unsafe --cache --watch --pretty');
 
 /** For a repository that has a linter and its settings, but no script to call it. */
@@ -40,8 +43,8 @@ const CONFIGURED = [
   { dependency: 'xo', config: /^package\.json$/, line: 'xo' },
 ];
 
-interface Call extends AnalysisCommand {
-  readonly tool: Tool | null;
+interface AnalyserCall extends AnalysisCommand {
+  readonly tool: KnownAnalyser | null;
 }
 
 /** The repository's linters and type checkers, each by itself, so that one's old findings do not keep the next from running. */
@@ -51,11 +54,12 @@ export async function findAnalysers(
   commands: Commands,
 ): Promise<AnalysisCommand[]> {
   const { scripts } = manifest;
-  const follow = (line: string | null | undefined): Call[] => (line ? new Follower(scripts).line(line) : []);
+  const follow = (line: string | null | undefined): AnalyserCall[] =>
+    line ? new ScriptResolver(scripts).line(line) : [];
   const script = (name: string | undefined): string | null =>
     name && scripts.has(name) ? `npm run ${quote(name)}` : null;
   const dependsOn = (name: string): boolean => manifest.devDependencies.has(name) || manifest.dependencies.has(name);
-  const checksTypes = ({ tool }: Call): boolean => tool === TYPE_CHECKER;
+  const checksTypes = ({ tool }: AnalyserCall): boolean => tool === TYPE_CHECKER;
 
   const besideTests = follow(script('test')).filter((call) => call.tool && !checksTypes(call));
   const configured = CONFIGURED.find(
@@ -76,8 +80,8 @@ async function plainTypeCheck(files: TreeFiles): Promise<string | null> {
   return config && (config.includes('"references"') ? 'tsc --build' : 'tsc --noEmit');
 }
 
-/** Follows npm scripts down to the programs that they call. What cannot be taken apart is run as it stands. */
-class Follower {
+/** Follows npm scripts down to the programs that they call. A line that cannot be parsed is run as written. */
+class ScriptResolver {
   readonly #scripts: Scripts;
   #commandsLeft = MAX_COMMANDS;
 
@@ -85,7 +89,7 @@ class Follower {
     this.#scripts = scripts;
   }
 
-  line(line: string, env: readonly Word[] = []): Call[] {
+  line(line: string, env: readonly Word[] = []): AnalyserCall[] {
     const commands = parseLine(line);
     if (!commands || commands.some(([program]) => SHELL_STATE.test(program?.text ?? ''))) {
       return [{ ...asWritten(line), tool: null }];
@@ -93,7 +97,7 @@ class Follower {
     return commands.flatMap((words) => (this.#commandsLeft-- > 0 ? this.#command(words, env) : []));
   }
 
-  #command(written: readonly Word[], outer: readonly Word[]): Call[] {
+  #command(written: readonly Word[], outer: readonly Word[]): AnalyserCall[] {
     const { env, words } = unwrap({ env: outer, launcher: [], words: written });
     const called = scriptCalls(words, this.#scripts)?.flatMap(({ name, args }) => {
       const script = `${this.#scripts.get(name)} ${lineOf(args)}`.trim();
@@ -109,7 +113,7 @@ class Follower {
   }
 }
 
-function withoutFlags(words: readonly Word[], { replaces = () => false }: Tool): Word[] {
+function withoutFlags(words: readonly Word[], { replaces = () => false }: KnownAnalyser): Word[] {
   return words.filter(({ text }, index) => {
     const [flag = ''] = text.split('=', 1);
     const previous = words[index - 1]?.text ?? '';

@@ -9,7 +9,24 @@ export interface Option {
   readonly words: readonly Word[];
 }
 
-/** Tells a program's options from its operands. A number or a boolean after any flag is taken as its value. */
+/** A command, separated from its variable assignments and wrappers. */
+export interface Unwrapped {
+  /** Variable assignments, as a shell takes them. */
+  readonly env: readonly Word[];
+  /** Wrappers that the command may depend on, and that stay in front of it. */
+  readonly launcher: readonly Word[];
+  readonly words: readonly Word[];
+}
+
+const ASSIGNMENT = /^([A-Za-z_]\w*)=(.*)$/s;
+const coverageTakesValue = anyOf(
+  `-r --reporter -i --require -x --exclude -n --include -e --extension -o --report-dir --reports-dir --temp-dir
+   --temp-directory --src -c --config --nycrc-path`,
+);
+/** nyc stays, idle, because its settings may name a compiler for the tests to load. */
+const IDLE_NYC = ['nyc', '--silent', '--instrument=false', '--check-coverage=false'].map(literal);
+
+/** Separates a program's options from its operands. A number or a boolean after any flag counts as its value. */
 export function splitArguments(
   words: readonly Word[],
   takesValue: (flag: string) => boolean,
@@ -30,7 +47,7 @@ export function splitArguments(
   return { options, operands };
 }
 
-/** A test for the flags in a list that is set apart by blanks. */
+/** Returns a predicate for the words in a list that is separated by whitespace. */
 export function anyOf(list: string): (flag: string) => boolean {
   const flags = new Set(list.trim().split(/\s+/));
   return (flag) => flags.has(flag);
@@ -46,24 +63,7 @@ export function isUnder(folder: string, path: string): boolean {
   return start === './' || path.startsWith(start);
 }
 
-/** A command, apart from what only stood in front of it. */
-export interface Unwrapped {
-  /** Variable assignments, as a shell takes them. */
-  readonly env: readonly Word[];
-  /** Wrappers that the command may depend on, and that stay in front of it. */
-  readonly launcher: readonly Word[];
-  readonly words: readonly Word[];
-}
-
-const ASSIGNMENT = /^([A-Za-z_]\w*)=(.*)$/s;
-const coverageTakesValue = anyOf(
-  `-r --reporter -i --require -x --exclude -n --include -e --extension -o --report-dir --reports-dir --temp-dir
-   --temp-directory --src -c --config --nycrc-path`,
-);
-/** nyc stays, idle, because its settings may name a compiler for the tests to load. */
-const IDLE_NYC = ['nyc', '--silent', '--instrument=false', '--check-coverage=false'].map(literal);
-
-/** Takes off variable assignments, `cross-env`, `npx` and coverage tools. */
+/** Strips variable assignments, `cross-env`, `npx` and coverage tools. */
 export function unwrap(command: Unwrapped): Unwrapped {
   const [first, ...rest] = command.words;
   if (!first || rest.length === 0) return command;

@@ -27,7 +27,7 @@ const OVERRIDE_KEYS = ['overrides', 'resolutions', 'pnpm'];
 const RUNNER_KEYS = ['jest', 'mocha', 'vitest', 'ava', 'tap', 'nyc', 'c8'];
 const RUNNER_CONFIG =
   /^(?:(?:jest|vitest|ava)\.(?:[\w-]+\.)?(?:config|workspace|projects|setup)\.|vite\.config\.|\.(?:mocha|nyc|c8|tap)rc\b|(?:mocha\.opts|\.npmrc|node\.config\.json)$)/;
-/** Committed there, a file would stand in for the installed runner. */
+/** A file committed there would replace the installed runner. */
 const INSTALLED = /^node_modules\/|\/node_modules\/\.bin\//;
 const IN_FIXTURES = /(?:^|\/)_{0,2}fixtures?_{0,2}\//;
 

@@ -1,14 +1,14 @@
 import { posix } from 'node:path';
 import type { TestRun } from '../../core/task/test-run.ts';
 import type { TreeFiles } from '../../lib/files.ts';
-import { filesIn, type InFolder, joinRuns, shareOut, typedIn } from '../folders.ts';
+import { commandIn, filesIn, type InFolder, joinRuns, splitByOwner } from '../folders.ts';
 import type { Suite } from '../language.ts';
 import { conventionalNaming } from '../naming.ts';
 import type { Session } from '../session.ts';
 import { quote } from '../shell-line.ts';
 import { exitCodeSuite, withBuild } from '../suites.ts';
 import { type Manifest, reachableScripts } from './manifest.ts';
-import { planSteps, planTests, type Step, withoutWatching } from './plan.ts';
+import { type PlanStep, planSteps, planTests, withoutWatching } from './plan.ts';
 import { PlannedSuite } from './suite.ts';
 import { dependsOn, type FanOut, findPackages, type Package, reachedBy } from './workspaces.ts';
 
@@ -29,7 +29,7 @@ export interface SuiteFacts {
 
 interface PackageTests extends PackageSuite {
   readonly command: string;
-  readonly steps: readonly Step[];
+  readonly steps: readonly PlanStep[];
 }
 
 interface FoundSuite {
@@ -39,7 +39,34 @@ interface FoundSuite {
   readonly commands: readonly string[];
 }
 
-/** Null when neither the root nor a workspace's package has tests. */
+export interface PackageSuite extends InFolder {
+  readonly suite: Suite;
+}
+
+const MAX_READ_TESTS = 300;
+const MAX_TEST_BYTES = 256 * 1024;
+const BUILD_SCRIPTS = ['build', 'compile', 'prepare'];
+const OUTPUT_PATH = /"(?:\.\/)?(dist|build|built|out|lib|es|esm|cjs|compiled)[/"]/g;
+const IMPORT = /(?:from|import|require)[ (]{1,3}['"]([^'"\n]{1,300})['"]/g;
+
+export interface Build {
+  /** What a person types. */
+  readonly command: string;
+  /** The same, after removing what an older tree's build may have left in the installed environment. */
+  readonly line: string;
+}
+
+export interface BuildFacts {
+  readonly files: TreeFiles;
+  readonly manager: string;
+  /** The root and the workspace's packages, in build order. */
+  readonly packages: readonly Package[];
+  readonly isRunnableTest: (path: string) => boolean;
+  /** The lines that a test run starts in a package. */
+  readonly testLines: (member: Package) => readonly string[];
+}
+
+/** Returns null when neither the root nor a workspace's package has tests. */
 export async function findSuite(facts: SuiteFacts): Promise<FoundSuite | null> {
   const { files, manifest, manager, command, isBuilt } = facts;
   const packages = await findPackages(files, manifest);
@@ -48,7 +75,7 @@ export async function findSuite(facts: SuiteFacts): Promise<FoundSuite | null> {
   const [first] = members;
   if (!first) return null;
 
-  const whole = command ?? members.map(({ folder }) => typedIn(folder, `${manager} run test`)).join(' && ');
+  const whole = command ?? members.map(({ folder }) => commandIn(folder, `${manager} run test`)).join(' && ');
   const tests = members.length === 1 && first.folder === '.' ? first.suite : workspaceSuite(whole, members);
   const testLines = ({ folder }: Package): string[] =>
     members.flatMap((it) => (it.folder === folder ? it.command : []));
@@ -70,7 +97,7 @@ export function hasTests({ scripts }: Manifest, script = 'test'): boolean {
   return !PLACEHOLDER_SCRIPT.test(scripts.get(script)?.trim() ?? '');
 }
 
-/** Who runs tests, and the root's lines that come before any of them. */
+/** Returns the packages that run tests, and the root's lines that come before any of them. */
 function divide(
   { files, manager, command }: SuiteFacts,
   root: Package,
@@ -105,7 +132,7 @@ function packageTests(
   files: TreeFiles,
   { folder, manifest }: Package,
   command: string,
-  steps: Step[] | null,
+  steps: PlanStep[] | null,
 ): PackageTests {
   if (!steps) return { folder, command, steps: [], suite: exitCodeSuite(withoutWatching(command, manifest.scripts)) };
   const testFiles = filesIn(files, folder)
@@ -114,25 +141,21 @@ function packageTests(
   return { folder, command, steps, suite: new PlannedSuite({ command, steps, testFiles }) };
 }
 
-export interface PackageSuite extends InFolder {
-  readonly suite: Suite;
-}
-
 /** Runs each package's tests in its own folder. `command` is what a person types to run them all. */
 export function workspaceSuite(command: string, members: readonly PackageSuite[]): Suite {
   const level = members.some(({ suite }) => suite.level === 'test') ? 'test' : 'suite';
   const commandFor = (files: readonly string[]): string => {
-    const shares = files.length === 0 ? [] : shareOut(members, files);
-    return shares.map(([{ folder, suite }, own]) => typedIn(folder, suite.commandFor(own))).join(' && ') || command;
+    const shares = files.length === 0 ? [] : splitByOwner(members, files);
+    return shares.map(([{ folder, suite }, own]) => commandIn(folder, suite.commandFor(own))).join(' && ') || command;
   };
   return {
     level,
     commandFor,
     async run(session: Session, files: readonly string[]): Promise<TestRun> {
       // With no command to run, the exit code would be 0, and at this level that alone is a pass.
-      const isUnowned = level === 'suite' && shareOut(members, files).length === 0;
+      const isUnowned = level === 'suite' && splitByOwner(members, files).length === 0;
       const parts = [];
-      for (const [{ folder, suite }, own] of shareOut(members, isUnowned ? [] : files)) {
+      for (const [{ folder, suite }, own] of splitByOwner(members, isUnowned ? [] : files)) {
         const run = await suite.run(session.within(folder), own);
         parts.push({ folder, run });
         if (run.exitCode === null) break;
@@ -140,29 +163,6 @@ export function workspaceSuite(command: string, members: readonly PackageSuite[]
       return joinRuns(commandFor(files), level, parts);
     },
   };
-}
-
-const MAX_READ_TESTS = 300;
-const MAX_TEST_BYTES = 256 * 1024;
-const BUILD_SCRIPTS = ['build', 'compile', 'prepare'];
-const OUTPUT_PATH = /"(?:\.\/)?(dist|build|built|out|lib|es|esm|cjs|compiled)[/"]/g;
-const IMPORT = /(?:from|import|require)[ (]{1,3}['"]([^'"\n]{1,300})['"]/g;
-
-export interface Build {
-  /** What a person types. */
-  readonly command: string;
-  /** The same, after removing what an older tree's build may have left in the installed environment. */
-  readonly line: string;
-}
-
-export interface BuildFacts {
-  readonly files: TreeFiles;
-  readonly manager: string;
-  /** The root and the workspace's packages, in build order. */
-  readonly packages: readonly Package[];
-  readonly isRunnableTest: (path: string) => boolean;
-  /** The lines that a test run starts in a package. */
-  readonly testLines: (member: Package) => readonly string[];
 }
 
 /**
@@ -190,7 +190,7 @@ export async function findBuilds({
     if (!isNeeded) continue;
     const command = `${manager} run ${script}`;
     const clean = `rm -rf ${outputs.map(quote).join(' ')} *.tsbuildinfo`;
-    builds.push({ command: typedIn(folder, command), line: typedIn(folder, `${clean} && ${command}`) });
+    builds.push({ command: commandIn(folder, command), line: commandIn(folder, `${clean} && ${command}`) });
   }
   return builds;
 }
@@ -202,7 +202,7 @@ function outputFolders({ main, module, exports, bin }: Manifest, files: TreeFile
   return [...new Set(named)].filter((folder) => !files.entries.some(({ path }) => path.startsWith(`${folder}/`)));
 }
 
-/** Each target is a package's name or a folder, and stands for what lies under it too. */
+/** Each target is a package's name or a folder, and includes what is below it. */
 async function testsLoad(
   files: TreeFiles,
   targets: readonly string[],

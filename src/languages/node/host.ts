@@ -12,7 +12,28 @@ import {
 import { askProgram, type HostPrograms, type HostToolchain, variablesNamed } from '../../sandbox/host-toolchains.ts';
 import { findProgram, installationOf, searchPathOf } from '../../sandbox/programs.ts';
 
-export const host: HostToolchain = { findPrograms: findNode, registryFinders: [findNpmRegistries] };
+export const host: HostToolchain = {
+  findPrograms: findNode,
+  registryFinders: [findNpmRegistries],
+  env: { npm_config_update_notifier: 'false' },
+  pathsOfProgram,
+};
+
+const REGISTRY_KEY = /^(?:@[\w.~-]+:)?registry$/;
+const NPM_VARIABLE = /^(?:npm_config_.+|HOME|PREFIX)$/i;
+const NpmConfig = z.looseObject({
+  cafile: z.string().nullish(),
+  globalconfig: z.string().nullish(),
+  userconfig: z.string().nullish(),
+});
+/** A package that is small, old, and in every mirror. */
+const SAMPLE_PACKAGE = 'ms';
+
+const CREDENTIAL_KEY = /^(\/\/[^\s]+):(?:_authToken|_auth|_password)$/;
+/** These folders of a registry expose the account, and some hand out its tokens. */
+const ACCOUNT_FOLDERS = ['-/npm', '-/user', '-/whoami', 'npm/auth'];
+
+export type NpmSettings = ReadonlyMap<string, string>;
 
 async function findNode(hostEnv: NodeJS.ProcessEnv): Promise<HostPrograms> {
   const node = await realNode(hostEnv);
@@ -28,23 +49,20 @@ async function findNode(hostEnv: NodeJS.ProcessEnv): Promise<HostPrograms> {
   return { programs, paths };
 }
 
-/** The first `node` on PATH may be a version manager's shim, which only running it sees through. */
+/** A package's dependencies, including its native build, may be anywhere in the outermost node_modules. */
+async function pathsOfProgram(realPath: string): Promise<string[] | null> {
+  const segments = realPath.split(path.sep);
+  const modules = segments.indexOf('node_modules');
+  return modules === -1 ? null : [segments.slice(0, modules + 1).join(path.sep)];
+}
+
+/** The first `node` on PATH may be a version manager's shim, so it is asked for its real path. */
 async function realNode(hostEnv: NodeJS.ProcessEnv): Promise<string> {
   const found = await findProgram('node', searchPathOf(hostEnv));
   if (!found || (await realpath(found)) === process.execPath) return process.execPath;
   const node = await askProgram(found, ['-p', 'process.execPath'], { PATH: hostEnv.PATH, HOME: hostEnv.HOME });
   return node ? realpath(node).catch(() => process.execPath) : process.execPath;
 }
-
-const REGISTRY_KEY = /^(?:@[\w.~-]+:)?registry$/;
-const NPM_VARIABLE = /^(?:npm_config_.+|HOME|PREFIX)$/i;
-const NpmConfig = z.looseObject({
-  cafile: z.string().nullish(),
-  globalconfig: z.string().nullish(),
-  userconfig: z.string().nullish(),
-});
-/** A package that is small, old, and in every mirror. */
-const SAMPLE_PACKAGE = 'ms';
 
 export async function findNpmRegistries(hostEnv: NodeJS.ProcessEnv): Promise<RegistrySettings | null> {
   const npm = await findProgram('npm', searchPathOf(hostEnv));
@@ -76,7 +94,7 @@ export async function findNpmRegistries(hostEnv: NodeJS.ProcessEnv): Promise<Reg
       // pnpm 11 and later ignore npm's variables for the registry and the global file.
       pnpm_config_registry: main.href,
       npm_config_globalconfig: path.join(folder, 'npmrc'),
-      // They, bun and Yarn 1 find a scope's registry only in the user's file, which npm wants to be another file.
+      // They, bun and Yarn 1 find a scope's registry only in the user's file, and npm refuses one file in both roles.
       ...(registries.size > 1 && { npm_config_userconfig: path.join(folder, 'user-npmrc') }),
     }),
   };
@@ -92,7 +110,7 @@ async function askNpm(npm: string, hostEnv: NodeJS.ProcessEnv): Promise<z.infer<
     return NpmConfig.parse(JSON.parse((await askProgram(npm, args, env)) ?? ''));
   } catch {
     // npm's own words are left out, as they may quote a line that holds a token.
-    throw new UsageError("Could not read npm's registry settings: run `npm config list` and mend what it reports.");
+    throw new UsageError("Could not read npm's registry settings: run `npm config list` and fix what it reports.");
   }
 }
 
@@ -103,12 +121,6 @@ function notUrl(key: string): UsageError {
 function firstTarball(page: string): URL | null {
   return splitCredential(/"tarball": ?"([^"]+)"/.exec(page)?.[1])?.url ?? null;
 }
-
-const CREDENTIAL_KEY = /^(\/\/[^\s]+):(?:_authToken|_auth|_password)$/;
-/** Where registries tell of the account, and some hand out its tokens. */
-const ACCOUNT_FOLDERS = ['-/npm', '-/user', '-/whoami', 'npm/auth'];
-
-export type NpmSettings = ReadonlyMap<string, string>;
 
 /** npm lists no value that looks like a secret, so its files, weakest first, and its variables are read here. */
 export async function readNpmSettings(files: readonly string[], hostEnv: NodeJS.ProcessEnv): Promise<NpmSettings> {

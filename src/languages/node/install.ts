@@ -2,7 +2,7 @@ import type { TreeFiles } from '../../lib/files.ts';
 import type { StepResult } from '../project.ts';
 import { refused, type Session } from '../session.ts';
 import { quote } from '../shell-line.ts';
-import { digest, digestFiles } from '../trees.ts';
+import { hashFiles, hashOf } from '../trees.ts';
 import { throughMirror, withoutMirror } from './lockfile-addresses.ts';
 import { type Manager, managerFolder } from './managers.ts';
 import {
@@ -24,8 +24,22 @@ const NO_SHELL = { npm_config_script_shell: 'true' };
 const INSTALL_INPUT =
   /(?:^|\/)(?:package-lock\.json|npm-shrinkwrap\.json|yarn\.lock|pnpm-(?:lock|workspace)\.yaml|\.(?:npm|yarn)rc(?:\.yml)?|\.pnpmfile\.cjs)$|^(?:patches|\.yarn)\/|\.(?:tgz|tar\.gz)$/;
 /** Install scripts that read no source: they set up git hooks, or apply what is in `patches/`. */
-const SOURCE_BLIND =
+const READS_NO_SOURCE =
   /^(?:npx )?(?:husky|simple-git-hooks|lefthook|patch-package)(?: install)?(?: \|\| (?:true|exit 0))?$/;
+
+const QUIET = {
+  npm_config_audit: 'false',
+  npm_config_fund: 'false',
+  npm_config_update_notifier: 'false',
+  pnpm_config_update_notifier: 'false',
+};
+/** A name, and a version, range or tag. `user/repo` would be fetched from GitHub, and `a@npm:b` is another package. */
+const PACKAGE = /^(?:@\w[\w.-]*\/)?\w[\w.-]*(?:@[\w^~<>=*][\w.^~<>=*+-]*)?$/;
+
+interface Lockfile {
+  readonly path: string;
+  readonly text: string;
+}
 
 /** An install that runs the repository's own scripts may build from any file, so then every file counts. */
 export async function environmentKey(files: TreeFiles): Promise<string> {
@@ -37,7 +51,7 @@ export async function environmentKey(files: TreeFiles): Promise<string> {
   let readsSource = files.entries.some(({ path }) => path === 'binding.gyp');
   for (const path of paths) readsSource ||= buildsOnInstall(await readManifest(files, path));
   const isInput = (path: string): boolean => readsSource || paths.has(path) || INSTALL_INPUT.test(path);
-  return digest('node', process.versions.modules, digestFiles(files, isInput));
+  return hashOf('node', process.versions.modules, hashFiles(files, isInput));
 }
 
 export function isPlainInstall(command: string): boolean {
@@ -58,21 +72,7 @@ function isLocal(specifier: string): boolean {
 
 function buildsOnInstall(manifest: Manifest | null): boolean {
   const scripts = INSTALL_SCRIPTS.flatMap((name) => manifest?.scripts.get(name) ?? []);
-  return scripts.some((script) => !SOURCE_BLIND.test(script.trim()));
-}
-
-const QUIET = {
-  npm_config_audit: 'false',
-  npm_config_fund: 'false',
-  npm_config_update_notifier: 'false',
-  pnpm_config_update_notifier: 'false',
-};
-/** A name, and a version, range or tag. `user/repo` would be fetched from GitHub, and `a@npm:b` is another package. */
-const PACKAGE = /^(?:@\w[\w.-]*\/)?\w[\w.-]*(?:@[\w^~<>=*][\w.^~<>=*+-]*)?$/;
-
-interface Lockfile {
-  readonly path: string;
-  readonly text: string;
+  return scripts.some((script) => !READS_NO_SOURCE.test(script.trim()));
 }
 
 /** Installs and adds packages. It goes by the checkout as it is now, which may differ from the detected tree. */
@@ -128,11 +128,11 @@ exec env ${variables} "\${0%/*}/../release/bin/${name}" "$@"`;
     const lockfile = await this.#lockfile(session);
     const unlocked = !lockfile && name === 'npm' ? ' --no-package-lock' : '';
     const command = `${add}${unlocked} ${packages.map(quote).join(' ')}`;
-    const faulty = packages.find((it) => !PACKAGE.test(it));
-    if (faulty !== undefined) {
+    const invalid = packages.find((it) => !PACKAGE.test(it));
+    if (invalid !== undefined) {
       return refused(
         command,
-        `${JSON.stringify(faulty)} is not a package in the registry. Write name or name@version.`,
+        `${JSON.stringify(invalid)} is not a package in the registry. Write name or name@version.`,
       );
     }
     const provided = await this.provide(session);
@@ -142,7 +142,10 @@ exec env ${variables} "\${0%/*}/../release/bin/${name}" "$@"`;
     const result = await this.#run(session.within(folder), command, false);
     if (!lockfile) await session.execute(`rm -f ${this.#manager.lockfiles.join(' ')}`);
     else
-      await session.write(lockfile.path, Buffer.from(result.ok ? await deliverable(session, lockfile) : lockfile.text));
+      await session.write(
+        lockfile.path,
+        Buffer.from(result.ok ? await lockfileToCommit(session, lockfile) : lockfile.text),
+      );
     return result;
   }
 
@@ -169,8 +172,8 @@ exec env ${variables} "\${0%/*}/../release/bin/${name}" "$@"`;
   }
 }
 
-/** The committed lockfile is the measure, since a `setup` command may have put the mirror into the checkout's. */
-async function deliverable(session: Session, { path, text }: Lockfile): Promise<string> {
+/** This compares with the committed lockfile, since a `setup` command may have put the mirror into the checkout's. */
+async function lockfileToCommit(session: Session, { path, text }: Lockfile): Promise<string> {
   const [written, registry] = [(await session.read(path)) ?? text, await registryOf(session)];
   if (registry === null) return written;
   const committed = await session.withScratchFolder(async (folder) => {

@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import type { Execution, Session } from '../session.ts';
 import { asOperand, lineOf, literal, type Word } from '../shell-line.ts';
-import type { Part, Report } from '../test-run.ts';
+import type { CommandRun, Report } from '../test-run.ts';
 import { programName, splitArguments, type Unwrapped } from './arguments.ts';
 import { jest } from './runners/jest.ts';
 import { mocha } from './runners/mocha.ts';
@@ -19,7 +19,7 @@ export interface Invocation extends Arguments {
 }
 
 /** One start of a runner. */
-export interface Call extends Invocation {
+export interface RunnerCall extends Invocation {
   /** The files whose results count. None means all that it runs. */
   readonly files: readonly string[];
   /** Set when the file is started as a program, so that no runner reports its failure to load. */
@@ -55,7 +55,7 @@ export function lineToType({ env, launcher, command, paths }: Invocation, flags:
 }
 
 /** The calls that run these files in place of the script's own choice. */
-export function callsFor(invocation: Invocation, files: readonly string[]): Call[] {
+export function callsFor(invocation: Invocation, files: readonly string[]): RunnerCall[] {
   const { runner, command } = invocation;
   const operands = (chosen: readonly string[]): Word[] => runner.choose(chosen.map(asOperand)).map(literal);
   const together = files.filter((file) => !runner.runsAlone?.(file));
@@ -79,15 +79,15 @@ function programStart(words: readonly Word[]): number {
 }
 
 /** Starts each in turn and reads its report, until one reaches the time limit. */
-export async function runCalls(session: Session, calls: readonly Call[]): Promise<Part[]> {
-  const parts: Part[] = [];
+export async function runCalls(session: Session, calls: readonly RunnerCall[]): Promise<CommandRun[]> {
+  const parts: CommandRun[] = [];
   for (const call of calls) {
     if (parts.at(-1)?.exitCode !== null) parts.push(await runCall(session, call));
   }
   return parts;
 }
 
-function runCall(session: Session, call: Call): Promise<Part> {
+function runCall(session: Session, call: RunnerCall): Promise<CommandRun> {
   const { runner, files, program } = call;
   return session.withScratchFolder(async (folder) => {
     const reportPath = `${folder}/report.json`;
@@ -102,11 +102,15 @@ function runCall(session: Session, call: Call): Promise<Part> {
 
     const text = await session.read(reportPath);
     const report = text === null ? null : runner.parse(text);
-    return { ...execution, command: lineToType(call), report: program && !text ? silent(program, execution) : report };
+    return {
+      ...execution,
+      command: lineToType(call),
+      report: program && !text ? emptyReport(program, execution) : report,
+    };
   });
 }
 
 /** A file that reported nothing has no tests, or did not load. `node --test` says the same of it. */
-function silent(file: string, { exitCode, output }: Execution): Report {
+function emptyReport(file: string, { exitCode, output }: Execution): Report {
   return { tests: [], loadFailures: exitCode === 0 ? [] : [{ file, message: output }] };
 }

@@ -120,7 +120,7 @@ async function byLockfile(files: TreeFiles): Promise<Manager> {
   return format ? modernYarn(Number(format) < 7 ? '3' : '4') : classicYarn('1');
 }
 
-/** Where a manager that Redgreen installs lies, relative to the home folder. */
+/** Returns where Redgreen installs a package manager, relative to the home folder. */
 export function managerFolder(release: string): string {
   return `.node-managers/${release.replace(/[^\w.]+/g, '-')}`;
 }

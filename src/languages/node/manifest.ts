@@ -6,7 +6,7 @@ import { parseJson } from '../test-run.ts';
 
 const MAX_MANIFEST_BYTES = 1024 * 1024;
 
-/** Like npm, it passes over entries that are not text. */
+/** Like npm, this ignores entries that are not strings. */
 const texts = z
   .record(z.string(), z.unknown())
   .catch({})
@@ -38,22 +38,6 @@ export const INSTALL_SCRIPTS = [
   'postprepare',
 ];
 
-/** Null when the text is no JSON object. */
-export function parseManifest(text: string): Manifest | null {
-  return text.length > MAX_MANIFEST_BYTES ? null : parseJson(manifestSchema, text);
-}
-
-/** Null when the file is missing, too large or broken. */
-export async function readManifest(files: TreeFiles, path: string = 'package.json'): Promise<Manifest | null> {
-  const entry = files.entries.find((file) => file.path === path);
-  const bytes = entry && entry.size <= MAX_MANIFEST_BYTES ? await files.read(path) : null;
-  return bytes && parseManifest(bytes.toString());
-}
-
-export function isManifest(path: string): boolean {
-  return posix.basename(path) === 'package.json';
-}
-
 export interface ScriptCall {
   readonly name: string;
   /** Appended to the script's last command. */
@@ -63,6 +47,22 @@ export interface ScriptCall {
 const PACKAGE_MANAGER = /^(?:npm|yarn|pnpm)$/;
 const SCRIPT_SEQUENCER = /^(?:npm-run-all2?|run-s|run-p)$/;
 const HARMLESS_FLAG = /^(?:-[slp]|--(?:silent|quiet|if-present|serial|sequential|parallel|print-label))$/;
+
+/** Returns null when the text is no JSON object. */
+export function parseManifest(text: string): Manifest | null {
+  return text.length > MAX_MANIFEST_BYTES ? null : parseJson(manifestSchema, text);
+}
+
+/** Returns null when the file is missing, too large or broken. */
+export async function readManifest(files: TreeFiles, path: string = 'package.json'): Promise<Manifest | null> {
+  const entry = files.entries.find((file) => file.path === path);
+  const bytes = entry && entry.size <= MAX_MANIFEST_BYTES ? await files.read(path) : null;
+  return bytes && parseManifest(bytes.toString());
+}
+
+export function isManifest(path: string): boolean {
+  return posix.basename(path) === 'package.json';
+}
 
 /** The package's scripts that a command runs, in order. Null when it is not plainly such a call. */
 export function scriptCalls(command: readonly Word[], scripts: Scripts): ScriptCall[] | null {

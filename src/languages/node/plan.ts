@@ -5,7 +5,7 @@ import type { Scripts } from './manifest.ts';
 import { reachableScripts, type ScriptCall, scriptCalls } from './manifest.ts';
 import { type FanOut, fanOutOf } from './workspaces.ts';
 
-export type Step =
+export type PlanStep =
   | { readonly kind: 'tests'; readonly invocation: Invocation }
   /** A build, or whatever else is not known to be a runner or a linter. It counts by its exit code. */
   | { readonly kind: 'other'; readonly line: string; readonly fanOut?: FanOut };
@@ -22,13 +22,13 @@ const SHELL_STATE = /^(?:cd|pushd|export|unset|set|source|\.|exec|exit|eval|ulim
  * The steps that a test command comes to, with npm scripts followed and with linters and coverage left out: their
  * verdict is not a test's. Null when no runner is found, or when the command cannot be taken apart safely.
  */
-export function planTests(command: string, scripts: Scripts): Step[] | null {
+export function planTests(command: string, scripts: Scripts): PlanStep[] | null {
   const steps = planSteps(command, scripts);
   return steps?.some((step) => step.kind === 'tests') ? steps : null;
 }
 
 /** As `planTests`, whether or not a runner is among the steps. */
-export function planSteps(command: string, scripts: Scripts): Step[] | null {
+export function planSteps(command: string, scripts: Scripts): PlanStep[] | null {
   return new Planner(scripts).line(command, { env: [], launcher: [], words: [] });
 }
 
@@ -48,14 +48,14 @@ class Planner {
   }
 
   /** `outer` holds what the calling command passes down: its variables, its wrappers and further arguments. */
-  line(line: string, outer: Unwrapped): Step[] | null {
+  line(line: string, outer: Unwrapped): PlanStep[] | null {
     const commands = parseLine(line);
-    const plan = (words: readonly Word[]): Step[] | null =>
+    const plan = (words: readonly Word[]): PlanStep[] | null =>
       this.#command(unwrap({ ...outer, words: words === commands?.at(-1) ? [...words, ...outer.words] : words }));
     return commands && allOf(commands, plan);
   }
 
-  #command(command: Unwrapped): Step[] | null {
+  #command(command: Unwrapped): PlanStep[] | null {
     const [program] = command.words;
     if (this.#commandsLeft-- <= 0 || !program || SHELL_STATE.test(program.text)) return null;
 
@@ -75,7 +75,7 @@ class Planner {
     return [{ kind: 'other', line: lineOf([...command.env, ...command.words.filter(({ raw }) => !WATCH.test(raw))]) }];
   }
 
-  #call({ name, args }: ScriptCall, caller: Unwrapped): Step[] | null {
+  #call({ name, args }: ScriptCall, caller: Unwrapped): PlanStep[] | null {
     const steps = allOf([`pre${name}`, name, `post${name}`], (script) =>
       this.#script(script, script === name ? args : [], caller),
     );
@@ -83,7 +83,7 @@ class Planner {
   }
 
   /** A script that cannot be taken apart is left to npm as one step, unless tests might be lost in it. */
-  #script(name: string, args: readonly Word[], caller: Unwrapped): Step[] | null {
+  #script(name: string, args: readonly Word[], caller: Unwrapped): PlanStep[] | null {
     const script = this.#scripts.get(name)?.trim();
     if (!script) return [];
     const steps = this.line(script, { ...caller, words: args });
@@ -106,8 +106,8 @@ function executedBy([manager, ...rest]: readonly Word[]): Word[] | null {
   return CHECK_PROGRAM.test(program.text) || recognise({ env: [], launcher: [], words }) ? words : null;
 }
 
-function allOf<T>(items: readonly T[], plan: (item: T) => Step[] | null): Step[] | null {
-  const steps: Step[] = [];
+function allOf<T>(items: readonly T[], plan: (item: T) => PlanStep[] | null): PlanStep[] | null {
+  const steps: PlanStep[] = [];
   for (const item of items) {
     const planned = plan(item);
     if (!planned) return null;

@@ -4,9 +4,9 @@ import type { TestRun } from '../../core/task/test-run.ts';
 import type { Suite } from '../language.ts';
 import type { Session } from '../session.ts';
 import { quote } from '../shell-line.ts';
-import { failedBuild, type Part, reportedRun } from '../test-run.ts';
-import { type Call, callsFor, type Invocation, lineToType, runCalls } from './invocation.ts';
-import type { Step } from './plan.ts';
+import { type CommandRun, failedBuild, reportedRun } from '../test-run.ts';
+import { callsFor, type Invocation, lineToType, type RunnerCall, runCalls } from './invocation.ts';
+import type { PlanStep } from './plan.ts';
 
 /** The usual folders for a compiler's output. */
 const BUILD_FOLDER = /^\.?(?:dist|build|built|out|lib|compiled|tmp)\b/;
@@ -14,9 +14,17 @@ const BUILD_FOLDER = /^\.?(?:dist|build|built|out|lib|compiled|tmp)\b/;
 export interface PlannedSuiteOptions {
   /** What a person types to run every test. */
   readonly command: string;
-  readonly steps: readonly Step[];
+  readonly steps: readonly PlanStep[];
   /** The repository's runnable test files. */
   readonly testFiles: readonly string[];
+}
+
+/** An invocation's share of some chosen files. */
+export interface Share {
+  /** It is given these by name. */
+  readonly named: readonly string[];
+  /** Only its configuration decides whether it runs these, and it would run any file that it is given by name. */
+  readonly unsure: readonly string[];
 }
 
 /** Runs a test script step by step, with a report from each runner in it. */
@@ -52,7 +60,7 @@ export class PlannedSuite implements Suite {
   async run(session: Session, files: readonly string[]): Promise<TestRun> {
     const command = this.commandFor(files);
     const shares = shareFiles(this.#invocations, files);
-    const parts: Part[] = [];
+    const parts: CommandRun[] = [];
     let hasRunTests = false;
     for (const step of this.#stepsFor(files, shares)) {
       if (step.kind === 'tests') {
@@ -72,7 +80,7 @@ export class PlannedSuite implements Suite {
   }
 
   /** For chosen files: the runners that take any of them, and whatever comes before. */
-  #stepsFor(files: readonly string[], shares: ReadonlyMap<Invocation, Share>): readonly Step[] {
+  #stepsFor(files: readonly string[], shares: ReadonlyMap<Invocation, Share>): readonly PlanStep[] {
     if (files.length === 0) return this.#options.steps;
     const steps = this.#options.steps.filter((step) => {
       const share = step.kind === 'tests' && shares.get(step.invocation);
@@ -82,7 +90,7 @@ export class PlannedSuite implements Suite {
   }
 
   /** Without a share, the script's own choice of tests runs. */
-  async #calls(session: Session, invocation: Invocation, share: Share | undefined): Promise<Call[]> {
+  async #calls(session: Session, invocation: Invocation, share: Share | undefined): Promise<RunnerCall[]> {
     if (!share) return wholeCalls(session, invocation);
     const listed = this.#runsBuiltTests(invocation) ? await session.list(basesOf(invocation)) : [];
     const built = listed.filter((path) => /\.[cm]?js$/.test(path));
@@ -113,7 +121,7 @@ export class PlannedSuite implements Suite {
   }
 }
 
-async function wholeCalls(session: Session, invocation: Invocation): Promise<Call[]> {
+async function wholeCalls(session: Session, invocation: Invocation): Promise<RunnerCall[]> {
   const { runner } = invocation;
   const expanded = await runner.expand?.(session, invocation.paths);
   if (!expanded?.files.length) return [{ ...invocation, files: [] }];
@@ -128,16 +136,8 @@ export function basesOf({ paths }: Invocation): string[] {
   return paths.map(({ text }) => posix.join(picomatch.scan(text).base, '.').replace(/\/$/, ''));
 }
 
-/** An invocation's share of some chosen files. */
-export interface Share {
-  /** It is given these by name. */
-  readonly named: readonly string[];
-  /** Only its configuration tells whether it runs these, and it would run any file that it is given by name. */
-  readonly unsure: readonly string[];
-}
-
 /**
- * Gives each file to the invocations that run it in a whole run, so that its tests run as often and get the same ids.
+ * Assigns each file to the invocations that run it in a whole run, so that its tests run as often and get the same ids.
  * A file that none is known to run goes to the likely ones whose paths lie closest above it.
  */
 export function shareFiles(invocations: readonly Invocation[], files: readonly string[]): Map<Invocation, Share> {

@@ -20,6 +20,8 @@ export const tooling: Tooling = {
   installRules,
 };
 
+const PRELOADED = ['preload.cjs', 'values.cjs'];
+
 /** Detects a repository with a `package.json` in its root, or one whose test command is a runner of Node's. */
 async function detectNode(
   files: TreeFiles,
@@ -31,7 +33,7 @@ async function detectNode(
   const hasManifest = files.entries.some(({ path }) => path === 'package.json');
   const manager = await findManager(files, manifest);
   const ownTest = `${manager.name} test`;
-  // A broken manifest is left to the package manager, whose error names the place.
+  // A broken manifest is left to the package manager, which reports the error.
   const command = test ?? (hasManifest && (!parsed || hasTests(manifest)) ? ownTest : null);
   const steps = command === null ? null : planTests(command, manifest.scripts);
   if (!hasManifest && !steps) return null;
@@ -59,8 +61,6 @@ async function detectNode(
     dependencyChanges,
   };
 }
-
-const PRELOADED = ['preload.cjs', 'values.cjs'];
 
 /**
  * Puts a `node` in front of the real one, which preloads the recorder. Setting NODE_OPTIONS would not do: many test

@@ -27,6 +27,12 @@ export interface FanOut {
   readonly filters: readonly string[];
 }
 
+const isFilter = anyOf('-w --workspace -F --filter --scope --include');
+const isExclusion = anyOf('--exclude --ignore');
+const isTarget = anyOf('-t --target --targets');
+const meansAll = anyOf('-ws --ws --workspaces -r --recursive');
+const VERB = /^(?:run|run-script|recursive|workspaces|foreach|run-many)$/;
+
 /** The workspace's packages, each after those that it depends on. */
 export async function findPackages(files: TreeFiles, root: Manifest): Promise<Package[]> {
   const pnpmWorkspace = parsePnpmWorkspace((await files.read('pnpm-workspace.yaml'))?.toString() ?? '');
@@ -45,12 +51,6 @@ export async function findPackages(files: TreeFiles, root: Manifest): Promise<Pa
 export function dependsOn({ manifest }: Package, { manifest: { name } }: Package): boolean {
   return typeof name === 'string' && DEPENDENCY_KEYS.some((key) => manifest[key].has(name));
 }
-
-const isFilter = anyOf('-w --workspace -F --filter --scope --include');
-const isExclusion = anyOf('--exclude --ignore');
-const isTarget = anyOf('-t --target --targets');
-const meansAll = anyOf('-ws --ws --workspaces -r --recursive');
-const VERB = /^(?:run|run-script|recursive|workspaces|foreach|run-many)$/;
 
 /** Reads the forms of npm, pnpm, yarn, lerna, turbo and nx. Null for any other command. */
 export function fanOutOf(command: readonly Word[]): FanOut | null {
@@ -80,7 +80,7 @@ export function reachedBy({ script, filters }: FanOut, packages: readonly Packag
   );
 }
 
-/** Whether the patterns take in a thing that goes by these names. With none but negated ones, they take all else. */
+/** Returns a predicate for a package's names. If all patterns are negated, it matches whatever they do not exclude. */
 function matcher(globs: readonly string[]): (names: readonly string[]) => boolean {
   const compile = (glob: string): picomatch.Matcher =>
     picomatch(posix.join(glob.replace(/^!/, ''), '.').replace(/\/$/, '') || '.');

@@ -61,7 +61,7 @@ function refuse(output: string): StepResult {
   return refused('pip install', output);
 }
 
-/** Null where every line must have a hash, or a package is listed already. */
+/** Returns null where every line must have a hash, or a package is listed already. */
 export function addToRequirements(text: string, packages: readonly string[]): string | null {
   if (text.includes('--hash') || overlaps(requirementLines(text), packages)) return null;
   const ending = text.includes('\r\n') ? '\r\n' : '\n';

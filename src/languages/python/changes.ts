@@ -9,7 +9,7 @@ import { REQUIREMENTS_FILE, readManifests } from './manifests.ts';
 import { allRequirements, parsePyproject, parseToml, readText } from './pyproject.ts';
 import { isFromIndex, requirementLines } from './requirements.ts';
 
-/** Settings, modules that Python loads by their names alone, and files that would stand in for the runner. */
+/** Settings, modules that Python loads by their names alone, and files that would replace the runner. */
 const RUNNER_FILE =
   /(?:^|\/)(?:\.?pytest\.(?:ini|toml)|(?:site|user)customize\.py)$|^(?:src\/)?(?:_?pytest|unittest)(?:\.py$|\/)|^\.venv\//;
 /** Fixtures are test code like any other, but these decide what is collected and what counts as a pass. */

@@ -1,4 +1,5 @@
-import { readdir, realpath } from 'node:fs/promises';
+import { existsSync } from 'node:fs';
+import { readdir, readlink, realpath } from 'node:fs/promises';
 import path from 'node:path';
 import { z } from 'zod';
 import { type RegistrySettings, splitCredential } from '../../sandbox/egress/registry-settings.ts';
@@ -9,6 +10,31 @@ const PYTHON_VARIABLE = /^(?:PIP_.+|PYENV_.+|ASDF_.+|MISE_.+|XDG_CONFIG_(?:HOME|
 /** The interpreter itself, behind any version manager's shim and outside any virtual environment. */
 const REAL_PYTHON = 'import os, sys; print(os.path.realpath(getattr(sys, "_base_executable", sys.executable)))';
 
+/** `pip config` leaves out the defaults, so pip's own parser is asked. A Python without pip has the wheel of one. */
+const PIP_SETTINGS = `
+import glob, json, os, sys
+sys.path += glob.glob(os.path.dirname(os.__file__) + "/ensurepip/_bundled/pip-*.whl")
+sys.path += glob.glob("/usr/share/python-wheels/pip-*.whl")
+from pip._internal.commands import create_command
+options = create_command("install").parse_args([])[0]
+indexes = [options.index_url] + options.extra_index_urls
+print(json.dumps({"indexes": indexes, "cert": options.cert, "trusted": options.trusted_hosts}))
+`;
+
+export const host: HostToolchain = {
+  findPrograms: findPython,
+  registryFinders: [findPipRegistries],
+  pathsOfProgram,
+};
+
+const PipSettings = z.object({
+  indexes: z.array(z.string()),
+  cert: z.string().nullable(),
+  trusted: z.array(z.string()),
+});
+/** A package that is small, old, and in every mirror. */
+const SAMPLE_PACKAGE = 'iniconfig';
+
 async function findPython(hostEnv: NodeJS.ProcessEnv): Promise<HostPrograms> {
   const python = await askPython(REAL_PYTHON, hostEnv);
   if (!python) return { programs: {}, paths: [] };
@@ -18,6 +44,15 @@ async function findPython(hostEnv: NodeJS.ProcessEnv): Promise<HostPrograms> {
     programs: { ...Object.fromEntries(all.map((it) => [path.basename(it), it])), python3: python, ...(uv && { uv }) },
     paths: [...all.flatMap(installationOf), ...(uv ? [uv] : [])],
   };
+}
+
+/** pipx and uv install a program in a virtual environment, whose Python is a link to one elsewhere. */
+async function pathsOfProgram(realPath: string): Promise<string[] | null> {
+  const prefix = path.resolve(realPath, '../..');
+  const [settings, python] = [path.join(prefix, 'pyvenv.cfg'), path.join(prefix, 'bin/python')];
+  if (!existsSync(settings) || !existsSync(python)) return null;
+  const linked = path.resolve(prefix, 'bin', await readlink(python).catch(() => 'python'));
+  return [settings, ...[realPath, linked, await realpath(python)].flatMap(installationOf)];
 }
 
 /** What the operator's `python3` prints for a script. Null when there is none, or the script fails. */
@@ -37,27 +72,6 @@ async function newerReleases(python: string): Promise<string[]> {
   const found = newer.map((name) => findProgram(`python3.${minorOf(name)}`, [path.join(prefix, '..', name, 'bin')]));
   return (await Promise.all(found)).filter((program) => program !== null);
 }
-
-/** `pip config` leaves out the defaults, so pip's own parser is asked. A Python without pip has the wheel of one. */
-const PIP_SETTINGS = `
-import glob, json, os, sys
-sys.path += glob.glob(os.path.dirname(os.__file__) + "/ensurepip/_bundled/pip-*.whl")
-sys.path += glob.glob("/usr/share/python-wheels/pip-*.whl")
-from pip._internal.commands import create_command
-options = create_command("install").parse_args([])[0]
-indexes = [options.index_url] + options.extra_index_urls
-print(json.dumps({"indexes": indexes, "cert": options.cert, "trusted": options.trusted_hosts}))
-`;
-
-export const host: HostToolchain = { findPrograms: findPython, registryFinders: [findPipRegistries] };
-
-const PipSettings = z.object({
-  indexes: z.array(z.string()),
-  cert: z.string().nullable(),
-  trusted: z.array(z.string()),
-});
-/** A package that is small, old, and in every mirror. */
-const SAMPLE_PACKAGE = 'iniconfig';
 
 export async function findPipRegistries(hostEnv: NodeJS.ProcessEnv): Promise<RegistrySettings | null> {
   const printed = await askPython(PIP_SETTINGS, hostEnv);

@@ -4,7 +4,7 @@ import type { TreeFiles } from '../../lib/files.ts';
 import type { StepResult } from '../project.ts';
 import { type Session, shownAs } from '../session.ts';
 import { quote } from '../shell-line.ts';
-import { digest, digestFiles } from '../trees.ts';
+import { hashFiles, hashOf } from '../trees.ts';
 import { type Manifests, REQUIREMENTS_FILE } from './manifests.ts';
 import { neededForTests } from './pyproject.ts';
 import { isFromIndex, nameOf } from './requirements.ts';
@@ -27,6 +27,12 @@ export interface InstallPlan {
 }
 
 type Step = () => Promise<StepResult>;
+
+/** Where uv and Poetry look for it too, so that a `setup` command of theirs fills the same one. */
+export const VENV = '.venv';
+export const PYTHON = `${VENV}/bin/python`;
+
+const NO_PYTHON = 'Python 3 is not installed. Install python3 and its venv module on the machine that runs Redgreen.';
 
 /** pip installs every project, at the versions that uv or Poetry locked, so neither has to be on the machine. */
 export async function install(session: Session, plan: InstallPlan, scripts: boolean): Promise<StepResult> {
@@ -72,14 +78,14 @@ export function environmentKey(files: TreeFiles, { manifests, runners, analysers
     REQUIREMENTS_FILE.test(path) ||
     manifests.listed.has(path) ||
     (compiles && NATIVE_SOURCE.test(path));
-  return digest('python', runners, analysers, importRoots(manifests), digestFiles(files, isInput));
+  return hashOf('python', runners, analysers, importRoots(manifests), hashFiles(files, isInput));
 }
 
 export function isPlainInstall(command: string): boolean {
   return /^(?:uv sync|poetry install)(?: --[a-z-]+)*$|^pip3? install -r requirements[\w-]*\.txt$/.test(command);
 }
 
-/** A lockfile that no longer fits its manifest is passed over. */
+/** A lockfile that no longer fits its manifest is ignored. */
 export async function installPinned(
   session: Session,
   wanted: readonly string[],
@@ -96,7 +102,7 @@ export async function installPinned(
   return !locked.ok && PINS_REJECTED.test(locked.output) ? pip(session, words, scripts) : locked;
 }
 
-/** Gives the project its metadata, entry points and compiled parts, and what only its build backend knows it needs. */
+/** Installs the project's metadata, entry points, compiled parts, and dependencies that only its build backend knows. */
 async function installProject(session: Session, manifests: Manifests): Promise<StepResult> {
   const { paths, pyproject, members, legacy } = manifests;
   if (members.length > 0) await pip(session, ['--no-deps', ...members.flatMap((it) => ['-e', `./${it}`])], true);
@@ -118,12 +124,6 @@ async function installProject(session: Session, manifests: Manifests): Promise<S
 function isPackage({ paths, pyproject }: Manifests): boolean {
   return paths.has('setup.py') || pyproject['build-system'] !== undefined;
 }
-
-/** Where uv and Poetry look for it too, so that a `setup` command of theirs fills the same one. */
-export const VENV = '.venv';
-export const PYTHON = `${VENV}/bin/python`;
-
-const NO_PYTHON = 'Python 3 is not installed. Install python3 and its venv module on the machine that runs Redgreen.';
 
 /** Makes the virtual environment, without pip, unless the checkout has it already. */
 export async function prepareEnvironment(session: Session, manifests: Manifests): Promise<StepResult> {

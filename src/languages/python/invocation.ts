@@ -22,7 +22,7 @@ export interface Invocation {
   readonly args: readonly Word[];
 }
 
-/** Null for any other command, and for one that takes a shell to understand. */
+/** Returns null for any other command, and for one that takes a shell to understand. */
 export function parseInvocation(command: string): Invocation | null {
   const [words, second] = parseLine(command) ?? [];
   if (!words || second) return null;

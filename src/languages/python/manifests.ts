@@ -7,7 +7,7 @@ import { nameOf, normalName, readRequirementFiles } from './requirements.ts';
 
 const MAX_MEMBERS = 100;
 export const REQUIREMENTS_FILE = /(?:^|\/)(?:[\w.-]{0,50}requirements[\w.-]{0,50}|requirements\/[\w.-]{1,50})\.txt$/i;
-const AT_HAND = /^(?:(?:tests?|requirements)\/)?[^/]+$/;
+const USUAL_LOCATION = /^(?:(?:tests?|requirements)\/)?[^/]+$/;
 const MAIN = /^(?:|base|common|main|default)$/;
 const LOCKFILES = { 'uv.lock': 'uv', 'poetry.lock': 'poetry' } as const;
 
@@ -59,7 +59,7 @@ export async function readManifests(files: TreeFiles): Promise<Manifests> {
 }
 
 function chooseRequirementFiles(paths: readonly string[]): string[] {
-  const found = paths.filter((path) => AT_HAND.test(path) && REQUIREMENTS_FILE.test(path));
+  const found = paths.filter((path) => USUAL_LOCATION.test(path) && REQUIREMENTS_FILE.test(path));
   const purposeOf = (path: string): string =>
     /^tests?\//.test(path)
       ? 'test'

@@ -25,14 +25,14 @@ export type DependencyTable = z.infer<typeof dependencyTableSchema>;
 
 const CLAUSE = /(\^|~=?|[<>=!]=?=?)? {0,9}(\d[\w.*+!-]{0,50})/g;
 
-/** The table in pip's words. An optional dependency is taken only if `wanted` says so. */
+/** Converts the table to pip's requirement syntax. An optional dependency is taken only if `wanted` says so. */
 export function requirementsOf(table: DependencyTable, wanted: (name: string) => boolean = () => true): string[] {
   return Object.entries(table).flatMap(([name, alternatives]) =>
     alternatives.filter((it) => name !== 'python' && (!it.optional || wanted(name))).map((it) => requirement(name, it)),
   );
 }
 
-/** Null for a dependency that comes from an index. */
+/** Returns null for a dependency that comes from an index. */
 export function directRequirement(name: string, { git, rev, tag, branch, url, path }: Details): string | null {
   if (path) return `./${path}`;
   const ref = rev ?? tag ?? branch;

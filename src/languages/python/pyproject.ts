@@ -52,7 +52,7 @@ export async function readText(files: TreeFiles, path: string): Promise<string> 
     .replaceAll('\r\n', '\n');
 }
 
-/** A broken file reads as an empty one, and is left to pip and pytest, whose errors name the place. */
+/** A broken file reads as an empty one, and is left to pip and pytest, which report the error. */
 export function parseToml(toml: string): unknown {
   try {
     return parse(toml.replace(/^\uFEFF/, ''));
@@ -71,7 +71,7 @@ export function neededForTests(names: readonly string[]): string[] {
   return forTests.length > 0 ? forTests : names.filter((name) => FOR_DEVELOPMENT.test(normalName(name)));
 }
 
-/** What the code and its tests need, in pip's words. */
+/** Returns what the code and its tests need, in pip's requirement syntax. */
 export function testRequirements(pyproject: Pyproject): string[] {
   const { project, tool } = pyproject;
   const groups = groupsOf(pyproject);

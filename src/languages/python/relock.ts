@@ -25,6 +25,21 @@ export interface Locked {
 
 export type Relocked = ({ readonly ok: true } & Locked) | FailedStep;
 
+const MAX_LINE_CHARS = 2000;
+const PACKAGE_START = /^(?=\[\[package\]\]$)/m;
+const SOURCE = /^source = \{ registry = "([^"\n]*)" \}$/m;
+const FILE = /^(?:sdist =| +) \{ (?:url|path) = "([^"]+)"/;
+/** The public index keeps a file under its digest, and so do the mirrors that copy its layout. */
+const PUBLIC_PATH = /\/[\da-f]{2}\/[\da-f]{2}\/[\da-f]{60}\/[^/]+$/;
+
+export interface Indexes {
+  /** The index that the operator's pip uses. */
+  readonly mirror: string;
+  /** The index that pip and uv use when they are told of no other, and the host of its files. */
+  readonly home: string;
+  readonly fileHost: string;
+}
+
 /** Brings `uv.lock` up to a manifest that names the new packages. */
 export function relockWithUv(session: Session, manifests: Manifests, given: Locked): Promise<Relocked> {
   return inCopy(session, manifests, 'uv', async (tools, copy) => {
@@ -57,7 +72,7 @@ export function relockWithPoetry(
     await session.write(`${copy}/pyproject.toml`, Buffer.from(given.manifest));
     await session.write(`${copy}/poetry.lock`, Buffer.from(given.lockfile));
     const script = await readFile(new URL('poetry_add.py', import.meta.url), 'utf8');
-    // Without `site`, none of the project's packages can stand in for one of Poetry's.
+    // Without `site`, none of the project's packages can replace one of Poetry's.
     const words = [`${session.root}/${PYTHON}`, '-I', '-S', '-c', script, tools, ...packages];
     const step = await session.install(`cd ${quote(copy)} && ${words.map(quote).join(' ')}`, POETRY_SETTINGS);
     if (!step.ok) return { ...step, command };
@@ -68,7 +83,7 @@ export function relockWithPoetry(
   });
 }
 
-/** Lends a folder with the tool, and a copy of the manifests alone: it has no code to run, and a failure leaves no trace. */
+/** Calls `use` with the installed tool and a copy of the manifests alone, so no code can run and a failure changes nothing. */
 async function inCopy(
   session: Session,
   { paths }: Manifests,
@@ -91,29 +106,14 @@ async function inCopy(
   });
 }
 
-const MAX_LINE_CHARS = 2000;
-const PACKAGE_START = /^(?=\[\[package\]\]$)/m;
-const SOURCE = /^source = \{ registry = "([^"\n]*)" \}$/m;
-const FILE = /^(?:sdist =| +) \{ (?:url|path) = "([^"]+)"/;
-/** The public index keeps a file under its digest, and so do the mirrors that copy its layout. */
-const PUBLIC_PATH = /\/[\da-f]{2}\/[\da-f]{2}\/[\da-f]{60}\/[^/]+$/;
-
-export interface Indexes {
-  /** The index that the operator's pip uses. */
-  readonly mirror: string;
-  /** The index that pip and uv use when they are told of no other, and the host of its files. */
-  readonly home: string;
-  readonly fileHost: string;
-}
-
 /** Names the mirror as the source of the public packages, so that uv keeps their locked versions. */
 export function throughMirror(lockfile: string, { mirror, home }: Indexes): string {
   return withRegistry(lockfile, home, mirror);
 }
 
 /**
- * The lockfile as uv would have written it without the mirror, unless the committed one uses the mirror too. Null when
- * a file's public address cannot be told, or a package has moved to another index.
+ * The lockfile as uv would have written it without the mirror, unless the committed one uses the mirror too. Returns null when
+ * a file's public address is unknown, or a package has moved to another index.
  */
 export function withoutMirror(lockfile: string, committed: string, indexes: Indexes): string | null {
   const { mirror, home } = indexes;

@@ -47,6 +47,21 @@ export const tooling: Tooling = {
   installRules,
 };
 
+const NOT_THE_PROGRAM = /(?:^|\/)(?:tests?|testing|docs?|examples?|benchmarks?)$/;
+
+export interface Analysers {
+  readonly commands: readonly AnalysisCommand[];
+  /** What must be installed for them. */
+  readonly packages: readonly string[];
+}
+
+interface KnownAnalyser {
+  readonly name: string;
+  readonly words: readonly string[];
+  /** For output that can be read, and a checkout that stays as it is. */
+  readonly flags: string;
+}
+
 /** Detects a repository with Python code and a manifest in its root, or with nothing but Python's tests to go by. */
 async function detectPython(files: TreeFiles, given: Commands): Promise<Toolchain | null> {
   const paths = files.entries.map(({ path }) => path);
@@ -86,21 +101,6 @@ async function planFor(files: TreeFiles, given: Commands): Promise<InstallPlan &
   const command = given.test ?? (await detectCommand(files, manifests, tests));
   const runners = /\bpytest\b/.test(command ?? '') ? ['pytest'] : [];
   return { manifests, command, runners, analysers: findAnalysers(manifests, given).packages };
-}
-
-const NOT_THE_PROGRAM = /(?:^|\/)(?:tests?|testing|docs?|examples?|benchmarks?)$/;
-
-export interface Analysers {
-  readonly commands: readonly AnalysisCommand[];
-  /** What must be installed for them. */
-  readonly packages: readonly string[];
-}
-
-interface KnownAnalyser {
-  readonly name: string;
-  readonly words: readonly string[];
-  /** For output that can be read, and a checkout that stays as it is. */
-  readonly flags: string;
 }
 
 /** The tools that the project has settings for, unless `lint` or `typecheck` names another. */

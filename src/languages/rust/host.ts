@@ -15,10 +15,42 @@ import {
 import { askProgram, type HostPrograms, type HostToolchain, variablesNamed } from '../../sandbox/host-toolchains.ts';
 import { findProgram, installationOf, searchPathOf } from '../../sandbox/programs.ts';
 
-export const host: HostToolchain = { findPrograms: findRust, registryFinders: [findCargoRegistries] };
+export const host: HostToolchain = {
+  findPrograms: findRust,
+  registryFinders: [findCargoRegistries],
+  ignoredImageVariables: ['CARGO_HOME'],
+};
 
 const RUST_VARIABLE = /^(?:RUSTUP_HOME|RUSTUP_TOOLCHAIN|PATH|HOME)$/;
 const PROGRAMS = ['cargo', 'rustc', 'rustdoc', 'cargo-clippy', 'clippy-driver', 'cargo-fmt', 'rustfmt'];
+
+const MIRROR = 'mirror';
+const SOURCES_FILE = 'cargo-sources.toml';
+
+const SPARSE = 'sparse+';
+const INDEX_VARIABLE = /^CARGO_REGISTRIES_(\w+)_INDEX$/;
+/** These folders of a registry expose the account and its tokens. */
+const ACCOUNT_FOLDERS = ['api/v1/me'];
+
+const optionalText = z.string().optional();
+const configSchema = z.object({
+  source: z.record(z.string(), z.object({ registry: optionalText, 'replace-with': optionalText })).optional(),
+  registries: z.record(z.string(), z.object({ index: optionalText, token: optionalText })).optional(),
+  http: z.object({ cainfo: optionalText }).optional(),
+});
+
+export interface CargoIndex {
+  readonly url: URL;
+  readonly credentials: readonly Credential[];
+}
+
+/** Only sparse indexes, since the others are git repositories. */
+export interface CargoSettings {
+  /** What replaces the default registry. */
+  readonly mirror: CargoIndex | null;
+  readonly registries: ReadonlyMap<string, CargoIndex>;
+  readonly caFiles: readonly string[];
+}
 
 /** The operator's default toolchain itself, and not rustup's proxies, which would try to download another. */
 async function findRust(hostEnv: NodeJS.ProcessEnv): Promise<HostPrograms> {
@@ -39,9 +71,6 @@ async function sysrootOf(hostEnv: NodeJS.ProcessEnv): Promise<string | null> {
   const sysroot = await askProgram(rustc, ['--print', 'sysroot'], env);
   return sysroot ? realpath(sysroot).catch(() => null) : null;
 }
-
-const MIRROR = 'mirror';
-const SOURCES_FILE = 'cargo-sources.toml';
 
 export async function findCargoRegistries(hostEnv: NodeJS.ProcessEnv): Promise<RegistrySettings | null> {
   const { cargo } = (await findRust(hostEnv)).programs;
@@ -82,7 +111,7 @@ function downloadIn(page: string): URL | null {
   return URL.parse(/"dl"\s{0,9}:\s{0,9}"([^"{]{1,2000})/.exec(page)?.[1] ?? '');
 }
 
-/** Cargo prints its built-in index nowhere, but names it to a proxy. This one lets nothing through. */
+/** Cargo never prints its built-in index, so the host is read from its request to a proxy that forwards nothing. */
 async function defaultIndex(cargo: string): Promise<URL | null> {
   const asked: string[] = [];
   const proxy = http.createServer().on('connect', (request, socket) => {
@@ -102,31 +131,6 @@ async function defaultIndex(cargo: string): Promise<URL | null> {
   proxy.close();
   await rm(home, { recursive: true, force: true });
   return asked[0] ? URL.parse(`https://${asked[0]}/`) : null;
-}
-
-const SPARSE = 'sparse+';
-const INDEX_VARIABLE = /^CARGO_REGISTRIES_(\w+)_INDEX$/;
-/** Where a registry tells of the account and its tokens. */
-const ACCOUNT_FOLDERS = ['api/v1/me'];
-
-const optionalText = z.string().optional();
-const configSchema = z.object({
-  source: z.record(z.string(), z.object({ registry: optionalText, 'replace-with': optionalText })).optional(),
-  registries: z.record(z.string(), z.object({ index: optionalText, token: optionalText })).optional(),
-  http: z.object({ cainfo: optionalText }).optional(),
-});
-
-export interface CargoIndex {
-  readonly url: URL;
-  readonly credentials: readonly Credential[];
-}
-
-/** Only sparse indexes, since the others are git repositories. */
-export interface CargoSettings {
-  /** What replaces the default registry. */
-  readonly mirror: CargoIndex | null;
-  readonly registries: ReadonlyMap<string, CargoIndex>;
-  readonly caFiles: readonly string[];
 }
 
 export async function readCargoSettings(hostEnv: NodeJS.ProcessEnv): Promise<CargoSettings> {

@@ -4,14 +4,14 @@ import { grammar } from './grammar.ts';
 
 const MAX_SCOPE_DEPTH = 16;
 const MAX_ATTRIBUTE_CHARS = 500;
-/** `#[test]`, `#[tokio::test(…)]` and their kin, with blanks removed. */
+/** `#[test]`, `#[tokio::test(…)]` and similar attributes, with blanks removed. */
 const TEST_ATTRIBUTE = /^#\[(?:\w+::){0,4}(?:test|rstest|test_case|quickcheck|proptest)[(\]]/;
 /** `test` alone, or as one of the conditions of `all`. Under `any` or `not` the item is in the program too. */
 const TEST_CONDITION = /^#!?\[cfg\((?:test|all\((?:[^(),]+,|\w+\([^()]*\),)*test(?:,.*)?\))\)\]$/;
 const PREAMBLE = new Set(['attribute_item', 'line_comment', 'block_comment']);
 const SCOPES = new Set(['mod_item', 'impl_item', 'trait_item']);
 
-interface Growing {
+interface OutlineBuilder {
   readonly lines: readonly string[];
   readonly blocks: TestBlock[];
   readonly scopeEnds: Map<string, number>;
@@ -21,32 +21,32 @@ interface Growing {
 export async function outlineTests(_path: string, bytes: Uint8Array): Promise<TestOutline> {
   const outline = await parseWith(grammar, bytes, (root) => {
     const lines = new TextDecoder().decode(bytes).replace(/\n$/, '').split('\n');
-    const growing: Growing = { lines, blocks: [], scopeEnds: new Map() };
+    const builder: OutlineBuilder = { lines, blocks: [], scopeEnds: new Map() };
     if (root.children.some((node) => node.type === 'inner_attribute_item' && marksTest(node))) {
-      growing.blocks.push({ scope: '', name: 'file', start: 0, end: lines.length });
+      builder.blocks.push({ scope: '', name: 'file', start: 0, end: lines.length });
     } else {
-      visit(root, '', 0, growing);
+      visit(root, '', 0, builder);
     }
-    return { blocks: growing.blocks, scopeEnds: growing.scopeEnds };
+    return { blocks: builder.blocks, scopeEnds: builder.scopeEnds };
   });
   return outline ?? { blocks: [], scopeEnds: new Map() };
 }
 
-function visit(body: Node, scope: string, depth: number, growing: Growing): void {
-  for (const { node, name, preamble } of itemsOf(body, growing)) {
+function visit(body: Node, scope: string, depth: number, builder: OutlineBuilder): void {
+  for (const { node, name, preamble } of itemsOf(body, builder)) {
     const inner = SCOPES.has(node.type) && depth < MAX_SCOPE_DEPTH ? node.childForFieldName('body') : null;
     const [first] = preamble;
     if (first && preamble.some(marksTest)) {
-      if (endsLine(node, growing)) growing.blocks.push({ scope, name, ...extent(first, node, growing) });
+      if (endsLine(node, builder)) builder.blocks.push({ scope, name, ...extent(first, node, builder) });
     } else if (inner?.lastChild) {
-      if (startsLine(inner.lastChild, growing)) growing.scopeEnds.set(`${scope}/${name}`, inner.endPosition.row);
-      visit(inner, `${scope}/${name}`, depth + 1, growing);
+      if (startsLine(inner.lastChild, builder)) builder.scopeEnds.set(`${scope}/${name}`, inner.endPosition.row);
+      visit(inner, `${scope}/${name}`, depth + 1, builder);
     }
   }
 }
 
 /** Each item with a name of its own, and the attributes and comments above it. */
-function* itemsOf(body: Node, growing: Growing): Generator<{ node: Node; name: string; preamble: Node[] }> {
+function* itemsOf(body: Node, builder: OutlineBuilder): Generator<{ node: Node; name: string; preamble: Node[] }> {
   const counts = new Map<string, number>();
   let preamble: Node[] = [];
   for (const node of body.children) {
@@ -56,7 +56,7 @@ function* itemsOf(body: Node, growing: Growing): Generator<{ node: Node; name: s
       counts.set(label, (counts.get(label) ?? 0) + 1);
       yield { node, name: `${label} ${counts.get(label)}`, preamble };
       preamble = [];
-    } else if (preamble.length > 0 || (startsLine(node, growing) && !/^\/[/*]!/.test(node.text))) {
+    } else if (preamble.length > 0 || (startsLine(node, builder) && !/^\/[/*]!/.test(node.text))) {
       preamble.push(node);
     }
   }
@@ -68,17 +68,17 @@ function marksTest({ text }: Node): boolean {
 }
 
 /** A block takes the blank lines above it, so that adding or removing it leaves the rest as it was. */
-function extent(first: Node, last: Node, { lines }: Growing): Pick<TestBlock, 'start' | 'end'> {
+function extent(first: Node, last: Node, { lines }: OutlineBuilder): Pick<TestBlock, 'start' | 'end'> {
   let start = first.startPosition.row;
   while (lines[start - 1]?.trim() === '') start--;
   return { start, end: last.endPosition.row + 1 };
 }
 
-function startsLine({ startPosition: { row, column } }: Node, { lines }: Growing): boolean {
+function startsLine({ startPosition: { row, column } }: Node, { lines }: OutlineBuilder): boolean {
   return lines[row]?.slice(0, column).trim() === '';
 }
 
-/** A test that shares its last line with other code counts as source, lest that code pass for a test. */
-function endsLine({ endPosition: { row, column } }: Node, { lines }: Growing): boolean {
+/** A test that shares its last line with other code counts as source, so that the other code is not treated as a test. */
+function endsLine({ endPosition: { row, column } }: Node, { lines }: OutlineBuilder): boolean {
   return /^\s*(?:$|\/\/)/.test(lines[row]?.slice(column) ?? '');
 }

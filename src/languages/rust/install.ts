@@ -1,16 +1,16 @@
 import { posix } from 'node:path';
 import type { TreeFiles } from '../../lib/files.ts';
 import type { StepResult } from '../project.ts';
-import { refused, type Session, shownAs, withCure } from '../session.ts';
+import { refused, type Session, shownAs, withRemedy } from '../session.ts';
 import { parseLine, quote } from '../shell-line.ts';
-import { digest, digestFiles } from '../trees.ts';
+import { hashFiles, hashOf } from '../trees.ts';
 import { isCargoSetting, isManifest } from './manifest.ts';
 
 /** A crate's name, perhaps with a version requirement. */
 const PACKAGE = /^[A-Za-z][\w-]{0,63}(?:@[\d^~=][\w.*+-]{0,63})?$/;
 const TOO_OLD =
   /requires rustc \d|not supported by the following package|feature `edition\d+` is required|lock file version|requires a nightly version|\bE0554\b/;
-/** What no change to the repository's own code would mend. */
+/** No change to the repository's own code would fix these errors. */
 const UNBUILDABLE = /linker `\S{1,100}` not found|failed to run custom build command/;
 const MISSING =
   'Rust is not installed where Redgreen runs its commands. Install it with rustup, together with a C compiler for linking, or choose an `image` that has it.';
@@ -30,10 +30,22 @@ export interface InstallPlan {
   readonly pinned: string | null;
 }
 
+/** So that no setting of the repository changes the output that is read, or starts a download of a compiler. */
+export const CARGO_ENVIRONMENT = {
+  CARGO_TERM_COLOR: 'never',
+  CARGO_TERM_QUIET: 'false',
+  CARGO_TERM_VERBOSE: 'false',
+  RUSTUP_AUTO_INSTALL: '0',
+};
+
+/** Where `cargo` is rustup's proxy and the repository names a toolchain that is not installed, the default serves. */
+const FALL_BACK = `cargo --version >/dev/null 2>&1 ||
+  export RUSTUP_TOOLCHAIN="$(cd / && rustup default 2>/dev/null | cut -d' ' -f1)"`;
+
 export async function environmentKey(files: TreeFiles): Promise<string> {
   const counts = (path: string): boolean =>
     isManifest(path) || isCargoSetting(path) || posix.basename(path) === 'Cargo.lock';
-  return digest('cargo', digestFiles(files, counts));
+  return hashOf('cargo', hashFiles(files, counts));
 }
 
 export function isPlainInstall(command: string): boolean {
@@ -49,12 +61,12 @@ export async function install(
   const version = await session.execute(withToolchain('cargo --version'));
   if (version.exitCode !== 0) return refused('cargo --version', `${MISSING}\n${version.output}`);
   const explained = (step: StepResult): StepResult =>
-    withCure(step, (output) => (TOO_OLD.test(output) ? tooOld(version.output, pinned) : null));
+    withRemedy(step, (output) => (TOO_OLD.test(output) ? tooOld(version.output, pinned) : null));
 
   const fetched = await online(session, 'cargo fetch');
   if (!fetched.ok || !scripts || compile === null) return explained(fetched);
   const compiled = await online(session, compile);
-  // Code that does not compile may be the very thing to mend.
+  // Code that does not compile may be what the task has to fix.
   const isFatal = !compiled.ok && (TOO_OLD.test(compiled.output) || UNBUILDABLE.test(compiled.output));
   return isFatal ? explained(compiled) : { ok: true };
 }
@@ -75,21 +87,9 @@ async function online(session: Session, command: string): Promise<StepResult> {
 
 function tooOld(version: string, pinned: string | null): string {
   const need = pinned === null ? 'a newer Rust' : `the Rust toolchain ${pinned}`;
-  const cure = pinned === null ? 'rustup update' : `rustup default ${pinned}`;
-  return `This repository needs ${need}, and Redgreen has ${version}. Run \`${cure}\` and restart Redgreen, or choose an \`image\` that has it.`;
+  const remedy = pinned === null ? 'rustup update' : `rustup default ${pinned}`;
+  return `This repository needs ${need}, and Redgreen has ${version}. Run \`${remedy}\` and restart Redgreen, or choose an \`image\` that has it.`;
 }
-
-/** So that no setting of the repository changes the output that is read, or starts a download of a compiler. */
-export const CARGO_ENVIRONMENT = {
-  CARGO_TERM_COLOR: 'never',
-  CARGO_TERM_QUIET: 'false',
-  CARGO_TERM_VERBOSE: 'false',
-  RUSTUP_AUTO_INSTALL: '0',
-};
-
-/** Where `cargo` is rustup's proxy and the repository names a toolchain that is not installed, the default serves. */
-const FALL_BACK = `cargo --version >/dev/null 2>&1 ||
-  export RUSTUP_TOOLCHAIN="$(cd / && rustup default 2>/dev/null | cut -d' ' -f1)"`;
 
 /** Prepares a line of shell that calls cargo. An image may have put its home where nothing can be written. */
 export function withToolchain(line: string): string {

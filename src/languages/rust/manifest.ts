@@ -4,7 +4,7 @@ import { z } from 'zod';
 import type { TreeFiles } from '../../lib/files.ts';
 import { quoted } from '../output.ts';
 import type { DependencyChange } from '../project.ts';
-import { changedPaths, digest } from '../trees.ts';
+import { changedPaths, hashOf } from '../trees.ts';
 
 const MAX_MANIFEST_BYTES = 1024 * 1024;
 
@@ -30,11 +30,25 @@ const manifestSchema = z.object({
 });
 export type Manifest = z.infer<typeof manifestSchema>;
 
+const TARGET_SWITCHES = ['test', 'doctest', 'harness', 'required-features'];
+
+/** The parts of a manifest that decide which tests are built, and what counts as their failure. */
+const HARNESS: Readonly<Record<string, (manifest: Manifest) => unknown>> = {
+  'package.autotests': (it) => it.package.autotests,
+  'workspace.default-members': (it) => it.workspace['default-members'],
+  'workspace.exclude': (it) => it.workspace.exclude,
+  'profile.dev': (it) => it.profile.dev,
+  'profile.test': (it) => it.profile.test,
+  lib: (it) => switchesOf([it.lib]),
+  bin: (it) => switchesOf(it.bin),
+  test: (it) => switchesOf(it.test),
+};
+
 export function isManifest(path: string): boolean {
   return posix.basename(path) === 'Cargo.toml';
 }
 
-/** A manifest that is missing or broken reads as empty. It is left to cargo, whose error names the place. */
+/** A manifest that is missing or broken reads as empty. It is left to cargo, which reports the error. */
 export async function readManifest(files: TreeFiles, path: string): Promise<Manifest> {
   const bytes = await files.read(path);
   try {
@@ -58,20 +72,6 @@ export function dependenciesOf(manifest: Manifest): [string, unknown][] {
   return tables.flatMap((it) => Object.entries(it));
 }
 
-const TARGET_SWITCHES = ['test', 'doctest', 'harness', 'required-features'];
-
-/** The parts of a manifest that decide which tests are built, and what counts as their failure. */
-const HARNESS: Readonly<Record<string, (manifest: Manifest) => unknown>> = {
-  'package.autotests': (it) => it.package.autotests,
-  'workspace.default-members': (it) => it.workspace['default-members'],
-  'workspace.exclude': (it) => it.workspace.exclude,
-  'profile.dev': (it) => it.profile.dev,
-  'profile.test': (it) => it.profile.test,
-  lib: (it) => switchesOf([it.lib]),
-  bin: (it) => switchesOf(it.bin),
-  test: (it) => switchesOf(it.test),
-};
-
 /** Cargo's own settings, which can replace the program that runs the tests, and the choice of compiler. */
 export function isCargoSetting(path: string): boolean {
   return /(?:^|\/)(?:\.cargo\/config|rust-toolchain)(?:\.toml)?$/.test(path);
@@ -82,7 +82,7 @@ export async function harnessChanges(before: TreeFiles, after: TreeFiles): Promi
   for (const path of changedPaths(before, after, isManifest)) {
     if (!before.entries.some((entry) => entry.path === path)) continue;
     const [old, current] = [await readManifest(before, path), await readManifest(after, path)];
-    const keys = Object.entries(HARNESS).filter(([, read]) => digest(read(old)) !== digest(read(current)));
+    const keys = Object.entries(HARNESS).filter(([, read]) => hashOf(read(old)) !== hashOf(read(current)));
     changes.push(...keys.map(([key]) => `${path}: ${key}`));
   }
   return changes;
@@ -102,7 +102,7 @@ export async function dependencyChanges(before: TreeFiles, after: TreeFiles): Pr
     const known = dependenciesOf(old);
     for (const [name, source] of dependenciesOf(current)) {
       const namesakes = known.filter(([other]) => other === name);
-      if (namesakes.some(([, other]) => digest(other) === digest(source))) continue;
+      if (namesakes.some(([, other]) => hashOf(other) === hashOf(source))) continue;
       const verb = namesakes.length > 0 ? 'Changes' : 'Adds';
       changes.push({ path, text: `${verb} the dependency ${name} = ${quoted(source)}.` });
     }

@@ -24,6 +24,44 @@ interface Section {
   readonly lines: string[];
 }
 
+/** An item, method, field, variant or trait implementation is missing or private, or has another signature. */
+const MISSING_SYMBOL = new Set(
+  `E0023 E0026 E0061 E0107 E0277 E0308 E0369 E0405 E0407 E0412 E0422 E0423 E0425 E0432 E0433 E0437 E0531 E0532 E0559
+   E0560 E0574 E0576 E0599 E0600 E0603 E0608 E0609 E0616 E0624`.split(/\s+/),
+);
+const MISSING_MACRO = /^cannot find (?:macro|derive macro|attribute) /;
+/** A file gets the first of these types that any of its errors has, since a missing symbol causes further errors. */
+const PRECEDENCE: readonly FailureType[] = ['syntax', 'import', 'patch'];
+
+const messageSchema = z.discriminatedUnion('reason', [
+  z.object({
+    reason: z.literal('compiler-artifact'),
+    target: z.object({ src_path: z.string() }),
+    executable: z.string().nullable(),
+  }),
+  z.object({
+    reason: z.literal('compiler-message'),
+    target: z.object({ src_path: z.string() }),
+    message: z.object({
+      level: z.string(),
+      message: z.string(),
+      rendered: z.string(),
+      code: z.object({ code: z.string() }).nullable(),
+      spans: z.array(z.object({ file_name: z.string(), is_primary: z.boolean() })),
+    }),
+  }),
+]);
+type CompilerMessage = Extract<z.infer<typeof messageSchema>, { reason: 'compiler-message' }>;
+
+export interface Build {
+  /** The root source file of each executable, by the executable's file name. */
+  readonly roots: ReadonlyMap<string, string>;
+  /** One for each file with errors. */
+  readonly failures: LoadFailure[];
+  /** What a person would have seen, without the warnings. */
+  readonly lines: string[];
+}
+
 /** Reads what `cargo test` prints. A test's `file` is the root of its target, or the file that holds a doc test. */
 export function readTestOutput(
   lines: readonly string[],
@@ -50,7 +88,7 @@ function readSection({ root, lines }: Section, isCutOff: boolean): Report {
   const hasFailed = lines.some((line) => TARGET_FAILED.test(line));
   const whole = lines.join('\n');
   if (root !== null && !lines.some((line) => /^running \d+ tests?$/.test(line))) {
-    // With `harness = false` a target is one test, which speaks through its exit code. Cargo tells only of failures.
+    // With `harness = false` a target is one test, which is judged by its exit code. Cargo reports only failures.
     const status = hasFailed || isCutOff ? 'failed' : 'passed';
     return { tests: [{ file: root, titles: [root], status, message: whole }], loadFailures: [] };
   }
@@ -108,7 +146,7 @@ function readVerdicts(lines: readonly string[]): Map<string, ReportedTest['statu
   return statuses;
 }
 
-/** The line number is left out of the name, since any edit above would change it. It only orders namesakes. */
+/** The line number is left out of the name, since any edit above would change it. It only orders tests with one name. */
 function docTests(results: readonly (Omit<ReportedTest, 'file' | 'titles'> & { name: string })[]): ReportedTest[] {
   return results
     .map(({ name, ...result }) => {
@@ -119,48 +157,10 @@ function docTests(results: readonly (Omit<ReportedTest, 'file' | 'titles'> & { n
     .map(({ test }) => test);
 }
 
-/** An item, method, field, variant or trait implementation is missing or private, or has another signature. */
-const MISSING_SYMBOL = new Set(
-  `E0023 E0026 E0061 E0107 E0277 E0308 E0369 E0405 E0407 E0412 E0422 E0423 E0425 E0432 E0433 E0437 E0531 E0532 E0559
-   E0560 E0574 E0576 E0599 E0600 E0603 E0608 E0609 E0616 E0624`.split(/\s+/),
-);
-const MISSING_MACRO = /^cannot find (?:macro|derive macro|attribute) /;
-/** The first that any error of a file has is the file's: a missing symbol drags other errors after it. */
-const PRECEDENCE: readonly FailureType[] = ['syntax', 'import', 'patch'];
-
-const messageSchema = z.discriminatedUnion('reason', [
-  z.object({
-    reason: z.literal('compiler-artifact'),
-    target: z.object({ src_path: z.string() }),
-    executable: z.string().nullable(),
-  }),
-  z.object({
-    reason: z.literal('compiler-message'),
-    target: z.object({ src_path: z.string() }),
-    message: z.object({
-      level: z.string(),
-      message: z.string(),
-      rendered: z.string(),
-      code: z.object({ code: z.string() }).nullable(),
-      spans: z.array(z.object({ file_name: z.string(), is_primary: z.boolean() })),
-    }),
-  }),
-]);
-type CompilerMessage = Extract<z.infer<typeof messageSchema>, { reason: 'compiler-message' }>;
-
-export interface Build {
-  /** The root source file of each executable, by the executable's file name. */
-  readonly roots: ReadonlyMap<string, string>;
-  /** One for each file with errors. */
-  readonly failures: LoadFailure[];
-  /** What a person would have seen, without the warnings. */
-  readonly lines: string[];
-}
-
-/** Parts cargo's JSON messages from the text around them. */
+/** Separates cargo's JSON messages from the text around them. */
 export function readBuild(output: string): Build {
   const roots = new Map<string, string>();
-  // A file that is part of two targets has its errors told twice.
+  // A file that is part of two targets has its errors reported twice.
   const errors = new Map<string, CompilerMessage>();
   const lines: string[] = [];
   for (const line of output.split('\n')) {
@@ -186,12 +186,12 @@ export function fileName(path: string): string {
   return path.slice(path.lastIndexOf('/') + 1);
 }
 
-/** An error inside one of the library's macros is put down to the target. */
+/** An error inside a library's macro is attributed to the target. */
 function fileOf({ message, target }: CompilerMessage): string {
   return message.spans.find((span) => span.is_primary && !span.file_name.startsWith('/'))?.file_name ?? target.src_path;
 }
 
-/** The parser's errors have no code. Code that parses and is unsound in itself, as by a borrow, is a bad patch. */
+/** The parser's errors have no code. Any other error, such as a borrow error, counts as a bad patch. */
 function typeOf({ message: { code, message, spans } }: CompilerMessage): FailureType {
   if (code) return MISSING_SYMBOL.has(code.code) ? 'import' : 'patch';
   if (MISSING_MACRO.test(message)) return 'import';

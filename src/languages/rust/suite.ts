@@ -16,6 +16,8 @@ const OTHER_OUTPUT = /^(?:-q|-v+|--(?:quiet|verbose|message-format|format|no-?ca
 const CHOICE =
   /^(?:-p|--(?:package|exclude|manifest-path|lib|bins?|tests?|doc|examples?|benches|bench|all-targets)(?:=|$))/;
 
+const INTEGRATION_TEST = /^tests\/([\w-]+)(?:\/main)?\.rs$/;
+
 /** One call of `cargo test`. */
 export class CargoSuite implements Suite {
   readonly level = 'test';
@@ -31,7 +33,7 @@ export class CargoSuite implements Suite {
     this.#targets = targets;
   }
 
-  /** Null for any other command. */
+  /** Returns null for any other command. */
   static of(command: string, targets: Targets): CargoSuite | null {
     const [words = [], ...others] = parseLine(command) ?? [];
     const isPlain = others.length === 0 && !words.some(({ text }) => OTHER_OUTPUT.test(text));
@@ -88,8 +90,6 @@ export class CargoSuite implements Suite {
     return [lineOf(this.#own), ...flags, lineOf(this.#passed)].join(' ').trim();
   }
 }
-
-const INTEGRATION_TEST = /^tests\/([\w-]+)(?:\/main)?\.rs$/;
 
 /** The layout of a tree's packages, by their manifests and Cargo's conventions. */
 export class Targets {

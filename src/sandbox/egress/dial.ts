@@ -4,7 +4,10 @@ import http from 'node:http';
 import https from 'node:https';
 import { connect, type Socket } from 'node:net';
 import { unescape as decode } from 'node:querystring';
+import { addAbortSignal } from 'node:stream';
 import { UsageError } from '../../lib/usage-error.ts';
+import { CappedOutput } from '../capped-output.ts';
+import { redirectOf } from './forward.ts';
 import type { Keyring } from './keyring.ts';
 import {
   authorityOf,
@@ -15,16 +18,26 @@ import {
   type Policy,
   type Verdict,
 } from './policy.ts';
-import { basicAuthorization } from './registry-settings.ts';
+import { basicAuthorization, type RegistrySettings } from './registry-settings.ts';
 
 export interface Route {
   readonly policy: Policy;
   readonly upstream: Upstream | null;
   readonly keyring?: Keyring;
-  /** Where the registries keep their files. Finding out takes requests, so it is asked only of a refused host. */
+  /** Returns the registries' download hosts. That takes requests, so it is called only for a host that would be refused. */
   downloadHosts?(): Promise<readonly Destination[]>;
   resolve(host: string): Promise<LookupAddress[]>;
 }
+
+/** The proxy through which the operator's own machine reaches the outside. */
+export interface Upstream {
+  readonly url: URL;
+  /** The entries of NO_PROXY. */
+  readonly exceptions: readonly string[];
+}
+
+const ASK_TIMEOUT_MS = 15_000;
+const MAX_ANSWER_BYTES = 1024 * 1024;
 
 /** Connects if the policy allows it, and else returns null. A refused name is not even looked up: DNS carries data. */
 export async function dial(route: Route, destination: Destination, signal: AbortSignal): Promise<Socket | null> {
@@ -57,13 +70,6 @@ async function verdictOn(route: Route, destination: Destination): Promise<Verdic
 
 async function isDownloadHost({ downloadHosts }: Route, destination: Destination): Promise<boolean> {
   return judge({ registries: (await downloadHosts?.()) ?? [], allowed: [] }, destination) === 'registry';
-}
-
-/** The proxy through which the operator's own machine reaches the outside. */
-export interface Upstream {
-  readonly url: URL;
-  /** The entries of NO_PROXY. */
-  readonly exceptions: readonly string[];
 }
 
 export function findUpstream(hostEnv: NodeJS.ProcessEnv): Upstream | null {
@@ -103,4 +109,46 @@ export async function tunnelThrough({ url }: Upstream, destination: Destination,
   }
   socket.unshift(head);
   return socket;
+}
+
+/**
+ * Finds the registries' download hosts: the host that each names for its sample download, and the one that a
+ * registry then redirects to. No command can influence these requests, so the hosts are trusted like the registries.
+ */
+export async function findDownloadHosts(route: Route, registries: readonly RegistrySettings[]): Promise<Destination[]> {
+  const samples = registries.flatMap((registry) => registry.samples ?? []);
+  const found = samples.map(async (sample) => {
+    const file = sample.downloadIn((await ask(route, 'GET', sample.url)).text);
+    if (!file) return [];
+    const redirect = await ask(route, 'HEAD', file).then(({ redirect }) => redirect);
+    return (redirect ? [file, redirect] : [file]).map(destinationOf);
+  });
+  return (await Promise.all(found)).flat();
+}
+
+/** Returns an empty answer for a host that is refused or that fails. */
+async function ask(route: Route, method: string, url: URL): Promise<{ text: string; redirect: URL | null }> {
+  const signal = AbortSignal.timeout(ASK_TIMEOUT_MS);
+  const nothing = { text: '', redirect: null };
+  const via = url.protocol === 'https:' ? route : { ...route, upstream: null };
+  const socket = await dial(via, destinationOf(url), signal).catch(() => null);
+  if (!socket) return nothing;
+  try {
+    addAbortSignal(signal, socket).on('error', () => {});
+    const authorization = route.keyring?.authorizationFor(method, url);
+    const request = http.request({
+      createConnection: () => route.keyring?.secure(socket, url) ?? socket,
+      method,
+      path: url.pathname + url.search,
+      headers: { host: url.host, ...(authorization && { authorization }) },
+    });
+    const [answer] = (await once(request.on('error', () => {}).end(), 'response')) as [http.IncomingMessage];
+    const body = new CappedOutput(MAX_ANSWER_BYTES);
+    for await (const chunk of answer) body.add(chunk);
+    return { text: body.toBuffer().toString(), redirect: redirectOf(answer, url) };
+  } catch {
+    return nothing;
+  } finally {
+    socket.destroy();
+  }
 }

@@ -7,15 +7,14 @@ import { rootCertificates } from 'node:tls';
 import { writeReadableFile } from '../host-files.ts';
 import { withSocketFile } from '../socket-file.ts';
 import type { CommandResult } from '../types.ts';
-import { findUpstream, type Route } from './dial.ts';
-import { findDownloadHosts } from './downloads.ts';
+import { findDownloadHosts, findUpstream, type Route } from './dial.ts';
 import { Keyring } from './keyring.ts';
 import { PathTokens } from './path-tokens.ts';
 import { type AllowRule, type Destination, destinationOf, parseAllowRule } from './policy.ts';
 import { type RunningProxy, startProxy } from './proxy.ts';
 import type { RegistryFinder, RegistrySettings, TrustStoreFormat } from './registry-settings.ts';
 
-/** How long an answer about download hosts is kept, so that one given during an outage does not last. */
+/** Download hosts are cached only this long, so that an answer from an outage does not last. */
 const DOWNLOAD_HOSTS_MS = 10 * 60_000;
 const CA_VARIABLES = ['NODE_EXTRA_CA_CERTS', 'SSL_CERT_FILE', 'GIT_SSL_CAINFO', 'CURL_CA_BUNDLE'];
 const PROXY_VARIABLES = ['HTTP_PROXY', 'HTTPS_PROXY', 'http_proxy', 'https_proxy'];
@@ -44,7 +43,19 @@ interface Provided {
   readonly keyring: Keyring;
 }
 
-/** Gives a command a proxy of its own for as long as it runs, so that each refusal is reported to the right one. */
+/** The file in which commands find the certificates to trust. */
+const CA_BUNDLE = 'certificates.pem';
+/** Debian and Arch, Red Hat, SUSE, Alpine and macOS. */
+const SYSTEM_BUNDLES = [
+  '/etc/ssl/certs/ca-certificates.crt',
+  '/etc/pki/tls/certs/ca-bundle.crt',
+  '/etc/ssl/ca-bundle.pem',
+  '/etc/ssl/cert.pem',
+];
+
+const CERTIFICATE = /-----BEGIN CERTIFICATE-----[^-]+-----END CERTIFICATE-----/g;
+
+/** Starts one proxy for each command, so that a refused host is reported to the command that asked for it. */
 export class Egress {
   readonly #options: EgressOptions;
   readonly #allowed: readonly AllowRule[];
@@ -146,18 +157,6 @@ function environment({ proxyUrl, provisions }: View, { registries, keyring }: Pr
     ...settings.map(([name, value]) => [name, keyring.pathTokens.hide(value)]),
   ]);
 }
-
-/** The file in which commands find the certificates to trust. */
-const CA_BUNDLE = 'certificates.pem';
-/** Debian and Arch, Red Hat, SUSE, Alpine and macOS. */
-const SYSTEM_BUNDLES = [
-  '/etc/ssl/certs/ca-certificates.crt',
-  '/etc/pki/tls/certs/ca-bundle.crt',
-  '/etc/ssl/ca-bundle.pem',
-  '/etc/ssl/cert.pem',
-];
-
-const CERTIFICATE = /-----BEGIN CERTIFICATE-----[^-]+-----END CERTIFICATE-----/g;
 
 /** The system's certificates and the operator's, each in PEM. A private key kept beside them is left out. */
 async function findCertificates(

@@ -5,7 +5,7 @@ import { createBrotliDecompress, createUnzip } from 'node:zlib';
 import type { AnswerFilter } from './path-tokens.ts';
 
 const HOP_HEADERS = ['connection', 'keep-alive', 'proxy-authorization', 'proxy-connection', 'te', 'upgrade'];
-/** With these a server would take a read for a write or for another path, or answer with a credential of its own. */
+/** With these a server could treat a read as a write or as a request for another path, or answer with a credential of its own. */
 const UNSAFE_WITH_CREDENTIAL = [
   ...['x-http-method-override', 'x-http-method', 'x-method-override', 'x-original-url', 'x-rewrite-url'],
   'set-cookie',
@@ -24,18 +24,18 @@ const DECODERS = new Map<string, () => Transform>([
 const GZIP_FILE = /\.(?:t?gz|crate)$/;
 const GZIP_TYPE = /gzip|tar|octet-stream/;
 
-export interface Onward {
+export interface ForwardOptions {
   readonly url: URL;
   readonly socket: Socket;
   readonly authorization: string | null;
-  /** Gives what takes the tokens out of an answer with that status. */
+  /** Returns the filter that removes tokens from a response with that status. */
   readonly filter: ((status: number) => AnswerFilter) | null;
   onRedirect(target: URL): void;
 }
 
 /** Passes one request on and its answer back. */
-export function forward(request: http.IncomingMessage, response: http.ServerResponse, onward: Onward): void {
-  const { url, socket, authorization, filter } = onward;
+export function forward(request: http.IncomingMessage, response: http.ServerResponse, options: ForwardOptions): void {
+  const { url, socket, authorization, filter } = options;
   const dropped = [
     ...HOP_HEADERS,
     ...(authorization || filter ? UNSAFE_WITH_CREDENTIAL : []),
@@ -55,7 +55,7 @@ export function forward(request: http.IncomingMessage, response: http.ServerResp
       createConnection: () => socket,
       method: request.method,
       path: url.pathname + url.search,
-      // The host that was judged, so that a shared server cannot be asked for another of its sites.
+      // This is the host that the policy allowed, so that a shared server cannot be asked for another of its sites.
       headers: {
         ...passed(request.headers),
         host: url.host,
@@ -65,7 +65,7 @@ export function forward(request: http.IncomingMessage, response: http.ServerResp
     });
     outgoing.on('error', fail).on('response', (answer) => {
       const target = redirectOf(answer, url);
-      if (target) onward.onRedirect(target);
+      if (target) options.onRedirect(target);
       try {
         const [status, given] = [answer.statusCode ?? 502, passed(answer.headers)];
         const isGzipFile =

@@ -2,7 +2,7 @@ import { unescape as decode } from 'node:querystring';
 import { Transform } from 'node:stream';
 import { isPlainRead } from './registry-settings.ts';
 
-/** Where npm and Cargo registries tell of the account. A path's token may be for either. */
+/** These folders of npm and Cargo registries expose the account. A path's token may be for either. */
 const ACCOUNT_FOLDERS = ['-/npm', '-/user', '-/whoami', 'npm/auth', 'api/v1/me'];
 const MIN_TOKEN_LENGTH = 8;
 /** Such as `releases2`, `PlatformTeam` and `NPM`. */
@@ -14,6 +14,19 @@ const FOLDERS_BEFORE_TOKENS = ['t', 'auth', 'priv', 'token'];
 /** How much of an address may come before its token. */
 const MAX_PREFIX_CHARS = 1024;
 const MAX_LEARNED_PREFIXES = 10_000;
+
+interface Token {
+  readonly text: string;
+  /** It is as long as the token, so an answer keeps its length. It is the same after a restart, so caches stay valid. */
+  readonly placeholder: string;
+  readonly pattern: RegExp;
+}
+
+/** Takes tokens out of one answer. */
+export interface AnswerFilter {
+  header(value: string): string;
+  body(): Transform;
+}
 
 /**
  * The segments of a path that may be tokens, each with a pattern for what must come before it in a text. One that may
@@ -32,19 +45,6 @@ function tokensIn({ host, pathname }: URL): { text: string; context: string }[] 
   });
 }
 
-interface Token {
-  readonly text: string;
-  /** It is as long as the token, so an answer keeps its length. It is the same after a restart, so caches stay valid. */
-  readonly placeholder: string;
-  readonly pattern: RegExp;
-}
-
-/** Takes tokens out of one answer. */
-export interface AnswerFilter {
-  header(value: string): string;
-  body(): Transform;
-}
-
 /**
  * The tokens in the paths of the operator's registries. Commands see a placeholder for each, in settings and in
  * answers, and the proxy puts the token back into their reads.
@@ -52,7 +52,7 @@ export interface AnswerFilter {
 export class PathTokens {
   /** The longest first, since one may contain another. */
   readonly #tokens: readonly Token[];
-  /** Addresses up to the end of a token, as commands see them. A placeholder stands for its token there and nowhere else. */
+  /** Addresses up to the end of a token, as commands see them. A placeholder is replaced only there. */
   readonly #prefixes = new Set<string>();
   /** The same, for addresses that a registry handed back, such as those of its downloads. The oldest first. */
   readonly #learned = new Set<string>();

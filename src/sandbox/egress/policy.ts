@@ -26,6 +26,28 @@ export interface Policy {
 /** A registry may be on the operator's own network. Any other host must turn out to have public addresses. */
 export type Verdict = 'registry' | 'if-public' | 'refused';
 
+const INTERNAL_RANGES: readonly (readonly [string, number])[] = [
+  ['0.0.0.0', 8], // this host
+  ['10.0.0.0', 8],
+  ['100.64.0.0', 10], // carrier-grade NAT, and many VPNs
+  ['127.0.0.0', 8],
+  ['169.254.0.0', 16], // link-local, where clouds serve credentials
+  ['172.16.0.0', 12],
+  ['192.0.0.0', 24],
+  ['192.168.0.0', 16],
+  ['198.18.0.0', 15],
+  ['224.0.0.0', 3], // multicast, reserved and broadcast
+  ['::', 96], // unspecified, loopback and IPv4-compatible
+  ['64:ff9b:1::', 48], // a site's own NAT64
+  ['2002::', 16], // 6to4, which can wrap any IPv4 address
+  ['fc00::', 7],
+  ['fe80::', 9], // link-local and site-local
+  ['ff00::', 8],
+];
+
+const NAT64_PREFIX = '64:ff9b::';
+const NAT64_PREFIX_BITS = 96;
+
 export function judge(policy: Policy, { host, port }: Destination): Verdict {
   if (policy.registries.some((registry) => registry.host === host && registry.port === port)) return 'registry';
   const matches = (rule: AllowRule): boolean =>
@@ -66,28 +88,6 @@ export function authorityOf({ host, port }: Destination): string {
 export function nameOf(destination: Destination): string {
   return WEB_PORTS.includes(destination.port) ? destination.host : authorityOf(destination);
 }
-
-const INTERNAL_RANGES: readonly (readonly [string, number])[] = [
-  ['0.0.0.0', 8], // this host
-  ['10.0.0.0', 8],
-  ['100.64.0.0', 10], // carrier-grade NAT, and many VPNs
-  ['127.0.0.0', 8],
-  ['169.254.0.0', 16], // link-local, where clouds serve credentials
-  ['172.16.0.0', 12],
-  ['192.0.0.0', 24],
-  ['192.168.0.0', 16],
-  ['198.18.0.0', 15],
-  ['224.0.0.0', 3], // multicast, reserved and broadcast
-  ['::', 96], // unspecified, loopback and IPv4-compatible
-  ['64:ff9b:1::', 48], // a site's own NAT64
-  ['2002::', 16], // 6to4, which can wrap any IPv4 address
-  ['fc00::', 7],
-  ['fe80::', 9], // link-local and site-local
-  ['ff00::', 8],
-];
-
-const NAT64_PREFIX = '64:ff9b::';
-const NAT64_PREFIX_BITS = 96;
 
 /** False for loopback, link-local and private addresses in any spelling, and for whatever is not an address. */
 export function isPublicAddress(address: string): boolean {

@@ -37,7 +37,7 @@ export const PLACEHOLDER = 'added-by-the-proxy';
 export interface Credential {
   /** It is for this folder and all below it. */
   readonly scope: URL;
-  /** Folders of the scope where it is withheld, such as those that tell of the account. */
+  /** Folders of the scope where it is withheld, such as those that expose the account. */
   readonly except?: readonly string[];
   /** The value of the `Authorization` header. */
   readonly authorization: string;
@@ -47,7 +47,7 @@ export function basicAuthorization(user: string, password: string): string {
   return `Basic ${Buffer.from(`${user}:${password}`).toString('base64')}`;
 }
 
-/** Parts a registry's address into what a command may see and what it may not. Null unless it is http(s). */
+/** Splits a registry's address into a public URL and its credentials. Null unless it is http(s). */
 export function splitCredential(setting: unknown): { url: URL; credentials: Credential[] } | null {
   const given = typeof setting === 'string' ? URL.parse(setting) : null;
   if (given?.protocol !== 'http:' && given?.protocol !== 'https:') return null;

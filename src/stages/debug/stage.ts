@@ -14,6 +14,9 @@ import { environment } from '../shared/sections.ts';
 /** Works in a copy of the failed change. Nothing done there is kept. What a debugger saw is passed on unedited. */
 export const debug = defineStage({ name: 'debug', run });
 
+const MAX_CAPTURES = 3;
+const MAX_CAPTURE_CHARS = 1500;
+
 async function run(context: StageContext): Promise<Outcome<string>> {
   const { task, state, mirror, checkouts } = context;
   const cause = lastAttempt(state)?.cause;
@@ -43,22 +46,14 @@ async function run(context: StageContext): Promise<Outcome<string>> {
   return passed(`Recorded by a debugger:\n${recorded}\n\nA model's notes:\n${note.output}`);
 }
 
-const MAX_CAPTURES = 3;
-const MAX_CAPTURE_CHARS = 1500;
-
-/** The test files to run again. None means all, for a failure that names no file. */
-export function failingFiles(
-  project: Project,
-  files: TreeFiles,
-  failure: Failure,
-  frozen: FrozenTests | null,
-): string[] {
+/** Returns the test files to run again. An empty list means all, for a failure that names no file. */
+function failingFiles(project: Project, files: TreeFiles, failure: Failure, frozen: FrozenTests | null): string[] {
   if (frozen && !failure.frozenPassed) return runnable(project, frozen.files);
   return runnable(project, files.entries).filter((path) => failure.detail.includes(path));
 }
 
 /** Tests that the failure names come first: the others in their files may have failed before the change too. */
-export function describeCaptures(captures: readonly Capture[], failure: Failure): string {
+function describeCaptures(captures: readonly Capture[], failure: Failure): string {
   const named = captures.filter(({ test }) => failure.detail.includes(test));
   return (named.length > 0 ? named : captures)
     .slice(0, MAX_CAPTURES)

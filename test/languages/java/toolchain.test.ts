@@ -1,4 +1,4 @@
-import { compileFailures, cureFor } from '../../../src/languages/java/output.ts';
+import { compileFailures, remedyFor } from '../../../src/languages/java/output.ts';
 import { readReports } from '../../../src/languages/java/suite.ts';
 import { projectOf, treeOf } from '../repository.ts';
 
@@ -53,6 +53,6 @@ test('a report that was cut off fails the run', () => {
 test.each([
   ['sh: 1: gradle: not found', 'does not let a wrapper download it'],
   ['error: release version 21 not supported', 'Install JDK 21'],
-])('%j has a cure', (output, cure) => {
-  expect(cureFor(output)).toContain(cure);
+])('%j has a remedy', (output, remedy) => {
+  expect(remedyFor(output)).toContain(remedy);
 });

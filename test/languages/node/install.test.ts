@@ -26,7 +26,7 @@ test('gets past a lockfile that is out of date, and leaves it as it was', async 
   expect((await sh(sandbox, 'test -e ran -a -e node_modules/local && cat package-lock.json')).stdout).toBe(lockfile);
 });
 
-test('a broken manifest fails in the words of npm', async () => {
+test("a broken manifest fails with npm's own error", async () => {
   const { sandbox, project } = await checkOut(sandboxes, { 'package.json': '{' });
   expect(await project.install(sandbox, { scripts: true })).toMatchObject({
     ok: false,

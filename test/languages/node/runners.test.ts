@@ -17,7 +17,7 @@ describe.each([
   const report = runner.parse(text);
   const run = reportedRun('npm test', '/checkout', [{ exitCode: 1, output: '', refusedHosts: [], report }]);
 
-  test('gives each test its outcome, and shows both failed hooks', () => {
+  test('reports the outcome of each test, and shows both failed hooks', () => {
     expect(
       run.tests.map((it) => [it.id.replace(/^test\/a\.test\.m?js > /, ''), it.failure?.type ?? it.status]),
     ).toEqual([

@@ -139,7 +139,7 @@ describe('adding a package', () => {
     });
   });
 
-  test("a pip.lock is not taken for Poetry's", async () => {
+  test("a pip.lock is not mistaken for Poetry's", async () => {
     const { sandbox, project } = await checkOut(sandboxes, { 'a.py': '', 'requirements.txt': 'b\n', 'pip.lock': '' });
     expect(await project.add(sandbox, ['b'], '.')).toMatchObject({
       output: expect.stringContaining('editing its manifest'),

@@ -135,7 +135,7 @@ test('with scripts off, none of the code in the checkout is run', async () => {
   expect((await sh(sandbox, 'ls')).stdout).not.toContain('ran');
 });
 
-test('a Python that is too old is named, with its cure', async () => {
+test('a Python that is too old is named, with the remedy', async () => {
   const { sandbox, project } = await checkOut(sandboxes, {
     'pyproject.toml': '[project]\nrequires-python = ">=3.99"',
     'a.py': '',

@@ -1,9 +1,8 @@
 import { writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import fc from 'fast-check';
-import { findGradleRegistries, parseProperties } from '../../../src/languages/java/gradle-registries.ts';
 import { certificatesInStore, trustStoreFrom } from '../../../src/languages/java/host.ts';
-import { parseMavenSettings } from '../../../src/languages/java/maven-registries.ts';
+import { findGradleRegistries, parseMavenSettings, parseProperties } from '../../../src/languages/java/registries.ts';
 import { readCargoSettings } from '../../../src/languages/rust/host.ts';
 import { createAuthority } from '../../../src/sandbox/egress/authority.ts';
 import { basicAuthorization, type Credential } from '../../../src/sandbox/egress/registry-settings.ts';
@@ -70,7 +69,7 @@ test("Cargo's variables outrank its files, and a git index is left out", async (
   ]);
 });
 
-test('a trust store gives back its certificates, and takes no broken one', async () => {
+test('a trust store returns its certificates, and takes no broken one', async () => {
   const certificates = [await createAuthority(), await createAuthority()].map(({ certificate }) => certificate.trim());
   const store = trustStoreFrom([...certificates, 'broken']);
   expect(certificatesInStore(store)).toEqual(certificates);

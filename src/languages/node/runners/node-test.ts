@@ -41,22 +41,6 @@ export const nodeTest: Runner = {
   parse: parseNodeTestEvents,
 };
 
-/** Node 20 searches a folder for tests, and later versions try to run it. This searches as Node 20 does. */
-async function expandFolders(session: Session, paths: readonly Word[]): Promise<Operands> {
-  const operands: Operands = { files: [], paths: [] };
-  for (const path of paths) {
-    const found = /\.[cm]?[jt]sx?$/.test(path.text) ? [] : (await session.list([path.text])).filter(isFoundByNode);
-    if (found.length > 0) operands.files.push(...found);
-    else operands.paths.push(path);
-  }
-  return operands;
-}
-
-function isFoundByNode(path: string): boolean {
-  const { dir, name, ext } = posix.parse(path);
-  return /^\.[cm]?js$/.test(ext) && (dir.split('/').includes('test') || /^test(?:$|-)|[._-]test$/.test(name));
-}
-
 /** One line of what `reporters/node-test.mjs` writes. */
 const eventSchema = z.object({
   name: z.string(),
@@ -80,7 +64,23 @@ interface EventNode extends Event {
 
 const MAX_NESTING = 100;
 
-/** Null if any line is broken, since the line that is lost may be a failure. */
+/** Node 20 searches a folder for tests, and later versions try to run it. This searches as Node 20 does. */
+async function expandFolders(session: Session, paths: readonly Word[]): Promise<Operands> {
+  const operands: Operands = { files: [], paths: [] };
+  for (const path of paths) {
+    const found = /\.[cm]?[jt]sx?$/.test(path.text) ? [] : (await session.list([path.text])).filter(isFoundByNode);
+    if (found.length > 0) operands.files.push(...found);
+    else operands.paths.push(path);
+  }
+  return operands;
+}
+
+function isFoundByNode(path: string): boolean {
+  const { dir, name, ext } = posix.parse(path);
+  return /^\.[cm]?js$/.test(ext) && (dir.split('/').includes('test') || /^test(?:$|-)|[._-]test$/.test(name));
+}
+
+/** Returns null if any line is broken, since the line that is lost may be a failure. */
 export function parseNodeTestEvents(text: string): Report | null {
   const finished: EventNode[] = [];
   const running = new Map<string | null, number>();

@@ -43,6 +43,6 @@ export interface Runner {
   runsAlone?(file: string): boolean;
   /** Spells out the script's paths, where the runner's versions read them differently. */
   expand?(session: Session, paths: readonly Word[]): Promise<Operands>;
-  /** Null when the text is no report. */
+  /** Returns null when the text is no report. */
   parse(text: string): Report | null;
 }

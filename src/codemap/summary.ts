@@ -7,17 +7,17 @@ import type { Outline } from './outline.ts';
 import { keyOf, phrasesOf, wordsOf } from './terms.ts';
 import type { Definition } from './types.ts';
 
-/** Raise it with any change to what a digest holds, and every cache starts afresh. */
-export const DIGEST_VERSION = 1;
+/** Raise this whenever the content of a summary changes, to invalidate every cache. */
+export const SUMMARY_VERSION = 1;
 
 const WINDOW_LINES = 50;
 const QUOTED = /"[^"\n]{0,400}"|'[^'\n]{0,400}'|`[^`\n]{0,400}`/g;
 
 /**
- * All that the map knows of one blob. The file is cut into passages: first each definition, without those inside it,
- * then what is left of each window of lines. A passage goes by its position in that order.
+ * What the code map stores about one file. The file is cut into passages: first each definition, without those inside it,
+ * then what is left of each window of lines. A passage's number is its position in that order.
  */
-export interface Digest {
+export interface FileSummary {
   readonly definitions: readonly Definition[];
   readonly imports: readonly string[];
   readonly isGenerated: boolean;
@@ -35,7 +35,11 @@ export interface Digest {
 
 type Split = (word: string) => readonly number[];
 
-export function digestOf(text: string, outline: Outline | null, split: Split): Digest {
+const BUSY_TIMEOUT_MS = 60_000;
+/** SQLite's codes for a damaged file, and for one that is no database. */
+const DAMAGED = new Set([11, 26]);
+
+export function summarize(text: string, outline: Outline | null, split: Split): FileSummary {
   const lines = text.replace(/\n$/, '').split('\n');
   const { definitions = [], imports = [], calls = [] } = outline ?? {};
   const passageOfRow = Uint32Array.from(lines, (_, row) => definitions.length + Math.floor(row / WINDOW_LINES));
@@ -69,7 +73,7 @@ function countTerms(passages: readonly (readonly string[])[], split: Split): Int
   return new Int32Array(triples);
 }
 
-/** Of the strings that read like a sentence. */
+/** Returns the phrases of the string literals that look like sentences. */
 function quotedPhrases(text: string): string[] {
   return (text.match(QUOTED) ?? []).filter((quoted) => /[^!-~]/.test(quoted)).flatMap(phrasesOf);
 }
@@ -81,12 +85,12 @@ function toPairs(groups: readonly [passage: number, texts: string[]][]): Int32Ar
 }
 
 /** The lines of a passage. Those of a window may hold definitions too. */
-export function linesOfPassage({ definitions, lineCount }: Digest, passage: number): { from: number; to: number } {
+export function linesOfPassage({ definitions, lineCount }: FileSummary, passage: number): { from: number; to: number } {
   const before = (passage - definitions.length) * WINDOW_LINES;
   return definitions[passage] ?? { from: before + 1, to: Math.min(before + WINDOW_LINES, lineCount) };
 }
 
-export function passageAt({ definitions }: Digest, line: number): number {
+export function passageAt({ definitions }: FileSummary, line: number): number {
   const innermost = definitions.findLastIndex(({ from, to }) => from <= line && line <= to);
   return innermost >= 0 ? innermost : definitions.length + Math.floor((line - 1) / WINDOW_LINES);
 }
@@ -96,12 +100,8 @@ export function* pairsOf(pairs: Int32Array): Generator<[key: number, passage: nu
   for (let at = 0; at < pairs.length; at += 2) yield [pairs[at] as number, pairs[at + 1] as number];
 }
 
-const BUSY_TIMEOUT_MS = 60_000;
-/** SQLite's codes for a damaged file, and for one that is no database. */
-const DAMAGED = new Set([11, 26]);
-
-/** One repository's digests, by key. Several threads and processes may use it at once. Null stands for an unreadable file. */
-export class DigestCache implements Disposable {
+/** Caches one repository's file summaries, for any number of threads and processes. Null marks an unreadable file. */
+export class SummaryCache implements Disposable {
   readonly #db: DatabaseSync;
 
   private constructor(file: string) {
@@ -109,11 +109,11 @@ export class DigestCache implements Disposable {
   }
 
   /** A damaged cache is thrown away, and the work is done on an empty one. */
-  static use<T>(dir: string, work: (cache: DigestCache) => T): T {
-    const file = join(dir, `codemap-${DIGEST_VERSION}.sqlite`);
+  static use<T>(dir: string, work: (cache: SummaryCache) => T): T {
+    const file = join(dir, `codemap-${SUMMARY_VERSION}.sqlite`);
     const attempt = (): T => {
       mkdirSync(dir, { recursive: true, mode: 0o700 });
-      using cache = new DigestCache(file);
+      using cache = new SummaryCache(file);
       cache.#db.exec(
         'pragma page_size = 16384; pragma mmap_size = 1073741824; pragma synchronous = off; create table if not exists digests (key text primary key, digest blob)',
       );
@@ -134,14 +134,16 @@ export class DigestCache implements Disposable {
     return rows.map(({ value }) => String(value));
   }
 
-  read(keys: readonly string[]): Map<string, Digest | null> {
-    const query = 'select key, digest from digests where key in (select value from json_each(?))';
+  read(keys: readonly string[]): Map<string, FileSummary | null> {
+    const query = 'select key, digest as summary from digests where key in (select value from json_each(?))';
     const rows = this.#db.prepare(query).iterate(JSON.stringify(keys));
-    return new Map(rows.map(({ key, digest }) => [String(key), deserialize(digest as Uint8Array) as Digest | null]));
+    return new Map(
+      rows.map(({ key, summary }) => [String(key), deserialize(summary as Uint8Array) as FileSummary | null]),
+    );
   }
 
-  write(digests: ReadonlyMap<string, Digest | null>): void {
-    const rows = [...digests].map(([key, digest]) => [key, serialize(digest)] as const);
+  write(summaries: ReadonlyMap<string, FileSummary | null>): void {
+    const rows = [...summaries].map(([key, summary]) => [key, serialize(summary)] as const);
     const insert = this.#db.prepare('insert or ignore into digests values (?, ?)');
     this.#db.exec('begin immediate');
     for (const row of rows) insert.run(...row);

@@ -1,59 +1,61 @@
-import type { Atlas, MappedFile, Passage } from './atlas.ts';
-import type { FileKind } from './file-kinds.ts';
-import type { Issue } from './issue.ts';
-import { findMentions } from './signals/mentions.ts';
-import { fileNames, namedDefinitions, pathWords, quotations } from './signals/names.ts';
-import { type Measure, matchWords } from './signals/words.ts';
-import { best, Tally } from './tally.ts';
-import { qualifiedName, type Signal } from './types.ts';
+import type { FileKind } from '../file-kinds.ts';
+import type { CodeGraph, MappedFile, Passage } from '../graph.ts';
+import type { Issue } from '../issue.ts';
+import { best, Tally } from '../tally.ts';
+import { qualifiedName, type Signal } from '../types.ts';
+import { findMentions } from './mentions.ts';
+import { fileNames, namedDefinitions, pathWords, quotations } from './names.ts';
+import { type Measure, matchWords } from './words.ts';
 
 /** How many of the best matching tests the graph is followed from. */
 const SEEDS = 5;
-/** How far a file of another kind may stand above the best of the wanted kind, on one signal. */
+/** On one signal, a file of another kind may score at most this many times the best of the wanted kind. */
 const MAX_VALUE = 1.5;
 
-export interface Evidence {
+export interface SignalValues {
   readonly files: Readonly<Record<Signal, Tally<MappedFile>>>;
   readonly passages: Readonly<Record<'words' | 'named' | 'quoted' | 'called', Measure>>;
   /** The line that the issue names in a file. */
   readonly lines: ReadonlyMap<MappedFile, number>;
 }
 
+const HOPS = 2;
+
 /** Reads every signal: first those of the text, then those that spread from its best matches. */
-export function gather(atlas: Atlas, issue: Issue, wanted: FileKind): Evidence {
-  const ofKind = (kind: FileKind): MappedFile[] => atlas.files.filter((file) => file.kind === kind);
+export function gatherSignals(graph: CodeGraph, issue: Issue, wanted: FileKind): SignalValues {
+  const ofKind = (kind: FileKind): MappedFile[] => graph.files.filter((file) => file.kind === kind);
   const candidates = ofKind(wanted);
   const relative = (tally: Tally<MappedFile>): Tally<MappedFile> => relativeTo(candidates, tally);
 
-  const matches = matchWords(atlas, issue);
-  const mentions = findMentions(atlas, issue);
-  const [named, quoted] = [namedDefinitions(atlas, issue), quotations(atlas, issue)];
+  const matches = matchWords(graph, issue);
+  const mentions = findMentions(graph, issue);
+  const [named, quoted] = [namedDefinitions(graph, issue), quotations(graph, issue)];
   const { alike, titled } = matches;
   const words = relative(matches.files);
-  const definition = relative(byBestPassage(atlas.files, alike));
-  const path = relative(pathWords(atlas, issue)).scale(Math.sqrt);
-  const rarity = (passage: Passage): number => matches.rarity(atlas.split(passage.definition?.name ?? '')[0]);
+  const definition = relative(byBestPassage(graph.files, alike));
+  const path = relative(pathWords(graph, issue)).scale(Math.sqrt);
+  const rarity = (passage: Passage): number => matches.rarity(graph.split(passage.definition?.name ?? '')[0]);
   const likeness = (file: MappedFile): number => words.of(file) + definition.of(file) + path.of(file) / 3;
   const tests = best(ofKind('test'), likeness, SEEDS);
-  const called = weighted(followCalls(atlas, named), alike);
-  const tested = weighted(followCalls(atlas, bestPassages(tests, alike)), alike);
+  const called = weighted(followCalls(graph, named), alike);
+  const tested = weighted(followCalls(graph, bestPassages(tests, alike)), alike);
 
   const files = {
     words,
     definition,
     path,
-    title: relative(byBestPassage(atlas.files, titled)).scale((value) => Math.min(value, 1) ** 2),
+    title: relative(byBestPassage(graph.files, titled)).scale((value) => Math.min(value, 1) ** 2),
     symbol: byFile(weighted(named, rarity), 'add').scale(Math.log1p),
-    name: fileNames(atlas, issue, matches),
+    name: fileNames(graph, issue, matches),
     mention: mentions.paths,
     frame: mentions.frames,
     quotation: byFile(quoted, 'raise'),
     calls: relative(byFile(called, 'add').scale(Math.sqrt)),
     tests: sum(
       relative(byFile(tested, 'add').scale(Math.sqrt)).scale((value) => value / 2),
-      followImports(atlas, tests),
+      followImports(graph, tests),
     ),
-    logic: each(atlas.files, ({ digest }) => Math.log1p(digest.calls.length) / 7),
+    logic: each(graph.files, ({ summary }) => Math.log1p(summary.calls.length) / 7),
     kind: each(candidates, () => 1),
   };
   const measure = (tally: Tally<Passage>): Measure => tally.of.bind(tally);
@@ -61,7 +63,7 @@ export function gather(atlas: Atlas, issue: Issue, wanted: FileKind): Evidence {
   return { files, passages, lines: mentions.lines };
 }
 
-/** Makes the best of the candidates 1. */
+/** Scales the values so that the best candidate has 1. */
 function relativeTo(candidates: readonly MappedFile[], tally: Tally<MappedFile>): Tally<MappedFile> {
   const largest = (files: readonly MappedFile[]): number =>
     files.reduce((max, file) => Math.max(max, tally.of(file)), 0);
@@ -110,16 +112,14 @@ function bestPassages(files: readonly MappedFile[], measure: Measure): Tally<Pas
   return tally;
 }
 
-const HOPS = 2;
-
 /** What the passages call, and what that calls. One that calls many passes less to each. */
-export function followCalls(atlas: Atlas, seeds: Tally<Passage>): Tally<Passage> {
+export function followCalls(graph: CodeGraph, seeds: Tally<Passage>): Tally<Passage> {
   const reached = new Tally<Passage>();
   let front = seeds;
   for (let hop = 0; hop < HOPS; hop++) {
     const next = new Tally<Passage>();
     for (const caller of front.keys()) {
-      const calls = atlas.callsOf(caller);
+      const calls = graph.callsOf(caller);
       const origin = front.subjectOf(caller) ?? (caller.definition && qualifiedName(caller.definition));
       const share = front.of(caller) / Math.sqrt(calls.flat().length);
       for (const targets of calls) for (const target of targets) next.add(target, share / targets.length, origin);
@@ -131,12 +131,12 @@ export function followCalls(atlas: Atlas, seeds: Tally<Passage>): Tally<Passage>
 }
 
 /** What the files import. The first file counts most, and what many files import counts less. */
-export function followImports(atlas: Atlas, files: readonly MappedFile[]): Tally<MappedFile> {
+export function followImports(graph: CodeGraph, files: readonly MappedFile[]): Tally<MappedFile> {
   const reached = new Tally<MappedFile>();
   for (const [rank, file] of files.entries()) {
-    const imported = atlas.importsOf(file);
+    const imported = graph.importsOf(file);
     for (const target of imported) {
-      reached.add(target, 1 / (1 + rank) / Math.sqrt(imported.length * atlas.importersOf(target).length), file.path);
+      reached.add(target, 1 / (1 + rank) / Math.sqrt(imported.length * graph.importersOf(target).length), file.path);
     }
   }
   return reached;

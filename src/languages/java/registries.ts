@@ -6,6 +6,7 @@ import { z } from 'zod';
 import {
   basicAuthorization,
   type Credential,
+  PLACEHOLDER,
   type RegistrySettings,
   splitCredential,
 } from '../../sandbox/egress/registry-settings.ts';
@@ -15,69 +16,6 @@ const SETTINGS_FILE = 'maven-settings.xml';
 const SUPER_POM = 'org/apache/maven/model/pom-4.0.0.xml';
 const TRUST_STORE = 'certificates.jks';
 const PROFILE = 'operator';
-
-/** Maven's mirrors, repositories and central repository, and the proxy for any JVM, since none reads `HTTPS_PROXY`. */
-export async function findMavenRegistries(hostEnv: NodeJS.ProcessEnv): Promise<RegistrySettings | null> {
-  const maven = await homeOf('mvn', hostEnv);
-  if (!maven && !(await homeOf('gradle', hostEnv))) return null;
-  const folders = [hostEnv.HOME && path.join(hostEnv.HOME, '.m2'), maven && path.join(maven, 'conf')];
-  const texts = await Promise.all(
-    folders.map((folder) => (folder ? readFile(path.join(folder, 'settings.xml'), 'utf8').catch(() => '') : '')),
-  );
-  const settings = parseMavenSettings(texts, hostEnv);
-  const { mirrors, repositories, pluginRepositories } = settings;
-  const hasCentral = mirrors.some(({ mirrorOf }) => /(?:^|,)\s*(?:central|\*|external:\*)\s*(?:,|$)/.test(mirrorOf));
-  const central = maven && !hasCentral ? await centralOf(maven) : null;
-  const named = [...mirrors, ...repositories, ...pluginRepositories].map(({ url }) => new URL(url));
-  return {
-    urls: [...named, ...(central ? [central] : [])],
-    credentials: settings.credentials,
-    warnings: settings.warnings,
-    caFiles: [(await trustStoreOf(hostEnv)) ?? []].flat(),
-    trustStore: { fileName: TRUST_STORE, read: certificatesInStore, write: trustStoreFrom },
-    files: { [SETTINGS_FILE]: settingsXml(settings) },
-    environment: (folder, proxy) => ({
-      MAVEN_SETTINGS: path.join(folder, SETTINGS_FILE),
-      JAVA_TOOL_OPTIONS: jvmOptions(new URL(proxy), path.join(folder, TRUST_STORE)),
-    }),
-  };
-}
-
-function settingsXml({ mirrors, repositories, pluginRepositories }: MavenSettings): string {
-  const profile = {
-    id: PROFILE,
-    repositories: { repository: repositories },
-    pluginRepositories: { pluginRepository: pluginRepositories },
-  };
-  const settings = { mirrors: { mirror: mirrors }, profiles: { profile }, activeProfiles: { activeProfile: PROFILE } };
-  return new XMLBuilder().build({ settings });
-}
-
-function jvmOptions({ hostname, port }: URL, trustStore: string): string {
-  return [
-    ...['http', 'https'].flatMap((scheme) => [`-D${scheme}.proxyHost=${hostname}`, `-D${scheme}.proxyPort=${port}`]),
-    // A mirror on the operator's loopback is reached through the proxy too.
-    '-Dhttp.nonProxyHosts=',
-    '-Daether.connector.http.useSystemProperties=true',
-    // The JVM parts its options at spaces, except in quotes.
-    `"-Djavax.net.ssl.trustStore=${trustStore}"`,
-  ].join(' ');
-}
-
-/** Read from the POM that all others inherit from, because asking Maven would start a JVM before every first install. */
-async function centralOf(maven: string): Promise<URL | null> {
-  try {
-    const lib = path.join(maven, 'lib');
-    const name = (await readdir(lib)).find((file) => file.startsWith('maven-model-builder')) ?? '';
-    const jar = await readFile(path.join(lib, name));
-    // In a zip, an entry's name is preceded by the length of its extra field, and followed by that field and its data.
-    const at = jar.indexOf(SUPER_POM);
-    const pom = inflateRawSync(jar.subarray(at + SUPER_POM.length + jar.readUInt16LE(at - 2))).toString();
-    return URL.parse(/<url>([^<]+)<\/url>/.exec(pom)?.[1] ?? '');
-  } catch {
-    return null;
-  }
-}
 
 const LISTS = ['mirror', 'server', 'profile', 'activeProfile', 'repository', 'pluginRepository', 'property'];
 const ENCRYPTED = /(?<!\\)\{[^{}]+\}/;
@@ -123,6 +61,75 @@ export interface MavenSettings {
   readonly warnings: readonly string[];
 }
 
+const PROPERTIES_FILE = 'gradle.properties';
+const PROPERTY_VARIABLE = /^ORG_GRADLE_PROJECT_(.+)$/;
+const PROPERTY_LINE = /^([\w.-]+)[ \t]*[=: \t](.*)$/;
+const PASSWORD_KEY = /^([\w.-]+)Password$/;
+const ESCAPES: Readonly<Record<string, string>> = { t: '\t', n: '\n', r: '\r', f: '\f' };
+
+/** Maven's mirrors, repositories and central repository, and the proxy for any JVM, since none reads `HTTPS_PROXY`. */
+export async function findMavenRegistries(hostEnv: NodeJS.ProcessEnv): Promise<RegistrySettings | null> {
+  const maven = await homeOf('mvn', hostEnv);
+  if (!maven && !(await homeOf('gradle', hostEnv))) return null;
+  const folders = [hostEnv.HOME && path.join(hostEnv.HOME, '.m2'), maven && path.join(maven, 'conf')];
+  const texts = await Promise.all(
+    folders.map((folder) => (folder ? readFile(path.join(folder, 'settings.xml'), 'utf8').catch(() => '') : '')),
+  );
+  const settings = parseMavenSettings(texts, hostEnv);
+  const { mirrors, repositories, pluginRepositories } = settings;
+  const hasCentral = mirrors.some(({ mirrorOf }) => /(?:^|,)\s*(?:central|\*|external:\*)\s*(?:,|$)/.test(mirrorOf));
+  const central = maven && !hasCentral ? await centralOf(maven) : null;
+  const named = [...mirrors, ...repositories, ...pluginRepositories].map(({ url }) => new URL(url));
+  return {
+    urls: [...named, ...(central ? [central] : [])],
+    credentials: settings.credentials,
+    warnings: settings.warnings,
+    caFiles: [(await trustStoreOf(hostEnv)) ?? []].flat(),
+    trustStore: { fileName: TRUST_STORE, read: certificatesInStore, write: trustStoreFrom },
+    files: { [SETTINGS_FILE]: settingsXml(settings) },
+    environment: (folder, proxy) => ({
+      MAVEN_SETTINGS: path.join(folder, SETTINGS_FILE),
+      JAVA_TOOL_OPTIONS: jvmOptions(new URL(proxy), path.join(folder, TRUST_STORE)),
+    }),
+  };
+}
+
+function settingsXml({ mirrors, repositories, pluginRepositories }: MavenSettings): string {
+  const profile = {
+    id: PROFILE,
+    repositories: { repository: repositories },
+    pluginRepositories: { pluginRepository: pluginRepositories },
+  };
+  const settings = { mirrors: { mirror: mirrors }, profiles: { profile }, activeProfiles: { activeProfile: PROFILE } };
+  return new XMLBuilder().build({ settings });
+}
+
+function jvmOptions({ hostname, port }: URL, trustStore: string): string {
+  return [
+    ...['http', 'https'].flatMap((scheme) => [`-D${scheme}.proxyHost=${hostname}`, `-D${scheme}.proxyPort=${port}`]),
+    // A mirror on the operator's loopback is reached through the proxy too.
+    '-Dhttp.nonProxyHosts=',
+    '-Daether.connector.http.useSystemProperties=true',
+    // The JVM splits its options at spaces, except in quotes.
+    `"-Djavax.net.ssl.trustStore=${trustStore}"`,
+  ].join(' ');
+}
+
+/** Read from the POM that all others inherit from, because asking Maven would start a JVM before every first install. */
+async function centralOf(maven: string): Promise<URL | null> {
+  try {
+    const lib = path.join(maven, 'lib');
+    const name = (await readdir(lib)).find((file) => file.startsWith('maven-model-builder')) ?? '';
+    const jar = await readFile(path.join(lib, name));
+    // In a zip, an entry's name is preceded by the length of its extra field, and followed by that field and its data.
+    const at = jar.indexOf(SUPER_POM);
+    const pom = inflateRawSync(jar.subarray(at + SUPER_POM.length + jar.readUInt16LE(at - 2))).toString();
+    return URL.parse(/<url>([^<]+)<\/url>/.exec(pom)?.[1] ?? '');
+  } catch {
+    return null;
+  }
+}
+
 /**
  * Merges `settings.xml` texts, strongest first. A server's credential goes only to an address that these same files give
  * for its id: a POM could name any.
@@ -137,7 +144,7 @@ export function parseMavenSettings(texts: readonly string[], hostEnv: NodeJS.Pro
   const credentials: Credential[] = [];
   const warnings = new Set<string>();
 
-  function withoutCredential<Entry extends { id: string; url: string }>(entry: Entry): Entry[] {
+  function withoutCredential<Located extends { id: string; url: string }>(entry: Located): Located[] {
     const split = splitCredential(entry.url);
     if (!split) return [];
     const server = servers.find(({ id }) => id === entry.id);
@@ -181,9 +188,52 @@ function parseXml(xml: string, hostEnv: NodeJS.ProcessEnv): unknown {
     text.replaceAll(/\$\{env\.(\w+)\}/g, (_, name: string) => hostEnv[name] ?? '');
   try {
     const tree = new XMLParser({ parseTagValue: false, isArray: (name) => LISTS.includes(name) }).parse(xml);
-    // After parsing, so that a variable's value is never taken for markup.
+    // Variables are expanded after parsing, so that a variable's value is never read as markup.
     return JSON.parse(JSON.stringify(tree), (_key, value) => (typeof value === 'string' ? expand(value) : value));
   } catch {
     return null;
   }
+}
+
+/**
+ * Gradle looks for a repository's credential in the properties `NAMEUsername` and `NAMEPassword`. Its address is in a
+ * build file, which could name any, so the operator gives it in `NAMEUrl`.
+ */
+export async function findGradleRegistries(hostEnv: NodeJS.ProcessEnv): Promise<RegistrySettings | null> {
+  const home = hostEnv.GRADLE_USER_HOME ?? path.join(hostEnv.HOME ?? '/', '.gradle');
+  const text = await readFile(path.join(home, PROPERTIES_FILE), 'utf8').catch(() => '');
+  const variables = Object.entries(hostEnv).flatMap(([name, value]): [string, string][] => {
+    const key = PROPERTY_VARIABLE.exec(name)?.[1];
+    return key && value ? [[key, value]] : [];
+  });
+  const properties = new Map([...parseProperties(text), ...variables]);
+  const repositories = [...properties].flatMap(([key, password]) => {
+    const name = PASSWORD_KEY.exec(key)?.[1];
+    const user = name && properties.get(`${name}Username`);
+    const scope = name && splitCredential(properties.get(`${name}Url`))?.url;
+    return user && scope ? [{ name, scope, authorization: basicAuthorization(user, password) }] : [];
+  });
+  if (repositories.length === 0) return null;
+  const lines = repositories.map(
+    ({ name, scope }) => `${name}Url=${scope.href}\n${name}Username=${PLACEHOLDER}\n${name}Password=${PLACEHOLDER}\n`,
+  );
+  return {
+    urls: repositories.map(({ scope }) => scope),
+    credentials: repositories.map(({ scope, authorization }) => ({ scope, authorization })),
+    caFiles: [],
+    files: { [PROPERTIES_FILE]: lines.join('') },
+    environment: (folder) => ({ REDGREEN_GRADLE_PROPERTIES: path.join(folder, PROPERTIES_FILE) }),
+  };
+}
+
+export function parseProperties(text: string): [string, string][] {
+  const joined = text.replaceAll(/\\(?:\\|\r?\n[ \t]*)/g, (found) => (found === '\\\\' ? found : ''));
+  return joined.split(/[\r\n]/).flatMap((line): [string, string][] => {
+    const [, key, value = ''] = PROPERTY_LINE.exec(line.trim()) ?? [];
+    return key ? [[key, value.trim().replaceAll(/\\(u[\dA-Fa-f]{4}|.)/g, (_, code: string) => unescaped(code))]] : [];
+  });
+}
+
+function unescaped(code: string): string {
+  return code.length > 1 ? String.fromCharCode(Number.parseInt(code.slice(1), 16)) : (ESCAPES[code] ?? code);
 }

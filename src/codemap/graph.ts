@@ -1,6 +1,8 @@
-import { type Digest, pairsOf } from './digest.ts';
+import { posix } from 'node:path';
+import { findGrammar } from '../languages/index.ts';
+import type { Module, ModuleIndex } from '../languages/language.ts';
 import { type FileKind, isCode, kindOf } from './file-kinds.ts';
-import { Modules, moduleOf } from './modules.ts';
+import { type FileSummary, pairsOf } from './summary.ts';
 import { append } from './tally.ts';
 import { createSplitter, keyOf } from './terms.ts';
 import type { Definition } from './types.ts';
@@ -12,7 +14,7 @@ export interface MappedFile {
   readonly path: string;
   readonly kind: FileKind;
   readonly module: readonly string[];
-  readonly digest: Digest;
+  readonly summary: FileSummary;
   readonly passages: readonly Passage[];
 }
 
@@ -22,8 +24,11 @@ export interface Passage {
   readonly definition: Definition | null;
 }
 
-/** The digests of one tree, joined: who defines, imports and calls what. */
-export class Atlas {
+/** A file with one of these names is its folder's module. */
+const FOLDER_MODULE = /^(index|__init__|mod|lib)$/;
+
+/** Joins the file summaries of one tree into a graph of definitions, imports and calls. */
+export class CodeGraph {
   readonly files: readonly MappedFile[];
   readonly sources: readonly MappedFile[];
   readonly modules: Modules<MappedFile>;
@@ -32,8 +37,8 @@ export class Atlas {
   readonly #imports = new Map<MappedFile, MappedFile[]>();
   #importers: Map<MappedFile, MappedFile[]> | null = null;
 
-  constructor(digests: Iterable<readonly [path: string, digest: Digest]>) {
-    this.files = Array.from(digests, ([path, digest]) => mapFile(path, digest));
+  constructor(summaries: Iterable<readonly [path: string, summary: FileSummary]>) {
+    this.files = Array.from(summaries, ([path, summary]) => mapFile(path, summary));
     this.sources = this.files.filter(({ kind }) => kind === 'source');
     this.modules = new Modules(this.files.filter(({ path, kind }) => kind !== 'built' && isCode(path)));
     for (const passage of this.sources.flatMap(({ passages }) => passages)) {
@@ -50,7 +55,7 @@ export class Atlas {
   importsOf(file: MappedFile): readonly MappedFile[] {
     const known = this.#imports.get(file);
     if (known) return known;
-    const imported = new Set(file.digest.imports.flatMap((written) => this.modules.resolve(file, written)));
+    const imported = new Set(file.summary.imports.flatMap((written) => this.modules.resolve(file, written)));
     imported.delete(file);
     this.#imports.set(file, [...imported]);
     return [...imported];
@@ -67,7 +72,7 @@ export class Atlas {
   /** For each name that a passage calls, the definitions that it may mean: the file's own, else imported ones, else any. */
   callsOf({ file, index }: Passage): Passage[][] {
     const imported = this.importsOf(file);
-    return [...pairsOf(file.digest.calls)]
+    return [...pairsOf(file.summary.calls)]
       .filter(([, passage]) => passage === index)
       .map(([key]) => {
         const all = this.#definers.get(key) ?? [];
@@ -79,10 +84,55 @@ export class Atlas {
   }
 }
 
-function mapFile(path: string, digest: Digest): MappedFile {
+function mapFile(path: string, summary: FileSummary): MappedFile {
   const passages: Passage[] = [];
-  const file = { path, kind: digest.isGenerated ? 'built' : kindOf(path), module: moduleOf(path), digest, passages };
-  for (const index of digest.lengths.keys())
-    passages.push({ file, index, definition: digest.definitions[index] ?? null });
+  const file = { path, kind: summary.isGenerated ? 'built' : kindOf(path), module: moduleOf(path), summary, passages };
+  for (const index of summary.lengths.keys())
+    passages.push({ file, index, definition: summary.definitions[index] ?? null });
   return file;
+}
+
+/** A file's name as a module: its folders and its stem. */
+export function moduleOf(path: string): string[] {
+  const parts = path.replace(/\.\w+$/, '').split('/');
+  return parts.length > 1 && FOLDER_MODULE.test(parts.at(-1) ?? '') ? parts.slice(0, -1) : parts;
+}
+
+/** Finds the files that imports mean, from paths alone: no build file is read. */
+export class Modules<File extends Module> implements ModuleIndex<File> {
+  readonly #byName: Map<string, File>;
+  readonly #byTail = new Map<string, File[]>();
+  readonly #byFolder: Map<string, File[]>;
+
+  constructor(files: readonly File[]) {
+    this.#byName = new Map(files.map((file) => [file.module.join('/'), file]));
+    this.#byFolder = Map.groupBy(files, ({ path }) => posix.dirname(path));
+    for (const file of files) {
+      for (const tail of file.module.map((_, start) => file.module.slice(start).join('/'))) {
+        append(this.#byTail, tail, file);
+      }
+    }
+  }
+
+  /** Returns no files for an import from outside the tree. */
+  resolve(from: File, written: string): readonly File[] {
+    return findGrammar(from.path)?.resolveImport(this, from, written) ?? [];
+  }
+
+  named(name: string): readonly File[] {
+    const file = this.#byName.get(name);
+    return file ? [file] : [];
+  }
+
+  atPath(path: string): readonly File[] {
+    return this.named(this.#byName.has(path) ? path : moduleOf(path).join('/'));
+  }
+
+  endingIn(segments: readonly string[]): readonly File[] {
+    return this.#byTail.get(segments.join('/')) ?? [];
+  }
+
+  inFolder(folder: string): readonly File[] {
+    return this.#byFolder.get(folder) ?? [];
+  }
 }
