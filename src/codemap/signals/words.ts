@@ -29,7 +29,7 @@ interface Counted {
 /** Where one file holds the terms. */
 interface Hits {
   readonly file: MappedFile;
-  /** Positions in the digest's terms. */
+  /** Positions in the summary's terms. */
   readonly positions: readonly number[];
   readonly counts: ReadonlyMap<Counted, number>;
 }
