@@ -1,16 +1,7 @@
-import { existsSync } from 'node:fs';
-import { readlink, realpath, stat } from 'node:fs/promises';
+import { realpath, stat } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import path from 'node:path';
 import which from 'which';
-
-/** Programs of the host that commands may run. */
-export interface Toolchain {
-  /** Real paths, by the name that a command calls them. */
-  readonly programs: Readonly<Record<string, string>>;
-  /** What they need, each to be mounted read-only at its own path. Some may not exist. */
-  readonly paths: readonly string[];
-}
 
 /** Absolute folders only: a relative one would find programs in whatever project Redgreen was started in. */
 export function searchPathOf(hostEnv: NodeJS.ProcessEnv): string[] {
@@ -44,7 +35,7 @@ export interface Provided {
 export async function findProvided(
   entries: readonly string[],
   hostEnv: NodeJS.ProcessEnv,
-  pathsOf: (realPath: string) => Promise<string[]> = pathsOfProgram,
+  pathsOf: (realPath: string) => Promise<string[]>,
 ): Promise<Provided[]> {
   const found = await Promise.all(
     entries.map(async (entry): Promise<Provided[]> => {
@@ -55,20 +46,4 @@ export async function findProvided(
     }),
   );
   return found.flat();
-}
-
-async function pathsOfProgram(real: string): Promise<string[]> {
-  // A package's dependencies, its native build among them, may lie anywhere in the outermost node_modules.
-  const parts = real.split(path.sep);
-  const modules = parts.indexOf('node_modules');
-  if (modules !== -1) return [parts.slice(0, modules + 1).join(path.sep)];
-  return [...installationOf(real), ...(await interpreterOf(path.resolve(real, '../..')))];
-}
-
-/** pipx and uv install a program in a virtual environment, whose Python is a link to one elsewhere. */
-async function interpreterOf(prefix: string): Promise<string[]> {
-  const [settings, python] = [path.join(prefix, 'pyvenv.cfg'), path.join(prefix, 'bin/python')];
-  if (!existsSync(settings) || !existsSync(python)) return [];
-  const linked = path.resolve(prefix, 'bin', await readlink(python).catch(() => 'python'));
-  return [settings, ...installationOf(linked), ...installationOf(await realpath(python))];
 }

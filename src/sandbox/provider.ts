@@ -27,7 +27,7 @@ export function createSandboxProvider(
   volumes: Volumes,
   lease: Lease,
   diskBytes: number,
-  env: Command['env'] = { npm_config_update_notifier: 'false' },
+  env: Command['env'],
 ): CachingSandboxProvider {
   const sandboxes = new Set<Sandbox>();
   const pending = new Set<Promise<unknown>>();

@@ -25,7 +25,7 @@ export interface BubblewrapOptions {
   readonly limits: Limits;
   readonly tryOverlays: boolean;
   /** Returns what must be mounted for a program that the operator provides. */
-  readonly pathsOfProgram?: (realPath: string) => Promise<string[]>;
+  readonly pathsOfProgram: (realPath: string) => Promise<string[]>;
 }
 
 /** Finds bubblewrap, and learns by running it whether it works here and whether overlays do. */

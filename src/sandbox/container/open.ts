@@ -34,7 +34,7 @@ export interface ContainerOptions extends ContainerSettings {
   readonly egress: Egress;
   readonly limits: Limits;
   /** Variables that an image may point at its own folders, which commands cannot write. */
-  readonly ignoredImageVariables?: readonly string[];
+  readonly ignoredImageVariables: readonly string[];
   readonly warn: (message: string) => void;
 }
 
@@ -96,7 +96,7 @@ async function provideRipgrep(bin: string): Promise<void> {
 
 /** Nothing is ever pulled: only an image that the operator put there runs. */
 async function findImage(docker: Docker, options: ContainerOptions, wanted: string | null): Promise<Image> {
-  const { images, ignoredImageVariables = ['GOPATH', 'CARGO_HOME', 'MAVEN_CONFIG', 'GRADLE_USER_HOME'] } = options;
+  const { images, ignoredImageVariables } = options;
   const name = wanted === null ? images[0] : images.find((image) => image.toLowerCase() === wanted.toLowerCase());
   if (name === undefined) {
     throw new UsageError(
