@@ -34,7 +34,7 @@ class SyncingFS extends NodeFS {
 /** Opens the database in that folder, or creates it. A commit returns only once it is on disk. */
 export async function openEmbedded(dir: string): Promise<PGlite> {
   if (!existsSync(dir)) {
-    // A kill or a power cut during the first start would leave a folder that cannot be opened, so it is built elsewhere.
+    // A kill or a power cut during initdb would leave a folder that cannot be opened, so it is built elsewhere.
     const staging = `${dir}.new`;
     await rm(staging, { recursive: true, force: true });
     await (await PGlite.create(staging)).close();

@@ -95,7 +95,7 @@ export async function prepareDataDir(dataDir: string): Promise<void> {
   }
 }
 
-/** Two processes on one folder would corrupt it silently. The lock is released when its process dies, so it is never stale. */
+/** Two processes on one folder would corrupt it silently. The lock ends with its process, so it is never stale. */
 export async function lockDataDir(dataDir: string): Promise<Disposable> {
   await prepareDataDir(dataDir);
   const lock = new DatabaseSync(join(dataDir, 'lock'));

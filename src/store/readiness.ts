@@ -49,7 +49,7 @@ const testProbeSchema = z.object({
 /** What installing and testing a repository showed. Each part is null when it was not reached. */
 export type TestProbe = z.infer<typeof testProbeSchema>;
 
-export const readinessSchema = z.object({
+const readinessSchema = z.object({
   diagnoses: z.array(diagnosisSchema).readonly(),
   trial: testProbeSchema.nullable(),
 });

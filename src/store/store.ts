@@ -67,7 +67,7 @@ export class Store {
     this.audit = new Audit(db);
   }
 
-  /** Inside `work`, use only the store that it is passed: the embedded database has one connection, so any other query would hang. */
+  /** `work` must use only its own store. The embedded database has one connection, so any other query would hang. */
   transaction<T>(work: (store: Store) => Promise<T>): Promise<T> {
     return this.db.isTransaction ? work(this) : this.db.transaction().execute((trx) => work(new Store(trx)));
   }

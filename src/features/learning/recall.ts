@@ -43,7 +43,7 @@ export async function recall(context: RecallContext): Promise<Recall> {
   return trimToWordLimit(masked({ ...work, lessons, ...assignment }, secrets));
 }
 
-/** Updates a task's saved recall: edited lessons get their new text, and whatever was deleted or archived is removed. */
+/** Updates a task's saved recall: edited lessons get their new text, and deleted or archived items are removed. */
 export async function refreshRecall(saved: Recall, scope: TaskScope): Promise<Recall> {
   const { task, recallScope, secrets } = scope;
   if (recallScope.type === 'replay') return saved;

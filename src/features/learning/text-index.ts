@@ -14,7 +14,7 @@ const MAX_TERM_LENGTH = 200;
 const LABEL_WEIGHT = 2;
 const FOLDER_WEIGHT = 3;
 const PATH_WORD_WEIGHT = 2;
-/** A search reads only the latest tasks that have each term, so its cost does not grow with the repository's history. */
+/** A search reads only the latest tasks that have each term, which bounds its cost. */
 const POSTINGS_PER_TERM = 200;
 /** Every task is counted under this term, so its count is the number of tasks. */
 const EVERY_TASK = '';

@@ -16,7 +16,7 @@ const AUTHOR = { name: 'Redgreen', email: 'redgreen@localhost' };
 export interface AttemptOptions {
   readonly signal: AbortSignal;
   readonly onProgress?: (progress: Progress) => void;
-  /** Called after each model call. A replay's charges are purged from the ledger, so the caller must count them here. */
+  /** A replay's charges are purged from the ledger, so the caller counts each model call here. */
   readonly onCall?: (usage: Usage, model: string) => Promise<void>;
 }
 
@@ -65,8 +65,8 @@ export async function attempt(
 }
 
 /**
- * A task that asks a question or exhausts its own budget counts as failed, since nobody can resume it. So does one whose
- * stage errored although its last model call was answered: the model reached no result, and there was no outage.
+ * A task that asks a question or exhausts its own budget counts as failed, since nobody can resume it. So does one
+ * whose stage errored although its last model call was answered: the model reached no result without any outage.
  */
 function statusOf({ status, stop }: State, answered: ReadonlySet<string>): AttemptResult['status'] {
   if (isActive(status)) return 'interrupted';

@@ -60,6 +60,7 @@ async function replayBothWays(
 
   const { title, body, labels } = task.brief;
   const replayed = { ...change, issue: { title, body, labels }, settings: task.settings };
+  const before = new Date(past.startedAt);
   const source = { repositoryId, mirror: deps.mirrors.of(repositoryId) };
   await using replayer = new Replayer({ ...deps, models: budget.models, keepsTranscripts: false }, source);
   for (const [side, specialist] of [
@@ -67,11 +68,7 @@ async function replayBothWays(
     ['solvedWith', toAssigned(page)],
   ] as const) {
     if (result[side] !== null) continue;
-    const recallScope = {
-      type: 'replay',
-      past: { repositoryId, before: new Date(past.startedAt) },
-      specialist,
-    } as const;
+    const recallScope = { type: 'replay', past: { repositoryId, before }, specialist } as const;
     const { status, solved } = await replayer.replay(replayed, { recallScope, model: null, cap: NO_CAP }, { signal });
     if (status === 'interrupted') return true;
     // A run that ended on a spent budget or a model outage is retried later.

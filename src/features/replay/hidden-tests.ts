@@ -36,7 +36,7 @@ export function hiddenTests({ base, red, green, testFiles }: CaseRuns): HiddenTe
   const [onBase, onRed] = [passing(base), new Map(red.tests.map(({ id, status }) => [id, status]))];
   const hasNotLoaded = red.loadFailures.length > 0 || red.tests.length === 0;
   const passed = green.tests.filter(({ status }) => status === 'passed');
-  // A test that lives in the fix's own code, such as a doctest, is also missing from the red run, but no other change has it.
+  // A test inside the fix's own code, such as a doctest, does not count: no other change could contain it.
   const fixed = passed.filter(({ id, file }) =>
     onRed.has(id)
       ? onRed.get(id) === 'failed'

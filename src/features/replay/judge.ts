@@ -9,7 +9,7 @@ export type Validation =
   { readonly ok: true; readonly hidden: HiddenTests } | { readonly ok: false; readonly failure: ReplayFailure };
 
 export interface JudgeDeps extends Omit<CheckoutFactoryDeps, 'task'> {
-  /** The judge shares this repository's snapshots. They are made from the base commit, so they contain no hidden test. */
+  /** The judge shares this repository's snapshots. They are made from the base commit, and hold no hidden test. */
   readonly repositoryId: string;
 }
 

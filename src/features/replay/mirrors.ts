@@ -13,7 +13,7 @@ export async function copyPast(source: Mirror, { base, fix }: Commits, target: M
   for (const submodule of await presentSubmodules(source, base)) await target.fetchSubmodule(source.git.dir, submodule);
 }
 
-/** Gives an empty mirror read access to the source's objects, through git alternates. Its writes never reach the source. */
+/** Lets an empty mirror read the source's objects through git alternates. Its writes never reach the source. */
 export async function borrowObjects(source: Mirror, { base, fix }: Commits, target: Mirror): Promise<void> {
   await mkdir(target.git.dir, { recursive: true, mode: 0o700 });
   await target.git.bytes(['init', '--bare', '--quiet', '--template=']);
@@ -30,7 +30,7 @@ export async function borrowObjects(source: Mirror, { base, fix }: Commits, targ
   }
 }
 
-/** A tag that was made after the fix may describe it, even on an older commit. A lightweight tag has no date or message. */
+/** A tag made after the fix may describe it, even on an older commit. A lightweight tag has no date or message. */
 async function tagsBefore({ git, tags }: Mirror, { base, fix }: Commits): Promise<Tag[]> {
   const fixedAt = Number(await git.line(['log', '-1', '--format=%ct', fix, '--']));
   const format = '--format=%(refname) %(taggerdate:unix)';

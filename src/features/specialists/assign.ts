@@ -8,7 +8,7 @@ import { enrolInTrial, storedSpecialists } from './queries.ts';
 import { matchScorer } from './triggers.ts';
 import type { Page } from './types.ts';
 
-/** Picks at most one specialist for a task. A repeated call returns the same one. */
+/** Picks at most one specialist for a task. A repeated call picks the same one. */
 export async function assignSpecialist(
   context: RecallContext,
   subject: Subject,

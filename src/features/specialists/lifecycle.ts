@@ -50,7 +50,7 @@ async function updateTrial(scope: RepositoryScope, specialist: Specialist, now: 
   if (result !== 'open') await changeStatus(scope, specialist, STATUS_AFTER_TRIAL[result], 'trial');
 }
 
-/** The profile lists all of the specialist's tasks. Its age counts only the settled ones since it last became active. */
+/** The profile lists all of its tasks. Its age counts only the settled ones since it last became active. */
 export async function profileOf(store: Store, repositoryId: string, entry: CatalogEntry, now: Date): Promise<Profile> {
   const { page, origin, status, stored } = entry;
   const scope = { store, repositoryId };

@@ -6,7 +6,7 @@ import type { Observation } from './types.ts';
 
 export const FALSE_PROMOTION_RATE = 0.05;
 export const MAX_TRIAL_TASKS = 300;
-/** The stake is split among these bet sizes. A large bet finds a large effect quickly, and a small one survives noise. */
+/** The stake is split among these bets. A large one finds a large effect quickly, and a small one survives noise. */
 const BETS = [0.3, 0.6, 0.9];
 
 export interface TrialVerdict {

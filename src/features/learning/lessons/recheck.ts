@@ -14,7 +14,7 @@ const MAX_LISTED = 200;
 const REWRITTEN_FROM = 1 / 3;
 const FILES_SHARE = 0.4;
 
-/** Whether one of the lesson's files was deleted or rewritten, or has lost a line that shares a term with the lesson. */
+/** Whether one of the lesson's files was deleted or rewritten, or has lost a line that shares a term with it. */
 export async function mayBeStale({ text, files }: StoredLesson, context: RecallContext): Promise<boolean> {
   for (const file of files) if (await hasChanged(file, termsIn(text), context)) return true;
   return false;

@@ -40,12 +40,12 @@ export async function selectLessons(
  */
 function applicable(rules: readonly StoredLesson[], paths: readonly string[], subject: Subject): StoredLesson[] {
   if (rules.length === 0) return [];
-  const [names, touched] = [pathNames(paths), pathNames(subject.paths)];
+  const [existing, touched] = [pathNames(paths), pathNames(subject.paths)];
   const words = termsIn(`${subject.title}\n${subject.body}`);
   const specific: StoredLesson[] = [];
   const general: StoredLesson[] = [];
   for (const rule of rules) {
-    const named = namesIn(rule.text).intersection(names);
+    const named = namesIn(rule.text).intersection(existing);
     if (named.size === 0) general.push(rule);
     else if (!named.isDisjointFrom(touched) || !termsIn(rule.text).isDisjointFrom(words)) specific.push(rule);
   }

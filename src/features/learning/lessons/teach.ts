@@ -15,7 +15,7 @@ export interface Rule {
   readonly request?: TeachRequest | undefined;
 }
 
-/** Stores a maintainer's rule. Only the same wording counts as a repeat, since a one-word change may be a correction. */
+/** Stores a rule. Only the same wording counts as a repeat, since a one-word change may be a correction. */
 export async function teach(scope: LessonScope, rule: Rule): Promise<TeachResult> {
   const { by, request } = rule;
   const text = cleanText(rule.text, scope.secrets);
