@@ -1,18 +1,14 @@
 // The contract between the web server and the rest. The GitHub host implements these interfaces, and src/app connects them.
 
+import type { Actor, AuditEntry } from '../store/audit.ts';
 import type { Readiness } from '../store/readiness-types.ts';
-import { taskPath } from './paths.ts';
+import { taskPath } from './urls.ts';
+
+export type { Actor, AuditEntry };
 
 /** The link that a host puts in its comments. Null when the dashboard has no public address. */
 export function taskUrl(publicUrl: string | null, taskId: string): string | null {
   return publicUrl && publicUrl + taskPath(taskId);
-}
-
-/** Whoever is signed in to the dashboard. */
-export interface Actor {
-  /** A GitHub login, or `operator`. */
-  readonly name: string;
-  readonly isOperator: boolean;
 }
 
 export const OPERATOR: Actor = { name: 'operator', isOperator: true };
@@ -43,27 +39,6 @@ export interface StoredReadiness {
   readonly last: { readonly readiness: Readiness; readonly at: Date } | null;
   /** A check is queued or running. */
   readonly isChecking: boolean;
-}
-
-/** Something that a person did. */
-export interface AuditEntry {
-  readonly actor: Actor;
-  readonly action:
-    | 'sign-in'
-    | 'sign-out'
-    | 'request'
-    | 'stop'
-    | 'add-lesson'
-    | 'edit-lesson'
-    | 'delete-lesson'
-    | 'promote-specialist'
-    | 'archive-specialist'
-    | 'pause'
-    | 'resume';
-  /** Without one, only the operator sees the entry. */
-  readonly repositoryId?: string;
-  readonly taskId?: string;
-  readonly details?: Readonly<Record<string, string | number | null>>;
 }
 
 /** What the dashboard needs from the host. Callers first check that the actor has access to the repository. */

@@ -2,18 +2,18 @@
 
 import { masked } from '../../lib/mask.ts';
 import { oneLine } from '../../messages/text.ts';
+import type { Actor } from '../../store/audit.ts';
 import type { ActionRequest, PageRequest } from '../../web/auth/auth.ts';
 import { dotted, empty, pager, section, sentence } from '../../web/dashboard/components/elements.ts';
 import type { DashboardDeps, DashboardFeature } from '../../web/dashboard/deps.ts';
-import { pageParam } from '../../web/dashboard/query.ts';
 import { fieldList, viewFor } from '../../web/dashboard/task/result.ts';
 import { type Html, html } from '../../web/html.ts';
-import { repositoryPath, withQuery } from '../../web/paths.ts';
-import type { Actor } from '../../web/ports.ts';
-import { isRule, type Lesson, MAX_LESSON_LENGTH, type StoredLesson } from './lesson.ts';
-import { describeTextFault, nameOf, originOf } from './lesson-messages.ts';
-import { cleanText, faultOf } from './lessons/teach.ts';
-import { entryOf } from './lessons/terms.ts';
+import { pageParam, repositoryPath, withQuery } from '../../web/urls.ts';
+import { repositoryScope } from './context.ts';
+import { isRule, type Lesson, MAX_LESSON_LENGTH, type StoredLesson } from './lessons/lesson.ts';
+import { describeTextError, nameOf, originOf } from './lessons/messages.ts';
+import { editLessons, Lessons } from './lessons/queries.ts';
+import { cleanText, textErrorOf } from './lessons/teach.ts';
 import { type Recall, recallSchema } from './recall-types.ts';
 
 const LESSONS_PER_PAGE = 20;
@@ -39,14 +39,14 @@ export const learningPages: DashboardFeature = {
 };
 
 async function lessonsSection(
-  { store, secrets, log }: DashboardDeps,
+  deps: DashboardDeps,
   repositoryId: string,
   request: PageRequest | ActionRequest,
 ): Promise<Html> {
-  const all = await store.lessons.all(repositoryId, (message) => log.warn({ repository: repositoryId }, message));
+  const all = await new Lessons(repositoryScope(deps, repositoryId)).all();
   const total = all.length;
   const page = Math.min(pageParam(request.url), Math.ceil(total / LESSONS_PER_PAGE) || 1);
-  const lessons = masked(all.slice((page - 1) * LESSONS_PER_PAGE, page * LESSONS_PER_PAGE), secrets);
+  const lessons = masked(all.slice((page - 1) * LESSONS_PER_PAGE, page * LESSONS_PER_PAGE), deps.secrets);
   const path = repositoryPath(repositoryId);
   const advice = html`Redgreen learns from reviews, edits and failed attempts.
     To teach it a rule, comment <code>/agent remember &lt;rule&gt;</code>.`;
@@ -88,20 +88,18 @@ async function changeLesson(
   { viewer: actor, params }: ActionRequest,
   typed: string | null,
 ): Promise<string | null> {
-  const { store, host, secrets, log } = deps;
+  const { host, secrets } = deps;
   const id = Number(params.lesson);
   const permission = await host.mayChangeLessons(repositoryId, actor);
   if (!permission.ok) return permission.message;
   const text = typed === null ? null : cleanText(typed, secrets);
-  const problem = text === null ? null : faultOf(text);
-  if (problem) return `The lesson was not saved. ${describeTextFault(problem)}`;
+  const problem = text === null ? null : textErrorOf(text);
+  if (problem) return `The lesson was not saved. ${describeTextError(problem)}`;
 
-  const before = await store.transaction(async ({ lessons }) => {
-    await lessons.lock(repositoryId);
-    const lesson = await lessons.get(repositoryId, id, (message) => log.warn({ repository: repositoryId }, message));
-    if (text === null) await lessons.retire(repositoryId, id);
-    else if (lesson && lesson.text !== text)
-      await lessons.revise(repositoryId, id, entryOf(edited(lesson, text, actor)));
+  const before = await editLessons(repositoryScope(deps, repositoryId), async (lessons) => {
+    const lesson = await lessons.get(id);
+    if (text === null) await lessons.retire(id);
+    else if (lesson && lesson.text !== text) await lessons.revise(id, edited(lesson, text, actor));
     return lesson?.text;
   });
   if (before === undefined) return `This repository has no lesson ${id}. It may have been deleted.`;

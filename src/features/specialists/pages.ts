@@ -3,9 +3,11 @@ import { count } from '../../messages/text.ts';
 import { badge, dotted, nameList, output, section, type Tone } from '../../web/dashboard/components/elements.ts';
 import type { DashboardDeps, DashboardFeature } from '../../web/dashboard/deps.ts';
 import { type Html, html } from '../../web/html.ts';
-import { profileOf } from './careers.ts';
-import { backtest, ORIGINS, record, standing } from './messages.ts';
-import { shelfOf } from './shelf.ts';
+import { repositoryScope } from '../learning/context.ts';
+import { listSpecialists } from './catalog.ts';
+import { profileOf } from './lifecycle.ts';
+import { describeBacktest, describeStatus, ORIGINS, recordCells } from './messages.ts';
+import { storedSpecialists } from './queries.ts';
 import { MAX_TRIAL_TASKS } from './trial.ts';
 import type { Profile, SpecialistStatus } from './types.ts';
 
@@ -19,11 +21,9 @@ const TONES: Record<SpecialistStatus, Tone> = {
 
 export const specialistPages: DashboardFeature = { repositorySection: specialistsSection };
 
-async function specialistsSection({ store, secrets, log }: DashboardDeps, repositoryId: string): Promise<Html> {
-  const stored = await store.specialists.all(repositoryId, (message) =>
-    log.warn({ repository: repositoryId }, message),
-  );
-  const specialists = await shelfOf([], stored);
+async function specialistsSection(deps: DashboardDeps, repositoryId: string): Promise<Html> {
+  const { store, secrets } = deps;
+  const specialists = await listSpecialists([], await storedSpecialists(repositoryScope(deps, repositoryId)));
   const now = new Date();
   const profiles = masked(
     await Promise.all(specialists.map((entry) => profileOf(store, repositoryId, entry, now))),
@@ -37,11 +37,12 @@ async function specialistsSection({ store, secrets, log }: DashboardDeps, reposi
 
 function specialistRow(profile: Profile): Html {
   const { page, origin, status, jobs } = profile;
-  const [, merged, time, cost] = record(profile);
+  const [, merged, time, cost] = recordCells(profile);
   const work =
     jobs.length > 0 ? [count(jobs.length, 'task'), `${merged} merged`, `${time} and ${cost} on average`] : [];
-  const label = status === 'active' && !profile.decidedBy ? `active, ${profile.age}` : standing(profile);
-  const [replayed, tried] = [backtest(profile.backtest), trialResults(profile)];
+  const label = status === 'active' && !profile.decidedBy ? `active, ${profile.age}` : describeStatus(profile);
+  const backtest = describeBacktest(profile.backtest);
+  const trial = trialChart(profile);
   return html`
     <li class="row specialist" id="specialist-${page.name}">
       <details class="more">
@@ -51,11 +52,11 @@ function specialistRow(profile: Profile): Html {
           ${nameList('Kinds', page.kinds)}${nameList('Extra stages', page.stages)}${output(page.instructions)}
         </div>
       </details>
-      ${(replayed || tried) && html`<div class="stack trial">${tried}<p class="hint">${replayed}</p></div>`}
+      ${(backtest || trial) && html`<div class="stack trial">${trial}<p class="hint">${backtest}</p></div>`}
     </li>`;
 }
 
-function trialResults({ trial: observations, status }: Profile): Html | null {
+function trialChart({ trial: observations, status }: Profile): Html | null {
   if (observations.length === 0) return null;
   const arm = (label: string, withIt: boolean): Html => {
     const tasks = observations.filter(({ hadCandidate }) => hadCandidate === withIt);

@@ -1,8 +1,8 @@
 import { type Context, type Handler, Hono } from 'hono';
 import { type Html, html } from '../html.ts';
-import { DASHBOARD_PATH, SIGN_IN_PATH, SIGN_OUT_PATH, withQuery } from '../paths.ts';
 import type { Click } from '../ports.ts';
 import { limitBody } from '../server.ts';
+import { DASHBOARD_PATH, SIGN_IN_PATH, SIGN_OUT_PATH, withQuery } from '../urls.ts';
 import { AdminTokenChecker, bearerToken } from './admin-token.ts';
 import { isCrossSite, readForm, returnPath } from './browser.ts';
 import { foreignFormPage, outagePage } from './pages.ts';

@@ -2,7 +2,7 @@
 
 import type { Context } from 'hono';
 import { getCookie, setCookie } from 'hono/cookie';
-import { DASHBOARD_PATH } from '../paths.ts';
+import { DASHBOARD_PATH } from '../urls.ts';
 
 const MAX_RETURN_LENGTH = 1000;
 

@@ -1,5 +1,5 @@
 import { type Html, html, renderPage } from '../html.ts';
-import { SIGN_IN_PATH } from '../paths.ts';
+import { SIGN_IN_PATH } from '../urls.ts';
 
 export interface SignInView {
   /** The page to show after signing in. */

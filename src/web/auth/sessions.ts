@@ -1,7 +1,8 @@
 import type { Context } from 'hono';
+import type { Actor } from '../../store/audit.ts';
 import type { StoredSession } from '../../store/sessions.ts';
 import type { Store } from '../../store/store.ts';
-import { type Actor, type Maintainers, OPERATOR } from '../ports.ts';
+import { type Maintainers, OPERATOR } from '../ports.ts';
 import { browserOrigin, type Cookie, readCookie, writeCookie } from './browser.ts';
 import { deriveSecret, newSecret } from './secrets.ts';
 

@@ -1,7 +1,7 @@
 import { type Context, Hono } from 'hono';
 import type { Logger } from 'pino';
-import { OAUTH_CALLBACK_PATH, SIGN_IN_PATH, withQuery } from '../paths.ts';
 import { type OAuthAttempt, OPERATOR, type SignInResult } from '../ports.ts';
+import { OAUTH_CALLBACK_PATH, SIGN_IN_PATH, withQuery } from '../urls.ts';
 import { type AdminTokenChecker, peerOf, WINDOW_SECONDS } from './admin-token.ts';
 import { browserOrigin, type Cookie, isCrossSite, readCookie, readForm, returnPath, writeCookie } from './browser.ts';
 import { foreignFormPage, type SignInView, signInPage } from './pages.ts';

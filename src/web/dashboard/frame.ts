@@ -1,8 +1,8 @@
 import type { PageRequest } from '../auth/auth.ts';
 import type { Viewer } from '../auth/sessions.ts';
 import { type Content, type Html, html, readAsset, renderPage } from '../html.ts';
-import { DASHBOARD_PATH, INSIGHTS_PATH, REPOSITORIES_PATH, RESUME_PATH, SIGN_OUT_PATH } from '../paths.ts';
 import type { ActionResult } from '../ports.ts';
+import { DASHBOARD_PATH, INSIGHTS_PATH, REPOSITORIES_PATH, RESUME_PATH, SIGN_OUT_PATH } from '../urls.ts';
 import { statusIcon } from './components/elements.ts';
 import { ago } from './components/format.ts';
 import type { DashboardDeps } from './deps.ts';

@@ -4,15 +4,12 @@ import type { Figures } from '../../store/value-types.ts';
 import type { PageRequest } from '../auth/auth.ts';
 import { canSee } from '../auth/sessions.ts';
 import { type Html, html } from '../html.ts';
-import { AUDIT_PATH, INSIGHTS_PATH, withQuery } from '../paths.ts';
-import type { KnownRepository } from '../ports.ts';
+import { AUDIT_PATH, choiceParam, INSIGHTS_PATH, textParam, withQuery } from '../urls.ts';
 import { type Chart, lineChart } from './components/chart.ts';
 import { dotted, empty, type Option, section, select, table } from './components/elements.ts';
-import { elapsed, money, spend } from './components/format.ts';
-import { repositorySelect } from './components/labels.ts';
+import { elapsed, money, repositorySelect, spend } from './components/format.ts';
 import type { DashboardDeps } from './deps.ts';
-import { type Frame, loadFrame, notFound, renderDashboard } from './frame.ts';
-import { choiceParam, textParam } from './query.ts';
+import { loadFrame, notFound, renderDashboard } from './frame.ts';
 
 const SPANS = ['12', '26', '52'] as const;
 
@@ -67,14 +64,6 @@ interface Week {
   readonly figures: Figures | undefined;
 }
 
-interface InsightsView {
-  readonly repositories: readonly KnownRepository[];
-  readonly repository: string | undefined;
-  readonly whole: Figures;
-  /** Oldest first, including weeks without tasks. */
-  readonly weeks: readonly Week[];
-}
-
 export async function showInsights(deps: DashboardDeps, request: PageRequest): Promise<Response> {
   const { url, viewer } = request;
   const repository = textParam(url, 'repository');
@@ -84,20 +73,13 @@ export async function showInsights(deps: DashboardDeps, request: PageRequest): P
   const span = Number(choiceParam(url, 'weeks', SPANS) ?? SPANS[0]);
   const scope = { repositoryIds: repository ? [repository] : viewer.repositoryIds, from: monday(frame.now, span - 1) };
   const groups = await deps.store.value.by('week', scope);
-  const mondays = Array.from({ length: span }, (_, index) => monday(frame.now, span - 1 - index));
-  return insightsPage(frame, {
-    repositories: await deps.host.repositories(viewer.repositoryIds),
-    repository,
-    whole: await deps.store.value.whole(scope),
-    weeks: mondays.map((day) => ({
-      monday: day,
-      figures: groups.find(({ key }) => key === day.toISOString().slice(0, 10)),
-    })),
+  const weeks = Array.from({ length: span }, (_, index): Week => {
+    const start = monday(frame.now, span - 1 - index);
+    return { monday: start, figures: groups.find(({ key }) => key === start.toISOString().slice(0, 10)) };
   });
-}
+  const whole = await deps.store.value.whole(scope);
+  const repositories = await deps.host.repositories(viewer.repositoryIds);
 
-function insightsPage(frame: Frame, view: InsightsView): Response {
-  const { repositories, repository, whole, weeks } = view;
   const spans = SPANS.map((span): Option => [span, `Last ${span} weeks`]);
   const noData = empty(
     `No task has ended in the last ${weeks.length} weeks`,
@@ -115,12 +97,12 @@ function insightsPage(frame: Frame, view: InsightsView): Response {
       ${
         whole.tasks + whole.followUps === 0
           ? html`<div class="card panel">${noData}</div>`
-          : html`<div class="charts">${MEASURES.map((measure) => measureCard(measure, view))}</div>${weeklyTable(view)}`
+          : html`<div class="charts">${MEASURES.map((measure) => measureCard(measure, whole, weeks))}</div>${weeklyTable(whole, weeks)}`
       }`,
   });
 }
 
-function measureCard(measure: Measure, { whole, weeks }: InsightsView): Html {
+function measureCard(measure: Measure, whole: Figures, weeks: readonly Week[]): Html {
   const { key, name, format } = measure;
   const value = whole[key];
   const points = weeks.map(({ monday, figures }) => ({ label: DAY.format(monday), value: figures?.[key] ?? null }));
@@ -133,7 +115,7 @@ function measureCard(measure: Measure, { whole, weeks }: InsightsView): Html {
     </section>`;
 }
 
-function weeklyTable({ weeks, whole }: InsightsView): Html {
+function weeklyTable(whole: Figures, weeks: readonly Week[]): Html {
   const rows = weeks.toReversed().flatMap(({ monday, figures }) => {
     if (!figures) return [];
     const measured = MEASURES.map(({ key, format }) => (figures[key] === null ? '–' : format(figures[key])));

@@ -8,8 +8,16 @@ import { type Activity, TaskList } from '../../store/task-list.ts';
 import type { ActionRequest, PageRequest } from '../auth/auth.ts';
 import { canSee } from '../auth/sessions.ts';
 import { type Html, html } from '../html.ts';
-import { DASHBOARD_PATH, INSIGHTS_PATH, REPOSITORIES_PATH, repositoryPath, withQuery } from '../paths.ts';
 import type { KnownRepository, StoredReadiness } from '../ports.ts';
+import {
+  DASHBOARD_PATH,
+  INSIGHTS_PATH,
+  pageParam,
+  REPOSITORIES_PATH,
+  repositoryPath,
+  textParam,
+  withQuery,
+} from '../urls.ts';
 import {
   badge,
   capitalised,
@@ -25,7 +33,6 @@ import {
 import { ago } from './components/format.ts';
 import type { DashboardDeps, RepositoryAction } from './deps.ts';
 import { actionButton, type Frame, loadFrame, notFound, renderDashboard, seeOther } from './frame.ts';
-import { pageParam, textParam } from './query.ts';
 
 const REPOSITORIES_PER_PAGE = 30;
 const DIAGNOSIS_TONES: Record<Diagnosis['status'], Tone> = { ok: 'good', warning: 'warning', problem: 'bad' };

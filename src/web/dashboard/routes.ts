@@ -1,11 +1,11 @@
 import { Hono } from 'hono';
 import type { ActionRequest } from '../auth/auth.ts';
-import { AUDIT_PATH, DASHBOARD_PATH, INSIGHTS_PATH, PAUSE_PATH, REPOSITORIES_PATH, RESUME_PATH } from '../paths.ts';
+import { AUDIT_PATH, DASHBOARD_PATH, INSIGHTS_PATH, PAUSE_PATH, REPOSITORIES_PATH, RESUME_PATH } from '../urls.ts';
 import { exportAuditLog } from './audit-export.ts';
 import type { DashboardDeps } from './deps.ts';
 import { showInsights } from './insights.ts';
 import { checkRepository, runRepositoryAction, showRepository, showRepositoryList } from './repositories.ts';
-import { retryOrStop, showTask } from './task/handlers.ts';
+import { retryOrStop, showTask } from './task/page.ts';
 import { pauseOrResume, showTaskList } from './task-list.ts';
 
 const TASK_PATH = `${DASHBOARD_PATH}/tasks/:id`;

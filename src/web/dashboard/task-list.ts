@@ -6,37 +6,36 @@ import { type Activity, type ListedTask, type TaskFilter, TaskList } from '../..
 import type { ActionRequest, PageRequest } from '../auth/auth.ts';
 import { canSee } from '../auth/sessions.ts';
 import { type Content, type Html, html } from '../html.ts';
-import { DASHBOARD_PATH, PAUSE_PATH, taskPath, withQuery } from '../paths.ts';
 import type { KnownRepository } from '../ports.ts';
-import { capitalised, dotted, empty, type Option, pager, select, statusIcon } from './components/elements.ts';
-import { ago, spend } from './components/format.ts';
 import {
+  choiceParam,
+  DASHBOARD_PATH,
+  MAX_SEARCH_LENGTH,
+  PAUSE_PATH,
+  pageParam,
+  taskPath,
+  textParam,
+  withQuery,
+} from '../urls.ts';
+import { capitalised, dotted, empty, type Option, pager, select, statusIcon } from './components/elements.ts';
+import {
+  ago,
   proofBadge,
   repositoryName,
   repositorySelect,
   STATUS_TONES,
+  spend,
   threadNumber,
   titleOf,
-} from './components/labels.ts';
+} from './components/format.ts';
 import type { DashboardDeps } from './deps.ts';
-import { actionButton, type Frame, loadFrame, notFound, renderDashboard, seeOther } from './frame.ts';
-import { choiceParam, MAX_SEARCH_LENGTH, pageParam, textParam } from './query.ts';
+import { actionButton, loadFrame, notFound, renderDashboard, seeOther } from './frame.ts';
 
 export const TASKS_PER_PAGE = 25;
 const PROOFS = ['proven', 'unproven'] as const;
 
 /** The keys are the names of the query parameters. */
 type Filters = Pick<TaskFilter, 'status' | 'kind' | 'proof'> & Record<'repository' | 'q', string | undefined>;
-
-interface TaskListView {
-  readonly filters: Filters;
-  readonly page: number;
-  readonly hasMore: boolean;
-  readonly tasks: readonly ListedTask[];
-  readonly repositories: readonly KnownRepository[];
-  readonly activity: readonly Activity[];
-  readonly spentToday: Pick<ListedTask, 'usd' | 'tokens'>;
-}
 
 export async function showTaskList(deps: DashboardDeps, request: PageRequest): Promise<Response> {
   const { url, viewer } = request;
@@ -54,14 +53,26 @@ export async function showTaskList(deps: DashboardDeps, request: PageRequest): P
   const range = { offset: (page - 1) * TASKS_PER_PAGE, limit: TASKS_PER_PAGE + 1 };
   const taskList = new TaskList(deps.store.db);
   const found = await taskList.find({ ...filters, repositoryIds, text: filters.q }, range);
-  return taskListPage(await loadFrame(deps, request), {
-    filters,
-    page,
-    hasMore: found.length > TASKS_PER_PAGE,
-    tasks: found.slice(0, TASKS_PER_PAGE).map((task) => ({ ...task, title: masked(task.title, deps.secrets) })),
-    repositories: await deps.host.repositories(viewer.repositoryIds),
-    activity: await taskList.activity(repositoryIds),
-    spentToday: await taskList.spentToday(repositoryIds),
+  const repositories = await deps.host.repositories(viewer.repositoryIds);
+  const totals = tiles(await taskList.activity(repositoryIds), await taskList.spentToday(repositoryIds), filters);
+  const frame = await loadFrame(deps, request);
+
+  const rows = found
+    .slice(0, TASKS_PER_PAGE)
+    .map((task) => taskRow({ ...task, title: masked(task.title, deps.secrets) }, repositories, frame.now));
+  const href = (to: number): string => withQuery(DASHBOARD_PATH, { ...filters, page: to > 1 ? to : null });
+  return renderDashboard(frame, {
+    area: 'Tasks',
+    title: 'Tasks',
+    // These filters may read every task's documents, which is too costly to repeat every few seconds.
+    liveUrl: page === 1 && !(filters.q || filters.kind || filters.proof) ? href(page) : null,
+    tools: viewer.isOperator && !frame.paused && actionButton(frame, PAUSE_PATH, 'Pause all work'),
+    content: html`
+      ${totals}${filterForm(filters, repositories)}
+      <div class="card panel" id="tasks">
+        ${rows.length > 0 ? html`<ol class="rows" id="rows" aria-label="Tasks">${rows}</ol>` : emptyList(filters, page)}
+      </div>
+      ${pager({ page, hasMore: found.length > TASKS_PER_PAGE, href }, ['Newer', 'Older'])}`,
   });
 }
 
@@ -77,26 +88,11 @@ export async function pauseOrResume(
   return seeOther(DASHBOARD_PATH);
 }
 
-function taskListPage(frame: Frame, view: TaskListView): Response {
-  const { filters, page, hasMore, tasks } = view;
-  const href = (to: number): string => withQuery(DASHBOARD_PATH, { ...filters, page: to > 1 ? to : null });
-  const rows = tasks.map((task) => taskRow(frame, view, task));
-  return renderDashboard(frame, {
-    area: 'Tasks',
-    title: 'Tasks',
-    // These filters may read every task's documents, which is too costly to repeat every few seconds.
-    liveUrl: page === 1 && !(filters.q || filters.kind || filters.proof) ? href(page) : null,
-    tools: frame.viewer.isOperator && !frame.paused && actionButton(frame, PAUSE_PATH, 'Pause all work'),
-    content: html`
-      ${tiles(view)}${filterForm(view)}
-      <div class="card panel" id="tasks">
-        ${rows.length > 0 ? html`<ol class="rows" id="rows" aria-label="Tasks">${rows}</ol>` : emptyList(view)}
-      </div>
-      ${pager({ page, hasMore, href }, ['Newer', 'Older'])}`,
-  });
-}
-
-function tiles({ activity, spentToday, filters: { repository } }: TaskListView): Html {
+function tiles(
+  activity: readonly Activity[],
+  spentToday: Pick<ListedTask, 'usd' | 'tokens'>,
+  { repository }: Filters,
+): Html {
   const open = (['running', 'queued', 'waiting'] as const).map((status) => {
     const total = activity.reduce((sum, each) => sum + each[status], 0);
     const href = withQuery(DASHBOARD_PATH, { repository, status });
@@ -109,7 +105,7 @@ function tile(label: string, value: Content): Html {
   return html`<div class="tile"><dt>${label}</dt><dd>${value}</dd></div>`;
 }
 
-function filterForm({ filters, repositories }: TaskListView): Html {
+function filterForm(filters: Filters, repositories: readonly KnownRepository[]): Html {
   const choice = (name: 'status' | 'kind' | 'proof', values: readonly string[]): Html => {
     const options = values.map((value): Option => [value, capitalised(value)]);
     return select(name, capitalised(name), [['', `Any ${name}`], ...options], filters[name]);
@@ -124,7 +120,7 @@ function filterForm({ filters, repositories }: TaskListView): Html {
     </form>`;
 }
 
-function taskRow({ now }: Frame, { repositories }: TaskListView, task: ListedTask): Html {
+function taskRow(task: ListedTask, repositories: readonly KnownRepository[], now: Date): Html {
   const { id, state } = task;
   const number = threadNumber(task.origin);
   const source = `${repositoryName(repositories, task.repositoryId)}${number ? ` #${number}` : ''}`;
@@ -148,7 +144,7 @@ function statusText(state: State): string {
   return delivery?.pull && status === 'succeeded' ? `pull request #${delivery.pull.number}` : status;
 }
 
-function emptyList({ filters, page }: TaskListView): Html {
+function emptyList(filters: Filters, page: number): Html {
   return page > 1 || Object.values(filters).some(Boolean)
     ? empty('No task matches', html`Try fewer filters, or <a href="${DASHBOARD_PATH}">see all tasks</a>.`)
     : empty('No tasks yet', html`Label an issue <code>agent:fix</code>, and it appears here.`);

@@ -2,9 +2,9 @@ import { type Context, Hono } from 'hono';
 import type { Manifest } from '../../config/manifest.ts';
 import { matchesSecret, newSecret } from '../auth/secrets.ts';
 import { type Page, renderPage } from '../html.ts';
-import { OAUTH_CALLBACK_PATH } from '../paths.ts';
 import type { AppRegistration } from '../ports.ts';
 import { limitBody } from '../server.ts';
+import { OAUTH_CALLBACK_PATH } from '../urls.ts';
 import { type Answers, type ExistingSettings, type FieldErrors, readAnswers } from './answers.ts';
 import {
   formPage,

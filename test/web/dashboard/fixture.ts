@@ -1,5 +1,6 @@
 // The dashboard's pages over HTTP, with real authentication and a real store. Only GitHub is faked.
 import pino from 'pino';
+import { Lessons } from '../../../src/features/learning/lessons/queries.ts';
 import { teach } from '../../../src/features/learning/lessons/teach.ts';
 import { learningPages } from '../../../src/features/learning/pages.ts';
 import { specialistPages } from '../../../src/features/specialists/pages.ts';
@@ -88,7 +89,9 @@ export function usePages() {
       teach({ store: fixture.store, repositoryId, secrets: [], warn: unexpected }, { text, by: 'ada' }),
 
     lessonsOf: async (repositoryId, before = null) =>
-      (await fixture.store.lessons.rules(repositoryId, before, unexpected)).map(({ text }) => text),
+      (await new Lessons({ store: fixture.store, repositoryId, warn: unexpected }).rules(before)).map(
+        ({ text }) => text,
+      ),
   });
 }
 

@@ -1,6 +1,7 @@
 import { sql } from 'kysely';
 import { MAX_LESSON_LENGTH } from '../../../src/features/learning/lesson.ts';
-import { REPLAY_PREFIX } from '../../../src/features/replay/types.ts';
+import { enrolInTrial, saveDraft, saveTrialResult } from '../../../src/features/specialists/queries.ts';
+import { REPLAY_PREFIX } from '../../../src/store/tasks.ts';
 import { ENTRIES_PER_PAGE } from '../../../src/web/dashboard/task/transcript.ts';
 import { TASKS_PER_PAGE } from '../../../src/web/dashboard/task-list.ts';
 import { AWKWARD } from '../../store/database.ts';
@@ -248,10 +249,11 @@ describe("a repository's page", () => {
   test("shows a specialist's trial, and asks for a check", async () => {
     const repository = await fixture.repository();
     const page = { name: 'dates', instructions: 'Mind UTC.', stages: [], words: [], labels: [], paths: [], kinds: [] };
-    await fixture.store.specialists.add(repository, 'dates', { page, draftedFrom: [], heldOut: [] });
+    const scope = { store: fixture.store, repositoryId: repository };
+    await saveDraft(scope, 'dates', { page, draftedFrom: [], heldOut: [] });
     for (const [id, withIt] of Object.entries({ a: true, b: true, c: false })) {
-      await fixture.store.trials.enter({ id, repositoryId: repository }, 'dates', withIt);
-      await fixture.store.trials.settle(id, withIt);
+      await enrolInTrial(scope, id, 'dates', withIt);
+      await saveTrialResult(scope, id, withIt);
     }
     const { text } = await fixture.operator.send(`/dashboard/repositories/${repository}`);
     expect(text).toMatch(/Not checked yet.*dates grown here.*With it 2 of 2 merged Without it 0 of 1 merged/);

@@ -1,6 +1,10 @@
+import { z } from 'zod';
+import type { State, Status } from '../../../core/task/state.ts';
 import type { Spend } from '../../../core/task/task.ts';
-import { count } from '../../../messages/text.ts';
+import { count, oneLine } from '../../../messages/text.ts';
 import { type Html, html } from '../../html.ts';
+import type { KnownRepository } from '../../ports.ts';
+import { badge, type Option, select, type Tone } from './elements.ts';
 
 const [SECOND, MINUTE, HOUR, DAY] = [1000, 60_000, 3_600_000, 86_400_000];
 const COMPACT = new Intl.NumberFormat('en', { notation: 'compact', maximumFractionDigits: 1 });
@@ -8,6 +12,17 @@ const DATE = new Intl.DateTimeFormat('en-GB', { day: 'numeric', month: 'short', 
 
 /** The decimal places for the cost of one call or stage, which is often less than a cent. */
 export const FINE_DIGITS = 3;
+
+const numberedSchema = z.object({ number: z.int() });
+
+export const STATUS_TONES: Record<Status, Tone> = {
+  queued: 'due',
+  running: 'busy',
+  waiting: 'held',
+  succeeded: 'good',
+  failed: 'bad',
+  cancelled: 'off',
+};
 
 export function money(usd: number, digits = 2): string {
   const least = 10 ** -digits;
@@ -37,4 +52,29 @@ export function ago(at: Date, now: Date): Html {
   const stamp = at.toISOString();
   const exact = `${stamp.slice(0, 10)} ${stamp.slice(11, 19)} UTC`;
   return html`<time datetime="${stamp}" title="${exact}">${age < 14 * DAY ? recent : DATE.format(at)}</time>`;
+}
+
+export function titleOf(title: string): string {
+  return oneLine(title) || 'Untitled';
+}
+
+/** Returns the number of the issue or pull request on which the task was requested. */
+export function threadNumber(origin: unknown): number | null {
+  return numberedSchema.safeParse(origin).data?.number ?? null;
+}
+
+/** A repository's name is known only after a webhook has mentioned it. */
+export function repositoryName(known: readonly KnownRepository[], repositoryId: string): string {
+  return known.find(({ id }) => id === repositoryId)?.name ?? `repository ${repositoryId}`;
+}
+
+export function repositorySelect(repositories: readonly KnownRepository[], chosen: string | undefined): Html {
+  const options = repositories.map(({ id, name }): Option => [id, name]);
+  return select('repository', 'Repository', [['', 'All repositories'], ...options], chosen);
+}
+
+export function proofBadge({ candidate }: State): Html | null {
+  const status = candidate?.evidence?.proof.status;
+  if (status === 'proven') return badge('good', 'Proven');
+  return status === 'unproven' ? badge('warning', 'Unproven') : null;
 }

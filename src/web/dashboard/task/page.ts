@@ -1,31 +1,37 @@
+import { summarise } from '../../../core/pipeline/progress.ts';
 import { hasEnded } from '../../../core/task/state.ts';
+import { masked } from '../../../lib/mask.ts';
 import { count } from '../../../messages/text.ts';
+import { TaskHistory } from '../../../store/task-history.ts';
+import { TaskList } from '../../../store/task-list.ts';
 import type { StoredEntry } from '../../../store/transcripts.ts';
+import type { ActionRequest, PageRequest } from '../../auth/auth.ts';
+import { canSee } from '../../auth/sessions.ts';
 import { type Html, html } from '../../html.ts';
-import { DASHBOARD_PATH, taskPath, withQuery } from '../../paths.ts';
-import type { KnownRepository } from '../../ports.ts';
+import type { ActionResult, KnownRepository } from '../../ports.ts';
+import { choiceParam, DASHBOARD_PATH, pageParam, taskPath, textParam, withQuery } from '../../urls.ts';
 import { badge, capitalised, dotted, empty, pager, section, statusIcon } from '../components/elements.ts';
-import { ago, elapsed, spend } from '../components/format.ts';
-import { repositoryName, threadNumber, titleOf } from '../components/labels.ts';
-import type { OutputView } from '../deps.ts';
-import { type Frame, renderDashboard } from '../frame.ts';
+import { ago, elapsed, repositoryName, spend, threadNumber, titleOf } from '../components/format.ts';
+import type { DashboardDeps, OutputView } from '../deps.ts';
+import { type Frame, loadFrame, notFound, renderDashboard, seeOther } from '../frame.ts';
 import { resultView } from './result.ts';
-import { statusCard, type TaskStatusView } from './status.ts';
-import { summary } from './summary.ts';
-import { isRun, type StageRun, type TaskEvent } from './timeline.ts';
+import { MAX_GUIDANCE_LENGTH, statusCard, type TaskStatusView } from './status.ts';
+import { shownCandidate, summary } from './summary.ts';
+import { isRun, type StageRun, type TaskEvent, timelineOf } from './timeline.ts';
 import { costOf, durationOf, RUN_TONES, runPath, timelineNav } from './timeline-nav.ts';
-import { transcript } from './transcript.ts';
+import { paginate, transcript } from './transcript.ts';
 
 const DAY_MS = 86_400_000;
+const NOTICES = { retry: 'Redgreen was asked to try again.', stop: 'Redgreen was asked to stop.' };
 
-export interface RunPane {
+interface RunPane {
   readonly run: StageRun;
   readonly entries: readonly StoredEntry[];
   readonly page: number;
   readonly pages: number;
 }
 
-export interface TaskView extends TaskStatusView {
+interface TaskView extends TaskStatusView {
   readonly createdAt: Date;
   readonly repository: KnownRepository | undefined;
   readonly timeline: readonly (StageRun | TaskEvent)[];
@@ -37,7 +43,92 @@ export interface TaskView extends TaskStatusView {
   readonly awaitsSuccessor: boolean;
 }
 
-export function taskPage(frame: Frame, view: TaskView): Response {
+/** An action that failed, with the guidance that the viewer had typed. */
+interface FailedAction {
+  readonly error: string;
+  readonly guidance: string | null;
+}
+
+export async function showTask(deps: DashboardDeps, request: PageRequest, failed?: FailedAction): Promise<Response> {
+  const { store, secrets, transcriptDays } = deps;
+  const { url, viewer } = request;
+  const history = new TaskHistory(store.db, taskIdOf(request));
+  const repositoryId = await history.repositoryId();
+  if (!repositoryId || !canSee(viewer, repositoryId)) return notFound(deps, request);
+
+  const { createdAt, cancellation, ...stored } = await store.tasks.get(taskIdOf(request));
+  const task = masked(stored, secrets);
+  const timeline = timelineOf(await history.outline(), task.state);
+  const run = timeline.filter(isRun).find(({ key }) => key === textParam(url, 'stage'));
+  const tree = shownCandidate(task.state)?.change.tree;
+  const sameThread = { repositoryIds: [repositoryId], thread: task.thread };
+  const [latest] = await new TaskList(store.db).find(sameThread, { offset: 0, limit: 1 });
+  const done = choiceParam(url, 'done', ['retry', 'stop']);
+  const frame = await loadFrame(deps, request, { success: done && NOTICES[done], error: failed?.error });
+  return taskPage(frame, {
+    progress: {
+      task,
+      ...summarise(task.state),
+      bill: await store.ledger.bill(task.id),
+      warnings: [],
+      notices: [],
+      pullRequestNotes: [],
+    },
+    createdAt,
+    isStopping: cancellation !== null && !hasEnded(task.state.status),
+    successor: latest && latest.id !== task.id ? latest.id : null,
+    draftGuidance: failed?.guidance ?? null,
+    repository: (await deps.host.repositories([repositoryId]))[0],
+    timeline,
+    pane: run ? await loadRunPane(history, run, url, secrets) : { patch: tree ? await history.patchOf(tree) : null },
+    transcriptDays,
+    awaitsSuccessor: done === 'retry',
+    outputViews: deps.features.flatMap(({ outputViews = [] }) => outputViews),
+  });
+}
+
+/** A running stage opens at its last page. Its transcript was masked when it was written. */
+async function loadRunPane(
+  history: TaskHistory,
+  run: StageRun,
+  url: URL,
+  secrets: readonly string[],
+): Promise<RunPane> {
+  const pages = run.beginning ? paginate(await history.sizes(run.beginning)) : [];
+  const last = Math.max(pages.length, 1);
+  const page = run.status === 'running' && !url.searchParams.has('page') ? last : Math.min(pageParam(url), last);
+  const ending = run.ending && { ...run.ending, outcome: masked(run.ending.outcome, secrets) };
+  return { run: { ...run, ending }, entries: await history.entries(pages[page - 1] ?? []), page, pages: last };
+}
+
+export async function retryOrStop(
+  deps: DashboardDeps,
+  request: ActionRequest,
+  action: 'retry' | 'stop',
+): Promise<Response> {
+  const id = taskIdOf(request);
+  const repositoryId = await new TaskHistory(deps.store.db, id).repositoryId();
+  if (!repositoryId || !(await request.mayChange(repositoryId))) return notFound(deps, request);
+
+  const guidance = request.form.get('guidance')?.trim() || null;
+  const result = await (action === 'stop' ? deps.host.stop(id, request.click) : retry(deps, request, guidance));
+  return result.ok
+    ? seeOther(withQuery(taskPath(id), { done: action }))
+    : showTask(deps, request, { error: result.message, guidance });
+}
+
+async function retry(deps: DashboardDeps, request: ActionRequest, guidance: string | null): Promise<ActionResult> {
+  if (guidance && guidance.length > MAX_GUIDANCE_LENGTH) {
+    return { ok: false, message: `The guidance is longer than ${MAX_GUIDANCE_LENGTH} characters. Shorten it.` };
+  }
+  return deps.host.retry(taskIdOf(request), guidance, request.click);
+}
+
+function taskIdOf({ params }: PageRequest): string {
+  return params.id?.toLowerCase() ?? '';
+}
+
+function taskPage(frame: Frame, view: TaskView): Response {
   const { progress, timeline, pane } = view;
   const { task } = progress;
   const here = 'run' in pane ? runPath(task.id, pane.run, pane.page) : taskPath(task.id);

@@ -8,11 +8,11 @@ import { describeStop } from '../../../messages/stop.ts';
 import { shortSha } from '../../../messages/text.ts';
 import type { Voice } from '../../../messages/voice.ts';
 import { type Content, type Html, html } from '../../html.ts';
-import { taskPath } from '../../paths.ts';
+import { taskPath } from '../../urls.ts';
 import { prose, sentence, statusIcon } from '../components/elements.ts';
-import { STATUS_TONES } from '../components/labels.ts';
+import { STATUS_TONES } from '../components/format.ts';
 import { actionButton, type Frame } from '../frame.ts';
-import { failureView } from './verdicts.ts';
+import { failureView } from './result.ts';
 
 export const MAX_GUIDANCE_LENGTH = 5000;
 

@@ -16,10 +16,8 @@ import {
   type Tone,
   table,
 } from '../components/elements.ts';
-import { FINE_DIGITS, money } from '../components/format.ts';
-import { proofBadge } from '../components/labels.ts';
-import { changeView } from './result.ts';
-import { evidenceView, redSide, verdictView } from './verdicts.ts';
+import { FINE_DIGITS, money, proofBadge } from '../components/format.ts';
+import { changeView, evidenceView, redSide, verdictView } from './result.ts';
 
 const VERDICT_TONES: Record<Verdict['status'], Tone> = {
   passed: 'good',

@@ -1,7 +1,7 @@
 import { hasEnded } from '../../../core/task/state.ts';
 import type { Progress } from '../../../core/task/task.ts';
 import { type Html, html } from '../../html.ts';
-import { taskPath, withQuery } from '../../paths.ts';
+import { taskPath, withQuery } from '../../urls.ts';
 import { statusIcon, type Tone } from '../components/elements.ts';
 import { elapsed, FINE_DIGITS, spend } from '../components/format.ts';
 import { isRun, type StageRun, type TaskEvent } from './timeline.ts';

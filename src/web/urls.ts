@@ -1,3 +1,5 @@
+import { oneLine } from '../messages/text.ts';
+
 export const DASHBOARD_PATH = '/dashboard';
 export const REPOSITORIES_PATH = `${DASHBOARD_PATH}/repositories`;
 export const INSIGHTS_PATH = `${DASHBOARD_PATH}/insights`;
@@ -7,6 +9,8 @@ export const RESUME_PATH = `${DASHBOARD_PATH}/resume`;
 export const SIGN_IN_PATH = `${DASHBOARD_PATH}/sign-in`;
 export const SIGN_OUT_PATH = `${DASHBOARD_PATH}/sign-out`;
 export const OAUTH_CALLBACK_PATH = `${DASHBOARD_PATH}/callback`;
+
+export const MAX_SEARCH_LENGTH = 200;
 
 export function taskPath(taskId: string): string {
   return `${DASHBOARD_PATH}/tasks/${encodeURIComponent(taskId)}`;
@@ -22,4 +26,23 @@ export function withQuery(path: string, query: Readonly<Record<string, string | 
     value ? [[name, String(value)]] : [],
   );
   return pairs.length > 0 ? `${path}?${new URLSearchParams(pairs)}` : path;
+}
+
+/** People type, edit and bookmark URLs, so this and the next two treat an invalid parameter as absent. */
+export function textParam(url: URL, name: string): string | undefined {
+  return oneLine((url.searchParams.get(name) ?? '').slice(0, MAX_SEARCH_LENGTH)) || undefined;
+}
+
+export function choiceParam<Choice extends string>(
+  url: URL,
+  name: string,
+  choices: readonly Choice[],
+): Choice | undefined {
+  const given = textParam(url, name)?.toLowerCase();
+  return choices.find((choice) => choice === given);
+}
+
+/** Pages are numbered from 1. */
+export function pageParam(url: URL): number {
+  return Number(/^[1-9]\d{0,5}$/.exec(textParam(url, 'page') ?? '')?.[0] ?? 1);
 }
