@@ -1,22 +1,16 @@
 import { Audit } from './audit.ts';
 import { Baselines } from './baselines.ts';
 import { Controls, Purges } from './controls.ts';
-import { RepositoryFacts } from './facts.ts';
 import { Inbox } from './inbox.ts';
 import { Ledger } from './ledger.ts';
-import { Lessons } from './lessons.ts';
-import { Occasions } from './occasions.ts';
 import { OpenChecks } from './open-checks.ts';
 import { Publications } from './publications.ts';
 import { ReadinessReports } from './readiness.ts';
 import { Repositories } from './repositories.ts';
 import { Sessions } from './sessions.ts';
-import { Specialists } from './specialists.ts';
 import type { Database } from './tables.ts';
 import { Tasks } from './tasks.ts';
-import { Trajectories } from './trajectories.ts';
 import { Transcripts } from './transcripts.ts';
-import { Trials } from './trials.ts';
 import { Value } from './value.ts';
 
 /** The queries on one database, or inside one transaction. Features keep their own queries, and run them on `db`. */
@@ -29,12 +23,6 @@ export class Store {
   readonly publications: Publications;
   readonly openChecks: OpenChecks;
   readonly repositories: Repositories;
-  readonly trajectories: Trajectories;
-  readonly lessons: Lessons;
-  readonly occasions: Occasions;
-  readonly specialists: Specialists;
-  readonly trials: Trials;
-  readonly facts: RepositoryFacts;
   readonly value: Value;
   readonly transcripts: Transcripts;
   readonly controls: Controls;
@@ -52,12 +40,6 @@ export class Store {
     this.publications = new Publications(db);
     this.openChecks = new OpenChecks(db);
     this.repositories = new Repositories(db);
-    this.trajectories = new Trajectories(db);
-    this.lessons = new Lessons(db);
-    this.occasions = new Occasions(db);
-    this.specialists = new Specialists(db);
-    this.trials = new Trials(db);
-    this.facts = new RepositoryFacts(db);
     this.value = new Value(db);
     this.transcripts = new Transcripts(db);
     this.controls = new Controls(db);

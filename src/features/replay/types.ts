@@ -91,4 +91,3 @@ export interface VariantSummary extends Variant, Pick<ReplayResult, 'usd' | 'tok
 }
 
 export type ReplayEnd = 'finished' | 'capped' | 'errored' | 'interrupted';
-export { REPLAY_PREFIX }; // LEGACY

@@ -91,8 +91,3 @@ export function isNearDuplicate(a: string, b: string): boolean {
     ours.intersection(theirs).size / ours.union(theirs).size >= MIN_DUPLICATE_OVERLAP
   );
 }
-
-export const entryOf = (lesson: Lesson): { lesson: Lesson; terms: string[] } => ({
-  lesson,
-  terms: searchTermsOf(lesson),
-}); // LEGACY
