@@ -1,3 +1,5 @@
+import fs from 'node:fs';
+import path from 'node:path';
 import { sql } from 'kysely';
 import { shell } from '../support/fixtures/ecosystems.ts';
 import { throttles } from '../support/github/faults.ts';
