@@ -46,6 +46,7 @@ test("an outsider's comment that comes with a retry holds the push, and each lat
   solve(model).on('triage', askBack).on('triage', submit({})).on('code', addNote('adds numbers'));
   const issue = repo.askForFix();
   await app.settled();
+  expect(issue.botText).toContain(QUESTION);
   issue.comment('I added 1 and 2.', OUTSIDER);
 
   expect(await answerTo(issue, '/agent retry', app)).toMatch(
@@ -108,6 +109,7 @@ test('a retry takes up a new base and `plan_approval: false`, but a plan that wa
   solve(model);
   const [labelled, planned] = [repo.askForFix(), repo.openIssue()];
   await answerTo(planned, '/agent plan', app);
+  expect(labelled.botText).toContain('The plan waits for approval');
   repo.record.setRef(account(MAINTAINER), 'refs/heads/release', repo.record.tip('main'));
   repo.push('main', { '.github/agent.yml': `${shell.files['.github/agent.yml']}base: release\n` }, 'Change settings');
 

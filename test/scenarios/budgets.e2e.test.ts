@@ -31,5 +31,6 @@ test("over the Responses API, a task goes past its own budget on request, but no
   const second = repo.askForFix();
   await app.settled();
 
+  expect(second.botComments.at(-1)).toContain('budget');
   expect(await answerTo(second, '/agent retry', app)).toMatch(/budget for today.*AGENT_DAILY_TOKENS/s);
 });

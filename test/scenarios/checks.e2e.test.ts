@@ -100,6 +100,6 @@ test('a pull request of 301 files and 21,000 lines: diffed locally, and the chec
   await answerTo(pull, '/agent review', app);
 
   expect(pull.conclusions.reviewer).toBe('action_required');
-  expect(pull.checkText('reviewer')).toMatch(/not seen.*src\/part-\d+\.sh.*and \d+ more/s);
+  expect(pull.checkText('reviewer')).toMatch(/Not reviewed.*src\/part-\d+\.sh.*and \d+ more/s);
   expect(github.requests.filter(({ path }) => /\/(files|compare)\b/.test(path))).toEqual([]);
 });

@@ -26,6 +26,7 @@ test('a second review takes over the comments of one that waits, and --base cann
   }
 
   expect(model.prompts('code').at(-1)).toMatch(/Say what it does\..*Use plain words\./s);
+  expect(pull.botText).toContain('Which words?');
   expect(pull.threads.map(({ replies }) => replies.at(-1))).toEqual(Array(2).fill(expect.stringContaining('Pushed')));
   expect(await answerTo(pull, '/agent fix --base release Backport it.', app)).toContain('targets another branch');
   expect(pull.commits).toHaveLength(2);
@@ -154,8 +155,7 @@ test('a check failed earlier and has since passed; another is red on base too: n
 
   // Nor does a failure replace a task that waits for a person.
   model.on('code', submit({ status: 'blocked' }));
-  pull.comment('/agent retry Use Python.');
-  await app.settled();
+  expect(await answerTo(pull, '/agent retry Use Python.', app)).toContain('The coder cannot continue');
   fail(ours, 'lint');
   await app.settled();
   expect(model.tasks).toHaveLength(2);

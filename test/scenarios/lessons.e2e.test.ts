@@ -47,6 +47,7 @@ test("a rule, a review, a rejection and a person's edits teach later tasks, and 
   expect(await answerTo(rules, '/agent REMEMBER Quote every\r\nvariable.', app)).toContain(
     'Saved as rule 1: Quote every variable.',
   );
+  expect(elsewhere.botText).toContain('Saved as rule 1: Write in French.');
 
   solve(model).on('code', addNote('reviewed'));
   model.on('code', write(TOTAL, FIXED_TOTAL), submit({ title: 'Count the first number' }));
@@ -81,8 +82,7 @@ test("a rule, a review, a rejection and a person's edits teach later tasks, and 
   await app.settled();
   expect(model.prompts('learn').slice(2)).toEqual([expect.stringContaining('+# Signed by a person')]);
 
-  rules.comment('/agent forget #2');
-  await app.settled();
+  expect(await answerTo(rules, '/agent forget #2', app)).toContain('2 was removed');
   const list = await answerTo(rules, '/agent learnings', app);
   expect(list).toMatch(/Rule 1.*Quote.*Lesson 4.*from a person's edits.*Lesson 3.*from a rejection/s);
   expect(list).not.toContain('End total');

@@ -74,8 +74,8 @@ test('a change that breaks a rule is never judged or pushed, not even on request
   const issue = repo.askForFix();
   await app.settled();
 
-  expect(model.prompts('code')[1]).toMatch(/<last_attempt_failed>\nProtected.*looks like a secret/s);
-  expect(issue.botComments.at(-1)).toMatch(/same change twice.*Protected.*kept breaking a rule/s);
+  expect(model.prompts('code')[1]).toMatch(/<last_attempt_failed>\nThese paths are protected.*looks like a secret/s);
+  expect(issue.botComments.at(-1)).toMatch(/same change twice.*paths are protected.*kept breaking a rule/s);
   expect(issue.botText).not.toContain(token);
 
   expect(await answerTo(issue, '/agent publish', app)).not.toBe('');

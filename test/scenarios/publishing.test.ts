@@ -137,21 +137,26 @@ test('other_pull_requests: review checks a writer at once; Retry and Re-run chec
   expect(pull.botComments).toEqual([]);
 });
 
-test("an outsider's pull request waits for a maintainer, and a skipped one holds up no merge queue", async () => {
-  const { github, repo, model, app } = await startPreparedWorld({ config: 'other_pull_requests: review\n' });
-  const skipping = github.createRepo({ config: 'other_pull_requests: skipped\n' });
-  const [outsiders, skipped] = [
-    repo.openPull({ by: OUTSIDER, files: HAND_FIX }),
-    skipping.openPull({ files: HAND_FIX }),
-  ];
+test("an outsider's pull request waits for a maintainer", async () => {
+  const { repo, model, app } = await startPreparedWorld({ config: 'other_pull_requests: review\n' });
 
-  const sha = skipping.act(MAINTAINER, queueForMerge, skipped.record);
+  const pull = repo.openPull({ by: OUTSIDER, files: HAND_FIX });
   await app.settled();
 
-  expect([outsiders.conclusions, skipped.conclusions]).toEqual([all('action_required'), all('skipped')]);
-  expect(skipping.record.checks.filter((run) => run.sha === sha).map((run) => run.conclusion)).toEqual(
-    Array(3).fill('skipped'),
-  );
+  expect(pull.conclusions).toEqual(all('action_required'));
+  expect(model.tasks).toEqual([]);
+});
+
+test('a skipped pull request holds up no merge queue', async () => {
+  const { repo, model, app } = await startPreparedWorld({ config: 'other_pull_requests: skipped\n' });
+  const pull = repo.openPull({ files: HAND_FIX });
+
+  const sha = repo.act(MAINTAINER, queueForMerge, pull.record);
+  await app.settled();
+
+  expect(pull.conclusions).toEqual(all('skipped'));
+  const queued = repo.record.checks.filter((run) => run.sha === sha);
+  expect(queued.map(({ conclusion }) => conclusion)).toEqual(Array(3).fill('skipped'));
   expect(model.tasks).toEqual([]);
 });
 

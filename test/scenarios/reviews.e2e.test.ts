@@ -95,6 +95,7 @@ test("an approval, a bare reply and an outsider's review start nothing; a refusa
   pull.review(MAINTAINER, 'commented', remark);
   await app.settled();
   expect(pull.threads.at(-1)).toMatchObject({ isResolved: false, replies: [expect.stringContaining('has no Python')] });
+  expect(pull.botText).toContain('The project has no Python.');
   expect(pull.commits).toHaveLength(1);
 });
 

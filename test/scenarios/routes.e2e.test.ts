@@ -3,7 +3,7 @@ import { png, uploadAt } from '../support/fixtures/images.ts';
 import { finding, findings, meanwhile, submit, write } from '../support/model/steps.ts';
 import { answerTo } from '../support/story/journeys.ts';
 import { ALL_GREEN } from '../support/story/pull.ts';
-import { askBack, inDatabase, startQuickWorld } from '../support/story/quick.ts';
+import { askBack, inDatabase, QUESTION, startQuickWorld } from '../support/story/quick.ts';
 import { startWorld } from '../support/story/start-world.ts';
 
 test.each([
@@ -60,7 +60,7 @@ test('a document is guarded, judged by its text, revised, and checked again', as
   await app.settled();
 
   const { pull } = issue;
-  expect(model.resultOf(protectedOne)).toContain('Protected');
+  expect(model.resultOf(protectedOne)).toContain('These paths are protected');
   expect(model.resultOf(leaking)).toContain('Line 2 of the text of guide.docx holds what looks like a secret');
   expect(model.prompts('document')[1]).toMatch(/It does not multiply.*<your_last_outline>.*It multiplies/s);
   expect(model.prompts('security')[1]).toContain('+It adds.');
@@ -102,8 +102,7 @@ test('the screenshots of the frozen text are described, private ones too, and th
   expect(issue.botComments[0]).toContain(`- \`${gone}\`: It does not exist on GitHub`);
   expect(issue.botComments[0]).toContain(`- \`${log}\`: Only images are read.`);
 
-  issue.comment(`/agent retry See ![](${inGuidance})`);
-  await app.settled();
+  expect(await answerTo(issue, `/agent retry See ![](${inGuidance})`, app)).toContain(QUESTION);
   const sent = images.map((bytes) =>
     model.requests.filter(({ body }) => JSON.stringify(body).includes(bytes.toString('base64'))),
   );

@@ -39,7 +39,7 @@ test('the change edits a workflow file: stopped before the push, with the reason
   const issue = repo.askForFix();
   await app.settled();
 
-  expect(issue.botComments.at(-1)).toMatch(/Protected.*\+# sneaked in/s);
+  expect(issue.botComments.at(-1)).toMatch(/paths are protected.*\+# sneaked in/s);
   expect(repo.botPushes).toEqual([]);
 });
 

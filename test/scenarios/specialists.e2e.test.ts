@@ -34,7 +34,7 @@ test('five merged tasks grow a specialist, which passes its backtest and graduat
   files['.github/agent/specialists/broken.md'] = 'No triggers.';
   const { repo, model, app } = await startQuickWorld({ files, env: { AGENT_LEARNING_USD: '100' } });
   const workspace = repo.openIssue({ title: 'Specialists' });
-  const standing = async () => rowOf(await answerTo(workspace, '/agent specialists', app), 'ledger-totals');
+  const status = async () => rowOf(await answerTo(workspace, '/agent specialists', app), 'ledger-totals');
   const advised = (stage) => model.prompts(stage).map((prompt) => prompt.includes(ADVICE));
 
   // Five tasks that are alike are merged.
@@ -56,7 +56,7 @@ test('five merged tasks grow a specialist, which passes its backtest and graduat
   await app.start();
   await app.settled();
 
-  expect(await standing()).toMatch(/on trial.*of 2, solved 2 with it and 2 without/);
+  expect(await status()).toMatch(/on trial.*of 2, solved 2 with it and 2 without/);
   expect(advised('code').slice(5)).toEqual([false, true, false, true]);
   const ledgersOf = (prompts) =>
     prompts.flatMap((text) => text.match(/(?<=<(?:task|issue)>\nThe total of ledger )\d+/g));
@@ -81,9 +81,10 @@ test('five merged tasks grow a specialist, which passes its backtest and graduat
     );
     tried.push(...batch);
     await app.settled();
+    for (const issue of batch) expect(issue.botText).toContain(issue.pull ? 'Opened #' : 'The coder cannot continue');
     for (const issue of batch) issue.pull ? issue.pull.merge() : issue.close();
     await app.settled();
-    row = await standing();
+    row = await status();
   }
   expect(row).toMatch(/graduated, new.*Trial: merged (\d+) of \1 with it and 0 of \d+ without/);
 
@@ -94,7 +95,7 @@ test('five merged tasks grow a specialist, which passes its backtest and graduat
   workspace.comment('/agent specialists archive ledger-totals', OUTSIDER);
   expect(await answerTo(workspace, '/agent specialists Ledger Totals', app)).toMatch(/graduated.*No total may shift/s);
   await answerTo(workspace, '/agent specialists ARCHIVE ledger-totals', app);
-  expect(await standing()).toContain('archived by a maintainer');
+  expect(await status()).toContain('archived by a maintainer');
   expect(await answerTo(workspace, '/agent specialists promote ledger-total', app)).toContain(
     'Did you mean `ledger-totals`',
   );

@@ -85,8 +85,6 @@ export class Repo {
     return fault;
   }
 
-  suffers = (fault) => this.injectFault(fault); // TEMPORARY
-
   clone(sha = this.record.tip(this.record.defaultBranch)) {
     const dir = tempDir('clone-', this.server.dir);
     git(dir, ['clone', '--quiet', this.git.dir, '.']);

@@ -14,6 +14,7 @@ const stories = [];
  * and a running product. `alone`, `env` (more variables) and `serve: false` each give the test a product of
  * its own, which it may kill, restart or leave busy. So does `embedded`, which keeps it off any database server: there,
  * a killed product's job waits half a minute for its heartbeat to lapse.
+ * `prepared` replaces the stages that run commands.
  */
 export async function startWorld(options = {}) {
   const { alone = false, embedded = false, env, serve = true, prepared = false, ...repoOptions } = options;
