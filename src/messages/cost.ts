@@ -1,7 +1,7 @@
+import type { Figures, Milestone } from '../core/task/figures.ts';
 import type { Overrun } from '../core/task/stop.ts';
 import type { Bill, Spend } from '../core/task/task.ts';
 import { count, paragraphs } from '../lib/format.ts';
-import type { Figures, Milestone } from '../core/task/figures.ts';
 import { bullets, code } from './safe-markdown.ts';
 
 export function dollars(usd: number | null): string {
