@@ -69,7 +69,9 @@ export class CodeGraph {
     return this.#importers.get(file) ?? [];
   }
 
-  /** For each name that a passage calls, the definitions that it may mean: the file's own, else imported ones, else any. */
+  /**
+   * For each name that a passage calls, the definitions that it may mean: the file's own, else imported ones, else any.
+   */
   callsOf({ file, index }: Passage): Passage[][] {
     const imported = this.importsOf(file);
     return [...pairsOf(file.summary.calls)]

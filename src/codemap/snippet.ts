@@ -44,7 +44,9 @@ function sizeOf(lines: readonly string[]): number {
   return lines.reduce((sum, line) => sum + line.length + 3, 0);
 }
 
-/** Returns all rows of a place that fits. For a longer one, it returns the heading and the rows around the best match. */
+/**
+ * Returns all rows of a place that fits. For a longer one, it returns the heading and the rows around the best match.
+ */
 function rowsOf(place: Place, lines: readonly string[], issue: Issue, maxChars: number): number[] {
   const all = Array.from(
     { length: Math.min(place.to, lines.length) - place.from + 1 },

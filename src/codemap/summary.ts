@@ -14,8 +14,8 @@ const WINDOW_LINES = 50;
 const QUOTED = /"[^"\n]{0,400}"|'[^'\n]{0,400}'|`[^`\n]{0,400}`/g;
 
 /**
- * What the code map stores about one file. The file is cut into passages: first each definition, without those inside it,
- * then what is left of each window of lines. A passage's number is its position in that order.
+ * What the code map stores about one file. The file is cut into passages: first each definition, without those inside
+ * it, then what is left of each window of lines. A passage's number is its position in that order.
  */
 export interface FileSummary {
   readonly definitions: readonly Definition[];

@@ -22,7 +22,9 @@ export function wordsOf(text: string): string[] {
   return text.match(WORD) ?? [];
 }
 
-/** What a word is matched by: itself first, then its parts, so that `parseHTTPHeaders` is found by "parsing a header". */
+/**
+ * What a word is matched by: itself first, then its parts, so that `parseHTTPHeaders` is found by "parsing a header".
+ */
 export function termsOf(word: string): string[] {
   if (IS_UNSPACED.test(word)) return characterPairs(word);
   const terms = [word.replaceAll('_', ''), ...(word.match(WORD_PART) ?? [])]
@@ -49,7 +51,10 @@ export function keyOf(text: string): number {
   return hash >> 2;
 }
 
-/** Returns a memoised function from a word to its terms' keys. Code repeats its words, and splitting them is most of the work of reading it. */
+/**
+ * Returns a memoised function from a word to its terms' keys. Code repeats its words, and splitting them is most of the
+ * work of reading it.
+ */
 export function createSplitter(): (word: string) => readonly number[] {
   const known = new Map<string, number[]>();
   return (word) => {

@@ -59,7 +59,10 @@ export function commandIn(folder: string, command: string): string {
   return folder === '.' ? command : `(cd ${quote(asOperand(folder))} && ${command})`;
 }
 
-/** Joins runs into one, with paths and ids relative to the root. Beside per-test results, a bare exit code counts as one test. */
+/**
+ * Joins runs into one, with paths and ids relative to the root. Beside per-test results, a bare exit code counts as one
+ * test.
+ */
 export function joinRuns(
   command: string,
   level: TestRun['level'],

@@ -28,7 +28,9 @@ interface Element {
   attribute(name: string): string;
 }
 
-/** Returns null unless the text is a whole JUnit report within the limits. Entities that it declares are never expanded. */
+/**
+ * Returns null unless the text is a whole JUnit report within the limits. Entities that it declares are never expanded.
+ */
 export function readJunit(xml: string): JunitCase[] | null {
   if (xml.length > MAX_JUNIT_CHARS) return null;
   const roots = elementsOf(parse(xml.replace(/^\uFEFF/, '').trim())).filter(isSuite);

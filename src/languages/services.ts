@@ -59,7 +59,9 @@ export function runFromRoot(service: Service, folder: string): Service {
   return { ...service, run: atRoot(service.run), ready: service.ready && atRoot(service.ready) };
 }
 
-/** Job control gives each service a process group, so that all its processes get the signal and can shut down cleanly. */
+/**
+ * Job control gives each service a process group, so that all its processes get the signal and can shut down cleanly.
+ */
 function script(services: readonly PlacedService[]): string {
   const starts = services.map((service, index) => start(service, `"$logs/${index}.log"`));
   return `groups= logs=$(mktemp -d "$HOME/.redgreen-XXXXXX")

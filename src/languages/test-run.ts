@@ -95,7 +95,10 @@ export function failedBuild(command: string, level: TestRun['level'], build: Exe
   return { ...run, level, loadFailures: [{ file: null, type: run.failureType ?? 'runtime', message }] };
 }
 
-/** Joins the commands of one run. A reported failure or an incomplete part fails the run, whatever the runner exited with. */
+/**
+ * Joins the commands of one run. A reported failure or an incomplete part fails the run, whatever the runner exited
+ * with.
+ */
 export function reportedRun(command: string, root: string, parts: readonly CommandRun[]): TestRun {
   const reported = parts.flatMap(({ report }) => report?.tests ?? []);
   const tests = withUniqueIds(reported.map((test) => toResult(test, root)));
@@ -156,8 +159,8 @@ function toLoadFailure({ file, message, type }: Report['loadFailures'][number], 
 /** The hash distinguishes long names that start alike. */
 function shortName(name: string): string {
   if (name.length <= MAX_NAME_CHARS) return name;
-  const digest = createHash('sha256').update(name).digest('hex').slice(0, 8);
-  return `${name.slice(0, MAX_NAME_CHARS).toWellFormed()}… ${digest}`;
+  const hash = createHash('sha256').update(name).digest('hex').slice(0, 8);
+  return `${name.slice(0, MAX_NAME_CHARS).toWellFormed()}… ${hash}`;
 }
 
 /** An id starts with its file, so a duplicate's counter does not depend on which other files ran. */

@@ -73,8 +73,8 @@ async function findGit(hostEnv: NodeJS.ProcessEnv): Promise<HostPrograms> {
 }
 
 /**
- * Returns what one of the operator's programs prints, or null if it fails. It runs in the root folder, so that no project's
- * settings files affect it.
+ * Returns what one of the operator's programs prints, or null if it fails. It runs in the root folder, so that no
+ * project's settings files affect it.
  */
 export function askProgram(program: string, args: readonly string[], env: NodeJS.ProcessEnv): Promise<string | null> {
   return promisify(execFile)(program, args, { env, cwd: '/', timeout: TIMEOUT_MS }).then(

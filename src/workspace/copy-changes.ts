@@ -9,7 +9,9 @@ const MARKER = '"$HOME/.redgreen-marker"';
 const FIND = "find . -mindepth 1 '(' -path ./.git -o -path './.redgreen*' ')' -prune -o";
 const FOLDERS = ['root', 'home'] as const;
 
-/** Runs a step in `source`. If it succeeds, what it wrote and removed in the checkout and home is applied to `target`. */
+/**
+ * Runs a step in `source`. If it succeeds, what it wrote and removed in the checkout and home is applied to `target`.
+ */
 export async function copyingChanges(
   source: Shell,
   target: Shell,

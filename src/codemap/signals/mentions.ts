@@ -42,7 +42,10 @@ export function findMentions({ files }: CodeGraph, issue: Issue): Mentions {
   return { paths, frames, lines: new Map(lines.reverse()) };
 }
 
-/** Returns the paths that a text names unambiguously: those outside its stack traces, then those in them, innermost first. */
+/**
+ * Returns the paths that a text names unambiguously: those outside its stack traces, then those in them, innermost
+ * first.
+ */
 export function namedPaths(paths: readonly string[], text: IssueText): string[] {
   const { trace, others } = mentionsIn(
     paths.map((path) => ({ path, kind: kindOf(path) })),

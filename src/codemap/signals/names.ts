@@ -39,7 +39,10 @@ export function pathWords(graph: CodeGraph, issue: Issue): Tally<MappedFile> {
   return tally;
 }
 
-/** The file's whole name as words of the issue: `no-unused-vars` or "custom parse format". A common word counts for little. */
+/**
+ * The file's whole name as words of the issue: `no-unused-vars` or "custom parse format". A common word counts for
+ * little.
+ */
 export function fileNames(graph: CodeGraph, issue: Issue, { rarity }: WordMatches): Tally<MappedFile> {
   const [inTitle, inBody] = [joinedWords(issue.title), joinedWords(issue.body)];
   const named = Map.groupBy(graph.files, nameOf);

@@ -82,7 +82,10 @@ export async function gradle(files: TreeFiles, options: readonly string[]): Prom
   };
 }
 
-/** A build file is a program, so one that a model or a fork wrote gets no network. A separate build fetches its packages. */
+/**
+ * A build file is a program, so one that a model or a fork wrote gets no network. A separate build fetches its
+ * packages.
+ */
 async function fetchFromCentral(
   session: Session,
   wanted: readonly Coordinates[],

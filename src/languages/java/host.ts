@@ -65,7 +65,9 @@ function real(file: string): Promise<string | null> {
   return realpath(file).catch(() => null);
 }
 
-/** A JKS store that needs no password, since a JVM reads no PEM. One bad entry would spoil it, so those are left out. */
+/**
+ * A JKS store that needs no password, since a JVM reads no PEM. One bad entry would spoil it, so those are left out.
+ */
 export function trustStoreFrom(pems: readonly string[]): Buffer {
   const entries = pems
     .flatMap((pem) => certificateOf(pem) ?? [])

@@ -10,8 +10,9 @@ import { checkstyleFindings, javacFindings, spotlessFindings } from './output.ts
 import { addToPom } from './pom-edit.ts';
 
 /**
- * The JVM takes its home from the user database, not from HOME. Builds are short, so quick start-up wins. On the default
- * stack, whether javac gets through a long chain of calls depends on how much of javac has been compiled by then.
+ * The JVM takes its home from the user database, not from HOME. Builds are short, so quick start-up wins. On the
+ * default stack, whether javac gets through a long chain of calls depends on how much of javac has been compiled by
+ * then.
  */
 const MVN = 'MAVEN_OPTS="-Duser.home=$HOME -XX:TieredStopAtLevel=1 -Xss16m" mvn -B -ntp';
 const EVEN_WITHOUT_TESTS = '-DfailIfNoTests=false -Dsurefire.failIfNoSpecifiedTests=false';
@@ -150,7 +151,9 @@ export async function mavenLinters(files: TreeFiles, poms: readonly string[]): P
   }));
 }
 
-/** An execution's settings apply only when it is named. With no settings at all, the rules would not be the project's. */
+/**
+ * An execution's settings apply only when it is named. With no settings at all, the rules would not be the project's.
+ */
 function checkGoal({ executions, configuration }: z.infer<typeof pluginSchema>): string | null {
   const execution = executions.execution.find(({ goals }) => goals.goal.includes('check'));
   if (execution) return execution.phase === 'none' ? null : `check@${execution.id}`;

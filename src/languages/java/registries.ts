@@ -115,7 +115,9 @@ function jvmOptions({ hostname, port }: URL, trustStore: string): string {
   ].join(' ');
 }
 
-/** Read from the POM that all others inherit from, because asking Maven would start a JVM before every first install. */
+/**
+ * Read from the POM that all others inherit from, because asking Maven would start a JVM before every first install.
+ */
 async function centralOf(maven: string): Promise<URL | null> {
   try {
     const lib = path.join(maven, 'lib');
@@ -131,8 +133,8 @@ async function centralOf(maven: string): Promise<URL | null> {
 }
 
 /**
- * Merges `settings.xml` texts, strongest first. A server's credential goes only to an address that these same files give
- * for its id: a POM could name any.
+ * Merges `settings.xml` texts, strongest first. A server's credential goes only to an address that these same files
+ * give for its id: a POM could name any.
  */
 export function parseMavenSettings(texts: readonly string[], hostEnv: NodeJS.ProcessEnv): MavenSettings {
   const files = texts.flatMap((xml) => settingsSchema.safeParse(parseXml(xml, hostEnv)).data?.settings ?? []);

@@ -31,7 +31,9 @@ export const tooling: Tooling = {
   installRules,
 };
 
-/** Detects a repository with a Maven or Gradle build in its root. One with both is Maven's, unless `test` calls Gradle. */
+/**
+ * Detects a repository with a Maven or Gradle build in its root. One with both is Maven's, unless `test` calls Gradle.
+ */
 async function detectJava(files: TreeFiles, { test, lint, typecheck }: Commands): Promise<Toolchain | null> {
   const paths = files.entries.map(({ path }) => path);
   const hasGradle = paths.some((path) => /^(?:build|settings)\.gradle(?:\.kts)?$/.test(path));

@@ -47,7 +47,10 @@ interface AnalyserCall extends AnalysisCommand {
   readonly tool: KnownAnalyser | null;
 }
 
-/** The repository's linters and type checkers, each by itself, so that one's old findings do not keep the next from running. */
+/**
+ * The repository's linters and type checkers, each by itself, so that one's old findings do not keep the next from
+ * running.
+ */
 export async function findAnalysers(
   files: TreeFiles,
   manifest: Manifest,

@@ -24,8 +24,8 @@ export function throughMirror(lockfile: string, mirror: string): string {
 }
 
 /**
- * Restores for each package the registry that the committed lockfile has for it, for its scope, or for most packages. If
- * none is known, the address is left out, and the package manager asks whichever registry it is set to.
+ * Restores for each package the registry that the committed lockfile has for it, for its scope, or for most packages.
+ * If none is known, the address is left out, and the package manager asks whichever registry it is set to.
  */
 export function withoutMirror(lockfile: string, committed: string, mirror: string): string {
   const known = addressesIn(committed);

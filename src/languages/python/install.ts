@@ -102,7 +102,9 @@ export async function installPinned(
   return !locked.ok && PINS_REJECTED.test(locked.output) ? pip(session, words, scripts) : locked;
 }
 
-/** Installs the project's metadata, entry points, compiled parts, and dependencies that only its build backend knows. */
+/**
+ * Installs the project's metadata, entry points, compiled parts, and dependencies that only its build backend knows.
+ */
 async function installProject(session: Session, manifests: Manifests): Promise<StepResult> {
   const { paths, pyproject, members, legacy } = manifests;
   if (members.length > 0) await pip(session, ['--no-deps', ...members.flatMap((it) => ['-e', `./${it}`])], true);

@@ -83,7 +83,10 @@ export function relockWithPoetry(
   });
 }
 
-/** Calls `use` with the installed tool and a copy of the manifests alone, so no code can run and a failure changes nothing. */
+/**
+ * Calls `use` with the installed tool and a copy of the manifests alone, so no code can run and a failure changes
+ * nothing.
+ */
 async function inCopy(
   session: Session,
   { paths }: Manifests,
@@ -112,8 +115,8 @@ export function throughMirror(lockfile: string, { mirror, home }: Indexes): stri
 }
 
 /**
- * The lockfile as uv would have written it without the mirror, unless the committed one uses the mirror too. Returns null when
- * a file's public address is unknown, or a package has moved to another index.
+ * The lockfile as uv would have written it without the mirror, unless the committed one uses the mirror too. Returns
+ * null when a file's public address is unknown, or a package has moved to another index.
  */
 export function withoutMirror(lockfile: string, committed: string, indexes: Indexes): string | null {
   const { mirror, home } = indexes;

@@ -78,7 +78,9 @@ function startsLine({ startPosition: { row, column } }: Node, { lines }: Outline
   return lines[row]?.slice(0, column).trim() === '';
 }
 
-/** A test that shares its last line with other code counts as source, so that the other code is not treated as a test. */
+/**
+ * A test that shares its last line with other code counts as source, so that the other code is not treated as a test.
+ */
 function endsLine({ endPosition: { row, column } }: Node, { lines }: OutlineBuilder): boolean {
   return /^\s*(?:$|\/\/)/.test(lines[row]?.slice(column) ?? '');
 }

@@ -146,7 +146,9 @@ function readVerdicts(lines: readonly string[]): Map<string, ReportedTest['statu
   return statuses;
 }
 
-/** The line number is left out of the name, since any edit above would change it. It only orders tests with one name. */
+/**
+ * The line number is left out of the name, since any edit above would change it. It only orders tests with one name.
+ */
 function docTests(results: readonly (Omit<ReportedTest, 'file' | 'titles'> & { name: string })[]): ReportedTest[] {
   return results
     .map(({ name, ...result }) => {

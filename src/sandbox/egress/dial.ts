@@ -24,7 +24,9 @@ export interface Route {
   readonly policy: Policy;
   readonly upstream: Upstream | null;
   readonly keyring?: Keyring;
-  /** Returns the registries' download hosts. That takes requests, so it is called only for a host that would be refused. */
+  /**
+   * Returns the registries' download hosts. That takes requests, so it is called only for a host that would be refused.
+   */
   downloadHosts?(): Promise<readonly Destination[]>;
   resolve(host: string): Promise<LookupAddress[]>;
 }

@@ -5,7 +5,10 @@ import { createBrotliDecompress, createUnzip } from 'node:zlib';
 import type { AnswerFilter } from './path-tokens.ts';
 
 const HOP_HEADERS = ['connection', 'keep-alive', 'proxy-authorization', 'proxy-connection', 'te', 'upgrade'];
-/** With these a server could treat a read as a write or as a request for another path, or answer with a credential of its own. */
+/**
+ * With these a server could treat a read as a write or as a request for another path, or answer with a credential of
+ * its own.
+ */
 const UNSAFE_WITH_CREDENTIAL = [
   ...['x-http-method-override', 'x-http-method', 'x-method-override', 'x-original-url', 'x-rewrite-url'],
   'set-cookie',

@@ -6,8 +6,9 @@ import { authorityOf, type Destination, destinationOf } from './policy.ts';
 import { authorizationFor, type Credential } from './registry-settings.ts';
 
 /**
- * The operator's credentials, and the certificates needed to add them to requests over TLS. The proxy answers for a private
- * registry under the registry's own name, so the addresses in lockfiles and in the registry's answers stay valid.
+ * The operator's credentials, and the certificates needed to add them to requests over TLS. The proxy answers for a
+ * private registry under the registry's own name, so the addresses in lockfiles and in the registry's answers stay
+ * valid.
  */
 export class Keyring {
   readonly pathTokens: PathTokens;

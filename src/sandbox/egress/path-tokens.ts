@@ -17,7 +17,9 @@ const MAX_LEARNED_PREFIXES = 10_000;
 
 interface Token {
   readonly text: string;
-  /** It is as long as the token, so an answer keeps its length. It is the same after a restart, so caches stay valid. */
+  /**
+   * It is as long as the token, so an answer keeps its length. It is the same after a restart, so caches stay valid.
+   */
   readonly placeholder: string;
   readonly pattern: RegExp;
 }

@@ -3,7 +3,9 @@ import { unescape as decode } from 'node:querystring';
 /** Returns null when its package manager is not installed, or has no settings to pass on. */
 export type RegistryFinder = (hostEnv: NodeJS.ProcessEnv) => Promise<RegistrySettings | null>;
 
-/** What one of the operator's package managers is set to. No secret is outside `credentials` and the paths of `urls`. */
+/**
+ * What one of the operator's package managers is set to. No secret is outside `credentials` and the paths of `urls`.
+ */
 export interface RegistrySettings {
   readonly urls: readonly URL[];
   readonly credentials?: readonly Credential[];

@@ -73,7 +73,7 @@ function noteThrow({ callFrames, data }) {
   appendFileSync(log, `${JSON.stringify({ error: messageOf(data), frames: frames.map(describeFrame) })}\n`);
 }
 
-/** A fault of the recorder costs one record, and must not become a failure of the tests. */
+/** An error in the recorder costs one record, and must not become a failure of the tests. */
 function listen(event, note) {
   session.on(event, ({ params }) => {
     try {
