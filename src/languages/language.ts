@@ -3,6 +3,7 @@ import type { TestRun } from '../core/task/test-run.ts';
 import type { TreeFiles } from '../lib/files.ts';
 import type { HostToolchain } from '../sandbox/host-toolchains.ts';
 import type { AnalysisCommand } from './analysis.ts';
+import type { Naming } from './naming.ts';
 import type { Project, Setup, StepResult } from './project.ts';
 import type { Session } from './session.ts';
 
@@ -77,8 +78,6 @@ export interface Suite {
   commandFor(files: readonly string[]): string;
   run(session: Session, files: readonly string[]): Promise<TestRun>;
 }
-
-export type Naming = Pick<Project, 'isTest' | 'isRunnableTest' | 'isSource'>;
 
 /** What a language detected in one repository, before `setup` and `build` are applied. */
 export interface Toolchain

@@ -3,7 +3,7 @@ import type { TestRun } from '../core/task/test-run.ts';
 import type { TreeFiles } from '../lib/files.ts';
 import type { Shell } from '../sandbox/types.ts';
 import { commandIn, filesIn, type InFolder, joinRuns, ownerOf, relativeTo, shellIn, splitByOwner } from './folders.ts';
-import type { Naming } from './language.ts';
+import type { Naming } from './naming.ts';
 import type { Analyser, Analysis, Capture, Project, StepResult } from './project.ts';
 import { refused } from './session.ts';
 import { hashOf } from './trees.ts';

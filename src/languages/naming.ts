@@ -1,5 +1,8 @@
 import { posix } from 'node:path';
-import type { Naming } from './language.ts';
+import type { Project } from './project.ts';
+
+/** Classifies a repository's files by their paths. */
+export type Naming = Pick<Project, 'isTest' | 'isRunnableTest' | 'isSource'>;
 
 const TEST_FOLDER = /^(?:tests?|specs?|e2e|testdata|test-d|__(?:tests?|mocks|snapshots|fixtures)__)$/i;
 const SUPPORT_FOLDER = /^_{0,2}(?:fixtures?|support|helpers?|mocks?|snapshots|testdata|test-d)_{0,2}$/i;

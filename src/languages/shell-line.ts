@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import type { Naming } from './language.ts';
+import type { Naming } from './naming.ts';
 
 export interface Word {
   /** What the program receives, unless the shell expands a pattern in it. */

@@ -1,7 +1,7 @@
 import type { TreeFiles } from '../../lib/files.ts';
 import { type AnalysisCommand, asWritten } from '../analysis.ts';
-import type { Commands, Naming, Toolchain, Tooling } from '../language.ts';
-import { conventionalNaming } from '../naming.ts';
+import type { Commands, Toolchain, Tooling } from '../language.ts';
+import { conventionalNaming, type Naming } from '../naming.ts';
 import type { StepResult } from '../project.ts';
 import { refused, type Session, withRemedy } from '../session.ts';
 import { quote } from '../shell-line.ts';

@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
 import type { TestRun } from '../../core/task/test-run.ts';
 import { readJunit } from '../junit.ts';
-import type { Naming, Suite } from '../language.ts';
-import { conventionalNaming } from '../naming.ts';
+import type { Suite } from '../language.ts';
+import { conventionalNaming, type Naming } from '../naming.ts';
 import { headAndTail, MAX_OUTPUT_CHARS, portable } from '../output.ts';
 import type { Session } from '../session.ts';
 import { quote } from '../shell-line.ts';

@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
 import type { TreeFiles } from '../../lib/files.ts';
 import { type AnalysisCommand, asWritten } from '../analysis.ts';
-import type { Commands, Naming, Toolchain, Tooling } from '../language.ts';
-import { conventionalNaming } from '../naming.ts';
+import type { Commands, Toolchain, Tooling } from '../language.ts';
+import { conventionalNaming, type Naming } from '../naming.ts';
 import type { StepResult } from '../project.ts';
 import type { Session } from '../session.ts';
 import { quote } from '../shell-line.ts';

@@ -1,7 +1,7 @@
 import type { TreeFiles } from '../../lib/files.ts';
 import { type AnalysisCommand, asWritten } from '../analysis.ts';
-import type { Commands, Naming, Toolchain, Tooling } from '../language.ts';
-import { conventionalNaming } from '../naming.ts';
+import type { Commands, Toolchain, Tooling } from '../language.ts';
+import { conventionalNaming, type Naming } from '../naming.ts';
 import { exitCodeSuite } from '../suites.ts';
 import { host } from './host.ts';
 import { outlineTests } from './inline-tests.ts';
