@@ -93,9 +93,9 @@ test.each([
 test('an error shows no key and no address', async () => {
   const message = `Bad ${KEY} at\nhttp://gateway.invalid/x via 192.0.2.7 and backend:8080 for org-abc ${'long '.repeat(500)}`;
   const { ask, server } = await endpoint([error(500, { message })]);
-  const { fault } = await ask();
-  expect(fault.message).toContain('500 Bad [hidden] at [hidden] via [hidden] and [hidden] for [hidden] long');
-  expect(fault.message.length).toBeLessThan(300);
+  const shown = (await ask()).fault.message;
+  expect(shown).toContain('500 Bad [hidden] at [hidden] via [hidden] and [hidden] for [hidden] long');
+  expect(shown.length).toBeLessThan(300);
 
   await server.close();
   expect((await ask()).fault.message).toBe(
