@@ -41,7 +41,7 @@ export interface AppContext extends AsyncDisposable, Pick<AppDeps, 'envFile'> {
   readonly metrics: Metrics;
   vitals(): Promise<Health>;
   /** Connects to the GitHub App, at the start or after set-up. The process is not ready until `start` has resolved. */
-  adopt(settings: AppSettings, start: (github: ServerDeps['github']) => Promise<void>): Promise<void>;
+  connectGitHub(settings: AppSettings, start: (github: ServerDeps['github']) => Promise<void>): Promise<void>;
 }
 
 /** What a server has once its GitHub App is set up. It may have no worker, no sandbox and no disk. */
@@ -82,10 +82,10 @@ export async function openAppContext(deps: AppDeps): Promise<AppContext> {
     minFreeBytes: environment.minFreeBytes,
   });
   const vitals = async (): Promise<Health> => {
-    const health = await checkHealth();
-    return hasApp ? health : { ...health, faults: { ...health.faults, app: NO_APP } };
+    const result = await checkHealth();
+    return hasApp ? result : { ...result, faults: { ...result.faults, app: NO_APP } };
   };
-  const adopt: AppContext['adopt'] = async ({ environment, catalog }, start) => {
+  const connectGitHub: AppContext['connectGitHub'] = async ({ environment, catalog }, start) => {
     secrets.push(...secretsOf(environment, catalog).filter((secret) => !secrets.includes(secret)));
     const operator = { ceilings: environment.ceilings, modelNames: [...catalog.named.keys()] };
     await start({ app: new GitHubApp(environment.app, environment.github, log), operator, secrets });
@@ -101,7 +101,7 @@ export async function openAppContext(deps: AppDeps): Promise<AppContext> {
     log,
     metrics,
     vitals,
-    adopt,
+    connectGitHub,
     [Symbol.asyncDispose]: () => owned.disposeAsync(),
   };
 }

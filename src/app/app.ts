@@ -57,7 +57,7 @@ export async function createApp(deps: AppDeps): Promise<App> {
   let isConnected = false;
   const connect = async (current: AppSettings): Promise<void> => {
     if (isConnected) return;
-    await context.adopt(current, async (github) => {
+    await context.connectGitHub(current, async (github) => {
       await listener.connect?.(current, github);
       workers?.start(current, github, signal);
     });

@@ -110,4 +110,5 @@ test('an operator follows and steers a task by keyboard alone', async () => {
     expect([path, await phone.page.evaluate(() => document.documentElement.scrollWidth)]).toEqual([path, 360]);
   }
   expect([...problems, ...phone.problems]).toEqual([]);
+  expect(issue.botText).toContain(QUESTION);
 });
