@@ -7,11 +7,13 @@ const LAYERS = [
   ['sandbox'],
   ['agent/model/types.ts', 'agent/clip.ts'],
   ['core/task'],
-  ['core/pipeline', 'config', 'codemap'],
-  ['languages', 'store', 'agent', 'messages'],
+  ['core/pipeline', 'config', 'languages'],
+  ['codemap'],
+  ['store', 'agent', 'messages'],
   ['workspace'],
   ['core/runner'],
-  ['stages', 'doctor', 'web'],
+  ['doctor'],
+  ['stages', 'web'],
   ['hosts'],
   ['features'],
   ['app'],
@@ -22,7 +24,8 @@ const LAYERS = [
 const SOLE_IMPORTERS = {
   cli: ['commander'],
   'hosts/github': ['probot', '@octokit'],
-  codemap: ['web-tree-sitter', '@vscode/tree-sitter-wasm', 'piscina'],
+  codemap: ['piscina'],
+  languages: ['web-tree-sitter', '@vscode/tree-sitter-wasm'],
   'features/documents': ['docx', 'write-excel-file', 'pptxgenjs', 'fflate'],
   'features/mcp': ['@modelcontextprotocol'],
   'agent/model': ['openai'],
@@ -38,7 +41,10 @@ const layerRules = LAYERS.flatMap((folders, layer) =>
   folders.map((folder) => ({
     name: `${nameOf(folder)}-imports-only-lower-layers`,
     from: { path: inFolders([folder]) },
-    to: { pathNot: [inFolders([folder, ...LAYERS.slice(0, layer).flat()]), 'node_modules/'], dependencyTypesNot: ['core'] },
+    to: {
+      pathNot: [inFolders([folder, ...LAYERS.slice(0, layer).flat()]), 'node_modules/'],
+      dependencyTypesNot: ['core'],
+    },
   })),
 );
 
