@@ -14,6 +14,7 @@ import type { Finding, Severity } from '../../../core/task/finding.ts';
 import { locatedFileSchema, planSchema, rulingSchema } from '../../../core/task/notes.ts';
 import { isCheck, type Stage } from '../../../core/task/routes.ts';
 import type { ReviewMode } from '../../../core/task/settings.ts';
+import type { Stop } from '../../../core/task/stop.ts';
 import { count, exactLine, oneLine, shortSha } from '../../../messages/text.ts';
 import { type Content, type Html, html } from '../../html.ts';
 import {
@@ -28,7 +29,6 @@ import {
   type Tone,
 } from '../components/elements.ts';
 import type { OutputView } from '../deps.ts';
-import { stopDetail } from './status.ts';
 import type { PastOutcome } from './timeline.ts';
 
 // Renders what stages produce: failures, verdicts, evidence and other outputs.
@@ -116,7 +116,14 @@ export function fieldList(given: Record<string, string | number | string[] | nul
   return rows.length > 0 ? html`<dl>${rows}</dl>` : null;
 }
 
-export function failureView({ summary, detail }: Failure): Html {
+export function stopDetail(stop: Stop): Content {
+  if ('failure' in stop) return failureView(stop.failure);
+  if ('question' in stop) return prose(stop.question);
+  if ('rule' in stop) return prose(stop.rule);
+  return 'reason' in stop && prose(stop.reason);
+}
+
+function failureView({ summary, detail }: Failure): Html {
   return html`${prose(summary)}${output(detail)}`;
 }
 

@@ -2,17 +2,16 @@
 
 import { onlyAnswers } from '../../../core/task/routes.ts';
 import { hasEnded, isActive } from '../../../core/task/state.ts';
-import type { Stop } from '../../../core/task/stop.ts';
 import type { Progress } from '../../../core/task/task.ts';
 import { describeStop } from '../../../messages/stop.ts';
 import { shortSha } from '../../../messages/text.ts';
 import type { Voice } from '../../../messages/voice.ts';
-import { type Content, type Html, html } from '../../html.ts';
+import { type Html, html } from '../../html.ts';
 import { taskPath } from '../../urls.ts';
-import { prose, sentence, statusIcon } from '../components/elements.ts';
+import { sentence, statusIcon } from '../components/elements.ts';
 import { STATUS_TONES } from '../components/format.ts';
 import { actionButton, type Frame } from '../frame.ts';
-import { failureView } from './result.ts';
+import { stopDetail } from './result.ts';
 
 export const MAX_GUIDANCE_LENGTH = 5000;
 
@@ -50,13 +49,6 @@ export function statusCard(frame: Frame, view: TaskStatusView): Html {
       ${!hasEnded(state.status) && !isStopping && actionButton(frame, `${taskPath(id)}/stop`, 'Stop', 'plain danger')}
       ${!isActive(state.status) && !successor && retryForm(frame, view)}
     </section>`;
-}
-
-export function stopDetail(stop: Stop): Content {
-  if ('failure' in stop) return failureView(stop.failure);
-  if ('question' in stop) return prose(stop.question);
-  if ('rule' in stop) return prose(stop.rule);
-  return 'reason' in stop && prose(stop.reason);
 }
 
 function statusWording({ progress, isStopping }: TaskStatusView): [headline: string, advice?: string] {
