@@ -99,7 +99,7 @@ test('who wrote and who edited the text that the model is shown', async () => {
   await app.settled();
 
   for (const issue of issues) expect(issue.botText).toContain(QUESTION);
-  const tasks = await inDatabase(app, (store) => store.tasks.open());
+  const tasks = await inDatabase(app, (store) => store.tasks.open({ repositoryId: String(repo.record.id) }));
   const found = issues.map(({ number }) => tasks.find(({ origin }) => origin.number === number).state.hasOutsiderText);
   expect(found).toEqual(cases.map(([expected]) => expected));
 });
