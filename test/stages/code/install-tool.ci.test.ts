@@ -14,7 +14,7 @@ test('the manifest and the lockfile join the change, although the base install r
     'package.json': '{"name": "a"}',
     'package-lock.json': '{"lockfileVersion": 3, "packages": {"": {}}}\n',
   });
-  const state = { pins: { base } };
+  const state = { pins: { base: repository.tip(), start: repository.tip() } };
   const task = { repositoryId: 'a', settings: settingsSchema.parse({ setup: 'npm install' }), state };
   const baselines = { get: async () => ({ rewrites: [{ path: 'package-lock.json', blob: null }] }) };
   const checkouts = new CheckoutFactory({ task, mirror, sandboxes, baselines, signal: neverAborted });
