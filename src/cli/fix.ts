@@ -31,7 +31,7 @@ export async function fix(given: string | undefined, options: FixOptions, signal
   if (options.dryRun) return await previewFix(request, deps);
   const exitCode = await fixLocally(request, deps, signal);
   // The task has already fetched everything into the mirror.
-  await learnLessons({ repositoryId: repository.id, parts: deps, signal, fetch: async () => new Map() }).catch(
+  await learnLessons({ repositoryId: repository.id, deps, signal, fetch: async () => new Map() }).catch(
     (error: unknown) => runtime.log.error({ err: error }, 'Learning from the task failed'),
   );
   return exitCode;

@@ -26,14 +26,14 @@ export interface LearningDeps extends RunnerDeps {
 /** What a background job for one repository may use. Jobs work from stored state, so they are safe to repeat. */
 export interface LearningJobContext {
   readonly repositoryId: string;
-  readonly parts: LearningDeps;
+  readonly deps: LearningDeps;
   readonly signal: AbortSignal;
   /** Fetches refs into the mirror, and returns the commit of each one that exists. `HEAD` is the default branch. */
   fetch(refs: readonly string[]): Promise<Map<string, string>>;
   /** Fetches the commits' submodules. A host offers this if it can resolve their relative URLs. */
   fetchSubmodules?(commits: readonly string[]): Promise<void>;
   /** The comments and reviews on a pull request by people with write access, if the host has pull requests. */
-  writersWords?(pull: number): Promise<string[]>;
+  maintainerComments?(pull: number): Promise<string[]>;
 }
 
 /** What the learning hooks use for one task. `repositoryId` is the task's own. */

@@ -92,11 +92,11 @@ export async function learningJobContext(
   const remote = async (): Promise<Remote> => (await app.repository(address)).remote('read');
   return {
     repositoryId,
-    parts: deps,
+    deps,
     signal,
     fetch: async (refs) => mirror.fetch(await remote(), refs),
     fetchSubmodules: async (commits) => mirror.fetchSubmodules((await remote()).url, commits),
-    writersWords: async (pull) => commentsByWriters(await app.repository(address), pull),
+    maintainerComments: async (pull) => commentsByWriters(await app.repository(address), pull),
   };
 }
 

@@ -13,13 +13,13 @@ const TRIGGERS_PER_RUN = 50;
 
 /** Distils lessons from each trigger that is due. A trigger that fails is logged and retried later. */
 export async function learnLessons(job: LearningJobContext): Promise<void> {
-  const { repositoryId, parts: deps, signal } = job;
+  const { repositoryId, deps, signal } = job;
   const source: EvidenceSource = {
     ...repositoryScope(deps, repositoryId),
     secrets: deps.secrets,
     mirror: deps.mirrors.of(repositoryId),
     fetch: (refs) => job.fetch(refs),
-    maintainerComments: async (pull) => (await job.writersWords?.(pull)) ?? [],
+    maintainerComments: async (pull) => (await job.maintainerComments?.(pull)) ?? [],
   };
 
   for (const trigger of await dueTriggers(source, TRIGGERS_PER_RUN)) {
@@ -45,7 +45,7 @@ function toFailure(error: unknown): Distillation {
 }
 
 /** The calls count towards the budgets of the task, its repository and its installation. */
-function chargedTo(task: Task, { parts: deps, signal }: LearningJobContext): AskDeps {
+function chargedTo(task: Task, { deps, signal }: LearningJobContext): AskDeps {
   const { store, models, secrets, dailyLimits } = deps;
   const overrun = new AbortController();
   const model = models.pick({ taskId: task.id, stage: 'learn', tier: 'primary', name: task.settings.models.learn });

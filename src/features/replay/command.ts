@@ -46,12 +46,12 @@ export async function replayFixes(request: ReplayRequest, deps: LearningDeps, si
   using _mirror = deps.mirrors.hold(repository.id);
   const configured = models.length > 0 ? null : request.configuredModel;
   const names = configured === null ? models : [configured];
-  const contenders = names.flatMap((model) => learnings.map((isOn) => ({ model, learnings: isOn })));
+  const variants = names.flatMap((model) => learnings.map((isOn) => ({ model, learnings: isOn })));
   const commits = await findCases(request, deps, signal);
-  const campaign: Campaign = { repositoryId: repository.id, commits, contenders, configured, cap };
+  const comparison: Campaign = { repositoryId: repository.id, commits, variants, configured, cap };
   const journal = await Journal.open(request.journalFile, console.warn);
   await using replayer = new Replayer(deps, { repositoryId: repository.id, mirror: deps.mirrors.of(repository.id) });
-  const runs = runsOf(campaign, journal).map((run) => (isFresh ? { ...run, result: null } : run));
+  const runs = runsOf(comparison, journal).map((run) => (isFresh ? { ...run, result: null } : run));
 
   if (mode !== 'run') {
     const problems = await checkCases(mode === 'check' ? commits : [], replayer, signal);
@@ -60,9 +60,9 @@ export async function replayFixes(request: ReplayRequest, deps: LearningDeps, si
   }
   if (isFresh) for (const run of runs) await journal.reset(run);
   const bar = new ProgressBar(process.stderr, runs.length);
-  const watcher = watcherFor(bar);
-  const result = await runCampaign(campaign, { replayer, journal, watcher, signal }).finally(() => bar.clear());
-  console.log(formatResult(campaign, result, isJson));
+  const listener = listenerFor(bar);
+  const result = await runCampaign(comparison, { replayer, journal, listener, signal }).finally(() => bar.clear());
+  console.log(formatResult(comparison, result, isJson));
   return EXIT_CODES[result.end];
 }
 
@@ -106,7 +106,7 @@ async function checkCases(
   return problems;
 }
 
-function watcherFor(bar: ProgressBar): Watcher {
+function listenerFor(bar: ProgressBar): Watcher {
   return {
     onStart: (run, done) => bar.begin(done, describeRun(run)),
     onProgress: ({ steps }) => {
@@ -121,8 +121,8 @@ function commitToJson({ fix, base, subject, text }: PastCommit): Record<string, 
   return { commit: fix, base, subject, text };
 }
 
-function formatResult({ contenders }: Campaign, { end, runs, spent }: CampaignResult, isJson: boolean): string {
-  const table = standings(contenders, runs);
+function formatResult({ variants }: Campaign, { end, runs, spent }: CampaignResult, isJson: boolean): string {
+  const table = standings(variants, runs);
   if (!isJson) return replaySummary(table, spent, end);
   return JSON.stringify({
     status: end,

@@ -10,7 +10,7 @@ const MAX_ERRORS_IN_A_ROW = 3;
 export interface Comparison {
   readonly repositoryId: string;
   readonly commits: readonly PastCommit[];
-  readonly contenders: readonly Variant[];
+  readonly variants: readonly Variant[];
   /** The variant model name that means "the models as configured". Null if every variant names one model. */
   readonly configured: string | null;
   /** The cap for all the runs together, including what earlier invocations spent on them. */
@@ -31,21 +31,21 @@ export interface ComparisonResult {
 }
 
 /** Orders the runs by case, so that all variants have run nearly the same cases whenever the comparison stops. */
-export function runsOf({ commits, contenders }: Comparison, journal: Journal): ReplayRun[] {
-  const runs = commits.flatMap((commit) => contenders.map((variant) => ({ commit, ...variant })));
+export function runsOf({ commits, variants }: Comparison, journal: Journal): ReplayRun[] {
+  const runs = commits.flatMap((commit) => variants.map((variant) => ({ commit, ...variant })));
   return runs.map((run) => ({ ...run, result: journal.resultOf(run) }));
 }
 
 export interface ComparisonDeps {
   readonly replayer: Pick<Replayer, 'replay'>;
   readonly journal: Journal;
-  readonly watcher: ReplayListener;
+  readonly listener: ReplayListener;
   readonly signal: AbortSignal;
 }
 
 /** Performs the runs that have no verdict in the journal yet. */
 export async function runComparison(comparison: Comparison, deps: ComparisonDeps): Promise<ComparisonResult> {
-  const { journal, watcher, signal } = deps;
+  const { journal, listener, signal } = deps;
   const runs = runsOf(comparison, journal);
   const resultWith = (end: ReplayEnd): ComparisonResult => ({ end, runs, spent: journal.spentOn(runs) });
   const statuses: ReplayResult['status'][] = [];
@@ -54,11 +54,11 @@ export async function runComparison(comparison: Comparison, deps: ComparisonDeps
     const cap = remainingCap(comparison.cap, journal.countedOn(runs));
     if (!cap) return resultWith('capped');
 
-    watcher.onStart(run, index);
+    listener.onStart(run, index);
     const result = await runOne({ ...comparison, cap }, run, deps);
     runs[index] = { ...run, result };
     statuses.push(result.status);
-    watcher.onResult(run, result);
+    listener.onResult(run, result);
     if (result.status === 'capped' || result.status === 'interrupted') return resultWith(result.status);
     if (isOutage(statuses)) break;
   }
@@ -67,7 +67,7 @@ export async function runComparison(comparison: Comparison, deps: ComparisonDeps
 
 async function runOne(comparison: Comparison, run: ReplayRun, deps: ComparisonDeps): Promise<ReplayResult> {
   const { repositoryId, configured, cap } = comparison;
-  const { replayer, journal, watcher, signal } = deps;
+  const { replayer, journal, listener, signal } = deps;
   const past = run.learnings ? { repositoryId, before: run.commit.before } : null;
   const model = run.model === configured ? null : run.model;
   const result = await replayer.replay(
@@ -75,7 +75,7 @@ async function runOne(comparison: Comparison, run: ReplayRun, deps: ComparisonDe
     { recallScope: { type: 'replay', past, specialist: null }, model, cap },
     {
       signal,
-      onProgress: (progress) => watcher.onProgress(progress),
+      onProgress: (progress) => listener.onProgress(progress),
       onCall: ({ usd, inputTokens, outputTokens }) => journal.charge(run, { usd, tokens: inputTokens + outputTokens }),
     },
   );

@@ -19,7 +19,7 @@ const NO_CAP = { usd: null, tokens: null };
  * It returns false when every candidate is waiting for more merged tasks, for budget or for the model.
  */
 export async function advanceBacktests(job: LearningJobContext): Promise<boolean> {
-  const { repositoryId, parts: deps } = job;
+  const { repositoryId, deps } = job;
   const scope = repositoryScope(deps, repositoryId);
   using _mirror = deps.mirrors.hold(repositoryId);
   const tasks = await latestTasks(scope, LATEST_TASKS);
@@ -43,7 +43,7 @@ async function replayBothWays(
   past: PastTask,
   soFar: BacktestCase,
 ): Promise<boolean> {
-  const { repositoryId, parts: deps, signal } = job;
+  const { repositoryId, deps, signal } = job;
   const task = await deps.store.tasks.get(past.taskId);
   const budget = new LearningBudget(task, deps);
   if (!(await budget.isOpen())) return false;

@@ -11,13 +11,13 @@ import { saveDraft, storedSpecialists } from './queries.ts';
 
 /** The background job that ends trials, archives declining specialists, and drafts a candidate from similar tasks. */
 export async function maintainSpecialists(job: LearningJobContext): Promise<void> {
-  const scope = repositoryScope(job.parts, job.repositoryId);
+  const scope = repositoryScope(job.deps, job.repositoryId);
   await updateStatuses(scope, new Date());
-  if (job.parts.learningUsd > 0) await draftCandidate(job, scope);
+  if (job.deps.learningUsd > 0) await draftCandidate(job, scope);
 }
 
 async function draftCandidate(job: LearningJobContext, scope: RepositoryScope): Promise<void> {
-  const { repositoryId, parts: deps, signal } = job;
+  const { repositoryId, deps, signal } = job;
   const tasks = await latestTasks(scope, LATEST_TASKS);
   if (!tasks[0]) return;
   // The latest task has the most recent settings that are known.
@@ -52,7 +52,7 @@ async function draftCandidate(job: LearningJobContext, scope: RepositoryScope): 
 
 /** Fetches the base and the merged head of a task's pull request into the mirror. Returns null if either is gone. */
 export async function mergedChange(
-  { repositoryId, parts: deps, fetch }: LearningJobContext,
+  { repositoryId, deps, fetch }: LearningJobContext,
   { base, pull, prOutcome }: PastTask,
 ): Promise<{ base: string; fix: string } | null> {
   if (!base || !prOutcome) return null;

@@ -6,8 +6,8 @@ import { neverAborted } from '../../support/sandbox.ts';
 import { scratchFolder } from '../../workspace/repository.ts';
 
 const commits = ['a', 'b'].map((fix) => ({ base: 'base', fix, issue: {}, settings: {}, before: new Date(1) }));
-const contenders = [true, false].map((learnings) => ({ model: 'small', learnings }));
-const watcher = { onStart() {}, onProgress() {}, onResult() {} };
+const variants = [true, false].map((learnings) => ({ model: 'small', learnings }));
+const listener = { onStart() {}, onProgress() {}, onResult() {} };
 const SOLVED = { status: 'judged', solved: true, proven: true, reason: null, usd: 1, tokens: 100, minutes: 2 };
 
 /** Each run makes one call and then returns the next of the results, or throws it. */
@@ -20,8 +20,8 @@ async function invoke(file, results, usd = null, price = 1) {
     if (result instanceof Error) throw result;
     return { ...SOLVED, ...result };
   };
-  const comparison = { repositoryId: 'real', commits, contenders, configured: null, cap: { usd, tokens: null } };
-  const result = await runComparison(comparison, { replayer: { replay }, journal, watcher, signal: neverAborted });
+  const comparison = { repositoryId: 'real', commits, variants, configured: null, cap: { usd, tokens: null } };
+  const result = await runComparison(comparison, { replayer: { replay }, journal, listener, signal: neverAborted });
   return { ...result, calls, warnings };
 }
 
@@ -37,7 +37,7 @@ test('a crash loses no verdict and no spend, and the cap holds across invocation
   const third = await invoke(file, [{}, { solved: false, proven: false }]);
   expect(third).toMatchObject({ end: 'finished', spent: { usd: 5, tokens: 500 } });
   expect(third.calls[0].recallScope.past).toEqual({ repositoryId: 'real', before: new Date(1) });
-  expect(summarizeVariants(contenders, third.runs)).toMatchObject([
+  expect(summarizeVariants(variants, third.runs)).toMatchObject([
     { learnings: true, cases: 2, solved: 2, falselyProven: 0, unfinished: 0, usd: 2, minutes: 4 },
     { learnings: false, cases: 2, solved: 0, falselyProven: 1, unfinished: 0, usd: 2, minutes: 4 },
   ]);
@@ -49,7 +49,7 @@ test('an outage stops the runs, counts for nothing, and is tried again', async (
   const first = await invoke(file, Array(4).fill({ status: 'errored', solved: false }));
 
   expect([first.end, first.calls.length]).toEqual(['errored', 3]);
-  expect(summarizeVariants(contenders, first.runs)[0]).toMatchObject({ cases: 0, unfinished: 2 });
+  expect(summarizeVariants(variants, first.runs)[0]).toMatchObject({ cases: 0, unfinished: 2 });
   expect((await invoke(file, [])).calls).toHaveLength(4);
 });
 

@@ -203,7 +203,7 @@ test('in a backtest, a failing sandbox counts against neither side', async () =>
 
   await advanceBacktests({
     ...{ repositoryId, signal: neverAborted, fetch: () => mirror.fetch(repository, [MAIN]) },
-    parts: { ...deps, sandboxes: { ...sandboxes, restore }, learningUsd: 100 },
+    deps: { ...deps, sandboxes: { ...sandboxes, restore }, learningUsd: 100 },
   });
 
   expect(model.stages).toEqual(['triage']);

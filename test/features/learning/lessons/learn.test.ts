@@ -65,17 +65,17 @@ async function afterFailedAttempt({ trajectory = {}, settings = {}, dailyTokens 
     return { ok: true, cutOff: false, turn: { role: 'assistant', text: '', calls }, usage };
   };
   const [{ signal }, warn] = [new AbortController(), () => {}];
-  const parts = {
+  const deps = {
     ...{ store, mirrors: { of: () => mirror }, models: { pick: () => model }, secrets: [] },
     ...{ dailyLimits: { usd: null, tokens: dailyTokens, minutes: null }, log: { warn } },
   };
-  const writersWords = async () => ['Not like this.'];
+  const maintainerComments = async () => ['Not like this.'];
   const scope = { store, repositoryId, secrets: [], warn };
   return {
     model,
     scope,
     task,
-    learn: () => learnLessons({ repositoryId, parts, signal, fetch: async () => new Map(), writersWords }),
+    learn: () => learnLessons({ repositoryId, deps, signal, fetch: async () => new Map(), maintainerComments }),
     lessons: () => new Lessons(scope).all(),
     teach: (text) => teach(scope, { text, by: null }),
     end: (outcome, byWriter = true) =>
