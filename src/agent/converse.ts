@@ -120,5 +120,3 @@ function whyUnusable(turn: AssistantTurn, cutOff: boolean): string | null {
 function withoutCalls(turn: AssistantTurn): AssistantTurn {
   return { role: 'assistant', text: clip(turn.text.trim(), MAX_KEPT_TEXT, 'Too long.') || '(discarded)', calls: [] };
 }
-
-export type { ConversationResult as Conclusion }; // TEMPORARY

@@ -87,5 +87,3 @@ function largest(from: number, to: number, accepts: (candidate: number) => boole
   }
   return low;
 }
-
-export { charBudget as room }; // TEMPORARY

@@ -3,15 +3,13 @@ import type { OperatorRules } from '../config/agent-file.ts';
 import type { Environment } from '../config/environment.ts';
 import type { RunnerDeps } from '../core/runner/deps.ts';
 import { GitHubApp } from '../hosts/github/api/app.ts';
-import { takeCensus } from '../store/census.ts';
 import { openStore } from '../store/open.ts';
-import { Queue } from '../store/queue.ts';
+import { countWork, Queue } from '../store/queue.ts';
 import type { Store } from '../store/store.ts';
 import { Metrics } from '../web/metrics.ts';
 import type { Health } from '../web/ports.ts';
 import { createHealthCheck } from './health.ts';
-import { createLog, logSparingly } from './log.ts';
-import { secretsOf } from './secrets.ts';
+import { createLog, logSparingly, secretsOf } from './log.ts';
 import { type AppSettings, type ServerSettings, sharedDatabase } from './server-settings.ts';
 
 const NO_APP = 'No GitHub App is set up yet. Open the link that the server printed.';
@@ -91,7 +89,7 @@ export async function openAppContext(deps: AppDeps): Promise<AppContext> {
     await start({ app: new GitHubApp(environment.app, environment.github, log), operator, secrets });
     hasApp = true;
   };
-  const metrics = new Metrics({ health: vitals, census: () => takeCensus(store.db) });
+  const metrics = new Metrics({ health: vitals, census: () => countWork(store.db) });
   const owned = resources.move();
   return {
     envFile,

@@ -1,10 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { saveVariables } from '../config/env-file.ts';
 import { loadManifest } from '../config/manifest.ts';
-import { forwardWebhooks } from '../hosts/github/forwarder.ts';
-import { createInbound } from '../hosts/github/inbound.ts';
+import { registerApp } from '../hosts/github/api/app.ts';
 import { reconcile } from '../hosts/github/reconcile.ts';
-import { registerApp } from '../hosts/github/register.ts';
+import { createReceiver, forwardWebhooks } from '../hosts/github/webhooks/receive.ts';
 import { requireAdminToken } from '../web/auth/admin-token.ts';
 import { pauseRoutes, probeRoutes } from '../web/operations.ts';
 import type { WebhookDelivery, WebhookResult } from '../web/ports.ts';
@@ -104,7 +103,7 @@ async function listenAsServer(
     async connect({ environment }, github): Promise<void> {
       const { allowedOwners, webhookProxyUrl, retention } = environment;
       const secret = environment.app.webhookSecret;
-      const inbound = await createInbound({ store, queue, log, secret, allowedOwners });
+      const inbound = await createReceiver({ store, queue, log, secret, allowedOwners });
       receive = (delivery) => metrics.timeWebhook(() => inbound(delivery));
       server.add(createDashboard({ store, queue, log, environment, adminTokenHash, github }));
       if (webhookProxyUrl) services.use(forwardWebhooks(webhookProxyUrl, server.url + WEBHOOK_PATH, log));

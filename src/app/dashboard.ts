@@ -2,7 +2,7 @@ import type { Hono } from 'hono';
 import { learningPages } from '../features/learning/pages.ts';
 import { specialistPages } from '../features/specialists/pages.ts';
 import { GitHubDashboard } from '../hosts/github/dashboard/dashboard.ts';
-import { gitHubMaintainers } from '../hosts/github/dashboard/maintainers.ts';
+import { gitHubMaintainers } from '../hosts/github/dashboard/sign-in.ts';
 import { Auth } from '../web/auth/auth.ts';
 import { dashboardRoutes } from '../web/dashboard/routes.ts';
 import type { ServerDeps } from './app-context.ts';

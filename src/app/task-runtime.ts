@@ -4,7 +4,7 @@ import { createModels } from '../agent/model/models.ts';
 import { Mapper } from '../codemap/mapper.ts';
 import type { Environment } from '../config/environment.ts';
 import type { ModelCatalog } from '../config/models.ts';
-import type { LearningDeps } from '../features/learning/job-context.ts';
+import type { LearningDeps } from '../features/learning/context.ts';
 import { loadHostToolchains } from '../languages/index.ts';
 import { type Cache, trimCaches } from '../lib/cache.ts';
 import { every } from '../lib/every.ts';
@@ -14,9 +14,9 @@ import type { SandboxProvider } from '../sandbox/types.ts';
 import { openStore } from '../store/open.ts';
 import type { Store } from '../store/store.ts';
 import type { Mirrors } from '../workspace/mirror.ts';
+import { mirrorsFor } from '../workspace/mirror.ts';
 import { assemble } from './features.ts';
-import { mirrorsFor } from './mirrors.ts';
-import { secretsOf } from './secrets.ts';
+import { secretsOf } from './log.ts';
 
 const TRIM_EVERY_MS = 2 * 60_000;
 

@@ -3,10 +3,9 @@ import { Runner } from '../core/runner/runner.ts';
 import { learningHooks } from '../features/learning/github.ts';
 import { replayIdsOf } from '../features/replay/types.ts';
 import { every } from '../lib/every.ts';
-import type { AppContext } from './app-context.ts';
+import type { AppContext, ServerDeps } from './app-context.ts';
 import { createCommands } from './commands.ts';
 import { type JobDeps, requeueLearning, workQueues } from './jobs.ts';
-import type { ServerDeps } from './server-deps.ts';
 import type { AppSettings } from './server-settings.ts';
 import { createTaskRuntime, runnerDeps, type TaskRuntime } from './task-runtime.ts';
 

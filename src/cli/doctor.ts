@@ -7,20 +7,20 @@ import { type Environment, readEnvironment } from '../config/environment.ts';
 import { loadManifest } from '../config/manifest.ts';
 import { type ModelCatalog, readModelCatalog } from '../config/models.ts';
 import { examineCatalog } from '../doctor/model.ts';
+import { doctorReport, suggestedSettings } from '../doctor/report.ts';
 import { examineRepository } from '../doctor/repository.ts';
 import { examineCoder } from '../features/external-coder/doctor.ts';
 import { examineServers, examineServerUse } from '../features/mcp/doctor.ts';
 import { GitHubApp } from '../hosts/github/api/app.ts';
-import { examineApp } from '../hosts/github/doctor.ts';
+import { examineApp } from '../hosts/github/commands/doctor.ts';
 import { LocalRepository } from '../hosts/terminal/local-repository.ts';
 import { toPlainText } from '../hosts/terminal/screen.ts';
 import { masked } from '../lib/redact.ts';
 import { UsageError } from '../lib/usage-error.ts';
-import { doctorReport, suggestedSettings } from '../messages/doctor.ts';
-import { describeFault } from '../messages/replies.ts';
+import { describeSettingsError } from '../messages/replies.ts';
 import type { SandboxProvider } from '../sandbox/types.ts';
-import { connectServer, prepareDataDir } from '../store/connect.ts';
-import { type Diagnosis, isReady, type Readiness } from '../store/readiness-types.ts';
+import { connectServer, prepareDataDir } from '../store/open.ts';
+import { type Diagnosis, isReady, type Readiness } from '../store/readiness.ts';
 import { GitError } from '../workspace/git.ts';
 import { mirrorsFor } from '../workspace/mirror.ts';
 
@@ -124,7 +124,7 @@ async function examineFolder(
   if (!repository) return { diagnoses: problems, trial: null };
   const resolved = resolveSettings(await repository.agentFiles(), { ceilings: environment.ceilings, modelNames });
   if (!resolved.ok) {
-    const findings = resolved.faults.map(describeFault).map(toPlainText);
+    const findings = resolved.faults.map(describeSettingsError).map(toPlainText);
     return { diagnoses: findings.map((finding) => ({ subject: 'Settings', status: 'problem', finding })), trial: null };
   }
   const mirror = mirrorsFor(environment).of(repository.id);

@@ -4,12 +4,12 @@ import { readFile, stat } from 'node:fs/promises';
 import { buffer } from 'node:stream/consumers';
 import { decodeText } from '../config/text-file.ts';
 import { MAX_IMAGE_BYTES, MAX_IMAGES, type Unread } from '../core/task/attachment.ts';
-import { checkImage } from '../features/vision/images.ts';
+import { checkImage } from '../features/vision/stage.ts';
 import { visible } from '../lib/format.ts';
 import { parseMarkdown } from '../lib/markdown.ts';
 import { UsageError } from '../lib/usage-error.ts';
 import { whyUnread } from '../messages/attachments.ts';
-import { asSeen } from '../messages/frozen-text.ts';
+import { asSeen } from '../messages/visible-text.ts';
 
 const MAX_ISSUE_BYTES = 100_000;
 /** A file in UTF-16 takes twice as many bytes. */

@@ -10,9 +10,9 @@ import {
   lessonsListing,
   TERMINAL,
   unknownRepository,
-} from '../features/learning/lesson-messages.ts';
+} from '../features/learning/lessons/messages.ts';
 import { Lessons } from '../features/learning/lessons/queries.ts';
-import { forget, type Notebook, teach } from '../features/learning/lessons/teach.ts';
+import { forget, type LessonScope, teach } from '../features/learning/lessons/teach.ts';
 import { exportLessons, importLessons, MAX_EXPORT_BYTES, readExport } from '../features/learning/lessons/transfer.ts';
 import { LocalRepository } from '../hosts/terminal/local-repository.ts';
 import { masked } from '../lib/redact.ts';
@@ -56,7 +56,7 @@ export function importFile(path: string, options: LearningsOptions): Promise<voi
 }
 
 /** An id names a repository in the server's database, and a folder names one in the local database. */
-async function print(options: LearningsOptions, work: (notebook: Notebook) => Promise<string>): Promise<void> {
+async function print(options: LearningsOptions, work: (notebook: LessonScope) => Promise<string>): Promise<void> {
   const given = options.repositoryId?.trim();
   const isOnServer = given !== undefined;
   if (isOnServer && !/^[1-9]\d{0,14}$/.test(given)) {

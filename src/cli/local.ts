@@ -10,7 +10,7 @@ import type { Settings } from '../core/task/settings.ts';
 import type { LocalRepository } from '../hosts/terminal/local-repository.ts';
 import { toPlainText } from '../hosts/terminal/screen.ts';
 import { UsageError } from '../lib/usage-error.ts';
-import { describeFault } from '../messages/replies.ts';
+import { describeSettingsError } from '../messages/replies.ts';
 
 /** Reads the settings that are committed at the head. */
 export async function settingsOf(
@@ -20,7 +20,7 @@ export async function settingsOf(
 ): Promise<Settings> {
   const resolved = resolveSettings(await repository.agentFiles(), { ceilings, modelNames: [...catalog.named.keys()] });
   if (resolved.ok) return resolved.settings;
-  throw new UsageError(resolved.faults.map(describeFault).map(toPlainText).join('\n'));
+  throw new UsageError(resolved.faults.map(describeSettingsError).map(toPlainText).join('\n'));
 }
 
 export function openLocalRuntime(

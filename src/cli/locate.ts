@@ -1,5 +1,5 @@
-import type { RankedFile } from '../codemap/location.ts';
 import { Mapper } from '../codemap/mapper.ts';
+import type { RankedFile } from '../codemap/types.ts';
 import { localVariables } from '../config/env-file.ts';
 import { readEnvironment } from '../config/environment.ts';
 import { LocalRepository } from '../hosts/terminal/local-repository.ts';

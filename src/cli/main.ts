@@ -33,7 +33,7 @@ function program(signal: AbortSignal): Command {
   redgreen
     .command('worker')
     .description("work on a server's tasks, on any machine that reaches its PostgreSQL")
-    .action(() => run(async () => (await import('../app/worker.ts')).worker(signal)));
+    .action(() => run(async () => (await import('../app/server.ts')).worker(signal)));
 
   redgreen
     .command('move-database')

@@ -2,9 +2,8 @@ import { existsSync } from 'node:fs';
 import { serverVariables } from '../config/env-file.ts';
 import { readEnvironment } from '../config/environment.ts';
 import { UsageError } from '../lib/usage-error.ts';
-import { embeddedDir } from '../store/connect.ts';
 import { copyDatabase } from '../store/copy.ts';
-import { openStore } from '../store/open.ts';
+import { embeddedDir, openStore } from '../store/open.ts';
 import { Queue } from '../store/queue.ts';
 
 /** The embedded database is left as it is, so a failed or unwanted move loses nothing. */

@@ -85,8 +85,6 @@ function merge(under: unknown, over: unknown): unknown {
   return Object.fromEntries(entries);
 }
 
-export type { SettingsError as SettingsFault }; // TEMPORARY
-
 function clampLimits(limits: Limits, ceilings: Limits): Limits {
   const clamped = { ...limits };
   for (const key of Object.keys(ceilings) as (keyof Limits)[]) {

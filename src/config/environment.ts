@@ -183,4 +183,3 @@ function parseKey(given: string, variable: string): string {
   }
   throw new UsageError(`${variable} does not hold an RSA private key. Use the whole .pem file that GitHub generated.`);
 }
-export const ENVIRONMENT_VARIABLES = Object.keys(variablesSchema.shape); // TEMPORARY: only test/docs.test.ts uses it

@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto';
+import { WINDOW_REMEDY } from '../agent/model/failure.ts';
 import { type ModelProbe, probeModel, type WindowProbe } from '../agent/model/probe.ts';
-import { WINDOW_CURE } from '../agent/model/truncation.ts';
 import type { Models } from '../agent/model/types.ts';
 import type { ModelCatalog, ModelSpec } from '../config/models.ts';
-import type { Diagnosis } from '../store/readiness-types.ts';
+import type { Diagnosis } from '../store/readiness.ts';
 
 const REPLY_TIMEOUT_MS = 120_000;
 const PROBE_TIMEOUT_MS = 300_000;
@@ -85,8 +85,8 @@ function describeCalling({ name, toolCalls }: ModelSpec, { calls, through }: Mod
 }
 
 function describeWindow({ name, contextWindow }: ModelSpec, window: WindowProbe): Finding {
-  const warning = (finding: string, cure = WINDOW_CURE): Finding => ({ status: 'warning', finding, cure });
-  const problem = (finding: string): Finding => ({ status: 'problem', finding, cure: WINDOW_CURE });
+  const warning = (finding: string, cure = WINDOW_REMEDY): Finding => ({ status: 'warning', finding, cure });
+  const problem = (finding: string): Finding => ({ status: 'problem', finding, cure: WINDOW_REMEDY });
   if (window.type === 'unknown') return warning(`The window of ${name} could not be measured. ${window.reason}`);
   const tokens = `${window.tokens.toLocaleString('en-US')} tokens`;
   const assumed = `Redgreen assumes ${contextWindow.toLocaleString('en-US')}`;

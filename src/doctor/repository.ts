@@ -3,7 +3,7 @@ import type { Limits, Settings } from '../core/task/settings.ts';
 import type { TestRun } from '../core/task/test-run.ts';
 import { count } from '../lib/format.ts';
 import type { SandboxProvider } from '../sandbox/types.ts';
-import type { Diagnosis, Readiness, Trial } from '../store/readiness-types.ts';
+import type { Diagnosis, Readiness, TestProbe } from '../store/readiness.ts';
 import { CheckoutFactory, InstallError } from '../workspace/checkout-factory.ts';
 import type { Mirror } from '../workspace/mirror.ts';
 
@@ -44,7 +44,7 @@ export async function examineRepository(target: CheckTarget): Promise<Readiness>
 
   const project = await checkouts.project(tree);
   const { description: toolchain, testCommand } = project;
-  const trial: Trial = { toolchain, testCommand, installSeconds: null, testSeconds: null, tests: null };
+  const trial: TestProbe = { toolchain, testCommand, installSeconds: null, testSeconds: null, tests: null };
   const detected: Diagnosis = { subject: 'Toolchain', status: 'ok', finding: `${toolchain}.` };
 
   const install = await timed(() => checkouts.installed(tree).catch(catchInstallError));

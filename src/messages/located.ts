@@ -1,4 +1,4 @@
-import type { RankedFile, Reason, Signal } from '../codemap/location.ts';
+import type { RankedFile, Reason, Signal } from '../codemap/types.ts';
 import { cutBytes, exactLine } from '../lib/format.ts';
 
 const MAX_REASONS = 3;

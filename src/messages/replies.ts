@@ -1,7 +1,7 @@
-import type { SettingsFault } from '../config/agent-file.ts';
+import type { SettingsError } from '../config/agent-file.ts';
 import type { State } from '../core/task/state.ts';
-import { bullets, code, phrase } from './inert.ts';
-import { count, paragraphs, shortSha } from './text.ts';
+import { count, paragraphs, shortSha } from '../lib/format.ts';
+import { bullets, code, phrase } from './safe-markdown.ts';
 
 /** The short answers to commands. */
 export const REPLIES = {
@@ -62,11 +62,11 @@ export function helpText(
   );
 }
 
-export function describeSettingsError({ file, line, key, message }: SettingsFault): string {
+export function describeSettingsError({ file, line, key, message }: SettingsError): string {
   return `${code(file)}${line ? `, line ${line}` : ''}${key ? `, ${code(key)}` : ''}: ${phrase(message, 600)}`;
 }
 
-export function invalidSettings(errors: readonly SettingsFault[]): string {
+export function invalidSettings(errors: readonly SettingsError[]): string {
   return paragraphs(
     '**`agent.yml` is invalid, so nothing was started.**',
     bullets(errors.map(describeSettingsError)),
@@ -84,4 +84,3 @@ export function threadReply({ delivery, candidate, stop }: State, remark: number
   if (!reply) return `Pushed ${shortSha(delivery.head)}. The coder did not report on this comment, so please check it.`;
   return `${reply.done ? `Done in ${shortSha(delivery.head)}.` : 'Not changed.'} ${phrase(reply.text, 1500)}`.trim();
 }
-export { describeSettingsError as describeFault }; // TEMPORARY

@@ -1,6 +1,6 @@
 import { cutBytes, exactLine, headAndTail, visible } from '../lib/format.ts';
 import { fencesOf, mapSource, parseMarkdown } from '../lib/markdown.ts';
-import { masked } from '../lib/mask.ts';
+import { masked } from '../lib/redact.ts';
 import { spell, spellOut, spellOutDiff, withoutColours } from '../lib/text.ts';
 
 const ZERO_WIDTH_SPACE = '\u200b';

@@ -59,9 +59,6 @@ interface StopText {
   readonly next: string;
 }
 
-export type { ActionHints as Voice }; // TEMPORARY
-export { commentHints as commentVoice, PROMPT_HINTS as PROMPT_VOICE, RERUN_HINTS as RERUN_VOICE }; // TEMPORARY
-
 /** Whether this stop needs its own comment. A person caused the others, or they end automatically. */
 export function needsNotice({ cause }: Stop): boolean {
   return !['stopped', 'closed', 'unlabelled', 'replaced', 'gone', 'time'].includes(cause);

@@ -236,6 +236,3 @@ async function countJobs(db: Database): Promise<JobCounts[]> {
     from pgboss.job where state in ('retry', 'active') or ${isDue} group by name`.execute(db);
   return rows;
 }
-
-export type { WorkCounts as Census }; // TEMPORARY
-export { countWork as takeCensus }; // TEMPORARY

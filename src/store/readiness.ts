@@ -58,4 +58,3 @@ export class ReadinessReports {
     return row ? { readiness: readinessSchema.parse(JSON.parse(row.record)), at: row.at } : null;
   }
 }
-export type { TestProbe as Trial }; // TEMPORARY

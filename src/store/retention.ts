@@ -34,5 +34,3 @@ async function deleteAll(db: Database, table: 'transcripts' | 'deliveries', wher
     delete from ${sql.table(table)} where id in (select id from ${sql.table(table)} where ${where} limit ${BATCH})`;
   while (Number((await batch.execute(db)).numAffectedRows) === BATCH);
 }
-
-export { deleteExpired as forgetExpired }; // TEMPORARY

@@ -89,4 +89,3 @@ export class TaskHistory {
     return entry?.type === 'diff' ? entry.patch : null;
   }
 }
-export type { StageStart as Beginning, TaskOutline as Outline }; // TEMPORARY

@@ -1,8 +1,8 @@
 import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from 'prom-client';
 import type { ModelReply } from '../agent/model/types.ts';
-import type { Monitor } from '../core/runner/monitor.ts';
+import type { Monitor } from '../core/runner/deps.ts';
 import { statusSchema } from '../core/task/state.ts';
-import type { Census } from '../store/census.ts';
+import type { WorkCounts } from '../store/queue.ts';
 import { QUEUES } from '../store/queue.ts';
 import type { Health, WebhookResult } from './ports.ts';
 
@@ -11,7 +11,7 @@ const STAGE_BUCKETS = [0.25, 1, 5, 15, 60, 180, 600, 1800];
 
 export interface MetricSources {
   health(): Promise<Health>;
-  census(): Promise<Census>;
+  census(): Promise<WorkCounts>;
 }
 
 /** Counters cover this process, while tasks and jobs cover the whole database. No label names a repository or a person. */
@@ -78,7 +78,7 @@ export class Metrics implements Monitor {
     return this.#registry.metrics();
   }
 
-  #setCounts({ tasks, queues }: Census): void {
+  #setCounts({ tasks, queues }: WorkCounts): void {
     for (const status of statusSchema.options)
       this.#tasks.set({ status }, tasks.find((it) => it.status === status)?.count ?? 0);
     for (const queue of QUEUES) {

@@ -1,7 +1,7 @@
 // The contract between the web server and the rest. The GitHub host implements these interfaces, and src/app connects them.
 
 import type { Actor, AuditEntry } from '../store/audit.ts';
-import type { Readiness } from '../store/readiness-types.ts';
+import type { Readiness } from '../store/readiness.ts';
 import { taskPath } from './urls.ts';
 
 export type { Actor, AuditEntry };
@@ -114,10 +114,3 @@ export interface Health {
   /** Each problem with its remedy. `/readyz` shows them to anyone, under this name. */
   readonly faults: Readonly<Partial<Record<'database' | 'disk' | 'app', string>>>;
 }
-export type {
-  AppRegistration as Registration,
-  DashboardHost as Dashboard,
-  OAuthAttempt as Authorisation,
-  SignInResult as Identification,
-  WebhookResult as Receipt,
-}; // TEMPORARY

@@ -1,4 +1,4 @@
-import { oneLine } from '../messages/text.ts';
+import { oneLine } from '../lib/format.ts';
 
 export const DASHBOARD_PATH = '/dashboard';
 export const REPOSITORIES_PATH = `${DASHBOARD_PATH}/repositories`;

@@ -1,6 +1,6 @@
 import type { Failure } from '../core/task/evidence.ts';
-import { pinsOf } from '../core/task/selectors.ts';
 import type { State } from '../core/task/state.ts';
+import { pinsOf } from '../core/task/state.ts';
 import type { Task } from '../core/task/task.ts';
 import type { Baseline, TestRun } from '../core/task/test-run.ts';
 import { detectProject } from '../languages/detect.ts';

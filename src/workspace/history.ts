@@ -1,4 +1,4 @@
-import type { PastChange } from '../codemap/location.ts';
+import type { PastChange } from '../codemap/types.ts';
 import type { Commit } from '../core/task/change.ts';
 import { CACHEABLE, type Git, GitError } from './git.ts';
 

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { settingsSchema } from '../../src/core/task/settings.ts';
-import { diagnoseTests } from '../../src/doctor/tests.ts';
+import { diagnoseTests } from '../../src/doctor/repository.ts';
 import { joinRuns } from '../../src/languages/folders.ts';
 import { MAX_MESSAGE_CHARS } from '../../src/languages/output.ts';
 import type { ReportedTest } from '../../src/languages/test-run.ts';

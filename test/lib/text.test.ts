@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { unspell } from '../../src/agent/text/encoding.ts';
+import { restoreInvisible } from '../../src/agent/text/encoding.ts';
 import { shorten, spellOut, spellOutDiff } from '../../src/lib/text.ts';
 
 test.each([
@@ -20,14 +20,14 @@ test('what is spelled out once stays so, and can be written back', () => {
   const unit = fc.constantFrom(...'a<U+>\r\n\0\u200b\u200d\ufe0f\u00a0\u{e0041}😀ی');
   const property = fc.property(fc.string({ unit }), (text) => {
     expect(spellOut(spellOut(text))).toBe(spellOut(text));
-    expect(unspell(spellOut(text), text)).toEqual({ text });
+    expect(restoreInvisible(spellOut(text), text)).toEqual({ text });
   });
   fc.assert(property, { seed: 1, numRuns: 500 });
 });
 
 test('a spelling that the file holds as text stays text', () => {
-  expect(unspell('<U+200B> <U+0041>', '<U+200B>')).toEqual({ text: '<U+200B> <U+0041>' });
-  expect(unspell('<U+200B>', '<U+200B>\u200b')).toHaveProperty('problem');
+  expect(restoreInvisible('<U+200B> <U+0041>', '<U+200B>')).toEqual({ text: '<U+200B> <U+0041>' });
+  expect(restoreInvisible('<U+200B>', '<U+200B>\u200b')).toHaveProperty('problem');
 });
 
 test.each([

@@ -1,7 +1,6 @@
 import { generateKeyPairSync, randomBytes } from 'node:crypto';
 import fc from 'fast-check';
-import { masked } from '../../src/lib/mask.ts';
-import { redact } from '../../src/lib/redact.ts';
+import { masked, redact } from '../../src/lib/redact.ts';
 
 const hex = (length: number) => `7${randomBytes(length).toString('hex')}`.slice(0, length);
 const jwt = () => [`eyJ${hex(30)}`, `eyJ${hex(90)}`, `${hex(40)}-_${hex(40)}`].join('.');

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
-import { describeFacts, testAdvice } from '../../src/features/learning/facts-messages.ts';
-import { lessonSchema } from '../../src/features/learning/lesson.ts';
-import { COMMENT, describeTeaching, lessonsComment } from '../../src/features/learning/lesson-messages.ts';
-import { findCommand } from '../../src/hosts/github/webhooks/command-line.ts';
+import { describeFacts, testAdvice } from '../../src/features/learning/facts.ts';
+import { lessonSchema } from '../../src/features/learning/lessons/lesson.ts';
+import { COMMENT, describeTeaching, lessonsComment } from '../../src/features/learning/lessons/messages.ts';
+import { findCommand } from '../../src/hosts/github/commands/parse.ts';
 import { describeFigures, milestoneLine } from '../../src/messages/cost.ts';
 import { describeEvidence } from '../../src/messages/evidence.ts';
 import { change, verified } from '../core/pipeline/simulation.ts';

@@ -1,7 +1,7 @@
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { initialState, policyFor } from '../../src/core/pipeline/start.ts';
+import { initialState, policyFor } from '../../src/core/pipeline/transitions.ts';
 import { settingsSchema } from '../../src/core/task/settings.ts';
 import { openStore } from '../../src/store/open.ts';
 import { copyBlankDatabase } from '../support/story/blank-database.ts';

@@ -1,6 +1,6 @@
 import { sql } from 'kysely';
 import { Queue } from '../../src/store/queue.ts';
-import { forgetExpired } from '../../src/store/retention.ts';
+import { deleteExpired } from '../../src/store/retention.ts';
 import { AWKWARD, createTask, useStore } from './database.ts';
 
 const held = useStore();
@@ -40,7 +40,7 @@ test('only a task that ended long ago loses its transcript', async () => {
     await taskWith('failed', new Date()),
   ];
 
-  await forgetExpired(store.db, RETENTION);
+  await deleteExpired(store.db, RETENTION);
   const kept = await Promise.all(ids.map(async (id) => (await store.transcripts.of(id, { limit: 3000 })).length));
   expect(kept).toEqual([0, 2001, 2001]);
 });
@@ -57,7 +57,7 @@ test('an old delivery stays only while a job waits to read it', async () => {
   await db.insertInto('deliveries').values(rows).execute();
   await sql`insert into pgboss.job (name, data) values ('intake', '{"key": "queued"}')`.execute(db);
 
-  await forgetExpired(db, RETENTION);
+  await deleteExpired(db, RETENTION);
   expect(await db.selectFrom('deliveries').select('id').orderBy('id').execute()).toEqual([
     { id: 'new' },
     { id: 'queued' },

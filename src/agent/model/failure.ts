@@ -150,5 +150,3 @@ function redactedQuote(text: string, { url, key }: Endpoint): string {
   const line = words.join(' ').trim();
   return line.length > MAX_QUOTED_LENGTH ? `${line.slice(0, MAX_QUOTED_LENGTH).toWellFormed()}…` : line;
 }
-
-export { WINDOW_REMEDY as WINDOW_CURE }; // TEMPORARY

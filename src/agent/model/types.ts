@@ -129,4 +129,3 @@ export interface Models {
   has(tier: ModelTier): boolean;
   pick(choice: ModelChoice): Model;
 }
-export type { ModelError as ModelFault }; // TEMPORARY

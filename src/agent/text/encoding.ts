@@ -54,5 +54,3 @@ function charsetOf(bytes: Buffer): Encoding['charset'] | null {
   if (bytes.subarray(0, BINARY_PROBE_BYTES).includes(0)) return null;
   return isUtf8(bytes) ? 'utf8' : 'latin1';
 }
-
-export { restoreInvisible as unspell }; // TEMPORARY

@@ -140,5 +140,3 @@ async function syntaxWarning(path: string, previous: string, text: string): Prom
   const lines = numbered(splitLines(text).slice(first - 1, error.line + SYNTAX_CONTEXT_LINES), first);
   return `\nIt now has a syntax error near line ${error.line}:\n${lines.join('\n')}`;
 }
-
-export { failureReason as causeOf }; // TEMPORARY

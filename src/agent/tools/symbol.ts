@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Lookup, Occurrences } from '../../codemap/code-map.ts';
-import { type Definition, qualifiedName } from '../../codemap/definition.ts';
 import { numbered } from '../../codemap/snippet.ts';
+import { type Definition, qualifiedName } from '../../codemap/types.ts';
 import { defineTool, type Tool } from '../tool.ts';
 import { argumentText } from './files.ts';
 

@@ -4,7 +4,7 @@ import type { Step } from '../../agent/converse.ts';
 import type { Model } from '../../agent/model/types.ts';
 import type { Section } from '../../agent/sections.ts';
 import type { Tool } from '../../agent/tool.ts';
-import type { WritePolicy } from '../../agent/tools/paths.ts';
+import type { WritePolicy } from '../../agent/tools/files.ts';
 import type { CodeMap } from '../../codemap/code-map.ts';
 import type { Sandbox } from '../../sandbox/types.ts';
 import type { CheckoutFactory } from '../../workspace/checkout-factory.ts';

@@ -100,4 +100,3 @@ export function failed(failure: Pick<Failure, 'type' | 'summary'> & Partial<Fail
 export function skipped(reason: string): Outcome<never> {
   return { status: 'skipped', reason };
 }
-export type { DeliveryResult as Delivering }; // TEMPORARY

@@ -100,4 +100,3 @@ export interface Progress {
   /** Markdown for the end of the pull request's evidence. */
   readonly pullRequestNotes: readonly string[];
 }
-export type { ReviewComment as Remark }; // TEMPORARY

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { z } from 'zod';
-import { room } from '../../agent/sections.ts';
+import { charBudget } from '../../agent/sections.ts';
 import { defineStage, type StageContext } from '../../core/runner/stage.ts';
 import { officeFormatOf } from '../../core/task/document.ts';
 import { defineNote } from '../../core/task/notes.ts';
@@ -52,7 +52,7 @@ async function run(context: StageContext): Promise<Outcome<DocumentResult>> {
   const existing = await existingDocuments(context);
   const shown = existing.map(describeExisting).join('\n');
   // A document is always rewritten as a whole, so whatever its writer was not shown would be lost.
-  const space = room(model, DOCUMENT_SHARE);
+  const space = charBudget(model, DOCUMENT_SHARE);
   const isWhole = shown.length <= space;
   if (!isWhole && existing.some(({ role }) => role === 'own')) return passed(tooLong(shown.length, space));
 

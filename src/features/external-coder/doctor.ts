@@ -1,7 +1,7 @@
 import type { Coder } from '../../config/coder.ts';
 import { UsageError } from '../../lib/usage-error.ts';
 import type { SandboxProvider } from '../../sandbox/types.ts';
-import type { Diagnosis } from '../../store/readiness-types.ts';
+import type { Diagnosis } from '../../store/readiness.ts';
 import { describeFailure, launch } from './launch.ts';
 
 const PROBE_MINUTES = 1;

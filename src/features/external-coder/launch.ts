@@ -4,8 +4,8 @@ import type { Gateway } from '../../agent/model/types.ts';
 import { pathPrefix } from '../../agent/tools/bash.ts';
 import type { Coder } from '../../config/coder.ts';
 import type { Project } from '../../languages/project.ts';
+import { oneLine } from '../../lib/format.ts';
 import { cutPoint, ELLIPSIS } from '../../lib/text.ts';
-import { oneLine } from '../../messages/text.ts';
 import type { CommandResult, Shell } from '../../sandbox/types.ts';
 
 const TASK_FILE = '.redgreen-task.md';

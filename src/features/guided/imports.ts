@@ -1,5 +1,5 @@
-import { grammarOf } from '../../codemap/languages.ts';
-import { type Node, withSyntaxTree } from '../../codemap/parse.ts';
+import { type Node, withSyntaxTree } from '../../codemap/syntax.ts';
+import { grammarOf } from '../../languages/index.ts';
 import { splice } from './source-file.ts';
 
 const IMPORT = /^(?:(?:future_)?import(?:_from)?_statement|(?:import|use|package)_declaration|package_clause)$/;

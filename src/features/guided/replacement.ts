@@ -1,5 +1,5 @@
-import { unspell } from '../../agent/text/encoding.ts';
-import { type Definition, qualifiedName } from '../../codemap/definition.ts';
+import { restoreInvisible } from '../../agent/text/encoding.ts';
+import { type Definition, qualifiedName } from '../../codemap/types.ts';
 import type { Trees } from '../../workspace/trees.ts';
 import { addImports, extractImports } from './imports.ts';
 import { indentLike, linesIn, rewrite, splice } from './source-file.ts';
@@ -16,7 +16,7 @@ export async function replace(
   code: string,
 ): Promise<{ tree: string } | { problem: string }> {
   const { file, definition } = suspect;
-  const meant = unspell(code, file.text);
+  const meant = restoreInvisible(code, file.text);
   if ('problem' in meant) return meant;
   const { body, imports } = await extractImports(file, meant.text);
   const spliced = splice(file.text, definition, completed(linesIn(file.text, definition), definition, body));

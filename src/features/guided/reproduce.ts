@@ -1,17 +1,17 @@
 import { clip } from '../../agent/clip.ts';
 import type { Model } from '../../agent/model/types.ts';
-import { room } from '../../agent/sections.ts';
-import { unspell } from '../../agent/text/encoding.ts';
+import { charBudget } from '../../agent/sections.ts';
+import { restoreInvisible } from '../../agent/text/encoding.ts';
 import { splitLines } from '../../agent/text/lines.ts';
 import { type Issue, readIssue } from '../../codemap/issue.ts';
-import { grammarOf } from '../../codemap/languages.ts';
-import { type Node, withSyntaxTree } from '../../codemap/parse.ts';
+import { type Node, withSyntaxTree } from '../../codemap/syntax.ts';
 import { createSplitter, wordsOf } from '../../codemap/terms.ts';
 import type { StageContext } from '../../core/runner/stage.ts';
 import type { FrozenTests } from '../../core/task/evidence.ts';
 import { type Outcome, passed } from '../../core/task/outcome.ts';
 import { routeOf } from '../../core/task/routes.ts';
 import { pinsOf } from '../../core/task/state.ts';
+import { grammarOf } from '../../languages/index.ts';
 import type { Project } from '../../languages/project.ts';
 import { shorten } from '../../lib/text.ts';
 import { rewriteInstructions, type TestAttempt, tryTests } from '../../stages/reproduce/stage.ts';
@@ -93,10 +93,10 @@ async function findTestLocation(
 function excerpt(model: Model, { file, site }: TestLocation): string {
   const between = (from: number, to: number): string => linesIn(file.text, { from, to }).join('\n');
   const parts = [
-    clip(between(1, site.openingEnd), room(model, OPENING_SHARE), ''),
+    clip(between(1, site.openingEnd), charBudget(model, OPENING_SHARE), ''),
     ...(site.from > site.openingEnd + 1 ? ['…'] : []),
     ...site.headings.filter((line) => line > site.openingEnd).map((line) => between(line, line)),
-    clip(between(site.from, site.to), room(model, EXAMPLE_SHARE), ''),
+    clip(between(site.from, site.to), charBudget(model, EXAMPLE_SHARE), ''),
     '\nNEW TEST GOES HERE',
   ];
   return `${file.path}\n${fenced(parts.join('\n'))}`;
@@ -116,7 +116,7 @@ async function judge(
   if (reply.type === 'untestable') return { status: 'untestable', reason: shorten(reply.remark, MAX_REASON_LENGTH) };
   const [code] = reply.type === 'code' ? reply.blocks.toSorted((a, b) => b.length - a.length) : [];
   if (!code) return NO_CODE;
-  const meant = unspell(code, file.text);
+  const meant = restoreInvisible(code, file.text);
   const placed =
     'problem' in meant ? meant : await rewrite(context.mirror.trees, file, await withTest(file, site, meant.text));
   if ('problem' in placed) return unusable(`The test cannot be added. ${placed.problem}`, code);

@@ -1,6 +1,6 @@
 import type { Model } from '../../agent/model/types.ts';
-import { room, type Section } from '../../agent/sections.ts';
-import type { Definition } from '../../codemap/definition.ts';
+import { charBudget, type Section } from '../../agent/sections.ts';
+import type { Definition } from '../../codemap/types.ts';
 import type { StageContext } from '../../core/runner/stage.ts';
 import type { FrozenTests } from '../../core/task/evidence.ts';
 import { type Outcome, passed } from '../../core/task/outcome.ts';
@@ -244,7 +244,7 @@ async function usedBy(model: Model, { file, definition, neighbours }: Suspect): 
     .filter((each) => each.kind !== 'block' && isUsed(each) && isApart(each))
     .sort((a, b) => a.to - a.line - (b.to - b.line));
   const parts = [(await importsOf(file.path, file.text)).join('\n')];
-  let left = Math.min(MAX_USED_CHARACTERS, room(model, USED_SHARE)) - (parts[0]?.length ?? 0);
+  let left = Math.min(MAX_USED_CHARACTERS, charBudget(model, USED_SHARE)) - (parts[0]?.length ?? 0);
   for (const { line, to } of used) {
     if (left <= 0) break;
     const lines = linesIn(file.text, { from: line, to });

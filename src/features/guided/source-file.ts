@@ -1,6 +1,6 @@
 import { decode, encode, type TextFile } from '../../agent/text/encoding.ts';
 import { endingAt, indentOf, splitLines, withoutEnding } from '../../agent/text/lines.ts';
-import { applyShift } from '../../agent/text/match.ts';
+import { applyShift } from '../../agent/text/replace.ts';
 import { firstSyntaxError } from '../../codemap/syntax.ts';
 import type { Trees } from '../../workspace/trees.ts';
 

@@ -1,6 +1,6 @@
 import type { Model } from '../../agent/model/types.ts';
-import { room } from '../../agent/sections.ts';
-import { type Definition, qualifiedName } from '../../codemap/definition.ts';
+import { charBudget } from '../../agent/sections.ts';
+import { type Definition, qualifiedName } from '../../codemap/types.ts';
 import type { StageContext } from '../../core/runner/stage.ts';
 import type { FrozenTests } from '../../core/task/evidence.ts';
 import { lastAttempt, startingTree } from '../../core/task/state.ts';
@@ -33,7 +33,7 @@ export async function definitionsIn({ path, text }: Pick<SourceFile, 'path' | 't
 }
 
 export function fitsWindow(model: Model, { file, definition }: Suspect): boolean {
-  return Buffer.byteLength(linesIn(file.text, definition).join('\n')) <= room(model, FUNCTION_SHARE);
+  return Buffer.byteLength(linesIn(file.text, definition).join('\n')) <= charBudget(model, FUNCTION_SHARE);
 }
 
 /** The likeliest first: what a kept change touched, then what has been tried least often, in the locator's order. */

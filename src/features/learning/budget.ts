@@ -1,13 +1,12 @@
 import { sql } from 'kysely';
-import type { BudgetHook, Model, ModelFault, Models, Usage } from '../../agent/model/types.ts';
-import { overrun } from '../../core/pipeline/budget.ts';
-import { budgetsOf } from '../../core/runner/budget.ts';
+import type { BudgetHook, Model, ModelError, Models, Usage } from '../../agent/model/types.ts';
+import { budgetsOf, overrun } from '../../core/runner/budget.ts';
 import type { Task } from '../../core/task/task.ts';
 import type { LearningDeps } from './context.ts';
 
 /** The price of a token when the model's price is unknown. It is deliberately high. */
 const ASSUMED_USD_PER_TOKEN = 10 / 1_000_000;
-const SPENT: ModelFault = { type: 'refused', message: 'The budget for learning is spent.' };
+const SPENT: ModelError = { type: 'refused', message: 'The budget for learning is spent.' };
 const THIS_MONTH = sql`date_trunc('month', now(), 'UTC')`;
 
 type BudgetDeps = Pick<LearningDeps, 'store' | 'models' | 'learningUsd' | 'dailyLimits'>;

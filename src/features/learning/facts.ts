@@ -4,9 +4,9 @@
 import { sql } from 'kysely';
 import { z } from 'zod';
 import type { TestRun } from '../../core/task/test-run.ts';
-import { masked } from '../../lib/mask.ts';
-import { bullets, code } from '../../messages/inert.ts';
-import { cutBytes, exactLine, paragraphs } from '../../messages/text.ts';
+import { cutBytes, exactLine, paragraphs } from '../../lib/format.ts';
+import { masked } from '../../lib/redact.ts';
+import { bullets, code } from '../../messages/safe-markdown.ts';
 import { pastScopeOf, type RepositoryScope, type TaskScope } from './context.ts';
 
 /** A fact expires if it is not observed again for this long. */

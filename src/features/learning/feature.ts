@@ -5,10 +5,9 @@ import { defineStage, type Feature, type StageDefinition } from '../../core/runn
 import { defineNote } from '../../core/task/notes.ts';
 import { passed } from '../../core/task/outcome.ts';
 import type { Stage } from '../../core/task/routes.ts';
-import { pinsOf } from '../../core/task/selectors.ts';
-import { hasEnded, type State } from '../../core/task/state.ts';
+import { hasEnded, pinsOf, type State } from '../../core/task/state.ts';
 import type { Notice, Task } from '../../core/task/task.ts';
-import { milestoneLine } from '../../messages/value.ts';
+import { milestoneLine } from '../../messages/cost.ts';
 import { DatabaseLost, retryWhileDbDown } from '../../store/outage.ts';
 import { skippedPages } from '../specialists/messages.ts';
 import type { TaskScope } from './context.ts';

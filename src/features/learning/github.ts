@@ -4,9 +4,9 @@ import { type Command, type Invocation, ifPermitted } from '../../hosts/github/c
 import { findCommand } from '../../hosts/github/commands/parse.ts';
 import type { EventContext, EventDeps, GitHubHooks } from '../../hosts/github/context.ts';
 import type { PullRequest } from '../../hosts/github/webhooks/payloads.ts';
-import { masked } from '../../lib/mask.ts';
-import { asSeen } from '../../messages/frozen-text.ts';
-import { paragraphs } from '../../messages/text.ts';
+import { paragraphs } from '../../lib/format.ts';
+import { masked } from '../../lib/redact.ts';
+import { asSeen } from '../../messages/visible-text.ts';
 import type { Remote } from '../../workspace/mirror.ts';
 import { type LearningDeps, type LearningJobContext, repositoryScope } from './context.ts';
 import { describeFacts, knownFacts } from './facts.ts';

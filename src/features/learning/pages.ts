@@ -1,7 +1,7 @@
 // What learning adds to the dashboard: a repository's lessons, and the output of the recall stage.
 
-import { masked } from '../../lib/mask.ts';
-import { oneLine } from '../../messages/text.ts';
+import { oneLine } from '../../lib/format.ts';
+import { masked } from '../../lib/redact.ts';
 import type { Actor } from '../../store/audit.ts';
 import type { ActionRequest, PageRequest } from '../../web/auth/auth.ts';
 import { dotted, empty, pager, section, sentence } from '../../web/dashboard/components/elements.ts';

@@ -1,7 +1,7 @@
 // Renders a task's recall: as prompt text for the model, and as Markdown for the pull request and the status comment.
 
-import { bullets, code, folded, phrase } from '../../messages/inert.ts';
-import { count, oneLine, shortSha } from '../../messages/text.ts';
+import { count, oneLine, shortSha } from '../../lib/format.ts';
+import { bullets, code, folded, phrase } from '../../messages/safe-markdown.ts';
 import type { FailurePattern, Recall, RelatedWork } from './recall-types.ts';
 
 const MAX_WORDS = 500;

@@ -1,7 +1,7 @@
 import { sql } from 'kysely';
-import type { PastChange } from '../../codemap/location.ts';
 import { namedPaths } from '../../codemap/signals/mentions.ts';
-import { masked } from '../../lib/mask.ts';
+import type { PastChange } from '../../codemap/types.ts';
+import { masked } from '../../lib/redact.ts';
 import { assignSpecialist } from '../specialists/assign.ts';
 import { storedSpecialists } from '../specialists/queries.ts';
 import type { Specialist } from '../specialists/types.ts';

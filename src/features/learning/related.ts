@@ -1,8 +1,8 @@
 // Finds the past tasks and commits that resemble a new task, and the files that it is likely to change.
 
 import { kindOf } from '../../codemap/file-kinds.ts';
-import type { PastChange } from '../../codemap/location.ts';
 import { best, Tally } from '../../codemap/tally.ts';
+import type { PastChange } from '../../codemap/types.ts';
 import type { PastScope } from './context.ts';
 import { countTerms, foldersOf, labelsOf, rarity, type Subject, searchIndex, vectorOf } from './text-index.ts';
 import { isMerged, type PastTask, tasksByPosition } from './trajectories.ts';

@@ -2,7 +2,7 @@ import type { Models } from '../../agent/model/types.ts';
 import { charBudget } from '../../agent/sections.ts';
 import type { McpServer } from '../../config/mcp-servers.ts';
 import type { SandboxProvider } from '../../sandbox/types.ts';
-import type { Diagnosis } from '../../store/readiness-types.ts';
+import type { Diagnosis } from '../../store/readiness.ts';
 import { describeProblem } from './incidents.ts';
 import { ToolBudget, WINDOW_SHARE } from './selection.ts';
 

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { stageSchema } from '../../core/task/routes.ts';
-import { code } from '../../messages/inert.ts';
+import { code } from '../../messages/safe-markdown.ts';
 
 const MAX_NAMES_SHOWN = 10;
 const MAX_LINES = 12;

@@ -3,7 +3,7 @@ import { Runner } from '../../core/runner/runner.ts';
 import type { Download } from '../../core/task/attachment.ts';
 import type { Commit } from '../../core/task/change.ts';
 import type { Heads, Host, IssueHit } from '../../core/task/host.ts';
-import { type Delivering, type Outcome, passed } from '../../core/task/outcome.ts';
+import { type DeliveryResult, type Outcome, passed } from '../../core/task/outcome.ts';
 import type { Settings } from '../../core/task/settings.ts';
 import { isActive, type State } from '../../core/task/state.ts';
 import type { Progress } from '../../core/task/task.ts';
@@ -124,7 +124,7 @@ class ReplayHost implements Host {
     return { status: 'held', wait: { cause: 'blocked', reason: `Other work must come first: ${title}` } };
   }
 
-  async deliver({ task }: Progress): Promise<Outcome<Delivering>> {
+  async deliver({ task }: Progress): Promise<Outcome<DeliveryResult>> {
     const { commit } = task.state;
     if (!commit) throw new Error('There is no commit to deliver.');
     return passed({ status: 'delivered', delivery: { branch: 'replay', head: commit.sha, pull: null } });

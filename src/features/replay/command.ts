@@ -7,8 +7,15 @@ import { ProgressBar, toPlainText } from '../../hosts/terminal/screen.ts';
 import { redact } from '../../lib/redact.ts';
 import { UsageError } from '../../lib/usage-error.ts';
 import type { LearningDeps } from '../learning/context.ts';
-import { type Campaign, type CampaignResult, runCampaign, runsOf, standings, type Watcher } from './campaign.ts';
 import { casesOf, findFixes } from './commits.ts';
+import {
+  type Comparison,
+  type ComparisonResult,
+  type ReplayListener,
+  runComparison,
+  runsOf,
+  summarizeVariants,
+} from './comparison.ts';
 import { Journal } from './journal.ts';
 import { describeCommit, describeResult, describeRun, replayPreview, replaySummary } from './messages.ts';
 import { Replayer } from './replayer.ts';
@@ -48,7 +55,7 @@ export async function replayFixes(request: ReplayRequest, deps: LearningDeps, si
   const names = configured === null ? models : [configured];
   const variants = names.flatMap((model) => learnings.map((isOn) => ({ model, learnings: isOn })));
   const commits = await findCases(request, deps, signal);
-  const comparison: Campaign = { repositoryId: repository.id, commits, variants, configured, cap };
+  const comparison: Comparison = { repositoryId: repository.id, commits, variants, configured, cap };
   const journal = await Journal.open(request.journalFile, console.warn);
   await using replayer = new Replayer(deps, { repositoryId: repository.id, mirror: deps.mirrors.of(repository.id) });
   const runs = runsOf(comparison, journal).map((run) => (isFresh ? { ...run, result: null } : run));
@@ -61,7 +68,7 @@ export async function replayFixes(request: ReplayRequest, deps: LearningDeps, si
   if (isFresh) for (const run of runs) await journal.reset(run);
   const bar = new ProgressBar(process.stderr, runs.length);
   const listener = listenerFor(bar);
-  const result = await runCampaign(comparison, { replayer, journal, listener, signal }).finally(() => bar.clear());
+  const result = await runComparison(comparison, { replayer, journal, listener, signal }).finally(() => bar.clear());
   console.log(formatResult(comparison, result, isJson));
   return EXIT_CODES[result.end];
 }
@@ -106,7 +113,7 @@ async function checkCases(
   return problems;
 }
 
-function listenerFor(bar: ProgressBar): Watcher {
+function listenerFor(bar: ProgressBar): ReplayListener {
   return {
     onStart: (run, done) => bar.begin(done, describeRun(run)),
     onProgress: ({ steps }) => {
@@ -121,8 +128,8 @@ function commitToJson({ fix, base, subject, text }: PastCommit): Record<string, 
   return { commit: fix, base, subject, text };
 }
 
-function formatResult({ variants }: Campaign, { end, runs, spent }: CampaignResult, isJson: boolean): string {
-  const table = standings(variants, runs);
+function formatResult({ variants }: Comparison, { end, runs, spent }: ComparisonResult, isJson: boolean): string {
+  const table = summarizeVariants(variants, runs);
   if (!isJson) return replaySummary(table, spent, end);
   return JSON.stringify({
     status: end,

@@ -1,6 +1,6 @@
 import type { Settings } from '../../core/task/settings.ts';
 import { detectProject } from '../../languages/detect.ts';
-import { visible } from '../../messages/text.ts';
+import { visible } from '../../lib/format.ts';
 import { mayHoldTests, splitTests } from '../../stages/shared/test-hunks.ts';
 import type { StoredTask } from '../../store/tasks.ts';
 import type { Mirror } from '../../workspace/mirror.ts';

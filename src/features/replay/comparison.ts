@@ -113,10 +113,3 @@ export function summarizeVariants(variants: readonly Variant[], runs: readonly R
     };
   });
 }
-export type {
-  Comparison as Campaign,
-  ComparisonDeps as CampaignParts,
-  ComparisonResult as CampaignResult,
-  ReplayListener as Watcher,
-}; // TEMPORARY
-export { runComparison as runCampaign, summarizeVariants as standings }; // TEMPORARY

@@ -1,6 +1,6 @@
+import { count, cutBytes, oneLine, paragraphs, shortSha } from '../../lib/format.ts';
 import { dollars, duration } from '../../messages/cost.ts';
-import { code } from '../../messages/inert.ts';
-import { count, cutBytes, oneLine, paragraphs, shortSha } from '../../messages/text.ts';
+import { code } from '../../messages/safe-markdown.ts';
 import type { Spent } from './journal.ts';
 import type { PastCommit, ReplayEnd, ReplayFailure, ReplayResult, ReplayRun, VariantSummary } from './types.ts';
 

@@ -1,7 +1,6 @@
+import { paragraphs } from '../../lib/format.ts';
 import { redact } from '../../lib/redact.ts';
-import { describeStop } from '../../messages/stop.ts';
-import { paragraphs } from '../../messages/text.ts';
-import { RERUN_VOICE } from '../../messages/voice.ts';
+import { describeStop, RERUN_HINTS } from '../../messages/stop.ts';
 import type { Mirror } from '../../workspace/mirror.ts';
 import type { LearningDeps } from '../learning/context.ts';
 import { type AttemptOptions, type AttemptResult, attempt } from './attempt.ts';
@@ -136,6 +135,6 @@ function whyUndelivered({ progress, status }: AttemptResult): string {
   const { state } = progress.task;
   if (status === 'interrupted' || status === 'capped') return CUT_SHORT[status];
   if (!state.stop) return describeFailure({ type: 'no-change' });
-  const { headline, detail } = describeStop(progress, state.stop, RERUN_VOICE);
+  const { headline, detail } = describeStop(progress, state.stop, RERUN_HINTS);
   return paragraphs(headline, state.stop.cause === 'errored' && detail);
 }

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
-import type { Diagnostic } from '../../languages/diagnostic.ts';
+import type { Diagnostic } from '../../languages/project.ts';
 import { basic, getJson, type Service, ServiceError, send } from '../../lib/http.ts';
 
 const REQUEST_MS = 30_000;

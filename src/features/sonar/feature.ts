@@ -1,10 +1,16 @@
 import type { Feature, StageContext } from '../../core/runner/stage.ts';
-import type { Finding } from '../../core/task/finding.ts';
-import { changeOf, pinsOf } from '../../core/task/selectors.ts';
+import type { Finding } from '../../core/task/evidence.ts';
 import type { Attempt } from '../../core/task/state.ts';
-import { count } from '../../messages/text.ts';
-import { abstention, MAX_FINDINGS, type Opinion, toFinding, unplaced } from '../../stages/quality/opinion.ts';
-import { judgeQuality } from '../../stages/quality/stage.ts';
+import { changeOf, pinsOf } from '../../core/task/state.ts';
+import { count } from '../../lib/format.ts';
+import {
+  findingWithoutLocation,
+  judgeQuality,
+  MAX_FINDINGS,
+  noResult,
+  type ToolReport,
+  toFinding,
+} from '../../stages/quality/stage.ts';
 import type { QualityGate } from './api.ts';
 import type { Sonar, SonarReport } from './sonar.ts';
 
@@ -18,7 +24,7 @@ const GATE_WORDS: Record<QualityGate['status'], string> = {
 
 /** Adds the operator's SonarQube to the quality stage, which triage can then no longer leave out. */
 export function sonar(analyse: Sonar): Feature {
-  const ask = async ({ state, mirror: { trees }, signal }: StageContext): Promise<Opinion> => {
+  const ask = async ({ state, mirror: { trees }, signal }: StageContext): Promise<ToolReport> => {
     const [base, change] = [await trees.files(pinsOf(state).base), await trees.files(changeOf(state).tree)];
     return sonarOpinion(await analyse(base, change, signal), state.attempts);
   };
@@ -32,8 +38,8 @@ export function sonar(analyse: Sonar): Feature {
 }
 
 /** The operator's gate decides whether new issues block. Where there is none, they all do. */
-export function sonarOpinion(report: SonarReport | null, attempts: readonly Attempt[]): Opinion {
-  if (!report) return abstention('The change touches no file that SonarQube analyses.');
+export function sonarOpinion(report: SonarReport | null, attempts: readonly Attempt[]): ToolReport {
+  if (!report) return noResult('The change touches no file that SonarQube analyses.');
   const { gate, leftOver } = report;
   const issues = report.issues.map((issue) => toFinding(issue, ISSUE_CATEGORY + issue.rule, 'Reported by SonarQube.'));
   const conditions = gate.failedConditions.join('; ');
@@ -46,7 +52,7 @@ export function sonarOpinion(report: SonarReport | null, attempts: readonly Atte
 
   const blocking = gate.status === 'ERROR' || gate.status === 'NONE' ? issues.slice(0, MAX_FINDINGS) : [];
   if (gate.status === 'ERROR' && blocking.length === 0) {
-    blocking.push(unplaced('sonarqube-gate', "SonarQube's quality gate failed.", conditions));
+    blocking.push(findingWithoutLocation('sonarqube-gate', "SonarQube's quality gate failed.", conditions));
   }
   return { hasJudged: true, summary: summary.filter(Boolean).join(' '), findings: blocking };
 }

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import type { Diagnostic } from '../../languages/diagnostic.ts';
+import type { Diagnostic } from '../../languages/project.ts';
 import type { TreeFiles } from '../../lib/files.ts';
 import { ServiceError } from '../../lib/http.ts';
 import { type PollPolicy, type QualityGate, SonarApi } from './api.ts';

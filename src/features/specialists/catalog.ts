@@ -65,5 +65,3 @@ export async function listSpecialists(own: readonly Page[], stored: readonly Spe
   ];
   return entries.filter((each) => each === entries.find(({ page }) => page.name === each.page.name));
 }
-export type { CatalogEntry as Entry, RepositoryPages as OwnPages }; // TEMPORARY
-export { listSpecialists as shelfOf, readRepositoryPages as readOwnPages }; // TEMPORARY

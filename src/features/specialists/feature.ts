@@ -61,4 +61,3 @@ export async function mergedChange(
   await fetch([`refs/pull/${pull}/head`]);
   return (await history.has(base)) && (await history.has(prOutcome.head)) ? { base, fix: prOutcome.head } : null;
 }
-export { maintainSpecialists as tendSpecialists }; // TEMPORARY

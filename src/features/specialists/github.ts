@@ -1,7 +1,7 @@
 import { closest } from 'fastest-levenshtein';
 import { type Command, type Invocation, ifPermitted } from '../../hosts/github/commands/command.ts';
 import type { EventContext } from '../../hosts/github/context.ts';
-import { masked } from '../../lib/mask.ts';
+import { masked } from '../../lib/redact.ts';
 import { repositoryScope } from '../learning/context.ts';
 import { type CatalogEntry, listSpecialists, type RepositoryPages, readRepositoryPages } from './catalog.ts';
 import { profileOf } from './lifecycle.ts';

@@ -1,6 +1,6 @@
+import { paragraphs } from '../../lib/format.ts';
 import { dollars, duration } from '../../messages/cost.ts';
-import { bullets, code, fenced, phrase } from '../../messages/inert.ts';
-import { paragraphs } from '../../messages/text.ts';
+import { bullets, code, fenced, phrase } from '../../messages/safe-markdown.ts';
 import type { SkippedPage } from '../learning/recall-types.ts';
 import type { BacktestCase, Observation, Profile } from './types.ts';
 
@@ -109,5 +109,3 @@ function describeTrial(observations: readonly Observation[]): string | null {
   };
   return observations.length > 0 ? `Trial: merged ${merges(true)} with it and ${merges(false)} without.` : null;
 }
-
-export { describeBacktest as backtest, describeStatus as standing, recordCells as record }; // TEMPORARY

@@ -1,5 +1,5 @@
-import { masked } from '../../lib/mask.ts';
-import { count } from '../../messages/text.ts';
+import { count } from '../../lib/format.ts';
+import { masked } from '../../lib/redact.ts';
 import { badge, dotted, nameList, output, section, type Tone } from '../../web/dashboard/components/elements.ts';
 import type { DashboardDeps, DashboardFeature } from '../../web/dashboard/deps.ts';
 import { type Html, html } from '../../web/html.ts';

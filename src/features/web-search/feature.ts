@@ -2,8 +2,8 @@ import { z } from 'zod';
 import { defineTool, type Tool } from '../../agent/tool.ts';
 import type { Ask, Feature, Question, StageContext } from '../../core/runner/stage.ts';
 import type { Outcome } from '../../core/task/outcome.ts';
-import { lastAttempt, pinsOf, startingTree } from '../../core/task/selectors.ts';
-import { asSource } from '../../stages/search/tools.ts';
+import { lastAttempt, pinsOf, startingTree } from '../../core/task/state.ts';
+import { withErrorsAsText } from '../../stages/search/tools.ts';
 import { findLeak, type PrivateData } from './leaks.ts';
 import type { WebSearch } from './searxng.ts';
 
@@ -19,7 +19,7 @@ export function webSearch(search: WebSearch): Feature {
       if (stage !== 'research' && stage !== 'search') return ask(question);
       const tree = (stage === 'search' && lastAttempt(state)?.candidate?.change.tree) || startingTree(state);
       const trees = [await mirror.trees.files(tree), await mirror.trees.files(pinsOf(state).base)];
-      const tool = asSource(webTool(search, { secrets, trees }, signal), context);
+      const tool = withErrorsAsText(webTool(search, { secrets, trees }, signal), context);
       return ask({ ...question, tools: [...question.tools, tool] });
     },
   };

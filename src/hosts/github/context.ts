@@ -6,21 +6,21 @@ import {
   type AgentFile,
   type OperatorRules,
   resolveSettings,
-  type SettingsFault,
+  type SettingsError,
   type SettingsResult,
 } from '../../config/agent-file.ts';
 import type { Runner } from '../../core/runner/runner.ts';
 import type { Settings } from '../../core/task/settings.ts';
 import type { Task } from '../../core/task/task.ts';
-import { masked } from '../../lib/mask.ts';
+import { masked } from '../../lib/redact.ts';
 import { invalidSettings } from '../../messages/replies.ts';
 import type { SandboxProvider } from '../../sandbox/types.ts';
-import type { Action } from '../../store/audit-types.ts';
+import type { Action } from '../../store/audit.ts';
 import { Links } from '../../store/links.ts';
 import type { Queue } from '../../store/queue.ts';
-import { type Actor, OPERATOR } from '../../web/ports/dashboard.ts';
-import { resolveLinks } from '../../workspace/links.ts';
+import { type Actor, OPERATOR } from '../../web/ports.ts';
 import type { Mirrors } from '../../workspace/mirror.ts';
+import { resolveLinks } from '../../workspace/tree-files.ts';
 import type { Address, GitHubApp, Repository } from './api/app.ts';
 import { orNull } from './api/errors.ts';
 import { Authorship, RANKS, rankOf } from './api/permissions.ts';
@@ -65,7 +65,7 @@ interface Sender {
 
 type Permission =
   | { readonly status: 'granted'; readonly settings: Settings }
-  | { readonly status: 'invalid'; readonly errors: readonly SettingsFault[] }
+  | { readonly status: 'invalid'; readonly errors: readonly SettingsError[] }
   | { readonly status: 'denied' };
 
 /**

@@ -1,12 +1,12 @@
 import type { Download } from '../../core/task/attachment.ts';
 import type { Commit } from '../../core/task/change.ts';
 import type { Heads, Host, IssueHit } from '../../core/task/host.ts';
-import { type Delivering, failed, type Outcome, passed } from '../../core/task/outcome.ts';
+import { type DeliveryResult, failed, type Outcome, passed } from '../../core/task/outcome.ts';
 import { routeOf } from '../../core/task/routes.ts';
 import type { Progress, Task } from '../../core/task/task.ts';
 import { cutBytes, visible } from '../../lib/format.ts';
 import { likelyMessages } from '../../messages/commit-message.ts';
-import { asSeen } from '../../messages/frozen-text.ts';
+import { asSeen } from '../../messages/visible-text.ts';
 import { Links } from '../../store/links.ts';
 import type { Mirror } from '../../workspace/mirror.ts';
 import type { Repository } from './api/app.ts';
@@ -94,8 +94,8 @@ export class GitHubHost implements Host {
     );
   }
 
-  deliver(progress: Progress): Promise<Outcome<Delivering>> {
-    return this.#attemptReopened<Delivering>(async (publisher) => {
+  deliver(progress: Progress): Promise<Outcome<DeliveryResult>> {
+    return this.#attemptReopened<DeliveryResult>(async (publisher) => {
       const [{ task }, origin, { repository }] = [progress, this.#origin, publisher];
       if (!task.state.commit) throw new Error('There is no commit to deliver.');
       const base = await this.#baseName(repository);

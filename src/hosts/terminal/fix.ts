@@ -13,8 +13,14 @@ import { masked, redact } from '../../lib/redact.ts';
 import { attachmentName, unreadAttachments, whyUnread } from '../../messages/attachments.ts';
 import { dryRun, localSuccess } from '../../messages/local-result.ts';
 import { previewRoute } from '../../messages/plan.ts';
-import { describeStop, latestChange, stopNotice } from '../../messages/stop.ts';
-import { PROMPT_VOICE, RERUN_VOICE, type Voice } from '../../messages/voice.ts';
+import {
+  type ActionHints,
+  describeStop,
+  latestChange,
+  PROMPT_HINTS,
+  RERUN_HINTS,
+  stopNotice,
+} from '../../messages/stop.ts';
 import { TerminalHost } from './host.ts';
 import type { LocalRepository } from './local-repository.ts';
 import { Screen, toPlainText } from './screen.ts';
@@ -48,7 +54,7 @@ export async function fixLocally(request: LocalRequest, deps: RunnerDeps, signal
       await runner.steer(task, STOP);
       continue;
     }
-    const voice = canAnswer(task) ? PROMPT_VOICE : RERUN_VOICE;
+    const voice = canAnswer(task) ? PROMPT_HINTS : RERUN_HINTS;
     const message = await describe(await runner.progress(task), voice, runner, deps.secrets);
     (task.state.status === 'succeeded' && !request.isJson ? process.stdout : process.stderr).write(`\n${message}\n`);
     const event = await nextEvent(task, signal);
@@ -89,7 +95,12 @@ function draft(runner: Runner, { issue, images, repository, settings }: LocalReq
   });
 }
 
-async function describe(progress: Progress, voice: Voice, runner: Runner, secrets: readonly string[]): Promise<string> {
+async function describe(
+  progress: Progress,
+  voice: ActionHints,
+  runner: Runner,
+  secrets: readonly string[],
+): Promise<string> {
   const { state } = progress.task;
   const change = latestChange(state);
   const diff = change && state.stop ? await runner.diff(progress.task, change.from, change.to) : '';
@@ -121,7 +132,7 @@ function toJson(progress: Progress): Record<string, unknown> {
 }
 
 function stopText(progress: Progress, stop: NonNullable<State['stop']>): string {
-  const { headline, detail } = describeStop(progress, stop, RERUN_VOICE);
+  const { headline, detail } = describeStop(progress, stop, RERUN_HINTS);
   return toPlainText(`${headline}\n\n${detail || ''}`);
 }
 

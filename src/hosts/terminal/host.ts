@@ -1,7 +1,7 @@
 import type { Download } from '../../core/task/attachment.ts';
 import type { Commit } from '../../core/task/change.ts';
 import type { Heads, Host, IssueHit } from '../../core/task/host.ts';
-import { type Delivering, failed, type Outcome, passed } from '../../core/task/outcome.ts';
+import { type DeliveryResult, failed, type Outcome, passed } from '../../core/task/outcome.ts';
 import type { Progress } from '../../core/task/task.ts';
 import type { Mirror } from '../../workspace/mirror.ts';
 import type { LocalRepository } from './local-repository.ts';
@@ -60,7 +60,7 @@ export class TerminalHost implements Host {
     return { status: 'held', wait: { cause: 'blocked', reason: `Other work must come first: ${title}\n\n${body}` } };
   }
 
-  async deliver({ task }: Progress): Promise<Outcome<Delivering>> {
+  async deliver({ task }: Progress): Promise<Outcome<DeliveryResult>> {
     const { commit, candidate } = task.state;
     if (!commit) throw new Error('There is no commit to deliver.');
     const words = (candidate?.change.title || task.brief.title).toLowerCase().match(/[a-z0-9]{1,20}/g) ?? ['change'];

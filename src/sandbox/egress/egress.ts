@@ -5,7 +5,7 @@ import path from 'node:path';
 import type { Duplex } from 'node:stream';
 import { rootCertificates } from 'node:tls';
 import { writeReadableFile } from '../host-files.ts';
-import { withSocketFile } from '../socket-file.ts';
+import { withSocketFile } from '../sockets.ts';
 import type { CommandResult } from '../types.ts';
 import { findDownloadHosts, findUpstream, type Route } from './dial.ts';
 import { Keyring } from './keyring.ts';

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Section } from '../../agent/sections.ts';
 import { defineTool, type Tool } from '../../agent/tool.ts';
-import type { WritePolicy } from '../../agent/tools/paths.ts';
+import type { WritePolicy } from '../../agent/tools/files.ts';
 import type { Question, StageContext } from '../../core/runner/stage.ts';
 import type { Change, DeclaredTest } from '../../core/task/change.ts';
 import { type CodeResult, type Outcome, passed } from '../../core/task/outcome.ts';

@@ -3,13 +3,12 @@ import { bashTool } from '../../agent/tools/bash.ts';
 import { defineStage, type StageContext } from '../../core/runner/stage.ts';
 import type { Failure, FrozenTests } from '../../core/task/evidence.ts';
 import { type Outcome, passed, skipped } from '../../core/task/outcome.ts';
-import { lastAttempt } from '../../core/task/selectors.ts';
+import { lastAttempt } from '../../core/task/state.ts';
 import type { Capture, Project } from '../../languages/project.ts';
 import type { TreeFiles } from '../../lib/files.ts';
 import { askForNote, readingTools } from '../shared/ask.ts';
-import { postMortem } from '../shared/post-mortem.ts';
-import { runnable } from '../shared/red.ts';
-import { environment } from '../shared/sections.ts';
+import { runnable } from '../shared/base-run.ts';
+import { environment, failedAttemptContext } from '../shared/sections.ts';
 
 /** Works in a copy of the failed change. Nothing done there is kept. What a debugger saw is passed on unedited. */
 export const debug = defineStage({ name: 'debug', run });
@@ -21,7 +20,7 @@ async function run(context: StageContext): Promise<Outcome<string>> {
   const { task, state, mirror, checkouts } = context;
   const cause = lastAttempt(state)?.cause;
   if (cause?.type !== 'failure') return skipped('No test failed.');
-  const { tree, sections } = await postMortem(context);
+  const { tree, sections } = await failedAttemptContext(context);
   const project = await checkouts.project(tree);
   const files = failingFiles(project, await mirror.trees.files(tree), cause.failure, state.frozen);
 

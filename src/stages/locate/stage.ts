@@ -1,4 +1,4 @@
-import { room, type Section } from '../../agent/sections.ts';
+import { charBudget, type Section } from '../../agent/sections.ts';
 import { readIssue } from '../../codemap/issue.ts';
 import { snippetOf } from '../../codemap/snippet.ts';
 import { defineStage, type StageContext } from '../../core/runner/stage.ts';
@@ -39,7 +39,7 @@ async function run(context: StageContext): Promise<Outcome<LocatedFile[]>> {
   const [texts, issue] = [await map.texts(shown.map(({ path }) => path)), readIssue(text)];
   // The likelier a file, the more space it gets, though less than in proportion.
   const perWeight =
-    Math.min(SNIPPET_CHARACTERS, room(context.model, SNIPPET_SHARE)) /
+    Math.min(SNIPPET_CHARACTERS, charBudget(context.model, SNIPPET_SHARE)) /
     shown.reduce((sum, { score }) => sum + Math.sqrt(score), 0);
   const listed = ranked.filter(({ score }) => score >= best * LISTED_FROM);
   return passed(

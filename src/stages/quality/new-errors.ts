@@ -1,4 +1,4 @@
-import type { Diagnostic } from '../../languages/diagnostic.ts';
+import type { Diagnostic } from '../../languages/project.ts';
 import type { Trees } from '../../workspace/trees.ts';
 
 interface LocatedError extends Diagnostic {

@@ -2,8 +2,7 @@ import { defineStage, type StageContext } from '../../core/runner/stage.ts';
 import type { Finding, Review } from '../../core/task/evidence.ts';
 import { type Outcome, passed, skipped } from '../../core/task/outcome.ts';
 import { changeOf, pinsOf } from '../../core/task/state.ts';
-import type { Diagnostic } from '../../languages/diagnostic.ts';
-import type { Analyser, Analysis } from '../../languages/project.ts';
+import type { Analyser, Analysis, Diagnostic } from '../../languages/project.ts';
 import { count } from '../../lib/format.ts';
 import { ServiceError } from '../../lib/http.ts';
 import { shorten } from '../../lib/text.ts';
@@ -141,5 +140,3 @@ export function toFinding({ path, line, message }: Diagnostic, category: string,
 export function findingWithoutLocation(category: string, title: string, detail: string): Finding {
   return { severity: 'high', category, path: null, line: null, title, detail };
 }
-export type { ToolReport as Opinion }; // TEMPORARY
-export { findingWithoutLocation as unplaced, noResult as abstention }; // TEMPORARY

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { room, type Section } from '../../agent/sections.ts';
+import { charBudget, type Section } from '../../agent/sections.ts';
 import { readIssue } from '../../codemap/issue.ts';
 import { snippetOf } from '../../codemap/snippet.ts';
 import { defineStage, type StageContext } from '../../core/runner/stage.ts';
@@ -172,7 +172,7 @@ export async function nearestTests(
     (await map.texts([first])).get(first) ?? '',
     [OPENING, ...(ranked[0]?.places ?? [])],
     readIssue(issue),
-    Math.min(EXAMPLE_CHARACTERS, room(context.model, EXAMPLE_SHARE)),
+    Math.min(EXAMPLE_CHARACTERS, charBudget(context.model, EXAMPLE_SHARE)),
   );
   return { paths, text: `${paths.join('\n')}\n\nFrom ${first}:\n${example}` };
 }

@@ -1,8 +1,7 @@
 import { z } from 'zod';
 import { head } from '../../agent/clip.ts';
 import { defineTool, type Tool } from '../../agent/tool.ts';
-import { causeOf } from '../../agent/tools/files.ts';
-import { argumentText, FILE_TIMEOUT_MS } from '../../agent/tools/paths.ts';
+import { argumentText, FILE_TIMEOUT_MS, failureReason } from '../../agent/tools/files.ts';
 import type { StageContext } from '../../core/runner/stage.ts';
 import { pinsOf } from '../../core/task/state.ts';
 import { redact } from '../../lib/redact.ts';
@@ -73,7 +72,6 @@ export function withErrorsAsText(tool: Tool, { secrets, signal }: StageContext):
     },
   };
 }
-export { withErrorsAsText as asSource }; // TEMPORARY
 
 const dependencyQuery = z.object({
   text: argumentText(200)
@@ -105,7 +103,7 @@ export function dependencyTool(shell: Shell, folders: readonly string[]): Tool {
         return [...matches.slice(0, MAX_MATCHES), ...(isPartial ? [`[There may be more. ${NARROW}]`] : [])].join('\n');
       }
       if (result.exitCode === NO_MATCH_EXIT_CODE) return '';
-      if (!result.stderr.includes('(os error 2)')) return `The search failed: ${causeOf(result)}`;
+      if (!result.stderr.includes('(os error 2)')) return `The search failed: ${failureReason(result)}`;
       return name ? `${name} is not installed.` : 'No dependencies are installed.';
     },
   });

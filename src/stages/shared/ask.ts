@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { z } from 'zod';
-import { type Conclusion, converse } from '../../agent/converse.ts';
+import { type ConversationResult, converse } from '../../agent/converse.ts';
 import { render, type Section } from '../../agent/sections.ts';
 import type { Tool } from '../../agent/tool.ts';
 import { readTool } from '../../agent/tools/read.ts';
@@ -52,7 +52,7 @@ async function rulesOf(context: StageContext): Promise<Section[]> {
   return [{ tag: 'repository_rules', text: await readRules(context) }];
 }
 
-export function toOutcome<T>(conclusion: Conclusion<T>): Outcome<T> {
+export function toOutcome<T>(conclusion: ConversationResult<T>): Outcome<T> {
   if (conclusion.status === 'submitted') return passed(conclusion.result);
   const { reason, fault } = conclusion;
   if (fault?.type === 'rate-limit') {

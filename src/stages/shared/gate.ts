@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { Model } from '../../agent/model/types.ts';
-import { room, type Section } from '../../agent/sections.ts';
+import { charBudget, type Section } from '../../agent/sections.ts';
 import { readableTrees, type StageContext } from '../../core/runner/stage.ts';
 import { officeFormatOf } from '../../core/task/document.ts';
 import { type Finding, type Review, severitySchema } from '../../core/task/evidence.ts';
@@ -98,7 +98,7 @@ async function partsOf(context: StageContext): Promise<{ parts: DiffPart[]; unse
 function partSize(model: Model, diffs: readonly { readonly text: string }[]): number {
   const share = model.contextWindow() < SMALL_WINDOW.tokens ? SMALL_WINDOW.diffShare : DIFF_SHARE;
   const whole = diffs.map(({ text }) => text).join('');
-  return Math.floor(room(model, share) * (whole.length / Buffer.byteLength(whole) || 1));
+  return Math.floor(charBudget(model, share) * (whole.length / Buffer.byteLength(whole) || 1));
 }
 
 /** Reminds a gate of its earlier findings, so that it checks those and does not keep raising new ones. */

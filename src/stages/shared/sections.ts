@@ -142,4 +142,3 @@ export async function failedAttemptContext({
     ],
   };
 }
-export { failedAttemptContext as postMortem }; // TEMPORARY

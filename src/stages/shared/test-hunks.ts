@@ -1,5 +1,4 @@
-import type { InlineTests, TestOutline } from '../../languages/inline-tests.ts';
-import type { Project } from '../../languages/project.ts';
+import type { InlineTests, Project, TestOutline } from '../../languages/project.ts';
 import { type FileChange, linesOf, type TreeEntry, type Trees } from '../../workspace/trees.ts';
 
 const NEWLINE = Buffer.from('\n');

@@ -1,7 +1,7 @@
 import type { Context } from 'hono';
 import { z } from 'zod';
-import { masked } from '../../lib/mask.ts';
-import type { AuditScope } from '../../store/audit-types.ts';
+import { masked } from '../../lib/redact.ts';
+import type { AuditScope } from '../../store/audit.ts';
 import { streamBody } from '../server.ts';
 import { auditLines } from './audit-lines.ts';
 import type { DashboardDeps } from './deps.ts';

@@ -5,7 +5,7 @@ import { evidenceSchema, reviewSchema } from '../../core/task/evidence.ts';
 import { rulingSchema } from '../../core/task/notes.ts';
 import { isCheck, type Stage, stageSchema } from '../../core/task/routes.ts';
 import { reviewModeSchema } from '../../core/task/settings.ts';
-import type { AuditRecord } from '../../store/audit-types.ts';
+import type { AuditRecord } from '../../store/audit.ts';
 
 /** Other programs read these lines. Fields and types may be added; any other change needs a new version. */
 const VERSION = 1;

@@ -1,6 +1,6 @@
-import { count } from '../../messages/text.ts';
-import { percent } from '../../messages/value.ts';
-import type { Figures } from '../../store/value-types.ts';
+import type { Figures } from '../../core/task/figures.ts';
+import { count } from '../../lib/format.ts';
+import { percent } from '../../messages/cost.ts';
 import type { PageRequest } from '../auth/auth.ts';
 import { canSee } from '../auth/sessions.ts';
 import { type Html, html } from '../html.ts';

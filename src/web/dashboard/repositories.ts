@@ -1,9 +1,9 @@
 // The list of repositories, and a repository's own page.
 
-import { masked } from '../../lib/mask.ts';
-import { suggestedSettings } from '../../messages/doctor.ts';
-import { count } from '../../messages/text.ts';
-import { type Diagnosis, isReady, type Readiness } from '../../store/readiness-types.ts';
+import { suggestedSettings } from '../../doctor/report.ts';
+import { count } from '../../lib/format.ts';
+import { masked } from '../../lib/redact.ts';
+import { type Diagnosis, isReady, type Readiness } from '../../store/readiness.ts';
 import { type Activity, TaskList } from '../../store/task-list.ts';
 import type { ActionRequest, PageRequest } from '../auth/auth.ts';
 import { canSee } from '../auth/sessions.ts';

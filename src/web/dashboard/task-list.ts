@@ -1,7 +1,7 @@
 import { next } from '../../core/pipeline/next.ts';
 import { kindSchema } from '../../core/task/routes.ts';
 import { type State, statusSchema } from '../../core/task/state.ts';
-import { masked } from '../../lib/mask.ts';
+import { masked } from '../../lib/redact.ts';
 import { type Activity, type ListedTask, type TaskFilter, TaskList } from '../../store/task-list.ts';
 import type { ActionRequest, PageRequest } from '../auth/auth.ts';
 import { canSee } from '../auth/sessions.ts';

@@ -150,4 +150,3 @@ export const times = (count, make) => Array.from({ length: count }, (_, i) => ma
 /** Failed verifications of which no two are alike. */
 export const distinctFailures = (count, details = {}) =>
   times(count, (i) => broken('assertion', { fingerprint: `${i}`, ...details }));
-export { Simulation as Course }; // TEMPORARY

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { decode } from '../../../src/agent/text/encoding.ts';
-import { qualifiedName } from '../../../src/codemap/definition.ts';
 import { readIssue } from '../../../src/codemap/issue.ts';
+import { qualifiedName } from '../../../src/codemap/types.ts';
 import { replace } from '../../../src/features/guided/replacement.ts';
 import { findTestSite, withTest } from '../../../src/features/guided/reproduce.ts';
 import { fenced, readReply } from '../../../src/features/guided/sample.ts';

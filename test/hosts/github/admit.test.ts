@@ -1,4 +1,4 @@
-import { initialState, policyFor } from '../../../src/core/pipeline/start.ts';
+import { initialState, policyFor } from '../../../src/core/pipeline/transitions.ts';
 import { settingsSchema } from '../../../src/core/task/settings.ts';
 import { admit, pullToFetch } from '../../../src/hosts/github/threads/admit.ts';
 import { parseRequest } from '../../../src/hosts/github/threads/request.ts';

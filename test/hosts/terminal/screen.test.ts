@@ -2,8 +2,8 @@ import { PassThrough } from 'node:stream';
 import { stripVTControlCharacters } from 'node:util';
 import fc from 'fast-check';
 import { ProgressBar, Screen, toPlainText } from '../../../src/hosts/terminal/screen.ts';
-import { code, fenced, phrase } from '../../../src/messages/inert.ts';
-import { Course } from '../../core/pipeline/course.ts';
+import { code, fenced, phrase } from '../../../src/messages/safe-markdown.ts';
+import { Simulation } from '../../core/pipeline/simulation.ts';
 
 function linesShown(use) {
   const lines = [];
@@ -36,7 +36,7 @@ test("a model's words can neither steer the terminal nor start a line", () => {
 
 test('a stage, a skip and a warning are each printed once', () => {
   const progress = (used, ...running) => ({
-    task: { state: { ...new Course().state, status: 'running' } },
+    task: { state: { ...new Simulation().state, status: 'running' } },
     steps: [{ stage: 'plan', note: 'It broke.' }, ...running.map((stage) => ({ stage, status: 'running' }))],
     notices: [],
     warnings: [{ scope: 'task', unit: 'usd', used, limit: 5 }],

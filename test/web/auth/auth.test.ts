@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { sql } from 'kysely';
-import { intake } from '../../../src/hosts/github/webhooks/intake.ts';
+import { handleDelivery } from '../../../src/hosts/github/webhooks/dispatch.ts';
 import { clientAddress, MAX_FAILURES } from '../../../src/web/auth/admin-token.ts';
 import { returnPath } from '../../../src/web/auth/browser.ts';
 import { OPERATOR } from '../../../src/web/ports.ts';
@@ -332,7 +332,7 @@ describe('the buttons', () => {
     const hear = async (event, payload) => {
       const delivery = { id: crypto.randomUUID(), event, payload: JSON.stringify({ ...payload, installation }) };
       await fixture.store.inbox.addDeliveries([delivery]);
-      await intake(delivery.id, deps);
+      await handleDelivery(delivery.id, deps);
     };
     await hear('installation', { action: 'created', repositories: [{ id, full_name: fullName }] });
     expect(await dashboard.repositories([repo.id])).toEqual([{ id: repo.id, name: fullName, url: repo.record.web }]);

@@ -5,7 +5,7 @@ import { pino } from 'pino';
 import { readEnvironment } from '../../../src/config/environment.ts';
 import { GitHubApp } from '../../../src/hosts/github/api/app.ts';
 import { GitHubDashboard } from '../../../src/hosts/github/dashboard/dashboard.ts';
-import { gitHubMaintainers } from '../../../src/hosts/github/dashboard/maintainers.ts';
+import { gitHubMaintainers } from '../../../src/hosts/github/dashboard/sign-in.ts';
 import { Queue } from '../../../src/store/queue.ts';
 import { Auth } from '../../../src/web/auth/auth.ts';
 import { hashAdminToken } from '../../../src/web/auth/secrets.ts';

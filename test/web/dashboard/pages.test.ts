@@ -1,5 +1,5 @@
 import { sql } from 'kysely';
-import { MAX_LESSON_LENGTH } from '../../../src/features/learning/lesson.ts';
+import { MAX_LESSON_LENGTH } from '../../../src/features/learning/lessons/lesson.ts';
 import { enrolInTrial, saveDraft, saveTrialResult } from '../../../src/features/specialists/queries.ts';
 import { REPLAY_PREFIX } from '../../../src/store/tasks.ts';
 import { ENTRIES_PER_PAGE } from '../../../src/web/dashboard/task/transcript.ts';

@@ -5,7 +5,7 @@ import { converse } from '../../../agent/converse.ts';
 import type { Model } from '../../../agent/model/types.ts';
 import { render, type Section } from '../../../agent/sections.ts';
 import type { TreeFiles } from '../../../lib/files.ts';
-import { masked } from '../../../lib/mask.ts';
+import { masked } from '../../../lib/redact.ts';
 import { type LessonFile, MAX_LESSON_FILES } from './lesson.ts';
 
 const MAX_LESSONS = 3;

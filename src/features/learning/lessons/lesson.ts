@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { termsOf, wordsOf } from '../../../codemap/terms.ts';
-import { oneLine } from '../../../messages/text.ts';
+import { oneLine } from '../../../lib/format.ts';
 import { foldersOf, labelsOf, withoutAccents } from '../text-index.ts';
 
 /** The limit is in characters. A lesson is one or two sentences. */

@@ -1,7 +1,7 @@
 // The replies to `remember`, `forget`, `learnings` and `import`.
 
-import { bullets, code, phrase } from '../../../messages/inert.ts';
-import { count, oneLine, paragraphs } from '../../../messages/text.ts';
+import { count, oneLine, paragraphs } from '../../../lib/format.ts';
+import { bullets, code, phrase } from '../../../messages/safe-markdown.ts';
 import { isRule, type LessonSource, MAX_LESSON_LENGTH, MAX_RULES, type StoredLesson } from './lesson.ts';
 
 /** This fits the longest lesson in any script. */
@@ -129,4 +129,3 @@ export function originOf({ source, files, strength }: StoredLesson, quote: (name
     ...(files.length > 0 ? [`depends on ${files.map(({ path }) => quote(path)).join(', ')}`] : []),
   ].join('; ');
 }
-export { describeTextError as describeTextFault }; // TEMPORARY

@@ -1,5 +1,5 @@
-import { masked } from '../../../lib/mask.ts';
-import { oneLine } from '../../../messages/text.ts';
+import { oneLine } from '../../../lib/format.ts';
+import { masked } from '../../../lib/redact.ts';
 import type { RepositoryScope } from '../context.ts';
 import { lessonSchema, MAX_LESSON_LENGTH, MAX_RULES, normalizeText } from './lesson.ts';
 import type { ForgetResult, TeachResult, TextError } from './messages.ts';
@@ -59,5 +59,3 @@ export function textErrorOf(text: string): TextError | null {
   if (length === 0) return { type: 'empty' };
   return length > MAX_LESSON_LENGTH ? { type: 'too-long', length } : null;
 }
-export type { LessonScope as Notebook }; // TEMPORARY
-export { textErrorOf as faultOf }; // TEMPORARY

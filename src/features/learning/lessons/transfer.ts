@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { masked } from '../../../lib/mask.ts';
+import { masked } from '../../../lib/redact.ts';
 import { UsageError } from '../../../lib/usage-error.ts';
 import { isRule, type Lesson, lessonSchema, MAX_LEARNED, MAX_RULES, normalizeText } from './lesson.ts';
 import { describeTextError, type ImportCounts, limitReached, skippedEntry } from './messages.ts';

@@ -2,9 +2,9 @@ import { createAppAuth } from '@octokit/auth-app';
 import { Octokit } from '@octokit/rest';
 import type { Logger } from 'pino';
 import { z } from 'zod';
-import type { AppCredentials } from '../../../config/app-credentials.ts';
+import type { AppCredentials } from '../../../config/environment.ts';
 import { UsageError } from '../../../lib/usage-error.ts';
-import type { Registration } from '../../../web/ports/registration.ts';
+import type { AppRegistration } from '../../../web/ports.ts';
 import type { Remote } from '../../../workspace/mirror.ts';
 import { createClient } from './client.ts';
 import { AccessLost, orNull } from './errors.ts';
@@ -169,7 +169,7 @@ export class GitHubApp {
 }
 
 /** Trades the code from GitHub's manifest flow for the new App's credentials. A code works once, within an hour. */
-export async function registerApp(apiUrl: string, code: string): Promise<Registration> {
+export async function registerApp(apiUrl: string, code: string): Promise<AppRegistration> {
   // Octokit would log a failed request's URL, and an unused code in it can be exchanged for the private key.
   const quiet = (): void => {};
   const octokit = new Octokit({ baseUrl: apiUrl, log: { debug: quiet, info: quiet, warn: quiet, error: quiet } });

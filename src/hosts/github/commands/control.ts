@@ -1,11 +1,11 @@
 // The commands that inspect or steer a task that exists, and `help`.
 import { awaitsApproval, bestCandidate } from '../../../core/pipeline/commands.ts';
 import { awaitsAcceptance } from '../../../core/pipeline/progress.ts';
+import { describeFigures } from '../../../messages/cost.ts';
 import { helpText, REPLIES } from '../../../messages/replies.ts';
 import { statusComment } from '../../../messages/status.ts';
-import { describeFigures } from '../../../messages/value.ts';
 import type { StoredTask } from '../../../store/tasks.ts';
-import { taskUrl } from '../../../web/ports/dashboard.ts';
+import { taskUrl } from '../../../web/ports.ts';
 import { ensureLabel } from '../publish/comments.ts';
 import { historyOf, lastJudged, lastPull } from '../threads/request.ts';
 import { stopWork } from '../threads/steering.ts';

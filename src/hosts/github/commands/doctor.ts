@@ -1,10 +1,10 @@
 import type { Settings } from '../../../core/task/settings.ts';
 import { examineModel } from '../../../doctor/model.ts';
+import { doctorReport } from '../../../doctor/report.ts';
 import { examineRepository } from '../../../doctor/repository.ts';
-import { masked } from '../../../lib/mask.ts';
+import { masked } from '../../../lib/redact.ts';
 import { likelyMessages } from '../../../messages/commit-message.ts';
-import { doctorReport } from '../../../messages/doctor.ts';
-import type { Diagnosis, Readiness } from '../../../store/readiness-types.ts';
+import type { Diagnosis, Readiness } from '../../../store/readiness.ts';
 import type { GitHubApp, Repository } from '../api/app.ts';
 import { apiErrorOf } from '../api/errors.ts';
 import type { GitHubDeps } from '../context.ts';

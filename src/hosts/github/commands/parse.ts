@@ -1,6 +1,6 @@
+import { visible } from '../../../lib/format.ts';
 import { shorten } from '../../../lib/text.ts';
-import { asSeenFromLine } from '../../../messages/frozen-text.ts';
-import { visible } from '../../../messages/text.ts';
+import { asSeenFromLine } from '../../../messages/visible-text.ts';
 
 const COMMAND = /^[ \u00a0]{0,3}\/agent(?:[ \t\u00a0]+(\S+))?(?=[\s<]|$)/i;
 const MAX_NAME_LENGTH = 50;

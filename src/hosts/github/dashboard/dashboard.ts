@@ -1,6 +1,6 @@
-import type { SettingsFault } from '../../../config/agent-file.ts';
+import type { SettingsError } from '../../../config/agent-file.ts';
 import type { Settings } from '../../../core/task/settings.ts';
-import { masked } from '../../../lib/mask.ts';
+import { masked } from '../../../lib/redact.ts';
 import { Links } from '../../../store/links.ts';
 import type { StoredTask } from '../../../store/tasks.ts';
 import type {
@@ -8,10 +8,10 @@ import type {
   Actor,
   AuditEntry,
   Click,
-  Dashboard,
+  DashboardHost,
   KnownRepository,
   StoredReadiness,
-} from '../../../web/ports/dashboard.ts';
+} from '../../../web/ports.ts';
 import { type Address, addressOf } from '../api/app.ts';
 import { apiErrorOf, isPermanent, rateLimitOf } from '../api/errors.ts';
 import { NO_ISSUE } from '../commands/doctor.ts';
@@ -47,14 +47,14 @@ const RESULTS = {
   ),
   accessLost: refused('The issue is gone, or the App has lost its access to the repository.'),
   outage: refused('GitHub is not responding. Try again in a moment.'),
-  invalidSettings: ([first]: readonly SettingsFault[]): ActionResult => {
+  invalidSettings: ([first]: readonly SettingsError[]): ActionResult => {
     const where = [first?.file, first?.line && `line ${first.line}`, first?.key].filter(Boolean).join(', ');
     return refused(`agent.yml is invalid, so nothing was done. ${where}: ${first?.message}`);
   },
 } as const;
 
 /** The dashboard's actions. A button runs the same code as its `/agent` command, and only the reply differs. */
-export class GitHubDashboard implements Dashboard {
+export class GitHubDashboard implements DashboardHost {
   readonly #deps: DashboardDeps;
 
   constructor(deps: DashboardDeps) {

@@ -3,7 +3,7 @@ import pLimit from 'p-limit';
 import { z } from 'zod';
 import type { Environment } from '../../../config/environment.ts';
 import type { NamedRepository } from '../../../store/repositories.ts';
-import type { Authorisation, Identification, Maintainers } from '../../../web/ports/sign-in.ts';
+import type { Maintainers, OAuthAttempt, SignInResult } from '../../../web/ports.ts';
 import { addressOf } from '../api/app.ts';
 import { createClient } from '../api/client.ts';
 import { isPermanent } from '../api/errors.ts';
@@ -45,7 +45,7 @@ export function gitHubMaintainers(deps: DashboardDeps, client: Client | null): M
 function authorisationUrl(
   webUrl: string,
   { clientId }: Client,
-  { callbackUrl, verifier }: Authorisation,
+  { callbackUrl, verifier }: OAuthAttempt,
   state: string,
 ): string {
   const query = new URLSearchParams({
@@ -61,9 +61,9 @@ function authorisationUrl(
 async function identify(
   deps: DashboardDeps,
   { clientId, clientSecret }: Client,
-  { callbackUrl, verifier }: Authorisation,
+  { callbackUrl, verifier }: OAuthAttempt,
   code: string,
-): Promise<Identification> {
+): Promise<SignInResult> {
   const form = { client_id: clientId, client_secret: clientSecret, redirect_uri: callbackUrl, code_verifier: verifier };
   const response = await fetch(`${deps.app.webUrl}/login/oauth/access_token`, {
     method: 'POST',

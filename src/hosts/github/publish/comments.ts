@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { plain, prose } from '../../../messages/inert.ts';
-import { cutBytes, oneLine } from '../../../messages/text.ts';
+import { cutBytes, oneLine } from '../../../lib/format.ts';
+import { plain, prose } from '../../../messages/safe-markdown.ts';
 import { withRetry } from '../api/client.ts';
 import { orNull } from '../api/errors.ts';
 import type { Publisher } from './publisher.ts';

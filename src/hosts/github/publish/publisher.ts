@@ -1,9 +1,8 @@
 import { createHash } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Logger } from 'pino';
-import { masked } from '../../../lib/mask.ts';
-import { redact } from '../../../lib/redact.ts';
-import { cutBytes } from '../../../messages/text.ts';
+import { cutBytes } from '../../../lib/format.ts';
+import { masked, redact } from '../../../lib/redact.ts';
 import type { Publication } from '../../../store/publications.ts';
 import type { Store } from '../../../store/store.ts';
 import type { GitHubApp, Repository } from '../api/app.ts';

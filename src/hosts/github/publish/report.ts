@@ -1,15 +1,14 @@
 import type { Runner } from '../../../core/runner/runner.ts';
 import type { Progress } from '../../../core/task/task.ts';
+import { paragraphs } from '../../../lib/format.ts';
 import { unreadNotice } from '../../../messages/attachments.ts';
 import { checkOutput } from '../../../messages/check-run.ts';
-import { prose } from '../../../messages/inert.ts';
 import { threadReply } from '../../../messages/replies.ts';
+import { prose } from '../../../messages/safe-markdown.ts';
 import { statusComment } from '../../../messages/status.ts';
-import { latestChange, needsNotice, stopNotice } from '../../../messages/stop.ts';
-import { paragraphs } from '../../../messages/text.ts';
-import { commentVoice } from '../../../messages/voice.ts';
+import { commentHints, latestChange, needsNotice, stopNotice } from '../../../messages/stop.ts';
 import type { Links } from '../../../store/links.ts';
-import { taskUrl } from '../../../web/ports/dashboard.ts';
+import { taskUrl } from '../../../web/ports.ts';
 import type { Mirror } from '../../../workspace/mirror.ts';
 import { isPermanent, orNull } from '../api/errors.ts';
 import { judgedHead, type Origin } from '../threads/request.ts';
@@ -109,5 +108,5 @@ async function notice({ publisher, runner, mirror, origin, progress }: ReportInp
   const isHere = change && (await mirror.history.has(change.to));
   const diff = isHere ? await runner.diff(progress.task, change.from, change.to) : '';
   const page = taskUrl(publisher.deps.publicUrl, id);
-  await post(stopNotice(progress, state.stop, commentVoice(state.kind), publisher.mask(diff), page));
+  await post(stopNotice(progress, state.stop, commentHints(state.kind), publisher.mask(diff), page));
 }

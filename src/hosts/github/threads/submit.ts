@@ -1,9 +1,9 @@
 import { isFollowUp, onlyAnswers } from '../../../core/task/routes.ts';
 import type { Settings } from '../../../core/task/settings.ts';
 import { type Brief, hasOutsiderText } from '../../../core/task/task.ts';
-import { asSeen } from '../../../messages/frozen-text.ts';
+import { headAndTail, visible } from '../../../lib/format.ts';
 import { REPLIES } from '../../../messages/replies.ts';
-import { headAndTail, visible } from '../../../messages/text.ts';
+import { asSeen } from '../../../messages/visible-text.ts';
 import { Links } from '../../../store/links.ts';
 import type { Store } from '../../../store/store.ts';
 import type { Repository } from '../api/app.ts';

@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import { masked } from '../../../lib/mask.ts';
+import { headAndTail } from '../../../lib/format.ts';
+import { masked } from '../../../lib/redact.ts';
 import { spellOut, withoutColours } from '../../../lib/text.ts';
 import { REPLIES } from '../../../messages/replies.ts';
-import { headAndTail } from '../../../messages/text.ts';
 import { Links } from '../../../store/links.ts';
 import type { Store } from '../../../store/store.ts';
 import type { Repository } from '../api/app.ts';

@@ -93,4 +93,3 @@ export async function handleDelivery(key: string, deps: CommandDeps): Promise<vo
   }
   await deps.store.inbox.finishDelivery(key);
 }
-export { handleDelivery as intake }; // TEMPORARY

@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import type { Conclusion, Remark } from '../../../core/task/task.ts';
+import type { Conclusion, ReviewComment } from '../../../core/task/task.ts';
 import { type CheckOutput, IN_MERGE_QUEUE, NEEDS_A_WRITER, NOT_ASKED_FOR } from '../../../messages/check-run.ts';
-import { asSeen } from '../../../messages/frozen-text.ts';
+import { asSeen } from '../../../messages/visible-text.ts';
 import { suggestionIn } from '../../../stages/code/suggestions.ts';
 import { type CommandDeps, runCommand } from '../commands/command.ts';
 import { findCommand } from '../commands/parse.ts';
@@ -128,7 +128,7 @@ export async function onReview(context: EventContext<CommandDeps>, payload: unkn
 }
 
 /** Uses the pull request's list of comments, since the list for one review omits line numbers. */
-async function remarksOf(context: EventContext, pull: number, reviewId: number): Promise<Remark[]> {
+async function remarksOf(context: EventContext, pull: number, reviewId: number): Promise<ReviewComment[]> {
   const { api, ref } = await context.repository();
   const all = z
     .array(reviewCommentSchema)
@@ -136,7 +136,7 @@ async function remarksOf(context: EventContext, pull: number, reviewId: number):
   return all.filter((comment) => comment.pull_request_review_id === reviewId && !comment.in_reply_to_id).map(toRemark);
 }
 
-function toRemark(comment: z.infer<typeof reviewCommentSchema>): Remark {
+function toRemark(comment: z.infer<typeof reviewCommentSchema>): ReviewComment {
   const { id, path, body, original_commit_id: commit, original_start_line: from, original_line: to } = comment;
   const isOnLines = to && comment.side !== 'LEFT' && comment.subject_type !== 'file';
   const lines = isOnLines ? { from: from ?? to, to } : null;

@@ -7,7 +7,7 @@ import { inBatches } from '../../../store/batches.ts';
 import type { Delivery } from '../../../store/inbox.ts';
 import type { Job, Queue } from '../../../store/queue.ts';
 import type { Store } from '../../../store/store.ts';
-import type { Receipt, WebhookDelivery } from '../../../web/ports/webhook.ts';
+import type { WebhookDelivery, WebhookResult } from '../../../web/ports.ts';
 import { findCommand } from '../commands/parse.ts';
 import { EVENTS, jobFor } from './dispatch.ts';
 import { accountSchema, isBot } from './payloads.ts';
@@ -42,7 +42,9 @@ interface ReceivedDelivery {
  * Returns a function that verifies a webhook, then stores and queues it in one transaction. It calls no API, and
  * rejects if the database is down.
  */
-export async function createReceiver(deps: ReceiverDeps): Promise<(delivery: WebhookDelivery) => Promise<Receipt>> {
+export async function createReceiver(
+  deps: ReceiverDeps,
+): Promise<(delivery: WebhookDelivery) => Promise<WebhookResult>> {
   // As an App, Probot builds an API client for each event, which costs more than all the rest. With a token it keeps one.
   const probot = new Probot({
     githubToken: 'never-sent',
@@ -101,8 +103,6 @@ function isRelevant(event: string, summary: z.infer<typeof summarySchema>, allow
   if (event === 'workflow_run') return run?.conclusion === 'failure';
   return event !== 'issues' || action !== 'opened' || Boolean(issue?.labels?.length);
 }
-
-export { createReceiver as createInbound }; // TEMPORARY
 
 /** Relays webhooks from a smee channel to this process, for a machine that GitHub cannot reach. */
 export function forwardWebhooks(source: string, target: string, log: Logger): AsyncDisposable {

@@ -1,5 +1,5 @@
+import { exactLine } from '../../../lib/format.ts';
 import { shorten, spellOut } from '../../../lib/text.ts';
-import { exactLine } from '../../../messages/text.ts';
 import { type Content, type Html, html } from '../../html.ts';
 
 const PREVIEW_LENGTH = 160;

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { State, Status } from '../../../core/task/state.ts';
 import type { Spend } from '../../../core/task/task.ts';
-import { count, oneLine } from '../../../messages/text.ts';
+import { count, oneLine } from '../../../lib/format.ts';
 import { type Html, html } from '../../html.ts';
 import type { KnownRepository } from '../../ports.ts';
 import { badge, type Option, select, type Tone } from './elements.ts';

@@ -1,7 +1,7 @@
 import { summarise } from '../../../core/pipeline/progress.ts';
 import { hasEnded } from '../../../core/task/state.ts';
-import { masked } from '../../../lib/mask.ts';
-import { count } from '../../../messages/text.ts';
+import { count } from '../../../lib/format.ts';
+import { masked } from '../../../lib/redact.ts';
 import { TaskHistory } from '../../../store/task-history.ts';
 import { TaskList } from '../../../store/task-list.ts';
 import type { StoredEntry } from '../../../store/transcripts.ts';

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { judge } from '../../../core/pipeline/verdicts.ts';
 import { changeSchema } from '../../../core/task/change.ts';
+import type { Finding, Severity } from '../../../core/task/evidence.ts';
 import {
   type Evidence,
   evidenceSchema,
@@ -10,12 +11,11 @@ import {
   reviewSchema,
   type Verdict,
 } from '../../../core/task/evidence.ts';
-import type { Finding, Severity } from '../../../core/task/finding.ts';
 import { locatedFileSchema, planSchema, rulingSchema } from '../../../core/task/notes.ts';
 import { isCheck, type Stage } from '../../../core/task/routes.ts';
 import type { ReviewMode } from '../../../core/task/settings.ts';
 import type { Stop } from '../../../core/task/stop.ts';
-import { count, exactLine, oneLine, shortSha } from '../../../messages/text.ts';
+import { count, exactLine, oneLine, shortSha } from '../../../lib/format.ts';
 import { type Content, type Html, html } from '../../html.ts';
 import {
   badge,

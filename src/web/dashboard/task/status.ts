@@ -3,9 +3,9 @@
 import { onlyAnswers } from '../../../core/task/routes.ts';
 import { hasEnded, isActive } from '../../../core/task/state.ts';
 import type { Progress } from '../../../core/task/task.ts';
+import { shortSha } from '../../../lib/format.ts';
+import type { ActionHints } from '../../../messages/stop.ts';
 import { describeStop } from '../../../messages/stop.ts';
-import { shortSha } from '../../../messages/text.ts';
-import type { Voice } from '../../../messages/voice.ts';
 import { type Html, html } from '../../html.ts';
 import { taskPath } from '../../urls.ts';
 import { sentence, statusIcon } from '../components/elements.ts';
@@ -15,7 +15,7 @@ import { stopDetail } from './result.ts';
 
 export const MAX_GUIDANCE_LENGTH = 5000;
 
-const VOICE: Voice = {
+const VOICE: ActionHints = {
   retry: 'press Retry',
   guide: 'retry with your answer as guidance',
   approve: 'comment `/agent approve` on GitHub',

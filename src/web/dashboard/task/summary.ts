@@ -2,7 +2,7 @@ import type { Verdict } from '../../../core/task/evidence.ts';
 import { checkSchema } from '../../../core/task/routes.ts';
 import type { Candidate, State } from '../../../core/task/state.ts';
 import { type Bill, hasOutsiderText, type Progress, type Task } from '../../../core/task/task.ts';
-import { count, exactLine } from '../../../messages/text.ts';
+import { count, exactLine } from '../../../lib/format.ts';
 import { type Html, html } from '../../html.ts';
 import { diff } from '../components/diff.ts';
 import {

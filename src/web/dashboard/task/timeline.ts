@@ -5,7 +5,7 @@ import { failureSchema, reviewSchema } from '../../../core/task/evidence.ts';
 import { isCheck, type Stage, stageSchema } from '../../../core/task/routes.ts';
 import type { State } from '../../../core/task/state.ts';
 import { stopSchema } from '../../../core/task/stop.ts';
-import type { Beginning, Outline, PastCall } from '../../../store/task-history.ts';
+import type { PastCall, StageStart, TaskOutline } from '../../../store/task-history.ts';
 
 const outcomeSchema = z.discriminatedUnion('status', [
   z.object({ status: z.literal('passed'), output: z.unknown().optional() }),
@@ -28,7 +28,7 @@ export interface StageRun {
   /** A gate that found something blocking has `failed`. */
   readonly status: PastOutcome['status'] | 'running' | 'interrupted';
   /** Null when its transcript has been deleted. */
-  readonly beginning: Beginning | null;
+  readonly beginning: StageStart | null;
   readonly ending: Ending | null;
   readonly calls: readonly PastCall[];
 }
@@ -47,7 +47,7 @@ interface Ending extends z.infer<typeof endingSchema> {
 type Span = Pick<StageRun, 'beginning' | 'ending'>;
 
 /** Returns the runs and events in the order in which they began. */
-export function timelineOf({ events, beginnings, calls }: Outline, state: State): (StageRun | TaskEvent)[] {
+export function timelineOf({ events, beginnings, calls }: TaskOutline, state: State): (StageRun | TaskEvent)[] {
   const endings = events.flatMap(({ at, data }) => {
     const ending = endingSchema.safeParse(data).data;
     return ending ? [{ ...ending, at }] : [];
@@ -73,7 +73,7 @@ export function isRun(item: StageRun | TaskEvent): item is StageRun {
  * Beginnings are timed by a worker's clock and endings by the database's, so they are paired by count where that is
  * possible. After an interruption, or once old beginnings have been deleted, they are paired by time.
  */
-function pair(beginnings: readonly Beginning[], endings: readonly Ending[]): Span[] {
+function pair(beginnings: readonly StageStart[], endings: readonly Ending[]): Span[] {
   const unpaired = new Set(beginnings);
   const ended = endings.map((ending, index) => {
     const latest =

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { TranscriptEntry, TranscriptMessage } from '../../../core/task/transcript.ts';
+import { count, shortSha } from '../../../lib/format.ts';
 import { withoutColours } from '../../../lib/text.ts';
-import { count, shortSha } from '../../../messages/text.ts';
 import type { EntrySize } from '../../../store/task-history.ts';
 import type { StoredEntry } from '../../../store/transcripts.ts';
 import { type Content, type Html, html } from '../../html.ts';

@@ -1,1 +1,0 @@
-export * from './edit.ts'; // TEMPORARY

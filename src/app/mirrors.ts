@@ -1,1 +1,0 @@
-export * from '../workspace/mirror.ts'; // TEMPORARY

@@ -1,1 +1,0 @@
-export * from './app-context.ts'; // TEMPORARY

@@ -1,1 +1,0 @@
-export * from './server.ts'; // TEMPORARY

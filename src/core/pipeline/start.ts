@@ -1,1 +1,0 @@
-export * from './transitions.ts'; // TEMPORARY

@@ -1,1 +1,0 @@
-export * from './deps.ts'; // TEMPORARY

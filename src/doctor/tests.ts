@@ -1,1 +1,0 @@
-export * from './repository.ts'; // TEMPORARY

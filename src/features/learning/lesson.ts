@@ -1,1 +1,0 @@
-export * from './lessons/lesson.ts'; // TEMPORARY

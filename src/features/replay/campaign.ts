@@ -1,1 +1,0 @@
-export * from './comparison.ts'; // TEMPORARY

@@ -1,1 +1,0 @@
-export * from './webhooks/receive.ts'; // TEMPORARY

@@ -1,1 +1,0 @@
-export * from '../commands/parse.ts'; // TEMPORARY

@@ -1,1 +1,0 @@
-export * from './redact.ts'; // TEMPORARY

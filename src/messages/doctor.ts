@@ -1,1 +1,0 @@
-export * from '../doctor/report.ts'; // TEMPORARY

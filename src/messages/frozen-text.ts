@@ -1,1 +1,0 @@
-export * from './visible-text.ts'; // TEMPORARY

@@ -1,1 +1,0 @@
-export * from './safe-markdown.ts'; // TEMPORARY

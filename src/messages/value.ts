@@ -1,1 +1,0 @@
-export * from './cost.ts'; // TEMPORARY

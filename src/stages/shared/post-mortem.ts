@@ -1,1 +1,0 @@
-export * from './sections.ts'; // TEMPORARY

@@ -1,1 +1,0 @@
-export * from './queue.ts'; // TEMPORARY

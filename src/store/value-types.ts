@@ -1,1 +1,0 @@
-export * from '../core/task/figures.ts'; // TEMPORARY

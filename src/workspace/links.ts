@@ -1,1 +1,0 @@
-export * from './tree-files.ts'; // TEMPORARY
