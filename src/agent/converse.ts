@@ -32,7 +32,7 @@ export interface Conversation<T> extends ToolboxOptions<T> {
 
 export type ConversationResult<T> =
   | { readonly status: 'submitted'; readonly result: T }
-  | { readonly status: 'errored'; readonly reason: string; readonly fault: ModelError | null };
+  | { readonly status: 'errored'; readonly reason: string; readonly error: ModelError | null };
 
 type TurnOutcome<T> = ConversationResult<T> | { readonly status: 'answered' | 'malformed' };
 
@@ -48,7 +48,7 @@ export async function converse<T>(conversation: Conversation<T>): Promise<Conver
     if (left <= WARN_AT_TURNS_LEFT) history.appendNote(turnsLeftWarning(left));
     const reply = await history.send(signal);
     signal.throwIfAborted();
-    if (!reply.ok) return errored(reply.fault.message, reply.fault);
+    if (!reply.ok) return errored(reply.error.message, reply.error);
 
     const outcome = await runTurn(reply, toolbox, history, conversation);
     if (outcome.status === 'submitted' || outcome.status === 'errored') return outcome;
@@ -101,7 +101,7 @@ function turnsLeftWarning(turnsLeft: number): string {
 }
 
 function errored(reason: string, error: ModelError | null = null): ConversationResult<never> {
-  return { status: 'errored', reason, fault: error };
+  return { status: 'errored', reason, error: error };
 }
 
 /** Returns the feedback for a turn whose calls must not run, or null if they may run. */

@@ -70,7 +70,7 @@ export class History {
     this.#fit();
     for (let retries = 0; ; retries++) {
       const reply = await this.#model.complete({ messages: this.#messages(), tools: this.#tools, signal });
-      if (reply.ok || reply.fault.type !== 'overflow' || retries === MAX_OVERFLOW_RETRIES) return reply;
+      if (reply.ok || reply.error.type !== 'overflow' || retries === MAX_OVERFLOW_RETRIES) return reply;
       this.#refusedSize = this.#size();
       this.#opening = this.#writeOpening();
       this.#fit();

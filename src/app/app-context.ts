@@ -37,7 +37,7 @@ export interface AppContext extends AsyncDisposable, Pick<AppDeps, 'envFile'> {
   readonly queue: Queue;
   readonly log: Logger;
   readonly metrics: Metrics;
-  vitals(): Promise<Health>;
+  health(): Promise<Health>;
   /** Connects to the GitHub App, at the start or after set-up. The process is not ready until `start` has resolved. */
   connectGitHub(settings: AppSettings, start: (github: ServerDeps['github']) => Promise<void>): Promise<void>;
 }
@@ -79,7 +79,7 @@ export async function openAppContext(deps: AppDeps): Promise<AppContext> {
     dataDir: location.dataDir,
     minFreeBytes: environment.minFreeBytes,
   });
-  const vitals = async (): Promise<Health> => {
+  const health = async (): Promise<Health> => {
     const result = await checkHealth();
     return hasApp ? result : { ...result, faults: { ...result.faults, app: NO_APP } };
   };
@@ -89,7 +89,7 @@ export async function openAppContext(deps: AppDeps): Promise<AppContext> {
     await start({ app: new GitHubApp(environment.app, environment.github, log), operator, secrets });
     hasApp = true;
   };
-  const metrics = new Metrics({ health: vitals, census: () => countWork(store.db) });
+  const metrics = new Metrics({ health, census: () => countWork(store.db) });
   const owned = resources.move();
   return {
     envFile,
@@ -98,7 +98,7 @@ export async function openAppContext(deps: AppDeps): Promise<AppContext> {
     queue,
     log,
     metrics,
-    vitals,
+    health,
     connectGitHub,
     [Symbol.asyncDispose]: () => owned.disposeAsync(),
   };

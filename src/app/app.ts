@@ -83,7 +83,7 @@ async function listenAsServer(
   signal: AbortSignal,
   connect: App['connect'],
 ): Promise<Listener> {
-  const { store, queue, log, metrics, vitals } = context;
+  const { store, queue, log, metrics, health } = context;
   const { environment } = deps.settings;
   let receive: Receive | null = null;
   const adminTokenHash = await ensureAdminToken(environment, context);
@@ -91,7 +91,7 @@ async function listenAsServer(
   const operatorOnly = requireAdminToken(async () => adminTokenHash);
   const routes = [
     webhookRoute(async (delivery) => receive?.(delivery) ?? 'not-ready'),
-    probeRoutes({ role: 'server', health: vitals, metrics, operatorOnly, pending: () => queue.pending() }),
+    probeRoutes({ role: 'server', health, metrics, operatorOnly, pending: () => queue.pending() }),
     pauseRoutes(store, operatorOnly),
     ...(setup ? [setup.routes] : []),
   ];
@@ -114,13 +114,11 @@ async function listenAsServer(
 }
 
 async function listenAsWorker(deps: AppDeps, context: AppContext, services: AsyncDisposableStack): Promise<Listener> {
-  const { queue, log, metrics, vitals } = context;
+  const { queue, log, metrics, health } = context;
   const { environment } = deps.settings;
   if (environment.workerPort === null) return { url: null, setupUrl: null };
   const operatorOnly = requireAdminToken(adminTokenReader(environment, context));
-  const routes = [
-    probeRoutes({ role: 'worker', health: vitals, metrics, operatorOnly, pending: () => queue.pending() }),
-  ];
+  const routes = [probeRoutes({ role: 'worker', health, metrics, operatorOnly, pending: () => queue.pending() })];
   const server = await startWebServer({ host: environment.host, port: environment.workerPort, log, routes });
   services.defer(() => server.close());
   return { url: server.url, setupUrl: null };

@@ -85,7 +85,7 @@ export async function sandboxFor({
     egressAllow,
     toolchains: await loadHostToolchains(),
     container: environment.container,
-    limits: environment.boxLimits,
+    limits: environment.sandboxLimits,
     hostEnv: process.env,
     warn,
   });

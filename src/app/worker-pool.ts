@@ -79,7 +79,7 @@ function dropPurged({ store, sandboxes, mirrors, log }: TaskRuntime): AsyncDispo
  * restarts afterwards. A lost database aborts nothing: no new job can start, and running jobs may outlast the outage.
  */
 function runUnlessPaused(
-  { vitals, log }: Pick<AppContext, 'vitals' | 'log'>,
+  { health, log }: Pick<AppContext, 'health' | 'log'>,
   work: (signal: AbortSignal) => Promise<void>,
   stopping: AbortSignal,
 ): AsyncDisposable {
@@ -88,7 +88,7 @@ function runUnlessPaused(
   const onError = (error: unknown): void => log.error({ err: error }, 'The workers could not be started');
 
   const check = async (): Promise<void> => {
-    const { isPaused, faults } = await vitals();
+    const { isPaused, faults } = await health();
     const reason = faults.disk ?? (isPaused ? 'The operator has paused all work.' : null);
     if (reason) {
       if (reason !== pauseReason) log.warn(`Tasks are on hold. ${reason}`);

@@ -124,7 +124,7 @@ async function examineFolder(
   if (!repository) return { diagnoses: problems, trial: null };
   const resolved = resolveSettings(await repository.agentFiles(), { ceilings: environment.ceilings, modelNames });
   if (!resolved.ok) {
-    const findings = resolved.faults.map(describeSettingsError).map(toPlainText);
+    const findings = resolved.errors.map(describeSettingsError).map(toPlainText);
     return { diagnoses: findings.map((finding) => ({ subject: 'Settings', status: 'problem', finding })), trial: null };
   }
   const mirror = mirrorsFor(environment).of(repository.id);

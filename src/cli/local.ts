@@ -20,7 +20,7 @@ export async function settingsOf(
 ): Promise<Settings> {
   const resolved = resolveSettings(await repository.agentFiles(), { ceilings, modelNames: [...catalog.named.keys()] });
   if (resolved.ok) return resolved.settings;
-  throw new UsageError(resolved.faults.map(describeSettingsError).map(toPlainText).join('\n'));
+  throw new UsageError(resolved.errors.map(describeSettingsError).map(toPlainText).join('\n'));
 }
 
 export function openLocalRuntime(

@@ -23,7 +23,7 @@ export interface SettingsError extends YamlError {
   readonly file: string;
 }
 
-export type SettingsResult = { ok: true; settings: Settings } | { ok: false; faults: SettingsError[] };
+export type SettingsResult = { ok: true; settings: Settings } | { ok: false; errors: SettingsError[] };
 
 /**
  * Merges later files over earlier ones: maps key by key, other values whole. Protected paths are combined instead, so
@@ -31,7 +31,7 @@ export type SettingsResult = { ok: true; settings: Settings } | { ok: false; fau
  */
 export function resolveSettings(files: readonly AgentFile[], operator: OperatorRules): SettingsResult {
   const schema = fileSchema(operator.modelNames);
-  const faults: SettingsError[] = [];
+  const errors: SettingsError[] = [];
   const protectedPaths: string[] = [];
   let merged: unknown = {};
 
@@ -41,10 +41,10 @@ export function resolveSettings(files: readonly AgentFile[], operator: OperatorR
       merged = merge(merged, layer.value.written);
       protectedPaths.push(...layer.value.parsed.protected_paths);
     } else {
-      faults.push(...layer.faults.map((error) => ({ file: name, ...error })));
+      errors.push(...layer.errors.map((error) => ({ file: name, ...error })));
     }
   }
-  if (faults.length > 0) return { ok: false, faults };
+  if (errors.length > 0) return { ok: false, errors };
 
   const whole = settingsSchema.safeParse(merged);
   if (!whole.success) return mergedErrors(files, whole.error);
@@ -56,8 +56,8 @@ export function resolveSettings(files: readonly AgentFile[], operator: OperatorR
 
 function mergedErrors(files: readonly AgentFile[], error: z.ZodError): SettingsResult {
   const file = files.map(({ name }) => name).join(' with ');
-  const faults = error.issues.map(({ path, message }) => ({ file, key: path.join('.'), line: null, message }));
-  return { ok: false, faults };
+  const errors = error.issues.map(({ path, message }) => ({ file, key: path.join('.'), line: null, message }));
+  return { ok: false, errors };
 }
 
 function fileSchema(modelNames: readonly string[]): z.ZodType<Pick<Settings, 'protected_paths'>> {

@@ -33,7 +33,7 @@ export interface Environment {
   readonly sandbox: ParsedVariables['AGENT_SANDBOX'];
   /** The first image is the default. */
   readonly container: { readonly socket: string; readonly images: string[] } | null;
-  readonly boxLimits: Readonly<Record<'diskBytes' | 'memoryBytes' | 'cpus' | 'processes', number>>;
+  readonly sandboxLimits: Readonly<Record<'diskBytes' | 'memoryBytes' | 'cpus' | 'processes', number>>;
   readonly cacheBytes: number;
   readonly repositoryBytes: number;
   readonly concurrency: number;
@@ -84,7 +84,7 @@ export function readEnvironment(env: Variables): Environment {
     dataDir: resolve(values.AGENT_DATA_DIR),
     sandbox: values.AGENT_SANDBOX,
     container: container && { socket: container[0], images: container[1] },
-    boxLimits: {
+    sandboxLimits: {
       diskBytes: bytes(values.AGENT_BOX_GB),
       memoryBytes: bytes(values.AGENT_BOX_MEMORY_GB),
       cpus: values.AGENT_BOX_CPUS,

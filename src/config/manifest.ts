@@ -15,6 +15,6 @@ export type Manifest = z.infer<typeof manifestSchema>;
 export function loadManifest(): Manifest {
   const result = parseYaml(readFileSync(new URL('../../app.yml', import.meta.url), 'utf8'), manifestSchema);
   if (result.ok) return result.value;
-  const [first] = result.faults.map(({ key, line, message }) => [line && `line ${line}`, key, message]);
+  const [first] = result.errors.map(({ key, line, message }) => [line && `line ${line}`, key, message]);
   throw new UsageError(`app.yml: ${first?.filter(Boolean).join(': ')}`);
 }

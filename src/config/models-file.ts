@@ -86,7 +86,7 @@ export function readModelsFile(env: Variables): ModelsFile {
   });
   const result = parseYaml(text, schema);
   if (result.ok) return result.value;
-  const [first = ''] = result.faults.map(({ key, line, message }) =>
+  const [first = ''] = result.errors.map(({ key, line, message }) =>
     [line === null ? path : `${path}, line ${line}`, key, message].filter(Boolean).join(': '),
   );
   throw new UsageError(`${first.replace(/\s+/g, ' ')}.`);

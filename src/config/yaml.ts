@@ -55,7 +55,7 @@ export interface YamlError {
   readonly message: string;
 }
 
-export type YamlResult<T> = { ok: true; value: T } | { ok: false; faults: YamlError[] };
+export type YamlResult<T> = { ok: true; value: T } | { ok: false; errors: YamlError[] };
 
 /** Reads untrusted YAML. An empty file is `{}`, and a key with nothing after it counts as left out. */
 export function parseYaml<T>(text: string, schema: z.ZodType<T>): YamlResult<T> {
@@ -89,14 +89,14 @@ export function parseYamlLayer<T>(text: string, schema: z.ZodType<T>): YamlResul
   const result = schema.safeParse(written, { reportInput: true });
   if (result.success) return { ok: true, value: { parsed: result.data, written } };
 
-  const faults = result.error.issues
+  const errors = result.error.issues
     .slice(0, MAX_EXPLAINED_ISSUES)
     .flatMap((issue) => explainIssue(issue, jsonSchema, MAX_ERRORS))
     .map(({ path, message }) => ({ key: keyName(path), line: lineAt(offsetOf(document, path)), message }))
     .sort((a, b) => (a.line ?? 0) - (b.line ?? 0));
   // zod also checks the size of a value of the wrong type, so only the first issue for a key makes sense.
-  const firsts = faults.filter(({ key }, index) => key !== faults[index - 1]?.key);
-  return { ok: false, faults: firsts.slice(0, MAX_ERRORS) };
+  const firsts = errors.filter(({ key }, index) => key !== errors[index - 1]?.key);
+  return { ok: false, errors: firsts.slice(0, MAX_ERRORS) };
 }
 
 /** Text copied from a web page has no-break spaces, which to YAML are letters. Those inside a value are kept. */
@@ -108,7 +108,7 @@ function normalizeSpacing(text: string): string {
 }
 
 function fileError(message: string, line: number | null = null): YamlResult<never> {
-  return { ok: false, faults: [{ key: '', line, message }] };
+  return { ok: false, errors: [{ key: '', line, message }] };
 }
 
 function toData(document: Document): YamlResult<unknown> {

@@ -25,7 +25,7 @@ export async function examineModel(models: Models, signal: AbortSignal): Promise
     });
 
   if (reply?.ok) return describeAnswering(model.name, reply.usage.usd !== null);
-  return describeNoAnswer(reply?.fault.message ?? `${model.name} did not answer within ${REPLY_TIMEOUT_MS / 1000} s.`);
+  return describeNoAnswer(reply?.error.message ?? `${model.name} did not answer within ${REPLY_TIMEOUT_MS / 1000} s.`);
 }
 
 function describeNoAnswer(finding: string): Diagnosis {

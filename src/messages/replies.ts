@@ -45,7 +45,7 @@ export const REPLIES = {
   fork: 'This pull request comes from a fork, to which Redgreen cannot push. `/agent review` can still check it.',
   defaultBranch: "This pull request's branch is the default branch, to which Redgreen never pushes.",
   /** Tasks store this text, and learning compares with it to recognise that no person wrote it. Do not reword it. */
-  mendGuidance:
+  defaultGuidance:
     'Make this pull request do all that it sets out to do, with its tests passing, and mend what its checks found.',
 };
 

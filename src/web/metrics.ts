@@ -59,7 +59,7 @@ export class Metrics implements Monitor {
   }
 
   modelAnswered(stage: string, model: string, reply: ModelReply): void {
-    this.#calls.inc({ stage, model, result: reply.ok ? 'ok' : reply.fault.type });
+    this.#calls.inc({ stage, model, result: reply.ok ? 'ok' : reply.error.type });
     if (!reply.ok) return;
     const { inputTokens: input, cachedTokens: cached, outputTokens: output, usd } = reply.usage;
     for (const [type, tokens] of Object.entries({ input, cached, output })) this.#tokens.inc({ model, type }, tokens);

@@ -20,15 +20,15 @@ async function play(steps, { window = 100_000, realWindow = window, ...options }
     contextWindow: () => window,
     async complete({ messages, tools }) {
       if (estimateTokens(messages, tools) > realWindow)
-        return { ok: false, fault: { type: 'overflow', message: 'Too large.', window: null } };
+        return { ok: false, error: { type: 'overflow', message: 'Too large.', window: null } };
       const {
         calls = [],
         text = '',
         cutOff = false,
-        fault,
+        error,
         native,
       } = steps[Math.min(requests.push(messages), steps.length) - 1];
-      if (fault) return { ok: false, fault };
+      if (error) return { ok: false, error };
       const numbered = calls.map((each, index) => ({ id: `${requests.length}.${index}`, ...each }));
       return { ok: true, cutOff, usage: {}, turn: { role: 'assistant', text, calls: numbered, native } };
     },
@@ -80,7 +80,7 @@ test.each([
   ['a flood of calls', { calls: Array(33).fill(echo('x').calls[0]) }, /at most 32/],
 ])('%s gets three tries', async (_, step, complaint) => {
   const { outcome, requests, ran, reported } = await play([step]);
-  expect(outcome).toEqual({ status: 'errored', reason: 'The model made no valid tool call in 3 tries.', fault: null });
+  expect(outcome).toEqual({ status: 'errored', reason: 'The model made no valid tool call in 3 tries.', error: null });
   expect(reported).toEqual([expect.stringMatching(complaint), expect.stringMatching(complaint)]);
   expect(ran).toEqual([]);
   expect(requests[2].flatMap(({ calls = [] }) => calls).filter(({ name }) => name === 'echo')).toEqual([]);
@@ -142,10 +142,10 @@ test.each([
 test('a task that cannot fit, or any other model error, ends the conversation with that error', async () => {
   expect((await play([done], { window: 10 })).outcome).toMatchObject({
     status: 'errored',
-    fault: { type: 'overflow' },
+    error: { type: 'overflow' },
   });
-  const fault = { type: 'refused', message: 'No quota.' };
-  expect((await play([{ fault }])).outcome).toEqual({ status: 'errored', reason: 'No quota.', fault });
+  const error = { type: 'refused', message: 'No quota.' };
+  expect((await play([{ error }])).outcome).toEqual({ status: 'errored', reason: 'No quota.', error });
 });
 
 test('an abort rejects with its reason, and what a tool throws is not swallowed', async () => {

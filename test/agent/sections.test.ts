@@ -61,7 +61,7 @@ test.each([
     async complete({ messages, tools }) {
       requests.push(messages);
       return estimateTokens(messages, tools) > 6400
-        ? { ok: false, fault: { type: 'overflow', message: '', window: null } }
+        ? { ok: false, error: { type: 'overflow', message: '', window: null } }
         : { ok: true, cutOff: false, turn: { role: 'assistant', text: '', calls: [call] } };
     },
   };

@@ -41,7 +41,7 @@ test("limits stop at the operator's ceilings, be they given, defaults or null", 
 test('each error names its file, even if a later file overrides the key', () => {
   expect(resolve(['proof: always', 'proof: required\nmodels:\n  reviwer: small\n  code: huge'])).toEqual({
     ok: false,
-    faults: [
+    errors: [
       { file: 'file0', key: 'proof', line: 1, message: 'must be `preferred` or `required`' },
       { file: 'file1', key: 'models.reviwer', line: 3, message: 'unknown key; the nearest valid one is `reviewer`' },
       { file: 'file1', key: 'models.code', line: 4, message: 'must be `small` or `large`' },
@@ -51,14 +51,14 @@ test('each error names its file, even if a later file overrides the key', () => 
 
 test('no model can be chosen when the operator has named none', () => {
   expect(resolve(['models: { code: large }'], {}, [])).toMatchObject({
-    faults: [{ key: 'models.code', message: expect.stringContaining('named no models') }],
+    errors: [{ key: 'models.code', message: expect.stringContaining('named no models') }],
   });
 });
 
 test('protected paths that add up to more than a task can store are refused', () => {
   const list = (prefix: string) => `protected_paths: [${Array.from({ length: 150 }, (_, n) => prefix + n)}]`;
   expect(resolve([list('a'), list('b')])).toMatchObject({
-    faults: [{ file: 'file0 with file1', key: 'protected_paths' }],
+    errors: [{ file: 'file0 with file1', key: 'protected_paths' }],
   });
 });
 
@@ -97,7 +97,7 @@ test.each([
   ['commit_template: "{titel}"', 'commit_template', '`{title}`'],
   [Buffer.from('\nscope: [café]', 'latin1').toString(), '', 'save it as UTF-8'],
 ])('%j is surely a mistake, and is refused', (text, key, words) => {
-  expect(resolve([text]).faults?.[0]).toMatchObject({ key, message: expect.stringContaining(words) });
+  expect(resolve([text]).errors?.[0]).toMatchObject({ key, message: expect.stringContaining(words) });
 });
 
 test('unusual but valid values are accepted', () => {

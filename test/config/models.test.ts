@@ -128,5 +128,5 @@ test.each([
   ['a: { command: x, stages: [code], keeps: ["*"] }', /plain path/],
   ['a: { command: x, stages: [code], keeps: [a/../..] }', /plain path/],
 ])('%s is refused', (text, message) => {
-  expect(parseYaml(text, mcpServersSchema).faults[0].message).toMatch(message);
+  expect(parseYaml(text, mcpServersSchema).errors[0].message).toMatch(message);
 });

@@ -13,7 +13,7 @@ const schema = z.strictObject({
 
 const errorsOf = (text: string, against: z.ZodType = schema) => {
   const result = parseYaml(text, against);
-  return result.ok ? [] : result.faults;
+  return result.ok ? [] : result.errors;
 };
 
 test.each(['', '\n', '# nothing\n', '---\n', '\uFEFF', 'paths:\n  # - src\n'])('%j sets nothing', (text) => {
@@ -103,7 +103,7 @@ test('any text yields a value or an error, never an exception', () => {
   fc.assert(
     fc.property(fc.string({ unit: pieces, maxLength: 20, size: 'max' }), (text) => {
       const result = parseYaml(text, schema);
-      expect(result.ok || result.faults.length > 0).toBe(true);
+      expect(result.ok || result.errors.length > 0).toBe(true);
     }),
     { seed: 1, numRuns: 500 },
   );

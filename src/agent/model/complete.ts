@@ -47,7 +47,7 @@ export async function complete(target: ModelTarget, request: ModelRequest): Prom
     if ('ok' in result) return result;
     const { error, transient, waitMs } = result;
     const delayMs = target.retryDelaysMs[retries];
-    if (!transient || delayMs === undefined || (waitMs ?? 0) > MAX_WAIT_MS) return { ok: false, fault: error };
+    if (!transient || delayMs === undefined || (waitMs ?? 0) > MAX_WAIT_MS) return { ok: false, error: error };
     await sleep(waitMs ?? delayMs, undefined, { signal }).catch(() => signal.throwIfAborted());
   }
 }
@@ -107,7 +107,7 @@ function toReply(answer: Answer, prompt: Prompt, request: ModelRequest, model: M
     const message =
       `The endpoint of ${model.name} silently truncated the prompt: it read ${tokens.inputTokens} tokens ` +
       `of about ${sent}, so its answer was discarded. ${WINDOW_REMEDY}`;
-    return { ok: false, fault: { type: 'refused', message, keptTokens: tokens.inputTokens } };
+    return { ok: false, error: { type: 'refused', message, keptTokens: tokens.inputTokens } };
   }
   return {
     ok: true,

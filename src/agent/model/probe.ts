@@ -46,7 +46,7 @@ export async function probeModel(model: ModelSpec, signal: AbortSignal): Promise
   };
   const text = 'Call the tool `report` with the word "ready".';
   const reply = await ask(target, text, { tools: [TOOL], maxTokens: CALL_TOKENS, signal });
-  if (!reply.ok) return { answers: false, reason: reply.fault.message };
+  if (!reply.ok) return { answers: false, reason: reply.error.message };
 
   const listed = await listedWindow(target, signal);
   return {
@@ -81,10 +81,10 @@ async function tryWindow(target: ModelTarget, signal: AbortSignal): Promise<Wind
   const text = `${' one'.repeat(tokens)}\nAnswer with the word "ready".`;
   const reply = await ask(target, text, { tools: [], maxTokens: MIN_ANSWER_TOKENS, signal });
   if (reply.ok) return { type: 'at-least', tokens };
-  const { fault } = reply;
-  if (fault.type === 'overflow') {
-    return fault.window === null ? { type: 'less-than', tokens } : { type: 'known', tokens: fault.window };
+  const { error } = reply;
+  if (error.type === 'overflow') {
+    return error.window === null ? { type: 'less-than', tokens } : { type: 'known', tokens: error.window };
   }
-  if (fault.type === 'refused' && fault.keptTokens) return { type: 'truncates', tokens: fault.keptTokens };
-  return { type: 'unknown', reason: fault.message };
+  if (error.type === 'refused' && error.keptTokens) return { type: 'truncates', tokens: error.keptTokens };
+  return { type: 'unknown', reason: error.message };
 }

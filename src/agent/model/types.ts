@@ -71,7 +71,7 @@ export type ModelError =
 
 export type ModelReply =
   | { readonly ok: true; readonly turn: AssistantTurn; readonly cutOff: boolean; readonly usage: Usage }
-  | { readonly ok: false; readonly fault: ModelError };
+  | { readonly ok: false; readonly error: ModelError };
 
 /** With `tools` a model explores the repository by itself. With `guided` it is shown what to change. */
 export type ModelMode = 'tools' | 'guided';

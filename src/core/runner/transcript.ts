@@ -66,7 +66,7 @@ export function recordedModel(model: Model, note: Recorder, onReply: (reply: Mod
   };
   const answered = (reply: ModelReply, milliseconds: number): void => {
     onReply(reply);
-    if (!reply.ok) note({ type: 'fault', model: model.name, message: reply.fault.message });
+    if (!reply.ok) note({ type: 'fault', model: model.name, message: reply.error.message });
     else {
       const { text, calls } = reply.turn;
       note({ type: 'reply', model: model.name, text, calls: [...calls], usage: reply.usage, milliseconds });

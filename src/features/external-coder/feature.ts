@@ -108,7 +108,7 @@ async function runOnce(
   if (result.exitCode === 0 && (hasReport(output) || !(error || refusal))) return passed(output);
   if (error) {
     const reason = `The agent ${coder.name} could not call its model. ${error.message}`;
-    return toOutcome<string>({ status: 'errored', reason, fault: error });
+    return toOutcome<string>({ status: 'errored', reason, error: error });
   }
   return { status: 'errored', reason: describeFailure(coder, result, refusal), retry: 'never' };
 }

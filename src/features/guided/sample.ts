@@ -64,8 +64,8 @@ export async function sample(context: StageContext, prompt: Prompt): Promise<Out
     const reply = await model.complete({ messages, tools: [], signal, temperature, maxTokens });
     signal.throwIfAborted();
     if (reply.ok) return passed(readReply(reply.turn, reply.cutOff));
-    const { fault } = reply;
-    if (fault.type !== 'overflow') return toOutcome({ status: 'errored', reason: fault.message, fault });
+    const { error: fault } = reply;
+    if (fault.type !== 'overflow') return toOutcome({ status: 'errored', reason: fault.message, error: fault });
     refusedSize = size;
   }
   return { status: 'errored', reason: `The code to work on does not fit the window of ${model.name}.` };

@@ -41,7 +41,7 @@ export class LearningBudget {
       },
       settle: async (reply) => {
         if (reply.ok) await this.#charge(model.name, reply.usage);
-        else this.#hasMissedCall ||= reply.fault.type !== 'overflow';
+        else this.#hasMissedCall ||= reply.error.type !== 'overflow';
       },
     }));
   }
@@ -78,7 +78,7 @@ export function withHook(models: Models, hookFor: (model: Model, stage: string) 
         contextWindow: () => model.contextWindow(),
         complete: async (request) => {
           const fault = await hook.admit();
-          if (fault) return { ok: false, fault };
+          if (fault) return { ok: false, error: fault };
           const reply = await model.complete(request);
           await hook.settle(reply);
           return reply;

@@ -37,7 +37,7 @@ export async function attempt(
   const models = withHook(model === null ? deps.models : only(deps.models, model), ({ name }, stage) => ({
     admit: async () => null,
     settle: async (reply) => {
-      if (reply.ok || reply.fault.type === 'overflow') answered.add(stage);
+      if (reply.ok || reply.error.type === 'overflow') answered.add(stage);
       else answered.delete(stage);
       if (reply.ok) await onCall?.(reply.usage, name);
     },

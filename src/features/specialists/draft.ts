@@ -59,7 +59,7 @@ export async function draftPage({ examples, takenNames, model, secrets, signal }
     maxTurns: MAX_TURNS,
   });
   if (conclusion.status === 'errored') {
-    return conclusion.fault ? { status: 'postponed', reason: conclusion.reason } : { status: 'declined' };
+    return conclusion.error ? { status: 'postponed', reason: conclusion.reason } : { status: 'declined' };
   }
   const page = toPage(masked(conclusion.result, secrets));
   return page.instructions ? { status: 'drafted', page } : { status: 'declined' };

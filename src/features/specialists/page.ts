@@ -72,7 +72,7 @@ export function parsePage(name: string, bytes: Uint8Array): PageResult {
 
   const head = parseYaml(lines.slice(start + 1, end).join('\n'), frontMatterSchema);
   if (!head.ok) {
-    const errors = head.faults.map(({ key, line, message }) =>
+    const errors = head.errors.map(({ key, line, message }) =>
       [line && `line ${start + 1 + line}`, key, message].filter(Boolean).join(': '),
     );
     return invalid(errors.join('; '));

@@ -103,7 +103,7 @@ async function describeImage(context: StageContext, image: ModelImage): Promise<
       const first = request.messages.findIndex(({ role }) => role === 'user');
       const messages = request.messages.map((message, i) => (i === first ? { ...message, images: [image] } : message));
       const reply = await model.complete({ ...request, messages });
-      isRefused = !reply.ok && reply.fault.type === 'blind';
+      isRefused = !reply.ok && reply.error.type === 'blind';
       return reply;
     },
   };

@@ -129,7 +129,7 @@ export class EventContext<Deps extends EventDeps = GitHubDeps> {
     const isOperator = this.#dashboard?.isOperator;
     if (!isOperator && !(await this.isWriter(this.sender))) return { status: 'denied' };
     const result = await this.settings();
-    if (!result.ok) return { status: 'invalid', errors: result.faults };
+    if (!result.ok) return { status: 'invalid', errors: result.errors };
     const { settings } = result;
     const isAllowed = settings.enabled && (isOperator || (await this.#meets(settings)));
     return isAllowed ? { status: 'granted', settings } : { status: 'denied' };

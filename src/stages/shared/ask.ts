@@ -54,7 +54,7 @@ async function rulesOf(context: StageContext): Promise<Section[]> {
 
 export function toOutcome<T>(conclusion: ConversationResult<T>): Outcome<T> {
   if (conclusion.status === 'submitted') return passed(conclusion.result);
-  const { reason, fault } = conclusion;
+  const { reason, error: fault } = conclusion;
   if (fault?.type === 'rate-limit') {
     return {
       status: 'errored',

@@ -127,12 +127,12 @@ test("the agent's own tools pass, whatever their schemas and arguments hold", as
 });
 
 test('nothing passes without the token, or when a budget hook refuses', async () => {
-  const fault = { type: 'refused', message: 'Spent.' };
-  const { gateway, post, seen } = await start(undefined, { admit: async () => fault });
+  const error = { type: 'refused', message: 'Spent.' };
+  const { gateway, post, seen } = await start(undefined, { admit: async () => error });
 
   expect((await post('/v1/responses', {}, { headers: {} })).status).toBe(401);
   expect((await post('/v1/responses', {})).status).toBe(403);
-  expect([gateway.error, seen]).toEqual([fault, []]);
+  expect([gateway.error, seen]).toEqual([error, []]);
 });
 
 test('spending that cannot be recorded closes the gateway', async () => {

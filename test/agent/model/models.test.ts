@@ -69,9 +69,9 @@ test.each([
   [error(402, {}), { type: 'refused', message: expect.stringContaining('credit') }],
   [error(429, {}, { 'retry-after': '900' }), { type: 'rate-limit', retryAfterSeconds: 900 }],
   [error(400, { message: 'Odd' }), { type: 'unavailable', message: expect.stringContaining('400 Odd') }],
-])('a permanent error is not retried: %#', async (failure, fault) => {
+])('a permanent error is not retried: %#', async (failure, error) => {
   const { ask, requests } = await endpoint([failure]);
-  expect(await ask()).toMatchObject({ ok: false, fault });
+  expect(await ask()).toMatchObject({ ok: false, error });
   expect(requests).toHaveLength(1);
 });
 
@@ -86,19 +86,19 @@ test.each([
   [{ error: { code: 'context_length_exceeded' } }, null],
 ])('later tasks use the window that an overflow names: %j', async (body, window) => {
   const { ask, models } = await endpoint([refuse(400, body)]);
-  expect(await ask()).toMatchObject({ fault: { type: 'overflow', window } });
+  expect(await ask()).toMatchObject({ error: { type: 'overflow', window } });
   expect(models.pick({ taskId: 'next', stage: 'plan', tier: 'primary' }).contextWindow()).toBe(window ?? 128_000);
 });
 
 test('an error shows no key and no address', async () => {
   const message = `Bad ${KEY} at\nhttp://gateway.invalid/x via 192.0.2.7 and backend:8080 for org-abc ${'long '.repeat(500)}`;
   const { ask, server } = await endpoint([error(500, { message })]);
-  const shown = (await ask()).fault.message;
+  const shown = (await ask()).error.message;
   expect(shown).toContain('500 Bad [hidden] at [hidden] via [hidden] and [hidden] for [hidden] long');
   expect(shown.length).toBeLessThan(300);
 
   await server.close();
-  expect((await ask()).fault.message).toBe(
+  expect((await ask()).error.message).toBe(
     'The endpoint of tiny could not be reached (ECONNREFUSED). Check that it is running, and OPENAI_BASE_URL.',
   );
 });

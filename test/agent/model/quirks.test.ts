@@ -69,7 +69,7 @@ test.each([
   [stream({ error: { message: 'Context size has been exceeded.' } }), 'overflow', 'WINDOW'],
 ])('a refusal that no patch avoids is not retried: %#', async (refusal, type, words) => {
   const { ask, requests } = await endpoint([refusal]);
-  expect(await ask()).toMatchObject({ fault: { type, message: expect.stringContaining(words) } });
+  expect(await ask()).toMatchObject({ error: { type, message: expect.stringContaining(words) } });
   expect(requests).toHaveLength(1);
 });
 
@@ -91,7 +91,7 @@ describe('images', () => {
     error('unknown variant `image_url`, expected `text`'),
   ])('that are refused get their own error type: %#', async (refusal) => {
     const { ask, requests } = await endpoint([refusal]);
-    expect(await ask({ messages })).toMatchObject({ fault: { type: 'blind' } });
+    expect(await ask({ messages })).toMatchObject({ error: { type: 'blind' } });
     expect(requests).toHaveLength(1);
   });
 });
@@ -103,7 +103,7 @@ describe('silent truncation', () => {
   test('is noticed, and the setting is named', async () => {
     const { ask } = await endpoint([counting(2050)]);
     expect(await ask({ messages: [user('let x = f(y);\n'.repeat(1200))] })).toMatchObject({
-      fault: { type: 'refused', message: expect.stringMatching(/2050 tokens.*OLLAMA_CONTEXT_LENGTH/) },
+      error: { type: 'refused', message: expect.stringMatching(/2050 tokens.*OLLAMA_CONTEXT_LENGTH/) },
     });
   });
 
@@ -146,5 +146,5 @@ test.each([
   ],
 ])('a stream that stalls %s times out', async (_, reply) => {
   const { ask } = await endpoint([reply], { idleTimeoutMs: 50 });
-  expect(await ask()).toMatchObject({ fault: { type: 'unavailable', message: expect.stringContaining('nothing') } });
+  expect(await ask()).toMatchObject({ error: { type: 'unavailable', message: expect.stringContaining('nothing') } });
 });

@@ -68,5 +68,5 @@ test.each([
   ['unavailable', { type: 'response.incomplete', response: { incomplete_details: { reason: 'content_filter' } } }],
 ])('a stream that ends badly is an error: %s', async (type, event) => {
   const { ask } = await endpoint(stream(event));
-  expect(await ask()).toMatchObject({ ok: false, fault: { type } });
+  expect(await ask()).toMatchObject({ ok: false, error: { type } });
 });

@@ -83,7 +83,7 @@ test.each([
 
 test.each([
   ['a bare retry checks it again', RETRY, {}, PULL, starts({ kind: 'review' })],
-  ['a bare fix revises it', start(null), {}, PULL, starts({ kind: 'revise', guidance: [REPLIES.mendGuidance] })],
+  ['a bare fix revises it', start(null), {}, PULL, starts({ kind: 'revise', guidance: [REPLIES.defaultGuidance] })],
   ['a closed one is refused', start('update'), {}, CLOSED, replies(REPLIES.pullClosed)],
   ['a closed one can be asked about', start('question'), {}, CLOSED, starts({ kind: 'question' })],
   ['a fork is not pushed to', start('update'), {}, FORK, replies(REPLIES.fork)],

@@ -51,7 +51,7 @@ export async function forward(call: ForwardedCall, response: ServerResponse): Pr
     if (signal.aborted) return spent(false);
     const { error } = explainFailure(new APIConnectionError({ cause: cause as Error }), model);
     writeError(response, 502, error.message);
-    return { ok: false, fault: error };
+    return { ok: false, error: error };
   }
   if (!answer.ok) return forwardFailure(answer, model, response);
 
@@ -83,7 +83,7 @@ async function forwardFailure(answer: Response, model: ModelSpec, response: Serv
   const { error } = explainFailure(cause, model);
   if (error.type === 'refused') writeError(response, answer.status, error.message);
   else writeHead(response, answer).write(text);
-  return { ok: false, fault: error };
+  return { ok: false, error: error };
 }
 
 function writeHead(response: ServerResponse, { status, headers }: Response): ServerResponse {

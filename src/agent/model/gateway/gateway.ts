@@ -106,7 +106,7 @@ export class ModelGateway implements Gateway {
       signal: disconnect.signal,
     };
     const reply = await forward(call, response);
-    [this.error, this.refusal] = [reply.ok ? null : reply.fault, null];
+    [this.error, this.refusal] = [reply.ok ? null : reply.error, null];
     for (const hook of this.#hooks) await hook.settle(reply);
   }
 

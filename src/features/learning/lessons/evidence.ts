@@ -60,7 +60,7 @@ function review({ brief, state }: Task): LessonEvidence[] {
   if (state.kind !== 'revise' || state.status !== 'succeeded' || brief.ciLog !== null) return [];
   const declined = new Set(state.candidate?.change.replies.filter(({ done }) => !done).map(({ remark }) => remark));
   const requests = [
-    ...state.guidance.filter((words) => words !== REPLIES.mendGuidance),
+    ...state.guidance.filter((words) => words !== REPLIES.defaultGuidance),
     ...brief.remarks.filter(({ id }) => !declined.has(id)).map(({ path, text }) => `On ${path}: ${text}`),
   ];
   return requests.length > 0 ? [{ type: 'review', tag: 'review', text: requests.join('\n\n') }] : [];

@@ -227,7 +227,12 @@ function chooseFollowUp(request: Request, earlier: readonly Task[]): FollowUp {
     return continuing(last, last.state.kind, { remarks: last.brief.remarks, ciLog: last.brief.ciLog });
   if (request.words) return { kind: 'revise', guidance };
   if (isRetry) return { kind: 'review', guidance };
-  return { kind: 'revise', guidance: [REPLIES.mendGuidance], inherited: { tried: openFindings(last) }, source: last };
+  return {
+    kind: 'revise',
+    guidance: [REPLIES.defaultGuidance],
+    inherited: { tried: openFindings(last) },
+    source: last,
+  };
 }
 
 /** A revision that a person asked for carries over when a newer request replaces its waiting task. */

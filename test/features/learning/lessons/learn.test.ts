@@ -59,7 +59,7 @@ async function afterFailedAttempt({ trajectory = {}, settings = {}, dailyTokens 
   model.complete = async ({ messages }) => {
     model.asked.push(messages[1].text);
     await model.meanwhile?.();
-    if (!model.lessons) return { ok: false, fault: { type: 'unavailable', message: 'Down.' } };
+    if (!model.lessons) return { ok: false, error: { type: 'unavailable', message: 'Down.' } };
     const calls = [{ id: '1', name: 'submit', arguments: JSON.stringify({ lessons: model.lessons }) }];
     const usage = { inputTokens: 10, cachedTokens: 0, outputTokens: 1, usd: null };
     return { ok: true, cutOff: false, turn: { role: 'assistant', text: '', calls }, usage };
