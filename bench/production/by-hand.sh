@@ -1,4 +1,4 @@
-# The git and test commands of one warm task, with no sandbox, database, model or API. See docs/measurements.md.
+# The git and test commands of one warm task, with no sandbox, database, model or API. See bench/README.md.
 # It runs in an empty folder. MIRROR is a bare clone; TEST and FIX are paths, and TEST_TEXT and FIX_TEXT their content.
 set -eu
 
