@@ -10,7 +10,7 @@ const MAX_MALFORMED_IN_A_ROW = 3;
 const WARN_AT_TURNS_LEFT = 3;
 const RULES_SHARE_OF_OPENING = 0.25;
 const MAX_CALLS_PER_TURN = 32;
-const MAX_KEPT_TEXT = 2_000;
+const MAX_UNUSABLE_TURN_LENGTH = 2_000;
 
 export interface Step {
   readonly tool: string;
@@ -42,19 +42,19 @@ export async function converse<T>(conversation: Conversation<T>): Promise<Conver
   const toolbox = new Toolbox(conversation);
   const history = new History(model, (tokens) => openingMessages(conversation, tokens), toolbox.definitions);
 
-  let malformed = 0;
-  for (let left = maxTurns; left > 0; left--) {
+  let malformedTurns = 0;
+  for (let turnsLeft = maxTurns; turnsLeft > 0; turnsLeft--) {
     signal.throwIfAborted();
-    if (left <= WARN_AT_TURNS_LEFT) history.appendNote(turnsLeftWarning(left));
+    if (turnsLeft <= WARN_AT_TURNS_LEFT) history.appendNote(turnsLeftWarning(turnsLeft));
     const reply = await history.send(signal);
     signal.throwIfAborted();
     if (!reply.ok) return errored(reply.error.message, reply.error);
 
     const outcome = await runTurn(reply, toolbox, history, conversation);
     if (outcome.status === 'submitted' || outcome.status === 'errored') return outcome;
-    malformed = outcome.status === 'malformed' ? malformed + 1 : 0;
-    if (malformed === MAX_MALFORMED_IN_A_ROW) {
-      return errored(`The model made no valid tool call in ${malformed} tries.`);
+    malformedTurns = outcome.status === 'malformed' ? malformedTurns + 1 : 0;
+    if (malformedTurns === MAX_MALFORMED_IN_A_ROW) {
+      return errored(`The model made no valid tool call in ${malformedTurns} tries.`);
     }
   }
   return errored(`The model gave no result in ${maxTurns} turns.`);
@@ -63,8 +63,8 @@ export async function converse<T>(conversation: Conversation<T>): Promise<Conver
 function openingMessages<T>({ model, instructions, rules = [], task }: Conversation<T>, tokens: number): Message[] {
   const text = [instructions, render(model, rules, tokens * RULES_SHARE_OF_OPENING)].filter(Boolean).join('\n\n');
   const system: Message = { role: 'system', text };
-  const left = tokens - estimateTokens([system]);
-  return [system, { role: 'user', text: typeof task === 'string' ? task : render(model, task, left) }];
+  const taskTokens = tokens - estimateTokens([system]);
+  return [system, { role: 'user', text: typeof task === 'string' ? task : render(model, task, taskTokens) }];
 }
 
 async function runTurn<T>(
@@ -101,7 +101,7 @@ function turnsLeftWarning(turnsLeft: number): string {
 }
 
 function errored(reason: string, error: ModelError | null = null): ConversationResult<never> {
-  return { status: 'errored', reason, error: error };
+  return { status: 'errored', reason, error };
 }
 
 /** Returns the feedback for a turn whose calls must not run, or null if they may run. */
@@ -118,5 +118,9 @@ function whyUnusable(turn: AssistantTurn, cutOff: boolean): string | null {
 
 /** Strips an unusable turn for the history. Endpoints answer 400 or 500 when broken calls are sent back. */
 function withoutCalls(turn: AssistantTurn): AssistantTurn {
-  return { role: 'assistant', text: clip(turn.text.trim(), MAX_KEPT_TEXT, 'Too long.') || '(discarded)', calls: [] };
+  return {
+    role: 'assistant',
+    text: clip(turn.text.trim(), MAX_UNUSABLE_TURN_LENGTH, 'Too long.') || '(discarded)',
+    calls: [],
+  };
 }

@@ -4,17 +4,17 @@ import type { AssistantTurn, Message, Model, ModelReply, ToolDefinition } from '
 
 const MAX_RESULT_LENGTH = 24_000;
 const MIN_RESULT_LENGTH = 400;
-/** Leaves little more than the note that says what was cut. */
+/** A result cut to this length is little more than the truncation note. */
 const LAST_RESORT_LENGTH = 60;
 const RESULT_SHARE_OF_WINDOW = 1 / 6;
 /** The opening messages may take this share of a request. The rest is for the turns that follow. */
 const OPENING_SHARE = 0.8;
 /** Pruning goes well below the limit, because each change to the history invalidates the prompt cache. */
-const PRUNE_TO = 0.75;
-/** The estimate counts high, so an answer within its limit can seem to be over it. */
-const TURN_SIZE_IN_ANSWERS = 1.5;
+const PRUNE_TO_SHARE = 0.75;
+/** A turn may exceed the answer budget by this factor before it is cut, because token estimates run high. */
+const MAX_TURN_TO_ANSWER_RATIO = 1.5;
 const MAX_OVERFLOW_RETRIES = 4;
-const PRUNED = '[Old result removed to save space.]';
+const PRUNED_NOTE = '[Old result removed to save space.]';
 const MAX_NAME_LENGTH = 128;
 const CUT_NOTE = 'It is too long to repeat here.';
 
@@ -34,7 +34,7 @@ export class History {
   #opening: readonly Message[];
   readonly #tools: readonly ToolDefinition[];
   readonly #exchanges: Exchange[] = [];
-  /** In estimated tokens: a size that the endpoint refused, whatever its window is said to be. */
+  /** The estimated tokens of the last request that overflowed. It caps later requests, whatever the stated window. */
   #refusedSize = Number.POSITIVE_INFINITY;
 
   constructor(model: Model, open: OpeningWriter, tools: readonly ToolDefinition[]) {
@@ -50,12 +50,15 @@ export class History {
     return Math.max(MIN_RESULT_LENGTH, Math.min(MAX_RESULT_LENGTH, share));
   }
 
-  /** A turn that is far longer than an answer should be is kept only in part. */
+  /** Appends a turn with its answers. A turn that is far over the answer budget is truncated. */
   add(turn: AssistantTurn, answers: readonly Message[]): void {
-    const kept = fitTurn(turn, answerBudget(this.#model.contextWindow()) * TURN_SIZE_IN_ANSWERS);
-    // Reasoning cannot be cut without breaking its signature, so it goes back whole or not at all.
-    const nativeTokens = Buffer.byteLength(JSON.stringify(kept.native ?? null)) / BYTES_PER_TOKEN;
-    this.#exchanges.push({ turn: nativeTokens > this.#limit() ? { ...kept, native: undefined } : kept, answers });
+    const fittedTurn = fitTurn(turn, answerBudget(this.#model.contextWindow()) * MAX_TURN_TO_ANSWER_RATIO);
+    // Reasoning cannot be cut without breaking its signature, so oversized reasoning is dropped entirely.
+    const nativeTokens = Buffer.byteLength(JSON.stringify(fittedTurn.native ?? null)) / BYTES_PER_TOKEN;
+    this.#exchanges.push({
+      turn: nativeTokens > this.#limit() ? { ...fittedTurn, native: undefined } : fittedTurn,
+      answers,
+    });
   }
 
   /** Appends to the last answer, since some chat templates refuse a user's message straight after a tool's. */
@@ -89,7 +92,7 @@ export class History {
   /** The most tokens that a request may hold. */
   #limit(): number {
     const window = this.#model.contextWindow();
-    return Math.min(window - answerBudget(window), this.#refusedSize * PRUNE_TO);
+    return Math.min(window - answerBudget(window), this.#refusedSize * PRUNE_TO_SHARE);
   }
 
   #writeOpening(): readonly Message[] {
@@ -101,12 +104,12 @@ export class History {
     const limit = this.#limit();
     if (this.#size() <= limit) return;
 
-    // The opening cannot shrink, so the slack is taken from what is left beside it.
-    const fixed = estimateTokens(this.#opening, this.#tools);
-    const target = fixed + (limit - fixed) * PRUNE_TO;
+    // Apply the pruning share only to the space after the opening, because the opening cannot shrink.
+    const openingTokens = estimateTokens(this.#opening, this.#tools);
+    const target = openingTokens + (limit - openingTokens) * PRUNE_TO_SHARE;
     for (const exchange of this.#exchanges.slice(0, -1)) {
       if (this.#size() <= target) return;
-      rewriteResults(exchange, (text) => (text.length > PRUNED.length ? PRUNED : text));
+      rewriteResults(exchange, (text) => (text.length > PRUNED_NOTE.length ? PRUNED_NOTE : text));
     }
     this.#clipLatest(limit, this.resultLimit());
     while (this.#exchanges.length > 1 && this.#size() > target) this.#exchanges.shift();
@@ -126,12 +129,12 @@ export class History {
 }
 
 function fitTurn(turn: AssistantTurn, tokens: number): AssistantTurn {
-  let kept = turn;
-  for (let length = MAX_RESULT_LENGTH; length > LAST_RESORT_LENGTH && estimateTokens([kept]) > tokens; ) {
+  let fittedTurn = turn;
+  for (let length = MAX_RESULT_LENGTH; length > LAST_RESORT_LENGTH && estimateTokens([fittedTurn]) > tokens; ) {
     length = Math.floor(length / 2);
-    kept = shortenTurn(kept, length);
+    fittedTurn = shortenTurn(fittedTurn, length);
   }
-  return kept;
+  return fittedTurn;
 }
 
 function rewriteResults(exchange: Exchange, rewrite: (text: string) => string): void {
@@ -143,8 +146,8 @@ function rewriteResults(exchange: Exchange, rewrite: (text: string) => string): 
 /** Cuts a turn's text and each call's arguments to about `length` characters. Arguments stay valid JSON. */
 function shortenTurn(turn: AssistantTurn, length: number): AssistantTurn {
   const replacements = new Map<unknown, string>();
-  const replace = (whole: string, short: string): string => {
-    replacements.set(whole, short);
+  const replace = (original: string, short: string): string => {
+    replacements.set(original, short);
     return short;
   };
   const text = replace(turn.text, clip(turn.text, length, CUT_NOTE));
@@ -153,7 +156,7 @@ function shortenTurn(turn: AssistantTurn, length: number): AssistantTurn {
     name: replace(name, head(name, MAX_NAME_LENGTH)),
     arguments: replace(json, shortenArguments(json, length)),
   }));
-  // The endpoint's own form is cut in the same places, because some endpoints refuse a call without its signature.
+  // Cut the same strings in `native` instead of dropping it, since some endpoints refuse a call without its signature.
   const native = JSON.stringify(turn.native ?? null, (_, value: unknown) => replacements.get(value) ?? value);
   return { role: 'assistant', text, calls, native: JSON.parse(native) ?? undefined };
 }

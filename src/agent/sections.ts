@@ -9,9 +9,9 @@ type Need = 'vital' | 'usual' | 'spare';
 export interface Section {
   readonly tag: string;
   readonly text: string | null | undefined;
-  /** The share of the model's window that it may take. A tenth unless given. With `Infinity` it is never cut. */
+  /** The share of the model's window that it may take. The default is a tenth. With `Infinity` it is never cut. */
   readonly share?: number;
-  /** Decides what is cut first when the sections do not fit together. `usual` unless given. */
+  /** Decides what is cut first when the sections do not fit together. The default is `usual`. */
   readonly need?: Need;
 }
 
@@ -44,7 +44,7 @@ export function charBudget(model: Model, share: number): number {
 
 /** Limits each section to its share, and all of them together to `tokens`, as far as the cuts allow. */
 export function render(model: Model, sections: readonly Section[], tokens: number = defaultBudget(model)): string {
-  // No text may close its own section, or open another that looks like one of ours.
+  // Escape our tags in the texts, so that no text can close its section or open a fake one.
   const ourTags = new RegExp(`<(?=/?(?:${[...sections.map(({ tag }) => tag), 'repository_rules'].join('|')})>)`, 'gi');
   const write = (limited: readonly LimitedSection[]): string =>
     limited
@@ -60,7 +60,9 @@ export function render(model: Model, sections: readonly Section[], tokens: numbe
   });
   for (const { need, shortest } of CUTS) {
     if (fits(limited)) break;
-    const limit = largest(shortest, charBudget(model, 1), (candidate) => fits(capped(limited, need, candidate)));
+    const limit = largestAccepted(shortest, charBudget(model, 1), (candidate) =>
+      fits(capped(limited, need, candidate)),
+    );
     limited = capped(limited, need, limit);
   }
   return write(limited);
@@ -78,7 +80,7 @@ function capped(limited: readonly LimitedSection[], need: Need, limit: number): 
 }
 
 /** Finds the largest accepted whole number in the range by binary search. Returns `from` if none is accepted. */
-function largest(from: number, to: number, accepts: (candidate: number) => boolean): number {
+function largestAccepted(from: number, to: number, accepts: (candidate: number) => boolean): number {
   let [low, high] = [from, to];
   while (low < high) {
     const middle = Math.ceil((low + high) / 2);

@@ -7,7 +7,7 @@ import type { Tool } from './tool.ts';
 const WARN_AT_REPEAT = 3;
 const REPEAT_WARNING = 'You have made this exact call three times. Do something else: a fourth ends the conversation.';
 const SUBMIT = { name: 'submit', description: 'Hand in your result. This ends your work.' };
-/** zod does not look inside an overlong array, so each level of nesting may take a pass. */
+/** Repairs may take one pass per level of nesting, because zod does not look inside an overlong array. */
 const MAX_REPAIR_PASSES = 5;
 const MAX_PROBLEMS_SHOWN = 8;
 const MAX_PROBLEM_LENGTH = 300;
@@ -86,7 +86,7 @@ class RepeatCounter {
 
 type ParsedArguments<T> = { readonly ok: true; readonly value: T } | { readonly ok: false; readonly problem: string };
 
-/** Returns the JSON Schema of a tool's arguments, without the keywords that cost tokens and tell it nothing. */
+/** Returns the JSON Schema of a tool's arguments, without the keywords that cost tokens and tell a model nothing. */
 export function toJsonSchema(schema: z.ZodType): Record<string, unknown> {
   const { $schema: _dialect, ...compact } = z.toJSONSchema(schema, {
     io: 'input',

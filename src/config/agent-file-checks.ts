@@ -1,7 +1,7 @@
 import type { Settings } from '../core/task/settings.ts';
 import { CURLY_QUOTES } from './yaml.ts';
 
-/** A glob becomes a regular expression, whose worst-case matching time multiplies with each wildcard. */
+/** Wildcards are limited, because each one multiplies the worst-case time of the glob's regular expression. */
 const MAX_STARS = 4;
 const MAX_GLOBSTARS = 3;
 const COMMAND_KEYS = ['setup', 'build', 'test', 'test_one', 'lint', 'typecheck'] as const;
@@ -73,11 +73,11 @@ function checkPath(path: string): string | null {
 }
 
 function checkGlob(glob: string): string | null {
-  const outside = glob.replace(/\\./g, '_').replace(BRACES, '_').replace(BRACES, '_');
+  const outsideBraces = glob.replace(/\\./g, '_').replace(BRACES, '_').replace(BRACES, '_');
   if (/^!(?!\()/.test(glob)) return 'cannot exclude with `!`; list the paths that are meant';
   if (/^\^|\$$|\)\+|[+*]\(/.test(glob)) return 'must be a glob such as `db/**/*.sql`, not a regular expression';
-  if (/[{}]/.test(outside)) return 'has a brace that is not closed; put the whole pattern in straight quotes';
-  if (/[,;]|\/\s|\s\/|\s\*[.*]/.test(outside)) {
+  if (/[{}]/.test(outsideBraces)) return 'has a brace that is not closed; put the whole pattern in straight quotes';
+  if (/[,;]|\/\s|\s\/|\s\*[.*]/.test(outsideBraces)) {
     return 'contains several paths or a stray space; give each path an entry of its own';
   }
   return /[{,]\s|\s[,}]/.test(glob) ? 'has a space beside a choice in its braces; remove it' : null;

@@ -27,7 +27,7 @@ export type SettingsResult = { ok: true; settings: Settings } | { ok: false; err
 
 /**
  * Merges later files over earlier ones: maps key by key, other values whole. Protected paths are combined instead, so
- * that a repository cannot drop its owner's. Each file must also be valid on its own.
+ * that a repository cannot drop those of its owner's file. Each file must also be valid on its own.
  */
 export function resolveSettings(files: readonly AgentFile[], operator: OperatorRules): SettingsResult {
   const schema = fileSchema(operator.modelNames);
@@ -46,11 +46,15 @@ export function resolveSettings(files: readonly AgentFile[], operator: OperatorR
   }
   if (errors.length > 0) return { ok: false, errors };
 
-  const whole = settingsSchema.safeParse(merged);
-  if (!whole.success) return mergedErrors(files, whole.error);
-  const limits = clampLimits(whole.data.limits, operator.ceilings);
-  // A task stores these and parses them again, so the combined list must fit the schema too.
-  const settings = settingsSchema.safeParse({ ...whole.data, limits, protected_paths: [...new Set(protectedPaths)] });
+  const mergedSettings = settingsSchema.safeParse(merged);
+  if (!mergedSettings.success) return mergedErrors(files, mergedSettings.error);
+  const limits = clampLimits(mergedSettings.data.limits, operator.ceilings);
+  // Validate again with the combined paths, because a task stores these settings and later parses them.
+  const settings = settingsSchema.safeParse({
+    ...mergedSettings.data,
+    limits,
+    protected_paths: [...new Set(protectedPaths)],
+  });
   return settings.success ? { ok: true, settings: settings.data } : mergedErrors(files, settings.error);
 }
 
@@ -78,10 +82,10 @@ function fileSchema(modelNames: readonly string[]): z.ZodType<Pick<Settings, 'pr
     );
 }
 
-function merge(under: unknown, over: unknown): unknown {
-  if (!isMapping(under) || !isMapping(over)) return over;
-  const entries = new Map(Object.entries(under));
-  for (const [key, value] of Object.entries(over)) entries.set(key, merge(entries.get(key), value));
+function merge(base: unknown, override: unknown): unknown {
+  if (!isMapping(base) || !isMapping(override)) return override;
+  const entries = new Map(Object.entries(base));
+  for (const [key, value] of Object.entries(override)) entries.set(key, merge(entries.get(key), value));
   return Object.fromEntries(entries);
 }
 

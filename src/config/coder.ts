@@ -6,7 +6,7 @@ import type { ParsedVariables } from './variables.ts';
 const PIECE = /"[^"]*"|'[^']*'|[^\s"']+/g;
 const WORD = /(?:"[^"]*"|'[^']*'|[^\s"'])+/g;
 
-/** Every agent gets these, by which each vendor's client library finds the gateway. */
+/** Every agent gets these variables, which point each vendor's client library at the gateway. */
 const COMMON_VARIABLES: Coder['env'] = {
   OPENAI_BASE_URL: `${GATEWAY_URL}/v1`,
   OPENAI_API_KEY: '{token}',
@@ -39,14 +39,14 @@ const CODEX_SETTINGS = [
   'allow_login_shell=false',
 ];
 
-/** They turn off Codex's own sandbox and its prompts, since it runs unattended in our sandbox. */
+/** These arguments turn off Codex's own sandbox and its prompts, since it runs unattended in our sandbox. */
 const CODEX_ARGUMENTS = [
   ...['exec', '--dangerously-bypass-approvals-and-sandbox', '--skip-git-repo-check', '--ephemeral'],
   ...CODEX_SETTINGS.flatMap((setting) => ['--config', setting]),
   ...['--model', '{model}', '-'],
 ];
 
-/** These programs no longer have a preset. Without arguments they would wait for a person. */
+/** The arguments to suggest for programs that no longer have a preset. With none they would wait for a person. */
 const REMOVED_PRESETS = new Map([
   ['claude', '--print --dangerously-skip-permissions --model {model}'],
   ['gemini', '--yolo --model {model}'],

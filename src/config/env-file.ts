@@ -17,7 +17,7 @@ const CREDENTIALS = [
 ];
 
 /** Local commands ignore these, since in a developer's shell they belong to the project being worked on. */
-const SERVER_ONLY = [
+const SERVER_ONLY_VARIABLES = [
   'DATABASE_URL',
   'PGPASSWORD',
   'APP_ID',
@@ -36,8 +36,8 @@ const PATH_VARIABLES = ['AGENT_DATA_DIR', 'AGENT_MODELS_FILE', 'PRIVATE_KEY_PATH
 const ABSOLUTE_PATH_VARIABLES = ['AGENT_CONTAINER_SOCKET', 'AGENT_CODER_PATHS'];
 const MAX_TYPING_ERRORS = 2;
 /** A secret may contain a `$` by chance, so only what is plainly shell syntax counts. */
-const UNEXPANDED = /\$\{\w+[}:-]|^\$\(.*\)$|^\$[A-Z_]+$|^`?openssl rand /;
-const UNEXPANDED_IN_PATH = /\$[{(A-Za-z_]|%\w+%/;
+const SHELL_SYNTAX = /\$\{\w+[}:-]|^\$\(.*\)$|^\$[A-Z_]+$|^`?openssl rand /;
+const SHELL_SYNTAX_IN_PATH = /\$[{(A-Za-z_]|%\w+%/;
 
 export function serverEnvPath(cwd: string): string {
   return resolve(cwd, '.env');
@@ -54,20 +54,23 @@ export function localEnvPath(processEnv: Variables): string {
  */
 export function serverVariables(processEnv: Variables, cwd: string): Record<string, string> {
   const [shell, file] = readLayers(processEnv, cwd, serverEnvPath(cwd));
-  const keepsEndpoint = file.OPENAI_BASE_URL && file.AGENT_MODEL && !shell.AGENT_MODEL;
+  const prefersFileEndpoint = file.OPENAI_BASE_URL && file.AGENT_MODEL && !shell.AGENT_MODEL;
   const isOtherClient = shell.GITHUB_CLIENT_ID && shell.GITHUB_CLIENT_ID !== file.GITHUB_CLIENT_ID;
-  const keepsClient = file.APP_ID && !shell.APP_ID && isOtherClient;
-  const kept = Object.entries(file).filter(
-    ([name]) => (keepsEndpoint && name.startsWith('OPENAI_')) || (keepsClient && name.startsWith('GITHUB_CLIENT_')),
+  const prefersFileClient = file.APP_ID && !shell.APP_ID && isOtherClient;
+  const fileOverrides = Object.entries(file).filter(
+    ([name]) =>
+      (prefersFileEndpoint && name.startsWith('OPENAI_')) || (prefersFileClient && name.startsWith('GITHUB_CLIENT_')),
   );
-  return { AGENT_DATA_DIR: resolve(cwd, 'data'), ...merge([Object.fromEntries(kept), shell, file]) };
+  return { AGENT_DATA_DIR: resolve(cwd, 'data'), ...merge([Object.fromEntries(fileOverrides), shell, file]) };
 }
 
 /** For the local commands: the environment, then the user's file. Their data folder is never a server's. */
 export function localVariables(processEnv: Variables): Record<string, string> {
-  const variables = merge(readLayers(processEnv, process.cwd(), localEnvPath(processEnv), SERVER_ONLY));
-  const shared = variables.AGENT_DATA_DIR;
-  const dataDir = shared ? join(shared, 'local') : userFolder(processEnv, 'XDG_DATA_HOME', '.local/share');
+  const variables = merge(readLayers(processEnv, process.cwd(), localEnvPath(processEnv), SERVER_ONLY_VARIABLES));
+  const serverDataDir = variables.AGENT_DATA_DIR;
+  const dataDir = serverDataDir
+    ? join(serverDataDir, 'local')
+    : userFolder(processEnv, 'XDG_DATA_HOME', '.local/share');
   return { ...variables, AGENT_DATA_DIR: dataDir };
 }
 
@@ -138,8 +141,8 @@ function withAbsolutePaths(variables: Record<string, string>, base: string, home
 
 /** Follows the XDG specification, which says to ignore a relative path. `env-paths` would use ~/Library on macOS. */
 function userFolder(processEnv: Variables, variable: string, fallback: string): string {
-  const given = processEnv[variable] ?? '';
-  return join(isAbsolute(given) ? given : join(homeFolder(processEnv), fallback), 'redgreen');
+  const xdgFolder = processEnv[variable] ?? '';
+  return join(isAbsolute(xdgFolder) ? xdgFolder : join(homeFolder(processEnv), fallback), 'redgreen');
 }
 
 function homeFolder(processEnv: Variables): string {
@@ -157,20 +160,20 @@ function checkValues(variables: Readonly<Record<string, string>>): void {
 /** Throws a UsageError for a misspelt name, which would silently leave a limit unset. */
 function checkNames(names: readonly string[], file: string): void {
   for (const name of names.filter((each) => /^(AGENT|OPENAI)_/.test(each) && !VARIABLE_NAMES.includes(each))) {
-    const meant = VARIABLE_NAMES.find((known) => distance(known, name) <= MAX_TYPING_ERRORS);
-    // Further keys for the models file are often named like OPENAI_API_KEY_2.
-    if (meant && meant !== 'OPENAI_API_KEY' && !name.startsWith('AGENT_MODEL_')) {
-      throw new UsageError(`${file}: ${name} is not a setting. Change it to ${meant}, or remove it.`);
+    const intendedName = VARIABLE_NAMES.find((known) => distance(known, name) <= MAX_TYPING_ERRORS);
+    // Allow names close to OPENAI_API_KEY, because keys for the models file are often named like OPENAI_API_KEY_2.
+    if (intendedName && intendedName !== 'OPENAI_API_KEY' && !name.startsWith('AGENT_MODEL_')) {
+      throw new UsageError(`${file}: ${name} is not a setting. Change it to ${intendedName}, or remove it.`);
     }
   }
 }
 
 function findValueError(name: string, value: string): string | null {
   if (/^[“”„‘’]/.test(value)) return 'is in curly quotes. Use straight ones.';
-  // That command line may start a shell of its own.
+  // Allow shell syntax in AGENT_CODER, because its command line may start a shell.
   if (name === 'AGENT_CODER') return null;
   const isPath = [...PATH_VARIABLES, ...ABSOLUTE_PATH_VARIABLES].includes(name);
-  if ((isPath ? UNEXPANDED_IN_PATH : UNEXPANDED).test(value)) {
+  if ((isPath ? SHELL_SYNTAX_IN_PATH : SHELL_SYNTAX).test(value)) {
     return 'contains a variable or a command, which is not expanded. Write the value out.';
   }
   return isPath && /^~[^/]/.test(value) ? "starts with another user's `~`. Write the whole path." : null;

@@ -12,7 +12,7 @@ export interface EnvEntry {
 }
 
 const ASSIGNMENT = /^(?:export[ \t]+)?([A-Za-z_][\w.-]*)\s*=/;
-const QUOTED = /^(?:"((?:[^"\\]|\\[\s\S])*)"|'([^']*)'|`([^`]*)`)[^\S\n]*(?:#[^\n]*)?(?=\n|$)/;
+const QUOTED_VALUE = /^(?:"((?:[^"\\]|\\[\s\S])*)"|'([^']*)'|`([^`]*)`)[^\S\n]*(?:#[^\n]*)?(?=\n|$)/;
 const ESCAPES: Readonly<Record<string, string>> = { n: '\n', r: '\r', '"': '"', '\\': '\\' };
 
 /** Errors refer to the text as `file`. They never quote a line, since it may contain a key. */
@@ -42,17 +42,17 @@ function readEntry(text: string, location: string): EnvEntry {
   const content = line.trimStart();
   if (content === '' || content.startsWith('#')) return { source: line, variable: null };
 
-  const [assignment, written] = ASSIGNMENT.exec(content) ?? [];
-  if (assignment === undefined || written === undefined) {
+  const [assignment, rawName] = ASSIGNMENT.exec(content) ?? [];
+  if (assignment === undefined || rawName === undefined) {
     throw new UsageError(`${location}: expected NAME=value. Put a value of several lines in double quotes.`);
   }
-  const name = written.toUpperCase();
+  const name = rawName.toUpperCase();
   const tail = content.slice(assignment.length);
   if (/^\s*[“”‘’]/.test(tail)) throw new UsageError(`${location}: ${name} is in curly quotes. Use straight ones.`);
   if (!/^\s*["'`]/.test(tail)) return { source: line, variable: { name, value: withoutComment(tail) } };
 
   const start = line.length - tail.trimStart().length;
-  const [quoted, double, single, backtick] = QUOTED.exec(text.slice(start)) ?? [];
+  const [quoted, double, single, backtick] = QUOTED_VALUE.exec(text.slice(start)) ?? [];
   if (quoted === undefined) throw new UsageError(`${location}: the value of ${name} must end with its opening quote.`);
   const value = double?.replace(/\\(.)/g, (pair, letter: string) => ESCAPES[letter] ?? pair) ?? single ?? backtick;
   return { source: text.slice(0, start + quoted.length), variable: { name, value: value ?? '' } };

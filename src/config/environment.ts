@@ -26,7 +26,7 @@ export interface Environment {
   /** With less than this free in the data folder, no task starts. */
   readonly minFreeBytes: number;
   readonly databaseUrl: string | null;
-  /** The URL's own, or else PGPASSWORD, which the driver reads by itself. */
+  /** The password in the URL, or else PGPASSWORD, which the driver reads by itself. */
   readonly databasePassword: string | null;
   /** Absolute. */
   readonly dataDir: string;
@@ -142,25 +142,25 @@ function bothOrNeither<A extends keyof ParsedVariables, B extends keyof ParsedVa
   const [first, second]: [ParsedVariables[A], ParsedVariables[B]] = [values[a], values[b]];
   if (first !== undefined && second !== undefined) return [first, second];
   if (first === undefined && second === undefined) return null;
-  const [missing, given] = first === undefined ? [a, b] : [b, a];
-  throw new UsageError(`${missing} is not set. Set it along with ${given}, or unset that to turn off ${purpose}.`);
+  const [unsetName, setName] = first === undefined ? [a, b] : [b, a];
+  throw new UsageError(`${unsetName} is not set. Set it along with ${setName}, or unset that to turn off ${purpose}.`);
 }
 
 /** Null when none of the App's variables is set. As in Probot, PRIVATE_KEY wins over PRIVATE_KEY_PATH. */
 function readAppCredentials(variables: ParsedVariables): AppCredentials | null {
-  const { APP_ID: id, PRIVATE_KEY: inline, WEBHOOK_SECRET: webhookSecret } = variables;
-  const key = inline ?? variables.PRIVATE_KEY_PATH;
+  const { APP_ID: id, PRIVATE_KEY: inlineKey, WEBHOOK_SECRET: webhookSecret } = variables;
+  const key = inlineKey ?? variables.PRIVATE_KEY_PATH;
   if (id === undefined && key === undefined && webhookSecret === undefined) return null;
 
   if (id === undefined || key === undefined || webhookSecret === undefined) {
-    const given = { APP_ID: id, 'PRIVATE_KEY (or PRIVATE_KEY_PATH)': key, WEBHOOK_SECRET: webhookSecret };
-    const missing = Object.entries(given).flatMap(([name, value]) => (value === undefined ? [name] : []));
+    const valuesByName = { APP_ID: id, 'PRIVATE_KEY (or PRIVATE_KEY_PATH)': key, WEBHOOK_SECRET: webhookSecret };
+    const missing = Object.entries(valuesByName).flatMap(([name, value]) => (value === undefined ? [name] : []));
     throw new UsageError(
       `${missing.join(' and ')} must be set too. Copy the App's settings from GitHub, or unset all of them to get the set-up page.`,
     );
   }
-  if (inline !== undefined) {
-    return { id, privateKey: parseKey(inline, 'PRIVATE_KEY'), privateKeyPath: null, webhookSecret };
+  if (inlineKey !== undefined) {
+    return { id, privateKey: parseKey(inlineKey, 'PRIVATE_KEY'), privateKeyPath: null, webhookSecret };
   }
 
   const privateKeyPath = resolve(key);
@@ -171,15 +171,15 @@ function readAppCredentials(variables: ParsedVariables): AppCredentials | null {
 }
 
 /** Accepts PEM with real line breaks, with `\n` escapes or with spaces for them, or the base64 of any of those. */
-function parseKey(given: string, variable: string): string {
-  const text = given.includes('-----') ? given : Buffer.from(given, 'base64').toString();
+function parseKey(rawKey: string, variable: string): string {
+  const text = rawKey.includes('-----') ? rawKey : Buffer.from(rawKey, 'base64').toString();
   const [, header, body = ''] = text.replace(/\\[nr]/g, '\n').split('-----');
   try {
     const type = header?.includes('RSA') ? 'pkcs1' : 'pkcs8';
     const key = createPrivateKey({ key: Buffer.from(body, 'base64'), format: 'der', type });
     if (key.asymmetricKeyType === 'rsa') return key.export({ format: 'pem', type: 'pkcs8' }).toString();
   } catch {
-    // OpenSSL's reasons mean nothing to an operator.
+    // Fall through to our own error, because OpenSSL's messages mean nothing to an operator.
   }
   throw new UsageError(`${variable} does not hold an RSA private key. Use the whole .pem file that GitHub generated.`);
 }

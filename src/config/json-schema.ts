@@ -59,16 +59,16 @@ function explainValue(issue: z.core.$ZodIssue, schema: JsonSchema): string {
 }
 
 function explainMismatch(issue: z.core.$ZodIssue, schema: JsonSchema): string {
-  const wanted = alternatives(schema).flatMap((option) => {
+  const expectedValues = alternatives(schema).flatMap((option) => {
     if (option.type === 'boolean') return ['`true`', '`false`'];
     const fixed = choices(option).map((choice) => `\`${String(choice)}\``);
     return fixed.length > 0 ? fixed : (TYPE_NAMES[String(option.type)] ?? []);
   });
-  if (wanted.length === 0) return issue.message;
+  if (expectedValues.length === 0) return issue.message;
 
-  const list = new Intl.ListFormat('en', { type: 'disjunction' }).format(new Set(wanted));
+  const list = new Intl.ListFormat('en', { type: 'disjunction' }).format(new Set(expectedValues));
   if (issue.input === undefined) return `is missing; it must be ${list}`;
-  const needsQuotes = wanted.includes('text') && typeof issue.input !== 'object';
+  const needsQuotes = expectedValues.includes('text') && typeof issue.input !== 'object';
   return `must be ${list}${needsQuotes ? '; put it in quotes' : ''}`;
 }
 
@@ -119,13 +119,13 @@ export function coerce(value: unknown, schema: JsonSchema): unknown {
   if (!isMapping(value)) return value;
 
   const known = knownKeys(schema);
-  const taken = new Set(Object.keys(value));
-  const entries = Object.entries(value).map(([written, item]) => {
-    const respelled = known.includes(written)
+  const usedKeys = new Set(Object.keys(value));
+  const entries = Object.entries(value).map(([rawKey, item]) => {
+    const respelled = known.includes(rawKey)
       ? undefined
-      : known.find((key) => normalizeWord(key) === normalizeWord(written));
-    const key = respelled === undefined || taken.has(respelled) ? written : respelled;
-    taken.add(key);
+      : known.find((key) => normalizeWord(key) === normalizeWord(rawKey));
+    const key = respelled === undefined || usedKeys.has(respelled) ? rawKey : respelled;
+    usedKeys.add(key);
     return [key, coerce(item, childSchema(schema, key))];
   });
   return Object.fromEntries(entries);

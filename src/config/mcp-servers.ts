@@ -21,7 +21,7 @@ export interface McpServer {
   readonly tools: readonly string[] | null;
   /** Files and folders in the checkout where it stores its own data. */
   readonly keeps: readonly string[];
-  /** For its start, and for each call. */
+  /** The time limit of its start, and of each call. */
   readonly timeoutMs: number;
 }
 
@@ -29,7 +29,7 @@ const MAX_SERVERS = 8;
 const MAX_SECONDS = 1800;
 
 const word = z.string().trim().min(1).max(1024);
-/** YAML reads `--port, 80` as a word and a number. */
+/** Converts numbers and booleans to text, because YAML reads the `80` of `--port, 80` as a number. */
 const scalar = z.union([z.string(), z.number(), z.boolean()]).transform(String);
 const program = word
   .refine(

@@ -170,7 +170,7 @@ function readKey(variable: string, env: Variables): string | null {
   return key;
 }
 
-/** People often paste the whole address from an endpoint's examples. */
+/** Strips a final slash and the API's route, because people often paste the full URL from an endpoint's examples. */
 function normalizeUrl(url: string): string {
   return new URL(url).href.replace(/\/$/, '').replace(/\/(chat\/completions|responses)$/, '');
 }

@@ -1,9 +1,9 @@
 import { calcPrice, findProvider } from '@pydantic/genai-prices';
 
 /** Makers whose models cannot be run locally, so an unknown endpoint that serves one is a gateway to them. */
-const HOSTED_ONLY = ['openai', 'anthropic', 'google', 'x-ai'];
-/** Providers at which the customer names a deployment, whatever it runs. */
-const OWN_DEPLOYMENTS = ['azure', 'databricks', 'modal'];
+const HOSTED_ONLY_MAKERS = ['openai', 'anthropic', 'google', 'x-ai'];
+/** At these providers the customer names a deployment, so the name does not reveal the model's window. */
+const NAMED_DEPLOYMENT_PROVIDERS = ['azure', 'databricks', 'modal'];
 const OPEN_WEIGHTS = /gpt-oss|gemma/i;
 
 /** The operator's own figures, in dollars per million tokens. */
@@ -38,11 +38,11 @@ export function findListing(id: string, url: string): Listing | null {
   const provider = host?.id ?? hostedOnlyMaker(name);
   const found = provider && calcPrice({}, name, { providerId: provider });
   if (!found) return null;
-  const hasWindow = host && !OWN_DEPLOYMENTS.includes(host.id);
+  const hasWindow = host && !NAMED_DEPLOYMENT_PROVIDERS.includes(host.id);
   return { price: { provider, model: name }, contextWindow: hasWindow ? found.model.context_window : undefined };
 }
 
 function hostedOnlyMaker(name: string): string | null {
   const maker = findProvider({ modelId: name });
-  return maker && HOSTED_ONLY.includes(maker.id) && !OPEN_WEIGHTS.test(name) ? maker.id : null;
+  return maker && HOSTED_ONLY_MAKERS.includes(maker.id) && !OPEN_WEIGHTS.test(name) ? maker.id : null;
 }

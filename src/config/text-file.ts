@@ -22,7 +22,7 @@ export function decodeText(bytes: Buffer, name = 'The file'): string {
 function readBytes(path: string, name: string, maxBytes: number): Buffer | null {
   try {
     const stats = statSync(path);
-    // A Python virtual environment is often a folder named .env.
+    // Treat a folder as no file, because a Python virtual environment is often named .env.
     if (stats.isDirectory()) return null;
     if (stats.size <= maxBytes) return readFileSync(path);
   } catch (error) {

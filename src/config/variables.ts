@@ -68,7 +68,7 @@ export const variablesSchema = z.object({
   AGENT_CACHE_GB: amount.default(20).describe('Disk for mirrors and installed dependencies'),
   AGENT_MAX_REPOSITORY_GB: amount.default(2).describe("Disk for one repository's history"),
   AGENT_TRANSCRIPT_DAYS: wholeNumber(0, MAX_DAYS).default(30).describe("How long ended tasks' transcripts are kept"),
-  // GitHub can redeliver a webhook for three days, and a duplicate is recognised by its stored id.
+  // The minimum is 4, because GitHub can redeliver a webhook for three days and only the stored id reveals a duplicate.
   AGENT_DELIVERY_DAYS: wholeNumber(4, MAX_DAYS).default(14).describe('How long webhooks are kept, at least 4'),
 
   AGENT_SANDBOX: oneOf('auto', 'bubblewrap', 'container', 'none').default('auto').describe('`auto` never picks `none`'),
@@ -155,10 +155,10 @@ export function nonEmptyVariables(env: Variables): Record<string, string> {
 }
 
 function wholeNumber(min: number, max?: number): z.ZodType<number, string> {
-  const wanted = `a whole number ${max === undefined ? `of ${min} or more` : `from ${min} to ${max}`}`;
+  const expectation = `a whole number ${max === undefined ? `of ${min} or more` : `from ${min} to ${max}`}`;
   return numeral(
     /^\d[\d_]*$/,
-    wanted,
+    expectation,
     z
       .int()
       .min(min)
@@ -166,11 +166,11 @@ function wholeNumber(min: number, max?: number): z.ZodType<number, string> {
   );
 }
 
-function numeral(form: RegExp, wanted: string, range: z.ZodNumber): z.ZodType<number, string> {
+function numeral(form: RegExp, expectation: string, range: z.ZodNumber): z.ZodType<number, string> {
   const toNumber = (digits: string): number => Number(digits.replaceAll('_', ''));
   return z
     .string()
-    .refine((digits) => form.test(digits) && range.safeParse(toNumber(digits)).success, wanted)
+    .refine((digits) => form.test(digits) && range.safeParse(toNumber(digits)).success, expectation)
     .transform(toNumber)
     .pipe(range);
 }
@@ -183,11 +183,11 @@ function oneOf<const Word extends string>(...words: Word[]): z.ZodType<Word, str
 }
 
 /** Splits at commas, semicolons and spaces, and drops duplicates. */
-function listOf(item: RegExp, wanted: string, isCaseSensitive = false): z.ZodType<string[], string> {
+function listOf(item: RegExp, expectation: string, isCaseSensitive = false): z.ZodType<string[], string> {
   return z
     .string()
     .transform((list) => [...new Set((isCaseSensitive ? list : list.toLowerCase()).match(/[^\s,;]+/g))])
-    .pipe(z.array(z.string().regex(item, wanted)).min(1, wanted));
+    .pipe(z.array(z.string().regex(item, expectation)).min(1, expectation));
 }
 
 function isHost(host: string): boolean {

@@ -34,7 +34,7 @@ interface SyntaxProblem {
   readonly message: string;
 }
 
-const TOO_DEEP = `values are nested more than ${MAX_YAML_DEPTH} levels deep`;
+const NESTING_MESSAGE = `values are nested more than ${MAX_YAML_DEPTH} levels deep`;
 
 const SYNTAX_MESSAGES: Partial<Record<ErrorCode, string>> = {
   BAD_INDENT: 'the indentation does not line up, or a bracket is not closed',
@@ -42,7 +42,7 @@ const SYNTAX_MESSAGES: Partial<Record<ErrorCode, string>> = {
   DUPLICATE_KEY: 'this key is given twice; keep one',
   MULTILINE_IMPLICIT_KEY: 'expected `key: value`, with a space after the colon',
   MULTIPLE_DOCS: 'the file holds more than one document; remove the `---` between them',
-  RESOURCE_EXHAUSTION: TOO_DEEP,
+  RESOURCE_EXHAUSTION: NESTING_MESSAGE,
   TAB_AS_INDENT: 'YAML cannot be indented with tabs; use spaces',
   TAG_RESOLVE_FAILED: 'a value that starts with `!` needs quotes',
 };
@@ -66,9 +66,9 @@ export function parseYaml<T>(text: string, schema: z.ZodType<T>): YamlResult<T> 
 /** Like `parseYaml`, but also returns the values without their defaults, so that files can be merged. */
 export function parseYamlLayer<T>(text: string, schema: z.ZodType<T>): YamlResult<{ parsed: T; written: unknown }> {
   if (Buffer.byteLength(text) > MAX_YAML_BYTES) return fileError(`the file is larger than ${MAX_YAML_BYTES / 1024} KB`);
-  // Decoding leaves U+FFFD in place of bytes that are not UTF-8, and UTF-16 is full of NULs.
-  const undecoded = text.split('\n').findIndex((line) => line.includes('\0') || line.includes('\uFFFD'));
-  if (undecoded >= 0) return fileError('the file is not UTF-8 text; save it as UTF-8', undecoded + 1);
+  // Detect other encodings: bytes that are not UTF-8 decode to U+FFFD, and UTF-16 is full of NULs.
+  const badLineIndex = text.split('\n').findIndex((line) => line.includes('\0') || line.includes('\uFFFD'));
+  if (badLineIndex >= 0) return fileError('the file is not UTF-8 text; save it as UTF-8', badLineIndex + 1);
   if (text.trimStart().startsWith('```')) return fileError('the file starts with a Markdown code fence; remove it');
 
   const lines = new LineCounter();
@@ -94,12 +94,12 @@ export function parseYamlLayer<T>(text: string, schema: z.ZodType<T>): YamlResul
     .flatMap((issue) => explainIssue(issue, jsonSchema, MAX_ERRORS))
     .map(({ path, message }) => ({ key: keyName(path), line: lineAt(offsetOf(document, path)), message }))
     .sort((a, b) => (a.line ?? 0) - (b.line ?? 0));
-  // zod also checks the size of a value of the wrong type, so only the first issue for a key makes sense.
-  const firsts = errors.filter(({ key }, index) => key !== errors[index - 1]?.key);
-  return { ok: false, errors: firsts.slice(0, MAX_ERRORS) };
+  // Report only the first issue for each key, because zod also checks the size of a value of the wrong type.
+  const firstPerKey = errors.filter(({ key }, index) => key !== errors[index - 1]?.key);
+  return { ok: false, errors: firstPerKey.slice(0, MAX_ERRORS) };
 }
 
-/** Text copied from a web page has no-break spaces, which to YAML are letters. Those inside a value are kept. */
+/** Replaces no-break spaces outside values. Text copied from a web page has them, and YAML reads them as letters. */
 function normalizeSpacing(text: string): string {
   return text
     .replace(/^\uFEFF/, '')
@@ -171,7 +171,7 @@ function hasTooManyTokens(text: string): boolean {
 
 /** Returns the first reason not to convert the document to data. Later errors mostly follow from the first. */
 function findSyntaxProblem(document: Document): SyntaxProblem | null {
-  // An unknown tag is only a warning to the library, which then drops it: `!docs/**` would become an empty text.
+  // Treat an unknown tag as an error. The library only warns and drops it, so `!docs/**` would become empty text.
   const error = document.errors[0] ?? document.warnings.find(({ code }) => code === 'TAG_RESOLVE_FAILED');
   if (!error) return findNodeProblem(document);
   return {
@@ -188,7 +188,7 @@ function findNodeProblem(document: Document): SyntaxProblem | null {
     const tooDeep = ancestors.filter(isCollection).length > MAX_YAML_DEPTH;
     const isCurly = isScalar(node) && node.type === 'PLAIN' && /^[“”„‘’«]/.test(node.source ?? '');
     const message =
-      (tooDeep && TOO_DEEP) ||
+      (tooDeep && NESTING_MESSAGE) ||
       (isCurly && CURLY_QUOTES) ||
       (isAlias(node) && checkAlias(node, ++aliases, document, ancestors));
     if (!message) return undefined;

@@ -29,8 +29,12 @@ export class Baselines {
       .values({ repository_id: repositoryId, key, run })
       .onConflict((c) => c.columns(['repository_id', 'key']).doUpdateSet({ run }))
       .execute();
-    const ours = this.#db.selectFrom('baselines').select('key').where('repository_id', '=', repositoryId);
-    const old = ours.orderBy('created_at', 'desc').offset(MAX_BASELINES);
-    await this.#db.deleteFrom('baselines').where('repository_id', '=', repositoryId).where('key', 'in', old).execute();
+    const keys = this.#db.selectFrom('baselines').select('key').where('repository_id', '=', repositoryId);
+    const oldKeys = keys.orderBy('created_at', 'desc').offset(MAX_BASELINES);
+    await this.#db
+      .deleteFrom('baselines')
+      .where('repository_id', '=', repositoryId)
+      .where('key', 'in', oldKeys)
+      .execute();
   }
 }

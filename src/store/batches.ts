@@ -1,4 +1,4 @@
-const MAX_BATCH = 32;
+const MAX_BATCH_ITEMS = 32;
 /** A write that hangs delays the next one by at most this long. A write that is only slow should finish within it. */
 const MAX_WAIT_MS = 1000;
 
@@ -12,23 +12,23 @@ interface Batch<T> {
  * in progress. Items that arrive during a write are batched into the next one, in order.
  */
 export function inBatches<T>(write: (items: readonly T[]) => Promise<void>): (item: T) => Promise<void> {
-  let filling: Batch<T> | null = null;
-  let last: Promise<unknown> = Promise.resolve();
+  let openBatch: Batch<T> | null = null;
+  let lastWrite: Promise<unknown> = Promise.resolve();
 
-  const open = (): Batch<T> => {
+  const startBatch = (): Batch<T> => {
     const items: T[] = [];
-    const written = endedOrOverdue(last).then(() => {
-      if (filling?.items === items) filling = null;
+    const written = endedOrOverdue(lastWrite).then(() => {
+      if (openBatch?.items === items) openBatch = null;
       return write(items);
     });
-    last = written.catch(() => {});
+    lastWrite = written.catch(() => {});
     return { items, written };
   };
 
   return (item) => {
-    if (!filling || filling.items.length === MAX_BATCH) filling = open();
-    filling.items.push(item);
-    return filling.written;
+    if (!openBatch || openBatch.items.length === MAX_BATCH_ITEMS) openBatch = startBatch();
+    openBatch.items.push(item);
+    return openBatch.written;
   };
 }
 

@@ -39,7 +39,7 @@ export class Controls {
     return (await query.executeTakeFirst())?.value ?? null;
   }
 
-  /** The token that was generated at the first start must not work again if the operator later unsets their own. */
+  /** Deletes the generated token's hash, so that it cannot work again if the operator later unsets their own token. */
   async forgetAdminDigest(): Promise<void> {
     await this.#db.deleteFrom('controls').where('name', '=', ADMIN_TOKEN).execute();
   }

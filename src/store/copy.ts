@@ -3,10 +3,10 @@ import { UsageError } from '../lib/usage-error.ts';
 import type { Job, Queue, QueueName } from './queue.ts';
 import type { Database } from './tables.ts';
 
-/** A row can hold a patch of some megabytes. */
-const BATCH = 100;
-/** A server that was only started has written to other tables, but to none of these. */
-const SIGNS_OF_USE = ['tasks', 'requests', 'deliveries', 'lessons'] as const;
+/** Batches are small, because a row can hold a patch of some megabytes. */
+const BATCH_ROWS = 100;
+/** A row in one of these tables means that the database is in use. Merely starting a server writes to none of them. */
+const USER_DATA_TABLES = ['tasks', 'requests', 'deliveries', 'lessons'] as const;
 
 export interface Copied {
   readonly tasks: number;
@@ -19,10 +19,10 @@ export function copyDatabase(source: Database, target: Database, targetQueue: Qu
   return source.transaction().execute((from) =>
     target.transaction().execute(async (to) => {
       const tables = await tablesOf(from);
-      const all = sql.join(tables.map((table) => sql.table(table)));
-      await sql`lock table ${all}`.execute(to);
-      await refuseUsed(to);
-      await sql`truncate ${all}`.execute(to);
+      const tableList = sql.join(tables.map((table) => sql.table(table)));
+      await sql`lock table ${tableList}`.execute(to);
+      await assertUnused(to);
+      await sql`truncate ${tableList}`.execute(to);
 
       const counts = new Map<string, number>();
       for (const table of tables) counts.set(table, await copyRows(table, from, to));
@@ -46,8 +46,8 @@ async function tablesOf(db: Database): Promise<string[]> {
   return rows.map(({ name }) => name);
 }
 
-async function refuseUsed(db: Database): Promise<void> {
-  for (const table of SIGNS_OF_USE) {
+async function assertUnused(db: Database): Promise<void> {
+  for (const table of USER_DATA_TABLES) {
     if ((await sql`select 1 from ${sql.table(table)} limit 1`.execute(db)).rows.length === 0) continue;
     throw new UsageError(
       `The database at DATABASE_URL already holds ${table}, so nothing was copied. Point DATABASE_URL at an empty one.`,
@@ -61,7 +61,7 @@ async function copyRows(name: string, from: Database, to: Database): Promise<num
   await sql`declare reader cursor for select row_to_json(it)::text as json from ${table} as it`.execute(from);
   let count = 0;
   for (;;) {
-    const { rows } = await sql<{ json: string }>`fetch ${sql.lit(BATCH)} from reader`.execute(from);
+    const { rows } = await sql<{ json: string }>`fetch ${sql.lit(BATCH_ROWS)} from reader`.execute(from);
     if (rows.length === 0) break;
     const batch = `[${rows.map(({ json }) => json).join(',')}]`;
     await sql`

@@ -4,12 +4,12 @@ import { dirname, join } from 'node:path';
 import { PGlite } from '@electric-sql/pglite';
 import { NodeFS } from '@electric-sql/pglite/nodefs';
 
-/** PGlite's `-F` turns syncing off, and its `fdatasync`, the default for the WAL, does nothing. */
+/** Drops `-F`, which turns syncing off, and syncs the WAL with `fsync`, as the default `fdatasync` does nothing. */
 const START_PARAMS = [...PGlite.defaultStartParams.filter((param) => param !== '-F'), '-c', 'wal_sync_method=fsync'];
 /** This file records that the whole folder has been synced once. From then on PostgreSQL syncs what it changes. */
 const SYNCED_MARKER = 'redgreen-synced';
 /** Some file systems cannot sync a folder, and the data folder's parent may be read-only or another user's. */
-const CANNOT_SYNC = ['EINVAL', 'EROFS', 'EACCES'];
+const IGNORED_SYNC_ERRORS = ['EINVAL', 'EROFS', 'EACCES'];
 
 /** The parts of Emscripten's NODEFS that PGlite's types leave out. */
 interface NodeFileSystem {
@@ -18,7 +18,7 @@ interface NodeFileSystem {
   tryFSOperation(operation: () => void): void;
 }
 
-/** NODEFS has no `fsync`, and Emscripten reports success for a call to it. */
+/** Adds `fsync` to NODEFS, which has none. Emscripten would report success without syncing. */
 class SyncingFS extends NodeFS {
   override async init(...args: Parameters<NodeFS['init']>): ReturnType<NodeFS['init']> {
     const { emscriptenOpts } = await super.init(...args);
@@ -42,12 +42,12 @@ export async function openEmbedded(dir: string): Promise<PGlite> {
     await rename(staging, dir);
   }
   await syncOnce(dir);
-  // The directory entries for this folder and for the data folder may both be new.
+  // Sync both parents, because the directory entries for this folder and for the data folder may be new.
   for (const parent of [dirname(dir), dirname(dirname(dir))]) syncPath(parent);
   return PGlite.create({ fs: new SyncingFS(dir), startParams: START_PARAMS });
 }
 
-/** Neither PGlite's initdb nor release 0.1.0 synced what it wrote. */
+/** Syncs every file in the folder once, because neither PGlite's initdb nor release 0.1.0 synced what it wrote. */
 async function syncOnce(dir: string): Promise<void> {
   const marker = join(dir, SYNCED_MARKER);
   if (existsSync(marker)) return;
@@ -60,13 +60,13 @@ function syncPath(path: string): void {
     using file = new DisposableStack();
     fsyncSync(file.adopt(openSync(path, 'r'), closeSync));
   } catch (error) {
-    if (!CANNOT_SYNC.includes((error as NodeJS.ErrnoException).code ?? '')) throw error;
+    if (!IGNORED_SYNC_ERRORS.includes((error as NodeJS.ErrnoException).code ?? '')) throw error;
   }
 }
 
 /**
- * PostgreSQL aborts when it cannot write or sync its WAL, and recovers at the next start. PGlite would catch the abort,
- * and then block the event loop for ever in the next query.
+ * Exits when PostgreSQL aborts because it cannot write or sync its WAL. It recovers at the next start. PGlite would
+ * otherwise catch the abort, and then block the event loop for ever in the next query.
  */
 function exitAfterPanic(dir: string): never {
   try {

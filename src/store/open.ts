@@ -10,7 +10,7 @@ import { OutageAwareDialect } from './outage.ts';
 import { Store } from './store.ts';
 import type { Database, Tables } from './tables.ts';
 
-/** The embedded database has no autovacuum. */
+/** The embedded database has no autovacuum, so it is vacuumed on a timer. */
 const VACUUM_EVERY_MS = 3_600_000;
 /** It has no checkpointer either, so its WAL would grow until it is closed. This is PostgreSQL's default interval. */
 const CHECKPOINT_EVERY_MS = 300_000;
@@ -61,7 +61,7 @@ function connect({ dataDir, databaseUrl, onError }: StoreOptions): Promise<Conne
 export async function connectServer(url: string, onError: (error: Error) => void): Promise<Connection> {
   const pool = new pg.Pool({ connectionString: url, connectionTimeoutMillis: CONNECT_TIMEOUT_MS });
   pool.on('error', onError);
-  // The pool listens only to idle connections. A busy one that breaks fails its query, and must not also crash.
+  // The pool listens only to idle connections. Listen to busy ones too, so a break fails the query without a crash.
   pool.on('connect', (client) => client.on('error', () => {}));
   try {
     await pool.query('select 1');
@@ -95,7 +95,7 @@ export async function prepareDataDir(dataDir: string): Promise<void> {
   }
 }
 
-/** Two processes on one folder would corrupt it silently. The lock ends with its process, so it is never stale. */
+/** Keeps out a second process, which would silently corrupt the folder. The lock ends when its process does. */
 export async function lockDataDir(dataDir: string): Promise<Disposable> {
   await prepareDataDir(dataDir);
   const lock = new DatabaseSync(join(dataDir, 'lock'));

@@ -58,7 +58,7 @@ const EXPIRY_SECONDS: Record<QueueName, number> = {
 
 /** The largest limit that pg-boss accepts. */
 const MAX_FOUND_JOBS = 100_000;
-const UNFINISHED = ['created', 'retry', 'active'];
+const UNFINISHED_STATES = ['created', 'retry', 'active'];
 
 const jobSchema = z.object({ key: z.string() });
 
@@ -118,7 +118,7 @@ export class Queue {
   /** Queues a job unless one with this key is queued or running. */
   async ensure(name: QueueName, key: string): Promise<void> {
     const jobs = await this.#boss.findJobs(name, { data: { key }, limit: MAX_FOUND_JOBS });
-    if (!jobs.some(({ state }) => UNFINISHED.includes(state))) await this.send(name, { key });
+    if (!jobs.some(({ state }) => UNFINISHED_STATES.includes(state))) await this.send(name, { key });
   }
 
   /**
@@ -189,7 +189,7 @@ export class Queue {
   }
 }
 
-/** pg-boss fails when two processes create its schema at once. */
+/** Starts pg-boss under a database lock, because it fails when two processes create its schema at once. */
 function startUnderLock(boss: PgBoss, db: Database): Promise<unknown> {
   return db.transaction().execute(async (trx) => {
     await sql`select pg_advisory_xact_lock(hashtext('redgreen'), hashtext('queue'))`.execute(trx);

@@ -2,7 +2,7 @@ import { type RawBuilder, sql } from 'kysely';
 import type { Database } from './tables.ts';
 
 /** Rows go in batches, since one long delete would hold up the embedded database's only connection. */
-const BATCH = 2000;
+const BATCH_ROWS = 2000;
 
 export interface Retention {
   readonly transcriptDays: number;
@@ -31,6 +31,6 @@ function daysAgo(days: number): RawBuilder<Date> {
 
 async function deleteAll(db: Database, table: 'transcripts' | 'deliveries', where: RawBuilder<unknown>): Promise<void> {
   const batch = sql`
-    delete from ${sql.table(table)} where id in (select id from ${sql.table(table)} where ${where} limit ${BATCH})`;
-  while (Number((await batch.execute(db)).numAffectedRows) === BATCH);
+    delete from ${sql.table(table)} where id in (select id from ${sql.table(table)} where ${where} limit ${BATCH_ROWS})`;
+  while (Number((await batch.execute(db)).numAffectedRows) === BATCH_ROWS);
 }

@@ -42,7 +42,7 @@ export interface Activity {
 type Row = Omit<ListedTask, 'origin' | 'state'> & Record<'origin' | 'state', string>;
 
 /** The escapes of NUL and of lone surrogates, on which PostgreSQL's JSON operators fail. */
-const UNREADABLE = String.raw`\\u(0000|d[89a-f]..)`;
+const UNREADABLE_ESCAPE = String.raw`\\u(0000|d[89a-f]..)`;
 
 const SPEND = sql`(case when count(usd) = count(model) then coalesce(sum(usd), 0) end)::float8 as usd,
   coalesce(sum(input_tokens + output_tokens), 0)::float8 as tokens`;
@@ -65,7 +65,7 @@ export class TaskList {
       from (
         select * from (
           select * from tasks
-          where ${among(repositoryIds)} and ${equals('thread', thread)} and ${equals('status', status)}
+          where ${inRepositories(repositoryIds)} and ${equals('thread', thread)} and ${equals('status', status)}
           order by position desc offset 0
         ) as newest where ${documentsMatch(filter)} order by position desc offset ${offset} limit ${limit}
       ) as page, lateral (select ${SPEND} from charges where task_id = page.id) as spend
@@ -84,7 +84,7 @@ export class TaskList {
         count(*) filter (where status = 'running')::integer as running,
         count(*) filter (where status = 'queued')::integer as queued,
         count(*) filter (where status = 'waiting')::integer as waiting
-      from tasks where ${among(repositoryIds)} group by repository_id`.execute(this.#db);
+      from tasks where ${inRepositories(repositoryIds)} group by repository_id`.execute(this.#db);
     return rows;
   }
 
@@ -94,14 +94,14 @@ export class TaskList {
     const { rows } = await sql<Pick<ListedTask, 'usd' | 'tokens'>>`select ${SPEND} from charges
       where at >= date_trunc('day', now(), 'UTC') and task_id in (
         select id from tasks
-        where ${among(repositoryIds)} and (status = 'running' or updated_at >= date_trunc('day', now(), 'UTC'))
+        where ${inRepositories(repositoryIds)} and (status = 'running' or updated_at >= date_trunc('day', now(), 'UTC'))
       )`.execute(this.#db);
     return rows[0] ?? { usd: 0, tokens: 0 };
   }
 }
 
 /** Replayed tasks are left out. */
-function among(ids: RepositoryIds): Expression<SqlBool> {
+function inRepositories(ids: RepositoryIds): Expression<SqlBool> {
   return ids ? sql`repository_id = any(${ids}::text[])` : sql`not starts_with(repository_id, ${REPLAY_PREFIX})`;
 }
 
@@ -122,11 +122,11 @@ function mentions(text: string): Expression<SqlBool> {
   const title = sql`lower(${jsonField('brief', 'title')})`;
   const words = text.split(' ').map((word) => sql`strpos(${title}, lower(${word})) > 0`);
   const number = /^#?\d{1,9}$/.test(text) ? Number(text.replace('#', '')) : null;
-  const numbered =
+  const numberMatches =
     number === null
       ? []
       : [jsonEquals('origin', ['number'], number), jsonEquals('state', ['delivery', 'pull', 'number'], number)];
-  return sql`(${sql.join([sql`id = lower(${text})`, sql.join(words, sql` and `), ...numbered], sql` or `)})`;
+  return sql`(${sql.join([sql`id = lower(${text})`, sql.join(words, sql` and `), ...numberMatches], sql` or `)})`;
 }
 
 /** A substring search comes first, so that most documents need not be parsed. */
@@ -136,5 +136,5 @@ function jsonEquals(column: string, path: readonly string[], value: string | num
 }
 
 function jsonField(column: string, ...path: string[]): Expression<string | null> {
-  return sql`(regexp_replace(${sql.ref(column)}, ${UNREADABLE}, ${String.raw`\\ufffd`}, 'g')::json #>> ${path}::text[])`;
+  return sql`(regexp_replace(${sql.ref(column)}, ${UNREADABLE_ESCAPE}, ${String.raw`\\ufffd`}, 'g')::json #>> ${path}::text[])`;
 }

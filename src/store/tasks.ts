@@ -8,7 +8,7 @@ import type { Database, Tables } from './tables.ts';
 
 /** A replayed task is stored under a repository, account and thread with this prefix. Lists and counts leave it out. */
 export const REPLAY_PREFIX = 'replay-';
-const OPEN = ['queued', 'running', 'waiting'];
+const OPEN_STATUSES = ['queued', 'running', 'waiting'];
 
 export interface StoredTask extends Task {
   /** It increases with every save. */
@@ -84,7 +84,7 @@ export class Tasks {
     const rows = await this.#db
       .selectFrom('tasks')
       .selectAll()
-      .where('status', 'in', OPEN)
+      .where('status', 'in', OPEN_STATUSES)
       .$if(scope.repositoryId !== undefined, (query) => query.where('repository_id', '=', scope.repositoryId ?? ''))
       .$if(scope.accountId !== undefined, (query) => query.where('account_id', '=', scope.accountId ?? ''))
       .orderBy('position')
@@ -131,7 +131,7 @@ export class Tasks {
 
   /** Returns the new revision, or null when the lease is lost and nothing was saved. Call it in a transaction. */
   async save({ taskId, token }: Lease, { task, patches, events, follows }: Checkpoint): Promise<number | null> {
-    const hasEnded = !OPEN.includes(task.state.status);
+    const hasEnded = !OPEN_STATUSES.includes(task.state.status);
     const row = await this.#db
       .updateTable('tasks')
       .set({ ...documents(task), revision: sql`revision + 1`, updated_at: sql`now()`, crashes: 0 })
@@ -172,7 +172,7 @@ export class Tasks {
       .updateTable('tasks')
       .set({ cancellation: JSON.stringify(cancellation) })
       .where('id', '=', id)
-      .where('status', 'in', OPEN)
+      .where('status', 'in', OPEN_STATUSES)
       .executeTakeFirst();
     return numUpdatedRows > 0;
   }

@@ -1,7 +1,7 @@
 import { type TranscriptEntry, transcriptEntrySchema } from '../core/task/transcript.ts';
 import type { Database } from './tables.ts';
 
-const PAGE = 500;
+const PAGE_ROWS = 500;
 
 export interface NewEntry {
   readonly stage: string;
@@ -35,7 +35,7 @@ export class Transcripts {
   /** Oldest first. */
   async of(
     taskId: string,
-    { after = 0, limit = PAGE }: { after?: number; limit?: number } = {},
+    { after = 0, limit = PAGE_ROWS }: { after?: number; limit?: number } = {},
   ): Promise<StoredEntry[]> {
     const rows = await this.#db
       .selectFrom('transcripts')

@@ -60,7 +60,7 @@ export class Value {
   }
 
   async whole(scope: Scope): Promise<Figures> {
-    const { rows } = await sql<Omit<Totals, 'key'>>`select ${TOTALS} from ${counted(scope)}`.execute(this.#db);
+    const { rows } = await sql<Omit<Totals, 'key'>>`select ${TOTALS} from ${trajectoryRows(scope)}`.execute(this.#db);
     if (!rows[0]) throw new Error('An aggregate query returned no row.');
     return withRates(rows[0]);
   }
@@ -68,7 +68,7 @@ export class Value {
   /** In the order of their keys. A group without a task is left out. */
   async by(grouping: Grouping, scope: Scope): Promise<Group[]> {
     const { rows } = await sql<Totals>`select ${GROUPS[grouping]} as key, ${TOTALS}
-      from ${counted(scope)} group by 1 order by 1`.execute(this.#db);
+      from ${trajectoryRows(scope)} group by 1 order by 1`.execute(this.#db);
     return rows.map((row) => ({ key: row.key, ...withRates(row) }));
   }
 }
@@ -77,7 +77,7 @@ export class Value {
  * A row for each trajectory. A follow-up takes the kind, model, specialist and date of the task before it in its
  * thread, so that a pull request's whole cost is in the same group as its merge.
  */
-function counted(scope: Scope): Expression<unknown> {
+function trajectoryRows(scope: Scope): Expression<unknown> {
   const inherited = (column: string): Expression<unknown> =>
     sql`case when series > 0 then first_value(${sql.ref(column)}) over series else ${sql.ref(column)} end`;
   return sql`(

@@ -73,7 +73,7 @@ export function renderPage(page: Page): Response {
 
 /** Reads one of our own stylesheets or scripts, to be inlined without escaping. */
 export function readAsset(file: URL): Html {
-  // A browser turns CRLF into LF before it checks the hash, and git may check a file out with CRLF.
+  // Convert CRLF, which git may check out, to LF, because a browser does so before it checks the hash.
   return raw(readFileSync(file, 'utf8').replaceAll('\r\n', '\n'));
 }
 

@@ -1,4 +1,4 @@
-// The contract between the web server and the rest. The GitHub host implements these interfaces, and src/app connects them.
+// The contract between the web server and the GitHub host, which implements these interfaces. src/app connects the two.
 
 import type { Actor, AuditEntry } from '../store/audit.ts';
 import type { Readiness } from '../store/readiness.ts';
@@ -43,16 +43,16 @@ export interface StoredReadiness {
 
 /** What the dashboard needs from the host. Callers first check that the actor has access to the repository. */
 export interface DashboardHost {
-  /** Acts like `/agent retry [guidance]` on the task's thread. This and the next two write their own audit entries. */
+  /** Acts like `/agent retry [guidance]` on the task's thread, and writes an audit entry. */
   retry(taskId: string, guidance: string | null, click: Click): Promise<ActionResult>;
-  /** Acts like `/agent stop`. */
+  /** Acts like `/agent stop`, and writes an audit entry. */
   stop(taskId: string, click: Click): Promise<ActionResult>;
-  /** Acts like `/agent doctor`, but posts no comment. */
+  /** Acts like `/agent doctor` without posting a comment, and writes an audit entry. */
   checkReadiness(repositoryId: string, click: Click): Promise<ActionResult>;
   /** Checks whether the actor may use `/agent remember` and `/agent forget` in the repository. */
   mayChangeLessons(repositoryId: string, actor: Actor): Promise<ActionResult>;
   readiness(repositoryId: string): Promise<StoredReadiness>;
-  /** Returns them sorted by name. Null selects all. */
+  /** Returns the repositories sorted by name. Null selects all. */
   repositories(ids: readonly string[] | null): Promise<KnownRepository[]>;
   record(entry: AuditEntry): Promise<void>;
 }

@@ -75,7 +75,7 @@ export function limitBody(maxSize: number): MiddlewareHandler {
   return (c, next) => {
     // Node enforces a declared length. Skipping `bodyLimit` then saves building a web stream for every webhook.
     if (Number(c.req.header('content-length')) <= maxSize) return next();
-    // `bodyLimit` copies the request, which works only with a native one.
+    // Swap in a native Request, because `bodyLimit` copies the request and cannot copy the adapter's.
     const { url, method, headers, body } = c.req.raw;
     c.req.raw = new Request(url, { method, headers, body, duplex: 'half' });
     return limit(c, next);
@@ -91,7 +91,7 @@ export function streamBody({ outgoing }: HttpBindings, chunks: AsyncIterable<str
     try {
       for await (const chunk of chunks) yield Buffer.from(chunk);
     } catch (error) {
-      // Left to itself, the adapter would print the error without masking secrets.
+      // Log the error here, because the adapter would print it without masking secrets.
       log.error({ err: error }, 'A response failed part of the way through');
       outgoing.destroy();
     }
@@ -104,7 +104,7 @@ function mount(routes: readonly Hono[], log: Logger): Hono<{ Bindings: HttpBindi
   app.use(
     methodNotAllowed({ app, onMethodNotAllowed: (c, methods) => c.body(null, 405, { allow: methods.join(', ') }) }),
   );
-  // Path parameters reach the database, which rejects a NUL.
+  // Answer 404 to a path with a NUL, because path parameters reach the database, which rejects it.
   app.use(async (c, next) => (c.req.path.includes('\0') ? c.notFound() : next()));
   for (const group of routes) app.route('/', group);
   app.notFound((c) => c.body(null, 404));

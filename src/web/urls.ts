@@ -28,7 +28,7 @@ export function withQuery(path: string, query: Readonly<Record<string, string | 
   return pairs.length > 0 ? `${path}?${new URLSearchParams(pairs)}` : path;
 }
 
-/** People type, edit and bookmark URLs, so this and the next two treat an invalid parameter as absent. */
+/** People type, edit and bookmark URLs, so the `…Param` functions treat an invalid parameter as absent. */
 export function textParam(url: URL, name: string): string | undefined {
   return oneLine((url.searchParams.get(name) ?? '').slice(0, MAX_SEARCH_LENGTH)) || undefined;
 }
@@ -38,8 +38,8 @@ export function choiceParam<Choice extends string>(
   name: string,
   choices: readonly Choice[],
 ): Choice | undefined {
-  const given = textParam(url, name)?.toLowerCase();
-  return choices.find((choice) => choice === given);
+  const text = textParam(url, name)?.toLowerCase();
+  return choices.find((choice) => choice === text);
 }
 
 /** Pages are numbered from 1. */

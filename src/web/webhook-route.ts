@@ -5,7 +5,7 @@ import { limitBody } from './server.ts';
 export const WEBHOOK_PATH = '/api/github/webhooks';
 /** GitHub sends nothing larger. */
 export const MAX_WEBHOOK_BYTES = 25 * 1024 * 1024;
-/** The signature does not cover headers, and the delivery's id and event are stored and logged. */
+/** The id and event headers must match this, since they are stored and logged but not covered by the signature. */
 const SAFE_HEADER = /^[\w.:-]{1,100}$/;
 
 const STATUS = { accepted: 202, 'bad-signature': 401, malformed: 400, 'not-ready': 503 } as const;

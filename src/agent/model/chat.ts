@@ -61,20 +61,21 @@ function toWire(message: Message): ChatCompletionMessageParam {
 
 async function read(events: AsyncIterable<unknown>, maxTokens: number): Promise<Answer> {
   const builder = new MessageBuilder();
-  let finish: string | null = null;
+  let finishReason: string | null = null;
   let tokens: TokenCounts | null = null;
-  let seen = 0;
+  let eventCount = 0;
   for await (const event of events) {
-    if (isRunaway(++seen, maxTokens)) return runawayAnswer(builder.turn(), seen);
+    if (isRunaway(++eventCount, maxTokens)) return runawayAnswer(builder.turn(), eventCount);
     const { choices, usage } = chunkSchema.parse(event);
     const choice = choices?.[0];
     if (choice?.delta) builder.add(choice.delta);
-    finish = choice?.finish_reason || finish;
+    finishReason = choice?.finish_reason || finishReason;
     if (usage?.inputTokens || usage?.outputTokens || usage?.cost) tokens = usage;
   }
-  if (finish === null || finish === 'error') throw new BrokenAnswerError('it ended before the answer was complete');
-  if (finish === 'content_filter') throw new BrokenAnswerError('its content filter stopped the answer');
-  return { turn: builder.turn(), cutOff: finish === 'length', tokens };
+  if (finishReason === null || finishReason === 'error')
+    throw new BrokenAnswerError('it ended before the answer was complete');
+  if (finishReason === 'content_filter') throw new BrokenAnswerError('its content filter stopped the answer');
+  return { turn: builder.turn(), cutOff: finishReason === 'length', tokens };
 }
 
 type Fields = Map<string, unknown>;

@@ -14,14 +14,14 @@ import { priceUsage } from './usage.ts';
 
 /** A longer wait is left to the caller, which can free its worker in the meantime. */
 const MAX_WAIT_MS = 20_000;
-/** Asked for even when the prompt seems to fill the window, since its size is only an estimate. */
+/** This many tokens are requested even when the prompt seems to fill the window, since its size is an estimate. */
 const MIN_ANSWER_TOKENS = 256;
 const DIALECTS = { chat, responses };
 
-/** Tokenizers split text at least this finely before they look anything up. */
+/** Tokenizers split text at least this finely, so the number of matches is a lower bound on the tokens. */
 const PRETOKEN = /[^\s\p{L}\p{N}]?\p{L}+|\p{N}+|[^\s\p{L}\p{N}]+/gu;
 const PROSE_BYTES_PER_TOKEN = 4;
-/** A count below this share of the prompt's fewest possible tokens means that it was truncated. */
+/** The prompt was truncated if the server counts less than this share of its fewest possible tokens. */
 const TRUNCATION_RATIO = 0.7;
 /** No server truncates to less than this. A lower count is a placeholder, or leaves out what was cached. */
 const MIN_KEPT_TOKENS = 900;
@@ -47,7 +47,7 @@ export async function complete(target: ModelTarget, request: ModelRequest): Prom
     if ('ok' in result) return result;
     const { error, transient, waitMs } = result;
     const delayMs = target.retryDelaysMs[retries];
-    if (!transient || delayMs === undefined || (waitMs ?? 0) > MAX_WAIT_MS) return { ok: false, error: error };
+    if (!transient || delayMs === undefined || (waitMs ?? 0) > MAX_WAIT_MS) return { ok: false, error };
     await sleep(waitMs ?? delayMs, undefined, { signal }).catch(() => signal.throwIfAborted());
   }
 }
@@ -79,9 +79,11 @@ async function sendAdapting(target: ModelTarget, request: ModelRequest): Promise
 
 async function promptFor({ model, learned }: ModelTarget, request: ModelRequest): Promise<Prompt> {
   const { messages, tools, temperature } = request;
-  const wanted = Math.min(request.maxTokens ?? Infinity, model.maxTokens ?? Infinity);
-  const left = Math.max(MIN_ANSWER_TOKENS, learned.window - estimateTokens(messages, tools));
-  const maxTokens = Math.floor(Math.min(left, wanted === Infinity ? answerBudget(learned.window) : wanted));
+  const requestedTokens = Math.min(request.maxTokens ?? Infinity, model.maxTokens ?? Infinity);
+  const freeTokens = Math.max(MIN_ANSWER_TOKENS, learned.window - estimateTokens(messages, tools));
+  const maxTokens = Math.floor(
+    Math.min(freeTokens, requestedTokens === Infinity ? answerBudget(learned.window) : requestedTokens),
+  );
   const { toolCalls } = learned;
   if (toolCalls === 'native' || tools.length === 0) return { messages, tools, maxTokens, temperature };
   const schema = toolCalls === 'json' ? callSchemaOf(tools) : undefined;
@@ -103,10 +105,10 @@ function learnFromOverflow(
 function toReply(answer: Answer, prompt: Prompt, request: ModelRequest, model: ModelSpec): ModelReply {
   const { tokens, cutOff } = answer;
   if (tokens && wasTruncated(prompt.messages, tokens)) {
-    const sent = estimateTokens(prompt.messages, prompt.tools);
+    const sentTokens = estimateTokens(prompt.messages, prompt.tools);
     const message =
       `The endpoint of ${model.name} silently truncated the prompt: it read ${tokens.inputTokens} tokens ` +
-      `of about ${sent}, so its answer was discarded. ${WINDOW_REMEDY}`;
+      `of about ${sentTokens}, so its answer was discarded. ${WINDOW_REMEDY}`;
     return { ok: false, error: { type: 'refused', message, keptTokens: tokens.inputTokens } };
   }
   return {
@@ -119,12 +121,12 @@ function toReply(answer: Answer, prompt: Prompt, request: ModelRequest, model: M
 
 function withTextCalls({ turn, cutOff }: Answer, prompt: Prompt, { tools }: ModelRequest): AssistantTurn {
   if (cutOff || tools.length === 0 || turn.calls.length > 0) return turn;
-  // A model that was told to stop after one call, and goes on, has made up that call's result.
+  // With emulated tools the model is told to stop after one call. Drop later calls, which rest on a made-up result.
   const calls = callsInText(turn.text, tools).slice(0, prompt.tools.length === 0 ? 1 : undefined);
   return calls.length > 0 ? { role: 'assistant', text: '', calls } : turn;
 }
 
-/** Some endpoints send no usage, or zeros. An estimate keeps the task's token limit in force. */
+/** Estimates the counts that the endpoint omits or reports as zero, so that the task's token limit still applies. */
 function usageOf({ tokens, turn }: Answer, { messages, tools }: Prompt, price: Price | null): Usage {
   const inputTokens = tokens?.inputTokens || estimateTokens(messages, tools);
   const outputTokens = tokens?.outputTokens || estimateTokens([turn]);
@@ -134,8 +136,8 @@ function usageOf({ tokens, turn }: Answer, { messages, tools }: Prompt, price: P
 /** Whether the server counted fewer tokens than the prompt can have, which means that it dropped a part. */
 function wasTruncated(messages: readonly Message[], { inputTokens, cachedTokens }: TokenCounts): boolean {
   if (inputTokens < MIN_KEPT_TOKENS) return false;
-  // A template may leave out the model's own earlier words, so they do not count.
+  // Skip the model's earlier turns, because a chat template may leave them out.
   const text = messages.flatMap((message) => (message.role === 'assistant' ? [] : message.text)).join('\n');
-  const needed = (inputTokens + cachedTokens) / TRUNCATION_RATIO;
-  return Buffer.byteLength(text) / PROSE_BYTES_PER_TOKEN > needed && (text.match(PRETOKEN)?.length ?? 0) > needed;
+  const threshold = (inputTokens + cachedTokens) / TRUNCATION_RATIO;
+  return Buffer.byteLength(text) / PROSE_BYTES_PER_TOKEN > threshold && (text.match(PRETOKEN)?.length ?? 0) > threshold;
 }

@@ -6,7 +6,7 @@ const EVENTS_WITHOUT_TOKENS = 100;
 export interface TokenCounts extends Omit<Usage, 'usd'> {
   /** The input tokens that were written to the prompt cache. */
   readonly cacheWriteTokens?: number;
-  /** Of those, the ones that are kept for an hour, which cost more. */
+  /** The cache writes that last for an hour, which cost more. */
   readonly hourCacheWriteTokens?: number;
   /** In dollars, where the endpoint reports it. */
   readonly cost?: number | undefined;
@@ -52,12 +52,12 @@ export class BrokenAnswerError extends Error {
   override readonly name = 'BrokenAnswerError';
 }
 
-/** For endpoints that give their calls no id. */
+/** Generates an id for a tool call that arrived without one. */
 export function newCallId(): string {
   return `call_${randomUUID().replaceAll('-', '')}`;
 }
 
-/** Some endpoints write no arguments as an empty string, and then refuse it in the history. */
+/** Turns empty arguments into `{}`. Some endpoints send an empty string, and then refuse it in the history. */
 export function argumentsOrEmpty(text: string): string {
   return text.trim() === '' ? '{}' : text;
 }

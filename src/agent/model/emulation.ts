@@ -6,17 +6,17 @@ import { endOfObject, parseJson } from './json.ts';
 import { withoutLengthLimits } from './request-patches.ts';
 import type { Message, ToolCall, ToolDefinition } from './types.ts';
 
-const PROTOCOL = new URL('emulation.md', import.meta.url);
+const PROTOCOL_FILE = new URL('emulation.md', import.meta.url);
 const MAX_TEXT_LENGTH = 500_000;
 const OBJECT_START = /\{\s{0,200}"/g;
 
 const argumentsSchema = z.union([z.string(), z.looseObject({}).transform((value) => JSON.stringify(value))]);
-const flatSchema = z.object({
+const flatCallSchema = z.object({
   name: z.string(),
   arguments: argumentsSchema.optional(),
   parameters: argumentsSchema.optional(),
 });
-const callSchema = z.union([flatSchema, z.object({ function: flatSchema }).transform((call) => call.function)]);
+const callSchema = z.union([flatCallSchema, z.object({ function: flatCallSchema }).transform((call) => call.function)]);
 const propertiesSchema = z.record(z.string(), z.unknown()).catch({});
 
 type TextCall = Omit<ToolCall, 'id'>;
@@ -24,21 +24,21 @@ type TextCall = Omit<ToolCall, 'id'>;
 /** Rewrites a conversation so that the prompt describes the tools, and calls and results are plain turns. */
 export async function emulateTools(messages: readonly Message[], tools: readonly ToolDefinition[]): Promise<Message[]> {
   const protocol = [
-    (await readFile(PROTOCOL, 'utf8')).trim(),
+    (await readFile(PROTOCOL_FILE, 'utf8')).trim(),
     ...tools.map(({ name, description, parameters }) => `${name}: ${description}\n${JSON.stringify(parameters)}`),
   ].join('\n\n');
   const instructions = messages.filter(({ role }) => role === 'system').map(({ text }) => text);
-  const plain: Message[] = [{ role: 'system', text: [...instructions, protocol].join('\n\n') }];
+  const plainMessages: Message[] = [{ role: 'system', text: [...instructions, protocol].join('\n\n') }];
   for (const message of messages.filter(({ role }) => role !== 'system').map(asPlain)) {
-    const last = plain.at(-1);
-    // Many chat templates insist that the roles alternate.
+    const last = plainMessages.at(-1);
+    // Merge consecutive user messages, because many chat templates require the roles to alternate.
     if (last?.role === 'user' && message.role === 'user' && !message.images) {
-      plain[plain.length - 1] = { ...last, text: `${last.text}\n\n${message.text}` };
+      plainMessages[plainMessages.length - 1] = { ...last, text: `${last.text}\n\n${message.text}` };
     } else {
-      plain.push(message);
+      plainMessages.push(message);
     }
   }
-  return plain;
+  return plainMessages;
 }
 
 function asPlain(message: Message): Message {
@@ -75,7 +75,10 @@ export function callsInText(text: string, tools: readonly ToolDefinition[]): Too
     .map((call) => ({ id: newCallId(), ...call }));
 }
 
-/** Some templates write the opening tag themselves. One that follows a call's start is part of its arguments. */
+/**
+ * Returns the text after `</think>`. The opening tag may be missing, since some templates write it themselves. In a
+ * text that starts like a call, `</think>` belongs to the call's arguments, so nothing is removed.
+ */
 function afterThinking(text: string): string {
   const end = text.indexOf('</think>');
   const after = text.slice(end + '</think>'.length);

@@ -11,7 +11,7 @@ const DEFAULT_RATE_LIMIT_SECONDS = 60;
 const MAX_RATE_LIMIT_SECONDS = 24 * 60 * 60;
 
 /** What a status means when the error's text matches no quirk. */
-const BY_STATUS: Readonly<Record<number, RefusalKind>> = { 401: 'bad-key', 402: 'no-credit', 413: 'overflow' };
+const REFUSAL_BY_STATUS: Readonly<Record<number, RefusalKind>> = { 401: 'bad-key', 402: 'no-credit', 413: 'overflow' };
 const TRANSIENT_STATUSES = [408, 409, 425];
 const MAX_QUOTED_LENGTH = 240;
 const HIDDEN = '[hidden]';
@@ -32,7 +32,7 @@ export interface RequestFailure {
   readonly quirks?: readonly Quirk[];
 }
 
-const permanent = (error: ModelError): RequestFailure => ({ error, transient: false, waitMs: null });
+const permanentFailure = (error: ModelError): RequestFailure => ({ error, transient: false, waitMs: null });
 const outage = (message: string): RequestFailure => ({
   error: { type: 'unavailable', message },
   transient: true,
@@ -41,32 +41,32 @@ const outage = (message: string): RequestFailure => ({
 
 /** Classifies a request's error, with a message that is safe to post. */
 export function explainFailure(error: unknown, model: ModelSpec, hasImages = false): RequestFailure {
-  const check = `Check that it is running, and ${model.endpoint.settings.url}.`;
+  const advice = `Check that it is running, and ${model.endpoint.settings.url}.`;
   if (error instanceof StallError) {
-    const message = `The endpoint of ${model.name} sent nothing for ${error.idleTimeoutMs / 1000} s. ${check}`;
-    return permanent({ type: 'unavailable', message });
+    const message = `The endpoint of ${model.name} sent nothing for ${error.idleTimeoutMs / 1000} s. ${advice}`;
+    return permanentFailure({ type: 'unavailable', message });
   }
   if (error instanceof APIConnectionError) {
-    return outage(`The endpoint of ${model.name} could not be reached${systemCode(error)}. ${check}`);
+    return outage(`The endpoint of ${model.name} could not be reached${systemCode(error)}. ${advice}`);
   }
   if (error instanceof APIError) return explainRefusal(error, model, hasImages);
   const cause = error instanceof BrokenAnswerError ? error.message : 'its stream broke off or could not be read';
-  return outage(`The endpoint of ${model.name} gave no usable answer: ${cause}. ${check}`);
+  return outage(`The endpoint of ${model.name} gave no usable answer: ${cause}. ${advice}`);
 }
 
 function explainRefusal(error: APIError, model: ModelSpec, hasImages: boolean): RequestFailure {
-  // Endpoints put the cause in `code`, `type` or `message`, and some wrap it in an array.
+  // Search the whole error as text, because the cause may be in `code`, `type` or `message`, or inside an array.
   const details = `${JSON.stringify(error.error ?? '')} ${error.message}`.slice(0, MAX_EXAMINED_LENGTH);
   const status = statusOf(error);
   const quirks = quirksIn(details);
   const kind =
     quirks.flatMap((quirk) => ('kind' in quirk ? quirk.kind : [])).find((each) => each !== 'blind' || hasImages) ??
-    BY_STATUS[status];
+    REFUSAL_BY_STATUS[status];
 
   if (status === 429 && kind !== 'no-credit') {
     return rateLimit(`The endpoint of ${model.name} is limiting the rate of requests.`, error.headers);
   }
-  return kind ? permanent(errorOf(kind, details, model)) : { ...explainStatus(status, error, model), quirks };
+  return kind ? permanentFailure(errorOf(kind, details, model)) : { ...explainStatus(status, error, model), quirks };
 }
 
 function errorOf(kind: RefusalKind, details: string, { name, endpoint }: ModelSpec): ModelError {
@@ -93,7 +93,8 @@ function errorOf(kind: RefusalKind, details: string, { name, endpoint }: ModelSp
 
 function explainStatus(status: number, error: APIError, { name, endpoint }: ModelSpec): RequestFailure {
   const [subject, quote] = [`The endpoint of ${name}`, redactedQuote(error.message, endpoint)];
-  const refused = (message: string): RequestFailure => permanent({ type: 'refused', message: `${subject} ${message}` });
+  const refused = (message: string): RequestFailure =>
+    permanentFailure({ type: 'refused', message: `${subject} ${message}` });
   if (status < 400) return refused(`redirects to another address. Put that one in ${endpoint.settings.url}.`);
   if (status === 403) return refused(`denied access (${quote}). Check what ${endpoint.settings.key} may use.`);
   if (status === 404) {
@@ -102,12 +103,12 @@ function explainStatus(status: number, error: APIError, { name, endpoint }: Mode
     );
   }
   if (status < 500 && !TRANSIENT_STATUSES.includes(status)) {
-    return permanent({ type: 'unavailable', message: `${subject} rejected the request (${quote}).` });
+    return permanentFailure({ type: 'unavailable', message: `${subject} rejected the request (${quote}).` });
   }
   return { ...outage(`${subject} is failing (${quote}).`), waitMs: retryAfterMs(error.headers) };
 }
 
-/** An error inside a stream has no status of its own, though its code may be one. */
+/** Returns the HTTP status. An error inside a stream has none, so its status is derived from its code. */
 function statusOf({ status, code }: APIError): number {
   if (status !== undefined) return status;
   if (code === 'rate_limit_exceeded') return 429;

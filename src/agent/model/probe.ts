@@ -48,12 +48,12 @@ export async function probeModel(model: ModelSpec, signal: AbortSignal): Promise
   const reply = await ask(target, text, { tools: [TOOL], maxTokens: CALL_TOKENS, signal });
   if (!reply.ok) return { answers: false, reason: reply.error.message };
 
-  const listed = await listedWindow(target, signal);
+  const reportedWindow = await listedWindow(target, signal);
   return {
     answers: true,
     calls: reply.turn.calls.some(({ name }) => name === TOOL.name),
     through: target.learned.toolCalls,
-    window: listed === null ? await tryWindow(target, signal) : { type: 'known', tokens: listed },
+    window: reportedWindow === null ? await tryWindow(target, signal) : { type: 'known', tokens: reportedWindow },
   };
 }
 
@@ -65,14 +65,14 @@ const listSchema = z.object({ data: z.array(z.looseObject({ id: z.string() })) }
 const nodeSchema = z.looseObject({}).catch({});
 
 async function listedWindow({ model, headers }: ModelTarget, signal: AbortSignal): Promise<number | null> {
-  const limited = AbortSignal.any([signal, AbortSignal.timeout(LIST_TIMEOUT_MS)]);
-  const list = await send(model.endpoint, { path: '/models', headers, signal: limited })
+  const listSignal = AbortSignal.any([signal, AbortSignal.timeout(LIST_TIMEOUT_MS)]);
+  const list = await send(model.endpoint, { path: '/models', headers, signal: listSignal })
     .then((response) => response.json())
     .catch(() => signal.throwIfAborted());
-  const cards = listSchema.safeParse(list).data?.data ?? [];
-  // A server with one model answers to any name.
-  const card = cards.length === 1 ? cards[0] : cards.find(({ id }) => id === model.id);
-  const values = LISTED_WINDOW.map((path) => path.reduce<unknown>((node, key) => nodeSchema.parse(node)[key], card));
+  const entries = listSchema.safeParse(list).data?.data ?? [];
+  // Use a lone entry whatever its id, because a server with one model answers to any name.
+  const entry = entries.length === 1 ? entries[0] : entries.find(({ id }) => id === model.id);
+  const values = LISTED_WINDOW.map((path) => path.reduce<unknown>((node, key) => nodeSchema.parse(node)[key], entry));
   return values.map((value) => z.int().positive().safeParse(value).data).find(Boolean) ?? null;
 }
 

@@ -19,17 +19,17 @@ export interface Adaptation extends RefusalPattern {
 
 export type Quirk = Adaptation | (RefusalPattern & { readonly kind: RefusalKind });
 
-const UNWANTED =
+const UNSUPPORTED_WORDING =
   /unsupported|not support|unknown|unrecogni[sz]ed|unexpected|extra.(inputs|forbidden)|not (permitted|allowed)/i;
 const REASONING_FIELDS = ['reasoning_content', 'reasoning', 'reasoning_details'];
 
-/** What servers say when they refuse, and what follows from it. The first row that fits counts. */
+/** Maps the text of a refusal to its kind, or to a patch of the request. The first matching row wins. */
 export const QUIRKS: readonly Quirk[] = [
   // OpenAI, Anthropic, DeepSeek
   { patterns: [/insufficient_quota|credit_balance_exhausted|spend_limit_exceeded/], kind: 'no-credit' },
   { patterns: [/credit balance is too low|specified API usage limits/i], kind: 'no-credit' },
   { patterns: [/insufficient (balance|credits)/i], kind: 'no-credit' },
-  // Gemini says so with status 400.
+  // Gemini reports a bad key with status 400.
   { patterns: [/API_KEY_INVALID|API key (not valid|expired)|pass a valid API key/i], kind: 'bad-key' },
 
   // OpenAI, Azure, OpenRouter, DeepSeek, vLLM
@@ -56,17 +56,17 @@ export const QUIRKS: readonly Quirk[] = [
   { patterns: [/max_output_tokens/], patch: omit('max_output_tokens') },
   { patterns: [/temperature/i], patch: omit('temperature') },
   { patterns: [/stream_options|include_usage/], patch: omit('stream_options') },
-  { patterns: [/encrypted.content/i, UNWANTED], patch: omit('include') },
+  { patterns: [/encrypted.content/i, UNSUPPORTED_WORDING], patch: omit('include') },
   // OpenAI's newer models take tools on Chat Completions only when they do not reason.
   { patterns: [/reasoning_effort/, /tools/i, /none/], patch: set('reasoning_effort', 'none') },
-  // DeepSeek wants the field even in a turn that Redgreen rewrote.
+  // DeepSeek requires `reasoning_content` even in a turn that Redgreen rewrote.
   {
     patterns: [/reasoning_content/, /passed back|missing/i],
     patch: eachTurn((turn) => ({ reasoning_content: '', ...turn })),
   },
-  { patterns: [/reasoning(?!_effort)/, UNWANTED], patch: eachTurn(omit(...REASONING_FIELDS)) },
+  { patterns: [/reasoning(?!_effort)/, UNSUPPORTED_WORDING], patch: eachTurn(omit(...REASONING_FIELDS)) },
   // Some chat templates, in llama.cpp and vLLM
-  { patterns: [/system role|role.{0,40}'system'/i, UNWANTED], patch: mergeSystemMessage },
+  { patterns: [/system role|role.{0,40}'system'/i, UNSUPPORTED_WORDING], patch: mergeSystemMessage },
   // llama.cpp makes a grammar of the tools, and fails on large length limits.
   { patterns: [/grammar|initialize samplers/i], patch: removeToolLimits },
   // Ollama, OpenRouter, vLLM, llama.cpp
@@ -76,7 +76,7 @@ export const QUIRKS: readonly Quirk[] = [
     emulatesTools: true,
   },
   {
-    patterns: [/(param|parameter|argument|field)\W{1,5}tools['"\\]/i, UNWANTED],
+    patterns: [/(param|parameter|argument|field)\W{1,5}tools['"\\]/i, UNSUPPORTED_WORDING],
     patch: omit('tools'),
     emulatesTools: true,
   },
@@ -107,7 +107,7 @@ export function quirksIn(refusal: string): Quirk[] {
   return QUIRKS.filter(({ patterns }) => patterns.every((pattern) => pattern.test(refusal)));
 }
 
-/** What has been learned from a model's refusals. All tasks share it, so that only the first one is refused. */
+/** What has been learned from a model's refusals. All tasks share it, so that each refusal happens only once. */
 export class LearnedQuirks {
   readonly #model: ModelSpec;
   readonly #adopted = new Set<Adaptation>();
@@ -138,9 +138,9 @@ export class LearnedQuirks {
   }
 
   /** Adopts the first of the quirks that would have changed the refused request. False if none would. */
-  adapt(quirks: readonly Quirk[], refused: Body): boolean {
-    const sent = JSON.stringify(refused);
-    const fix = quirks.filter(isAdaptation).find(({ patch }) => JSON.stringify(patch(refused)) !== sent);
+  adapt(quirks: readonly Quirk[], refusedBody: Body): boolean {
+    const refusedJson = JSON.stringify(refusedBody);
+    const fix = quirks.filter(isAdaptation).find(({ patch }) => JSON.stringify(patch(refusedBody)) !== refusedJson);
     if (fix) this.#adopted.add(fix);
     return fix !== undefined;
   }

@@ -30,7 +30,7 @@ const messageSchema = z.object({
   content: z.array(z.object({ text: z.string().optional(), refusal: z.string().optional() })),
 });
 
-const ENDINGS = ['response.completed', 'response.incomplete', 'response.failed'];
+const FINAL_EVENT_TYPES = ['response.completed', 'response.incomplete', 'response.failed'];
 
 export const responses: Dialect = { path: '/responses', body, read };
 
@@ -39,7 +39,7 @@ function body(model: string, { messages, tools, maxTokens, temperature, schema }
   return {
     model,
     input: messages.flatMap((message) => (message.role === 'assistant' && message.native) || toWire(message)),
-    // Strict mode, which is the default here, would make every optional argument required.
+    // Turn off strict mode, this API's default, because it would make every optional argument required.
     ...(tools.length > 0 && { tools: tools.map((tool) => ({ type: 'function', ...tool, strict: false })) }),
     ...(schema !== undefined && { text: { format: { type: 'json_schema', name: 'call', schema, strict: false } } }),
     ...(temperature !== undefined && { temperature }),
@@ -64,25 +64,25 @@ function toWire(message: Message): ResponseInputItem[] {
 }
 
 async function read(events: AsyncIterable<unknown>, maxTokens: number): Promise<Answer> {
-  // Some gateways leave the items out of the last event.
-  const streamed: Item[] = [];
-  let seen = 0;
+  // Collect the items as they arrive, because some gateways leave them out of the final event.
+  const streamedItems: Item[] = [];
+  let eventCount = 0;
   for await (const data of events) {
-    if (isRunaway(++seen, maxTokens)) return runawayAnswer(toTurn(streamed), seen);
+    if (isRunaway(++eventCount, maxTokens)) return runawayAnswer(toTurn(streamedItems), eventCount);
     const event = typedSchema.parse(data);
     if (event.type === 'error') throw new APIError(undefined, event, undefined, undefined);
-    if (event.type === 'response.output_item.done') streamed.push(typedSchema.parse(event.item));
-    if (ENDINGS.includes(event.type)) return toAnswer(event, streamed);
+    if (event.type === 'response.output_item.done') streamedItems.push(typedSchema.parse(event.item));
+    if (FINAL_EVENT_TYPES.includes(event.type)) return toAnswer(event, streamedItems);
   }
   throw new BrokenAnswerError('it ended before the answer was complete');
 }
 
-function toAnswer(ending: Item, streamed: Item[]): Answer {
-  const { output, usage, incomplete_details: incomplete, error } = responseSchema.parse(ending.response);
-  if (ending.type === 'response.failed') throw new APIError(undefined, error ?? undefined, 'It failed.', undefined);
+function toAnswer(finalEvent: Item, streamedItems: Item[]): Answer {
+  const { output, usage, incomplete_details: incomplete, error } = responseSchema.parse(finalEvent.response);
+  if (finalEvent.type === 'response.failed') throw new APIError(undefined, error ?? undefined, 'It failed.', undefined);
   if (incomplete?.reason === 'content_filter') throw new BrokenAnswerError('its content filter stopped the answer');
-  const turn = toTurn(output?.length ? output : streamed);
-  return { turn, cutOff: ending.type === 'response.incomplete', tokens: usage ?? null };
+  const turn = toTurn(output?.length ? output : streamedItems);
+  return { turn, cutOff: finalEvent.type === 'response.incomplete', tokens: usage ?? null };
 }
 
 function toTurn(output: readonly Item[]): AssistantTurn {

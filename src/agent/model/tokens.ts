@@ -1,9 +1,9 @@
 import type { Message, ModelImage, ToolDefinition } from './types.ts';
 
-/** Prose runs to about 4 bytes a token and code to about 3.5. Counting high is the safer mistake. */
+/** Prose runs to about 4 bytes a token and code to about 3.5. The lower figure overestimates, which is safer. */
 export const BYTES_PER_TOKEN = 3.5;
 const FRAMING_TOKENS = 8;
-/** Servers scale an image down until it takes about this many. */
+/** Servers scale an image down until it takes about this many tokens. */
 const IMAGE_TOKENS = 1_500;
 const MAX_ANSWER_TOKENS = 16_000;
 const ANSWER_SHARE_OF_WINDOW = 1 / 5;

@@ -4,7 +4,7 @@ import OpenAI from 'openai';
 import type { Endpoint } from '../../config/models.ts';
 import { BrokenAnswerError } from './dialect.ts';
 
-/** Twice what the longest answers take as events, which have some 250 bytes around each token. */
+/** Twice the size of the longest streamed answer, at about 250 bytes of event framing per token. */
 const MAX_RESPONSE_BYTES = 64 * 1024 * 1024;
 
 export interface EndpointRequest {
@@ -49,7 +49,7 @@ export async function* postForEvents(endpoint: Endpoint, request: StreamRequest)
       watchdog.refresh();
       yield event;
     }
-    // The SDK ends an aborted stream as if it were whole.
+    // Check the signal, because the SDK ends an aborted stream as if it were complete.
     signal.throwIfAborted();
   } catch (error) {
     throw signal.aborted ? signal.reason : error;
@@ -60,8 +60,8 @@ export async function* postForEvents(endpoint: Endpoint, request: StreamRequest)
 }
 
 /**
- * `fetch` gives up after five silent minutes, and a model on a CPU can take longer to read a prompt. The `undici`
- * package could lift that limit, but importing it makes the whole process ignore NODE_USE_ENV_PROXY.
+ * Uses `node:http`, because `fetch` gives up after five silent minutes and a model on a CPU can take longer to read a
+ * prompt. The `undici` package could lift that limit, but importing it makes the process ignore NODE_USE_ENV_PROXY.
  */
 export async function send(
   { url, key }: Endpoint,

@@ -102,7 +102,7 @@ export interface Gateway {
 /** One model, for one stage of one task. An error's message is safe to post: it contains no key and no address. */
 export interface Model {
   readonly name: string;
-  /** `tools` unless given. */
+  /** Defaults to `tools`. */
   readonly mode?: ModelMode | undefined;
   /** In tokens: as configured, or as learned from an overflow. */
   contextWindow(): number;

@@ -11,7 +11,7 @@ const TOKENS_PER_PRICE_UNIT = 1_000_000;
 
 /** A count that is missing or absurd is read as 0, which means that it must be estimated. */
 export const tokenCount = z.int().min(0).max(MAX_TOKENS).catch(0);
-const details = z
+const cacheDetailsSchema = z
   .object({ cached_tokens: tokenCount, cache_write_tokens: tokenCount })
   .catch({ cached_tokens: 0, cache_write_tokens: 0 });
 const dollars = z.number().min(0).max(MAX_USD).optional().catch(undefined);
@@ -25,28 +25,28 @@ const commonSchema = z.object({
 });
 
 export const chatUsage: z.ZodType<TokenCounts> = commonSchema
-  .extend({ prompt_tokens: tokenCount, completion_tokens: tokenCount, prompt_tokens_details: details })
+  .extend({ prompt_tokens: tokenCount, completion_tokens: tokenCount, prompt_tokens_details: cacheDetailsSchema })
   .transform((usage) => toCounts(usage, usage.prompt_tokens, usage.completion_tokens, usage.prompt_tokens_details));
 
 export const responsesUsage: z.ZodType<TokenCounts> = commonSchema
-  .extend({ input_tokens: tokenCount, output_tokens: tokenCount, input_tokens_details: details })
+  .extend({ input_tokens: tokenCount, output_tokens: tokenCount, input_tokens_details: cacheDetailsSchema })
   .transform((usage) => toCounts(usage, usage.input_tokens, usage.output_tokens, usage.input_tokens_details));
 
 function toCounts(
   usage: z.infer<typeof commonSchema>,
   input: number,
   output: number,
-  cache: z.infer<typeof details>,
+  cache: z.infer<typeof cacheDetailsSchema>,
 ): TokenCounts {
-  // With the operator's own key at the provider, OpenRouter's `cost` is only its fee.
-  const upstream = usage.is_byok ? (usage.cost_details.upstream_inference_cost ?? 0) : 0;
+  // Add the provider's cost when the operator brings their own key, because OpenRouter's `cost` is then only its fee.
+  const upstreamCost = usage.is_byok ? (usage.cost_details.upstream_inference_cost ?? 0) : 0;
   return {
     inputTokens: input,
     cachedTokens: cache.cached_tokens,
     cacheWriteTokens: cache.cache_write_tokens || usage.cache_creation_input_tokens,
-    // Some endpoints count reasoning in the total alone.
+    // Derive the output from the total too, because some endpoints count reasoning only there.
     outputTokens: input > 0 ? Math.max(output, usage.total_tokens - input) : output,
-    cost: usage.cost === undefined ? undefined : usage.cost + upstream,
+    cost: usage.cost === undefined ? undefined : usage.cost + upstreamCost,
   };
 }
 
@@ -62,7 +62,7 @@ export function priceUsage(tokens: TokenCounts, price: Price | null): Usage {
   const counts = { ...usage, cacheWriteTokens, hourCacheWriteTokens };
 
   if (price === null) return { ...usage, usd: cost };
-  // A gateway that does not know a model's price reports a cost of 0.
+  // Treat a reported cost of 0 as missing, because gateways report 0 for a model whose price they do not know.
   return { ...usage, usd: 'input' in price ? fixedCost(counts, price) : cost || listedCost(counts, price) };
 }
 

@@ -29,17 +29,17 @@ export function decode(bytes: Buffer): TextFile | null {
 /** Null when the text contains a character that the encoding lacks. */
 export function encode({ text, encoding: { charset, bom } }: TextFile): Buffer | null {
   if (charset === 'latin1' && /[\u0100-\uffff]/.test(text)) return null;
-  const whole = bom ? BOM + text : text;
-  return charset === 'utf16be' ? Buffer.from(whole, 'utf16le').swap16() : Buffer.from(whole, charset);
+  const fullText = bom ? BOM + text : text;
+  return charset === 'utf16be' ? Buffer.from(fullText, 'utf16le').swap16() : Buffer.from(fullText, charset);
 }
 
 /**
  * A model sees an invisible character as `<U+200B>`, and writes it that way too. This restores the character,
  * unless the file contains that spelling as text. If the file contains both, the spelling is ambiguous.
  */
-export function restoreInvisible(written: string, file: string): { text: string } | { problem: string } {
-  let text = written;
-  for (const [spelling, character] of spellingsIn(written)) {
+export function restoreInvisible(modelText: string, file: string): { text: string } | { problem: string } {
+  let text = modelText;
+  for (const [spelling, character] of spellingsIn(modelText)) {
     if (!file.includes(spelling)) text = text.replaceAll(spelling, character);
     else if (spellOut(file).split(spelling).length > file.split(spelling).length)
       return { problem: `The file contains ${spelling} both as text and as the character that it names.` };

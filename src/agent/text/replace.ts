@@ -3,7 +3,7 @@ import { endingAt, indentOf, lineAt, splitLines, toLf, withoutEnding } from './l
 /** Past this many candidates a passage is ambiguous, and looking further would only cost time. */
 const MAX_CANDIDATES = 100;
 
-/** What turns the model's indentation into the file's. At most one of the two is not empty. */
+/** What turns the model's indentation into the file's. At least one of `add` and `remove` is empty. */
 export interface Shift {
   readonly add: string;
   readonly remove: string;
@@ -27,22 +27,22 @@ export type Replacement =
  * `old` and `replacement` share keep whatever trailing space and ending they have in the file.
  */
 export function replaceOnce(text: string, old: string, replacement: string): Replacement {
-  const plain = toLf(text);
-  const matches = findMatches(plain, toLf(old));
+  const lfText = toLf(text);
+  const matches = findMatches(lfText, toLf(old));
   const [match] = matches;
   if (!match) return { type: 'missing' };
-  if (matches.length > 1) return { type: 'ambiguous', lines: matches.map(({ start }) => lineAt(plain, start)) };
+  if (matches.length > 1) return { type: 'ambiguous', lines: matches.map(({ start }) => lineAt(lfText, start)) };
 
   // The model may end its passage with a newline that the file's last line lacks.
-  const unterminated = old.endsWith('\n') && plain[match.end - 1] !== '\n';
+  const unterminated = old.endsWith('\n') && lfText[match.end - 1] !== '\n';
   const linesOf = (passage: string): string[] =>
     splitLines(toLf(passage)).map((line, index, all) =>
       unterminated && index === all.length - 1 ? withoutEnding(line) : line,
     );
   const [start, end] = [offsetWithCrlf(text, match.start), offsetWithCrlf(text, match.end)];
   const found = splitLines(text.slice(start, end));
-  const quoted = linesOf(old).map((line, index) => ({ line, real: found[index] ?? '' }));
-  const unchanged = Map.groupBy(quoted, ({ line }) => line);
+  const oldLines = linesOf(old).map((line, index) => ({ line, real: found[index] ?? '' }));
+  const unchanged = Map.groupBy(oldLines, ({ line }) => line);
   const ending = endingAt(text, start);
   const lines = linesOf(replacement).map(
     (line) => unchanged.get(line)?.shift()?.real ?? applyShift(line, match.shift).replace('\n', ending),
@@ -50,9 +50,9 @@ export function replaceOnce(text: string, old: string, replacement: string): Rep
   return { type: 'replaced', text: text.slice(0, start) + lines.join('') + text.slice(end), line: lineAt(text, start) };
 }
 
-/** Turns an offset into the text with LF endings into one into the text itself. */
-function offsetWithCrlf(text: string, plainOffset: number): number {
-  let offset = plainOffset;
+/** Converts an offset in `toLf(text)` to the matching offset in `text`. */
+function offsetWithCrlf(text: string, lfOffset: number): number {
+  let offset = lfOffset;
   for (let at = text.indexOf('\r\n'); at !== -1 && at < offset; at = text.indexOf('\r\n', at + 2)) offset++;
   return offset;
 }
@@ -66,13 +66,13 @@ function findMatches(text: string, passage: string): Match[] {
   if (exact.length > 0) return exact.map((start) => ({ start, end: start + passage.length, shift: NO_SHIFT }));
   if (passage.trim() === '') return [];
 
-  const [lines, wanted] = [splitLines(text), splitLines(passage)];
-  const bare = trimmedLines(lines);
-  const candidates = occurrences(bare, trimmedLines(wanted));
+  const [lines, passageLines] = [splitLines(text), splitLines(passage)];
+  const trimmedText = trimmedLines(lines);
+  const candidates = occurrences(trimmedText, trimmedLines(passageLines));
   const matches = candidates.flatMap((offset) => {
-    const first = lineAt(bare, offset) - 1;
-    const found = lines.slice(first, first + wanted.length);
-    const shift = candidates.length === MAX_CANDIDATES ? NO_SHIFT : uniformShift(wanted, found);
+    const first = lineAt(trimmedText, offset) - 1;
+    const found = lines.slice(first, first + passageLines.length);
+    const shift = candidates.length === MAX_CANDIDATES ? NO_SHIFT : uniformShift(passageLines, found);
     if (shift === null) return [];
     const start = lines.slice(0, first).reduce((sum, line) => sum + line.length, 0);
     const block = found.join('');
@@ -103,9 +103,9 @@ function trimmedLines(lines: readonly string[]): string {
   return `\n${lines.map((line) => line.trim()).join('\n')}\n`;
 }
 
-function uniformShift(wanted: readonly string[], found: readonly string[]): Shift | null {
+function uniformShift(passageLines: readonly string[], found: readonly string[]): Shift | null {
   const indents = (lines: readonly string[]): string[] => lines.filter((line) => line.trim() !== '').map(indentOf);
-  const [from, to] = [indents(wanted), indents(found)];
+  const [from, to] = [indents(passageLines), indents(found)];
   const [firstFrom = '', firstTo = ''] = [from[0], to[0]];
   const add = firstTo.slice(0, Math.max(0, firstTo.length - firstFrom.length));
   const remove = firstFrom.slice(0, Math.max(0, firstFrom.length - firstTo.length));

@@ -7,11 +7,11 @@ import { argumentText } from './files.ts';
 
 /** Linux refuses an argument over 128 KiB, and a UTF-16 unit takes up to three bytes. */
 const MAX_COMMAND_LENGTH = 40_000;
-/** More than the loop ever shows, so that the sandbox's cut falls inside the loop's. */
+/** More than the model is ever shown, so the sandbox truncates only a part that `clip` removes anyway. */
 const MAX_OUTPUT_BYTES = 128 * 1024;
 
-const plain = z.object({ command: argumentText(MAX_COMMAND_LENGTH).min(1) });
-const withServices = plain.extend({
+const commandSchema = z.object({ command: argumentText(MAX_COMMAND_LENGTH).min(1) });
+const commandWithServicesSchema = commandSchema.extend({
   services: z
     .boolean()
     .optional()
@@ -34,17 +34,17 @@ export function pathPrefix({ home, root }: Shell, programFolders: readonly strin
 export function bashTool(
   shell: Shell,
   { timeoutMs, programFolders = [], serve }: BashOptions,
-): Tool<z.infer<typeof withServices>> {
+): Tool<z.infer<typeof commandWithServicesSchema>> {
   const timeLimit = `${timeoutMs / 1000} s`;
-  return defineTool<z.infer<typeof withServices>>({
+  return defineTool<z.infer<typeof commandWithServicesSchema>>({
     name: 'bash',
     description: `Run a command in a new shell at the checkout's root. No network. All its processes end with it, or after ${timeLimit}.`,
-    parameters: serve ? withServices : plain,
+    parameters: serve ? commandWithServicesSchema : commandSchema,
     changesFiles: true,
     howToSeeMore: 'Filter with grep, or redirect to ~/out and page with sed -n.',
     async run({ command, services }): Promise<string> {
       const { exitCode, stdout, stderr } = await (services && serve ? serve(shell) : shell).run({
-        // One stream keeps errors in order with the output around them.
+        // Redirect stderr to stdout, so that errors stay in order with the output around them.
         argv: ['bash', '-c', `exec 2>&1; PATH=$1$PATH; shift; ${command}`, 'bash', pathPrefix(shell, programFolders)],
         timeoutMs,
         maxOutputBytes: MAX_OUTPUT_BYTES,

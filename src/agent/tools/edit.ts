@@ -29,13 +29,13 @@ export function editTool(shell: Shell, policy: WritePolicy): Tool<z.infer<typeof
     description: 'Replace `old` with `new` in a file. `old` must occur exactly once; copy it without line numbers.',
     parameters: editParameters,
     changesFiles: true,
-    async run({ path, ...given }): Promise<string> {
+    async run({ path, ...args }): Promise<string> {
       const resolved = await resolvePath(shell, path, policy);
       if (!resolved.ok) return resolved.reason;
       const file = await loadText(shell, resolved);
       if (!file.ok) return file.reason;
 
-      const [old, replacement] = [restoreInvisible(given.old, file.text), restoreInvisible(given.new, file.text)];
+      const [old, replacement] = [restoreInvisible(args.old, file.text), restoreInvisible(args.new, file.text)];
       if ('problem' in old) return `Not edited: ${old.problem} Use bash.`;
       if ('problem' in replacement) return `Not edited: ${replacement.problem} Use bash.`;
       const outcome = replaceOnce(file.text, old.text, replacement.text);
@@ -46,7 +46,7 @@ export function editTool(shell: Shell, policy: WritePolicy): Tool<z.infer<typeof
         path: resolved.path,
         file: { text: outcome.text, encoding: file.encoding },
         previous: file.text,
-        success: `Edited ${resolved.path} at line ${outcome.line}.${restoredNote(given.new, replacement.text)}`,
+        success: `Edited ${resolved.path} at line ${outcome.line}.${restoredNote(args.new, replacement.text)}`,
       });
     },
   });
@@ -58,12 +58,12 @@ export function writeTool(shell: Shell, policy: WritePolicy): Tool<z.infer<typeo
     description: 'Create a file, and its folders, or replace all of one.',
     parameters: writeParameters,
     changesFiles: true,
-    async run({ path, content: given }): Promise<string> {
+    async run({ path, content: rawContent }): Promise<string> {
       const resolved = await resolvePath(shell, path, policy);
       if (!resolved.ok) return resolved.reason;
       const existing = resolved.kind === 'missing' ? null : await loadText(shell, resolved);
       if (existing && !existing.ok) return `Not written: ${existing.reason}`;
-      const restored = restoreInvisible(given, existing?.text ?? '');
+      const restored = restoreInvisible(rawContent, existing?.text ?? '');
       if ('problem' in restored) return `Not written: ${restored.problem} Use bash.`;
       const content = restored.text;
 
@@ -71,16 +71,16 @@ export function writeTool(shell: Shell, policy: WritePolicy): Tool<z.infer<typeo
         path: resolved.path,
         file: existing ? inStyleOf(existing, content) : { text: content, encoding: { charset: 'utf8', bom: false } },
         previous: existing?.text ?? '',
-        success: `${existing ? 'Replaced' : 'Created'} ${resolved.path}.${restoredNote(given, content)}`,
+        success: `${existing ? 'Replaced' : 'Created'} ${resolved.path}.${restoredNote(rawContent, content)}`,
       });
     },
   });
 }
 
-/** The model is shown neither line endings nor byte order marks, so it cannot be asked to keep them. */
+/** Applies the file's line endings and byte order mark to new content, because the model is shown neither. */
 function inStyleOf({ text, encoding }: TextFile, content: string): TextFile {
-  const bare = encoding.bom ? content.replace(/^\uFEFF/, '') : content;
-  return { text: endingAt(text, 0) === '\r\n' ? toLf(bare).replaceAll('\n', '\r\n') : bare, encoding };
+  const withoutBom = encoding.bom ? content.replace(/^\uFEFF/, '') : content;
+  return { text: endingAt(text, 0) === '\r\n' ? toLf(withoutBom).replaceAll('\n', '\r\n') : withoutBom, encoding };
 }
 
 function describeMiss(nearest: readonly string[]): string {
@@ -96,21 +96,22 @@ function describeAmbiguity(lines: readonly number[]): string {
 /** Returns the numbered lines of `text` that are most like a passage that is not in it. Empty if none comes close. */
 export function nearestLines(text: string, passage: string): string[] {
   const lines = splitLines(text);
-  const [have, wanted] = [lines.map((line) => line.trim()), splitLines(passage).map((line) => line.trim())];
-  const start = best(votesOfEqualLines(have, wanted)) ?? best(votesOfSimilarLines(have, wanted));
+  const [fileLines, passageLines] = [lines.map((line) => line.trim()), splitLines(passage).map((line) => line.trim())];
+  const start =
+    mostVoted(votesOfEqualLines(fileLines, passageLines)) ?? mostVoted(votesOfSimilarLines(fileLines, passageLines));
   if (start === undefined) return [];
   const first = Math.max(0, start - CONTEXT_LINES);
-  return numbered(lines.slice(first, start + wanted.length + CONTEXT_LINES).slice(0, MAX_SHOWN_LINES), first + 1);
+  return numbered(lines.slice(first, start + passageLines.length + CONTEXT_LINES).slice(0, MAX_SHOWN_LINES), first + 1);
 }
 
 /** How strongly each line index is suggested as the passage's start. */
 type Votes = Map<number, number>;
 
 /** Lines without a word, such as a closing brace, are everywhere and get no vote. */
-function votesOfEqualLines(have: readonly string[], wanted: readonly string[]): Votes {
-  const positions = new Map(wanted.map((line, index) => [line, index]));
+function votesOfEqualLines(fileLines: readonly string[], passageLines: readonly string[]): Votes {
+  const positions = new Map(passageLines.map((line, index) => [line, index]));
   const votes: Votes = new Map();
-  have.forEach((line, index) => {
+  fileLines.forEach((line, index) => {
     const position = positions.get(line);
     if (position === undefined || !/[\p{L}\p{N}]/u.test(line)) return;
     votes.set(index - position, (votes.get(index - position) ?? 0) + line.length);
@@ -118,11 +119,11 @@ function votesOfEqualLines(have: readonly string[], wanted: readonly string[]): 
   return votes;
 }
 
-function votesOfSimilarLines(have: readonly string[], wanted: readonly string[]): Votes {
-  const longest = wanted.reduce((most, line) => (line.length > most.length ? line : most), '');
-  const [probe, position] = [longest.slice(0, MAX_COMPARED_LENGTH), wanted.indexOf(longest)];
+function votesOfSimilarLines(fileLines: readonly string[], passageLines: readonly string[]): Votes {
+  const longest = passageLines.reduce((most, line) => (line.length > most.length ? line : most), '');
+  const [probe, position] = [longest.slice(0, MAX_COMPARED_LENGTH), passageLines.indexOf(longest)];
   const votes: Votes = new Map();
-  have.slice(0, MAX_COMPARED_LINES).forEach((line, index) => {
+  fileLines.slice(0, MAX_COMPARED_LINES).forEach((line, index) => {
     const compared = line.slice(0, MAX_COMPARED_LENGTH);
     const similarity = 1 - distance(probe, compared) / Math.max(probe.length, compared.length);
     if (similarity >= MIN_SIMILARITY) votes.set(index - position, similarity);
@@ -130,6 +131,6 @@ function votesOfSimilarLines(have: readonly string[], wanted: readonly string[])
   return votes;
 }
 
-function best(votes: Votes): number | undefined {
+function mostVoted(votes: Votes): number | undefined {
   return [...votes].sort(([, a], [, b]) => b - a)[0]?.[0];
 }

@@ -43,7 +43,7 @@ export interface ResolvedPath {
 const refuse = (reason: string): Refusal => ({ ok: false, reason });
 
 // Resolves the part of the path that exists, since only GNU's realpath takes one that does not.
-const RESOLVE = `
+const RESOLVE_SCRIPT = `
 path=./$1 rest=
 if [ -f "$path" ]; then kind=file; elif [ -d "$path" ]; then kind=folder
 elif [ -e "$path" ]; then kind=other; else kind=missing; fi
@@ -55,24 +55,26 @@ const resolvedSchema = z.tuple([z.enum(['file', 'folder', 'missing', 'other']), 
 /** Resolves a path from the model. Both the path as given and the target of its links must pass every rule. */
 export async function resolvePath(
   shell: Shell,
-  given: string,
+  rawPath: string,
   policy: WritePolicy = () => null,
 ): Promise<ResolvedPath | Refusal> {
-  const named = posix.relative(shell.root, posix.resolve(shell.root, given.trim())) || '.';
-  const objection = whyForbidden(named, policy);
+  const requestedPath = posix.relative(shell.root, posix.resolve(shell.root, rawPath.trim())) || '.';
+  const objection = whyForbidden(requestedPath, policy);
   if (objection !== null) return refuse(`Refused: ${objection}`);
 
   const { exitCode, stdout } = await shell.run({
-    argv: ['sh', '-c', RESOLVE, 'sh', named],
+    argv: ['sh', '-c', RESOLVE_SCRIPT, 'sh', requestedPath],
     timeoutMs: FILE_TIMEOUT_MS,
   });
   const resolved = resolvedSchema.safeParse(stdout.toString().split('\0'));
-  if (exitCode !== 0 || !resolved.success) return refuse(`Refused: ${named} goes through a broken link.`);
+  if (exitCode !== 0 || !resolved.success) return refuse(`Refused: ${requestedPath} goes through a broken link.`);
 
   const [kind, rest, root, existing] = resolved.data;
   const path = posix.relative(root.slice(0, -1), existing.slice(0, -1) + rest) || '.';
-  const linked = path === named ? null : whyForbidden(path, policy);
-  return linked === null ? { ok: true, path, kind } : refuse(`Refused: ${named} goes through a link, and ${linked}`);
+  const targetObjection = path === requestedPath ? null : whyForbidden(path, policy);
+  return targetObjection === null
+    ? { ok: true, path, kind }
+    : refuse(`Refused: ${requestedPath} goes through a link, and ${targetObjection}`);
 }
 
 function whyForbidden(path: string, policy: WritePolicy): string | null {

@@ -7,10 +7,10 @@ import { argumentText, FILE_TIMEOUT_MS, failureReason, pathSchema, resolvePath }
 
 const MAX_PATTERN_LENGTH = 2_000;
 const MAX_MATCHES = 100;
-/** In a folder, so that one large fixture does not hide every other file. */
+/** Applies when a folder is searched, so that one large fixture does not hide every other file. */
 const MATCHES_PER_FILE = 20;
 const MAX_COLUMNS = 240;
-const NARROW = 'Narrow the pattern, path or glob.';
+const NARROWING_HINT = 'Narrow the pattern, path or glob.';
 const NO_MATCH_EXIT_CODE = 1;
 
 const RIPGREP = [
@@ -30,13 +30,13 @@ export function searchTool(shell: Shell): Tool<z.infer<typeof parameters>> {
     name: 'search',
     description: 'Find lines by ripgrep regex. A lower-case pattern ignores case. Skips git-ignored files.',
     parameters,
-    howToSeeMore: NARROW,
+    howToSeeMore: NARROWING_HINT,
     async run({ pattern, path = '.', glob }): Promise<string> {
       const resolved = await resolvePath(shell, path);
       if (!resolved.ok) return resolved.reason;
       if (resolved.kind !== 'file' && resolved.kind !== 'folder') return `There is no file or folder ${resolved.path}.`;
 
-      // The last glob wins, so the model's cannot bring .git back.
+      // Exclude .git last, because the last glob wins and the model's glob must not include it again.
       const globs = [...(glob ? [`--glob=${glob}`] : []), '--glob=!.git'];
       const target = resolved.path === '.' ? '.' : `./${resolved.path}`;
       const perFile = resolved.kind === 'file' ? MAX_MATCHES : MATCHES_PER_FILE;
@@ -63,7 +63,7 @@ function describe(result: CommandResult, perFile: number): string {
     found.length > perFile ? [...found.slice(0, perFile), `[${path} has more matches.]`] : found,
   );
   const shown = matches.slice(0, MAX_MATCHES);
-  if (matches.length > MAX_MATCHES) shown.push(`[Only the first ${MAX_MATCHES} matches. ${NARROW}]`);
-  else if (result.exitCode === null) shown.push(`[Timed out before the end. ${NARROW}]`);
+  if (matches.length > MAX_MATCHES) shown.push(`[Only the first ${MAX_MATCHES} matches. ${NARROWING_HINT}]`);
+  else if (result.exitCode === null) shown.push(`[Timed out before the end. ${NARROWING_HINT}]`);
   return shown.join('\n');
 }

@@ -11,7 +11,7 @@ const SHOWN_DEFINITIONS = 2;
 const MAX_DEFINITIONS = 20;
 const MAX_DEFINITION_LINES = 80;
 const MAX_REFERENCES = 40;
-/** So that one test file does not crowd out the other callers. */
+/** This limit stops one test file from crowding out the other callers. */
 const REFERENCES_PER_FILE = 6;
 
 const parameters = z.object({ name: argumentText(MAX_NAME_LENGTH).min(1).describe('Such as parse or Model.save') });

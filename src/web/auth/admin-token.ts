@@ -79,7 +79,7 @@ export function requireAdminToken(currentHash: () => Promise<string | null>): Mi
   };
 }
 
-/** Hono's `bearerAuth` would reject an operator's token that contains a character such as `!`. */
+/** Parses the header by hand, because Hono's `bearerAuth` rejects a token with a character such as `!`. */
 export function bearerToken(c: Context): string | undefined {
   return /^bearer (.*)/i.exec(c.req.header('authorization') ?? '')?.[1];
 }
@@ -89,7 +89,7 @@ export function peerOf(c: Context): string {
   return getConnInfo(c).remote.address ?? '';
 }
 
-/** A proxy appends the address that it saw to `X-Forwarded-For`. Earlier entries come from the client and may be false. */
+/** Behind a proxy, uses the last `X-Forwarded-For` entry, which the proxy added. The client can forge earlier ones. */
 export function clientAddress(peer: string, forwardedFor: string | undefined): string {
   const isProxy = ipaddr.isValid(peer) && PROXY_RANGES.includes(ipaddr.process(peer).range());
   const forwarded = isProxy && forwardedFor?.split(',').at(-1)?.trim();

@@ -56,19 +56,19 @@ export class Auth {
   /** For a GET route. Someone without a session is sent to sign in, and then back here. */
   page(handle: (request: PageRequest, c: Context) => Promise<Response>): Handler {
     return async (c) => {
-      const here = returnPath(c.req.url);
+      const currentPath = returnPath(c.req.url);
       const session = await this.#sessions.find(c);
-      if (!session) return redirectToSignIn(c, here);
+      if (!session) return redirectToSignIn(c, currentPath);
       const request = await this.#pageRequest(c, session);
-      return request ? handle(request, c) : outagePage(here);
+      return request ? handle(request, c) : outagePage(currentPath);
     };
   }
 
   /** Like `page`, but a script may send the admin token instead of a cookie. */
   download(handle: (c: Context, visibleRepositoryIds: Viewer['repositoryIds']) => Promise<Response>): Handler {
-    const inBrowser = this.page(({ viewer }, c) => handle(c, viewer.repositoryIds));
+    const browserHandler = this.page(({ viewer }, c) => handle(c, viewer.repositoryIds));
     return (c, next) =>
-      bearerToken(c) === undefined ? inBrowser(c, next) : (this.#adminToken.rejectBearer(c) ?? handle(c, null));
+      bearerToken(c) === undefined ? browserHandler(c, next) : (this.#adminToken.rejectBearer(c) ?? handle(c, null));
   }
 
   /** For a POST route. Only a form on one of the viewer's own pages reaches the handler. */

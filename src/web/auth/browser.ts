@@ -35,7 +35,7 @@ export function browserOrigin({ req }: Context, publicUrl: string | null): strin
   return `${isSecure ? 'https' : 'http'}://${host}`;
 }
 
-/** A client that sends neither header is not a browser, so it cannot be tricked into sending someone's cookie. */
+/** A client with neither header passes: it is not a browser, so it cannot be tricked into sending someone's cookie. */
 export function isCrossSite(c: Context, publicUrl: string | null): boolean {
   const site = c.req.header('sec-fetch-site');
   if (site) return site !== 'same-origin';

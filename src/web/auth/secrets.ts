@@ -11,8 +11,8 @@ export function deriveSecret(secret: string, purpose: string): string {
 }
 
 /** Compares hashes in constant time, so that timing reveals nothing, not even the length. */
-export function matchesSecret(given: string | null | undefined, secret: string): boolean {
-  return timingSafeEqual(hash('sha256', given ?? '', 'buffer'), hash('sha256', secret, 'buffer'));
+export function matchesSecret(candidate: string | null | undefined, secret: string): boolean {
+  return timingSafeEqual(hash('sha256', candidate ?? '', 'buffer'), hash('sha256', secret, 'buffer'));
 }
 
 /** The admin token is only ever stored as this hash. */

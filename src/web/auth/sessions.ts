@@ -47,11 +47,11 @@ export class Sessions {
   async open(c: Context, { name, isOperator, repositoryIds }: Viewer): Promise<void> {
     const { store, adminTokenHash, publicUrl } = this.#deps;
     const secret = newSecret();
-    const earlier = readCookie(c, SESSION_COOKIE);
+    const previousSecret = readCookie(c, SESSION_COOKIE);
     const owner = isOperator ? { login: null, tokenDigest: adminTokenHash } : { login: name, tokenDigest: null };
     const session = { ...owner, digest: storedKey(secret), repositoryIds: repositoryIds ?? [] };
     await store.transaction(async ({ sessions, audit }) => {
-      if (earlier) await sessions.close(storedKey(earlier));
+      if (previousSecret) await sessions.close(storedKey(previousSecret));
       await sessions.open(session, SESSION_COOKIE.seconds);
       await audit.add({ actor: { name, isOperator }, via: 'dashboard', action: 'sign-in' });
     });
@@ -102,7 +102,7 @@ export class Sessions {
   }
 }
 
-/** The cookie itself is never stored, so a copy of the database opens no session. */
+/** Derives the value that is stored in place of the cookie, so that a copy of the database opens no session. */
 function storedKey(secret: string): string {
   return deriveSecret(secret, 'session');
 }

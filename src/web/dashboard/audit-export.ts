@@ -18,25 +18,27 @@ const boundSchema = z
   .refine((text) => text >= '1970' && text < '9999')
   .nullable();
 
-/** Streams the audit log, filtered by the parameters `repository`, `from` and `to`. `visible` is null for the operator. */
+/** Streams the audit log, filtered by the parameters `repository`, `from` and `to`. Null ids mean all. */
 export async function exportAuditLog(
   deps: DashboardDeps,
   c: Context,
-  visible: readonly string[] | null,
+  visibleIds: readonly string[] | null,
 ): Promise<Response> {
   const param = (name: string): string | null => c.req.query(name)?.trim() || null;
-  // The `+` of a time zone offset arrives as a space unless it was escaped.
+  // Restore the `+` of a time zone offset, which arrives as a space unless it was escaped.
   const [from, to] = ['from', 'to'].map((name) => boundSchema.safeParse(param(name)?.replace(' ', '+') ?? null).data);
   if (from === undefined || to === undefined)
     return c.text('Write `from` and `to` as 2030-01-31 or as 2030-01-31T12:00:00Z.\n', 400);
 
-  const wanted = param('repository')?.toLowerCase();
-  const known = wanted ? await deps.store.repositories.named(visible) : [];
-  const found = known.find(({ id, name }) => id === wanted || name.toLowerCase() === wanted);
-  if (wanted && !found) return c.text('There is no such repository. Use its id, or `owner/name`.\n', 404);
+  const repositoryParam = param('repository')?.toLowerCase();
+  const repositories = repositoryParam ? await deps.store.repositories.named(visibleIds) : [];
+  const repository = repositories.find(
+    ({ id, name }) => id === repositoryParam || name.toLowerCase() === repositoryParam,
+  );
+  if (repositoryParam && !repository) return c.text('There is no such repository. Use its id, or `owner/name`.\n', 404);
 
   const scope = {
-    repositoryIds: found ? [found.id] : visible,
+    repositoryIds: repository ? [repository.id] : visibleIds,
     from: from ? new Date(from) : null,
     to: to ? new Date(Date.parse(to) + (daySchema.safeParse(to).success ? DAY_MS : 0)) : null,
   };

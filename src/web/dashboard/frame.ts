@@ -47,7 +47,7 @@ export async function loadFrame(
 
 export function renderDashboard(frame: Frame, page: DashboardPage): Response {
   const { area, title, subtitle, tools, content } = page;
-  // A failed action has no URL of its own, so an update would wipe its error and what the viewer had typed.
+  // Stop live updates after a failed action. It has no URL, so an update would wipe its error and the viewer's input.
   const hasFailed = frame.notice?.ok === false;
   const live = !hasFailed && page.liveUrl;
   return renderPage({

@@ -77,7 +77,7 @@ export async function showInsights(deps: DashboardDeps, request: PageRequest): P
     const start = monday(frame.now, span - 1 - index);
     return { monday: start, figures: groups.find(({ key }) => key === start.toISOString().slice(0, 10)) };
   });
-  const whole = await deps.store.value.whole(scope);
+  const overall = await deps.store.value.whole(scope);
   const repositories = await deps.host.repositories(viewer.repositoryIds);
 
   const spans = SPANS.map((span): Option => [span, `Last ${span} weeks`]);
@@ -95,34 +95,34 @@ export async function showInsights(deps: DashboardDeps, request: PageRequest): P
         <button class="button plain">Show</button>
       </form>
       ${
-        whole.tasks + whole.followUps === 0
+        overall.tasks + overall.followUps === 0
           ? html`<div class="card panel">${noData}</div>`
-          : html`<div class="charts">${MEASURES.map((measure) => measureCard(measure, whole, weeks))}</div>${weeklyTable(whole, weeks)}`
+          : html`<div class="charts">${MEASURES.map((measure) => measureCard(measure, overall, weeks))}</div>${weeklyTable(overall, weeks)}`
       }`,
   });
 }
 
-function measureCard(measure: Measure, whole: Figures, weeks: readonly Week[]): Html {
+function measureCard(measure: Measure, overall: Figures, weeks: readonly Week[]): Html {
   const { key, name, format } = measure;
-  const value = whole[key];
+  const value = overall[key];
   const points = weeks.map(({ monday, figures }) => ({ label: DAY.format(monday), value: figures?.[key] ?? null }));
   return html`
     <section class="card measure ${key}">
       <h2>${name}</h2>
       <p><strong>${value === null ? '–' : format(value)}</strong>
-        <span>${value === null ? measure.whyMissing(whole) : measure.basis(whole)}</span></p>
+        <span>${value === null ? measure.whyMissing(overall) : measure.basis(overall)}</span></p>
       ${lineChart({ ...measure, points })}
     </section>`;
 }
 
-function weeklyTable(whole: Figures, weeks: readonly Week[]): Html {
+function weeklyTable(overall: Figures, weeks: readonly Week[]): Html {
   const rows = weeks.toReversed().flatMap(({ monday, figures }) => {
     if (!figures) return [];
     const measured = MEASURES.map(({ key, format }) => (figures[key] === null ? '–' : format(figures[key])));
     return [[DAY.format(monday), figures.tasks, figures.opened, figures.merged, ...measured, spend(figures)]];
   });
   const headings = ['Week of', 'Tasks', 'Opened', 'Merged', ...MEASURES.map(({ name }) => name), 'Spent'];
-  const totals = dotted(count(whole.tasks, 'task'), count(whole.followUps, 'follow-up'));
+  const totals = dotted(count(overall.tasks, 'task'), count(overall.followUps, 'follow-up'));
   return section('weeks', 'Week by week', table('Figures by week', headings, rows), totals);
 }
 

@@ -47,8 +47,8 @@ export async function showRepositoryList(deps: DashboardDeps, request: PageReque
   const activity = await new TaskList(store.db).activity(shown.map(({ id }) => id));
   const rows: Html[] = [];
   for (const repository of shown) {
-    const own = activity.find(({ repositoryId }) => repositoryId === repository.id);
-    rows.push(repositoryRow(repository, await host.readiness(repository.id), own, frame.now));
+    const repositoryActivity = activity.find(({ repositoryId }) => repositoryId === repository.id);
+    rows.push(repositoryRow(repository, await host.readiness(repository.id), repositoryActivity, frame.now));
   }
   const advice = viewer.isOperator
     ? 'Install the App on a repository, and it appears here.'
@@ -115,7 +115,7 @@ function repositoryRow(
   now: Date,
 ): Html {
   const [tone, verdict] = readinessStatus(readiness);
-  const open = (['running', 'queued', 'waiting'] as const).map(
+  const openCounts = (['running', 'queued', 'waiting'] as const).map(
     (status) => activity?.[status] && `${activity[status]} ${status}`,
   );
   return html`
@@ -123,7 +123,7 @@ function repositoryRow(
       ${statusIcon(tone)}
       <div class="row-main">
         <a class="row-title" href="${repositoryPath(id)}">${name}</a>
-        ${dotted(verdict, count(activity?.tasks ?? 0, 'task'), ...open)}
+        ${dotted(verdict, count(activity?.tasks ?? 0, 'task'), ...openCounts)}
       </div>
       ${activity && html`<div class="row-facts"><span>Last active ${ago(activity.lastAt, now)}</span></div>`}
     </li>`;

@@ -64,7 +64,7 @@ export async function showTaskList(deps: DashboardDeps, request: PageRequest): P
   return renderDashboard(frame, {
     area: 'Tasks',
     title: 'Tasks',
-    // These filters may read every task's documents, which is too costly to repeat every few seconds.
+    // No live updates with these filters, because reading every task's documents every few seconds is too costly.
     liveUrl: page === 1 && !(filters.q || filters.kind || filters.proof) ? href(page) : null,
     tools: viewer.isOperator && !frame.paused && actionButton(frame, PAUSE_PATH, 'Pause all work'),
     content: html`
@@ -93,12 +93,12 @@ function tiles(
   spentToday: Pick<ListedTask, 'usd' | 'tokens'>,
   { repository }: Filters,
 ): Html {
-  const open = (['running', 'queued', 'waiting'] as const).map((status) => {
+  const statusTiles = (['running', 'queued', 'waiting'] as const).map((status) => {
     const total = activity.reduce((sum, each) => sum + each[status], 0);
     const href = withQuery(DASHBOARD_PATH, { repository, status });
     return tile(capitalised(status), html`<a href="${href}" aria-label="${total} ${status}">${total}</a>`);
   });
-  return html`<dl class="tiles" id="tiles">${open}${tile('Spent today (UTC)', spend(spentToday))}</dl>`;
+  return html`<dl class="tiles" id="tiles">${statusTiles}${tile('Spent today (UTC)', spend(spentToday))}</dl>`;
 }
 
 function tile(label: string, value: Content): Html {

@@ -59,27 +59,27 @@ export function readAnswers(
     };
   }
 
-  const given = result.data;
-  if (!given.key && URL.parse(given.endpoint)?.hostname === 'api.openai.com') {
+  const fields = result.data;
+  if (!fields.key && URL.parse(fields.endpoint)?.hostname === 'api.openai.com') {
     return { ok: false, errors: { key: "OpenAI's endpoint needs a key." } };
   }
-  const proxy = given.delivery === 'proxy' ? given.address : '';
-  const base = proxy ? '' : withoutSuffix(given.address, WEBHOOK_PATH);
+  const proxy = fields.delivery === 'proxy' ? fields.address : '';
+  const base = proxy ? '' : withoutSuffix(fields.address, WEBHOOK_PATH);
   const publicUrl = existing.publicUrl ?? bareOrigin(base);
   const variables = {
     AGENT_PUBLIC_URL: existing.publicUrl ? '' : (publicUrl ?? ''),
     WEBHOOK_PROXY_URL: proxy,
-    OPENAI_BASE_URL: withoutSuffix(given.endpoint, '/chat/completions'),
-    AGENT_MODEL: given.model,
+    OPENAI_BASE_URL: withoutSuffix(fields.endpoint, '/chat/completions'),
+    AGENT_MODEL: fields.model,
   };
   const answers = {
-    organisation: given.organisation || null,
+    organisation: fields.organisation || null,
     webhookUrl: existing.webhookProxyUrl || proxy || base + WEBHOOK_PATH,
     publicUrl,
     variables: {
       ...Object.fromEntries(Object.entries(variables).filter(([, value]) => value !== '')),
       // An empty key is saved too, to replace one that was saved for another endpoint.
-      ...(!existing.hasModel && { OPENAI_API_KEY: given.key }),
+      ...(!existing.hasModel && { OPENAI_API_KEY: fields.key }),
     },
   };
   return { ok: true, answers };
@@ -100,7 +100,7 @@ function isLoopback(url: string): boolean {
   return /^(localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1\])$/.test(URL.parse(url)?.hostname ?? '');
 }
 
-/** People often paste the full URL where only its base is needed. */
+/** Strips the suffix, because people often paste the full URL where only its base is needed. */
 function withoutSuffix(url: string, suffix: string): string {
   const bare = url.replace(/\/$/, '');
   return bare.endsWith(suffix) ? bare.slice(0, -suffix.length) : bare;

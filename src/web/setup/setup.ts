@@ -41,7 +41,7 @@ export class Setup {
     .get(CALLBACK_PATH, async (c) => renderPage(await this.#callback(new URL(c.req.url))));
   readonly #options: SetupOptions;
   readonly #token = newSecret();
-  /** This passes through GitHub, which the token never does. Only someone with the token is shown it. */
+  /** Authenticates the callback, so that the token never passes through GitHub. Only the token's holder is shown it. */
   readonly #state = newSecret();
   #progress: SetupState = { step: 'asking' };
   #finishing: Promise<Page> | null = null;
@@ -70,15 +70,15 @@ export class Setup {
     const { webUrl } = this.#options;
     this.#progress = { step: 'answered', answers };
     const owner = answers.organisation ? `/organizations/${answers.organisation}` : '';
-    // Behind a tunnel or a TLS proxy, only the browser knows the address at which it reaches this server.
-    const { origin: here } = URL.parse(c.req.header('origin') ?? '') ?? new URL(c.req.url);
-    const origins = new Set([answers.publicUrl ?? here, here]);
+    // Prefer the Origin header, because behind a tunnel or a TLS proxy only the browser knows this server's address.
+    const { origin: browserOrigin } = URL.parse(c.req.header('origin') ?? '') ?? new URL(c.req.url);
+    const origins = new Set([answers.publicUrl ?? browserOrigin, browserOrigin]);
     const manifest = {
       ...this.#options.manifest,
       public: false,
       url: answers.organisation ? `${webUrl}/${answers.organisation}` : webUrl,
       hook_attributes: { url: answers.webhookUrl },
-      redirect_url: here + CALLBACK_PATH,
+      redirect_url: browserOrigin + CALLBACK_PATH,
       callback_urls: [...origins].map((origin) => origin + OAUTH_CALLBACK_PATH),
     };
     const action = `${webUrl}${owner}/settings/apps/new?state=${this.#state}`;

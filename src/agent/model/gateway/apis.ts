@@ -28,9 +28,10 @@ const isOfType = (tool: Body, types: RegExp): boolean => typeof tool.type === 's
 
 /** Reads `usage` of an event, or of the object under its `wrapperKey`. */
 function usageIn(schema: z.ZodType<TokenCounts>, wrapperKey: string): ModelApi['tokens'] {
-  const own = z.object({ usage: schema });
-  const wrapped = z.object({ [wrapperKey]: own });
-  return (event) => own.safeParse(event).data?.usage ?? wrapped.safeParse(event).data?.[wrapperKey]?.usage ?? null;
+  const eventSchema = z.object({ usage: schema });
+  const wrapperSchema = z.object({ [wrapperKey]: eventSchema });
+  return (event) =>
+    eventSchema.safeParse(event).data?.usage ?? wrapperSchema.safeParse(event).data?.[wrapperKey]?.usage ?? null;
 }
 
 const chat: ModelApi = {
@@ -46,7 +47,7 @@ const chat: ModelApi = {
   tokens: usageIn(chatUsage, 'x_groq'),
 };
 
-const isLocalShell = z.object({
+const localShellSchema = z.object({
   type: z.literal('shell'),
   environment: z.object({ type: z.literal('local') }).optional(),
 });
@@ -55,13 +56,13 @@ const responses: ModelApi = {
   route: /^\/v1\/responses$/,
   target: (url) => ({ url, path: '/responses' }),
   keyHeader: null,
-  // With it, Codex says that it has put its tools among the input.
+  // Codex sends this header when it declares its tools inside `input`.
   headers: ['x-openai-internal-codex-responses-lite'],
   fields: words(`model input instructions tools tool_choice parallel_tool_calls text reasoning include stream store
     previous_response_id max_output_tokens temperature top_p truncation prompt_cache_key`),
   isLocalTool: (tool) =>
     isOfType(tool, /^(function|custom|namespace|local_shell|apply_patch|tool_search)$/) ||
-    isLocalShell.safeParse(tool).success,
+    localShellSchema.safeParse(tool).success,
   tokens: usageIn(responsesUsage, 'response'),
 };
 
@@ -94,7 +95,7 @@ const anthropic: ModelApi = {
   ),
 };
 
-const geminiEvent = z
+const geminiEventSchema = z
   .object({
     usageMetadata: z.object({
       promptTokenCount: tokenCount,
@@ -114,7 +115,7 @@ const gemini: ModelApi = {
   target(url, id, { pathname, searchParams }): ReturnType<ModelApi['target']> {
     const method = pathname.slice(pathname.lastIndexOf(':'));
     const query = searchParams.get('alt') === 'sse' ? '?alt=sse' : '';
-    // The other stages use Gemini's OpenAI-compatible API, which lies one folder below its own.
+    // Strip `/openai` to reach Gemini's native API. The other stages use the OpenAI-compatible URL.
     return { url: url.replace(/\/openai$/, ''), path: `/models/${id.replace(/^models\//, '')}${method}${query}` };
   },
   keyHeader: 'x-goog-api-key',
@@ -122,7 +123,7 @@ const gemini: ModelApi = {
   fields: words(`contents tools systemInstruction system_instruction toolConfig tool_config
     generationConfig generation_config safetySettings safety_settings`),
   isLocalTool: (tool) => Object.keys(tool).every((key) => /^function(D|_d)eclarations$/.test(key)),
-  tokens: (event) => geminiEvent.safeParse(event).data ?? null,
+  tokens: (event) => geminiEventSchema.safeParse(event).data ?? null,
 };
 
 export const MODEL_APIS: readonly ModelApi[] = [chat, responses, anthropic, gemini];

@@ -13,10 +13,10 @@ import type { ModelReply, Usage } from '../types.ts';
 import { priceUsage } from '../usage.ts';
 import type { ModelApi } from './apis.ts';
 
-/** Servers that check no key are given words like `none`, which an answer may well contain. */
+/** A shorter key is not redacted, because it is a placeholder such as `none`, which an answer may well contain. */
 const MIN_SECRET_LENGTH = 12;
 const ANSWER_HEADERS = ['content-type', 'retry-after', 'retry-after-ms'];
-/** The agent reads the answer. The budget hooks need only its cost. */
+/** Stands in for the answer, since the budget hooks need only its cost. */
 const EMPTY_TURN = { role: 'assistant', text: '', calls: [] } as const;
 const MAX_DEPTH = 16;
 /** Where the four APIs put what a model wrote. */
@@ -37,7 +37,7 @@ export interface ForwardedCall {
 export async function forward(call: ForwardedCall, response: ServerResponse): Promise<ModelReply> {
   const { model, api, signal } = call;
   const meter = new UsageMeter(api, Buffer.byteLength(JSON.stringify(call.body)));
-  const spent = (isComplete: boolean): ModelReply => ({
+  const replyWithUsage = (isComplete: boolean): ModelReply => ({
     ok: true,
     turn: EMPTY_TURN,
     cutOff: !isComplete,
@@ -47,11 +47,11 @@ export async function forward(call: ForwardedCall, response: ServerResponse): Pr
   try {
     answer = await sendUpstream(call);
   } catch (cause) {
-    // The provider bills a call that is given up, too.
-    if (signal.aborted) return spent(false);
+    // Charge an aborted call too, because the provider bills it.
+    if (signal.aborted) return replyWithUsage(false);
     const { error } = explainFailure(new APIConnectionError({ cause: cause as Error }), model);
     writeError(response, 502, error.message);
-    return { ok: false, error: error };
+    return { ok: false, error };
   }
   if (!answer.ok) return forwardFailure(answer, model, response);
 
@@ -61,10 +61,10 @@ export async function forward(call: ForwardedCall, response: ServerResponse): Pr
       meter.read(lines);
       if (!response.write(lines)) await once(response, 'drain', { signal });
     }
-    return spent(true);
+    return replyWithUsage(true);
   } catch {
     response.destroy();
-    return spent(false);
+    return replyWithUsage(false);
   }
 }
 
@@ -75,7 +75,7 @@ export function writeError(response: ServerResponse, status: number, message: st
   return response;
 }
 
-/** An agent needs the endpoint's own error to adapt. A refusal may quote part of the key, so it gets our wording. */
+/** Passes the endpoint's error on, so the agent can adapt. A refusal is reworded, as it may quote part of the key. */
 async function forwardFailure(answer: Response, model: ModelSpec, response: ServerResponse): Promise<ModelReply> {
   const text = (await Array.fromAsync(linesOf(answer, model.endpoint.key)).catch(() => [])).join('');
   const [errorBody] = [parseJson(text)].flat();
@@ -83,7 +83,7 @@ async function forwardFailure(answer: Response, model: ModelSpec, response: Serv
   const { error } = explainFailure(cause, model);
   if (error.type === 'refused') writeError(response, answer.status, error.message);
   else writeHead(response, answer).write(text);
-  return { ok: false, error: error };
+  return { ok: false, error };
 }
 
 function writeHead(response: ServerResponse, { status, headers }: Response): ServerResponse {
@@ -103,10 +103,12 @@ function sendUpstream({
 }: ForwardedCall): Promise<Response> {
   const { endpoint } = model;
   const { url, path } = api.target(endpoint.url, model.id, requestUrl);
-  const passed = api.headers.flatMap((name) => (agentHeaders[name] ? [[name, String(agentHeaders[name])]] : []));
-  const ownKey = api.keyHeader && endpoint.key ? { [api.keyHeader]: endpoint.key } : null;
-  const headers = { ...Object.fromEntries(passed), ...ownKey, ...ownHeaders };
-  return send({ ...endpoint, url, key: ownKey ? null : endpoint.key }, { path, headers, body, signal });
+  const forwardedHeaders = api.headers.flatMap((name) =>
+    agentHeaders[name] ? [[name, String(agentHeaders[name])]] : [],
+  );
+  const keyHeader = api.keyHeader && endpoint.key ? { [api.keyHeader]: endpoint.key } : null;
+  const headers = { ...Object.fromEntries(forwardedHeaders), ...keyHeader, ...ownHeaders };
+  return send({ ...endpoint, url, key: keyHeader ? null : endpoint.key }, { path, headers, body, signal });
 }
 
 /** Yields whole lines as they arrive, so that neither an event nor an echo of the key is ever split. */
@@ -148,11 +150,11 @@ export class UsageMeter {
   /** Estimates what the endpoint did not report. An interrupted answer has reported at most a part of its output. */
   close(isComplete: boolean, price: Price | null): Usage {
     for (const event of [parseJson(this.#plainLines.splice(0).join('\n'))].flat()) this.#record(event);
-    const written = Math.ceil(this.#outputBytes / BYTES_PER_TOKEN);
+    const estimatedOutput = Math.ceil(this.#outputBytes / BYTES_PER_TOKEN);
     const inputTokens = this.#reported.inputTokens || Math.ceil(this.#requestBytes / BYTES_PER_TOKEN);
     const outputTokens = isComplete
-      ? this.#reported.outputTokens || written
-      : Math.max(this.#reported.outputTokens, written);
+      ? this.#reported.outputTokens || estimatedOutput
+      : Math.max(this.#reported.outputTokens, estimatedOutput);
     return priceUsage({ ...this.#reported, inputTokens, outputTokens }, price);
   }
 

@@ -124,7 +124,7 @@ export class ModelGateway implements Gateway {
   }
 }
 
-/** Null when it is too large, or broke off. What is left unread is discarded when the answer ends. */
+/** Returns null if the body is too large or broke off. Its unread part is discarded when the response ends. */
 function readBody(request: IncomingMessage): Promise<string | null> {
   const chunks: Buffer[] = [];
   let bytes = 0;

@@ -9,7 +9,7 @@ const NETWORK_FIELDS = ['web_search_options', 'search_parameters', 'enable_searc
 /** Keys under which a message names a file for the provider to fetch. */
 const ADDRESS_KEY = /^(url|(image|file|video|audio|document)_?ur[li]|file_data)$/i;
 const SCHEME = /^\s*[a-z][a-z\d+.-]{0,30}:/i;
-/** Keys that hold a local tool's schema, arguments or result, where any word may turn up and means nothing. */
+/** These keys are not searched. They hold a local tool's schema, arguments or result, which may use any key name. */
 const OPAQUE_KEYS = new Set([
   ...['parameters', 'input_schema', 'output_schema', 'schema', 'args', 'arguments', 'response'],
   ...['parametersJsonSchema', 'responseSchema', 'responseJsonSchema'],
@@ -20,13 +20,13 @@ export type Validation = { readonly body: Body } | { readonly refusal: string };
 
 /** Returns the body that may be forwarded to the endpoint, or the reason to refuse the request. */
 export function validateRequest(api: ModelApi, text: string, id: string, modelInPath: string | undefined): Validation {
-  const given = parseJson(text);
-  if (!isMapping(given)) return { refusal: 'a request that is not a JSON object' };
-  const isAllowedModel = modelInPath === undefined ? given.model === id : modelInPath === id.replace(/^models\//, '');
+  const request = parseJson(text);
+  if (!isMapping(request)) return { refusal: 'a request that is not a JSON object' };
+  const isAllowedModel = modelInPath === undefined ? request.model === id : modelInPath === id.replace(/^models\//, '');
   if (!isAllowedModel) return { refusal: 'a call to another model than the configured one' };
-  const field = NETWORK_FIELDS.find((name) => given[name] !== undefined);
+  const field = NETWORK_FIELDS.find((name) => request[name] !== undefined);
   if (field) return { refusal: `${field}, which would give the agent a network` };
-  const body = Object.fromEntries(Object.entries(given).filter(([name]) => api.fields.includes(name)));
+  const body = Object.fromEntries(Object.entries(request).filter(([name]) => api.fields.includes(name)));
   if (!isShallow(body, MAX_DEPTH)) return { refusal: `a request nested more than ${MAX_DEPTH} deep` };
   const [refusal] = findNetworkAccess(api, body);
   return refusal ? { refusal } : { body: { ...body, ...api.askForUsage?.(body) } };
@@ -48,7 +48,7 @@ function areLocal(api: ModelApi, tools: unknown): boolean {
   return tools === null || (Array.isArray(tools) && tools.every((tool) => isMapping(tool) && api.isLocalTool(tool)));
 }
 
-/** `file_data` is bare base64 at OpenAI, and may be an address at OpenRouter. */
+/** `file_data` is remote only with a URL scheme, because it is bare base64 at OpenAI and may be a URL at OpenRouter. */
 function isRemote(key: string, value: unknown): boolean {
   if (typeof value !== 'string' || value.startsWith('data:')) return false;
   return key !== 'file_data' || SCHEME.test(value);

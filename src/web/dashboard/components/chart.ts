@@ -31,16 +31,16 @@ export function lineChart({ name, points, top, tick, format }: Chart): Html {
       html`<line x2="100%" y1="${y(level)}" y2="${y(level)}"/>
         <text x="-8" y="${y(level)}" dy="4" text-anchor="end">${tick(level)}</text>`,
   );
-  const every = Math.ceil(points.length / DATE_LABELS);
+  const labelInterval = Math.ceil(points.length / DATE_LABELS);
   const dates = points.map(
     ({ label }, index) =>
-      (points.length - 1 - index) % every === 0 &&
+      (points.length - 1 - index) % labelInterval === 0 &&
       html`<text x="${x(index)}" y="100%" dy="22" text-anchor="middle">${label}</text>`,
   );
   const segments = points.map(({ value }, index) => {
-    const earlier = points[index - 1]?.value ?? null;
-    if (value === null || earlier === null) return null;
-    return html`<line x1="${x(index - 1)}" y1="${y(earlier)}" x2="${x(index)}" y2="${y(value)}"/>`;
+    const previousValue = points[index - 1]?.value ?? null;
+    if (value === null || previousValue === null) return null;
+    return html`<line x1="${x(index - 1)}" y1="${y(previousValue)}" x2="${x(index)}" y2="${y(value)}"/>`;
   });
   const dots = points.map(
     ({ label, value }, index) =>

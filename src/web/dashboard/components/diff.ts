@@ -3,7 +3,7 @@ import { spellOut, spellOutDiff } from '../../../lib/text.ts';
 import { type Html, html } from '../../html.ts';
 import { output } from './elements.ts';
 
-/** These header lines add nothing to the file's name. The others show a rename, a mode or a binary file. */
+/** Header lines to hide, as they add nothing to the file's name. Lines for a rename, a mode or a binary file stay. */
 const ROUTINE_HEADER = /^(?:diff |index |--- |\+\+\+ |new file mode 100644$)/;
 const LINE_TYPES = { add: 'added', del: 'removed', normal: 'same' } as const;
 
@@ -35,7 +35,7 @@ function fileDiff(text: string): Html | null {
   const rows = text.split('\n');
   const hunks = file.chunks.flatMap(({ content, changes }) => [noteLine(content), ...changes.map(changeLine)]);
   const header = rows.slice(0, rows.length - hunks.length);
-  // The parser skips lines that a hunk's header does not count, as after a cut. No line may be hidden from a reviewer.
+  // Show the raw text if the parser skipped lines, as it does after a cut, so that no line is hidden from a reviewer.
   if (header.some((row) => row.startsWith('@@'))) return output(text);
   return html`
     <div class="diff">

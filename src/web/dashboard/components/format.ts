@@ -63,7 +63,7 @@ export function threadNumber(origin: unknown): number | null {
   return numberedSchema.safeParse(origin).data?.number ?? null;
 }
 
-/** A repository's name is known only after a webhook has mentioned it. */
+/** Falls back to the id, because a repository's name is known only after a webhook has mentioned it. */
 export function repositoryName(known: readonly KnownRepository[], repositoryId: string): string {
   return known.find(({ id }) => id === repositoryId)?.name ?? `repository ${repositoryId}`;
 }

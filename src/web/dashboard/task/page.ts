@@ -49,7 +49,11 @@ interface FailedAction {
   readonly guidance: string | null;
 }
 
-export async function showTask(deps: DashboardDeps, request: PageRequest, failed?: FailedAction): Promise<Response> {
+export async function showTask(
+  deps: DashboardDeps,
+  request: PageRequest,
+  failedAction?: FailedAction,
+): Promise<Response> {
   const { store, secrets, transcriptDays } = deps;
   const { url, viewer } = request;
   const history = new TaskHistory(store.db, taskIdOf(request));
@@ -64,7 +68,7 @@ export async function showTask(deps: DashboardDeps, request: PageRequest, failed
   const sameThread = { repositoryIds: [repositoryId], thread: task.thread };
   const [latest] = await new TaskList(store.db).find(sameThread, { offset: 0, limit: 1 });
   const done = choiceParam(url, 'done', ['retry', 'stop']);
-  const frame = await loadFrame(deps, request, { success: done && NOTICES[done], error: failed?.error });
+  const frame = await loadFrame(deps, request, { success: done && NOTICES[done], error: failedAction?.error });
   return taskPage(frame, {
     progress: {
       task,
@@ -77,7 +81,7 @@ export async function showTask(deps: DashboardDeps, request: PageRequest, failed
     createdAt,
     isStopping: cancellation !== null && !hasEnded(task.state.status),
     successor: latest && latest.id !== task.id ? latest.id : null,
-    draftGuidance: failed?.guidance ?? null,
+    draftGuidance: failedAction?.guidance ?? null,
     repository: (await deps.host.repositories([repositoryId]))[0],
     timeline,
     pane: run ? await loadRunPane(history, run, url, secrets) : { patch: tree ? await history.patchOf(tree) : null },
@@ -131,14 +135,14 @@ function taskIdOf({ params }: PageRequest): string {
 function taskPage(frame: Frame, view: TaskView): Response {
   const { progress, timeline, pane } = view;
   const { task } = progress;
-  const here = 'run' in pane ? runPath(task.id, pane.run, pane.page) : taskPath(task.id);
+  const currentPath = 'run' in pane ? runPath(task.id, pane.run, pane.page) : taskPath(task.id);
   const successorUrl = view.awaitsSuccessor && !view.successor && withQuery(taskPath(task.id), { done: 'retry' });
   return renderDashboard(frame, {
     area: 'Tasks',
     title: titleOf(task.brief.title),
     subtitle: subtitle(view, frame.now),
     tools: links(view),
-    liveUrl: hasEnded(task.state.status) ? successorUrl || null : here,
+    liveUrl: hasEnded(task.state.status) ? successorUrl || null : currentPath,
     content: html`
       ${statusCard(frame, view)}${retentionNote(view, frame.now)}
       <div class="task" id="task">

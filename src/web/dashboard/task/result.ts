@@ -56,7 +56,7 @@ const VIEWS: readonly OutputView[] = [
     ),
   ),
   viewFor(z.record(z.string(), z.union([z.string(), z.number(), z.array(z.string()), z.null()])), fieldList),
-  viewFor(z.unknown(), (given) => (given ? output(JSON.stringify(given, null, 2)) : null)),
+  viewFor(z.unknown(), (stageOutput) => (stageOutput ? output(JSON.stringify(stageOutput, null, 2)) : null)),
 ];
 
 export function resultView(
@@ -92,8 +92,8 @@ export function changeView({ title, summary }: { title: string; summary: string 
 
 /** Makes a view for outputs that match the schema. */
 export function viewFor<Shape>(schema: z.ZodType<Shape>, view: (shape: Shape) => Html | null): OutputView {
-  return (given) => {
-    const parsed = schema.safeParse(given);
+  return (stageOutput) => {
+    const parsed = schema.safeParse(stageOutput);
     return parsed.success && view(parsed.data);
   };
 }
@@ -108,8 +108,8 @@ function numberedList(items: readonly string[]): Html | null {
     : null;
 }
 
-export function fieldList(given: Record<string, string | number | string[] | null>): Html | null {
-  const rows = Object.entries(given).flatMap(([name, value]) => {
+export function fieldList(fields: Record<string, string | number | string[] | null>): Html | null {
+  const rows = Object.entries(fields).flatMap(([name, value]) => {
     const lines = [value ?? []].flat().map((line) => html`<p>${sentence(String(line))}</p>`);
     return lines.length > 0 ? html`<dt>${capitalised(name)}</dt><dd>${lines}</dd>` : [];
   });

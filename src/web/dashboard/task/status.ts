@@ -15,7 +15,7 @@ import { stopDetail } from './result.ts';
 
 export const MAX_GUIDANCE_LENGTH = 5000;
 
-const VOICE: ActionHints = {
+const ACTION_HINTS: ActionHints = {
   retry: 'press Retry',
   guide: 'retry with your answer as guidance',
   approve: 'comment `/agent approve` on GitHub',
@@ -54,10 +54,10 @@ export function statusCard(frame: Frame, view: TaskStatusView): Html {
 function statusWording({ progress, isStopping }: TaskStatusView): [headline: string, advice?: string] {
   const { state } = progress.task;
   if (isStopping) return ['Stopping.'];
-  // The usual headline for this cause contains the reason with Markdown escapes.
+  // Use a plain headline, because the usual one for this cause contains the reason with Markdown escapes.
   if (state.stop?.cause === 'gone') return ['Cancelled.'];
   if (state.stop) {
-    const { headline, next } = describeStop(progress, state.stop, VOICE);
+    const { headline, next } = describeStop(progress, state.stop, ACTION_HINTS);
     return [headline, next];
   }
   if (state.status === 'queued') return ['Waiting for a worker.'];
@@ -67,9 +67,9 @@ function statusWording({ progress, isStopping }: TaskStatusView): [headline: str
   }
   if (onlyAnswers(state.kind)) return ['Answered.'];
   if (!state.delivery) return [`Checked ${shortSha(state.pins?.start ?? '')}.`];
-  const done =
+  const verb =
     state.kind === 'revise' || state.kind === 'update' ? `Pushed ${shortSha(state.delivery.head)} to` : 'Opened';
-  return [`${done} pull request #${state.delivery.pull?.number}${state.publishing ? ' without further changes' : ''}.`];
+  return [`${verb} pull request #${state.delivery.pull?.number}${state.publishing ? ' without further changes' : ''}.`];
 }
 
 function retryForm({ formFields }: Frame, { progress: { task }, draftGuidance }: TaskStatusView): Html | null {

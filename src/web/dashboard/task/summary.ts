@@ -49,8 +49,8 @@ export function summary({ task, bill }: Progress, patch: string | null): Html {
 
 function proof(state: State, candidate: Candidate | null): Html | null {
   const head = state.delivery?.head ?? null;
-  const seen = candidate?.evidence ? evidenceView(candidate.evidence, head) : state.frozen && redSide(state.frozen);
-  return seen && section('evidence', 'Evidence', html`<div class="inset">${seen}</div>`, proofBadge(state));
+  const evidence = candidate?.evidence ? evidenceView(candidate.evidence, head) : state.frozen && redSide(state.frozen);
+  return evidence && section('evidence', 'Evidence', html`<div class="inset">${evidence}</div>`, proofBadge(state));
 }
 
 function checks({ verdicts }: Candidate): Html | null {

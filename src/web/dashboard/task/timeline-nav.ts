@@ -30,25 +30,25 @@ const EVENT_LABELS: Record<TaskEvent['type'], string> = {
 export function timelineNav(
   { task, steps }: Progress,
   timeline: readonly (StageRun | TaskEvent)[],
-  shown: StageRun | null,
+  shownRun: StageRun | null,
   now: Date,
 ): Html {
-  const running = timeline.filter(isRun).filter(({ status }) => status === 'running');
-  const due = steps.filter(
-    ({ stage, status }) => (status === 'due' || status === 'running') && running.every((run) => run.stage !== stage),
+  const activeRuns = timeline.filter(isRun).filter(({ status }) => status === 'running');
+  const dueSteps = steps.filter(
+    ({ stage, status }) => (status === 'due' || status === 'running') && activeRuns.every((run) => run.stage !== stage),
   );
   const past = timeline.map((item) =>
     isRun(item)
-      ? runItem(task.id, item, item.key === shown?.key, now)
+      ? runItem(task.id, item, item.key === shownRun?.key, now)
       : html`<li class="event" id="${item.key}">${EVENT_LABELS[item.type]}</li>`,
   );
-  const future = due.map(
+  const future = dueSteps.map(
     ({ stage }) =>
       html`<li id="due-${stage}"><span class="step">${statusIcon('due', 'due')}<span>${stage}</span></span></li>`,
   );
   return html`
     <nav class="timeline" id="timeline" aria-label="Timeline">
-      <a class="step summary" href="${taskPath(task.id)}" ${!shown && html`aria-current="page"`}>Summary</a>
+      <a class="step summary" href="${taskPath(task.id)}" ${!shownRun && html`aria-current="page"`}>Summary</a>
       <ol>${past}${!hasEnded(task.state.status) && future}</ol>
     </nav>`;
 }

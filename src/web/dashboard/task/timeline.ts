@@ -57,9 +57,9 @@ export function timelineOf({ events, beginnings, calls }: TaskOutline, state: St
     return event ? [{ key: `event-${id}`, at, ...event }] : [];
   });
   const runs = stageSchema.options.flatMap((stage) => {
-    const own = <Item extends { stage: string }>(items: readonly Item[]): Item[] =>
+    const ofStage = <Item extends { stage: string }>(items: readonly Item[]): Item[] =>
       items.filter((item) => item.stage === stage);
-    return runsOf(stage, pair(own(beginnings), own(endings)), own(calls), state);
+    return runsOf(stage, pairIntoSpans(ofStage(beginnings), ofStage(endings)), ofStage(calls), state);
   });
   const startOf = (item: StageRun | TaskEvent): number => (isRun(item) ? spanStart(item) : item.at.getTime());
   return [...runs, ...taskEvents].toSorted((a, b) => startOf(a) - startOf(b));
@@ -73,15 +73,15 @@ export function isRun(item: StageRun | TaskEvent): item is StageRun {
  * Beginnings are timed by a worker's clock and endings by the database's, so they are paired by count where that is
  * possible. After an interruption, or once old beginnings have been deleted, they are paired by time.
  */
-function pair(beginnings: readonly StageStart[], endings: readonly Ending[]): Span[] {
+function pairIntoSpans(beginnings: readonly StageStart[], endings: readonly Ending[]): Span[] {
   const unpaired = new Set(beginnings);
-  const ended = endings.map((ending, index) => {
+  const endedSpans = endings.map((ending, index) => {
     const latest =
       beginnings.length === endings.length ? beginnings[index] : beginnings.findLast(({ at }) => at <= ending.at);
     return { ending, beginning: latest && unpaired.delete(latest) ? latest : null };
   });
-  const open = [...unpaired].map((beginning) => ({ beginning, ending: null }));
-  return [...ended, ...open].toSorted((a, b) => spanStart(a) - spanStart(b));
+  const openSpans = [...unpaired].map((beginning) => ({ beginning, ending: null }));
+  return [...endedSpans, ...openSpans].toSorted((a, b) => spanStart(a) - spanStart(b));
 }
 
 function spanStart({ beginning, ending }: Span): number {

@@ -76,15 +76,15 @@ function reply({ model, text, calls, usage, milliseconds }: EntryOfType<'reply'>
 }
 
 function call({ name, arguments: text }: ToolCall): Html {
-  const given = parseArguments(text);
-  const field = (key: string): string => (typeof given?.[key] === 'string' ? given[key] : '');
+  const args = parseArguments(text);
+  const field = (key: string): string => (typeof args?.[key] === 'string' ? args[key] : '');
   const headline = html`<code>${preview(PREVIEW_ARGUMENTS.map(field).find(Boolean) ?? text)}</code>`;
   const label = html`<code class="tool">${preview(name)}</code> ${headline}`;
   if (name === 'edit' && field('old'))
     return collapsible('ToolCall', label, replacement(field('old'), field('new')), { isOpen: true });
   if (name === 'write' && field('content'))
     return collapsible('ToolCall', label, replacement('', field('content').trimEnd()));
-  return collapsible('ToolCall', label, output(given ? listArguments(given) : text));
+  return collapsible('ToolCall', label, output(args ? listArguments(args) : text));
 }
 
 /** Returns null if the model wrote no JSON object. */
