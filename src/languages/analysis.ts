@@ -18,7 +18,7 @@ export interface AnalysisCommand {
   readonly translate?: (output: string) => string;
 }
 
-/** The rest of a longer line is not read, which also bounds the work of every pattern here. */
+/** Longer lines are truncated, which also bounds the time that the patterns here can take. */
 const MAX_LINE_CHARS = 1000;
 
 export interface Reported extends Diagnostic {
@@ -26,12 +26,12 @@ export interface Reported extends Diagnostic {
 }
 
 /** `a.py:3:1: message`, `a.ts(3,1): message` and `a.js: line 3, col 1, message`. */
-const ONE_LINE =
+const ONE_LINE_DIAGNOSTIC =
   /^([^\s:(][^:]*?)(?::(\d{1,9})(?::\d{1,9})?:?|\((\d{1,9}),\d{1,9}\):|: line (\d{1,9}), col \d{1,9},) (.+)$/;
 /** ESLint's default format: rows like this one under a line that names the file. */
-const ROW = /^(\d{1,9}):\d{1,9} +((?:error|warning) .+)$/;
-/** rustc's format: this under a line with the message. */
-const ARROW = /^--> ([^:]+):(\d{1,9}):\d{1,9}$/;
+const ESLINT_ROW = /^(\d{1,9}):\d{1,9} +((?:error|warning) .+)$/;
+/** rustc's format: a location like this under the line with the message. */
+const RUSTC_LOCATION = /^--> ([^:]+):(\d{1,9}):\d{1,9}$/;
 /** A GitHub Actions workflow command. */
 const ANNOTATION = /^::(error|warning|notice) (.*?)::(.*)$/;
 
@@ -44,7 +44,7 @@ export function asWritten(command: string): AnalysisCommand {
   return { command, line: command };
 }
 
-/** The output goes to a file, since a long list of findings must be read whole. */
+/** Redirects the output to a file, since a command's own output is truncated and every finding must be read. */
 export function runAnalysis(session: Session, { line, translate }: AnalysisCommand): Promise<Analysis> {
   return session.withScratchFolder(async (folder) => {
     const log = `${folder}/output`;
@@ -75,26 +75,26 @@ export function interpret(exitCode: number, output: string): Analysis {
 export function readDiagnostics(output: string): Reported[] {
   const found: Reported[] = [];
   let heading = '';
-  for (const whole of output.split('\n')) {
-    const line = whole.slice(0, MAX_LINE_CHARS).trim();
+  for (const rawLine of output.split('\n')) {
+    const line = rawLine.slice(0, MAX_LINE_CHARS).trim();
     const diagnostic = annotation(line) ?? underHeading(line, heading) ?? oneLine(line);
     if (diagnostic) found.push(diagnostic);
-    else if (line !== '' && !/^\s/.test(whole)) heading = line;
+    else if (line !== '' && !/^\s/.test(rawLine)) heading = line;
   }
   return found;
 }
 
 function oneLine(text: string): Reported | null {
-  const [, path, plain, bracketed, worded, rest] = ONE_LINE.exec(text) ?? [];
+  const [, path, plain, bracketed, worded, rest] = ONE_LINE_DIAGNOSTIC.exec(text) ?? [];
   const isPath = path !== undefined && /[./]/.test(path) && !path.startsWith('at ');
   return isPath && rest ? describe(path, plain ?? bracketed ?? worded, rest) : null;
 }
 
 function underHeading(text: string, heading: string): Reported | null {
   if (heading === '') return null;
-  const [, row, rest] = ROW.exec(text) ?? [];
+  const [, row, rest] = ESLINT_ROW.exec(text) ?? [];
   if (rest) return describe(heading, row, rest);
-  const [, path, line] = ARROW.exec(text) ?? [];
+  const [, path, line] = RUSTC_LOCATION.exec(text) ?? [];
   return path ? describe(path, line, heading) : null;
 }
 

@@ -7,22 +7,22 @@ import { parseJson } from './test-run.ts';
 const MAX_THROWS = 2000;
 const MAX_FAILURES = 50;
 
-/** A recorder may cut a value in the middle of a character, and model endpoints refuse half of one. */
-const text = z
+/** Repairs split surrogate pairs, because a recorder may truncate mid-character and model endpoints reject that. */
+const textSchema = z
   .string()
   .max(1000)
   .transform((it) => it.toWellFormed());
 const throwSchema = z.object({
   /** The first line of the error's message. */
-  error: text,
+  error: textSchema,
   frames: z
     .array(
       z.object({
-        path: text,
+        path: textSchema,
         line: z.int(),
-        function: text,
-        code: text,
-        variables: z.array(z.object({ name: text, value: text })).max(50),
+        function: textSchema,
+        code: textSchema,
+        variables: z.array(z.object({ name: textSchema, value: textSchema })).max(50),
       }),
     )
     .max(10),
@@ -39,8 +39,8 @@ export function capturesOf(run: TestRun, log: string, root: string): Capture[] {
   return failuresOf(run)
     .slice(0, MAX_FAILURES)
     .flatMap(({ test, message }) => {
-      const alike = [...unclaimed].filter(({ error }) => error !== '' && message.includes(error));
-      const cause = alike.toSorted((a, b) => sharedFrames(b, message) - sharedFrames(a, message))[0];
+      const candidates = [...unclaimed].filter(({ error }) => error !== '' && message.includes(error));
+      const cause = candidates.toSorted((a, b) => sharedFrames(b, message) - sharedFrames(a, message))[0];
       if (!cause) return [];
       unclaimed.delete(cause);
       return [{ test, ...cause }];

@@ -16,30 +16,33 @@ import { hashOf } from './trees.ts';
 /** Works out how a tree is installed and tested. It runs nothing. */
 export async function detectProject(files: TreeFiles, settings: Settings): Promise<Project> {
   if (settings.projects.length === 0) return detectOne(files, settings);
-  const { path: root, ...unset } = projectSchema.parse({ path: '.' });
+  const { path: root, ...defaults } = projectSchema.parse({ path: '.' });
   const hasRoot = (settings.setup ?? settings.test) !== null && !settings.projects.some(({ path }) => path === root);
   const members = hasRoot ? [{ folder: root, project: await detectOne(files, settings) }] : [];
-  for (const { path, ...own } of settings.projects) {
-    const shared = settings.services.map((service) => runFromRoot(service, path));
-    const services = [...shared, ...own.services];
-    members.push({ folder: path, project: await detectOne(filesIn(files, path), { ...settings, ...own, services }) });
+  for (const { path, ...overrides } of settings.projects) {
+    const rootServices = settings.services.map((service) => runFromRoot(service, path));
+    const services = [...rootServices, ...overrides.services];
+    members.push({
+      folder: path,
+      project: await detectOne(filesIn(files, path), { ...settings, ...overrides, services }),
+    });
   }
-  const bare = { ...settings, ...unset };
-  const joined = joinProjects(members, overlay(genericToolchain(bare), bare));
+  const settingsWithoutCommands = { ...settings, ...defaults };
+  const joined = joinProjects(members, overlay(genericToolchain(settingsWithoutCommands), settingsWithoutCommands));
   return { ...joined, serve: serving(serviceGroups(members, settings)) };
 }
 
-/** The whole repository's services start once, and may come from any project's install. */
+/** Repository-wide services start once, at the root, with every project's program folders on their path. */
 function serviceGroups(members: readonly Member[], { services, projects }: Settings): ServiceGroup[] {
-  const own = members.map(({ folder, project: { programFolders = [] } }) => ({
+  const projectGroups = members.map(({ folder, project: { programFolders = [] } }) => ({
     folder,
     programFolders,
     services: projects.find(({ path }) => path === folder)?.services ?? [],
   }));
-  const programFolders = own.flatMap((it) =>
+  const programFolders = projectGroups.flatMap((it) =>
     it.programFolders.map((path) => (/^[/~]/.test(path) ? path : posix.join(it.folder, path))),
   );
-  return [{ folder: '.', programFolders, services }, ...own];
+  return [{ folder: '.', programFolders, services }, ...projectGroups];
 }
 
 /** Picks the first language that finds tests or can read the test command, or else the first that matches. */

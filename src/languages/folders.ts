@@ -5,7 +5,7 @@ import type { Shell } from '../sandbox/types.ts';
 import { headAndTail, MAX_MESSAGE_CHARS, MAX_OUTPUT_CHARS } from './output.ts';
 import { asOperand, quote } from './shell-line.ts';
 
-/** A part of a repository. Its folder is relative to the root, which is `.`. */
+/** A subproject of a repository. Its folder is relative to the root, and is `.` for the root itself. */
 export interface InFolder {
   readonly folder: string;
 }
@@ -27,8 +27,8 @@ export function filesIn(files: TreeFiles, folder: string): TreeFiles {
     ),
     read: (path) => files.read(posix.join(folder, path)),
     async *readMany(wanted): ReturnType<TreeFiles['readMany']> {
-      const whole = wanted.map((file) => ({ ...file, path: posix.join(folder, file.path) }));
-      for await (const { file, bytes } of files.readMany(whole)) {
+      const rootRelative = wanted.map((file) => ({ ...file, path: posix.join(folder, file.path) }));
+      for await (const { file, bytes } of files.readMany(rootRelative)) {
         yield { file: { ...file, path: relativeTo(folder, file.path) }, bytes };
       }
     },
@@ -39,19 +39,26 @@ export function relativeTo(folder: string, path: string): string {
   return folder === '.' ? path : path.slice(folder.length + 1) || '.';
 }
 
-/** Returns the innermost part that contains the path. */
-export function ownerOf<T extends InFolder>(parts: readonly T[], path: string): T | undefined {
-  const depth = ({ folder }: T): number => (folder === '.' ? 0 : folder.length);
-  return parts.filter(({ folder }) => contains(folder, path)).sort((a, b) => depth(b) - depth(a))[0];
+/** Returns the innermost subproject that contains the path. */
+export function ownerOf<T extends InFolder>(subprojects: readonly T[], path: string): T | undefined {
+  const folderLength = ({ folder }: T): number => (folder === '.' ? 0 : folder.length);
+  return subprojects
+    .filter(({ folder }) => contains(folder, path))
+    .sort((a, b) => folderLength(b) - folderLength(a))[0];
 }
 
-/** Pairs each part with its files, relative to its folder. Without files, it returns every part. */
-export function splitByOwner<T extends InFolder>(parts: readonly T[], files: readonly string[]): [T, string[]][] {
-  const shares = parts.map((part): [T, string[]] => [
-    part,
-    files.filter((file) => ownerOf(parts, file) === part).map((file) => relativeTo(part.folder, file)),
+/**
+ * Groups files by subproject, with paths relative to its folder, and omits subprojects that have none. An empty `files`
+ * means "everything", so every subproject is returned.
+ */
+export function splitByOwner<T extends InFolder>(subprojects: readonly T[], files: readonly string[]): [T, string[]][] {
+  const groups = subprojects.map((subproject): [T, string[]] => [
+    subproject,
+    files
+      .filter((file) => ownerOf(subprojects, file) === subproject)
+      .map((file) => relativeTo(subproject.folder, file)),
   ]);
-  return shares.filter(([, own]) => files.length === 0 || own.length > 0);
+  return groups.filter(([, ownedFiles]) => files.length === 0 || ownedFiles.length > 0);
 }
 
 /** Returns the command as a person types it at the root. */
@@ -60,32 +67,33 @@ export function commandIn(folder: string, command: string): string {
 }
 
 /**
- * Joins runs into one, with paths and ids relative to the root. Beside per-test results, a bare exit code counts as one
- * test.
+ * Merges the subprojects' runs, with paths and ids relative to the root. If some runs report individual tests, a run
+ * with only an exit code becomes one test.
  */
 export function joinRuns(
   command: string,
   level: TestRun['level'],
-  parts: readonly (InFolder & { readonly run: TestRun })[],
+  runs: readonly (InFolder & { readonly run: TestRun })[],
 ): TestRun {
-  const worst = parts.find(({ run }) => run.exitCode === null) ?? parts.find(({ run }) => run.exitCode !== 0);
-  const tests = parts.flatMap(({ folder, run }) =>
+  // The exit code comes from the first run that timed out (null), or else from the first that failed.
+  const failedRun = runs.find(({ run }) => run.exitCode === null) ?? runs.find(({ run }) => run.exitCode !== 0);
+  const tests = runs.flatMap(({ folder, run }) =>
     (run.level === level ? run.tests : [asOneTest(run)]).map((test) => ({
       ...withPathFromRoot(folder, test),
       id: folder === '.' ? test.id : `${folder}/${test.id}`,
     })),
   );
-  const incomplete = parts
+  const incomplete = runs
     .map(({ folder, run }) => run.incomplete && (folder === '.' ? run.incomplete : `In ${folder}, ${run.incomplete}`))
     .find(Boolean);
-  const output = parts.map(({ folder, run }) => `In ${folder}:\n${run.output}`).join('\n\n');
+  const output = runs.map(({ folder, run }) => `In ${folder}:\n${run.output}`).join('\n\n');
   return {
     command,
     level,
-    exitCode: worst ? worst.run.exitCode : 0,
+    exitCode: failedRun ? failedRun.run.exitCode : 0,
     tests,
-    loadFailures: parts.flatMap(({ folder, run }) => run.loadFailures.map((it) => withPathFromRoot(folder, it))),
-    failureType: worst?.run.failureType ?? null,
+    loadFailures: runs.flatMap(({ folder, run }) => run.loadFailures.map((it) => withPathFromRoot(folder, it))),
+    failureType: failedRun?.run.failureType ?? null,
     incomplete: incomplete ?? null,
     output: headAndTail(output, MAX_OUTPUT_CHARS),
   };

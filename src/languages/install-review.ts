@@ -10,7 +10,7 @@ import { type FailedStep, refused } from './session.ts';
 import { executedPaths } from './shell-line.ts';
 import { changedPaths } from './trees.ts';
 
-const MAX_NAMED_CAUSES = 10;
+const MAX_REPORTED_CAUSES = 10;
 const { isTest } = conventionalNaming();
 
 /** `paths` are the changed files that the install may see. */
@@ -28,24 +28,24 @@ export async function reviewInstall(
   const allowsInertFiles = !setups.some(({ isCustom }) => isCustom);
   const entries = new Map(after.entries.map((entry) => [entry.path, entry]));
 
-  async function codeIn(path: string, own: InstallRules | undefined): Promise<string | null> {
+  async function codeIn(path: string, fileRules: InstallRules | undefined): Promise<string | null> {
     if (!entries.has(path)) return null;
     if (scripts.includes(path)) return 'the setup command runs it';
     if (rules.some(({ pluginFiles }) => pluginFiles?.test(path))) return 'it can load code into the package manager';
-    if (!own?.codeIn) return null;
+    if (!fileRules?.codeIn) return null;
     const text = async (files: TreeFiles): Promise<string> => (await files.read(path))?.toString() ?? '';
-    return own.codeIn({ path, before: await text(before), after: await text(after) }, setups);
+    return fileRules.codeIn({ path, before: await text(before), after: await text(after) }, setups);
   }
 
   const paths = new Set<string>();
   const causes: string[] = [];
   for (const path of changedPaths(before, after, () => true)) {
-    const own = rules.find(({ dependencyFiles }) => dependencyFiles.test(path));
-    const cause = await codeIn(path, own);
-    const isNeeded = own || (allowsInertFiles && rules.some(({ inertFiles }) => inertFiles?.test(path)));
-    // What a link leads to may be withheld, and would then differ from what was reviewed here.
+    const fileRules = rules.find(({ dependencyFiles }) => dependencyFiles.test(path));
+    const cause = await codeIn(path, fileRules);
+    const isNeeded = fileRules || (allowsInertFiles && rules.some(({ inertFiles }) => inertFiles?.test(path)));
+    // Withhold symlinks: a target may be withheld, so the install would read other content than was reviewed.
     if (cause === null && isNeeded && !entries.get(path)?.isLinked) paths.add(path);
-    // No install depends on a test's fixture, so withholding one is enough.
+    // Withhold a test fixture without refusing the change, since no install depends on it.
     if (cause !== null && (scripts.includes(path) || !isTest(path))) causes.push(`- ${path}: ${cause}`);
   }
   return causes.length === 0 ? { ok: true, paths } : refused('install', refusal(causes));
@@ -64,7 +64,7 @@ async function loadRules(): Promise<InstallRules[]> {
 function refusal(causes: readonly string[]): string {
   return [
     'Redgreen refused the install, because it would run code from this change while the package registries are in reach:',
-    ...causes.slice(0, MAX_NAMED_CAUSES),
+    ...causes.slice(0, MAX_REPORTED_CAUSES),
     'Undo those edits. If they are needed, a maintainer must review them and merge them into the base branch first.',
   ].join('\n');
 }

@@ -37,7 +37,7 @@ export function readJunit(xml: string): JunitCase[] | null {
   return roots.length === 0 ? null : roots.flatMap((root) => casesIn(root, [], null));
 }
 
-/** For a runner that Redgreen knows nothing else about. */
+/** Converts JUnit cases to a report, for a runner that has no reader of its own. */
 export function junitReport(cases: readonly JunitCase[]): Report {
   const tests = cases.map(({ suites, classname, name, file, status, message }) => ({
     file,
@@ -87,7 +87,7 @@ function outcomeOf(testcase: Element): Pick<JunitCase, 'status' | 'message'> {
   return { status: wasLeftOut || children.some(({ tag }) => tag === 'skipped') ? 'skipped' : 'passed', message: '' };
 }
 
-/** Some runners repeat the attributes in the body, and some leave the body empty. */
+/** Joins the body with the attributes that it lacks: some runners repeat them there, and some leave it empty. */
 function messageOf(failure: Element): string {
   const body = textOf(failure.content).trim();
   const heading = [failure.attribute('type'), failure.attribute('message')].filter((part) => !body.includes(part));
@@ -115,9 +115,9 @@ function isSuite({ tag }: Element): boolean {
 }
 
 function decoded(text: string): string {
-  return text.replace(REFERENCE, (whole, decimal?: string, hex?: string, name?: string) => {
-    if (name) return PREDEFINED[name] ?? whole;
+  return text.replace(REFERENCE, (reference, decimal?: string, hex?: string, name?: string) => {
+    if (name) return PREDEFINED[name] ?? reference;
     const point = decimal ? Number(decimal) : Number.parseInt(hex ?? '', 16);
-    return point <= MAX_CODE_POINT ? String.fromCodePoint(point) : whole;
+    return point <= MAX_CODE_POINT ? String.fromCodePoint(point) : reference;
   });
 }

@@ -22,7 +22,7 @@ export function joinProjects(members: readonly Member[], outside: Project): Proj
   };
   const commandFor = (files: readonly string[]): string | null =>
     splitByOwner(tested, files)
-      .map(([{ folder, project }, own]) => commandIn(folder, project.commandFor(own) ?? ''))
+      .map(([{ folder, project }, ownedFiles]) => commandIn(folder, project.commandFor(ownedFiles) ?? ''))
       .join(' && ') || null;
   const fromEach = async <T>(get: (member: Member) => Promise<T[]>): Promise<T[]> =>
     (await Promise.all(members.map(get))).flat();
@@ -61,16 +61,16 @@ export function joinProjects(members: readonly Member[], outside: Project): Proj
     },
     async runTests(shell: Shell, files: readonly string[] = []): Promise<TestRun> {
       if (tested.length === 0) return outside.runTests(shell);
-      const parts = [];
-      for (const [{ folder, project }, own] of splitByOwner(tested, files)) {
-        parts.push({ folder, run: await project.runTests(shellIn(shell, folder), own) });
+      const runs = [];
+      for (const [{ folder, project }, ownedFiles] of splitByOwner(tested, files)) {
+        runs.push({ folder, run: await project.runTests(shellIn(shell, folder), ownedFiles) });
       }
-      return joinRuns(commandFor(files) ?? '', level, parts);
+      return joinRuns(commandFor(files) ?? '', level, runs);
     },
     async captureValues(shell: Shell, files: readonly string[] = []): Promise<Capture[]> {
       const captures = [];
-      for (const [{ folder, project }, own] of splitByOwner(tested, files)) {
-        const found = await project.captureValues(shellIn(shell, folder), own);
+      for (const [{ folder, project }, ownedFiles] of splitByOwner(tested, files)) {
+        const found = await project.captureValues(shellIn(shell, folder), ownedFiles);
         captures.push(...found.map((it) => ({ ...it, frames: fromRoot(folder, it.frames) })));
       }
       return captures;

@@ -13,7 +13,7 @@ const TEST_CLASS = /[a-z\d](?:Tests?|Spec)\.(?:java|kt|scala|groovy|cs|php|swift
 const SUPPORT_NAME = /^(?:_|(?:test[_-])?(?:setup|helpers?|common|support)\.[a-z]+$)|\.d\.[cm]?ts$|\.test-d\./i;
 const PROSE_FOLDER = /^(?:docs?|examples?|benchmarks?|\.github)\//i;
 const CONFIGURATION = /^\.|\.(?:config|conf)\.[cm]?[jt]s$|\.d\.[cm]?ts$/i;
-const CODE = new Set(
+const CODE_EXTENSIONS = new Set(
   `js jsx cjs mjs ts tsx cts mts vue svelte astro coffee py go rs java kt scala groovy clj c h cc cpp cxx hpp m mm cs fs
    swift rb php pl pm t lua r jl ex exs erl hs ml dart zig nim sh bash zsh bats ps1 awk`.split(/\s+/),
 );
@@ -41,7 +41,7 @@ function isSupport(path: string): boolean {
 }
 
 function isCode(path: string): boolean {
-  return CODE.has(posix.extname(path).slice(1).toLowerCase());
+  return CODE_EXTENSIONS.has(posix.extname(path).slice(1).toLowerCase());
 }
 
 function inFolder(path: string, folder: RegExp): boolean {

@@ -28,25 +28,25 @@ const NO_TESTS: TestRun = {
 export function overlay(toolchain: Toolchain, settings: Settings, scriptsOff: Tooling['scriptsOff'] = {}): Project {
   const { setup, build, test, format, services, limits } = settings;
   const { programFolders } = toolchain;
-  const suite = customSuite(toolchain.suite, settings);
+  const baseSuite = customSuite(toolchain.suite, settings);
   const timeoutMs = Math.ceil(limits.command_seconds * 1000);
   const open = (shell: Shell, ...first: string[]): Session =>
     new Session(shell, { timeoutMs, programFolders: [...first, ...programFolders] });
   // A change's dependency could install a program named `npm`, so its install runs no program from the checkout.
   const openForChange = (shell: Shell): Session =>
     new Session(shell, { timeoutMs, programFolders: programFolders.filter((folder) => /^[/~]/.test(folder)) });
-  const served = suite && services.length > 0 ? withServices(services, suite) : suite;
-  const built = served && build !== null ? withBuild(build, served) : served;
+  const suiteWithServices = baseSuite && services.length > 0 ? withServices(services, baseSuite) : baseSuite;
+  const suite = suiteWithServices && build !== null ? withBuild(build, suiteWithServices) : suiteWithServices;
   const commands = [test, settings.test_one, build].filter((line) => line !== null);
   const harness = new Set(commands.flatMap((line) => controllingPaths(line, toolchain)));
   const installers = new Set(setup === null ? [] : executedPaths(setup));
 
   return {
     description: toolchain.description,
-    level: built?.level ?? 'test',
-    testCommand: built?.commandFor([]) ?? null,
-    commandFor: (files) => built?.commandFor(files) ?? null,
-    runTests: async (shell, files = []) => (built ? built.run(open(shell), files) : NO_TESTS),
+    level: suite?.level ?? 'test',
+    testCommand: suite?.commandFor([]) ?? null,
+    commandFor: (files) => suite?.commandFor(files) ?? null,
+    runTests: async (shell, files = []) => (suite ? suite.run(open(shell), files) : NO_TESTS),
     analysers: toolchain.analysers.map((it) => ({ command: it.command, run: (shell) => runAnalysis(open(shell), it) })),
     setups: setup === null ? [] : [{ folder: '.', command: setup, isCustom: !toolchain.isPlainInstall(setup) }],
     format: format === null ? null : (shell): Promise<StepResult> => open(shell).step(format),
@@ -62,12 +62,12 @@ export function overlay(toolchain: Toolchain, settings: Settings, scriptsOff: To
 
     async captureValues(shell: Shell, files: readonly string[] = []): Promise<Capture[]> {
       const { installRecorder } = toolchain;
-      if (!built || !installRecorder) return [];
+      if (!suite || !installRecorder) return [];
       const session = open(shell);
       return session.withScratchFolder(async (folder) => {
         const log = `${folder}/throws.jsonl`;
         await installRecorder(session, folder, log);
-        const run = await built.run(open(shell, folder), files);
+        const run = await suite.run(open(shell, folder), files);
         return capturesOf(run, (await session.read(log)) ?? '', session.root);
       });
     },

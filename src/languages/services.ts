@@ -41,8 +41,8 @@ export function serving(groups: readonly ServiceGroup[]): ((shell: Shell) => She
   if (groups.every(({ services }) => services.length === 0)) return undefined;
   return (shell) => {
     const placed = groups.flatMap(({ folder, programFolders = [], services }) => {
-      const own = shellIn(shell, folder);
-      const enter = `cd ${quote(own.root)} && PATH=${searchPath(own, programFolders)}`;
+      const folderShell = shellIn(shell, folder);
+      const enter = `cd ${quote(folderShell.root)} && PATH=${searchPath(folderShell, programFolders)}`;
       return services.map((service) => ({ ...service, enter }));
     });
     return {

@@ -49,12 +49,12 @@ export type ReportedTest = Report['tests'][number];
 
 const MAX_LINE_CHARS = 500;
 /** Stack frames and quoted source may contain any word without being the cause. */
-const NOT_THE_CAUSE = /^(?:at |>? {0,8}\d+ ?\|)/;
+const FRAME_OR_SOURCE_LINE = /^(?:at |>? {0,8}\d+ ?\|)/;
 
-type Signs = readonly (readonly [FailureType, RegExp])[];
+type FailurePatterns = readonly (readonly [FailureType, RegExp])[];
 
 /** In order of precedence. An assertion comes early, because the values that it quotes may be other errors. */
-const SIGNS: Signs = [
+const FAILURE_PATTERNS: FailurePatterns = [
   ['environment', /^A service did not become ready: /m],
   ['assertion', /\bAssertion ?(?:Failed)?Error\b|\bERR_ASSERTION\b|^(?:Error: )?(?:expect|assert)[(.]/m],
   ['assertion', /^(?:Error: )?(?:[Ee]xpected |Snapshot .{0,300} mismatched)/m],
@@ -72,8 +72,8 @@ const SIGNS: Signs = [
   ['timeout', /Async callback was not invoked within/],
 ];
 
-/** `JSON.parse` and `new RegExp` throw a SyntaxError in code that parsed. */
-const SYNTAX: Signs = [
+/** A SyntaxError from `JSON.parse` is a runtime failure, since the code itself parsed. */
+const SYNTAX_PATTERNS: FailurePatterns = [
   ['runtime', /SyntaxError.{0,300}(?:is not valid JSON|in JSON at|end of JSON input)/],
   [
     'syntax',
@@ -95,24 +95,20 @@ export function failedBuild(command: string, level: TestRun['level'], build: Exe
   return { ...run, level, loadFailures: [{ file: null, type: run.failureType ?? 'runtime', message }] };
 }
 
-/**
- * Joins the commands of one run. A reported failure or an incomplete part fails the run, whatever the runner exited
- * with.
- */
-export function reportedRun(command: string, root: string, parts: readonly CommandRun[]): TestRun {
-  const reported = parts.flatMap(({ report }) => report?.tests ?? []);
+/** Joins the commands of one run. A reported failure or an incomplete command fails it, whatever the exit code. */
+export function reportedRun(command: string, root: string, runs: readonly CommandRun[]): TestRun {
+  const reported = runs.flatMap(({ report }) => report?.tests ?? []);
   const tests = withUniqueIds(reported.map((test) => toResult(test, root)));
-  const loadFailures = parts.flatMap(({ report }) => report?.loadFailures ?? []).map((it) => toLoadFailure(it, root));
+  const loadFailures = runs.flatMap(({ report }) => report?.loadFailures ?? []).map((it) => toLoadFailure(it, root));
   const firstFailure = loadFailures[0] ?? tests.find((test) => test.failure)?.failure;
-  const worst =
-    parts.find((part) => part.exitCode === null) ??
-    parts.find((part) => part.exitCode !== 0) ??
-    parts.find(whyIncomplete);
-  const incomplete = parts.map(describeIncomplete).find(Boolean) ?? null;
-  const exitCode = worst && worst.exitCode !== 0 ? worst.exitCode : Number(Boolean(firstFailure ?? incomplete));
+  const failedRun =
+    runs.find((run) => run.exitCode === null) ?? runs.find((run) => run.exitCode !== 0) ?? runs.find(whyIncomplete);
+  const incomplete = runs.map(describeIncomplete).find(Boolean) ?? null;
+  const exitCode =
+    failedRun && failedRun.exitCode !== 0 ? failedRun.exitCode : Number(Boolean(firstFailure ?? incomplete));
   const failureType =
-    firstFailure && exitCode !== null ? firstFailure.type : classifyExit(exitCode, worst?.output ?? '');
-  const output = headAndTail(parts.map((part) => part.output).join('\n'), MAX_OUTPUT_CHARS);
+    firstFailure && exitCode !== null ? firstFailure.type : classifyExit(exitCode, failedRun?.output ?? '');
+  const output = headAndTail(runs.map((run) => run.output).join('\n'), MAX_OUTPUT_CHARS);
   return { command, level: 'test', exitCode, tests, loadFailures, failureType, incomplete, output };
 }
 
@@ -122,15 +118,15 @@ function whyIncomplete({ exitCode, report }: CommandRun): string | null {
   if (report === null) return `exited with ${exitCode} and left no readable test report`;
   if (report.isPartial) return `exited with ${exitCode} before it had reported every test`;
   const failures = report.loadFailures.length + report.tests.filter(({ status }) => status === 'failed').length;
-  // mocha exits with the number of its failures.
+  // Compare with the failure count, since mocha uses that as its exit code.
   const wasKilled = exitCode >= SIGNAL_EXIT_CODES.min && exitCode <= SIGNAL_EXIT_CODES.max && failures < exitCode;
   if (wasKilled) return `was ended by a signal, with exit code ${exitCode}`;
   return exitCode === 0 || failures > 0 ? null : `exited with ${exitCode}, but reported no failed test`;
 }
 
-function describeIncomplete(part: CommandRun): string | null {
-  const reason = whyIncomplete(part);
-  return reason && `\`${part.command}\` ${reason}.\n${headAndTail(part.output, MAX_MESSAGE_CHARS)}`.trimEnd();
+function describeIncomplete(run: CommandRun): string | null {
+  const reason = whyIncomplete(run);
+  return reason && `\`${run.command}\` ${reason}.\n${headAndTail(run.output, MAX_MESSAGE_CHARS)}`.trimEnd();
 }
 
 function toResult({ file, titles, status, message, type }: ReportedTest, root: string): TestResult {
@@ -191,14 +187,17 @@ export function parseJson<T>(schema: z.ZodType<T>, text: string): T | null {
   }
 }
 
-/** For a test that started. Its own file parsed, so a SyntaxError is `syntax` only if it came from loading another. */
+/** Classifies a test that started. Its file parsed, so a SyntaxError is `syntax` only if it came from an import. */
 export function classifyTestFailure(message: string): FailureType {
-  return firstSign(message, PARSER_FRAME.test(message) ? [...SIGNS, ...SYNTAX] : SIGNS);
+  return firstMatchingType(
+    message,
+    PARSER_FRAME.test(message) ? [...FAILURE_PATTERNS, ...SYNTAX_PATTERNS] : FAILURE_PATTERNS,
+  );
 }
 
-/** For a file that did not load, or for all that a command printed. */
+/** Classifies a load failure, or a command's whole output. */
 export function classifyOutput(output: string): FailureType {
-  return firstSign(output, [...SIGNS, ...SYNTAX]);
+  return firstMatchingType(output, [...FAILURE_PATTERNS, ...SYNTAX_PATTERNS]);
 }
 
 export function classifyExit(exitCode: number | null, output: string): FailureType | null {
@@ -208,8 +207,8 @@ export function classifyExit(exitCode: number | null, output: string): FailureTy
   return couldNotStart ? 'environment' : classifyOutput(output);
 }
 
-function firstSign(text: string, signs: Signs): FailureType {
+function firstMatchingType(text: string, patterns: FailurePatterns): FailureType {
   const lines = text.split('\n').map((line) => line.trim().slice(0, MAX_LINE_CHARS));
-  const cause = lines.filter((line) => !NOT_THE_CAUSE.test(line)).join('\n');
-  return signs.find(([, sign]) => sign.test(cause))?.[0] ?? 'runtime';
+  const cause = lines.filter((line) => !FRAME_OR_SOURCE_LINE.test(line)).join('\n');
+  return patterns.find(([, pattern]) => pattern.test(cause))?.[0] ?? 'runtime';
 }

@@ -15,7 +15,7 @@ const GO_VARIABLE = /^(?:GO[A-Z]+|PATH|HOME|XDG_CONFIG_HOME)$/;
 
 const SETTINGS = ['GOPROXY', 'GOSUMDB', 'GOPRIVATE', 'GONOPROXY', 'GONOSUMDB'];
 
-/** Settings as the operator's `go` sees them, also through a version manager's shim. Null where no Go works. */
+/** Reads settings with the operator's `go env`, which may be a version manager's shim. Returns null if it fails. */
 async function askGo(hostEnv: NodeJS.ProcessEnv, names: readonly string[]): Promise<Record<string, string> | null> {
   const go = await findProgram('go', searchPathOf(hostEnv));
   if (!go) return null;

@@ -4,11 +4,11 @@ import { quoted } from '../output.ts';
 import type { DependencyChange } from '../project.ts';
 import { changedPaths } from '../trees.ts';
 
-/** Go would otherwise download whichever toolchain a `go.mod` asks for. */
+/** Forces the installed Go, which would otherwise download whichever toolchain a `go.mod` asks for. */
 export const GO_ENV = { GOTOOLCHAIN: 'local' };
 
 /** The directives that decide which code a build takes in. */
-const BRINGS_CODE = /^(?:require|replace|tool) /;
+const DEPENDENCY_DIRECTIVE = /^(?:require|replace|tool) /;
 
 export function isManifest(path: string): boolean {
   return /(?:^|\/)go\.(?:mod|sum|work|work\.sum)$/.test(path) && !isHiddenFromGo(path);
@@ -23,8 +23,8 @@ export function isHiddenFromGo(path: string): boolean {
 function directivesOf(text: string): string[] {
   const directives: string[] = [];
   let block = '';
-  for (const whole of text.split('\n')) {
-    const line = (whole.split('//', 1)[0] ?? '').replace(/["`]/g, '').trim().replace(/\s+/g, ' ');
+  for (const rawLine of text.split('\n')) {
+    const line = (rawLine.split('//', 1)[0] ?? '').replace(/["`]/g, '').trim().replace(/\s+/g, ' ');
     if (line === ')') block = '';
     else if (line.endsWith('(')) block = `${line.slice(0, -1).trim()} `;
     else if (line !== '') directives.push(block + line);
@@ -38,7 +38,7 @@ export async function moduleFolders(files: TreeFiles): Promise<string[]> {
   return used.length > 0 ? used.map((line) => posix.join(line.slice('use '.length), '.')) : ['.'];
 }
 
-/** As the go command names a folder: without the dot it would be an import path. */
+/** Prefixes a folder with `./`, or the go command would read it as an import path. */
 export function localPattern(folder: string): string {
   return folder === '.' ? '.' : `./${folder}`;
 }
@@ -47,7 +47,9 @@ export async function dependencyChanges(before: TreeFiles, after: TreeFiles): Pr
   const changes = [];
   for (const path of changedPaths(before, after, (it) => isManifest(it) && !it.endsWith('.sum'))) {
     const known = new Set(await directivesIn(before, path));
-    const added = (await directivesIn(after, path)).filter((line) => BRINGS_CODE.test(line) && !known.has(line));
+    const added = (await directivesIn(after, path)).filter(
+      (line) => DEPENDENCY_DIRECTIVE.test(line) && !known.has(line),
+    );
     for (const line of added) {
       changes.push({ path, text: `Adds ${quoted(line)}.` });
     }

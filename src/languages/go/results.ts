@@ -6,8 +6,8 @@ const CRASH = /^(?:panic|fatal error): /m;
 const NO_NETWORK = /connection refused|network is unreachable|no such host|executable file not found/;
 const NO_COMPILER = /C compiler .{1,100} not found|requires cgo|requires go >= /;
 /** No change to the code under test could fix these errors. */
-const MALFORMED = /syntax error|: expected .{1,100}, found |not terminated|and not used|redeclared/;
-const MISSING = [
+const SYNTAX_ERROR = /syntax error|: expected .{1,100}, found |not terminated|and not used|redeclared/;
+const SYMBOL_OR_TYPE_ERRORS = [
   /undefined|unknown field|missing method|(?:too many|not enough) arguments|assignment mismatch|cannot use |used as value/,
   /no required module|cannot find (?:module|package)|is not in (?:std|GOROOT)|missing go\.sum entry|no non-test Go files/,
 ];
@@ -27,7 +27,7 @@ type Event = z.infer<typeof eventSchema>;
 
 /** Before Go 1.24, this line and the compiler's errors are plain text among the events. */
 const PLAIN_FAILED_BUILD = /^FAIL\t(\S+) \[(?:build|setup) failed\]/;
-const FRAMING = /^ *(?:=== (?:RUN|PAUSE|CONT|NAME)|--- (?:PASS|SKIP))/;
+const PROGRESS_LINE = /^ *(?:=== (?:RUN|PAUSE|CONT|NAME)|--- (?:PASS|SKIP))/;
 const STATES = new Map<string, GoTest['state']>([
   ['run', 'running'],
   ['cont', 'running'],
@@ -68,9 +68,9 @@ export function reportOf(
       buildFailureType(buildErrors),
     );
   }
-  const homes = new Map([...files].flatMap(([file, names]) => names.map((name) => [name, file] as const)));
+  const fileByTest = new Map([...files].flatMap(([file, names]) => names.map((name) => [name, file] as const)));
   const tests = finalResults(result).map(([name, { status, message }]): ReportedTest => {
-    const file = homes.get(name.split('/', 1)[0] ?? '') ?? null;
+    const file = fileByTest.get(name.split('/', 1)[0] ?? '') ?? null;
     return { file, titles: file ? [name] : [importPath, name], status, message, type: testFailureType(message) };
   });
   if (!hasFailed || tests.some(({ status }) => status === 'failed')) return { tests, loadFailures: [] };
@@ -117,7 +117,9 @@ function testFailureType(message: string): FailureType {
 
 function buildFailureType(errors: string): FailureType {
   if (NO_COMPILER.test(errors)) return 'environment';
-  return !MALFORMED.test(errors) && MISSING.some((sign) => sign.test(errors)) ? 'import' : 'syntax';
+  return !SYNTAX_ERROR.test(errors) && SYMBOL_OR_TYPE_ERRORS.some((pattern) => pattern.test(errors))
+    ? 'import'
+    : 'syntax';
 }
 
 /** Reads the output of `go test -json` into packages by import path, and into the text that a person would see. */
@@ -127,13 +129,18 @@ export function readEvents(stream: string): { packages: Map<string, GoPackage>; 
   let text = '';
   for (const line of stream.split(/\r?\n/).filter(Boolean)) {
     const event = (line.startsWith('{') && parseJson(eventSchema, line)) || plainEvent(line);
-    if (!FRAMING.test(event.Output)) text += event.Output;
+    if (!PROGRESS_LINE.test(event.Output)) text += event.Output;
     if (event.Action === 'build-output')
       builds.set(event.ImportPath, (builds.get(event.ImportPath) ?? '') + event.Output);
     if (event.Package === '') continue;
-    const known = packages.get(event.Package) ?? { tests: new Map(), hasFailed: false, output: '', buildErrors: null };
-    packages.set(event.Package, known);
-    record(known, event, builds);
+    const goPackage = packages.get(event.Package) ?? {
+      tests: new Map(),
+      hasFailed: false,
+      output: '',
+      buildErrors: null,
+    };
+    packages.set(event.Package, goPackage);
+    record(goPackage, event, builds);
   }
   return { packages, text };
 }
@@ -144,18 +151,18 @@ function plainEvent(line: string): Event {
   return failed ? { ...event, Action: 'fail', Package: failed } : event;
 }
 
-function record(known: GoPackage, event: Event, builds: ReadonlyMap<string, string>): void {
+function record(goPackage: GoPackage, event: Event, builds: ReadonlyMap<string, string>): void {
   const { Action, Test, Output, FailedBuild } = event;
   if (Test === undefined) {
-    known.output += Output;
-    known.hasFailed ||= Action === 'fail';
+    goPackage.output += Output;
+    goPackage.hasFailed ||= Action === 'fail';
     if (FailedBuild !== undefined || PLAIN_FAILED_BUILD.test(Output)) {
-      known.buildErrors = builds.get(FailedBuild ?? '') ?? Output;
+      goPackage.buildErrors = builds.get(FailedBuild ?? '') ?? Output;
     }
     return;
   }
-  const test = known.tests.get(Test) ?? { state: 'running', output: '' };
-  known.tests.set(Test, test);
+  const test = goPackage.tests.get(Test) ?? { state: 'running', output: '' };
+  goPackage.tests.set(Test, test);
   if (test.state !== 'failed') test.state = STATES.get(Action) ?? test.state;
-  if (!FRAMING.test(Output)) test.output += Output;
+  if (!PROGRESS_LINE.test(Output)) test.output += Output;
 }

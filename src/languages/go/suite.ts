@@ -24,13 +24,13 @@ interface Selection {
 
 const TAKES_VALUE =
   /^--?(?:tags|timeout|run|skip|count|p|parallel|cpu|mod|vet|shuffle|(?:ld|gc|asm)flags|cover(?:profile|mode|pkg))$/;
-/** These would hide results, or write into the checkout. */
-const LEFT_OUT = /^--?(?:json|v|failfast|coverprofile|count)(?:[= ]|$)/;
+/** These flags are dropped, because they would hide results or write into the checkout. */
+const DROPPED_FLAG = /^--?(?:json|v|failfast|coverprofile|count)(?:[= ]|$)/;
 
 /** A call of `go test`, in pieces of shell. */
 export interface Invocation {
   readonly command: string;
-  /** Each with its value. */
+  /** Each flag includes its value. */
   readonly flags: readonly string[];
   readonly packages: readonly string[];
 }
@@ -53,16 +53,16 @@ export class GoSuite implements Suite {
     const declared = await this.#declarations(session, packages);
     const everyFile = new Map([...declared.values()].flatMap((it) => [...it]));
     const chosen = files.map((file) => everyFile.get(file) ?? []);
-    // A file that declares no test may hold helpers or methods that any test of its package uses.
+    // Run whole packages if a chosen file declares no test, since any test may use its helpers.
     const names = files.length > 0 && chosen.every((it) => it.length > 0) ? chosen.flat() : null;
 
-    const parts: CommandRun[] = [];
+    const runs: CommandRun[] = [];
     const queue: Selection[] = [{ packages, names }];
     for (let next = queue.shift(); next; next = queue.shift()) {
       const { execution, results, isReadable } = await this.#execute(session, next);
-      queue.push(...this.#leftOver(next, results, declared));
+      queue.push(...this.#remainingTests(next, results, declared));
       // The command's own `-run` hides which tests are left, so such a run cannot be resumed.
-      const canResume = parts.length < MAX_RESTARTS && (next.names !== null || !this.#call.flags.some(isRunFlag));
+      const canResume = runs.length < MAX_RESTARTS && (next.names !== null || !this.#call.flags.some(isRunFlag));
       const isPartial = queue.length > 0 && !canResume;
       const reports = [...results].map(([path, it]) => reportOf(path, it, declared.get(path) ?? new Map(), files));
       const report = {
@@ -70,13 +70,13 @@ export class GoSuite implements Suite {
         loadFailures: reports.flatMap((it) => it.loadFailures),
         isPartial,
       };
-      parts.push({ ...execution, command: this.commandFor(files), report: isReadable ? report : null });
+      runs.push({ ...execution, command: this.commandFor(files), report: isReadable ? report : null });
       if (execution.exitCode === null || isPartial) break;
     }
-    return reportedRun(this.commandFor(files), session.root, parts);
+    return reportedRun(this.commandFor(files), session.root, runs);
   }
 
-  #leftOver(
+  #remainingTests(
     { names }: Selection,
     results: ReadonlyMap<string, GoPackage>,
     declared: ReadonlyMap<string, Declarations>,
@@ -85,8 +85,10 @@ export class GoSuite implements Suite {
       if (!wasCutShort(result)) return [];
       const files = declared.get(path) ?? new Map<string, string[]>();
       const reported = new Set(reportOf(path, result, files, []).tests.map(({ titles }) => titles.at(-1)));
-      const left = [...files.values()].flat().filter((name) => !reported.has(name) && (names?.includes(name) ?? true));
-      return left.length > 0 ? [{ packages: [quote(path)], names: left }] : [];
+      const remaining = [...files.values()]
+        .flat()
+        .filter((name) => !reported.has(name) && (names?.includes(name) ?? true));
+      return remaining.length > 0 ? [{ packages: [quote(path)], names: remaining }] : [];
     });
   }
 
@@ -150,5 +152,5 @@ export function parseInvocation(command: string): Invocation | null {
     if (!word.text.startsWith('-')) packages.push(word.raw);
     else flags.push(TAKES_VALUE.test(word.text) ? `${word.raw} ${rest.shift()?.raw ?? ''}` : word.raw);
   }
-  return { command, flags: flags.filter((flag) => !LEFT_OUT.test(flag)), packages };
+  return { command, flags: flags.filter((flag) => !DROPPED_FLAG.test(flag)), packages };
 }

@@ -37,7 +37,7 @@ export const tooling: Tooling = {
   },
 };
 
-/** Kept in HOME, so that a model's own go commands get them too. Go before 1.23 has no telemetry. */
+/** Saves settings in HOME, so they apply to a model's go commands too. `go telemetry` fails before Go 1.23. */
 const CONFIGURE = "go env -w GOTOOLCHAIN=local 'GOFLAGS=-modcacherw -buildvcs=false' && { go telemetry off || true; }";
 const MODULE_PATH = /^[a-z\d][\w.~-]{0,200}(?:\/[\w.~-]{1,200}){0,20}(?:@\w[\w.+-]{0,100})?$/i;
 const TOO_OLD = /requires go >= ([\d.]{1,20})/;
@@ -73,35 +73,36 @@ async function detectGo(files: TreeFiles, { test, lint, typecheck }: Commands): 
   };
 }
 
-/** Vet prints its own name before the position of a type error. */
+/** Strips the `vet: ` that vet prints before the position of a type error. */
 function vet(patterns: string): AnalysisCommand {
   const command = `go vet ${patterns}`;
   return { command, line: `found=$(${command} 2>&1); code=$?; printf '%s\\n' "$found" | sed 's/^vet: //'; exit $code` };
 }
 
 /** Go has no install scripts. Only the base commit's install is cached, so only it fills the build cache. */
-export async function install(session: Session, layout: Layout, isKept: boolean): Promise<StepResult> {
+export async function install(session: Session, layout: Layout, isCached: boolean): Promise<StepResult> {
   const found = await session.step('go version', { env: GO_ENV });
   if (!found.ok) return withRemedy(found, () => "Go is not installed. Install it, and put `go` on Redgreen's PATH.");
-  const settled = await session.step(CONFIGURE, { env: GO_ENV });
-  if (!settled.ok) return settled;
+  const configured = await session.step(CONFIGURE, { env: GO_ENV });
+  if (!configured.ok) return configured;
 
   const step = await session.install(layout.isVendored ? 'go list -m' : 'go mod download', GO_ENV);
-  if (!step.ok) return withRemedy(step, newerGo);
+  if (!step.ok) return withRemedy(step, upgradeRemedy);
   // Code that does not compile is for the test run to report. `-exec true` builds the tests without running them.
   const packages = layout.packages.map(quote).join(' ');
-  if (isKept) await session.execute(`go test -vet=off -exec true ${packages}; go vet ${packages}`, { env: GO_ENV });
+  if (isCached) await session.execute(`go test -vet=off -exec true ${packages}; go vet ${packages}`, { env: GO_ENV });
   return step;
 }
 
 export async function add(session: Session, modules: readonly string[], layout: Layout): Promise<StepResult> {
   const command = `go get ${modules.map(quote).join(' ')}`;
-  const wrong = modules.find((name) => !MODULE_PATH.test(name));
-  if (wrong === undefined) return session.install(layout.isVendored ? `${command} && go mod vendor` : command, GO_ENV);
-  return refused(command, `${JSON.stringify(wrong)} is not a Go module. Give its path, or path@version.`);
+  const invalid = modules.find((name) => !MODULE_PATH.test(name));
+  if (invalid === undefined)
+    return session.install(layout.isVendored ? `${command} && go mod vendor` : command, GO_ENV);
+  return refused(command, `${JSON.stringify(invalid)} is not a Go module. Give its path, or path@version.`);
 }
 
-function newerGo(output: string): string | null {
+function upgradeRemedy(output: string): string | null {
   const version = TOO_OLD.exec(output)?.[1];
   return version ? `This machine's Go is too old. Install Go ${version} or later.` : null;
 }

@@ -13,7 +13,7 @@ export interface BuildTool {
   readonly lockfile: string | null;
   /** Compiles the code and its tests. */
   readonly compiler: AnalysisCommand;
-  /** Those that the build configures. */
+  /** The linters that the build configures. */
   readonly linters: readonly AnalysisCommand[];
   /** The files that define the build and its dependencies. */
   isManifest(path: string): boolean;
@@ -66,7 +66,7 @@ export async function add(
   const original = await readBytes(session, path);
   if (!original) return refuse(`${path} is missing, or larger than ${MAX_BUILD_FILE_BYTES} bytes.`);
 
-  // In Latin-1 every byte is one character, so whatever the file's encoding is, it survives.
+  // Edit as Latin-1, which maps each byte to one character and so preserves the file's real encoding.
   let text = original.toString('latin1');
   for (const coordinates of wanted) {
     const edit = tool.declare(path, text, coordinates);

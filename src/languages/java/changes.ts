@@ -25,7 +25,7 @@ export const installRules: InstallRules = {
   codeIn,
 };
 
-/** A build file can leave out tests in too many ways to list, so all of it counts, apart from its dependencies. */
+/** Reports every build file change except to dependencies, since a build can skip tests in too many ways to list. */
 export async function harnessChanges(tool: BuildTool, before: TreeFiles, after: TreeFiles): Promise<string[]> {
   const changes = changedPaths(before, after, (path) => RUNNER_SETTINGS.test(path));
   for (const path of changedPaths(before, after, tool.isManifest)) {

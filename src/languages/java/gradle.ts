@@ -14,11 +14,11 @@ import {
 } from './build-tool.ts';
 import { checkstyleFindings, javacFindings } from './output.ts';
 
-const MAX_FETCHED = 300;
+const MAX_FETCHED_PACKAGES = 300;
 const GRADLE =
   'GRADLE_USER_HOME="$HOME/.gradle" gradle --no-daemon --console=plain --project-cache-dir "$HOME/.gradle/project" -Dorg.gradle.configuration-cache=false -Porg.gradle.java.installations.auto-download=false';
-/** Offline too, a build may want the properties that name the operator's private repositories. */
-const KEEP_PROPERTIES =
+/** Saves the properties for the operator's private repositories in HOME, since an offline build may read them too. */
+const SAVE_PROPERTIES =
   'mkdir -p "$HOME/.gradle" && { [ -z "$REDGREEN_GRADLE_PROPERTIES" ] || cat "$REDGREEN_GRADLE_PROPERTIES" >"$HOME/.gradle/gradle.properties"; }';
 const MANIFEST =
   /\.gradle(?:\.kts)?$|(?:^|\/)gradle\.(?:properties|lockfile)$|\.versions\.toml$|^(?:buildSrc|build-logic)\//;
@@ -26,7 +26,7 @@ const BUILD_FILE = /(?:^|\/)build\.gradle(?:\.kts)?$/;
 const LOCKFILE = /(?:^|\/)gradle\.lockfile$|^gradle\/verification-metadata\.xml$/;
 const APPLIES_CHECKSTYLE = /(?:\bid|\bplugin ?[:=])[ (]{0,3}["']checkstyle["']|^[ \t]{1,20}`?checkstyle`?\r?$/m;
 
-/** The machine's own Gradle: a wrapper would download a distribution. */
+/** Uses the installed Gradle, because a wrapper would download a distribution. */
 export async function gradle(files: TreeFiles, options: readonly string[]): Promise<BuildTool> {
   const paths = files.entries.map(({ path }) => path);
   const scripts: string[] = [];
@@ -58,16 +58,17 @@ export async function gradle(files: TreeFiles, options: readonly string[]): Prom
         if (mayRunBuild)
           return shownAs(
             'gradle testClasses',
-            await session.install(`${KEEP_PROPERTIES} && ${line} fetchForTests`, {}),
+            await session.install(`${SAVE_PROPERTIES} && ${line} fetchForTests`, {}),
           );
-        // What is not in Maven Central may be in the cache already.
+        // Ignore packages that Maven Central lacks, since they may be in the cache already.
         const fetched = await fetchFromCentral(session, scripts.flatMap(literalCoordinates), { lenient: true });
         return fetched.ok ? shownAs('gradle --offline help', await session.step(`${line} --offline help`)) : fetched;
       }),
     declare: addToGradle,
     resolve: (session, added, module) =>
       session.withScratchFolder(async (folder): Promise<StepResult> => {
-        // The sandbox has only the base commit's packages, and the check below needs all of the build's.
+        // Fetch the build's existing packages too: the check below needs them, and the sandbox has only the base
+        // commit's.
         const listed = await fetchFromCentral(session, scripts.flatMap(literalCoordinates), { lenient: true });
         const fetched = listed.ok ? await fetchFromCentral(session, added, { lenient: false }) : listed;
         if (!fetched.ok) return fetched;
@@ -83,15 +84,15 @@ export async function gradle(files: TreeFiles, options: readonly string[]): Prom
 }
 
 /**
- * A build file is a program, so one that a model or a fork wrote gets no network. A separate build fetches its
- * packages.
+ * Fetches packages with a separate build. A build file is a program, so one that a model or a fork wrote must get no
+ * network.
  */
 async function fetchFromCentral(
   session: Session,
   wanted: readonly Coordinates[],
   { lenient }: { readonly lenient: boolean },
 ): Promise<StepResult> {
-  const packages = [...new Set(wanted.map(notation))].slice(0, MAX_FETCHED);
+  const packages = [...new Set(wanted.map(notation))].slice(0, MAX_FETCHED_PACKAGES);
   if (packages.length === 0) return { ok: true };
   return session.withScratchFolder(async (folder) => {
     await session.write(`${folder}/settings.gradle`, Buffer.from("rootProject.name = 'fetch'"));
@@ -131,7 +132,7 @@ export function literalCoordinates(text: string): Coordinates[] {
   return [...text.matchAll(COORDINATES_LITERAL)].flatMap(([, literal = '']) => parseCoordinates(literal) ?? []);
 }
 
-/** Compiling fetches what the compiler needs, but not what the tests or Checkstyle need only at run time. */
+/** Compiles, and then fetches what the tests and Checkstyle need only at run time. */
 export const FETCH_SCRIPT = `allprojects { project ->
   project.tasks.register('fetchForTests') {
     dependsOn project.tasks.matching { it.name == 'testClasses' }

@@ -23,14 +23,14 @@ export async function findJava(hostEnv: NodeJS.ProcessEnv): Promise<HostPrograms
   const jdk = await homeOf('javac', hostEnv, hostEnv.JAVA_HOME);
   if (!jdk) return { programs: {}, paths: [] };
   const [maven, gradle] = [await homeOf('mvn', hostEnv), await homeOf('gradle', hostEnv)];
-  const [security, certificates] = await Promise.all(JDK_SETTINGS.map((file) => real(path.join(jdk, file))));
+  const [security, certificates] = await Promise.all(JDK_SETTINGS.map((file) => realPathOrNull(path.join(jdk, file))));
   const mavenParts = maven ? MAVEN_PARTS.map((part) => path.join(maven, part)) : [];
   const paths = [
     jdk,
     security && path.resolve(security, '../..'),
     certificates,
     ...mavenParts,
-    ...(await Promise.all(mavenParts.map(real))),
+    ...(await Promise.all(mavenParts.map(realPathOrNull))),
     ...(gradle ? ['bin', 'lib'].map((part) => path.join(gradle, part)) : []),
   ];
   return {
@@ -49,24 +49,25 @@ export async function homeOf(name: string, hostEnv: NodeJS.ProcessEnv, preferred
   const found = await findProgram(name, [...first, ...searchPathOf(hostEnv)]);
   const bin = found && path.dirname(await realpath(found));
   const home = bin && path.basename(bin) === 'bin' ? path.dirname(bin) : null;
-  // A launcher in a shared prefix does not make that whole prefix the program's own.
+  // Reject shared prefixes, which hold much more than this program.
   return home === null || ['/', '/usr', '/usr/local', hostEnv.HOME].includes(home) ? null : home;
 }
 
 /** The trust store that the operator gives the JVM, or else the JDK's own. */
 export async function trustStoreOf(hostEnv: NodeJS.ProcessEnv): Promise<string | null> {
   const options = [hostEnv.MAVEN_OPTS, hostEnv.GRADLE_OPTS, hostEnv.JAVA_TOOL_OPTIONS].join(' ');
-  const given = /-Djavax\.net\.ssl\.trustStore=["']?(\/[^\s"']+)/.exec(options)?.[1];
+  const configured = /-Djavax\.net\.ssl\.trustStore=["']?(\/[^\s"']+)/.exec(options)?.[1];
   const jdk = await homeOf('javac', hostEnv, hostEnv.JAVA_HOME);
-  return given ?? (jdk && real(path.join(jdk, JDK_TRUST_STORE)));
+  return configured ?? (jdk && realPathOrNull(path.join(jdk, JDK_TRUST_STORE)));
 }
 
-function real(file: string): Promise<string | null> {
+function realPathOrNull(file: string): Promise<string | null> {
   return realpath(file).catch(() => null);
 }
 
 /**
- * A JKS store that needs no password, since a JVM reads no PEM. One bad entry would spoil it, so those are left out.
+ * Converts certificates to a passwordless JKS store, since a JVM reads no PEM. Invalid ones are skipped, as one would
+ * make the store unreadable.
  */
 export function trustStoreFrom(pems: readonly string[]): Buffer {
   const entries = pems
@@ -79,7 +80,7 @@ export function trustStoreFrom(pems: readonly string[]): Buffer {
   return Buffer.concat([body, createHash('sha1').update(DIGEST_SALT).update(body).digest()]);
 }
 
-/** In PEM. JKS stores, and PKCS #12 stores without a password, hold their certificates as plain DER. */
+/** Extracts a store's certificates as PEM. JKS and passwordless PKCS #12 stores hold them as plain DER. */
 export function certificatesInStore(store: Buffer): string[] {
   const found: string[] = [];
   for (let at = store.indexOf(LONG_SEQUENCE); at >= 0; at = store.indexOf(LONG_SEQUENCE, at + 1)) {

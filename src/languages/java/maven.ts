@@ -10,17 +10,16 @@ import { checkstyleFindings, javacFindings, spotlessFindings } from './output.ts
 import { addToPom } from './pom-edit.ts';
 
 /**
- * The JVM takes its home from the user database, not from HOME. Builds are short, so quick start-up wins. On the
- * default stack, whether javac gets through a long chain of calls depends on how much of javac has been compiled by
- * then.
+ * Sets `user.home`, since the JVM ignores HOME. Limits the JIT, since builds are short. Enlarges the stack, since on
+ * the default one javac overflows unpredictably on a long chain of calls.
  */
 const MVN = 'MAVEN_OPTS="-Duser.home=$HOME -XX:TieredStopAtLevel=1 -Xss16m" mvn -B -ntp';
-const EVEN_WITHOUT_TESTS = '-DfailIfNoTests=false -Dsurefire.failIfNoSpecifiedTests=false';
-/** Maven remembers which mirror an artifact came from, and offline it accepts the artifact only from the same one. */
-const KEEP_MIRRORS =
+const ALLOW_NO_TESTS = '-DfailIfNoTests=false -Dsurefire.failIfNoSpecifiedTests=false';
+/** Saves the mirrors in HOME, because offline Maven accepts an artifact only from the mirror that it came from. */
+const SAVE_MIRRORS =
   'mkdir -p "$HOME/.m2" && { [ -z "$MAVEN_SETTINGS" ] || cat "$MAVEN_SETTINGS" >"$HOME/.m2/settings.xml"; }';
 /** Surefire fetches its provider only once it has found a test class, so it is given every class and no method. */
-const START_NO_TEST = `test '-Dtest=*Test*#noSuchMethod,*Spec#noSuchMethod' ${EVEN_WITHOUT_TESTS} -Dmaven.test.failure.ignore=true -Dmaven.compiler.failOnError=false`;
+const FETCH_TEST_PROVIDER = `test '-Dtest=*Test*#noSuchMethod,*Spec#noSuchMethod' ${ALLOW_NO_TESTS} -Dmaven.test.failure.ignore=true -Dmaven.compiler.failOnError=false`;
 const DEPENDENCY_PLUGIN = 'org.apache.maven.plugins:maven-dependency-plugin:3.8.1';
 const FIND_REPORTS = "find . -type f -path '*/surefire-reports/*' -name 'TEST-*.xml'";
 const COPY_REPORTS = `while IFS= read -r file; do mkdir -p "$to/\${file%/*}" && mv "$file" "$to/$file"; done`;
@@ -34,7 +33,7 @@ const KNOWN_LINTERS = [
   },
   { prefix: 'spotless', group: 'com.diffplug.spotless', artifact: 'spotless-maven-plugin', read: spotlessFindings },
 ];
-const LISTS = new Set(['plugin', 'execution', 'goal']);
+const LIST_TAGS = new Set(['plugin', 'execution', 'goal']);
 
 const executionSchema = z.object({
   id: z
@@ -59,7 +58,7 @@ const pomSchema = z.object({
 export interface MavenLinter {
   /** As a person types it. */
   readonly shortGoal: string;
-  /** In full, because offline Maven may be unable to look up a prefix. */
+  /** The fully qualified goal, because offline Maven may be unable to look up a prefix. */
   readonly goal: string;
   translate(output: string): string;
 }
@@ -70,11 +69,11 @@ export async function maven(files: TreeFiles, options: readonly string[]): Promi
   const poms = paths.filter(isPom);
   const linters = await mavenLinters(files, poms);
   const modules = poms.map(posix.dirname);
-  const tracked = (folder: string): boolean => paths.some((path) => path.startsWith(`${folder}/`));
+  const isTracked = (folder: string): boolean => paths.some((path) => path.startsWith(`${folder}/`));
   const outputs = modules.map((module) => posix.join(module, 'target'));
-  // Maven goes by modification times, and leaves the classes and reports of deleted tests where they are.
+  // Delete old output, since Maven trusts modification times and keeps the classes and reports of deleted tests.
   const stale = outputs.flatMap((folder) =>
-    tracked(folder) ? [`${folder}/classes`, `${folder}/test-classes`] : folder,
+    isTracked(folder) ? [`${folder}/classes`, `${folder}/test-classes`] : folder,
   );
   const clean = `rm -rf -- ${stale.map(quote).join(' ')}`;
   const mvn = [MVN, ...options].join(' ');
@@ -84,8 +83,8 @@ export async function maven(files: TreeFiles, options: readonly string[]): Promi
   async function install(session: Session, scripts: boolean): Promise<StepResult> {
     // Only `go-offline` knows that a sibling module need not be fetched. Neither goal runs the build's own plugins.
     const fetch = `${DEPENDENCY_PLUGIN}:${modules.length > 1 ? 'go-offline' : 'resolve'}`;
-    const step = await session.install(`${KEEP_MIRRORS} && ${mvn} -q ${scripts ? START_NO_TEST : fetch}`, {});
-    // A linter fetches its parts only when it runs. What it finds is no concern of the install.
+    const step = await session.install(`${SAVE_MIRRORS} && ${mvn} -q ${scripts ? FETCH_TEST_PROVIDER : fetch}`, {});
+    // Run each linter once and ignore its findings, since it fetches its dependencies only when it runs.
     for (const { goal } of scripts && step.ok ? linters : [])
       await session.install(`${mvn} -q --fail-never ${goal}`, {});
     await session.execute(clean);
@@ -108,15 +107,15 @@ export async function maven(files: TreeFiles, options: readonly string[]): Promi
     })),
     isManifest: (path) => isPom(path) || path.startsWith('.mvn/'),
     commandFor: (classes) => {
-      const elsewhere = classes.length > 0 && modules.length > 1 ? [EVEN_WITHOUT_TESTS] : [];
-      return ['mvn test', ...options, ...selection(classes), ...elsewhere].join(' ');
+      const allowNoTests = classes.length > 0 && modules.length > 1 ? [ALLOW_NO_TESTS] : [];
+      return ['mvn test', ...options, ...selection(classes), ...allowNoTests].join(' ');
     },
     install,
     declare: (_path, text, added) => addToPom(text, added),
     resolve: (session) => install(session, false),
     async testLine(_session, classes, scratch): Promise<string> {
-      // If a failed test failed its module, the modules that depend on it would not be tested.
-      const test = [mvn, '-o --fail-at-end test -Dmaven.test.failure.ignore=true', EVEN_WITHOUT_TESTS];
+      // Ignore test failures, or Maven would skip the modules that depend on the failing one.
+      const test = [mvn, '-o --fail-at-end test -Dmaven.test.failure.ignore=true', ALLOW_NO_TESTS];
       return [
         `${clean}; ${FIND_REPORTS} -delete`,
         `${[...test, ...selection(classes)].join(' ')}; code=$?`,
@@ -152,7 +151,8 @@ export async function mavenLinters(files: TreeFiles, poms: readonly string[]): P
 }
 
 /**
- * An execution's settings apply only when it is named. With no settings at all, the rules would not be the project's.
+ * Returns the goal with its execution's id, since that execution's settings apply only when it is named. Returns null
+ * if it is disabled or has no settings, as the default rules would not be the project's.
  */
 function checkGoal({ executions, configuration }: z.infer<typeof pluginSchema>): string | null {
   const execution = executions.execution.find(({ goals }) => goals.goal.includes('check'));
@@ -162,7 +162,11 @@ function checkGoal({ executions, configuration }: z.infer<typeof pluginSchema>):
 
 async function readPom(files: TreeFiles, path: string): Promise<z.infer<typeof pomSchema>['project'] | null> {
   const xml = (await files.read(path))?.toString() ?? '';
-  const parser = new XMLParser({ parseTagValue: false, processEntities: false, isArray: (name) => LISTS.has(name) });
+  const parser = new XMLParser({
+    parseTagValue: false,
+    processEntities: false,
+    isArray: (name) => LIST_TAGS.has(name),
+  });
   try {
     return pomSchema.parse(parser.parse(xml)).project;
   } catch {

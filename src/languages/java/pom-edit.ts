@@ -19,7 +19,7 @@ interface Element {
   readonly content: string;
 }
 
-/** Only inserts, into the project's own `<dependencies>`: not those of a profile, a plugin or the management. */
+/** Inserts into the project's own `<dependencies>`, never those of a profile, a plugin or `<dependencyManagement>`. */
 export function addToPom(text: string, added: Coordinates): Edit {
   const elements = elementsOf(text) ?? [];
   const at = (path: string): Element[] => elements.filter((it) => it.path === path);
@@ -54,13 +54,13 @@ export function addToPom(text: string, added: Coordinates): Edit {
   return { text: text.slice(0, place) + inserted + text.slice(place) };
 }
 
-/** Returns null where something else comes before it on its line. */
+/** Returns the indentation before a position, or null if other text precedes it on its line. */
 function indentBefore(text: string, position: number): string | null {
   const before = text.slice(text.lastIndexOf('\n', position) + 1, position);
   return /^[ \t]*$/.test(before) ? before : null;
 }
 
-/** In the order in which they close. Null for XML that is malformed, too deep, or has a document type. */
+/** Lists elements in closing order. Returns null for XML that is malformed, too deep, or has a document type. */
 function elementsOf(text: string): Element[] | null {
   const elements: Element[] = [];
   const open: { name: string; start: number; inside: number }[] = [];

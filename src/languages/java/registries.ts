@@ -17,7 +17,7 @@ const SUPER_POM = 'org/apache/maven/model/pom-4.0.0.xml';
 const TRUST_STORE = 'certificates.jks';
 const PROFILE = 'operator';
 
-const LISTS = ['mirror', 'server', 'profile', 'activeProfile', 'repository', 'pluginRepository', 'property'];
+const LIST_TAGS = ['mirror', 'server', 'profile', 'activeProfile', 'repository', 'pluginRepository', 'property'];
 const ENCRYPTED = /(?<!\\)\{[^{}]+\}/;
 
 const optionalText = z.string().optional();
@@ -50,11 +50,11 @@ const settingsSchema = z.object({
 
 type Repository = z.infer<typeof repositorySchema>;
 
-/** No secret is anywhere but in `credentials`. */
+/** Only `credentials` holds secrets. */
 export interface MavenSettings {
   /** Without the pseudo mirrors that block repositories. */
   readonly mirrors: readonly z.infer<typeof mirrorSchema>[];
-  /** Those of the active profiles. */
+  /** The repositories of the active profiles. */
   readonly repositories: readonly Repository[];
   readonly pluginRepositories: readonly Repository[];
   readonly credentials: readonly Credential[];
@@ -115,9 +115,7 @@ function jvmOptions({ hostname, port }: URL, trustStore: string): string {
   ].join(' ');
 }
 
-/**
- * Read from the POM that all others inherit from, because asking Maven would start a JVM before every first install.
- */
+/** Reads Maven Central's URL from the super POM, because asking Maven would start a JVM before every first install. */
 async function centralOf(maven: string): Promise<URL | null> {
   try {
     const lib = path.join(maven, 'lib');
@@ -133,8 +131,8 @@ async function centralOf(maven: string): Promise<URL | null> {
 }
 
 /**
- * Merges `settings.xml` texts, strongest first. A server's credential goes only to an address that these same files
- * give for its id: a POM could name any.
+ * Merges `settings.xml` texts, highest precedence first. A server's credential goes only to the address that these
+ * files give for its id, because a POM could give that id any address.
  */
 export function parseMavenSettings(texts: readonly string[], hostEnv: NodeJS.ProcessEnv): MavenSettings {
   const files = texts.flatMap((xml) => settingsSchema.safeParse(parseXml(xml, hostEnv)).data?.settings ?? []);
@@ -152,7 +150,7 @@ export function parseMavenSettings(texts: readonly string[], hostEnv: NodeJS.Pro
     const server = servers.find(({ id }) => id === entry.id);
     const authorization = server && authorizationOf(server);
     if (authorization) credentials.push({ scope: split.url, authorization });
-    if (authorization === null) warnings.add(unusable(entry.id));
+    if (authorization === null) warnings.add(unusableServerWarning(entry.id));
     credentials.push(...split.credentials);
     return [{ ...entry, url: split.url.href }];
   }
@@ -173,7 +171,7 @@ function authorizationOf({ username, password, configuration }: z.infer<typeof s
   return username && password && !ENCRYPTED.test(password) ? basicAuthorization(username, password) : null;
 }
 
-function unusable(id: string): string {
+function unusableServerWarning(id: string): string {
   return `Installs get no credential for Maven's server ${JSON.stringify(id)}: give it a username and a password that is not encrypted, or an Authorization header.`;
 }
 
@@ -189,7 +187,7 @@ function parseXml(xml: string, hostEnv: NodeJS.ProcessEnv): unknown {
   const expand = (text: string): string =>
     text.replaceAll(/\$\{env\.(\w+)\}/g, (_, name: string) => hostEnv[name] ?? '');
   try {
-    const tree = new XMLParser({ parseTagValue: false, isArray: (name) => LISTS.includes(name) }).parse(xml);
+    const tree = new XMLParser({ parseTagValue: false, isArray: (name) => LIST_TAGS.includes(name) }).parse(xml);
     // Variables are expanded after parsing, so that a variable's value is never read as markup.
     return JSON.parse(JSON.stringify(tree), (_key, value) => (typeof value === 'string' ? expand(value) : value));
   } catch {
@@ -198,8 +196,8 @@ function parseXml(xml: string, hostEnv: NodeJS.ProcessEnv): unknown {
 }
 
 /**
- * Gradle looks for a repository's credential in the properties `NAMEUsername` and `NAMEPassword`. Its address is in a
- * build file, which could name any, so the operator gives it in `NAMEUrl`.
+ * Gradle reads a repository's credential from the properties `NAMEUsername` and `NAMEPassword`. The operator must give
+ * its address in `NAMEUrl`, because the address in a build file cannot be trusted.
  */
 export async function findGradleRegistries(hostEnv: NodeJS.ProcessEnv): Promise<RegistrySettings | null> {
   const home = hostEnv.GRADLE_USER_HOME ?? path.join(hostEnv.HOME ?? '/', '.gradle');

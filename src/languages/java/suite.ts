@@ -10,12 +10,12 @@ import { type Report, type ReportedTest, reportedRun } from '../test-run.ts';
 import type { BuildTool } from './build-tool.ts';
 import { buildFailureType, compileFailures, testFailureType } from './output.ts';
 
-/** Each report after its path. No XML holds a NUL, and one read spares a command for each class. */
+/** Prints each path and its report, separated by NULs, which XML cannot hold. One read then fetches all reports. */
 const JOIN_REPORTS = `find . -type f -name 'TEST-*.xml' | LC_ALL=C sort | while IFS= read -r file; do printf '\\0%s\\0' "$file"; tr -d '\\0' <"$file"; done`;
-/** With test failures ignored, Maven exits with 0 after this too. */
-const CRASHED = /The forked VM terminated without properly saying goodbye/;
+/** Detects a crashed test JVM in the log, since Maven exits with 0 when it is told to ignore test failures. */
+const VM_CRASH = /The forked VM terminated without properly saying goodbye/;
 
-const CODE = /\.(?:java|kt|groovy|scala)$/;
+const SOURCE_EXTENSION = /\.(?:java|kt|groovy|scala)$/;
 const MAIN_SET = /(?:^|\/)src\/main\//;
 const TEST_SET = /(?:^|\/)src\/(?:test\w{0,40}|\w{1,40}Test)\//;
 const LANGUAGE_FOLDER = /^(?:.*?\/)??src\/\w{1,50}\/(?:java|kotlin|groovy|scala)\//;
@@ -26,9 +26,9 @@ const conventional = conventionalNaming();
 /** In the standard layout the source set decides, whatever a class or a package is called. */
 export const naming: Naming = {
   isTest,
-  isRunnableTest: (path) => isTest(path) && CODE.test(path) && TEST_CLASS.test(posix.parse(path).name),
+  isRunnableTest: (path) => isTest(path) && SOURCE_EXTENSION.test(path) && TEST_CLASS.test(posix.parse(path).name),
   isSource: (path) =>
-    MAIN_SET.test(path) ? CODE.test(path) && !isTest(path) : conventional.isSource(path) && !isTest(path),
+    MAIN_SET.test(path) ? SOURCE_EXTENSION.test(path) && !isTest(path) : conventional.isSource(path) && !isTest(path),
 };
 
 export function junitSuite(tool: BuildTool): Suite {
@@ -41,10 +41,10 @@ export function junitSuite(tool: BuildTool): Suite {
       const printed = portable((await session.read(`${folder}/log`)) ?? '', session.root);
       const read = readReports(await session.read(`${folder}/joined`), await session.list(['.']));
       const output = headAndTail(`${printed}\n${execution.output}`.trim(), MAX_OUTPUT_CHARS);
-      const hasBroken = (execution.exitCode !== 0 && execution.exitCode !== null) || CRASHED.test(printed);
+      const hasBroken = (execution.exitCode !== 0 && execution.exitCode !== null) || VM_CRASH.test(printed);
       const loadFailures = [...read.loadFailures, ...(hasBroken ? whyBroken(printed, read.tests) : [])];
       // A failure that belongs to no file is an unreadable report or a build that stopped, and hides unknown tests.
-      const hasStopped = CRASHED.test(printed) || loadFailures.some(({ file }) => file === null);
+      const hasStopped = VM_CRASH.test(printed) || loadFailures.some(({ file }) => file === null);
       const isPartial = hasStopped || lacksReports(printed, read.tests);
       const report = { tests: read.tests, loadFailures, isPartial };
       const command = commandFor(files);
@@ -74,18 +74,26 @@ export function readReports(joined: string | null, paths: readonly string[]): Re
       const file =
         findSource(classname, module) ?? findSource(posix.basename(path, '.xml').slice('TEST-'.length), module);
       const group = file ? classname.slice(classname.lastIndexOf('.') + 1) : classname;
-      report.tests.push({ file, titles: [group, stable(name)], status, message, type: testFailureType(message) });
+      report.tests.push({
+        file,
+        titles: [group, withoutAddresses(name)],
+        status,
+        message,
+        type: testFailureType(message),
+      });
     }
   }
   return report;
 }
 
-/** A parameter without a `toString` of its own prints its address, which differs from run to run. */
-function stable(name: string): string {
+/** Strips object addresses, which a parameter without its own `toString` prints and which differ between runs. */
+function withoutAddresses(name: string): string {
   return name.replace(/\$\$Lambda[$/][\w/$]{1,60}/g, '').replace(/(?<=[\w;])@[\da-f]{5,8}\b/g, '');
 }
 
-/** The build is told to ignore failed tests, so only its log shows those whose reports went elsewhere or nowhere. */
+/**
+ * Whether the log shows tests or failures that the reports lack. The exit code cannot tell, as failures are ignored.
+ */
 function lacksReports(printed: string, tests: readonly ReportedTest[]): boolean {
   if (tests.length === 0 && /^(?:\[\w+\] )?Tests run: [1-9]/m.test(printed)) return true;
   const saysFailed = /^(?:\[ERROR\] )?There (?:are test failures|were failing tests)/m.test(printed);
@@ -93,10 +101,10 @@ function lacksReports(printed: string, tests: readonly ReportedTest[]): boolean 
 }
 
 function whyBroken(printed: string, tests: readonly ReportedTest[]): Report['loadFailures'] {
-  const refused = compileFailures(printed);
-  if (refused.length > 0) return refused;
+  const compileErrors = compileFailures(printed);
+  if (compileErrors.length > 0) return compileErrors;
   const isExplained = tests.some(({ status }) => status === 'failed') && /There are test failures/.test(printed);
-  if (isExplained && !CRASHED.test(printed)) return [];
+  if (isExplained && !VM_CRASH.test(printed)) return [];
   const start = printed.search(/^(?:\[ERROR\] Failed to execute|FAILURE: )/m);
   return [{ file: null, message: printed.slice(Math.max(start, 0)), type: buildFailureType(printed) }];
 }
@@ -108,20 +116,22 @@ function isTest(path: string): boolean {
 /** Returns the class name, with its package if the layout shows it: "org.example.SumTest". */
 export function classOf(path: string): string {
   const inSet = LANGUAGE_FOLDER.test(path) ? path.replace(LANGUAGE_FOLDER, '') : posix.basename(path);
-  return inSet.replace(CODE, '').replaceAll('/', '.');
+  return inSet.replace(SOURCE_EXTENSION, '').replaceAll('/', '.');
 }
 
 /** Finds the file of a class among `paths`. Two modules may each have a class of one name. */
 export function sourceFinder(paths: readonly string[]): (className: string, module: string) => string | null {
   const byName = Map.groupBy(
-    paths.filter((path) => CODE.test(path) && isTest(path)),
+    paths.filter((path) => SOURCE_EXTENSION.test(path) && isTest(path)),
     (path) => posix.parse(path).name,
   );
   return (className, module) => {
     const parts = (className.split('$', 1)[0] ?? '').split('.');
-    const alike = byName.get(parts.at(-1) ?? '') ?? [];
-    const inPackage = alike.filter((path) => `/${path.replace(CODE, '')}`.endsWith(`/${parts.join('/')}`));
-    const candidates = inPackage.length > 0 ? inPackage : alike;
+    const sameName = byName.get(parts.at(-1) ?? '') ?? [];
+    const inPackage = sameName.filter((path) =>
+      `/${path.replace(SOURCE_EXTENSION, '')}`.endsWith(`/${parts.join('/')}`),
+    );
+    const candidates = inPackage.length > 0 ? inPackage : sameName;
     return candidates.find((path) => path.startsWith(posix.join(module, 'src/'))) ?? candidates[0] ?? null;
   };
 }

@@ -11,9 +11,9 @@ const TYPECHECK_SCRIPT = /^(?:type-?check|check[:-]types|types?:check|(?:lint|te
 const SHELL_STATE = /^(?:cd|pushd|export|unset|set|source|\.)$/;
 
 interface KnownAnalyser {
-  /** They make it print every finding in a format that `readDiagnostics` knows. */
+  /** The flags that make it print every finding in a format that `readDiagnostics` knows. */
   readonly flags: readonly string[];
-  /** Its own flags for the same, each with a value. */
+  /** Matches the script's flags that `flags` replaces. Each takes a value. */
   readonly replaces?: (flag: string) => boolean;
 }
 
@@ -32,11 +32,11 @@ const TOOLS = new Map<string, KnownAnalyser>([
   ]),
   ...['tsc', 'vue-tsc', 'tsgo'].map((name): [string, KnownAnalyser] => [name, TYPE_CHECKER]),
 ]);
-/** A tool that fixes what it finds would pass code that is never committed with the fix. */
+/** Fixing flags are dropped, or the tool would pass code that is committed without the fix. */
 const isDropped = anyOf('--fix --write --apply --apply-unsafe --unsafe --cache --watch --pretty');
 
 /** For a repository that has a linter and its settings, but no script to call it. */
-const CONFIGURED = [
+const DEFAULT_LINTERS = [
   { dependency: 'eslint', config: /^(?:eslint\.config\.|\.eslintrc)/, line: 'eslint .' },
   { dependency: '@biomejs/biome', config: /^biome\.jsonc?$/, line: 'biome lint .' },
   { dependency: 'standard', config: /^package\.json$/, line: 'standard' },
@@ -47,10 +47,7 @@ interface AnalyserCall extends AnalysisCommand {
   readonly tool: KnownAnalyser | null;
 }
 
-/**
- * The repository's linters and type checkers, each by itself, so that one's old findings do not keep the next from
- * running.
- */
+/** Returns each linter and type checker as a separate command, so that old findings in one cannot stop the next. */
 export async function findAnalysers(
   files: TreeFiles,
   manifest: Manifest,
@@ -64,12 +61,14 @@ export async function findAnalysers(
   const dependsOn = (name: string): boolean => manifest.devDependencies.has(name) || manifest.dependencies.has(name);
   const checksTypes = ({ tool }: AnalyserCall): boolean => tool === TYPE_CHECKER;
 
-  const besideTests = follow(script('test')).filter((call) => call.tool && !checksTypes(call));
-  const configured = CONFIGURED.find(
+  const lintersInTestScript = follow(script('test')).filter((call) => call.tool && !checksTypes(call));
+  const configured = DEFAULT_LINTERS.find(
     ({ dependency, config }) => dependsOn(dependency) && files.entries.some(({ path }) => config.test(path)),
   );
   const lint =
-    [follow(commands.lint ?? script('lint')), besideTests, follow(configured?.line)].find((it) => it.length > 0) ?? [];
+    [follow(commands.lint ?? script('lint')), lintersInTestScript, follow(configured?.line)].find(
+      (it) => it.length > 0,
+    ) ?? [];
 
   const types = follow(commands.typecheck ?? script([...scripts.keys()].find((name) => TYPECHECK_SCRIPT.test(name))));
   const lacksTypeCheck = types.length === 0 && !lint.some(checksTypes) && dependsOn('typescript');

@@ -23,8 +23,8 @@ const coverageTakesValue = anyOf(
   `-r --reporter -i --require -x --exclude -n --include -e --extension -o --report-dir --reports-dir --temp-dir
    --temp-directory --src -c --config --nycrc-path`,
 );
-/** nyc stays, idle, because its settings may name a compiler for the tests to load. */
-const IDLE_NYC = ['nyc', '--silent', '--instrument=false', '--check-coverage=false'].map(literal);
+/** nyc still runs, with coverage off, because its settings may name a compiler for the tests to load. */
+const NYC_WITHOUT_COVERAGE = ['nyc', '--silent', '--instrument=false', '--check-coverage=false'].map(literal);
 
 /** Separates a program's options from its operands. A number or a boolean after any flag counts as its value. */
 export function splitArguments(
@@ -93,7 +93,7 @@ function withoutCoverage(program: string, command: Unwrapped): Unwrapped {
 
   const at = rest.indexOf(start);
   const loaders = options.filter(({ flag }) => /^(?:-i|--require|--nycrc-path)$/.test(flag));
-  const own = loaders.flatMap(({ words }) => words).filter((word) => rest.indexOf(word) < at);
-  const launcher = program === 'nyc' ? [...IDLE_NYC, ...own] : command.launcher;
+  const loaderWords = loaders.flatMap(({ words }) => words).filter((word) => rest.indexOf(word) < at);
+  const launcher = program === 'nyc' ? [...NYC_WITHOUT_COVERAGE, ...loaderWords] : command.launcher;
   return unwrap({ env: command.env, launcher, words: rest.slice(at) });
 }

@@ -29,10 +29,10 @@ const RUNNER_KEYS = ['jest', 'mocha', 'vitest', 'ava', 'tap', 'nyc', 'c8'];
 const RUNNER_CONFIG =
   /^(?:(?:jest|vitest|ava)\.(?:[\w-]+\.)?(?:config|workspace|projects|setup)\.|vite\.config\.|\.(?:mocha|nyc|c8|tap)rc\b|(?:mocha\.opts|\.npmrc|node\.config\.json)$)/;
 /** A file committed there would replace the installed runner. */
-const INSTALLED = /^node_modules\/|\/node_modules\/\.bin\//;
+const INSTALLED_FILE = /^node_modules\/|\/node_modules\/\.bin\//;
 const IN_FIXTURES = /(?:^|\/)_{0,2}fixtures?_{0,2}\//;
 
-/** Many other settings can load code, such as `pnpmfile`, `configDependencies`, `git` and `node-options`. */
+/** An allowlist, since many settings can load code: `pnpmfile`, `configDependencies`, `git`, `node-options`. */
 const isHarmlessSetting = anyOf(`
   save-exact save-prefix legacy-peer-deps engine-strict package-lock fund audit strict-peer-dependencies
   auto-install-peers shamefully-hoist node-linker
@@ -77,9 +77,9 @@ export async function harnessChanges(
       .flatMap(namedPaths)
       .filter((path) => /(?:jest|vitest|mocha)[^/]{0,100}$|\.opts$/.test(path) && !naming.isRunnableTest(path)),
   ]);
-  const steersRunner = (path: string): boolean =>
-    (RUNNER_CONFIG.test(posix.basename(path)) || INSTALLED.test(path)) && !IN_FIXTURES.test(path);
-  return [...changes, ...changedPaths(before, after, (path) => named.has(path) || steersRunner(path))];
+  const controlsRunner = (path: string): boolean =>
+    (RUNNER_CONFIG.test(posix.basename(path)) || INSTALLED_FILE.test(path)) && !IN_FIXTURES.test(path);
+  return [...changes, ...changedPaths(before, after, (path) => named.has(path) || controlsRunner(path))];
 }
 
 export async function dependencyChanges(before: TreeFiles, after: TreeFiles): Promise<DependencyChange[]> {

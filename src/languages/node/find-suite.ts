@@ -43,7 +43,7 @@ export interface PackageSuite extends InFolder {
   readonly suite: Suite;
 }
 
-const MAX_READ_TESTS = 300;
+const MAX_SCANNED_TESTS = 300;
 const MAX_TEST_BYTES = 256 * 1024;
 const BUILD_SCRIPTS = ['build', 'compile', 'prepare'];
 const OUTPUT_PATH = /"(?:\.\/)?(dist|build|built|out|lib|es|esm|cjs|compiled)[/"]/g;
@@ -71,12 +71,12 @@ export async function findSuite(facts: SuiteFacts): Promise<FoundSuite | null> {
   const { files, manifest, manager, command, isBuilt } = facts;
   const packages = await findPackages(files, manifest);
   const root = { folder: '.', manifest };
-  const { members, before } = divide(facts, root, packages);
+  const { members, before } = splitByPackage(facts, root, packages);
   const [first] = members;
   if (!first) return null;
 
-  const whole = command ?? members.map(({ folder }) => commandIn(folder, `${manager} run test`)).join(' && ');
-  const tests = members.length === 1 && first.folder === '.' ? first.suite : workspaceSuite(whole, members);
+  const fullCommand = command ?? members.map(({ folder }) => commandIn(folder, `${manager} run test`)).join(' && ');
+  const tests = members.length === 1 && first.folder === '.' ? first.suite : workspaceSuite(fullCommand, members);
   const testLines = ({ folder }: Package): string[] =>
     members.flatMap((it) => (it.folder === folder ? it.command : []));
   const builds = isBuilt
@@ -98,7 +98,7 @@ export function hasTests({ scripts }: Manifest, script = 'test'): boolean {
 }
 
 /** Returns the packages that run tests, and the root's lines that come before any of them. */
-function divide(
+function splitByPackage(
   { files, manager, command }: SuiteFacts,
   root: Package,
   packages: readonly Package[],
@@ -116,15 +116,16 @@ function divide(
   const fanned = steps.map((step) => (step.kind === 'other' && step.fanOut ? testsOf(step.fanOut) : []));
   const fanOuts = fanned.filter((members) => members.some(({ suite }) => suite.level === 'test'));
   const [members, ...others] = fanOuts;
-  // Two scripts in one package would report the same ids twice.
+  // Split only a single fan-out, since two scripts in one package would report the same ids twice.
   if (!members || others.length > 0) {
     return { members: [packageTests(files, root, command, planTests(command, root.manifest.scripts))], before: [] };
   }
   const at = fanned.indexOf(members);
-  const own = steps.filter((_, index) => index !== at);
-  const firstRunner = own.findIndex(({ kind }) => kind === 'tests');
-  const before = own.slice(0, firstRunner === -1 ? at : Math.min(at, firstRunner));
-  const rest = own.length === before.length ? [] : [packageTests(files, root, command, own.slice(before.length))];
+  const rootSteps = steps.filter((_, index) => index !== at);
+  const firstRunner = rootSteps.findIndex(({ kind }) => kind === 'tests');
+  const before = rootSteps.slice(0, firstRunner === -1 ? at : Math.min(at, firstRunner));
+  const rest =
+    rootSteps.length === before.length ? [] : [packageTests(files, root, command, rootSteps.slice(before.length))];
   return { members: [...rest, ...members], before: before.flatMap((step) => (step.kind === 'other' ? step.line : [])) };
 }
 
@@ -145,22 +146,25 @@ function packageTests(
 export function workspaceSuite(command: string, members: readonly PackageSuite[]): Suite {
   const level = members.some(({ suite }) => suite.level === 'test') ? 'test' : 'suite';
   const commandFor = (files: readonly string[]): string => {
-    const shares = files.length === 0 ? [] : splitByOwner(members, files);
-    return shares.map(([{ folder, suite }, own]) => commandIn(folder, suite.commandFor(own))).join(' && ') || command;
+    const groups = files.length === 0 ? [] : splitByOwner(members, files);
+    return (
+      groups.map(([{ folder, suite }, ownedFiles]) => commandIn(folder, suite.commandFor(ownedFiles))).join(' && ') ||
+      command
+    );
   };
   return {
     level,
     commandFor,
     async run(session: Session, files: readonly string[]): Promise<TestRun> {
-      // With no command to run, the exit code would be 0, and at this level that alone is a pass.
+      // If no package owns the files, run every test: running nothing would exit with 0, which here is a pass.
       const isUnowned = level === 'suite' && splitByOwner(members, files).length === 0;
-      const parts = [];
-      for (const [{ folder, suite }, own] of splitByOwner(members, isUnowned ? [] : files)) {
-        const run = await suite.run(session.within(folder), own);
-        parts.push({ folder, run });
+      const runs = [];
+      for (const [{ folder, suite }, ownedFiles] of splitByOwner(members, isUnowned ? [] : files)) {
+        const run = await suite.run(session.within(folder), ownedFiles);
+        runs.push({ folder, run });
         if (run.exitCode === null) break;
       }
-      return joinRuns(commandFor(files), level, parts);
+      return joinRuns(commandFor(files), level, runs);
     },
   };
 }
@@ -180,13 +184,13 @@ export async function findBuilds({
   for (const member of packages) {
     const { folder, manifest } = member;
     const script = BUILD_SCRIPTS.find((name) => manifest.scripts.has(name));
-    const own = filesIn(files, folder);
-    const outputs = outputFolders(manifest, own);
+    const packageFiles = filesIn(files, folder);
+    const outputs = outputFolders(manifest, packageFiles);
     if (!script || outputs.length === 0) continue;
     const buildsItself = reachableScripts(testLines(member), manifest.scripts).includes(script);
     const isNeeded =
       packages.some((other) => dependsOn(other, member)) ||
-      (!buildsItself && (await testsLoad(own, [String(manifest.name), '.', ...outputs], isRunnableTest)));
+      (!buildsItself && (await testsLoad(packageFiles, [String(manifest.name), '.', ...outputs], isRunnableTest)));
     if (!isNeeded) continue;
     const command = `${manager} run ${script}`;
     const clean = `rm -rf ${outputs.map(quote).join(' ')} *.tsbuildinfo`;
@@ -202,7 +206,7 @@ function outputFolders({ main, module, exports, bin }: Manifest, files: TreeFile
   return [...new Set(named)].filter((folder) => !files.entries.some(({ path }) => path.startsWith(`${folder}/`)));
 }
 
-/** Each target is a package's name or a folder, and includes what is below it. */
+/** Whether a test imports a target, which is a package name or a folder, or any path below one. */
 async function testsLoad(
   files: TreeFiles,
   targets: readonly string[],
@@ -210,7 +214,7 @@ async function testsLoad(
 ): Promise<boolean> {
   const tests = files.entries.filter(({ path, size }) => isRunnableTest(path) && size <= MAX_TEST_BYTES);
   let isLoaded = false;
-  for await (const { file, bytes } of files.readMany(tests.slice(0, MAX_READ_TESTS))) {
+  for await (const { file, bytes } of files.readMany(tests.slice(0, MAX_SCANNED_TESTS))) {
     for (const [, specifier = ''] of bytes.toString().matchAll(IMPORT)) {
       const loaded = specifier.startsWith('.') ? posix.join(posix.dirname(file.path), specifier) : specifier;
       isLoaded ||= targets.some((target) => `${loaded}/`.startsWith(`${target}/`));

@@ -21,7 +21,7 @@ export const host: HostToolchain = {
 
 const REGISTRY_KEY = /^(?:@[\w.~-]+:)?registry$/;
 const NPM_VARIABLE = /^(?:npm_config_.+|HOME|PREFIX)$/i;
-const NpmConfig = z.looseObject({
+const npmConfigSchema = z.looseObject({
   cafile: z.string().nullish(),
   globalconfig: z.string().nullish(),
   userconfig: z.string().nullish(),
@@ -71,20 +71,20 @@ export async function findNpmRegistries(hostEnv: NodeJS.ProcessEnv): Promise<Reg
   const userconfig = config.userconfig ?? path.join(hostEnv.HOME ?? '/', '.npmrc');
   const settings = await readNpmSettings([config.globalconfig ?? [], userconfig].flat(), hostEnv);
   const registries = new Map<string, URL>();
-  const inUrls: Credential[] = [];
+  const urlCredentials: Credential[] = [];
   for (const [key, value] of new Map([...Object.entries(config), ...settings])) {
     if (!REGISTRY_KEY.test(key)) continue;
     const registry = splitCredential(value);
     if (!registry) throw notUrl(key);
     registries.set(key, registry.url);
-    inUrls.push(...registry.credentials.map(forPackagesOnly));
+    urlCredentials.push(...registry.credentials.map(forPackagesOnly));
   }
   const main = registries.get('registry');
   if (!main) throw notUrl('registry');
   const npmrc = [...registries].map(([key, url]) => `${key}=${JSON.stringify(url.href)}\n`).join('');
   return {
     urls: [...registries.values()],
-    credentials: [...npmCredentials(settings, [...registries.values()]), ...inUrls],
+    credentials: [...npmCredentials(settings, [...registries.values()]), ...urlCredentials],
     samples: [{ url: new URL(main.href.replace(/\/?$/, `/${SAMPLE_PACKAGE}`)), downloadIn: firstTarball }],
     caFiles: config.cafile ? [config.cafile] : [],
     // A file, because shells drop variables with names like npm_config_@scope:registry.
@@ -94,20 +94,20 @@ export async function findNpmRegistries(hostEnv: NodeJS.ProcessEnv): Promise<Reg
       // pnpm 11 and later ignore npm's variables for the registry and the global file.
       pnpm_config_registry: main.href,
       npm_config_globalconfig: path.join(folder, 'npmrc'),
-      // They, bun and Yarn 1 find a scope's registry only in the user's file, and npm refuses one file in both roles.
+      // Those pnpm versions, bun and Yarn 1 read scopes only from the user file. npm refuses one file in both roles.
       ...(registries.size > 1 && { npm_config_userconfig: path.join(folder, 'user-npmrc') }),
     }),
   };
 }
 
-async function askNpm(npm: string, hostEnv: NodeJS.ProcessEnv): Promise<z.infer<typeof NpmConfig>> {
+async function askNpm(npm: string, hostEnv: NodeJS.ProcessEnv): Promise<z.infer<typeof npmConfigSchema>> {
   const env = {
     ...variablesNamed(NPM_VARIABLE, hostEnv),
     PATH: [...searchPathOf(hostEnv), path.dirname(process.execPath)].join(path.delimiter),
   };
   const args = ['config', 'list', '--json', '--no-update-notifier', '--logs-max=0'];
   try {
-    return NpmConfig.parse(JSON.parse((await askProgram(npm, args, env)) ?? ''));
+    return npmConfigSchema.parse(JSON.parse((await askProgram(npm, args, env)) ?? ''));
   } catch {
     // npm's own words are left out, as they may quote a line that holds a token.
     throw new UsageError("Could not read npm's registry settings: run `npm config list` and fix what it reports.");
@@ -122,7 +122,7 @@ function firstTarball(page: string): URL | null {
   return splitCredential(/"tarball": ?"([^"]+)"/.exec(page)?.[1])?.url ?? null;
 }
 
-/** npm lists no value that looks like a secret, so its files, weakest first, and its variables are read here. */
+/** Reads npm's files, lowest precedence first, and its variables, because `npm config list` hides secrets. */
 export async function readNpmSettings(files: readonly string[], hostEnv: NodeJS.ProcessEnv): Promise<NpmSettings> {
   const texts = await Promise.all(files.map((file) => readFile(file, 'utf8').catch(() => '')));
   const variables = Object.entries(hostEnv).flatMap(([name, value]): [string, string][] => {
@@ -138,7 +138,7 @@ export function parseNpmrc(text: string, hostEnv: NodeJS.ProcessEnv): [string, s
   return Object.entries(parse(text)).map(([key, value]) => [expand(key), expand(String(value))]);
 }
 
-/** Only those for a registry's own host: one for any other would open that host to commands. */
+/** Returns only the credentials for a registry's host, since any other credential would open its host to commands. */
 export function npmCredentials(settings: NpmSettings, registries: readonly URL[]): Credential[] {
   const prefixes = new Set([...settings.keys()].flatMap((key) => CREDENTIAL_KEY.exec(key)?.[1] ?? []));
   return [...prefixes].flatMap((prefix) => {

@@ -14,9 +14,9 @@ import {
   readManifest,
 } from './manifest.ts';
 
-/** npm, bun and pnpm up to 10 read the first, and later pnpm only the second. */
+/** npm, bun and pnpm up to 10 read the `npm_` variable, and later pnpm only the `pnpm_` one. */
 export const IGNORE_SCRIPTS = { npm_config_ignore_scripts: 'true', pnpm_config_ignore_scripts: 'true' };
-/** Yarn 1 reads the first. Most releases of Yarn 2+ refuse to start with it, so their launcher removes it. */
+/** Yarn 1 reads YARN_IGNORE_SCRIPTS. Most releases of Yarn 2+ refuse to start with it, so their launcher unsets it. */
 export const SCRIPTS_OFF = { ...IGNORE_SCRIPTS, YARN_IGNORE_SCRIPTS: 'true', YARN_ENABLE_SCRIPTS: 'false' };
 /** npm 10 runs a linked package's `prepare` even with scripts off, so it gets a shell that does nothing. */
 const NO_SHELL = { npm_config_script_shell: 'true' };
@@ -114,10 +114,11 @@ exec env ${variables} "\${0%/*}/../release/bin/${name}" "$@"`;
     const lockfile = await this.#lockfile(session);
     if (!lockfile) return this.#run(session, withoutLockfile, scripts);
     await this.#redirect(session, lockfile);
-    // `npm ci` empties node_modules, and with scripts off nothing would bring back what the base's scripts built there.
-    const isOnTop = name === 'npm' && !scripts;
-    let result = await this.#run(session, isOnTop ? loose : frozen, scripts);
-    if (!result.ok && !isOnTop && rejection.test(result.output)) result = await this.#run(session, loose, scripts);
+    // Avoid `npm ci` with scripts off: it empties node_modules, and would lose what the base commit's scripts built.
+    const keepsNodeModules = name === 'npm' && !scripts;
+    let result = await this.#run(session, keepsNodeModules ? loose : frozen, scripts);
+    if (!result.ok && !keepsNodeModules && rejection.test(result.output))
+      result = await this.#run(session, loose, scripts);
     if (name !== 'npm') await session.write(lockfile.path, Buffer.from(lockfile.text));
     return result;
   }
@@ -139,7 +140,7 @@ exec env ${variables} "\${0%/*}/../release/bin/${name}" "$@"`;
     if (!provided.ok) return provided;
 
     if (lockfile) await this.#redirect(session, lockfile);
-    const result = await this.#run(session.within(folder), command, false);
+    const result = await this.#run(session.within(folder), command, /* scripts */ false);
     if (!lockfile) await session.execute(`rm -f ${this.#manager.lockfiles.join(' ')}`);
     else
       await session.write(
@@ -151,7 +152,7 @@ exec env ${variables} "\${0%/*}/../release/bin/${name}" "$@"`;
 
   async #run(session: Session, line: string, scripts: boolean): Promise<StepResult> {
     const command = scripts ? line : `${line} ${this.#manager.scriptsOff}`;
-    // Yarn 2+ discards earlier builds when its variable turns scripts off, and keeps them under its flag.
+    // Turn Yarn's scripts off by flag, because Yarn 2+ discards earlier builds when its variable does so.
     const env = { ...QUIET, ...(scripts ? {} : { ...IGNORE_SCRIPTS, ...(this.#manager.name === 'npm' && NO_SHELL) }) };
     const result = await session.install(command, env);
     const peersConflict = !result.ok && /\bERESOLVE\b/.test(result.output);
@@ -184,7 +185,7 @@ async function lockfileToCommit(session: Session, { path, text }: Lockfile): Pro
   return withoutMirror(written, committed ?? text, registry);
 }
 
-/** Only a command with a network is told the registry. Null where the host has no npm to name one. */
+/** Reads the registry in a networked command, since only those are given it. Null if the host has no npm. */
 async function registryOf(session: Session): Promise<string | null> {
   const { exitCode, output } = await session.execute('printenv npm_config_registry', { network: 'registries' });
   return exitCode === 0 ? output.replace(/\/?$/, '/') : null;

@@ -71,20 +71,20 @@ export function callsFor(invocation: Invocation, files: readonly string[]): Runn
   return together.length > 0 ? [{ ...invocation, paths: operands(together), files: together }, ...alone] : alone;
 }
 
-/** Past `node` and its options, where it starts an installed program: `node --expose-gc node_modules/.bin/jest`. */
+/** Returns the index of the program, skipping `node` and its options in `node --expose-gc node_modules/.bin/jest`. */
 function programStart(words: readonly Word[]): number {
   if (words[0]?.text !== 'node' || words.some((word) => word.text === '--test')) return 0;
   const [script] = splitArguments(words.slice(1), nodeTest.takesValue).operands;
   return script?.text.includes('node_modules/') ? words.indexOf(script) : 0;
 }
 
-/** Starts each in turn and reads its report, until one reaches the time limit. */
+/** Runs the calls in order and reads their reports, until one reaches the time limit. */
 export async function runCalls(session: Session, calls: readonly RunnerCall[]): Promise<CommandRun[]> {
-  const parts: CommandRun[] = [];
+  const runs: CommandRun[] = [];
   for (const call of calls) {
-    if (parts.at(-1)?.exitCode !== null) parts.push(await runCall(session, call));
+    if (runs.at(-1)?.exitCode !== null) runs.push(await runCall(session, call));
   }
-  return parts;
+  return runs;
 }
 
 function runCall(session: Session, call: RunnerCall): Promise<CommandRun> {

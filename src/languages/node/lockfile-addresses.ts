@@ -15,10 +15,10 @@ interface Address {
  * A registry counts as public when it serves a package that has no scope.
  */
 export function throughMirror(lockfile: string, mirror: string): string {
-  const shared = new Set(addressesIn(lockfile).flatMap(({ scope, registry }) => (scope ? [] : [registry])));
+  const publicRegistries = new Set(addressesIn(lockfile).flatMap(({ scope, registry }) => (scope ? [] : [registry])));
   const redirect = (line: string): string => {
     const registry = addressIn(line)?.registry;
-    return registry && shared.has(registry) ? line.replace(registry, () => mirror) : line;
+    return registry && publicRegistries.has(registry) ? line.replace(registry, () => mirror) : line;
   };
   return lockfile.split('\n').map(redirect).join('\n');
 }
@@ -31,18 +31,18 @@ export function withoutMirror(lockfile: string, committed: string, mirror: strin
   const known = addressesIn(committed);
   const byFile = new Map(known.map(({ file, registry }) => [file, registry]));
   const byScope = new Map(known.flatMap(({ scope, registry }) => (scope ? [[scope, registry]] : [])));
-  const [usual] = [...Map.groupBy(known, ({ registry }) => registry)].sort((a, b) => b[1].length - a[1].length);
-  const homeOf = ({ file, scope, registry }: Address): string | undefined =>
-    byFile.get(file) ?? byScope.get(scope ?? '') ?? (!scope || registry === mirror ? usual?.[0] : undefined);
+  const [mostCommon] = [...Map.groupBy(known, ({ registry }) => registry)].sort((a, b) => b[1].length - a[1].length);
+  const originalRegistryOf = ({ file, scope, registry }: Address): string | undefined =>
+    byFile.get(file) ?? byScope.get(scope ?? '') ?? (!scope || registry === mirror ? mostCommon?.[0] : undefined);
 
   const kept: string[] = [];
   for (const line of lockfile.split('\n')) {
     const address = addressIn(line);
-    const home = address && homeOf(address);
+    const original = address && originalRegistryOf(address);
     const isForeign = RESOLVED.test(line) && line.includes(mirror) && !committed.includes(mirror);
-    if (address && home) kept.push(line.replace(address.registry, () => home));
+    if (address && original) kept.push(line.replace(address.registry, () => original));
     else if (!address && !isForeign) kept.push(withoutNewArchive(line, committed));
-    // In JSON, the line before a last member that goes must lose its comma.
+    // When an object's last member is dropped, remove the comma from the line before it.
     else if (!line.trimEnd().endsWith(',')) kept.push((kept.pop() ?? '').replace(/,(\r?)$/, '$1'));
   }
   return kept.join('\n');

@@ -78,7 +78,8 @@ const modernYarn = (version: string): Manager => ({
   withoutLockfile: 'yarn install --no-immutable',
   add: 'yarn add',
   scriptsOff: skipBuilds(version),
-  // Its variable spares a workspace's own scripts and those that a manifest marks as built. `focus` has no such flag.
+  // Adds the flag, because Yarn's variable still runs workspace scripts and those that a manifest marks as built.
+  // `focus` has no such flag, so it becomes `install`.
   enforceScriptsOff: `unset YARN_IGNORE_SCRIPTS YARN_ENABLE_SCRIPTS
 case "$1 $2" in
   '-v '|'--version ') ;;

@@ -7,7 +7,7 @@ import { parseJson } from '../test-run.ts';
 const MAX_MANIFEST_BYTES = 1024 * 1024;
 
 /** Like npm, this ignores entries that are not strings. */
-const texts = z
+const stringMapSchema = z
   .record(z.string(), z.unknown())
   .catch({})
   .transform(
@@ -16,11 +16,11 @@ const texts = z
   );
 
 const manifestSchema = z.looseObject({
-  scripts: texts,
-  dependencies: texts,
-  devDependencies: texts,
-  optionalDependencies: texts,
-  peerDependencies: texts,
+  scripts: stringMapSchema,
+  dependencies: stringMapSchema,
+  devDependencies: stringMapSchema,
+  optionalDependencies: stringMapSchema,
+  peerDependencies: stringMapSchema,
 });
 export type Manifest = z.infer<typeof manifestSchema>;
 export type Scripts = ReadonlyMap<string, string>;
@@ -70,8 +70,8 @@ export function scriptCalls(command: readonly Word[], scripts: Scripts): ScriptC
   if (direct) return [direct];
   const dashes = command.findIndex((word) => word.text === '--');
   const args = dashes === -1 ? [] : command.slice(dashes + 1);
-  const own = dashes === -1 ? command : command.slice(0, dashes);
-  const [program = '', ...words] = own.map((word) => word.text).filter((text) => !HARMLESS_FLAG.test(text));
+  const managerWords = dashes === -1 ? command : command.slice(0, dashes);
+  const [program = '', ...words] = managerWords.map((word) => word.text).filter((text) => !HARMLESS_FLAG.test(text));
 
   let names: string[] = [];
   if (SCRIPT_SEQUENCER.test(program) && args.length === 0) {

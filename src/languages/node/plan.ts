@@ -15,7 +15,7 @@ const CHECK_SCRIPT = /(?:^|[:_-])(?:(?:es)?lint|format|prettier|type-?check|typi
 const CHECK_PROGRAM =
   /^(?:eslint|tslint|oxlint|jshint|jscs|standard|semistandard|ts-standard|xo|biome|prettier|stylelint|markdownlint|tsd|flow|attw|publint|knip|codecov|coveralls|nyc|c8)$/;
 const WATCH = /(?<!\S)--watch(?:All)?(?:=true)?(?!\S)/;
-/** These change the shell for the commands after them, which each run in a shell of their own here. */
+/** These affect later commands in the same shell, so a line with one cannot be split into steps. */
 const SHELL_STATE = /^(?:cd|pushd|export|unset|set|source|\.|exec|exit|eval|ulimit|umask|[A-Za-z_]\w*=.*)$/s;
 
 /**
@@ -32,7 +32,7 @@ export function planSteps(command: string, scripts: Scripts): PlanStep[] | null 
   return new Planner(scripts).line(command, { env: [], launcher: [], words: [] });
 }
 
-/** For a runner that is judged by its exit code, and that its script tells to wait for changes. */
+/** Removes watch flags from a command that is judged by its exit code, since it would never exit. */
 export function withoutWatching(command: string, scripts: Scripts): string {
   const lines = [command, ...reachableScripts([command], scripts).flatMap((name) => scripts.get(name) ?? [])];
   const steps = lines.some((line) => WATCH.test(line)) ? planSteps(command, scripts) : null;

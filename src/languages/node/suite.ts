@@ -19,11 +19,11 @@ export interface PlannedSuiteOptions {
   readonly testFiles: readonly string[];
 }
 
-/** An invocation's share of some chosen files. */
+/** The chosen files that are assigned to one invocation. */
 export interface Share {
-  /** It is given these by name. */
+  /** Files that are passed to the runner by name. */
   readonly named: readonly string[];
-  /** Only its configuration decides whether it runs these, and it would run any file that it is given by name. */
+  /** Files that only the runner's configuration may select. Passing them by name would force them to run. */
   readonly unsure: readonly string[];
 }
 
@@ -60,26 +60,26 @@ export class PlannedSuite implements Suite {
   async run(session: Session, files: readonly string[]): Promise<TestRun> {
     const command = this.commandFor(files);
     const shares = shareFiles(this.#invocations, files);
-    const parts: CommandRun[] = [];
+    const runs: CommandRun[] = [];
     let hasRunTests = false;
     for (const step of this.#stepsFor(files, shares)) {
       if (step.kind === 'tests') {
         hasRunTests = true;
         const share = files.length > 0 ? shares.get(step.invocation) : undefined;
-        parts.push(...(await runCalls(session, await this.#calls(session, step.invocation, share))));
-        if (parts.at(-1)?.exitCode === null) break;
+        runs.push(...(await runCalls(session, await this.#calls(session, step.invocation, share))));
+        if (runs.at(-1)?.exitCode === null) break;
         continue;
       }
       const execution = await session.execute(step.line);
-      parts.push({ ...execution, command: step.line, report: { tests: [], loadFailures: [] } });
+      runs.push({ ...execution, command: step.line, report: { tests: [], loadFailures: [] } });
       if (execution.exitCode === 0) continue;
       if (!hasRunTests) return failedBuild(command, this.level, execution);
       break;
     }
-    return this.#withSourceFiles(reportedRun(command, session.root, parts), files);
+    return this.#withSourceFiles(reportedRun(command, session.root, runs), files);
   }
 
-  /** For chosen files: the runners that take any of them, and whatever comes before. */
+  /** With chosen files, keeps only the runners that take one of them and the other steps before those runners. */
   #stepsFor(files: readonly string[], shares: ReadonlyMap<Invocation, Share>): readonly PlanStep[] {
     if (files.length === 0) return this.#options.steps;
     const steps = this.#options.steps.filter((step) => {
@@ -91,28 +91,31 @@ export class PlannedSuite implements Suite {
 
   /** Without a share, the script's own choice of tests runs. */
   async #calls(session: Session, invocation: Invocation, share: Share | undefined): Promise<RunnerCall[]> {
-    if (!share) return wholeCalls(session, invocation);
+    if (!share) return fullRunCalls(session, invocation);
     const listed = this.#runsBuiltTests(invocation) ? await session.list(basesOf(invocation)) : [];
-    const built = listed.filter((path) => /\.[cm]?js$/.test(path));
-    const named = share.named.map((file) => counterpart(file, built) ?? file);
+    const builtFiles = listed.filter((path) => /\.[cm]?js$/.test(path));
+    const named = share.named.map((file) => counterpart(file, builtFiles) ?? file);
     // The runner makes its own choice, and the reporter keeps it to these files.
     const filtered = share.unsure.length > 0 ? [{ ...invocation, files: share.unsure }] : [];
     return [...callsFor(invocation, named), ...filtered];
   }
 
-  /** As in `tsc && node --test dist`, where the runner never sees the files that people edit. */
+  /** Whether the runner is given compiled tests in place of their sources, as in `tsc && node --test dist`. */
   #runsBuiltTests(invocation: Invocation): boolean {
     const isOutput = (base: string): boolean =>
       BUILD_FOLDER.test(base) && !this.#options.testFiles.some((file) => `${file}/`.startsWith(`${base}/`));
     return invocation.paths.length > 0 && basesOf(invocation).every(isOutput);
   }
 
-  /** Ids keep the built file's path, which is known in every run. The source of a new test is known only if chosen. */
+  /**
+   * Maps each result's file back to its source. Ids keep the built path, since a new test's source is known only in
+   * runs that choose it.
+   */
   #withSourceFiles(run: TestRun, chosen: readonly string[]): TestRun {
     if (!this.#invocations.some((it) => this.#runsBuiltTests(it))) return run;
     const sources = chosen.length > 0 ? chosen : this.#options.testFiles;
-    const built = new Set([...run.tests, ...run.loadFailures].map(({ file }) => file));
-    const sourceOf = new Map([...built].map((file) => [file, file && counterpart(file, sources)]));
+    const builtFiles = new Set([...run.tests, ...run.loadFailures].map(({ file }) => file));
+    const sourceOf = new Map([...builtFiles].map((file) => [file, file && counterpart(file, sources)]));
     const withSource = <T extends { file: string | null }>(it: T): T => ({
       ...it,
       file: sourceOf.get(it.file) ?? it.file,
@@ -121,7 +124,7 @@ export class PlannedSuite implements Suite {
   }
 }
 
-async function wholeCalls(session: Session, invocation: Invocation): Promise<RunnerCall[]> {
+async function fullRunCalls(session: Session, invocation: Invocation): Promise<RunnerCall[]> {
   const { runner } = invocation;
   const expanded = await runner.expand?.(session, invocation.paths);
   if (!expanded?.files.length) return [{ ...invocation, files: [] }];
@@ -156,12 +159,12 @@ export function shareFiles(invocations: readonly Invocation[], files: readonly s
 
 /** The path that is the same test in another form: `dist/test/sum.test.js` for `test/sum.test.ts`, or the reverse. */
 export function counterpart(path: string, candidates: readonly string[]): string | null {
-  const own = segmentsFromEnd(path);
+  const segments = segmentsFromEnd(path);
   let best = { path: null as string | null, shared: 0 };
   for (const candidate of candidates) {
     const other = segmentsFromEnd(candidate);
-    const differing = own.findIndex((segment, index) => segment !== other[index]);
-    const shared = differing === -1 ? own.length : differing;
+    const differing = segments.findIndex((segment, index) => segment !== other[index]);
+    const shared = differing === -1 ? segments.length : differing;
     const isNearer = shared === best.shared && candidate.length < (best.path?.length ?? 0);
     if (shared > best.shared || isNearer) best = { path: candidate, shared };
   }

@@ -20,33 +20,33 @@ export const tooling: Tooling = {
   installRules,
 };
 
-const PRELOADED = ['preload.cjs', 'values.cjs'];
+const RECORDER_FILES = ['preload.cjs', 'values.cjs'];
 
 /** Detects a repository with a `package.json` in its root, or one whose test command is a runner of Node's. */
 async function detectNode(
   files: TreeFiles,
-  given: Commands & { readonly build?: string | null },
+  settings: Commands & { readonly build?: string | null },
 ): Promise<Toolchain | null> {
-  const { test } = given;
+  const { test } = settings;
   const parsed = await readManifest(files);
   const manifest = parsed ?? EMPTY_MANIFEST;
   const hasManifest = files.entries.some(({ path }) => path === 'package.json');
   const manager = await findManager(files, manifest);
-  const ownTest = `${manager.name} test`;
+  const defaultCommand = `${manager.name} test`;
   // A broken manifest is left to the package manager, which reports the error.
-  const command = test ?? (hasManifest && (!parsed || hasTests(manifest)) ? ownTest : null);
+  const command = test ?? (hasManifest && (!parsed || hasTests(manifest)) ? defaultCommand : null);
   const steps = command === null ? null : planTests(command, manifest.scripts);
   if (!hasManifest && !steps) return null;
 
   const names = test !== null && !steps ? conventionalNaming() : naming;
   const facts = { files, manifest, manager: manager.name, command };
-  const tests = await findSuite({ ...facts, isBuilt: Boolean(given.build) });
+  const tests = await findSuite({ ...facts, isBuilt: Boolean(settings.build) });
   const packages = new Packages(manager);
   return {
     ...names,
     description: `Node (${[manager.name, ...(tests?.runners ?? [])].join(', ')})`,
     suite: tests?.suite ?? null,
-    analysers: await findAnalysers(files, manifest, given),
+    analysers: await findAnalysers(files, manifest, settings),
     installRecorder,
     dependencyFolders: ['node_modules'],
     programFolders: ['node_modules/.bin', ...(manager.release ? [`~/${managerFolder(manager.release)}/bin`] : [])],
@@ -57,7 +57,7 @@ async function detectNode(
     environmentKey,
     isPlainInstall,
     harnessChanges: (before, after, commands) =>
-      harnessChanges(before, after, [ownTest, ...(tests?.commands ?? []), ...commands], names),
+      harnessChanges(before, after, [defaultCommand, ...(tests?.commands ?? []), ...commands], names),
     dependencyChanges,
   };
 }
@@ -67,7 +67,7 @@ async function detectNode(
  * scripts set it themselves.
  */
 export async function installRecorder(session: Session, folder: string, log: string): Promise<void> {
-  for (const name of PRELOADED)
+  for (const name of RECORDER_FILES)
     await session.write(`${folder}/${name}`, await readFile(new URL(`recorder/${name}`, import.meta.url)));
   const [shim, real] = [`${folder}/node`, `${folder}/real-node`];
   const script = [

@@ -84,6 +84,8 @@ function codeIn({ path, before, after }: ChangedFile, setups: readonly Setup[]):
     return 'the setup command may run its build backend';
   }
   const known = new Set(entriesOf(path, before));
-  const built = entriesOf(path, after).find((it) => !known.has(it) && !isFromIndex(it) && !/^-[rc] [\w./-]+$/.test(it));
-  return built === undefined ? null : `${quoted(built)} may be built during the install`;
+  const fromSource = entriesOf(path, after).find(
+    (it) => !known.has(it) && !isFromIndex(it) && !/^-[rc] [\w./-]+$/.test(it),
+  );
+  return fromSource === undefined ? null : `${quoted(fromSource)} may be built during the install`;
 }

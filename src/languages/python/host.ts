@@ -27,7 +27,7 @@ export const host: HostToolchain = {
   pathsOfProgram,
 };
 
-const PipSettings = z.object({
+const pipSettingsSchema = z.object({
   indexes: z.array(z.string()),
   cert: z.string().nullable(),
   trusted: z.array(z.string()),
@@ -75,14 +75,14 @@ async function newerReleases(python: string): Promise<string[]> {
 
 export async function findPipRegistries(hostEnv: NodeJS.ProcessEnv): Promise<RegistrySettings | null> {
   const printed = await askPython(PIP_SETTINGS, hostEnv);
-  const settings = PipSettings.safeParse(JSON.parse(printed?.split('\n').at(-1) || 'null')).data;
+  const settings = pipSettingsSchema.safeParse(JSON.parse(printed?.split('\n').at(-1) || 'null')).data;
   const [main, ...extra] = settings?.indexes.flatMap((index) => splitCredential(index) ?? []) ?? [];
   if (!settings || !main) return null;
   const page = new URL(main.url.href.replace(/\/?$/, `/${SAMPLE_PACKAGE}/`));
   const extraUrls = extra.map(({ url }) => url.href).join(' ');
   return {
     urls: [main, ...extra].map(({ url }) => url),
-    // An index at /simple keeps its files beside that folder.
+    // Scope the credential to the parent of /simple, since an index keeps its files beside that folder.
     credentials: [main, ...extra]
       .flatMap(({ credentials }) => credentials)
       .map((it) => ({ ...it, scope: new URL(it.scope.href.replace(/\/\+?simple\/?$/, '/')) })),

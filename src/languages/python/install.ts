@@ -28,7 +28,7 @@ export interface InstallPlan {
 
 type Step = () => Promise<StepResult>;
 
-/** Where uv and Poetry look for it too, so that a `setup` command of theirs fills the same one. */
+/** uv and Poetry use this folder too, so a `setup` command that calls them installs into the same environment. */
 export const VENV = '.venv';
 export const PYTHON = `${VENV}/bin/python`;
 
@@ -38,29 +38,31 @@ const NO_PYTHON = 'Python 3 is not installed. Install python3 and its venv modul
 export async function install(session: Session, plan: InstallPlan, scripts: boolean): Promise<StepResult> {
   const { manifests, runners, analysers } = plan;
   const { requirementFiles, listed, requirements, pins } = manifests;
-  const pinned = (wanted: readonly string[]): Promise<StepResult> => installPinned(session, wanted, pins, scripts);
+  const installLocked = (wanted: readonly string[]): Promise<StepResult> =>
+    installPinned(session, wanted, pins, scripts);
   const lines = [...listed.values()].flat();
   const files = lines.length > 0 ? requirementFiles : [];
   const steps: Step[] = scripts
     ? [
         ...files.map((path) => () => pip(session, ['-r', path], true)),
-        () => pinned([...requirements, ...runners]),
+        () => installLocked([...requirements, ...runners]),
         () => installProject(session, manifests),
       ]
-    : [() => pinned([...lines, ...requirements, ...runners].filter(isFromIndex))];
+    : [() => installLocked([...lines, ...requirements, ...runners].filter(isFromIndex))];
   for (const step of [() => prepareEnvironment(session, manifests), ...steps]) {
     const result = await step();
     if (!result.ok) return result;
   }
-  await pinned(analysers);
+  await installLocked(analysers);
   return { ok: true };
 }
 
+/** With `scripts` false, pip installs only wheels, so no package code runs. */
 export async function pip(session: Session, words: readonly string[], scripts: boolean): Promise<StepResult> {
   const command = `pip install ${words.map(quote).join(' ')}`;
   const ready = await ensurePip(session);
   if (!ready.ok) return ready;
-  // Isolated, or a `pip.py` in the checkout would be run in its place.
+  // Use isolated mode (`-I`), or a `pip.py` in the checkout would run in place of pip.
   const result = await session.install(`${PYTHON} -I -m ${command}`, { ...QUIET, ...(scripts ? {} : SCRIPTS_OFF) });
   return shownAs(command, result);
 }
@@ -72,12 +74,12 @@ export async function ensurePip(session: Session): Promise<StepResult> {
 }
 
 export function environmentKey(files: TreeFiles, { manifests, runners, analysers }: InstallPlan): string {
-  const compiles = isPackage(manifests);
+  const mayCompile = isPackage(manifests);
   const isInput = (path: string): boolean =>
     INSTALL_INPUT.test(path) ||
     REQUIREMENTS_FILE.test(path) ||
     manifests.listed.has(path) ||
-    (compiles && NATIVE_SOURCE.test(path));
+    (mayCompile && NATIVE_SOURCE.test(path));
   return hashOf('python', runners, analysers, importRoots(manifests), hashFiles(files, isInput));
 }
 
@@ -85,7 +87,7 @@ export function isPlainInstall(command: string): boolean {
   return /^(?:uv sync|poetry install)(?: --[a-z-]+)*$|^pip3? install -r requirements[\w-]*\.txt$/.test(command);
 }
 
-/** A lockfile that no longer fits its manifest is ignored. */
+/** Installs at the lockfile's versions, and retries without them if they no longer fit the manifest. */
 export async function installPinned(
   session: Session,
   wanted: readonly string[],
@@ -110,10 +112,12 @@ async function installProject(session: Session, manifests: Manifests): Promise<S
   if (members.length > 0) await pip(session, ['--no-deps', ...members.flatMap((it) => ['-e', `./${it}`])], true);
   if (!isPackage(manifests)) return { ok: true };
   const { project, tool } = pyproject;
-  const isDeclared = project.name ? !project.dynamic.some((key) => key.endsWith('dependencies')) : tool.poetry.name;
-  if (isDeclared) {
+  const declaresDependencies = project.name
+    ? !project.dynamic.some((key) => key.endsWith('dependencies'))
+    : tool.poetry.name;
+  if (declaresDependencies) {
     const result = await pip(session, ['--no-deps', '-e', '.'], true);
-    // Many applications name a build backend and cannot be built. Their code is importable all the same.
+    // Ignore a failed build unless there is native code: many applications cannot be built, but can still be imported.
     return [...paths].some((path) => NATIVE_SOURCE.test(path)) ? result : { ok: true };
   }
   const named = [...legacy.matchAll(/["'](\w{1,20})["'] ?:|^(\w{1,20}) ?=/gm)].map(
@@ -131,10 +135,10 @@ function isPackage({ paths, pyproject }: Manifests): boolean {
 export async function prepareEnvironment(session: Session, manifests: Manifests): Promise<StepResult> {
   const script = await readFile(new URL('make_environment.py', import.meta.url), 'utf8');
   const words = [script, VENV, manifests.oldestPython, ...importRoots(manifests)].map(quote).join(' ');
-  const made = await session.step(
+  const step = await session.step(
     `command -v python3 >/dev/null || { echo ${quote(NO_PYTHON)}; exit 127; }; python3 -I -c ${words}`,
   );
-  return shownAs(`python3 -m venv ${VENV}`, made);
+  return shownAs(`python3 -m venv ${VENV}`, step);
 }
 
 /** Lets the environment work in a copy of the checkout at another path. What cannot be rewritten stays as it is. */

@@ -66,7 +66,7 @@ function pytestOperands(files: readonly string[]): string[] {
   ];
 }
 
-/** Discovery decides how a file is imported, so it stays. It takes one pattern, and so one file. */
+/** Keeps `discover`, since it decides how a file is imported. It takes one pattern, so only the first file is used. */
 function unittestArguments(args: readonly Word[], files: readonly string[]): Word[] {
   if (args[0]?.text === 'discover') return [...args, literal(`--pattern=${asPattern(posix.basename(files[0] ?? ''))}`)];
   const namesTests = args.some(({ text }, index) => !text.startsWith('-') && args[index - 1]?.text !== '-k');
@@ -78,7 +78,7 @@ function asPattern(path: string): string {
   return path.replace(/[[*?]/g, '[$&]');
 }
 
-/** pytest, unless the project shows no sign of it and unittest finds all of its tests. That needs nothing installed. */
+/** Chooses unittest, which needs no install, if it finds every test and nothing suggests pytest. */
 export async function detectCommand(
   files: TreeFiles,
   manifests: Manifests,

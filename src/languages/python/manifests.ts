@@ -8,7 +8,7 @@ import { nameOf, normalName, readRequirementFiles } from './requirements.ts';
 const MAX_MEMBERS = 100;
 export const REQUIREMENTS_FILE = /(?:^|\/)(?:[\w.-]{0,50}requirements[\w.-]{0,50}|requirements\/[\w.-]{1,50})\.txt$/i;
 const USUAL_LOCATION = /^(?:(?:tests?|requirements)\/)?[^/]+$/;
-const MAIN = /^(?:|base|common|main|default)$/;
+const MAIN_PURPOSE = /^(?:|base|common|main|default)$/;
 const LOCKFILES = { 'uv.lock': 'uv', 'poetry.lock': 'poetry' } as const;
 
 const lockSchema = z.object({ package: z.array(z.object({ name: z.string(), version: z.string().optional() })) });
@@ -43,16 +43,16 @@ export async function readManifests(files: TreeFiles): Promise<Manifests> {
   const requirementFiles = chooseRequirementFiles([...paths]);
   const members = toml.includes('workspace') ? await membersOf(files, pyproject) : new Map<string, Pyproject>();
   const local = new Set([pyproject, ...members.values()].map(({ project }) => normalName(project.name ?? '')));
-  const isOutside = (requirement: string): boolean => !local.has(nameOf(requirement) ?? '.');
+  const isExternal = (requirement: string): boolean => !local.has(nameOf(requirement) ?? '.');
   return {
     paths,
     pyproject,
     manager: locker ?? (pyproject.tool.poetry.name ? 'poetry' : 'pip'),
     requirementFiles,
     listed: await readRequirementFiles(requirementFiles, read),
-    requirements: [...new Set([pyproject, ...members.values()].flatMap(testRequirements))].filter(isOutside),
+    requirements: [...new Set([pyproject, ...members.values()].flatMap(testRequirements))].filter(isExternal),
     members: [...members.keys()],
-    pins: lockfile ? pinsOf(await read(lockfile)).filter(isOutside) : [],
+    pins: lockfile ? pinsOf(await read(lockfile)).filter(isExternal) : [],
     legacy: (await Promise.all(['setup.py', 'setup.cfg', 'tox.ini'].map(read))).join('\n'),
     oldestPython: oldestPython(pyproject),
   };
@@ -69,12 +69,12 @@ function chooseRequirementFiles(paths: readonly string[]): string[] {
           .replace(/[-_.]?requirements[-_.]?|\.?txt$/g, '');
   const needed = neededForTests(found.map(purposeOf));
   return [
-    ...found.filter((path) => MAIN.test(purposeOf(path))),
+    ...found.filter((path) => MAIN_PURPOSE.test(purposeOf(path))),
     ...found.filter((path) => needed.includes(purposeOf(path))),
   ];
 }
 
-/** A package of the repository must never be fetched from an index, where its name may be a stranger's. */
+/** Finds the workspace's members, which must never be fetched from an index, where a stranger may own the name. */
 async function membersOf(files: TreeFiles, root: Pyproject): Promise<Map<string, Pyproject>> {
   const nested = files.entries.filter(({ path }) => path.endsWith('/pyproject.toml')).slice(0, MAX_MEMBERS);
   const names = new Set(Object.keys(root.tool.uv.sources).map(normalName));

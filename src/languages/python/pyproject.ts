@@ -76,18 +76,18 @@ export function testRequirements(pyproject: Pyproject): string[] {
   const { project, tool } = pyproject;
   const groups = groupsOf(pyproject);
   const chosen = neededForTests([...groups.keys()]);
-  const own = normalName(project.name ?? '');
+  const projectName = normalName(project.name ?? '');
   const wanted = new Set([
     ...project.dependencies,
     ...requirementsOf(tool.poetry.dependencies, () => false),
     ...chosen.flatMap((name) => groups.get(name) ?? []),
   ]);
-  // A set visits what is added meanwhile, and ends a cycle of extras that name each other.
+  // Expand the project's own extras. Iterating a set visits entries added meanwhile, and visits a cycle only once.
   for (const requirement of wanted) {
-    if (nameOf(requirement) !== own) continue;
+    if (nameOf(requirement) !== projectName) continue;
     for (const more of extrasOf(requirement).flatMap((extra) => groups.get(extra) ?? [])) wanted.add(more);
   }
-  return [...wanted].filter((it) => nameOf(it) !== own).map((it) => withSource(it, pyproject));
+  return [...wanted].filter((it) => nameOf(it) !== projectName).map((it) => withSource(it, pyproject));
 }
 
 /** Everything that the file can make an installer fetch. */

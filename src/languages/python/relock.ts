@@ -41,21 +41,21 @@ export interface Indexes {
 }
 
 /** Brings `uv.lock` up to a manifest that names the new packages. */
-export function relockWithUv(session: Session, manifests: Manifests, given: Locked): Promise<Relocked> {
+export function relockWithUv(session: Session, manifests: Manifests, inputs: Locked): Promise<Relocked> {
   return inCopy(session, manifests, 'uv', async (tools, copy) => {
     const asked = await session.execute(`${PYTHON} -I -c ${quote(ASK_INDEXES)}`, { network: 'registries' });
     const indexes = parseJson(indexesSchema, asked.output);
     if (!indexes) return refused('uv lock', `pip did not name its index.\n${asked.output}`);
-    await session.write(`${copy}/pyproject.toml`, Buffer.from(given.manifest));
-    await session.write(`${copy}/uv.lock`, Buffer.from(throughMirror(given.lockfile, indexes)));
-    // uv builds editable packages whatever it is told. Without isolation, it fetches no backend for them.
+    await session.write(`${copy}/pyproject.toml`, Buffer.from(inputs.manifest));
+    await session.write(`${copy}/uv.lock`, Buffer.from(throughMirror(inputs.lockfile, indexes)));
+    // Turn off build isolation, so uv fetches no backend for editable packages, which it builds despite `--no-build`.
     const flags = ['--no-build', '--no-build-isolation', '--no-cache', '--no-python-downloads', '--directory', copy];
     const words = [`${tools}/bin/uv`, 'lock', ...flags, '--python', `${session.root}/${PYTHON}`];
     const step = await session.install(`unset UV_INDEX; ${words.map(quote).join(' ')}`, {});
     if (!step.ok) return { ...step, command: 'uv lock' };
     const written = await session.read(`${copy}/uv.lock`);
-    const lockfile = written && withoutMirror(written, given.lockfile, indexes);
-    return lockfile ? { ok: true, manifest: given.manifest, lockfile } : refused('uv lock', NO_PUBLIC_ADDRESS);
+    const lockfile = written && withoutMirror(written, inputs.lockfile, indexes);
+    return lockfile ? { ok: true, manifest: inputs.manifest, lockfile } : refused('uv lock', NO_PUBLIC_ADDRESS);
   });
 }
 
@@ -63,16 +63,16 @@ export function relockWithUv(session: Session, manifests: Manifests, given: Lock
 export function relockWithPoetry(
   session: Session,
   manifests: Manifests,
-  given: Locked,
+  inputs: Locked,
   packages: readonly string[],
 ): Promise<Relocked> {
-  const version = POETRY_VERSION.exec(given.lockfile)?.[1];
+  const version = POETRY_VERSION.exec(inputs.lockfile)?.[1];
   const command = `poetry add --lock ${packages.map(quote).join(' ')}`;
   return inCopy(session, manifests, version ? `poetry==${version}` : 'poetry', async (tools, copy) => {
-    await session.write(`${copy}/pyproject.toml`, Buffer.from(given.manifest));
-    await session.write(`${copy}/poetry.lock`, Buffer.from(given.lockfile));
+    await session.write(`${copy}/pyproject.toml`, Buffer.from(inputs.manifest));
+    await session.write(`${copy}/poetry.lock`, Buffer.from(inputs.lockfile));
     const script = await readFile(new URL('poetry_add.py', import.meta.url), 'utf8');
-    // Without `site`, none of the project's packages can replace one of Poetry's.
+    // Skip `site` (`-S`), so that none of the project's packages can replace one of Poetry's.
     const words = [`${session.root}/${PYTHON}`, '-I', '-S', '-c', script, tools, ...packages];
     const step = await session.install(`cd ${quote(copy)} && ${words.map(quote).join(' ')}`, POETRY_SETTINGS);
     if (!step.ok) return { ...step, command };
@@ -95,7 +95,7 @@ async function inCopy(
 ): Promise<Relocked> {
   const tools = `${session.root}/${VENV}/tools/${tool}`;
   if (!(await session.step(`test -d ${quote(`${tools}/bin`)}`)).ok) {
-    const installed = await pip(session, ['--no-compile', '--target', tools, tool], false);
+    const installed = await pip(session, ['--no-compile', '--target', tools, tool], /* scripts */ false);
     if (!installed.ok) return { ...installed, command: `pip install ${tool}` };
   }
   return session.withScratchFolder(async (folder) => {
@@ -150,7 +150,7 @@ function fileIn(line: string): string | undefined {
   return line.length <= MAX_LINE_CHARS ? FILE.exec(line)?.[1] : undefined;
 }
 
-/** By the package's name. */
+/** Maps each package's name to its registry. */
 function registriesOf(lockfile: string): Map<string, string> {
   const entries = lockfile.split(PACKAGE_START).flatMap((text): [string, string][] => {
     const [name, registry] = [/^name = "(.*)"$/m.exec(text)?.[1], SOURCE.exec(text)?.[1]];

@@ -15,7 +15,7 @@ const REPORTERS = [
   'redgreen_unittest.py',
 ];
 
-/** The exit code of both pytest and unittest, which an empty report explains. */
+/** pytest and unittest both exit with this when they find no tests. With a report, it counts as success. */
 const FOUND_NO_TESTS = 5;
 
 /** `paths` are the files of the tree. */
@@ -36,7 +36,7 @@ export function pythonSuite(invocation: Invocation, paths: ReadonlySet<string>):
           await session.write(`${folder}/${name}`, await readFile(new URL(`reporters/${name}`, import.meta.url)));
         }
         await session.write(`${folder}/files.json`, Buffer.from(JSON.stringify(files)));
-        // unittest's discovery is narrowed instead, so that a file is imported just as it is in a whole run.
+        // Only pytest gets the files as arguments. unittest's discovery is filtered, so imports work as in a full run.
         const words = runner === 'pytest' ? argumentsFor(invocation, files, paths) : args;
         const launch = ['python', `${folder}/launch.py`, runner].map(literal);
         const execution = await session.execute(lineOf([...variables, ...launch, ...words]));

@@ -58,18 +58,18 @@ export interface Analysers {
 interface KnownAnalyser {
   readonly name: string;
   readonly words: readonly string[];
-  /** For output that can be read, and a checkout that stays as it is. */
+  /** The flags that make its output parseable and keep it from writing to the checkout. */
   readonly flags: string;
 }
 
 /** Detects a repository with Python code and a manifest in its root, or with nothing but Python's tests to go by. */
-async function detectPython(files: TreeFiles, given: Commands): Promise<Toolchain | null> {
+async function detectPython(files: TreeFiles, settings: Commands): Promise<Toolchain | null> {
   const paths = files.entries.map(({ path }) => path);
   const hasManifest = paths.some((path) => MANIFEST.test(path)) && paths.some((path) => path.endsWith('.py'));
-  const hasTests = given.test === null ? paths.some(naming.isRunnableTest) : parseInvocation(given.test) !== null;
+  const hasTests = settings.test === null ? paths.some(naming.isRunnableTest) : parseInvocation(settings.test) !== null;
   if (!hasManifest && !hasTests) return null;
 
-  const { command, ...plan } = await planFor(files, given);
+  const { command, ...plan } = await planFor(files, settings);
   const { manifests } = plan;
   const invocation = command === null ? null : parseInvocation(command);
   const opaque = command === null ? null : exitCodeSuite(command);
@@ -77,42 +77,45 @@ async function detectPython(files: TreeFiles, given: Commands): Promise<Toolchai
     ...(command !== null && !invocation ? conventionalNaming() : naming),
     description: `Python (${[manifests.manager, invocation?.runner ?? []].flat().join(', ')})`,
     suite: invocation ? pythonSuite(invocation, manifests.paths) : opaque,
-    analysers: findAnalysers(manifests, given).commands,
+    analysers: findAnalysers(manifests, settings).commands,
     installRecorder: invocation ? installRecorder : undefined,
     dependencyFolders: [`${VENV}/packages`],
     programFolders: [`${VENV}/bin`],
     async prepare(session: Session): Promise<StepResult> {
-      const made = await prepareEnvironment(session, manifests);
-      return made.ok ? ensurePip(session) : made;
+      const step = await prepareEnvironment(session, manifests);
+      return step.ok ? ensurePip(session) : step;
     },
     install: (session, { scripts }) => install(session, plan, scripts),
     relocate: relocateEnvironment,
     add: (session, packages) => add(session, manifests, packages),
-    environmentKey: async (tree) => environmentKey(tree, tree === files ? plan : await planFor(tree, given)),
+    environmentKey: async (tree) => environmentKey(tree, tree === files ? plan : await planFor(tree, settings)),
     isPlainInstall,
     harnessChanges,
     dependencyChanges,
   };
 }
 
-async function planFor(files: TreeFiles, given: Commands): Promise<InstallPlan & { command: string | null }> {
+async function planFor(files: TreeFiles, settings: Commands): Promise<InstallPlan & { command: string | null }> {
   const manifests = await readManifests(files);
   const tests = [...manifests.paths].filter(naming.isRunnableTest);
-  const command = given.test ?? (await detectCommand(files, manifests, tests));
+  const command = settings.test ?? (await detectCommand(files, manifests, tests));
   const runners = /\bpytest\b/.test(command ?? '') ? ['pytest'] : [];
-  return { manifests, command, runners, analysers: findAnalysers(manifests, given).packages };
+  return { manifests, command, runners, analysers: findAnalysers(manifests, settings).packages };
 }
 
 /** The tools that the project has settings for, unless `lint` or `typecheck` names another. */
 export function findAnalysers(manifests: Manifests, { lint, typecheck }: Commands): Analysers {
   const tools = [...(lint === null ? linters(manifests) : []), ...(typecheck === null ? typeCheckers(manifests) : [])];
-  const given = [lint, typecheck].filter((line) => line !== null);
+  const customLines = [lint, typecheck].filter((line) => line !== null);
   const detected = tools.map(({ name, words, flags }) => {
     const command = [name, ...words].map(quote).join(' ');
     return { command, line: `${PYTHON} -m ${command} ${flags}` };
   });
-  const named = given.flatMap((line) => /\b(?:ruff|flake8|mypy)\b/.exec(line) ?? []);
-  return { commands: [...detected, ...given.map(asWritten)], packages: [...tools.map(({ name }) => name), ...named] };
+  const named = customLines.flatMap((line) => /\b(?:ruff|flake8|mypy)\b/.exec(line) ?? []);
+  return {
+    commands: [...detected, ...customLines.map(asWritten)],
+    packages: [...tools.map(({ name }) => name), ...named],
+  };
 }
 
 function linters({ paths, pyproject, legacy }: Manifests): KnownAnalyser[] {
@@ -121,9 +124,9 @@ function linters({ paths, pyproject, legacy }: Manifests): KnownAnalyser[] {
     tools.push({ name: 'ruff', words: ['check'], flags: '--no-fix --no-cache --output-format=concise' });
   }
   if (paths.has('.flake8') || /^\[flake8\]/m.test(legacy)) {
-    // Given the root, flake8 would go through the virtual environment too.
-    const tops = [...paths].filter((path) => /^\w.*\.py$/.test(path)).map((path) => path.split('/')[0] ?? '');
-    tools.push({ name: 'flake8', words: [...new Set(tops)], flags: '--format=default' });
+    // Name the top-level paths, since from the root flake8 would check the virtual environment too.
+    const topLevelPaths = [...paths].filter((path) => /^\w.*\.py$/.test(path)).map((path) => path.split('/')[0] ?? '');
+    tools.push({ name: 'flake8', words: [...new Set(topLevelPaths)], flags: '--format=default' });
   }
   return tools;
 }

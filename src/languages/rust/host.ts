@@ -89,7 +89,7 @@ export async function findCargoRegistries(hostEnv: NodeJS.ProcessEnv): Promise<R
   };
 }
 
-/** Cargo wants a token of its own for an index that says that it needs one, and finds it by the index's address. */
+/** Gives each authenticated index a placeholder token, since Cargo demands one and looks it up by address. */
 function configFor({ mirror, registries }: CargoSettings): object {
   const isNamed = [...registries.values()].some(({ url }) => url.href === mirror?.url.href);
   const all = mirror && !isNamed ? new Map([[MIRROR, mirror], ...registries]) : registries;
@@ -161,7 +161,7 @@ export async function readCargoSettings(hostEnv: NodeJS.ProcessEnv): Promise<Car
 function indexAt(address: string | undefined, token?: string): CargoIndex | null {
   const split = address?.trim().startsWith(SPARSE) ? splitCredential(address.trim().slice(SPARSE.length)) : null;
   if (!split) return null;
-  // An index at /index keeps its files beside that folder.
+  // Scope the credential to the parent of /index, since an index keeps its files beside that folder.
   const scope = new URL(split.url.href.replace(/\/index\/?$/, '/'));
   // Cargo sends a token as it is, with no scheme before it.
   const authorization = token?.trim() || split.credentials[0]?.authorization;

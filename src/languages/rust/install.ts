@@ -12,12 +12,12 @@ const TOO_OLD =
   /requires rustc \d|not supported by the following package|feature `edition\d+` is required|lock file version|requires a nightly version|\bE0554\b/;
 /** No change to the repository's own code would fix these errors. */
 const UNBUILDABLE = /linker `\S{1,100}` not found|failed to run custom build command/;
-const MISSING =
+const RUST_NOT_INSTALLED =
   'Rust is not installed where Redgreen runs its commands. Install it with rustup, together with a C compiler for linking, or choose an `image` that has it.';
 
 /**
- * In HOME, these hold for a model's own commands too. Cargo takes `target-dir` from the folder above the file's.
- * The sandbox names a file with the operator's mirrors. They replace a source, so no lockfile gains their address.
+ * Saves settings in HOME, so they apply to a model's commands too, and `target-dir` resolves to HOME/target. It appends
+ * the operator's mirrors as source replacements, so no lockfile gains their address.
  */
 const CONFIGURE = `mkdir -p "$HOME/.cargo" && {
   printf '%s\\n' '[build]' 'target-dir = "target"' 'incremental = false' '[net]' 'offline = true'
@@ -30,7 +30,7 @@ export interface InstallPlan {
   readonly pinned: string | null;
 }
 
-/** So that no setting of the repository changes the output that is read, or starts a download of a compiler. */
+/** Overrides repository settings that would change the parsed output or download a compiler. */
 export const CARGO_ENVIRONMENT = {
   CARGO_TERM_COLOR: 'never',
   CARGO_TERM_QUIET: 'false',
@@ -38,14 +38,14 @@ export const CARGO_ENVIRONMENT = {
   RUSTUP_AUTO_INSTALL: '0',
 };
 
-/** Where `cargo` is rustup's proxy and the repository names a toolchain that is not installed, the default serves. */
-const FALL_BACK = `cargo --version >/dev/null 2>&1 ||
+/** Selects rustup's default toolchain if the repository names one that is not installed. */
+const FALL_BACK_TO_DEFAULT_TOOLCHAIN = `cargo --version >/dev/null 2>&1 ||
   export RUSTUP_TOOLCHAIN="$(cd / && rustup default 2>/dev/null | cut -d' ' -f1)"`;
 
 export async function environmentKey(files: TreeFiles): Promise<string> {
-  const counts = (path: string): boolean =>
+  const isInput = (path: string): boolean =>
     isManifest(path) || isCargoSetting(path) || posix.basename(path) === 'Cargo.lock';
-  return hashOf('cargo', hashFiles(files, counts));
+  return hashOf('cargo', hashFiles(files, isInput));
 }
 
 export function isPlainInstall(command: string): boolean {
@@ -59,16 +59,16 @@ export async function install(
   scripts: boolean,
 ): Promise<StepResult> {
   const version = await session.execute(withToolchain('cargo --version'));
-  if (version.exitCode !== 0) return refused('cargo --version', `${MISSING}\n${version.output}`);
-  const explained = (step: StepResult): StepResult =>
+  if (version.exitCode !== 0) return refused('cargo --version', `${RUST_NOT_INSTALLED}\n${version.output}`);
+  const withUpgradeRemedy = (step: StepResult): StepResult =>
     withRemedy(step, (output) => (TOO_OLD.test(output) ? tooOld(version.output, pinned) : null));
 
-  const fetched = await online(session, 'cargo fetch');
-  if (!fetched.ok || !scripts || compile === null) return explained(fetched);
-  const compiled = await online(session, compile);
-  // Code that does not compile may be what the task has to fix.
+  const fetched = await runOnline(session, 'cargo fetch');
+  if (!fetched.ok || !scripts || compile === null) return withUpgradeRemedy(fetched);
+  const compiled = await runOnline(session, compile);
+  // Ignore ordinary compile errors, since they may be what the task has to fix.
   const isFatal = !compiled.ok && (TOO_OLD.test(compiled.output) || UNBUILDABLE.test(compiled.output));
-  return isFatal ? explained(compiled) : { ok: true };
+  return isFatal ? withUpgradeRemedy(compiled) : { ok: true };
 }
 
 export async function add(session: Session, packages: readonly string[]): Promise<StepResult> {
@@ -76,10 +76,10 @@ export async function add(session: Session, packages: readonly string[]): Promis
   if (packages.length === 0 || !packages.every((name) => PACKAGE.test(name))) {
     return refused(command, 'Name each crate as `name` or `name@version`. Options, paths and URLs are not taken.');
   }
-  return online(session, `${command} && cargo fetch`);
+  return runOnline(session, `${command} && cargo fetch`);
 }
 
-async function online(session: Session, command: string): Promise<StepResult> {
+async function runOnline(session: Session, command: string): Promise<StepResult> {
   const env = { ...CARGO_ENVIRONMENT, CARGO_NET_OFFLINE: 'false' };
   const step = await session.install(withToolchain(`${CONFIGURE} && ${command}`), env);
   return shownAs(command, step);
@@ -91,9 +91,9 @@ function tooOld(version: string, pinned: string | null): string {
   return `This repository needs ${need}, and Redgreen has ${version}. Run \`${remedy}\` and restart Redgreen, or choose an \`image\` that has it.`;
 }
 
-/** Prepares a line of shell that calls cargo. An image may have put its home where nothing can be written. */
+/** Prepares a line of shell that calls cargo. It resets CARGO_HOME, which an image may have made read-only. */
 export function withToolchain(line: string): string {
-  return `export RUSTUP_AUTO_INSTALL=0 CARGO_HOME="$HOME/.cargo"\n${FALL_BACK}\n${line}`;
+  return `export RUSTUP_AUTO_INSTALL=0 CARGO_HOME="$HOME/.cargo"\n${FALL_BACK_TO_DEFAULT_TOOLCHAIN}\n${line}`;
 }
 
 /** The toolchain that the repository's rust-toolchain file names. */

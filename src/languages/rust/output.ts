@@ -6,12 +6,12 @@ import { parseJson, type Report, type ReportedTest } from '../test-run.ts';
 const MAX_LINE_CHARS = 2000;
 /** A shell adds the signal's number to this. */
 const KILLED_BY_SIGNAL = 128;
-const RUNNING = /^ {5}Running .{1,1000} \((\S{1,1000})\)$/;
+const TARGET_STARTED = /^ {5}Running .{1,1000} \((\S{1,1000})\)$/;
 const DOC_TESTS = /^ {3}Doc-tests \S+$/;
-const STARTED = /^test (.+?)(?: - (?:should panic|compile fail|compile))? \.\.\.(?: (.*))?$/;
+const TEST_STARTED = /^test (.+?)(?: - (?:should panic|compile fail|compile))? \.\.\.(?: (.*))?$/;
 const VERDICT = /^(ok|FAILED|ignored)(?:$|, )/;
-const OUTPUT_OF = /^---- (.+) stdout ----$/;
-const OVERFLOW = /^thread '(.{1,1000})'(?: \(\d{1,10}\))? has overflowed its stack/;
+const TEST_OUTPUT_HEADING = /^---- (.+) stdout ----$/;
+const STACK_OVERFLOW = /^thread '(.{1,1000})'(?: \(\d{1,10}\))? has overflowed its stack/;
 const DOC_TEST = /^(.+?) - (.*)\(line (\d{1,9})\)$/;
 const TARGET_FAILED = /^error: (?:doc)?test failed, to rerun/;
 /** The panicking thread's id differs from run to run. */
@@ -69,9 +69,9 @@ export function readTestOutput(
   exitCode: number | null,
 ): Report {
   const sections: Section[] = [];
-  for (const whole of lines) {
-    const line = whole.slice(0, MAX_LINE_CHARS).trimEnd();
-    const root = roots.get(fileName(RUNNING.exec(line)?.[1] ?? ''));
+  for (const rawLine of lines) {
+    const line = rawLine.slice(0, MAX_LINE_CHARS).trimEnd();
+    const root = roots.get(fileName(TARGET_STARTED.exec(line)?.[1] ?? ''));
     if (root !== undefined || DOC_TESTS.test(line)) sections.push({ root: root ?? null, lines: [] });
     else sections.at(-1)?.lines.push(line.replace(THREAD_ID, '$1'));
   }
@@ -86,11 +86,11 @@ export function readTestOutput(
 
 function readSection({ root, lines }: Section, isCutOff: boolean): Report {
   const hasFailed = lines.some((line) => TARGET_FAILED.test(line));
-  const whole = lines.join('\n');
+  const sectionOutput = lines.join('\n');
   if (root !== null && !lines.some((line) => /^running \d+ tests?$/.test(line))) {
     // With `harness = false` a target is one test, which is judged by its exit code. Cargo reports only failures.
     const status = hasFailed || isCutOff ? 'failed' : 'passed';
-    return { tests: [{ file: root, titles: [root], status, message: whole }], loadFailures: [] };
+    return { tests: [{ file: root, titles: [root], status, message: sectionOutput }], loadFailures: [] };
   }
   const { statuses, outputs } = readResults(lines);
   const results = [...statuses].map(([name, status]) => ({
@@ -104,12 +104,12 @@ function readSection({ root, lines }: Section, isCutOff: boolean): Report {
       : results.map(({ name, ...result }) => ({ file: root, titles: [name], ...result }));
   const hasCrashed = hasFailed && !tests.some(({ status }) => status === 'failed');
   // A test that exits or aborts ends its executable before the summary. One that overflows its stack is at least named.
-  const hasEnded = lines.some((line) => line.includes('test result: ') || OVERFLOW.test(line));
+  const hasEnded = lines.some((line) => line.includes('test result: ') || STACK_OVERFLOW.test(line));
   const isPartial = !hasEnded && lines.some((line) => /^running \d+ tests?$/.test(line));
-  return { tests, loadFailures: hasCrashed ? [{ file: root, message: whole }] : [], isPartial };
+  return { tests, loadFailures: hasCrashed ? [{ file: root, message: sectionOutput }] : [], isPartial };
 }
 
-/** A failed test's own output is no verdict, whatever it looks like. */
+/** Separates failed tests' output from the progress lines, so that nothing a test prints is read as a verdict. */
 function readResults(lines: readonly string[]): {
   statuses: Map<string, ReportedTest['status']>;
   outputs: Map<string, string[]>;
@@ -118,9 +118,9 @@ function readResults(lines: readonly string[]): {
   const progress: string[] = [];
   let sink = progress;
   for (const line of lines) {
-    const failed = OUTPUT_OF.exec(line)?.[1] ?? OVERFLOW.exec(line)?.[1];
+    const failed = TEST_OUTPUT_HEADING.exec(line)?.[1] ?? STACK_OVERFLOW.exec(line)?.[1];
     if (failed !== undefined) {
-      sink = OVERFLOW.test(line) ? [line] : [];
+      sink = STACK_OVERFLOW.test(line) ? [line] : [];
       outputs.set(failed, sink);
     } else if (line === 'failures:') sink = [];
     else if (line.startsWith('test result: ')) sink = progress;
@@ -131,17 +131,17 @@ function readResults(lines: readonly string[]): {
   return { statuses, outputs };
 }
 
-/** On one thread a name is printed first, and a child process may print before the verdict. */
+/** Pairs each verdict with the last test name, since in a single-threaded run other output may come between them. */
 function readVerdicts(lines: readonly string[]): Map<string, ReportedTest['status']> {
   const statuses = new Map<string, ReportedTest['status']>();
-  let running: string | null = null;
+  let currentTest: string | null = null;
   for (const line of lines) {
-    const [, name, rest] = STARTED.exec(line) ?? [];
-    running = name ?? running;
+    const [, name, rest] = TEST_STARTED.exec(line) ?? [];
+    currentTest = name ?? currentTest;
     const verdict = VERDICT.exec(rest ?? line)?.[1];
-    if (running === null || !(verdict === 'ok' || verdict === 'FAILED' || verdict === 'ignored')) continue;
-    if (statuses.get(running) !== 'failed') statuses.set(running, STATUSES[verdict]);
-    running = null;
+    if (currentTest === null || !(verdict === 'ok' || verdict === 'FAILED' || verdict === 'ignored')) continue;
+    if (statuses.get(currentTest) !== 'failed') statuses.set(currentTest, STATUSES[verdict]);
+    currentTest = null;
   }
   return statuses;
 }
@@ -176,10 +176,10 @@ export function readBuild(output: string): Build {
     errors.set(it.message.rendered, it);
     lines.push(it.message.rendered);
   }
-  const failures = [...Map.groupBy(errors.values(), fileOf)].map(([file, theirs]) => ({
+  const failures = [...Map.groupBy(errors.values(), fileOf)].map(([file, fileErrors]) => ({
     file,
-    type: PRECEDENCE.find((type) => theirs.some((it) => typeOf(it) === type)) ?? 'patch',
-    message: headAndTail(theirs.map(({ message }) => message.rendered.trim()).join('\n\n'), MAX_MESSAGE_CHARS),
+    type: PRECEDENCE.find((type) => fileErrors.some((it) => typeOf(it) === type)) ?? 'patch',
+    message: headAndTail(fileErrors.map(({ message }) => message.rendered.trim()).join('\n\n'), MAX_MESSAGE_CHARS),
   }));
   return { roots, failures, lines };
 }

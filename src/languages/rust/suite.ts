@@ -11,9 +11,10 @@ import { type Manifest, readManifest } from './manifest.ts';
 import { readBuild, readTestOutput } from './output.ts';
 
 /** With one of these, cargo or the harness prints something else than what is read here. */
-const OTHER_OUTPUT = /^(?:-q|-v+|--(?:quiet|verbose|message-format|format|no-?capture|show-output|no-run|list))(?:=|$)/;
+const OUTPUT_CHANGING_FLAG =
+  /^(?:-q|-v+|--(?:quiet|verbose|message-format|format|no-?capture|show-output|no-run|list))(?:=|$)/;
 /** With one of these the command has made its own choice of targets. */
-const CHOICE =
+const TARGET_FLAG =
   /^(?:-p|--(?:package|exclude|manifest-path|lib|bins?|tests?|doc|examples?|benches|bench|all-targets)(?:=|$))/;
 
 const INTEGRATION_TEST = /^tests\/([\w-]+)(?:\/main)?\.rs$/;
@@ -21,27 +22,27 @@ const INTEGRATION_TEST = /^tests\/([\w-]+)(?:\/main)?\.rs$/;
 /** One call of `cargo test`. */
 export class CargoSuite implements Suite {
   readonly level = 'test';
-  /** Cargo's own words, and those from `--` on, which are for the test harness. */
-  readonly #own: readonly Word[];
-  readonly #passed: readonly Word[];
+  /** The words before `--`. Those from `--` on are for the test harness. */
+  readonly #cargoArgs: readonly Word[];
+  readonly #harnessArgs: readonly Word[];
   readonly #targets: Targets;
 
   private constructor(words: readonly Word[], targets: Targets) {
     const dashes = words.findIndex(({ text }) => text === '--');
-    this.#own = dashes < 0 ? words : words.slice(0, dashes);
-    this.#passed = words.slice(this.#own.length);
+    this.#cargoArgs = dashes < 0 ? words : words.slice(0, dashes);
+    this.#harnessArgs = words.slice(this.#cargoArgs.length);
     this.#targets = targets;
   }
 
   /** Returns null for any other command. */
   static of(command: string, targets: Targets): CargoSuite | null {
     const [words = [], ...others] = parseLine(command) ?? [];
-    const isPlain = others.length === 0 && !words.some(({ text }) => OTHER_OUTPUT.test(text));
+    const isPlain = others.length === 0 && !words.some(({ text }) => OUTPUT_CHANGING_FLAG.test(text));
     return isPlain && words[0]?.text === 'cargo' && words[1]?.text === 'test' ? new CargoSuite(words, targets) : null;
   }
 
   get compileCommand(): string {
-    return `${lineOf(this.#own)} --no-run`;
+    return `${lineOf(this.#cargoArgs)} --no-run`;
   }
 
   commandFor(files: readonly string[]): string {
@@ -65,7 +66,7 @@ export class CargoSuite implements Suite {
     });
   }
 
-  /** Makes a run of all that the command printed. */
+  /** Parses the command's output into a test run. */
   read(command: string, root: string, execution: Execution): TestRun {
     const { roots, failures, lines } = readBuild(portable(execution.output, root));
     const output = headAndTail(portable(lines.join('\n'), root).trim(), MAX_OUTPUT_CHARS);
@@ -75,7 +76,7 @@ export class CargoSuite implements Suite {
       const run = failedBuild(command, 'test', { ...execution, output });
       return failures[0] ? { ...run, loadFailures: failures, failureType: failures[0].type } : run;
     }
-    // An id names the target, since two targets may share a module.
+    // Build the ids from the target's root file, since two targets may share a module. Then set each test's real file.
     const run = reportedRun(command, root, [{ ...execution, command, output, report }]);
     const tests = run.tests.map((test) => {
       const isDocTest = test.name.endsWith(' (doc test)');
@@ -85,9 +86,9 @@ export class CargoSuite implements Suite {
   }
 
   #line(files: readonly string[], extra: readonly string[]): string {
-    const chosen = this.#own.some(({ text }) => CHOICE.test(text)) ? [] : this.#targets.flagsFor(files);
-    const flags = [...chosen, ...extra].filter((flag) => !this.#own.some(({ text }) => text === flag));
-    return [lineOf(this.#own), ...flags, lineOf(this.#passed)].join(' ').trim();
+    const chosen = this.#cargoArgs.some(({ text }) => TARGET_FLAG.test(text)) ? [] : this.#targets.flagsFor(files);
+    const flags = [...chosen, ...extra].filter((flag) => !this.#cargoArgs.some(({ text }) => text === flag));
+    return [lineOf(this.#cargoArgs), ...flags, lineOf(this.#harnessArgs)].join(' ').trim();
   }
 }
 
@@ -108,13 +109,15 @@ export class Targets {
     return new Targets(new Set(files.entries.map(({ path }) => path)), manifests);
   }
 
-  /** The flags that pick the targets with these files' tests. None, so that every test runs, if one is in doubt. */
+  /**
+   * Returns the flags that select these files' targets. If any target is unknown, it returns none, so all tests run.
+   */
   flagsFor(files: readonly string[]): string[] {
     const flags = files.map((file) => this.#flagsFor(file));
-    return flags.some((theirs) => theirs.length === 0) ? [] : [...new Set(flags.flat())];
+    return flags.some((fileFlags) => fileFlags.length === 0) ? [] : [...new Set(flags.flat())];
   }
 
-  /** The file of the innermost module of a test's name that has one, in the target with this root file. */
+  /** Follows a test's module path from its target's root file, and returns the innermost module file that exists. */
   fileOf(root: string, name: string): string {
     let [file, folder] = [root, posix.dirname(root)];
     for (const module of name.split('::').slice(0, -1)) {

@@ -9,7 +9,7 @@ import { add, environmentKey, install, isPlainInstall, pinnedToolchain, withTool
 import { dependencyChanges, harnessChanges, isManifest } from './manifest.ts';
 import { CargoSuite, Targets } from './suite.ts';
 
-/** Past this many packages, the others' tests are not picked by file. */
+/** Only this many manifests are read. Choosing a file in a further package runs every test. */
 const MAX_MANIFESTS = 100;
 const NOT_THE_PROGRAM = /^(?:(?!src\/)[^/]+\/)*(?:benches|examples|fuzz)\//;
 const CONVENTIONS = conventionalNaming(/\.rs$/);
@@ -25,7 +25,7 @@ export const tooling: Tooling = {
   scriptsOff: {},
   installRules: {
     dependencyFiles: /(?:^|\/)Cargo\.(?:toml|lock)$/,
-    // Cargo reads no manifest whose targets are missing.
+    // Sources are included, since Cargo rejects a manifest whose targets are missing.
     inertFiles: /\.rs$/,
     // This file can name a credential provider or a compiler wrapper.
     pluginFiles: /(?:^|\/)\.cargo\/config(?:\.toml)?$/,
@@ -33,12 +33,12 @@ export const tooling: Tooling = {
 };
 
 /** Detects a repository with a `Cargo.toml` in its root. */
-async function detectRust(files: TreeFiles, given: Commands): Promise<Toolchain | null> {
+async function detectRust(files: TreeFiles, settings: Commands): Promise<Toolchain | null> {
   const paths = files.entries.map(({ path }) => path);
   if (!paths.includes('Cargo.toml')) return null;
   const manifests = paths.filter(isManifest);
   const scope = manifests.length > 1 ? ' --workspace' : '';
-  const command = given.test ?? `cargo test${scope}`;
+  const command = settings.test ?? `cargo test${scope}`;
   const targets = await Targets.of(files, manifests.slice(0, MAX_MANIFESTS));
   const suite = CargoSuite.of(command, targets);
   const plan = { compile: suite?.compileCommand ?? null, pinned: await pinnedToolchain(files) };
@@ -46,7 +46,7 @@ async function detectRust(files: TreeFiles, given: Commands): Promise<Toolchain 
     ...naming,
     description: 'Rust (cargo)',
     suite: suite ?? exitCodeSuite(command),
-    analysers: analysersOf(given, scope),
+    analysers: analysersOf(settings, scope),
     inlineTests: { mayBeIn: (path) => path.endsWith('.rs') && naming.isSource(path), outline: outlineTests },
     generatedFiles: paths.includes('Cargo.lock') ? [] : ['Cargo.lock'],
     dependencyFolders: [],

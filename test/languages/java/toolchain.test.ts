@@ -36,8 +36,10 @@ test.each([
   [`[ERROR] ${SUM_TEST}:[3,9] cannot find symbol\r\n  symbol:   method sum()`, 'import'],
   [`${SUM_TEST}:3: error: package org.y does not exist`, 'import'],
   [`[ERROR] ${SUM_TEST}:[3,9] ';' expected`, 'syntax'],
-])('the compiler error %j is of type %s', (output, type) => {
-  expect(compileFailures(output)).toMatchObject([{ file: SUM_TEST, type }]);
+  ["[ERROR] my app/A.java:[3,9] ';' expected", 'syntax', 'my app/A.java'],
+  ['my app/A.java:3: error: cannot find symbol', 'import', 'my app/A.java'],
+])('the compiler error %j is of type %s', (output, type, file = SUM_TEST) => {
+  expect(compileFailures(output)).toMatchObject([{ file, type }]);
 });
 
 test("a report's class is looked for in the report's own module", () => {
@@ -52,6 +54,8 @@ test('a report that was cut off fails the run', () => {
 
 test.each([
   ['sh: 1: gradle: not found', 'does not let a wrapper download it'],
+  ['The JAVA_HOME environment variable is not defined correctly', 'No JDK is installed'],
+  ['RequireJavaVersion failed: Detected JDK version 17 (JAVA_HOME=/opt/jdk)', 'another version of the JDK'],
   ['error: release version 21 not supported', 'Install JDK 21'],
 ])('%j has a remedy', (output, remedy) => {
   expect(remedyFor(output)).toContain(remedy);

@@ -43,7 +43,7 @@ export const jest: Runner = {
   isReplaced: anyOf(`
     --reporters --json --outputFile -b --bail --watch --watchAll --ci --no-ci -u --updateSnapshot --coverage
     --no-coverage --collectCoverage --coverageThreshold -o --onlyChanged --changedSince --lastCommit --shard --colors`),
-  // A flag with no value comes last, or one that takes a list would swallow the paths.
+  // End with a flag that takes no value, or a flag that takes a list would swallow the paths.
   flags: (reportPath) => [
     '--reporters=default',
     '--bail=0',

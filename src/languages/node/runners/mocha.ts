@@ -21,7 +21,7 @@ export const mocha: Runner = {
   parse: (text) => parseJson(reportSchema, text),
 };
 
-/** mocha's configuration may name the files, or have it search below a folder. */
+/** Returns null when unsure, since mocha's configuration may name the files or turn on recursive search. */
 function selects({ command, paths }: Arguments, file: string): boolean | null {
   const operands = paths.length > 0 ? paths.map(({ text }) => text) : ['test'];
   const isBelow = operands.some((folder) => isUnder(folder, file));

@@ -35,7 +35,8 @@ export const nodeTest: Runner = {
     paths.length === 0
       ? isFoundByNode(file.replace(/ts$/, 'js'))
       : paths.some(({ text }) => matchesPath(text, file) || (isUnder(text, file) && isFoundByNode(file))),
-  // From Node 21 every operand is a glob, and Node 20 cannot read an escaped one. A leading dash fails even after `./`.
+  // Run a path alone if it looks like a glob, which Node 21+ expands and Node 20 cannot escape, or if it starts with a
+  // dash, which fails even after `./`.
   runsAlone: (file) => /^-|[*?[{\\]|[+@!]\(/.test(file),
   expand: expandFolders,
   parse: parseNodeTestEvents,
@@ -83,8 +84,9 @@ function isFoundByNode(path: string): boolean {
 /** Returns null if any line is broken, since the line that is lost may be a failure. */
 export function parseNodeTestEvents(text: string): Report | null {
   const finished: EventNode[] = [];
-  const running = new Map<string | null, number>();
-  const count = (file: string | null, change: number): unknown => running.set(file, (running.get(file) ?? 0) + change);
+  const openTestsByFile = new Map<string | null, number>();
+  const count = (file: string | null, change: number): unknown =>
+    openTestsByFile.set(file, (openTestsByFile.get(file) ?? 0) + change);
   for (const line of text.split('\n').filter((it) => it.trim())) {
     const event = parseJson(lineSchema, line);
     if (!event) return null;
@@ -101,7 +103,7 @@ export function parseNodeTestEvents(text: string): Report | null {
   const report: Report = { tests: [], loadFailures: [] };
   for (const node of finished) collect(node, [], null, report);
   // A test that began and never ended has ended its process, and with it the rest of its file.
-  const isPartial = [...running].some(
+  const isPartial = [...openTestsByFile].some(
     ([file, open]) => open > 0 && !report.loadFailures.some((it) => it.file === file),
   );
   return { ...report, isPartial };
