@@ -23,7 +23,7 @@ export const documents: Feature = {
 
 async function guardDocument(context: StageContext): Promise<Outcome<ReadBack | null>> {
   const { state, mirror } = context;
-  // A review pushes nothing, so its documents only have to open.
+  // A review pushes nothing, so it skips the rules and only checks that its documents open.
   const rules = state.kind === 'review' ? [] : authorOf(state) === 'document' ? DOCUMENT_RULES : ALL_RULES;
   const outcome = await enforce(context, rules);
   return outcome.status === 'passed' ? readBack(mirror.trees, state, changeOf(state).tree) : outcome;
@@ -34,10 +34,10 @@ async function oneDocument({ state, trees, changes }: RuleInput): Promise<string
   if (changes.length === 0) return state.kind === 'update' ? [] : ['The document is the same as before.'];
   const written = changes.find(({ path, after }) => after && officeFormatOf(path));
   const { entries } = await trees.files(pinsOf(state).base);
-  const isTakenBack = (path: string): boolean =>
+  const isOwnDocument = (path: string): boolean =>
     written !== undefined && officeFormatOf(path) !== null && !entries.some((entry) => entry.path === path);
   return violationFor(
-    changes.filter((change) => change !== written && (change.after || !isTakenBack(change.path))),
+    changes.filter((change) => change !== written && (change.after || !isOwnDocument(change.path))),
     (paths) => `Only the one document may change, and not ${paths}.`,
   );
 }
@@ -94,12 +94,12 @@ async function withDocumentText(trees: Trees, state: State, from: string, to: st
     path,
     after: { mode: '100644', blob: await trees.store(Buffer.from(text)) },
   });
-  const [olds, news]: [Graft[], Graft[]] = [[], []];
+  const [oldTexts, newTexts]: [Graft[], Graft[]] = [[], []];
   for (const { path, before, opened } of await changedDocuments(trees, from, to)) {
     if ('problem' in opened) continue;
-    news.push(await entry(path, opened.text));
+    newTexts.push(await entry(path, opened.text));
     const old = await open(trees, path, before);
-    if (old) olds.push(await entry(path, 'text' in old ? old.text : `(Not shown: ${old.problem}.)\n`));
+    if (old) oldTexts.push(await entry(path, 'text' in old ? old.text : `(Not shown: ${old.problem}.)\n`));
   }
-  return [await trees.graft(from, olds), await trees.graft(to, news)];
+  return [await trees.graft(from, oldTexts), await trees.graft(to, newTexts)];
 }

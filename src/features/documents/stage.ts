@@ -15,16 +15,16 @@ import { type Opened, openDocument, renderOutline } from './office/office.ts';
 import { outlineSchema } from './office/outline.ts';
 
 const MAX_REFUSALS = 2;
-const MAX_FAULTS_SHOWN = 10;
-const MAX_LISTED = 200;
+const MAX_PROBLEMS_SHOWN = 10;
+const MAX_LISTED_FILES = 200;
 const DOCUMENT_SHARE = 0.3;
-const MAX_SHOWN = 5;
+const MAX_DOCUMENTS_SHOWN = 5;
 const MAX_PATH_BYTES = 200;
-/** What Windows cannot check out, and what does not show. */
+/** Characters that Windows forbids in a path, and invisible ones. */
 const INVALID_CHARACTER = /[\p{C}\p{Zl}\p{Zp}<>:"|?*\\]/u;
-const RESERVED = /^(\.git|git~1|(con|prn|aux|nul|com\d|lpt\d)(\..*)?|)$|^ |[ .]$/i;
+const RESERVED_NAME = /^(\.git|git~1|(con|prn|aux|nul|com\d|lpt\d)(\..*)?|)$|^ |[ .]$/i;
 
-const result = z.object({
+const submissionSchema = z.object({
   status: z.enum(['done', 'blocked']).default('done'),
   title: z.string().max(100).default('').describe("The commit's subject, in the imperative"),
   summary: z.string().max(1500).describe('For the pull request: what the document holds, and from which sources'),
@@ -32,13 +32,13 @@ const result = z.object({
   outline: outlineSchema.default({ title: '', subtitle: '', sections: [] }),
   replies: repliesSchema,
 });
-type Result = z.infer<typeof result>;
+type Submission = z.infer<typeof submissionSchema>;
 
 /** The path and outline of the last document that was rendered, as JSON. */
 const lastOutline = defineNote('outline', z.string());
 
-/** With no tree, the outline could not be rendered. */
-interface Built {
+/** The result of rendering an outline. `tree` is null if it could not be rendered. */
+interface Build {
   readonly tree: string | null;
   readonly problems: readonly string[];
 }
@@ -51,14 +51,14 @@ async function run(context: StageContext): Promise<Outcome<DocumentResult>> {
   const { startTree } = pinsOf(state);
   const existing = await existingDocuments(context);
   const shown = existing.map(describeExisting).join('\n');
-  // A document is always rewritten as a whole, so whatever its writer was not shown would be lost.
+  // Stop if the pull request's document does not fit the prompt: it is rewritten in full, so unseen text would be lost.
   const space = charBudget(model, DOCUMENT_SHARE);
-  const isWhole = shown.length <= space;
-  if (!isWhole && existing.some(({ role }) => role === 'own')) return passed(tooLong(shown.length, space));
+  const fitsInPrompt = shown.length <= space;
+  if (!fitsInPrompt && existing.some(({ role }) => role === 'own')) return passed(tooLong(shown.length, space));
 
   const paths = (await mirror.trees.files(startTree)).entries.map(({ path }) => path);
   await using checkout = await checkouts.bare(startTree);
-  const builds: Built[] = [];
+  const builds: Build[] = [];
   const outcome = await ask(context, {
     prompts: [new URL('prompt.md', import.meta.url)],
     sections: [
@@ -67,20 +67,20 @@ async function run(context: StageContext): Promise<Outcome<DocumentResult>> {
       { tag: 'failing_ci_log', text: task.brief.ciLog },
       { tag: 'scope_fence', text: fenceOf(task)?.description },
       { tag: 'files', text: shallowestFirst(paths), share: 0.04 },
-      { tag: 'present_documents', text: shown, share: isWhole ? Number.POSITIVE_INFINITY : DOCUMENT_SHARE },
+      { tag: 'present_documents', text: shown, share: fitsInPrompt ? Number.POSITIVE_INFINITY : DOCUMENT_SHARE },
       { tag: 'changed_by_someone_else_meanwhile', text: state.conflicts.join('\n') },
       { tag: 'your_last_outline', text: lastOutline.read(state), share: DOCUMENT_SHARE },
       ...context.findings(),
       earlierAttempts(task),
     ],
     tools: readingTools(context, checkout),
-    result,
+    result: submissionSchema,
     maxTurns: 40,
-    review: async (submitted: Result): Promise<string | null> => {
+    review: async (submitted: Submission): Promise<string | null> => {
       if (submitted.status === 'blocked') return null;
-      const built = await build(context, submitted, paths, isWhole ? existing : []);
+      const built = await build(context, submitted, paths, fitsInPrompt ? existing : []);
       const isRefused = builds.push(built) <= MAX_REFUSALS && built.problems.length > 0;
-      const listed = built.problems.slice(0, MAX_FAULTS_SHOWN).join('\n- ');
+      const listed = built.problems.slice(0, MAX_PROBLEMS_SHOWN).join('\n- ');
       return isRefused ? `Not accepted. Fix this, then submit the whole outline again:\n- ${listed}` : null;
     },
   });
@@ -99,17 +99,17 @@ function tooLong(length: number, space: number): DocumentResult {
 
 function shallowestFirst(paths: readonly string[]): string {
   const depth = (path: string): number => path.split('/').length;
-  const listed = paths.toSorted((a, b) => depth(a) - depth(b)).slice(0, MAX_LISTED);
+  const listed = paths.toSorted((a, b) => depth(a) - depth(b)).slice(0, MAX_LISTED_FILES);
   return [...listed, ...(paths.length > listed.length ? [`and ${paths.length - listed.length} more`] : [])].join('\n');
 }
 
 /** Every attempt builds on the tree that the task started from, so a change of path leaves no file behind. */
 async function build(
   context: StageContext,
-  submitted: Result,
+  submitted: Submission,
   paths: readonly string[],
   existing: readonly ExistingDocument[],
-): Promise<Built> {
+): Promise<Build> {
   const { trees } = context.mirror;
   const path = normalisePath(submitted.path);
   const format = officeFormatOf(path);
@@ -139,9 +139,10 @@ function replacementProblem(
     : null;
 }
 
-function conclude({ status, title, summary, replies }: Result, built?: Built): Outcome<DocumentResult> {
+function conclude({ status, title, summary, replies }: Submission, built?: Build): Outcome<DocumentResult> {
   if (status === 'blocked') return passed({ status, reason: summary });
-  const [problem = 'The outline could not be rendered.', ...others] = built?.problems.slice(0, MAX_FAULTS_SHOWN) ?? [];
+  const [problem = 'The outline could not be rendered.', ...others] =
+    built?.problems.slice(0, MAX_PROBLEMS_SHOWN) ?? [];
   if (!built?.tree) return failed({ type: 'patch', summary: problem, detail: others.join('\n') });
   const change = { tree: built.tree, title, summary, declaredTests: [], replies: toReplies(replies) };
   return passed({ status, change });
@@ -157,7 +158,7 @@ interface ExistingDocument {
   readonly opened: Opened;
 }
 
-/** The pull request's own come first. */
+/** Lists the pull request's own documents first. */
 async function existingDocuments({ task, state, mirror: { trees } }: StageContext): Promise<ExistingDocument[]> {
   const { base, startTree } = pinsOf(state);
   const [files, baseFiles] = [await trees.files(startTree), await trees.files(base)];
@@ -175,7 +176,7 @@ async function existingDocuments({ task, state, mirror: { trees } }: StageContex
   ];
 
   const existing: ExistingDocument[] = [];
-  for (const { path, role } of wanted.slice(0, MAX_SHOWN)) {
+  for (const { path, role } of wanted.slice(0, MAX_DOCUMENTS_SHOWN)) {
     const [format, bytes] = [officeFormatOf(path), await (role === 'base' ? baseFiles : files).read(path)];
     const isNew = !baseFiles.entries.some((entry) => entry.path === path);
     if (format && bytes) existing.push({ path, role, isNew, opened: await openDocument(format, bytes) });
@@ -188,8 +189,8 @@ function describeExisting({ path, role, opened }: ExistingDocument): string {
   return `${path}, ${label}:\n${'text' in opened ? opened.text : `(Not shown: ${opened.problem}.)`}`;
 }
 
-export function normalisePath(given: string): string {
-  return given.trim().replace(/^\.\//, '');
+export function normalisePath(rawPath: string): string {
+  return rawPath.trim().replace(/^\.\//, '');
 }
 
 /** Why a document cannot have this path in a tree that holds the `taken` ones, or null. */
@@ -197,7 +198,7 @@ export function pathProblem(path: string, taken: readonly string[]): string | nu
   if (!officeFormatOf(path) || /(^|\/)\.\w+$/.test(path)) return 'The path must be a name and .docx, .xlsx or .pptx.';
   if (Buffer.byteLength(path) > MAX_PATH_BYTES) return `The path is longer than ${MAX_PATH_BYTES} bytes.`;
   if (INVALID_CHARACTER.test(path)) return 'The path cannot hold < > : " | ? * \\ or invisible characters.';
-  if (path.split('/').some((name) => RESERVED.test(name))) {
+  if (path.split('/').some((name) => RESERVED_NAME.test(name))) {
     return "The path must lead from the repository's root through plain names: no leading slash, `..`, `.git` or device name.";
   }
   const lower = path.toLowerCase();

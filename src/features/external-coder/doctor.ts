@@ -5,13 +5,15 @@ import type { Diagnosis } from '../../store/readiness.ts';
 import { describeFailure, launch } from './launch.ts';
 
 const PROBE_MINUTES = 1;
-const FIND = 'test -x "$(command -v "$1")" || { echo "$1: not found" >&2; exit 127; }';
+const FIND_PROGRAM_SCRIPT = 'test -x "$(command -v "$1")" || { echo "$1: not found" >&2; exit 127; }';
 
 /** Starts the agent as a task would, with a gateway that leads nowhere. A custom command is looked up but not run. */
 export async function examineCoder(coder: Coder, sandboxes: SandboxProvider, signal: AbortSignal): Promise<Diagnosis> {
   const subject = 'Coder';
   const [program] = coder.argv;
-  const argv: Coder['argv'] = coder.probe ? [program, ...coder.probe] : ['sh', '-c', FIND, 'sh', program];
+  const argv: Coder['argv'] = coder.probe
+    ? [program, ...coder.probe]
+    : ['sh', '-c', FIND_PROGRAM_SCRIPT, 'sh', program];
   const sandbox = await sandboxes.open(signal);
   try {
     const result = await launch(

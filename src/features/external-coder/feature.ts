@@ -42,9 +42,10 @@ async function askAgent<T>(
   for (let unreadable = 0; unreadable < MAX_UNREADABLE_REPORTS; ) {
     const run = await runOnce(context, workspace, coder, await taskText(context, question, rejection), deadline);
     if (run.status !== 'passed') return run;
-    const given = readReport(run.output, question.result);
-    if (given && 'result' in given) last = given;
-    const report: Report<T> = given ?? last ?? (await defaultReport(context, workspace, coder, question.result));
+    const printedReport = readReport(run.output, question.result);
+    if (printedReport && 'result' in printedReport) last = printedReport;
+    const report: Report<T> =
+      printedReport ?? last ?? (await defaultReport(context, workspace, coder, question.result));
     if ('problem' in report) {
       unreadable += 1;
       rejection = await rejectionSections(workspace, last?.result, report.problem);
@@ -78,7 +79,7 @@ async function taskText<T>(
     await readFile(PROMPT, 'utf8'),
     JSON.stringify(z.toJSONSchema(question.result, { io: 'input' })),
     rejection.length > 0 ? await readFile(RETRY_PROMPT, 'utf8') : '',
-    // Named even when absent, so that no issue can forge it.
+    // List `not_accepted` even when it is empty, so that the tag is escaped and an issue cannot forge it.
     render(context.model, [
       ...question.sections,
       ...(rejection.length > 0 ? rejection : [{ tag: 'not_accepted', text: null }]),
@@ -103,17 +104,17 @@ async function runOnce(
   const output = String(result.stdout);
   onStep({ tool: coder.name, args: {}, result: output });
 
-  // Some agents exit with code 0 even when their model calls failed.
+  // Check the gateway too, because some agents exit with code 0 even when their model calls failed.
   const { error, refusal } = gateway;
   if (result.exitCode === 0 && (hasReport(output) || !(error || refusal))) return passed(output);
   if (error) {
     const reason = `The agent ${coder.name} could not call its model. ${error.message}`;
-    return toOutcome<string>({ status: 'errored', reason, error: error });
+    return toOutcome<string>({ status: 'errored', reason, error });
   }
   return { status: 'errored', reason: describeFailure(coder, result, refusal), retry: 'never' };
 }
 
-/** Used when an agent gave no report. It declares no changed test, so the guard refuses any. */
+/** The report for an agent that printed none. It declares no changed tests, so the guard refuses test changes. */
 async function defaultReport<T>(
   context: StageContext,
   workspace: EditWorkspace,

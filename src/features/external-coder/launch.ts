@@ -10,10 +10,10 @@ import type { CommandResult, Shell } from '../../sandbox/types.ts';
 
 const TASK_FILE = '.redgreen-task.md';
 const WRITE_TIMEOUT_MS = 60_000;
-/** The program is found before the repository's own are put on the path, so that none of them can shadow it. */
-const START =
+/** Resolves the agent's program before adding the repository's folders to PATH, so that they cannot shadow it. */
+const START_SCRIPT =
   'program=$(command -v "$2") || { echo "$2: not found" >&2; exit 127; }; PATH=$1$PATH; shift 2; exec "$program" "$@"';
-const NOT_FOUND = 127;
+const EXIT_NOT_FOUND = 127;
 const MAX_QUOTED_LENGTH = 300;
 
 export interface LaunchOptions {
@@ -41,7 +41,7 @@ export async function launch(
   const written = await sandbox.run({ argv: write, stdin: task, timeoutMs: WRITE_TIMEOUT_MS });
   if (written.exitCode !== 0) return written;
   return (serve?.(sandbox) ?? sandbox).run({
-    argv: ['sh', '-c', START, 'sh', pathPrefix(sandbox, programFolders), ...coder.argv.map(fill)],
+    argv: ['sh', '-c', START_SCRIPT, 'sh', pathPrefix(sandbox, programFolders), ...coder.argv.map(fill)],
     line: `${coder.argv.join(' ')} <<'TASK'\n${task}\nTASK`,
     env: Object.fromEntries(Object.entries(coder.env).map(([name, value]) => [name, fill(value)])),
     stdin: task,
@@ -55,7 +55,7 @@ export async function launch(
 export function describeFailure(coder: Coder, result: CommandResult, refusal: string | null): string {
   const subject = `The agent ${coder.name}`;
   const printed = stripVTControlCharacters(String(result.stderr).trim() || String(result.stdout).trim());
-  if (result.exitCode === NOT_FOUND && printed === `${coder.argv[0]}: not found`) {
+  if (result.exitCode === EXIT_NOT_FOUND && printed === `${coder.argv[0]}: not found`) {
     return `${subject} is missing. Install it on the worker's PATH, or in the image, or correct AGENT_CODER.`;
   }
   const cause =

@@ -6,19 +6,19 @@ import type { StageContext } from '../../core/runner/stage.ts';
 import { shorten } from '../../lib/text.ts';
 import type { EditWorkspace } from '../../stages/shared/edit-workspace.ts';
 
-/** Models often make the word bold and put the object in a code fence. */
+/** Allows a bold `REPORT` and a code fence around the JSON, which models often add. */
 const REPORT_START = /REPORT[*`]{0,3}:[\s*`]{0,20}(?:json\s{0,5})?(?=\{)/g;
 const MAX_REPORT_LENGTH = 100_000;
 const [MAX_TITLE_LENGTH, MAX_SUMMARY_LENGTH] = [72, 1500];
 /** How long a chain of new files that import each other is followed. */
-const MAX_ROUNDS = 4;
+const MAX_IMPORT_DEPTH = 4;
 const IMPORT = /^\+\s*(?:(?:pub )?mod|import|from|use|source|\.|#include)\s|\b(?:from|require\w*|import)[\s(]{0,3}["']/;
 
 const shortenedTo = (length: number): z.ZodType<string, string> =>
   z.string().transform((text) => shorten(text.trim(), length));
 
 /** Sending a report back costs a whole run, so small mistakes are corrected here. */
-const lenient = z.looseObject({
+const lenientSchema = z.looseObject({
   status: z.string().trim().toLowerCase().default('done'),
   title: shortenedTo(MAX_TITLE_LENGTH),
   summary: shortenedTo(MAX_SUMMARY_LENGTH),
@@ -37,13 +37,13 @@ export function readReport<T>(output: string, schema: z.ZodType<T>): Report<T> |
   if (!opening) return null;
   const start = opening.index + opening[0].length;
   const rest = text.slice(start, start + MAX_REPORT_LENGTH);
-  // An agent may print more after the report.
-  const given = parseJson(rest.slice(0, Math.max(0, endOfObject(rest, 0))));
-  return given === undefined ? { problem: 'Your report is not valid JSON.' } : checkReport(given, schema);
+  // Parse only to the end of the object, since an agent may print more after the report.
+  const rawReport = parseJson(rest.slice(0, Math.max(0, endOfObject(rest, 0))));
+  return rawReport === undefined ? { problem: 'Your report is not valid JSON.' } : checkReport(rawReport, schema);
 }
 
-export function checkReport<T>(given: unknown, schema: z.ZodType<T>): Report<T> {
-  const normalized = lenient.safeParse(given);
+export function checkReport<T>(rawReport: unknown, schema: z.ZodType<T>): Report<T> {
+  const normalized = lenientSchema.safeParse(rawReport);
   const parsed = normalized.success ? schema.safeParse(normalized.data) : normalized;
   return parsed.success
     ? { result: parsed.data }
@@ -56,7 +56,7 @@ export function checkReport<T>(given: unknown, schema: z.ZodType<T>): Report<T> 
  */
 export async function importedNewFiles({ mirror }: StageContext, workspace: EditWorkspace): Promise<string[]> {
   const needed: string[] = [];
-  for (let round = 0; round < MAX_ROUNDS; round++) {
+  for (let round = 0; round < MAX_IMPORT_DEPTH; round++) {
     const collected = await workspace.collectChanges(needed);
     if ('problem' in collected) break;
     const lines = (await mirror.trees.diff(workspace.checkout.tree, collected.tree)).split('\n');

@@ -12,7 +12,7 @@ import { fitsWindow, rankSuspects } from './suspects.ts';
 
 const MAX_REMARK_LENGTH = 600;
 
-/** The code stage without exploring: the model rewrites one function at a time, and the frozen tests choose. */
+/** The code stage without exploring: the model rewrites one function at a time, and the frozen tests judge each. */
 export async function guidedCode(context: StageContext): Promise<Outcome<CodeResult> | Unsupported> {
   const { state, checkouts } = context;
   const { kind, frozen, conflicts } = state;
@@ -59,11 +59,11 @@ async function changeFrom(context: StageContext, { suspect, ...entry }: Rewrite,
   return { status: 'done', change: { ...kept, tree, summary: `${kept.summary}\n\n${account.summary}` } };
 }
 
-/** The failure shown is that of the likeliest function's first sample that ran. */
+/** Fails the attempt with the first failure of a sample that ran, which belongs to the likeliest function. */
 function noWinnerOutcome({ samples, tried, tooLong, problems }: SearchResult): Outcome<never> {
   const [first] = problems;
   return failed({
-    // Two attempts that end in `syntax` stop the task, although the next would try other functions.
+    // Never report `syntax`: two such attempts stop the task, although the next would try other functions.
     type: first && first.type !== 'syntax' ? first.type : 'assertion',
     summary: noWinner({ samples, ran: problems.length, tried, tooLong }),
     detail: first ? `${first.summary}\n\n${first.detail}` : '',

@@ -15,7 +15,7 @@ interface Span {
 
 interface Import extends Span {
   readonly lastLine: number;
-  /** What it brings into the file. Most languages refuse to bring in the same thing twice. */
+  /** The names that it imports. Most languages reject importing the same name twice. */
   readonly bindings: readonly (Span & { readonly key: string })[];
 }
 
@@ -51,30 +51,30 @@ export async function importsOf(path: string, text: string): Promise<string[]> {
   return (await importsIn(path, text)).map(({ start, end }) => text.slice(start, end));
 }
 
-/** Takes the imports out of a model's code, and keeps of them what the file lacks. */
+/** Splits a model's code into its body and the imports that the file does not have yet. */
 export async function extractImports(
   file: { readonly path: string; readonly text: string },
   code: string,
 ): Promise<{ body: string; imports: string[] }> {
-  const given = await importsIn(file.path, code);
-  if (given.length === 0) return { body: code, imports: [] };
+  const codeImports = await importsIn(file.path, code);
+  if (codeImports.length === 0) return { body: code, imports: [] };
   const known = new Set(
     (await importsIn(file.path, file.text)).flatMap(({ bindings }) => bindings.map(({ key }) => key)),
   );
-  const imports = given.flatMap(({ start, end, bindings }) => {
+  const imports = codeImports.flatMap(({ start, end, bindings }) => {
     const repeated = bindings.filter(({ key }) => known.has(key));
-    return repeated.length === bindings.length ? [] : without(code, { start, end }, repeated, /^,?\s*/);
+    return repeated.length === bindings.length ? [] : removeSpans(code, { start, end }, repeated, /^,?\s*/);
   });
-  return { body: without(code, { start: 0, end: code.length }, given, /^\n/), imports };
+  return { body: removeSpans(code, { start: 0, end: code.length }, codeImports, /^\n/), imports };
 }
 
 /** The text of a span without the given parts, each with the separator that follows it. */
-function without(text: string, { start, end }: Span, parts: readonly Span[], separator: RegExp): string {
+function removeSpans(text: string, { start, end }: Span, parts: readonly Span[], separator: RegExp): string {
   const kept = parts.map((part, i) => text.slice(part.end, parts[i + 1]?.start ?? end).replace(separator, ''));
   return text.slice(start, parts[0]?.start ?? end) + kept.join('');
 }
 
-/** They join a Go file's block. Elsewhere they go after the last of the file's imports that precede `line`, or else at its top. */
+/** Adds imports to a Go file's import block. Otherwise they follow the last import before `line`, or go at the top. */
 export async function addImports(path: string, text: string, imports: string[], line: number): Promise<string> {
   if (imports.length === 0) return text;
   const inBlock = grammarOf(path) === 'go' && (await intoGoBlock(path, text, imports));
@@ -84,7 +84,7 @@ export async function addImports(path: string, text: string, imports: string[], 
   return splice(text, { from: after + 1, to: after }, imports.join('\n').split('\n'));
 }
 
-/** A shebang, a module's docstring and `'use strict'` work only at the very top. */
+/** Counts the lines that must stay at the very top: a shebang, a module's docstring or `'use strict'`. */
 async function headerLines(path: string, text: string): Promise<number> {
   const isHeader = (node: Node): boolean =>
     node.type === 'hash_bang_line' ||
@@ -128,7 +128,7 @@ function specsIn(node: Node): Spec[] {
   }));
 }
 
-/** Only one whose parentheses have lines of their own can take another line anywhere. */
+/** The first import block's entries. Null unless its parentheses have their own lines, so lines can be inserted. */
 function firstBlock(root: Node): Spec[] | null {
   const [block] = root.descendantsOfType('import_spec_list');
   if (!block) return null;

@@ -16,10 +16,10 @@ export async function replace(
   code: string,
 ): Promise<{ tree: string } | { problem: string }> {
   const { file, definition } = suspect;
-  const meant = restoreInvisible(code, file.text);
-  if ('problem' in meant) return meant;
-  const { body, imports } = await extractImports(file, meant.text);
-  const spliced = splice(file.text, definition, completed(linesIn(file.text, definition), definition, body));
+  const restored = restoreInvisible(code, file.text);
+  if ('problem' in restored) return restored;
+  const { body, imports } = await extractImports(file, restored.text);
+  const spliced = splice(file.text, definition, withOmittedParts(linesIn(file.text, definition), definition, body));
   const text = await addImports(file.path, spliced, imports, definition.from);
   const written = await rewrite(trees, file, text);
   if ('problem' in written) return written;
@@ -28,7 +28,7 @@ export async function replace(
 }
 
 /** Restores what models often omit: the comment and annotations above, `export`, and a closing comma. */
-function completed(old: readonly string[], { from, line }: Definition, code: string): string[] {
+function withOmittedParts(old: readonly string[], { from, line }: Definition, code: string): string[] {
   const rank = (text: string): number => (ANNOTATION.test(text) ? 1 : COMMENT.test(text) ? 0 : 2);
   const opening = rank(code.trimStart());
   const kept = old.findIndex((text, row) => row >= line - from || rank(text) >= opening);
@@ -48,7 +48,7 @@ function completed(old: readonly string[], { from, line }: Definition, code: str
   return [...above, ...old.slice(0, kept), ...restored, last.endsWith('}') ? last + closer : last];
 }
 
-/** Where a later definition silently wins, a copy of the file's other code would pass every test. */
+/** Rejects a missing or duplicate definition. Tests would miss a duplicate where the later one silently wins. */
 function definitionProblem({ name, neighbours }: Suspect, after: readonly Definition[]): string | null {
   const [was, is] = [Map.groupBy(neighbours, qualifiedName), Map.groupBy(after, qualifiedName)];
   const growth = (each: string): number => (is.get(each)?.length ?? 0) - (was.get(each)?.length ?? 0);

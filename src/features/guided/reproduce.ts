@@ -32,7 +32,7 @@ const TEST_NODE_TYPES = [
   'function_item',
   'method_declaration',
 ];
-/** A test beside one of these would run once for each row of its table. */
+/** A new test goes after such a loop, since inside it the test would run once for each row of the table. */
 const LOOP = /^for(?:_in)?_statement$/;
 const GROUP = /^(?:class_definition|class_declaration|mod_item|expression_statement)$/;
 const METHOD = /^[ \t]*(?:async )?def \w+\(\s*self\b/m;
@@ -116,9 +116,11 @@ async function judge(
   if (reply.type === 'untestable') return { status: 'untestable', reason: shorten(reply.remark, MAX_REASON_LENGTH) };
   const [code] = reply.type === 'code' ? reply.blocks.toSorted((a, b) => b.length - a.length) : [];
   if (!code) return NO_CODE;
-  const meant = restoreInvisible(code, file.text);
+  const restored = restoreInvisible(code, file.text);
   const placed =
-    'problem' in meant ? meant : await rewrite(context.mirror.trees, file, await withTest(file, site, meant.text));
+    'problem' in restored
+      ? restored
+      : await rewrite(context.mirror.trees, file, await withTest(file, site, restored.text));
   if ('problem' in placed) return unusable(`The test cannot be added. ${placed.problem}`, code);
 
   const attempt = attempts.get(placed.tree) ?? (await tryTests(context, project, placed.tree));
@@ -127,7 +129,7 @@ async function judge(
   return mistake ? unusable(mistake, code) : attempt;
 }
 
-/** The model never sees its test run, so it cannot notice that the test is red because of its own mistake. */
+/** Detects a test that is red through its own mistake. The model never sees its test run, so it cannot notice that. */
 function mistakeInTest(
   { task, state }: StageContext,
   { level, tests, output }: FrozenTests,
@@ -136,8 +138,8 @@ function mistakeInTest(
   const mustLoad = !routeOf(state.kind).addsBehaviour;
   if (mustLoad && level === 'test' && tests.length === 0) return `The test file does not load:\n${output}`;
   const names = [output, ...tests.map(({ message }) => message)].map((message) => UNDEFINED_NAME.exec(message));
-  const [said, name] = names.find((found) => found?.[1] && code.includes(found[1])) ?? [];
-  return said && !`${task.brief.title}\n${task.brief.body}`.includes(said)
+  const [errorText, name] = names.find((found) => found?.[1] && code.includes(found[1])) ?? [];
+  return errorText && !`${task.brief.title}\n${task.brief.body}`.includes(errorText)
     ? `The test uses \`${name}\`, which the file neither imports nor defines.`
     : null;
 }
@@ -159,10 +161,15 @@ export async function findTestSite({ path, text }: SourceFile, { terms }: Issue)
   return withSyntaxTree(path, Buffer.from(text), (root) => {
     const sites = root.descendantsOfType(TEST_NODE_TYPES).filter(isTest).map(siteOf);
     const scored = sites.map((site) => {
-      const [own, around] = [lines.slice(site.from - 1, site.to), site.headings.map((line) => lines[line - 1])];
-      // A long test has more of any words, and test names are the strongest signal.
+      const [testLines, headingLines] = [
+        lines.slice(site.from - 1, site.to),
+        site.headings.map((line) => lines[line - 1]),
+      ];
+      // Discount long tests, which match more words by chance, and add test names, the strongest signal.
+      // signal.
       const score =
-        likeness(own.join('')) / Math.log2(8 + own.length) + likeness([...around, ...own.slice(0, 2)].join(''));
+        likeness(testLines.join('')) / Math.log2(8 + testLines.length) +
+        likeness([...headingLines, ...testLines.slice(0, 2)].join(''));
       return { site, score };
     });
     const [best] = scored.reverse().sort((a, b) => b.score - a.score);
@@ -197,10 +204,10 @@ function siteOf(test: Node): Omit<TestSite, 'openingEnd'> {
   for (let node: Node | null = test; node; node = node.parent) chain.push(node);
   const repeats = (node: Node): boolean =>
     LOOP.test(node.type) || (node.childForFieldName('function')?.text.endsWith('.forEach') ?? false);
-  const whole = chain.findLast(repeats) ?? (test.parent?.type === 'decorated_definition' ? test.parent : test);
-  const from = (attributesOf(whole).at(-1) ?? whole).startPosition.row + 1;
+  const testNode = chain.findLast(repeats) ?? (test.parent?.type === 'decorated_definition' ? test.parent : test);
+  const from = (attributesOf(testNode).at(-1) ?? testNode).startPosition.row + 1;
   const groups = chain.filter(({ type }) => GROUP.test(type)).map(({ startPosition }) => startPosition.row + 1);
-  return { from, to: whole.endPosition.row + 1, headings: groups.filter((line) => line < from).reverse() };
+  return { from, to: testNode.endPosition.row + 1, headings: groups.filter((line) => line < from).reverse() };
 }
 
 /** The file's text with a model's test in it. */
@@ -208,7 +215,8 @@ export async function withTest(file: SourceFile, site: TestSite, code: string): 
   const { path, text } = file;
   const { body, imports } = await extractImports(file, code);
   const isPython = grammarOf(path) === 'python';
-  // Inside a class, Python's runners would skip a nested class, and call a plain function with the wrong arguments.
+  // Put a Python class or plain function at the file's end, since inside a class runners would skip or miscall it.
+  // second.
   const standsAlone = isPython && site.headings.length > 0 && (/^class /m.test(body) || !METHOD.test(body));
   const after = standsAlone ? splitLines(text).length : site.to;
   const lines = indentLike(standsAlone ? [''] : linesIn(text, site), body);

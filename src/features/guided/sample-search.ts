@@ -23,15 +23,15 @@ import { fitsWindow, type Suspect, suspectsNamedIn } from './suspects.ts';
 
 /** These limits apply to one attempt. */
 const MAX_SAMPLES = 9;
-const MAX_SAMPLES_EACH = 3;
+const MAX_SAMPLES_PER_FUNCTION = 3;
 const MAX_FUNCTIONS = 5;
 /** A sample that hangs costs a command's whole time limit. */
 const MAX_TIMEOUTS = 2;
-const NAMED_OTHERS = 6;
+const OTHER_SUSPECTS_SHOWN = 6;
 const NEARBY_FILES = 3;
 const USED_SHARE = 0.12;
 const MAX_USED_CHARACTERS = 8_000;
-/** With the parenthesis that makes it a call. */
+/** An identifier, including the opening parenthesis if it is a call. */
 const WORD = /[\p{L}\p{N}_$#]+\(?/gu;
 
 export interface Rewrite {
@@ -42,7 +42,7 @@ export interface Rewrite {
 }
 
 export interface SearchResult {
-  /** It passes the frozen tests, and the nearby ones too if any sample does. */
+  /** A rewrite that passes the frozen tests. One that also passes the nearby tests is preferred. */
   winner: Rewrite | null;
   samples: number;
   readonly tried: string[];
@@ -100,9 +100,9 @@ export class SampleSearch {
 
   async #sampleSuspect(suspect: Suspect): Promise<Outcome<'stop' | 'move-on'>> {
     const context = this.#context;
-    const others = this.#queue.filter(({ label }) => label !== suspect.label).slice(0, NAMED_OTHERS);
+    const others = this.#queue.filter(({ label }) => label !== suspect.label).slice(0, OTHER_SUSPECTS_SHOWN);
     let feedback: string | null = null;
-    for (let drawn = 0; drawn < MAX_SAMPLES_EACH && !this.#isSpent(); drawn++) {
+    for (let drawn = 0; drawn < MAX_SAMPLES_PER_FUNCTION && !this.#isSpent(); drawn++) {
       const outcome = await sample(context, await codePrompt(context, this.#frozen, suspect, { others, feedback }));
       if (outcome.status !== 'passed') return outcome;
       this.#result.samples++;
@@ -146,7 +146,9 @@ export class SampleSearch {
       this.#result.winner = rewrite;
       return { to: 'stop' };
     }
-    // On top of a kept change, any harmless edit passes the frozen tests.
+    // Fall back on a regressing sample, except on top of a kept change, where any harmless edit passes the frozen
+    // tests.
+    // frozen tests.
     if (sampled.status === 'regressed' && state.attemptBaseTree === state.resetTree) this.#result.winner ??= rewrite;
     this.#result.problems.push(sampled.problem);
     const edits = changedLines(await mirror.trees.diff(startingTree(state), tree));
@@ -176,10 +178,11 @@ async function tryReplacement(
   const [objection] = await findViolations(context, { tree, declaredTests }, ALL_RULES);
   if (objection) return { status: 'red', problem: ruleViolation(objection) };
 
-  const own = frozen.level === 'test' ? runnable(project, frozen.files) : [];
-  const files = own.length > 0 ? [...new Set([...own, ...(await nearby(context, project, path))])] : undefined;
-  const whole = await checkouts.baseline(pinsOf(state).base);
-  const baseline = whole.exitCode === null && files ? await baselineOf(context, files) : whole;
+  const frozenFiles = frozen.level === 'test' ? runnable(project, frozen.files) : [];
+  const files =
+    frozenFiles.length > 0 ? [...new Set([...frozenFiles, ...(await nearby(context, project, path))])] : undefined;
+  const fullBaseline = await checkouts.baseline(pinsOf(state).base);
+  const baseline = fullBaseline.exitCode === null && files ? await baselineOf(context, files) : fullBaseline;
   // Each sample gets a fresh checkout, since a build cache keyed by size and time could confuse it with the previous one.
   await using checkout = await checkouts.installed(tree);
   const run = await project.runTests(checkout.sandbox, files);
@@ -197,7 +200,7 @@ async function tryReplacement(
 async function nearby(context: StageContext, project: Project, path: string): Promise<string[]> {
   const { task, state, mirror } = context;
   const { startTree } = pinsOf(state);
-  const paths = (await mirror.trees.files(startTree)).entries.map((rewrite) => rewrite.path);
+  const paths = (await mirror.trees.files(startTree)).entries.map((entry) => entry.path);
   const among = paths.filter((each) => project.isRunnableTest(each));
   const { title, body } = task.brief;
   const map = await context.codeMap(startTree);
@@ -207,7 +210,7 @@ async function nearby(context: StageContext, project: Project, path: string): Pr
   return [...ranked.map((test) => test.path), ...broken.slice(0, NEARBY_FILES)];
 }
 
-/** `feedback` says why the last sample for this function failed. What changes least comes first, for prompt caches. */
+/** `feedback` says why this function's last sample failed. The most stable sections come first, for prompt caches. */
 async function codePrompt(
   context: StageContext,
   frozen: FrozenTests,
@@ -234,7 +237,7 @@ async function codePrompt(
   };
 }
 
-/** The file's imports, and its definitions that the function names: whole while they fit, and then by their heading. */
+/** The file's imports, and the definitions that the function uses: in full while they fit, then the first line. */
 async function usedBy(model: Model, { file, definition, neighbours }: Suspect): Promise<string> {
   const words = new Set(linesIn(file.text, definition).join('\n').match(WORD));
   const isUsed = ({ name, kind }: Definition): boolean =>
@@ -248,8 +251,8 @@ async function usedBy(model: Model, { file, definition, neighbours }: Suspect): 
   for (const { line, to } of used) {
     if (left <= 0) break;
     const lines = linesIn(file.text, { from: line, to });
-    const whole = lines.join('\n');
-    const shown = whole.length <= left ? whole : `${lines[0]} …`;
+    const fullText = lines.join('\n');
+    const shown = fullText.length <= left ? fullText : `${lines[0]} …`;
     parts.push(shown);
     left -= shown.length + 2;
   }

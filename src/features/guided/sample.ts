@@ -15,16 +15,16 @@ import { readRules } from '../../stages/shared/repository-rules.ts';
 const PROMPT_SHARE = 0.62;
 const ANSWER_SHARE = 0.3;
 const MAX_ANSWER_TOKENS = 16_000;
-const USUAL_SHARE = 0.1;
-/** What is left of each section's share, step by step, until the request fits. */
+const DEFAULT_SECTION_SHARE = 0.1;
+/** Each section's share is multiplied by these factors in turn, until the request fits. */
 const SCALES = [1, 0.8, 0.6, 0.45, 0.3, 0.2, 0.1];
 /** The first sample is the model's best guess, and the later ones must differ from it. */
 const FIRST_TEMPERATURE = 0.2;
 const LATER_TEMPERATURE = 0.8;
-const TRUST = new URL('trust.md', import.meta.url);
+const TRUST_PROMPT = new URL('trust.md', import.meta.url);
 /** Each block may cost a parse of the whole file. */
 const MAX_BLOCKS = 4;
-/** The word may also open a sentence, or be a name in code. */
+/** Matches an objection keyword, but not where it opens an ordinary sentence or is a call in code. */
 const OBJECTION = /^[\s*`#>_-]{0,12}(elsewhere|wrong[ _]test|untestable)\b(?!\(| in | is )[\s*`_:.-]{0,12}(.*)/is;
 const OBJECTIONS = ['elsewhere', 'wrong-test', 'untestable'] as const;
 const MAX_TITLE_LENGTH = 72;
@@ -51,7 +51,7 @@ export interface Prompt {
 /** Makes one request, with no history and no tools. */
 export async function sample(context: StageContext, prompt: Prompt): Promise<Outcome<SampleReply>> {
   const { model, signal } = context;
-  const pages = await Promise.all([prompt.page, TRUST].map((url) => readFile(url, 'utf8')));
+  const pages = await Promise.all([prompt.page, TRUST_PROMPT].map((url) => readFile(url, 'utf8')));
   const rules = await readRules(context);
   const temperature = prompt.isFirst ? FIRST_TEMPERATURE : LATER_TEMPERATURE;
 
@@ -64,17 +64,21 @@ export async function sample(context: StageContext, prompt: Prompt): Promise<Out
     const reply = await model.complete({ messages, tools: [], signal, temperature, maxTokens });
     signal.throwIfAborted();
     if (reply.ok) return passed(readReply(reply.turn, reply.cutOff));
-    const { error: fault } = reply;
-    if (fault.type !== 'overflow') return toOutcome({ status: 'errored', reason: fault.message, error: fault });
+    const { error } = reply;
+    if (error.type !== 'overflow') return toOutcome({ status: 'errored', reason: error.message, error });
     refusedSize = size;
   }
   return { status: 'errored', reason: `The code to work on does not fit the window of ${model.name}.` };
 }
 
 function compose(model: Model, pages: readonly string[], rules: string, prompt: Prompt, scale: number): Message[] {
-  const scaled = (section: Section): Section => ({ ...section, share: (section.share ?? USUAL_SHARE) * scale });
+  const scaled = (section: Section): Section => ({
+    ...section,
+    share: (section.share ?? DEFAULT_SECTION_SHARE) * scale,
+  });
   const system = [...pages, render(model, [scaled({ tag: 'repository_rules', text: rules })])];
-  // The subject is rendered apart, or a `List<Issue>` in it would be escaped as one of our tags, and copied so.
+  // Render the subject alone, or a `List<Issue>` in it would be escaped as a prompt tag, and the model would copy that.
+  // copy that.
   const user = [
     render(model, [...prompt.sections.map(scaled), { tag: prompt.subject.tag, text: null }]),
     render(model, [{ ...prompt.subject, share: Number.POSITIVE_INFINITY }]),
@@ -91,12 +95,12 @@ function compose(model: Model, pages: readonly string[], rules: string, prompt: 
 }
 
 export type SampleReply =
-  /** `blocks` is empty when the answer was, or was cut off before its first block ended. */
+  /** `blocks` is empty if the answer was empty, or was cut off before its first block ended. */
   | { readonly type: 'code'; readonly blocks: readonly string[]; readonly remark: string }
   | { readonly type: (typeof OBJECTIONS)[number]; readonly remark: string };
 
 const text = z.string().optional().catch(undefined);
-const submission = z.object({ code: text, replacement: text, test: text, content: text, summary: text });
+const submissionSchema = z.object({ code: text, replacement: text, test: text, content: text, summary: text });
 
 /** Reads a model's answer: code in fences, bare code, an objection, or any of those in a call to `submit`. */
 export function readReply(turn: AssistantTurn, cutOff: boolean): SampleReply {
@@ -122,9 +126,9 @@ function submitted({ calls }: AssistantTurn): { code: string; summary: string } 
   const call = calls.find(({ name }) => name === 'submit');
   if (!call) return null;
   try {
-    const { code, replacement, test, content, summary = '' } = submission.parse(JSON.parse(call.arguments));
-    const given = code ?? replacement ?? test ?? content;
-    return given === undefined ? { code: summary, summary: '' } : { code: given, summary };
+    const { code, replacement, test, content, summary = '' } = submissionSchema.parse(JSON.parse(call.arguments));
+    const source = code ?? replacement ?? test ?? content;
+    return source === undefined ? { code: summary, summary: '' } : { code: source, summary };
   } catch {
     return null;
   }
@@ -132,7 +136,7 @@ function submitted({ calls }: AssistantTurn): { code: string; summary: string } 
 
 /** `prose` is what comes before the first fence. */
 function splitFences(answer: string, cutOff: boolean): { blocks: string[]; prose: string; isFenced: boolean } {
-  // Models indent their fences and wrap them in tags of their own, and mean neither as Markdown does.
+  // Turn off indented code and HTML blocks, because models indent their fences and wrap them in tags.
   const markdown = parseMarkdown(answer, ['codeIndented', 'htmlFlow']);
   const fences = fencesOf(markdown);
   const blocks = fences.filter(({ isClosed }) => isClosed || !cutOff).map(({ node }) => node.value);
@@ -140,7 +144,7 @@ function splitFences(answer: string, cutOff: boolean): { blocks: string[]; prose
   return { blocks: blocks.filter((block) => block.trim() !== ''), prose, isFenced: fences.length > 0 };
 }
 
-/** In a fence that none of its own lines can close. */
+/** Wraps code in a fence that none of its lines can close. */
 export function fenced(code: string): string {
   const longest = (code.match(/`{3,}/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
   const marks = '`'.repeat(longest + 1);

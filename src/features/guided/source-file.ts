@@ -12,7 +12,7 @@ export interface SourceFile extends TextFile {
 /** Null unless the tree has a regular text file there. */
 export async function readSource(trees: Trees, tree: string, path: string): Promise<SourceFile | null> {
   const files = await trees.files(tree);
-  // Its text is written back under the same path, which must not be a link's.
+  // Refuse a link, because the text is written back under the same path.
   const isRegular = files.entries.some((entry) => entry.path === path && !entry.isLinked);
   const bytes = isRegular ? await files.read(path) : null;
   const file = bytes && decode(bytes);
@@ -28,7 +28,7 @@ export async function rewrite(
   const { tree, path, encoding } = file;
   const bytes = encode({ text, encoding });
   if (!bytes) return { problem: "It holds a character that the file's encoding lacks." };
-  // The grammar may lag behind the language, so it judges only a file that it could read before.
+  // The grammar may lag behind the language, so a syntax error counts only if the original file parsed.
   const breaks = async (version: string): Promise<boolean> =>
     (await firstSyntaxError(path, Buffer.from(version))) !== null;
   if ((await breaks(text)) && !(await breaks(file.text))) return { problem: 'It does not parse.' };
@@ -49,22 +49,22 @@ export function linesIn(text: string, { from, to }: Lines): string[] {
     .map(withoutEnding);
 }
 
-/** A model's code as lines, indented like `model`, the lines that it replaces or is inserted next to. */
-export function indentLike(model: readonly string[], code: string): string[] {
+/** Splits a model's code into lines, indented like `reference`: the lines that it replaces or is inserted next to. */
+export function indentLike(reference: readonly string[], code: string): string[] {
   const all = code.split('\n');
   const lines = withTabsOf(
-    model,
+    reference,
     all.slice(
       all.findIndex((line) => !isBlank(line)),
       all.findLastIndex((line) => !isBlank(line)) + 1,
     ),
   );
   const [first = '', ...rest] = lines;
-  const [wanted, given] = [indentOf(model[0] ?? ''), indentOf(first)];
+  const [wanted, actual] = [indentOf(reference[0] ?? ''), indentOf(first)];
   // An answer that was trimmed has lost the indentation of its first line alone.
-  if (given === '' && rest.length > 0 && shallowest(rest) === shallowest(model.slice(1)))
+  if (actual === '' && rest.length > 0 && shallowest(rest) === shallowest(reference.slice(1)))
     return [wanted + first, ...rest];
-  return lines.map((line) => applyShift(line, { add: wanted, remove: given }));
+  return lines.map((line) => applyShift(line, { add: wanted, remove: actual }));
 }
 
 function shallowest(lines: readonly string[]): number {
@@ -72,9 +72,9 @@ function shallowest(lines: readonly string[]): number {
   return depths.reduce((least, depth) => Math.min(least, depth), Number.POSITIVE_INFINITY);
 }
 
-function withTabsOf(model: readonly string[], lines: string[]): string[] {
+function withTabsOf(reference: readonly string[], lines: string[]): string[] {
   const hasTabs = (some: readonly string[]): boolean => some.some((line) => line.startsWith('\t'));
-  if (!hasTabs(model) || hasTabs(lines)) return lines;
+  if (!hasTabs(reference) || hasTabs(lines)) return lines;
   const width = lines.some((line) => /^(?: {4})* {2}[^ *]/.test(line)) ? 2 : 4;
   return lines.map((line) =>
     line.replace(/^ +/, ({ length }) => '\t'.repeat(Math.floor(length / width)) + ' '.repeat(length % width)),
@@ -82,8 +82,8 @@ function withTabsOf(model: readonly string[], lines: string[]): string[] {
 }
 
 /**
- * Puts lines in the place of others, or before `from` when `to` is less. They take the file's line ending, and those
- * that were there before keep their own, with their trailing space.
+ * Replaces the lines `from` to `to`, or inserts before `from` if `to` is less. New lines get the file's line ending.
+ * Unchanged lines keep their ending and their trailing space.
  */
 export function splice(text: string, { from, to }: Lines, lines: readonly string[]): string {
   const old = splitLines(text);
@@ -92,6 +92,6 @@ export function splice(text: string, { from, to }: Lines, lines: readonly string
   const unchanged = Map.groupBy(old.slice(from - 1, to), (line) => line.trimEnd());
   const closed = (part: string): string => (part === '' || part.endsWith('\n') ? part : part + ending);
   const middle = lines.map((line) => closed(unchanged.get(line.trimEnd())?.shift() ?? line + ending)).join('');
-  const whole = closed(before) + middle + after;
-  return text === '' || text.endsWith('\n') ? whole : withoutEnding(whole);
+  const spliced = closed(before) + middle + after;
+  return text === '' || text.endsWith('\n') ? spliced : withoutEnding(spliced);
 }

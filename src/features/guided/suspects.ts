@@ -9,8 +9,8 @@ import { fenceOf, protectedMatcher } from '../../stages/shared/paths.ts';
 import { describeRed } from '../../stages/shared/sections.ts';
 import { linesIn, readSource, type SourceFile } from './source-file.ts';
 
-const FILES = 8;
-/** The model must write it all out again, so it takes this share of the window twice. */
+const MAX_FILES = 8;
+/** A function's share of the window. It is needed twice, since the model writes the function out again. */
 const FUNCTION_SHARE = 0.22;
 /** A name may be defined in many places, and each costs a request. */
 const MAX_DEFINITIONS_PER_NAME = 2;
@@ -41,7 +41,7 @@ export async function rankSuspects(context: StageContext, project: Project, froz
   const tried = context.state.attempts.flatMap(({ cause }) => (cause.type === 'failure' && cause.failure.tried) || []);
   const tries = ({ label }: Suspect): number => tried.filter((each) => each === label).length;
   const ranked = (await byEvidence(context, project, frozen)).sort((a, b) => tries(a) - tries(b));
-  return [...(await touched(context, project)), ...ranked];
+  return [...(await touchedSuspects(context, project)), ...ranked];
 }
 
 /** The definitions of the first name in a model's remark. */
@@ -71,7 +71,7 @@ async function byEvidence(context: StageContext, project: Project, frozen: Froze
   ].join('\n');
   const map = await context.codeMap(startingTree(state));
   const scored: { suspect: Suspect; score: number }[] = [];
-  for (const file of await map.rank({ title: task.brief.title, body, limit: FILES, kind: 'source' })) {
+  for (const file of await map.rank({ title: task.brief.title, body, limit: MAX_FILES, kind: 'source' })) {
     const all = await suspectsIn(context, project, file.path);
     for (const { symbol, to, strength } of file.places) {
       const suspect = all.find(({ name, definition }) => name === symbol && definition.to === to);
@@ -81,12 +81,12 @@ async function byEvidence(context: StageContext, project: Project, frozen: Froze
   return scored.sort((a, b) => b.score - a.score).map(({ suspect }) => suspect);
 }
 
-async function touched(context: StageContext, project: Project): Promise<Suspect[]> {
+async function touchedSuspects(context: StageContext, project: Project): Promise<Suspect[]> {
   const { state, mirror } = context;
   const tree = startingTree(state);
   const resetTree = state.resetTree ?? tree;
   const found: Suspect[] = [];
-  for (const { path } of (await mirror.trees.changes(resetTree, tree)).slice(0, FILES)) {
+  for (const { path } of (await mirror.trees.changes(resetTree, tree)).slice(0, MAX_FILES)) {
     const all = await suspectsIn(context, project, path);
     for (const { after } of await mirror.trees.hunks(resetTree, tree, path)) {
       const line = after.start + Math.sign(after.count);

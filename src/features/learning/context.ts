@@ -55,7 +55,7 @@ export interface RecallContext extends TaskScope {
   readonly signal: AbortSignal;
 }
 
-/** The learnings that a task may read. A replay reads another repository's, as they were before a given time. */
+/** The learnings that a task may read. A replay has a scratch id, and reads the real repository's as of `before`. */
 export interface PastScope extends RepositoryScope {
   readonly before: Date | null;
 }

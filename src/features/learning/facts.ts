@@ -42,17 +42,17 @@ export async function factsAtBase(scope: TaskScope, baseline: TestRun): Promise<
     await replaceFacts(scope, 'failing', failing, now);
   }
   const { flaky } = await knownFacts(past, past.before ?? now);
-  const present = new Set(flaky.length > 0 ? baseline.tests.map(({ name }) => shorten(name)) : []);
+  const present = new Set(flaky.length > 0 ? baseline.tests.map(({ name }) => toKey(name)) : []);
   return { commands, failing, flaky: flaky.filter((name) => present.has(name)) };
 }
 
-/** A task on an outsider's issue records none, since the issue may have steered a change that made the tests flaky. */
+/** Records flaky tests, except for an outsider's issue, which may have steered a change that made them flaky. */
 export async function recordFlaky(scope: TaskScope, names: readonly string[]): Promise<void> {
   if (names.length === 0 || !mayRecordFacts(scope) || scope.task.brief.fromOutsider) return;
   await addFacts(scope, 'flaky', cleanNames(names, scope.secrets), new Date());
 }
 
-/** A review runs anyone's code, and is the only kind of task that can run a fork's. */
+/** Reviews record no facts: they run anyone's code, and are the only tasks that can run a fork's. */
 function mayRecordFacts({ task, recallScope }: TaskScope): boolean {
   return recallScope.type === 'live' && task.settings.learning && task.state.kind !== 'review';
 }
@@ -63,11 +63,11 @@ function failingIn({ tests, loadFailures }: TestRun): string[] {
 }
 
 function cleanNames(names: readonly string[], secrets: readonly string[]): string[] {
-  return [...new Set(masked(names, secrets).map(shorten))];
+  return [...new Set(masked(names, secrets).map(toKey))];
 }
 
 /** Names are database keys, so they must be short and free of NUL. */
-function shorten(name: string): string {
+function toKey(name: string): string {
   return cutBytes(exactLine(name), MAX_NAME_BYTES);
 }
 

@@ -48,7 +48,10 @@ function findings(state: State, reader: Stage): Section[] {
   ];
 }
 
-/** Records what each task shows about its repository, and keeps a running task's recall up to date. */
+/**
+ * Records what each task shows about its repository, and keeps a running task's recall up to date. "Learnings" is the
+ * umbrella term for all that a repository's tasks can recall: lessons and rules, facts about tests, and past tasks.
+ */
 export function learning(deps: RecallDeps): Feature {
   // Facts are only advice, so an error in saving them does not affect the task.
   const logError = (task: Task) => (error: unknown) =>

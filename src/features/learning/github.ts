@@ -15,7 +15,7 @@ import { Lessons } from './lessons/queries.ts';
 import { forget as forgetLesson, type LessonScope, teach } from './lessons/teach.ts';
 import { clearPrOutcome, savePrOutcome } from './trajectories.ts';
 
-/** Each costs a request, so only the people who commented last are looked up. */
+/** Checking write access costs a request for each person, so only the latest commenters are checked. */
 const MAX_PEOPLE = 30;
 
 export const remember: Command = {
@@ -138,7 +138,7 @@ async function recordPullOutcome(context: EventContext, pull: PullRequest): Prom
   await queueLearning(context.deps, context.repositoryKey);
 }
 
-/** The `closed` webhook can arrive after the `reopened` one. */
+/** Asks GitHub for the current state, because the `closed` webhook can arrive after the `reopened` one. */
 async function isReopened(context: EventContext, number: number): Promise<boolean> {
   const { api, ref } = await context.repository();
   return (await api.pulls.get({ ...ref, pull_number: number })).data.state === 'open';

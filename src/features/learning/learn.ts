@@ -8,7 +8,7 @@ import { type Distillation, distil, saveLessons } from './lessons/distil.ts';
 import type { EvidenceSource } from './lessons/evidence.ts';
 import { countTry, dueTriggers, finishTrigger, postponeTrigger } from './triggers.ts';
 
-/** The rest wait for the next run, so that a backlog does not hold up the repository's other background work. */
+/** Further triggers wait for the next run, so that a backlog does not hold up the repository's other jobs. */
 const TRIGGERS_PER_RUN = 50;
 
 /** Distils lessons from each trigger that is due. A trigger that fails is logged and retried later. */

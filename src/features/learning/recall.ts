@@ -57,7 +57,10 @@ export async function refreshRecall(saved: Recall, scope: TaskScope): Promise<Re
   return trimToWordLimit({ ...saved, lessons, specialist: isArchived ? null : saved.specialist });
 }
 
-/** A repository's page may share its name with a grown specialist. Only a maintainer's decision applies to both. */
+/**
+ * Whether a stored status applies to the assigned specialist. A repository's page may share its name with a grown
+ * specialist, and then only a maintainer's decision applies to both.
+ */
 function appliesTo({ name, page, decidedBy }: Specialist, assigned: Recall['specialist']): boolean {
   return name === assigned?.name && (!page || decidedBy === 'writer' || page.instructions === assigned.instructions);
 }
@@ -82,7 +85,8 @@ async function findPastWork(context: RecallContext, past: PastScope, subject: Su
     ...commits.map(({ paths, relatedness }) => ({ paths, relatedness: relatedness * COMMIT_FACTOR })),
   ];
   const patterns: FailurePattern[] = [];
-  for (const pattern of failurePatterns(tasks)) patterns.push({ ...pattern, isNews: await claim(pattern, context) });
+  for (const pattern of failurePatterns(tasks))
+    patterns.push({ ...pattern, isNews: await claimReport(pattern, context) });
   return {
     related: related.slice(0, MAX_RELATED).map((each) => ({ ...each, paths: each.paths.slice(0, PATHS_PER_RELATED) })),
     patterns,
@@ -114,7 +118,7 @@ function failurePatterns(tasks: readonly PastTask[]): Omit<FailurePattern, 'isNe
 }
 
 /** Returns whether this task is the one that reports the pattern. A repeated call returns the same answer. */
-async function claim({ key, tasks }: Omit<FailurePattern, 'isNews'>, scope: TaskScope): Promise<boolean> {
+async function claimReport({ key, tasks }: Omit<FailurePattern, 'isNews'>, scope: TaskScope): Promise<boolean> {
   const { store, repositoryId, task, recallScope } = scope;
   if (recallScope.type === 'replay' || tasks < MIN_TASKS_TO_REPORT) return false;
   const { rows } = await sql`insert into told_patterns values (${repositoryId}, ${key}, ${tasks}, ${task.id})

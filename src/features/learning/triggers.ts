@@ -17,7 +17,7 @@ export interface LearningTrigger {
 }
 
 /** A task that succeeded at its first attempt is no trigger, unless it acted on a review. */
-const DUE = sql`
+const DUE_TRIGGERS = sql`
   select repository_id, key, type, position from (
     select t.repository_id, 'task:' || task_id as key, 'task' as type, t.position
     from trajectories t join tasks on tasks.id = task_id
@@ -31,13 +31,15 @@ const DUE = sql`
 
 /** Returns the oldest first. */
 export async function dueTriggers({ store, repositoryId }: RepositoryScope, limit: number): Promise<LearningTrigger[]> {
-  const { rows } = await sql<LearningTrigger>`select key, type, position from (${DUE}) as due
+  const { rows } = await sql<LearningTrigger>`select key, type, position from (${DUE_TRIGGERS}) as due
     where repository_id = ${repositoryId} order by position, type desc limit ${limit}`.execute(store.db);
   return rows;
 }
 
 export async function repositoriesWithDueTriggers(db: Database): Promise<string[]> {
-  const { rows } = await sql<{ id: string }>`select distinct repository_id as id from (${DUE}) as due`.execute(db);
+  const { rows } = await sql<{ id: string }>`select distinct repository_id as id from (${DUE_TRIGGERS}) as due`.execute(
+    db,
+  );
   return rows.map(({ id }) => id);
 }
 

@@ -8,7 +8,7 @@ import { sanitizeText } from './sanitize.ts';
 import { type ListedTool, listedToolSchema } from './selection.ts';
 import { SandboxTransport } from './transport.ts';
 
-const CLIENT = { name: 'redgreen', version: '1' };
+const CLIENT_INFO = { name: 'redgreen', version: '1' };
 const MAX_PAGES = 20;
 const MAX_TOOLS_LISTED = 1000;
 const MAX_ERROR_LENGTH = 400;
@@ -38,7 +38,7 @@ export type McpReply<T> =
  */
 export class Connection implements AsyncDisposable {
   readonly server: McpServer;
-  readonly #client = new Client(CLIENT, { logger: {} });
+  readonly #client = new Client(CLIENT_INFO, { logger: {} });
   readonly #transport: SandboxTransport;
   readonly #signal: AbortSignal;
 

@@ -9,7 +9,7 @@ import { ToolBudget, WINDOW_SHARE } from './selection.ts';
 const MISSING_REMEDY =
   'Install it where Redgreen runs, or in the container image, and list what else it needs under `paths`.';
 
-/** Starts each server in an empty sandbox, and lists the tools that the smallest window among its stages gets. */
+/** Starts each server in an empty sandbox, and lists the tools that fit the smallest window among its stages. */
 export async function examineServers(
   servers: readonly McpServer[],
   models: Models,
@@ -43,16 +43,16 @@ async function examineServer(
     return { subject, status: 'warning', finding: `It ${describeProblem(listed.failure)}`, cure };
   }
   const { offered, problems } = budget.select(server, listed.value);
-  const gives = `It gives ${offered.length} of its ${listed.value.length} tools to ${server.stages.join(', ')}.`;
+  const summary = `It gives ${offered.length} of its ${listed.value.length} tools to ${server.stages.join(', ')}.`;
   return {
     subject,
     status: problems.length > 0 ? 'warning' : 'ok',
-    finding: [gives, ...problems.map((problem) => `It ${describeProblem(problem)}`)].join(' '),
+    finding: [summary, ...problems.map((problem) => `It ${describeProblem(problem)}`)].join(' '),
     detail: offered.map(({ original }) => original).join('\n'),
   };
 }
 
-/** Only Redgreen's own tool loop uses servers, so this warns about each one that is listed for a stage without it. */
+/** Warns about servers listed for a stage that does not run Redgreen's own tool loop, since nothing else uses them. */
 export function examineServerUse(servers: readonly McpServer[], models: Models, hasCoder: boolean): Diagnosis[] {
   const whyUnused = (stage: string): string[] => {
     if (stage === 'code' && hasCoder) return ['code (AGENT_CODER does that stage)'];

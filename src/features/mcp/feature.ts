@@ -17,7 +17,7 @@ export function mcp(allServers: readonly McpServer[]): Feature {
     async wrapAsk<T>(context: StageContext, question: Question<T>, ask: Ask): Promise<Outcome<T>> {
       const servers = allServers.filter(({ stages }) => stages.includes(context.stage));
       if (!question.toolScope || servers.length === 0) return ask(question);
-      // The SDK is slow to load, and most operators list no server.
+      // Import on demand, because the SDK is slow to load and most operators list no server.
       const { McpSession } = await import('./session.ts');
       const report = (incident: McpIncident): Promise<void> =>
         context.saveNotes((state) => incidents.write(withIncident(state, incident)));

@@ -5,13 +5,13 @@ import { code } from '../../messages/safe-markdown.ts';
 const MAX_NAMES_SHOWN = 10;
 const MAX_LINES = 12;
 
-const WITHHELD = {
+const WITHHELD_REASONS = {
   unknown: 'has no tools by these names',
   schema: 'has tools whose schemas are too large or malformed, which were left out',
   room: "has more tools than fit in the model's context window. The operator can choose with `tools`. Left out",
 };
 
-/** After one of these, the server is gone. */
+/** The problems that end a server. */
 const mcpFailureSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('missing'), said: z.string() }),
   z.object({ type: z.literal('died'), exitCode: z.number().nullable(), said: z.string() }),
@@ -26,9 +26,9 @@ const mcpProblemSchema = z.discriminatedUnion('type', [
   ...mcpFailureSchema.options,
   z.object({ type: z.literal('toolless') }),
   z.object({ type: z.literal('withheld'), why: z.enum(['unknown', 'schema', 'room']), tools: z.array(z.string()) }),
-  /** It wrote where the stage may not, and that was undone. */
+  /** The server wrote where the stage may not, and the write was undone. */
   z.object({ type: z.literal('wrote'), paths: z.array(z.string()) }),
-  /** A model may have read what it altered, so the conversation was repeated without it. */
+  /** The model may have read files that a server altered, so the conversation was repeated without servers. */
   z.object({ type: z.literal('tainted') }),
 ]);
 export type McpProblem = z.infer<typeof mcpProblemSchema>;
@@ -64,7 +64,7 @@ export function describeProblem(problem: McpProblem): string {
     case 'toolless':
       return 'offers no tools.';
     case 'withheld':
-      return `${WITHHELD[problem.why]}: ${names(problem.tools)}.`;
+      return `${WITHHELD_REASONS[problem.why]}: ${names(problem.tools)}.`;
     case 'wrote':
       return `wrote where it may not, which was undone: ${names(problem.paths)}.`;
     case 'tainted':

@@ -1,4 +1,4 @@
-/** A model's endpoint may reject NUL or half a surrogate pair. Truncate a server's text before calling this. */
+/** Removes NUL and replaces lone surrogates, which a model's endpoint may reject. Truncate the text first. */
 export function sanitizeText(text: string): string {
   return text.replaceAll('\0', '').toWellFormed();
 }

@@ -14,11 +14,11 @@ const MAX_LISTED_NAME_LENGTH = 128;
 const HASH_DIGITS = 8;
 const MAX_TOOLS = 40;
 const MAX_DESCRIPTION_LENGTH = 1024;
-/** So that a small window holds several tools, and not one long description. */
+/** One description's share of the budget, so that a small window holds several tools and not one long description. */
 const DESCRIPTION_SHARE = 1 / 12;
 const MAX_SCHEMA_LENGTH = 8000;
 const MAX_SCHEMA_DEPTH = 16;
-const MAX_NAMED = 50;
+const MAX_WITHHELD_NAMES = 50;
 
 export const listedToolSchema = z.object({
   name: z.string().transform((name) => sanitizeText(name.slice(0, MAX_LISTED_NAME_LENGTH))),
@@ -27,7 +27,7 @@ export const listedToolSchema = z.object({
 });
 export type ListedTool = z.infer<typeof listedToolSchema>;
 
-/** Endpoints refuse other keywords, such as `anyOf`, at the top. The server still checks its arguments against them. */
+/** Drops other top-level keywords, such as `anyOf`, which endpoints refuse. The server still enforces them. */
 const parametersSchema = z.object({
   type: z.literal('object').default('object'),
   properties: z.record(z.string(), z.unknown()).default({}),
@@ -66,7 +66,7 @@ export class ToolBudget {
       const tool = byName.get(name);
       const admitted = tool ? this.#admit(server.name, tool) : 'unknown';
       if (typeof admitted === 'object') offered.push(admitted);
-      else withheld.set(admitted, [...(withheld.get(admitted) ?? []), name].slice(0, MAX_NAMED));
+      else withheld.set(admitted, [...(withheld.get(admitted) ?? []), name].slice(0, MAX_WITHHELD_NAMES));
     }
     if (listed.length === 0) return { offered, problems: [{ type: 'toolless' }] };
     return { offered, problems: [...withheld].map(([why, tools]) => ({ type: 'withheld', why, tools })) };
@@ -90,9 +90,9 @@ export class ToolBudget {
 
 /** None of Redgreen's own tools starts with `mcp_`. A name that had to be altered is kept distinct by a hash. */
 export function toolName(server: string, tool: string): string {
-  const whole = `mcp_${server}_${tool}`;
-  const fitted = whole.replaceAll(/[^\w-]/g, '_').slice(0, MAX_NAME_LENGTH);
-  if (fitted === whole) return whole;
+  const fullName = `mcp_${server}_${tool}`;
+  const safeName = fullName.replaceAll(/[^\w-]/g, '_').slice(0, MAX_NAME_LENGTH);
+  if (safeName === fullName) return fullName;
   const hash = createHash('sha256').update(tool).digest('hex').slice(0, HASH_DIGITS);
-  return `${fitted.slice(0, MAX_NAME_LENGTH - HASH_DIGITS - 1)}_${hash}`;
+  return `${safeName.slice(0, MAX_NAME_LENGTH - HASH_DIGITS - 1)}_${hash}`;
 }

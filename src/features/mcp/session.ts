@@ -13,7 +13,7 @@ type ReportIncident = (incident: McpIncident) => Promise<void>;
 const MAX_PATHS_NAMED = 10;
 const READ_ONLY = 'This stage only reads.';
 const SERVER_STOPPED = 'This server has stopped, and none of its tools works now. Go on with the other tools.';
-/** The server checks them against its own schema. */
+/** Any arguments are accepted here, since the server checks them against its own schema. */
 const anyArguments = z.record(z.string(), z.unknown());
 
 /** The servers of one conversation. Their writes follow the same rules as the stage's own tools. */
@@ -45,8 +45,8 @@ export class McpSession implements AsyncDisposable {
     servers: readonly McpServer[],
     report: ReportIncident,
   ): Promise<McpSession> {
-    const kept = servers.flatMap(({ keeps }) => keeps);
-    return new McpSession(context, toolScope, servers, report, await Watch.begin(toolScope.sandbox, kept));
+    const keptPaths = servers.flatMap(({ keeps }) => keeps);
+    return new McpSession(context, toolScope, servers, report, await Watch.begin(toolScope.sandbox, keptPaths));
   }
 
   /** Starts the servers one at a time, so that each write can be attributed to its server. */

@@ -13,10 +13,10 @@ const MAX_LOG_BYTES = 8 * 1024;
 const MAX_QUOTED_LENGTH = 400;
 /** The stage stops its servers. This only bounds a container whose worker was killed. */
 const MAX_LIFETIME_MS = 6 * 3_600_000;
-/** Without isolation, only the server itself can end a child that has left its process group. */
+/** How long a server gets to exit by itself. Without isolation, only it can end a child that left its process group. */
 const GRACE_MS = 1000;
 /** How a shell says that it cannot find, or cannot execute, a program. */
-const NOT_RUNNABLE = [126, 127];
+const NOT_RUNNABLE_EXIT_CODES = [126, 127];
 
 /** Runs a server in a sandbox, and carries its messages. The SDK's own transport would start it on the host. */
 export class SandboxTransport implements Transport {
@@ -29,7 +29,7 @@ export class SandboxTransport implements Transport {
   readonly #input = new PassThrough();
   readonly #output = new ReadBuffer({ maxBufferSize: MAX_MESSAGE_MEGABYTES * MEGABYTE });
   #received = 0;
-  #running: Running | null = null;
+  #process: Running | null = null;
   #ended: Promise<void> = Promise.resolve();
 
   constructor(sandbox: Sandbox, server: McpServer) {
@@ -38,7 +38,7 @@ export class SandboxTransport implements Transport {
   }
 
   async start(): Promise<void> {
-    this.#running = await this.#sandbox.start({
+    this.#process = await this.#sandbox.start({
       argv: this.#server.argv,
       env: this.#server.env,
       provided: this.#server.provided,
@@ -47,7 +47,7 @@ export class SandboxTransport implements Transport {
       timeoutMs: MAX_LIFETIME_MS,
       maxOutputBytes: MAX_LOG_BYTES,
     });
-    this.#ended = this.#running.ended
+    this.#ended = this.#process.ended
       .then(
         (result) => result && failureOf(result),
         (error: unknown): McpFailure => ({
@@ -68,13 +68,13 @@ export class SandboxTransport implements Transport {
   /** Ends the server at once. The first failure is the one that is kept. */
   fail(failure: McpFailure): void {
     this.failure ??= failure;
-    this.#running?.stop();
+    this.#process?.stop();
   }
 
   /** Settles once the server's whole process tree is gone. */
   async close(): Promise<void> {
     this.#input.end();
-    const timer = setTimeout(() => this.#running?.stop(), GRACE_MS);
+    const timer = setTimeout(() => this.#process?.stop(), GRACE_MS);
     await this.#ended.finally(() => clearTimeout(timer));
   }
 
@@ -99,7 +99,7 @@ export class SandboxTransport implements Transport {
       try {
         return this.#output.readMessage();
       } catch {
-        // The buffer has dropped the line.
+        // The buffer has already dropped the bad line, so try the next.
       }
     }
   }
@@ -107,5 +107,5 @@ export class SandboxTransport implements Transport {
 
 function failureOf({ exitCode, stderr }: CommandResult): McpFailure {
   const said = sanitizeText(stderr.toString().trim().slice(-MAX_QUOTED_LENGTH));
-  return NOT_RUNNABLE.includes(exitCode ?? 0) ? { type: 'missing', said } : { type: 'died', exitCode, said };
+  return NOT_RUNNABLE_EXIT_CODES.includes(exitCode ?? 0) ? { type: 'missing', said } : { type: 'died', exitCode, said };
 }

@@ -33,12 +33,12 @@ export async function attempt(
   { recallScope, model, cap }: ReplayConditions,
   { signal, onProgress = () => {}, onCall }: AttemptOptions,
 ): Promise<AttemptResult> {
-  const answered = new Set<string>();
-  const models = withHook(model === null ? deps.models : only(deps.models, model), ({ name }, stage) => ({
+  const answeredStages = new Set<string>();
+  const models = withHook(model === null ? deps.models : onlyModel(deps.models, model), ({ name }, stage) => ({
     admit: async () => null,
     settle: async (reply) => {
-      if (reply.ok || reply.error.type === 'overflow') answered.add(stage);
-      else answered.delete(stage);
+      if (reply.ok || reply.error.type === 'overflow') answeredStages.add(stage);
+      else answeredStages.delete(stage);
       if (reply.ok) await onCall?.(reply.usage, name);
     },
   }));
@@ -61,17 +61,17 @@ export async function attempt(
   });
   await deps.store.tasks.create(task);
   const ended = await runner.run(task.id, new ReplayHost(base, onProgress), { signal });
-  return { progress: await runner.progress(ended), status: statusOf(ended.state, answered) };
+  return { progress: await runner.progress(ended), status: statusOf(ended.state, answeredStages) };
 }
 
 /**
  * A task that asks a question or exhausts its own budget counts as failed, since nobody can resume it. So does one
  * whose stage errored although its last model call was answered: the model reached no result without any outage.
  */
-function statusOf({ status, stop }: State, answered: ReadonlySet<string>): AttemptResult['status'] {
+function statusOf({ status, stop }: State, answeredStages: ReadonlySet<string>): AttemptResult['status'] {
   if (isActive(status)) return 'interrupted';
   if (stop?.cause === 'budget' && stop.overrun.scope === 'installation') return 'capped';
-  const isOutage = stop?.cause === 'time' || (stop?.cause === 'errored' && !answered.has(stop.stage));
+  const isOutage = stop?.cause === 'time' || (stop?.cause === 'errored' && !answeredStages.has(stop.stage));
   return isOutage ? 'errored' : 'judged';
 }
 
@@ -81,7 +81,7 @@ function unattended(settings: Settings): Settings {
 }
 
 /** Turns off fallback and escalation, since they would credit this model with another model's result. */
-function only(models: Models, name: string): Models {
+function onlyModel(models: Models, name: string): Models {
   return {
     names: models.names,
     has: (tier) => tier === 'primary',

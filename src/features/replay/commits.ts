@@ -55,7 +55,8 @@ export async function casesOf(
     const message = visible(lines.join('\n')).trim();
     const [subject = '', ...body] = message.split('\n');
     const issue = issues.get(fix) ?? { title: subject, body: body.join('\n').trim() };
-    // A squashed commit is dated later than the task that made it, whose trajectory would reveal the fix.
+    // Recall must end before any task that made this commit, which would reveal the fix. A squash is dated later.
+    // the fix.
     const producers = tasks.filter(({ state, brief }) => {
       const committed = state.commit?.message.split('\n')[0];
       return brief.title === issue.title || (committed && message.includes(committed));

@@ -79,7 +79,8 @@ async function runOne(comparison: Comparison, run: ReplayRun, deps: ComparisonDe
       onCall: ({ usd, inputTokens, outputTokens }) => journal.charge(run, { usd, tokens: inputTokens + outputTokens }),
     },
   );
-  // Any other run is retried next time, since the operator may have raised the cap, or fixed the model or the install.
+  // Store only judged runs. Others are retried, since the operator may raise the cap, or fix the model or the install.
+  // install.
   if (result.status === 'judged') await journal.conclude(run, result);
   return result;
 }
@@ -99,15 +100,16 @@ function remainingCap(cap: Cap, spent: Spent): Cap | null {
 export function summarizeVariants(variants: readonly Variant[], runs: readonly ReplayRun[]): VariantSummary[] {
   const invalid = new Set(runs.filter(({ result }) => result?.status === 'invalid').map(({ commit }) => commit.fix));
   return variants.map(({ model, learnings }) => {
-    const own = runs.filter((run) => run.model === model && run.learnings === learnings);
-    const judged = own.flatMap(({ result }) => (result?.status === 'judged' ? [result] : []));
+    const ownRuns = runs.filter((run) => run.model === model && run.learnings === learnings);
+    const judged = ownRuns.flatMap(({ result }) => (result?.status === 'judged' ? [result] : []));
     return {
       model,
       learnings,
       cases: judged.length,
       solved: judged.filter(({ solved }) => solved).length,
       falselyProven: judged.filter(({ solved, proven }) => proven && !solved).length,
-      unfinished: own.filter(({ result, commit }) => result?.status !== 'judged' && !invalid.has(commit.fix)).length,
+      unfinished: ownRuns.filter(({ result, commit }) => result?.status !== 'judged' && !invalid.has(commit.fix))
+        .length,
       ...total(judged),
       minutes: judged.reduce((sum, { minutes }) => sum + minutes, 0),
     };

@@ -15,8 +15,8 @@ import { Replayer } from './replayer.ts';
 const NO_CAP = { usd: null, tokens: null };
 
 /**
- * The background job that backtests candidate specialists. Each call replays one past task or records one verdict.
- * It returns false when every candidate is waiting for more merged tasks, for budget or for the model.
+ * The background job that runs backtests (see `Backtest`). Each call replays one past task or records one verdict. It
+ * returns false when every candidate is waiting for more merged tasks, for budget or for the model.
  */
 export async function advanceBacktests(job: LearningJobContext): Promise<boolean> {
   const { repositoryId, deps } = job;

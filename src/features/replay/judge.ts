@@ -58,10 +58,11 @@ export class Judge {
     const project = await this.#checkouts.project(base);
     const { tree } = await splitTests(trees, project, await trees.apply(base, patch), fix);
     if (hidden.green.level === 'suite') {
-      const [theirs, ours] = [await trees.files(fix), await trees.files(tree)];
+      const [realFiles, patchedFiles] = [await trees.files(fix), await trees.files(tree)];
       const before = await trees.files(base);
-      const allowed = await project.harnessChanges(before, theirs);
-      if ((await project.harnessChanges(before, ours)).some((it) => !allowed.includes(it))) return { type: 'harness' };
+      const allowed = await project.harnessChanges(before, realFiles);
+      if ((await project.harnessChanges(before, patchedFiles)).some((it) => !allowed.includes(it)))
+        return { type: 'harness' };
     }
     try {
       const failure = failureOf(hidden, await this.#run(tree));

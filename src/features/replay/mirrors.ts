@@ -30,7 +30,7 @@ export async function borrowObjects(source: Mirror, { base, fix }: Commits, targ
   }
 }
 
-/** A tag made after the fix may describe it, even on an older commit. A lightweight tag has no date or message. */
+/** Leaves out tags made after the fix, which may describe it. Lightweight tags have no date or message, and stay. */
 async function tagsBefore({ git, tags }: Mirror, { base, fix }: Commits): Promise<Tag[]> {
   const fixedAt = Number(await git.line(['log', '-1', '--format=%ct', fix, '--']));
   const format = '--format=%(refname) %(taggerdate:unix)';

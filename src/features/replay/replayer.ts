@@ -9,7 +9,7 @@ import { CUT_SHORT, describeFailure } from './messages.ts';
 import { borrowObjects, copyPast } from './mirrors.ts';
 import { type ReplayCase, type ReplayConditions, type ReplayFailure, type ReplayResult, replayIdsOf } from './types.ts';
 
-const NOTHING: Omit<ReplayResult, 'status'> = {
+const EMPTY_RESULT: Omit<ReplayResult, 'status'> = {
   solved: false,
   proven: false,
   reason: null,
@@ -50,18 +50,18 @@ export class Replayer implements AsyncDisposable {
   /** Rejects only for a bug or an outage of git, the sandbox or the database. */
   async replay(replayed: ReplayCase, conditions: ReplayConditions, options: AttemptOptions): Promise<ReplayResult> {
     await using _scratch = await this.#scratch();
-    let spent = NOTHING;
+    let spent = EMPTY_RESULT;
     try {
       const judge = await this.#judge(replayed, options.signal);
       const validation = await this.#validate(replayed, judge);
-      if (!validation.ok) return { ...NOTHING, status: 'invalid', reason: this.#describe(validation.failure) };
+      if (!validation.ok) return { ...EMPTY_RESULT, status: 'invalid', reason: this.#describe(validation.failure) };
 
       const past = this.#deps.mirrors.of(this.#id);
       await copyPast(this.#source, replayed, past);
       const { progress, status } = await attempt(this.#deps, this.#id, replayed, conditions, options);
       const { state } = progress.task;
       const { usd, tokens, minutes } = progress.bill;
-      spent = { ...NOTHING, usd, tokens, minutes };
+      spent = { ...EMPTY_RESULT, usd, tokens, minutes };
       if (!state.delivery || !state.commit) {
         const reason = redact(whyUndelivered({ progress, status }), this.#deps.secrets);
         return { ...spent, status, reason };

@@ -9,7 +9,10 @@ export function replayIdsOf(repositoryId: string): Readonly<Record<'attempt' | '
   return { attempt: REPLAY_PREFIX + repositoryId, judge: `${REPLAY_PREFIX}${repositoryId}-judge` };
 }
 
-/** A past fix that can be replayed. */
+/**
+ * A past fix that can be replayed. A replay runs the pipeline once on the old issue, from the commit before the fix,
+ * and judges the result by the real fix's tests. `redgreen replay` and specialists' backtests both consist of replays.
+ */
 export interface ReplayCase {
   /** The commit that the task starts from. */
   readonly base: string;

@@ -66,7 +66,7 @@ export class SonarApi {
     this.#signal = signal;
   }
 
-  /** A project that an upload creates gets the server's default visibility, which is public unless it was changed. */
+  /** Call this first: a project that an upload creates gets the server's default visibility, normally public. */
   async createPrivateProject(project: string): Promise<void> {
     const query = { project, name: project, visibility: 'private' };
     const call = { method: 'POST', path: 'api/projects/create', query, signal: this.#signal } as const;
@@ -103,7 +103,7 @@ export class SonarApi {
       return true;
     } catch (error) {
       if (!(error instanceof ServiceError) || !error.status || error.status >= 500) throw error;
-      // It has been deleted since it was listed.
+      // A 404 counts as success: the project was deleted after it was listed.
       return error.status === 404;
     }
   }
@@ -125,7 +125,7 @@ export class SonarApi {
   }
 
   async newIssues(project: string): Promise<Diagnostic[]> {
-    // `componentKeys` became `components` in 10.2. A server ignores the one that it does not know.
+    // Send both names: `componentKeys` became `components` in 10.2, and a server ignores the one that it does not know.
     const filter = { components: project, componentKeys: project, resolved: 'false', inNewCodePeriod: 'true' };
     const found: Diagnostic[] = [];
     for (let page = 1; ; page += 1) {
@@ -136,7 +136,7 @@ export class SonarApi {
     }
   }
 
-  /** Also tried after the signal has aborted. */
+  /** Uses its own timeout, so that it also works after the task's signal has aborted. */
   async deleteProject(project: string): Promise<void> {
     const signal = AbortSignal.timeout(CLEAN_UP_MS);
     await send(this.#service, { method: 'POST', path: 'api/projects/delete', query: { project }, signal });

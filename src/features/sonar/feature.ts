@@ -37,7 +37,7 @@ export function sonar(analyse: Sonar): Feature {
   };
 }
 
-/** The operator's gate decides whether new issues block. Where there is none, they all do. */
+/** The operator's quality gate decides whether new issues block. Without a gate, every new issue blocks. */
 export function sonarOpinion(report: SonarReport | null, attempts: readonly Attempt[]): ToolReport {
   if (!report) return noResult('The change touches no file that SonarQube analyses.');
   const { gate, leftOver } = report;

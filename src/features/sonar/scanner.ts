@@ -16,7 +16,7 @@ const MAX_FILES = 50_000;
 const MAX_TOTAL_BYTES = 500 * 1024 * 1024;
 
 /** Languages that SonarQube analyses from their text, with no build. */
-const SOURCE = /\.(?:[cm]?[jt]s|[jt]sx|vue|css|scss|less|html|py|go|java|kt|scala|rb|php)$/i;
+const SOURCE_FILE = /\.(?:[cm]?[jt]s|[jt]sx|vue|css|scss|less|html|py|go|java|kt|scala|rb|php)$/i;
 /** Covers `..` and `.git`, tools' hidden settings, and packages that an analyser might load. */
 const UNWANTED_SEGMENT = /^(?:\.|node_modules$|$)|[\\\p{Cc}]/iu;
 
@@ -44,7 +44,7 @@ export async function scan(options: ScannerOptions, job: Scan): Promise<string> 
     await mkdir(join(folder, 'classes'));
     await runScanner(options, job, folder);
     const receipt = await readFile(join(folder, 'report-task.txt'), 'utf8').catch(() => '');
-    // The receipt also names a server, but only the configured one may be sent the token.
+    // Read only the id. The receipt also names a server, but the token may go only to the configured one.
     const [, id] = /^ceTaskId=([\w-]{1,100})\r?$/m.exec(receipt) ?? [];
     if (!id) throw new ServiceError(`${PROGRAM} did not say which analysis it had uploaded.`);
     return id;
@@ -92,9 +92,9 @@ function properties({ project, version }: Scan, folder: string): Record<string, 
     'working.directory': join(folder, 'work'),
     'scanner.metadataFilePath': join(folder, 'report-task.txt'),
     'scm.disabled': 'true',
-    // Dependency analysis starts package managers.
+    // Dependency analysis is off, because it starts package managers.
     'sca.enabled': 'false',
-    // No coverage is uploaded, which a gate would read as 0%.
+    // Exclude every file from coverage, or a gate would read the missing report as 0%.
     'coverage.exclusions': '**/*',
     // The Java analyser refuses to start without a folder of classes, and accepts an empty one.
     'java.binaries': join(folder, 'classes'),
@@ -106,7 +106,9 @@ function properties({ project, version }: Scan, folder: string): Record<string, 
  * those, it and its analysers take programs to run and further paths to read.
  */
 export function isExported({ path, size }: TreeFile): boolean {
-  return size <= MAX_FILE_BYTES && SOURCE.test(path) && !path.split('/').some((part) => UNWANTED_SEGMENT.test(part));
+  return (
+    size <= MAX_FILE_BYTES && SOURCE_FILE.test(path) && !path.split('/').some((part) => UNWANTED_SEGMENT.test(part))
+  );
 }
 
 /** Writes plain files that cannot be executed, and never a link, into a new folder. */

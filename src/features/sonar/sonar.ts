@@ -58,7 +58,7 @@ async function makeLeftoversPrivate(api: SonarApi): Promise<void> {
     if (SCRATCH_KEY.test(project) && !(await api.makePrivate(project))) stillPublic += 1;
   }
   if (stillPublic === 0) return;
-  // Their keys are left out, since this is posted on GitHub and they may hold another repository's code.
+  // The message names no project, since it is posted on GitHub and they may hold another repository's code.
   throw new ServiceError(
     `SonarQube refused to make ${stillPublic} of Redgreen's earlier scratch projects private, so no code was uploaded. Its operator must delete them, or let the user of SONAR_TOKEN administer them.`,
   );

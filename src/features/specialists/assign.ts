@@ -17,17 +17,19 @@ export async function assignSpecialist(
   if (recallScope.type === 'replay') return { specialist: recallScope.specialist };
 
   const { kind, pins } = task.state;
-  const own = pins ? await readRepositoryPages(await mirror.trees.files(pins.trusted)) : { pages: [], skipped: [] };
+  const repoPages = pins
+    ? await readRepositoryPages(await mirror.trees.files(pins.trusted))
+    : { pages: [], skipped: [] };
   const score = matchScorer({ ...subject, kind: kind === 'revise' ? task.brief.parentKind : kind });
-  const matching = (await listSpecialists(own.pages, await storedSpecialists(context))).filter(
+  const matching = (await listSpecialists(repoPages.pages, await storedSpecialists(context))).filter(
     ({ page, origin }) => (task.settings.learning || origin !== 'grown') && score(page) > 0,
   );
-  const usual = bestOf(matching, score);
+  const bestActive = bestOf(matching, score);
   // A page that maintainers wrote is never withheld for an experiment.
   const canBeMerged = routeOf(kind).pushes && !isFollowUp(kind);
-  const mayJoinTrial = canBeMerged && usual?.origin !== 'repository';
-  const page = (mayJoinTrial ? await drawCandidate(context, matching) : null) ?? usual?.page;
-  return { specialist: page ? toAssigned(page) : null, skippedPages: [...own.skipped] };
+  const mayJoinTrial = canBeMerged && bestActive?.origin !== 'repository';
+  const page = (mayJoinTrial ? await drawCandidate(context, matching) : null) ?? bestActive?.page;
+  return { specialist: page ? toAssigned(page) : null, skippedPages: [...repoPages.skipped] };
 }
 
 export function toAssigned({ name, instructions, stages }: Page): AssignedSpecialist {

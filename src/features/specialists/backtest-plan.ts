@@ -13,6 +13,10 @@ export type BacktestStep =
   /** There are too few usable cases, so the backtest waits for more merged tasks. */
   | { readonly type: 'wait' };
 
+/**
+ * A backtest decides whether a candidate specialist may go on to a live trial. It replays a few merged tasks twice
+ * each, with and without the candidate, and compares how many are solved.
+ */
 export interface Backtest {
   readonly page: Page;
   readonly draftedFrom: readonly string[];
@@ -29,7 +33,7 @@ export function judgedCases(cases: readonly BacktestCase[]): BacktestCase[] {
 export function nextStep({ page, draftedFrom, cases }: Backtest, tasks: readonly PastTask[]): BacktestStep {
   const judged = judgedCases(cases);
   const drafts = tasks.filter(({ taskId }) => draftedFrom.includes(taskId));
-  // A page that was drafted from later work could reveal an earlier task's fix.
+  // Use only tasks that ended after the draft's examples, since a page drafted from later work could reveal the fix.
   const isUnseen = (task: PastTask): boolean =>
     !draftedFrom.includes(task.taskId) && drafts.every(({ endedAt }) => endedAt <= task.endedAt);
   const [due] = tasks

@@ -5,7 +5,7 @@ import type { SkippedPage } from '../learning/recall-types.ts';
 import { MAX_PAGE_BYTES, nameOf, parsePage } from './page.ts';
 import type { Page, Profile, Specialist } from './types.ts';
 
-const BUILT_IN = new URL('built-in/', import.meta.url);
+const BUILT_IN_FOLDER = new URL('built-in/', import.meta.url);
 const REPOSITORY_PAGE = /^\.github\/agent\/specialists\/(?!readme\.md$)[^/]+\.md$/i;
 const MAX_REPOSITORY_PAGES = 50;
 
@@ -41,15 +41,18 @@ export async function readRepositoryPages(files: TreeFiles): Promise<RepositoryP
 
 export async function readBuiltInPages(): Promise<Page[]> {
   const read = async (file: string): Promise<Page> => {
-    const result = parsePage(posix.parse(file).name, await readFile(new URL(file, BUILT_IN)));
+    const result = parsePage(posix.parse(file).name, await readFile(new URL(file, BUILT_IN_FOLDER)));
     if (!result.ok) throw new Error(`The built-in specialist ${file} is damaged: ${result.error}`);
     return result.page;
   };
-  return Promise.all((await readdir(BUILT_IN)).sort().map(read));
+  return Promise.all((await readdir(BUILT_IN_FOLDER)).sort().map(read));
 }
 
 /** Lists a repository's own pages, then the grown ones, then the built-in ones. A page hides later ones of its name. */
-export async function listSpecialists(own: readonly Page[], stored: readonly Specialist[]): Promise<CatalogEntry[]> {
+export async function listSpecialists(
+  repoPages: readonly Page[],
+  stored: readonly Specialist[],
+): Promise<CatalogEntry[]> {
   const entry = (page: Page, origin: CatalogEntry['origin']): CatalogEntry => {
     const found = stored.find(({ name }) => name === page.name);
     // A file with the name of a grown specialist does not inherit its status, unless a maintainer set that.
@@ -59,7 +62,7 @@ export async function listSpecialists(own: readonly Page[], stored: readonly Spe
       : { page, origin, status: 'active', stored: null };
   };
   const entries = [
-    ...own.map((page) => entry(page, 'repository')),
+    ...repoPages.map((page) => entry(page, 'repository')),
     ...stored.flatMap(({ page }) => (page ? [entry(page, 'grown')] : [])),
     ...(await readBuiltInPages()).map((page) => entry(page, 'built-in')),
   ];

@@ -33,13 +33,13 @@ export async function findCluster(
   known: readonly Specialist[],
 ): Promise<TaskCluster | null> {
   const used = new Set(known.flatMap(({ draftedFrom, heldOut }) => [...draftedFrom, ...heldOut]));
-  const isFree = (task: PastTask): boolean => {
+  const isUncovered = (task: PastTask): boolean => {
     const score = matchScorer(task);
     return !used.has(task.taskId) && known.every(({ page }) => !page || score(page) === 0);
   };
-  const free = (await weighted(tasks.filter(isMergedWork))).filter(({ task }) => isFree(task));
-  const groups = await mapYielding(free, (centre) =>
-    free.filter(({ vector }) => dot(centre.vector, vector) >= MIN_SIMILARITY),
+  const uncovered = (await weightedVectors(tasks.filter(isMergedWork))).filter(({ task }) => isUncovered(task));
+  const groups = await mapYielding(uncovered, (centre) =>
+    uncovered.filter(({ vector }) => dot(centre.vector, vector) >= MIN_SIMILARITY),
   );
   const [largest = []] = groups.sort((a, b) => b.length - a.length);
   if (largest.length < MIN_TASKS) return null;
@@ -53,7 +53,7 @@ export async function findCluster(
 }
 
 /** Returns unit TF-IDF vectors, so that a term which most tasks have, as from an issue template, counts for little. */
-async function weighted(tasks: readonly PastTask[]): Promise<{ task: PastTask; vector: Vector }[]> {
+async function weightedVectors(tasks: readonly PastTask[]): Promise<{ task: PastTask; vector: Vector }[]> {
   const plain = await mapYielding(tasks, (task) => ({ task, vector: vectorOf(task) }));
   const frequencies = new Tally<string>();
   for (const { vector } of plain) for (const term of vector.keys()) frequencies.add(term, 1);

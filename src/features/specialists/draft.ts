@@ -14,7 +14,7 @@ const MAX_TURNS = 4;
 const SHARE_OF_WINDOW = 0.5;
 
 const triggers = z.array(z.string().max(100)).max(8).default([]);
-const result = z.object({
+const draftSchema = z.object({
   name: z.string().max(40).default(''),
   instructions: z.string().max(1500).default(''),
   words: triggers,
@@ -54,7 +54,7 @@ export async function draftPage({ examples, takenNames, model, secrets, signal }
       masked(examples, secrets).flatMap((example) => sectionsOf(example, share)),
     ),
     tools: [],
-    result,
+    result: draftSchema,
     review: async (draft) => objectionTo(toPage(draft), examples, takenNames),
     maxTurns: MAX_TURNS,
   });
@@ -80,7 +80,7 @@ function sectionsOf({ task, diff }: Example, share: number): Section[] {
 }
 
 /** A drafted page adds no stages, since a trial counts only merges and would not see their cost. */
-function toPage({ name, instructions, words, labels, paths }: z.infer<typeof result>): Page {
+function toPage({ name, instructions, words, labels, paths }: z.infer<typeof draftSchema>): Page {
   const clean = (entries: string[]): string[] => entries.map((entry) => entry.trim()).filter(Boolean);
   return {
     name: nameOf(name),

@@ -36,8 +36,8 @@ async function draftCandidate(job: LearningJobContext, scope: RepositoryScope): 
   }
 
   const tip = (await job.fetch(['HEAD'])).get('HEAD');
-  const own = tip ? (await readRepositoryPages(await trees.files(tip))).pages : [];
-  const listed = (await listSpecialists(own, stored)).map(({ page }) => page);
+  const repoPages = tip ? (await readRepositoryPages(await trees.files(tip))).pages : [];
+  const listed = (await listSpecialists(repoPages, stored)).map(({ page }) => page);
   const takenNames = [...new Set([...listed, ...stored].map(({ name }) => name))];
   const { id: taskId, settings } = latest;
   const model = budget.models.pick({ taskId, stage: 'learn', tier: 'primary', name: settings.models.learn });
@@ -57,7 +57,7 @@ export async function mergedChange(
 ): Promise<{ base: string; fix: string } | null> {
   if (!base || !prOutcome) return null;
   const { history } = deps.mirrors.of(repositoryId);
-  // After a squash merge, no branch contains the pull request's own commits.
+  // Fetch the pull request's ref, because after a squash merge no branch contains its commits.
   await fetch([`refs/pull/${pull}/head`]);
   return (await history.has(base)) && (await history.has(prOutcome.head)) ? { base, fix: prOutcome.head } : null;
 }

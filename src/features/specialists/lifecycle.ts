@@ -22,7 +22,7 @@ const DAY_MS = 24 * 3_600_000;
 const NEW_TASKS = 10;
 /** It is `declining` while its latest tasks did worse than the earlier ones. */
 const DECLINE_WINDOW = 15;
-/** A grown one is archived once the decline also shows over this many tasks, which is too many to be bad luck. */
+/** A grown specialist is archived once the decline also shows over this many tasks, too many to be bad luck. */
 const ARCHIVE_WINDOW = 40;
 /** A decline is a merge rate that is lower by this much, or a time or cost that is higher by this factor. */
 const MERGE_RATE_DROP = 0.35;

@@ -11,7 +11,7 @@ export const ORIGINS: Record<Profile['origin'], string> = {
   grown: 'grown here',
   'built-in': 'built in',
 };
-const ARCHIVED: Record<NonNullable<Profile['decidedBy']>, string> = {
+const ARCHIVED_LABELS: Record<NonNullable<Profile['decidedBy']>, string> = {
   draft: 'archived',
   backtest: 'archived: did worse in its backtest',
   trial: 'archived: did worse in its trial',
@@ -78,7 +78,7 @@ export function describeStatus({ status, decidedBy, age }: Profile): string {
     case 'inconclusive':
       return 'inconclusive, not in use';
     case 'archived':
-      return ARCHIVED[decidedBy ?? 'draft'];
+      return ARCHIVED_LABELS[decidedBy ?? 'draft'];
     case 'active':
       return decidedBy === null ? age : `${decidedBy === 'trial' ? 'graduated' : 'promoted'}, ${age}`;
   }

@@ -13,7 +13,10 @@ export const pageSchema = assignedSpecialistSchema.extend({
 });
 export type Page = z.infer<typeof pageSchema>;
 
-/** A candidate waits for its backtest. Only an active specialist is assigned to every task that it matches. */
+/**
+ * A grown specialist, one that a model drafted, is a `candidate` until it passes its backtest, and then goes on
+ * `trial`. Only an `active` specialist is assigned to every task that it matches.
+ */
 const specialistStatusSchema = z.enum(['candidate', 'trial', 'active', 'inconclusive', 'archived']);
 export type SpecialistStatus = z.infer<typeof specialistStatusSchema>;
 

@@ -16,7 +16,7 @@ import { ask } from '../../stages/shared/ask.ts';
 import { requestText } from '../../stages/shared/sections.ts';
 
 /** These causes are known from the address alone, so they do not count towards `MAX_IMAGES`. */
-const UNFETCHED: readonly Unread['cause'][] = ['elsewhere', 'offline', 'file'];
+const UNFETCHED_CAUSES: readonly Unread['cause'][] = ['elsewhere', 'offline', 'file'];
 /** One failure may be the image's fault. After this many in a row it is the model's. */
 const MAX_FAILURES = 2;
 const MAX_DESCRIPTION_LENGTH = 4_000;
@@ -57,7 +57,7 @@ class AttachmentReader {
     const download = await this.#context.host.attachment(address, this.#context.signal);
     if (download.status !== 'passed') return download;
     const checked = 'bytes' in download.output ? await checkImage(download.output.bytes) : download.output;
-    if ('image' in checked || !UNFETCHED.includes(checked.unread.cause)) this.#fetched += 1;
+    if ('image' in checked || !UNFETCHED_CAUSES.includes(checked.unread.cause)) this.#fetched += 1;
     return 'image' in checked ? this.#describe(checked.image) : passed(checked);
   }
 
@@ -78,7 +78,10 @@ class AttachmentReader {
     return passed({ description: outcome.output });
   }
 
-  /** An error runs the whole stage again. Except for a rate limit, that must lose no description and have a try left. */
+  /**
+   * Whether to return the error, which reruns the whole stage. A rate limit always may. Any other error may only if no
+   * description would be lost and a try is left.
+   */
   #mayStartOver({ retry }: Errored): boolean {
     const { state } = this.#context;
     if (typeof retry === 'object') return true;
@@ -89,13 +92,16 @@ class AttachmentReader {
   }
 }
 
-const result = z.object({ summary: z.string().max(MAX_DESCRIPTION_LENGTH), no_image: z.boolean().default(false) });
+const descriptionSchema = z.object({
+  summary: z.string().max(MAX_DESCRIPTION_LENGTH),
+  no_image: z.boolean().default(false),
+});
 
 /** Null when the model cannot see: its endpoint refuses images, or drops them on the way. */
 async function describeImage(context: StageContext, image: ModelImage): Promise<Outcome<string | null>> {
   let isRefused = false;
   const { model } = context;
-  const shown: Model = {
+  const modelWithImage: Model = {
     name: model.name,
     mode: model.mode,
     contextWindow: () => model.contextWindow(),
@@ -108,12 +114,12 @@ async function describeImage(context: StageContext, image: ModelImage): Promise<
     },
   };
   const outcome = await ask(
-    { ...context, model: shown },
+    { ...context, model: modelWithImage },
     {
       prompts: [new URL('prompt.md', import.meta.url)],
       sections: requestText(context.task),
       tools: [],
-      result,
+      result: descriptionSchema,
       review: async ({ summary, no_image }) => (no_image || summary.trim() ? null : '`summary` is empty.'),
       maxTurns: 4,
     },

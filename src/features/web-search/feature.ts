@@ -8,7 +8,7 @@ import { findLeak, type PrivateData } from './leaks.ts';
 import type { WebSearch } from './searxng.ts';
 
 const MAX_QUERY_CHARS = 150;
-/** For each conversation. It also limits what could be leaked in pieces too small to be refused. */
+/** The limit for one conversation. It also bounds what could leak in pieces too small to be refused. */
 const MAX_SEARCHES = 5;
 
 /** Lets the stages that look things up search the web. A query that would leak the repository's text is refused. */

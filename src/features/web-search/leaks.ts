@@ -4,8 +4,8 @@ import { redact } from '../../lib/redact.ts';
 import { findSecrets } from '../../lib/secrets.ts';
 
 /** A run of text counts as copied from the repository at this many words, tokens (words and punctuation) or letters. */
-const RUN = { words: 5, tokens: 7, letters: 32 };
-/** Larger files are data. */
+const MIN_COPIED = { words: 5, tokens: 7, letters: 32 };
+/** Larger files count as data, and are not searched. */
 const MAX_FILE_BYTES = 2 * 1024 * 1024;
 const MIN_SECRET_CHARS = 8;
 /** Names that say nothing about a repository, and that many errors are about. */
@@ -21,8 +21,8 @@ export interface PrivateData {
 }
 
 /** Returns why a query must not be sent and how to rephrase it, or null if it is safe. */
-export async function findLeak(given: string, { secrets, trees }: PrivateData): Promise<string | null> {
-  const query = given.normalize('NFKC').replace(/\p{Cf}/gu, '');
+export async function findLeak(rawQuery: string, { secrets, trees }: PrivateData): Promise<string | null> {
+  const query = rawQuery.normalize('NFKC').replace(/\p{Cf}/gu, '');
   if (await containsSecret(query, secrets)) return 'It contains a secret. Leave out every key, token and password.';
   const path = pathIn(
     query,
@@ -65,8 +65,10 @@ function identifyingParts(path: string): string[] {
 
 async function copiedTextIn(query: string, trees: readonly TreeFiles[]): Promise<string | null> {
   const runs = [
-    ...runsOf(query.match(WORD) ?? [], RUN.words).map((words) => words.join(BETWEEN_WORDS)),
-    ...runsOf(query.match(TOKEN) ?? [], RUN.tokens).map((tokens) => tokens.map(escaped).join(String.raw`\s{0,200}`)),
+    ...runsOf(query.match(WORD) ?? [], MIN_COPIED.words).map((words) => words.join(BETWEEN_WORDS)),
+    ...runsOf(query.match(TOKEN) ?? [], MIN_COPIED.tokens).map((tokens) =>
+      tokens.map(escaped).join(String.raw`\s{0,200}`),
+    ),
   ];
   if (runs.length === 0) return null;
   const pattern = new RegExp(runs.join('|'), 'iu');
@@ -88,7 +90,7 @@ function runsOf(pieces: readonly string[], length: number): string[][] {
     const run: string[] = [];
     for (const piece of pieces.slice(start)) {
       run.push(piece);
-      if (run.length >= length || run.join('').length >= RUN.letters) return [run];
+      if (run.length >= length || run.join('').length >= MIN_COPIED.letters) return [run];
     }
     return [];
   });

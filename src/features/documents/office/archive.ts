@@ -2,18 +2,18 @@ import { type UnzipFileInfo, unzipSync, zipSync } from 'fflate';
 
 const MAX_PARTS = 2000;
 const MAX_UNPACKED_MEGABYTES = 16;
-/** In local time, as a zip file keeps it. */
+/** Every entry gets this timestamp. It is in local time, as zip files store it. */
 const FIXED_TIME = new Date(2000, 0, 1);
-/** What the libraries offer no option for, by the name of the part. Text is escaped by now, so only tags can match. */
+/** Changes that the libraries have no option for, by part name. Text is already escaped, so only tags can match. */
 const XML_PATCHES: readonly (readonly [RegExp, XmlPatch])[] = [
   [/^docProps\/core\.xml$/, (xml) => xml.replaceAll(/<dcterms:(created|modified)\b[^>]*>[^<]*<\/dcterms:\1>/g, '')],
-  // The slide library declares a master for each slide, and writes only the first.
+  // Drop the declarations of absent parts: the slide library declares a master per slide, but writes only one.
   [
     /^\[Content_Types]\.xml$/,
     (xml, parts) =>
       xml.replaceAll(/<Override PartName="\/([^"]+)"[^>]*\/>/g, (tag, name) => (parts.has(name) ? tag : '')),
   ],
-  // A sheet prints one page wide.
+  // Make each sheet print one page wide.
   [
     /^xl\/worksheets\/[^/]+\.xml$/,
     (xml) =>
@@ -33,7 +33,7 @@ export function unpack(bytes: Uint8Array): Map<string, string> {
     const isXml = /\.(xml|rels)$/.test(name);
     packed += size;
     unpacked += isXml ? originalSize : 0;
-    // Entries can share their bytes and understate what those unpack to, which would multiply the work without limit.
+    // Refuse overlapping entries: they can understate their unpacked size, and multiply the work without limit.
     if (packed > bytes.length) throw new Unreadable('its parts overlap');
     if (++count > MAX_PARTS) throw new Unreadable(`it has more than ${MAX_PARTS} parts`);
     if (unpacked > MAX_UNPACKED_MEGABYTES * 2 ** 20)

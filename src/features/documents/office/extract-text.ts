@@ -14,7 +14,7 @@ const READERS: Record<OfficeFormat, { root: string; read(file: Package, name: st
   };
 
 interface ExtractedText {
-  /** Much like Markdown. */
+  /** The text, in a format close to Markdown. */
   readonly lines: readonly string[];
   readonly sections: number;
 }
@@ -25,10 +25,9 @@ export function extractText(format: OfficeFormat, bytes: Uint8Array): ExtractedT
   const [name] = file.links('', /\/officeDocument$/).values();
   const [root] = name ? find(file.part(name), READERS[format].root) : [];
   if (!name || !root) throw new Unreadable(`it holds no ${READERS[format].root}`);
-  const transcript = READERS[format].read(file, name, root);
-  if (transcript.lines.reduce((sum, line) => sum + line.length, 0) > MAX_TEXT_CHARS)
-    throw new Unreadable(TOO_MUCH_TEXT);
-  return transcript;
+  const extracted = READERS[format].read(file, name, root);
+  if (extracted.lines.reduce((sum, line) => sum + line.length, 0) > MAX_TEXT_CHARS) throw new Unreadable(TOO_MUCH_TEXT);
+  return extracted;
 }
 
 function readWord(file: Package, name: string, root: Element): ExtractedText {
@@ -40,7 +39,7 @@ function readWord(file: Package, name: string, root: Element): ExtractedText {
     return numbered.has(list) ? `${steps.get(list)}.` : '-';
   };
   const paragraph = (element: Element): string => {
-    const [text, style, list] = [marked(element), setting(element, 'pStyle') ?? '', setting(element, 'numId')];
+    const [text, style, list] = [markedText(element), setting(element, 'pStyle') ?? '', setting(element, 'numId')];
     const level = style === 'Title' ? 0 : Number(/^Heading(\d)$/.exec(style)?.[1]);
     if (level >= 0) return `${'#'.repeat(level + 1)} ${text}`;
     if (style === 'Listing') return `\`\`\`\n${text}\n\`\`\``;
@@ -48,7 +47,7 @@ function readWord(file: Package, name: string, root: Element): ExtractedText {
     return `${Number(setting(element, 'ilvl')) > 0 ? '  -' : marker(list)} ${text}`;
   };
   const blocks = find(root, 'p', 'tbl');
-  const lines = blocks.flatMap((block) => (block.name === 'tbl' ? tableLines(block, marked) : paragraph(block)));
+  const lines = blocks.flatMap((block) => (block.name === 'tbl' ? tableLines(block, markedText) : paragraph(block)));
   return {
     lines: [...lines, ...asides(file, name, /\/(header|footer|footnotes|endnotes|comments)$/)],
     sections: blocks.filter((block) => setting(block, 'pStyle')?.startsWith('Heading')).length,
@@ -66,7 +65,7 @@ function numberedLists(numbering: Element): Set<string | undefined> {
   return new Set(lists.map(({ attributes }) => attributes.numId));
 }
 
-function marked(paragraph: Element): string {
+function markedText(paragraph: Element): string {
   const runs = find(paragraph, 'r').map((run) => {
     const style = setting(run, 'rStyle') ?? '';
     const mark = Object.hasOwn(MARKS, style) ? MARKS[style] : '';
@@ -90,7 +89,7 @@ function asides(file: Package, name: string, type: RegExp): string[] {
   return texts.filter((text) => !/^\d*$/.test(text.trim())).map((text) => `(Aside: ${text})`);
 }
 
-function listed(root: Element, tag: string, links: Map<string | undefined, string>): [Element, string][] {
+function linkedParts(root: Element, tag: string, links: Map<string | undefined, string>): [Element, string][] {
   return find(root, tag).map((entry) => {
     const name = links.get(entry.attributes['r:id']);
     if (!name) throw new Unreadable('one of its sheets or slides is missing');
@@ -102,7 +101,7 @@ function readWorkbook(file: Package, name: string, root: Element): ExtractedText
   const [table] = file.links(name, /\/sharedStrings$/).values();
   const strings = table ? find(file.part(table), 'si').map(textOf) : [];
   let length = 0;
-  // Counted as it is used, since any number of cells can share one long text.
+  // Count a shared string at each use, since any number of cells can refer to one long text.
   const shared = (index: number): string => {
     const text = strings[index];
     if (text === undefined) throw new Unreadable('a cell refers to text that is missing');
@@ -110,7 +109,7 @@ function readWorkbook(file: Package, name: string, root: Element): ExtractedText
     if (length > MAX_TEXT_CHARS) throw new Unreadable(TOO_MUCH_TEXT);
     return text;
   };
-  const sheets = listed(root, 'sheet', file.links(name, /sheet$/));
+  const sheets = linkedParts(root, 'sheet', file.links(name, /sheet$/));
   const lines = sheets.flatMap(([sheet, part]) => [
     `## Sheet: ${sheet.attributes.name}`,
     ...find(file.part(part), 'row').map((row) => sheetRow(row, shared)),
@@ -140,7 +139,7 @@ function cellValue(cell: Element, shared: (index: number) => string): string {
 }
 
 function readSlides(file: Package, name: string, root: Element): ExtractedText {
-  const slides = listed(root, 'sldId', file.links(name, /\/slide$/));
+  const slides = linkedParts(root, 'sldId', file.links(name, /\/slide$/));
   const lines = slides.flatMap(([, part], i) => [
     `## Slide ${i + 1}`,
     ...find(file.part(part), 'sp', 'tbl').flatMap((shape) =>

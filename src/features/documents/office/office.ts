@@ -4,7 +4,7 @@ import { paginate } from './slide-layout.ts';
 
 const MAX_FILE_MEGABYTES = 2;
 const MAX_SLIDES = 150;
-/** Each brings a large library with it, and is loaded when it is first needed. */
+/** Renderers are loaded on first use, since each imports a large library. */
 const RENDERERS: Record<OfficeFormat, () => Promise<{ render(draft: Draft): Promise<Uint8Array> }>> = {
   docx: () => import('./word.ts'),
   xlsx: () => import('./workbook.ts'),
@@ -15,7 +15,7 @@ const MAX_SECTIONS = 100;
 const MAX_HEADING_CHARS = 120;
 const MAX_SUBTITLE_CHARS = 250;
 const MAX_ROWS = 2000;
-/** Writing and reading block the event loop, and a cell on a page or a slide takes several times the XML. */
+/** Rendering and parsing block the event loop. Pages and slides get fewer cells, as each takes far more XML. */
 const MAX_CELLS: Record<OfficeFormat, number> = { docx: 5000, xlsx: 20_000, pptx: 2000 };
 const MAX_CELL_CHARS = 2000;
 /** More would not be legible on a page or a slide. */
@@ -27,13 +27,10 @@ export type Opened = (Contents & { readonly text: string }) | { readonly problem
 /** Opens an Office file, whoever wrote it, and returns its text. A problem reads as the end of a sentence. */
 export async function openDocument(format: OfficeFormat, bytes: Uint8Array): Promise<Opened> {
   if (bytes.length > MAX_FILE_MEGABYTES * 2 ** 20) return { problem: `it is larger than ${MAX_FILE_MEGABYTES} MB` };
-  const [{ extractText: transcribe }, { Unreadable }] = await Promise.all([
-    import('./extract-text.ts'),
-    import('./archive.ts'),
-  ]);
+  const [{ extractText }, { Unreadable }] = await Promise.all([import('./extract-text.ts'), import('./archive.ts')]);
   try {
-    const { lines, sections } = transcribe(format, bytes);
-    // A NUL would make git take the text for binary.
+    const { lines, sections } = extractText(format, bytes);
+    // Remove NUL, which would make git treat the text as binary.
     const text = `${lines.join('\n').replaceAll('\0', '').trim()}\n`;
     return { text, sections, words: text.split(/\s+/).filter((word) => /[\p{L}\p{N}]/u.test(word)).length };
   } catch (error) {
@@ -52,16 +49,16 @@ export async function renderOutline(format: OfficeFormat, outline: Outline): Pro
   const problems = problemsWith(draft, format);
   if (problems.length === 0 && format === 'pptx') problems.push(...slideProblems(draft));
   if (problems.length > 0) return { problems };
-  const [{ render }, { postProcess: finish }] = await Promise.all([RENDERERS[format](), import('./archive.ts')]);
-  return { bytes: finish(await render(draft)) };
+  const [{ render }, { postProcess }] = await Promise.all([RENDERERS[format](), import('./archive.ts')]);
+  return { bytes: postProcess(await render(draft)) };
 }
 
 function slideProblems({ sections }: Draft): string[] {
   const slides = sections.map(paginate);
   const count = slides.flat().length;
   if (count > MAX_SLIDES) return [`The outline takes ${count} slides, and the limit is ${MAX_SLIDES}.`];
-  return slides.flatMap((some, i) =>
-    some ? [] : [`Section ${i + 1}: one paragraph, item or table row is taller than a slide. Shorten or split it.`],
+  return slides.flatMap((pages, i) =>
+    pages ? [] : [`Section ${i + 1}: one paragraph, item or table row is taller than a slide. Shorten or split it.`],
   );
 }
 
@@ -95,7 +92,7 @@ function headingProblem(heading: string): string | null {
   return heading.length > MAX_HEADING_CHARS ? `its heading is longer than ${MAX_HEADING_CHARS} characters.` : null;
 }
 
-/** Excel's own rules. It calls a workbook that breaks one corrupt. */
+/** Checks Excel's rules for sheet names. Excel reports a workbook that breaks one as corrupt. */
 function sheetNameProblem(name: string, earlier: readonly DraftSection[]): string | null {
   const isNamed = (other: string): boolean => other.toLowerCase() === name.toLowerCase();
   if (name.length === 0 || name.length > MAX_SHEET_NAME_CHARS) {

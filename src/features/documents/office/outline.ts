@@ -3,8 +3,8 @@ import { z } from 'zod';
 const MAX_LEVEL = 3;
 /** What XML 1.0 forbids or discourages, and the controls that make text read in another order than it is stored. */
 const INVALID_IN_XML = /(?![\t\n])[\p{Cc}\p{Cs}\p{Noncharacter_Code_Point}\uFEFF\u202A-\u202E\u2066-\u2069]/gu;
-/** Only around whole words, so that `2**8` and a glob's stars stay as they are. */
-const MARKED = /(?<![\w*`/])(\*\*[^\s*/][^*\n]{0,300}\*\*|`[^`\n]{1,300}`)(?![\w*`])/;
+/** Matches bold and code only around whole words, so that `2**8` and a glob's stars stay as they are. */
+const INLINE_MARKUP = /(?<![\w*`/])(\*\*[^\s*/][^*\n]{0,300}\*\*|`[^`\n]{1,300}`)(?![\w*`])/;
 
 const cellSchema = z.union([z.string(), z.number(), z.boolean(), z.null()]);
 export type Cell = z.infer<typeof cellSchema>;
@@ -89,8 +89,8 @@ function toBlocks({ text, bullets, steps, code, table }: Outline['sections'][num
   ];
 }
 
-function toList(type: 'bullets' | 'steps', given: readonly string[] = []): Block[] {
-  const items = given
+function toList(type: 'bullets' | 'steps', rawItems: readonly string[] = []): Block[] {
+  const items = rawItems
     .filter(oneLine)
     .map((item, i) => ({ text: oneLine(item), isNested: i > 0 && clean(item).startsWith('  ') }));
   return items.length > 0 ? [{ type, items }] : [];
@@ -141,7 +141,7 @@ interface TextSpan {
 
 /** Splits text at `**bold**` and at code in backticks, which models write whether or not they are asked to. */
 export function spansOf(text: string): TextSpan[] {
-  const spans = text.split(MARKED).map((piece, i): TextSpan => {
+  const spans = text.split(INLINE_MARKUP).map((piece, i): TextSpan => {
     if (i % 2 === 0) return { text: piece, mark: null };
     return piece.startsWith('`')
       ? { text: piece.slice(1, -1), mark: 'code' }

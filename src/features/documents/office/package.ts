@@ -25,7 +25,7 @@ const OPTIONS = {
 /** The parts of an Office file and the links between them. Any defect throws `Unreadable`. */
 export class Package {
   readonly #parts: ReadonlyMap<string, string>;
-  /** Links can name one part many times. This caps the characters parsed, far above what a valid file needs. */
+  /** How many more characters may be parsed, since links can name one part many times. A valid file needs far fewer. */
   #allowance = 0;
 
   constructor(bytes: Uint8Array) {
@@ -51,7 +51,7 @@ export class Package {
     }
   }
 
-  /** The parts that one links to with a type that ends so, by the link's id. An empty name means the package itself. */
+  /** Maps link ids to the parts that `from` links to with a matching type. An empty `from` means the package itself. */
   links(from: string, type: RegExp): Map<string | undefined, string> {
     const folder = posix.dirname(from);
     const name = posix.join(folder, '_rels', `${posix.basename(from)}.rels`);
@@ -66,10 +66,10 @@ export class Package {
 }
 
 function toElement(node: Record<string, unknown>): Element {
-  const { ':@': given = {}, ...rest } = node;
+  const { ':@': rawAttributes = {}, ...rest } = node;
   const [tag = '', content] = Object.entries(rest)[0] ?? [];
-  // A slide has both `id` and `r:id`, so that one prefix is kept.
-  const attributes = Object.entries(given ?? {}).map(([key, value]) => [
+  // Strip namespace prefixes, except from `r:id`, because a slide also has a plain `id`.
+  const attributes = Object.entries(rawAttributes ?? {}).map(([key, value]) => [
     key === 'r:id' ? key : localName(key),
     decode(String(value)),
   ]);

@@ -10,16 +10,16 @@ export const PADDING = { x: 8, y: 6 };
 const LEADING = 1.2;
 const GAP = 14;
 
-/** The least that is ever moved to another slide: a paragraph, a line of code or a table's row. */
+/** The smallest unit that can move to another slide: a paragraph, a line of code or a table row. */
 export interface Line {
   readonly height: number;
-  /** One for each column of a table; else just one. */
+  /** A table row has one text for each column. Any other line has a single text. */
   readonly texts: readonly string[];
   readonly marker?: string;
   readonly isNested?: boolean;
 }
 
-/** What one slide holds of a block. */
+/** The part of a block that is on one slide. */
 export interface Frame {
   readonly type: Block['type'];
   readonly y: number;
@@ -28,7 +28,7 @@ export interface Frame {
   readonly columns: readonly { readonly width: number; readonly isNumeric: boolean }[];
 }
 
-interface Measured extends Pick<Frame, 'type' | 'lines' | 'columns'> {
+interface MeasuredBlock extends Pick<Frame, 'type' | 'lines' | 'columns'> {
   /** These lines are repeated at the top of each of the block's frames. */
   readonly head: readonly Line[];
   readonly padding: number;
@@ -39,13 +39,13 @@ export function paginate({ blocks }: DraftSection): Frame[][] | null {
   const slides: Frame[][] = [[]];
   let used = 0;
   for (const block of blocks.map(measure)) {
-    for (let left = block.lines; left.length > 0; ) {
-      const count = countFitting(block, left, used);
+    for (let pending = block.lines; pending.length > 0; ) {
+      const count = countFitting(block, pending, used);
       if (count === 0 && used === 0) return null;
-      if (count > 0) slides.at(-1)?.push(frameOf(block, left.slice(0, count), used));
-      used += frameOf(block, left.slice(0, count), used).height + GAP;
-      left = left.slice(count);
-      if (left.length === 0) break;
+      if (count > 0) slides.at(-1)?.push(frameOf(block, pending.slice(0, count), used));
+      used += frameOf(block, pending.slice(0, count), used).height + GAP;
+      pending = pending.slice(count);
+      if (pending.length === 0) break;
       slides.push([]);
       used = 0;
     }
@@ -53,20 +53,20 @@ export function paginate({ blocks }: DraftSection): Frame[][] | null {
   return slides;
 }
 
-/** No slide gets just the first line of a block, or just the last, if that can be helped. */
-function countFitting(block: Measured, left: readonly Line[], used: number): number {
+/** Counts the lines that go on this slide. If possible, no slide gets only the first or the last line of a block. */
+function countFitting(block: MeasuredBlock, pending: readonly Line[], used: number): number {
   let count = 0;
-  while (count < left.length && used + frameOf(block, left.slice(0, count + 1), used).height <= BODY.h) count++;
-  if (count > 2 && count === left.length - 1) return count - 1;
-  return count === 1 && left.length > 1 && used > 0 ? 0 : count;
+  while (count < pending.length && used + frameOf(block, pending.slice(0, count + 1), used).height <= BODY.h) count++;
+  if (count > 2 && count === pending.length - 1) return count - 1;
+  return count === 1 && pending.length > 1 && used > 0 ? 0 : count;
 }
 
-function frameOf({ type, columns, head, padding }: Measured, taken: readonly Line[], used: number): Frame {
+function frameOf({ type, columns, head, padding }: MeasuredBlock, taken: readonly Line[], used: number): Frame {
   const lines = [...head, ...taken];
   return { type, columns, lines, y: BODY.y + used, height: padding + sum(lines.map(({ height }) => height)) };
 }
 
-function measure(block: Block): Measured {
+function measure(block: Block): MeasuredBlock {
   const plain = { type: block.type, head: [], columns: [], padding: 0 };
   switch (block.type) {
     case 'text':
@@ -101,7 +101,7 @@ function codeLine(text: string): Line {
   };
 }
 
-function measureTable(table: Table): Pick<Measured, 'head' | 'lines' | 'columns'> {
+function measureTable(table: Table): Pick<MeasuredBlock, 'head' | 'lines' | 'columns'> {
   const padding = (2 * PADDING.x) / POINTS.cell;
   const widths = columnWidths(table, BODY.w / POINTS.cell, padding);
   const rows = [table.columns, ...table.rows].map((cells, i): Line => {
@@ -116,7 +116,7 @@ function measureTable(table: Table): Pick<Measured, 'head' | 'lines' | 'columns'
     : { head: [], lines: rows, columns };
 }
 
-/** The largest type, up to `largest`, at which a bold heading stays in its box. */
+/** The largest font size, up to `largest`, at which a bold heading fits its rectangle. */
 export function fittingPoints(text: string, box: { readonly w: number; readonly h: number }, largest: number): number {
   let points = largest;
   while (linesTaken(text, box.w / points / BOLD_WIDENING) * points * LEADING > box.h) points--;

@@ -69,7 +69,7 @@ function addCover(deck: Deck, title: string, subtitle: string): void {
 function addSection(deck: Deck, section: DraftSection): void {
   for (const [i, frames] of (paginate(section) ?? []).entries()) {
     const slide = deck.addSlide({ masterName: 'Content' });
-    // An ellipsis, since the document may be in any language.
+    // Mark a continued slide with an ellipsis and not a word, since the document may be in any language.
     fill(slide, 'title', i === 0 ? section.heading : `… ${section.heading}`, HEADING, 28);
     for (const frame of frames) (frame.type === 'table' ? addTable : addText)(slide, frame);
   }

@@ -24,7 +24,7 @@ const WIDTHS: readonly (readonly [RegExp, number])[] = [
 const WIDEST = 1.1;
 export const BOLD_WIDENING = 1.1;
 export const CODE_CHARACTER_EMS = 0.6;
-/** In ems. A column whose lines are no longer is not wrapped for the sake of a wider one. */
+/** In ems. A column whose lines are at most this long is never wrapped to make space for a wider column. */
 const SHORT_LINE = 8;
 
 export function ems(text: string): number {
@@ -51,7 +51,7 @@ export function linesTaken(text: string, width: number, measure: (text: string) 
   return lines;
 }
 
-interface Need {
+interface WidthRange {
   /** Narrower than this, a word is broken. */
   readonly least: number;
   /** At this width, no cell wraps. */
@@ -61,7 +61,7 @@ interface Need {
 /** In ems. A longer word is broken, and a longer line wrapped, however much space there is. */
 const [LONGEST_WORD, LONGEST_LINE] = [18, 36];
 
-export function columnNeeds({ columns, rows }: Table, padding: number): Need[] {
+export function columnNeeds({ columns, rows }: Table, padding: number): WidthRange[] {
   return columns.map((name, column) => {
     const widest = (separator: RegExp): number => {
       const width = (text: string): number => Math.max(...text.split(separator).map(ems));
@@ -80,7 +80,7 @@ export function columnWidths(table: Table, total: number, padding: number): numb
   if (least < total)
     return needs.map((need) => need.least + ((need.most - need.least) * (total - least)) / (most - least));
   // Words must break, so only the widest columns shrink.
-  const rising = needs.map((need) => need.least).toSorted((a, b) => a - b);
-  const cap = Math.max(...rising.map((_, i) => (total - sum(rising.slice(0, i))) / (rising.length - i)));
+  const minimums = needs.map((need) => need.least).toSorted((a, b) => a - b);
+  const cap = Math.max(...minimums.map((_, i) => (total - sum(minimums.slice(0, i))) / (minimums.length - i)));
   return needs.map((need) => Math.min(need.least, cap));
 }

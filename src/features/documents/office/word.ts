@@ -20,7 +20,7 @@ const TEXT_WIDTH = PAGE.size.width - PAGE.margin.left - PAGE.margin.right;
 const CELL = { size: 18, margins: { top: 70, bottom: 70, left: 100, right: 100 } };
 const RULE = { style: 'single', size: 4, color: COLOURS.rule } as const;
 const NO_RULE = { style: 'none', size: 0, color: 'auto' } as const;
-/** A paragraph has no padding but the space inside its border. */
+/** Word paragraphs have no padding, so this imitates it with a border in the background colour. */
 const INSET = { ...RULE, color: COLOURS.band, space: 6 };
 const LISTING_BORDER = { top: INSET, bottom: INSET, left: INSET, right: INSET };
 const HEADINGS = ['Heading1', 'Heading2', 'Heading3'] as const;
@@ -102,7 +102,7 @@ export function render({ title, subtitle, sections }: Draft): Promise<Uint8Array
   );
 }
 
-/** Lists with the same `instance` would share one count. */
+/** Each block needs a distinct `instance`, or numbered lists would continue each other's count. */
 function renderBlock(block: Block, instance: number): (Paragraph | WordTable)[] {
   switch (block.type) {
     case 'text':
@@ -125,7 +125,7 @@ function renderBlock(block: Block, instance: number): (Paragraph | WordTable)[] 
         return new Paragraph({ numbering, children: runs(text) });
       });
     case 'table':
-      // Word joins two tables that have no paragraph between them.
+      // Add an empty paragraph, because Word joins two tables that have none between them.
       return [renderTable(block), new Paragraph({ style: 'TableText' })];
   }
 }

@@ -3,16 +3,16 @@ import { type Block, type Cell, cellText, type Draft, isNumeric, markersOf, type
 import { BOLD_WIDENING, COLOURS, columnNeeds, FONTS, linesTaken, sum } from './typography.ts';
 
 const FONT_POINTS = 10;
-/** A column's width is counted in digits. */
+/** The width of one digit, which is Excel's unit for column widths. */
 const DIGIT_EMS = 0.556;
 const PADDING_EMS = 2.4;
 const MIN_COLUMN_EMS = 6;
-/** Prose is given at least this much, by spanning columns. */
+/** The minimum width of prose, which spans columns to reach it. */
 const PROSE_EMS = 44;
 const MAX_ROW_POINTS = 409;
-/** A heading row further down would freeze most of the window. */
+/** A table's heading is frozen only within this many rows, or the frozen rows would fill the window. */
 const MAX_FROZEN_ROWS = 5;
-/** Excel would show a longer whole number with an exponent. */
+/** Whole numbers from this size on get an explicit format, or Excel would show them with an exponent. */
 const LONG_NUMBER = 1e11;
 
 export function render({ title, subtitle, sections }: Draft): Promise<Uint8Array> {
@@ -115,7 +115,7 @@ function heightOf(lines: number, points: number): number {
   return Math.min(Math.ceil(lines * points * 1.3 + 7), MAX_ROW_POINTS);
 }
 
-/** Text is always stored as a string. What looks like a formula is formatted as text too, so that editing keeps it so. */
+/** Text is always stored as a string. Formula-like text also gets the text format, so editing keeps it as text. */
 function typed(cell: Cell): CellObject {
   if (cell === null) return {};
   if (typeof cell === 'boolean') return { type: Boolean, value: cell };

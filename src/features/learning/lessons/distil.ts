@@ -25,7 +25,7 @@ const DUPLICATE_CANDIDATES = 30;
 export type Distillation =
   { readonly ok: true; readonly lessons: readonly Lesson[] } | { readonly ok: false; readonly reason: string };
 
-const NOTHING: Distillation = { ok: true, lessons: [] };
+const NO_LESSONS: Distillation = { ok: true, lessons: [] };
 
 /** Asks the model what can be learned from a trigger. The `learning` setting that the task ran with applies. */
 export async function distil(
@@ -36,10 +36,10 @@ export async function distil(
   const past = (await tasksByPosition(source, [position])).get(position);
   if (!past) return { ok: false, reason: 'The record of the task cannot be read.' };
   const task = await source.store.tasks.get(past.taskId);
-  if (!task.settings.learning) return NOTHING;
+  if (!task.settings.learning) return NO_LESSONS;
   const evidence = await evidenceOf(type, past, source);
   const [main] = evidence;
-  if (!main) return NOTHING;
+  if (!main) return NO_LESSONS;
 
   const { trees, diff } = await changeOf(task, past, source);
   const answer = await askForLessons(chargedTo(task), PROMPT, [
@@ -50,8 +50,8 @@ export async function distil(
   if (!answer.ok) return answer;
 
   const origin = { type: main.type, task: task.id, pull: past.pull };
-  const lessons = answer.lessons.flatMap(({ text: said, paths }) => {
-    const text = cleanText(said, source.secrets);
+  const lessons = answer.lessons.flatMap(({ text: rawText, paths }) => {
+    const text = cleanText(rawText, source.secrets);
     // Half a lesson can say the opposite of the whole, so an overlong one is dropped, not truncated.
     if (textErrorOf(text)) return [];
     const named = lessonFilesOf(paths, trees);
@@ -80,7 +80,7 @@ async function changeOf(
     return objects.filter((_, index) => found[index]);
   };
 
-  // This worker may never have had the repository.
+  // Fetch missing commits, since this worker may never have mirrored the repository.
   if ((await present(wanted)).length < wanted.length) {
     await source.fetch(['HEAD', ...(past.pull === null ? [] : [`refs/pull/${past.pull}/head`])]);
   }
@@ -119,13 +119,13 @@ export function saveLessons(scope: RepositoryScope, learned: readonly Lesson[]):
   });
 }
 
-function strengthened(known: Lesson, again: Lesson): Lesson {
+function strengthened(known: Lesson, relearned: Lesson): Lesson {
   const strength = known.strength + 1;
   if (isRule(known)) return { ...known, strength };
-  const now = new Map(again.files.map(({ path, blobs }) => [path, blobs]));
+  const now = new Map(relearned.files.map(({ path, blobs }) => [path, blobs]));
   const haveFilesChanged = known.files.some(({ path, blobs }) => now.get(path)?.every((blob) => !blobs.includes(blob)));
-  // "Test with jest" and "Test with vitest" are near-duplicates, and only the later one fits the current files.
-  if (haveFilesChanged) return { ...again, strength };
+  // If the files changed, the new text wins: "Test with jest" and "Test with vitest" are near-duplicates.
+  if (haveFilesChanged) return { ...relearned, strength };
   const others = known.files.filter(({ path }) => !now.has(path));
-  return { ...known, strength, files: [...others, ...again.files].slice(0, MAX_LESSON_FILES) };
+  return { ...known, strength, files: [...others, ...relearned.files].slice(0, MAX_LESSON_FILES) };
 }

@@ -24,7 +24,7 @@ export interface LessonEvidence extends Section {
   readonly type: LessonSource['type'];
 }
 
-/** Returns the strongest evidence first. A routine success has none, nor has an outsider's issue until it is merged. */
+/** Returns the strongest evidence first. A routine success has none, nor has an outsider's issue before a merge. */
 export async function evidenceOf(
   type: LearningTrigger['type'],
   last: PastTask,
@@ -66,7 +66,7 @@ function review({ brief, state }: Task): LessonEvidence[] {
   return requests.length > 0 ? [{ type: 'review', tag: 'review', text: requests.join('\n\n') }] : [];
 }
 
-/** Without a stated reason, any lesson would be a guess. */
+/** A rejection is evidence only if a maintainer commented. Without a stated reason, a lesson would be a guess. */
 async function rejection(pull: number, source: EvidenceSource): Promise<LessonEvidence[]> {
   const comments = await source.maintainerComments(pull);
   return comments.length > 0 ? [{ type: 'rejection', tag: 'rejection', text: comments.join('\n\n') }] : [];
@@ -74,7 +74,7 @@ async function rejection(pull: number, source: EvidenceSource): Promise<LessonEv
 
 async function edits(pull: number, prOutcome: PrOutcome, { mirror, fetch }: EvidenceSource): Promise<LessonEvidence[]> {
   if (prOutcome.edits.length === 0) return [];
-  // A squash merge leaves these commits on no branch.
+  // Fetch the pull request's ref, because a squash merge leaves these commits on no branch.
   await fetch([`refs/pull/${pull}/head`]);
   const diffs: string[] = [];
   for (const sha of prOutcome.edits.slice(-MAX_EDITS)) diffs.push(await mirror.trees.diff(`${sha}^`, sha));

@@ -35,6 +35,10 @@ const lessonFileSchema = z.object({
 /** A file that a lesson depends on. */
 export type LessonFile = z.infer<typeof lessonFileSchema>;
 
+/**
+ * A lesson is one short piece of advice for later tasks, and one kind of learning (see `learning` in ../feature.ts). A
+ * model distils it from what went wrong, or a maintainer teaches it, in which case it is called a rule.
+ */
 export const lessonSchema = z.object({
   text: z.string(),
   source: lessonSourceSchema,

@@ -8,7 +8,7 @@ import { isRule, type LessonSource, MAX_LESSON_LENGTH, MAX_RULES, type StoredLes
 const TEXT_BYTES = 2000;
 /** This leaves space in the same comment for the repository's facts. */
 const LIST_BYTES = 40_000;
-const LISTED_LESSONS = 30;
+const MAX_LISTED_LESSONS = 30;
 
 export type TextError = { readonly type: 'empty' } | { readonly type: 'too-long'; readonly length: number };
 export type TeachResult =
@@ -79,7 +79,7 @@ export function lessonsComment(lessons: readonly StoredLesson[]): string {
   if (lessons.length === 0) return noLessons(COMMENT);
   const entries: string[] = [];
   let bytes = 0;
-  for (const lesson of lessons.slice(0, lessons.filter(isRule).length + LISTED_LESSONS)) {
+  for (const lesson of lessons.slice(0, lessons.filter(isRule).length + MAX_LISTED_LESSONS)) {
     const entry = `**${nameOf(lesson)}:** ${COMMENT.show(lesson.text)} (${originOf(lesson, code)})`;
     bytes += Buffer.byteLength(entry);
     if (bytes <= LIST_BYTES) entries.push(entry);

@@ -9,9 +9,9 @@ import { editLessons } from './queries.ts';
 
 const PROMPT = new URL('recheck.md', import.meta.url);
 const MAX_FILE_BYTES = 1024 * 1024;
-const MAX_LISTED = 200;
+const MAX_LISTED_FILES = 200;
 /** A file that has lost this share of its lines counts as rewritten, whatever the lines were. */
-const REWRITTEN_FROM = 1 / 3;
+const REWRITTEN_SHARE = 1 / 3;
 const FILES_SHARE = 0.4;
 
 /** Whether one of the lesson's files was deleted or rewritten, or has lost a line that shares a term with it. */
@@ -27,7 +27,7 @@ async function hasChanged({ path, blobs }: LessonFile, terms: Set<string>, conte
   if (!file || !blob || file.size > MAX_FILE_BYTES || !(await history.has(`${blob}^{blob}`))) return true;
   const before = linesOf(await trees.content({ mode: '100644', blob }));
   const lost = before.difference(linesOf(await context.files.read(path)));
-  return lost.size > before.size * REWRITTEN_FROM || !termsIn([...lost].join('\n')).isDisjointFrom(terms);
+  return lost.size > before.size * REWRITTEN_SHARE || !termsIn([...lost].join('\n')).isDisjointFrom(terms);
 }
 
 /** Asks the model whether the lesson is still true. Without an answer it returns false, and the lesson stays stored. */
@@ -50,11 +50,11 @@ export async function recheck(lesson: StoredLesson, context: RecallContext): Pro
 function saveAnswer(asked: StoredLesson, paths: readonly string[] | null, context: RecallContext): Promise<void> {
   return editLessons(context, async (lessons) => {
     const lesson = await lessons.get(asked.id);
-    // A person may have reworded the lesson during the model call, and the answer is not about the new text.
+    // Discard the answer if a person reworded the lesson during the model call.
     if (lesson?.text !== asked.text) return;
     if (paths === null) return void (await lessons.retire(lesson.id));
     const files = lessonFilesOf([...paths, ...lesson.files.map(({ path }) => path)], [context.files]);
-    // A lesson that depends on no file would never be checked again.
+    // Keep the old files if none of the paths exists, since a lesson without files would never be rechecked.
     if (files.length > 0) await lessons.revise(lesson.id, { ...lesson, files });
   });
 }
@@ -72,7 +72,7 @@ async function sectionsFor({ text, files }: StoredLesson, context: RecallContext
   return [
     { tag: 'lesson', text },
     ...contents.map((content) => ({ tag: 'files', text: content, share: FILES_SHARE / contents.length })),
-    { tag: 'listing', text: [...listed].slice(0, MAX_LISTED).join('\n') },
+    { tag: 'listing', text: [...listed].slice(0, MAX_LISTED_FILES).join('\n') },
   ];
 }
 

@@ -8,7 +8,7 @@ import { Lessons } from './queries.ts';
 import { mayBeStale, recheck } from './recheck.ts';
 
 const MAX_LESSONS = 3;
-const CANDIDATES = 10;
+const MAX_CANDIDATES = 10;
 /** Each recheck costs the task a model call. */
 const MAX_RECHECKS = 3;
 /** A lesson applies if it shares one file with the task, or any two words, folders or labels. */
@@ -28,9 +28,9 @@ export async function selectLessons(
   ]);
   const lessons = new Lessons(past);
   const rules = await lessons.rules(past.before);
-  const found = await lessons.search({ terms, atLeast: MIN_SHARED, before: past.before, limit: CANDIDATES });
+  const found = await lessons.search({ terms, atLeast: MIN_SHARED, before: past.before, limit: MAX_CANDIDATES });
   const paths = context.files.entries.map(({ path }) => path);
-  const chosen = [...applicable(rules, paths, subject), ...(await stillTrue(found, context))];
+  const chosen = [...applicableRules(rules, paths, subject), ...(await stillTrue(found, context))];
   return chosen.map((lesson) => ({ id: lesson.id, text: lesson.text, isRule: isRule(lesson) }));
 }
 
@@ -38,7 +38,7 @@ export async function selectLessons(
  * A rule that names a file or folder applies to tasks that touch it or share a word with the rule, and is listed first.
  * Any other rule applies to every task.
  */
-function applicable(rules: readonly StoredLesson[], paths: readonly string[], subject: Subject): StoredLesson[] {
+function applicableRules(rules: readonly StoredLesson[], paths: readonly string[], subject: Subject): StoredLesson[] {
   if (rules.length === 0) return [];
   const [existing, touched] = [pathNames(paths), pathNames(subject.paths)];
   const words = termsIn(`${subject.title}\n${subject.body}`);

@@ -40,7 +40,7 @@ function parseJson(text: string, name: string): unknown {
   try {
     return JSON.parse(text);
   } catch (error) {
-    // The parser's own message quotes the file, which may be the wrong one and hold secrets.
+    // Report only the position: the parser's message quotes the file, which may be the wrong one and hold secrets.
     const position = /line \d+ column \d+/.exec(String(error))?.[0];
     throw new UsageError(`${name} is not valid JSON${position ? ` at ${position}` : ''}. Fix it, or export it again.`);
   }
@@ -82,9 +82,9 @@ function readEntry(
   entry: unknown,
   secrets: readonly string[],
 ): { ok: true; lesson: Lesson } | { ok: false; reason: string } {
-  const given = lessonSchema.safeParse(entry);
+  const parsed = lessonSchema.safeParse(entry);
   // The masked entry is validated again, since a mask can be longer than its secret.
-  const { data, error } = given.success ? lessonSchema.safeParse(masked(given.data, secrets)) : given;
+  const { data, error } = parsed.success ? lessonSchema.safeParse(masked(parsed.data, secrets)) : parsed;
   if (!data) {
     const { path = [], message } = error?.issues[0] ?? {};
     return { ok: false, reason: `${path.length > 0 ? `"${path.join('.')}": ` : ''}${message}.` };
