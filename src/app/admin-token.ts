@@ -3,22 +3,22 @@ import type { Environment } from '../config/environment.ts';
 import { hashAdminToken } from '../web/auth/secrets.ts';
 import type { AppContext } from './app-context.ts';
 
-const SAFE_LENGTH = 16;
+const MIN_SAFE_LENGTH = 16;
 
-/** For a server. Returns the hash of the operator's token, or else of one that the first start creates and prints. */
+/** For a server. Returns the hash of AGENT_ADMIN_TOKEN or, if that is unset, of a token that the first start prints. */
 export async function ensureAdminToken({ adminToken }: Environment, { store, log }: AppContext): Promise<string> {
   if (adminToken) {
-    if (adminToken.length < SAFE_LENGTH)
-      log.warn(`AGENT_ADMIN_TOKEN is short enough to guess. Use ${SAFE_LENGTH} characters or more.`);
+    if (adminToken.length < MIN_SAFE_LENGTH)
+      log.warn(`AGENT_ADMIN_TOKEN is short enough to guess. Use ${MIN_SAFE_LENGTH} characters or more.`);
     await store.controls.forgetAdminDigest();
     return hashAdminToken(adminToken);
   }
-  const created = randomBytes(24).toString('base64url');
-  const createdHash = hashAdminToken(created);
-  await store.controls.offerAdminDigest(createdHash);
-  const storedHash = (await store.controls.adminDigest()) ?? createdHash;
-  if (storedHash === createdHash)
-    console.log(`The admin token opens the dashboard. Keep it, since it is shown only once:\n\n  ${created}\n`);
+  const newToken = randomBytes(24).toString('base64url');
+  const newHash = hashAdminToken(newToken);
+  await store.controls.offerAdminDigest(newHash);
+  const storedHash = (await store.controls.adminDigest()) ?? newHash;
+  if (storedHash === newHash)
+    console.log(`The admin token opens the dashboard. Keep it, since it is shown only once:\n\n  ${newToken}\n`);
   return storedHash;
 }
 

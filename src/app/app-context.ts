@@ -61,6 +61,7 @@ export async function openAppContext(deps: AppDeps): Promise<AppContext> {
   const { environment, catalog } = deps.settings;
   const secrets = secretsOf(environment, catalog);
   const log = deps.log ?? createLog(environment.logLevel, secrets);
+  // This throws unless PostgreSQL is configured.
   if (role === 'worker') sharedDatabase(environment, 'worker');
   const location =
     role === 'server'
@@ -90,7 +91,7 @@ export async function openAppContext(deps: AppDeps): Promise<AppContext> {
     hasApp = true;
   };
   const metrics = new Metrics({ health, census: () => countWork(store.db) });
-  const owned = resources.move();
+  const cleanUp = resources.move();
   return {
     envFile,
     stages,
@@ -100,6 +101,6 @@ export async function openAppContext(deps: AppDeps): Promise<AppContext> {
     metrics,
     health,
     connectGitHub,
-    [Symbol.asyncDispose]: () => owned.disposeAsync(),
+    [Symbol.asyncDispose]: () => cleanUp.disposeAsync(),
   };
 }

@@ -54,11 +54,11 @@ export async function createApp(deps: AppDeps): Promise<App> {
   const services = resources.use(new AsyncDisposableStack());
   resources.defer(() => stopping.abort());
   let isConnected = false;
-  const connect = async (current: AppSettings): Promise<void> => {
+  const connect = async (appSettings: AppSettings): Promise<void> => {
     if (isConnected) return;
-    await context.connectGitHub(current, async (github) => {
-      await listener.connect?.(current, github);
-      workers?.start(current, github, signal);
+    await context.connectGitHub(appSettings, async (github) => {
+      await listener.connect?.(appSettings, github);
+      workers?.start(appSettings, github, signal);
     });
     isConnected = true;
   };
@@ -71,9 +71,9 @@ export async function createApp(deps: AppDeps): Promise<App> {
   const drain = async (): Promise<void> => {
     while ((await queue.pending()) > 0) await sleep(DRAIN_POLL_MS, undefined, { signal });
   };
-  const owned = resources.move();
+  const cleanUp = resources.move();
   const { url, setupUrl } = listener;
-  return { url, setupUrl, store, queue, log, connect, drain, [Symbol.asyncDispose]: () => owned.disposeAsync() };
+  return { url, setupUrl, store, queue, log, connect, drain, [Symbol.asyncDispose]: () => cleanUp.disposeAsync() };
 }
 
 async function listenAsServer(
@@ -103,8 +103,8 @@ async function listenAsServer(
     async connect({ environment }, github): Promise<void> {
       const { allowedOwners, webhookProxyUrl, retention } = environment;
       const secret = environment.app.webhookSecret;
-      const inbound = await createReceiver({ store, queue, log, secret, allowedOwners });
-      receive = (delivery) => metrics.timeWebhook(() => inbound(delivery));
+      const receiver = await createReceiver({ store, queue, log, secret, allowedOwners });
+      receive = (delivery) => metrics.timeWebhook(() => receiver(delivery));
       server.add(createDashboard({ store, queue, log, environment, adminTokenHash, github }));
       if (webhookProxyUrl) services.use(forwardWebhooks(webhookProxyUrl, server.url + WEBHOOK_PATH, log));
       const reconciling = reconcile({ app: github.app, store, queue, log, retention }, signal);

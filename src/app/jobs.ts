@@ -34,14 +34,16 @@ export async function workQueues(deps: JobDeps, tasksAtOnce: number, signal: Abo
     await deps.queue.work(queue, { concurrency, signal }, (key) =>
       run(key, deps, signal).catch((error: unknown) => {
         deps.log.error({ err: error, queue, key }, 'A job failed, and will be tried again');
-        // The queue stores the thrown error, and a client's error can hold a request's headers.
+        // Throw a blank error, because the queue stores it, and a client's error can hold a request's headers.
         throw new Error('See the log.');
       }),
     );
   }
 }
 
-/** A learning job can run out of retries in a long outage, or be due only later. */
+/**
+ * Queues learning for each repository where it is due: its job may have run out of retries, or run before it was due.
+ */
 export async function requeueLearning({ store, queue }: JobDeps): Promise<void> {
   for (const key of await repositoriesWithDueTriggers(store.db)) await queue.ensure('learning', key);
 }

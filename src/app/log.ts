@@ -23,7 +23,7 @@ export function logSparingly(log: Logger, message: string): (error: unknown) => 
   };
 }
 
-/** Errors of HTTP clients carry whole requests, which must not be logged. */
+/** Picks the fields of an error that are safe to log. An HTTP client's error carries the whole request. */
 function describeError(error: unknown): unknown {
   // The queue reports copies of errors, which are plain objects.
   if (!(error instanceof Error)) return String(error instanceof Object && 'message' in error ? error.message : error);
@@ -38,6 +38,6 @@ function describeError(error: unknown): unknown {
 /** Returns the secrets that are masked in every log line, comment and transcript. */
 export function secretsOf(environment: Environment, catalog: ModelCatalog | null): string[] {
   const { app, databasePassword, sonar, oauth, adminToken } = environment;
-  const own = [app?.privateKey, app?.webhookSecret, oauth?.clientSecret, adminToken, databasePassword, sonar?.token];
-  return [...own.filter((secret) => typeof secret === 'string'), ...(catalog?.secrets ?? [])];
+  const keys = [app?.privateKey, app?.webhookSecret, oauth?.clientSecret, adminToken, databasePassword, sonar?.token];
+  return [...keys.filter((secret) => typeof secret === 'string'), ...(catalog?.secrets ?? [])];
 }

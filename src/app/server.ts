@@ -55,7 +55,7 @@ async function waitForGitHubApp(signal: AbortSignal): Promise<AppSettings | null
 }
 
 async function untilStopped({ log }: App, signal: AbortSignal): Promise<void> {
-  // Node saves its compile cache only at a clean exit, which a crash would skip.
+  // Save the compile cache now, because Node saves it only at a clean exit.
   flushCompileCache();
   if (!signal.aborted) await once(signal, 'abort');
   log.info('Stopping');

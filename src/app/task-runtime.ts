@@ -20,7 +20,7 @@ import { secretsOf } from './log.ts';
 
 const TRIM_EVERY_MS = 2 * 60_000;
 
-/** The services that running tasks needs. It needs neither a model nor an App. */
+/** The services that are needed to run tasks. Creating them takes neither a model nor a GitHub App. */
 export interface TaskRuntime extends AsyncDisposable {
   readonly store: Store;
   readonly sandboxes: SandboxProvider;
@@ -37,18 +37,21 @@ export interface TaskRuntimeOptions {
   warn(message: string): void;
 }
 
-/** Opens a store and creates a runtime on it. */
+/** For terminal commands: opens the store itself, then calls `createTaskRuntime`. Disposing also closes the store. */
 export async function openTaskRuntime(options: TaskRuntimeOptions): Promise<TaskRuntime> {
   const { dataDir, databaseUrl } = options.environment;
   await using resources = new AsyncDisposableStack();
   const onError = (error: Error): void => options.log.error({ err: error }, 'The database reported an error');
   const { store } = resources.use(await openStore({ dataDir, databaseUrl, onError }));
   const runtime = resources.use(await createTaskRuntime(store, options));
-  const held = resources.move();
-  return { ...runtime, [Symbol.asyncDispose]: () => held.disposeAsync() };
+  const cleanUp = resources.move();
+  return { ...runtime, [Symbol.asyncDispose]: () => cleanUp.disposeAsync() };
 }
 
-/** The store must have been opened with the same data folder, so that it holds the folder's lock. */
+/**
+ * For workers: builds the runtime on a store that the caller has opened and will close. That store must have been
+ * opened with the same data folder, so that it holds the folder's lock.
+ */
 export async function createTaskRuntime(
   store: Store,
   { environment, envFile, log, warn }: TaskRuntimeOptions,
@@ -59,8 +62,8 @@ export async function createTaskRuntime(
   const mirrors = mirrorsFor(environment);
   resources.use(trimPeriodically([sandboxes.snapshots, mirrors], environment.cacheBytes, log));
   const mapper = resources.use(new Mapper());
-  const held = resources.move();
-  return { store, sandboxes, mirrors, mapper, log, [Symbol.asyncDispose]: () => held.disposeAsync() };
+  const cleanUp = resources.move();
+  return { store, sandboxes, mirrors, mapper, log, [Symbol.asyncDispose]: () => cleanUp.disposeAsync() };
 }
 
 function trimPeriodically(caches: readonly Cache[], maxBytes: number, log: Logger): AsyncDisposable {

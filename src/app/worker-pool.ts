@@ -9,7 +9,7 @@ import { type JobDeps, requeueLearning, workQueues } from './jobs.ts';
 import type { AppSettings } from './server-settings.ts';
 import { createTaskRuntime, runnerDeps, type TaskRuntime } from './task-runtime.ts';
 
-const DROP_PURGED_EVERY_MS = 60_000;
+const DELETE_PURGED_EVERY_MS = 60_000;
 const REQUEUE_LEARNING_EVERY_MS = 5 * 60_000;
 const CHECK_PAUSE_EVERY_MS = 1000;
 
@@ -26,20 +26,20 @@ export async function createWorkerPool(environment: Environment, app: AppContext
   const runtime = resources.use(await createTaskRuntime(store, options));
   // Running jobs must end before the sandbox that they use is closed.
   resources.defer(() => queue.stop());
-  resources.use(dropPurged(runtime));
+  resources.use(deletePurgedFilesPeriodically(runtime));
 
   const start: WorkerPool['start'] = ({ environment, catalog }, github, signal) => {
-    const built = runnerDeps(runtime, environment, catalog);
-    const running = { ...built, stages: { ...built.stages, ...app.stages }, keepsTranscripts: true, monitor: metrics };
-    const { mirrors, sandboxes, models } = running;
+    const base = runnerDeps(runtime, environment, catalog);
+    const taskDeps = { ...base, stages: { ...base.stages, ...app.stages }, keepsTranscripts: true, monitor: metrics };
+    const { mirrors, sandboxes, models } = taskDeps;
     const deps: JobDeps = {
       ...github,
       store,
       queue,
-      runner: new Runner(running),
-      commands: createCommands(running),
+      runner: new Runner(taskDeps),
+      commands: createCommands(taskDeps),
       hooks: learningHooks,
-      learning: running,
+      learning: taskDeps,
       mirrors,
       sandboxes,
       models,
@@ -54,36 +54,38 @@ export async function createWorkerPool(environment: Environment, app: AppContext
 }
 
 /**
- * Only the worker that purges a repository clears its own disk. This clears the others', and what a crashed backtest
- * left.
+ * Deletes the mirrors and snapshots of purged repositories from this worker's disk, including those that a crashed
+ * backtest left. The worker that handles a purge can clear only its own disk, so every worker polls the purge log.
  */
-function dropPurged({ store, sandboxes, mirrors, log }: TaskRuntime): AsyncDisposable {
-  const dropped = new Set<number>();
-  const drop = async (): Promise<void> => {
+function deletePurgedFilesPeriodically({ store, sandboxes, mirrors, log }: TaskRuntime): AsyncDisposable {
+  const handledPurges = new Set<number>();
+  const deleteFiles = async (): Promise<void> => {
     for (const { position, repositoryId } of await store.purges.all()) {
-      if (dropped.has(position) || (await store.repositories.isKnown(repositoryId))) continue;
+      // Skip a repository that is known again, because it was reinstalled after the purge or is still being purged.
+      if (handledPurges.has(position) || (await store.repositories.isKnown(repositoryId))) continue;
       for (const id of [repositoryId, ...Object.values(replayIdsOf(repositoryId))]) {
         await sandboxes.forget(id);
         await mirrors.forget(id);
       }
-      dropped.add(position);
+      handledPurges.add(position);
     }
   };
-  return every(DROP_PURGED_EVERY_MS, drop, (error) =>
+  return every(DELETE_PURGED_EVERY_MS, deleteFiles, (error) =>
     log.warn({ err: error }, 'Purged repositories could not be deleted from disk'),
   );
 }
 
 /**
- * Runs `work` unless the operator has paused or the disk is full. Either aborts its signal, as a shutdown does, and it
- * restarts afterwards. A lost database aborts nothing: no new job can start, and running jobs may outlast the outage.
+ * Calls `startWork`, and aborts its signal, as a shutdown would, while the operator has paused or there is a disk
+ * fault. Once that is over, it calls `startWork` again. A database outage aborts nothing: no new job can start anyway,
+ * and running jobs may outlast the outage.
  */
 function runUnlessPaused(
   { health, log }: Pick<AppContext, 'health' | 'log'>,
-  work: (signal: AbortSignal) => Promise<void>,
+  startWork: (signal: AbortSignal) => Promise<void>,
   stopping: AbortSignal,
 ): AsyncDisposable {
-  let current: AbortController | null = null;
+  let activeWork: AbortController | null = null;
   let pauseReason: string | null = null;
   const onError = (error: unknown): void => log.error({ err: error }, 'The workers could not be started');
 
@@ -93,17 +95,17 @@ function runUnlessPaused(
     if (reason) {
       if (reason !== pauseReason) log.warn(`Tasks are on hold. ${reason}`);
       pauseReason = reason;
-      current?.abort();
-      current = null;
-    } else if (!current && !faults.database && !stopping.aborted) {
+      activeWork?.abort();
+      activeWork = null;
+    } else if (!activeWork && !faults.database && !stopping.aborted) {
       if (pauseReason) log.info('Work has resumed');
       pauseReason = null;
-      const next = new AbortController();
-      await work(AbortSignal.any([next.signal, stopping])).catch((error: unknown) => {
-        next.abort();
+      const newWork = new AbortController();
+      await startWork(AbortSignal.any([newWork.signal, stopping])).catch((error: unknown) => {
+        newWork.abort();
         throw error;
       });
-      current = next;
+      activeWork = newWork;
     }
   };
   return every(CHECK_PAUSE_EVERY_MS, check, onError);

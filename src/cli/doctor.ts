@@ -80,11 +80,11 @@ async function examineFeatures(
   sandboxes: SandboxProvider | null,
   signal: AbortSignal,
 ): Promise<Diagnosis[]> {
-  const agent = coder && sandboxes ? [await examineCoder(coder, sandboxes, signal)] : [];
-  if (!catalog) return agent;
+  const coderDiagnoses = coder && sandboxes ? [await examineCoder(coder, sandboxes, signal)] : [];
+  if (!catalog) return coderDiagnoses;
   const models = createModels(catalog);
-  const servers = sandboxes ? await examineServers(catalog.mcp, models, sandboxes, signal) : [];
-  return [...agent, ...servers, ...examineServerUse(catalog.mcp, models, coder !== null)];
+  const serverDiagnoses = sandboxes ? await examineServers(catalog.mcp, models, sandboxes, signal) : [];
+  return [...coderDiagnoses, ...serverDiagnoses, ...examineServerUse(catalog.mcp, models, coder !== null)];
 }
 
 async function examineCredentials({ app, github }: Environment, secrets: readonly string[]): Promise<Diagnosis> {

@@ -17,8 +17,8 @@ export interface FixOptions {
 }
 
 /** Runs the whole pipeline on a local repository. Returns the exit code. */
-export async function fix(given: string | undefined, options: FixOptions, signal: AbortSignal): Promise<number> {
-  const issue = await readIssueText('fix', given, options.issueFile);
+export async function fix(text: string | undefined, options: FixOptions, signal: AbortSignal): Promise<number> {
+  const issue = await readIssueText('fix', text, options.issueFile);
   const images = await readImages(options.image ?? []);
   const variables = localVariables(process.env);
   const [environment, catalog] = [readEnvironment(variables), readModelCatalog(variables)];
@@ -30,7 +30,7 @@ export async function fix(given: string | undefined, options: FixOptions, signal
   const deps = runnerDeps(runtime, environment, catalog);
   if (options.dryRun) return await previewFix(request, deps);
   const exitCode = await fixLocally(request, deps, signal);
-  // The task has already fetched everything into the mirror.
+  // `fetch` does nothing, because the task has already fetched everything into the mirror.
   await learnLessons({ repositoryId: repository.id, deps, signal, fetch: async () => new Map() }).catch(
     (error: unknown) => runtime.log.error({ err: error }, 'Learning from the task failed'),
   );

@@ -15,17 +15,17 @@ const MAX_ISSUE_BYTES = 100_000;
 /** A file in UTF-16 takes twice as many bytes. */
 const MAX_FILE_BYTES = 2 * MAX_ISSUE_BYTES;
 
-/** Reads a command's argument or of its `--issue-file`. The first line is the title. */
+/** Reads the issue from a command's argument or from its `--issue-file`. The first line is the title. */
 export async function readIssueText(
   command: string,
-  given: string | undefined,
+  argument: string | undefined,
   file: string | undefined,
 ): Promise<{ title: string; body: string }> {
-  if (given !== undefined && file !== undefined) throw new UsageError('Give the text or --issue-file, not both.');
-  const raw = file === undefined ? (given ?? '') : await readIssueFile(file);
-  if (Buffer.byteLength(raw) > MAX_ISSUE_BYTES) throw tooLong();
+  if (argument !== undefined && file !== undefined) throw new UsageError('Give the text or --issue-file, not both.');
+  const rawText = file === undefined ? (argument ?? '') : await readIssueFile(file);
+  if (Buffer.byteLength(rawText) > MAX_ISSUE_BYTES) throw tooLong();
   // A title is plain text. A first line that opens a comment or a code block is not a title, and belongs to what follows.
-  const { source, tree } = parseMarkdown(raw.trim());
+  const { source, tree } = parseMarkdown(rawText.trim());
   const startsWithBlock = ['html', 'code'].includes(tree.children[0]?.type ?? '');
   const [first = '', ...rest] = (startsWithBlock ? asSeen(source) : source).split('\n');
   const [title, body] = [visible(first).trim(), startsWithBlock ? rest.join('\n').trim() : asSeen(rest.join('\n'))];
@@ -33,7 +33,7 @@ export async function readIssueText(
   return { title, body };
 }
 
-/** The file may be a pipe, whose size shows only as it is read. */
+/** Reads up to the size limit instead of checking the size first, because the file may be a pipe. */
 async function readIssueFile(file: string): Promise<string> {
   const bytes = await buffer(createReadStream(file, { end: MAX_FILE_BYTES })).catch(() => {
     throw new UsageError(`${file} cannot be read. Give --issue-file a text file.`);
@@ -47,8 +47,8 @@ function tooLong(): UsageError {
 }
 
 /** Reads the files of `--image`. A bad one is refused before anything is spent, while the user can still fix it. */
-export async function readImages(given: readonly string[]): Promise<Map<string, Uint8Array>> {
-  const paths = [...new Set(given)];
+export async function readImages(imagePaths: readonly string[]): Promise<Map<string, Uint8Array>> {
+  const paths = [...new Set(imagePaths)];
   if (paths.length > MAX_IMAGES) throw new UsageError(`Give --image at most ${MAX_IMAGES} times.`);
   const images = new Map<string, Uint8Array>();
   for (const path of paths) images.set(path, await readImage(path));

@@ -25,59 +25,62 @@ export interface LearningsOptions {
 }
 
 export function list(options: LearningsOptions): Promise<void> {
-  return print(options, async (scope) => lessonsListing(masked(await new Lessons(scope).all(), scope.secrets)));
+  return runAndPrint(options, async (scope) => lessonsListing(masked(await new Lessons(scope).all(), scope.secrets)));
 }
 
 export function remember(text: string, options: LearningsOptions): Promise<void> {
-  return print(options, async (notebook) => {
-    const teaching = await teach(notebook, { text, by: null });
+  return runAndPrint(options, async (scope) => {
+    const teaching = await teach(scope, { text, by: null });
     if (teaching.type !== 'saved') throw new UsageError(describeTeaching(teaching, TERMINAL));
     return describeTeaching(teaching, TERMINAL);
   });
 }
 
 export function forgetOne(id: string, options: LearningsOptions): Promise<void> {
-  return print(options, async (notebook) => {
-    const forgetting = await forget(notebook, id);
+  return runAndPrint(options, async (scope) => {
+    const forgetting = await forget(scope, id);
     if (forgetting.type !== 'forgotten') throw new UsageError(describeForgetting(forgetting, TERMINAL));
     return describeForgetting(forgetting, TERMINAL);
   });
 }
 
 export function exportAll(options: LearningsOptions): Promise<void> {
-  return print(options, exportLessons);
+  return runAndPrint(options, exportLessons);
 }
 
 export function importFile(path: string, options: LearningsOptions): Promise<void> {
   const text = readTextFile(path, path, MAX_EXPORT_BYTES);
   if (text === null) throw new UsageError(`There is no file ${path}. \`redgreen learnings export\` writes one.`);
   const entries = readExport(text, path);
-  return print(options, async (notebook) => describeImport(await importLessons(notebook, entries)));
+  return runAndPrint(options, async (scope) => describeImport(await importLessons(scope, entries)));
 }
 
-/** An id names a repository in the server's database, and a folder names one in the local database. */
-async function print(options: LearningsOptions, work: (notebook: LessonScope) => Promise<string>): Promise<void> {
-  const given = options.repositoryId?.trim();
-  const isOnServer = given !== undefined;
-  if (isOnServer && !/^[1-9]\d{0,14}$/.test(given)) {
+/**
+ * Runs `action` on one repository's lessons and prints the text that it returns. `--repository-id` selects a repository
+ * in the server's database, and `--repo` one in the local database.
+ */
+async function runAndPrint(options: LearningsOptions, action: (scope: LessonScope) => Promise<string>): Promise<void> {
+  const serverRepositoryId = options.repositoryId?.trim();
+  const isOnServer = serverRepositoryId !== undefined;
+  if (isOnServer && !/^[1-9]\d{0,14}$/.test(serverRepositoryId)) {
     throw new UsageError("--repository-id takes GitHub's number for it: `gh api repos/OWNER/NAME --jq .id`.");
   }
-  const repositoryId = given ?? (await LocalRepository.open(options.repo)).id;
+  const repositoryId = serverRepositoryId ?? (await LocalRepository.open(options.repo)).id;
   const variables = isOnServer ? serverVariables(process.env, process.cwd()) : localVariables(process.env);
   const environment = readEnvironment(variables);
   const secrets = secretsOf(environment, catalogIfAny(variables));
   const warn = (message: string): void => console.warn(masked(message, secrets));
 
   const { dataDir, databaseUrl } = environment;
-  // A running server holds its data folder's lock, which only the embedded database needs here.
+  // With PostgreSQL, open no data folder, so that this works while a running server holds the folder's lock.
   const location = databaseUrl === null ? { dataDir, databaseUrl } : { dataDir: null, databaseUrl };
-  await using opened = await openStore({ ...location, onError: (error) => warn(error.message) });
-  const { store } = opened;
+  await using database = await openStore({ ...location, onError: (error) => warn(error.message) });
+  const { store } = database;
   if (isOnServer && !(await store.repositories.isKnown(repositoryId))) warn(unknownRepository(repositoryId));
-  console.log(await work({ store, repositoryId, secrets, warn }));
+  console.log(await action({ store, repositoryId, secrets, warn }));
 }
 
-/** These commands call no model. The catalog's keys are needed only for masking. */
+/** Returns null if no valid model is configured. These commands call no model, and need its keys only to mask them. */
 function catalogIfAny(variables: Variables): ModelCatalog | null {
   try {
     return readModelCatalog(variables);

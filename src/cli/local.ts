@@ -12,7 +12,7 @@ import { toPlainText } from '../hosts/terminal/screen.ts';
 import { UsageError } from '../lib/usage-error.ts';
 import { describeSettingsError } from '../messages/replies.ts';
 
-/** Reads the settings that are committed at the head. */
+/** Reads the settings from the HEAD commit. Uncommitted edits to the settings file are ignored. */
 export async function settingsOf(
   repository: LocalRepository,
   { ceilings }: Environment,

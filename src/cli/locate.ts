@@ -18,8 +18,8 @@ export interface LocateOptions {
 }
 
 /** Ranks the files of a local repository's last commit. It needs no model, no sandbox and no database. */
-export async function locate(given: string | undefined, options: LocateOptions, signal: AbortSignal): Promise<number> {
-  const issue = await readIssueText('locate', given, options.issueFile);
+export async function locate(text: string | undefined, options: LocateOptions, signal: AbortSignal): Promise<number> {
+  const issue = await readIssueText('locate', text, options.issueFile);
   const limit = Number(options.limit);
   if (!Number.isInteger(limit) || limit < 1 || limit > MAX_FILES) {
     throw new UsageError(`--limit must be a whole number from 1 to ${MAX_FILES}.`);

@@ -20,7 +20,7 @@ function program(signal: AbortSignal): Command {
   const run = async (command: () => Promise<number>): Promise<void> => {
     process.exitCode = await command();
   };
-  // A terminal's Ctrl-C also kills any running git, so it is the cause of every error that follows it.
+  // Treat any error after Ctrl-C as an interruption, because the terminal also kills a running git.
   const runLocal = (command: () => Promise<number>): Promise<void> =>
     run(() => command().catch((error: unknown) => (signal.aborted ? INTERRUPTED_EXIT_CODE : Promise.reject(error))));
 

@@ -15,7 +15,7 @@ import { openLocalRuntime, settingsOf } from './local.ts';
 const DEFAULT_COUNT = 10;
 const MAX_CASES = 500;
 const ISSUE_FILE = /^([0-9a-f]{7,64})\.(?:md|txt)$/i;
-const LEARNINGS = new Map([
+const LEARNING_MODES = new Map([
   ['on', [true]],
   ['off', [false]],
   ['both', [true, false]],
@@ -36,8 +36,8 @@ export interface ReplayOptions {
 }
 
 /** Checks the options, and then replays a local repository's past fixes. Returns the exit code. */
-export async function replay(named: readonly string[], options: ReplayOptions, signal: AbortSignal): Promise<number> {
-  const choices = readChoices(named, options);
+export async function replay(revs: readonly string[], options: ReplayOptions, signal: AbortSignal): Promise<number> {
+  const choices = readChoices(revs, options);
   const variables = localVariables(process.env);
   const [environment, catalog] = [readEnvironment(variables), catalogWith(choices.models, variables)];
   const repository = await LocalRepository.open(options.repo);
@@ -45,7 +45,7 @@ export async function replay(named: readonly string[], options: ReplayOptions, s
   const settings = await settingsOf(repository, environment, catalog);
   if (choices.cap.usd !== null) requirePrices(catalog, choices.models, Object.values(settings.models));
   const commits: string[] = [];
-  for (const name of named) commits.push(await resolveCommit(new Git(repository.gitDir), name));
+  for (const name of revs) commits.push(await resolveCommit(new Git(repository.gitDir), name));
 
   await using runtime = await openLocalRuntime(variables, environment, catalog);
   const request = {
@@ -60,23 +60,23 @@ export async function replay(named: readonly string[], options: ReplayOptions, s
   return await replayFixes(request, runnerDeps(runtime, environment, catalog), signal);
 }
 
-export function readChoices(named: readonly string[], options: ReplayOptions): ReplayChoices {
-  if (named.length > 0 && options.count !== undefined) throw new UsageError('Name commits or give --count, not both.');
-  if (named.length > MAX_CASES) throw new UsageError(`Name at most ${MAX_CASES} commits.`);
+export function readChoices(revs: readonly string[], options: ReplayOptions): ReplayChoices {
+  if (revs.length > 0 && options.count !== undefined) throw new UsageError('Name commits or give --count, not both.');
+  if (revs.length > MAX_CASES) throw new UsageError(`Name at most ${MAX_CASES} commits.`);
   const count = Number(options.count ?? DEFAULT_COUNT);
   if (!Number.isInteger(count) || count < 1 || count > MAX_CASES) {
     throw new UsageError(`--count must be a whole number from 1 to ${MAX_CASES}.`);
   }
-  const learnings = LEARNINGS.get(options.learnings.trim().toLowerCase());
+  const learnings = LEARNING_MODES.get(options.learnings.trim().toLowerCase());
   if (!learnings) throw new UsageError('--learnings must be on, off or both.');
   const models = [...new Set((options.model ?? []).flatMap((list) => list.split(',')).map((name) => name.trim()))];
   if (models.includes('')) throw new UsageError('--model needs a name, as your endpoint or your models file has it.');
-  const cap = { usd: amount('--max-usd', options.maxUsd), tokens: amount('--max-tokens', options.maxTokens) };
+  const cap = { usd: parseAmount('--max-usd', options.maxUsd), tokens: parseAmount('--max-tokens', options.maxTokens) };
   const mode = options.check ? 'check' : options.dryRun ? 'dry-run' : 'run';
   return { count, models, learnings, cap, mode, isFresh: options.fresh ?? false, isJson: options.json ?? false };
 }
 
-function amount(option: string, text: string | undefined): number | null {
+function parseAmount(option: string, text: string | undefined): number | null {
   if (text === undefined) return null;
   const value = Number(text);
   if (!Number.isFinite(value) || value <= 0) throw new UsageError(`${option} must be a number above 0, in digits.`);
@@ -90,16 +90,16 @@ function catalogWith(models: readonly string[], variables: Variables): ModelCata
   return { ...catalog, named: new Map([...catalog.named, ...added]) };
 }
 
-/** A cap in dollars would never be reached by a model that has no price. */
+/** Throws if a model that the replay would use has no price, since it would never reach a cap in dollars. */
 export function requirePrices(catalog: ModelCatalog, models: readonly string[], chosen: readonly string[]): void {
   const named = (names: readonly string[]): ModelCatalog['primary'][] =>
     names.flatMap((name) => catalog.named.get(name) ?? []);
   const configured = [catalog.primary, catalog.fallback, catalog.escalation, ...catalog.stages.values()];
   const used = models.length > 0 ? named(models) : [...configured, ...named(chosen)];
-  const unpriced = used.find((model) => model?.price === null);
-  if (unpriced) {
+  const unpricedModel = used.find((model) => model?.price === null);
+  if (unpricedModel) {
     throw new UsageError(
-      `--max-usd needs the price of ${unpriced.name}. Give it one in the models file, or use --max-tokens.`,
+      `--max-usd needs the price of ${unpricedModel.name}. Give it one in the models file, or use --max-tokens.`,
     );
   }
 }

@@ -5,7 +5,7 @@ import type { NearTest, Search, TestSearch } from './rank.ts';
 import type { RankedFile } from './types.ts';
 import { type Definition, qualifiedName } from './types.ts';
 
-/** The files in which a name is looked up. Any more are only counted. */
+/** How many files are read to look up a name. Further files are only counted. */
 const MAX_LOOKUP_FILES = 60;
 
 type Jobs = typeof jobs;
@@ -49,8 +49,8 @@ export class CodeMap {
   }
 
   /** A name may be qualified, as in `Model.save`. That narrows its definitions, and not its references. */
-  async lookUp(written: string): Promise<Lookup> {
-    const [name = '', owner] = written
+  async lookUp(rawName: string): Promise<Lookup> {
+    const [name = '', owner] = rawName
       .replace(/\(.*/s, '')
       .split(/\.prototype\.|\.|::/)
       .map((part) => part.trim())
@@ -58,7 +58,7 @@ export class CodeMap {
     if (!name) return { files: [], unread: 0 };
     const candidates = await this.#run('filesWithName', { ...this.#tree, name });
     const texts = await this.texts(candidates.slice(0, MAX_LOOKUP_FILES).map(({ path }) => path));
-    const named = await this.#run('references', { name, files: [...texts].map(([path, text]) => ({ path, text })) });
+    const usages = await this.#run('references', { name, files: [...texts].map(([path, text]) => ({ path, text })) });
 
     const isNamed = (each: Definition): boolean => each.name === name && each.kind !== 'block';
     const isOwned = candidates.some(({ definitions }) =>
@@ -68,7 +68,7 @@ export class CodeMap {
       path,
       lines: texts.get(path)?.split('\n') ?? [],
       definitions: definitions.filter((each) => isNamed(each) && (!isOwned || each.owner === owner)),
-      references: (named[index] ?? [])
+      references: (usages[index] ?? [])
         .filter((line) => !definitions.some((each) => isNamed(each) && each.line === line))
         .map((line) => {
           const within = definitions.findLast(({ from, to }) => from <= line && line <= to);

@@ -10,7 +10,7 @@ const MINIFIED = /([.-]min\.[cm]?(js|css)|\.(js|css|[cm]js|ts)\.map)$/i;
 const MEDIA = /\.(png|jpe?g|gif|webp|ico|svg|eps|pdf|woff2?|ttf|eot|otf|afm|mp[34]|zip|t?gz|jar|wasm)$/i;
 const BULK_DATA = /\.([ct]sv|dat|fits|ipynb|[pm]o)$/i;
 
-const BUILT = /^(dist|build|coverage)\/|\.d\.[cm]?ts$|\.pyi$/;
+const BUILD_OUTPUT = /^(dist|build|coverage)\/|\.d\.[cm]?ts$|\.pyi$/;
 const GENERATED_NOTICE = /@generated|generated (by|from|with|file|code)|auto-?generated|do not edit/i;
 /** A folder named `test` deeper in a package is often a library for testing, and so source. */
 const TEST_FOLDER =
@@ -28,8 +28,8 @@ export type FileKind = 'source' | 'test' | 'docs' | 'built' | 'other';
 
 /** Whether a file is worth reading, judging by its name and size. */
 export function isSearchable({ path, size, isLinked }: TreeFile): boolean {
-  const passedOver = [VENDORED, LOCK_FILE, MINIFIED, MEDIA, BULK_DATA];
-  return !isLinked && size > 0 && size <= MAX_FILE_BYTES && !passedOver.some((kind) => kind.test(path));
+  const skippedKinds = [VENDORED, LOCK_FILE, MINIFIED, MEDIA, BULK_DATA];
+  return !isLinked && size > 0 && size <= MAX_FILE_BYTES && !skippedKinds.some((kind) => kind.test(path));
 }
 
 /** Returns null for a binary or minified file. */
@@ -48,7 +48,7 @@ export function isCode(path: string): boolean {
 }
 
 export function kindOf(path: string): FileKind {
-  if (BUILT.test(path)) return 'built';
+  if (BUILD_OUTPUT.test(path)) return 'built';
   if (TEST_FOLDER.test(path) || TEST_FILE.test(path)) return 'test';
   if (DOCS_FOLDER.test(path) || DOCS_FILE.test(path)) return 'docs';
   return isCode(path) ? 'source' : 'other';

@@ -53,8 +53,8 @@ export class CodeGraph {
   }
 
   importsOf(file: MappedFile): readonly MappedFile[] {
-    const known = this.#imports.get(file);
-    if (known) return known;
+    const cachedImports = this.#imports.get(file);
+    if (cachedImports) return cachedImports;
     const imported = new Set(file.summary.imports.flatMap((written) => this.modules.resolve(file, written)));
     imported.delete(file);
     this.#imports.set(file, [...imported]);
@@ -78,9 +78,9 @@ export class CodeGraph {
       .filter(([, passage]) => passage === index)
       .map(([key]) => {
         const all = this.#definers.get(key) ?? [];
-        const own = all.filter((target) => target.file === file);
-        const near = own.length > 0 ? own : all.filter((target) => imported.includes(target.file));
-        return near.length > 0 ? near : all;
+        const inSameFile = all.filter((target) => target.file === file);
+        const nearest = inSameFile.length > 0 ? inSameFile : all.filter((target) => imported.includes(target.file));
+        return nearest.length > 0 ? nearest : all;
       })
       .filter((targets) => targets.length > 0 && targets.length <= MAX_CALL_TARGETS);
   }

@@ -11,7 +11,7 @@ import type { CachedFile } from './jobs.ts';
 const MAX_TREE_BYTES = 400 * 1024 * 1024;
 const BATCH_BYTES = 1024 * 1024;
 const THREADS = Math.min(availableParallelism(), 4);
-/** A thread keeps the parser's memory for as long as it lives. */
+/** An idle thread ends after this long, because it holds the parser's memory while it lives. */
 const IDLE_MS = 20_000;
 /** A thread costs about 70 MB, so a small job waits this long for the one before it, and only then takes another. */
 const QUEUE_WAIT_MS = 1000;
@@ -90,7 +90,7 @@ function withinBudget(files: readonly TreeFile[]): TreeFile[] {
 async function* inBatches(files: TreeFiles, wanted: readonly TreeFile[]): AsyncGenerator<Batch> {
   let [batch, size]: [Batch, number] = [[], 0];
   for await (const { file, bytes } of files.readMany(wanted)) {
-    // Without a copy, the whole buffer behind this view would be sent to the thread.
+    // Copy the bytes, or the whole buffer behind this view would be sent to the thread.
     batch.push({ ...entryOf(file), bytes: new Uint8Array(bytes) });
     size += bytes.length;
     if (size < BATCH_BYTES) continue;

@@ -38,43 +38,46 @@ function read(matches: readonly QueryMatch[], lines: readonly string[]): Outline
   );
   const calls = all.flatMap(({ call }) => (call ? { name: call.text, line: call.startPosition.row + 1 } : []));
   // `const a = function b() {}` matches as a value and twice as a function. The first function counts.
-  const repeats = Map.groupBy(
+  const matchesByEnd = Map.groupBy(
     all.flatMap((parts) => define(parts, lines) ?? []),
     ({ end }) => end,
   );
-  const definitions = [...repeats.values()].flatMap(
+  const definitions = [...matchesByEnd.values()].flatMap(
     (found) => (found.find(({ definition }) => definition.kind !== 'value') ?? found[0])?.definition ?? [],
   );
   return { definitions: withOwners(definitions), imports: [...new Set(imports)], calls };
 }
 
-/** `end` is equal for the matches of one definition. A Python class ends where its last method does. */
+/**
+ * `end` identifies the matches of one definition. It includes the start, since a Python class ends with its last
+ * method.
+ */
 function define(parts: CapturedNodes, lines: readonly string[]): { definition: Definition; end: string } | null {
   const kind = KINDS.find((each) => parts[each]);
-  const whole = kind && parts[kind];
-  if (!whole || !parts.name) return null;
-  const written = [parts.owner, parts.name].flatMap((node) => node?.text.split(/[<[]/, 1)[0]?.match(NAME) ?? []);
-  const [name, owner = null] = written.filter((part) => written.length === 1 || !FILLERS.has(part)).reverse();
+  const node = kind && parts[kind];
+  if (!node || !parts.name) return null;
+  const nameParts = [parts.owner, parts.name].flatMap((part) => part?.text.split(/[<[]/, 1)[0]?.match(NAME) ?? []);
+  const [name, owner = null] = nameParts.filter((part) => nameParts.length === 1 || !FILLERS.has(part)).reverse();
   if (!name || name.length > MAX_NAME_LENGTH) return null;
 
-  const start = whole.startPosition.row + 1;
+  const start = node.startPosition.row + 1;
   let from = start;
   while (start - from < MAX_PREAMBLE_LINES && PREAMBLE.test(lines[from - 2] ?? '')) from -= 1;
-  const definition = { name, owner, kind, line: parts.name.startPosition.row + 1, from, to: whole.endPosition.row + 1 };
-  return { definition, end: `${whole.endIndex} ${start}` };
+  const definition = { name, owner, kind, line: parts.name.startPosition.row + 1, from, to: node.endPosition.row + 1 };
+  return { definition, end: `${node.endIndex} ${start}` };
 }
 
 function withOwners(definitions: Definition[]): Definition[] {
-  const open: Definition[] = [];
+  const enclosing: Definition[] = [];
   let previousLine = 0;
   return definitions
     .sort((a, b) => a.line - b.line || b.to - a.to)
     .map((definition) => {
-      while ((open.at(-1)?.to ?? Number.POSITIVE_INFINITY) < definition.to) open.pop();
-      const outer = open.at(-1);
-      // What looks like its comment may be the first line of what holds it, or of its neighbour.
+      while ((enclosing.at(-1)?.to ?? Number.POSITIVE_INFINITY) < definition.to) enclosing.pop();
+      const outer = enclosing.at(-1);
+      // Start after the previous definition's name, whose line may look like a comment above this definition.
       const from = Math.min(Math.max(definition.from, previousLine + 1), definition.line);
-      open.push(definition);
+      enclosing.push(definition);
       previousLine = definition.line;
       return { ...definition, from, owner: definition.owner ?? outer?.name ?? null };
     });

@@ -25,13 +25,13 @@ export const WEIGHTS: Readonly<Record<Signal, number>> = {
   kind: 4.4,
 };
 const SIGNALS = Object.keys(WEIGHTS) as Signal[];
-/** These say the same whatever the issue is, so they alone put no file on the list. */
+/** These signals do not depend on the issue, so a file needs another signal to be listed. */
 const PRIORS: readonly Signal[] = ['logic', 'kind'];
 
-const PLACES = 5;
+const MAX_PLACES = 5;
 const PLACE_WEIGHTS = { words: 1, named: 0.5, quoted: 0.6, called: 0.2, line: 0.8 };
 /** The factor for a class or a constant: the lines of a class that are in no method mostly describe it. */
-const NOT_A_FUNCTION = 0.6;
+const NON_FUNCTION_FACTOR = 0.6;
 
 export interface Search extends IssueText {
   /** The kind of file that the change is expected in. The default is `source`. */
@@ -39,9 +39,9 @@ export interface Search extends IssueText {
   readonly limit: number;
 }
 
-/** Against the best match by words, which is 1. */
-const NAMESAKE = 0.8;
-const IMPORTER = 0.4;
+/** Added to a test that is named after a located file, or imports it. The best match by words scores 1. */
+const SAME_NAME_BONUS = 0.8;
+const IMPORT_BONUS = 0.4;
 
 export interface TestSearch extends IssueText {
   readonly limit: number;
@@ -85,7 +85,7 @@ function reasonsFor(file: MappedFile, { files }: SignalValues): Reason[] {
 
 export function placesIn(file: MappedFile, { passages, lines }: Pick<SignalValues, 'passages' | 'lines'>): Place[] {
   const line = lines.get(file) ?? null;
-  const framed = line === null ? null : file.passages[passageAt(file.summary, line)];
+  const framePassage = line === null ? null : file.passages[passageAt(file.summary, line)];
   const withinFile = (measure: Measure): Measure => {
     const largest = file.passages.reduce((max, passage) => Math.max(max, measure(passage)), Number.MIN_VALUE);
     return (passage) => measure(passage) / largest;
@@ -97,15 +97,15 @@ export function placesIn(file: MappedFile, { passages, lines }: Pick<SignalValue
       PLACE_WEIGHTS.named * Math.min(passages.named(passage), 1) +
       PLACE_WEIGHTS.quoted * passages.quoted(passage) +
       PLACE_WEIGHTS.called * called(passage) +
-      (passage === framed ? PLACE_WEIGHTS.line : 0);
-    return passage.definition?.kind === 'function' ? found : found * NOT_A_FUNCTION;
+      (passage === framePassage ? PLACE_WEIGHTS.line : 0);
+    return passage.definition?.kind === 'function' ? found : found * NON_FUNCTION_FACTOR;
   };
-  const chosen = best(file.passages, score, PLACES);
+  const chosen = best(file.passages, score, MAX_PLACES);
   return chosen.map((passage) => {
     const { from, to } = linesOfPassage(file.summary, passage.index);
     const symbol = passage.definition && qualifiedName(passage.definition);
     const strength = score(passage) / score(chosen[0] ?? passage);
-    return { symbol, from, to, focus: passage === framed ? line : null, strength };
+    return { symbol, from, to, focus: passage === framePassage ? line : null, strength };
   });
 }
 
@@ -130,8 +130,8 @@ export function nearestTests(graph: CodeGraph, search: TestSearch): NearTest[] {
       const subject = nameOf(test)
         .replace(/^test|(test|spec)$/g, '')
         .replace(/s$/, '');
-      if (subject === nameOf(source)) likeness.add(test, NAMESAKE / (1 + rank));
-      if (graph.importsOf(test).includes(source)) likeness.add(test, IMPORTER / (1 + rank));
+      if (subject === nameOf(source)) likeness.add(test, SAME_NAME_BONUS / (1 + rank));
+      if (graph.importsOf(test).includes(source)) likeness.add(test, IMPORT_BONUS / (1 + rank));
     }
   }
   const none = (): number => 0;

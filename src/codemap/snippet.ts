@@ -5,12 +5,12 @@ import type { Place } from './types.ts';
 const MAX_LINE_LENGTH = 200;
 /** A place that is weaker than this is shown only in a file that is shown whole. */
 const MIN_STRENGTH = 0.6;
-/** No place gets all the characters, since the second is often the right one. */
+/** The share of the characters that one place may take while others follow, since the second is often the right one. */
 const MAX_SHARE = 0.6;
 /** A shorter snippet shows nothing useful. */
 const MIN_CHARACTERS = 240;
 
-const NEIGHBOURS = 7;
+const NEIGHBOUR_ROWS = 7;
 
 /** Numbered lines within a number of characters: the whole file if it fits, and else its best places. */
 export function snippetOf(text: string, places: readonly Place[], issue: Issue, maxChars: number): string {
@@ -22,12 +22,12 @@ export function snippetOf(text: string, places: readonly Place[], issue: Issue, 
 
   const strong = places.filter(({ strength }) => strength >= MIN_STRENGTH);
   const shown = new Set<number>();
-  let left = maxChars;
+  let remainingChars = maxChars;
   for (const [rank, place] of strong.entries()) {
-    const allowed = rank < strong.length - 1 ? Math.min(left, maxChars * MAX_SHARE) : left;
+    const allowed = rank < strong.length - 1 ? Math.min(remainingChars, maxChars * MAX_SHARE) : remainingChars;
     if (allowed < MIN_CHARACTERS) break;
     for (const row of rowsOf(place, lines, issue, allowed)) {
-      if (!shown.has(row)) left -= sizeOf([lines[row] ?? '']);
+      if (!shown.has(row)) remainingChars -= sizeOf([lines[row] ?? '']);
       shown.add(row);
     }
   }
@@ -54,17 +54,17 @@ function rowsOf(place: Place, lines: readonly string[], issue: Issue, maxChars: 
   );
   const name = place.symbol?.split('.').at(-1);
   const heading = all.find((row) => name && lines[row]?.includes(name) && !/^\d+: \s*[/*#@]/.test(lines[row]));
-  // The comment above a function has more of an issue's words than its code has, and is needed less.
+  // Centre on the code: the comment above a function has more of the issue's words, but is needed less.
   const code = all.filter((row) => row >= (heading ?? 0));
   const center = place.focus === null ? densest(code, lines, issue) : place.focus - 1;
   const distance = (row: number): number =>
     row === heading ? -1 : Math.abs(row - center) + (row < (heading ?? 0) ? all.length : 0);
-  let left = maxChars;
+  let remainingChars = maxChars;
   return all
     .sort((a, b) => distance(a) - distance(b))
     .filter((row) => {
-      left -= sizeOf([lines[row] ?? '']);
-      return left >= 0;
+      remainingChars -= sizeOf([lines[row] ?? '']);
+      return remainingChars >= 0;
     });
 }
 
@@ -79,7 +79,7 @@ function densest(rows: readonly number[], lines: readonly string[], { terms }: I
   let best = { row: rows[0] ?? 0, weight: 0 };
   for (const [index, row] of rows.entries()) {
     if (keys[index]?.length === 0) continue;
-    const near = new Set(keys.slice(Math.max(0, index - NEIGHBOURS), index + NEIGHBOURS + 1).flat());
+    const near = new Set(keys.slice(Math.max(0, index - NEIGHBOUR_ROWS), index + NEIGHBOUR_ROWS + 1).flat());
     const weight = near.values().reduce((sum, key) => sum + (terms.get(key)?.weight ?? 0), 0);
     if (weight > best.weight) best = { row, weight };
   }

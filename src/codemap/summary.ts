@@ -37,7 +37,7 @@ type Split = (word: string) => readonly number[];
 
 const BUSY_TIMEOUT_MS = 60_000;
 /** SQLite's codes for a damaged file, and for one that is no database. */
-const DAMAGED = new Set([11, 26]);
+const CORRUPTION_CODES = new Set([11, 26]);
 
 export function summarize(text: string, outline: Outline | null, split: Split): FileSummary {
   const lines = text.replace(/\n$/, '').split('\n');
@@ -122,7 +122,7 @@ export class SummaryCache implements Disposable {
     try {
       return attempt();
     } catch (error) {
-      if (!(error instanceof Error && 'errcode' in error && DAMAGED.has(Number(error.errcode)))) throw error;
+      if (!(error instanceof Error && 'errcode' in error && CORRUPTION_CODES.has(Number(error.errcode)))) throw error;
       for (const suffix of ['', '-journal']) rmSync(file + suffix, { force: true });
       return attempt();
     }

@@ -10,7 +10,7 @@ const PLACEHOLDER = /%(?:\(\w{1,40}\))?[a-z]|\$?\{[^{}]{0,40}\}/g;
 const PHRASE_WORD = new RegExp(String.raw`[${UNSPACED}]|[[\p{L}_]--[${UNSPACED}]]+`, 'gv');
 const PHRASE_LENGTH = 3;
 
-/** In a small repository these are rare enough to look significant. */
+/** Words that are ignored, because in a small repository they are rare enough to look significant. */
 const STOP_WORDS = new Set(
   `about after all also an and any are as at be been but by can could did do does for from had has have how if in into
   is it its me my no not of on or our please should so some than that the their then there these they this to was we

@@ -68,12 +68,12 @@ function describe(model: ModelSpec, probe: ModelProbe): Diagnosis[] {
 }
 
 function describeCalling({ name, toolCalls }: ModelSpec, { calls, through }: ModelProbe & { answers: true }): Finding {
-  const setJson = 'set AGENT_MODEL_TOOL_CALLS=json, or `tool_calls: json` in AGENT_MODELS_FILE';
-  const enable = "Turn on the server's tool calling (--jinja for llama.cpp, --enable-auto-tool-choice for vLLM)";
+  const jsonRemedy = 'set AGENT_MODEL_TOOL_CALLS=json, or `tool_calls: json` in AGENT_MODELS_FILE';
+  const turnOn = "Turn on the server's tool calling (--jinja for llama.cpp, --enable-auto-tool-choice for vLLM)";
   if (!calls) {
     const cure =
       through === 'native'
-        ? `${enable}, or ${setJson}.`
+        ? `${turnOn}, or ${jsonRemedy}.`
         : 'Use a stronger model, or a server that enforces a JSON schema.';
     return { status: 'warning', finding: `${name} was asked to call a tool, and did not.`, cure };
   }
@@ -81,7 +81,7 @@ function describeCalling({ name, toolCalls }: ModelSpec, { calls, through }: Mod
     return { status: 'ok', finding: `${name} calls tools${through === 'native' ? '' : ` (tool_calls: ${through})`}.` };
   }
   const finding = `The endpoint of ${name} refuses tools, so they are called through JSON, which works.`;
-  return { status: 'warning', finding, cure: `${enable}, or ${setJson}.` };
+  return { status: 'warning', finding, cure: `${turnOn}, or ${jsonRemedy}.` };
 }
 
 function describeWindow({ name, contextWindow }: ModelSpec, window: WindowProbe): Finding {
@@ -98,11 +98,14 @@ function describeWindow({ name, contextWindow }: ModelSpec, window: WindowProbe)
     case 'at-least':
       return { status: 'ok', finding: `${name} took ${tokens}. Its endpoint names no limit, and ${assumed}.` };
     case 'known': {
-      const [finding, real] = [`${name} has ${tokens}, and ${assumed}.`, window.tokens];
+      const [finding, actual] = [`${name} has ${tokens}, and ${assumed}.`, window.tokens];
       const needed = `Its prompts need ${SMALLEST_USEFUL_WINDOW.toLocaleString('en-US')}.`;
-      if (real < SMALLEST_USEFUL_WINDOW) return problem(`${finding} ${needed}`);
-      if (real >= contextWindow) return { status: 'ok', finding };
-      return warning(finding, `Set AGENT_MODEL_WINDOW=${real}, or \`context_window: ${real}\` in AGENT_MODELS_FILE.`);
+      if (actual < SMALLEST_USEFUL_WINDOW) return problem(`${finding} ${needed}`);
+      if (actual >= contextWindow) return { status: 'ok', finding };
+      return warning(
+        finding,
+        `Set AGENT_MODEL_WINDOW=${actual}, or \`context_window: ${actual}\` in AGENT_MODELS_FILE.`,
+      );
     }
   }
 }

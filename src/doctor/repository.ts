@@ -7,7 +7,7 @@ import type { Diagnosis, Readiness, TestProbe } from '../store/readiness.ts';
 import { CheckoutFactory, InstallError } from '../workspace/checkout-factory.ts';
 import type { Mirror } from '../workspace/mirror.ts';
 
-const MAX_NAMED = 10;
+const MAX_FAILURES_SHOWN = 10;
 /** A task that succeeds at once runs the suite twice, and each further attempt once or twice more. */
 const RUNS_PER_TASK = 4;
 const TEST_SETTING = ['# test: <the command that runs your tests>'];
@@ -104,24 +104,24 @@ function diagnoseTimeout({ command }: TestRun, { command_seconds: limit }: Limit
 function diagnoseResult({ command, level, exitCode, tests, incomplete, output }: TestRun, seconds: number): Diagnosis {
   const subject = 'Tests';
   if (incomplete !== null) {
-    const [reason, ...printed] = incomplete.split('\n');
+    const [reason, ...outputLines] = incomplete.split('\n');
     return {
       subject,
       status: 'problem',
       finding: `The test results are incomplete, so no change could pass. ${reason}`,
-      detail: printed.join('\n'),
+      detail: outputLines.join('\n'),
       cure: 'Fix what the output names, or give a command that works in `test`.',
       settings: TEST_SETTING,
     };
   }
-  const ran = `\`${command}\` took ${Math.round(seconds)} s`;
+  const runSummary = `\`${command}\` took ${Math.round(seconds)} s`;
   const passed = tests.filter(({ status }) => status === 'passed').length;
-  if (passed > 0) return { subject, status: 'ok', finding: `${ran}: ${count(passed, 'test')} passed.` };
+  if (passed > 0) return { subject, status: 'ok', finding: `${runSummary}: ${count(passed, 'test')} passed.` };
   if (level === 'suite' && exitCode === 0) {
     return {
       subject,
       status: 'warning',
-      finding: `${ran} and passed, but gives only an exit code, so proof would be suite-level.`,
+      finding: `${runSummary} and passed, but gives only an exit code, so proof would be suite-level.`,
       cure: 'Have it write JUnit XML, and name the file in `test_report`.',
       settings: ['# test_report: <the JUnit file that the tests write>'],
     };
@@ -130,7 +130,7 @@ function diagnoseResult({ command, level, exitCode, tests, incomplete, output }:
     return {
       subject,
       status: 'warning',
-      finding: `${ran}, and found no tests.`,
+      finding: `${runSummary}, and found no tests.`,
       cure: 'If there are some, name the command in `test`.',
       settings: TEST_SETTING,
     };
@@ -138,7 +138,7 @@ function diagnoseResult({ command, level, exitCode, tests, incomplete, output }:
   return {
     subject,
     status: 'problem',
-    finding: `${ran} and exited with ${exitCode}, with no test seen to pass.`,
+    finding: `${runSummary} and exited with ${exitCode}, with no test seen to pass.`,
     detail: output,
     cure: 'Fix what the output names, or give the commands that work in `setup`, `build` and `test`.',
     settings: TEST_SETTING,
@@ -153,7 +153,7 @@ function diagnoseFailures({ tests, loadFailures }: TestRun): Diagnosis[] {
   const group = (isEnvironment: boolean, subject: string, cure: string): Diagnosis[] => {
     const members = failures.filter(({ type }) => (type === 'environment') === isEnvironment);
     const detail = members
-      .slice(0, MAX_NAMED)
+      .slice(0, MAX_FAILURES_SHOWN)
       .map(({ name, message }) => `${name}: ${message.split('\n', 1)[0]}`)
       .join('\n');
     const finding = `${count(members.length, 'test')}, which cannot verify a change.`;

@@ -3,12 +3,12 @@ import { cutPoint, ELLIPSIS, shorten, spell, spellOut, withoutColours, withoutIn
 
 /** At most this many bytes of UTF-8. A longer text ends after a whole word, with an ellipsis. */
 export function cutBytes(text: string, limit: number): string {
-  const whole = text.toWellFormed();
-  if (Buffer.byteLength(whole) <= limit) return whole;
+  const wellFormed = text.toWellFormed();
+  if (Buffer.byteLength(wellFormed) <= limit) return wellFormed;
   const available = limit - Buffer.byteLength(ELLIPSIS);
   if (available < 0) return '';
-  const { read } = new TextEncoder().encodeInto(whole, new Uint8Array(available));
-  return read + 1 < whole.length ? shorten(whole, read + 1) : whole.slice(0, read) + ELLIPSIS;
+  const { read } = new TextEncoder().encodeInto(wellFormed, new Uint8Array(available));
+  return read + 1 < wellFormed.length ? shorten(wellFormed, read + 1) : wellFormed.slice(0, read) + ELLIPSIS;
 }
 
 /** Keeps the start and the end of a log, which usually hold the cause and the result. */

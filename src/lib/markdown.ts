@@ -27,9 +27,9 @@ const CALL_PARSE = new Script('parse()');
 const CONTEXT = createContext();
 
 /** None of these changes what is code, a quote, a link or hidden, and they are the slowest to parse. */
-const IGNORED = ['attention', 'strikethrough', 'emailAutolink'];
+const DISABLED_CONSTRUCTS = ['attention', 'strikethrough', 'emailAutolink'];
 const GFM = gfm();
-/** The transform that is left out makes nodes that have no position. */
+/** GFM's nodes without its transform, which makes nodes that have no position. */
 const GFM_NODES = gfmFromMarkdown().map((extension) => ({ ...extension, transforms: [] }));
 
 const timeoutSchema = z.object({ code: z.literal('ERR_SCRIPT_EXECUTION_TIMEOUT') });
@@ -63,7 +63,7 @@ class LimitReached extends Error {
 export function parseMarkdown(text: string, disabled: readonly string[] = []): Markdown {
   const source = text.replace(/^\uFEFF+/, '').replaceAll(/\r\n?/g, '\n');
   const parse = (end: number, limits: readonly Extension[]): Markdown => {
-    const extensions = [GFM, { disable: { null: [...IGNORED, ...disabled] } }, ...limits];
+    const extensions = [GFM, { disable: { null: [...DISABLED_CONSTRUCTS, ...disabled] } }, ...limits];
     CONTEXT.parse = (): Root => fromMarkdown(source.slice(0, end), { extensions, mdastExtensions: GFM_NODES });
     try {
       return { source, end, tree: CALL_PARSE.runInContext(CONTEXT, { timeout: TIME_LIMIT_MS }) };
@@ -74,34 +74,37 @@ export function parseMarkdown(text: string, disabled: readonly string[] = []): M
     }
   };
   const blankLineBefore = (offset: number): number => Math.max(0, source.lastIndexOf('\n\n', offset - 1));
-  const fitting = source.slice(0, MAX_LENGTH).split('\n', MAX_LINES).join('\n').length;
-  return parse(fitting < source.length ? blankLineBefore(fitting) : fitting, [workLimit(source)]);
+  const maxEnd = source.slice(0, MAX_LENGTH).split('\n', MAX_LINES).join('\n').length;
+  return parse(maxEnd < source.length ? blankLineBefore(maxEnd) : maxEnd, [workLimit(source)]);
 }
 
-/** A construct that never matches. The parser tries it wherever a quote or list could start, which is never in a fence. */
+/**
+ * Returns an extension that counts the parser's work and throws `LimitReached` at a limit. Its construct never matches.
+ * The parser tries it wherever a quote or list could start, which is never in a fence.
+ */
 function workLimit(source: string): Extension {
-  let [blocks, scanned, counted] = [0, 0, 0];
+  let [blocks, scanned, countedUpTo] = [0, 0, 0];
   let paragraph = { start: 0, marks: 0 };
   const count = (offset: number): void => {
-    const start = counted;
-    counted = source.indexOf('\n', offset) + 1 || source.length;
-    const line = source.slice(offset, counted);
+    const start = countedUpTo;
+    countedUpTo = source.indexOf('\n', offset) + 1 || source.length;
+    const line = source.slice(offset, countedUpTo);
     if (/^(?:[ \t]*\n|[-*+] \S)/.test(line)) paragraph = { start: offset, marks: 0 };
     const marks = MARKS.reduce((sum, [pattern, weight]) => sum + weight * (line.match(pattern)?.length ?? 0), 0);
-    scanned += paragraph.marks * (counted - start) + marks * (counted - paragraph.start);
+    scanned += paragraph.marks * (countedUpTo - start) + marks * (countedUpTo - paragraph.start);
     paragraph.marks += marks;
     blocks += line.split('|').length - 1;
   };
   const construct: Construct = {
     tokenize(_effects, _ok, nok): typeof nok {
       const { offset, column } = this.now();
-      if (offset >= counted) count(offset);
+      if (offset >= countedUpTo) count(offset);
       if (++blocks > MAX_BLOCKS || scanned > MAX_SCANNED || column > MAX_NESTING_COLUMNS)
         throw new LimitReached(offset);
       return nok;
     },
   };
-  // The constructs for a character are tried before those for any character.
+  // Register it for each block marker too, since those constructs are tried before the catch-all `null` ones.
   const starts = Array.from('>-*+[0123456789', (mark) => [mark.charCodeAt(0), construct]);
   return { document: { ...Object.fromEntries(starts), null: construct } };
 }
@@ -133,11 +136,11 @@ export interface Fence {
 /** The fenced code blocks, without the indented ones. */
 export function fencesOf(markdown: Markdown): Fence[] {
   return nodesOf(markdown.tree, 'code').flatMap((node) => {
-    const written = sourceOf(markdown, node).split('\n');
-    const marks = /^(?:`+|~+)/.exec(written[0] ?? '')?.[0];
+    const sourceLines = sourceOf(markdown, node).split('\n');
+    const marks = /^(?:`+|~+)/.exec(sourceLines[0] ?? '')?.[0];
     if (!marks) return [];
-    const lines = node.value === '' && written.length <= 2 ? [] : node.value.split('\n');
-    const isClosed = lines.length === written.length - 2 && (written.at(-1) ?? '').includes(marks);
+    const lines = node.value === '' && sourceLines.length <= 2 ? [] : node.value.split('\n');
+    const isClosed = lines.length === sourceLines.length - 2 && (sourceLines.at(-1) ?? '').includes(marks);
     return { node, marks, lines, isClosed };
   });
 }

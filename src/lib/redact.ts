@@ -2,7 +2,7 @@ import { visible } from './format.ts';
 import { withoutColours, withoutInvisible } from './text.ts';
 
 const MASK = '[redacted]';
-/** A shorter one is a placeholder such as `none` or `ollama`, and masking it would only garble ordinary words. */
+/** A shorter secret is a placeholder such as `none` or `ollama`, and masking it would only garble ordinary words. */
 const MIN_KNOWN_LENGTH = 8;
 
 // Every pattern starts at a fixed prefix and has nothing to match after its open-ended run, so none can backtrack far.
@@ -26,7 +26,7 @@ const URL_CREDENTIALS = /(?<=:\/\/)(?:[^\s/:"<>]{0,256}:[^\s/"<>]{1,2000}|[\w.-]
 const KEY_BEGIN = /-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----/g;
 const KEY_END = /-----END [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----/g;
 /** The lines of base64 that remain of a truncated key. */
-const KEY_REMAINS = /^(?:(?:\s|\\[nr]){1,40}[A-Za-z0-9+/=]{16,}){0,200}/;
+const TRUNCATED_KEY_BODY = /^(?:(?:\s|\\[nr]){1,40}[A-Za-z0-9+/=]{16,}){0,200}/;
 const MAX_KEY_LENGTH = 16_384;
 
 type Span = readonly [start: number, end: number];
@@ -44,16 +44,16 @@ export function redact(text: string, known: readonly string[]): string {
   ].sort(([a], [b]) => a - b);
 
   let result = '';
-  let done = 0;
+  let copiedUpTo = 0;
   for (const [start, end] of spans) {
-    if (start >= done) result += text.slice(done, start) + MASK;
-    done = Math.max(done, end);
+    if (start >= copiedUpTo) result += text.slice(copiedUpTo, start) + MASK;
+    copiedUpTo = Math.max(copiedUpTo, end);
   }
-  return result + text.slice(done);
+  return result + text.slice(copiedUpTo);
 }
 
-function encodings(given: string): string[] {
-  const secret = given.trim();
+function encodings(rawSecret: string): string[] {
+  const secret = rawSecret.trim();
   if (secret.length < MIN_KNOWN_LENGTH) return [];
   const base64 = Buffer.from(secret).toString('base64').replaceAll('=', '');
   const keyLines = secret.split(/\r?\n/).filter((line) => /^[A-Za-z0-9+/=]{32,}$/.test(line));
@@ -77,7 +77,7 @@ function privateKeys(text: string): Span[] {
   return matches(text, KEY_BEGIN).map(([start, body]) => {
     while (next && next[0] < body) next = ends.next().value;
     if (next && next[1] - start <= MAX_KEY_LENGTH) return [start, next[1]];
-    const [remains = ''] = KEY_REMAINS.exec(text.slice(body, body + MAX_KEY_LENGTH)) ?? [];
+    const [remains = ''] = TRUNCATED_KEY_BODY.exec(text.slice(body, body + MAX_KEY_LENGTH)) ?? [];
     return [start, body + remains.length];
   });
 }
@@ -93,19 +93,19 @@ export function masked<Data extends object | string>(data: Data, secrets: readon
 }
 
 /**
- * A secret that is split by invisible characters is still readable. On such a line those characters move to the end,
- * where `spellOut` still shows them. Every other line stays as it is.
+ * Also masks a secret that is split by invisible characters, since a person could still read it. On such a line those
+ * characters move to the end, where `spellOut` still shows them. Every other line stays as it is.
  */
 function maskText(text: string, secrets: readonly string[]): string {
-  const direct = redact(text, secrets);
-  const whole = visible(direct);
-  if (whole === direct || redact(whole, secrets) === whole) return direct;
-  const lines = direct.split('\n').map((line) => {
-    const shown = withoutInvisible(withoutColours(line));
-    const joined = redact(shown, secrets);
-    return joined === shown
+  const redacted = redact(text, secrets);
+  const visibleText = visible(redacted);
+  if (visibleText === redacted || redact(visibleText, secrets) === visibleText) return redacted;
+  const lines = redacted.split('\n').map((line) => {
+    const visibleLine = withoutInvisible(withoutColours(line));
+    const redactedLine = redact(visibleLine, secrets);
+    return redactedLine === visibleLine
       ? line
-      : joined + [...withoutColours(line)].filter((each) => !withoutInvisible(each)).join('');
+      : redactedLine + [...withoutColours(line)].filter((each) => !withoutInvisible(each)).join('');
   });
   return lines.join('\n');
 }

@@ -19,10 +19,10 @@ export interface Secret {
 
 /** Returns the lines that hold secrets, in order. The path only chooses rules; nothing is read from disk. */
 export async function findSecrets(path: string, text: string): Promise<Secret[]> {
-  // The profiler is on by default and keeps every mark, which in a server is a leak.
+  // Turn the profiler off: it keeps every mark, which leaks memory in a server.
   secretLintProfiler.setEnabled(false);
   const extension = posix.extname(path).toLowerCase();
-  // For a .p12 file, one rule would open the path on this host.
+  // Hide a .p12 extension, because one rule would open that path on this host.
   const ext = extension === '.p12' ? '' : extension;
   const content = text.replace(/^\uFEFF/, '').replaceAll('\r\n', '\n');
   const { messages } = await lintSource({

@@ -11,16 +11,16 @@ const JOINING_SCRIPTS = 'Arab Syrc Mong Deva Beng Guru Gujr Orya Taml Telu Knda 
   .split(' ')
   .map((script) => String.raw`\p{scx=${script}}`)
   .join('');
-/** Where such a character has a visible effect: in an emoji, and after a letter of a script that needs joiners. */
-const ORDINARY = [
+/** Matches invisible characters that have a visible effect: in an emoji, or after a letter of a script with joiners. */
+const LEGITIMATE_USES = [
   String.raw`(?=\u{1F3F4})\p{RGI_Emoji_Tag_Sequence}`,
   String.raw`(?=[\uFE0E\uFE0F])(?<=\p{Extended_Pictographic}).`,
   String.raw`\uFE0F\u20E3`,
   String.raw`\u200D(?<=\p{Extended_Pictographic}[\uFE0F\p{Emoji_Modifier}]?.)(?=\p{Extended_Pictographic})`,
   String.raw`[\u200C\u200D](?<=[[${JOINING_SCRIPTS}]&&[\p{L}\p{M}]&&\P{sc=Latn}].)`,
 ].join('|');
-const TO_REMOVE = new RegExp(`(${ORDINARY})|${INVISIBLE}`, 'gv');
-const TO_SPELL = new RegExp(String.raw`(\r\n|${ORDINARY})|${INVISIBLE}|${ODD_SPACE}`, 'gv');
+const TO_REMOVE = new RegExp(`(${LEGITIMATE_USES})|${INVISIBLE}`, 'gv');
+const TO_SPELL = new RegExp(String.raw`(\r\n|${LEGITIMATE_USES})|${INVISIBLE}|${ODD_SPACE}`, 'gv');
 const SPELLING = /<U\+((?:10|[1-9A-F])?[\dA-F]{4})>/g;
 // biome-ignore lint/suspicious/noControlCharactersInRegex: a terminal's sequences start with the escape character.
 const COLOUR_OR_CURSOR = /\u001b\[[\d;:?]{0,40}[A-Za-z]/g;
@@ -57,12 +57,12 @@ export function spellingsIn(text: string): Map<string, string> {
 export function spellOutDiff(patch: string): string {
   const hunks = patch.split(/(?<=\n)(?=@@ |diff )/).map((hunk) => {
     const lines = hunk.split('\n');
-    const ended = lines.filter((line, i) => /^[ +-]/.test(line) && !(lines[i + 1] ?? '\\').startsWith('\\'));
-    const isCrlf = ended.length > 0 && ended.every((line) => line.endsWith('\r'));
-    const firsts = [/^[ -]/, /^[ +]/].map((side) => lines.findIndex((line) => side.test(line)));
-    const keepsBom = /^@@ -1[, ]/.test(hunk) && firsts.every((i) => lines[i]?.[1] === '\uFEFF');
+    const terminatedLines = lines.filter((line, i) => /^[ +-]/.test(line) && !(lines[i + 1] ?? '\\').startsWith('\\'));
+    const isCrlf = terminatedLines.length > 0 && terminatedLines.every((line) => line.endsWith('\r'));
+    const firstLineIndexes = [/^[ -]/, /^[ +]/].map((side) => lines.findIndex((line) => side.test(line)));
+    const keepsBom = /^@@ -1[, ]/.test(hunk) && firstLineIndexes.every((i) => lines[i]?.[1] === '\uFEFF');
     return lines.map((line, i) => {
-      const bare = keepsBom && firsts.includes(i) ? line.replace('\uFEFF', '') : line;
+      const bare = keepsBom && firstLineIndexes.includes(i) ? line.replace('\uFEFF', '') : line;
       return spellOut(isCrlf && !lines[i + 1]?.startsWith('\\') ? bare.replace(/\r$/, '') : bare);
     });
   });
@@ -74,11 +74,11 @@ export function spellOutDiff(patch: string): string {
  * punctuation, and never splits a character.
  */
 export function cutPoint(text: string, at: number, direction: -1 | 1): number {
-  const near = Array.from({ length: MAX_WORD_LENGTH }, (_, i) => at + i * direction).filter(
+  const nearbyOffsets = Array.from({ length: MAX_WORD_LENGTH }, (_, i) => at + i * direction).filter(
     (offset) => offset > 0 && offset < text.length,
   );
   const beside = (pattern: RegExp): number | undefined =>
-    near.find((offset) => pattern.test(text.slice(offset - 1, offset + 1)));
+    nearbyOffsets.find((offset) => pattern.test(text.slice(offset - 1, offset + 1)));
   const splitsPair = (text.codePointAt(at - 1) ?? 0) > 0xffff;
   return beside(/\s/) ?? beside(/[/\\()[\]{};=&、。，]/) ?? (splitsPair ? at + direction : at);
 }

@@ -31,13 +31,13 @@ export async function sizeOfTree(folder: string): Promise<number> {
   return (Number.parseInt(output, 10) || 0) * 1024;
 }
 
-/** The sandbox's user can enter it whatever this process's umask is. */
+/** Creates a folder that the sandbox's user can enter, whatever this process's umask is. */
 export async function makeReadableFolder(folder: string): Promise<void> {
   await mkdir(folder, { recursive: true });
   await chmod(folder, 0o755);
 }
 
-/** The sandbox's user can read it whatever this process's umask is. */
+/** Writes a file that the sandbox's user can read, whatever this process's umask is. */
 export async function writeReadableFile(file: string, content: string | Buffer): Promise<void> {
   await writeFile(file, content);
   await chmod(file, 0o644);

@@ -41,7 +41,7 @@ export async function providePrograms(
   await makeReadableFolder(bin);
   const programs = Object.fromEntries(found.flatMap((it) => Object.entries(it.programs)));
   for (const [name, program] of Object.entries(programs)) await symlink(program, path.join(bin, name));
-  // It is copied, so that no part of Redgreen's own installation has to be mounted.
+  // Copy ripgrep instead of linking it, so that no part of Redgreen's installation has to be mounted.
   await copyFile(rgPath, path.join(bin, 'rg'), constants.COPYFILE_FICLONE);
   await chmod(path.join(bin, 'rg'), 0o755);
   return { programs, paths: found.flatMap(({ paths }) => paths) };

@@ -4,10 +4,13 @@ import type { Command, CommandResult, SandboxProvider } from './types.ts';
 /** The two folders at the top of every volume. */
 export const CHECKOUT = 'repo';
 export const HOME = 'home';
-/** Where isolated commands see their volume, and the programs and settings that Redgreen provides. */
+/** Where isolated commands see their volume. */
 export const VOLUME = '/sandbox';
+/**
+ * Where isolated commands see the read-only files that Redgreen supplies: `bin`, certificates and registry settings.
+ */
 export const PROVISIONS = '/run/redgreen';
-/** Unassigned by Debian and by systemd, yet inside the 65,536 ids that a rootless container has. */
+/** The sandbox user's id. Neither Debian nor systemd assigns it, and it is within a rootless container's 65,536 ids. */
 export const USER_ID = 65_530;
 export const COPY_TIMEOUT_MS = 15 * 60_000;
 export const PROBE_TIMEOUT_MS = 60_000;
@@ -34,9 +37,9 @@ export interface Isolation {
   readonly overlays: boolean;
   /** The host's user and group id that must own a volume, when it is not this process's. */
   readonly owner: number | null;
-  /** Null asks for the default. Absent where commands run on the host's own programs. */
+  /** Looks up a container image, or the default image for null. Only the container isolation has this. */
   readonly findImage?: (name: string | null) => Promise<Image>;
-  /** Identifies the host's programs that commands run. Absent where an image holds them. */
+  /** Identifies the host's programs that commands run. The container isolation lacks this, since it runs an image's. */
   readonly hostToolchainId?: () => Promise<string>;
   /** Where commands see the volume. */
   mountPoint(volume: Volume): string;

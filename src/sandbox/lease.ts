@@ -17,14 +17,17 @@ export async function takeLease(parent: string, warn: (message: string) => void)
     const abandoned = entry.isDirectory() ? tryLease(path.join(parent, entry.name)) : null;
     await abandoned?.release().catch((error: Error) => warn(`Could not remove ${abandoned.folder}: ${error.message}`));
   }
-  // The lock comes before the folder, so nobody finds a running process's folder unlocked.
+  // Lock before creating the folder, so that no other process finds it unlocked and removes it.
   const lease = tryLease(path.join(parent, randomUUID()));
   if (!lease) throw new Error(`Could not lock a file in ${parent}`);
   await mkdir(lease.folder, { mode: 0o700 });
   return lease;
 }
 
-/** SQLite's file lock is released when its holder dies and, unlike a process id, means the same in every container. */
+/**
+ * Returns null if the folder's lock is held. It uses SQLite's file lock, which is released when its holder dies and,
+ * unlike a process id, works across containers.
+ */
 function tryLease(folder: string): Lease | null {
   const file = `${folder}.lock`;
   const lock = new DatabaseSync(file);

@@ -26,8 +26,8 @@ export interface Limits {
 
 const GIB = 1024 ** 3;
 /**
- * How far past its limit a command can fork before it is next counted. There the kernel refuses; under bubblewrap, when
- * Redgreen runs as root, it counts all sandboxes together.
+ * The kernel's process limit is this far above `Limits.processes`, which is only checked periodically. Under
+ * bubblewrap, when Redgreen runs as root, the kernel counts all sandboxes together.
  */
 export const PROCESS_HEADROOM = 1024;
 /** The exit code of a command that was killed at a limit, as a shell reports SIGKILL. */
@@ -69,10 +69,10 @@ export class DiskQuota {
   }
 
   async guard(signal: AbortSignal, run: (signal: AbortSignal) => Promise<CommandResult>): Promise<CommandResult> {
-    const free = await this.#freeBytes().catch((cause: unknown) => {
+    const freeBytes = await this.#freeBytes().catch((cause: unknown) => {
       throw new Error('The sandbox did not start: its folder cannot be read.', { cause });
     });
-    const minFreeBytes = Math.min(RESERVE_BYTES, free / 2);
+    const minFreeBytes = Math.min(RESERVE_BYTES, freeBytes / 2);
     const [exceeded, ended] = [new AbortController(), new AbortController()];
     const watching = this.#watch(minFreeBytes, ended.signal).then(
       (reason) => reason && exceeded.abort(reason),
@@ -91,12 +91,12 @@ export class DiskQuota {
 
   async #watch(minFreeBytes: number, signal: AbortSignal): Promise<string | null> {
     while (await sleep(Math.max(0, this.#dueAt - performance.now()), true, { signal }).catch(() => false)) {
-      const [start, before] = [performance.now(), this.#bytes];
+      const [start, previousBytes] = [performance.now(), this.#bytes];
       this.#bytes = await sizeOfTree(this.#folder);
       const now = performance.now();
       this.#dueAt = now + Math.max(MIN_INTERVAL_MS, (now - start) * PAUSE_PER_MEASURING_TIME);
-      // A command that adds nothing may be the one that cleans up.
-      if (this.#bytes > Math.max(this.#maxBytes, before)) {
+      // Kill only if the size grew, because a command over the limit that adds nothing may be cleaning up.
+      if (this.#bytes > Math.max(this.#maxBytes, previousBytes)) {
         return `the command was ended at the limit of ${gigabytes(this.#maxBytes)} GB. The operator can raise AGENT_BOX_GB.`;
       }
       if ((await this.#freeBytes()) < minFreeBytes) return 'the command was ended because the disk is nearly full.';

@@ -82,7 +82,7 @@ async function openIsolation(options: ResolvedOptions, scratch: string): Promise
     if (!options.container) {
       throw new UsageError('The container sandbox needs AGENT_CONTAINER_SOCKET and AGENT_IMAGES: set both.');
     }
-    // dockerode is slow to load, and most workers never need it.
+    // Import on demand: dockerode is slow to load, and most workers never need it.
     const { openContainers } = await import('./container/open.ts');
     const ignoredImageVariables = toolchains.flatMap((toolchain) => toolchain.ignoredImageVariables ?? []);
     return openContainers({ ...options.container, ignoredImageVariables, scratch, provisions, egress, limits, warn });

@@ -3,13 +3,13 @@ import { homedir } from 'node:os';
 import path from 'node:path';
 import which from 'which';
 
-/** Absolute folders only: a relative one would find programs in whatever project Redgreen was started in. */
+/** Returns PATH's absolute folders. A relative one would find programs in the project that Redgreen was started in. */
 export function searchPathOf(hostEnv: NodeJS.ProcessEnv): string[] {
   return (hostEnv.PATH ?? '/usr/local/bin:/usr/bin:/bin').split(path.delimiter).filter(path.isAbsolute);
 }
 
 export async function findProgram(name: string, folders: readonly string[]): Promise<string | null> {
-  // In both cases `which` would search the current folder.
+  // Refuse a path and an empty folder list, since `which` would then search the current folder.
   if (name.includes(path.sep) || folders.length === 0) return null;
   return which(name, { path: folders.join(path.delimiter), nothrow: true });
 }

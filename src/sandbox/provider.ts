@@ -42,9 +42,9 @@ export function createSandboxProvider(
   }
 
   async function whileOpen<T>(signal: AbortSignal, work: (signal: AbortSignal) => Promise<T>): Promise<T> {
-    const either = AbortSignal.any([signal, lifetime.signal]);
-    either.throwIfAborted();
-    const result = work(either);
+    const combinedSignal = AbortSignal.any([signal, lifetime.signal]);
+    combinedSignal.throwIfAborted();
+    const result = work(combinedSignal);
     pending.add(result);
     return result.finally(() => pending.delete(result));
   }
@@ -62,8 +62,8 @@ export function createSandboxProvider(
     toolchainId: (image) => volumes.toolchainId(image),
     open: (signal, image) => whileOpen(signal, async () => adopt(await volumes.create(image), signal)),
     restore: (key, signal, image) =>
-      whileOpen(signal, async (either) => {
-        const volume = await volumes.restore(key, either, image);
+      whileOpen(signal, async (combinedSignal) => {
+        const volume = await volumes.restore(key, combinedSignal, image);
         return volume && adopt(volume, signal);
       }),
     forget: (repositoryId) => whileOpen(lifetime.signal, () => volumes.forget(repositoryId)),
@@ -71,17 +71,17 @@ export function createSandboxProvider(
   };
 }
 
-function createSandbox(deps: SandboxDeps, first: Volume, outer: AbortSignal): Sandbox {
+function createSandbox(deps: SandboxDeps, initialVolume: Volume, callerSignal: AbortSignal): Sandbox {
   const { isolation, volumes, diskBytes, env, onClosed } = deps;
   const lifetime = new AbortController();
-  const signal = AbortSignal.any([outer, lifetime.signal]);
-  const background = new Set<Running>();
+  const signal = AbortSignal.any([callerSignal, lifetime.signal]);
+  const backgroundCommands = new Set<Running>();
   const lock = pLimit(1);
-  let volume = first;
+  let volume = initialVolume;
   let quota = new DiskQuota(volume.files, diskBytes);
   let closing: Promise<void> | undefined;
 
-  /** Each command mounts the volume again, and two overlay mounts of one folder at once would corrupt it. */
+  /** Runs `work` alone, because each command mounts the volume, and two overlay mounts at once would corrupt it. */
   function exclusively<T>(work: () => Promise<T>): Promise<T> {
     return lock(() => {
       signal.throwIfAborted();
@@ -93,14 +93,16 @@ function createSandbox(deps: SandboxDeps, first: Volume, outer: AbortSignal): Sa
     lifetime.abort(new Error('The sandbox is closed'));
   }
 
-  async function execute(command: Command, until: AbortSignal): Promise<CommandResult> {
-    const full = { ...command, env: { ...env, ...command.env } };
-    return rejectInvalid(full) ?? quota.guard(until, (guarded) => isolation.run(volume, full, guarded));
+  async function execute(command: Command, stopSignal: AbortSignal): Promise<CommandResult> {
+    const withEnv = { ...command, env: { ...env, ...command.env } };
+    return (
+      rejectInvalid(withEnv) ?? quota.guard(stopSignal, (quotaSignal) => isolation.run(volume, withEnv, quotaSignal))
+    );
   }
 
   async function run(command: Command): Promise<CommandResult> {
     const stream = command.stdin instanceof Readable ? command.stdin : undefined;
-    // A stream that fails while the command waits is reported when its turn comes.
+    // Ignore the stream's errors while the command waits for the lock. They are reported once it runs.
     stream?.on('error', () => {});
     try {
       return await exclusively(() => execute(command, signal));
@@ -114,18 +116,20 @@ function createSandbox(deps: SandboxDeps, first: Volume, outer: AbortSignal): Sa
       volume = await volumes.flatten(volume, signal);
       quota = new DiskQuota(volume.files, diskBytes);
       const stopped = new AbortController();
-      const until = AbortSignal.any([signal, stopped.signal]);
-      const ended = execute(command, until).catch((error: unknown) => (until.aborted ? null : Promise.reject(error)));
+      const stopSignal = AbortSignal.any([signal, stopped.signal]);
+      const ended = execute(command, stopSignal).catch((error: unknown) =>
+        stopSignal.aborted ? null : Promise.reject(error),
+      );
       const running = { ended, stop: (): void => stopped.abort() };
-      background.add(running);
-      void Promise.allSettled([ended]).then(() => background.delete(running));
+      backgroundCommands.add(running);
+      void Promise.allSettled([ended]).then(() => backgroundCommands.delete(running));
       return running;
     });
   }
 
   async function stopAll(): Promise<void> {
-    for (const running of background) running.stop();
-    await Promise.allSettled([...background].map(({ ended }) => ended));
+    for (const running of backgroundCommands) running.stop();
+    await Promise.allSettled([...backgroundCommands].map(({ ended }) => ended));
   }
 
   function snapshot(key: SnapshotKey): Promise<void> {

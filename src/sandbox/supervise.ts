@@ -11,7 +11,7 @@ import type { Command, CommandResult } from './types.ts';
 
 const DEFAULT_OUTPUT_BYTES = 1024 * 1024;
 const COUNT_INTERVAL_MS = 1000;
-/** A longer delay would make the timer fire at once. */
+/** The longest delay that `setTimeout` accepts. With a longer one it fires at once. */
 export const MAX_TIMEOUT_MS = 2 ** 31 - 1;
 /** How long to keep reading after the exit. Without isolation, a process that left the group may hold a pipe open. */
 const DRAIN_MS = 1000;
@@ -37,7 +37,7 @@ export async function supervise(
   const { child, kill, countProcesses } = launch();
   const monitor = new CommandMonitor(command, limits);
   const brokenInput = new AbortController();
-  const stop = AbortSignal.any([signal, brokenInput.signal]);
+  const cancelled = AbortSignal.any([signal, brokenInput.signal]);
   let started = false;
   let timedOut = false;
 
@@ -56,7 +56,7 @@ export async function supervise(
     clearTimeout(timer);
     timer = setTimeout(() => setImmediate(closePipes, child), DRAIN_MS);
   });
-  stop.addEventListener('abort', kill);
+  cancelled.addEventListener('abort', kill);
   monitor.signal.addEventListener('abort', kill);
   if (child.stdin) writeInput(child.stdin, command.stdin, brokenInput);
 
@@ -66,22 +66,22 @@ export async function supervise(
     clearTimeout(timer);
     monitor.stop();
     monitor.signal.removeEventListener('abort', kill);
-    stop.removeEventListener('abort', kill);
+    cancelled.removeEventListener('abort', kill);
   }
-  stop.throwIfAborted();
+  cancelled.throwIfAborted();
   const result = monitor.result(timedOut ? null : exitCodeOf(child));
   if (!started && !timedOut) throw new Error(`The sandbox did not start: ${result.stderr.toString().trim()}`);
   return result;
 }
 
 export function writeInput(pipe: Writable, input: Command['stdin'], brokenInput: AbortController): void {
-  // A command is free to exit without reading its input.
+  // Ignore write errors, because a command may exit without reading its input.
   pipe.on('error', () => {});
   if (input === undefined || typeof input === 'string' || ArrayBuffer.isView(input)) {
     pipe.end(input);
     return;
   }
-  // The command must not mistake a failed input stream for one that ended.
+  // Abort if the input fails, so that the command does not mistake the failure for the end of its input.
   finished(input, { writable: false }, (error) => error && brokenInput.abort(error));
   input.pipe(pipe);
 }

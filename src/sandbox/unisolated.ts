@@ -24,17 +24,17 @@ export function unisolated(provisions: string, egress: Egress, hostEnv: NodeJS.P
   }
 
   async function run(volume: Volume, command: Command, signal: AbortSignal): Promise<CommandResult> {
-    // Not in the data folder, whose path may be too long for the sockets that test runners put in TMPDIR.
-    const temporary = await mkdtemp('/tmp/redgreen-');
-    const executeWith = (env: Record<string, string>, given: Command = command): Promise<CommandResult> =>
-      execute(volume, { ...given, env: { TMPDIR: temporary, ...env, ...given.env } }, signal);
+    // Use /tmp, because the data folder's path may be too long for the sockets that test runners put in TMPDIR.
+    const tmpDir = await mkdtemp('/tmp/redgreen-');
+    const executeWith = (env: Record<string, string>, finalCommand: Command = command): Promise<CommandResult> =>
+      execute(volume, { ...finalCommand, env: { TMPDIR: tmpDir, ...env, ...finalCommand.env } }, signal);
     try {
       if (command.gateway) {
         return await serveOnLoopback(command.gateway, (url) => executeWith({}, withGatewayAt(url, command)));
       }
       return await (command.network ? egress.overLoopback(executeWith) : executeWith({}));
     } finally {
-      await removeTree(temporary);
+      await removeTree(tmpDir);
     }
   }
 

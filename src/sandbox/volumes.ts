@@ -11,9 +11,9 @@ import type { SnapshotKey } from './types.ts';
 const SNAPSHOT_NAME = /^[A-Za-z0-9-]{1,200}$/;
 const TOOLCHAIN_ID_DIGITS = 24;
 /** The entries of a volume's folder: its files, a link to the snapshot that it uses, and its size as a snapshot. */
-const FILES = 'files';
-const CLAIM = 'claim';
-const SIZE = 'bytes';
+const FILES_FOLDER = 'files';
+const CLAIM_LINK = 'claim';
+const SIZE_FILE = 'bytes';
 /** A snapshot that was used this recently is not evicted, since a restore may be about to claim it. */
 const GRACE_MS = 60_000;
 
@@ -45,21 +45,21 @@ export class Volumes {
     return removeTree(path.dirname(volume.files));
   }
 
-  /** Afterwards the volume cannot be used, but must still be removed. */
+  /** Saves the volume as a snapshot. Afterwards the volume cannot be used, but must still be removed. */
   async snapshot(volume: Volume, key: SnapshotKey, signal: AbortSignal): Promise<void> {
     const snapshot = await this.#snapshotFolder(key, volume.image);
     if (!this.#isolation.overlays) await this.#makeCopyable(volume, signal);
-    const whole = volume.overlay ? await this.#copy(volume, signal) : volume;
+    const flatVolume = volume.overlay ? await this.#copy(volume, signal) : volume;
     try {
       await mkdir(path.dirname(snapshot), { recursive: true, mode: 0o700 });
-      // Creating the file later would change the folder's time, which would count as a use.
-      await writeFile(path.join(path.dirname(whole.files), SIZE), '');
-      // Otherwise a power cut could leave a snapshot with empty files, which later tasks would use.
-      await execa('sync', ['-f', whole.files]);
-      await rename(path.dirname(whole.files), snapshot).catch(nullOn('ENOTEMPTY', 'EEXIST'));
+      // Create the size file now: creating it later would change the folder's time, which counts as a use.
+      await writeFile(path.join(path.dirname(flatVolume.files), SIZE_FILE), '');
+      // Sync first, or a power cut could leave a snapshot with empty files, which later tasks would use.
+      await execa('sync', ['-f', flatVolume.files]);
+      await rename(path.dirname(flatVolume.files), snapshot).catch(nullOn('ENOTEMPTY', 'EEXIST'));
       await touchSnapshot(snapshot);
     } finally {
-      if (whole !== volume) await this.remove(whole);
+      if (flatVolume !== volume) await this.remove(flatVolume);
     }
   }
 
@@ -67,10 +67,10 @@ export class Volumes {
     const image = await this.#findImage(imageName);
     const snapshot = await this.#snapshotFolder(key, image);
     if (!(await touchSnapshot(snapshot))) return null;
-    const files = path.join(snapshot, FILES);
+    const files = path.join(snapshot, FILES_FOLDER);
     const claimant = this.#isolation.overlays ? await this.overlay(files) : await this.#emptyVolume();
     // No process evicts the snapshot while this link exists.
-    await symlink(snapshot, path.join(path.dirname(claimant.files), CLAIM));
+    await symlink(snapshot, path.join(path.dirname(claimant.files), CLAIM_LINK));
     // An overlay needs the snapshot for as long as it exists, and a copy only while it is made.
     return claimant.overlay ? claimant : this.#copy({ files, image }, signal).finally(() => this.remove(claimant));
   }
@@ -85,9 +85,9 @@ export class Volumes {
   /** Returns the same files in a volume that several commands can mount at once. An overlay is removed. */
   async flatten(volume: Volume, signal: AbortSignal): Promise<Volume> {
     if (!volume.overlay) return volume;
-    const whole = await this.#copy(volume, signal);
+    const flatVolume = await this.#copy(volume, signal);
     await this.remove(volume);
-    return whole;
+    return flatVolume;
   }
 
   forget(repositoryId: string): Promise<void> {
@@ -112,7 +112,7 @@ export class Volumes {
   }
 
   async #emptyVolume(image?: Image): Promise<Volume> {
-    const files = path.join(this.#scratch, randomUUID(), FILES);
+    const files = path.join(this.#scratch, randomUUID(), FILES_FOLDER);
     await this.#makeOwnedFolder(files);
     return { files, image };
   }
@@ -123,7 +123,7 @@ export class Volumes {
     if (owner !== null) await chown(folder, owner, owner);
   }
 
-  /** One unreadable file would make every later restore fail. */
+  /** Makes every file readable, because one unreadable file would make every later restore fail. */
   async #makeCopyable(volume: Volume, signal: AbortSignal): Promise<void> {
     const argv = ['chmod', '-R', 'u+rX', this.#isolation.mountPoint(volume)];
     await this.#isolation.run(volume, { argv, timeoutMs: COPY_TIMEOUT_MS }, signal);
@@ -145,7 +145,10 @@ export class Volumes {
     return path.join(this.#snapshots, createHash('sha256').update(repositoryId).digest('hex'));
   }
 
-  /** What one toolchain installed does not work with another: native modules, file owners and embedded paths differ. */
+  /**
+   * The folder's name includes the toolchain, because native modules, file owners and embedded paths differ by
+   * toolchain.
+   */
   async #snapshotFolder({ repositoryId, name }: SnapshotKey, image: Image | undefined): Promise<string> {
     if (!SNAPSHOT_NAME.test(name)) throw new RangeError("A snapshot's name is 1 to 200 letters, digits and dashes");
     return path.join(this.#repositoryFolder(repositoryId), `${await this.#toolchainIdOf(image)}-${name}`);
@@ -169,7 +172,7 @@ async function touchSnapshot(snapshot: string): Promise<boolean> {
 function snapshotCache(snapshots: string, scratch: string): Cache {
   async function isClaimed(snapshot: string): Promise<boolean> {
     const cwd = path.dirname(scratch);
-    for await (const claim of glob(`*/*/${CLAIM}`, { cwd })) {
+    for await (const claim of glob(`*/*/${CLAIM_LINK}`, { cwd })) {
       if ((await readlink(path.join(cwd, claim)).catch(nullOn('ENOENT', 'EINVAL'))) === snapshot) return true;
     }
     return false;
@@ -200,9 +203,9 @@ function snapshotCache(snapshots: string, scratch: string): Cache {
 
 /** A snapshot never changes, so it is measured once. */
 async function sizeOf(snapshot: string): Promise<number> {
-  const file = path.join(snapshot, SIZE);
-  const known = Number(await readFile(file, 'utf8').catch(nullOn('ENOENT')));
-  if (known > 0) return known;
+  const file = path.join(snapshot, SIZE_FILE);
+  const cachedBytes = Number(await readFile(file, 'utf8').catch(nullOn('ENOENT')));
+  if (cachedBytes > 0) return cachedBytes;
   const bytes = await sizeOfTree(snapshot);
   await writeFile(file, String(bytes));
   return bytes;

@@ -8,7 +8,7 @@ import { sweepMirror } from './mirror-disk.ts';
 import { packRefs, type Tag, type Tags } from './tags.ts';
 import type { Trees } from './trees.ts';
 
-/** A checkout gets the greatest of these numbers of commits whose objects stay within the size. */
+/** The history depths to try, in commits. A checkout gets the deepest whose objects fit in `MAX_HISTORY_BYTES`. */
 const DEPTHS = [10, 100, 1000, 3000, 10_000, 30_000];
 const MAX_HISTORY_BYTES = 16 * 2 ** 20;
 const LIST_OBJECTS = ['rev-list', '--objects', '--no-walk', '--stdin'];
@@ -61,8 +61,8 @@ export class Ancestry {
   async open(commit: string): Promise<FileHandle> {
     const tags = await this.#tags.list();
     const path = join(this.#git.dir, `history-${commit}-${hashOf(tags)}`);
-    const built = await open(path).catch(() => null);
-    if (built) return built;
+    const cachedArchive = await open(path).catch(() => null);
+    if (cachedArchive) return cachedArchive;
     await sweepMirror(this.#git.dir);
     const temporary = join(this.#git.dir, `history-${randomUUID()}`);
     const parts = await this.#build(commit, tags, temporary);
@@ -71,11 +71,12 @@ export class Ancestry {
     return open(path);
   }
 
-  async #build(commit: string, all: readonly Tag[], prefix: string): Promise<Buffer[]> {
+  async #build(commit: string, allTags: readonly Tag[], prefix: string): Promise<Buffer[]> {
     const extent = await this.#extent(commit);
     const commits = new Set(extent.commits);
-    const tags = all.filter((tag) => commits.has(tag.commit));
-    // The distance from such a tag comes out too small, but without it there would be no version at all.
+    const tags = allTags.filter((tag) => commits.has(tag.commit));
+    // Move a nearest tag that lies beyond the included history to the oldest commit. Its distance comes out too small,
+    // but without it there would be no version at all.
     const oldest = extent.boundary.at(-1);
     for (const tag of oldest ? await this.nearestTags(commit) : []) {
       if (oldest && !commits.has(tag.commit)) tags.push(await this.#moved(tag, oldest));
@@ -96,15 +97,15 @@ export class Ancestry {
     const sizeOf = async (commits: readonly string[]): Promise<number> =>
       Number(await this.#git.line([...LIST_OBJECTS, '--disk-usage'], { input: lines(commits) }));
     const maxBytes = (await sizeOf([commit])) + MAX_HISTORY_BYTES;
-    let fitting: Extent = { commits: [commit], boundary: [commit] };
+    let largestFitting: Extent = { commits: [commit], boundary: [commit] };
     for (const depth of DEPTHS) {
       const listing = await this.#git.line(['rev-list', '--boundary', `--max-count=${depth}`, commit, '--']);
       const commits = listing.replaceAll('-', '').split('\n');
       if ((await sizeOf(commits)) > maxBytes) break;
-      fitting = { commits, boundary: listing.match(/(?<=^-)\w+/gm) ?? [] };
-      if (fitting.boundary.length === 0) break;
+      largestFitting = { commits, boundary: listing.match(/(?<=^-)\w+/gm) ?? [] };
+      if (largestFitting.boundary.length === 0) break;
     }
-    return fitting;
+    return largestFitting;
   }
 
   /** Lists the objects of these commits and tags that are not in the tip's tree. */
@@ -112,9 +113,9 @@ export class Ancestry {
     const list = async (objects: readonly string[]): Promise<string[]> =>
       (await this.#git.line(LIST_OBJECTS, { input: lines(objects) })).split('\n');
     const idOf = (line: string): string | undefined => line.split(' ', 1)[0];
-    // Git's own way to exclude objects would make it walk the commits' parents too.
-    const held = new Set((await list([await this.#trees.of(tip)])).map(idOf));
-    return (await list(wanted)).filter((line) => !held.has(idOf(line)));
+    // Filter here, because git's `^object` exclusion would make it walk the commits' parents too.
+    const tipObjects = new Set((await list([await this.#trees.of(tip)])).map(idOf));
+    return (await list(wanted)).filter((line) => !tipObjects.has(idOf(line)));
   }
 
   /** Returns a copy of the tag that points at another commit. */

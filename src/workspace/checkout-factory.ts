@@ -90,18 +90,18 @@ export class CheckoutFactory {
     if (!add) return refused('install', 'Packages cannot be added in this repository.');
     const reviewed = await this.#treeToInstall(tree, []);
     if (!reviewed.ok) return reviewed;
-    await using fresh = await this.#fill(await this.#baseEnvironment(), reviewed.tree);
-    return await copyingChanges(fresh.sandbox, target.sandbox, () => add(fresh.sandbox, packages, folder));
+    await using checkout = await this.#fill(await this.#baseEnvironment(), reviewed.tree);
+    return await copyingChanges(checkout.sandbox, target.sandbox, () => add(checkout.sandbox, packages, folder));
   }
 
   /** The results of the tests, all or some, on a tree that the task did not make. `rerun` ignores the cache. */
   async baseline(treeish: string, files?: readonly string[], { rerun = false } = {}): Promise<Baseline> {
     const { task, mirror, baselines } = this.#deps;
     const tree = await mirror.trees.of(treeish);
-    const shared = await this.#baselineKey(tree, files);
+    const sharedKey = await this.#baselineKey(tree, files);
     // A run that may not be reproducible is cached for this task alone, and only until a retry.
-    const own = task.id === undefined ? null : hashOf(shared, task.id, String(task.state.round));
-    for (const key of rerun ? [] : [shared, own]) {
+    const taskKey = task.id === undefined ? null : hashOf(sharedKey, task.id, String(task.state.round));
+    for (const key of rerun ? [] : [sharedKey, taskKey]) {
       const cached = key && (await baselines.get(task.repositoryId, key));
       if (cached) return cached;
     }
@@ -110,7 +110,7 @@ export class CheckoutFactory {
     const run = await (await this.project(tree)).runTests(checkout.sandbox, files);
     const rewritten = await mirror.trees.changes(tree, await checkout.capture());
     const baseline = { ...run, rewrites: rewritten.map(({ path, after }) => ({ path, blob: after?.blob ?? null })) };
-    const key = isReproducible(run) ? shared : own;
+    const key = isReproducible(run) ? sharedKey : taskKey;
     if (key) await baselines.set(task.repositoryId, key, baseline);
     return baseline;
   }
@@ -163,14 +163,14 @@ export class CheckoutFactory {
     const base = await mirror.trees.of(pinsOf(task.state).base);
     const project = await this.project(base);
     const files = await project.environmentKey(await mirror.trees.files(base));
-    // An install may write a version that it derives from the tags.
+    // The key includes the tags, because an install may write a version that it derives from them.
     const tags = await mirror.ancestry.nearestTags(pinsOf(task.state).base);
     const key = {
       repositoryId: task.repositoryId,
       name: hashOf(files, tags, await fetchedSubmodules(mirror.git, base)),
     };
-    const warm = await sandboxes.restore(key, signal, task.settings.image);
-    if (warm) return warm;
+    const cachedSandbox = await sandboxes.restore(key, signal, task.settings.image);
+    if (cachedSandbox) return cachedSandbox;
 
     await using checkout = await this.bare(base);
     const step = await project.install(checkout.sandbox, { scripts: true });

@@ -48,23 +48,23 @@ export class Checkout implements AsyncDisposable {
     const commit = await history.scratch(tree);
     const tip = this.#pins && (await ancestry.tipFor(tree, this.#pins));
     const tipTree = await trees.of(tip ?? tree);
-    const present = Promise.withResolvers<string>();
-    const revisions = present.promise.then((reported) => this.#missing([commit, tipTree], reported));
-    await this.#send(revisions, CHECKOUT, [commit], (chunk) => present.resolve(chunk.toString().trim()));
+    const reportedTree = Promise.withResolvers<string>();
+    const revisions = reportedTree.promise.then((reported) => this.#missing([commit, tipTree], reported));
+    await this.#send(revisions, CHECKOUT, [commit], (chunk) => reportedTree.resolve(chunk.toString().trim()));
     if (tip) {
       await using archive = await ancestry.open(tip);
-      const ownTree = await trees.of(tree);
-      await this.#git(HISTORY, [tip, ownTree === tipTree ? '' : ownTree], { stdin: archive.createReadStream() });
+      const targetTree = await trees.of(tree);
+      await this.#git(HISTORY, [tip, targetTree === tipTree ? '' : targetTree], { stdin: archive.createReadStream() });
     }
     for (const submodule of await fetchedSubmodules(this.#mirror.git, tree)) await this.#fillSubmodule(submodule);
     this.#tree = tree;
   }
 
   /** Stores the tracked files and the listed new files as a tree in the mirror, and returns its id. */
-  async capture(listed: readonly string[] = []): Promise<string> {
-    if (listed.some((path) => path.includes('\0'))) throw new CaptureError('A listed path holds a NUL character.');
+  async capture(listedPaths: readonly string[] = []): Promise<string> {
+    if (listedPaths.some((path) => path.includes('\0'))) throw new CaptureError('A listed path holds a NUL character.');
     try {
-      const patch = await this.#git(CAPTURE, [this.tree, ...listed], {
+      const patch = await this.#git(CAPTURE, [this.tree, ...listedPaths], {
         maxOutputBytes: MAX_PATCH_MEGABYTES * 2 ** 20,
       });
       return await this.#mirror.trees.apply(this.tree, patch);
@@ -95,8 +95,8 @@ export class Checkout implements AsyncDisposable {
   async #fillSubmodule({ path, commit }: Submodule): Promise<void> {
     const { history, trees } = this.#mirror;
     const wanted = await history.scratch(await trees.of(commit));
-    const present = (await this.#git(SUBMODULE_HEAD, [path], {})).toString().trim();
-    if (present !== wanted) await this.#send(Promise.resolve(`${wanted}\n`), SUBMODULE_CHECKOUT, [path, wanted]);
+    const currentHead = (await this.#git(SUBMODULE_HEAD, [path], {})).toString().trim();
+    if (currentHead !== wanted) await this.#send(Promise.resolve(`${wanted}\n`), SUBMODULE_CHECKOUT, [path, wanted]);
   }
 
   /** Runs a script with a pack of these revisions on its standard input. They may depend on what it prints first. */
@@ -108,7 +108,7 @@ export class Checkout implements AsyncDisposable {
   ): Promise<void> {
     const pack = this.#mirror.git.stream(['pack-objects', '--revs', '--stdout', '-q']);
     void revisions.then((text) => pack.stdin.end(text));
-    // Output that nobody reads at once is thrown away, and the sandbox may be slow to start reading.
+    // Buffer the pack, because unread output is thrown away, and the sandbox may be slow to start reading.
     const stdin = pack.stdout.pipe(new PassThrough());
     try {
       await this.#git(script, args, { stdin, onOutput });
@@ -120,9 +120,9 @@ export class Checkout implements AsyncDisposable {
   }
 
   /** Lists the revisions that a sandbox lacks. The tree that it reports is trusted only if the mirror has that tree. */
-  async #missing(wanted: readonly string[], present: string): Promise<string> {
-    const isKnown = /^[0-9a-f]{40}$/.test(present) && (await this.#mirror.history.has(present));
-    return [...wanted, ...(isKnown ? [`^${present}`] : []), ''].join('\n');
+  async #missing(wanted: readonly string[], reportedTree: string): Promise<string> {
+    const isKnown = /^[0-9a-f]{40}$/.test(reportedTree) && (await this.#mirror.history.has(reportedTree));
+    return [...wanted, ...(isKnown ? [`^${reportedTree}`] : []), ''].join('\n');
   }
 
   async #git(

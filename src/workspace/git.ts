@@ -22,7 +22,7 @@ const CONFIG = {
   'core.protectNTFS': 'true',
   // By default git syncs neither loose objects nor refs, and an empty one after a power cut would break the mirror.
   'core.fsync': 'committed',
-  // Trees of work in progress have no ref, and must survive a fetch.
+  // Turn garbage collection off, because trees of work in progress have no ref and must survive a fetch.
   'gc.auto': '0',
   'maintenance.auto': 'false',
   'http.lowSpeedLimit': '1',
@@ -70,7 +70,7 @@ export class Git {
   readonly #cache: GitCache;
   /** Separates this repository's cache entries from those of the others. */
   readonly #id = randomUUID();
-  /** The gates run in parallel, and run the same commands at the same moment. */
+  /** Identical commands share one process, because the gates run in parallel and ask for the same things at once. */
   readonly #inFlight = new Map<string, Promise<Buffer>>();
 
   constructor(dir: string, cache: GitCache = createGitCache()) {
@@ -132,14 +132,14 @@ export class Git {
   }
 
   async #cached(command: readonly unknown[], run: () => Promise<Buffer>): Promise<Buffer> {
-    // What an earlier folder of the same name held may be missing from this one.
+    // The key includes the folder's identity, because a recreated mirror may lack objects that the old one had.
     const folder = statSync(this.dir, { throwIfNoEntry: false });
     const key = JSON.stringify([this.#id, folder?.ino, folder?.birthtimeMs, ...command]);
-    const known = this.#cache.get(key) ?? this.#inFlight.get(key);
-    if (known) return known;
-    const running = run().finally(() => this.#inFlight.delete(key));
-    this.#inFlight.set(key, running);
-    const output = await running;
+    const cachedOutput = this.#cache.get(key) ?? this.#inFlight.get(key);
+    if (cachedOutput) return cachedOutput;
+    const pendingOutput = run().finally(() => this.#inFlight.delete(key));
+    this.#inFlight.set(key, pendingOutput);
+    const output = await pendingOutput;
     this.#cache.set(key, output);
     return output;
   }

@@ -6,7 +6,7 @@ import { gigabytes } from '../sandbox/limits.ts';
 import { GIT_TIMEOUT_MS } from './git.ts';
 
 const MEASURE_EVERY_MS = 500;
-const HALF_WRITTEN = ['objects/*/tmp_*', 'objects/tmp_*'];
+const TEMPORARY_OBJECTS = ['objects/*/tmp_*', 'objects/tmp_*'];
 
 /** The size of the files that match. A file that is removed meanwhile counts as empty. */
 export async function sizeOfMirror(dir: string, pattern = '**'): Promise<number> {
@@ -19,7 +19,7 @@ export async function sizeOfMirror(dir: string, pattern = '**'): Promise<number>
 
 /** Removes old history archives and what a killed git left behind. No running git needs a file older than its timeout. */
 export async function sweepMirror(dir: string): Promise<void> {
-  for await (const name of glob(['index-*', 'history-*', ...HALF_WRITTEN], { cwd: dir })) {
+  for await (const name of glob(['index-*', 'history-*', ...TEMPORARY_OBJECTS], { cwd: dir })) {
     const found = await stat(join(dir, name)).catch(() => null);
     if (found && Date.now() - found.mtimeMs > GIT_TIMEOUT_MS)
       await rm(join(dir, name), { recursive: true, force: true });
@@ -33,7 +33,7 @@ export async function fetchWithSizeLimit(
   fetch: (signal: AbortSignal) => Promise<unknown>,
 ): Promise<void> {
   const packs = 'objects/pack/*';
-  const before = new Set(await Array.fromAsync(glob(packs, { cwd: dir })));
+  const existingPacks = new Set(await Array.fromAsync(glob(packs, { cwd: dir })));
   const isTooLarge = async (): Promise<boolean> => (await sizeOfMirror(dir, packs)) > maxBytes;
   const stop = new AbortController();
   const fetching = fetch(stop.signal);
@@ -47,7 +47,7 @@ export async function fetchWithSizeLimit(
     stop.abort();
     await ended;
     for await (const name of glob(packs, { cwd: dir })) {
-      if (!before.has(name)) await rm(join(dir, name), { force: true });
+      if (!existingPacks.has(name)) await rm(join(dir, name), { force: true });
     }
     throw new UsageError(
       `The repository's history is larger than ${gigabytes(maxBytes)} GB. The operator can raise AGENT_MAX_REPOSITORY_GB.`,

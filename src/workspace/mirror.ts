@@ -92,23 +92,23 @@ export class Mirror {
     tags?: readonly Tag[],
   ): Promise<Map<string, string>> {
     if (await mkdir(this.git.dir, { recursive: true, mode: 0o700 })) this.#isInitialised = false;
-    // One process owns the folder and fetches take turns, so these can only be left from a git that was killed.
+    // Remove stale locks. One process owns the folder and fetches take turns, so only a killed git leaves them.
     for await (const lock of glob(FETCH_LOCKS, { cwd: this.git.dir }))
       await rm(join(this.git.dir, lock), { force: true });
     if (!this.#isInitialised) await this.git.bytes(['init', '--bare', '--quiet', '--template=']);
     this.#isInitialised = true;
-    const listed = await this.#remoteRefs(remote, [...refs, 'refs/tags/*']);
+    const remoteRefs = await this.#remoteRefs(remote, [...refs, 'refs/tags/*']);
     const tips = new Map<string, string>();
     for (const ref of refs) {
-      const sha = listed.get(ref);
+      const sha = remoteRefs.get(ref);
       if (sha) tips.set(ref, (await this.history.has(`refs/fetched/${sha}`)) ? sha : await this.#fetchRef(remote, ref));
     }
     if (commit) await this.#fetchRef(remote, commit);
-    await this.tags.update(tags ?? parseTags(listed), (objects) => this.#download(remote, objects));
+    await this.tags.update(tags ?? parseTags(remoteRefs), (objects) => this.#download(remote, objects));
     return tips;
   }
 
-  /** Git also lists the refs whose names only end in one of the patterns. */
+  /** The result may hold extra refs, because git also matches names that only end in one of the patterns. */
   async #remoteRefs(remote: Remote, patterns: readonly string[]): Promise<Map<string, string>> {
     return refsIn(await this.git.line(['ls-remote', '--', remote.url, ...patterns], authOptions(remote)));
   }

@@ -16,13 +16,13 @@ export interface Submodule {
  * Returns a submodule's URL, or null unless it is a repository on the origin's host. Only an owner and a name are
  * taken from `.gitmodules`, whose author could otherwise have the host fetch from any address or folder.
  */
-export function submoduleUrl(written: string, origin: string): string | null {
-  const home = URL.parse(`${origin}/`);
-  if (!home || !/^https?:$/.test(home.protocol) || written.length > MAX_URL_CHARS) return null;
-  const text = withScheme(written);
-  const url = URL.parse(text, text.startsWith('../') ? home.href : undefined);
+export function submoduleUrl(rawUrl: string, origin: string): string | null {
+  const originUrl = URL.parse(`${origin}/`);
+  if (!originUrl || !/^https?:$/.test(originUrl.protocol) || rawUrl.length > MAX_URL_CHARS) return null;
+  const text = withScheme(rawUrl);
+  const url = URL.parse(text, text.startsWith('../') ? originUrl.href : undefined);
   const [, owner, name] = REPOSITORY.exec(url?.pathname ?? '') ?? [];
-  return name && url?.hostname.toLowerCase() === home.hostname ? `${home.origin}/${owner}/${name}.git` : null;
+  return name && url?.hostname.toLowerCase() === originUrl.hostname ? `${originUrl.origin}/${owner}/${name}.git` : null;
 }
 
 /** The submodules of a tree that may be fetched, each with its address. */

@@ -124,7 +124,9 @@ function entry(mode: string | undefined, blob: string | undefined): TreeEntry | 
   return mode && blob && mode !== ABSENT_MODE ? { mode, blob } : null;
 }
 
-/** A header names the first line of a run, or the line before an empty one. */
+/**
+ * Converts a hunk header's range to count from 0. A header names a run's first line, or the line before an empty run.
+ */
 function range(line: number, count: number): Hunk['before'] {
   return { start: count === 0 ? line : line - 1, count };
 }

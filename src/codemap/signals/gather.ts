@@ -8,7 +8,7 @@ import { fileNames, namedDefinitions, pathWords, quotations } from './names.ts';
 import { type Measure, matchWords } from './words.ts';
 
 /** How many of the best matching tests the graph is followed from. */
-const SEEDS = 5;
+const SEED_TESTS = 5;
 /** On one signal, a file of another kind may score at most this many times the best of the wanted kind. */
 const MAX_VALUE = 1.5;
 
@@ -36,7 +36,7 @@ export function gatherSignals(graph: CodeGraph, issue: Issue, wanted: FileKind):
   const path = relative(pathWords(graph, issue)).scale(Math.sqrt);
   const rarity = (passage: Passage): number => matches.rarity(graph.split(passage.definition?.name ?? '')[0]);
   const likeness = (file: MappedFile): number => words.of(file) + definition.of(file) + path.of(file) / 3;
-  const tests = best(ofKind('test'), likeness, SEEDS);
+  const tests = best(ofKind('test'), likeness, SEED_TESTS);
   const called = weighted(followCalls(graph, named), alike);
   const tested = weighted(followCalls(graph, bestPassages(tests, alike)), alike);
 
@@ -112,20 +112,20 @@ function bestPassages(files: readonly MappedFile[], measure: Measure): Tally<Pas
   return tally;
 }
 
-/** What the passages call, and what that calls. One that calls many passes less to each. */
+/** Scores what the passages call, two hops deep. A caller's score is divided among the definitions that it calls. */
 export function followCalls(graph: CodeGraph, seeds: Tally<Passage>): Tally<Passage> {
   const reached = new Tally<Passage>();
-  let front = seeds;
+  let frontier = seeds;
   for (let hop = 0; hop < HOPS; hop++) {
     const next = new Tally<Passage>();
-    for (const caller of front.keys()) {
+    for (const caller of frontier.keys()) {
       const calls = graph.callsOf(caller);
-      const origin = front.subjectOf(caller) ?? (caller.definition && qualifiedName(caller.definition));
-      const share = front.of(caller) / Math.sqrt(calls.flat().length);
+      const origin = frontier.subjectOf(caller) ?? (caller.definition && qualifiedName(caller.definition));
+      const share = frontier.of(caller) / Math.sqrt(calls.flat().length);
       for (const targets of calls) for (const target of targets) next.add(target, share / targets.length, origin);
     }
     for (const target of next.keys()) reached.add(target, next.of(target), next.subjectOf(target));
-    front = next;
+    frontier = next;
   }
   return reached;
 }

@@ -21,7 +21,7 @@ export interface Mentions {
   readonly lines: ReadonlyMap<MappedFile, number>;
 }
 
-type Named = Pick<MappedFile, 'path' | 'kind'>;
+type PathAndKind = Pick<MappedFile, 'path' | 'kind'>;
 
 interface Mention<File> {
   /** The files that it may mean. */
@@ -56,8 +56,8 @@ export function namedPaths(paths: readonly string[], text: IssueText): string[] 
   ];
 }
 
-/** The reporter's paths start elsewhere, so their tails are compared. */
-function mentionsIn<File extends Named>(
+/** Finds the files that a text mentions. It compares the ends of paths, since the reporter's paths have other roots. */
+function mentionsIn<File extends PathAndKind>(
   files: readonly File[],
   { title, body }: IssueText,
 ): Record<'trace' | 'others', Mention<File>[]> {
@@ -85,7 +85,7 @@ function partsOf(path: string): string[] {
   return path.toLowerCase().split(/[\\/]/).filter(Boolean).reverse();
 }
 
-function bestFits<File extends Named>(written: readonly string[], namesakes: readonly File[]): File[] {
+function bestFits<File extends PathAndKind>(written: readonly string[], namesakes: readonly File[]): File[] {
   const fits = namesakes.flatMap((file) => {
     const parts = partsOf(file.path);
     const differs = parts.findIndex((part, index) => part !== written[index]);

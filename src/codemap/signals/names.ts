@@ -14,15 +14,15 @@ const IDENTIFIER = /(?<![\w$])[A-Za-z_$][\w$]{0,120}/g;
 const QUALIFIED = /(?<![\w$])([\w$]{1,120})(?:\(\))?(?:\.prototype)?(?:\.|::|#)(?=([\w$]{1,120}))/g;
 const COMPOUND = /[a-z0-9][A-Z]|_|[A-Z]{2}[a-z]/;
 /** How surely a word that is not written as code means a definition. */
-const CAPITALISED = 0.6;
-const PLAIN = 0.15;
+const CAPITALISED_CONFIDENCE = 0.6;
+const PLAIN_CONFIDENCE = 0.15;
 
-/** So many phrases that no other file has make a sure quotation. */
+/** A quotation is certain once it has this many phrases that no other file has. */
 const SURE_PHRASES = 4;
-/** One shared phrase is mostly chance. */
-const CHANCE = 0.5;
+/** This is subtracted from a quotation's score, because one shared phrase is mostly chance. */
+const CHANCE_DISCOUNT = 0.5;
 
-/** The issue's words in a file's name and folders, each by how few paths have it. */
+/** Scores each file by the issue's words in its path. A word that few paths have counts more. */
 export function pathWords(graph: CodeGraph, issue: Issue): Tally<MappedFile> {
   const held = graph.files.flatMap((file) => {
     const words = file.module.flatMap((part) => wordsOf(part.replaceAll('-', '_')));
@@ -40,8 +40,8 @@ export function pathWords(graph: CodeGraph, issue: Issue): Tally<MappedFile> {
 }
 
 /**
- * The file's whole name as words of the issue: `no-unused-vars` or "custom parse format". A common word counts for
- * little.
+ * Scores files whose whole name appears in the issue, as `no-unused-vars` or "custom parse format". A common word
+ * counts for little.
  */
 export function fileNames(graph: CodeGraph, issue: Issue, { rarity }: WordMatches): Tally<MappedFile> {
   const [inTitle, inBody] = [joinedWords(issue.title), joinedWords(issue.body)];
@@ -89,13 +89,13 @@ export function namedDefinitions(graph: CodeGraph, { title, body }: Issue): Tall
   const tally = new Tally<Passage>();
   for (const name of weights.keys()) {
     const all = graph.definitionsOf(name);
-    const written = new Set(qualifiers.get(name)?.map(([, owner]) => owner?.toLowerCase()));
+    const writtenOwners = new Set(qualifiers.get(name)?.map(([, owner]) => owner?.toLowerCase()));
     const qualified = all.filter(({ file, definition }) =>
-      [definition?.owner, file.module.at(-1)].some((owner) => owner && written.has(owner.toLowerCase())),
+      [definition?.owner, file.module.at(-1)].some((owner) => owner && writtenOwners.has(owner.toLowerCase())),
     );
-    const meant = qualified.length > 0 ? qualified : all;
-    for (const passage of meant) {
-      tally.add(passage, weights.of(name) / meant.length, passage.definition && qualifiedName(passage.definition));
+    const targets = qualified.length > 0 ? qualified : all;
+    for (const passage of targets) {
+      tally.add(passage, weights.of(name) / targets.length, passage.definition && qualifiedName(passage.definition));
     }
   }
   return tally;
@@ -107,7 +107,7 @@ function namesIn(text: string): Tally<string> {
   for (const { 0: name, index } of text.matchAll(IDENTIFIER)) {
     const [before, after] = [text[index - 1] ?? '', text.slice(index + name.length, index + name.length + 2)];
     const isCode = COMPOUND.test(name) || /[.`:#]/.test(before) || /^(\(|\.\w)/.test(after);
-    confidence.add(name, isCode ? 1 : /^[A-Z]/.test(name) ? CAPITALISED : PLAIN);
+    confidence.add(name, isCode ? 1 : /^[A-Z]/.test(name) ? CAPITALISED_CONFIDENCE : PLAIN_CONFIDENCE);
   }
   return confidence;
 }
@@ -124,5 +124,5 @@ export function quotations({ sources }: CodeGraph, { title, body }: Issue): Tall
   const tally = new Tally<Passage>();
   for (const [key, passages] of holders)
     for (const each of passages) tally.add(each, 1 / passages.length, quoted.get(key));
-  return tally.scale((value) => Math.min(1, Math.max(0, value - CHANCE) / SURE_PHRASES));
+  return tally.scale((value) => Math.min(1, Math.max(0, value - CHANCE_DISCOUNT) / SURE_PHRASES));
 }

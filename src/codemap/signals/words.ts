@@ -20,7 +20,7 @@ export interface WordMatches {
 }
 
 /** One of the issue's terms, with how many files and passages hold it. */
-interface Counted {
+interface TermCounts {
   readonly term: Term;
   files: number;
   passages: number;
@@ -31,7 +31,7 @@ interface Hits {
   readonly file: MappedFile;
   /** Positions in the summary's terms. */
   readonly positions: readonly number[];
-  readonly counts: ReadonlyMap<Counted, number>;
+  readonly counts: ReadonlyMap<TermCounts, number>;
 }
 
 export function matchWords({ files }: CodeGraph, issue: Issue): WordMatches {
@@ -42,7 +42,7 @@ export function matchWords({ files }: CodeGraph, issue: Issue): WordMatches {
   const passageCount = files.reduce((sum, { summary }) => sum + summary.lengths.filter(Boolean).length, 0);
 
   const byFile = new Tally<MappedFile>();
-  const [whole, title] = [new Map<MappedFile, Float64Array>(), new Map<MappedFile, Float64Array>()];
+  const [issueScores, titleScores] = [new Map<MappedFile, Float64Array>(), new Map<MappedFile, Float64Array>()];
   for (const { file, positions, counts } of allHits) {
     const { terms, lengths } = file.summary;
     const length = (lengthOf(file) * files.length) / words;
@@ -53,31 +53,31 @@ export function matchWords({ files }: CodeGraph, issue: Issue): WordMatches {
         term.word,
       );
     }
-    const [ofWhole, ofTitle] = [new Float64Array(lengths.length), new Float64Array(lengths.length)];
+    const [fileIssueScores, fileTitleScores] = [new Float64Array(lengths.length), new Float64Array(lengths.length)];
     for (const at of positions) {
-      const { term, passages } = counted.get(terms[at] as number) as Counted;
+      const { term, passages } = counted.get(terms[at] as number) as TermCounts;
       const index = terms[at + 1] as number;
-      const own = ((lengths[index] as number) * passageCount) / words;
-      const match = inverseFrequency(passages, passageCount) * saturated(terms[at + 2] as number, own);
-      (ofWhole[index] as number) += term.weight * match;
-      if (term.isInTitle) (ofTitle[index] as number) += match;
+      const relativeLength = ((lengths[index] as number) * passageCount) / words;
+      const match = inverseFrequency(passages, passageCount) * saturated(terms[at + 2] as number, relativeLength);
+      (fileIssueScores[index] as number) += term.weight * match;
+      if (term.isInTitle) (fileTitleScores[index] as number) += match;
     }
-    whole.set(file, ofWhole);
-    title.set(file, ofTitle);
+    issueScores.set(file, fileIssueScores);
+    titleScores.set(file, fileTitleScores);
   }
   return {
     files: byFile,
-    alike: ({ file, index }) => whole.get(file)?.[index] ?? 0,
-    titled: ({ file, index }) => title.get(file)?.[index] ?? 0,
+    alike: ({ file, index }) => issueScores.get(file)?.[index] ?? 0,
+    titled: ({ file, index }) => titleScores.get(file)?.[index] ?? 0,
     rarity: (key) =>
       inverseFrequency(counted.get(key ?? 0)?.files || 1, files.length) / inverseFrequency(1, files.length),
   };
 }
 
 /** Also counts the file and its passages among each term's holders. */
-function hitsIn(file: MappedFile, counted: ReadonlyMap<number, Counted>): Hits {
+function hitsIn(file: MappedFile, counted: ReadonlyMap<number, TermCounts>): Hits {
   const { terms } = file.summary;
-  const [positions, counts] = [[] as number[], new Map<Counted, number>()];
+  const [positions, counts] = [[] as number[], new Map<TermCounts, number>()];
   for (let at = 0; at < terms.length; at += 3) {
     const entry = counted.get(terms[at] as number);
     if (!entry) continue;
@@ -97,7 +97,7 @@ function inverseFrequency(holders: number, all: number): number {
   return Math.log(1 + (all - holders + 0.5) / (holders + 0.5));
 }
 
-/** `length` is against the mean. */
+/** BM25's term frequency. `length` is the text's length divided by the mean length. */
 function saturated(count: number, length: number): number {
   return (count * (K1 + 1)) / (count + K1 * (1 - B + B * length));
 }

@@ -24,8 +24,11 @@ const infoSchema = z.object({ 'child-pid': z.int().min(2) });
  */
 const INIT = ['/bin/sh', '-c', '"$@"; exit $?', 'init'];
 
-/** Package managers support only TCP proxies, and a unix socket is the only way out of the network namespace. */
-const BRIDGE = `
+/**
+ * Forwards a loopback port to the proxy's unix socket. Package managers support only TCP proxies, and the socket is the
+ * only way out of the network namespace.
+ */
+const BRIDGE_SCRIPT = `
 const fs = require('node:fs');
 const net = require('node:net');
 net.createServer({ allowHalfOpen: true }, (client) => {
@@ -38,10 +41,13 @@ net.createServer({ allowHalfOpen: true }, (client) => {
   fs.openSync('/dev/null', 'w'); // or the next socket would become standard output
 });`;
 
-/** The substitution returns when the bridge closes its output, so the command never finds the port closed. */
+/**
+ * Starts the bridge in the background, waits until it prints `listening` and closes its output, and then runs the
+ * command.
+ */
 const START_BRIDGE = '[ "$("$1" -e "$2" </dev/null &)" = listening ] && shift 2 && exec "$@"';
 
-/** What every command on this machine is started with. */
+/** The configuration that all bubblewrap commands of this process share. */
 export interface Setup {
   readonly bwrap: string;
   readonly options: readonly string[];
@@ -55,29 +61,29 @@ export interface Setup {
   provide(entries: readonly string[]): Promise<string[]>;
 }
 
-/** What one command gets beyond the setup. */
-interface Extras {
+/** The bubblewrap options, wrapper and variables that one command gets in addition to the `Setup`. */
+interface CommandExtras {
   readonly options?: readonly string[];
   readonly wrapper?: readonly string[];
   readonly env?: Readonly<Record<string, string>>;
 }
 
 export function bubblewrapIsolation(setup: Setup, egress: Egress): Isolation {
-  async function execute(
+  async function runWithExtras(
     volume: Volume,
     command: Command,
     signal: AbortSignal,
-    extras: Extras,
+    extras: CommandExtras,
   ): Promise<CommandResult> {
-    const provided = command.provided ? await setup.provide(command.provided) : [];
+    const operatorMounts = command.provided ? await setup.provide(command.provided) : [];
     const searchPath = command.provided ? [OPERATOR_BIN, ...SEARCH_PATH] : SEARCH_PATH;
-    const mounts = [...provided, ...volumeMount(volume), ...(extras.options ?? [])];
+    const mounts = [...operatorMounts, ...volumeMount(volume), ...(extras.options ?? [])];
     const options = [...setup.options, ...mounts, '--remount-ro', '/'];
     const env = { ...freshEnvironment(path.join(VOLUME, HOME), searchPath), ...extras.env, ...command.env };
     const argv = [
       ...setup.wrapper,
       ...(extras.wrapper ?? []),
-      // Set last: a variable such as LD_PRELOAD must not reach the programs that still have privileges to drop.
+      // Set the variables last, so that one such as LD_PRELOAD cannot reach a wrapper that still has privileges.
       ...['env', '-i', ...assignments(env)],
       ...launchArgv(path.join(VOLUME, CHECKOUT), command),
     ];
@@ -87,42 +93,42 @@ export function bubblewrapIsolation(setup: Setup, egress: Egress): Isolation {
   function run(volume: Volume, command: Command, signal: AbortSignal): Promise<CommandResult> {
     if (command.gateway) {
       return serveOnSocket(setup.scratch, command.gateway, (socket) =>
-        execute(volume, withGatewayAt(PROXY_URL, command), signal, bridgedTo(socket)),
+        runWithExtras(volume, withGatewayAt(PROXY_URL, command), signal, bridgedTo(socket)),
       );
     }
-    if (!command.network) return execute(volume, command, signal, {});
+    if (!command.network) return runWithExtras(volume, command, signal, {});
     return egress.overSocket({ proxyUrl: PROXY_URL, provisions: PROVISIONS }, (socket, env) =>
-      execute(volume, command, signal, { ...bridgedTo(socket), env }),
+      runWithExtras(volume, command, signal, { ...bridgedTo(socket), env }),
     );
   }
 
   function copy(volume: Volume, target: string, signal: AbortSignal): Promise<CommandResult> {
     const command = { argv: ['cp', '-a', '--reflink=auto', `${VOLUME}/.`, COPY_TARGET], timeoutMs: COPY_TIMEOUT_MS };
-    return execute(volume, command, signal, { options: ['--bind', target, COPY_TARGET] });
+    return runWithExtras(volume, command, signal, { options: ['--bind', target, COPY_TARGET] });
   }
 
   return { kind: 'bubblewrap', overlays: false, owner: setup.owner, mountPoint: () => VOLUME, run, copy };
 }
 
 /** Mounts the socket, and starts the bridge to it in the background before the command. */
-function bridgedTo(socket: string): Extras {
-  const wrapper = ['/bin/sh', '-c', START_BRIDGE, 'bridge', process.execPath, BRIDGE];
+function bridgedTo(socket: string): CommandExtras {
+  const wrapper = ['/bin/sh', '-c', START_BRIDGE, 'bridge', process.execPath, BRIDGE_SCRIPT];
   return { options: ['--ro-bind', socket, PROXY_SOCKET], wrapper };
 }
 
 function launch(bwrap: string, options: readonly string[], argv: readonly string[]): Launched {
-  const lifetime = ['--as-pid-1', '--die-with-parent', '--new-session', '--info-fd', String(INFO_FD)];
-  const child = spawn(bwrap, [...lifetime, ...options, '--', ...INIT, ...argv], {
-    // --clearenv would leave this process's environment to be read from /proc.
+  const lifetimeOptions = ['--as-pid-1', '--die-with-parent', '--new-session', '--info-fd', String(INFO_FD)];
+  const child = spawn(bwrap, [...lifetimeOptions, ...options, '--', ...INIT, ...argv], {
+    // Pass no environment: with --clearenv, Redgreen's variables would still be readable in /proc.
     env: {},
     cwd: '/',
-    // Redgreen handles Ctrl-C itself. If it reached bubblewrap, it would look like a failed command.
+    // Detach, so that only Redgreen gets Ctrl-C. In bubblewrap it would look like a failed command.
     detached: true,
     stdio: ['pipe', 'pipe', 'pipe', 'pipe', 'pipe'],
   });
   const initPid = readInitPid(child.stdio?.[INFO_FD]);
 
-  // Killing bubblewrap itself while it starts leaves its child alive.
+  // Kill the sandbox's process 1, because killing bubblewrap while it starts leaves that child alive.
   const kill = (): void => {
     void initPid.then((pid) => {
       if (child.exitCode !== null || child.signalCode !== null) return;

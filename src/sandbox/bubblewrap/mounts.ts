@@ -16,7 +16,10 @@ const PUBLIC_SETTINGS = [
   ...['ssl/certs', 'ssl/openssl.cnf', 'pki/tls/certs', 'pki/ca-trust', 'crypto-policies'],
 ];
 
-/** Not all of /usr: credentials are stored in /usr/etc and /usr/local/etc, and applications are put in /usr/src. */
+/**
+ * The system's paths that commands can read. /usr is not mounted whole, because /usr/etc and /usr/local/etc can hold
+ * credentials, and /usr/src applications.
+ */
 const SYSTEM_PATHS = [
   ...['/', '/usr', '/usr/local'].flatMap((prefix) => CODE_FOLDERS.map((folder) => path.join(prefix, folder))),
   ...PUBLIC_SETTINGS.map((name) => path.join('/etc', name)),
@@ -35,25 +38,27 @@ export async function providedMounts(
   toolchains: readonly string[],
   secrets: readonly string[],
 ): Promise<string[]> {
-  const usual = [...SYSTEM_PATHS, ...toolchains];
+  const alwaysMounted = [...SYSTEM_PATHS, ...toolchains];
   const isIn = (folders: readonly string[], file: string): boolean => folders.some((folder) => isWithin(folder, file));
-  const mounted = outermost(provided.flatMap(({ paths }) => paths)).filter((file) => !isIn(usual, file));
+  const mounted = outermost(provided.flatMap(({ paths }) => paths)).filter((file) => !isIn(alwaysMounted, file));
   await refuseSecrets(mounted, secrets);
   const links = new Map(provided.map(({ entry, real }) => [path.resolve(OPERATOR_BIN, entry), real]));
-  const missing = [...links].filter(([link]) => !isIn([...usual, ...mounted], link));
+  const missingLinks = [...links].filter(([link]) => !isIn([...alwaysMounted, ...mounted], link));
   return [
-    ...makeParents([...mounted, ...missing.map(([link]) => link)]),
+    ...makeParents([...mounted, ...missingLinks.map(([link]) => link)]),
     ...mounted.flatMap((file) => ['--ro-bind', file, file]),
-    ...missing.flatMap(([link, real]) => ['--symlink', real, link]),
+    ...missingLinks.flatMap(([link, real]) => ['--symlink', real, link]),
   ];
 }
 
 function outermost(files: readonly string[]): string[] {
-  const present = [...new Set(files)].filter((file) => existsSync(file));
-  return present.filter((file) => !present.some((other) => other !== file && isWithin(other, file)));
+  const existingPaths = [...new Set(files)].filter((file) => existsSync(file));
+  return existingPaths.filter((file) => !existingPaths.some((other) => other !== file && isWithin(other, file)));
 }
 
-/** bubblewrap would make the parents itself, but with a mode that locks out a user other than its own. */
+/**
+ * Returns options that create the parent folders with mode 0755. bubblewrap's default mode would lock out other users.
+ */
 function makeParents(files: readonly string[]): string[] {
   return [...new Set(files.flatMap(parentsOf))].flatMap((parent) => ['--perms', '0755', '--dir', parent]);
 }

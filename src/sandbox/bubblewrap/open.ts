@@ -32,16 +32,16 @@ export interface BubblewrapOptions {
 export async function openBubblewrap(options: BubblewrapOptions): Promise<Isolation> {
   const isolation = bubblewrapIsolation(await findSetup(options), options.egress);
   const volumes = new Volumes(isolation, options.scratch, options.scratch);
-  const plain = await volumes.create();
-  const layered = await volumes.overlay(plain.files);
+  const plainVolume = await volumes.create();
+  const overlay = await volumes.overlay(plainVolume.files);
   try {
-    const error = await probe(isolation, plain, 'mkdir folder && touch file folder/file');
+    const error = await probe(isolation, plainVolume, 'mkdir folder && touch file folder/file');
     if (error !== null) throw brokenBubblewrap(error);
-    // Some file systems accept the mount and then fail to copy a file up, or to replace a folder.
-    const exercise = 'echo >>file && rm -r folder && mkdir folder && test ! -e folder/file';
-    return { ...isolation, overlays: options.tryOverlays && (await probe(isolation, layered, exercise)) === null };
+    // Test writing too: some file systems mount an overlay, but fail to copy a file up or to replace a folder.
+    const script = 'echo >>file && rm -r folder && mkdir folder && test ! -e folder/file';
+    return { ...isolation, overlays: options.tryOverlays && (await probe(isolation, overlay, script)) === null };
   } finally {
-    await Promise.all([volumes.remove(layered), volumes.remove(plain)]);
+    await Promise.all([volumes.remove(overlay), volumes.remove(plainVolume)]);
   }
 }
 
@@ -54,8 +54,8 @@ async function findSetup(options: BubblewrapOptions): Promise<Setup> {
   );
   const supports = (option: string): boolean => help.stdout.includes(`${option} `);
   const user = confinement(supports);
-  const size = supports('--size') ? ['--size', String(limits.temporaryBytes)] : [];
-  // This process's Node runs the bridge to the proxy.
+  const sizeOptions = supports('--size') ? ['--size', String(limits.temporaryBytes)] : [];
+  // Mount this process's Node too, because it runs the bridge to the proxy.
   const programs = [...options.toolchainPaths, ...installationOf(process.execPath)];
 
   return {
@@ -73,7 +73,7 @@ async function findSetup(options: BubblewrapOptions): Promise<Setup> {
     options: [
       ...user.options,
       ...['--proc', '/proc', '--dev', '/dev'],
-      ...['/tmp', '/dev/shm'].flatMap((folder) => ['--perms', '1777', ...size, '--tmpfs', folder]),
+      ...['/tmp', '/dev/shm'].flatMap((folder) => ['--perms', '1777', ...sizeOptions, '--tmpfs', folder]),
       ...['--remount-ro', '/dev'],
       ...(await readOnlyMounts(programs, options.secretPaths)),
       ...(await provideIdentity(options.scratch, path.join(VOLUME, HOME))),
@@ -86,11 +86,11 @@ async function findSetup(options: BubblewrapOptions): Promise<Setup> {
 function confinement(supports: (option: string) => boolean): Pick<Setup, 'options' | 'wrapper' | 'owner'> {
   const id = String(USER_ID);
   if (process.getuid?.() !== 0) {
-    const noNesting = supports('--disable-userns') ? ['--disable-userns'] : [];
-    const options = ['--unshare-all', '--unshare-user', ...noNesting, '--uid', id, '--gid', id];
+    const noNestingOptions = supports('--disable-userns') ? ['--disable-userns'] : [];
+    const options = ['--unshare-all', '--unshare-user', ...noNestingOptions, '--uid', id, '--gid', id];
     return { options, wrapper: [], owner: null };
   }
-  // In a user namespace that root made, any user is still root to the host's files. So root really changes user.
+  // As root, change user with `setpriv`: in a user namespace that root made, every user is root to the host's files.
   return {
     options: [
       ...['ipc', 'pid', 'net', 'uts', 'cgroup-try'].map((namespace) => `--unshare-${namespace}`),
@@ -113,7 +113,8 @@ async function provideIdentity(folder: string, home: string): Promise<string[]> 
     hosts: `127.0.0.1 localhost ${HOST_NAME}\n::1 ip6-localhost\n`,
     'nsswitch.conf': 'passwd: files\ngroup: files\nhosts: files\n',
   };
-  // A container that has the name already can keep a seccomp profile that forbids setting it, as Podman's does.
+  // Skip --hostname if the name is already right, so that a container can keep a seccomp profile that forbids setting
+  // it, as Podman's does.
   const options = hostname() === HOST_NAME ? [] : ['--hostname', HOST_NAME];
   for (const [name, text] of Object.entries(files)) {
     await writeReadableFile(path.join(folder, name), text);
@@ -122,7 +123,10 @@ async function provideIdentity(folder: string, home: string): Promise<string[]> 
   return options;
 }
 
-/** The options for `prlimit`, which fails rather than raise a limit that this process already has. */
+/**
+ * Returns the options for `prlimit`, capped at this process's hard limits, because `prlimit` fails if asked to raise
+ * one.
+ */
 async function prlimitOptions(limits: Limits): Promise<string[]> {
   const rows = (await readFile('/proc/self/limits', 'utf8')).split('\n').map((row) => row.split(/ {2,}/));
   const atMost = (wanted: number, title: string): number => {

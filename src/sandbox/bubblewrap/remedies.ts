@@ -11,7 +11,7 @@ const INSTALL_ARGUMENTS = {
 };
 
 /** This names all three options, since bubblewrap reports only the first operation that is denied. */
-const IN_A_CONTAINER =
+const CONTAINER_REMEDY =
   'in a container, run as an ordinary user with the security options `seccomp=deploy/seccomp.json`, ' +
   '`apparmor=unconfined` and `systempaths=unconfined`, as the worker in compose.yaml does (under Podman, add deploy/compose.podman.yaml)';
 
@@ -24,8 +24,8 @@ const REMEDIES: readonly (readonly [RegExp, string])[] = [
     'give bwrap, or its container, an AppArmor profile that allows `userns`, ' +
       'or run `sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0` on the host',
   ],
-  [/namespace/, `allow user namespaces (\`sudo sysctl user.max_user_namespaces=15000\`); ${IN_A_CONTAINER}`],
-  [/mount|pivot_root|slave|hostname/, IN_A_CONTAINER],
+  [/namespace/, `allow user namespaces (\`sudo sysctl user.max_user_namespaces=15000\`); ${CONTAINER_REMEDY}`],
+  [/mount|pivot_root|slave|hostname/, CONTAINER_REMEDY],
 ];
 
 export async function missingBubblewrap(hostEnv: NodeJS.ProcessEnv): Promise<UsageError> {

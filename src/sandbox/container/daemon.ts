@@ -9,20 +9,20 @@ const LEASE_LABEL = 'redgreen.lease';
 const NOT_FOUND = 404;
 const HEADER_BYTES = 8;
 const SIZE_OFFSET = 4;
-const STDOUT = 1;
+const STDOUT_FRAME_TYPE = 1;
 const statsSchema = z.object({ pids_stats: z.object({ current: z.number() }) });
 
 type OnOutput = (stream: 'stdout' | 'stderr', chunk: Buffer) => void;
 
 export interface Container {
   readonly id: string;
-  /** Ending it ends the container's standard input. */
+  /** Writes to the container's standard input. Ending the stream closes that input. */
   readonly stdin: Duplex;
   /** Settles once the container has stopped and all its output is read. */
   exited(): Promise<number>;
   /** Includes threads. */
   countProcesses(): Promise<number>;
-  /** Settles once no process of it is left. Harmless to repeat. */
+  /** Kills and removes the container, and settles once none of its processes is left. It is safe to call twice. */
   remove(): Promise<void>;
 }
 
@@ -46,7 +46,7 @@ export class Daemon {
     try {
       const stream = await attach(container);
       const drained = new Promise((resolve) => stream.once('end', resolve).once('close', resolve));
-      // A container is free to exit without reading its input.
+      // Ignore write errors, because a container may exit without reading its input.
       stream.on('error', () => {}).on('data', splitFrames(onOutput));
       await container.start().catch((error) => {
         stream.destroy();
@@ -68,13 +68,13 @@ export class Daemon {
 
   /** Removes the containers of processes that shared this data folder and have died. */
   async sweep(): Promise<void> {
-    const listed = await this.#docker.listContainers({ all: true, filters: { label: [LEASE_LABEL] } });
-    const abandoned = listed.flatMap(({ Id, Labels }) => {
+    const containers = await this.#docker.listContainers({ all: true, filters: { label: [LEASE_LABEL] } });
+    const abandoned = containers.flatMap(({ Id, Labels }) => {
       const lease = Labels[LEASE_LABEL] ?? '';
       const isAbandoned = path.dirname(lease) === path.dirname(this.#scratch) && !existsSync(lease);
       return isAbandoned ? [this.#docker.getContainer(Id)] : [];
     });
-    // Podman keeps a relay until the container that shares its network is gone, so that takes a second round.
+    // Remove twice, because Podman cannot remove a relay until the container that shares its network is gone.
     await Promise.allSettled(abandoned.map(remove));
     await Promise.all(abandoned.map(remove));
   }
@@ -97,7 +97,7 @@ function attach({ id, modem }: Docker.Container): Promise<Duplex> {
 }
 
 async function remove(container: Docker.Container): Promise<void> {
-  // Podman's forced removal first waits for a graceful stop. This fails if the container has stopped already.
+  // Kill first, or Podman waits for a graceful stop. Killing a stopped container fails, which is harmless.
   await container.kill().catch(() => {});
   await container.remove({ force: true, v: true }).catch((error: { statusCode?: number }) => {
     if (error.statusCode !== NOT_FOUND) throw error;
@@ -113,7 +113,7 @@ export function splitFrames(onOutput: OnOutput): (chunk: Buffer) => void {
     for (let at = 0; at < chunk.length; ) {
       if (remaining > 0) {
         const part = chunk.subarray(at, at + remaining);
-        onOutput(header[0] === STDOUT ? 'stdout' : 'stderr', part);
+        onOutput(header[0] === STDOUT_FRAME_TYPE ? 'stdout' : 'stderr', part);
         at += part.length;
         remaining -= part.length;
         continue;

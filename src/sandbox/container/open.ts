@@ -13,7 +13,7 @@ import { Volumes } from '../volumes.ts';
 import { Daemon } from './daemon.ts';
 import { bind, containerIsolation } from './isolation.ts';
 
-const PROBE = 'touch file && git --version && rg --version';
+const PROBE_SCRIPT = 'touch file && git --version && rg --version';
 const daemonInfoSchema = z.looseObject({
   NCPU: z.number().positive(),
   SecurityOptions: z.array(z.string()).nullish(),
@@ -24,7 +24,7 @@ const daemonInfoSchema = z.looseObject({
 export interface ContainerSettings {
   /** The path of Docker's or Podman's unix socket. None is ever guessed. */
   readonly socket: string;
-  /** The first is the default. */
+  /** The images that tasks may use. The first is the default. */
   readonly images: readonly string[];
 }
 
@@ -33,7 +33,7 @@ export interface ContainerOptions extends ContainerSettings {
   readonly provisions: string;
   readonly egress: Egress;
   readonly limits: Limits;
-  /** Variables that an image may point at its own folders, which commands cannot write. */
+  /** Image variables to drop, because they may name folders of the image, which commands cannot write to. */
   readonly ignoredImageVariables: readonly string[];
   readonly warn: (message: string) => void;
 }
@@ -41,7 +41,7 @@ export interface ContainerOptions extends ContainerSettings {
 /** Connects to the daemon, removes containers that a crash left behind, and runs one to check that all works. */
 export async function openContainers(options: ContainerOptions): Promise<Isolation> {
   const { socket, scratch, provisions, limits } = options;
-  // If these were left out, dockerode would read them from DOCKER_HOST.
+  // Set `host` and `protocol` explicitly, or dockerode would read them from DOCKER_HOST.
   const docker = new Docker({ socketPath: socket, host: '', protocol: 'http' });
   const info = await docker.info().then(daemonInfoSchema.parse, (cause: Error) => {
     const remedy = 'start Docker or Podman, or correct AGENT_CONTAINER_SOCKET';
@@ -50,14 +50,14 @@ export async function openContainers(options: ContainerOptions): Promise<Isolati
   const daemon = new Daemon(docker, scratch);
   await daemon.sweep();
 
-  // Docker reports it among the security options, and Podman in a field of its own.
+  // Docker reports rootless mode as a security option, and Podman in the `Rootless` field.
   const isRootless = info.Rootless === true || (info.SecurityOptions ?? []).includes('name=rootless');
   if (isRootless && info.CgroupVersion === '1') {
     options.warn(
       'A rootless daemon on cgroup v1 limits neither memory, CPU nor processes: switch this machine to cgroup v2.',
     );
   }
-  const { uid, gid, owner } = identity(isRootless);
+  const { uid, gid, owner } = chooseUser(isRootless);
   const passwd = path.join(scratch, 'passwd');
   await writeReadableFile(passwd, `sandbox:x:${uid}:${gid}::${path.posix.join(VOLUME, HOME)}:/bin/sh\n`);
   await provideRipgrep(path.join(provisions, 'bin'));
@@ -67,26 +67,29 @@ export async function openContainers(options: ContainerOptions): Promise<Isolati
     user: `${uid}:${gid}`,
     findImage: (name: string | null) => findImage(docker, options, name),
     mounts: [bind(provisions, PROVISIONS, 'read'), bind(passwd, '/etc/passwd', 'read')],
-    // Docker refuses a limit above what it has.
+    // Cap the CPU limit, because Docker refuses more CPUs than the machine has.
     limits: { ...limits, cpus: Math.min(limits.cpus, info.NCPU) },
   };
   const isolation = containerIsolation(setup, options.egress);
   const volumes = new Volumes(isolation, scratch, scratch);
   const volume = await volumes.create();
-  const error = await probe(isolation, volume, PROBE).finally(() => volumes.remove(volume));
+  const error = await probe(isolation, volume, PROBE_SCRIPT).finally(() => volumes.remove(volume));
   if (error === null) return isolation;
   const remedy = 'the image needs sh, timeout, git and rg, and the daemon must see AGENT_DATA_DIR at the same path';
   throw new UsageError(`A test container does not work (${error}): ${remedy}.`);
 }
 
 /** Picks a user whose files this process can remove. Root in a rootless daemon is the daemon's own user on the host. */
-function identity(isRootless: boolean): { uid: number; gid: number; owner: number | null } {
+function chooseUser(isRootless: boolean): { uid: number; gid: number; owner: number | null } {
   if (isRootless) return { uid: 0, gid: 0, owner: null };
   const [uid, gid] = [process.getuid?.() ?? 0, process.getgid?.() ?? 0];
   return uid === 0 ? { uid: USER_ID, gid: USER_ID, owner: USER_ID } : { uid, gid, owner: null };
 }
 
-/** Another system's build would not run in a container, so there the image must bring its own. */
+/**
+ * Copies ripgrep into `bin`, on Linux only. Another system's build cannot run in a container, so the image needs its
+ * own.
+ */
 async function provideRipgrep(bin: string): Promise<void> {
   if (process.platform !== 'linux') return;
   await makeReadableFolder(bin);
@@ -94,7 +97,9 @@ async function provideRipgrep(bin: string): Promise<void> {
   await chmod(path.join(bin, 'rg'), 0o755);
 }
 
-/** Nothing is ever pulled: only an image that the operator put there runs. */
+/**
+ * Looks up an allowed image, or the default for null. It never pulls, so only images that the operator installed run.
+ */
 async function findImage(docker: Docker, options: ContainerOptions, wanted: string | null): Promise<Image> {
   const { images, ignoredImageVariables } = options;
   const name = wanted === null ? images[0] : images.find((image) => image.toLowerCase() === wanted.toLowerCase());

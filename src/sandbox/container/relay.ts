@@ -10,10 +10,11 @@ const MAX_CONNECTIONS = 256;
 const START_TIMEOUT_MS = 60_000;
 
 /**
- * No socket can be shared with a daemon in a virtual machine, but standard streams can. So each connection to the
- * relay becomes an HTTP/2 stream on them. It opens the session only after it listens, and exits when its input ends.
+ * The relay listens on the proxy port and forwards each connection as an HTTP/2 stream over its standard input and
+ * output, because a daemon in a virtual machine cannot share a socket with the host. It opens the session only after it
+ * listens, and exits when its input ends.
  */
-const RELAY = `
+const RELAY_SCRIPT = `
 const { Duplex } = require('node:stream');
 let session;
 require('node:net').createServer({ allowHalfOpen: true }, (client) => {
@@ -25,7 +26,7 @@ require('node:net').createServer({ allowHalfOpen: true }, (client) => {
   session = require('node:http2').connect('http://proxy', { createConnection }).on('close', process.exit);
 });`;
 
-export const RELAY_ARGV = ['node', '-e', RELAY];
+export const RELAY_ARGV = ['node', '-e', RELAY_SCRIPT];
 
 /** Runs the relay in a container of its own, and passes `use` the network mode that joins its network. */
 export async function withRelay<T>(
@@ -34,8 +35,8 @@ export async function withRelay<T>(
   accept: (client: Duplex) => void,
   use: (networkMode: string) => Promise<T>,
 ): Promise<T> {
-  const [near, far] = duplexPair();
-  const session = http2.performServerHandshake(near, { settings: { maxConcurrentStreams: MAX_CONNECTIONS } });
+  const [sessionEnd, relayEnd] = duplexPair();
+  const session = http2.performServerHandshake(sessionEnd, { settings: { maxConcurrentStreams: MAX_CONNECTIONS } });
   session.on('error', () => {});
   session.on('stream', (stream) => {
     stream.respond({ ':status': 200 });
@@ -47,9 +48,9 @@ export async function withRelay<T>(
   );
   await using cleanUp = new AsyncDisposableStack();
   cleanUp.defer(() => session.destroy());
-  const relay = await daemon.start(options, (stream, chunk) => stream === 'stdout' && far.write(chunk));
+  const relay = await daemon.start(options, (stream, chunk) => stream === 'stdout' && relayEnd.write(chunk));
   cleanUp.defer(relay.remove);
-  far.pipe(relay.stdin);
+  relayEnd.pipe(relay.stdin);
   if (!(await Promise.race([listening, relay.exited().then(() => false)]))) {
     throw new UsageError(
       'The relay to the proxy did not start: the first image in AGENT_IMAGES needs Node 18 or later.',
@@ -58,7 +59,10 @@ export async function withRelay<T>(
   return await use(`container:${relay.id}`);
 }
 
-/** Strings that an HTTP server writes straight to an HTTP/2 stream can arrive as unrelated memory. Buffers do not. */
+/**
+ * Wraps the stream so that it receives only buffers, because strings that an HTTP server writes straight to an HTTP/2
+ * stream can arrive as unrelated memory.
+ */
 function asBytes(stream: http2.ServerHttp2Stream): Duplex {
   const [inner, outer] = duplexPair();
   for (const side of [stream, inner, outer]) side.on('error', () => {});

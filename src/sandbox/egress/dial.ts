@@ -38,17 +38,19 @@ export interface Upstream {
   readonly exceptions: readonly string[];
 }
 
-const ASK_TIMEOUT_MS = 15_000;
+const SAMPLE_TIMEOUT_MS = 15_000;
 const MAX_ANSWER_BYTES = 1024 * 1024;
 
-/** Connects if the policy allows it, and else returns null. A refused name is not even looked up: DNS carries data. */
+/**
+ * Connects if the policy allows it, or returns null. A refused name is not resolved, since a DNS query can leak data.
+ */
 export async function dial(route: Route, destination: Destination, signal: AbortSignal): Promise<Socket | null> {
   const verdict = await verdictOn(route, destination);
   if (verdict === 'refused') return null;
   const upstream = route.upstream && !isExempt(route.upstream, destination) ? route.upstream : null;
   if (upstream && verdict === 'registry') return tunnelThrough(upstream, destination, signal);
 
-  // Behind a proxy, outside names often do not resolve at all.
+  // Tolerate a failed lookup behind an upstream proxy, where outside names often do not resolve.
   const addresses = await route.resolve(destination.host).catch((error) => (upstream ? [] : Promise.reject(error)));
   const isPublic = addresses.every(({ address }) => isPublicAddress(address));
   if (verdict === 'if-public' && !isPublic && !(await isDownloadHost(route, destination))) return null;
@@ -58,7 +60,7 @@ export async function dial(route: Route, destination: Destination, signal: Abort
     ...destination,
     signal,
     autoSelectFamily: true,
-    // The addresses that were checked, not those of a second answer.
+    // Connect to the addresses that were checked, since a second lookup could return different ones.
     lookup: (_host, _options, found) => process.nextTick(found, null, addresses),
   });
   await once(socket, 'connect');
@@ -120,21 +122,21 @@ export async function tunnelThrough({ url }: Upstream, destination: Destination,
 export async function findDownloadHosts(route: Route, registries: readonly RegistrySettings[]): Promise<Destination[]> {
   const samples = registries.flatMap((registry) => registry.samples ?? []);
   const found = samples.map(async (sample) => {
-    const file = sample.downloadIn((await ask(route, 'GET', sample.url)).text);
+    const file = sample.downloadIn((await fetchSample(route, 'GET', sample.url)).text);
     if (!file) return [];
-    const redirect = await ask(route, 'HEAD', file).then(({ redirect }) => redirect);
+    const redirect = await fetchSample(route, 'HEAD', file).then(({ redirect }) => redirect);
     return (redirect ? [file, redirect] : [file]).map(destinationOf);
   });
   return (await Promise.all(found)).flat();
 }
 
 /** Returns an empty answer for a host that is refused or that fails. */
-async function ask(route: Route, method: string, url: URL): Promise<{ text: string; redirect: URL | null }> {
-  const signal = AbortSignal.timeout(ASK_TIMEOUT_MS);
-  const nothing = { text: '', redirect: null };
+async function fetchSample(route: Route, method: string, url: URL): Promise<{ text: string; redirect: URL | null }> {
+  const signal = AbortSignal.timeout(SAMPLE_TIMEOUT_MS);
+  const emptyAnswer = { text: '', redirect: null };
   const via = url.protocol === 'https:' ? route : { ...route, upstream: null };
   const socket = await dial(via, destinationOf(url), signal).catch(() => null);
-  if (!socket) return nothing;
+  if (!socket) return emptyAnswer;
   try {
     addAbortSignal(signal, socket).on('error', () => {});
     const authorization = route.keyring?.authorizationFor(method, url);
@@ -149,7 +151,7 @@ async function ask(route: Route, method: string, url: URL): Promise<{ text: stri
     for await (const chunk of answer) body.add(chunk);
     return { text: body.toBuffer().toString(), redirect: redirectOf(answer, url) };
   } catch {
-    return nothing;
+    return emptyAnswer;
   } finally {
     socket.destroy();
   }

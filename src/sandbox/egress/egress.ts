@@ -30,15 +30,15 @@ export interface EgressOptions {
   readonly warn: (message: string) => void;
 }
 
-/** Where a command finds the proxy and the provisions. */
-interface View {
+/** The proxy's URL and the folder of certificates and registry settings, as a command sees them. */
+interface Locations {
   readonly proxyUrl: string;
   readonly provisions: string;
 }
 
 type Environment = Record<string, string>;
 
-interface Provided {
+interface RegistryAccess {
   readonly registries: readonly RegistrySettings[];
   readonly keyring: Keyring;
 }
@@ -59,7 +59,7 @@ const CERTIFICATE = /-----BEGIN CERTIFICATE-----[^-]+-----END CERTIFICATE-----/g
 export class Egress {
   readonly #options: EgressOptions;
   readonly #allowed: readonly AllowRule[];
-  #provided: Promise<Provided> | undefined;
+  #access: Promise<RegistryAccess> | undefined;
   #downloads: { readonly hosts: Promise<Destination[]>; readonly until: number } | undefined;
 
   constructor(options: EgressOptions) {
@@ -68,36 +68,39 @@ export class Egress {
   }
 
   overLoopback(run: (env: Environment) => Promise<CommandResult>): Promise<CommandResult> {
-    return this.#withProxy({ host: '127.0.0.1', port: 0 }, (proxy, provided) => {
+    return this.#withProxy({ host: '127.0.0.1', port: 0 }, (proxy, access) => {
       const proxyUrl = `http://127.0.0.1:${(proxy.address as AddressInfo).port}`;
-      return run(environment({ proxyUrl, provisions: this.#options.provisions }, provided));
+      return run(environment({ proxyUrl, provisions: this.#options.provisions }, access));
     });
   }
 
-  overSocket(view: View, run: (socket: string, env: Environment) => Promise<CommandResult>): Promise<CommandResult> {
+  overSocket(
+    view: Locations,
+    run: (socket: string, env: Environment) => Promise<CommandResult>,
+  ): Promise<CommandResult> {
     return withSocketFile(this.#options.scratch, (socket, listen) =>
-      this.#withProxy(listen, (_proxy, provided) => run(socket, environment(view, provided))),
+      this.#withProxy(listen, (_proxy, access) => run(socket, environment(view, access))),
     );
   }
 
-  /** For a command whose connections are carried here by other means. */
+  /** Opens no listener. The caller passes each connection to `accept`, as the container relay does. */
   overStreams(
-    view: View,
+    view: Locations,
     run: (accept: (client: Duplex) => void, env: Environment) => Promise<CommandResult>,
   ): Promise<CommandResult> {
-    return this.#withProxy(null, (proxy, provided) => run(proxy.accept, environment(view, provided)));
+    return this.#withProxy(null, (proxy, access) => run(proxy.accept, environment(view, access)));
   }
 
   async #withProxy(
     listen: ListenOptions | null,
-    run: (proxy: RunningProxy, provided: Provided) => Promise<CommandResult>,
+    run: (proxy: RunningProxy, access: RegistryAccess) => Promise<CommandResult>,
   ): Promise<CommandResult> {
-    // Asking the package managers is slow, so it waits for the first install. A failure is not remembered.
-    this.#provided ??= this.#provide().catch((error) => {
-      this.#provided = undefined;
+    // Read the package managers' settings only at the first install, because it is slow. A failure is not cached.
+    this.#access ??= this.#prepareAccess().catch((error) => {
+      this.#access = undefined;
       throw error;
     });
-    const { registries, keyring } = await this.#provided;
+    const { registries, keyring } = await this.#access;
     const route: Route = {
       policy: { registries: registries.flatMap(({ urls }) => urls.map(destinationOf)), allowed: this.#allowed },
       upstream: findUpstream(this.#options.hostEnv),
@@ -120,7 +123,7 @@ export class Egress {
     return this.#downloads.hosts;
   }
 
-  async #provide(): Promise<Provided> {
+  async #prepareAccess(): Promise<RegistryAccess> {
     const { hostEnv, provisions, registryFinders, warn } = this.#options;
     const found = await Promise.all(registryFinders.map((find) => find(hostEnv)));
     const registries = found.filter((settings) => settings !== null);
@@ -130,14 +133,14 @@ export class Egress {
       ...CA_VARIABLES.flatMap((name) => hostEnv[name] || []),
       ...registries.flatMap((registry) => registry.caFiles),
     ];
-    const trusted = await findCertificates(caFiles, stores, warn);
+    const trustedCertificates = await findCertificates(caFiles, stores, warn);
     const credentials = registries.flatMap((registry) => registry.credentials ?? []);
-    // The X.509 library is slow to load, and only an install needs it.
+    // Import on demand: the X.509 library is slow to load, and only an install needs it.
     const { createAuthority } = await import('./authority.ts');
     const authority = await createAuthority();
     const pathTokens = new PathTokens(registries.flatMap(({ urls }) => urls));
-    const keyring = new Keyring(credentials, pathTokens, authority, trusted.join('\n'));
-    const certificates = keyring.intercepts ? [...trusted, authority.certificate] : trusted;
+    const keyring = new Keyring(credentials, pathTokens, authority, trustedCertificates.join('\n'));
+    const certificates = keyring.intercepts ? [...trustedCertificates, authority.certificate] : trustedCertificates;
     await writeReadableFile(path.join(provisions, CA_BUNDLE), `${certificates.join('\n')}\n`);
     for (const store of stores) {
       await writeReadableFile(path.join(provisions, store.fileName), store.write(certificates));
@@ -149,7 +152,7 @@ export class Egress {
   }
 }
 
-function environment({ proxyUrl, provisions }: View, { registries, keyring }: Provided): Environment {
+function environment({ proxyUrl, provisions }: Locations, { registries, keyring }: RegistryAccess): Environment {
   const settings = registries.flatMap((registry) => Object.entries(registry.environment(provisions, proxyUrl)));
   return Object.fromEntries([
     ...PROXY_VARIABLES.map((name) => [name, proxyUrl]),
@@ -168,11 +171,11 @@ async function findCertificates(
     const bytes = await readFile(file).catch(() => Buffer.alloc(0));
     return bytes.toString().replaceAll('\r', '').match(CERTIFICATE) ?? stores.flatMap((store) => store.read(bytes));
   };
-  const operators = [...new Set(files)].map(async (file) => {
+  const operatorCertificates = [...new Set(files)].map(async (file) => {
     const found = await certificatesIn(file);
     if (found.length === 0) warn(`Cannot read the certificates in ${file}, so installs will not trust them.`);
     return found;
   });
-  const found = await Promise.all([...SYSTEM_BUNDLES.map(certificatesIn), ...operators]);
+  const found = await Promise.all([...SYSTEM_BUNDLES.map(certificatesIn), ...operatorCertificates]);
   return [...new Set([...found.flat(), ...rootCertificates])];
 }

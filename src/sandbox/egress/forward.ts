@@ -6,14 +6,17 @@ import type { AnswerFilter } from './path-tokens.ts';
 
 const HOP_HEADERS = ['connection', 'keep-alive', 'proxy-authorization', 'proxy-connection', 'te', 'upgrade'];
 /**
- * With these a server could treat a read as a write or as a request for another path, or answer with a credential of
- * its own.
+ * Headers that are dropped when the proxy adds a credential. They could make a server treat a read as a write or as a
+ * request for another path, or carry a credential back to the command.
  */
 const UNSAFE_WITH_CREDENTIAL = [
   ...['x-http-method-override', 'x-http-method', 'x-method-override', 'x-original-url', 'x-rewrite-url'],
   'set-cookie',
 ];
-/** With these an answer could hold a token in pieces, or in an address at a host that the command chose. */
+/**
+ * Headers that are dropped when tokens are filtered out. They could make a server send a token in pieces, or in an
+ * address at a host that the command chose.
+ */
 const UNSAFE_WITH_FILTER = [
   ...['range', 'request-range', 'if-range', 'accept-ranges'],
   ...['forwarded', 'x-forwarded-host', 'x-forwarded-prefix', 'x-artifactory-override-base-url'],
@@ -39,28 +42,28 @@ export interface ForwardOptions {
 /** Passes one request on and its answer back. */
 export function forward(request: http.IncomingMessage, response: http.ServerResponse, options: ForwardOptions): void {
   const { url, socket, authorization, filter } = options;
-  const dropped = [
+  const droppedHeaders = [
     ...HOP_HEADERS,
     ...(authorization || filter ? UNSAFE_WITH_CREDENTIAL : []),
     ...(authorization ? ['authorization'] : []),
     ...(filter ? UNSAFE_WITH_FILTER : []),
   ];
-  const passed = (headers: http.IncomingHttpHeaders): http.IncomingHttpHeaders =>
-    Object.fromEntries(Object.entries(headers).filter(([name]) => !dropped.includes(name)));
+  const withoutDropped = (headers: http.IncomingHttpHeaders): http.IncomingHttpHeaders =>
+    Object.fromEntries(Object.entries(headers).filter(([name]) => !droppedHeaders.includes(name)));
   const fail = (): void => {
     socket.destroy();
     response.destroy();
   };
   finished(response, () => socket.destroy());
-  // Node reads some headers and status codes that it then refuses to write, by throwing.
+  // Catch errors, because Node parses some headers and status codes that it then throws on writing.
   try {
     const outgoing = http.request({
       createConnection: () => socket,
       method: request.method,
       path: url.pathname + url.search,
-      // This is the host that the policy allowed, so that a shared server cannot be asked for another of its sites.
+      // Force `host` to the allowed host, so that a shared server cannot be asked for another of its sites.
       headers: {
-        ...passed(request.headers),
+        ...withoutDropped(request.headers),
         host: url.host,
         ...(authorization && { authorization }),
         ...(filter && { 'accept-encoding': 'identity' }),
@@ -70,10 +73,12 @@ export function forward(request: http.IncomingMessage, response: http.ServerResp
       const target = redirectOf(answer, url);
       if (target) options.onRedirect(target);
       try {
-        const [status, given] = [answer.statusCode ?? 502, passed(answer.headers)];
+        const [status, rawHeaders] = [answer.statusCode ?? 502, withoutDropped(answer.headers)];
         const isGzipFile =
-          status === 200 && GZIP_FILE.test(url.pathname) && GZIP_TYPE.test(given['content-type'] ?? '');
-        const { headers, steps } = filter ? filtered(given, isGzipFile, filter(status)) : { headers: given, steps: [] };
+          status === 200 && GZIP_FILE.test(url.pathname) && GZIP_TYPE.test(rawHeaders['content-type'] ?? '');
+        const { headers, steps } = filter
+          ? filtered(rawHeaders, isGzipFile, filter(status))
+          : { headers: rawHeaders, steps: [] };
         pipeline([answer, ...steps, response.writeHead(status, headers)], () => {});
       } catch {
         fail();
@@ -87,19 +92,22 @@ export function forward(request: http.IncomingMessage, response: http.ServerResp
 
 /** An answer's headers without tokens, and the steps that take them out of its body. Throws if it cannot be read. */
 function filtered(
-  given: http.IncomingHttpHeaders,
+  rawHeaders: http.IncomingHttpHeaders,
   isGzipFile: boolean,
   filter: AnswerFilter,
 ): { headers: http.IncomingHttpHeaders; steps: Transform[] } {
-  const headers = Object.fromEntries(Object.entries(given).map(([name, value]) => [name, filter.header(`${value}`)]));
-  const { 'content-encoding': encoding = 'identity', 'content-length': _, ...decoded } = headers;
+  const headers = Object.fromEntries(
+    Object.entries(rawHeaders).map(([name, value]) => [name, filter.header(`${value}`)]),
+  );
+  const { 'content-encoding': encoding = 'identity', 'content-length': _, ...decodedHeaders } = headers;
   if (encoding === 'identity' || isGzipFile) return { headers, steps: [filter.body()] };
   const decoder = DECODERS.get(encoding.toLowerCase());
   if (!decoder) throw new Error(`The encoding ${encoding} is not known.`);
-  return { headers: decoded, steps: [decoder(), filter.body()] };
+  return { headers: decodedHeaders, steps: [decoder(), filter.body()] };
 }
 
-export function redirectOf({ statusCode = 0, headers }: http.IncomingMessage, asked: URL): URL | null {
-  const target = statusCode >= 300 && statusCode < 400 && headers.location && URL.parse(headers.location, asked.href);
+export function redirectOf({ statusCode = 0, headers }: http.IncomingMessage, requestUrl: URL): URL | null {
+  const target =
+    statusCode >= 300 && statusCode < 400 && headers.location && URL.parse(headers.location, requestUrl.href);
   return target && /^https?:$/.test(target.protocol) ? target : null;
 }

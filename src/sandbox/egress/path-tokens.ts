@@ -2,7 +2,9 @@ import { unescape as decode } from 'node:querystring';
 import { Transform } from 'node:stream';
 import { isPlainRead } from './registry-settings.ts';
 
-/** These folders of npm and Cargo registries expose the account. A path's token may be for either. */
+/**
+ * Folders of npm and Cargo registries that expose the account. Both kinds apply, since a token's registry is unknown.
+ */
 const ACCOUNT_FOLDERS = ['-/npm', '-/user', '-/whoami', 'npm/auth', 'api/v1/me'];
 const MIN_TOKEN_LENGTH = 8;
 /** Such as `releases2`, `PlatformTeam` and `NPM`. */
@@ -31,19 +33,19 @@ export interface AnswerFilter {
 }
 
 /**
- * The segments of a path that may be tokens, each with a pattern for what must come before it in a text. One that may
- * also be a name is hidden only in the registry's address, since packages may have that name too.
+ * Returns the segments of a path that may be tokens, each with a pattern for the text that must precede it. A segment
+ * that could also be a package's name is hidden only within the registry's address.
  */
 function tokensIn({ host, pathname }: URL): { text: string; context: string }[] {
   return pathname.split('/').flatMap((text, index, segments) => {
     if (text.length < MIN_TOKEN_LENGTH) return [];
-    const odd = text.split(/[-_.]/).filter((piece) => !WORDS.test(piece));
-    if (odd.some((piece) => !WORD_WITH_DIGITS.test(piece))) return [{ text, context: '' }];
+    const nonWords = text.split(/[-_.]/).filter((piece) => !WORDS.test(piece));
+    if (nonWords.some((piece) => !WORD_WITH_DIGITS.test(piece))) return [{ text, context: '' }];
     const isSuspect =
-      odd.length > 0 || SIGNS_OF_A_TOKEN.test(text) || FOLDERS_BEFORE_TOKENS.includes(segments[index - 1] ?? '');
+      nonWords.length > 0 || SIGNS_OF_A_TOKEN.test(text) || FOLDERS_BEFORE_TOKENS.includes(segments[index - 1] ?? '');
     // An earlier segment may already have been replaced by its placeholder.
-    const folders = [...segments.slice(0, index).map((it) => `(?:${literal(it)}|token\\d+x+)`), ''].join('\\\\?/');
-    return isSuspect ? [{ text, context: `(?:${literal(host)}|[\\s"'>=(])${folders}` }] : [];
+    const folders = [...segments.slice(0, index).map((it) => `(?:${escapeRegExp(it)}|token\\d+x+)`), ''].join('\\\\?/');
+    return isSuspect ? [{ text, context: `(?:${escapeRegExp(host)}|[\\s"'>=(])${folders}` }] : [];
   });
 }
 
@@ -56,7 +58,7 @@ export class PathTokens {
   readonly #tokens: readonly Token[];
   /** Addresses up to the end of a token, as commands see them. A placeholder is replaced only there. */
   readonly #prefixes = new Set<string>();
-  /** The same, for addresses that a registry handed back, such as those of its downloads. The oldest first. */
+  /** Like `#prefixes`, for addresses in a registry's answers, such as download links. The oldest comes first. */
   readonly #learned = new Set<string>();
   readonly #origins = new Set<string>();
 
@@ -71,7 +73,7 @@ export class PathTokens {
       .map(([text, uses], index) => ({
         text,
         placeholder: `token${index + 1}`.padEnd(text.length, 'x'),
-        pattern: new RegExp(`(?<=${uses.map(({ context }) => context).join('|')})${literal(text)}`, 'gi'),
+        pattern: new RegExp(`(?<=${uses.map(({ context }) => context).join('|')})${escapeRegExp(text)}`, 'gi'),
       }))
       .sort((a, b) => b.text.length - a.text.length);
     for (const url of registries) this.#notePrefixes(url.href, url, this.#prefixes);
@@ -104,20 +106,21 @@ export class PathTokens {
   }
 
   /**
-   * Null where no token is used. A token that the command itself sent, such as one from a committed lockfile, is left
-   * alone, so that the lockfile's addresses stay as they are.
+   * Returns the filter that hides tokens in the answer, or null if the origin uses none. A token that the command
+   * itself sent, such as one from a committed lockfile, is left alone, so that the lockfile's addresses stay as they
+   * are.
    */
-  filterFor(asked: URL, revealed: URL): ((status: number) => AnswerFilter) | null {
-    const tokens = this.#tokens.filter(({ text }) => !asked.href.includes(text));
-    if (!this.isUsedAt(asked.origin) || tokens.length === 0) return null;
+  filterFor(requestUrl: URL, revealed: URL): ((status: number) => AnswerFilter) | null {
+    const tokens = this.#tokens.filter(({ text }) => !requestUrl.href.includes(text));
+    if (!this.isUsedAt(requestUrl.origin) || tokens.length === 0) return null;
     return (status) => {
       const hide = (text: string): string => {
-        // An error page may quote an address that the command made up.
+        // Learn no addresses from an error page, which may quote one that the command made up.
         if (status < 400) this.#notePrefixes(text, revealed, this.#learned);
         return replaceTokens(text, tokens);
       };
       return {
-        // The space is the context of a path at the start of the value.
+        // Prepend a space, so that a path at the start of the value matches the token patterns.
         header: (value) => hide(` ${value}`).slice(1),
         body: () => replacing(hide, MAX_PREFIX_CHARS + (tokens[0]?.text.length ?? 0)),
       };
@@ -147,7 +150,7 @@ function spellingsOf(token: string): string[] {
   return [...spellings].filter(({ length }) => length >= MIN_TOKEN_LENGTH);
 }
 
-function literal(text: string): string {
+function escapeRegExp(text: string): string {
   return text.replaceAll(/[\\^$.*+?()[\]{}|]/g, '\\$&');
 }
 
@@ -157,13 +160,13 @@ function replaceTokens(text: string, tokens: readonly Token[]): string {
 
 /** Holds back the end of each chunk, where an address may have begun. Latin-1 keeps every byte as it is. */
 function replacing(hide: (text: string) => string, heldChars: number): Transform {
-  let held = '';
+  let heldText = '';
   return new Transform({
     transform(chunk: Buffer, _encoding, done) {
-      const text = hide(held + chunk.toString('latin1'));
-      held = text.slice(-heldChars);
+      const text = hide(heldText + chunk.toString('latin1'));
+      heldText = text.slice(-heldChars);
       done(null, Buffer.from(text.slice(0, -heldChars), 'latin1'));
     },
-    flush: (done) => done(null, Buffer.from(held, 'latin1')),
+    flush: (done) => done(null, Buffer.from(heldText, 'latin1')),
   });
 }

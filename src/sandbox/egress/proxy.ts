@@ -16,7 +16,7 @@ import {
 } from './policy.ts';
 
 const MAX_CONNECTIONS = 256;
-/** Requests sent without waiting for answers would otherwise open any number of sockets from one connection. */
+/** Limits outbound sockets, since pipelined requests could otherwise open any number from one connection. */
 const MAX_OUTBOUND = 2 * MAX_CONNECTIONS;
 const MAX_REFUSED_HOSTS = 20;
 const MAX_REDIRECT_HOSTS = 20;
@@ -25,13 +25,13 @@ const ESTABLISHED = 'HTTP/1.1 200 Connection Established\r\n\r\n';
 export interface RunningProxy {
   readonly address: AddressInfo | string | null;
   readonly refusedHosts: ReadonlySet<string>;
-  /** Serves a connection that came by another way than the address. */
+  /** Serves a connection that did not arrive through `address`, such as one from the container relay. */
   accept(client: Duplex): void;
   /** Cuts every connection. */
   close(): Promise<void>;
 }
 
-type Dialled = { readonly socket: Socket } | { readonly status: number };
+type DialResult = { readonly socket: Socket } | { readonly status: number };
 
 /** An HTTP proxy for one command. Nothing that the command sends to it is trusted. */
 export async function startProxy(route: Route, listen: ListenOptions | null): Promise<RunningProxy> {
@@ -42,27 +42,29 @@ export async function startProxy(route: Route, listen: ListenOptions | null): Pr
   const redirects = new Map<string, AllowRule>();
   /** The connections on which the proxy answers in a private registry's place, each with that registry's origin. */
   const origins = new WeakMap<Duplex, string>();
-  let outbound = 0;
+  let outboundCount = 0;
 
-  async function reach(via: Route, destination: Destination | null): Promise<Dialled> {
+  async function reach(via: Route, destination: Destination | null): Promise<DialResult> {
     if (!destination) return { status: 400 };
-    if (outbound >= MAX_OUTBOUND) return { status: 503 };
-    outbound += 1;
+    if (outboundCount >= MAX_OUTBOUND) return { status: 503 };
+    outboundCount += 1;
     const policy = { ...via.policy, allowed: [...via.policy.allowed, ...redirects.values()] };
     const socket = await dial({ ...via, policy }, destination, signal).catch(() => 'unreachable' as const);
     if (socket !== null && socket !== 'unreachable') {
-      socket.on('error', () => {}).once('close', () => (outbound -= 1));
+      socket.on('error', () => {}).once('close', () => (outboundCount -= 1));
       return { socket: addAbortSignal(signal, socket) };
     }
-    outbound -= 1;
+    outboundCount -= 1;
     if (socket === 'unreachable') return { status: 502 };
     if (refusedHosts.size < MAX_REFUSED_HOSTS) refusedHosts.add(nameOf(destination));
     return { status: 403 };
   }
 
-  /** A command chose the request, so a host that a registry redirects it to must still have public addresses. */
-  function noteRedirect(asked: URL, target: URL): void {
-    if (judge(route.policy, destinationOf(asked)) !== 'registry' || redirects.size >= MAX_REDIRECT_HOSTS) return;
+  /**
+   * Allows a host that a registry redirects to. A command chose the request, so the host's addresses must be public.
+   */
+  function noteRedirect(requestUrl: URL, target: URL): void {
+    if (judge(route.policy, destinationOf(requestUrl)) !== 'registry' || redirects.size >= MAX_REDIRECT_HOSTS) return;
     const { host, port } = destinationOf(target);
     redirects.set(target.origin, { host, subdomains: false, ports: [port] });
   }
@@ -70,16 +72,16 @@ export async function startProxy(route: Route, listen: ListenOptions | null): Pr
   const server = http.createServer(async (request, response) => {
     const url = urlOf(request.url ?? '', origins.get(request.socket));
     const destination = url && parseAuthority(url.host) && destinationOf(url);
-    // HTTPS_PROXY is not for plain requests.
-    const dialled = await reach(url?.protocol === 'https:' ? route : { ...route, upstream: null }, destination);
-    if ('status' in dialled) response.writeHead(dialled.status).end();
+    // Plain HTTP requests bypass the upstream HTTPS_PROXY.
+    const dialResult = await reach(url?.protocol === 'https:' ? route : { ...route, upstream: null }, destination);
+    if ('status' in dialResult) response.writeHead(dialResult.status).end();
     else if (url) {
       const pathTokens = route.keyring?.pathTokens;
       const revealed = pathTokens?.reveal(request.method, url) ?? url;
       forward(request, response, {
         url: revealed,
         filter: pathTokens?.filterFor(url, revealed) ?? null,
-        socket: route.keyring?.secure(dialled.socket, url) ?? dialled.socket,
+        socket: route.keyring?.secure(dialResult.socket, url) ?? dialResult.socket,
         authorization: route.keyring?.authorizationFor(request.method, revealed) ?? null,
         onRedirect: (target) => noteRedirect(url, target),
       });
@@ -112,19 +114,19 @@ export async function startProxy(route: Route, listen: ListenOptions | null): Pr
   };
 }
 
-function tunnel(client: Duplex, head: Buffer, dialled: Dialled): void {
-  if ('status' in dialled) {
-    const statusLine = `HTTP/1.1 ${dialled.status} ${http.STATUS_CODES[dialled.status]}`;
+function tunnel(client: Duplex, head: Buffer, dialResult: DialResult): void {
+  if ('status' in dialResult) {
+    const statusLine = `HTTP/1.1 ${dialResult.status} ${http.STATUS_CODES[dialResult.status]}`;
     client.resume().end(`${statusLine}\r\nConnection: close\r\nContent-Length: 0\r\n\r\n`);
     return;
   }
   client.write(ESTABLISHED);
-  dialled.socket.write(head);
-  client.pipe(dialled.socket).pipe(client);
-  finished(client, () => dialled.socket.destroy());
-  dialled.socket.once('error', () => client.destroy());
-  // Some clients never close their half, and would use up the connections.
-  dialled.socket.once('close', () => client.end(() => client.destroy()));
+  dialResult.socket.write(head);
+  client.pipe(dialResult.socket).pipe(client);
+  finished(client, () => dialResult.socket.destroy());
+  dialResult.socket.once('error', () => client.destroy());
+  // Close the client too, since some never close their half and would use up the connections.
+  dialResult.socket.once('close', () => client.end(() => client.destroy()));
 }
 
 /** A request inside a tunnel names a path, and one to the proxy itself a whole URL. */

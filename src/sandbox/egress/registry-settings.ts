@@ -4,7 +4,7 @@ import { unescape as decode } from 'node:querystring';
 export type RegistryFinder = (hostEnv: NodeJS.ProcessEnv) => Promise<RegistrySettings | null>;
 
 /**
- * What one of the operator's package managers is set to. No secret is outside `credentials` and the paths of `urls`.
+ * The settings of one of the operator's package managers. Only `credentials` and the paths of `urls` may hold secrets.
  */
 export interface RegistrySettings {
   readonly urls: readonly URL[];
@@ -30,14 +30,14 @@ export interface TrustStoreFormat {
   write(certificates: readonly string[]): Buffer;
 }
 
-const READS: readonly (string | undefined)[] = ['GET', 'HEAD'];
+const READ_METHODS: readonly (string | undefined)[] = ['GET', 'HEAD'];
 
 /** Given to package managers that will not ask without a credential. The proxy puts the real one in its place. */
 export const PLACEHOLDER = 'added-by-the-proxy';
 
 /** What the proxy adds to a command's reads of a private registry. It is never written where a command can look. */
 export interface Credential {
-  /** It is for this folder and all below it. */
+  /** The credential applies to this folder and everything below it. */
   readonly scope: URL;
   /** Folders of the scope where it is withheld, such as those that expose the account. */
   readonly except?: readonly string[];
@@ -51,11 +51,11 @@ export function basicAuthorization(user: string, password: string): string {
 
 /** Splits a registry's address into a public URL and its credentials. Null unless it is http(s). */
 export function splitCredential(setting: unknown): { url: URL; credentials: Credential[] } | null {
-  const given = typeof setting === 'string' ? URL.parse(setting) : null;
-  if (given?.protocol !== 'http:' && given?.protocol !== 'https:') return null;
-  const url = new URL(given.origin + given.pathname);
-  if (!given.username && !given.password) return { url, credentials: [] };
-  const authorization = basicAuthorization(decode(given.username), decode(given.password));
+  const rawUrl = typeof setting === 'string' ? URL.parse(setting) : null;
+  if (rawUrl?.protocol !== 'http:' && rawUrl?.protocol !== 'https:') return null;
+  const url = new URL(rawUrl.origin + rawUrl.pathname);
+  if (!rawUrl.username && !rawUrl.password) return { url, credentials: [] };
+  const authorization = basicAuthorization(decode(rawUrl.username), decode(rawUrl.password));
   return { url, credentials: [{ scope: url, authorization }] };
 }
 
@@ -73,9 +73,9 @@ export function authorizationFor(
 
 /** Whether a request only reads, stays below the path that it names, and is for none of those folders. */
 export function isPlainRead(method: string | undefined, url: URL, except: readonly string[]): boolean {
-  // Servers differ in which spellings of `..` they follow.
+  // Decode and split on every separator, since servers differ in which spellings of `..` they follow.
   const segments = decode(url.pathname).split(/[/\\;]/);
-  if (!READS.includes(method) || segments.includes('..')) return false;
+  if (!READ_METHODS.includes(method) || segments.includes('..')) return false;
   const plainPath = `/${segments.filter((segment) => segment && segment !== '.').join('/')}/`.toLowerCase();
   return !except.some((folder) => plainPath.includes(`/${folder}/`));
 }
