@@ -11,7 +11,7 @@ import { cutBytes } from '../lib/format.ts';
 import { bullets, code, phrase } from './safe-markdown.ts';
 
 const MAX_NAME_BYTES = 200;
-const MAX_LISTED = 20;
+const MAX_LISTED_ATTACHMENTS = 20;
 
 const REASONS: Record<Exclude<Unread['cause'], 'blind' | 'undescribed'>, string> = {
   elsewhere: "It is not on GitHub's attachment hosts. Upload it to GitHub instead.",
@@ -44,5 +44,5 @@ export function unreadAttachments({ attachments, done }: State): Attachment[] {
 
 export function unreadNotice(state: State): string | null {
   const entries = unreadAttachments(state).map((each) => `${code(attachmentName(each))}: ${whyUnread(each.unread)}`);
-  return entries.length > 0 ? `Attachments that were not read:\n${bullets(entries, MAX_LISTED)}` : null;
+  return entries.length > 0 ? `Attachments that were not read:\n${bullets(entries, MAX_LISTED_ATTACHMENTS)}` : null;
 }

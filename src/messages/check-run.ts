@@ -6,7 +6,7 @@ import { spellOut } from '../lib/text.ts';
 import { describeEvidence, describeFinding } from './evidence.ts';
 import { bullets, code, phrase, plain, prose } from './safe-markdown.ts';
 
-const MAX_LISTED = 12;
+const MAX_LISTED_FINDINGS = 12;
 /** GitHub accepts this many annotations in one request. */
 const MAX_ANNOTATIONS = 50;
 
@@ -34,7 +34,7 @@ export function checkOutput(state: State, check: CheckRunName, conclusion: Concl
     summary: paragraphs(
       acceptance?.summary,
       check === 'tester' && describeEvidence(state, head),
-      verdict ? describeVerdict(verdict) : whyMissing(state),
+      verdict ? describeVerdict(verdict) : whyNoVerdict(state),
     ),
     annotations: annotations.slice(0, MAX_ANNOTATIONS),
   };
@@ -54,8 +54,8 @@ function describeAcceptance({ candidate, accepted }: State, conclusion: Conclusi
 
 function title({ candidate }: State, check: CheckRunName, conclusion: Conclusion): string {
   const verdict = candidate?.verdicts[check];
-  const ofTests = check === 'tester' && testerTitle(candidate, conclusion);
-  if (ofTests) return ofTests;
+  const testsTitle = check === 'tester' && testerTitle(candidate, conclusion);
+  if (testsTitle) return testsTitle;
   switch (conclusion) {
     case 'success':
       return verdict?.findings.length ? `Passed, with ${count(verdict.findings.length, 'comment')}` : 'No findings';
@@ -81,7 +81,7 @@ function testerTitle(candidate: State['candidate'], conclusion: Conclusion): str
 
 function describeVerdict({ summary, status, blocking, findings, unseen, note }: Verdict): string {
   const list = (heading: string, listed: readonly Finding[]): string | false => {
-    return listed.length > 0 && `**${heading}**\n${bullets(listed.map(describeFinding), MAX_LISTED)}`;
+    return listed.length > 0 && `**${heading}**\n${bullets(listed.map(describeFinding), MAX_LISTED_FINDINGS)}`;
   };
   return (
     paragraphs(
@@ -98,7 +98,7 @@ function describeVerdict({ summary, status, blocking, findings, unseen, note }: 
   );
 }
 
-function whyMissing({ stop, status }: State): string {
+function whyNoVerdict({ stop, status }: State): string {
   if (status === 'cancelled') return 'The task was cancelled before this stage gave a verdict.';
   const cause = stop?.cause === 'errored' ? ` The ${stop.stage} stage errored: ${phrase(stop.reason, 1000)}` : '';
   return `This stage gave no verdict on this commit.${cause}\n\nPress Retry to run the checks again.`;

@@ -71,7 +71,7 @@ function sanitise(text: string, limit: number): string {
     .replaceAll(SKIP_CI, '($1)')
     .replaceAll(ACTIVE_TRAILER, '$1 ')
     .replaceAll(/(?<!\S)\/agent/gi, '`$&`');
-  // The template may put a closing keyword before the field, as `fix: {title}` does.
+  // Prefix a leading issue reference, because the template may put a closing keyword before it, as `fix: {title}` does.
   const bare = line.replace(/^[ :*_~]+/, '');
   return cutBytes(plain(startsWithReference(bare) ? `Issue ${bare}` : line), limit).trim();
 }

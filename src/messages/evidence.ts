@@ -4,7 +4,7 @@ import type { AttemptFailure, State } from '../core/task/state.ts';
 import { count, paragraphs, shortSha } from '../lib/format.ts';
 import { bullets, code, fenced, phrase, wholeCommand } from './safe-markdown.ts';
 
-const SECTIONS = { docx: 'heading', xlsx: 'sheet', pptx: 'slide' };
+const SECTION_NOUNS = { docx: 'heading', xlsx: 'sheet', pptx: 'slide' };
 
 /** Whether the change lacks the passing test run that its route requires. */
 export function isUnproven({ candidate }: State): boolean {
@@ -79,11 +79,11 @@ function labelledList(label: string, names: readonly string[]): string | null {
   return names.length > 0 ? `${label}: ${shown.join(', ')}${more}.` : null;
 }
 
-/** That a file opens says nothing of whether it is right, or of how it looks. */
+/** Says that the documents open, and claims nothing about whether they are correct or how they look. */
 function describeReadBack({ files, isAlone }: ReadBack, head: string): string | null {
   if (files.length === 0) return null;
   const listed = files.map(({ path, sections, words, replaces }) => {
-    const contents = `${count(sections, SECTIONS[officeFormatOf(path) ?? 'docx'])}, ${count(words, 'word')}`;
+    const contents = `${count(sections, SECTION_NOUNS[officeFormatOf(path) ?? 'docx'])}, ${count(words, 'word')}`;
     const replaced = replaces ? ' It replaces the earlier file as a whole, with any images, formulas and styling.' : '';
     return `${code(path)}: ${contents}.${replaced}`;
   });

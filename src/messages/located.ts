@@ -20,15 +20,15 @@ const WORDING: Partial<Record<Signal, (subject: string) => string>> = {
   tests: (path) => `used by ${path}`,
 };
 
-/** Every file shares words with the text, so any other reason is more informative. */
+/** These signals are listed last, because nearly every file shares words with the text. */
 const WEAK_SIGNALS: readonly Signal[] = ['words', 'definition'];
 
 export function whyLocated({ reasons }: RankedFile): string {
-  const telling = reasons.filter(({ signal }) => WORDING[signal]);
-  const strong = telling.filter(({ points }, index) => index === 0 || points >= MIN_POINTS);
-  const isCommonplace = ({ signal }: Reason): number => Number(WEAK_SIGNALS.includes(signal));
+  const describable = reasons.filter(({ signal }) => WORDING[signal]);
+  const strong = describable.filter(({ points }, index) => index === 0 || points >= MIN_POINTS);
+  const weakness = ({ signal }: Reason): number => Number(WEAK_SIGNALS.includes(signal));
   return strong
-    .toSorted((a, b) => isCommonplace(a) - isCommonplace(b))
+    .toSorted((a, b) => weakness(a) - weakness(b))
     .slice(0, MAX_REASONS)
     .map(({ signal, subject }) => WORDING[signal]?.(cutBytes(subject ?? '', MAX_SUBJECT_BYTES)))
     .join('; ');

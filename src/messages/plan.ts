@@ -8,7 +8,7 @@ export function shownSteps(steps: readonly ProgressStep[]): ProgressStep[] {
   return steps.filter(({ stage }) => !traitsOf(stage).hidden);
 }
 
-/** The route of a task that was given its kind, with triage put back in its place. */
+/** Lists a dry run's stages. Its task has a preset kind and so skips triage, which is inserted here. */
 export function previewRoute(steps: readonly ProgressStep[]): Stage[] {
   const stages = shownSteps(steps).map(({ stage }) => stage);
   return stages.toSpliced(stages.indexOf('vision') + 1, 0, 'triage');

@@ -5,9 +5,9 @@ import { describeBill } from './cost.ts';
 import { describeEvidence, isUnproven } from './evidence.ts';
 import { bullets, code, phrase, prose } from './safe-markdown.ts';
 
-const OPEN = '<!-- redgreen:evidence -->';
-const CLOSE = '<!-- /redgreen:evidence -->';
-const UNPROVEN = '[unproven] ';
+const EVIDENCE_START = '<!-- redgreen:evidence -->';
+const EVIDENCE_END = '<!-- /redgreen:evidence -->';
+const TITLE_MARK = '[unproven] ';
 const MAX_TEMPLATE_BYTES = 20_000;
 const DESCRIPTION_HEADING = /\b(description|summary|what|changes?|overview)\b/i;
 
@@ -18,13 +18,13 @@ export function isDraft({ task }: Progress): boolean {
 /** Marks the title too, since some repositories cannot have drafts. */
 export function markTitle(title: string, isMarked: boolean): string {
   return cutBytes(
-    (isMarked ? UNPROVEN : '') + (title.startsWith(UNPROVEN) ? title.slice(UNPROVEN.length) : title),
+    (isMarked ? TITLE_MARK : '') + (title.startsWith(TITLE_MARK) ? title.slice(TITLE_MARK.length) : title),
     250,
   );
 }
 
 export function hasUnprovenMark(title: string): boolean {
-  return title.startsWith(UNPROVEN);
+  return title.startsWith(TITLE_MARK);
 }
 
 export interface PullFacts {
@@ -34,25 +34,27 @@ export interface PullFacts {
   readonly followUps: readonly string[];
 }
 
-/** The template's checkboxes stay as they are: only a person ticks them. */
+/** Puts our text under the template's description heading, or above the template. Only people tick checkboxes. */
 export function pullBody(facts: PullFacts, issue: number, template: string | null): string {
   const summary = prose(facts.progress.task.state.candidate?.change.summary ?? '', 3000);
-  const ours = paragraphs(`Fixes #${issue}`, summary, evidenceBlock(facts));
+  const description = paragraphs(`Fixes #${issue}`, summary, evidenceBlock(facts));
   const markdown = parseMarkdown(cutBytes(template?.trim() ?? '', MAX_TEMPLATE_BYTES));
-  const form = markdown.source;
+  const templateText = markdown.source;
   const heading = markdown.tree.children.find(
     (node) => node.type === 'heading' && DESCRIPTION_HEADING.test(sourceOf(markdown, node)),
   );
   const cut = heading ? spanOf(heading).end : 0;
-  return cut === 0 ? paragraphs(ours, form) : paragraphs(form.slice(0, cut), ours, form.slice(cut).trim());
+  return cut === 0
+    ? paragraphs(description, templateText)
+    : paragraphs(templateText.slice(0, cut), description, templateText.slice(cut).trim());
 }
 
 /** Updates Redgreen's part of a pull request's body, and keeps what people wrote around it. */
 export function withFreshEvidence(body: string, facts: PullFacts): string {
-  const start = new RegExp(`^${OPEN}`, 'm').exec(body)?.index ?? -1;
-  const end = body.lastIndexOf(CLOSE);
+  const start = new RegExp(`^${EVIDENCE_START}`, 'm').exec(body)?.index ?? -1;
+  const end = body.lastIndexOf(EVIDENCE_END);
   if (start === -1 || end < start) return paragraphs(body, evidenceBlock(facts));
-  return body.slice(0, start) + evidenceBlock(facts) + body.slice(end + CLOSE.length);
+  return body.slice(0, start) + evidenceBlock(facts) + body.slice(end + EVIDENCE_END.length);
 }
 
 function evidenceBlock({ progress, head, followUps }: PullFacts): string {
@@ -66,7 +68,7 @@ function evidenceBlock({ progress, head, followUps }: PullFacts): string {
   ];
   const isFollowUp = followUps.length > 0 || task.state.kind === 'review';
   return paragraphs(
-    OPEN,
+    EVIDENCE_START,
     followUps.length > 0 &&
       `Later commits:\n${bullets(
         followUps.map((title) => phrase(title)),
@@ -78,6 +80,6 @@ function evidenceBlock({ progress, head, followUps }: PullFacts): string {
     describeEvidence(task.state, head),
     ...progress.pullRequestNotes,
     `<sub>${isFollowUp ? 'Latest run: ' : ''}${cost.filter(Boolean).join(' · ')}</sub>`,
-    CLOSE,
+    EVIDENCE_END,
   );
 }

@@ -12,7 +12,7 @@ const CODE_SPAN = /(?<!`)(`[^`\n]{1,500}`)(?!`)/;
 const MAX_COMMAND_BYTES = 30_000;
 /** GitHub does not show these as code: it draws them, or offers to commit them. */
 const ACTIVE_LANGUAGE = /^(?:mermaid|math|geojson|topojson|stl|suggestion)$/i;
-/** Markup characters, what makes an address a link, and the colons that make a table with no `|`. */
+/** Matches markup characters, the parts of a URL that make it a link, and the colons that make a table with no `|`. */
 const MARKUP = /[\\`~[\]|$]|(?<=:)\/(?=\/)|(?<=www)\.|:(?=-)|(?<=-):/gi;
 
 /** Makes text safe where Markdown is not rendered, as in a title or a commit message: it mentions nobody and closes no issue. */
@@ -55,7 +55,7 @@ export function phrase(text: string, limit = 300): string {
   return fit(limit, (bytes) => escapeAroundCode(cutBytes(line, bytes)).trim());
 }
 
-/** Escapes and fences add bytes, and cannot be cut afterwards. So this renders ever shorter input until the result fits. */
+/** Renders ever shorter input until the result fits, since escapes and fences add bytes and cannot be cut. */
 function fit(limit: number, render: (bytes: number) => string): string {
   for (let bytes = limit; bytes > 0; ) {
     const rendered = render(bytes);
@@ -83,11 +83,11 @@ function escapeMarkup(text: string): string {
 
 /** A code span, with its spaces kept. */
 export function code(text: string, limit = 300): string {
-  const whole = breakBacktickRuns(exactLine(masked(text, [])));
+  const fullText = breakBacktickRuns(exactLine(masked(text, [])));
   return fit(limit, (bytes) => {
-    const line = cutBytes(whole, bytes) || ' ';
+    const line = cutBytes(fullText, bytes) || ' ';
     const ticks = '`'.repeat(longestRun(line) + 1);
-    // Markdown takes one space off each end of a span that has one on both.
+    // Pad the span where needed, because Markdown strips one space from each end of a span that has one at both.
     const pad = ticks.length > 1 || (line.startsWith(' ') && line.endsWith(' ') && line.trim()) ? ' ' : '';
     return ticks + pad + line + pad + ticks;
   });
@@ -106,8 +106,8 @@ export function wholeCommand(command: string): string {
 export function fenced(text: string, limit: number, language = 'text'): string {
   const safe = masked(text, []);
   const shown = language === 'diff' ? spellOutDiff(safe) : spellOut(safe).replaceAll('\r\n', '\n');
-  const whole = breakBacktickRuns(shown).replace(/(?<!\n)\n+$/, '');
-  return fit(limit, (bytes) => fence(headAndTail(whole, bytes), language));
+  const fullText = breakBacktickRuns(shown).replace(/(?<!\n)\n+$/, '');
+  return fit(limit, (bytes) => fence(headAndTail(fullText, bytes), language));
 }
 
 function fence(content: string, language: string): string {

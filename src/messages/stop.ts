@@ -33,7 +33,7 @@ const CANCELLATIONS = {
   unlabelled: 'Cancelled, since the label was removed.',
   replaced: 'Replaced by a newer request.',
 };
-const MAX_LISTED = 10;
+const MAX_LISTED_ATTEMPTS = 10;
 
 /** How a person acts on a stopped task, which differs between a comment and a terminal. */
 export interface ActionHints {
@@ -59,7 +59,7 @@ interface StopText {
   readonly next: string;
 }
 
-/** Whether this stop needs its own comment. A person caused the others, or they end automatically. */
+/** Whether this stop needs its own comment. A cancellation or a timed wait does not, since nobody has to act on it. */
 export function needsNotice({ cause }: Stop): boolean {
   return !['stopped', 'closed', 'unlabelled', 'replaced', 'gone', 'time'].includes(cause);
 }
@@ -272,7 +272,7 @@ export function describeFailure(
 }
 
 function whatWasTried({ attempts }: State): string {
-  const lines = attempts.slice(-MAX_LISTED).map(({ candidate, cause, reflection }, i) => {
+  const lines = attempts.slice(-MAX_LISTED_ATTEMPTS).map(({ candidate, cause, reflection }, i) => {
     const tried = candidate ? `${phrase(candidate.change.title)}. ` : '';
     return `${i + 1}. ${tried}${summariseAttemptFailure(cause)}${reflection ? ` Likely cause: ${phrase(reflection, 600)}` : ''}`;
   });

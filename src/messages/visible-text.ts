@@ -4,7 +4,7 @@ import { fencesOf, type Markdown, nodesOf, parseMarkdown, type Span, sourceOf, s
 import { spellOut } from '../lib/text.ts';
 
 const CUT_NOTE = '[The rest is left out: its Markdown is too long or too complex to read.]';
-/** Tag characters and variation selectors can encode whole sentences. This many are enough for an example. */
+/** Unicode tag characters and variation selectors can hide whole sentences, so only this many are spelled out. */
 const MAX_ENCODING_CHARACTERS = 16;
 
 /** GitHub shows these tags as text. */
@@ -18,7 +18,7 @@ const HTML_MARKUP = new RegExp(
   ].join('|'),
   'gi',
 );
-/** A tag by CommonMark's grammar. The parser takes it for text when a value without quotes holds a slash. */
+/** Matches a tag by CommonMark's grammar. The parser mistakes a tag for text if an unquoted value has a slash. */
 const TAG = /<([a-z][a-z\d-]*)(?:\s+[a-z_:][\w.:-]*(?:\s*=\s*(?:[^\s"'=<>`]+|'[^']*'|"[^"]*"))?){1,50}\s*\/?>/gi;
 const UNQUOTED_SLASH = /=\s*[^\s"'=]*\//;
 const HTML_ADDRESS = /\s(src|href)\s{0,20}=\s{0,20}["']?\s{0,20}([^\s"'<>]{1,2000})(?=["'\s>])/i;
@@ -31,8 +31,8 @@ interface Edit extends Span {
 }
 
 /**
- * What a person who reads a text on GitHub can see of it, still as Markdown. Comments, unused definitions, image alt
- * text, link titles and HTML attributes go. Invisible characters go from prose, and are spelled out in code.
+ * Returns what a reader on GitHub can see of a text, still as Markdown. It removes comments, unused definitions, image
+ * alt text, link titles and HTML attributes. Invisible characters are removed from prose, and spelled out in code.
  */
 export function asSeen(text: string | null | undefined): string {
   const markdown = parseMarkdown(text ?? '');
@@ -59,7 +59,7 @@ function seenFrom(markdown: Markdown, edits: readonly Edit[], from: number): str
   let [seen, at] = ['', from];
   for (const { start, end, text } of edits) {
     if (start >= limit || end <= at) continue;
-    // Of an edit that starts in hidden text, nothing is shown.
+    // Show nothing of an edit that starts inside hidden text.
     if (start >= at) seen += seenProse(markdown.source.slice(at, start)) + text;
     at = end;
   }
@@ -71,13 +71,16 @@ function seenFrom(markdown: Markdown, edits: readonly Edit[], from: number): str
   return (limit < markdown.source.length ? `${limited.trimEnd()}\n\n${CUT_NOTE}` : limited).trim();
 }
 
-/** A definition in the part that was not parsed could turn earlier text into an image's alt text or a link's label. */
+/**
+ * Returns the offset up to which the text is safe to show. If the unparsed rest may hold a definition, that is before
+ * the first possible reference, which the definition could turn into hidden alt text or a link's label.
+ */
 function readableEnd(markdown: Markdown): number {
   if (!markdown.source.includes(']:', markdown.end)) return markdown.end;
-  const doubtful = nodesOf(markdown.tree, 'paragraph', 'heading', 'table').find((node) =>
+  const ambiguousNode = nodesOf(markdown.tree, 'paragraph', 'heading', 'table').find((node) =>
     /[!\]]\[/.test(sourceOf(markdown, node)),
   );
-  return doubtful ? spanOf(doubtful).start : markdown.end;
+  return ambiguousNode ? spanOf(ambiguousNode).start : markdown.end;
 }
 
 function seenProse(text: string): string {
@@ -86,7 +89,7 @@ function seenProse(text: string): string {
   );
 }
 
-/** In the order of the text, an outer one before those within it. */
+/** Returns the edits in source order, with an outer edit before those nested in it. */
 function editsOf(markdown: Markdown): Edit[] {
   const { tree } = markdown;
   const cited = new Set(
@@ -117,7 +120,7 @@ function codeEdits(markdown: Markdown): Edit[] {
     const written = sourceOf(markdown, node);
     const fence = fences.get(spanOf(node).start);
     if (!fence) return { ...spanOf(node), text: spellOut(written) };
-    // Of the opening line, only the language has an effect. A fence left open would swallow the next comment.
+    // Keep only the language of the opening line, and close an open fence, which would swallow the next comment.
     const language = /^[\w+#.-]{1,20}$/.exec(fence.node.lang ?? '')?.[0] ?? '';
     const closing = !fence.isClosed && markdown.tree.children.includes(node) ? `\n${fence.marks}` : '';
     return { ...spanOf(node), text: fence.marks + language + spellOut(written.replace(/^[^\n]*/, '')) + closing };
@@ -147,18 +150,20 @@ function htmlEdits(markdown: Markdown): Edit[] {
   let html = '';
   for (const node of nodesOf(markdown.tree, 'html')) {
     const values = node.value.split('\n');
-    // A line's value lacks the markers of the quotes around it.
+    // Pad each line to its source length, because the parser strips blockquote markers from `node.value`.
     const lines = sourceOf(markdown, node)
       .split('\n')
       .map((line, i) => (values[i] ?? '').trimStart().padStart(line.length));
     html = html.padEnd(spanOf(node).start) + lines.join('\n');
   }
-  const missed = [...markdown.source.matchAll(TAG)].filter(([tag]) => UNQUOTED_SLASH.test(tag));
-  return [...html.padEnd(markdown.end).matchAll(HTML_MARKUP), ...missed].map(({ 0: markup, 1: name = '', index }) => {
-    const [, attribute, address] = (/^(?:a|img|video)$/i.test(name) && HTML_ADDRESS.exec(markup)) || [];
-    const tag = `<${name}${address ? ` ${attribute}="${visible(address)}"` : ''}>`;
-    return { start: index, end: index + markup.length, text: /^\/?[\w-]{1,30}$/.test(name) ? tag : '' };
-  });
+  const unparsedTags = [...markdown.source.matchAll(TAG)].filter(([tag]) => UNQUOTED_SLASH.test(tag));
+  return [...html.padEnd(markdown.end).matchAll(HTML_MARKUP), ...unparsedTags].map(
+    ({ 0: markup, 1: name = '', index }) => {
+      const [, attribute, address] = (/^(?:a|img|video)$/i.test(name) && HTML_ADDRESS.exec(markup)) || [];
+      const tag = `<${name}${address ? ` ${attribute}="${visible(address)}"` : ''}>`;
+      return { start: index, end: index + markup.length, text: /^\/?[\w-]{1,30}$/.test(name) ? tag : '' };
+    },
+  );
 }
 
 function htmlQuotes(edits: readonly Edit[]): Span[] {

@@ -84,24 +84,25 @@ function settle(state: State): State {
   if (state.publishing) return isPushDue ? awaitPushApproval(state) : state;
 
   const objections = objectionsTo(state.candidate);
-  const gatesAreIn = gateSchema.options.every((gate) => isSettled(state, gate));
-  if (objections.some(({ check }) => gatesAreIn || check === 'quality')) {
+  const allGatesSettled = gateSchema.options.every((gate) => isSettled(state, gate));
+  if (objections.some(({ check }) => allGatesSettled || check === 'quality')) {
     return afterFailedAttempt(state, { type: 'objections', objections });
   }
   if (state.policy.planApproval && 'plan' in state.done && !state.approved.plan) {
     return wait(state, { cause: 'plan-approval' });
   }
-  return isPushDue ? holdPush(state) : state;
+  return isPushDue ? checkBeforePush(state) : state;
 }
 
-function holdPush(state: State): State {
+/** Drops the verdict of a check that saw only part of the change, and waits. Otherwise asks for any approval. */
+function checkBeforePush(state: State): State {
   const { candidate } = state;
   if (!candidate) return state;
-  const partial = checkSchema.options.find((check) => candidate.verdicts[check]?.status === 'incomplete');
-  if (partial) {
-    const { [partial]: verdict, ...verdicts } = candidate.verdicts;
+  const stage = checkSchema.options.find((check) => candidate.verdicts[check]?.status === 'incomplete');
+  if (stage) {
+    const { [stage]: verdict, ...verdicts } = candidate.verdicts;
     const reason = `It could not be shown ${verdict?.unseen.join(', ')}.`;
-    return wait({ ...state, candidate: { ...candidate, verdicts } }, { cause: 'errored', stage: partial, reason });
+    return wait({ ...state, candidate: { ...candidate, verdicts } }, { cause: 'errored', stage, reason });
   }
   return awaitPushApproval(state);
 }

@@ -21,14 +21,14 @@ export function allowedRulings(state: State): Ruling['ruling'][] {
   ];
 }
 
-export function applyRuling(state: State, given: Ruling): State {
+export function applyRuling(state: State, proposed: Ruling): State {
   if (!state.deadlock) throw new Error('The arbiter ruled although there is no deadlock.');
-  const overruled = `The arbiter's ruling, \`${given.ruling}\`, is not allowed here. Its reason: ${given.reason}`;
-  const ruling = allowedRulings(state).includes(given.ruling) ? given : askHuman(overruled);
+  const rejection = `The arbiter's ruling, \`${proposed.ruling}\`, is not allowed here. Its reason: ${proposed.reason}`;
+  const ruling = allowedRulings(state).includes(proposed.ruling) ? proposed : askHuman(rejection);
   return carryOut({ ...state, rulings: state.rulings + 1 }, state.deadlock.cause, ruling);
 }
 
-/** No ruling means that a person must decide. */
+/** Asks a person to decide, because the arbiter gave no ruling. */
 export function ruleByDefault(state: State, reason: string): State {
   return applyRuling(state, askHuman(`The arbiter gave no ruling. ${reason}`));
 }
@@ -71,6 +71,7 @@ function dismiss(state: State, cause: AttemptFailure, reason: string): State {
   );
 }
 
+/** Discards the frozen tests and the change, so that `reproduce` writes new tests. */
 function unfreeze(state: State): State {
   const resetTree = state.pins?.startTree ?? null;
   return undo({ ...codeFrom(state, resetTree), resetTree, frozen: null, conflicts: [] }, 'reproduce');

@@ -5,36 +5,36 @@ import type { State } from '../task/state.ts';
 import type { Brief } from '../task/task.ts';
 import { markDone, undo } from './transitions.ts';
 
-/** Far more than are ever fetched, so a text that has more is reported as having too many. */
+/** This is far more than are ever fetched, so that the surplus is still reported as too many. */
 const MAX_ADDRESSES = 100;
 
-/** In raw HTML: an image's source, or any other address. */
+/** Matches an `<img>` source, which it captures, or a bare URL in raw HTML. */
 const HTML_ADDRESS =
   /<img\b[^<>]{0,2000}?\ssrc\s{0,20}=\s{0,20}["']?\s{0,20}([^\s"'<>]{1,2000})|https?:\/\/[^\s"'<>()[\]|]{1,2000}/gi;
-const PUNCTUATION = /[.,;:!?*_~]{1,10}$/;
+const TRAILING_PUNCTUATION = /[.,;:!?*_~]{1,10}$/;
 
-/** Every image that the texts show, wherever it is kept, and every link that has the form of an upload to GitHub. */
+/** Returns the address of every image in the texts, on any host, and of every link that looks like a GitHub upload. */
 export function findAddresses(texts: readonly string[]): string[] {
   return [...new Set(texts.flatMap(addressesIn))].slice(0, MAX_ADDRESSES);
 }
 
 function addressesIn(text: string): string[] {
   const { tree } = parseMarkdown(text);
-  const defined = new Map(
+  const urlsByLabel = new Map(
     nodesOf(tree, 'definition')
       .reverse()
       .map(({ identifier, url }) => [identifier, url]),
   );
   return nodesOf(tree, 'image', 'imageReference', 'link', 'linkReference', 'html').flatMap((node) => {
     if (node.type === 'html') return addressesInHtml(node.value);
-    const address = 'url' in node ? node.url : defined.get(node.identifier);
+    const address = 'url' in node ? node.url : urlsByLabel.get(node.identifier);
     return address && (node.type.startsWith('image') || isUpload(address)) ? address : [];
   });
 }
 
 function addressesInHtml(html: string): string[] {
   return [...html.matchAll(HTML_ADDRESS)].flatMap(([link, source]) => {
-    const address = (source ?? link.replace(PUNCTUATION, '')).replaceAll('&amp;', '&');
+    const address = (source ?? link.replace(TRAILING_PUNCTUATION, '')).replaceAll('&amp;', '&');
     return source || isUpload(address) ? address : [];
   });
 }
@@ -58,12 +58,12 @@ interface AttachmentSources {
 
 /** Lists a new task's attachments. Those from the requester come first, since only the first few are fetched. */
 export function attachmentsOf({ brief, kind, guidance, images, seen }: AttachmentSources): Attachment[] {
-  const asked = [...images, ...findAddresses([...guidance, ...brief.remarks.map(({ text }) => text)])];
-  // These routes can start automatically on any pull request, and are about its code.
+  const fromRequester = [...images, ...findAddresses([...guidance, ...brief.remarks.map(({ text }) => text)])];
+  // A review or update can start automatically and is about code, so fetch only the requester's own attachments.
   const isAboutCode = kind === 'review' || kind === 'update';
-  return [...new Set([...asked, ...findAddresses([brief.body, brief.discussion])])].flatMap((address) => {
+  return [...new Set([...fromRequester, ...findAddresses([brief.body, brief.discussion])])].flatMap((address) => {
     const known = seen.find((each) => each.address === address && each.description !== null);
-    return known ?? (isAboutCode && !asked.includes(address) ? [] : untried(address));
+    return known ?? (isAboutCode && !fromRequester.includes(address) ? [] : untried(address));
   });
 }
 

@@ -7,8 +7,8 @@ import { codeFrom, fail, undo, wait } from './transitions.ts';
 
 const MAX_RULINGS = 2;
 const REJECTIONS_TO_DEADLOCK = 3;
-const ATTEMPTS = { easy: 3, hard: 5, unsure: 2 };
-const UNSURE_BELOW = 0.6;
+const ATTEMPTS_BY_DIFFICULTY = { easy: 3, hard: 5, unsure: 2 };
+const MIN_CONFIDENCE = 0.6;
 /** From this attempt on, the edit is narrowed and the escalation model takes over. */
 const LATE_ATTEMPT = 3;
 /** The stage's own model gets this many tries before the fallback model gets one. */
@@ -57,9 +57,9 @@ export function endAttempt(state: State, cause: AttemptFailure, ruling: Ruling |
   const start = state.pins?.start ?? null;
   const escalated = isEscalated(state);
   const attempt: Attempt = { round, start, candidate, cause, escalated, reflection: null, ruling };
-  const from = candidate && isWorthKeeping(cause) ? candidate.change.tree : state.resetTree;
+  const nextBaseTree = candidate && isWorthKeeping(cause) ? candidate.change.tree : state.resetTree;
   const ended = {
-    ...codeFrom(state, from),
+    ...codeFrom(state, nextBaseTree),
     attempts: [...state.attempts, attempt],
     notes: { ...state.notes, debug: null, search: null },
   };
@@ -81,8 +81,8 @@ export function isLateAttempt(state: State): boolean {
 }
 
 export function attemptsAllowed({ triage, policy }: State): number {
-  const grade = triage && triage.confidence < UNSURE_BELOW ? 'unsure' : (triage?.difficulty ?? 'easy');
-  return Math.min(ATTEMPTS[grade], policy.attempts);
+  const grade = triage && triage.confidence < MIN_CONFIDENCE ? 'unsure' : (triage?.difficulty ?? 'easy');
+  return Math.min(ATTEMPTS_BY_DIFFICULTY[grade], policy.attempts);
 }
 
 function isEscalated(state: State): boolean {

@@ -24,13 +24,13 @@ export interface Retry {
 }
 
 export function outdatedBy(before: Settings, now: Settings): Retry['outdated'] {
-  // The rules of a custom review are read from the pinned commit, which may be older than they are.
+  // Restart the work, because custom review rules are read from the pinned commit, which may predate them.
   if (now.review_mode === 'custom' && before.review_mode !== 'custom') return 'work';
-  const judged = ({ limits: { files, lines }, ...rest }: Settings): object =>
+  const verdictSettings = ({ limits: { files, lines }, ...rest }: Settings): object =>
     Object.fromEntries(
       Object.entries({ ...rest, files, lines }).filter(([key]) => !SETTINGS_WITHOUT_EFFECT_ON_VERDICTS.includes(key)),
     );
-  return isDeepStrictEqual(judged(before), judged(now)) ? null : 'verdicts';
+  return isDeepStrictEqual(verdictSettings(before), verdictSettings(now)) ? null : 'verdicts';
 }
 
 /** Resumes a waiting task at a person's request. It keeps its history, and gets fresh attempts and a fresh budget. */
@@ -40,7 +40,7 @@ export function retry(state: State, { guidance, policy, fromOutsider = false, ou
     ...newRound(requeueAttachments(outdated ? dropVerdicts(state) : state, guidance)),
     pauses: 0,
     policy,
-    // The old setting may have let a clean merge pass that the new one does not.
+    // If `push_approval` changed, drop the approval: the old value may have approved a clean merge automatically.
     approved: policy.pushApproval === state.policy.pushApproval ? state.approved : { ...state.approved, tree: null },
     hasOutsiderText: state.hasOutsiderText || fromOutsider,
     guidance: guidance ? [...state.guidance, guidance] : state.guidance,
@@ -61,17 +61,17 @@ function hasWork({ kind, done, candidate, attempts }: State): boolean {
 
 /** Makes `prepare` and the checks due again. A security veto stays on record. */
 function dropVerdicts(state: State): State {
-  const unjudged = (candidate: Candidate | null): Candidate | null => {
+  const stripped = (candidate: Candidate | null): Candidate | null => {
     const security = objectionsTo(candidate).some(isVeto) && candidate?.verdicts.security;
     return candidate && { change: candidate.change, verdicts: security ? { security } : {}, evidence: null };
   };
-  // Without the guard's verdict, an earlier attempt can no longer be published.
+  // Drop the guard's verdict on each earlier attempt, so that the attempt can no longer be published.
   const attempts = state.attempts.map((attempt) => {
     if (!attempt.candidate) return attempt;
     const { guard: _, ...verdicts } = attempt.candidate.verdicts;
     return { ...attempt, candidate: { ...attempt.candidate, verdicts } };
   });
-  const [candidate, preRefactorCandidate] = [unjudged(state.candidate), unjudged(state.preRefactorCandidate)];
+  const [candidate, preRefactorCandidate] = [stripped(state.candidate), stripped(state.preRefactorCandidate)];
   return undo({ ...state, candidate, preRefactorCandidate, attempts, publishing: false }, 'prepare');
 }
 
@@ -104,7 +104,7 @@ export function wake(state: State): State {
 export function bestCandidate(state: State): Candidate | null {
   const stopped = state.status === 'failed' || state.status === 'waiting';
   if (!stopped || state.kind === 'review' || !('fetch' in state.done)) return null;
-  const ended = state.attempts.filter((attempt) => isOnPresentPins(state, attempt)).map(({ candidate }) => candidate);
+  const ended = state.attempts.filter((attempt) => isUpToDate(state, attempt)).map(({ candidate }) => candidate);
   const candidates = [...ended, state.preRefactorCandidate, state.candidate].filter((candidate) => candidate !== null);
   const judged = [...state.attempts.map(({ candidate }) => candidate), state.candidate];
   const vetoed = judged.filter((candidate) => objectionsTo(candidate).some(isVeto));
@@ -116,8 +116,11 @@ export function bestCandidate(state: State): Candidate | null {
   return allowed.toSorted((a, b) => checksPassed(a) - checksPassed(b)).at(-1) ?? null;
 }
 
-/** A tree built on older commits would silently revert newer ones. An update may merge again in each round. */
-function isOnPresentPins(state: State, { start, round }: Attempt): boolean {
+/**
+ * Whether the attempt was built on the current commits. Publishing an older one would silently revert newer commits. An
+ * update may merge again in each round, so only this round's attempts count.
+ */
+function isUpToDate(state: State, { start, round }: Attempt): boolean {
   return start === state.pins?.start && (state.kind !== 'update' || round === state.round);
 }
 
@@ -128,10 +131,10 @@ function checksPassed({ verdicts }: Candidate): number {
 export function publish(state: State): State {
   const candidate = bestCandidate(state);
   if (!candidate) return state;
-  // A veto on the candidate that is set aside must stay on record.
+  // If the current candidate was vetoed, record it as an ended attempt, so that the veto is not forgotten.
   const objections = objectionsTo(state.candidate);
-  const filed = objections.some(isVeto) ? endAttempt(state, { type: 'objections', objections }, null) : state;
-  const cleared = codeFrom(resume(filed), state.attemptBaseTree);
+  const recorded = objections.some(isVeto) ? endAttempt(state, { type: 'objections', objections }, null) : state;
+  const cleared = codeFrom(resume(recorded), state.attemptBaseTree);
   // The comment that the person answered showed only the current candidate's diff, so only that tree is approved.
   const { approved } = state.stop?.cause === 'push-approval' ? approve(state) : state;
   return markDone({ ...cleared, candidate, approved, publishing: true, rebases: 0 }, authorOf(state));

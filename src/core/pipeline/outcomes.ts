@@ -19,9 +19,9 @@ import { afterFailedAttempt, modelTier, PRIMARY_TRIES, triesAllowed } from './at
 import { codeFrom, fail, markDone, propose, undo, wait } from './transitions.ts';
 import { judge, plainVerdict, recordVerdict } from './verdicts.ts';
 
-/** A change is rebased onto a moved head this often. After that, the task waits. */
+/** How many times a change is rebased onto a moved branch before the task waits. */
 const MAX_REBASES = 1;
-/** A commit is made again this often when the branch moves just before the push. */
+/** How many times the commit is remade when the branch moves just before the push. */
 const MAX_LOST_RACES = 1;
 
 /** Returns the state after a stage has passed. */
@@ -51,7 +51,7 @@ const RULES: { [S in keyof RuledOutputs]: (state: State, output: RuledOutputs[S]
   merge: (state, merge) => {
     const merged = markDone(carryOver(state, merge), 'merge');
     if (merge.conflicts.length > 0) return merged;
-    // A clean merge involves no model, so an outsider's text cannot have influenced it.
+    // Approve a clean merge unless every push needs approval: no model made it, so no outsider's text influenced it.
     const tree = state.policy.pushApproval === 'always' ? state.approved.tree : merge.tree;
     return propose({ ...merged, approved: { ...state.approved, tree } }, bareChange(merge.tree, merge.title));
   },
@@ -97,11 +97,11 @@ function afterReproduce(state: State, reproduction: Reproduction): State {
     : markDone({ ...state, unproven: reproduction.reason }, 'reproduce', reproduction.reason);
 }
 
-function afterCode(state: State, coding: CodeResult): State {
-  if (coding.status === 'done') return propose(state, coding.change);
-  return coding.status === 'test_is_wrong' && state.frozen
-    ? afterFailedAttempt(state, { type: 'dispute', reason: coding.reason })
-    : wait(state, { cause: 'blocked', reason: coding.reason });
+function afterCode(state: State, result: CodeResult): State {
+  if (result.status === 'done') return propose(state, result.change);
+  return result.status === 'test_is_wrong' && state.frozen
+    ? afterFailedAttempt(state, { type: 'dispute', reason: result.reason })
+    : wait(state, { cause: 'blocked', reason: result.reason });
 }
 
 function afterGuard(state: State, readBack: ReadBack | null): State {
@@ -116,21 +116,22 @@ function afterReview(check: Check): (state: State, review: Review) => State {
   return (state, review) => recordVerdict(state, check, judge(check, review, state.policy.reviewMode));
 }
 
+/** Moves the task onto the merge's commits and tree, and makes `prepare` and the coder due again. */
 function carryOver(state: State, { pins, tree, conflicts }: Merge): State {
   return undo({ ...codeFrom(state, tree), pins, resetTree: tree, conflicts }, 'prepare');
 }
 
-function afterCommit(state: State, committing: CommitResult): State {
-  if (committing.status === 'committed') return markDone({ ...state, commit: committing.commit }, 'commit');
+function afterCommit(state: State, result: CommitResult): State {
+  if (result.status === 'committed') return markDone({ ...state, commit: result.commit }, 'commit');
   if (state.rebases >= MAX_REBASES) return wait(state, { cause: 'moved' });
-  const { merge } = committing;
+  const { merge } = result;
   const moved = { ...carryOver(state, merge), rebases: state.rebases + 1 };
   const change = state.candidate?.change;
   return change && merge.conflicts.length === 0 ? propose(moved, { ...change, tree: merge.tree }) : moved;
 }
 
-function afterDeliver(state: State, delivering: DeliveryResult): State {
-  if (delivering.status === 'delivered') return markDone({ ...state, delivery: delivering.delivery }, 'deliver');
+function afterDeliver(state: State, result: DeliveryResult): State {
+  if (result.status === 'delivered') return markDone({ ...state, delivery: result.delivery }, 'deliver');
   const again = undo({ ...state, commit: null, lostRaces: state.lostRaces + 1 }, 'commit');
   return state.lostRaces >= MAX_LOST_RACES ? wait(again, { cause: 'moved' }) : again;
 }
@@ -168,7 +169,7 @@ function afterRejection(state: State, check: 'guard' | 'verify', failure: Failur
 export function afterSkip(state: State, stage: Stage, reason: string): State {
   if (stage === 'quality') return recordVerdict(state, stage, plainVerdict('skipped', reason));
   if (isOptional(state, stage)) return markDone(state, stage, reason);
-  // A required stage that was skipped must never count as passed.
+  // Treat a skipped required stage as an error, so that it never counts as passed.
   return afterError(state, stage, { status: 'errored', reason, retry: 'never' });
 }
 

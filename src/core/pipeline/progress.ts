@@ -9,8 +9,8 @@ import { next, route } from './next.ts';
 /** Summarises the state for a person: the steps, the attempt, and each check run's conclusion. */
 export function summarise(state: State): Pick<Progress, 'steps' | 'attempt' | 'conclusions' | 'publishable'> {
   const shown = atLastAttempt(state);
-  const whole = route({ ...shown, publishing: false }).flat();
-  const stages = [...new Set([...whole, ...(state.deadlock ? next(state) : [])])];
+  const routeStages = route({ ...shown, publishing: false }).flat();
+  const stages = [...new Set([...routeStages, ...(state.deadlock ? next(state) : [])])];
   const checks: CheckRunName[] = [...gateSchema.options, ...(hasQualityCheck(state) ? ['quality' as const] : [])];
   const number = attemptNumber(shown);
   const conclude = (check: CheckRunName): Conclusion => {
@@ -30,8 +30,9 @@ function atLastAttempt(state: State): State {
   const last = lastAttempt(state);
   const gaveUp = state.status === 'failed' && state.stop?.cause !== 'refused';
   const tree = state.candidate?.change.tree;
-  const publishesOld = state.publishing && state.attempts.some(({ candidate }) => candidate?.change.tree === tree);
-  if (!last || !(gaveUp || publishesOld)) return state;
+  const publishesEarlierAttempt =
+    state.publishing && state.attempts.some(({ candidate }) => candidate?.change.tree === tree);
+  if (!last || !(gaveUp || publishesEarlierAttempt)) return state;
   return { ...state, attempts: state.attempts.slice(0, -1), candidate: state.candidate ?? last.candidate };
 }
 
@@ -90,7 +91,7 @@ function conclusion({ candidate, status, kind }: State, check: CheckRunName): Co
  */
 export function awaitsAcceptance(state: State): boolean {
   const { kind, parentKind, candidate, accepted } = state;
-  const isOwn = parentKind !== null || !isFollowUp(kind);
+  const isOwnPull = parentKind !== null || !isFollowUp(kind);
   const isUnproven = candidate?.evidence?.proof.status === 'unproven' && conclusion(state, 'tester') === 'neutral';
-  return isOwn && isUnproven && accepted?.tree !== candidate.change.tree;
+  return isOwnPull && isUnproven && accepted?.tree !== candidate.change.tree;
 }

@@ -13,13 +13,13 @@ const BLOCKING: Record<ReviewMode, readonly Severity[]> = {
   custom: SERIOUS,
 };
 
-/** No review mode and no arbiter lets such a finding through. */
+/** Whether this is a serious security finding, which no review mode and no arbiter can let through. */
 export function isVeto({ check, finding }: Objection): boolean {
   return check === 'security' && SERIOUS.includes(finding.severity);
 }
 
 function blocks(check: Check, finding: Finding, mode: ReviewMode): boolean {
-  // The quality stage reports only what the repository's own tools classify as errors.
+  // Every quality finding blocks, since that stage reports only what the repository's own tools call errors.
   return check === 'quality' || isVeto({ check, finding }) || BLOCKING[mode].includes(finding.severity);
 }
 

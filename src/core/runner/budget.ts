@@ -6,9 +6,9 @@ import type { Overrun } from '../task/stop.ts';
 import type { Task } from '../task/task.ts';
 import { Interruption } from './interruption.ts';
 
-const WARN_AT = 0.8;
+const WARN_AT_SHARE = 0.8;
 const UNITS = ['usd', 'tokens', 'minutes'] as const;
-/** Time is charged every few seconds. A longer gap is an outage, which must not spend the task's minutes. */
+/** The most that one charge adds. Charges come every few seconds, so a longer gap is an outage, and is free. */
 const MAX_GAP_MS = 15_000;
 
 type Amounts = Readonly<Record<Overrun['unit'], number>>;
@@ -35,7 +35,7 @@ export function overrun(budgets: readonly Budget[]): Overrun | null {
 }
 
 export function nearlySpent(budgets: readonly Budget[]): Overrun[] {
-  return usedUpTo(budgets, WARN_AT);
+  return usedUpTo(budgets, WARN_AT_SHARE);
 }
 
 export async function budgetsOf(task: Task, ledger: Ledger, daily: Budget['limits']): Promise<Budget[]> {
@@ -73,7 +73,7 @@ export class BudgetMeter {
     await this.#charge((key) => this.#ledger.chargeTime(this.#task, Math.min(now - since, MAX_GAP_MS), key));
   }
 
-  /** Every try has the same key, since a write whose answer was lost may have taken effect. */
+  /** Retries the write under one key, so that a write whose response was lost is not charged twice. */
   #charge(write: (key: string) => Promise<void>): Promise<void> {
     const key = randomUUID();
     return retryWhileDbDown(this.#signal, () => write(key));

@@ -1,9 +1,9 @@
 import type { Event } from '../pipeline/apply.ts';
 
-/** Why the stages that are running must end now. It is the reason of their abort signal. */
+/** The abort reason with which the runner ends the running stages. */
 export class Interruption extends Error {
   override readonly name = 'Interruption';
-  /** What to record once they have ended. Null when this worker only has to release the task. */
+  /** The event to record once the stages have ended. Null when this worker only has to release the task. */
   readonly event: Event | null;
 
   constructor(event: Event | null) {

@@ -35,7 +35,7 @@ export class LeasedTask {
   readonly saveNotes: SaveNotes = (update) =>
     this.#oneAtATime(() => this.#save({ type: 'notes', notes: update(this.task.state) }));
 
-  /** Null when the lease is lost. */
+  /** Checks for a cancellation request. Returns null if the lease is lost. */
   poll(): Promise<{ cancellation: Cancellation | null } | null> {
     return retryWhileDbDown(this.#signal, () => this.#deps.store.tasks.poll(this.lease));
   }
@@ -45,7 +45,7 @@ export class LeasedTask {
     if (!(await this.poll())) throw new LeaseLost();
   }
 
-  /** An unreleased lease counts as a crash. */
+  /** Releases the lease. A lease that is never released counts as a crash. */
   async release(): Promise<void> {
     await this.transcript.idle();
     await retryWhileDbDown(this.#signal, () => this.#deps.store.tasks.release(this.lease));
@@ -63,7 +63,7 @@ export class LeasedTask {
       if (stage && patch.length > 0)
         this.transcript.note(stage, { type: 'diff', tree, patch: new TextDecoder().decode(patch) });
     }
-    // Whoever sees a stage's outcome must find its whole transcript.
+    // Flush the transcript first, so that anyone who sees a stage's outcome also finds its whole transcript.
     await this.transcript.idle();
     const checkpoint = { task, patches, events, follows: task.revision };
     const revision = await retryWhileDbDown(this.#signal, () =>

@@ -107,7 +107,7 @@ function contextFor(stage: Stage, { deps, leased, host, meter, signal, onStep }:
 function errorOutcome(error: unknown, stage: Stage, { deps, leased }: RunContext): Outcome<never> {
   if (error instanceof InstallError) return { status: 'failed', failure: error.failure };
   deps.log.error({ err: error, task: leased.task.id, stage }, 'A stage threw');
-  // Node, git and the programs that copy a sandbox all include the system's error text.
+  // Detect a full disk by the system's error text, which Node, git and the sandbox's copy programs all include.
   if (error instanceof Error && /no space left on device|disk quota exceeded/i.test(error.message)) {
     const at = new Date(Date.now() + FULL_DISK_WAIT_MS).toISOString();
     return { status: 'errored', reason: "The worker's disk is full.", retry: { at } };

@@ -97,7 +97,7 @@ function restorer(leased: LeasedTask, host: Host, { store, mirrors }: RunnerDeps
     return restore(state, await store.tasks.patches(id), mirrors.of(repositoryId), host);
   };
   return async () => {
-    // Earlier attempts' trees cannot be rebuilt until the commits are pinned again, so this does not count as restored.
+    // Restore nothing until `fetch` is done, because earlier attempts' trees need the pinned commits.
     if (!('fetch' in leased.task.state.done)) return null;
     restoring ??= attempt();
     const outcome = await restoring.catch((error: unknown) => {
@@ -111,9 +111,9 @@ function restorer(leased: LeasedTask, host: Host, { store, mirrors }: RunnerDeps
 
 /** Interrupts the task if it was cancelled, or taken by another worker. */
 async function checkCancelled({ leased }: RunContext, controller: AbortController): Promise<void> {
-  const held = await leased.poll();
-  if (!held) controller.abort(new Interruption(null));
-  else if (held.cancellation) controller.abort(new Interruption({ type: 'cancel', cancellation: held.cancellation }));
+  const lease = await leased.poll();
+  if (!lease) controller.abort(new Interruption(null));
+  else if (lease.cancellation) controller.abort(new Interruption({ type: 'cancel', cancellation: lease.cancellation }));
 }
 
 /** While a stage runs, checks for cancellation, charges its time and reports progress. */

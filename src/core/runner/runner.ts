@@ -19,7 +19,7 @@ import { progressOf, Reporter } from './reporter.ts';
 import { type RunOptions, runTask } from './run-task.ts';
 import { readableTrees } from './stage.ts';
 
-/** A stage that crashes its worker this often in a row is not retried until a person asks. */
+/** After this many worker crashes in a row, the stage is not retried until a person asks. */
 const MAX_CRASHES = 3;
 
 export interface NewTask extends Omit<Task, 'id' | 'state'> {
@@ -118,7 +118,7 @@ async function giveUp(leased: LeasedTask): Promise<void> {
   const [stage] = next(leased.task.state);
   const reason = `Redgreen's process died ${MAX_CRASHES} times during this stage. Its operator should check the log and the machine's memory.`;
   if (!stage) return;
-  // An error fits every stage, but the compiler tries no more than 25 members of a union.
+  // The cast is safe, since every stage can error. The compiler checks no more than 25 members of a union.
   const result = { stage, outcome: { status: 'errored', reason, retry: 'never' } } as StageOutcome;
   await leased.record({ type: 'outcome', ...result });
 }

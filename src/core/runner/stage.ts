@@ -30,7 +30,7 @@ export interface StageContext {
   readonly mirror: Mirror;
   readonly checkouts: CheckoutFactory;
   readonly model: Model;
-  /** The operator's own secrets, which no query and no commit may hold. */
+  /** The operator's own secrets, which must never appear in a search query or a commit. */
   readonly secrets: readonly string[];
   readonly features: readonly Feature[];
   readonly signal: AbortSignal;
@@ -48,7 +48,7 @@ export interface StageDefinition<S extends Stage> {
   readonly name: S;
   /** Unless the pipeline has a rule for this stage, its output is saved in the task's notes under the stage's name. */
   run(context: StageContext): Promise<Outcome<Outputs[S]>>;
-  /** What the prompt of a later stage is told of this stage's result. */
+  /** Returns the prompt sections that tell a later stage, `reader`, about this stage's result. */
   findings?(state: State, reader: Stage): Section[];
 }
 
@@ -68,9 +68,11 @@ export interface Question<T> {
   readonly sections: readonly Section[];
   readonly tools: readonly Tool[];
   readonly toolScope?: ToolScope;
+  /** The schema of what the model must submit. */
   readonly result: z.ZodType<T>;
   /** Returns an objection to refuse the result and let the model go on, or null to accept it. */
   readonly review?: (result: T) => Promise<string | null>;
+  /** How many replies the model gets. A rejected or malformed submission uses one too. */
   readonly maxTurns: number;
 }
 

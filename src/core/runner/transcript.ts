@@ -59,12 +59,12 @@ type Recorder = (entry: TranscriptEntry) => void;
 
 /** Wraps a model to record its prompts and replies. Each request repeats its history, which is recorded only once. */
 export function recordedModel(model: Model, note: Recorder, onReply: (reply: ModelReply) => void): Model {
-  const noted = new Set<string>();
-  const isNew = (message: TranscriptMessage, position: number): boolean => {
+  const recordedKeys = new Set<string>();
+  const markIfNew = (message: TranscriptMessage, position: number): boolean => {
     const key = `${position} ${hash('sha1', JSON.stringify(message))}`;
-    return noted.size < noted.add(key).size;
+    return recordedKeys.size < recordedKeys.add(key).size;
   };
-  const answered = (reply: ModelReply, milliseconds: number): void => {
+  const recordReply = (reply: ModelReply, milliseconds: number): void => {
     onReply(reply);
     if (!reply.ok) note({ type: 'fault', model: model.name, message: reply.error.message });
     else {
@@ -73,19 +73,20 @@ export function recordedModel(model: Model, note: Recorder, onReply: (reply: Mod
     }
   };
   // For an external agent's calls through the gateway, only the cost is known.
-  const hook: BudgetHook = { admit: async () => null, settle: async (reply) => answered(reply, 0) };
+  const hook: BudgetHook = { admit: async () => null, settle: async (reply) => recordReply(reply, 0) };
   return {
     name: model.name,
     mode: model.mode,
     contextWindow: () => model.contextWindow(),
     openGateway: (hooks) => model.openGateway?.([hook, ...hooks]),
     complete: async (request: ModelRequest): Promise<ModelReply> => {
-      const messages = request.messages.map(toTranscriptMessage).filter(isNew);
+      const messages = request.messages.map(toTranscriptMessage).filter(markIfNew);
       note({ type: 'prompt', model: model.name, messages, tools: request.tools.map(({ name }) => name) });
       const startedAt = performance.now();
       const reply = await model.complete(request);
-      if (reply.ok) isNew(toTranscriptMessage(reply.turn), request.messages.length);
-      answered(reply, Math.round(performance.now() - startedAt));
+      // Mark the reply as recorded, because the next request repeats it in its history.
+      if (reply.ok) markIfNew(toTranscriptMessage(reply.turn), request.messages.length);
+      recordReply(reply, Math.round(performance.now() - startedAt));
       return reply;
     },
   };

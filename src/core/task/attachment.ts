@@ -4,16 +4,16 @@ import { z } from 'zod';
 export const MAX_IMAGE_BYTES = 10 * 1024 * 1024;
 export const MAX_IMAGE_SIDE = 8_000;
 export const MAX_IMAGE_PIXELS = 25_000_000;
-/** How many one run of the vision stage fetches. Each costs a conversation. */
+/** How many images one run of the vision stage fetches. Each costs a conversation. */
 export const MAX_IMAGES = 8;
 
 /** Why an attachment was not read. */
 const unreadSchema = z.discriminatedUnion('cause', [
   z.object({
     cause: z.enum([
-      /** Its address, or one that it redirects to, is not an attachment's on GitHub. */
+      /** Its address, or a redirect from it, is not a GitHub attachment address. */
       'elsewhere',
-      /** The host fetches nothing. */
+      /** The host downloads nothing, as in a terminal. */
       'offline',
       /** It was attached as a file, not as an image. */
       'file',

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 
+/** The commits that a task works against. The `fetch` stage records (pins) them, so that stages ignore later pushes. */
 export const pinsSchema = z.object({
   /** The merge base: the commit on which the frozen tests are red. */
   base: z.string(),

@@ -16,7 +16,7 @@ const contentsSchema = z.object({
 });
 export type Contents = z.infer<typeof contentsSchema>;
 
-/** The evidence for documents: the Office files that one tree adds or alters, each of which opened again. */
+/** The evidence for a document task: the added or altered Office files, all of which Redgreen could reopen. */
 export const readBackSchema = z.object({
   files: z.array(contentsSchema.extend({ path: z.string(), replaces: z.boolean() })),
   /** Nothing else differs from the base commit, so there is nothing to test. */

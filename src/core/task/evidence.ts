@@ -28,7 +28,7 @@ export const frozenTestsSchema = z.object({
   level: z.enum(['test', 'suite']),
   /** Empty at suite level, and where the test file could not load until the change defined what it imports. */
   tests: z.array(redTestSchema),
-  /** With the blocks of lines that were added, since a file may hold other tests, or code. */
+  /** `hunks` holds the added blocks of lines, since a file may also contain other tests or code. */
   files: z.array(z.object({ path: z.string(), blob: z.string(), hunks: z.array(z.string()) })),
   /** The output of the failing run, if no individual test reported the failure. */
   output: z.string(),
@@ -94,9 +94,9 @@ export type Review = z.infer<typeof reviewSchema>;
 export const verdictSchema = reviewSchema.extend({
   tree: z.string(),
   status: z.enum(['passed', 'failed', 'dismissed', 'incomplete', 'skipped']),
-  /** The findings that block, or did until they were dismissed. `findings` holds the rest. */
+  /** The findings that block, or did until they were dismissed. `findings` holds the non-blocking ones. */
   blocking: z.array(findingSchema),
-  /** The arbiter's reason for dismissing them, or what failed in full. */
+  /** The arbiter's reason for dismissing the blocking findings, or the full detail of a failure. */
   note: z.string(),
 });
 export type Verdict = z.infer<typeof verdictSchema>;

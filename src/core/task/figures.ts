@@ -20,7 +20,7 @@ const figuresSchema = z.object({
   closed: z.number(),
   /** The share that was merged, among the pull requests that were merged or closed. */
   mergeRate: z.number().nullable(),
-  /** The mean, over tasks that made at least one. */
+  /** The mean number of attempts, over the tasks that made at least one. */
   attempts: z.number().nullable(),
   /** The median wall-clock time, including waits. */
   minutesToPull: z.number().nullable(),
@@ -32,7 +32,7 @@ const figuresSchema = z.object({
 export type Figures = z.infer<typeof figuresSchema>;
 
 export const milestoneSchema = z.object({
-  /** The task's number among its repository's. */
+  /** The task's ordinal in its repository, as in "the 100th task". */
   number: z.number(),
   /** The figures at the time that the task ended. */
   figures: figuresSchema,

@@ -28,12 +28,12 @@ export interface Host {
   fetch(): Promise<Outcome<Heads>>;
   /** Checks for anything that would block delivery. It runs before any money is spent, and again before the push. */
   preflight(): Promise<Outcome<null>>;
-  /** Returns the commit's author, and the issue that the commit refers to. */
+  /** Returns what a commit needs from the host: its author, and any issue number for its `Refs` line. */
   commitAuthor(): Promise<Outcome<{ readonly author: Commit['author']; readonly issue: number | null }>>;
   /** Downloads an attachment without validating it. The address is untrusted: the host decides what it may fetch. */
   attachment(address: string, signal: AbortSignal): Promise<Outcome<Download>>;
   searchIssues(query: string): Promise<IssueHit[]>;
-  /** Opens a linked issue, once for each key, and returns its number. */
+  /** Opens an issue for work that this task needs done first, once for each key, and returns its number. */
   openSubtask(subtask: {
     readonly key: string;
     readonly title: string;

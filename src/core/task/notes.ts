@@ -33,7 +33,7 @@ export type Ruling = z.infer<typeof rulingSchema>;
 export const notesSchema = z.looseObject({
   located: z.array(locatedFileSchema),
   plan: planSchema.nullable(),
-  /** These two are about the last failure. */
+  /** `debug` and `search` are about the last failure. */
   debug: z.string().nullable(),
   search: z.string().nullable(),
   /** Selectable stages that run as if triage had selected them. */

@@ -49,7 +49,7 @@ export interface RouteSpec {
   readonly addsBehaviour?: true;
   /** The `{type}` of a commit template. */
   readonly commitType: string;
-  /** The page in `stages/code/goals/` that tells the coder what "done" means. Null when frozen tests define it. */
+  /** The file in `stages/code/goals/` that tells the coder what "done" means. Null when frozen tests define it. */
   readonly goal: string | null;
 }
 
@@ -65,25 +65,25 @@ function when<Steps extends readonly RouteStep[]>(condition: Condition, ...steps
   return steps.map((step) => ({ ...step, conditions: [condition, ...step.conditions] }));
 }
 
-const MODEL = { usesModel: true } as const;
+const USES_MODEL = { usesModel: true } as const;
 const OPTIONAL_MODEL = { usesModel: true, optional: true } as const;
 
 /** Every task starts with these, whatever its kind. */
 export const OPENING = [
   stage('fetch', { hidden: true }),
   ...when('has-attachments', stage('vision', OPTIONAL_MODEL)),
-  ...when('needs-triage', stage('triage', MODEL)),
+  ...when('needs-triage', stage('triage', USES_MODEL)),
 ];
 
 const RECALL = stage('recall', { optional: true, hidden: true, usesModel: 'learn' });
 const LOCATE = stage('locate', { optional: true });
 const PREPARE = stage('prepare');
 const PLAN = stage('plan', { ...OPTIONAL_MODEL, selectWhen: 'several files must change in step.' });
-const CODE = stage('code', MODEL);
+const CODE = stage('code', USES_MODEL);
 const GUARD = stage('guard');
 const VERIFY = stage('verify');
-const [REVIEWER, SECURITY] = [stage('reviewer', MODEL), stage('security', MODEL)];
-const GATES = together(REVIEWER, stage('tester', MODEL), SECURITY);
+const [REVIEWER, SECURITY] = [stage('reviewer', USES_MODEL), stage('security', USES_MODEL)];
+const GATES = together(REVIEWER, stage('tester', USES_MODEL), SECURITY);
 
 const SET_UP = [RECALL, LOCATE, PREPARE];
 const INVESTIGATE = [
@@ -115,32 +115,32 @@ const FINISH = [
 
 const CHECK = [...when('needs-tests', PREPARE, VERIFY, GATES), ...when('needs-no-tests', together(REVIEWER, SECURITY))];
 const WRITE_DOCUMENT = [
-  ...when('renders-document', stage('document', MODEL)),
+  ...when('renders-document', stage('document', USES_MODEL)),
   ...when('edits-code', CODE),
   GUARD,
   ...CHECK,
   ...DELIVERY,
 ];
 const REVISE = [...when('about-code', PREPARE, ...ATTEMPT, ...FINISH), ...when('about-document', ...WRITE_DOCUMENT)];
-const TEST_FIRST = [...SET_UP, ...INVESTIGATE, stage('reproduce', MODEL), ...ATTEMPT, ...CLEAN_UP, ...FINISH];
+const TEST_FIRST = [...SET_UP, ...INVESTIGATE, stage('reproduce', USES_MODEL), ...ATTEMPT, ...CLEAN_UP, ...FINISH];
 const EDIT_ONLY = [...SET_UP, ...when('plan-needs-approval', PLAN), ...ATTEMPT, ...FINISH];
 
 /** These run outside any route, when the coder and a gate or a frozen test disagree. */
-const ARBITRATION = [stage('arbiter', MODEL), stage('subtask', { hidden: true })];
+const ARBITRATION = [stage('arbiter', USES_MODEL), stage('subtask', { hidden: true })];
 
-const CHANGE = { evidence: 'red-to-green', allowedFiles: 'any', pushes: true, commitType: 'fix', goal: null } as const;
+const COMMON = { evidence: 'red-to-green', allowedFiles: 'any', pushes: true, commitType: 'fix', goal: null } as const;
 
 export const ROUTES = {
-  fix: { ...CHANGE, chooseWhen: 'something behaves wrongly. It starts with a failing test.', steps: TEST_FIRST },
+  fix: { ...COMMON, chooseWhen: 'something behaves wrongly. It starts with a failing test.', steps: TEST_FIRST },
   feature: {
-    ...CHANGE,
+    ...COMMON,
     chooseWhen: 'new behaviour. It starts with a failing test.',
     steps: TEST_FIRST,
     addsBehaviour: true,
     commitType: 'feat',
   },
   refactor: {
-    ...CHANGE,
+    ...COMMON,
     chooseWhen: 'the code changes and its behaviour does not.',
     steps: [...SET_UP, ...INVESTIGATE, ...ATTEMPT, ...FINISH],
     evidence: 'same-tests-pass',
@@ -148,7 +148,7 @@ export const ROUTES = {
     goal: 'refactor',
   },
   tests: {
-    ...CHANGE,
+    ...COMMON,
     chooseWhen: 'only test files change.',
     steps: EDIT_ONLY,
     evidence: 'new-tests-pass',
@@ -157,7 +157,7 @@ export const ROUTES = {
     goal: 'tests',
   },
   docs: {
-    ...CHANGE,
+    ...COMMON,
     chooseWhen: 'only documentation files change, not comments in code.',
     steps: EDIT_ONLY,
     evidence: 'nothing-broken',
@@ -166,7 +166,7 @@ export const ROUTES = {
     goal: 'docs',
   },
   document: {
-    ...CHANGE,
+    ...COMMON,
     chooseWhen: 'a Word, Excel or PowerPoint file is wanted, and no code.',
     steps: [RECALL, ...when('plan-needs-approval', PLAN), ...WRITE_DOCUMENT],
     evidence: 'opens',
@@ -175,15 +175,15 @@ export const ROUTES = {
     goal: 'update',
   },
   question: {
-    ...CHANGE,
+    ...COMMON,
     chooseWhen: 'an answer is wanted, and no change.',
-    steps: [RECALL, LOCATE, stage('answer', MODEL)],
+    steps: [RECALL, LOCATE, stage('answer', USES_MODEL)],
     evidence: null,
     pushes: false,
   },
-  review: { ...CHANGE, chooseWhen: null, steps: [...when('about-document', GUARD), ...CHECK], pushes: false },
-  revise: { ...CHANGE, chooseWhen: null, steps: [RECALL, ...REVISE], goal: 'revise' },
-  update: { ...CHANGE, chooseWhen: null, steps: [stage('merge'), ...REVISE], commitType: 'chore', goal: 'update' },
+  review: { ...COMMON, chooseWhen: null, steps: [...when('about-document', GUARD), ...CHECK], pushes: false },
+  revise: { ...COMMON, chooseWhen: null, steps: [RECALL, ...REVISE], goal: 'revise' },
+  update: { ...COMMON, chooseWhen: null, steps: [stage('merge'), ...REVISE], commitType: 'chore', goal: 'update' },
 } satisfies Record<string, RouteSpec>;
 
 const STEPS = [

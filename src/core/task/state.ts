@@ -28,7 +28,7 @@ const candidateSchema = z.object({
   change: changeSchema,
   verdicts: z.partialRecord(checkSchema, verdictSchema),
   evidence: evidenceSchema.nullable(),
-  /** In a task about a document, once the guard has passed. */
+  /** What the guard read back from the Office files. Set only in a document task, once the guard has passed. */
   readBack: readBackSchema.optional(),
 });
 export type Candidate = z.infer<typeof candidateSchema>;
@@ -77,7 +77,7 @@ export const stateSchema = z.object({
 
   /** Null until triage has named it. */
   kind: kindSchema.nullable(),
-  /** The kind of the task that opened the pull request which this one follows up. Null on anyone else's. */
+  /** The kind of the task that opened the pull request being followed up. Null if Redgreen did not open it. */
   parentKind: kindSchema.nullable(),
   triage: triageSchema.nullable(),
   /** Stages that need not run again, each with its reason if it was skipped. Checks have verdicts instead. */
@@ -173,7 +173,7 @@ export function authorOf(state: State): 'code' | 'document' {
   return isAboutDocument(state) && mayRender ? 'document' : 'code';
 }
 
-/** People can push code to a document's pull request. The guard sees that, and then the tests run after all. */
+/** Whether tests must run. A document task needs them only if the guard saw that its pull request also changes code. */
 export function needsTests(state: State): boolean {
   return !isAboutDocument(state) || state.candidate?.readBack?.isAlone === false;
 }

@@ -19,7 +19,7 @@ const usageSchema = z.object({
 /** One thing that a stage did. Secrets are masked in it, and the middle of a very long text is cut. */
 export const transcriptEntrySchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('began') }),
-  /** What a request to a model holds that the stage's previous request and its reply did not. */
+  /** The messages of a model request that were not in the stage's previous request or its reply. */
   z.object({
     type: z.literal('prompt'),
     model: z.string(),
@@ -35,7 +35,7 @@ export const transcriptEntrySchema = z.discriminatedUnion('type', [
     milliseconds: z.number(),
   }),
   z.object({ type: z.literal('fault'), model: z.string(), message: z.string() }),
-  /** An install, a build, a test run or a linter that Redgreen ran itself. A model's commands are its calls. */
+  /** An install, build, test run or linter that Redgreen ran itself. A model's commands are in its replies. */
   z.object({
     type: z.literal('command'),
     line: z.string(),

@@ -30,11 +30,11 @@ import { historyOf } from './threads/request.ts';
 import { type Account, isBot, type PullRequest } from './webhooks/payloads.ts';
 
 const OWNER_REPOSITORY = '.github';
-const FOLDER = posix.dirname(AGENT_FILE_PATHS[0]);
+const SETTINGS_FOLDER = posix.dirname(AGENT_FILE_PATHS[0]);
 /** GitHub sends no content for a file over 1 MB. This replaces it, so that it is rejected for its size. */
-const OVERSIZED = '#'.repeat(1024 * 1024);
+const OVERSIZED_PLACEHOLDER = '#'.repeat(1024 * 1024);
 
-/** What a server has even without workers. */
+/** The dependencies that every server has, including one that runs no workers. */
 export interface EventDeps extends PublisherDeps {
   readonly queue: Queue;
   readonly operator: OperatorRules;
@@ -91,7 +91,7 @@ export class EventContext<Deps extends EventDeps = GitHubDeps> {
     this.links = new Links(deps.store, this.repositoryKey);
   }
 
-  /** The repository's name is stored from this response, since the webhook may be older than a rename or a purge. */
+  /** Opens the repository and stores its current name, since the webhook may be older than a rename or a purge. */
   async repository(): Promise<Repository> {
     if (this.#repository) return this.#repository;
     const repository = await this.deps.app.repository(this.address);
@@ -131,7 +131,7 @@ export class EventContext<Deps extends EventDeps = GitHubDeps> {
     const result = await this.settings();
     if (!result.ok) return { status: 'invalid', errors: result.errors };
     const { settings } = result;
-    const isAllowed = settings.enabled && (isOperator || (await this.#meets(settings)));
+    const isAllowed = settings.enabled && (isOperator || (await this.#senderIsAllowed(settings)));
     return isAllowed ? { status: 'granted', settings } : { status: 'denied' };
   }
 
@@ -178,7 +178,7 @@ export class EventContext<Deps extends EventDeps = GitHubDeps> {
     return this.deps.store.audit.has(`${this.repositoryKey}:${key}`);
   }
 
-  async #meets({ min_role: role, allowed_users: users }: Settings): Promise<boolean> {
+  async #senderIsAllowed({ min_role: role, allowed_users: users }: Settings): Promise<boolean> {
     const login = this.sender?.login.toLowerCase();
     const isListed = users.length === 0 || users.some((user) => user.toLowerCase().replace(/^@/, '') === login);
     return isListed && (await this.#rank(this.sender)) >= (RANKS[role] ?? 1);
@@ -198,8 +198,10 @@ const fileSchema = z.object({ content: z.string(), encoding: z.string() });
 
 /** Reads the owner's `agent.yml` and then the repository's own, each from its default branch. */
 async function readAgentFiles(app: GitHubApp, repository: Repository): Promise<AgentFile[]> {
-  const owners = repository.ref.repo === OWNER_REPOSITORY ? null : await app.sibling(repository, OWNER_REPOSITORY);
-  const inherited = owners && (await readAgentFile(owners, `${owners.ref.owner}/${OWNER_REPOSITORY}: `));
+  const ownerRepository =
+    repository.ref.repo === OWNER_REPOSITORY ? null : await app.sibling(repository, OWNER_REPOSITORY);
+  const inherited =
+    ownerRepository && (await readAgentFile(ownerRepository, `${ownerRepository.ref.owner}/${OWNER_REPOSITORY}: `));
   return [inherited, await readAgentFile(repository, '')].filter((file) => file !== null);
 }
 
@@ -223,16 +225,16 @@ async function readAgentFile({ api, ref }: Repository, prefix: string): Promise<
       return entry?.type === 'symlink' ? linkText(entry) : null;
     });
 
-  const folder = (await list(FOLDER))?.length === 0 ? await follow(FOLDER) : FOLDER;
+  const folder = (await list(SETTINGS_FOLDER))?.length === 0 ? await follow(SETTINGS_FOLDER) : SETTINGS_FOLDER;
   const files = folder === null ? [] : ((await list(folder || '.')) ?? []);
   const [found] = AGENT_FILE_PATHS.flatMap((wanted) =>
     files.filter(({ name, type }) => type !== 'dir' && name.toLowerCase() === posix.basename(wanted)),
   );
   if (!found) return null;
-  const name = `${prefix}${FOLDER}/${found.name}`;
+  const name = `${prefix}${SETTINGS_FOLDER}/${found.name}`;
   const path = found.type === 'symlink' ? await follow(found.path) : found.path;
   // A dangling link is read as its own text, which is invalid, so that it does not look like having no settings.
   if (!path || (await entryAt(path))?.type !== 'file') return { name, text: await linkText(found) };
   const { content, encoding } = fileSchema.parse((await api.repos.getContent({ ...ref, path })).data);
-  return { name, text: encoding === 'base64' ? Buffer.from(content, 'base64').toString() : OVERSIZED };
+  return { name, text: encoding === 'base64' ? Buffer.from(content, 'base64').toString() : OVERSIZED_PLACEHOLDER };
 }

@@ -29,7 +29,7 @@ const EXCERPT_BYTES = 600;
 
 /** The `Host` for one run of one task on GitHub. */
 export class GitHubHost implements Host {
-  /** Edits count against GitHub's limit of 500 writes an hour. */
+  /** Reports are spaced out, because comment edits count against GitHub's limit of 500 writes an hour. */
   readonly reportEveryMs = 20_000;
   readonly #task: Task;
   readonly #origin: Origin;
@@ -99,13 +99,13 @@ export class GitHubHost implements Host {
       const [{ task }, origin, { repository }] = [progress, this.#origin, publisher];
       if (!task.state.commit) throw new Error('There is no commit to deliver.');
       const base = await this.#baseName(repository);
-      // No pull request could be opened, so nothing is pushed.
+      // Push nothing if the base branch is gone, because no pull request could be opened.
       if (!origin.pull && origin.base && !(await currentName(repository, base))) return withoutBase(base);
       const pushed = await push(publisher, this.#mirror, {
         task,
         origin,
         commit: task.state.commit,
-        // A base that wants signatures would take the push, and then refuse the merge.
+        // Sign if the base requires signatures too: GitHub would accept an unsigned push, and then refuse the merge.
         mustSign: async (branch) => [await this.#rulesFor(branch), await this.#rulesFor(base)].some(requiresSignatures),
       });
       if (pushed.status !== 'passed') return pushed;
@@ -196,7 +196,7 @@ export class GitHubHost implements Host {
   }
 }
 
-/** GitHub redirects a branch's former names to it. Returns null if there is no such branch. */
+/** Returns a branch's current name, or null if there is no such branch. GitHub redirects former names. */
 async function currentName({ api, ref }: Repository, branch: string): Promise<string | null> {
   return (await orNull(api.repos.getBranch({ ...ref, branch }), 404))?.data.name ?? null;
 }
@@ -210,7 +210,7 @@ function withoutBase(name: string): Outcome<never> {
  * Only plain words are sent, so that no qualifier can widen the search. The task's own issue is left out, since the
  * task uses its text as it was at the request.
  */
-async function searchIssues(repository: Repository, query: string, own: number | null): Promise<IssueHit[]> {
+async function searchIssues(repository: Repository, query: string, ownIssue: number | null): Promise<IssueHit[]> {
   const { api, ref } = repository;
   const terms = (query.match(/[\p{L}\p{N}_]+/gu) ?? []).slice(0, MAX_TERMS).map((word) => `"${word}"`);
   if (terms.length === 0) return [];
@@ -220,7 +220,7 @@ async function searchIssues(repository: Repository, query: string, own: number |
   });
   const authorship = new Authorship(repository);
   const hits: IssueHit[] = [];
-  for (const issue of data.items.filter(({ number }) => number !== own)) {
+  for (const issue of data.items.filter(({ number }) => number !== ownIssue)) {
     const { number, title, state, body, user } = issue;
     const excerpt = cutBytes(asSeen(body), EXCERPT_BYTES);
     const fromOutsider = await authorship.hasOutsider(number, [user]);

@@ -61,8 +61,8 @@ export async function preflight(input: PreflightInput): Promise<Outcome<null>> {
 
   const cancellation = await withdrawnReason(input);
   if (cancellation) return { status: 'cancelled', cancellation };
-  for (const hold of [waitForCompetingPull, waitForPullSlot, waitForRuleset]) {
-    const wait = await hold(input);
+  for (const check of [waitForCompetingPull, waitForPullSlot, waitForRuleset]) {
+    const wait = await check(input);
     if (wait) return { status: 'held', wait };
   }
   return passed(null);
@@ -148,7 +148,7 @@ export function brokenRules(rules: Rules, push: PlannedPush): string[] {
 
 function describeViolation({ type, parameters }: Rules[number], push: PlannedPush): string | false {
   const { branch, isNew, isMerge, email, messages } = push;
-  const unmet = (texts: readonly string[], say: (demand: string) => string): string | false => {
+  const violation = (texts: readonly string[], say: (demand: string) => string): string | false => {
     const rule = patternSchema.safeParse(parameters).data;
     if (!rule || !texts.every((text) => matchesPattern(text.trim(), rule) === rule.negate)) return false;
     return `A ruleset says that ${say(`${rule.negate ? 'must not' : 'must'} ${VERBS[rule.operator]} \`${rule.pattern}\``)}`;
@@ -167,12 +167,15 @@ function describeViolation({ type, parameters }: Rules[number], push: PlannedPus
     case 'branch_name_pattern':
       return (
         isNew &&
-        unmet([branch], (demand) => `a branch's name ${demand}, so \`${branch}\` is refused. Set \`branch_prefix\`.`)
+        violation(
+          [branch],
+          (demand) => `a branch's name ${demand}, so \`${branch}\` is refused. Set \`branch_prefix\`.`,
+        )
       );
     case 'commit_message_pattern':
-      return unmet(messages, (demand) => `a commit's message ${demand}. Set \`commit_template\` so that it does.`);
+      return violation(messages, (demand) => `a commit's message ${demand}. Set \`commit_template\` so that it does.`);
     case 'commit_author_email_pattern':
-      return unmet([email], (demand) => `an author's address ${demand}, and the App's is \`${email}\`.`);
+      return violation([email], (demand) => `an author's address ${demand}, and the App's is \`${email}\`.`);
     default:
       return false;
   }

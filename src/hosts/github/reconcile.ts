@@ -31,7 +31,7 @@ interface Schedule {
   readonly problems: ReadonlySet<string>;
 }
 
-/** Problems come in bursts, so a new one brings the next round forward, unless the last round's problems remain. */
+/** Shortens the delay after a round with only new problems, since they come in bursts. Otherwise doubles it. */
 export function nextSchedule(last: Schedule, problems: ReadonlySet<string>): Schedule {
   const isFresh = problems.size > 0 && problems.isDisjointFrom(last.problems);
   return { delayMs: isFresh ? DELAY_MS.shortest : Math.min(last.delayMs * 2, DELAY_MS.usual), problems };
@@ -50,7 +50,10 @@ async function runRepairs(deps: ReconcileDeps, isStart: boolean): Promise<Set<st
   return problems;
 }
 
-/** A job can run out of retries in a long outage. Serving its thread again also concludes any check left open. */
+/**
+ * Queues unfinished threads and deliveries again, since a job can run out of retries in a long outage. Serving a thread
+ * also concludes any check left open.
+ */
 async function requeueStranded({ store, queue }: ReconcileDeps): Promise<void> {
   for (const key of await store.repositories.unfinishedThreads()) await queue.ensure('threads', key);
   for (const key of await store.inbox.unhandledDeliveries()) await queue.ensure('intake', key);
@@ -66,7 +69,7 @@ async function applyRetention({ store, retention }: ReconcileDeps): Promise<void
  * rejected twice, as with a wrong secret, waits for the next start.
  */
 async function redeliverMissed({ app, store }: ReconcileDeps, isStart: boolean): Promise<string[]> {
-  const began = new Date().toISOString();
+  const startedAt = new Date().toISOString();
   const cursor = await store.inbox.deliveriesCheckedUntil();
   const since = Math.max(Date.now() - WINDOW_MS, cursor ? Date.parse(cursor) - OVERLAP_MS : 0);
 
@@ -85,7 +88,7 @@ async function redeliverMissed({ app, store }: ReconcileDeps, isStart: boolean):
     // A delivery that GitHub refuses to resend must not block the rest.
     await withRetry(() => orNull(app.api.request(`POST /app/hook/deliveries/${id}/attempts`), 400, 404, 422));
   }
-  await store.inbox.setDeliveriesCheckedUntil(began);
+  await store.inbox.setDeliveriesCheckedUntil(startedAt);
   return missed.map(({ guid }) => guid);
 }
 

@@ -26,13 +26,13 @@ import type { LocalRepository } from './local-repository.ts';
 import { Screen, toPlainText } from './screen.ts';
 
 const EXIT_CODES: Partial<Record<Status, number>> = { succeeded: 0, failed: 1, waiting: 3, cancelled: 130 };
-const QUIT = ['q', 'quit'];
+const QUIT_ANSWERS = ['q', 'quit'];
 const INTERRUPTED = Symbol('interrupted');
-const STOP: Event = { type: 'cancel', cancellation: { cause: 'stopped' } };
+const STOP_EVENT: Event = { type: 'cancel', cancellation: { cause: 'stopped' } };
 
 export interface LocalRequest {
   readonly issue: Pick<Brief, 'title' | 'body'>;
-  /** The key is the file's path. */
+  /** The images from `--image`, by path. */
   readonly images: ReadonlyMap<string, Uint8Array>;
   readonly repository: LocalRepository;
   readonly settings: Settings;
@@ -51,18 +51,18 @@ export async function fixLocally(request: LocalRequest, deps: RunnerDeps, signal
   for (;;) {
     task = await runner.run(task.id, host, { signal, onStep: (stage, step) => screen.showStep(stage, step) });
     if (isActive(task.state.status)) {
-      await runner.steer(task, STOP);
+      await runner.steer(task, STOP_EVENT);
       continue;
     }
-    const voice = canAnswer(task) ? PROMPT_HINTS : RERUN_HINTS;
-    const message = await describe(await runner.progress(task), voice, runner, deps.secrets);
+    const hints = canAnswer(task) ? PROMPT_HINTS : RERUN_HINTS;
+    const message = await describe(await runner.progress(task), hints, runner, deps.secrets);
     (task.state.status === 'succeeded' && !request.isJson ? process.stdout : process.stderr).write(`\n${message}\n`);
     const event = await nextEvent(task, signal);
     if (!event) break;
     await runner.steer(task, event);
   }
 
-  // Each text is redacted by itself, so that no mask can take a part of the JSON with it.
+  // Redact each string separately, so that a mask cannot swallow part of the JSON syntax.
   const redacted = (_key: string, value: unknown): unknown =>
     typeof value === 'string' ? redact(value, deps.secrets) : value;
   if (request.isJson) console.log(JSON.stringify(toJson(await runner.progress(task)), redacted));
@@ -81,14 +81,14 @@ function draft(runner: Runner, { issue, images, repository, settings }: LocalReq
     parentKind: null,
   };
   // Nothing is pushed from here, so there is no push to approve.
-  const local = { ...settings, push_approval: 'never' as const };
+  const localSettings = { ...settings, push_approval: 'never' as const };
   return runner.draft({
     repositoryId: repository.id,
     accountId: 'local',
     thread: repository.id,
     origin: null,
     brief,
-    settings: local,
+    settings: localSettings,
     kind,
     guidance: [],
     images: [...images.keys()],
@@ -97,7 +97,7 @@ function draft(runner: Runner, { issue, images, repository, settings }: LocalReq
 
 async function describe(
   progress: Progress,
-  voice: ActionHints,
+  hints: ActionHints,
   runner: Runner,
   secrets: readonly string[],
 ): Promise<string> {
@@ -106,7 +106,7 @@ async function describe(
   const diff = change && state.stop ? await runner.diff(progress.task, change.from, change.to) : '';
   const shown = masked({ progress, diff }, secrets);
   const { stop } = shown.progress.task.state;
-  return toPlainText(stop ? stopNotice(shown.progress, stop, voice, shown.diff) : localSuccess(shown.progress));
+  return toPlainText(stop ? stopNotice(shown.progress, stop, hints, shown.diff) : localSuccess(shown.progress));
 }
 
 function toJson(progress: Progress): Record<string, unknown> {
@@ -156,7 +156,7 @@ export async function previewFix(request: LocalRequest, deps: RunnerDeps): Promi
   return 0;
 }
 
-/** The command keeps the commit and the settings that it began with, so no answer can fix its environment. */
+/** Whether to prompt. No answer can fix the environment, since the commit and settings are fixed at start-up. */
 function canAnswer({ state }: Task): boolean {
   const isTerminal = Boolean(process.stdin.isTTY && process.stderr.isTTY);
   return isTerminal && state.status === 'waiting' && state.stop?.cause !== 'environment';
@@ -167,11 +167,11 @@ async function nextEvent(task: Task, signal: AbortSignal): Promise<Event | null>
   const { state } = task;
   if (state.stop?.cause === 'time') {
     const delay = Math.max(0, Date.parse(state.stop.until) - Date.now());
-    return sleep<Event>(delay, { type: 'wake' }, { signal }).catch(() => STOP);
+    return sleep<Event>(delay, { type: 'wake' }, { signal }).catch(() => STOP_EVENT);
   }
   const answer = canAnswer(task) ? await prompt(signal) : null;
-  if (answer === INTERRUPTED) return STOP;
-  if (answer === null || QUIT.includes(answer.toLowerCase())) return null;
+  if (answer === INTERRUPTED) return STOP_EVENT;
+  if (answer === null || QUIT_ANSWERS.includes(answer.toLowerCase())) return null;
   if (awaitsApproval(state) && /^y(es)?$/i.test(answer)) return { type: 'approve' };
   return awaitsApproval(state) && /^no?$/i.test(answer)
     ? null
@@ -184,7 +184,7 @@ async function prompt(signal: AbortSignal): Promise<string | typeof INTERRUPTED 
   return await new Promise((resolve) => {
     // While a line is being read, Ctrl-C is a key and raises no signal.
     terminal.once('SIGINT', () => resolve(INTERRUPTED)).once('close', () => resolve(null));
-    terminal.question(`\n(${QUIT[0]} to quit) > `, { signal }).then(
+    terminal.question(`\n(${QUIT_ANSWERS[0]} to quit) > `, { signal }).then(
       (answer) => resolve(answer.trim()),
       () => resolve(signal.aborted ? INTERRUPTED : null),
     );

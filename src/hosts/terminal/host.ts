@@ -8,7 +8,7 @@ import type { LocalRepository } from './local-repository.ts';
 
 const MAX_SLUG_WORDS = 6;
 
-/** A repository on this machine. The only change that a task makes to it is one new branch. */
+/** The `Host` for `redgreen fix`. The only change that a task makes to the local repository is one new branch. */
 export class TerminalHost implements Host {
   readonly reportEveryMs = 0;
   readonly #repository: LocalRepository;
@@ -28,10 +28,14 @@ export class TerminalHost implements Host {
     this.#show = show;
   }
 
-  /** Uses the head from when the command began, so that the user may switch branches meanwhile. */
+  /**
+   * Copies the commit that was checked out when the command began into the mirror. The task then works only in the
+   * mirror, so the user may switch branches once the copy is done. A switch before that can fail the task.
+   */
   async fetch(): Promise<Outcome<Heads>> {
-    const { head } = this.#repository;
-    if (await this.#repository.copyTo(this.#mirror)) return passed({ base: head, head: null, trusted: head });
+    const commit = this.#repository.head;
+    // That commit is both the base to build on and the source of trusted rule files. There is no pull request head.
+    if (await this.#repository.copyTo(this.#mirror)) return passed({ base: commit, trusted: commit, head: null });
     return failed({ type: 'environment', summary: "The repository's HEAD moved while it was being read." });
   }
 
@@ -41,11 +45,15 @@ export class TerminalHost implements Host {
     return failed({ type: 'environment', summary: `No branch can be added, since you cannot write to ${folder}.` });
   }
 
+  /** Returns the user's git identity. `issue` is the number for the commit's `Refs` line, and a local task has none. */
   async commitAuthor(): Promise<Outcome<{ author: Commit['author']; issue: null }>> {
     return passed({ author: await this.#repository.author(), issue: null });
   }
 
-  /** Returns only files that were given on the command line. No text can make it read another file, or reach the network. */
+  /**
+   * Looks the address up among the images that `--image` loaded. It never reads the disk or the network, so a path or
+   * URL in the issue's text cannot load anything else.
+   */
   async attachment(address: string): Promise<Outcome<Download>> {
     const bytes = this.#images.get(address);
     return passed(bytes ? { bytes } : { unread: { cause: 'offline' } });
@@ -56,6 +64,7 @@ export class TerminalHost implements Host {
     return [];
   }
 
+  /** There is no issue tracker for prerequisite work, so this makes the task wait and describes that work. */
   async openSubtask({ title, body }: { title: string; body: string }): Promise<Outcome<number>> {
     return { status: 'held', wait: { cause: 'blocked', reason: `Other work must come first: ${title}\n\n${body}` } };
   }

@@ -16,6 +16,7 @@ import { readTree } from '../../workspace/tree-files.ts';
 /** The user's own repository. Its checked-out files and its index are never read or written, and its hooks never run. */
 export class LocalRepository {
   readonly gitDir: string;
+  /** The commit that was checked out when the repository was opened. */
   readonly head: string;
   /** The same for every work tree of one repository. */
   readonly id: string;
@@ -87,8 +88,8 @@ export class LocalRepository {
       input: await mirror.git.bytes(['pack-objects', '--revs', '--stdout', '-q'], { input: revisions }),
     });
     const { free, passedOver } = chooseBranch(name, await this.#branches());
-    const ours = await this.#branches(`--points-at=${sha}`);
-    const earlier = passedOver.find((branch) => ours.includes(branch));
+    const atCommit = await this.#branches(`--points-at=${sha}`);
+    const earlier = passedOver.find((branch) => atCommit.includes(branch));
     if (!earlier) await this.#git.bytes(['update-ref', `refs/heads/${free}`, sha, '']);
     return earlier ?? free;
   }
@@ -106,13 +107,13 @@ export class LocalRepository {
     return listing.split('\n').filter(Boolean);
   }
 
-  /** Git stores a submodule's clone under its name, unless the clone was in the work tree before it was added. */
+  /** Finds a submodule's clones: under its name in the git folder, or in the work tree if cloned there first. */
   async #clonesOf(name: string, path: string): Promise<string[]> {
     const top = await execa('git', ['-C', this.#folder, 'rev-parse', '--show-toplevel'], { reject: false });
     const staysInside = (part: string): boolean => part !== '' && !part.split(/[/\\]/).includes('..');
-    const kept = staysInside(name) ? [this.gitDir, this.#commonDir].map((dir) => join(dir, 'modules', name)) : [];
-    const embedded = top.exitCode === 0 && staysInside(path) ? [join(top.stdout, path, '.git')] : [];
-    return [...new Set([...kept, ...embedded])].filter((clone) => existsSync(clone));
+    const inGitDir = staysInside(name) ? [this.gitDir, this.#commonDir].map((dir) => join(dir, 'modules', name)) : [];
+    const inWorkTree = top.exitCode === 0 && staysInside(path) ? [join(top.stdout, path, '.git')] : [];
+    return [...new Set([...inGitDir, ...inWorkTree])].filter((clone) => existsSync(clone));
   }
 
   async #setting(key: string): Promise<string> {

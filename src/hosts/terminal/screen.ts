@@ -19,7 +19,7 @@ const subjectSchema = z
   .object({ command: z.string(), path: z.string(), query: z.string(), pattern: z.string(), name: z.string() })
   .partial();
 
-/** An escaped character, or markup. They are found in one pass, so that none is looked for in another. */
+/** Matches an escaped character or markup. One pass finds both, so that unescaped text is never taken for markup. */
 const MARKUP = /\\([!-/:-@[-`{-~])|<\/?(?:sub|details|summary)>|\*\*|&lt;|&amp;/g;
 const ENTITIES: Readonly<Record<string, string>> = { '&lt;': '<', '&amp;': '&' };
 

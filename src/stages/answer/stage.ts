@@ -8,7 +8,7 @@ import { ask, readingTools } from '../shared/ask.ts';
 import { request } from '../shared/sections.ts';
 
 const MAX_REFUSALS = 2;
-const result = z.object({ answer: z.string().max(6000) });
+const answerSchema = z.object({ answer: z.string().max(6000) });
 
 export const answer = defineStage({ name: 'answer', run });
 
@@ -24,9 +24,9 @@ async function run(context: StageContext): Promise<Outcome<string>> {
     sections: [...request(task), ...context.findings()],
     tools: readingTools(context, checkout),
     toolScope: { sandbox: checkout.sandbox },
-    result,
+    result: answerSchema,
     maxTurns: 25,
-    review: async ({ answer }: z.infer<typeof result>): Promise<string | null> => {
+    review: async ({ answer }: z.infer<typeof answerSchema>): Promise<string | null> => {
       const cited = citations(answer);
       const wrong = await falseCitations(cited, files);
       if (wrong.length > 0 && refusals++ < MAX_REFUSALS)
@@ -55,7 +55,7 @@ export function citations(text: string): { path: string; line: number }[] {
 async function falseCitations(cited: readonly { path: string; line: number }[], files: TreeFiles): Promise<string[]> {
   const wrong: string[] = [];
   for (const { path, line } of cited) {
-    // Of a path with a space or a parenthesis in it, only what follows that was read.
+    // `citations` splits on spaces and parentheses, so also accept a file whose path ends with the cited part.
     const file =
       files.entries.find((entry) => entry.path === path) ??
       files.entries.find((entry) => entry.path.endsWith(` ${path}`) || entry.path.endsWith(`)${path}`));

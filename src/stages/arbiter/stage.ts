@@ -7,7 +7,7 @@ import { pinsOf, startingTree } from '../../core/task/state.ts';
 import { ask, readingTools } from '../shared/ask.ts';
 import { describeAttemptFailure, describeFrozen, request, summariseAttempts } from '../shared/sections.ts';
 
-const result = z.object({
+const arbiterSchema = z.object({
   ruling: rulingSchema.shape.ruling,
   reason: z.string().max(1200),
   conditions: z.array(z.string().max(500)).max(8).default([]),
@@ -37,7 +37,7 @@ async function run(context: StageContext): Promise<Outcome<Ruling>> {
     ],
     tools: readingTools(context, checkout),
     toolScope: { sandbox: checkout.sandbox },
-    result,
+    result: arbiterSchema,
     maxTurns: 15,
   });
 }

@@ -20,7 +20,7 @@ import { installTools } from './install-tool.ts';
 /** A rejected submission goes back to the model this often before it costs an attempt. */
 const MAX_REFUSALS = 2;
 
-const plainResult = z.object({
+const submissionSchema = z.object({
   status: z.enum(['done', 'test_is_wrong', 'blocked']),
   title: z.string().max(72).describe('A commit subject, in the imperative'),
   summary: z.string().max(1500).describe('The cause, then the change, in two to four plain sentences'),
@@ -35,8 +35,8 @@ const plainResult = z.object({
     .max(100)
     .default([]),
 });
-const reviewResult = plainResult.extend({ replies: repliesSchema });
-type Result = z.infer<typeof plainResult> & Partial<Pick<z.infer<typeof reviewResult>, 'replies'>>;
+const revisionSchema = submissionSchema.extend({ replies: repliesSchema });
+type Submission = z.infer<typeof submissionSchema> & Partial<Pick<z.infer<typeof revisionSchema>, 'replies'>>;
 
 /** Answers a question by editing the workspace. */
 export type Editor = <T>(workspace: EditWorkspace, question: Question<T>) => Promise<Outcome<T>>;
@@ -44,7 +44,7 @@ export type Editor = <T>(workspace: EditWorkspace, question: Question<T>) => Pro
 interface EditSession {
   readonly editor?: Editor | undefined;
   readonly from: string;
-  /** What was declared for the edits that `from` already holds. */
+  /** The test changes that were already declared for the edits in `from`. */
   readonly declared?: readonly DeclaredTest[];
   readonly prompts: readonly URL[];
   readonly sections: readonly Section[];
@@ -61,7 +61,7 @@ export async function editSession(
   const { policy, tools, unacknowledged } = writeRules(task, workspace.project);
   const submissions: (Change | null)[] = [];
 
-  const question: Question<Result> = {
+  const question: Question<Submission> = {
     ...session,
     sections: [
       ...session.sections,
@@ -70,11 +70,11 @@ export async function editSession(
     ],
     tools: [...workspace.tools(policy), ...installTools(workspace, unacknowledged), ...tools],
     toolScope: { sandbox: workspace.checkout.sandbox, policy },
-    result: task.brief.remarks.length > 0 ? reviewResult : plainResult,
-    review: async (result: Result): Promise<string | null> => {
+    result: task.brief.remarks.length > 0 ? revisionSchema : submissionSchema,
+    review: async (result: Submission): Promise<string | null> => {
       if (result.status !== 'done') return null;
-      const whole = { ...result, changed_tests: [...declared, ...result.changed_tests] };
-      const { change, problems, omissions } = await examine(context, workspace, whole, submissions.length === 0);
+      const withDeclared = { ...result, changed_tests: [...declared, ...result.changed_tests] };
+      const { change, problems, omissions } = await examine(context, workspace, withDeclared, submissions.length === 0);
       submissions.push(change);
       const isRefused = omissions.length > 0 || (problems.length > 0 && submissions.length <= MAX_REFUSALS);
       return isRefused
@@ -97,7 +97,7 @@ export async function editSession(
 async function examine(
   context: StageContext,
   workspace: EditWorkspace,
-  result: Result,
+  result: Submission,
   isFirst: boolean,
 ): Promise<{ change: Change | null; problems: string[]; omissions: readonly string[] }> {
   const collected = await workspace.collectChanges(result.files);
@@ -130,7 +130,7 @@ interface WriteRules {
   readonly unacknowledged: () => string | null;
 }
 
-/** What the write tools refuse at once. The guard catches the same when a shell does it. */
+/** Says which paths the write tools refuse at once. The guard catches the same edits when a shell makes them. */
 function writeRules(task: Task, project: Project): WriteRules {
   const isProtected = protectedMatcher(task);
   const fence = fenceOf(task);

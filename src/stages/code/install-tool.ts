@@ -5,9 +5,10 @@ import type { EditWorkspace } from '../shared/edit-workspace.ts';
 
 const MAX_PACKAGES = 20;
 const MAX_NAME_CHARS = 200;
-/** What every ecosystem's names and versions are made of. Each toolchain has a stricter rule of its own. */
-const PACKAGE = /^[@A-Za-z\d][\w@/.:+*^~<>=!,[\]-]*$/;
-const ADDRESS = /\/\/|\.\.|(?:^|@)(?:(?:file|link|git|github|https?|ssh):|git\+|[./]|~\/)|\.(?:tgz|tar|tar\.gz|whl)$/i;
+/** The characters of package names and versions in any ecosystem. Each toolchain applies a stricter rule of its own. */
+const PACKAGE_SPEC = /^[@A-Za-z\d][\w@/.:+*^~<>=!,[\]-]*$/;
+const URL_OR_PATH =
+  /\/\/|\.\.|(?:^|@)(?:(?:file|link|git|github|https?|ssh):|git\+|[./]|~\/)|\.(?:tgz|tar|tar\.gz|whl)$/i;
 
 const parameters = z.object({
   packages: z
@@ -25,10 +26,10 @@ const parameters = z.object({
 
 /** Whether the text can only name a package in a registry, and no option, address or file. */
 export function isRegistryPackage(text: string): boolean {
-  return PACKAGE.test(text) && !ADDRESS.test(text);
+  return PACKAGE_SPEC.test(text) && !URL_OR_PATH.test(text);
 }
 
-/** None where the toolchain cannot add packages. `refusal` says why the model may not edit anything yet. */
+/** Returns the `install` tool if the toolchain can add packages. `refusal` says why the model may not edit yet. */
 export function installTools(workspace: EditWorkspace, refusal: () => string | null): Tool[] {
   if (!workspace.project.add) return [];
   const install = defineTool({
@@ -38,14 +39,14 @@ export function installTools(workspace: EditWorkspace, refusal: () => string | n
     parameters,
     changesFiles: true,
     async run({ packages, folder }): Promise<string> {
-      const faulty = packages.find((name) => !isRegistryPackage(name));
-      if (faulty !== undefined) {
-        return `Not installed: ${JSON.stringify(faulty)} is not a package's name. Options, URLs, git repositories and files are refused.`;
+      const invalidName = packages.find((name) => !isRegistryPackage(name));
+      if (invalidName !== undefined) {
+        return `Not installed: ${JSON.stringify(invalidName)} is not a package's name. Options, URLs, git repositories and files are refused.`;
       }
-      const place = posix.join(folder, '.').replace(/(?<=.)\/$/, '');
-      if (/^\/|^\.\.(?:\/|$)|\0/.test(place))
+      const relativeFolder = posix.join(folder, '.').replace(/(?<=.)\/$/, '');
+      if (/^\/|^\.\.(?:\/|$)|\0/.test(relativeFolder))
         return 'Not installed: `folder` must be relative, and inside the checkout.';
-      return refusal() ?? describe(await workspace.add(packages, place));
+      return refusal() ?? describe(await workspace.add(packages, relativeFolder));
     },
   });
   return [install];

@@ -19,13 +19,13 @@ export async function makeChange(context: StageContext, editor?: Editor): Promis
   );
   const from = suggested.tree;
   const goal = routeOf(state.kind).goal ?? (state.frozen ? 'proven' : 'unproven');
-  const pages = ['prompt', `goals/${goal}`, ...(isLateAttempt(state) ? ['narrow'] : [])];
+  const promptFiles = ['prompt', `goals/${goal}`, ...(isLateAttempt(state) ? ['narrow'] : [])];
   // The frozen tests are shown by themselves, so a first attempt needs no diff.
   const isFresh = from === state.resetTree && pinsOf(state).start === pinsOf(state).base && state.rebases === 0;
 
   return editSession(context, {
     from,
-    prompts: pages.map((page) => new URL(`${page}.md`, import.meta.url)),
+    prompts: promptFiles.map((page) => new URL(`${page}.md`, import.meta.url)),
     sections: [
       ...lastFailure(state),
       ...request(task),

@@ -47,12 +47,12 @@ async function splice(
 ): Promise<string | null> {
   const [file] = await trees.changes(await trees.graft(tree, [{ path, after: null }]), tree);
   const content = await trees.content(file?.after ?? null);
-  const mark = content.subarray(0, BOM.length).equals(BOM) ? BOM : Buffer.alloc(0);
-  const lines = linesOf(content.subarray(mark.length));
+  const bom = content.subarray(0, BOM.length).equals(BOM) ? BOM : Buffer.alloc(0);
+  const lines = linesOf(content.subarray(bom.length));
   if (!file?.after || from < 1 || to > lines.length) return null;
   const ending = content.includes('\r\n') ? '\r\n' : '\n';
-  const isEnded = lines[to - 1]?.at(-1) === 0x0a;
-  const text = suggestion.join(ending) + (isEnded && suggestion.length > 0 ? ending : '');
-  const blob = await trees.store(Buffer.concat([mark, ...lines.toSpliced(from - 1, to - from + 1, Buffer.from(text))]));
+  const endsWithNewline = lines[to - 1]?.at(-1) === 0x0a;
+  const text = suggestion.join(ending) + (endsWithNewline && suggestion.length > 0 ? ending : '');
+  const blob = await trees.store(Buffer.concat([bom, ...lines.toSpliced(from - 1, to - from + 1, Buffer.from(text))]));
   return trees.graft(tree, [{ path, after: { mode: file.after.mode, blob } }]);
 }

@@ -38,7 +38,7 @@ async function run(context: StageContext): Promise<Outcome<CommitResult>> {
   return passed({ status: 'committed', commit: { ...fields, sha: await mirror.history.commit(fields) } });
 }
 
-/** A person's commits always survive: the change is made again on top of them. */
+/** Rebases the change onto the pull request's new head, so that people's commits survive. Null if it is unmoved. */
 async function ontoNewHead(
   { state, mirror }: StageContext,
   heads: Heads,
@@ -54,7 +54,10 @@ async function ontoNewHead(
   return { ...merged, pins: { base, start: head, startTree, trusted: heads.trusted } };
 }
 
-/** While a moved base still merges cleanly, the verified tree is pushed as it is, unless that push was just refused. */
+/**
+ * Rebases the change onto a moved base. Returns null, so that the verified tree is pushed as it is, if the base has not
+ * moved, or if it only advanced, still merges cleanly and no push was just refused.
+ */
 async function ontoNewBase({ state, mirror }: StageContext, { base, trusted }: Heads): Promise<Merge | null> {
   const pins = pinsOf(state);
   if (base === pins.base) return null;

@@ -10,7 +10,7 @@ import { askForNote, readingTools } from '../shared/ask.ts';
 import { runnable } from '../shared/base-run.ts';
 import { environment, failedAttemptContext } from '../shared/sections.ts';
 
-/** Works in a copy of the failed change. Nothing done there is kept. What a debugger saw is passed on unedited. */
+/** Investigates a failure in a throwaway copy of the change. The debugger's values are passed on unedited. */
 export const debug = defineStage({ name: 'debug', run });
 
 const MAX_CAPTURES = 3;
@@ -51,7 +51,7 @@ function failingFiles(project: Project, files: TreeFiles, failure: Failure, froz
   return runnable(project, files.entries).filter((path) => failure.detail.includes(path));
 }
 
-/** Tests that the failure names come first: the others in their files may have failed before the change too. */
+/** Describes the tests that the failure names, if any, since other tests in their files may have failed before too. */
 function describeCaptures(captures: readonly Capture[], failure: Failure): string {
   const named = captures.filter(({ test }) => failure.detail.includes(test));
   return (named.length > 0 ? named : captures)

@@ -3,7 +3,7 @@ import type { Pins } from '../../core/task/change.ts';
 import { failed, type Outcome, passed } from '../../core/task/outcome.ts';
 import { missingReviewRules } from '../shared/repository-rules.ts';
 
-/** Pins the commits that the task works between. */
+/** Fetches the branches, and records (pins) the commits that later stages work against. */
 export const fetch = defineStage({ name: 'fetch', run });
 
 async function run(context: StageContext): Promise<Outcome<Pins>> {
@@ -14,9 +14,9 @@ async function run(context: StageContext): Promise<Outcome<Pins>> {
   if (preflight.status !== 'passed') return preflight;
 
   const { base: tip, head, trusted } = heads.output;
-  // Checking here costs no model call, and a retry then pins the commit that adds the rules.
-  const missing = await missingReviewRules(context, trusted);
-  if (missing) return missing;
+  // Check for custom review rules now, before any model call. A retry then pins the commit that adds them.
+  const rulesError = await missingReviewRules(context, trusted);
+  if (rulesError) return rulesError;
   const base = head ? await mirror.history.mergeBase(tip, head) : tip;
   if (!base) return failed({ type: 'patch', summary: 'The branch shares no history with its base.' });
   const start = head ?? tip;

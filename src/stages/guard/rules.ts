@@ -13,7 +13,7 @@ import { splitTests } from '../shared/test-hunks.ts';
 import { Declarations } from '../shared/test-results.ts';
 
 const MAX_PATHS_NAMED = 10;
-/** Lockfiles run to thousands of lines for one dependency, and nobody reads them. */
+/** Lockfiles do not count towards the line limit: one dependency adds thousands of lines, and nobody reads them. */
 const LOCKFILE = /(^|\/)([^/]+\.lock|[^/]+-lock\.(json|yaml)|npm-shrinkwrap\.json|go\.sum)$/;
 const CONFLICT_MARKER = /^(<{7}|>{7}) /m;
 
@@ -130,14 +130,14 @@ async function frozenTestsKept(input: RuleInput): Promise<string[]> {
   for (const { path, blob, hunks } of state.frozen?.files ?? []) {
     // What a person's commit or a merge did to the file does not count against the coder.
     const change = changes.find((candidate) => candidate.path === path);
-    const isOurs = reproducesFirst(state.kind);
-    if ((!change && !isOurs) || change?.after?.blob === blob || mayEditFrozen(input, path)) continue;
+    const frozenByThisTask = reproducesFirst(state.kind);
+    if ((!change && !frozenByThisTask) || change?.after?.blob === blob || mayEditFrozen(input, path)) continue;
     const [before, after] = [
       String(await trees.content(change?.before ?? null)),
       String(await trees.content(change?.after ?? null)),
     ];
-    const standing = hunks.filter((hunk) => isOurs || before.includes(hunk));
-    if (hunks.length === 0 || standing.some((hunk) => !after.includes(hunk))) altered.push({ path });
+    const requiredHunks = hunks.filter((hunk) => frozenByThisTask || before.includes(hunk));
+    if (hunks.length === 0 || requiredHunks.some((hunk) => !after.includes(hunk))) altered.push({ path });
   }
   return violationFor(
     altered,

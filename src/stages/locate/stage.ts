@@ -7,15 +7,15 @@ import { type Outcome, passed } from '../../core/task/outcome.ts';
 import { routeOf } from '../../core/task/routes.ts';
 import { lastAttempt, type State, startingTree } from '../../core/task/state.ts';
 
-const FILES = 8;
-const WITH_SNIPPETS = 3;
-/** Shares of the best file's score. Below the first, a file is left out; below the second, it gets no snippet. */
-const LISTED_FROM = 0.01;
-const SHOWN_FROM = 0.05;
-/** Snippets are in every turn of two conversations, so a large window does not make them longer than 2,000 tokens. */
+const MAX_FILES = 8;
+const MAX_FILES_WITH_SNIPPETS = 3;
+/** Both minimums are fractions of the best file's score. */
+const MIN_SCORE_TO_LIST = 0.01;
+const MIN_SCORE_FOR_SNIPPET = 0.05;
+/** About 2,000 tokens, even in a large window, since every turn of two conversations resends the snippets. */
 const SNIPPET_CHARACTERS = 7_000;
 const SNIPPET_SHARE = 0.08;
-const NAMED_DEFINITIONS = 3;
+const MAX_DEFINITIONS_PER_FILE = 3;
 
 /** Ranks the likely files. Later stages treat them as a hint, not a limit. After a failure, its stack trace is part of the query. */
 export const locate = defineStage({ name: 'locate', run, findings });
@@ -32,23 +32,27 @@ async function run(context: StageContext): Promise<Outcome<LocatedFile[]>> {
   };
   const map = await context.codeMap(startingTree(state));
   const kind = routeOf(state.kind).allowedFiles === 'documentation' ? 'docs' : 'source';
-  const ranked = await map.rank({ ...text, limit: FILES, kind });
+  const ranked = await map.rank({ ...text, limit: MAX_FILES, kind });
 
   const best = ranked[0]?.score ?? 0;
-  const shown = ranked.filter(({ score }) => score >= best * SHOWN_FROM).slice(0, WITH_SNIPPETS);
-  const [texts, issue] = [await map.texts(shown.map(({ path }) => path)), readIssue(text)];
+  const snippetFiles = ranked
+    .filter(({ score }) => score >= best * MIN_SCORE_FOR_SNIPPET)
+    .slice(0, MAX_FILES_WITH_SNIPPETS);
+  const [texts, issue] = [await map.texts(snippetFiles.map(({ path }) => path)), readIssue(text)];
   // The likelier a file, the more space it gets, though less than in proportion.
-  const perWeight =
+  const charsPerWeight =
     Math.min(SNIPPET_CHARACTERS, charBudget(context.model, SNIPPET_SHARE)) /
-    shown.reduce((sum, { score }) => sum + Math.sqrt(score), 0);
-  const listed = ranked.filter(({ score }) => score >= best * LISTED_FROM);
+    snippetFiles.reduce((sum, { score }) => sum + Math.sqrt(score), 0);
+  const listed = ranked.filter(({ score }) => score >= best * MIN_SCORE_TO_LIST);
   return passed(
     listed.map(({ path, score, places }) => ({
       path,
-      snippet: texts.has(path) ? snippetOf(texts.get(path) ?? '', places, issue, perWeight * Math.sqrt(score)) : '',
+      snippet: texts.has(path)
+        ? snippetOf(texts.get(path) ?? '', places, issue, charsPerWeight * Math.sqrt(score))
+        : '',
       definitions: places
         .flatMap(({ symbol, from, to }) => (symbol ? { name: symbol, from, to } : []))
-        .slice(0, NAMED_DEFINITIONS),
+        .slice(0, MAX_DEFINITIONS_PER_FILE),
     })),
   );
 }

@@ -8,7 +8,7 @@ import { ask, readingTools } from '../shared/ask.ts';
 import { fenceOf } from '../shared/paths.ts';
 import { request } from '../shared/sections.ts';
 
-const result = z.object({ approach: z.string().max(1500), steps: z.array(z.string().max(400)).max(12) });
+const planSchema = z.object({ approach: z.string().max(1500), steps: z.array(z.string().max(400)).max(12) });
 
 export const plan = defineStage({ name: 'plan', run, findings });
 
@@ -20,7 +20,7 @@ async function run(context: StageContext): Promise<Outcome<Plan>> {
     sections: [...request(task), ...context.findings(), { tag: 'scope_fence', text: fenceOf(task)?.description }],
     tools: readingTools(context, checkout),
     toolScope: { sandbox: checkout.sandbox },
-    result,
+    result: planSchema,
     maxTurns: 20,
   });
 }

@@ -8,10 +8,10 @@ interface LocatedError extends Diagnostic {
   readonly isOnChangedLine: boolean;
 }
 
-/** Some messages quote a line number or a count, which can change while the error stays the same. */
+/** Masks numbers in the message, since a quoted line number or count can change while the error stays the same. */
 const messageKey = ({ rule, message }: LocatedError): string => `${rule}\0${message.replace(/\b\d+\b/g, '#')}`;
 
-/** Ways in which two errors are the same one, the most certain first. Null where a way does not apply. */
+/** Keys for matching an old error with a new one, the most certain first. A key is null where it does not apply. */
 const IDENTITIES: readonly ((error: LocatedError) => string | null)[] = [
   // Its line is where it was, or has shifted.
   (error) => `${messageKey(error)}\0${error.path}\0${error.code}`,
@@ -24,7 +24,7 @@ const IDENTITIES: readonly ((error: LocatedError) => string | null)[] = [
 /** The errors of `after` that `before` does not account for. Each old error excuses one new one at most. */
 export function newErrors(before: readonly LocatedError[], after: readonly LocatedError[]): LocatedError[] {
   const old = new Set(before);
-  // Of two that look alike, the one on a changed line is matched last, and so is the one blamed.
+  // Match errors on changed lines last, so that of two identical errors, the one on a changed line is blamed.
   const unmatched = new Set(after.toSorted((a, b) => Number(a.isOnChangedLine) - Number(b.isOnChangedLine)));
   for (const identity of IDENTITIES) {
     const candidates = Map.groupBy(old, identity);
@@ -49,7 +49,7 @@ export async function locateErrors(
   const byPath = Map.groupBy(errors, ({ path }) => path);
   const changed = new Set((await trees.changes(other, tree)).map(({ path }) => path));
   const files = await trees.files(tree);
-  const placed: LocatedError[] = [];
+  const located: LocatedError[] = [];
   for await (const { file, bytes } of files.readMany(files.entries.filter(({ path }) => byPath.has(path)))) {
     const lines = bytes.toString().split('\n');
     const hunks = changed.has(file.path) ? await trees.hunks(other, tree, file.path) : [];
@@ -57,10 +57,10 @@ export async function locateErrors(
       const isOnChangedLine = hunks.some(
         ({ after }) => error.line > after.start && error.line <= after.start + after.count,
       );
-      placed.push({ ...error, code: lines[error.line - 1]?.trim() ?? '', isOnChangedLine });
+      located.push({ ...error, code: lines[error.line - 1]?.trim() ?? '', isOnChangedLine });
     }
     byPath.delete(file.path);
   }
   const untracked = [...byPath.values()].flat().map((error) => ({ ...error, code: '', isOnChangedLine: false }));
-  return [...placed, ...untracked];
+  return [...located, ...untracked];
 }

@@ -35,11 +35,11 @@ export async function judgeQuality(
 function conclude(reports: readonly ToolReport[]): Outcome<Review> {
   const summary = reports.map((report) => report.summary).join('\n\n');
   const findings = reports.flatMap((report) => report.findings);
-  const isWhole = reports.some(({ hasJudged }) => hasJudged) && !reports.some(({ isBroken }) => isBroken);
-  return isWhole || findings.length > 0 ? passed({ summary, findings, unseen: [] }) : skipped(summary || NO_TOOLS);
+  const isComplete = reports.some(({ hasJudged }) => hasJudged) && !reports.some(({ isBroken }) => isBroken);
+  return isComplete || findings.length > 0 ? passed({ summary, findings, unseen: [] }) : skipped(summary || NO_TOOLS);
 }
 
-/** The commands are the base's, so that a change cannot pass by rewriting its lint script. */
+/** Runs the linters and type checkers of the base commit, so that a change cannot pass by rewriting its lint script. */
 async function runAnalysers(context: StageContext): Promise<ToolReport[]> {
   const { state, mirror, checkouts } = context;
   const base = await mirror.trees.of(pinsOf(state).base);
@@ -70,7 +70,7 @@ async function runAll(
   if (analysers.length === 0) return results;
   await using checkout = await checkouts.installed(tree);
   for (const analyser of analysers) {
-    // A command that Redgreen cannot parse may auto-fix files, which would hide their errors from the next one.
+    // Reset the checkout, because a custom command may have auto-fixed files and so hidden errors from the next one.
     if (results.size > 0) await checkout.switchTo(tree);
     results.set(analyser, await analyser.run(checkout.sandbox));
   }
@@ -91,20 +91,20 @@ async function compare(
   }
 
   const [base, tree] = [pinsOf(state).base, changeOf(state).tree];
-  const present = await locateErrors(mirror.trees, after.errors, tree, base);
-  const fresh =
+  const allErrors = await locateErrors(mirror.trees, after.errors, tree, base);
+  const introduced =
     before.status === 'done'
-      ? newErrors(await locateErrors(mirror.trees, before.errors, base, tree), present)
-      : present.filter(({ isOnChangedLine }) => isOnChangedLine);
-  const others = present.length - fresh.length;
+      ? newErrors(await locateErrors(mirror.trees, before.errors, base, tree), allErrors)
+      : allErrors.filter(({ isOnChangedLine }) => isOnChangedLine);
+  const oldCount = allErrors.length - introduced.length;
   const explanation =
     before.status === 'done'
       ? 'that the base commit has too'
       : 'on unchanged lines (it gives no result on the base commit)';
   return {
     hasJudged: true,
-    summary: `${name}: ${count(fresh.length, 'new error')}${others > 0 ? `, and ${others} ${explanation}` : ''}.`,
-    findings: fresh
+    summary: `${name}: ${count(introduced.length, 'new error')}${oldCount > 0 ? `, and ${oldCount} ${explanation}` : ''}.`,
+    findings: introduced
       .slice(0, MAX_FINDINGS)
       .map((error) => toFinding(error, error.rule ?? 'lint', `Reported by ${name}.`)),
   };

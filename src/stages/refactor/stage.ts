@@ -24,8 +24,8 @@ async function run(context: StageContext): Promise<Outcome<Change>> {
   if (tree === change.tree) return skipped('There was nothing to refactor.');
 
   const changed = new Set((await mirror.trees.changes(startTree, change.tree)).map(({ path }) => path));
-  const widening = (await mirror.trees.changes(change.tree, tree)).find(({ path }) => !changed.has(path));
-  return widening
-    ? skipped(`The refactoring was dropped, because it also changed ${widening.path}.`)
+  const extraFile = (await mirror.trees.changes(change.tree, tree)).find(({ path }) => !changed.has(path));
+  return extraFile
+    ? skipped(`The refactoring was dropped, because it also changed ${extraFile.path}.`)
     : passed({ ...change, tree });
 }

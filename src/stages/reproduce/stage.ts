@@ -15,17 +15,17 @@ import { mayHoldTests, splitTests } from '../shared/test-hunks.ts';
 import { listNames } from '../verify/problems.ts';
 
 /** The stage gives up after this many submissions that pass on the base commit, or this many rejected ones in all. */
-const MAX_GREEN = 2;
-const MAX_MISSES = 4;
+const MAX_GREEN_SUBMISSIONS = 2;
+const MAX_REJECTED_SUBMISSIONS = 4;
 const NO_TEST = 'No test file was changed. Name a new one as this repository names its tests, and list it in `files`.';
-const LISTED = 5;
-const NEAR_FILES = 3;
+const MAX_TESTS = 5;
+const MAX_LOCATED_FILES = 3;
 const EXAMPLE_CHARACTERS = 4_000;
 const EXAMPLE_SHARE = 0.08;
-/** Where the imports and the set-up are. */
-const OPENING = { symbol: null, from: 1, to: 25, focus: 1, strength: 1 };
+/** The first lines of a test file, which hold its imports and set-up. */
+const FILE_HEADER = { symbol: null, from: 1, to: 25, focus: 1, strength: 1 };
 
-const result = z.object({
+const submissionSchema = z.object({
   status: z.enum(['written', 'untestable']),
   files: z.array(z.string()).max(50).default([]).describe('The test files and fixtures that you added or changed'),
   summary: z.string().max(1000).describe('What the test shows, or why none can'),
@@ -73,9 +73,9 @@ export async function writeTestsWithTools(context: StageContext, examples: Examp
     ],
     tools: workspace.tools(policy),
     toolScope: { sandbox: workspace.checkout.sandbox, policy },
-    result,
+    result: submissionSchema,
     maxTurns: 40,
-    review: async (submitted: z.infer<typeof result>): Promise<string | null> => {
+    review: async (submitted: z.infer<typeof submissionSchema>): Promise<string | null> => {
       const testAttempt = await checkSubmission(context, workspace, submitted);
       if ('omissions' in testAttempt)
         return `Not accepted yet. Check this, then submit again:\n- ${testAttempt.omissions.join('\n- ')}`;
@@ -111,7 +111,7 @@ export function rewriteInstructions(state: State): Section {
 async function checkSubmission(
   context: StageContext,
   workspace: EditWorkspace,
-  { status, files, summary }: z.infer<typeof result>,
+  { status, files, summary }: z.infer<typeof submissionSchema>,
 ): Promise<TestAttempt | { readonly omissions: readonly string[] }> {
   if (status === 'untestable') return { status, reason: summary };
   const collected = await workspace.collectChanges(files, (path) => mayHoldTests(workspace.project, path));
@@ -123,7 +123,8 @@ function objection(testAttempts: readonly TestAttempt[]): string | null {
   const testAttempt = testAttempts.at(-1);
   if (!testAttempt || testAttempt.status === 'red' || testAttempt.status === 'untestable') return null;
   const isLast =
-    testAttempts.length >= MAX_MISSES || testAttempts.filter(({ status }) => status === 'green').length >= MAX_GREEN;
+    testAttempts.length >= MAX_REJECTED_SUBMISSIONS ||
+    testAttempts.filter(({ status }) => status === 'green').length >= MAX_GREEN_SUBMISSIONS;
   if (isLast) return null;
   return `Redgreen ran your tests on the unchanged code, and cannot use them. ${testAttempt.reason}\n\n${testAttempt.detail}`;
 }
@@ -162,15 +163,20 @@ export async function nearestTests(
   const among = files.entries.map(({ path }) => path).filter((path) => project.isRunnableTest(path));
   const located = state.notes.located.map(({ path }) => path);
   const issue = { title: task.brief.title, body: task.brief.body };
-  const ranked = await map.nearestTests({ ...issue, among, near: located.slice(0, NEAR_FILES), limit: LISTED });
-  const paths = ranked.length > 0 ? ranked.map(({ path }) => path) : among.slice(0, LISTED);
+  const ranked = await map.nearestTests({
+    ...issue,
+    among,
+    near: located.slice(0, MAX_LOCATED_FILES),
+    limit: MAX_TESTS,
+  });
+  const paths = ranked.length > 0 ? ranked.map(({ path }) => path) : among.slice(0, MAX_TESTS);
 
   const [first] = paths;
   // Where every test is inline, the new one goes beside the code.
   if (!first) return { paths: located.filter((path) => project.inlineTests?.mayBeIn(path)), text: '' };
   const example = snippetOf(
     (await map.texts([first])).get(first) ?? '',
-    [OPENING, ...(ranked[0]?.places ?? [])],
+    [FILE_HEADER, ...(ranked[0]?.places ?? [])],
     readIssue(issue),
     Math.min(EXAMPLE_CHARACTERS, charBudget(context.model, EXAMPLE_SHARE)),
   );

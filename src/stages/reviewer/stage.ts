@@ -9,9 +9,10 @@ export const reviewer = defineStage({ name: 'reviewer', run });
 
 async function run(context: StageContext): Promise<Outcome<Review>> {
   const mode = context.state.policy.reviewMode;
-  const missing = await missingReviewRules(context, pinsOf(context.state).trusted);
-  if (missing) return missing;
-  const pages = mode === 'custom' ? ['modes/custom'] : mode === 'standard' ? ['prompt'] : ['prompt', `modes/${mode}`];
-  const prompts = pages.map((page) => new URL(`${page}.md`, import.meta.url));
+  const rulesError = await missingReviewRules(context, pinsOf(context.state).trusted);
+  if (rulesError) return rulesError;
+  const promptFiles =
+    mode === 'custom' ? ['modes/custom'] : mode === 'standard' ? ['prompt'] : ['prompt', `modes/${mode}`];
+  const prompts = promptFiles.map((page) => new URL(`${page}.md`, import.meta.url));
   return runGate(context, prompts, []);
 }

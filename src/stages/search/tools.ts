@@ -10,9 +10,9 @@ import type { Shell } from '../../sandbox/types.ts';
 const MAX_CAUSE_CHARS = 300;
 const MAX_MATCHES = 40;
 const NO_MATCH_EXIT_CODE = 1;
-const NARROW = 'Name a package, or give longer text.';
-/** Installed files are git-ignored, and many are bundles or source maps, which are unreadable. */
-const RIPGREP = [
+const HINT = 'Name a package, or give longer text.';
+/** Includes git-ignored files, as dependencies are, but skips unreadable minified bundles and source maps. */
+const RIPGREP_ARGV = [
   ...['rg', '--no-config', '--no-ignore', '--hidden', '--fixed-strings', '--smart-case', '--sort=path'],
   ...[
     '--with-filename',
@@ -90,17 +90,17 @@ export function dependencyTool(shell: Shell, folders: readonly string[]): Tool {
     name: 'search_dependencies',
     description: "Find exact text in the installed dependencies' code and docs, or in one package's.",
     parameters: dependencyQuery,
-    howToSeeMore: NARROW,
+    howToSeeMore: HINT,
     async run({ text, package: name }): Promise<string> {
       const places = folders.map((folder) => (name ? `${folder}/${name}` : folder));
       const result = await shell.run({
-        argv: [...RIPGREP, '--regexp', text, '--', ...places],
+        argv: [...RIPGREP_ARGV, '--regexp', text, '--', ...places],
         timeoutMs: FILE_TIMEOUT_MS,
       });
       const matches = result.stdout.toString().split(/\r?\n/).filter(Boolean);
       if (matches.length > 0) {
         const isPartial = matches.length > MAX_MATCHES || result.exitCode === null;
-        return [...matches.slice(0, MAX_MATCHES), ...(isPartial ? [`[There may be more. ${NARROW}]`] : [])].join('\n');
+        return [...matches.slice(0, MAX_MATCHES), ...(isPartial ? [`[There may be more. ${HINT}]`] : [])].join('\n');
       }
       if (result.exitCode === NO_MATCH_EXIT_CODE) return '';
       if (!result.stderr.includes('(os error 2)')) return `The search failed: ${failureReason(result)}`;

@@ -12,7 +12,7 @@ import { type Outcome, passed } from '../../core/task/outcome.ts';
 import type { Checkout } from '../../workspace/checkout.ts';
 import { readRules } from './repository-rules.ts';
 
-const TRUST = new URL('trust.md', import.meta.url);
+const TRUST_PROMPT = new URL('trust.md', import.meta.url);
 
 /** Holds one conversation with the stage's model. Features may change the question first. */
 export function ask<T>(context: StageContext, question: Question<T>): Promise<Outcome<T>> {
@@ -23,24 +23,24 @@ export function ask<T>(context: StageContext, question: Question<T>): Promise<Ou
   return wrapped(question);
 }
 
-/** What changes least comes first, so that prompt caches hit. */
+/** Runs the conversation. The prompt starts with the parts that change least, so that prompt caches hit. */
 async function askModel<T>(context: StageContext, question: Question<T>): Promise<Outcome<T>> {
   const { prompts, variables, sections, tools, result, review, maxTurns } = question;
   const { model, signal, onStep } = context;
-  const [instructions, rules] = [await readPages(prompts, variables), await rulesOf(context)];
+  const [instructions, rules] = [await readPrompts(prompts, variables), await rulesOf(context)];
   return toOutcome(
     await converse({ instructions, rules, task: sections, tools, result, review, maxTurns, model, signal, onStep }),
   );
 }
 
-/** Joins a stage's prompt files, the page on what may be trusted, and the repository's rules. */
+/** Joins a stage's prompt files, the prompt on what may be trusted, and the repository's rules. */
 export async function instructionsFor(context: StageContext, prompts: readonly URL[]): Promise<string> {
-  return [await readPages(prompts), render(context.model, await rulesOf(context))].join('\n\n').trim();
+  return [await readPrompts(prompts), render(context.model, await rulesOf(context))].join('\n\n').trim();
 }
 
-async function readPages(prompts: readonly URL[], variables: Question<unknown>['variables'] = {}): Promise<string> {
-  const pages = await Promise.all([...prompts, TRUST].map((url) => readFile(url, 'utf8')));
-  const text = pages.map((page) => page.trim()).join('\n\n');
+async function readPrompts(prompts: readonly URL[], variables: Question<unknown>['variables'] = {}): Promise<string> {
+  const texts = await Promise.all([...prompts, TRUST_PROMPT].map((url) => readFile(url, 'utf8')));
+  const text = texts.map((page) => page.trim()).join('\n\n');
   return text.replaceAll(/\{\{(\w+)\}\}/g, (_, name: string) => {
     const value = variables[name];
     if (value === undefined) throw new Error(`A prompt uses the undefined variable ${name}.`);
@@ -75,7 +75,7 @@ export function readingTools(
   return [readTool(checkout.sandbox), searchTool(checkout.sandbox), symbol];
 }
 
-/** For the stages whose whole result is a note to later prompts. */
+/** Asks the model for one short text, for a stage whose whole result is a note to later prompts. */
 export async function askForNote(
   context: StageContext,
   question: Omit<Question<unknown>, 'result'>,
@@ -91,6 +91,6 @@ export const repliesSchema = z
   .default([])
   .describe('For each numbered comment: what you changed, or why not');
 
-export function toReplies(given: z.infer<typeof repliesSchema>): CommentReply[] {
-  return given.map(({ comment, done, text }) => ({ remark: comment, done, text }));
+export function toReplies(replies: z.infer<typeof repliesSchema>): CommentReply[] {
+  return replies.map(({ comment, done, text }) => ({ remark: comment, done, text }));
 }

@@ -7,7 +7,7 @@ import { type FileChange, linesOf } from '../../workspace/trees.ts';
 import { splitTests } from './test-hunks.ts';
 import { absentFrom, compare, reconcile } from './test-results.ts';
 
-/** A test that does not parse, hangs or fails because of its environment proves nothing about the code. */
+/** The failures that count as red. A syntax error, a hang or a broken environment proves nothing about the code. */
 const RED_TYPES: readonly FailureType[] = ['assertion', 'runtime', 'import'];
 
 export type BaseRunResult =
@@ -23,7 +23,7 @@ export type BaseRunResult =
     }
   | { readonly status: 'green' | 'unusable'; readonly reason: string; readonly output: string };
 
-/** The files in whose tests a tree differs from the base commit, each with its test hunks alone. */
+/** Returns the files whose tests differ from the base commit, each with only its test hunks. */
 export async function testChanges(
   { mirror, state }: StageContext,
   project: Project,
@@ -42,31 +42,31 @@ export async function tryOnBase(context: StageContext, changes: readonly FileCha
   const { mirror, checkouts, state } = context;
   const { base } = pinsOf(state);
   const project = await checkouts.project(base);
-  const whole = await checkouts.baseline(base);
-  const own = whole.level === 'test' ? runnable(project, changes) : [];
-  const files = own.length > 0 ? own : undefined;
-  const cached = whole.exitCode === null && files ? await baselineOf(context, files) : whole;
+  const fullBaseline = await checkouts.baseline(base);
+  const testFiles = fullBaseline.level === 'test' ? runnable(project, changes) : [];
+  const files = testFiles.length > 0 ? testFiles : undefined;
+  const cached = fullBaseline.exitCode === null && files ? await baselineOf(context, files) : fullBaseline;
 
   const tree = await mirror.trees.graft(base, changes);
   await using checkout = await checkouts.installed(tree);
   const run = await project.runTests(checkout.sandbox, files);
   const isChanged = ({ file }: TestResult): boolean => changes.some(({ path }) => path === file);
-  // A test that seems to be gone may only have another name on each run.
+  // If a test seems to be gone, run the baseline again, because its name may just differ on each run.
   const hasUnknownNames = run.tests.length > 0 && absentFrom(cached.tests.filter(isChanged), run.tests).length > 0;
   const baseline = hasUnknownNames ? reconcile(cached, await baselineOf(context, files, { rerun: true }), run) : cached;
-  const reading = run.level === 'suite' ? readSuite(run, baseline) : readTests(run, baseline);
-  if (reading.status !== 'red') return { ...reading, output: run.output };
+  const result = run.level === 'suite' ? classifyByExitCode(run, baseline) : classifyByResults(run, baseline);
+  if (result.status !== 'red') return { ...result, output: run.output };
   const frozen = await Promise.all(changes.map((change) => freeze(context, tree, change)));
   const { unloaded, gone } = compare(baseline, run);
-  // One file that does not compile keeps the other files of its package from running too.
-  const isSilenced = ({ file }: TestResult): boolean =>
+  // A file that does not compile stops its whole package from running, so those tests do not count as gone.
+  const isBlockedByLoadFailure = ({ file }: TestResult): boolean =>
     run.loadFailures.length > 0 && !run.tests.some((test) => test.file === file);
   return {
     status: 'red',
     ran: run.tests.map(({ id }) => id),
     unloaded: unloaded.map(({ file }) => file),
-    gone: gone.filter((test) => isChanged(test) && !isSilenced(test)),
-    frozen: { base, level: run.level, tests: reading.tests, files: frozen.flat(), output: reading.output },
+    gone: gone.filter((test) => isChanged(test) && !isBlockedByLoadFailure(test)),
+    frozen: { base, level: run.level, tests: result.tests, files: frozen.flat(), output: result.output },
   };
 }
 
@@ -97,7 +97,7 @@ type RunClassification =
   | { readonly status: 'red'; readonly tests: FrozenTests['tests']; readonly output: string }
   | { readonly status: 'green' | 'unusable'; readonly reason: string };
 
-function readSuite(run: TestRun, baseline: TestRun): RunClassification {
+function classifyByExitCode(run: TestRun, baseline: TestRun): RunClassification {
   if (run.exitCode === 0) return { status: 'green', reason: 'The test command still exits with 0.' };
   if (baseline.exitCode !== 0)
     return unusable('The test command gives only an exit code, and fails without the new tests too.');
@@ -108,7 +108,7 @@ function readSuite(run: TestRun, baseline: TestRun): RunClassification {
     : unusable(`The tests broke (${run.failureType}) before they showed anything.`);
 }
 
-function readTests(run: TestRun, baseline: TestRun): RunClassification {
+function classifyByResults(run: TestRun, baseline: TestRun): RunClassification {
   if (run.exitCode === null) return unusable('The tests ran out of time.');
   const { broken: newlyFailing, unloaded, passed, added } = compare(baseline, run);
   const failing = newlyFailing.flatMap(({ id, name, failure }) => (failure ? [{ id, name, ...failure }] : []));

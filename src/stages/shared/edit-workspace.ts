@@ -11,7 +11,7 @@ import { CaptureError, type Checkout } from '../../workspace/checkout.ts';
 import type { FileChange } from '../../workspace/trees.ts';
 import { readingTools } from './ask.ts';
 
-/** Go needs this file from its first dependency on. Elsewhere, a repository without a lockfile has chosen so. */
+/** The only new lockfile that joins a change: Go requires it, while other repositories may choose to have none. */
 const NEW_LOCKFILE = /(?:^|\/)go\.sum$/;
 const MAX_NAMED_PATHS = 10;
 
@@ -29,19 +29,19 @@ export class EditWorkspace implements AsyncDisposable {
   readonly checkout: Checkout;
   readonly refusedHosts = new Set<string>();
   /** The manifests and lockfiles that `add` wrote. */
-  readonly #added = new Set<string>();
+  readonly #installedFiles = new Set<string>();
   readonly #reportedOmissions = new Set<string>();
   readonly #context: StageContext;
   readonly #from: string;
   /** The tracked files as the model found them, with whatever the install rewrote. */
-  readonly #found: string;
+  readonly #initialTree: string;
 
-  private constructor(context: StageContext, checkout: Checkout, project: Project, from: string, found: string) {
+  private constructor(context: StageContext, checkout: Checkout, project: Project, from: string, initialTree: string) {
     this.#context = context;
     this.checkout = checkout;
     this.project = project;
     this.#from = from;
-    this.#found = found;
+    this.#initialTree = initialTree;
   }
 
   static async open(context: StageContext, from: string): Promise<EditWorkspace> {
@@ -71,7 +71,7 @@ export class EditWorkspace implements AsyncDisposable {
     const { checkout, project } = this;
     if (!project.add) return { problem: 'Packages cannot be added in this repository.' };
     try {
-      const before = await checkout.capture([...this.#added]);
+      const before = await checkout.capture([...this.#installedFiles]);
       const untracked = new Set(await checkout.leftOut());
       const step = await this.#context.checkouts.addPackages(checkout, packages, folder);
       if (!step.ok) {
@@ -79,11 +79,11 @@ export class EditWorkspace implements AsyncDisposable {
         return step;
       }
       // `leftOut` describes the latest capture, so the files that the install wrote must be captured first.
-      await checkout.capture([...this.#added]);
+      await checkout.capture([...this.#installedFiles]);
       const created = (await checkout.leftOut()).filter((path) => !untracked.has(path) && NEW_LOCKFILE.test(path));
-      const after = await checkout.capture([...this.#added, ...created]);
+      const after = await checkout.capture([...this.#installedFiles, ...created]);
       const paths = (await this.#context.mirror.trees.changes(before, after)).map(({ path }) => path);
-      for (const path of paths) this.#added.add(path);
+      for (const path of paths) this.#installedFiles.add(path);
       return { ok: true, paths };
     } catch (error) {
       if (error instanceof CaptureError) return { problem: `Your changes could not be read. ${error.message}` };
@@ -97,13 +97,13 @@ export class EditWorkspace implements AsyncDisposable {
     keep: (path: string) => boolean = () => true,
   ): Promise<CollectedChanges> {
     const { trees } = this.#context.mirror;
-    const listed = [...files, ...this.#added]
+    const listed = [...files, ...this.#installedFiles]
       .flatMap((path) => this.#relative(path) ?? [])
       .filter((path) => !this.#isGenerated(path));
     try {
       const captured = await this.checkout.capture(listed);
-      const edits = await trees.changes(this.#found, captured);
-      const isByproduct = await this.#byproductTest();
+      const edits = await trees.changes(this.#initialTree, captured);
+      const isByproduct = await this.#byproductMatcher();
       const kept = edits.filter((edit) => keep(edit.path) && (listed.includes(edit.path) || !isByproduct(edit)));
       const formatted = await format(this.#context, this.#from, await trees.graft(this.#from, kept));
       const refused = edits.map(({ path }) => path).filter((path) => !keep(path));
@@ -133,11 +133,11 @@ export class EditWorkspace implements AsyncDisposable {
   async #omissions(files: readonly string[], captured: string, refused: readonly string[]): Promise<string[]> {
     if (files.length === 0) return [];
     const { trees } = this.#context.mirror;
-    const known = [...new Set([...(await trees.paths(this.#found)), ...(await trees.paths(captured))])];
+    const known = [...new Set([...(await trees.paths(this.#initialTree)), ...(await trees.paths(captured))])];
     const omissions: string[] = [];
-    for (const given of files) {
-      const reason = await this.#whyOmitted(this.#relative(given), known, refused);
-      if (reason) omissions.push(`\`${given}\` is in \`files\`, but ${reason}`);
+    for (const rawPath of files) {
+      const reason = await this.#whyOmitted(this.#relative(rawPath), known, refused);
+      if (reason) omissions.push(`\`${rawPath}\` is in \`files\`, but ${reason}`);
     }
     return omissions;
   }
@@ -171,13 +171,13 @@ export class EditWorkspace implements AsyncDisposable {
     return this.project.generatedFiles?.includes(path) ?? false;
   }
 
-  #relative(given: string): string | null {
-    const path = posix.relative(this.checkout.sandbox.root, posix.resolve(this.checkout.sandbox.root, given.trim()));
+  #relative(rawPath: string): string | null {
+    const path = posix.relative(this.checkout.sandbox.root, posix.resolve(this.checkout.sandbox.root, rawPath.trim()));
     return path === '' || path.split('/')[0] === '..' || path.includes('\0') ? null : path;
   }
 
-  /** Some suites rewrite tracked files whenever they run. Those are not the model's edits. */
-  async #byproductTest(): Promise<(edit: FileChange) => boolean> {
+  /** Matches the tracked files that the test suite rewrites on each run, which are not the model's edits. */
+  async #byproductMatcher(): Promise<(edit: FileChange) => boolean> {
     const { checkouts, state } = this.#context;
     const { rewrites } = await checkouts.baseline(pinsOf(state).base);
     return ({ path, after }) => {
@@ -193,7 +193,7 @@ function listPaths(paths: readonly string[]): string {
 
 interface Formatted {
   readonly tree: string;
-  /** Why the command failed. The tree is then the one that was given. */
+  /** Why the formatter failed. `tree` is then the unformatted tree. */
   readonly formatError: string | null;
 }
 

@@ -11,7 +11,7 @@ import { ask, readingTools } from './ask.ts';
 import { describeFinding, request } from './sections.ts';
 
 const DIFF_SHARE = 0.4;
-/** Below this window the instructions, the tools and the request take so much that the diff gets less. */
+/** In a smaller window the diff gets a smaller share, to leave space for instructions, tools and the request. */
 const SMALL_WINDOW = { tokens: 16_000, diffShare: 0.25 };
 /** Files beyond these limits are listed as unseen, and the check is not green. */
 const MAX_PARTS = 8;
@@ -20,7 +20,7 @@ const MAX_FILES = 300;
 const SHOWN_AS_BINARY = /\nBinary files [^\n]+(?<! \/dev\/null) differ\n$/;
 const GATE_PROMPT = new URL('gate.md', import.meta.url);
 
-const finding = z.object({
+const findingSchema = z.object({
   severity: severitySchema,
   category: z.string().max(40).describe('One or two words'),
   path: z.string().max(500).nullable(),
@@ -29,9 +29,9 @@ const finding = z.object({
   detail: z.string().max(1200).describe('What goes wrong, for which input, and how to fix it'),
 });
 // The array has no maximum, since cutting it could drop the one finding that blocks.
-const result = z.object({
+const gateResultSchema = z.object({
   summary: z.string().max(800).describe('One to three sentences'),
-  findings: z.array(finding),
+  findings: z.array(findingSchema),
 });
 
 /** Shows a model the whole change, in parts if it must, and gathers what it finds. */
@@ -60,7 +60,7 @@ export async function runGate(
       ],
       tools: readingTools(context, checkout),
       toolScope: { sandbox: checkout.sandbox },
-      result,
+      result: gateResultSchema,
       maxTurns: 20,
     });
     if (outcome.status !== 'passed') return outcome;
@@ -97,17 +97,17 @@ async function partsOf(context: StageContext): Promise<{ parts: DiffPart[]; unse
 /** The size in characters. It is smaller for text whose characters take several bytes each. */
 function partSize(model: Model, diffs: readonly { readonly text: string }[]): number {
   const share = model.contextWindow() < SMALL_WINDOW.tokens ? SMALL_WINDOW.diffShare : DIFF_SHARE;
-  const whole = diffs.map(({ text }) => text).join('');
-  return Math.floor(charBudget(model, share) * (whole.length / Buffer.byteLength(whole) || 1));
+  const allText = diffs.map(({ text }) => text).join('');
+  return Math.floor(charBudget(model, share) * (allText.length / Buffer.byteLength(allText) || 1));
 }
 
 /** Reminds a gate of its earlier findings, so that it checks those and does not keep raising new ones. */
 function lastFindings({ state, stage }: StageContext): string {
   const { cause, ruling } = lastAttempt(state) ?? {};
-  const own = cause?.type === 'objections' ? cause.objections.filter(({ check }) => check === stage) : [];
-  const ruled =
-    own.length > 0 && ruling ? [`The arbiter ruled: ${[ruling.reason, ...ruling.conditions].join(' ')}`] : [];
-  return [...own.map(({ finding }) => describeFinding(finding)), ...ruled].join('\n\n');
+  const ownObjections = cause?.type === 'objections' ? cause.objections.filter(({ check }) => check === stage) : [];
+  const rulingLines =
+    ownObjections.length > 0 && ruling ? [`The arbiter ruled: ${[ruling.reason, ...ruling.conditions].join(' ')}`] : [];
+  return [...ownObjections.map(({ finding }) => describeFinding(finding)), ...rulingLines].join('\n\n');
 }
 
 interface DiffPart {
@@ -136,9 +136,9 @@ export function packDiffs(
 }
 
 function* pieces(text: string, size: number, heading: string): Iterable<string> {
-  const carried = heading.length < size / 2 ? heading : '';
+  const continuation = heading.length < size / 2 ? heading : '';
   for (let start = 0; start < text.length; ) {
-    const prefix = start === 0 ? '' : carried;
+    const prefix = start === 0 ? '' : continuation;
     const limit = start + size - prefix.length;
     const lineEnd = text.lastIndexOf('\n', limit - 1) + 1;
     // Only a line that is longer than a part is cut within, and never inside a surrogate pair.

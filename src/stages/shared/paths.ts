@@ -1,7 +1,7 @@
 import picomatch from 'picomatch';
 import type { Task } from '../../core/task/task.ts';
 
-const PROTECTED = ['.github', '**/CODEOWNERS', '**/AGENTS.md', '**/CLAUDE.md', '.gitmodules'];
+const PROTECTED_PATHS = ['.github', '**/CODEOWNERS', '**/AGENTS.md', '**/CLAUDE.md', '.gitmodules'];
 const MAX_FENCE_ENTRIES = 200;
 const MAX_FENCE_LINE_CHARS = 10_000;
 /** Limits for one entry of an issue's scope fence. An entry beyond them is matched literally. */
@@ -10,13 +10,13 @@ const MAX_CHOICES = 8;
 const FENCE_LINE = /^[ \t#*_-]*scope fence[ \t*_]*:[*_]{0,2}(?![*/])(.*)$|^[ \t#*_-]*scope fence[ \t]*:(.*)$/gim;
 /** A comma inside a glob's braces does not end the entry. */
 const FENCE_ENTRY = /(?:\{[^{}]*\}|[^,])+/g;
-const DOCUMENTATION = [
+const DOCUMENTATION_GLOBS = [
   '**/*.{md,mdx,markdown,rst,adoc}',
   '**/{doc,docs}/**/*.{txt,html,png,jpg,jpeg,gif,svg}',
   '**/{README,CHANGELOG,CHANGES,HISTORY,NEWS}{,.txt}',
 ];
 
-/** A glob becomes a regular expression, which a hostile one can keep busy for hours. */
+/** Whether a glob is simple enough to compile. A hostile one yields a regular expression that runs for hours. */
 function isSafeGlob(glob: string): boolean {
   const [stars, choices] = [glob.match(/\*+/g) ?? [], glob.match(/,/g) ?? []];
   return stars.length <= MAX_WILDCARDS && choices.length <= MAX_CHOICES && !/[(+\\]/.test(glob);
@@ -34,14 +34,14 @@ function matcher(
         .replace(/^\.?\/|^\.$/, '')
         .replace(/\/$/, '') || '**',
   );
-  // Brackets and parentheses are also part of folders' names, as in `app/(admin)/[id]`.
-  const readings = cleaned.filter(mayGlob).flatMap((pattern) => [pattern, pattern.replace(/(?<!\\)[[\]()]/g, '\\$&')]);
+  // Also try each pattern with brackets escaped, since folder names can contain them, as in `app/(admin)/[id]`.
+  const variants = cleaned.filter(mayGlob).flatMap((pattern) => [pattern, pattern.replace(/(?<!\\)[[\]()]/g, '\\$&')]);
   const glob = picomatch(
-    [...new Set(readings)].flatMap((pattern) => [pattern, `${pattern}/**`]),
+    [...new Set(variants)].flatMap((pattern) => [pattern, `${pattern}/**`]),
     { nocase, dot: true, nonegate: true },
   );
-  return (given) => {
-    const path = given.normalize();
+  return (rawPath) => {
+    const path = rawPath.normalize();
     return glob(path) || cleaned.some((pattern) => path === pattern || path.startsWith(`${pattern}/`));
   };
 }
@@ -51,13 +51,13 @@ function matcher(
  * that names no folder, such as `*.sql`, applies in every folder.
  */
 export function protectedMatcher({ settings }: Task): (path: string) => boolean {
-  const own = settings.protected_paths.map((glob) =>
+  const configured = settings.protected_paths.map((glob) =>
     /^[^/]+\/?$/.test(glob) && glob.includes('*') ? `**/${glob}` : glob,
   );
-  return matcher([...PROTECTED, ...own], { nocase: true });
+  return matcher([...PROTECTED_PATHS, ...configured], { nocase: true });
 }
 
-export const isDocumentation: (path: string) => boolean = matcher(DOCUMENTATION, { nocase: true });
+export const isDocumentation: (path: string) => boolean = matcher(DOCUMENTATION_GLOBS, { nocase: true });
 
 interface Fence {
   /** For the coder and the guard's messages. */

@@ -48,7 +48,7 @@ export function sectionsFor(text: string, kind: Kind | null): string {
     .trim();
 }
 
-/** A custom review with no rules would pass anything. */
+/** Returns an error if a `custom` review has no rules file, since such a review would pass anything. */
 export async function missingReviewRules({ state, mirror }: StageContext, trusted: string): Promise<Errored | null> {
   if (state.policy.reviewMode !== 'custom' || (await readStageRules(await mirror.trees.files(trusted), 'reviewer')))
     return null;

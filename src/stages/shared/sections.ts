@@ -33,22 +33,22 @@ export function requestText({ brief, state }: Task): Section[] {
 }
 
 export function environment(project: Project, testFiles: readonly string[]): Section {
-  const some = testFiles.length > 0 ? project.commandFor(testFiles) : null;
+  const selectedCommand = testFiles.length > 0 ? project.commandFor(testFiles) : null;
   const lines = [
     `${project.description}. Dependencies are installed. There is no network.`,
     project.testCommand ? `All tests: ${project.testCommand}` : 'The repository has no tests to run.',
-    some && some !== project.testCommand ? `Some tests: ${some}` : null,
+    selectedCommand && selectedCommand !== project.testCommand ? `Some tests: ${selectedCommand}` : null,
   ];
   return { tag: 'environment', text: lines.filter(Boolean).join('\n') };
 }
 
-/** Frames inside libraries and the runtime are most of a stack, and say nothing about the repository. */
+/** Drops library and runtime frames, which are most of a stack and say nothing about the repository. */
 export function withoutLibraryFrames(message: string): string {
-  const isForeign = (line: string): boolean =>
+  const isLibraryFrame = (line: string): boolean =>
     /^\s*at /.test(line) && /node_modules\/|[( ]node:|<anonymous>\)?$/.test(line);
   return message
     .split('\n')
-    .filter((line) => !isForeign(line))
+    .filter((line) => !isLibraryFrame(line))
     .join('\n');
 }
 
@@ -78,7 +78,7 @@ export function describeAttemptFailure(cause: AttemptFailure): string {
   }
 }
 
-/** What went wrong comes first, since it is what this attempt is for. */
+/** The sections on the last attempt's failure. They go first in the prompt, since this attempt is meant to fix it. */
 export function lastFailure(state: State): Section[] {
   const attempt = lastAttempt(state);
   if (!attempt) return [];

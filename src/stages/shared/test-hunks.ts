@@ -14,7 +14,7 @@ interface Split {
   readonly rest: FileChange[];
 }
 
-interface Version extends TestOutline {
+interface FileVersion extends TestOutline {
   readonly lines: readonly Buffer[];
 }
 
@@ -36,12 +36,12 @@ export async function splitTests(trees: Trees, project: Project, from: string, t
   return { tree, tests: await trees.changes(from, tree), rest: await trees.changes(tree, to) };
 }
 
-/** The tests of a file that comes or goes with code of its own count as part of that code. */
+/** Applies only a file's test changes. If the file is added or deleted with code in it, its tests count as code. */
 async function withTestHunks(trees: Trees, inlineTests: InlineTests, change: FileChange): Promise<TreeEntry | null> {
   const { path, before, after } = change;
   const modes = new Set([before, after].flatMap((entry) => entry?.mode ?? []));
   if (modes.size > 1 || !REGULAR_FILE.test([...modes].join())) return before;
-  const read = async (entry: TreeEntry | null): Promise<Version> => {
+  const read = async (entry: TreeEntry | null): Promise<FileVersion> => {
     const content = await trees.content(entry);
     return { ...(await inlineTests.outline(path, content)), lines: linesOf(content) };
   };
@@ -52,7 +52,7 @@ async function withTestHunks(trees: Trees, inlineTests: InlineTests, change: Fil
   return { mode: before.mode, blob: await trees.store(transplant(old, current)) };
 }
 
-function codeOf({ lines, blocks }: Version): string {
+function codeOf({ lines, blocks }: FileVersion): string {
   const gaps = [0, ...blocks.map(({ end }) => end)].flatMap((start, index) => lines.slice(start, blocks[index]?.start));
   return gaps
     .map((line) => line.toString('latin1').trimEnd())
@@ -60,14 +60,16 @@ function codeOf({ lines, blocks }: Version): string {
     .join('\n');
 }
 
-function testsOf({ lines, blocks }: Version): string {
+function testsOf({ lines, blocks }: FileVersion): string {
   return Buffer.concat(blocks.flatMap(({ start, end }) => lines.slice(start, end))).toString('latin1');
 }
 
 /**
- * The old code with the current tests. Blocks are matched by name, since a line diff may confuse the closing brace of a function with that of a test. A new block goes to the end of its scope, and is left out if the scope is new too.
+ * Returns the old code with the current tests. Blocks are matched by name, since a line diff may confuse the closing
+ * brace of a function with that of a test. A new block goes to the end of its scope, and is left out if the scope is
+ * new too.
  */
-function transplant(old: Version, current: Version): Buffer {
+function transplant(old: FileVersion, current: FileVersion): Buffer {
   const slots: Buffer[][] = [...old.lines.map((line) => [line]), []];
   const places = new Map<string, number>();
   for (const { scope, name, start, end } of old.blocks) {
@@ -80,6 +82,7 @@ function transplant(old: Version, current: Version): Buffer {
     if (place !== undefined) inserts[place]?.push(Buffer.concat(current.lines.slice(start, end)));
   }
   const pieces = slots.flatMap((slot, line) => [...(inserts[line] ?? []), ...slot]);
-  const isOpen = (piece: Buffer, index: number): boolean => index < pieces.length - 1 && piece.at(-1) !== NEWLINE[0];
-  return Buffer.concat(pieces.flatMap((piece, index) => (isOpen(piece, index) ? [piece, NEWLINE] : [piece])));
+  const lacksNewline = (piece: Buffer, index: number): boolean =>
+    index < pieces.length - 1 && piece.at(-1) !== NEWLINE[0];
+  return Buffer.concat(pieces.flatMap((piece, index) => (lacksNewline(piece, index) ? [piece, NEWLINE] : [piece])));
 }

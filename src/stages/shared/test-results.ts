@@ -44,11 +44,11 @@ export function names(tests: readonly { readonly name: string }[]): string[] {
 export function reconcile(first: TestRun, second: TestRun, run: TestRun): TestRun {
   const twins = pairUp(absentFrom(first.tests, second.tests), absentFrom(second.tests, first.tests));
   const unstable = twins.filter(([, latest]) => !run.tests.some(({ id }) => id === latest.id));
-  const present = findRenamed(unstable, absentFrom(run.tests, [...first.tests, ...second.tests]));
+  const currentNames = findRenamed(unstable, absentFrom(run.tests, [...first.tests, ...second.tests]));
   const passedOnce = new Set(first.tests.filter(({ status }) => status === 'passed').map(({ id }) => id));
   const paired = twins.map(([earlier]) => earlier);
   const tests = [...second.tests, ...absentFrom(first.tests, [...second.tests, ...paired])].map((test): TestResult => {
-    const { id, name } = present.get(test.id) ?? test;
+    const { id, name } = currentNames.get(test.id) ?? test;
     return { ...test, id, name, ...(passedOnce.has(test.id) && { status: 'passed', failure: null }) };
   });
   return {
@@ -84,12 +84,12 @@ export function pairUp<T extends Named>(first: readonly T[], second: readonly T[
 export function findRenamed(pairs: readonly [Named, Named][], candidates: readonly Named[]): Map<string, Named> {
   // Times and counters often share digits in two runs, and differ in the third.
   const wordsOf = ({ id }: Named): Set<string> => new Set(id.match(/(?<![\p{L}\p{N}])\p{L}+(?![\p{L}\p{N}])/gu));
-  const free = candidates.map((test) => ({ test, words: wordsOf(test) }));
+  const unmatched = candidates.map((test) => ({ test, words: wordsOf(test) }));
   const found = new Map<string, Named>();
   const wanted = pairs.map(([one, other]) => ({ id: other.id, stable: wordsOf(one).intersection(wordsOf(other)) }));
   for (const { id, stable } of wanted.sort((one, other) => other.stable.size - one.stable.size)) {
-    const at = free.findIndex(({ words }) => stable.isSubsetOf(words));
-    const [match] = at < 0 ? [] : free.splice(at, 1);
+    const at = unmatched.findIndex(({ words }) => stable.isSubsetOf(words));
+    const [match] = at < 0 ? [] : unmatched.splice(at, 1);
     if (match) found.set(id, match.test);
   }
   return found;
@@ -127,7 +127,7 @@ function partsOf(name: string): string[] {
   return name.split(SEPARATOR).map((part) => part.trim().replaceAll(/\s+/g, ' '));
 }
 
-/** The enclosing groups may be left out, but a title that then fits tests in several groups or files names none. */
+/** Finds the tests with this title. Enclosing groups may be left out, but an ambiguous title matches nothing. */
 function withTitle(tests: readonly TestResult[], title: readonly string[]): TestResult[] {
   if (title.length === 0) return [];
   const matches = tests.flatMap((test) => {

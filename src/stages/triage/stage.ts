@@ -8,9 +8,10 @@ import { unreadAttachments } from '../../messages/attachments.ts';
 import { ask } from '../shared/ask.ts';
 import { request } from '../shared/sections.ts';
 
-const MAX_LISTED = 40;
+const MAX_TOP_LEVEL_NAMES = 40;
 
-const result = z.object({
+/** What the model submits. `prompt.md` explains each field. */
+const triageSchema = z.object({
   kind: issueKindSchema,
   difficulty: z.enum(['easy', 'hard']),
   confidence: z.number().min(0).max(1),
@@ -18,26 +19,30 @@ const result = z.object({
   question: z.string().max(600).nullable().default(null),
 });
 
+/** Classifies the issue, which decides the task's route, or asks its author a question. */
 export const triage = defineStage({ name: 'triage', run });
 
 async function run(context: StageContext): Promise<Outcome<Triage>> {
   const { task, state, mirror } = context;
+  // List the repository's top level, at the commit that the `fetch` stage recorded (pinned) for this task.
   const { entries } = await mirror.trees.files(pinsOf(state).startTree);
-  const topLevel = new Set(entries.map(({ path }) => path.replace(/\/.*/s, '/')));
-  const pages = ['prompt.md', ...(unreadAttachments(state).length > 0 ? ['unread.md'] : [])];
+  const topLevelNames = new Set(entries.map(({ path }) => path.replace(/\/.*/s, '/')));
+  const promptFiles = ['prompt.md', ...(unreadAttachments(state).length > 0 ? ['unread.md'] : [])];
   const outcome = await ask(context, {
-    prompts: pages.map((page) => new URL(page, import.meta.url)),
+    prompts: promptFiles.map((file) => new URL(file, import.meta.url)),
     variables: {
       kinds: issueKindSchema.options.map((kind) => `- \`${kind}\`: ${routeOf(kind).chooseWhen}`).join('\n'),
       stages: selectableStageSchema.options.map((name) => `- \`${name}\`: ${traitsOf(name).selectWhen}`).join('\n'),
     },
     sections: [
-      { tag: 'top_level_files', text: [...topLevel].slice(0, MAX_LISTED).join(' ') },
+      { tag: 'top_level_files', text: [...topLevelNames].slice(0, MAX_TOP_LEVEL_NAMES).join(' ') },
       ...request(task),
       { tag: 'you_asked', text: state.triage?.question },
     ],
+    // Triage only sorts the issue, so it gets no tools to read code. One turn is enough, and the other three let the
+    // model correct a malformed submission.
     tools: [],
-    result,
+    result: triageSchema,
     maxTurns: 4,
   });
   return outcome.status === 'passed'

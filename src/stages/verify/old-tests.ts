@@ -9,7 +9,7 @@ import { Declarations } from '../shared/test-results.ts';
 import { type TestProblem, undeclaredTests } from './problems.ts';
 import type { Suite } from './suite.ts';
 
-const UNCHANGED: OldTests = { rewritten: [], problem: null, uncertainty: null };
+const NOTHING_REWRITTEN: OldTests = { rewritten: [], problem: null, uncertainty: null };
 
 interface OldTests {
   /** Tests that pass as the change edited them, and fail in their original form. */
@@ -33,7 +33,7 @@ async function byResults(context: StageContext, project: Project, suite: Suite):
   const { tree, declaredTests } = changeOf(state);
   const edited = (await testReverts(context, project, state.resetTree ?? tree)).filter(({ before }) => before);
   const files = runnable(project, edited);
-  if (files.length === 0) return UNCHANGED;
+  if (files.length === 0) return NOTHING_REWRITTEN;
 
   const originals = edited.filter(({ path }) => files.includes(path));
   await using checkout = await checkouts.installed(await mirror.trees.graft(tree, originals));
@@ -43,28 +43,28 @@ async function byResults(context: StageContext, project: Project, suite: Suite):
 
   const declarations = new Declarations(declaredTests);
   const named = new Set(declarations.namedAmong(suite.run.tests));
-  const silent = rewritten.filter((test) => !named.has(test) && !declarations.namesWholeFile(test.file));
+  const undeclared = rewritten.filter((test) => !named.has(test) && !declarations.namesWholeFile(test.file));
   const summary = 'Tests pass only because they were edited, and were not declared';
-  return { rewritten, problem: silent.length > 0 ? undeclaredTests(summary, silent) : null, uncertainty: null };
+  return { rewritten, problem: undeclared.length > 0 ? undeclaredTests(summary, undeclared) : null, uncertainty: null };
 }
 
 async function byExitCode(context: StageContext, project: Project): Promise<OldTests> {
   const { mirror, checkouts, state } = context;
-  if (state.kind === 'review' && state.parentKind === null) return UNCHANGED;
+  if (state.kind === 'review' && state.parentKind === null) return NOTHING_REWRITTEN;
   const [{ base, start }, { tree }] = [pinsOf(state), changeOf(state)];
   // After a rebase, and on a pull request, `resetTree` already holds the edits.
   const reference = start === base && state.rebases === 0 ? (state.resetTree ?? base) : base;
   const originals = (await testReverts(context, project, reference)).filter(
     ({ path, before }) => !state.frozen?.files.some((file) => file.path === path && file.blob === before?.blob),
   );
-  if (originals.length === 0) return UNCHANGED;
+  if (originals.length === 0) return NOTHING_REWRITTEN;
 
   await using checkout = await checkouts.installed(await mirror.trees.graft(tree, originals));
   const run = await project.runTests(checkout.sandbox);
-  if (run.exitCode === 0) return UNCHANGED;
+  if (run.exitCode === 0) return NOTHING_REWRITTEN;
   const paths = originals.map(({ path }) => path).join(', ');
   const uncertainty = `\`${run.command}\` fails with the tests as they were in ${paths}, and its exit code cannot show that only the declared tests are affected.`;
-  return { ...UNCHANGED, uncertainty };
+  return { ...NOTHING_REWRITTEN, uncertainty };
 }
 
 /** The edits that restore the tests of `reference`. New test files stay, and so does the code in a file that has both. */

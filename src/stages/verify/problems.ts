@@ -2,11 +2,11 @@ import { createHash } from 'node:crypto';
 import type { Failure } from '../../core/task/evidence.ts';
 import type { FailureType, TestFailure, TestResult, TestRun } from '../../core/task/test-run.ts';
 
-const MAX_NAMED = 5;
-const MAX_DETAILED = 8;
-const MAX_LISTED = 100;
+const MAX_NAMES_IN_SUMMARY = 5;
+const MAX_FAILURES_IN_DETAIL = 8;
+const MAX_IDS_IN_DETAIL = 100;
 /** Addresses, durations, temporary paths, times, and a line or a port after a name. In `{"total":5}` the 5 stays. */
-const VOLATILE =
+const VOLATILE_TEXT =
   /\b0x[\da-f]+|\b\d{1,9}(\.\d{1,9})? ?m?s\b|\/tmp\/\S+|\b\d{4}-\d\d-\d\dT\S+|(?<=\.\w{1,6}|localhost):\d+(:\d+)?/gi;
 
 export type TestProblem = Omit<Failure, 'frozenPassed'>;
@@ -18,13 +18,13 @@ export function fingerprint(parts: readonly string[]): string {
       .split('\n')
       .filter((line) => !/^\s*(at |File ")/.test(line))
       .join('\n')
-      .replaceAll(VOLATILE, '#'),
+      .replaceAll(VOLATILE_TEXT, '#'),
   );
   return createHash('sha256').update(stable.toSorted().join('\0')).digest('hex').slice(0, 16);
 }
 
 export function listNames(tests: readonly { readonly name: string }[]): string {
-  const named = tests.slice(0, MAX_NAMED).map(({ name }) => `"${name}"`);
+  const named = tests.slice(0, MAX_NAMES_IN_SUMMARY).map(({ name }) => `"${name}"`);
   return named.join(', ') + (tests.length > named.length ? ` and ${tests.length - named.length} more` : '');
 }
 
@@ -41,7 +41,7 @@ export function failingTests(
   return {
     type: failureTypeOf(tests[0]?.failure?.type ?? 'assertion'),
     summary: `${summary}: ${listNames(tests)}.`,
-    detail: details.slice(0, MAX_DETAILED).join('\n\n'),
+    detail: details.slice(0, MAX_FAILURES_IN_DETAIL).join('\n\n'),
     fingerprint: fingerprint(details),
   };
 }
@@ -58,7 +58,7 @@ export function undeclaredTests(summary: string, tests: readonly TestResult[]): 
   const ids = tests.map(({ id }) => id);
   const detail = [
     'Restore these tests. If the request calls for changing them, list each in `changed_tests`:',
-    ...ids.slice(0, MAX_LISTED),
+    ...ids.slice(0, MAX_IDS_IN_DETAIL),
   ];
   return {
     type: 'patch',

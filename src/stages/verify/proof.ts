@@ -52,23 +52,26 @@ async function requiredTests(context: StageContext, project: Project, suite: Sui
   return frozen && reproducesFirst(kind) ? withCurrentNames(context, project, frozen, suite) : null;
 }
 
-/** A red test that the run does not know may have another name on each run. A second run on the base commit shows that. */
+/**
+ * Updates the names of frozen tests whose names differ on each run. If the change's run lacks a frozen test, a second
+ * run on the base commit shows whether its name is unstable.
+ */
 async function withCurrentNames(
   context: StageContext,
   project: Project,
   frozen: FrozenTests,
   { run, unloaded, added, broken }: Suite,
 ): Promise<FrozenTests> {
-  const unknown = absentFrom(frozen.tests, run.tests);
+  const missingTests = absentFrom(frozen.tests, run.tests);
   const candidates = absentFrom([...added, ...broken], frozen.tests);
-  if (unknown.length === 0 || candidates.length === 0 || unloaded.length > 0) return frozen;
-  const again = await tryOnBase(context, await testChanges(context, project, changeOf(context.state).tree));
-  if (again.status !== 'red') return frozen;
+  if (missingTests.length === 0 || candidates.length === 0 || unloaded.length > 0) return frozen;
+  const rerun = await tryOnBase(context, await testChanges(context, project, changeOf(context.state).tree));
+  if (rerun.status !== 'red') return frozen;
   const known = [...frozen.tests, ...run.tests];
-  const unstable = unknown.filter(({ id }) => !again.ran.includes(id));
-  const present = findRenamed(pairUp(absentFrom(again.frozen.tests, known), unstable), candidates);
+  const unstable = missingTests.filter(({ id }) => !rerun.ran.includes(id));
+  const currentNames = findRenamed(pairUp(absentFrom(rerun.frozen.tests, known), unstable), candidates);
   const tests = frozen.tests.map((test) => {
-    const { id, name } = present.get(test.id) ?? test;
+    const { id, name } = currentNames.get(test.id) ?? test;
     return { ...test, id, name };
   });
   return { ...frozen, tests };
@@ -80,7 +83,7 @@ function withoutRed({ frozen, kind, unproven }: State, reason: string): ProofRes
   return { proof: { status: 'unproven', reason: unproven ?? reason } };
 }
 
-/** Lines added around a frozen test can make it pass whatever the code does. */
+/** Reports frozen tests that now pass on the base commit, since lines added around a test can make it always pass. */
 function neutralisedTests(required: FrozenTests, { frozen, unloaded, ran }: RedOnBase): TestProblem | null {
   // A test that does not compile keeps its whole package from running, so it does not matter which file failed to load.
   const isRed = (id: string): boolean =>
@@ -92,8 +95,8 @@ function neutralisedTests(required: FrozenTests, { frozen, unloaded, ran }: RedO
 }
 
 /**
- * An exit code, or a file that does not load on base, cannot show that added lines neutralised a test. Then the frozen files must
- * also pass on the change as they were written, without what was added to them.
+ * Runs the frozen files as first written against the change, and reports a problem if they fail. This is needed when
+ * the base run gave only an exit code or a load failure, which cannot show that added lines neutralised a test.
  */
 async function redAsWritten(
   { mirror, checkouts, state }: StageContext,
@@ -103,8 +106,8 @@ async function redAsWritten(
   suite: Suite,
 ): Promise<TestProblem | null> {
   const { tree } = changeOf(state);
-  const isBlind = red.level === 'suite' || red.output !== '';
-  if (!isBlind || required.base !== red.base) return null;
+  const lacksPerTestResults = red.level === 'suite' || red.output !== '';
+  if (!lacksPerTestResults || required.base !== red.base) return null;
   const edits = await mirror.trees.changes(state.resetTree ?? tree, tree);
   const originals = edits
     .filter(({ path }) => required.files.some((file) => file.path === path))
@@ -138,11 +141,11 @@ async function redOnBase(
   return tryOnBase(context, changes);
 }
 
-/** The tests of a file that could not load on base have no names there. They are the file's new, passing tests. */
+/** Returns the frozen tests, or, if their file could not load on base to name them, its new passing tests. */
 function nameTests({ tests, files, output }: FrozenTests, { added }: Suite): FrozenTests['tests'] {
   if (tests.length > 0) return tests;
-  const theirs = added.filter(({ file }) => file === null || files.some(({ path }) => path === file));
-  return theirs.map(({ id, name }) => ({ id, name, message: output }));
+  const inFrozenFiles = added.filter(({ file }) => file === null || files.some(({ path }) => path === file));
+  return inFrozenFiles.map(({ id, name }) => ({ id, name, message: output }));
 }
 
 export function stillRed(frozen: FrozenTests, suite: Suite): TestProblem | null {
@@ -162,7 +165,7 @@ export function stillRed(frozen: FrozenTests, suite: Suite): TestProblem | null 
       red.map(({ id, name }) => ({ name, failure: results.get(id)?.failure ?? null })),
     );
   if (frozen.tests.length > 0) return null;
-  const theirs = suite.broken.filter(({ file }) => file === null || frozen.files.some(({ path }) => path === file));
-  if (theirs.length > 0) return failingTests('The frozen tests still fail', theirs);
+  const failing = suite.broken.filter(({ file }) => file === null || frozen.files.some(({ path }) => path === file));
+  if (failing.length > 0) return failingTests('The frozen tests still fail', failing);
   return nameTests(frozen, suite).length > 0 ? null : failedRun('No test of the frozen files ran.', run);
 }

@@ -35,10 +35,10 @@ async function run(context: StageContext): Promise<Outcome<Evidence>> {
   if (project.testCommand === null) return withoutTests(state, 'The repository has no tests to run.');
 
   await using checkout = await checkouts.installed(tree);
-  const first = await runSuite(context, project, checkout);
-  if (!first) return withoutTests(state, `\`${project.testCommand}\` is too slow to run here, and is left to CI.`);
-  const suite = await confirmBaseline(context, first);
-  if (!suite) return { status: 'errored', reason: `\`${first.run.command}\` ran out of time on the base commit.` };
+  const firstSuite = await runSuite(context, project, checkout);
+  if (!firstSuite) return withoutTests(state, `\`${project.testCommand}\` is too slow to run here, and is left to CI.`);
+  const suite = await confirmBaseline(context, firstSuite);
+  if (!suite) return { status: 'errored', reason: `\`${firstSuite.run.command}\` ran out of time on the base commit.` };
   const result = await establishProof(context, project, suite);
   if ('problem' in result) return failed(result.problem);
   const { proof } = result;
@@ -48,11 +48,11 @@ async function run(context: StageContext): Promise<Outcome<Evidence>> {
   if (problem) return failed({ ...problem, frozenPassed: proof.status === 'proven' });
   const noEvidence = ifNothingShown(state, suite);
   if (noEvidence) return noEvidence;
-  const old = await runOldTests(context, project, suite);
-  if (old.problem) return failed({ ...old.problem, frozenPassed: proof.status === 'proven' });
+  const oldTests = await runOldTests(context, project, suite);
+  if (oldTests.problem) return failed({ ...oldTests.problem, frozenPassed: proof.status === 'proven' });
 
-  const evidence = { ...describe(suite, flaky), rewritten: names(old.rewritten), unguarded: [] };
-  if (suite.run.incomplete || old.uncertainty) return inconclusive(state, evidence, old.uncertainty);
+  const evidence = { ...describe(suite, flaky), rewritten: names(oldTests.rewritten), unguarded: [] };
+  if (suite.run.incomplete || oldTests.uncertainty) return inconclusive(state, evidence, oldTests.uncertainty);
   const unguarded = proof.status === 'proven' ? await findUnguarded(context, project, checkout, proof.frozen) : [];
   return passed({ ...evidence, proof, unguarded });
 }

@@ -18,14 +18,14 @@ export interface Suite extends Comparison {
 }
 
 /**
- * Runs the whole suite, or the affected tests where the whole suite outlasts the time limit on base. Null when it does
- * and there are none to pick.
+ * Runs the whole suite, or only the affected tests if the suite times out on the base commit. Returns null if it times
+ * out and no affected tests can be selected.
  */
 export async function runSuite(context: StageContext, project: Project, checkout: Checkout): Promise<Suite | null> {
-  const whole = await context.checkouts.baseline(pinsOf(context.state).base);
-  const files = whole.exitCode === null ? await affectedTests(context, project) : undefined;
-  if (files && (files.length === 0 || whole.level === 'suite')) return null;
-  const baseline = files ? await baselineOf(context, files) : whole;
+  const fullBaseline = await context.checkouts.baseline(pinsOf(context.state).base);
+  const files = fullBaseline.exitCode === null ? await affectedTests(context, project) : undefined;
+  if (files && (files.length === 0 || fullBaseline.level === 'suite')) return null;
+  const baseline = files ? await baselineOf(context, files) : fullBaseline;
   const run = await project.runTests(checkout.sandbox, files);
   const extent = run.level === 'suite' ? 'exit-code' : files ? 'affected' : 'all';
   return { ...compare(baseline, run), run, baseline, extent, files };
@@ -66,7 +66,7 @@ async function affectedTests({ mirror, state }: StageContext, project: Project):
 export async function flakyTests(project: Project, checkout: Checkout, suite: Suite): Promise<TestResult[]> {
   const tests = suite.broken.filter(({ id }) => suite.baseline.tests.some((old) => old.id === id));
   if (tests.length === 0) return [];
-  // The same selection again: a test that fails only together with others is broken, not flaky.
+  // Rerun the same selection, because a test that fails only together with others is broken, not flaky.
   const again = await project.runTests(checkout.sandbox, suite.files);
   const passing = new Set(again.tests.filter(({ status }) => status === 'passed').map(({ id }) => id));
   return tests.filter(({ id }) => passing.has(id));
@@ -103,17 +103,17 @@ async function undeclaredRemovals({ mirror, checkouts, state }: StageContext, su
   const declarations = new Declarations(declaredTests);
   const named = new Set(declarations.namedAmong(suite.baseline.tests));
   const present = new Set<string | null>((await mirror.trees.files(tree)).entries.map(({ path }) => path));
-  const silent = suite.gone.filter(
+  const undeclared = suite.gone.filter(
     (test) => !named.has(test) && (present.has(test.file) || !declarations.namesWholeFile(test.file)),
   );
-  if (silent.length === 0 || startTree === (await mirror.trees.of(base))) return silent;
+  if (undeclared.length === 0 || startTree === (await mirror.trees.of(base))) return undeclared;
 
-  const inherited = await checkouts.baseline(startTree, suite.files);
-  if (inherited.exitCode === null || inherited.incomplete) return silent;
-  return silent.filter(
+  const startRun = await checkouts.baseline(startTree, suite.files);
+  if (startRun.exitCode === null || startRun.incomplete) return undeclared;
+  return undeclared.filter(
     ({ id, file }) =>
-      inherited.tests.some((test) => test.id === id && test.status !== 'skipped') ||
-      // A file that does not load there, for its conflict markers perhaps, excuses nothing.
-      inherited.loadFailures.some((failure) => file === null || [file, null].includes(failure.file)),
+      startRun.tests.some((test) => test.id === id && test.status !== 'skipped') ||
+      // A file that does not load on the start tree, as with conflict markers, is no evidence of a removal.
+      startRun.loadFailures.some((failure) => file === null || [file, null].includes(failure.file)),
   );
 }

@@ -28,7 +28,7 @@ export async function findUnguarded(
 ): Promise<Evidence['unguarded']> {
   const { tree } = changeOf(context.state);
   const reverts = await hunkReverts(context, project);
-  // Without its only hunk the change is the base commit, where the tests were seen to fail.
+  // Skip a change with one hunk: reverting it gives the base commit, where the tests already failed.
   if (reverts.length < 2) return [];
 
   const files = frozen.level === 'test' ? runnable(project, frozen.files) : [];

@@ -73,9 +73,9 @@ export interface Identity {
 }
 
 /** A token response includes the repository's details, which saves a request. Some servers send only the name. */
-async function detailsOf({ repositories: [given] }: Grant, api: Octokit): Promise<z.infer<typeof detailsSchema>> {
-  const [owner = '', repo = ''] = given.full_name.split('/');
-  return detailsSchema.safeParse(given).data ?? detailsSchema.parse((await api.repos.get({ owner, repo })).data);
+async function detailsOf({ repositories: [summary] }: Grant, api: Octokit): Promise<z.infer<typeof detailsSchema>> {
+  const [owner = '', repo = ''] = summary.full_name.split('/');
+  return detailsSchema.safeParse(summary).data ?? detailsSchema.parse((await api.repos.get({ owner, repo })).data);
 }
 
 export class GitHubApp {
@@ -136,9 +136,9 @@ export class GitHubApp {
     };
     const api = createClient({ apiUrl: this.#urls.apiUrl, log: this.#log, authorize, limit });
     const remote = async (contents: 'read' | 'write'): Promise<Remote> => {
-      const narrow = await this.#requireGrant(installationId, selection, { contents });
-      const { clone_url: url } = await detailsOf(narrow, api);
-      return { url, authorization: `Basic ${Buffer.from(`x-access-token:${narrow.token}`).toString('base64')}` };
+      const scoped = await this.#requireGrant(installationId, selection, { contents });
+      const { clone_url: url } = await detailsOf(scoped, api);
+      return { url, authorization: `Basic ${Buffer.from(`x-access-token:${scoped.token}`).toString('base64')}` };
     };
     const { name, owner, default_branch: defaultBranch, archived: isArchived } = await detailsOf(grant, api);
     const ref = { owner: owner.login, repo: name };
@@ -170,9 +170,9 @@ export class GitHubApp {
 
 /** Trades the code from GitHub's manifest flow for the new App's credentials. A code works once, within an hour. */
 export async function registerApp(apiUrl: string, code: string): Promise<AppRegistration> {
-  // Octokit would log a failed request's URL, and an unused code in it can be exchanged for the private key.
-  const quiet = (): void => {};
-  const octokit = new Octokit({ baseUrl: apiUrl, log: { debug: quiet, info: quiet, warn: quiet, error: quiet } });
+  // Silence Octokit, because it logs a failed request's URL, and the code in it can be exchanged for the private key.
+  const noop = (): void => {};
+  const octokit = new Octokit({ baseUrl: apiUrl, log: { debug: noop, info: noop, warn: noop, error: noop } });
   const { data } = await octokit.apps
     .createFromManifest({ code, request: { signal: AbortSignal.timeout(REGISTER_TIMEOUT_MS) } })
     .catch((error: unknown) => {

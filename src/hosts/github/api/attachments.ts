@@ -5,13 +5,13 @@ import { orNull } from './errors.ts';
 
 const MAX_REDIRECTS = 3;
 const TIMEOUT_MS = 30_000;
-const REDIRECTS = [301, 302, 303, 307, 308];
-const REFUSALS = [400, 401, 403, 404, 410];
+const REDIRECT_STATUSES = [301, 302, 303, 307, 308];
+const MISSING_STATUSES = [400, 401, 403, 404, 410];
 
 const DOTCOM = 'https://github.com';
 /** github.com redirects uploads to this bucket. The name is matched in full, since anyone can own a similar one. */
 const BUCKET = 'github-production-user-asset-6210df.s3.amazonaws.com';
-const DOTCOM_STORES = [...IMAGE_HOSTS, BUCKET].map((host) => `https://${host}`);
+const DOTCOM_UPLOAD_ORIGINS = [...IMAGE_HOSTS, BUCKET].map((host) => `https://${host}`);
 
 const UPLOAD_ID = /([\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12})(?:\.\w{1,10})?$/i;
 const ATTRIBUTE = /\s(?:src|href)="([^"<>]{1,4000})"/g;
@@ -44,10 +44,10 @@ type Listing = () => Promise<readonly { readonly body_html?: string | null | und
 
 /** Lists the texts that may show the upload, most likely first, since each costs a request. */
 function listings({ repository: { api, ref }, number, issue, pull }: TextSource): Listing[] {
-  const rendered = { ...ref, mediaType: { format: 'full' } };
-  const page = { ...rendered, per_page: 100 };
+  const htmlQuery = { ...ref, mediaType: { format: 'full' } };
+  const page = { ...htmlQuery, per_page: 100 };
   const onIssues = [...new Set([number, issue ?? number])].flatMap((issue_number): Listing[] => [
-    async () => [(await api.issues.get({ ...rendered, issue_number })).data],
+    async () => [(await api.issues.get({ ...htmlQuery, issue_number })).data],
     () => api.paginate(api.issues.listComments, { ...page, issue_number }),
   ]);
   if (!pull) return onIssues;
@@ -75,8 +75,8 @@ async function followRedirects(address: URL, webUrl: string, signal: AbortSignal
     const response = await fetch(url, { redirect: 'manual', headers: { 'user-agent': 'redgreen' }, signal });
     if (response.ok) return readBody(response);
     await response.body?.cancel();
-    const location = REDIRECTS.includes(response.status) && response.headers.get('location');
-    if (!location) return { unread: { cause: REFUSALS.includes(response.status) ? 'missing' : 'unreachable' } };
+    const location = REDIRECT_STATUSES.includes(response.status) && response.headers.get('location');
+    if (!location) return { unread: { cause: MISSING_STATUSES.includes(response.status) ? 'missing' : 'unreachable' } };
     url = new URL(location, url);
   }
   return { unread: { cause: 'unreachable' } };
@@ -104,7 +104,7 @@ export function classify(url: URL, webUrl: string): 'image' | 'file' | 'elsewher
   const web = new URL(webUrl);
   if (url.protocol !== web.protocol || url.username || url.password) return 'elsewhere';
   const isDotcom = web.origin === DOTCOM;
-  if (isDotcom && DOTCOM_STORES.includes(url.origin)) return 'image';
+  if (isDotcom && DOTCOM_UPLOAD_ORIGINS.includes(url.origin)) return 'image';
   // With subdomain isolation, Enterprise Server keeps uploads on a host of their own.
   if (url.host !== web.host && (isDotcom || url.host !== `media.${web.host}`)) return 'elsewhere';
   if (ASSET_PATH.test(url.pathname)) return 'image';

@@ -28,32 +28,35 @@ export function createClient({ apiUrl, log, authorize, limit }: ClientOptions): 
   });
 
   octokit.hook.wrap('request', async (request, options) => {
-    const send = async (isStale: boolean): Promise<Awaited<ReturnType<typeof request>>> => {
+    const send = async ({ isStale }: { isStale: boolean }): Promise<Awaited<ReturnType<typeof request>>> => {
       if (limit.until && limit.until > new Date()) throw new RateLimited(limit.until);
-      // Inner hooks are bound to this object, so it is changed in place.
+      // Change `options` in place, because Octokit's inner hooks are bound to that object.
       options.headers.authorization = await authorize(isStale);
       options.request = { ...options.request, signal: AbortSignal.timeout(TIMEOUT_MS) };
       try {
         return await request(options);
       } catch (error) {
-        const limited = rateLimitOf(error);
-        if (limited) limit.until = limited.until;
-        throw limited ?? error;
+        const rateLimit = rateLimitOf(error);
+        if (rateLimit) limit.until = rateLimit.until;
+        throw rateLimit ?? error;
       }
     };
     // A refused token is renewed once. The refused request had no effect, so even a write is safe to repeat.
     let refusals = 0;
     const attempt = (): ReturnType<typeof send> =>
-      send(false).catch((error: unknown) => {
+      send({ isStale: false }).catch((error: unknown) => {
         if (apiErrorOf(error)?.status !== 401 || refusals++ > 0) throw error;
-        return send(true);
+        return send({ isStale: true });
       });
     return isRepeatable(options) ? withRetry(attempt) : attempt();
   });
   return octokit;
 }
 
-/** Updating a check run appends its annotations. Our GraphQL only reads, or sets a flag. */
+/**
+ * Whether the request is safe to send twice. A check run update is not, since it appends annotations. Our GraphQL
+ * requests are, since they only read or set a flag.
+ */
 function isRepeatable({ method, url }: { method: string; url: string }): boolean {
   if (method === 'POST') return /\/(graphql|access_tokens)$/.test(url);
   return method !== 'PATCH' || !url.includes('/check-runs/');

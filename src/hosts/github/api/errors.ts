@@ -60,7 +60,7 @@ export class AccessLost extends Error {
 /** Reads a REST or GraphQL error, or returns null for any other. Octokit reports a lost connection as status 500. */
 export function apiErrorOf(error: unknown): ApiError | null {
   const { errors: [graph] = [], headers = {} } = graphErrorSchema.safeParse(error).data ?? {};
-  // An error with a code and no type is about the query itself, as when an older server lacks a field.
+  // An error with a code and no type means an invalid query, as when an older server lacks a field, so it maps to 422.
   if (graph)
     return {
       status: GRAPH_STATUS[graph.type ?? ''] ?? (graph.extensions?.code ? 422 : 500),

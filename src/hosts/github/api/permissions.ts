@@ -9,15 +9,15 @@ export const RANKS: Readonly<Record<string, number>> = { write: 1, push: 1, main
 /** Each person and each edited text costs a request. With more of either, the text counts as an outsider's. */
 const MAX_LOOKUPS = 30;
 
-const HISTORY = `id lastEditedAt timelineItems(itemTypes: [RENAMED_TITLE_EVENT], first: 100) {
+const HISTORY_FIELDS = `id lastEditedAt timelineItems(itemTypes: [RENAMED_TITLE_EVENT], first: 100) {
   pageInfo { hasNextPage } nodes { ... on RenamedTitleEvent { actor { type: __typename login } } }
 }`;
-const ISSUE = `query ($owner: String!, $repo: String!, $number: Int!) {
+const ISSUE_QUERY = `query ($owner: String!, $repo: String!, $number: Int!) {
   repository(owner: $owner, name: $repo) {
-    issueOrPullRequest(number: $number) { ... on Issue { ${HISTORY} } ... on PullRequest { ${HISTORY} } }
+    issueOrPullRequest(number: $number) { ... on Issue { ${HISTORY_FIELDS} } ... on PullRequest { ${HISTORY_FIELDS} } }
   }
 }`;
-const EDITS = `query ($id: ID!) { node(id: $id) { ... on Comment {
+const EDITS_QUERY = `query ($id: ID!) { node(id: $id) { ... on Comment {
   userContentEdits(first: 100) { pageInfo { hasNextPage } nodes { actor: editor { type: __typename login } } }
 } } }`;
 
@@ -75,12 +75,12 @@ export class Authorship {
 
   async #editors(number: number, comments: readonly Comment[]): Promise<Account[]> {
     const { api, ref } = this.#repository;
-    const response = issueSchema.parse(await api.graphql(ISSUE, { ...ref, number }));
+    const response = issueSchema.parse(await api.graphql(ISSUE_QUERY, { ...ref, number }));
     const { id, lastEditedAt, timelineItems: editors } = response.repository.issueOrPullRequest;
     const edited = comments.filter((each) => each.updated_at !== each.created_at).map((each) => each.node_id);
     if (edited.length > MAX_LOOKUPS) return [null];
     for (const text of lastEditedAt ? [id, ...edited] : edited) {
-      const { node } = editsSchema.parse(await api.graphql(EDITS, { id: text }));
+      const { node } = editsSchema.parse(await api.graphql(EDITS_QUERY, { id: text }));
       editors.push(...(node?.userContentEdits ?? [null]));
     }
     return editors;

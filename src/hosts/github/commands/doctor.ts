@@ -47,7 +47,7 @@ async function examine(
   const remote = await repository.remote('read');
   const [commit] = (await mirror.fetch(remote, [`refs/heads/${base}`])).values();
   if (commit) await mirror.fetchSubmodules(remote.url, [commit]);
-  const missing: Diagnosis = {
+  const noCommit: Diagnosis = {
     subject: 'Repository',
     status: 'problem',
     finding: `There is no commit on \`${base}\`.`,
@@ -55,7 +55,7 @@ async function examine(
   };
   const { diagnoses, trial } = commit
     ? await examineRepository({ mirror, commit, settings, sandboxes: deps.sandboxes, signal })
-    : { diagnoses: [missing], trial: null };
+    : { diagnoses: [noCommit], trial: null };
   const others = [await checkRulesets(deps.app, repository, settings, base), await examineModel(deps.models, signal)];
   return { diagnoses: [...diagnoses, ...others], trial };
 }
@@ -68,7 +68,7 @@ async function checkRulesets(
 ): Promise<Diagnosis> {
   const subject = 'Rulesets';
   const branch = `${settings.branch_prefix}issue-1`;
-  const [ours, theirs] = [await rulesFor(repository, branch), await rulesFor(repository, base)];
+  const [branchRules, baseRules] = [await rulesFor(repository, branch), await rulesFor(repository, base)];
   const { login: name, email } = await app.identity(repository);
   const task = {
     settings,
@@ -76,9 +76,9 @@ async function checkRulesets(
     state: { kind: null, parentKind: null, candidate: null },
   };
   const messages = likelyMessages({ task, issue: 1, author: { name, email } });
-  const broken = brokenRules(ours, { branch, isNew: true, isMerge: false, email, messages });
+  const broken = brokenRules(branchRules, { branch, isNew: true, isMerge: false, email, messages });
   if (broken.length > 0) return { subject, status: 'problem', finding: broken.join(' ') };
-  const mustSign = requiresSignatures([...ours, ...theirs]);
+  const mustSign = requiresSignatures([...branchRules, ...baseRules]);
   return {
     subject,
     status: 'ok',
@@ -106,10 +106,10 @@ export async function examineApp(app: GitHubApp, needed: Readonly<Record<string,
   } catch (error) {
     const status = apiErrorOf(error)?.status;
     if (status === undefined) throw error;
-    const [finding, cure] =
+    const [finding, advice] =
       status >= 500
         ? ['GitHub could not be reached.', "Check GHE_HOST and this machine's network."]
         : [`GitHub refused its key (status ${status}).`, "Check APP_ID, the private key and this machine's clock."];
-    return { subject, status: 'problem', finding, cure };
+    return { subject, status: 'problem', finding, cure: advice };
   }
 }

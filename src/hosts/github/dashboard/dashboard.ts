@@ -120,7 +120,7 @@ export class GitHubDashboard implements DashboardHost {
   async readiness(repositoryId: string): Promise<StoredReadiness> {
     const { store } = this.#deps;
     const thread = questionThread(await new Links(store, repositoryId).threadOf(NO_ISSUE));
-    // This is read first, so that a check which ends meanwhile is not shown as finished without its result.
+    // Read the requests before the result, so that a check which ends in between is not shown without its result.
     const isChecking = (await store.inbox.pendingRequests(thread)).length > 0;
     return { isChecking, last: await store.readiness.latest(repositoryId) };
   }
@@ -169,7 +169,7 @@ export class GitHubDashboard implements DashboardHost {
   }
 }
 
-/** GitHub's times are in whole seconds, and an `/agent stop` in this same second must not look earlier. */
+/** Returns the time in whole seconds, as GitHub's times are, so that an `/agent stop` in this second is not earlier. */
 function thisSecond(): string {
   return new Date().toISOString().replace(/\.\d+Z$/, 'Z');
 }

@@ -11,7 +11,7 @@ import { rankOf } from '../api/permissions.ts';
 import type { EventDeps } from '../context.ts';
 
 const TIMEOUT_MS = 30_000;
-/** Each costs two requests every few minutes, from the same rate limit that tasks use. */
+/** Each repository costs two requests every few minutes, from the same rate limit that tasks use. */
 const MAX_REPOSITORIES = 100;
 const CHECKS_AT_ONCE = 10;
 

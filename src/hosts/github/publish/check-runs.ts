@@ -48,12 +48,12 @@ export async function ensureCheckRun(publisher: Publisher, run: CheckRun): Promi
         const target = { ...ref, check_run_id: id };
         if (!('output' in fields)) return api.checks.update({ ...target, ...fields });
         // GitHub appends annotations and cannot remove them, so only new ones are sent.
-        const shown =
+        const existingAnnotations =
           fields.output.annotations.length > 0
             ? await api.paginate(api.checks.listAnnotations, { ...target, per_page: 100 })
             : [];
         const annotations = fields.output.annotations.filter(
-          (annotation) => !shown.some((old) => isSame(old, annotation)),
+          (annotation) => !existingAnnotations.some((old) => isSameAnnotation(old, annotation)),
         );
         return api.checks.update({ ...target, ...fields, output: { ...fields.output, annotations } });
       }),
@@ -65,7 +65,7 @@ export async function ensureGates(publisher: Publisher, sha: string, state: Chec
   for (const check of gateSchema.options) await ensureCheckRun(publisher, { check, sha, ...state });
 }
 
-function isSame(a: Annotation, b: Annotation): boolean {
+function isSameAnnotation(a: Annotation, b: Annotation): boolean {
   return a.path === b.path && a.start_line === b.start_line && a.message === b.message;
 }
 
@@ -77,11 +77,11 @@ interface Output extends Omit<CheckOutput, 'annotations'> {
   })[];
 }
 
-type Fields =
+type CheckRunFields =
   | { status: 'queued' | 'in_progress' }
   | { status: 'completed'; conclusion: Conclusion; actions: (typeof RETRY_ACTION)[]; output: Output };
 
-function fieldsOf(publisher: Publisher, run: CheckRun): Fields {
+function fieldsOf(publisher: Publisher, run: CheckRun): CheckRunFields {
   if (run.status !== 'completed') return { status: run.status };
   const annotations = run.output.annotations.map(({ path, line, level, title, message }) => ({
     path,

@@ -5,7 +5,7 @@ import { withRetry } from '../api/client.ts';
 import { orNull } from '../api/errors.ts';
 import type { Publisher } from './publisher.ts';
 
-const THREADS = `query ($owner: String!, $repo: String!, $number: Int!, $after: String) {
+const THREADS_QUERY = `query ($owner: String!, $repo: String!, $number: Int!, $after: String) {
   repository(owner: $owner, name: $repo) { pullRequest(number: $number) {
     reviewThreads(first: 100, after: $after) {
       pageInfo { hasNextPage endCursor }
@@ -13,7 +13,7 @@ const THREADS = `query ($owner: String!, $repo: String!, $number: Int!, $after: 
     }
   } }
 }`;
-const RESOLVE = 'mutation ($id: ID!) { resolveReviewThread(input: { threadId: $id }) { thread { id } } }';
+const RESOLVE_MUTATION = 'mutation ($id: ID!) { resolveReviewThread(input: { threadId: $id }) { thread { id } } }';
 
 const threadSchema = z.object({
   id: z.string(),
@@ -35,7 +35,7 @@ function marker(key: string): string {
   return `<!-- redgreen:${key} -->`;
 }
 
-/** Anyone can type a marker, so the author is checked too. */
+/** Finds the item that starts with this key's marker. Anyone can type a marker, so the App must be the author too. */
 async function findMarked<T extends { body?: string | null; user?: { login: string } | null }>(
   { deps }: Publisher,
   items: readonly T[],
@@ -62,7 +62,7 @@ export function ensureComment(publisher: Publisher, number: number, key: string,
   });
 }
 
-/** GitHub keeps one reaction of a kind for each account, so this is safe to repeat. */
+/** Adds an "eyes" reaction. This is safe to repeat, since GitHub keeps one reaction of a kind for each account. */
 export async function acknowledge({ repository: { api, ref } }: Publisher, commentId: number): Promise<void> {
   const reaction = { ...ref, comment_id: commentId, content: 'eyes' as const };
   await withRetry(() => orNull(api.reactions.createForIssueComment(reaction), 403, 404, 422));
@@ -108,11 +108,11 @@ export async function resolveThreads(
   commentIds: readonly number[],
 ): Promise<void> {
   for (let after: string | null = null, isMore = commentIds.length > 0; isMore; ) {
-    const page = pageSchema.parse(await api.graphql(THREADS, { ...ref, number: pull, after }));
+    const page = pageSchema.parse(await api.graphql(THREADS_QUERY, { ...ref, number: pull, after }));
     const { nodes, pageInfo } = page.repository.pullRequest.reviewThreads;
     for (const { id, isResolved, comments } of nodes) {
       const isOurs = comments.nodes.some(({ fullDatabaseId }) => commentIds.includes(fullDatabaseId));
-      if (isOurs && !isResolved) await api.graphql(RESOLVE, { id });
+      if (isOurs && !isResolved) await api.graphql(RESOLVE_MUTATION, { id });
     }
     [after, isMore] = [pageInfo.endCursor, pageInfo.hasNextPage];
   }

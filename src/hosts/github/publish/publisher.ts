@@ -18,7 +18,7 @@ const RECHECK_MS = 1000;
  * A database password may be the product's name. Masking it would break the markers that identify Redgreen's comments.
  */
 const NEVER_MASKED = ['redgreen'];
-const BLANK: Publication = { remoteId: null, contentHash: null, reservedUntil: null };
+const EMPTY_PUBLICATION: Publication = { remoteId: null, contentHash: null, reservedUntil: null };
 
 export interface PublisherDeps {
   readonly app: GitHubApp;
@@ -74,7 +74,7 @@ export class Publisher {
       if (known?.remoteId && (known.contentHash === contentHash || !resource.update)) return Number(known.remoteId);
       const id = await this.#write(resource, known);
       if (id === null) continue;
-      await this.#save(resource.key, { ...BLANK, remoteId: String(id), contentHash });
+      await this.#save(resource.key, { ...EMPTY_PUBLICATION, remoteId: String(id), contentHash });
       return id;
     }
   }
@@ -83,7 +83,7 @@ export class Publisher {
   async once(key: string, write: () => Promise<unknown>): Promise<void> {
     if (await this.deps.store.publications.get(this.repository.key, key)) return;
     await withRetry(() => write());
-    await this.#save(key, BLANK);
+    await this.#save(key, EMPTY_PUBLICATION);
   }
 
   /** Returns null while another worker is creating the resource. */
@@ -91,11 +91,11 @@ export class Publisher {
     const found = known?.remoteId ? Number(known.remoteId) : known && (await resource.find());
     if (found === null) return this.#create(resource, known);
     if (!resource.update) return found;
-    // Until the response arrives, it is unknown which content GitHub shows.
-    const unsure = { ...BLANK, remoteId: String(found) };
-    await this.#save(resource.key, unsure);
+    // Clear the stored hash first, because until the response arrives it is unknown which content GitHub shows.
+    const withoutHash = { ...EMPTY_PUBLICATION, remoteId: String(found) };
+    await this.#save(resource.key, withoutHash);
     const isDeleted = (await orNull(resource.update(found), 404)) === null;
-    return isDeleted ? this.#create(resource, unsure) : found;
+    return isDeleted ? this.#create(resource, withoutHash) : found;
   }
 
   /**
@@ -104,12 +104,12 @@ export class Publisher {
    */
   async #create(resource: RemoteResource, seen: Publication | null): Promise<number | null> {
     if (seen?.reservedUntil && seen.reservedUntil > new Date()) return null;
-    const reservation = { ...BLANK, reservedUntil: new Date(Date.now() + RESERVATION_MS) };
+    const reservation = { ...EMPTY_PUBLICATION, reservedUntil: new Date(Date.now() + RESERVATION_MS) };
     if (!(await this.#save(resource.key, reservation, seen))) return null;
     try {
       return await withRetry(async (attempt) => (attempt > 1 ? await resource.find() : null) ?? resource.create());
     } catch (error) {
-      await this.#save(resource.key, BLANK, reservation);
+      await this.#save(resource.key, EMPTY_PUBLICATION, reservation);
       throw error;
     }
   }

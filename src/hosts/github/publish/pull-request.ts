@@ -13,10 +13,10 @@ import { apiErrorOf, orNull } from '../api/errors.ts';
 import { historyOf, type Origin, tasksOnPull } from '../threads/request.ts';
 import type { Publisher } from './publisher.ts';
 
-const TEMPLATE = /^(\.github\/|docs\/)?pull_request_template(\.md|\.txt)?$/i;
-const TO_DRAFT =
+const TEMPLATE_PATH = /^(\.github\/|docs\/)?pull_request_template(\.md|\.txt)?$/i;
+const TO_DRAFT_MUTATION =
   'mutation ($id: ID!) { convertPullRequestToDraft(input: { pullRequestId: $id }) { clientMutationId } }';
-const MARK_READY =
+const MARK_READY_MUTATION =
   'mutation ($id: ID!) { markPullRequestReadyForReview(input: { pullRequestId: $id }) { clientMutationId } }';
 
 /** Opens the task's one pull request. */
@@ -55,7 +55,7 @@ export async function ensurePull(
 
 async function readTemplate({ trees }: Mirror, commit: string): Promise<string | null> {
   const files = await trees.files(commit);
-  const template = files.entries.find(({ path }) => TEMPLATE.test(path));
+  const template = files.entries.find(({ path }) => TEMPLATE_PATH.test(path));
   return template ? new TextDecoder().decode((await files.read(template.path)) ?? undefined) : null;
 }
 
@@ -78,11 +78,11 @@ export async function refreshPull(
     !isDraft(progress) &&
     progress.conclusions.every(({ conclusion }) => conclusion !== 'failure' && conclusion !== 'action_required');
   const wasMarked = hasUnprovenMark(pull.title);
-  // This comes before the mark is removed, since the mark shows a retry that Redgreen, not a person, made the draft.
-  if (isReady && wasMarked && pull.draft) await api.graphql(MARK_READY, { id: pull.node_id });
+  // Leave draft state before unmarking the title: the mark is how a retry knows that Redgreen made the draft.
+  if (isReady && wasMarked && pull.draft) await api.graphql(MARK_READY_MUTATION, { id: pull.node_id });
   // Not every repository supports drafts. The title's mark is then the only sign.
   if (progress.task.state.publishing && !pull.draft)
-    await orNull(api.graphql(TO_DRAFT, { id: pull.node_id }), 403, 422);
+    await orNull(api.graphql(TO_DRAFT_MUTATION, { id: pull.node_id }), 403, 422);
   const title = markTitle(pull.title, isDraft(progress) || (wasMarked && !isReady));
   const body = publisher.sanitize(withFreshEvidence(pull.body ?? '', facts));
   if (title !== pull.title || body !== pull.body) await api.pulls.update({ ...ref, pull_number: number, title, body });

@@ -37,9 +37,9 @@ export async function push(
     ? { free: origin.pull.branch, passedOver: [] }
     : issueBranch(task, origin, await withRetry(() => mirror.branches(remote)));
   const isSigned = await mustSign(branch);
-  const final = isSigned ? await signedCopy(publisher, mirror, commit) : commit;
-  if ('refusal' in final) return failed({ type: 'patch', summary: final.refusal });
-  const head = final.sha;
+  const toPush = isSigned ? await signedCopy(publisher, mirror, commit) : commit;
+  if ('refusal' in toPush) return failed({ type: 'patch', summary: toPush.refusal });
+  const head = toPush.sha;
   // This is stored before the push, since a fast CI can report before the task has opened its pull request.
   await new Links(publisher.deps.store, task.repositoryId).updateCommit(head, { pushedBy: task.id });
   for (const earlier of passedOver) {
@@ -56,7 +56,7 @@ export async function push(
   );
 }
 
-/** An earlier try may have pushed the commit, and a person may have built on it since. */
+/** Whether the remote branch has the commit. An earlier try may have pushed it, and a person may have built on it. */
 async function branchContains(mirror: Mirror, remote: Remote, branch: string, sha: string): Promise<boolean> {
   const ref = `refs/heads/${branch}`;
   const tip = (await withRetry(() => mirror.fetch(remote, [ref]))).get(ref);
@@ -64,7 +64,8 @@ async function branchContains(mirror: Mirror, remote: Remote, branch: string, sh
 }
 
 function refusedPush(reason: string, { state }: Task, origin: Origin): Outcome<null> {
-  // GitHub compares a new branch with the base as it is now, so a workflow edit there looks like ours.
+  // Report the branch as moved, once: GitHub compares a new branch with the current base, so a workflow edit on the
+  // base looks like ours.
   const mayBeStale =
     /without .workflows. permission/.test(reason) && !origin.pull && state.lostRaces === 0 && state.rebases === 0;
   return mayBeStale ? passed(null) : failed({ type: 'patch', summary: 'GitHub refused the push.', detail: reason });
@@ -98,21 +99,21 @@ async function uploadTree(
   { trees }: Mirror,
   { tree, parents }: Commit,
 ): Promise<string> {
-  const [first = '', other = first] = parents;
-  const changes = await trees.changes(first, tree);
+  const [firstParent = '', otherParent = firstParent] = parents;
+  const changes = await trees.changes(firstParent, tree);
   // In a merge, only files that differ from both parents are new to GitHub.
-  const unknown = new Set((await trees.changes(other, tree)).map(({ path }) => path));
+  const differsFromOtherParent = new Set((await trees.changes(otherParent, tree)).map(({ path }) => path));
   const entries = [];
   for (const { path, before, after } of changes) {
     const mode = modeSchema.parse((after ?? before)?.mode);
-    if (after && mode !== SUBMODULE_MODE && unknown.has(path)) {
+    if (after && mode !== SUBMODULE_MODE && differsFromOtherParent.has(path)) {
       const content = (await trees.content(after)).toString('base64');
       await api.git.createBlob({ ...ref, encoding: 'base64', content });
     }
     const type = mode === SUBMODULE_MODE ? ('commit' as const) : ('blob' as const);
     entries.push({ path, mode, type, sha: after?.blob ?? null });
   }
-  const base = await trees.of(first);
+  const base = await trees.of(firstParent);
   return entries.length === 0 ? base : (await api.git.createTree({ ...ref, base_tree: base, tree: entries })).data.sha;
 }
 

@@ -51,10 +51,10 @@ async function checks({ publisher, links, origin, progress }: ReportInput): Prom
   const detailsUrl = taskUrl(publisher.deps.publicUrl, progress.task.id);
   if (isOpen) await openChecks.add(head);
   for (const { check, conclusion } of progress.conclusions) {
-    const shown: CheckState = isOpen
+    const checkState: CheckState = isOpen
       ? { status: state.status === 'running' ? 'in_progress' : 'queued' }
       : { status: 'completed', conclusion, output: checkOutput(state, check, conclusion, sha) };
-    await ensureCheckRun(publisher, { check, sha, detailsUrl, ...shown });
+    await ensureCheckRun(publisher, { check, sha, detailsUrl, ...checkState });
   }
   if (!isOpen) await openChecks.remove(head);
 }
@@ -96,7 +96,7 @@ async function status({ publisher, origin, progress }: ReportInput): Promise<voi
   await ensureComment(publisher, origin.number, `status:${progress.task.id}`, text);
 }
 
-/** An edit notifies nobody, so anything that needs a person's attention is a new comment. */
+/** Posts an answer or a stop as a new comment, because editing the status comment notifies nobody. */
 async function notice({ publisher, runner, mirror, origin, progress }: ReportInput): Promise<void> {
   const { id, state } = progress.task;
   const post = (text: string): Promise<number> =>
@@ -105,8 +105,8 @@ async function notice({ publisher, runner, mirror, origin, progress }: ReportInp
     await post(paragraphs(prose(state.answer, MAX_ANSWER_BYTES), origin.isQuiet && unreadNotice(state)));
   if (!state.stop || !needsNotice(state.stop)) return;
   const change = latestChange(state);
-  const isHere = change && (await mirror.history.has(change.to));
-  const diff = isHere ? await runner.diff(progress.task, change.from, change.to) : '';
+  const isInMirror = change && (await mirror.history.has(change.to));
+  const diff = isInMirror ? await runner.diff(progress.task, change.from, change.to) : '';
   const page = taskUrl(publisher.deps.publicUrl, id);
   await post(stopNotice(progress, state.stop, commentHints(state.kind), publisher.mask(diff), page));
 }

@@ -82,7 +82,7 @@ function isCurrent({ intent }: Request, { id, state }: Task): boolean {
   return 'taskId' in intent && intent.taskId === id && intent.stops === state.stops;
 }
 
-/** The installation is updated too, since a transfer moves a repository to another one. */
+/** Records the time of the new request, and its installation, which differs after a repository transfer. */
 function askedAgain(task: GitHubTask, { installationId, at }: Request): GitHubTask {
   return { ...task, origin: { ...task.origin, installationId, askedAt: at } };
 }
@@ -114,7 +114,7 @@ function retry(request: Request, waiting: GitHubTask, { policyFor }: Facts): Dec
   return { type: 'resume', task, event: { type: 'retry', guidance, policy, fromOutsider, outdated } };
 }
 
-/** A base that `--base` or a pull request named stays. Any other follows the settings. */
+/** Returns the base for a retry. One from `--base` or a pull request stays, and any other follows the settings. */
 function baseUnder(settings: Settings, { origin: { pull, base }, settings: earlier }: GitHubTask): string | null {
   return !pull && base === earlier.base ? settings.base : base;
 }
@@ -149,7 +149,7 @@ function startOnIssue(request: Request, latest: GitHubTask | undefined): Decisio
   const base = request.base ?? (retried ? baseUnder(settings, retried) : settings.base);
   const tried = retried && triedBy(retried);
   const fromOutsider = request.brief.fromOutsider || (retried !== null && tried !== null && hasOutsiderText(retried));
-  // A retry does not approve a plan that nobody has seen.
+  // Keep asking for plan approval if the retried task asked for it and never got it.
   const owesPlan = retried !== null && askedForPlan(retried) && !retried.state.approved.plan;
   const task = {
     origin: { ...originFrom(request), base, isQuiet: onlyAnswers(kind) } satisfies Origin,
@@ -167,20 +167,20 @@ function startOnPull(request: Request, pull: Pull, { history, defaultBranch }: F
   const refusal = refuseFollowUp(request, pull, kind, defaultBranch);
   if (refusal) return refusal;
 
-  const first = earlier.findLast(({ origin, state }) => state.delivery && !origin.pull);
+  const opener = earlier.findLast(({ origin, state }) => state.delivery && !origin.pull);
   const origin: Origin = {
     ...originFrom(request),
     number: pull.number,
-    issue: first?.origin.issue ?? null,
-    pull: { number: pull.number, branch: pull.head.ref, head: pull.head.sha, isOurs: first !== undefined },
+    issue: opener?.origin.issue ?? null,
+    pull: { number: pull.number, branch: pull.head.ref, head: pull.head.sha, isOurs: opener !== undefined },
     base: pull.base.ref,
     label: null,
     isQuiet: onlyAnswers(kind) || (kind === 'review' && request.head !== null),
   };
   const { remarks, ciLog, tried } = { ...request.brief, ...inherited };
-  const text = (first ?? request).brief;
+  const text = (opener ?? request).brief;
   const fromOutsider = text.fromOutsider || (source !== undefined && tried !== null && hasOutsiderText(source));
-  const brief = { ...text, fromOutsider, remarks, ciLog, tried, parentKind: first?.state.kind ?? null };
+  const brief = { ...text, fromOutsider, remarks, ciLog, tried, parentKind: opener?.state.kind ?? null };
   const accepted = earlier.find(({ state }) => state.accepted)?.state.accepted ?? null;
   return { type: 'start', task: { origin, brief, kind, guidance, frozen: frozenTests(earlier), accepted } };
 }
@@ -235,7 +235,7 @@ function chooseFollowUp(request: Request, earlier: readonly Task[]): FollowUp {
   };
 }
 
-/** A revision that a person asked for carries over when a newer request replaces its waiting task. */
+/** Returns the revision that a person asked for, if its task is waiting or was replaced. The new task continues it. */
 function unfinishedRevision(earlier: readonly Task[]): Task | null {
   const task = earlier.find(({ state }) => state.kind !== 'review');
   const isSetAside = task?.state.status === 'waiting' || task?.state.stop?.cause === 'replaced';

@@ -11,7 +11,7 @@ const intentSchema = z.discriminatedUnion('type', [
   /** A null kind leaves the choice to triage. */
   z.object({ type: z.literal('start'), kind: kindSchema.nullable(), planFirst: z.boolean().optional() }),
   z.object({ type: z.enum(['retry', 'doctor']) }),
-  /** These apply only to the task, and the stop of that task, that the person saw. */
+  /** These name the task and its count of stops, so that they apply only to the state that the person saw. */
   z.object({ type: z.enum(['approve', 'accept', 'publish']), taskId: z.string(), stops: z.number() }),
 ]);
 export type Intent = z.infer<typeof intentSchema>;

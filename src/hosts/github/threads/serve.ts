@@ -55,7 +55,7 @@ async function step(thread: string, deps: GitHubDeps, signal: AbortSignal): Prom
     return isDue;
   }
 
-  // These are read first, so that the checks of a request that arrives right now do not count as abandoned.
+  // Read open checks before requests, so that the checks of a request that arrives in between do not look abandoned.
   const abandoned = await store.openChecks.inThread(thread);
   const [request] = await pendingRequests(store, thread);
   if (request) {
@@ -132,7 +132,7 @@ async function cancelAbandonedChecks(head: OpenHead, deps: GitHubDeps): Promise<
     const publisher = new Publisher(await deps.app.repository(addressOf(head.accountId, head.repositoryId)), deps);
     await ensureGates(publisher, head.sha, { status: 'completed', conclusion: 'cancelled', output: NOT_CHECKED });
   } catch (error) {
-    // The record stays: either the App's suspension ends, or its removal purges the record.
+    // Keep the record: it is retried if the App is unsuspended, and purged if the App is removed.
     if (error instanceof AccessLost) return;
     if (!isPermanent(error)) throw error;
     deps.log.warn({ err: error, thread: head.thread }, 'GitHub refused to conclude a check');

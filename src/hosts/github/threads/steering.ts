@@ -1,4 +1,4 @@
-// Cancels and wakes tasks from outside their own thread's job, and shares out a repository's pull request slots.
+// Cancels and wakes tasks from rootStore their own thread's job, and shares out a repository's pull request slots.
 import { onlyAnswers } from '../../../core/task/routes.ts';
 import { isActive } from '../../../core/task/state.ts';
 import type { Cancellation } from '../../../core/task/stop.ts';
@@ -8,7 +8,7 @@ import type { Store } from '../../../store/store.ts';
 import type { EventContext, EventDeps, GitHubDeps } from '../context.ts';
 import { asGitHubTask, historyOf, lastPull, pendingRequests, questionThread, type Request } from './request.ts';
 
-/** Each member that is given narrows what is cancelled. */
+/** Each field that is set narrows what is cancelled. */
 interface CancelScope {
   /** Only the work on this pull request. Null means the work on the issue itself. */
   readonly pull?: number | null;
@@ -84,8 +84,8 @@ export function wake(deps: GitHubDeps, task: Task): Promise<void> {
  * Returns whether `max_open_pull_requests` leaves a slot for the task. A task whose change is ready reserves the slot
  * until it delivers or stops, so that two tasks which deliver at once cannot both get the last one.
  */
-export function reservePullSlot(outside: Store, { id, repositoryId, settings }: Task): Promise<boolean> {
-  return outside.transaction(async (store) => {
+export function reservePullSlot(rootStore: Store, { id, repositoryId, settings }: Task): Promise<boolean> {
+  return rootStore.transaction(async (store) => {
     await store.inbox.lockThread(`${repositoryId} pull slots`);
     const links = new Links(store, repositoryId);
     const open = await store.tasks.open({ repositoryId });
@@ -114,7 +114,10 @@ export async function wakeTasksWaitingForSlots(deps: GitHubDeps, repositoryId: s
   }
 }
 
-/** A task last asks for a slot before it commits, so one that waits with its commit made may still open a pull request. */
+/**
+ * Whether the task may still open a pull request. That includes a task that waits with its commit made, since the last
+ * check for a slot comes before the commit.
+ */
 function mayOpenPull(task: Task): boolean {
   return isBusy(task) || (task.state.status === 'waiting' && task.state.commit !== null);
 }

@@ -59,19 +59,20 @@ export async function submit(context: Context, submission: Submission): Promise<
     words: submission.words ?? null,
     brief: { ...(await buildBrief(context, submission)), ...brief },
   });
-  const main = await context.links.threadOf(issue.number);
-  const thread = onlyAnswers(kindOf(request)) || request.intent.type === 'doctor' ? questionThread(main) : main;
+  const mainThread = await context.links.threadOf(issue.number);
+  const thread =
+    onlyAnswers(kindOf(request)) || request.intent.type === 'doctor' ? questionThread(mainThread) : mainThread;
 
-  const { store: outside, queue } = context.deps;
+  const { store: rootStore, queue } = context.deps;
   const keys = { thread, repositoryId: context.repositoryKey, accountId: String(request.installationId) };
-  // The checks are shown as queued before the request is stored, so that this cannot overwrite what its task shows.
+  // Show the checks as queued before storing the request, so that this cannot overwrite the task's own updates.
   const isReview = kindOf(request) === 'review' && request.isOnPull && issue.state !== 'closed';
   const head = isReview ? (request.head ?? (await headOf(context, issue.number))) : null;
-  const sha = head && (await classifyRequest(request, head, thread, outside)) === 'new' ? head : null;
-  // If GitHub refuses, the task meets the same refusal later and explains it.
+  const sha = head && (await classifyRequest(request, head, thread, rootStore)) === 'new' ? head : null;
+  // Ignore a refusal here. The task meets the same refusal later, and explains it.
   if (sha) await orNull(ensureGates(await context.publisher(), sha, { status: 'queued' }), 403, 422);
 
-  const result = await outside.transaction(async (store) => {
+  const result = await rootStore.transaction(async (store) => {
     await store.inbox.lockThread(thread);
     const found = await classifyRequest(request, head, thread, store);
     if (found === 'new') {
@@ -113,9 +114,9 @@ async function buildBrief(context: Context, { issue, at, settings, intent }: Sub
 }
 
 async function hasOutsider(context: Context, issue: Issue, comments: readonly Comment[]): Promise<boolean> {
-  const isOwn = issue.user?.login === (await context.deps.app.login());
-  if (isOwn && !(await isWritersSubtask(context, issue.number))) return true;
-  return (await context.authorship()).hasOutsider(issue.number, isOwn ? [] : [issue.user], comments);
+  const isByApp = issue.user?.login === (await context.deps.app.login());
+  if (isByApp && !(await isWritersSubtask(context, issue.number))) return true;
+  return (await context.authorship()).hasOutsider(issue.number, isByApp ? [] : [issue.user], comments);
 }
 
 /** A model wrote Redgreen's own issue, so it is trusted only if the task that waits for it has no outsider's text. */

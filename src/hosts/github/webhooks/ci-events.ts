@@ -43,14 +43,14 @@ export async function onWorkflowRun(context: EventContext, payload: unknown): Pr
   const number = run.conclusion === 'failure' ? (await context.links.commit(run.head_sha)).pull : null;
   if (number === null || (await context.links.issueOfPull(number)) === null) return;
   const history = tasksOnPull(number, await context.history(number));
-  const pushed = history.find(({ state }) => state.delivery?.head === run.head_sha)?.state;
-  const result = pushed?.pins && !pushed.publishing ? await context.settings() : null;
-  if (!pushed?.pins || !result?.ok || !result.settings.enabled) return;
+  const pusherState = history.find(({ state }) => state.delivery?.head === run.head_sha)?.state;
+  const result = pusherState?.pins && !pusherState.publishing ? await context.settings() : null;
+  if (!pusherState?.pins || !result?.ok || !result.settings.enabled) return;
 
   const repository = await context.repository();
   const { data: pull } = await repository.api.pulls.get({ ...repository.ref, pull_number: number });
   if (pull.state !== 'open' || pull.head.sha !== run.head_sha) return;
-  const onBase = await failingJobs(repository, run.workflow_id, pushed.pins.base);
+  const onBase = await failingJobs(repository, run.workflow_id, pusherState.pins.base);
   const jobs = (await failingJobs(repository, run.workflow_id, run.head_sha)).filter(
     ({ name }) => !onBase.some((job) => job.name === name),
   );

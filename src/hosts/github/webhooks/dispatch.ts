@@ -70,8 +70,8 @@ export function jobFor(deliveryId: string, payload: unknown): Job {
 
 /** Runs one job of the intake queue: a stored webhook, or a purge. */
 export async function handleDelivery(key: string, deps: CommandDeps): Promise<void> {
-  const purging = installations.purgeTarget(key);
-  if (purging) return installations.purge(purging, deps);
+  const repositoryToPurge = installations.purgeTarget(key);
+  if (repositoryToPurge) return installations.purge(repositoryToPurge, deps);
 
   const delivery = await deps.store.inbox.delivery(key);
   if (!delivery) return;

@@ -6,7 +6,7 @@ import { parsePayload } from './payloads.ts';
 /** A delivery id cannot contain a space, so these job keys cannot collide with one. */
 const PURGE_PREFIX = 'purge ';
 const PURGE_RETRY_MS = 2000;
-const SUSPENDED = 'The App was suspended.';
+const SUSPENDED_REASON = 'The App was suspended.';
 
 const listSchema = z.array(z.object({ id: z.number().transform(String), full_name: z.string() }));
 const eventSchema = z.object({
@@ -26,14 +26,14 @@ export async function onRepositoriesAdded(payload: unknown, { store }: GitHubDep
 export async function onSuspended(payload: unknown, deps: GitHubDeps): Promise<void> {
   const accountId = parsePayload(eventSchema, payload).installation.id;
   for (const repository of await deps.store.repositories.ofAccount(accountId))
-    await cancelAll(repository, SUSPENDED, deps);
+    await cancelAll(repository, SUSPENDED_REASON, deps);
 }
 
 /** Reports the tasks that the suspension cancelled, which could not be done while it lasted. */
 export async function onUnsuspended(payload: unknown, { store, queue }: GitHubDeps): Promise<void> {
   const accountId = parsePayload(eventSchema, payload).installation.id;
   for (const { id, thread, state } of await store.tasks.lastCancelled(accountId)) {
-    if (state.stop?.cause !== 'gone' || state.stop.reason !== SUSPENDED) continue;
+    if (state.stop?.cause !== 'gone' || state.stop.reason !== SUSPENDED_REASON) continue;
     await store.tasks.markReported(id, 0);
     await queue.send('threads', { key: thread, accountId });
   }

@@ -18,9 +18,9 @@ const commentEventSchema = z.object({
   comment: z.object({ id: z.number(), body: z.string(), created_at: z.string() }),
 });
 
-const isSame = (a: string, b: string | null | undefined): boolean => a.toLowerCase() === b?.toLowerCase();
+const isSameLabel = (a: string, b: string | null | undefined): boolean => a.toLowerCase() === b?.toLowerCase();
 
-/** An issue that is opened with the label sends both `opened` and `labeled`, in any order. */
+/** Starts a task when the label is added. An issue opened with it sends both `opened` and `labeled`, in any order. */
 export async function onLabelled(context: EventContext, payload: unknown, deliveryId: string): Promise<void> {
   const { issue, label } = parsePayload(issueEventSchema, payload);
   const names = (label ? [label] : issue.labels).map(({ name }) => name);
@@ -36,13 +36,17 @@ export async function onLabelled(context: EventContext, payload: unknown, delive
   await context.links.setTriggerLabel(issue.number, settings.label, issue.updated_at);
 }
 
-/** Invalid settings do not say which label is meant, so any label that they might mean gets the error reported. */
+/**
+ * Whether one of the names is the trigger label. If the settings are invalid, the default label and any name on a
+ * `label` line count, so that the error gets reported.
+ */
 async function isOurLabel(context: EventContext, names: readonly string[]): Promise<boolean> {
   const result = await context.settings();
-  if (result.ok) return names.some((name) => isSame(name, result.settings.label));
+  if (result.ok) return names.some((name) => isSameLabel(name, result.settings.label));
   const lines = (await context.agentFiles()).flatMap(({ text }) => text.toLowerCase().match(/^\W{0,3}label.*/gm) ?? []);
   return names.some(
-    (name) => isSame(name, settingsSchema.parse({}).label) || lines.some((line) => line.includes(name.toLowerCase())),
+    (name) =>
+      isSameLabel(name, settingsSchema.parse({}).label) || lines.some((line) => line.includes(name.toLowerCase())),
   );
 }
 
@@ -50,7 +54,7 @@ async function isOurLabel(context: EventContext, names: readonly string[]): Prom
 export async function onUnlabelled(context: EventContext, payload: unknown): Promise<void> {
   const { issue, label } = parsePayload(issueEventSchema, payload);
   const known = await context.links.triggerLabel(issue.number);
-  if (!label || !isSame(label.name, known?.name)) return;
+  if (!label || !isSameLabel(label.name, known?.name)) return;
   await cancelIssueWork(context, issue.number, { cause: 'unlabelled' }, issue.updated_at);
   await context.links.removeTriggerLabel(issue.number, issue.updated_at);
 }
@@ -66,7 +70,7 @@ export async function onIssueClosed(context: EventContext, payload: unknown): Pr
   for (const task of waiting) await wake(context.deps, task);
 }
 
-/** A merge queue or another App closes an issue in its own name, and the event then names a commit. */
+/** Whether a commit closed the issue. The sender cannot show that, since it may be a merge queue or an App. */
 async function wasMerged(context: EventContext, number: number): Promise<boolean> {
   const { api, ref } = await context.repository();
   const events = await api.paginate(api.issues.listEvents, { ...ref, issue_number: number, per_page: 100 });

@@ -45,18 +45,18 @@ interface ReceivedDelivery {
 export async function createReceiver(
   deps: ReceiverDeps,
 ): Promise<(delivery: WebhookDelivery) => Promise<WebhookResult>> {
-  // As an App, Probot builds an API client for each event, which costs more than all the rest. With a token it keeps one.
+  // A dummy token makes Probot reuse one API client. As an App it builds one per event, which dominates the cost.
   const probot = new Probot({
     githubToken: 'never-sent',
     secret: deps.secret,
-    // Its own log would repeat whole payloads.
+    // Silence Probot's log, which would repeat whole payloads.
     log: deps.log.child({}, { level: 'silent' }),
   });
   await probot.ready();
 
-  const keep = inBatches((received: readonly ReceivedDelivery[]) => storeAndQueue(received, deps));
+  const storeInBatch = inBatches((received: readonly ReceivedDelivery[]) => storeAndQueue(received, deps));
   probot.on([...EVENTS], ({ id, name, payload }) =>
-    keep({ delivery: { id, event: name, payload: JSON.stringify(payload) }, job: jobFor(id, payload) }),
+    storeInBatch({ delivery: { id, event: name, payload: JSON.stringify(payload) }, job: jobFor(id, payload) }),
   );
 
   return async ({ id, event, signature, body }) => {
@@ -95,7 +95,7 @@ function isRelevant(event: string, summary: z.infer<typeof summarySchema>, allow
   const { action, sender, installation, repository, issue, comment, workflow_run: run } = summary;
   const owner = repository?.owner?.login.toLowerCase() ?? '';
   if (!installation) return false;
-  // These start nothing, and an owner who is no longer served must still be able to have their data purged.
+  // Keep installation events from any owner: they start nothing, and a former owner must be able to have data purged.
   if (event.startsWith('installation')) return true;
   if (allowedOwners.length > 0 && !allowedOwners.includes(owner)) return false;
   if (event === 'issue_comment') return !isBot(sender) && findCommand(comment?.body) !== null;
