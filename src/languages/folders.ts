@@ -5,6 +5,8 @@ import type { Shell } from '../sandbox/types.ts';
 import { headAndTail, MAX_MESSAGE_CHARS, MAX_OUTPUT_CHARS } from './output.ts';
 import { asOperand, quote } from './shell-line.ts';
 
+const ALL_TESTS = '(all tests)';
+
 /** A subproject of a repository. Its folder is relative to the root, and is `.` for the root itself. */
 export interface InFolder {
   readonly folder: string;
@@ -99,6 +101,16 @@ export function joinRuns(
   };
 }
 
+/** Whether this result stands for all the tests of a project that gives only an exit code. */
+export function isExitCodeOnly({ id, file }: TestResult): boolean {
+  return file === null && posix.basename(id) === ALL_TESTS;
+}
+
+/** Whether the path lies in one of the projects that these results show to give only an exit code. */
+export function isInExitCodeProject(tests: readonly TestResult[], path: string): boolean {
+  return tests.some((test) => isExitCodeOnly(test) && contains(posix.dirname(test.id), path));
+}
+
 function contains(folder: string, path: string): boolean {
   return folder === '.' || `${path}/`.startsWith(`${folder}/`);
 }
@@ -109,5 +121,5 @@ function withPathFromRoot<T extends { readonly file: string | null }>(folder: st
 
 function asOneTest({ command, failureType, output }: TestRun): TestResult {
   const failure = failureType && { type: failureType, message: headAndTail(output, MAX_MESSAGE_CHARS) };
-  return { id: '(all tests)', name: command, file: null, status: failure ? 'failed' : 'passed', failure };
+  return { id: ALL_TESTS, name: command, file: null, status: failure ? 'failed' : 'passed', failure };
 }

@@ -37,10 +37,11 @@ export async function reviewInstall(
     return fileRules.codeIn({ path, before: await text(before), after: await text(after) }, setups);
   }
 
+  const matchers = await Promise.all(rules.map((each) => each.dependencyFilesIn?.(after)));
   const paths = new Set<string>();
   const causes: string[] = [];
   for (const path of changedPaths(before, after, () => true)) {
-    const fileRules = rules.find(({ dependencyFiles }) => dependencyFiles.test(path));
+    const fileRules = rules.find((each, i) => matchers[i]?.(path) ?? each.dependencyFiles.test(path));
     const cause = await codeIn(path, fileRules);
     const isNeeded = fileRules || (allowsInertFiles && rules.some(({ inertFiles }) => inertFiles?.test(path)));
     // Withhold symlinks: a target may be withheld, so the install would read other content than was reviewed.

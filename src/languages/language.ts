@@ -56,6 +56,8 @@ export interface Tooling {
 export interface InstallRules {
   /** Manifests and lockfiles. */
   readonly dependencyFiles: RegExp;
+  /** Replaces `dependencyFiles` where a file's name alone does not tell. */
+  dependencyFilesIn?(files: TreeFiles): Promise<(path: string) => boolean>;
   /** Other files that the package manager needs and never runs with a network. A custom `setup` could run them. */
   readonly inertFiles?: RegExp;
   /** Files that the package manager loads as code, or that tell it what to load. A change to one is refused. */

@@ -38,7 +38,7 @@ export class InstallError extends Error {
 
 export interface CheckoutFactoryDeps {
   readonly task: Pick<Task, 'repositoryId' | 'settings'> &
-    Partial<Pick<Task, 'id'>> & { readonly state: Pick<State, 'pins'> & Partial<Pick<State, 'round'>> };
+    Partial<Pick<Task, 'id'>> & { readonly state: Pick<State, 'pins'> & Partial<Pick<State, 'round' | 'kind'>> };
   readonly mirror: Mirror;
   readonly sandboxes: SandboxProvider;
   readonly baselines: Pick<Baselines, 'get' | 'set'>;
@@ -68,10 +68,12 @@ export class CheckoutFactory {
 
   /** Returns a checkout with the tree's dependencies installed, for test runs that decide a verdict. */
   async installed(tree: string): Promise<Checkout> {
-    const { checkout, step } = await this.#withDependencies(tree);
+    const { checkout, step, isRefused } = await this.#withDependencies(tree);
     if (step.ok) return checkout;
     await checkout.sandbox.close();
-    throw new InstallError('import', "The change's dependencies do not install", step);
+    // A person's pull request may need what Redgreen refuses to install. Its tests then did not run, and did not fail.
+    const type = isRefused && this.#deps.task.state.kind === 'review' ? 'environment' : 'import';
+    throw new InstallError(type, "The change's dependencies do not install", step);
   }
 
   /** Like `installed`, but returns the checkout even if the install fails, so that a model can fix that. */
@@ -124,12 +126,12 @@ export class CheckoutFactory {
     return hashOf(inputs, await sandboxes.toolchainId(image), await fetchedSubmodules(mirror.git, tree));
   }
 
-  async #withDependencies(tree: string): Promise<{ checkout: Checkout; step: StepResult }> {
+  async #withDependencies(tree: string): Promise<{ checkout: Checkout; step: StepResult; isRefused?: boolean }> {
     const project = await this.project(tree);
     const needsInstall = await this.#hasOwnDependencies(project, tree);
     const reviewed = needsInstall ? await this.#treeToInstall(tree, project.setups) : null;
     const checkout = await this.#fill(await this.#baseEnvironment(), reviewed?.ok ? reviewed.tree : tree);
-    if (!reviewed?.ok) return { checkout, step: reviewed ?? { ok: true } };
+    if (!reviewed?.ok) return { checkout, step: reviewed ?? { ok: true }, isRefused: reviewed !== null };
     try {
       const step = await project.install(checkout.sandbox, { scripts: false });
       await checkout.switchTo(tree);

@@ -53,3 +53,14 @@ test('source that a package manager only reads is withheld from a custom setup c
   expect((await review(base, files)).paths).toEqual(new Set(['build.rs', 'build.gradle']));
   expect((await review(base, files, custom('make'))).paths).toEqual(new Set(['build.gradle']));
 });
+
+test("an included requirements file is installed, and a package's module called setup.py is only withheld", async () => {
+  const before = { 'requirements.txt': '-r base.in\n', 'base.in': '', 'app/__init__.py': '', 'app/setup.py': '' };
+  const setups = plain('pip install -r requirements.txt');
+
+  expect(await review(before, { 'base.in': 'six\n', 'app/setup.py': 'a = 1' }, setups)).toEqual({
+    ok: true,
+    paths: new Set(['base.in']),
+  });
+  expect((await review(before, { 'base.in': './local\n' }, setups)).ok).toBe(false);
+});

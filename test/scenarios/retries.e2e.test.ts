@@ -109,6 +109,10 @@ test('what a search finds reaches the next attempt, and nothing private reaches 
   for (const leak of leaks) expect(model.resultOf(leak)).toContain('The query was not sent.');
   expect(model.resultOf(down)).toContain('SearXNG answered HTTP 500.');
   expect(model.prompts('code')[1]).toContain('https://example.com/loops\nCount from zero.');
+  // A stranger wrote that page, so the push waits.
+  expect(repo.botPushes).toEqual([]);
+  expect(issue.botComments.at(-1)).toContain('/agent approve');
+  await answerTo(issue, '/agent approve', app);
   expect(issue.pull.conclusions).toEqual(ALL_GREEN);
   // With every source on offer, these prompts are at their longest.
   for (const stage of ['research', 'debug', 'search']) {

@@ -39,7 +39,10 @@ export interface ModelTarget extends RetryPolicy {
   readonly headers: Readonly<Record<string, string>>;
 }
 
-/** Returns one answer, or the error that remains after the retries. Rejects only with the signal's reason. */
+/**
+ * Returns one answer, or the error that remains after the retries. Rejects only with the signal's reason.
+ * An answer that broke off or was discarded is not charged, although the provider may bill it.
+ */
 export async function complete(target: ModelTarget, request: ModelRequest): Promise<ModelReply> {
   const { signal } = request;
   for (let retries = 0; ; retries++) {

@@ -23,7 +23,10 @@ const UNSUPPORTED_WORDING =
   /unsupported|not support|unknown|unrecogni[sz]ed|unexpected|extra.(inputs|forbidden)|not (permitted|allowed)/i;
 const REASONING_FIELDS = ['reasoning_content', 'reasoning', 'reasoning_details'];
 
-/** Maps the text of a refusal to its kind, or to a patch of the request. The first matching row wins. */
+/**
+ * Maps the text of a refusal to its kind, or to a patch of the request. The first matching row wins. Only llama.cpp's
+ * wordings were checked against a real server.
+ */
 export const QUIRKS: readonly Quirk[] = [
   // OpenAI, Anthropic, DeepSeek
   { patterns: [/insufficient_quota|credit_balance_exhausted|spend_limit_exceeded/], kind: 'no-credit' },

@@ -96,11 +96,7 @@ function contextFor(stage: Stage, { deps, leased, host, meter, signal, onStep }:
     codeMap: async (tree) => deps.mapper.map(await mirror.trees.files(tree), mirror.git.dir, signal),
     progress: () => leased.confirm().then(() => progressOf(task, deps)),
     onStep: (step) => onStep(stage, step),
-    searchIssues: async (query) => {
-      const hits = await host.searchIssues(query);
-      if (hits.some(({ fromOutsider }) => fromOutsider)) await leased.record({ type: 'outsider-text' });
-      return hits;
-    },
+    noteOutsiderText: () => leased.record({ type: 'outsider-text' }),
   };
 }
 

@@ -10,7 +10,7 @@ import type { Sandbox } from '../../sandbox/types.ts';
 import type { CheckoutFactory } from '../../workspace/checkout-factory.ts';
 import type { Mirror } from '../../workspace/mirror.ts';
 import type { Trees } from '../../workspace/trees.ts';
-import type { Host, IssueHit } from '../task/host.ts';
+import type { Host } from '../task/host.ts';
 import type { Notes } from '../task/notes.ts';
 import type { Outcome, Outputs } from '../task/outcome.ts';
 import type { Stage } from '../task/routes.ts';
@@ -38,8 +38,8 @@ export interface StageContext {
   /** What earlier stages found out, for a prompt. Gates do not ask for it, so that they judge independently. */
   findings(): Section[];
   codeMap(tree: string): Promise<CodeMap>;
-  /** Searches the host's issues, and records it if an outsider's text is among the results. */
-  searchIssues(query: string): Promise<IssueHit[]>;
+  /** Call this before the model is shown text by someone without write access, so that the push waits for approval. */
+  noteOutsiderText(): Promise<void>;
   progress(): Promise<Progress>;
   onStep(step: Step): void;
 }

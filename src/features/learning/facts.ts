@@ -3,6 +3,7 @@
 
 import { sql } from 'kysely';
 import { z } from 'zod';
+import { hasOutsiderText } from '../../core/task/task.ts';
 import type { TestRun } from '../../core/task/test-run.ts';
 import { cutBytes, exactLine, paragraphs } from '../../lib/format.ts';
 import { masked } from '../../lib/redact.ts';
@@ -48,7 +49,7 @@ export async function factsAtBase(scope: TaskScope, baseline: TestRun): Promise<
 
 /** Records flaky tests, except for an outsider's issue, which may have steered a change that made them flaky. */
 export async function recordFlaky(scope: TaskScope, names: readonly string[]): Promise<void> {
-  if (names.length === 0 || !mayRecordFacts(scope) || scope.task.brief.fromOutsider) return;
+  if (names.length === 0 || !mayRecordFacts(scope) || hasOutsiderText(scope.task)) return;
   await addFacts(scope, 'flaky', cleanNames(names, scope.secrets), new Date());
 }
 

@@ -4,6 +4,7 @@ import { type Milestone, milestoneSchema } from '../../core/task/figures.ts';
 import { isFollowUp } from '../../core/task/routes.ts';
 import type { Attempt, State } from '../../core/task/state.ts';
 import type { Bill } from '../../core/task/task.ts';
+import { hasOutsiderText } from '../../core/task/task.ts';
 import { cutBytes, headAndTail, oneLine } from '../../lib/format.ts';
 import { masked } from '../../lib/redact.ts';
 import type { Store } from '../../store/store.ts';
@@ -43,7 +44,7 @@ export async function trajectoryOf(
     thread: task.thread,
     kind: state.kind,
     isFollowUp: isFollowUp(state.kind),
-    fromOutsider: brief.fromOutsider,
+    fromOutsider: hasOutsiderText(task),
     labels: brief.labels,
     title: sentence(brief.title),
     body: headAndTail(brief.body, MAX_BODY_BYTES),

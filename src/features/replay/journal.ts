@@ -87,9 +87,9 @@ export function total(amounts: readonly Spent[]): Spent {
   };
 }
 
-/** A stored result is reused only for the same issue text and settings. */
+/** A stored result is reused only for the same issue text and settings. A replay ignores `push_approval`. */
 function keyOf({ commit: { base, fix, issue, settings }, model, learnings }: Run): string {
-  const conditions = JSON.stringify([base, fix, issue, settings, model, learnings]);
+  const conditions = JSON.stringify([base, fix, issue, { ...settings, push_approval: 'never' }, model, learnings]);
   return createHash('sha256').update(conditions).digest('hex').slice(0, 32);
 }
 

@@ -15,17 +15,17 @@ const MAX_SEARCHES = 5;
 export function webSearch(search: WebSearch): Feature {
   return {
     async wrapAsk<T>(context: StageContext, question: Question<T>, ask: Ask): Promise<Outcome<T>> {
-      const { stage, state, mirror, secrets, signal } = context;
+      const { stage, state, mirror, secrets } = context;
       if (stage !== 'research' && stage !== 'search') return ask(question);
       const tree = (stage === 'search' && lastAttempt(state)?.candidate?.change.tree) || startingTree(state);
       const trees = [await mirror.trees.files(tree), await mirror.trees.files(pinsOf(state).base)];
-      const tool = withErrorsAsText(webTool(search, { secrets, trees }, signal), context);
+      const tool = withErrorsAsText(webTool(search, { secrets, trees }, context), context);
       return ask({ ...question, tools: [...question.tools, tool] });
     },
   };
 }
 
-function webTool(search: WebSearch, privateData: PrivateData, signal: AbortSignal): Tool {
+function webTool(search: WebSearch, privateData: PrivateData, { signal, noteOutsiderText }: StageContext): Tool {
   let searches = 0;
   return defineTool({
     name: 'search_web',
@@ -37,6 +37,7 @@ function webTool(search: WebSearch, privateData: PrivateData, signal: AbortSigna
       if (leak) return `The query was not sent. ${leak}`;
       searches += 1;
       const hits = await search(query, signal);
+      if (hits.length > 0) await noteOutsiderText();
       return hits.map(({ title, url, excerpt }) => `${title}\n${url}\n${excerpt}`).join('\n\n');
     },
   });

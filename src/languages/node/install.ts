@@ -115,6 +115,7 @@ exec env ${variables} "\${0%/*}/../release/bin/${name}" "$@"`;
     if (!lockfile) return this.#run(session, withoutLockfile, scripts);
     await this.#redirect(session, lockfile);
     // Avoid `npm ci` with scripts off: it empties node_modules, and would lose what the base commit's scripts built.
+    // Yarn 1 still removes what the repository's own scripts wrote into node_modules.
     const keepsNodeModules = name === 'npm' && !scripts;
     let result = await this.#run(session, keepsNodeModules ? loose : frozen, scripts);
     if (!result.ok && !keepsNodeModules && rejection.test(result.output))

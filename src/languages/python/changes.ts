@@ -22,8 +22,18 @@ export const installRules: InstallRules = {
     `${REQUIREMENTS_FILE.source}|(?:^|/)(?:pyproject\\.toml|setup\\.(?:py|cfg)|(?:uv|poetry)\\.lock|Pipfile(?:\\.lock)?|constraints[\\w.-]{0,50}\\.txt)$`,
     'i',
   ),
+  dependencyFilesIn,
   codeIn,
 };
+
+/** A file that a requirements file includes counts, whatever its name. A package's module called `setup.py` does not. */
+async function dependencyFilesIn(files: TreeFiles): Promise<(path: string) => boolean> {
+  const { listed } = await readManifests(files);
+  const paths = new Set(files.entries.map(({ path }) => path));
+  const isModule = (path: string): boolean =>
+    path.endsWith('/setup.py') && paths.has(path.replace(/setup\.py$/, '__init__.py'));
+  return (path) => listed.has(path) || (installRules.dependencyFiles.test(path) && !isModule(path));
+}
 
 export async function harnessChanges(before: TreeFiles, after: TreeFiles): Promise<string[]> {
   const changes = changedPaths(before, after, (path) => RUNNER_FILE.test(path));
@@ -77,7 +87,7 @@ function blocks(text: string, start: RegExp, wanted: RegExp): string[] {
 
 /** Redgreen's own install takes only wheels from an index. A `setup` command hands these files to the installer. */
 function codeIn({ path, before, after }: ChangedFile, setups: readonly Setup[]): string | null {
-  if (setups.length === 0 || !/\.(?:py|toml|txt)$/i.test(path)) return null;
+  if (setups.length === 0 || /(?:\.lock|\.cfg|Pipfile)$/i.test(path)) return null;
   if (path.endsWith('.py')) return 'the setup command may run it';
   const backendOf = (text: string): unknown => Object(parseToml(text))['build-system'];
   if (path.endsWith('.toml') && !isDeepStrictEqual(backendOf(before), backendOf(after))) {

@@ -40,7 +40,10 @@ export interface Indexes {
   readonly fileHost: string;
 }
 
-/** Brings `uv.lock` up to a manifest that names the new packages. */
+/**
+ * Updates `uv.lock` for a manifest that names the new packages. It uses the newest uv, which may reword markers elsewhere
+ * in the file, and fails if locking needs a package that has no wheel.
+ */
 export function relockWithUv(session: Session, manifests: Manifests, inputs: Locked): Promise<Relocked> {
   return inCopy(session, manifests, 'uv', async (tools, copy) => {
     const asked = await session.execute(`${PYTHON} -I -c ${quote(ASK_INDEXES)}`, { network: 'registries' });

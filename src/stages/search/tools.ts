@@ -36,13 +36,14 @@ export async function lookupTools(context: StageContext, shell: Shell, tree: str
   return tools.map((tool) => withErrorsAsText(tool, context));
 }
 
-function issueTool({ searchIssues }: StageContext): Tool {
+function issueTool({ host, noteOutsiderText }: StageContext): Tool {
   return defineTool({
     name: 'search_issues',
     description: "Search this repository's issues and pull requests by keywords.",
     parameters,
     async run({ query }): Promise<string> {
-      const hits = await searchIssues(query);
+      const hits = await host.searchIssues(query);
+      if (hits.some(({ fromOutsider }) => fromOutsider)) await noteOutsiderText();
       return hits.map(({ number, state, title, excerpt }) => `#${number} (${state}) ${title}\n${excerpt}`).join('\n\n');
     },
   });

@@ -2,8 +2,10 @@ import { defineStage, type StageContext } from '../../core/runner/stage.ts';
 import type { Evidence, Proof } from '../../core/task/evidence.ts';
 import { failed, type Outcome, passed } from '../../core/task/outcome.ts';
 import { routeOf } from '../../core/task/routes.ts';
-import { changeOf, requiredEvidence, type State } from '../../core/task/state.ts';
+import { changeOf, pinsOf, requiredEvidence, type State } from '../../core/task/state.ts';
 import type { TestResult } from '../../core/task/test-run.ts';
+import { isInExitCodeProject } from '../../languages/folders.ts';
+import type { Project } from '../../languages/project.ts';
 import { names } from '../shared/test-results.ts';
 import { runOldTests } from './old-tests.ts';
 import { ruleViolation } from './problems.ts';
@@ -52,7 +54,8 @@ async function run(context: StageContext): Promise<Outcome<Evidence>> {
   if (oldTests.problem) return failed({ ...oldTests.problem, frozenPassed: proof.status === 'proven' });
 
   const evidence = { ...describe(suite, flaky), rewritten: names(oldTests.rewritten), unguarded: [] };
-  if (suite.run.incomplete || oldTests.uncertainty) return inconclusive(state, evidence, oldTests.uncertainty);
+  const uncertainty = oldTests.uncertainty ?? (await hiddenByOldFailure(context, project, suite));
+  if (suite.run.incomplete || uncertainty) return inconclusive(state, evidence, uncertainty);
   const unguarded = proof.status === 'proven' ? await findUnguarded(context, project, checkout, proof.frozen) : [];
   return passed({ ...evidence, proof, unguarded });
 }
@@ -66,6 +69,17 @@ function ifNothingShown(state: State, { run, ...suite }: Suite): Outcome<Evidenc
   const lacksNewTest =
     routeOf(state.kind).evidence === 'new-tests-pass' && run.level === 'test' && suite.added.length === 0;
   return lacksNewTest ? failed(ruleViolation('No new test ran.')) : null;
+}
+
+/** A project that gives only an exit code, and fails on the base commit too, cannot show what a change to it broke. */
+async function hiddenByOldFailure(
+  { mirror, state }: StageContext,
+  project: Project,
+  suite: Suite,
+): Promise<string | null> {
+  const changes = await mirror.trees.changes(pinsOf(state).base, changeOf(state).tree);
+  const hidden = changes.find(({ path }) => project.isSource(path) && isInExitCodeProject(suite.stillFailing, path));
+  return hidden ? `The tests for ${hidden.path} give only an exit code, and fail on the base commit too.` : null;
 }
 
 /** No test failed, but the run cannot prove that nothing broke. That is not the coder's fault. */

@@ -1,6 +1,8 @@
 import { posix } from 'node:path';
+import { z } from 'zod';
 import type { StageContext } from '../../core/runner/stage.ts';
 import type { Evidence } from '../../core/task/evidence.ts';
+import { defineNote } from '../../core/task/notes.ts';
 import { changeOf, pinsOf } from '../../core/task/state.ts';
 import type { TestResult, TestRun } from '../../core/task/test-run.ts';
 import type { Project } from '../../languages/project.ts';
@@ -8,6 +10,8 @@ import type { Checkout } from '../../workspace/checkout.ts';
 import { baselineOf } from '../shared/base-run.ts';
 import { absentFrom, type Comparison, compare, Declarations, reconcile } from '../shared/test-results.ts';
 import { failedRun, failingTests, incompleteRun, notLoading, type TestProblem, undeclaredTests } from './problems.ts';
+
+const tooSlowInRound = defineNote('suiteTooSlowInRound', z.number());
 
 export interface Suite extends Comparison {
   readonly run: TestRun;
@@ -22,13 +26,23 @@ export interface Suite extends Comparison {
  * out and no affected tests can be selected.
  */
 export async function runSuite(context: StageContext, project: Project, checkout: Checkout): Promise<Suite | null> {
-  const fullBaseline = await context.checkouts.baseline(pinsOf(context.state).base);
+  const fullBaseline = await wholeBaseline(context);
   const files = fullBaseline.exitCode === null ? await affectedTests(context, project) : undefined;
   if (files && (files.length === 0 || fullBaseline.level === 'suite')) return null;
   const baseline = files ? await baselineOf(context, files) : fullBaseline;
   const run = await project.runTests(checkout.sandbox, files);
   const extent = run.level === 'suite' ? 'exit-code' : files ? 'affected' : 'all';
   return { ...compare(baseline, run), run, baseline, extent, files };
+}
+
+/** One time-out may be an accident, so the suite counts as too slow only after a second one. */
+async function wholeBaseline({ checkouts, state, saveNotes }: StageContext): Promise<TestRun> {
+  const { base } = pinsOf(state);
+  const first = await checkouts.baseline(base);
+  if (first.exitCode !== null || tooSlowInRound.read(state) === state.round) return first;
+  const second = await checkouts.baseline(base, undefined, { rerun: true });
+  if (second.exitCode === null) await saveNotes(() => tooSlowInRound.write(state.round));
+  return second;
 }
 
 /**

@@ -45,6 +45,36 @@ describe('a declared test', () => {
     expect(output.rewritten).toEqual(['works', 'still works']);
   });
 
+  test('does not excuse another whose original form hangs or does not load', async () => {
+    const task = await begin({ ...options, settings: { limits: { command_seconds: 5 } } });
+    const declared = [`${GREET_TEST} > still works`];
+    const emptied = { [GREET_TEST]: nodeTests('', { works: '', 'still works': '' }) };
+
+    const hangs = await verify(task, { ...emptied, 'src/greet.js': 'export function greet() { for (;;); }' }, declared);
+    expect(hangs.output.proof).toMatchObject({ status: 'unproven', reason: expect.stringContaining('hangs') });
+    const gone = await verify(task, { ...emptied, 'src/greet.js': '' }, declared);
+    expect(gone.failure.summary).toMatch(/not declared: "works"\.$/);
+  });
+
+  describe('in a project that gives only an exit code, beside one that reports each test', () => {
+    const settings = { projects: [{ path: '.' }, { path: 'sh', test: 'sh check.sh' }] };
+    const files = Object.fromEntries(Object.entries(shell.files).map(([path, text]) => [`sh/${path}`, text]));
+    const [SOURCE, TEST] = ['sh/src/total.sh', 'sh/test/total.test.sh'];
+    const broken = { [SOURCE]: 'total() { :; }\n' };
+
+    test('leaves the change unproven if the original tests fail', async () => {
+      const task = await begin({ kind: 'refactor', settings, files });
+      const { output } = await verify(task, { ...broken, [TEST]: 'true\n' }, [TEST]);
+      expect(output.proof).toMatchObject({ status: 'unproven', reason: expect.stringContaining(TEST) });
+    });
+
+    test('a failure on the base commit makes only a change to that project unproven', async () => {
+      const task = await begin({ kind: 'refactor', settings, files: { ...files, [TEST]: 'false\n' } });
+      expect((await verify(task, broken)).output.proof.status).toBe('unproven');
+      expect((await verify(task, FIX)).output.proof.status).toBe('not-needed');
+    });
+  });
+
   describe('where the test command gives only an exit code', () => {
     const OLD_TEST = 'test/total.test.sh';
     const fix = { [shell.source]: shell.files[shell.source].replace('  shift\n', '') };
@@ -89,6 +119,15 @@ describe('a cached baseline', () => {
     task.baselines.set(key, withFailure(run, 'greet says hello'));
 
     expect((await verify(task, edits)).failure.summary).toContain(words);
+  });
+
+  test('that timed out once does not keep the whole suite from running', async () => {
+    const task = await begin({ kind: 'refactor', files: { 'name.txt': 'slow' } });
+    await task.run('prepare');
+    const [key, run] = [...task.baselines].at(-1);
+    task.baselines.set(key, { ...run, exitCode: null, tests: [] });
+
+    expect((await verify(task, FIX)).output.extent).toBe('all');
   });
 
   test('that timed out serves no other task', async () => {

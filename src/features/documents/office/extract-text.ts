@@ -19,7 +19,10 @@ interface ExtractedText {
   readonly sections: number;
 }
 
-/** Follows the file's own links from part to part, as an office suite does. It shares no code with the writers. */
+/**
+ * Follows the file's own links from part to part, as an office suite does. It shares no code with the writers.
+ * It does not validate the Office schemas, and ignores images and macros.
+ */
 export function extractText(format: OfficeFormat, bytes: Uint8Array): ExtractedText {
   const file = new Package(bytes);
   const [name] = file.links('', /\/officeDocument$/).values();

@@ -99,7 +99,10 @@ async function readBody({ body }: Response): Promise<Download> {
   return { bytes: Buffer.concat(chunks) };
 }
 
-/** Classifies a URL for the GitHub at `webUrl`. Only an `image` is ever requested, directly or after a redirect. */
+/**
+ * Classifies a URL for the GitHub at `webUrl`. Only an `image` is ever requested, directly or after a redirect.
+ * GitHub documents neither these addresses nor the signed links.
+ */
 export function classify(url: URL, webUrl: string): 'image' | 'file' | 'elsewhere' {
   const web = new URL(webUrl);
   if (url.protocol !== web.protocol || url.username || url.password) return 'elsewhere';

@@ -38,7 +38,7 @@ export function cancelThread(
     let hasCancelled = false;
     for (const request of await pendingRequests(store, thread)) {
       if (isInScope(await pullOf(request, history, store), request.at))
-        hasCancelled = await store.inbox.finishRequest(request.id);
+        hasCancelled = (await store.inbox.finishRequest(request.id)) || hasCancelled;
     }
     const [latest] = history;
     if (latest && isInScope(latest.origin.pull?.number ?? null, latest.origin.askedAt))

@@ -81,10 +81,10 @@ function call({ name, arguments: text }: ToolCall): Html {
   const headline = html`<code>${preview(PREVIEW_ARGUMENTS.map(field).find(Boolean) ?? text)}</code>`;
   const label = html`<code class="tool">${preview(name)}</code> ${headline}`;
   if (name === 'edit' && field('old'))
-    return collapsible('ToolCall', label, replacement(field('old'), field('new')), { isOpen: true });
+    return collapsible('Call', label, replacement(field('old'), field('new')), { isOpen: true });
   if (name === 'write' && field('content'))
-    return collapsible('ToolCall', label, replacement('', field('content').trimEnd()));
-  return collapsible('ToolCall', label, output(args ? listArguments(args) : text));
+    return collapsible('Call', label, replacement('', field('content').trimEnd()));
+  return collapsible('Call', label, output(args ? listArguments(args) : text));
 }
 
 /** Returns null if the model wrote no JSON object. */
