@@ -1,7 +1,8 @@
 // What can be checked without a container engine. .ci/package-image.sh builds and runs the real thing.
 import fs from 'node:fs';
 import { parse } from 'yaml';
-import { ENVIRONMENT_VARIABLES, readEnvironment } from '../../src/config/environment.ts';
+import { readEnvironment } from '../../src/config/environment.ts';
+import { variablesSchema } from '../../src/config/variables.ts';
 import { listen } from '../support/http.ts';
 import { run } from '../support/shell.ts';
 
@@ -19,7 +20,7 @@ describe.each(['server', 'worker'])('the %s', (name) => {
   test('has variables that Redgreen reads', () => {
     const { PGPASSWORD, ...variables } = services[name].environment;
     const texts = Object.fromEntries(Object.entries(variables).map(([key, value]) => [key, String(value)]));
-    expect(ENVIRONMENT_VARIABLES).toEqual(expect.arrayContaining(Object.keys(variables)));
+    expect(Object.keys(variablesSchema.shape)).toEqual(expect.arrayContaining(Object.keys(variables)));
     expect(readEnvironment(texts)).toMatchObject({ port: 3000, workerPort: 3000 });
     expect(PGPASSWORD).toMatch(/^\$\{POSTGRES_PASSWORD:\?/);
   });

@@ -24,7 +24,7 @@ test("inline tests are hidden, and take the place of a change's own", async () =
   const { hidden } = await judge.validate();
   const assess = async (lib) => judge.assess(await mirror.trees.patch(base, await treeWith(lib)), hidden);
 
-  expect(hidden.mended).toEqual([expect.stringContaining('tests::first')]);
+  expect(hidden.failToPass).toEqual([expect.stringContaining('tests::first')]);
   expect(await assess(`/// Adds up.\n${FIXED}${inline('mine', 3)}`)).toBeNull();
-  expect(await assess(BUGGY + inline('first', 2))).toEqual({ type: 'hidden', tests: hidden.mended });
+  expect(await assess(BUGGY + inline('first', 2))).toEqual({ type: 'hidden', tests: hidden.failToPass });
 }, 120_000);
