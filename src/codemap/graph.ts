@@ -95,13 +95,13 @@ function mapFile(path: string, summary: FileSummary): MappedFile {
 }
 
 /** A file's name as a module: its folders and its stem. */
-export function moduleOf(path: string): string[] {
+function moduleOf(path: string): string[] {
   const parts = path.replace(/\.\w+$/, '').split('/');
   return parts.length > 1 && FOLDER_MODULE.test(parts.at(-1) ?? '') ? parts.slice(0, -1) : parts;
 }
 
 /** Finds the files that imports mean, from paths alone: no build file is read. */
-export class Modules<File extends Module> implements ModuleIndex<File> {
+class Modules<File extends Module> implements ModuleIndex<File> {
   readonly #byName: Map<string, File>;
   readonly #byTail = new Map<string, File[]>();
   readonly #byFolder: Map<string, File[]>;

@@ -83,7 +83,7 @@ function reasonsFor(file: MappedFile, { files }: SignalValues): Reason[] {
     .sort((a, b) => b.points - a.points);
 }
 
-export function placesIn(file: MappedFile, { passages, lines }: Pick<SignalValues, 'passages' | 'lines'>): Place[] {
+function placesIn(file: MappedFile, { passages, lines }: Pick<SignalValues, 'passages' | 'lines'>): Place[] {
   const line = lines.get(file) ?? null;
   const framePassage = line === null ? null : file.passages[passageAt(file.summary, line)];
   const withinFile = (measure: Measure): Measure => {

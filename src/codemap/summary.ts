@@ -8,7 +8,7 @@ import { keyOf, phrasesOf, wordsOf } from './terms.ts';
 import type { Definition } from './types.ts';
 
 /** Raise this whenever the content of a summary changes, to invalidate every cache. */
-export const SUMMARY_VERSION = 1;
+const SUMMARY_VERSION = 1;
 
 const WINDOW_LINES = 50;
 const QUOTED = /"[^"\n]{0,400}"|'[^'\n]{0,400}'|`[^`\n]{0,400}`/g;

@@ -113,7 +113,7 @@ function bestPassages(files: readonly MappedFile[], measure: Measure): Tally<Pas
 }
 
 /** Scores what the passages call, two hops deep. A caller's score is divided among the definitions that it calls. */
-export function followCalls(graph: CodeGraph, seeds: Tally<Passage>): Tally<Passage> {
+function followCalls(graph: CodeGraph, seeds: Tally<Passage>): Tally<Passage> {
   const reached = new Tally<Passage>();
   let frontier = seeds;
   for (let hop = 0; hop < HOPS; hop++) {
@@ -131,7 +131,7 @@ export function followCalls(graph: CodeGraph, seeds: Tally<Passage>): Tally<Pass
 }
 
 /** What the files import. The first file counts most, and what many files import counts less. */
-export function followImports(graph: CodeGraph, files: readonly MappedFile[]): Tally<MappedFile> {
+function followImports(graph: CodeGraph, files: readonly MappedFile[]): Tally<MappedFile> {
   const reached = new Tally<MappedFile>();
   for (const [rank, file] of files.entries()) {
     const imported = graph.importsOf(file);

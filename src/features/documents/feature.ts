@@ -70,7 +70,7 @@ interface ChangedDocument extends FileChange {
 }
 
 /** Opens the Office files that `to` adds or alters. */
-export async function changedDocuments(trees: Trees, from: string, to: string): Promise<ChangedDocument[]> {
+async function changedDocuments(trees: Trees, from: string, to: string): Promise<ChangedDocument[]> {
   const documents: ChangedDocument[] = [];
   for (const change of await trees.changes(from, to)) {
     const opened = await open(trees, change.path, change.after);

@@ -57,7 +57,7 @@ export const trajectorySchema = z.object({
 export type Trajectory = z.infer<typeof trajectorySchema>;
 
 /** How one of Redgreen's pull requests ended. These are stored in the `fates` table. */
-export const prOutcomeSchema = z.object({
+const prOutcomeSchema = z.object({
   /** `edited` means merged with a person's commits. */
   outcome: z.enum(['merged', 'edited', 'closed']),
   head: z.string(),

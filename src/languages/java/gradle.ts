@@ -133,7 +133,7 @@ export function literalCoordinates(text: string): Coordinates[] {
 }
 
 /** Compiles, and then fetches what the tests and Checkstyle need only at run time. */
-export const FETCH_SCRIPT = `allprojects { project ->
+const FETCH_SCRIPT = `allprojects { project ->
   project.tasks.register('fetchForTests') {
     dependsOn project.tasks.matching { it.name == 'testClasses' }
     doLast {
@@ -144,7 +144,7 @@ export const FETCH_SCRIPT = `allprojects { project ->
 }`;
 
 /** Gradle detects stale classes by their content. The reports go to a new folder, and no result comes from a cache. */
-export const TEST_SCRIPT = `def reportFolder = System.getenv('JUNIT_REPORTS')
+const TEST_SCRIPT = `def reportFolder = System.getenv('JUNIT_REPORTS')
 def classes = System.getenv('JUNIT_CLASSES').tokenize(',')
 gradle.taskGraph.whenReady { graph ->
   graph.allTasks.findAll { it instanceof Test }.each { task ->
@@ -164,7 +164,7 @@ gradle.taskGraph.whenReady { graph ->
  * The whole of a build that only fills the cache. Each package is fetched alone and with the others, since together
  * they may settle on other versions.
  */
-export const CENTRAL_BUILD = `apply plugin: 'java'
+const CENTRAL_BUILD = `apply plugin: 'java'
 repositories { mavenCentral() }
 def packages = System.getenv('PACKAGES').tokenize(',')
 def graphs = (packages.collect { [it] } + [packages]).unique().collectMany { group ->
@@ -181,7 +181,7 @@ tasks.register('fetch') {
 }`;
 
 /** Fails unless the module has the packages, and its class paths are whole. */
-export const CONFIRM_SCRIPT = `def packages = System.getenv('PACKAGES').tokenize(',')
+const CONFIRM_SCRIPT = `def packages = System.getenv('PACKAGES').tokenize(',')
 allprojects { project ->
   if (project.projectDir.canonicalFile != new File(System.getenv('MODULE')).canonicalFile) return
   project.tasks.register('confirmAdded') {

@@ -131,7 +131,7 @@ function isPom(path: string): boolean {
 }
 
 /** The linters among the root POM's own build plugins. */
-export async function mavenLinters(files: TreeFiles, poms: readonly string[]): Promise<MavenLinter[]> {
+async function mavenLinters(files: TreeFiles, poms: readonly string[]): Promise<MavenLinter[]> {
   const plugins = (await readPom(files, 'pom.xml'))?.build.plugins.plugin ?? [];
   const found = KNOWN_LINTERS.flatMap((linter) => {
     const plugin = plugins.find(({ artifactId }) => artifactId === linter.artifact);

@@ -114,13 +114,13 @@ function isTest(path: string): boolean {
 }
 
 /** Returns the class name, with its package if the layout shows it: "org.example.SumTest". */
-export function classOf(path: string): string {
+function classOf(path: string): string {
   const inSet = LANGUAGE_FOLDER.test(path) ? path.replace(LANGUAGE_FOLDER, '') : posix.basename(path);
   return inSet.replace(SOURCE_EXTENSION, '').replaceAll('/', '.');
 }
 
 /** Finds the file of a class among `paths`. Two modules may each have a class of one name. */
-export function sourceFinder(paths: readonly string[]): (className: string, module: string) => string | null {
+function sourceFinder(paths: readonly string[]): (className: string, module: string) => string | null {
   const byName = Map.groupBy(
     paths.filter((path) => SOURCE_EXTENSION.test(path) && isTest(path)),
     (path) => posix.parse(path).name,

@@ -143,7 +143,7 @@ function packageTests(
 }
 
 /** Runs each package's tests in its own folder. `command` is what a person types to run them all. */
-export function workspaceSuite(command: string, members: readonly PackageSuite[]): Suite {
+function workspaceSuite(command: string, members: readonly PackageSuite[]): Suite {
   const level = members.some(({ suite }) => suite.level === 'test') ? 'test' : 'suite';
   const commandFor = (files: readonly string[]): string => {
     const groups = files.length === 0 ? [] : splitByOwner(members, files);
@@ -173,13 +173,7 @@ export function workspaceSuite(command: string, members: readonly PackageSuite[]
  * The builds that tests need and that their scripts leave out: those of packages whose entry points are not committed,
  * and are loaded by their own tests or by another package.
  */
-export async function findBuilds({
-  files,
-  manager,
-  packages,
-  isRunnableTest,
-  testLines,
-}: BuildFacts): Promise<Build[]> {
+async function findBuilds({ files, manager, packages, isRunnableTest, testLines }: BuildFacts): Promise<Build[]> {
   const builds: Build[] = [];
   for (const member of packages) {
     const { folder, manifest } = member;

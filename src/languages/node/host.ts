@@ -123,7 +123,7 @@ function firstTarball(page: string): URL | null {
 }
 
 /** Reads npm's files, lowest precedence first, and its variables, because `npm config list` hides secrets. */
-export async function readNpmSettings(files: readonly string[], hostEnv: NodeJS.ProcessEnv): Promise<NpmSettings> {
+async function readNpmSettings(files: readonly string[], hostEnv: NodeJS.ProcessEnv): Promise<NpmSettings> {
   const texts = await Promise.all(files.map((file) => readFile(file, 'utf8').catch(() => '')));
   const variables = Object.entries(hostEnv).flatMap(([name, value]): [string, string][] => {
     const key = /^npm_config_(.+)$/i.exec(name)?.[1];
@@ -151,7 +151,7 @@ export function npmCredentials(settings: NpmSettings, registries: readonly URL[]
   });
 }
 
-export function forPackagesOnly(credential: Credential): Credential {
+function forPackagesOnly(credential: Credential): Credential {
   return { ...credential, except: ACCOUNT_FOLDERS };
 }
 

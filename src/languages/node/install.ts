@@ -15,7 +15,7 @@ import {
 } from './manifest.ts';
 
 /** npm, bun and pnpm up to 10 read the `npm_` variable, and later pnpm only the `pnpm_` one. */
-export const IGNORE_SCRIPTS = { npm_config_ignore_scripts: 'true', pnpm_config_ignore_scripts: 'true' };
+const IGNORE_SCRIPTS = { npm_config_ignore_scripts: 'true', pnpm_config_ignore_scripts: 'true' };
 /** Yarn 1 reads YARN_IGNORE_SCRIPTS. Most releases of Yarn 2+ refuse to start with it, so their launcher unsets it. */
 export const SCRIPTS_OFF = { ...IGNORE_SCRIPTS, YARN_IGNORE_SCRIPTS: 'true', YARN_ENABLE_SCRIPTS: 'false' };
 /** npm 10 runs a linked package's `prepare` even with scripts off, so it gets a shell that does nothing. */
@@ -58,7 +58,7 @@ export function isPlainInstall(command: string): boolean {
   return /^(?:npm (?:ci|i|install)|pnpm (?:i|install)|yarn(?: install)?)(?: --[a-z-]+(?:=\w+)?)*$/.test(command);
 }
 
-export function hasDependencies(manifest: Manifest): boolean {
+function hasDependencies(manifest: Manifest): boolean {
   return manifest.workspaces !== undefined || specifiers(manifest).length > 0;
 }
 

@@ -135,7 +135,7 @@ async function fullRunCalls(session: Session, invocation: Invocation): Promise<R
 }
 
 /** The folders or files that an invocation's paths start from: `test` for `test/unit-*.js`. */
-export function basesOf({ paths }: Invocation): string[] {
+function basesOf({ paths }: Invocation): string[] {
   return paths.map(({ text }) => posix.join(picomatch.scan(text).base, '.').replace(/\/$/, ''));
 }
 
@@ -143,7 +143,7 @@ export function basesOf({ paths }: Invocation): string[] {
  * Assigns each file to the invocations that run it in a whole run, so that its tests run as often and get the same ids.
  * A file that none is known to run goes to the likely ones whose paths lie closest above it.
  */
-export function shareFiles(invocations: readonly Invocation[], files: readonly string[]): Map<Invocation, Share> {
+function shareFiles(invocations: readonly Invocation[], files: readonly string[]): Map<Invocation, Share> {
   const choices = files.map((file) => {
     const answers = Map.groupBy(invocations, (it) => it.runner.selects(it, file));
     const owners = answers.get(true) ?? closest(answers.get(null) ?? invocations, file);
@@ -158,7 +158,7 @@ export function shareFiles(invocations: readonly Invocation[], files: readonly s
 }
 
 /** The path that is the same test in another form: `dist/test/sum.test.js` for `test/sum.test.ts`, or the reverse. */
-export function counterpart(path: string, candidates: readonly string[]): string | null {
+function counterpart(path: string, candidates: readonly string[]): string | null {
   const segments = segmentsFromEnd(path);
   let best = { path: null as string | null, shared: 0 };
   for (const candidate of candidates) {

@@ -61,7 +61,7 @@ export async function readManifest(files: TreeFiles, path: string): Promise<Mani
 }
 
 /** Each dependency's name with where it comes from: a version, or a table. */
-export function dependenciesOf(manifest: Manifest): [string, unknown][] {
+function dependenciesOf(manifest: Manifest): [string, unknown][] {
   const sections = [manifest, ...Object.values(manifest.target)];
   const tables = [
     ...sections.flatMap((it) => [it.dependencies, it['dev-dependencies'], it['build-dependencies']]),

@@ -95,7 +95,7 @@ export function isExempt({ exceptions }: Upstream, destination: Destination): bo
   });
 }
 
-export async function tunnelThrough({ url }: Upstream, destination: Destination, signal: AbortSignal): Promise<Socket> {
+async function tunnelThrough({ url }: Upstream, destination: Destination, signal: AbortSignal): Promise<Socket> {
   const authority = authorityOf(destination);
   const credential = basicAuthorization(decode(url.username), decode(url.password));
   const request = (url.protocol === 'https:' ? https : http).request({

@@ -82,7 +82,7 @@ function isFoundByNode(path: string): boolean {
 }
 
 /** Returns null if any line is broken, since the line that is lost may be a failure. */
-export function parseNodeTestEvents(text: string): Report | null {
+function parseNodeTestEvents(text: string): Report | null {
   const finished: EventNode[] = [];
   const openTestsByFile = new Map<string | null, number>();
   const count = (file: string | null, change: number): unknown =>
