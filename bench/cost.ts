@@ -8,6 +8,8 @@ import type { Story } from '../test/support/story/story.ts';
 import { withStory } from './with-story.ts';
 
 const TARGETS = { conversations: 6, gitHubCalls: 30, promptTokens: 2000 };
+/** These run only for an attachment, a document or a finished pull request, which the tasks below do not have. */
+const UNMEASURED = ['vision', 'document', 'learn'];
 
 export async function run(): Promise<boolean> {
   const searxng = await startSearxng();
@@ -25,6 +27,7 @@ export async function run(): Promise<boolean> {
     `Each stage's fixed prompt with its tools, at its largest, in o200k tokens (at most ${TARGETS.promptTokens})`,
   );
   console.table(Object.fromEntries([...prompts].map(([stage, tokens]) => [stage, { tokens }])));
+  console.log(`Not measured: ${UNMEASURED.join(', ')}`);
   const largest = Math.max(...prompts.values());
   return (
     easy.conversations <= TARGETS.conversations &&
@@ -42,7 +45,7 @@ async function easyFix({ github, model, app }: Story): Promise<{ conversations: 
   return { conversations: model.stages.length, gitHubCalls: calls.length };
 }
 
-/** One hard task that meets every stage with every optional tool and page, and one question. */
+/** One hard task that meets the stages of a fix with every optional tool and page, and one question. */
 async function fixedPrompts({ github, model, app }: Story): Promise<Map<string, number>> {
   const fenced = (steps: unknown[]): unknown[] => [call('acknowledge_scope'), ...steps];
   solve(model, fenced(wrongFix), fenced(freshFix))
@@ -55,7 +58,7 @@ async function fixedPrompts({ github, model, app }: Story): Promise<Map<string, 
   await app.settled();
 
   return new Map(
-    MODEL_STAGES.map((stage) => {
+    MODEL_STAGES.filter((stage) => !UNMEASURED.includes(stage)).map((stage) => {
       const sizes = model.requests
         .filter((request) => request.stage === stage)
         .map(({ body }) => countTokens(body.messages[0].content) + countTokens(JSON.stringify(body.tools)));
