@@ -10,6 +10,10 @@ export class Auth {
   privateKey = this.keys.privateKey.export({ type: 'pkcs1', format: 'pem' });
   tokens = new Map();
 
+  constructor(lag) {
+    this.lag = lag;
+  }
+
   mint(installation, { repos, permissions = installation.permissions }) {
     for (const [name, level] of Object.entries(permissions)) {
       demand(
@@ -23,6 +27,7 @@ export class Auth {
       installation,
       repos,
       permissions: { ...permissions, metadata: 'read' },
+      mintedAt: Date.now(),
       expires: Date.now() + 3_600_000,
     };
     this.tokens.set(text, token);
@@ -39,6 +44,7 @@ export class Auth {
     const [scheme, value = ''] = header.split(' ');
     const text = /^basic$/i.test(scheme) ? Buffer.from(value, 'base64').toString().split(':')[1] : value;
     const token = this.tokens.get(text);
+    if (token) this.lag.admit(token);
     if (token?.expires > Date.now()) return { token };
     if (/^bearer$/i.test(scheme) && this.#isOurJwt(text)) return { app: true };
     throw refusal(401, 'Bad credentials');

@@ -1,6 +1,12 @@
 // Ids, accounts, replies and refusals: what every part of the fake GitHub uses.
 let lastId = 1000;
-export const nextId = () => ++lastId;
+const issuedAt = new Map();
+export function nextId() {
+  issuedAt.set(++lastId, Date.now());
+  return lastId;
+}
+/** The milliseconds since the record with this id was made. */
+export const ageOf = (id) => Date.now() - (issuedAt.get(id) ?? 0);
 export const now = () => new Date().toISOString().replace(/\.\d+Z$/, 'Z');
 export const ZERO_SHA = '0'.repeat(40);
 

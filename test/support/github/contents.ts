@@ -19,6 +19,7 @@ function collaborator(repo, login) {
 }
 
 function contents({ repo, path = '', query, accept }) {
+  if (repo.refs.size === 0) throw refusal(404, 'This repository is empty.');
   const sha = found(repo.git.resolve(query.ref ?? 'HEAD'));
   const describe = (file, entry) => {
     const url = `${repo.api}/contents/${encodeURI(file)}`;
@@ -75,10 +76,11 @@ function compare({ repo, range, accept }) {
 }
 
 function branch(repo, name) {
+  if (!repo.tip(name)) throw refusal(404, 'Branch not found');
   const self = `${repo.api}/branches/${encodeURIComponent(name)}`;
   return {
     name,
-    commit: commitJson.commit(repo, found(repo.tip(name))),
+    commit: commitJson.commit(repo, repo.tip(name)),
     _links: { self, html: repo.web },
     protected: false,
     protection: { enabled: false },

@@ -86,9 +86,18 @@ function issueOrPull(repo, item) {
     repository: () => repository(repo),
     labels: connection(() => item.labels),
     comments: connection(() => item.comments.map((each) => written('IssueComment', 'IC', each))),
-    timelineItems: connection(() =>
-      (item.renamers ?? []).map((by) => ({ __typename: 'RenamedTitleEvent', actor: actor(by) })),
-    ),
+    timelineItems: (args) =>
+      connection(() =>
+        args.itemTypes.includes('CLOSED_EVENT')
+          ? item.events
+              .filter(({ event }) => event === 'closed')
+              .map(({ closer, createdAt }) => ({
+                __typename: 'ClosedEvent',
+                createdAt,
+                closer: () => closer && issueOrPull(repo, closer),
+              }))
+          : (item.renamers ?? []).map((by) => ({ __typename: 'RenamedTitleEvent', actor: actor(by) })),
+      )(args),
   };
   if (!item.head) {
     const closers = (all) =>

@@ -23,7 +23,7 @@ export function uninstall(github, installation) {
 
 /** Repositories are records, or anything with an `id`, a `name` and a `fullName`. */
 export function selectRepositories(github, installation, { added = [], removed = [] }) {
-  for (const repo of added) repo.installation = installation;
+  for (const repo of added) Object.assign(repo, { installation, addedAt: Date.now() });
   for (const repo of removed) repo.installation = undefined;
   tell(github, 'installation_repositories', installation, {
     action: added.length ? 'added' : 'removed',

@@ -74,11 +74,12 @@ export function editIssue(repo, sender, item, fields) {
   return item;
 }
 
-function setState(repo, sender, item, { state, state_reason: reason }) {
+function setState(repo, sender, item, { state, state_reason: reason, closer }) {
   const action = state === 'closed' ? 'closed' : 'reopened';
   if (state === 'closed') Object.assign(item, { state, closedAt: now(), stateReason: reason ?? 'completed' });
   else Object.assign(item, { state, closedAt: null, stateReason: 'reopened' });
-  note(item, sender, action);
+  // REST's event has no `commit_id` when a pull request's body closes the issue. Only GraphQL names the closer.
+  note(item, sender, action, { closer });
   announce(repo, sender, item, action);
 }
 

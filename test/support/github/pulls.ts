@@ -14,13 +14,14 @@ export const diffReply = (repo, from, to) =>
 function track(repo, pull) {
   const { head, base } = pull;
   [head.sha, base.sha] = [head.repo.tip(head.ref), repo.tip(base.ref)];
-  repo.git.run([
-    'fetch',
-    '--quiet',
-    '--no-write-fetch-head',
-    head.repo.git.dir,
-    `+refs/heads/${head.ref}:refs/pull/${pull.number}/head`,
-  ]);
+  const { sha } = head;
+  if (head.repo !== repo) repo.git.run(['fetch', '--quiet', '--no-write-fetch-head', head.repo.git.dir, sha]);
+  const show = () => {
+    head.shown = sha;
+    repo.git.attempt(['update-ref', `refs/pull/${pull.number}/head`, sha]);
+  };
+  if (repo.github.lag.refs > 0) setTimeout(show, repo.github.lag.refs).unref();
+  else show();
   const files = filesOf(repo, pull);
   const total = (key) => files.reduce((sum, file) => sum + file[key], 0);
   pull.size = {
@@ -84,7 +85,7 @@ export function mergePull(repo, sender, pull) {
   repo.setRef(sender, `refs/heads/${pull.base.ref}`, sha);
   editIssue(repo, sender, pull, { state: 'closed' });
   for (const number of closedBy(pull.body))
-    if (repo.issues[number - 1]) editIssue(repo, sender, repo.issue(number), { state: 'closed' });
+    if (repo.issues[number - 1]) editIssue(repo, sender, repo.issue(number), { state: 'closed', closer: pull });
   return sha;
 }
 

@@ -10,6 +10,7 @@ import { gitDataRoutes } from './git-data.ts';
 import { graphqlRoutes } from './graph.ts';
 import { issueRoutes } from './issue-routes.ts';
 import * as accountJson from './json/accounts.ts';
+import { Lag } from './lag.ts';
 import { OAUTH_PATH, OAuth, userRoutes } from './oauth.ts';
 import { toReply } from './paging.ts';
 import { pullRoutes } from './pulls.ts';
@@ -35,7 +36,8 @@ export const ROUTES = [
 ].flat();
 
 export class GitHub {
-  auth = new Auth();
+  lag = new Lag();
+  auth = new Auth(this.lag);
   oauth = new OAuth();
   hooks = new Webhooks();
   uploads = new Uploads(this);
@@ -148,7 +150,8 @@ export class GitHub {
       sender: APP.bot,
     };
     const rendered = (json) => (context.accept.includes('.full') ? this.uploads.render(json) : json);
-    const proceed = () => toReply(rendered(route.handle(context)), method, url);
+    const answer = () => this.lag.serve({ ...context, method, path }, () => route.handle(context));
+    const proceed = () => toReply(rendered(answer()), method, url);
     for (const fault of this.faults) {
       const reply = fault({ repo, route: `${method} ${path}` }, proceed);
       if (reply) return reply;
