@@ -3,8 +3,8 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 
-/** The first Node with `using` declarations and `AsyncDisposableStack`, which the source relies on. */
-export const NODE_MAJOR = 24;
+/** The first Node with `using` declarations and `tls.setDefaultCACertificates`, which the source relies on. */
+export const [NODE_MAJOR, NODE_MINOR] = [24, 5];
 /** A release of it that npm has for every platform below. */
 const NODE_RELEASE = '24.18.1';
 /** @type {Record<string, string>} */
@@ -24,7 +24,8 @@ const SHOWN_LOG_LINES = 5;
  * @returns {boolean}
  */
 export function isSupported(version) {
-  return Number.parseInt(version.replace(/^v/, ''), 10) >= NODE_MAJOR;
+  const [major = 0, minor = 0] = version.replace(/^v/, '').split('.').map(Number);
+  return major > NODE_MAJOR || (major === NODE_MAJOR && minor >= NODE_MINOR);
 }
 
 /**

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { cachedNode, cacheFolder, fetchNode, isSupported, NODE_MAJOR } from './fetch-node.js';
+import { cachedNode, cacheFolder, fetchNode, isSupported, NODE_MAJOR, NODE_MINOR } from './fetch-node.js';
 import { endLike, runProgram } from './programs.js';
 
 const RELAUNCHED = 'REDGREEN_RELAUNCHED';
@@ -27,7 +27,7 @@ function fetchOrExit() {
     return fetchNode();
   } catch (error) {
     console.error(error instanceof Error ? error.message : error);
-    console.error(`Could not fetch Node. Install Node ${NODE_MAJOR} or later and try again.`);
+    console.error(`Could not fetch Node. Install Node ${NODE_MAJOR}.${NODE_MINOR} or later and try again.`);
     process.exit(USAGE_EXIT_CODE);
   }
 }

@@ -3,6 +3,7 @@ import { mkdir, open, realpath, rename, rm, writeFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { dirname, isAbsolute, join, resolve } from 'node:path';
 import { distance } from 'fastest-levenshtein';
+import { PROXY_VARIABLES } from '../lib/proxy.ts';
 import { UsageError } from '../lib/usage-error.ts';
 import { type EnvEntry, formatVariable, parseEnvText } from './env-syntax.ts';
 import { readTextFile } from './text-file.ts';
@@ -32,7 +33,7 @@ const SERVER_ONLY_VARIABLES = [
 ];
 
 /** These may be relative, or start with `~`. */
-const PATH_VARIABLES = ['AGENT_DATA_DIR', 'AGENT_MODELS_FILE', 'PRIVATE_KEY_PATH'];
+const PATH_VARIABLES = ['AGENT_DATA_DIR', 'AGENT_MODELS_FILE', 'PRIVATE_KEY_PATH', 'NODE_EXTRA_CA_CERTS'];
 const ABSOLUTE_PATH_VARIABLES = ['AGENT_CONTAINER_SOCKET', 'AGENT_CODER_PATHS'];
 const MAX_TYPING_ERRORS = 2;
 /** A secret may contain a `$` by chance, so only what is plainly shell syntax counts. */
@@ -108,12 +109,23 @@ async function replaceFile(path: string, text: string): Promise<void> {
 /** Returns the variables of the environment, and those of the file. */
 function readLayers(processEnv: Variables, cwd: string, file: string, ignored: string[] = []): [Layer, Layer] {
   const pairs = readEntries(file).flatMap(({ variable }) => (variable ? [[variable.name, variable.value]] : []));
-  const [shell, saved] = [nonEmptyVariables(processEnv), nonEmptyVariables(Object.fromEntries(pairs))];
+  const [shell, saved] = [toLayer(processEnv), toLayer(Object.fromEntries(pairs))];
   for (const layer of [shell, saved]) for (const name of ignored) delete layer[name];
   checkNames(Object.keys(saved), file);
   checkValues({ ...saved, ...shell });
   const home = homeFolder(processEnv);
   return [withAbsolutePaths(shell, cwd, home), withAbsolutePaths(saved, dirname(file), home)];
+}
+
+/** Moves the proxy's variables to upper case, so that one layer overrides another whichever case each uses. */
+function toLayer(variables: Variables): Layer {
+  const layer = nonEmptyVariables(variables);
+  for (const name of PROXY_VARIABLES) {
+    const value = layer[name.toLowerCase()];
+    if (value) layer[name] = value;
+    delete layer[name.toLowerCase()];
+  }
+  return layer;
 }
 
 /** An earlier layer overrides a later one, but a key comes only from a layer whose URL is the one in use. */

@@ -57,6 +57,11 @@ export const variablesSchema = z.object({
     .describe('The log is JSON lines on standard error'),
   AGENT_CONCURRENCY: wholeNumber(1, 256).default(2).describe('Tasks at once in this process'),
 
+  HTTPS_PROXY: text.describe('The proxy for `https:` addresses, as in `http://user:password@proxy.example.com:3128`'),
+  HTTP_PROXY: text.describe('The proxy for `http:` addresses'),
+  NO_PROXY: text.describe('Domains, addresses and ranges that are reached directly, besides loopback'),
+  NODE_EXTRA_CA_CERTS: text.describe('A PEM file of more certificate authorities, for every outgoing call'),
+
   DATABASE_URL: z
     .string()
     .regex(/^postgres(ql)?:\/\//i, 'a URL that starts with postgres://')

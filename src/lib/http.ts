@@ -1,5 +1,6 @@
 import { unescape as decode } from 'node:querystring';
 import type { z } from 'zod';
+import { explainNetworkRefusal } from './network-refusal.ts';
 
 /** A request to an external service failed. The message is safe to show: it holds no address and no credential. */
 export class ServiceError extends Error {
@@ -59,6 +60,8 @@ export async function send(service: Service, { method, path, query, signal }: Se
   } catch (error) {
     signal.throwIfAborted();
     if (error instanceof ServiceError) throw error;
+    const refusal = explainNetworkRefusal(error);
+    if (refusal) throw new ServiceError(`${service.name} could not be reached. ${refusal}`);
     const problem = deadline.aborted ? `did not answer in ${service.timeoutMs / 1000} s` : 'could not be reached';
     throw new ServiceError(`${service.name} ${problem}.`);
   }

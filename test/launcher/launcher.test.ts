@@ -43,7 +43,8 @@ test.each([
   ['20.20.2', false],
   ['22.20.0', false],
   ['26.1.0', true],
-  ['v24.0.0\n', true],
+  ['24.4.1', false],
+  ['v24.5.0\n', true],
   ['', false],
 ])('support for Node %j is %s', (version, supported) => expect(isSupported(version)).toBe(supported));
 

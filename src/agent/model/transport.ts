@@ -1,5 +1,3 @@
-import { type IncomingMessage, request as requestHttp } from 'node:http';
-import { request as requestHttps } from 'node:https';
 import OpenAI from 'openai';
 import type { Endpoint } from '../../config/models.ts';
 import { BrokenAnswerError } from './dialect.ts';
@@ -59,33 +57,27 @@ export async function* postForEvents(endpoint: Endpoint, request: StreamRequest)
   }
 }
 
-/**
- * Uses `node:http`, because `fetch` gives up after five silent minutes and a model on a CPU can take longer to read a
- * prompt. The `undici` package could lift that limit, but importing it makes the process ignore NODE_USE_ENV_PROXY.
- */
+/** Follows no redirect, so that the key reaches the operator's endpoint and no other. */
 export async function send(
   { url, key }: Endpoint,
   { path, headers, body, signal }: EndpointRequest,
 ): Promise<Response> {
-  const options = {
+  const response = await fetch(url + path, {
     method: body === undefined ? 'GET' : 'POST',
     headers: {
       'content-type': 'application/json',
       accept: 'application/json',
+      // A compressed stream may be held back until a block is full.
+      'accept-encoding': 'identity',
       'user-agent': 'redgreen',
       ...(key !== null && { authorization: `Bearer ${key}` }),
       ...headers,
     },
+    body: JSON.stringify(body),
+    redirect: 'manual',
     signal,
-  };
-  const request = url.startsWith('https:') ? requestHttps : requestHttp;
-  const incoming = await new Promise<IncomingMessage>((resolve, reject) => {
-    request(url + path, options, resolve)
-      .on('error', (cause) => reject(new Error('The request failed.', { cause })))
-      .end(JSON.stringify(body));
   });
-  const received = Object.entries(incoming.headers).map(([name, value]): [string, string] => [name, String(value)]);
-  return new Response(ReadableStream.from(bounded(incoming)), { status: incoming.statusCode ?? 0, headers: received });
+  return new Response(response.body && ReadableStream.from(bounded(response.body)), response);
 }
 
 async function* bounded(chunks: AsyncIterable<Uint8Array>): AsyncGenerator<Uint8Array> {
