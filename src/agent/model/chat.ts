@@ -12,9 +12,16 @@ import {
   runawayAnswer,
   type TokenCounts,
 } from './dialect.ts';
+import { appendBlocks, joinFields } from './fragments.ts';
+import type { Body } from './json.ts';
 import { imagesOf } from './tokens.ts';
 import type { AssistantTurn, Message } from './types.ts';
 import { chatUsage } from './usage.ts';
+
+/** `abort` is vLLM's, and the last two are DeepSeek's. */
+const BROKEN_ENDINGS = ['error', 'abort', 'aborted', 'insufficient_system_resource'];
+/** `model_length` is Mistral's, and `repetition` is vLLM's. */
+const CUT_OFF_ENDINGS = ['length', 'model_length', 'repetition'];
 
 const text = z.string().nullish();
 
@@ -25,7 +32,8 @@ const callDeltaSchema = z.looseObject({
 });
 
 const deltaSchema = z.looseObject({
-  content: text,
+  /** Mistral's reasoning models send a list of parts. */
+  content: z.union([text, z.array(z.looseObject({ type: z.string(), text }))]),
   refusal: text,
   tool_calls: z.array(callDeltaSchema).nullish(),
 });
@@ -72,20 +80,18 @@ async function read(events: AsyncIterable<unknown>, maxTokens: number): Promise<
     finishReason = choice?.finish_reason || finishReason;
     if (usage?.inputTokens || usage?.outputTokens || usage?.cost) tokens = usage;
   }
-  if (finishReason === null || finishReason === 'error')
+  if (finishReason === null || BROKEN_ENDINGS.includes(finishReason))
     throw new BrokenAnswerError('it ended before the answer was complete');
   if (finishReason === 'content_filter') throw new BrokenAnswerError('its content filter stopped the answer');
-  return { turn: builder.turn(), cutOff: finishReason === 'length', tokens };
+  return { turn: builder.turn(), cutOff: CUT_OFF_ENDINGS.includes(finishReason), tokens };
 }
-
-type Fields = Map<string, unknown>;
 
 interface PartialCall {
   readonly index: number;
   readonly id: string;
   name: string;
   arguments: string;
-  extras: Record<string, unknown>;
+  extras: Body;
 }
 
 /**
@@ -95,12 +101,17 @@ interface PartialCall {
 class MessageBuilder {
   #text = '';
   readonly #calls: PartialCall[] = [];
-  readonly #extras: Fields = new Map();
+  readonly #thinking: unknown[] = [];
+  #extras: Body = {};
 
   add({ role: _role, content, refusal, tool_calls: calls, ...extras }: z.infer<typeof deltaSchema>): void {
-    this.#text += (content ?? '') + (refusal ?? '');
+    for (const part of Array.isArray(content) ? content : [{ type: 'text', text: content }]) {
+      if (part.type === 'text') this.#text += part.text ?? '';
+      if (part.type === 'thinking') appendBlocks(this.#thinking, [part]);
+    }
+    this.#text += refusal ?? '';
     for (const call of calls ?? []) this.#addCall(call);
-    for (const [field, piece] of Object.entries(extras)) append(this.#extras, field, piece);
+    this.#extras = joinFields(this.#extras, extras);
   }
 
   turn(): AssistantTurn {
@@ -116,12 +127,18 @@ class MessageBuilder {
       text: this.#text,
       calls: calls.map(({ id, name, arguments: args }) => ({ id, name, arguments: args })),
       native: {
-        ...Object.fromEntries(this.#extras),
+        ...this.#extras,
         role: 'assistant',
-        content: this.#text,
+        content: this.#content(),
         ...(wireCalls.length > 0 && { tool_calls: wireCalls }),
       },
     };
+  }
+
+  /** Mistral takes thinking back only as one part, ahead of the text. */
+  #content(): unknown {
+    if (this.#thinking.length === 0) return this.#text;
+    return [...this.#thinking, ...(this.#text === '' ? [] : [{ type: 'text', text: this.#text }])];
   }
 
   /** Some endpoints give every call the same index, or none, so a new id also starts a new call. */
@@ -135,11 +152,4 @@ class MessageBuilder {
     call.arguments += piece?.arguments ?? '';
     call.extras = { ...call.extras, ...extras };
   }
-}
-
-function append(fields: Fields, field: string, piece: unknown): void {
-  const previous = fields.get(field);
-  if (typeof previous === 'string' && typeof piece === 'string') fields.set(field, previous + piece);
-  else if (Array.isArray(previous) && Array.isArray(piece)) for (const item of piece) previous.push(item);
-  else if (piece !== null) fields.set(field, piece);
 }

@@ -2,16 +2,26 @@ import { APIConnectionError, APIError } from 'openai';
 import { z } from 'zod';
 import type { Endpoint, ModelSpec } from '../../config/models.ts';
 import { BrokenAnswerError } from './dialect.ts';
+import { parseJson } from './json.ts';
 import { NAMED_WINDOW, type Quirk, quirksIn, type RefusalKind } from './quirks.ts';
 import { StallError } from './transport.ts';
 import type { ModelError } from './types.ts';
 
 const MAX_EXAMINED_LENGTH = 4_000;
 const DEFAULT_RATE_LIMIT_SECONDS = 60;
+/** The waits that a task may make then add up to more than a day. */
+const DAILY_LIMIT_SECONDS = 90 * 60;
 const MAX_RATE_LIMIT_SECONDS = 24 * 60 * 60;
 
 /** What a status means when the error's text matches no quirk. */
-const REFUSAL_BY_STATUS: Readonly<Record<number, RefusalKind>> = { 401: 'bad-key', 402: 'no-credit', 413: 'overflow' };
+const REFUSAL_BY_STATUS: Readonly<Record<number, RefusalKind>> = {
+  401: 'bad-key',
+  402: 'no-credit',
+  403: 'denied',
+  404: 'not-found',
+  413: 'overflow',
+  429: 'rate-limit',
+};
 const TRANSIENT_STATUSES = [408, 409, 425];
 const MAX_QUOTED_LENGTH = 240;
 const HIDDEN = '[hidden]';
@@ -22,6 +32,7 @@ const PRIVATE_WORD = /:\/\/|\d\.\d{1,3}\.\d{1,3}\.\d|::|[a-z\]]:\d{2,5}\b|\b(sk|
 export const WINDOW_REMEDY =
   "Raise the server's context (OLLAMA_CONTEXT_LENGTH for Ollama, --ctx-size for llama.cpp, --max-model-len for vLLM), " +
   'and give the same number as AGENT_MODEL_WINDOW, or as `context_window` in AGENT_MODELS_FILE.';
+
 export interface RequestFailure {
   readonly error: ModelError;
   /** Whether the same request may succeed in a moment. */
@@ -59,53 +70,82 @@ function explainRefusal(error: APIError, model: ModelSpec, hasImages: boolean): 
   const details = `${JSON.stringify(error.error ?? '')} ${error.message}`.slice(0, MAX_EXAMINED_LENGTH);
   const status = statusOf(error);
   const quirks = quirksIn(details);
-  const kind =
-    quirks.flatMap((quirk) => ('kind' in quirk ? quirk.kind : [])).find((each) => each !== 'blind' || hasImages) ??
-    REFUSAL_BY_STATUS[status];
+  const namedKind = quirks
+    .flatMap((quirk) => ('kind' in quirk ? quirk.kind : []))
+    .find((each) => each !== 'blind' || hasImages);
+  const kind = namedKind ?? REFUSAL_BY_STATUS[status];
+  const quote = redactedQuote(messageOf(error), model.endpoint);
 
-  if (status === 429 && kind !== 'no-credit') {
-    return rateLimit(`The endpoint of ${model.name} is limiting the rate of requests.`, error.headers);
-  }
-  return kind ? permanentFailure(errorOf(kind, details, model)) : { ...explainStatus(status, error, model), quirks };
+  if (kind === undefined) return { ...explainStatus(status, quote, error.headers, model), quirks };
+  if (kind === 'rate-limit' || kind === 'daily-limit') return rateLimit(kind, error.headers, model);
+  const failure = permanentFailure(errorOf(kind, details, quote, model));
+  // OpenRouter answers 404 when none of a model's providers takes one of the request's parameters.
+  return status === 404 && !namedKind ? { ...failure, quirks } : failure;
 }
 
-function errorOf(kind: RefusalKind, details: string, { name, endpoint }: ModelSpec): ModelError {
-  const subject = `The endpoint of ${name}`;
+function errorOf(
+  kind: Exclude<RefusalKind, 'rate-limit' | 'daily-limit'>,
+  details: string,
+  quote: string,
+  { name, endpoint }: ModelSpec,
+): ModelError {
+  const { key, url } = endpoint.settings;
+  const refused = (message: string): ModelError => ({ type: 'refused', message: `The endpoint of ${name} ${message}` });
+  const overflow = (message: string): ModelError => ({ type: 'overflow', message, window: namedWindow(details) });
+  const raiseLimit = 'Raise the limit with the provider, or choose another model.';
   switch (kind) {
     case 'no-credit':
-      return { type: 'refused', message: `${subject} has no quota or credit left. Check its billing.` };
+      return refused('has no quota or credit left for this request. Check its billing.');
     case 'bad-key':
-      if (endpoint.key === null) {
-        const { key, url } = endpoint.settings;
-        return { type: 'refused', message: `${subject} needs a key. Set ${key} in the same place as ${url}.` };
-      }
-      return { type: 'refused', message: `${subject} did not accept the key. Check ${endpoint.settings.key}.` };
-    case 'overflow': {
-      const message = `The request is too large for the context window of ${name}. ${WINDOW_REMEDY}`;
-      return { type: 'overflow', message, window: namedWindow(details) };
-    }
+      if (endpoint.key === null) return refused(`needs a key. Set ${key} in the same place as ${url}.`);
+      return refused(`did not accept the key. Check ${key}.`);
+    case 'denied':
+      return refused(`denied access (${quote}). Check what ${key} may use.`);
+    case 'not-found':
+      return refused(`has no such model or route (${quote}). Check the model's id, its API, and ${url}.`);
+    case 'overflow':
+      return overflow(`The request is too large for the context window of ${name}. ${WINDOW_REMEDY}`);
+    case 'over-rate':
+      return overflow(`The request has more tokens than the account may send to ${name} in a minute. ${raiseLimit}`);
+    case 'no-allowance':
+      return refused(`has a limit for this account that admits no such request (${quote}). ${raiseLimit}`);
     case 'blind':
       return { type: 'blind', message: `${name} cannot see images. Name a model that can in AGENT_MODEL_VISION.` };
     case 'filtered':
-      return { type: 'refused', message: `${subject} has a content filter, which refused the prompt.` };
+      return refused('has a content filter, which refused the prompt. Relax the filter, or choose another model.');
   }
 }
 
-function explainStatus(status: number, error: APIError, { name, endpoint }: ModelSpec): RequestFailure {
-  const [subject, quote] = [`The endpoint of ${name}`, redactedQuote(error.message, endpoint)];
-  const refused = (message: string): RequestFailure =>
-    permanentFailure({ type: 'refused', message: `${subject} ${message}` });
-  if (status < 400) return refused(`redirects to another address. Put that one in ${endpoint.settings.url}.`);
-  if (status === 403) return refused(`denied access (${quote}). Check what ${endpoint.settings.key} may use.`);
-  if (status === 404) {
-    return refused(
-      `has no such model or route (${quote}). Check the model's id, its API, and ${endpoint.settings.url}.`,
-    );
+function explainStatus(
+  status: number,
+  quote: string,
+  headers: Headers | undefined,
+  { name, endpoint }: ModelSpec,
+): RequestFailure {
+  const subject = `The endpoint of ${name}`;
+  if (status < 400) {
+    const message = `${subject} redirects to another address. Put that one in ${endpoint.settings.url}.`;
+    return permanentFailure({ type: 'refused', message });
   }
   if (status < 500 && !TRANSIENT_STATUSES.includes(status)) {
-    return permanentFailure({ type: 'unavailable', message: `${subject} rejected the request (${quote}).` });
+    const message = `${subject} rejected the request (${quote}). Check the model's id and its API.`;
+    return permanentFailure({ type: 'unavailable', message });
   }
-  return { ...outage(`${subject} is failing (${quote}).`), waitMs: retryAfterMs(error.headers) };
+  return { ...outage(`${subject} is failing (${quote}).`), waitMs: retryAfterMs(headers) };
+}
+
+const relayedSchema = z.object({ metadata: z.object({ raw: z.string() }) });
+const messageSchema = z.object({ message: z.string() });
+const providerErrorSchema = z.union([
+  z.object({ error: messageSchema }).transform(({ error }) => error),
+  messageSchema,
+]);
+
+/** OpenRouter's own message says only that the provider failed. The provider's reason is in `metadata.raw`. */
+function messageOf({ error, message }: APIError): string {
+  const raw = relayedSchema.safeParse(error).data?.metadata.raw;
+  if (raw === undefined) return message;
+  return `${message}: ${providerErrorSchema.safeParse(parseJson(raw)).data?.message ?? raw}`;
 }
 
 /** Returns the HTTP status. An error inside a stream has none, so its status is derived from its code. */
@@ -120,8 +160,14 @@ function namedWindow(details: string): number | null {
   return Number(digits) || null;
 }
 
-function rateLimit(message: string, headers: Headers | undefined): RequestFailure {
-  const waitMs = retryAfterMs(headers);
+function rateLimit(
+  kind: 'rate-limit' | 'daily-limit',
+  headers: Headers | undefined,
+  { name }: ModelSpec,
+): RequestFailure {
+  const isDaily = kind === 'daily-limit';
+  const message = `The endpoint of ${name} ${isDaily ? "has reached the account's daily limit" : 'is limiting the rate of requests'}.`;
+  const waitMs = retryAfterMs(headers) ?? (isDaily ? DAILY_LIMIT_SECONDS * 1000 : null);
   const seconds = waitMs ? Math.min(Math.ceil(waitMs / 1000), MAX_RATE_LIMIT_SECONDS) : DEFAULT_RATE_LIMIT_SECONDS;
   return { error: { type: 'rate-limit', message, retryAfterSeconds: seconds }, transient: true, waitMs };
 }

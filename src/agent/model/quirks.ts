@@ -3,7 +3,20 @@ import type { ToolCalls } from '../../config/models-file.ts';
 import type { Body } from './json.ts';
 import { eachTurn, mergeSystemMessage, omit, removeToolLimits, rename, set } from './request-patches.ts';
 
-export type RefusalKind = 'no-credit' | 'bad-key' | 'overflow' | 'blind' | 'filtered';
+export type RefusalKind =
+  | 'no-credit'
+  | 'bad-key'
+  | 'denied'
+  | 'not-found'
+  | 'overflow'
+  /** One request has more tokens than the account may use in a minute, so no wait helps. */
+  | 'over-rate'
+  /** The account's limit admits no such request, however short its prompt. */
+  | 'no-allowance'
+  | 'rate-limit'
+  | 'daily-limit'
+  | 'blind'
+  | 'filtered';
 
 interface RefusalPattern {
   /** A refusal's text must match all of these. */
@@ -28,21 +41,40 @@ const REASONING_FIELDS = ['reasoning_content', 'reasoning', 'reasoning_details']
  * wordings were checked against a real server.
  */
 export const QUIRKS: readonly Quirk[] = [
-  // OpenAI, Anthropic, DeepSeek
-  { patterns: [/insufficient_quota|credit_balance_exhausted|spend_limit_exceeded/], kind: 'no-credit' },
+  // OpenRouter answers 402 while the calls under way have reserved the credit.
+  { patterns: [/in_flight_budget_exhausted/], kind: 'rate-limit' },
+  // OpenAI, Anthropic, DeepSeek, Moonshot, xAI
+  { patterns: [/insufficient_quota|credit_balance_exhausted|billing_not_active/], kind: 'no-credit' },
+  { patterns: [/(spend|organization_usage)_limit_exceeded|exceeded_current_quota/], kind: 'no-credit' },
   { patterns: [/credit balance is too low|specified API usage limits/i], kind: 'no-credit' },
-  { patterns: [/insufficient (balance|credits)/i], kind: 'no-credit' },
-  // Gemini reports a bad key with status 400.
-  { patterns: [/API_KEY_INVALID|API key (not valid|expired)|pass a valid API key/i], kind: 'bad-key' },
+  { patterns: [/insufficient (balance|credits)|used all available credits/i], kind: 'no-credit' },
+  // OpenAI answers 429, and Groq 413.
+  { patterns: [/request too large/i, /\(I?TPM\): Limit [1-9]/], kind: 'over-rate' },
+  { patterns: [/request too large/i, /\): Limit \d/], kind: 'no-allowance' },
+  // Gemini answers 429 for a model that the plan does not include.
+  { patterns: [/Quota exceeded for metric: \S{1,200} limit: 0\b/], kind: 'no-allowance' },
+  // Gemini, OpenRouter
+  { patterns: [/PerDayPerProject|free-models-per-day/], kind: 'daily-limit' },
+  // Gemini and xAI report a bad key with status 400.
+  { patterns: [/API_KEY_INVALID|API key (not valid|expired)|(pass a valid|Incorrect) API key/i], kind: 'bad-key' },
+  // OpenAI and Gemini, with status 400
+  { patterns: [/organization must be verified|location is not supported/i], kind: 'denied' },
+  // OpenRouter, Mistral, DeepSeek, Groq, LiteLLM and Bedrock, with status 400
+  { patterns: [/not a valid model ID|invalid_model|Model Not Exist|model_decommissioned/i], kind: 'not-found' },
+  { patterns: [/Invalid model name|model identifier is invalid/i], kind: 'not-found' },
 
-  // OpenAI, Azure, OpenRouter, DeepSeek, vLLM
-  { patterns: [/context[_ ]length[_ ]exceeded|maximum (context|model) length/i], kind: 'overflow' },
+  // OpenAI, Azure, OpenRouter, DeepSeek, Mistral, xAI, vLLM
+  { patterns: [/context[_ ]length[_ ]exceeded|maximum (context|model|prompt) length/i], kind: 'overflow' },
+  { patterns: [/context length is only|greater than max_model_len/i], kind: 'overflow' },
   // llama.cpp, Ollama, OpenAI's Responses
   { patterns: [/exceed_context_size|exceeds? the (available )?context (size|window|length)/i], kind: 'overflow' },
   { patterns: [/context (size|window|length) (has been|was|is) exceeded/i], kind: 'overflow' },
-  // Anthropic, Gemini
+  // Ollama, LM Studio, Together
+  { patterns: [/(longer|greater) than the (model'?s )?context length/i], kind: 'overflow' },
+  // Anthropic, Gemini, Groq, Moonshot
   { patterns: [/(prompt|input) (is )?too long|exceed context limit/i], kind: 'overflow' },
   { patterns: [/exceeds the maximum number of tokens/i], kind: 'overflow' },
+  { patterns: [/reduce the length of the messages|exceeded model token limit/i], kind: 'overflow' },
 
   // llama.cpp, OpenRouter, Ollama
   { patterns: [/image inputs?\b/i, /support|missing data|not enabled/i], kind: 'blind' },
@@ -50,8 +82,8 @@ export const QUIRKS: readonly Quirk[] = [
   { patterns: [/image_url is only supported|unknown variant .image_url|not a multimodal model/i], kind: 'blind' },
   { patterns: [/not support (images?|vision|multi-?modal)|at most 0 image/i], kind: 'blind' },
 
-  // Azure
-  { patterns: [/content_filter|content management policy/i], kind: 'filtered' },
+  // Azure, OpenRouter
+  { patterns: [/content_filter|content management policy|content_policy_violation|flagged_input/i], kind: 'filtered' },
 
   // `max_tokens` is tried first, since a server that knows only it tends to ignore the newer name silently.
   { patterns: [/max_tokens/], patch: rename('max_tokens', 'max_completion_tokens') },
@@ -90,8 +122,11 @@ export const QUIRKS: readonly Quirk[] = [
 
 /** These extract the window from an overflow error. */
 export const NAMED_WINDOW: readonly RegExp[] = [
-  /"n_ctx":(\d{3,8})/,
-  /maximum (?:context|model) length (?:is|of) (\d{3,8})/i,
+  /n_ctx\W{1,4}(\d{3,8})/,
+  /(?:maximum|model's) (?:context|model|prompt) length (?:is |of |\()(?:only )?(\d{3,8})/i,
+  /(\d{3,8}) maximum context length/,
+  /max_model_len=(?:max_total_tokens=)?(\d{3,8})/,
+  /\(I?TPM\): Limit (\d{3,8})/,
   /> (\d{3,8}) maximum/,
   /context limit: \d+ \+ \d+ > (\d{3,8})/,
   /tokens allowed \((\d{3,8})\)/,

@@ -52,6 +52,39 @@ test('reasoning and signatures go back with the turn', async () => {
   ]);
 });
 
+describe("OpenRouter's reasoning goes back in whole blocks", () => {
+  const text = (fields, index = 0) => ({ type: 'reasoning.text', format: 'anthropic-claude-v1', index, ...fields });
+  const summary = (words, index) => ({ type: 'reasoning.summary', summary: words, index });
+  const encrypted = (data) => ({ type: 'reasoning.encrypted', data, index: 0 });
+  const [first, second] = [text({ text: 'a', signature: 'A' }), text({ text: 'b', signature: 'B' })];
+
+  test.each([
+    [
+      [text({ text: 'Let', signature: '' }), text({ text: ' me.' }), text({ signature: 'S', format: null })],
+      [text({ text: 'Let me.', signature: 'S' })],
+    ],
+    [
+      [first, text({ text: 'b' }), text({ signature: 'B' })],
+      [first, second],
+    ],
+    [
+      [summary('a', 0), summary('b', 0), summary('c', 1), encrypted('x'), encrypted('y')],
+      [summary('ab', 0), summary('c', 1), encrypted('x'), encrypted('y')],
+    ],
+  ])('%#', async (pieces, blocks) => {
+    const { turn } = await read(...pieces.map((piece) => delta({ reasoning_details: [piece] })), delta({}, 'stop'));
+    expect(turn.native.reasoning_details).toEqual(blocks);
+  });
+});
+
+test("Mistral's thinking is no part of the text, and goes back as one leading part", async () => {
+  const thinking = (text) => ({ type: 'thinking', thinking: [{ type: 'text', text }] });
+  const contents = ['', [thinking('Let')], '', [thinking(' me.'), { type: 'text', text: 'He' }], 'llo'];
+  const { turn } = await read(...contents.map((content) => delta({ content })), delta({}, 'stop'));
+  expect(turn.text).toBe('Hello');
+  expect(turn.native.content).toEqual([thinking('Let me.'), { type: 'text', text: 'Hello' }]);
+});
+
 test('calls are told apart without an index, and given an id where they have none', async () => {
   const { turn } = await read(
     calling({ function: { name: 'one', arguments: '{}' } }),
@@ -79,8 +112,12 @@ test('interleaved calls come out whole however they are split', async () => {
   );
 });
 
-test('an answer that ran into the token limit says so', async () => {
-  expect(await read(delta({ content: 'Hel' }, 'length'))).toMatchObject({ cutOff: true });
+test.each(['length', 'model_length', 'repetition'])('an answer that ends with %s is cut off', async (ending) => {
+  expect(await read(delta({ content: 'Hel' }, ending))).toMatchObject({ cutOff: true });
+});
+
+test('half an answer that vLLM aborted is no answer', async () => {
+  await expect(read(delta({ content: 'Hel' }, 'abort'))).rejects.toThrow('before the answer was complete');
 });
 
 test('cached tokens are charged at their own price', async () => {

@@ -1,4 +1,4 @@
-import { delta, hello, refuse, stall, stream, useEndpoints } from './endpoint.ts';
+import { delta, hello, KEY, refuse, stall, stream, useEndpoints } from './endpoint.ts';
 
 const endpoint = useEndpoints();
 const error = (message, status = 400) => refuse(status, { error: { message } });
@@ -73,6 +73,52 @@ test.each([
   expect(requests).toHaveLength(1);
 });
 
+describe("a provider's wording decides, not its status", () => {
+  const tooLarge = (unit, limit) =>
+    `Request too large for m in organization org-1 on ${unit}: Limit ${limit}, Requested 61337.`;
+  const quota = (limit) => `Quota exceeded for metric: googleapis.com/free_tier_requests, limit: ${limit}, model: m`;
+  const relayed = (raw) => ({ message: 'Provider returned error', metadata: { raw } });
+  const overflow = (window, words = 'WINDOW') => ({
+    type: 'overflow',
+    window,
+    message: expect.stringContaining(words),
+  });
+  const saying = (type, words) => ({ type, message: expect.stringContaining(words) });
+  const waiting = (retryAfterSeconds) => ({ type: 'rate-limit', retryAfterSeconds });
+
+  test.each([
+    [429, { message: tooLarge('tokens per min (TPM)', 30_000) }, overflow(30_000, 'in a minute')],
+    [413, { message: tooLarge('tokens per minute (TPM)', 8000) }, overflow(8000, 'in a minute')],
+    [429, { message: tooLarge('requests per min (RPM)', 0) }, saying('refused', 'Raise the limit')],
+    [429, { message: quota(0), details: ['RequestsPerDayPerProjectPerModel'] }, saying('refused', 'Raise the limit')],
+    [429, { message: quota(20), details: ['RequestsPerDayPerProjectPerModel'] }, waiting(5400)],
+    [429, { type: 'exceeded_current_quota_error' }, saying('refused', 'billing')],
+    [403, 'Your team has either used all available credits or reached its limit.', saying('refused', 'billing')],
+    [402, { message: 'This request requires more credits, or fewer max_tokens.' }, saying('refused', 'billing')],
+    [400, 'Incorrect API key provided: xa***Y.', saying('refused', 'OPENAI_API_KEY')],
+    [400, { message: 'Your organization must be verified to stream this model.' }, saying('refused', 'verified')],
+    [400, { message: 'tiny is not a valid model ID' }, saying('refused', "model's id")],
+    [400, { message: "However, the model's context length is only 32768 tokens" }, overflow(32_768)],
+    [400, { message: 'Prompt is too large for model with 32768 maximum context length' }, overflow(32_768)],
+    [400, { message: "This model's maximum prompt length is 32768" }, overflow(32_768)],
+    [400, { message: 'the prompt is longer than the context length currently available' }, overflow(null)],
+    [400, relayed('{"error":{"message":"Invalid `signature`"}}'), saying('unavailable', 'error: Invalid `signature`)')],
+    [400, relayed(`Bad ${KEY} at http://backend.invalid`), saying('unavailable', 'Bad [hidden] at [hidden])')],
+  ])('%d %j', async (status, body, expected) => {
+    const { ask, requests } = await endpoint([refuse(status, { error: body })]);
+    expect((await ask({ messages: [user('word '.repeat(40_000))] })).error).toMatchObject(expected);
+    expect(requests).toHaveLength(1);
+  });
+
+  test.each([
+    [429, { message: 'Rate limit reached for m on tokens per min (TPM): Limit 30000, Used 29000, Requested 2000.' }],
+    [402, { metadata: { reason: 'in_flight_budget_exhausted' } }],
+  ])('%d %j passes', async (status, body) => {
+    const { ask } = await endpoint([refuse(status, { error: body }), hello]);
+    expect(await ask()).toMatchObject({ ok: true });
+  });
+});
+
 describe('images', () => {
   const messages = [{ ...user('Look'), images: [{ mediaType: 'image/png', base64: 'AAAA' }] }];
   const url = 'data:image/png;base64,AAAA';
@@ -121,8 +167,11 @@ describe('the length of an answer', () => {
     expect(requests.map(({ body }) => body.max_tokens)).toEqual([1600, 50, 992]);
   });
 
-  test('shrinks when only the cap overflows', async () => {
-    const refusal = error("'max_tokens' is too large: 16000. This model's maximum context length is 8000 tokens.");
+  test.each([
+    error("'max_tokens' is too large: 16000. This model's maximum context length is 8000 tokens."),
+    error('max_tokens=16000 cannot be greater than max_model_len=max_total_tokens=8000.'),
+    error('Request too large for m on tokens per min (TPM): Limit 8000, Requested 16009.', 429),
+  ])('shrinks when only the cap overflows: %#', async (refusal) => {
     const { ask, requests } = await endpoint([refusal, hello]);
     expect(await ask()).toMatchObject({ ok: true });
     expect(requests.map(({ body }) => body.max_tokens)).toEqual([16_000, 1600]);
