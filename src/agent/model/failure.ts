@@ -1,6 +1,7 @@
 import { APIConnectionError, APIError } from 'openai';
 import { z } from 'zod';
 import type { Endpoint, ModelSpec } from '../../config/models.ts';
+import { explainNetworkRefusal } from '../../lib/network-refusal.ts';
 import { BrokenAnswerError } from './dialect.ts';
 import { parseJson } from './json.ts';
 import { NAMED_WINDOW, type Quirk, quirksIn, type RefusalKind } from './quirks.ts';
@@ -58,7 +59,10 @@ export function explainFailure(error: unknown, model: ModelSpec, hasImages = fal
     return permanentFailure({ type: 'unavailable', message });
   }
   if (error instanceof APIConnectionError) {
-    return outage(`The endpoint of ${model.name} could not be reached${systemCode(error)}. ${advice}`);
+    const refusal = explainNetworkRefusal(error);
+    const unreachable = `The endpoint of ${model.name} could not be reached`;
+    if (refusal) return permanentFailure({ type: 'refused', message: `${unreachable}. ${refusal}` });
+    return outage(`${unreachable}${systemCode(error)}. ${advice}`);
   }
   if (error instanceof APIError) return explainRefusal(error, model, hasImages);
   const cause = error instanceof BrokenAnswerError ? error.message : 'its stream broke off or could not be read';

@@ -91,6 +91,7 @@ export const QUIRKS: readonly Quirk[] = [
   { patterns: [/max_output_tokens/], patch: omit('max_output_tokens') },
   { patterns: [/temperature/i], patch: omit('temperature') },
   { patterns: [/stream_options|include_usage/], patch: omit('stream_options') },
+  { patterns: [/prompt_cache_key/], patch: omit('prompt_cache_key') },
   { patterns: [/encrypted.content/i, UNSUPPORTED_WORDING], patch: omit('include') },
   // OpenAI's newer models take tools on Chat Completions only when they do not reason.
   { patterns: [/reasoning_effort/, /tools/i, /none/], patch: set('reasoning_effort', 'none') },
