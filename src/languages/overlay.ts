@@ -10,17 +10,11 @@ import { serving, withServices } from './services.ts';
 import { refused, Session } from './session.ts';
 import { controllingPaths, executedPaths } from './shell-line.ts';
 import { customSuite, withBuild } from './suites.ts';
+import { EMPTY_RUN } from './test-run.ts';
 import { changedPaths, hashFiles, hashOf } from './trees.ts';
 
-/** An empty run at the level of tests, since an exit code of 0 alone would read as a pass. */
-const NO_TESTS: TestRun = {
-  command: '',
-  level: 'test',
-  exitCode: 0,
-  tests: [],
-  loadFailures: [],
-  failureType: null,
-  incomplete: null,
+const NO_TEST_COMMAND: TestRun = {
+  ...EMPTY_RUN,
   output: 'This repository has no test command. Set `test` in .github/agent.yml.',
 };
 
@@ -46,7 +40,7 @@ export function overlay(toolchain: Toolchain, settings: Settings, scriptsOff: To
     level: suite?.level ?? 'test',
     testCommand: suite?.commandFor([]) ?? null,
     commandFor: (files) => suite?.commandFor(files) ?? null,
-    runTests: async (shell, files = []) => (suite ? suite.run(open(shell), files) : NO_TESTS),
+    runTests: async (shell, files = []) => (suite ? suite.run(open(shell), files) : NO_TEST_COMMAND),
     analysers: toolchain.analysers.map((it) => ({ command: it.command, run: (shell) => runAnalysis(open(shell), it) })),
     setups: setup === null ? [] : [{ folder: '.', command: setup, isCustom: !toolchain.isPlainInstall(setup) }],
     format: format === null ? null : (shell): Promise<StepResult> => open(shell).step(format),

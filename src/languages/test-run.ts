@@ -14,6 +14,18 @@ const MAX_NAME_CHARS = 500;
 /** A shell exits with 128 plus the number of the signal that ended a command. */
 const SIGNAL_EXIT_CODES = { min: 129, max: 159 };
 
+/** A run of no tests. It is at the level of tests, since an exit code of 0 alone would read as a pass. */
+export const EMPTY_RUN: TestRun = {
+  command: '',
+  level: 'test',
+  exitCode: 0,
+  tests: [],
+  loadFailures: [],
+  failureType: null,
+  incomplete: null,
+  output: '',
+};
+
 /** One command of a test run. */
 export interface CommandRun extends Pick<Execution, 'exitCode' | 'output'> {
   /** What a person would type for it. */
@@ -35,6 +47,7 @@ export const reportSchema = z.object({
       file: z.string().nullable(),
       /** The enclosing groups, outermost first, and then the test's own title. */
       titles: z.array(titleSchema),
+      /** Of the last attempt, where the runner retries. A test that failed as it was marked to is `skipped`. */
       status: z.enum(['passed', 'failed', 'skipped']),
       message: z.string().default(''),
       type,
