@@ -11,12 +11,19 @@ import type { ReplayOptions } from './replay.ts';
 
 const USAGE_EXIT_CODE = 2;
 const INTERRUPTED_EXIT_CODE = 130;
+const SERVER_COMMANDS = ['serve', 'worker', 'selftest'];
+const LOCAL_NETWORK_COMMANDS = ['fix', 'replay', 'doctor'];
 
 /** Each command's code is loaded only when it runs, so that `--help` is quick and `fix` does not load GitHub's. */
 function program(signal: AbortSignal): Command {
   const manifest: unknown = JSON.parse(readFileSync(new URL('../../package.json', import.meta.url), 'utf8'));
   const { version, description } = z.object({ version: z.string(), description: z.string() }).parse(manifest);
   const redgreen = new Command('redgreen').version(version).description(description).exitOverride();
+  redgreen.hook('preAction', async (_, command) => {
+    const isOnServer = SERVER_COMMANDS.includes(command.name()) || command.opts().server;
+    if (!isOnServer && !LOCAL_NETWORK_COMMANDS.includes(command.name())) return;
+    (await import('../app/network.ts')).applyNetworkSettings(isOnServer ? 'server' : 'local');
+  });
   const run = async (command: () => Promise<number>): Promise<void> => {
     process.exitCode = await command();
   };
@@ -91,6 +98,7 @@ function program(signal: AbortSignal): Command {
     .description('check the model, the sandbox, the database and a repository, and say how to fix each')
     .option('--repo <dir>', 'the repository to install and test; the current folder, unless --server is given')
     .option('--server', "check the server's settings in .env, and its GitHub App")
+    .option('--full-window', "also send each model a prompt that nearly fills its window, at the model's price")
     .option('--json', 'print the findings as one JSON object')
     .action((options: DoctorOptions) => runLocal(async () => (await import('./doctor.ts')).doctor(options, signal)));
   return redgreen;
