@@ -3,13 +3,14 @@ import { saveVariables } from '../config/env-file.ts';
 import { loadManifest } from '../config/manifest.ts';
 import { registerApp } from '../hosts/github/api/app.ts';
 import { reconcile } from '../hosts/github/reconcile.ts';
-import { createReceiver, forwardWebhooks } from '../hosts/github/webhooks/receive.ts';
+import { createReceiver } from '../hosts/github/webhooks/receive.ts';
+import { relayWebhooks } from '../hosts/github/webhooks/relay.ts';
 import { requireAdminToken } from '../web/auth/admin-token.ts';
 import { pauseRoutes, probeRoutes } from '../web/operations.ts';
 import type { WebhookDelivery, WebhookResult } from '../web/ports.ts';
 import { startWebServer } from '../web/server.ts';
 import { Setup } from '../web/setup/setup.ts';
-import { WEBHOOK_PATH, webhookRoute } from '../web/webhook-route.ts';
+import { webhookRoute } from '../web/webhook-route.ts';
 import { adminTokenReader, ensureAdminToken } from './admin-token.ts';
 import { type AppContext, type AppDeps, openAppContext, type ServerDeps } from './app-context.ts';
 import { createDashboard } from './dashboard.ts';
@@ -106,8 +107,12 @@ async function listenAsServer(
       const receiver = await createReceiver({ store, queue, log, secret, allowedOwners });
       receive = (delivery) => metrics.timeWebhook(() => receiver(delivery));
       server.add(createDashboard({ store, queue, log, environment, adminTokenHash, github }));
-      if (webhookProxyUrl) services.use(forwardWebhooks(webhookProxyUrl, server.url + WEBHOOK_PATH, log));
-      const reconciling = reconcile({ app: github.app, store, queue, log, retention }, signal);
+      if (webhookProxyUrl) services.use(relayWebhooks(webhookProxyUrl, receive, log));
+      const isRelayed = Boolean(webhookProxyUrl);
+      const reconciling = reconcile(
+        { app: github.app, store, queue, log, retention, allowedOwners, isRelayed },
+        signal,
+      );
       services.defer(() => reconciling);
     },
   };

@@ -6,7 +6,7 @@ export const WEBHOOK_PATH = '/api/github/webhooks';
 /** GitHub sends nothing larger. */
 export const MAX_WEBHOOK_BYTES = 25 * 1024 * 1024;
 /** The id and event headers must match this, since they are stored and logged but not covered by the signature. */
-const SAFE_HEADER = /^[\w.:-]{1,100}$/;
+export const SAFE_HEADER = /^[\w.:-]{1,100}$/;
 
 const STATUS = { accepted: 202, 'bad-signature': 401, malformed: 400, 'not-ready': 503 } as const;
 

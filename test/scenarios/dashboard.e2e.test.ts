@@ -29,7 +29,7 @@ test('the operator follows a link, answers a task, checks the repository, and fi
   await browser.post(`${home}/check`, form);
   await app.settled();
 
-  expect((await browser.open(home)).text).toContain('None is in the way.');
+  expect((await browser.open(home)).text).toContain('None that the App can read is in the way.');
   expect(repo.botComments).toHaveLength(comments);
 
   const lines = (await browser.open('/dashboard/audit.jsonl')).text.trim().split('\n');

@@ -15,7 +15,7 @@ test('/agent doctor reports the tests and the model, offers settings, and starts
   expect(report).toMatch(/Toolchain:\*\* Node/);
   expect(report).toMatch(/`npm test` took \d+ s: 3 tests passed/);
   expect(report).toMatch(/Failing on base.*the moon is cheese/s);
-  expect(report).toMatch(/Rulesets.*Model.*price is not known/s);
+  expect(report).toMatch(/Branch rules.*Model.*price is not known/s);
   expect(settingsSchema.parse(parse(/```yaml\n(.*)```/s.exec(report)[1])).proof).toBe('required');
   expect(model.stages).toEqual([]);
   expect(repo.botPushes).toEqual([]);

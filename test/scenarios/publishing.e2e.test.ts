@@ -2,6 +2,7 @@ import { shell } from '../support/fixtures/ecosystems.ts';
 import { losesReply } from '../support/github/faults.ts';
 import { queueForMerge } from '../support/github/pulls.ts';
 import { finding, findings, meanwhile } from '../support/model/steps.ts';
+import { startSmee } from '../support/smee.ts';
 import { answerTo, fixedIssue } from '../support/story/journeys.ts';
 import { MAINTAINER, OUTSIDER } from '../support/story/people.ts';
 import { ALL_GREEN } from '../support/story/pull.ts';
@@ -13,6 +14,7 @@ import {
   solve,
   startPreparedWorld,
   TOTAL,
+  waitForComment,
   waitForWebhooks,
 } from '../support/story/quick.ts';
 
@@ -49,8 +51,24 @@ test('rules demand signed commits and the server signs none: a clear stop, never
   const issue = repo.askForFix();
   await app.settled();
 
-  expect(issue.botText).toContain('GitHub did not sign this one');
+  expect(issue.botText).toMatch(/GitHub did not sign this one.*enable web commit signing/);
   expect(repo.botPushes).toEqual([]);
+});
+
+test('a push is rejected by a passing fault, then by protection that could not be read: tried again, signed', async () => {
+  const { github, repo, model, app } = await startPreparedWorld();
+  repo.record.refusePushes('Unable to determine if workflow can be created or updated due to timeout');
+  github.server.afterwards.push(({ repo: target, path }) => {
+    if (target === repo.record && path.endsWith('/git-receive-pack'))
+      repo.record.refusePushes('GH006: Commits must have verified signatures.');
+  });
+  solve(model);
+
+  const issue = repo.askForFix();
+  await app.until('a pull request', () => repo.botPulls.length);
+  await app.settled();
+
+  expect([repo.record.signed.has(issue.pull.head), issue.pull.conclusions]).toEqual([true, ALL_GREEN]);
 });
 
 test('drafts are refused with 422: an ordinary pull request, plainly marked', async () => {
@@ -112,7 +130,7 @@ test('the default branch is trunk, and a stale main exists; the repository wants
   expect(pull.record.assignees.map(({ login }) => login)).toEqual([MAINTAINER]);
 });
 
-test('other_pull_requests: review checks a writer at once; Retry and Re-run check again, and repeat no annotation', async () => {
+test('other_pull_requests: review checks a writer at once; Retry and Re-run get new runs, and repeat no annotation', async () => {
   const { repo, model, app } = await startPreparedWorld({ config: 'other_pull_requests: review\n' });
   const [old, fresh] = [2, 3].map((line) => finding({ path: TOTAL, line }));
   model.on('reviewer', findings(old)).on('reviewer', findings(old, fresh)).on('reviewer', findings());
@@ -121,19 +139,22 @@ test('other_pull_requests: review checks a writer at once; Retry and Re-run chec
   expect(pull.conclusions).toEqual({ ...ALL_GREEN, reviewer: 'failure' });
 
   const lose = losesReply(/^PATCH .*check-runs/);
+  let shownMeanwhile: unknown;
   repo.injectFault((request, proceed) => {
-    const isLost = model.timesAsked('reviewer') === 2 && request.route.endsWith(`/${pull.check('reviewer').id}`);
-    return isLost && lose(request, proceed);
+    if (model.timesAsked('reviewer') < 2) return undefined;
+    shownMeanwhile ??= pull.conclusions;
+    return request.route.endsWith(`/${pull.check('reviewer').id}`) && lose(request, proceed);
   });
   pull.press('reviewer', pull.check('reviewer').actions[0]);
   await app.settled();
+  expect(shownMeanwhile).toEqual(all('in_progress'));
   expect([lose.hits, pull.check('reviewer').annotations.map(({ start_line }) => start_line)]).toEqual([1, [2, 3]]);
 
   pull.press('reviewer', undefined, OUTSIDER);
   await app.settled();
   pull.press('reviewer');
   await app.settled();
-  expect([model.timesAsked('reviewer'), pull.conclusions, repo.record.checks.length]).toEqual([3, ALL_GREEN, 3]);
+  expect([model.timesAsked('reviewer'), pull.conclusions, repo.record.checks.length]).toEqual([3, ALL_GREEN, 9]);
   expect(pull.botComments).toEqual([]);
 });
 
@@ -175,4 +196,26 @@ test('checks conclude when their commit is overtaken, their request is dropped, 
 
   expect(repo.record.checks.map(({ status }) => status)).toEqual(Array(9).fill('completed'));
   expect([pull.conclusions, model.tasks.length]).toEqual([all('cancelled'), 1]);
+});
+
+test("through smee, a webhook that is altered or that nobody hears is read from GitHub's log, and a forged one is not", async () => {
+  await using smee = await startSmee();
+  const { github, repo, model, app } = await startPreparedWorld({ env: { WEBHOOK_PROXY_URL: smee.url } });
+  model.on('triage', askBack);
+  github.hooks.target = smee.url;
+  await app.until('the channel to be read', () => smee.listeners.size);
+  await waitForComment(app, repo.askForFix(), QUESTION);
+
+  const [altered, forged] = [repo.openIssue({ body: 'One\u2028two' }), repo.openIssue()];
+  altered.label();
+  await github.hooks.post(github.hooks.capture(() => forged.label())[0], 'another secret');
+  await app.until('three refusals', () => app.log.split('signature does not match').length > 3);
+  await app.stop();
+  const unheard = repo.askForFix();
+  await github.hooks.drained();
+
+  await app.start();
+  for (const issue of [altered, unheard]) await waitForComment(app, issue, QUESTION);
+  await app.settled();
+  expect([model.tasks.length, forged.botComments]).toEqual([3, []]);
 });

@@ -23,7 +23,7 @@ test('signing is required and the change has an executable and a symlink: modes 
   expect(modes).toEqual({ 'run.sh': '100755', 'sum.sh': '120000', 'total.sh': '100644' });
   expect(pull.conclusions).toEqual(ALL_GREEN);
 
-  repo.push('main', { 'NEWS.md': 'News.\n' }, 'Add news');
+  repo.push('main', { 'NEWS.md': 'News.\n', [WORKFLOW]: 'on: push\n' }, 'Add news');
   await answerTo(pull, '/agent update', app);
   expect(pull.commits.map((sha) => repo.record.signed.has(sha))).toEqual([true, true]);
   expect([pull.read('NEWS.md'), pull.conclusions]).toEqual(['News.\n', ALL_GREEN]);

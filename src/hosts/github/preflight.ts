@@ -9,8 +9,11 @@ import type { Links } from '../../store/links.ts';
 import type { Store } from '../../store/store.ts';
 import type { Repository } from './api/app.ts';
 import { gone, orNull } from './api/errors.ts';
+import type { Rule, Rules } from './publish/rules.ts';
 import type { Origin } from './threads/request.ts';
 import { reservePullSlot } from './threads/steering.ts';
+
+export { mustSign, type Rules, rulesFor } from './publish/rules.ts';
 
 const CLOSING_PULLS = `query ($owner: String!, $repo: String!, $number: Int!) {
   repository(owner: $owner, name: $repo) { issue(number: $number) {
@@ -37,9 +40,6 @@ const patternSchema = z.object({
   negate: z.boolean().default(false),
 });
 type Pattern = z.infer<typeof patternSchema>;
-
-const rulesSchema = z.array(z.object({ type: z.string(), parameters: z.unknown().optional() }));
-export type Rules = z.infer<typeof rulesSchema>;
 
 interface PreflightInput {
   readonly task: Task;
@@ -130,13 +130,6 @@ export interface PlannedPush {
   readonly messages: readonly string[];
 }
 
-/** Returns the active rules for a branch, which need not exist. Some plans and servers have no rulesets. */
-export async function rulesFor({ api, ref }: Repository, branch: string): Promise<Rules> {
-  return rulesSchema.parse(
-    (await orNull(api.paginate(api.repos.getBranchRules, { ...ref, branch, per_page: 100 }), 403, 404)) ?? [],
-  );
-}
-
 export function requiresSignatures(rules: Rules): boolean {
   return rules.some(({ type }) => type === 'required_signatures');
 }
@@ -146,7 +139,8 @@ export function brokenRules(rules: Rules, push: PlannedPush): string[] {
   return [...new Set(rules.map((rule) => describeViolation(rule, push)).filter((words) => words !== false))];
 }
 
-function describeViolation({ type, parameters }: Rules[number], push: PlannedPush): string | false {
+function describeViolation({ type, parameters, isClassic }: Rule, push: PlannedPush): string | false {
+  const source = isClassic ? 'Branch protection' : 'A ruleset';
   const { branch, isNew, isMerge, email, messages } = push;
   const violation = (texts: readonly string[], say: (demand: string) => string): string | false => {
     const rule = patternSchema.safeParse(parameters).data;
@@ -161,9 +155,9 @@ function describeViolation({ type, parameters }: Rules[number], push: PlannedPus
       );
     case 'update':
     case 'pull_request':
-      return !isNew && `A ruleset restricts who may push to \`${branch}\`.`;
+      return !isNew && `${source} restricts who may push to \`${branch}\`.`;
     case 'required_linear_history':
-      return isMerge && `A ruleset allows no merge commit on \`${branch}\`.`;
+      return isMerge && `${source} allows no merge commit on \`${branch}\`.`;
     case 'branch_name_pattern':
       return (
         isNew &&

@@ -38,7 +38,9 @@ function validate({ output, actions = [], status, conclusion }) {
 
 function apply(repo, run, { output, head_sha: _, ...fields }) {
   const wasCompleted = run.status === 'completed';
-  Object.assign(run, fields, { updates: run.updates + 1 });
+  // A completed run stays as it ended. GitHub answers 200 all the same.
+  const ending = wasCompleted && { status: run.status, conclusion: run.conclusion };
+  Object.assign(run, fields, ending, { updates: run.updates + 1 });
   if (fields.conclusion) Object.assign(run, { status: 'completed', completedAt: now() });
   if (run.status !== 'completed') Object.assign(run, { conclusion: null, completedAt: null });
   if (output) run.output = { ...run.output, ...output };

@@ -45,7 +45,9 @@ export const gitDataRoutes = routes('contents', {
     return { sha, url: `${repo.api}/git/blobs/${sha}` };
   },
   'GET /git/trees/*ref': ({ repo, ref, query }) => tree(repo, ref, 'recursive' in query),
-  'POST /git/trees': ({ repo, body }) => {
+  'POST /git/trees': ({ repo, token, body }) => {
+    if (!token.permissions.workflows && body.tree.some(({ path }) => path.startsWith('.github/workflows/')))
+      throw refusal(403, 'Resource not accessible by integration');
     const entries = body.tree.map((entry) =>
       entry.content === undefined ? entry : { ...entry, sha: repo.git.writeBlob(entry.content) },
     );

@@ -18,6 +18,8 @@ export class Repository {
   statuses = [];
   workflowRuns = [];
   rules = []; // One with a `branch` holds for that branch alone.
+  /** Classic protection by branch, as GraphQL's `refUpdateRule`. Null is protection that the App is not shown. */
+  protections = {};
   signed = new Set();
   signsCommits = true;
   pushes = [];

@@ -50,7 +50,8 @@ export class Webhooks {
 
   /** Sends without logging, signed with `secret` if there is one. Returns the HTTP status. */
   async post({ guid, event, payload }, secret) {
-    const body = JSON.stringify(payload);
+    // The same data can be written as other bytes than JavaScript's, and the signature covers the bytes.
+    const body = JSON.stringify(payload).replaceAll('\u2028', String.raw`\u2028`);
     const headers = {
       'content-type': 'application/json',
       'user-agent': 'GitHub-Hookshot/stand-in',

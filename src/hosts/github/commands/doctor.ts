@@ -8,13 +8,18 @@ import type { Diagnosis, Readiness } from '../../../store/readiness.ts';
 import type { GitHubApp, Repository } from '../api/app.ts';
 import { apiErrorOf } from '../api/errors.ts';
 import type { GitHubDeps } from '../context.ts';
-import { brokenRules, requiresSignatures, rulesFor } from '../preflight.ts';
+import { brokenRules } from '../preflight.ts';
+import { mustSign, type Rules, rulesFor, UNREADABLE } from '../publish/rules.ts';
+import { ENABLE_SIGNING } from '../publish/signing.ts';
 import type { Decision } from '../threads/admit.ts';
 import type { Request } from '../threads/request.ts';
 import { type Command, requestWork } from './command.ts';
 
 /** The issue number in a request that the dashboard made about the whole repository. */
 export const NO_ISSUE = 0;
+
+/** The hosts that GitHub runs itself. */
+const ALWAYS_SIGNS = /^github\.com$|\.ghe\.com$/;
 
 export const doctor: Command = {
   name: 'doctor',
@@ -60,13 +65,14 @@ async function examine(
   return { diagnoses: [...diagnoses, ...others], trial };
 }
 
-async function checkRulesets(
+/** Says whether the rules allow a new branch, and whether its commits must be signed. */
+export async function checkRulesets(
   app: GitHubApp,
   repository: Repository,
   settings: Settings,
   base: string,
 ): Promise<Diagnosis> {
-  const subject = 'Rulesets';
+  const subject = 'Branch rules';
   const branch = `${settings.branch_prefix}issue-1`;
   const [branchRules, baseRules] = [await rulesFor(repository, branch), await rulesFor(repository, base)];
   const { login: name, email } = await app.identity(repository);
@@ -78,11 +84,24 @@ async function checkRulesets(
   const messages = likelyMessages({ task, issue: 1, author: { name, email } });
   const broken = brokenRules(branchRules, { branch, isNew: true, isMerge: false, email, messages });
   if (broken.length > 0) return { subject, status: 'problem', finding: broken.join(' ') };
-  const mustSign = requiresSignatures([...branchRules, ...baseRules]);
+  return { subject, ...describeSigning([...branchRules, ...baseRules], base, app.webUrl) };
+}
+
+function describeSigning(rules: Rules, base: string, webUrl: string): Omit<Diagnosis, 'subject'> {
+  if (mustSign(rules)) {
+    return ALWAYS_SIGNS.test(new URL(webUrl).hostname)
+      ? { status: 'ok', finding: 'Commits must be signed, so GitHub will sign them.' }
+      : { status: 'warning', finding: 'Commits must be signed, which this server may not do.', cure: ENABLE_SIGNING };
+  }
+  const hidden = rules.find(({ type }) => type === UNREADABLE);
+  if (!hidden) {
+    const caveat = 'Classic protection for a new branch shows only when it is pushed.';
+    return { status: 'ok', finding: `None that the App can read is in the way. ${caveat}` };
+  }
   return {
-    subject,
-    status: 'ok',
-    finding: mustSign ? 'Commits must be signed, so GitHub will sign them.' : 'None is in the way.',
+    status: 'warning',
+    finding: `GitHub does not show the App the ${hidden.isClassic ? 'classic protection' : 'rulesets'} for \`${base}\`.`,
+    cure: "Check them in the repository's settings. Commits are signed where GitHub can, in case they demand it.",
   };
 }
 

@@ -4,14 +4,14 @@ import type { CheckOutput } from '../../../messages/check-run.ts';
 import { withRetry } from '../api/client.ts';
 import type { Publisher } from './publisher.ts';
 
-const CHECK_PREFIX = 'agent/';
+export const CHECK_PREFIX = 'agent/';
 const RETRY_ACTION = { label: 'Retry', description: 'Run the checks again', identifier: 'retry' };
 
 export type CheckState =
   | { readonly status: 'queued' | 'in_progress' }
   | { readonly status: 'completed'; readonly conclusion: Conclusion; readonly output: CheckOutput };
 export type CheckRun = CheckState & {
-  readonly check: CheckRunName;
+  readonly check: CheckRunName | `selftest${string}`;
   readonly sha: string;
   readonly detailsUrl?: string | null;
 };
@@ -22,15 +22,19 @@ interface Annotation {
   readonly message: string | null;
 }
 
-/** Creates or updates the one check run with this name on this commit. */
-export async function ensureCheckRun(publisher: Publisher, run: CheckRun): Promise<void> {
+/**
+ * Makes the commit's check show this state, and returns its run's id. GitHub cannot reopen a completed run and shows the
+ * newest run of each name, so any change after a conclusion gets a new run.
+ */
+export async function ensureCheckRun(publisher: Publisher, run: CheckRun): Promise<number> {
   const { api, ref } = publisher.repository;
   const name = CHECK_PREFIX + run.check;
-  const externalId = `redgreen:${run.check}:${run.sha}`;
   const fields = { ...fieldsOf(publisher, run), ...(run.detailsUrl && { details_url: run.detailsUrl }) };
+  const key = await publisher.versionedKey(`check:${run.check}:${run.sha}`, run.status === 'completed' ? fields : null);
+  const externalId = `redgreen:${key}`;
 
-  await publisher.ensure({
-    key: `check:${run.check}:${run.sha}`,
+  return publisher.ensure({
+    key,
     content: fields,
     find: async () => {
       const query = { ...ref, ref: run.sha, check_name: name, app_id: publisher.deps.app.id, per_page: 100 };
@@ -47,7 +51,7 @@ export async function ensureCheckRun(publisher: Publisher, run: CheckRun): Promi
       withRetry(async () => {
         const target = { ...ref, check_run_id: id };
         if (!('output' in fields)) return api.checks.update({ ...target, ...fields });
-        // GitHub appends annotations and cannot remove them, so only new ones are sent.
+        // GitHub appends annotations and cannot remove them, so a repeated update sends only the missing ones.
         const existingAnnotations =
           fields.output.annotations.length > 0
             ? await api.paginate(api.checks.listAnnotations, { ...target, per_page: 100 })

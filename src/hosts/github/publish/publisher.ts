@@ -66,9 +66,7 @@ export class Publisher {
 
   /** Creates or updates the resource as needed, and returns GitHub's id for it. */
   async ensure(resource: RemoteResource): Promise<number> {
-    const contentHash = createHash('sha256')
-      .update(JSON.stringify(resource.content ?? null))
-      .digest('hex');
+    const contentHash = hashOf(resource.content ?? null);
     for (; ; await sleep(RECHECK_MS)) {
       const known = await this.deps.store.publications.get(this.repository.key, resource.key);
       if (known?.remoteId && (known.contentHash === contentHash || !resource.update)) return Number(known.remoteId);
@@ -77,6 +75,21 @@ export class Publisher {
       await this.#save(resource.key, { ...EMPTY_PUBLICATION, remoteId: String(id), contentHash });
       return id;
     }
+  }
+
+  /**
+   * Returns the key for a resource that cannot be edited once it has its final content. Any other content after that
+   * gets the key of the next version. `final` is null for content that may still change.
+   */
+  async versionedKey(key: string, final: object | null): Promise<string> {
+    const contentHash = final && hashOf(final);
+    // This row holds the version's number in place of an id. It is saved before the write, whose response may be lost.
+    const last = await this.deps.store.publications.get(this.repository.key, `${key}:version`);
+    const isReplaced = Boolean(last?.contentHash) && last?.contentHash !== contentHash;
+    const version = Number(last?.remoteId ?? 1) + Number(isReplaced);
+    if ((last?.contentHash ?? null) !== contentHash)
+      await this.#save(`${key}:version`, { ...EMPTY_PUBLICATION, remoteId: String(version), contentHash });
+    return `${key}:${version}`;
   }
 
   /** Runs a write once. It must already be idempotent on GitHub, since this only saves the second request. */
@@ -117,4 +130,8 @@ export class Publisher {
   #save(key: string, next: Publication, expected?: Publication | null): Promise<boolean> {
     return this.deps.store.publications.set(this.repository.key, key, next, expected);
   }
+}
+
+function hashOf(content: unknown): string {
+  return createHash('sha256').update(JSON.stringify(content)).digest('hex');
 }

@@ -27,21 +27,33 @@ export async function ensurePull(
   origin: Origin,
   { branch, head, base }: Omit<Delivery, 'pull'> & { readonly base: string },
 ): Promise<number> {
-  const { api, ref } = publisher.repository;
   const { id, state } = progress.task;
   const [subject = ''] = state.commit?.message.split('\n') ?? [];
   const template = await readTemplate(mirror, state.pins?.trusted ?? head);
   const body = pullBody({ progress, head, followUps: [] }, origin.number, template);
   const draft = isDraft(progress);
-  const fields = { ...ref, head: branch, base, title: markTitle(subject, draft), body: publisher.sanitize(body) };
+  return openPull(publisher, `pull-of:${id}`, { branch, head, base, title: markTitle(subject, draft), body, draft });
+}
 
+interface NewPull extends Omit<Delivery, 'pull'> {
+  readonly base: string;
+  readonly title: string;
+  readonly body: string;
+  readonly draft: boolean;
+}
+
+/** Opens one pull request for each key, and returns its number. */
+export function openPull(publisher: Publisher, key: string, pull: NewPull): Promise<number> {
+  const { api, ref } = publisher.repository;
+  const { branch, head, base, title, body, draft } = pull;
+  const fields = { ...ref, head: branch, base, title, body: publisher.sanitize(body) };
   return publisher.ensure({
-    key: `pull-of:${id}`,
+    key,
     find: async () => {
       // A closed pull request counts too: closing rejects the change, so it is not opened again without a new request.
       const query = { ...ref, head: `${ref.owner}:${branch}`, state: 'all' as const, per_page: 100 };
       const pulls = await api.paginate(api.pulls.list, query);
-      return pulls.find((pull) => pull.state === 'open' || pull.head.sha === head)?.number ?? null;
+      return pulls.find((other) => other.state === 'open' || other.head.sha === head)?.number ?? null;
     },
     create: async () => {
       const created = await api.pulls.create({ ...fields, draft }).catch((error: unknown) => {

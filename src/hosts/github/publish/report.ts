@@ -51,6 +51,8 @@ async function checks({ publisher, links, origin, progress }: ReportInput): Prom
   const detailsUrl = taskUrl(publisher.deps.publicUrl, progress.task.id);
   if (isOpen) await openChecks.add(head);
   for (const { check, conclusion } of progress.conclusions) {
+    // Only the gates are concluded when a task abandons a commit, so no other check is shown before its conclusion.
+    if (isOpen && check === 'quality') continue;
     const checkState: CheckState = isOpen
       ? { status: state.status === 'running' ? 'in_progress' : 'queued' }
       : { status: 'completed', conclusion, output: checkOutput(state, check, conclusion, sha) };

@@ -1,7 +1,6 @@
 import type { EmitterWebhookEvent } from '@octokit/webhooks';
 import type { Logger } from 'pino';
 import { Probot } from 'probot';
-import { SmeeClient } from 'smee-client';
 import { z } from 'zod';
 import { inBatches } from '../../../store/batches.ts';
 import type { Delivery } from '../../../store/inbox.ts';
@@ -72,7 +71,22 @@ export async function createReceiver(
   };
 }
 
-async function storeAndQueue(received: readonly ReceivedDelivery[], { store, queue }: ReceiverDeps): Promise<void> {
+/** Stores and queues a webhook that was read from GitHub's own delivery log, and so needs no signature. */
+export async function receiveFromLog(
+  { id, event, payload }: { readonly id: string; readonly event: string; readonly payload: unknown },
+  deps: Omit<ReceiverDeps, 'secret'>,
+): Promise<void> {
+  const summary = summarySchema.safeParse(payload).data;
+  if (!summary || !isRelevant(event, summary, deps.allowedOwners)) return;
+  // Octokit reads a very large number as a BigInt, which JSON cannot hold.
+  const text = JSON.stringify(payload, (_, value: unknown) => (typeof value === 'bigint' ? Number(value) : value));
+  await storeAndQueue([{ delivery: { id, event, payload: text }, job: jobFor(id, payload) }], deps);
+}
+
+async function storeAndQueue(
+  received: readonly ReceivedDelivery[],
+  { store, queue }: Pick<ReceiverDeps, 'store' | 'queue'>,
+): Promise<void> {
   await store.transaction(async ({ inbox, db }) => {
     const added = await inbox.addDeliveries(received.map(({ delivery }) => delivery));
     // A batch may hold one delivery twice, and only the first copy gets a job.
@@ -82,7 +96,7 @@ async function storeAndQueue(received: readonly ReceivedDelivery[], { store, que
   queue.nudge();
 }
 
-function parseJson(text: string): unknown {
+export function parseJson(text: string): unknown {
   try {
     return JSON.parse(text);
   } catch {
@@ -102,16 +116,4 @@ function isRelevant(event: string, summary: z.infer<typeof summarySchema>, allow
   if (event === 'pull_request_review') return !isBot(sender);
   if (event === 'workflow_run') return run?.conclusion === 'failure';
   return event !== 'issues' || action !== 'opened' || Boolean(issue?.labels?.length);
-}
-
-/** Relays webhooks from a smee channel to this process, for a machine that GitHub cannot reach. */
-export function forwardWebhooks(source: string, target: string, log: Logger): AsyncDisposable {
-  // Anyone with the channel's URL can read its webhooks, so the URL is never logged.
-  const logger = {
-    info: (): void => {},
-    error: (): void => log.warn('The webhook proxy in WEBHOOK_PROXY_URL is not answering'),
-  };
-  const client = new SmeeClient({ source, target, logger });
-  client.start().then(() => log.info('Webhooks are forwarded from WEBHOOK_PROXY_URL'), logger.error);
-  return { [Symbol.asyncDispose]: () => client.stop() };
 }
