@@ -4,16 +4,18 @@ ARG BASE_IMAGE=docker.io/library/node:24-trixie-slim
 FROM ${BASE_IMAGE} AS dependencies
 WORKDIR /opt/redgreen
 COPY package.json package-lock.json .npmrc ./
-# The optional secret names a private registry, with its token and certificate, and stays out of every layer.
-RUN --mount=type=secret,id=npmrc,target=/root/.npmrc \
-  npm ci --omit=dev --ignore-scripts && npm cache clean --force
+# The optional secrets name a private registry with its token, and a company's authority. They stay out of every layer.
+RUN --mount=type=secret,id=npmrc,target=/root/.npmrc --mount=type=secret,id=certificates \
+  if grep -qs BEGIN /run/secrets/certificates; then export NODE_EXTRA_CA_CERTS=/run/secrets/certificates; fi \
+  && npm ci --omit=dev --ignore-scripts && npm cache clean --force
 
 FROM ${BASE_IMAGE} AS build
 WORKDIR /opt/redgreen
 COPY . .
 # The clone's modes follow its owner's umask, and the image's user must read every file.
-RUN --mount=type=secret,id=npmrc,target=/root/.npmrc \
-  node scripts/run.js prepare && rm -r node_modules /root/.npm && chmod -R a+rX .
+RUN --mount=type=secret,id=npmrc,target=/root/.npmrc --mount=type=secret,id=certificates \
+  if grep -qs BEGIN /run/secrets/certificates; then export NODE_EXTRA_CA_CERTS=/run/secrets/certificates; fi \
+  && node scripts/run.js prepare && rm -r node_modules /root/.npm && chmod -R a+rX .
 
 FROM ${BASE_IMAGE}
 # More Debian packages for the repositories' builds, as in "build-essential golang-go".

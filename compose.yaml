@@ -1,21 +1,37 @@
 # PostgreSQL, the server and any number of workers. docs/deploying.md has the steps, and the reason for each privilege.
 name: redgreen
 
+# With no value, each is passed on from the shell or .env if it is set there.
+x-proxy: &proxy
+  HTTPS_PROXY:
+  HTTP_PROXY:
+  NO_PROXY:
+  https_proxy:
+  http_proxy:
+  no_proxy:
+
 x-redgreen: &redgreen
   build:
     context: .
+    secrets: [certificates]
     args:
+      <<: *proxy
       BASE_IMAGE: ${REDGREEN_BASE_IMAGE:-docker.io/library/node:24-trixie-slim}
       TOOLCHAINS: ${REDGREEN_TOOLCHAINS:-}
   env_file: .env
   # These win over .env, which may have been written for a Redgreen outside a container.
   environment:
+    <<: *proxy
+    NODE_EXTRA_CA_CERTS: ${NODE_EXTRA_CA_CERTS:+/run/secrets/certificates}
     DATABASE_URL: postgres://redgreen@database/redgreen
     PGPASSWORD: &password ${POSTGRES_PASSWORD:?set it in .env, to a long random text}
     AGENT_DATA_DIR: /var/lib/redgreen/data
     HOST: 0.0.0.0
     PORT: 3000
     AGENT_WORKER_PORT: 3000
+  secrets: [certificates]
+  # For a model on the host. Only Docker Desktop knows this name by itself.
+  extra_hosts: ["host.docker.internal:host-gateway"]
   depends_on:
     database:
       condition: service_healthy
@@ -64,8 +80,13 @@ services:
       - no-new-privileges:true
       # bubblewrap makes a user namespace, mounts in it, and gives each command a /proc of its own.
       - seccomp=deploy/seccomp.json
+      # On Ubuntu 24.04 and later, load deploy/apparmor and set this to `redgreen`.
       - apparmor=${REDGREEN_APPARMOR:-unconfined}
       - systempaths=unconfined
+
+secrets:
+  certificates:
+    file: ${NODE_EXTRA_CA_CERTS:-deploy/no-certificates}
 
 volumes:
   database:

@@ -18,11 +18,20 @@ describe.each(['server', 'worker'])('the %s', (name) => {
   });
 
   test('has variables that Redgreen reads', () => {
-    const { PGPASSWORD, ...variables } = services[name].environment;
+    const { PGPASSWORD, https_proxy, http_proxy, no_proxy, ...variables } = services[name].environment;
     const texts = Object.fromEntries(Object.entries(variables).map(([key, value]) => [key, String(value)]));
     expect(Object.keys(variablesSchema.shape)).toEqual(expect.arrayContaining(Object.keys(variables)));
     expect(readEnvironment(texts)).toMatchObject({ port: 3000, workerPort: 3000 });
     expect(PGPASSWORD).toMatch(/^\$\{POSTGRES_PASSWORD:\?/);
+  });
+
+  test("gets the company's proxy and authority, also while it is built, and can name the host", () => {
+    const { environment, build, secrets, extra_hosts } = services[name];
+    for (const variables of [environment, build.args])
+      expect(variables).toMatchObject({ HTTPS_PROXY: null, no_proxy: null });
+    expect(environment.NODE_EXTRA_CA_CERTS).toContain(`:+/run/secrets/${secrets}`);
+    expect(read('Dockerfile')).toContain(`--mount=type=secret,id=${build.secrets}`);
+    expect(extra_hosts).toEqual(['host.docker.internal:host-gateway']);
   });
 
   test('has no capabilities, and nothing of the host', () => {
@@ -39,7 +48,9 @@ test('only workers are less confined than a default container, and their seccomp
 });
 
 test("the page on deploying names every one of compose.yaml's own variables", () => {
-  const names = read('compose.yaml').match(/(?<=\$\{)\w+/g);
+  const names = read('compose.yaml')
+    .match(/(?<=\$\{)\w+/g)
+    .filter((name) => !(name in variablesSchema.shape));
   expect(names.filter((name) => !read('docs/deploying.md').includes(`\`${name}\``))).toEqual([]);
 });
 

@@ -141,6 +141,7 @@ test.each([
   ["Can't set hostname to sandbox: Operation not permitted", 'seccomp=deploy/seccomp.json'],
   ["Can't mount proc on /proc: Operation not permitted", 'systempaths=unconfined'],
   ['Failed to make / slave: Permission denied', 'apparmor=unconfined'],
+  ['loopback: Failed RTM_NEWADDR: Operation not permitted', 'REDGREEN_APPARMOR=redgreen'],
   ['setting up uid map: Permission denied', 'apparmor_restrict_unprivileged_userns'],
 ])('"%s" is answered with %s', (error, remedy) => {
   expect(brokenBubblewrap(`bwrap: ${error}\n`).message).toContain(remedy);

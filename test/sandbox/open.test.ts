@@ -1,9 +1,11 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readdir, symlink, writeFile } from 'node:fs/promises';
+import http from 'node:http';
 import path from 'node:path';
 import { UsageError } from '../../src/lib/usage-error.ts';
 import { openSandboxProvider, type SandboxOptions } from '../../src/sandbox/open.ts';
+import { readBody, sendJson } from '../support/http.ts';
 import { neverAborted, sh, testSandboxOptions } from '../support/sandbox.ts';
 import { sleeper, until, useFolders } from './fixtures.ts';
 
@@ -55,6 +57,29 @@ test('auto with a bubblewrap that does not work reports its error and the remedy
 
 test('container is refused without a socket and an image', async () => {
   expect(await refusal({ kind: 'container' })).toContain('AGENT_CONTAINER_SOCKET and AGENT_IMAGES');
+});
+
+test.each([
+  [{ KernelVersion: '6.12.76-linuxkit' }, 'Mounts denied: The path /data is not shared', /shared folders/, true],
+  [{ KernelVersion: '6.6.87.2-microsoft-standard-WSL2' }, 'bind source path does not exist', /the same path/, false],
+  [{ SecurityOptions: ['name=userns'] }, 'permission denied', /userns-remap/, false],
+  [{ SecurityOptions: ['name=selinux'] }, 'permission denied', /container_file_t/, false],
+])('a daemon with %j that says "%s" gets its own remedy', async (info, message, remedy, isRoot) => {
+  const socket = path.join(newFolder(), 'daemon.sock');
+  const users: string[] = [];
+  await using daemon = http.createServer(async (request, response) => {
+    const [url, body] = [request.url ?? '', await readBody(request)];
+    response.shouldKeepAlive = false;
+    if (url.startsWith('/info')) return sendJson(response, 200, { NCPU: 2, ...info });
+    if (url.startsWith('/images')) return sendJson(response, 200, { Id: 'image', Config: {} });
+    if (url.startsWith('/containers/json')) return sendJson(response, 200, []);
+    users.push(JSON.parse(String(body)).User);
+    return sendJson(response, 400, { message });
+  });
+  await once(daemon.listen(socket), 'listening');
+
+  expect(await refusal({ kind: 'container', container: { socket, images: ['node'] } })).toMatch(remedy);
+  expect(users.map((user) => user === '0:0')).toEqual([isRoot]);
 });
 
 test('a secret that commands could read is refused, even behind a link and before it exists', async () => {

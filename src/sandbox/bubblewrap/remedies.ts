@@ -21,8 +21,9 @@ const REMEDIES: readonly (readonly [RegExp, string])[] = [
   [/Unknown option/, 'install bubblewrap 0.5 or later'],
   [
     /uid map|RTM_NEWADDR/,
-    'give bwrap, or its container, an AppArmor profile that allows `userns`, ' +
-      'or run `sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0` on the host',
+    'give bwrap an AppArmor profile that allows `userns`, or run `sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0`; ' +
+      'for a container, run `sudo cp deploy/apparmor /etc/apparmor.d/redgreen && sudo apparmor_parser -r /etc/apparmor.d/redgreen` ' +
+      'on the host, and start it with `apparmor=redgreen` (REDGREEN_APPARMOR=redgreen for compose.yaml)',
   ],
   [/namespace/, `allow user namespaces (\`sudo sysctl user.max_user_namespaces=15000\`); ${CONTAINER_REMEDY}`],
   [/mount|pivot_root|slave|hostname/, CONTAINER_REMEDY],

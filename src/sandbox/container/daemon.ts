@@ -76,7 +76,10 @@ export class Daemon {
     });
     // Remove twice, because Podman cannot remove a relay until the container that shares its network is gone.
     await Promise.allSettled(abandoned.map(remove));
-    await Promise.all(abandoned.map(remove));
+    // Docker refuses to remove a container that another starting process is already removing.
+    const unlessUnderWay = (error: Error): unknown =>
+      /already in progress/.test(error.message) || Promise.reject(error);
+    await Promise.all(abandoned.map((container) => remove(container).catch(unlessUnderWay)));
   }
 }
 

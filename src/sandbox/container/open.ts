@@ -2,24 +2,17 @@ import { chmod, copyFile } from 'node:fs/promises';
 import path from 'node:path';
 import { rgPath } from '@vscode/ripgrep';
 import Docker from 'dockerode';
-import { z } from 'zod';
-import { oneLine } from '../../lib/format.ts';
 import { UsageError } from '../../lib/usage-error.ts';
 import type { Egress } from '../egress/egress.ts';
 import { makeReadableFolder, writeReadableFile } from '../host-files.ts';
-import { HOME, type Image, type Isolation, PROVISIONS, probe, USER_ID, VOLUME } from '../isolation.ts';
+import { HOME, type Image, type Isolation, PROVISIONS, probe, VOLUME } from '../isolation.ts';
 import type { Limits } from '../limits.ts';
 import { Volumes } from '../volumes.ts';
 import { Daemon } from './daemon.ts';
+import { brokenContainer, chooseUser, engineSchema, isRootless, unreachableEngine } from './engine.ts';
 import { bind, containerIsolation } from './isolation.ts';
 
 const PROBE_SCRIPT = 'touch file && git --version && rg --version';
-const daemonInfoSchema = z.looseObject({
-  NCPU: z.number().positive(),
-  SecurityOptions: z.array(z.string()).nullish(),
-  Rootless: z.boolean().nullish(),
-  CgroupVersion: z.string().nullish(),
-});
 
 export interface ContainerSettings {
   /** The path of Docker's or Podman's unix socket. None is ever guessed. */
@@ -43,21 +36,18 @@ export async function openContainers(options: ContainerOptions): Promise<Isolati
   const { socket, scratch, provisions, limits } = options;
   // Set `host` and `protocol` explicitly, or dockerode would read them from DOCKER_HOST.
   const docker = new Docker({ socketPath: socket, host: '', protocol: 'http' });
-  const info = await docker.info().then(daemonInfoSchema.parse, (cause: Error) => {
-    const remedy = 'start Docker or Podman, or correct AGENT_CONTAINER_SOCKET';
-    throw new UsageError(`No container daemon answers at ${socket} (${oneLine(cause.message)}): ${remedy}.`, { cause });
-  });
+  const engine = await docker
+    .info()
+    .then(engineSchema.parse, (cause) => Promise.reject(unreachableEngine(socket, cause)));
   const daemon = new Daemon(docker, scratch);
   await daemon.sweep();
 
-  // Docker reports rootless mode as a security option, and Podman in the `Rootless` field.
-  const isRootless = info.Rootless === true || (info.SecurityOptions ?? []).includes('name=rootless');
-  if (isRootless && info.CgroupVersion === '1') {
+  if (isRootless(engine) && engine.CgroupVersion === '1') {
     options.warn(
       'A rootless daemon on cgroup v1 limits neither memory, CPU nor processes: switch this machine to cgroup v2.',
     );
   }
-  const { uid, gid, owner } = chooseUser(isRootless);
+  const { uid, gid, owner } = chooseUser(engine);
   const passwd = path.join(scratch, 'passwd');
   await writeReadableFile(passwd, `sandbox:x:${uid}:${gid}::${path.posix.join(VOLUME, HOME)}:/bin/sh\n`);
   await provideRipgrep(path.join(provisions, 'bin'));
@@ -68,22 +58,14 @@ export async function openContainers(options: ContainerOptions): Promise<Isolati
     findImage: (name: string | null) => findImage(docker, options, name),
     mounts: [bind(provisions, PROVISIONS, 'read'), bind(passwd, '/etc/passwd', 'read')],
     // Cap the CPU limit, because Docker refuses more CPUs than the machine has.
-    limits: { ...limits, cpus: Math.min(limits.cpus, info.NCPU) },
+    limits: { ...limits, cpus: Math.min(limits.cpus, engine.NCPU) },
   };
   const isolation = containerIsolation(setup, options.egress);
   const volumes = new Volumes(isolation, scratch, scratch);
   const volume = await volumes.create();
   const error = await probe(isolation, volume, PROBE_SCRIPT).finally(() => volumes.remove(volume));
   if (error === null) return isolation;
-  const remedy = 'the image needs sh, timeout, git and rg, and the daemon must see AGENT_DATA_DIR at the same path';
-  throw new UsageError(`A test container does not work (${error}): ${remedy}.`);
-}
-
-/** Picks a user whose files this process can remove. Root in a rootless daemon is the daemon's own user on the host. */
-function chooseUser(isRootless: boolean): { uid: number; gid: number; owner: number | null } {
-  if (isRootless) return { uid: 0, gid: 0, owner: null };
-  const [uid, gid] = [process.getuid?.() ?? 0, process.getgid?.() ?? 0];
-  return uid === 0 ? { uid: USER_ID, gid: USER_ID, owner: USER_ID } : { uid, gid, owner: null };
+  throw brokenContainer(engine, error);
 }
 
 /**
