@@ -4,9 +4,10 @@ import module from 'node:module';
 import path from 'node:path';
 import { cacheFolder } from './launcher/fetch-node.js';
 import { limitWorkersHeap } from './launcher/heap.js';
+import { settingsFileOf } from './launcher/network.js';
 import { moveToSupportedNode } from './launcher/relaunch.js';
 
-await moveToSupportedNode();
+await moveToSupportedNode(settingsFileOf(process.argv.slice(2)));
 limitWorkersHeap();
 module.enableCompileCache(path.join(cacheFolder(), 'compiled'));
 

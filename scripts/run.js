@@ -1,6 +1,7 @@
 // What the npm scripts do. Each works on a fresh clone under Node 20, so nothing here imports a package.
 import { existsSync } from 'node:fs';
 import path from 'node:path';
+import { downloadEnvironment } from '../bin/launcher/network.js';
 import { endLike, runProgram } from '../bin/launcher/programs.js';
 import { moveToSupportedNode } from '../bin/launcher/relaunch.js';
 import { ensureBubblewrap } from './bubblewrap.js';
@@ -8,7 +9,9 @@ import { copyAssets, removeBuild } from './build.js';
 import { dependenciesAreStale, INSTALL, installForPacking, markInstalled } from './dependencies.js';
 import { undoLinkToClone } from './global-install.js';
 
-await moveToSupportedNode();
+const SETTINGS_FILE = path.join(import.meta.dirname, '../.env');
+
+await moveToSupportedNode(SETTINGS_FILE);
 process.chdir(path.join(import.meta.dirname, '..'));
 
 const [name = '', ...args] = process.argv.slice(2);
@@ -18,7 +21,7 @@ const SCRIPTS = {
   build,
   async prepare() {
     undoLinkToClone('.', process.env);
-    if (!existsSync(tool('tsc'))) await installForPacking('.', (folder) => must(...INSTALL, '--prefix', folder));
+    if (!existsSync(tool('tsc'))) await installForPacking('.', (folder) => install('--prefix', folder));
     await build('--noCheck');
   },
   async start() {
@@ -60,10 +63,19 @@ if (!script) {
 // npm runs `prepare` in the middle of its own installs, which must not start another in the same folder.
 if (name !== 'prepare' && dependenciesAreStale('.')) {
   console.error('Installing dependencies…');
-  await must(...INSTALL);
+  await install();
   markInstalled('.');
 }
 await script();
+
+/**
+ * @param {string[]} flags for npm
+ * @returns {Promise<void>}
+ */
+async function install(...flags) {
+  const ending = await runProgram([...INSTALL, ...flags], { env: downloadEnvironment(SETTINGS_FILE) });
+  if (ending.code !== 0) endLike(ending);
+}
 
 /**
  * @param {string[]} flags for the compiler

@@ -45,9 +45,10 @@ export function cachedNode() {
 
 /**
  * Fetches Node through npm, so that the user's registry and proxy settings apply.
+ * @param {NodeJS.ProcessEnv} env for npm
  * @returns {string} the folder that holds `node`
  */
-export function fetchNode() {
+export function fetchNode(env) {
   const name = NPM_PACKAGES[`${process.platform}-${process.arch}`];
   if (!name) throw new Error(`npm has no Node for ${process.platform} on ${process.arch}.`);
   fs.mkdirSync(cacheFolder(), { recursive: true });
@@ -55,7 +56,7 @@ export function fetchNode() {
   // A sandbox runs this Node as another user.
   fs.chmodSync(folder, 0o755);
   const bin = path.join(folder, 'node_modules', name, 'bin');
-  const failure = install(name, folder, bin);
+  const failure = install(name, folder, bin, env);
   // Another process may have finished the same fetch meanwhile, and may already be running its Node.
   const other = cachedNode();
   if (failure || other) fs.rmSync(folder, { recursive: true, force: true });
@@ -78,12 +79,14 @@ function nodeLink() {
  * @param {string} name of the npm package
  * @param {string} folder
  * @param {string} bin where the package puts `node`
+ * @param {NodeJS.ProcessEnv} env
  * @returns {string | undefined} what went wrong
  */
-function install(name, folder, bin) {
+function install(name, folder, bin, env) {
   const args = ['install', '--prefix', '.', ...NPM_FLAGS, `${name}@${NODE_RELEASE}`];
   const { status, error, stderr } = spawnSync('npm', args, {
     cwd: folder,
+    env,
     stdio: ['ignore', 'ignore', 'pipe'],
     encoding: 'utf8',
     timeout: FETCH_TIMEOUT_MS,

@@ -85,6 +85,14 @@ test('a failed fetch prints the cause and the remedy, and leaves nothing behind'
   expect(fs.readdirSync(cache)).toEqual([]);
 });
 
+test("the fetch uses the proxy in a server's .env, and not in that of a project being fixed", async () => {
+  const files = { '.env': 'https_proxy=http://proxy.test\nNODE_EXTRA_CA_CERTS=ca.pem\nPRIVATE_KEY=canary\n' };
+  const npm = '#!/bin/sh\necho "[$https_proxy $NODE_EXTRA_CA_CERTS$PRIVATE_KEY]" >&2\nexit 1\n';
+  const { launch } = machine({ files, tools: { npm } });
+  expect((await launch('serve')).stderr).toMatch(/\[http:\/\/proxy.test \/\S+\/ca.pem\]/);
+  expect((await launch('fix')).stderr).toContain('[ ]');
+});
+
 describe('a relaunched program', () => {
   async function startServer() {
     const program = `process.on('SIGTERM', () => { console.log('stopping'); process.exit(7); });
