@@ -1,5 +1,8 @@
 import { readFile } from 'node:fs/promises';
 
+/** Each names a file of certificates to trust: for Node, OpenSSL, git and curl. */
+export const CA_VARIABLES = ['NODE_EXTRA_CA_CERTS', 'SSL_CERT_FILE', 'GIT_SSL_CAINFO', 'CURL_CA_BUNDLE'];
+
 /** Debian and Arch, Red Hat, SUSE, Alpine and macOS. */
 export const SYSTEM_BUNDLES = [
   '/etc/ssl/certs/ca-certificates.crt',

@@ -1,9 +1,6 @@
 const MAX_CAUSES = 8;
 
-export const UNTRUSTED_CERTIFICATE =
-  "The server's certificate is not trusted. If a company's own authority signed it, set NODE_EXTRA_CA_CERTS to that authority's PEM file and restart Redgreen.";
-
-/** The signs are Node's error codes, and the words of undici, of Google's client and of curl inside git. */
+/** The signs are Node's error codes, and the words of undici, of curl inside git, and of the package managers. */
 const REFUSALS: readonly { readonly sign: RegExp; readonly explanation: string }[] = [
   {
     sign: /Proxy response \(407\)|Proxy Authentication Required|(tunnel failed, response|HTTP code|returned error:) 407/,
@@ -21,8 +18,9 @@ const REFUSALS: readonly { readonly sign: RegExp; readonly explanation: string }
       "The server's certificate is out of date or made for another name. Check the address, the certificate and this machine's clock.",
   },
   {
-    sign: /SELF_SIGNED_CERT|UNABLE_TO_GET_ISSUER_CERT|UNABLE_TO_VERIFY_LEAF_SIGNATURE|certificate verification failed|SSL certificate (problem|OpenSSL verify)/,
-    explanation: UNTRUSTED_CERTIFICATE,
+    sign: /SELF_SIGNED_CERT|UNABLE_TO_GET_ISSUER_CERT|UNABLE_TO_VERIFY_LEAF_SIGNATURE|certificate verification failed|SSL certificate (problem|OpenSSL verify)|CERTIFICATE_VERIFY_FAILED|UnknownIssuer|signed by unknown authority|PKIX path building failed/,
+    explanation:
+      "The server's certificate is not trusted. If a company's own authority signed it, set NODE_EXTRA_CA_CERTS to that authority's PEM file and restart Redgreen.",
   },
 ];
 

@@ -5,8 +5,14 @@ import ipaddr from 'ipaddr.js';
 import { UsageError } from './usage-error.ts';
 
 export const PROXY_VARIABLES = ['HTTPS_PROXY', 'HTTP_PROXY', 'NO_PROXY'];
-/** This machine, and the address at which a cloud gives this machine its credentials. No proxy can reach either. */
-const ALWAYS_DIRECT = ['localhost', '127.0.0.1', '127.0.0.0/8', '::1', '169.254.169.254'];
+/** No proxy can reach these for us. */
+const ALWAYS_DIRECT = [
+  ...['localhost', '127.0.0.1', '127.0.0.0/8', '::1'],
+  // A container's own host.
+  ...['host.docker.internal', 'host.containers.internal'],
+  // Where a cloud gives this machine its credentials.
+  '169.254.169.254',
+];
 const HOST_AND_PORT = /^\[?(.+?)\]?:(\d+)$/;
 
 type Variables = Readonly<Record<string, string | undefined>>;
@@ -46,12 +52,10 @@ export function proxyVariables({ https, http, exceptions }: Proxies): Record<str
   // The port is always written, because curl takes 1080 for a proxy that names none.
   const format = (url: URL): string =>
     `${url.protocol}//${url.username && `${url.username}:${url.password}@`}${url.hostname}:${portOf(url)}`;
-  // Google's client takes a name to cover those below it only if it starts with a dot.
-  const domains = exceptions.filter((entry) => /^[\w.-]*[a-z]$/.test(entry)).map((name) => `.${name}`);
   const variables = Object.entries({
     ...(https && { HTTPS_PROXY: format(https) }),
     ...(http && { HTTP_PROXY: format(http) }),
-    ...((https || http) && { NO_PROXY: exceptions.includes('*') ? '*' : [...exceptions, ...domains].join(',') }),
+    ...((https || http) && { NO_PROXY: exceptions.includes('*') ? '*' : exceptions.join(',') }),
   });
   return Object.fromEntries([...variables, ...variables.map(([name, value]) => [name.toLowerCase(), value])]);
 }

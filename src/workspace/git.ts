@@ -1,9 +1,10 @@
 import { createHash, randomUUID } from 'node:crypto';
 import { statSync } from 'node:fs';
-import { rm } from 'node:fs/promises';
+import { rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { execa, type ResultPromise } from 'execa';
 import { LRUCache } from 'lru-cache';
+import { CA_VARIABLES, readCertificates, SYSTEM_BUNDLES } from '../lib/certificates.ts';
 import { turnToSpawn } from '../lib/turn-to-spawn.ts';
 
 export const GIT_TIMEOUT_MS = 15 * 60_000;
@@ -80,7 +81,8 @@ export class Git {
 
   /** Unlike the other methods, this does not throw when git fails. */
   attempt(args: readonly string[], options: GitOptions = {}): Promise<GitResult> {
-    return this.#spawn('git', args, options);
+    const needsBundle = process.env.NODE_EXTRA_CA_CERTS && args.some((arg) => /^https?:/.test(arg));
+    return needsBundle ? this.#spawnWithBundle(args, options) : this.#spawn('git', args, options);
   }
 
   bytes(args: readonly string[], options: GitOptions = {}): Promise<Buffer> {
@@ -142,6 +144,19 @@ export class Git {
     const output = await pendingOutput;
     this.#cache.set(key, output);
     return output;
+  }
+
+  /** Git takes one file in place of the system's certificates, so the operator's are joined with those. */
+  async #spawnWithBundle(args: readonly string[], options: GitOptions): Promise<GitResult> {
+    const files = [...SYSTEM_BUNDLES, ...CA_VARIABLES.flatMap((name) => process.env[name] || [])];
+    const bundle = join(this.dir, `certificates-${randomUUID()}.pem`);
+    try {
+      await writeFile(bundle, `${(await readCertificates(files)).join('\n')}\n`);
+      const env = { GIT_SSL_CAINFO: bundle, GIT_PROXY_SSL_CAINFO: bundle, ...options.env };
+      return await this.#spawn('git', args, { ...options, env });
+    } finally {
+      await rm(bundle, { force: true });
+    }
   }
 
   async #spawn(program: string, args: readonly string[], options: GitOptions): Promise<GitResult> {

@@ -5,7 +5,7 @@ import https from 'node:https';
 import { connect, type Socket } from 'node:net';
 import { unescape as decode } from 'node:querystring';
 import { addAbortSignal } from 'node:stream';
-import { UsageError } from '../../lib/usage-error.ts';
+import { type Proxies, proxyFor } from '../../lib/proxy.ts';
 import { CappedOutput } from '../capped-output.ts';
 import { redirectOf } from './forward.ts';
 import type { Keyring } from './keyring.ts';
@@ -22,7 +22,8 @@ import { basicAuthorization, type RegistrySettings } from './registry-settings.t
 
 export interface Route {
   readonly policy: Policy;
-  readonly upstream: Upstream | null;
+  /** The proxies through which the operator's own machine reaches the outside. */
+  readonly upstreams: Proxies;
   readonly keyring?: Keyring;
   /**
    * Returns the registries' download hosts. That takes requests, so it is called only for a host that would be refused.
@@ -31,23 +32,17 @@ export interface Route {
   resolve(host: string): Promise<LookupAddress[]>;
 }
 
-/** The proxy through which the operator's own machine reaches the outside. */
-export interface Upstream {
-  readonly url: URL;
-  /** The entries of NO_PROXY. */
-  readonly exceptions: readonly string[];
-}
-
 const SAMPLE_TIMEOUT_MS = 15_000;
 const MAX_ANSWER_BYTES = 1024 * 1024;
 
 /**
  * Connects if the policy allows it, or returns null. A refused name is not resolved, since a DNS query can leak data.
  */
-export async function dial(route: Route, destination: Destination, signal: AbortSignal): Promise<Socket | null> {
+export async function dial(route: Route, target: URL, signal: AbortSignal): Promise<Socket | null> {
+  const destination = destinationOf(target);
   const verdict = await verdictOn(route, destination);
   if (verdict === 'refused') return null;
-  const upstream = route.upstream && !isExempt(route.upstream, destination) ? route.upstream : null;
+  const upstream = proxyFor(route.upstreams, target);
   if (upstream && verdict === 'registry') return tunnelThrough(upstream, destination, signal);
 
   // Tolerate a failed lookup behind an upstream proxy, where outside names often do not resolve.
@@ -76,26 +71,11 @@ async function isDownloadHost({ downloadHosts }: Route, destination: Destination
   return judge({ registries: (await downloadHosts?.()) ?? [], allowed: [] }, destination) === 'registry';
 }
 
-export function findUpstream(hostEnv: NodeJS.ProcessEnv): Upstream | null {
-  const setting = (hostEnv.https_proxy || hostEnv.HTTPS_PROXY)?.trim();
-  if (!setting) return null;
-  const url = URL.parse(setting.includes('://') ? setting : `http://${setting}`);
-  if (url?.protocol !== 'http:' && url?.protocol !== 'https:') {
-    throw new UsageError('HTTPS_PROXY is not an http:// or https:// URL: correct it or unset it.');
-  }
-  const exceptions = (hostEnv.no_proxy || hostEnv.NO_PROXY || '').toLowerCase().split(/[\s,]+/);
-  return { url, exceptions: exceptions.filter(Boolean) };
-}
-
-export function isExempt({ exceptions }: Upstream, destination: Destination): boolean {
-  const names = [destination.host, authorityOf(destination)];
-  return exceptions.some((entry) => {
-    const domain = entry.replace(/^\*?\./, '');
-    return entry === '*' || names.some((name) => name === domain || name.endsWith(`.${domain}`));
-  });
-}
-
-async function tunnelThrough({ url }: Upstream, destination: Destination, signal: AbortSignal): Promise<Socket> {
+/**
+ * Tunnels plain HTTP too. A proxy that is sent the request itself may quote it in an error page, and the command would
+ * read the proxy's password there.
+ */
+async function tunnelThrough(url: URL, destination: Destination, signal: AbortSignal): Promise<Socket> {
   const authority = authorityOf(destination);
   const credential = basicAuthorization(decode(url.username), decode(url.password));
   const request = (url.protocol === 'https:' ? https : http).request({
@@ -109,7 +89,7 @@ async function tunnelThrough({ url }: Upstream, destination: Destination, signal
   const [response, socket, head] = (await once(request.end(), 'connect')) as [http.IncomingMessage, Socket, Buffer];
   if (response.statusCode !== 200) {
     socket.destroy();
-    throw new Error(`HTTPS_PROXY answered ${response.statusCode}`);
+    throw new Error(`Proxy response (${response.statusCode}) to CONNECT`);
   }
   socket.unshift(head);
   return socket;
@@ -134,8 +114,7 @@ export async function findDownloadHosts(route: Route, registries: readonly Regis
 async function fetchSample(route: Route, method: string, url: URL): Promise<{ text: string; redirect: URL | null }> {
   const signal = AbortSignal.timeout(SAMPLE_TIMEOUT_MS);
   const emptyAnswer = { text: '', redirect: null };
-  const via = url.protocol === 'https:' ? route : { ...route, upstream: null };
-  const socket = await dial(via, destinationOf(url), signal).catch(() => null);
+  const socket = await dial(route, url, signal).catch(() => null);
   if (!socket) return emptyAnswer;
   try {
     addAbortSignal(signal, socket).on('error', () => {});

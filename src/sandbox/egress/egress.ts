@@ -4,10 +4,14 @@ import type { AddressInfo, ListenOptions } from 'node:net';
 import path from 'node:path';
 import type { Duplex } from 'node:stream';
 import { rootCertificates } from 'node:tls';
+import { CA_VARIABLES, certificatesIn, readCertificates, SYSTEM_BUNDLES } from '../../lib/certificates.ts';
+import { explainNetworkRefusal } from '../../lib/network-refusal.ts';
+import { readProxies } from '../../lib/proxy.ts';
+import { UsageError } from '../../lib/usage-error.ts';
 import { writeReadableFile } from '../host-files.ts';
 import { withSocketFile } from '../sockets.ts';
 import type { CommandResult } from '../types.ts';
-import { findDownloadHosts, findUpstream, type Route } from './dial.ts';
+import { findDownloadHosts, type Route } from './dial.ts';
 import { Keyring } from './keyring.ts';
 import { PathTokens } from './path-tokens.ts';
 import { type AllowRule, type Destination, destinationOf, parseAllowRule } from './policy.ts';
@@ -16,7 +20,6 @@ import type { RegistryFinder, RegistrySettings, TrustStoreFormat } from './regis
 
 /** Download hosts are cached only this long, so that an answer from an outage does not last. */
 const DOWNLOAD_HOSTS_MS = 10 * 60_000;
-const CA_VARIABLES = ['NODE_EXTRA_CA_CERTS', 'SSL_CERT_FILE', 'GIT_SSL_CAINFO', 'CURL_CA_BUNDLE'];
 const PROXY_VARIABLES = ['HTTP_PROXY', 'HTTPS_PROXY', 'http_proxy', 'https_proxy'];
 
 export interface EgressOptions {
@@ -45,15 +48,6 @@ interface RegistryAccess {
 
 /** The file in which commands find the certificates to trust. */
 const CA_BUNDLE = 'certificates.pem';
-/** Debian and Arch, Red Hat, SUSE, Alpine and macOS. */
-const SYSTEM_BUNDLES = [
-  '/etc/ssl/certs/ca-certificates.crt',
-  '/etc/pki/tls/certs/ca-bundle.crt',
-  '/etc/ssl/ca-bundle.pem',
-  '/etc/ssl/cert.pem',
-];
-
-const CERTIFICATE = /-----BEGIN CERTIFICATE-----[^-]+-----END CERTIFICATE-----/g;
 
 /** Starts one proxy for each command, so that a refused host is reported to the command that asked for it. */
 export class Egress {
@@ -103,14 +97,15 @@ export class Egress {
     const { registries, keyring } = await this.#access;
     const route: Route = {
       policy: { registries: registries.flatMap(({ urls }) => urls.map(destinationOf)), allowed: this.#allowed },
-      upstream: findUpstream(this.#options.hostEnv),
+      upstreams: readProxies(this.#options.hostEnv),
       keyring,
       resolve: (host) => lookup(host, { all: true }),
     };
     const downloadHosts = (): Promise<Destination[]> => this.#downloadHosts(route, registries);
     const proxy = await startProxy({ ...route, downloadHosts }, listen);
     try {
-      return { ...(await run(proxy, { registries, keyring })), refusedHosts: [...proxy.refusedHosts] };
+      const result = { ...(await run(proxy, { registries, keyring })), refusedHosts: [...proxy.refusedHosts] };
+      return result.exitCode === 0 ? result : withCause(result, proxy);
     } finally {
       await proxy.close();
     }
@@ -152,6 +147,15 @@ export class Egress {
   }
 }
 
+/** Throws a UsageError if the operator's network stopped the command, since no change to the repository can help. */
+function withCause(failure: CommandResult, { networkRefusals }: RunningProxy): CommandResult {
+  const [refusal] = networkRefusals;
+  if (refusal) throw new UsageError(`An install could not reach its registry. ${refusal}`);
+  // Only the command sees the certificate in a tunnel. Its output may be about anything, so it only gets a hint.
+  const hint = explainNetworkRefusal({ message: `${failure.stdout}\n${failure.stderr}` });
+  return hint ? { ...failure, stderr: Buffer.concat([failure.stderr, Buffer.from(`\n${hint}\n`)]) } : failure;
+}
+
 function environment({ proxyUrl, provisions }: Locations, { registries, keyring }: RegistryAccess): Environment {
   const settings = registries.flatMap((registry) => Object.entries(registry.environment(provisions, proxyUrl)));
   return Object.fromEntries([
@@ -167,15 +171,13 @@ async function findCertificates(
   stores: readonly TrustStoreFormat[],
   warn: (message: string) => void,
 ): Promise<string[]> {
-  const certificatesIn = async (file: string): Promise<string[]> => {
-    const bytes = await readFile(file).catch(() => Buffer.alloc(0));
-    return bytes.toString().replaceAll('\r', '').match(CERTIFICATE) ?? stores.flatMap((store) => store.read(bytes));
-  };
   const operatorCertificates = [...new Set(files)].map(async (file) => {
-    const found = await certificatesIn(file);
+    const bytes = await readFile(file).catch(() => Buffer.alloc(0));
+    const inPem = certificatesIn(bytes);
+    const found = inPem.length > 0 ? inPem : stores.flatMap((store) => store.read(bytes));
     if (found.length === 0) warn(`Cannot read the certificates in ${file}, so installs will not trust them.`);
     return found;
   });
-  const found = await Promise.all([...SYSTEM_BUNDLES.map(certificatesIn), ...operatorCertificates]);
+  const found = await Promise.all([readCertificates(SYSTEM_BUNDLES), ...operatorCertificates]);
   return [...new Set([...found.flat(), ...rootCertificates])];
 }

@@ -37,6 +37,8 @@ export interface ForwardOptions {
   /** Returns the filter that removes tokens from a response with that status. */
   readonly filter: ((status: number) => AnswerFilter) | null;
   onRedirect(target: URL): void;
+  /** Whether a failure of the connection is permanent. The command then gets an answer that it does not retry. */
+  isRefusal(error: Error): boolean;
 }
 
 /** Passes one request on and its answer back. */
@@ -69,7 +71,10 @@ export function forward(request: http.IncomingMessage, response: http.ServerResp
         ...(filter && { 'accept-encoding': 'identity' }),
       },
     });
-    outgoing.on('error', fail).on('response', (answer) => {
+    outgoing.on('error', (error) =>
+      !response.headersSent && options.isRefusal(error) ? response.writeHead(403).end() : fail(),
+    );
+    outgoing.on('response', (answer) => {
       const target = redirectOf(answer, url);
       if (target) options.onRedirect(target);
       try {

@@ -3,17 +3,10 @@ import http from 'node:http';
 import type { AddressInfo, ListenOptions, Socket } from 'node:net';
 import { addAbortSignal, type Duplex, finished } from 'node:stream';
 import { TLSSocket } from 'node:tls';
+import { explainNetworkRefusal } from '../../lib/network-refusal.ts';
 import { dial, type Route } from './dial.ts';
 import { forward } from './forward.ts';
-import {
-  type AllowRule,
-  authorityOf,
-  type Destination,
-  destinationOf,
-  judge,
-  nameOf,
-  parseAuthority,
-} from './policy.ts';
+import { type AllowRule, authorityOf, destinationOf, judge, nameOf, parseAuthority } from './policy.ts';
 
 const MAX_CONNECTIONS = 256;
 /** Limits outbound sockets, since pipelined requests could otherwise open any number from one connection. */
@@ -25,6 +18,8 @@ const ESTABLISHED = 'HTTP/1.1 200 Connection Established\r\n\r\n';
 export interface RunningProxy {
   readonly address: AddressInfo | string | null;
   readonly refusedHosts: ReadonlySet<string>;
+  /** Why the operator's proxy or a registry's certificate stopped requests. */
+  readonly networkRefusals: ReadonlySet<string>;
   /** Serves a connection that did not arrive through `address`, such as one from the container relay. */
   accept(client: Duplex): void;
   /** Cuts every connection. */
@@ -36,6 +31,7 @@ type DialResult = { readonly socket: Socket } | { readonly status: number };
 /** An HTTP proxy for one command. Nothing that the command sends to it is trusted. */
 export async function startProxy(route: Route, listen: ListenOptions | null): Promise<RunningProxy> {
   const refusedHosts = new Set<string>();
+  const networkRefusals = new Set<string>();
   const lifetime = new AbortController();
   const { signal } = lifetime;
   setMaxListeners(0, signal);
@@ -44,20 +40,32 @@ export async function startProxy(route: Route, listen: ListenOptions | null): Pr
   const origins = new WeakMap<Duplex, string>();
   let outboundCount = 0;
 
-  async function reach(via: Route, destination: Destination | null): Promise<DialResult> {
-    if (!destination) return { status: 400 };
+  async function reach(target: URL | null): Promise<DialResult> {
+    if (!target) return { status: 400 };
     if (outboundCount >= MAX_OUTBOUND) return { status: 503 };
     outboundCount += 1;
-    const policy = { ...via.policy, allowed: [...via.policy.allowed, ...redirects.values()] };
-    const socket = await dial({ ...via, policy }, destination, signal).catch(() => 'unreachable' as const);
-    if (socket !== null && socket !== 'unreachable') {
-      socket.on('error', () => {}).once('close', () => (outboundCount -= 1));
-      return { socket: addAbortSignal(signal, socket) };
+    const policy = { ...route.policy, allowed: [...route.policy.allowed, ...redirects.values()] };
+    try {
+      const socket = await dial({ ...route, policy }, target, signal);
+      if (socket) {
+        socket.on('error', () => {}).once('close', () => (outboundCount -= 1));
+        return { socket: addAbortSignal(signal, socket) };
+      }
+    } catch (error) {
+      outboundCount -= 1;
+      // A package manager retries after 502, and gives up after 403.
+      return { status: noteFailure(error) ? 403 : 502 };
     }
     outboundCount -= 1;
-    if (socket === 'unreachable') return { status: 502 };
-    if (refusedHosts.size < MAX_REFUSED_HOSTS) refusedHosts.add(nameOf(destination));
+    if (refusedHosts.size < MAX_REFUSED_HOSTS) refusedHosts.add(nameOf(destinationOf(target)));
     return { status: 403 };
+  }
+
+  /** Returns whether the failure is one that no retry can change. */
+  function noteFailure(error: unknown): boolean {
+    const refusal = explainNetworkRefusal(error);
+    if (refusal) networkRefusals.add(refusal);
+    return refusal !== null;
   }
 
   /**
@@ -71,9 +79,7 @@ export async function startProxy(route: Route, listen: ListenOptions | null): Pr
 
   const server = http.createServer(async (request, response) => {
     const url = urlOf(request.url ?? '', origins.get(request.socket));
-    const destination = url && parseAuthority(url.host) && destinationOf(url);
-    // Plain HTTP requests bypass the upstream HTTPS_PROXY.
-    const dialResult = await reach(url?.protocol === 'https:' ? route : { ...route, upstream: null }, destination);
+    const dialResult = await reach(url && parseAuthority(url.host) && url);
     if ('status' in dialResult) response.writeHead(dialResult.status).end();
     else if (url) {
       const pathTokens = route.keyring?.pathTokens;
@@ -84,19 +90,21 @@ export async function startProxy(route: Route, listen: ListenOptions | null): Pr
         socket: route.keyring?.secure(dialResult.socket, url) ?? dialResult.socket,
         authorization: route.keyring?.authorizationFor(request.method, revealed) ?? null,
         onRedirect: (target) => noteRedirect(url, target),
+        isRefusal: noteFailure,
       });
     }
   });
   server.on('connect', async (request, client, head) => {
     const { host, port } = parseAuthority(request.url ?? '') ?? {};
     const destination = host && port && !origins.has(client) ? { host, port } : null;
+    const origin = destination && `https://${authorityOf(destination)}`;
     const secureContext = destination && (await route.keyring?.identityFor(destination));
-    if (!secureContext) return tunnel(client, head, await reach(route, destination));
+    if (!origin || !secureContext) return tunnel(client, head, await reach(URL.parse(origin ?? '')));
     if (client.destroyed) return;
     client.write(ESTABLISHED);
     client.unshift(head);
     const secured = new TLSSocket(client, { isServer: true, secureContext });
-    origins.set(secured, `https://${authorityOf(destination)}`);
+    origins.set(secured, origin);
     server.emit('connection', secured);
   });
   server.on('connection', (client) => addAbortSignal(signal, client).on('error', () => {}));
@@ -106,6 +114,7 @@ export async function startProxy(route: Route, listen: ListenOptions | null): Pr
   return {
     address: server.address(),
     refusedHosts,
+    networkRefusals,
     accept: (client) => server.emit('connection', client),
     async close(): Promise<void> {
       lifetime.abort();

@@ -1,6 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { mkdir, writeFile } from 'node:fs/promises';
 import path from 'node:path';
+import { startCompanyProxy } from '../../support/company-proxy.ts';
 import { neverAborted, sh, useSandbox } from '../../support/sandbox.ts';
 import { useFolders, useServers } from '../fixtures.ts';
 
@@ -81,5 +82,38 @@ describe("the operator's certificates", () => {
     const result = await sh(await sandboxes.open(neverAborted), script, { network });
     expect(result).toMatchObject({ exitCode: 0, stdout: 'caCanary\n' });
     expect(warnings).toEqual([expect.stringContaining('ca.pem.absent')]);
+  });
+});
+
+describe("a company's proxy", () => {
+  const hostEnv: NodeJS.ProcessEnv = {};
+  let proxy: Awaited<ReturnType<typeof startCompanyProxy>>;
+  beforeAll(async () => {
+    const { port } = await serve();
+    proxy = await startCompanyProxy(newFolder(), { 'plain.test': port, 'open.test': port, 'private.test': port });
+    const registries = { a: 'https://open.test', b: 'https://me:word@private.test', c: 'https://blocked.test' };
+    const scopes = Object.entries(registries).map(([scope, url]) => `@${scope}:registry=${url}/`);
+    Object.assign(hostEnv, await operatorEnv(['registry=http://plain.test/', ...scopes].join('\n')));
+  });
+  afterAll(() => proxy[Symbol.asyncDispose]());
+  const sandboxes = useSandbox(() => ({ hostEnv }));
+  const ask = async (origin: string, url = proxy.url) => {
+    Object.assign(hostEnv, { HTTPS_PROXY: url, HTTP_PROXY: url });
+    return sh(await sandboxes.open(neverAborted), `git ls-remote ${origin}/repo`, { network });
+  };
+
+  test('carries plain HTTP too', async () => {
+    await ask('http://plain.test');
+    expect(proxy.log).toContain('200 plain.test:80');
+  });
+
+  test('that refuses the password or the host ends the install with the remedy', async () => {
+    await expect(ask('https://open.test', proxy.wrongUrl)).rejects.toThrow(/407.*HTTPS_PROXY/);
+    await expect(ask('https://blocked.test')).rejects.toThrow(/403.*NO_PROXY/);
+  });
+
+  test('with an unknown authority is named, whether the command or the sandbox checks the certificate', async () => {
+    expect((await ask('https://open.test')).stderr).toContain('set NODE_EXTRA_CA_CERTS');
+    await expect(ask('https://private.test')).rejects.toThrow('set NODE_EXTRA_CA_CERTS');
   });
 });

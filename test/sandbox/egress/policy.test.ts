@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { findUpstream, isExempt } from '../../../src/sandbox/egress/dial.ts';
+import { proxyFor, proxyVariables, readProxies } from '../../../src/lib/proxy.ts';
 import { authorityOf, judge, parseAllowRule, parseAuthority } from '../../../src/sandbox/egress/policy.ts';
 
 const policy = {
@@ -38,9 +38,42 @@ test('an authority that is read holds nothing but a name and a port', () => {
   fc.assert(property, { seed: 1, numRuns: 300 });
 });
 
-test('NO_PROXY exempts hosts and the names below them', () => {
-  const upstream = findUpstream({ HTTPS_PROXY: 'proxy.test:3128', NO_PROXY: '.Corp.test, a.test:8443' });
-  const hosts = ['corp.test', 'npm.corp.test', 'notcorp.test', 'a.test'];
-  expect(hosts.filter((host) => upstream && isExempt(upstream, { host, port: 443 }))).toEqual(hosts.slice(0, 2));
-  expect(() => findUpstream({ HTTPS_PROXY: 'socks5://proxy.test' })).toThrow('HTTPS_PROXY');
+describe("the operator's proxy", () => {
+  const proxies = readProxies({
+    HTTPS_PROXY: 'overridden.test',
+    https_proxy: 'me:p@ss%@secure.test',
+    HTTP_PROXY: 'http://plain.test:3128/',
+    NO_PROXY: '.Corp.test, *.wild.test a.test:8443,10.0.0.0/8,[fd00::1],fd01::/16',
+  });
+
+  test.each([
+    ['https://github.test', 'secure.test'],
+    ['http://github.test', 'plain.test'],
+    ['https://corp.test', undefined],
+    ['https://npm.corp.test.', undefined],
+    ['https://notcorp.test', 'secure.test'],
+    ['https://x.wild.test', undefined],
+    ['https://a.test:8443', undefined],
+    ['https://a.test', 'secure.test'],
+    ['http://10.1.2.3', undefined],
+    ['http://11.1.2.3', 'plain.test'],
+    ['http://[fd00::1]:81', undefined],
+    ['http://[fd01::2]', undefined],
+    ['http://localhost:11434', undefined],
+    ['http://127.0.0.2', undefined],
+    ['http://[::1]', undefined],
+  ])('for %s is %s', (url, proxy) => expect(proxyFor(proxies, new URL(url))?.hostname).toBe(proxy));
+
+  test('is passed on with its port, in both cases, and means the same when it is read again', () => {
+    const variables = proxyVariables(proxies);
+    const url = 'http://me:p%40ss%25@secure.test:80';
+    expect(variables).toMatchObject({ HTTPS_PROXY: url, https_proxy: url, no_proxy: variables.NO_PROXY });
+    expect(proxyVariables(readProxies(variables))).toEqual(variables);
+    expect(proxyVariables(readProxies({ HTTP_PROXY: 'p.test', no_proxy: 'a.test,*' })).NO_PROXY).toBe('*');
+  });
+
+  test.each(['socks5://proxy.test', 'http://me:12#canary@proxy.test', 'http://proxy.test/canary.pac', 'a b'])(
+    'cannot be %s',
+    (HTTPS_PROXY) => expect(() => readProxies({ HTTPS_PROXY })).toThrow(/^HTTPS_PROXY must be a URL(?!.*canary)/),
+  );
 });

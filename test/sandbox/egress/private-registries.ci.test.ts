@@ -10,6 +10,8 @@ import { strToU8, zipSync } from 'fflate';
 import { trustStoreFrom } from '../../../src/languages/java/host.ts';
 import { createAuthority } from '../../../src/sandbox/egress/authority.ts';
 import { basicAuthorization } from '../../../src/sandbox/egress/registry-settings.ts';
+import { startCompanyProxy } from '../../support/company-proxy.ts';
+import { listen } from '../../support/http.ts';
 import { neverAborted, sh, useSandbox } from '../../support/sandbox.ts';
 import { useFolders } from '../fixtures.ts';
 
@@ -47,7 +49,7 @@ const pom = (name: string, parent?: string) =>
 const zip = (files: Record<string, string>) =>
   Buffer.from(zipSync(Object.fromEntries(Object.entries(files).map(([name, text]) => [name, strToU8(text)]))));
 
-async function publishCrate(folder: string, name: string) {
+async function publishCrate(folder: string, name: string, at = origin) {
   await write(`${name}-1.0.0/Cargo.toml`, `[package]\nname="${name}"\nversion="1.0.0"`);
   await write(`${name}-1.0.0/src/lib.rs`, '');
   const crate = execFileSync('tar', ['-czC', HOME, `${name}-1.0.0`]);
@@ -58,7 +60,10 @@ async function publishCrate(folder: string, name: string) {
     features: {},
     cksum: createHash('sha256').update(crate).digest('hex'),
   };
-  pages.set(`/${folder}/index/config.json`, JSON.stringify({ dl: `${origin}/${folder}/dl`, 'auth-required': true }));
+  pages.set(
+    `/${folder}/index/config.json`,
+    JSON.stringify({ dl: `${at}/${folder}/dl`, 'auth-required': at === origin }),
+  );
   pages.set(`/${folder}/index/3/${name[0]}/${name}`, JSON.stringify(entry));
   pages.set(`/${folder}/dl/${name}/1.0.0/download`, crate);
 }
@@ -118,8 +123,8 @@ const sandboxes = useSandbox(() => ({
   },
 }));
 
-async function expectInstall(script: string, stdin: string) {
-  const result = await sh(await sandboxes.open(neverAborted), `(${script}) >&2 && echo installed; ${SEARCH}`, {
+async function expectInstall(script: string, stdin: string, provider = sandboxes) {
+  const result = await sh(await provider.open(neverAborted), `(${script}) >&2 && echo installed; ${SEARCH}`, {
     network,
     stdin,
   });
@@ -144,3 +149,51 @@ test('pip and Go read registries with a token in their paths, and see no token',
      GOPROXY=$(echo "$GOPROXY" | sed s/localhost/LOCALHOST/) go mod download one.test/one@v1.0.0`,
     '',
   ));
+
+describe("behind a company's proxy, whose authority only NODE_EXTRA_CA_CERTS names", () => {
+  const company = 'https://packages.company.test';
+  const resources = new AsyncDisposableStack();
+  let hostEnv: NodeJS.ProcessEnv;
+  beforeAll(async () => {
+    const { port, close } = await listen(({ url = '' }, response) => {
+      const page = pages.get(url.replace('/shared/', `/open/${TOKEN}/`));
+      const body = typeof page === 'string' ? page.replace(`${origin}/open/${TOKEN}`, `${company}/shared`) : page;
+      response.writeHead(body ? 200 : 404, { 'content-type': 'text/html' }).end(body);
+    });
+    resources.defer(close);
+    const proxy = resources.use(await startCompanyProxy(HOME, { 'packages.company.test': port }));
+    await publishCrate('crates', 'one', company);
+    const mirror = `<mirror><id>all</id><mirrorOf>*</mirrorOf><url>${company}/shared</url></mirror>`;
+    await write('company/.m2/settings.xml', `<settings><mirrors>${mirror}</mirrors></settings>`);
+    await write(
+      'company/.cargo/config.toml',
+      `source.crates-io.replace-with="mirror"\nregistries.mirror.index="sparse+${company}/crates/index/"`,
+    );
+    hostEnv = {
+      PATH: process.env.PATH,
+      HOME: `${HOME}/company`,
+      RUSTUP_HOME: process.env.RUSTUP_HOME ?? path.join(homedir(), '.rustup'),
+      HTTPS_PROXY: proxy.url,
+      NODE_EXTRA_CA_CERTS: proxy.caFile,
+      npm_config_registry: 'http://127.0.0.1:9/',
+      PIP_INDEX_URL: `${company}/shared/simple/`,
+      GOPROXY: `${company}/shared/go`,
+      GOSUMDB: 'off',
+    };
+  });
+  afterAll(() => resources.disposeAsync());
+  const behindProxy = useSandbox(() => ({ hostEnv }));
+
+  test.each([
+    ['Maven', 'cat > pom.xml; mvn -B -q -s "$MAVEN_SETTINGS" validate', pom('app', 'public')],
+    [
+      'Cargo',
+      'cat > Cargo.toml; mkdir src ~/.cargo; touch src/lib.rs; cp "$REDGREEN_CARGO_SOURCES" ~/.cargo/config.toml; cargo fetch',
+      '[package]\nname="app"\n[dependencies]\none="1"',
+    ],
+    ['pip', 'python3 -m pip install --disable-pip-version-check --target packages one', ''],
+    ['Go', 'go mod init app && go mod download one.test/one@v1.0.0', ''],
+  ])("%s installs, and never sees the proxy's password", (_, script, stdin) =>
+    expectInstall(script, stdin, behindProxy),
+  );
+});

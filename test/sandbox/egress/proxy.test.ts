@@ -1,9 +1,9 @@
 import { once } from 'node:events';
 import { type AddressInfo, connect } from 'node:net';
 import { text } from 'node:stream/consumers';
+import { readProxies } from '../../../src/lib/proxy.ts';
 import { createAuthority } from '../../../src/sandbox/egress/authority.ts';
 import type { Route } from '../../../src/sandbox/egress/dial.ts';
-import { findUpstream } from '../../../src/sandbox/egress/dial.ts';
 import { Keyring } from '../../../src/sandbox/egress/keyring.ts';
 import { PathTokens } from '../../../src/sandbox/egress/path-tokens.ts';
 import { parseAllowRule } from '../../../src/sandbox/egress/policy.ts';
@@ -22,7 +22,7 @@ async function proxyFor(port: number, overrides: Partial<Route> = {}) {
   const lookedUp: string[] = [];
   const route: Route = {
     policy: { registries: [{ host: 'registry.test', port }], allowed: [parseAllowRule(`files.test:${port}`)] },
-    upstream: null,
+    upstreams: readProxies({}),
     resolve: async (host) => {
       lookedUp.push(host);
       return [{ address: '127.0.0.1', family: 4 }];
@@ -105,8 +105,8 @@ test("goes through the operator's own proxy, with its credential", async () => {
   corporate.server.on('connect', (request, socket) => {
     socket.resume().end(`HTTP/1.1 200 OK\r\n\r\n${request.url} ${request.headers['proxy-authorization']}`);
   });
-  const upstream = findUpstream({ HTTPS_PROXY: `http://me:p%40ss@${corporate.authority}` });
-  const { send } = await proxyFor(corporate.port, { upstream });
+  const upstreams = readProxies({ HTTPS_PROXY: `http://me:p%40ss@${corporate.authority}` });
+  const { send } = await proxyFor(corporate.port, { upstreams });
   const authority = `registry.test:${corporate.port}`;
   expect(await send(`CONNECT ${authority} HTTP/1.1\r\n\r\n`)).toContain(`${authority} Basic ${btoa('me:p@ss')}`);
 });
