@@ -158,7 +158,7 @@ function shortenTurn(turn: AssistantTurn, length: number): AssistantTurn {
   }));
   // Cut the same strings in `native` instead of dropping it, since some endpoints refuse a call without its signature.
   const native = JSON.stringify(turn.native ?? null, (_, value: unknown) => replacements.get(value) ?? value);
-  return { role: 'assistant', text, calls, native: JSON.parse(native) ?? undefined };
+  return { ...turn, text, calls, native: JSON.parse(native) ?? undefined };
 }
 
 function shortenArguments(json: string, length: number): string {

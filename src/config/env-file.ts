@@ -33,7 +33,13 @@ const SERVER_ONLY_VARIABLES = [
 ];
 
 /** These may be relative, or start with `~`. */
-const PATH_VARIABLES = ['AGENT_DATA_DIR', 'AGENT_MODELS_FILE', 'PRIVATE_KEY_PATH', 'NODE_EXTRA_CA_CERTS'];
+const PATH_VARIABLES = [
+  'AGENT_DATA_DIR',
+  'AGENT_MODELS_FILE',
+  'PRIVATE_KEY_PATH',
+  'NODE_EXTRA_CA_CERTS',
+  'GOOGLE_APPLICATION_CREDENTIALS',
+];
 const ABSOLUTE_PATH_VARIABLES = ['AGENT_CONTAINER_SOCKET', 'AGENT_CODER_PATHS'];
 const MAX_TYPING_ERRORS = 2;
 /** A secret may contain a `$` by chance, so only what is plainly shell syntax counts. */

@@ -12,12 +12,17 @@ const MIN_ANSWER_TOKENS = 16;
 
 export const modelStageSchema = z.enum(MODEL_STAGES);
 
-export const modelApiSchema = z.enum(['chat', 'responses']);
+export const modelApiSchema = z.enum(['chat', 'responses', 'messages', 'bedrock', 'vertex']);
 
 export const modelModeSchema = z.enum(['tools', 'guided']);
 /** How a model calls tools: through the API, as JSON whose schema the server enforces, or as JSON in plain text. */
 export const toolCallsSchema = z.enum(['native', 'json', 'text']);
 export type ToolCalls = z.infer<typeof toolCallsSchema>;
+
+const thinkingSchema = z.enum(['adaptive', 'budget', 'none']);
+export type Thinking = z.infer<typeof thinkingSchema>;
+const cacheSchema = z.enum(['5m', '1h', 'off']);
+export type Cache = z.infer<typeof cacheSchema>;
 
 export const BASE_URL_RULE =
   'must be an http:// or https:// URL with no password and no query, such as http://localhost:8080/v1';
@@ -30,10 +35,17 @@ export function isBaseUrl(text: string): boolean {
 const name = z.string().trim().min(1).max(200);
 const dollars = z.number().min(0);
 
+const HEADER_NAME = /^[\w-]{1,100}$/;
+const RESERVED_HEADER = /^(host|connection|(content|transfer|x-agent)-.*)$/i;
+
 const endpointSchema = z.strictObject({
   url: z.string().trim().refine(isBaseUrl, BASE_URL_RULE).describe('The base URL'),
   api: modelApiSchema.optional().describe('As `AGENT_MODEL_API`'),
   key_env: name.optional().describe('The variable that contains the key'),
+  headers_env: z
+    .record(z.string(), name)
+    .optional()
+    .describe('More headers, each with the variable that contains its value'),
 });
 
 const priceSchema = z.strictObject({
@@ -54,6 +66,12 @@ const modelSchema = z.strictObject({
     .describe('The longest answer. If unset, a fifth of the window, at most 16,000'),
   mode: modelModeSchema.optional().describe('Overrides `AGENT_MODEL_MODE`'),
   tool_calls: toolCallsSchema.optional().describe('Overrides `AGENT_MODEL_TOOL_CALLS`'),
+  thinking: thinkingSchema
+    .optional()
+    .describe('How to ask for thinking in the Messages API. If unset, what the version of Claude in the id takes'),
+  cache: cacheSchema
+    .optional()
+    .describe('How long to mark the prompt for caching. If unset, `5m` where a model is known to need marks'),
   price: priceSchema.optional(),
 });
 
@@ -98,7 +116,7 @@ interface Issue {
 }
 
 function* checkEndpoints({ endpoints, models }: ModelsFile, env: Variables): Generator<Issue> {
-  for (const [endpoint, { key_env }] of Object.entries(endpoints)) {
+  for (const [endpoint, { key_env, headers_env = {} }] of Object.entries(endpoints)) {
     if (endpoint === DEFAULT_ENDPOINT) {
       yield {
         path: ['endpoints', endpoint],
@@ -110,11 +128,23 @@ function* checkEndpoints({ endpoints, models }: ModelsFile, env: Variables): Gen
       const message = 'must be the name of a variable that is set and holds the key';
       yield { path: ['endpoints', endpoint, 'key_env'], message };
     }
+    yield* checkHeaders(endpoint, headers_env, env);
   }
   const known = [DEFAULT_ENDPOINT, ...Object.keys(endpoints)];
   for (const [model, { endpoint }] of Object.entries(models)) {
     if (known.includes(endpoint)) continue;
     yield { path: ['models', model, 'endpoint'], message: `must be one of the endpoints: ${known.join(', ')}` };
+  }
+}
+
+function* checkHeaders(endpoint: string, headers: Variables, env: Variables): Generator<Issue> {
+  for (const [header, variable] of Object.entries(headers)) {
+    const path = ['endpoints', endpoint, 'headers_env', header];
+    if (!HEADER_NAME.test(header) || RESERVED_HEADER.test(header)) {
+      yield { path, message: 'is not a header that can be set' };
+    } else if (!Object.hasOwn(env, variable)) {
+      yield { path, message: 'must be the name of a variable that is set and holds the value' };
+    }
   }
 }
 

@@ -1,21 +1,23 @@
 import type { z } from 'zod';
 import type { ModelMode } from '../agent/model/types.ts';
 import { UsageError } from '../lib/usage-error.ts';
+import { isAt, OPENROUTER, speaksMessages } from './apis.ts';
+import { claudeVersion } from './claude.ts';
+import { defaultEndpoint, type Endpoint, namedEndpoint } from './endpoints.ts';
 import { type McpServer, toMcpServers } from './mcp-servers.ts';
 import {
-  BASE_URL_RULE,
+  type Cache,
   DEFAULT_ENDPOINT,
-  isBaseUrl,
   type ModelsFile,
   modelStageSchema,
   readModelsFile,
+  type Thinking,
   type ToolCalls,
 } from './models-file.ts';
 import { findListing, type Price } from './prices.ts';
 import {
   modelVariablesSchema,
   nonEmptyVariables,
-  OPENAI_URL,
   parseVariables,
   VARIABLE_NAMES,
   type Variables,
@@ -24,16 +26,12 @@ import {
 /** Assumed unless the operator or the catalogue says otherwise, or an overflow shows it to be less. */
 const DEFAULT_CONTEXT_WINDOW = 128_000;
 const STAGE_PREFIX = 'AGENT_MODEL_';
+const THINKING_SINCE = 3.7;
+const ADAPTIVE_THINKING_SINCE = 4.6;
+/** OpenRouter's other models cache by themselves, or not at all. */
+const CACHED_ONLY_WHEN_MARKED = /^~?(anthropic|qwen)\//;
 
-export interface Endpoint {
-  /** Without a slash at the end. */
-  readonly url: string;
-  readonly api: 'chat' | 'responses';
-  /** Null for an endpoint that needs none. */
-  readonly key: string | null;
-  /** The names of the settings behind the URL and the key, for error messages. */
-  readonly settings: { readonly url: string; readonly key: string };
-}
+export type { Endpoint };
 
 export interface ModelSpec {
   readonly name: string;
@@ -45,6 +43,10 @@ export interface ModelSpec {
   readonly maxTokens: number | null;
   readonly mode: ModelMode;
   readonly toolCalls: ToolCalls;
+  /** Only the Messages API reads it. */
+  readonly thinking: Thinking;
+  /** How long the prompt is marked to be cached. With `off`, an endpoint may still cache by itself. */
+  readonly cache: Cache;
   readonly price: Price | null;
 }
 
@@ -72,8 +74,18 @@ export function readModelCatalog(variables: Variables): ModelCatalog {
     throw new UsageError('AGENT_MODEL is not set. Set it to the model to use, as your endpoint names it.');
   }
 
-  const specOf = (name: string, entry: ModelsFile['models'][string]): ModelSpec =>
-    toSpec(name, entry, namedEndpoint(entry.endpoint, file, env) ?? defaultEndpoint(file, defaults, env), defaults);
+  const secrets = new Set(env.OPENAI_API_KEY ? [env.OPENAI_API_KEY] : []);
+  const withSecretsNoted = (endpoint: Endpoint): Endpoint => {
+    for (const secret of endpoint.secrets) secrets.add(secret);
+    return endpoint;
+  };
+  const endpoints = new Map(
+    Object.entries(file.endpoints).map(([name, entry]) => [name, withSecretsNoted(namedEndpoint(name, entry, env))]),
+  );
+  const specOf = (name: string, entry: ModelsFile['models'][string]): ModelSpec => {
+    const endpoint = endpoints.get(entry.endpoint) ?? withSecretsNoted(defaultEndpoint(file, defaults, env));
+    return toSpec(name, entry, endpoint, defaults);
+  };
   const named = new Map(Object.entries(file.models).map(([name, entry]) => [name, specOf(name, entry)]));
   const find = (name: string): ModelSpec =>
     named.get(name) ??
@@ -81,7 +93,6 @@ export function readModelCatalog(variables: Variables): ModelCatalog {
     named.values().find((model) => model.name.toLowerCase() === name.toLowerCase()) ??
     specOf(name, { endpoint: DEFAULT_ENDPOINT });
   const stages = Object.entries({ ...file.stages, ...stageVariables(env) });
-  const keyVariables = ['OPENAI_API_KEY', ...Object.values(file.endpoints).flatMap(({ key_env }) => key_env ?? [])];
   return {
     primary: find(primary),
     stages: new Map(stages.flatMap(([stage, name]) => (name ? [[stage, find(name)]] : []))),
@@ -89,13 +100,13 @@ export function readModelCatalog(variables: Variables): ModelCatalog {
     escalation: file.escalation === undefined ? null : find(file.escalation),
     named,
     mcp: toMcpServers(file.mcp),
-    secrets: [...new Set(keyVariables.flatMap((variable) => env[variable] ?? []))],
+    secrets: [...secrets],
   };
 }
 
 function toSpec(name: string, entry: ModelsFile['models'][string], endpoint: Endpoint, defaults: Defaults): ModelSpec {
   const { id = name, price } = entry;
-  const listing = findListing(id, endpoint.url);
+  const listing = findListing(id, endpoint);
   return {
     name,
     id,
@@ -105,6 +116,8 @@ function toSpec(name: string, entry: ModelsFile['models'][string], endpoint: End
     maxTokens: entry.max_tokens ?? null,
     mode: entry.mode ?? defaults.AGENT_MODEL_MODE,
     toolCalls: entry.tool_calls ?? defaults.AGENT_MODEL_TOOL_CALLS,
+    thinking: entry.thinking ?? defaultThinking(id),
+    cache: entry.cache ?? defaultCache(id, endpoint),
     price: price
       ? { input: price.input, cached: price.cached ?? price.input, cacheWrite: price.cache_write, output: price.output }
       : (listing?.price ?? null),
@@ -124,61 +137,13 @@ function stageVariables(env: Variables): Record<string, string> {
   return Object.fromEntries(entries);
 }
 
-/** Returns null for the default endpoint, which the environment describes. */
-function namedEndpoint(name: string, file: ModelsFile, env: Variables): Endpoint | null {
-  const entry = file.endpoints[name];
-  if (!entry) return null;
-  const setting = (key: string): string => `endpoints.${name}.${key} in AGENT_MODELS_FILE`;
-  return {
-    url: normalizeUrl(entry.url),
-    api: entry.api ?? defaultApi(entry.url),
-    key: entry.key_env === undefined ? null : readKey(entry.key_env, env),
-    settings: { url: setting('url'), key: entry.key_env ?? setting('key_env') },
-  };
+/** Each generation of Claude refuses the other's way of asking for thinking. */
+function defaultThinking(id: string): Thinking {
+  const version = claudeVersion(id) ?? 0;
+  if (version >= ADAPTIVE_THINKING_SINCE) return 'adaptive';
+  return version >= THINKING_SINCE ? 'budget' : 'none';
 }
 
-function defaultEndpoint({ endpoints }: ModelsFile, defaults: Defaults, env: Variables): Endpoint {
-  if (env.OPENAI_API_BASE && !env.OPENAI_BASE_URL) {
-    throw new UsageError('OPENAI_API_BASE is not read, so the key would go to OpenAI. Set OPENAI_BASE_URL instead.');
-  }
-  const url = defaults.OPENAI_BASE_URL;
-  if (!isBaseUrl(url)) throw new UsageError(`OPENAI_BASE_URL ${BASE_URL_RULE}.`);
-  const api = defaults.AGENT_MODEL_API ?? defaultApi(url);
-  const [owner] =
-    Object.entries(endpoints).find(
-      ([, entry]) => entry.key_env === 'OPENAI_API_KEY' && new URL(entry.url).origin !== new URL(url).origin,
-    ) ?? [];
-  if (owner !== undefined) {
-    throw new UsageError(
-      `OPENAI_API_KEY is the key of endpoints.${owner} in AGENT_MODELS_FILE, and a model with no endpoint would send it to another server. Put that key in a variable of its own.`,
-    );
-  }
-  const key = readKey('OPENAI_API_KEY', env);
-  if (key === null && isOpenAi(url)) {
-    throw new UsageError('OPENAI_API_KEY is not set. Set it, or set OPENAI_BASE_URL to an endpoint that needs no key.');
-  }
-  return { url: normalizeUrl(url), api, key, settings: { url: 'OPENAI_BASE_URL', key: 'OPENAI_API_KEY' } };
-}
-
-function readKey(variable: string, env: Variables): string | null {
-  const key = env[variable] ?? null;
-  if (key !== null && /[^!-~]/.test(key)) {
-    throw new UsageError(
-      `${variable} contains a space or a character that is not printable ASCII. Copy the key again.`,
-    );
-  }
-  return key;
-}
-
-/** Strips a final slash and the API's route, because people often paste the full URL from an endpoint's examples. */
-function normalizeUrl(url: string): string {
-  return new URL(url).href.replace(/\/$/, '').replace(/\/(chat\/completions|responses)$/, '');
-}
-
-function isOpenAi(url: string): boolean {
-  return new URL(url).hostname === new URL(OPENAI_URL).hostname;
-}
-
-function defaultApi(url: string): Endpoint['api'] {
-  return isOpenAi(url) ? 'responses' : 'chat';
+function defaultCache(id: string, { api, url }: Endpoint): Cache {
+  return speaksMessages(api) || (isAt(OPENROUTER, url) && CACHED_ONLY_WHEN_MARKED.test(id)) ? '5m' : 'off';
 }

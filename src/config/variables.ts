@@ -123,12 +123,20 @@ export type ParsedVariables = z.infer<typeof variablesSchema>;
 
 /** These are parsed separately, since the set-up page runs before there is a model. */
 export const modelVariablesSchema = z.object({
-  OPENAI_BASE_URL: z.string().default(OPENAI_URL).describe('Any OpenAI-compatible endpoint'),
+  OPENAI_BASE_URL: z
+    .string()
+    .default(OPENAI_URL)
+    .describe("An OpenAI-compatible endpoint, or Anthropic's, Bedrock's or Vertex's"),
   OPENAI_API_KEY: text.describe('Its key, if it needs one'),
+  ANTHROPIC_API_KEY: text.describe("The key for Anthropic's own address, and for no other"),
+  AWS_BEARER_TOKEN_BEDROCK: text.describe("A Bedrock API key. If unset, AWS's usual credentials are used"),
+  GOOGLE_APPLICATION_CREDENTIALS: text.describe(
+    "A credentials file for Vertex. If unset, Google's default ones are used",
+  ),
   AGENT_MODEL: text.describe('The default model. `AGENT_MODEL_<STAGE>` sets one for a stage'),
   AGENT_MODEL_API: oneOf(...modelApiSchema.options)
     .optional()
-    .describe('If unset, `responses` at OpenAI and `chat` elsewhere'),
+    .describe('If unset, the URL decides: `responses` at OpenAI and Azure, `messages` at Anthropic, `chat` if unknown'),
   AGENT_MODEL_WINDOW: wholeNumber(MIN_CONTEXT_WINDOW)
     .optional()
     .describe("The context window in tokens. If unset, the price catalogue's, or 128,000"),

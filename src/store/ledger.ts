@@ -7,11 +7,13 @@ import type { Database } from './tables.ts';
 export interface Used {
   /** This counts only the calls whose price is known. */
   readonly usd: number;
+  /** A token that was read from the prompt cache counts as a tenth, which is about what it costs. */
   readonly tokens: number;
   readonly minutes: number;
 }
 
 const TOKENS = sql<number>`coalesce(sum(input_tokens + output_tokens), 0)::float8`;
+const WEIGHTED_TOKENS = sql<number>`coalesce(sum(input_tokens - cached_tokens + cached_tokens / 10 + output_tokens), 0)::float8`;
 const MINUTES = sql<number>`(coalesce(sum(milliseconds), 0) / 60000.0)::float8`;
 const NO_USAGE: Usage = { inputTokens: 0, cachedTokens: 0, outputTokens: 0, usd: null };
 
@@ -66,7 +68,7 @@ export class Ledger {
   #sum(where: Expression<SqlBool>): Promise<Used> {
     const columns = [
       sql<number>`coalesce(sum(usd), 0)::float8`.as('usd'),
-      TOKENS.as('tokens'),
+      WEIGHTED_TOKENS.as('tokens'),
       MINUTES.as('minutes'),
     ] as const;
     return this.#db.selectFrom('charges').select(columns).where(where).executeTakeFirstOrThrow();

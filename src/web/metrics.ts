@@ -60,7 +60,7 @@ export class Metrics implements Monitor {
 
   modelAnswered(stage: string, model: string, reply: ModelReply): void {
     this.#calls.inc({ stage, model, result: reply.ok ? 'ok' : reply.error.type });
-    if (!reply.ok) return;
+    if (!reply.usage) return;
     const { inputTokens: input, cachedTokens: cached, outputTokens: output, usd } = reply.usage;
     for (const [type, tokens] of Object.entries({ input, cached, output })) this.#tokens.inc({ model, type }, tokens);
     if (usd !== null) this.#usd.inc({ model }, usd);

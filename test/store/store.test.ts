@@ -153,7 +153,8 @@ describe('the ledger', () => {
       { stage: 'code', model: 'local', usd: null, tokens: 110 },
     ];
     expect(await ledger.bill(task.id)).toMatchObject({ usd: null, lines });
-    expect((await ledger.used(task)).task).toEqual({ usd: 0.75, tokens: 330, minutes: 1.5 });
+    // Against the limit, each call's 40 cached tokens count as 4.
+    expect((await ledger.used(task)).task).toEqual({ usd: 0.75, tokens: 222, minutes: 1.5 });
   });
 
   test("counts a task's round, a repository's month and an account's day", async () => {

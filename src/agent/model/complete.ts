@@ -1,22 +1,38 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { speaksMessages } from '../../config/apis.ts';
 import type { ModelSpec } from '../../config/models.ts';
 import type { Price } from '../../config/prices.ts';
+import { bindHistory, refusesThinking, withoutThinking } from './binding.ts';
+import { withCaching } from './caching.ts';
 import { chat } from './chat.ts';
-import type { Answer, Prompt, TokenCounts } from './dialect.ts';
+import { type Answer, type Prompt, RefusedError, type TokenCounts } from './dialect.ts';
 import { callSchemaOf, callsInText, emulateTools } from './emulation.ts';
 import { explainFailure, type RequestFailure, WINDOW_REMEDY } from './failure.ts';
+import type { Body } from './json.ts';
+import { messages as messagesDialect } from './messages.ts';
+import { postForMessageEvents } from './messages-client.ts';
+import { PartialUsage } from './partial-usage.ts';
 import { type LearnedQuirks, QUIRKS } from './quirks.ts';
 import { responses } from './responses.ts';
 import { answerBudget, estimateTokens, imagesOf } from './tokens.ts';
 import { postForEvents } from './transport.ts';
 import type { AssistantTurn, Message, ModelError, ModelReply, ModelRequest, Usage } from './types.ts';
-import { priceUsage } from './usage.ts';
+import { addUsage, priceUsage } from './usage.ts';
 
 /** A longer wait is left to the caller, which can free its worker in the meantime. */
 const MAX_WAIT_MS = 20_000;
 /** This many tokens are requested even when the prompt seems to fill the window, since its size is an estimate. */
 const MIN_ANSWER_TOKENS = 256;
-const DIALECTS = { chat, responses };
+const EMPTY_TURN: AssistantTurn = { role: 'assistant', text: '', calls: [] };
+
+const MESSAGES_CLIENT = { dialect: messagesDialect, post: postForMessageEvents };
+const CLIENTS = {
+  chat: { dialect: chat, post: postForEvents },
+  responses: { dialect: responses, post: postForEvents },
+  messages: MESSAGES_CLIENT,
+  bedrock: MESSAGES_CLIENT,
+  vertex: MESSAGES_CLIENT,
+};
 
 /** Tokenizers split text at least this finely, so the number of matches is a lower bound on the tokens. */
 const PRETOKEN = /[^\s\p{L}\p{N}]?\p{L}+|\p{N}+|[^\s\p{L}\p{N}]+/gu;
@@ -25,6 +41,8 @@ const PROSE_BYTES_PER_TOKEN = 4;
 const TRUNCATION_RATIO = 0.7;
 /** No server truncates to less than this. A lower count is a placeholder, or leaves out what was cached. */
 const MIN_KEPT_TOKENS = 900;
+
+type Success = Extract<ModelReply, { ok: true }>;
 
 export interface RetryPolicy {
   /** There is one retry for each delay. A delay that the endpoint asks for takes precedence. */
@@ -39,45 +57,89 @@ export interface ModelTarget extends RetryPolicy {
   readonly headers: Readonly<Record<string, string>>;
 }
 
-/**
- * Returns one answer, or the error that remains after the retries. Rejects only with the signal's reason.
- * An answer that broke off or was discarded is not charged, although the provider may bill it.
- */
+/** Returns one answer, or the error that remains after the retries. Rejects only with the signal's reason. */
 export async function complete(target: ModelTarget, request: ModelRequest): Promise<ModelReply> {
   const { signal } = request;
+  const discarded: Usage[] = [];
   for (let retries = 0; ; retries++) {
-    const result = await sendAdapting(target, request);
-    if ('ok' in result) return result;
+    const result = await sendAdapting(target, request, discarded);
+    if ('turn' in result) return { ...result, usage: discarded.reduce(addUsage, result.usage) };
     const { error, transient, waitMs } = result;
     const delayMs = target.retryDelaysMs[retries];
-    if (!transient || delayMs === undefined || (waitMs ?? 0) > MAX_WAIT_MS) return { ok: false, error };
+    if (!transient || delayMs === undefined || (waitMs ?? 0) > MAX_WAIT_MS) {
+      return { ok: false, error, ...(discarded.length > 0 && { usage: discarded.reduce(addUsage) }) };
+    }
     await sleep(waitMs ?? delayMs, undefined, { signal }).catch(() => signal.throwIfAborted());
   }
 }
 
 /** Resends at once for as long as each refusal shows how to change the request. */
-async function sendAdapting(target: ModelTarget, request: ModelRequest): Promise<ModelReply | RequestFailure> {
-  const { model, learned, headers, idleTimeoutMs } = target;
-  const { signal } = request;
-  const dialect = DIALECTS[model.endpoint.api];
-  const hasImages = request.messages.flatMap(imagesOf).length > 0;
+async function sendAdapting(
+  target: ModelTarget,
+  original: ModelRequest,
+  discarded: Usage[],
+): Promise<Success | RequestFailure> {
+  const { model } = target;
+  let request = original;
 
   for (let adaptations = 0; ; adaptations++) {
-    const prompt = await promptFor(target, request);
-    const body = learned.patch(dialect.body(model.id, prompt));
-    signal.throwIfAborted();
+    const history = bindHistory(model, request);
+    const prompt = await promptFor(target, { ...request, messages: history.messages });
+    const body = bodyFor(target, prompt);
     try {
-      const events = postForEvents(model.endpoint, { path: dialect.path, headers, body, idleTimeoutMs, signal });
-      return toReply(await dialect.read(events, prompt.maxTokens), prompt, request, model);
+      const answer = await sendOnce(target, { prompt, body, signal: request.signal }, discarded);
+      const reply = toReply(answer, prompt, request, model, discarded);
+      return 'turn' in reply ? { ...reply, turn: history.bind(reply.turn) } : reply;
     } catch (cause) {
-      signal.throwIfAborted();
-      const failure = explainFailure(cause, model, hasImages);
-      const { error, quirks = [] } = failure;
-      const canRetry =
-        error.type === 'overflow' ? learnFromOverflow(error, prompt, target) : learned.adapt(quirks, body);
-      if (!canRetry || adaptations === QUIRKS.length) return failure;
+      request.signal.throwIfAborted();
+      if (request === original && refusesThinking(cause)) {
+        request = { ...original, messages: original.messages.map(withoutThinking) };
+        continue;
+      }
+      const failure = toFailure(cause, model, request);
+      if (!learnFrom(failure, prompt, body, target) || adaptations >= QUIRKS.length) return failure;
     }
   }
+}
+
+function bodyFor({ model, learned, headers }: ModelTarget, prompt: Prompt): Body {
+  return learned.patch(withCaching(CLIENTS[model.endpoint.api].dialect.body(model.id, prompt), model, headers));
+}
+
+/** If the answer breaks off, what the provider bills for it is added to `discarded`. */
+async function sendOnce(
+  { model, headers, idleTimeoutMs }: ModelTarget,
+  { prompt, body, signal }: { prompt: Prompt; body: Body; signal: AbortSignal },
+  discarded: Usage[],
+): Promise<Answer> {
+  const { dialect, post } = CLIENTS[model.endpoint.api];
+  const partial = new PartialUsage();
+  signal.throwIfAborted();
+  try {
+    const events = post(model.endpoint, { path: dialect.path, headers, body, idleTimeoutMs, signal });
+    return await dialect.read(partial.follow(events), prompt.maxTokens);
+  } catch (cause) {
+    const { tokens } = partial;
+    if (tokens) discarded.push(usageOf({ tokens, turn: EMPTY_TURN }, prompt, model.price));
+    throw cause;
+  }
+}
+
+function toFailure(cause: unknown, model: ModelSpec, { messages }: ModelRequest): RequestFailure {
+  if (cause instanceof RefusedError) return refusal(model, cause.message);
+  return explainFailure(cause, model, messages.flatMap(imagesOf).length > 0);
+}
+
+function refusal({ name }: ModelSpec, what: string, details: { keptTokens?: number } = {}): RequestFailure {
+  const message = `The endpoint of ${name} ${what}`;
+  return { error: { type: 'refused', message, ...details }, transient: false, waitMs: null };
+}
+
+/** Returns true if the next request will differ in a way that may help. */
+function learnFrom({ error, quirks = [] }: RequestFailure, prompt: Prompt, body: Body, target: ModelTarget): boolean {
+  if (error.type === 'overflow') return learnFromOverflow(error, prompt, target);
+  // The patches are for OpenAI's dialects, and would make a Messages request invalid.
+  return !speaksMessages(target.model.endpoint.api) && target.learned.adapt(quirks, body);
 }
 
 async function promptFor({ model, learned }: ModelTarget, request: ModelRequest): Promise<Prompt> {
@@ -88,9 +150,10 @@ async function promptFor({ model, learned }: ModelTarget, request: ModelRequest)
     Math.min(freeTokens, requestedTokens === Infinity ? answerBudget(learned.window) : requestedTokens),
   );
   const { toolCalls } = learned;
-  if (toolCalls === 'native' || tools.length === 0) return { messages, tools, maxTokens, temperature };
+  const prompt = { messages, tools, maxTokens, temperature, thinking: model.thinking };
+  if (toolCalls === 'native' || tools.length === 0) return prompt;
   const schema = toolCalls === 'json' ? callSchemaOf(tools) : undefined;
-  return { messages: await emulateTools(messages, tools), tools: [], maxTokens, temperature, schema };
+  return { ...prompt, messages: await emulateTools(messages, tools), tools: [], schema };
 }
 
 /** Records the window. Returns true if the prompt fits it, and only the answer's token limit was too high. */
@@ -105,21 +168,24 @@ function learnFromOverflow(
   return size + prompt.maxTokens > window && size + answerBudget(window) <= window;
 }
 
-function toReply(answer: Answer, prompt: Prompt, request: ModelRequest, model: ModelSpec): ModelReply {
+function toReply(
+  answer: Answer,
+  prompt: Prompt,
+  request: ModelRequest,
+  model: ModelSpec,
+  discarded: Usage[],
+): Success | RequestFailure {
   const { tokens, cutOff } = answer;
+  const usage = usageOf(answer, prompt, model.price);
   if (tokens && wasTruncated(prompt.messages, tokens)) {
+    discarded.push(usage);
     const sentTokens = estimateTokens(prompt.messages, prompt.tools);
-    const message =
-      `The endpoint of ${model.name} silently truncated the prompt: it read ${tokens.inputTokens} tokens ` +
+    const what =
+      `silently truncated the prompt: it read ${tokens.inputTokens} tokens ` +
       `of about ${sentTokens}, so its answer was discarded. ${WINDOW_REMEDY}`;
-    return { ok: false, error: { type: 'refused', message, keptTokens: tokens.inputTokens } };
+    return refusal(model, what, { keptTokens: tokens.inputTokens });
   }
-  return {
-    ok: true,
-    turn: withTextCalls(answer, prompt, request),
-    cutOff,
-    usage: usageOf(answer, prompt, model.price),
-  };
+  return { ok: true, turn: withTextCalls(answer, prompt, request), cutOff, usage };
 }
 
 function withTextCalls({ turn, cutOff }: Answer, prompt: Prompt, { tools }: ModelRequest): AssistantTurn {
@@ -130,7 +196,7 @@ function withTextCalls({ turn, cutOff }: Answer, prompt: Prompt, { tools }: Mode
 }
 
 /** Estimates the counts that the endpoint omits or reports as zero, so that the task's token limit still applies. */
-function usageOf({ tokens, turn }: Answer, { messages, tools }: Prompt, price: Price | null): Usage {
+function usageOf({ tokens, turn }: Omit<Answer, 'cutOff'>, { messages, tools }: Prompt, price: Price | null): Usage {
   const inputTokens = tokens?.inputTokens || estimateTokens(messages, tools);
   const outputTokens = tokens?.outputTokens || estimateTokens([turn]);
   return priceUsage({ cachedTokens: 0, ...tokens, inputTokens, outputTokens }, price);

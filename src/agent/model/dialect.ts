@@ -1,11 +1,10 @@
 import { randomUUID } from 'node:crypto';
+import type { Thinking } from '../../config/models-file.ts';
 import type { AssistantTurn, ModelImage, ModelRequest, Usage } from './types.ts';
 
 const EVENTS_WITHOUT_TOKENS = 100;
 
 export interface TokenCounts extends Omit<Usage, 'usd'> {
-  /** The input tokens that were written to the prompt cache. */
-  readonly cacheWriteTokens?: number;
   /** The cache writes that last for an hour, which cost more. */
   readonly hourCacheWriteTokens?: number;
   /** In dollars, where the endpoint reports it. */
@@ -24,6 +23,7 @@ export interface Prompt extends Omit<ModelRequest, 'signal'> {
   readonly maxTokens: number;
   /** A JSON Schema that the server should enforce on the answer. */
   readonly schema?: unknown;
+  readonly thinking: Thinking;
 }
 
 /** One wire format, in its usual form. How endpoints depart from it is in quirks.ts. */
@@ -50,6 +50,11 @@ export function dataUrl({ mediaType, base64 }: ModelImage): string {
 /** The endpoint returned status 200 but no usable answer. The message is ours, and safe to post. */
 export class BrokenAnswerError extends Error {
   override readonly name = 'BrokenAnswerError';
+}
+
+/** Asking again would not help. The message follows "The endpoint of MODEL", and is safe to post. */
+export class RefusedError extends Error {
+  override readonly name = 'RefusedError';
 }
 
 /** Generates an id for a tool call that arrived without one. */

@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import OpenAI from 'openai';
 import type { Endpoint } from '../../config/models.ts';
 import { BrokenAnswerError } from './dialect.ts';
@@ -29,25 +30,36 @@ export class StallError extends Error {
 }
 
 /** Sends one request without retries, and yields its server-sent events. Keep-alive comments do not count as events. */
-export async function* postForEvents(endpoint: Endpoint, request: StreamRequest): AsyncGenerator<unknown> {
+export function postForEvents(endpoint: Endpoint, request: StreamRequest): AsyncGenerator<unknown> {
+  return watchEvents(request, (signal) => {
+    // The SDK only parses events and errors. It always adds headers from process.env, so it must not send the request.
+    const client = new OpenAI({
+      baseURL: endpoint.url,
+      apiKey: 'unused',
+      maxRetries: 0,
+      timeout: 2 * request.idleTimeoutMs,
+      logLevel: 'off',
+      fetch: () => send(endpoint, { ...request, signal }),
+    });
+    return client.post<AsyncIterable<unknown>>(request.path, { stream: true, signal });
+  });
+}
+
+/** Yields the events of a stream. Throws a StallError if they stop coming, or the reason of the request's signal. */
+export async function* watchEvents(
+  request: StreamRequest,
+  open: (signal: AbortSignal) => Promise<AsyncIterable<unknown>>,
+): AsyncGenerator<unknown> {
   const abort = new AbortController();
   const signal = AbortSignal.any([request.signal, abort.signal]);
   const watchdog = setTimeout(() => abort.abort(new StallError(request.idleTimeoutMs)), request.idleTimeoutMs);
-  // The SDK only parses events and errors. It always adds headers from process.env, so it must not send the request.
-  const client = new OpenAI({
-    baseURL: endpoint.url,
-    apiKey: 'unused',
-    maxRetries: 0,
-    timeout: 2 * request.idleTimeoutMs,
-    logLevel: 'off',
-    fetch: () => send(endpoint, { ...request, signal }),
-  });
   try {
-    for await (const event of await client.post<AsyncIterable<unknown>>(request.path, { stream: true, signal })) {
+    // An SDK ignores the signal while it fetches a cloud's credentials.
+    for await (const event of await Promise.race([open(signal), once(signal, 'abort').then(() => [])])) {
       watchdog.refresh();
       yield event;
     }
-    // Check the signal, because the SDK ends an aborted stream as if it were complete.
+    // Check the signal, because the SDKs end an aborted stream as if it were complete.
     signal.throwIfAborted();
   } catch (error) {
     throw signal.aborted ? signal.reason : error;
@@ -57,26 +69,30 @@ export async function* postForEvents(endpoint: Endpoint, request: StreamRequest)
   }
 }
 
-/** Follows no redirect, so that the key reaches the operator's endpoint and no other. */
-export async function send(
-  { url, key }: Endpoint,
-  { path, headers, body, signal }: EndpointRequest,
-): Promise<Response> {
-  const response = await fetch(url + path, {
+export function send(endpoint: Endpoint, request: EndpointRequest): Promise<Response> {
+  const { path, body, signal } = request;
+  return fetchBounded(endpoint.url + path, {
     method: body === undefined ? 'GET' : 'POST',
-    headers: {
-      'content-type': 'application/json',
-      accept: 'application/json',
-      // A compressed stream may be held back until a block is full.
-      'accept-encoding': 'identity',
-      'user-agent': 'redgreen',
-      ...(key !== null && { authorization: `Bearer ${key}` }),
-      ...headers,
-    },
+    headers: { 'content-type': 'application/json', accept: 'application/json', ...headersFor(endpoint, request) },
     body: JSON.stringify(body),
-    redirect: 'manual',
     signal,
   });
+}
+
+export function headersFor({ key, headers }: Endpoint, request: EndpointRequest): Record<string, string> {
+  return {
+    // A compressed stream may be held back until a block is full.
+    'accept-encoding': 'identity',
+    'user-agent': 'redgreen',
+    ...(key !== null && { authorization: `Bearer ${key}` }),
+    ...request.headers,
+    ...headers,
+  };
+}
+
+/** Follows no redirect, so that the key reaches the operator's endpoint and no other. */
+export async function fetchBounded(url: string | URL | Request, init?: RequestInit): Promise<Response> {
+  const response = await fetch(url, { ...init, redirect: 'manual' });
   return new Response(response.body && ReadableStream.from(bounded(response.body)), response);
 }
 

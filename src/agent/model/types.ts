@@ -13,6 +13,8 @@ export interface AssistantTurn {
   readonly calls: readonly ToolCall[];
   /** The endpoint's own form of the turn, sent back whole so that reasoning and signatures survive. */
   readonly native?: unknown;
+  /** Where `native` is valid only for one model and one history, a hash of those and of the turn. */
+  readonly binding?: string;
 }
 
 export interface ModelImage {
@@ -44,9 +46,12 @@ export interface ModelRequest {
 }
 
 export interface Usage {
-  /** Cached tokens included. */
+  /** Cache reads and writes included. */
   readonly inputTokens: number;
+  /** The input tokens that were read from the prompt cache. */
   readonly cachedTokens: number;
+  /** The input tokens that were written to it, if any. */
+  readonly cacheWriteTokens?: number;
   readonly outputTokens: number;
   /** Null when the model's price is not known. */
   readonly usd: number | null;
@@ -69,9 +74,10 @@ export type ModelError =
   /** Down, or answering nonsense, even after retries. */
   | { readonly type: 'unavailable'; readonly message: string };
 
+/** The usage covers every try that the provider bills, also one that broke off or was discarded. */
 export type ModelReply =
   | { readonly ok: true; readonly turn: AssistantTurn; readonly cutOff: boolean; readonly usage: Usage }
-  | { readonly ok: false; readonly error: ModelError };
+  | { readonly ok: false; readonly error: ModelError; readonly usage?: Usage };
 
 /** With `tools` a model explores the repository by itself. With `guided` it is shown what to change. */
 export type ModelMode = 'tools' | 'guided';

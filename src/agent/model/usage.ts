@@ -32,6 +32,23 @@ export const responsesUsage: z.ZodType<TokenCounts> = commonSchema
   .extend({ input_tokens: tokenCount, output_tokens: tokenCount, input_tokens_details: cacheDetailsSchema })
   .transform((usage) => toCounts(usage, usage.input_tokens, usage.output_tokens, usage.input_tokens_details));
 
+/** Only in this API does `input_tokens` exclude cache reads and writes. */
+export const messagesUsage: z.ZodType<TokenCounts> = commonSchema
+  .extend({
+    input_tokens: tokenCount,
+    output_tokens: tokenCount,
+    cache_read_input_tokens: tokenCount,
+    cache_creation: z.object({ ephemeral_1h_input_tokens: tokenCount }).nullable().catch(null),
+  })
+  .transform((usage) => {
+    const { cache_read_input_tokens: cached_tokens, cache_creation_input_tokens: cache_write_tokens } = usage;
+    const input = usage.input_tokens + cached_tokens + cache_write_tokens;
+    return {
+      ...toCounts(usage, input, usage.output_tokens, { cached_tokens, cache_write_tokens }),
+      hourCacheWriteTokens: usage.cache_creation?.ephemeral_1h_input_tokens ?? 0,
+    };
+  });
+
 function toCounts(
   usage: z.infer<typeof commonSchema>,
   input: number,
@@ -58,12 +75,24 @@ export function priceUsage(tokens: TokenCounts, price: Price | null): Usage {
   const cachedTokens = Math.min(tokens.cachedTokens, inputTokens);
   const cacheWriteTokens = Math.min(tokens.cacheWriteTokens ?? 0, inputTokens - cachedTokens);
   const hourCacheWriteTokens = Math.min(tokens.hourCacheWriteTokens ?? 0, cacheWriteTokens);
-  const usage = { inputTokens, cachedTokens, outputTokens };
+  const usage = { inputTokens, cachedTokens, outputTokens, ...(cacheWriteTokens > 0 && { cacheWriteTokens }) };
   const counts = { ...usage, cacheWriteTokens, hourCacheWriteTokens };
 
   if (price === null) return { ...usage, usd: cost };
   // Treat a reported cost of 0 as missing, because gateways report 0 for a model whose price they do not know.
   return { ...usage, usd: 'input' in price ? fixedCost(counts, price) : cost || listedCost(counts, price) };
+}
+
+export function addUsage(a: Usage, b: Usage): Usage {
+  const cacheWriteTokens = (a.cacheWriteTokens ?? 0) + (b.cacheWriteTokens ?? 0);
+  return {
+    inputTokens: a.inputTokens + b.inputTokens,
+    cachedTokens: a.cachedTokens + b.cachedTokens,
+    outputTokens: a.outputTokens + b.outputTokens,
+    ...(cacheWriteTokens > 0 && { cacheWriteTokens }),
+    // An endpoint that reports costs reports none for a stream that broke off, which must not hide the known part.
+    usd: a.usd === null && b.usd === null ? null : (a.usd ?? 0) + (b.usd ?? 0),
+  };
 }
 
 function fixedCost(counts: Counts, { input, cached, cacheWrite = input, output }: FixedPrice): number {
@@ -73,7 +102,7 @@ function fixedCost(counts: Counts, { input, cached, cacheWrite = input, output }
   return sum / TOKENS_PER_PRICE_UNIT;
 }
 
-function listedCost(counts: Counts, { provider, model }: ListedPrice): number | null {
+function listedCost(counts: Counts, { provider, model, factor = 1 }: ListedPrice): number | null {
   const usage = {
     input_tokens: counts.inputTokens,
     cache_read_tokens: counts.cachedTokens,
@@ -81,5 +110,6 @@ function listedCost(counts: Counts, { provider, model }: ListedPrice): number | 
     cache_write_1h_tokens: counts.hourCacheWriteTokens,
     output_tokens: counts.outputTokens,
   };
-  return calcPrice(usage, model, { providerId: provider })?.total_price ?? null;
+  const listing = calcPrice(usage, model, { providerId: provider });
+  return listing && listing.total_price * factor;
 }

@@ -91,9 +91,8 @@ export class BudgetMeter {
         await this.enforce();
         return this.#controller.signal.aborted ? { type: 'refused', message: 'The task has been stopped.' } : null;
       },
-      settle: async (reply) => {
-        if (reply.ok)
-          await this.#charge((key) => this.#ledger.chargeCall(this.#task, stage, model.name, reply.usage, key));
+      settle: async ({ usage }) => {
+        if (usage) await this.#charge((key) => this.#ledger.chargeCall(this.#task, stage, model.name, usage, key));
       },
     };
     return {

@@ -40,8 +40,8 @@ export class LearningBudget {
         return SPENT;
       },
       settle: async (reply) => {
-        if (reply.ok) await this.#charge(model.name, reply.usage);
-        else this.#hasMissedCall ||= reply.error.type !== 'overflow';
+        if (reply.usage) await this.#charge(model.name, reply.usage);
+        if (!reply.ok) this.#hasMissedCall ||= reply.error.type !== 'overflow';
       },
     }));
   }

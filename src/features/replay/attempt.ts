@@ -39,7 +39,7 @@ export async function attempt(
     settle: async (reply) => {
       if (reply.ok || reply.error.type === 'overflow') answeredStages.add(stage);
       else answeredStages.delete(stage);
-      if (reply.ok) await onCall?.(reply.usage, name);
+      if (reply.usage) await onCall?.(reply.usage, name);
     },
   }));
   const runner = new Runner({

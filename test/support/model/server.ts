@@ -1,8 +1,9 @@
-// An OpenAI-compatible server that plays scripts.
+// A model server that plays scripts, in OpenAI's dialects and in Anthropic's.
 import { randomBytes } from 'node:crypto';
 import { listen, readBody, sendJson } from '../http.ts';
 import { chat } from './chat.ts';
 import { errorInHistory } from './history.ts';
+import { Messages } from './messages.ts';
 import { apiError } from './quirks.ts';
 import { responses } from './responses.ts';
 import { Script } from './script.ts';
@@ -11,7 +12,6 @@ export const MODEL = 'scripted-model';
 
 const CARD = { id: MODEL, object: 'model', created: 0, owned_by: 'redgreen' };
 const LISTINGS = { 'GET /v1/models': { object: 'list', data: [CARD] }, [`GET /v1/models/${MODEL}`]: CARD };
-const DIALECTS = { 'POST /v1/chat/completions': chat, 'POST /v1/responses': responses };
 const PROBE_ANSWER = { message: { content: 'OK' }, finish: 'stop' };
 
 const textOf = (content) =>
@@ -25,6 +25,11 @@ export class ModelServer {
   /** The requests that the fake does not implement. */
   gaps = [];
   #scriptsByTask = new Map();
+  #dialects = {
+    'POST /v1/chat/completions': chat,
+    'POST /v1/responses': responses,
+    'POST /v1/messages': new Messages(),
+  };
 
   static async start() {
     const model = new ModelServer();
@@ -43,7 +48,7 @@ export class ModelServer {
     if (incoming.headers.authorization !== `Bearer ${this.apiKey}`)
       return refuse(apiError(401, 'invalid_api_key', 'Incorrect API key provided.'));
     if (LISTINGS[route]) return sendJson(response, 200, LISTINGS[route]);
-    const dialect = DIALECTS[route];
+    const dialect = this.#dialects[route];
     if (!dialect) {
       this.gaps.push(route);
       return refuse(apiError(404, 'unknown_url', 'Unknown request URL.'));
@@ -65,7 +70,10 @@ export class ModelServer {
     const script = this.#scriptsByTask.get(task) ?? this.script;
     script.requests.push(request);
 
-    const violation = stage && task ? errorInHistory(messages) : 'The x-agent-stage or x-agent-task header is missing.';
+    const violation =
+      stage && task
+        ? (request.error ?? errorInHistory(messages))
+        : 'The x-agent-stage or x-agent-task header is missing.';
     if (violation) script.violations.push(`${stage}: ${violation}`);
     request.refusal = violation
       ? apiError(400, null, violation)
@@ -78,11 +86,12 @@ export class ModelServer {
 }
 
 function describe(headers, body, dialect) {
-  const { messages, tools } = dialect.read(body);
+  const { messages, tools, error } = dialect.read(body, headers);
   return {
     body,
     messages,
     tools,
+    error,
     stage: headers['x-agent-stage'],
     task: headers['x-agent-task'],
     tokens: tokensIn([messages, tools]),

@@ -1,0 +1,48 @@
+// What a request needs so that the provider caches its prompt.
+import { hash } from 'node:crypto';
+import { z } from 'zod';
+import { AZURE, isAt, OPENAI, OPENROUTER, speaksMessages } from '../../config/apis.ts';
+import type { ModelSpec } from '../../config/models.ts';
+import type { Body } from './json.ts';
+
+/** Other servers may refuse a field that they do not know. */
+const PROVIDERS_WITH_CACHE_KEY = [OPENAI, AZURE, OPENROUTER];
+
+const objectsSchema = z.array(z.looseObject({}));
+
+/** Requests with the same `conversation` are routed to the same cache. */
+export function withCaching(body: Body, { endpoint, cache }: ModelSpec, conversation: unknown): Body {
+  const takesKey = !speaksMessages(endpoint.api) && PROVIDERS_WITH_CACHE_KEY.some((each) => isAt(each, endpoint.url));
+  const keyed = takesKey ? { ...body, prompt_cache_key: hash('sha1', JSON.stringify(conversation)) } : body;
+  if (cache === 'off') return keyed;
+  const marker = { type: 'ephemeral', ...(cache === '1h' && { ttl: cache }) };
+  // OpenRouter's Responses API takes one marker for the whole request, and places it by itself.
+  if (endpoint.api === 'responses') return { ...keyed, cache_control: marker };
+
+  const messages = objectsSchema.parse(body.messages);
+  const marked = markedPositions(messages.map(({ role }) => role));
+  return {
+    ...keyed,
+    ...('system' in body && { system: mark(body.system, marker) }),
+    messages: messages.map((each, i) => (marked.includes(i) ? { ...each, content: mark(each.content, marker) } : each)),
+  };
+}
+
+/** A request may have four markers. Each caches everything up to it. */
+function markedPositions(roles: readonly unknown[]): number[] {
+  return [
+    // The tools and the instructions, which other tasks share. In the Messages API they are not among the messages.
+    roles.indexOf('system'),
+    // The opening, which stays when the history is pruned.
+    roles.indexOf('assistant') - 1,
+    // The end of the previous request. The provider looks back only 20 blocks for it, and one turn can add more.
+    roles.lastIndexOf('assistant') - 1,
+    roles.length - 1,
+  ];
+}
+
+function mark(content: unknown, marker: Body): unknown {
+  if (content === '') return content;
+  const blocks = typeof content === 'string' ? [{ type: 'text', text: content }] : objectsSchema.parse(content);
+  return blocks.with(-1, { ...blocks.at(-1), cache_control: marker });
+}
