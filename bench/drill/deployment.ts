@@ -50,6 +50,9 @@ export async function startDeployment(options: Options, signal: AbortSignal): Pr
   [github.target, model.target] = [world.github.port, world.model.port];
   // The addresses that GitHub hands out, git's among them, must lead through the proxy too.
   Object.assign(world.github, { url: github.url, api: `${github.url}/api/v3` });
+  const { lag } = options;
+  const onHit = (name: 'tokens' | 'refs' | 'reads'): void => faults.record(`GitHub lagged: ${name}`);
+  Object.assign(world.github.lag, { tokens: lag, refs: lag, reads: lag, onHit });
 
   const story = new Story(world);
   const slowly = (step: object) => (): Promise<object> => sleep(random.below('thinking', MAX_THINKING_MS), step);

@@ -12,6 +12,9 @@ export const FAULTS = [
   'git read failed',
   'git write failed before its effect',
   'git write failed after its effect',
+  'GitHub lagged: tokens',
+  'GitHub lagged: refs',
+  'GitHub lagged: reads',
   'model call failed',
 ] as const;
 export type Fault = (typeof FAULTS)[number];

@@ -15,6 +15,8 @@ const optionsSchema = z.object({
   seed: whole(0, 2 ** 32 - 1, 1),
   /** The percentage of calls to GitHub and to the model that fail. */
   failing: whole(1, 50, 5),
+  /** The milliseconds for which GitHub does not know a new token, ref or record. */
+  lag: whole(100, 20_000, 3000),
   /** Seconds from one kill or restart to the next. */
   every: whole(1, 600, 15),
   /** The time limit. */

@@ -22,8 +22,10 @@ try {
 }
 
 async function run(options: Options, interrupted: AbortSignal): Promise<boolean> {
-  const { issues, repositories, workers, failing, seed, minutes } = options;
-  console.log(`${issues} issues, ${repositories} repositories, ${workers} workers, ${failing}% failing, seed ${seed}`);
+  const { issues, repositories, workers, failing, lag, seed, minutes } = options;
+  console.log(
+    `${issues} issues, ${repositories} repositories, ${workers} workers, ${failing}% failing, ${lag} ms of lag, seed ${seed}`,
+  );
   const began = performance.now();
   const timeLimit = AbortSignal.timeout(minutes * 60_000);
   const signal = AbortSignal.any([interrupted, timeLimit]);

@@ -110,7 +110,9 @@ export function readEnvironment(env: Variables): Environment {
 
 function githubUrls({ GHE_HOST: host, GHE_PROTOCOL: protocol }: ParsedVariables): Environment['github'] {
   const { origin, hostname } = new URL(`${protocol}://${host ?? 'github.com'}`);
-  if (hostname === 'github.com') return { apiUrl: 'https://api.github.com', webUrl: 'https://github.com' };
+  // GitHub.com and GHE.com have the API on a host of its own, and Enterprise Server has it under a path.
+  const cloud = /^(?:api\.)?(github\.com|[^.]+\.ghe\.com)$/.exec(hostname)?.[1];
+  if (cloud) return { apiUrl: `https://api.${cloud}`, webUrl: `https://${cloud}` };
   return { apiUrl: `${origin}/api/v3`, webUrl: origin };
 }
 

@@ -34,13 +34,13 @@ export class Inbox {
   }
 
   /** Returns null once the delivery has been handled. */
-  async delivery(id: string): Promise<Delivery | null> {
+  async delivery(id: string): Promise<(Delivery & { receivedAt: Date }) | null> {
     const row = await this.#db
       .selectFrom('deliveries')
-      .select(['event', 'payload'])
+      .select(['event', 'payload', 'received_at'])
       .where('id', '=', id)
       .executeTakeFirst();
-    return row?.payload ? { id, event: row.event, payload: row.payload } : null;
+    return row?.payload ? { id, event: row.event, payload: row.payload, receivedAt: row.received_at } : null;
   }
 
   async hasDelivery(id: string): Promise<boolean> {

@@ -6,7 +6,7 @@ import pLimit from 'p-limit';
 import type { Environment } from '../config/environment.ts';
 import type { Cache, CacheEntry } from '../lib/cache.ts';
 import { Ancestry } from './ancestry.ts';
-import { createGitCache, Git, type GitCache, GitError, type GitOptions } from './git.ts';
+import { createGitCache, Git, type GitCache, GitError } from './git.ts';
 import { History } from './history.ts';
 import { fetchWithSizeLimit, sizeOfMirror, sweepMirror } from './mirror-disk.ts';
 import { fetchableSubmodules } from './submodules.ts';
@@ -15,8 +15,8 @@ import { Trees } from './trees.ts';
 
 export interface Remote {
   readonly url: string;
-  /** The value of the HTTP `Authorization` header, where one is needed. */
-  readonly authorization?: string;
+  /** Where an HTTP `Authorization` header is needed, this runs a command with its value, and again if that is refused. */
+  authorize?<T>(run: (header: string) => Promise<T>): Promise<T>;
 }
 
 export type PushResult =
@@ -64,7 +64,9 @@ export class Mirror {
 
   /** The names of the remote's branches. */
   async branches(remote: Remote): Promise<string[]> {
-    const listing = await this.git.line(['ls-remote', '--heads', '--', remote.url], authOptions(remote));
+    const listing = await authorized(remote, (config) =>
+      this.git.line(['ls-remote', '--heads', '--', remote.url], { config }),
+    );
     return [...refsIn(listing).keys()].map((ref) => ref.slice('refs/heads/'.length));
   }
 
@@ -110,13 +112,18 @@ export class Mirror {
 
   /** The result may hold extra refs, because git also matches names that only end in one of the patterns. */
   async #remoteRefs(remote: Remote, patterns: readonly string[]): Promise<Map<string, string>> {
-    return refsIn(await this.git.line(['ls-remote', '--', remote.url, ...patterns], authOptions(remote)));
+    const args = ['ls-remote', '--', remote.url, ...patterns];
+    return refsIn(await authorized(remote, (config) => this.git.line(args, { config })));
   }
 
   async #download(remote: Remote, wanted: readonly string[]): Promise<void> {
     const args = ['fetch', '--quiet', '--no-tags', '--update-shallow', '--stdin', '--', remote.url];
-    const [config, input] = [{ ...authOptions(remote).config, 'fetch.unpackLimit': '1' }, `${wanted.join('\n')}\n`];
-    await fetchWithSizeLimit(this.git.dir, this.#maxBytes, (signal) => this.git.bytes(args, { config, input, signal }));
+    const input = `${wanted.join('\n')}\n`;
+    await authorized(remote, (config) =>
+      fetchWithSizeLimit(this.git.dir, this.#maxBytes, (signal) =>
+        this.git.bytes(args, { config: { ...config, 'fetch.unpackLimit': '1' }, input, signal }),
+      ),
+    );
   }
 
   /** The ref is created last, so that a fetch that was killed never looks complete. */
@@ -138,20 +145,27 @@ export class Mirror {
       remote.url,
       `${sha}:${ref}`,
     ];
-    const { exitCode, stdout, stderr } = await this.git.attempt(args, authOptions(remote));
-    if (exitCode === 0) return { status: 'pushed' };
-    const rejection = stdout
-      .toString()
-      .split('\n')
-      .find((line) => line.startsWith('!'))
-      ?.split('\t')[2];
-    // Git reports a lost race with the same words as other errors, so this checks where the branch is.
-    if (rejection && ((await this.#remoteRefs(remote, [ref])).get(ref) ?? null) !== expected)
-      return { status: 'moved' };
-    if (!rejection && !/error: 403/.test(stderr)) throw new GitError(`git push failed: ${stderr.trim()}`);
-    const messages = stderr.split('\n').filter((line) => line.startsWith('remote:'));
-    return { status: 'refused', reason: [rejection ?? 'HTTP 403', ...messages].join('\n') };
+    const send = async (config: GitConfig): Promise<PushResult> => {
+      const { exitCode, stdout, stderr } = await this.git.attempt(args, { config });
+      if (exitCode === 0) return { status: 'pushed' };
+      const rejection = /^!\t.*?\t(.*)/m.exec(stdout.toString())?.[1];
+      if (!rejection) throw new GitError(`git push failed: ${stderr.trim()}`);
+      return refused(rejection, stderr);
+    };
+    try {
+      const result = await authorized(remote, send);
+      if (result.status === 'pushed') return result;
+      // Git reports a lost race with the same words as other errors, so this checks where the branch is.
+      return ((await this.#remoteRefs(remote, [ref])).get(ref) ?? null) === expected ? result : { status: 'moved' };
+    } catch (error) {
+      if (!(error instanceof GitError && /error: 403/.test(error.message))) throw error;
+      return refused('HTTP 403', error.message);
+    }
   }
+}
+
+function refused(summary: string, output: string): PushResult {
+  return { status: 'refused', reason: [summary, ...(output.match(/\bremote:.*/g) ?? [])].join('\n') };
 }
 
 function refsIn(listing: string): Map<string, string> {
@@ -159,8 +173,10 @@ function refsIn(listing: string): Map<string, string> {
   return new Map(lines.flatMap(([sha, ref]) => (sha && ref ? [[ref, sha]] : [])));
 }
 
-function authOptions({ authorization }: Remote): GitOptions {
-  return authorization ? { config: { 'http.extraHeader': `Authorization: ${authorization}` } } : {};
+type GitConfig = Readonly<Record<string, string>>;
+
+function authorized<T>(remote: Remote, run: (config: GitConfig) => Promise<T>): Promise<T> {
+  return remote.authorize?.((header) => run({ 'http.extraHeader': `Authorization: ${header}` })) ?? run({});
 }
 
 /** The mirrors in one folder, one for each repository. */

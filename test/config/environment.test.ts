@@ -26,6 +26,15 @@ test('with nothing set there is no App, and the server listens only on loopback'
   });
 });
 
+test.each([
+  ['octocorp.ghe.com', 'octocorp.ghe.com'],
+  ['API.octocorp.ghe.com', 'octocorp.ghe.com'],
+  ['api.github.com', 'github.com'],
+])('%s has its API on a host of its own', (host, web) => {
+  const { github } = readEnvironment({ GHE_HOST: host });
+  expect(github).toEqual({ apiUrl: `https://api.${web}`, webUrl: `https://${web}` });
+});
+
 test('values are read whatever their letter case and spacing', () => {
   const environment = readEnvironment({
     GHE_HOST: 'Git.Example.com:8443',

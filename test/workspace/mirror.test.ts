@@ -150,7 +150,7 @@ test('a credential reaches the server, and no argument, file or error', async ()
     response.writeHead(403).end();
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
-  const remote = { url: `http://127.0.0.1:${server.address().port}/r.git`, authorization: 'Basic canary' };
+  const remote = { url: `http://127.0.0.1:${server.address().port}/r.git`, authorize: (run) => run('Basic canary') };
 
   const { PATH } = process.env;
   const git = execFileSync('sh', ['-c', 'command -v git'], { encoding: 'utf8' }).trim();

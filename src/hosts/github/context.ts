@@ -22,7 +22,7 @@ import { type Actor, OPERATOR } from '../../web/ports.ts';
 import type { Mirrors } from '../../workspace/mirror.ts';
 import { resolveLinks } from '../../workspace/tree-files.ts';
 import type { Address, GitHubApp, Repository } from './api/app.ts';
-import { orNull } from './api/errors.ts';
+import { apiErrorOf, orNull } from './api/errors.ts';
 import { Authorship, RANKS, rankOf } from './api/permissions.ts';
 import { ensureComment } from './publish/comments.ts';
 import { Publisher, type PublisherDeps } from './publish/publisher.ts';
@@ -31,6 +31,8 @@ import { type Account, isBot, type PullRequest } from './webhooks/payloads.ts';
 
 const OWNER_REPOSITORY = '.github';
 const SETTINGS_FOLDER = posix.dirname(AGENT_FILE_PATHS[0]);
+/** GitHub cuts a folder's listing here, so a full one does not show what is absent. */
+const MAX_LISTED = 1000;
 /** GitHub sends no content for a file over 1 MB. This replaces it, so that it is rejected for its size. */
 const OVERSIZED_PLACEHOLDER = '#'.repeat(1024 * 1024);
 
@@ -59,6 +61,8 @@ export interface GitHubHooks {
 interface Sender {
   readonly address: Address;
   readonly sender: Account;
+  /** When the webhook arrived. */
+  readonly receivedAt?: Date;
   /** Set for a click in the dashboard. The operator has no account on GitHub. */
   readonly dashboard?: { readonly isOperator: boolean; readonly taskId?: string };
 }
@@ -75,6 +79,7 @@ export class EventContext<Deps extends EventDeps = GitHubDeps> {
   readonly deps: Deps;
   readonly address: Address;
   readonly sender: Account;
+  readonly receivedAt: Date;
   readonly links: Links;
   readonly repositoryKey: string;
   readonly #dashboard: Sender['dashboard'];
@@ -82,10 +87,11 @@ export class EventContext<Deps extends EventDeps = GitHubDeps> {
   #repository: Repository | null = null;
   #files: AgentFile[] | null = null;
 
-  constructor({ address, sender, dashboard }: Sender, deps: Deps) {
+  constructor({ address, sender, receivedAt = new Date(), dashboard }: Sender, deps: Deps) {
     this.deps = deps;
     this.address = address;
     this.sender = sender;
+    this.receivedAt = receivedAt;
     this.#dashboard = dashboard;
     this.repositoryKey = String(address.repositoryId);
     this.links = new Links(deps.store, this.repositoryKey);
@@ -197,7 +203,7 @@ type FolderEntry = z.infer<typeof listingSchema>[number];
 const fileSchema = z.object({ content: z.string(), encoding: z.string() });
 
 /** Reads the owner's `agent.yml` and then the repository's own, each from its default branch. */
-async function readAgentFiles(app: GitHubApp, repository: Repository): Promise<AgentFile[]> {
+export async function readAgentFiles(app: GitHubApp, repository: Repository): Promise<AgentFile[]> {
   const ownerRepository =
     repository.ref.repo === OWNER_REPOSITORY ? null : await app.sibling(repository, OWNER_REPOSITORY);
   const inherited =
@@ -205,13 +211,28 @@ async function readAgentFiles(app: GitHubApp, repository: Repository): Promise<A
   return [inherited, await readAgentFile(repository, '')].filter((file) => file !== null);
 }
 
-async function readAgentFile({ api, ref }: Repository, prefix: string): Promise<AgentFile | null> {
+async function listFolder({ api, ref }: Repository, folder: string): Promise<FolderEntry[] | null> {
+  try {
+    const { data } = await api.repos.getContent({ ...ref, path: folder === '.' ? '' : folder });
+    return listingSchema.safeParse(data).data ?? [];
+  } catch (error) {
+    if (/repository is empty/i.test(apiErrorOf(error)?.message ?? '')) return null;
+    throw error;
+  }
+}
+
+async function readAgentFile(repository: Repository, prefix: string): Promise<AgentFile | null> {
+  const { api, ref } = repository;
   const listings = new Map<string, FolderEntry[] | null>();
-  /** Returns null if the path does not exist, and an empty list if it is not a folder. */
+  /**
+   * Returns null if the path does not exist, and an empty list if it is not a folder. Only its parent's listing shows
+   * that it does not exist, since GitHub also says "Not Found" when it refuses a token.
+   */
   const list = async (folder: string): Promise<FolderEntry[] | null> => {
     if (!listings.has(folder)) {
-      const response = await orNull(api.repos.getContent({ ...ref, path: folder === '.' ? '' : folder }), 404);
-      listings.set(folder, response && (listingSchema.safeParse(response.data).data ?? []));
+      if (folder === '.' || (await entryAt(folder))) listings.set(folder, await listFolder(repository, folder));
+      else if ((await list(posix.dirname(folder)))?.length === MAX_LISTED)
+        listings.set(folder, await orNull(listFolder(repository, folder), 404));
     }
     return listings.get(folder) ?? null;
   };

@@ -3,16 +3,18 @@ import type { Commit } from '../../core/task/change.ts';
 import type { Heads, Host, IssueHit } from '../../core/task/host.ts';
 import { type DeliveryResult, failed, type Outcome, passed } from '../../core/task/outcome.ts';
 import { routeOf } from '../../core/task/routes.ts';
+import type { Cancellation } from '../../core/task/stop.ts';
 import type { Progress, Task } from '../../core/task/task.ts';
 import { cutBytes, visible } from '../../lib/format.ts';
 import { likelyMessages } from '../../messages/commit-message.ts';
 import { asSeen } from '../../messages/visible-text.ts';
 import { Links } from '../../store/links.ts';
-import type { Mirror } from '../../workspace/mirror.ts';
+import type { Mirror, Remote } from '../../workspace/mirror.ts';
 import type { Repository } from './api/app.ts';
 import { fetchAttachment } from './api/attachments.ts';
 import { withRetry } from './api/client.ts';
 import { AccessLost, gone, orNull, toOutcome } from './api/errors.ts';
+import { isRecent, TooEarly } from './api/lag.ts';
 import { Authorship } from './api/permissions.ts';
 import type { GitHubDeps } from './context.ts';
 import { brokenRules, preflight, type Rules, requiresSignatures, rulesFor } from './preflight.ts';
@@ -26,6 +28,11 @@ import type { GitHubTask, Origin } from './threads/request.ts';
 const MAX_HITS = 6;
 const MAX_TERMS = 8;
 const EXCERPT_BYTES = 600;
+
+interface CurrentPull {
+  readonly base: { readonly ref: string };
+  readonly head: { readonly sha: string };
+}
 
 /** The `Host` for one run of one task on GitHub. */
 export class GitHubHost implements Host {
@@ -50,13 +57,16 @@ export class GitHubHost implements Host {
   fetch(): Promise<Outcome<Heads>> {
     return this.#attemptReopened(async ({ repository }) => {
       const { pull } = this.#origin;
-      const baseName = await this.#baseName(repository);
+      const current = await this.#currentPull(repository);
+      const baseName = await this.#baseName(repository, current);
       // A fork's branch is read by its pull ref, so that it is never confused with a local branch of the same name.
       const onlyReads = !routeOf(this.#task.state.kind).pushes;
       const headRef = pull && (onlyReads ? `refs/pull/${pull.number}/head` : `refs/heads/${pull.branch}`);
       const refs = [`refs/heads/${repository.defaultBranch}`, `refs/heads/${baseName}`, ...(headRef ? [headRef] : [])];
       const remote = await repository.remote('read');
       const tips = await withRetry(() => this.#mirror.fetch(remote, [...new Set(refs)]));
+      if (headRef && current && onlyReads)
+        tips.set(headRef, await this.#pullHead(remote, tips.get(headRef), current.head.sha));
       await this.#mirror.fetchSubmodules(remote.url, [...tips.values()]);
       const [trusted, base, head = null] = refs.map((ref) => tips.get(ref));
       if (!trusted) return this.#withoutDefaultBranch(repository);
@@ -66,9 +76,18 @@ export class GitHubHost implements Host {
   }
 
   preflight(): Promise<Outcome<null>> {
-    return this.#attempt(({ repository }) => {
+    return this.#attempt(async ({ repository }) => {
       const [task, origin, links, { store }] = [this.#task, this.#origin, this.#links, this.#deps];
-      return preflight({ task, origin, repository, links, store, brokenRules: () => this.#brokenRules(repository) });
+      const outcome = await preflight({
+        task,
+        origin,
+        repository,
+        links,
+        store,
+        brokenRules: () => this.#brokenRules(repository),
+      });
+      if (outcome.status === 'cancelled') await confirmWithdrawal(repository, origin, outcome.cancellation);
+      return outcome;
     });
   }
 
@@ -98,7 +117,7 @@ export class GitHubHost implements Host {
     return this.#attemptReopened<DeliveryResult>(async (publisher) => {
       const [{ task }, origin, { repository }] = [progress, this.#origin, publisher];
       if (!task.state.commit) throw new Error('There is no commit to deliver.');
-      const base = await this.#baseName(repository);
+      const base = await this.#baseName(repository, await this.#currentPull(repository));
       // Push nothing if the base branch is gone, because no pull request could be opened.
       if (!origin.pull && origin.base && !(await currentName(repository, base))) return withoutBase(base);
       const pushed = await push(publisher, this.#mirror, {
@@ -129,11 +148,24 @@ export class GitHubHost implements Host {
     }
   }
 
+  async #currentPull({ api, ref }: Repository): Promise<CurrentPull | null> {
+    const { pull } = this.#origin;
+    return pull && (await api.pulls.get({ ...ref, pull_number: pull.number })).data;
+  }
+
+  /** A pull ref can lag behind the API for hours, so the commit is fetched by its hash unless the ref has it. */
+  async #pullHead(remote: Remote, tip: string | undefined, head: string): Promise<string> {
+    const { history } = this.#mirror;
+    if (tip && (await history.has(head)) && (await history.contains(tip, head))) return tip;
+    await withRetry(() => this.#mirror.fetchCommit(remote, head));
+    return head;
+  }
+
   /** Returns the base branch's current name. When a branch is renamed, GitHub retargets its pull requests. */
-  async #baseName(repository: Repository): Promise<string> {
-    const [{ pull, base }, { api, ref, defaultBranch }] = [this.#origin, repository];
-    if (pull) return (await api.pulls.get({ ...ref, pull_number: pull.number })).data.base.ref;
-    return base === null ? defaultBranch : ((await currentName(repository, base)) ?? base);
+  async #baseName(repository: Repository, pull: CurrentPull | null): Promise<string> {
+    const { base } = this.#origin;
+    if (pull) return pull.base.ref;
+    return base === null ? repository.defaultBranch : ((await currentName(repository, base)) ?? base);
   }
 
   async #branches(repository: Repository): Promise<string[]> {
@@ -196,6 +228,18 @@ export class GitHubHost implements Host {
   }
 }
 
+/** An issue can still look closed or unlabelled as it was before the request. Only a later event shows that it is. */
+async function confirmWithdrawal(
+  { api, ref }: Repository,
+  { number, askedAt }: Origin,
+  { cause }: Cancellation,
+): Promise<void> {
+  if (!askedAt || !isRecent(askedAt) || (cause !== 'closed' && cause !== 'unlabelled')) return;
+  const events = await api.paginate(api.issues.listEvents, { ...ref, issue_number: number, per_page: 100 });
+  const last = events.findLast(({ event }) => event === (cause === 'closed' ? 'closed' : 'unlabeled'));
+  if (!last || Date.parse(last.created_at) < Date.parse(askedAt)) throw new TooEarly();
+}
+
 /** Returns a branch's current name, or null if there is no such branch. GitHub redirects former names. */
 async function currentName({ api, ref }: Repository, branch: string): Promise<string | null> {
   return (await orNull(api.repos.getBranch({ ...ref, branch }), 404))?.data.name ?? null;
@@ -223,7 +267,7 @@ async function searchIssues(repository: Repository, query: string, ownIssue: num
   for (const issue of data.items.filter(({ number }) => number !== ownIssue)) {
     const { number, title, state, body, user } = issue;
     const excerpt = cutBytes(asSeen(body), EXCERPT_BYTES);
-    const fromOutsider = await authorship.hasOutsider(number, [user]);
+    const fromOutsider = (await orNull(authorship.hasOutsider(number, [user]), 404)) ?? true;
     hits.push({ number, state, title: visible(title).trim(), excerpt, fromOutsider });
   }
   return hits;

@@ -1,7 +1,10 @@
+import { jest } from '@jest/globals';
 import nock from 'nock';
 import { pino } from 'pino';
 import { createClient, withRetry } from '../../../src/hosts/github/api/client.ts';
-import { AccessLost, RateLimited, rateLimitOf, toOutcome } from '../../../src/hosts/github/api/errors.ts';
+import { AccessLost, RateLimited, rateLimitOf, retryTime, toOutcome } from '../../../src/hosts/github/api/errors.ts';
+import { LONG_LAG_MS, MAY_BE_ABSENT, SHORT_LAG_MS } from '../../../src/hosts/github/api/lag.ts';
+import { Tokens } from '../../../src/hosts/github/api/tokens.ts';
 import { GitError } from '../../../src/workspace/git.ts';
 import { listen } from '../../support/http.ts';
 
@@ -11,31 +14,101 @@ const API = backstop.url;
 const ISSUE = { owner: 'o', repo: 'r', issue_number: 1 };
 const COMMENTS = '/repos/o/r/issues/1/comments';
 
-function client(limit = { until: null }) {
-  let tokens = 0;
-  const authorize = async (isStale) => `token ${isStale ? ++tokens : tokens}`;
-  return createClient({ apiUrl: API, log: pino({ level: 'silent' }), authorize, limit });
+function client(limit = { until: null }, apiUrl = API) {
+  let minted = 0;
+  const tokens = new Tokens('0', async () => String(++minted));
+  return createClient({ apiUrl, log: pino({ level: 'silent' }), authorize: (send) => tokens.use(send), limit });
 }
+
+function passTime(ms) {
+  const now = Date.now() + ms;
+  jest.spyOn(Date, 'now').mockReturnValue(now);
+}
+
+/** An answer that takes so long to come that no test has to sleep through a pause. */
+const after = (ms, status, body) => () => {
+  passTime(ms);
+  return [status, body];
+};
+
 const comment = (api) => api.issues.createComment({ ...ISSUE, body: 'Hello' });
 
 beforeAll(() => nock.disableNetConnect());
-afterEach(() => nock.cleanAll());
+afterEach(() => {
+  nock.cleanAll();
+  jest.restoreAllMocks();
+});
 afterAll(() => {
   nock.restore();
   return backstop.close();
 });
 
-test('a refused token is renewed once, even for a POST', async () => {
+const NOT_FOUND = { message: 'Not Found' };
+const NO_ACCESS = { message: 'Resource not accessible by integration' };
+
+test('a settled token that is refused is replaced once, even for a POST', async () => {
   const post = (token) => nock(API).matchHeader('authorization', `token ${token}`).post(COMMENTS);
   post(0).reply(401, {});
   post(1).reply(201, { id: 7 });
   post(1).reply(401, {});
-  post(2).reply(401, {});
+  post(2)
+    .twice()
+    .reply(after(LONG_LAG_MS, 401, {}));
   const api = client();
 
+  passTime(LONG_LAG_MS);
   expect((await comment(api)).data.id).toBe(7);
+  passTime(LONG_LAG_MS);
   await expect(comment(api)).rejects.toMatchObject({ status: 401 });
   expect(nock.pendingMocks()).toEqual([]);
+});
+
+test.each([
+  ['a new token', 401, { message: 'Bad credentials' }, 0, LONG_LAG_MS],
+  ['a new token', 403, NO_ACCESS, 0, LONG_LAG_MS],
+  ['a new token', 404, NOT_FOUND, 0, LONG_LAG_MS],
+  ['a new record', 404, NOT_FOUND, LONG_LAG_MS, SHORT_LAG_MS],
+  ['a new commit', 422, { message: 'No commit found for SHA: abc' }, LONG_LAG_MS, LONG_LAG_MS],
+])('%s that gets %i is waited for, and the token is kept', async (_, status, body, tokenAge, bound) => {
+  const api = client();
+  passTime(tokenAge);
+  const post = () => nock(API).matchHeader('authorization', 'token 0').post(COMMENTS);
+  post().reply(after(bound - 1, status, body));
+  post().reply(201, { id: 7 });
+
+  expect((await comment(api)).data.id).toBe(7);
+});
+
+test.each([
+  [403, NO_ACCESS, LONG_LAG_MS, {}],
+  [404, NOT_FOUND, LONG_LAG_MS, MAY_BE_ABSENT],
+  [404, { message: 'Branch not found' }, 0, {}],
+  [403, { message: 'Repository was archived so is read-only.' }, 0, {}],
+])('%i %j is believed at once when lag cannot explain it', async (status, body, tokenAge, options) => {
+  const api = client();
+  passTime(tokenAge);
+  nock(API).get(COMMENTS).reply(status, body);
+
+  await expect(api.issues.listComments({ ...ISSUE, ...options })).rejects.toMatchObject({ status });
+});
+
+test("GraphQL's refusal of a new token is waited for too, at GHE.com's address for it", async () => {
+  const graph = () => nock('https://api.octocorp.ghe.com').post('/graphql');
+  graph().reply(after(LONG_LAG_MS, 200, { errors: [{ type: 'FORBIDDEN', ...NO_ACCESS }] }));
+  graph().reply(200, { data: { id: 7 } });
+
+  expect(await client(undefined, 'https://api.octocorp.ghe.com').graphql('query { id }')).toEqual({ id: 7 });
+});
+
+test('a token stays in use until its successor has settled', async () => {
+  const tokens = new Tokens('first', () => {});
+  const inUse = () => tokens.use(async (token) => token);
+  passTime(LONG_LAG_MS);
+  tokens.add('second');
+  expect(await inUse()).toBe('first');
+  passTime(LONG_LAG_MS);
+  tokens.add('third');
+  expect(await inUse()).toBe('second');
 });
 
 test('a GET is sent again after a lost connection or a 5xx, three times in all', async () => {
@@ -117,15 +190,32 @@ test.each([
   [http(410), { status: 'cancelled' }],
   [graph('NOT_FOUND'), { status: 'cancelled' }],
   [new AccessLost('Suspended.'), { status: 'cancelled', cancellation: { reason: 'Suspended.' } }],
-  [http(401), { status: 'errored' }],
+  [http(401), { status: 'errored', retry: 'never', reason: expect.stringContaining('APP_ID') }],
+  [http(500, {}, 'Proxy response (407)'), { retry: 'never', reason: expect.stringContaining('HTTPS_PROXY') }],
   [http(429), { status: 'errored', retry: { at: expect.any(String) } }],
   [http(422), { status: 'failed', failure: { detail: 'No.' } }],
   [
-    http(403, { 'x-accepted-github-permissions': 'checks=write' }),
+    http(403, { 'x-accepted-github-permissions': 'checks=write' }, NO_ACCESS.message),
     { status: 'failed', failure: { summary: expect.stringContaining('checks=write') } },
   ],
 ])('what fault %# means for a task', (error, outcome) => {
   expect(toOutcome(error, 0)).toMatchObject(outcome);
+});
+
+test('a task takes "Not Found" for gone only once it has waited out the lag', () => {
+  const statuses = [0, 2, 3].map((pauses) => toOutcome(http(404, {}, 'Not Found'), pauses).status);
+  expect(statuses).toEqual(['errored', 'errored', 'cancelled']);
+});
+
+test.each([
+  ['an unknown issue', http(404, {}, 'Not Found'), 2, LONG_LAG_MS],
+  ['an unknown repository', new AccessLost('Gone.'), 2, LONG_LAG_MS],
+  ['a wrong key', http(401), 300, 3 * 86_400_000 + 1],
+  ['a missing permission', http(403, {}, NO_ACCESS.message), 300, 3 * 86_400_000 + 1],
+])('a webhook that meets %s is kept, within a bound', (_, error, seconds, bound) => {
+  passTime(0);
+  const timeAt = (age) => retryTime(error, new Date(Date.now() - age), pino({ level: 'silent' }));
+  expect([timeAt(0), timeAt(bound)]).toEqual([new Date(Date.now() + seconds * 1000), null]);
 });
 
 test('a bug does not count as a GitHub error', () => {
@@ -143,10 +233,12 @@ test.each([
 });
 
 test.each([
-  'error: RPC failed; HTTP 413 curl 22',
-  "fatal: unable to access 'https://x/': The requested URL returned error: 403",
-  "fatal: unable to access 'https://x/': server certificate verification failed",
-  'fatal: bad object',
-])('what git says is no outage: %s', (message) => {
+  ["fatal: unable to access 'https://x/': The requested URL returned error: 403", "App's permissions"],
+  ["fatal: unable to access 'https://x/': server certificate verification failed", 'NODE_EXTRA_CA_CERTS'],
+])('what git says has a remedy: %s', (message, remedy) => {
+  expect(JSON.stringify(toOutcome(new GitError(message), 0))).toContain(remedy);
+});
+
+test.each(['error: RPC failed; HTTP 413 curl 22', 'fatal: bad object'])('what git says is no outage: %s', (message) => {
   expect(() => toOutcome(new GitError(message), 0)).toThrow(message);
 });

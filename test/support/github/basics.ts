@@ -26,6 +26,7 @@ export const PERMISSIONS = {
   checks: 'write',
   statuses: 'write',
   actions: 'write',
+  merge_queues: 'read',
 };
 
 /** A response with its own status or headers. It may be returned or thrown. */

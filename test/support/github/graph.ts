@@ -91,9 +91,8 @@ function issueOrPull(repo, item) {
         args.itemTypes.includes('CLOSED_EVENT')
           ? item.events
               .filter(({ event }) => event === 'closed')
-              .map(({ closer, createdAt }) => ({
+              .map(({ closer }) => ({
                 __typename: 'ClosedEvent',
-                createdAt,
                 closer: () => closer && issueOrPull(repo, closer),
               }))
           : (item.renamers ?? []).map((by) => ({ __typename: 'RenamedTitleEvent', actor: actor(by) })),

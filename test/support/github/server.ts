@@ -17,6 +17,7 @@ import { pullRoutes } from './pulls.ts';
 import { reviewRoutes } from './reviews.ts';
 import { restMismatches } from './schemas/rest.ts';
 import { searchRoutes } from './search.ts';
+import { selftestRoutes } from './selftest-routes.ts';
 import { GIT_PATH, serveGit } from './smart-http.ts';
 import { UPLOAD_PATH, Uploads } from './uploads.ts';
 import { Webhooks } from './webhooks.ts';
@@ -32,6 +33,7 @@ export const ROUTES = [
   gitDataRoutes,
   contentRoutes,
   searchRoutes,
+  selftestRoutes,
   graphqlRoutes,
 ].flat();
 

@@ -1,15 +1,20 @@
 import { createAppAuth } from '@octokit/auth-app';
 import { Octokit } from '@octokit/rest';
+import { LRUCache } from 'lru-cache';
 import type { Logger } from 'pino';
 import { z } from 'zod';
 import type { AppCredentials } from '../../../config/environment.ts';
+import { explainNetworkRefusal } from '../../../lib/network-refusal.ts';
 import { UsageError } from '../../../lib/usage-error.ts';
 import type { AppRegistration } from '../../../web/ports.ts';
 import type { Remote } from '../../../workspace/mirror.ts';
-import { createClient } from './client.ts';
+import { type ClientOptions, createClient } from './client.ts';
 import { AccessLost, orNull } from './errors.ts';
+import { Tokens } from './tokens.ts';
 
 const REGISTER_TIMEOUT_MS = 30_000;
+/** A token lasts an hour, so one that is taken up again has at least half of that left. */
+const KEPT_TOKENS = { max: 3000, ttl: 30 * 60_000 };
 
 const conversionSchema = z.object({
   id: z.int(),
@@ -85,14 +90,15 @@ export class GitHubApp {
   readonly #urls: { readonly apiUrl: string; readonly webUrl: string };
   readonly #log: Logger;
   readonly #limits = new Map<number, { until: Date | null }>();
+  readonly #tokens = new LRUCache<string, Tokens>(KEPT_TOKENS);
   #login: string | null = null;
   #userId: number | null = null;
 
   constructor(credentials: AppCredentials, urls: { readonly apiUrl: string; readonly webUrl: string }, log: Logger) {
     const auth = createAppAuth({ appId: credentials.id, privateKey: credentials.privateKey });
-    const authorize = async (): Promise<string> => `Bearer ${(await auth({ type: 'app' })).token}`;
+    const authorize: ClientOptions['authorize'] = async (send) => send((await auth({ type: 'app' })).token);
     this.id = credentials.id;
-    this.api = createClient({ apiUrl: urls.apiUrl, log, authorize, limit: { until: null } });
+    this.api = createClient({ apiUrl: urls.apiUrl, log, authorize, scheme: 'Bearer', limit: { until: null } });
     this.#urls = urls;
     this.#log = log;
   }
@@ -118,32 +124,48 @@ export class GitHubApp {
   }
 
   /** Opens another repository of the same owner. Returns null unless the App is installed on it. */
-  async sibling({ installationId }: Address, name: string): Promise<Repository | null> {
+  async sibling({ installationId }: Pick<Address, 'installationId'>, name: string): Promise<Repository | null> {
     const grant = await this.#grant(installationId, { repositories: [name] });
     return grant && this.#open(installationId, grant);
   }
 
   async #open(installationId: number, grant: Grant): Promise<Repository> {
     const [{ id }] = grant.repositories;
-    const selection: Selection = { repository_ids: [id] };
     const limit = this.#limits.get(installationId) ?? { until: null };
     this.#limits.set(installationId, limit);
 
-    let { token } = grant;
-    const authorize = async (isStale: boolean): Promise<string> => {
-      if (isStale) ({ token } = await this.#requireGrant(installationId, selection));
-      return `token ${token}`;
-    };
-    const api = createClient({ apiUrl: this.#urls.apiUrl, log: this.#log, authorize, limit });
+    const tokens = this.#tokensWith(installationId, grant);
+    const api = createClient({
+      apiUrl: this.#urls.apiUrl,
+      log: this.#log,
+      authorize: (send) => tokens.use(send),
+      limit,
+    });
     const remote = async (contents: 'read' | 'write'): Promise<Remote> => {
-      const scoped = await this.#requireGrant(installationId, selection, { contents });
-      const { clone_url: url } = await detailsOf(scoped, api);
-      return { url, authorization: `Basic ${Buffer.from(`x-access-token:${scoped.token}`).toString('base64')}` };
+      const scoped = await this.#requireGrant(installationId, { repository_ids: [id] }, { contents });
+      const gitTokens = this.#tokensWith(installationId, scoped, { contents });
+      return {
+        url: (await detailsOf(scoped, api)).clone_url,
+        authorize: (run) => gitTokens.use((token) => run(`Basic ${btoa(`x-access-token:${token}`)}`)),
+      };
     };
     const { name, owner, default_branch: defaultBranch, archived: isArchived } = await detailsOf(grant, api);
     const ref = { owner: owner.login, repo: name };
     const address = { installationId, repositoryId: id, key: String(id) };
     return { ...address, api, ref, defaultBranch, isArchived, permissions: grant.permissions, remote };
+  }
+
+  /** Adds the grant's token to the earlier ones that have the same access. */
+  #tokensWith(installationId: number, grant: Grant, permissions?: { contents: 'read' | 'write' }): Tokens {
+    const [{ id }] = grant.repositories;
+    const key = JSON.stringify([installationId, id, permissions, grant.permissions]);
+    const mint = async (): Promise<string> =>
+      (await this.#requireGrant(installationId, { repository_ids: [id] }, permissions)).token;
+    const known = this.#tokens.get(key);
+    known?.add(grant.token);
+    const tokens = known ?? new Tokens(grant.token, mint);
+    this.#tokens.set(key, tokens);
+    return tokens;
   }
 
   async #requireGrant(
@@ -189,7 +211,8 @@ export async function registerApp(apiUrl: string, code: string): Promise<AppRegi
 
 function explainRegistrationError(error: unknown, apiUrl: string): string {
   const status = refusalSchema.safeParse(error).data?.response.status;
-  if (status === undefined) return `${apiUrl} could not be reached. Check this machine's network, then try again.`;
+  const remedy = explainNetworkRefusal(error) ?? "Check this machine's network, then try again.";
+  if (status === undefined) return `${apiUrl} could not be reached. ${remedy}`;
   if (status !== 404 && status !== 422) return `GitHub answered ${status}. Try again in a moment.`;
   return 'GitHub no longer accepts this code, which works once and for an hour. Delete the App on GitHub and start again.';
 }

@@ -1,25 +1,30 @@
 import { Octokit } from '@octokit/rest';
 import pRetry from 'p-retry';
 import type { Logger } from 'pino';
-import { apiErrorOf, isTransient, RateLimited, rateLimitOf } from './errors.ts';
+import { isTransient, isUnknownRef, RateLimited, rateLimitOf, refusalOf } from './errors.ts';
+import { LONG_LAG_MS, outwaitLag, SHORT_LAG_MS } from './lag.ts';
 
 const TIMEOUT_MS = 60_000;
 /** Two retries, after 250 and 1,500 ms. */
 const RETRIES = { retries: 2, minTimeout: 250, factor: 6 };
+const IN_REPOSITORY = /\/(repos|repositories)\/|\/graphql$/;
 
 export interface ClientOptions {
   readonly apiUrl: string;
   readonly log: Logger;
-  /** Returns the `Authorization` header. `isStale` says that GitHub has just refused the last one. */
-  authorize(isStale: boolean): Promise<string>;
+  /** Calls `send` with a token, and again if that token is to blame for a refusal. */
+  authorize<T>(send: (token: string) => Promise<T>): Promise<T>;
+  /** The App's own JSON Web Token needs `Bearer`. */
+  readonly scheme?: 'token' | 'Bearer';
   /** All clients under one rate limit share this, so that none sends a request while the limit is exhausted. */
   readonly limit: { until: Date | null };
 }
 
 /**
- * Creates an Octokit that retries only idempotent requests. The caller must check whether any other write took effect.
+ * Creates an Octokit that waits out GitHub's lag, and retries idempotent requests in an outage. The caller must check
+ * whether any other write took effect.
  */
-export function createClient({ apiUrl, log, authorize, limit }: ClientOptions): Octokit {
+export function createClient({ apiUrl, log, authorize, scheme = 'token', limit }: ClientOptions): Octokit {
   const debug = (message: string): void => log.debug(message);
   const octokit = new Octokit({
     baseUrl: apiUrl,
@@ -28,29 +33,39 @@ export function createClient({ apiUrl, log, authorize, limit }: ClientOptions): 
   });
 
   octokit.hook.wrap('request', async (request, options) => {
-    const send = async ({ isStale }: { isStale: boolean }): Promise<Awaited<ReturnType<typeof request>>> => {
+    const send = async (token: string): Promise<Awaited<ReturnType<typeof request>>> => {
       if (limit.until && limit.until > new Date()) throw new RateLimited(limit.until);
       // Change `options` in place, because Octokit's inner hooks are bound to that object.
-      options.headers.authorization = await authorize(isStale);
+      options.headers.authorization = `${scheme} ${token}`;
       options.request = { ...options.request, signal: AbortSignal.timeout(TIMEOUT_MS) };
       try {
-        return await request(options);
+        return throwGraphErrors(options.url, await request(options));
       } catch (error) {
         const rateLimit = rateLimitOf(error);
         if (rateLimit) limit.until = rateLimit.until;
         throw rateLimit ?? error;
       }
     };
-    // A refused token is renewed once. The refused request had no effect, so even a write is safe to repeat.
-    let refusals = 0;
-    const attempt = (): ReturnType<typeof send> =>
-      send({ isStale: false }).catch((error: unknown) => {
-        if (apiErrorOf(error)?.status !== 401 || refusals++ > 0) throw error;
-        return send({ isStale: true });
-      });
+    const began = Date.now();
+    const believedFrom = (error: unknown): number => {
+      if (isUnknownRef(error)) return began + LONG_LAG_MS;
+      const mustExist = IN_REPOSITORY.test(options.url) && !options.request?.mayBeAbsent;
+      return mustExist && refusalOf(error) === 404 ? began + SHORT_LAG_MS : 0;
+    };
+    const attempt = (): ReturnType<typeof send> => outwaitLag(() => authorize(send), believedFrom);
     return isRepeatable(options) ? withRetry(attempt) : attempt();
   });
   return octokit;
+}
+
+/** GraphQL refuses with status 200, and Octokit throws for that only after its hooks have run. */
+function throwGraphErrors<T extends { data?: { errors?: { message: string }[] }; headers: object }>(
+  url: string,
+  response: T,
+): T {
+  const errors = url.endsWith('/graphql') && response.data?.errors;
+  if (errors) throw Object.assign(new Error(errors[0]?.message), { errors, headers: response.headers });
+  return response;
 }
 
 /**

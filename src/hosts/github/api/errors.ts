@@ -1,6 +1,9 @@
+import type { Logger } from 'pino';
 import { z } from 'zod';
 import { failed, type Outcome } from '../../../core/task/outcome.ts';
+import { explainNetworkRefusal } from '../../../lib/network-refusal.ts';
 import { GitError } from '../../../workspace/git.ts';
+import { isRecent, LONG_LAG_MS, TooEarly } from './lag.ts';
 
 const DEFAULT_WAIT_SECONDS = 60;
 /** GitHub's longest window is an hour. */
@@ -8,8 +11,20 @@ const MAX_WAIT_SECONDS = 3600;
 /** The wait doubles from the first to the longest, so a task's allowed waits add up to more than three hours. */
 const OUTAGE_WAIT_SECONDS = { first: 5, longest: 900 };
 /** Git has one exit code for every error, so only its message distinguishes a lost connection from a refusal. */
-const GIT_CONNECTION_LOST = /unable to access|RPC failed|hung up unexpectedly|unexpected disconnect|early EOF/;
+const GIT_CONNECTION_LOST =
+  /unable to access|not our ref|RPC failed|hung up unexpectedly|unexpected disconnect|early EOF/;
 const GIT_WAS_REFUSED = /(error:|HTTP) 4(?!08|29)\d\d|certificate/;
+/** A refusal that only the operator can end is tried again this often, for as long as GitHub itself keeps a webhook. */
+const BLOCKED_MS = { every: 5 * 60_000, atMost: 3 * 24 * 3_600_000 };
+/** How the API and git refuse a token. A refusal in other words, such as "Branch not found", is about the request. */
+const REFUSALS = [
+  { status: 401, api: /^/, git: /could not read Username|Authentication failed|(error:|HTTP) 401/ },
+  { status: 403, api: /not accessible by integration/, git: /(error:|HTTP) 403/ },
+  { status: 404, api: /^Not Found|Could not resolve to/, git: /repository '.*' not found|(error:|HTTP) 404/ },
+] as const;
+/** How a 422 says that a commit or a branch is unknown. */
+const UNKNOWN_REF =
+  /No commit found|not all refs are readable|"field":"head","code":"invalid"|(Object|Tree SHA|Parent SHA) does not exist/;
 
 const headersSchema = z.record(z.string(), z.unknown());
 const httpErrorSchema = z.object({
@@ -88,8 +103,44 @@ export function rateLimitOf(error: unknown, now = Date.now()): RateLimited | nul
 
 /** Whether the same request may succeed in a moment. */
 export function isTransient(error: unknown): boolean {
+  if (explainNetworkRefusal(error)) return false;
   if (error instanceof GitError) return GIT_CONNECTION_LOST.test(error.message) && !GIT_WAS_REFUSED.test(error.message);
   return (apiErrorOf(error)?.status ?? 0) >= 500;
+}
+
+/** Returns the status of a refusal that can be about the token, as opposed to what was asked for. */
+export function refusalOf(error: unknown): 401 | 403 | 404 | undefined {
+  if (error instanceof GitError) return REFUSALS.find(({ git }) => git.test(error.message))?.status;
+  const { status, message = '' } = apiErrorOf(error) ?? {};
+  return REFUSALS.find((refusal) => refusal.status === status && refusal.api.test(message))?.status;
+}
+
+export function isUnknownRef(error: unknown): boolean {
+  const apiError = apiErrorOf(error);
+  return apiError?.status === 422 && UNKNOWN_REF.test(apiError.message);
+}
+
+/** Returns the cause and the remedy of a refusal that only the operator can end, or null for any other error. */
+export function explainBlock(error: unknown): string | null {
+  const network = explainNetworkRefusal(error);
+  if (network) return `GitHub could not be reached. ${network}`;
+  const refusal = refusalOf(error);
+  if (refusal === 401) return "GitHub refused the App's key. Check APP_ID, the private key and this machine's clock.";
+  if (refusal !== 403) return null;
+  const needed = apiErrorOf(error)?.headers['x-accepted-github-permissions'];
+  return `GitHub refused a request. Check that the installation has accepted the App's permissions${needed ? ` (${needed})` : ''}.`;
+}
+
+/** Returns when to try again what a webhook asked for at `receivedAt`, or null if waiting does not help. */
+export function retryTime(error: unknown, receivedAt: Date, log: Logger): Date | null {
+  const wait = error instanceof TooEarly ? error : rateLimitOf(error);
+  if (wait) return wait.until;
+  const isMissing = error instanceof AccessLost || refusalOf(error) === 404;
+  if (isMissing && isRecent(receivedAt)) return new TooEarly().until;
+  const block = explainBlock(error);
+  if (!block || Date.now() - receivedAt.getTime() > BLOCKED_MS.atMost) return null;
+  log.error({ err: error }, `${block} The webhook is kept, and is tried again every five minutes for three days.`);
+  return new Date(Date.now() + BLOCKED_MS.every);
 }
 
 /** Whether retrying is pointless. */
@@ -113,23 +164,27 @@ export function toOutcome(error: unknown, pauses: number): Outcome<never> {
   const limit = rateLimitOf(error);
   if (limit) return { status: 'errored', reason: limit.message, retry: { at: limit.until.toISOString() } };
   if (error instanceof AccessLost) return gone(error.message);
-  if (isTransient(error)) return outage(error, pauses);
+  if (error instanceof TooEarly) return pause(error.message, pauses);
+  if (isTransient(error)) return pause(describeBadResponse(error), pauses);
+  const block = explainBlock(error);
+  if (block && refusalOf(error) !== 403) return { status: 'errored', reason: block, retry: 'never' };
+  if (block) return failed({ type: 'patch', summary: block, detail: apiError?.message ?? String(error) });
   if (!apiError) throw error;
+  if (refusalOf(error) === 404 && !hasOutwaitedLag(pauses)) return pause(new TooEarly().message, pauses);
   if (apiError.status === 404 || apiError.status === 410) return gone('The issue or pull request is gone.');
   if (!isPermanent(error)) return { status: 'errored', reason: describeBadResponse(error) };
-  const needed = apiError.headers['x-accepted-github-permissions'];
-  const hint =
-    apiError.status === 403
-      ? ` Check that the installation has accepted the App's permissions${needed ? ` (${needed})` : ''}.`
-      : '';
-  return failed({ type: 'patch', summary: `GitHub refused a request.${hint}`, detail: apiError.message });
+  return failed({ type: 'patch', summary: 'GitHub refused a request.', detail: apiError.message });
 }
 
-/** An outage ends by itself, so the task waits for a time and not for a person. */
-function outage(error: unknown, pauses: number): Outcome<never> {
+function hasOutwaitedLag(pauses: number): boolean {
+  return OUTAGE_WAIT_SECONDS.first * (2 ** pauses - 1) * 1000 >= LONG_LAG_MS;
+}
+
+/** An outage or a lag ends by itself, so the task waits for a time and not for a person. */
+function pause(reason: string, pauses: number): Outcome<never> {
   const seconds = Math.min(OUTAGE_WAIT_SECONDS.first * 2 ** pauses, OUTAGE_WAIT_SECONDS.longest);
   const at = new Date(Date.now() + seconds * 1000).toISOString();
-  return { status: 'errored', reason: describeBadResponse(error), retry: { at } };
+  return { status: 'errored', reason, retry: { at } };
 }
 
 function describeBadResponse(error: unknown): string {

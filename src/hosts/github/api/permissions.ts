@@ -69,7 +69,7 @@ export class Authorship {
   async hasOutsider(number: number, authors: readonly Account[], comments: readonly Comment[] = []): Promise<boolean> {
     if (await this.#includesOutsider([...authors, ...comments.map(({ user }) => user)])) return true;
     // If GitHub does not say who edited a text, it counts as an outsider's.
-    const editors = await orNull(this.#editors(number, comments), 403, 404, 422);
+    const editors = await orNull(this.#editors(number, comments), 403, 422);
     return editors === null || this.#includesOutsider(editors);
   }
 

@@ -8,6 +8,7 @@ import { addressOf } from '../api/app.ts';
 import { createClient } from '../api/client.ts';
 import { isPermanent } from '../api/errors.ts';
 import { rankOf } from '../api/permissions.ts';
+import { Token } from '../api/tokens.ts';
 import type { EventDeps } from '../context.ts';
 
 const TIMEOUT_MS = 30_000;
@@ -77,7 +78,7 @@ async function identify(
   const token = tokenSchema.parse(await response.json());
   if ('error' in token) return { status: 'refused', reason: REMEDIES.get(token.error) ?? TRY_AGAIN };
 
-  const { login, listed } = await readUser(deps, token.access_token);
+  const { login, listed } = await readUser(deps, new Token(token.access_token));
   const recent = await deps.store.repositories.lastActive(listed, MAX_REPOSITORIES);
   const repositoryIds = await writable(deps, login, recent);
   if (repositoryIds.length > 0) return { status: 'known', login, repositoryIds };
@@ -85,9 +86,9 @@ async function identify(
 }
 
 /** Lists repositories with the person's own token, so that a stranger uses none of the App's rate limit. */
-async function readUser(deps: DashboardDeps, token: string): Promise<{ login: string; listed: string[] }> {
+async function readUser(deps: DashboardDeps, token: Token): Promise<{ login: string; listed: string[] }> {
   const { apiUrl, log, store } = deps;
-  const api = createClient({ apiUrl, log, authorize: async () => `token ${token}`, limit: { until: null } });
+  const api = createClient({ apiUrl, log, authorize: (send) => token.use(send), limit: { until: null } });
   const { login } = (await api.users.getAuthenticated()).data;
   const listed: string[] = [];
   for (const { id } of await api.paginate(api.apps.listInstallationsForAuthenticatedUser, { per_page: 100 })) {

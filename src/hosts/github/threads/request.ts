@@ -40,6 +40,11 @@ export const requestSchema = z.object({
   label: z.string().nullable().default(null),
   /** Set when no comment made the request. It is then ignored once the pull request has another head. */
   head: z.string().nullable().default(null),
+  /** What tells a lagging view of the pull request from a later one: its previous head, and when it got `head`. */
+  before: z.string().nullable().default(null),
+  updatedAt: z.string().nullable().default(null),
+  /** When its webhook arrived, by the clock of the database. */
+  receivedAt: z.coerce.date().default(new Date(0)),
 });
 export type Request = z.infer<typeof requestSchema>;
 

@@ -3,7 +3,8 @@ import { NOT_CHECKED } from '../../../messages/check-run.ts';
 import type { OpenHead } from '../../../store/publications.ts';
 import type { Store } from '../../../store/store.ts';
 import { addressOf, type Repository } from '../api/app.ts';
-import { AccessLost, isPermanent, rateLimitOf } from '../api/errors.ts';
+import { AccessLost, isPermanent, rateLimitOf, retryTime } from '../api/errors.ts';
+import { deferIfRecent } from '../api/lag.ts';
 import { runDoctor } from '../commands/doctor.ts';
 import type { GitHubDeps } from '../context.ts';
 import { GitHubHost } from '../host.ts';
@@ -58,22 +59,20 @@ async function step(thread: string, deps: GitHubDeps, signal: AbortSignal): Prom
   // Read open checks before requests, so that the checks of a request that arrives in between do not look abandoned.
   const abandoned = await store.openChecks.inThread(thread);
   const [request] = await pendingRequests(store, thread);
-  if (request) {
-    await handleRequest(request, thread, history, deps, signal);
-    return true;
-  }
+  if (request) return handleRequest(request, thread, history, deps, signal);
   for (const head of abandoned) await cancelAbandonedChecks(head, deps);
   if (latest) await wakeTasksWaitingForSlots(deps, latest.repositoryId);
   return false;
 }
 
+/** Returns false if the request has to wait. */
 async function handleRequest(
   request: Request & { id: number },
   thread: string,
   history: readonly GitHubTask[],
   deps: GitHubDeps,
   signal: AbortSignal,
-): Promise<void> {
+): Promise<boolean> {
   try {
     const repository = await deps.app.repository(request);
     const decision =
@@ -87,6 +86,11 @@ async function handleRequest(
       if (await store.inbox.finishRequest(request.id)) await saveDecision(decision, request, thread, store, deps);
     });
   } catch (error) {
+    const at = retryTime(error, request.receivedAt, deps.log);
+    if (at) {
+      await requeue(thread, deps, at);
+      return false;
+    }
     if (!isPermanent(error)) throw error;
     deps.log.warn(
       { err: error, thread },
@@ -94,6 +98,7 @@ async function handleRequest(
     );
     await deps.store.inbox.finishRequest(request.id);
   }
+  return true;
 }
 
 async function gatherFacts(
@@ -104,7 +109,14 @@ async function gatherFacts(
 ): Promise<Facts> {
   const number = pullToFetch(request, history);
   const pull = number === undefined ? null : (await api.pulls.get({ ...ref, pull_number: number })).data;
+  if (pull && isBehind(pull, request)) deferIfRecent(request.receivedAt);
   return { history, pull, defaultBranch, policyFor: (task, planFirst) => runner.policy(task, planFirst) };
+}
+
+/** Whether GitHub shows the pull request as it was before the request, which would then be taken for outdated. */
+function isBehind(pull: { state: string; updated_at: string; head: { sha: string } }, request: Request): boolean {
+  if (request.head === null || (pull.head.sha === request.head && pull.state === 'open')) return false;
+  return pull.head.sha === request.before || Date.parse(pull.updated_at) < Date.parse(request.updatedAt ?? '');
 }
 
 /** Call this in the transaction that finishes the request. */

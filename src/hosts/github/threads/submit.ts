@@ -8,6 +8,7 @@ import { Links } from '../../../store/links.ts';
 import type { Store } from '../../../store/store.ts';
 import type { Repository } from '../api/app.ts';
 import { orNull } from '../api/errors.ts';
+import { deferIfRecent } from '../api/lag.ts';
 import { findCommand } from '../commands/parse.ts';
 import type { EventContext, EventDeps } from '../context.ts';
 import { ensureGates } from '../publish/check-runs.ts';
@@ -35,7 +36,7 @@ type SubmitResult = 'new' | 'repeat' | 'too-many';
 
 export interface Submission
   extends Pick<Request, 'key' | 'verb' | 'intent'>,
-    Partial<Pick<Request, 'base' | 'label' | 'head' | 'words'>> {
+    Partial<Pick<Request, 'base' | 'label' | 'head' | 'before' | 'words'>> {
   readonly issue: Issue;
   readonly isOnPull: boolean;
   readonly settings: Settings;
@@ -55,6 +56,8 @@ export async function submit(context: Context, submission: Submission): Promise<
     ...context.address,
     key: `${context.repositoryKey}:${key}`,
     number: issue.number,
+    updatedAt: issue.updated_at,
+    receivedAt: context.receivedAt,
     requester: isBot(context.sender) ? null : (context.sender?.login ?? null),
     words: submission.words ?? null,
     brief: { ...(await buildBrief(context, submission)), ...brief },
@@ -97,7 +100,7 @@ async function headOf(context: Context, number: number): Promise<string> {
 }
 
 async function buildBrief(context: Context, { issue, at, settings, intent }: Submission): Promise<Brief> {
-  const comments = at && issue.comments > 0 ? await commentsAsOf(context, issue.number, at) : [];
+  const comments = at && issue.comments > 0 ? await commentsAsOf(context, issue, at) : [];
   const discussion = comments.map(({ user, body }) => `${user?.login ?? 'ghost'} wrote:\n${asSeen(body)}`);
   const reachesModel = intent.type === 'start' || intent.type === 'retry';
   return {
@@ -129,9 +132,10 @@ async function isWritersSubtask({ deps, repositoryKey }: Context, number: number
 type Comment = Awaited<ReturnType<Repository['api']['issues']['listComments']>>['data'][number];
 
 /** Returns the comments that the model is shown: people's comments that are unchanged since `at`, without commands. */
-async function commentsAsOf(context: Context, number: number, at: string): Promise<Comment[]> {
+async function commentsAsOf(context: Context, issue: Issue, at: string): Promise<Comment[]> {
   const { api, ref } = await context.repository();
-  const comments = await api.paginate(api.issues.listComments, { ...ref, issue_number: number, per_page: 100 });
+  const comments = await api.paginate(api.issues.listComments, { ...ref, issue_number: issue.number, per_page: 100 });
+  if (comments.length < issue.comments) deferIfRecent(context.receivedAt);
   return comments.filter(
     ({ user, body, updated_at }) => !isBot(user) && !findCommand(body) && new Date(updated_at) <= new Date(at),
   );

@@ -7,6 +7,7 @@ import { Links } from '../../../store/links.ts';
 import type { Store } from '../../../store/store.ts';
 import type { Repository } from '../api/app.ts';
 import { orNull } from '../api/errors.ts';
+import { deferIfRecent, TooEarly } from '../api/lag.ts';
 import type { EventContext } from '../context.ts';
 import { tasksOnPull } from '../threads/request.ts';
 import { isBusy } from '../threads/steering.ts';
@@ -25,6 +26,7 @@ const RECHECK_MS = { busy: 5000, waiting: 30_000 };
 interface CiJob {
   readonly id: number;
   readonly name: string;
+  readonly conclusion: string | null;
 }
 
 const runEventSchema = z.object({
@@ -49,10 +51,17 @@ export async function onWorkflowRun(context: EventContext, payload: unknown): Pr
 
   const repository = await context.repository();
   const { data: pull } = await repository.api.pulls.get({ ...repository.ref, pull_number: number });
+  const before = pusherState.commit?.parents[0];
+  if (pull.head.sha === before) deferIfRecent(context.receivedAt);
   if (pull.state !== 'open' || pull.head.sha !== run.head_sha) return;
-  const onBase = await failingJobs(repository, run.workflow_id, pusherState.pins.base);
-  const jobs = (await failingJobs(repository, run.workflow_id, run.head_sha)).filter(
-    ({ name }) => !onBase.some((job) => job.name === name),
+  // The run is read by its id: a list of runs by commit comes from a search index, which can lag for days.
+  const ran = await jobsOf(repository, run.id);
+  if (ran.length === 0 || ran.some(({ conclusion }) => conclusion === null)) deferIfRecent(context.receivedAt);
+  const onBase = await conclusionsOn(repository, run.workflow_id, pusherState.pins.base);
+  const since = await conclusionsOn(repository, run.workflow_id, run.head_sha, run.id);
+  const jobs = ran.filter(
+    ({ name, conclusion }) =>
+      conclusion === 'failure' && onBase.get(name) !== 'failure' && since.get(name) !== 'success',
   );
   if (jobs.length === 0) return;
 
@@ -60,39 +69,46 @@ export async function onWorkflowRun(context: EventContext, payload: unknown): Pr
     const names = jobs.map(({ name }) => name);
     return context.reply(number, `ci:${number}`, REPLIES.ciStillRed(names, MAX_REPAIRS));
   }
-  const logs = await Promise.all(jobs.slice(0, MAX_JOBS).map((job) => logOf(repository, job, context.deps.secrets)));
+  const logs = await Promise.all(jobs.slice(0, MAX_JOBS).map((job) => logOf(context, job)));
   const brief = { ciLog: logs.join('\n\n') };
   const issue = issueSchema.parse(pull);
   const head = run.head_sha;
-  await submit(context, { ...REVISE, key: `ci:${head}`, issue, settings: result.settings, head, brief });
+  await submit(context, { ...REVISE, key: `ci:${head}`, issue, settings: result.settings, head, before, brief });
 }
 
-/** Returns the jobs whose latest run on the commit failed. */
-async function failingJobs({ api, ref }: Repository, workflowId: number, sha: string): Promise<CiJob[]> {
-  const runs = await api.paginate(api.actions.listWorkflowRuns, {
-    ...ref,
-    workflow_id: workflowId,
-    head_sha: sha,
-    per_page: 100,
-  });
-  const latest = new Map<string, CiJob & { conclusion: string | null }>();
-  for (const run of runs.toSorted((a, b) => Number(a.id) - Number(b.id))) {
-    const jobs = await api.paginate(api.actions.listJobsForWorkflowRun, {
-      ...ref,
-      run_id: Number(run.id),
-      per_page: 100,
-    });
-    for (const { id, name, conclusion } of jobs) latest.set(name, { id: Number(id), name, conclusion });
-  }
-  return [...latest.values()].filter(({ conclusion }) => conclusion === 'failure');
+async function jobsOf({ api, ref }: Repository, runId: number): Promise<CiJob[]> {
+  const jobs = await api.paginate(api.actions.listJobsForWorkflowRun, { ...ref, run_id: runId, per_page: 100 });
+  return jobs.map(({ id, name, conclusion }) => ({ id: Number(id), name, conclusion }));
+}
+
+/** Returns the conclusion of each job's latest run on the commit, by the job's name. */
+async function conclusionsOn(
+  repository: Repository,
+  workflowId: number,
+  sha: string,
+  afterRun = 0,
+): Promise<Map<string, string | null>> {
+  const { api, ref } = repository;
+  const query = { ...ref, workflow_id: workflowId, head_sha: sha, per_page: 100 };
+  const runs = await api.paginate(api.actions.listWorkflowRuns, query);
+  const latest = new Map<string, string | null>();
+  for (const id of runs
+    .map((run) => Number(run.id))
+    .filter((each) => each > afterRun)
+    .toSorted((a, b) => a - b))
+    for (const { name, conclusion } of await jobsOf(repository, id)) latest.set(name, conclusion);
+  return latest;
 }
 
 /** Returns the part of a failed job's log that the coder needs. */
-async function logOf({ api, ref }: Repository, { id, name }: CiJob, secrets: readonly string[]): Promise<string> {
+async function logOf(context: EventContext, { id, name }: CiJob): Promise<string> {
+  const { api, ref } = await context.repository();
   const download = { ...ref, job_id: id, request: { parseSuccessResponseBody: false } };
   const body: unknown = (await orNull(api.actions.downloadJobLogsForWorkflowRun(download), 404, 410))?.data;
   const log =
-    body instanceof ReadableStream ? failingPart(await tailOf(body), secrets) : 'Its log is no longer available.';
+    body instanceof ReadableStream
+      ? failingPart(await tailOf(body), context.deps.secrets)
+      : 'Its log is no longer available.';
   return `Job "${name}" failed:\n${log}`;
 }
 
@@ -116,17 +132,6 @@ export function failingPart(log: string, secrets: readonly string[]): string {
     .replaceAll(TIME_STAMP, '');
   const step = lines.slice(Math.max(lines.lastIndexOf('##[group]Run '), 0));
   return headAndTail(spellOut(masked(step, secrets)), MAX_SHOWN_BYTES);
-}
-
-/** The webhook arrived before the task that it is about was saved. It is handled again at `until`. */
-export class TooEarly extends Error {
-  override readonly name = 'TooEarly';
-  readonly until: Date;
-
-  constructor(delayMs: number) {
-    super();
-    this.until = new Date(Date.now() + delayMs);
-  }
 }
 
 /** Throws `TooEarly` while the task that pushed the commit is still delivering it, or waits for a person midway. */

@@ -1,22 +1,23 @@
 import type { EmitterWebhookEventName } from '@octokit/webhooks';
 import { z } from 'zod';
 import type { Job } from '../../../store/queue.ts';
-import { isPermanent, rateLimitOf } from '../api/errors.ts';
+import { isPermanent, retryTime } from '../api/errors.ts';
 import type { CommandDeps } from '../commands/command.ts';
 import { EventContext } from '../context.ts';
-import { onWorkflowRun, TooEarly } from './ci-events.ts';
+import { orSelftest } from '../selftest/answer.ts';
+import { onWorkflowRun } from './ci-events.ts';
 import * as installations from './installation-events.ts';
 import { onComment, onIssueClosed, onIssueGone, onLabelled, onUnlabelled } from './issue-events.ts';
 import { envelopeSchema, MalformedPayload, parsePayload } from './payloads.ts';
 import { onMergeGroup, onNewHead, onPullClosed, onRerun, onReview } from './pull-events.ts';
 
-type Handler = (payload: unknown, deps: CommandDeps, deliveryId: string) => Promise<void>;
+type Handler = (payload: unknown, deps: CommandDeps, delivery: { id: string; receivedAt: Date }) => Promise<void>;
 
 function withContext(
   handle: (context: EventContext<CommandDeps>, payload: unknown, deliveryId: string) => Promise<void>,
 ): Handler {
-  return async (payload, deps, deliveryId) =>
-    handle(new EventContext(parsePayload(envelopeSchema, payload), deps), payload, deliveryId);
+  return async (payload, deps, { id, receivedAt }) =>
+    handle(new EventContext({ ...parsePayload(envelopeSchema, payload), receivedAt }, deps), payload, id);
 }
 
 /** Every handler is safe to run again on the same delivery. */
@@ -33,8 +34,8 @@ const HANDLERS = new Map<EmitterWebhookEventName, Handler>([
   ['pull_request.synchronize', withContext(onNewHead)],
   ['pull_request.closed', withContext(onPullClosed)],
   ['pull_request_review.submitted', withContext(onReview)],
-  ['check_run.requested_action', withContext(onRerun)],
-  ['check_run.rerequested', withContext(onRerun)],
+  ['check_run.requested_action', withContext(orSelftest(onRerun))],
+  ['check_run.rerequested', withContext(orSelftest(onRerun))],
   ['check_suite.rerequested', withContext(onRerun)],
   ['merge_group.checks_requested', withContext(onMergeGroup)],
   ['workflow_run.completed', withContext(onWorkflowRun)],
@@ -81,10 +82,10 @@ export async function handleDelivery(key: string, deps: CommandDeps): Promise<vo
     const handle = [...HANDLERS].find(([event]) => event === name)?.[1];
     // Only events that have a handler are stored, so a newer release stored this one. It stays queued for that release.
     if (!handle) throw new Error(`This release cannot handle ${name}. Upgrade this worker.`);
-    await handle(payload, deps, key);
+    await handle(payload, deps, delivery);
   } catch (error) {
-    const wait = error instanceof TooEarly ? error : rateLimitOf(error);
-    if (wait) return deps.queue.send('intake', { ...jobFor(key, payload), at: wait.until });
+    const at = retryTime(error, delivery.receivedAt, deps.log);
+    if (at) return deps.queue.send('intake', { ...jobFor(key, payload), at });
     if (!isPermanent(error) && !(error instanceof MalformedPayload)) throw error;
     deps.log.warn(
       { err: error, delivery: key, event: delivery.event },

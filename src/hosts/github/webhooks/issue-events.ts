@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { settingsSchema } from '../../../core/task/settings.ts';
 import type { Cancellation } from '../../../core/task/stop.ts';
+import { deferIfRecent } from '../api/lag.ts';
 import { type CommandDeps, runCommand } from '../commands/command.ts';
 import { findCommand } from '../commands/parse.ts';
 import type { EventContext } from '../context.ts';
@@ -11,6 +12,16 @@ import { isBot, issueSchema, parsePayload } from './payloads.ts';
 
 /** Two label events this close together, with no removal between them, are duplicates. */
 const DUPLICATE_LABEL_MS = 60_000;
+
+const CLOSING_QUERY = `query ($owner: String!, $repo: String!, $number: Int!) {
+  repository(owner: $owner, name: $repo) { issue(number: $number) {
+    timelineItems(itemTypes: [CLOSED_EVENT], last: 1) { nodes { ... on ClosedEvent { closer { type: __typename } } } }
+  } }
+}`;
+const closedEventSchema = z.object({ closer: z.object({ type: z.string() }).nullable() });
+const closingSchema = z.object({
+  repository: z.object({ issue: z.object({ timelineItems: z.object({ nodes: z.array(closedEventSchema) }) }) }),
+});
 
 const issueEventSchema = z.object({ issue: issueSchema, label: z.object({ name: z.string() }).optional() });
 const commentEventSchema = z.object({
@@ -70,11 +81,18 @@ export async function onIssueClosed(context: EventContext, payload: unknown): Pr
   for (const task of waiting) await wake(context.deps, task);
 }
 
-/** Whether a commit closed the issue. The sender cannot show that, since it may be a merge queue or an App. */
+/**
+ * Whether a commit or a pull request closed the issue. The sender cannot show that, since it may be a merge queue or an
+ * App. Nor can the REST API's event, which names no commit when a pull request's body closes the issue.
+ */
 async function wasMerged(context: EventContext, number: number): Promise<boolean> {
   const { api, ref } = await context.repository();
-  const events = await api.paginate(api.issues.listEvents, { ...ref, issue_number: number, per_page: 100 });
-  return Boolean(events.findLast(({ event }) => event === 'closed')?.commit_id);
+  const response = closingSchema.parse(await api.graphql(CLOSING_QUERY, { ...ref, number }));
+  const [closing] = response.repository.issue.timelineItems.nodes;
+  // A project can close an issue too, and that says nothing about the code.
+  const isMerged = ['Commit', 'PullRequest'].includes(closing?.closer?.type ?? '');
+  if (!isMerged) deferIfRecent(context.receivedAt);
+  return isMerged;
 }
 
 export async function onIssueGone(context: EventContext, payload: unknown): Promise<void> {

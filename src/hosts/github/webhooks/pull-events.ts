@@ -3,6 +3,7 @@ import type { Conclusion, ReviewComment } from '../../../core/task/task.ts';
 import { type CheckOutput, IN_MERGE_QUEUE, NEEDS_A_WRITER, NOT_ASKED_FOR } from '../../../messages/check-run.ts';
 import { asSeen } from '../../../messages/visible-text.ts';
 import { suggestionIn } from '../../../stages/code/suggestions.ts';
+import { deferIfRecent } from '../api/lag.ts';
 import { type CommandDeps, runCommand } from '../commands/command.ts';
 import { findCommand } from '../commands/parse.ts';
 import type { EventContext } from '../context.ts';
@@ -11,7 +12,7 @@ import { cancelThread, wakeTasksWaitingForSlots } from '../threads/steering.ts';
 import { REVIEW, REVISE, submit } from '../threads/submit.ts';
 import { issueSchema, parsePayload, pullRequestSchema } from './payloads.ts';
 
-const pullEventSchema = z.object({ pull_request: pullRequestSchema });
+const pullEventSchema = z.object({ pull_request: pullRequestSchema, before: z.string().optional() });
 const headSchema = z.object({ head_sha: z.string() });
 const rerunEventSchema = z.object({ check_run: headSchema.optional(), check_suite: headSchema.optional() });
 const mergeGroupEventSchema = z.object({ merge_group: headSchema });
@@ -24,6 +25,8 @@ const reviewEventSchema = z.object({
     body: z.string().nullish(),
   }),
 });
+
+type Review = z.infer<typeof reviewEventSchema>['review'];
 
 const reviewCommentSchema = z.object({
   id: z.number(),
@@ -40,7 +43,7 @@ const reviewCommentSchema = z.object({
 
 /** A pull request was opened or reopened, or has a new head. */
 export async function onNewHead(context: EventContext, payload: unknown, deliveryId: string): Promise<void> {
-  const { pull_request: pull } = parsePayload(pullEventSchema, payload);
+  const { pull_request: pull, before } = parsePayload(pullEventSchema, payload);
   const { links, deps } = context;
   const { sha } = pull.head;
   // Redgreen's own pushes come with their checks.
@@ -58,7 +61,7 @@ export async function onNewHead(context: EventContext, payload: unknown, deliver
   const settings = mode === 'review' ? await context.permit(pull.number, deliveryId) : null;
   if (settings) {
     const key = `head:${pull.number}:${sha}`;
-    await submit(context, { ...REVIEW, key, issue: pull, settings, head: sha });
+    await submit(context, { ...REVIEW, key, issue: pull, settings, head: sha, before });
     return;
   }
   // Checks belong to the commit, so a second pull request for it must not overwrite the first one's verdicts.
@@ -116,7 +119,7 @@ export async function onReview(context: EventContext<CommandDeps>, payload: unkn
   if ((!command && !mayRequestChanges) || !(await context.isWriter(context.sender))) return;
 
   const isRevision = !command || command.name === 'fix' || command.name === 'retry';
-  const remarks = isRevision ? await remarksOf(context, pull.number, review.id) : [];
+  const remarks = isRevision ? await remarksOf(context, pull.number, review) : [];
   const source = { key, issue: pull, isOnPull: true };
   if (command && remarks.length === 0) return runCommand({ ...command, ...source, context, at: pull.updated_at });
 
@@ -128,12 +131,17 @@ export async function onReview(context: EventContext<CommandDeps>, payload: unkn
 }
 
 /** Uses the pull request's list of comments, since the list for one review omits line numbers. */
-async function remarksOf(context: EventContext, pull: number, reviewId: number): Promise<ReviewComment[]> {
+async function remarksOf(context: EventContext, pull: number, review: Review): Promise<ReviewComment[]> {
   const { api, ref } = await context.repository();
+  // Until GitHub finds the review itself, a list without its comments means nothing.
+  await api.pulls.getReview({ ...ref, pull_number: pull, review_id: review.id });
   const all = z
     .array(reviewCommentSchema)
     .parse(await api.paginate(api.pulls.listReviewComments, { ...ref, pull_number: pull, per_page: 100 }));
-  return all.filter((comment) => comment.pull_request_review_id === reviewId && !comment.in_reply_to_id).map(toRemark);
+  const comments = all.filter((comment) => comment.pull_request_review_id === review.id);
+  // A review without a body has at least one comment.
+  if (comments.length === 0 && !review.body) deferIfRecent(context.receivedAt);
+  return comments.filter((comment) => !comment.in_reply_to_id).map(toRemark);
 }
 
 function toRemark(comment: z.infer<typeof reviewCommentSchema>): ReviewComment {

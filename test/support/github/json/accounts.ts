@@ -7,6 +7,7 @@ const EVENTS = [
   'check_suite',
   'issue_comment',
   'issues',
+  'merge_group',
   'pull_request',
   'pull_request_review',
   'pull_request_review_comment',
