@@ -1,10 +1,12 @@
 import { estimateTokens } from '../../src/agent/model/tokens.ts';
 import { BUGGY_SUM, calculator, SUM, solve, wrongFix } from '../support/fixtures/calculator.ts';
 import { shell } from '../support/fixtures/ecosystems.ts';
+import { mergePull } from '../support/github/pulls.ts';
 import { sendJson } from '../support/http.ts';
 import { bash, call, say, submit, write } from '../support/model/steps.ts';
 import { type Searxng, startSearxng } from '../support/searxng.ts';
 import { answerTo } from '../support/story/journeys.ts';
+import { OTHER_BOT } from '../support/story/people.ts';
 import { ALL_GREEN } from '../support/story/pull.ts';
 import { startWorld } from '../support/story/start-world.ts';
 import { Issue } from '../support/story/thread.ts';
@@ -52,8 +54,12 @@ test("the arbiter's subtask is a linked issue, whose closing resumes the task on
   ]);
   expect(issue.botComments.at(-1)).toContain(`This needs #${subtask.number} first.`);
 
-  repo.push('main', { 'TOTAL.md': 'Every number counts.\n' }, 'Define a total');
-  subtask.close();
+  // An App merges it, as a merge queue would, so the sender's access says nothing.
+  const definition = repo.openPull({
+    files: { 'TOTAL.md': 'Every number counts.\n' },
+    body: `Closes #${subtask.number}`,
+  });
+  repo.act(OTHER_BOT, mergePull, definition.record);
   await app.settled();
 
   expect(model.tasks).toHaveLength(1);

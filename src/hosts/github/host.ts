@@ -17,12 +17,13 @@ import { AccessLost, gone, orNull, toOutcome } from './api/errors.ts';
 import { isRecent, TooEarly } from './api/lag.ts';
 import { Authorship } from './api/permissions.ts';
 import type { GitHubDeps } from './context.ts';
-import { brokenRules, preflight, type Rules, requiresSignatures, rulesFor } from './preflight.ts';
+import { brokenRules, preflight } from './preflight.ts';
 import { ensureSubtask } from './publish/comments.ts';
 import { Publisher } from './publish/publisher.ts';
 import { ensurePull } from './publish/pull-request.ts';
 import { issueBranch, push } from './publish/push.ts';
 import { report } from './publish/report.ts';
+import { mustSign, type Rules, rulesFor } from './publish/rules.ts';
 import type { GitHubTask, Origin } from './threads/request.ts';
 
 const MAX_HITS = 6;
@@ -125,7 +126,7 @@ export class GitHubHost implements Host {
         origin,
         commit: task.state.commit,
         // Sign if the base requires signatures too: GitHub would accept an unsigned push, and then refuse the merge.
-        mustSign: async (branch) => [await this.#rulesFor(branch), await this.#rulesFor(base)].some(requiresSignatures),
+        mustSign: async (branch) => mustSign([...(await this.#rulesFor(branch)), ...(await this.#rulesFor(base))]),
       });
       if (pushed.status !== 'passed') return pushed;
       if (!pushed.output) return passed({ status: 'moved' });

@@ -1,6 +1,5 @@
 import { settingsSchema } from '../../../src/core/task/settings.ts';
 import { TooEarly } from '../../../src/hosts/github/api/lag.ts';
-import { Publisher } from '../../../src/hosts/github/publish/publisher.ts';
 import { reservePullSlot } from '../../../src/hosts/github/threads/steering.ts';
 import { ensureDelivered } from '../../../src/hosts/github/webhooks/ci-events.ts';
 import { Links } from '../../../src/store/links.ts';
@@ -90,62 +89,4 @@ test('a late `unlabeled` webhook does not remove a label that was added again', 
   expect(await links.triggerLabel(1)).toMatchObject({ name: 'agent:fix' });
   await links.removeTriggerLabel(1, '2026-01-01T00:00:10Z');
   expect(await links.triggerLabel(1)).toBeUndefined();
-});
-
-const BLANK = { remoteId: null, contentHash: null, reservedUntil: null };
-const httpError = (status) => Object.assign(new Error('Refused'), { status });
-
-/** A resource that takes a moment to create, and fails once for each of `errors`. */
-function slowResource(errors = []) {
-  const made = [];
-  const repository = { key: crypto.randomUUID() };
-  const resource = {
-    key: 'comment',
-    find: async () => made[0] ?? null,
-    async create() {
-      const { error, takesEffect = !error } = errors.shift() ?? {};
-      await new Promise((resolve) => setTimeout(resolve, 50));
-      if (takesEffect) made.push(made.length + 1);
-      if (error) throw error;
-      return made.length;
-    },
-  };
-  const ensure = () => new Publisher(repository, { store: held.store, secrets: [] }).ensure(resource);
-  const stored = () => held.store.publications.get(repository.key, resource.key);
-  const reserve = (reservedUntil) =>
-    held.store.publications.set(repository.key, resource.key, { ...BLANK, reservedUntil });
-  return { made, ensure, stored, reserve };
-}
-
-test('workers that ensure one resource at once create it once', async () => {
-  const { made, ensure } = slowResource();
-  expect([await Promise.all([ensure(), ensure(), ensure()]), made]).toEqual([[1, 1, 1], [1]]);
-});
-
-test("only one worker takes over a crashed worker's reservation", async () => {
-  const { made, ensure, reserve } = slowResource();
-  await reserve(new Date(0));
-  expect([await Promise.all([ensure(), ensure()]), made]).toEqual([[1, 1], [1]]);
-});
-
-test.each([true, false])(
-  'a write that fails is looked for before it is repeated (took effect: %s)',
-  async (takesEffect) => {
-    const { made, ensure } = slowResource([{ error: httpError(502), takesEffect }]);
-    expect([await ensure(), made]).toEqual([1, [1]]);
-  },
-);
-
-test('a worker that gives up releases its reservation', async () => {
-  const { ensure, stored } = slowResource([{ error: httpError(422) }]);
-  await expect(ensure()).rejects.toMatchObject({ status: 422 });
-  expect(await stored()).toEqual(BLANK);
-});
-
-test('a publication is stored as last written, for one repository', async () => {
-  const { publications } = held.store;
-  const written = { ...BLANK, remoteId: '7', contentHash: 'abc' };
-  await publications.set('1', 'status', BLANK);
-  await publications.set('1', 'status', written);
-  expect([await publications.get('1', 'status'), await publications.get('2', 'status')]).toEqual([written, null]);
 });

@@ -82,8 +82,8 @@ function branch(repo, name) {
     name,
     commit: commitJson.commit(repo, repo.tip(name)),
     _links: { self, html: repo.web },
-    protected: false,
-    protection: { enabled: false },
+    protected: name in repo.protections,
+    protection: { enabled: name in repo.protections },
     protection_url: `${self}/protection`,
   };
 }

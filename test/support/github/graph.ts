@@ -132,6 +132,7 @@ const repository = (repo) => ({
   nameWithOwner: repo.fullName,
   owner: actor(repo.owner),
   defaultBranchRef: { name: repo.defaultBranch, target: { oid: repo.tip(repo.defaultBranch) } },
+  ref: ({ qualifiedName }) => ({ refUpdateRule: repo.protections[qualifiedName.replace('refs/heads/', '')] ?? null }),
   issue: ({ number }) => issueOrPull(repo, repo.issue(number)),
   issueOrPullRequest: ({ number }) => issueOrPull(repo, repo.issue(number)),
   pullRequest: ({ number }) => issueOrPull(repo, repo.pull(number)),

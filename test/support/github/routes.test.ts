@@ -186,6 +186,8 @@ describe("traffic fits GitHub's schemas", () => {
       conclusion: 'success',
       output: { title: 'Passed', summary: 'All', annotations },
     });
+    await send(`POST /check-runs/${id}/rerequest`);
+    await octokit.markdown.render({ text: '@octocat', mode: 'gfm' });
     pull.press('tester');
     pull.press('tester', { identifier: 'retry' });
     await send(`POST /statuses/${sha}`, { state: 'success' });
