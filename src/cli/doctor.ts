@@ -6,7 +6,8 @@ import { localEnvPath, localVariables, serverEnvPath, serverVariables } from '..
 import { type Environment, readEnvironment } from '../config/environment.ts';
 import { loadManifest } from '../config/manifest.ts';
 import { type ModelCatalog, readModelCatalog } from '../config/models.ts';
-import { examineCatalog } from '../doctor/model.ts';
+import type { Spend } from '../core/task/task.ts';
+import { type CatalogExamination, examineCatalog, spendOf } from '../doctor/model.ts';
 import { doctorReport, suggestedSettings } from '../doctor/report.ts';
 import { examineRepository } from '../doctor/repository.ts';
 import { examineCoder } from '../features/external-coder/doctor.ts';
@@ -28,9 +29,11 @@ export interface DoctorOptions {
   readonly repo?: string;
   readonly server?: boolean;
   readonly json?: boolean;
+  readonly fullWindow?: boolean;
 }
 
 const NO_REPOSITORY: Readiness = { diagnoses: [], trial: null };
+const REMINDER_MS = 15_000;
 
 /** Checks everything that a task needs, and says how to fix each problem. Returns the exit code. */
 export async function doctor(options: DoctorOptions, signal: AbortSignal): Promise<number> {
@@ -45,10 +48,13 @@ export async function doctor(options: DoctorOptions, signal: AbortSignal): Promi
   );
   await using _sandboxes = sandboxes && { [Symbol.asyncDispose]: () => sandboxes.close() };
 
+  const models = catalog
+    ? await examineWithProgress(catalog, options, signal)
+    : { diagnoses: catalogProblems, spend: spendOf([]) };
   const installation = [
     ...(options.server ? [await examineCredentials(environment, secrets)] : []),
     ...(await examineDatabase(environment)),
-    ...(catalog ? await examineCatalog(catalog, signal) : catalogProblems),
+    ...models.diagnoses,
     ...(sandboxes ? [describeSandbox(sandboxes)] : sandboxProblems),
     ...(await examineFeatures(environment, catalog, sandboxes, signal)),
   ];
@@ -60,7 +66,7 @@ export async function doctor(options: DoctorOptions, signal: AbortSignal): Promi
       : NO_REPOSITORY;
 
   const readiness = masked({ diagnoses: [...installation, ...diagnoses], trial }, secrets);
-  console.log(options.json ? JSON.stringify(toJson(readiness)) : toPlainText(doctorReport(readiness)));
+  console.log(options.json ? JSON.stringify(toJson(readiness, models.spend)) : toPlainText(doctorReport(readiness)));
   return isReady(readiness) ? 0 : 1;
 }
 
@@ -72,6 +78,25 @@ async function attempt<T>(subject: string, open: () => Promise<T>): Promise<[val
     if (!(error instanceof UsageError || error instanceof GitError)) throw error;
     return [null, [{ subject, status: 'problem', finding: error.message }]];
   }
+}
+
+/** Writes each request to standard error, and repeats it for as long as the model takes. */
+async function examineWithProgress(
+  catalog: ModelCatalog,
+  { fullWindow }: DoctorOptions,
+  signal: AbortSignal,
+): Promise<CatalogExamination> {
+  let reminder: NodeJS.Timeout | undefined;
+  const onProgress = (activity: string): void => {
+    const start = Date.now();
+    console.error(`${activity}…`);
+    clearInterval(reminder);
+    reminder = setInterval(
+      () => console.error(`${activity}, ${Math.round((Date.now() - start) / 1000)} s so far…`),
+      REMINDER_MS,
+    );
+  };
+  return examineCatalog(catalog, { signal, fullWindow, onProgress }).finally(() => clearInterval(reminder));
 }
 
 async function examineFeatures(
@@ -134,7 +159,7 @@ async function examineFolder(
   return examineRepository({ mirror, commit: repository.head, settings: resolved.settings, sandboxes, signal });
 }
 
-function toJson(readiness: Readiness): Record<string, unknown> {
+function toJson(readiness: Readiness, { usd, tokens, cachedTokens, calls }: Spend): Record<string, unknown> {
   const { diagnoses, trial } = readiness;
   return {
     ready: isReady(readiness),
@@ -153,5 +178,6 @@ function toJson(readiness: Readiness): Record<string, unknown> {
       tests: trial.tests,
     },
     agent_yml: suggestedSettings(readiness),
+    spend: { usd, tokens, cached_tokens: cachedTokens, calls },
   };
 }

@@ -133,15 +133,6 @@ export const NAMED_WINDOW: readonly RegExp[] = [
   /tokens allowed \((\d{3,8})\)/,
 ];
 
-/** The fields of a model list that contain the window: llama.cpp, vLLM, OpenRouter, and the names that gateways use. */
-export const LISTED_WINDOW: readonly (readonly string[])[] = [
-  ['meta', 'n_ctx'],
-  ['max_model_len'],
-  ['context_length'],
-  ['context_window'],
-  ['max_input_tokens'],
-];
-
 export function quirksIn(refusal: string): Quirk[] {
   return QUIRKS.filter(({ patterns }) => patterns.every((pattern) => pattern.test(refusal)));
 }
