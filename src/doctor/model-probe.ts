@@ -13,8 +13,6 @@ import { filler, findWindow, type WindowProbe } from './model-window.ts';
 
 const REPLY_TIMEOUT_MS = 5 * 60_000;
 const FULL_WINDOW_TIMEOUT_MS = 60 * 60_000;
-/** Leaves room for thinking, and bounds the cost of a model that does not stop. */
-const MAX_ANSWER_TOKENS = 4_096;
 /** Two turns are needed, and one more allows for a slip. */
 const MAX_TURNS = 3;
 /** Providers cache no prompt under 1,024 tokens, and for some Claude and Gemini models none under 4,096. */
@@ -55,9 +53,7 @@ export async function probeModel(spec: ModelSpec, options: ProbeOptions): Promis
   const replies: ModelReply[] = [];
   const ask = async (activity: string, request: ModelRequest): Promise<ModelReply> => {
     options.onProgress(`Trying ${spec.name}: ${activity}`);
-    const reply = await withinTime(spec.name, options, (limited) =>
-      complete(target, { maxTokens: MAX_ANSWER_TOKENS, ...request, signal: limited }),
-    );
+    const reply = await withinTime(spec.name, options, (limited) => complete(target, { ...request, signal: limited }));
     replies.push(reply);
     return reply;
   };

@@ -68,7 +68,7 @@ export async function findWindow(search: WindowSearch): Promise<WindowProbe | nu
   const largestPrompt = model.contextWindow - answerBudget(model.contextWindow);
   if (fullWindow && (listed ?? Infinity) >= model.contextWindow) return tryPrompt(search, largestPrompt);
   if (listed !== null) return { type: 'reported', tokens: listed };
-  const catalogued = findListing(model.id, model.endpoint.url)?.contextWindow;
+  const catalogued = findListing(model.id, model.endpoint)?.contextWindow;
   if (catalogued) return { type: 'catalogued', tokens: catalogued };
   return tryPrompt(search, Math.min(TRIAL_TOKENS, largestPrompt));
 }

@@ -193,9 +193,10 @@ function systemCode(error: APIConnectionError): string {
 }
 
 /** Shortens an endpoint's error text to one line, and hides whatever must not be posted in public. */
-function redactedQuote(text: string, { url, key }: Endpoint): string {
+function redactedQuote(text: string, { url, secrets }: Endpoint): string {
   const { hostname } = new URL(url);
-  const words = (key === null ? text : text.replaceAll(key, HIDDEN))
+  const words = secrets
+    .reduce((rest, secret) => rest.replaceAll(secret, HIDDEN), text)
     .split(/\s+/, MAX_QUOTED_LENGTH)
     .map((word) => (PRIVATE_WORD.test(word) || word.toLowerCase().includes(hostname) ? HIDDEN : word));
   const line = words.join(' ').trim();
