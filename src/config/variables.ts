@@ -28,7 +28,7 @@ export const variablesSchema = z.object({
     .string()
     .refine(isHost, 'a host name such as github.example.com, with no https:// and no path')
     .optional()
-    .describe('A GitHub Enterprise Server host'),
+    .describe('A GitHub Enterprise Server host, or SUBDOMAIN.ghe.com'),
   GHE_PROTOCOL: oneOf('https', 'http').default('https').describe("That host's protocol"),
   AGENT_ALLOWED_OWNERS: listOf(/^[\w-]+$/, 'a list of GitHub account names, such as acme,octocat')
     .default([])
