@@ -1,4 +1,7 @@
+import { mustSign, rulesFor } from '../../src/hosts/github/publish/rules.ts';
 import { shell } from '../support/fixtures/ecosystems.ts';
+import { refusal } from '../support/github/basics.ts';
+import { clientsFor } from '../support/github/clients.ts';
 import { losesReply } from '../support/github/faults.ts';
 import { queueForMerge } from '../support/github/pulls.ts';
 import { finding, findings, meanwhile } from '../support/model/steps.ts';
@@ -54,6 +57,45 @@ test('rules demand signed commits and the server signs none: a clear stop, never
   expect(issue.botText).toMatch(/GitHub did not sign this one.*enable web commit signing/);
   expect(repo.botPushes).toEqual([]);
 });
+
+const SIGNED = {
+  requiresSignatures: true,
+  requiresLinearHistory: false,
+  requiredApprovingReviewCount: 0,
+  viewerCanPush: true,
+};
+
+test.each([
+  ['no protection', {}, null, false],
+  ['classic protection', { main: SIGNED }, null, true],
+  ['classic protection that is hidden', { main: null }, null, null],
+  [
+    'a plan without rulesets',
+    {},
+    'Upgrade to GitHub Pro or make this repository public to enable this feature.',
+    false,
+  ],
+  ['rulesets that are refused', {}, 'Resource not accessible by integration', 403],
+])('whether commits must be signed under %s', async (_, protections, refused, expected) => {
+  const { repo } = await startPreparedWorld();
+  repo.record.protections = protections;
+  repo.injectFault(({ route }) => refused && route.includes('/rules/') && refusal(403, refused));
+  const { octokit: api, at: ref } = clientsFor(repo);
+
+  expect(await rulesFor({ api, ref }, 'main').then(mustSign, ({ status }) => status)).toBe(expected);
+});
+
+test.each([true, false])(
+  'under hidden protection, a commit is signed if the server signs (%s)',
+  async (signsCommits) => {
+    const { github, repo, model, app } = await startPreparedWorld();
+    Object.assign(repo.record, { protections: { main: null }, signsCommits });
+
+    const pull = await fixedIssue(github, model, app);
+
+    expect(repo.record.signed.has(pull.head)).toBe(signsCommits);
+  },
+);
 
 test('a push is rejected by a passing fault, then by protection that could not be read: tried again, signed', async () => {
   const { github, repo, model, app } = await startPreparedWorld();

@@ -58,6 +58,7 @@ function checkStep(stage: Stage, verdict: Verdict | undefined): ProgressStep {
   };
 }
 
+/** `neutral` and `skipped` satisfy a required check, so a stage without a verdict gets neither. */
 function conclusion({ candidate, status, kind }: State, check: CheckRunName): Conclusion {
   // The tester's check also reports the test run.
   const verify = candidate?.verdicts.verify?.status;
@@ -86,8 +87,8 @@ function conclusion({ candidate, status, kind }: State, check: CheckRunName): Co
 }
 
 /**
- * Whether the tester's check only needs someone with write access to accept it. GitHub counts `neutral` as passing, so an unproven
- * change on Redgreen's own pull request does not get that conclusion automatically.
+ * Whether the tester's check only needs someone with write access to accept it. GitHub counts `neutral` as passing, so
+ * an unproven change on Redgreen's own pull request does not get that conclusion automatically.
  */
 export function awaitsAcceptance(state: State): boolean {
   const { kind, parentKind, candidate, accepted } = state;

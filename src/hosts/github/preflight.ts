@@ -13,8 +13,6 @@ import type { Rule, Rules } from './publish/rules.ts';
 import type { Origin } from './threads/request.ts';
 import { reservePullSlot } from './threads/steering.ts';
 
-export { mustSign, type Rules, rulesFor } from './publish/rules.ts';
-
 const CLOSING_PULLS = `query ($owner: String!, $repo: String!, $number: Int!) {
   repository(owner: $owner, name: $repo) { issue(number: $number) {
     closedByPullRequestsReferences(first: 100) { nodes { number state repository { databaseId } } }
@@ -128,10 +126,6 @@ export interface PlannedPush {
   readonly email: string;
   /** The likely commit messages. A rule counts as broken only if it rejects them all. */
   readonly messages: readonly string[];
-}
-
-export function requiresSignatures(rules: Rules): boolean {
-  return rules.some(({ type }) => type === 'required_signatures');
 }
 
 /** Describes each rule that would reject the push. */

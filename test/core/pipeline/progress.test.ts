@@ -38,6 +38,20 @@ describe('check runs', () => {
     expect([task.state.candidate.verdicts.tester.status, task.checks.tester]).toEqual(['dismissed', 'action_required']);
   });
 
+  // GitHub lets `neutral` and `skipped` satisfy a required check.
+  describe.each([
+    ['verify', 'tester'],
+    ['tester', 'tester'],
+    ['reviewer', 'reviewer'],
+    ['security', 'security'],
+  ])('when %s does not finish, the %s check blocks a merge', (stage, check) => {
+    test.each([errored('never'), skipped('Not now.'), broken('environment')])('after %j', (outcome) => {
+      const task = run({ [stage]: outcome }, { kind: 'review' });
+      expect(task.checks[check]).toBe('action_required');
+      expect(task.send({ type: 'cancel', cancellation: { cause: 'stopped' } }).checks[check]).toBe('cancelled');
+    });
+  });
+
   test('dismissed findings are neutral', () => {
     const task = run({ reviewer: times(2, () => found('high')), arbiter: ruled('approve') });
     expect(task.checks).toEqual({ ...GREEN, reviewer: 'neutral' });

@@ -19,6 +19,7 @@ const SIGN_OFF = pattern('commit_message_pattern', 'contains', 'Signed-off-by:')
 test.each([
   [{ type: 'creation' }, {}, 'who may create'],
   [{ type: 'pull_request' }, { isNew: false }, 'who may push'],
+  [{ type: 'update', isClassic: true }, { isNew: false }, 'Branch protection restricts'],
   [{ type: 'required_linear_history' }, { isNew: false, isMerge: true }, 'no merge commit'],
   [pattern('branch_name_pattern', 'starts_with', 'bots/'), {}, 'must start with `bots/`'],
   [pattern('branch_name_pattern', 'contains', 'agent', true), {}, 'must not contain `agent`'],

@@ -2,11 +2,12 @@ import type { Settings } from '../../../core/task/settings.ts';
 import { examineModel } from '../../../doctor/model.ts';
 import { doctorReport } from '../../../doctor/report.ts';
 import { examineRepository } from '../../../doctor/repository.ts';
+import { explainNetworkRefusal } from '../../../lib/network-refusal.ts';
 import { masked } from '../../../lib/redact.ts';
 import { likelyMessages } from '../../../messages/commit-message.ts';
 import type { Diagnosis, Readiness } from '../../../store/readiness.ts';
 import type { GitHubApp, Repository } from '../api/app.ts';
-import { apiErrorOf } from '../api/errors.ts';
+import { apiErrorOf, explainBlock } from '../api/errors.ts';
 import type { GitHubDeps } from '../context.ts';
 import { brokenRules } from '../preflight.ts';
 import { mustSign, type Rules, rulesFor, UNREADABLE } from '../publish/rules.ts';
@@ -18,6 +19,7 @@ import { type Command, requestWork } from './command.ts';
 /** The issue number in a request that the dashboard made about the whole repository. */
 export const NO_ISSUE = 0;
 
+const RULES = 'Branch rules';
 /** The hosts that GitHub runs itself. */
 const ALWAYS_SIGNS = /^github\.com$|\.ghe\.com$/;
 
@@ -61,7 +63,8 @@ async function examine(
   const { diagnoses, trial } = commit
     ? await examineRepository({ mirror, commit, settings, sandboxes: deps.sandboxes, signal })
     : { diagnoses: [noCommit], trial: null };
-  const others = [await checkRulesets(deps.app, repository, settings, base), await examineModel(deps.models, signal)];
+  const rules = await checkRulesets(deps.app, repository, settings, base).catch(diagnoseRefusedRules);
+  const others = [rules, await examineModel(deps.models, signal)];
   return { diagnoses: [...diagnoses, ...others], trial };
 }
 
@@ -72,7 +75,7 @@ export async function checkRulesets(
   settings: Settings,
   base: string,
 ): Promise<Diagnosis> {
-  const subject = 'Branch rules';
+  const subject = RULES;
   const branch = `${settings.branch_prefix}issue-1`;
   const [branchRules, baseRules] = [await rulesFor(repository, branch), await rulesFor(repository, base)];
   const { login: name, email } = await app.identity(repository);
@@ -85,6 +88,12 @@ export async function checkRulesets(
   const broken = brokenRules(branchRules, { branch, isNew: true, isMerge: false, email, messages });
   if (broken.length > 0) return { subject, status: 'problem', finding: broken.join(' ') };
   return { subject, ...describeSigning([...branchRules, ...baseRules], base, app.webUrl) };
+}
+
+function diagnoseRefusedRules(error: unknown): Diagnosis {
+  const cure = explainBlock(error);
+  if (!cure) throw error;
+  return { subject: RULES, status: 'problem', finding: 'They could not be read.', cure };
 }
 
 function describeSigning(rules: Rules, base: string, webUrl: string): Omit<Diagnosis, 'subject'> {
@@ -127,7 +136,7 @@ export async function examineApp(app: GitHubApp, needed: Readonly<Record<string,
     if (status === undefined) throw error;
     const [finding, advice] =
       status >= 500
-        ? ['GitHub could not be reached.', "Check GHE_HOST and this machine's network."]
+        ? ['GitHub could not be reached.', explainNetworkRefusal(error) ?? "Check GHE_HOST and this machine's network."]
         : [`GitHub refused its key (status ${status}).`, "Check APP_ID, the private key and this machine's clock."];
     return { subject, status: 'problem', finding, cure: advice };
   }

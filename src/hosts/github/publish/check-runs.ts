@@ -1,7 +1,6 @@
 import { gateSchema } from '../../../core/task/routes.ts';
 import type { CheckRunName, Conclusion } from '../../../core/task/task.ts';
 import type { CheckOutput } from '../../../messages/check-run.ts';
-import { withRetry } from '../api/client.ts';
 import type { Publisher } from './publisher.ts';
 
 export const CHECK_PREFIX = 'agent/';
@@ -47,20 +46,19 @@ export async function ensureCheckRun(publisher: Publisher, run: CheckRun): Promi
       Number(
         (await api.checks.create({ ...ref, ...fields, name, head_sha: run.sha, external_id: externalId })).data.id,
       ),
-    update: (id) =>
-      withRetry(async () => {
-        const target = { ...ref, check_run_id: id };
-        if (!('output' in fields)) return api.checks.update({ ...target, ...fields });
-        // GitHub appends annotations and cannot remove them, so a repeated update sends only the missing ones.
-        const existingAnnotations =
-          fields.output.annotations.length > 0
-            ? await api.paginate(api.checks.listAnnotations, { ...target, per_page: 100 })
-            : [];
-        const annotations = fields.output.annotations.filter(
-          (annotation) => !existingAnnotations.some((old) => isSameAnnotation(old, annotation)),
-        );
-        return api.checks.update({ ...target, ...fields, output: { ...fields.output, annotations } });
-      }),
+    update: async (id) => {
+      const target = { ...ref, check_run_id: id };
+      if (!('output' in fields)) return api.checks.update({ ...target, ...fields });
+      // GitHub appends annotations and cannot remove them, so a repeated update sends only the missing ones.
+      const existingAnnotations =
+        fields.output.annotations.length > 0
+          ? await api.paginate(api.checks.listAnnotations, { ...target, per_page: 100 })
+          : [];
+      const annotations = fields.output.annotations.filter(
+        (annotation) => !existingAnnotations.some((old) => isSameAnnotation(old, annotation)),
+      );
+      return api.checks.update({ ...target, ...fields, output: { ...fields.output, annotations } });
+    },
   });
 }
 

@@ -3,6 +3,7 @@ import { cutBytes, oneLine } from '../../../lib/format.ts';
 import { plain, prose } from '../../../messages/safe-markdown.ts';
 import { withRetry } from '../api/client.ts';
 import { orNull } from '../api/errors.ts';
+import { MAY_BE_ABSENT } from '../api/lag.ts';
 import type { Publisher } from './publisher.ts';
 
 const THREADS_QUERY = `query ($owner: String!, $repo: String!, $number: Int!, $after: String) {
@@ -142,7 +143,7 @@ export async function ensureSubtask(
   await publisher.once(`${key}:linked`, async () => {
     const { data } = await api.issues.get({ ...ref, issue_number: number });
     // Pull requests and older servers have no sub-issues. The mention in the body still links the two.
-    const link = { ...ref, issue_number: parent, sub_issue_id: Number(data.id) };
+    const link = { ...ref, issue_number: parent, sub_issue_id: Number(data.id), ...MAY_BE_ABSENT };
     await orNull(api.issues.addSubIssue(link), 403, 404, 410, 422);
   });
   return number;

@@ -7,13 +7,15 @@ import type { Publication } from '../../../store/publications.ts';
 import type { Store } from '../../../store/store.ts';
 import type { GitHubApp, Repository } from '../api/app.ts';
 import { withRetry } from '../api/client.ts';
-import { orNull } from '../api/errors.ts';
+import { isTransient, orNull } from '../api/errors.ts';
+import { SHORT_LAG_MS } from '../api/lag.ts';
 
 /** GitHub's limit is 65,536, and in places it counts bytes. */
 const MAX_TEXT_BYTES = 65_000;
-/** How long other workers wait for the one that is creating a resource. GitHub ends a request after ten seconds. */
-const RESERVATION_MS = 10_000;
-const RECHECK_MS = 1000;
+/** GitHub ends a request after this long. */
+const REQUEST_MS = 10_000;
+/** How often a reserved resource is looked for in the time that a list may lag. */
+const LOOKS_PER_LAG = 10;
 /**
  * A database password may be the product's name. Masking it would break the markers that identify Redgreen's comments.
  */
@@ -47,8 +49,11 @@ export class Publisher {
   readonly repository: Repository;
   readonly deps: PublisherDeps;
   readonly #secrets: readonly string[];
+  readonly #lagMs: number;
 
-  constructor(repository: Repository, deps: PublisherDeps) {
+  /** `lagMs` is how long a write may be missing from GitHub's lists. */
+  constructor(repository: Repository, deps: PublisherDeps, lagMs = SHORT_LAG_MS) {
+    this.#lagMs = lagMs;
     this.repository = repository;
     this.deps = deps;
     this.#secrets = deps.secrets.filter((secret) => !NEVER_MASKED.includes(secret));
@@ -65,9 +70,13 @@ export class Publisher {
   }
 
   /** Creates or updates the resource as needed, and returns GitHub's id for it. */
-  async ensure(resource: RemoteResource): Promise<number> {
+  ensure(resource: RemoteResource): Promise<number> {
+    return withRetry(() => this.#ensure(resource));
+  }
+
+  async #ensure(resource: RemoteResource): Promise<number> {
     const contentHash = hashOf(resource.content ?? null);
-    for (; ; await sleep(RECHECK_MS)) {
+    for (; ; await sleep(this.#lagMs / LOOKS_PER_LAG)) {
       const known = await this.deps.store.publications.get(this.repository.key, resource.key);
       if (known?.remoteId && (known.contentHash === contentHash || !resource.update)) return Number(known.remoteId);
       const id = await this.#write(resource, known);
@@ -99,10 +108,12 @@ export class Publisher {
     await this.#save(key, EMPTY_PUBLICATION);
   }
 
-  /** Returns null while another worker is creating the resource. */
+  /** Returns null while a request to create the resource may still take effect, or may not show in the lists yet. */
   async #write(resource: RemoteResource, known: Publication | null): Promise<number | null> {
+    // The time is read before the search, since only a search that began after the reservation ended proves anything.
+    const isReserved = (known?.reservedUntil?.getTime() ?? 0) > Date.now();
     const found = known?.remoteId ? Number(known.remoteId) : known && (await resource.find());
-    if (found === null) return this.#create(resource, known);
+    if (found === null) return isReserved ? null : this.#create(resource, known);
     if (!resource.update) return found;
     // Clear the stored hash first, because until the response arrives it is unknown which content GitHub shows.
     const withoutHash = { ...EMPTY_PUBLICATION, remoteId: String(found) };
@@ -116,13 +127,13 @@ export class Publisher {
    * anything.
    */
   async #create(resource: RemoteResource, seen: Publication | null): Promise<number | null> {
-    if (seen?.reservedUntil && seen.reservedUntil > new Date()) return null;
-    const reservation = { ...EMPTY_PUBLICATION, reservedUntil: new Date(Date.now() + RESERVATION_MS) };
+    const reservation = reservedFor(REQUEST_MS + this.#lagMs);
     if (!(await this.#save(resource.key, reservation, seen))) return null;
     try {
-      return await withRetry(async (attempt) => (attempt > 1 ? await resource.find() : null) ?? resource.create());
+      return await resource.create();
     } catch (error) {
-      await this.#save(resource.key, EMPTY_PUBLICATION, reservation);
+      // A refusal had no effect, but after a lost response the resource may exist before any list shows it.
+      await this.#save(resource.key, isTransient(error) ? reservedFor(this.#lagMs) : EMPTY_PUBLICATION, reservation);
       throw error;
     }
   }
@@ -134,4 +145,8 @@ export class Publisher {
 
 function hashOf(content: unknown): string {
   return createHash('sha256').update(JSON.stringify(content)).digest('hex');
+}
+
+function reservedFor(ms: number): Publication {
+  return { ...EMPTY_PUBLICATION, reservedUntil: new Date(Date.now() + ms) };
 }

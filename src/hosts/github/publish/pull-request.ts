@@ -10,6 +10,7 @@ import {
 } from '../../../messages/pull-request.ts';
 import type { Mirror } from '../../../workspace/mirror.ts';
 import { apiErrorOf, orNull } from '../api/errors.ts';
+import { TooEarly } from '../api/lag.ts';
 import { historyOf, type Origin, tasksOnPull } from '../threads/request.ts';
 import type { Publisher } from './publisher.ts';
 
@@ -57,7 +58,9 @@ export function openPull(publisher: Publisher, key: string, pull: NewPull): Prom
     },
     create: async () => {
       const created = await api.pulls.create({ ...fields, draft }).catch((error: unknown) => {
-        if (draft && /draft/i.test(apiErrorOf(error)?.message ?? '')) return api.pulls.create(fields);
+        const message = apiErrorOf(error)?.message ?? '';
+        if (/pull request already exists/i.test(message)) throw new TooEarly();
+        if (draft && /draft/i.test(message)) return api.pulls.create(fields);
         throw error;
       });
       return created.data.number;

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { Repository } from '../api/app.ts';
 import { apiErrorOf, orNull } from '../api/errors.ts';
+import { MAY_BE_ABSENT } from '../api/lag.ts';
 
 /** The REST route for classic protection needs the Administration permission. This field needs none. */
 const PROTECTION_QUERY = `query ($owner: String!, $repo: String!, $name: String!) {
@@ -46,17 +47,19 @@ export function mustSign(rules: Rules): boolean | null {
 
 async function rulesetRules({ api, ref }: Repository, branch: string): Promise<Rules> {
   try {
-    return rulesetSchema.parse(await api.paginate(api.repos.getBranchRules, { ...ref, branch, per_page: 100 }));
+    const query = { ...ref, branch, per_page: 100 };
+    // A server that is too old for rulesets answers 404, but that does not prove that there are none.
+    const rules = await orNull(api.paginate(api.repos.getBranchRules, query), 404);
+    return rules ? rulesetSchema.parse(rules) : [{ type: UNREADABLE }];
   } catch (error) {
-    const apiError = apiErrorOf(error);
-    if (apiError?.status !== 403 && apiError?.status !== 404) throw error;
-    return PLAN_HAS_NO_RULES.test(apiError.message) ? [] : [{ type: UNREADABLE }];
+    if (PLAN_HAS_NO_RULES.test(apiErrorOf(error)?.message ?? '')) return [];
+    throw error;
   }
 }
 
 /** Returns the types of the ruleset rules that have the same effect as the branch's classic protection. */
 async function classicRules({ api, ref }: Repository, branch: string): Promise<string[]> {
-  const summary = (await orNull(api.repos.getBranch({ ...ref, branch }), 404))?.data;
+  const summary = (await orNull(api.repos.getBranch({ ...ref, branch, ...MAY_BE_ABSENT }), 404))?.data;
   if (!summary?.protected) return [];
   const response = await orNull(api.graphql(PROTECTION_QUERY, { ...ref, name: `refs/heads/${branch}` }), 403, 404, 422);
   const rule = protectionSchema.nullable().parse(response)?.repository.ref?.refUpdateRule;

@@ -1,6 +1,7 @@
 import type { Logger } from 'pino';
 import { SmeeClient } from 'smee-client';
 import { z } from 'zod';
+import { explainNetworkRefusal } from '../../../lib/network-refusal.ts';
 import type { WebhookDelivery, WebhookResult } from '../../../web/ports.ts';
 import { SAFE_HEADER } from '../../../web/webhook-route.ts';
 import { parseJson } from './receive.ts';
@@ -32,14 +33,19 @@ export function relayWebhooks(
   }
 
   // Anyone with the channel's URL can read its webhooks, so the URL is never logged.
-  const logger = {
-    info: (): void => {},
-    error: (): void => log.warn('The webhook proxy in WEBHOOK_PROXY_URL is not answering'),
-  };
-  // The client demands a target, although it sends nothing there while `forward` is off.
-  const client = new SmeeClient({ source, target: source, forward: false, logger });
+  const warn = (error?: unknown): void =>
+    log.warn(`The webhook proxy in WEBHOOK_PROXY_URL is not answering. ${explainNetworkRefusal(error) ?? ''}`.trim());
+  const client = new SmeeClient({
+    source,
+    // The client demands a target, although it sends nothing there while `forward` is off.
+    target: source,
+    forward: false,
+    logger: { info: (): void => {}, error: (_: unknown, error?: unknown): void => warn(error) },
+    // The client's own dispatcher does not know the operator's certificate authority.
+    fetch: (url: string, init: object): Promise<Response> => fetch(url, { ...init, dispatcher: undefined }),
+  });
   client.onmessage = ({ data }): Promise<void> =>
     relay(data).catch((error: unknown) => log.warn({ err: error }, 'A relayed webhook could not be stored'));
-  client.start().then(() => log.info('Webhooks are forwarded from WEBHOOK_PROXY_URL'), logger.error);
+  client.start().then(() => log.info('Webhooks are forwarded from WEBHOOK_PROXY_URL'), warn);
   return { [Symbol.asyncDispose]: () => client.stop() };
 }
