@@ -8,6 +8,7 @@ import type { FixOptions } from './fix.ts';
 import type { LearningsOptions } from './learnings.ts';
 import type { LocateOptions } from './locate.ts';
 import type { ReplayOptions } from './replay.ts';
+import type { SelftestOptions } from './selftest.ts';
 
 const USAGE_EXIT_CODE = 2;
 const INTERRUPTED_EXIT_CODE = 130;
@@ -101,6 +102,17 @@ function program(signal: AbortSignal): Command {
     .option('--full-window', "also send each model a prompt that nearly fills its window, at the model's price")
     .option('--json', 'print the findings as one JSON object')
     .action((options: DoctorOptions) => runLocal(async () => (await import('./doctor.ts')).doctor(options, signal)));
+
+  redgreen
+    .command('selftest')
+    .description('try the GitHub App on a scratch repository, with no model, and clean up')
+    .argument('<repository...>', 'OWNER/REPO, or its address')
+    .option('--yes', 'confirm that it is a scratch repository, and ask nothing')
+    .option('--wait <seconds>', 'how long to wait for each webhook or answer', '60')
+    .option('--json', 'print the report as one JSON object')
+    .action((words: string[], options: Omit<SelftestOptions, 'version'>) =>
+      runLocal(async () => (await import('./selftest.ts')).selftest(words.join(' '), { ...options, version }, signal)),
+    );
   return redgreen;
 }
 
