@@ -1,4 +1,5 @@
 import { addressOf, type GitHubApp, type Repository } from '../../hosts/github/api/app.ts';
+import { deferIfRecent } from '../../hosts/github/api/lag.ts';
 import { rankOf } from '../../hosts/github/api/permissions.ts';
 import { type Command, type Invocation, ifPermitted } from '../../hosts/github/commands/command.ts';
 import { findCommand } from '../../hosts/github/commands/parse.ts';
@@ -125,7 +126,7 @@ async function commentsByWriters(repository: Repository, pull: number): Promise<
 /** Records whether one of Redgreen's pull requests was merged, edited or closed. */
 async function recordPullOutcome(context: EventContext, pull: PullRequest): Promise<void> {
   const { number, head, merged, updated_at: updatedAt } = pull;
-  if (!merged && (await isReopened(context, number))) return;
+  if (!merged && (await isReopened(context, pull))) return;
   const edits = merged ? await commitsByPeople(context, number) : [];
   await savePrOutcome(context.deps.store.db, context.repositoryKey, number, {
     outcome: merged ? (edits.length > 0 ? 'edited' : 'merged') : 'closed',
@@ -139,9 +140,11 @@ async function recordPullOutcome(context: EventContext, pull: PullRequest): Prom
 }
 
 /** Asks GitHub for the current state, because the `closed` webhook can arrive after the `reopened` one. */
-async function isReopened(context: EventContext, number: number): Promise<boolean> {
+async function isReopened(context: EventContext, closed: PullRequest): Promise<boolean> {
   const { api, ref } = await context.repository();
-  return (await api.pulls.get({ ...ref, pull_number: number })).data.state === 'open';
+  const { state, updated_at: updatedAt } = (await api.pulls.get({ ...ref, pull_number: closed.number })).data;
+  if (state === 'open' && Date.parse(updatedAt) < Date.parse(closed.updated_at)) deferIfRecent(context.receivedAt);
+  return state === 'open';
 }
 
 /** Matches by author, since a rebase changes the hashes of Redgreen's commits. Merging the base is not an edit. */

@@ -141,13 +141,16 @@ export class GitHubApp {
       authorize: (send) => tokens.use(send),
       limit,
     });
+    const remotes: { read?: Remote; write?: Remote } = {};
     const remote = async (contents: 'read' | 'write'): Promise<Remote> => {
+      if (remotes[contents]) return remotes[contents];
       const scoped = await this.#requireGrant(installationId, { repository_ids: [id] }, { contents });
       const gitTokens = this.#tokensWith(installationId, scoped, { contents });
-      return {
+      remotes[contents] = {
         url: (await detailsOf(scoped, api)).clone_url,
         authorize: (run) => gitTokens.use((token) => run(`Basic ${btoa(`x-access-token:${token}`)}`)),
       };
+      return remotes[contents];
     };
     const { name, owner, default_branch: defaultBranch, archived: isArchived } = await detailsOf(grant, api);
     const ref = { owner: owner.login, repo: name };
