@@ -70,6 +70,7 @@ export async function selftest(typed: string, options: SelftestOptions, signal: 
     ...{ target, environment, store, secrets, log, waitMs, signal },
   });
   status?.clear();
+  console.error();
 
   const report = { repository, about: describe(environment, options.version), isInterrupted: signal.aborted, lines };
   console.log((options.json ? reportJson : reportText)(report, secrets));

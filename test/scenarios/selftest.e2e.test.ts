@@ -47,6 +47,7 @@ function meanwhile(object, changes) {
 const subjects = (lines, wanted) =>
   Object.values(lines).flatMap(({ subject, status }) => (status === wanted ? [subject] : []));
 
+/** Returns what is still open or pushed. The self-test's comment then counts as read. */
 function leftIn({ record, botComments: _read }) {
   const open = record.issues.filter(({ state }) => state === 'open').map(({ number }) => `#${number}`);
   return [...open, ...[...record.refs.keys()].filter((ref) => ref.startsWith('refs/heads/agent/'))];
@@ -160,15 +161,22 @@ test('a response is lost, and then the operator interrupts: everything is cleane
   expect(leftIn(story.repo)).toEqual([]);
 });
 
-test('the server cannot be reached: the delivery log says so', async () => {
+test('the server cannot be reached, and a ruleset misnames a check: each is reported', async () => {
   const story = await startWorld();
   const { hooks } = story.world.github;
   story.repo.record.refusePushes('No');
+  story.repo.record.rules = [
+    {
+      type: 'required_status_checks',
+      parameters: { required_status_checks: [{ context: 'agent/tests' }], strict_required_status_checks_policy: false },
+    },
+  ];
   using _lost = meanwhile(hooks, { transport: (message) => hooks.deliver(message, { isLost: true }) });
 
   const lines = await selftest(story);
 
   expect(lines.Webhooks).toMatchObject({ status: 'problem', cure: expect.stringContaining('Start `redgreen serve`') });
+  expect(lines['Merge rules']).toMatchObject({ status: 'warning', finding: expect.stringContaining('agent/tests') });
   expect([lines.Server.status, leftIn(story.repo)]).toEqual(['skipped', []]);
 });
 

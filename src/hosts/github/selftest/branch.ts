@@ -11,7 +11,7 @@ import { checkRulesets } from '../commands/doctor.ts';
 import { readAgentFiles } from '../context.ts';
 import { CHECK_PREFIX } from '../publish/check-runs.ts';
 import { issueBranch, push } from '../publish/push.ts';
-import { mustSign, rulesFor } from '../publish/rules.ts';
+import { mustSign, rulesFor, UNREADABLE } from '../publish/rules.ts';
 import { ENABLE_SIGNING } from '../publish/signing.ts';
 import { ok, problem, REPORT_IT, type Result, skipped, waitFor, warning, within } from './checklist.ts';
 import type { Configured, Installed, Pushed, WithIssue } from './context.ts';
@@ -64,11 +64,11 @@ export async function checkMergeRules({ app, repository, base }: Configured): Pr
     const finding = `A ruleset requires a check \`${unmet.context}\` that this App does not make.`;
     return warning(finding, `Require only ${names.join(', ')}, with this App as their source.`);
   }
+  if (rules.some(({ type, isClassic }) => type === UNREADABLE && !isClassic))
+    return skipped(`GitHub does not show the App the rulesets for \`${base}\`.`);
   if (rules.some(({ type }) => type === 'merge_queue'))
     return skipped(`\`${base}\` has a merge queue, which cannot be tried without merging.`);
-  return ok(
-    `The rulesets for \`${base}\` have no merge queue, and require no \`${CHECK_PREFIX}\` check that is never made.`,
-  );
+  return ok(`No ruleset for \`${base}\` has a merge queue, or misnames a check of Redgreen's.`);
 }
 
 export async function checkPush(context: WithIssue & { head: string }): Promise<Result<Pushed>> {
