@@ -130,3 +130,59 @@ test.each([
 ])('%s is refused', (text, message) => {
   expect(parseYaml(text, mcpServersSchema).errors[0].message).toMatch(message);
 });
+
+const VERTEX = 'https://us-east5-aiplatform.googleapis.com/v1/projects/acme/locations/us-east5';
+const BEDROCK = 'https://bedrock-runtime.eu-west-1.amazonaws.com';
+const KEYS = { ...usual, ANTHROPIC_API_KEY: 'sk-ant-key', AWS_BEARER_TOKEN_BEDROCK: 'aws-key' };
+
+test.each([
+  ['https://api.anthropic.com', 'messages', 'https://api.anthropic.com/v1', 'sk-ant-key'],
+  ['https://api.anthropic.com/v1/messages', 'messages', 'https://api.anthropic.com/v1', 'sk-ant-key'],
+  ['https://api.anthropic.com.example/v1', 'chat', 'https://api.anthropic.com.example/v1', 'first-key'],
+  [
+    'https://a.services.ai.azure.com/anthropic/',
+    'messages',
+    'https://a.services.ai.azure.com/anthropic/v1',
+    'first-key',
+  ],
+  ['https://a.openai.azure.com', 'responses', 'https://a.openai.azure.com/openai/v1', 'first-key'],
+  [BEDROCK, 'bedrock', BEDROCK, 'aws-key'],
+  [`${BEDROCK}/openai/v1`, 'chat', `${BEDROCK}/openai/v1`, 'first-key'],
+  [VERTEX, 'vertex', VERTEX, null],
+  [`${VERTEX}/endpoints/openapi`, 'chat', `${VERTEX}/endpoints/openapi`, 'first-key'],
+])('%s speaks %s, and gets only its own key', (address, api, url, key) => {
+  const { primary, secrets } = readModelCatalog({ ...KEYS, OPENAI_BASE_URL: address });
+  expect(primary.endpoint).toMatchObject({ api, url, key });
+  expect(secrets).toContain(key ?? 'first-key');
+});
+
+test.each([
+  [{ OPENAI_BASE_URL: 'https://api.anthropic.com', OPENAI_API_KEY: '' }, /^ANTHROPIC_API_KEY is not set/],
+  [{ OPENAI_BASE_URL: 'https://aiplatform.googleapis.com/v1' }, /^OPENAI_BASE_URL must name a project/],
+  [{ OPENAI_BASE_URL: 'http://127.0.0.1:9', AGENT_MODEL_API: 'bedrock' }, /^AWS_REGION is not set/],
+])('what a provider of Claude lacks is named: %j', (env, message) => {
+  expect(() => readModelCatalog({ ...usual, ...env })).toThrow(message);
+});
+
+test.each([
+  ['claude-3-5-haiku-20241022', 'none'],
+  ['claude-3-7-sonnet@20250219', 'budget'],
+  ['us.anthropic.claude-sonnet-4-20250514-v1:0', 'budget'],
+  ['global.anthropic.claude-opus-4-6-v1', 'adaptive'],
+  ['claude-fable-5', 'adaptive'],
+  ['my-deployment', 'none'],
+])('%s is asked for thinking in the form %s', (id, thinking) => {
+  expect(readModelCatalog({ ...usual, AGENT_MODEL: id }).primary.thinking).toBe(thinking);
+});
+
+test("an endpoint's own headers come from variables, and are secrets", () => {
+  const read = (headers, TEAM = 'Team token') =>
+    readModelCatalog(
+      withFile(FILE.replace('key_env: LAB_KEY', `headers_env: ${headers}`), { ...usual, AGENT_MODEL: 'small', TEAM }),
+    );
+  const { primary, secrets } = read('{ X-Team: TEAM }');
+  expect([primary.endpoint.headers, secrets]).toEqual([{ 'x-team': 'Team token' }, ['first-key', 'Team token']]);
+  expect(() => read('{ X-Team: pasted-value }')).toThrow(/headers_env.X-Team: must be the name of a variable.*value.$/);
+  expect(() => read('{ Host: TEAM }')).toThrow('is not a header that can be set');
+  expect(() => read('{ X-Team: TEAM }', 'two\nlines')).toThrow(/^TEAM contains a character/);
+});

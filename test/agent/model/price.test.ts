@@ -1,4 +1,5 @@
 import { waitForUpdate } from '@pydantic/genai-prices';
+import { withCaching } from '../../../src/agent/model/caching.ts';
 import { MODEL_APIS } from '../../../src/agent/model/gateway/apis.ts';
 import { UsageMeter } from '../../../src/agent/model/gateway/forward.ts';
 import { chatUsage, priceUsage } from '../../../src/agent/model/usage.ts';
@@ -64,4 +65,36 @@ test('every model of the catalogue gives a cost, even for counts that contradict
   );
   expect(prices.length).toBeGreaterThan(500);
   expect(prices.filter((price) => !((priceUsage(tokens, price).usd ?? 0) >= 0))).toEqual([]);
+});
+
+const BEDROCK = 'https://bedrock-runtime.eu-west-1.amazonaws.com';
+const vertex = (location: string) => `https://aiplatform.googleapis.com/v1/projects/acme/locations/${location}`;
+const PROFILE = 'arn:aws:bedrock:eu-west-1:123456789012:inference-profile';
+
+test.each([
+  ['claude-sonnet-4-5', 'https://api.anthropic.com', 100_000, 3],
+  ['claude-sonnet-4-5', 'https://api.anthropic.com', 300_000, 6],
+  ['global.anthropic.claude-opus-4-6-v1', BEDROCK, 100_000, 5],
+  ['eu.anthropic.claude-sonnet-4-5-20250929-v1:0', BEDROCK, 100_000, 3.3],
+  [`${PROFILE}/eu.anthropic.claude-opus-4-6-v1`, BEDROCK, 100_000, 5.5],
+  ['bedrock/us.anthropic.claude-sonnet-4-6', LOCAL, 100_000, 3.3],
+  ['claude-haiku-4-5@20251001', vertex('global'), 100_000, 1],
+  ['claude-haiku-4-5@20251001', vertex('us-east5'), 100_000, 1.1],
+  ['claude-sonnet-4@20250514', vertex('us-east5'), 100_000, 3],
+])('%s at %s bills a prompt of %d tokens at %d a million', (name, url, tokens, rate) => {
+  expect(cost({ prompt_tokens: tokens }, model(name, url).price)).toBeCloseTo((rate * tokens) / 1e6, 6);
+});
+
+test.each([
+  ['anthropic/claude-sonnet-4.6', 'https://openrouter.ai/api/v1', [0, 1, 4, 7], true],
+  ['qwen/qwen3-coder-plus', 'https://openrouter.ai/api/v1', [0, 1, 4, 7], true],
+  ['openai/gpt-5', 'https://openrouter.ai/api/v1', [], true],
+  ['gpt-5', OPENAI, [], true],
+  ['gpt-5', 'https://acme.openai.azure.com', [], true],
+  ['claude-sonnet-4-6', LOCAL, [], false],
+])('%s at %s has cache markers at %j, and a cache key: %s', (name, url, positions, hasKey) => {
+  const roles = ['system', 'user', 'assistant', 'tool', 'tool', 'assistant', 'tool', 'tool'];
+  const body = withCaching({ messages: roles.map((role) => ({ role, content: 'Text' })) }, model(name, url), 'task-7');
+  expect(body.messages.flatMap(({ content }, i) => (content[0].cache_control ? i : []))).toEqual(positions);
+  expect('prompt_cache_key' in body).toBe(hasKey);
 });
