@@ -23,7 +23,7 @@ const DEFAULT_APIS: readonly (readonly [RegExp, Api])[] = [
 ];
 
 export function isAt(provider: RegExp, url: string): boolean {
-  return provider.test(new URL(url).href);
+  return provider.test(URL.parse(url)?.href ?? '');
 }
 
 export function defaultApi(url: string): Api {

@@ -55,7 +55,7 @@ async function startCloud({ api, id, route = '', variables }, answer) {
     TEAM: 'blue',
     ...variables(server.url),
   });
-  const model = createModels(catalog, [1]).pick({ taskId: 'task-7', stage: 'code', tier: 'primary' });
+  const model = createModels(catalog, []).pick({ taskId: 'task-7', stage: 'code', tier: 'primary' });
   const request = { messages: [{ role: 'user', text: 'Hi' }], tools: [], signal: new AbortController().signal };
   return { requests, ask: () => model.complete(request) };
 }

@@ -127,6 +127,7 @@ test.each([
   ['address', { address: 'http://localhost:3000' }],
   ['endpoint', { endpoint: 'file:///models' }],
   ['key', { endpoint: 'https://api.openai.com/v1', key: '' }],
+  ['key', { endpoint: 'https://api.anthropic.com', key: '' }],
   ['model', { model: 'coder\nAGENT_SANDBOX=none' }],
 ])('an invalid %s is pointed out, and the other answers are kept', async (field, invalid) => {
   const { status, text } = await (await startSetup()).submit({ ...ANSWERS, ...invalid });

@@ -2,6 +2,8 @@
 import type { Middleware } from '@anthropic-ai/sdk';
 import type { BaseAnthropic } from '@anthropic-ai/sdk/client';
 import { APIConnectionError, APIError } from 'openai';
+import { z } from 'zod';
+import { claudeVersion } from '../../config/claude.ts';
 import type { Endpoint } from '../../config/models.ts';
 import { explainNetworkRefusal } from '../../lib/network-refusal.ts';
 import { RefusedError } from './dialect.ts';
@@ -16,6 +18,11 @@ const OPTIONS = {
 } as const;
 const GOOGLE_SCOPE = 'https://www.googleapis.com/auth/cloud-platform';
 const KEPT_HEADERS = ['accept', 'anthropic-version', 'content-type'];
+
+/** Bedrock takes the SDKs' version of the API only for newer models. Our requests are the same in the earlier version. */
+const SDK_VERSION_SINCE_CLAUDE = 4.7;
+const EARLIER_VERSIONS = { anthropic: '2023-06-01', bedrock: 'bedrock-2023-05-31', vertex: 'vertex-2023-10-16' };
+const bodySchema = z.object({ model: z.string() });
 
 /** An error inside a stream has a type, and no status. Bedrock has types of its own. */
 const STATUS_BY_TYPE: Readonly<Record<string, number>> = {
@@ -82,11 +89,13 @@ async function createClient({ url, key, cloud }: Endpoint): Promise<BaseAnthropi
 
 /** The SDKs add ANTHROPIC_CUSTOM_HEADERS, which may hold a key for another server. This runs before they sign. */
 function onlyOwnHeaders(endpoint: Endpoint, request: StreamRequest): Middleware {
+  const isNewer = (claudeVersion(bodySchema.parse(request.body).model) ?? 0) >= SDK_VERSION_SINCE_CLAUDE;
   return (sdkRequest, next) =>
     next({
       ...sdkRequest,
       headers: new Headers({
         ...Object.fromEntries([...sdkRequest.headers].filter(([name]) => KEPT_HEADERS.includes(name))),
+        ...(!isNewer && { 'anthropic-version': EARLIER_VERSIONS[endpoint.cloud?.type ?? 'anthropic'] }),
         ...headersFor(endpoint, request),
       }),
     });

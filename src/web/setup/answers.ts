@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { ANTHROPIC, BEDROCK, isAt, OPENAI } from '../../config/apis.ts';
 import { WEBHOOK_PATH } from '../webhook-route.ts';
 
 const MAX_ANSWER_LENGTH = 2000;
@@ -60,8 +61,8 @@ export function readAnswers(
   }
 
   const fields = result.data;
-  if (!fields.key && URL.parse(fields.endpoint)?.hostname === 'api.openai.com') {
-    return { ok: false, errors: { key: "OpenAI's endpoint needs a key." } };
+  if (!fields.key && [OPENAI, ANTHROPIC].some((provider) => isAt(provider, fields.endpoint))) {
+    return { ok: false, errors: { key: 'This endpoint needs a key.' } };
   }
   const proxy = fields.delivery === 'proxy' ? fields.address : '';
   const base = proxy ? '' : withoutSuffix(fields.address, WEBHOOK_PATH);
@@ -79,10 +80,14 @@ export function readAnswers(
     variables: {
       ...Object.fromEntries(Object.entries(variables).filter(([, value]) => value !== '')),
       // An empty key is saved too, to replace one that was saved for another endpoint.
-      ...(!existing.hasModel && { OPENAI_API_KEY: fields.key }),
+      ...(!existing.hasModel && { [keyVariableFor(fields.endpoint)]: fields.key }),
     },
   };
   return { ok: true, answers };
+}
+
+function keyVariableFor(endpoint: string): string {
+  return isAt(BEDROCK, endpoint) ? 'AWS_BEARER_TOKEN_BEDROCK' : 'OPENAI_API_KEY';
 }
 
 function isPlainUrl(text: string): boolean {

@@ -66,7 +66,7 @@ function modelFields(view: FormView): Html {
     {
       name: 'endpoint',
       label: 'Endpoint',
-      hint: 'Any OpenAI-compatible API. Issues and code are sent to it.',
+      hint: "Anthropic's API or any OpenAI-compatible one. Issues and code are sent to it.",
       type: 'url',
       required: true,
       preset: 'https://api.openai.com/v1',

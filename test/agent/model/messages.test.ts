@@ -6,7 +6,7 @@ import { readModelCatalog } from '../../../src/config/models.ts';
 import { messageEvents, sendMessageEvents } from '../../support/model/messages.ts';
 import { ModelServer } from '../../support/model/server.ts';
 import { call, say, submit, truncated } from '../../support/model/steps.ts';
-import { KEY, refuse, useEndpoints } from './endpoint.ts';
+import { stream as chatStream, delta, KEY, refuse, useEndpoints } from './endpoint.ts';
 
 const CLAUDE = { AGENT_MODEL: 'claude-sonnet-4-6', AGENT_MODEL_API: 'messages' };
 const PRICE = { input: 1e6, cached: 0, output: 0 };
@@ -57,7 +57,7 @@ describe('against the strict stand-in', () => {
 
   test('twenty turns cost under a quarter with caching, and all thinking goes back', async () => {
     const [cached, uncached] = await Promise.all([work(pages(19)), work(pages(19), { cache: 'off' })]);
-    expect([cached.usd, uncached.usd].map((usd) => usd.toFixed(2))).toEqual(['0.00', '0.00']);
+    expect([cached.usd, uncached.usd].map((usd) => usd.toFixed(2))).toEqual(['0.24', '1.17']);
     expect(cached.usages.slice(1).map((usage) => usage.cachedTokens)).toEqual(
       cached.usages.slice(0, -1).map((usage) => usage.inputTokens),
     );
@@ -180,4 +180,11 @@ test('a stream that breaks off is charged, whether or not a retry succeeds', asy
   const [recovers, fails] = [await start([broken, hello], { price: PRICE }), await start([broken], { price: PRICE })];
   expect(await recovers.ask()).toMatchObject({ ok: true, usage: { inputTokens: 20, outputTokens: 7, usd: 20 } });
   expect(await fails.ask()).toMatchObject({ ok: false, usage: { inputTokens: 30, outputTokens: 6, usd: 30 } });
+});
+
+test("a stream in OpenAI's dialect that breaks off is charged by an estimate", async () => {
+  const { ask } = await startEndpoint([chatStream(delta({ content: 'He' }), delta({ content: 'l' }))], {
+    price: PRICE,
+  });
+  expect(await ask()).toMatchObject({ ok: false, usage: { inputTokens: 27, outputTokens: 6, usd: 27 } });
 });
