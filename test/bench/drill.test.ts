@@ -66,7 +66,9 @@ test('a leftover process, a sandbox and the folder of a dead worker are found', 
 
   writeFiles(boxes, { 'old.lock': '', 'new/box/files/checkout/a': '' });
   const stray = spawn('cat', { cwd: boxes });
-  await once(stray, 'spawn');
+  // Its command line can still be empty at the `spawn` event.
+  stray.stdin.write('running');
+  await once(stray.stdout, 'data');
   const found = [processesIn(dir), checkoutsIn(dir).sort()];
   stray.stdin.end();
   await once(stray, 'exit');
