@@ -3,6 +3,11 @@ import { type Files, manifest, projectOf, treeOf } from './repository.ts';
 const scripts = { test: 'npm run unit', unit: 'node tools/fixtures.js && mocha', docs: 'typedoc' };
 const node: Files = { ...manifest({ scripts }), 'src/sum.js': '1', 'tools/fixtures.js': '1' };
 
+test.each(['.pnpmfile.cjs', '.pnpmfile.mjs'])('an installed environment depends on %s', async (path) => {
+  const { environmentKey } = await projectOf(node);
+  expect(await environmentKey(treeOf({ ...node, [path]: '1' }))).not.toBe(await environmentKey(treeOf(node)));
+});
+
 describe('detection', () => {
   test.each([
     [node, {}, 'Node (npm, mocha)', 'npm test'],

@@ -22,7 +22,7 @@ export const SCRIPTS_OFF = { ...IGNORE_SCRIPTS, YARN_IGNORE_SCRIPTS: 'true', YAR
 const NO_SHELL = { npm_config_script_shell: 'true' };
 
 const INSTALL_INPUT =
-  /(?:^|\/)(?:package-lock\.json|npm-shrinkwrap\.json|yarn\.lock|pnpm-(?:lock|workspace)\.yaml|\.(?:npm|yarn)rc(?:\.yml)?|\.pnpmfile\.cjs)$|^(?:patches|\.yarn)\/|\.(?:tgz|tar\.gz)$/;
+  /(?:^|\/)(?:package-lock\.json|npm-shrinkwrap\.json|yarn\.lock|pnpm-(?:lock|workspace)\.yaml|\.(?:npm|yarn)rc(?:\.yml)?|\.pnpmfile\.[cm]js)$|^(?:patches|\.yarn)\/|\.(?:tgz|tar\.gz)$/;
 /** Install scripts that read no source: they set up git hooks, or apply what is in `patches/`. */
 const READS_NO_SOURCE =
   /^(?:npx )?(?:husky|simple-git-hooks|lefthook|patch-package)(?: install)?(?: \|\| (?:true|exit 0))?$/;

@@ -1,3 +1,4 @@
+import { z } from 'zod';
 import type { TreeFiles } from '../../lib/files.ts';
 import type { Manifest } from './manifest.ts';
 
@@ -46,7 +47,9 @@ const pnpm = (version: string): Manager => ({
   withoutLockfile: 'pnpm install --no-lockfile',
   add: 'pnpm add --ignore-workspace-root-check',
   scriptsOff: '--ignore-scripts',
-  variables: 'npm_config_manage_package_manager_versions=false pnpm_config_verify_deps_before_run=false',
+  // The first two keep pnpm from fetching another release of itself: up to pnpm 10, and from pnpm 11.
+  variables:
+    'npm_config_manage_package_manager_versions=false pnpm_config_pm_on_fail=ignore pnpm_config_verify_deps_before_run=false',
   // In pnpm 10, pnpm-workspace.yaml outranks the variable.
   enforceScriptsOff: 'set -- --config.ignore-scripts=true "$@"',
 });
@@ -95,17 +98,23 @@ esac`,
 });
 
 const DECLARED = /^(npm|pnpm|yarn)@(\d{1,4}\.\d{1,4}\.\d{1,4}(?:-[\w.]{1,40})?)(?:\+|$)/;
+/** From version 11, pnpm may be declared here alone, and by a range. */
+const pnpmEngineSchema = z.object({
+  packageManager: z.object({ name: z.literal('pnpm'), version: z.string().regex(/^(?:[~^]|>=)?\d[\w.-]{0,40}$/) }),
+});
 const PNPM_FOR_LOCKFILE = new Map([
   ['5', '7'],
   ['6', '8'],
 ]);
 
-/** Goes by `packageManager`, and then by the lockfile and its format. */
-export async function findManager(files: TreeFiles, { packageManager }: Manifest): Promise<Manager> {
+/** Goes by `packageManager`, then by `devEngines`, and then by the lockfile and its format. */
+export async function findManager(files: TreeFiles, { packageManager, devEngines }: Manifest): Promise<Manager> {
   const [, name, version = ''] = DECLARED.exec(typeof packageManager === 'string' ? packageManager.trim() : '') ?? [];
   if (name === 'pnpm') return pnpm(version);
   if (name === 'yarn') return /^[01]\./.test(version) ? classicYarn(version) : modernYarn(version);
-  return name === 'npm' ? NPM : byLockfile(files);
+  if (name === 'npm') return NPM;
+  const engine = pnpmEngineSchema.safeParse(devEngines).data?.packageManager;
+  return engine ? pnpm(engine.version) : byLockfile(files);
 }
 
 async function byLockfile(files: TreeFiles): Promise<Manager> {

@@ -10,6 +10,8 @@ import type { PlanStep } from './plan.ts';
 
 /** The usual folders for a compiler's output. */
 const BUILD_FOLDER = /^\.?(?:dist|build|built|out|lib|compiled|tmp)\b/;
+/** A step may be a call of `npm run`, which npm refuses where `devEngines` names another package manager. */
+const ANY_MANAGER = { npm_config_force: 'true', npm_config_loglevel: 'error' };
 
 export interface PlannedSuiteOptions {
   /** What a person types to run every test. */
@@ -70,7 +72,7 @@ export class PlannedSuite implements Suite {
         if (runs.at(-1)?.exitCode === null) break;
         continue;
       }
-      const execution = await session.execute(step.line);
+      const execution = await session.execute(step.line, { env: ANY_MANAGER });
       runs.push({ ...execution, command: step.line, report: { tests: [], loadFailures: [] } });
       if (execution.exitCode === 0) continue;
       if (!hasRunTests) return failedBuild(command, this.level, execution);

@@ -20,6 +20,9 @@ test.each([
   ['node --expose-gc node_modules/jest/bin/jest.js src', 'node --expose-gc node_modules/jest/bin/jest.js @ src'],
   ['nyc -r lcov -i esm mocha -i', 'nyc --silent --instrument=false --check-coverage=false -i esm mocha -i @'],
   ['c8 --lines 100 node --import tsx --test --test-reporter tap', 'node --import tsx --test @'],
+  ['node --test --test-rerun-failures state.json', 'node --test @'],
+  ['jest --onlyFailures', 'jest @'],
+  ['vitest --configLoader runner', 'vitest run --configLoader runner @'],
   ['npx vitest watch --coverage.provider v8 --project unit', 'vitest run --project unit @'],
 ])('%s', (script, line) => expect(plan(script)).toEqual([line]));
 

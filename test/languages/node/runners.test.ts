@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { jest as jestRunner } from '../../../src/languages/node/runners/jest.ts';
@@ -53,4 +54,24 @@ test('jest titles may be any value, and a report with fewer files than were foun
   const parse = (numTotalTestSuites: number) => jestRunner.parse(JSON.stringify({ testResults, numTotalTestSuites }));
   expect(parse(1)).toMatchObject({ tests: [{ titles: ['5', 'a,b'] }], isPartial: false });
   expect(parse(2)).toMatchObject({ isPartial: true });
+});
+
+test("jest's `test.failing` has not passed when its body fails", () => {
+  const assertionResults = ['passed', 'failed'].map((status) => ({ title: status, status, failing: true }));
+  const testResults = [{ name: 'a.js', status: 'failed', assertionResults }];
+  expect(jestRunner.parse(JSON.stringify({ testResults }))?.tests).toMatchObject([
+    { status: 'skipped' },
+    { status: 'failed' },
+  ]);
+});
+
+test("vitest's `test.fails` has not passed when its body fails", () => {
+  const tasks = [true, false].map((fails) => ({ name: 't', fails, result: { state: 'pass' } }));
+  const files = [{ filepath: '/a.js', tasks, result: { state: 'pass' } }];
+  const reporter = new URL('../../../src/languages/node/reporters/vitest.mjs', import.meta.url);
+  const script = `import Reporter from '${reporter}'; new Reporter().onFinished(${JSON.stringify(files)});`;
+  const printed = execFileSync('sh', ['-c', '"$0" --input-type=module -e "$1" | cat', process.execPath, script], {
+    env: { PATH: process.env.PATH, REDGREEN_FILES: '[]', REDGREEN_REPORT: '/dev/stdout' },
+  });
+  expect(vitest.parse(printed.toString())?.tests).toMatchObject([{ status: 'skipped' }, { status: 'passed' }]);
 });

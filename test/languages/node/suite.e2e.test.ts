@@ -32,6 +32,14 @@ test('node:test gives the same ids for a whole run and for one file, and tells l
   expect(one).toMatchObject({ command: "node --test 'test/a b.js'", level: 'test', exitCode: 1, loadFailures: [] });
 });
 
+test('a test that node:test expects to fail has not passed', async () => {
+  const { sandbox, project } = await checkOut(sandboxes, {
+    ...withScripts({ test: 'node --test' }),
+    'a.test.js': `${HEAD} test('known', { expectFailure: true }, () => assert.fail());`,
+  });
+  expect(outcomes(await project.runTests(sandbox))).toEqual([['a.test.js > known', 'skipped']]);
+});
+
 test('a chosen test that needs a build is run in its built form', async () => {
   const { sandbox, project, write } = await checkOut(sandboxes, {
     ...withScripts({ pretest: 'sh build.sh', test: 'node --test dist' }),

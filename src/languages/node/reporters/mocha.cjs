@@ -54,13 +54,20 @@ module.exports = function Reporter(runner, options) {
   const results = new Map();
   const failedHooks = [];
   const record = (test, status, error) => {
-    if (results.get(test)?.status === 'failed') return;
+    if (results.get(test)?.status === 'failed' || (test.type === 'test' && !isChosen(test.file))) return;
     const message = status === 'failed' ? describe(error) : '';
     results.set(test, { file: test.file ?? test.parent?.file ?? null, titles: titlesOf(test), status, message });
   };
 
   prepare(runner.suite);
+  const declared = testsUnder(runner.suite);
   new Mocha.reporters.Dot(runner, options);
+  // mocha removes what `.only` leaves out, and emits nothing for it.
+  let leftOut = [];
+  runner.on('start', () => {
+    const kept = new Set(testsUnder(runner.suite));
+    leftOut = declared.filter((test) => !kept.has(test));
+  });
   runner.on('pass', (test) => record(test, 'passed'));
   runner.on('pending', (test) => record(test, 'skipped'));
   runner.on('fail', (test, error) => {
@@ -82,10 +89,12 @@ module.exports = function Reporter(runner, options) {
   let hasEnded = false;
   runner.on('end', () => {
     hasEnded = true;
+    if (options?.watch) process.exit();
   });
   // On exit, since a test can still fail after the run's end, and can end the process before it.
   process.on('exit', () => {
     settleHooks(() => true);
+    for (const test of leftOut) record(test, 'skipped');
     const failures = loadFailures.filter(({ file }) => isChosen(file));
     const report = { tests: [...results.values()], loadFailures: failures, isPartial: !hasEnded };
     writeFileSync(reportPath, JSON.stringify(report));

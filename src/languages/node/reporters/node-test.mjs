@@ -11,7 +11,7 @@ export default async function* report(events) {
       const file = resolve(data.file ?? '');
       stderr.set(file, `${stderr.get(file) ?? ''}${data.message.trimEnd()}\n`.slice(-MAX_STDERR_CHARS));
     } else if (type === 'test:dequeue' && !standsForFile(data)) {
-      yield `${JSON.stringify({ started: data.file ?? null })}\n`;
+      yield `${JSON.stringify({ started: data.entryFile ?? data.file ?? null })}\n`;
     } else if (type === 'test:pass' || type === 'test:fail') {
       yield `${JSON.stringify(toEvent(data, type === 'test:pass', stderr))}\n`;
     }
@@ -22,14 +22,16 @@ function standsForFile({ name, nesting, file = null }) {
   return nesting === 0 && file !== null && resolve(name) === resolve(file);
 }
 
-function toEvent({ name, nesting, file = null, skip, todo, details }, passed, stderr) {
+/** `file` is where `test` was called, which may be a helper. Only recent releases also name the file that was run. */
+function toEvent({ name, nesting, file = null, entryFile, skip, todo, expectFailure, details }, passed, stderr) {
   const isFile = standsForFile({ name, nesting, file });
-  const isSkipped = [skip, todo].some((mark) => mark !== undefined && mark !== false);
+  // A test with `expectFailure` passes when its body fails.
+  const isSkipped = [skip, todo, passed && expectFailure].some((mark) => mark !== undefined && mark !== false);
   const { error, type = 'test' } = details;
   return {
     name,
     nesting,
-    file: isFile ? resolve(file) : file,
+    file: isFile ? resolve(file) : (entryFile ?? file),
     kind: isFile ? 'file' : type,
     status: isSkipped ? 'skipped' : passed ? 'passed' : 'failed',
     cause: error?.failureType,

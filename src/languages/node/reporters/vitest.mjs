@@ -64,7 +64,8 @@ function testsIn(suite, groups, file, inherited) {
 
 function outcome(test, hookFailure) {
   const state = test.result?.state;
-  if (state === 'pass') return { status: 'passed' };
+  // vitest says that a `test.fails` has passed when its body has failed.
+  if (state === 'pass') return { status: test.fails ? 'skipped' : 'passed' };
   if (state === 'fail') return { status: 'failed', message: failureOf(test) };
   const wasBlocked = hookFailure && test.mode !== 'todo';
   return wasBlocked ? { status: 'failed', message: hookFailure } : { status: 'skipped' };

@@ -15,6 +15,8 @@ const fileSchema = z.object({
       ancestorTitles: z.array(titleSchema).default([]),
       title: titleSchema,
       status: z.string(),
+      /** From jest 30: set for `test.failing`, which jest calls passed when its body fails. */
+      failing: z.boolean().catch(false),
       failureMessages: z.array(z.coerce.string()).nullish(),
     }),
   ),
@@ -42,11 +44,13 @@ export const jest: Runner = {
     --coverageDirectory --coverageReporters --coverageThreshold --coverageProvider --collectCoverageFrom`),
   isReplaced: anyOf(`
     --reporters --json --outputFile -b --bail --watch --watchAll --ci --no-ci -u --updateSnapshot --coverage
-    --no-coverage --collectCoverage --coverageThreshold -o --onlyChanged --changedSince --lastCommit --shard --colors`),
+    --no-coverage --collectCoverage --coverageThreshold -o --onlyChanged --changedSince --lastCommit --shard --colors
+    -f --onlyFailures`),
   // End with a flag that takes no value, or a flag that takes a list would swallow the paths.
   flags: (reportPath) => [
     '--reporters=default',
     '--bail=0',
+    '--watchAll=false',
     '--coverage=false',
     `--outputFile=${reportPath}`,
     '--ci',
@@ -96,7 +100,7 @@ function testsIn({ name: file, status, message, assertionResults }: FileResult):
     (test): ReportedTest => ({
       file,
       titles: [...test.ancestorTitles, test.title],
-      status: test.status === 'passed' || test.status === 'failed' ? test.status : 'skipped',
+      status: test.status === 'failed' || (test.status === 'passed' && !test.failing) ? test.status : 'skipped',
       message: test.failureMessages?.join('\n') ?? '',
     }),
   );

@@ -10,7 +10,7 @@ const takesValue = anyOf(`
   -r --require --import --loader --experimental-loader -C --conditions --env-file --env-file-if-exists --disable-warning
   --tsconfig --test-reporter --test-reporter-destination --test-name-pattern --test-skip-pattern --test-concurrency
   --test-timeout --test-shard --test-isolation --experimental-test-isolation --test-global-setup
-  --test-coverage-include --test-coverage-exclude --watch-path`);
+  --test-coverage-include --test-coverage-exclude --test-rerun-failures --watch-path --experimental-config-file`);
 
 export const nodeTest: Runner = {
   name: 'node:test',
@@ -23,7 +23,9 @@ export const nodeTest: Runner = {
   },
   takesValue,
   isReplaced: (flag) =>
-    /^--(?:test-(?:reporter|coverage|shard|update-snapshots)|experimental-test-coverage|watch)/.test(flag),
+    /^--(?:test-(?:reporter|coverage|shard|update-snapshots|rerun-failures)|experimental-test-coverage|watch)/.test(
+      flag,
+    ),
   flags: (reportPath, reporterPath) => [
     '--test-reporter=spec',
     '--test-reporter-destination=stdout',

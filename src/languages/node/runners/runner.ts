@@ -27,7 +27,7 @@ export interface Runner {
   program?(words: readonly Word[]): Word[];
   /** Whether the word after this flag is its value. */
   takesValue(flag: string): boolean;
-  /** Flags for reporters, bail, watching, coverage, snapshot writing and partial runs. */
+  /** Flags for reporters, bail, watching, coverage, snapshot writing, partial runs and an earlier run's results. */
   isReplaced(flag: string): boolean;
   /** Makes it write a report, and overrides what its configuration says about the replaced flags. */
   flags(reportPath: string, reporterPath: string): string[];

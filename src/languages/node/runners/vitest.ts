@@ -5,7 +5,8 @@ import type { Runner } from './runner.ts';
 
 const takesValue = anyOf(`
   -c --config -r --root --dir --reporter --outputFile -t --testNamePattern --mode --environment --pool --project
-  --workspace --exclude --shard --maxWorkers --minWorkers --testTimeout --hookTimeout --retry --bail`);
+  --workspace --exclude --shard --maxWorkers --minWorkers --testTimeout --hookTimeout --retry --bail
+  --configLoader --tagsFilter --attachmentsDir`);
 const isReplaced = anyOf('--reporter --bail -w --watch --no-watch --run --ui -u --update --changed --shard');
 
 export const vitest: Runner = {
