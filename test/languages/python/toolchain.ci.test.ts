@@ -73,9 +73,9 @@ name = "calc"
 version = "1"
 dependencies = []
 [dependency-groups]
-test = ["pytest", "six"]
+test = ["pytest", "pytest-xdist", "six"]
 [tool.pytest.ini_options]
-addopts = "-x"
+addopts = "-x --stepwise"
 `,
       '.flake8': '[flake8]\nselect = F401\nexclude = tests\n',
       'pip.py': 'raise SystemExit("the checkout stood in for pip")\n',
@@ -119,6 +119,10 @@ class TestIt:
 
     expect(await (await projectOf(files)).add?.(sandbox, ['mdurl==0.1.2'], '.')).toEqual({ ok: true });
     expect(await bash.run({ command: 'python -c "import mdurl" && cat pyproject.toml' })).toContain('["mdurl==0.1.2"]');
+
+    await write({ 'tests/test_exit.py': 'import os\ndef test_exits(): os._exit(0)\ndef test_lost(): pass\n' });
+    const inWorker = await projectOf(files, { test: 'pytest -n 1 --max-worker-restart=0' });
+    expect((await inWorker.runTests(sandbox, ['tests/test_exit.py'])).incomplete).toContain('reported every test');
 
     await write({ 'tests/conftest.py': 'def broken(:\n' });
     expect(await project.runTests(sandbox)).toMatchObject({ tests: [], failureType: 'syntax' });

@@ -8,6 +8,14 @@ from redgreen_values import record
 
 # pytest's exit codes for an interrupted run and for an internal error.
 STOPPED = (2, 3)
+# Options that watch for changes, stop at a failure, or leave out what passed in an earlier run.
+TURNED_OFF = ("looponfail", "usepdb", "stepwise", "stepwise_skip", "stepwise_reset", "testmon")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_cmdline_main(config):
+    for name in TURNED_OFF:
+        setattr(config.option, name, False)
 
 
 def pytest_configure(config):
@@ -23,6 +31,14 @@ class Reporter:
     def __init__(self, config):
         self.config = config
         self.report = Report()
+        self.collected = set()
+
+    def pytest_collection_finish(self, session):
+        self.collected.update(item.nodeid for item in session.items)
+
+    @pytest.hookimpl(optionalhook=True)
+    def pytest_xdist_node_collection_finished(self, ids):
+        self.collected.update(ids)
 
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
     def pytest_runtest_makereport(self, call):
@@ -52,9 +68,9 @@ class Reporter:
         status = report.outcome if report.outcome in ("passed", "failed") else "skipped"
         self.report.add(report.nodeid, file, titles, status, *failure)
 
-    def pytest_sessionfinish(self, session, exitstatus):
+    def pytest_sessionfinish(self, exitstatus):
         if not hasattr(self.config, "workerinput"):
-            is_missing = any(item.nodeid not in self.report.tests for item in getattr(session, "items", ()))
+            is_missing = not self.collected.issubset(self.report.tests)
             self.report.write(is_partial=is_missing or exitstatus in STOPPED)
 
     def split(self, nodeid):
