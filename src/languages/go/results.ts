@@ -92,6 +92,9 @@ function finalResults({ tests, hasFailed, output }: GoPackage): [string, Pick<Re
   const all = [...tests];
   const isUnexplained = hasFailed && !all.some(([, test]) => test.state === 'failed' && hasCrashed(test));
   const failing = all.filter(([, { state }]) => state === 'failed' || (state === 'running' && isUnexplained));
+  // Go files a crash under the test that printed last, even if that one has passed.
+  const misfiled = all.filter(([, test]) => CRASH.test(test.output) && !hasCrashed(test)).map(([, it]) => it.output);
+  const unfinished = `fatal error: the process ended during this test\n${misfiled.join('')}${output}`;
   const failed = new Set(failing.map(([name]) => name));
   return all.flatMap(([name, test]): ReturnType<typeof finalResults> => {
     if (test.state === 'passed' || test.state === 'skipped') return [[name, { status: test.state, message: '' }]];
@@ -100,7 +103,7 @@ function finalResults({ tests, hasFailed, output }: GoPackage): [string, Pick<Re
     const related = failing.filter(
       ([other, it]) => other.startsWith(`${name}/`) || (name.startsWith(`${other}/`) && hasCrashed(it)),
     );
-    const ending = test.state === 'running' ? `fatal error: the process ended during this test\n${output}` : '';
+    const ending = test.state === 'running' ? unfinished : '';
     return [[name, { status: 'failed', message: test.output + related.map(([, it]) => it.output).join('') + ending }]];
   });
 }
@@ -163,6 +166,8 @@ function record(goPackage: GoPackage, event: Event, builds: ReadonlyMap<string, 
   }
   const test = goPackage.tests.get(Test) ?? { state: 'running', output: '' };
   goPackage.tests.set(Test, test);
-  if (test.state !== 'failed') test.state = STATES.get(Action) ?? test.state;
+  // If the process exits with 0 during a test, Go gives that test the package's "ok" line and its pass.
+  if (Action === 'pass' && test.output.includes(`ok  \t${event.Package}\t`)) goPackage.hasFailed = true;
+  else if (test.state !== 'failed') test.state = STATES.get(Action) ?? test.state;
   if (!PROGRESS_LINE.test(Output)) test.output += Output;
 }

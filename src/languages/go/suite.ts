@@ -23,9 +23,9 @@ interface Selection {
 }
 
 const TAKES_VALUE =
-  /^--?(?:tags|timeout|run|skip|count|p|parallel|cpu|mod|vet|shuffle|(?:ld|gc|asm)flags|cover(?:profile|mode|pkg))$/;
-/** These flags are dropped, because they would hide results or write into the checkout. */
-const DROPPED_FLAG = /^--?(?:json|v|failfast|coverprofile|count)(?:[= ]|$)/;
+  /^--?(?:test\.)?(?:tags|timeout|run|skip|count|p|parallel|cpu|mod(?:file)?|vet|shuffle|bench(?:time)?|(?:tool)?exec|overlay|pgo|buildmode|outputdir|\w+flags|\w+profile|cover(?:mode|pkg))$/;
+/** These flags are dropped, because they would hide results, run benchmarks or write into the checkout. */
+const DROPPED_FLAG = /^--?(?:test\.)?(?:json|v|failfast|\w+profile|count|bench)(?:[= ]|$)/;
 
 /** A call of `go test`, in pieces of shell. */
 export interface Invocation {
@@ -97,7 +97,9 @@ export class GoSuite implements Suite {
     { packages, names }: Selection,
   ): Promise<{ execution: Execution; results: Map<string, GoPackage>; isReadable: boolean }> {
     const filter = names ? ['-run', quote(`^(${names.join('|')})$`)] : [];
-    const line = ['go test -json -count=1 -vet=off', ...this.#call.flags, ...filter, ...packages].join(' ');
+    const line = ['go test -json -count=1 -failfast=false -vet=off', ...this.#call.flags, ...filter, ...packages].join(
+      ' ',
+    );
     return session.withScratchFolder(async (folder) => {
       const log = `${folder}/events`;
       const execution = await session.execute(`${line} >${quote(log)} 2>&1`, { env: GO_ENV });
@@ -119,7 +121,7 @@ export class GoSuite implements Suite {
 }
 
 function isRunFlag(flag: string): boolean {
-  return /^--?run\b/.test(flag);
+  return /^--?(?:test\.)?run\b/.test(flag);
 }
 
 function packagesOf(files: readonly string[]): string[] {

@@ -35,6 +35,7 @@ export const CARGO_ENVIRONMENT = {
   CARGO_TERM_COLOR: 'never',
   CARGO_TERM_QUIET: 'false',
   CARGO_TERM_VERBOSE: 'false',
+  RUST_TEST_NOCAPTURE: '0',
   RUSTUP_AUTO_INSTALL: '0',
 };
 

@@ -8,8 +8,9 @@ const MAX_LINE_CHARS = 2000;
 const KILLED_BY_SIGNAL = 128;
 const TARGET_STARTED = /^ {5}Running .{1,1000} \((\S{1,1000})\)$/;
 const DOC_TESTS = /^ {3}Doc-tests \S+$/;
-const TEST_STARTED = /^test (.+?)(?: - (?:should panic|compile fail|compile))? \.\.\.(?: (.*))?$/;
+const TEST_STARTED = /^test (.+?)(?: - (?:should panic|compile fail|compile))? {1,500}\.\.\.(?: (.*))?$/;
 const VERDICT = /^(ok|FAILED|ignored)(?:$|, )/;
+const SUMMARY = /^test result: \w+\. (\d+) passed; (\d+) failed; (\d+) ignored/;
 const TEST_OUTPUT_HEADING = /^---- (.+) stdout ----$/;
 const STACK_OVERFLOW = /^thread '(.{1,1000})'(?: \(\d{1,10}\))? has overflowed its stack/;
 const DOC_TEST = /^(.+?) - (.*)\(line (\d{1,9})\)$/;
@@ -105,7 +106,10 @@ function readSection({ root, lines }: Section, isCutOff: boolean): Report {
   const hasCrashed = hasFailed && !tests.some(({ status }) => status === 'failed');
   // A test that exits or aborts ends its executable before the summary. One that overflows its stack is at least named.
   const hasEnded = lines.some((line) => line.includes('test result: ') || STACK_OVERFLOW.test(line));
-  const isPartial = !hasEnded && lines.some((line) => /^running \d+ tests?$/.test(line));
+  // The harness cannot capture what a child process prints, which may make a test's line unreadable.
+  const counts = SUMMARY.exec(lines.findLast((line) => SUMMARY.test(line)) ?? '')?.slice(1) ?? [];
+  const isUnread = tests.length < counts.reduce((sum, count) => sum + Number(count), 0);
+  const isPartial = isUnread || (!hasEnded && lines.some((line) => /^running \d+ tests?$/.test(line)));
   return { tests, loadFailures: hasCrashed ? [{ file: root, message: sectionOutput }] : [], isPartial };
 }
 
@@ -116,18 +120,21 @@ function readResults(lines: readonly string[]): {
 } {
   const outputs = new Map<string, string[]>();
   const progress: string[] = [];
+  const listedAsFailed: string[] = [];
   let sink = progress;
   for (const line of lines) {
     const failed = TEST_OUTPUT_HEADING.exec(line)?.[1] ?? STACK_OVERFLOW.exec(line)?.[1];
     if (failed !== undefined) {
       sink = STACK_OVERFLOW.test(line) ? [line] : [];
       outputs.set(failed, sink);
-    } else if (line === 'failures:') sink = [];
+    } else if (line === 'failures:') sink = listedAsFailed;
     else if (line.startsWith('test result: ')) sink = progress;
     else sink.push(line);
   }
   const statuses = readVerdicts(progress);
-  for (const name of outputs.keys()) statuses.set(name, 'failed');
+  // The closing list outranks a verdict, which may be a child process's "ok".
+  const listed = listedAsFailed.map((line) => line.trim()).filter((name) => statuses.has(name));
+  for (const name of [...outputs.keys(), ...listed]) statuses.set(name, 'failed');
   return { statuses, outputs };
 }
 

@@ -20,7 +20,7 @@ test('a workspace tests each of its modules', async () => {
 });
 
 test("chosen tests keep the flags of the repository's command", async () => {
-  const project = await projectOf(MODULE, { test: 'go test -failfast -tags slow ./...' });
+  const project = await projectOf(MODULE, { test: 'go test -failfast -bench . -tags slow ./...' });
   expect(project.commandFor(['a/a_test.go', 'a/b_test.go', 'c_test.go'])).toBe('go test -tags slow ./a .');
 });
 
@@ -61,6 +61,25 @@ test('a test that ends the process fails, and one that was waiting does not', ()
     { Action: 'fail' },
   );
   expect(tests).toMatchObject([{ titles: ['TestA'], status: 'failed', type: 'runtime' }]);
+});
+
+test('a test during which the process exits with 0 fails, though Go gives it the pass of its package', () => {
+  const { tests } = report(
+    { Action: 'run', Test: 'TestA' },
+    { Action: 'output', Test: 'TestA', Output: 'ok  \tm\t0.011s\n' },
+    { Action: 'pass', Test: 'TestA' },
+  );
+  expect(tests).toMatchObject([{ titles: ['TestA'], status: 'failed' }]);
+});
+
+test('a time-out that Go prints under a passed test belongs to the one that was running', () => {
+  const { tests } = report(
+    { Action: 'run', Test: 'TestA' },
+    { Action: 'output', Test: 'TestB', Output: 'panic: test timed out after 3s\n' },
+    { Action: 'pass', Test: 'TestB' },
+    { Action: 'fail' },
+  );
+  expect(tests).toMatchObject([{ status: 'failed', type: 'timeout' }, { status: 'passed' }]);
 });
 
 test('a package that fails outside its tests is a load failure', () => {

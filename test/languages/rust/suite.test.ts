@@ -97,3 +97,18 @@ test('every verdict is read, whatever the failed tests print and however lines e
   });
   fc.assert(property, { seed: 1 });
 });
+
+test("a child process's output neither passes a test nor hides one", () => {
+  const run = read(`${JSON.stringify({ reason: 'compiler-artifact', target, executable: '/t/calc-1' })}
+     Running unittests src/lib.rs (/t/calc-1)
+running 2 tests
+test hidden ... no newlineok
+test fails ... ok
+FAILED
+failures:
+failures:
+    fails
+test result: FAILED. 1 passed; 1 failed; 0 ignored; 0 measured; 0 filtered out`);
+  expect(run.tests).toMatchObject([{ name: 'fails', status: 'failed' }]);
+  expect(run.incomplete).toContain('before it had reported every test');
+});
