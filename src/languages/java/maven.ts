@@ -15,6 +15,9 @@ import { addToPom } from './pom-edit.ts';
  */
 const MVN = 'MAVEN_OPTS="-Duser.home=$HOME -XX:TieredStopAtLevel=1 -Xss16m" mvn -B -ntp';
 const ALLOW_NO_TESTS = '-DfailIfNoTests=false -Dsurefire.failIfNoSpecifiedTests=false';
+/** Without these, Maven skips the modules that depend on a failing one, may stop early, and may reuse a cached build. */
+const RUN_EVERY_TEST =
+  '--fail-at-end -Dmaven.test.failure.ignore=true -Dsurefire.skipAfterFailureCount=0 -Dmaven.build.cache.enabled=false';
 /** Saves the mirrors in HOME, because offline Maven accepts an artifact only from the mirror that it came from. */
 const SAVE_MIRRORS =
   'mkdir -p "$HOME/.m2" && { [ -z "$MAVEN_SETTINGS" ] || cat "$MAVEN_SETTINGS" >"$HOME/.m2/settings.xml"; }';
@@ -77,8 +80,11 @@ export async function maven(files: TreeFiles, options: readonly string[]): Promi
   );
   const clean = `rm -rf -- ${stale.map(quote).join(' ')}`;
   const mvn = [MVN, ...options].join(' ');
+  // Surefire 2 runs a chosen class without its `@Nested` ones. Under JUnit 4, naming those would run some tests twice.
+  const suffixes = (await usesJupiter(files, poms)) ? ['', '$*'] : [''];
+  const patternsOf = (name: string): string[] => suffixes.map((suffix) => name.replaceAll('.', '/') + suffix);
   const selection = (classes: readonly string[]): string[] =>
-    classes.length > 0 ? [quote(`-Dtest=${classes.map((it) => it.replaceAll('.', '/')).join(',')}`)] : [];
+    classes.length > 0 ? [quote(`-Dtest=${classes.flatMap(patternsOf).join(',')}`)] : [];
 
   async function install(session: Session, scripts: boolean): Promise<StepResult> {
     // Only `go-offline` knows that a sibling module need not be fetched. Neither goal runs the build's own plugins.
@@ -114,8 +120,7 @@ export async function maven(files: TreeFiles, options: readonly string[]): Promi
     declare: (_path, text, added) => addToPom(text, added),
     resolve: (session) => install(session, false),
     async testLine(_session, classes, scratch): Promise<string> {
-      // Ignore test failures, or Maven would skip the modules that depend on the failing one.
-      const test = [mvn, '-o --fail-at-end test -Dmaven.test.failure.ignore=true', ALLOW_NO_TESTS];
+      const test = [mvn, '-o test', RUN_EVERY_TEST, ALLOW_NO_TESTS];
       return [
         `${clean}; ${FIND_REPORTS} -delete`,
         `${[...test, ...selection(classes)].join(' ')}; code=$?`,
@@ -128,6 +133,14 @@ export async function maven(files: TreeFiles, options: readonly string[]): Promi
 
 function isPom(path: string): boolean {
   return posix.basename(path) === 'pom.xml' && !/(?:^|\/)src\/(?:test|it|main)\//.test(path);
+}
+
+async function usesJupiter(files: TreeFiles, poms: readonly string[]): Promise<boolean> {
+  let isUsed = false;
+  for await (const { bytes } of files.readMany(files.entries.filter(({ path }) => poms.includes(path)))) {
+    isUsed ||= /jupiter|junit5|spring-boot-starter-test/.test(bytes.toString());
+  }
+  return isUsed;
 }
 
 /** The linters among the root POM's own build plugins. */

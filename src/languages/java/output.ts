@@ -95,6 +95,7 @@ export function compileFailures(output: string): Report['loadFailures'] {
 export function buildFailureType(output: string): FailureType {
   if (/Non-parseable POM|Could not compile (?:build|settings) file|Script compilation error/.test(output))
     return 'syntax';
+  if (/There was a timeout (?:or other error )?in the fork/.test(output)) return 'timeout';
   return /forked VM terminated|finished with non-zero exit value/.test(output) ? 'runtime' : 'environment';
 }
 

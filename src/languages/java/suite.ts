@@ -12,8 +12,9 @@ import { buildFailureType, compileFailures, testFailureType } from './output.ts'
 
 /** Prints each path and its report, separated by NULs, which XML cannot hold. One read then fetches all reports. */
 const JOIN_REPORTS = `find . -type f -name 'TEST-*.xml' | LC_ALL=C sort | while IFS= read -r file; do printf '\\0%s\\0' "$file"; tr -d '\\0' <"$file"; done`;
-/** Detects a crashed test JVM in the log, since Maven exits with 0 when it is told to ignore test failures. */
-const VM_CRASH = /The forked VM terminated without properly saying goodbye/;
+/** Detects a test JVM that did not finish, since Maven exits with 0 when it is told to ignore test failures. */
+const VM_CRASH =
+  /The forked VM terminated without properly saying goodbye|^\[ERROR\] .{0,500}There was an? (?:timeout|error)(?: or other error)? in the fork/m;
 
 const SOURCE_EXTENSION = /\.(?:java|kt|groovy|scala)$/;
 const MAIN_SET = /(?:^|\/)src\/main\//;
@@ -41,16 +42,20 @@ export function junitSuite(tool: BuildTool): Suite {
       const printed = portable((await session.read(`${folder}/log`)) ?? '', session.root);
       const read = readReports(await session.read(`${folder}/joined`), await session.list(['.']));
       const output = headAndTail(`${printed}\n${execution.output}`.trim(), MAX_OUTPUT_CHARS);
-      const hasBroken = (execution.exitCode !== 0 && execution.exitCode !== null) || VM_CRASH.test(printed);
-      const loadFailures = [...read.loadFailures, ...(hasBroken ? whyBroken(printed, read.tests) : [])];
-      // A failure that belongs to no file is an unreadable report or a build that stopped, and hides unknown tests.
-      const hasStopped = VM_CRASH.test(printed) || loadFailures.some(({ file }) => file === null);
-      const isPartial = hasStopped || lacksReports(printed, read.tests);
-      const report = { tests: read.tests, loadFailures, isPartial };
+      const report = withLog(read, printed, execution.exitCode);
       const command = commandFor(files);
       return reportedRun(command, session.root, [{ ...execution, command, output, report }]);
     });
   return { level: 'test', commandFor, run };
+}
+
+/** Adds what only the build's log shows: compiler errors, and tests that no report holds. */
+export function withLog({ tests, loadFailures: unread }: Report, printed: string, exitCode: number | null): Report {
+  const hasBroken = (exitCode !== 0 && exitCode !== null) || VM_CRASH.test(printed);
+  const loadFailures = [...unread, ...(hasBroken ? whyBroken(printed, tests) : [])];
+  // A failure that belongs to no file is an unreadable report or a build that stopped, and hides unknown tests.
+  const hasStopped = VM_CRASH.test(printed) || loadFailures.some(({ file }) => file === null);
+  return { tests, loadFailures, isPartial: hasStopped || lacksReports(printed, tests) };
 }
 
 /** `joined` is what JOIN_REPORTS prints, and `paths` are the checkout's files. */
@@ -103,8 +108,10 @@ function lacksReports(printed: string, tests: readonly ReportedTest[]): boolean 
 function whyBroken(printed: string, tests: readonly ReportedTest[]): Report['loadFailures'] {
   const compileErrors = compileFailures(printed);
   if (compileErrors.length > 0) return compileErrors;
-  const isExplained = tests.some(({ status }) => status === 'failed') && /There are test failures/.test(printed);
-  if (isExplained && !VM_CRASH.test(printed)) return [];
+  // A POM may insist that failed tests fail the build. Maven then skips the modules that depend on theirs.
+  const isExplained =
+    tests.some(({ status }) => status === 'failed') && /for the individual test results/.test(printed);
+  if (isExplained && !VM_CRASH.test(printed) && !/^\[INFO\] .{1,300} SKIPPED$/m.test(printed)) return [];
   const start = printed.search(/^(?:\[ERROR\] Failed to execute|FAILURE: )/m);
   return [{ file: null, message: printed.slice(Math.max(start, 0)), type: buildFailureType(printed) }];
 }

@@ -1,5 +1,5 @@
 import { compileFailures, remedyFor } from '../../../src/languages/java/output.ts';
-import { readReports } from '../../../src/languages/java/suite.ts';
+import { readReports, withLog } from '../../../src/languages/java/suite.ts';
 import { projectOf, treeOf } from '../repository.ts';
 
 const SUM_TEST = 'src/test/java/org/x/SumTest.java';
@@ -8,6 +8,7 @@ const pom = (body = '') => ({ 'pom.xml': `<project>${body}</project>` });
 test.each([
   [pom(), {}, 'mvn test -Dtest=org/x/SumTest'],
   [pom(), { test: './mvnw -Pfast clean test' }, 'mvn test -Pfast -Dtest=org/x/SumTest'],
+  [pom('<artifactId>junit-jupiter</artifactId>'), {}, "mvn test '-Dtest=org/x/SumTest,org/x/SumTest$*'"],
   [pom(), { test: 'mvn verify' }, 'mvn verify'],
   [{ 'build.gradle.kts': '' }, {}, 'gradle test --tests org.x.SumTest'],
 ])('%j with %j runs one class as `%s`', async (files, settings, command) => {
@@ -46,6 +47,19 @@ test("a report's class is looked for in the report's own module", () => {
   const xml = '<testsuite><testcase classname="org.x.SumTest$Inner" name="adds[Box@1b2c3d4e]"/></testsuite>';
   const { tests } = readReports(`\0./b/target/surefire-reports/TEST-a.xml\0${xml}`, [`a/${SUM_TEST}`, `b/${SUM_TEST}`]);
   expect(tests).toMatchObject([{ file: `b/${SUM_TEST}`, titles: ['SumTest$Inner', 'adds[Box]'], status: 'passed' }]);
+});
+
+const REFER = 'Please refer to target/surefire-reports for the individual test results.';
+
+test.each([
+  ['[ERROR] There was a timeout or other error in the fork', 0, true],
+  ['[ERROR] There was a timeout in the fork', 0, true],
+  ['[ERROR] There was an error in the forked process', 0, true],
+  [`[INFO] b ........ SKIPPED\n[ERROR] There are test failures.\n${REFER}`, 1, true],
+  [`[ERROR] Failed to execute goal\n${REFER}`, 1, false],
+])('after %j and exit code %d, that tests are missing is %s', (log, exitCode, isPartial) => {
+  const tests = [{ file: SUM_TEST, titles: ['adds'], status: 'failed' as const, message: '' }];
+  expect(withLog({ tests, loadFailures: [] }, log, exitCode).isPartial).toBe(isPartial);
 });
 
 test('a report that was cut off fails the run', () => {
