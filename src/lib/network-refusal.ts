@@ -5,7 +5,7 @@ const REFUSALS: readonly { readonly sign: RegExp; readonly explanation: string }
   {
     sign: /Proxy response \(407\)|Proxy Authentication Required|(tunnel failed, response|HTTP code|returned error:) 407/,
     explanation:
-      'The proxy wants a user name and password that it accepts (407). Put them in HTTPS_PROXY and HTTP_PROXY, as in http://user:password@proxy.example.com:3128, and restart Redgreen.',
+      'The proxy wants a user name and password that it accepts (407). Put them in HTTPS_PROXY and HTTP_PROXY, as `user:password@` before the host, and restart Redgreen.',
   },
   {
     sign: /Proxy response \(403\)|tunnel failed, response 403|HTTP code 403 from proxy/,
@@ -22,10 +22,14 @@ const REFUSALS: readonly { readonly sign: RegExp; readonly explanation: string }
     explanation:
       "The server's certificate is not trusted. If a company's own authority signed it, set NODE_EXTRA_CA_CERTS to that authority's PEM file and restart Redgreen.",
   },
+  {
+    sign: /^ bad port$/m,
+    explanation: 'Its port is one that web clients never connect to, such as 6000 or 10080. Serve it on another.',
+  },
 ];
 
 /**
- * Returns the cause and remedy if the proxy or a certificate stopped a request, which no retry can change, or else
+ * Returns the cause and remedy if the proxy, a certificate or the port stopped a request, which no retry can change, or else
  * null. It takes any error that has the failure among its causes. The text holds no address and no credential.
  */
 export function explainNetworkRefusal(error: unknown): string | null {
@@ -35,6 +39,6 @@ export function explainNetworkRefusal(error: unknown): string | null {
 
 function describeCauses(error: unknown, depth: number): string {
   if (typeof error !== 'object' || error === null || depth === 0) return '';
-  const { code, message, cause } = error as NodeJS.ErrnoException;
+  const { code = '', message, cause } = error as NodeJS.ErrnoException;
   return `${code} ${message}\n${describeCauses(cause, depth - 1)}`;
 }

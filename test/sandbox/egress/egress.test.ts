@@ -1,6 +1,8 @@
 import { execFileSync } from 'node:child_process';
 import { mkdir, writeFile } from 'node:fs/promises';
 import path from 'node:path';
+import { explainNetworkRefusal } from '../../../src/lib/network-refusal.ts';
+import { Git } from '../../../src/workspace/git.ts';
 import { startCompanyProxy } from '../../support/company-proxy.ts';
 import { neverAborted, sh, useSandbox } from '../../support/sandbox.ts';
 import { useFolders, useServers } from '../fixtures.ts';
@@ -110,6 +112,16 @@ describe("a company's proxy", () => {
   test('that refuses the password or the host ends the install with the remedy', async () => {
     await expect(ask('https://open.test', proxy.wrongUrl)).rejects.toThrow(/407.*HTTPS_PROXY/);
     await expect(ask('https://blocked.test')).rejects.toThrow(/403.*NO_PROXY/);
+  });
+
+  test("is recognised in the errors of the host's git", async () => {
+    const explain = (host: string, https_proxy: string) =>
+      new Git(newFolder())
+        .bytes(['ls-remote', `https://${host}/repo`], { env: { https_proxy, no_proxy: '' } })
+        .catch(explainNetworkRefusal);
+    expect(await explain('open.test', proxy.wrongUrl)).toContain('(407)');
+    expect(await explain('blocked.test', proxy.url)).toContain('(403)');
+    expect(await explain('open.test', proxy.url)).toContain('not trusted');
   });
 
   test('with an unknown authority is named, whether the command or the sandbox checks the certificate', async () => {
