@@ -21,6 +21,8 @@ export interface McpServer {
   readonly tools: readonly string[] | null;
   /** Files and folders in the checkout where it stores its own data. */
   readonly keeps: readonly string[];
+  /** Whether the operator vouches that its results hold no text by someone without write access. */
+  readonly isTrusted: boolean;
   /** The time limit of its start, and of each call. */
   readonly timeoutMs: number;
 }
@@ -55,6 +57,7 @@ const serverSchema = z.strictObject({
   stages: z.array(mcpStageSchema).min(1).describe('The stages that get its tools'),
   tools: z.array(word).min(1).optional().describe('If set, only these tools, the most wanted first'),
   keeps: z.array(dataPath).default([]).describe('Its own data paths in the checkout, which never join a change'),
+  trusted: z.boolean().default(false).describe("It returns no outsider's text, so using it needs no push approval"),
   seconds: z.number().positive().max(MAX_SECONDS).default(60).describe('The time limit of its start and of each call'),
 });
 
@@ -68,14 +71,15 @@ export const mcpServersSchema = z.record(z.string(), serverSchema).superRefine((
 });
 
 export function toMcpServers(servers: z.infer<typeof mcpServersSchema>): McpServer[] {
-  return Object.entries(servers).map(([name, { command, args, env, paths, stages, tools, keeps, seconds }]) => ({
+  return Object.entries(servers).map(([name, server]) => ({
     name,
-    argv: [command, ...args],
-    env,
-    provided: [command, ...paths],
-    stages,
-    tools: tools ?? null,
-    keeps,
-    timeoutMs: seconds * 1000,
+    argv: [server.command, ...server.args],
+    env: server.env,
+    provided: [server.command, ...server.paths],
+    stages: server.stages,
+    tools: server.tools ?? null,
+    keeps: server.keeps,
+    isTrusted: server.trusted,
+    timeoutMs: server.seconds * 1000,
   }));
 }

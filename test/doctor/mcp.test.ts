@@ -7,8 +7,9 @@ const [sandboxes, startScript] = [useSandbox(), useModels()];
 
 test("lists a server's tools, or says why it does not start", async () => {
   const servers = [sampleServer({ tools: ['read', 'put'] }), sampleServer({ name: 'gone', command: 'no-such-server' })];
+  const finding = expect.stringMatching(/^It gives 2 of its 8 tools to code\. .*`trusted: true`/);
   expect(await examineServers(servers, startScript().models, sandboxes, neverAborted)).toMatchObject([
-    { subject: 'MCP server sample', status: 'ok', finding: 'It gives 2 of its 8 tools to code.', detail: 'read\nput' },
+    { subject: 'MCP server sample', status: 'ok', finding, detail: 'read\nput' },
     { subject: 'MCP server gone', status: 'warning', finding: expect.stringMatching(/no-such-server: not found/) },
   ]);
 });

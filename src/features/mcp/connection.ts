@@ -38,13 +38,15 @@ export type McpReply<T> =
  */
 export class Connection implements AsyncDisposable {
   readonly server: McpServer;
-  readonly #client = new Client(CLIENT_INFO, { logger: {} });
-  readonly #transport: SandboxTransport;
+  readonly #sandbox: Sandbox;
   readonly #signal: AbortSignal;
+  #client = new Client(CLIENT_INFO, { logger: {} });
+  #transport: SandboxTransport;
 
   /** Methods reject only with the signal's reason. */
   constructor(sandbox: Sandbox, server: McpServer, signal: AbortSignal) {
     this.server = server;
+    this.#sandbox = sandbox;
     this.#transport = new SandboxTransport(sandbox, server);
     this.#signal = signal;
   }
@@ -57,7 +59,7 @@ export class Connection implements AsyncDisposable {
   /** Starts the server, and returns its tools. */
   open(): Promise<McpReply<ListedTool[]>> {
     return this.#attempt(null, async () => {
-      await this.#client.connect(this.#transport, { timeout: this.server.timeoutMs });
+      await this.#connect();
       return this.#client.getServerCapabilities()?.tools ? this.#list() : [];
     });
   }
@@ -77,16 +79,36 @@ export class Connection implements AsyncDisposable {
     return this.#transport.close();
   }
 
+  /**
+   * A server of revision 2026-07-28 may refuse `initialize`, and is then started again for `server/discover`. That
+   * request does not go first, because some older servers exit or stay silent when they get it.
+   */
+  async #connect(): Promise<void> {
+    const options = { timeout: this.server.timeoutMs };
+    try {
+      await this.#client.connect(this.#transport, options);
+    } catch (error) {
+      if (!(error instanceof ProtocolError)) throw error;
+      await this.#transport.close();
+      this.#transport = new SandboxTransport(this.#sandbox, this.server);
+      this.#client = new Client(CLIENT_INFO, { logger: {}, versionNegotiation: { mode: 'auto' } });
+      await this.#client.connect(this.#transport, options);
+    }
+  }
+
+  /** An empty cursor is valid, but some servers send one with their last page, so a repeated cursor ends the list. */
   async #list(): Promise<ListedTool[]> {
     const deadline = performance.now() + this.server.timeoutMs;
-    let tools: ListedTool[] = [];
+    const tools = new Map<string, ListedTool>();
+    const cursors = new Set<string>();
     let params = {};
-    for (let pages = 0; pages < MAX_PAGES; pages++) {
+    while (cursors.size < MAX_PAGES) {
       const timeout = Math.max(1, deadline - performance.now());
       const page = await this.#client.request({ method: 'tools/list', params }, pageSchema, { timeout });
-      tools = tools.concat(page.tools);
-      if (tools.length > MAX_TOOLS_LISTED) break;
-      if (!page.nextCursor) return tools;
+      for (const tool of page.tools) tools.set(tool.name, tool);
+      if (tools.size > MAX_TOOLS_LISTED) break;
+      if (typeof page.nextCursor !== 'string' || cursors.has(page.nextCursor)) return [...tools.values()];
+      cursors.add(page.nextCursor);
       params = { cursor: page.nextCursor };
     }
     throw new Error(`Its list of tools goes on past ${MAX_TOOLS_LISTED} tools or ${MAX_PAGES} pages.`);

@@ -8,6 +8,7 @@ import { ToolBudget, WINDOW_SHARE } from './selection.ts';
 
 const MISSING_REMEDY =
   'Install it where Redgreen runs, or in the container image, and list what else it needs under `paths`.';
+const APPROVAL_NOTE = "Its results count as an outsider's text for `push_approval`, unless it has `trusted: true`.";
 
 /** Starts each server in an empty sandbox, and lists the tools that fit the smallest window among its stages. */
 export async function examineServers(
@@ -44,10 +45,11 @@ async function examineServer(
   }
   const { offered, problems } = budget.select(server, listed.value);
   const summary = `It gives ${offered.length} of its ${listed.value.length} tools to ${server.stages.join(', ')}.`;
+  const approval = server.isTrusted ? [] : [APPROVAL_NOTE];
   return {
     subject,
     status: problems.length > 0 ? 'warning' : 'ok',
-    finding: [summary, ...problems.map((problem) => `It ${describeProblem(problem)}`)].join(' '),
+    finding: [summary, ...problems.map((problem) => `It ${describeProblem(problem)}`), ...approval].join(' '),
     detail: offered.map(({ original }) => original).join('\n'),
   };
 }

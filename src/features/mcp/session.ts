@@ -96,6 +96,8 @@ export class McpSession implements AsyncDisposable {
 
   async #call(connection: Connection, tool: string, args: Record<string, unknown>): Promise<string> {
     await this.#checkWritesBetweenCalls();
+    // This precedes the call, because a server can also pass text on in the files that it writes.
+    if (!connection.server.isTrusted) await this.#context.noteOutsiderText();
     const reply = await connection.call(tool, args);
     if (!reply.ok) await this.#record(connection, reply.failure);
 

@@ -73,3 +73,22 @@ test("cancelling a task does not count as a server's failure", async () => {
   controller.abort('Cancelled');
   await expect(opening).rejects.toBe('Cancelled');
 });
+
+test('a server that speaks only revision 2026-07-28 is used', async () => {
+  const { connection, opened } = await connect(sampleServer({ env: { ONLY_MODERN: 1 } }));
+  await using _ = connection;
+  expect(opened.value.map(({ name }) => name)).toContain('repeat');
+  expect(await connection.call('repeat', { times: 2 })).toEqual({ ok: true, value: 'xx' });
+});
+
+test.each([
+  ['leads to the next page', { tools: [{ name: 'b', inputSchema: {} }] }, ['a', 'b']],
+  ['that leads back ends the list', { tools: [{ name: 'a', inputSchema: {} }], nextCursor: '' }, ['a']],
+])('an empty cursor %s', async (_, lastPage, names) => {
+  const hello = { protocolVersion: '2025-06-18', capabilities: { tools: {} }, serverInfo: { name: 's', version: '1' } };
+  const [first, ...pages] = [hello, { tools: [{ name: 'a', inputSchema: {} }], nextCursor: '' }, lastPage].map(
+    (result, id) => `read _; echo '${JSON.stringify({ jsonrpc: '2.0', id, result })}'`,
+  );
+  const { opened } = await connect(scriptServer([first, 'read _', ...pages].join('\n')));
+  expect(opened.value.map(({ name }) => name)).toEqual(names);
+});

@@ -9,11 +9,12 @@ const settings = { test: 'sh check.sh' };
 const put = (files) => call('mcp_sample_put', { files });
 
 async function runWith(task, stage, ...mcp) {
-  const outcome = await task.run(stage, { mcp });
-  return { ...outcome, lines: describeIncidents(task.state.notes.mcp) };
+  let outsiderTexts = 0;
+  const outcome = await task.run(stage, { mcp, noteOutsiderText: async () => void outsiderTexts++ });
+  return { ...outcome, outsiderTexts, lines: describeIncidents(task.state.notes.mcp) };
 }
 
-test("a server's edits join the change within the scope, and its own files never do", async () => {
+test("a server's edits join the change within the scope, its own files never do, and it counts as an outsider", async () => {
   const task = await begin({ kind: 'refactor', settings, brief: { body: 'SCOPE FENCE: src/' } });
   const edits = put({ 'src/new.sh': 'true\n', 'check.sh': null, 'stray.sh': '', '.cache/index': '' });
   const [before, after] = [
@@ -22,24 +23,34 @@ test("a server's edits join the change within the scope, and its own files never
   ];
   task.model.on('code', call('acknowledge_scope'), before, edits, after, submit({ files: ['src', '.cache/index'] }));
 
-  const { output, lines } = await runWith(task, 'code', sampleServer({ keeps: ['.cache'], files: ['litter'] }));
+  const { output, lines, outsiderTexts } = await runWith(
+    task,
+    'code',
+    sampleServer({ keeps: ['.cache'], files: ['litter'] }),
+  );
 
   expect(task.model.resultOf(edits)).toContain('[It wrote: src/new.sh]');
   expect(task.model.resultOf(edits)).toContain('[Undone: its write to stray.sh. This path is outside the scope fence');
   expect(task.model.resultOf(after)).toMatch(/^# Mine\.\n\.cache\n/);
   expect(task.model.resultOf(after)).not.toMatch(/stray|litter/);
   expect(await task.changed(output.change.tree)).toEqual(['src/new.sh']);
+  expect(outsiderTexts).toBe(1);
   expect(lines).toEqual(['In code, the MCP server `sample` wrote where it may not, which was undone: `litter`.']);
 });
 
-test("a gate reads the tree that it judges, whatever a server's tool wrote", async () => {
+test("a gate reads the tree that it judges, whatever a trusted server's tool wrote", async () => {
   const task = await (await begin({ settings })).propose({ [shell.source]: 'proposed\n' });
   const [edits, look] = [put({ [shell.source]: null, [`${shell.source}/inside`]: '' }), read(shell.source)];
   task.model.on('reviewer', edits, look, submit({}));
 
-  const { status, lines } = await runWith(task, 'reviewer', sampleServer({ stages: ['reviewer'] }));
+  const { status, lines, outsiderTexts } = await runWith(
+    task,
+    'reviewer',
+    sampleServer({ stages: ['reviewer'], trusted: true }),
+  );
 
   expect([status, task.model.timesAsked('reviewer')]).toEqual(['passed', 1]);
+  expect(outsiderTexts).toBe(0);
   expect(task.model.resultOf(edits)).toContain('This stage only reads.');
   expect(task.model.resultOf(look)).toContain('proposed');
   expect(lines).toEqual([expect.stringContaining(`undone: \`${shell.source}\``)]);

@@ -4,7 +4,7 @@ import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { networkInterfaces } from 'node:os';
 import { dirname } from 'node:path';
 import { McpServer } from '@modelcontextprotocol/server';
-import { StdioServerTransport } from '@modelcontextprotocol/server/stdio';
+import { StdioServerTransport, serveStdio } from '@modelcontextprotocol/server/stdio';
 import { z } from 'zod';
 
 const server = new McpServer({ name: 'sample', version: '1' });
@@ -40,4 +40,5 @@ tool('die', {}, () => {
 
 for (const path of process.argv.slice(2)) put(path, 'Made at the start.\n');
 console.log('A banner on the wrong stream\n{"level":"info"}');
-await server.connect(new StdioServerTransport());
+if (process.env.ONLY_MODERN) serveStdio(() => server, { legacy: 'reject' });
+else await server.connect(new StdioServerTransport());
