@@ -1,4 +1,5 @@
 import fc from 'fast-check';
+import { examineSearch } from '../../../src/features/web-search/doctor.ts';
 import { findLeak } from '../../../src/features/web-search/leaks.ts';
 import { searxng } from '../../../src/features/web-search/searxng.ts';
 import { treeOf } from '../../languages/repository.ts';
@@ -63,8 +64,8 @@ test('hits are few, short and on the web', async () => {
 });
 
 test("the query stays text, and the endpoint's path and credentials are used", async () => {
-  await searxng(`${server.url.replace('//', '//me:p%40ss@')}/searx/`)('!!g a&format=html :de', neverAborted);
-  expect(server.queries).toEqual(['g a&format=html de']);
+  await searxng(`${server.url.replace('//', '//me:p%40ss@')}/searx/`)('!!g a&format=html\x1c:de ?.', neverAborted);
+  expect(server.queries).toEqual(['"!!g" a&format=html ":de" ?.']);
   expect(server.requests[0].url).toMatch(/^\/searx\/search\?/);
   expect(server.requests[0].headers.authorization).toBe(`Basic ${btoa('me:p@ss')}`);
 });
@@ -76,6 +77,7 @@ test('a password may hold a bare percent sign', async () => {
 
 test.each([
   ['search.formats', (response) => sendJson(response, 403, {})],
+  ['pass_ip', (response) => sendJson(response, 429, {})],
   ['HTTP 302', (response) => sendJson(response, 302, {}, { location: '/elsewhere' })],
   ['could not be read', (response) => response.end('<html>')],
   ['more than', (response) => response.end(' '.repeat(3_000_000))],
@@ -93,4 +95,13 @@ test.each([
 test('an endpoint that never answers times out', async () => {
   server.answer = () => {};
   await expect(searxng(server.url, 20)('loop', neverAborted)).rejects.toThrow('did not answer in');
+});
+
+test('doctor says whether a search works, and why not', async () => {
+  const examine = () => examineSearch(searxng(server.url), neverAborted);
+  expect(await examine()).toMatchObject({ status: 'warning', finding: 'SearXNG found nothing.' });
+  server.results = [{ url: 'https://example.com/' }];
+  expect(await examine()).toMatchObject({ status: 'ok' });
+  server.answer = (_request, response) => sendJson(response, 403, {});
+  expect(await examine()).toMatchObject({ status: 'warning', finding: expect.stringContaining('search.formats') });
 });
