@@ -42,6 +42,10 @@ export class SonarServer {
   /** Deleting a project and changing its visibility both take this permission. */
   mayAdminister = true;
   mayCreate = true;
+  /** The new security hotspots of every project, which are no issues. */
+  hotspots = [];
+  /** The statuses with which the next requests fail. */
+  failures = [];
   /** Replaces the visibility that a new project is asked to have. */
   forcedVisibility;
   #tasks = [];
@@ -59,6 +63,7 @@ export class SonarServer {
 
   #answer({ method, url, headers }, body) {
     if (headers.authorization !== `Basic ${btoa(`${this.token}:`)}`) return [401, {}];
+    if (this.failures.length > 0) return [this.failures.shift(), {}];
     const { pathname, searchParams } = new URL(url, 'http://localhost');
     const query = Object.fromEntries(searchParams);
     const routes = {
@@ -66,6 +71,7 @@ export class SonarServer {
       'GET /api/ce/task': () => this.#poll(this.#tasks[query.id]),
       'GET /api/qualitygates/project_status': () => this.#status(query.analysisId),
       'GET /api/issues/search': () => this.#search(query),
+      'GET /api/hotspots/search': () => this.#hotspots(query),
       'GET /api/components/search': () => this.#list(query),
       'GET /api/components/show': () => this.#show(query.component),
       'POST /api/projects/create': () => this.#create(query),
@@ -86,6 +92,14 @@ export class SonarServer {
     if (!qualifiers || ps > MAX_PAGE_SIZE) return [400, {}];
     const all = [...this.projects.keys()].filter((key) => key.includes(q)).map((key) => ({ key, name: key }));
     return [200, { paging: { total: all.length }, components: all.slice((p - 1) * ps, p * ps) }];
+  }
+
+  #hotspots({ project }) {
+    if (!this.projects.has(project)) return [404, {}];
+    return [
+      200,
+      { hotspots: this.hotspots.map(({ path, ...rest }) => ({ ...rest, component: `${project}:${path}` })) },
+    ];
   }
 
   #show(key) {

@@ -9,7 +9,14 @@ const MAX_ANSWER_BYTES = 16 * 1024 * 1024;
 const PAGE_SIZE = 500;
 /** The server refuses to page any further. */
 const MAX_RESULTS = 10_000;
-const UNAVAILABLE = 503;
+/** The server is indexing or restarting, perhaps behind a reverse proxy. */
+const BUSY_STATUSES = [502, 503, 504];
+const TOKEN_REMEDY = 'SONAR_TOKEN must be a user token, of a user who may create, analyse and browse private projects.';
+const REMEDIES: Readonly<Record<number, string>> = {
+  400: 'SONAR_HOST_URL must name a SonarQube of version 9.9 or later. SonarQube Cloud is not supported.',
+  401: TOKEN_REMEDY,
+  403: TOKEN_REMEDY,
+};
 
 export interface PollPolicy {
   readonly pollMs: number;
@@ -39,12 +46,12 @@ const gateSchema = z.object({
       .default([]),
   }),
 });
+const issueSchema = z.object({ component: z.string(), line: z.int().default(1), message: z.string().default('') });
 const pageSchema = z.object({
   paging: z.object({ total: z.number() }),
-  issues: z.array(
-    z.object({ rule: z.string(), component: z.string(), line: z.int().default(1), message: z.string().default('') }),
-  ),
+  issues: z.array(issueSchema.extend({ rule: z.string() })),
 });
+const hotspotsSchema = z.object({ hotspots: z.array(issueSchema.extend({ ruleKey: z.string() })) });
 const projectSchema = z.object({ visibility: z.string().optional() });
 const createdSchema = z.object({ project: projectSchema });
 const shownSchema = z.object({ component: projectSchema });
@@ -136,13 +143,25 @@ export class SonarApi {
     }
   }
 
+  /** Returns the first page of the new security hotspots, which the search for issues leaves out. */
+  async newHotspots(project: string): Promise<Diagnostic[]> {
+    // `projectKey` became `project` in 10.2.
+    const query = { project, projectKey: project, inNewCodePeriod: 'true', ps: String(PAGE_SIZE) };
+    const { hotspots } = await this.#get('api/hotspots/search', query, hotspotsSchema);
+    return hotspots.map(({ component, ruleKey, ...rest }) => ({
+      ...rest,
+      rule: ruleKey,
+      path: component.slice(project.length + 1),
+    }));
+  }
+
   /** Uses its own timeout, so that it also works after the task's signal has aborted. */
   async deleteProject(project: string): Promise<void> {
     const signal = AbortSignal.timeout(CLEAN_UP_MS);
     await send(this.#service, { method: 'POST', path: 'api/projects/delete', query: { project }, signal });
   }
 
-  /** Asks again while the answer is not final, or the server is indexing. */
+  /** Asks again while the answer is not final, or the server is busy. */
   async #get<T>(
     path: string,
     query: Record<string, string>,
@@ -160,11 +179,10 @@ export class SonarApi {
 }
 
 function nullIfBusy(error: unknown): null {
-  return error instanceof ServiceError && error.status === UNAVAILABLE ? null : withRemedy(error);
+  return error instanceof ServiceError && BUSY_STATUSES.includes(error.status ?? 0) ? null : withRemedy(error);
 }
 
 function withRemedy(error: unknown): never {
-  if (!(error instanceof ServiceError) || (error.status !== 401 && error.status !== 403)) throw error;
-  const remedy = 'SONAR_TOKEN must be the token of a user who may create, analyse and browse private projects.';
-  throw new ServiceError(`${error.message} ${remedy}`, error.status);
+  if (!(error instanceof ServiceError) || !REMEDIES[error.status ?? 0]) throw error;
+  throw new ServiceError(`${error.message} ${REMEDIES[error.status ?? 0]}`, error.status);
 }

@@ -4,13 +4,14 @@ import { dirname, join } from 'node:path';
 import { execa } from 'execa';
 import type { TreeFile, TreeFiles } from '../../lib/files.ts';
 import { ServiceError } from '../../lib/http.ts';
+import { networkVariables } from './scanner-network.ts';
 
 const PROGRAM = 'sonar-scanner';
 const TIMEOUT_MS = 15 * 60_000;
 const MAX_QUOTED_CHARS = 600;
 /** How the scanner finds Java, its cache and the network. None of Redgreen's other secrets reaches it. */
 const INHERITED_VARIABLES =
-  /^(?:PATH|HOME|LANG|LC_ALL|JAVA_HOME|SONAR_USER_HOME|SONAR_SCANNER_(?:JAVA_)?OPTS|(?:https?|no)_proxy)$/i;
+  /^(?:PATH|HOME|LANG|LC_ALL|JAVA_HOME|SONAR_USER_HOME|SONAR_SCANNER_\w+|NODE_EXTRA_CA_CERTS|(?:https?|no)_proxy)$/i;
 const MAX_FILE_BYTES = 1024 * 1024;
 const MAX_FILES = 50_000;
 const MAX_TOTAL_BYTES = 500 * 1024 * 1024;
@@ -56,9 +57,10 @@ export async function scan(options: ScannerOptions, job: Scan): Promise<string> 
 async function runScanner({ url, token, hostEnv }: ScannerOptions, job: Scan, folder: string): Promise<void> {
   const inherited = Object.entries(hostEnv).filter(([name]) => INHERITED_VARIABLES.test(name));
   const args = Object.entries(properties(job, folder)).map(([key, value]) => `-Dsonar.${key}=${value}`);
+  const network = await networkVariables(url, hostEnv, folder);
   const result = await execa(PROGRAM, args, {
     cwd: folder,
-    env: { ...Object.fromEntries(inherited), SONAR_HOST_URL: url, SONAR_TOKEN: token },
+    env: { ...Object.fromEntries(inherited), ...network, SONAR_HOST_URL: url, SONAR_TOKEN: token },
     extendEnv: false,
     stdin: 'ignore',
     all: true,
@@ -75,7 +77,9 @@ async function runScanner({ url, token, hostEnv }: ScannerOptions, job: Scan, fo
     );
   }
   if (result.timedOut) throw new ServiceError(`${PROGRAM} did not finish in ${TIMEOUT_MS / 60_000} minutes.`);
-  const output = (result.all ?? '').replaceAll(token, '[redacted]').replaceAll(url, 'SonarQube');
+  const secrets = [token, network.SONAR_SCANNER_PROXY_PASSWORD || []].flat();
+  const redacted = secrets.reduce((text, secret) => text.replaceAll(secret, '[redacted]'), result.all ?? '');
+  const output = redacted.replaceAll(url, 'SonarQube');
   const errors = output.split('\n').filter((line) => line.includes('ERROR'));
   throw new ServiceError(
     `${PROGRAM} failed: ${errors.join('\n').slice(0, MAX_QUOTED_CHARS) || output.slice(-MAX_QUOTED_CHARS)}`,

@@ -43,7 +43,10 @@ export function sonarQube(options: ScannerOptions, pollPolicy: PollPolicy = DEFA
       await api.createPrivateProject(project);
       await analyse('base', base);
       const gate = await api.gate(await analyse('change', change));
-      return { gate, issues: await api.newIssues(project), leftOver: await cleanUp() };
+      const issues = await api.newIssues(project);
+      // Nobody reviews a scratch project's hotspots, so under such a gate the coder must be told where they are.
+      if (gate.failedConditions.some((it) => it.includes('hotspots'))) issues.push(...(await api.newHotspots(project)));
+      return { gate, issues, leftOver: await cleanUp() };
     } catch (error) {
       await cleanUp();
       throw error;

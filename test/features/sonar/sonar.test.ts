@@ -1,6 +1,9 @@
-import { existsSync } from 'node:fs';
+import { existsSync, writeFileSync } from 'node:fs';
+import { rootCertificates } from 'node:tls';
+import { execa } from 'execa';
 import { sonarOpinion } from '../../../src/features/sonar/feature.ts';
 import { isExported, scan } from '../../../src/features/sonar/scanner.ts';
+import { networkVariables } from '../../../src/features/sonar/scanner-network.ts';
 import { sonarQube } from '../../../src/features/sonar/sonar.ts';
 import { treeOf } from '../../languages/repository.ts';
 import { neverAborted } from '../../support/sandbox.ts';
@@ -61,6 +64,36 @@ test("the scanner's errors do not quote the token", async () => {
   await expect(scan(options, job)).rejects.toThrow('ERROR Not authorized with [redacted]');
 });
 
+test('a gate that fails on hotspots says where they are, and a restart of the server is waited for', async () => {
+  const place = { path: 'src/a.js', line: 2, message: 'Make sure that this is safe.' };
+  const condition = { status: 'ERROR', metricKey: 'new_security_hotspots_reviewed' };
+  server.gate = { status: 'ERROR', conditions: [condition] };
+  server.hotspots = [{ ...place, ruleKey: 'javascript:S2245' }];
+  server.failures = [502, 504];
+  expect((await judge()).issues).toContainEqual({ ...place, rule: 'javascript:S2245' });
+});
+
+test("the scanner is given the operator's proxy and authorities in its own terms", async () => {
+  const [url, pem] = ['https://sonar.example', `${server.bin}/ca.pem`];
+  writeFileSync(pem, rootCertificates.slice(0, 2).join('\n'));
+  const proxy = { HTTPS_PROXY: 'http://me:p%40ss@proxy.example:3128', SONAR_SCANNER_OPTS: '-Xmx1g' };
+
+  const variables = await networkVariables(url, { ...proxy, NODE_EXTRA_CA_CERTS: pem }, server.bin);
+
+  expect(variables).toMatchObject({
+    SONAR_SCANNER_PROXY_HOST: 'proxy.example',
+    SONAR_SCANNER_PROXY_PORT: '3128',
+    SONAR_SCANNER_PROXY_USER: 'me',
+    SONAR_SCANNER_PROXY_PASSWORD: 'p@ss',
+    SONAR_SCANNER_OPTS: '-Djdk.http.auth.tunneling.disabledSchemes= -Xmx1g',
+  });
+  const { SONAR_SCANNER_TRUSTSTORE_PATH: store, SONAR_SCANNER_TRUSTSTORE_PASSWORD: password } = variables;
+  const { stdout } = await execa('openssl', ['pkcs12', '-in', store, '-passin', `pass:${password}`]);
+  expect(stdout.match(/friendlyName/g)).toHaveLength(2);
+  expect(await networkVariables(url, { ...proxy, NO_PROXY: 'sonar.example' }, server.bin)).toEqual({});
+  await expect(networkVariables(url, { HTTPS_PROXY: 'https://proxy.example' }, server.bin)).rejects.toThrow('NO_PROXY');
+});
+
 test('every page of issues is read', async () => {
   const report = await judge({ 'b.js': 'var x;\n'.repeat(1100) });
   expect(new Set(report.issues.map(({ line }) => line)).size).toBe(1100);
@@ -92,6 +125,8 @@ test('a project that cannot be deleted is named', async () => {
 test('any failure of the server is an error that names the cause', async () => {
   await expect(judge(CHANGE, { hostEnv: { PATH: `${server.bin}/none` } })).rejects.toThrow("is not on Redgreen's PATH");
   await expect(judge(CHANGE, { token: 'wrong-token' })).rejects.toThrow('HTTP 401. SONAR_TOKEN must be');
+  server.failures = [400];
+  await expect(judge()).rejects.toThrow('SonarQube Cloud is not supported');
   server.ending = 'FAILED';
   await expect(judge()).rejects.toThrow('ended as FAILED');
   server.ending = 'PENDING';
