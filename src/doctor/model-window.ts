@@ -7,7 +7,8 @@ import type { ModelError, ModelReply, ModelRequest } from '../agent/model/types.
 import type { Endpoint } from '../config/models.ts';
 import { findListing } from '../config/prices.ts';
 
-/** Just over the 4,096 tokens that local servers start with. */
+/** Local servers start with this window, so the trial prompt is just over it. */
+const DEFAULT_LOCAL_WINDOW = 4_096;
 const TRIAL_TOKENS = 5_000;
 const TRIAL_ANSWER_TOKENS = 16;
 /** A server that counts fewer tokens than this gives a placeholder, and has not truncated the prompt. */
@@ -70,6 +71,8 @@ export async function findWindow(search: WindowSearch): Promise<WindowProbe | nu
   if (listed !== null) return { type: 'reported', tokens: listed };
   const catalogued = findListing(model.id, model.endpoint)?.contextWindow;
   if (catalogued) return { type: 'catalogued', tokens: catalogued };
+  const cached = Math.max(...turns.map(({ usage }) => usage?.cachedTokens ?? 0));
+  if (cached > DEFAULT_LOCAL_WINDOW) return { type: 'read', tokens: cached };
   return tryPrompt(search, Math.min(TRIAL_TOKENS, largestPrompt));
 }
 

@@ -3,6 +3,11 @@ import { readModelCatalog } from '../../src/config/models.ts';
 import { examineCatalog } from '../../src/doctor/model.ts';
 import { delta, refuse, stream } from '../agent/model/endpoint.ts';
 import { listen, sendJson } from '../support/http.ts';
+import { messageEvents, sendMessageEvents } from '../support/model/messages.ts';
+import { ModelServer } from '../support/model/server.ts';
+import { submit } from '../support/model/steps.ts';
+
+const QUIET = { signal: new AbortController().signal, onProgress: () => {} };
 
 const error = (message, status = 400) => refuse(status, { error: { message } });
 const tokensIn = (messages) => JSON.stringify(messages.map(({ content }) => content)).match(/\w+|\./g).length;
@@ -34,7 +39,7 @@ async function examine({ card, loaded, say = obey, refusal, reads = Infinity, ca
   });
   try {
     const catalog = readModelCatalog({ AGENT_MODEL: 'tiny', OPENAI_BASE_URL: `${server.url}/v1`, ...env });
-    const options = { signal: new AbortController().signal, fullWindow, onProgress: (text) => activities.push(text) };
+    const options = { ...QUIET, fullWindow, onProgress: (text) => activities.push(text) };
     const { diagnoses, spend } = await examineCatalog(catalog, options);
     const lines = diagnoses.map(({ subject, status, finding, cure = '' }) => [
       subject,
@@ -109,9 +114,33 @@ test('a guided model gets no tool but submit, and a function to fix', async () =
   ]);
 });
 
-test("a Claude model's prompt is long enough to be cached", async () => {
-  const { bodies } = await examine({ env: { AGENT_MODEL: 'claude-haiku-4-5' } });
-  expect(tokensIn(bodies[0].messages)).toBeGreaterThan(4096);
+test("Claude's signed thinking goes back, and its prompt is long enough to be cached", async () => {
+  const server = await ModelServer.start();
+  const submitNumber = ({ text }) => submit({ number: Number(/number is (\d+)/.exec(text)[1]) });
+  server.script.on('doctor', { tool: 'look_up', args: { name: 'number' } }, submitNumber);
+  const catalog = readModelCatalog({
+    AGENT_MODEL: 'claude-haiku-4-5',
+    AGENT_MODEL_API: 'messages',
+    OPENAI_BASE_URL: server.url,
+    OPENAI_API_KEY: server.apiKey,
+  });
+  const { diagnoses, spend } = await examineCatalog(catalog, QUIET).finally(server.close);
+
+  expect(diagnoses.filter(({ status }) => status !== 'ok')).toEqual([]);
+  expect(server.script.requests[1].body.messages[1].content[0]).toMatchObject({ type: 'thinking' });
+  expect(spend.cachedTokens).toBeGreaterThan(4096);
+  expect(spend.calls).toBe(2);
+});
+
+test("Anthropic's window comes from the model's own entry", async () => {
+  const server = await listen(({ url, headers }, response) =>
+    url === '/v1/models/tiny' && headers['anthropic-version']
+      ? sendJson(response, 200, { id: 'tiny-20260101', max_input_tokens: 200_000 })
+      : sendMessageEvents(response, messageEvents([{ type: 'text', text: 'Gladly.' }], 'end_turn')),
+  );
+  const catalog = readModelCatalog({ AGENT_MODEL: 'tiny', AGENT_MODEL_API: 'messages', OPENAI_BASE_URL: server.url });
+  const { diagnoses } = await examineCatalog(catalog, QUIET).finally(server.close);
+  expect(diagnoses.map(({ finding }) => finding)).toContainEqual(expect.stringContaining('reports 200,000'));
 });
 
 test('every model is examined once, and one that fails hides no other', async () => {

@@ -36,12 +36,15 @@ test('redgreen doctor prints each problem with its remedy, and exits with 1', as
   expect(suggested).toContain('# setup:');
 });
 
-test("redgreen doctor --server checks the App's key", async () => {
+test("redgreen doctor --server checks the App's key, and keeps its progress out of the JSON", async () => {
   const { app } = await startWorld({ serve: false });
   Object.assign(app.env, app.serverEnv);
 
-  const accepted = await app.command('doctor', '--server');
-  expect([accepted.code, accepted.stdout]).toEqual([0, expect.stringContaining('GitHub App:')]);
+  const accepted = await app.command('doctor', '--server', '--json');
+  const { checks, spend } = JSON.parse(accepted.stdout);
+  expect([accepted.code, checks[0].subject]).toEqual([0, 'GitHub App']);
+  expect(accepted.stderr).toContain(': a tool call…');
+  expect(spend.tokens).toBeGreaterThan(0);
   app.env.APP_ID = '999';
   const refused = await app.command('doctor', '--server');
   expect([refused.code, refused.stdout]).toEqual([1, expect.stringContaining('GitHub refused its key')]);

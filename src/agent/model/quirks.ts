@@ -45,7 +45,7 @@ export const QUIRKS: readonly Quirk[] = [
   { patterns: [/in_flight_budget_exhausted/], kind: 'rate-limit' },
   // OpenAI, Anthropic, DeepSeek, Moonshot, xAI
   { patterns: [/insufficient_quota|credit_balance_exhausted|billing_not_active/], kind: 'no-credit' },
-  { patterns: [/(spend|organization_usage)_limit_exceeded|exceeded_current_quota/], kind: 'no-credit' },
+  { patterns: [/(spend|organization_usage)_limit_(exceeded|reached)|exceeded_current_quota/], kind: 'no-credit' },
   { patterns: [/credit balance is too low|specified API usage limits/i], kind: 'no-credit' },
   { patterns: [/insufficient (balance|credits)|used all available credits/i], kind: 'no-credit' },
   // OpenAI answers 429, and Groq 413.

@@ -93,6 +93,7 @@ describe("a provider's wording decides, not its status", () => {
     [429, { message: quota(0), details: ['RequestsPerDayPerProjectPerModel'] }, saying('refused', 'Raise the limit')],
     [429, { message: quota(20), details: ['RequestsPerDayPerProjectPerModel'] }, waiting(5400)],
     [429, { type: 'exceeded_current_quota_error' }, saying('refused', 'billing')],
+    [429, { error_code: 'enforced_spend_limit_reached' }, saying('refused', 'billing')],
     [403, 'Your team has either used all available credits or reached its limit.', saying('refused', 'billing')],
     [402, { message: 'This request requires more credits, or fewer max_tokens.' }, saying('refused', 'billing')],
     [400, 'Incorrect API key provided: xa***Y.', saying('refused', 'OPENAI_API_KEY')],
