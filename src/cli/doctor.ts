@@ -12,6 +12,8 @@ import { doctorReport, suggestedSettings } from '../doctor/report.ts';
 import { examineRepository } from '../doctor/repository.ts';
 import { examineCoder } from '../features/external-coder/doctor.ts';
 import { examineServers, examineServerUse } from '../features/mcp/doctor.ts';
+import { examineSearch } from '../features/web-search/doctor.ts';
+import { searxng } from '../features/web-search/searxng.ts';
 import { GitHubApp } from '../hosts/github/api/app.ts';
 import { examineApp } from '../hosts/github/commands/doctor.ts';
 import { LocalRepository } from '../hosts/terminal/local-repository.ts';
@@ -57,6 +59,7 @@ export async function doctor(options: DoctorOptions, signal: AbortSignal): Promi
     ...models.diagnoses,
     ...(sandboxes ? [describeSandbox(sandboxes)] : sandboxProblems),
     ...(await examineFeatures(environment, catalog, sandboxes, signal)),
+    ...(environment.searxngUrl ? [await examineSearch(searxng(environment.searxngUrl), signal)] : []),
   ];
   const folder = options.repo ?? (options.server ? null : '.');
   const modelNames = [...(catalog?.named.keys() ?? [])];
