@@ -44,5 +44,7 @@ function markedPositions(roles: readonly unknown[]): number[] {
 function mark(content: unknown, marker: Body): unknown {
   if (content === '') return content;
   const blocks = typeof content === 'string' ? [{ type: 'text', text: content }] : objectsSchema.parse(content);
-  return blocks.with(-1, { ...blocks.at(-1), cache_control: marker });
+  // OpenRouter takes no marker on an image.
+  const last = blocks.findLast(({ type }) => type !== 'image_url');
+  return blocks.map((block) => (block === last ? { ...block, cache_control: marker } : block));
 }

@@ -140,6 +140,13 @@ test.each([
     /Check OPENAI_API_KEY/,
   ],
   ['no credit', badRequest('Your credit balance is too low to access the Anthropic API.'), 1, 'refused', /billing/],
+  [
+    'a spent limit',
+    refuse(429, { error: { message: 'Limit.', details: { error_code: 'enforced_spend_limit_reached' } } }),
+    1,
+    'refused',
+    /billing/,
+  ],
   ['an unknown model', refuse(404, error('not_found_error', 'model: claude-9')), 1, 'refused', /no such model/],
   ['a long prompt', badRequest('prompt is too long: 210000 tokens > 200000 maximum'), 1, 'overflow', /too large/],
   ['a high limit', badRequest('max_tokens: 16000 > 8192, which is the maximum'), 1, 'unavailable', /16000 > 8192/],

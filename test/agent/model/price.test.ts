@@ -94,7 +94,9 @@ test.each([
   ['claude-sonnet-4-6', LOCAL, [], false],
 ])('%s at %s has cache markers at %j, and a cache key: %s', (name, url, positions, hasKey) => {
   const roles = ['system', 'user', 'assistant', 'tool', 'tool', 'assistant', 'tool', 'tool'];
-  const body = withCaching({ messages: roles.map((role) => ({ role, content: 'Text' })) }, model(name, url), 'task-7');
+  const withImage = [{ type: 'text', text: 'Text' }, { type: 'image_url' }];
+  const messages = roles.map((role) => ({ role, content: role === 'user' ? withImage : 'Text' }));
+  const body = withCaching({ messages }, model(name, url), 'task-7');
   expect(body.messages.flatMap(({ content }, i) => (content[0].cache_control ? i : []))).toEqual(positions);
   expect('prompt_cache_key' in body).toBe(hasKey);
 });
