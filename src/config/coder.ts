@@ -23,6 +23,8 @@ const COMMON_VARIABLES: Coder['env'] = {
 const CODEX_SETTINGS = [
   'model_provider="redgreen"',
   `model_providers.redgreen={name="Redgreen",base_url="${GATEWAY_URL}/v1",env_key="OPENAI_API_KEY",wire_api="responses"}`,
+  // Codex gives up after five silent minutes, and a model on a CPU can take longer to read a prompt.
+  'model_providers.redgreen.stream_idle_timeout_ms=600000',
   `openai_base_url="${GATEWAY_URL}/v1"`,
   `chatgpt_base_url="${GATEWAY_URL}/"`,
   'model_context_window={window}',

@@ -72,7 +72,7 @@ export function recordedModel(model: Model, note: Recorder, onReply: (reply: Mod
       note({ type: 'reply', model: model.name, text, calls: [...calls], usage: reply.usage, milliseconds });
     }
   };
-  // For an external agent's calls through the gateway, only the cost is known.
+  // For an external agent's calls through the gateway, only the model's text and the cost are known.
   const hook: BudgetHook = { admit: async () => null, settle: async (reply) => recordReply(reply, 0) };
   return {
     name: model.name,

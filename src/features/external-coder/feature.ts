@@ -1,5 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { z } from 'zod';
+import type { BudgetHook } from '../../agent/model/types.ts';
 import { render, type Section } from '../../agent/sections.ts';
 import type { Coder } from '../../config/coder.ts';
 import type { Feature, Question, StageContext } from '../../core/runner/stage.ts';
@@ -10,7 +11,7 @@ import { makeChange } from '../../stages/code/stage.ts';
 import { instructionsFor, toOutcome } from '../../stages/shared/ask.ts';
 import type { EditWorkspace } from '../../stages/shared/edit-workspace.ts';
 import { describeFailure, launch } from './launch.ts';
-import { checkReport, hasReport, importedNewFiles, type Report, readReport } from './report.ts';
+import { checkReport, hasReport, importedNewFiles, MAX_REPORT_LENGTH, type Report, readReport } from './report.ts';
 
 const PROMPT = new URL('prompt.md', import.meta.url);
 const RETRY_PROMPT = new URL('retry.md', import.meta.url);
@@ -42,10 +43,9 @@ async function askAgent<T>(
   for (let unreadable = 0; unreadable < MAX_UNREADABLE_REPORTS; ) {
     const run = await runOnce(context, workspace, coder, await taskText(context, question, rejection), deadline);
     if (run.status !== 'passed') return run;
-    const printedReport = readReport(run.output, question.result);
-    if (printedReport && 'result' in printedReport) last = printedReport;
-    const report: Report<T> =
-      printedReport ?? last ?? (await defaultReport(context, workspace, coder, question.result));
+    const given = readReport(run.output, question.result);
+    if (given && 'result' in given) last = given;
+    const report: Report<T> = given ?? last ?? (await defaultReport(context, workspace, coder, question.result));
     if ('problem' in report) {
       unreadable += 1;
       rejection = await rejectionSections(workspace, last?.result, report.problem);
@@ -88,15 +88,22 @@ async function taskText<T>(
   return `${parts.flatMap((part) => part.trim() || []).join('\n\n')}\n`;
 }
 
-/** Returns what the agent printed. A failed run is not retried automatically, since runs are expensive. */
+/** Returns what the agent printed, then what its model said. A failed run is not retried automatically, since runs are expensive. */
 async function runOnce(
   { model, onStep }: StageContext,
   workspace: EditWorkspace,
   coder: Coder,
   task: string,
   deadline: number,
-): Promise<Outcome<string>> {
-  const gateway = await model.openGateway?.([]);
+): Promise<Outcome<string[]>> {
+  let said = '';
+  const listener: BudgetHook = {
+    admit: async () => null,
+    async settle(reply): Promise<void> {
+      if (reply.ok) said = `${said}\n${reply.turn.text}`.slice(-MAX_REPORT_LENGTH);
+    },
+  };
+  const gateway = await model.openGateway?.([listener]);
   if (!gateway) throw new UsageError(`The model ${model.name} cannot serve an agent here. Unset AGENT_CODER.`);
   const timeoutMs = Math.max(1, deadline - performance.now());
   const options = { coder, gateway, task, timeoutMs, window: model.contextWindow() };
@@ -106,10 +113,11 @@ async function runOnce(
 
   // Check the gateway too, because some agents exit with code 0 even when their model calls failed.
   const { error, refusal } = gateway;
-  if (result.exitCode === 0 && (hasReport(output) || !(error || refusal))) return passed(output);
+  const texts = [output, said];
+  if (result.exitCode === 0 && (texts.some(hasReport) || !(error || refusal))) return passed(texts);
   if (error) {
     const reason = `The agent ${coder.name} could not call its model. ${error.message}`;
-    return toOutcome<string>({ status: 'errored', reason, error });
+    return toOutcome<string[]>({ status: 'errored', reason, error });
   }
   return { status: 'errored', reason: describeFailure(coder, result, refusal), retry: 'never' };
 }

@@ -8,7 +8,7 @@ import type { EditWorkspace } from '../../stages/shared/edit-workspace.ts';
 
 /** Allows a bold `REPORT` and a code fence around the JSON, which models often add. */
 const REPORT_START = /REPORT[*`]{0,3}:[\s*`]{0,20}(?:json\s{0,5})?(?=\{)/g;
-const MAX_REPORT_LENGTH = 100_000;
+export const MAX_REPORT_LENGTH = 100_000;
 const [MAX_TITLE_LENGTH, MAX_SUMMARY_LENGTH] = [72, 1500];
 /** How long a chain of new files that import each other is followed. */
 const MAX_IMPORT_DEPTH = 4;
@@ -30,8 +30,16 @@ export function hasReport(output: string): boolean {
   return stripVTControlCharacters(output).search(REPORT_START) !== -1;
 }
 
-/** Parses the last report that an agent printed. Returns null when there is none. */
-export function readReport<T>(output: string, schema: z.ZodType<T>): Report<T> | null {
+/**
+ * Returns the report of the first text that has a readable one, or null when none has any. An agent may wrap, escape or
+ * leave out its model's words when it prints them, so pass those words as well as its output.
+ */
+export function readReport<T>(texts: readonly string[], schema: z.ZodType<T>): Report<T> | null {
+  const reports = texts.flatMap((text) => lastReportIn(text, schema) ?? []);
+  return reports.find((report) => 'result' in report) ?? reports.at(-1) ?? null;
+}
+
+function lastReportIn<T>(output: string, schema: z.ZodType<T>): Report<T> | null {
   const text = stripVTControlCharacters(output);
   const opening = [...text.matchAll(REPORT_START)].at(-1);
   if (!opening) return null;

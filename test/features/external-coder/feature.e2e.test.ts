@@ -3,15 +3,15 @@ import { examineCoder } from '../../../src/features/external-coder/doctor.ts';
 import { launch } from '../../../src/features/external-coder/launch.ts';
 import { useBench, useModels } from '../../stages/bench.ts';
 import { shell } from '../../support/fixtures/ecosystems.ts';
-import { listen } from '../../support/http.ts';
+import { listen, sendJson } from '../../support/http.ts';
 import { neverAborted, useSandbox } from '../../support/sandbox.ts';
 import { FIX, report, useScriptAgents } from './script-agent.ts';
 
 const [begin, agent, startScript] = [useBench(shell), useScriptAgents(), useModels()];
 const MISSING = readEnvironment({ AGENT_CODER: 'no-such-agent' }).coder;
 
-async function code(coder) {
-  const task = await begin({ kind: 'refactor', settings: { test: 'sh check.sh' }, coder });
+async function code(coder, variables) {
+  const task = await begin({ kind: 'refactor', settings: { test: 'sh check.sh' }, coder, variables });
   return { task, outcome: await task.run('code') };
 }
 
@@ -25,6 +25,16 @@ test('a rejected change goes back to the agent, and only the new files that it l
 
   expect(outcome.output.change).toMatchObject({ title: 'Title', summary: 'Why.' });
   expect(await task.changed(outcome.output.change.tree)).toEqual(['src/new.sh', shell.source]);
+});
+
+test("an agent may rename its model, and wrap the model's report", async () => {
+  const content = `REPORT: ${JSON.stringify({ title: 'Title', summary: 'A summary that is longer than a line.' })}`;
+  const endpoint = await listen((_, response) => sendJson(response, 200, { choices: [{ message: { content } }] }));
+  const coder = agent(`${FIX}; export AGENT_MODEL=renamed; call >/dev/null; echo '${content}' | fold -w 40`);
+
+  const { outcome } = await code(coder, { OPENAI_BASE_URL: endpoint.url }).finally(endpoint.close);
+
+  expect(outcome.output.change.summary).toBe('A summary that is longer than a line.');
 });
 
 test('of an agent that says nothing, only the new files that its edits import are kept', async () => {
@@ -43,7 +53,7 @@ test('of an agent that says nothing, only the new files that its edits import ar
 test.each([
   ['no-such-agent is missing', () => MISSING],
   ['scripted did not finish', () => agent('sleep 60', { AGENT_CODER_MINUTES: '0.005' })],
-  ['scripted gave up. The gateway refused a call to another model', () => agent('export AGENT_MODEL=expensive; call')],
+  ['scripted gave up. The gateway refused a route', () => agent('export OPENAI_BASE_URL=$OPENAI_BASE_URL/x; call')],
   ['scripted gave no readable report', () => agent('echo "REPORT: {"')],
 ])('the agent %s', async (cause, coder) => {
   const { outcome } = await code(coder());

@@ -9,13 +9,23 @@ test('the last report is read, however it is formatted and whatever follows it',
   const property = fc.property(marker, fc.string(), fc.string(), (opening, summary, after) => {
     const output = `REPORT: {}\n${opening}${JSON.stringify({ title: 'T'.repeat(99), summary }, null, 1)}${after}`;
     const result = { status: 'done', title: `${'T'.repeat(71)}…`, summary: summary.trim() };
-    expect(readReport(output, schema)).toEqual({ result });
+    expect(readReport([output], schema)).toEqual({ result });
   });
   fc.assert(property, { seed: 1 });
 });
 
 test('a broken report is a problem, and the word alone is not a report', () => {
-  expect(readReport('REPORT: {"title": ', schema)).toEqual({ problem: expect.stringContaining('not valid JSON') });
-  expect(readReport('REPORT: {"title": "T"}', schema)).toEqual({ problem: expect.stringContaining('summary') });
-  expect(readReport('End with `REPORT:` and an object.', schema)).toBeNull();
+  expect(readReport(['REPORT: {"title": '], schema)).toEqual({ problem: expect.stringContaining('not valid JSON') });
+  expect(readReport(['REPORT: {"title": "T"}'], schema)).toEqual({ problem: expect.stringContaining('summary') });
+  expect(readReport(['End with `REPORT:` and an object.'], schema)).toBeNull();
+});
+
+test("the model's own words are read when the agent's output has no readable report", () => {
+  const said = `REPORT: ${JSON.stringify({ title: 'Said', summary: 'Two words' })}`;
+  const titleWith = (output) => readReport([output, said], schema).result.title;
+
+  expect([said.replace('Two ', 'Two\n'), JSON.stringify({ result: said }), ''].map(titleWith)).toEqual(
+    Array(3).fill('Said'),
+  );
+  expect(titleWith(said.replace('Said', 'Printed'))).toBe('Printed');
 });

@@ -3,7 +3,7 @@ import { createServer, type IncomingMessage, type ServerResponse } from 'node:ht
 import type { Duplex } from 'node:stream';
 import type { ModelSpec } from '../../../config/models.ts';
 import type { BudgetHook, Gateway, ModelError } from '../types.ts';
-import { MODEL_APIS } from './apis.ts';
+import { findMismatch, MODEL_APIS } from './apis.ts';
 import { forward, writeError } from './forward.ts';
 import { validateRequest } from './validate.ts';
 
@@ -86,13 +86,14 @@ export class ModelGateway implements Gateway {
     if (!url || !api) return this.#refuse(response, 404, 'a route that does not call the model');
     const text = await readBody(request);
     if (text === null) return this.#refuse(response, 413, `a request of more than ${MAX_REQUEST_MEGABYTES} MB`);
-    const validation = validateRequest(api, text, this.modelId, api.route.exec(url.pathname)?.[1]);
+    const validation = validateRequest(api, text, this.modelId);
     if ('refusal' in validation) return this.#refuse(response, 400, validation.refusal);
 
-    const denial = await this.#admit();
+    const mismatch = findMismatch(api, this.#model);
+    const denial = mismatch ?? (await this.#admit());
     if (denial) {
       this.error = denial;
-      writeError(response, 403, denial.message);
+      writeError(response, mismatch ? 400 : 403, denial.message);
       return;
     }
     if (disconnect.signal.aborted) return;

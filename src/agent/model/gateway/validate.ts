@@ -18,18 +18,19 @@ const OPAQUE_KEYS = new Set([
 /** A refusal completes the sentence "The gateway refused …", and quotes nothing from the agent. */
 export type Validation = { readonly body: Body } | { readonly refusal: string };
 
-/** Returns the body that may be forwarded to the endpoint, or the reason to refuse the request. */
-export function validateRequest(api: ModelApi, text: string, id: string, modelInPath: string | undefined): Validation {
+/**
+ * Returns the body that may be forwarded to the endpoint, or the reason to refuse the request. Agents rename models,
+ * and pick others for side jobs, so the name in the request is ignored and every call goes to the configured model.
+ */
+export function validateRequest(api: ModelApi, text: string, modelId: string): Validation {
   const request = parseJson(text);
   if (!isMapping(request)) return { refusal: 'a request that is not a JSON object' };
-  const isAllowedModel = modelInPath === undefined ? request.model === id : modelInPath === id.replace(/^models\//, '');
-  if (!isAllowedModel) return { refusal: 'a call to another model than the configured one' };
   const field = NETWORK_FIELDS.find((name) => request[name] !== undefined);
   if (field) return { refusal: `${field}, which would give the agent a network` };
   const body = Object.fromEntries(Object.entries(request).filter(([name]) => api.fields.includes(name)));
   if (!isShallow(body, MAX_DEPTH)) return { refusal: `a request nested more than ${MAX_DEPTH} deep` };
   const [refusal] = findNetworkAccess(api, body);
-  return refusal ? { refusal } : { body: { ...body, ...api.askForUsage?.(body) } };
+  return refusal ? { refusal } : { body: { ...body, ...api.ownFields(modelId, body) } };
 }
 
 /** Tools are looked for at every depth, since namespaces and a conversation's items can declare them too. */
