@@ -1,14 +1,14 @@
 import { posix } from 'node:path';
 import { headAndTail, MAX_MESSAGE_CHARS, portable } from './output.ts';
 import type { Analysis, Diagnostic } from './project.ts';
-import type { Session } from './session.ts';
+import type { Execution, Session } from './session.ts';
 import { quote } from './shell-line.ts';
 
 /** A shell uses exit codes from here up for "not found", "not executable" or "killed by a signal". */
 const FIRST_ABNORMAL_EXIT = 126;
 const STACK_TRACE = /^ {4}at .{1,500}:\d{1,9}:\d{1,9}\)?$|^Traceback \(most recent call last\):|^panic: /m;
 
-/** A call of a linter or a type checker. */
+/** A call of a build, a linter or a type checker. */
 export interface AnalysisCommand {
   /** What a person types. */
   readonly command: string;
@@ -16,6 +16,10 @@ export interface AnalysisCommand {
   readonly line: string;
   /** Restates the output of a tool whose format `readDiagnostics` does not know. */
   readonly translate?: (output: string) => string;
+  /** A build's exit code decides, whatever it prints. */
+  readonly isBuild?: true;
+  /** Prepares the checkout for the line, and restores it afterwards. */
+  readonly around?: <T>(session: Session, run: () => Promise<T>) => Promise<T>;
 }
 
 /** Longer lines are truncated, which also bounds the time that the patterns here can take. */
@@ -45,15 +49,21 @@ export function asWritten(command: string): AnalysisCommand {
 }
 
 /** Redirects the output to a file, since a command's own output is truncated and every finding must be read. */
-export function runAnalysis(session: Session, { line, translate }: AnalysisCommand): Promise<Analysis> {
+export function runAnalysis(
+  session: Session,
+  { line, translate, isBuild, around }: AnalysisCommand,
+): Promise<Analysis> {
   return session.withScratchFolder(async (folder) => {
     const log = `${folder}/output`;
-    const { exitCode, output } = await session.execute(`sh -c ${quote(line)} >${quote(log)} 2>&1`);
+    const run = (): Promise<Execution> => session.execute(`sh -c ${quote(line)} >${quote(log)} 2>&1`);
+    const { exitCode, output } = await (around ? around(session, run) : run());
     if (exitCode === null) return { status: 'broken', output };
+    if (isBuild && exitCode === 0) return { status: 'done', errors: [] };
     const printed = await session.read(log);
     if (printed === null) return { status: 'broken', output: 'It printed more than can be read.' };
     const text = portable(printed, session.root);
-    return interpret(exitCode, translate?.(text) ?? text);
+    const analysis = interpret(exitCode, translate?.(text) ?? text);
+    return isBuild && analysis.status === 'done' && analysis.errors.length === 0 ? broken(exitCode, text) : analysis;
   });
 }
 
@@ -61,14 +71,16 @@ export function runAnalysis(session: Session, { line, translate }: AnalysisComma
 export function interpret(exitCode: number, output: string): Analysis {
   const reported = readDiagnostics(output);
   const hasCrashed = exitCode >= FIRST_ABNORMAL_EXIT || reported.length === 0 || STACK_TRACE.test(output);
-  if (exitCode !== 0 && hasCrashed) {
-    return {
-      status: 'broken',
-      output: headAndTail(`${output.trim()}\nExit code ${exitCode}.`.trim(), MAX_MESSAGE_CHARS),
-    };
-  }
+  if (exitCode !== 0 && hasCrashed) return broken(exitCode, output);
   const errors = reported.filter(({ level }) => level === 'error' || (level === 'unstated' && exitCode !== 0));
   return { status: 'done', errors: errors.map(({ level: _, ...error }) => error) };
+}
+
+function broken(exitCode: number, output: string): Analysis {
+  return {
+    status: 'broken',
+    output: headAndTail(`${output.trim()}\nExit code ${exitCode}.`.trim(), MAX_MESSAGE_CHARS),
+  };
 }
 
 /** Reads what linters and compilers print, in the formats that most of them share. */

@@ -63,6 +63,17 @@ export function splitByOwner<T extends InFolder>(subprojects: readonly T[], file
   return groups.filter(([, ownedFiles]) => files.length === 0 || ownedFiles.length > 0);
 }
 
+/** The tests that a subproject owns, with paths relative to its folder. */
+export function testsOwnedBy<T extends { readonly file: string }>(
+  owner: InFolder,
+  subprojects: readonly InFolder[],
+  tests: readonly T[],
+): T[] {
+  return tests
+    .filter(({ file }) => ownerOf(subprojects, file) === owner)
+    .map((test) => ({ ...test, file: relativeTo(owner.folder, test.file) }));
+}
+
 /** Returns the command as a person types it at the root. */
 export function commandIn(folder: string, command: string): string {
   return folder === '.' ? command : `(cd ${quote(asOperand(folder))} && ${command})`;

@@ -5,6 +5,7 @@ import type { HostToolchain } from '../sandbox/host-toolchains.ts';
 import type { AnalysisCommand } from './analysis.ts';
 import type { Naming } from './naming.ts';
 import type { Project, Setup, StepResult } from './project.ts';
+import type { NamedTest } from './selection.ts';
 import type { Session } from './session.ts';
 
 /** One entry of the registry in `index.ts`. The code map's worker threads load it, so it imports little. */
@@ -76,8 +77,8 @@ export interface ChangedFile {
 /** One way of running a repository's tests. */
 export interface Suite {
   readonly level: TestRun['level'];
-  /** What a person types to run the tests in these files, or every test when there are none. */
-  commandFor(files: readonly string[]): string;
+  /** What a person types to run the tests in these files, or every test when there are none. It selects `tests` if it can. */
+  commandFor(files: readonly string[], tests?: readonly NamedTest[]): string;
   run(session: Session, files: readonly string[]): Promise<TestRun>;
 }
 
@@ -88,6 +89,8 @@ export interface Toolchain
   readonly suite: Suite | null;
   readonly generatedFiles?: Project['generatedFiles'];
   readonly inlineTests?: Project['inlineTests'];
+  /** Builds the code that neither the suite nor the analysers are sure to. The `build` setting replaces it. */
+  readonly build?: AnalysisCommand | null;
   readonly analysers: readonly AnalysisCommand[];
   /** Fills a folder with programs that, when first on the path, log every throw as `capturesOf` reads it. */
   installRecorder?(session: Session, folder: string, log: string): Promise<void>;

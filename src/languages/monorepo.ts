@@ -1,10 +1,21 @@
 import { posix } from 'node:path';
-import type { TestRun } from '../core/task/test-run.ts';
+import type { TestResult, TestRun } from '../core/task/test-run.ts';
 import type { TreeFiles } from '../lib/files.ts';
 import type { Shell } from '../sandbox/types.ts';
-import { commandIn, filesIn, type InFolder, joinRuns, ownerOf, relativeTo, shellIn, splitByOwner } from './folders.ts';
+import {
+  commandIn,
+  filesIn,
+  type InFolder,
+  joinRuns,
+  ownerOf,
+  relativeTo,
+  shellIn,
+  splitByOwner,
+  testsOwnedBy,
+} from './folders.ts';
 import type { Naming } from './naming.ts';
 import type { Analyser, Analysis, Capture, Project, StepResult } from './project.ts';
+import { commandForTests, type NamedTest } from './selection.ts';
 import { refused } from './session.ts';
 import { hashOf } from './trees.ts';
 
@@ -20,9 +31,11 @@ export function joinProjects(members: readonly Member[], outside: Project): Proj
     const owner = ownerOf(members, path);
     return owner ? owner.project[question](relativeTo(owner.folder, path)) : outside[question](path);
   };
-  const commandFor = (files: readonly string[]): string | null =>
+  const commandFor = (files: readonly string[], tests: readonly (TestResult & NamedTest)[] = []): string | null =>
     splitByOwner(tested, files)
-      .map(([{ folder, project }, ownedFiles]) => commandIn(folder, project.commandFor(ownedFiles) ?? ''))
+      .map(([member, ownedFiles]) =>
+        commandIn(member.folder, member.project.commandFor(ownedFiles, testsOwnedBy(member, tested, tests)) ?? ''),
+      )
       .join(' && ') || null;
   const fromEach = async <T>(get: (member: Member) => Promise<T[]>): Promise<T[]> =>
     (await Promise.all(members.map(get))).flat();
@@ -31,7 +44,7 @@ export function joinProjects(members: readonly Member[], outside: Project): Proj
     description: members.map(({ folder, project }) => `${folder}: ${project.description}`).join('; '),
     level,
     testCommand: commandFor([]),
-    commandFor,
+    commandFor: (files, tests) => commandForTests(commandFor, files, tests),
     analysers: members.flatMap(({ folder, project }) => project.analysers.map((it) => analyserIn(folder, it))),
     setups: members.flatMap(({ folder, project }) => project.setups.map((setup) => ({ ...setup, folder }))),
     format: outside.format,

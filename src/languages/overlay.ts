@@ -2,10 +2,11 @@ import type { Settings } from '../core/task/settings.ts';
 import type { TestRun } from '../core/task/test-run.ts';
 import type { TreeFiles } from '../lib/files.ts';
 import type { Shell } from '../sandbox/types.ts';
-import { runAnalysis } from './analysis.ts';
+import { type AnalysisCommand, asWritten, runAnalysis } from './analysis.ts';
 import { capturesOf } from './captures.ts';
 import type { Toolchain, Tooling } from './language.ts';
 import type { Capture, DependencyChange, Project, StepResult } from './project.ts';
+import { commandForTests } from './selection.ts';
 import { serving, withServices } from './services.ts';
 import { refused, Session } from './session.ts';
 import { controllingPaths, executedPaths } from './shell-line.ts';
@@ -31,6 +32,7 @@ export function overlay(toolchain: Toolchain, settings: Settings, scriptsOff: To
     new Session(shell, { timeoutMs, programFolders: programFolders.filter((folder) => /^[/~]/.test(folder)) });
   const suiteWithServices = baseSuite && services.length > 0 ? withServices(services, baseSuite) : baseSuite;
   const suite = suiteWithServices && build !== null ? withBuild(build, suiteWithServices) : suiteWithServices;
+  const analysers = [...buildsOutsideTests(toolchain, build), ...toolchain.analysers];
   const commands = [test, settings.test_one, build].filter((line) => line !== null);
   const harness = new Set(commands.flatMap((line) => controllingPaths(line, toolchain)));
   const installers = new Set(setup === null ? [] : executedPaths(setup));
@@ -39,9 +41,9 @@ export function overlay(toolchain: Toolchain, settings: Settings, scriptsOff: To
     description: toolchain.description,
     level: suite?.level ?? 'test',
     testCommand: suite?.commandFor([]) ?? null,
-    commandFor: (files) => suite?.commandFor(files) ?? null,
+    commandFor: (files, tests) => suite && commandForTests((...chosen) => suite.commandFor(...chosen), files, tests),
     runTests: async (shell, files = []) => (suite ? suite.run(open(shell), files) : NO_TEST_COMMAND),
-    analysers: toolchain.analysers.map((it) => ({ command: it.command, run: (shell) => runAnalysis(open(shell), it) })),
+    analysers: analysers.map((it) => ({ command: it.command, run: (shell) => runAnalysis(open(shell), it) })),
     setups: setup === null ? [] : [{ folder: '.', command: setup, isCustom: !toolchain.isPlainInstall(setup) }],
     format: format === null ? null : (shell): Promise<StepResult> => open(shell).step(format),
     add: toolchain.add ? (shell, ...args): Promise<StepResult> => add(toolchain, openForChange(shell), ...args) : null,
@@ -87,6 +89,12 @@ export function overlay(toolchain: Toolchain, settings: Settings, scriptsOff: To
       ];
     },
   };
+}
+
+/** The `build` setting runs before every test run, if there are tests. */
+function buildsOutsideTests({ build: detected, suite }: Toolchain, build: string | null): AnalysisCommand[] {
+  if (build === null) return detected ? [detected] : [];
+  return suite ? [] : [{ ...asWritten(build), isBuild: true }];
 }
 
 async function install(

@@ -1,4 +1,4 @@
-import type { TestRun } from '../core/task/test-run.ts';
+import type { TestResult, TestRun } from '../core/task/test-run.ts';
 import type { TreeFiles } from '../lib/files.ts';
 import type { Shell } from '../sandbox/types.ts';
 
@@ -18,7 +18,7 @@ export type Analysis =
   /** It crashed, timed out, or failed without naming a line. */
   | { readonly status: 'broken'; readonly output: string };
 
-/** A linter or a type checker. It can be run in a checkout of any tree. */
+/** A build, a linter or a type checker. It can be run in a checkout of any tree. */
 export interface Analyser {
   /** What a person types. */
   readonly command: string;
@@ -64,6 +64,7 @@ export interface Project {
   /** `suite` means that the tests report only an exit code. */
   readonly level: TestRun['level'];
   readonly setups: readonly Setup[];
+  /** The build comes first, unless a test run includes it. */
   readonly analysers: readonly Analyser[];
   /** Null unless the settings name a formatter. */
   readonly format: ((shell: Shell) => Promise<StepResult>) | null;
@@ -88,8 +89,8 @@ export interface Project {
   runTests(shell: Shell, files?: readonly string[]): Promise<TestRun>;
   /** Runs the same tests under a debugger. Empty when none fails by a throw, or the language has no recorder. */
   captureValues(shell: Shell, files?: readonly string[]): Promise<Capture[]>;
-  /** What a person types to run the tests in these files. */
-  commandFor(files: readonly string[]): string | null;
+  /** What a person types to run the tests in these files, or only those of them that are given. */
+  commandFor(files: readonly string[], tests?: readonly TestResult[]): string | null;
 
   /** Tests, and the fixtures, helpers and snapshots that belong to them. */
   isTest(path: string): boolean;

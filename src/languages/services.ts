@@ -25,7 +25,7 @@ interface PlacedService extends Service {
 export function withServices(services: readonly Service[], suite: Suite): Suite {
   return {
     level: suite.level,
-    commandFor: (files) => suite.commandFor(files),
+    commandFor: (files, tests) => suite.commandFor(files, tests),
     run(session, files): ReturnType<Suite['run']> {
       const placed = services.map((service) => ({ ...service, enter: `cd ${quote(session.root)}` }));
       return suite.run(

@@ -23,7 +23,7 @@ export function exitCodeSuite(command: string): Suite {
 
 /** Builds before every run. `typed` is what a person types for the same. */
 export function withBuild(build: string, suite: Suite, typed: string = build): Suite {
-  const commandFor = (files: readonly string[]): string => `${typed} && ${suite.commandFor(files)}`;
+  const commandFor: Suite['commandFor'] = (files, tests) => `${typed} && ${suite.commandFor(files, tests)}`;
   return {
     level: suite.level,
     commandFor,

@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
 import {
   type FailureType,
@@ -8,6 +9,7 @@ import {
   type TestRun,
 } from '../core/task/test-run.ts';
 import { headAndTail, MAX_MESSAGE_CHARS, MAX_OUTPUT_CHARS, portable } from './output.ts';
+import type { SelectableResult } from './selection.ts';
 import type { Execution } from './session.ts';
 
 const MAX_NAME_CHARS = 500;
@@ -47,6 +49,8 @@ export const reportSchema = z.object({
       file: z.string().nullable(),
       /** The enclosing groups, outermost first, and then the test's own title. */
       titles: z.array(titleSchema),
+      /** The titles by which the runner selects it, where they are others. Empty if it cannot be selected. */
+      selector: z.array(titleSchema).optional(),
       /** Of the last attempt, where the runner retries. A test that failed as it was marked to is `skipped`. */
       status: z.enum(['passed', 'failed', 'skipped']),
       message: z.string().default(''),
@@ -142,7 +146,7 @@ function describeIncomplete(run: CommandRun): string | null {
   return reason && `\`${run.command}\` ${reason}.\n${headAndTail(run.output, MAX_MESSAGE_CHARS)}`.trimEnd();
 }
 
-function toResult({ file, titles, status, message, type }: ReportedTest, root: string): TestResult {
+function toResult({ file, titles, selector = titles, status, message, type }: ReportedTest, root: string): TestResult {
   const name = shortName(portable(titles.filter(Boolean).join(' > '), root).replace(/\s+/g, ' '));
   const path = file && portable(file, root);
   const text = portable(message, root).trim();
@@ -150,10 +154,18 @@ function toResult({ file, titles, status, message, type }: ReportedTest, root: s
   return {
     id: path ? `${path} > ${name}` : name,
     name,
+    ...selectorOf(selector, name, root),
     file: path,
     status,
     failure: status === 'failed' ? failure : null,
   };
+}
+
+/** A title cannot be typed if it is empty or very long, or holds a control character or the checkout's own path. */
+function selectorOf(titles: readonly string[], name: string, root: string): Pick<SelectableResult, 'selector'> {
+  const canBeTyped = (title: string): boolean => /^\P{Cc}+$/u.test(title) && portable(title, root) === title;
+  if (!titles.every(canBeTyped) || titles.join('').length > MAX_NAME_CHARS) return { selector: [] };
+  return isDeepStrictEqual(titles, name.split(' > ')) ? {} : { selector: [...titles] };
 }
 
 function toLoadFailure({ file, message, type }: Report['loadFailures'][number], root: string): LoadFailure {
@@ -188,7 +200,7 @@ function withUniqueIds(tests: readonly TestResult[]): TestResult[] {
 
 /** For a failed hook that kept no test from running, and so has no test to fail. */
 export function hookFailure(file: string | null, groups: readonly string[], message: string): ReportedTest {
-  return { file, titles: [...groups, '(hook)'], status: 'failed', message };
+  return { file, titles: [...groups, '(hook)'], selector: [], status: 'failed', message };
 }
 
 /** Returns null unless the text is JSON of that shape. A BOM is allowed. */

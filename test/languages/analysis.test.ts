@@ -93,3 +93,30 @@ test('long output is read whole, with relative paths, and a tool that overruns g
     output: expect.stringContaining('time limit'),
   });
 });
+
+const scripts = (scripts: object, more = {}) => manifest({ scripts, ...more });
+const member = (name: string, scripts: object, more = {}) => ({
+  [`${name}/package.json`]: JSON.stringify({ name, scripts, ...more }),
+});
+test.each([
+  [scripts({ build: 'tsc', test: 'jest', lint: 'xo' }), {}, ['npm run build', 'npx xo']],
+  [scripts({ build: 'tsc', lint: 'xo' }, { packageManager: 'pnpm@10.0.0' }), {}, ['pnpm run build', 'pnpm exec xo']],
+  [scripts({ build: 'tsc', pretest: 'npm run build', test: 'jest' }), {}, []],
+  [scripts({ build: 'npm run dev', dev: 'tsc -w' }), {}, []],
+  [scripts({ build: 'tsc', test: 'jest' }), { build: 'make' }, []],
+  [scripts({ build: 'tsc' }), { build: 'make' }, ['make']],
+  [
+    {
+      ...manifest({ workspaces: ['*'] }),
+      ...member('a', { build: 'tsc' }, { dependencies: { b: '*' } }),
+      ...member('b', { build: 'tsc' }),
+    },
+    {},
+    ['(cd b && npm run build) && (cd a && npm run build)'],
+  ],
+  [{ 'go.mod': '' }, { lint: 'a' }, ['a']],
+  [{ 'go.mod': '' }, { lint: 'a', test: 'b' }, ['go build ./...', 'a']],
+  [{ 'Cargo.toml': '' }, { lint: 'a' }, ['cargo build', 'a']],
+])('the build of %j with %j comes first, unless something else builds', async (files, settings, commands) => {
+  expect((await projectOf(files, settings)).analysers.map(({ command }) => command)).toEqual(commands);
+});

@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import type { TestRun } from '../../core/task/test-run.ts';
 import type { Suite } from '../language.ts';
 import { headAndTail, MAX_OUTPUT_CHARS, portable } from '../output.ts';
+import { escapePattern, type NamedTest, namesOf } from '../selection.ts';
 import type { Execution, Session } from '../session.ts';
 import { parseLine, quote, type Word } from '../shell-line.ts';
 import { type CommandRun, reportedRun } from '../test-run.ts';
@@ -44,8 +45,9 @@ export class GoSuite implements Suite {
     this.#call = call;
   }
 
-  commandFor(files: readonly string[]): string {
-    return files.length === 0 ? this.#call.command : ['go test', ...this.#call.flags, ...packagesOf(files)].join(' ');
+  commandFor(files: readonly string[], tests: readonly NamedTest[] = []): string {
+    const { command, flags } = this.#call;
+    return files.length === 0 ? command : ['go test', ...flags, ...runFlag(tests), ...packagesOf(files)].join(' ');
   }
 
   async run(session: Session, files: readonly string[]): Promise<TestRun> {
@@ -118,6 +120,15 @@ export class GoSuite implements Suite {
       return readDeclarations(portable((await session.read(`${folder}/tests`)) ?? '', session.root));
     });
   }
+}
+
+/** Go matches each level of a name by itself, so several subtests are selected by their top-level tests. */
+function runFlag(tests: readonly NamedTest[]): string[] {
+  const paths = tests.map(({ titles }) => titles.join('/').split('/').map(escapePattern));
+  const names = namesOf(paths, ([name = null]) => name);
+  if (names.length === 0) return [];
+  const levels = paths.length === 1 ? paths.flat() : [names.length === 1 ? names.join('') : `(${names.join('|')})`];
+  return ['-run', quote(levels.map((level) => `^${level}$`).join('/'))];
 }
 
 function isRunFlag(flag: string): boolean {

@@ -61,6 +61,8 @@ async function detectGo(files: TreeFiles, { test, lint, typecheck }: Commands): 
     ...(call ? naming : conventional),
     description: has('go.work') ? 'Go (workspace)' : 'Go (modules)',
     suite: call ? new GoSuite(call) : exitCodeSuite(command),
+    // Both `go test` and `go vet` compile every package, unless the settings replace them.
+    build: test !== null && lint !== null ? build(patterns) : null,
     analysers: [lint === null ? vet(patterns) : asWritten(lint), ...(typecheck === null ? [] : [asWritten(typecheck)])],
     dependencyFolders: layout.isVendored ? ['vendor'] : [],
     programFolders: [],
@@ -71,6 +73,10 @@ async function detectGo(files: TreeFiles, { test, lint, typecheck }: Commands): 
     harnessChanges,
     dependencyChanges,
   };
+}
+
+function build(patterns: string): AnalysisCommand {
+  return { command: `go build ${patterns}`, line: `go build -o /dev/null ${patterns}`, isBuild: true };
 }
 
 /** Strips the `vet: ` that vet prints before the position of a type error. */

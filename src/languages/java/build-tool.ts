@@ -21,8 +21,10 @@ export interface BuildTool {
   declare(path: string, text: string, added: Coordinates): Edit;
   /** Fetches what was just declared in a module. The build's own plugins and scripts get no network. */
   resolve(session: Session, added: readonly Coordinates[], module: string): Promise<StepResult>;
-  /** What a person types to run these classes, or every test when there are none. */
+  /** What a person types to run these classes, or every test when there are none. `Class#method` runs one method. */
   commandFor(classes: readonly string[]): string;
+  /** The method that a report names so. Null where the name may be a display name. */
+  methodOf(name: string): string | null;
   /** A line of shell that runs them offline, and leaves this run's reports as `reports/<module>/<any>/TEST-*.xml`. */
   testLine(session: Session, classes: readonly string[], scratch: string): Promise<string>;
 }

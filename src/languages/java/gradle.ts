@@ -42,16 +42,21 @@ export async function gradle(files: TreeFiles, options: readonly string[]): Prom
     line: [GRADLE, ...options, '--offline --continue', tasks].join(' '),
     translate,
   });
+  // Gradle reports display names. On the JUnit Platform, only its brackets tell a method's own name from one.
+  const isOnPlatform = scripts.some((text) => /useJUnit(?:Platform|Jupiter)|jupiter/.test(text));
+  const reportedMethod = isOnPlatform ? /^(\p{ID_Continue}+)\(\)$/u : /^(\p{ID_Continue}+)(?:\(\))?$/u;
   const hasCheckstyle = scripts.some((text) => APPLIES_CHECKSTYLE.test(text));
 
   return {
     name: 'Gradle',
     buildFiles: paths.filter((path) => BUILD_FILE.test(path)),
     lockfile: paths.find((path) => LOCKFILE.test(path)) ?? null,
-    compiler: analysis('testClasses', javacFindings),
+    compiler: { ...analysis('testClasses', javacFindings), isBuild: true },
     linters: hasCheckstyle ? [analysis('checkstyleMain checkstyleTest', checkstyleFindings)] : [],
     isManifest: (path) => MANIFEST.test(path),
-    commandFor: (classes) => ['gradle test', ...options, ...classes.map((it) => `--tests ${quote(it)}`)].join(' '),
+    commandFor: (classes) =>
+      ['gradle test', ...options, ...classes.map((it) => `--tests ${quote(it.replace('#', '.'))}`)].join(' '),
+    methodOf: (name) => reportedMethod.exec(name)?.[1] ?? null,
     install: (session, mayRunBuild) =>
       session.withScratchFolder(async (folder): Promise<StepResult> => {
         const line = await withScript(session, folder, FETCH_SCRIPT);

@@ -15,6 +15,9 @@ import { addToPom } from './pom-edit.ts';
  */
 const MVN = 'MAVEN_OPTS="-Duser.home=$HOME -XX:TieredStopAtLevel=1 -Xss16m" mvn -B -ntp';
 const ALLOW_NO_TESTS = '-DfailIfNoTests=false -Dsurefire.failIfNoSpecifiedTests=false';
+const JUPITER = /jupiter|junit5|spring-boot-starter-test/;
+/** `adds`, or JUnit 5's `adds(int)[1]`. JUnit 4's `adds[1]` is not selected by its method's name. */
+const REPORTED_METHOD = /^(\p{ID_Continue}+)(?:$|[({])/u;
 /** Without these, Maven skips the modules that depend on a failing one, may stop early, and may reuse a cached build. */
 const RUN_EVERY_TEST =
   '--fail-at-end -Dmaven.test.failure.ignore=true -Dsurefire.skipAfterFailureCount=0 -Dmaven.build.cache.enabled=false';
@@ -81,8 +84,10 @@ export async function maven(files: TreeFiles, options: readonly string[]): Promi
   const clean = `rm -rf -- ${stale.map(quote).join(' ')}`;
   const mvn = [MVN, ...options].join(' ');
   // Surefire 2 runs a chosen class without its `@Nested` ones. Under JUnit 4, naming those would run some tests twice.
-  const suffixes = (await usesJupiter(files, poms)) ? ['', '$*'] : [''];
-  const patternsOf = (name: string): string[] => suffixes.map((suffix) => name.replaceAll('.', '/') + suffix);
+  const suffixes = (await mentions(files, poms, JUPITER)) ? ['', '$*'] : [''];
+  const patternsOf = (name: string): string[] =>
+    name.includes('#') ? [name] : suffixes.map((suffix) => name.replaceAll('.', '/') + suffix);
+  const reportsDisplayNames = await mentions(files, poms, /usePhrasedTestCaseMethodName/);
   const selection = (classes: readonly string[]): string[] =>
     classes.length > 0 ? [quote(`-Dtest=${classes.flatMap(patternsOf).join(',')}`)] : [];
 
@@ -105,6 +110,7 @@ export async function maven(files: TreeFiles, options: readonly string[]): Promi
       command: ['mvn test-compile', ...options].join(' '),
       line: `${clean}; ${mvn} -o -q --fail-at-end test-compile`,
       translate: javacFindings,
+      isBuild: true,
     },
     linters: linters.map(({ shortGoal, goal, translate }) => ({
       command: ['mvn', shortGoal, ...options].join(' '),
@@ -114,8 +120,9 @@ export async function maven(files: TreeFiles, options: readonly string[]): Promi
     isManifest: (path) => isPom(path) || path.startsWith('.mvn/'),
     commandFor: (classes) => {
       const allowNoTests = classes.length > 0 && modules.length > 1 ? [ALLOW_NO_TESTS] : [];
-      return ['mvn test', ...options, ...selection(classes), ...allowNoTests].join(' ');
+      return ['mvn test', ...options, ...selection(joinMethods(classes)), ...allowNoTests].join(' ');
     },
+    methodOf: (name) => (reportsDisplayNames ? null : (REPORTED_METHOD.exec(name)?.[1] ?? null)),
     install,
     declare: (_path, text, added) => addToPom(text, added),
     resolve: (session) => install(session, false),
@@ -131,14 +138,20 @@ export async function maven(files: TreeFiles, options: readonly string[]): Promi
   };
 }
 
+/** Joins the methods of each class as `x.SumTest#a+b`, the only form in which Surefire 2.12 runs them all. */
+function joinMethods(names: readonly string[]): string[] {
+  const byClass = Map.groupBy(names, (name) => name.split('#', 1).join(''));
+  return [...byClass.values()].map((members) => members.join('+').replace(/\+[^+#]+#/g, '+'));
+}
+
 function isPom(path: string): boolean {
   return posix.basename(path) === 'pom.xml' && !/(?:^|\/)src\/(?:test|it|main)\//.test(path);
 }
 
-async function usesJupiter(files: TreeFiles, poms: readonly string[]): Promise<boolean> {
+async function mentions(files: TreeFiles, poms: readonly string[], pattern: RegExp): Promise<boolean> {
   let isUsed = false;
   for await (const { bytes } of files.readMany(files.entries.filter(({ path }) => poms.includes(path)))) {
-    isUsed ||= /jupiter|junit5|spring-boot-starter-test/.test(bytes.toString());
+    isUsed ||= pattern.test(bytes.toString());
   }
   return isUsed;
 }

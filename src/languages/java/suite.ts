@@ -4,6 +4,7 @@ import { readJunit } from '../junit.ts';
 import type { Suite } from '../language.ts';
 import { conventionalNaming, type Naming } from '../naming.ts';
 import { headAndTail, MAX_OUTPUT_CHARS, portable } from '../output.ts';
+import { type NamedTest, namesOf } from '../selection.ts';
 import type { Session } from '../session.ts';
 import { quote } from '../shell-line.ts';
 import { type Report, type ReportedTest, reportedRun } from '../test-run.ts';
@@ -33,7 +34,10 @@ export const naming: Naming = {
 };
 
 export function junitSuite(tool: BuildTool): Suite {
-  const commandFor = (files: readonly string[]): string => tool.commandFor(files.map(classOf));
+  const commandFor = (files: readonly string[], tests: readonly NamedTest[] = []): string => {
+    const methods = namesOf(tests, (test) => qualifiedMethod(tool, test));
+    return tool.commandFor(methods.length > 0 ? methods : files.map(classOf));
+  };
   const run = (session: Session, files: readonly string[]): Promise<TestRun> =>
     session.withScratchFolder(async (folder) => {
       const line = await tool.testLine(session, files.map(classOf), folder);
@@ -124,6 +128,13 @@ function isTest(path: string): boolean {
 function classOf(path: string): string {
   const inSet = LANGUAGE_FOLDER.test(path) ? path.replace(LANGUAGE_FOLDER, '') : posix.basename(path);
   return inSet.replace(SOURCE_EXTENSION, '').replaceAll('/', '.');
+}
+
+/** Returns "org.example.SumTest#adds". Frameworks for the JVM's other languages name tests by free text. */
+function qualifiedMethod(tool: BuildTool, { file, titles: [group = '', name = ''] }: NamedTest): string | null {
+  const [outer, ...nested] = group.split('$');
+  const method = posix.basename(file) === `${outer}.java` ? tool.methodOf(name) : null;
+  return method && `${[classOf(file), ...nested].join('$')}#${method}`;
 }
 
 /** Finds the file of a class among `paths`. Two modules may each have a class of one name. */

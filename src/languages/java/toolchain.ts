@@ -1,5 +1,5 @@
 import type { TreeFiles } from '../../lib/files.ts';
-import { asWritten } from '../analysis.ts';
+import { type AnalysisCommand, asWritten } from '../analysis.ts';
 import type { Commands, Toolchain, Tooling } from '../language.ts';
 import { withRemedy } from '../session.ts';
 import { parseLine } from '../shell-line.ts';
@@ -34,21 +34,22 @@ export const tooling: Tooling = {
 /**
  * Detects a repository with a Maven or Gradle build in its root. One with both is Maven's, unless `test` calls Gradle.
  */
-async function detectJava(files: TreeFiles, { test, lint, typecheck }: Commands): Promise<Toolchain | null> {
+async function detectJava(files: TreeFiles, settings: Commands): Promise<Toolchain | null> {
+  const { test, typecheck } = settings;
   const paths = files.entries.map(({ path }) => path);
   const hasGradle = paths.some((path) => /^(?:build|settings)\.gradle(?:\.kts)?$/.test(path));
   const isMaven = paths.includes('pom.xml') && !(hasGradle && /\bgradlew?\b/.test(test ?? ''));
   if (!isMaven && !hasGradle) return null;
   const options = test === null ? [] : optionsOf(test, isMaven ? MAVEN_PROGRAM : GRADLE_PROGRAM);
   const tool: BuildTool = await (isMaven ? maven : gradle)(files, options ?? []);
+  const isCustom = test !== null && !options;
   return {
     ...naming,
     description: `Java (${tool.name})`,
-    suite: test !== null && !options ? exitCodeSuite(test) : junitSuite(tool),
-    analysers: [
-      ...(lint === null ? tool.linters : [asWritten(lint)]),
-      typecheck === null ? tool.compiler : asWritten(typecheck),
-    ],
+    suite: isCustom ? exitCodeSuite(test) : junitSuite(tool),
+    // Both the tool's own test run and the default type check compile everything.
+    build: isCustom && typecheck !== null ? tool.compiler : null,
+    analysers: analysersOf(tool, settings),
     dependencyFolders: [],
     programFolders: [],
     install: async (session, { scripts }) => withRemedy(await tool.install(session, scripts), remedyFor),
@@ -59,6 +60,10 @@ async function detectJava(files: TreeFiles, { test, lint, typecheck }: Commands)
     harnessChanges: (before, after) => harnessChanges(tool, before, after),
     dependencyChanges: (before, after) => dependencyChanges(tool, before, after),
   };
+}
+
+function analysersOf({ compiler, linters }: BuildTool, { lint, typecheck }: Commands): AnalysisCommand[] {
+  return [typecheck === null ? compiler : asWritten(typecheck), ...(lint === null ? linters : [asWritten(lint)])];
 }
 
 /** Returns null unless the command is one call of the build tool, or its wrapper, for the goal `test`. */

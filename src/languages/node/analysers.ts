@@ -2,7 +2,7 @@ import type { TreeFiles } from '../../lib/files.ts';
 import { type AnalysisCommand, asWritten } from '../analysis.ts';
 import type { Commands } from '../language.ts';
 import { lineOf, literal, parseLine, quote, type Word } from '../shell-line.ts';
-import { anyOf, programName, unwrap } from './arguments.ts';
+import { anyOf, programName, unwrap, withInstalledPrograms } from './arguments.ts';
 import type { Manifest, Scripts } from './manifest.ts';
 import { scriptCalls } from './manifest.ts';
 
@@ -51,11 +51,12 @@ interface AnalyserCall extends AnalysisCommand {
 export async function findAnalysers(
   files: TreeFiles,
   manifest: Manifest,
+  manager: string,
   commands: Commands,
 ): Promise<AnalysisCommand[]> {
   const { scripts } = manifest;
   const follow = (line: string | null | undefined): AnalyserCall[] =>
-    line ? new ScriptResolver(scripts).line(line) : [];
+    line ? new ScriptResolver(scripts, manager).line(line) : [];
   const script = (name: string | undefined): string | null =>
     name && scripts.has(name) ? `npm run ${quote(name)}` : null;
   const dependsOn = (name: string): boolean => manifest.devDependencies.has(name) || manifest.dependencies.has(name);
@@ -85,9 +86,11 @@ async function plainTypeCheck(files: TreeFiles): Promise<string | null> {
 /** Follows npm scripts down to the programs that they call. A line that cannot be parsed is run as written. */
 class ScriptResolver {
   readonly #scripts: Scripts;
+  readonly #manager: string;
   #commandsLeft = MAX_COMMANDS;
 
-  constructor(scripts: Scripts) {
+  constructor(scripts: Scripts, manager: string) {
+    this.#manager = manager;
     this.#scripts = scripts;
   }
 
@@ -111,7 +114,7 @@ class ScriptResolver {
     if (!tool) return [{ ...asWritten(lineOf([...env, ...words])), tool: null }];
     const kept = withoutFlags(words, tool);
     const line = lineOf([...env, ...kept, ...tool.flags.map(literal)]);
-    return [{ command: lineOf([...env, literal('npx'), ...kept]), line, tool }];
+    return [{ command: lineOf([...env, ...withInstalledPrograms(this.#manager, kept)]), line, tool }];
   }
 }
 

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import picomatch from 'picomatch';
-import { literal, quote, type Word } from '../shell-line.ts';
+import { lineOf, literal, quote, type Word } from '../shell-line.ts';
 
 export interface Option {
   /** Without any `=value`. */
@@ -83,6 +83,19 @@ export function unwrap(command: Unwrapped): Unwrapped {
 /** `jest`, for `jest`, `./node_modules/.bin/jest` and `node_modules/jest/bin/jest.js` alike. */
 export function programName({ text }: Word): string {
   return text.includes('node_modules/') ? posix.basename(text).replace(/\.[cm]?js$/, '') : text;
+}
+
+/** What a person types to start an installed program. npx refuses to run where `devEngines` names pnpm. */
+export function withInstalledPrograms(manager: string, words: readonly Word[]): Word[] {
+  if (manager === 'pnpm') return [literal('pnpm'), literal('exec'), ...words];
+  // npx hands its arguments to a second shell. It quotes one with a `$`, but not one with only brackets or braces.
+  const needsQuotes = words.some(({ text }) => /[[{]/.test(text) && !text.includes('$'));
+  return [literal('npx'), ...(needsQuotes ? ['-c', lineOf(words)].map(literal) : words)];
+}
+
+/** As `withInstalledPrograms`, for a line of shell. */
+export function lineWithInstalledPrograms(manager: string, line: string): string {
+  return `${manager === 'pnpm' ? 'pnpm exec sh' : 'npx'} -c ${quote(line)}`;
 }
 
 function withoutCoverage(program: string, command: Unwrapped): Unwrapped {

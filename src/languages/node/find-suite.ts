@@ -1,16 +1,18 @@
 import { posix } from 'node:path';
 import type { TestRun } from '../../core/task/test-run.ts';
 import type { TreeFiles } from '../../lib/files.ts';
-import { commandIn, filesIn, type InFolder, joinRuns, splitByOwner } from '../folders.ts';
+import { commandIn, filesIn, type InFolder, joinRuns, splitByOwner, testsOwnedBy } from '../folders.ts';
 import type { Suite } from '../language.ts';
 import { conventionalNaming } from '../naming.ts';
+import type { NamedTest } from '../selection.ts';
 import type { Session } from '../session.ts';
 import { quote } from '../shell-line.ts';
 import { exitCodeSuite, withBuild } from '../suites.ts';
+import { lineWithInstalledPrograms } from './arguments.ts';
 import { type Manifest, reachableScripts } from './manifest.ts';
 import { type PlanStep, planSteps, planTests, withoutWatching } from './plan.ts';
 import { PlannedSuite } from './suite.ts';
-import { dependsOn, type FanOut, findPackages, type Package, reachedBy } from './workspaces.ts';
+import { dependsOn, type FanOut, type Package, reachedBy } from './workspaces.ts';
 
 /** What `npm init` writes, and other scripts that only print or exit. */
 const PLACEHOLDER_SCRIPT = /^(?:echo\b[^&;|]*(?:(?:&&|;) *exit \d)?|exit \d|true|:|)$/;
@@ -20,6 +22,8 @@ export const naming = conventionalNaming(/\.(?:[cm]?[jt]s|[jt]sx|coffee)$/i);
 export interface SuiteFacts {
   readonly files: TreeFiles;
   readonly manifest: Manifest;
+  /** The workspace's packages, in build order. */
+  readonly packages: readonly Package[];
   readonly manager: string;
   /** Null when the root has no tests of its own. */
   readonly command: string | null;
@@ -37,6 +41,8 @@ interface FoundSuite {
   readonly runners: readonly string[];
   /** The calls of scripts that the test command itself does not show. */
   readonly commands: readonly string[];
+  /** The folders whose `build` script a run starts. */
+  readonly built: readonly string[];
 }
 
 export interface PackageSuite extends InFolder {
@@ -68,8 +74,7 @@ export interface BuildFacts {
 
 /** Returns null when neither the root nor a workspace's package has tests. */
 export async function findSuite(facts: SuiteFacts): Promise<FoundSuite | null> {
-  const { files, manifest, manager, command, isBuilt } = facts;
-  const packages = await findPackages(files, manifest);
+  const { files, manifest, packages, manager, command, isBuilt } = facts;
   const root = { folder: '.', manifest };
   const { members, before } = splitByPackage(facts, root, packages);
   const [first] = members;
@@ -82,11 +87,15 @@ export async function findSuite(facts: SuiteFacts): Promise<FoundSuite | null> {
   const builds = isBuilt
     ? []
     : await findBuilds({ files, manager, packages: [...packages, root], testLines, ...naming });
-  const steps = [...builds, ...before.map((line) => ({ command: `npx -c ${quote(line)}`, line }))];
+  const steps = [...builds, ...before.map((line) => ({ command: lineWithInstalledPrograms(manager, line), line }))];
   const runners = members
     .flatMap((it) => it.steps)
     .flatMap((it) => (it.kind === 'tests' ? it.invocation.runner.name : []));
+  const isBuiltByRun = (member: Package): boolean =>
+    builds.some((it) => it.command === commandIn(member.folder, `${manager} run build`)) ||
+    reachableScripts(member === root ? [command ?? ''] : testLines(member), member.manifest.scripts).includes('build');
   return {
+    built: [root, ...packages].filter(isBuiltByRun).map(({ folder }) => folder),
     suite: steps.reduceRight((suite, build) => withBuild(build.line, suite, build.command), tests),
     commands: [...new Set([...members, ...builds].map((it) => it.command))],
     runners: [...new Set(runners)],
@@ -99,16 +108,17 @@ export function hasTests({ scripts }: Manifest, script = 'test'): boolean {
 
 /** Returns the packages that run tests, and the root's lines that come before any of them. */
 function splitByPackage(
-  { files, manager, command }: SuiteFacts,
+  facts: SuiteFacts,
   root: Package,
   packages: readonly Package[],
 ): { members: PackageTests[]; before: string[] } {
+  const { manager, command } = facts;
   const testsOf = (fanOut: FanOut): PackageTests[] =>
     reachedBy(fanOut, packages)
       .filter(({ manifest }) => hasTests(manifest, fanOut.script))
       .map((member) => {
         const line = `${manager} run ${quote(fanOut.script)}`;
-        return packageTests(files, member, line, planTests(line, member.manifest.scripts));
+        return packageTests(facts, member, line, planTests(line, member.manifest.scripts));
       });
   if (command === null) return { members: testsOf({ script: 'test', filters: [] }), before: [] };
 
@@ -118,19 +128,19 @@ function splitByPackage(
   const [members, ...others] = fanOuts;
   // Split only a single fan-out, since two scripts in one package would report the same ids twice.
   if (!members || others.length > 0) {
-    return { members: [packageTests(files, root, command, planTests(command, root.manifest.scripts))], before: [] };
+    return { members: [packageTests(facts, root, command, planTests(command, root.manifest.scripts))], before: [] };
   }
   const at = fanned.indexOf(members);
   const rootSteps = steps.filter((_, index) => index !== at);
   const firstRunner = rootSteps.findIndex(({ kind }) => kind === 'tests');
   const before = rootSteps.slice(0, firstRunner === -1 ? at : Math.min(at, firstRunner));
   const rest =
-    rootSteps.length === before.length ? [] : [packageTests(files, root, command, rootSteps.slice(before.length))];
+    rootSteps.length === before.length ? [] : [packageTests(facts, root, command, rootSteps.slice(before.length))];
   return { members: [...rest, ...members], before: before.flatMap((step) => (step.kind === 'other' ? step.line : [])) };
 }
 
 function packageTests(
-  files: TreeFiles,
+  { files, manager }: SuiteFacts,
   { folder, manifest }: Package,
   command: string,
   steps: PlanStep[] | null,
@@ -139,17 +149,20 @@ function packageTests(
   const testFiles = filesIn(files, folder)
     .entries.map(({ path }) => path)
     .filter(naming.isRunnableTest);
-  return { folder, command, steps, suite: new PlannedSuite({ command, steps, testFiles }) };
+  return { folder, command, steps, suite: new PlannedSuite({ command, manager, steps, testFiles }) };
 }
 
 /** Runs each package's tests in its own folder. `command` is what a person types to run them all. */
 function workspaceSuite(command: string, members: readonly PackageSuite[]): Suite {
   const level = members.some(({ suite }) => suite.level === 'test') ? 'test' : 'suite';
-  const commandFor = (files: readonly string[]): string => {
+  const commandFor = (files: readonly string[], tests: readonly NamedTest[] = []): string => {
     const groups = files.length === 0 ? [] : splitByOwner(members, files);
     return (
-      groups.map(([{ folder, suite }, ownedFiles]) => commandIn(folder, suite.commandFor(ownedFiles))).join(' && ') ||
-      command
+      groups
+        .map(([member, ownedFiles]) =>
+          commandIn(member.folder, member.suite.commandFor(ownedFiles, testsOwnedBy(member, members, tests))),
+        )
+        .join(' && ') || command
     );
   };
   return {

@@ -1,8 +1,9 @@
 import { readFile } from 'node:fs/promises';
+import { escapePattern, type NamedTest, namesOf } from '../selection.ts';
 import type { Execution, Session } from '../session.ts';
 import { asOperand, lineOf, literal, type Word } from '../shell-line.ts';
 import type { CommandRun, Report } from '../test-run.ts';
-import { programName, splitArguments, type Unwrapped } from './arguments.ts';
+import { programName, splitArguments, type Unwrapped, withInstalledPrograms } from './arguments.ts';
 import { jest } from './runners/jest.ts';
 import { mocha } from './runners/mocha.ts';
 import { nodeTest } from './runners/node-test.ts';
@@ -46,12 +47,21 @@ export function lineToRun({ env, launcher, command, paths }: Invocation, flags: 
 }
 
 /** The line that a person types, outside npm's scripts and so without installed programs on the path. */
-export function lineToType({ env, launcher, command, paths }: Invocation, flags: readonly string[] = []): string {
+export function lineToType(
+  { env, launcher, command, paths }: Invocation,
+  flags: readonly string[] = [],
+  manager = 'npm',
+): string {
   const words = [...launcher, ...command, ...flags.map(literal), ...paths];
   if (words[0]?.text === 'node' || words[0]?.text.includes('/')) return lineOf([...env, ...words]);
-  // npx hands its arguments to a second shell, and does not quote brackets and braces for it.
-  const needsQuotes = words.some(({ text }) => /[[{]/.test(text));
-  return lineOf([...env, literal('npx'), ...(needsQuotes ? ['-c', lineOf(words)].map(literal) : words)]);
+  return lineOf([...env, ...withInstalledPrograms(manager, words)]);
+}
+
+/** The arguments that select these tests by name. None if the script has its own choice of names. */
+export function nameArguments({ runner, command }: Invocation, tests: readonly NamedTest[]): string[] {
+  const patterns = namesOf(tests, ({ titles }) => runner.namePattern(titles.map(escapePattern)));
+  const hasChoice = command.some(({ text }) => runner.nameFlags.includes(text.split('=', 1)[0] ?? ''));
+  return patterns.length === 0 || hasChoice ? [] : [runner.nameFlags[0], patterns.join('|')];
 }
 
 /** The calls that run these files in place of the script's own choice. */

@@ -2,10 +2,11 @@ import { posix } from 'node:path';
 import picomatch from 'picomatch';
 import type { TestRun } from '../../core/task/test-run.ts';
 import type { Suite } from '../language.ts';
+import type { NamedTest } from '../selection.ts';
 import type { Session } from '../session.ts';
-import { quote } from '../shell-line.ts';
 import { type CommandRun, failedBuild, reportedRun } from '../test-run.ts';
-import { callsFor, type Invocation, lineToType, type RunnerCall, runCalls } from './invocation.ts';
+import { lineWithInstalledPrograms } from './arguments.ts';
+import { callsFor, type Invocation, lineToType, nameArguments, type RunnerCall, runCalls } from './invocation.ts';
 import type { PlanStep } from './plan.ts';
 
 /** The usual folders for a compiler's output. */
@@ -16,6 +17,7 @@ const ANY_MANAGER = { npm_config_force: 'true', npm_config_loglevel: 'error' };
 export interface PlannedSuiteOptions {
   /** What a person types to run every test. */
   readonly command: string;
+  readonly manager: string;
   readonly steps: readonly PlanStep[];
   /** The repository's runnable test files. */
   readonly testFiles: readonly string[];
@@ -40,19 +42,29 @@ export class PlannedSuite implements Suite {
     this.#invocations = options.steps.flatMap((step) => (step.kind === 'tests' ? [step.invocation] : []));
   }
 
-  commandFor(files: readonly string[]): string {
+  commandFor(files: readonly string[], tests: readonly NamedTest[] = []): string {
+    const { manager } = this.#options;
     if (files.length === 0 || this.#invocations.some((it) => this.#runsBuiltTests(it))) return this.#options.command;
     const shares = shareFiles(this.#invocations, files);
     const others = this.#options.testFiles.filter((file) => !files.includes(file));
     const isShared = [...shares.values()].filter(({ named }) => named.length > 0).length > 1;
     const lines = this.#stepsFor(files, shares).flatMap((step) => {
-      if (step.kind === 'other') return step.line.startsWith('npm ') ? step.line : `npx -c ${quote(step.line)}`;
+      if (step.kind === 'other')
+        return step.line.startsWith('npm ') ? step.line : lineWithInstalledPrograms(manager, step.line);
       const { allowNoTests, exclude } = step.invocation.runner;
       return callsFor(step.invocation, shares.get(step.invocation)?.named ?? []).map((call) =>
-        lineToType(call, [
-          ...(isShared && allowNoTests ? [allowNoTests] : []),
-          ...(exclude?.(call.files, others) ?? []),
-        ]),
+        lineToType(
+          call,
+          [
+            ...(isShared && allowNoTests ? [allowNoTests] : []),
+            ...(exclude?.(call.files, others) ?? []),
+            ...nameArguments(
+              call,
+              tests.filter(({ file }) => call.files.includes(file)),
+            ),
+          ],
+          manager,
+        ),
       );
     });
     return lines.join(' && ');

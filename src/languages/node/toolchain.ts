@@ -5,6 +5,7 @@ import { conventionalNaming } from '../naming.ts';
 import type { Session } from '../session.ts';
 import { quote } from '../shell-line.ts';
 import { findAnalysers } from './analysers.ts';
+import { findBuild } from './build.ts';
 import { dependencyChanges, harnessChanges, installRules } from './changes.ts';
 import { findSuite, hasTests, naming } from './find-suite.ts';
 import { host } from './host.ts';
@@ -12,6 +13,7 @@ import { environmentKey, isPlainInstall, Packages, SCRIPTS_OFF } from './install
 import { findManager, managerFolder } from './managers.ts';
 import { EMPTY_MANIFEST, readManifest } from './manifest.ts';
 import { planTests } from './plan.ts';
+import { findPackages } from './workspaces.ts';
 
 export const tooling: Tooling = {
   detect: detectNode,
@@ -39,14 +41,16 @@ async function detectNode(
   if (!hasManifest && !steps) return null;
 
   const names = test !== null && !steps ? conventionalNaming() : naming;
-  const facts = { files, manifest, manager: manager.name, command };
+  const workspace = { manager: manager.name, packages: await findPackages(files, manifest) };
+  const facts = { ...workspace, files, manifest, command };
   const tests = await findSuite({ ...facts, isBuilt: Boolean(settings.build) });
   const packages = new Packages(manager);
   return {
     ...names,
     description: `Node (${[manager.name, ...(tests?.runners ?? [])].join(', ')})`,
     suite: tests?.suite ?? null,
-    analysers: await findAnalysers(files, manifest, settings),
+    build: findBuild({ ...workspace, root: { folder: '.', manifest }, built: tests?.built ?? [] }),
+    analysers: await findAnalysers(files, manifest, manager.name, settings),
     installRecorder,
     dependencyFolders: ['node_modules'],
     programFolders: ['node_modules/.bin', ...(manager.release ? [`~/${managerFolder(manager.release)}/bin`] : [])],

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import type { TreeFiles } from '../../lib/files.ts';
+import { type NamedTest, namesOf } from '../selection.ts';
 import { asOperand, lineOf, literal, parseLine, quote, type Word } from '../shell-line.ts';
 import type { Manifests } from './manifests.ts';
 import { nameOf } from './requirements.ts';
@@ -10,6 +11,8 @@ const PYTEST_STYLE = /^(?:import pytest|from pytest|(?:async )?def test_)/m;
 const TAKES_A_PATH = /^(?:-[cpkm]|--(?:rootdir|confcutdir|config-file|ignore|deselect|cov|cov-config|basetemp))$/;
 /** pytest reads these in an operand as the start of a test's name or parameters, and has no escape for them. */
 const SELECTOR = /\[|::/;
+const IDENTIFIER = /^\p{ID_Continue}+$/u;
+const PYTEST_TITLE = /^\p{ID_Continue}+(?:\[.*\])?$/u;
 const LAUNCHER =
   /^(?:(?:uv|poetry|pdm|pipenv) run (?:--(?:frozen|locked|no-sync) )*)?(?:(?:python[\d.]{0,5} (?:-[Bu] )?-m )?(pytest|unittest)|(?:python[\d.]{0,5} |\.\/)(manage\.py))(?= |$)/;
 
@@ -37,22 +40,56 @@ export function parseInvocation(command: string): Invocation | null {
   return { runner, variables: words.slice(0, start), launcher: words.slice(start, end), args: words.slice(end) };
 }
 
-/** The arguments that run only these files, in place of any paths that the command names. */
+/** The arguments that run only these files or these tests of theirs, in place of any paths that the command names. */
 export function argumentsFor(
   { runner, args }: Invocation,
   files: readonly string[],
   paths: ReadonlySet<string>,
+  tests: readonly NamedTest[] = [],
 ): Word[] {
   if (files.length === 0) return [...args];
-  const chosen = files.map(asOperand);
-  if (runner === 'unittest') return unittestArguments(args, files);
-  if (runner === 'manage.py') return [...args, ...chosen.map((it) => literal(it.slice(0, -3).replaceAll('/', '.')))];
+  if (runner === 'unittest') return unittestArguments(args, files, tests);
+  if (runner === 'manage.py') {
+    const labels = namesOf(tests, labelOf);
+    return [...args, ...(labels.length > 0 ? labels : files.map(moduleOf)).map(literal)];
+  }
   const isTarget = ({ text }: Word, index: number): boolean => {
     const target = posix.join(text.split('::')[0] ?? '', '.').replace(/\/$/, '');
     const exists = target === '.' || text.includes('*') || [...paths].some((it) => `${it}/`.startsWith(`${target}/`));
     return exists && !text.startsWith('-') && !TAKES_A_PATH.test(args[index - 1]?.text ?? '');
   };
-  return [...args.filter((word, index) => !isTarget(word, index)), ...pytestOperands(files).map(literal)];
+  const ids = nodeIds(tests);
+  return [
+    ...args.filter((word, index) => !isTarget(word, index)),
+    ...(ids.length > 0 ? ids : pytestOperands(files)).map(literal),
+  ];
+}
+
+/** pytest's names for tests. Several cases of one function are selected by the function. */
+function nodeIds(tests: readonly NamedTest[]): string[] {
+  const idOf = ({ file, titles }: NamedTest): string => [asOperand(file), ...titles].join('::');
+  const functions = Map.groupBy(tests, (test) => idOf(test).replace(/\[.*/s, ''));
+  return namesOf([...functions], ([id, cases]) => {
+    const isPlain = cases.every(
+      ({ file, titles }) => !SELECTOR.test(file) && titles.every((it) => PYTEST_TITLE.test(it)),
+    );
+    if (!isPlain) return null;
+    return cases.length === 1 && cases[0] ? idOf(cases[0]) : id;
+  });
+}
+
+/** `Class.method`, or null for a test that unittest did not name so. */
+function methodOf({ titles }: NamedTest): string | null {
+  return titles.length === 2 && titles.every((title) => IDENTIFIER.test(title)) ? titles.join('.') : null;
+}
+
+function labelOf(test: NamedTest): string | null {
+  const method = methodOf(test);
+  return method && `${moduleOf(test.file)}.${method}`;
+}
+
+function moduleOf(file: string): string {
+  return asOperand(file).slice(0, -'.py'.length).replaceAll('/', '.');
 }
 
 /** A file that cannot be an operand is found by searching a folder above it for the chosen files alone. */
@@ -67,10 +104,14 @@ function pytestOperands(files: readonly string[]): string[] {
 }
 
 /** Keeps `discover`, since it decides how a file is imported. It takes one pattern, so only the first file is used. */
-function unittestArguments(args: readonly Word[], files: readonly string[]): Word[] {
-  if (args[0]?.text === 'discover') return [...args, literal(`--pattern=${asPattern(posix.basename(files[0] ?? ''))}`)];
+function unittestArguments(args: readonly Word[], files: readonly string[], tests: readonly NamedTest[]): Word[] {
+  const filters = namesOf(tests, methodOf).flatMap((method) => ['-k', `*.${method}`].map(literal));
+  if (args[0]?.text === 'discover')
+    return [...args, literal(`--pattern=${asPattern(posix.basename(files[0] ?? ''))}`), ...filters];
   const namesTests = args.some(({ text }, index) => !text.startsWith('-') && args[index - 1]?.text !== '-k');
-  return namesTests ? [...args] : [...args, ...files.map(asOperand).map(literal)];
+  if (namesTests) return [...args, ...filters];
+  const labels = namesOf(tests, labelOf);
+  return [...args, ...(labels.length > 0 ? labels : files.map(asOperand)).map(literal)];
 }
 
 /** For Python's fnmatch. */

@@ -1,6 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import type { TestRun } from '../../core/task/test-run.ts';
 import type { Suite } from '../language.ts';
+import type { NamedTest } from '../selection.ts';
 import type { Session } from '../session.ts';
 import { lineOf, literal, quote } from '../shell-line.ts';
 import { parseJson, type Report, reportedRun, reportSchema } from '../test-run.ts';
@@ -21,12 +22,21 @@ const FOUND_NO_TESTS = 5;
 /** `paths` are the files of the tree. */
 export function pythonSuite(invocation: Invocation, paths: ReadonlySet<string>): Suite {
   const { runner, variables, launcher, args } = invocation;
-  const lineFor = (files: readonly string[]): string =>
-    lineOf([...variables, ...launcher, ...argumentsFor(invocation, files, paths)]);
-  const commandFor = (files: readonly string[]): string =>
+  const lineFor = (files: readonly string[], tests: readonly NamedTest[]): string =>
+    lineOf([
+      ...variables,
+      ...launcher,
+      ...argumentsFor(
+        invocation,
+        files,
+        paths,
+        tests.filter(({ file }) => files.includes(file)),
+      ),
+    ]);
+  const commandFor = (files: readonly string[], tests: readonly NamedTest[] = []): string =>
     runner === 'unittest' && args[0]?.text === 'discover' && files.length > 0
-      ? [...new Set(files.map((file) => lineFor([file])))].join(' && ')
-      : lineFor(files);
+      ? [...new Set(files.map((file) => lineFor([file], tests)))].join(' && ')
+      : lineFor(files, tests);
   return {
     level: 'test',
     commandFor,

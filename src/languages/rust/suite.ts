@@ -3,6 +3,7 @@ import type { TestRun } from '../../core/task/test-run.ts';
 import type { TreeFiles } from '../../lib/files.ts';
 import type { Suite } from '../language.ts';
 import { headAndTail, MAX_OUTPUT_CHARS, portable } from '../output.ts';
+import { type NamedTest, namesOf } from '../selection.ts';
 import type { Execution, Session } from '../session.ts';
 import { lineOf, parseLine, quote, type Word } from '../shell-line.ts';
 import { failedBuild, reportedRun } from '../test-run.ts';
@@ -17,6 +18,8 @@ const OUTPUT_CHANGING_FLAG =
 const TARGET_FLAG =
   /^(?:-p|--(?:package|exclude|manifest-path|lib|bins?|tests?|doc|examples?|benches|bench|all-targets)(?:=|$))/;
 
+/** A doc test, or a target with its own harness, has a name of another form. */
+const TEST_PATH = /^[\p{ID_Continue}:#]+$/u;
 const INTEGRATION_TEST = /^tests\/([\w-]+)(?:\/main)?\.rs$/;
 
 /** One call of `cargo test`. */
@@ -45,8 +48,10 @@ export class CargoSuite implements Suite {
     return `${lineOf(this.#cargoArgs)} --no-run`;
   }
 
-  commandFor(files: readonly string[]): string {
-    return this.#line(files, []);
+  commandFor(files: readonly string[], tests: readonly NamedTest[] = []): string {
+    const names = namesOf(tests, ({ titles: [name = ''] }) => (TEST_PATH.test(name) ? quote(name) : null));
+    const flags = ['--', '--exact'].filter((flag) => !this.#harnessArgs.some(({ text }) => text === flag));
+    return [this.#line(files, []), ...(names.length > 0 ? [...flags, ...names] : [])].join(' ');
   }
 
   run(session: Session, files: readonly string[]): Promise<TestRun> {

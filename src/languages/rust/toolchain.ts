@@ -46,6 +46,8 @@ async function detectRust(files: TreeFiles, settings: Commands): Promise<Toolcha
     ...naming,
     description: 'Rust (cargo)',
     suite: suite ?? exitCodeSuite(command),
+    // Tests do not compile what is under `cfg(not(test))`. Clippy does, unless the settings replace it.
+    build: settings.lint === null ? null : build(scope),
     analysers: analysersOf(settings, scope),
     inlineTests: { mayBeIn: (path) => path.endsWith('.rs') && naming.isSource(path), outline: outlineTests },
     generatedFiles: paths.includes('Cargo.lock') ? [] : ['Cargo.lock'],
@@ -58,6 +60,11 @@ async function detectRust(files: TreeFiles, settings: Commands): Promise<Toolcha
     harnessChanges,
     dependencyChanges,
   };
+}
+
+function build(scope: string): AnalysisCommand {
+  const command = `cargo build${scope}`;
+  return { command, line: withToolchain(`${command} --offline --message-format=short`), isBuild: true };
 }
 
 /** Clippy reports all that `cargo check` does, so only one of them runs. */

@@ -1,4 +1,4 @@
-import { useSandbox } from '../../support/sandbox.ts';
+import { sh, useSandbox } from '../../support/sandbox.ts';
 import { checkOut } from '../repository.ts';
 
 const sandboxes = useSandbox(() => ({
@@ -40,6 +40,9 @@ test('a workspace with subtests, a panic and packages that do not compile', asyn
     'b/missing/m_test.go import',
     'b/typo/t_test.go syntax',
   ]);
+
+  const { stdout } = await sh(sandbox, project.commandFor(['a/a_test.go'], run.tests.slice(1, 2)));
+  expect(stdout.match(/(?<=--- FAIL: )\S+/g)).toEqual(['TestSub', 'TestSub/x_y']);
 
   const chosen = await project.runTests(sandbox, ['a/z_test.go']);
   expect(chosen).toMatchObject({ exitCode: 0, tests: [{ id: 'a/z_test.go > TestLast' }] });

@@ -11,16 +11,17 @@ const SETTINGS = '<configuration><java/></configuration>';
 
 test.each([
   [pom(''), {}, ['mvn test-compile']],
-  [pom(plugin('maven-checkstyle-plugin', CHECK)), {}, ['mvn checkstyle:check@style', 'mvn test-compile']],
-  [pom(plugin('spotless-maven-plugin', SETTINGS)), {}, ['mvn spotless:check', 'mvn test-compile']],
+  [pom(plugin('maven-checkstyle-plugin', CHECK)), {}, ['mvn test-compile', 'mvn checkstyle:check@style']],
+  [pom(plugin('spotless-maven-plugin', SETTINGS)), {}, ['mvn test-compile', 'mvn spotless:check']],
   [pom(plugin('maven-checkstyle-plugin', '')), {}, ['mvn test-compile']],
   [pom(`<pluginManagement>${plugin('maven-checkstyle-plugin', CHECK)}</pluginManagement>`), {}, ['mvn test-compile']],
-  [pom(plugin('maven-checkstyle-plugin', CHECK)), { lint: 'a', typecheck: 'b' }, ['a', 'b']],
+  [pom(plugin('maven-checkstyle-plugin', CHECK)), { lint: 'a', typecheck: 'b' }, ['b', 'a']],
+  [pom(''), { test: 'make test', typecheck: 'b' }, ['mvn test-compile', 'b']],
   [{ 'build.gradle': "plugins { id 'java' }" }, {}, ['gradle testClasses']],
   [
     { 'build.gradle.kts': 'plugins {\r\n  checkstyle\r\n}' },
     {},
-    ['gradle checkstyleMain checkstyleTest', 'gradle testClasses'],
+    ['gradle testClasses', 'gradle checkstyleMain checkstyleTest'],
   ],
 ])('build %# has its analysers', async (files, settings, commands) => {
   expect((await projectOf(files, settings)).analysers.map(({ command }) => command)).toEqual(commands);

@@ -1,6 +1,6 @@
 import type { TestRun } from '../../../src/core/task/test-run.ts';
 import { sh, useSandbox, useTaskSandbox } from '../../support/sandbox.ts';
-import { checkOut, manifest } from '../repository.ts';
+import { checkOut, manifest, projectOf } from '../repository.ts';
 
 const sandboxes = useSandbox();
 const HEAD = "import assert from 'node:assert'; import { test } from 'node:test';\n";
@@ -98,6 +98,19 @@ describe.each([
     const { stdout } = await sh(sandbox, project.commandFor(files));
     expect(stdout.match(/(?<=ran ).*(?=\.)/g)?.sort()).toEqual(files);
   });
+
+  test('the command for chosen tests runs them, and not their neighbours', async () => {
+    const { sandbox, project } = await checkOut(where, {
+      ...withScripts({ test: 'node --test' }),
+      'a.test.js': `${HEAD} import { describe } from 'node:test';
+        const say = (id) => () => console.log('ran', id);
+        describe('sum', () => { test("it's  $a > (表)", say(1)); test("it's  $a > (表) too", say(2)); });
+        test('outer', async (t) => { await t.test('inner', say(3)); });`,
+    });
+    const tests = (await project.runTests(sandbox)).tests.filter(({ name }) => /\)$|inner/.test(name));
+    const { stdout } = await sh(sandbox, project.commandFor(['a.test.js'], tests));
+    expect(stdout.match(/ran \d/g)).toEqual(['ran 1', 'ran 3']);
+  });
 });
 
 test("a test that ends its process makes the run incomplete, whatever the file's other tests reported", async () => {
@@ -121,4 +134,22 @@ test('a file that the script runs several times has the same ids alone as in the
   ];
   expect(outcomes(await project.runTests(sandbox))).toEqual(expected);
   expect(outcomes(await project.runTests(sandbox, ['test/zone.js']))).toEqual(expected);
+});
+
+test("the base commit's build is judged by its exit code, whatever a change makes of the script", async () => {
+  const { sandbox, project, write } = await checkOut(sandboxes, {
+    ...withScripts({ build: 'cat noise', postbuild: 'sh check.sh' }),
+    noise: 'a.js:1:1: error: Bad\n',
+    'check.sh': 'touch built.js',
+  });
+  expect(await project.analysers[0].run(sandbox)).toEqual({ status: 'done', errors: [] });
+  expect((await sh(sandbox, 'ls')).stdout).toBe('check.sh\nnoise\npackage.json\n');
+
+  const rewritten = withScripts({ build: 'true' });
+  await write({ ...rewritten, 'check.sh': 'exit 3' });
+  expect(await project.analysers[0].run(sandbox)).toMatchObject({ errors: [{ path: 'a.js' }] });
+  expect((await sh(sandbox, 'cat package.json')).stdout).toBe(rewritten['package.json']);
+
+  const warns = await projectOf(withScripts({ build: 'echo "a.js:1:1: warning: old"; exit 1' }));
+  expect(await warns.analysers[0].run(sandbox)).toMatchObject({ status: 'broken' });
 });

@@ -49,6 +49,8 @@ class T(unittest.TestCase):
     expect(unloaded(all)).toEqual(UNLOADED);
     const one = await project.runTests(sandbox, ['tests/test_a.py']);
     expect([outcomes(one), unloaded(one)]).toEqual([outcomes(all), []]);
+    const alone = await sh(sandbox, `.venv/bin/${project.commandFor(['tests/test_a.py'], all.tests.slice(0, 1))} 2>&1`);
+    expect(alone.stdout).toMatch(/Ran 1 test .*OK/s);
 
     const [capture] = await project.captureValues(sandbox, ['tests/test_a.py']);
     expect(capture?.frames[0]).toMatchObject({
@@ -116,6 +118,8 @@ class TestIt:
 
     const bash = bashTool(sandbox, { timeoutMs: SLOW, programFolders: project.programFolders });
     expect(await bash.run({ command: 'pytest -q tests/test_a.py -k "each and not b"' })).toContain('1 passed');
+    const command = project.commandFor(['tests/test_a.py'], all.tests.slice(1, 2));
+    expect(await bash.run({ command })).toMatch(/= 1 passed in/);
 
     expect(await (await projectOf(files)).add?.(sandbox, ['mdurl==0.1.2'], '.')).toEqual({ ok: true });
     expect(await bash.run({ command: 'python -c "import mdurl" && cat pyproject.toml' })).toContain('["mdurl==0.1.2"]');

@@ -1,4 +1,4 @@
-import { useSandbox } from '../../support/sandbox.ts';
+import { sh, useSandbox } from '../../support/sandbox.ts';
 import { checkOut } from '../repository.ts';
 import { crate, rustEnvironment } from './crate.ts';
 
@@ -66,6 +66,9 @@ test('a workspace gives a result for each inline, integration and doc test', asy
     ['past_the_end', 'new/tests/past.rs', 'runtime'],
     ['pick (doc test)', 'old/src/lib.rs', 'passed'],
   ]);
+
+  const { stdout } = await sh(sandbox, project.commandFor(['new/src/inline.rs'], tests.slice(0, 1)));
+  expect(stdout).toContain('1 failed; 0 ignored; 0 measured; 1 filtered out');
 
   const chosen = await project.runTests(sandbox, ['new/tests/past.rs']);
   expect(chosen).toMatchObject({ command: 'cargo test --workspace --test=past', tests: [{ name: 'past_the_end' }] });

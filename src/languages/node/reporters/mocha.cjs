@@ -56,7 +56,9 @@ module.exports = function Reporter(runner, options) {
   const record = (test, status, error) => {
     if (results.get(test)?.status === 'failed' || (test.type === 'test' && !isChosen(test.file))) return;
     const message = status === 'failed' ? describe(error) : '';
-    results.set(test, { file: test.file ?? test.parent?.file ?? null, titles: titlesOf(test), status, message });
+    const file = test.file ?? test.parent?.file ?? null;
+    const selector = test.type === 'hook' ? [] : undefined;
+    results.set(test, { file, titles: titlesOf(test), selector, status, message });
   };
 
   prepare(runner.suite);
@@ -117,7 +119,7 @@ function testsUnder(suite) {
 }
 
 function titlesOf(runnable) {
-  return runnable ? [...titlesOf(runnable.parent), String(runnable.title ?? '')] : [];
+  return runnable && !runnable.root ? [...titlesOf(runnable.parent), String(runnable.title ?? '')] : [];
 }
 
 function describe(error) {

@@ -28,11 +28,17 @@ function write(files, errors) {
   for (const file of wanted.sort((a, b) => (order(a) < order(b) ? -1 : 1))) {
     const message = failureOf(file);
     if (message && file.tasks.length === 0) report.loadFailures.push({ file: file.filepath, message });
-    else report.tests.push(...testsIn(file, file.projectName ? [file.projectName] : [], file.filepath, ''));
+    else report.tests.push(...testsIn(file, [], file.filepath, '').map((test) => inProject(file.projectName, test)));
   }
   for (const error of errors) {
     const file = error.VITEST_TEST_PATH ?? null;
-    report.tests.push({ file, titles: ['(unhandled error)'], status: 'failed', message: describe(error) });
+    report.tests.push({
+      file,
+      titles: ['(unhandled error)'],
+      selector: [],
+      status: 'failed',
+      message: describe(error),
+    });
   }
   report.isPartial = wanted.some((file) => !failureOf(file) && isUnfinished(file));
   const hasFailed = (file) => file.result?.state === 'fail';
@@ -43,6 +49,11 @@ function write(files, errors) {
     });
   }
   writeFileSync(process.env.REDGREEN_REPORT, JSON.stringify(report));
+}
+
+/** A project's name tells its tests from another's, but vitest does not select by it. */
+function inProject(name, test) {
+  return name ? { selector: test.titles, ...test, titles: [name, ...test.titles] } : test;
 }
 
 /** A worker that dies leaves its file waiting or running. */
@@ -59,7 +70,9 @@ function testsIn(suite, groups, file, inherited) {
     return [{ file, titles, ...outcome(task, own || inherited) }];
   });
   const isUntold = own && !tests.some((test) => test.message === own);
-  return isUntold ? [...tests, { file, titles: [...groups, '(hook)'], status: 'failed', message: own }] : tests;
+  return isUntold
+    ? [...tests, { file, titles: [...groups, '(hook)'], selector: [], status: 'failed', message: own }]
+    : tests;
 }
 
 function outcome(test, hookFailure) {

@@ -57,6 +57,8 @@ export const jest: Runner = {
     '--json',
   ],
   choose: (files) => ['--runTestsByPath', ...files],
+  nameFlags: ['-t', '--testNamePattern', '--test-name-pattern'],
+  namePattern: (titles) => `^${titles.join(' ')}$`,
   selects,
   allowNoTests: '--passWithNoTests',
   parse: parseJestReport,

@@ -17,6 +17,8 @@ export const mocha: Runner = {
     -p --parallel -j --jobs -c --color --colors -G --growl --spec`),
   flags: (_reportPath, reporterPath) => ['--reporter', reporterPath],
   choose: (files) => files,
+  nameFlags: ['-g', '--grep', '-f', '--fgrep', '-i', '--invert'],
+  namePattern: (titles) => `^${titles.join(' ')}$`,
   selects,
   parse: (text) => parseJson(reportSchema, text),
 };

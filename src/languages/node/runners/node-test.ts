@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { z } from 'zod';
 import type { Session } from '../../session.ts';
 import { literal, type Word } from '../../shell-line.ts';
-import { hookFailure, parseJson, type Report } from '../../test-run.ts';
+import { hookFailure, parseJson, type Report, type ReportedTest } from '../../test-run.ts';
 import { anyOf, isUnder, matchesPath, splitArguments } from '../arguments.ts';
 import type { Operands, Runner } from './runner.ts';
 
@@ -33,6 +33,9 @@ export const nodeTest: Runner = {
     `--test-reporter-destination=${reportPath}`,
   ],
   choose: (files) => files,
+  nameFlags: ['--test-name-pattern'],
+  // Node 20 matches a test's own title, and never its groups' with it.
+  namePattern: (titles) => `^${titles.at(-1)}$`,
   selects: ({ paths }, file) =>
     paths.length === 0
       ? isFoundByNode(file.replace(/ts$/, 'js'))
@@ -129,8 +132,14 @@ function collect(node: EventNode, groups: readonly string[], inherited: string |
 
   if (kind === 'test') {
     const message = ownFailure ?? failedMembers[0]?.message ?? inherited ?? node.message;
+    selectBy(titles, report.tests.slice(start));
     report.tests.push({ file, titles, status, message });
   } else if (ownFailure !== null && !failedMembers.some((test) => test.message === ownFailure)) {
     report.tests.push(hookFailure(file, titles, ownFailure));
   }
+}
+
+/** A subtest is declared only when the test around it runs. */
+function selectBy(titles: string[], subtests: readonly ReportedTest[]): void {
+  for (const subtest of subtests) subtest.selector = titles;
 }

@@ -33,6 +33,10 @@ export interface Runner {
   flags(reportPath: string, reporterPath: string): string[];
   /** The arguments that run these files alone. */
   choose(files: readonly string[]): readonly string[];
+  /** The option that selects tests by a regular expression, and then others with which it cannot be combined. */
+  readonly nameFlags: readonly [string, ...string[]];
+  /** The expression for one test, given its escaped titles. */
+  namePattern(titles: readonly string[]): string;
   /** Whether a script's call runs the file. Null where that depends on the runner's configuration. */
   selects(call: Arguments, file: string): boolean | null;
   /** For a runner that skips a chosen file which its configuration leaves out: the flag that makes this no error. */

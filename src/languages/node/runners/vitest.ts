@@ -21,6 +21,9 @@ export const vitest: Runner = {
   isReplaced: (flag) => isReplaced(flag) || /^--(?:(?:no-)?coverage|outputFile)/.test(flag),
   flags: (_reportPath, reporterPath) => ['--reporter=dot', `--reporter=${reporterPath}`, '--bail=0', '--no-coverage'],
   choose: (files) => files,
+  nameFlags: ['-t', '--testNamePattern', '--test-name-pattern'],
+  // Versions differ in what they put before and between the titles.
+  namePattern: (titles) => `${titles.join('\\W+')}$`,
   selects: ({ paths }, file) => (paths.length === 0 ? null : paths.some(({ text }) => passesFilter(file, text))),
   allowNoTests: '--passWithNoTests',
   exclude: (files, others) =>
