@@ -2,6 +2,7 @@ import { sql } from 'kysely';
 import type { Database } from './tables.ts';
 
 const CHECKED_UNTIL = 'deliveries-checked-until';
+const STOP_PREFIX = 'stop:';
 
 export interface Delivery {
   readonly id: string;
@@ -12,6 +13,13 @@ export interface Delivery {
 interface StoredRequest {
   readonly id: number;
   readonly payload: unknown;
+}
+
+/** When someone asked or said to stop. */
+export interface Moment {
+  /** By GitHub's clock, to the second. Null where GitHub gives no time. */
+  readonly at: string | null;
+  readonly receivedAt: Date;
 }
 
 /** Stores received webhooks, and the requests that were made from them and wait in a thread. */
@@ -100,6 +108,22 @@ export class Inbox {
     const update = this.#db.updateTable('requests').set({ handled_at: sql`now()`, payload: 'null' });
     const { numUpdatedRows } = await update.where('id', '=', id).where('handled_at', 'is', null).executeTakeFirst();
     return numUpdatedRows > 0;
+  }
+
+  /** Keeps the latest stop on an issue or a pull request, as a request that is already handled. */
+  async setStop(repositoryId: string, subject: string, { at, receivedAt }: Moment): Promise<void> {
+    const stop = { payload: JSON.stringify(at), handled_at: receivedAt };
+    await this.#db
+      .insertInto('requests')
+      .values({ key: STOP_PREFIX + subject, repository_id: repositoryId, thread: subject, ...stop })
+      .onConflict((c) => c.column('key').doUpdateSet(stop).where('requests.handled_at', '<', receivedAt))
+      .execute();
+  }
+
+  async lastStop(subject: string): Promise<Moment | null> {
+    const query = this.#db.selectFrom('requests').select(['payload', 'handled_at']);
+    const row = await query.where('key', '=', STOP_PREFIX + subject).executeTakeFirst();
+    return row?.handled_at ? { at: JSON.parse(row.payload), receivedAt: row.handled_at } : null;
   }
 
   /** Locks the thread against other transactions until this one ends. */

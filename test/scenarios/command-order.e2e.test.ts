@@ -1,3 +1,4 @@
+import { toReply } from '../support/github/paging.ts';
 import { submit } from '../support/model/steps.ts';
 import { answerTo, fixedIssue } from '../support/story/journeys.ts';
 import {
@@ -58,6 +59,31 @@ test('a stop that follows at once is not overtaken by its fix, and one that come
   thinking.release();
   await app.settled();
   expect(issue.botText).toContain(QUESTION);
+});
+
+test('a stop that overtakes a deferred fix, or one that is still on its way, holds for it and for no later one', async () => {
+  const { github, repo, model, app } = await startPreparedWorld();
+  model.on('triage', askBack);
+  const issue = repo.openIssue();
+  const [late] = github.hooks.capture(() => issue.comment('/agent fix Sent first.'));
+  late.payload.comment.created_at = '2020-01-01T00:00:00Z';
+  issue.comment('It also fails for one number.');
+  const seen = [];
+  // The list of comments is behind until the stop has been answered.
+  repo.injectFault(({ route }) => {
+    if (!/^GET .*\/issues\/\d+\/comments$/.test(route)) return undefined;
+    seen.push(issue.botText.includes('Nothing is running'));
+    return !seen.at(-1) && toReply([], 'GET', new URL(repo.record.api));
+  });
+
+  issue.comment('/agent fix');
+  issue.comment('/agent stop');
+  await app.until('the fix to be handled again', () => seen.includes(true));
+  await github.hooks.deliver(late);
+  await app.settled();
+  expect([seen[0], model.tasks]).toEqual([false, []]);
+
+  expect(await answerTo(issue, '/agent fix', app)).toContain(QUESTION);
 });
 
 test('a repeat of the running request is dropped, and a question neither waits for it nor replaces it', async () => {

@@ -1,8 +1,9 @@
-// Cancels and wakes tasks from rootStore their own thread's job, and shares out a repository's pull request slots.
+// Cancels and wakes tasks from outside their own thread's job, and shares out a repository's pull request slots.
 import { onlyAnswers } from '../../../core/task/routes.ts';
 import { isActive } from '../../../core/task/state.ts';
 import type { Cancellation } from '../../../core/task/stop.ts';
 import type { Task } from '../../../core/task/task.ts';
+import type { Moment } from '../../../store/inbox.ts';
 import { Links } from '../../../store/links.ts';
 import type { Store } from '../../../store/store.ts';
 import type { EventContext, EventDeps, GitHubDeps } from '../context.ts';
@@ -60,13 +61,33 @@ export async function stopWork(
   context: EventContext<EventDeps>,
   { key, number, isOnPull, at }: { key: string; number: number; isOnPull: boolean; at?: string },
 ): Promise<boolean> {
+  const { deps, repositoryKey, receivedAt } = context;
+  // This is stored first, so that a request is either seen by the cancellation or sees the stop.
+  await deps.store.inbox.setStop(repositoryKey, `${repositoryKey}#${number}`, { at: at ?? null, receivedAt });
   const thread = await context.links.threadOf(number);
   const scope = { until: at, ...(isOnPull && { pull: number }) };
   const stopped = await Promise.all(
-    [thread, questionThread(thread)].map((each) => cancelThread(context.deps, each, { cause: 'stopped' }, scope)),
+    [thread, questionThread(thread)].map((each) => cancelThread(deps, each, { cause: 'stopped' }, scope)),
   );
   if (stopped.includes(true)) await context.audit(key, 'stop', { number });
   return stopped.includes(true);
+}
+
+/** Whether a stop has overtaken the request, as it can while the request's webhook is deferred or on its way. */
+export async function wasStopped(request: Request, store: Store): Promise<boolean> {
+  const thread = await new Links(store, String(request.repositoryId)).threadOf(request.number);
+  const pull = await pullOf(request, await historyOf(store, thread), store);
+  for (const subject of new Set([thread, `${request.repositoryId}#${pull ?? request.number}`])) {
+    const stop = await store.inbox.lastStop(subject);
+    if (stop && isEarlier(request, stop)) return true;
+  }
+  return false;
+}
+
+/** Within one second, only the order of arrival is known. */
+function isEarlier(a: Moment, b: Moment): boolean {
+  const byGitHub = a.at && b.at ? Date.parse(a.at) - Date.parse(b.at) : 0;
+  return byGitHub === 0 ? a.receivedAt < b.receivedAt : byGitHub < 0;
 }
 
 /** Resumes a waiting task, unless it has changed since it was read. */

@@ -22,7 +22,7 @@ import {
   type Request,
   requestSchema,
 } from './request.ts';
-import { isBusy } from './steering.ts';
+import { isBusy, wasStopped } from './steering.ts';
 
 const MAX_DISCUSSION_BYTES = 40_000;
 /** How many requests may wait in one thread. Further ones are refused. */
@@ -32,7 +32,7 @@ export const REVIEW = { verb: 'review', intent: { type: 'start', kind: 'review' 
 export const REVISE = { verb: 'revise', intent: { type: 'start', kind: 'revise' }, isOnPull: true } as const;
 
 type Context = EventContext<EventDeps>;
-type SubmitResult = 'new' | 'repeat' | 'too-many';
+type SubmitResult = 'new' | 'repeat' | 'stopped' | 'too-many';
 
 export interface Submission
   extends Pick<Request, 'key' | 'verb' | 'intent'>,
@@ -47,7 +47,7 @@ export interface Submission
 
 /**
  * Stores a request with the issue's current text, and queues its thread. A repeat of running or waiting work is
- * dropped.
+ * dropped, and so is a request that a stop has overtaken.
  */
 export async function submit(context: Context, submission: Submission): Promise<SubmitResult> {
   const { issue, brief, key, ...rest } = submission;
@@ -149,6 +149,7 @@ async function classifyRequest(
   store: Store,
 ): Promise<SubmitResult> {
   if (await store.inbox.hasRequest(request.key)) return 'repeat';
+  if (await wasStopped(request, store)) return 'stopped';
   const pending = await pendingRequests(store, thread);
   if (pending.some((other) => dedupeKey(other) === dedupeKey(request))) return 'repeat';
   const [latest] = await historyOf(store, thread);

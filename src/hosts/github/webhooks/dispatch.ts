@@ -61,7 +61,7 @@ const subjectSchema = z.object({
   pull_request: numberedSchema,
 });
 
-/** Webhooks about one issue or pull request share a lane, so that a quick `stop` cannot overtake a slow `fix`. */
+/** Webhooks about one issue or pull request share a lane, which keeps their order unless one is deferred. */
 export function jobFor(deliveryId: string, payload: unknown): Job {
   const { installation, repository, issue, pull_request: pull } = subjectSchema.safeParse(payload).data ?? {};
   const number = (issue ?? pull)?.number;
