@@ -1,10 +1,10 @@
 // Finds a model's context window, from the cheapest source that knows it.
 import { z } from 'zod';
 import type { ModelTarget } from '../agent/model/complete.ts';
+import { ollamaWindow } from '../agent/model/ollama.ts';
 import { answerBudget, estimateTokens } from '../agent/model/tokens.ts';
-import { send } from '../agent/model/transport.ts';
+import { getListing } from '../agent/model/transport.ts';
 import type { ModelError, ModelReply, ModelRequest } from '../agent/model/types.ts';
-import type { Endpoint } from '../config/models.ts';
 import { findListing } from '../config/prices.ts';
 
 /** Local servers start with this window, so the trial prompt is just over it. */
@@ -15,12 +15,11 @@ const TRIAL_ANSWER_TOKENS = 16;
 const MIN_REAL_COUNT = 900;
 /** Allows for a tokenizer that joins some words. */
 const MIN_READ_SHARE = 0.95;
-const LIST_TIMEOUT_MS = 10_000;
 const ANTHROPIC_VERSION = '2023-06-01';
 /** Each word and the full stop is one token. */
 const FILLER = { sentence: ' This line is only here to make the text long.', tokens: 11 };
 
-/** Where a list of models has the window: llama.cpp, vLLM, OpenRouter and Ollama, Groq, Mistral, Anthropic. */
+/** Where a list of models has the window: llama.cpp, vLLM, OpenRouter, Groq, Mistral, Anthropic. */
 const WINDOW_FIELDS: readonly (readonly string[])[] = [
   ['meta', 'n_ctx'],
   ['max_model_len'],
@@ -99,36 +98,23 @@ async function tryPrompt({ ask, signal }: WindowSearch, tokens: number): Promise
 
 const nodeSchema = z.looseObject({}).catch({});
 const listSchema = z.object({ data: z.array(z.looseObject({ id: z.string() })) });
-const loadedSchema = z.object({ models: z.array(z.looseObject({ name: z.string() })) });
 
 async function listedWindow({ model, headers }: ModelTarget, signal: AbortSignal): Promise<number | null> {
   const { id, endpoint } = model;
-  const get = (server: Endpoint, path: string, more = {}): Promise<unknown> =>
-    send(server, {
-      path,
-      headers: { ...headers, ...more },
-      signal: AbortSignal.any([signal, AbortSignal.timeout(LIST_TIMEOUT_MS)]),
-    })
-      .then((response) => response.json())
-      .catch(() => signal.throwIfAborted());
+  const get = (path: string, more = {}): Promise<unknown> =>
+    getListing(endpoint, { path, headers: { ...headers, ...more }, signal });
 
   if (endpoint.api === 'bedrock' || endpoint.api === 'vertex') return null;
   // Anthropic's list has pages and no aliases, so ask for the one model.
   if (endpoint.api === 'messages') {
-    return windowIn(
-      await get(endpoint, `/models/${encodeURIComponent(id)}`, { 'anthropic-version': ANTHROPIC_VERSION }),
-    );
+    return windowIn(await get(`/models/${encodeURIComponent(id)}`, { 'anthropic-version': ANTHROPIC_VERSION }));
   }
-  const entries = listSchema.safeParse(await get(endpoint, '/models')).data?.data ?? [];
+  const entries = listSchema.safeParse(await get('/models')).data?.data ?? [];
   const named = entries.find((entry) => entry.id === id || entry.id === `${id}:latest`);
   // Use a lone entry whatever its id, because a server with one model answers to any name.
   const listed = windowIn(entries.length === 1 ? entries[0] : named);
-  if (listed !== null || !named?.id.includes(':')) return listed;
-
-  // Ollama, whose names all have a tag, reports the window only on its own API, and only for a loaded model.
-  const root = { ...endpoint, url: endpoint.url.replace(/\/v1$/, '') };
-  const loaded = loadedSchema.safeParse(await get(root, '/api/ps')).data?.models;
-  return windowIn(loaded?.find(({ name }) => name === named.id));
+  // All of Ollama's names have a tag.
+  return listed ?? (named?.id.includes(':') ? ollamaWindow(model, { headers, signal }) : null);
 }
 
 function windowIn(entry: unknown): number | null {

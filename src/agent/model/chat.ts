@@ -41,6 +41,7 @@ const deltaSchema = z.looseObject({
 const chunkSchema = z.object({
   choices: z.array(z.object({ delta: deltaSchema.nullish(), finish_reason: z.string().nullish() })).nullish(),
   usage: chatUsage.nullish().catch(null),
+  system_fingerprint: z.unknown().optional(),
 });
 
 export const chat: Dialect = { path: '/chat/completions', body, read };
@@ -71,10 +72,12 @@ async function read(events: AsyncIterable<unknown>, maxTokens: number): Promise<
   const builder = new MessageBuilder();
   let finishReason: string | null = null;
   let tokens: TokenCounts | null = null;
+  let fingerprint: unknown;
   let eventCount = 0;
   for await (const event of events) {
     if (isRunaway(++eventCount, maxTokens)) return runawayAnswer(builder.turn(), eventCount);
-    const { choices, usage } = chunkSchema.parse(event);
+    const { choices, usage, system_fingerprint } = chunkSchema.parse(event);
+    fingerprint ??= system_fingerprint;
     const choice = choices?.[0];
     if (choice?.delta) builder.add(choice.delta);
     finishReason = choice?.finish_reason || finishReason;
@@ -83,7 +86,7 @@ async function read(events: AsyncIterable<unknown>, maxTokens: number): Promise<
   if (finishReason === null || BROKEN_ENDINGS.includes(finishReason))
     throw new BrokenAnswerError('it ended before the answer was complete');
   if (finishReason === 'content_filter') throw new BrokenAnswerError('its content filter stopped the answer');
-  return { turn: builder.turn(), cutOff: CUT_OFF_ENDINGS.includes(finishReason), tokens };
+  return { turn: builder.turn(), cutOff: CUT_OFF_ENDINGS.includes(finishReason), tokens, fingerprint };
 }
 
 interface PartialCall {

@@ -11,6 +11,7 @@ import { explainFailure, type RequestFailure, WINDOW_REMEDY } from './failure.ts
 import type { Body } from './json.ts';
 import { messages as messagesDialect } from './messages.ts';
 import { postForMessageEvents } from './messages-client.ts';
+import { OLLAMA_FINGERPRINT, ollamaWindow } from './ollama.ts';
 import { PartialUsage } from './partial-usage.ts';
 import { type LearnedQuirks, QUIRKS } from './quirks.ts';
 import { responses } from './responses.ts';
@@ -88,7 +89,7 @@ async function sendAdapting(
     const body = bodyFor(target, prompt);
     try {
       const answer = await sendOnce(target, { prompt, body, signal: request.signal }, discarded);
-      const reply = toReply(answer, prompt, request, model, discarded);
+      const reply = await toReply(answer, prompt, request, target, discarded);
       return 'turn' in reply ? { ...reply, turn: history.bind(reply.turn) } : reply;
     } catch (cause) {
       request.signal.throwIfAborted();
@@ -168,16 +169,17 @@ function learnFromOverflow(
   return size + prompt.maxTokens > window && size + answerBudget(window) <= window;
 }
 
-function toReply(
+async function toReply(
   answer: Answer,
   prompt: Prompt,
   request: ModelRequest,
-  model: ModelSpec,
+  target: ModelTarget,
   discarded: Usage[],
-): Success | RequestFailure {
+): Promise<Success | RequestFailure> {
+  const { model } = target;
   const { tokens, cutOff } = answer;
   const usage = usageOf(answer, prompt, model.price);
-  if (tokens && wasTruncated(prompt.messages, tokens)) {
+  if (tokens && (wasTruncated(prompt.messages, tokens) || (await exceedsOllama(answer, prompt, request, target)))) {
     discarded.push(usage);
     const sentTokens = estimateTokens(prompt.messages, prompt.tools);
     const what =
@@ -200,6 +202,17 @@ function usageOf({ tokens, turn }: Omit<Answer, 'cutOff'>, { messages, tools }: 
   const inputTokens = tokens?.inputTokens || estimateTokens(messages, tools);
   const outputTokens = tokens?.outputTokens || estimateTokens([turn]);
   return priceUsage({ cachedTokens: 0, ...tokens, inputTokens, outputTokens }, price);
+}
+
+/** A prompt is kept within the window that is assumed, so only a smaller window can have cut it. */
+async function exceedsOllama(
+  { fingerprint }: Answer,
+  { messages, tools }: Prompt,
+  { signal }: ModelRequest,
+  { model, learned, headers }: ModelTarget,
+): Promise<boolean> {
+  const window = fingerprint === OLLAMA_FINGERPRINT ? await ollamaWindow(model, { headers, signal }) : null;
+  return window !== null && window < Math.min(learned.window, estimateTokens(messages, tools));
 }
 
 /** Whether the server counted fewer tokens than the prompt can have, which means that it dropped a part. */

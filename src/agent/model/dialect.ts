@@ -16,6 +16,8 @@ export interface Answer {
   readonly cutOff: boolean;
   /** Null when the endpoint sent none. */
   readonly tokens: TokenCounts | null;
+  /** What the server calls its own configuration. */
+  readonly fingerprint?: unknown;
 }
 
 /** A request as the endpoint gets it. `tools` is empty when tool calling is emulated. */

@@ -82,13 +82,14 @@ function explainRefusal(error: APIError, model: ModelSpec, hasImages: boolean): 
 
   if (kind === undefined) return { ...explainStatus(status, quote, error.headers, model), quirks };
   if (kind === 'rate-limit' || kind === 'daily-limit') return rateLimit(kind, error.headers, model);
+  if (kind === 'bad-sample') return outage(`${model.name} wrote a tool call that its endpoint could not read.`);
   const failure = permanentFailure(errorOf(kind, details, quote, model));
   // OpenRouter answers 404 when none of a model's providers takes one of the request's parameters.
   return status === 404 && !namedKind ? { ...failure, quirks } : failure;
 }
 
 function errorOf(
-  kind: Exclude<RefusalKind, 'rate-limit' | 'daily-limit'>,
+  kind: Exclude<RefusalKind, 'rate-limit' | 'daily-limit' | 'bad-sample'>,
   details: string,
   quote: string,
   { name, endpoint }: ModelSpec,
@@ -133,7 +134,7 @@ function explainStatus(
   }
   if (status < 500 && !TRANSIENT_STATUSES.includes(status)) {
     const message = `${subject} rejected the request (${quote}). Check the model's id and its API.`;
-    return permanentFailure({ type: 'unavailable', message });
+    return permanentFailure({ type: 'rejected', message });
   }
   return { ...outage(`${subject} is failing (${quote}).`), waitMs: retryAfterMs(headers) };
 }

@@ -15,6 +15,8 @@ export type RefusalKind =
   | 'no-allowance'
   | 'rate-limit'
   | 'daily-limit'
+  /** The endpoint refuses what the model wrote, so the same request may succeed. */
+  | 'bad-sample'
   | 'blind'
   | 'filtered';
 
@@ -41,6 +43,8 @@ const REASONING_FIELDS = ['reasoning_content', 'reasoning', 'reasoning_details']
  * wordings were checked against a real server.
  */
 export const QUIRKS: readonly Quirk[] = [
+  // Groq answers 400. This is first, since the refusal quotes the model's text, which may match any other pattern.
+  { patterns: [/tool_use_failed|failed_generation/], kind: 'bad-sample' },
   // OpenRouter answers 402 while the calls under way have reserved the credit.
   { patterns: [/in_flight_budget_exhausted/], kind: 'rate-limit' },
   // OpenAI, Anthropic, DeepSeek, Moonshot, xAI

@@ -3,6 +3,7 @@ import OpenAI from 'openai';
 import type { Endpoint } from '../../config/models.ts';
 import { BrokenAnswerError } from './dialect.ts';
 
+const LISTING_TIMEOUT_MS = 10_000;
 /** Twice the size of the longest streamed answer, at about 250 bytes of event framing per token. */
 const MAX_RESPONSE_BYTES = 64 * 1024 * 1024;
 
@@ -77,6 +78,13 @@ export function send(endpoint: Endpoint, request: EndpointRequest): Promise<Resp
     body: JSON.stringify(body),
     signal,
   });
+}
+
+/** Asks an endpoint about its models. Returns undefined if it gives no JSON in time, since many have no such route. */
+export function getListing(endpoint: Endpoint, { signal, ...request }: EndpointRequest): Promise<unknown> {
+  return send(endpoint, { ...request, signal: AbortSignal.any([signal, AbortSignal.timeout(LISTING_TIMEOUT_MS)]) })
+    .then((response) => response.json())
+    .catch(() => signal.throwIfAborted());
 }
 
 export function headersFor({ key, headers }: Endpoint, request: EndpointRequest): Record<string, string> {

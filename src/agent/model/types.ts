@@ -69,6 +69,8 @@ export type ModelError =
       /** How much of the prompt the endpoint read, if it silently dropped the rest. */
       readonly keptTokens?: number;
     }
+  /** The endpoint refuses this request for a reason that is not known, and may take others. */
+  | { readonly type: 'rejected'; readonly message: string }
   /** The request contains images, and the model does not accept them. */
   | { readonly type: 'blind'; readonly message: string }
   /** Down, or answering nonsense, even after retries. */

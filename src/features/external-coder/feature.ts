@@ -90,12 +90,13 @@ async function taskText<T>(
 
 /** Returns what the agent printed, then what its model said. A failed run is not retried automatically, since runs are expensive. */
 async function runOnce(
-  { model, onStep }: StageContext,
+  context: StageContext,
   workspace: EditWorkspace,
   coder: Coder,
   task: string,
   deadline: number,
 ): Promise<Outcome<string[]>> {
+  const { model, onStep } = context;
   let said = '';
   const listener: BudgetHook = {
     admit: async () => null,
@@ -117,7 +118,7 @@ async function runOnce(
   if (result.exitCode === 0 && (texts.some(hasReport) || !(error || refusal))) return passed(texts);
   if (error) {
     const reason = `The agent ${coder.name} could not call its model. ${error.message}`;
-    return toOutcome<string[]>({ status: 'errored', reason, error });
+    return toOutcome<string[]>(context, { status: 'errored', reason, error });
   }
   return { status: 'errored', reason: describeFailure(coder, result, refusal), retry: 'never' };
 }

@@ -1,5 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { z } from 'zod';
+import { WINDOW_REMEDY } from '../../agent/model/failure.ts';
 import { estimateTokens } from '../../agent/model/tokens.ts';
 import type { AssistantTurn, Message, Model } from '../../agent/model/types.ts';
 import { render, type Section } from '../../agent/sections.ts';
@@ -8,7 +9,7 @@ import type { StageContext } from '../../core/runner/stage.ts';
 import { type Outcome, passed } from '../../core/task/outcome.ts';
 import { count } from '../../lib/format.ts';
 import { fencesOf, parseMarkdown, spanOf } from '../../lib/markdown.ts';
-import { toOutcome } from '../../stages/shared/ask.ts';
+import { cannotBeAsked, toOutcome } from '../../stages/shared/ask.ts';
 import { readRules } from '../../stages/shared/repository-rules.ts';
 
 /** The rest of the window is a safety margin, since tokens are only estimated. */
@@ -65,10 +66,10 @@ export async function sample(context: StageContext, prompt: Prompt): Promise<Out
     signal.throwIfAborted();
     if (reply.ok) return passed(readReply(reply.turn, reply.cutOff));
     const { error } = reply;
-    if (error.type !== 'overflow') return toOutcome({ status: 'errored', reason: error.message, error });
+    if (error.type !== 'overflow') return toOutcome(context, { status: 'errored', reason: error.message, error });
     refusedSize = size;
   }
-  return { status: 'errored', reason: `The code to work on does not fit the window of ${model.name}.` };
+  return cannotBeAsked(context, `The code to work on does not fit the window of ${model.name}. ${WINDOW_REMEDY}`);
 }
 
 function compose(model: Model, pages: readonly string[], rules: string, prompt: Prompt, scale: number): Message[] {

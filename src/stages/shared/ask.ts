@@ -6,13 +6,16 @@ import type { Tool } from '../../agent/tool.ts';
 import { readTool } from '../../agent/tools/read.ts';
 import { searchTool } from '../../agent/tools/search.ts';
 import { symbolTool } from '../../agent/tools/symbol.ts';
+import { modelTier } from '../../core/pipeline/attempts.ts';
 import type { Ask, Question, StageContext } from '../../core/runner/stage.ts';
 import type { CommentReply } from '../../core/task/change.ts';
-import { type Outcome, passed } from '../../core/task/outcome.ts';
+import { type Errored, type Outcome, passed } from '../../core/task/outcome.ts';
 import type { Checkout } from '../../workspace/checkout.ts';
 import { readRules } from './repository-rules.ts';
 
 const TRUST_PROMPT = new URL('trust.md', import.meta.url);
+
+type Asker = Pick<StageContext, 'state' | 'stage'>;
 
 /** Holds one conversation with the stage's model. Features may change the question first. */
 export function ask<T>(context: StageContext, question: Question<T>): Promise<Outcome<T>> {
@@ -29,6 +32,7 @@ async function askModel<T>(context: StageContext, question: Question<T>): Promis
   const { model, signal, onStep } = context;
   const [instructions, rules] = [await readPrompts(prompts, variables), await rulesOf(context)];
   return toOutcome(
+    context,
     await converse({ instructions, rules, task: sections, tools, result, review, maxTurns, model, signal, onStep }),
   );
 }
@@ -52,17 +56,30 @@ async function rulesOf(context: StageContext): Promise<Section[]> {
   return [{ tag: 'repository_rules', text: await readRules(context) }];
 }
 
-export function toOutcome<T>(conclusion: ConversationResult<T>): Outcome<T> {
+export function toOutcome<T>(context: Asker, conclusion: ConversationResult<T>): Outcome<T> {
   if (conclusion.status === 'submitted') return passed(conclusion.result);
   const { reason, error: fault } = conclusion;
-  if (fault?.type === 'rate-limit') {
-    return {
-      status: 'errored',
-      reason,
-      retry: { at: new Date(Date.now() + fault.retryAfterSeconds * 1000).toISOString() },
-    };
+  switch (fault?.type) {
+    case 'rate-limit': {
+      const at = new Date(Date.now() + fault.retryAfterSeconds * 1000).toISOString();
+      return { status: 'errored', reason, retry: { at } };
+    }
+    case 'refused':
+      return { status: 'errored', reason, retry: 'fallback' };
+    case 'overflow':
+    case 'rejected':
+    case 'blind':
+      return cannotBeAsked(context, reason);
+    case 'unavailable':
+    case undefined:
+      return { status: 'errored', reason };
   }
-  return fault?.type === 'refused' ? { status: 'errored', reason, retry: 'fallback' } : { status: 'errored', reason };
+}
+
+/** The model takes other requests but never this one, so without a fallback an optional stage is skipped. */
+export function cannotBeAsked({ state, stage }: Asker, reason: string): Errored {
+  const hasOtherModel = state.policy.hasFallback && modelTier(state, stage) !== 'fallback';
+  return { status: 'errored', reason, retry: hasOtherModel ? 'fallback' : 'never' };
 }
 
 /** The `symbol` tool reads the tree that is checked out, unless `tree` returns a newer one. */

@@ -31,7 +31,8 @@ export function useEndpoints() {
   return async (replies, { env = {}, price = null, idleTimeoutMs } = {}) => {
     const requests = [];
     const server = await listen(async (request, response) => {
-      requests.push({ url: request.url, headers: request.headers, body: await json(request) });
+      const body = request.method === 'GET' ? undefined : await json(request);
+      requests.push({ url: request.url, headers: request.headers, body });
       replies[Math.min(requests.length, replies.length) - 1](response);
     });
     servers.push(server);

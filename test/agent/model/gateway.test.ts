@@ -241,7 +241,7 @@ test('spending that cannot be recorded closes the gateway', async () => {
 
 test.each([
   [200, 'unavailable'],
-  [400, 'unavailable'],
+  [400, 'rejected'],
   [401, 'refused'],
   [429, 'rate-limit'],
   [307, 'refused'],

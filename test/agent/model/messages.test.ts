@@ -149,7 +149,7 @@ test.each([
   ],
   ['an unknown model', refuse(404, error('not_found_error', 'model: claude-9')), 1, 'refused', /no such model/],
   ['a long prompt', badRequest('prompt is too long: 210000 tokens > 200000 maximum'), 1, 'overflow', /too large/],
-  ['a high limit', badRequest('max_tokens: 16000 > 8192, which is the maximum'), 1, 'unavailable', /16000 > 8192/],
+  ['a high limit', badRequest('max_tokens: 16000 > 8192, which is the maximum'), 1, 'rejected', /16000 > 8192/],
   ['a full window', stopping('model_context_window_exceeded'), 1, 'overflow', /too large/],
   ['a refusal', stopping('refusal'), 1, 'refused', /usage policy/],
   ['a redirect', refuse(307, {}, { location: '/elsewhere' }), 1, 'refused', /redirects/],

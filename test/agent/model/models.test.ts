@@ -68,7 +68,7 @@ test.each([
   [error(429, { type: 'insufficient_quota' }), { type: 'refused', message: expect.stringContaining('quota') }],
   [error(402, {}), { type: 'refused', message: expect.stringContaining('credit') }],
   [error(429, {}, { 'retry-after': '900' }), { type: 'rate-limit', retryAfterSeconds: 900 }],
-  [error(400, { message: 'Odd' }), { type: 'unavailable', message: expect.stringContaining('400 Odd') }],
+  [error(400, { message: 'Odd' }), { type: 'rejected', message: expect.stringContaining('400 Odd') }],
 ])('a permanent error is not retried: %#', async (failure, error) => {
   const { ask, requests } = await endpoint([failure]);
   expect(await ask()).toMatchObject({ ok: false, error });

@@ -1,3 +1,4 @@
+import { sendJson } from '../../support/http.ts';
 import { delta, hello, KEY, refuse, stall, stream, useEndpoints } from './endpoint.ts';
 
 const endpoint = useEndpoints();
@@ -56,7 +57,7 @@ describe('a refusal is adapted to once, and remembered for later tasks', () => {
 });
 
 test.each([
-  [unsupported('temperature'), 'unavailable', 'temperature'],
+  [unsupported('temperature'), 'rejected', 'temperature'],
   [
     refuse(400, [{ error: { message: 'API key not valid. Please pass a valid API key.' } }]),
     'refused',
@@ -103,8 +104,8 @@ describe("a provider's wording decides, not its status", () => {
     [400, { message: 'Prompt is too large for model with 32768 maximum context length' }, overflow(32_768)],
     [400, { message: "This model's maximum prompt length is 32768" }, overflow(32_768)],
     [400, { message: 'the prompt is longer than the context length currently available' }, overflow(null)],
-    [400, relayed('{"error":{"message":"Invalid `signature`"}}'), saying('unavailable', 'error: Invalid `signature`)')],
-    [400, relayed(`Bad ${KEY} at http://backend.invalid`), saying('unavailable', 'Bad [hidden] at [hidden])')],
+    [400, relayed('{"error":{"message":"Invalid `signature`"}}'), saying('rejected', 'error: Invalid `signature`)')],
+    [400, relayed(`Bad ${KEY} at http://backend.invalid`), saying('rejected', 'Bad [hidden] at [hidden])')],
   ])('%d %j', async (status, body, expected) => {
     const { ask, requests } = await endpoint([refuse(status, { error: body })]);
     expect((await ask({ messages: [user('word '.repeat(40_000))] })).error).toMatchObject(expected);
@@ -143,6 +144,12 @@ describe('images', () => {
   });
 });
 
+test('a tool call that the endpoint could not read is asked for again, whatever the model wrote in it', async () => {
+  const unreadable = refuse(400, { error: { code: 'tool_use_failed', failed_generation: 'prompt is too long' } });
+  const { ask } = await endpoint([unreadable, hello]);
+  expect(await ask()).toMatchObject({ ok: true });
+});
+
 describe('silent truncation', () => {
   const counting = (tokens) =>
     stream(delta({ content: 'Hi' }, 'stop'), { usage: { prompt_tokens: tokens, completion_tokens: 1 } });
@@ -152,6 +159,19 @@ describe('silent truncation', () => {
     expect(await ask({ messages: [user('let x = f(y);\n'.repeat(1200))] })).toMatchObject({
       error: { type: 'refused', message: expect.stringMatching(/2050 tokens.*OLLAMA_CONTEXT_LENGTH/) },
     });
+  });
+
+  test.each([
+    [4096, { error: { type: 'refused', message: expect.stringMatching(/3900 tokens.*OLLAMA_CONTEXT_LENGTH/) } }],
+    [8192, { ok: true }],
+  ])('of too little to show in the count is judged by the window of Ollama: %i', async (window, reply) => {
+    const usage = { prompt_tokens: 3900, completion_tokens: 1 };
+    const { ask, requests } = await endpoint([
+      stream({ ...delta({ content: 'Hi' }, 'stop'), system_fingerprint: 'fp_ollama' }, { usage }),
+      (response) => sendJson(response, 200, { models: [{ name: 'tiny:latest', context_length: window }] }),
+    ]);
+    expect(await ask({ messages: [user('The task.'), turn({}), user(' word'.repeat(3800))] })).toMatchObject(reply);
+    expect(requests.map(({ url }) => url)).toEqual(['/v1/chat/completions', '/api/ps']);
   });
 
   test('is not seen in text that takes few tokens', async () => {

@@ -1,4 +1,6 @@
 import fc from 'fast-check';
+import { PRIMARY_TRIES } from '../../../src/core/pipeline/attempts.ts';
+import { toOutcome } from '../../../src/stages/shared/ask.ts';
 import { numberLines, packDiffs } from '../../../src/stages/shared/gate.ts';
 import { fenceIn, fenceOf, isDocumentation, protectedMatcher } from '../../../src/stages/shared/paths.ts';
 import { sectionsFor } from '../../../src/stages/shared/repository-rules.ts';
@@ -191,4 +193,17 @@ test('two failures are the same exactly when their values are', () => {
     expect(isSame).toBe(a === b);
   });
   fc.assert(property, { seed: 1 });
+});
+
+test.each([
+  ['overflow', false, 0, 'never'],
+  ['rejected', false, 0, 'never'],
+  ['rejected', true, 0, 'fallback'],
+  ['overflow', true, PRIMARY_TRIES, 'never'],
+  ['refused', false, 0, 'fallback'],
+  ['unavailable', true, 0, undefined],
+])('the next try after %s (a fallback: %s, earlier errors: %i) is %s', (type, hasFallback, errors, retry) => {
+  const state = { policy: { hasFallback }, errors: { locate: errors }, pauses: 0, kind: null, conflicts: [] };
+  const outcome = toOutcome({ stage: 'locate', state }, { status: 'errored', reason: 'No.', error: { type } });
+  expect(outcome).toEqual({ status: 'errored', reason: 'No.', retry });
 });
