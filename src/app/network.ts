@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import tls from 'node:tls';
-import { Agent, Pool, ProxyAgent, setGlobalDispatcher } from 'undici';
+import { Agent, type Dispatcher, Pool, ProxyAgent, setGlobalDispatcher } from 'undici';
 import { localVariables, serverVariables } from '../config/env-file.ts';
 import { certificatesIn } from '../lib/certificates.ts';
 import { proxyFor, proxyVariables, readProxies } from '../lib/proxy.ts';
@@ -26,7 +26,17 @@ export function applyNetworkSettings(source: 'server' | 'local'): void {
     const proxy = proxyFor(proxies, new URL(origin));
     return proxy ? new ProxyAgent({ ...options, uri: proxy.href }) : new Pool(origin, options);
   };
-  setGlobalDispatcher(new Agent({ ...NO_SILENCE_LIMIT, factory }));
+  setGlobalDispatcher(new Agent({ ...NO_SILENCE_LIMIT, factory }).compose(withOneLength));
+}
+
+/** Node's `fetch` repeats a Content-Length that its caller has set, as AWS's SDK does, and undici 8 refuses that. */
+function withOneLength(dispatch: Dispatcher['dispatch']): Dispatcher['dispatch'] {
+  return (options, handler) => {
+    const headers = options.headers as Record<string, string> | undefined;
+    const [name, repeated] = Object.entries(headers ?? {}).find(([key]) => /^content-length$/i.test(key)) ?? [];
+    const length = repeated?.split(',')[0];
+    return dispatch(name ? { ...options, headers: { ...headers, [name]: length } } : options, handler);
+  };
 }
 
 /** Node itself reads the variable only as it starts, and goes on after a warning if the file is of no use. */

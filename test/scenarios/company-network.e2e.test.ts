@@ -1,24 +1,12 @@
 // GitHub, the model, the registry and the webhook relay have names that only the company's proxy knows, and its certificates.
-import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { startCompanyProxy } from '../support/company-proxy.ts';
-import { calculator } from '../support/fixtures/calculator.ts';
-import { listen } from '../support/http.ts';
-import { writeFiles } from '../support/shell.ts';
+import { listen, sendJson } from '../support/http.ts';
+import { productEnv, removeDir, run, tempDir, writeFiles } from '../support/shell.ts';
 import { fixedIssue } from '../support/story/journeys.ts';
+import { quickRepo } from '../support/story/quick.ts';
 import { startWorld } from '../support/story/start-world.ts';
-
-async function startRegistry(folder: string) {
-  writeFiles(folder, { 'package/package.json': '{ "name": "plain", "version": "1.0.0" }' });
-  const tarball = execFileSync('tar', ['-czC', folder, 'package']);
-  const version = { name: 'plain', version: '1.0.0', dist: { tarball: 'https://npm.company.test/plain.tgz' } };
-  const packument = { name: 'plain', 'dist-tags': { latest: '1.0.0' }, versions: { '1.0.0': version } };
-  const { port, close } = await listen(({ url }, response) =>
-    response.end(url === '/plain.tgz' ? tarball : JSON.stringify(packument)),
-  );
-  return { port, [Symbol.asyncDispose]: close };
-}
 
 async function startCompany(options = {}) {
   const story = await startWorld({ serve: false, ...options });
@@ -38,12 +26,13 @@ async function startCompany(options = {}) {
 }
 
 test('with the proxy and the authority in .env, a label leads to a pull request', async () => {
-  const manifest = { ...JSON.parse(calculator.files['package.json']), dependencies: { plain: '1.0.0' } };
-  const { 'package-lock.json': _, ...files } = calculator.files;
-  const npmrc = 'audit=false\nfund=false\nupdate-notifier=false\n';
-  const fixture = { ...calculator, files: { ...files, 'package.json': JSON.stringify(manifest), '.npmrc': npmrc } };
-  const { github, model, app, world, ports } = await startCompany({ repo: fixture });
-  await using registry = await startRegistry(world.dir);
+  const config = 'setup: npm view plain version --no-update-notifier\n';
+  const { github, model, app, ports } = await startCompany(quickRepo({ config }));
+  const versions = { '1.0.0': { name: 'plain', version: '1.0.0' } };
+  const registry = await listen((_, response) =>
+    sendJson(response, 200, { name: 'plain', 'dist-tags': { latest: '1.0.0' }, versions }),
+  );
+  await using _registry = { [Symbol.asyncDispose]: registry.close };
   const channel = await listen((_, response) =>
     response.writeHead(200, { 'content-type': 'text/event-stream' }).write(':\n\n'),
   );
@@ -91,4 +80,43 @@ test('a wrong password and an unknown authority are each named with their remedy
     fs.writeFileSync(path.join(app.cwd, '.env'), line);
     expect(await app.command('serve')).toEqual({ code: 2, stdout: '', stderr: expect.stringMatching(words) });
   }
+});
+
+test('every other outgoing call passes the proxy, and trusts the authority', async () => {
+  const expected = {
+    anthropic: 'POST /v1/messages',
+    sts: 'POST /',
+    bedrock: 'POST /model/claude/invoke-with-response-stream',
+    google: 'POST /token',
+    vertex: 'POST /v1/projects/acme/locations/global/publishers/anthropic/models/claude:streamRawPredict',
+    responses: 'POST /v1/responses',
+    gateway: 'POST /v1/chat/completions',
+    sonar: 'POST /api/projects/create',
+    searxng: 'GET /search',
+    oauth: 'POST /login/oauth/access_token',
+    uploads: `GET /user-attachments/assets/${'0'.repeat(36)}`,
+    submodule: 'GET /acme/library.git/info/refs',
+  };
+  const seen = {};
+  const keys = '<AccessKeyId>AKIDEXAMPLE</AccessKeyId><SecretAccessKey>not-a-real-secret</SecretAccessKey>';
+  const role = `<AssumeRoleWithWebIdentityResult><Credentials>${keys}</Credentials></AssumeRoleWithWebIdentityResult>`;
+  const services = await listen(({ method, url, headers }, response) => {
+    const [name] = headers.host.split('.');
+    seen[name] = `${method} ${url.split('?')[0]}`;
+    if (name === 'sts') response.end(`<Response>${role}</Response>`);
+    else if (name === 'google') sendJson(response, 200, { access_token: 'google-token', expires_in: 3600 });
+    else sendJson(response, 404, { error: 'not_found' });
+  });
+  const cwd = tempDir('redgreen-calls-');
+  await using _services = { [Symbol.asyncDispose]: () => services.close().then(() => removeDir(cwd)) };
+  const ports = Object.fromEntries(Object.keys(expected).map((name) => [`${name}.company.test`, services.port]));
+  await using proxy = await startCompanyProxy(cwd, ports);
+  writeFiles(cwd, { '.env': `HTTPS_PROXY=${proxy.url}\nNODE_EXTRA_CA_CERTS=${proxy.caFile}\n` });
+
+  const script = path.join(import.meta.dirname, '../support/outgoing-calls.ts');
+  const { stdout, stderr } = await run([process.execPath, script], { cwd, env: productEnv(cwd) });
+
+  expect({ seen, stderr }).toEqual({ seen: expected, stderr: '' });
+  expect(proxy.log.filter((line) => line.startsWith('403'))).toEqual(['403 forbidden.company.test:443']);
+  expect(stdout).toMatch(/Downloading it failed. The proxy forbids.*NO_PROXY/);
 });

@@ -1,5 +1,6 @@
 import { type Context, Hono } from 'hono';
 import type { Logger } from 'pino';
+import { explainNetworkRefusal } from '../../lib/network-refusal.ts';
 import { type OAuthAttempt, OPERATOR, type SignInResult } from '../ports.ts';
 import { OAUTH_CALLBACK_PATH, SIGN_IN_PATH, withQuery } from '../urls.ts';
 import { type AdminTokenChecker, peerOf, WINDOW_SECONDS } from './admin-token.ts';
@@ -75,8 +76,10 @@ export class SignIn {
     try {
       person = await maintainers.signIn.identify(this.#attempt(c, secret), code);
     } catch (error) {
-      log.warn({ reason: String(error) }, 'A sign-in with GitHub failed');
-      return this.#page(c, next, ERRORS.outage);
+      const refusal = explainNetworkRefusal(error);
+      log.warn({ reason: refusal ?? String(error) }, 'A sign-in with GitHub failed');
+      const message = refusal ? `GitHub could not be reached. Tell the operator: ${refusal}` : ERRORS.outage.message;
+      return this.#page(c, next, { ...ERRORS.outage, message });
     }
     if (person.status === 'refused') return this.#page(c, next, { status: 403, message: person.reason });
     await this.#sessions.open(c, { name: person.login, isOperator: false, repositoryIds: person.repositoryIds });

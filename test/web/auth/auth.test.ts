@@ -1,3 +1,4 @@
+import { jest } from '@jest/globals';
 import fc from 'fast-check';
 import { sql } from 'kysely';
 import { handleDelivery } from '../../../src/hosts/github/webhooks/dispatch.ts';
@@ -191,6 +192,22 @@ describe('a maintainer', () => {
     expect((await browser.open('/dashboard')).status).toBe(503);
     isDown = false;
     expect(viewerOf(await browser.open('/dashboard')).repositoryIds).toEqual([repo.id]);
+  });
+
+  test("is told the remedy when the operator's proxy or a certificate keeps GitHub out of reach", async () => {
+    const [repo, server, send] = [fixture.createRepo(), await fixture.serve(), fetch];
+    const browser = server.browser();
+    browser.cookies(fixture.github.url).set('dotcom_user', repo.writer);
+    const untrusted = new TypeError('fetch failed', { cause: { code: 'SELF_SIGNED_CERT_IN_CHAIN' } });
+    using _fetch = jest
+      .spyOn(globalThis, 'fetch')
+      .mockImplementation((url, init) =>
+        `${url}`.endsWith('/access_token') ? Promise.reject(untrusted) : send(url, init),
+      );
+
+    const page = await browser.open(`${SIGN_IN}/github`);
+
+    expect(page).toMatchObject({ status: 503, text: expect.stringContaining('NODE_EXTRA_CA_CERTS') });
   });
 
   test('is signed in only in the browser that began it, and by one code only once', async () => {

@@ -1,4 +1,5 @@
 import { ASSET_PATH, type Download, FILE_PATH, IMAGE_HOSTS, MAX_IMAGE_BYTES } from '../../../core/task/attachment.ts';
+import { explainNetworkRefusal } from '../../../lib/network-refusal.ts';
 import type { Origin } from '../threads/request.ts';
 import type { Repository } from './app.ts';
 import { orNull } from './errors.ts';
@@ -62,8 +63,10 @@ function listings({ repository: { api, ref }, number, issue, pull }: TextSource)
 export async function download(address: URL, webUrl: string, signal: AbortSignal): Promise<Download> {
   try {
     return await followRedirects(address, webUrl, AbortSignal.any([signal, AbortSignal.timeout(TIMEOUT_MS)]));
-  } catch {
+  } catch (error) {
     signal.throwIfAborted();
+    const refusal = explainNetworkRefusal(error);
+    if (refusal) return { unread: { cause: 'undescribed', reason: `Downloading it failed. ${refusal}` } };
     return { unread: { cause: 'unreachable' } };
   }
 }
