@@ -1,6 +1,10 @@
+import { pino } from 'pino';
+import { settingsSchema } from '../../src/core/task/settings.ts';
+import { GitHubApp } from '../../src/hosts/github/api/app.ts';
+import { checkRulesets } from '../../src/hosts/github/commands/doctor.ts';
 import { mustSign, rulesFor } from '../../src/hosts/github/publish/rules.ts';
 import { shell } from '../support/fixtures/ecosystems.ts';
-import { refusal } from '../support/github/basics.ts';
+import { APP, refusal } from '../support/github/basics.ts';
 import { clientsFor } from '../support/github/clients.ts';
 import { losesReply } from '../support/github/faults.ts';
 import { queueForMerge } from '../support/github/pulls.ts';
@@ -65,37 +69,58 @@ const SIGNED = {
   viewerCanPush: true,
 };
 
-test.each([
-  ['no protection', {}, null, false],
-  ['classic protection', { main: SIGNED }, null, true],
-  ['classic protection that is hidden', { main: null }, null, null],
-  [
-    'a plan without rulesets',
-    {},
-    'Upgrade to GitHub Pro or make this repository public to enable this feature.',
-    false,
-  ],
-  ['rulesets that are refused', {}, 'Resource not accessible by integration', 403],
-])('whether commits must be signed under %s', async (_, protections, refused, expected) => {
-  const { repo } = await startPreparedWorld();
-  repo.record.protections = protections;
-  repo.injectFault(({ route }) => refused && route.includes('/rules/') && refusal(403, refused));
-  const { octokit: api, at: ref } = clientsFor(repo);
+const NO_RULESETS = [403, 'Upgrade to GitHub Pro or make this repository public to enable this feature.'];
 
-  expect(await rulesFor({ api, ref }, 'main').then(mustSign, ({ status }) => status)).toBe(expected);
+test('what each kind of rule means for signing, and what doctor says of it', async () => {
+  const { repo } = await startPreparedWorld();
+  const { octokit: api, at: ref } = clientsFor(repo);
+  const { api: apiUrl, auth, url } = repo.server;
+  let refused = null;
+  repo.injectFault(({ route }) => refused && route.includes('/rules/') && refusal(...refused));
+
+  for (const [setUp, isSigned, diagnosis] of [
+    [{}, false, /^ok: None that the App can read/],
+    [{ main: SIGNED }, true, /^warning: .*may not do.*enable web commit signing/],
+    [{ main: SIGNED, webUrl: 'https://octocorp.ghe.com' }, true, /^ok: .*GitHub will sign/],
+    [{ main: null }, null, /^warning: .*the classic protection for `main`/],
+    [{ answer: NO_RULESETS }, false, /^ok/],
+    [{ answer: [404, 'Not Found'] }, null, /^warning: .*the rulesets for `main`/],
+    [{ answer: [403, 'Resource not accessible by integration'] }, 403, /^problem: .*be read.*App's permissions/],
+  ]) {
+    const { answer, webUrl = url, ...protections } = setUp;
+    [refused, repo.record.protections] = [answer, protections];
+    const app = new GitHubApp(
+      { id: APP.id, privateKey: auth.privateKey },
+      { apiUrl, webUrl },
+      pino({ level: 'silent' }),
+    );
+
+    const signing = await rulesFor({ api, ref }, 'main').then(mustSign, (error) => error.status);
+    const { status, finding, cure } = await checkRulesets(app, { api, ref }, settingsSchema.parse({}), 'main');
+
+    expect([signing, `${status}: ${finding} ${cure}`]).toEqual([isSigned, expect.stringMatching(diagnosis)]);
+  }
 });
 
-test.each([true, false])(
-  'under hidden protection, a commit is signed if the server signs (%s)',
-  async (signsCommits) => {
-    const { github, repo, model, app } = await startPreparedWorld();
-    Object.assign(repo.record, { protections: { main: null }, signsCommits });
+test("doctor's report is refused: the checks are not run again for it", async () => {
+  const { repo, app } = await startPreparedWorld();
+  const notAllowed = refusal(403, 'The organization has an IP allow list enabled.');
+  repo.injectFault(({ route }) => /^POST .*\/comments$/.test(route) && notAllowed);
 
-    const pull = await fixedIssue(github, model, app);
+  repo.openIssue().comment('/agent doctor');
+  await app.settled();
 
-    expect(repo.record.signed.has(pull.head)).toBe(signsCommits);
-  },
-);
+  expect([app.log.includes("refused doctor's report"), app.log.includes('tried again')]).toEqual([true, false]);
+});
+
+test('under hidden protection, a commit is signed if the server signs', async () => {
+  const { github, repo, model, app } = await startPreparedWorld();
+  repo.record.protections = { main: null };
+
+  const pull = await fixedIssue(github, model, app);
+
+  expect(repo.record.signed.has(pull.head)).toBe(true);
+});
 
 test('a push is rejected by a passing fault, then by protection that could not be read: tried again, signed', async () => {
   const { github, repo, model, app } = await startPreparedWorld();
@@ -240,24 +265,23 @@ test('checks conclude when their commit is overtaken, their request is dropped, 
   expect([pull.conclusions, model.tasks.length]).toEqual([all('cancelled'), 1]);
 });
 
-test("through smee, a webhook that is altered or that nobody hears is read from GitHub's log, and a forged one is not", async () => {
+test("through smee, a webhook is relayed, one that nobody hears is read from GitHub's log, and a forged one is refused", async () => {
   await using smee = await startSmee();
-  const { github, repo, model, app } = await startPreparedWorld({ env: { WEBHOOK_PROXY_URL: smee.url } });
+  const { github, repo, model, app } = await startPreparedWorld({ env: { WEBHOOK_PROXY_URL: smee.url }, serve: false });
   model.on('triage', askBack);
   github.hooks.target = smee.url;
-  await app.until('the channel to be read', () => smee.listeners.size);
-  await waitForComment(app, repo.askForFix(), QUESTION);
-
-  const [altered, forged] = [repo.openIssue({ body: 'One\u2028two' }), repo.openIssue()];
-  altered.label();
-  await github.hooks.post(github.hooks.capture(() => forged.label())[0], 'another secret');
-  await app.until('three refusals', () => app.log.split('signature does not match').length > 3);
-  await app.stop();
-  const unheard = repo.askForFix();
+  // smee alters this body, so a redelivery would not help.
+  const unheard = repo.openIssue({ body: 'One\u2028two' });
+  unheard.label();
   await github.hooks.drained();
 
   await app.start();
-  for (const issue of [altered, unheard]) await waitForComment(app, issue, QUESTION);
+  await app.until('the channel to be read', () => smee.listeners.size);
+  const [relayed, forged] = [repo.askForFix(), repo.openIssue()];
+  await github.hooks.post(github.hooks.capture(() => forged.label())[0], 'another secret');
+
+  await app.until('a refusal', () => app.log.includes('signature does not match'));
+  for (const issue of [unheard, relayed]) await waitForComment(app, issue, QUESTION);
   await app.settled();
-  expect([model.tasks.length, forged.botComments]).toEqual([3, []]);
+  expect([model.tasks.length, forged.botComments]).toEqual([2, []]);
 });

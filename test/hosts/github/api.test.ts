@@ -210,6 +210,7 @@ test('a task takes "Not Found" for gone only once it has waited out the lag', ()
 test.each([
   ['an unknown issue', http(404, {}, 'Not Found'), 2, LONG_LAG_MS],
   ['an unknown repository', new AccessLost('Gone.'), 2, LONG_LAG_MS],
+  ['an IP allow list', http(403, {}, 'The `o` organization has an IP allow list enabled.'), 300, 3 * 86_400_000 + 1],
   ['a wrong key', http(401), 300, 3 * 86_400_000 + 1],
   ['a missing permission', http(403, {}, NO_ACCESS.message), 300, 3 * 86_400_000 + 1],
 ])('a webhook that meets %s is kept, within a bound', (_, error, seconds, bound) => {

@@ -1,6 +1,11 @@
+import { pino } from 'pino';
+import { createClient } from '../../../src/hosts/github/api/client.ts';
+import { toOutcome } from '../../../src/hosts/github/api/errors.ts';
 import { Publisher } from '../../../src/hosts/github/publish/publisher.ts';
+import { openPull } from '../../../src/hosts/github/publish/pull-request.ts';
 import { refusedPush } from '../../../src/hosts/github/publish/push.ts';
 import { useStore } from '../../store/database.ts';
+import { listen, sendJson } from '../../support/http.ts';
 
 const held = useStore();
 const LAG_MS = 400;
@@ -55,6 +60,24 @@ test('a worker that gives up releases its reservation', async () => {
   const { ensure, stored } = slowResource([{ error: httpError(422) }]);
   await expect(ensure()).rejects.toMatchObject({ status: 422 });
   expect(await stored()).toEqual(BLANK);
+});
+
+test('a pull request that exists already is waited for and then used, and no other is opened', async () => {
+  const methods = [];
+  const errors = [{ resource: 'PullRequest', code: 'custom', message: 'A pull request already exists for o:fix.' }];
+  const github = await listen(({ method }, response) => {
+    methods.push(method);
+    if (method === 'POST') sendJson(response, 422, { message: 'Validation Failed', errors });
+    else sendJson(response, 200, [{ number: 7, state: 'open' }]);
+  });
+  await using _github = { [Symbol.asyncDispose]: github.close };
+  const log = pino({ level: 'silent' });
+  const api = createClient({ apiUrl: github.url, log, authorize: (send) => send('token'), limit: { until: null } });
+  const publisher = publisherFor({ key: crypto.randomUUID(), api, ref: { owner: 'o', repo: 'r' } });
+  const open = () => openPull(publisher, 'pull', { branch: 'fix', head: 'abc', base: 'main', title: 'Fix', body: '' });
+
+  expect(await open().catch((error) => toOutcome(error, 0))).toMatchObject({ retry: { at: expect.any(String) } });
+  expect([await open(), methods]).toEqual([7, ['POST', 'GET']]);
 });
 
 test('a publication is stored as last written, for one repository', async () => {

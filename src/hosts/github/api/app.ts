@@ -9,7 +9,7 @@ import { UsageError } from '../../../lib/usage-error.ts';
 import type { AppRegistration } from '../../../web/ports.ts';
 import type { Remote } from '../../../workspace/mirror.ts';
 import { type ClientOptions, createClient } from './client.ts';
-import { AccessLost, orNull } from './errors.ts';
+import { AccessLost, apiErrorOf, isAddressRefused } from './errors.ts';
 import { Tokens } from './tokens.ts';
 
 const REGISTER_TIMEOUT_MS = 30_000;
@@ -188,8 +188,13 @@ export class GitHubApp {
     permissions?: { contents: 'read' | 'write' },
   ): Promise<Grant | null> {
     const request = { installation_id: installationId, ...selection, ...(permissions && { permissions }) };
-    const response = await orNull(this.api.apps.createInstallationAccessToken(request), 403, 404, 422);
-    return response && grantSchema.parse(response.data);
+    try {
+      return grantSchema.parse((await this.api.apps.createInstallationAccessToken(request)).data);
+    } catch (error) {
+      // An address that the organization does not allow says nothing about the App's access.
+      if (isAddressRefused(error) || ![403, 404, 422].includes(apiErrorOf(error)?.status ?? 0)) throw error;
+      return null;
+    }
   }
 }
 

@@ -120,10 +120,16 @@ export function isUnknownRef(error: unknown): boolean {
   return apiError?.status === 422 && UNKNOWN_REF.test(apiError.message);
 }
 
+export function isAddressRefused(error: unknown): boolean {
+  return /has an IP allow list enabled/.test(apiErrorOf(error)?.message ?? '');
+}
+
 /** Returns the cause and the remedy of a refusal that only the operator can end, or null for any other error. */
 export function explainBlock(error: unknown): string | null {
   const network = explainNetworkRefusal(error);
   if (network) return `GitHub could not be reached. ${network}`;
+  if (isAddressRefused(error))
+    return "GitHub refuses this machine's address. Add it to the organization's IP allow list.";
   const refusal = refusalOf(error);
   if (refusal === 401) return "GitHub refused the App's key. Check APP_ID, the private key and this machine's clock.";
   if (refusal !== 403) return null;

@@ -7,9 +7,11 @@ import { masked } from '../../../lib/redact.ts';
 import { likelyMessages } from '../../../messages/commit-message.ts';
 import type { Diagnosis, Readiness } from '../../../store/readiness.ts';
 import type { GitHubApp, Repository } from '../api/app.ts';
-import { apiErrorOf, explainBlock } from '../api/errors.ts';
+import { apiErrorOf, explainBlock, orNull } from '../api/errors.ts';
 import type { GitHubDeps } from '../context.ts';
 import { brokenRules } from '../preflight.ts';
+import { ensureComment } from '../publish/comments.ts';
+import { Publisher } from '../publish/publisher.ts';
 import { mustSign, type Rules, rulesFor, UNREADABLE } from '../publish/rules.ts';
 import { ENABLE_SIGNING } from '../publish/signing.ts';
 import type { Decision } from '../threads/admit.ts';
@@ -33,13 +35,18 @@ export const doctor: Command = {
 /** Checks the repository and stores the result. The report is posted only if the request came from an issue. */
 export async function runDoctor(
   repository: Repository,
-  { number, settings }: Pick<Request, 'number' | 'settings'>,
+  { key, number, settings }: Pick<Request, 'key' | 'number' | 'settings'>,
   deps: GitHubDeps,
   signal: AbortSignal,
 ): Promise<Decision> {
   const readiness = masked(await examine(repository, settings, deps, signal), deps.secrets);
   await deps.store.readiness.save(repository.key, readiness);
-  return number === NO_ISSUE ? { type: 'ignore' } : { type: 'reply', text: doctorReport(readiness) };
+  if (number === NO_ISSUE) return { type: 'ignore' };
+  // A refused report is not kept for later, since each try would install, test and call the model again.
+  const posting = ensureComment(new Publisher(repository, deps), number, `reply:${key}`, doctorReport(readiness));
+  if ((await orNull(posting, 403)) === null)
+    deps.log.warn("GitHub refused doctor's report, which is on the dashboard. Check the App's access to issues");
+  return { type: 'ignore' };
 }
 
 async function examine(
@@ -63,13 +70,16 @@ async function examine(
   const { diagnoses, trial } = commit
     ? await examineRepository({ mirror, commit, settings, sandboxes: deps.sandboxes, signal })
     : { diagnoses: [noCommit], trial: null };
-  const rules = await checkRulesets(deps.app, repository, settings, base).catch(diagnoseRefusedRules);
-  const others = [rules, await examineModel(deps.models, signal)];
+  const others = [await checkRulesets(deps.app, repository, settings, base), await examineModel(deps.models, signal)];
   return { diagnoses: [...diagnoses, ...others], trial };
 }
 
 /** Says whether the rules allow a new branch, and whether its commits must be signed. */
-export async function checkRulesets(
+export function checkRulesets(...args: Parameters<typeof diagnoseRules>): Promise<Diagnosis> {
+  return diagnoseRules(...args).catch(diagnoseRefusedRules);
+}
+
+async function diagnoseRules(
   app: GitHubApp,
   repository: Repository,
   settings: Settings,

@@ -13,7 +13,8 @@ import type {
   StoredReadiness,
 } from '../../../web/ports.ts';
 import { type Address, addressOf } from '../api/app.ts';
-import { apiErrorOf, isPermanent, rateLimitOf } from '../api/errors.ts';
+import { apiErrorOf, explainBlock, isPermanent, rateLimitOf } from '../api/errors.ts';
+import { TooEarly } from '../api/lag.ts';
 import { NO_ISSUE } from '../commands/doctor.ts';
 import { EventContext } from '../context.ts';
 import { originSchema, questionThread } from '../threads/request.ts';
@@ -32,6 +33,7 @@ const RESULTS = {
   retry: {
     new: done('The retry is queued.'),
     repeat: done('That is already queued or under way.'),
+    stopped: refused('The work was stopped after you asked. Retry again.'),
     'too-many': refused(`${MAX_PENDING} requests are already waiting here. Ask again when they are done.`),
   },
   stopping: done('The task is being stopped.'),
@@ -162,8 +164,10 @@ export class GitHubDashboard implements DashboardHost {
       this.#deps.queue.nudge();
       return result;
     } catch (error) {
+      const block = explainBlock(error);
+      if (block) return refused(block);
       if (isPermanent(error)) return RESULTS.accessLost;
-      if (apiErrorOf(error) || rateLimitOf(error)) return RESULTS.outage;
+      if (error instanceof TooEarly || apiErrorOf(error) || rateLimitOf(error)) return RESULTS.outage;
       throw error;
     }
   }

@@ -90,7 +90,7 @@ export function explain(error: unknown): Result {
     return problem(`${error instanceof GitError ? 'git' : 'A request to GitHub'} failed.`, cure, message);
   }
   if (!apiError) return problem('Redgreen did not expect what happened.', REPORT_IT, message);
-  const cure = apiError.status === 403 ? "Check the owner's policies for Apps, such as an IP allow list." : REPORT_IT;
+  const cure = apiError.status === 403 ? "Check the owner's policies for Apps." : REPORT_IT;
   return problem(`GitHub answered ${apiError.status}.`, cure, message);
 }
 

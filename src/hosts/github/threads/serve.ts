@@ -3,7 +3,7 @@ import { NOT_CHECKED } from '../../../messages/check-run.ts';
 import type { OpenHead } from '../../../store/publications.ts';
 import type { Store } from '../../../store/store.ts';
 import { addressOf, type Repository } from '../api/app.ts';
-import { AccessLost, isPermanent, rateLimitOf, retryTime } from '../api/errors.ts';
+import { AccessLost, isAddressRefused, isPermanent, rateLimitOf, retryTime } from '../api/errors.ts';
 import { deferIfRecent } from '../api/lag.ts';
 import { runDoctor } from '../commands/doctor.ts';
 import type { GitHubDeps } from '../context.ts';
@@ -145,7 +145,7 @@ async function cancelAbandonedChecks(head: OpenHead, deps: GitHubDeps): Promise<
     await ensureGates(publisher, head.sha, { status: 'completed', conclusion: 'cancelled', output: NOT_CHECKED });
   } catch (error) {
     // Keep the record: it is retried if the App is unsuspended, and purged if the App is removed.
-    if (error instanceof AccessLost) return;
+    if (error instanceof AccessLost || isAddressRefused(error)) return;
     if (!isPermanent(error)) throw error;
     deps.log.warn({ err: error, thread: head.thread }, 'GitHub refused to conclude a check');
   }
