@@ -3,6 +3,7 @@ import { pino } from 'pino';
 import { readEnvironment } from '../../src/config/environment.ts';
 import { loadManifest } from '../../src/config/manifest.ts';
 import { GitHubApp } from '../../src/hosts/github/api/app.ts';
+import { reportJson } from '../../src/hosts/github/selftest/report.ts';
 import { runSelftest } from '../../src/hosts/github/selftest/run.ts';
 import { parseTarget } from '../../src/hosts/github/selftest/target.ts';
 import { Mirror } from '../../src/workspace/mirror.ts';
@@ -31,7 +32,15 @@ async function selftest({ app, repo, world }, { env, ...overrides } = {}) {
     mirror: new Mirror(join(world.dir, `selftest-${repo.record.id}.git`)),
     manifest: loadManifest(),
     signal: new AbortController().signal,
-    ...{ environment, log, store: database.store, secrets: [], modelNames: [], publicUrl: null, waitMs: 60_000 },
+    ...{
+      environment,
+      log,
+      store: database.store,
+      secrets: [],
+      modelNames: [],
+      publicUrl: environment.publicUrl,
+      waitMs: 60_000,
+    },
     ...{ onCheck: () => {}, askToPress: null, ...overrides },
   });
   return Object.fromEntries(lines.map((line) => [line.subject, line]));
@@ -56,20 +65,28 @@ function leftIn({ record, botComments: _read }) {
 test('beside a running server, while GitHub lags: everything passes, no task starts, and nothing is left', async () => {
   const story = await startWorld();
   const { repo, app, model, world } = story;
-  using _lag = meanwhile(world.github.lag, { tokens: 200, refs: 200, reads: 200 });
+  using _lag = meanwhile(world.github.lag, { tokens: 100, refs: 100, reads: 100 });
+  repo.record.rules = [{ type: 'required_signatures', branch: 'main' }];
+  const askToPress = () => {
+    const [pull] = repo.botPulls;
+    pull.press('selftest', pull.check('selftest').actions[0]);
+    return new Promise(() => {});
+  };
 
-  const address = ` ${repo.record.web.toUpperCase()}.git `;
-  const { code, stdout } = await command(story, [address, '--yes', '--json'], { AGENT_PUBLIC_URL: app.url });
+  const lines = Object.values(await selftest(story, { env: { AGENT_PUBLIC_URL: app.url }, askToPress }));
   await app.settled();
 
-  const { passed, checks } = JSON.parse(stdout);
-  expect(checks.filter(({ status }) => status !== 'ok')).toMatchObject([
-    { subject: 'Retry button', status: 'skipped' },
-  ]);
-  expect([code, passed, leftIn(repo), model.requests]).toEqual([0, true, [], []]);
+  const { passed, checks } = JSON.parse(reportJson({ lines, isInterrupted: false }, []));
+  expect(checks.filter(({ status }) => status !== 'ok')).toEqual([]);
+  expect([passed, leftIn(repo), model.requests]).toEqual([true, [], []]);
   const [pull] = repo.botPulls;
   expect(pull.threads).toMatchObject([{ isResolved: true, replies: [expect.any(String)] }]);
-  expect(pull.conclusions).toEqual({ selftest: 'success', 'selftest-rerun-received': 'success' });
+  expect(Object.keys(pull.conclusions).sort()).toEqual([
+    'selftest',
+    'selftest-rerun-received',
+    'selftest-retry-received',
+  ]);
+  expect(pull.commits.map((sha) => repo.record.signed.has(sha))).toEqual([true, true, true]);
   expect(repo.botComments).toHaveLength(1);
 });
 
@@ -92,7 +109,7 @@ test('a rule refuses the push and webhooks are refused: each says what to change
   using _secret = meanwhile(world.github.hooks, { secret: 'another secret' });
   const env = { WEBHOOK_PROXY_URL: channel };
 
-  const { code, stdout, stderr } = await command(story, [repo.record.fullName, '--yes'], env);
+  const { code, stdout, stderr } = await command(story, [` ${repo.record.web.toUpperCase()}.git `, '--yes'], env);
 
   expect(stdout).toMatch(/✗ Webhook address .*\n +→ Set the webhook URL/);
   expect(stdout).toMatch(/✗ Branch rules .*Set `branch_prefix`/);
@@ -104,32 +121,6 @@ test('a rule refuses the push and webhooks are refused: each says what to change
   expect(all.filter((secret) => (stdout + stderr).includes(secret))).toEqual([]);
 });
 
-test('signatures are required, and the operator presses Retry: signed, answered, and no task starts', async () => {
-  const story = await startWorld();
-  const { repo, app, model } = story;
-  repo.record.rules = [
-    { type: 'required_signatures', branch: 'main' },
-    { type: 'merge_queue', branch: 'main' },
-  ];
-  const askToPress = () => {
-    const [pull] = repo.botPulls;
-    pull.press('selftest', pull.check('selftest').actions[0]);
-    return new Promise(() => {});
-  };
-
-  const lines = await selftest(story, { askToPress });
-  await app.settled();
-
-  expect([lines['Retry button'].status, subjects(lines, 'problem'), subjects(lines, 'warning')]).toEqual([
-    'ok',
-    [],
-    [],
-  ]);
-  expect(lines['Merge rules']).toMatchObject({ status: 'skipped', finding: expect.stringContaining('merge queue') });
-  expect(repo.botPulls[0].commits.map((sha) => repo.record.signed.has(sha))).toEqual([true, true, true]);
-  expect([leftIn(repo), model.requests]).toEqual([[], []]);
-});
-
 test('smee takes the webhooks but no server listens, and the branch cannot be deleted: both are named', async () => {
   const story = await startWorld();
   const { repo, world } = story;
@@ -137,12 +128,16 @@ test('smee takes the webhooks but no server listens, and the branch cannot be de
   await using _smee = { [Symbol.asyncDispose]: smee.close };
   const channel = `${smee.url}/channel`;
   using _target = meanwhile(world.github.hooks, { target: channel });
-  repo.record.signsCommits = false;
+  Object.assign(repo.record, { protections: { main: null }, signsCommits: false });
   repo.injectFault(({ route }) => route.startsWith('DELETE') && refusal(422, 'Cannot delete this branch'));
 
-  const lines = await selftest(story, { env: { WEBHOOK_PROXY_URL: channel }, waitMs: 700 });
+  const lines = await selftest(story, { env: { WEBHOOK_PROXY_URL: channel }, waitMs: 300 });
 
-  expect([subjects(lines, 'problem'), subjects(lines, 'warning')]).toEqual([['Server', 'Clean-up'], ['Signing']]);
+  expect([subjects(lines, 'problem'), subjects(lines, 'warning')]).toEqual([
+    ['Server', 'Clean-up'],
+    ['Branch rules', 'Signing'],
+  ]);
+  expect(lines.Push.finding).toContain('with git');
   expect(lines.Server.cure).toContain('WEBHOOK_PROXY_URL');
   expect(lines['Clean-up'].finding).toBe('Left behind: the branch `agent/issue-1`.');
   expect(leftIn(repo)).toEqual(['refs/heads/agent/issue-1']);
@@ -151,11 +146,13 @@ test('smee takes the webhooks but no server listens, and the branch cannot be de
 test('a response is lost, and then the operator interrupts: everything is cleaned up', async () => {
   const story = await startWorld();
   const stopping = new AbortController();
+  story.repo.record.rules = [{ type: 'merge_queue', branch: 'main' }];
   story.repo.injectFault(losesReply(/^POST .*\/issues$/));
   const onCheck = (subject) => subject === 'Push' && stopping.abort();
 
   const lines = await selftest(story, { signal: stopping.signal, onCheck });
 
+  expect(lines['Merge rules']).toMatchObject({ status: 'skipped', finding: expect.stringContaining('merge queue') });
   expect(lines['Pull request']).toMatchObject({ status: 'skipped', finding: 'The self-test was interrupted.' });
   expect(lines['Clean-up'].finding).toBe('Closed or deleted the branch `agent/issue-1` and issue #1.');
   expect(leftIn(story.repo)).toEqual([]);
