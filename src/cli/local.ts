@@ -12,13 +12,15 @@ import { toPlainText } from '../hosts/terminal/screen.ts';
 import { UsageError } from '../lib/usage-error.ts';
 import { describeSettingsError } from '../messages/replies.ts';
 
-/** Reads the settings from the HEAD commit. Uncommitted edits to the settings file are ignored. */
+/** Reads the settings from a commit, never from the work tree. Without a catalog, they may name any model. */
 export async function settingsOf(
   repository: LocalRepository,
   { ceilings }: Environment,
-  catalog: ModelCatalog,
+  catalog: ModelCatalog | null,
+  commit: string = repository.head,
 ): Promise<Settings> {
-  const resolved = resolveSettings(await repository.agentFiles(), { ceilings, modelNames: [...catalog.named.keys()] });
+  const modelNames = catalog && [...catalog.named.keys()];
+  const resolved = resolveSettings(await repository.agentFiles(commit), { ceilings, modelNames });
   if (resolved.ok) return resolved.settings;
   throw new UsageError(resolved.errors.map(describeSettingsError).map(toPlainText).join('\n'));
 }

@@ -16,7 +16,8 @@ export interface AgentFile {
 
 export interface OperatorRules {
   readonly ceilings: Limits;
-  readonly modelNames: readonly string[];
+  /** Null where no model is called, so that any name will do. */
+  readonly modelNames: readonly string[] | null;
 }
 
 export interface SettingsError extends YamlError {
@@ -64,11 +65,15 @@ function mergedErrors(files: readonly AgentFile[], error: z.ZodError): SettingsR
   return { ok: false, errors };
 }
 
-function fileSchema(modelNames: readonly string[]): z.ZodType<Pick<Settings, 'protected_paths'>> {
-  const model =
-    modelNames.length > 0
-      ? z.enum(modelNames)
-      : z.unknown().refine(() => false, 'the operator has named no models to choose from; remove this key');
+function modelSchema(modelNames: OperatorRules['modelNames']): z.ZodType {
+  if (modelNames === null) return z.string();
+  return modelNames.length > 0
+    ? z.enum(modelNames)
+    : z.unknown().refine(() => false, 'the operator has named no models to choose from; remove this key');
+}
+
+function fileSchema(modelNames: OperatorRules['modelNames']): z.ZodType<Pick<Settings, 'protected_paths'>> {
+  const model = modelSchema(modelNames);
   return z
     .strictObject({
       ...settingsSchema.shape,

@@ -123,6 +123,7 @@ function ceilings(values: ParsedVariables): Limits {
     usd: values.AGENT_MAX_USD,
     tokens: values.AGENT_MAX_TOKENS,
     command_seconds: values.AGENT_MAX_COMMAND_SECONDS,
+    mutation_seconds: values.AGENT_MAX_COMMAND_SECONDS,
     files: values.AGENT_MAX_FILES,
     lines: values.AGENT_MAX_LINES,
     monthly_usd: values.AGENT_MAX_MONTHLY_USD ?? null,

@@ -101,7 +101,9 @@ export const variablesSchema = z.object({
   AGENT_MAX_MINUTES: amount.default(120).describe('Caps `limits.minutes`'),
   AGENT_MAX_USD: amount.default(25).describe('Caps `limits.usd`'),
   AGENT_MAX_TOKENS: count.default(15_000_000).describe('Caps `limits.tokens`'),
-  AGENT_MAX_COMMAND_SECONDS: amount.default(1800).describe('Caps `limits.command_seconds`'),
+  AGENT_MAX_COMMAND_SECONDS: amount
+    .default(1800)
+    .describe('Caps `limits.command_seconds` and `limits.mutation_seconds`'),
   AGENT_MAX_FILES: count.default(200).describe('Caps `limits.files`'),
   AGENT_MAX_LINES: count.default(20_000).describe('Caps `limits.lines`'),
   AGENT_MAX_MONTHLY_USD: amount.optional().describe('Caps `limits.monthly_usd`'),
@@ -116,7 +118,7 @@ export const variablesSchema = z.object({
   AGENT_CODER_PATHS: text.describe('More absolute paths that it needs, separated by commas'),
   AGENT_CODER_MINUTES: amount.default(20).describe('Its time limit per attempt'),
   AGENT_SEARXNG_URL: webUrl.optional().describe('SearXNG for web search, with its JSON format enabled'),
-  SONAR_HOST_URL: webUrl.optional().describe('SonarQube for the quality stage, where `auto` then means `true`'),
+  SONAR_HOST_URL: webUrl.optional().describe('SonarQube for the quality stage'),
   SONAR_TOKEN: text.describe('Required with `SONAR_HOST_URL`'),
 });
 export type ParsedVariables = z.infer<typeof variablesSchema>;

@@ -4,6 +4,7 @@ import type { TreeFiles } from '../lib/files.ts';
 import type { HostToolchain } from '../sandbox/host-toolchains.ts';
 import type { AnalysisCommand } from './analysis.ts';
 import type { Naming } from './naming.ts';
+import type { ProbeSyntax } from './probe-syntax.ts';
 import type { Project, Setup, StepResult } from './project.ts';
 import type { NamedTest } from './selection.ts';
 import type { Session } from './session.ts';
@@ -14,7 +15,7 @@ export interface Language {
   loadTooling(): Promise<Tooling>;
 }
 
-/** How the code map reads one kind of source file. */
+/** How one kind of source file is read and probed. */
 export interface Grammar {
   /** The name in `@vscode/tree-sitter-wasm/wasm/tree-sitter-<name>.wasm`. */
   readonly name: string;
@@ -22,6 +23,7 @@ export interface Grammar {
   readonly extensions: readonly string[];
   /** The tree-sitter queries that capture definitions, calls and imports. */
   readonly queries: readonly URL[];
+  readonly probes: ProbeSyntax;
   /** Returns the files that an import refers to, or none for an import from outside the repository. */
   resolveImport<File extends Module>(modules: ModuleIndex<File>, from: File, written: string): readonly File[];
 }

@@ -4,9 +4,6 @@ import type { TestResult } from '../core/task/test-run.ts';
 const MAX_NAMES = 10;
 const MAX_COMMAND_CHARS = 600;
 
-/** `selector` holds the titles by which a test is selected, where its name does not show them. Empty if none do. */
-export type SelectableResult = TestResult & { readonly selector?: string[] };
-
 /** A test as its runner knows it. */
 export interface NamedTest {
   readonly file: string;
@@ -21,7 +18,7 @@ export interface NamedTest {
 export function commandForTests<Command extends string | null>(
   commandFor: (files: readonly string[], tests?: readonly (TestResult & NamedTest)[]) => Command,
   files: readonly string[],
-  tests: readonly SelectableResult[] = [],
+  tests: readonly TestResult[] = [],
 ): Command {
   const named = tests.flatMap((test) => {
     const { file, name, selector: titles = name.split(' > ') } = test;

@@ -9,7 +9,6 @@ import {
   type TestRun,
 } from '../core/task/test-run.ts';
 import { headAndTail, MAX_MESSAGE_CHARS, MAX_OUTPUT_CHARS, portable } from './output.ts';
-import type { SelectableResult } from './selection.ts';
 import type { Execution } from './session.ts';
 
 const MAX_NAME_CHARS = 500;
@@ -162,7 +161,7 @@ function toResult({ file, titles, selector = titles, status, message, type }: Re
 }
 
 /** A title cannot be typed if it is empty or very long, or holds a control character or the checkout's own path. */
-function selectorOf(titles: readonly string[], name: string, root: string): Pick<SelectableResult, 'selector'> {
+function selectorOf(titles: readonly string[], name: string, root: string): Pick<TestResult, 'selector'> {
   const canBeTyped = (title: string): boolean => /^\P{Cc}+$/u.test(title) && portable(title, root) === title;
   if (!titles.every(canBeTyped) || titles.join('').length > MAX_NAME_CHARS) return { selector: [] };
   return isDeepStrictEqual(titles, name.split(' > ')) ? {} : { selector: [...titles] };

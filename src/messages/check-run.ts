@@ -1,9 +1,11 @@
+import { breaksBuild } from '../core/pipeline/verdicts.ts';
 import type { Evidence, Finding, Verdict } from '../core/task/evidence.ts';
 import type { State } from '../core/task/state.ts';
 import type { CheckRunName, Conclusion } from '../core/task/task.ts';
 import { count, cutBytes, oneLine, paragraphs } from '../lib/format.ts';
 import { spellOut } from '../lib/text.ts';
-import { describeEvidence, describeFinding } from './evidence.ts';
+import { describeEvidence, describeGaps } from './evidence.ts';
+import { describeFinding } from './findings.ts';
 import { bullets, code, phrase, plain, prose } from './safe-markdown.ts';
 
 const MAX_LISTED_FINDINGS = 12;
@@ -13,6 +15,7 @@ const MAX_ANNOTATIONS = 50;
 interface Annotation {
   readonly path: string;
   readonly line: number;
+  readonly endLine?: number;
   readonly level: 'notice' | 'warning' | 'failure';
   readonly title: string;
   readonly message: string;
@@ -33,7 +36,7 @@ export function checkOutput(state: State, check: CheckRunName, conclusion: Concl
     title: acceptance?.title ?? title(state, check, conclusion),
     summary: paragraphs(
       acceptance?.summary,
-      check === 'tester' && describeEvidence(state, head),
+      check === 'tester' && paragraphs(describeEvidence(state, head), describeGaps(state)),
       verdict ? describeVerdict(verdict) : whyNoVerdict(state),
     ),
     annotations: annotations.slice(0, MAX_ANNOTATIONS),
@@ -74,6 +77,7 @@ function title({ candidate }: State, check: CheckRunName, conclusion: Conclusion
 
 function testerTitle(candidate: State['candidate'], conclusion: Conclusion): string | null {
   if (candidate?.verdicts.verify?.status === 'failed') return 'Tests fail';
+  if (breaksBuild(candidate)) return 'The build or a linter fails';
   if (conclusion === 'failure' && !candidate?.verdicts.tester) return 'A document does not open';
   if (conclusion !== 'success') return null;
   return candidate?.evidence?.proof.status === 'proven' ? 'Reproduced and passing' : 'Tests pass';
@@ -119,9 +123,18 @@ function annotate({ path, line, title, detail }: Finding, level: Annotation['lev
 }
 
 function annotateUnguarded(evidence: Evidence | null | undefined): Annotation[] {
-  const message = 'The new tests still pass when only this change is undone. It may need a test, or not be needed.';
-  const title = 'Unguarded change';
-  return evidence?.unguarded.map(({ path, line }) => ({ path, line, level: 'notice', title, message })) ?? [];
+  return (evidence?.unguarded ?? []).map(({ path, line, lines, removed }) => {
+    const part = removed === undefined ? 'this change' : `\`${plain(spellOut(removed))}\``;
+    const message = `The tests still pass without ${part}. It may need a test, or not be needed.`;
+    return {
+      path,
+      line,
+      endLine: line + Math.max(lines, 1) - 1,
+      level: 'notice',
+      title: 'No test needs this',
+      message,
+    };
+  });
 }
 
 function simpleOutput(title: string, summary: string): CheckOutput {

@@ -1,10 +1,25 @@
+import { breaksBuild } from '../core/pipeline/verdicts.ts';
 import { officeFormatOf, type ReadBack } from '../core/task/document.ts';
-import type { Evidence, Finding } from '../core/task/evidence.ts';
-import type { AttemptFailure, State } from '../core/task/state.ts';
+import type { Evidence, FrozenTests, ProofRule } from '../core/task/evidence.ts';
+import type { Candidate, State } from '../core/task/state.ts';
 import { count, paragraphs, shortSha } from '../lib/format.ts';
+import { describeFinding } from './findings.ts';
 import { bullets, code, fenced, phrase, wholeCommand } from './safe-markdown.ts';
 
 const SECTION_NOUNS = { docx: 'heading', xlsx: 'sheet', pptx: 'slide' };
+const MAX_TESTS_NAMED = 5;
+const MAX_FAILURE_LINES = 8;
+/** Stack frames, and the lines with which a runner only frames a failure. */
+const NOT_THE_MESSAGE = /^\s*(?:$|at \S|❯ |--- FAIL: )/;
+/** What follows the message: Python's copy of the test, and Go's and Rust's backtraces. */
+const AFTER_THE_MESSAGE =
+  /^(?:\w+ = |\s*(?:async )?def |\s*@\w|Traceback |goroutine \d|stack backtrace:|note: run with )/;
+
+const RULES: Record<ProofRule, { readonly met: string; readonly subject: string }> = {
+  repeats: { met: 'red and green both repeat', subject: 'Whether red and green repeat' },
+  executes: { met: 'the tests execute the changed code', subject: 'Whether the tests execute the changed code' },
+  canary: { met: 'a planted case that must fail does', subject: 'Whether a planted case that must fail does' },
+};
 
 /** Whether the change lacks the passing test run that its route requires. */
 export function isUnproven({ candidate }: State): boolean {
@@ -28,18 +43,22 @@ function describeTests({ candidate }: State, head: string): string {
     const { summary, note } = verdicts.verify;
     return paragraphs(`**The tests fail on ${shortSha(head)}.** ${phrase(summary, 1000)}`, note && fenced(note, 4000));
   }
-  if (!evidence) return `**Unproven:** the tests were not run on ${shortSha(head)}.`;
+  if (!candidate || !evidence) return `**Unproven:** the tests were not run on ${shortSha(head)}.`;
   const declared = change?.declaredTests.map(({ id, reason }) => `${code(id)}: ${phrase(reason)}`) ?? [];
-  const unguarded = evidence.unguarded.map(({ path, line }) => `${path}:${line}`);
+  const errors = breaksBuild(candidate) ? bullets(verdicts?.quality?.blocking.map(describeFinding) ?? [], 5) : null;
+  const runs = [describeRun(evidence), describeRules(evidence), describeTools(candidate), describeOwnTests(candidate)];
   return paragraphs(
+    errors && `**The build, the linter or the type checker finds new errors on ${shortSha(head)}.**\n${errors}`,
     describeProof(evidence, head),
-    describeRun(evidence),
+    bullets(runs.filter((line) => line !== null)),
+    evidence.incomplete && fenced(evidence.incomplete, 4000),
+    labelledList('Changed lines that no test needs', evidence.unguarded.map(placeOf)),
+    describeMutationLimits(evidence),
     labelledList('Failing on the base commit too', evidence.failingOnBase),
     labelledList('Cannot run in the sandbox', evidence.cannotRunHere),
     labelledList('Flaky: failed once, then passed', evidence.flaky),
     labelledList('Removed or skipped', evidence.removed),
     labelledList('Edited tests whose original version now fails', evidence.rewritten),
-    labelledList('Changed lines that the new tests do not cover', unguarded),
     labelledList('Hosts that were blocked during an install', change?.refusedHosts ?? []),
     declared.length > 0 && `Existing tests changed on purpose:\n${bullets(declared)}`,
   );
@@ -51,16 +70,86 @@ function describeProof({ proof, added }: Evidence, head: string): string | null 
   if (proof.status === 'unproven') return `**Unproven.** ${phrase(proof.reason, 1000)}`;
   const { base, level, tests } = proof.frozen;
   const commits = `red on ${shortSha(base)}, green on ${shortSha(head)}`;
+  const failure = failureOnBase(proof.frozen);
+  const red =
+    failure && `Without the change${tests.length > 1 ? ', the first' : ' it'} fails with:\n\n${fenced(failure, 800)}`;
   if (level === 'suite') {
-    return `**Reproduced and passing** (suite-level): with the new tests, ${wholeCommand(proof.command)} is ${commits}.`;
+    return paragraphs(
+      `**Reproduced and passing** (suite-level): with the new tests, ${wholeCommand(proof.command)} is ${commits}.`,
+      red,
+    );
   }
-  return `**Reproduced and passing:** ${commits}.\n${bullets(tests.map(({ name }) => code(name)))}\n\nRun it yourself: ${wholeCommand(proof.command)}`;
+  return paragraphs(
+    `**Reproduced and passing:** ${commits}.\n${bullets(
+      tests.map(({ name }) => code(name)),
+      MAX_TESTS_NAMED,
+    )}`,
+    red,
+    `Run it yourself: ${wholeCommand(proof.command)}`,
+  );
+}
+
+/** The first red test's own message, without its stack. A command that gives only an exit code has its last lines. */
+export function failureOnBase({ level, tests, output }: FrozenTests): string {
+  const lines = (tests[0]?.message ?? output).split('\n').filter((line) => !NOT_THE_MESSAGE.test(line));
+  if (level === 'suite') return lines.slice(-MAX_FAILURE_LINES).join('\n');
+  const end = lines.findIndex((line, i) => i > 0 && AFTER_THE_MESSAGE.test(line));
+  return lines.slice(0, Math.min(end === -1 ? lines.length : end, MAX_FAILURE_LINES)).join('\n');
+}
+
+/** As `path:12` or `path:12-14`. */
+export function placeOf({ path, line, lines }: Evidence['unguarded'][number]): string {
+  return `${path}:${line}${lines > 1 ? `-${line + lines - 1}` : ''}`;
+}
+
+function describeRules({ rules }: Evidence): string | null {
+  const met = rules.filter(({ gap }) => gap === null).map(({ rule }) => RULES[rule].met);
+  return met.length > 0 ? `Checked by further runs: ${met.join('; ')}.` : null;
+}
+
+function describeTools({ verdicts: { quality } }: Candidate): string | null {
+  return quality?.status === 'passed' ? phrase(quality.summary, 600) : null;
+}
+
+function describeOwnTests({ verdicts: { tester } }: Candidate): string | null {
+  if (!tester?.ownTests) return null;
+  const { ran, redToGreen, failing } = tester.ownTests;
+  const fate = tester.status === 'dismissed' ? ', which the arbiter ruled wrong' : '';
+  return `The tester tried ${count(ran, 'test')} of its own: ${ran - failing} passing, ${redToGreen} of them only with the change${failing > 0 ? `; ${failing} failing${fate}` : ''}.`;
+}
+
+function describeMutationLimits({ mutation, unguarded }: Evidence): string | null {
+  if (!mutation) return null;
+  const { tried, of, byWholeSuite } = mutation;
+  const limits = [
+    tried < of &&
+      `The time for finding lines that no test needs ran out after ${tried} of ${count(of, 'trial')} (\`limits.mutation_seconds\`).`,
+    !byWholeSuite && unguarded.length > 0 && 'The suite is slow, so only the tests near the change judged those lines.',
+  ];
+  return limits.filter(Boolean).join(' ');
+}
+
+/** Names each rule of proof that could not be applied to this change. */
+export function describeGaps(state: State): string | null {
+  const gaps = gapsOf(state);
+  return gaps.length > 0 ? `**Not checked**\n${bullets(gaps)}` : null;
+}
+
+export function gapsOf({ candidate, policy }: State): string[] {
+  const { evidence, verdicts } = candidate ?? {};
+  if (!evidence || evidence.proof.status === 'not-needed') return [];
+  const skipped = verdicts?.quality?.status === 'skipped' ? phrase(verdicts.quality.summary, 600) : null;
+  const tools = policy.stages.quality === false ? '`stages.quality` is off.' : skipped;
+  return [
+    ...evidence.rules.flatMap(({ rule, gap }) => (gap === null ? [] : `${RULES[rule].subject}. ${phrase(gap)}`)),
+    ...(tools ? [`The build, the linter and the type checker. ${tools}`] : []),
+    ...(verdicts?.tester && !verdicts.tester.ownTests ? ["The tester's own tests. It wrote none that could run."] : []),
+  ];
 }
 
 function describeRun({ command, extent, passed, proof, incomplete }: Evidence): string | null {
   const run = wholeCommand(command ?? '');
-  if (incomplete)
-    return `${count(passed, 'test')} passed, but the results of ${run} are incomplete:\n\n${fenced(incomplete, 4000)}`;
+  if (incomplete) return `${count(passed, 'test')} passed, but the results of ${run} are incomplete:`;
   switch (extent) {
     case 'all':
       return `Whole suite (${run}): ${passed.toLocaleString('en')} passing, none broken by the change.`;
@@ -91,30 +180,4 @@ function describeReadBack({ files, isAlone }: ReadBack, head: string): string | 
     `**The document opens again:** Redgreen read it back from ${shortSha(head)}.\n${bullets(listed)}`,
     `The review covers its text, not its layout.${isAlone ? ' No code changes, so no tests were run.' : ''}`,
   );
-}
-
-export function describeFinding({ severity, path, line, title, detail }: Finding): string {
-  const place = path ? ` ${code(line ? `${path}:${line}` : path)}` : '';
-  return `**${severity}**${place}: ${phrase(title)}${detail ? ` — ${phrase(detail, 800)}` : ''}`;
-}
-
-export function summariseAttemptFailure(cause: AttemptFailure): string {
-  switch (cause.type) {
-    case 'failure':
-      return phrase(cause.failure.summary, 500);
-    case 'objections':
-      return cause.objections
-        .slice(0, 3)
-        .map(({ check, finding }) => `The ${check} objected: ${phrase(finding.title)}`)
-        .join('; ');
-    case 'dispute':
-      return `The coder disputed the test: ${phrase(cause.reason, 500)}`;
-  }
-}
-
-export function detailAttemptFailure(cause: AttemptFailure): string {
-  if (cause.type === 'objections')
-    return bullets(cause.objections.map(({ check, finding }) => `${check}: ${describeFinding(finding)}`));
-  const detail = cause.type === 'failure' && cause.failure.detail;
-  return paragraphs(summariseAttemptFailure(cause), detail && fenced(detail, 4000));
 }

@@ -1,7 +1,8 @@
 import type { Progress } from '../core/task/task.ts';
 import { paragraphs } from '../lib/format.ts';
 import { describeBill } from './cost.ts';
-import { describeEvidence, describeFinding } from './evidence.ts';
+import { describeEvidence, describeGaps } from './evidence.ts';
+import { describeFinding } from './findings.ts';
 import { describeLimits, previewRoute } from './plan.ts';
 import { bullets, code, prose } from './safe-markdown.ts';
 
@@ -16,6 +17,7 @@ export function localSuccess({ task: { state }, bill }: Progress): string {
   return paragraphs(
     prose(state.candidate?.change.summary ?? '', 3000),
     describeEvidence(state, head),
+    describeGaps(state),
     remarks.length > 0 && `Comments from the review:\n${bullets(remarks.map(describeFinding))}`,
     describeBill(bill),
     `The change is on the branch ${code(branch)}. See it with: git show ${branch}`,

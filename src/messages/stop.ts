@@ -1,10 +1,11 @@
 import { type Kind, onlyAnswers } from '../core/task/routes.ts';
-import type { State } from '../core/task/state.ts';
+import { type State, standingChallenges } from '../core/task/state.ts';
 import type { FailureReason, Stop } from '../core/task/stop.ts';
 import type { Progress } from '../core/task/task.ts';
 import { count, paragraphs, shortSha } from '../lib/format.ts';
 import { budgetRemedy, describeBill, describeUse } from './cost.ts';
-import { describeEvidence, detailAttemptFailure, summariseAttemptFailure } from './evidence.ts';
+import { describeEvidence } from './evidence.ts';
+import { detailAttemptFailure, summariseAttemptFailure } from './findings.ts';
 import { describePlan } from './plan.ts';
 import { code, fenced, folded, phrase, prose } from './safe-markdown.ts';
 
@@ -229,7 +230,8 @@ function describeDeadlock({ task }: Progress, question: string): string {
   const attempt = task.state.attempts.at(-1);
   const summary = attempt?.candidate?.change.summary;
   const isDispute = attempt?.cause.type === 'dispute';
-  const tests = task.state.frozen?.files.flatMap(({ hunks }) => hunks).join('\n');
+  const testersFiles = standingChallenges(task.state).flatMap(({ files }) => files.map(({ content }) => content));
+  const tests = [...(task.state.frozen?.files.flatMap(({ hunks }) => hunks) ?? []), ...testersFiles].join('\n');
   return paragraphs(
     prose(question, 2000),
     attempt && `${isDispute ? '' : 'The objection:\n'}${detailAttemptFailure(attempt.cause)}`,

@@ -107,16 +107,45 @@ export class Trees {
     return this.graft(tree, [{ path, after: { mode, blob: await this.store(content) } }]);
   }
 
+  /** Returns the tree with these text files added or replaced. */
+  async withFiles(
+    tree: string,
+    files: readonly { readonly path: string; readonly content: string }[],
+  ): Promise<string> {
+    const entryOf = async (content: string): Promise<TreeEntry> => ({
+      mode: content.startsWith('#!') ? '100755' : '100644',
+      blob: await this.store(Buffer.from(content)),
+    });
+    return this.graft(
+      tree,
+      await Promise.all(files.map(async ({ path, content }) => ({ path, after: await entryOf(content) }))),
+    );
+  }
+
   store(content: Uint8Array): Promise<string> {
     return this.#git.line(['hash-object', '-w', '--no-filters', '--stdin'], { input: content });
   }
 
+  /** Whether a file of the tree has this word. */
+  async hasWord(treeish: string, word: string): Promise<boolean> {
+    return (await this.#git.attempt(['grep', '-qIwF', '-e', word, treeish, '--'])).exitCode === 0;
+  }
+
   /** Returns the paths that the tree's `.gitattributes` assign to Git LFS. */
-  async lfsPaths(tree: string, paths: readonly string[]): Promise<string[]> {
+  lfsPaths(tree: string, paths: readonly string[]): Promise<string[]> {
+    return this.#withAttribute(tree, paths, 'filter', ['lfs']);
+  }
+
+  /** Returns the paths that the tree's `.gitattributes` mark as generated. */
+  generatedPaths(tree: string, paths: readonly string[]): Promise<string[]> {
+    return this.#withAttribute(tree, paths, 'linguist-generated', ['set', 'true']);
+  }
+
+  async #withAttribute(tree: string, paths: readonly string[], name: string, values: string[]): Promise<string[]> {
     const input = paths.map((path) => `${path}\0`).join('');
-    const output = await this.#git.readIndex(tree, ['check-attr', '--cached', '-z', '--stdin', 'filter'], input);
+    const output = await this.#git.readIndex(tree, ['check-attr', '--cached', '-z', '--stdin', name], input);
     const fields = output.toString().split('\0');
-    return paths.filter((_, i) => fields[3 * i + 2] === 'lfs');
+    return paths.filter((_, i) => values.includes(fields[3 * i + 2] ?? ''));
   }
 }
 

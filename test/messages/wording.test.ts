@@ -5,7 +5,7 @@ import { COMMENT, describeTeaching, lessonsComment } from '../../src/features/le
 import { findCommand } from '../../src/hosts/github/commands/parse.ts';
 import { describeFigures, milestoneLine } from '../../src/messages/cost.ts';
 import { describeEvidence } from '../../src/messages/evidence.ts';
-import { change, verified } from '../core/pipeline/simulation.ts';
+import { change, FROZEN, verified } from '../core/pipeline/simulation.ts';
 
 function evidenceText(details) {
   const candidate = { change: change('tree'), verdicts: {}, evidence: verified(details).output };
@@ -19,13 +19,38 @@ test('edited tests whose original version fails are listed, up to five', () => {
   );
 });
 
+test.each([
+  [
+    'node:test',
+    'AssertionError: one short\n\n5 !== 6\n\n    at TestContext.<anonymous> (a.test.js:3:9)',
+    'AssertionError: one short\n5 !== 6',
+  ],
+  [
+    'pytest',
+    'AssertionError: assert 5 == 6\ndef test_a():\n>       assert total() == 6',
+    'AssertionError: assert 5 == 6',
+  ],
+  ['go', '    a_test.go:7: got 5\n--- FAIL: TestA (0.00s)\n', '    a_test.go:7: got 5'],
+  ['cargo', 'assertion failed\n  left: 5\nnote: run with `RUST_BACKTRACE=1`', 'assertion failed\n  left: 5'],
+])("the failure on base is the test's own message, without what %s puts around it", (_, message, shown) => {
+  const proof = { status: 'proven', command: 'test', frozen: { ...FROZEN, tests: [{ id: 'a', name: 'a', message }] } };
+  expect(evidenceText({ proof })).toContain(`Without the change it fails with:\n\n\`\`\`text\n${shown}\n\`\`\``);
+});
+
+test('the lines that no test needs are listed, and so is a search for them that ran out of time', () => {
+  const unguarded = [{ path: 'a.js', line: 3, lines: 2 }];
+  expect(evidenceText({ unguarded, mutation: { tried: 2, of: 5, byWholeSuite: true } })).toMatch(
+    /no test needs: `a.js:3-4`\.\n\n.*ran out after 2 of 5 trials/,
+  );
+});
+
 test('incomplete results are shown with their cause, and never as a passing suite', () => {
   const proof = { status: 'unproven', reason: 'The results are incomplete.' };
 
   expect(evidenceText({ proof, passed: 3, incomplete: 'The runner wrote no report.' })).toBe(
     [
       '**Unproven.** The results are incomplete.',
-      '3 tests passed, but the results of `npm test` are incomplete:',
+      '- 3 tests passed, but the results of `npm test` are incomplete:',
       '```text\nThe runner wrote no report.\n```',
     ].join('\n\n'),
   );

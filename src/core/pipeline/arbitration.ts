@@ -1,13 +1,23 @@
 import type { Ruling } from '../task/notes.ts';
-import type { AttemptFailure, State } from '../task/state.ts';
+import {
+  type AttemptFailure,
+  authorOf,
+  lastAttempt,
+  type Objection,
+  type State,
+  standingChallenges,
+} from '../task/state.ts';
 import { endAttempt } from './attempts.ts';
-import { codeFrom, undo, wait } from './transitions.ts';
+import { markDone, unfreeze, wait } from './transitions.ts';
 import { isVeto, recordVerdict } from './verdicts.ts';
 
 /** The rulings that are allowed for this deadlock. The arbiter's prompt lists them, and `applyRuling` enforces them. */
 export function allowedRulings(state: State): Ruling['ruling'][] {
   const cause = state.deadlock?.cause;
-  const dismissible = cause?.type === 'objections' && !cause.objections.some(isVeto);
+  const dismissible =
+    cause?.type === 'objections'
+      ? !cause.objections.some((objection) => isVeto(objection) || objection.finding.basis === 'tool')
+      : standingChallenges(state).length > 0;
   const rewritable =
     'reproduce' in state.done &&
     state.frozen !== null &&
@@ -40,7 +50,9 @@ function askHuman(reason: string): Ruling {
 function carryOut(state: State, cause: AttemptFailure, ruling: Ruling): State {
   switch (ruling.ruling) {
     case 'approve':
-      return dismiss(state, cause, ruling.reason);
+      return cause.type === 'objections'
+        ? dismiss(state, cause.objections, ruling.reason)
+        : upholdDispute(state, ruling.reason);
     case 'conditions':
       return endAttempt(state, cause, ruling);
     case 'rewrite_test':
@@ -58,8 +70,24 @@ export function awaitSubtask(state: State, number: number): State {
   return wait(endAttempt(state, state.deadlock.cause, state.deadlock.ruling), { cause: 'subtask', number });
 }
 
-function dismiss(state: State, cause: AttemptFailure, reason: string): State {
-  const checks = cause.type === 'objections' ? cause.objections.map(({ check }) => check) : [];
+/** The coder was right about the tester's tests. If nothing else spoke against its last change, that change goes on. */
+function upholdDispute(state: State, reason: string): State {
+  const { candidate = null, cause, start } = lastAttempt(state) ?? {};
+  const objections = cause?.type === 'objections' ? cause.objections : [];
+  const failedOnlyThose = objections.length > 0 && objections.every(({ finding }) => finding.basis === 'test');
+  if (!failedOnlyThose || start !== state.pins?.start || state.resetTree === state.attemptBaseTree) {
+    return { ...overruleChallenges(state), deadlock: null };
+  }
+  return dismiss(markDone({ ...state, candidate }, authorOf(state)), objections, reason);
+}
+
+function overruleChallenges(state: State): State {
+  return { ...state, challenges: state.challenges.map((challenge) => ({ ...challenge, isOverruled: true })) };
+}
+
+function dismiss(state: State, objections: readonly Objection[], reason: string): State {
+  const checks = objections.map(({ check }) => check);
+  const ruled = objections.some(({ finding }) => finding.basis === 'test') ? overruleChallenges(state) : state;
   return checks.reduce<State>(
     (dismissed, check) => {
       const verdict = dismissed.candidate?.verdicts[check];
@@ -67,12 +95,6 @@ function dismiss(state: State, cause: AttemptFailure, reason: string): State {
       const status = verdict.unseen.length > 0 ? 'incomplete' : 'dismissed';
       return recordVerdict(dismissed, check, { ...verdict, status, note: reason });
     },
-    { ...state, deadlock: null },
+    { ...ruled, deadlock: null },
   );
-}
-
-/** Discards the frozen tests and the change, so that `reproduce` writes new tests. */
-function unfreeze(state: State): State {
-  const resetTree = state.pins?.startTree ?? null;
-  return undo({ ...codeFrom(state, resetTree), resetTree, frozen: null, conflicts: [] }, 'reproduce');
 }

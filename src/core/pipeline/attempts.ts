@@ -20,7 +20,7 @@ export function afterFailedAttempt(state: State, cause: AttemptFailure): State {
   if (cause.type === 'failure' && cause.failure.type === 'environment') {
     return wait(state, { cause: 'environment', failure: cause.failure });
   }
-  if (state.rulings < MAX_RULINGS && isDeadlock(cause, attemptsThisRound(state))) {
+  if (state.rulings < MAX_RULINGS && (isDeadlock(cause, attemptsThisRound(state)) || endsOnTestersTest(state, cause))) {
     return { ...state, deadlock: { cause, ruling: null } };
   }
 
@@ -30,6 +30,22 @@ export function afterFailedAttempt(state: State, cause: AttemptFailure): State {
   const continues = loop ? isEscalationDue(ended) : attempts.length < attemptsAllowed(state);
   // No attempt follows, so `done` is kept as it was and no stage becomes due again.
   return continues ? ended : fail({ ...ended, done: state.done }, loop ?? { cause: 'attempts' });
+}
+
+/** The tester's test may be wrong, so the arbiter sees it before it can end a task. */
+function endsOnTestersTest(state: State, cause: AttemptFailure): boolean {
+  const isTest = cause.type === 'objections' && cause.objections.some(({ finding }) => finding.basis === 'test');
+  return isTest && (!hasAttemptsLeft(state) || detectLoop(attemptsThisRound(endAttempt(state, cause, null))) !== null);
+}
+
+function hasAttemptsLeft(state: State): boolean {
+  return attemptNumber(state) < attemptsAllowed(state);
+}
+
+/** Frozen tests that prove nothing are written again once in a round, if an attempt is left to pass the new ones. */
+export function mayRewriteWeakTests(state: State): boolean {
+  const wereRewritten = attemptsThisRound(state).some(({ cause }) => cause.type === 'weak-test');
+  return 'reproduce' in state.done && state.frozen !== null && !wereRewritten && hasAttemptsLeft(state);
 }
 
 function isEscalationDue(state: State): boolean {

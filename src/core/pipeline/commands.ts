@@ -71,8 +71,12 @@ function dropVerdicts(state: State): State {
     const { guard: _, ...verdicts } = attempt.candidate.verdicts;
     return { ...attempt, candidate: { ...attempt.candidate, verdicts } };
   });
-  const [candidate, preRefactorCandidate] = [stripped(state.candidate), stripped(state.preRefactorCandidate)];
-  return undo({ ...state, candidate, preRefactorCandidate, attempts, publishing: false }, 'prepare');
+  const candidates = {
+    candidate: stripped(state.candidate),
+    preRefactorCandidate: stripped(state.preRefactorCandidate),
+    withoutTestersTests: null,
+  };
+  return undo({ ...state, ...candidates, attempts, publishing: false }, 'prepare');
 }
 
 function isReadyToPush(state: State): boolean {
@@ -105,7 +109,9 @@ export function bestCandidate(state: State): Candidate | null {
   const stopped = state.status === 'failed' || state.status === 'waiting';
   if (!stopped || state.kind === 'review' || !('fetch' in state.done)) return null;
   const ended = state.attempts.filter((attempt) => isUpToDate(state, attempt)).map(({ candidate }) => candidate);
-  const candidates = [...ended, state.preRefactorCandidate, state.candidate].filter((candidate) => candidate !== null);
+  const candidates = [...ended, state.preRefactorCandidate, state.withoutTestersTests, state.candidate].filter(
+    (candidate) => candidate !== null,
+  );
   const judged = [...state.attempts.map(({ candidate }) => candidate), state.candidate];
   const vetoed = judged.filter((candidate) => objectionsTo(candidate).some(isVeto));
   const allowed = candidates.filter(({ change, verdicts }) => {

@@ -12,10 +12,11 @@ import type {
   RuledOutputs,
 } from '../task/outcome.ts';
 import { type Check, type Stage, traitsOf } from '../task/routes.ts';
-import type { State } from '../task/state.ts';
+import { type State, standingChallenges } from '../task/state.ts';
 import { applyRuling, awaitSubtask, ruleByDefault } from './arbitration.ts';
 import { afterVision } from './attachments.ts';
 import { afterFailedAttempt, modelTier, PRIMARY_TRIES, triesAllowed } from './attempts.ts';
+import { afterQuality, afterTester, afterVerify, dropRefactoring, dropTestersTests } from './testing.ts';
 import { codeFrom, fail, markDone, propose, undo, wait } from './transitions.ts';
 import { judge, plainVerdict, recordVerdict } from './verdicts.ts';
 
@@ -67,13 +68,10 @@ const RULES: { [S in keyof RuledOutputs]: (state: State, output: RuledOutputs[S]
   refactor: (state, change) =>
     markDone({ ...propose(state, change), preRefactorCandidate: state.candidate }, 'refactor'),
   guard: afterGuard,
-  verify: (state, evidence) => {
-    const candidate = state.candidate && { ...state.candidate, evidence };
-    return recordVerdict({ ...state, candidate, preRefactorCandidate: null }, 'verify', plainVerdict('passed', ''));
-  },
-  quality: afterReview('quality'),
+  verify: afterVerify,
+  quality: afterQuality,
   reviewer: afterReview('reviewer'),
-  tester: afterReview('tester'),
+  tester: afterTester,
   security: afterReview('security'),
   arbiter: applyRuling,
   subtask: awaitSubtask,
@@ -88,9 +86,18 @@ function bareChange(tree: string, title: string): Change {
 }
 
 function afterReproduce(state: State, reproduction: Reproduction): State {
+  const asked = state.notes.reproduce?.question ?? null;
+  if (reproduction.status === 'question') {
+    const { question } = reproduction;
+    return wait(
+      { ...state, notes: { ...state.notes, reproduce: { question, summary: null } } },
+      { cause: 'question', question },
+    );
+  }
   if (reproduction.status === 'red') {
-    const { tree, frozen } = reproduction;
-    return markDone({ ...state, frozen, unproven: null, resetTree: tree, attemptBaseTree: tree }, 'reproduce');
+    const { tree, frozen, summary = null } = reproduction;
+    const notes = { ...state.notes, reproduce: { question: asked, summary } };
+    return markDone({ ...state, notes, frozen, unproven: null, resetTree: tree, attemptBaseTree: tree }, 'reproduce');
   }
   return state.policy.proofRequired
     ? wait(state, { cause: 'untestable', reason: reproduction.reason })
@@ -99,7 +106,7 @@ function afterReproduce(state: State, reproduction: Reproduction): State {
 
 function afterCode(state: State, result: CodeResult): State {
   if (result.status === 'done') return propose(state, result.change);
-  return result.status === 'test_is_wrong' && state.frozen
+  return result.status === 'test_is_wrong' && (state.frozen || standingChallenges(state).length > 0)
     ? afterFailedAttempt(state, { type: 'dispute', reason: result.reason })
     : wait(state, { cause: 'blocked', reason: result.reason });
 }
@@ -156,13 +163,12 @@ export function afterFailure(state: State, stage: Stage, failure: Failure): Stat
 }
 
 function afterRejection(state: State, check: 'guard' | 'verify', failure: Failure): State {
-  if (state.preRefactorCandidate) {
-    const restored = { ...state, candidate: state.preRefactorCandidate, preRefactorCandidate: null };
-    return markDone(restored, 'refactor', `The refactoring was dropped. ${failure.summary}`);
-  }
+  if (state.withoutTestersTests) return dropTestersTests(state);
+  if (state.preRefactorCandidate) return dropRefactoring(state, failure.summary);
   // Nothing was learned about the change, so it gets no verdict and is verified again when the task resumes.
   if (failure.type === 'environment') return afterFailedAttempt(state, { type: 'failure', failure });
-  const judged = recordVerdict(state, check, plainVerdict('failed', failure.summary, failure.detail));
+  const { summary, detail, tests } = failure;
+  const judged = recordVerdict(state, check, { ...plainVerdict('failed', summary, detail), ...(tests && { tests }) });
   return state.kind === 'review' ? judged : afterFailedAttempt(judged, { type: 'failure', failure });
 }
 

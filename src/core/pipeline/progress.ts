@@ -5,6 +5,7 @@ import type { CheckRunName, Conclusion, Progress, ProgressStep } from '../task/t
 import { attemptNumber, attemptsAllowed } from './attempts.ts';
 import { bestCandidate } from './commands.ts';
 import { next, route } from './next.ts';
+import { breaksBuild } from './verdicts.ts';
 
 /** Summarises the state for a person: the steps, the attempt, and each check run's conclusion. */
 export function summarise(state: State): Pick<Progress, 'steps' | 'attempt' | 'conclusions' | 'publishable'> {
@@ -60,9 +61,9 @@ function checkStep(stage: Stage, verdict: Verdict | undefined): ProgressStep {
 
 /** `neutral` and `skipped` satisfy a required check, so a stage without a verdict gets neither. */
 function conclusion({ candidate, status, kind }: State, check: CheckRunName): Conclusion {
-  // The tester's check also reports the test run.
+  // The tester's check also reports the test run and the build.
   const verify = candidate?.verdicts.verify?.status;
-  if (check === 'tester' && verify === 'failed') return 'failure';
+  if (check === 'tester' && (verify === 'failed' || breaksBuild(candidate))) return 'failure';
   // In a review, it also reports whether a document opens.
   if (check === 'tester' && candidate?.verdicts.guard?.status === 'failed' && kind === 'review') return 'failure';
   const verdict = candidate?.verdicts[check];

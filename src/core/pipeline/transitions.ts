@@ -70,6 +70,8 @@ export function initialState(options: InitialStateOptions): State {
     lostRaces: 0,
     candidate: null,
     preRefactorCandidate: null,
+    withoutTestersTests: null,
+    challenges: [],
     deadlock: null,
     rulings: 0,
     attempts: [],
@@ -126,11 +128,18 @@ export function codeFrom(state: State, attemptBaseTree: string | null): State {
     attemptBaseTree,
     candidate: null,
     preRefactorCandidate: null,
+    withoutTestersTests: null,
     deadlock: null,
     commit: null,
     publishing: false,
   };
   return undo(cleared, 'code', 'document', 'commit');
+}
+
+/** Discards the frozen tests and the change, so that `reproduce` writes new tests. */
+export function unfreeze(state: State): State {
+  const resetTree = state.pins?.startTree ?? null;
+  return undo({ ...codeFrom(state, resetTree), resetTree, frozen: null, conflicts: [] }, 'reproduce');
 }
 
 /** Drops everything that depends on the pinned commits, so that the task starts again on the current head. */

@@ -19,8 +19,13 @@ export function isVeto({ check, finding }: Objection): boolean {
 }
 
 function blocks(check: Check, finding: Finding, mode: ReviewMode): boolean {
-  // Every quality finding blocks, since that stage reports only what the repository's own tools call errors.
-  return check === 'quality' || isVeto({ check, finding }) || BLOCKING[mode].includes(finding.severity);
+  // The quality stage reports only what tools call errors, and a failing test is no matter of opinion either.
+  return (
+    check === 'quality' ||
+    finding.basis !== undefined ||
+    isVeto({ check, finding }) ||
+    BLOCKING[mode].includes(finding.severity)
+  );
 }
 
 /** Code derives the verdict from the findings; a model's own opinion of them does not count. */
@@ -48,4 +53,10 @@ export function objectionsTo(candidate: Candidate | null): Objection[] {
     const verdict = candidate?.verdicts[check];
     return verdict?.status === 'failed' ? verdict.blocking.map((finding) => ({ check, finding })) : [];
   });
+}
+
+/** Whether the repository's own build, linter or type checker finds an error that the base commit does not have. */
+export function breaksBuild(candidate: Pick<Candidate, 'verdicts'> | null): boolean {
+  const verdict = candidate?.verdicts.quality;
+  return verdict?.status === 'failed' && verdict.blocking.some(({ basis }) => basis === 'tool');
 }

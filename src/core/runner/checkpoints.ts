@@ -6,7 +6,12 @@ import type { State } from '../task/state.ts';
 
 /** Every tree that the task may still need. */
 function treesOf(state: State): Set<string> {
-  const candidates = [state.candidate, state.preRefactorCandidate, ...state.attempts.map(({ candidate }) => candidate)];
+  const candidates = [
+    state.candidate,
+    state.preRefactorCandidate,
+    state.withoutTestersTests,
+    ...state.attempts.map(({ candidate }) => candidate),
+  ];
   const trees = [
     state.pins?.startTree,
     state.resetTree,

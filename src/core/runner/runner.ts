@@ -54,9 +54,8 @@ export class Runner {
   }
 
   policy({ settings }: Pick<Task, 'settings'>, planFirst = false): Policy {
-    const { models, features } = this.#deps;
-    const adjusted = features.reduce((current, feature) => feature.adjustSettings?.(current) ?? current, settings);
-    return policyFor(adjusted, {
+    const { models } = this.#deps;
+    return policyFor(settings, {
       planFirst,
       hasFallback: models.has('fallback'),
       hasEscalation: models.has('escalation'),

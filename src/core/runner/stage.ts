@@ -14,9 +14,8 @@ import type { Host } from '../task/host.ts';
 import type { Notes } from '../task/notes.ts';
 import type { Outcome, Outputs } from '../task/outcome.ts';
 import type { Stage } from '../task/routes.ts';
-import type { Settings } from '../task/settings.ts';
 import type { State } from '../task/state.ts';
-import type { Notice, Progress, Task } from '../task/task.ts';
+import type { Brief, Notice, Progress, Task } from '../task/task.ts';
 
 /** Saves the notes that `update` returns. It gets the latest state, since stages run in parallel. */
 export type SaveNotes = (update: (state: State) => Partial<Notes>) => Promise<void>;
@@ -42,6 +41,11 @@ export interface StageContext {
   noteOutsiderText(): Promise<void>;
   progress(): Promise<Progress>;
   onStep(step: Step): void;
+}
+
+/** What judging a change by running it takes. It has no model and no host, so `redgreen verify` can provide it too. */
+export interface ProofContext extends Pick<StageContext, 'state' | 'mirror' | 'checkouts' | 'saveNotes'> {
+  readonly task: Pick<Task, 'settings'> & { readonly brief: Pick<Brief, 'title' | 'body' | 'discussion'> };
 }
 
 export interface StageDefinition<S extends Stage> {
@@ -94,8 +98,6 @@ type StageWrapper<S extends Stage> = (
 export interface Feature {
   readonly wrapStages?: { readonly [S in Stage]?: StageWrapper<S> };
   wrapAsk?<T>(context: StageContext, question: Question<T>, ask: Ask): Promise<Outcome<T>>;
-  /** Changes the settings from which a task's policy is derived. */
-  adjustSettings?(settings: Settings): Settings;
   /** Runs before each group of stages. */
   beforeStages?(task: Task, saveNotes: SaveNotes, signal: AbortSignal): Promise<void>;
   /** Runs when a task has ended. It may run again after a crash. */

@@ -11,6 +11,8 @@ export const findingSchema = z.object({
   line: z.number().int().nullable(),
   title: z.string(),
   detail: z.string(),
+  /** Set where it is a result of running code: one of the repository's own tools, or a test that the tester wrote. */
+  basis: z.enum(['tool', 'test']).optional(),
 });
 export type Finding = z.infer<typeof findingSchema>;
 
@@ -38,11 +40,19 @@ export type FrozenTests = z.infer<typeof frozenTestsSchema>;
 const proofSchema = z.discriminatedUnion('status', [
   /** These tests were red on the base commit, and are green on the tree. */
   z.object({ status: z.literal('proven'), frozen: frozenTestsSchema, command: z.string() }),
-  z.object({ status: z.literal('unproven'), reason: z.string() }),
+  /** `isTestAtFault` says that a better test could prove the same change. */
+  z.object({ status: z.literal('unproven'), reason: z.string(), isTestAtFault: z.boolean().optional() }),
   /** The route calls for no failing test. */
   z.object({ status: z.literal('not-needed') }),
 ]);
 export type Proof = z.infer<typeof proofSchema>;
+
+/**
+ * What makes red and green count as proof: both repeat, the tests execute the changed code and do not read its text,
+ * and a planted case that must fail does.
+ */
+const proofRuleSchema = z.enum(['repeats', 'executes', 'canary']);
+export type ProofRule = z.infer<typeof proofRuleSchema>;
 
 /** What verification saw on one tree. Tests are given by name. */
 export const evidenceSchema = z.object({
@@ -63,8 +73,14 @@ export const evidenceSchema = z.object({
   rewritten: z.array(z.string()).default([]),
   /** Why the results are incomplete, on the base commit too. The change is then unproven. */
   incomplete: z.string().nullable().default(null),
-  /** Source hunks that can be reverted without a frozen test noticing. */
-  unguarded: z.array(z.object({ path: z.string(), line: z.number(), lines: z.number() })),
+  /** The rules that a proven change met. `gap` says why one could not be applied, or only in part. */
+  rules: z.array(z.object({ rule: proofRuleSchema, gap: z.string().nullable() })).default([]),
+  /** Changed lines that no test needs. `removed` is set where only that part of them was left out. */
+  unguarded: z.array(
+    z.object({ path: z.string(), line: z.number(), lines: z.number(), removed: z.string().optional() }),
+  ),
+  /** How many reverted or mutated forms of the change were tried within the time budget. Null if it is unproven. */
+  mutation: z.object({ tried: z.number(), of: z.number(), byWholeSuite: z.boolean() }).nullable().default(null),
 });
 export type Evidence = z.infer<typeof evidenceSchema>;
 
@@ -78,6 +94,8 @@ export const failureSchema = z.object({
   fingerprint: z.string(),
   /** The frozen tests passed despite the failure, so the change is worth building on. */
   frozenPassed: z.boolean(),
+  /** The names of the tests that failed, or of the files that did not load. */
+  tests: z.array(z.string()).optional(),
   /** The functions that guided mode rewrote without success, so that the next attempt tries others. */
   tried: z.array(z.string()).optional(),
 });
@@ -88,8 +106,21 @@ export const reviewSchema = z.object({
   findings: z.array(findingSchema),
   /** Changed files that the gate was not shown. */
   unseen: z.array(z.string()),
+  /** How many of the tester's own tests ran, how many of those the change turns green, and how many it fails. */
+  ownTests: z.object({ ran: z.number(), redToGreen: z.number(), failing: z.number() }).optional(),
 });
 export type Review = z.infer<typeof reviewSchema>;
+
+/** Tests of the tester's that fail on a change. They are run on each later change too, unless they are overruled. */
+export const challengeSchema = z.object({
+  /** The change that they first failed on. */
+  tree: z.string(),
+  files: z.array(z.object({ path: z.string(), content: z.string() })),
+  tests: z.array(redTestSchema),
+  /** The arbiter ruled that they are wrong. */
+  isOverruled: z.boolean(),
+});
+export type Challenge = z.infer<typeof challengeSchema>;
 
 export const verdictSchema = reviewSchema.extend({
   tree: z.string(),
@@ -98,5 +129,7 @@ export const verdictSchema = reviewSchema.extend({
   blocking: z.array(findingSchema),
   /** The arbiter's reason for dismissing the blocking findings, or the full detail of a failure. */
   note: z.string(),
+  /** The names of the tests behind a failure. */
+  tests: z.array(z.string()).optional(),
 });
 export type Verdict = z.infer<typeof verdictSchema>;

@@ -33,6 +33,8 @@ export type Ruling = z.infer<typeof rulingSchema>;
 export const notesSchema = z.looseObject({
   located: z.array(locatedFileSchema),
   plan: planSchema.nullable(),
+  /** What the test's author asked a person, and what it found out. */
+  reproduce: z.object({ question: z.string().nullable(), summary: z.string().nullable() }).optional(),
   /** `debug` and `search` are about the last failure. */
   debug: z.string().nullable(),
   search: z.string().nullable(),

@@ -1,13 +1,15 @@
 import type { Attachment } from './attachment.ts';
 import type { Change, Commit, Delivery, Pins } from './change.ts';
 import type { ReadBack } from './document.ts';
-import type { Evidence, Failure, FrozenTests, Review } from './evidence.ts';
+import type { Challenge, Evidence, Failure, FrozenTests, Review } from './evidence.ts';
 import type { LocatedFile, Plan, Ruling, Triage } from './notes.ts';
 import type { Stage } from './routes.ts';
 import type { Cancellation, Wait } from './stop.ts';
 
 export type Reproduction =
-  | { readonly status: 'red'; readonly tree: string; readonly frozen: FrozenTests }
+  /** `summary` is what the test's author found out, for the coder and the gates. */
+  | { readonly status: 'red'; readonly tree: string; readonly frozen: FrozenTests; readonly summary?: string }
+  | { readonly status: 'question'; readonly question: string }
   | { readonly status: 'untestable'; readonly reason: string };
 
 export type CodeResult =
@@ -16,6 +18,13 @@ export type CodeResult =
 
 export type DocumentResult =
   { readonly status: 'done'; readonly change: Change } | { readonly status: 'blocked'; readonly reason: string };
+
+export interface TesterReview extends Review {
+  /** Its new tests that fail on the change. */
+  readonly challenge?: Pick<Challenge, 'files' | 'tests'> | undefined;
+  /** The change's tree together with those of its tests that add a case. */
+  readonly extendedTree?: string | undefined;
+}
 
 /** The result of a merge or rebase. Files with conflicts contain conflict markers. */
 export interface Merge {
@@ -54,7 +63,7 @@ export interface RuledOutputs {
   verify: Evidence;
   quality: Review;
   reviewer: Review;
-  tester: Review;
+  tester: TesterReview;
   security: Review;
   arbiter: Ruling;
   /** The number of the issue that was opened. */

@@ -6,6 +6,7 @@ export type Condition =
   | 'has-attachments'
   | 'needs-triage'
   | 'selected'
+  | 'not-turned-off'
   | 'plan-needs-approval'
   | 'plan-selected-or-needs-approval'
   | 'last-attempt-failed'
@@ -26,6 +27,8 @@ interface StageTraits {
   readonly usesModel?: true | string;
   /** The stage runs only when `agent.yml` or triage selects it. This tells triage when to. */
   readonly selectWhen?: string;
+  /** The stage runs unless `agent.yml` turns it off. */
+  readonly isOnByDefault?: true;
   /** Status comments leave the stage out. */
   readonly hidden?: true;
 }
@@ -83,7 +86,8 @@ const CODE = stage('code', USES_MODEL);
 const GUARD = stage('guard');
 const VERIFY = stage('verify');
 const [REVIEWER, SECURITY] = [stage('reviewer', USES_MODEL), stage('security', USES_MODEL)];
-const GATES = together(REVIEWER, stage('tester', USES_MODEL), SECURITY);
+const TESTER = stage('tester', USES_MODEL);
+const QUALITY = when('not-turned-off', stage('quality', { isOnByDefault: true }));
 
 const SET_UP = [RECALL, LOCATE, PREPARE];
 const INVESTIGATE = [
@@ -104,16 +108,12 @@ const CLEAN_UP = when(
   stage('refactor', { ...OPTIONAL_MODEL, selectWhen: 'the change is likely to need tidying afterwards.' }),
 );
 export const DELIVERY = [stage('commit', { hidden: true }), stage('deliver')];
-const FINISH = [
-  ...when(
-    'selected',
-    stage('quality', { selectWhen: 'the change is large enough for the linter and type checker to matter.' }),
-  ),
-  GATES,
-  ...DELIVERY,
+/** The tester goes first, since the tests that it adds are a part of what the others judge. */
+const FINISH = [...QUALITY, TESTER, together(REVIEWER, SECURITY), ...DELIVERY];
+const CHECK = [
+  ...when('needs-tests', PREPARE, VERIFY, ...QUALITY, together(REVIEWER, TESTER, SECURITY)),
+  ...when('needs-no-tests', together(REVIEWER, SECURITY)),
 ];
-
-const CHECK = [...when('needs-tests', PREPARE, VERIFY, GATES), ...when('needs-no-tests', together(REVIEWER, SECURITY))];
 const WRITE_DOCUMENT = [
   ...when('renders-document', stage('document', USES_MODEL)),
   ...when('edits-code', CODE),
@@ -228,8 +228,10 @@ export const kindSchema = z.enum(Object.keys(ROUTES) as Kind[]);
 export const issueKindSchema = z.enum(kindSchema.options.filter((kind) => !isFollowUp(kind)));
 
 export const stageSchema = z.enum([...TRAITS.keys()]);
-/** The stages that `agent.yml` or triage may add to a route. */
-export const selectableStageSchema = z.enum(stageSchema.options.filter((name) => traitsOf(name).selectWhen));
+/** The stages that `agent.yml` may turn on or off. */
+export const selectableStageSchema = z.enum(
+  stageSchema.options.filter((name) => traitsOf(name).selectWhen ?? traitsOf(name).isOnByDefault),
+);
 
 /** The name under which settings choose a stage's model. */
 export function modelNameOf(name: Stage): string {

@@ -24,7 +24,7 @@ const paths = z.array(text).max(200).default([]);
 const optionalStage = z
   .union([z.boolean(), z.literal('auto')])
   .default('auto')
-  .describe('`auto` lets triage decide');
+  .describe('`auto` lets triage decide, but always runs `quality`');
 
 export const reviewModeSchema = z.enum(['paranoid', 'strict', 'standard', 'relaxed', 'custom']);
 export type ReviewMode = z.infer<typeof reviewModeSchema>;
@@ -35,6 +35,7 @@ const limitsSchema = z.strictObject({
   usd: z.number().positive().default(5).describe('Dollars per task'),
   tokens: z.int().positive().default(3_000_000).describe('Tokens per task'),
   command_seconds: z.number().positive().default(600).describe('Seconds per command, install or test run'),
+  mutation_seconds: z.number().min(0).default(60).describe('Seconds per change to find the lines that no test needs'),
   files: z.int().positive().default(30).describe('Changed files'),
   lines: z.int().positive().default(2000).describe('Changed lines'),
   monthly_usd: z.number().positive().nullable().default(null).describe('Dollars per month'),

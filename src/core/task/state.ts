@@ -2,7 +2,15 @@ import { z } from 'zod';
 import { attachmentSchema } from './attachment.ts';
 import { type Change, changeSchema, commitSchema, deliverySchema, type Pins, pinsSchema } from './change.ts';
 import { officeFormatOf, readBackSchema } from './document.ts';
-import { evidenceSchema, failureSchema, findingSchema, frozenTestsSchema, verdictSchema } from './evidence.ts';
+import {
+  type Challenge,
+  challengeSchema,
+  evidenceSchema,
+  failureSchema,
+  findingSchema,
+  frozenTestsSchema,
+  verdictSchema,
+} from './evidence.ts';
 import { notesSchema, rulingSchema, triageSchema } from './notes.ts';
 import { checkSchema, kindSchema, type RouteSpec, routeOf, selectableStageSchema, stageSchema } from './routes.ts';
 import { reviewModeSchema } from './settings.ts';
@@ -40,8 +48,10 @@ export type Objection = z.infer<typeof objectionSchema>;
 const attemptFailureSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('failure'), failure: failureSchema }),
   z.object({ type: z.literal('objections'), objections: z.array(objectionSchema) }),
-  /** The coder claims that a frozen test is wrong. */
+  /** The coder claims that a frozen test, or one of the tester's, is wrong. */
   z.object({ type: z.literal('dispute'), reason: z.string() }),
+  /** The frozen tests went from red to green, and that proves nothing. They are written again. */
+  z.object({ type: z.literal('weak-test'), reason: z.string() }),
 ]);
 export type AttemptFailure = z.infer<typeof attemptFailureSchema>;
 
@@ -106,6 +116,10 @@ export const stateSchema = z.object({
   candidate: candidateSchema.nullable(),
   /** The passing candidate to go back to if its refactored form fails. */
   preRefactorCandidate: candidateSchema.nullable(),
+  /** The passing candidate to go back to if it fails a check once the tester's tests are added to it. */
+  withoutTestersTests: candidateSchema.nullable().default(null),
+  /** Oldest first. */
+  challenges: z.array(challengeSchema).default([]),
   /** A failed attempt that the arbiter must rule on, with the ruling once there is one. */
   deadlock: z.object({ cause: attemptFailureSchema, ruling: rulingSchema.nullable() }).nullable(),
   /** How often the arbiter has ruled in this round. */
@@ -155,6 +169,11 @@ export function keptChange(state: State): Change | null {
 
 export function lastAttempt(state: State): Attempt | undefined {
   return state.attempts.at(-1);
+}
+
+/** The tester's tests that each further change must pass. */
+export function standingChallenges({ challenges }: Pick<State, 'challenges'>): Challenge[] {
+  return challenges.filter(({ isOverruled }) => !isOverruled);
 }
 
 /** The evidence that the task's change needs. A follow-up needs what the pull request's first task needed. */

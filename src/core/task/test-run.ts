@@ -23,6 +23,8 @@ const testResultSchema = z.object({
   id: z.string(),
   /** What a person calls it: the enclosing groups and its title. */
   name: z.string(),
+  /** The titles by which its runner selects it, where they are not the parts of its name. Empty if it cannot be selected. */
+  selector: z.array(z.string()).optional(),
   /** Relative to the checkout. Null where the runner does not say. */
   file: z.string().nullable(),
   status: z.enum(['passed', 'failed', 'skipped']),

@@ -14,7 +14,7 @@ import { pinsOf } from '../../core/task/state.ts';
 import { grammarOf } from '../../languages/index.ts';
 import type { Project } from '../../languages/project.ts';
 import { shorten } from '../../lib/text.ts';
-import { rewriteInstructions, type TestAttempt, tryTests } from '../../stages/reproduce/stage.ts';
+import { isConclusive, rewriteInstructions, type TestAttempt, tryTests } from '../../stages/reproduce/stage.ts';
 import { request, withoutLibraryFrames } from '../../stages/shared/sections.ts';
 import { addImports, extractImports } from './imports.ts';
 import { fenced, type SampleReply, sample, UNSUPPORTED, type Unsupported, unsupported } from './sample.ts';
@@ -69,7 +69,7 @@ export async function guidedReproduce(
     if (outcome.status !== 'passed') return outcome;
     last = await judge(context, project, location, outcome.output, attempts);
     context.onStep({ tool: 'sample', args: { path: location.file.path, reply: outcome.output }, result: last.status });
-    if (last.status === 'red' || last.status === 'untestable') return passed(last);
+    if (isConclusive(last)) return passed(last);
     const written = outcome.output.type === 'code' ? outcome.output.blocks.map(fenced) : [];
     feedback = [withoutLibraryFrames(last.reason), ...written].join('\n');
   }

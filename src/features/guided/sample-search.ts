@@ -14,7 +14,7 @@ import { describeFrozen, lastFailure, request, withoutLibraryFrames } from '../.
 import { compare } from '../../stages/shared/test-results.ts';
 import { ruleViolation, type TestProblem } from '../../stages/verify/problems.ts';
 import { stillRed } from '../../stages/verify/proof.ts';
-import { regression, type Suite } from '../../stages/verify/suite.ts';
+import { regression, type Suite, timedRun } from '../../stages/verify/suite.ts';
 import { importsOf } from './imports.ts';
 import { replace } from './replacement.ts';
 import { fenced, type Prompt, type SampleReply, sample } from './sample.ts';
@@ -185,10 +185,10 @@ async function tryReplacement(
   const baseline = fullBaseline.exitCode === null && files ? await baselineOf(context, files) : fullBaseline;
   // Each sample gets a fresh checkout, since a build cache keyed by size and time could confuse it with the previous one.
   await using checkout = await checkouts.installed(tree);
-  const run = await project.runTests(checkout.sandbox, files);
+  const { run, seconds } = await timedRun(project, checkout, files);
   if (run.incomplete !== null && run.exitCode !== null)
     return { status: 'red', problem: ruleViolation(run.incomplete) };
-  const suite: Suite = { ...compare(baseline, run), gone: [], run, baseline, extent: 'affected', files };
+  const suite: Suite = { ...compare(baseline, run), gone: [], run, baseline, extent: 'affected', files, seconds };
 
   const red = stillRed(frozen, suite);
   if (red) return { status: 'red', problem: red };

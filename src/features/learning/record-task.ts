@@ -112,7 +112,9 @@ function causesOf({ cause }: Attempt): { type: string; signature: string; summar
         summary: `The ${check} gate objected (${category}): ${title}`,
       }));
     case 'dispute':
-      return [{ type: 'dispute', signature: '', summary: 'The coder disputed the reproducing test.' }];
+      return [{ type: 'dispute', signature: '', summary: 'The coder disputed a test.' }];
+    case 'weak-test':
+      return [{ type: 'weak-test', signature: cause.reason, summary: cause.reason }];
   }
 }
 

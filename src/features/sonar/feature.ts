@@ -22,19 +22,13 @@ const GATE_WORDS: Record<QualityGate['status'], string> = {
   NONE: 'there is no quality gate',
 };
 
-/** Adds the operator's SonarQube to the quality stage, which triage can then no longer leave out. */
+/** Adds the operator's SonarQube to the quality stage. */
 export function sonar(analyse: Sonar): Feature {
   const ask = async ({ state, mirror: { trees }, signal }: StageContext): Promise<ToolReport> => {
     const [base, change] = [await trees.files(pinsOf(state).base), await trees.files(changeOf(state).tree)];
     return sonarOpinion(await analyse(base, change, signal), state.attempts);
   };
-  return {
-    wrapStages: { quality: (context) => judgeQuality(context, [ask]) },
-    adjustSettings: (settings) => ({
-      ...settings,
-      stages: { ...settings.stages, quality: settings.stages.quality !== false },
-    }),
-  };
+  return { wrapStages: { quality: (context) => judgeQuality(context, [ask]) } };
 }
 
 /** The operator's quality gate decides whether new issues block. Without a gate, every new issue blocks. */

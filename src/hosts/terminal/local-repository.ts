@@ -45,12 +45,12 @@ export class LocalRepository {
   }
 
   /** Reads the committed settings, as the task reads every other file. */
-  async agentFiles(): Promise<AgentFile[]> {
-    const files = await this.files();
+  async agentFiles(commit: string = this.head): Promise<AgentFile[]> {
+    const files = await readTree(this.#git, commit);
     for (const wanted of AGENT_FILE_PATHS) {
       const name = files.entries.find(({ path }) => path.toLowerCase() === wanted)?.path;
       if (name) return [{ name, text: String(await files.read(name)) }];
-      if (await this.#git.has(`${this.head}:${wanted}`))
+      if (await this.#git.has(`${commit}:${wanted}`))
         throw new UsageError(`${wanted} is not a file, or a link to a file inside the repository. Make it one.`);
     }
     return [];
@@ -60,17 +60,19 @@ export class LocalRepository {
     return readTree(this.#git, this.head);
   }
 
-  /** Copies the head and its submodules into the mirror. Returns false if the head moved and is no longer reachable. */
-  async copyTo(mirror: Mirror): Promise<boolean> {
+  /** Copies the head into the mirror, with its submodules and those of some ancestors. Returns false if the head moved and is no longer reachable. */
+  async copyTo(mirror: Mirror, ...ancestors: string[]): Promise<boolean> {
     await mirror.fetch({ url: this.gitDir }, ['HEAD']);
     if (!(await mirror.history.has(this.head))) return false;
-    const submodules = await declaredSubmodules(mirror.git, await mirror.trees.of(this.head));
+    const commits = [this.head, ...ancestors];
+    const submodules = [];
+    for (const tip of commits) submodules.push(...(await declaredSubmodules(mirror.git, await mirror.trees.of(tip))));
     if (submodules.length === 0) return true;
     for (const { name, path, commit } of submodules) {
       for (const clone of await this.#clonesOf(name, path)) await mirror.fetchSubmodule(clone, commit);
     }
     const origin = webOrigin(await this.#setting('remote.origin.url'));
-    if (origin) await mirror.fetchSubmodules(origin, [this.head]);
+    if (origin) await mirror.fetchSubmodules(origin, commits);
     return true;
   }
 

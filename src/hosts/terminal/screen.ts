@@ -9,7 +9,7 @@ import { mapSource, nodesOf, parseMarkdown, sourceOf } from '../../lib/markdown.
 import { spellOut } from '../../lib/text.ts';
 import { attachmentName, unreadAttachments, whyUnread } from '../../messages/attachments.ts';
 import { describeUse } from '../../messages/cost.ts';
-import { summariseAttemptFailure } from '../../messages/evidence.ts';
+import { summariseAttemptFailure } from '../../messages/findings.ts';
 import { shownSteps } from '../../messages/plan.ts';
 
 const MAX_LINE_BYTES = 160;

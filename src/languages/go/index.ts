@@ -1,9 +1,11 @@
 import type { Grammar, Language, Module, ModuleIndex } from '../language.ts';
+import { probes } from './probes.ts';
 
 const grammar: Grammar = {
   name: 'go',
   extensions: ['.go'],
   queries: [new URL('outline.scm', import.meta.url)],
+  probes,
   // A package is a folder, and its import path starts with the module's address.
   resolveImport<File extends Module>(modules: ModuleIndex<File>, _from: File, written: string): readonly File[] {
     const parts = written.replace(/["`]/g, '').split('/');

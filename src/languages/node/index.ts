@@ -1,10 +1,12 @@
 import { posix } from 'node:path';
 import type { Grammar, Language, Module, ModuleIndex } from '../language.ts';
+import { probes } from './probes.ts';
 
 const javascript: Grammar = {
   name: 'javascript',
   extensions: ['.js', '.jsx', '.mjs', '.cjs'],
   queries: [new URL('outline.scm', import.meta.url)],
+  probes,
   resolveImport<File extends Module>(modules: ModuleIndex<File>, from: File, written: string): readonly File[] {
     if (!written.startsWith('.')) return [];
     const path = posix.join(posix.dirname(from.path), written).replace(/\/$/, '');

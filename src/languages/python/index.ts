@@ -1,10 +1,12 @@
 import { posix } from 'node:path';
 import type { Grammar, Language, Module, ModuleIndex } from '../language.ts';
+import { probes } from './probes.ts';
 
 const grammar: Grammar = {
   name: 'python',
   extensions: ['.py', '.pyi'],
   queries: [new URL('outline.scm', import.meta.url)],
+  probes,
   resolveImport<File extends Module>(modules: ModuleIndex<File>, from: File, written: string): readonly File[] {
     const dots = written.search(/[^.]|$/);
     const parts = written.split(/[./]/).filter(Boolean);

@@ -5,7 +5,14 @@ import { type Ruling, rulingSchema } from '../../core/task/notes.ts';
 import type { Outcome } from '../../core/task/outcome.ts';
 import { pinsOf, startingTree } from '../../core/task/state.ts';
 import { ask, readingTools } from '../shared/ask.ts';
-import { describeAttemptFailure, describeFrozen, request, summariseAttempts } from '../shared/sections.ts';
+import {
+  describeAttemptFailure,
+  describeFrozen,
+  request,
+  summariseAttempts,
+  testAuthorSays,
+  testersTests,
+} from '../shared/sections.ts';
 
 const arbiterSchema = z.object({
   ruling: rulingSchema.shape.ruling,
@@ -32,6 +39,8 @@ async function run(context: StageContext): Promise<Outcome<Ruling>> {
         share: 0.25,
       },
       { tag: 'frozen_tests', text: state.frozen && describeFrozen(state.frozen) },
+      ...testersTests(state),
+      testAuthorSays(state),
       { tag: 'earlier_attempts', text: summariseAttempts(state.attempts) },
       { tag: 'rulings_open_to_you', text: allowedRulings(state).join(', ') },
     ],

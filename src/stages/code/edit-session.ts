@@ -44,6 +44,8 @@ export type Editor = <T>(workspace: EditWorkspace, question: Question<T>) => Pro
 interface EditSession {
   readonly editor?: Editor | undefined;
   readonly from: string;
+  /** What is checked out, if that is `from` with files that are no part of the change. */
+  readonly shown?: string;
   /** The test changes that were already declared for the edits in `from`. */
   readonly declared?: readonly DeclaredTest[];
   readonly prompts: readonly URL[];
@@ -54,10 +56,10 @@ interface EditSession {
 /** Lets a model edit a checkout. The guard's rules are checked when it calls `submit`. */
 export async function editSession(
   context: StageContext,
-  { from, declared = [], editor, ...session }: EditSession,
+  { from, shown, declared = [], editor, ...session }: EditSession,
 ): Promise<Outcome<CodeResult>> {
   const { task, state } = context;
-  await using workspace = await EditWorkspace.open(context, from);
+  await using workspace = await EditWorkspace.open(context, from, shown);
   const { policy, tools, unacknowledged } = writeRules(task, workspace.project);
   const submissions: (Change | null)[] = [];
 

@@ -2,8 +2,15 @@ import { isLateAttempt } from '../../core/pipeline/attempts.ts';
 import { defineStage, type StageContext } from '../../core/runner/stage.ts';
 import type { CodeResult, Outcome } from '../../core/task/outcome.ts';
 import { routeOf } from '../../core/task/routes.ts';
-import { pinsOf, startingTree } from '../../core/task/state.ts';
-import { describeFrozen, earlierAttempts, lastFailure, request } from '../shared/sections.ts';
+import { pinsOf, standingChallenges, startingTree } from '../../core/task/state.ts';
+import {
+  describeFrozen,
+  earlierAttempts,
+  lastFailure,
+  request,
+  testAuthorSays,
+  testersTests,
+} from '../shared/sections.ts';
 import { type Editor, editSession } from './edit-session.ts';
 import { applySuggestions } from './suggestions.ts';
 
@@ -19,12 +26,19 @@ export async function makeChange(context: StageContext, editor?: Editor): Promis
   );
   const from = suggested.tree;
   const goal = routeOf(state.kind).goal ?? (state.frozen ? 'proven' : 'unproven');
-  const promptFiles = ['prompt', `goals/${goal}`, ...(isLateAttempt(state) ? ['narrow'] : [])];
+  const testersFiles = standingChallenges(state).flatMap(({ files }) => files);
+  const promptFiles = [
+    'prompt',
+    `goals/${goal}`,
+    testersFiles.length > 0 && 'challenged',
+    isLateAttempt(state) && 'narrow',
+  ].filter(Boolean);
   // The frozen tests are shown by themselves, so a first attempt needs no diff.
   const isFresh = from === state.resetTree && pinsOf(state).start === pinsOf(state).base && state.rebases === 0;
 
   return editSession(context, {
     from,
+    shown: await mirror.trees.withFiles(from, testersFiles),
     prompts: promptFiles.map((page) => new URL(`${page}.md`, import.meta.url)),
     sections: [
       ...lastFailure(state),
@@ -33,6 +47,8 @@ export async function makeChange(context: StageContext, editor?: Editor): Promis
       { tag: 'failing_ci_log', text: task.brief.ciLog },
       { tag: 'files_with_conflicts', text: from === state.resetTree ? state.conflicts.join('\n') : null },
       { tag: 'frozen_tests', text: state.frozen && describeFrozen(state.frozen), need: 'vital' },
+      testAuthorSays(state),
+      ...testersTests(state),
       {
         tag: 'already_in_the_checkout',
         text: isFresh ? null : await mirror.trees.diff(pinsOf(state).base, from),

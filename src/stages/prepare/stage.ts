@@ -1,11 +1,11 @@
-import { defineStage, type StageContext } from '../../core/runner/stage.ts';
+import { defineStage, type ProofContext } from '../../core/runner/stage.ts';
 import { failed, type Outcome, passed } from '../../core/task/outcome.ts';
 import { pinsOf } from '../../core/task/state.ts';
 
 /** Installs the base commit and runs its tests, so that a broken environment is found before a model writes code. */
-export const prepare = defineStage({ name: 'prepare', run });
+export const prepare = defineStage({ name: 'prepare', run: prepareBase });
 
-async function run({ checkouts, state }: StageContext): Promise<Outcome<null>> {
+export async function prepareBase({ checkouts, state }: ProofContext): Promise<Outcome<null>> {
   const baseline = await checkouts.baseline(pinsOf(state).base);
   const nothingPassed = !baseline.tests.some(({ status }) => status === 'passed');
   if (baseline.failureType === 'environment' && nothingPassed) {

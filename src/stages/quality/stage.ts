@@ -1,4 +1,4 @@
-import { defineStage, type StageContext } from '../../core/runner/stage.ts';
+import { defineStage, type ProofContext } from '../../core/runner/stage.ts';
 import type { Finding, Review } from '../../core/task/evidence.ts';
 import { type Outcome, passed, skipped } from '../../core/task/outcome.ts';
 import { changeOf, pinsOf } from '../../core/task/state.ts';
@@ -9,18 +9,20 @@ import { shorten } from '../../lib/text.ts';
 import { InstallError } from '../../workspace/checkout-factory.ts';
 import { locateErrors, newErrors } from './new-errors.ts';
 
-const NO_TOOLS = 'No linter or type checker was found. Set `lint` or `typecheck` in .github/agent.yml.';
+const NO_TOOLS = 'No build, linter or type checker was found. Set `lint` or `typecheck` in .github/agent.yml.';
 /** This limit is for each tool. More would not fit the coder's prompt, and the rest come up again in the next attempt. */
 export const MAX_FINDINGS = 25;
 const MAX_TITLE_CHARS = 300;
 
 export const quality = defineStage({ name: 'quality', run: (context) => judgeQuality(context, []) });
 
-/** Reports the errors that the repository's own linters, and any further tools, find new in the change. */
-export async function judgeQuality(
-  context: StageContext,
-  tools: readonly ((context: StageContext) => Promise<ToolReport>)[],
+/** Reports the errors that the repository's own build and linters, and any further tools, find new in the change. */
+export async function judgeQuality<Context extends ProofContext>(
+  context: Context,
+  tools: readonly ((context: Context) => Promise<ToolReport>)[],
 ): Promise<Outcome<Review>> {
+  if (context.state.candidate?.verdicts.verify?.status === 'failed')
+    return skipped('The tests fail, so the build, linter and type checker were not run.');
   try {
     return conclude([...(await runAnalysers(context)), ...(await Promise.all(tools.map((tool) => tool(context))))]);
   } catch (error) {
@@ -40,7 +42,7 @@ function conclude(reports: readonly ToolReport[]): Outcome<Review> {
 }
 
 /** Runs the linters and type checkers of the base commit, so that a change cannot pass by rewriting its lint script. */
-async function runAnalysers(context: StageContext): Promise<ToolReport[]> {
+async function runAnalysers(context: ProofContext): Promise<ToolReport[]> {
   const { state, mirror, checkouts } = context;
   const base = await mirror.trees.of(pinsOf(state).base);
   const { analysers } = await checkouts.project(base);
@@ -52,7 +54,8 @@ async function runAnalysers(context: StageContext): Promise<ToolReport[]> {
   for (const [analyser, after] of onChange) {
     const before = onBase.get(analyser);
     const clean = { hasJudged: true, summary: `\`${analyser.command}\`: no errors.`, findings: [] };
-    reports.push(before ? await compare(context, `\`${analyser.command}\``, before, after) : clean);
+    const report: ToolReport = before ? await compare(context, `\`${analyser.command}\``, before, after) : clean;
+    reports.push({ ...report, findings: report.findings.map((finding) => ({ ...finding, basis: 'tool' })) });
   }
   return reports;
 }
@@ -62,7 +65,7 @@ function isClean(analysis: Analysis): boolean {
 }
 
 async function runAll(
-  { checkouts }: StageContext,
+  { checkouts }: ProofContext,
   analysers: readonly Analyser[],
   tree: string,
 ): Promise<Map<Analyser, Analysis>> {
@@ -78,7 +81,7 @@ async function runAll(
 }
 
 async function compare(
-  { state, mirror }: StageContext,
+  { state, mirror }: ProofContext,
   name: string,
   before: Analysis,
   after: Analysis,

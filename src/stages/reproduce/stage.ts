@@ -10,6 +10,7 @@ import { findViolations, SAFETY_RULES } from '../guard/rules.ts';
 import { ask } from '../shared/ask.ts';
 import { testChanges, tryOnBase } from '../shared/base-run.ts';
 import { EditWorkspace } from '../shared/edit-workspace.ts';
+import { mayUseAnyName, whatIsMissing } from '../shared/missing-names.ts';
 import { describeAttemptFailure, environment, request } from '../shared/sections.ts';
 import { mayHoldTests, splitTests } from '../shared/test-hunks.ts';
 import { listNames } from '../verify/problems.ts';
@@ -26,9 +27,9 @@ const EXAMPLE_SHARE = 0.08;
 const FILE_HEADER = { symbol: null, from: 1, to: 25, focus: 1, strength: 1 };
 
 const submissionSchema = z.object({
-  status: z.enum(['written', 'untestable']),
+  status: z.enum(['written', 'question', 'untestable']),
   files: z.array(z.string()).max(50).default([]).describe('The test files and fixtures that you added or changed'),
-  summary: z.string().max(1000).describe('What the test shows, or why none can'),
+  summary: z.string().max(1000).describe('What you found out; or your question; or why no test can show it'),
 });
 
 type Examples = Awaited<ReturnType<typeof nearestTests>>;
@@ -52,8 +53,12 @@ export async function reproduceWith(
 }
 
 function conclude(testAttempt: TestAttempt): Outcome<Reproduction> {
-  if (testAttempt.status === 'red' || testAttempt.status === 'untestable') return passed(testAttempt);
+  if (isConclusive(testAttempt)) return passed(testAttempt);
   return failed({ type: 'assertion', summary: testAttempt.reason, detail: testAttempt.detail });
+}
+
+export function isConclusive(testAttempt: TestAttempt): testAttempt is Reproduction {
+  return testAttempt.status !== 'green' && testAttempt.status !== 'unusable';
 }
 
 export async function writeTestsWithTools(context: StageContext, examples: Examples): Promise<Outcome<TestAttempt>> {
@@ -69,7 +74,8 @@ export async function writeTestsWithTools(context: StageContext, examples: Examp
       environment(workspace.project, examples.paths.slice(0, 1)),
       ...context.findings(),
       { tag: 'nearest_tests', text: examples.text },
-      rewriteInstructions(context.state),
+      rewriteInstructions(state),
+      { tag: 'you_asked', text: state.notes.reproduce?.question },
     ],
     tools: workspace.tools(policy),
     toolScope: { sandbox: workspace.checkout.sandbox, policy },
@@ -86,7 +92,7 @@ export async function writeTestsWithTools(context: StageContext, examples: Examp
   const testAttempt = testAttempts.at(-1);
   if (outcome.status !== 'passed') return outcome;
   if (!testAttempt) throw new Error('A result was accepted without running its tests.');
-  return passed(testAttempt);
+  return passed(testAttempt.status === 'red' ? { ...testAttempt, summary: outcome.output.summary } : testAttempt);
 }
 
 async function whyNoProof({ checkouts, state }: StageContext): Promise<string | null> {
@@ -101,10 +107,10 @@ async function whyNoProof({ checkouts, state }: StageContext): Promise<string | 
 }
 
 export function rewriteInstructions(state: State): Section {
-  const attempt = lastAttempt(state);
-  const ruling = attempt?.ruling?.ruling === 'rewrite_test' ? attempt.ruling : null;
-  const text =
-    attempt && ruling && [describeAttemptFailure(attempt.cause), ruling.reason, ...ruling.conditions].join('\n\n');
+  const { cause, ruling } = lastAttempt(state) ?? {};
+  const instructions = ruling?.ruling === 'rewrite_test' ? [ruling.reason, ...ruling.conditions] : [];
+  const wasThrownOut = cause && (cause.type === 'weak-test' || instructions.length > 0);
+  const text = wasThrownOut ? [describeAttemptFailure(cause), ...instructions].join('\n\n') : null;
   return { tag: 'why_the_first_test_was_thrown_out', text };
 }
 
@@ -114,6 +120,8 @@ async function checkSubmission(
   { status, files, summary }: z.infer<typeof submissionSchema>,
 ): Promise<TestAttempt | { readonly omissions: readonly string[] }> {
   if (status === 'untestable') return { status, reason: summary };
+  if (status === 'question')
+    return summary.trim() ? { status, question: summary } : { omissions: ['Put your question in `summary`.'] };
   const collected = await workspace.collectChanges(files, (path) => mayHoldTests(workspace.project, path));
   if ('problem' in collected) return { status: 'unusable', reason: collected.problem, detail: '' };
   return collected.omissions.length > 0 ? collected : tryTests(context, workspace.project, collected.tree);
@@ -121,7 +129,7 @@ async function checkSubmission(
 
 function objection(testAttempts: readonly TestAttempt[]): string | null {
   const testAttempt = testAttempts.at(-1);
-  if (!testAttempt || testAttempt.status === 'red' || testAttempt.status === 'untestable') return null;
+  if (!testAttempt || isConclusive(testAttempt)) return null;
   const isLast =
     testAttempts.length >= MAX_REJECTED_SUBMISSIONS ||
     testAttempts.filter(({ status }) => status === 'green').length >= MAX_GREEN_SUBMISSIONS;
@@ -135,7 +143,7 @@ export type TestAttempt =
 /** Runs the test hunks of a tree on the base commit, and freezes them if they are red. Its other edits are dropped. */
 export async function tryTests(context: StageContext, project: Project, edited: string): Promise<TestAttempt> {
   const { trees } = context.mirror;
-  const { startTree } = pinsOf(context.state);
+  const { base, startTree } = pinsOf(context.state);
   const { tree } = await splitTests(trees, project, startTree, edited);
   const changes = await testChanges(context, project, tree);
   const detail = await trees.diff(startTree, tree);
@@ -147,7 +155,14 @@ export async function tryTests(context: StageContext, project: Project, edited: 
   if (onBase.status !== 'red') {
     return { status: onBase.status, reason: onBase.reason, detail: `${detail}\n${onBase.output}` };
   }
-  if (onBase.gone.length === 0) return { status: 'red', tree, frozen: onBase.frozen };
+  const { frozen } = onBase;
+  const missing = await whatIsMissing(context, frozen.files, {
+    failures: [frozen.output, ...frozen.tests.map(({ message }) => message)].join('\n'),
+    loadFailures: frozen.level === 'test' ? frozen.output : '',
+    namesFrom: mayUseAnyName(context.state) ? null : base,
+  });
+  if (missing) return { status: 'unusable', reason: missing, detail };
+  if (onBase.gone.length === 0) return { status: 'red', tree, frozen };
   const reason = `Existing tests must stay, and these are gone or skipped: ${listNames(onBase.gone)}. Put them back.`;
   return { status: 'unusable', reason, detail };
 }

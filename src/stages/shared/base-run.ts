@@ -1,8 +1,9 @@
-import type { StageContext } from '../../core/runner/stage.ts';
+import type { ProofContext } from '../../core/runner/stage.ts';
 import type { FrozenTests } from '../../core/task/evidence.ts';
 import { pinsOf } from '../../core/task/state.ts';
 import type { FailureType, TestFailure, TestResult, TestRun } from '../../core/task/test-run.ts';
 import type { Project } from '../../languages/project.ts';
+import { EMPTY_RUN } from '../../languages/test-run.ts';
 import { type FileChange, linesOf } from '../../workspace/trees.ts';
 import { splitTests } from './test-hunks.ts';
 import { absentFrom, compare, reconcile } from './test-results.ts';
@@ -25,7 +26,7 @@ export type BaseRunResult =
 
 /** Returns the files whose tests differ from the base commit, each with only its test hunks. */
 export async function testChanges(
-  { mirror, state }: StageContext,
+  { mirror, state }: ProofContext,
   project: Project,
   tree: string,
 ): Promise<FileChange[]> {
@@ -38,7 +39,7 @@ export function runnable(project: Project, changes: readonly { path: string; aft
 }
 
 /** Runs a tree's changed tests on the base commit, in a fresh checkout, and says whether they are red there. */
-export async function tryOnBase(context: StageContext, changes: readonly FileChange[]): Promise<BaseRunResult> {
+export async function tryOnBase(context: ProofContext, changes: readonly FileChange[]): Promise<BaseRunResult> {
   const { mirror, checkouts, state } = context;
   const { base } = pinsOf(state);
   const project = await checkouts.project(base);
@@ -72,7 +73,7 @@ export async function tryOnBase(context: StageContext, changes: readonly FileCha
 
 /** The baseline of the whole suite, or of those among the files that the base commit has. */
 export async function baselineOf(
-  { mirror, checkouts, state }: StageContext,
+  { mirror, checkouts, state }: ProofContext,
   files: readonly string[] | undefined,
   options?: { readonly rerun: boolean },
 ): Promise<TestRun> {
@@ -80,17 +81,7 @@ export async function baselineOf(
   if (!files) return checkouts.baseline(base, files, options);
   const { entries } = await mirror.trees.files(base);
   const present = files.filter((path) => entries.some((entry) => entry.path === path));
-  if (present.length > 0) return checkouts.baseline(base, present, options);
-  return {
-    command: '',
-    level: 'test',
-    exitCode: 0,
-    tests: [],
-    loadFailures: [],
-    failureType: null,
-    incomplete: null,
-    output: '',
-  };
+  return present.length > 0 ? checkouts.baseline(base, present, options) : EMPTY_RUN;
 }
 
 type RunClassification =
@@ -134,7 +125,7 @@ function unusable(reason: string): RunClassification {
 }
 
 async function freeze(
-  { mirror, state }: StageContext,
+  { mirror, state }: ProofContext,
   tree: string,
   { path, after }: FileChange,
 ): Promise<FrozenTests['files']> {

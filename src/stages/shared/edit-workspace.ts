@@ -44,9 +44,10 @@ export class EditWorkspace implements AsyncDisposable {
     this.#initialTree = initialTree;
   }
 
-  static async open(context: StageContext, from: string): Promise<EditWorkspace> {
+  /** The model sees the tree `shown`, and its edits are applied to `from`. */
+  static async open(context: StageContext, from: string, shown: string = from): Promise<EditWorkspace> {
     await using opening = new AsyncDisposableStack();
-    const checkout = opening.use(await context.checkouts.editable(from));
+    const checkout = opening.use(await context.checkouts.editable(shown));
     const project = await context.checkouts.project(from);
     const workspace = new EditWorkspace(context, checkout, project, from, await checkout.capture());
     opening.move();
@@ -148,8 +149,7 @@ export class EditWorkspace implements AsyncDisposable {
       return 'the build generates it and the repository does not keep it, so it is left out.';
     const isWithin = (other: string): boolean => other === path || other.startsWith(`${path}/`);
     const excluded = refused.filter(isWithin);
-    if (excluded.length > 0)
-      return `this stage takes only tests and their fixtures, so it leaves out ${listPaths(excluded)}.`;
+    if (excluded.length > 0) return `this stage may not change that, so it leaves out ${listPaths(excluded)}.`;
     if (known.includes(path)) return null;
     const ignored = await this.checkout.ignoredIn([path]);
     if (ignored.length > 0)

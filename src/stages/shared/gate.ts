@@ -1,14 +1,14 @@
 import { z } from 'zod';
 import type { Model } from '../../agent/model/types.ts';
 import { charBudget, type Section } from '../../agent/sections.ts';
-import { readableTrees, type StageContext } from '../../core/runner/stage.ts';
+import { type Question, readableTrees, type StageContext } from '../../core/runner/stage.ts';
 import { officeFormatOf } from '../../core/task/document.ts';
 import { type Finding, type Review, severitySchema } from '../../core/task/evidence.ts';
 import { type Outcome, passed } from '../../core/task/outcome.ts';
 import { changeOf, isAboutDocument, lastAttempt, pinsOf } from '../../core/task/state.ts';
 import { spellOutDiff } from '../../lib/text.ts';
 import { ask, readingTools } from './ask.ts';
-import { describeFinding, request } from './sections.ts';
+import { describeFinding, request, testAuthorSays } from './sections.ts';
 
 const DIFF_SHARE = 0.4;
 /** In a smaller window the diff gets a smaller share, to leave space for instructions, tools and the request. */
@@ -29,16 +29,19 @@ const findingSchema = z.object({
   detail: z.string().max(1200).describe('What goes wrong, for which input, and how to fix it'),
 });
 // The array has no maximum, since cutting it could drop the one finding that blocks.
-const gateResultSchema = z.object({
+export const gateResultSchema = z.object({
   summary: z.string().max(800).describe('One to three sentences'),
   findings: z.array(findingSchema),
 });
 
-/** Shows a model the whole change, in parts if it must, and gathers what it finds. */
+export type GateResult = z.infer<typeof gateResultSchema>;
+
+/** Shows a model the whole change, in parts if it must, and gathers what it finds. `askFirst` asks about the first part. */
 export async function runGate(
   context: StageContext,
   prompts: readonly URL[],
   sections: readonly Section[],
+  askFirst?: (question: Question<GateResult>) => Promise<Outcome<GateResult>>,
 ): Promise<Outcome<Review>> {
   const { task, state, checkouts } = context;
   const change = changeOf(state);
@@ -47,10 +50,11 @@ export async function runGate(
 
   const [summaries, findings]: [string[], Finding[]] = [[], []];
   for (const [i, part] of parts.entries()) {
-    const outcome = await ask(context, {
+    const question: Question<GateResult> = {
       prompts: [...prompts, GATE_PROMPT],
       sections: [
         ...request(task),
+        testAuthorSays(state),
         { tag: 'author_says', text: `${change.title}\n${change.summary}` },
         ...sections,
         { tag: 'your_last_findings', text: lastFindings(context) },
@@ -62,7 +66,8 @@ export async function runGate(
       toolScope: { sandbox: checkout.sandbox },
       result: gateResultSchema,
       maxTurns: 20,
-    });
+    };
+    const outcome = await (i === 0 && askFirst ? askFirst(question) : ask(context, question));
     if (outcome.status !== 'passed') return outcome;
     summaries.push(outcome.output.summary);
     findings.push(

@@ -1,7 +1,14 @@
 import type { Section } from '../../agent/sections.ts';
 import type { StageContext } from '../../core/runner/stage.ts';
-import type { Finding, FrozenTests, RedTest } from '../../core/task/evidence.ts';
-import { type Attempt, type AttemptFailure, lastAttempt, pinsOf, type State } from '../../core/task/state.ts';
+import type { Challenge, Finding, FrozenTests, RedTest } from '../../core/task/evidence.ts';
+import {
+  type Attempt,
+  type AttemptFailure,
+  lastAttempt,
+  pinsOf,
+  type State,
+  standingChallenges,
+} from '../../core/task/state.ts';
 import type { Task } from '../../core/task/task.ts';
 import type { Project } from '../../languages/project.ts';
 import { attachmentName, unreadAttachments, whyUnread } from '../../messages/attachments.ts';
@@ -62,6 +69,26 @@ export function describeFrozen({ tests, files, output }: FrozenTests): string {
   return [...code, 'On the base commit they fail like this:', ...failures].join('\n\n');
 }
 
+/** What the reproduce stage found out, with any question that `<guidance>` then answered. */
+export function testAuthorSays({ notes: { reproduce } }: State): Section {
+  const asked = reproduce?.question && `It asked the maintainers: ${reproduce.question}`;
+  return { tag: 'test_author_says', text: [reproduce?.summary, asked].filter(Boolean).join('\n') };
+}
+
+/** The tester's tests that a change has failed, and those that no longer count. */
+export function testersTests(state: State): Section[] {
+  const describe = ({ tests, files }: Challenge): string =>
+    [
+      `Failed: ${tests.map(({ name }) => name).join('; ')}`,
+      ...files.map(({ path, content }) => `${path}:\n${content}`),
+    ].join('\n\n');
+  const overruled = state.challenges.flatMap(({ isOverruled, tests }) => (isOverruled ? tests : []));
+  return [
+    { tag: 'testers_tests', text: standingChallenges(state).map(describe).join('\n\n'), share: 0.15 },
+    { tag: 'tests_ruled_wrong_which_you_may_ignore', text: overruled.map(({ name }) => name).join('\n') },
+  ];
+}
+
 export function describeFinding({ severity, category, path, line, title, detail }: Finding): string {
   const place = path ? ` ${path}${line ? `:${line}` : ''}` : '';
   return `[${severity}, ${category}]${place} ${title}\n${detail}`.trim();
@@ -74,7 +101,9 @@ export function describeAttemptFailure(cause: AttemptFailure): string {
     case 'objections':
       return cause.objections.map(({ check, finding }) => `From ${check}: ${describeFinding(finding)}`).join('\n\n');
     case 'dispute':
-      return `The coder claims that a frozen test is wrong: ${cause.reason}`;
+      return `The coder claims that a test is wrong: ${cause.reason}`;
+    case 'weak-test':
+      return `The change passed the frozen tests, but they proved nothing and were thrown out. ${cause.reason}`;
   }
 }
 

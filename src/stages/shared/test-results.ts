@@ -140,6 +140,14 @@ function withTitle(tests: readonly TestResult[], title: readonly string[]): Test
   return new Set(best.map(({ place }) => place)).size === 1 ? best.map(({ test }) => test) : [];
 }
 
+/** Whether a result comes from the test that has this title in the source. A subtest's result does not. */
+export function isTitled({ name }: Pick<Named, 'name'>, title: string): boolean {
+  const wanted = partsOf(title).join(' > ');
+  const parts = partsOf(name);
+  const isParameterised = isCaseOf(parts.at(-1) ?? '', wanted) && !parts.at(-1)?.startsWith(`${wanted}/`);
+  return isParameterised || ` > ${parts.join(' > ')}`.endsWith(` > ${wanted}`);
+}
+
 /** Runners write a case of `test_sum` as `test_sum[1-2]`, and a subtest of `TestSum` as `TestSum/empty`. */
 function isCaseOf(name: string, title: string): boolean {
   const isIdentifier = /^\w+$/.test(title);

@@ -1,32 +1,139 @@
-import { defineStage, type StageContext } from '../../core/runner/stage.ts';
-import type { Evidence, Review } from '../../core/task/evidence.ts';
-import type { Outcome } from '../../core/task/outcome.ts';
-import { changeOf } from '../../core/task/state.ts';
-import { runGate } from '../shared/gate.ts';
-import { describeRed } from '../shared/sections.ts';
+import type { Section } from '../../agent/sections.ts';
+import { defineStage, type Question, type StageContext } from '../../core/runner/stage.ts';
+import type { Evidence, Finding, Review } from '../../core/task/evidence.ts';
+import { type Outcome, passed, type TesterReview } from '../../core/task/outcome.ts';
+import { reproducesFirst, routeOf } from '../../core/task/routes.ts';
+import { changeOf, isAboutDocument, standingChallenges } from '../../core/task/state.ts';
+import { findTests } from '../../languages/probes.ts';
+import type { Project } from '../../languages/project.ts';
+import { placeOf } from '../../messages/evidence.ts';
+import { runnable } from '../shared/base-run.ts';
+import { type GateResult, runGate } from '../shared/gate.ts';
+import { describeRed, withoutLibraryFrames } from '../shared/sections.ts';
+import { isFailing, keepOnly, type OwnTest, runOwnTests, type TestFile } from './own-tests.ts';
+import { askAndWriteTests } from './write-tests.ts';
 
+const PROMPTS = [new URL('prompt.md', import.meta.url)];
+/** After this many sets of failing tests, or one that was overruled, the tester only reads. So it cannot loop. */
+const MAX_CHALLENGES = 2;
+const MAX_FAILING_TESTS = 8;
+const STILL_FAILING: Review = { summary: "The tester's earlier tests still fail.", findings: [], unseen: [] };
+
+/** Judges the change's tests, and tries the change with tests of its own. */
 export const tester = defineStage({ name: 'tester', run });
 
-function run(context: StageContext): Promise<Outcome<Review>> {
-  const { state } = context;
+async function run(context: StageContext): Promise<Outcome<TesterReview>> {
+  const { state, mirror, checkouts } = context;
+  const { tree } = changeOf(state);
+  const project = await checkouts.project(tree);
+  const earlierFiles = standingChallenges(state).flatMap(({ files }) => files);
+  const earlier = await runOwnTests(context, project, earlierFiles);
+  if (earlier.some(isFailing)) return passed(withResults(context, STILL_FAILING, earlier));
+
+  const outcome = await askTester(context, project, await mirror.trees.withFiles(tree, earlierFiles));
+  if (outcome.status !== 'passed') return outcome;
+  const { files, ...opinion } = outcome.output;
+  const own = await runOwnTests(context, project, files);
+  const review = withResults(context, opinion, [...earlier, ...own]);
+  const failing = own.filter(isFailing).map(({ id, name, message }) => ({ id, name, message }));
+  if (failing.length > 0) return passed({ ...review, challenge: { files, tests: failing } });
+
+  const shipped = await testsToShip(context, project, [...earlierFiles, ...files], [...earlier, ...own]);
+  const extendedTree = await mirror.trees.withFiles(tree, shipped);
+  return passed(extendedTree === tree ? review : { ...review, extendedTree });
+}
+
+/** `tree` is what the tester gets checked out. */
+async function askTester(
+  context: StageContext,
+  project: Project,
+  tree: string,
+): Promise<Outcome<Review & { files: TestFile[] }>> {
+  let files: TestFile[] = [];
+  const askWithShell = async (question: Question<GateResult>): Promise<Outcome<GateResult>> => {
+    const written = await askAndWriteTests(
+      context,
+      question,
+      tree,
+      runnable(project, context.state.frozen?.files ?? []),
+    );
+    if (written.status === 'passed') files = written.output.files;
+    return written;
+  };
+  const outcome = await runGate(
+    context,
+    PROMPTS,
+    sectionsFor(context),
+    mayWriteTests(context) ? askWithShell : undefined,
+  );
+  return outcome.status === 'passed' ? passed({ ...outcome.output, files }) : outcome;
+}
+
+function mayWriteTests({ state, model }: StageContext): boolean {
+  const hasTestRun = (state.candidate?.evidence?.extent ?? 'none') !== 'none';
+  const isCodeChange = routeOf(state.parentKind ?? state.kind).allowedFiles === 'any' && !isAboutDocument(state);
+  const hasTriesLeft =
+    state.challenges.length < MAX_CHALLENGES && !state.challenges.some(({ isOverruled }) => isOverruled);
+  // A merge brings no behaviour of its own, and a guided model has no tools.
+  return hasTestRun && isCodeChange && hasTriesLeft && state.kind !== 'update' && model.mode !== 'guided';
+}
+
+/** A follow-up adds only what it was asked for, so only a task that opens a pull request ships any. */
+async function testsToShip(
+  { state, mirror }: StageContext,
+  project: Project,
+  files: readonly TestFile[],
+  tests: readonly OwnTest[],
+): Promise<TestFile[]> {
+  // A test that caught an earlier attempt guards against a real mistake, even if it is green on both sides now.
+  const caught = standingChallenges(state).flatMap((challenge) => challenge.tests.map(({ id }) => id));
+  const wanted = tests.filter(({ id, result }) => result === 'red-to-green' || caught.includes(id));
+  if (wanted.length === 0 || !reproducesFirst(state.kind)) return [];
+  const changed = await mirror.trees.files(changeOf(state).tree);
+  const frozenBodies = new Set<string>();
+  for (const path of runnable(project, state.frozen?.files ?? [])) {
+    for (const { body } of await findTests(path, (await changed.read(path)) ?? Buffer.alloc(0))) frozenBodies.add(body);
+  }
+  return keepOnly(project, files, wanted, frozenBodies);
+}
+
+/** Nobody can dispute a test in a review, so there it blocks only as its severity does. */
+function withResults({ state }: StageContext, review: Review, tests: readonly OwnTest[]): Review {
+  if (tests.length === 0) return review;
+  const findings = tests
+    .filter(isFailing)
+    .slice(0, MAX_FAILING_TESTS)
+    .map(
+      ({ name, file, result, message }): Finding => ({
+        severity: result === 'regression' || state.kind !== 'review' ? 'high' : 'medium',
+        category: 'failing test',
+        path: state.kind === 'review' ? null : file,
+        line: null,
+        title: `"${name}" fails on the change, and ${result === 'regression' ? 'passes without it' : 'without it too'}`,
+        detail: withoutLibraryFrames(message),
+        ...(state.kind !== 'review' && { basis: 'test' }),
+      }),
+    );
+  const redToGreen = tests.filter(({ result }) => result === 'red-to-green').length;
+  return {
+    ...review,
+    findings: [...findings, ...review.findings],
+    ownTests: { ran: tests.length, redToGreen, failing: tests.filter(isFailing).length },
+  };
+}
+
+function sectionsFor({ state }: StageContext): Section[] {
   const evidence = state.candidate?.evidence;
   const failure = state.candidate?.verdicts.verify;
   const declared = changeOf(state).declaredTests.map(({ id, reason }) => `${id}: ${reason}`);
-  const unguarded = evidence?.unguarded.map(({ path, line }) => `${path}:${line}`);
-  return runGate(
-    context,
-    [new URL('prompt.md', import.meta.url)],
-    [
-      { tag: 'what_redgreen_ran', text: evidence ? describe(evidence) : `${failure?.summary}\n\n${failure?.note}` },
-      { tag: 'declared_test_changes', text: declared.join('\n') },
-      { tag: 'tests_that_fail_as_they_were', text: evidence?.rewritten.join('\n') },
-      { tag: 'tests_gone_or_skipped', text: evidence?.removed.join('\n') },
-      {
-        tag: 'unguarded_hunks',
-        text: unguarded?.join('\n') || 'None found. Only whole hunks were tried, not each condition.',
-      },
-    ],
-  );
+  const unguarded = evidence?.unguarded.map((each) => placeOf(each) + (each.removed ? `: ${each.removed}` : ''));
+  return [
+    { tag: 'what_redgreen_ran', text: evidence ? describe(evidence) : `${failure?.summary}\n\n${failure?.note}` },
+    { tag: 'declared_test_changes', text: declared.join('\n') },
+    { tag: 'tests_that_fail_as_they_were', text: evidence?.rewritten.join('\n') },
+    { tag: 'tests_gone_or_skipped', text: evidence?.removed.join('\n') },
+    { tag: 'lines_no_test_needs', text: unguarded?.join('\n') },
+  ];
 }
 
 function describe({ proof, command, extent, passed, added, incomplete }: Evidence): string {

@@ -32,7 +32,10 @@ async function run(context: StageContext): Promise<Outcome<Triage>> {
     prompts: promptFiles.map((file) => new URL(file, import.meta.url)),
     variables: {
       kinds: issueKindSchema.options.map((kind) => `- \`${kind}\`: ${routeOf(kind).chooseWhen}`).join('\n'),
-      stages: selectableStageSchema.options.map((name) => `- \`${name}\`: ${traitsOf(name).selectWhen}`).join('\n'),
+      stages: selectableStageSchema.options
+        .filter((name) => traitsOf(name).selectWhen)
+        .map((name) => `- \`${name}\`: ${traitsOf(name).selectWhen}`)
+        .join('\n'),
     },
     sections: [
       { tag: 'top_level_files', text: [...topLevelNames].slice(0, MAX_TOP_LEVEL_NAMES).join(' ') },

@@ -1,4 +1,4 @@
-import type { StageContext } from '../../core/runner/stage.ts';
+import type { ProofContext } from '../../core/runner/stage.ts';
 import { changeOf, pinsOf } from '../../core/task/state.ts';
 import type { TestResult } from '../../core/task/test-run.ts';
 import { isExitCodeOnly, isInExitCodeProject } from '../../languages/folders.ts';
@@ -27,7 +27,7 @@ interface OldTests {
  * Runs the changed code against the test files as they were before the coder edited them. Declaring one test of a file
  * lets the coder edit that file, and only this run shows which of its tests the edit affects.
  */
-export async function runOldTests(context: StageContext, project: Project, suite: Suite): Promise<OldTests> {
+export async function runOldTests(context: ProofContext, project: Project, suite: Suite): Promise<OldTests> {
   if (suite.run.level === 'suite') {
     return { ...NOTHING_REWRITTEN, uncertainty: await byExitCode(context, project, suite, () => true) };
   }
@@ -40,7 +40,7 @@ export async function runOldTests(context: StageContext, project: Project, suite
 }
 
 async function byResults(
-  context: StageContext,
+  context: ProofContext,
   project: Project,
   suite: Suite,
   includes: PathFilter,
@@ -73,7 +73,7 @@ async function byResults(
 
 /** Returns why the change is uncertain, or null if the original tests pass. */
 async function byExitCode(
-  context: StageContext,
+  context: ProofContext,
   project: Project,
   suite: Suite,
   includes: PathFilter,
@@ -101,7 +101,7 @@ async function byExitCode(
 
 /** The edits that restore the tests of `reference`. New test files stay, and so does the code in a file that has both. */
 async function testReverts(
-  { mirror, state }: StageContext,
+  { mirror, state }: ProofContext,
   project: Project,
   reference: string,
 ): Promise<FileChange[]> {

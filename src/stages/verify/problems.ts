@@ -43,6 +43,7 @@ export function failingTests(
     summary: `${summary}: ${listNames(tests)}.`,
     detail: details.slice(0, MAX_FAILURES_IN_DETAIL).join('\n\n'),
     fingerprint: fingerprint(details),
+    tests: tests.slice(0, MAX_IDS_IN_DETAIL).map(({ name }) => name),
   };
 }
 

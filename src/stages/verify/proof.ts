@@ -1,10 +1,11 @@
-import type { StageContext } from '../../core/runner/stage.ts';
+import type { ProofContext } from '../../core/runner/stage.ts';
 import type { FrozenTests, Proof } from '../../core/task/evidence.ts';
 import { reproducesFirst } from '../../core/task/routes.ts';
 import { changeOf, pinsOf, requiredEvidence, type State } from '../../core/task/state.ts';
 import type { Project } from '../../languages/project.ts';
 import { type BaseRunResult, runnable, testChanges, tryOnBase } from '../shared/base-run.ts';
 import { absentFrom, compare, findRenamed, pairUp } from '../shared/test-results.ts';
+import { filesOf } from './frozen-runs.ts';
 import {
   failedRun,
   failingTests,
@@ -18,10 +19,13 @@ import type { Suite } from './suite.ts';
 
 type RedOnBase = Pick<Extract<BaseRunResult, { status: 'red' }>, 'frozen' | 'unloaded' | 'ran'>;
 
-type ProofResult = { readonly proof: Proof } | { readonly problem: TestProblem };
+/** Red and green alone are a claim, which `confirmProof` then puts to the test. */
+type Claim = Exclude<Proof, { status: 'proven' }> | { readonly status: 'proven'; readonly frozen: FrozenTests };
+
+type ProofResult = { readonly proof: Claim } | { readonly problem: TestProblem };
 
 /** Whether tests that are red on the base commit are green on this tree. */
-export async function establishProof(context: StageContext, project: Project, suite: Suite): Promise<ProofResult> {
+export async function establishProof(context: ProofContext, project: Project, suite: Suite): Promise<ProofResult> {
   const { state } = context;
   if (requiredEvidence(state) !== 'red-to-green') return { proof: { status: 'not-needed' } };
   const required = await requiredTests(context, project, suite);
@@ -35,19 +39,28 @@ export async function establishProof(context: StageContext, project: Project, su
     required &&
     (neutralisedTests(required, { ...onBase, frozen: red }) ??
       (await redAsWritten(context, project, required, red, suite)));
-  const problem = neutralised ?? stillRed(red, suite);
+  const problem = neutralised ?? stillRed(red, suite, required ? 'frozen' : 'new');
   if (problem) return { problem };
 
-  const files = red.level === 'test' ? runnable(project, red.files) : [];
-  const command = (files.length > 0 ? project.commandFor(files) : null) ?? suite.run.command;
-  return { proof: { status: 'proven', frozen: { ...red, tests: nameTests(red, suite) }, command } };
+  return { proof: { status: 'proven', frozen: { ...red, tests: nameTests(red, suite) } } };
+}
+
+/** What a person types to run the frozen tests, and as little else as the runner allows. */
+export function commandAlone(project: Project, frozen: FrozenTests, { run }: Suite): string {
+  const tests = run.tests.filter(({ id }) => frozen.tests.some((test) => test.id === id));
+  const files = frozen.level === 'test' ? filesOf(project, frozen, run) : [];
+  const hasOthers = run.tests.some(
+    (test) => !tests.includes(test) && (test.file === null || files.includes(test.file)),
+  );
+  const named = hasOthers && files.length > 0 ? project.commandFor(files, tests) : null;
+  return named ?? (files.length > 0 ? project.commandFor(files) : null) ?? run.command;
 }
 
 /**
  * A new change must pass exactly the tests that were frozen for it. On a pull request, which people may have edited, the evidence
  * is whichever of its tests are red on base now.
  */
-async function requiredTests(context: StageContext, project: Project, suite: Suite): Promise<FrozenTests | null> {
+async function requiredTests(context: ProofContext, project: Project, suite: Suite): Promise<FrozenTests | null> {
   const { kind, frozen } = context.state;
   return frozen && reproducesFirst(kind) ? withCurrentNames(context, project, frozen, suite) : null;
 }
@@ -57,7 +70,7 @@ async function requiredTests(context: StageContext, project: Project, suite: Sui
  * run on the base commit shows whether its name is unstable.
  */
 async function withCurrentNames(
-  context: StageContext,
+  context: ProofContext,
   project: Project,
   frozen: FrozenTests,
   { run, unloaded, added, broken }: Suite,
@@ -99,7 +112,7 @@ function neutralisedTests(required: FrozenTests, { frozen, unloaded, ran }: RedO
  * the base run gave only an exit code or a load failure, which cannot show that added lines neutralised a test.
  */
 async function redAsWritten(
-  { mirror, checkouts, state }: StageContext,
+  { mirror, checkouts, state }: ProofContext,
   project: Project,
   required: FrozenTests,
   red: FrozenTests,
@@ -125,7 +138,7 @@ async function redAsWritten(
 }
 
 async function redOnBase(
-  context: StageContext,
+  context: ProofContext,
   project: Project,
   frozen: FrozenTests | null,
 ): Promise<RedOnBase | { reason: string }> {
@@ -148,7 +161,12 @@ function nameTests({ tests, files, output }: FrozenTests, { added }: Suite): Fro
   return inFrozenFiles.map(({ id, name }) => ({ id, name, message: output }));
 }
 
-export function stillRed(frozen: FrozenTests, suite: Suite): TestProblem | null {
+/** `adjective` is what the reader knows the tests as. */
+export function stillRed(
+  frozen: FrozenTests,
+  suite: Suite,
+  adjective: 'frozen' | 'new' = 'frozen',
+): TestProblem | null {
   const { run } = suite;
   if (run.exitCode === null) return failedRun(`\`${run.command}\` ran out of time.`, run);
   if (frozen.level === 'suite' || run.level === 'suite') {
@@ -161,11 +179,11 @@ export function stillRed(frozen: FrozenTests, suite: Suite): TestProblem | null 
   if (run.incomplete && red.some(({ id }) => !results.has(id))) return incompleteRun(run);
   if (red.length > 0)
     return failingTests(
-      'The frozen tests still fail',
+      `The ${adjective} tests still fail`,
       red.map(({ id, name }) => ({ name, failure: results.get(id)?.failure ?? null })),
     );
   if (frozen.tests.length > 0) return null;
   const failing = suite.broken.filter(({ file }) => file === null || frozen.files.some(({ path }) => path === file));
-  if (failing.length > 0) return failingTests('The frozen tests still fail', failing);
-  return nameTests(frozen, suite).length > 0 ? null : failedRun('No test of the frozen files ran.', run);
+  if (failing.length > 0) return failingTests(`The ${adjective} tests still fail`, failing);
+  return nameTests(frozen, suite).length > 0 ? null : failedRun(`None of the ${adjective} tests ran.`, run);
 }

@@ -1,5 +1,5 @@
-import { defineStage, type StageContext } from '../../core/runner/stage.ts';
-import type { Evidence, Proof } from '../../core/task/evidence.ts';
+import { defineStage, type ProofContext } from '../../core/runner/stage.ts';
+import type { Evidence, FrozenTests, Proof } from '../../core/task/evidence.ts';
 import { failed, type Outcome, passed } from '../../core/task/outcome.ts';
 import { routeOf } from '../../core/task/routes.ts';
 import { changeOf, pinsOf, requiredEvidence, type State } from '../../core/task/state.ts';
@@ -7,11 +7,11 @@ import type { TestResult } from '../../core/task/test-run.ts';
 import { isInExitCodeProject } from '../../languages/folders.ts';
 import type { Project } from '../../languages/project.ts';
 import { names } from '../shared/test-results.ts';
+import { confirmProof } from './confirm.ts';
 import { runOldTests } from './old-tests.ts';
-import { ruleViolation } from './problems.ts';
-import { establishProof } from './proof.ts';
+import { ruleViolation, type TestProblem } from './problems.ts';
+import { commandAlone, establishProof } from './proof.ts';
 import { confirmBaseline, flakyTests, regression, runSuite, type Suite } from './suite.ts';
-import { findUnguarded } from './unguarded.ts';
 
 const NO_TESTS: Omit<Evidence, 'proof'> = {
   command: null,
@@ -24,13 +24,15 @@ const NO_TESTS: Omit<Evidence, 'proof'> = {
   removed: [],
   rewritten: [],
   incomplete: null,
+  rules: [],
   unguarded: [],
+  mutation: null,
 };
 
 /** Runs the tests on a fresh checkout of the change. Nothing else can make a check green. */
-export const verify = defineStage({ name: 'verify', run });
+export const verify = defineStage({ name: 'verify', run: verifyChange });
 
-async function run(context: StageContext): Promise<Outcome<Evidence>> {
+export async function verifyChange(context: ProofContext): Promise<Outcome<Evidence>> {
   const { state, checkouts } = context;
   const { tree } = changeOf(state);
   const project = await checkouts.project(tree);
@@ -47,17 +49,45 @@ async function run(context: StageContext): Promise<Outcome<Evidence>> {
 
   const flaky = await flakyTests(project, checkout, suite);
   const problem = await regression(context, suite, flaky);
-  if (problem) return failed({ ...problem, frozenPassed: proof.status === 'proven' });
+  if (problem) return broke(state, problem, proof.status === 'proven');
   const noEvidence = ifNothingShown(state, suite);
   if (noEvidence) return noEvidence;
   const oldTests = await runOldTests(context, project, suite);
-  if (oldTests.problem) return failed({ ...oldTests.problem, frozenPassed: proof.status === 'proven' });
+  if (oldTests.problem) return broke(state, oldTests.problem, proof.status === 'proven');
 
-  const evidence = { ...describe(suite, flaky), rewritten: names(oldTests.rewritten), unguarded: [] };
+  const evidence = { ...NO_TESTS, ...describe(suite, flaky), rewritten: names(oldTests.rewritten) };
   const uncertainty = oldTests.uncertainty ?? (await hiddenByOldFailure(context, project, suite));
   if (suite.run.incomplete || uncertainty) return inconclusive(state, evidence, uncertainty);
-  const unguarded = proof.status === 'proven' ? await findUnguarded(context, project, checkout, proof.frozen) : [];
-  return passed({ ...evidence, proof, unguarded });
+  return proof.status === 'proven'
+    ? confirmed(context, project, suite, evidence, proof.frozen)
+    : passed({ ...evidence, proof });
+}
+
+function broke({ kind }: State, problem: TestProblem, frozenPassed: boolean): Outcome<never> {
+  const credit = kind === 'review' && frozenPassed ? ' Its new tests do fail without it, and pass with it.' : '';
+  return failed({ ...problem, summary: problem.summary + credit, frozenPassed });
+}
+
+/** A person's change that breaks a rule of proof is unproven. Redgreen's own goes back to whoever can fix it. */
+async function confirmed(
+  context: ProofContext,
+  project: Project,
+  suite: Suite,
+  evidence: Omit<Evidence, 'proof'>,
+  claimed: FrozenTests,
+): Promise<Outcome<Evidence>> {
+  const result = await confirmProof(context, project, claimed, suite);
+  if (result.status === 'confirmed') {
+    const { status: _, frozen, ...findings } = result;
+    return passed({
+      ...evidence,
+      ...findings,
+      proof: { status: 'proven', frozen, command: commandAlone(project, frozen, suite) },
+    });
+  }
+  const { by, reason, detail } = result;
+  if (by === 'change' && context.state.kind !== 'review') return failed(ruleViolation(reason, detail));
+  return passed({ ...evidence, proof: { status: 'unproven', reason, isTestAtFault: by === 'test' } });
 }
 
 /** The outcome of a run in which no test passed, or no new test where the task is to write tests. */
@@ -73,7 +103,7 @@ function ifNothingShown(state: State, { run, ...suite }: Suite): Outcome<Evidenc
 
 /** A project that gives only an exit code, and fails on the base commit too, cannot show what a change to it broke. */
 async function hiddenByOldFailure(
-  { mirror, state }: StageContext,
+  { mirror, state }: ProofContext,
   project: Project,
   suite: Suite,
 ): Promise<string | null> {
@@ -101,7 +131,7 @@ function withoutTests(state: State, reason: string): Outcome<Evidence> {
   return passed({ ...NO_TESTS, proof });
 }
 
-function describe(suite: Suite, flaky: readonly TestResult[]): Omit<Evidence, 'proof' | 'rewritten' | 'unguarded'> {
+function describe(suite: Suite, flaky: readonly TestResult[]): Partial<Omit<Evidence, 'proof'>> {
   const unloaded = suite.run.loadFailures.map((failure) => ({ name: failure.file ?? 'a test file', failure }));
   const failing = [...suite.stillFailing, ...unloaded];
   return {

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { z } from 'zod';
-import type { StageContext } from '../../core/runner/stage.ts';
+import type { ProofContext } from '../../core/runner/stage.ts';
 import type { Evidence } from '../../core/task/evidence.ts';
 import { defineNote } from '../../core/task/notes.ts';
 import { changeOf, pinsOf } from '../../core/task/state.ts';
@@ -19,24 +19,36 @@ export interface Suite extends Comparison {
   readonly extent: Evidence['extent'];
   /** The files that were run, unless all were. */
   readonly files: readonly string[] | undefined;
+  /** How long the run took. */
+  readonly seconds: number;
 }
 
 /**
  * Runs the whole suite, or only the affected tests if the suite times out on the base commit. Returns null if it times
  * out and no affected tests can be selected.
  */
-export async function runSuite(context: StageContext, project: Project, checkout: Checkout): Promise<Suite | null> {
+export async function runSuite(context: ProofContext, project: Project, checkout: Checkout): Promise<Suite | null> {
   const fullBaseline = await wholeBaseline(context);
   const files = fullBaseline.exitCode === null ? await affectedTests(context, project) : undefined;
   if (files && (files.length === 0 || fullBaseline.level === 'suite')) return null;
   const baseline = files ? await baselineOf(context, files) : fullBaseline;
-  const run = await project.runTests(checkout.sandbox, files);
+  const { run, seconds } = await timedRun(project, checkout, files);
   const extent = run.level === 'suite' ? 'exit-code' : files ? 'affected' : 'all';
-  return { ...compare(baseline, run), run, baseline, extent, files };
+  return { ...compare(baseline, run), run, baseline, extent, files, seconds };
+}
+
+export async function timedRun(
+  project: Project,
+  checkout: Checkout,
+  files: Suite['files'],
+): Promise<Pick<Suite, 'run' | 'seconds'>> {
+  const startedAt = performance.now();
+  const run = await project.runTests(checkout.sandbox, files);
+  return { run, seconds: (performance.now() - startedAt) / 1000 };
 }
 
 /** One time-out may be an accident, so the suite counts as too slow only after a second one. */
-async function wholeBaseline({ checkouts, state, saveNotes }: StageContext): Promise<TestRun> {
+async function wholeBaseline({ checkouts, state, saveNotes }: ProofContext): Promise<TestRun> {
   const { base } = pinsOf(state);
   const first = await checkouts.baseline(base);
   if (first.exitCode !== null || tooSlowInRound.read(state) === state.round) return first;
@@ -49,7 +61,7 @@ async function wholeBaseline({ checkouts, state, saveNotes }: StageContext): Pro
  * A failure is excused only if it fails on the base commit again now, and a test is gone only if its name is the same on
  * each run. So the base commit is run again when either matters. Null when that run timed out.
  */
-export async function confirmBaseline(context: StageContext, suite: Suite): Promise<Suite | null> {
+export async function confirmBaseline(context: ProofContext, suite: Suite): Promise<Suite | null> {
   const { run, baseline: first, files } = suite;
   const isFrozen = ({ id }: TestResult): boolean => context.state.frozen?.tests.some((test) => test.id === id) ?? false;
   const failsAnyway = run.exitCode === null || suite.unloaded.length > 0 || suite.broken.some(isFrozen);
@@ -63,7 +75,7 @@ export async function confirmBaseline(context: StageContext, suite: Suite): Prom
 }
 
 /** The changed test files, and those named after a changed file. */
-async function affectedTests({ mirror, state }: StageContext, project: Project): Promise<string[]> {
+export async function affectedTests({ mirror, state }: ProofContext, project: Project): Promise<string[]> {
   const { tree } = changeOf(state);
   const words = (path: string): string[] => posix.parse(path).name.toLowerCase().split(/[._-]/);
   const changed = (await mirror.trees.changes(pinsOf(state).base, tree)).map(({ path }) => path);
@@ -88,7 +100,7 @@ export async function flakyTests(project: Project, checkout: Checkout, suite: Su
 
 /** What the change broke, apart from its own frozen tests. Null when nothing. */
 export async function regression(
-  context: StageContext,
+  context: ProofContext,
   suite: Suite,
   flaky: readonly TestResult[],
 ): Promise<TestProblem | null> {
@@ -111,7 +123,7 @@ export async function regression(
  * A test may go if the coder declared its title, or declared and deleted its whole file, or if a person's commit had
  * already removed it.
  */
-async function undeclaredRemovals({ mirror, checkouts, state }: StageContext, suite: Suite): Promise<TestResult[]> {
+async function undeclaredRemovals({ mirror, checkouts, state }: ProofContext, suite: Suite): Promise<TestResult[]> {
   if (state.kind === 'review' || suite.gone.length === 0) return [];
   const [{ base, startTree }, { tree, declaredTests }] = [pinsOf(state), changeOf(state)];
   const declarations = new Declarations(declaredTests);

@@ -100,7 +100,7 @@ describe('stopping rules', () => {
     const task = run({ ...sameTree, verify: [broken('assertion'), broken('environment')] });
     expect(task.ending).toBe('waiting: environment');
     expect(task.state.attempts).toHaveLength(1);
-    expect(task.retry().run().trail).toMatch(/^verify reviewer/);
+    expect(task.retry().run().trail).toMatch(/^verify quality/);
   });
 
   test('a deadlock comes before loop detection and before the last attempt', () => {
@@ -157,7 +157,7 @@ describe('errors', () => {
   test('a long rate limit is waited out, within the same round', () => {
     const task = run({ tester: errored({ at: '2030-01-01T00:00:00.000Z' }) });
     expect(task.ending).toBe('waiting: time');
-    expect(task.send({ type: 'wake' }).run().trail).toBe('tester security commit deliver');
+    expect(task.send({ type: 'wake' }).run().trail).toBe('tester reviewer security commit deliver');
     expect(task.state.round).toBe(1);
   });
 });

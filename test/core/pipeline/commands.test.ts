@@ -23,7 +23,7 @@ import {
 const APPROVE = { type: 'approve' };
 const PUBLISH = { type: 'publish' };
 const STOP = { type: 'cancel', cancellation: { cause: 'stopped' } };
-const CHECKED = 'guard verify reviewer tester security';
+const CHECKED = 'guard verify quality tester reviewer security';
 
 describe('retry and stop', () => {
   test('a retry keeps the history and gives fresh attempts', () => {
@@ -177,7 +177,7 @@ describe('publish', () => {
     const task = run({ reviewer: found('high'), verify: [undefined, ...distinctFailures(2)] });
     expect(task.send(PUBLISH).run().trail).toBe('commit deliver');
     expect(task.state).toMatchObject({ status: 'succeeded', publishing: true, commit: { tree: 'try-1' } });
-    expect(task.checks).toEqual({ reviewer: 'failure', tester: 'success', security: 'success' });
+    expect(task.checks).toEqual({ reviewer: 'failure', tester: 'success', security: 'success', quality: 'success' });
   });
 
   test.each([

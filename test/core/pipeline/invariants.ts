@@ -33,7 +33,8 @@ export class InvariantChecker {
     }
     if (stage === 'merge' && outcome.output?.conflicts.length === 0) this.#cleanMerges.add(outcome.output.tree);
     if (stage === 'deliver') this.#pushing(before);
-    if (stage === 'arbiter' && outcome.status === 'passed') this.#ruled(tree, outcome.output.ruling);
+    if (stage === 'arbiter' && outcome.status === 'passed')
+      this.#ruled(tree ?? after.candidate?.change.tree, outcome.output.ruling);
     else if (tree) this.#heard(tree, stage, outcome, before.policy.reviewMode);
   }
 
@@ -53,7 +54,11 @@ export class InvariantChecker {
     if (!output?.findings) return;
     const tolerated = stage === 'quality' ? [] : (TOLERATED[mode] ?? ['medium', 'low']);
     if (output.findings.some(({ severity }) => !tolerated.includes(severity))) said[stage] = 'objected';
+    if (output.findings.some(({ basis }) => basis))
+      said[stage] = output.findings[0].basis === 'tool' ? 'broken' : 'objected';
     if (output.unseen.length > 0) said[stage] = 'partial';
+    // The tester has judged its own tests, and no other check has.
+    if (output.extendedTree) this.#of(output.extendedTree).tester = said.tester;
     if (stage === 'security' && output.findings.some(({ severity }) => SERIOUS.includes(severity))) {
       said.security = 'vetoed';
       this.#vetoed.add(tree);
@@ -82,9 +87,7 @@ export class InvariantChecker {
     if (state.publishing) return assert.equal(tree, this.#publishing, 'Nobody asked to publish this tree');
 
     const said = this.#of(tree);
-    const { quality } = state.policy.stages;
-    const isAskedFor = quality === true || (quality === 'auto' && state.triage?.stages.includes('quality'));
-    const hasQuality = isAskedFor && state.kind !== 'document' && state.parentKind !== 'document';
+    const hasQuality = state.policy.stages.quality !== false && !said.isDocumentAlone;
     const checks = said.isDocumentAlone ? ['reviewer', 'security'] : ['verify', ...GATES];
     for (const check of ['guard', ...checks, ...(hasQuality ? ['quality'] : [])]) {
       assert(['passed', 'dismissed'].includes(said[check]), `Pushed with ${check} at ${said[check]}`);

@@ -2,7 +2,7 @@ import { summarise } from '../../../src/core/pipeline/progress.ts';
 import { skipped } from '../../../src/core/task/outcome.ts';
 import { broken, distinctFailures, errored, found, review, ruled, run, stages, times, verified } from './simulation.ts';
 
-const GREEN = { reviewer: 'success', tester: 'success', security: 'success' };
+const GREEN = { reviewer: 'success', tester: 'success', security: 'success', quality: 'success' };
 const steps = (state) => Object.fromEntries(summarise(state).steps.map(({ stage, status }) => [stage, status]));
 
 describe('check runs', () => {
@@ -59,7 +59,7 @@ describe('check runs', () => {
 
   test('quality has a check only when it ran', () => {
     expect(run({}, stages({ quality: true })).checks).toEqual({ ...GREEN, quality: 'success' });
-    expect(run({ quality: skipped('No linter.') }, stages({ quality: true })).checks).toEqual(GREEN);
+    expect(run({ quality: skipped('No linter.') }, stages({ quality: true })).checks).not.toHaveProperty('quality');
   });
 
   test('a route with no gates skips them', () => {

@@ -29,9 +29,12 @@ function landmarks(before, event, after) {
   return [
     event.stage ?? (after !== before && event.type),
     after.stop !== before.stop && after.stop?.cause,
-    after.attempts.length > before.attempts.length && after.attempts.at(-1).ruling?.ruling,
-    after.attempts.length > before.attempts.length && after.attempts.at(-1).escalated && 'escalated',
+    ...after.attempts
+      .slice(before.attempts.length)
+      .flatMap(({ ruling, escalated, cause }) => [ruling?.ruling, escalated && 'escalated', cause.type]),
     before.preRefactorCandidate && after.candidate === before.preRefactorCandidate && 'tidying dropped',
+    before.withoutTestersTests && after.candidate === before.withoutTestersTests && "tester's tests dropped",
+    isDelivered && after.challenges.some(({ isOverruled }) => isOverruled) && 'delivered past a wrong test',
     event.type === 'publish' && after === before && after.stop && verdicts.length > 0 && 'publish refused',
     isDelivered && (after.publishing ? 'published' : 'delivered'),
     isDelivered && after.rebases > 0 && 'delivered on a moved head',
@@ -67,6 +70,7 @@ test('every task stops, pushes only what its checks allowed on that exact tree, 
     ...['question', 'not-reproduced', 'untestable', 'blocked', 'environment', 'errored', 'budget', 'time', 'moved'],
     ...['plan-approval', 'push-approval', 'deadlock', 'attempts', 'same-tree', 'syntax', 'same-failure', 'refused'],
     ...['conditions', 'rewrite_test', 'ask_human', 'escalated', 'tidying dropped', 'publish refused', 'published'],
+    ...['weak-test', "tester's tests dropped", 'delivered past a wrong test'],
     ...['delivered', 'delivered on a moved head', 'delivered after a retry', 'delivered with findings dismissed'],
   ];
   expect(expected.filter((landmark) => (reached.get(landmark) ?? 0) < 10)).toEqual([]);

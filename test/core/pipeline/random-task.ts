@@ -3,9 +3,11 @@ import { initialState } from '../../../src/core/pipeline/transitions.ts';
 import { passed, skipped } from '../../../src/core/task/outcome.ts';
 import {
   broken,
+  challenged,
   coded,
   disputed,
   errored,
+  extended,
   FROZEN,
   found,
   moved,
@@ -16,6 +18,7 @@ import {
   review,
   ruled,
   triaged,
+  weak,
 } from './simulation.ts';
 
 // Globals are slow to reach under jest.
@@ -135,10 +138,15 @@ export class RandomTask {
         ]),
       document: () => this.#pick([passed({ status: 'blocked', reason: 'No figures.' }), broken('patch'), null, null]),
       guard: () => (this.#odds(0.4) ? broken('patch') : state.parentKind === 'document' && readBack(false)),
-      verify: () => this.#failure(),
-      quality: gate,
+      verify: () => (this.#odds(0.2) ? weak() : this.#failure()),
+      quality: () => (this.#odds(0.5) ? found('high', { basis: 'tool' }) : gate()),
       reviewer: gate,
-      tester: gate,
+      tester: () =>
+        this.#pick([
+          gate(),
+          challenged({ isNew: state.challenges.length === 0 }),
+          extended(`${state.candidate.change.tree}+`),
+        ]),
       security: gate,
       commit: () => moved(`c${n}`, conflicts),
       deliver: () => passed({ status: 'moved' }),

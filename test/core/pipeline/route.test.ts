@@ -15,7 +15,8 @@ import {
   triaged,
 } from './simulation.ts';
 
-const GATES = 'reviewer tester security';
+const GATES = 'quality tester reviewer security';
+const REVIEW = 'prepare verify quality reviewer tester security';
 const LOOP = `code guard verify ${GATES} commit deliver`;
 const ALL_EXTRAS = ['research', 'plan', 'refactor', 'quality'];
 
@@ -34,7 +35,7 @@ describe('routes', () => {
   });
 
   test.each([
-    ['review', `fetch prepare verify ${GATES}`],
+    ['review', `fetch ${REVIEW}`],
     ['revise', `fetch recall prepare ${LOOP}`],
     ['update', `fetch merge prepare guard verify ${GATES} commit deliver`],
   ])('a request to %s needs no triage', (kind, trail) => {
@@ -51,12 +52,13 @@ describe('routes', () => {
 
   test('a review judges the head as it is, to the end, and pushes nothing', () => {
     const task = run({ verify: broken('assertion'), reviewer: found('high') }, { kind: 'review' });
-    expect(task.trail).toBe(`fetch prepare verify ${GATES}`);
+    expect(task.trail).toBe(`fetch ${REVIEW}`);
     expect(task.state).toMatchObject({ status: 'succeeded', candidate: { change: { tree: 'c0-tree' } }, commit: null });
   });
 
-  test('the gates come as a set', () => {
-    expect(next(run().given('reviewer')[0])).toEqual(['reviewer', 'tester', 'security']);
+  test('the gates come as a set, after the tester where it may add tests', () => {
+    expect(next(run().given('reviewer')[0])).toEqual(['reviewer', 'security']);
+    expect(next(run({}, { kind: 'review' }).given('reviewer')[0])).toEqual(['reviewer', 'tester', 'security']);
   });
 
   test('the outcome of a stage that is not due changes nothing', () => {
@@ -66,7 +68,7 @@ describe('routes', () => {
 });
 
 describe('optional stages', () => {
-  const WITH_ALL = `fetch triage recall locate prepare research plan reproduce code guard verify refactor guard verify quality ${GATES} commit deliver`;
+  const WITH_ALL = `fetch triage recall locate prepare research plan reproduce code guard verify refactor guard verify ${GATES} commit deliver`;
   const all = (setting) => stages(Object.fromEntries(ALL_EXTRAS.map((stage) => [stage, setting])));
 
   test('triage or the settings add them', () => {
@@ -75,7 +77,9 @@ describe('optional stages', () => {
   });
 
   test('the settings outrank triage', () => {
-    expect(run({ triage: triaged({ stages: ALL_EXTRAS }) }, all(false)).trail).toBe(run().trail);
+    expect(run({ triage: triaged({ stages: ALL_EXTRAS }) }, all(false)).trail).toBe(
+      run().trail.replace(' quality', ''),
+    );
   });
 
   test.each(['locate', 'research', 'plan', 'refactor'])('a broken %s is skipped, with the reason', (stage) => {
@@ -181,7 +185,7 @@ test.each([
   ['review', {}, `fetch ${JUDGED}`],
   ['update', {}, `fetch merge ${JUDGED} commit deliver`],
   ['update', { merge: merge(['a.docx']) }, `fetch merge document ${JUDGED} commit deliver`],
-  ['review', { guard: readBack(false) }, 'fetch guard prepare verify reviewer tester security'],
+  ['review', { guard: readBack(false) }, `fetch guard ${REVIEW}`],
 ])("a %s of a document's pull request: %#", (kind, script, trail) => {
   expect(followUp(kind, script).trail).toBe(trail);
 });

@@ -22,6 +22,17 @@ export const broken = (type, details = {}) => failed({ type, summary: `It failed
 export const review = (findings = [], unseen = []) => passed({ summary: '', findings, unseen });
 export const found = (severity, details = {}) =>
   review([{ severity, category: 'logic', path: 'a.js', line: 1, title: 'Wrong', detail: '', ...details }]);
+export const weak = () =>
+  verified({ proof: { status: 'unproven', reason: 'It reads the source.', isTestAtFault: true } });
+/** The tester's test fails. It is a new one, or else one that it wrote for an earlier change. */
+export const challenged = ({ isNew = true } = {}) =>
+  passed({
+    ...found('high', { category: 'failing test', basis: 'test' }).output,
+    ...(isNew && {
+      challenge: { files: [{ path: 'more.test.js', content: '' }], tests: [{ id: 'a', name: 'a', message: '' }] },
+    }),
+  });
+export const extended = (extendedTree) => passed({ ...review().output, extendedTree });
 export const triaged = (details = {}) =>
   passed({ kind: 'fix', difficulty: 'easy', confidence: 0.9, stages: [], question: null, ...details });
 export const readBack = (isAlone) =>
@@ -37,7 +48,9 @@ export function verified(details = {}) {
     flaky: [],
     removed: [],
     rewritten: [],
+    rules: [],
     unguarded: [],
+    mutation: null,
   };
   const proof = { status: 'proven', frozen: FROZEN, command: 'npm test' };
   return passed({ proof, command: 'npm test', extent: 'all', passed: 1, incomplete: null, ...lists, ...details });

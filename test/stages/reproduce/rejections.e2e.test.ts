@@ -33,6 +33,27 @@ test('a test that does not parse, is skipped or needs the network is not red', a
   expect(failure.summary).toContain('No test file was changed');
 });
 
+test('a test that is red for want of a name, a fixture or a package goes back to its author, who may ask instead', async () => {
+  const task = await begin();
+  const tries = [
+    [
+      nodeTests("import { total } from '../src/sum.js';", { a: 'assert.equal(total([1]), 1)' }),
+      '`total` does not exist',
+    ],
+    [
+      nodeTests("import fs from 'node:fs';", { a: "fs.readFileSync('test/cases.json')" }),
+      'fixture `test/cases.json` is missing',
+    ],
+    [nodeTests("import pad from 'left-pad';", { a: 'pad()' }), '`left-pad` is not installed'],
+  ].map(([text, words]) => ({ steps: [write(NEW_TEST, text), handIn()], words }));
+  task.model.on('reproduce', ...tries.map(({ steps }) => steps), submit({ status: 'question', summary: 'Which?' }));
+
+  const { output } = await task.run('reproduce');
+
+  for (const { steps, words } of tries) expect(task.model.resultOf(steps[1])).toContain(words);
+  expect(output).toEqual({ status: 'question', question: 'Which?' });
+});
+
 test('a red test may not take the place of existing ones', async () => {
   const task = await begin();
   const first = submit({});

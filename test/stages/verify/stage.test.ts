@@ -35,12 +35,14 @@ describe('with a frozen test', () => {
       extent: 'all',
       passed: 4,
       added: [NEW_TEST_NAME],
+      rules: ['repeats', 'canary', 'executes'].map((rule) => ({ rule, gap: null })),
       unguarded: [{ path: SUM, line: 10, lines: 1 }],
+      mutation: { tried: 2, of: 2, byWholeSuite: true },
     });
 
     task.state.candidate.evidence = output;
     await task.run('tester');
-    expect(task.model.prompts('tester')[0]).toMatch(/5 !== 6.*<unguarded_hunks>\nsrc\/sum.js:10\n/s);
+    expect(task.model.prompts('tester')[0]).toMatch(/5 !== 6.*<lines_no_test_needs>\nsrc\/sum.js:10\n/s);
   });
 
   test.each([

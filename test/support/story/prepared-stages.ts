@@ -82,7 +82,9 @@ async function verify({ state: { frozen, unproven } }: StageContext): Promise<Ou
     removed: [],
     rewritten: [],
     incomplete: null,
+    rules: [],
     unguarded: [],
+    mutation: null,
   });
 }
 

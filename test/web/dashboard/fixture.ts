@@ -139,7 +139,7 @@ export const command = (line) => ({ type: 'command', line, exitCode: 1, output: 
 
 const EVIDENCE = {
   ...{ command: 'npm test', extent: 'all', passed: 4, added: [], failingOnBase: [], cannotRunHere: [] },
-  ...{ flaky: [], removed: [], unguarded: [] },
+  ...{ flaky: [], removed: [], rules: [], unguarded: [], mutation: null },
 };
 
 export const provenBy = (name) => ({

@@ -85,10 +85,10 @@ type CheckRunFields =
 
 function fieldsOf(publisher: Publisher, run: CheckRun): CheckRunFields {
   if (run.status !== 'completed') return { status: run.status };
-  const annotations = run.output.annotations.map(({ path, line, level, title, message }) => ({
+  const annotations = run.output.annotations.map(({ path, line, endLine = line, level, title, message }) => ({
     path,
     start_line: line,
-    end_line: line,
+    end_line: endLine,
     annotation_level: level,
     title: publisher.sanitize(title),
     message: publisher.sanitize(message),

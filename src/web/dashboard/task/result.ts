@@ -16,6 +16,7 @@ import { isCheck, type Stage } from '../../../core/task/routes.ts';
 import type { ReviewMode } from '../../../core/task/settings.ts';
 import type { Stop } from '../../../core/task/stop.ts';
 import { count, exactLine, oneLine, shortSha } from '../../../lib/format.ts';
+import { placeOf } from '../../../messages/evidence.ts';
 import { type Content, type Html, html } from '../../html.ts';
 import {
   badge,
@@ -148,7 +149,6 @@ function finding({ severity, category, path, line, title, detail }: Finding, eff
 export function evidenceView(evidence: Evidence, head: string | null): Html {
   const { proof } = evidence;
   const sides = proof.status === 'proven' && [redSide(proof.frozen), greenSide(proof.frozen, proof.command, head)];
-  const unguarded = evidence.unguarded.map(({ path, line }) => `${path}:${line}`);
   return html`
     ${sides && html`<div class="proof">${sides}</div>`}
     ${proof.status === 'unproven' && prose(`Unproven. ${proof.reason}`)}
@@ -158,7 +158,8 @@ export function evidenceView(evidence: Evidence, head: string | null): Html {
     ${nameList('Cannot run in the sandbox', evidence.cannotRunHere)}
     ${nameList('Flaky', evidence.flaky)}${nameList('Removed or skipped', evidence.removed)}
     ${nameList('Existing tests whose original version fails', evidence.rewritten)}
-    ${nameList('Changed lines that the new tests do not check', unguarded)}`;
+    ${nameList('Changed lines that no test needs', evidence.unguarded.map(placeOf))}
+    ${evidence.rules.map(({ gap }) => gap && html`<p class="hint">Not checked: ${gap}</p>`)}`;
 }
 
 export function redSide({ base, tests, output: printed }: FrozenTests): Html {

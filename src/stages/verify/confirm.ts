@@ -1,0 +1,53 @@
+import type { ProofContext } from '../../core/runner/stage.ts';
+import type { Evidence, FrozenTests, ProofRule } from '../../core/task/evidence.ts';
+import { changeOf, pinsOf } from '../../core/task/state.ts';
+import type { Project } from '../../languages/project.ts';
+import { canaryFails } from './canary.ts';
+import { partsOf } from './code-changes.ts';
+import { executesChange, runMarked } from './execution.ts';
+import { FrozenRuns, type RuleResult } from './frozen-runs.ts';
+import { findUnguarded } from './mutation.ts';
+import { needsMoreThanNewNames } from './new-names.ts';
+import { greenAgain, redAgain } from './repeat.ts';
+import type { Suite } from './suite.ts';
+
+export type Confirmation =
+  | ({ readonly status: 'confirmed'; readonly frozen: FrozenTests } & Pick<
+      Evidence,
+      'rules' | 'unguarded' | 'mutation'
+    >)
+  | Extract<RuleResult, { status: 'broken' }>;
+
+/** Tests that went from red to green are proof only if they also meet these rules. Each is decided by running code. */
+export async function confirmProof(
+  context: ProofContext,
+  project: Project,
+  claimed: FrozenTests,
+  suite: Suite,
+): Promise<Confirmation> {
+  const parts = await partsOf(context.mirror.trees, project, pinsOf(context.state).base, changeOf(context.state).tree);
+  const red = await redAgain(context, new FrozenRuns(context, project, claimed, suite), parts);
+  if ('reason' in red) return { status: 'broken', by: 'test', reason: red.reason };
+
+  const runs = new FrozenRuns(context, project, red.frozen, suite);
+  await using checkout = await context.checkouts.installed(parts.tree);
+  const marked = await runMarked(context, runs, parts, checkout);
+  const checks: [ProofRule | null, () => Promise<RuleResult>][] = [
+    ['repeats', () => greenAgain(context, runs, parts, checkout, marked.run)],
+    ['canary', () => canaryFails(context, runs, parts, checkout)],
+    ['executes', () => executesChange(context, runs, parts, checkout, marked)],
+    [null, () => needsMoreThanNewNames(context, runs, parts, checkout)],
+  ];
+  const rules: Evidence['rules'] = [];
+  for (const [rule, check] of checks) {
+    const result = await check();
+    if (result.status === 'broken') return result;
+    if (rule) rules.push({ rule, gap: result.status === 'gap' ? result.reason : null });
+  }
+  return {
+    status: 'confirmed',
+    frozen: red.frozen,
+    rules,
+    ...(await findUnguarded(context, runs, parts, checkout, suite)),
+  };
+}

@@ -1,0 +1,106 @@
+import { allowedRulings } from '../../../src/core/pipeline/arbitration.ts';
+import { passed } from '../../../src/core/task/outcome.ts';
+import { broken, challenged, disputed, extended, found, ruled, run, stages, weak } from './simulation.ts';
+
+const brokenBuild = () => found('high', { basis: 'tool' });
+
+describe('a test that proves nothing', () => {
+  test('is written again, without a reflection on the change', () => {
+    const task = run({ verify: weak() });
+    expect(task.trail).toContain('verify reproduce code guard verify quality');
+    expect(task.checks.tester).toBe('success');
+  });
+
+  test('is written again only once, and the change is then unproven', () => {
+    const task = run({ verify: [weak(), weak()] });
+    expect(task.given('reproduce')).toHaveLength(2);
+    expect([task.ending, task.checks.tester]).toEqual(['succeeded', 'action_required']);
+  });
+
+  test('makes the task wait where proof is required, and a retry writes it again', () => {
+    const task = run({ verify: [weak(), weak()] }, { proofRequired: true });
+    expect(task.ending).toBe('waiting: untestable');
+    expect(task.retry().run({ verify: weak() }).trail).toMatch(/^verify reproduce code/);
+  });
+
+  test("leaves a person's change unproven", () => {
+    expect(run({ verify: weak() }, { kind: 'review', proofRequired: true }).checks.tester).toBe('neutral');
+  });
+});
+
+test("the test's author may ask a question, and goes on with the answer", () => {
+  const task = run({ reproduce: passed({ status: 'question', question: 'Which reading?' }) });
+  expect(task.state.stop).toEqual({ cause: 'question', question: 'Which reading?' });
+  expect(task.retry('The first.').run().ending).toBe('succeeded');
+  expect(task.given('code')[0]).toMatchObject({
+    guidance: ['The first.'],
+    notes: { reproduce: { question: 'Which reading?' } },
+  });
+});
+
+describe('a broken build', () => {
+  test('cannot be dismissed', () => {
+    const task = run({ quality: [brokenBuild(), brokenBuild()], arbiter: ruled('approve') });
+    expect(allowedRulings(task.given('arbiter')[0])).not.toContain('approve');
+    expect(task.ending).toBe('waiting: deadlock');
+  });
+
+  test("fails the tester's check of a review", () => {
+    expect(run({ quality: brokenBuild() }, { kind: 'review' }).checks).toMatchObject({
+      tester: 'failure',
+      quality: 'failure',
+    });
+  });
+
+  test('is not looked for if the repository says so', () => {
+    expect(run({}, stages({ quality: false })).trail).not.toContain('quality');
+  });
+});
+
+describe("the tester's tests", () => {
+  test('that add a case are checked like the rest of the change, and the tester is asked once', () => {
+    const task = run({ tester: extended('more') });
+    expect(task.trail).toContain('tester guard verify quality reviewer security commit');
+    expect(task.state.commit.tree).toBe('more');
+  });
+
+  test.each([
+    ['guard', [undefined, broken('patch')]],
+    ['verify', [undefined, broken('assertion')]],
+    ['verify', [undefined, weak()]],
+    ['quality', [undefined, brokenBuild()]],
+  ])('that %s refuses are dropped, and cost no attempt', (stage, outcomes) => {
+    const task = run({ tester: extended('more'), [stage]: outcomes });
+    expect(task.state).toMatchObject({ status: 'succeeded', commit: { tree: 'try-1' }, attempts: [] });
+    expect(task.checks.tester).toBe('success');
+  });
+
+  test('that fail go to the coder in every review mode', () => {
+    const task = run({ tester: challenged() }, { reviewMode: 'relaxed' });
+    expect(task.given('code')[1].challenges).toMatchObject([{ tree: 'try-1', isOverruled: false }]);
+    expect(task.state.commit.tree).toBe('try-2');
+  });
+
+  test('that the coder disputes with success cost no new change and no second review', () => {
+    const task = run({ tester: challenged(), code: [undefined, disputed()], arbiter: ruled('approve') });
+    expect(task.trail).toMatch(/code arbiter commit deliver$/);
+    expect(task.state).toMatchObject({ commit: { tree: 'try-1' }, challenges: [{ isOverruled: true }] });
+    expect(task.checks.tester).toBe('neutral');
+  });
+
+  test("that are overruled do not take the reviewer's objection with them", () => {
+    const task = run({
+      tester: challenged(),
+      reviewer: found('high'),
+      code: [undefined, disputed()],
+      arbiter: ruled('approve'),
+    });
+    expect(task.trail).toContain('arbiter code guard');
+    expect(task.state.commit.tree).toBe('try-3');
+  });
+
+  test('that fail twice, or on the last attempt, go to the arbiter', () => {
+    expect(run({ tester: [challenged(), challenged({ isNew: false })] }).given('arbiter')).toHaveLength(1);
+    expect(run({ tester: challenged(), arbiter: ruled('approve') }, { attempts: 1 }).ending).toBe('succeeded');
+  });
+});
