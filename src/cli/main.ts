@@ -9,11 +9,12 @@ import type { LearningsOptions } from './learnings.ts';
 import type { LocateOptions } from './locate.ts';
 import type { ReplayOptions } from './replay.ts';
 import type { SelftestOptions } from './selftest.ts';
+import type { VerifyOptions } from './verify.ts';
 
 const USAGE_EXIT_CODE = 2;
 const INTERRUPTED_EXIT_CODE = 130;
 const SERVER_COMMANDS = ['serve', 'worker', 'selftest'];
-const LOCAL_NETWORK_COMMANDS = ['fix', 'replay', 'doctor'];
+const LOCAL_NETWORK_COMMANDS = ['fix', 'verify', 'replay', 'doctor'];
 
 /** Each command's code is loaded only when it runs, so that `--help` is quick and `fix` does not load GitHub's. */
 function program(signal: AbortSignal): Command {
@@ -61,6 +62,13 @@ function program(signal: AbortSignal): Command {
       runLocal(async () => (await import('./fix.ts')).fix(text, options, signal)),
     );
 
+  redgreen
+    .command('verify')
+    .description("show whether the current branch's new tests prove its change, with no model")
+    .option('--repo <dir>', 'the repository', '.')
+    .option('--base <ref>', "what the branch is compared with (default: origin's default branch, main or master)")
+    .option('--json', 'print the result as one JSON object')
+    .action((options: VerifyOptions) => runLocal(async () => (await import('./verify.ts')).verify(options, signal)));
   redgreen
     .command('locate')
     .description('rank the files that an issue is likely about, with no model')
