@@ -11,6 +11,7 @@ const BENCHMARKS: Record<string, Benchmark> = {
   'recall-speed': () => import('./recall/speed.ts'),
   prepare: () => import('./prepare.ts'),
   production: () => import('./production/run.ts'),
+  proof: () => import('./proof/run.ts'),
   small: () => import('./small/run.ts'),
   trial: () => import('./trial.ts'),
 };
