@@ -11,6 +11,10 @@ const USUAL_LOCATION = /^(?:(?:tests?|requirements)\/)?[^/]+$/;
 const MAIN_PURPOSE = /^(?:|base|common|main|default)$/;
 const LOCKFILES = { 'uv.lock': 'uv', 'poetry.lock': 'poetry' } as const;
 
+/** A linter's hook in `.pre-commit-config.yaml`, with its version as the revision or in a `frozen` comment. */
+const PINNED_HOOK =
+  /\/(?:mirrors-)?(ruff|flake8|mypy)(?:-pre-commit)?(?:\.git)?['"]?\s{1,40}rev: (?:\w{40} {1,9}# frozen: )?['"]?v?(\d{1,4}(?:\.\d{1,4}){1,3})/gi;
+
 const lockSchema = z.object({ package: z.array(z.object({ name: z.string(), version: z.string().optional() })) });
 
 /** What a tree's manifests say about installing it. */
@@ -28,6 +32,8 @@ export interface Manifests {
   readonly members: readonly string[];
   /** `name==version` for each package that the lockfile has at one version. */
   readonly pins: readonly string[];
+  /** The version of each linter that pre-commit runs. */
+  readonly hookVersions: ReadonlyMap<string, string>;
   /** The text of `setup.py`, `setup.cfg` and `tox.ini`, whose meaning only their own tools know. */
   readonly legacy: string;
   /** The oldest Python that the project supports, as "3.9". */
@@ -53,6 +59,12 @@ export async function readManifests(files: TreeFiles): Promise<Manifests> {
     requirements: [...new Set([pyproject, ...members.values()].flatMap(testRequirements))].filter(isExternal),
     members: [...members.keys()],
     pins: lockfile ? pinsOf(await read(lockfile)).filter(isExternal) : [],
+    hookVersions: new Map(
+      Array.from((await read('.pre-commit-config.yaml')).matchAll(PINNED_HOOK), ([, name = '', version = '']) => [
+        name.toLowerCase(),
+        version,
+      ]),
+    ),
     legacy: (await Promise.all(['setup.py', 'setup.cfg', 'tox.ini'].map(read))).join('\n'),
     oldestPython: oldestPython(pyproject),
   };

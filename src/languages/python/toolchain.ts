@@ -114,8 +114,14 @@ export function findAnalysers(manifests: Manifests, { lint, typecheck }: Command
   const named = customLines.flatMap((line) => /\b(?:ruff|flake8|mypy)\b/.exec(line) ?? []);
   return {
     commands: [...detected, ...customLines.map(asWritten)],
-    packages: [...tools.map(({ name }) => name), ...named],
+    packages: [...tools.map(({ name }) => name), ...named].map((name) => atOwnVersion(manifests, name)),
   };
+}
+
+/** A newer linter reports what the project's own does not. The lockfile's version comes first, then pre-commit's. */
+function atOwnVersion({ pins, hookVersions }: Manifests, name: string): string {
+  const version = hookVersions.get(name);
+  return version && !pins.some((pin) => pin.startsWith(`${name}==`)) ? `${name}==${version}` : name;
 }
 
 function linters({ paths, pyproject, legacy }: Manifests): KnownAnalyser[] {

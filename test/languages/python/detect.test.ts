@@ -3,6 +3,7 @@ import { addToPyproject, addToRequirements } from '../../../src/languages/python
 import { readManifests } from '../../../src/languages/python/manifests.ts';
 import { clausesOf } from '../../../src/languages/python/poetry.ts';
 import { isFromIndex, requirementLines } from '../../../src/languages/python/requirements.ts';
+import { findAnalysers } from '../../../src/languages/python/toolchain.ts';
 import { useSandbox } from '../../support/sandbox.ts';
 import { checkOut, type Files, manifest, projectOf, treeOf } from '../repository.ts';
 
@@ -193,4 +194,14 @@ test.each([
   ],
 ])('under `%s`, the command for %s finds that file', async (test, file, command) => {
   expect((await projectOf({ 'setup.py': '', [file]: '' }, { test })).commandFor([file])).toBe(command);
+});
+
+test('a linter is installed at the version that pre-commit runs, unless the lockfile has one', async () => {
+  const hooks = `- repo: https://github.com/pre-commit/mirrors-mypy\r\n  rev: 'v1.8.0'\r\n- repo: https://github.com/PyCQA/flake8\n  rev: ${'a'.repeat(40)}  # frozen: 6.0.0\n`;
+  const packagesFor = async (files) => {
+    const manifests = await manifestsOf({ '.flake8': '', 'mypy.ini': '', '.pre-commit-config.yaml': hooks, ...files });
+    return findAnalysers(manifests, { lint: null, typecheck: null }).packages;
+  };
+  expect(await packagesFor({})).toEqual(['flake8==6.0.0', 'mypy==1.8.0']);
+  expect(await packagesFor({ 'uv.lock': '[[package]]\nname = "mypy"\nversion = "1.9.0"\n' })).toContain('mypy');
 });
