@@ -6,6 +6,7 @@ import { reproducesFirst, routeOf } from '../../core/task/routes.ts';
 import { changeOf, isAboutDocument, standingChallenges } from '../../core/task/state.ts';
 import { findTests } from '../../languages/probes.ts';
 import type { Project } from '../../languages/project.ts';
+import { shorten } from '../../lib/text.ts';
 import { placeOf } from '../../messages/evidence.ts';
 import { runnable } from '../shared/base-run.ts';
 import { type GateResult, runGate } from '../shared/gate.ts';
@@ -17,6 +18,8 @@ const PROMPTS = [new URL('prompt.md', import.meta.url)];
 /** After this many sets of failing tests, or one that was overruled, the tester only reads. So it cannot loop. */
 const MAX_CHALLENGES = 2;
 const MAX_FAILING_TESTS = 8;
+/** The coder can run the tests for more. */
+const MAX_MESSAGE_CHARS = 400;
 const STILL_FAILING: Review = { summary: "The tester's earlier tests still fail.", findings: [], unseen: [] };
 
 /** Judges the change's tests, and tries the change with tests of its own. */
@@ -110,7 +113,7 @@ function withResults({ state }: StageContext, review: Review, tests: readonly Ow
         path: state.kind === 'review' ? null : file,
         line: null,
         title: `"${name}" fails on the change, and ${result === 'regression' ? 'passes without it' : 'without it too'}`,
-        detail: withoutLibraryFrames(message),
+        detail: shorten(withoutLibraryFrames(message), MAX_MESSAGE_CHARS),
         ...(state.kind !== 'review' && { basis: 'test' }),
       }),
     );

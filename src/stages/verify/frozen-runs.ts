@@ -9,6 +9,7 @@ import type { Suite } from './suite.ts';
 
 /** Altered code may loop forever, so its run gets a few times what the unaltered code took, and this much more. */
 const TIME_LIMIT = { factor: 3, extraSeconds: 10 };
+const RULE_PATIENCE = 10;
 
 /** What applying one rule showed. */
 export type RuleResult =
@@ -63,10 +64,14 @@ export class FrozenRuns {
     return await (await checkouts.project(tree)).runTests(checkout.sandbox, this.files);
   }
 
-  /** Runs them on an altered form of the checkout's tree, with a short time limit. */
-  async on(checkout: Checkout, tree: string): Promise<TestRun> {
+  /** Runs them on an altered form of the checkout's tree. A rule must not lapse on a busy machine, so the limit is long. */
+  async on(
+    checkout: Checkout,
+    tree: string,
+    maxSeconds: number = timeLimitFor(this.#suite.seconds) * RULE_PATIENCE,
+  ): Promise<TestRun> {
     await checkout.switchTo(tree);
-    const project = await this.#context.checkouts.project(tree, timeLimitFor(this.#suite.seconds));
+    const project = await this.#context.checkouts.project(tree, maxSeconds);
     return project.runTests(checkout.sandbox, this.files);
   }
 

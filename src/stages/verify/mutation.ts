@@ -34,12 +34,13 @@ export async function findUnguarded(
   const { mirror, checkouts, task } = context;
   const budget = task.settings.limits.mutation_seconds;
   const deadline = performance.now() + budget * 1000;
-  const project = await checkouts.project(parts.tree, timeLimitFor(suite.seconds));
+  const maxSeconds = timeLimitFor(suite.seconds);
+  const project = await checkouts.project(parts.tree, maxSeconds);
   const isQuick = suite.run.level === 'suite' || suite.seconds <= budget * MAX_SUITE_SHARE;
   const otherFiles = isQuick ? suite.files : await affectedTests(context, project);
   const survives = async ({ path, content }: Variant): Promise<boolean> => {
     const tree = await mirror.trees.overwrite(parts.tree, path, content());
-    if (!runs.isGreen(await runs.on(checkout, tree))) return false;
+    if (!runs.isGreen(await runs.on(checkout, tree, maxSeconds))) return false;
     if (runs.files.length === 0 || otherFiles?.every((file) => runs.files.includes(file))) return true;
     const run = await project.runTests(checkout.sandbox, otherFiles);
     const { broken, unloaded } = compare(suite.run, run);

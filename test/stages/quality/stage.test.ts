@@ -10,7 +10,7 @@ test('an install that fails after verification is an error to retry, and does no
     project: async () => ({ analysers: [{ command: 'eslint .' }] }),
     installed: () => Promise.reject(new InstallError('import', 'It does not install', step)),
   };
-  const state = { pins: pinsAt('c0'), candidate: { change: change('tree') } };
+  const state = { pins: pinsAt('c0'), candidate: { change: change('tree'), verdicts: {} } };
 
   expect(await quality.run({ state, checkouts, mirror: { trees: { of: async () => 'base' } } })).toEqual({
     status: 'errored',
