@@ -1,5 +1,5 @@
 // What a language must say for Redgreen to alter its code and tests for one run. `probes.ts` applies it.
-import type { Node } from './syntax-tree.ts';
+import type { Node } from 'web-tree-sitter';
 
 /** A planted case fails with the first word when its assertions work, and with the second when one lets it through. */
 export const [CANARY, DISARMED] = ['redgreen-canary', 'redgreen-disarmed'];
