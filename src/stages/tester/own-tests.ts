@@ -104,11 +104,13 @@ export async function keepOnly(
     const definitions = all.filter((test) => !all.some((outer) => outer.start < test.start && test.end <= outer.end));
     const defines = ({ title }: TestDefinition, test: OwnTest): boolean => title !== null && isTitled(test, title);
     const hasUntitled = own.some((test) => !definitions.some((definition) => defines(definition, test)));
-    const isWanted = (definition: TestDefinition): boolean =>
-      !knownBodies.has(definition.body) &&
-      (definition.title === null || project.level === 'suite'
-        ? hasUntitled
-        : own.some((test) => defines(definition, test)));
+    const isWanted = (definition: TestDefinition): boolean => {
+      const isKnown = knownBodies.has(definition.body);
+      // Tests that share a body may still differ in the rows of a table, and then their titles are computed or repeat.
+      if (definition.title === null) return hasUntitled;
+      const cases = own.filter((test) => project.level === 'suite' || defines(definition, test));
+      return cases.length > (isKnown ? 1 : 0);
+    };
     const unwanted = definitions.filter((definition) => !isWanted(definition));
     const hasTests = definitions.length > 0 ? unwanted.length < definitions.length : own.length > 0;
     if (hasTests) kept.push({ path, content: withoutLines(content, unwanted) });

@@ -1,4 +1,5 @@
 import type { Reproduction } from '../../../src/core/task/outcome.ts';
+import { keepOnly } from '../../../src/stages/tester/own-tests.ts';
 import { verified } from '../../core/pipeline/simulation.ts';
 import {
   BUGGY_SUM,
@@ -46,6 +47,16 @@ test('on a right fix, only the tests that add a case are shipped', async () => {
   expect(output).toMatchObject({ findings: [], ownTests: { ran: 3, redToGreen: 2, failing: 0 } });
   expect(await task.read(output.extendedTree, MORE)).toBe(nodeTests(IMPORT_SUM, { 'two others': CASES['two others'] }));
   expect(task.model.prompts('tester')[0]).toContain('<test_author_says>\nThe loop starts at 1.');
+});
+
+test('a table of new rows is shipped, although a frozen test has the same body', async () => {
+  const body = '(name, () => { assert.equal(sum([1, 2, 3]), 6); });';
+  const content = `${nodeTests(IMPORT_SUM, {})}for (const name of ['a', 'b']) test${body}\n`;
+  const wanted = ['a', 'b'].map((name) => ({ id: name, name, file: MORE }));
+  const project = { level: 'test', isRunnableTest: () => true };
+  const known = new Set(['{assert.equal(sum([1,2,3]),6);}']);
+
+  expect(await keepOnly(project, [{ path: MORE, content }], wanted, known)).toEqual([{ path: MORE, content }]);
 });
 
 test('a failing test reaches the coder, is run again with no model while it fails, and is shipped once it passes', async () => {
