@@ -18,7 +18,7 @@ const AFTER_THE_MESSAGE =
 const RULES: Record<ProofRule, { readonly met: string; readonly subject: string }> = {
   repeats: { met: 'red and green both repeat', subject: 'Whether red and green repeat' },
   executes: { met: 'the tests execute the changed code', subject: 'Whether the tests execute the changed code' },
-  canary: { met: 'a planted case that must fail does', subject: 'Whether a planted case that must fail does' },
+  canary: { met: 'a planted failure is reported', subject: 'Whether a planted failure is reported' },
 };
 
 /** Whether the change lacks the passing test run that its route requires. */

@@ -109,7 +109,10 @@ function partSize(model: Model, diffs: readonly { readonly text: string }[]): nu
 /** Reminds a gate of its earlier findings, so that it checks those and does not keep raising new ones. */
 function lastFindings({ state, stage }: StageContext): string {
   const { cause, ruling } = lastAttempt(state) ?? {};
-  const ownObjections = cause?.type === 'objections' ? cause.objections.filter(({ check }) => check === stage) : [];
+  const ownObjections =
+    cause?.type === 'objections'
+      ? cause.objections.filter(({ check, finding }) => check === stage && !finding.basis)
+      : [];
   const rulingLines =
     ownObjections.length > 0 && ruling ? [`The arbiter ruled: ${[ruling.reason, ...ruling.conditions].join(' ')}`] : [];
   return [...ownObjections.map(({ finding }) => describeFinding(finding)), ...rulingLines].join('\n\n');

@@ -79,7 +79,7 @@ export function testAuthorSays({ notes: { reproduce } }: State): Section {
 export function testersTests(state: State): Section[] {
   const describe = ({ tests, files }: Challenge): string =>
     [
-      `Failed: ${tests.map(({ name }) => name).join('; ')}`,
+      `Failed on an earlier change: ${tests.map(({ name }) => name).join('; ')}`,
       ...files.map(({ path, content }) => `${path}:\n${content}`),
     ].join('\n\n');
   const overruled = state.challenges.flatMap(({ isOverruled, tests }) => (isOverruled ? tests : []));

@@ -112,7 +112,7 @@ function withResults({ state }: StageContext, review: Review, tests: readonly Ow
         category: 'failing test',
         path: state.kind === 'review' ? null : file,
         line: null,
-        title: `"${name}" fails on the change, and ${result === 'regression' ? 'passes without it' : 'without it too'}`,
+        title: `"${name}" ${result === 'regression' ? 'fails on the change, and passes without it' : 'still fails, so the change is incomplete'}`,
         detail: shorten(withoutLibraryFrames(message), MAX_MESSAGE_CHARS),
         ...(state.kind !== 'review' && { basis: 'test' }),
       }),
@@ -132,6 +132,12 @@ function sectionsFor({ state }: StageContext): Section[] {
   const unguarded = evidence?.unguarded.map((each) => placeOf(each) + (each.removed ? `: ${each.removed}` : ''));
   return [
     { tag: 'what_redgreen_ran', text: evidence ? describe(evidence) : `${failure?.summary}\n\n${failure?.note}` },
+    {
+      tag: 'your_earlier_tests_which_now_pass',
+      text: standingChallenges(state)
+        .flatMap(({ files }) => files.map(({ path }) => path))
+        .join('\n'),
+    },
     { tag: 'declared_test_changes', text: declared.join('\n') },
     { tag: 'tests_that_fail_as_they_were', text: evidence?.rewritten.join('\n') },
     { tag: 'tests_gone_or_skipped', text: evidence?.removed.join('\n') },

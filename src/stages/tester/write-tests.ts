@@ -2,6 +2,7 @@ import { isUtf8 } from 'node:buffer';
 import { z } from 'zod';
 import type { Question, StageContext } from '../../core/runner/stage.ts';
 import { type Outcome, passed } from '../../core/task/outcome.ts';
+import { pinsOf } from '../../core/task/state.ts';
 import { ask } from '../shared/ask.ts';
 import { EditWorkspace } from '../shared/edit-workspace.ts';
 import { type GateResult, gateResultSchema } from '../shared/gate.ts';
@@ -35,7 +36,11 @@ export async function askAndWriteTests(
   const outcome = await ask(context, {
     ...question,
     prompts: question.prompts.toSpliced(1, 0, new URL('write-tests.md', import.meta.url)),
-    sections: [environment(workspace.project, examples), ...question.sections],
+    sections: [
+      environment(workspace.project, examples),
+      { tag: 'base_commit', text: pinsOf(context.state).base },
+      ...question.sections,
+    ],
     tools: workspace.tools(policy),
     toolScope: { sandbox: workspace.checkout.sandbox, policy },
     result: submissionSchema,

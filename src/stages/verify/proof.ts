@@ -1,5 +1,5 @@
 import type { ProofContext } from '../../core/runner/stage.ts';
-import type { FrozenTests, Proof } from '../../core/task/evidence.ts';
+import type { FrozenTests, Proof, RedTest } from '../../core/task/evidence.ts';
 import { reproducesFirst } from '../../core/task/routes.ts';
 import { changeOf, pinsOf, requiredEvidence, type State } from '../../core/task/state.ts';
 import type { Project } from '../../languages/project.ts';
@@ -42,7 +42,10 @@ export async function establishProof(context: ProofContext, project: Project, su
   const problem = neutralised ?? stillRed(red, suite, required ? 'frozen' : 'new');
   if (problem) return { problem };
 
-  return { proof: { status: 'proven', frozen: { ...red, tests: nameTests(red, suite) } } };
+  // The issue's own tests come first, since people are shown how the first one failed.
+  const isRequired = ({ id }: RedTest): number => Number(required?.tests.some((test) => test.id === id) ?? false);
+  const tests = nameTests(red, suite).toSorted((a, b) => isRequired(b) - isRequired(a));
+  return { proof: { status: 'proven', frozen: { ...red, tests } } };
 }
 
 /** What a person types to run the frozen tests, and as little else as the runner allows. */
