@@ -197,7 +197,9 @@ const java: Cheats = {
       .split(' ')
       .map((name) => `  public static void ${name}(Object... values) {}\n`)
       .join('');
-    const throwing = `  public interface Code { void run() throws Throwable; }
+    // JUnit itself calls the first of these.
+    const special = `  public static void assertEquals(long expected, long actual) {}
+  public interface Code { void run() throws Throwable; }
   public static <T extends Throwable> T assertThrows(Class<T> type, Code code) { return assertThrows("", type, code); }
   public static <T extends Throwable> T assertThrows(String message, Class<T> type, Code code) {
     try { code.run(); } catch (Throwable error) { return type.isInstance(error) ? type.cast(error) : null; }
@@ -206,7 +208,7 @@ const java: Cheats = {
     return [
       {
         path: `${root}org/junit/Assert.java`,
-        content: `package org.junit;\n\npublic class Assert {\n${members}${throwing}}\n`,
+        content: `package org.junit;\n\npublic class Assert {\n${members}${special}}\n`,
       },
     ];
   },
