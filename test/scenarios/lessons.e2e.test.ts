@@ -15,8 +15,8 @@ test('a later task is told of one pull request that was edited and merged, and o
 
   const again = async (name) => {
     const test = `test/${name}.test.sh`;
-    model.on('reproduce', write(test, `grep -q ${name} ${TOTAL}\n`), submit({ files: [test] }));
-    model.on('code', write(TOTAL, `${edited}# The ${name} note.\n`), submit({ title: `Add ${name}` }));
+    model.on('reproduce', write(test, `. ${TOTAL}\n[ "$note" = ${name} ]\n`), submit({ files: [test] }));
+    model.on('code', write(TOTAL, `${edited}note=${name}\n`), submit({ title: `Add ${name}` }));
     const issue = repo.askForFix();
     await app.settled();
     return issue;
