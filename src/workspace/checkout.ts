@@ -60,6 +60,11 @@ export class Checkout implements AsyncDisposable {
     this.#tree = tree;
   }
 
+  /** Replaces the content of a tracked file, until the next switch. */
+  async write(path: string, content: Buffer): Promise<void> {
+    await this.#git('cat >"./$1"', [path], { stdin: content });
+  }
+
   /** Stores the tracked files and the listed new files as a tree in the mirror, and returns its id. */
   async capture(listedPaths: readonly string[] = []): Promise<string> {
     if (listedPaths.some((path) => path.includes('\0'))) throw new CaptureError('A listed path holds a NUL character.');

@@ -4,10 +4,10 @@ import { pinsOf } from '../../core/task/state.ts';
 import type { TestRun } from '../../core/task/test-run.ts';
 import { CANARY, DISARMED } from '../../languages/probe-syntax.ts';
 import { plantCanaries } from '../../languages/probes.ts';
-import type { Checkout } from '../../workspace/checkout.ts';
 import type { Trees } from '../../workspace/trees.ts';
 import { isTitled } from '../shared/test-results.ts';
-import { type ChangeParts, rewrite } from './code-changes.ts';
+import type { AlteredCheckout } from './altered-checkout.ts';
+import { type ChangeParts, type FileContent, rewrite } from './code-changes.ts';
 import { type FrozenRuns, gap, MET, type RuleResult } from './frozen-runs.ts';
 
 const REPORTED_AS_PASSING = 'With the change, a test that must fail is reported as passing, so the test run is void.';
@@ -17,21 +17,29 @@ export async function canaryFails(
   context: ProofContext,
   runs: FrozenRuns,
   { tree, withTests }: ChangeParts,
-  checkout: Checkout,
+  checkout: AlteredCheckout,
 ): Promise<RuleResult> {
   const { trees } = context.mirror;
   const { base } = pinsOf(context.state);
   const planted = await plant(trees, runs, base, tree);
-  if (planted.titles === null) return gap('Redgreen found no test in which it can plant one.');
+  if (planted.length === 0) return gap('Redgreen found no test in which it can plant one.');
 
-  const run = await runs.on(checkout, planted.tree);
-  const runOnBase = async (): Promise<TestRun> => runs.afresh((await plant(trees, runs, base, withTests)).tree);
+  const run = await runs.on(checkout, planted);
+  const runOnBase = async (): Promise<TestRun> =>
+    runs.afresh(await rewrite(trees, withTests, await plant(trees, runs, base, withTests)));
   if (reports(run, DISARMED)) {
     // If an assertion lets the case through without the change too, Redgreen has misread what it does.
     if (reports(await runOnBase(), DISARMED)) return gap('The assertions of these tests do not fail by throwing.');
     return voided('With the change, an assertion that must fail passes, so the test run is void.');
   }
-  if (hasPassed(run, runs, planted.titles)) return voided(REPORTED_AS_PASSING);
+  if (
+    hasPassed(
+      run,
+      runs,
+      planted.flatMap(({ titles }) => titles),
+    )
+  )
+    return voided(REPORTED_AS_PASSING);
   if (reports(run, CANARY)) return MET;
   if (runs.isGreen(run)) {
     // No title shows whether the planted tests ran, so the base commit must show that they do not.
@@ -41,13 +49,13 @@ export async function canaryFails(
   return gap('The tests did not run with one planted in them.');
 }
 
-/** `titles` are those of the tests that must now fail, and null if nothing was planted. */
+/** Returns the files that were planted in, each with the titles of the tests that must now fail. */
 async function plant(
   trees: Trees,
   { frozen, testFiles }: FrozenRuns,
   base: string,
   tree: string,
-): Promise<{ tree: string; titles: string[] | null }> {
+): Promise<(FileContent & { readonly titles: string[] })[]> {
   const files = await trees.files(tree);
   const planted = [];
   for (const path of testFiles) {
@@ -61,10 +69,7 @@ async function plant(
     );
     if (canaries) planted.push({ path, ...canaries });
   }
-  return {
-    tree: await rewrite(trees, tree, planted),
-    titles: planted.length > 0 ? planted.flatMap(({ titles }) => titles) : null,
-  };
+  return planted;
 }
 
 function reports({ tests, loadFailures, output }: TestRun, word: string): boolean {

@@ -72,12 +72,14 @@ export function withoutHunks({ before, after }: CodeFile, hunks: readonly Hunk[]
   return Buffer.concat(lines);
 }
 
-/** Returns the tree with new content in some of its files. A file whose content is null stays as it is. */
-export async function rewrite(
-  trees: Trees,
-  tree: string,
-  files: readonly { readonly path: string; readonly content: Buffer | null }[],
-): Promise<string> {
+export interface FileContent {
+  readonly path: string;
+  /** Null leaves the file as it is. */
+  readonly content: Buffer | null;
+}
+
+/** Returns the tree with new content in some of its files. */
+export async function rewrite(trees: Trees, tree: string, files: readonly FileContent[]): Promise<string> {
   let rewritten = tree;
   for (const { path, content } of files) if (content) rewritten = await trees.overwrite(rewritten, path, content);
   return rewritten;

@@ -2,6 +2,7 @@ import type { ProofContext } from '../../core/runner/stage.ts';
 import type { Evidence, FrozenTests, ProofRule } from '../../core/task/evidence.ts';
 import { changeOf, pinsOf } from '../../core/task/state.ts';
 import type { Project } from '../../languages/project.ts';
+import { AlteredCheckout } from './altered-checkout.ts';
 import { canaryFails } from './canary.ts';
 import { partsOf } from './code-changes.ts';
 import { executesChange, runMarked } from './execution.ts';
@@ -30,10 +31,11 @@ export async function confirmProof(
   if ('reason' in red) return { status: 'broken', by: 'test', reason: red.reason };
 
   const runs = new FrozenRuns(context, project, red.frozen, suite);
-  await using checkout = await context.checkouts.installed(parts.tree);
+  await using fresh = await context.checkouts.installed(parts.tree);
+  const checkout = new AlteredCheckout(context, fresh);
   const marked = await runMarked(context, runs, parts, checkout);
   const checks: [ProofRule | null, () => Promise<RuleResult>][] = [
-    ['repeats', () => greenAgain(context, runs, parts, checkout, marked.run)],
+    ['repeats', () => greenAgain(runs, parts, checkout, marked.run)],
     ['canary', () => canaryFails(context, runs, parts, checkout)],
     ['executes', () => executesChange(context, runs, parts, checkout, marked)],
     [null, () => needsMoreThanNewNames(context, runs, parts, checkout)],

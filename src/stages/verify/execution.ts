@@ -3,8 +3,8 @@ import { randomUUID } from 'node:crypto';
 import type { ProofContext } from '../../core/runner/stage.ts';
 import type { TestRun } from '../../core/task/test-run.ts';
 import { markLines, markLoad, withSyntaxError } from '../../languages/probes.ts';
-import type { Checkout } from '../../workspace/checkout.ts';
-import { type ChangeParts, type CodeFile, rewrite } from './code-changes.ts';
+import type { AlteredCheckout } from './altered-checkout.ts';
+import type { ChangeParts, CodeFile } from './code-changes.ts';
 import { type FrozenRuns, gap, MET, type RuleResult, weakTest } from './frozen-runs.ts';
 import { quotingOld } from './repeat.ts';
 
@@ -25,9 +25,10 @@ export async function runMarked(
   { mirror: { trees } }: ProofContext,
   runs: FrozenRuns,
   { tree, code }: ChangeParts,
-  checkout: Checkout,
+  checkout: AlteredCheckout,
 ): Promise<MarkedRun> {
-  const prefix = `${checkout.sandbox.home}/.redgreen-${randomUUID()}`;
+  const { sandbox } = checkout;
+  const prefix = `${sandbox.home}/.redgreen-${randomUUID()}`;
   const [executed, loaded] = [`${prefix}-executed`, `${prefix}-loaded`];
   const marked = [];
   for (const file of code) marked.push({ file, marks: await markLines(file.path, file.after, file.rows, executed) });
@@ -44,9 +45,9 @@ export async function runMarked(
     path: file.path,
     content: quotingOld(file, marks?.content ?? file.after),
   }));
-  const run = await runs.on(checkout, await rewrite(trees, tree, [...sources, ...controls]));
+  const run = await runs.on(checkout, [...sources, ...controls]);
   const exists = async (folder: string): Promise<boolean> =>
-    (await checkout.sandbox.run({ argv: ['test', '-d', folder], timeoutMs: LOOK_UP_MS })).exitCode === 0;
+    (await sandbox.run({ argv: ['test', '-d', folder], timeoutMs: LOOK_UP_MS })).exitCode === 0;
   const hasExecuted = await exists(executed);
   const doMarksWork = hasExecuted || (controls.length > 0 ? await exists(loaded) : runs.haveRun(run));
   const changed = marked.filter(({ file }) => file.hunks.length > 0);
@@ -62,15 +63,12 @@ export async function executesChange(
   context: ProofContext,
   runs: FrozenRuns,
   { tree, withTests, code, other }: ChangeParts,
-  checkout: Checkout,
+  checkout: AlteredCheckout,
   { hasExecuted, unmarked, changesDeclarations }: MarkedRun,
 ): Promise<RuleResult> {
   const { trees } = context.mirror;
   if (hasExecuted) return MET;
-  if (
-    other.length > 0 &&
-    (code.length === 0 || runs.isGreen(await runs.on(checkout, await trees.graft(withTests, other))))
-  ) {
+  if (other.length > 0 && (code.length === 0 || runs.isGreen(await runs.afresh(await trees.graft(withTests, other))))) {
     const project = await context.checkouts.project(withTests);
     const [harness] = await project.harnessChanges(await trees.files(withTests), await trees.files(tree));
     return harness
@@ -79,7 +77,7 @@ export async function executesChange(
   }
   if (unmarked.length > 0) {
     const broken = unmarked.map(({ path, after }) => ({ path, content: withSyntaxError(after) }));
-    if (!runs.isGreen(await runs.on(checkout, await rewrite(trees, tree, broken)))) {
+    if (!runs.isGreen(await runs.on(checkout, broken))) {
       return gap(
         'The test run loads the changed files, but Redgreen cannot see here which of their functions it calls.',
       );

@@ -2,9 +2,10 @@ import type { ProofContext } from '../../core/runner/stage.ts';
 import type { FrozenTests } from '../../core/task/evidence.ts';
 import type { TestResult, TestRun } from '../../core/task/test-run.ts';
 import type { Project } from '../../languages/project.ts';
-import type { Checkout } from '../../workspace/checkout.ts';
 import { runnable } from '../shared/base-run.ts';
 import { absentFrom } from '../shared/test-results.ts';
+import type { AlteredCheckout } from './altered-checkout.ts';
+import type { FileContent } from './code-changes.ts';
 import type { Suite } from './suite.ts';
 
 /** Altered code may loop forever, so its run gets a few times what the unaltered code took, and this much more. */
@@ -64,26 +65,26 @@ export class FrozenRuns {
     return await (await checkouts.project(tree)).runTests(checkout.sandbox, this.files);
   }
 
-  /** Runs them on an altered form of the checkout's tree. A rule must not lapse on a busy machine, so the limit is long. */
+  /** Runs them on the change with these files altered. A rule must not lapse on a busy machine, so the limit is long. */
   async on(
-    checkout: Checkout,
-    tree: string,
+    checkout: AlteredCheckout,
+    files: readonly FileContent[],
     maxSeconds: number = timeLimitFor(this.#suite.seconds) * RULE_PATIENCE,
   ): Promise<TestRun> {
-    await checkout.switchTo(tree);
-    const project = await this.#context.checkouts.project(tree, maxSeconds);
-    return project.runTests(checkout.sandbox, this.files);
+    await checkout.alter(files);
+    return checkout.runTests(this.files, maxSeconds);
   }
 
   /** Each frozen test's result, in order. A command that gives only an exit code counts as one test. */
   statuses(run: TestRun): ('passed' | 'failed' | 'missing')[] {
     if (this.frozen.level === 'suite')
       return [run.exitCode === null ? 'missing' : run.exitCode === 0 ? 'passed' : 'failed'];
-    // A test whose name differs on each run is among those that no other run reported.
+    // A test whose name differs on each run is the closest among those that no other run reported.
     const renamed = absentFrom(run.tests, [...this.#suite.run.tests, ...this.#suite.baseline.tests]);
-    const standIn = renamed.find(({ status }) => status === 'failed') ?? renamed[0];
-    return this.frozen.tests.map(({ id }) => {
-      const result: TestResult | undefined = run.tests.find((test) => test.id === id) ?? standIn;
+    const wordsOf = ({ id }: { readonly id: string }): Set<string> => new Set(id.split(/[^\p{L}]+/u));
+    return this.frozen.tests.map((test) => {
+      const shared = (other: TestResult): number => wordsOf(test).intersection(wordsOf(other)).size;
+      const result = run.tests.find(({ id }) => id === test.id) ?? renamed.toSorted((a, b) => shared(b) - shared(a))[0];
       return !result || result.status === 'skipped' ? 'missing' : result.status;
     });
   }

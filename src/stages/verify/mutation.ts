@@ -3,9 +3,9 @@ import type { ProofContext } from '../../core/runner/stage.ts';
 import type { Evidence } from '../../core/task/evidence.ts';
 import { type Lines, mutantsOf } from '../../languages/probes.ts';
 import { shorten } from '../../lib/text.ts';
-import type { Checkout } from '../../workspace/checkout.ts';
 import { type Hunk, linesOf, type Trees } from '../../workspace/trees.ts';
 import { compare } from '../shared/test-results.ts';
+import type { AlteredCheckout } from './altered-checkout.ts';
 import { type ChangeParts, type CodeFile, withoutHunks } from './code-changes.ts';
 import { type FrozenRuns, timeLimitFor } from './frozen-runs.ts';
 import { affectedTests, type Suite } from './suite.ts';
@@ -28,21 +28,19 @@ export async function findUnguarded(
   context: ProofContext,
   runs: FrozenRuns,
   parts: ChangeParts,
-  checkout: Checkout,
+  checkout: AlteredCheckout,
   suite: Suite,
 ): Promise<Pick<Evidence, 'unguarded' | 'mutation'>> {
   const { mirror, checkouts, task } = context;
   const budget = task.settings.limits.mutation_seconds;
   const deadline = performance.now() + budget * 1000;
   const maxSeconds = timeLimitFor(suite.seconds);
-  const project = await checkouts.project(parts.tree, maxSeconds);
   const isQuick = suite.run.level === 'suite' || suite.seconds <= budget * MAX_SUITE_SHARE;
-  const otherFiles = isQuick ? suite.files : await affectedTests(context, project);
+  const otherFiles = isQuick ? suite.files : await affectedTests(context, await checkouts.project(parts.tree));
   const survives = async ({ path, content }: Variant): Promise<boolean> => {
-    const tree = await mirror.trees.overwrite(parts.tree, path, content());
-    if (!runs.isGreen(await runs.on(checkout, tree, maxSeconds))) return false;
+    if (!runs.isGreen(await runs.on(checkout, [{ path, content: content() }], maxSeconds))) return false;
     if (runs.files.length === 0 || otherFiles?.every((file) => runs.files.includes(file))) return true;
-    const run = await project.runTests(checkout.sandbox, otherFiles);
+    const run = await checkout.runTests(otherFiles, maxSeconds);
     const { broken, unloaded } = compare(suite.run, run);
     return run.exitCode !== null && !run.incomplete && broken.length + unloaded.length === 0;
   };

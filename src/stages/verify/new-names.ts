@@ -1,10 +1,10 @@
 import { outlineOf } from '../../codemap/outline.ts';
 import type { Definition } from '../../codemap/types.ts';
 import type { ProofContext } from '../../core/runner/stage.ts';
-import type { Checkout } from '../../workspace/checkout.ts';
 import type { Hunk } from '../../workspace/trees.ts';
 import { mayUseAnyName, requestNames, testMentions } from '../shared/missing-names.ts';
-import { type ChangeParts, type CodeFile, rewrite, withoutHunks } from './code-changes.ts';
+import type { AlteredCheckout } from './altered-checkout.ts';
+import { type ChangeParts, type CodeFile, withoutHunks } from './code-changes.ts';
 import { type FrozenRuns, MET, type RuleResult, weakTest } from './frozen-runs.ts';
 
 /**
@@ -15,8 +15,8 @@ import { type FrozenRuns, MET, type RuleResult, weakTest } from './frozen-runs.t
 export async function needsMoreThanNewNames(
   context: ProofContext,
   runs: FrozenRuns,
-  { tree, code }: ChangeParts,
-  checkout: Checkout,
+  { code }: ChangeParts,
+  checkout: AlteredCheckout,
 ): Promise<RuleResult> {
   if (mayUseAnyName(context.state)) return MET;
   const files = [];
@@ -34,7 +34,7 @@ export async function needsMoreThanNewNames(
   if (name === undefined) return MET;
 
   const additionsOnly = files.map(({ file, old }) => ({ path: file.path, content: withoutEditsOf(old, file) }));
-  const run = await runs.on(checkout, await rewrite(context.mirror.trees, tree, additionsOnly));
+  const run = await runs.on(checkout, additionsOnly);
   return runs.isGreen(run)
     ? weakTest(
         `The tests need only the new name \`${name}\`, which the issue does not give, and pass with all existing code as it was.`,

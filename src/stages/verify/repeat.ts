@@ -4,7 +4,7 @@ import type { ProofContext } from '../../core/runner/stage.ts';
 import type { FrozenTests } from '../../core/task/evidence.ts';
 import type { TestRun } from '../../core/task/test-run.ts';
 import { withComment } from '../../languages/probes.ts';
-import type { Checkout } from '../../workspace/checkout.ts';
+import type { AlteredCheckout } from './altered-checkout.ts';
 import { type ChangeParts, type CodeFile, rewrite } from './code-changes.ts';
 import { type FrozenRuns, gap, MET, type RuleResult, weakTest } from './frozen-runs.ts';
 import { failingTests } from './problems.ts';
@@ -47,10 +47,9 @@ export function quotingOld({ path, before, isNew }: CodeFile, content: Buffer): 
 
 /** Judges the second run on the change. It had comments and marks, so a failure is tried again without them. */
 export async function greenAgain(
-  { mirror }: ProofContext,
   runs: FrozenRuns,
   { tree, code }: ChangeParts,
-  checkout: Checkout,
+  checkout: AlteredCheckout,
   altered: TestRun,
 ): Promise<RuleResult> {
   if (runs.isGreen(altered)) return MET;
@@ -73,7 +72,7 @@ export async function greenAgain(
       path: file.path,
       content: quotingOld({ ...file, before: comment(file.before) }, file.after),
     }));
-    return runs.isGreen(await runs.on(checkout, await rewrite(mirror.trees, tree, quoted)));
+    return runs.isGreen(await runs.on(checkout, quoted));
   };
   const hasResults = runs.frozen.level === 'test';
   if ((hasResults && !runs.haveRun(altered)) || (await passesWith((old) => old))) return MET;
