@@ -115,7 +115,7 @@ test('a server needs a command and stages, and is read leniently', () => {
   expect(toMcpServers(parseYaml(text, mcpServersSchema).value)).toEqual([
     {
       ...{ name: 'serena', argv: ['serena', '--port', '80'], provided: ['serena'], env: {}, stages: ['code'] },
-      ...{ tools: null, keeps: ['.serena'], timeoutMs: 60_000 },
+      ...{ tools: null, keeps: ['.serena'], timeoutMs: 60_000, isTrusted: false },
     },
   ]);
 });

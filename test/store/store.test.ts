@@ -106,7 +106,7 @@ describe('the inbox', () => {
     const delivery = { id: 'd', event: 'issues', payload: JSON.stringify(AWKWARD) };
     const added = await Promise.all([1, 2, 3].map(() => inbox.addDeliveries([delivery, delivery])));
     expect(added.flatMap((ids) => [...ids])).toEqual(['d']);
-    expect(await inbox.delivery('d')).toEqual(delivery);
+    expect(await inbox.delivery('d')).toEqual({ ...delivery, receivedAt: expect.anything() });
     await inbox.finishDelivery('d');
     expect([await inbox.delivery('d'), await inbox.addDeliveries([delivery])]).toEqual([null, new Set()]);
   });

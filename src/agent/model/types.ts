@@ -88,7 +88,6 @@ export type ModelMode = 'tools' | 'guided';
 export interface BudgetHook {
   /** Returns an error to reject the call. */
   admit(): Promise<ModelError | null>;
-  /** The reply's turn is empty. */
   settle(reply: ModelReply): Promise<void>;
 }
 

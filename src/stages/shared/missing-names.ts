@@ -80,7 +80,7 @@ export async function whatIsMissing(
   for (const name of captured(syntaxes.flatMap(({ missingName }) => missingName)).filter(isTestsOwn)) {
     // At run time the bug itself may read "x is not a function", but then `x` is a name that the code has.
     if (loadFailures.includes(name) || !(await context.mirror.trees.hasWord(namesFrom, name))) {
-      return `The tests are red because \`${name}\` does not exist, and the issue does not give that name. Show the wrong behaviour through the code that is there.`;
+      return `The tests are red because \`${name}\` does not exist or is not imported, and the issue does not give that name. Show the wrong behaviour through what is there.`;
     }
   }
   return null;

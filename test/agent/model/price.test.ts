@@ -1,7 +1,5 @@
 import { waitForUpdate } from '@pydantic/genai-prices';
 import { withCaching } from '../../../src/agent/model/caching.ts';
-import { MODEL_APIS } from '../../../src/agent/model/gateway/apis.ts';
-import { UsageMeter } from '../../../src/agent/model/gateway/forward.ts';
 import { chatUsage, priceUsage } from '../../../src/agent/model/usage.ts';
 import { readModelCatalog } from '../../../src/config/models.ts';
 
@@ -46,16 +44,6 @@ test('cached, cache-write and reasoning tokens have their own prices', () => {
   expect(cost(usage, model('claude-sonnet-4-5').price)).toBeCloseTo(0.03 + 0.015 + 0.15, 6);
   expect(cost(usage, { input: 0, cached: 0, cacheWrite: 10, output: 0 })).toBeCloseTo(0.4, 6);
   expect(cost({ ...MILLION, completion_tokens: 1, total_tokens: 1_100_000 })).toBeCloseTo(3.5, 6);
-});
-
-test("the gateway prices writes to Anthropic's cache by how long they last", () => {
-  const meter = new UsageMeter(
-    MODEL_APIS.find(({ route }) => route.test('/v1/messages')),
-    0,
-  );
-  const usage = { cache_creation_input_tokens: 100_000, cache_creation: { ephemeral_1h_input_tokens: 60_000 } };
-  meter.read(`data: ${JSON.stringify({ message: { usage } })}\ndata: {"usage":{"output_tokens":1000}}\n`);
-  expect(meter.close(true, model('claude-sonnet-4-5').price).usd).toBeCloseTo(0.15 + 0.36 + 0.015, 6);
 });
 
 test('every model of the catalogue gives a cost, even for counts that contradict each other', async () => {

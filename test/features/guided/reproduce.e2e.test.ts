@@ -15,7 +15,7 @@ test('a test is placed beside its nearest, and frozen only when it is red throug
   const { output } = await task.run('reproduce');
 
   expect(task.model.requests[0].text).toMatch(/let acc = 0[\s\S]*test\/sum\.test\.js[\s\S]*NEW TEST GOES HERE/);
-  expect(task.model.requests[1].text).toContain('The test uses `expect`');
+  expect(task.model.requests[1].text).toContain('`expect` does not exist or is not imported');
   expect(output.frozen.tests).toMatchObject([{ name: 'sum counts them all' }]);
   expect(output.frozen.files.map(({ path, hunks }) => [path, hunks.join().trim()])).toEqual([
     ['test/sum.test.js', right],
