@@ -13,8 +13,8 @@ afterAll(() => Promise.all(opened.map((server) => server.close())));
 /** Serves the emulator under `/api/v3`, where the product looks for an Enterprise Server. */
 function asEnterpriseServer(target) {
   return listen(async (request, response) => {
-    // The emulator would answer git with "Not Found", which Redgreen waits out as lag.
-    if (request.url.includes('.git/')) return void response.writeHead(400).end();
+    // The emulator has neither git nor GraphQL, and Redgreen would wait out its "Not Found" as lag.
+    if (/\.git\/|graphql$/.test(request.url)) return void response.writeHead(422).end();
     const body = await readBody(request);
     const answer = await fetch(target() + request.url.replace(/^\/api\/v3/, ''), {
       method: request.method,
