@@ -8,7 +8,7 @@ const LAYERS = [
   ['agent/model/types.ts', 'agent/clip.ts'],
   ['core/task'],
   ['core/pipeline', 'config', 'languages'],
-  ['codemap'],
+  ['codemap', 'environment'],
   ['store', 'agent', 'messages'],
   ['workspace'],
   ['core/runner'],
@@ -26,11 +26,11 @@ const SOLE_IMPORTERS = {
   'hosts/github': ['probot', '@octokit'],
   codemap: ['piscina'],
   languages: ['web-tree-sitter', '@vscode/tree-sitter-wasm'],
-  'features/documents': ['docx', 'write-excel-file', 'pptxgenjs', 'fflate'],
+  'features/documents': ['docx', 'write-excel-file', 'pptxgenjs'],
   'features/mcp': ['@modelcontextprotocol'],
   'agent/model': ['openai'],
   web: ['prom-client'],
-  sandbox: ['dockerode'],
+  sandbox: ['dockerode', '@conda-org/rattler'],
   store: ['pg', 'pg-boss', '@electric-sql/pglite'],
 };
 

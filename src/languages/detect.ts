@@ -65,6 +65,7 @@ function genericToolchain({ test, lint, typecheck }: Commands): Toolchain {
   return {
     ...conventionalNaming(),
     description: test === null ? 'No known toolchain' : 'Custom test command',
+    runtimes: [],
     suite: test === null ? null : exitCodeSuite(test),
     analysers: [lint, typecheck].filter((line) => line !== null).map(asWritten),
     dependencyFolders: [],

@@ -87,7 +87,7 @@ export interface Suite {
 /** What a language detected in one repository, before `setup` and `build` are applied. */
 export interface Toolchain
   extends Naming,
-    Pick<Project, 'description' | 'dependencyFolders' | 'environmentKey' | 'dependencyChanges'> {
+    Pick<Project, 'description' | 'runtimes' | 'dependencyFolders' | 'environmentKey' | 'dependencyChanges'> {
   readonly suite: Suite | null;
   readonly generatedFiles?: Project['generatedFiles'];
   readonly inlineTests?: Project['inlineTests'];

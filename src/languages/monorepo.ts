@@ -42,6 +42,7 @@ export function joinProjects(members: readonly Member[], outside: Project): Proj
 
   return {
     description: members.map(({ folder, project }) => `${folder}: ${project.description}`).join('; '),
+    runtimes: [...new Set(members.flatMap(({ project }) => project.runtimes))],
     level,
     testCommand: commandFor([]),
     commandFor: (files, tests) => commandForTests(commandFor, files, tests),

@@ -39,6 +39,7 @@ export function overlay(toolchain: Toolchain, settings: Settings, scriptsOff: To
 
   return {
     description: toolchain.description,
+    runtimes: toolchain.runtimes,
     level: suite?.level ?? 'test',
     testCommand: suite?.commandFor([]) ?? null,
     commandFor: (files, tests) => suite && commandForTests((...chosen) => suite.commandFor(...chosen), files, tests),

@@ -1,3 +1,4 @@
+import type { RuntimeName } from '../core/task/runtimes.ts';
 import type { TestResult, TestRun } from '../core/task/test-run.ts';
 import type { TreeFiles } from '../lib/files.ts';
 import type { Shell } from '../sandbox/types.ts';
@@ -59,6 +60,8 @@ export interface Setup {
 export interface Project {
   /** For people and prompts: "Node (npm, mocha)". */
   readonly description: string;
+  /** What its commands cannot run without. */
+  readonly runtimes: readonly RuntimeName[];
   /** What a person types to run every test. Null when the repository has no tests to run. */
   readonly testCommand: string | null;
   /** `suite` means that the tests report only an exit code. */

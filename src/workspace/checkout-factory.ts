@@ -3,6 +3,7 @@ import type { State } from '../core/task/state.ts';
 import { pinsOf } from '../core/task/state.ts';
 import type { Task } from '../core/task/task.ts';
 import type { Baseline, TestRun } from '../core/task/test-run.ts';
+import { type EnvironmentPlan, planEnvironment } from '../environment/plan.ts';
 import { detectProject } from '../languages/detect.ts';
 import { installRelated, reviewInstall } from '../languages/install-review.ts';
 import type { Project, Setup, StepResult } from '../languages/project.ts';
@@ -48,14 +49,22 @@ export interface CheckoutFactoryDeps {
 /** Creates fresh checkouts for stages. Only the base commit's own install runs scripts, and only it is cached. */
 export class CheckoutFactory {
   readonly #deps: CheckoutFactoryDeps;
+  #plan: Promise<EnvironmentPlan> | undefined;
 
   constructor(deps: CheckoutFactoryDeps) {
     this.#deps = deps;
   }
 
+  /** What the base commit asks for. Every tree of the task is installed and tested by this plan. */
+  plan(): Promise<EnvironmentPlan> {
+    const { task, mirror } = this.#deps;
+    this.#plan ??= mirror.trees.files(pinsOf(task.state).base).then((base) => planEnvironment(base, task.settings));
+    return this.#plan;
+  }
+
   /** `maxSeconds` lowers the time limit of its commands. */
   async project(tree: string, maxSeconds = Number.POSITIVE_INFINITY): Promise<Project> {
-    const { settings } = this.#deps.task;
+    const { settings } = await this.plan();
     const limits = { ...settings.limits, command_seconds: Math.min(settings.limits.command_seconds, maxSeconds) };
     return detectProject(await this.#deps.mirror.trees.files(tree), { ...settings, limits });
   }
@@ -119,8 +128,9 @@ export class CheckoutFactory {
 
   async #baselineKey(tree: string, files: readonly string[] | undefined): Promise<string> {
     const { task, mirror, sandboxes } = this.#deps;
-    const { image, setup, build, test, test_one, test_report, limits, services, projects } = task.settings;
-    const settings = [setup, build, test, test_one, test_report, limits.command_seconds, services, projects];
+    const plan = await this.plan();
+    const { image, setup, build, test, test_one, test_report, limits, env, services, projects } = plan.settings;
+    const settings = [setup, build, test, test_one, test_report, limits.command_seconds, env, services, projects];
     const tip = await mirror.ancestry.tipFor(tree, pinsOf(task.state));
     const inputs = JSON.stringify([tree, files, settings, tip, await mirror.ancestry.nearestTags(tip)]);
     return hashOf(inputs, await sandboxes.toolchainId(image), await fetchedSubmodules(mirror.git, tree));

@@ -1,6 +1,7 @@
 // `docs/settings.md` is generated from the descriptions in this file.
 import { z } from 'zod';
 import { selectableStageSchema } from './routes.ts';
+import { runtimeNameSchema } from './runtimes.ts';
 
 const text = z.string().trim().min(1).max(2000);
 const command = text.nullable().default(null);
@@ -60,6 +61,13 @@ const services = z
   .default([])
   .describe('Up to 10 programs to start before the tests');
 
+const MAX_VARIABLES = 100;
+const env = z
+  .record(z.string().regex(/^[A-Za-z_]\w{0,99}$/), z.coerce.string().max(2000))
+  .refine((variables) => Object.keys(variables).length <= MAX_VARIABLES, `may hold at most ${MAX_VARIABLES} variables`)
+  .default({})
+  .describe('Up to 100 variables for the build and the tests');
+
 /** A repository and each of its projects can set the same commands. */
 const commands = {
   setup: command.describe('Installs dependencies; detected if unset. Only this command has a network'),
@@ -93,7 +101,12 @@ export const settingsSchema = z.strictObject({
   enabled: z.boolean().default(true).describe('`false` opts the repository out'),
   label: text.max(50).default('agent:fix').describe('The label that starts a task'),
   image: text.max(300).nullable().default(null).describe('The container image, from `AGENT_IMAGES`'),
+  runtimes: z
+    .partialRecord(runtimeNameSchema, z.coerce.string().trim().min(1).max(100))
+    .default({})
+    .describe('A version for each runtime, as in `node: 22`; read from the repository if unset'),
   ...commands,
+  env,
   format: command.describe('Formats the changed files before they are verified'),
   services,
   projects: z

@@ -60,6 +60,7 @@ async function detectGo(files: TreeFiles, { test, lint, typecheck }: Commands): 
   return {
     ...(call ? naming : conventional),
     description: has('go.work') ? 'Go (workspace)' : 'Go (modules)',
+    runtimes: ['go'],
     suite: call ? new GoSuite(call) : exitCodeSuite(command),
     // Both `go test` and `go vet` compile every package, unless the settings replace them.
     build: test !== null && lint !== null ? build(patterns) : null,

@@ -46,6 +46,7 @@ async function detectJava(files: TreeFiles, settings: Commands): Promise<Toolcha
   return {
     ...naming,
     description: `Java (${tool.name})`,
+    runtimes: ['java', isMaven ? 'maven' : 'gradle'],
     suite: isCustom ? exitCodeSuite(test) : junitSuite(tool),
     // Both the tool's own test run and the default type check compile everything.
     build: isCustom && typecheck !== null ? tool.compiler : null,

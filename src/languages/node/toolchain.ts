@@ -48,6 +48,7 @@ async function detectNode(
   return {
     ...names,
     description: `Node (${[manager.name, ...(tests?.runners ?? [])].join(', ')})`,
+    runtimes: ['node'],
     suite: tests?.suite ?? null,
     build: findBuild({ ...workspace, root: { folder: '.', manifest }, built: tests?.built ?? [] }),
     analysers: await findAnalysers(files, manifest, manager.name, settings),

@@ -76,6 +76,7 @@ async function detectPython(files: TreeFiles, settings: Commands): Promise<Toolc
   return {
     ...(command !== null && !invocation ? conventionalNaming() : naming),
     description: `Python (${[manifests.manager, invocation?.runner ?? []].flat().join(', ')})`,
+    runtimes: ['python'],
     suite: invocation ? pythonSuite(invocation, manifests.paths) : opaque,
     analysers: findAnalysers(manifests, settings).commands,
     installRecorder: invocation ? installRecorder : undefined,

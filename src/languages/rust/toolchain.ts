@@ -45,6 +45,7 @@ async function detectRust(files: TreeFiles, settings: Commands): Promise<Toolcha
   return {
     ...naming,
     description: 'Rust (cargo)',
+    runtimes: ['rust', 'gcc'],
     suite: suite ?? exitCodeSuite(command),
     // Tests do not compile what is under `cfg(not(test))`. Clippy does, unless the settings replace it.
     build: settings.lint === null ? null : build(scope),

@@ -1,0 +1,22 @@
+import type { Requirement } from '../../core/task/runtimes.ts';
+
+/** A container that a workflow, a compose file or a dev container starts beside the tests. It is never pulled. */
+export interface DeclaredContainer {
+  readonly file: string;
+  /** Its key in that file, which is also the host name that other containers reach it by. */
+  readonly name: string;
+  /** As written, such as `postgres:16-alpine`. */
+  readonly image: string;
+  readonly env: Readonly<Record<string, string>>;
+  readonly ports: readonly { readonly host: number; readonly container: number }[];
+  /** The command line that replaces the image's own. */
+  readonly command: string | null;
+}
+
+/** What a repository's CI and container files say about running its tests. */
+export interface CiFacts {
+  readonly requirements: readonly Requirement[];
+  /** The variables that the tests are run with, where their values are known. */
+  readonly env: Readonly<Record<string, string>>;
+  readonly containers: readonly DeclaredContainer[];
+}
