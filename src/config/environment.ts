@@ -34,6 +34,8 @@ export interface Environment {
   /** The first image is the default. */
   readonly container: { readonly socket: string; readonly images: string[] } | null;
   readonly sandboxLimits: Readonly<Record<'diskBytes' | 'memoryBytes' | 'cpus' | 'processes', number>>;
+  /** Null when no runtime may be fetched. */
+  readonly runtimes: { readonly mirror: string | null } | null;
   readonly cacheBytes: number;
   readonly repositoryBytes: number;
   readonly concurrency: number;
@@ -90,6 +92,7 @@ export function readEnvironment(env: Variables): Environment {
       cpus: values.AGENT_BOX_CPUS,
       processes: values.AGENT_BOX_PROCESSES,
     },
+    runtimes: runtimes(values),
     cacheBytes: bytes(values.AGENT_CACHE_GB),
     repositoryBytes: bytes(values.AGENT_MAX_REPOSITORY_GB),
     concurrency: values.AGENT_CONCURRENCY,
@@ -114,6 +117,10 @@ function githubUrls({ GHE_HOST: host, GHE_PROTOCOL: protocol }: ParsedVariables)
   const cloud = /^(?:api\.)?(github\.com|[^.]+\.ghe\.com)$/.exec(hostname)?.[1];
   if (cloud) return { apiUrl: `https://api.${cloud}`, webUrl: `https://${cloud}` };
   return { apiUrl: `${origin}/api/v3`, webUrl: origin };
+}
+
+function runtimes(values: ParsedVariables): Environment['runtimes'] {
+  return values.AGENT_RUNTIMES === 'on' ? { mirror: values.AGENT_RUNTIME_MIRROR ?? null } : null;
 }
 
 function ceilings(values: ParsedVariables): Limits {

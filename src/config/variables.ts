@@ -70,7 +70,7 @@ export const variablesSchema = z.object({
   PGPASSWORD: text.describe('Its password, if the URL has none'),
   AGENT_DATA_DIR: z.string().default('data').describe('The folder for the embedded database, mirrors and caches'),
   AGENT_MIN_FREE_GB: amountOrZero.default(0.25).describe('Tasks wait while less is free there'),
-  AGENT_CACHE_GB: amount.default(20).describe('Disk for mirrors and installed dependencies'),
+  AGENT_CACHE_GB: amount.default(20).describe('Disk for mirrors, runtimes and installed dependencies'),
   AGENT_MAX_REPOSITORY_GB: amount.default(2).describe("Disk for one repository's history"),
   AGENT_TRANSCRIPT_DAYS: wholeNumber(0, MAX_DAYS).default(30).describe("How long ended tasks' transcripts are kept"),
   // The minimum is 4, because GitHub can redeliver a webhook for three days and only the stored id reveals a duplicate.
@@ -96,6 +96,11 @@ export const variablesSchema = z.object({
   )
     .default([])
     .describe('More hosts for installs: `host`, `host:port` or `*.domain`'),
+  AGENT_RUNTIMES: oneOf('on', 'off').default('on').describe('`off` never fetches a runtime or a database server'),
+  AGENT_RUNTIME_MIRROR: webUrl
+    .refine((url) => !/[?#]/.test(url), 'a URL with no query, and with any #, / or ? in its password percent-encoded')
+    .optional()
+    .describe('A mirror of conda-forge to fetch them from, as in `https://user:password@example.com/conda-forge`'),
 
   AGENT_MAX_ATTEMPTS: count.default(10).describe('Caps `limits.attempts`'),
   AGENT_MAX_MINUTES: amount.default(120).describe('Caps `limits.minutes`'),

@@ -1,0 +1,39 @@
+import type { Cache } from '../../lib/cache.ts';
+
+/** A folder of installed packages, with their programs in `bin`. It never changes. */
+export interface Prefix {
+  /** A real path, which is written into the packages' files. A sandbox must mount it at the same path. */
+  readonly folder: string;
+  /** The same for the same builds of the same packages. It holds only letters and digits. */
+  readonly id: string;
+  /** The version of each package, dependencies included, by its name. */
+  readonly packages: Readonly<Record<string, string>>;
+}
+
+/** No process evicts the prefix until this is disposed of, or its holder dies. */
+export interface ClaimedPrefix extends Prefix, Disposable {}
+
+/** Installs packages from conda-forge into a cache that several processes may share. */
+export interface Conda extends Cache {
+  /**
+   * A package's versions as the channel writes them, the newest first. It is empty for an unknown package. Throws a
+   * `ServiceError` if the channel cannot be reached and never was.
+   */
+  versions(name: string, signal: AbortSignal): Promise<string[]>;
+  /** What is installed now. It uses no network. */
+  installed(): Promise<Prefix[]>;
+  /**
+   * Installs match specs such as `nodejs=20.11.1` with their dependencies, unless the same list was installed before.
+   * Throws a `UsageError` if no builds satisfy them, and a `ServiceError` if a download fails.
+   */
+  provide(specs: readonly string[], signal: AbortSignal): Promise<ClaimedPrefix>;
+}
+
+export interface CondaOptions {
+  /** The cache's own folder. It is created on first use. */
+  readonly dir: string;
+  /** A copy of conda-forge to use in its place. It may hold credentials for Basic authentication. */
+  readonly mirror: string | null;
+  /** The system that the programs will run on, which for a container is always Linux. */
+  readonly system: NodeJS.Platform;
+}
