@@ -13,10 +13,23 @@ export interface DeclaredContainer {
   readonly command: string | null;
 }
 
+/** A command that a workflow runs its tests with. It is the repository's text, and runs only in a sandbox. */
+export interface TestStep {
+  readonly file: string;
+  /** Its working directory, from the repository's root, which is `.`. */
+  readonly folder: string;
+  readonly command: string;
+  /** The commands that the job runs earlier in the same folder, in their order. */
+  readonly earlier: readonly string[];
+}
+
 /** What a repository's CI and container files say about running its tests. */
 export interface CiFacts {
   readonly requirements: readonly Requirement[];
   /** The variables that the tests are run with, where their values are known. */
   readonly env: Readonly<Record<string, string>>;
+  /** Those of the test jobs come first, then those of the dev container and of compose files. */
   readonly containers: readonly DeclaredContainer[];
+  /** The likeliest to be the main tests come first. */
+  readonly testSteps: readonly TestStep[];
 }
