@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import type { RuntimeName } from '../core/task/runtimes.ts';
 import { projectSchema, type Settings } from '../core/task/settings.ts';
 import type { TreeFiles } from '../lib/files.ts';
 import { asWritten } from './analysis.ts';
@@ -12,6 +13,13 @@ import type { Project } from './project.ts';
 import { runFromRoot, type ServiceGroup, serving } from './services.ts';
 import { exitCodeSuite } from './suites.ts';
 import { hashOf } from './trees.ts';
+
+/**
+ * Repositories of every kind have assets or scripts for these. They give way to a later language that has a manifest in
+ * the root, and more than `LEAD_TO_TAKE_OVER` times as much test code.
+ */
+const OFTEN_SECONDARY: readonly RuntimeName[] = ['node', 'bun', 'python'];
+const LEAD_TO_TAKE_OVER = 2;
 
 /** Works out how a tree is installed and tested. It runs nothing. */
 export async function detectProject(files: TreeFiles, settings: Settings): Promise<Project> {
@@ -50,14 +58,22 @@ async function detectOne(files: TreeFiles, settings: Settings): Promise<Project>
   const toolings = await loadToolings();
   // A `setup` command may start the package manager of any language, whichever was detected.
   const scriptsOff = Object.fromEntries(toolings.flatMap((tooling) => Object.entries(tooling.scriptsOff)));
+  const rootFiles = files.entries.filter(({ path }) => !path.includes('/'));
   let first: Toolchain | null = null;
-  for (const { detect } of toolings) {
+  let tested: Toolchain | null = null;
+  for (const { detect, installRules } of toolings) {
+    if (tested && !rootFiles.some(({ path }) => installRules.dependencyFiles.test(path))) continue;
     const toolchain = await detect(files, settings);
-    const hasTests = settings.test === null ? toolchain?.suite : toolchain?.suite?.level === 'test';
-    if (toolchain && hasTests) return overlay(toolchain, settings, scriptsOff);
     first ??= toolchain;
+    if (!toolchain?.suite || (settings.test !== null && toolchain.suite.level !== 'test')) continue;
+    if (!tested || testBytes(toolchain, files) > LEAD_TO_TAKE_OVER * testBytes(tested, files)) tested = toolchain;
+    if (settings.test !== null || !tested.runtimes.some((name) => OFTEN_SECONDARY.includes(name))) break;
   }
-  return overlay(first ?? genericToolchain(settings), settings, scriptsOff);
+  return overlay(tested ?? first ?? genericToolchain(settings), settings, scriptsOff);
+}
+
+function testBytes({ isRunnableTest }: Toolchain, files: TreeFiles): number {
+  return files.entries.reduce((sum, { path, size }) => sum + (isRunnableTest(path) ? size : 0), 0);
 }
 
 /** A repository in no known language has only the commands in its settings. */

@@ -69,7 +69,10 @@ export function joinProjects(members: readonly Member[], outside: Project): Proj
     async install(shell: Shell, options: { readonly scripts: boolean }): Promise<StepResult> {
       for (const { folder, project } of members) {
         const step = await project.install(shellIn(shell, folder), options);
-        if (!step.ok) return { ...step, command: commandIn(folder, step.command) };
+        if (step.ok) continue;
+        const remedy = `\nTo work without ${folder}, list only the other folders under \`projects\` in .github/agent.yml.`;
+        const output = step.output + (options.scripts && members.length > 1 ? remedy : '');
+        return { ...step, command: commandIn(folder, step.command), output };
       }
       return { ok: true };
     },

@@ -1,3 +1,4 @@
+import { findProjects } from '../../src/environment/projects.ts';
 import { type Files, manifest, projectOf, treeOf } from './repository.ts';
 
 const scripts = { test: 'npm run unit', unit: 'node tools/fixtures.js && mocha', docs: 'typedoc' };
@@ -116,5 +117,56 @@ describe('changes', () => {
       { path: 'package.json', text: 'Sets pnpm to {"overrides":{"c":"3"}}.' },
       { path: 'package.json', text: 'Adds the script "postinstall", which runs "x" on install.' },
     ]);
+  });
+});
+
+const jestIn = (folder: string): Files => ({
+  [`${folder}package.json`]: '{"scripts": {"test": "jest"}}',
+  [`${folder}src/a.test.js`]: 'test()',
+});
+const pytestIn = (folder: string): Files => ({
+  [`${folder}requirements.txt`]: 'pytest',
+  [`${folder}tests/test_a.py`]: 'def test_a(): pass',
+});
+const goModule = (folder: string): Files => ({ [`${folder}go.mod`]: 'module a', [`${folder}a_test.go`]: 'package a' });
+
+test('a package.json for assets gives way to the language that has most of the tests', async () => {
+  const larger = { 'src/a.test.js': 'test();'.repeat(2) };
+  expect((await projectOf({ ...jestIn(''), ...pytestIn('') })).description).toMatch(/^Python/);
+  expect((await projectOf({ ...jestIn(''), ...pytestIn(''), ...larger })).description).toMatch(/^Node/);
+  expect((await projectOf({ ...jestIn(''), 'tests/test_a.py': 'def test_a(): pass' })).description).toMatch(/^Node/);
+});
+
+describe('projects in subfolders', () => {
+  const both = { ...pytestIn('backend/'), ...jestIn('frontend/') };
+  const crate = (folder: string): Files => ({ [`${folder}Cargo.toml`]: '[package]', [`${folder}src/lib.rs`]: '' });
+
+  test.each<[string, Files, string[]]>([
+    ['a back end and a front end', both, ['backend', 'frontend']],
+    [
+      'a root with only tooling',
+      { ...both, 'package.json': '{}', 'pyproject.toml': '[tool.ruff]' },
+      ['backend', 'frontend'],
+    ],
+    [
+      'a root that hands its tests on',
+      { ...jestIn('web/'), ...manifest({ scripts: { test: 'cd web && npm test' } }) },
+      ['web'],
+    ],
+    ['a stray script in the root', { ...pytestIn('api/'), 'test_smoke.py': '' }, ['api']],
+    ['modules and crates', { ...goModule('go/a/'), ...goModule('go/b/'), ...crate('c/') }, ['c', 'go/a', 'go/b']],
+    ['a workspace in a subfolder', { ...crate('rs/a/'), 'rs/Cargo.toml': '\uFEFF[workspace]\r\n' }, ['rs']],
+    ['a folder without tests', { ...pytestIn('api/'), 'web/package.json': '{}' }, ['api']],
+    ['examples and vendored code', { ...jestIn('examples/a/'), ...jestIn('Docs/'), ...goModule('third_party/x/') }, []],
+    ['a name that reads as an option', goModule('-a/'), []],
+    ['a root with tests of its own', { ...both, ...goModule('') }, []],
+    ['a workspace', { ...jestIn('a/'), ...manifest({ workspaces: ['a'], scripts: { test: 'jest' } }) }, []],
+  ])('%s', async (_, files, folders) => {
+    expect((await findProjects(treeOf(files))).map(({ path }) => path)).toEqual(folders);
+  });
+
+  test('no more are taken than agent.yml may list', async () => {
+    const files = Object.assign({}, ...Array.from({ length: 25 }, (_, index) => goModule(`m${index}/`)));
+    expect(await findProjects(treeOf(files))).toHaveLength(20);
   });
 });
