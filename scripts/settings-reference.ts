@@ -46,7 +46,9 @@ export function settingsIn({ properties = {}, required = [] }: JsonSchema, prefi
     const key = prefix + name;
     const nested = [
       ...settingsIn(schema, `${key}.`),
-      ...settingsIn(asSchema(schema.items), `${key}[].`),
+      ...alternatives(asSchema(schema.items))
+        .flatMap((item) => settingsIn(item, `${key}[].`))
+        .filter((setting, index, all) => all.findIndex((other) => other.key === setting.key) === index),
       ...settingsIn(asSchema(schema.additionalProperties), `${key}.NAME.`),
     ];
     const setting = { key, schema, isRequired: required.includes(name) && schema.default === undefined };

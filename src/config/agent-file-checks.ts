@@ -1,10 +1,16 @@
-import type { Settings } from '../core/task/settings.ts';
+import type { Service, Settings } from '../core/task/settings.ts';
 import { CURLY_QUOTES } from './yaml.ts';
 
 /** Wildcards are limited, because each one multiplies the worst-case time of the glob's regular expression. */
 const MAX_STARS = 4;
 const MAX_GLOBSTARS = 3;
 const COMMAND_KEYS = ['setup', 'build', 'test', 'test_one', 'lint', 'typecheck'] as const;
+const UNUSED_KEYS = {
+  postgres: ['root_password', 'replica_set'],
+  mysql: ['replica_set'],
+  redis: ['user', 'root_password', 'databases', 'replica_set'],
+  mongodb: ['root_password'],
+} as const;
 const TEMPLATE_FIELDS = ['title', 'lower_title', 'summary', 'type', 'scope', 'issue', 'refs', 'author'];
 /** Joiners are left out, since emoji and some scripts need them. */
 const INVISIBLE = /(?![\u200C\u200D])[\p{Cf}\p{Cc}]/u;
@@ -46,9 +52,16 @@ function commandFields(at: Field[0], commands: Omit<Settings['projects'][number]
   return [
     ...COMMAND_KEYS.map((key): Field => [[...at, key], commands[key], checkCommand]),
     [[...at, 'test_report'], commands.test_report, checkInvisible, checkPath],
-    ...commands.services.flatMap((service, index) =>
-      (['run', 'ready'] as const).map((key): Field => [[...at, 'services', index, key], service[key], checkCommand]),
-    ),
+    ...commands.services.flatMap((service, index) => serviceFields([...at, 'services', index], service)),
+  ];
+}
+
+function serviceFields(at: Field[0], service: Service): Field[] {
+  if (!service.use) return (['run', 'ready'] as const).map((key) => [[...at, key], service[key], checkCommand]);
+  const noEffect: Validator = () => `has no effect on \`${service.use}\`; remove it`;
+  return [
+    [[...at, 'init'], service.init, checkCommand],
+    ...UNUSED_KEYS[service.use].map((key): Field => [[...at, key], service[key]?.toString() || null, noEffect]),
   ];
 }
 

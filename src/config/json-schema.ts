@@ -37,6 +37,7 @@ export function explainIssue(
 function explainKey(key: string, schema: JsonSchema): string {
   const known = knownKeys(schema);
   if (known.length === 0) return 'unknown key';
+  if (known.includes(key)) return 'does not go with the other keys of this entry; remove it';
   return `unknown key; the nearest valid one is \`${closest(normalizeWord(key.slice(0, MAX_COMPARED_LENGTH)), known)}\``;
 }
 

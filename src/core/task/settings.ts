@@ -45,21 +45,63 @@ const limitsSchema = z.strictObject({
 });
 export type Limits = z.infer<typeof limitsSchema>;
 
-const MAX_SERVICES = 10;
+export const MAX_SERVICES = 10;
 const MAX_PROJECTS = 20;
+export const MAX_DATABASES = 20;
 
-const serviceSchema = z.strictObject({
-  run: text.describe('The command that starts it'),
-  port: z.int().min(1).max(65_535).nullable().default(null).describe('It is ready when this port accepts connections'),
-  ready: command.describe('It is ready when this command succeeds'),
-  seconds: z.int().positive().max(3600).default(60).describe('How long to wait for it'),
+const port = z
+  .int()
+  .min(1)
+  .max(65_535)
+  .nullable()
+  .default(null)
+  .describe('It is ready when this port accepts connections. With `use`, the usual port if unset');
+const seconds = z.int().positive().max(3600).default(60).describe('How long to wait for it');
+const identifier = z.string().regex(/^\w[\w.@-]{0,62}$/, 'must be at most 63 letters, digits or any of `_.@-`');
+const password = z
+  .string()
+  .max(200)
+  .regex(/^\P{Cc}*$/u, 'must be one line')
+  .nullable()
+  .default(null);
+
+const commandServiceSchema = z.strictObject({
+  use: z.null().optional(),
+  run: text.describe('The command that starts it, in place of `use`'),
+  port,
+  ready: command.describe('With `run`: it is ready when this command succeeds'),
+  seconds,
 });
+/** A service that the repository starts with its own command. */
+export type CommandService = z.infer<typeof commandServiceSchema>;
+
+export const serverSchema = z.strictObject({
+  use: runtimeNameSchema
+    .extract(['postgres', 'mysql', 'redis', 'mongodb'])
+    .describe('A server that starts empty, at its version in `runtimes`. The name alone will do, as in `[redis]`'),
+  port,
+  user: identifier.nullable().default(null).describe('An account with every right, beside `postgres` or `root`'),
+  password: password.describe("The account's password"),
+  root_password: password.describe('MySQL: the password of `root`, if `user` is another account'),
+  databases: z.array(identifier).max(MAX_DATABASES).default([]).describe('Up to 20 databases to create'),
+  replica_set: identifier.nullable().default(null).describe('MongoDB: the name of a replica set of one member'),
+  init: command.describe('Runs each time that the server has started, as in `npm run migrate`'),
+  start: z.boolean().default(true).describe('`false` only provides its programs, for tests that start it themselves'),
+  seconds,
+});
+/** A database server that Redgreen provides. */
+export type Server = z.infer<typeof serverSchema>;
+
+const serviceSchema = z.preprocess(
+  (service) => (typeof service === 'string' ? { use: service.trim().toLowerCase() } : service),
+  z.discriminatedUnion('use', [serverSchema, commandServiceSchema]),
+);
 export type Service = z.infer<typeof serviceSchema>;
 const services = z
   .array(serviceSchema)
   .max(MAX_SERVICES)
   .default([])
-  .describe('Up to 10 programs to start before the tests');
+  .describe('Up to 10 servers or programs to start before the tests');
 
 const MAX_VARIABLES = 100;
 const env = z
