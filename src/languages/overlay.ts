@@ -13,6 +13,7 @@ import { controllingPaths, executedPaths } from './shell-line.ts';
 import { customSuite, withBuild } from './suites.ts';
 import { EMPTY_RUN } from './test-run.ts';
 import { changedPaths, hashFiles, hashOf } from './trees.ts';
+import { variablesForInstall } from './variables.ts';
 
 const NO_TEST_COMMAND: TestRun = {
   ...EMPTY_RUN,
@@ -21,15 +22,21 @@ const NO_TEST_COMMAND: TestRun = {
 
 /** Applies the commands in a repository's settings to the detected toolchain. */
 export function overlay(toolchain: Toolchain, settings: Settings, scriptsOff: Tooling['scriptsOff'] = {}): Project {
-  const { setup, build, test, format, services, limits } = settings;
+  const { setup, build, test, format, services, env, limits } = settings;
   const { programFolders } = toolchain;
   const baseSuite = customSuite(toolchain.suite, settings);
   const timeoutMs = Math.ceil(limits.command_seconds * 1000);
   const open = (shell: Shell, ...first: string[]): Session =>
-    new Session(shell, { timeoutMs, programFolders: [...first, ...programFolders] });
+    new Session(shell, { timeoutMs, programFolders: [...first, ...programFolders], env });
+  const installEnv = variablesForInstall(env);
+  const openForInstall = (shell: Shell, folders = programFolders): Session =>
+    new Session(shell, { timeoutMs, programFolders: folders, env: installEnv });
   // A change's dependency could install a program named `npm`, so its install runs no program from the checkout.
   const openForChange = (shell: Shell): Session =>
-    new Session(shell, { timeoutMs, programFolders: programFolders.filter((folder) => /^[/~]/.test(folder)) });
+    openForInstall(
+      shell,
+      programFolders.filter((folder) => /^[/~]/.test(folder)),
+    );
   const suiteWithServices = baseSuite && services.length > 0 ? withServices(services, baseSuite) : baseSuite;
   const suite = suiteWithServices && build !== null ? withBuild(build, suiteWithServices) : suiteWithServices;
   const analysers = [...buildsOutsideTests(toolchain, build), ...toolchain.analysers];
@@ -52,6 +59,7 @@ export function overlay(toolchain: Toolchain, settings: Settings, scriptsOff: To
     generatedFiles: toolchain.generatedFiles,
     inlineTests: toolchain.inlineTests,
     programFolders,
+    env,
     serve: serving([{ folder: '.', programFolders, services }]),
     isTest: toolchain.isTest,
     isRunnableTest: toolchain.isRunnableTest,
@@ -69,13 +77,13 @@ export function overlay(toolchain: Toolchain, settings: Settings, scriptsOff: To
       });
     },
     async environmentKey(files: TreeFiles): Promise<string> {
-      if (setup === null) return toolchain.environmentKey(files);
-      return hashOf(setup, toolchain.isPlainInstall(setup) ? await toolchain.environmentKey(files) : hashFiles(files));
+      const isPlain = setup === null || toolchain.isPlainInstall(setup);
+      return hashOf(setup, installEnv, isPlain ? await toolchain.environmentKey(files) : hashFiles(files));
     },
     async install(shell: Shell, options: { readonly scripts: boolean }): Promise<StepResult> {
-      const session = options.scripts || setup !== null ? open(shell) : openForChange(shell);
+      const session = options.scripts || setup !== null ? openForInstall(shell) : openForChange(shell);
       const step = await install(toolchain, session, setup, { ...options, scriptsOff });
-      if (step.ok) await toolchain.relocate?.(open(shell));
+      if (step.ok) await toolchain.relocate?.(openForInstall(shell));
       return step;
     },
     async harnessChanges(before: TreeFiles, after: TreeFiles): Promise<string[]> {

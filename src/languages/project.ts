@@ -77,6 +77,8 @@ export interface Project {
   readonly dependencyFolders: readonly string[];
   /** Folders in the checkout that hold installed programs, for the front of a command's path. */
   readonly programFolders?: readonly string[];
+  /** The repository's variables, for every command that has no network. */
+  readonly env?: Readonly<Record<string, string>>;
   /** Wraps a shell so that the repository's services run during each command. Absent if it has none. */
   readonly serve?: (shell: Shell) => Shell;
   /** Files that the install writes into the checkout, and that never join a change. */

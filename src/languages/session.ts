@@ -22,6 +22,8 @@ export interface SessionOptions {
   readonly timeoutMs: number;
   /** Absolute, relative to the checkout, or starting with `~/`. */
   readonly programFolders: readonly string[];
+  /** The repository's variables. Those of a single command come before them. */
+  readonly env?: Command['env'];
   /** Turns each line of shell into the one that is run. */
   readonly wrap?: (line: string) => string;
 }
@@ -64,7 +66,7 @@ export class Session {
     const { exitCode, stdout, stderr, refusedHosts } = await this.#shell.run({
       argv: ['sh', '-c', `PATH=${path} exec sh -c "$1" 2>&1`, 'sh', this.#options.wrap?.(line) ?? line],
       line,
-      env: { ...UNATTENDED, ...env },
+      env: { ...UNATTENDED, ...this.#options.env, ...env },
       timeoutMs: this.#options.timeoutMs,
       network,
     });

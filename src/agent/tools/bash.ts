@@ -22,6 +22,7 @@ export interface BashOptions {
   readonly timeoutMs: number;
   /** Absolute, relative to the checkout, or starting with `~/`. */
   readonly programFolders?: readonly string[];
+  readonly env?: Readonly<Record<string, string>>;
   /** Returns a shell in which the repository's services run. They take time to start, so the model asks for them. */
   readonly serve?: (shell: Shell) => Shell;
 }
@@ -33,7 +34,7 @@ export function pathPrefix({ home, root }: Shell, programFolders: readonly strin
 
 export function bashTool(
   shell: Shell,
-  { timeoutMs, programFolders = [], serve }: BashOptions,
+  { timeoutMs, programFolders = [], env, serve }: BashOptions,
 ): Tool<z.infer<typeof commandWithServicesSchema>> {
   const timeLimit = `${timeoutMs / 1000} s`;
   return defineTool<z.infer<typeof commandWithServicesSchema>>({
@@ -46,6 +47,7 @@ export function bashTool(
       const { exitCode, stdout, stderr } = await (services && serve ? serve(shell) : shell).run({
         // Redirect stderr to stdout, so that errors stay in order with the output around them.
         argv: ['bash', '-c', `exec 2>&1; PATH=$1$PATH; shift; ${command}`, 'bash', pathPrefix(shell, programFolders)],
+        env,
         timeoutMs,
         maxOutputBytes: MAX_OUTPUT_BYTES,
       });

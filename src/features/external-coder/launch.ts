@@ -4,6 +4,7 @@ import type { Gateway } from '../../agent/model/types.ts';
 import { pathPrefix } from '../../agent/tools/bash.ts';
 import type { Coder } from '../../config/coder.ts';
 import type { Project } from '../../languages/project.ts';
+import { variablesForInstall } from '../../languages/variables.ts';
 import { oneLine } from '../../lib/format.ts';
 import { cutPoint, ELLIPSIS } from '../../lib/text.ts';
 import type { CommandResult, Shell } from '../../sandbox/types.ts';
@@ -27,7 +28,7 @@ export interface LaunchOptions {
 /** Runs the agent once in a sandbox, beside the repository's services, with the gateway as its only way out. */
 export async function launch(
   sandbox: Shell,
-  { programFolders = [], serve }: Pick<Project, 'programFolders' | 'serve'>,
+  { programFolders = [], env = {}, serve }: Pick<Project, 'programFolders' | 'env' | 'serve'>,
   { coder, gateway, window, task, timeoutMs }: LaunchOptions,
 ): Promise<CommandResult> {
   const values: Record<string, string> = {
@@ -43,7 +44,11 @@ export async function launch(
   return (serve?.(sandbox) ?? sandbox).run({
     argv: ['sh', '-c', START_SCRIPT, 'sh', pathPrefix(sandbox, programFolders), ...coder.argv.map(fill)],
     line: `${coder.argv.join(' ')} <<'TASK'\n${task}\nTASK`,
-    env: Object.fromEntries(Object.entries(coder.env).map(([name, value]) => [name, fill(value)])),
+    // The agent is a program too, so it gets no variable that would change what it loads or where it connects.
+    env: {
+      ...variablesForInstall(env),
+      ...Object.fromEntries(Object.entries(coder.env).map(([name, value]) => [name, fill(value)])),
+    },
     stdin: task,
     provided: [coder.argv[0], ...coder.paths],
     gateway: (client) => gateway.accept(client),

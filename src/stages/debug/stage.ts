@@ -34,6 +34,7 @@ async function run(context: StageContext): Promise<Outcome<string>> {
       bashTool(checkout.sandbox, {
         timeoutMs: task.settings.limits.command_seconds * 1000,
         programFolders: project.programFolders,
+        env: project.env,
         serve: project.serve,
       }),
     ],

@@ -57,8 +57,8 @@ export class EditWorkspace implements AsyncDisposable {
   tools(policy: WritePolicy): Tool[] {
     const { sandbox } = this.checkout;
     const timeoutMs = this.#context.task.settings.limits.command_seconds * 1000;
-    const { programFolders, serve } = this.project;
-    const bash = bashTool(sandbox, { timeoutMs, programFolders, serve });
+    const { programFolders, env, serve } = this.project;
+    const bash = bashTool(sandbox, { timeoutMs, programFolders, env, serve });
     return [
       ...readingTools(this.#context, this.checkout, () => this.#currentTree()),
       bash,
