@@ -46,9 +46,7 @@ export function settingsIn({ properties = {}, required = [] }: JsonSchema, prefi
     const key = prefix + name;
     const nested = [
       ...settingsIn(schema, `${key}.`),
-      ...alternatives(asSchema(schema.items))
-        .flatMap((item) => settingsIn(item, `${key}[].`))
-        .filter((setting, index, all) => all.findIndex((other) => other.key === setting.key) === index),
+      ...settingsIn(joinForms(asSchema(schema.items)), `${key}[].`),
       ...settingsIn(asSchema(schema.additionalProperties), `${key}.NAME.`),
     ];
     const setting = { key, schema, isRequired: required.includes(name) && schema.default === undefined };
@@ -56,6 +54,16 @@ export function settingsIn({ properties = {}, required = [] }: JsonSchema, prefi
     if (nested.length === 0) throw new Error(`The setting ${key} has no description. Add one with .describe().`);
     return nested;
   });
+}
+
+/** Makes one object of an entry that has several forms. The first form that has a key describes it. */
+function joinForms(schema: JsonSchema): JsonSchema {
+  const forms = alternatives(schema);
+  const keys = forms.flatMap(({ properties = {} }) => Object.entries(properties));
+  return {
+    properties: Object.fromEntries(keys.filter(([key], index) => keys.findIndex(([other]) => other === key) === index)),
+    required: forms[0]?.required?.filter((key) => forms.every(({ required }) => required?.includes(key))),
+  };
 }
 
 function renderTable(settings: readonly Setting[]): string {

@@ -4,7 +4,7 @@ import { CURLY_QUOTES } from './yaml.ts';
 /** Wildcards are limited, because each one multiplies the worst-case time of the glob's regular expression. */
 const MAX_STARS = 4;
 const MAX_GLOBSTARS = 3;
-const COMMAND_KEYS = ['setup', 'build', 'test', 'test_one', 'lint', 'typecheck'] as const;
+const COMMAND_KEYS = ['setup', 'before_test', 'build', 'test', 'test_one', 'lint', 'typecheck'] as const;
 const UNUSED_KEYS = {
   postgres: ['root_password', 'replica_set'],
   mysql: ['replica_set'],

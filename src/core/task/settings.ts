@@ -25,7 +25,7 @@ const paths = z.array(text).max(200).default([]);
 const optionalStage = z
   .union([z.boolean(), z.literal('auto')])
   .default('auto')
-  .describe('`auto` lets triage decide, but always runs `quality`');
+  .describe('`auto` lets triage decide, but always runs `quality`, and runs `setup` when the tests cannot run');
 
 export const reviewModeSchema = z.enum(['paranoid', 'strict', 'standard', 'relaxed', 'custom']);
 export type ReviewMode = z.infer<typeof reviewModeSchema>;
@@ -107,12 +107,19 @@ const MAX_VARIABLES = 100;
 const env = z
   .record(z.string().regex(/^[A-Za-z_]\w{0,99}$/), z.coerce.string().max(2000))
   .refine((variables) => Object.keys(variables).length <= MAX_VARIABLES, `may hold at most ${MAX_VARIABLES} variables`)
+  .refine(
+    (variables) => !Object.keys(variables).some((name) => /^(?:PATH|HOME|REDGREEN_.*)$/.test(name)),
+    'may not set PATH, HOME or REDGREEN_*, which the sandbox sets',
+  )
   .default({})
   .describe('Up to 100 variables for the build and the tests');
 
 /** A repository and each of its projects can set the same commands. */
 const commands = {
   setup: command.describe('Installs dependencies; detected if unset. Only this command has a network'),
+  before_test: command.describe(
+    'Runs first in each test run, as in `cp .env.example .env`. It keeps the detected build',
+  ),
   build: command.describe('Runs before each test run'),
   test: command.describe('Runs the tests; detected if unset'),
   test_one: testOne.describe('Runs only the test files in `{files}`'),
