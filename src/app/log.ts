@@ -1,3 +1,4 @@
+import { unescape as decode } from 'node:querystring';
 import { destination, type Logger, pino } from 'pino';
 import type { Environment } from '../config/environment.ts';
 import type { ModelCatalog } from '../config/models.ts';
@@ -37,7 +38,9 @@ function describeError(error: unknown): unknown {
 
 /** Returns the secrets that are masked in every log line, comment and transcript. */
 export function secretsOf(environment: Environment, catalog: ModelCatalog | null): string[] {
-  const { app, databasePassword, sonar, oauth, adminToken } = environment;
+  const { app, databasePassword, sonar, oauth, adminToken, runtimes } = environment;
+  const mirrorPassword = URL.parse(runtimes?.mirror ?? '')?.password;
   const keys = [app?.privateKey, app?.webhookSecret, oauth?.clientSecret, adminToken, databasePassword, sonar?.token];
+  if (mirrorPassword) keys.push(decode(mirrorPassword));
   return [...keys.filter((secret) => typeof secret === 'string'), ...(catalog?.secrets ?? [])];
 }

@@ -4,8 +4,10 @@ import type { Cache } from '../../lib/cache.ts';
 export interface Prefix {
   /** A real path, which is written into the packages' files. A sandbox must mount it at the same path. */
   readonly folder: string;
-  /** The same for the same builds of the same packages. It holds only letters and digits. */
+  /** Changes with the folder, and with the build of any package. It holds only letters and digits. */
   readonly id: string;
+  /** What it was installed for. */
+  readonly specs: readonly string[];
   /** The version of each package, dependencies included, by its name. */
   readonly packages: Readonly<Record<string, string>>;
 }
@@ -23,14 +25,14 @@ export interface Conda extends Cache {
   /** What is installed now. It uses no network. */
   installed(): Promise<Prefix[]>;
   /**
-   * Installs match specs such as `nodejs=20.11.1` with their dependencies, unless the same list was installed before.
-   * Throws a `UsageError` if no builds satisfy them, and a `ServiceError` if a download fails.
+   * Installs match specs such as `nodejs=20.11.1` and by default their dependencies, unless that was done before.
+   * Throws a `UsageError` if they cannot be installed, and a `ServiceError` if a download fails.
    */
-  provide(specs: readonly string[], signal: AbortSignal): Promise<ClaimedPrefix>;
+  provide(specs: readonly string[], signal: AbortSignal, options?: { dependencies?: boolean }): Promise<ClaimedPrefix>;
 }
 
 export interface CondaOptions {
-  /** The cache's own folder. It is created on first use. */
+  /** The cache's own folder. */
   readonly dir: string;
   /** A copy of conda-forge to use in its place. It may hold credentials for Basic authentication. */
   readonly mirror: string | null;
