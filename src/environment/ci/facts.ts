@@ -13,10 +13,20 @@ export interface DeclaredContainer {
   readonly command: string | null;
 }
 
+/** A step of a job, with its expressions filled in where their values are known. The others keep their `${{`. */
+export interface Step {
+  readonly file: string;
+  /** The action, such as `actions/setup-node@v4`. */
+  readonly uses: string | null;
+  readonly with: Readonly<Record<string, string>>;
+  readonly run: string | null;
+  /** Its working directory, from the repository's root, which is `.`. */
+  readonly folder: string;
+}
+
 /** A command that a workflow runs its tests with. It is the repository's text, and runs only in a sandbox. */
 export interface TestStep {
   readonly file: string;
-  /** Its working directory, from the repository's root, which is `.`. */
   readonly folder: string;
   readonly command: string;
   /** The commands that the job runs earlier in the same folder, in their order. */
@@ -30,6 +40,8 @@ export interface CiFacts {
   readonly env: Readonly<Record<string, string>>;
   /** Those of the test jobs come first, then those of the dev container and of compose files. */
   readonly containers: readonly DeclaredContainer[];
+  /** What the test jobs do before their tests. */
+  readonly steps: readonly Step[];
   /** The likeliest to be the main tests come first. */
   readonly testSteps: readonly TestStep[];
 }
