@@ -5,7 +5,7 @@ import pLimit from 'p-limit';
 import { ServiceError } from '../../lib/http.ts';
 import { nullOn } from '../host-files.ts';
 import { type Download, download } from './download.ts';
-import type { Build, Listing } from './repodata.ts';
+import { type Build, INDEX_FORMAT, type Listing } from './repodata.ts';
 import type { SharedFolder } from './shared-folder.ts';
 import type { RunJob } from './threads.ts';
 
@@ -33,7 +33,7 @@ export class Channel {
   constructor(options: ChannelOptions) {
     const mirror = URL.parse(options.mirror ?? '');
     this.#options = options;
-    this.#indexName = `index-${digest([options.platform, mirror?.origin, mirror?.pathname])}`;
+    this.#indexName = `index-${digest([INDEX_FORMAT, options.platform, mirror?.origin, mirror?.pathname])}`;
     this.#url = options.mirror;
   }
 

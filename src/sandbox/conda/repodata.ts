@@ -5,18 +5,23 @@ import { DatabaseSync } from 'node:sqlite';
 import { pipeline } from 'node:stream/promises';
 import { createZstdDecompress, deflateRawSync, inflateRawSync } from 'node:zlib';
 import { z } from 'zod';
+import { MemberScanner } from './json-members.ts';
 
-const MAX_RECORD_BYTES = 1024 ** 2;
-const MAX_LISTING_BYTES = 4 * 1024 ** 3;
-const [QUOTE, BACKSLASH, OPEN, CLOSE] = Buffer.from('"\\{}');
-/** A record is in a section, which is in the document. */
-const RECORD_DEPTH = 3;
+/** Raise it when the table changes. */
+export const INDEX_FORMAT = 1;
+const CHUNK_BYTES = 512 * 1024;
+const MAX_RUN_LENGTH = 2000;
+const MAX_KEY_BYTES = 256;
+/** A record's key is its archive's file name, which is made of the package's name, its version and its build. */
+const KEY = /^"(\w[\w.-]*)-(\w[\w.+!]*)-[\w.+]+\.(?:conda|tar\.bz2)"/;
+const BY_NUMBERS = new Intl.Collator('en', { numeric: true });
+const COMMA = Buffer.from(',');
 
 const buildSchema = z.object({
-  file: z.string().regex(/^\w[\w.+!-]*\.(conda|tar\.bz2)$/),
+  file: z.string(),
   subdir: z.string(),
   name: z.string(),
-  version: z.string().regex(/^\w[\w.+!]*$/),
+  version: z.string(),
   build: z.string(),
   build_number: z.int().nonnegative(),
   sha256: z.hash('sha256').toLowerCase(),
@@ -36,31 +41,51 @@ export interface Listing {
   readonly file: string;
 }
 
-/** Leaves out a build whose record is malformed or has no checksum. */
+/** Records of one package, as they are written in a listing. */
+interface Run {
+  readonly name: string;
+  readonly versions: Set<string>;
+  readonly records: Buffer[];
+}
+
 export async function writeIndex({ file, listings }: { file: string; listings: readonly Listing[] }): Promise<void> {
   using index = new DatabaseSync(file);
-  index.exec('BEGIN; CREATE TABLE packages (name TEXT, versions TEXT, builds BLOB)');
-  const insert = index.prepare('INSERT INTO packages VALUES (?, ?, ?)');
-  // A listing is sorted by file name, so a package's builds come in a few runs. Each run is one row.
-  let run: Build[] = [];
-  const endRun = (): void => {
-    const versions = [...new Set(run.map(({ version }) => version))].join(' ');
-    if (run[0]) insert.run(run[0].name, versions, deflateRawSync(JSON.stringify(run), { level: 1 }));
-    run = [];
-  };
+  index.exec('BEGIN; CREATE TABLE packages (name TEXT, subdir TEXT, versions TEXT, records BLOB)');
+  const insert = index.prepare('INSERT INTO packages VALUES (?, ?, ?, ?)');
   for (const { subdir, file: listing } of listings) {
     const add = async (chunks: AsyncIterable<Buffer>): Promise<void> => {
-      for await (const [name, record] of recordsIn(chunks)) {
-        const { data: build } = buildSchema.safeParse(Object.assign(record, { file: name, subdir }));
-        if (build?.name !== run[0]?.name) endRun();
-        if (build) run.push(build);
+      for await (const { name, versions, records } of runsIn(chunks)) {
+        const text = Buffer.concat(records.flatMap((record) => [COMMA, record]).slice(1));
+        insert.run(name, subdir, [...versions].join(' '), deflateRawSync(text, { level: 1 }));
       }
     };
-    const source = createReadStream(listing);
-    await (listing.endsWith('.zst') ? pipeline(source, createZstdDecompress(), add) : pipeline(source, add));
+    const source = createReadStream(listing, { highWaterMark: CHUNK_BYTES });
+    if (listing.endsWith('.zst')) await pipeline(source, createZstdDecompress({ chunkSize: CHUNK_BYTES }), add);
+    else await pipeline(source, add);
   }
-  endRun();
   index.exec('CREATE INDEX by_name ON packages (name); COMMIT');
+}
+
+/** A listing is sorted by file name, so a package's records come in a few runs. */
+async function* runsIn(chunks: AsyncIterable<Buffer>): AsyncGenerator<Run> {
+  const scanner = new MemberScanner();
+  const runs: Run[] = [];
+  for await (const chunk of chunks) {
+    for (const record of scanner.read(chunk)) addToRuns(runs, record);
+    yield* runs.splice(0, runs.length - 1);
+  }
+  if (!scanner.isComplete) throw new SyntaxError('it is not a whole JSON document');
+  yield* runs;
+}
+
+function addToRuns(runs: Run[], record: Buffer): void {
+  const [, name, version] = KEY.exec(record.toString('latin1', 0, MAX_KEY_BYTES)) ?? [];
+  if (!name || !version) return;
+  const last = runs.at(-1);
+  if (last?.name === name && last.records.length < MAX_RUN_LENGTH) {
+    last.versions.add(version);
+    last.records.push(record);
+  } else runs.push({ name, versions: new Set([version]), records: [record] });
 }
 
 /** The newest is first. */
@@ -70,18 +95,17 @@ export function readVersions(file: string, name: string): string[] {
   const versions = [...new Set(rows.flatMap((row) => String(row.versions).split(' ')))];
   // A dash sorts before a dot, which puts 3.14.0rc1 before 3.14.0.
   const keyed = versions.map((version) => ({ version, key: `${version.replace(/(?<=\d)(?=[a-z])/, '-')}.` }));
-  const { compare } = new Intl.Collator('en', { numeric: true });
-  return keyed.sort((a, b) => compare(b.key, a.key)).map(({ version }) => version);
+  return keyed.sort((a, b) => BY_NUMBERS.compare(b.key, a.key)).map(({ version }) => version);
 }
 
 /** Returns the builds of the packages that the specs name, and with `dependencies`, of all that those depend on. */
 export function readCandidates(file: string, specs: readonly string[], dependencies: boolean): Build[] {
   using index = new DatabaseSync(file, { readOnly: true });
-  const select = index.prepare('SELECT builds FROM packages WHERE name = ?');
+  const select = index.prepare('SELECT subdir, records FROM packages WHERE name = ?');
   const names = new Set(specs.map(nameIn));
   const candidates: Build[][] = [];
   for (const name of names) {
-    const builds = select.all(name).flatMap((row): Build[] => JSON.parse(`${inflateRawSync(row.builds as Buffer)}`));
+    const builds = select.all(name).flatMap(buildsIn);
     if (!dependencies) for (const build of builds) build.depends = [];
     for (const dependency of builds.flatMap(({ depends }) => depends)) names.add(nameIn(dependency));
     candidates.push(builds);
@@ -93,56 +117,8 @@ export function nameIn(spec: string): string {
   return /^[\w.-]*/.exec(spec)?.[0] ?? '';
 }
 
-/** Yields each object that is two levels down in a JSON document, with its key. Throws unless the document is whole. */
-export async function* recordsIn(chunks: AsyncIterable<Buffer>): AsyncGenerator<[string, object]> {
-  const scanner = new Scanner();
-  for await (const chunk of chunks) yield* scanner.read(chunk);
-  if (!scanner.isComplete) throw new SyntaxError('it is not a whole JSON document');
-}
-
-class Scanner {
-  isComplete = false;
-  #bytes = 0;
-  #depth = 0;
-  #isInString = false;
-  #isEscaped = false;
-  /** What has been read of the current record, from its key on. */
-  #unfinished: Buffer = Buffer.alloc(0);
-
-  read(chunk: Buffer): [string, object][] {
-    this.#bytes += chunk.length;
-    if (this.#bytes > MAX_LISTING_BYTES || this.#unfinished.length > MAX_RECORD_BYTES) {
-      throw new RangeError('it is too large');
-    }
-    const text = Buffer.concat([this.#unfinished, chunk]);
-    const records: [string, object][] = [];
-    let start = 0;
-    for (let at = this.#unfinished.length; at < text.length; at++) {
-      const token = this.#tokenOf(text[at]);
-      if (token === QUOTE && this.#depth < RECORD_DEPTH) start = at;
-      else if (token === OPEN) this.#depth++;
-      else if (token === CLOSE && this.#close()) {
-        records.push(...Object.entries<object>(JSON.parse(`{${text.toString('utf8', start, at + 1)}}`)));
-      }
-    }
-    this.#unfinished = text.subarray(start);
-    return records;
-  }
-
-  /** Returns null for the inside and the end of a string. */
-  #tokenOf(byte: number | undefined): number | null | undefined {
-    if (!this.#isInString) {
-      this.#isInString = byte === QUOTE;
-      return byte;
-    }
-    this.#isInString = this.#isEscaped || byte !== QUOTE;
-    this.#isEscaped = !this.#isEscaped && byte === BACKSLASH;
-    return null;
-  }
-
-  /** Returns whether the brace ends a record. */
-  #close(): boolean {
-    this.isComplete = this.#depth === 1;
-    return this.#depth-- === RECORD_DEPTH;
-  }
+/** Leaves out a build whose record is malformed or has no checksum. */
+function buildsIn({ subdir, records }: Record<string, unknown>): Build[] {
+  const byFile = Object.entries<object>(JSON.parse(`{${inflateRawSync(records as Buffer)}}`));
+  return byFile.flatMap(([file, record]) => buildSchema.safeParse({ ...record, file, subdir }).data ?? []);
 }

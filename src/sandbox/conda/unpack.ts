@@ -12,7 +12,7 @@ import type { Build } from './repodata.ts';
 import { Tree, type TreeLimits } from './tree.ts';
 
 const MAX_INFO_BYTES = 64 * 1024 ** 2;
-const INFO_FILES = ['info/paths.json', 'info/has_prefix', 'info/link.json'];
+const INFO_FILES = ['info/index.json', 'info/paths.json', 'info/has_prefix', 'info/link.json'];
 const OLD_PLACEHOLDER = '/opt/anaconda1anaconda2anaconda3';
 const MACH_O_MAGIC = 'cffaedfe';
 
@@ -47,6 +47,7 @@ export async function unpack({ builds, archives, target, prefix, limits }: Insta
       const place = placeFor(build, builds);
       const info: Info = new Map();
       for await (const entry of entriesOf(path.join(archives, build.file))) await add(tree, entry, place, info);
+      if (!info.has('info/index.json')) throw new Error('it is not a conda package');
       await relocate(tree, info, place, prefix);
       await addEntryPoints(tree, info, prefix);
     } catch (cause) {
@@ -66,8 +67,15 @@ async function* entriesOf(archive: string): AsyncGenerator<ReadEntry> {
       })
     : // The last stream is there to be iterated, and gets any error.
       [pipeline(createReadStream(archive), unbzip2(), new PassThrough(), () => {})];
-  // The tree has its own limit on size.
-  for (const tar of Object.values(tars)) yield* entries(tar, { strict: true, maxDecompressionRatio: Infinity });
+  for (const tar of Object.values(tars)) {
+    try {
+      // The tree has its own limit on size.
+      yield* entries(tar, { strict: true, maxDecompressionRatio: Infinity });
+    } catch (error) {
+      // A package that only has dependencies holds a tar with no entries.
+      if (!(error as Error).message.endsWith('Unrecognized archive format')) throw error;
+    }
+  }
 }
 
 async function add(tree: Tree, entry: ReadEntry, place: Place, info: Info): Promise<void> {
