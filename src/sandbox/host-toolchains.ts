@@ -6,17 +6,12 @@ import { promisify } from 'node:util';
 import { rgPath } from '@vscode/ripgrep';
 import type { RegistryFinder } from './egress/registry-settings.ts';
 import { makeReadableFolder, nullOn } from './host-files.ts';
-import { findProgram, installationOf, searchPathOf } from './programs.ts';
+import { dataOf, findProgram, installationOf, searchPathOf } from './programs.ts';
+import type { HostPrograms } from './types.ts';
 
 const TIMEOUT_MS = 60_000;
 
-/** Programs of the host that commands may run. */
-export interface HostPrograms {
-  /** Real paths, by the name that a command calls them. */
-  readonly programs: Readonly<Record<string, string>>;
-  /** The paths that the programs need. Each is mounted read-only where it is, and some may not exist. */
-  readonly paths: readonly string[];
-}
+export type { HostPrograms };
 
 /** What the sandbox needs to know about one language's tools on the operator's machine. */
 export interface HostToolchain {
@@ -63,6 +58,29 @@ export async function pathsOfProgram(toolchains: readonly HostToolchain[], realP
     if (paths) return paths;
   }
   return installationOf(realPath);
+}
+
+/**
+ * Finds programs that are installed together, each beside the first or else on the operator's PATH. Returns null if the
+ * first is missing, and nothing to add if `provided` has it.
+ */
+export async function findTogether(
+  [first = '', ...others]: readonly string[],
+  provided: HostPrograms,
+  toolchains: readonly HostToolchain[],
+  hostEnv: NodeJS.ProcessEnv,
+): Promise<HostPrograms | null> {
+  if (Object.hasOwn(provided.programs, first)) return { programs: {}, paths: [] };
+  const found = await findProgram(first, searchPathOf(hostEnv));
+  if (!found) return null;
+  const main = await realpath(found);
+  const programs: Record<string, string> = { [first]: main };
+  for (const name of others) {
+    const other = await findProgram(name, [path.dirname(main), ...searchPathOf(hostEnv)]);
+    if (other) programs[name] = await realpath(other);
+  }
+  const paths = await Promise.all(Object.values(programs).map((program) => pathsOfProgram(toolchains, program)));
+  return { programs, paths: [...paths.flat(), ...dataOf(main)] };
 }
 
 async function findGit(hostEnv: NodeJS.ProcessEnv): Promise<HostPrograms> {

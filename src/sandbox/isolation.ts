@@ -1,4 +1,5 @@
 import { oneLine } from '../lib/format.ts';
+import type { Toolset } from './toolsets.ts';
 import type { Command, CommandResult, SandboxProvider } from './types.ts';
 
 /** The two folders at the top of every volume. */
@@ -43,7 +44,7 @@ export interface Isolation {
   readonly hostToolchainId?: () => Promise<string>;
   /** Where commands see the volume. */
   mountPoint(volume: Volume): string;
-  run(volume: Volume, command: Command, signal: AbortSignal): Promise<CommandResult>;
+  run(volume: Volume, command: Command, signal: AbortSignal, toolset?: Toolset): Promise<CommandResult>;
   /** Copies the volume into `target`, with no more rights than a command has. */
   copy(volume: Volume, target: string, signal: AbortSignal): Promise<CommandResult>;
 }

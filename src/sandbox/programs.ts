@@ -22,6 +22,14 @@ export function installationOf(program: string): string[] {
   return ['bin', 'lib', 'lib64', 'libexec', 'include'].map((part) => path.join(prefix, part));
 }
 
+/** The `share` folder of a prefix, which CMake and the databases need. That of `~/.local` holds the user's own data. */
+export function dataOf(program: string): string[] {
+  const prefix = path.resolve(program, '../..');
+  return installationOf(program).length > 1 && !path.basename(prefix).startsWith('.')
+    ? [path.join(prefix, 'share')]
+    : [];
+}
+
 /** A program, a file or a folder that the operator has named. */
 export interface Provided {
   /** As it was named: a program's name, or an absolute path. */

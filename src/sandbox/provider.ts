@@ -3,40 +3,60 @@ import { Readable } from 'node:stream';
 import pLimit from 'p-limit';
 import type { Cache } from '../lib/cache.ts';
 import { rejectInvalid } from './command.ts';
-import { CHECKOUT, HOME, type Isolation, type Volume } from './isolation.ts';
+import { identify } from './host-toolchains.ts';
+import { CHECKOUT, HOME, type Isolation, PROBE_TIMEOUT_MS, type Volume } from './isolation.ts';
 import type { Lease } from './lease.ts';
 import { DiskQuota } from './limits.ts';
-import type { Command, CommandResult, Running, Sandbox, SandboxProvider, SnapshotKey } from './types.ts';
+import type { Toolset, Toolsets } from './toolsets.ts';
+import type {
+  Command,
+  CommandResult,
+  HostPrograms,
+  Installed,
+  Running,
+  Sandbox,
+  SandboxProvider,
+  SnapshotKey,
+  Tools,
+} from './types.ts';
 import type { Volumes } from './volumes.ts';
 
 export interface CachingSandboxProvider extends SandboxProvider {
   readonly snapshots: Cache;
 }
 
-interface SandboxDeps {
+export interface ProviderDeps extends Pick<SandboxProvider, 'conda'> {
   readonly isolation: Isolation;
+  readonly toolsets: Toolsets;
   readonly volumes: Volumes;
+  readonly lease: Lease;
   readonly diskBytes: number;
+  /** Added to every command. */
   readonly env: Command['env'];
+  /** Returns what a sandbox needs in order to run these programs, or null if the first is known to be missing. */
+  findPrograms(names: readonly string[]): Promise<HostPrograms | null>;
+}
+
+interface SandboxDeps extends ProviderDeps {
+  readonly tools: Tools;
+  readonly toolset: Toolset;
   onClosed(): void;
 }
 
-/** `env` is added to every command. Closing the provider closes its sandboxes and releases the lease. */
-export function createSandboxProvider(
-  isolation: Isolation,
-  volumes: Volumes,
-  lease: Lease,
-  diskBytes: number,
-  env: Command['env'],
-): CachingSandboxProvider {
+const NO_TOOLS: Tools = { programs: {}, paths: [], env: {}, installEnv: {}, registryClients: [] };
+
+/** Closing the provider closes its sandboxes and releases the lease. */
+export function createSandboxProvider(deps: ProviderDeps): CachingSandboxProvider {
+  const { isolation, volumes, lease } = deps;
   const sandboxes = new Set<Sandbox>();
+  const answers = new Map<string, Promise<CommandResult>>();
   const pending = new Set<Promise<unknown>>();
   const lifetime = new AbortController();
   let closing: Promise<void> | undefined;
 
-  function adopt(volume: Volume, signal: AbortSignal): Sandbox {
+  function adopt(volume: Volume, signal: AbortSignal, tools: Tools, toolset: Toolset): Sandbox {
     const onClosed = (): void => void sandboxes.delete(sandbox);
-    const sandbox = createSandbox({ isolation, volumes, diskBytes, env, onClosed }, volume, signal);
+    const sandbox = createSandbox({ ...deps, tools, toolset, onClosed }, volume, signal);
     sandboxes.add(sandbox);
     return sandbox;
   }
@@ -47,6 +67,37 @@ export function createSandboxProvider(
     const result = work(combinedSignal);
     pending.add(result);
     return result.finally(() => pending.delete(result));
+  }
+
+  function open(signal: AbortSignal, image?: string | null, tools = NO_TOOLS): Promise<Sandbox> {
+    return whileOpen(signal, async () => {
+      const toolset = await deps.toolsets.of(tools);
+      return adopt(await volumes.create(image), signal, tools, toolset);
+    });
+  }
+
+  async function ask(script: string, programs: HostPrograms, image?: string | null): Promise<CommandResult> {
+    const sandbox = await open(lifetime.signal, image, { ...NO_TOOLS, ...programs });
+    return sandbox.run({ argv: ['sh', '-c', script], timeoutMs: PROBE_TIMEOUT_MS }).finally(sandbox.close);
+  }
+
+  async function findInstalled(
+    names: readonly string[],
+    script: string,
+    image?: string | null,
+  ): Promise<Installed | null> {
+    const programs = await deps.findPrograms(names);
+    if (!programs) return null;
+    const key = JSON.stringify([await volumes.toolchainId(image), await identify(programs), script]);
+    const answer = answers.get(key) ?? ask(script, programs, image);
+    answers.set(key, answer);
+    const { exitCode, stdout, stderr } = await answer.catch((error: unknown) => {
+      answers.delete(key);
+      throw error;
+    });
+    // A machine that was too busy to answer may answer the next time.
+    if (exitCode === null) answers.delete(key);
+    return exitCode === 0 ? { ...programs, printed: `${stdout}${stderr}` } : null;
   }
 
   async function close(): Promise<void> {
@@ -60,11 +111,15 @@ export function createSandboxProvider(
     kind: isolation.kind,
     snapshots: volumes.cache,
     toolchainId: (image) => volumes.toolchainId(image),
-    open: (signal, image) => whileOpen(signal, async () => adopt(await volumes.create(image), signal)),
-    restore: (key, signal, image) =>
+    conda: deps.conda,
+    findInstalled,
+    open,
+    noteOf: (key, image) => volumes.noteOf(key, image),
+    restore: (key, signal, image, tools = NO_TOOLS) =>
       whileOpen(signal, async (combinedSignal) => {
+        const toolset = await deps.toolsets.of(tools);
         const volume = await volumes.restore(key, combinedSignal, image);
-        return volume && adopt(volume, signal);
+        return volume && adopt(volume, signal, tools, toolset);
       }),
     forget: (repositoryId) => whileOpen(lifetime.signal, () => volumes.forget(repositoryId)),
     close: () => (closing ??= close()),
@@ -72,7 +127,7 @@ export function createSandboxProvider(
 }
 
 function createSandbox(deps: SandboxDeps, initialVolume: Volume, callerSignal: AbortSignal): Sandbox {
-  const { isolation, volumes, diskBytes, env, onClosed } = deps;
+  const { isolation, volumes, diskBytes, env, tools, toolset, onClosed } = deps;
   const lifetime = new AbortController();
   const signal = AbortSignal.any([callerSignal, lifetime.signal]);
   const backgroundCommands = new Set<Running>();
@@ -94,9 +149,13 @@ function createSandbox(deps: SandboxDeps, initialVolume: Volume, callerSignal: A
   }
 
   async function execute(command: Command, stopSignal: AbortSignal): Promise<CommandResult> {
-    const withEnv = { ...command, env: { ...env, ...command.env } };
+    const withEnv = {
+      ...command,
+      env: { ...env, ...tools.env, ...(command.network && tools.installEnv), ...command.env },
+    };
     return (
-      rejectInvalid(withEnv) ?? quota.guard(stopSignal, (quotaSignal) => isolation.run(volume, withEnv, quotaSignal))
+      rejectInvalid(withEnv) ??
+      quota.guard(stopSignal, (quotaSignal) => isolation.run(volume, withEnv, quotaSignal, toolset))
     );
   }
 
@@ -132,10 +191,10 @@ function createSandbox(deps: SandboxDeps, initialVolume: Volume, callerSignal: A
     await Promise.allSettled([...backgroundCommands].map(({ ended }) => ended));
   }
 
-  function snapshot(key: SnapshotKey): Promise<void> {
+  function snapshot(key: SnapshotKey, note = ''): Promise<void> {
     return exclusively(async () => {
       await stopAll();
-      await volumes.snapshot(volume, key, signal).finally(abort);
+      await volumes.snapshot(volume, key, note, signal).finally(abort);
     }).finally(close);
   }
 

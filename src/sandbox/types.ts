@@ -1,4 +1,5 @@
 import type { Duplex, Readable } from 'node:stream';
+import type { Conda } from './conda/types.ts';
 
 /** In the arguments and variables of a command that has a `gateway`, this is replaced by the gateway's URL. */
 export const GATEWAY_URL = '{gateway}';
@@ -64,24 +65,56 @@ export interface SnapshotKey {
   readonly name: string;
 }
 
+/** Programs of the host that commands may run. */
+export interface HostPrograms {
+  /** Real paths, by the name that a command calls them. */
+  readonly programs: Readonly<Record<string, string>>;
+  /** The paths that the programs need. Each is mounted read-only where it is, and some may not exist. */
+  readonly paths: readonly string[];
+}
+
+/** What all commands of one sandbox are given. Its programs come before the machine's and the image's. */
+export interface Tools extends HostPrograms {
+  readonly env: Readonly<Record<string, string>>;
+  /** Further variables for the commands that have a network. */
+  readonly installEnv: Readonly<Record<string, string>>;
+  /** Folders of package managers. They are asked for their registries where the operator has no such program. */
+  readonly registryClients: readonly string[];
+}
+
+/** A program that the operator or the image has, with what `Tools` must hold for commands to run it. */
+export interface Installed extends HostPrograms {
+  /** What the script printed, on both streams. */
+  readonly printed: string;
+}
+
 /** A private checkout folder and home, which no host process may read. */
 export interface Sandbox extends Shell {
   /** Starts a command that does not block later ones. A sandbox that was restored as an overlay is first copied. */
   start(command: Command): Promise<Running>;
   /** Saves the files as a snapshot, and closes the sandbox. If the key is taken, the older snapshot stays. */
-  snapshot(key: SnapshotKey): Promise<void>;
+  snapshot(key: SnapshotKey, note?: string): Promise<void>;
   /** Removes the sandbox's files. Closing twice is harmless. */
   close(): Promise<void>;
 }
 
 export interface SandboxProvider {
   readonly kind: 'bubblewrap' | 'container' | 'none';
+  /** Null when the operator has turned off the fetching of runtimes. */
+  readonly conda: Conda | null;
   /** Changes when a program that commands are given is upgraded or replaced, or the image is. */
   toolchainId(image?: string | null): Promise<string>;
+  /**
+   * Looks for programs that are installed together, and runs a script with them in an empty sandbox, once for each
+   * toolchain. Returns null if the operator's PATH lacks the first of them, or if the script fails.
+   */
+  findInstalled(names: readonly string[], script: string, image?: string | null): Promise<Installed | null>;
   /** Opens an empty sandbox. `image` is one of the operator's container images, and each has its own snapshots. */
-  open(signal: AbortSignal, image?: string | null): Promise<Sandbox>;
+  open(signal: AbortSignal, image?: string | null, tools?: Tools): Promise<Sandbox>;
   /** A private copy of a snapshot, or null if there is none. Nothing done in the copy reaches the snapshot. */
-  restore(key: SnapshotKey, signal: AbortSignal, image?: string | null): Promise<Sandbox | null>;
+  restore(key: SnapshotKey, signal: AbortSignal, image?: string | null, tools?: Tools): Promise<Sandbox | null>;
+  /** The note that was saved with a snapshot, or null if there is no snapshot. */
+  noteOf(key: SnapshotKey, image?: string | null): Promise<string | null>;
   /** Removes a repository's snapshots. */
   forget(repositoryId: string): Promise<void>;
   close(): Promise<void>;

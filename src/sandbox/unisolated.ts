@@ -9,30 +9,36 @@ import type { Limits } from './limits.ts';
 import { searchPathOf } from './programs.ts';
 import { serveOnLoopback } from './sockets.ts';
 import { killIfAlive, type Launched, supervise } from './supervise.ts';
+import type { Toolset } from './toolsets.ts';
 import type { Command, CommandResult } from './types.ts';
 
 const COPY_FLAGS = process.platform === 'linux' ? ['-a', '--reflink=auto'] : ['-a'];
 
 /** Runs commands as this process's user, with a fresh environment and the proxy's address. Nothing confines them. */
 export function unisolated(provisions: string, egress: Egress, hostEnv: NodeJS.ProcessEnv, limits: Limits): Isolation {
-  const searchPath = [path.join(provisions, 'bin'), ...searchPathOf(hostEnv)];
-
-  async function execute(volume: Volume, command: Command, signal: AbortSignal): Promise<CommandResult> {
+  async function execute(
+    volume: Volume,
+    command: Command,
+    signal: AbortSignal,
+    toolset?: Toolset,
+  ): Promise<CommandResult> {
+    const bins = [...(toolset?.bins ?? []), 'bin'].map((bin) => path.join(provisions, bin));
+    const searchPath = [...bins, ...searchPathOf(hostEnv)];
     const env = { ...freshEnvironment(path.join(volume.files, HOME), searchPath), ...command.env };
     const argv = launchArgv(path.join(volume.files, CHECKOUT), command);
     return supervise(() => launch(argv, env), command, limits, signal);
   }
 
-  async function run(volume: Volume, command: Command, signal: AbortSignal): Promise<CommandResult> {
+  async function run(volume: Volume, command: Command, signal: AbortSignal, toolset?: Toolset): Promise<CommandResult> {
     // Use /tmp, because the data folder's path may be too long for the sockets that test runners put in TMPDIR.
     const tmpDir = await mkdtemp('/tmp/redgreen-');
     const executeWith = (env: Record<string, string>, finalCommand: Command = command): Promise<CommandResult> =>
-      execute(volume, { ...finalCommand, env: { TMPDIR: tmpDir, ...env, ...finalCommand.env } }, signal);
+      execute(volume, { ...finalCommand, env: { TMPDIR: tmpDir, ...env, ...finalCommand.env } }, signal, toolset);
     try {
       if (command.gateway) {
         return await serveOnLoopback(command.gateway, (url) => executeWith({}, withGatewayAt(url, command)));
       }
-      return await (command.network ? egress.overLoopback(executeWith) : executeWith({}));
+      return await (command.network ? (toolset?.egress ?? egress).overLoopback(executeWith) : executeWith({}));
     } finally {
       await removeTree(tmpDir);
     }

@@ -10,10 +10,11 @@ import type { SnapshotKey } from './types.ts';
 
 const SNAPSHOT_NAME = /^[A-Za-z0-9-]{1,200}$/;
 const TOOLCHAIN_ID_DIGITS = 24;
-/** The entries of a volume's folder: its files, a link to the snapshot that it uses, and its size as a snapshot. */
+/** The entries of a volume's folder: its files, a link to the snapshot that it uses, and a snapshot's size and note. */
 const FILES_FOLDER = 'files';
 const CLAIM_LINK = 'claim';
 const SIZE_FILE = 'bytes';
+const NOTE_FILE = 'note';
 /** A snapshot that was used this recently is not evicted, since a restore may be about to claim it. */
 const GRACE_MS = 60_000;
 
@@ -46,7 +47,7 @@ export class Volumes {
   }
 
   /** Saves the volume as a snapshot. Afterwards the volume cannot be used, but must still be removed. */
-  async snapshot(volume: Volume, key: SnapshotKey, signal: AbortSignal): Promise<void> {
+  async snapshot(volume: Volume, key: SnapshotKey, note: string, signal: AbortSignal): Promise<void> {
     const snapshot = await this.#snapshotFolder(key, volume.image);
     if (!this.#isolation.overlays) await this.#makeCopyable(volume, signal);
     const flatVolume = volume.overlay ? await this.#copy(volume, signal) : volume;
@@ -54,6 +55,7 @@ export class Volumes {
       await mkdir(path.dirname(snapshot), { recursive: true, mode: 0o700 });
       // Create the size file now: creating it later would change the folder's time, which counts as a use.
       await writeFile(path.join(path.dirname(flatVolume.files), SIZE_FILE), '');
+      await writeFile(path.join(path.dirname(flatVolume.files), NOTE_FILE), note);
       // Sync first, or a power cut could leave a snapshot with empty files, which later tasks would use.
       await execa('sync', ['-f', flatVolume.files]);
       await rename(path.dirname(flatVolume.files), snapshot).catch(nullOn('ENOTEMPTY', 'EEXIST'));
@@ -61,6 +63,11 @@ export class Volumes {
     } finally {
       if (flatVolume !== volume) await this.remove(flatVolume);
     }
+  }
+
+  async noteOf(key: SnapshotKey, imageName: string | null = null): Promise<string | null> {
+    const snapshot = await this.#snapshotFolder(key, await this.#findImage(imageName));
+    return readFile(path.join(snapshot, NOTE_FILE), 'utf8').catch(nullOn('ENOENT'));
   }
 
   async restore(key: SnapshotKey, signal: AbortSignal, imageName: string | null = null): Promise<Volume | null> {

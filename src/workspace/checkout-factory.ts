@@ -1,9 +1,11 @@
-import type { Failure } from '../core/task/evidence.ts';
+import type { UsedRuntime } from '../core/task/runtimes.ts';
 import type { State } from '../core/task/state.ts';
 import { pinsOf } from '../core/task/state.ts';
 import type { Task } from '../core/task/task.ts';
 import type { Baseline, TestRun } from '../core/task/test-run.ts';
 import { type EnvironmentPlan, planEnvironment } from '../environment/plan.ts';
+import { Runtimes } from '../environment/runtimes/runtimes.ts';
+import { RuntimeError } from '../environment/runtimes/supplier.ts';
 import { detectProject } from '../languages/detect.ts';
 import { installRelated, reviewInstall } from '../languages/install-review.ts';
 import type { Project, Setup, StepResult } from '../languages/project.ts';
@@ -11,31 +13,14 @@ import { type FailedStep, refused } from '../languages/session.ts';
 import { hashOf } from '../languages/trees.ts';
 import type { Sandbox, SandboxProvider } from '../sandbox/types.ts';
 import type { Baselines } from '../store/baselines.ts';
+import { BaseEnvironment, identify } from './base-environment.ts';
 import { Checkout } from './checkout.ts';
 import { copyingChanges } from './copy-changes.ts';
+import { InstallError } from './install-error.ts';
 import type { Mirror } from './mirror.ts';
 import { fetchedSubmodules } from './submodules.ts';
 
-/** Thrown from wherever a stage needs a checkout. The runner makes it that stage's failure. */
-export class InstallError extends Error {
-  override readonly name = 'InstallError';
-  readonly failure: Failure;
-  readonly refusedHosts: readonly string[];
-
-  constructor(type: Failure['type'], what: string, step: FailedStep) {
-    super(`${what}: \`${step.command}\` failed.`);
-    const hosts = step.refusedHosts.join(', ');
-    const hint = hosts && ` It was refused access to ${hosts}, which the operator can allow in \`AGENT_EGRESS_ALLOW\`.`;
-    this.refusedHosts = step.refusedHosts;
-    this.failure = {
-      type,
-      summary: this.message + hint,
-      detail: step.output,
-      fingerprint: this.message,
-      frozenPassed: false,
-    };
-  }
-}
+export { InstallError };
 
 export interface CheckoutFactoryDeps {
   readonly task: Pick<Task, 'repositoryId' | 'settings'> &
@@ -50,6 +35,7 @@ export interface CheckoutFactoryDeps {
 export class CheckoutFactory {
   readonly #deps: CheckoutFactoryDeps;
   #plan: Promise<EnvironmentPlan> | undefined;
+  #base: Promise<BaseEnvironment> | undefined;
 
   constructor(deps: CheckoutFactoryDeps) {
     this.#deps = deps;
@@ -69,10 +55,24 @@ export class CheckoutFactory {
     return detectProject(await this.#deps.mirror.trees.files(tree), { ...settings, limits });
   }
 
-  /** Returns a checkout without dependencies, for reading. */
+  /**
+   * The runtimes that commands run with. One that only the install shows a need for, such as a compiler, is listed once
+   * this factory has tried to open an installed checkout. Throws an `InstallError` if no version can be chosen.
+   */
+  async runtimes(): Promise<UsedRuntime[]> {
+    return [...(await this.#baseEnvironment()).used];
+  }
+
+  /** Returns a checkout without runtimes or dependencies, for reading. */
   async bare(tree: string): Promise<Checkout> {
     const { task, sandboxes, signal } = this.#deps;
     return this.#fill(await sandboxes.open(signal, task.settings.image), tree);
+  }
+
+  /** Returns a checkout that has the runtimes, and no dependencies. */
+  async uninstalled(tree: string): Promise<Checkout> {
+    const [base, { runtimes }] = [await this.#baseEnvironment(), await this.project(tree)];
+    return this.#fill(await base.empty(runtimes).catch(asInstallError), tree);
   }
 
   /** Returns a checkout with the tree's dependencies installed, for test runs that decide a verdict. */
@@ -97,11 +97,12 @@ export class CheckoutFactory {
   async addPackages(target: Checkout, packages: readonly string[], folder: string): Promise<StepResult> {
     await target.capture();
     const tree = await target.capture(await installRelated(await target.leftOut()));
-    const { add } = await this.project(tree);
+    const project = await this.project(tree);
+    const { add } = project;
     if (!add) return refused('install', 'Packages cannot be added in this repository.');
     const reviewed = await this.#treeToInstall(tree, []);
     if (!reviewed.ok) return reviewed;
-    await using checkout = await this.#fill(await this.#baseEnvironment(), reviewed.tree);
+    await using checkout = await this.#fill(await this.#withBaseDependencies(project), reviewed.tree);
     return await copyingChanges(checkout.sandbox, target.sandbox, () => add(checkout.sandbox, packages, folder));
   }
 
@@ -129,10 +130,23 @@ export class CheckoutFactory {
   async #baselineKey(tree: string, files: readonly string[] | undefined): Promise<string> {
     const { task, mirror, sandboxes } = this.#deps;
     const plan = await this.plan();
-    const { image, setup, build, test, test_one, test_report, limits, env, services, projects } = plan.settings;
-    const settings = [setup, build, test, test_one, test_report, limits.command_seconds, env, services, projects];
+    const { image, setup, before_test, build, test, test_one, test_report, limits, env, services, projects } =
+      plan.settings;
+    const settings = [
+      setup,
+      before_test,
+      build,
+      test,
+      test_one,
+      test_report,
+      limits.command_seconds,
+      env,
+      services,
+      projects,
+    ];
     const tip = await mirror.ancestry.tipFor(tree, pinsOf(task.state));
-    const inputs = JSON.stringify([tree, files, settings, tip, await mirror.ancestry.nearestTags(tip)]);
+    const runtimes = identify((await this.#baseEnvironment()).planned);
+    const inputs = JSON.stringify([tree, files, settings, runtimes, tip, await mirror.ancestry.nearestTags(tip)]);
     return hashOf(inputs, await sandboxes.toolchainId(image), await fetchedSubmodules(mirror.git, tree));
   }
 
@@ -140,7 +154,7 @@ export class CheckoutFactory {
     const project = await this.project(tree);
     const needsInstall = await this.#hasOwnDependencies(project, tree);
     const reviewed = needsInstall ? await this.#treeToInstall(tree, project.setups) : null;
-    const checkout = await this.#fill(await this.#baseEnvironment(), reviewed?.ok ? reviewed.tree : tree);
+    const checkout = await this.#fill(await this.#withBaseDependencies(project), reviewed?.ok ? reviewed.tree : tree);
     if (!reviewed?.ok) return { checkout, step: reviewed ?? { ok: true }, isRefused: reviewed !== null };
     try {
       const step = await project.install(checkout.sandbox, { scripts: false });
@@ -170,27 +184,42 @@ export class CheckoutFactory {
     return project.setups.length === 0 || (await project.dependencyChanges(before, after)).length > 0;
   }
 
-  async #baseEnvironment(): Promise<Sandbox> {
+  /** Returns a sandbox with the base commit's dependencies, and the runtimes of both the base and the tree. */
+  async #withBaseDependencies({ runtimes }: Project): Promise<Sandbox> {
+    return (await this.#baseEnvironment()).installed(runtimes).catch(asInstallError);
+  }
+
+  #baseEnvironment(): Promise<BaseEnvironment> {
+    this.#base ??= this.#planBaseEnvironment().catch(asInstallError);
+    return this.#base;
+  }
+
+  async #planBaseEnvironment(): Promise<BaseEnvironment> {
     const { task, mirror, sandboxes, signal } = this.#deps;
+    const {
+      repositoryId,
+      settings: { image },
+    } = task;
     const base = await mirror.trees.of(pinsOf(task.state).base);
     const project = await this.project(base);
     const files = await project.environmentKey(await mirror.trees.files(base));
-    // The key includes the tags, because an install may write a version that it derives from them.
+    // The inputs include the tags, because an install may write a version that it derives from them.
     const tags = await mirror.ancestry.nearestTags(pinsOf(task.state).base);
-    const key = {
-      repositoryId: task.repositoryId,
-      name: hashOf(files, tags, await fetchedSubmodules(mirror.git, base)),
-    };
-    const cachedSandbox = await sandboxes.restore(key, signal, task.settings.image);
-    if (cachedSandbox) return cachedSandbox;
-
-    await using checkout = await this.bare(base);
-    const step = await project.install(checkout.sandbox, { scripts: true });
-    if (!step.ok) throw new InstallError('environment', "The repository's dependencies do not install", step);
-    await checkout.sandbox.snapshot(key);
-    const sandbox = await sandboxes.restore(key, signal, task.settings.image);
-    if (!sandbox) throw new Error('The installed environment was removed as soon as it was stored.');
-    return sandbox;
+    const inputs = hashOf(files, tags, await fetchedSubmodules(mirror.git, base));
+    const runtimes = new Runtimes(await this.plan(), { sandboxes, image, signal });
+    const planned = await runtimes.choose(project.runtimes);
+    const checkOut = (sandbox: Sandbox): Promise<Checkout> => this.#fill(sandbox, base);
+    return new BaseEnvironment({
+      repositoryId,
+      image,
+      project,
+      inputs,
+      runtimes,
+      planned,
+      sandboxes,
+      signal,
+      checkOut,
+    });
   }
 
   async #fill(sandbox: Sandbox, tree: string): Promise<Checkout> {
@@ -203,6 +232,10 @@ export class CheckoutFactory {
       throw error;
     }
   }
+}
+
+function asInstallError(error: unknown): never {
+  throw error instanceof RuntimeError ? new InstallError('environment', error.message) : error;
 }
 
 /** A time-out, a crash or a missing service may be gone on the next run, without any new commit. */

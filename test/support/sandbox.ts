@@ -55,8 +55,13 @@ export function useSandbox(overrides: Overrides | (() => Overrides) = {}): Sandb
       return opened().kind;
     },
     toolchainId: (image) => opened().toolchainId(image),
-    open: (signal, image) => opened().open(signal, image),
-    restore: (key, signal, image) => opened().restore(key, signal, image),
+    get conda() {
+      return sandboxes?.conda ?? null;
+    },
+    findInstalled: (...args) => opened().findInstalled(...args),
+    open: (...args) => opened().open(...args),
+    restore: (...args) => opened().restore(...args),
+    noteOf: (...args) => opened().noteOf(...args),
     forget: (repositoryId) => opened().forget(repositoryId),
     close: () => opened().close(),
   };

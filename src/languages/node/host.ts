@@ -65,7 +65,7 @@ async function realNode(hostEnv: NodeJS.ProcessEnv): Promise<string> {
 }
 
 export async function findNpmRegistries(hostEnv: NodeJS.ProcessEnv): Promise<RegistrySettings | null> {
-  const npm = await findProgram('npm', searchPathOf(hostEnv));
+  const npm = await findProgram('npm', [...searchPathOf(hostEnv), path.dirname(await realNode(hostEnv))]);
   if (!npm) return null;
   const config = await askNpm(npm, hostEnv);
   const userconfig = config.userconfig ?? path.join(hostEnv.HOME ?? '/', '.npmrc');

@@ -10,6 +10,7 @@ import { CHECKOUT, COPY_TIMEOUT_MS, HOME, type Isolation, PROVISIONS, VOLUME, ty
 import type { Limits } from '../limits.ts';
 import { PROXY_PORT, PROXY_URL, serveOnSocket } from '../sockets.ts';
 import { killIfAlive, type Launched, supervise } from '../supervise.ts';
+import type { Toolset } from '../toolsets.ts';
 import type { Command, CommandResult } from '../types.ts';
 import { OPERATOR_BIN, PROXY_SOCKET, volumeMount } from './mounts.ts';
 
@@ -57,12 +58,13 @@ export interface Setup {
   readonly limits: Limits;
   /** A private folder for sockets. */
   readonly scratch: string;
-  /** Returns the options that mount a command's `provided`. */
-  provide(entries: readonly string[]): Promise<string[]>;
+  /** Returns the options that mount a command's `provided`, and the paths of its sandbox's tools. */
+  provide(entries: readonly string[], paths: readonly string[]): Promise<string[]>;
 }
 
 /** The bubblewrap options, wrapper and variables that one command gets in addition to the `Setup`. */
 interface CommandExtras {
+  readonly toolset?: Toolset | undefined;
   readonly options?: readonly string[];
   readonly wrapper?: readonly string[];
   readonly env?: Readonly<Record<string, string>>;
@@ -75,8 +77,11 @@ export function bubblewrapIsolation(setup: Setup, egress: Egress): Isolation {
     signal: AbortSignal,
     extras: CommandExtras,
   ): Promise<CommandResult> {
-    const operatorMounts = command.provided ? await setup.provide(command.provided) : [];
-    const searchPath = command.provided ? [OPERATOR_BIN, ...SEARCH_PATH] : SEARCH_PATH;
+    const { bins = [], paths = [] } = extras.toolset ?? {};
+    const operatorMounts =
+      command.provided || paths.length > 0 ? await setup.provide(command.provided ?? [], paths) : [];
+    const leading = bins.map((bin) => path.join(PROVISIONS, bin));
+    const searchPath = [...(command.provided ? [OPERATOR_BIN] : []), ...leading, ...SEARCH_PATH];
     const mounts = [...operatorMounts, ...volumeMount(volume), ...(extras.options ?? [])];
     const options = [...setup.options, ...mounts, '--remount-ro', '/'];
     const env = { ...freshEnvironment(path.join(VOLUME, HOME), searchPath), ...extras.env, ...command.env };
@@ -90,15 +95,15 @@ export function bubblewrapIsolation(setup: Setup, egress: Egress): Isolation {
     return supervise(() => launch(setup.bwrap, options, argv), command, setup.limits, signal);
   }
 
-  function run(volume: Volume, command: Command, signal: AbortSignal): Promise<CommandResult> {
+  function run(volume: Volume, command: Command, signal: AbortSignal, toolset?: Toolset): Promise<CommandResult> {
     if (command.gateway) {
       return serveOnSocket(setup.scratch, command.gateway, (socket) =>
-        runWithExtras(volume, withGatewayAt(PROXY_URL, command), signal, bridgedTo(socket)),
+        runWithExtras(volume, withGatewayAt(PROXY_URL, command), signal, { ...bridgedTo(socket), toolset }),
       );
     }
-    if (!command.network) return runWithExtras(volume, command, signal, {});
-    return egress.overSocket({ proxyUrl: PROXY_URL, provisions: PROVISIONS }, (socket, env) =>
-      runWithExtras(volume, command, signal, { ...bridgedTo(socket), env }),
+    if (!command.network) return runWithExtras(volume, command, signal, { toolset });
+    return (toolset?.egress ?? egress).overSocket({ proxyUrl: PROXY_URL, provisions: PROVISIONS }, (socket, env) =>
+      runWithExtras(volume, command, signal, { ...bridgedTo(socket), env, toolset }),
     );
   }
 

@@ -32,15 +32,17 @@ export async function readOnlyMounts(toolchains: readonly string[], secrets: rea
   return [...makeParents([...mounted, PROVISIONS]), ...mounted.flatMap((file) => ['--ro-bind', file, file])];
 }
 
-/** Returns the options that mount what the operator provides to one command, in addition to `readOnlyMounts`. */
+/** Returns the options that mount what one command is given, in addition to `readOnlyMounts`. */
 export async function providedMounts(
   provided: readonly Provided[],
+  toolPaths: readonly string[],
   toolchains: readonly string[],
   secrets: readonly string[],
 ): Promise<string[]> {
   const alwaysMounted = [...SYSTEM_PATHS, ...toolchains];
   const isIn = (folders: readonly string[], file: string): boolean => folders.some((folder) => isWithin(folder, file));
-  const mounted = outermost(provided.flatMap(({ paths }) => paths)).filter((file) => !isIn(alwaysMounted, file));
+  const wanted = [...provided.flatMap(({ paths }) => paths), ...toolPaths];
+  const mounted = outermost(wanted).filter((file) => !isIn(alwaysMounted, file));
   await refuseSecrets(mounted, secrets);
   const links = new Map(provided.map(({ entry, real }) => [path.resolve(OPERATOR_BIN, entry), real]));
   const missingLinks = [...links].filter(([link]) => !isIn([...alwaysMounted, ...mounted], link));

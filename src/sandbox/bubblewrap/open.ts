@@ -62,9 +62,10 @@ async function findSetup(options: BubblewrapOptions): Promise<Setup> {
     bwrap,
     limits,
     scratch: options.scratch,
-    provide: async (entries) =>
+    provide: async (entries, paths) =>
       providedMounts(
         await findProvided(entries, options.hostEnv, options.pathsOfProgram),
+        paths,
         programs,
         options.secretPaths,
       ),

@@ -9,6 +9,7 @@ import { CHECKOUT, COPY_TIMEOUT_MS, HOME, PROVISIONS, VOLUME } from '../isolatio
 import { type Limits, PROCESS_HEADROOM } from '../limits.ts';
 import { PROXY_URL } from '../sockets.ts';
 import { CommandMonitor, MAX_TIMEOUT_MS, writeInput } from '../supervise.ts';
+import type { Toolset } from '../toolsets.ts';
 import type { Command, CommandResult } from '../types.ts';
 import type { Daemon } from './daemon.ts';
 import { RELAY_ARGV, withRelay } from './relay.ts';
@@ -42,6 +43,7 @@ export interface Setup {
 
 /** The mounts, network mode and variables that one command gets in addition to the `Setup`. */
 interface CommandExtras {
+  readonly toolset?: Toolset | undefined;
   readonly mounts?: readonly Docker.MountSettings[];
   readonly network?: string;
   readonly env?: Readonly<Record<string, string>>;
@@ -66,24 +68,25 @@ export function containerIsolation(setup: Setup, egress: Egress): Isolation {
       ...['env', ...assignments({ ...extras.env, ...command.env })],
       ...launchArgv(path.posix.join(VOLUME, CHECKOUT), command),
     ];
-    const mounts = [...setup.mounts, bind(volume.files, VOLUME, 'write'), ...(extras.mounts ?? [])];
+    const tools = (extras.toolset?.paths ?? []).map((folder) => bind(folder, folder, 'read'));
+    const mounts = [...setup.mounts, ...tools, bind(volume.files, VOLUME, 'write'), ...(extras.mounts ?? [])];
     const image = volume.image ?? (await setup.findImage(null));
     return runContainer(setup, containerOptions(setup, image, argv, { ...extras, mounts }), command, signal);
   }
 
   /** Containers have no network. A command that needs its gateway or the egress proxy reaches it through a relay. */
-  async function run(volume: Volume, command: Command, signal: AbortSignal): Promise<CommandResult> {
+  async function run(volume: Volume, command: Command, signal: AbortSignal, toolset?: Toolset): Promise<CommandResult> {
     // Starts a relay container that passes connections to `accept`, and runs the command in the relay's network.
     const runWithRelay = async (accept: (client: Duplex) => void, env = {}): Promise<CommandResult> => {
       const relayOptions = containerOptions(setup, await setup.findImage(null), RELAY_ARGV, {});
       const relayedCommand = command.gateway ? withGatewayAt(PROXY_URL, command) : command;
       return withRelay(setup.daemon, relayOptions, accept, (network) =>
-        runWithExtras(volume, relayedCommand, signal, { network, env }),
+        runWithExtras(volume, relayedCommand, signal, { network, env, toolset }),
       );
     };
     if (command.gateway) return runWithRelay(command.gateway);
-    if (!command.network) return runWithExtras(volume, command, signal, {});
-    return egress.overStreams({ proxyUrl: PROXY_URL, provisions: PROVISIONS }, runWithRelay);
+    if (!command.network) return runWithExtras(volume, command, signal, { toolset });
+    return (toolset?.egress ?? egress).overStreams({ proxyUrl: PROXY_URL, provisions: PROVISIONS }, runWithRelay);
   }
 
   function copy(volume: Volume, target: string, signal: AbortSignal): Promise<CommandResult> {
@@ -101,7 +104,8 @@ function containerOptions(
   argv: string[],
   extras: CommandExtras,
 ): Docker.ContainerCreateOptions {
-  const searchPath = [image.env.PATH ?? DEFAULT_PATH, path.posix.join(PROVISIONS, 'bin')];
+  const leading = (extras.toolset?.bins ?? []).map((bin) => path.posix.join(PROVISIONS, bin));
+  const searchPath = [...leading, image.env.PATH ?? DEFAULT_PATH, path.posix.join(PROVISIONS, 'bin')];
   const env = { ...image.env, ...freshEnvironment(path.posix.join(VOLUME, HOME), searchPath) };
   const tmpfsOptions = `rw,exec,nosuid,nodev,mode=1777,size=${limits.temporaryBytes}`;
   return {

@@ -9,6 +9,7 @@ import { explainNetworkRefusal } from '../../lib/network-refusal.ts';
 import { readProxies } from '../../lib/proxy.ts';
 import { UsageError } from '../../lib/usage-error.ts';
 import { writeReadableFile } from '../host-files.ts';
+import { searchPathOf } from '../programs.ts';
 import { withSocketFile } from '../sockets.ts';
 import type { CommandResult } from '../types.ts';
 import { findDownloadHosts, type Route } from './dial.ts';
@@ -41,7 +42,15 @@ interface Locations {
 
 type Environment = Record<string, string>;
 
+/** Fetched package managers, and the folder among the provisions that holds what is learned from them. */
+interface Clients {
+  readonly folder: string;
+  readonly searchPath: readonly string[];
+}
+
 interface RegistryAccess {
+  /** The folder among the provisions that holds the files. */
+  readonly folder: string;
   readonly registries: readonly RegistrySettings[];
   readonly keyring: Keyring;
 }
@@ -53,12 +62,19 @@ const CA_BUNDLE = 'certificates.pem';
 export class Egress {
   readonly #options: EgressOptions;
   readonly #allowed: readonly AllowRule[];
+  readonly #clients: Clients | undefined;
   #access: Promise<RegistryAccess> | undefined;
   #downloads: { readonly hosts: Promise<Destination[]>; readonly until: number } | undefined;
 
-  constructor(options: EgressOptions) {
+  constructor(options: EgressOptions, clients?: Clients) {
     this.#options = options;
+    this.#clients = clients;
     this.#allowed = options.allow.filter((entry) => entry.trim()).map(parseAllowRule);
+  }
+
+  /** Returns an egress that asks the programs in `searchPath` wherever the operator's own name no registry. */
+  withClients(folder: string, searchPath: readonly string[]): Egress {
+    return new Egress(this.#options, { folder, searchPath });
   }
 
   overLoopback(run: (env: Environment) => Promise<CommandResult>): Promise<CommandResult> {
@@ -94,7 +110,8 @@ export class Egress {
       this.#access = undefined;
       throw error;
     });
-    const { registries, keyring } = await this.#access;
+    const access = await this.#access;
+    const { registries, keyring } = access;
     const route: Route = {
       policy: { registries: registries.flatMap(({ urls }) => urls.map(destinationOf)), allowed: this.#allowed },
       upstreams: readProxies(this.#options.hostEnv),
@@ -104,7 +121,7 @@ export class Egress {
     const downloadHosts = (): Promise<Destination[]> => this.#downloadHosts(route, registries);
     const proxy = await startProxy({ ...route, downloadHosts }, listen);
     try {
-      const result = { ...(await run(proxy, { registries, keyring })), refusedHosts: [...proxy.refusedHosts] };
+      const result = { ...(await run(proxy, access)), refusedHosts: [...proxy.refusedHosts] };
       return result.exitCode === 0 ? result : withCause(result, proxy);
     } finally {
       await proxy.close();
@@ -118,9 +135,18 @@ export class Egress {
     return this.#downloads.hosts;
   }
 
+  async #findRegistries(find: RegistryFinder): Promise<RegistrySettings | null> {
+    const { hostEnv } = this.#options;
+    const own = await find(hostEnv);
+    if (!this.#clients || own?.urls.length) return own;
+    return find({ ...hostEnv, PATH: [...this.#clients.searchPath, ...searchPathOf(hostEnv)].join(path.delimiter) });
+  }
+
   async #prepareAccess(): Promise<RegistryAccess> {
-    const { hostEnv, provisions, registryFinders, warn } = this.#options;
-    const found = await Promise.all(registryFinders.map((find) => find(hostEnv)));
+    const { hostEnv, registryFinders, warn } = this.#options;
+    const folder = this.#clients?.folder ?? '.';
+    const provisions = path.join(this.#options.provisions, folder);
+    const found = await Promise.all(registryFinders.map((find) => this.#findRegistries(find)));
     const registries = found.filter((settings) => settings !== null);
     const stores = registries.flatMap((registry) => registry.trustStore ?? []);
     for (const message of registries.flatMap((registry) => registry.warnings ?? [])) warn(message);
@@ -143,7 +169,7 @@ export class Egress {
     for (const [name, text] of registries.flatMap(({ files }) => Object.entries(files))) {
       await writeReadableFile(path.join(provisions, name), pathTokens.hide(text));
     }
-    return { registries, keyring };
+    return { folder, registries, keyring };
   }
 }
 
@@ -156,7 +182,8 @@ function withCause(failure: CommandResult, { networkRefusals }: RunningProxy): C
   return hint ? { ...failure, stderr: Buffer.concat([failure.stderr, Buffer.from(`\n${hint}\n`)]) } : failure;
 }
 
-function environment({ proxyUrl, provisions }: Locations, { registries, keyring }: RegistryAccess): Environment {
+function environment(view: Locations, { folder, registries, keyring }: RegistryAccess): Environment {
+  const [proxyUrl, provisions] = [view.proxyUrl, path.join(view.provisions, folder)];
   const settings = registries.flatMap((registry) => Object.entries(registry.environment(provisions, proxyUrl)));
   return Object.fromEntries([
     ...PROXY_VARIABLES.map((name) => [name, proxyUrl]),
