@@ -8,6 +8,7 @@ import type { LearningDeps } from '../features/learning/context.ts';
 import { loadHostToolchains } from '../languages/index.ts';
 import { type Cache, trimCaches } from '../lib/cache.ts';
 import { every } from '../lib/every.ts';
+import { openConda } from '../sandbox/conda/open.ts';
 import { openSandboxProvider } from '../sandbox/open.ts';
 import type { CachingSandboxProvider } from '../sandbox/provider.ts';
 import type { SandboxProvider } from '../sandbox/types.ts';
@@ -60,7 +61,8 @@ export async function createTaskRuntime(
   const sandboxes = await sandboxFor({ environment, envFile, warn });
   resources.defer(() => sandboxes.close());
   const mirrors = mirrorsFor(environment);
-  resources.use(trimPeriodically([sandboxes.snapshots, mirrors], environment.cacheBytes, log));
+  const caches = [sandboxes.snapshots, mirrors, sandboxes.conda].filter((cache) => cache !== null);
+  resources.use(trimPeriodically(caches, environment.cacheBytes, log));
   const mapper = resources.use(new Mapper());
   const cleanUp = resources.move();
   return { store, sandboxes, mirrors, mapper, log, [Symbol.asyncDispose]: () => cleanUp.disposeAsync() };
@@ -79,7 +81,7 @@ export async function sandboxFor({
   envFile,
   warn,
 }: Omit<TaskRuntimeOptions, 'log'>): Promise<CachingSandboxProvider> {
-  const { dataDir, egressAllow, app } = environment;
+  const { dataDir, egressAllow, runtimes, app } = environment;
   const secretPaths = [dataDir, envFile, ...(app?.privateKeyPath ? [app.privateKeyPath] : [])];
   return openSandboxProvider({
     kind: environment.sandbox,
@@ -88,6 +90,7 @@ export async function sandboxFor({
     egressAllow,
     toolchains: await loadHostToolchains(),
     container: environment.container,
+    openConda: (system) => runtimes && openConda({ dir: join(dataDir, 'runtimes'), mirror: runtimes.mirror, system }),
     limits: environment.sandboxLimits,
     hostEnv: process.env,
     warn,

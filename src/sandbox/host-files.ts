@@ -23,6 +23,12 @@ export async function removeTree(folder: string): Promise<void> {
   }
 }
 
+/** Writes all that is pending on a folder's file system to disk. */
+export async function syncTree(folder: string): Promise<void> {
+  await turnToSpawn();
+  await run('sync', ['-f', folder], SYSTEM_TOOLS);
+}
+
 /** The bytes that a tree takes on disk. `du` follows no link and opens no file, and leaves out what it cannot enter. */
 export async function sizeOfTree(folder: string): Promise<number> {
   await turnToSpawn();

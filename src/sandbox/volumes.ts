@@ -1,10 +1,9 @@
 import { createHash, randomUUID } from 'node:crypto';
 import { chown, glob, mkdir, readFile, readlink, rename, stat, symlink, utimes, writeFile } from 'node:fs/promises';
 import path from 'node:path';
-import { execa } from 'execa';
 import type { Cache, CacheEntry } from '../lib/cache.ts';
 import { UsageError } from '../lib/usage-error.ts';
-import { nullOn, removeTree, sizeOfTree } from './host-files.ts';
+import { nullOn, removeTree, sizeOfTree, syncTree } from './host-files.ts';
 import { CHECKOUT, COPY_TIMEOUT_MS, HOME, type Image, type Isolation, type Volume } from './isolation.ts';
 import type { SnapshotKey } from './types.ts';
 
@@ -57,7 +56,7 @@ export class Volumes {
       await writeFile(path.join(path.dirname(flatVolume.files), SIZE_FILE), '');
       await writeFile(path.join(path.dirname(flatVolume.files), NOTE_FILE), note);
       // Sync first, or a power cut could leave a snapshot with empty files, which later tasks would use.
-      await execa('sync', ['-f', flatVolume.files]);
+      await syncTree(flatVolume.files);
       await rename(path.dirname(flatVolume.files), snapshot).catch(nullOn('ENOTEMPTY', 'EEXIST'));
       await touchSnapshot(snapshot);
     } finally {

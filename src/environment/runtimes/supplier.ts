@@ -119,8 +119,10 @@ export class RuntimeSupplier {
       signal,
     } = this.#deps;
     if (!conda) throw new Error('A runtime was chosen for fetching, which is turned off.');
-    const { packages, extras = [] } = RUNTIMES[runtime];
-    return conda.provide([...packages.map((name) => `${name}==${version}`), ...extras], signal);
+    const { packages, extras = [], withoutDependencies } = RUNTIMES[runtime];
+    return conda.provide([...packages.map((name) => `${name}==${version}`), ...extras], signal, {
+      dependencies: !withoutDependencies,
+    });
   }
 }
 

@@ -23,6 +23,8 @@ const PUBLIC_SETTINGS = [
 const SYSTEM_PATHS = [
   ...['/', '/usr', '/usr/local'].flatMap((prefix) => CODE_FOLDERS.map((folder) => path.join(prefix, folder))),
   ...PUBLIC_SETTINGS.map((name) => path.join('/etc', name)),
+  // MongoDB's memory allocator aborts unless it can read how many CPUs there may be.
+  '/sys/devices/system/cpu/possible',
 ];
 
 /** Returns the options that mount the system and the toolchains read-only. Throws if a secret is among them. */
