@@ -66,7 +66,7 @@ function startServer(settings: Server, enter: string): string {
     step(`! ${accepts(server.port)} 2>/dev/null`, `${title}, which is already in use`),
     step(template === null ? 'mkdir "$data"' : `${template} && cp -Rp "$template" "$data"`),
     launch(title, `exec ${engine.run(server)}`, engine.ready(server), engine.stopSignal),
-    ...(engine.configure?.(server) ?? []).map((line) => step(`(${line})`)),
+    ...(engine.configure?.(server) ?? []).map((line) => step(`( ${line} )`)),
     ...defaults.map(([name, value]) => `[ -n "\${${name}-}" ] || export ${name}=${quote(value)}`),
     ...(server.init === null ? [] : [step(`(${enter} && exec sh -c ${quote(server.init)})`, server.init)]),
   ].join('\n');
@@ -82,7 +82,7 @@ function launch(title: string, run: string, probe: string, stopSignal: string): 
 (${run}) >>"$log" 2>&1 </dev/null &
 set +m
 service=$! groups="$groups -$!" stops="kill -${stopSignal} -- -$!; $stops"
-until (${probe}) >/dev/null 2>&1 </dev/null; do
+until ( ${probe} ) >/dev/null 2>&1 </dev/null; do
   if [ $SECONDS -gt $deadline ] || { ! kill -0 $service && ! wait $service; } 2>/dev/null; then fail ${quote(title)}; fi
   sleep ${POLL_SECONDS}
 done`;
