@@ -113,9 +113,21 @@ export function isMapping(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
+/** A number with a decimal point, as it was typed. Where text is expected, `3.10` must not become `3.1`. */
+export class Decimal {
+  readonly text: string;
+
+  constructor(text: string) {
+    this.text = text;
+  }
+}
+
 /** Converts unambiguous spellings (`Proof: Required`, `yes`, `"5"`, `3_000`) to the form that the schema expects. */
 export function coerce(value: unknown, schema: JsonSchema): unknown {
   if (typeof value === 'string') return coerceText(value, schema);
+  if (value instanceof Decimal) {
+    return alternatives(schema).some(({ type }) => type === 'string') ? value.text : Number(value.text);
+  }
   if (Array.isArray(value)) return value.map((item, index) => coerce(item, childSchema(schema, index)));
   if (!isMapping(value)) return value;
 
