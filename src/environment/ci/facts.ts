@@ -38,10 +38,27 @@ export interface CiFacts {
   readonly requirements: readonly Requirement[];
   /** The variables that the tests are run with, where their values are known. */
   readonly env: Readonly<Record<string, string>>;
+  /** The file that each of those variables was read from. */
+  readonly envFiles: Readonly<Record<string, string>>;
   /** Those of the test jobs come first, then those of the dev container and of compose files. */
   readonly containers: readonly DeclaredContainer[];
   /** What the test jobs do before their tests. */
   readonly steps: readonly Step[];
   /** The likeliest to be the main tests come first. */
   readonly testSteps: readonly TestStep[];
+  /** What else CI demands of a pull request, one line each. */
+  readonly checks: readonly string[];
+  /** A sentence for each file that could not be read, with the remedy. */
+  readonly notes: readonly string[];
 }
+
+export const NO_FACTS: CiFacts = {
+  requirements: [],
+  env: {},
+  envFiles: {},
+  containers: [],
+  steps: [],
+  testSteps: [],
+  checks: [],
+  notes: [],
+};
