@@ -9,7 +9,8 @@ const MAX_CHECK_CHARS = 200;
 const CHECK =
   /lint|fmt|format|prettier|biome|ruff|\bblack\b|isort|flake8|mypy|pyright|\btsc\b|type-?check|typing|clippy|\bvet\b|staticcheck|spotless|checkstyle|pre-commit|spell|typos|knip|change(?:log|set)|towncrier|--check\b|[ :-]check\b|check[:-]/i;
 const COMPARES_FILES = /\bgit (?:diff|status)\b.*(?:--exit-code|--quiet|--porcelain|--ignore-space-at-eol)/;
-const NO_CHECK = /^(?:echo|printf|sudo|curl|wget|docker|gh|git|if|then|else|fi|exit|cat)\b|\b(?:install|add|publish|ci)\b|--version/;
+const WRITES_FILES = /build|gen|bundle|package|tidy|compile|fmt|format|update|docs/;
+const NO_CHECK = /^(?:echo|printf|sudo|curl|wget|docker|gh|git|if|then|else|fi|exit|cat|rm|cp|mv|ls|mkdir|cmake)\b|\b(?:install|add|publish|ci)\b|--version/;
 
 /** Returns one line for each check, with its file. The lines are the repository's text. */
 export function checksOf(jobs: readonly Job[]): string[] {
@@ -25,12 +26,12 @@ function* checksIn(steps: readonly Step[]): Generator<[text: string, file: strin
   for (const step of steps) {
     const [action = ''] = step.uses?.split('@') ?? [];
     if (CHECK.test(action) && !/setup|install|upload/i.test(action)) yield [`The action ${action}`, step.file];
-    for (const { text, folder, isPlain } of linesOf(step)) {
+    for (const { text, folder } of linesOf(step)) {
       const command = folder === '.' || !isKnown(folder) ? text : `cd ${folder} && ${text}`;
       if (COMPARES_FILES.test(text)) {
-        yield [`No committed file may differ${previous ? ` after: ${previous}` : ''}`, step.file];
+        yield [`No committed file may differ after: ${previous ?? "the job's steps"}`, step.file];
       } else if (isKnown(text) && !NO_CHECK.test(text)) {
-        if (isPlain) previous = command;
+        if (WRITES_FILES.test(text)) previous = command;
         if (CHECK.test(text) && testToolOf(text) === null) yield [command, step.file];
       }
     }

@@ -5,6 +5,7 @@ import { readDevContainer } from './dev-container.ts';
 import { Documents } from './documents.ts';
 import type { CiFacts } from './facts.ts';
 import { COMPOSE, COPILOT_SETUP, DEV_CONTAINER, TRAVIS, WORKFLOW } from './files.ts';
+import { containersOfStep } from './step-containers.ts';
 import { findTestJobs, portable, type TestJob } from './test-jobs.ts';
 import { readTravis } from './travis.ts';
 import { versionsOfImage, versionsOfStep } from './versions.ts';
@@ -32,7 +33,8 @@ export function gatherFacts(texts: ReadonlyMap<string, string>): CiFacts {
     ({ name }) => name,
   ).slice(0, MAX_VARIABLES);
   const containers = [
-    ...[...chosen, ...travis, ...devContainers].flatMap((it) => it.containers),
+    ...chosen.flatMap((job) => [...job.containers, ...job.before.flatMap(containersOfStep)]),
+    ...[...travis, ...devContainers].flatMap((it) => it.containers),
     ...documents.paths(COMPOSE).flatMap((file) => composeContainers(documents, file)),
   ];
   return {

@@ -13,18 +13,18 @@ const CLOSES_BLOCK = /(?:^|; *)(?:fi|done|esac)\b/;
 
 /** What may stand before the program that runs the tests. */
 const WRAPPER =
-  /^(?:(?:(?:uv|poetry|pipenv|pdm|hatch|pixi|coverage) run|uvx|npx|bunx|(?:pnpm|npm|yarn) exec|xvfb-run|time|env|nyc|c8|python[\d.]*|(?:ba)?sh)(?: +-\S+)* +)*/;
+  /^(?:(?:(?:uv|poetry|pipenv|pdm|hatch|pixi|coverage) run|uvx|npx|bunx|(?:pnpm|npm|yarn) exec|xvfb-run|time|env|nyc|c8|python[\d.]*|(?:ba)?sh)(?: +--(?:group|extra|with|python|package|project|from|source) [^\s-]\S*| +-\S+)* +)*/;
 
 /** How each family of tools is told to run tests. */
 const TEST_COMMANDS = {
   node: /^(?:(?:npm|yarn|pnpm|bun|deno|turbo|nx|lerna)\b(?! (?:i|install|add)\b).* (?:[\w:-]*[:-])?(?:t|tests?|jest|vitest|mocha|unit|cov|coverage)(?:[:-]\S*)?|(?:\S*\/)?(?:jest|vitest|mocha|ava|tap|jasmine)|node .*--test)(?: |$)/,
-  python: /^(?:uvx? .* )?(?:\S*\/)?(?:py\.?test|tox|nox|unittest|nose2|nosetests|hatch test|(?:manage\.py|django(?:-admin)?|setup\.py) test)(?: |$)/,
+  python: /^(?:\S*\/)?(?:py\.?test|tox|nox|unittest|nose2|nosetests|hatch test|(?:manage\.py|django(?:-admin)?|setup\.py) test)(?: |$)/,
   go: /^(?:go test|gotestsum|ginkgo)(?: |$)/,
   rust: /^cargo (?:\+\S+ )?(?:hack .*)?(?:test|nextest|llvm-cov|tarpaulin)(?: |$)/,
-  java: /^(?!.*(?:skipTests|test\.skip|-x test))(?:\.\/)?(?:mvnw?|gradlew?) (?:.* )?\S*(?:[tT]est|verify|check|build|package|install)(?: |$)/,
-  other: /^(?:ctest|(?:make|just|task|mise run)\b.* \S*(?:tests?|check|coverage)\S*|(?:[\w.-]*\/)*(?:run[_-]?)?tests?(?:\.sh|\.py)|(?:[\w.-]*\/)+(?:run[_-]?)?tests?|tests?\S*)(?<!^test)(?: |$)/,
+  java: /^(?!.*(?:skipTests|test\.skip|-x test))(?:\.\/)?(?:mvnw?|gradlew?)(?:(?: .*)? \S*(?:[tT]est|verify|check|build|package|install)(?: |$)|(?: -\S+)*$)/,
+  other: /^(?:ctest|(?:make|just|task|mise run)\b.* \S*(?:tests?|check|coverage)\S*|[\w./-]*(?:\b|run_?)tests?[\w-]*\.(?:sh|py)|[\w./-]*\/(?:run[_-]?)?tests?)(?: |$)/,
 };
-const NOT_TESTS = /\b(?:lint|typecheck|mypy|types?|typing|docs?|fmt|format|style)\b/;
+const NOT_TESTS = /\b(?:lint|typecheck|mypy|types?|typing|docs?|fmt|format|style)\b| --version\b/;
 
 /** One command of a script. */
 export interface Line {
@@ -43,7 +43,7 @@ export function linesOf({ run, folder: start }: Pick<Step, 'run' | 'folder'>): L
   for (const source of sourceLines(run)) {
     if (OPENS_BLOCK.test(source)) depth++;
     const commands = depth === 0 ? parseLine(source) : null;
-    if (!commands) lines.push(...source.split(/ && /).map((text) => ({ text, folder, env: exported, isPlain: false })));
+    if (!commands) lines.push(...source.split(' && ').map((text) => ({ text, folder, env: exported, isPlain: false })));
     for (const words of commands ?? []) {
       const [program, operand = '.'] = words.map((word) => word.text);
       const count = words.findIndex((word) => !ASSIGNMENT.test(word.raw));

@@ -9,6 +9,7 @@ import type { Job, JobStep } from './workflows.ts';
 const MAX_VALUE_CHARS = 2000;
 const SPECIAL =
   /e2e|end.to.end|integration|acceptance|playwright|cypress|browser|smoke|bench|fuzz|nightly|canary|downstream|example|\bdocs?\b|miri|sanitiz|wasm|codeql/i;
+const SPECIAL_COMMAND = /e2e|integration|acceptance|playwright|cypress|browser|smoke/i;
 const NAMES_TESTS = /(?:\b|_)(?:unit)?test(?:s|ing)?(?:\b|_)/i;
 /** These choose a compiler, make warnings fatal, change what a runner prints or selects, or belong to CI's own tools. */
 const FOR_CI_ONLY =
@@ -49,17 +50,17 @@ export function portable(env: Variables): Variables {
 
 function rankOf({ trigger, title, testSteps }: TestJob): number {
   const isSpecial = SPECIAL.test(title) && !/unit/i.test(title);
-  const runsOnlySpecial = testSteps.length > 0 && testSteps.every(({ command }) => SPECIAL.test(command));
+  const runsOnlySpecial = testSteps.length > 0 && testSteps.every(({ command }) => SPECIAL_COMMAND.test(command));
   return (trigger === 'other' ? 2 : 0) + Number(isSpecial || runsOnlySpecial);
 }
 
 function asTestJob(job: Job): TestJob[] {
   const lines = job.steps.flatMap((step) => linesOf(step).map((line) => ({ ...line, step, tool: testToolOf(line.text) })));
   const tests = lines.filter(({ tool }) => tool !== null);
-  const main = tests.find(({ text }) => !SPECIAL.test(text)) ?? tests[0];
+  const main = tests.find(({ text }) => !SPECIAL_COMMAND.test(text)) ?? tests[0];
   if (!main) return [];
   const testSteps = tests
-    .filter(({ isPlain, text }) => isPlain && (text === main.text || !SPECIAL.test(text)))
+    .filter(({ isPlain, text }) => isPlain && (text === main.text || !SPECIAL_COMMAND.test(text)))
     .map((test) => ({
       file: test.step.file,
       folder: test.folder,

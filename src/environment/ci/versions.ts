@@ -12,6 +12,7 @@ const PRE_RELEASE = /\d[-.]?(?:dev|ea|nightly|canary|rc|alpha|beta|[ab]\d|t$)/i;
 /** Most actions that set up a runtime, whoever wrote them, call their input `<runtime>-version`. */
 const NAMED_BY_INPUT: readonly RuntimeName[] = ['node', 'bun', 'deno', 'python', 'go', 'java', 'maven', 'gradle', 'cmake'];
 const RUST_ACTION = /^[\w-]+\/(?:(?:setup-)?rust-toolchain|toolchain|setup-rust(?:-action)?)@(.+)$/i;
+const RUSTUP = /\brustup (?:default|override set) (\S+)/;
 
 /** Matches the last part of an image's name, with its tag. A dev container's tag may start with the image's own version. */
 const IMAGES: readonly (readonly [RuntimeName, RegExp])[] = [
@@ -35,7 +36,8 @@ export function tested(runtime: RuntimeName, written: string | undefined, file: 
 }
 
 /** A manifest that an input such as `go-version-file` names is read with the other manifests. */
-export function versionsOfStep({ file, uses, with: inputs }: Step, documents: Documents): Requirement[] {
+export function versionsOfStep({ file, uses, with: inputs, run }: Step, documents: Documents): Requirement[] {
+  if (run !== null) return tested('rust', RUSTUP.exec(run)?.[1], file);
   const rustRef = RUST_ACTION.exec(uses ?? '')?.[1];
   if (rustRef) {
     // One action takes the toolchain from its own ref.
