@@ -3,11 +3,11 @@ import { sandboxFor } from '../app/task-runtime.ts';
 import { localEnvPath, localVariables } from '../config/env-file.ts';
 import { readEnvironment } from '../config/environment.ts';
 import { pinsOf, type State } from '../core/task/state.ts';
+import { plannedProject } from '../environment/plan.ts';
 import { findBase, refuseUncommitted } from '../hosts/terminal/branch.ts';
 import { LocalRepository } from '../hosts/terminal/local-repository.ts';
 import { toPlainText } from '../hosts/terminal/screen.ts';
 import { baselinesInMemory, type VerifyStage, verifyCommit } from '../hosts/terminal/verify.ts';
-import { detectProject } from '../languages/detect.ts';
 import { trimCaches } from '../lib/cache.ts';
 import { exactLine, shortSha } from '../lib/format.ts';
 import { masked } from '../lib/redact.ts';
@@ -37,7 +37,7 @@ export async function verify(options: VerifyOptions, signal: AbortSignal): Promi
   const base = await findBase(options.repo, head, options.base ?? (process.env.GITHUB_BASE_REF || undefined));
   // The base's settings apply, so that a branch cannot choose how it is tested.
   const settings = await settingsOf(repository, environment, null, base.tip);
-  const project = await detectProject(await repository.files(), settings);
+  const project = await plannedProject(await repository.files(), settings);
   await refuseUncommitted(options.repo, (path) => project.isSource(path) || project.isRunnableTest(path));
 
   const mirror = mirrorsFor(environment).of(repositoryId);

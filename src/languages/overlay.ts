@@ -7,7 +7,7 @@ import { capturesOf } from './captures.ts';
 import type { Toolchain, Tooling } from './language.ts';
 import type { Capture, DependencyChange, Project, StepResult } from './project.ts';
 import { commandForTests } from './selection.ts';
-import { serving, withServices } from './services.ts';
+import { prepareServers, runtimesOf, serving, withServices } from './services.ts';
 import { refused, Session } from './session.ts';
 import { controllingPaths, executedPaths } from './shell-line.ts';
 import { customSuite, withBuild } from './suites.ts';
@@ -22,7 +22,7 @@ const NO_TEST_COMMAND: TestRun = {
 
 /** Applies the commands in a repository's settings to the detected toolchain. */
 export function overlay(toolchain: Toolchain, settings: Settings, scriptsOff: Tooling['scriptsOff'] = {}): Project {
-  const { setup, build, test, format, services, env, limits } = settings;
+  const { setup, before_test: beforeTest, build, test, format, services, env, limits } = settings;
   const { programFolders } = toolchain;
   const baseSuite = customSuite(toolchain.suite, settings);
   const timeoutMs = Math.ceil(limits.command_seconds * 1000);
@@ -38,15 +38,18 @@ export function overlay(toolchain: Toolchain, settings: Settings, scriptsOff: To
       programFolders.filter((folder) => /^[/~]/.test(folder)),
     );
   const suiteWithServices = baseSuite && services.length > 0 ? withServices(services, baseSuite) : baseSuite;
-  const suite = suiteWithServices && build !== null ? withBuild(build, suiteWithServices) : suiteWithServices;
+  const builds = [beforeTest, build].filter((line) => line !== null);
+  const suite = suiteWithServices && builds.reduceRight((inner, line) => withBuild(line, inner), suiteWithServices);
   const analysers = [...buildsOutsideTests(toolchain, build), ...toolchain.analysers];
   const commands = [test, settings.test_one, build].filter((line) => line !== null);
-  const harness = new Set(commands.flatMap((line) => controllingPaths(line, toolchain)));
+  // A fix may have to change what these read, such as a schema, but not the programs that they run.
+  const preparations = [beforeTest, ...services.map((it) => (it.use ? it.init : null))].filter((line) => line !== null);
+  const harness = new Set([...commands.flatMap((line) => controllingPaths(line, toolchain)), ...preparations.flatMap(executedPaths)]);
   const installers = new Set(setup === null ? [] : executedPaths(setup));
 
   return {
     description: toolchain.description,
-    runtimes: toolchain.runtimes,
+    runtimes: [...new Set([...toolchain.runtimes, ...runtimesOf(services)])],
     level: suite?.level ?? 'test',
     testCommand: suite?.commandFor([]) ?? null,
     commandFor: (files, tests) => suite && commandForTests((...chosen) => suite.commandFor(...chosen), files, tests),
@@ -83,12 +86,13 @@ export function overlay(toolchain: Toolchain, settings: Settings, scriptsOff: To
     async install(shell: Shell, options: { readonly scripts: boolean }): Promise<StepResult> {
       const session = options.scripts || setup !== null ? openForInstall(shell) : openForChange(shell);
       const step = await install(toolchain, session, setup, { ...options, scriptsOff });
-      if (step.ok) await toolchain.relocate?.(openForInstall(shell));
-      return step;
+      if (!step.ok) return step;
+      await toolchain.relocate?.(openForInstall(shell));
+      return prepareServers(services, openForChange(shell));
     },
     async harnessChanges(before: TreeFiles, after: TreeFiles): Promise<string[]> {
       const named = changedPaths(before, after, (path) => harness.has(path));
-      return [...new Set([...(await toolchain.harnessChanges(before, after, commands)), ...named])];
+      return [...new Set([...(await toolchain.harnessChanges(before, after, [...commands, ...preparations])), ...named])];
     },
     async dependencyChanges(before: TreeFiles, after: TreeFiles): Promise<DependencyChange[]> {
       const scripts = changedPaths(before, after, (path) => installers.has(path));

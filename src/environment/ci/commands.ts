@@ -1,7 +1,8 @@
 // Takes commands from CI's steps, but only where they add to what is detected. None of them becomes `setup`, which
 // has a network and would have to run again for every commit.
-import type { Settings } from '../../core/task/settings.ts';
+import type { Service, Settings } from '../../core/task/settings.ts';
 import { detectProject } from '../../languages/detect.ts';
+import { commandIn } from '../../languages/folders.ts';
 import { parseLine } from '../../languages/shell-line.ts';
 import type { TreeFiles } from '../../lib/files.ts';
 import type { TestStep } from './facts.ts';
@@ -22,40 +23,41 @@ const MIGRATES = new RegExp(
 /** `uv run` and its like install what is missing, and there is no network. The environment is on the path anyway. */
 const INSTALLING_WRAPPER = /^(?:uv|poetry|pipenv|pdm) run (?:--(?:locked|frozen|no-sync) )*(?!-)/;
 
-export interface CiCommands {
-  readonly file: string;
-  readonly test: string | null;
-  readonly before_test: string | null;
-  /** Fills a database server, so it runs whenever that has started. */
-  readonly migrate: string | null;
-}
-
 /** `files` and `steps` are those of one project's folder, and `settings` name no command for it. */
 export async function commandsFromCi(
   files: TreeFiles,
   settings: Settings,
   steps: readonly TestStep[],
-  hasDatabase: boolean,
-): Promise<CiCommands | null> {
+): Promise<(Pick<Settings, 'test' | 'before_test'> & { readonly file: string }) | null> {
   const better = await findBetterTests(files, settings, steps);
   const step = better ?? steps[0];
   if (!step) return null;
-  const earlier = step.earlier.map((line) => line.replace(INSTALLING_WRAPPER, ''));
-  const matching = (pattern: RegExp): string[] => earlier.filter((line) => pattern.test(withoutWrapper(line)));
-  const migrations = matching(MIGRATES);
-  const needed = [
-    ...earlier.filter((line) => copiesExample(line, files)),
-    ...matching(GENERATES),
-    // Detection finds the builds that its own test command needs.
-    ...(better ? matching(BUILDS) : []),
-    ...(hasDatabase ? [] : migrations),
-  ];
-  return {
-    file: step.file,
-    test: better?.command ?? null,
-    before_test: attempting(earlier.filter((line) => needed.includes(line))),
-    migrate: hasDatabase ? attempting(migrations) : null,
-  };
+  // Detection finds the builds that its own test command needs. A server is migrated each time that it starts.
+  const patterns = [GENERATES, ...(better ? [BUILDS] : []), ...(settings.services.some(isDatabase) ? [] : [MIGRATES])];
+  const isNeeded = (line: string): boolean =>
+    copiesExample(line, files) || patterns.some((pattern) => pattern.test(withoutWrapper(line)));
+  return { file: step.file, test: better?.command ?? null, before_test: attempting(earlierOf(step).filter(isNeeded)) };
+}
+
+/** Has the last database server to start run CI's migrations, since all the others are ready by then. */
+export function withMigrations(services: readonly Service[], steps: readonly TestStep[]): Service[] {
+  const migrations = attempting(
+    steps.flatMap((step) =>
+      earlierOf(step).flatMap((line) => (MIGRATES.test(withoutWrapper(line)) ? commandIn(step.folder, line) : [])),
+    ),
+  );
+  const last = services.findLast(isDatabase);
+  return services.map((it) =>
+    it === last && it.use && migrations ? { ...it, init: it.init ? `${it.init} && ${migrations}` : migrations } : it,
+  );
+}
+
+function isDatabase(service: Service): boolean {
+  return service.use !== undefined && service.use !== 'redis' && service.start;
+}
+
+function earlierOf({ earlier }: TestStep): string[] {
+  return earlier.map((line) => line.replace(INSTALLING_WRAPPER, ''));
 }
 
 /** Returns the first step that gives a result for each test, unless the detected command already does. */
@@ -82,5 +84,5 @@ function copiesExample(line: string, { entries }: TreeFiles): boolean {
 
 /** A step may need something that only CI has. The tests then still run, and show whether they needed the step. */
 function attempting(lines: readonly string[]): string | null {
-  return [...new Set(lines)].slice(0, MAX_STEPS).map((line) => `{ ${line} || true; }`).join(' && ') || null;
+  return [...new Set(lines)].slice(0, MAX_STEPS).map((line) => `( ${line} || true )`).join(' && ') || null;
 }

@@ -1,5 +1,5 @@
 import type { Settings } from '../../core/task/settings.ts';
-import { detectProject } from '../../languages/detect.ts';
+import { plannedProject } from '../../environment/plan.ts';
 import { visible } from '../../lib/format.ts';
 import { mayHoldTests, splitTests } from '../../stages/shared/test-hunks.ts';
 import type { StoredTask } from '../../store/tasks.ts';
@@ -15,7 +15,7 @@ export async function findFixes(
   signal: AbortSignal,
 ): Promise<string[]> {
   const { trees, history } = mirror;
-  const project = await detectProject(await trees.files(tip), settings);
+  const project = await plannedProject(await trees.files(tip), settings);
   const found: string[] = [];
   for (const { sha, paths } of await history.recent(tip)) {
     if (found.length >= count) break;

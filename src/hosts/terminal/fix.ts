@@ -8,7 +8,7 @@ import { type Kind, MODEL_STAGES } from '../../core/task/routes.ts';
 import type { Settings } from '../../core/task/settings.ts';
 import { isActive, type State, type Status } from '../../core/task/state.ts';
 import type { Brief, Progress, Task } from '../../core/task/task.ts';
-import { detectProject } from '../../languages/detect.ts';
+import { plannedProject } from '../../environment/plan.ts';
 import { masked, redact } from '../../lib/redact.ts';
 import { attachmentName, unreadAttachments, whyUnread } from '../../messages/attachments.ts';
 import { dryRun, localSuccess } from '../../messages/local-result.ts';
@@ -141,7 +141,7 @@ export async function previewFix(request: LocalRequest, deps: RunnerDeps): Promi
   const runner = new Runner(deps);
   const task = draft(runner, request, 'fix');
   const progress = await runner.progress(task);
-  const project = await detectProject(await request.repository.files(), task.settings);
+  const project = await plannedProject(await request.repository.files(), task.settings);
   const toolchain = `${project.description}; tests: ${project.testCommand ?? 'none'}`;
   const modelOf = (stage: string): string =>
     deps.models.pick({ taskId: task.id, stage, tier: 'primary', name: task.settings.models[stage] }).name;

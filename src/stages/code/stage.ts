@@ -27,10 +27,12 @@ export async function makeChange(context: StageContext, editor?: Editor): Promis
   const from = suggested.tree;
   const goal = routeOf(state.kind).goal ?? (state.frozen ? 'proven' : 'unproven');
   const testersFiles = standingChallenges(state).flatMap(({ files }) => files);
+  const { checks } = await context.checkouts.plan();
   const promptFiles = [
     'prompt',
     `goals/${goal}`,
     testersFiles.length > 0 && 'challenged',
+    checks.length > 0 && 'ci-checks',
     isLateAttempt(state) && 'narrow',
   ].filter(Boolean);
   // The frozen tests are shown by themselves, so a first attempt needs no diff.
@@ -55,6 +57,7 @@ export async function makeChange(context: StageContext, editor?: Editor): Promis
         share: 0.15,
       },
       ...context.findings(),
+      { tag: 'ci_also_checks', text: checks.join('\n'), need: 'spare' },
       earlierAttempts(task),
     ],
     maxTurns: 60,
