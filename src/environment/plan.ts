@@ -79,7 +79,10 @@ async function withCommands(plan: EnvironmentPlan, { base, facts, written }: Inp
   if (namesCommands(written)) return plan;
   const { projects } = plan.settings;
   const sources: Source[] = [];
-  const commandsIn = async (path: string, keyPrefix: string): Promise<Partial<Pick<Settings, 'test' | 'before_test'>>> => {
+  const commandsIn = async (
+    path: string,
+    keyPrefix: string,
+  ): Promise<Partial<Pick<Settings, 'test' | 'before_test'>>> => {
     const steps = facts.testSteps.filter(({ folder }) => folder === path);
     const found = await commandsFromCi(filesIn(base, path), plan.settings, steps);
     if (!found) return {};
@@ -89,7 +92,8 @@ async function withCommands(plan: EnvironmentPlan, { base, facts, written }: Inp
   };
   if (projects.length === 0) return filled(plan, await commandsIn('.', ''), sources);
   const completed = [];
-  for (const project of projects) completed.push({ ...project, ...(await commandsIn(project.path, `projects.${project.path}.`)) });
+  for (const project of projects)
+    completed.push({ ...project, ...(await commandsIn(project.path, `projects.${project.path}.`)) });
   return filled(plan, { projects: completed }, sources);
 }
 

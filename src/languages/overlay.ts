@@ -44,7 +44,10 @@ export function overlay(toolchain: Toolchain, settings: Settings, scriptsOff: To
   const commands = [test, settings.test_one, build].filter((line) => line !== null);
   // A fix may have to change what these read, such as a schema, but not the programs that they run.
   const preparations = [beforeTest, ...services.map((it) => (it.use ? it.init : null))].filter((line) => line !== null);
-  const harness = new Set([...commands.flatMap((line) => controllingPaths(line, toolchain)), ...preparations.flatMap(executedPaths)]);
+  const harness = new Set([
+    ...commands.flatMap((line) => controllingPaths(line, toolchain)),
+    ...preparations.flatMap(executedPaths),
+  ]);
   const installers = new Set(setup === null ? [] : executedPaths(setup));
 
   return {
@@ -92,7 +95,9 @@ export function overlay(toolchain: Toolchain, settings: Settings, scriptsOff: To
     },
     async harnessChanges(before: TreeFiles, after: TreeFiles): Promise<string[]> {
       const named = changedPaths(before, after, (path) => harness.has(path));
-      return [...new Set([...(await toolchain.harnessChanges(before, after, [...commands, ...preparations])), ...named])];
+      return [
+        ...new Set([...(await toolchain.harnessChanges(before, after, [...commands, ...preparations])), ...named]),
+      ];
     },
     async dependencyChanges(before: TreeFiles, after: TreeFiles): Promise<DependencyChange[]> {
       const scripts = changedPaths(before, after, (path) => installers.has(path));

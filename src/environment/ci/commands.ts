@@ -53,7 +53,7 @@ export function withMigrations(services: readonly Service[], steps: readonly Tes
 }
 
 function isDatabase(service: Service): boolean {
-  return service.use !== undefined && service.use !== 'redis' && service.start;
+  return service.use ? service.use !== 'redis' && service.start : false;
 }
 
 function earlierOf({ earlier }: TestStep): string[] {
@@ -61,7 +61,11 @@ function earlierOf({ earlier }: TestStep): string[] {
 }
 
 /** Returns the first step that gives a result for each test, unless the detected command already does. */
-async function findBetterTests(files: TreeFiles, settings: Settings, steps: readonly TestStep[]): Promise<TestStep | null> {
+async function findBetterTests(
+  files: TreeFiles,
+  settings: Settings,
+  steps: readonly TestStep[],
+): Promise<TestStep | null> {
   const reportsEachTest = async (test: string | null): Promise<boolean> => {
     const { testCommand, level } = await detectProject(files, { ...settings, projects: [], test });
     return testCommand !== null && level === 'test';
@@ -84,5 +88,10 @@ function copiesExample(line: string, { entries }: TreeFiles): boolean {
 
 /** A step may need something that only CI has. The tests then still run, and show whether they needed the step. */
 function attempting(lines: readonly string[]): string | null {
-  return [...new Set(lines)].slice(0, MAX_STEPS).map((line) => `( ${line} || true )`).join(' && ') || null;
+  return (
+    [...new Set(lines)]
+      .slice(0, MAX_STEPS)
+      .map((line) => `( ${line} || true )`)
+      .join(' && ') || null
+  );
 }

@@ -51,7 +51,9 @@ export function declaredContainers(
       file,
       name,
       // An image whose tag is not known still says which server it is.
-      image: fill(image).replace(/:[^:/]*\$\{\{.*/s, '').trim(),
+      image: fill(image)
+        .replace(/:[^:/]*\$\{\{.*/s, '')
+        .trim(),
       env: Object.fromEntries(
         Object.entries({ ...env, ...environment }).flatMap(([key, value]) => known(value).map((it) => [key, it])),
       ),
@@ -75,7 +77,10 @@ export function composeContainers(documents: Documents, file: string): DeclaredC
     );
   const services = Object.entries(documents.read(file, composeSchema)?.services ?? {})
     .slice(0, MAX_CONTAINERS)
-    .map(([name, it]) => [name, { ...it, env: Object.assign({}, ...it.env_file.slice(0, MAX_ENV_FILES).map(variablesIn)) }]);
+    .map(([name, it]) => [
+      name,
+      { ...it, env: Object.assign({}, ...it.env_file.slice(0, MAX_ENV_FILES).map(variablesIn)) },
+    ]);
   return declaredContainers(file, Object.fromEntries(services), fill);
 }
 
@@ -87,7 +92,11 @@ function assigned(line: string): [string, string][] {
 
 /** Reads `5432`, `5433:5432/tcp` and `127.0.0.1:5433:5432`. A port that Docker would choose is the container's own. */
 function portsOf(written: string): DeclaredContainer['ports'] {
-  const [container = 0, host] = written.replace(/\/tcp$/, '').split(':').reverse().map(Number);
+  const [container = 0, host] = written
+    .replace(/\/tcp$/, '')
+    .split(':')
+    .reverse()
+    .map(Number);
   const ports = { host: host || container, container };
   return Object.values(ports).every((it) => Number.isInteger(it) && it > 0 && it <= MAX_PORT) ? [ports] : [];
 }

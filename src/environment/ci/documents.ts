@@ -30,12 +30,12 @@ export function mapOf<T>(item: z.ZodType<T>): z.ZodType<Record<string, T>> {
     );
 }
 
-/** The text of some of a tree's files, each parsed at most once. */
+/** The text of some of a tree's files, each parsed once for a schema. */
 export class Documents {
   /** The files that could not be parsed. */
-  readonly malformed: string[] = [];
+  readonly malformed = new Set<string>();
   readonly #texts: ReadonlyMap<string, string>;
-  readonly #parsed = new Map<string, unknown>();
+  readonly #results = new Map<z.ZodType, Map<string, unknown>>();
 
   constructor(texts: ReadonlyMap<string, string>) {
     this.#texts = texts;
@@ -51,8 +51,10 @@ export class Documents {
 
   /** Returns undefined for a file that is missing or malformed. */
   read<T>(path: string, schema: z.ZodType<T>): T | undefined {
-    if (!this.#parsed.has(path)) this.#parsed.set(path, this.#parse(path));
-    return schema.safeParse(this.#parsed.get(path)).data;
+    const results = this.#results.get(schema) ?? new Map<string, unknown>();
+    this.#results.set(schema, results);
+    if (!results.has(path)) results.set(path, schema.safeParse(this.#parse(path)).data);
+    return results.get(path) as T | undefined;
   }
 
   #parse(path: string): unknown {
@@ -61,7 +63,7 @@ export class Documents {
     try {
       return path.endsWith('.json') ? fromJsonc(source) : fromYaml(source);
     } catch {
-      this.malformed.push(path);
+      this.malformed.add(path);
       return undefined;
     }
   }

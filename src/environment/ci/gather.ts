@@ -1,6 +1,6 @@
 import type { Requirement } from '../../core/task/runtimes.ts';
-import { composeContainers } from './containers.ts';
 import { checksOf } from './checks.ts';
+import { composeContainers } from './containers.ts';
 import { readDevContainer } from './dev-container.ts';
 import { Documents } from './documents.ts';
 import type { CiFacts } from './facts.ts';
@@ -23,7 +23,10 @@ export function gatherFacts(texts: ReadonlyMap<string, string>): CiFacts {
   // Variables, containers and steps belong together, so they come from one variant of each job.
   const chosen = testJobs.length > 0 ? firstOfEach(testJobs, ({ subject }) => subject) : setupJobs.map(asTestJob);
   const travis = testJobs.length > 0 ? [] : documents.paths(TRAVIS).map((file) => readTravis(documents, file));
-  const devContainers = documents.paths(DEV_CONTAINER).slice(0, 1).map((file) => readDevContainer(documents, file));
+  const devContainers = documents
+    .paths(DEV_CONTAINER)
+    .slice(0, 1)
+    .map((file) => readDevContainer(documents, file));
   const versionsOf = ({ file, image, steps }: Job): Requirement[] => {
     const named = steps.flatMap((step) => versionsOfStep(step, documents));
     return firstToName([named, versionsOfImage(image ?? '', file)]);
@@ -50,8 +53,9 @@ export function gatherFacts(texts: ReadonlyMap<string, string>): CiFacts {
     steps: [...chosen.flatMap(({ before }) => before), ...travis.flatMap(({ steps }) => steps)],
     testSteps: chosen.flatMap(({ testSteps }) => testSteps).slice(0, MAX_TEST_STEPS),
     checks: checksOf(jobs),
-    notes: documents.malformed.map(
-      (path) => `${path} could not be parsed, so it was not read. Correct it, or put what the tests need from it in .github/agent.yml.`,
+    notes: [...documents.malformed].map(
+      (path) =>
+        `${path} could not be parsed, so it was not read. Correct it, or put what the tests need from it in .github/agent.yml.`,
     ),
   };
 }

@@ -28,7 +28,10 @@ export async function readCiFacts(files: TreeFiles): Promise<CiFacts> {
   // Import on demand: a repository with none of these files needs none of the parsers.
   const facts = (await import('./gather.ts')).gatherFacts(texts);
   const tooLarge = declaring.filter(({ size }) => size > MAX_FILE_BYTES);
-  const notes = tooLarge.map(({ path }) => `${path} is over ${MAX_FILE_BYTES / 1024} KiB, so it was not read. Put what the tests need from it in .github/agent.yml.`);
+  const notes = tooLarge.map(
+    ({ path }) =>
+      `${path} is over ${MAX_FILE_BYTES / 1024} KiB, so it was not read. Put what the tests need from it in .github/agent.yml.`,
+  );
   const result = { ...facts, notes: [...facts.notes, ...notes] };
   cache.set(key, result);
   return result;

@@ -1,6 +1,6 @@
 // Reads the shell of a `run` step, line by line. It runs nothing.
 import { posix } from 'node:path';
-import { lineOf, MAX_LINE_CHARS, parseLine } from '../../languages/shell-line.ts';
+import { lineOf, MAX_LINE_CHARS, parseLine, type Word } from '../../languages/shell-line.ts';
 import type { Variables } from './documents.ts';
 import type { Step } from './facts.ts';
 
@@ -18,11 +18,13 @@ const WRAPPER =
 /** How each family of tools is told to run tests. */
 const TEST_COMMANDS = {
   node: /^(?:(?:npm|yarn|pnpm|bun|deno|turbo|nx|lerna)\b(?! (?:i|install|add)\b).* (?:[\w:-]*[:-])?(?:t|tests?|jest|vitest|mocha|unit|cov|coverage)(?:[:-]\S*)?|(?:\S*\/)?(?:jest|vitest|mocha|ava|tap|jasmine)|node .*--test)(?: |$)/,
-  python: /^(?:\S*\/)?(?:py\.?test|tox|nox|unittest|nose2|nosetests|hatch test|(?:manage\.py|django(?:-admin)?|setup\.py) test)(?: |$)/,
+  python:
+    /^(?:\S*\/)?(?:py\.?test|tox|nox|unittest|nose2|nosetests|hatch test|(?:manage\.py|django(?:-admin)?|setup\.py) test)(?: |$)/,
   go: /^(?:go test|gotestsum|ginkgo)(?: |$)/,
   rust: /^cargo (?:\+\S+ )?(?:hack .*)?(?:test|nextest|llvm-cov|tarpaulin)(?: |$)/,
   java: /^(?!.*(?:skipTests|test\.skip|-x test))(?:\.\/)?(?:mvnw?|gradlew?)(?:(?: .*)? \S*(?:[tT]est|verify|check|build|package|install)(?: |$)|(?: -\S+)*$)/,
-  other: /^(?:ctest|(?:make|just|task|mise run)\b.* \S*(?:tests?|check|coverage)\S*|[\w./-]*(?:\b|run_?)tests?[\w-]*\.(?:sh|py)|[\w./-]*\/(?:run[_-]?)?tests?)(?: |$)/,
+  other:
+    /^(?:ctest|(?:make|just|task|mise run)\b.* \S*(?:tests?|check|coverage)\S*|[\w./-]*(?:\b|run_?)tests?[\w-]*\.(?:sh|py)|[\w./-]*\/(?:run[_-]?)?tests?)(?: |$)/,
 };
 const NOT_TESTS = /\b(?:lint|typecheck|mypy|types?|typing|docs?|fmt|format|style)\b| --version\b/;
 
@@ -38,24 +40,28 @@ export interface Line {
 
 export function linesOf({ run, folder: start }: Pick<Step, 'run' | 'folder'>): Line[] {
   const lines: Line[] = [];
-  let [folder, depth] = [start, 0];
+  let folder = start;
   let exported: Variables = {};
-  for (const source of sourceLines(run)) {
-    if (OPENS_BLOCK.test(source)) depth++;
-    const commands = depth === 0 ? parseLine(source) : null;
-    if (!commands) lines.push(...source.split(' && ').map((text) => ({ text, folder, env: exported, isPlain: false })));
-    for (const words of commands ?? []) {
-      const [program, operand = '.'] = words.map((word) => word.text);
-      const count = words.findIndex((word) => !ASSIGNMENT.test(word.raw));
-      const assigned = (program === 'export' ? words : words.slice(0, count)).flatMap(({ text }) => assignment(text));
-      const env = { ...exported, ...Object.fromEntries(assigned) };
-      if (program === 'cd') folder = posix.join(folder, operand, '.');
-      else if (program === 'export') exported = env;
-      else if (count !== -1) lines.push({ text: lineOf(words.slice(count)), folder, env, isPlain: true });
+  for (const command of commandsOf(run)) {
+    if (typeof command === 'string') {
+      lines.push({ text: command, folder, env: exported, isPlain: false });
+      continue;
     }
-    if (depth > 0 && CLOSES_BLOCK.test(source)) depth--;
+    const [program, operand = '.'] = command.map((word) => word.text);
+    const first = command.findIndex((word) => !ASSIGNMENT.test(word.raw));
+    if (program === 'cd') folder = folderOf(posix.join(folder, operand));
+    else if (program === 'export') exported = { ...exported, ...assignedBy(command) };
+    else if (first !== -1) {
+      const env = { ...exported, ...assignedBy(command.slice(0, first)) };
+      lines.push({ text: lineOf(command.slice(first)), folder, env, isPlain: true });
+    }
   }
   return lines;
+}
+
+/** Writes a folder as the settings do, such as `web` or `.`. */
+export function folderOf(written: string): string {
+  return posix.normalize(written).replace(/(?<=.)\/$/, '');
 }
 
 /** The variables that a script writes to `$GITHUB_ENV`, unless it chooses between values. */
@@ -86,7 +92,18 @@ function sourceLines(run: string | null): string[] {
     .slice(0, MAX_LINES);
 }
 
-function assignment(word: string): [string, string][] {
-  const [, name, value = ''] = ASSIGNMENT.exec(word) ?? [];
-  return name ? [[name, value]] : [];
+/** Returns the words of each plain command, and the text of each other one. */
+function commandsOf(run: string | null): (Word[] | string)[] {
+  let depth = 0;
+  return sourceLines(run).flatMap((line): (Word[] | string)[] => {
+    if (OPENS_BLOCK.test(line)) depth++;
+    const commands = (depth === 0 && parseLine(line)) || line.split(' && ');
+    if (depth > 0 && CLOSES_BLOCK.test(line)) depth--;
+    return commands;
+  });
+}
+
+function assignedBy(words: readonly Word[]): Variables {
+  const matches = words.map(({ text }) => ASSIGNMENT.exec(text)).filter((match) => match !== null);
+  return Object.fromEntries(matches.map(([, name, value]) => [name, value]));
 }

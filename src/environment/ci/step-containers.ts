@@ -73,7 +73,8 @@ function ofDockerRun(line: string): Written[] {
     const [option = '', ...value] = word.split('=');
     options.push([option, SWITCH.test(word) ? value.join('=') : (words.shift() ?? '')]);
   }
-  const values = (pattern: RegExp): string[] => options.flatMap(([option, value]) => (pattern.test(option) ? value : []));
+  const values = (pattern: RegExp): string[] =>
+    options.flatMap(([option, value]) => (pattern.test(option) ? value : []));
   const [image, ...command] = words;
   if (!image || values(/^-[it]*d[it]*$|^--detach$/).length === 0) return [];
   const environment = values(/^(?:-e|--env)$/).filter((it) => it.includes('='));

@@ -55,7 +55,9 @@ function rankOf({ trigger, title, testSteps }: TestJob): number {
 }
 
 function asTestJob(job: Job): TestJob[] {
-  const lines = job.steps.flatMap((step) => linesOf(step).map((line) => ({ ...line, step, tool: testToolOf(line.text) })));
+  const lines = job.steps.flatMap((step) =>
+    linesOf(step).map((line) => ({ ...line, step, tool: testToolOf(line.text) })),
+  );
   const tests = lines.filter(({ tool }) => tool !== null);
   const main = tests.find(({ text }) => !SPECIAL_COMMAND.test(text)) ?? tests[0];
   if (!main) return [];

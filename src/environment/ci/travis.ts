@@ -24,7 +24,9 @@ const schema = jobSchema.extend({
 export function readTravis(documents: Documents, file: string): Pick<CiFacts, 'requirements' | 'containers' | 'steps'> {
   const config = documents.read(file, schema);
   if (!config) return { requirements: [], containers: [], steps: [] };
-  const jobs = [config, ...config.matrix.include, ...config.jobs.include].filter(({ os }) => (os ?? 'linux') === 'linux');
+  const jobs = [config, ...config.matrix.include, ...config.jobs.include].filter(
+    ({ os }) => (os ?? 'linux') === 'linux',
+  );
   const mayFail = [...config.matrix.allow_failures, ...config.jobs.allow_failures];
   const named = [...config.services.map((it) => it.toLowerCase()), ...Object.keys(config.addons)];
   return {
@@ -33,9 +35,18 @@ export function readTravis(documents: Documents, file: string): Pick<CiFacts, 'r
       return [...versions].flatMap((version) => tested(RUNTIMES[key], version.replace(/^[a-z]+jdk/, ''), file));
     }),
     containers: SERVERS.filter((name) => named.includes(name)).map((name) => {
-      const image = [name.replace('postgresql', 'postgres').replace('-server', '').replace('mongodb', 'mongo'), config.addons[name]];
+      const image = [
+        name.replace('postgresql', 'postgres').replace('-server', '').replace('mongodb', 'mongo'),
+        config.addons[name],
+      ];
       return { file, name, image: image.filter(Boolean).join(':'), env: {}, ports: [], command: null };
     }),
-    steps: [...config.before_install, ...config.before_script].map((run) => ({ file, uses: null, with: {}, run, folder: '.' })),
+    steps: [...config.before_install, ...config.before_script].map((run) => ({
+      file,
+      uses: null,
+      with: {},
+      run,
+      folder: '.',
+    })),
   };
 }

@@ -10,7 +10,17 @@ const MAX_VERSIONS_IN_INPUT = 20;
 const PRE_RELEASE = /\d[-.]?(?:dev|ea|nightly|canary|rc|alpha|beta|[ab]\d|t$)/i;
 
 /** Most actions that set up a runtime, whoever wrote them, call their input `<runtime>-version`. */
-const NAMED_BY_INPUT: readonly RuntimeName[] = ['node', 'bun', 'deno', 'python', 'go', 'java', 'maven', 'gradle', 'cmake'];
+const NAMED_BY_INPUT: readonly RuntimeName[] = [
+  'node',
+  'bun',
+  'deno',
+  'python',
+  'go',
+  'java',
+  'maven',
+  'gradle',
+  'cmake',
+];
 const RUST_ACTION = /^[\w-]+\/(?:(?:setup-)?rust-toolchain|toolchain|setup-rust(?:-action)?)@(.+)$/i;
 const RUSTUP = /\brustup (?:default|override set) (\S+)/;
 

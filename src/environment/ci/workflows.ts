@@ -6,7 +6,7 @@ import { type Documents, listOf, mapOf, optionalText, text, type Variables } fro
 import { fill, fillAll, holds, type Scope } from './expressions.ts';
 import type { DeclaredContainer, Step } from './facts.ts';
 import { combinationsOf } from './matrix.ts';
-import { exportsOf } from './scripts.ts';
+import { exportsOf, folderOf } from './scripts.ts';
 
 /** How deep local actions, and workflows that call each other, are followed. */
 const MAX_DEPTH = 3;
@@ -14,7 +14,8 @@ const MAX_DEPTH = 3;
 const MAX_WORK = 2000;
 const CHANGE_EVENTS = ['pull_request', 'pull_request_target', 'merge_group'];
 const OTHER_SYSTEM = /windows|mac-?os|\bmac\b|\bwin\b/i;
-const UNSTABLE = /"(?:pypy|graalpy|nightly|beta|canary|(?:go)?tip"|[\d.]+-(?:dev|ea|nightly|rc|alpha|beta))|"experimental":true/i;
+const UNSTABLE =
+  /"(?:pypy|graalpy|nightly|beta|canary|(?:go)?tip"|[\d.]+-(?:dev|ea|nightly|rc|alpha|beta))|"experimental":true/i;
 
 const variables = mapOf(text);
 const inputValue = z.union([z.boolean(), text]);
@@ -49,13 +50,18 @@ const jobSchema = z.object({
   uses: optionalText,
   with: mapOf(inputValue),
 });
-const trigger = z.object({ inputs, tags: z.unknown().optional(), branches: z.unknown().optional() }).catch({ inputs: {} });
+const trigger = z
+  .object({ inputs, tags: z.unknown().optional(), branches: z.unknown().optional() })
+  .catch({ inputs: {} });
 const triggers = z.preprocess(
   (on) => (typeof on === 'string' || Array.isArray(on) ? Object.fromEntries([on].flat().map((it) => [it, {}])) : on),
   mapOf(trigger),
 );
 const workflowSchema = z.object({ name: optionalText, on: triggers, env: variables, defaults, jobs: mapOf(jobSchema) });
 const actionSchema = z.object({ inputs, runs: z.object({ steps }) });
+
+type WrittenJob = z.infer<typeof jobSchema>;
+type Expanded = Omit<Job, 'trigger'>;
 
 export interface JobStep extends Step {
   readonly name: string;
@@ -91,35 +97,32 @@ class Expansion {
     this.#documents = documents;
   }
 
-  jobs(file: string, given: Scope['inputs'], depth: number): Omit<Job, 'trigger'>[] {
+  jobs(file: string, given: Scope['inputs'], depth: number): Expanded[] {
     const workflow = depth > MAX_DEPTH ? undefined : this.#documents.read(file, workflowSchema);
     if (!workflow) return [];
     const inputs = { ...workflow.on.workflow_call?.inputs, ...given };
-    const shared = fillAll(workflow.env, { env: {}, inputs });
-    const jobs: Omit<Job, 'trigger'>[] = [];
-    for (const [id, job] of Object.entries(workflow.jobs)) {
+    const env = fillAll(workflow.env, { env: {}, inputs });
+    return Object.entries(workflow.jobs).flatMap(([id, written]) => {
+      const job = { ...written, defaults: written.defaults ?? workflow.defaults };
       const title = [posix.parse(file).name, workflow.name, id, job.name].join(' ');
-      for (const matrix of this.#work > MAX_WORK ? [] : combinationsOf(job.strategy?.matrix)) {
-        if (this.#work++ > MAX_WORK) break;
-        const outer = { matrix, env: shared, inputs };
-        if (!isCounted(job, outer)) continue;
-        if (job.uses?.startsWith('./')) {
-          const passed = Object.entries(job.with).map(([key, it]) => [key, asInput(fill(String(it), outer))]);
-          const called = this.jobs(posix.normalize(job.uses), Object.fromEntries(passed), depth + 1);
-          jobs.push(...called.map((it) => ({ ...it, title: `${title} ${it.title}` })));
-          continue;
-        }
-        const scope = { ...outer, env: { ...shared, ...fillAll({ ...job.container?.env, ...job.env }, outer) } };
-        jobs.push({
-          file,
-          title,
-          image: job.container && fill(job.container.image, scope),
-          containers: declaredContainers(file, job.services, (value) => fill(value, scope)),
-          steps: this.#steps(file, job.steps, scope, job.defaults ?? workflow.defaults ?? '.', depth),
-        });
-      }
+      return (this.#work++ > MAX_WORK ? [] : combinationsOf(job.strategy?.matrix))
+        .flatMap((matrix) => this.#job(file, job, { matrix, env, inputs }, depth))
+        .map((it) => ({ ...it, title: `${title} ${it.title}` }));
+    });
+  }
+
+  #job(file: string, job: WrittenJob, outer: Scope, depth: number): Expanded[] {
+    if (this.#work++ > MAX_WORK || !isCounted(job, outer)) return [];
+    if (job.uses?.startsWith('./')) {
+      const passed = Object.entries(job.with).map(([key, it]) => [key, asInput(fill(String(it), outer))]);
+      return this.jobs(posix.normalize(job.uses), Object.fromEntries(passed), depth + 1);
     }
-    return jobs;
+    const scope = { ...outer, env: { ...outer.env, ...fillAll({ ...job.container?.env, ...job.env }, outer) } };
+    const image = job.container && fill(job.container.image, scope);
+    const containers = declaredContainers(file, job.services, (value) => fill(value, scope));
+    return [
+      { file, title: '', image, containers, steps: this.#steps(file, job.steps, scope, job.defaults ?? '.', depth) },
+    ];
   }
 
   #steps(file: string, written: z.infer<typeof steps>, outer: Scope, folder: string, depth: number): JobStep[] {
@@ -135,9 +138,12 @@ class Expansion {
         continue;
       }
       const run = step.run && fill(step.run, scope);
-      const directory = fill(step['working-directory'] ?? folder, scope).replace(/^\$\{\{ *github\.workspace *\}\}/, '.');
+      const directory = fill(step['working-directory'] ?? folder, scope).replace(
+        /^\$\{\{ *github\.workspace *\}\}/,
+        '.',
+      );
       const name = step.name ?? '';
-      found.push({ file, name, uses: step.uses, with: given, run, env: scope.env, folder: posix.join(directory, '.') });
+      found.push({ file, name, uses: step.uses, with: given, run, env: scope.env, folder: folderOf(directory) });
       exported = { ...exported, ...exportsOf(run) };
     }
     return found;
@@ -148,12 +154,18 @@ class Expansion {
       const file = posix.join(folder, name);
       const action = this.#documents.read(file, actionSchema);
       if (!action) return [];
-      return this.#steps(file, action.runs.steps, { ...scope, inputs: { ...action.inputs, ...scope.inputs } }, '.', depth);
+      return this.#steps(
+        file,
+        action.runs.steps,
+        { ...scope, inputs: { ...action.inputs, ...scope.inputs } },
+        '.',
+        depth,
+      );
     });
   }
 }
 
-function isCounted(job: z.infer<typeof jobSchema>, scope: Scope): boolean {
+function isCounted(job: WrittenJob, scope: Scope): boolean {
   return (
     !OTHER_SYSTEM.test(fill(JSON.stringify(job['runs-on'] ?? ''), scope)) &&
     !UNSTABLE.test(JSON.stringify(scope.matrix ?? {})) &&
