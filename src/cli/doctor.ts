@@ -1,4 +1,5 @@
 import { createModels } from '../agent/model/models.ts';
+import type { Models } from '../agent/model/types.ts';
 import { createLog, secretsOf } from '../app/log.ts';
 import { sandboxFor } from '../app/task-runtime.ts';
 import { resolveSettings } from '../config/agent-file.ts';
@@ -26,15 +27,19 @@ import { connectServer, prepareDataDir } from '../store/open.ts';
 import { type Diagnosis, isReady, type Readiness } from '../store/readiness.ts';
 import { GitError } from '../workspace/git.ts';
 import { mirrorsFor } from '../workspace/mirror.ts';
+import { examineWithSetup, type SetupExamination } from './doctor-setup.ts';
+
+type FolderExamination = Readiness & Partial<Pick<SetupExamination, 'usages'>>;
 
 export interface DoctorOptions {
   readonly repo?: string;
   readonly server?: boolean;
   readonly json?: boolean;
   readonly fullWindow?: boolean;
+  readonly setup?: boolean;
 }
 
-const NO_REPOSITORY: Readiness = { diagnoses: [], trial: null };
+const NO_REPOSITORY: FolderExamination = { diagnoses: [], trial: null };
 const REMINDER_MS = 15_000;
 
 /** Checks everything that a task needs, and says how to fix each problem. Returns the exit code. */
@@ -63,13 +68,18 @@ export async function doctor(options: DoctorOptions, signal: AbortSignal): Promi
   ];
   const folder = options.repo ?? (options.server ? null : '.');
   const modelNames = [...(catalog?.named.keys() ?? [])];
-  const { diagnoses, trial } =
-    sandboxes && folder !== null
-      ? await examineFolder(folder, environment, modelNames, sandboxes, signal)
-      : NO_REPOSITORY;
+  const setupModels = options.setup && catalog ? createModels(catalog) : null;
+  const {
+    diagnoses,
+    trial,
+    usages = [],
+  } = sandboxes && folder !== null
+    ? await examineFolder(folder, environment, { modelNames, setupModels }, sandboxes, signal)
+    : NO_REPOSITORY;
 
   const readiness = masked({ diagnoses: [...installation, ...diagnoses], trial }, secrets);
-  console.log(options.json ? JSON.stringify(toJson(readiness, models.spend)) : toPlainText(doctorReport(readiness)));
+  const spend = addSpend(models.spend, spendOf(usages));
+  console.log(options.json ? JSON.stringify(toJson(readiness, spend)) : toPlainText(doctorReport(readiness)));
   return isReady(readiness) ? 0 : 1;
 }
 
@@ -144,10 +154,10 @@ function describeSandbox({ kind }: SandboxProvider): Diagnosis {
 async function examineFolder(
   folder: string,
   environment: Environment,
-  modelNames: string[],
+  { modelNames, setupModels }: { modelNames: string[]; setupModels: Models | null },
   sandboxes: SandboxProvider,
   signal: AbortSignal,
-): Promise<Readiness> {
+): Promise<FolderExamination> {
   const [repository, problems] = await attempt('Repository', () => LocalRepository.open(folder));
   if (!repository) return { diagnoses: problems, trial: null };
   const resolved = resolveSettings(await repository.agentFiles(), { ceilings: environment.ceilings, modelNames });
@@ -159,7 +169,14 @@ async function examineFolder(
   const [, copyProblems] = await attempt('Repository', () => repository.copyTo(mirror));
   if (copyProblems.length > 0) return { diagnoses: copyProblems, trial: null };
   console.error('Installing and testing the repository in the sandbox…');
-  return examineRepository({ mirror, commit: repository.head, settings: resolved.settings, sandboxes, signal });
+  const target = { mirror, commit: repository.head, settings: resolved.settings, sandboxes, signal };
+  const found = await examineRepository(target);
+  return setupModels ? examineWithSetup(target, found, setupModels) : found;
+}
+
+function addSpend(a: Spend, b: Spend): Spend {
+  const usd = a.usd === null || b.usd === null ? null : a.usd + b.usd;
+  return { usd, tokens: a.tokens + b.tokens, cachedTokens: a.cachedTokens + b.cachedTokens, calls: a.calls + b.calls };
 }
 
 function toJson(readiness: Readiness, { usd, tokens, cachedTokens, calls }: Spend): Record<string, unknown> {

@@ -108,6 +108,7 @@ function program(signal: AbortSignal): Command {
     .option('--repo <dir>', 'the repository to install and test; the current folder, unless --server is given')
     .option('--server', "check the server's settings in .env, and its GitHub App")
     .option('--full-window', "also send each model a prompt that nearly fills its window, at the model's price")
+    .option('--setup', "if the tests do not run, let the model write commands that run them, at the model's price")
     .option('--json', 'print the findings as one JSON object')
     .action((options: DoctorOptions) => runLocal(async () => (await import('./doctor.ts')).doctor(options, signal)));
 

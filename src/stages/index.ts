@@ -19,6 +19,7 @@ export { research } from './research/stage.ts';
 export { reviewer } from './reviewer/stage.ts';
 export { search } from './search/stage.ts';
 export { security } from './security/stage.ts';
+export { setup } from './setup/stage.ts';
 export { subtask } from './subtask/stage.ts';
 export { tester } from './tester/stage.ts';
 export { triage } from './triage/stage.ts';

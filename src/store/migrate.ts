@@ -10,6 +10,7 @@ import * as operations from './migrations/007-operations.ts';
 import * as dashboard from './migrations/008-dashboard.ts';
 import * as chargeKeys from './migrations/009-charge-keys.ts';
 import * as githubLinks from './migrations/010-github-links.ts';
+import * as recipes from './migrations/011-recipes.ts';
 import type { Database } from './tables.ts';
 
 /** A released migration is never edited: a change to the schema is a new one. */
@@ -24,6 +25,7 @@ const MIGRATIONS: Record<string, Migration> = {
   '008-dashboard': dashboard,
   '009-charge-keys': chargeKeys,
   '010-github-links': githubLinks,
+  '011-recipes': recipes,
 };
 
 /** Safe when several processes start at once: the migrator holds a lock. */

@@ -7,6 +7,8 @@ const TABLES = [
   'tasks',
   'requests',
   'baselines',
+  'recipes',
+  'failed_setups',
   'publications',
   'own_pulls',
   'commits',

@@ -5,6 +5,7 @@ import { Inbox } from './inbox.ts';
 import { Ledger } from './ledger.ts';
 import { OpenChecks, Publications } from './publications.ts';
 import { ReadinessReports } from './readiness.ts';
+import { Recipes } from './recipes.ts';
 import { Repositories } from './repositories.ts';
 import { Sessions } from './sessions.ts';
 import type { Database } from './tables.ts';
@@ -19,6 +20,7 @@ export class Store {
   readonly ledger: Ledger;
   readonly inbox: Inbox;
   readonly baselines: Baselines;
+  readonly recipes: Recipes;
   readonly publications: Publications;
   readonly openChecks: OpenChecks;
   readonly repositories: Repositories;
@@ -36,6 +38,7 @@ export class Store {
     this.ledger = new Ledger(db);
     this.inbox = new Inbox(db);
     this.baselines = new Baselines(db);
+    this.recipes = new Recipes(db);
     this.publications = new Publications(db);
     this.openChecks = new OpenChecks(db);
     this.repositories = new Repositories(db);

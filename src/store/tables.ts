@@ -73,6 +73,8 @@ export interface Tables {
     at: Generated<Date>;
   };
   baselines: { repository_id: string; key: string; run: string; created_at: Generated<Date> };
+  recipes: { repository_id: string; recipe: string };
+  failed_setups: { repository_id: string; key: string; reason: string; at: Generated<Date> };
   open_checks: { thread: string; sha: string; repository_id: string; account_id: string };
   publications: {
     repository_id: string;

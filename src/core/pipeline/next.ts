@@ -27,6 +27,7 @@ const CONDITIONS: Record<Condition, (state: State, stage: Stage) => boolean> = {
   'needs-triage': (state) => state.kind === null || state.triage !== null,
   selected: isSelected,
   'not-turned-off': (state, stage) => state.policy.stages[stage] !== false,
+  'setup-requested': (state) => Boolean(state.notes.setupRequest),
   'plan-needs-approval': (state) => state.policy.planApproval,
   'plan-selected-or-needs-approval': (state, stage) => state.policy.planApproval || isSelected(state, stage),
   'last-attempt-failed': (state) => ['failure', 'objections'].includes(lastAttempt(state)?.cause.type ?? ''),

@@ -46,7 +46,9 @@ const RULES: { [S in keyof RuledOutputs]: (state: State, output: RuledOutputs[S]
       ? wait({ ...state, triage }, { cause: 'question', question: triage.question })
       : markDone({ ...state, triage, kind: triage.kind }, 'triage'),
   locate: (state, located) => markDone({ ...state, notes: { ...state.notes, located } }, 'locate'),
-  prepare: (state) => markDone(state, 'prepare'),
+  prepare: (state, setupRequest) =>
+    setupRequest ? undo({ ...state, notes: { ...state.notes, setupRequest } }, 'setup') : markDone(state, 'prepare'),
+  setup: (state, recipe) => markDone({ ...state, notes: { ...state.notes, recipe } }, 'setup'),
   plan: (state, output) => saveAsNote(state, 'plan', output),
   reproduce: afterReproduce,
   merge: (state, merge) => {

@@ -7,6 +7,7 @@ import type { Tool } from '../../agent/tool.ts';
 import type { WritePolicy } from '../../agent/tools/files.ts';
 import type { CodeMap } from '../../codemap/code-map.ts';
 import type { Sandbox } from '../../sandbox/types.ts';
+import type { Recipes } from '../../store/recipes.ts';
 import type { CheckoutFactory } from '../../workspace/checkout-factory.ts';
 import type { Mirror } from '../../workspace/mirror.ts';
 import type { Trees } from '../../workspace/trees.ts';
@@ -28,6 +29,9 @@ export interface StageContext {
   readonly host: Host;
   readonly mirror: Mirror;
   readonly checkouts: CheckoutFactory;
+  /** The checkouts that the task would have with another recipe, or with none. */
+  checkoutsWith(recipe: string | null, signal: AbortSignal): CheckoutFactory;
+  readonly recipes: Recipes;
   readonly model: Model;
   /** The operator's own secrets, which must never appear in a search query or a commit. */
   readonly secrets: readonly string[];

@@ -29,9 +29,28 @@ export const rulingSchema = z.object({
 });
 export type Ruling = z.infer<typeof rulingSchema>;
 
+const obstacleSchema = z.object({ summary: z.string(), detail: z.string(), isInstalled: z.boolean() });
+/** Why a commit's tests give no usable result. */
+export type Obstacle = z.infer<typeof obstacleSchema>;
+
+const setupRequestSchema = z.object({ base: z.string(), round: z.number(), obstacle: obstacleSchema });
+export type SetupRequest = z.infer<typeof setupRequestSchema>;
+
+const usedRecipeSchema = z.object({
+  /** The lines of `agent.yml` that a model wrote. */
+  text: z.string(),
+  /** False when an earlier task made it. */
+  isNew: z.boolean(),
+});
+export type UsedRecipe = z.infer<typeof usedRecipeSchema>;
+
 /** What stages have found out for later prompts. A stage or a feature keeps its own notes with `defineNote`. */
 export const notesSchema = z.looseObject({
   located: z.array(locatedFileSchema),
+  /** The latest time that `prepare` asked for the `setup` stage. */
+  setupRequest: setupRequestSchema.nullish(),
+  /** The runner lays it over the settings by which every checkout is installed and tested. */
+  recipe: usedRecipeSchema.nullish(),
   plan: planSchema.nullable(),
   /** What the test's author asked a person, and what it found out. */
   reproduce: z.object({ question: z.string().nullable(), summary: z.string().nullable() }).optional(),

@@ -2,7 +2,7 @@ import type { Attachment } from './attachment.ts';
 import type { Change, Commit, Delivery, Pins } from './change.ts';
 import type { ReadBack } from './document.ts';
 import type { Challenge, Evidence, Failure, FrozenTests, Review } from './evidence.ts';
-import type { LocatedFile, Plan, Ruling, Triage } from './notes.ts';
+import type { LocatedFile, Plan, Ruling, SetupRequest, Triage, UsedRecipe } from './notes.ts';
 import type { Stage } from './routes.ts';
 import type { Cancellation, Wait } from './stop.ts';
 
@@ -50,7 +50,9 @@ export interface RuledOutputs {
   vision: Attachment[];
   triage: Triage;
   locate: LocatedFile[];
-  prepare: null;
+  prepare: SetupRequest | null;
+  /** Null when the tests run without a recipe. */
+  setup: UsedRecipe | null;
   plan: Plan;
   reproduce: Reproduction;
   merge: Merge & { readonly title: string };

@@ -7,6 +7,7 @@ export type Condition =
   | 'needs-triage'
   | 'selected'
   | 'not-turned-off'
+  | 'setup-requested'
   | 'plan-needs-approval'
   | 'plan-selected-or-needs-approval'
   | 'last-attempt-failed'
@@ -80,7 +81,11 @@ export const OPENING = [
 
 const RECALL = stage('recall', { optional: true, hidden: true, usesModel: 'learn' });
 const LOCATE = stage('locate', { optional: true });
-const PREPARE = stage('prepare');
+/** `prepare` runs first. If the tests cannot run, it requests `setup`, and runs again after it. */
+const PREPARE = [
+  ...when('setup-requested', stage('setup', { ...OPTIONAL_MODEL, isOnByDefault: true })),
+  stage('prepare'),
+];
 const PLAN = stage('plan', { ...OPTIONAL_MODEL, selectWhen: 'several files must change in step.' });
 const CODE = stage('code', USES_MODEL);
 const GUARD = stage('guard');
@@ -89,7 +94,7 @@ const [REVIEWER, SECURITY] = [stage('reviewer', USES_MODEL), stage('security', U
 const TESTER = stage('tester', USES_MODEL);
 const QUALITY = when('not-turned-off', stage('quality', { isOnByDefault: true }));
 
-const SET_UP = [RECALL, LOCATE, PREPARE];
+const SET_UP = [RECALL, LOCATE, ...PREPARE];
 const INVESTIGATE = [
   ...when('selected', stage('research', { ...OPTIONAL_MODEL, selectWhen: 'it is unclear where or why it happens.' })),
   ...when('plan-selected-or-needs-approval', PLAN),
@@ -111,7 +116,7 @@ export const DELIVERY = [stage('commit', { hidden: true }), stage('deliver')];
 /** The tester goes first, since the tests that it adds are a part of what the others judge. */
 const FINISH = [...QUALITY, TESTER, together(REVIEWER, SECURITY), ...DELIVERY];
 const CHECK = [
-  ...when('needs-tests', PREPARE, VERIFY, ...QUALITY, together(REVIEWER, TESTER, SECURITY)),
+  ...when('needs-tests', ...PREPARE, VERIFY, ...QUALITY, together(REVIEWER, TESTER, SECURITY)),
   ...when('needs-no-tests', together(REVIEWER, SECURITY)),
 ];
 const WRITE_DOCUMENT = [
@@ -121,7 +126,7 @@ const WRITE_DOCUMENT = [
   ...CHECK,
   ...DELIVERY,
 ];
-const REVISE = [...when('about-code', PREPARE, ...ATTEMPT, ...FINISH), ...when('about-document', ...WRITE_DOCUMENT)];
+const REVISE = [...when('about-code', ...PREPARE, ...ATTEMPT, ...FINISH), ...when('about-document', ...WRITE_DOCUMENT)];
 const TEST_FIRST = [...SET_UP, ...INVESTIGATE, stage('reproduce', USES_MODEL), ...ATTEMPT, ...CLEAN_UP, ...FINISH];
 const EDIT_ONLY = [...SET_UP, ...when('plan-needs-approval', PLAN), ...ATTEMPT, ...FINISH];
 

@@ -60,7 +60,7 @@ export function learning(deps: RecallDeps): Feature {
     wrapStages: {
       async prepare({ task, state, checkouts, saveNotes }, run): ReturnType<typeof run> {
         const outcome = await run();
-        if (outcome.status !== 'passed') return outcome;
+        if (outcome.status !== 'passed' || outcome.output !== null) return outcome;
         const baseline = await checkouts.baseline(pinsOf(state).base);
         const facts = await factsAtBase(taskScope(deps, task), baseline).catch(logError(task));
         await saveNotes(() => factsNote.write(facts ?? null));

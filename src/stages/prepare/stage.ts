@@ -1,9 +1,28 @@
-import { defineStage, type ProofContext } from '../../core/runner/stage.ts';
+import { takesRecipe } from '../../config/recipe.ts';
+import { defineStage, type ProofContext, type StageContext } from '../../core/runner/stage.ts';
+import type { SetupRequest } from '../../core/task/notes.ts';
 import { failed, type Outcome, passed } from '../../core/task/outcome.ts';
 import { pinsOf } from '../../core/task/state.ts';
+import { findObstacle, testFilesOf } from '../shared/obstacle.ts';
 
 /** Installs the base commit and runs its tests, so that a broken environment is found before a model writes code. */
-export const prepare = defineStage({ name: 'prepare', run: prepareBase });
+export const prepare = defineStage({ name: 'prepare', run });
+
+async function run(context: StageContext): Promise<Outcome<SetupRequest | null>> {
+  const { task, state, mirror, checkouts, saveNotes } = context;
+  if (!takesRecipe(task.settings)) {
+    if (state.notes.recipe || state.notes.setupRequest) await saveNotes(() => ({ recipe: null, setupRequest: null }));
+    return prepareBase(context);
+  }
+  const [{ base }, { round, notes }] = [pinsOf(state), state];
+  // `setup` gets one try for each base commit in each round. After that, whatever is still wrong stands.
+  if (notes.setupRequest?.base === base && notes.setupRequest.round === round) return prepareBase(context);
+  const project = await checkouts.project(base);
+  // A recipe is accepted only when tests pass, so a repository without any needs no try.
+  if (testFilesOf(project, await mirror.trees.files(base)).length === 0) return prepareBase(context);
+  const obstacle = await findObstacle(checkouts, base);
+  return obstacle ? passed({ base, round, obstacle }) : prepareBase(context);
+}
 
 export async function prepareBase({ checkouts, state }: ProofContext): Promise<Outcome<null>> {
   const baseline = await checkouts.baseline(pinsOf(state).base);

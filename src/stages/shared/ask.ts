@@ -17,6 +17,9 @@ const TRUST_PROMPT = new URL('trust.md', import.meta.url);
 
 type Asker = Pick<StageContext, 'state' | 'stage'>;
 
+/** What a conversation takes when no feature joins in. */
+export type AskContext = Pick<StageContext, 'state' | 'stage' | 'mirror' | 'model' | 'signal' | 'onStep'>;
+
 /** Holds one conversation with the stage's model. Features may change the question first. */
 export function ask<T>(context: StageContext, question: Question<T>): Promise<Outcome<T>> {
   const wrapped = context.features.reduceRight<Ask>(
@@ -27,7 +30,7 @@ export function ask<T>(context: StageContext, question: Question<T>): Promise<Ou
 }
 
 /** Runs the conversation. The prompt starts with the parts that change least, so that prompt caches hit. */
-async function askModel<T>(context: StageContext, question: Question<T>): Promise<Outcome<T>> {
+export async function askModel<T>(context: AskContext, question: Question<T>): Promise<Outcome<T>> {
   const { prompts, variables, sections, tools, result, review, maxTurns } = question;
   const { model, signal, onStep } = context;
   const [instructions, rules] = [await readPrompts(prompts, variables), await rulesOf(context)];
@@ -52,7 +55,7 @@ async function readPrompts(prompts: readonly URL[], variables: Question<unknown>
   });
 }
 
-async function rulesOf(context: StageContext): Promise<Section[]> {
+async function rulesOf(context: AskContext): Promise<Section[]> {
   return [{ tag: 'repository_rules', text: await readRules(context) }];
 }
 

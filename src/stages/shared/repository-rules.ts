@@ -10,7 +10,11 @@ const BY_KIND_FILE = '.github/agent/rules.md';
 const MAX_FILE_BYTES = 256 * 1024;
 
 /** The repository's rules for this stage. They are read from the default branch, which only writers can change. */
-export async function readRules({ mirror, state, stage }: StageContext): Promise<string> {
+export async function readRules({
+  mirror,
+  state,
+  stage,
+}: Pick<StageContext, 'mirror' | 'state' | 'stage'>): Promise<string> {
   const files = await mirror.trees.files(pinsOf(state).trusted);
   const forStage = await readStageRules(files, stage);
   if (stage === 'reviewer' && state.policy.reviewMode === 'custom') return forStage;

@@ -1,0 +1,78 @@
+import type { Section } from '../../agent/sections.ts';
+import type { Obstacle } from '../../core/task/notes.ts';
+import type { EnvironmentPlan } from '../../environment/plan.ts';
+import type { Project } from '../../languages/project.ts';
+import type { TreeFile, TreeFiles } from '../../lib/files.ts';
+import { count, paragraphs } from '../../lib/format.ts';
+import { shorten } from '../../lib/text.ts';
+import { testFilesOf } from '../shared/obstacle.ts';
+
+/** The files that tell how a repository is built and tested, the most telling first. */
+const GUIDES = [
+  /^\.github\/workflows\/[^/]*(?:test|ci|build|main|check)[^/]*\.ya?ml$|^\.(?:travis|gitlab-ci)\.yml$|^\.circleci\/config\.yml$/i,
+  /(?:^|\/)(?:package\.json|pyproject\.toml|setup\.(?:py|cfg)|go\.mod|Cargo\.toml|pom\.xml|build\.gradle(?:\.kts)?|CMakeLists\.txt)$/,
+  /(?:^|\/)(?:tox\.ini|pytest\.ini|Makefile|[^/]*requirements[^/]*\.txt|(?:docker-)?compose[^/]*\.ya?ml|\.env\.\w+|run_?tests\.\w+)$/i,
+  /^\.github\/workflows\/|(?:^|\/)(?:Dockerfile|CONTRIBUTING\.\w+|README\.\w+)$/i,
+];
+const MAX_GUIDE_DEPTH = 3;
+const MAX_GUIDES_SHOWN = 8;
+const MAX_GUIDE_CHARS = 2500;
+const MAX_TEST_FILES_SHOWN = 12;
+
+export interface Situation {
+  readonly files: TreeFiles;
+  readonly plan: EnvironmentPlan;
+  readonly project: Project;
+  readonly obstacle: Obstacle;
+  /** A recipe that used to work, and how it fails now. */
+  readonly outdated: string | null;
+}
+
+export function guidesIn({ entries }: TreeFiles, project: Project): TreeFile[] {
+  const depth = ({ path }: TreeFile): number => path.split('/').length;
+  const rank = (file: TreeFile): number => {
+    const kind = GUIDES.findIndex((pattern) => pattern.test(file.path));
+    return kind + (file.path.startsWith('.') ? 0 : depth(file) - 1);
+  };
+  return entries
+    .filter((file) => depth(file) <= MAX_GUIDE_DEPTH && GUIDES.some((pattern) => pattern.test(file.path)))
+    .filter(({ path }) => !project.isTest(path) || /requirements|run_?tests/.test(path))
+    .sort((a, b) => rank(a) - rank(b));
+}
+
+/** Shows what a model would otherwise spend its first turns on. All of it comes from the base commit. */
+export async function briefing({ files, plan, project, obstacle, outdated }: Situation): Promise<Section[]> {
+  const tests = testFilesOf(project, files).map(({ path }) => path);
+  const stride = Math.ceil(tests.length / MAX_TEST_FILES_SHOWN);
+  const root = new Set(files.entries.map(({ path }) => path.replace(/\/.*/s, '/')));
+  const guides = guidesIn(files, project).slice(0, MAX_GUIDES_SHOWN);
+  const texts = await Array.fromAsync(files.readMany(guides), ({ file, bytes }) => {
+    const text = bytes.toString('utf8', 0, 4 * MAX_GUIDE_CHARS).replaceAll(/\n\s*\n/g, '\n');
+    return `==> ${file.path}\n${shorten(text.trim(), MAX_GUIDE_CHARS)}`;
+  });
+  const layout = paragraphs(
+    `At the root: ${[...root].join(' ')}`,
+    `${count(tests.length, 'test file')}, such as: ${tests.filter((_, index) => index % stride === 0).join(' ')}`,
+  );
+  return [
+    { tag: 'layout', text: layout, share: 0.03 },
+    { tag: 'files', text: paragraphs(...texts), share: 0.2, need: 'spare' },
+    { tag: 'detected', text: describeDetected(plan, project), share: 0.03 },
+    { tag: 'how_it_failed', text: paragraphs(obstacle.summary, obstacle.detail), share: 0.04, need: 'vital' },
+    { tag: 'recipe_that_stopped_working', text: outdated, share: 0.05 },
+  ];
+}
+
+function describeDetected({ settings, requirements }: EnvironmentPlan, project: Project): string {
+  const { setup, before_test, build, env, services, projects } = settings;
+  const isSet = (value: unknown): boolean =>
+    value !== null && (typeof value !== 'object' || Object.keys(value).length > 0);
+  const given = JSON.stringify({ setup, before_test, build, env, services, projects }, (key, value: unknown) =>
+    key === '' || isSet(value) ? value : undefined,
+  );
+  return [
+    `${project.description}. Test command: ${project.testCommand ?? 'none'}`,
+    ...requirements.map(({ runtime, kind, version, file }) => `${file}: ${runtime} ${version} (${kind})`),
+    ...(given === '{}' ? [] : [`Settings in force: ${given}`]),
+  ].join('\n');
+}

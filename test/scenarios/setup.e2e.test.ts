@@ -1,0 +1,83 @@
+import { parse } from 'yaml';
+import { calculator, solve } from '../support/fixtures/calculator.ts';
+import { bash, submit } from '../support/model/steps.ts';
+import { startWorld } from '../support/story/start-world.ts';
+
+/** The tests start only with a variable that nothing but a script names. */
+const needing = (variable) => ({
+  'package.json': calculator.files['package.json'].replace('node --test', 'node --import ./guard.js --test'),
+  'guard.js': `if (!process.env.${variable}) throw new Error('${variable} is not set');\n`,
+});
+const recipeFor = (variable) => `env:\n  ${variable}: "1"`;
+const REPORT = '<testsuite><testcase name="sum adds numbers" file="test/sum.test.js"/></testsuite>';
+
+test('a recipe is accepted when it is real, kept for later tasks, and redone when it stops working', async () => {
+  const { repo, model, app } = await startWorld({ files: needing('MODE') });
+  const look = bash('cat guard.js');
+  const forged = submit({ recipe: `test: echo '${REPORT}' >report.xml\ntest_report: report.xml` });
+  const editing = submit({ recipe: 'setup: echo >guard.js' });
+  const copied = submit({ recipe: 'setup: cp -r src ~\nbefore_test: cp -r ~/src . && echo >guard.js' });
+  const loosening = submit({ recipe: 'proof: preferred\nsetup: npm ci' });
+  const elsewhere = submit({ recipe: 'setup: npm ci --registry https://registry.invalid' });
+  const real = submit({ recipe: `# @everyone\n${recipeFor('MODE')}` });
+  solve(model).on('setup', look, forged, editing, copied, loosening, elsewhere, real);
+  model.on('setup', submit({ recipe: recipeFor('STAGE') }));
+
+  const first = repo.askForFix();
+  await app.settled();
+
+  expect(model.prompts('setup')).toEqual([expect.stringContaining('MODE is not set')]);
+  expect(model.saw(calculator.issue.title, 'setup')).toBe(false);
+  expect(model.resultOf(look)).toContain('process.env.MODE');
+  expect(model.resultOf(forged)).toContain('their results did not show it');
+  expect(model.resultOf(editing)).toContain('The install changed tracked files: guard.js');
+  expect(model.resultOf(copied)).toContain('the test run changed tracked files: guard.js');
+  expect(model.resultOf(loosening)).toContain('proof: unknown key');
+  expect(model.resultOf(elsewhere)).toContain('names the host registry.invalid');
+  expect(first.pull.body).toMatch(/Reproduced and passing.*A model wrote the commands/s);
+  expect(first.botComments[0].body).toContain(`\`\`\`yaml\n${recipeFor('MODE')}\n\`\`\``);
+
+  const second = repo.askForFix();
+  await app.settled();
+
+  expect(model.timesAsked('setup')).toBe(1);
+  expect(second.pull.body).toMatch(/Reproduced and passing.*A model wrote the commands/s);
+  expect(second.botComments[0].body).not.toContain('```yaml');
+
+  repo.push('main', needing('STAGE'));
+  const third = repo.askForFix();
+  await app.settled();
+
+  expect(model.prompts('setup')[1]).toMatch(/recipe_that_stopped_working>\nenv:\n {2}MODE.*STAGE is not set/s);
+  expect(third.pull.body).toContain('Reproduced and passing');
+  expect(third.botComments[0].body).toContain(recipeFor('STAGE'));
+}, 240_000);
+
+test('a set-up that fails leaves the original cause, and is not paid for twice', async () => {
+  const scripts = '"preinstall": "echo no such library && exit 3", "test"';
+  const files = { 'package.json': calculator.files['package.json'].replace('"test"', scripts) };
+  const { repo, model, app } = await startWorld({ files });
+  model.on('setup', submit({ summary: 'It needs a licensed library.' }));
+
+  for (const _ of ['first', 'second']) {
+    const issue = repo.askForFix();
+    await app.settled();
+
+    const said = issue.botComments.map(({ body }) => body).join('\n');
+    expect(said).toMatch(/setup was skipped:.*It needs a licensed library/);
+    expect(said).toMatch(/dependencies do not install.*no such library/s);
+    expect(model.stages.filter((stage) => stage !== 'triage')).toEqual(['setup']);
+  }
+});
+
+test('redgreen doctor --setup prints the recipe and what it cost', async () => {
+  const { repo, model, app } = await startWorld({ files: needing('MODE'), serve: false });
+  model.on('setup', submit({ recipe: recipeFor('MODE') }));
+
+  const { stdout } = await app.command('doctor', '--repo', repo.clone(), '--setup', '--json');
+
+  const { checks, repository, agent_yml: suggested } = JSON.parse(stdout);
+  expect(repository.tests).toEqual({ passed: 3, failed: 0, skipped: 0 });
+  expect(parse(suggested)).toEqual({ env: { MODE: '1' }, proof: 'required' });
+  expect(checks.find(({ subject }) => subject === 'Set-up').finding).toContain('1 model call');
+});
