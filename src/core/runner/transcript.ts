@@ -115,9 +115,9 @@ export function recordedSandboxes(sandboxes: SandboxProvider, note: Recorder): S
   });
   return {
     ...sandboxes,
-    open: async (signal, image) => recorded(await sandboxes.open(signal, image)),
-    restore: async (key, signal, image) => {
-      const sandbox = await sandboxes.restore(key, signal, image);
+    open: async (...args) => recorded(await sandboxes.open(...args)),
+    restore: async (...args) => {
+      const sandbox = await sandboxes.restore(...args);
       return sandbox && recorded(sandbox);
     },
   };
