@@ -1,5 +1,4 @@
 import { createModels } from '../agent/model/models.ts';
-import type { Models } from '../agent/model/types.ts';
 import { createLog, secretsOf } from '../app/log.ts';
 import { sandboxFor } from '../app/task-runtime.ts';
 import { resolveSettings } from '../config/agent-file.ts';
@@ -67,14 +66,12 @@ export async function doctor(options: DoctorOptions, signal: AbortSignal): Promi
     ...(environment.searxngUrl ? [await examineSearch(searxng(environment.searxngUrl), signal)] : []),
   ];
   const folder = options.repo ?? (options.server ? null : '.');
-  const modelNames = [...(catalog?.named.keys() ?? [])];
-  const setupModels = options.setup && catalog ? createModels(catalog) : null;
   const {
     diagnoses,
     trial,
     usages = [],
   } = sandboxes && folder !== null
-    ? await examineFolder(folder, environment, { modelNames, setupModels }, sandboxes, signal)
+    ? await examineFolder(folder, environment, { catalog, setup: options.setup }, sandboxes, signal)
     : NO_REPOSITORY;
 
   const readiness = masked({ diagnoses: [...installation, ...diagnoses], trial }, secrets);
@@ -154,12 +151,13 @@ function describeSandbox({ kind }: SandboxProvider): Diagnosis {
 async function examineFolder(
   folder: string,
   environment: Environment,
-  { modelNames, setupModels }: { modelNames: string[]; setupModels: Models | null },
+  { catalog, setup }: { catalog: ModelCatalog | null } & Pick<DoctorOptions, 'setup'>,
   sandboxes: SandboxProvider,
   signal: AbortSignal,
 ): Promise<FolderExamination> {
   const [repository, problems] = await attempt('Repository', () => LocalRepository.open(folder));
   if (!repository) return { diagnoses: problems, trial: null };
+  const modelNames = [...(catalog?.named.keys() ?? [])];
   const resolved = resolveSettings(await repository.agentFiles(), { ceilings: environment.ceilings, modelNames });
   if (!resolved.ok) {
     const findings = resolved.errors.map(describeSettingsError).map(toPlainText);
@@ -171,7 +169,7 @@ async function examineFolder(
   console.error('Installing and testing the repository in the sandbox…');
   const target = { mirror, commit: repository.head, settings: resolved.settings, sandboxes, signal };
   const found = await examineRepository(target);
-  return setupModels ? examineWithSetup(target, found, setupModels) : found;
+  return setup && catalog ? examineWithSetup(target, found, createModels(catalog)) : found;
 }
 
 function addSpend(a: Spend, b: Spend): Spend {
