@@ -16,7 +16,11 @@ test('a recipe is accepted when it is real, kept for later tasks, and redone whe
   const look = bash('cat guard.js');
   const forged = submit({ recipe: `test: echo '${REPORT}' >report.xml\ntest_report: report.xml` });
   const editing = submit({ recipe: 'setup: echo >guard.js' });
-  const copied = submit({ recipe: 'setup: cp -r src ~\nbefore_test: cp -r ~/src . && echo >guard.js' });
+  const copied = submit({
+    recipe: `setup: mkdir ~/copy && cp -r src package.json ~/copy
+test: cp -r test ~/copy && (cd ~/copy && node --test --test-reporter=junit) >report.xml
+test_report: report.xml`,
+  });
   const loosening = submit({ recipe: 'proof: preferred\nsetup: npm ci' });
   const elsewhere = submit({ recipe: 'setup: npm ci --registry https://registry.invalid' });
   const real = submit({ recipe: `# @everyone\n${recipeFor('MODE')}` });
@@ -31,18 +35,18 @@ test('a recipe is accepted when it is real, kept for later tasks, and redone whe
   expect(model.resultOf(look)).toContain('process.env.MODE');
   expect(model.resultOf(forged)).toContain('their results did not show it');
   expect(model.resultOf(editing)).toContain('The install changed tracked files: guard.js');
-  expect(model.resultOf(copied)).toContain('the test run changed tracked files: guard.js');
+  expect(model.resultOf(copied)).toContain('they run a copy of the code');
   expect(model.resultOf(loosening)).toContain('proof: unknown key');
   expect(model.resultOf(elsewhere)).toContain('names the host registry.invalid');
   expect(first.pull.body).toMatch(/Reproduced and passing.*A model wrote the commands/s);
-  expect(first.botComments[0].body).toContain(`\`\`\`yaml\n${recipeFor('MODE')}\n\`\`\``);
+  expect(first.botComments[0]).toContain(`\`\`\`yaml\n${recipeFor('MODE')}\n\`\`\``);
 
   const second = repo.askForFix();
   await app.settled();
 
   expect(model.timesAsked('setup')).toBe(1);
   expect(second.pull.body).toMatch(/Reproduced and passing.*A model wrote the commands/s);
-  expect(second.botComments[0].body).not.toContain('```yaml');
+  expect(second.botComments[0]).not.toContain('```yaml');
 
   repo.push('main', needing('STAGE'));
   const third = repo.askForFix();
@@ -50,12 +54,12 @@ test('a recipe is accepted when it is real, kept for later tasks, and redone whe
 
   expect(model.prompts('setup')[1]).toMatch(/recipe_that_stopped_working>\nenv:\n {2}MODE.*STAGE is not set/s);
   expect(third.pull.body).toContain('Reproduced and passing');
-  expect(third.botComments[0].body).toContain(recipeFor('STAGE'));
+  expect(third.botComments[0]).toContain(recipeFor('STAGE'));
 }, 240_000);
 
 test('a set-up that fails leaves the original cause, and is not paid for twice', async () => {
-  const scripts = '"preinstall": "echo no such library && exit 3", "test"';
-  const files = { 'package.json': calculator.files['package.json'].replace('"test"', scripts) };
+  const dependency = '"dependencies": { "licensed-library": "file:missing.tgz" }, "scripts"';
+  const files = { 'package.json': calculator.files['package.json'].replace('"scripts"', dependency) };
   const { repo, model, app } = await startWorld({ files });
   model.on('setup', submit({ summary: 'It needs a licensed library.' }));
 
@@ -63,9 +67,9 @@ test('a set-up that fails leaves the original cause, and is not paid for twice',
     const issue = repo.askForFix();
     await app.settled();
 
-    const said = issue.botComments.map(({ body }) => body).join('\n');
+    const said = issue.botComments.join('\n');
     expect(said).toMatch(/setup was skipped:.*It needs a licensed library/);
-    expect(said).toMatch(/dependencies do not install.*no such library/s);
+    expect(said).toMatch(/dependencies do not install.*missing\.tgz/s);
     expect(model.stages.filter((stage) => stage !== 'triage')).toEqual(['setup']);
   }
 });

@@ -12,6 +12,7 @@ import {
   found,
   moved,
   OVERRUN,
+  obstructed,
   PASSING,
   pinsAt,
   readBack,
@@ -125,6 +126,7 @@ export class RandomTask {
     return {
       fetch: () => passed(pinsAt(`c${n}`)),
       vision: () => passed([{ address: 'shot.png', description: null, unread: { cause: 'missing' } }]),
+      prepare: obstructed,
       reproduce: () => passed({ status: 'untestable', reason: 'Colours.' }),
       merge: () => passed({ pins: pinsAt('c0'), tree: `merged-${n}`, conflicts, title: 'Merge' }),
       code: () =>

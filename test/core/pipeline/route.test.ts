@@ -7,6 +7,7 @@ import {
   errored,
   found,
   moved,
+  obstructed,
   pinsAt,
   readBack,
   run,
@@ -48,6 +49,12 @@ describe('routes', () => {
     const merge = passed({ pins: pinsAt('c1'), tree: 'marked', conflicts: ['a.js'], title: 'Merge' });
     const task = run({ merge }, { kind: 'update' });
     expect(task.given('code')).toMatchObject([{ attemptBaseTree: 'marked', conflicts: ['a.js'] }]);
+  });
+
+  test('prepare runs again after the setup that it asks for, and its failure ends the task as usual', () => {
+    const task = run({ prepare: [obstructed(), broken('environment')], setup: skipped('No way.') });
+    expect(task.trail).toMatch(/locate prepare setup prepare$/);
+    expect(task.state.stop.cause).toBe('environment');
   });
 
   test('a review judges the head as it is, to the end, and pushes nothing', () => {

@@ -56,6 +56,9 @@ export function verified(details = {}) {
   return passed({ proof, command: 'npm test', extent: 'all', passed: 1, incomplete: null, ...lists, ...details });
 }
 
+export const obstructed = () =>
+  passed({ base: 'c0', round: 1, obstacle: { summary: 'No test ran.', detail: '', isInstalled: true } });
+
 /** Each stage's outcome when it passes. `n` makes each tree different. */
 export const PASSING = {
   fetch: () => passed(pinsAt('c0')),
@@ -64,6 +67,7 @@ export const PASSING = {
   recall: () => passed(RECALLED),
   locate: () => passed([{ path: 'a.js', snippet: '', definitions: [] }]),
   prepare: () => passed(null),
+  setup: () => passed({ text: 'test: make check', isNew: true }),
   research: () => passed('Research.'),
   plan: () => passed({ approach: 'So.', steps: ['One.'] }),
   reproduce: () => passed({ status: 'red', tree: 'red', frozen: FROZEN }),
