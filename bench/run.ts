@@ -4,6 +4,7 @@ type Benchmark = () => Promise<{ run(args: string[]): Promise<boolean> }>;
 const BENCHMARKS: Record<string, Benchmark> = {
   codex: () => import('./codex.ts'),
   cost: () => import('./cost.ts'),
+  environments: () => import('./environments/run.ts'),
   gates: () => import('./gates/run.ts'),
   locate: () => import('./locate/run.ts'),
   map: () => import('./locate/speed.ts'),

@@ -15,7 +15,7 @@ import {
   visit,
 } from 'yaml';
 import type { z } from 'zod';
-import { coerce, explainIssue, inputSchemaOf, normalizeWord } from './json-schema.ts';
+import { coerce, Decimal, explainIssue, inputSchemaOf, normalizeWord } from './json-schema.ts';
 
 export const MAX_YAML_BYTES = 64 * 1024;
 const MAX_ERRORS = 10;
@@ -115,6 +115,12 @@ function toData(document: Document): YamlResult<unknown> {
   for (const map of mapsIn(document.contents)) {
     map.items = map.items.filter(({ value }) => !(isScalar(value) && value.value === null && value.source === ''));
   }
+  visit(document, {
+    Scalar(key, node): void {
+      const isDecimal = key !== 'key' && typeof node.value === 'number' && /^\d+\.\d+$/.test(node.source ?? '');
+      if (isDecimal) node.value = new Decimal(node.source ?? '');
+    },
+  });
   try {
     return { ok: true, value: document.toJS() ?? {} };
   } catch (error) {

@@ -6,6 +6,7 @@ import type { SandboxProvider } from '../sandbox/types.ts';
 import type { Diagnosis, Readiness, TestProbe } from '../store/readiness.ts';
 import { CheckoutFactory, InstallError } from '../workspace/checkout-factory.ts';
 import type { Mirror } from '../workspace/mirror.ts';
+import { diagnosePlan, diagnoseRuntime } from './environment.ts';
 
 const MAX_FAILURES_SHOWN = 10;
 /** A task that succeeds at once runs the suite twice, and each further attempt once or twice more. */
@@ -45,14 +46,23 @@ export async function examineRepository(target: CheckTarget): Promise<Readiness>
   const project = await checkouts.project(tree);
   const { description: toolchain, testCommand } = project;
   const trial: TestProbe = { toolchain, testCommand, installSeconds: null, testSeconds: null, tests: null };
-  const detected: Diagnosis = { subject: 'Toolchain', status: 'ok', finding: `${toolchain}.` };
+  const planned: Diagnosis[] = [
+    { subject: 'Toolchain', status: 'ok', finding: `${toolchain}.` },
+    ...diagnosePlan(await checkouts.plan()),
+  ];
 
   const install = await timed(() => checkouts.installed(tree).catch(catchInstallError));
-  if (install.result instanceof InstallError) return { trial, diagnoses: [detected, diagnoseInstall(install.result)] };
+  if (install.result instanceof InstallError && install.result.command === null) {
+    const refusal: Diagnosis = { subject: 'Runtime', status: 'problem', finding: install.result.message };
+    return { trial, diagnoses: [...planned, refusal] };
+  }
+  const detected = [...planned, ...(await checkouts.runtimes()).map(diagnoseRuntime)];
+  if (install.result instanceof InstallError)
+    return { trial, diagnoses: [...detected, diagnoseInstall(install.result)] };
   const checkout = cleanUp.use(install.result);
   const installed: Diagnosis = { subject: 'Install', status: 'ok', finding: `Took ${Math.round(install.seconds)} s.` };
   if (testCommand === null)
-    return { trial: { ...trial, installSeconds: install.seconds }, diagnoses: [detected, installed, NO_TESTS] };
+    return { trial: { ...trial, installSeconds: install.seconds }, diagnoses: [...detected, installed, NO_TESTS] };
 
   const { result: run, seconds } = await timed(() => project.runTests(checkout.sandbox));
   const total = (wanted: string): number => run.tests.filter(({ status }) => status === wanted).length;
@@ -60,7 +70,7 @@ export async function examineRepository(target: CheckTarget): Promise<Readiness>
     run.tests.length > 0 ? { passed: total('passed'), failed: total('failed'), skipped: total('skipped') } : null;
   return {
     trial: { ...trial, installSeconds: install.seconds, testSeconds: seconds, tests },
-    diagnoses: [detected, installed, ...diagnoseTests(run, seconds, settings.limits)],
+    diagnoses: [...detected, installed, ...diagnoseTests(run, seconds, settings.limits)],
   };
 }
 

@@ -4,6 +4,7 @@ import type { State } from '../core/task/state.ts';
 import type { CheckRunName, Conclusion } from '../core/task/task.ts';
 import { count, cutBytes, oneLine, paragraphs } from '../lib/format.ts';
 import { spellOut } from '../lib/text.ts';
+import { describeRuntimes } from './environment.ts';
 import { describeEvidence, describeGaps } from './evidence.ts';
 import { describeFinding } from './findings.ts';
 import { bullets, code, phrase, plain, prose } from './safe-markdown.ts';
@@ -38,6 +39,7 @@ export function checkOutput(state: State, check: CheckRunName, conclusion: Concl
       acceptance?.summary,
       check === 'tester' && paragraphs(describeEvidence(state, head), describeGaps(state)),
       verdict ? describeVerdict(verdict) : whyNoVerdict(state),
+      describeRuntimes(evidence?.runtimes ?? []),
     ),
     annotations: annotations.slice(0, MAX_ANNOTATIONS),
   };

@@ -3,6 +3,7 @@ import { officeFormatOf, type ReadBack } from '../core/task/document.ts';
 import type { Evidence, FrozenTests, ProofRule } from '../core/task/evidence.ts';
 import type { Candidate, State } from '../core/task/state.ts';
 import { count, paragraphs, shortSha } from '../lib/format.ts';
+import { deviationsOf } from './environment.ts';
 import { describeFinding } from './findings.ts';
 import { bullets, code, fenced, phrase, wholeCommand } from './safe-markdown.ts';
 
@@ -50,7 +51,7 @@ function describeTests({ candidate }: State, head: string): string {
   return paragraphs(
     errors && `**The build, the linter or the type checker finds new errors on ${shortSha(head)}.**\n${errors}`,
     describeProof(evidence, head),
-    bullets(runs.filter((line) => line !== null)),
+    bullets([...runs.filter((line) => line !== null), ...deviationsOf(evidence.runtimes)]),
     evidence.incomplete && fenced(evidence.incomplete, 4000),
     labelledList('Changed lines that no test needs', evidence.unguarded.map(placeOf)),
     describeMutationLimits(evidence),

@@ -2,6 +2,7 @@
 import { breaksBuild } from '../core/pipeline/verdicts.ts';
 import { pinsOf, type State } from '../core/task/state.ts';
 import { paragraphs } from '../lib/format.ts';
+import { describeRuntimes } from './environment.ts';
 import { describeEvidence, describeGaps } from './evidence.ts';
 import { fenced, phrase } from './safe-markdown.ts';
 
@@ -39,6 +40,7 @@ export function describeVerification(state: State): string {
           detail && fenced(detail, 4000),
         )
       : paragraphs(describeEvidence(state, pinsOf(state).start), describeGaps(state)),
+    describeRuntimes(state.candidate?.evidence?.runtimes ?? []),
     `Result: ${proof}`,
   );
 }

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { usedRuntimeSchema } from './runtimes.ts';
 import { failureTypeSchema } from './test-run.ts';
 
 export const severitySchema = z.enum(['critical', 'high', 'medium', 'low']);
@@ -61,6 +62,8 @@ export const evidenceSchema = z.object({
   command: z.string().nullable(),
   /** `affected` when the whole suite is too slow, and the rest is left to CI. */
   extent: z.enum(['all', 'affected', 'exit-code', 'none']),
+  /** What the tests ran with. */
+  runtimes: z.array(usedRuntimeSchema).default([]),
   passed: z.number(),
   added: z.array(z.string()),
   failingOnBase: z.array(z.string()),

@@ -16,6 +16,7 @@ import { confirmBaseline, flakyTests, regression, runSuite, type Suite } from '.
 const NO_TESTS: Omit<Evidence, 'proof'> = {
   command: null,
   extent: 'none',
+  runtimes: [],
   passed: 0,
   added: [],
   failingOnBase: [],
@@ -55,7 +56,8 @@ export async function verifyChange(context: ProofContext): Promise<Outcome<Evide
   const oldTests = await runOldTests(context, project, suite);
   if (oldTests.problem) return broke(state, oldTests.problem, proof.status === 'proven');
 
-  const evidence = { ...NO_TESTS, ...describe(suite, flaky), rewritten: names(oldTests.rewritten) };
+  const runtimes = await checkouts.runtimes();
+  const evidence = { ...NO_TESTS, ...describe(suite, flaky), runtimes, rewritten: names(oldTests.rewritten) };
   const uncertainty = oldTests.uncertainty ?? (await hiddenByOldFailure(context, project, suite));
   if (suite.run.incomplete || uncertainty) return inconclusive(state, evidence, uncertainty);
   return proof.status === 'proven'

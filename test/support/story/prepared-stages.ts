@@ -83,6 +83,7 @@ async function verify({ state: { frozen, unproven } }: StageContext): Promise<Ou
     rewritten: [],
     incomplete: null,
     rules: [],
+    runtimes: [],
     unguarded: [],
     mutation: null,
   });

@@ -1,0 +1,22 @@
+import type { UsedRuntime } from '../core/task/runtimes.ts';
+import type { EnvironmentPlan } from '../environment/plan.ts';
+import { describeRuntime } from '../messages/environment.ts';
+import type { Diagnosis } from '../store/readiness.ts';
+
+export function diagnoseRuntime(used: UsedRuntime): Diagnosis {
+  if (used.deviation === null) return { subject: 'Runtime', status: 'ok', finding: describeRuntime(used) };
+  return {
+    subject: 'Runtime',
+    status: 'warning',
+    finding: `${describeRuntime(used)} ${used.deviation}`,
+    cure: `To choose the version yourself, set \`runtimes.${used.runtime}\`.`,
+  };
+}
+
+/** Lists the settings that were filled in from the repository's other files, and what could not be. */
+export function diagnosePlan({ sources, warnings }: EnvironmentPlan): Diagnosis[] {
+  const subject = 'Environment';
+  const detail = sources.map(({ key, value, file }) => `${key}: ${value} (${file})`).join('\n');
+  const read: Diagnosis = { subject, status: 'ok', finding: 'These settings were read from the repository.', detail };
+  return [...(detail ? [read] : []), ...warnings.map((finding) => ({ subject, status: 'warning' as const, finding }))];
+}
