@@ -21,7 +21,7 @@ export function withServices(services: readonly Service[], suite: Suite): Suite 
     level: suite.level,
     commandFor: (files, tests) => suite.commandFor(files, tests),
     run(session, files): ReturnType<Suite['run']> {
-      const placed = services.filter(isStarted).map((service) => ({ ...service, enter: `cd ${quote(session.root)}` }));
+      const placed = services.map((service) => ({ ...service, enter: `cd ${quote(session.root)}` }));
       return suite.run(
         session.wrapping((line) => `exec bash -c ${quote(servicesScript(placed))} bash sh -c ${quote(line)}`),
         files,
@@ -32,12 +32,12 @@ export function withServices(services: readonly Service[], suite: Suite): Suite 
 
 /** Returns a wrapper that starts all the services for each command of a shell, unless there are none. */
 export function serving(groups: readonly ServiceGroup[]): ((shell: Shell) => Shell) | undefined {
-  if (groups.every(({ services }) => !services.some(isStarted))) return undefined;
+  if (groups.every(({ services }) => services.length === 0)) return undefined;
   return (shell) => {
     const placed = groups.flatMap(({ folder, programFolders = [], services }) => {
       const folderShell = shellIn(shell, folder);
       const enter = `cd ${quote(folderShell.root)} && PATH=${searchPath(folderShell, programFolders)}`;
-      return services.filter(isStarted).map((service) => ({ ...service, enter }));
+      return services.map((service) => ({ ...service, enter }));
     });
     return {
       root: shell.root,
@@ -68,8 +68,4 @@ export async function prepareServers(services: readonly Service[], session: Sess
     if (!step.ok) return shownAs(`Create ${RUNTIME_TITLES[service.use]}'s data folder`, step);
   }
   return { ok: true };
-}
-
-function isStarted(service: Service): boolean {
-  return !service.use || service.start;
 }

@@ -45,7 +45,7 @@ const limitsSchema = z.strictObject({
 });
 export type Limits = z.infer<typeof limitsSchema>;
 
-export const MAX_SERVICES = 10;
+const MAX_SERVICES = 10;
 const MAX_PROJECTS = 20;
 export const MAX_DATABASES = 20;
 

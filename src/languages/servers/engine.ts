@@ -13,6 +13,8 @@ export interface Engine {
   readonly template?: { readonly version: string; readonly create: string };
   /** Ends all its processes at once. */
   readonly stopSignal: 'QUIT' | 'KILL';
+  /** The variables that tell a library which starts its own server where the program is, each with that program. */
+  readonly programVariables?: Readonly<Record<string, string>>;
   run(server: PlacedServer): string;
   /** Succeeds once `configure` can run. */
   ready(server: PlacedServer): string;

@@ -46,6 +46,7 @@ function send({ port }: PlacedServer, command: Document, field = OK): string {
 export const mongodb: Engine = {
   usualPort: 27_017,
   stopSignal: 'KILL',
+  programVariables: { MONGOMS_SYSTEM_BINARY: 'mongod' },
   run: ({ port, replica_set }) =>
     [
       `mongod --dbpath "$data" --bind_ip 127.0.0.1 --port ${port} --wiredTigerCacheSizeGB 0.25 --quiet`,

@@ -7,7 +7,7 @@ const MYSQLD = [
   'mysqld --no-defaults --datadir="$data" --secure-file-priv= --innodb-use-native-aio=0',
   '--innodb-flush-log-at-trx-commit=0 --innodb-doublewrite=0 --skip-log-bin',
   '--loose-innodb-redo-log-capacity=16M --loose-innodb-log-file-size=8M --loose-mysqlx=OFF',
-  '--loose-mysql-native-password=ON',
+  '--loose-mysql-native-password=ON --character-set-server=utf8mb4',
 ].join(' ');
 
 function socketOf({ port }: PlacedServer): string {

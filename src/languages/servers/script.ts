@@ -19,7 +19,7 @@ export type PlacedService = Service & {
  */
 export function servicesScript(services: readonly PlacedService[]): string {
   const starts = services.map((service, index) => {
-    const start = service.use ? startServer(service, service.enter) : startCommand(service, service.enter);
+    const start = service.use ? provideServer(service, service.enter) : startCommand(service, service.enter);
     return `data="$folder/${index}" log="$folder/${index}.log" deadline=$((SECONDS + ${service.seconds}))\n${start}`;
   });
   return `groups= stops= folder=$(mktemp -d "\${TMPDIR:-/tmp}/redgreen-XXXXXX")
@@ -52,6 +52,12 @@ export function templateScript({ use }: Server): string | null {
 function startCommand({ run, port, ready }: CommandService, enter: string): string {
   const probes = [port !== null && accepts(port), ready !== null && `sh -c ${quote(ready)}`].filter(Boolean);
   return launch(run, `${enter} && exec sh -c ${quote(run)}`, [enter, ...probes].join(' && '), 'TERM');
+}
+
+function provideServer(server: Server, enter: string): string {
+  const programs = Object.entries(ENGINES[server.use].programVariables ?? {});
+  const exports = programs.map(([name, program]) => `export ${name}="$(command -v ${program})"`);
+  return [...exports, ...(server.start ? [startServer(server, enter)] : [])].join('\n');
 }
 
 function startServer(settings: Server, enter: string): string {
