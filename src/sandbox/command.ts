@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { type Command, type CommandResult, GATEWAY_URL } from './types.ts';
+import { type Command, type CommandResult, GATEWAY_URL, MACHINE_PATH } from './types.ts';
 
 /** The launch script writes to this descriptor, which distinguishes a failing command from a sandbox that never started. */
 export const STARTED_FD = 3;
@@ -17,8 +17,13 @@ export function launchArgv(root: string, command: Command): [string, ...string[]
   return ['/bin/sh', '-c', LAUNCH_SCRIPT, 'sandbox', path.join(root, command.cwd ?? '.'), ...command.argv];
 }
 
-export function freshEnvironment(home: string, searchPath: readonly string[]): Record<string, string> {
-  return { PATH: searchPath.join(path.delimiter), HOME: home, USER: 'sandbox', LANG: 'C.UTF-8' };
+export function freshEnvironment(
+  home: string,
+  tools: readonly string[],
+  machine: readonly string[],
+): Record<string, string> {
+  const env = { PATH: [...tools, ...machine].join(path.delimiter), HOME: home, USER: 'sandbox', LANG: 'C.UTF-8' };
+  return tools.length > 0 ? { ...env, [MACHINE_PATH]: machine.join(path.delimiter) } : env;
 }
 
 /** The variables as arguments of `env`. */

@@ -4,6 +4,12 @@ import type { Conda } from './conda/types.ts';
 /** In the arguments and variables of a command that has a `gateway`, this is replaced by the gateway's URL. */
 export const GATEWAY_URL = '{gateway}';
 
+/**
+ * Where a sandbox's `Tools` lead PATH, this variable holds the rest of it. An operator's program is started with that,
+ * since it may not work on the repository's version of Node or Python.
+ */
+export const MACHINE_PATH = 'REDGREEN_MACHINE_PATH';
+
 export interface Command {
   /** The program and its arguments. No shell sees them unless the program is one. */
   readonly argv: readonly string[];

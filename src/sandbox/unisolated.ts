@@ -16,15 +16,16 @@ const COPY_FLAGS = process.platform === 'linux' ? ['-a', '--reflink=auto'] : ['-
 
 /** Runs commands as this process's user, with a fresh environment and the proxy's address. Nothing confines them. */
 export function unisolated(provisions: string, egress: Egress, hostEnv: NodeJS.ProcessEnv, limits: Limits): Isolation {
+  const searchPath = [path.join(provisions, 'bin'), ...searchPathOf(hostEnv)];
+
   async function execute(
     volume: Volume,
     command: Command,
     signal: AbortSignal,
     toolset?: Toolset,
   ): Promise<CommandResult> {
-    const bins = [...(toolset?.bins ?? []), 'bin'].map((bin) => path.join(provisions, bin));
-    const searchPath = [...bins, ...searchPathOf(hostEnv)];
-    const env = { ...freshEnvironment(path.join(volume.files, HOME), searchPath), ...command.env };
+    const tools = (toolset?.bins ?? []).map((bin) => path.join(provisions, bin));
+    const env = { ...freshEnvironment(path.join(volume.files, HOME), tools, searchPath), ...command.env };
     const argv = launchArgv(path.join(volume.files, CHECKOUT), command);
     return supervise(() => launch(argv, env), command, limits, signal);
   }

@@ -1,14 +1,26 @@
 import { createHash } from 'node:crypto';
+import { chmodSync, writeFileSync } from 'node:fs';
 import { PassThrough, Readable } from 'node:stream';
 import type { Sandbox, SandboxProvider } from '../../src/sandbox/types.ts';
 import { neverAborted, sh } from '../support/sandbox.ts';
-import { sleeper } from './fixtures.ts';
+import { sleeper, useFolders } from './fixtures.ts';
 
 /** What every kind of sandbox must do. */
 export function sandboxContract(sandboxes: SandboxProvider) {
+  const newFolder = useFolders();
   let sandbox: Sandbox;
   beforeEach(async () => {
     sandbox = await sandboxes.open(neverAborted);
+  });
+
+  test("a sandbox's tools lead its PATH, and a command without a network lacks their `installEnv`", async () => {
+    const folder = newFolder();
+    chmodSync(folder, 0o755);
+    writeFileSync(`${folder}/tool`, '#!/bin/sh\necho "tool $ALWAYS $INSTALLING"', { mode: 0o755 });
+    const [env, installEnv] = [{ ALWAYS: 'a' }, { INSTALLING: 'b' }];
+    const tools = { programs: { git: `${folder}/tool` }, paths: [folder], env, installEnv, registryClients: [] };
+    const { stdout } = await sh(await sandboxes.open(neverAborted, null, tools), 'git');
+    expect(stdout).toBe('tool a \n');
   });
 
   test('starts empty, and keeps its checkout and home from one command to the next', async () => {

@@ -7,13 +7,19 @@ import type { Project } from '../../languages/project.ts';
 import { variablesForInstall } from '../../languages/variables.ts';
 import { oneLine } from '../../lib/format.ts';
 import { cutPoint, ELLIPSIS } from '../../lib/text.ts';
-import type { CommandResult, Shell } from '../../sandbox/types.ts';
+import { type CommandResult, MACHINE_PATH, type Shell } from '../../sandbox/types.ts';
 
 const TASK_FILE = '.redgreen-task.md';
 const WRITE_TIMEOUT_MS = 60_000;
-/** Resolves the agent's program before adding the repository's folders to PATH, so that they cannot shadow it. */
-const START_SCRIPT =
-  'program=$(command -v "$2") || { echo "$2: not found" >&2; exit 127; }; PATH=$1$PATH; shift 2; exec "$program" "$@"';
+/**
+ * Looks up the agent's program, and the interpreter that its first line names, among the machine's programs. The
+ * repository's folders and runtimes lead PATH only for the commands that the agent runs.
+ */
+const START_SCRIPT = `own() (PATH=\${${MACHINE_PATH}:-$PATH}; command -v "$1")
+program=$(own "$2") || { echo "$2: not found" >&2; exit 127; }
+read -r first name options 2>/dev/null <"$program"
+[ "$first$options" = '#!/usr/bin/env' ] && interpreter=$(own "$name") || interpreter=
+PATH=$1$PATH; shift 2; exec \${interpreter:+"$interpreter"} "$program" "$@"`;
 const EXIT_NOT_FOUND = 127;
 const MAX_QUOTED_LENGTH = 300;
 

@@ -2,7 +2,7 @@ import { PassThrough } from 'node:stream';
 import { type JSONRPCMessage, ReadBuffer, serializeMessage, type Transport } from '@modelcontextprotocol/client';
 import type { McpServer } from '../../config/mcp-servers.ts';
 import { UsageError } from '../../lib/usage-error.ts';
-import type { CommandResult, Running, Sandbox } from '../../sandbox/types.ts';
+import { type CommandResult, MACHINE_PATH, type Running, type Sandbox } from '../../sandbox/types.ts';
 import type { McpFailure } from './incidents.ts';
 import { sanitizeText } from './sanitize.ts';
 
@@ -15,6 +15,8 @@ const MAX_QUOTED_LENGTH = 400;
 const MAX_LIFETIME_MS = 6 * 3_600_000;
 /** How long a server gets to exit by itself. Without isolation, only it can end a child that left its process group. */
 const GRACE_MS = 1000;
+/** A server runs on the machine's runtimes, and has the repository's only where the machine has none. */
+const START_SCRIPT = `PATH=\${${MACHINE_PATH}:+$${MACHINE_PATH}:}$PATH; exec "$@"`;
 /** How a shell says that it cannot find, or cannot execute, a program. */
 const NOT_RUNNABLE_EXIT_CODES = [126, 127];
 
@@ -39,7 +41,7 @@ export class SandboxTransport implements Transport {
 
   async start(): Promise<void> {
     this.#process = await this.#sandbox.start({
-      argv: this.#server.argv,
+      argv: ['sh', '-c', START_SCRIPT, 'sandbox', ...this.#server.argv],
       env: this.#server.env,
       provided: this.#server.provided,
       stdin: this.#input,

@@ -80,11 +80,11 @@ export function bubblewrapIsolation(setup: Setup, egress: Egress): Isolation {
     const { bins = [], paths = [] } = extras.toolset ?? {};
     const operatorMounts =
       command.provided || paths.length > 0 ? await setup.provide(command.provided ?? [], paths) : [];
-    const leading = bins.map((bin) => path.join(PROVISIONS, bin));
-    const searchPath = [...(command.provided ? [OPERATOR_BIN] : []), ...leading, ...SEARCH_PATH];
+    const tools = bins.map((bin) => path.join(PROVISIONS, bin));
+    const searchPath = command.provided ? [OPERATOR_BIN, ...SEARCH_PATH] : SEARCH_PATH;
     const mounts = [...operatorMounts, ...volumeMount(volume), ...(extras.options ?? [])];
     const options = [...setup.options, ...mounts, '--remount-ro', '/'];
-    const env = { ...freshEnvironment(path.join(VOLUME, HOME), searchPath), ...extras.env, ...command.env };
+    const env = { ...freshEnvironment(path.join(VOLUME, HOME), tools, searchPath), ...extras.env, ...command.env };
     const argv = [
       ...setup.wrapper,
       ...(extras.wrapper ?? []),

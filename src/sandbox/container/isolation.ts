@@ -104,9 +104,9 @@ function containerOptions(
   argv: string[],
   extras: CommandExtras,
 ): Docker.ContainerCreateOptions {
-  const leading = (extras.toolset?.bins ?? []).map((bin) => path.posix.join(PROVISIONS, bin));
-  const searchPath = [...leading, image.env.PATH ?? DEFAULT_PATH, path.posix.join(PROVISIONS, 'bin')];
-  const env = { ...image.env, ...freshEnvironment(path.posix.join(VOLUME, HOME), searchPath) };
+  const tools = (extras.toolset?.bins ?? []).map((bin) => path.posix.join(PROVISIONS, bin));
+  const searchPath = [image.env.PATH ?? DEFAULT_PATH, path.posix.join(PROVISIONS, 'bin')];
+  const env = { ...image.env, ...freshEnvironment(path.posix.join(VOLUME, HOME), tools, searchPath) };
   const tmpfsOptions = `rw,exec,nosuid,nodev,mode=1777,size=${limits.temporaryBytes}`;
   return {
     Image: image.id,
