@@ -35,6 +35,8 @@ export interface Runtime {
 export interface Place {
   /** The folder above the `bin` that holds the first program's real file. */
   readonly home: string;
+  /** The `bin` of its `registryClient`, if that was fetched. */
+  readonly clientBin: string | undefined;
   readonly isFetched: boolean;
   readonly hasCompiler: boolean;
 }
@@ -93,6 +95,7 @@ export const RUNTIMES: Readonly<Record<RuntimeName, Runtime>> = {
     missedIn: /can't find Rust compiler|Cargo, the Rust package manager, is not installed/,
     // The default index of earlier releases is a git repository.
     registryClient: (version) => (compareVersions(version, '1.70') < 0 ? 'rust' : null),
+    variables: ({ clientBin }) => (clientBin ? { installEnv: { REDGREEN_REGISTRY_CLIENT: clientBin } } : {}),
   },
   java: {
     packages: ['openjdk'],

@@ -27,7 +27,9 @@ interface Located extends HostPrograms {
   readonly used: UsedRuntime;
   readonly home: string | undefined;
   readonly buildId?: string;
-  readonly registryClients: readonly string[];
+  /** Its prefix's `bin`, and that of its `registryClient`. */
+  readonly bin?: string;
+  readonly clientBin?: string | undefined;
 }
 
 export interface SupplierDeps {
@@ -92,7 +94,7 @@ export class RuntimeSupplier {
 
   async #locateInstalled(used: UsedRuntime): Promise<Located> {
     const { programs = {}, paths = [], printed = '' } = (await this.#findInstalled(used.runtime)) ?? {};
-    return { used, programs, paths, home: /^home=(.+)$/m.exec(printed)?.[1], registryClients: [] };
+    return { used, programs, paths, home: /^home=(.+)$/m.exec(printed)?.[1] };
   }
 
   async #fetch(used: UsedRuntime, claims: DisposableStack): Promise<Located> {
@@ -102,14 +104,15 @@ export class RuntimeSupplier {
     const programs = Object.entries(files).map(([name, file]) => [name, path.join(folder, 'bin', file)] as const);
     const client = registryClient?.(used.version);
     const choice = client && (await this.#choose(client, [], null));
-    const clientFolder = choice?.ok ? claims.use(await this.#provide(choice.used)).folder : folder;
+    const clientFolder = choice?.ok ? claims.use(await this.#provide(choice.used)).folder : undefined;
     return {
       used,
       buildId: id,
       programs: Object.fromEntries(programs.filter(([, file]) => existsSync(file))),
-      paths: [...new Set([folder, clientFolder])],
+      paths: clientFolder ? [folder, clientFolder] : [folder],
       home: path.resolve(await realpath(path.join(folder, 'bin', names[0])), '../..'),
-      registryClients: [path.join(clientFolder, 'bin')],
+      bin: path.join(folder, 'bin'),
+      clientBin: clientFolder && path.join(clientFolder, 'bin'),
     };
   }
 
@@ -144,13 +147,15 @@ async function fetching<T>(title: string, file: string | undefined, work: () => 
 
 function toolsOf(located: readonly Located[]): Tools {
   const hasCompiler = located.some(({ used }) => used.runtime === 'gcc');
-  const variables = located.flatMap(({ used: { runtime, origin }, home }) =>
-    home ? (RUNTIMES[runtime].variables?.({ home, isFetched: origin === 'fetched', hasCompiler }) ?? []) : [],
+  const variables = located.flatMap(({ used: { runtime, origin }, home, clientBin }) =>
+    home
+      ? (RUNTIMES[runtime].variables?.({ home, clientBin, isFetched: origin === 'fetched', hasCompiler }) ?? [])
+      : [],
   );
   return {
     programs: Object.fromEntries(located.flatMap(({ programs }) => Object.entries(programs))),
     paths: [...new Set(located.flatMap(({ paths }) => paths))],
-    registryClients: located.flatMap(({ registryClients }) => registryClients),
+    registryClients: located.flatMap(({ bin, clientBin }) => clientBin ?? bin ?? []),
     env: joined(variables.map(({ env }) => env)),
     installEnv: joined(variables.map(({ installEnv }) => installEnv)),
   };
