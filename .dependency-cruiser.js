@@ -24,7 +24,6 @@ const LAYERS = [
 const SOLE_IMPORTERS = {
   cli: ['commander'],
   'hosts/github': ['probot', '@octokit'],
-  codemap: ['piscina'],
   languages: ['web-tree-sitter', '@vscode/tree-sitter-wasm'],
   'features/documents': ['docx', 'write-excel-file', 'pptxgenjs'],
   'features/mcp': ['@modelcontextprotocol'],

@@ -10,6 +10,7 @@ import { commandsFromCi } from './ci/commands.ts';
 import type { CiFacts } from './ci/facts.ts';
 import { readCiFacts } from './ci/read.ts';
 import { findProjects } from './projects.ts';
+import { findServices } from './services/find.ts';
 import { readRequirements } from './versions/requirements.ts';
 
 const MAX_SOURCE_CHARS = 200;
@@ -36,7 +37,7 @@ export interface EnvironmentPlan {
 }
 
 /** Each of these fills in some settings, and sees what those before it have filled in. */
-const FILLERS = [withProjects, withVariables, withCommands];
+const FILLERS = [withProjects, withVariables, withServices, withCommands];
 
 /** Reads the plan from the base commit's files, so that no change can alter how it is judged. It runs nothing. */
 export async function planEnvironment(base: TreeFiles, settings: Settings): Promise<EnvironmentPlan> {
@@ -66,13 +67,19 @@ async function withProjects(plan: EnvironmentPlan, { base, written }: Inputs): P
   return filled(plan, { projects }, sources);
 }
 
-/** The sources name the variables without their values, which may be passwords. */
-async function withVariables(plan: EnvironmentPlan, { facts }: Inputs): Promise<EnvironmentPlan> {
-  const added = Object.entries(facts.envFiles).filter(([name]) => !Object.hasOwn(plan.settings.env, name));
-  const sources = [...Map.groupBy(added, ([, file]) => file)].map(([file, variables]) =>
-    source('env', variables.map(([name]) => name).join(', '), file),
-  );
-  return filled(plan, { env: { ...facts.env, ...plan.settings.env } }, sources);
+async function withVariables(plan: EnvironmentPlan, { facts, written }: Inputs): Promise<EnvironmentPlan> {
+  return adding(plan, facts, written);
+}
+
+async function withServices(plan: EnvironmentPlan, { base, facts, written }: Inputs): Promise<EnvironmentPlan> {
+  if (namesCommands(written) || written.services.length > 0) return plan;
+  const found = await findServices(base, facts);
+  const sources = found.services.map(({ service, file }) => source('services', service.use, file));
+  return {
+    ...filled(adding(plan, found, written), { services: found.services.map(({ service }) => service) }, sources),
+    requirements: [...plan.requirements, ...found.requirements],
+    warnings: [...plan.warnings, ...found.notes],
+  };
 }
 
 async function withCommands(plan: EnvironmentPlan, { base, facts, written }: Inputs): Promise<EnvironmentPlan> {
@@ -100,6 +107,15 @@ async function withCommands(plan: EnvironmentPlan, { base, facts, written }: Inp
 /** Whoever wrote any of these has said how the repository is built and tested, and nothing is added to that. */
 function namesCommands({ projects, setup, before_test, build, test, test_one, test_report }: Settings): boolean {
   return projects.length > 0 || [setup, before_test, build, test, test_one, test_report].some((it) => it !== null);
+}
+
+/** The sources name the variables without their values, which may be passwords. */
+function adding(plan: EnvironmentPlan, found: Pick<CiFacts, 'env' | 'envFiles'>, written: Settings): EnvironmentPlan {
+  const added = Object.entries(found.envFiles).filter(([name]) => !Object.hasOwn(written.env, name));
+  const sources = [...Map.groupBy(added, ([, file]) => file)].map(([file, variables]) =>
+    source('env', variables.map(([name]) => name).join(', '), file),
+  );
+  return filled(plan, { env: { ...plan.settings.env, ...found.env, ...written.env } }, sources);
 }
 
 function filled(plan: EnvironmentPlan, settings: Partial<Settings>, sources: readonly Source[]): EnvironmentPlan {

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import type { Requirement } from '../../core/task/runtimes.ts';
-import { type Service, serverSchema, settingsSchema } from '../../core/task/settings.ts';
+import { type Server, serverSchema, settingsSchema } from '../../core/task/settings.ts';
 import { ENGINES } from '../../languages/servers/index.ts';
 import type { TreeFiles } from '../../lib/files.ts';
 import type { CiFacts, DeclaredContainer } from '../ci/facts.ts';
@@ -12,7 +12,7 @@ import { missingNote, readContainer } from './images.ts';
 import { isSameServer, type Mention, portOf, serverOf } from './mention.ts';
 
 export interface FoundServices {
-  readonly services: readonly { readonly service: Service; readonly file: string }[];
+  readonly services: readonly { readonly service: Server; readonly file: string }[];
   /** Variables that lead the tests to the services. They replace those of the same name in the facts. */
   readonly env: Variables;
   /** The file that each of those variables was read from. */
@@ -57,7 +57,7 @@ export async function findServices(base: TreeFiles, facts: CiFacts): Promise<Fou
   const servers = distinct([...named, ...inTests.filter(({ use }) => !named.some((it) => it.use === use))]);
 
   const isStarted = (mention: Mention): boolean => servers.some((server) => isSameServer(mention, server));
-  const describe = (server: Mention): Service => {
+  const describe = (server: Mention): Server => {
     const created = createdBy(facts.steps).map((it) => ({ ...it, port: server.port }));
     const mentions = [...connections, ...created, ...declared, ...inTests];
     return serverOf(

@@ -1,11 +1,10 @@
 import { mkdirSync, realpathSync } from 'node:fs';
 import { readFile, rename, stat, utimes } from 'node:fs/promises';
 import path from 'node:path';
-import { execa } from 'execa';
 import { z } from 'zod';
 import type { CacheEntry } from '../../lib/cache.ts';
 import { UsageError } from '../../lib/usage-error.ts';
-import { nullOn, sizeOfTree, writeReadableFile } from '../host-files.ts';
+import { nullOn, sizeOfTree, syncTree, writeReadableFile } from '../host-files.ts';
 import { Channel, digest, INDEX_LIFE_MS } from './channel.ts';
 import { readVersions } from './repodata.ts';
 import { SharedFolder } from './shared-folder.ts';
@@ -130,7 +129,7 @@ class PrefixCache implements Conda {
     await writeReadableFile(path.join(scratch, MANIFEST), JSON.stringify(manifest));
     await rename(path.join(scratch, MANIFEST), path.join(target, MANIFEST));
     // Sync first, or a power cut could leave a prefix with empty files.
-    await execa('sync', ['-f', target]);
+    await syncTree(target);
     // A folder of this name has lost its manifest.
     await rename(folder, path.join(scratch, 'damaged')).catch(nullOn('ENOENT'));
     await rename(target, folder);
