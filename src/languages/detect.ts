@@ -5,7 +5,7 @@ import type { TreeFiles } from '../lib/files.ts';
 import { asWritten } from './analysis.ts';
 import { filesIn } from './folders.ts';
 import { loadToolings } from './index.ts';
-import type { Commands, Toolchain } from './language.ts';
+import type { Commands, InstallRules, Toolchain } from './language.ts';
 import { joinProjects, type Member } from './monorepo.ts';
 import { conventionalNaming } from './naming.ts';
 import { overlay } from './overlay.ts';
@@ -15,8 +15,8 @@ import { exitCodeSuite } from './suites.ts';
 import { hashOf } from './trees.ts';
 
 /**
- * Repositories of every kind have assets or scripts for these. They give way to a later language that has a manifest in
- * the root, and more than `LEAD_TO_TAKE_OVER` times as much test code.
+ * Repositories of every kind have assets or scripts for these. They give way to a later language that has more
+ * than `LEAD_TO_TAKE_OVER` times as much test code.
  */
 const OFTEN_SECONDARY: readonly RuntimeName[] = ['node', 'bun', 'python'];
 const LEAD_TO_TAKE_OVER = 2;
@@ -58,22 +58,25 @@ async function detectOne(files: TreeFiles, settings: Settings): Promise<Project>
   const toolings = await loadToolings();
   // A `setup` command may start the package manager of any language, whichever was detected.
   const scriptsOff = Object.fromEntries(toolings.flatMap((tooling) => Object.entries(tooling.scriptsOff)));
-  const rootFiles = files.entries.filter(({ path }) => !path.includes('/'));
   let first: Toolchain | null = null;
-  let tested: Toolchain | null = null;
+  let tested: { toolchain: Toolchain; bytes: number } | null = null;
   for (const { detect, installRules } of toolings) {
-    if (tested && !rootFiles.some(({ path }) => installRules.dependencyFiles.test(path))) continue;
     const toolchain = await detect(files, settings);
     first ??= toolchain;
     if (!toolchain?.suite || (settings.test !== null && toolchain.suite.level !== 'test')) continue;
-    if (!tested || testBytes(toolchain, files) > LEAD_TO_TAKE_OVER * testBytes(tested, files)) tested = toolchain;
-    if (settings.test !== null || !tested.runtimes.some((name) => OFTEN_SECONDARY.includes(name))) break;
+    const bytes = testBytes(files, toolchain, installRules);
+    if (tested && bytes <= LEAD_TO_TAKE_OVER * tested.bytes) continue;
+    tested = { toolchain, bytes };
+    if (settings.test !== null || !toolchain.runtimes.some((name) => OFTEN_SECONDARY.includes(name))) break;
   }
-  return overlay(tested ?? first ?? genericToolchain(settings), settings, scriptsOff);
+  return overlay(tested?.toolchain ?? first ?? genericToolchain(settings), settings, scriptsOff);
 }
 
-function testBytes({ isRunnableTest }: Toolchain, files: TreeFiles): number {
-  return files.entries.reduce((sum, { path, size }) => sum + (isRunnableTest(path) ? size : 0), 0);
+/** Python is detected by its tests alone. Without a manifest in the root, they count for nothing here. */
+function testBytes({ entries }: TreeFiles, toolchain: Toolchain, { dependencyFiles }: InstallRules): number {
+  const hasManifest = entries.some(({ path }) => !path.includes('/') && dependencyFiles.test(path));
+  if (toolchain.runtimes.includes('python') && !hasManifest) return 0;
+  return entries.reduce((sum, { path, size }) => sum + (toolchain.isRunnableTest(path) ? size : 0), 0);
 }
 
 /** A repository in no known language has only the commands in its settings. */

@@ -1,5 +1,6 @@
 import { extname } from 'node:path';
 import type { HostToolchain } from '../sandbox/host-toolchains.ts';
+import { cmake } from './cmake/index.ts';
 import { go } from './go/index.ts';
 import { java } from './java/index.ts';
 import type { Grammar, Language, Tooling } from './language.ts';
@@ -7,8 +8,8 @@ import { node } from './node/index.ts';
 import { python } from './python/index.ts';
 import { rust } from './rust/index.ts';
 
-/** In order of precedence for detection. Python is last, since repositories of every kind have scripts in it. */
-export const LANGUAGES: readonly Language[] = [node, go, rust, java, python];
+/** In order of precedence for detection. Python and CMake are last, since repositories of every kind have files in them. */
+export const LANGUAGES: readonly Language[] = [node, go, rust, java, python, cmake];
 
 const GRAMMARS = new Map(
   LANGUAGES.flatMap(({ grammars }) => grammars).flatMap((grammar) => grammar.extensions.map((it) => [it, grammar])),

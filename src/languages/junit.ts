@@ -16,6 +16,8 @@ export interface JunitCase extends Pick<ReportedTest, 'status' | 'message'> {
   readonly name: string;
   /** The case's `file` attribute, or else that of the nearest suite. */
   readonly file: string | null;
+  /** What a test that failed wrote to its standard output. */
+  readonly output: string;
 }
 
 /** A node in document order: its tag is the key of its children, beside `:@` for its attributes. */
@@ -79,12 +81,17 @@ function casesIn(suite: Element, outer: readonly string[], outerFile: string | n
   });
 }
 
-function outcomeOf(testcase: Element): Pick<JunitCase, 'status' | 'message'> {
+/** A skipped test's message is the reason. */
+function outcomeOf(testcase: Element): Pick<JunitCase, 'status' | 'message' | 'output'> {
   const children = elementsOf(testcase.content);
   const failures = children.filter(({ tag }) => tag === 'failure' || tag === 'error');
-  if (failures.length > 0) return { status: 'failed', message: failures.map(messageOf).join('\n') };
-  const wasLeftOut = /^(?:notrun|skipped|disabled)$/i.test(testcase.attribute('status'));
-  return { status: wasLeftOut || children.some(({ tag }) => tag === 'skipped') ? 'skipped' : 'passed', message: '' };
+  if (failures.length > 0) {
+    const output = textOf(children.find(({ tag }) => tag === 'system-out')?.content);
+    return { status: 'failed', message: failures.map(messageOf).join('\n'), output };
+  }
+  const skipped = children.find(({ tag }) => tag === 'skipped');
+  const wasLeftOut = skipped || /^(?:notrun|skipped|disabled)$/i.test(testcase.attribute('status'));
+  return { status: wasLeftOut ? 'skipped' : 'passed', message: skipped?.attribute('message') ?? '', output: '' };
 }
 
 /** Joins the body with the attributes that it lacks: some runners repeat them there, and some leave it empty. */

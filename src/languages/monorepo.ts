@@ -118,12 +118,13 @@ async function add(
 }
 
 function inlineTestsOf(members: readonly Member[]): Project['inlineTests'] {
-  const reader = members.find(({ project }) => project.inlineTests)?.project.inlineTests;
+  const first = members.find(({ project }) => project.inlineTests)?.project.inlineTests;
   const mayBeIn = (path: string): boolean => {
     const owner = ownerOf(members, path);
     return owner?.project.inlineTests?.mayBeIn(relativeTo(owner.folder, path)) ?? false;
   };
-  return reader && { mayBeIn, outline: (path, bytes) => reader.outline(path, bytes) };
+  const readerOf = (path: string): Project['inlineTests'] => ownerOf(members, path)?.project.inlineTests;
+  return first && { mayBeIn, outline: (path, bytes) => (readerOf(path) ?? first).outline(path, bytes) };
 }
 
 function analyserIn(folder: string, analyser: Analyser): Analyser {

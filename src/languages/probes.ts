@@ -5,7 +5,16 @@ import { findGrammar } from './index.ts';
 import type { Edit, ProbeSyntax, TestNode } from './probe-syntax.ts';
 import { type Node, parseWith } from './syntax-tree.ts';
 
-const BLOCKS = ['program', 'module', 'block', 'statement_block', 'statement_list', 'constructor_body', 'switch_case'];
+const BLOCKS = [
+  'program',
+  'module',
+  'block',
+  'statement_block',
+  'statement_list',
+  'constructor_body',
+  'switch_case',
+  'compound_statement',
+];
 const CONDITIONS = ['binary_expression', 'boolean_operator'];
 const CONNECTIVES = ['&&', '||', 'and', 'or'];
 
@@ -92,7 +101,7 @@ export async function findTests(path: string, bytes: Buffer): Promise<TestDefini
 }
 
 function describe({ title, extent: [first, last], definition }: TestNode): TestDefinition {
-  const body = definition.childForFieldName('body')?.text.replaceAll(/\s/g, '') ?? '';
+  const body = (definition.childForFieldName('body') ?? definition).text.replaceAll(/\s/g, '');
   return { title, body, start: first.startPosition.row, end: last.endPosition.row + 1 };
 }
 
