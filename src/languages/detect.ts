@@ -37,7 +37,7 @@ export async function detectProject(files: TreeFiles, settings: Settings): Promi
   }
   const settingsWithoutCommands = { ...settings, ...defaults };
   const joined = joinProjects(members, overlay(genericToolchain(settingsWithoutCommands), settingsWithoutCommands));
-  return { ...joined, serve: serving(serviceGroups(members, settings)) };
+  return { ...joined, env: settings.env, serve: serving(serviceGroups(members, settings)) };
 }
 
 /** Repository-wide services start once, at the root, with every project's program folders on their path. */

@@ -24,6 +24,8 @@ export interface Grammar {
   /** The tree-sitter queries that capture definitions, calls and imports. */
   readonly queries: readonly URL[];
   readonly probes: ProbeSyntax;
+  /** True where a macro can make valid code that the grammar cannot parse. */
+  readonly hasPreprocessor?: boolean;
   /** Returns the files that an import refers to, or none for an import from outside the repository. */
   resolveImport<File extends Module>(modules: ModuleIndex<File>, from: File, written: string): readonly File[];
 }

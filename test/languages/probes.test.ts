@@ -11,7 +11,7 @@ const SAMPLES = {
   'a.go': `package a\n\nimport "testing"\n\nfunc f(a bool) {\n\tif a && é { log() } // here\n}\n\nfunc TestAdds(t *testing.T) {}\n`,
   'a.rs': `fn f(a: bool) {\n    #![allow(unused)]\n    if a && é { log(); } // here\n}\n\n#[test]\nfn adds() { assert_eq!(f(true), ()) }\n`,
   'a.c': `void f(int a) {\n  if (a && é) { log(); } // here\n}\nstatic void adds(void) { assert(f(1)); }\n`,
-  'a.cpp': `void A::f(bool a) const {\n  if (a && é) { log(); } // here\n}\nTEST_CASE("adds", "[a]") { REQUIRE(f(1)); }\n`,
+  'a.cpp': `void A::f(bool a) const {\n  if (a && é) { log(); } // here\n}\nTEST(A, adds) { EXPECT_TRUE(f(1)); }\n`,
   'A.java': `class A {\n  A(boolean a) {\n    this();\n    if (a && é) { log(); } // here\n  }\n  @Test void adds() { Assert.assertEquals(1, f()); }\n}\n`,
 };
 

@@ -2,6 +2,7 @@
 import { posix } from 'node:path';
 import { z } from 'zod';
 import { firstSyntaxError } from '../../codemap/syntax.ts';
+import { findGrammar } from '../../languages/index.ts';
 import type { CommandResult, Shell } from '../../sandbox/types.ts';
 import { decode, encode, type TextFile } from '../text/encoding.ts';
 import { numbered, splitLines } from '../text/lines.ts';
@@ -136,6 +137,7 @@ export function failureReason({ exitCode, stderr }: CommandResult): string {
 
 /** Says nothing about a file that did not parse before, which may use syntax that the grammar does not know. */
 async function syntaxWarning(path: string, previous: string, text: string): Promise<string> {
+  if (findGrammar(path)?.hasPreprocessor) return '';
   const error = await firstSyntaxError(path, Buffer.from(text));
   if (!error || (await firstSyntaxError(path, Buffer.from(previous)))) return '';
   const first = Math.max(1, error.line - SYNTAX_CONTEXT_LINES);

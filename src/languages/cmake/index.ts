@@ -8,6 +8,7 @@ const grammar: Grammar = {
   extensions: ['.c', '.h', '.cc', '.cpp', '.cxx', '.hpp'],
   queries: [new URL('outline.scm', import.meta.url)],
   probes,
+  hasPreprocessor: true,
   // The include path is unknown, so a header that is not beside the file is found by the end of its path.
   resolveImport<File extends Module>(modules: ModuleIndex<File>, from: File, written: string): readonly File[] {
     const header = written.slice(1, -1);

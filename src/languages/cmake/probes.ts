@@ -36,7 +36,7 @@ export const probes: ProbeSyntax = {
     canRunCode(body) ? startWith(body, `redgreen_mkdir(${JSON.stringify(folder)}, 0700u);`) : [],
   findTests: (root) => root.descendantsOfType('compound_statement').flatMap(testOf),
   plantCanary,
-  removable: { types: ['expression_statement', 'if_statement'], replacement: '{}' },
+  removable: { types: ['expression_statement', 'if_statement'], replacement: '(void)0;' },
   missingName: [
     /(?:no member named|undeclared identifier|declaration of function|undefined reference to) [`'](?:\w{1,100}::){0,9}(\w{1,100})/g,
     /'(\w{1,100})' (?:was not declared|undeclared|is not a member|has not been declared|does not name a type)/g,

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { z } from 'zod';
-import type { FailureType, TestRun } from '../../core/task/test-run.ts';
+import type { TestRun } from '../../core/task/test-run.ts';
 import { type JunitCase, readJunit } from '../junit.ts';
 import type { Suite } from '../language.ts';
 import { escapePattern, namesOf } from '../selection.ts';
@@ -82,23 +82,21 @@ function runTests(session: Session, chosen: readonly ListedTest[], hasBuildFaile
     const cases = readJunit((await session.read(junit)) ?? '');
     // The build's failure stands for the tests whose programs it did not make.
     const started = cases?.filter(({ message }) => !(hasBuildFailed && message === 'Unable to find executable'));
-    const tests = started?.map(resultOf);
+    const tests = started?.map((it) => resultOf(it, execution.output));
     const isExplained = execution.exitCode !== null && started?.length !== cases?.length;
     const exitCode = isExplained && !tests?.some(({ status }) => status === 'failed') ? 0 : execution.exitCode;
     return { ...execution, exitCode, command: CTEST, report: tests ? { tests, loadFailures: [] } : null };
   });
 }
 
-function resultOf({ name, status, message, output }: JunitCase): ReportedTest {
+function resultOf({ name, status, message, output }: JunitCase, printed: string): ReportedTest {
   const test = { file: null, titles: [name], message: `${output.replace(PASSING_LINE, '')}\n${message}` };
   if (status === 'skipped' && !SKIPPED_ON_PURPOSE.test(message))
     return { ...test, status: 'failed', type: 'environment' };
-  return { ...test, status, type: failureTypeOf(message, output) };
-}
-
-function failureTypeOf(message: string, output: string): FailureType | undefined {
-  if (message === 'Timeout') return 'timeout';
-  return FAILED_ASSERTION.test(output) ? 'assertion' : undefined;
+  // Older releases name a time-out only in the summary that they print.
+  const hasTimedOut = message === 'Timeout' || printed.includes(` - ${name} (Timeout)`);
+  if (hasTimedOut) return { ...test, status, type: 'timeout' };
+  return { ...test, status, type: FAILED_ASSERTION.test(output) ? 'assertion' : undefined };
 }
 
 /** A test's file is its program's only test file, or else the one that declares its title or bears its name. */
