@@ -6,7 +6,7 @@ import type { Project } from '../languages/project.ts';
 import type { TreeFiles } from '../lib/files.ts';
 import { exactLine } from '../lib/format.ts';
 import { shorten } from '../lib/text.ts';
-import { commandsFromCi } from './ci/commands.ts';
+import { commandsFromCi, withMigrations } from './ci/commands.ts';
 import type { CiFacts } from './ci/facts.ts';
 import { readCiFacts } from './ci/read.ts';
 import { findProjects } from './projects.ts';
@@ -75,8 +75,12 @@ async function withServices(plan: EnvironmentPlan, { base, facts, written }: Inp
   if (namesCommands(written) || written.services.length > 0) return plan;
   const found = await findServices(base, facts);
   const sources = found.services.map(({ service, file }) => source('services', service.use, file));
+  const services = withMigrations(
+    found.services.map(({ service }) => service),
+    facts.testSteps,
+  );
   return {
-    ...filled(adding(plan, found, written), { services: found.services.map(({ service }) => service) }, sources),
+    ...filled(adding(plan, found, written), { services }, sources),
     requirements: [...plan.requirements, ...found.requirements],
     warnings: [...plan.warnings, ...found.notes],
   };

@@ -208,3 +208,64 @@ describe('bad input', () => {
     await fc.assert(property, { seed: 19, numRuns: 20 });
   });
 });
+
+describe('services', () => {
+  const pgProject = manifest({ scripts: { test: 'mocha' }, dependencies: { pg: '8' } });
+  const compose = { 'compose.yaml': 'services: { db: { image: "postgres:13" }, cache: { image: redis } }' };
+
+  test("are CI's containers, with their accounts, versions and migrations, reached on the loopback address", async () => {
+    const db = { image: 'postgres:15-alpine', env: { POSTGRES_USER: 'app', POSTGRES_PASSWORD: "it's" } };
+    const job = {
+      container: 'node:20',
+      services: { db, search: { image: 'elasticsearch:8' } },
+      env: { DATABASE_URL: 'postgres://app@db/shop' },
+      ...running('createdb -h db other', 'npm run migrate', 'npm test'),
+    };
+    const { settings, requirements, warnings } = await planOf({ ...pgProject, ...workflow({ test: job }) });
+    expect(settings.services).toMatchObject([
+      {
+        use: 'postgres',
+        port: 5432,
+        user: 'app',
+        password: "it's",
+        databases: ['shop', 'other', 'app'],
+        init: '( npm run migrate || true )',
+      },
+    ]);
+    expect(settings.env).toEqual({ DATABASE_URL: 'postgres://app@127.0.0.1/shop' });
+    expect(requirements).toContainEqual({ runtime: 'postgres', kind: 'tested', version: '15', file: CI });
+    expect(warnings).toEqual([expect.stringContaining('elasticsearch:8, which Redgreen cannot provide')]);
+  });
+
+  test('without CI, are those of a compose file whose client is a dependency', async () => {
+    const example = '\uFEFFDB_HOST=db\r\nDB_USER=shop\r\nDB_NAME=shop_test\r\nAPI_KEY=change-me\r\n';
+    const { settings } = await planOf({ ...pgProject, ...compose, '.env.example': example });
+    expect(settings.services).toMatchObject([{ use: 'postgres', user: 'shop', databases: ['shop_test'] }]);
+    expect(settings.env).toEqual({ DB_HOST: '127.0.0.1', DB_USER: 'shop', DB_NAME: 'shop_test' });
+  });
+
+  test.each([
+    ['CI runs the tests without them', { ...compose, ...workflow({ test: running('npm test') }) }, {}],
+    ['the address is not local', { '.env.test': 'DATABASE_URL=postgres://db.example.com/shop' }, {}],
+    ['agent.yml gives a command', compose, { test: 'mocha unit' }],
+  ])('are not started when %s', async (_, files, settings) => {
+    expect((await planOf({ ...pgProject, ...files }, settings)).settings.services).toEqual([]);
+  });
+});
+
+describe('projects', () => {
+  const api = { 'api/go.mod': 'module api', 'api/a_test.go': '' };
+  const web = { 'web/package.json': '{"scripts":{"test":"jest"}}', 'web/a.test.js': '' };
+  const pathsOf = async (files: Files) => (await planOf(files)).settings.projects.map(({ path }) => path);
+
+  test('are the subfolders with a manifest and tests, but for examples', async () => {
+    expect(await pathsOf({ ...api, ...web, 'examples/go.mod': 'module x', 'examples/a_test.go': '' })).toEqual([
+      'api',
+      'web',
+    ]);
+  });
+
+  test('are not looked for where the root has tests of its own', async () => {
+    expect(await pathsOf({ ...web, 'go.mod': 'module root', 'a_test.go': '' })).toEqual([]);
+  });
+});

@@ -53,6 +53,7 @@ export function bareEnv(home) {
 /** For Redgreen itself. What it compiles outlives the temporary home, so that only its first start pays for that. */
 export const productEnv = (home) => ({
   ...bareEnv(home),
+  AGENT_RUNTIMES: 'off',
   NODE_COMPILE_CACHE: path.join(import.meta.dirname, '../../node_modules/.cache/compiled'),
 });
 
