@@ -3,7 +3,7 @@ import { posix } from 'node:path';
 const MAX_FILES = 50;
 const NAME = /^([A-Za-z\d][\w.-]{0,200}) {0,9}(?:\[([^\]]{0,500})\])? {0,9}(?:$|[<>=!~;@(])/;
 const ARCHIVE = /\.(?:whl|zip|tgz|tar(?:\.\w{2,4})?)$/i;
-const INCLUDE = /^(-r|--requirement|-c|--constraint)[ =]{0,9}(\S+)$/;
+export const INCLUDE = /^(-r|--requirement|-c|--constraint)[ =]{0,9}(\S+)$/;
 
 /** The distribution that a requirement asks for, in its normal form. Null for a path, a bare URL or an option. */
 export function nameOf(requirement: string): string | null {
@@ -26,6 +26,18 @@ export function normalName(name: string): string {
 export function isFromIndex(requirement: string): boolean {
   const [wanted = ''] = requirement.split(';');
   return nameOf(requirement) !== null && !/[@/]/.test(wanted) && !/\s-/.test(requirement);
+}
+
+/** Whether it names a folder in the checkout, with nothing after it but extras. */
+export function isFolder(requirement: string): boolean {
+  return /^\.(?:\/[^;[]*)?(?:\[.*\])?$/.test(requirement) && !ARCHIVE.test(requirement);
+}
+
+/** Takes away `-e`, and the address that PDM writes for the project's own folder. */
+export function withoutEditable(line: string): string {
+  return line
+    .replace(/^(?:-e|--editable)[ =]*/, '')
+    .replace(/^(?:\S+ ?@ ?)?file:\/\/\/\$\{PROJECT_ROOT\}([^#]*).*/, '.$1');
 }
 
 /** The logical lines of a requirements file, without comments and hashes. */
