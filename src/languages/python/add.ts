@@ -1,8 +1,8 @@
 import type { StepResult } from '../project.ts';
 import type { Session } from '../session.ts';
 import { refused } from '../session.ts';
-import { installPinned, pip } from './install.ts';
 import { type Manifests, pinsOf } from './manifests.ts';
+import { installPinned, pip } from './pip.ts';
 import { parsePyproject } from './pyproject.ts';
 import { relockWithPoetry, relockWithUv } from './relock.ts';
 import { isFromIndex, nameOf, requirementLines } from './requirements.ts';
@@ -19,7 +19,8 @@ export async function add(session: Session, manifests: Manifests, packages: read
   const invalid = packages.find((it) => !PACKAGE_SPECIFIER.test(it) || !isFromIndex(it));
   if (invalid !== undefined)
     return refused(COMMAND, `${JSON.stringify(invalid)} is not a package. Write name or name==version.`);
-  const isLocked = manifests.manager !== 'pip' && manifests.paths.has(`${manifests.manager}.lock`);
+  if (manifests.manager === 'pipenv') return refused(COMMAND, EDIT_MANIFEST_BY_HAND);
+  const isLocked = ['uv', 'poetry'].includes(manifests.manager) && manifests.paths.has(`${manifests.manager}.lock`);
   if (isLocked) return addLocked(session, manifests, packages);
   const path = manifests.pyproject.project.name ? 'pyproject.toml' : 'requirements.txt';
   // Create requirements.txt only if no other manifest could hold the project's dependencies.
@@ -28,7 +29,7 @@ export async function add(session: Session, manifests: Manifests, packages: read
   const edited = path === 'pyproject.toml' ? addToPyproject(text, packages) : addToRequirements(text, packages);
   if (!isEditable || edited === null) return refused(COMMAND, EDIT_MANIFEST_BY_HAND);
 
-  const result = await pip(session, packages, /* scripts */ false);
+  const result = await pip(session, packages, 'wheels');
   if (result.ok) await session.write(path, Buffer.from(edited));
   return result;
 }
@@ -52,7 +53,7 @@ async function addLocked(session: Session, manifests: Manifests, packages: reado
     : relockWithPoetry(session, manifests, inputs, packages));
   if (!locked.ok) return locked;
 
-  const result = await installPinned(session, packages, pinsOf(locked.lockfile), /* scripts */ false);
+  const result = await installPinned(session, packages, pinsOf(locked.lockfile), 'wheels');
   if (!result.ok) return result;
   await session.write('pyproject.toml', withEndingsOf(toml, locked.manifest));
   await session.write(lockPath, withEndingsOf(lock, locked.lockfile));

@@ -1,15 +1,12 @@
 """Makes a virtual environment in which the checkout's code comes before any installed copy.
 
-Arguments: the environment's folder, the oldest Python that will do, and the checkout's import roots.
+Arguments: the environment's folder, and the checkout's import roots.
 """
 
 import glob
 import os
-import shutil
 import subprocess
 import sys
-
-NEWER_RELEASES_TO_TRY = 10
 
 # Runs at every start of the environment's Python. Bytecode is trusted by its source's size and
 # modification second, which two trees can share, so none is written.
@@ -26,27 +23,13 @@ if not sys.flags.isolated:
 """
 
 
-def choose_python(oldest):
-    minor = int(oldest.split(".")[1])
-    if sys.version_info >= (3, minor):
-        return sys.executable
-    for newer in range(minor, minor + NEWER_RELEASES_TO_TRY):
-        found = shutil.which("python3.%d" % newer)
-        if found:
-            return found
-    sys.exit(
-        "This project needs Python %s or newer, and python3 is %d.%d. "
-        "Install python%s on the machine that runs Redgreen." % (oldest, *sys.version_info[:2], oldest)
-    )
-
-
 def write(folder, name, text):
     with open(os.path.join(folder, name), "w") as file:
         file.write(text)
 
 
-def main(folder, oldest, *roots):
-    python = os.path.realpath(choose_python(oldest))
+def main(folder, *roots):
+    python = os.path.realpath(sys.executable)
     if not os.path.exists(os.path.join(folder, "bin", "python")):
         subprocess.check_call([python, "-I", "-m", "venv", "--without-pip", folder])
     write(folder, ".gitignore", "*\n")

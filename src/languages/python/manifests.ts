@@ -1,15 +1,40 @@
 import { posix } from 'node:path';
+import picomatch from 'picomatch';
 import { z } from 'zod';
 import type { TreeFiles } from '../../lib/files.ts';
-import { clausesOf } from './poetry.ts';
-import { neededForTests, type Pyproject, parsePyproject, parseToml, readText, testRequirements } from './pyproject.ts';
-import { nameOf, normalName, readRequirementFiles } from './requirements.ts';
+import { findManage } from './django.ts';
+import { iniSections } from './ini.ts';
+import { listNamed } from './literals.ts';
+import { pipenvPins, readPipfile } from './pipfile.ts';
+import {
+  neededForTests,
+  type Pyproject,
+  parsePyproject,
+  parseToml,
+  readText,
+  type Selection,
+  testRequirements,
+} from './pyproject.ts';
+import {
+  extrasOf,
+  INCLUDE,
+  isFromIndex,
+  nameOf,
+  normalName,
+  readRequirementFiles,
+  requirementLines,
+  withoutEditable,
+} from './requirements.ts';
+import { UNKNOWN } from './wrappers/recipe.ts';
 
 const MAX_MEMBERS = 100;
+const MAX_GLOB_CHARS = 200;
 export const REQUIREMENTS_FILE = /(?:^|\/)(?:[\w.-]{0,50}requirements[\w.-]{0,50}|requirements\/[\w.-]{1,50})\.txt$/i;
 const USUAL_LOCATION = /^(?:(?:tests?|requirements)\/)?[^/]+$/;
 const MAIN_PURPOSE = /^(?:|base|common|main|default)$/;
-const LOCKFILES = { 'uv.lock': 'uv', 'poetry.lock': 'poetry' } as const;
+const LOCKFILES = { 'uv.lock': 'uv', 'poetry.lock': 'poetry', 'pdm.lock': 'pdm', 'Pipfile.lock': 'pipenv' } as const;
+/** The project itself, with any extras. */
+const ITSELF = /^\.(?:\/\.?)?(?:\[(.*)\])?$/;
 
 /** A linter's hook in `.pre-commit-config.yaml`, with its version as the revision or in a `frozen` comment. */
 const PINNED_HOOK =
@@ -21,57 +46,118 @@ const lockSchema = z.object({ package: z.array(z.object({ name: z.string(), vers
 export interface Manifests {
   readonly paths: ReadonlySet<string>;
   readonly pyproject: Pyproject;
-  readonly manager: 'pip' | 'uv' | 'poetry';
+  readonly manager: 'pip' | (typeof LOCKFILES)[keyof typeof LOCKFILES];
   /** The requirements files to install. */
   readonly requirementFiles: readonly string[];
   /** The lines of those files and of all that they include, by path. */
   readonly listed: ReadonlyMap<string, readonly string[]>;
-  /** From `pyproject.toml`, for the code and its tests, without the workspace's own members. */
+  /** From all other files, for the code and its tests, without the workspace's own members. */
   readonly requirements: readonly string[];
+  /** The project's extras that the test command names. */
+  readonly extras: readonly string[];
   /** The folders of a uv workspace's members. */
   readonly members: readonly string[];
-  /** `name==version` for each package that the lockfile has at one version. */
+  /** `name==version` for each package that the lockfile has at one version, and the test command's constraints. */
   readonly pins: readonly string[];
   /** The version of each linter that pre-commit runs. */
   readonly hookVersions: ReadonlyMap<string, string>;
   /** The text of `setup.py`, `setup.cfg` and `tox.ini`, whose meaning only their own tools know. */
   readonly legacy: string;
-  /** The oldest Python that the project supports, as "3.9". */
-  readonly oldestPython: string;
 }
 
-export async function readManifests(files: TreeFiles): Promise<Manifests> {
+/** Without `needs`, these are the manifests as a project is installed by convention. */
+export async function readManifests(files: TreeFiles, needs: readonly string[] = []): Promise<Manifests> {
+  return (await manifestReader(files))(needs);
+}
+
+/** Reads the files once. The result applies what a test command needs, written as in `Needs`. */
+export async function manifestReader(files: TreeFiles): Promise<(needs: readonly string[]) => Promise<Manifests>> {
   const read = (path: string): Promise<string> => readText(files, path);
   const paths = new Set(files.entries.map(({ path }) => path));
-  const toml = await read('pyproject.toml');
-  const pyproject = parsePyproject(toml);
+  const pyproject = parsePyproject(await read('pyproject.toml'));
   const [lockfile, locker] = Object.entries(LOCKFILES).find(([path]) => paths.has(path)) ?? [];
-  const requirementFiles = chooseRequirementFiles([...paths]);
-  const members = toml.includes('workspace') ? await membersOf(files, pyproject) : new Map<string, Pyproject>();
+  const members = await membersOf(files, pyproject);
   const local = new Set([pyproject, ...members.values()].map(({ project }) => normalName(project.name ?? '')));
   const isExternal = (requirement: string): boolean => !local.has(nameOf(requirement) ?? '.');
-  return {
+  const locked = lockfile ? (locker === 'pipenv' ? pipenvPins : pinsOf)(await read(lockfile)) : [];
+  const isPipenv = locker ? locker === 'pipenv' : paths.has('Pipfile') && !paths.has('requirements.txt');
+  const fromPipfile = isPipenv ? (await readPipfile(files)).requirements : [];
+  const [setup = '', cfg = '', tox = ''] = await Promise.all(['setup.py', 'setup.cfg', 'tox.ini'].map(read));
+  const testsRequire = [
+    ...listNamed(setup, 'tests_require'),
+    ...requirementLines(iniSections(cfg).get('options')?.get('testsrequire') ?? ''),
+  ];
+  const hooks = (await read('.pre-commit-config.yaml')).matchAll(PINNED_HOOK);
+  const common = {
     paths,
     pyproject,
-    manager: locker ?? (pyproject.tool.poetry.name ? 'poetry' : 'pip'),
-    requirementFiles,
-    listed: await readRequirementFiles(requirementFiles, read),
-    requirements: [...new Set([pyproject, ...members.values()].flatMap(testRequirements))].filter(isExternal),
+    manager: locker ?? (isPipenv ? 'pipenv' : pyproject.tool.poetry.name ? 'poetry' : 'pip'),
     members: [...members.keys()],
-    pins: lockfile ? pinsOf(await read(lockfile)).filter(isExternal) : [],
-    hookVersions: new Map(
-      Array.from((await read('.pre-commit-config.yaml')).matchAll(PINNED_HOOK), ([, name = '', version = '']) => [
-        name.toLowerCase(),
-        version,
-      ]),
-    ),
-    legacy: (await Promise.all(['setup.py', 'setup.cfg', 'tox.ini'].map(read))).join('\n'),
-    oldestPython: oldestPython(pyproject),
+    hookVersions: new Map(Array.from(hooks, ([, name = '', version = '']) => [name.toLowerCase(), version])),
+    legacy: [setup, cfg, tox].join('\n'),
+  } as const;
+
+  return async (needs) => {
+    const { named, constraints, extras, selection, packages } = sortNeeds([...needs, ...fromPipfile], paths);
+    const requirementFiles = [...new Set([...chooseRequirementFiles(paths, selection), ...named])];
+    const listed = await readRequirementFiles(requirementFiles, read);
+    const constrained = await Promise.all(constraints.map(async (path) => requirementLines(await read(path))));
+    for (const path of constraints) listed.set(path, listed.get(path) ?? []);
+    const declared = workspaceRequirements(pyproject, members, selection);
+    const requirements = [...declared, ...packages, ...(needs.length > 0 ? [] : testsRequire)];
+    return {
+      ...common,
+      requirementFiles,
+      listed,
+      requirements: [...new Set(requirements)].filter((it) => isExternal(it) && !ITSELF.test(it)),
+      extras: extras.filter((name) => name !== '*'),
+      pins: [...locked, ...constrained.flat().filter((it) => isFromIndex(it) && !it.includes('['))].filter(isExternal),
+    };
   };
 }
 
-function chooseRequirementFiles(paths: readonly string[]): string[] {
-  const found = paths.filter((path) => USUAL_LOCATION.test(path) && REQUIREMENTS_FILE.test(path));
+interface SortedNeeds {
+  /** Requirements files. */
+  readonly named: readonly string[];
+  readonly constraints: readonly string[];
+  readonly extras: readonly string[];
+  readonly selection: Selection;
+  readonly packages: readonly string[];
+}
+
+/** Other options are left out, so that a file can name no index. */
+function sortNeeds(needs: readonly string[], paths: ReadonlySet<string>): SortedNeeds {
+  const lines = needs.filter((line) => line !== '' && !line.includes(UNKNOWN)).map(withoutEditable);
+  const filesAfter = (option: RegExp): string[] =>
+    lines
+      .flatMap((line) => (option.test(line) ? (INCLUDE.exec(line)?.[2] ?? []) : []))
+      .map((path) => posix.normalize(path))
+      .filter((path) => paths.has(path));
+  const named = filesAfter(/^--?r/);
+  const extras = lines.flatMap(
+    (line) =>
+      ITSELF.exec(line)?.[1]
+        ?.split(',')
+        .map((name) => name.trim()) ?? [],
+  );
+  const names = [...extras, ...lines.flatMap((line) => /^--group[ =](.+)/.exec(line)?.[1] ?? [])];
+  const isSpecific = named.length > 0 || names.length > 0 || lines.some((line) => nameOf(line) === 'pytest');
+  const packages = lines.filter((line) => !line.startsWith('-'));
+  return {
+    named,
+    constraints: filesAfter(/^--?c/),
+    extras,
+    selection: { names, orDevelopment: !isSpecific },
+    packages,
+  };
+}
+
+/** Looks in the root and beside Django's `manage.py`. Those for production stand in for missing main ones. */
+function chooseRequirementFiles(paths: ReadonlySet<string>, selection: Selection): string[] {
+  const home = `${posix.dirname(findManage(paths, []) ?? '.')}/`;
+  const inUsualPlace = (path: string): boolean =>
+    USUAL_LOCATION.test(path.startsWith(home) ? path.slice(home.length) : path);
+  const found = [...paths].filter((path) => REQUIREMENTS_FILE.test(path) && inUsualPlace(path));
   const purposeOf = (path: string): string =>
     /^tests?\//.test(path)
       ? 'test'
@@ -79,23 +165,49 @@ function chooseRequirementFiles(paths: readonly string[]): string[] {
           .basename(path)
           .toLowerCase()
           .replace(/[-_.]?requirements[-_.]?|\.?txt$/g, '');
-  const needed = neededForTests(found.map(purposeOf));
-  return [
+  const needed = neededForTests(found.map(purposeOf), selection);
+  const chosen = [
     ...found.filter((path) => MAIN_PURPOSE.test(purposeOf(path))),
     ...found.filter((path) => needed.includes(purposeOf(path))),
   ];
+  return chosen.length > 0 ? chosen : found.filter((path) => /^prod(?:uction)?$/.test(purposeOf(path)));
 }
 
 /** Finds the workspace's members, which must never be fetched from an index, where a stranger may own the name. */
-async function membersOf(files: TreeFiles, root: Pyproject): Promise<Map<string, Pyproject>> {
-  const nested = files.entries.filter(({ path }) => path.endsWith('/pyproject.toml')).slice(0, MAX_MEMBERS);
-  const names = new Set(Object.keys(root.tool.uv.sources).map(normalName));
+async function membersOf(files: TreeFiles, { tool: { uv } }: Pyproject): Promise<Map<string, Pyproject>> {
+  const matcher = (globs: readonly string[]): picomatch.Matcher =>
+    picomatch(
+      globs.slice(0, MAX_MEMBERS).map((glob) => posix.join(glob.slice(0, MAX_GLOB_CHARS), 'pyproject.toml')),
+      { noext: true, nobrace: true },
+    );
+  const [isListed, isExcluded] = [matcher(uv.workspace.members), matcher(uv.workspace.exclude)];
+  const names = new Set(Object.keys(uv.sources).map(normalName));
+  const nested = files.entries.filter(
+    ({ path }) => path.endsWith('/pyproject.toml') && (names.size > 0 || isListed(path)),
+  );
   const members = new Map<string, Pyproject>();
-  for (const { path } of nested) {
+  for (const { path } of nested.slice(0, MAX_MEMBERS)) {
     const member = parsePyproject(await readText(files, path));
-    if (names.has(normalName(member.project.name ?? ''))) members.set(posix.dirname(path), member);
+    const isMember = names.has(normalName(member.project.name ?? '')) || (isListed(path) && !isExcluded(path));
+    if (isMember) members.set(posix.dirname(path), member);
   }
   return members;
+}
+
+/** A member also brings the extras that the others ask of it. Its paths start in its own folder. */
+function workspaceRequirements(
+  root: Pyproject,
+  members: ReadonlyMap<string, Pyproject>,
+  selection: Selection,
+): string[] {
+  const direct = [root, ...members.values()].flatMap((it) => testRequirements(it, selection));
+  const ofMembers = [...members].flatMap(([folder, member]) => {
+    const asked = direct.filter((it) => nameOf(it) === normalName(member.project.name ?? '')).flatMap(extrasOf);
+    return testRequirements(member, { ...selection, names: [...selection.names, ...asked] }).map((it) =>
+      it.startsWith('./') ? `./${posix.join(folder, it)}` : it,
+    );
+  });
+  return [...testRequirements(root, selection), ...ofMembers];
 }
 
 /** A package that is locked at several versions, each for other Pythons or platforms, is left to pip. */
@@ -104,10 +216,4 @@ export function pinsOf(lockfile: string): string[] {
   return [...Map.groupBy(packages, ({ name }) => normalName(name))]
     .map(([name, [first, second]]) => `${name}==${second ? '' : (first?.version ?? '')}`)
     .filter((pin) => /^[a-z\d][a-z\d-]*==[\w.!]+$/.test(pin));
-}
-
-function oldestPython({ project, tool }: Pyproject): string {
-  const range = project['requires-python'] ?? tool.poetry.dependencies.python?.[0]?.version ?? '';
-  const [, version = ''] = clausesOf(range.split('|')[0] ?? '').find(([operator]) => /^[>~=]/.test(operator)) ?? [];
-  return /^3\.\d{1,3}/.exec(version)?.[0] ?? '3.0';
 }

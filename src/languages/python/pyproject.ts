@@ -2,11 +2,11 @@ import { parse } from 'smol-toml';
 import { z } from 'zod';
 import type { TreeFiles } from '../../lib/files.ts';
 import { dependencyTableSchema, directRequirement, requirementsOf } from './poetry.ts';
-import { extrasOf, nameOf, normalName } from './requirements.ts';
+import { extrasOf, nameOf, normalName, withoutEditable } from './requirements.ts';
 
 const MAX_MANIFEST_BYTES = 8 * 1024 * 1024;
 const FOR_TESTS = /^(?:(?:unit-?)?tests?|testing)$/;
-const FOR_DEVELOPMENT = /^dev(?:elop(?:ment)?)?$/;
+const FOR_DEVELOPMENT = /^(?:dev(?:el(?:op(?:ment)?)?)?|local|ci)$/;
 
 const strings = z.array(z.string()).catch([]);
 const text = z.string().optional().catch(undefined);
@@ -28,7 +28,19 @@ const pyprojectSchema = z.object({
   ),
   tool: section(
     z.looseObject({
-      uv: section(z.object({ 'dev-dependencies': strings, sources: dependencyTableSchema })),
+      uv: section(
+        z.object({
+          'dev-dependencies': strings,
+          sources: dependencyTableSchema,
+          workspace: section(z.object({ members: strings, exclude: strings })),
+        }),
+      ),
+      pdm: section(
+        z.object({
+          'dev-dependencies': z.record(z.string(), strings).catch({}),
+          scripts: z.record(z.string(), z.unknown()).catch({}),
+        }),
+      ),
       poetry: section(
         z.object({
           name: text,
@@ -66,16 +78,28 @@ export function parsePyproject(toml: string): Pyproject {
 }
 
 /** Of a project's extras, groups or files, those for its tests, or failing that those for development. */
-export function neededForTests(names: readonly string[]): string[] {
+export function neededForTests(names: readonly string[], { orDevelopment = true } = {}): string[] {
   const forTests = names.filter((name) => FOR_TESTS.test(normalName(name)));
-  return forTests.length > 0 ? forTests : names.filter((name) => FOR_DEVELOPMENT.test(normalName(name)));
+  return forTests.length > 0 || !orDevelopment
+    ? forTests
+    : names.filter((name) => FOR_DEVELOPMENT.test(normalName(name)));
+}
+
+/** What the test command asks for. */
+export interface Selection {
+  /** Of extras and groups. `*` means every extra. */
+  readonly names: readonly string[];
+  /** Whether to fall back on those for development. */
+  readonly orDevelopment: boolean;
 }
 
 /** Returns what the code and its tests need, in pip's requirement syntax. */
-export function testRequirements(pyproject: Pyproject): string[] {
+export function testRequirements(pyproject: Pyproject, selection: Selection): string[] {
   const { project, tool } = pyproject;
   const groups = groupsOf(pyproject);
-  const chosen = neededForTests([...groups.keys()]);
+  const extras = Object.keys({ ...project['optional-dependencies'], ...tool.poetry.extras });
+  const named = selection.names.flatMap((name) => (name === '*' ? extras : name)).map(normalName);
+  const chosen = [...neededForTests([...groups.keys()], selection), ...named];
   const projectName = normalName(project.name ?? '');
   const wanted = new Set([
     ...project.dependencies,
@@ -98,7 +122,11 @@ export function allRequirements(pyproject: Pyproject): string[] {
 }
 
 /** Extras and every kind of dependency group, merged by name. */
-function groupsOf({ project, tool: { uv, poetry }, 'dependency-groups': standard }: Pyproject): Map<string, string[]> {
+function groupsOf({
+  project,
+  tool: { uv, pdm, poetry },
+  'dependency-groups': standard,
+}: Pyproject): Map<string, string[]> {
   const included = (name: string): string[] => {
     const names = new Set([name]);
     const found: string[] = [];
@@ -123,6 +151,7 @@ function groupsOf({ project, tool: { uv, poetry }, 'dependency-groups': standard
       requirementsOf(poetry.dependencies, (member) => members.includes(member)),
     );
   }
+  for (const [name, list] of Object.entries(pdm['dev-dependencies'])) add(name, list.map(withoutEditable));
   add('dev', [...uv['dev-dependencies'], ...requirementsOf(poetry['dev-dependencies'])]);
   return groups;
 }

@@ -3,10 +3,11 @@ import type { TestRun } from '../../core/task/test-run.ts';
 import type { Suite } from '../language.ts';
 import type { NamedTest } from '../selection.ts';
 import type { Session } from '../session.ts';
-import { lineOf, literal, quote } from '../shell-line.ts';
+import { asOperand, lineOf, literal, quote } from '../shell-line.ts';
 import { parseJson, type Report, reportedRun, reportSchema } from '../test-run.ts';
-import { PYTHON } from './install.ts';
-import { argumentsFor, type Invocation } from './invocation.ts';
+import { argumentsFor } from './arguments.ts';
+import type { Invocation } from './invocation.ts';
+import { PYTHON } from './pip.ts';
 
 const REPORTERS = [
   'launch.py',
@@ -21,7 +22,7 @@ const FOUND_NO_TESTS = 5;
 
 /** `paths` are the files of the tree. */
 export function pythonSuite(invocation: Invocation, paths: ReadonlySet<string>): Suite {
-  const { runner, variables, launcher, args } = invocation;
+  const { runner, program, folder: start, variables, pythonOptions, launcher, args } = invocation;
   const lineFor = (files: readonly string[], tests: readonly NamedTest[]): string =>
     lineOf([
       ...variables,
@@ -33,10 +34,11 @@ export function pythonSuite(invocation: Invocation, paths: ReadonlySet<string>):
         tests.filter(({ file }) => files.includes(file)),
       ),
     ]);
-  const commandFor = (files: readonly string[], tests: readonly NamedTest[] = []): string =>
-    runner === 'unittest' && args[0]?.text === 'discover' && files.length > 0
-      ? [...new Set(files.map((file) => lineFor([file], tests)))].join(' && ')
-      : lineFor(files, tests);
+  const commandFor = (files: readonly string[], tests: readonly NamedTest[] = []): string => {
+    const isOneByOne = runner === 'unittest' && args[0]?.text === 'discover' && files.length > 0;
+    const lines = isOneByOne ? new Set(files.map((file) => lineFor([file], tests))) : [lineFor(files, tests)];
+    return [...(start === '.' ? [] : [`cd ${quote(asOperand(start))}`]), ...lines].join(' && ');
+  };
   return {
     level: 'test',
     commandFor,
@@ -48,7 +50,7 @@ export function pythonSuite(invocation: Invocation, paths: ReadonlySet<string>):
         await session.write(`${folder}/files.json`, Buffer.from(JSON.stringify(files)));
         // Only pytest gets the files as arguments. unittest's discovery is filtered, so imports work as in a full run.
         const words = runner === 'pytest' ? argumentsFor(invocation, files, paths) : args;
-        const launch = ['python', `${folder}/launch.py`, runner].map(literal);
+        const launch = [literal('python'), ...pythonOptions, ...[`${folder}/launch.py`, start, program].map(literal)];
         const execution = await session.execute(lineOf([...variables, ...launch, ...words]));
         const report = parseJson(reportSchema, (await session.read(`${folder}/report.json`)) ?? '');
         const exitCode = report && execution.exitCode === FOUND_NO_TESTS ? 0 : execution.exitCode;

@@ -1,34 +1,24 @@
 import { posix } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import type { RuntimeName } from '../../core/task/runtimes.ts';
+import type { Settings } from '../../core/task/settings.ts';
 import type { TreeFiles } from '../../lib/files.ts';
 import { type AnalysisCommand, asWritten } from '../analysis.ts';
 import type { Commands, Toolchain, Tooling } from '../language.ts';
 import { conventionalNaming, type Naming } from '../naming.ts';
-import type { StepResult } from '../project.ts';
-import type { Session } from '../session.ts';
 import { quote } from '../shell-line.ts';
 import { exitCodeSuite } from '../suites.ts';
 import { add } from './add.ts';
-import { dependencyChanges, harnessChanges, installRules } from './changes.ts';
+import { dependencyChanges, harnessChanges, installRules, type Planned } from './changes.ts';
 import { host } from './host.ts';
-import {
-  ensurePip,
-  environmentKey,
-  type InstallPlan,
-  importRoots,
-  install,
-  isPlainInstall,
-  PYTHON,
-  prepareEnvironment,
-  relocateEnvironment,
-  SCRIPTS_OFF,
-  VENV,
-} from './install.ts';
-import { detectCommand, parseInvocation } from './invocation.ts';
-import { type Manifests, readManifests } from './manifests.ts';
+import { environmentKey, importRoots, install, isPlainInstall, provide, relocateEnvironment } from './install.ts';
+import { type Manifests, manifestReader } from './manifests.ts';
+import { PYTHON, SCRIPTS_OFF, VENV } from './pip.ts';
 import { installRecorder, pythonSuite } from './suite.ts';
+import { planTests } from './test-plan.ts';
 
 const MANIFEST =
-  /^(?:pyproject\.toml|setup\.(?:py|cfg)|(?:tox|pytest)\.ini|Pipfile|requirements[^/]*(?:\/[^/]+)?\.txt)$/;
+  /^(?:pyproject\.toml|setup\.(?:py|cfg)|(?:tox|pytest)\.ini|tox\.toml|Pipfile|requirements[^/]*(?:\/[^/]+)?\.txt)$/;
 const TEST_MODULE = /^test.*\.py$|_test\.py$/;
 const TOOLING = /^(?:setup|noxfile)\.py$/;
 
@@ -49,6 +39,8 @@ export const tooling: Tooling = {
 
 const NOT_THE_PROGRAM = /(?:^|\/)(?:tests?|testing|docs?|examples?|benchmarks?)$/;
 
+type PythonSettings = Commands & Partial<Pick<Settings, 'setup' | 'env'>>;
+
 export interface Analysers {
   readonly commands: readonly AnalysisCommand[];
   /** What must be installed for them. */
@@ -63,45 +55,57 @@ interface KnownAnalyser {
 }
 
 /** Detects a repository with Python code and a manifest in its root, or with nothing but Python's tests to go by. */
-async function detectPython(files: TreeFiles, settings: Commands): Promise<Toolchain | null> {
+async function detectPython(files: TreeFiles, settings: PythonSettings): Promise<Toolchain | null> {
   const paths = files.entries.map(({ path }) => path);
-  const hasManifest = paths.some((path) => MANIFEST.test(path)) && paths.some((path) => path.endsWith('.py'));
-  const hasTests = settings.test === null ? paths.some(naming.isRunnableTest) : parseInvocation(settings.test) !== null;
-  if (!hasManifest && !hasTests) return null;
+  const hasCode = paths.some((path) => path.endsWith('.py'));
+  const hasManifest = hasCode && paths.some((path) => MANIFEST.test(path));
+  const { test } = settings;
+  const mayHaveTests = test === null ? paths.some(naming.isRunnableTest) : hasCode || /pytest|unittest/.test(test);
+  if (!hasManifest && !mayHaveTests) return null;
+  const plan = await planFor(files, settings);
+  const { manifests, invocation } = plan;
+  if (!hasManifest && !invocation) return null;
 
-  const { command, ...plan } = await planFor(files, settings);
-  const { manifests } = plan;
-  const invocation = command === null ? null : parseInvocation(command);
-  const opaque = command === null ? null : exitCodeSuite(command);
+  const planOf = async (tree: TreeFiles): Promise<Planned> => (tree === files ? plan : planFor(tree, settings));
+  const opaque = test === null ? null : exitCodeSuite(test);
   return {
-    ...(command !== null && !invocation ? conventionalNaming() : naming),
-    description: `Python (${[manifests.manager, invocation?.runner ?? []].flat().join(', ')})`,
-    runtimes: ['python'],
+    ...(test !== null && !invocation ? conventionalNaming() : naming),
+    description: `Python (${[manifests.manager, invocation ? posix.basename(invocation.program) : []].flat().join(', ')})`,
+    runtimes: ['python', ...compilersFor(manifests)],
     suite: invocation ? pythonSuite(invocation, manifests.paths) : opaque,
     analysers: findAnalysers(manifests, settings).commands,
     installRecorder: invocation ? installRecorder : undefined,
     dependencyFolders: [`${VENV}/packages`],
     programFolders: [`${VENV}/bin`],
-    async prepare(session: Session): Promise<StepResult> {
-      const step = await prepareEnvironment(session, manifests);
-      return step.ok ? ensurePip(session) : step;
-    },
+    provide: (session) => provide(session, manifests, settings.setup ?? ''),
     install: (session, { scripts }) => install(session, plan, scripts),
     relocate: relocateEnvironment,
     add: (session, packages) => add(session, manifests, packages),
-    environmentKey: async (tree) => environmentKey(tree, tree === files ? plan : await planFor(tree, settings)),
+    environmentKey: async (tree) => environmentKey(tree, await planOf(tree)),
     isPlainInstall,
-    harnessChanges,
-    dependencyChanges,
+    harnessChanges: async (before, after) => harnessChanges(await planOf(before), await planOf(after)),
+    dependencyChanges: async (before, after) => dependencyChanges(await planOf(before), await planOf(after)),
   };
 }
 
-async function planFor(files: TreeFiles, settings: Commands): Promise<InstallPlan & { command: string | null }> {
-  const manifests = await readManifests(files);
-  const tests = [...manifests.paths].filter(naming.isRunnableTest);
-  const command = settings.test ?? (await detectCommand(files, manifests, tests));
-  const runners = /\bpytest\b/.test(command ?? '') ? ['pytest'] : [];
-  return { manifests, command, runners, analysers: findAnalysers(manifests, settings).packages };
+async function planFor(files: TreeFiles, settings: PythonSettings): Promise<Planned> {
+  const manifestsFor = await manifestReader(files);
+  const conventional = await manifestsFor([]);
+  const tests = [...conventional.paths].filter(naming.isRunnableTest);
+  const plan = await planTests({ ...conventional, files, tests, env: settings.env ?? {} }, settings.test);
+  const manifests = plan.needs.lines.length > 0 ? await manifestsFor(plan.needs.lines) : conventional;
+  const byPython = new Map<number, Manifests>();
+  for (const [minor, lines] of plan.needs.byPython ?? []) {
+    byPython.set(minor, isDeepStrictEqual(lines, plan.needs.lines) ? manifests : await manifestsFor(lines));
+  }
+  return { ...plan, files, manifests, byPython, analysers: findAnalysers(manifests, settings).packages };
+}
+
+/** What the project's own extension modules are built with. */
+function compilersFor({ pyproject, legacy }: Manifests): RuntimeName[] {
+  const backends = pyproject['build-system']?.requires.join() ?? '';
+  if (/maturin|setuptools.rust/.test(backends)) return ['rust'];
+  return /\b(?:ext|cffi)_modules\b/.test(legacy) || /cython|meson|scikit.build/i.test(backends) ? ['gcc'] : [];
 }
 
 /** The tools that the project has settings for, unless `lint` or `typecheck` names another. */

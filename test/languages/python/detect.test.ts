@@ -1,9 +1,12 @@
 import fc from 'fast-check';
 import { addToPyproject, addToRequirements } from '../../../src/languages/python/add.ts';
+import { iniSections } from '../../../src/languages/python/ini.ts';
 import { readManifests } from '../../../src/languages/python/manifests.ts';
 import { clausesOf } from '../../../src/languages/python/poetry.ts';
 import { isFromIndex, requirementLines } from '../../../src/languages/python/requirements.ts';
 import { findAnalysers } from '../../../src/languages/python/toolchain.ts';
+import { readTox } from '../../../src/languages/python/wrappers/tox.ts';
+import { toxSetting } from '../../../src/languages/python/wrappers/tox-file.ts';
 import { useSandbox } from '../../support/sandbox.ts';
 import { checkOut, type Files, manifest, projectOf, treeOf } from '../repository.ts';
 
@@ -17,7 +20,7 @@ describe('the test command', () => {
     [{ 'a/test_a.py': UNITTEST, 'b/test_b.py': UNITTEST }, 'python -m pytest'],
     [{ 'test_a.py': 'def test_it(): pass' }, 'python -m pytest'],
     [{ 'test_a.py': UNITTEST, 'requirements-dev.txt': '\uFEFFPyTest>=8\r\n' }, 'python -m pytest'],
-    [{ 'manage.py': '', 'shop/tests.py': UNITTEST }, 'python manage.py test'],
+    [{ 'manage.py': '', 'shop/__init__.py': '', 'shop/tests.py': UNITTEST }, 'python manage.py test'],
     [{ 'test_a.py': UNITTEST, 'setup.py': '', ...manifest({}) }, 'python -m unittest'],
     [{ 'a.py': '', 'pyproject.toml': 'not [toml' }, null],
   ])('for %j is %s', async (files, command) => {
@@ -31,6 +34,74 @@ describe('the test command', () => {
       `TZ=UTC uv run pytest --ignore tests/slow -m "not db" 'tests/test a.py'`,
     );
   });
+});
+
+describe('a tool that only starts the tests is read, and not run', () => {
+  const TESTS = { 'setup.py': '', 'tests/test_a.py': '' };
+  const TOX = `[tox]\r\nenvlist = py{38,311}-dj{32,42,main}, lint\r\n[testenv]\r\nextras = fast\r\nsetenv = TZ = UTC
+deps =\n  dj42: Django>=4.2,<5\n  djmain: https://example.test/a.zip\n  py38: mock\n  -r {toxinidir}/more.txt
+commands =\n  coverage run -m pytest --basetemp {envtmpdir} {posargs:tests}\n  coverage report\n`;
+  const NOX =
+    '@nox.session\ndef tests(session):\n  session.install("six")\n  session.run("pytest", "-q", *session.posargs)';
+  const toml = (text: string): Files => ({ 'pyproject.toml': text });
+
+  // biome-ignore format: a table
+  test.each<[Files, string | null, string]>([
+    [{ 'tox.ini': TOX }, null, 'TZ=UTC python -m pytest tests'],
+    [{ 'tox.ini': TOX }, 'tox -e py38 -- -k a', 'TZ=UTC python -m pytest -k a'],
+    [{ 'tox.toml': '[env_run_base]\ncommands = [["pytest", { replace = "posargs", default = ["tests"] }]]' }, null, 'pytest tests'],
+    [{ 'noxfile.py': NOX }, null, 'pytest -q'],
+    [toml('[tool.hatch.envs.hatch-test]\ndefault-args = ["tests"]'), null, 'pytest tests'],
+    [toml('[tool.hatch.envs.default.scripts]\ntest = "all -q"\nall = "pytest {args:tests}"'), null, 'pytest -q'],
+    [toml('[tool.pdm.scripts]\ntest = { cmd = "pytest -q", env = { A = "b c" } }'), null, "A='b c' pytest -q"],
+    [{ Pipfile: '[scripts]\ntest = "python -m unittest discover tests"' }, null, 'python -m unittest discover tests'],
+    [{ Makefile: 'ARGS = -q\ntest: lint\n\t@pytest $(ARGS)' }, 'make test', 'pytest -q'],
+    [{ Makefile: 'test:\n\t./generate\n\tpytest' }, 'make test', 'make test'],
+  ])('(%#)', async (files, test, command) => {
+    expect((await projectOf({ ...TESTS, ...files }, { test })).testCommand).toBe(command);
+  });
+
+  test("tox's dependencies are those of an ordinary environment for each Python", async () => {
+    const files = treeOf({ 'tox.ini': TOX });
+    const recipe = await readTox({ ...(await readManifests(files)), files }, []);
+    expect([...recipe.needs.byPython]).toEqual([
+      [8, ['Django>=4.2,<5', 'mock', '-r ./more.txt', '.[fast]']],
+      [11, ['Django>=4.2,<5', '-r ./more.txt', '.[fast]']],
+    ]);
+  });
+
+  test('a change to its command is one to the harness, and a change to its packages is not', async () => {
+    const withTox = (text: string) => treeOf({ ...TESTS, 'tox.ini': text });
+    const project = await projectOf({ ...TESTS, 'tox.ini': TOX });
+    const [before, narrowed, widened] = [TOX, TOX.replace(':tests}', ':-k no}'), TOX.replace('mock', 'six')].map(
+      withTox,
+    );
+    expect(await project.harnessChanges(before, narrowed)).toEqual(['tox.ini: the test command']);
+    expect(await project.harnessChanges(before, widened)).toEqual([]);
+    expect(await project.dependencyChanges(before, widened)).toEqual([{ path: 'tox.ini', text: 'Requires "six".' }]);
+    expect(await project.environmentKey(widened)).not.toBe(await project.environmentKey(before));
+  });
+
+  test('any text in a setting of tox gives trimmed lines, even one that refers to itself', () => {
+    const unit = fc.constantFrom('{', '}', '{[testenv]deps}', '{env:', 'py3', ':', ',', '-', '!', ' ', '\n ', '\\');
+    const property = fc.property(fc.string({ unit }), (text) => {
+      const file = { path: 'tox.ini', sections: iniSections(`[testenv]\ndeps = ${text}`) };
+      const lines = toxSetting(file, 'deps', { environment: 'py3', root: '.', posargs: [] });
+      return lines.every((line) => line !== '' && line === line.trim());
+    });
+    fc.assert(property, { seed: 1, numRuns: 50 });
+  });
+});
+
+// biome-ignore format: a table
+test.each<[Files, string]>([
+  [{ 'tests/settings.py': 'SECRET_KEY = "a"' }, 'DJANGO_SETTINGS_MODULE=tests.settings python -m django test'],
+  [{ 'tests/settings.py': 'SECRET_KEY = "a"', 'conftest.py': '' }, 'DJANGO_SETTINGS_MODULE=tests.settings python -m pytest'],
+  [{ 'runtests.py': 'get_runner(settings)' }, 'python runtests.py'],
+  [{ 'manage.py': '', 'site/__init__.py': '', 'site/settings/test.py': 'from .base import *' }, 'DJANGO_SETTINGS_MODULE=site.settings.test python manage.py test'],
+])("Django's tests are found with their settings (%#)", async (files, command) => {
+  const common = { 'requirements.txt': 'Django', 'tests/__init__.py': '', 'tests/test_a.py': UNITTEST };
+  expect((await projectOf({ ...common, ...files })).testCommand).toBe(command);
 });
 
 describe('what is installed', () => {
@@ -66,10 +137,27 @@ c = "2.0"`,
     });
     expect(found).toMatchObject({
       manager: 'poetry',
-      oldestPython: '3.9',
       requirements: ['a[x]>=1.2,<2 ; python_version < "3.11"', 'c==2.0'],
       pins: ['a==1.5'],
     });
+  });
+
+  test("Pipenv's tables, at the versions of its lockfile", async () => {
+    const found = await manifestsOf({
+      Pipfile: '[packages]\na = { version = ">=1", extras = ["x"] }\n[dev-packages]\nb = "*"',
+      'Pipfile.lock': JSON.stringify({ default: { a: { version: '==1.5' } }, develop: { a: { version: '==1.6' } } }),
+    });
+    expect(found).toMatchObject({ manager: 'pipenv', requirements: ['a[x]>=1', 'b'], pins: ['a==1.5'] });
+  });
+
+  test("a uv workspace's members bring their own dependencies", async () => {
+    const found = await manifestsOf({
+      'pyproject.toml': '[tool.uv.workspace]\nmembers = ["libs/*"]\nexclude = ["libs/old"]',
+      'libs/a/pyproject.toml': '[project]\nname = "a"\ndependencies = ["b", "six"]',
+      'libs/b/pyproject.toml': '[project]\nname = "b"',
+      'libs/old/pyproject.toml': '[project]\nname = "old"\ndependencies = ["mock"]',
+    });
+    expect(found).toMatchObject({ members: ['libs/a', 'libs/b'], requirements: ['six'] });
   });
 
   test.each([

@@ -143,13 +143,32 @@ test('with scripts off, none of the code in the checkout is run', async () => {
   expect((await sh(sandbox, 'ls')).stdout).not.toContain('ran');
 });
 
-test('a Python that is too old is named, with the remedy', async () => {
-  const { sandbox, project } = await checkOut(sandboxes, {
-    'pyproject.toml': '[project]\nrequires-python = ">=3.99"',
-    'a.py': '',
-  });
-  expect(await project.install(sandbox, { scripts: true })).toMatchObject({
-    ok: false,
-    output: expect.stringContaining('Install python3.99'),
-  });
-});
+test(
+  "an old commit gets tox's dependencies as they were then, and Django's runner tells each test",
+  async () => {
+    const { sandbox, project } = await checkOut(sandboxes, {
+      'tox.ini': '[testenv]\ndeps = Django\nchangedir = site\ncommands = django-admin test --parallel 2 --failfast\n',
+      'site/settings.py': 'SECRET_KEY = "a"\nDATABASES = {"default": {"ENGINE": "django.db.backends.sqlite3"}}\n',
+      'site/shop/__init__.py': '',
+      'site/shop/test_missing.py': 'import missing\n',
+      'site/shop/tests.py': `import django.test
+class T(django.test.TestCase):
+    def test_fails(self): self.fail()
+    def test_release(self): self.assertEqual(django.__version__, "5.2.1")
+`,
+    });
+    const commit = 'git -c user.name=a -c user.email=a@example.test commit -q --allow-empty -m old';
+    await sh(sandbox, `git init -q && GIT_COMMITTER_DATE=2025-05-20T12:00:00Z ${commit}`);
+    expect(await project.install(sandbox, { scripts: true })).toEqual({ ok: true });
+
+    const all = await project.runTests(sandbox);
+    expect(outcomes(all)).toEqual([
+      ['site/shop/tests.py > T > test_fails', 'assertion'],
+      ['site/shop/tests.py > T > test_release', 'passed'],
+    ]);
+    expect(unloaded(all)).toEqual([['site/shop/test_missing.py', 'import']]);
+    const one = await project.runTests(sandbox, ['site/shop/tests.py']);
+    expect([outcomes(one), unloaded(one)]).toEqual([outcomes(all), []]);
+  },
+  SLOW,
+);

@@ -1,7 +1,11 @@
-"""Starts a test runner as `python -m` would, with a reporter attached. Arguments: the runner, then its own."""
+"""Starts a test runner as Python would, with a reporter attached.
+
+Arguments: the folder to run in, the runner's module or script, then the runner's own.
+"""
 
 import importlib.util
 import os
+import re
 import runpy
 import sys
 
@@ -19,20 +23,30 @@ def run_pytest(args):
     runpy.run_module("pytest", run_name="__main__", alter_sys=True)
 
 
-def run_unittest(runner, args):
+def is_left_out(before, arg):
+    """A run must not stop at a failure. Tests that ran in other processes would be reported without their errors."""
+    is_count = before == "--parallel" and re.fullmatch(r"\d+|auto", arg)
+    return is_count or re.fullmatch("-f|--failfast|--parallel(=.*)?", arg)
+
+
+def run_unittest(program, args):
+    is_script = program.endswith(".py")
+    if is_script:
+        sys.path[0] = os.path.dirname(os.path.abspath(program))
     import redgreen_unittest
 
     redgreen_unittest.attach()
-    sys.argv[1:] = [arg for arg in args if arg not in ("-f", "--failfast")]
-    if runner == "unittest":
-        runpy.run_module("unittest", run_name="__main__", alter_sys=True)
+    sys.argv[1:] = [arg for before, arg in zip([""] + args, args) if not is_left_out(before, arg)]
+    if is_script:
+        runpy.run_path(os.path.abspath(program), run_name="__main__")
     else:
-        runpy.run_path(runner, run_name="__main__")
+        runpy.run_module(program, run_name="__main__", alter_sys=True)
 
 
 if __name__ == "__main__":
+    redgreen_report.start_in(sys.argv[1])
     sys.path.insert(0, os.getcwd())
-    if sys.argv[1] == "pytest":
-        run_pytest(sys.argv[2:])
+    if sys.argv[2] == "pytest":
+        run_pytest(sys.argv[3:])
     else:
-        run_unittest(sys.argv[1], sys.argv[2:])
+        run_unittest(sys.argv[2], sys.argv[3:])

@@ -47,7 +47,7 @@ class Reporter:
             judge(report, call.excinfo.value)
 
     def pytest_exception_interact(self, call, report):
-        if report.when == "collect":
+        if getattr(report, "when", "collect") == "collect":
             error = call.excinfo.value
             is_wrapper = type(error).__name__ in ("CollectError", "ConftestImportFailure")
             judge(report, (error.__cause__ or error.__context__ or error) if is_wrapper else error)
@@ -62,7 +62,8 @@ class Reporter:
             return
         file, name = self.split(report.nodeid)
         path, bracket, parameters = name.partition("[")
-        titles = path.split("::")
+        # pytest 3 puts "()" between a class and its method.
+        titles = [title for title in path.split("::") if title != "()"]
         titles[-1] += bracket + parameters
         failure = failure_of(report) if report.failed else ()
         status = report.outcome if report.outcome in ("passed", "failed") else "skipped"

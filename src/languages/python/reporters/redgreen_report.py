@@ -6,7 +6,9 @@ import os
 import socket
 
 FOLDER = os.path.dirname(os.path.abspath(__file__))
-ROOT = os.getcwd()
+# The runner may start in a subfolder. Its workers learn the root from this variable.
+ROOT = os.environ.get("REDGREEN_ROOT") or os.getcwd()
+START = os.getcwd()
 MAX_HEADLINE_CHARS = 300
 MAX_MESSAGE_CHARS = 20000
 MAX_CAUSES = 10
@@ -40,8 +42,15 @@ def failure(kind, message):
     return {"message": cut, "type": kind} if kind else {"message": cut}
 
 
+def start_in(folder):
+    global ROOT, START
+    ROOT = os.environ["REDGREEN_ROOT"] = os.getcwd()
+    os.chdir(folder)
+    START = os.getcwd()
+
+
 def relative(path):
-    return os.path.relpath(os.path.join(ROOT, str(path)), ROOT)
+    return os.path.relpath(os.path.join(START, str(path)), ROOT)
 
 
 def headline(error):

@@ -31,10 +31,18 @@ def attach():
             raise
 
     loader._match_path, loader._get_module_from_name = match_path, get_module_from_name
-    unittest.TextTestRunner.resultclass = Result
+    make_result = unittest.TextTestRunner._makeResult
+
+    # A runner may bring a result class of its own, as Django's does to show SQL.
+    def make_reporting_result(self):
+        result = make_result(self)
+        result.__class__ = type("Result", (Reporting, type(result)), {})
+        return result
+
+    unittest.TextTestRunner._makeResult = make_reporting_result
 
 
-class Result(unittest.TextTestResult):
+class Reporting:
     def addSuccess(self, test):
         super().addSuccess(test)
         add(test, "passed")
@@ -53,13 +61,12 @@ class Result(unittest.TextTestResult):
 
     def addFailure(self, test, err):
         super().addFailure(test, err)
-        add_failure(test, err, self.failures[-1][1])
+        add_failure(test, err, self._exc_info_to_string(err, test))
 
     def addError(self, test, err):
         super().addError(test, err)
-        text = self.errors[-1][1]
         if not isinstance(test, unittest.loader._FailedTest):
-            return add_failure(test, err, text)
+            return add_failure(test, err, self._exc_info_to_string(err, test))
         file, error = UNLOADED.get(test._testMethodName, (None, err[1]))
         record(error, error.__traceback__)
         REPORT.add_load_failure(file, kind_of(error), headline(error) + "\n" + str(err[1]))
