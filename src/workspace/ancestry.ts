@@ -37,6 +37,13 @@ export class Ancestry {
     return (await this.#trees.of(tree)) === (await this.#trees.of(base)) ? base : start;
   }
 
+  /** When the commit was made. Null for one that has no date, as those that only wrap a tree. */
+  async dateOf(commit: string): Promise<Date | null> {
+    const args = ['log', '-1', '--format=%ct', '--no-show-signature', commit, '--'];
+    const seconds = Number(await this.#git.line(args, CACHEABLE));
+    return seconds > 0 ? new Date(seconds * 1000) : null;
+  }
+
   /** Returns the tags that `git describe` names, with and without `--tags`. A version that is derived from git starts from these. */
   async nearestTags(commit: string): Promise<Tag[]> {
     const tags = await this.#tags.list();

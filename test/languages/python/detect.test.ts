@@ -1,4 +1,6 @@
 import fc from 'fast-check';
+import { djangoVariables } from '../../../src/environment/django-variables.ts';
+import { withPythonOfItsTime } from '../../../src/environment/versions/of-its-time.ts';
 import { addToPyproject, addToRequirements } from '../../../src/languages/python/add.ts';
 import { iniSections } from '../../../src/languages/python/ini.ts';
 import { readManifests } from '../../../src/languages/python/manifests.ts';
@@ -102,6 +104,18 @@ test.each<[Files, string]>([
 ])("Django's tests are found with their settings (%#)", async (files, command) => {
   const common = { 'requirements.txt': 'Django', 'tests/__init__.py': '', 'tests/test_a.py': UNITTEST };
   expect((await projectOf({ ...common, ...files })).testCommand).toBe(command);
+});
+
+test("the variables that Django's settings cannot load without come from the example, and no others do", async () => {
+  const files = treeOf({
+    'manage.py': '',
+    '.env.example': 'HOSTS=a,b\r\nDEBUG=1\r\nSET=1\r\nSECRET_KEY=\r\n',
+    'site/settings.py': `os.environ["SECRET_KEY"], config('HOSTS', cast=Csv()), env("DEBUG", default=0), env("SET")`,
+  });
+  expect((await djangoVariables(files, ['SET'])).env).toEqual({
+    SECRET_KEY: 'a-key-that-is-only-for-tests',
+    HOSTS: 'a,b',
+  });
 });
 
 describe('what is installed', () => {
@@ -292,4 +306,17 @@ test('a linter is installed at the version that pre-commit runs, unless the lock
   };
   expect(await packagesFor({})).toEqual(['flake8==6.0.0', 'mypy==1.8.0']);
   expect(await packagesFor({ 'uv.lock': '[[package]]\nname = "mypy"\nversion = "1.9.0"\n' })).toContain('mypy');
+});
+
+test.each([
+  ['2019-06-01', [], ['3.7']],
+  ['2015-06-01', [{ kind: 'tested', version: 'latest' }], ['3.6']],
+  ['2021-06-01', [{ kind: 'range', version: '>=3.6' }], ['3.9']],
+  ['2021-06-01', [{ kind: 'range', version: '<3.8' }], []],
+  ['2021-06-01', [{ kind: 'tested', version: '3.8' }], []],
+  ['2023-06-01', [], []],
+])('a commit of %s that states %j also asks for Python %j', (day, stated, added) => {
+  const requirements = stated.map((it) => ({ ...it, runtime: 'python', file: 'a' }));
+  const all = withPythonOfItsTime(requirements, ['python'], new Date(day));
+  expect(all.slice(stated.length).map(({ version }) => version)).toEqual(added);
 });
