@@ -5,6 +5,7 @@ import type { Candidate, State } from '../core/task/state.ts';
 import { count, paragraphs, shortSha } from '../lib/format.ts';
 import { deviationsOf } from './environment.ts';
 import { describeFinding } from './findings.ts';
+import { describeRecipe } from './recipe.ts';
 import { bullets, code, fenced, phrase, wholeCommand } from './safe-markdown.ts';
 
 const SECTION_NOUNS = { docx: 'heading', xlsx: 'sheet', pptx: 'slide' };
@@ -35,7 +36,10 @@ export function describeEvidence(state: State, head: string): string {
   if (state.kind === 'review' && verdicts?.guard?.status === 'failed') {
     return `**A document does not open on ${shortSha(head)}.** ${phrase(verdicts.guard.summary, 1000)}`;
   }
-  return paragraphs(readBack && describeReadBack(readBack, head), !readBack?.isAlone && describeTests(state, head));
+  return paragraphs(
+    readBack && describeReadBack(readBack, head),
+    ...(readBack?.isAlone ? [] : [describeTests(state, head), describeRecipe(state)]),
+  );
 }
 
 function describeTests({ candidate }: State, head: string): string {

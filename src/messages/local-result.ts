@@ -4,6 +4,7 @@ import { describeBill } from './cost.ts';
 import { describeEvidence, describeGaps } from './evidence.ts';
 import { describeFinding } from './findings.ts';
 import { describeLimits, previewRoute } from './plan.ts';
+import { offerRecipe } from './recipe.ts';
 import { bullets, code, prose } from './safe-markdown.ts';
 
 /** The output of a successful `redgreen fix`. */
@@ -19,6 +20,7 @@ export function localSuccess({ task: { state }, bill }: Progress): string {
     describeEvidence(state, head),
     describeGaps(state),
     remarks.length > 0 && `Comments from the review:\n${bullets(remarks.map(describeFinding))}`,
+    offerRecipe(state),
     describeBill(bill),
     `The change is on the branch ${code(branch)}. See it with: git show ${branch}`,
   );

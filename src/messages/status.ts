@@ -4,6 +4,7 @@ import { unreadNotice } from './attachments.ts';
 import { billTable, describeBill, describeUse, unpricedNotice } from './cost.ts';
 import { isUnproven } from './evidence.ts';
 import { shownSteps } from './plan.ts';
+import { offerRecipe } from './recipe.ts';
 import { bullets, folded, phrase } from './safe-markdown.ts';
 import { commentHints, describeStop } from './stop.ts';
 
@@ -30,6 +31,7 @@ export function statusComment(progress: Progress, pageUrl: string | null = null)
     isOpen && warnings.map((warning) => `⚠️ Nearly spent: ${describeUse(warning)}.`).join('\n'),
     stop?.cause === 'errored' && stop.stage === 'code' && `⚠️ ${phrase(stop.reason, 800)}`,
     ...notices.map(({ text, isWarning }) => (isWarning ? `⚠️ ${text}` : text)),
+    offerRecipe(task.state),
     unpricedNotice(bill),
     bill.calls > 0 && folded(describeBill(bill), billTable(bill)),
     pageUrl && `[Every step, on the dashboard](${pageUrl})`,

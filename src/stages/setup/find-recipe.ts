@@ -76,7 +76,7 @@ export async function findRecipe(
 
 /** An install that is known to fail is not repeated, and neither is the search for a runtime that does not exist. */
 function openAsFar(checkouts: CheckoutFactory, tree: string, { isInstalled }: Obstacle): Promise<Place['checkout']> {
-  return (isInstalled ? checkouts.installed(tree) : checkouts.bare(tree)).catch((error: unknown) => {
+  return (isInstalled ? checkouts.installed(tree) : checkouts.uninstalled(tree)).catch((error: unknown) => {
     if (error instanceof InstallError) return checkouts.bare(tree);
     throw error;
   });
@@ -140,7 +140,7 @@ class Trials {
 
   async #replay(checkouts: CheckoutFactory): Promise<Replay> {
     try {
-      const place = { project: await checkouts.project(this.#tree), checkout: await checkouts.bare(this.#tree) };
+      const place = { project: await checkouts.project(this.#tree), checkout: await checkouts.uninstalled(this.#tree) };
       await this.#workbench.moveTo(place);
       return await replay(place, this.#context.mirror.trees);
     } catch (error) {
