@@ -9,7 +9,6 @@ import { type ModelCatalog, readModelCatalog } from '../config/models.ts';
 import type { Spend } from '../core/task/task.ts';
 import { type CatalogExamination, examineCatalog, spendOf } from '../doctor/model.ts';
 import { doctorReport, suggestedSettings } from '../doctor/report.ts';
-import { examineRepository } from '../doctor/repository.ts';
 import { examineCoder } from '../features/external-coder/doctor.ts';
 import { examineServers, examineServerUse } from '../features/mcp/doctor.ts';
 import { examineSearch } from '../features/web-search/doctor.ts';
@@ -22,13 +21,11 @@ import { masked } from '../lib/redact.ts';
 import { UsageError } from '../lib/usage-error.ts';
 import { describeSettingsError } from '../messages/replies.ts';
 import type { SandboxProvider } from '../sandbox/types.ts';
-import { connectServer, prepareDataDir } from '../store/open.ts';
-import { type Diagnosis, isReady, type Readiness } from '../store/readiness.ts';
+import { connectServer, openStore, prepareDataDir } from '../store/open.ts';
+import { type Diagnosis, isReady } from '../store/readiness.ts';
 import { GitError } from '../workspace/git.ts';
 import { mirrorsFor } from '../workspace/mirror.ts';
-import { examineWithSetup, type SetupExamination } from './doctor-setup.ts';
-
-type FolderExamination = Readiness & Partial<Pick<SetupExamination, 'usages'>>;
+import { examineWithoutSetup, examineWithSetup, type SetupExamination } from './doctor-setup.ts';
 
 export interface DoctorOptions {
   readonly repo?: string;
@@ -38,7 +35,7 @@ export interface DoctorOptions {
   readonly setup?: boolean;
 }
 
-const NO_REPOSITORY: FolderExamination = { diagnoses: [], trial: null };
+const NO_REPOSITORY: SetupExamination = { diagnoses: [], trial: null };
 const REMINDER_MS = 15_000;
 
 /** Checks everything that a task needs, and says how to fix each problem. Returns the exit code. */
@@ -66,16 +63,13 @@ export async function doctor(options: DoctorOptions, signal: AbortSignal): Promi
     ...(environment.searxngUrl ? [await examineSearch(searxng(environment.searxngUrl), signal)] : []),
   ];
   const folder = options.repo ?? (options.server ? null : '.');
-  const {
-    diagnoses,
-    trial,
-    usages = [],
-  } = sandboxes && folder !== null
-    ? await examineFolder(folder, environment, { catalog, setup: options.setup }, sandboxes, signal)
-    : NO_REPOSITORY;
+  const found =
+    sandboxes && folder !== null
+      ? await examineFolder(folder, environment, { catalog, setup: options.setup }, sandboxes, signal)
+      : NO_REPOSITORY;
 
-  const readiness = masked({ diagnoses: [...installation, ...diagnoses], trial }, secrets);
-  const spend = addSpend(models.spend, spendOf(usages));
+  const readiness = masked({ ...found, diagnoses: [...installation, ...found.diagnoses] }, secrets);
+  const spend = addSpend(models.spend, spendOf(found.setup?.usages ?? []));
   console.log(options.json ? JSON.stringify(toJson(readiness, spend)) : toPlainText(doctorReport(readiness)));
   return isReady(readiness) ? 0 : 1;
 }
@@ -154,7 +148,7 @@ async function examineFolder(
   { catalog, setup }: { catalog: ModelCatalog | null } & Pick<DoctorOptions, 'setup'>,
   sandboxes: SandboxProvider,
   signal: AbortSignal,
-): Promise<FolderExamination> {
+): Promise<SetupExamination> {
   const [repository, problems] = await attempt('Repository', () => LocalRepository.open(folder));
   if (!repository) return { diagnoses: problems, trial: null };
   const modelNames = [...(catalog?.named.keys() ?? [])];
@@ -168,8 +162,12 @@ async function examineFolder(
   if (copyProblems.length > 0) return { diagnoses: copyProblems, trial: null };
   console.error('Installing and testing the repository in the sandbox…');
   const target = { mirror, commit: repository.head, settings: resolved.settings, sandboxes, signal };
-  const found = await examineRepository(target);
-  return setup && catalog ? examineWithSetup(target, found, createModels(catalog)) : found;
+  if (!setup) return examineWithoutSetup(target);
+  return examineWithSetup(target, {
+    repositoryId: repository.id,
+    models: catalog && createModels(catalog),
+    openStore: () => openStore({ ...environment, onError: ({ message }) => console.warn(message) }),
+  });
 }
 
 function addSpend(a: Spend, b: Spend): Spend {
@@ -177,8 +175,8 @@ function addSpend(a: Spend, b: Spend): Spend {
   return { usd, tokens: a.tokens + b.tokens, cachedTokens: a.cachedTokens + b.cachedTokens, calls: a.calls + b.calls };
 }
 
-function toJson(readiness: Readiness, { usd, tokens, cachedTokens, calls }: Spend): Record<string, unknown> {
-  const { diagnoses, trial } = readiness;
+function toJson(readiness: SetupExamination, spend: Spend): Record<string, unknown> {
+  const { diagnoses, trial, setup } = readiness;
   return {
     ready: isReady(readiness),
     checks: diagnoses.map(({ subject, status, finding, cure = null, detail = null }) => ({
@@ -196,6 +194,16 @@ function toJson(readiness: Readiness, { usd, tokens, cachedTokens, calls }: Spen
       tests: trial.tests,
     },
     agent_yml: suggestedSettings(readiness),
-    spend: { usd, tokens, cached_tokens: cachedTokens, calls },
+    spend: spendToJson(spend),
+    setup: setup && {
+      status: setup.status,
+      recipe: setup.recipe,
+      kept: setup.isKept,
+      spend: spendToJson(spendOf(setup.usages)),
+    },
   };
+}
+
+function spendToJson({ usd, tokens, cachedTokens, calls }: Spend): Record<string, unknown> {
+  return { usd, tokens, cached_tokens: cachedTokens, calls };
 }

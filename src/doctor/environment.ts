@@ -20,3 +20,8 @@ export function diagnosePlan({ sources, warnings }: EnvironmentPlan): Diagnosis[
   const read: Diagnosis = { subject, status: 'ok', finding: 'These settings were read from the repository.', detail };
   return [...(detail ? [read] : []), ...warnings.map((finding) => ({ subject, status: 'warning' as const, finding }))];
 }
+
+export function diagnoseRecipe(recipe: string | null): Diagnosis[] {
+  const finding = 'A model wrote the settings below, and this check used them. Read them before you paste them.';
+  return recipe === null ? [] : [{ subject: 'Recipe', status: 'ok', finding, settings: [recipe] }];
+}

@@ -1,4 +1,5 @@
 import { exactLine, oneLine, paragraphs } from '../lib/format.ts';
+import { MAX_RECIPE_BYTES } from '../messages/recipe.ts';
 import { fenced, phrase } from '../messages/safe-markdown.ts';
 import { type Diagnosis, isReady, type Readiness } from '../store/readiness.ts';
 
@@ -14,7 +15,7 @@ export function doctorReport(readiness: Readiness): string {
         detail && fenced(detail, 3000),
       );
     }),
-    file && `For \`.github/agent.yml\`:\n\n${fenced(file, 3000, 'yaml')}`,
+    file && `For \`.github/agent.yml\`:\n\n${fenced(file, MAX_RECIPE_BYTES, 'yaml')}`,
   );
 }
 

@@ -6,7 +6,7 @@ import type { SandboxProvider } from '../sandbox/types.ts';
 import type { Diagnosis, Readiness, TestProbe } from '../store/readiness.ts';
 import { CheckoutFactory, InstallError } from '../workspace/checkout-factory.ts';
 import type { Mirror } from '../workspace/mirror.ts';
-import { diagnosePlan, diagnoseRuntime } from './environment.ts';
+import { diagnosePlan, diagnoseRecipe, diagnoseRuntime } from './environment.ts';
 
 const MAX_FAILURES_SHOWN = 10;
 /** A task that succeeds at once runs the suite twice, and each further attempt once or twice more. */
@@ -25,13 +25,14 @@ export interface CheckTarget {
   readonly mirror: Mirror;
   readonly commit: string;
   readonly settings: Settings;
+  readonly recipe?: string | null;
   readonly sandboxes: SandboxProvider;
   readonly signal: AbortSignal;
 }
 
 /** Installs and tests a commit just as a task would, but with no cache, so that the times are those of a first task. */
 export async function examineRepository(target: CheckTarget): Promise<Readiness> {
-  const { mirror, commit, settings, sandboxes, signal } = target;
+  const { mirror, commit, settings, recipe = null, sandboxes, signal } = target;
   const repositoryId = `doctor-${randomUUID()}`;
   await using cleanUp = new AsyncDisposableStack();
   cleanUp.defer(() => sandboxes.forget(repositoryId));
@@ -41,13 +42,14 @@ export async function examineRepository(target: CheckTarget): Promise<Readiness>
     settings,
     state: { pins: { base: commit, start: commit, startTree: tree, trusted: commit } },
   };
-  const checkouts = new CheckoutFactory({ task, mirror, sandboxes, baselines: NO_BASELINES, signal });
+  const checkouts = new CheckoutFactory({ task, recipe, mirror, sandboxes, baselines: NO_BASELINES, signal });
 
   const project = await checkouts.project(tree);
   const { description: toolchain, testCommand } = project;
   const trial: TestProbe = { toolchain, testCommand, installSeconds: null, testSeconds: null, tests: null };
   const planned: Diagnosis[] = [
     { subject: 'Toolchain', status: 'ok', finding: `${toolchain}.` },
+    ...diagnoseRecipe(recipe),
     ...diagnosePlan(await checkouts.plan()),
   ];
 

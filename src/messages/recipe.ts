@@ -3,7 +3,7 @@ import { paragraphs } from '../lib/format.ts';
 import { fenced } from './safe-markdown.ts';
 
 /** Above the size of any recipe, since a part of a command could do something else. */
-const MAX_RECIPE_BYTES = 20_000;
+export const MAX_RECIPE_BYTES = 20_000;
 
 /** The line of the evidence that says who chose the commands. */
 export function describeRecipe({ notes: { recipe } }: State): string | null {

@@ -3,7 +3,8 @@ import type { State } from '../core/task/state.ts';
 import { pinsOf } from '../core/task/state.ts';
 import type { Task } from '../core/task/task.ts';
 import type { Baseline, TestRun } from '../core/task/test-run.ts';
-import { type EnvironmentPlan, planEnvironment } from '../environment/plan.ts';
+import type { EnvironmentPlan } from '../environment/plan.ts';
+import { planWithRecipe } from '../environment/recipe.ts';
 import { Runtimes } from '../environment/runtimes/runtimes.ts';
 import { RuntimeError } from '../environment/runtimes/supplier.ts';
 import { detectProject } from '../languages/detect.ts';
@@ -25,6 +26,8 @@ export { InstallError };
 export interface CheckoutFactoryDeps {
   readonly task: Pick<Task, 'repositoryId' | 'settings'> &
     Partial<Pick<Task, 'id'>> & { readonly state: Pick<State, 'pins'> & Partial<Pick<State, 'round' | 'kind'>> };
+  /** What a model wrote to fill in the task's settings. */
+  readonly recipe?: string | null;
   readonly mirror: Mirror;
   readonly sandboxes: SandboxProvider;
   readonly baselines: Pick<Baselines, 'get' | 'set'>;
@@ -41,10 +44,15 @@ export class CheckoutFactory {
     this.#deps = deps;
   }
 
+  get hasRecipe(): boolean {
+    return typeof this.#deps.recipe === 'string';
+  }
+
   /** What the base commit asks for. Every tree of the task is installed and tested by this plan. */
   plan(): Promise<EnvironmentPlan> {
-    const { task, mirror } = this.#deps;
-    this.#plan ??= mirror.trees.files(pinsOf(task.state).base).then((base) => planEnvironment(base, task.settings));
+    const { task, mirror, recipe = null } = this.#deps;
+    const { settings, state } = task;
+    this.#plan ??= mirror.trees.files(pinsOf(state).base).then((base) => planWithRecipe(base, settings, recipe));
     return this.#plan;
   }
 

@@ -1,5 +1,5 @@
 import { parse } from 'yaml';
-import { calculator, solve } from '../support/fixtures/calculator.ts';
+import { calculator, nodeTests, solve } from '../support/fixtures/calculator.ts';
 import { bash, submit } from '../support/model/steps.ts';
 import { startWorld } from '../support/story/start-world.ts';
 
@@ -74,14 +74,47 @@ test('a set-up that fails leaves the original cause, and is not paid for twice',
   }
 });
 
-test('redgreen doctor --setup prints the recipe and what it cost', async () => {
+test('redgreen doctor --setup prints the recipe and what it cost, and keeps it', async () => {
   const { repo, model, app } = await startWorld({ files: needing('MODE'), serve: false });
-  model.on('setup', submit({ recipe: recipeFor('MODE') }));
+  const recipe = `runtimes:\n  node: ">=8"\n${recipeFor('MODE')}`;
+  model.on('setup', submit({ recipe }));
+  const clone = repo.clone();
+  const doctor = async (...flags) =>
+    JSON.parse((await app.command('doctor', '--repo', clone, '--json', ...flags)).stdout);
+  const about = (wanted, { checks }) => checks.find(({ subject }) => subject === wanted);
 
-  const { stdout } = await app.command('doctor', '--repo', repo.clone(), '--setup', '--json');
+  expect(about('Set-up', await doctor()).cure).toContain('`redgreen doctor --setup`');
+  expect(model.timesAsked('setup')).toBe(0);
 
-  const { checks, repository, agent_yml: suggested } = JSON.parse(stdout);
-  expect(repository.tests).toEqual({ passed: 3, failed: 0, skipped: 0 });
-  expect(parse(suggested)).toEqual({ env: { MODE: '1' }, proof: 'required' });
-  expect(checks.find(({ subject }) => subject === 'Set-up').finding).toContain('1 model call');
+  const found = await doctor('--setup');
+  expect(found.repository.tests).toEqual({ passed: 3, failed: 0, skipped: 0 });
+  expect(parse(found.agent_yml)).toEqual({ ...parse(recipe), proof: 'required' });
+  expect(found.setup).toMatchObject({ status: 'found', recipe, kept: true, spend: { calls: 1 } });
+  expect(about('Set-up', found).finding).toContain('1 model call');
+  expect(about('Runtime', found).finding).toContain("`the model's recipe` asks for `>=8`");
+
+  expect((await doctor('--setup')).setup).toMatchObject({ status: 'reused', recipe, spend: { calls: 0 } });
+}, 120_000);
+
+test('a recipe is looked for when most tests crash, and must make more of them pass', async () => {
+  const cases = Object.fromEntries([...'abcdefghij'].map((name) => [name, 'process.env.MODE.trim()']));
+  const { repo, model, app } = await startWorld({ files: { 'test/mode.test.js': nodeTests('', cases) } });
+  const useless = submit({ recipe: recipeFor('OTHER') });
+  solve(model).on('setup', useless, submit({ recipe: recipeFor('MODE') }));
+
+  const issue = repo.askForFix();
+  await app.settled();
+
+  expect(model.resultOf(useless)).toContain('No more tests pass than without a recipe');
+  expect(issue.botComments[0]).toContain(recipeFor('MODE'));
+});
+
+test('pins that disagree are left to a person', async () => {
+  const { repo, model, app } = await startWorld({ files: { '.nvmrc': '18\n', '.node-version': '20\n' } });
+
+  const issue = repo.askForFix();
+  await app.settled();
+
+  expect(issue.botComments.join('\n')).toMatch(/\.nvmrc.*Make them agree/s);
+  expect(model.timesAsked('setup')).toBe(0);
 });

@@ -1,6 +1,5 @@
 import type { Step } from '../../agent/converse.ts';
 import type { Section } from '../../agent/sections.ts';
-import { withRecipe } from '../../config/recipe.ts';
 import { UsageError } from '../../lib/usage-error.ts';
 import { DatabaseLost } from '../../store/outage.ts';
 import { CheckoutFactory, InstallError } from '../../workspace/checkout-factory.ts';
@@ -81,10 +80,8 @@ function contextFor(stage: Stage, { deps, leased, host, meter, signal, onStep }:
   const tier = modelTier(task.state, stage);
   const model = models.pick({ taskId: task.id, stage: name, tier, name: task.settings.models[name] });
   const recorded = recordedModel(model, note, (reply) => monitor?.modelAnswered(name, model.name, reply));
-  const checkoutsWith: StageContext['checkoutsWith'] = (recipe, signal) => {
-    const settings = withRecipe(task.settings, recipe);
-    return new CheckoutFactory({ task: { ...task, settings }, mirror, sandboxes, baselines: store.baselines, signal });
-  };
+  const checkoutsWith: StageContext['checkoutsWith'] = (recipe, signal) =>
+    new CheckoutFactory({ task, recipe, mirror, sandboxes, baselines: store.baselines, signal });
   return {
     stage,
     task,

@@ -29,7 +29,13 @@ export const rulingSchema = z.object({
 });
 export type Ruling = z.infer<typeof rulingSchema>;
 
-const obstacleSchema = z.object({ summary: z.string(), detail: z.string(), isInstalled: z.boolean() });
+const obstacleSchema = z.object({
+  summary: z.string(),
+  detail: z.string(),
+  isInstalled: z.boolean(),
+  /** How many tests pass all the same. A recipe must do better. */
+  passes: z.number().default(0),
+});
 /** Why a commit's tests give no usable result. */
 export type Obstacle = z.infer<typeof obstacleSchema>;
 

@@ -1,5 +1,6 @@
 import type { Section } from '../../agent/sections.ts';
 import type { Obstacle } from '../../core/task/notes.ts';
+import type { UsedRuntime } from '../../core/task/runtimes.ts';
 import type { EnvironmentPlan } from '../../environment/plan.ts';
 import type { Project } from '../../languages/project.ts';
 import type { TreeFile, TreeFiles } from '../../lib/files.ts';
@@ -14,6 +15,10 @@ const GUIDES = [
   /(?:^|\/)(?:tox\.ini|pytest\.ini|Makefile|[^/]*requirements[^/]*\.txt|(?:docker-)?compose[^/]*\.ya?ml|\.env\.\w+|run_?tests\.\w+)$/i,
   /^\.github\/workflows\/|(?:^|\/)(?:Dockerfile|CONTRIBUTING\.\w+|README\.\w+)$/i,
 ];
+/** A guide often only names the script that does the work. */
+const SCRIPT = /^(?:\.?ci|bin|scripts?|tools)\/[^.]+$|\.(?:ba)?sh$/;
+const MAX_SCRIPTS_SHOWN = 3;
+const MAX_ENTRIES_SHOWN = 8;
 const MAX_GUIDE_DEPTH = 3;
 const MAX_GUIDES_SHOWN = 8;
 const MAX_GUIDE_CHARS = 2500;
@@ -23,6 +28,7 @@ export interface Situation {
   readonly files: TreeFiles;
   readonly plan: EnvironmentPlan;
   readonly project: Project;
+  readonly runtimes: readonly UsedRuntime[];
   readonly obstacle: Obstacle;
   /** A recipe that used to work, and how it fails now. */
   readonly outdated: string | null;
@@ -41,29 +47,44 @@ export function guidesIn({ entries }: TreeFiles, project: Project): TreeFile[] {
 }
 
 /** Shows what a model would otherwise spend its first turns on. All of it comes from the base commit. */
-export async function briefing({ files, plan, project, obstacle, outdated }: Situation): Promise<Section[]> {
+export async function briefing(situation: Situation): Promise<Section[]> {
+  const { files, project, obstacle, outdated } = situation;
   const tests = testFilesOf(project, files).map(({ path }) => path);
   const stride = Math.ceil(tests.length / MAX_TEST_FILES_SHOWN);
-  const root = new Set(files.entries.map(({ path }) => path.replace(/\/.*/s, '/')));
-  const guides = guidesIn(files, project).slice(0, MAX_GUIDES_SHOWN);
-  const texts = await Array.fromAsync(files.readMany(guides), ({ file, bytes }) => {
-    const text = bytes.toString('utf8', 0, 4 * MAX_GUIDE_CHARS).replaceAll(/\n\s*\n/g, '\n');
-    return `==> ${file.path}\n${shorten(text.trim(), MAX_GUIDE_CHARS)}`;
-  });
+  const guides = await excerpts(files, guidesIn(files, project).slice(0, MAX_GUIDES_SHOWN));
+  const named = files.entries.filter(({ path }) => SCRIPT.test(path) && guides.some((text) => text.includes(path)));
+  const scripts = await excerpts(files, named.slice(0, MAX_SCRIPTS_SHOWN));
   const layout = paragraphs(
-    `At the root: ${[...root].join(' ')}`,
+    `At the root: ${listRoot(files)}`,
     `${count(tests.length, 'test file')}, such as: ${tests.filter((_, index) => index % stride === 0).join(' ')}`,
   );
   return [
     { tag: 'layout', text: layout, share: 0.03 },
-    { tag: 'files', text: paragraphs(...texts), share: 0.2, need: 'spare' },
-    { tag: 'detected', text: describeDetected(plan, project), share: 0.03 },
+    { tag: 'files', text: paragraphs(...guides, ...scripts), share: 0.2, need: 'spare' },
+    { tag: 'detected', text: describeDetected(situation), share: 0.03 },
     { tag: 'how_it_failed', text: paragraphs(obstacle.summary, obstacle.detail), share: 0.04, need: 'vital' },
     { tag: 'recipe_that_stopped_working', text: outdated, share: 0.05 },
   ];
 }
 
-function describeDetected({ settings, requirements }: EnvironmentPlan, project: Project): string {
+function excerpts(files: TreeFiles, wanted: readonly TreeFile[]): Promise<string[]> {
+  return Array.fromAsync(files.readMany(wanted), ({ file, bytes }) => {
+    const text = bytes.toString('utf8', 0, 4 * MAX_GUIDE_CHARS).replaceAll(/\n\s*\n/g, '\n');
+    return `==> ${file.path}\n${shorten(text.trim(), MAX_GUIDE_CHARS)}`;
+  });
+}
+
+/** Lists the root, and what each small folder holds. */
+function listRoot({ entries }: TreeFiles): string {
+  const topOf = (path: string): string => path.replace(/\/.*/s, '/');
+  const listed = [...Map.groupBy(entries, ({ path }) => topOf(path))].map(([top, inside]) => {
+    const names = new Set(inside.map(({ path }) => topOf(path.slice(top.length))));
+    return top.endsWith('/') && names.size <= MAX_ENTRIES_SHOWN ? `${top}{${[...names].join(',')}}` : top;
+  });
+  return listed.join(' ');
+}
+
+function describeDetected({ plan: { settings, requirements }, project, runtimes, obstacle }: Situation): string {
   const { setup, before_test, build, env, services, projects } = settings;
   const isSet = (value: unknown): boolean =>
     value !== null && (typeof value !== 'object' || Object.keys(value).length > 0);
@@ -72,6 +93,7 @@ function describeDetected({ settings, requirements }: EnvironmentPlan, project: 
   );
   return [
     `${project.description}. Test command: ${project.testCommand ?? 'none'}`,
+    `The install ${obstacle.isInstalled ? 'works' : 'fails'}. Runtimes: ${runtimes.map(({ runtime, version }) => `${runtime} ${version}`).join(', ') || 'none'}`,
     ...requirements.map(({ runtime, kind, version, file }) => `${file}: ${runtime} ${version} (${kind})`),
     ...(given === '{}' ? [] : [`Settings in force: ${given}`]),
   ].join('\n');

@@ -17,9 +17,9 @@ export class SetupBudget {
   readonly #spent = new AbortController();
   readonly #deadline: number;
 
-  constructor(limits: Limits, signal: AbortSignal) {
+  constructor(limits: Limits, signal: AbortSignal, minutes: number = limits.minutes * SHARE_OF_TASK) {
     this.#limits = limits;
-    this.minutes = limits.minutes * SHARE_OF_TASK;
+    this.minutes = minutes;
     const milliseconds = Math.min(Math.ceil(this.minutes * 60_000), 2 ** 31 - 1);
     this.#deadline = Date.now() + milliseconds;
     this.signal = AbortSignal.any([signal, this.#spent.signal, AbortSignal.timeout(milliseconds)]);

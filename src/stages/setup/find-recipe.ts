@@ -5,11 +5,10 @@ import type { Obstacle } from '../../core/task/notes.ts';
 import { type Outcome, passed, skipped } from '../../core/task/outcome.ts';
 import { runtimeNameSchema } from '../../core/task/runtimes.ts';
 import { pinsOf } from '../../core/task/state.ts';
-import type { TestRun } from '../../core/task/test-run.ts';
 import { count, paragraphs } from '../../lib/format.ts';
 import { type CheckoutFactory, InstallError } from '../../workspace/checkout-factory.ts';
 import { type AskContext, askModel } from '../shared/ask.ts';
-import { describeRun, findObstacle } from '../shared/obstacle.ts';
+import { describeRun, findObstacle, total } from '../shared/obstacle.ts';
 import { briefing } from './briefing.ts';
 import type { SetupBudget } from './budget.ts';
 import { type Replay, replay } from './replay.ts';
@@ -43,10 +42,11 @@ export async function findRecipe(
   const { base } = pinsOf(context.state);
   const detected = context.checkoutsWith(null, budget.signal);
   const [plan, project] = [await detected.plan(), await detected.project(base)];
+  const runtimes = await detected.runtimes().catch(orNone);
   const files = await context.mirror.trees.files(base);
   const tree = await context.mirror.trees.of(base);
   await using workbench = new Workbench(async () => ({ project, checkout: await openAsFar(detected, tree, obstacle) }));
-  const trials = new Trials(context, budget, workbench, tree);
+  const trials = new Trials(context, budget, workbench, { tree, passes: obstacle.passes });
 
   const outcome = await askModel(
     { ...context, model: budget.wrap(context.model), signal: budget.signal },
@@ -56,7 +56,7 @@ export async function findRecipe(
         runtimes: runtimeNameSchema.options.join(', '),
         budget: `${MAX_TURNS} turns, ${MAX_REPLAYS} replays and ${count(Math.ceil(budget.minutes), 'minute')}`,
       },
-      sections: await briefing({ files, plan, project, obstacle, outdated }),
+      sections: await briefing({ files, plan, project, runtimes, obstacle, outdated }),
       tools: [workbench.tool(Math.ceil(plan.settings.limits.command_seconds * 1000))],
       result: resultSchema,
       review: async ({ recipe }) => (recipe?.trim() ? trials.review(recipe) : null),
@@ -74,12 +74,23 @@ export async function findRecipe(
   return skipped(`The model found no way to run the tests. ${outcome.output.summary}`.trim());
 }
 
+function orNone(error: unknown): never[] {
+  if (error instanceof InstallError) return [];
+  throw error;
+}
+
 /** An install that is known to fail is not repeated, and neither is the search for a runtime that does not exist. */
 function openAsFar(checkouts: CheckoutFactory, tree: string, { isInstalled }: Obstacle): Promise<Place['checkout']> {
   return (isInstalled ? checkouts.installed(tree) : checkouts.uninstalled(tree)).catch((error: unknown) => {
     if (error instanceof InstallError) return checkouts.bare(tree);
     throw error;
   });
+}
+
+interface Base {
+  readonly tree: string;
+  /** How many of its tests pass without a recipe. */
+  readonly passes: number;
 }
 
 interface Working {
@@ -92,17 +103,17 @@ class Trials {
   readonly #context: SetupContext;
   readonly #budget: SetupBudget;
   readonly #workbench: Workbench;
-  readonly #tree: string;
+  readonly #base: Base;
   #replays = 0;
   /** The recipes that passed their replay, the one with the most passing tests first. */
   #working: Working[] = [];
   #confirmed: Working | null = null;
 
-  constructor(context: SetupContext, budget: SetupBudget, workbench: Workbench, tree: string) {
+  constructor(context: SetupContext, budget: SetupBudget, workbench: Workbench, base: Base) {
     this.#context = context;
     this.#budget = budget;
     this.#workbench = workbench;
-    this.#tree = tree;
+    this.#base = base;
   }
 
   /** Returns an objection, or null to end the conversation. */
@@ -129,6 +140,8 @@ class Trials {
     const replayed = await this.#replay(this.#context.checkoutsWith(recipe, this.#budget.signal));
     if (!replayed.ok) return replayed.objection;
     const working = { recipe, passes: total(replayed.run, 'passed') };
+    if (working.passes <= this.#base.passes)
+      return paragraphs('No more tests pass than without a recipe.', describeRun(replayed.run));
     this.#working = [...this.#working, working].sort((a, b) => b.passes - a.passes);
     const isGood =
       replayed.run.loadFailures.length === 0 && total(replayed.run, 'failed') <= working.passes * TOLERATED_FAILURES;
@@ -140,7 +153,8 @@ class Trials {
 
   async #replay(checkouts: CheckoutFactory): Promise<Replay> {
     try {
-      const place = { project: await checkouts.project(this.#tree), checkout: await checkouts.uninstalled(this.#tree) };
+      const { tree } = this.#base;
+      const place = { project: await checkouts.project(tree), checkout: await checkouts.uninstalled(tree) };
       await this.#workbench.moveTo(place);
       return await replay(place, this.#context.mirror.trees);
     } catch (error) {
@@ -161,8 +175,4 @@ class Trials {
     const problem = 'It worked once, and then failed in a copy of the installed sandbox, whose path may differ.';
     return paragraphs(problem, obstacle.summary, obstacle.detail);
   }
-}
-
-function total({ tests }: TestRun, wanted: string): number {
-  return tests.filter(({ status }) => status === wanted).length;
 }

@@ -1,5 +1,5 @@
 import type { Obstacle } from '../../core/task/notes.ts';
-import type { TestRun } from '../../core/task/test-run.ts';
+import type { TestResult, TestRun } from '../../core/task/test-run.ts';
 import type { Project } from '../../languages/project.ts';
 import type { TreeFile, TreeFiles } from '../../lib/files.ts';
 import { count, paragraphs } from '../../lib/format.ts';
@@ -8,6 +8,8 @@ import { type CheckoutFactory, InstallError } from '../../workspace/checkout-fac
 
 const MAX_FAILURES_SHOWN = 5;
 const MAX_FAILURE_CHARS = 600;
+/** Fewer tests than this may all crash on one bug, with nothing wrong in their environment. */
+const MIN_CRASHES = 10;
 
 export function testFilesOf(project: Project, { entries }: TreeFiles): TreeFile[] {
   return entries.filter(
@@ -15,17 +17,36 @@ export function testFilesOf(project: Project, { entries }: TreeFiles): TreeFile[
   );
 }
 
-/** Installs and tests a commit that has test files, as a task does. Returns null if the result is usable. */
+/**
+ * Installs and tests a commit that has test files, as a task does. Returns null if the result is usable. A recipe was
+ * accepted as the best there is, so it may leave most tests crashing. A version that the repository itself asks for and
+ * that cannot be had is thrown as an `InstallError`: its remedy is a person's, and no model may choose another.
+ */
 export async function findObstacle(checkouts: CheckoutFactory, commit: string): Promise<Obstacle | null> {
   try {
     const run = await checkouts.baseline(commit);
     const { testCommand } = await checkouts.project(commit);
     const summary = testCommand === null ? 'No test command was found.' : whyUnusable(run);
-    return summary ? { summary, detail: testCommand === null ? '' : describeRun(run), isInstalled: true } : null;
+    if (summary) return { summary, detail: testCommand === null ? '' : describeRun(run), isInstalled: true, passes: 0 };
+    return checkouts.hasRecipe ? null : mostlyCrashing(run);
   } catch (error) {
-    if (!(error instanceof InstallError)) throw error;
-    return { summary: error.failure.summary, detail: error.failure.detail, isInstalled: false };
+    if (!(error instanceof InstallError) || (error.command === null && !checkouts.hasRecipe)) throw error;
+    return { summary: error.failure.summary, detail: error.failure.detail, isInstalled: false, passes: 0 };
   }
+}
+
+/** A missing server or variable often spares a few tests. */
+function mostlyCrashing(run: TestRun): Obstacle | null {
+  const passes = total(run, 'passed');
+  const crashes =
+    run.tests.filter(({ failure }) => failure && failure.type !== 'assertion').length + run.loadFailures.length;
+  if (crashes < MIN_CRASHES || crashes <= passes) return null;
+  const summary = `Most tests of \`${run.command}\` fail before any assertion does.`;
+  return { summary, detail: describeRun(run), isInstalled: true, passes };
+}
+
+export function total({ tests }: TestRun, wanted: TestResult['status']): number {
+  return tests.filter(({ status }) => status === wanted).length;
 }
 
 /** An exit code of 0 is usable, and so are the results that a slow suite gave before its time ran out. */
@@ -38,8 +59,8 @@ function whyUnusable({ command, level, exitCode, tests, incomplete }: TestRun): 
 }
 
 /** The counts, and then one failure of each kind, or else what the command printed. */
-export function describeRun({ tests, loadFailures, output }: TestRun): string {
-  const total = (wanted: string): number => tests.filter(({ status }) => status === wanted).length;
+export function describeRun(run: TestRun): string {
+  const { tests, loadFailures, output } = run;
   const failures = [
     ...loadFailures.map(({ file, message }) => ({ name: `${file ?? 'A file'} does not load`, message })),
     ...tests.flatMap(({ name, failure }) => (failure ? [{ name, message: failure.message }] : [])),
@@ -52,7 +73,7 @@ export function describeRun({ tests, loadFailures, output }: TestRun): string {
       alike.slice(0, 1).map(({ name, message }) => `${name}:\n${shorten(message, MAX_FAILURE_CHARS)}`),
     );
   return paragraphs(
-    `${total('passed')} passed, ${total('failed')} failed, ${total('skipped')} skipped; ${count(loadFailures.length, 'file')} did not load.`,
+    `${total(run, 'passed')} passed, ${total(run, 'failed')} failed, ${total(run, 'skipped')} skipped; ${count(loadFailures.length, 'file')} did not load.`,
     ...(shown.length > 0 ? shown : [output]),
   );
 }

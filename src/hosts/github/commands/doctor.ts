@@ -1,3 +1,4 @@
+import { takesRecipe } from '../../../config/recipe.ts';
 import type { Settings } from '../../../core/task/settings.ts';
 import { examineModel } from '../../../doctor/model.ts';
 import { doctorReport } from '../../../doctor/report.ts';
@@ -67,8 +68,9 @@ async function examine(
     finding: `There is no commit on \`${base}\`.`,
     cure: 'Push one, or correct `base`.',
   };
+  const recipe = takesRecipe(settings) ? await deps.store.recipes.get(repository.key) : null;
   const { diagnoses, trial } = commit
-    ? await examineRepository({ mirror, commit, settings, sandboxes: deps.sandboxes, signal })
+    ? await examineRepository({ mirror, commit, settings, recipe, sandboxes: deps.sandboxes, signal })
     : { diagnoses: [noCommit], trial: null };
   const others = [await checkRulesets(deps.app, repository, settings, base), await examineModel(deps.models, signal)];
   return { diagnoses: [...diagnoses, ...others], trial };
