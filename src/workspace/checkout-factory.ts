@@ -7,6 +7,7 @@ import type { EnvironmentPlan } from '../environment/plan.ts';
 import { planWithRecipe } from '../environment/recipe.ts';
 import { Runtimes } from '../environment/runtimes/runtimes.ts';
 import { RuntimeError } from '../environment/runtimes/supplier.ts';
+import { withPythonOfItsTime } from '../environment/versions/of-its-time.ts';
 import { detectProject } from '../languages/detect.ts';
 import { installRelated, reviewInstall } from '../languages/install-review.ts';
 import type { Project, Setup, StepResult } from '../languages/project.ts';
@@ -214,7 +215,9 @@ export class CheckoutFactory {
     // The inputs include the tags, because an install may write a version that it derives from them.
     const tags = await mirror.ancestry.nearestTags(pinsOf(task.state).base);
     const inputs = hashOf(files, tags, await fetchedSubmodules(mirror.git, base));
-    const runtimes = new Runtimes(await this.plan(), { sandboxes, image, signal });
+    const [plan, date] = [await this.plan(), await mirror.ancestry.dateOf(pinsOf(task.state).base)];
+    const requirements = withPythonOfItsTime(plan.requirements, project.runtimes, date);
+    const runtimes = new Runtimes({ ...plan, requirements }, { sandboxes, image, signal });
     const planned = await runtimes.choose(project.runtimes);
     const checkOut = (sandbox: Sandbox): Promise<Checkout> => this.#fill(sandbox, base);
     return new BaseEnvironment({
