@@ -68,7 +68,8 @@ def serve(index, day):
 
     server = Server(("127.0.0.1", 0), Handler)
     threading.Thread(target=server.serve_forever, daemon=True).start()
-    return "%s:%d" % server.server_address
+    # pip matches a port in `no_proxy` only after a name, and an operator's index may be on loopback too.
+    return "localhost:%d" % server.server_port
 
 
 day = last_day()
