@@ -106,7 +106,8 @@ export function readCandidates(file: string, specs: readonly string[], dependenc
   const candidates: Build[][] = [];
   for (const name of names) {
     const builds = select.all(name).flatMap(buildsIn);
-    if (!dependencies) for (const build of builds) build.depends = [];
+    // What a build expects of the system, such as `__win`, still decides whether it fits.
+    if (!dependencies) for (const build of builds) build.depends = build.depends.filter((it) => it.startsWith('__'));
     for (const dependency of builds.flatMap(({ depends }) => depends)) names.add(nameIn(dependency));
     candidates.push(builds);
   }
