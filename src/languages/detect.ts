@@ -5,6 +5,7 @@ import type { TreeFiles } from '../lib/files.ts';
 import { asWritten } from './analysis.ts';
 import { filesIn } from './folders.ts';
 import { loadToolings } from './index.ts';
+import { withoutWrappers } from './java/wrappers.ts';
 import type { Commands, InstallRules, Toolchain } from './language.ts';
 import { joinProjects, type Member } from './monorepo.ts';
 import { conventionalNaming } from './naming.ts';
@@ -54,7 +55,8 @@ function serviceGroups(members: readonly Member[], { services, projects }: Setti
 }
 
 /** Picks the first language that finds tests or can read the test command, or else the first that matches. */
-async function detectOne(files: TreeFiles, settings: Settings): Promise<Project> {
+async function detectOne(files: TreeFiles, written: Settings): Promise<Project> {
+  const settings = withoutWrappers(written);
   const toolings = await loadToolings();
   // A `setup` command may start the package manager of any language, whichever was detected.
   const scriptsOff = Object.fromEntries(toolings.flatMap((tooling) => Object.entries(tooling.scriptsOff)));

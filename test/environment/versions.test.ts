@@ -56,6 +56,8 @@ test.each([
   ['java', 'pom.xml', '<maven.compiler.source>1.6</maven.compiler.source>', '11.0.9.1'],
   ['java', 'build.gradle.kts', 'languageVersion = JavaLanguageVersion.of(21)', '21.0.8'],
   ['java', 'gradle/wrapper/gradle-wrapper.properties', wrapper('gradle-6.8'), '11.0.9.1'],
+  ['java', 'gradle/wrapper/gradle-wrapper.properties', wrapper('gradle-7.0.2'), '11.0.9.1'],
+  ['java', 'gradle/wrapper/gradle-wrapper.properties', wrapper('gradle-4.10'), '8.0.412'],
   ['gradle', 'gradle/wrapper/gradle-wrapper.properties', wrapper('gradle-8.9'), '8.9'],
   ['maven', '.mvn/wrapper/maven-wrapper.properties', wrapper('3.9.6/apache-maven-3.9.6'), '3.9.6'],
   ['cmake', 'CMakeLists.txt', 'CMAKE_MINIMUM_REQUIRED(VERSION 4.1...4.3)', '4.4.0'],

@@ -4,9 +4,8 @@ import { at, captured, type Reader, type Statement, states } from './statement.t
 
 /** The last JDK that compiles for each of these releases of Java. */
 const LAST_COMPILER: Readonly<Record<string, number>> = { 5: 8, 6: 11, 7: 19 };
-/** The oldest and the newest JDK that each major version of Gradle runs on, from its first release. */
+/** The oldest and the newest JDK that each major version of Gradle runs on. Java 17 needs 7.3. */
 const GRADLE_JDKS: Readonly<Record<string, string>> = {
-  4: '8',
   5: '8 - 11',
   6: '8 - 13',
   7: '8 - 17',
@@ -36,7 +35,15 @@ export const MANIFESTS: Readonly<Record<string, Reader>> = {
   '.mvn/wrapper/maven-wrapper.properties': (text) => states('pin', 'maven', wrapperVersion(text)),
   'gradle/wrapper/gradle-wrapper.properties': (text) => {
     const version = wrapperVersion(text);
-    const jdks = GRADLE_JDKS[Number.parseInt(version ?? '', 10)];
+    const major = Number.parseInt(version ?? '', 10);
+    // conda-forge has no earlier release than 5, which runs most older builds.
+    if (major < 5)
+      return [
+        ...states('tested', 'gradle', version),
+        ...states('range', 'gradle', '<6'),
+        ...states('range', 'java', '8'),
+      ];
+    const jdks = /^7\.[0-2](?:\.|$)/.test(version ?? '') ? '8 - 16' : GRADLE_JDKS[major];
     return [...states('pin', 'gradle', version), ...states('range', 'java', jdks)];
   },
   'CMakeLists.txt': (text) => {

@@ -12,6 +12,7 @@ import {
   notation,
   parseCoordinates,
 } from './build-tool.ts';
+import { CENTRAL_BUILD, CONFIRM_SCRIPT, FETCH_SCRIPT, REPOSITORIES_SCRIPT, TEST_SCRIPT } from './gradle-scripts.ts';
 import { checkstyleFindings, javacFindings } from './output.ts';
 
 const MAX_FETCHED_PACKAGES = 300;
@@ -20,13 +21,15 @@ const GRADLE =
 /** Saves the properties for the operator's private repositories in HOME, since an offline build may read them too. */
 const SAVE_PROPERTIES =
   'mkdir -p "$HOME/.gradle" && { [ -z "$REDGREEN_GRADLE_PROPERTIES" ] || cat "$REDGREEN_GRADLE_PROPERTIES" >"$HOME/.gradle/gradle.properties"; }';
+/** It applies to every later command, since offline Gradle accepts a package only from the repository that it came from. */
+const SAVE_REPOSITORIES = `mkdir -p "$HOME/.gradle/init.d" && printf %s ${quote(REPOSITORIES_SCRIPT)} >"$HOME/.gradle/init.d/repositories.gradle"`;
 const MANIFEST =
   /\.gradle(?:\.kts)?$|(?:^|\/)gradle\.(?:properties|lockfile)$|\.versions\.toml$|^(?:buildSrc|build-logic)\//;
 const BUILD_FILE = /(?:^|\/)build\.gradle(?:\.kts)?$/;
 const LOCKFILE = /(?:^|\/)gradle\.lockfile$|^gradle\/verification-metadata\.xml$/;
 const APPLIES_CHECKSTYLE = /(?:\bid|\bplugin ?[:=])[ (]{0,3}["']checkstyle["']|^[ \t]{1,20}`?checkstyle`?\r?$/m;
 
-/** Uses the installed Gradle, because a wrapper would download a distribution. */
+/** Calls `gradle`, which has the version that the wrapper pins. The wrapper itself would download a distribution. */
 export async function gradle(files: TreeFiles, options: readonly string[]): Promise<BuildTool> {
   const paths = files.entries.map(({ path }) => path);
   const scripts: string[] = [];
@@ -63,7 +66,7 @@ export async function gradle(files: TreeFiles, options: readonly string[]): Prom
         if (mayRunBuild)
           return shownAs(
             'gradle testClasses',
-            await session.install(`${SAVE_PROPERTIES} && ${line} fetchForTests`, {}),
+            await session.install(`${SAVE_PROPERTIES} && ${SAVE_REPOSITORIES} && ${line} fetchForTests`, {}),
           );
         // Ignore packages that Maven Central lacks, since they may be in the cache already.
         const fetched = await fetchFromCentral(session, scripts.flatMap(literalCoordinates), { lenient: true });
@@ -136,64 +139,3 @@ export function addToGradle(path: string, text: string, added: Coordinates): Edi
 export function literalCoordinates(text: string): Coordinates[] {
   return [...text.matchAll(COORDINATES_LITERAL)].flatMap(([, literal = '']) => parseCoordinates(literal) ?? []);
 }
-
-/** Compiles, and then fetches what the tests and Checkstyle need only at run time. */
-const FETCH_SCRIPT = `allprojects { project ->
-  project.tasks.register('fetchForTests') {
-    dependsOn project.tasks.matching { it.name == 'testClasses' }
-    doLast {
-      project.tasks.withType(Test).each { it.classpath.files }
-      project.configurations.matching { it.name in ['jacocoAgent', 'checkstyle'] }.each { it.files }
-    }
-  }
-}`;
-
-/** Gradle detects stale classes by their content. The reports go to a new folder, and no result comes from a cache. */
-const TEST_SCRIPT = `def reportFolder = System.getenv('JUNIT_REPORTS')
-def classes = System.getenv('JUNIT_CLASSES').tokenize(',')
-gradle.taskGraph.whenReady { graph ->
-  graph.allTasks.findAll { it instanceof Test }.each { task ->
-    def module = task.project.rootDir.toPath().relativize(task.project.projectDir.toPath())
-    task.reports.junitXml.required.set(true)
-    task.reports.junitXml.outputLocation.set(new File("$reportFolder/$module/build/$task.name"))
-    task.outputs.upToDateWhen { false }
-    task.outputs.cacheIf { false }
-    task.ignoreFailures = true
-    task.failFast = false
-    task.filter.failOnNoMatchingTests = false
-    classes.each { task.filter.includeTestsMatching(it) }
-  }
-}`;
-
-/**
- * The whole of a build that only fills the cache. Each package is fetched alone and with the others, since together
- * they may settle on other versions.
- */
-const CENTRAL_BUILD = `apply plugin: 'java'
-repositories { mavenCentral() }
-def packages = System.getenv('PACKAGES').tokenize(',')
-def graphs = (packages.collect { [it] } + [packages]).unique().collectMany { group ->
-  ['java-api', 'java-runtime'].collect { usage ->
-    def graph = configurations.detachedConfiguration(group.collect { dependencies.create(it) } as Dependency[])
-    graph.attributes.attribute(Usage.USAGE_ATTRIBUTE, objects.named(Usage, usage))
-    def environment = objects.named(TargetJvmEnvironment, TargetJvmEnvironment.STANDARD_JVM)
-    graph.attributes.attribute(TargetJvmEnvironment.TARGET_JVM_ENVIRONMENT_ATTRIBUTE, environment)
-    graph.incoming.artifactView { lenient(System.getenv('LENIENT') == 'true') }.files
-  }
-}
-tasks.register('fetch') {
-  doLast { graphs.each { it.files } }
-}`;
-
-/** Fails unless the module has the packages, and its class paths are whole. */
-const CONFIRM_SCRIPT = `def packages = System.getenv('PACKAGES').tokenize(',')
-allprojects { project ->
-  if (project.projectDir.canonicalFile != new File(System.getenv('MODULE')).canonicalFile) return
-  project.tasks.register('confirmAdded') {
-    doLast {
-      def declared = project.configurations.implementation.dependencies.collect { "$it.group:$it.name:$it.version" as String }
-      if (!declared.containsAll(packages)) throw new GradleException('The added line has no effect. Edit the build file.')
-      project.configurations.matching { it.name ==~ /(compile|runtime|testCompile|testRuntime)Classpath/ }.each { it.files }
-    }
-  }
-}`;

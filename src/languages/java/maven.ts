@@ -13,7 +13,7 @@ import { addToPom } from './pom-edit.ts';
  * Sets `user.home`, since the JVM ignores HOME. Limits the JIT, since builds are short. Enlarges the stack, since on
  * the default one javac overflows unpredictably on a long chain of calls.
  */
-const MVN = 'MAVEN_OPTS="-Duser.home=$HOME -XX:TieredStopAtLevel=1 -Xss16m" mvn -B -ntp';
+const MVN = 'MAVEN_OPTS="-Duser.home=$HOME -XX:TieredStopAtLevel=1 -Xss16m" mvn -B';
 const ALLOW_NO_TESTS = '-DfailIfNoTests=false -Dsurefire.failIfNoSpecifiedTests=false';
 const JUPITER = /jupiter|junit5|spring-boot-starter-test/;
 /** `adds`, or JUnit 5's `adds(int)[1]`. JUnit 4's `adds[1]` is not selected by its method's name. */
@@ -26,7 +26,8 @@ const SAVE_MIRRORS =
   'mkdir -p "$HOME/.m2" && { [ -z "$MAVEN_SETTINGS" ] || cat "$MAVEN_SETTINGS" >"$HOME/.m2/settings.xml"; }';
 /** Surefire fetches its provider only once it has found a test class, so it is given every class and no method. */
 const FETCH_TEST_PROVIDER = `test '-Dtest=*Test*#noSuchMethod,*Spec#noSuchMethod' ${ALLOW_NO_TESTS} -Dmaven.test.failure.ignore=true -Dmaven.compiler.failOnError=false`;
-const DEPENDENCY_PLUGIN = 'org.apache.maven.plugins:maven-dependency-plugin:3.8.1';
+/** The last release that runs on Maven before 3.6.3. */
+const DEPENDENCY_PLUGIN = 'org.apache.maven.plugins:maven-dependency-plugin:3.6.1';
 const FIND_REPORTS = "find . -type f -path '*/surefire-reports/*' -name 'TEST-*.xml'";
 const COPY_REPORTS = `while IFS= read -r file; do mkdir -p "$to/\${file%/*}" && mv "$file" "$to/$file"; done`;
 

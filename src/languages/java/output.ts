@@ -23,20 +23,22 @@ const TEST_FAILURE_PATTERNS: readonly (readonly [FailureType, RegExp])[] = [
 
 const UNSUPPORTED_RELEASE = /(?:invalid (?:target|source) release:|release version) (\d{1,3})\b/;
 const REMEDIES: readonly (readonly [RegExp, string])[] = [
-  [/\bmvn: (?:command )?not found/, "Maven is not installed. Install it and a JDK, and put `mvn` on Redgreen's PATH."],
   [
-    /\bgradle: (?:command )?not found/,
-    "Gradle is not installed, and Redgreen does not let a wrapper download it. Install the version that gradle/wrapper/gradle-wrapper.properties names, and put `gradle` on Redgreen's PATH.",
+    /RequireJavaVersion|UnsupportedClassVersionError|Unsupported class file major version|Cannot find a Java installation|No (?:compatible|matching) toolchains|requires (?:at least )?JVM|option \d+ is no longer supported/,
+    'The build needs another version of the JDK. Set `runtimes.java` in `.github/agent.yml`.',
   ],
   [
-    /JAVA_HOME (?:environment variable )?is (?:not defined|not set and|set to an invalid)|nor is JAVA_HOME set|No compiler is provided/,
-    "No JDK is installed. Install one, and put `javac` on Redgreen's PATH.",
+    /RequireMavenVersion|requires Maven version/,
+    'The build needs another version of Maven. Set `runtimes.maven` in `.github/agent.yml`.',
   ],
   [
-    /RequireJavaVersion|UnsupportedClassVersionError|Cannot find a Java installation|option \d+ is no longer supported/,
-    'The build needs another version of the JDK. Install it, and set JAVA_HOME to it.',
+    /requires (?:at least )?Gradle|Minimum supported Gradle version/,
+    'The build needs another version of Gradle. Set `runtimes.gradle` in `.github/agent.yml`.',
   ],
-  [/RequireMavenVersion|requires Maven version/, "This machine's Maven is too old. Install the version named below."],
+  [
+    /Plugin \[id: .{1,300}\] was not found/,
+    "A plugin is not on Maven Central. Ask the operator to allow the hosts of Gradle's plugin portal in `AGENT_EGRESS_ALLOW`.",
+  ],
   [/PKIX path building failed/, "The JDK does not trust the registry. Add its certificate to the JDK's trust store."],
 ];
 
@@ -52,11 +54,11 @@ const UNFORMATTED_FILE = /^\[ERROR\] {5}(\S.*)$/;
 /** Each module's folder, by its artifact id. */
 export type Folders = ReadonlyMap<string, string>;
 
-/** Returns what the operator can do about a failed build, if the toolchain is the cause. */
+/** Returns what can be done about a failed build, if the toolchain is the cause. */
 export function remedyFor(output: string): string | null {
   const release = UNSUPPORTED_RELEASE.exec(output)?.[1];
   if (release)
-    return `This machine's JDK cannot compile for Java ${release}. Install JDK ${release}, and set JAVA_HOME to it.`;
+    return `This JDK cannot compile for Java ${release}. Set \`runtimes.java\` to ${release} in \`.github/agent.yml\`.`;
   return REMEDIES.find(([pattern]) => pattern.test(output))?.[1] ?? null;
 }
 

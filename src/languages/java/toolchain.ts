@@ -15,8 +15,6 @@ import { remedyFor } from './output.ts';
 import { findGradleRegistries, findMavenRegistries } from './registries.ts';
 import { junitSuite, naming } from './suite.ts';
 
-const MAVEN_PROGRAM = /^(?:mvn|\.\/mvnw)$/;
-const GRADLE_PROGRAM = /^(?:gradle|\.\/gradlew)$/;
 /** The options that are known to stand alone, without a value in the next word. */
 const OPTION = /^(?:-[DP].+|-[BqoeU]|-ntp|--[\w-]+=.*|--(?:batch-mode|quiet|offline|no-daemon|stacktrace))$/;
 
@@ -40,7 +38,7 @@ async function detectJava(files: TreeFiles, settings: Commands): Promise<Toolcha
   const hasGradle = paths.some((path) => /^(?:build|settings)\.gradle(?:\.kts)?$/.test(path));
   const isMaven = paths.includes('pom.xml') && !(hasGradle && /\bgradlew?\b/.test(test ?? ''));
   if (!isMaven && !hasGradle) return null;
-  const options = test === null ? [] : optionsOf(test, isMaven ? MAVEN_PROGRAM : GRADLE_PROGRAM);
+  const options = test === null ? [] : optionsOf(test, isMaven ? 'mvn' : 'gradle');
   const tool: BuildTool = await (isMaven ? maven : gradle)(files, options ?? []);
   const isCustom = test !== null && !options;
   return {
@@ -67,10 +65,10 @@ function analysersOf({ compiler, linters }: BuildTool, { lint, typecheck }: Comm
   return [typecheck === null ? compiler : asWritten(typecheck), ...(lint === null ? linters : [asWritten(lint)])];
 }
 
-/** Returns null unless the command is one call of the build tool, or its wrapper, for the goal `test`. */
-function optionsOf(command: string, program: RegExp): string[] | null {
+/** Returns null unless the command is one call of the build tool for the goal `test`. */
+function optionsOf(command: string, program: string): string[] | null {
   const [[first, ...words] = [], ...others] = parseLine(command) ?? [];
   const goals = words.filter(({ text }) => !OPTION.test(text) && text !== 'clean').map(({ text }) => text);
-  if (others.length > 0 || !program.test(first?.text ?? '') || goals.join() !== 'test') return null;
+  if (others.length > 0 || first?.text !== program || goals.join() !== 'test') return null;
   return words.filter(({ text }) => OPTION.test(text)).map(({ raw }) => raw);
 }

@@ -10,6 +10,8 @@ test.each([
   [pom(), { test: './mvnw -Pfast clean test' }, 'mvn test -Pfast -Dtest=org/x/SumTest'],
   [pom('<artifactId>junit-jupiter</artifactId>'), {}, "mvn test '-Dtest=org/x/SumTest,org/x/SumTest$*'"],
   [pom(), { test: 'mvn verify' }, 'mvn verify'],
+  [pom(), { test: 'chmod +x ./mvnw && A=1 sh ./mvnw verify' }, 'chmod +x ./mvnw && A=1 mvn verify'],
+  [{ 'build.gradle': '' }, { test: './gradlew check' }, 'gradle check'],
   [{ 'build.gradle.kts': '' }, {}, 'gradle test --tests org.x.SumTest'],
 ])('%j with %j runs one class as `%s`', async (files, settings, command) => {
   expect((await projectOf(files, settings)).commandFor([SUM_TEST])).toBe(command);
@@ -67,10 +69,10 @@ test('a report that was cut off fails the run', () => {
 });
 
 test.each([
-  ['sh: 1: gradle: not found', 'does not let a wrapper download it'],
-  ['The JAVA_HOME environment variable is not defined correctly', 'No JDK is installed'],
+  ["Plugin [id: 'a.b', version: '1'] was not found in any of the following sources", 'AGENT_EGRESS_ALLOW'],
+  ['Spring Boot plugin requires Gradle 8.x (8.14 or later)', '`runtimes.gradle`'],
   ['RequireJavaVersion failed: Detected JDK version 17 (JAVA_HOME=/opt/jdk)', 'another version of the JDK'],
-  ['error: release version 21 not supported', 'Install JDK 21'],
+  ['error: release version 21 not supported', '`runtimes.java` to 21'],
 ])('%j has a remedy', (output, remedy) => {
   expect(remedyFor(output)).toContain(remedy);
 });
