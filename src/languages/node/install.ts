@@ -1,8 +1,10 @@
+import semver from 'semver';
 import type { TreeFiles } from '../../lib/files.ts';
 import type { StepResult } from '../project.ts';
 import { refused, type Session } from '../session.ts';
 import { quote } from '../shell-line.ts';
 import { hashFiles, hashOf } from '../trees.ts';
+import { isFailedDownload, SKIP_DOWNLOADS, withoutDownloads } from './downloads.ts';
 import { throughMirror, withoutMirror } from './lockfile-addresses.ts';
 import { type Manager, managerFolder } from './managers.ts';
 import {
@@ -22,7 +24,7 @@ export const SCRIPTS_OFF = { ...IGNORE_SCRIPTS, YARN_IGNORE_SCRIPTS: 'true', YAR
 const NO_SHELL = { npm_config_script_shell: 'true' };
 
 const INSTALL_INPUT =
-  /(?:^|\/)(?:package-lock\.json|npm-shrinkwrap\.json|yarn\.lock|pnpm-(?:lock|workspace)\.yaml|\.(?:npm|yarn)rc(?:\.yml)?|\.pnpmfile\.[cm]js)$|^(?:patches|\.yarn)\/|\.(?:tgz|tar\.gz)$/;
+  /(?:^|\/)(?:package-lock\.json|npm-shrinkwrap\.json|yarn\.lock|bun\.lockb?|bunfig\.toml|pnpm-(?:lock|workspace)\.yaml|\.(?:npm|yarn)rc(?:\.yml)?|\.pnpmfile\.[cm]js)$|^(?:patches|\.yarn)\/|\.(?:tgz|tar\.gz)$/;
 /** Install scripts that read no source: they set up git hooks, or apply what is in `patches/`. */
 const READS_NO_SOURCE =
   /^(?:npx )?(?:husky|simple-git-hooks|lefthook|patch-package)(?: install)?(?: \|\| (?:true|exit 0))?$/;
@@ -32,9 +34,18 @@ const QUIET = {
   npm_config_fund: 'false',
   npm_config_update_notifier: 'false',
   pnpm_config_update_notifier: 'false',
+  // A checkout has no use for git hooks.
+  HUSKY: '0',
+  HUSKY_SKIP_INSTALL: '1',
+  SKIP_INSTALL_SIMPLE_GIT_HOOKS: '1',
 };
 /** A name, and a version, range or tag. `user/repo` would be fetched from GitHub, and `a@npm:b` is another package. */
 const PACKAGE = /^(?:@\w[\w.-]*\/)?\w[\w.-]*(?:@[\w^~<>=*][\w.^~<>=*+-]*)?$/;
+
+const NO_SUCH_RELEASE = /\b(?:ETARGET|ENOVERSIONS)\b/;
+const LAST_OLD_NODE = 14;
+
+const BINARY_LOCKFILE = 'bun.lockb';
 
 interface Lockfile {
   readonly path: string;
@@ -55,7 +66,15 @@ export async function environmentKey(files: TreeFiles): Promise<string> {
 }
 
 export function isPlainInstall(command: string): boolean {
-  return /^(?:npm (?:ci|i|install)|pnpm (?:i|install)|yarn(?: install)?)(?: --[a-z-]+(?:=\w+)?)*$/.test(command);
+  return /^(?:npm (?:ci|i|install)|(?:pnpm|bun) (?:i|install)|yarn(?: install)?)(?: --[a-z-]+(?:=\w+)?)*$/.test(
+    command,
+  );
+}
+
+/** Support for Node 10 ended in April 2021, and for each later even version a year after. Null for a recent Node. */
+function endOfSupport(version: string): string | null {
+  const major = semver.parse(version)?.major;
+  return major !== undefined && major <= LAST_OLD_NODE ? `${2016 + Math.ceil(major / 2)}-05-01` : null;
 }
 
 function hasDependencies(manifest: Manifest): boolean {
@@ -85,8 +104,10 @@ export class Packages {
 
   /** Installs the package manager itself into the home folder, behind a launcher that gives it its settings. */
   async provide(session: Session): Promise<StepResult> {
-    const { name, release, variables = '', enforceScriptsOff = ':' } = this.#manager;
+    const { name, release, accepts, variables = '', enforceScriptsOff = ':' } = this.#manager;
     if (release === null) return { ok: true };
+    if (accepts && semver.satisfies((await session.execute(`${name} --version 2>/dev/null`)).output, accepts))
+      return { ok: true };
     const folder = `"$HOME"/${managerFolder(release)}`;
     const isFetched = (await session.execute(`test -x ${folder}/bin/${name}`)).exitCode === 0;
     const fetch = `npm install --global --ignore-scripts --prefix ${folder}/release ${quote(release)}`;
@@ -104,7 +125,7 @@ exec env ${variables} "\${0%/*}/../release/bin/${name}" "$@"`;
 
   /** Leaves the lockfile as it was. */
   async install(session: Session, { scripts }: { readonly scripts: boolean }): Promise<StepResult> {
-    const { name, frozen, loose, withoutLockfile, rejection } = this.#manager;
+    const { name, frozen, loose, rejection } = this.#manager;
     const text = await session.read('package.json');
     const manifest = text === null ? null : parseManifest(text);
     if (text === null || (name === 'npm' && manifest && !hasDependencies(manifest))) return { ok: true };
@@ -112,7 +133,7 @@ exec env ${variables} "\${0%/*}/../release/bin/${name}" "$@"`;
     if (!provided.ok) return provided;
 
     const lockfile = await this.#lockfile(session);
-    if (!lockfile) return this.#run(session, withoutLockfile, scripts);
+    if (!lockfile) return this.#installUnlocked(session, scripts);
     await this.#redirect(session, lockfile);
     // Avoid `npm ci` with scripts off: it empties node_modules, and would lose what the base commit's scripts built.
     // Yarn 1 still removes what the repository's own scripts wrote into node_modules.
@@ -120,7 +141,7 @@ exec env ${variables} "\${0%/*}/../release/bin/${name}" "$@"`;
     let result = await this.#run(session, keepsNodeModules ? loose : frozen, scripts);
     if (!result.ok && !keepsNodeModules && rejection.test(result.output))
       result = await this.#run(session, loose, scripts);
-    if (name !== 'npm') await session.write(lockfile.path, Buffer.from(lockfile.text));
+    if (name === 'pnpm' || name === 'yarn') await session.write(lockfile.path, Buffer.from(lockfile.text));
     return result;
   }
 
@@ -143,7 +164,7 @@ exec env ${variables} "\${0%/*}/../release/bin/${name}" "$@"`;
     if (lockfile) await this.#redirect(session, lockfile);
     const result = await this.#run(session.within(folder), command, /* scripts */ false);
     if (!lockfile) await session.execute(`rm -f ${this.#manager.lockfiles.join(' ')}`);
-    else
+    else if (lockfile.path !== BINARY_LOCKFILE)
       await session.write(
         lockfile.path,
         Buffer.from(result.ok ? await lockfileToCommit(session, lockfile) : lockfile.text),
@@ -151,13 +172,29 @@ exec env ${variables} "\${0%/*}/../release/bin/${name}" "$@"`;
     return result;
   }
 
+  /** Today's releases within a range often no longer load on an old Node, so it gets those of its time if they suffice. */
+  async #installUnlocked(session: Session, scripts: boolean): Promise<StepResult> {
+    const { name, withoutLockfile } = this.#manager;
+    const date = name === 'npm' ? endOfSupport((await session.execute('node --version')).output) : null;
+    const dated = date === null ? null : await this.#run(session, `${withoutLockfile} --before=${date}`, scripts);
+    return dated && (dated.ok || !NO_SUCH_RELEASE.test(dated.output))
+      ? dated
+      : this.#run(session, withoutLockfile, scripts);
+  }
+
   async #run(session: Session, line: string, scripts: boolean): Promise<StepResult> {
     const command = scripts ? line : `${line} ${this.#manager.scriptsOff}`;
     // Turn Yarn's scripts off by flag, because Yarn 2+ discards earlier builds when its variable does so.
-    const env = { ...QUIET, ...(scripts ? {} : { ...IGNORE_SCRIPTS, ...(this.#manager.name === 'npm' && NO_SHELL) }) };
-    const result = await session.install(command, env);
+    const scriptsOff = { ...IGNORE_SCRIPTS, ...(this.#manager.name === 'npm' && NO_SHELL) };
+    const env = { ...QUIET, ...(scripts ? SKIP_DOWNLOADS : scriptsOff) };
+    const attempt = async (line: string): Promise<StepResult> => {
+      const result = await session.install(line, env);
+      if (!scripts || !isFailedDownload(result)) return result;
+      return withoutDownloads(session, (more) => session.install(line, { ...env, ...more }));
+    };
+    const result = await attempt(command);
     const peersConflict = !result.ok && /\bERESOLVE\b/.test(result.output);
-    return peersConflict ? session.install(`${command} --legacy-peer-deps`, env) : result;
+    return peersConflict ? attempt(`${command} --legacy-peer-deps`) : result;
   }
 
   async #lockfile(session: Session): Promise<Lockfile | null> {

@@ -1,12 +1,15 @@
+import semver from 'semver';
 import { z } from 'zod';
 import type { TreeFiles } from '../../lib/files.ts';
 import type { Manifest } from './manifest.ts';
 
 /** One package manager's command lines. */
 export interface Manager {
-  readonly name: 'npm' | 'pnpm' | 'yarn';
-  /** The package in the registry that holds it. Null for npm, which comes with Node. */
+  readonly name: 'npm' | 'pnpm' | 'yarn' | 'bun';
+  /** The package in the registry that holds it. Null for one that comes with its runtime. */
   readonly release: string | null;
+  /** The versions of the runtime's own copy that make fetching `release` needless. */
+  readonly accepts?: string;
   readonly lockfiles: readonly string[];
   /** Installs exactly what the lockfile says. */
   readonly frozen: string;
@@ -30,10 +33,22 @@ const NPM: Manager = {
   release: null,
   lockfiles: ['npm-shrinkwrap.json', 'package-lock.json'],
   frozen: 'npm ci',
-  rejection: /\b(?:EUSAGE|ELOCKVERIFY|ENOLOCK)\b|are in sync/,
+  rejection: /\b(?:EUSAGE|ELOCKVERIFY|ENOLOCK)\b|are in sync|where <command> is one of/,
   loose: 'npm install --no-save',
   withoutLockfile: 'npm install --no-package-lock',
   add: 'npm install',
+  scriptsOff: '--ignore-scripts',
+};
+
+const BUN: Manager = {
+  name: 'bun',
+  release: null,
+  lockfiles: ['bun.lock', 'bun.lockb'],
+  frozen: 'bun install --frozen-lockfile',
+  rejection: /lockfile is frozen/,
+  loose: 'bun install --no-save',
+  withoutLockfile: 'bun install --no-save',
+  add: 'bun add',
   scriptsOff: '--ignore-scripts',
 };
 
@@ -42,7 +57,7 @@ const pnpm = (version: string): Manager => ({
   release: `pnpm@${version}`,
   lockfiles: ['pnpm-lock.yaml'],
   frozen: 'pnpm install --frozen-lockfile',
-  rejection: /ERR_PNPM_\w{0,40}LOCKFILE/,
+  rejection: /ERR_PNPM_\w{0,40}LOCKFILE|Cannot install with "frozen-lockfile"/,
   loose: 'pnpm install --no-frozen-lockfile',
   withoutLockfile: 'pnpm install --no-lockfile',
   add: 'pnpm add --ignore-workspace-root-check',
@@ -97,37 +112,69 @@ esac`,
   ].join(' '),
 });
 
-const DECLARED = /^(npm|pnpm|yarn)@(\d{1,4}\.\d{1,4}\.\d{1,4}(?:-[\w.]{1,40})?)(?:\+|$)/;
+const DECLARED = /^(npm|pnpm|yarn|bun)@(\d{1,4}\.\d{1,4}\.\d{1,4}(?:-[\w.]{1,40})?)(?:\+|$)/;
 /** From version 11, pnpm may be declared here alone, and by a range. */
 const pnpmEngineSchema = z.object({
   packageManager: z.object({ name: z.literal('pnpm'), version: z.string().regex(/^(?:[~^]|>=)?\d[\w.-]{0,40}$/) }),
 });
-const PNPM_FOR_LOCKFILE = new Map([
-  ['5', '7'],
-  ['6', '8'],
-]);
+const rangeSchema = z.string().max(100).refine(semver.validRange).optional().catch(undefined);
+const enginesSchema = z.object({ npm: rangeSchema, pnpm: rangeSchema, yarn: rangeSchema }).catch({});
+type Engines = z.infer<typeof enginesSchema>;
 
-/** Goes by `packageManager`, then by `devEngines`, and then by the lockfile and its format. */
-export async function findManager(files: TreeFiles, { packageManager, devEngines }: Manifest): Promise<Manager> {
+/** The major versions that read each format of lockfile, the preferred one first. */
+const PNPM_FOR_LOCKFILE: readonly (readonly [RegExp, readonly string[]])[] = [
+  [/^5\.[0-2]/, ['5', '6', '7']],
+  [/^5\.3/, ['6', '7']],
+  [/^5/, ['7']],
+  [/^6/, ['8']],
+];
+const RECENT_PNPM = ['10', '9', '11', '12'];
+/** The oldest comes first, since it runs on the most versions of Node. */
+const NPM_MAJORS = ['6', '7', '8', '9', '10', '11'];
+
+/** Goes by `packageManager`, then by `devEngines`, and then by the lockfile, its format and `engines`. */
+export async function findManager(
+  files: TreeFiles,
+  { packageManager, devEngines, engines }: Manifest,
+): Promise<Manager> {
   const [, name, version = ''] = DECLARED.exec(typeof packageManager === 'string' ? packageManager.trim() : '') ?? [];
   if (name === 'pnpm') return pnpm(version);
   if (name === 'yarn') return /^[01]\./.test(version) ? classicYarn(version) : modernYarn(version);
-  if (name === 'npm') return NPM;
+  if (name === 'npm') return { ...NPM, release: `npm@${version}`, accepts: version };
+  if (name === 'bun') return BUN;
   const engine = pnpmEngineSchema.safeParse(devEngines).data?.packageManager;
-  return engine ? pnpm(engine.version) : byLockfile(files);
+  return engine ? pnpm(engine.version) : byLockfile(files, enginesSchema.parse(engines));
 }
 
-async function byLockfile(files: TreeFiles): Promise<Manager> {
+async function byLockfile(files: TreeFiles, engines: Engines): Promise<Manager> {
   const has = (name: string): boolean => files.entries.some(({ path }) => path === name);
   const head = async (path: string): Promise<string> => (await files.read(path))?.toString('utf8', 0, 500) ?? '';
-  if (NPM.lockfiles.some(has)) return NPM;
+  if (NPM.lockfiles.some(has)) return npmFor(engines.npm, await head('package-lock.json'));
   if (has('pnpm-lock.yaml') || has('pnpm-workspace.yaml')) {
-    const [, format = ''] = /lockfileVersion: ['"]?(\d)/.exec(await head('pnpm-lock.yaml')) ?? [];
-    return pnpm(PNPM_FOR_LOCKFILE.get(format) ?? '10');
+    const [, format = ''] = /lockfileVersion: ['"]?([\d.]{1,9})/.exec(await head('pnpm-lock.yaml')) ?? [];
+    const majors = PNPM_FOR_LOCKFILE.find(([pattern]) => pattern.test(format))?.[1] ?? RECENT_PNPM;
+    return pnpm(allowedOf(majors, engines.pnpm) ?? majors[0] ?? '');
   }
-  if (!has('yarn.lock')) return NPM;
+  if (BUN.lockfiles.some(has)) return BUN;
+  if (!has('yarn.lock')) return has('bunfig.toml') ? BUN : npmFor(engines.npm, '');
   const [, format] = /__metadata:\s{1,9}version: (\d{1,3})/.exec(await head('yarn.lock')) ?? [];
-  return format ? modernYarn(Number(format) < 7 ? '3' : '4') : classicYarn('1');
+  if (!format) return classicYarn(allowedOf(['1'], engines.yarn) ?? '1');
+  const major = Number(format) < 7 ? '3' : '4';
+  return modernYarn(allowedOf([major], engines.yarn) ?? major);
+}
+
+/** Node's own npm serves, unless `engines` rules it out or it is too old for the lockfile. */
+function npmFor(range: string | undefined, lockfile: string): Manager {
+  const isRecentFormat = /"lockfileVersion": ?3/.test(lockfile);
+  const accepts = isRecentFormat && (range === undefined || semver.intersects(range, '<7')) ? '>=7' : range;
+  const version = accepts && allowedOf(NPM_MAJORS, accepts);
+  return version ? { ...NPM, release: `npm@${version}`, accepts } : NPM;
+}
+
+/** The first of these major versions that the range allows, or the range itself where it is narrower. */
+function allowedOf(majors: readonly string[], range = '*'): string | undefined {
+  const major = majors.find((it) => semver.intersects(it, range));
+  return major !== undefined && semver.subset(range, major) ? range : major;
 }
 
 /** Returns where Redgreen installs a package manager, relative to the home folder. */
