@@ -14,27 +14,28 @@ import type { Node } from '../syntax-tree.ts';
 
 const CALLBACKS = ['arrow_function', 'function_expression'];
 const MAX_CALLEE_CHARS = 100;
-const TEST_CALL = /^(?:\w+\.)?(?:it|test|specify)(?:\.(?:only|concurrent|serial|sequential))*(?:$|\.(each|for)\b)/;
+const TEST_CALL =
+  /^(?:\w+\.)?(?:it|test|tape|specify)(?:\.(?:only|concurrent|serial|sequential|cb))*(?:$|\.(each|for)\b)/;
 /** These must stay first in their block. */
 const PROLOGUE = /^(?:#!|(['"])use [\w ]{1,20}\1;?$|super\()/;
 
-/** The arguments that fail each function of `node:assert`, and of chai's `assert`. */
+/** The arguments that fail each function of `node:assert`, of chai's `assert`, and of Deno's. */
 const FAILING_ARGUMENTS = tableOf({
-  'equal strictEqual deepEqual deepStrictEqual partialDeepStrictEqual': '1, 2',
-  'notEqual notStrictEqual notDeepEqual notDeepStrictEqual': '1, 1',
+  'equal strictEqual deepEqual deepStrictEqual partialDeepStrictEqual assertEquals assertStrictEquals': '1, 2',
+  'notEqual notStrictEqual notDeepEqual notDeepStrictEqual assertNotEquals': '1, 1',
   'assert ok isOk isTrue': 'Boolean(0)',
-  'isFalse isNotOk': 'Boolean(1)',
+  'isFalse isNotOk assertFalse': 'Boolean(1)',
   match: '"a", /b/',
   doesNotMatch: '"a", /a/',
-  throws: '() => {}',
+  'throws assertThrows': '() => {}',
 });
 
 /** For each matcher, the value to expect things of, and the argument that fails it. */
 const FAILING_MATCHES = tableOf({
   'toBe toEqual toStrictEqual toBeCloseTo toBeGreaterThan to.be to.equal to.eql to.deep.equal to.be.equal': ['1', '2'],
   'not.toBe not.toEqual not.toStrictEqual to.not.equal not.to.equal': ['1', '1'],
-  'toBeFalsy toBeNull toBeUndefined toBeNaN': ['1', ''],
-  'toBeTruthy toBeDefined': ['undefined', ''],
+  'toBeFalse toBeFalsy toBeNull toBeUndefined toBeNaN': ['1', ''],
+  'toBeTrue toBeTruthy toBeDefined': ['undefined', ''],
   'toMatch toContain to.contain to.include': ['"a"', '"b"'],
   'not.toMatch not.toContain': ['"a"', '"a"'],
   'toHaveLength to.have.length': ['"a"', '2'],
@@ -68,7 +69,9 @@ export const probes: ProbeSyntax = {
 /** The mark needs no import and no types, so it suits modules, scripts and TypeScript alike. */
 function mark(body: Node, folder: string): Edit[] {
   const fs = 'Reflect.get(globalThis, String("process")).getBuiltinModule("fs")';
-  const call = `(() => { try { ${fs}.mkdirSync(${JSON.stringify(folder)}, { recursive: true }); } catch (_) {} })()`;
+  const create = `mkdirSync(${JSON.stringify(folder)}, { recursive: true })`;
+  // Before Node 20.16, only CommonJS can reach `fs` without an import.
+  const call = `(() => { try { ${fs}.${create}; } catch (_) { try { eval("require")("fs").${create}; } catch (_) {} } })()`;
   if (body.parent && body.type !== 'statement_block') {
     return [insertAt(body.startIndex, `(${call}, `), insertAt(body.endIndex, ')')];
   }
@@ -102,10 +105,18 @@ function plantCanary(definition: Node, source: string): Edit[] {
     (assertion) =>
       `if ((() => { try { void ${assertion}; return true; } catch (_) { return false; } })()) ${fail(DISARMED)}`,
   );
+  // What is thrown after `t.end()`, or after the last planned assertion, is not charged to the test.
+  if (body.type === 'statement_block' && endsItself(body, parameters))
+    return [insertAt(body.startIndex + 1, ` if (Boolean(1)) ${fail(CANARY)}`)];
   const ending = `} finally { (() => { ${[...tries, fail(CANARY)].join(' ')} })(); }`;
   return body.type === 'statement_block'
     ? [insertAt(body.startIndex + 1, ' try {'), insertAt(body.endIndex - 1, `${ending} `)]
     : [insertAt(body.startIndex, '{ try { return ('), insertAt(body.endIndex, `); ${ending} }`)];
+}
+
+function endsItself(body: Node, parameters = ''): boolean {
+  const [name] = /\w+/.exec(parameters) ?? [];
+  return name !== undefined && new RegExp(`\\b${name}\\.(?:end|plan)\\b`).test(body.text);
 }
 
 function falsify(call: Node, source: string): string | null {
@@ -118,11 +129,12 @@ function falsify(call: Node, source: string): string | null {
   const failing = FAILING_ARGUMENTS.get(callee.slice(callee.lastIndexOf('.') + 1));
   if (failing === undefined) return null;
   const isAssertion =
-    /^(?:t\.)?assert(?:\.strict)?(?:\.\w+)?$/.test(callee) || importedFromAssert(source).includes(callee);
+    /^(?:t\.(?=assert\.))?assert(?:\.strict)?(?:\.\w+)?$/.test(callee) || importedFromAssert(source).includes(callee);
   return isAssertion ? `${callee}(${failing})` : null;
 }
 
 function importedFromAssert(source: string): string[] {
-  const [, names = ''] = /\{([\w\s,]{1,300})\}\s{0,9}(?:from|= ?require\() ?['"](?:node:)?assert\b/.exec(source) ?? [];
+  const [, names = ''] =
+    /\{([\w\s,]{1,300})\}\s{0,9}(?:from|= ?require\() ?['"](?:node:|(?:jsr:)?@std\/)?assert\b/.exec(source) ?? [];
   return names.split(/[\s,]+/);
 }
