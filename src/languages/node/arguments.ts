@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import picomatch from 'picomatch';
 import { lineOf, literal, quote, type Word } from '../shell-line.ts';
+import type { Arguments } from './runners/runner.ts';
 
 export interface Option {
   /** Without any `=value`. */
@@ -21,7 +22,7 @@ export interface Unwrapped {
 const ASSIGNMENT = /^([A-Za-z_]\w*)=(.*)$/s;
 const coverageTakesValue = anyOf(
   `-r --reporter -i --require -x --exclude -n --include -e --extension -o --report-dir --reports-dir --temp-dir
-   --temp-directory --src -c --config --nycrc-path`,
+   --temp-directory --report --dir --src -c --config --nycrc-path`,
 );
 /** nyc still runs, with coverage off, because its settings may name a compiler for the tests to load. */
 const NYC_WITHOUT_COVERAGE = ['nyc', '--silent', '--instrument=false', '--check-coverage=false'].map(literal);
@@ -58,6 +59,12 @@ export function matchesPath(operand: string, path: string): boolean {
   return picomatch.isMatch(path, posix.join(operand, '.').replace(/(?<=.)\/$/, ''));
 }
 
+/** Whether a script's operands name the file. Null where it has none, or names only a folder above the file. */
+export function namesFile({ paths }: Arguments, file: string): boolean | null {
+  if (paths.some(({ text }) => matchesPath(text, file))) return true;
+  return paths.length === 0 || paths.some(({ text }) => isUnder(text, file)) ? null : false;
+}
+
 export function isUnder(folder: string, path: string): boolean {
   const start = posix.join(folder, './');
   return start === './' || path.startsWith(start);
@@ -73,11 +80,11 @@ export function unwrap(command: Unwrapped): Unwrapped {
     return unwrap({ ...command, env: [...command.env, { ...first, raw: `${name}=${quote(value)}` }], words: rest });
   }
   const program = programName(first);
-  if (['env', 'cross-env', 'npx'].includes(program)) {
+  if (['env', 'cross-env', 'npx', 'bunx'].includes(program)) {
     const words = /^(?:--no-install|--no|--yes|-y)$/.test(rest[0]?.text ?? '') ? rest.slice(1) : rest;
     return words[0]?.text.startsWith('-') ? command : unwrap({ ...command, words });
   }
-  return program === 'nyc' || program === 'c8' ? withoutCoverage(program, command) : command;
+  return ['nyc', 'c8', 'istanbul'].includes(program) ? withoutCoverage(program, command) : command;
 }
 
 /** `jest`, for `jest`, `./node_modules/.bin/jest` and `node_modules/jest/bin/jest.js` alike. */
@@ -88,6 +95,7 @@ export function programName({ text }: Word): string {
 /** What a person types to start an installed program. npx refuses to run where `devEngines` names pnpm. */
 export function withInstalledPrograms(manager: string, words: readonly Word[]): Word[] {
   if (manager === 'pnpm') return [literal('pnpm'), literal('exec'), ...words];
+  if (manager === 'deno' || /^(?:bun|deno)$/.test(words[0]?.text ?? '')) return [...words];
   // npx hands its arguments to a second shell. It quotes one with a `$`, but not one with only brackets or braces.
   const needsQuotes = words.some(({ text }) => /[[{]/.test(text) && !text.includes('$'));
   return [literal('npx'), ...(needsQuotes ? ['-c', lineOf(words)].map(literal) : words)];
@@ -95,11 +103,14 @@ export function withInstalledPrograms(manager: string, words: readonly Word[]): 
 
 /** As `withInstalledPrograms`, for a line of shell. */
 export function lineWithInstalledPrograms(manager: string, line: string): string {
+  if (manager === 'deno') return line;
   return `${manager === 'pnpm' ? 'pnpm exec sh' : 'npx'} -c ${quote(line)}`;
 }
 
 function withoutCoverage(program: string, command: Unwrapped): Unwrapped {
-  const rest = command.words.slice(1);
+  const rest = command.words.slice(
+    program === 'istanbul' && /^(?:cover|test)$/.test(command.words[1]?.text ?? '') ? 2 : 1,
+  );
   const { options, operands } = splitArguments(rest, coverageTakesValue);
   const [start] = operands;
   if (!start || /^(?:report|check-coverage|merge|instrument)$/.test(start.text)) return command;
@@ -107,6 +118,7 @@ function withoutCoverage(program: string, command: Unwrapped): Unwrapped {
   const at = rest.indexOf(start);
   const loaders = options.filter(({ flag }) => /^(?:-i|--require|--nycrc-path)$/.test(flag));
   const loaderWords = loaders.flatMap(({ words }) => words).filter((word) => rest.indexOf(word) < at);
-  const launcher = program === 'nyc' ? [...NYC_WITHOUT_COVERAGE, ...loaderWords] : command.launcher;
-  return unwrap({ env: command.env, launcher, words: rest.slice(at) });
+  const launcher = program === 'nyc' ? [...NYC_WITHOUT_COVERAGE, ...loaderWords] : [];
+  const outer = command.launcher[0]?.text === 'nyc' && program === 'nyc' ? [] : command.launcher;
+  return unwrap({ env: command.env, launcher: [...outer, ...launcher], words: rest.slice(at) });
 }

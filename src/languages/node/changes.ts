@@ -11,6 +11,7 @@ import { executedPaths, namedPaths } from '../shell-line.ts';
 import { parseJson } from '../test-run.ts';
 import { changedPaths } from '../trees.ts';
 import { anyOf } from './arguments.ts';
+import { isDenoConfig, scriptSettings } from './deno-config.ts';
 import {
   DEPENDENCY_KEYS,
   EMPTY_MANIFEST,
@@ -27,7 +28,7 @@ import { parsePnpmWorkspace } from './workspaces.ts';
 const OVERRIDE_KEYS = ['overrides', 'resolutions', 'pnpm'];
 const RUNNER_KEYS = ['jest', 'mocha', 'vitest', 'ava', 'tap', 'nyc', 'c8'];
 const RUNNER_CONFIG =
-  /^(?:(?:jest|vitest|ava)\.(?:[\w-]+\.)?(?:config|workspace|projects|setup)\.|vite\.config\.|\.(?:mocha|nyc|c8|tap)rc\b|(?:mocha\.opts|\.npmrc|node\.config\.json)$)/;
+  /^(?:(?:jest|vitest|ava)\.(?:[\w-]+\.)?(?:config|workspace|projects|setup)\.|vite\.config\.|\.(?:mocha|nyc|c8|tap)rc\b|(?:mocha\.opts|jasmine\.(?:json|[cm]?js)|bunfig\.toml|\.borp\.ya?ml|\.npmrc|node\.config\.json)$)/;
 /** A file committed there would replace the installed runner. */
 const INSTALLED_FILE = /^node_modules\/|\/node_modules\/\.bin\//;
 const IN_FIXTURES = /(?:^|\/)_{0,2}fixtures?_{0,2}\//;
@@ -47,9 +48,10 @@ const GIT_SHORTHAND =
 
 export const installRules: InstallRules = {
   dependencyFiles:
-    /(?:^|\/)(?:package(?:-lock)?\.json|npm-shrinkwrap\.json|yarn\.lock|bun\.lock|pnpm-(?:lock|workspace)\.yaml|\.npmrc)$/,
+    /(?:^|\/)(?:package(?:-lock)?\.json|npm-shrinkwrap\.json|yarn\.lock|bun\.lock|deno\.(?:jsonc?|lock)|pnpm-(?:lock|workspace)\.yaml|\.npmrc)$/,
   inertFiles: /\.(?:patch|tgz|tar\.gz)$/,
-  pluginFiles: /(?:^|\/)(?:(?:\.?pnpmfile\.[cm]?js|\.yarnrc(?:\.yml)?|\.env\.yarn)$|\.yarn\/(?:plugins|releases)\/)/,
+  pluginFiles:
+    /(?:^|\/)(?:(?:\.?pnpmfile\.[cm]?js|\.yarnrc(?:\.yml)?|\.env\.yarn|bunfig\.toml)$|\.yarn\/(?:plugins|releases)\/)/,
   codeIn,
 };
 
@@ -75,7 +77,7 @@ export async function harnessChanges(
     ...lines.flatMap(executedPaths).filter((path) => !naming.isRunnableTest(path)),
     ...lines
       .flatMap(namedPaths)
-      .filter((path) => /(?:jest|vitest|mocha)[^/]{0,100}$|\.opts$/.test(path) && !naming.isRunnableTest(path)),
+      .filter((path) => /(?:jest|vitest|mocha|jasmine)[^/]{0,100}$|\.opts$/.test(path) && !naming.isRunnableTest(path)),
   ]);
   const controlsRunner = (path: string): boolean =>
     (RUNNER_CONFIG.test(posix.basename(path)) || INSTALLED_FILE.test(path)) && !IN_FIXTURES.test(path);
@@ -127,6 +129,7 @@ async function changedManifests(
 
 function codeIn({ path, before, after }: ChangedFile, setups: readonly Setup[]): string | null {
   if (path.endsWith('.npmrc')) return unsafeSetting(parseIni(before), parseIni(after));
+  if (isDenoConfig(path)) return unsafeSetting(scriptSettings(before), scriptSettings(after));
   if (!isManifest(path)) {
     const setting = path.endsWith('pnpm-workspace.yaml')
       ? unsafeSetting(parsePnpmWorkspace(before), parsePnpmWorkspace(after))

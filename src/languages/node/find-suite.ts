@@ -10,12 +10,21 @@ import { quote } from '../shell-line.ts';
 import { exitCodeSuite, withBuild } from '../suites.ts';
 import { lineWithInstalledPrograms } from './arguments.ts';
 import { type Manifest, reachableScripts } from './manifest.ts';
-import { type PlanStep, planSteps, planTests, withoutWatching } from './plan.ts';
+import { type PlanStep, planSteps, planTests, withoutChecks, withoutWatching } from './plan.ts';
 import { PlannedSuite } from './suite.ts';
+import { mayHideRunner, watchedSuite } from './watched-suite.ts';
 import { dependsOn, type FanOut, type Package, reachedBy } from './workspaces.ts';
 
 /** What `npm init` writes, and other scripts that only print or exit. */
 const PLACEHOLDER_SCRIPT = /^(?:echo\b[^&;|]*(?:(?:&&|;) *exit \d)?|exit \d|true|:|)$/;
+
+/** In order of preference. */
+const OTHER_TEST_SCRIPTS = [
+  /^(?:tests?[:_-]unit|unit(?:[:_-]?tests?)?)$/,
+  /^(?:tests|specs?|jest|vitest|mocha|jasmine|ava|tests?[:_-](?:all|ci|run))$/,
+  /^tests?[:_-]/,
+];
+const NOT_UNIT_TESTS = /e2e|browser|debug|update|bench|perf/;
 
 export const naming = conventionalNaming(/\.(?:[cm]?[jt]s|[jt]sx|coffee)$/i);
 
@@ -29,6 +38,8 @@ export interface SuiteFacts {
   readonly command: string | null;
   /** Whether the settings name the build. */
   readonly isBuilt: boolean;
+  /** Whether a command that shows no runner may be watched for one. */
+  readonly mayWatch: boolean;
 }
 
 interface PackageTests extends PackageSuite {
@@ -106,6 +117,12 @@ export function hasTests({ scripts }: Manifest, script = 'test'): boolean {
   return !PLACEHOLDER_SCRIPT.test(scripts.get(script)?.trim() ?? '');
 }
 
+/** Where there is no `test` script: the best-named one that plainly starts a runner, or null. */
+export function otherTestScript({ scripts }: Manifest): string | null {
+  const names = OTHER_TEST_SCRIPTS.flatMap((pattern) => [...scripts.keys()].filter((name) => pattern.test(name)));
+  return names.find((name) => !NOT_UNIT_TESTS.test(name) && planTests(`npm run ${quote(name)}`, scripts)) ?? null;
+}
+
 /** Returns the packages that run tests, and the root's lines that come before any of them. */
 function splitByPackage(
   facts: SuiteFacts,
@@ -140,16 +157,21 @@ function splitByPackage(
 }
 
 function packageTests(
-  { files, manager }: SuiteFacts,
+  { files, manager, mayWatch, ...workspace }: SuiteFacts,
   { folder, manifest }: Package,
   command: string,
   steps: PlanStep[] | null,
 ): PackageTests {
-  if (!steps) return { folder, command, steps: [], suite: exitCodeSuite(withoutWatching(command, manifest.scripts)) };
   const testFiles = filesIn(files, folder)
     .entries.map(({ path }) => path)
     .filter(naming.isRunnableTest);
-  return { folder, command, steps, suite: new PlannedSuite({ command, manager, steps, testFiles }) };
+  if (steps) return { folder, command, steps, suite: new PlannedSuite({ command, manager, steps, testFiles }) };
+  const manifests = [workspace.manifest, manifest, ...workspace.packages.map((it) => it.manifest)];
+  const suite =
+    mayWatch && mayHideRunner(command, manifest.scripts, manifests)
+      ? watchedSuite(command, withoutChecks(command, manifest.scripts), testFiles)
+      : exitCodeSuite(withoutWatching(command, manifest.scripts));
+  return { folder, command, steps: [], suite };
 }
 
 /** Runs each package's tests in its own folder. `command` is what a person types to run them all. */

@@ -1,16 +1,23 @@
-import { readFile } from 'node:fs/promises';
 import { escapePattern, type NamedTest, namesOf } from '../selection.ts';
-import type { Execution, Session } from '../session.ts';
 import { asOperand, lineOf, literal, type Word } from '../shell-line.ts';
-import type { CommandRun, Report } from '../test-run.ts';
-import { programName, splitArguments, type Unwrapped, withInstalledPrograms } from './arguments.ts';
+import {
+  lineWithInstalledPrograms,
+  programName,
+  splitArguments,
+  type Unwrapped,
+  withInstalledPrograms,
+} from './arguments.ts';
+import { bunTest } from './runners/bun.ts';
+import { denoTest } from './runners/deno.ts';
 import { jest } from './runners/jest.ts';
 import { mocha } from './runners/mocha.ts';
-import { nodeTest } from './runners/node-test.ts';
+import { borp, nodeTest } from './runners/node-test.ts';
+import { ava, jasmine, tape } from './runners/preloaded.ts';
 import type { Arguments, Runner } from './runners/runner.ts';
+import { tap } from './runners/tap.ts';
 import { vitest } from './runners/vitest.ts';
 
-const RUNNERS: readonly Runner[] = [nodeTest, jest, vitest, mocha];
+const RUNNERS: readonly Runner[] = [nodeTest, borp, jest, vitest, mocha, jasmine, ava, tap, tape, bunTest, denoTest];
 
 /** A script's call of a test runner, without the options that Redgreen replaces. */
 export interface Invocation extends Arguments {
@@ -23,7 +30,7 @@ export interface Invocation extends Arguments {
 export interface RunnerCall extends Invocation {
   /** The files whose results count. None means all that it runs. */
   readonly files: readonly string[];
-  /** Set when the file is started as a program, so that no runner reports its failure to load. */
+  /** Set when the file is started alone, and no runner reports its failure to load. */
   readonly program?: string;
 }
 
@@ -53,15 +60,20 @@ export function lineToType(
   manager = 'npm',
 ): string {
   const words = [...launcher, ...command, ...flags.map(literal), ...paths];
+  const isWrappedByScript = launcher[0]?.text === 'node' || launcher[0]?.text.includes('/');
+  if (isWrappedByScript) return lineWithInstalledPrograms(manager, lineOf([...env, ...words]));
   if (words[0]?.text === 'node' || words[0]?.text.includes('/')) return lineOf([...env, ...words]);
   return lineOf([...env, ...withInstalledPrograms(manager, words)]);
 }
 
 /** The arguments that select these tests by name. None if the script has its own choice of names. */
 export function nameArguments({ runner, command }: Invocation, tests: readonly NamedTest[]): string[] {
-  const patterns = namesOf(tests, ({ titles }) => runner.namePattern(titles.map(escapePattern)));
-  const hasChoice = command.some(({ text }) => runner.nameFlags.includes(text.split('=', 1)[0] ?? ''));
-  return patterns.length === 0 || hasChoice ? [] : [runner.nameFlags[0], patterns.join('|')];
+  const { nameFlags, namePattern } = runner;
+  if (!nameFlags || !namePattern) return [];
+  const patterns = namesOf(tests, ({ titles }) => namePattern(titles.map(escapePattern)));
+  const hasChoice = command.some(({ text }) => nameFlags.includes(text.split('=', 1)[0] ?? ''));
+  if (patterns.length === 0 || hasChoice) return [];
+  return nameFlags[0].endsWith('=') ? [nameFlags[0] + patterns.join('|')] : [nameFlags[0], patterns.join('|')];
 }
 
 /** The calls that run these files in place of the script's own choice. */
@@ -86,41 +98,4 @@ function programStart(words: readonly Word[]): number {
   if (words[0]?.text !== 'node' || words.some((word) => word.text === '--test')) return 0;
   const [script] = splitArguments(words.slice(1), nodeTest.takesValue).operands;
   return script?.text.includes('node_modules/') ? words.indexOf(script) : 0;
-}
-
-/** Runs the calls in order and reads their reports, until one reaches the time limit. */
-export async function runCalls(session: Session, calls: readonly RunnerCall[]): Promise<CommandRun[]> {
-  const runs: CommandRun[] = [];
-  for (const call of calls) {
-    if (runs.at(-1)?.exitCode !== null) runs.push(await runCall(session, call));
-  }
-  return runs;
-}
-
-function runCall(session: Session, call: RunnerCall): Promise<CommandRun> {
-  const { runner, files, program } = call;
-  return session.withScratchFolder(async (folder) => {
-    const reportPath = `${folder}/report.json`;
-    const reporterPath = `${folder}/${runner.reporter}`;
-    if (runner.reporter) {
-      await session.write(reporterPath, await readFile(new URL(`reporters/${runner.reporter}`, import.meta.url)));
-    }
-    const lenient = files.length > 0 && runner.allowNoTests ? [runner.allowNoTests] : [];
-    const execution = await session.execute(lineToRun(call, [...runner.flags(reportPath, reporterPath), ...lenient]), {
-      env: { REDGREEN_REPORT: reportPath, REDGREEN_FILES: JSON.stringify(files) },
-    });
-
-    const text = await session.read(reportPath);
-    const report = text === null ? null : runner.parse(text);
-    return {
-      ...execution,
-      command: lineToType(call),
-      report: program && !text ? emptyReport(program, execution) : report,
-    };
-  });
-}
-
-/** A file that reported nothing has no tests, or did not load. `node --test` says the same of it. */
-function emptyReport(file: string, { exitCode, output }: Execution): Report {
-  return { tests: [], loadFailures: exitCode === 0 ? [] : [{ file, message: output }] };
 }

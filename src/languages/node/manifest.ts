@@ -1,8 +1,10 @@
 import { posix } from 'node:path';
+import picomatch from 'picomatch';
 import { z } from 'zod';
 import type { TreeFiles } from '../../lib/files.ts';
 import type { Word } from '../shell-line.ts';
 import { parseJson } from '../test-run.ts';
+import { textsMatching } from './expressions.ts';
 
 const MAX_MANIFEST_BYTES = 1024 * 1024;
 
@@ -45,8 +47,13 @@ export interface ScriptCall {
 }
 
 const PACKAGE_MANAGER = /^(?:npm|yarn|pnpm)$/;
+const SCRIPT_CALLER = /\b(?:p?npm|yarn|bun|deno|run-[sp]|concurrently)\b|--run\b/;
+/** pnpm takes `/^test:/` as every script that the expression matches. */
+const EXPRESSION = /^\/(.+)\/$/;
+const MAX_PATTERN_CHARS = 200;
 const SCRIPT_SEQUENCER = /^(?:npm-run-all2?|run-s|run-p)$/;
-const HARMLESS_FLAG = /^(?:-[slp]|--(?:silent|quiet|if-present|serial|sequential|parallel|print-label))$/;
+const HARMLESS_FLAG =
+  /^(?:-[slpcn]|--(?:silent|quiet|if-present|serial|sequential|parallel|print-label|print-name|continue-on-error|aggregate-output|no-bail|stream))$/;
 
 /** Returns null when the text is no JSON object. */
 export function parseManifest(text: string): Manifest | null {
@@ -75,9 +82,13 @@ export function scriptCalls(command: readonly Word[], scripts: Scripts): ScriptC
 
   let names: string[] = [];
   if (SCRIPT_SEQUENCER.test(program) && args.length === 0) {
-    names = words.flatMap((word) => (word.endsWith('*') ? matching(word, scripts) : [word]));
+    names = words.flatMap((word) => matching(word, scripts));
+  } else if (program === 'concurrently') {
+    names = words.flatMap((word) => matching(/^(?:p?npm|yarn|bun)(?::| run )(.+)/.exec(word)?.[1] ?? '', scripts));
   } else if (PACKAGE_MANAGER.test(program)) {
-    names = scriptNamed(program, words);
+    names = scriptNamed(program, words).flatMap((name) => matching(name, scripts));
+  } else if (/^(?:node --run|bun run|deno task)$/.test(`${program} ${words[0]}`) && words.length === 2) {
+    names = words.slice(1);
   }
   return names.length > 0 && names.every((name) => scripts.has(name)) ? names.map((name) => ({ name, args })) : null;
 }
@@ -87,9 +98,12 @@ export function reachableScripts(lines: readonly string[], scripts: Scripts): st
   const reached = new Set<string>();
   const pending = [...lines];
   for (const line of pending) {
-    const callers = line.split(/[;&|]/).filter((part) => /\b(?:p?npm|yarn|run-[sp]|concurrently|--run)\b/.test(part));
-    const words = callers.flatMap((part) => part.split(/[\s'"()]+/)).map((word) => word.replace(/^npm:/, ''));
-    const names = words.flatMap((word) => (word.endsWith('*') ? matching(word, scripts) : [word]));
+    const callers = line.split(/[;&|]/).filter((part) => SCRIPT_CALLER.test(part));
+    const words = callers
+      .flatMap((part) => part.split(/[\s'"()]+/))
+      .map((word) => word.replace(/^(?:p?npm|yarn|bun):/, ''));
+    const expressions = callers.length > 0 ? line.split(/[\s'"]+/).filter((word) => EXPRESSION.test(word)) : [];
+    const names = [...words, ...expressions].flatMap((word) => matching(word, scripts));
     for (const name of names.flatMap((it) => [`pre${it}`, it, `post${it}`])) {
       const script = scripts.get(name);
       if (script === undefined || reached.has(name)) continue;
@@ -116,9 +130,13 @@ function scriptNamed(manager: string, [verb = '', ...rest]: readonly string[]): 
   return manager === 'npm' ? [] : [verb];
 }
 
-/** `test:*` matches one more segment, and `test:**` any number. */
-function matching(pattern: string, scripts: Scripts): string[] {
-  const prefix = pattern.slice(0, pattern.indexOf('*'));
-  const isDeepEnough = (name: string): boolean => pattern.endsWith('**') || !name.slice(prefix.length).includes(':');
-  return [...scripts.keys()].filter((name) => name.startsWith(prefix) && isDeepEnough(name));
+/** The scripts that a word names. `test:*` matches one more segment, and `test:**` any number. */
+function matching(word: string, scripts: Scripts): string[] {
+  const [, expression] = EXPRESSION.exec(word) ?? [];
+  if (word.length > MAX_PATTERN_CHARS || (expression === undefined && !/[*{]/.test(word))) return [word];
+  const names = [...scripts.keys()];
+  if (expression !== undefined) return textsMatching(expression, names) ?? [word];
+  const asPath = (name: string): string => name.replaceAll(':', '/');
+  const paths = textsMatching(picomatch.makeRe(asPath(word)).source, names.map(asPath));
+  return names.filter((name) => paths?.includes(asPath(name)) && !word.startsWith(`${name}:`));
 }

@@ -12,8 +12,16 @@ export type PlanStep =
 
 const MAX_COMMANDS = 100;
 const CHECK_SCRIPT = /(?:^|[:_-])(?:(?:es)?lint|format|prettier|type-?check|typings|types|audit)(?:$|[:_-])/;
-const CHECK_PROGRAM =
-  /^(?:eslint|tslint|oxlint|jshint|jscs|standard|semistandard|ts-standard|xo|biome|prettier|stylelint|markdownlint|tsd|flow|attw|publint|knip|codecov|coveralls|nyc|c8)$/;
+export const LINTER =
+  /^(?:[\w-]*lint(?:er)?(?:-[\w-]+)?|jshint|jscs|standard|semistandard|ts-standard|xo|biome|prettier|tsd|tstyche|svelte-check|flow|attw|knip|depcheck|cspell)$/;
+const COVERAGE_PROGRAM = /^(?:codecov|coveralls|nyc|c8|istanbul)$/;
+const CHECK_COMMAND = /^(?:(?:next|ng|gts|vue-cli-service) lint|deno (?:lint|fmt|check|coverage)|npm audit)(?: |$)/;
+/** These take a runner's name as a file, a package or plain text, and so are no wrappers. */
+const STARTS_NOTHING =
+  /^(?:echo|printf|rm|rimraf|del|shx|mkdirp?|cp|mv|ln|touch|tsc|gulp|grunt|make|npm|pnpm|yarn|bun)$/;
+/** A pipe that only restyles TAP. */
+const TAP_FORMATTER = / ?\| ?(?:tap-[\w-]{1,30}|faucet|tnyan|colortape)(?: [\w -]{1,100})?(?=$| ?&&)/g;
+const MAY_RUN_TESTS = /^test|\b(?:jest|vitest|_?mocha|jasmine|ava|tape?)\b|--test\b/;
 const WATCH = /(?<!\S)--watch(?:All)?(?:=true)?(?!\S)/;
 /** These affect later commands in the same shell, so a line with one cannot be split into steps. */
 const SHELL_STATE = /^(?:cd|pushd|export|unset|set|source|\.|exec|exit|eval|ulimit|umask|[A-Za-z_]\w*=.*)$/s;
@@ -35,7 +43,12 @@ export function planSteps(command: string, scripts: Scripts): PlanStep[] | null 
 /** Removes watch flags from a command that is judged by its exit code, since it would never exit. */
 export function withoutWatching(command: string, scripts: Scripts): string {
   const lines = [command, ...reachableScripts([command], scripts).flatMap((name) => scripts.get(name) ?? [])];
-  const steps = lines.some((line) => WATCH.test(line)) ? planSteps(command, scripts) : null;
+  return lines.some((line) => WATCH.test(line)) ? withoutChecks(command, scripts) : command;
+}
+
+/** A command that shows no runner, as a line without its linters and watch flags. */
+export function withoutChecks(command: string, scripts: Scripts): string {
+  const steps = planSteps(command, scripts);
   return steps?.flatMap((step) => (step.kind === 'other' ? step.line : [])).join(' && ') || command;
 }
 
@@ -49,7 +62,7 @@ class Planner {
 
   /** `outer` holds what the calling command passes down: its variables, its wrappers and further arguments. */
   line(line: string, outer: Unwrapped): PlanStep[] | null {
-    const commands = parseLine(line);
+    const commands = parseLine(line.replace(TAP_FORMATTER, ''));
     const plan = (words: readonly Word[]): PlanStep[] | null =>
       this.#command(unwrap({ ...outer, words: words === commands?.at(-1) ? [...words, ...outer.words] : words }));
     return commands && allOf(commands, plan);
@@ -70,9 +83,24 @@ class Planner {
         : [{ kind: 'other', line: lineOf([...command.env, ...command.words]), fanOut }];
     const executed = executedBy(command.words);
     if (executed) return this.#command(unwrap({ ...command, words: executed }));
-    const onlyChecksTypes = program.text === 'tsc' && command.words.some((word) => word.text === '--noEmit');
-    if (onlyChecksTypes || CHECK_PROGRAM.test(programName(program))) return [];
-    return [{ kind: 'other', line: lineOf([...command.env, ...command.words.filter(({ raw }) => !WATCH.test(raw))]) }];
+    if (onlyChecks(program, command.words)) return [];
+    const wrappers = command.launcher.some(({ text }) => text === 'nyc') ? [] : command.launcher;
+    const line = lineOf([...command.env, ...wrappers, ...command.words.filter(({ raw }) => !WATCH.test(raw))]);
+    return this.#wrapped(program, command) ?? [{ kind: 'other', line }];
+  }
+
+  /** Takes any program as a wrapper if its arguments end in a command that runs tests: `dotenv -e ci.env -- jest`. */
+  #wrapped(program: Word, command: Unwrapped): PlanStep[] | null {
+    if (STARTS_NOTHING.test(program.text)) return null;
+    const start = command.words.findIndex((_, index) => {
+      const words = command.words.slice(index);
+      const mayBeValue = /^-(?!-$)[^=]*$/.test(command.words[index - 1]?.text ?? '');
+      return index > 0 && !mayBeValue && (recognise({ ...command, words }) ?? scriptCalls(words, this.#scripts));
+    });
+    if (start === -1) return null;
+    const launcher = [...command.launcher, ...command.words.slice(0, start)];
+    const steps = this.#command({ env: command.env, launcher, words: command.words.slice(start) });
+    return steps?.some(({ kind }) => kind === 'tests') ? steps : null;
   }
 
   #call({ name, args }: ScriptCall, caller: Unwrapped): PlanStep[] | null {
@@ -87,8 +115,7 @@ class Planner {
     const script = this.#scripts.get(name)?.trim();
     if (!script) return [];
     const steps = this.line(script, { ...caller, words: args });
-    if (steps || this.#commandsLeft <= 0 || /^test|\b(?:jest|vitest|_?mocha)\b|--test\b/.test(`${name} ${script}`))
-      return steps;
+    if (steps || this.#commandsLeft <= 0 || MAY_RUN_TESTS.test(`${name} ${script}`)) return steps;
     const npm = ['npm', 'run', '--ignore-scripts', name, ...(args.length > 0 ? ['--'] : [])].map(literal);
     return [{ kind: 'other', line: lineOf([...caller.env, ...npm, ...args]) }];
   }
@@ -98,12 +125,21 @@ function isCheck(script: string): boolean {
   return CHECK_SCRIPT.test(script) && !/build|compile|generate/.test(script);
 }
 
+function isCheckProgram(name: string): boolean {
+  return LINTER.test(name) || COVERAGE_PROGRAM.test(name);
+}
+
+function onlyChecks(program: Word, words: readonly Word[]): boolean {
+  const checksTypes = /^(?:(?:vue-)?tsc|tsgo)$/.test(program.text) && words.some(({ text }) => text === '--noEmit');
+  return checksTypes || isCheckProgram(programName(program)) || CHECK_COMMAND.test(lineOf(words));
+}
+
 /** The runner or linter in `pnpm exec vitest` or `yarn jest`, with its arguments. */
 function executedBy([manager, ...rest]: readonly Word[]): Word[] | null {
   const words = /^(?:exec|run)$/.test(rest[0]?.text ?? '') ? rest.slice(1) : rest;
   const [program] = words;
-  if (!program || !/^(?:pnpm|yarn)$/.test(manager?.text ?? '')) return null;
-  return CHECK_PROGRAM.test(program.text) || recognise({ env: [], launcher: [], words }) ? words : null;
+  if (!program || !/^(?:pnpm|yarn|bun)$/.test(manager?.text ?? '')) return null;
+  return isCheckProgram(program.text) || recognise({ env: [], launcher: [], words }) ? words : null;
 }
 
 function allOf<T>(items: readonly T[], plan: (item: T) => PlanStep[] | null): PlanStep[] | null {

@@ -6,8 +6,9 @@ import type { NamedTest } from '../selection.ts';
 import type { Session } from '../session.ts';
 import { type CommandRun, failedBuild, reportedRun } from '../test-run.ts';
 import { lineWithInstalledPrograms } from './arguments.ts';
-import { callsFor, type Invocation, lineToType, nameArguments, type RunnerCall, runCalls } from './invocation.ts';
+import { callsFor, type Invocation, lineToType, nameArguments, type RunnerCall } from './invocation.ts';
 import type { PlanStep } from './plan.ts';
+import { runCalls } from './run-calls.ts';
 
 /** The usual folders for a compiler's output. */
 const BUILD_FOLDER = /^\.?(?:dist|build|built|out|lib|compiled|tmp)\b/;
@@ -172,7 +173,7 @@ function shareFiles(invocations: readonly Invocation[], files: readonly string[]
 }
 
 /** The path that is the same test in another form: `dist/test/sum.test.js` for `test/sum.test.ts`, or the reverse. */
-function counterpart(path: string, candidates: readonly string[]): string | null {
+export function counterpart(path: string, candidates: readonly string[]): string | null {
   const segments = segmentsFromEnd(path);
   let best = { path: null as string | null, shared: 0 };
   for (const candidate of candidates) {

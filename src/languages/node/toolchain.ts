@@ -1,4 +1,5 @@
-import { readFile } from 'node:fs/promises';
+import type { RuntimeName } from '../../core/task/runtimes.ts';
+import type { Settings } from '../../core/task/settings.ts';
 import type { TreeFiles } from '../../lib/files.ts';
 import type { Commands, Toolchain, Tooling } from '../language.ts';
 import { conventionalNaming } from '../naming.ts';
@@ -7,48 +8,51 @@ import { quote } from '../shell-line.ts';
 import { findAnalysers } from './analysers.ts';
 import { findBuild } from './build.ts';
 import { dependencyChanges, harnessChanges, installRules } from './changes.ts';
-import { findSuite, hasTests, naming } from './find-suite.ts';
+import { detectDeno } from './deno.ts';
+import { findSuite, hasTests, naming, otherTestScript } from './find-suite.ts';
 import { host } from './host.ts';
 import { environmentKey, isPlainInstall, Packages, SCRIPTS_OFF } from './install.ts';
 import { findManager, managerFolder } from './managers.ts';
-import { EMPTY_MANIFEST, readManifest } from './manifest.ts';
+import { EMPTY_MANIFEST, INSTALL_SCRIPTS, type Manifest, reachableScripts, readManifest } from './manifest.ts';
 import { planTests } from './plan.ts';
-import { findPackages } from './workspaces.ts';
+import { copyScripts, installPreload } from './preload.ts';
+import { findPackages, type Package } from './workspaces.ts';
 
 export const tooling: Tooling = {
-  detect: detectNode,
+  detect: async (files, settings) => (await detectDeno(files, settings)) ?? detectNode(files, settings),
   host,
   scriptsOff: SCRIPTS_OFF,
   installRules,
 };
 
+type NodeSettings = Commands & Partial<Pick<Settings, 'build' | 'test_one'>>;
+
 const RECORDER_FILES = ['preload.cjs', 'values.cjs'];
 
 /** Detects a repository with a `package.json` in its root, or one whose test command is a runner of Node's. */
-async function detectNode(
-  files: TreeFiles,
-  settings: Commands & { readonly build?: string | null },
-): Promise<Toolchain | null> {
+async function detectNode(files: TreeFiles, settings: NodeSettings): Promise<Toolchain | null> {
   const { test } = settings;
   const parsed = await readManifest(files);
   const manifest = parsed ?? EMPTY_MANIFEST;
   const hasManifest = files.entries.some(({ path }) => path === 'package.json');
   const manager = await findManager(files, manifest);
-  const defaultCommand = `${manager.name} test`;
+  const defaultCommand = testScriptCall(manager.name);
+  const workspace = { manager: manager.name, packages: await findPackages(files, manifest) };
   // A broken manifest is left to the package manager, which reports the error.
-  const command = test ?? (hasManifest && (!parsed || hasTests(manifest)) ? defaultCommand : null);
+  const command =
+    test ??
+    (hasManifest && (!parsed || hasTests(manifest)) ? defaultCommand : likelyCommand(files, manifest, workspace));
   const steps = command === null ? null : planTests(command, manifest.scripts);
   if (!hasManifest && !steps) return null;
 
   const names = test !== null && !steps ? conventionalNaming() : naming;
-  const workspace = { manager: manager.name, packages: await findPackages(files, manifest) };
   const facts = { ...workspace, files, manifest, command };
-  const tests = await findSuite({ ...facts, isBuilt: Boolean(settings.build) });
+  const tests = await findSuite({ ...facts, isBuilt: Boolean(settings.build), mayWatch: mayWatch(settings) });
   const packages = new Packages(manager);
   return {
     ...names,
     description: `Node (${[manager.name, ...(tests?.runners ?? [])].join(', ')})`,
-    runtimes: ['node'],
+    runtimes: runtimesOf(manager.name, tests?.commands ?? [], manifest),
     suite: tests?.suite ?? null,
     build: findBuild({ ...workspace, root: { folder: '.', manifest }, built: tests?.built ?? [] }),
     analysers: await findAnalysers(files, manifest, manager.name, settings),
@@ -67,20 +71,37 @@ async function detectNode(
   };
 }
 
-/**
- * Puts a `node` in front of the real one, which preloads the recorder. Setting NODE_OPTIONS would not do: many test
- * scripts set it themselves.
- */
+/** A command from the settings may be another language's, and `test_one` already says how to choose files. */
+function mayWatch({ test, test_one: one }: NodeSettings): boolean {
+  return !one && (test === null || /^(?:node|npm|npx|pnpm|yarn|bun) /.test(test));
+}
+
+/** To bun, `test` alone is its own runner. */
+function testScriptCall(manager: string): string {
+  return manager === 'bun' ? 'bun run test' : `${manager} test`;
+}
+
+/** The test command of a root without a `test` script. Null if it has none, or if its packages have the tests. */
+function likelyCommand(
+  files: TreeFiles,
+  manifest: Manifest,
+  { manager, packages }: { readonly manager: string; readonly packages: readonly Package[] },
+): string | null {
+  if (packages.some((it) => hasTests(it.manifest))) return null;
+  const script = otherTestScript(manifest);
+  if (script !== null) return `${manager} run ${quote(script)}`;
+  return manager === 'bun' && files.entries.some(({ path }) => naming.isRunnableTest(path)) ? 'bun test' : null;
+}
+
 export async function installRecorder(session: Session, folder: string, log: string): Promise<void> {
-  for (const name of RECORDER_FILES)
-    await session.write(`${folder}/${name}`, await readFile(new URL(`recorder/${name}`, import.meta.url)));
-  const [shim, real] = [`${folder}/node`, `${folder}/real-node`];
-  const script = [
-    '#!/bin/sh',
-    `export REDGREEN_ROOT=${quote(session.root)} REDGREEN_THROWS=${quote(log)}`,
-    `export NODE_OPTIONS="$NODE_OPTIONS "${quote(`--require ${JSON.stringify(`${folder}/preload.cjs`)}`)}`,
-    `exec ${quote(real)} "$@"`,
-  ];
-  await session.write(shim, Buffer.from(`${script.join('\n')}\n`));
-  await session.execute(`ln -s "$(command -v node)" ${quote(real)} && chmod +x ${quote(shim)}`);
+  await copyScripts(session, 'recorder', RECORDER_FILES, folder);
+  await installPreload(session, folder, `export REDGREEN_ROOT=${quote(session.root)} REDGREEN_THROWS=${quote(log)}`);
+}
+
+/** The other runtimes that the package manager is, or that the install, the build or the tests call. */
+function runtimesOf(manager: string, commands: readonly string[], { scripts }: Manifest): RuntimeName[] {
+  const starts = [...commands, ...['build', ...INSTALL_SCRIPTS].map((name) => `npm run ${name}`)];
+  const lines = [manager, ...commands, ...reachableScripts(starts, scripts).map((name) => scripts.get(name))];
+  const programs = new Set(lines.flatMap((line) => line?.replaceAll('bunx', 'bun').split(/[\s&|;'"]+/) ?? []));
+  return ['node', ...(['bun', 'deno'] as const).filter((name) => programs.has(name))];
 }

@@ -31,6 +31,8 @@ const isFilter = anyOf('-w --workspace -F --filter --scope --include');
 const isExclusion = anyOf('--exclude --ignore');
 const isTarget = anyOf('-t --target --targets');
 const meansAll = anyOf('-ws --ws --workspaces -r --recursive');
+/** Linters are no tests, and the builds that tests need are found apart. */
+const BESIDE_TESTS = /^(?:build|lint|type-?check|check-types)$/;
 const VERB = /^(?:run|run-script|recursive|workspaces|foreach|run-many)$/;
 
 /** The workspace's packages, each after those that it depends on. */
@@ -66,8 +68,9 @@ export function fanOutOf(command: readonly Word[]): FanOut | null {
 
   const isOrchestrator = /^(?:lerna|turbo)$/.test(program?.text ?? '') || verbs[0] === 'run-many';
   const isRecursive = verbs[0] === 'workspaces' || filters.length > 0 || options.some(({ flag }) => meansAll(flag));
-  if (!isOrchestrator && !(/^(?:npm|pnpm|yarn)$/.test(program?.text ?? '') && isRecursive)) return null;
-  const [script, ...more] = [...verbs.filter((verb) => !VERB.test(verb)), ...values(isTarget)];
+  if (!isOrchestrator && !(/^(?:npm|pnpm|yarn|bun)$/.test(program?.text ?? '') && isRecursive)) return null;
+  const targets = [...values(isTarget).flatMap((it) => it.split(',')), ...verbs.filter((verb) => !VERB.test(verb))];
+  const [script, ...more] = targets.length > 1 ? targets.filter((it) => !BESIDE_TESTS.test(it)) : targets;
   const isPlain = more.length === 0 && filters.every((it) => PLAIN_PATTERN.test(it) && !it.includes('...'));
   return script && isPlain ? { script, filters } : null;
 }

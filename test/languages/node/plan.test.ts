@@ -24,6 +24,13 @@ test.each([
   ['jest --onlyFailures', 'jest @'],
   ['vitest --configLoader runner', 'vitest run --configLoader runner @'],
   ['npx vitest watch --coverage.provider v8 --project unit', 'vitest run --project unit @'],
+  ['node bin/patch.js mocha -R dot test', 'node bin/patch.js mocha @ test'],
+  ['dotenv -e jest -- nyc jest', 'dotenv -e jest -- nyc --silent --instrument=false --check-coverage=false jest @'],
+  ['istanbul cover _mocha -- -R spec test', '_mocha @ test'],
+  ['xo && ava --tap --serial', 'ava --serial @'],
+  ['standard && tape test/*.js | tap-spec', 'tape @ test/*.js'],
+  ['tap --100 -Rspec test/*.js', 'tap @ test/*.js'],
+  ['bun test --coverage --timeout 9', 'bun test --timeout 9 @'],
 ])('%s', (script, line) => expect(plan(script)).toEqual([line]));
 
 test('follows other scripts, keeping builds and leaving out linters', () => {
@@ -36,13 +43,19 @@ test('follows other scripts, keeping builds and leaving out linters', () => {
   };
   const build = 'npm run --ignore-scripts build';
   expect(plan('A=1 npm run test:unit -- --exit', scripts)).toEqual([build, 'A=1 mocha --exit @ test/unit']);
-  expect(plan('run-s test:*', scripts)).toEqual([build, 'mocha @ test/unit', 'vitest run @']);
+  for (const all of ['run-s test:*', 'pnpm run "/^test:/"', 'concurrently npm:test:*'])
+    expect(plan(all, scripts)).toEqual([build, 'mocha @ test/unit', 'vitest run @']);
 });
 
-test.each(['tape test/*.js', 'node run.js --test', 'cd web && jest', 'mocha $(find test)', 'jest || true', 'npm test'])(
-  'leaves %j to its exit code',
-  (script) => expect(plan(script)).toBeNull(),
-);
+test.each([
+  'uvu test',
+  'echo mocha',
+  'node run.js --test',
+  'cd web && jest',
+  'mocha $(find test)',
+  'jest || true',
+  'npm test',
+])('finds no runner in %j', (script) => expect(plan(script)).toBeNull());
 
 test('any scripts give a plan with a runner, or none, however they call each other', () => {
   const word = fc.constantFrom(
@@ -77,4 +90,25 @@ test.each([
 ])('under `%s`, the command for %s runs that file as the script does, and no other', async (test, file, command) => {
   const project = await projectOf({ ...manifest({ scripts: { test } }), 'lib/a.test.js': '' });
   expect(project.commandFor([file])).toBe(command);
+});
+
+test.each([
+  [{ ...manifest({}), 'bun.lock': '' }, 'bun test', ['node', 'bun']],
+  [{ 'deno.jsonc': '\uFEFF{ // A comment.\r\n"tasks": {"test": "deno test -R"} }' }, 'deno task test', ['deno']],
+  [{ 'deno.json': '{broken' }, 'deno test --allow-all', ['deno']],
+  [
+    { ...manifest({ scripts: { 'test:e2e': 'jest', 'test:unit': 'ava' } }), 'deno.json': '{}' },
+    'npm run test:unit',
+    ['node'],
+  ],
+])('%j is tested by %s', async (files, testCommand, runtimes) => {
+  expect(await projectOf({ ...files, 'a_test.ts': '' })).toMatchObject({ level: 'test', testCommand, runtimes });
+});
+
+test.each([
+  ['node run.js', 'test'],
+  ['karma start', 'suite'],
+  ['eslint .', 'suite'],
+])('with mocha installed, `%s` is expected to report on each %s', async (test, level) => {
+  expect((await projectOf(manifest({ scripts: { test }, devDependencies: { mocha: '10' } }))).level).toBe(level);
 });

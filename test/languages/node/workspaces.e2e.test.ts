@@ -53,7 +53,8 @@ test.each([
 });
 
 test.each([
-  ['ava --watch', 'ava'],
+  ['ava --watch', 'npx ava a.test.js'],
+  ['uvu --watch', 'uvu'],
   ['yarn jest --watchAll', 'npx jest --runTestsByPath a.test.js'],
   ['pnpm exec vitest watch', 'npx vitest run a.test.js'],
 ])('%s does not wait for changes', async (test, command) => {

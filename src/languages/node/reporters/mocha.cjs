@@ -1,10 +1,12 @@
-// Runs in the sandbox, on mocha 2 and later. mocha's own reports lack the file in old versions, and a single file that
-// does not load leaves no report at all.
-const { writeFileSync } = require('node:fs');
-const { resolve } = require('node:path');
+// Runs in the sandbox, on mocha 2 and Node 8 or later. mocha's own reports lack the file in old versions, and a single
+// file that does not load leaves no report at all.
+const { writeFileSync } = require('fs');
+const { resolve } = require('path');
+const { describe } = require('./record.cjs');
 
-const loaded = require(require.resolve('mocha', { paths: [require.main?.path ?? '.', '.'] }));
-const Mocha = loaded.Mocha ?? loaded.default ?? loaded;
+// Node 8 also searches each of `paths` itself, so the program's folder would yield the program.
+const loaded = require(require.resolve('mocha', { paths: [Object(require.main).filename || '.', '.'] }));
+const Mocha = loaded.Mocha || loaded.default || loaded;
 const reportPath = process.env.REDGREEN_REPORT;
 const chosen = JSON.parse(process.env.REDGREEN_FILES).map((file) => resolve(file));
 const loadFailures = [];
@@ -22,7 +24,7 @@ Mocha.prototype.loadFiles = function loadEach(done) {
       failToLoad(file, error);
     }
   }
-  done?.();
+  if (done) done();
 };
 
 if (loadFilesAsync) {
@@ -54,9 +56,9 @@ module.exports = function Reporter(runner, options) {
   const results = new Map();
   const failedHooks = [];
   const record = (test, status, error) => {
-    if (results.get(test)?.status === 'failed' || (test.type === 'test' && !isChosen(test.file))) return;
+    if (Object(results.get(test)).status === 'failed' || (test.type === 'test' && !isChosen(test.file))) return;
     const message = status === 'failed' ? describe(error) : '';
-    const file = test.file ?? test.parent?.file ?? null;
+    const file = test.file || Object(test.parent).file || null;
     const selector = test.type === 'hook' ? [] : undefined;
     results.set(test, { file, titles: titlesOf(test), selector, status, message });
   };
@@ -91,7 +93,7 @@ module.exports = function Reporter(runner, options) {
   let hasEnded = false;
   runner.on('end', () => {
     hasEnded = true;
-    if (options?.watch) process.exit();
+    if (Object(options).watch) process.exit();
   });
   // On exit, since a test can still fail after the run's end, and can end the process before it.
   process.on('exit', () => {
@@ -115,15 +117,9 @@ function prepare(suite) {
 }
 
 function testsUnder(suite) {
-  return suite ? [...suite.tests, ...suite.suites.flatMap(testsUnder)] : [];
+  return suite ? suite.tests.concat(...suite.suites.map(testsUnder)) : [];
 }
 
 function titlesOf(runnable) {
-  return runnable && !runnable.root ? [...titlesOf(runnable.parent), String(runnable.title ?? '')] : [];
-}
-
-function describe(error) {
-  const { name = 'Error', message = String(error), stack } = error ?? {};
-  const text = String(stack ?? '');
-  return text.includes(message) ? text : `${name}: ${message}\n${text}`;
+  return runnable && !runnable.root ? [...titlesOf(runnable.parent), String(runnable.title || '')] : [];
 }

@@ -1,10 +1,8 @@
-import { runInNewContext } from 'node:vm';
 import { z } from 'zod';
 import { hookFailure, parseJson, type Report, type ReportedTest, titleSchema } from '../../test-run.ts';
 import { anyOf, splitArguments } from '../arguments.ts';
+import { textsMatching } from '../expressions.ts';
 import type { Arguments, Runner } from './runner.ts';
-
-const MAX_MATCH_MS = 1000;
 
 const fileSchema = z.object({
   name: z.string(),
@@ -33,7 +31,7 @@ export const jest: Runner = {
   reporter: null,
   recognise([program = '', verb]: readonly string[]): number {
     if (program === 'jest') return 1;
-    return ['react-scripts', 'craco', 'tsdx'].includes(program) && verb === 'test' ? 2 : 0;
+    return ['react-scripts', 'react-app-rewired', 'craco', 'tsdx'].includes(program) && verb === 'test' ? 2 : 0;
   },
   takesValue: anyOf(`
     -c --config -t --testNamePattern -w --maxWorkers --env --testEnvironment --testEnvironmentOptions --rootDir --roots
@@ -71,13 +69,8 @@ function selects({ command, paths }: Arguments, file: string): boolean | null {
     .map(({ flag, words: [first, value] }) => value?.text ?? first?.text.slice(flag.length + 1) ?? '');
   const patterns = [...paths.map(({ text }) => text), ...flagged].map((it) => it.replace(/^\.\//, '/'));
   if (patterns.length === 0) return null;
-  try {
-    // The expression comes from the repository, so it gets a time limit.
-    const test = "[file, '/' + file].some((path) => new RegExp(pattern, 'i').test(path))";
-    return runInNewContext(test, { file, pattern: patterns.join('|') }, { timeout: MAX_MATCH_MS }) === true;
-  } catch {
-    return null;
-  }
+  const matches = textsMatching(patterns.join('|'), [file, `/${file}`], 'i');
+  return matches && matches.length > 0;
 }
 
 function parseJestReport(text: string): Report | null {

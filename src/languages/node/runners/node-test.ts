@@ -3,7 +3,7 @@ import { z } from 'zod';
 import type { Session } from '../../session.ts';
 import { literal, type Word } from '../../shell-line.ts';
 import { hookFailure, parseJson, type Report, type ReportedTest } from '../../test-run.ts';
-import { anyOf, isUnder, matchesPath, splitArguments } from '../arguments.ts';
+import { anyOf, isUnder, matchesPath, namesFile, splitArguments } from '../arguments.ts';
 import type { Operands, Runner } from './runner.ts';
 
 const takesValue = anyOf(`
@@ -44,6 +44,20 @@ export const nodeTest: Runner = {
   // dash, which fails even after `./`.
   runsAlone: (file) => /^-|[*?[{\\]|[+@!]\(/.test(file),
   expand: expandFolders,
+  parse: parseNodeTestEvents,
+};
+
+/** borp compiles the tests if need be, and runs them with node:test. */
+export const borp: Runner = {
+  name: 'borp',
+  reporter: nodeTest.reporter,
+  recognise: ([program]) => (program === 'borp' ? 1 : 0),
+  takesValue: anyOf('-p --pattern -c --concurrency -t --timeout -X --coverage-exclude -i --ignore -r --reporter'),
+  isReplaced: (flag) =>
+    /^(?:-[rwCX]|--(?:reporter|watch|lines|branches|functions|statements)|--.*coverage.*)$/.test(flag),
+  flags: (reportPath, reporterPath) => ['--reporter=spec', `--reporter=${reporterPath}:${reportPath}`],
+  choose: (files) => files,
+  selects: namesFile,
   parse: parseNodeTestEvents,
 };
 
