@@ -17,7 +17,7 @@ const REPORTERS = [
   'redgreen_unittest.py',
 ];
 
-/** pytest and unittest both exit with this when they find no tests. With a report, it counts as success. */
+/** pytest and unittest both exit with this when they find no tests. A script may instead exit with its count of failures. */
 const FOUND_NO_TESTS = 5;
 
 /** `paths` are the files of the tree. */
@@ -53,7 +53,8 @@ export function pythonSuite(invocation: Invocation, paths: ReadonlySet<string>):
         const launch = [literal('python'), ...pythonOptions, ...[`${folder}/launch.py`, start, program].map(literal)];
         const execution = await session.execute(lineOf([...variables, ...launch, ...words]));
         const report = parseJson(reportSchema, (await session.read(`${folder}/report.json`)) ?? '');
-        const exitCode = report && execution.exitCode === FOUND_NO_TESTS ? 0 : execution.exitCode;
+        const isClean = report?.tests.every(({ status }) => status !== 'failed') && report.loadFailures.length === 0;
+        const exitCode = isClean && execution.exitCode === FOUND_NO_TESTS ? 0 : execution.exitCode;
         return reportedRun(commandFor(files), session.root, [
           { ...execution, exitCode, command: commandFor(files), report: report ?? earlyFailure(execution.output) },
         ]);
