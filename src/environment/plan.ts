@@ -9,6 +9,7 @@ import { shorten } from '../lib/text.ts';
 import { commandsFromCi, withMigrations } from './ci/commands.ts';
 import type { CiFacts } from './ci/facts.ts';
 import { readCiFacts } from './ci/read.ts';
+import { djangoVariables } from './django-variables.ts';
 import { findProjects } from './projects.ts';
 import { findServices } from './services/find.ts';
 import { readRequirements } from './versions/requirements.ts';
@@ -37,7 +38,7 @@ export interface EnvironmentPlan {
 }
 
 /** Each of these fills in some settings, and sees what those before it have filled in. */
-const FILLERS = [withProjects, withVariables, withServices, withCommands];
+const FILLERS = [withProjects, withVariables, withServices, withDjangoVariables, withCommands];
 
 /** Reads the plan from the base commit's files, so that no change can alter how it is judged. It runs nothing. */
 export async function planEnvironment(base: TreeFiles, settings: Settings): Promise<EnvironmentPlan> {
@@ -84,6 +85,11 @@ async function withServices(plan: EnvironmentPlan, { base, facts, written }: Inp
     requirements: [...plan.requirements, ...found.requirements],
     warnings: [...plan.warnings, ...found.notes],
   };
+}
+
+async function withDjangoVariables(plan: EnvironmentPlan, { base, written }: Inputs): Promise<EnvironmentPlan> {
+  if (namesCommands(written)) return plan;
+  return adding(plan, await djangoVariables(base, Object.keys(plan.settings.env)), written);
 }
 
 async function withCommands(plan: EnvironmentPlan, { base, facts, written }: Inputs): Promise<EnvironmentPlan> {
