@@ -3,7 +3,7 @@ import { type AnalysisCommand, asWritten } from '../analysis.ts';
 import type { Commands, Toolchain, Tooling } from '../language.ts';
 import { conventionalNaming, type Naming } from '../naming.ts';
 import type { StepResult } from '../project.ts';
-import { refused, type Session, withRemedy } from '../session.ts';
+import { refused, type Session, shownAs, withRemedy } from '../session.ts';
 import { quote } from '../shell-line.ts';
 import { exitCodeSuite } from '../suites.ts';
 import { hashFiles, hashOf } from '../trees.ts';
@@ -37,8 +37,18 @@ export const tooling: Tooling = {
   },
 };
 
-/** Saves settings in HOME, so they apply to a model's go commands too. `go telemetry` fails before Go 1.23. */
-const CONFIGURE = "go env -w GOTOOLCHAIN=local 'GOFLAGS=-modcacherw -buildvcs=false' && { go telemetry off || true; }";
+/** Each command saves a setting in HOME, so that it applies to a model's go commands too, from this release of Go 1. */
+const SETTINGS = [
+  [14, 'go env -w GOFLAGS=-modcacherw'],
+  [18, "go env -w 'GOFLAGS=-modcacherw -buildvcs=false'"],
+  [21, 'go env -w GOTOOLCHAIN=local'],
+  [23, 'go telemetry off'],
+] as const;
+/** Earlier releases ignore `vendor`, and leave their downloads read-only. */
+const FIRST_TO_VENDOR = 14;
+/** Go 1.12 takes one proxy, and until 1.15 only a comma separates several. */
+const DOWNLOAD_WITH_OLD_GO = `export GOPROXY="\${GOPROXY%%[,|]*}"; go mod download && go list -e -deps -test ./... >/dev/null
+code=$?; chmod -R u+w "$(go env GOPATH)" 2>/dev/null; exit $code`;
 const MODULE_PATH = /^[a-z\d][\w.~-]{0,200}(?:\/[\w.~-]{1,200}){0,20}(?:@\w[\w.+-]{0,100})?$/i;
 const TOO_OLD = /requires go >= ([\d.]{1,20})/;
 
@@ -88,12 +98,16 @@ function vet(patterns: string): AnalysisCommand {
 
 /** Go has no install scripts. Only the base commit's install is cached, so only it fills the build cache. */
 export async function install(session: Session, layout: Layout, isCached: boolean): Promise<StepResult> {
-  const found = await session.step('go version', { env: GO_ENV });
-  if (!found.ok) return withRemedy(found, () => "Go is not installed. Install it, and put `go` on Redgreen's PATH.");
-  const configured = await session.step(CONFIGURE, { env: GO_ENV });
+  const { exitCode, output } = await session.execute('go version', { env: GO_ENV });
+  if (exitCode !== 0) return refused('go version', `Go is not installed, or does not start.\n${output}`);
+  const release = Number(/\bgo1\.(\d+)/.exec(output)?.[1] ?? Number.POSITIVE_INFINITY);
+  const settings = SETTINGS.filter(([first]) => release >= first).map(([, line]) => line);
+  const configured = await session.step(settings.join(' && '), { env: GO_ENV });
   if (!configured.ok) return configured;
-
-  const step = await session.install(layout.isVendored ? 'go list -m' : 'go mod download', GO_ENV);
+  const step =
+    release < FIRST_TO_VENDOR
+      ? shownAs('go mod download', await session.install(DOWNLOAD_WITH_OLD_GO, GO_ENV))
+      : await session.install(layout.isVendored ? 'go list -m' : 'go mod download', GO_ENV);
   if (!step.ok) return withRemedy(step, upgradeRemedy);
   // Code that does not compile is for the test run to report. `-exec true` builds the tests without running them.
   const packages = layout.packages.map(quote).join(' ');
@@ -111,5 +125,5 @@ export async function add(session: Session, modules: readonly string[], layout: 
 
 function upgradeRemedy(output: string): string | null {
   const version = TOO_OLD.exec(output)?.[1];
-  return version ? `This machine's Go is too old. Install Go ${version} or later.` : null;
+  return version ? `This Go is too old. Set \`runtimes.go\` to ${version} or later in \`.github/agent.yml\`.` : null;
 }

@@ -51,6 +51,6 @@ test('a workspace with subtests, a panic and packages that do not compile', asyn
 test('a module that needs a newer Go says so', async () => {
   const { sandbox, project } = await checkOut(sandboxes, { 'go.mod': 'module example.test/a\ngo 1.999\n' });
   expect(await project.install(sandbox, { scripts: true })).toMatchObject({
-    output: expect.stringContaining('Install Go 1.999 or later.'),
+    output: expect.stringContaining('`runtimes.go` to 1.999 or later'),
   });
 }, 120_000);
