@@ -93,14 +93,13 @@ export const RUNTIMES: Readonly<Record<RuntimeName, Runtime>> = {
     version: /^rustc ([\d.]+)/m,
     isComplete: 'command -v cargo',
     missedIn: /can't find Rust compiler|Cargo, the Rust package manager, is not installed/,
-    // The default index of earlier releases is a git repository.
-    registryClient: (version) => (compareVersions(version, '1.70') < 0 ? 'rust' : null),
+    // Before 1.70 the default index is a git repository, and before 1.85 many current crates cannot even be read.
+    registryClient: (version) => (compareVersions(version, '1.85') < 0 ? 'rust' : null),
     variables: ({ clientBin }) => (clientBin ? { installEnv: { REDGREEN_REGISTRY_CLIENT: clientBin } } : {}),
   },
   java: {
     packages: ['openjdk'],
     programs: ['javac', 'java', 'jar', 'javap', 'javadoc', 'jarsigner', 'jcmd', 'jdeps', 'jlink', 'keytool'],
-    impliedBy: ['./mvnw', './gradlew'],
     ask: 'javac -version',
     // Java 8 calls itself 1.8.0_412.
     version: /^javac (?:1\.)?([\d._]+)/m,
@@ -111,6 +110,7 @@ export const RUNTIMES: Readonly<Record<RuntimeName, Runtime>> = {
     withoutDependencies: true,
     needs: ['java'],
     programs: ['mvn'],
+    impliedBy: ['./mvnw'],
     ask: 'mvn --batch-mode --version',
     version: /Apache Maven ([\d.]+)/,
   },
@@ -119,6 +119,7 @@ export const RUNTIMES: Readonly<Record<RuntimeName, Runtime>> = {
     withoutDependencies: true,
     needs: ['java'],
     programs: ['gradle'],
+    impliedBy: ['./gradlew'],
     ask: 'gradle --version',
     version: /^Gradle ([\d.]+)/m,
     registryClient: () => 'maven',

@@ -5,6 +5,7 @@ import { refused, type Session, shownAs, withRemedy } from '../session.ts';
 import { parseLine, quote } from '../shell-line.ts';
 import { hashFiles, hashOf } from '../trees.ts';
 import { isCargoSetting, isManifest } from './manifest.ts';
+import { fetchWithCurrentCargo } from './old-cargo.ts';
 
 /** A crate's name, perhaps with a version requirement. */
 const PACKAGE = /^[A-Za-z][\w-]{0,63}(?:@[\d^~=][\w.*+-]{0,63})?$/;
@@ -16,13 +17,14 @@ const RUST_NOT_INSTALLED =
   'Rust is not installed where Redgreen runs its commands. Install it with rustup, together with a C compiler for linking, or choose an `image` that has it.';
 
 /**
- * Saves settings in HOME, so they apply to a model's commands too, and `target-dir` resolves to HOME/target. It appends
- * the operator's mirrors as source replacements, so no lockfile gains their address.
+ * Saves settings in HOME, so they apply to a model's commands too, and `target-dir` resolves to HOME/target.
  */
-const CONFIGURE = `mkdir -p "$HOME/.cargo" && {
-  printf '%s\\n' '[build]' 'target-dir = "target"' 'incremental = false' '[net]' 'offline = true'
-  [ -z "$REDGREEN_CARGO_SOURCES" ] || cat "$REDGREEN_CARGO_SOURCES"
-} >"$HOME/.cargo/config.toml"`;
+const CONFIGURE = `mkdir -p "$HOME/.cargo" &&
+printf '%s\\n' '[build]' 'target-dir = "target"' 'incremental = false' '[net]' 'offline = true' >"$HOME/.cargo/config.toml"`;
+/** The operator's mirrors are source replacements, so no lockfile gains their address. */
+const SAVE_SOURCES = `cat "\${REDGREEN_CARGO_SOURCES:-/dev/null}" >>"$HOME/.cargo/config.toml"`;
+/** Without a lockfile, the newest version of a crate may need a later Rust than the pinned one. */
+const PREFER_COMPATIBLE = 'export CARGO_RESOLVER_INCOMPATIBLE_RUST_VERSIONS=fallback';
 
 export interface InstallPlan {
   /** Compiles the tests without running them. */
@@ -62,9 +64,9 @@ export async function install(
   const version = await session.execute(withToolchain('cargo --version'));
   if (version.exitCode !== 0) return refused('cargo --version', `${RUST_NOT_INSTALLED}\n${version.output}`);
   const withUpgradeRemedy = (step: StepResult): StepResult =>
-    withRemedy(step, (output) => (TOO_OLD.test(output) ? tooOld(version.output, pinned) : null));
+    withRemedy(step, (output) => (TOO_OLD.test(output) ? tooOld(version.output) : null));
 
-  const fetched = await runOnline(session, 'cargo fetch');
+  const fetched = await runOnline(session, 'cargo fetch', `${pinned ? PREFER_COMPATIBLE : ''}\n${fetchLine('')}`);
   if (!fetched.ok || !scripts || compile === null) return withUpgradeRemedy(fetched);
   const compiled = await runOnline(session, compile);
   // Ignore ordinary compile errors, since they may be what the task has to fix.
@@ -73,23 +75,28 @@ export async function install(
 }
 
 export async function add(session: Session, packages: readonly string[]): Promise<StepResult> {
-  const command = `cargo add ${packages.map(quote).join(' ')}`;
+  const added = packages.map(quote).join(' ');
+  const command = `cargo add ${added}`;
   if (packages.length === 0 || !packages.every((name) => PACKAGE.test(name))) {
     return refused(command, 'Name each crate as `name` or `name@version`. Options, paths and URLs are not taken.');
   }
-  return runOnline(session, `${command} && cargo fetch`);
+  return runOnline(session, `${command} && cargo fetch`, fetchLine(added));
 }
 
-async function runOnline(session: Session, command: string): Promise<StepResult> {
+/** `added` are the arguments for `cargo add`, which runs first if there are any. */
+function fetchLine(added: string): string {
+  const plain = `${SAVE_SOURCES} && ${added && `cargo add ${added} && `}cargo fetch`;
+  return `${CONFIGURE} && if [ -z "$REDGREEN_REGISTRY_CLIENT" ]; then ${plain}; else ${fetchWithCurrentCargo(added)}; fi`;
+}
+
+async function runOnline(session: Session, command: string, line = command): Promise<StepResult> {
   const env = { ...CARGO_ENVIRONMENT, CARGO_NET_OFFLINE: 'false' };
-  const step = await session.install(withToolchain(`${CONFIGURE} && ${command}`), env);
+  const step = await session.install(withToolchain(line), env);
   return shownAs(command, step);
 }
 
-function tooOld(version: string, pinned: string | null): string {
-  const need = pinned === null ? 'a newer Rust' : `the Rust toolchain ${pinned}`;
-  const remedy = pinned === null ? 'rustup update' : `rustup default ${pinned}`;
-  return `This repository needs ${need}, and Redgreen has ${version}. Run \`${remedy}\` and restart Redgreen, or choose an \`image\` that has it.`;
+function tooOld(version: string): string {
+  return `This repository needs a later or a nightly Rust, and has ${version}. Set \`runtimes.rust\` in \`.github/agent.yml\`, or choose an \`image\` that has it.`;
 }
 
 /** Prepares a line of shell that calls cargo. It resets CARGO_HOME, which an image may have made read-only. */

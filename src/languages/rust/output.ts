@@ -6,15 +6,19 @@ import { parseJson, type Report, type ReportedTest } from '../test-run.ts';
 const MAX_LINE_CHARS = 2000;
 /** A shell adds the signal's number to this. */
 const KILLED_BY_SIGNAL = 128;
-const TARGET_STARTED = /^ {5}Running .{1,1000} \((\S{1,1000})\)$/;
+/** Old releases print only the executable. */
+const TARGET_STARTED = /^ {5}Running (?:.{1,1000} \((\S{1,1000})\)|(\S{1,1000}))$/;
 const DOC_TESTS = /^ {3}Doc-tests \S+$/;
+const HARNESS_STARTED = /^running \d+ tests?$/;
 const TEST_STARTED = /^test (.+?)(?: - (?:should panic|compile fail|compile))? {1,500}\.\.\.(?: (.*))?$/;
 const VERDICT = /^(ok|FAILED|ignored)(?:$|, )/;
 const SUMMARY = /^test result: \w+\. (\d+) passed; (\d+) failed; (\d+) ignored/;
 const TEST_OUTPUT_HEADING = /^---- (.+) stdout ----$/;
 const STACK_OVERFLOW = /^thread '(.{1,1000})'(?: \(\d{1,10}\))? has overflowed its stack/;
 const DOC_TEST = /^(.+?) - (.*)\(line (\d{1,9})\)$/;
-const TARGET_FAILED = /^error: (?:doc)?test failed, to rerun/;
+const TARGET_FAILED = /^error: (?:doc)?test failed, to rerun pass `/;
+/** Before 1.65, cargo reports failures only at the very end, and names a target only if no other has failed. */
+const SOME_TARGET_FAILED = /^error: test failed(?:\.|, to rerun pass '(.{1,1000})')$/;
 /** The panicking thread's id differs from run to run. */
 const THREAD_ID = /^(thread '.{1,1000}') \(\d{1,10}\)/;
 const STATUSES = { ok: 'passed', FAILED: 'failed', ignored: 'skipped' } as const;
@@ -22,6 +26,7 @@ const STATUSES = { ok: 'passed', FAILED: 'failed', ignored: 'skipped' } as const
 /** What one test executable printed. `root` is its root source file, and null for documentation tests. */
 interface Section {
   readonly root: string | null;
+  readonly executable: string;
   readonly lines: string[];
 }
 
@@ -72,12 +77,18 @@ export function readTestOutput(
   const sections: Section[] = [];
   for (const rawLine of lines) {
     const line = rawLine.slice(0, MAX_LINE_CHARS).trimEnd();
-    const root = roots.get(fileName(TARGET_STARTED.exec(line)?.[1] ?? ''));
-    if (root !== undefined || DOC_TESTS.test(line)) sections.push({ root: root ?? null, lines: [] });
+    const executable = fileName(TARGET_STARTED.exec(line)?.slice(1).find(Boolean) ?? '');
+    const root = roots.get(executable);
+    if (root !== undefined || DOC_TESTS.test(line)) sections.push({ root: root ?? null, executable, lines: [] });
     else sections.at(-1)?.lines.push(line.replace(THREAD_ID, '$1'));
   }
   const wasKilled = exitCode === null || exitCode > KILLED_BY_SIGNAL;
-  const reports = sections.map((section) => readSection(section, wasKilled && section === sections.at(-1)));
+  const ending = exitCode ? SOME_TARGET_FAILED.exec(lines.findLast((it) => SOME_TARGET_FAILED.test(it)) ?? '') : null;
+  const reports = sections.map((section) => {
+    const hasFailed = ending ? hadFailed(section, ending[1]) : section.lines.some((line) => TARGET_FAILED.test(line));
+    if (hasFailed === null) return { tests: [], loadFailures: [], isPartial: true };
+    return readSection(section, hasFailed, wasKilled && section === sections.at(-1));
+  });
   return {
     tests: reports.flatMap((it) => it.tests),
     loadFailures: reports.flatMap((it) => it.loadFailures),
@@ -85,10 +96,18 @@ export function readTestOutput(
   };
 }
 
-function readSection({ root, lines }: Section, isCutOff: boolean): Report {
-  const hasFailed = lines.some((line) => TARGET_FAILED.test(line));
+/** Works out a target's outcome under an old cargo. `flags` select the only failed one. Null if it cannot be known. */
+function hadFailed({ root, executable, lines }: Section, flags: string | undefined): boolean | null {
+  if (root === null || lines.some((line) => HARNESS_STARTED.test(line)))
+    return !lines.some((line) => line.startsWith('test result: ok.'));
+  const name = /--(?:test|bin|example|bench) (\S+)$/.exec(flags ?? '')?.[1];
+  if (name) return executable.startsWith(`${name.replaceAll('-', '_')}-`);
+  return flags?.endsWith('--doc') || (flags?.endsWith('--lib') && !root.endsWith('lib.rs')) ? false : null;
+}
+
+function readSection({ root, lines }: Section, hasFailed: boolean, isCutOff: boolean): Report {
   const sectionOutput = lines.join('\n');
-  if (root !== null && !lines.some((line) => /^running \d+ tests?$/.test(line))) {
+  if (root !== null && !lines.some((line) => HARNESS_STARTED.test(line))) {
     // With `harness = false` a target is one test, which is judged by its exit code. Cargo reports only failures.
     const status = hasFailed || isCutOff ? 'failed' : 'passed';
     return { tests: [{ file: root, titles: [root], status, message: sectionOutput }], loadFailures: [] };
@@ -109,7 +128,7 @@ function readSection({ root, lines }: Section, isCutOff: boolean): Report {
   // The harness cannot capture what a child process prints, which may make a test's line unreadable.
   const counts = SUMMARY.exec(lines.findLast((line) => SUMMARY.test(line)) ?? '')?.slice(1) ?? [];
   const isUnread = tests.length < counts.reduce((sum, count) => sum + Number(count), 0);
-  const isPartial = isUnread || (!hasEnded && lines.some((line) => /^running \d+ tests?$/.test(line)));
+  const isPartial = isUnread || (!hasEnded && lines.some((line) => HARNESS_STARTED.test(line)));
   return { tests, loadFailures: hasCrashed ? [{ file: root, message: sectionOutput }] : [], isPartial };
 }
 

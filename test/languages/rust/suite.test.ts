@@ -112,3 +112,23 @@ test result: FAILED. 1 passed; 1 failed; 0 ignored; 0 measured; 0 filtered out`)
   expect(run.tests).toMatchObject([{ name: 'fails', status: 'failed' }]);
   expect(run.incomplete).toContain('before it had reported every test');
 });
+
+test.each([
+  [", to rerun pass '--test own-way'", 'ok', ['passed', 'failed'], false],
+  [", to rerun pass '--test sum'", 'FAILED', ['failed', 'passed'], false],
+  ['.', 'FAILED', ['failed'], true],
+])('an old cargo ends with "test failed%s"', (ending, verdict, statuses, isIncomplete) => {
+  const artifacts = ['sum', 'own_way'].map((name) =>
+    JSON.stringify({ reason: 'compiler-artifact', target: { src_path: `/w/${name}.rs` }, executable: `/t/${name}-1` }),
+  );
+  const run = read(`${artifacts.join('\n')}
+     Running /t/sum-1
+running 1 test
+test adds ... ${verdict}
+test result: ${verdict}.
+     Running /t/own_way-1
+error: test failed${ending}`);
+
+  expect(run.tests.map(({ status }) => status).sort()).toEqual(statuses.toSorted());
+  expect([run.loadFailures, run.incomplete !== null]).toEqual([[], isIncomplete]);
+});
