@@ -74,7 +74,10 @@ const FAILURE_PATTERNS: FailurePatterns = [
   ['environment', /^A service did not become ready: /m],
   ['assertion', /\bAssertion ?(?:Failed)?Error\b|\bERR_ASSERTION\b|^(?:Error: )?(?:expect|assert)[(.]/m],
   ['assertion', /^(?:Error: )?(?:[Ee]xpected |Snapshot .{0,300} mismatched)/m],
-  ['assertion', /^assertion (?:`.{1,40}` )?failed|^note: (?:test did not panic|panic did not contain)/m],
+  [
+    'assertion',
+    /(?:^|panicked at ')assertion (?:`.{1,40}` )?failed|^note: (?:test did not panic|panic did not contain)/m,
+  ],
   ['environment', /\b(?:ECONNREFUSED|ENOTFOUND|EAI_AGAIN|ENETUNREACH|EHOSTUNREACH|ENOSPC)\b/],
   ['environment', /command not found|: \d+: \S{1,200}: not found$|\bspawn(?:Sync)? \S{1,200} ENOENT/m],
   ['environment', /Connection refused|Network is unreachable|Could not resolve host|ServerSelectionError/i],
