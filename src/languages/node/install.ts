@@ -16,10 +16,16 @@ import {
   readManifest,
 } from './manifest.ts';
 
-/** npm, bun and pnpm up to 10 read the `npm_` variable, and later pnpm only the `pnpm_` one. */
+/** npm and pnpm up to 10 read the `npm_` variable, and later pnpm only the `pnpm_` one. */
 const IGNORE_SCRIPTS = { npm_config_ignore_scripts: 'true', pnpm_config_ignore_scripts: 'true' };
 /** Yarn 1 reads YARN_IGNORE_SCRIPTS. Most releases of Yarn 2+ refuse to start with it, so their launcher unsets it. */
-export const SCRIPTS_OFF = { ...IGNORE_SCRIPTS, YARN_IGNORE_SCRIPTS: 'true', YARN_ENABLE_SCRIPTS: 'false' };
+export const SCRIPTS_OFF = {
+  ...IGNORE_SCRIPTS,
+  YARN_IGNORE_SCRIPTS: 'true',
+  YARN_ENABLE_SCRIPTS: 'false',
+  // bun ignores npm's variable.
+  BUN_OPTIONS: '--ignore-scripts',
+};
 /** npm 10 runs a linked package's `prepare` even with scripts off, so it gets a shell that does nothing. */
 const NO_SHELL = { npm_config_script_shell: 'true' };
 
@@ -46,6 +52,8 @@ const NO_SUCH_RELEASE = /\b(?:ETARGET|ENOVERSIONS)\b/;
 const LAST_OLD_NODE = 14;
 
 const BINARY_LOCKFILE = 'bun.lockb';
+/** A mirror's address could not be taken out of that file again. */
+const CONVERT_LOCKFILE = `Packages cannot be added to ${BINARY_LOCKFILE}. Convert it with \`bun install --save-text-lockfile\`.`;
 
 interface Lockfile {
   readonly path: string;
@@ -152,6 +160,7 @@ exec env ${variables} "\${0%/*}/../release/bin/${name}" "$@"`;
     const unlocked = !lockfile && name === 'npm' ? ' --no-package-lock' : '';
     const command = `${add}${unlocked} ${packages.map(quote).join(' ')}`;
     const invalid = packages.find((it) => !PACKAGE.test(it));
+    if (lockfile?.path === BINARY_LOCKFILE) return refused(command, CONVERT_LOCKFILE);
     if (invalid !== undefined) {
       return refused(
         command,
@@ -164,7 +173,7 @@ exec env ${variables} "\${0%/*}/../release/bin/${name}" "$@"`;
     if (lockfile) await this.#redirect(session, lockfile);
     const result = await this.#run(session.within(folder), command, /* scripts */ false);
     if (!lockfile) await session.execute(`rm -f ${this.#manager.lockfiles.join(' ')}`);
-    else if (lockfile.path !== BINARY_LOCKFILE)
+    else
       await session.write(
         lockfile.path,
         Buffer.from(result.ok ? await lockfileToCommit(session, lockfile) : lockfile.text),

@@ -1,5 +1,7 @@
 /** A registry's address for a package's file: the registry, the name with its scope, and the file. */
 const TARBALL = /(https?:\/\/[^\s"',}]{1,300}?\/)((@[\w.~-]{1,214}(?:\/|%2[fF]))?[\w.~-]{1,214}\/-\/[^\s"',}#]{1,500})/;
+const ARCHIVE =
+  /(?<=integrity: \S{1,200}), tarball: https?:[^\s}]+|::__archiveUrl=[^\s"]+|(?<=: \["[^"]{1,300}", ")https?:[^"]+/;
 const RESOLVED = /^ *"?resolved"?:? /;
 const MAX_LINE_CHARS = 2000;
 
@@ -48,11 +50,9 @@ export function withoutMirror(lockfile: string, committed: string, mirror: strin
   return kept.join('\n');
 }
 
-/** pnpm and yarn 2+ write an address only where a registry serves a file from an unusual place. */
+/** pnpm and yarn 2+ write an address only where a registry serves a file from an unusual place, and bun for a mirror. */
 function withoutNewArchive(line: string, committed: string): string {
-  return line.replace(/(?<=integrity: \S{1,200}), tarball: https?:[^\s}]+|::__archiveUrl=[^\s"]+/, (address) =>
-    committed.includes(address) ? address : '',
-  );
+  return line.replace(ARCHIVE, (address) => (committed.includes(address) ? address : ''));
 }
 
 function addressesIn(lockfile: string): Address[] {

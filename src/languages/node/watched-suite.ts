@@ -19,7 +19,7 @@ import { runWatched } from './watch.ts';
 const WATCHED_RUNNERS = [jest, mocha, vitest, jasmine, ava, tape, nodeTest];
 /** The packages that are or that bring a watched runner, and those that print TAP. */
 const RUNNER_PACKAGE =
-  /^(?:jest(?:-cli)?|mocha|vitest|jasmine|ava|tape?|tape-\w+|blue-tape|qunit|zora|brittle|(?:react|kcd)-scripts|@vue\/cli-plugin-unit-jest)$/;
+  /^(?:jest(?:-cli)?|mocha|vitest|jasmine|ava|tape?|tape-\w+|blue-tape|(?:gulp|grunt)-(?:mocha|jasmine)(?:-test|-cli)?|egg-bin|qunit|zora|brittle|(?:react|kcd)-scripts|@vue\/cli-plugin-unit-jest)$/;
 const IN_BROWSER = /\bkarma\b|\bng test\b/;
 
 export function mayHideRunner(command: string, scripts: Scripts, manifests: readonly Manifest[]): boolean {

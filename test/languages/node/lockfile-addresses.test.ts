@@ -47,3 +47,8 @@ test('the way through the mirror and back changes nothing', () => {
   });
   fc.assert(property, { seed: 1 });
 });
+
+test("bun's lockfile does not keep the mirror's address", () => {
+  const entry = (at: string) => `    "ms": ["ms@1.0.0", "${at}", {}, "sha512-a"],\n`;
+  expect(withoutMirror(entry(address(MIRROR, 'ms')), '', MIRROR)).toBe(entry(''));
+});
