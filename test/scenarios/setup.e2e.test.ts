@@ -94,7 +94,7 @@ test('redgreen doctor --setup prints the recipe and what it cost, and keeps it',
   expect(about('Runtime', found).finding).toContain("`the model's recipe` asks for `>=8`");
 
   expect((await doctor('--setup')).setup).toMatchObject({ status: 'reused', recipe, spend: { calls: 0 } });
-}, 120_000);
+});
 
 test('a recipe is looked for when most tests crash, and must make more of them pass', async () => {
   const cases = Object.fromEntries([...'abcdefghij'].map((name) => [name, 'process.env.MODE.trim()']));

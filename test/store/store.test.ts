@@ -238,3 +238,20 @@ test('a burst is written in order, in batches of a limited size', async () => {
   await Promise.all(items.map(add));
   expect([batches.flat(), batches.map(({ length }) => length)]).toEqual([items, [32, 32, 6]]);
 });
+
+test('a recipe is replaced, a failed set-up expires, and a purge takes both from one repository', async () => {
+  const { recipes, repositories, db } = held.store;
+  for (const id of ['gone', 'kept']) {
+    await recipes.set(id, 'test: old');
+    await recipes.set(id, 'test: new');
+    await recipes.addFailure(id, 'key', 'It needs a browser.');
+  }
+  const storedOf = (id) => Promise.all([recipes.get(id), recipes.failure(id, 'key')]);
+
+  await repositories.purge('gone');
+  expect(await storedOf('gone')).toEqual([null, null]);
+  expect(await storedOf('kept')).toEqual(['test: new', 'It needs a browser.']);
+
+  await sql`update failed_setups set at = at - interval '8 days'`.execute(db);
+  expect(await storedOf('kept')).toEqual(['test: new', null]);
+});
