@@ -68,10 +68,10 @@ export const probes: ProbeSyntax = {
 
 /** The mark needs no import and no types, so it suits modules, scripts and TypeScript alike. */
 function mark(body: Node, folder: string): Edit[] {
-  const fs = 'Reflect.get(globalThis, String("process")).getBuiltinModule("fs")';
-  const create = `mkdirSync(${JSON.stringify(folder)}, { recursive: true })`;
+  const builtin = 'Reflect.get(globalThis, String("process")).getBuiltinModule("fs")';
   // Before Node 20.16, only CommonJS can reach `fs` without an import.
-  const call = `(() => { try { ${fs}.${create}; } catch (_) { try { eval("require")("fs").${create}; } catch (_) {} } })()`;
+  const fs = `(() => { try { return ${builtin}; } catch (_) { return eval("require")("fs"); } })()`;
+  const call = `(() => { try { ${fs}.mkdirSync(${JSON.stringify(folder)}, { recursive: true }); } catch (_) {} })()`;
   if (body.parent && body.type !== 'statement_block') {
     return [insertAt(body.startIndex, `(${call}, `), insertAt(body.endIndex, ')')];
   }
