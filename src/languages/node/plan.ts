@@ -92,14 +92,15 @@ class Planner {
   /** Takes any program as a wrapper if its arguments end in a command that runs tests: `dotenv -e ci.env -- jest`. */
   #wrapped(program: Word, command: Unwrapped): PlanStep[] | null {
     if (STARTS_NOTHING.test(program.text)) return null;
-    const start = command.words.findIndex((_, index) => {
-      const words = command.words.slice(index);
+    const start = command.words.findIndex((word, index) => {
+      const rest = { ...command, words: command.words.slice(index) };
+      const { words } = COVERAGE_PROGRAM.test(word.text) ? unwrap(rest) : rest;
       const mayBeValue = /^-(?!-$)[^=]*$/.test(command.words[index - 1]?.text ?? '');
       return index > 0 && !mayBeValue && (recognise({ ...command, words }) ?? scriptCalls(words, this.#scripts));
     });
     if (start === -1) return null;
     const launcher = [...command.launcher, ...command.words.slice(0, start)];
-    const steps = this.#command({ env: command.env, launcher, words: command.words.slice(start) });
+    const steps = this.#command(unwrap({ env: command.env, launcher, words: command.words.slice(start) }));
     return steps?.some(({ kind }) => kind === 'tests') ? steps : null;
   }
 
