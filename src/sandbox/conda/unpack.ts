@@ -1,6 +1,6 @@
 // Does what conda does to install packages, except that it runs none of their scripts.
 import { execFileSync } from 'node:child_process';
-import { createReadStream, readFileSync, statSync } from 'node:fs';
+import { createReadStream, readFileSync, rmSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { PassThrough, pipeline } from 'node:stream';
 import { unzipSync } from 'fflate';
@@ -56,6 +56,8 @@ export async function unpack({ builds, archives, target, prefix, limits }: Insta
       );
     }
   }
+  // Python makes compilers use the linker in this folder, which cannot link against the system's libraries.
+  rmSync(path.join(target, 'compiler_compat'), { recursive: true, force: true });
 }
 
 /** A `.conda` file is a zip of two Zstandard tars, one of which holds `info`. */
