@@ -11,6 +11,14 @@ const CHECK_TIMEOUT_MS = 60_000;
 /** Releases of node-gyp before 10 fail on later versions. */
 const PYTHON_FOR_GYP: Requirement = { runtime: 'python', kind: 'range', version: '<3.11', file: 'node-gyp' };
 
+/** Earlier releases of CTest write no JUnit report. */
+const CMAKE_FOR_REPORT: Requirement = {
+  runtime: 'cmake',
+  kind: 'range',
+  version: '>=3.21',
+  file: 'ctest --output-junit',
+};
+
 /** The runtimes of one plan, and the sandboxes that have them. Its methods throw a `RuntimeError` if one cannot be had. */
 export class Runtimes {
   readonly #plan: EnvironmentPlan;
@@ -26,7 +34,7 @@ export class Runtimes {
     const { settings, requirements } = this.#plan;
     const required = withTheirNeeds([...detected, ...namedIn(settings)]);
     const choices = withTheirNeeds([...required, ...calledIn(settings)]).map(async (runtime) => {
-      const choice = await this.#supplier.choose(runtime, requirements);
+      const choice = await this.#supplier.choose(runtime, [...requirements, CMAKE_FOR_REPORT]);
       if (choice.ok) return [choice.used];
       // A command's program may exist without the rest of its runtime, as `make` or `psql` may.
       if (!required.includes(runtime) && !requirements.some((it) => it.runtime === runtime)) return [];

@@ -88,8 +88,15 @@ async function chooseUnpinned(
   const candidates = inOrderOfPreference(tested, supply.installed);
   for (const candidate of candidates) {
     const found = await findNearest(candidate, isAllowed, supply);
-    const deviation = found && !candidate.constraint.accepts(found.version) ? missing(candidate, supply) : null;
-    if (found) return accept(runtime, found, candidate, deviation);
+    if (!found) continue;
+    if (candidate.constraint.accepts(found.version)) return accept(runtime, found, candidate, null);
+    const forbidding = ranges.find(({ constraint }) => !constraint.accepts(numbersOf(candidate)));
+    return accept(
+      runtime,
+      found,
+      candidate,
+      forbidding ? `${asks(candidate)}, but ${asks(forbidding)}.` : missing(candidate, supply),
+    );
   }
   const [found, untested] = [await find(runtime, isAllowed, supply), candidates[0]];
   if (found)
