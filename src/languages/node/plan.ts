@@ -15,7 +15,8 @@ const CHECK_SCRIPT = /(?:^|[:_-])(?:(?:es)?lint|format|prettier|type-?check|typi
 export const LINTER =
   /^(?:[\w-]*lint(?:er)?(?:-[\w-]+)?|jshint|jscs|standard|semistandard|ts-standard|xo|biome|prettier|tsd|tstyche|svelte-check|flow|attw|knip|depcheck|cspell)$/;
 const COVERAGE_PROGRAM = /^(?:codecov|coveralls|nyc|c8|istanbul)$/;
-const CHECK_COMMAND = /^(?:(?:next|ng|gts|vue-cli-service) lint|deno (?:lint|fmt|check|coverage)|npm audit)(?: |$)/;
+const CHECK_COMMAND =
+  /^(?:(?:next|ng|gts|vue-cli-service) lint|deno (?:lint|fmt|check|coverage)|npm(?:@\S{1,30})? audit)(?: |$)/;
 /** These take a runner's name as a file, a package or plain text, and so are no wrappers. */
 const STARTS_NOTHING =
   /^(?:echo|printf|rm|rimraf|del|shx|mkdirp?|cp|mv|ln|touch|tsc|gulp|grunt|make|npm|pnpm|yarn|bun)$/;
