@@ -9,12 +9,13 @@ import { shorten } from '../lib/text.ts';
 import { commandsFromCi, withMigrations } from './ci/commands.ts';
 import type { CiFacts } from './ci/facts.ts';
 import { readCiFacts } from './ci/read.ts';
-import { djangoVariables } from './django-variables.ts';
+import { djangoVariables, findManifestStorage } from './django.ts';
 import { findProjects } from './projects.ts';
 import { findServices } from './services/find.ts';
 import { readRequirements } from './versions/requirements.ts';
 
 const MAX_SOURCE_CHARS = 200;
+const COLLECT_STATIC = '( python manage.py collectstatic --noinput --verbosity 0 || true )';
 
 /** Where a setting that `agent.yml` leaves unset was read. */
 export interface Source {
@@ -38,7 +39,7 @@ export interface EnvironmentPlan {
 }
 
 /** Each of these fills in some settings, and sees what those before it have filled in. */
-const FILLERS = [withProjects, withVariables, withServices, withDjangoVariables, withCommands];
+const FILLERS = [withProjects, withVariables, withServices, withDjangoVariables, withCommands, withStaticFiles];
 
 /** Reads the plan from the base commit's files, so that no change can alter how it is judged. It runs nothing. */
 export async function planEnvironment(base: TreeFiles, settings: Settings): Promise<EnvironmentPlan> {
@@ -112,6 +113,15 @@ async function withCommands(plan: EnvironmentPlan, { base, facts, written }: Inp
   for (const project of projects)
     completed.push({ ...project, ...(await commandsIn(project.path, `projects.${project.path}.`)) });
   return filled(plan, { projects: completed }, sources);
+}
+
+async function withStaticFiles(plan: EnvironmentPlan, { base, written }: Inputs): Promise<EnvironmentPlan> {
+  const { before_test: earlier, projects } = plan.settings;
+  if (namesCommands(written) || projects.length > 0 || earlier?.includes('collectstatic')) return plan;
+  const file = await findManifestStorage(base);
+  if (file === null) return plan;
+  const before_test = earlier ? `${earlier} && ${COLLECT_STATIC}` : COLLECT_STATIC;
+  return filled(plan, { before_test }, [source('before_test', COLLECT_STATIC, file)]);
 }
 
 /** Whoever wrote any of these has said how the repository is built and tested, and nothing is added to that. */

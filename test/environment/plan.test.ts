@@ -157,6 +157,12 @@ describe('commands', () => {
   });
 });
 
+test("Django's static files are collected where its settings keep a manifest of them", async () => {
+  const project = (line: string) => ({ 'manage.py': '', 'shop/settings.py': `${line}ManifestStaticFilesStorage'` });
+  expect((await planOf(project("STORAGE = '"))).settings.before_test).toContain('manage.py collectstatic');
+  expect((await planOf(project("# STORAGE = '"))).settings.before_test).toBeNull();
+});
+
 test('the other checks of a pull request are listed for the coder', async () => {
   const jobs = {
     lint: running('npm ci', 'npm run lint', 'npm test'),

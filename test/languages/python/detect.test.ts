@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { djangoVariables } from '../../../src/environment/django-variables.ts';
+import { djangoVariables } from '../../../src/environment/django.ts';
 import { withPythonOfItsTime } from '../../../src/environment/versions/of-its-time.ts';
 import { addToPyproject, addToRequirements } from '../../../src/languages/python/add.ts';
 import { iniSections } from '../../../src/languages/python/ini.ts';

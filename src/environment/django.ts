@@ -1,4 +1,4 @@
-// Finds the variables without which a Django project's settings do not load, and which people set in their own `.env`.
+// What people do once by hand before a Django project's tests pass.
 import { settingsSchema } from '../core/task/settings.ts';
 import { settingsFiles } from '../languages/python/django.ts';
 import { readText } from '../languages/python/pyproject.ts';
@@ -10,11 +10,15 @@ const MAX_VARIABLES = 50;
 /** A read that gives no default, by `os`, python-decouple, django-environ or environs. */
 const REQUIRED =
   /\b(?:environ(?:\.get)?|getenv|config|env(?:\.\w{1,20})?)[[(]\s{0,40}["']([A-Z][A-Z\d_]{0,100})["'](?:, ?cast=[^,\n]{1,50}?)?\s{0,40}[\])]/g;
+const MANIFEST_STORAGE = /^[^#\n]{0,200}ManifestStaticFilesStorage/m;
 /** Django refuses an empty key, and any other will do for tests. */
 const KEY_NAME = /^(?:DJANGO_)?SECRET_KEY$/;
 const KEY = 'a-key-that-is-only-for-tests';
 
-/** Takes the values from files such as `.env.example`. `taken` are the names that have a value already. */
+/**
+ * The variables without which the settings do not load, with values from files such as `.env.example`. `taken` are the
+ * names that have a value already.
+ */
 export async function djangoVariables(
   base: TreeFiles,
   taken: readonly string[],
@@ -39,4 +43,14 @@ export async function djangoVariables(
     env: Object.fromEntries(kept.map(({ name, value }) => [name, value])),
     envFiles: Object.fromEntries(kept.map(({ name, file }) => [name, file])),
   };
+}
+
+/** Under a manifest storage, no template renders until the static files are collected. Returns the file that sets one. */
+export async function findManifestStorage(base: TreeFiles): Promise<string | null> {
+  const paths = base.entries.map(({ path }) => path);
+  if (!paths.includes('manage.py')) return null;
+  for (const path of settingsFiles(paths).slice(0, MAX_FILES)) {
+    if (!/prod/i.test(path) && MANIFEST_STORAGE.test(await readText(base, path))) return path;
+  }
+  return null;
 }
