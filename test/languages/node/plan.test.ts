@@ -16,6 +16,7 @@ test.each([
   ],
   ['mocha "test/**/*.js" -R dot -t 500 test/*.mjs', 'mocha -t 500 @ "test/**/*.js" test/*.mjs'],
   ['eslint . && tsc --noEmit && mocha && nyc report', 'mocha @'],
+  ['istanbul cover _mocha --report lcovonly -- -R spec', '_mocha @'],
   ["mocha && npx npm@'>=10' audit", 'mocha @'],
   ['cross-env "X=a b" jest --coverage --bail 2 -u -c jest.json', "X='a b' jest -c jest.json @"],
   ['node --expose-gc node_modules/jest/bin/jest.js src', 'node --expose-gc node_modules/jest/bin/jest.js @ src'],
