@@ -165,6 +165,8 @@ export const RUNTIMES: Readonly<Record<RuntimeName, Runtime>> = {
   },
   postgres: {
     packages: ['postgresql'],
+    // Older builds read the time zones from this package, and do not depend on it.
+    extras: ['tzdata'],
     programs: [
       'initdb',
       'postgres',
