@@ -11,7 +11,7 @@ export type PlanStep =
   | { readonly kind: 'other'; readonly line: string; readonly fanOut?: FanOut };
 
 const MAX_COMMANDS = 100;
-const CHECK_SCRIPT = /(?:^|[:_-])(?:(?:es)?lint|format|prettier|type-?check|typings|types|audit)(?:$|[:_-])/;
+const CHECK_SCRIPT = /^check:|(?:^|[:_-])(?:(?:es)?lint|format|prettier|type-?check|typings|types|audit)(?:$|[:_-])/;
 export const LINTER =
   /^(?:[\w-]*lint(?:er)?(?:-[\w-]+)?|jshint|jscs|standard|semistandard|ts-standard|xo|biome|prettier|tsd|tstyche|svelte-check|flow|attw|knip|depcheck|cspell)$/;
 const COVERAGE_PROGRAM = /^(?:codecov|coveralls|nyc|c8|istanbul)$/;

@@ -37,7 +37,8 @@ test.each([
 
 test('follows other scripts, keeping builds and leaving out linters', () => {
   const scripts = {
-    pretest: 'npm run lint && npm run -s build',
+    pretest: 'npm run lint && npm run check:tsc && npm run -s build',
+    'check:tsc': 'tsc',
     lint: 'check-it | tee log',
     build: 'rm -rf dist; tsc',
     'test:unit': 'mocha test/unit',
