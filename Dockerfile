@@ -18,7 +18,7 @@ RUN --mount=type=secret,id=npmrc,target=/root/.npmrc --mount=type=secret,id=cert
   && node scripts/run.js prepare && rm -r node_modules /root/.npm && chmod -R a+rX .
 
 FROM ${BASE_IMAGE}
-# More Debian packages for the repositories' builds, as in "build-essential golang-go".
+# More Debian packages for the repositories' builds, as in "libvips-dev".
 ARG TOOLCHAINS=""
 RUN apt-get update \
   && apt-get install --yes --no-install-recommends \
