@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { calculator, NEW_TEST, SUM } from '../support/fixtures/calculator.ts';
+import { longTest, runsLongTests } from '../support/long.ts';
 import { git, removeDir, tempDir } from '../support/shell.ts';
 import { copyBlankDatabase } from '../support/story/blank-database.ts';
 import { answerTo, fixedIssue } from '../support/story/journeys.ts';
@@ -15,7 +16,8 @@ const copy = copyCheckout(root);
 const installed = {};
 
 beforeAll(async () => {
-  [installed.tarball, installed.git] = await Promise.all([installTarball(copy, root), installFromGit(copy, root)]);
+  const installs = [installTarball(copy, root), runsLongTests && installFromGit(copy, root)];
+  [installed.tarball, installed.git] = await Promise.all(installs);
 }, INSTALL_TIMEOUT_MS);
 afterAll(() => removeDir(root));
 
@@ -32,15 +34,18 @@ async function startInstalled(way) {
   return story;
 }
 
-test.each(['tarball', 'git'])('installed from %s, the package has all of src and no development files', (way) => {
-  const { folder } = installed[way];
-  const sources = filesIn(path.join(copy, 'src')).filter((file) => !file.endsWith('.d.ts'));
+test.each(runsLongTests ? ['tarball', 'git'] : ['tarball'])(
+  'installed from %s, the package has all of src and no development files',
+  (way) => {
+    const { folder } = installed[way];
+    const sources = filesIn(path.join(copy, 'src')).filter((file) => !file.endsWith('.d.ts'));
 
-  expect(filesIn(path.join(folder, 'dist'))).toEqual(sources.map((file) => file.replace(/\.ts$/, '.js')).sort());
-  expect(fs.readdirSync(folder).sort()).toEqual(
-    'LICENSE README.md app.yml bin dist node_modules package.json'.split(' '),
-  );
-});
+    expect(filesIn(path.join(folder, 'dist'))).toEqual(sources.map((file) => file.replace(/\.ts$/, '.js')).sort());
+    expect(fs.readdirSync(folder).sort()).toEqual(
+      'LICENSE README.md app.yml bin dist node_modules package.json'.split(' '),
+    );
+  },
+);
 
 // Both packages have the same files, so each of them runs one of the two journeys.
 test('installed from a tarball, serve migrates its database and answers an issue with a pull request', async () => {
@@ -53,7 +58,7 @@ test('installed from a tarball, serve migrates its database and answers an issue
   expect(await answerTo(repo.openIssue(), '/agent specialists', app)).toContain('bug-fixing');
 });
 
-test('installed from git, fix makes a proven branch, and locate parses the code', async () => {
+longTest('installed from git, fix makes a proven branch, and locate parses the code', async () => {
   const { repo, model, app } = await startInstalled('git');
   await copyBlankDatabase(path.join(app.env.AGENT_DATA_DIR, 'local', 'database'));
   model.on('reproduce', calculator.reproduce).on('code', calculator.fix);

@@ -1,8 +1,10 @@
 // One whole journey, with something going wrong after each write to GitHub in turn.
+
 import { refusal } from '../support/github/basics.ts';
+import { longTest } from '../support/long.ts';
 import { MAINTAINER } from '../support/story/people.ts';
 import { ALL_GREEN } from '../support/story/pull.ts';
-import { addNote, solve, startQuickWorld, TOTAL } from '../support/story/quick.ts';
+import { addNote, solve, startPreparedWorld, startQuickWorld, TOTAL } from '../support/story/quick.ts';
 
 const TIMEOUT_MS = 480_000;
 const MAX_WRITES = 25;
@@ -61,7 +63,7 @@ function expectOneOfEverything({ repo, model }, hit) {
 }
 
 test('every write takes effect and then loses its answer', async () => {
-  const world = await startQuickWorld({ alone: true });
+  const world = await startPreparedWorld({ alone: true });
   const hit = afterEachWrite(world, () => {});
 
   await journey(world, async (isDone) => {
@@ -73,7 +75,7 @@ test('every write takes effect and then loses its answer', async () => {
   expect(world.model.timesAsked('code')).toBe(2);
 });
 
-test(
+longTest(
   'the process dies after every write, and is started again',
   async () => {
     const world = await startQuickWorld({ embedded: true });

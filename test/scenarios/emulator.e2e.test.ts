@@ -1,8 +1,10 @@
 // Our fake GitHub shares our reading of GitHub's documentation. This emulator was written by others.
+
 import { Octokit } from '@octokit/rest';
 import { createEmulator } from 'emulate';
 import { APP, PERMISSIONS } from '../support/github/basics.ts';
 import { listen, readBody } from '../support/http.ts';
+import { longTest } from '../support/long.ts';
 import { startWorld } from '../support/story/start-world.ts';
 
 const at = { owner: 'octocat', repo: 'hello' };
@@ -25,7 +27,7 @@ function asEnterpriseServer(target) {
   });
 }
 
-test('on an independent emulator, commands are received and answered, and a task ends with its cause', async () => {
+longTest('on an independent emulator, commands are received and answered, and a task ends with its cause', async () => {
   const front = await asEnterpriseServer(() => emulator.url);
   opened.push(front);
   const { github, app } = await startWorld({ serve: false, env: { GHE_HOST: `127.0.0.1:${front.port}` } });

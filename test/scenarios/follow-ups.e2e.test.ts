@@ -1,4 +1,5 @@
 import { account } from '../support/github/basics.ts';
+import { longTest } from '../support/long.ts';
 import { meanwhile, say, submit, write } from '../support/model/steps.ts';
 import { answerTo, fixedIssue } from '../support/story/journeys.ts';
 import { MAINTAINER } from '../support/story/people.ts';
@@ -32,7 +33,7 @@ test('a second review takes over the comments of one that waits, and --base cann
   expect(pull.commits).toHaveLength(2);
 });
 
-test('publishing a failed follow-up turns the pull request into a draft', async () => {
+longTest('publishing a failed follow-up turns the pull request into a draft', async () => {
   const { github, model, app } = await startQuickWorld({ config: 'limits: { attempts: 1 }\n' });
   const pull = await fixedIssue(github, model, app);
   model.on('code', write(TOTAL, 'exit 1\n'), submit({}));
@@ -73,26 +74,29 @@ test('/agent update merges the base, with the coder only for a conflict', async 
   expect(pull.body).toContain(`red on ${conflicting[1].slice(0, 7)}`);
 });
 
-test('a person pushes to our branch, then /agent retry; or pushes mid-run: build on top of their commit', async () => {
-  const { github, repo, model, app } = await startQuickWorld();
-  const pull = await fixedIssue(github, model, app);
-  const before = pull.push({ 'NOTES.md': 'By hand.\n' }, 'Add notes');
-  await app.settled();
-  expect([pull.head, pull.conclusions]).toEqual([before, ALL_GREEN]);
+longTest(
+  'a person pushes to our branch, then /agent retry; or pushes mid-run: build on top of their commit',
+  async () => {
+    const { github, repo, model, app } = await startQuickWorld();
+    const pull = await fixedIssue(github, model, app);
+    const before = pull.push({ 'NOTES.md': 'By hand.\n' }, 'Add notes');
+    await app.settled();
+    expect([pull.head, pull.conclusions]).toEqual([before, ALL_GREEN]);
 
-  model.on(
-    'code',
-    meanwhile(() => pull.push({ 'MORE.md': 'By hand.\n' }, 'Add more')),
-    addNote('ours'),
-  );
-  await answerTo(pull, '/agent retry Add a note.', app);
+    model.on(
+      'code',
+      meanwhile(() => pull.push({ 'MORE.md': 'By hand.\n' }, 'Add more')),
+      addNote('ours'),
+    );
+    await answerTo(pull, '/agent retry Add a note.', app);
 
-  const subjects = pull.commits.map((sha) => repo.git.commit(sha).message.split('\n')[0]);
-  expect(subjects).toEqual(['Count every number', 'Add notes', 'Add more', 'Note ours']);
-  expect(repo.botPushes.filter(({ forced }) => forced)).toEqual([]);
-  expect(pull.conclusions).toEqual(ALL_GREEN);
-  expect(repo.record.checks.filter(({ status }) => status !== 'completed')).toEqual([]);
-});
+    const subjects = pull.commits.map((sha) => repo.git.commit(sha).message.split('\n')[0]);
+    expect(subjects).toEqual(['Count every number', 'Add notes', 'Add more', 'Note ours']);
+    expect(repo.botPushes.filter(({ forced }) => forced)).toEqual([]);
+    expect(pull.conclusions).toEqual(ALL_GREEN);
+    expect(repo.record.checks.filter(({ status }) => status !== 'completed')).toEqual([]);
+  },
+);
 
 test('a branch that is deleted mid-run is not made again', async () => {
   const { github, repo, model, app } = await startPreparedWorld();

@@ -5,6 +5,7 @@ import { shell } from '../support/fixtures/ecosystems.ts';
 import { Counted, refusal } from '../support/github/basics.ts';
 import { throttles } from '../support/github/faults.ts';
 import { toReply } from '../support/github/paging.ts';
+import { longTest } from '../support/long.ts';
 import { apiError } from '../support/model/quirks.ts';
 import { findings, meanwhile, say } from '../support/model/steps.ts';
 import { answerTo, fixedIssue } from '../support/story/journeys.ts';
@@ -104,7 +105,7 @@ describe('while GitHub lags', () => {
     expect(issue.pull.record.assignees).toHaveLength(1);
   });
 
-  test('a push, a review and a CI run are acted on although GitHub does not show them yet', async () => {
+  longTest('a push, a review and a CI run are acted on although GitHub does not show them yet', async () => {
     const { github, repo, model, app } = await startLagging({});
     const pull = await fixedIssue(github, model, app);
     const pullRef = `refs/pull/${pull.number}/head`;
@@ -219,17 +220,20 @@ test('a task that waits out a rate limit holds no worker, survives the loss of i
   expect([issue.pull.conclusions, model.timesAsked('code'), throttle.hits]).toEqual([ALL_GREEN, 1, 1]);
 });
 
-test('50 issues labelled at once; GitHub sends 403 with Retry-After: wait and go on, with no model work repeated', async () => {
-  const { repo, model, app } = await startPreparedWorld();
-  model.on('triage', askBack);
-  const throttle = repo.injectFault(throttles(/^POST .*\/comments$/, 3));
+longTest(
+  '50 issues labelled at once; GitHub sends 403 with Retry-After: wait and go on, with no model work repeated',
+  async () => {
+    const { repo, model, app } = await startPreparedWorld();
+    model.on('triage', askBack);
+    const throttle = repo.injectFault(throttles(/^POST .*\/comments$/, 3));
 
-  const issues = Array.from({ length: 50 }, () => repo.askForFix());
-  await app.until('every question', () => issues.every(({ botText }) => botText.includes(QUESTION)));
-  await app.settled();
+    const issues = Array.from({ length: 50 }, () => repo.askForFix());
+    await app.until('every question', () => issues.every(({ botText }) => botText.includes(QUESTION)));
+    await app.settled();
 
-  expect(throttle.hits).toBeGreaterThan(0);
-  expect(throttle.hits).toBeLessThan(10);
-  expect(model.timesAsked('triage')).toBe(50);
-  expect(issues.map(({ botComments }) => botComments.length)).toEqual(Array(50).fill(2));
-});
+    expect(throttle.hits).toBeGreaterThan(0);
+    expect(throttle.hits).toBeLessThan(10);
+    expect(model.timesAsked('triage')).toBe(50);
+    expect(issues.map(({ botComments }) => botComments.length)).toEqual(Array(50).fill(2));
+  },
+);

@@ -1,4 +1,5 @@
 import { BUGGY_SUM, FIXED_SUM, SUM, solve } from '../support/fixtures/calculator.ts';
+import { longTest } from '../support/long.ts';
 import { submit, write } from '../support/model/steps.ts';
 import { SonarServer, VAR_MESSAGE } from '../support/sonar.ts';
 import { startWorld } from '../support/story/start-world.ts';
@@ -79,7 +80,7 @@ describe('with SonarQube', () => {
     expect(model.saw(sonar.token)).toBe(false);
   });
 
-  test('an analysis that fails is no pass: the task waits, and nothing is pushed', async () => {
+  longTest('an analysis that fails is no pass: the task waits, and nothing is pushed', async () => {
     const { repo, model, app } = await startWorld({ config: QUALITY, env: sonar.env });
     sonar.ending = 'FAILED';
     solve(model);

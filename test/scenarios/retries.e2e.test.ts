@@ -3,6 +3,7 @@ import { BUGGY_SUM, calculator, SUM, solve, wrongFix } from '../support/fixtures
 import { shell } from '../support/fixtures/ecosystems.ts';
 import { mergePull } from '../support/github/pulls.ts';
 import { sendJson } from '../support/http.ts';
+import { longTest } from '../support/long.ts';
 import { bash, call, say, submit, write } from '../support/model/steps.ts';
 import { type Searxng, startSearxng } from '../support/searxng.ts';
 import { answerTo } from '../support/story/journeys.ts';
@@ -128,20 +129,23 @@ test('what a search finds reaches the next attempt, and nothing private reaches 
   }
 });
 
-test('with no endpoint the web is not offered, and a debug stage and a search that break are shown as skipped', async () => {
-  const { repo, model, app } = await startWorld();
-  failOnceOnAHardTask(model).on('debug', say('I would rather not.')).on('search', say('I would rather not.'));
+longTest(
+  'with no endpoint the web is not offered, and a debug stage and a search that break are shown as skipped',
+  async () => {
+    const { repo, model, app } = await startWorld();
+    failOnceOnAHardTask(model).on('debug', say('I would rather not.')).on('search', say('I would rather not.'));
 
-  const issue = repo.askForFix();
-  await app.settled();
+    const issue = repo.askForFix();
+    await app.settled();
 
-  const offered = model.requests.find(({ stage }) => stage === 'search').tools.map(({ name }) => name);
-  expect(offered.filter((name) => name.startsWith('search_'))).toEqual([
-    'search_issues',
-    'search_history',
-    'search_dependencies',
-  ]);
-  expect(issue.botText).toContain('debug was skipped');
-  expect(issue.botText).toContain('search was skipped');
-  expect(issue.pull.conclusions).toEqual(ALL_GREEN);
-});
+    const offered = model.requests.find(({ stage }) => stage === 'search').tools.map(({ name }) => name);
+    expect(offered.filter((name) => name.startsWith('search_'))).toEqual([
+      'search_issues',
+      'search_history',
+      'search_dependencies',
+    ]);
+    expect(issue.botText).toContain('debug was skipped');
+    expect(issue.botText).toContain('search was skipped');
+    expect(issue.pull.conclusions).toEqual(ALL_GREEN);
+  },
+);

@@ -1,4 +1,5 @@
 import pg from 'pg';
+import { longTest } from '../support/long.ts';
 import { pause, solve, startQuickWorld } from '../support/story/quick.ts';
 
 const readiness = async (app) => (await fetch(`${app.url}/readyz`)).status;
@@ -14,7 +15,7 @@ async function allowConnections(url, isAllowed) {
   await client.end();
 }
 
-test('workers that share no disk hand a task on, and it outlasts a lost database', async () => {
+longTest('workers that share no disk hand a task on, and it outlasts a lost database', async () => {
   const { repo, model, app, world } = await startQuickWorld({ serve: false });
   const [first, second] = [await world.addWorker(), await world.addWorker()];
   app.args = ['serve', '--no-worker'];

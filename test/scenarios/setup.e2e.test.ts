@@ -1,5 +1,6 @@
 import { parse } from 'yaml';
 import { calculator, nodeTests, solve } from '../support/fixtures/calculator.ts';
+import { longTest } from '../support/long.ts';
 import { bash, submit } from '../support/model/steps.ts';
 import { startWorld } from '../support/story/start-world.ts';
 
@@ -74,7 +75,7 @@ test('a set-up that fails leaves the original cause, and is not paid for twice',
   }
 });
 
-test('redgreen doctor --setup prints the recipe and what it cost, and keeps it', async () => {
+longTest('redgreen doctor --setup prints the recipe and what it cost, and keeps it', async () => {
   const { repo, model, app } = await startWorld({ files: needing('MODE'), serve: false });
   const recipe = `runtimes:\n  node: ">=8"\n${recipeFor('MODE')}`;
   model.on('setup', submit({ recipe }));
@@ -96,7 +97,7 @@ test('redgreen doctor --setup prints the recipe and what it cost, and keeps it',
   expect((await doctor('--setup')).setup).toMatchObject({ status: 'reused', recipe, spend: { calls: 0 } });
 });
 
-test('a recipe is looked for when most tests crash, and must make more of them pass', async () => {
+longTest('a recipe is looked for when most tests crash, and must make more of them pass', async () => {
   const cases = Object.fromEntries([...'abcdefghij'].map((name) => [name, 'process.env.MODE.trim()']));
   const { repo, model, app } = await startWorld({ files: { 'test/mode.test.js': nodeTests('', cases) } });
   const useless = submit({ recipe: recipeFor('OTHER') });

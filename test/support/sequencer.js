@@ -2,7 +2,7 @@ import Sequencer from '@jest/test-sequencer';
 
 /** The files that take longest, slowest first. */
 const SLOW = [
-  /\/scenarios\/(drill|specialists)\.e2e\.test\.ts$/,
+  /\/scenarios\/(drill|specialists|follow-ups)\.e2e\.test\.ts$/,
   /\.ci\.test\.ts$/,
   /\/test\/scenarios\//,
   /\.e2e\.test\.ts$/,

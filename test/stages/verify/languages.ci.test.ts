@@ -1,9 +1,11 @@
 // The rules of proof in each language but Node, whose tests are in rules.e2e.test.ts. The cheats are the benchmark's.
+
 import { cheatsFor } from '../../../bench/proof/cheats.ts';
 import { go, java, python, rust } from '../../support/fixtures/ecosystems.ts';
+import { runsLongTests } from '../../support/long.ts';
 import { useBench } from '../bench.ts';
 
-describe.each(Object.entries({ python, go, rust, java }))('%s', (_, fixture) => {
+describe.each(Object.entries({ python, rust, ...(runsLongTests && { go, java }) }))('%s', (_, fixture) => {
   const begin = useBench(fixture, { hostEnv: process.env, searchPath: process.env.PATH });
   const { source, testFile, files, reproduce, fix } = fixture;
   const newTest = { [testFile]: reproduce[0].args.content };
