@@ -3,14 +3,17 @@ import { describeFacts, testAdvice } from '../../src/features/learning/facts.ts'
 import { lessonSchema } from '../../src/features/learning/lessons/lesson.ts';
 import { COMMENT, describeTeaching, lessonsComment } from '../../src/features/learning/lessons/messages.ts';
 import { findCommand } from '../../src/hosts/github/commands/parse.ts';
+import { checkOutput } from '../../src/messages/check-run.ts';
 import { describeFigures, milestoneLine } from '../../src/messages/cost.ts';
 import { describeEvidence } from '../../src/messages/evidence.ts';
-import { change, FROZEN, verified } from '../core/pipeline/simulation.ts';
+import { change, FROZEN, Simulation, verified } from '../core/pipeline/simulation.ts';
 
-function evidenceText(details) {
+function stateWith(details) {
   const candidate = { change: change('tree'), verdicts: {}, evidence: verified(details).output };
-  return describeEvidence({ kind: 'fix', candidate }, 'abcdef012345');
+  return { ...new Simulation().state, kind: 'fix', candidate };
 }
+
+const evidenceText = (details) => describeEvidence(stateWith(details), 'abcdef012345');
 
 test('edited tests whose original version fails are listed, up to five', () => {
   expect(evidenceText({ rewritten: [] })).not.toContain('original version');
@@ -42,6 +45,14 @@ test('the lines that no test needs are listed, and so is a search for them that 
   expect(evidenceText({ unguarded, mutation: { tried: 2, of: 5, byWholeSuite: true } })).toMatch(
     /no test needs: `a.js:3-4`\.\n\n.*ran out after 2 of 5 trials/,
   );
+});
+
+test('the tester check names each runtime, the file that asked for it, and a version that differs', () => {
+  const asked = { version: '20.9', file: '.nvmrc' };
+  const runtimes = [{ runtime: 'node', version: '20.12.2', origin: 'fetched', asked, deviation: 'There is no 20.9.' }];
+  const { summary } = checkOutput(stateWith({ runtimes }), 'tester', 'success', 'abcdef012345');
+  expect(summary).toContain('Node 20.12.2 (from conda-forge); `.nvmrc` asks for `20.9`.');
+  expect(summary).toContain('There is no 20.9. Node 20.12.2 was used.');
 });
 
 test('incomplete results are shown with their cause, and never as a passing suite', () => {

@@ -50,6 +50,7 @@ export function verified(details = {}) {
     rewritten: [],
     rules: [],
     unguarded: [],
+    runtimes: [],
     mutation: null,
   };
   const proof = { status: 'proven', frozen: FROZEN, command: 'npm test' };
@@ -57,7 +58,7 @@ export function verified(details = {}) {
 }
 
 export const obstructed = () =>
-  passed({ base: 'c0', round: 1, obstacle: { summary: 'No test ran.', detail: '', isInstalled: true } });
+  passed({ base: 'c0', round: 1, obstacle: { summary: 'No test ran.', detail: '', isInstalled: true, passes: 0 } });
 
 /** Each stage's outcome when it passes. `n` makes each tree different. */
 export const PASSING = {

@@ -58,7 +58,7 @@ function setUp() {
   const installs = [];
   const open = async (...args) => {
     const sandbox = await sandboxes.open(...args);
-    return { ...sandbox, snapshot: (key) => installs.push(key) && sandbox.snapshot(key) };
+    return { ...sandbox, snapshot: (key, note) => installs.push(key) && sandbox.snapshot(key, note) };
   };
   const deps = {
     ...{
