@@ -1,4 +1,5 @@
 import { account, Reply } from '../support/github/basics.ts';
+import { longTest } from '../support/long.ts';
 import { meanwhile, submit } from '../support/model/steps.ts';
 import { answerTo, fixedIssue } from '../support/story/journeys.ts';
 import { MAINTAINER } from '../support/story/people.ts';
@@ -38,7 +39,7 @@ test('at the cap, tasks wait without calling a model, and each free slot wakes o
   expect([waiting[2].botComments.length, model.tasks.length]).toEqual([2, 3]);
 });
 
-test('base in agent.yml, or --base, targets a release branch, and one that is missing is named', async () => {
+longTest('base in agent.yml, or --base, targets a release branch, and one that is missing is named', async () => {
   const { repo, model, app } = await startQuickWorld({ config: 'base: release/9\n' });
   solve(model);
   const tips = ['release/1', 'release/2'].map((branch) => repo.push(branch, { VERSION: branch }, 'Branch off'));

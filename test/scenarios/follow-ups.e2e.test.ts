@@ -16,22 +16,25 @@ import {
 } from '../support/story/quick.ts';
 import { marker } from '../support/story/text.ts';
 
-test('a second review takes over the comments of one that waits, and --base cannot redirect the pull request', async () => {
-  const { github, model, app } = await startPreparedWorld();
-  const pull = await fixedIssue(github, model, app);
-  model.on('code', submit({ status: 'blocked', summary: 'Which words?' })).on('code', addNote('adds numbers'));
+longTest(
+  'a second review takes over the comments of one that waits, and --base cannot redirect the pull request',
+  async () => {
+    const { github, model, app } = await startPreparedWorld();
+    const pull = await fixedIssue(github, model, app);
+    model.on('code', submit({ status: 'blocked', summary: 'Which words?' })).on('code', addNote('adds numbers'));
 
-  for (const body of ['Say what it does.', 'Use plain words.']) {
-    pull.review(MAINTAINER, 'changes_requested', [{ path: TOTAL, line: 1, body }]);
-    await app.settled();
-  }
+    for (const body of ['Say what it does.', 'Use plain words.']) {
+      pull.review(MAINTAINER, 'changes_requested', [{ path: TOTAL, line: 1, body }]);
+      await app.settled();
+    }
 
-  expect(model.prompts('code').at(-1)).toMatch(/Say what it does\..*Use plain words\./s);
-  expect(pull.botText).toContain('Which words?');
-  expect(pull.threads.map(({ replies }) => replies.at(-1))).toEqual(Array(2).fill(expect.stringContaining('Pushed')));
-  expect(await answerTo(pull, '/agent fix --base release Backport it.', app)).toContain('targets another branch');
-  expect(pull.commits).toHaveLength(2);
-});
+    expect(model.prompts('code').at(-1)).toMatch(/Say what it does\..*Use plain words\./s);
+    expect(pull.botText).toContain('Which words?');
+    expect(pull.threads.map(({ replies }) => replies.at(-1))).toEqual(Array(2).fill(expect.stringContaining('Pushed')));
+    expect(await answerTo(pull, '/agent fix --base release Backport it.', app)).toContain('targets another branch');
+    expect(pull.commits).toHaveLength(2);
+  },
+);
 
 longTest('publishing a failed follow-up turns the pull request into a draft', async () => {
   const { github, model, app } = await startQuickWorld({ config: 'limits: { attempts: 1 }\n' });
@@ -54,7 +57,7 @@ test('a question that could not be answered says to ask again, not to retry', as
   expect(notice).not.toContain('/agent retry');
 });
 
-test('/agent update merges the base, with the coder only for a conflict', async () => {
+longTest('/agent update merges the base, with the coder only for a conflict', async () => {
   const { github, repo, model, app } = await startQuickWorld();
   const pull = await fixedIssue(github, model, app);
   expect(await answerTo(pull, '/agent update', app)).toContain('already holds every commit');
@@ -110,7 +113,7 @@ test('a branch that is deleted mid-run is not made again', async () => {
   expect([repo.record.tip(pull.branch), repo.botPushes.length]).toEqual([undefined, 1]);
 });
 
-test('CI fails the same way after each push: two tries from its log, then hand over', async () => {
+longTest('CI fails the same way after each push: two tries from its log, then hand over', async () => {
   const { github, repo, model, app } = await startPreparedWorld();
   const pull = await fixedIssue(github, model, app);
   model.on('code', addNote('one')).on('code', addNote('two'));

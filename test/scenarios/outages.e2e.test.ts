@@ -29,43 +29,46 @@ import { startWorld } from '../support/story/start-world.ts';
 
 const loseJobs = (app) => inDatabase(app, ({ db }) => sql`delete from pgboss.job`.execute(db));
 
-test('each obstacle ends in a comment with its cause and the next step, and the task goes on once it is fixed', async () => {
-  const { repo, model, app } = await startWorld({ repo: 'shell', empty: true });
-  const outage = {
-    refuse: ({ stage }) => stage === 'reviewer' && apiError(503, null, 'Down.', {}, { 'retry-after-ms': '1' }),
-  };
-  let makesSense = false;
-  const [writeTest, submitTest] = shell.reproduce;
-  model.on('reproduce', ({ results }) =>
-    makesSense ? (results.length ? submitTest : writeTest) : say('Lorem ipsum.'),
-  );
-  const issue = repo.askForFix();
-  const retry = () => answerTo(issue, '/agent retry', app);
+longTest(
+  'each obstacle ends in a comment with its cause and the next step, and the task goes on once it is fixed',
+  async () => {
+    const { repo, model, app } = await startWorld({ repo: 'shell', empty: true });
+    const outage = {
+      refuse: ({ stage }) => stage === 'reviewer' && apiError(503, null, 'Down.', {}, { 'retry-after-ms': '1' }),
+    };
+    let makesSense = false;
+    const [writeTest, submitTest] = shell.reproduce;
+    model.on('reproduce', ({ results }) =>
+      makesSense ? (results.length ? submitTest : writeTest) : say('Lorem ipsum.'),
+    );
+    const issue = repo.askForFix();
+    const retry = () => answerTo(issue, '/agent retry', app);
 
-  await app.settled();
-  expect(issue.botComments.at(-1)).toMatch(/The repository is empty.*\/agent retry/s);
+    await app.settled();
+    expect(issue.botComments.at(-1)).toMatch(/The repository is empty.*\/agent retry/s);
 
-  const failingInstall = 'test: sh check.sh\nsetup: echo No space left; exit 1';
-  repo.push('main', { ...shell.files, '.github/agent.yml': failingInstall }, 'Begin');
-  expect(await retry()).toMatch(/do not install.*No space left.*set `setup`.*\/agent retry/s);
+    const failingInstall = 'test: sh check.sh\nsetup: echo No space left; exit 1';
+    repo.push('main', { ...shell.files, '.github/agent.yml': failingInstall }, 'Begin');
+    expect(await retry()).toMatch(/do not install.*No space left.*set `setup`.*\/agent retry/s);
 
-  repo.push('main', shell.files, 'Install nothing');
-  expect(await retry()).toMatch(/reproduce stage could not finish.*no valid tool call.*\/agent retry/s);
+    repo.push('main', shell.files, 'Install nothing');
+    expect(await retry()).toMatch(/reproduce stage could not finish.*no valid tool call.*\/agent retry/s);
 
-  makesSense = true;
-  model.on('code', shell.fix).quirk(outage);
-  expect(await retry()).toMatch(/reviewer stage could not finish.*503.*\/agent retry/s);
+    makesSense = true;
+    model.on('code', shell.fix).quirk(outage);
+    expect(await retry()).toMatch(/reviewer stage could not finish.*503.*\/agent retry/s);
 
-  outage.refuse = () => false;
-  const hook = path.join(repo.git.dir, 'hooks', 'pre-receive');
-  fs.mkdirSync(path.dirname(hook), { recursive: true });
-  fs.writeFileSync(hook, '#!/bin/sh\necho Closed for the holidays; exit 1\n', { mode: 0o755 });
-  expect(await retry()).toMatch(/Closed for the holidays.*\/agent retry/s);
+    outage.refuse = () => false;
+    const hook = path.join(repo.git.dir, 'hooks', 'pre-receive');
+    fs.mkdirSync(path.dirname(hook), { recursive: true });
+    fs.writeFileSync(hook, '#!/bin/sh\necho Closed for the holidays; exit 1\n', { mode: 0o755 });
+    expect(await retry()).toMatch(/Closed for the holidays.*\/agent retry/s);
 
-  expect(model.tasks).toHaveLength(1);
-  expect(['code', 'tester', 'security'].map(model.timesAsked)).toEqual([1, 1, 1]);
-  expect([repo.botPushes, repo.botPulls, repo.record.checks]).toEqual([[], [], []]);
-});
+    expect(model.tasks).toHaveLength(1);
+    expect(['code', 'tester', 'security'].map(model.timesAsked)).toEqual([1, 1, 1]);
+    expect([repo.botPushes, repo.botPulls, repo.record.checks]).toEqual([[], [], []]);
+  },
+);
 
 test('a task whose install is refused a host names it, with the remedy, and asks no coder', async () => {
   const config = 'setup: git ls-remote https://packages.invalid/tools.git\n';

@@ -1,31 +1,36 @@
 import { calculator, FIXED_SUM, IMPORT_SUM, NEW_TEST, nodeTests, SUM, solve } from '../support/fixtures/calculator.ts';
 import { shell } from '../support/fixtures/ecosystems.ts';
+import { longTest } from '../support/long.ts';
 import { bash, submit, write } from '../support/model/steps.ts';
 import { answerTo } from '../support/story/journeys.ts';
 import { ALL_GREEN, PROVEN } from '../support/story/pull.ts';
 import { startWorld } from '../support/story/start-world.ts';
 
-test('a bug that will not reproduce waits for a hint; a declared test change reaches the tester and the body', async () => {
-  const { repo, model, app } = await startWorld();
-  const green = nodeTests(IMPORT_SUM, { 'sum of zero': 'assert.equal(sum([0]), 0)' });
-  const changed_tests = [{ id: 'greet says hello', reason: 'It tests nothing of ours' }];
-  model.on('reproduce', write(NEW_TEST, green), submit({ files: [NEW_TEST] }));
-  solve(model, [calculator.fix[0], bash('rm test/greet.test.js'), submit({ changed_tests })]);
+longTest(
+  'a bug that will not reproduce waits for a hint; a declared test change reaches the tester and the body',
+  async () => {
+    const { repo, model, app } = await startWorld();
+    const green = nodeTests(IMPORT_SUM, { 'sum of zero': 'assert.equal(sum([0]), 0)' });
+    const changed_tests = [{ id: 'greet says hello', reason: 'It tests nothing of ours' }];
+    model.on('reproduce', write(NEW_TEST, green), submit({ files: [NEW_TEST] }));
+    solve(model, [calculator.fix[0], bash('rm test/greet.test.js'), submit({ changed_tests })]);
 
-  const issue = repo.askForFix();
-  await app.settled();
+    const issue = repo.askForFix();
+    await app.settled();
 
-  const base = repo.record.tip('main').slice(0, 7);
-  expect(issue.botComments.at(-1)).toMatch(new RegExp(`could not reproduce this on ${base}.*sum of zero`, 's'));
-  expect(model.timesAsked('code')).toBe(0);
+    const base = repo.record.tip('main').slice(0, 7);
+    expect(issue.botComments.at(-1)).toMatch(new RegExp(`could not reproduce this on ${base}.*sum of zero`, 's'));
+    expect(model.timesAsked('code')).toBe(0);
 
-  await answerTo(issue, '/agent retry Start the list with a one.', app);
+    await answerTo(issue, '/agent retry Start the list with a one.', app);
 
-  expect(model.prompts('reproduce')[1]).toContain('Start the list with a one.');
-  for (const text of [model.prompts('tester')[0], issue.pull.body]) expect(text).toContain('It tests nothing of ours');
-  expect(issue.pull.body).toContain('Removed or skipped: `greet says hello`');
-  expect(issue.pull.conclusions).toEqual(ALL_GREEN);
-});
+    expect(model.prompts('reproduce')[1]).toContain('Start the list with a one.');
+    for (const text of [model.prompts('tester')[0], issue.pull.body])
+      expect(text).toContain('It tests nothing of ours');
+    expect(issue.pull.body).toContain('Removed or skipped: `greet says hello`');
+    expect(issue.pull.conclusions).toEqual(ALL_GREEN);
+  },
+);
 
 test('what cannot be tested waits where proof is required, and is otherwise a draft marked unproven', async () => {
   const { repo, model, app } = await startWorld({ repo: 'shell', config: 'test: sh check.sh\nproof: required' });

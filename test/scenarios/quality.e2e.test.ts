@@ -64,7 +64,7 @@ describe('with SonarQube', () => {
   });
   afterEach(() => sonar.close());
 
-  test('a failed gate gives the coder file and line, and the token stays outside the sandbox', async () => {
+  longTest('a failed gate gives the coder file and line, and the token stays outside the sandbox', async () => {
     const config = `${QUALITY}lint: "! env | grep SONAR | sed 's/^/env.txt:1: /' | grep ."\n`;
     const { repo, model, app } = await startWorld({ files, config, env: sonar.env });
     solve(model, withNewVar, clean);

@@ -68,7 +68,7 @@ test("the arbiter's subtask is a linked issue, whose closing resumes the task on
   expect(issue.pull.conclusions).toEqual(ALL_GREEN);
 });
 
-test('the values at the failing line reach the next attempt, however little the model says', async () => {
+longTest('the values at the failing line reach the next attempt, however little the model says', async () => {
   const { repo, model, app } = await startWorld();
   const throwing = BUGGY_SUM.replace('return acc', 'return acc > 0 ? numbers.rest.length : acc');
   solve(model, [write(SUM, throwing), submit({})], calculator.fix).on('debug', submit({ summary: 'Hm.' }));
@@ -96,7 +96,7 @@ beforeAll(async () => {
 });
 afterAll(() => searxng.close());
 
-test('what a search finds reaches the next attempt, and nothing private reaches the web', async () => {
+longTest('what a search finds reaches the next attempt, and nothing private reaches the web', async () => {
   const { repo, model, app } = await startWorld({
     config: 'stages: { research: true }',
     env: { AGENT_SEARXNG_URL: searxng.url },

@@ -1,5 +1,6 @@
 import { shell } from '../support/fixtures/ecosystems.ts';
 import { addReviewComment } from '../support/github/reviews.ts';
+import { longTest } from '../support/long.ts';
 import { edit, submit, write } from '../support/model/steps.ts';
 import { fixedIssue } from '../support/story/journeys.ts';
 import { MAINTAINER, OUTSIDER } from '../support/story/people.ts';
@@ -20,7 +21,7 @@ import { marker } from '../support/story/text.ts';
 const suggest = (...lines) => `Like so:\r\n\`\`\`suggestion\r\n${lines.join('\r\n')}\r\n\`\`\``;
 const threadIds = (pull) => pull.record.reviewComments.filter(({ replyTo }) => !replyTo).map(({ id }) => id);
 
-test('a review with a body and 12 inline comments, delivered shuffled: one task holding all 13', async () => {
+longTest('a review with a body and 12 inline comments, delivered shuffled: one task holding all 13', async () => {
   const { github, repo, model, app } = await startQuickWorld();
   const pull = await fixedIssue(github, model, app);
   const first = pull.head;
