@@ -60,7 +60,7 @@ export async function verify(options: VerifyOptions, signal: AbortSignal): Promi
 function toJson(state: State): Record<string, unknown> {
   const { base, start } = pinsOf(state);
   const { evidence, verdicts } = state.candidate ?? {};
-  const proof = evidence?.proof.status === 'proven' ? evidence.proof : null;
+  const proof = evidence && 'frozen' in evidence.proof ? evidence.proof : null;
   return {
     ...verificationOf(state),
     base,

@@ -7,6 +7,7 @@ import { spellOut } from '../lib/text.ts';
 import { describeRuntimes } from './environment.ts';
 import { describeEvidence, describeGaps } from './evidence.ts';
 import { describeFinding } from './findings.ts';
+import { describeMeasurement } from './measurements/index.ts';
 import { bullets, code, phrase, plain, prose } from './safe-markdown.ts';
 
 const MAX_LISTED_FINDINGS = 12;
@@ -82,7 +83,11 @@ function testerTitle(candidate: State['candidate'], conclusion: Conclusion): str
   if (breaksBuild(candidate)) return 'The build or a linter fails';
   if (conclusion === 'failure' && !candidate?.verdicts.tester) return 'A document does not open';
   if (conclusion !== 'success') return null;
-  return candidate?.evidence?.proof.status === 'proven' ? 'Reproduced and passing' : 'Tests pass';
+  const proof = candidate?.evidence?.proof;
+  if (proof?.status !== 'proven') return 'Tests pass';
+  return 'measurement' in proof
+    ? cutBytes(plain(describeMeasurement(proof.measurement).title), 250)
+    : 'Reproduced and passing';
 }
 
 function describeVerdict({ summary, status, blocking, findings, unseen, note }: Verdict): string {

@@ -1,12 +1,14 @@
 import { breaksBuild } from '../core/pipeline/verdicts.ts';
 import { officeFormatOf, type ReadBack } from '../core/task/document.ts';
 import type { Evidence, FrozenTests, ProofRule } from '../core/task/evidence.ts';
+import type { Measurement } from '../core/task/measurements/index.ts';
 import type { Candidate, State } from '../core/task/state.ts';
 import { count, paragraphs, shortSha } from '../lib/format.ts';
 import { deviationsOf } from './environment.ts';
 import { describeFinding } from './findings.ts';
+import { describeMeasurement } from './measurements/index.ts';
 import { describeRecipe } from './recipe.ts';
-import { bullets, code, fenced, phrase, wholeCommand } from './safe-markdown.ts';
+import { bullets, code, fenced, folded, phrase, wholeCommand } from './safe-markdown.ts';
 
 const SECTION_NOUNS = { docx: 'heading', xlsx: 'sheet', pptx: 'slide' };
 const MAX_TESTS_NAMED = 5;
@@ -73,6 +75,7 @@ function describeProof({ proof, added }: Evidence, head: string): string | null 
   if (proof.status === 'not-needed')
     return added.length > 0 ? `New tests:\n${bullets(added.map((name) => code(name)))}` : null;
   if (proof.status === 'unproven') return `**Unproven.** ${phrase(proof.reason, 1000)}`;
+  if ('measurement' in proof) return describeMeasured(proof.measurement, head);
   const { base, level, tests } = proof.frozen;
   const commits = `red on ${shortSha(base)}, green on ${shortSha(head)}`;
   const failure = failureOnBase(proof.frozen);
@@ -91,6 +94,19 @@ function describeProof({ proof, added }: Evidence, head: string): string | null 
     )}`,
     red,
     `Run it yourself: ${wholeCommand(proof.command)}`,
+  );
+}
+
+function describeMeasured(measurement: Measurement, head: string): string {
+  const { title, red, output, green, notes } = describeMeasurement(measurement);
+  const facts = [`On ${shortSha(measurement.base)}: ${red}`, `On ${shortSha(head)}: ${green}`, ...notes];
+  return paragraphs(
+    `**${phrase(title)}.**\n${bullets(
+      facts.map((fact) => phrase(fact, 1500)),
+      20,
+    )}`,
+    output && folded('What was printed without the change', fenced(output, 3000)),
+    `Run it yourself: ${wholeCommand(measurement.command)}`,
   );
 }
 
@@ -145,7 +161,9 @@ export function gapsOf({ candidate, policy }: State): string[] {
   if (!evidence || evidence.proof.status === 'not-needed') return [];
   const skipped = verdicts?.quality?.status === 'skipped' ? phrase(verdicts.quality.summary, 600) : null;
   const tools = policy.stages.quality === false ? '`stages.quality` is off.' : skipped;
+  const unmeasured = 'measurement' in evidence.proof ? describeMeasurement(evidence.proof.measurement).gaps : [];
   return [
+    ...unmeasured.map((gap) => phrase(gap, 1000)),
     ...evidence.rules.flatMap(({ rule, gap }) => (gap === null ? [] : `${RULES[rule].subject}. ${phrase(gap)}`)),
     ...(tools ? [`The build, the linter and the type checker. ${tools}`] : []),
     ...(verdicts?.tester && !verdicts.tester.ownTests ? ["The tester's own tests. It wrote none that could run."] : []),
@@ -161,7 +179,7 @@ function describeRun({ command, extent, passed, proof, incomplete }: Evidence): 
     case 'affected':
       return `The whole suite is too slow to run here. ${count(passed, 'affected test')} passed; the rest is left to CI.`;
     case 'exit-code':
-      return proof.status === 'proven' ? null : `${run} exits with 0.`;
+      return 'frozen' in proof ? null : `${run} exits with 0.`;
     case 'none':
       return 'No test could be run.';
   }

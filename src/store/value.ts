@@ -1,6 +1,6 @@
 import { type Expression, sql } from 'kysely';
 import type { Figures } from '../core/task/figures.ts';
-import { kindSchema, reproducesFirst } from '../core/task/routes.ts';
+import { kindSchema, startsFromRed } from '../core/task/routes.ts';
 import type { Database } from './tables.ts';
 
 /** One repository, several (null means all) or one installation. */
@@ -84,7 +84,7 @@ function trajectoryRows(scope: Scope): Expression<unknown> {
     with threaded as (
       select own.position, own.repository_id, kind, model, specialist, is_follow_up, is_proven, attempts, usd, tokens,
         started_at, ended_at, coalesce(thread, task_id) as thread,
-        kind = any(${kindSchema.options.filter(reproducesFirst)}::text[]) and own.status = 'succeeded' as is_provable,
+        kind = any(${kindSchema.options.filter(startsFromRed)}::text[]) and own.status = 'succeeded' as is_provable,
         case when not is_follow_up then pull end as opened,
         count(*) filter (where not is_follow_up)
           over (partition by own.repository_id, coalesce(thread, task_id) order by own.position) as series

@@ -2,6 +2,7 @@ import type { Ruling } from '../task/notes.ts';
 import {
   type AttemptFailure,
   authorOf,
+  hasFrozen,
   lastAttempt,
   type Objection,
   type State,
@@ -19,9 +20,7 @@ export function allowedRulings(state: State): Ruling['ruling'][] {
       ? !cause.objections.some((objection) => isVeto(objection) || objection.finding.basis === 'tool')
       : standingChallenges(state).length > 0;
   const rewritable =
-    'reproduce' in state.done &&
-    state.frozen !== null &&
-    !state.attempts.some((a) => a.ruling?.ruling === 'rewrite_test');
+    'reproduce' in state.done && hasFrozen(state) && !state.attempts.some((a) => a.ruling?.ruling === 'rewrite_test');
   return [
     ...(dismissible ? ['approve' as const] : []),
     'conditions',

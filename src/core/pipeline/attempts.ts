@@ -1,7 +1,7 @@
 import type { ModelTier } from '../../agent/model/types.ts';
 import type { Ruling } from '../task/notes.ts';
 import type { Stage } from '../task/routes.ts';
-import { type Attempt, type AttemptFailure, authorOf, type Objection, type State } from '../task/state.ts';
+import { type Attempt, type AttemptFailure, authorOf, hasFrozen, type Objection, type State } from '../task/state.ts';
 import type { FailureReason } from '../task/stop.ts';
 import { codeFrom, fail, undo, wait } from './transitions.ts';
 
@@ -45,7 +45,7 @@ function hasAttemptsLeft(state: State): boolean {
 /** Frozen tests that prove nothing are written again once in a round, if an attempt is left to pass the new ones. */
 export function mayRewriteWeakTests(state: State): boolean {
   const wereRewritten = attemptsThisRound(state).some(({ cause }) => cause.type === 'weak-test');
-  return 'reproduce' in state.done && state.frozen !== null && !wereRewritten && hasAttemptsLeft(state);
+  return 'reproduce' in state.done && hasFrozen(state) && !wereRewritten && hasAttemptsLeft(state);
 }
 
 function isEscalationDue(state: State): boolean {

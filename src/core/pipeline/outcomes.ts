@@ -8,14 +8,14 @@ import type {
   Errored,
   Merge,
   Outputs,
-  Reproduction,
   RuledOutputs,
 } from '../task/outcome.ts';
 import { type Check, type Stage, traitsOf } from '../task/routes.ts';
-import { type State, standingChallenges } from '../task/state.ts';
+import { hasFrozen, type State, standingChallenges } from '../task/state.ts';
 import { applyRuling, awaitSubtask, ruleByDefault } from './arbitration.ts';
 import { afterVision } from './attachments.ts';
 import { afterFailedAttempt, modelTier, PRIMARY_TRIES, triesAllowed } from './attempts.ts';
+import { afterReproduce } from './reproduction.ts';
 import { afterQuality, afterTester, afterVerify, dropRefactoring, dropTestersTests } from './testing.ts';
 import { codeFrom, fail, markDone, propose, undo, wait } from './transitions.ts';
 import { judge, plainVerdict, recordVerdict } from './verdicts.ts';
@@ -87,28 +87,9 @@ function bareChange(tree: string, title: string): Change {
   return { tree, title, summary: '', declaredTests: [], replies: [] };
 }
 
-function afterReproduce(state: State, reproduction: Reproduction): State {
-  const asked = state.notes.reproduce?.question ?? null;
-  if (reproduction.status === 'question') {
-    const { question } = reproduction;
-    return wait(
-      { ...state, notes: { ...state.notes, reproduce: { question, summary: null } } },
-      { cause: 'question', question },
-    );
-  }
-  if (reproduction.status === 'red') {
-    const { tree, frozen, summary = null } = reproduction;
-    const notes = { ...state.notes, reproduce: { question: asked, summary } };
-    return markDone({ ...state, notes, frozen, unproven: null, resetTree: tree, attemptBaseTree: tree }, 'reproduce');
-  }
-  return state.policy.proofRequired
-    ? wait(state, { cause: 'untestable', reason: reproduction.reason })
-    : markDone({ ...state, unproven: reproduction.reason }, 'reproduce', reproduction.reason);
-}
-
 function afterCode(state: State, result: CodeResult): State {
   if (result.status === 'done') return propose(state, result.change);
-  return result.status === 'test_is_wrong' && (state.frozen || standingChallenges(state).length > 0)
+  return result.status === 'test_is_wrong' && (hasFrozen(state) || standingChallenges(state).length > 0)
     ? afterFailedAttempt(state, { type: 'dispute', reason: result.reason })
     : wait(state, { cause: 'blocked', reason: result.reason });
 }

@@ -1,4 +1,4 @@
-import type { Verdict } from '../task/evidence.ts';
+import type { Evidence, Verdict } from '../task/evidence.ts';
 import { gateSchema, isCheck, isFollowUp, onlyAnswers, type Stage } from '../task/routes.ts';
 import { lastAttempt, type State } from '../task/state.ts';
 import type { CheckRunName, Conclusion, Progress, ProgressStep } from '../task/task.ts';
@@ -79,12 +79,14 @@ function conclusion({ candidate, status, kind }: State, check: CheckRunName): Co
       return 'skipped';
     case 'dismissed':
       return 'neutral';
-    case 'passed': {
-      const evidence = candidate?.evidence;
-      const isWeak = evidence?.proof.status === 'unproven' || evidence?.extent === 'none';
-      return check === 'tester' && isWeak ? 'neutral' : 'success';
-    }
+    case 'passed':
+      return check === 'tester' && isWeak(candidate?.evidence) ? 'neutral' : 'success';
   }
+}
+
+function isWeak(evidence: Evidence | null | undefined): boolean {
+  const proof = evidence?.proof.status;
+  return proof === 'unproven' || (proof !== 'proven' && evidence?.extent === 'none');
 }
 
 /**

@@ -33,8 +33,9 @@ interface InitialStateOptions {
   readonly kind: Kind | null;
   readonly guidance: readonly string[];
   readonly attachments?: readonly Attachment[];
-  /** The frozen tests of the pull request that the task follows up. */
+  /** The frozen tests, or the measurement, of the pull request that the task follows up. */
   readonly frozen?: FrozenTests | null;
+  readonly measurement?: State['measurement'];
   /** The kind of the task that opened that pull request. */
   readonly parentKind?: Kind | null;
   /** What a writer accepted on that pull request. */
@@ -56,12 +57,14 @@ export function initialState(options: InitialStateOptions): State {
     kind: options.kind,
     parentKind: options.parentKind ?? null,
     triage: null,
+    corrections: [],
     done: {},
     errors: {},
     pauses: 0,
     notes: { located: [], plan: null, debug: null, search: null, requestedStages: [] },
     pins: null,
     frozen: options.frozen ?? null,
+    measurement: options.measurement ?? null,
     unproven: null,
     resetTree: null,
     attemptBaseTree: null,
@@ -136,15 +139,18 @@ export function codeFrom(state: State, attemptBaseTree: string | null): State {
   return undo(cleared, 'code', 'document', 'commit');
 }
 
-/** Discards the frozen tests and the change, so that `reproduce` writes new tests. */
+/** Discards what is frozen and the change, so that `reproduce` starts again. */
 export function unfreeze(state: State): State {
   const resetTree = state.pins?.startTree ?? null;
-  return undo({ ...codeFrom(state, resetTree), resetTree, frozen: null, conflicts: [] }, 'reproduce');
+  return undo(
+    { ...codeFrom(state, resetTree), resetTree, frozen: null, measurement: null, conflicts: [] },
+    'reproduce',
+  );
 }
 
 /** Drops everything that depends on the pinned commits, so that the task starts again on the current head. */
 export function repin(state: State): State {
-  const followsUp = isFollowUp(state.kind);
-  const cleared = { ...codeFrom(state, null), frozen: followsUp ? state.frozen : null, unproven: null, conflicts: [] };
+  const forgotten = isFollowUp(state.kind) ? {} : { frozen: null, measurement: null };
+  const cleared = { ...codeFrom(state, null), ...forgotten, unproven: null, conflicts: [] };
   return undo(cleared, 'fetch', 'merge', 'recall', 'locate', 'prepare', 'reproduce');
 }

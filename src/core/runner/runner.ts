@@ -27,6 +27,7 @@ export interface NewTask extends Omit<Task, 'id' | 'state'> {
   readonly kind: Kind | null;
   readonly guidance: readonly string[];
   readonly frozen?: FrozenTests | null;
+  readonly measurement?: State['measurement'];
   readonly accepted?: State['accepted'];
   readonly planFirst?: boolean;
   /** Image files that were passed along with the text. */
@@ -45,11 +46,21 @@ export class Runner {
 
   /** Builds a new task without storing it. */
   draft(request: NewTask): Task {
-    const { kind, guidance, frozen = null, accepted = null, planFirst, images = [], seen = [], ...task } = request;
+    const { kind, guidance, frozen, measurement, accepted, planFirst, images = [], seen = [], ...task } = request;
     const { fromOutsider, parentKind } = task.brief;
     const policy = this.policy(task, planFirst);
     const attachments = attachmentsOf({ brief: task.brief, kind, guidance, images, seen });
-    const state = initialState({ policy, kind, guidance, attachments, frozen, accepted, fromOutsider, parentKind });
+    const state = initialState({
+      policy,
+      kind,
+      guidance,
+      attachments,
+      frozen,
+      measurement,
+      accepted,
+      fromOutsider,
+      parentKind,
+    });
     return { ...task, id: randomUUID(), state };
   }
 

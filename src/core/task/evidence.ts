@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { measurementSchema } from './measurements/index.ts';
 import { usedRuntimeSchema } from './runtimes.ts';
 import { failureTypeSchema } from './test-run.ts';
 
@@ -38,9 +39,10 @@ export const frozenTestsSchema = z.object({
 });
 export type FrozenTests = z.infer<typeof frozenTestsSchema>;
 
-const proofSchema = z.discriminatedUnion('status', [
+const proofSchema = z.union([
   /** These tests were red on the base commit, and are green on the tree. */
   z.object({ status: z.literal('proven'), frozen: frozenTestsSchema, command: z.string() }),
+  z.object({ status: z.literal('proven'), measurement: measurementSchema }),
   /** `isTestAtFault` says that a better test could prove the same change. */
   z.object({ status: z.literal('unproven'), reason: z.string(), isTestAtFault: z.boolean().optional() }),
   /** The route calls for no failing test. */

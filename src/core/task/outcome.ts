@@ -2,13 +2,24 @@ import type { Attachment } from './attachment.ts';
 import type { Change, Commit, Delivery, Pins } from './change.ts';
 import type { ReadBack } from './document.ts';
 import type { Challenge, Evidence, Failure, FrozenTests, Review } from './evidence.ts';
+import type { Measurement } from './measurements/index.ts';
 import type { LocatedFile, Plan, Ruling, SetupRequest, Triage, UsedRecipe } from './notes.ts';
-import type { Stage } from './routes.ts';
+import type { IssueKind, Stage } from './routes.ts';
 import type { Cancellation, Wait } from './stop.ts';
 
 export type Reproduction =
   /** `summary` is what the test's author found out, for the coder and the gates. */
   | { readonly status: 'red'; readonly tree: string; readonly frozen: FrozenTests; readonly summary?: string }
+  | {
+      readonly status: 'measured';
+      readonly tree: string;
+      readonly measurement: Measurement;
+      readonly summary?: string;
+      /** Set if `tree` is the whole change, so that no coder is needed. */
+      readonly change?: Pick<Change, 'title' | 'summary'>;
+    }
+  /** A run showed that triage chose the wrong kind. */
+  | { readonly status: 'other-kind'; readonly kind: IssueKind; readonly reason: string }
   | { readonly status: 'question'; readonly question: string }
   | { readonly status: 'untestable'; readonly reason: string };
 

@@ -1,5 +1,6 @@
 // Every kind of task and every stage, as data. All other lists of kinds and stages are derived from this file.
 import { z } from 'zod';
+import type { MeasuredKind } from './measurements/index.ts';
 
 /** When a step is part of a route. `pipeline/next.ts` evaluates these against a task's state. */
 export type Condition =
@@ -46,11 +47,20 @@ export interface RouteSpec {
   readonly chooseWhen: string | null;
   readonly steps: readonly RouteStep[];
   /** What verification must show. A follow-up on Redgreen's own pull request needs what its first task needed. */
-  readonly evidence: 'red-to-green' | 'same-tests-pass' | 'new-tests-pass' | 'nothing-broken' | 'opens' | null;
+  readonly evidence:
+    | 'red-to-green'
+    | 'measured'
+    | 'same-tests-pass'
+    | 'new-tests-pass'
+    | 'nothing-broken'
+    | 'opens'
+    | null;
   readonly allowedFiles: 'any' | 'tests' | 'documentation';
   readonly pushes: boolean;
   /** The task adds behaviour, so its failing test may import something that does not exist yet. */
   readonly addsBehaviour?: true;
+  /** What `reproduce` writes may be the whole change. */
+  readonly mayNeedNoCoder?: true;
   /** The `{type}` of a commit template. */
   readonly commitType: string;
   /** The file in `stages/code/goals/` that tells the coder what "done" means. Null when frozen tests define it. */
@@ -135,6 +145,8 @@ const ARBITRATION = [stage('arbiter', USES_MODEL), stage('subtask', { hidden: tr
 
 const COMMON = { evidence: 'red-to-green', allowedFiles: 'any', pushes: true, commitType: 'fix', goal: null } as const;
 
+const MEASURED = { ...COMMON, steps: TEST_FIRST, evidence: 'measured' } as const;
+
 export const ROUTES = {
   fix: { ...COMMON, chooseWhen: 'something behaves wrongly. It starts with a failing test.', steps: TEST_FIRST },
   feature: {
@@ -144,6 +156,20 @@ export const ROUTES = {
     addsBehaviour: true,
     commitType: 'feat',
   },
+  check: {
+    ...MEASURED,
+    chooseWhen: "the repository's own lint, type check or build fails, or a stricter setting of one is wanted.",
+    goal: 'check',
+  },
+  upgrade: {
+    ...MEASURED,
+    chooseWhen: 'a dependency must move to a newer version, also for a security advisory.',
+    mayNeedNoCoder: true,
+    commitType: 'build',
+    goal: 'upgrade',
+  },
+  flaky: { ...MEASURED, chooseWhen: 'a test fails only now and then.', goal: 'flaky' },
+  speed: { ...MEASURED, chooseWhen: 'code gives the right result too slowly.', commitType: 'perf', goal: 'speed' },
   refactor: {
     ...COMMON,
     chooseWhen: 'the code changes and its behaviour does not.',
@@ -225,6 +251,16 @@ export function onlyAnswers(kind: Kind | null): boolean {
 
 /** Whether the task writes and freezes a failing test before it changes the code. */
 export function reproducesFirst(kind: Kind | null): boolean {
+  return startsFromRed(kind) && !isMeasured(kind);
+}
+
+/** Whether the task freezes a measurement in place of a test. */
+export function isMeasured(kind: Kind | null): kind is MeasuredKind {
+  return routeOf(kind).evidence === 'measured';
+}
+
+/** Whether the task first shows the problem on the base commit, by a test or a measurement. */
+export function startsFromRed(kind: Kind | null): boolean {
   return routeOf(kind).steps.some(({ stages }) => stages.some(({ name }) => name === 'reproduce'));
 }
 
@@ -232,6 +268,7 @@ export const kindSchema = z.enum(Object.keys(ROUTES) as Kind[]);
 /** The kinds that triage chooses among. */
 export const issueKindSchema = z.enum(kindSchema.options.filter((kind) => !isFollowUp(kind)));
 
+export type IssueKind = z.infer<typeof issueKindSchema>;
 export const stageSchema = z.enum([...TRAITS.keys()]);
 /** The stages that `agent.yml` may turn on or off. */
 export const selectableStageSchema = z.enum(

@@ -11,8 +11,19 @@ import {
   frozenTestsSchema,
   verdictSchema,
 } from './evidence.ts';
+import { measurementSchema } from './measurements/index.ts';
 import { notesSchema, rulingSchema, triageSchema } from './notes.ts';
-import { checkSchema, kindSchema, type RouteSpec, routeOf, selectableStageSchema, stageSchema } from './routes.ts';
+import {
+  checkSchema,
+  type IssueKind,
+  issueKindSchema,
+  kindSchema,
+  type RouteSpec,
+  routeOf,
+  selectableStageSchema,
+  stageSchema,
+  startsFromRed,
+} from './routes.ts';
 import { reviewModeSchema } from './settings.ts';
 import { stopSchema } from './stop.ts';
 
@@ -90,6 +101,8 @@ export const stateSchema = z.object({
   /** The kind of the task that opened the pull request being followed up. Null if Redgreen did not open it. */
   parentKind: kindSchema.nullable(),
   triage: triageSchema.nullable(),
+  /** The kinds that the task had until a run showed them to be wrong, oldest first. */
+  corrections: z.array(z.object({ from: kindSchema, reason: z.string() })).default([]),
   /** Stages that need not run again, each with its reason if it was skipped. Checks have verdicts instead. */
   done: z.partialRecord(stageSchema, z.object({ skipped: z.string().nullable() })),
   /** How often in a row each stage has errored. */
@@ -100,7 +113,9 @@ export const stateSchema = z.object({
 
   pins: pinsSchema.nullable(),
   frozen: frozenTestsSchema.nullable(),
-  /** Why there is no failing test, on a route that calls for one. */
+  /** Takes the place of `frozen` on a route whose evidence is `measured`. */
+  measurement: measurementSchema.nullable().default(null),
+  /** Why there is no failing test or measurement, on a route that calls for one. */
   unproven: z.string().nullable(),
   /** The tree that an attempt starts from when no earlier change is worth keeping. */
   resetTree: z.string().nullable(),
@@ -174,6 +189,17 @@ export function lastAttempt(state: State): Attempt | undefined {
 /** The tester's tests that each further change must pass. */
 export function standingChallenges({ challenges }: Pick<State, 'challenges'>): Challenge[] {
   return challenges.filter(({ isOverruled }) => !isOverruled);
+}
+
+/** Whether `reproduce` has frozen tests or a measurement. */
+export function hasFrozen({ frozen, measurement }: State): boolean {
+  return frozen !== null || measurement !== null;
+}
+
+/** The kinds that a run may still show the task to be. None is taken twice, so the corrections end. */
+export function otherKinds({ kind, corrections }: State): IssueKind[] {
+  const taken = [kind, ...corrections.map(({ from }) => from)];
+  return issueKindSchema.options.filter((other) => startsFromRed(other) && !taken.includes(other));
 }
 
 /** The evidence that the task's change needs. A follow-up needs what the pull request's first task needed. */

@@ -3,6 +3,7 @@ import type { Feature, StageContext } from '../../core/runner/stage.ts';
 import { defineNote } from '../../core/task/notes.ts';
 import { type Outcome, skipped } from '../../core/task/outcome.ts';
 import type { Stage } from '../../core/task/routes.ts';
+import { reproducesFirst } from '../../core/task/routes.ts';
 import { reproduceWith, writeTestsWithTools } from '../../stages/reproduce/stage.ts';
 import { guidedCode } from './code.ts';
 import { guidedReproduce } from './reproduce.ts';
@@ -26,7 +27,7 @@ export const guided: Feature = {
     refactor: skipIfGuided,
     code: async (context, run) => (isGuided(context) ? orToolLoop(context, await guidedCode(context), run) : run()),
     reproduce: (context, run) =>
-      isGuided(context)
+      isGuided(context) && reproducesFirst(context.state.kind)
         ? reproduceWith(context, async (project, examples) =>
             orToolLoop(context, await guidedReproduce(context, project, examples.paths), () =>
               writeTestsWithTools(context, examples),

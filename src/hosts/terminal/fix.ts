@@ -4,6 +4,7 @@ import type { Event } from '../../core/pipeline/apply.ts';
 import { awaitsApproval } from '../../core/pipeline/commands.ts';
 import type { RunnerDeps } from '../../core/runner/deps.ts';
 import { Runner } from '../../core/runner/runner.ts';
+import type { Measurement } from '../../core/task/measurements/index.ts';
 import { type Kind, MODEL_STAGES } from '../../core/task/routes.ts';
 import type { Settings } from '../../core/task/settings.ts';
 import { isActive, type State, type Status } from '../../core/task/state.ts';
@@ -12,6 +13,7 @@ import { plannedProject } from '../../environment/plan.ts';
 import { masked, redact } from '../../lib/redact.ts';
 import { attachmentName, unreadAttachments, whyUnread } from '../../messages/attachments.ts';
 import { dryRun, localSuccess } from '../../messages/local-result.ts';
+import { describeMeasurement } from '../../messages/measurements/index.ts';
 import { previewRoute } from '../../messages/plan.ts';
 import {
   type ActionHints,
@@ -120,7 +122,8 @@ function toJson(progress: Progress): Record<string, unknown> {
     task: id,
     kind: state.kind,
     commit: state.delivery?.head ?? null,
-    tests: proof?.status === 'proven' ? proof.frozen.tests.map(({ name }) => name) : [],
+    tests: proof && 'frozen' in proof ? proof.frozen.tests.map(({ name }) => name) : [],
+    measurement: proof && 'measurement' in proof ? measurementJson(proof.measurement) : null,
     answer: state.answer,
     unread: unreadAttachments(state).map((each) => ({
       name: attachmentName(each),
@@ -129,6 +132,11 @@ function toJson(progress: Progress): Record<string, unknown> {
     stop: state.stop && { cause: state.stop.cause, message: stopText(progress, state.stop) },
     spend: { usd, tokens, cached_tokens: cachedTokens, calls, minutes },
   };
+}
+
+function measurementJson(measurement: Measurement): Record<string, unknown> {
+  const { red, green } = describeMeasurement(measurement);
+  return { command: measurement.command, red, green };
 }
 
 function stopText(progress: Progress, stop: NonNullable<State['stop']>): string {

@@ -8,6 +8,7 @@ import { ask, readingTools } from '../shared/ask.ts';
 import {
   describeAttemptFailure,
   describeFrozen,
+  measured,
   request,
   summariseAttempts,
   testAuthorSays,
@@ -39,6 +40,7 @@ async function run(context: StageContext): Promise<Outcome<Ruling>> {
         share: 0.25,
       },
       { tag: 'frozen_tests', text: state.frozen && describeFrozen(state.frozen) },
+      measured(state),
       ...testersTests(state),
       testAuthorSays(state),
       { tag: 'earlier_attempts', text: summariseAttempts(state.attempts) },

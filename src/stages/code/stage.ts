@@ -3,10 +3,12 @@ import { defineStage, type StageContext } from '../../core/runner/stage.ts';
 import type { CodeResult, Outcome } from '../../core/task/outcome.ts';
 import { routeOf } from '../../core/task/routes.ts';
 import { pinsOf, standingChallenges, startingTree } from '../../core/task/state.ts';
+import { methodFor } from '../measurements/index.ts';
 import {
   describeFrozen,
   earlierAttempts,
   lastFailure,
+  measured,
   request,
   testAuthorSays,
   testersTests,
@@ -25,7 +27,8 @@ export async function makeChange(context: StageContext, editor?: Editor): Promis
     state.attemptBaseTree === state.resetTree ? task.brief.remarks : [],
   );
   const from = suggested.tree;
-  const goal = routeOf(state.kind).goal ?? (state.frozen ? 'proven' : 'unproven');
+  const { measurement } = state;
+  const goal = state.unproven === null ? (routeOf(state.kind).goal ?? 'proven') : 'unproven';
   const testersFiles = standingChallenges(state).flatMap(({ files }) => files);
   const { checks } = await context.checkouts.plan();
   const promptFiles = [
@@ -49,6 +52,8 @@ export async function makeChange(context: StageContext, editor?: Editor): Promis
       { tag: 'failing_ci_log', text: task.brief.ciLog },
       { tag: 'files_with_conflicts', text: from === state.resetTree ? state.conflicts.join('\n') : null },
       { tag: 'frozen_tests', text: state.frozen && describeFrozen(state.frozen), need: 'vital' },
+      measured(state),
+      ...((measurement && (await methodFor(measurement).briefing?.(context, measurement))) ?? []),
       testAuthorSays(state),
       ...testersTests(state),
       {

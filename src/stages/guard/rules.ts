@@ -169,9 +169,8 @@ export const TEST_RULES: readonly Rule[] = [frozenTestsKept, testEditsDeclared];
 function notEmpty({ state, tree, startTree, changes }: RuleInput): string[] {
   // A merge needs no edit of its own, and after a rebase `resetTree` holds the whole change.
   if (state.kind === 'update') return [];
-  const isEmpty =
-    changes.length === 0 ||
-    (state.rebases === 0 && state.kind !== 'revise' && tree === state.resetTree && tree !== startTree);
+  const mayBeComplete = state.rebases > 0 || state.kind === 'revise' || routeOf(state.kind).mayNeedNoCoder;
+  const isEmpty = changes.length === 0 || (!mayBeComplete && tree === state.resetTree && tree !== startTree);
   return isEmpty ? ['Nothing was changed. A new file counts only if it is listed in `files`.'] : [];
 }
 

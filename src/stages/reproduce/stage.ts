@@ -1,17 +1,27 @@
 import { z } from 'zod';
-import { charBudget, type Section } from '../../agent/sections.ts';
+import { charBudget } from '../../agent/sections.ts';
 import { readIssue } from '../../codemap/issue.ts';
 import { snippetOf } from '../../codemap/snippet.ts';
 import { defineStage, type StageContext } from '../../core/runner/stage.ts';
 import { failed, type Outcome, passed, type Reproduction } from '../../core/task/outcome.ts';
-import { lastAttempt, pinsOf, type State } from '../../core/task/state.ts';
+import { isMeasured } from '../../core/task/routes.ts';
+import { pinsOf } from '../../core/task/state.ts';
 import type { Project } from '../../languages/project.ts';
 import { findViolations, SAFETY_RULES } from '../guard/rules.ts';
+import { methodFor } from '../measurements/index.ts';
 import { ask } from '../shared/ask.ts';
 import { testChanges, tryOnBase } from '../shared/base-run.ts';
 import { EditWorkspace } from '../shared/edit-workspace.ts';
 import { mayUseAnyName, whatIsMissing } from '../shared/missing-names.ts';
-import { describeAttemptFailure, environment, request } from '../shared/sections.ts';
+import {
+  askToCorrect,
+  earlierTries,
+  type Omissions,
+  reproductionSchema,
+  withOtherKinds,
+  withoutRun,
+} from '../shared/reproduction.ts';
+import { environment, request } from '../shared/sections.ts';
 import { mayHoldTests, splitTests } from '../shared/test-hunks.ts';
 import { listNames } from '../verify/problems.ts';
 
@@ -26,17 +36,20 @@ const EXAMPLE_SHARE = 0.08;
 /** The first lines of a test file, which hold its imports and set-up. */
 const FILE_HEADER = { symbol: null, from: 1, to: 25, focus: 1, strength: 1 };
 
-const submissionSchema = z.object({
-  status: z.enum(['written', 'question', 'untestable']),
+const submissionSchema = reproductionSchema.extend({
   files: z.array(z.string()).max(50).default([]).describe('The test files and fixtures that you added or changed'),
-  summary: z.string().max(1000).describe('What you found out; or your question; or why no test can show it'),
 });
 
 type Examples = Awaited<ReturnType<typeof nearestTests>>;
 
 export const reproduce = defineStage({
   name: 'reproduce',
-  run: (context) => reproduceWith(context, (_, examples) => writeTestsWithTools(context, examples)),
+  run: (context) => {
+    const { kind } = context.state;
+    return isMeasured(kind)
+      ? methodFor({ kind }).reproduce(context)
+      : reproduceWith(context, (_, examples) => writeTestsWithTools(context, examples));
+  },
 });
 
 /** `writeTests` writes tests and tries them on the base commit. It is not called where no test could be proof. */
@@ -68,23 +81,21 @@ export async function writeTestsWithTools(context: StageContext, examples: Examp
     mayHoldTests(workspace.project, path) ? null : 'This stage writes only tests and their fixtures.';
   const testAttempts: TestAttempt[] = [];
   const outcome = await ask(context, {
-    prompts: [new URL('prompt.md', import.meta.url)],
+    ...withOtherKinds(state, [new URL('prompt.md', import.meta.url)]),
     sections: [
       ...request(task),
       environment(workspace.project, examples.paths.slice(0, 1)),
       ...context.findings(),
       { tag: 'nearest_tests', text: examples.text },
-      rewriteInstructions(state),
-      { tag: 'you_asked', text: state.notes.reproduce?.question },
+      ...earlierTries(state),
     ],
     tools: workspace.tools(policy),
     toolScope: { sandbox: workspace.checkout.sandbox, policy },
     result: submissionSchema,
     maxTurns: 40,
     review: async (submitted: z.infer<typeof submissionSchema>): Promise<string | null> => {
-      const testAttempt = await checkSubmission(context, workspace, submitted);
-      if ('omissions' in testAttempt)
-        return `Not accepted yet. Check this, then submit again:\n- ${testAttempt.omissions.join('\n- ')}`;
+      const testAttempt = withoutRun(state, submitted) ?? (await checkSubmission(context, workspace, submitted.files));
+      if ('omissions' in testAttempt) return askToCorrect(testAttempt);
       testAttempts.push(testAttempt);
       return objection(testAttempts);
     },
@@ -106,22 +117,11 @@ async function whyNoProof({ checkouts, state }: StageContext): Promise<string | 
     : null;
 }
 
-export function rewriteInstructions(state: State): Section {
-  const { cause, ruling } = lastAttempt(state) ?? {};
-  const instructions = ruling?.ruling === 'rewrite_test' ? [ruling.reason, ...ruling.conditions] : [];
-  const wasThrownOut = cause && (cause.type === 'weak-test' || instructions.length > 0);
-  const text = wasThrownOut ? [describeAttemptFailure(cause), ...instructions].join('\n\n') : null;
-  return { tag: 'why_the_first_test_was_thrown_out', text };
-}
-
 async function checkSubmission(
   context: StageContext,
   workspace: EditWorkspace,
-  { status, files, summary }: z.infer<typeof submissionSchema>,
-): Promise<TestAttempt | { readonly omissions: readonly string[] }> {
-  if (status === 'untestable') return { status, reason: summary };
-  if (status === 'question')
-    return summary.trim() ? { status, question: summary } : { omissions: ['Put your question in `summary`.'] };
+  files: readonly string[],
+): Promise<TestAttempt | Omissions> {
   const collected = await workspace.collectChanges(files, (path) => mayHoldTests(workspace.project, path));
   if ('problem' in collected) return { status: 'unusable', reason: collected.problem, detail: '' };
   return collected.omissions.length > 0 ? collected : tryTests(context, workspace.project, collected.tree);

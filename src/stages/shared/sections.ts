@@ -1,6 +1,7 @@
 import type { Section } from '../../agent/sections.ts';
 import type { StageContext } from '../../core/runner/stage.ts';
 import type { Challenge, Finding, FrozenTests, RedTest } from '../../core/task/evidence.ts';
+import type { Measurement } from '../../core/task/measurements/index.ts';
 import {
   type Attempt,
   type AttemptFailure,
@@ -11,7 +12,9 @@ import {
 } from '../../core/task/state.ts';
 import type { Task } from '../../core/task/task.ts';
 import type { Project } from '../../languages/project.ts';
+import { paragraphs } from '../../lib/format.ts';
 import { attachmentName, unreadAttachments, whyUnread } from '../../messages/attachments.ts';
+import { describeMeasurement } from '../../messages/measurements/index.ts';
 
 /** What was asked for. Every prompt has it. */
 export function request(task: Task): Section[] {
@@ -67,6 +70,23 @@ export function describeFrozen({ tests, files, output }: FrozenTests): string {
   const failures = tests.length > 0 ? tests.map(describeRed) : [output];
   const code = files.map(({ path, hunks }) => `Added to ${path}:\n${hunks.join('...\n')}`);
   return [...code, 'On the base commit they fail like this:', ...failures].join('\n\n');
+}
+
+/** The frozen measurement, as the base commit showed it. */
+export function measured({ measurement }: State): Section {
+  return { tag: 'measurement', text: measurement && describeMeasured(measurement), need: 'vital' };
+}
+
+export function describeMeasured(measurement: Measurement): string {
+  const { red, output, green, notes, gaps } = describeMeasurement(measurement);
+  const frozen = measurement.files.map(({ path }) => path).join(', ');
+  return paragraphs(
+    `Command: ${measurement.command}${frozen && `\nFrozen files: ${frozen}`}`,
+    `Without the change: ${red}`,
+    withoutLibraryFrames(output),
+    green && `With the change: ${green}`,
+    [...notes, ...gaps].join('\n'),
+  );
 }
 
 /** What the reproduce stage found out, with any question that `<guidance>` then answered. */

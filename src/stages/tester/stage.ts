@@ -10,7 +10,7 @@ import { shorten } from '../../lib/text.ts';
 import { placeOf } from '../../messages/evidence.ts';
 import { runnable } from '../shared/base-run.ts';
 import { type GateResult, runGate } from '../shared/gate.ts';
-import { describeRed, withoutLibraryFrames } from '../shared/sections.ts';
+import { describeMeasured, describeRed, withoutLibraryFrames } from '../shared/sections.ts';
 import { isFailing, keepOnly, type OwnTest, runOwnTests, type TestFile } from './own-tests.ts';
 import { askAndWriteTests } from './write-tests.ts';
 
@@ -154,6 +154,7 @@ function describe({ proof, command, extent, passed, added, incomplete }: Evidenc
         : `${command}: ${passed} pass, ${incomplete ? 'and the results are incomplete' : 'none broken'}.`;
   switch (proof.status) {
     case 'proven': {
+      if ('measurement' in proof) return `${run}\n\n${describeMeasured(proof.measurement)}`;
       const { tests, output } = proof.frozen;
       const failures = tests.length > 0 ? tests.map(describeRed) : [output];
       const others = added.filter((name) => !tests.some((test) => test.name === name));

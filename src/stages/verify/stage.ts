@@ -6,6 +6,7 @@ import { changeOf, pinsOf, requiredEvidence, type State } from '../../core/task/
 import type { TestResult } from '../../core/task/test-run.ts';
 import { isInExitCodeProject } from '../../languages/folders.ts';
 import type { Project } from '../../languages/project.ts';
+import { judgeMeasurement } from '../measurements/stages.ts';
 import { names } from '../shared/test-results.ts';
 import { confirmProof } from './confirm.ts';
 import { runOldTests } from './old-tests.ts';
@@ -37,11 +38,12 @@ export async function verifyChange(context: ProofContext): Promise<Outcome<Evide
   const { state, checkouts } = context;
   const { tree } = changeOf(state);
   const project = await checkouts.project(tree);
-  if (project.testCommand === null) return withoutTests(state, 'The repository has no tests to run.');
+  if (project.testCommand === null) return withoutTests(context, 'The repository has no tests to run.');
 
   await using checkout = await checkouts.installed(tree);
   const firstSuite = await runSuite(context, project, checkout);
-  if (!firstSuite) return withoutTests(state, `\`${project.testCommand}\` is too slow to run here, and is left to CI.`);
+  if (!firstSuite)
+    return withoutTests(context, `\`${project.testCommand}\` is too slow to run here, and is left to CI.`);
   const suite = await confirmBaseline(context, firstSuite);
   if (!suite) return { status: 'errored', reason: `\`${firstSuite.run.command}\` ran out of time on the base commit.` };
   const result = await establishProof(context, project, suite);
@@ -51,7 +53,7 @@ export async function verifyChange(context: ProofContext): Promise<Outcome<Evide
   const flaky = await flakyTests(project, checkout, suite);
   const problem = await regression(context, suite, flaky);
   if (problem) return broke(state, problem, proof.status === 'proven');
-  const noEvidence = ifNothingShown(state, suite);
+  const noEvidence = await ifNothingShown(context, suite);
   if (noEvidence) return noEvidence;
   const oldTests = await runOldTests(context, project, suite);
   if (oldTests.problem) return broke(state, oldTests.problem, proof.status === 'proven');
@@ -60,6 +62,7 @@ export async function verifyChange(context: ProofContext): Promise<Outcome<Evide
   const evidence = { ...NO_TESTS, ...describe(suite, flaky), runtimes, rewritten: names(oldTests.rewritten) };
   const uncertainty = oldTests.uncertainty ?? (await hiddenByOldFailure(context, project, suite));
   if (suite.run.incomplete || uncertainty) return inconclusive(state, evidence, uncertainty);
+  if (requiredEvidence(state) === 'measured') return measured(context, suite, evidence);
   return proof.status === 'proven'
     ? confirmed(context, project, suite, evidence, proof.frozen)
     : passed({ ...evidence, proof });
@@ -92,14 +95,29 @@ async function confirmed(
   return passed({ ...evidence, proof: { status: 'unproven', reason, isTestAtFault: by === 'test' } });
 }
 
+async function measured(
+  context: ProofContext,
+  suite: Suite | null,
+  evidence: Omit<Evidence, 'proof'>,
+): Promise<Outcome<Evidence>> {
+  const { kind, policy } = context.state;
+  const judgement = await judgeMeasurement(context, suite);
+  if (judgement.status === 'failed') return failed(judgement.problem);
+  const mustWait =
+    judgement.status === 'unproven' && !judgement.isTestAtFault && policy.proofRequired && kind !== 'review';
+  return mustWait
+    ? failed({ type: 'environment', summary: judgement.reason })
+    : passed({ ...evidence, proof: judgement });
+}
+
 /** The outcome of a run in which no test passed, or no new test where the task is to write tests. */
-function ifNothingShown(state: State, { run, ...suite }: Suite): Outcome<Evidence> | null {
+async function ifNothingShown(context: ProofContext, { run, ...suite }: Suite): Promise<Outcome<Evidence> | null> {
   if (run.incomplete) return null;
   if (run.level === 'suite' ? run.exitCode !== 0 : suite.passed.length === 0) {
-    return withoutTests(state, `No test of \`${run.command}\` passes, with or without the change.`);
+    return withoutTests(context, `No test of \`${run.command}\` passes, with or without the change.`);
   }
   const lacksNewTest =
-    routeOf(state.kind).evidence === 'new-tests-pass' && run.level === 'test' && suite.added.length === 0;
+    routeOf(context.state.kind).evidence === 'new-tests-pass' && run.level === 'test' && suite.added.length === 0;
   return lacksNewTest ? failed(ruleViolation('No new test ran.')) : null;
 }
 
@@ -122,8 +140,10 @@ function inconclusive(state: State, evidence: Omit<Evidence, 'proof'>, uncertain
     : passed({ ...evidence, proof: { status: 'unproven', reason } });
 }
 
-/** A run with no tests is never a pass: at best, the change continues as unproven. */
-function withoutTests(state: State, reason: string): Outcome<Evidence> {
+/** A run with no tests is never a pass: at best, the change continues as unproven, or rests on a measurement. */
+async function withoutTests(context: ProofContext, reason: string): Promise<Outcome<Evidence>> {
+  const { state, checkouts } = context;
+  if (state.measurement) return measured(context, null, { ...NO_TESTS, runtimes: await checkouts.runtimes() });
   const { kind, frozen, unproven, policy } = state;
   const { evidence } = routeOf(kind);
   if (evidence === 'new-tests-pass' || (frozen && kind !== 'review')) return failed(ruleViolation(reason));

@@ -1,12 +1,13 @@
 // Decides what a request does to its thread. Everything here is pure: `serve.ts` gathers the facts and acts.
+
 import type { Event } from '../../../core/pipeline/apply.ts';
 import { outdatedBy } from '../../../core/pipeline/commands.ts';
 import { awaitsAcceptance } from '../../../core/pipeline/progress.ts';
 import { objectionsTo } from '../../../core/pipeline/verdicts.ts';
 import type { NewTask, Runner } from '../../../core/runner/runner.ts';
-import type { FrozenTests } from '../../../core/task/evidence.ts';
 import { isFollowUp, type Kind, onlyAnswers, routeOf } from '../../../core/task/routes.ts';
 import type { Settings } from '../../../core/task/settings.ts';
+import type { State } from '../../../core/task/state.ts';
 import type { Stop } from '../../../core/task/stop.ts';
 import { type Brief, hasOutsiderText, type Task } from '../../../core/task/task.ts';
 import { REPLIES } from '../../../messages/replies.ts';
@@ -182,7 +183,7 @@ function startOnPull(request: Request, pull: Pull, { history, defaultBranch }: F
   const fromOutsider = text.fromOutsider || (source !== undefined && tried !== null && hasOutsiderText(source));
   const brief = { ...text, fromOutsider, remarks, ciLog, tried, parentKind: opener?.state.kind ?? null };
   const accepted = earlier.find(({ state }) => state.accepted)?.state.accepted ?? null;
-  return { type: 'start', task: { origin, brief, kind, guidance, frozen: frozenTests(earlier), accepted } };
+  return { type: 'start', task: { origin, brief, kind, guidance, ...frozenOn(earlier), accepted } };
 }
 
 function refuseFollowUp(request: Request, pull: Pull, kind: Kind, defaultBranch: string): Decision | null {
@@ -255,12 +256,13 @@ function openFindings(last: Task | undefined): string | null {
   return `${failure}\n\n${objections}`.trim() || null;
 }
 
-/** Frozen tests belong to the pull request, so each task passes them to the next. */
-function frozenTests(earlier: readonly Task[]): FrozenTests | null {
+/** What is frozen belongs to the pull request, so each task passes it to the next. */
+function frozenOn(earlier: readonly Task[]): Pick<State, 'frozen' | 'measurement'> {
   const last = earlier.find(
     ({ state }) => state.status === 'succeeded' && (state.candidate?.evidence || state.delivery),
   )?.state;
   const proof = last?.candidate?.evidence?.proof;
-  if (!proof) return last?.frozen ?? null;
-  return proof.status === 'proven' ? proof.frozen : null;
+  const measurement = last?.measurement ?? null;
+  if (!proof) return { frozen: last?.frozen ?? null, measurement };
+  return { frozen: 'frozen' in proof ? proof.frozen : null, measurement };
 }

@@ -11,12 +11,14 @@ import {
   reviewSchema,
   type Verdict,
 } from '../../../core/task/evidence.ts';
+import { type Measurement, measurementSchema } from '../../../core/task/measurements/index.ts';
 import { locatedFileSchema, planSchema, rulingSchema } from '../../../core/task/notes.ts';
 import { isCheck, type Stage } from '../../../core/task/routes.ts';
 import type { ReviewMode } from '../../../core/task/settings.ts';
 import type { Stop } from '../../../core/task/stop.ts';
 import { count, exactLine, oneLine, shortSha } from '../../../lib/format.ts';
 import { placeOf } from '../../../messages/evidence.ts';
+import { describeMeasurement } from '../../../messages/measurements/index.ts';
 import { type Content, type Html, html } from '../../html.ts';
 import {
   badge,
@@ -43,6 +45,7 @@ const VIEWS: readonly OutputView[] = [
   viewFor(z.string(), prose),
   viewFor(evidenceSchema, (evidence) => evidenceView(evidence, null)),
   viewFor(z.object({ frozen: frozenTestsSchema }), ({ frozen }) => redSide(frozen)),
+  viewFor(z.object({ measurement: measurementSchema }), ({ measurement }) => measurementView(measurement, null)),
   viewFor(changeSchema, changeView),
   viewFor(z.object({ change: changeSchema }), ({ change }) => changeView(change)),
   viewFor(planSchema, ({ approach, steps }) => html`${prose(approach)}${numberedList(steps)}`),
@@ -148,9 +151,10 @@ function finding({ severity, category, path, line, title, detail }: Finding, eff
 /** `head` is the commit that was delivered, once there is one. */
 export function evidenceView(evidence: Evidence, head: string | null): Html {
   const { proof } = evidence;
-  const sides = proof.status === 'proven' && [redSide(proof.frozen), greenSide(proof.frozen, proof.command, head)];
+  const sides = 'frozen' in proof && [redSide(proof.frozen), greenSide(proof.frozen, proof.command, head)];
   return html`
     ${sides && html`<div class="proof">${sides}</div>`}
+    ${'measurement' in proof && measurementView(proof.measurement, head)}
     ${proof.status === 'unproven' && prose(`Unproven. ${proof.reason}`)}
     <p class="hint">${suiteSummary(evidence)}</p>${output(evidence.incomplete ?? '')}
     ${proof.status !== 'proven' && nameList('New tests', evidence.added)}
@@ -166,19 +170,30 @@ export function redSide({ base, tests, output: printed }: FrozenTests): Html {
   const failures = tests
     .slice(0, MAX_TESTS)
     .map(({ name, message }) => html`<p class="prose">${exactLine(name)}</p>${output(message)}`);
-  return html`
-    <div class="side bad">
-      <h3>${statusIcon('bad')} Red on <code>${shortSha(base)}</code></h3>
-      ${failures.length > 0 ? failures : output(printed)}${moreTests(tests.length)}
-    </div>`;
+  return onBase(base, html`${failures.length > 0 ? failures : output(printed)}${moreTests(tests.length)}`);
 }
 
 function greenSide({ tests }: FrozenTests, command: string, head: string | null): Html {
+  const names = tests.slice(0, MAX_TESTS).map(({ name }) => html`<p class="prose">${exactLine(name)}</p>`);
+  return onChange(head, html`${names}${moreTests(tests.length)}${output(`$ ${command}`)}`);
+}
+
+export function measurementView(measurement: Measurement, head: string | null): Html {
+  const { red, output: printed, green, notes, gaps } = describeMeasurement(measurement);
+  const before = onBase(measurement.base, html`${prose(red)}${output(printed)}`);
+  if (green === null) return before;
   return html`
-    <div class="side good">
-      <h3>${statusIcon('good')} Green ${head ? html`on <code>${shortSha(head)}</code>` : 'with the change'}</h3>
-      ${tests.slice(0, MAX_TESTS).map(({ name }) => html`<p class="prose">${exactLine(name)}</p>`)}${moreTests(tests.length)}${output(`$ ${command}`)}
-    </div>`;
+    <div class="proof">${before}${onChange(head, html`${prose(green)}${output(`$ ${measurement.command}`)}`)}</div>
+    ${notes.map((note) => prose(note))}${gaps.map((gap) => html`<p class="hint">Not checked: ${sentence(gap)}</p>`)}`;
+}
+
+function onBase(base: string, content: Html): Html {
+  return html`<div class="side bad"><h3>${statusIcon('bad')} Red on <code>${shortSha(base)}</code></h3>${content}</div>`;
+}
+
+function onChange(head: string | null, content: Html): Html {
+  const where = head ? html`on <code>${shortSha(head)}</code>` : 'with the change';
+  return html`<div class="side good"><h3>${statusIcon('good')} Green ${where}</h3>${content}</div>`;
 }
 
 function moreTests(total: number): Html | false {

@@ -17,7 +17,7 @@ import {
   table,
 } from '../components/elements.ts';
 import { FINE_DIGITS, money, proofBadge } from '../components/format.ts';
-import { changeView, evidenceView, redSide, verdictView } from './result.ts';
+import { changeView, evidenceView, measurementView, redSide, verdictView } from './result.ts';
 
 const VERDICT_TONES: Record<Verdict['status'], Tone> = {
   passed: 'good',
@@ -49,7 +49,8 @@ export function summary({ task, bill }: Progress, patch: string | null): Html {
 
 function proof(state: State, candidate: Candidate | null): Html | null {
   const head = state.delivery?.head ?? null;
-  const evidence = candidate?.evidence ? evidenceView(candidate.evidence, head) : state.frozen && redSide(state.frozen);
+  const red = state.measurement ? measurementView(state.measurement, null) : state.frozen && redSide(state.frozen);
+  const evidence = candidate?.evidence ? evidenceView(candidate.evidence, head) : red;
   return evidence && section('evidence', 'Evidence', html`<div class="inset">${evidence}</div>`, proofBadge(state));
 }
 
