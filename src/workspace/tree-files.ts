@@ -1,9 +1,11 @@
 import { posix } from 'node:path';
 import type { TreeFile, TreeFiles } from '../lib/files.ts';
-import { CACHEABLE, type Git, type GitOptions } from './git.ts';
+import { CACHEABLE, type Git } from './git.ts';
 
 /** One `cat-file` call reads about this much. */
 const BATCH_BYTES = 8 * 1024 * 1024;
+/** Every stage reads the same few manifests. A larger batch is source code, which would push them out of the cache. */
+const MAX_CACHED_BATCH_BYTES = 1024 * 1024;
 const MAX_LINKED_PATHS = 5000;
 /** Linux gives up after this many links, which is also how a loop ends. */
 const MAX_LINKS_IN_PATH = 40;
@@ -42,7 +44,7 @@ async function linkedFiles(git: Git, regular: readonly TreeFile[], links: readon
     .sort((a, b) => depthOf(a) - depthOf(b))
     .slice(0, MAX_LINKED_PATHS);
   const targets = new Map<string, string>();
-  for await (const { file, bytes } of readBlobs(git, followed, CACHEABLE)) targets.set(file.path, bytes.toString());
+  for await (const { file, bytes } of readBlobs(git, followed)) targets.set(file.path, bytes.toString());
   const files = new Map(regular.map((file) => [file.path, file]));
   const folders = namesByFolder([...files.keys(), ...targets.keys()]);
 
@@ -74,14 +76,11 @@ function namesByFolder(paths: readonly string[]): Map<string, Set<string>> {
   return folders;
 }
 
-async function* readBlobs(
-  git: Git,
-  files: readonly TreeFile[],
-  options?: GitOptions,
-): AsyncIterable<{ file: TreeFile; bytes: Buffer }> {
+async function* readBlobs(git: Git, files: readonly TreeFile[]): AsyncIterable<{ file: TreeFile; bytes: Buffer }> {
   for (const batch of batches(files)) {
     const input = batch.map(({ blob }) => `${blob}\n`).join('');
-    const output = await git.bytes(['cat-file', '--batch'], { ...options, input });
+    const isSmall = batch.reduce((sum, { size }) => sum + size, 0) <= MAX_CACHED_BATCH_BYTES;
+    const output = await git.bytes(['cat-file', '--batch'], { ...(isSmall && CACHEABLE), input });
     let offset = 0;
     for (const file of batch) {
       const start = output.indexOf('\n', offset) + 1;
