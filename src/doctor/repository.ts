@@ -1,7 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import type { Limits, Settings } from '../core/task/settings.ts';
 import type { TestRun } from '../core/task/test-run.ts';
-import { count } from '../lib/format.ts';
+import { count, oneLine } from '../lib/format.ts';
+import { shorten } from '../lib/text.ts';
 import type { SandboxProvider } from '../sandbox/types.ts';
 import type { Diagnosis, Readiness, TestProbe } from '../store/readiness.ts';
 import { CheckoutFactory, InstallError } from '../workspace/checkout-factory.ts';
@@ -9,6 +10,9 @@ import type { Mirror } from '../workspace/mirror.ts';
 import { diagnosePlan, diagnoseRecipe, diagnoseRuntime } from './environment.ts';
 
 const MAX_FAILURES_SHOWN = 10;
+const MAX_FAILURE_CHARS = 200;
+/** testify prints where an assertion failed before it prints why. */
+const TESTIFY_TRACE = /\tError Trace:.*?\tError:/s;
 /** A task that succeeds at once runs the suite twice, and each further attempt once or twice more. */
 const RUNS_PER_TASK = 4;
 const TEST_SETTING = ['# test: <the command that runs your tests>'];
@@ -166,7 +170,7 @@ function diagnoseFailures({ tests, loadFailures }: TestRun): Diagnosis[] {
     const members = failures.filter(({ type }) => (type === 'environment') === isEnvironment);
     const detail = members
       .slice(0, MAX_FAILURES_SHOWN)
-      .map(({ name, message }) => `${name}: ${message.split('\n', 1)[0]}`)
+      .map(({ name, message }) => `${name}: ${summarize(message)}`)
       .join('\n');
     const finding = `${count(members.length, 'test')}, which cannot verify a change.`;
     return members.length > 0 ? [{ subject, status: 'warning', finding, detail, cure }] : [];
@@ -175,6 +179,13 @@ function diagnoseFailures({ tests, loadFailures }: TestRun): Diagnosis[] {
     ...group(false, 'Failing on base', 'Tasks report them and go on. Fix them so that they count.'),
     ...group(true, 'Cannot run in the sandbox', 'Tests have no network. Start what they need with `services`.'),
   ];
+}
+
+/** A failure's first line, or more where that line only introduces the next. */
+function summarize(message: string): string {
+  const [first = ''] = message.split('\n', 1);
+  const text = first.trimEnd().endsWith(':') ? message.replace(TESTIFY_TRACE, '') : first;
+  return shorten(oneLine(text), MAX_FAILURE_CHARS);
 }
 
 function diagnoseDuration(seconds: number, { minutes }: Limits): Diagnosis[] {

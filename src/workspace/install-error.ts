@@ -1,5 +1,10 @@
 import type { Failure } from '../core/task/evidence.ts';
 import type { FailedStep } from '../languages/session.ts';
+import { oneLine } from '../lib/format.ts';
+import { shorten } from '../lib/text.ts';
+
+/** A pip command lists every requirement. */
+const MAX_COMMAND_CHARS = 100;
 
 /** Thrown from wherever a stage needs a checkout. The runner makes it that stage's failure. */
 export class InstallError extends Error {
@@ -10,7 +15,7 @@ export class InstallError extends Error {
   readonly command: string | null;
 
   constructor(type: Failure['type'], what: string, step?: FailedStep) {
-    super(step ? `${what}: \`${step.command}\` failed.` : what);
+    super(step ? `${what}: \`${shorten(oneLine(step.command), MAX_COMMAND_CHARS)}\` failed.` : what);
     this.command = step?.command ?? null;
     this.refusedHosts = step?.refusedHosts ?? [];
     const hosts = this.refusedHosts.join(', ');
@@ -19,7 +24,7 @@ export class InstallError extends Error {
       type,
       summary: this.message + hint,
       detail: step?.output ?? '',
-      fingerprint: this.message,
+      fingerprint: step ? `${what}: ${step.command}` : what,
       frozenPassed: false,
     };
   }

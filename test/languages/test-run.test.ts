@@ -5,6 +5,7 @@ import { joinRuns } from '../../src/languages/folders.ts';
 import { MAX_MESSAGE_CHARS } from '../../src/languages/output.ts';
 import type { ReportedTest } from '../../src/languages/test-run.ts';
 import { reportedRun } from '../../src/languages/test-run.ts';
+import { InstallError } from '../../src/workspace/install-error.ts';
 
 const runOf = (tests: ReportedTest[]) =>
   reportedRun('npm test', '/checkout', [
@@ -59,6 +60,20 @@ test.each([
     expect(run.exitCode).not.toBe(0);
     expect(reportedRun('npm test', '/checkout', [first]).incomplete).toBeNull();
   }
+});
+
+test('doctor says why a testify assertion failed, and not only where', () => {
+  const message =
+    'a_test.go:9: \n\tError Trace:\t/a_test.go:9\n\t\t/b.go:2\n\tError:  \tNot equal: \n\t\texpected: 1\n\t\tactual: 2';
+  const run = runOf([{ file: 'a_test.go', titles: ['TestA'], status: 'failed', message }]);
+  const { detail } = diagnoseTests(run, 1, settingsSchema.parse({}).limits).at(-1);
+  expect(detail).toMatch(/TestA: a_test\.go:9: Not equal: expected: 1 actual: 2$/);
+});
+
+test("a failed install's summary holds only the start of a long command", () => {
+  const step = { ok: false, command: `pip install ${'requests '.repeat(200)}`, output: '', refusedHosts: [] };
+  const { summary } = new InstallError('environment', 'It does not install', step).failure;
+  expect(summary).toMatch(/^It does not install: `pip install requests .{1,80}…` failed\.$/);
 });
 
 test("doctor reports one package's missing report as a problem, though other tests passed", () => {
