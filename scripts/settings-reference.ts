@@ -46,7 +46,7 @@ export function settingsIn({ properties = {}, required = [] }: JsonSchema, prefi
     const key = prefix + name;
     const nested = [
       ...settingsIn(schema, `${key}.`),
-      ...settingsIn(joinForms(asSchema(schema.items)), `${key}[].`),
+      ...settingsIn(joinForms(asSchema(alternatives(schema)[0]?.items)), `${key}[].`),
       ...settingsIn(asSchema(schema.additionalProperties), `${key}.NAME.`),
     ];
     const setting = { key, schema, isRequired: required.includes(name) && schema.default === undefined };

@@ -48,11 +48,14 @@ export function checkSettings(settings: Omit<Settings, 'models'>): { path: (stri
   });
 }
 
-function commandFields(at: Field[0], commands: Omit<Settings['projects'][number], 'path'>): Field[] {
+function commandFields(
+  at: Field[0],
+  commands: Pick<Settings, Exclude<keyof Settings['projects'][number], 'path'>>,
+): Field[] {
   return [
     ...COMMAND_KEYS.map((key): Field => [[...at, key], commands[key], checkCommand]),
     [[...at, 'test_report'], commands.test_report, checkInvisible, checkPath],
-    ...commands.services.flatMap((service, index) => serviceFields([...at, 'services', index], service)),
+    ...(commands.services ?? []).flatMap((service, index) => serviceFields([...at, 'services', index], service)),
   ];
 }
 

@@ -70,6 +70,6 @@ export function withRecipe(settings: Settings, text: string | null): Settings {
     build: settings.build ?? recipe.build,
     test_one: settings.test_one ?? recipe.test_one,
     test_report: settings.test_report ?? recipe.test_report,
-    services: settings.services.length > 0 ? settings.services : recipe.services,
+    services: settings.services ?? recipe.services,
   };
 }

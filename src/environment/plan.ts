@@ -74,7 +74,7 @@ async function withVariables(plan: EnvironmentPlan, { facts, written }: Inputs):
 }
 
 async function withServices(plan: EnvironmentPlan, { base, facts, written }: Inputs): Promise<EnvironmentPlan> {
-  if (namesCommands(written) || written.services.length > 0) return plan;
+  if (namesCommands(written) || written.services !== null) return plan;
   const found = await findServices(base, facts);
   const sources = found.services.map(({ service, file }) => source('services', service.use, file));
   const services = withMigrations(

@@ -29,7 +29,7 @@ export async function detectProject(files: TreeFiles, settings: Settings): Promi
   const hasRoot = (settings.setup ?? settings.test) !== null && !settings.projects.some(({ path }) => path === root);
   const members = hasRoot ? [{ folder: root, project: await detectOne(files, settings) }] : [];
   for (const { path, ...overrides } of settings.projects) {
-    const rootServices = settings.services.map((service) => runFromRoot(service, path));
+    const rootServices = (settings.services ?? []).map((service) => runFromRoot(service, path));
     const services = [...rootServices, ...overrides.services];
     members.push({
       folder: path,
@@ -51,7 +51,7 @@ function serviceGroups(members: readonly Member[], { services, projects }: Setti
   const programFolders = projectGroups.flatMap((it) =>
     it.programFolders.map((path) => (/^[/~]/.test(path) ? path : posix.join(it.folder, path))),
   );
-  return [{ folder: '.', programFolders, services }, ...projectGroups];
+  return [{ folder: '.', programFolders, services: services ?? [] }, ...projectGroups];
 }
 
 /** Picks the first language that finds tests or can read the test command, or else the first that matches. */

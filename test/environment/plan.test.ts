@@ -185,6 +185,11 @@ describe('bad input', () => {
     expect((await planOf({ [CI]: text })).warnings).toEqual([expect.stringMatching(/^\S+ci\.yml .* not read/)]);
   });
 
+  test.each(['\r\n', '\r'])('a workflow is read whose lines end in %j', async (ending) => {
+    const text = workflow({ test: { steps: [setUp('node', '18'), { run: 'npm test' }] } })[CI];
+    expect(await versionsOf({ [CI]: text.replaceAll('\n', ending) })).toEqual(['node 18']);
+  });
+
   test('a workflow that calls itself in a huge matrix ends', async () => {
     const matrix = Object.fromEntries([...'abcdefghij'].map((axis) => [axis, [1, 2, 3, 4, 5]]));
     expect(await versionsOf(workflow({ again: { strategy: { matrix }, uses: `./${CI}` } }))).toEqual([]);
@@ -254,8 +259,9 @@ describe('services', () => {
     ['CI runs the tests without them', { ...compose, ...workflow({ test: running('npm test') }) }, {}],
     ['the address is not local', { '.env.test': 'DATABASE_URL=postgres://db.example.com/shop' }, {}],
     ['agent.yml gives a command', compose, { test: 'mocha unit' }],
+    ['agent.yml lists none', compose, { services: [] }],
   ])('are not started when %s', async (_, files, settings) => {
-    expect((await planOf({ ...pgProject, ...files }, settings)).settings.services).toEqual([]);
+    expect((await planOf({ ...pgProject, ...files }, settings)).settings.services ?? []).toEqual([]);
   });
 });
 

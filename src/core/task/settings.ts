@@ -97,11 +97,7 @@ const serviceSchema = z.preprocess(
   z.discriminatedUnion('use', [serverSchema, commandServiceSchema]),
 );
 export type Service = z.infer<typeof serviceSchema>;
-const services = z
-  .array(serviceSchema)
-  .max(MAX_SERVICES)
-  .default([])
-  .describe('Up to 10 servers or programs to start before the tests');
+const services = z.array(serviceSchema).max(MAX_SERVICES);
 
 const MAX_VARIABLES = 100;
 const env = z
@@ -139,7 +135,7 @@ export const projectSchema = z.strictObject({
     )
     .describe("The project's folder"),
   ...commands,
-  services,
+  services: services.default([]).describe('Up to 10 servers or programs to start before its tests'),
 });
 
 /**
@@ -157,7 +153,10 @@ export const settingsSchema = z.strictObject({
   ...commands,
   env,
   format: command.describe('Formats the changed files before they are verified'),
-  services,
+  services: services
+    .nullable()
+    .default(null)
+    .describe('Up to 10 servers or programs to start before the tests; detected if unset, and `[]` starts none'),
   projects: z
     .array(projectSchema)
     .max(MAX_PROJECTS)

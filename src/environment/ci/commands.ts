@@ -33,7 +33,7 @@ export async function commandsFromCi(
   const step = better ?? steps[0];
   if (!step) return null;
   // Detection finds the builds that its own test command needs. A server is migrated each time that it starts.
-  const patterns = [GENERATES, ...(better ? [BUILDS] : []), ...(settings.services.some(isDatabase) ? [] : [MIGRATES])];
+  const patterns = [GENERATES, ...(better ? [BUILDS] : []), ...(settings.services?.some(isDatabase) ? [] : [MIGRATES])];
   const isNeeded = (line: string): boolean =>
     copiesExample(line, files) || patterns.some((pattern) => pattern.test(withoutWrapper(line)));
   return { file: step.file, test: better?.command ?? null, before_test: attempting(earlierOf(step).filter(isNeeded)) };

@@ -23,7 +23,7 @@ export async function readCiFacts(files: TreeFiles): Promise<CiFacts> {
 
   const texts = new Map<string, string>();
   for await (const { file, bytes } of files.readMany(wanted.filter(({ size }) => size <= MAX_FILE_BYTES))) {
-    texts.set(file.path, new TextDecoder().decode(bytes).replaceAll('\r\n', '\n'));
+    texts.set(file.path, new TextDecoder().decode(bytes).replaceAll(/\r\n?/g, '\n'));
   }
   // Import on demand: a repository with none of these files needs none of the parsers.
   const facts = (await import('./gather.ts')).gatherFacts(texts);

@@ -32,7 +32,7 @@ export function namedIn({ runtimes }: Settings): RuntimeName[] {
 export function calledIn(settings: Settings): RuntimeName[] {
   const lines = [settings, ...settings.projects].flatMap((project) => [
     ...COMMAND_KEYS.map((key) => project[key]),
-    ...project.services.flatMap((service) => (service.use ? [service.init] : [service.run, service.ready])),
+    ...(project.services ?? []).flatMap((service) => (service.use ? [service.init] : [service.run, service.ready])),
   ]);
   const commands = [...lines, settings.format].flatMap(
     (line) => line?.replaceAll(/'[^']*'|"[^"]*"/g, '_').split(/[;&|()`\n]/) ?? [],

@@ -18,7 +18,7 @@ export async function readRequirements(files: TreeFiles, { runtimes, projects }:
     .map((statement) => ({ ...statement, file: '.github/agent.yml' }));
   const wanted = files.entries.filter(({ path, size }) => readers.has(path) && size <= MAX_FILE_BYTES);
   for await (const { file, bytes } of files.readMany(wanted)) {
-    const statements = statementsIn(new TextDecoder().decode(bytes).replaceAll('\r\n', '\n'), readers.get(file.path));
+    const statements = statementsIn(new TextDecoder().decode(bytes).replaceAll(/\r\n?/g, '\n'), readers.get(file.path));
     requirements.push(...statements.map((statement) => ({ ...statement, file: file.path })));
   }
   return requirements;
