@@ -14,7 +14,7 @@ import {
   testsOwnedBy,
 } from './folders.ts';
 import type { Naming } from './naming.ts';
-import type { Analyser, Analysis, Capture, Project, StepResult } from './project.ts';
+import type { Analyser, Analysis, Capture, InstallOptions, Project, StepResult } from './project.ts';
 import { commandForTests, type NamedTest } from './selection.ts';
 import { refused } from './session.ts';
 import { hashOf } from './trees.ts';
@@ -66,12 +66,13 @@ export function joinProjects(members: readonly Member[], outside: Project): Proj
         await fromEach(async (it) => [it.folder, await it.project.environmentKey(filesIn(files, it.folder))]),
       );
     },
-    async install(shell: Shell, options: { readonly scripts: boolean }): Promise<StepResult> {
+    async install(shell: Shell, { scripts, warn }: InstallOptions): Promise<StepResult> {
       for (const { folder, project } of members) {
+        const options = { scripts, warn: (warning: string): void => warn?.(`${folder}/: ${warning}`) };
         const step = await project.install(shellIn(shell, folder), options);
         if (step.ok) continue;
         const remedy = `\nTo work without ${folder}, list only the other folders under \`projects\` in .github/agent.yml.`;
-        const output = step.output + (options.scripts && members.length > 1 ? remedy : '');
+        const output = step.output + (scripts && members.length > 1 ? remedy : '');
         return { ...step, command: commandIn(folder, step.command), output };
       }
       return { ok: true };

@@ -5,7 +5,7 @@ import type { Shell } from '../sandbox/types.ts';
 import { type AnalysisCommand, asWritten, runAnalysis } from './analysis.ts';
 import { capturesOf } from './captures.ts';
 import type { Toolchain, Tooling } from './language.ts';
-import type { Capture, DependencyChange, Project, StepResult } from './project.ts';
+import type { Capture, DependencyChange, InstallOptions, Project, StepResult } from './project.ts';
 import { commandForTests } from './selection.ts';
 import { prepareServers, runtimesOf, serving, withServices } from './services.ts';
 import { refused, Session } from './session.ts';
@@ -22,19 +22,21 @@ const NO_TEST_COMMAND: TestRun = {
 
 /** Applies the commands in a repository's settings to the detected toolchain. */
 export function overlay(toolchain: Toolchain, settings: Settings, scriptsOff: Tooling['scriptsOff'] = {}): Project {
-  const { setup, before_test: beforeTest, build, test, format, services, env, limits } = settings;
+  const { setup, before_test: beforeTest, build, test, format, env, limits } = settings;
+  const services = settings.services ?? [];
   const { programFolders } = toolchain;
   const baseSuite = customSuite(toolchain.suite, settings);
   const timeoutMs = Math.ceil(limits.command_seconds * 1000);
   const open = (shell: Shell, ...first: string[]): Session =>
     new Session(shell, { timeoutMs, programFolders: [...first, ...programFolders], env });
   const installEnv = variablesForInstall(env);
-  const openForInstall = (shell: Shell, folders = programFolders): Session =>
-    new Session(shell, { timeoutMs, programFolders: folders, env: installEnv });
+  const openForInstall = (shell: Shell, warn?: InstallOptions['warn'], folders = programFolders): Session =>
+    new Session(shell, { timeoutMs, programFolders: folders, env: installEnv, warn });
   // A change's dependency could install a program named `npm`, so its install runs no program from the checkout.
-  const openForChange = (shell: Shell): Session =>
+  const openForChange = (shell: Shell, warn?: InstallOptions['warn']): Session =>
     openForInstall(
       shell,
+      warn,
       programFolders.filter((folder) => /^[/~]/.test(folder)),
     );
   const suiteWithServices = baseSuite && services.length > 0 ? withServices(services, baseSuite) : baseSuite;
@@ -86,9 +88,9 @@ export function overlay(toolchain: Toolchain, settings: Settings, scriptsOff: To
       const isPlain = setup === null || toolchain.isPlainInstall(setup);
       return hashOf(setup, installEnv, isPlain ? await toolchain.environmentKey(files) : hashFiles(files));
     },
-    async install(shell: Shell, options: { readonly scripts: boolean }): Promise<StepResult> {
-      const session = options.scripts || setup !== null ? openForInstall(shell) : openForChange(shell);
-      const step = await install(toolchain, session, setup, { ...options, scriptsOff });
+    async install(shell: Shell, { scripts, warn }: InstallOptions): Promise<StepResult> {
+      const session = scripts || setup !== null ? openForInstall(shell, warn) : openForChange(shell, warn);
+      const step = await install(toolchain, session, setup, { scripts, scriptsOff });
       if (!step.ok) return step;
       await toolchain.relocate?.(openForInstall(shell));
       return prepareServers(services, openForChange(shell));

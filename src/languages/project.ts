@@ -13,6 +13,13 @@ export type StepResult =
       readonly refusedHosts: readonly string[];
     };
 
+export interface InstallOptions {
+  /** False where a model or a fork chose the dependencies. */
+  readonly scripts: boolean;
+  /** Gets a sentence whenever the install succeeds only with something else than the repository asks for. */
+  readonly warn?: ((warning: string) => void) | undefined;
+}
+
 export type Analysis =
   /** Warnings are left out. */
   | { readonly status: 'done'; readonly errors: readonly Diagnostic[] }
@@ -88,8 +95,8 @@ export interface Project {
 
   /** Returns a hash that is equal for two trees exactly when they can share an installed environment. */
   environmentKey(files: TreeFiles): Promise<string>;
-  /** The only step with a network. `scripts` is false where a model or a fork chose the dependencies. */
-  install(shell: Shell, options: { readonly scripts: boolean }): Promise<StepResult>;
+  /** The only step with a network. */
+  install(shell: Shell, options: InstallOptions): Promise<StepResult>;
   /** Builds if need be, then runs every test, or those in the given files. A failed build is a failed run. */
   runTests(shell: Shell, files?: readonly string[]): Promise<TestRun>;
   /** Runs the same tests under a debugger. Empty when none fails by a throw, or the language has no recorder. */

@@ -3,7 +3,7 @@ import { posix } from 'node:path';
 import type { Command, CommandResult, Shell } from '../sandbox/types.ts';
 import { shellIn } from './folders.ts';
 import { headAndTail, MAX_OUTPUT_CHARS, portable } from './output.ts';
-import type { StepResult } from './project.ts';
+import type { InstallOptions, StepResult } from './project.ts';
 import { quote } from './shell-line.ts';
 
 const MAX_READ_BYTES = 64 * 1024 * 1024;
@@ -18,7 +18,7 @@ export interface Execution {
   readonly refusedHosts: readonly string[];
 }
 
-export interface SessionOptions {
+export interface SessionOptions extends Pick<InstallOptions, 'warn'> {
   readonly timeoutMs: number;
   /** Absolute, relative to the checkout, or starting with `~/`. */
   readonly programFolders: readonly string[];
@@ -76,13 +76,24 @@ export class Session {
   }
 
   async step(command: string, options?: Pick<Command, 'env' | 'network'>): Promise<StepResult> {
-    const { exitCode, output, refusedHosts } = await this.execute(command, options);
-    return exitCode === 0 ? { ok: true } : { ok: false, command, output, refusedHosts };
+    return stepOf(command, await this.execute(command, options));
   }
 
-  /** Runs a line with the package registries in reach. */
-  install(command: string, env: Command['env']): Promise<StepResult> {
-    return this.step(command, { env, network: 'registries' });
+  /** Runs a line with the package registries in reach. `warningIn` reads its output, for a line that can fall back. */
+  async install(
+    command: string,
+    env: Command['env'],
+    warningIn?: (output: string) => string | null,
+  ): Promise<StepResult> {
+    const execution = await this.execute(command, { env, network: 'registries' });
+    const [step, warning] = [stepOf(command, execution), warningIn?.(execution.output)];
+    return warning ? this.asFallback(step, warning) : step;
+  }
+
+  /** Passes on the result of an install's second choice. If it succeeded, the warning joins the evidence. */
+  asFallback(step: StepResult, warning: string): StepResult {
+    if (step.ok) this.#options.warn?.(warning);
+    return step;
   }
 
   /** Returns null when the file is missing or too large. */
@@ -126,6 +137,10 @@ export class Session {
   #run(argv: readonly string[], stdin?: Uint8Array): Promise<CommandResult> {
     return this.#shell.run({ argv, stdin, timeoutMs: HOUSEKEEPING_MS, maxOutputBytes: MAX_READ_BYTES });
   }
+}
+
+function stepOf(command: string, { exitCode, output, refusedHosts }: Execution): StepResult {
+  return exitCode === 0 ? { ok: true } : { ok: false, command, output, refusedHosts };
 }
 
 /** Describes a step that Redgreen itself refused, or that failed with no command's output to show. */

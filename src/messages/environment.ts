@@ -1,3 +1,4 @@
+import type { Evidence } from '../core/task/evidence.ts';
 import { RUNTIME_TITLES, type UsedRuntime } from '../core/task/runtimes.ts';
 import { bullets, code, phrase } from './safe-markdown.ts';
 
@@ -14,9 +15,10 @@ export function describeRuntimes(runtimes: readonly UsedRuntime[]): string | nul
   return runtimes.length > 0 ? `**Environment**\n${bullets(runtimes.map(describeRuntime), runtimes.length)}` : null;
 }
 
-/** A sentence for each runtime whose version is not the one that was asked for. */
-export function deviationsOf(runtimes: readonly UsedRuntime[]): string[] {
-  return runtimes.flatMap(({ runtime, version, deviation }) =>
-    deviation ? [phrase(`${deviation} ${RUNTIME_TITLES[runtime]} ${version} was used.`, 500)] : [],
+/** A sentence for each runtime whose version is not the one that was asked for, and for each such install. */
+export function deviationsOf({ runtimes, installWarnings }: Evidence): string[] {
+  const ofRuntimes = runtimes.flatMap(({ runtime, version, deviation }) =>
+    deviation ? `${deviation} ${RUNTIME_TITLES[runtime]} ${version} was used.` : [],
   );
+  return [...ofRuntimes, ...installWarnings].map((sentence) => phrase(sentence, 500));
 }

@@ -57,7 +57,7 @@ function describeTests({ candidate }: State, head: string): string {
   return paragraphs(
     errors && `**The build, the linter or the type checker finds new errors on ${shortSha(head)}.**\n${errors}`,
     describeProof(evidence, head),
-    bullets([...runs.filter((line) => line !== null), ...deviationsOf(evidence.runtimes)]),
+    bullets([...runs.filter((line) => line !== null), ...deviationsOf(evidence)]),
     evidence.incomplete && fenced(evidence.incomplete, 4000),
     labelledList('Changed lines that no test needs', evidence.unguarded.map(placeOf)),
     describeMutationLimits(evidence),

@@ -55,6 +55,11 @@ test('the tester check names each runtime, the file that asked for it, and a ver
   expect(summary).toContain('There is no 20.9. Node 20.12.2 was used.');
 });
 
+test('the tester check says when the install fell back', () => {
+  const state = stateWith({ installWarnings: ["Today's packages were used."] });
+  expect(checkOutput(state, 'tester', 'success', 'abcdef012345').summary).toContain("- Today's packages were used.");
+});
+
 test('incomplete results are shown with their cause, and never as a passing suite', () => {
   const proof = { status: 'unproven', reason: 'The results are incomplete.' };
 

@@ -66,6 +66,8 @@ export const evidenceSchema = z.object({
   extent: z.enum(['all', 'affected', 'exit-code', 'none']),
   /** What the tests ran with. */
   runtimes: z.array(usedRuntimeSchema).default([]),
+  /** Where the install got something else than the repository asks for. */
+  installWarnings: z.array(z.string()).default([]),
   passed: z.number(),
   added: z.array(z.string()),
   failingOnBase: z.array(z.string()),

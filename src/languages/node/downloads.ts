@@ -45,6 +45,7 @@ export function withoutDownloads(
     const shell = `${folder}/sh`;
     await session.write(shell, Buffer.from(FORGIVING_SHELL));
     await session.execute(`chmod +x ${quote(shell)}`);
-    return install({ npm_config_script_shell: shell, pnpm_config_script_shell: shell });
+    const step = await install({ npm_config_script_shell: shell, pnpm_config_script_shell: shell });
+    return session.asFallback(step, 'An install script could not download a file, so the tests run without it.');
   });
 }

@@ -147,8 +147,10 @@ exec env ${variables} "\${0%/*}/../release/bin/${name}" "$@"`;
     // Yarn 1 still removes what the repository's own scripts wrote into node_modules.
     const keepsNodeModules = name === 'npm' && !scripts;
     let result = await this.#run(session, keepsNodeModules ? loose : frozen, scripts);
-    if (!result.ok && !keepsNodeModules && rejection.test(result.output))
-      result = await this.#run(session, loose, scripts);
+    if (!result.ok && !keepsNodeModules && rejection.test(result.output)) {
+      const warning = `\`${lockfile.path}\` is out of date, so versions that it does not lock were used.`;
+      result = session.asFallback(await this.#run(session, loose, scripts), warning);
+    }
     if (name === 'pnpm' || name === 'yarn') await session.write(lockfile.path, Buffer.from(lockfile.text));
     return result;
   }
@@ -185,10 +187,11 @@ exec env ${variables} "\${0%/*}/../release/bin/${name}" "$@"`;
   async #installUnlocked(session: Session, scripts: boolean): Promise<StepResult> {
     const { name, withoutLockfile } = this.#manager;
     const date = name === 'npm' ? endOfSupport((await session.execute('node --version')).output) : null;
-    const dated = date === null ? null : await this.#run(session, `${withoutLockfile} --before=${date}`, scripts);
-    return dated && (dated.ok || !NO_SUCH_RELEASE.test(dated.output))
-      ? dated
-      : this.#run(session, withoutLockfile, scripts);
+    if (date === null) return this.#run(session, withoutLockfile, scripts);
+    const dated = await this.#run(session, `${withoutLockfile} --before=${date}`, scripts);
+    if (dated.ok || !NO_SUCH_RELEASE.test(dated.output)) return dated;
+    const warning = `The npm packages of ${date} do not satisfy \`package.json\`, so today's were used.`;
+    return session.asFallback(await this.#run(session, withoutLockfile, scripts), warning);
   }
 
   async #run(session: Session, line: string, scripts: boolean): Promise<StepResult> {

@@ -2,6 +2,7 @@
 
 Only the newest pip can do that itself, and no old Python runs it. So pip is pointed at a copy of the index's pages
 on loopback, without the later files. If the index gives no dates, pip sees it as it is.
+The last line of the output says when today's releases were used after all.
 """
 
 import html
@@ -19,6 +20,7 @@ from urllib.request import Request, urlopen
 PIP = [sys.executable, "-I", "-m", "pip"] + sys.argv[1:]
 OLD = timedelta(days=365)
 PAGE_SECONDS = 60
+undated = threading.Event()
 
 
 def last_day():
@@ -50,9 +52,14 @@ def serve(index, day):
                 request = Request(page, headers={"Accept": "application/vnd.pypi.simple.v1+json"})
                 with urlopen(request, timeout=PAGE_SECONDS) as response:
                     page, files = response.geturl(), json.loads(response.read().decode())["files"]
+                if files and not any(file.get("upload-time") for file in files):
+                    undated.set()
                 early = [file for file in files if (file.get("upload-time") or "")[:10] <= day.isoformat()]
                 status, links = 200, [link(page, file) for file in early or files]
-            except (KeyError, OSError, ValueError):
+            except (KeyError, OSError, ValueError) as error:
+                # A package that this index lacks may come from another, or from nowhere.
+                if getattr(error, "code", None) != 404:
+                    undated.set()
                 status, links = 302, []
             self.send_response(status)
             self.send_header("Location", page)
@@ -73,11 +80,16 @@ def serve(index, day):
 
 
 day = last_day()
-if date.today() - day > OLD:
-    from pip._internal.models.index import PyPI
+if date.today() - day <= OLD:
+    os.execv(sys.executable, PIP)
 
-    address = serve(os.environ.get("PIP_INDEX_URL", PyPI.simple_url), day)
-    if subprocess.call(PIP, env=dict(os.environ, PIP_INDEX_URL="http://" + address, no_proxy=address)) == 0:
-        sys.exit()
+from pip._internal.models.index import PyPI
+
+address = serve(os.environ.get("PIP_INDEX_URL", PyPI.simple_url), day)
+if subprocess.call(PIP, env=dict(os.environ, PIP_INDEX_URL="http://" + address, no_proxy=address)) != 0:
     print("The releases up to %s do not install, so today's are tried." % day, flush=True)
-os.execv(sys.executable, PIP)
+    if subprocess.call(PIP) != 0:
+        sys.exit(1)
+    print("Some Python packages of %s do not install, so today's were used." % day)
+elif undated.is_set():
+    print("Some Python packages of %s have no date in the index, so today's were used." % day)

@@ -20,6 +20,9 @@ const QUIET = { PIP_DISABLE_PIP_VERSION_CHECK: '1', PIP_NO_INPUT: '1', PIP_NO_CA
 
 const NO_PIP = "Python's ensurepip module is missing. Install python3-venv on the machine that runs Redgreen.";
 const PINS_REJECTED = /ResolutionImpossible|conflicting dependencies|No matching distribution/;
+const NOT_PINNED = 'The locked versions of the Python packages do not install, so others were used.';
+/** The last line of `dated_pip.py`, if it fell back. */
+const NOT_DATED = /Some Python packages of [\d-]{10} [a-z ]{1,40}, so today's were used\.$/;
 const FAILED_CLONE =
   /git clone [^\n]{0,100}?((?:https?|ssh|git):\/\/[^\s'"]{1,300}).{0,500}(?:did not run|exit (?:status|code)|Check the logs)/;
 
@@ -35,10 +38,8 @@ export async function pip(session: Session, words: readonly string[], releases: 
   const operands = words.map(quote).join(' ');
   // Use isolated mode (`-I`), or a `pip.py` in the checkout would run in place of pip.
   const program = releases === 'dated' ? await ownScript('dated_pip.py') : `${PYTHON} -I -m pip`;
-  const result = await session.install(`${program} install ${operands}`, {
-    ...QUIET,
-    ...(releases === 'wheels' && SCRIPTS_OFF),
-  });
+  const env = { ...QUIET, ...(releases === 'wheels' && SCRIPTS_OFF) };
+  const result = await session.install(`${program} install ${operands}`, env, (it) => NOT_DATED.exec(it)?.[0] ?? null);
   return withRemedy(shownAs(`pip install ${operands}`, result), remedyFor);
 }
 
@@ -71,7 +72,8 @@ export async function installPinned(
   const constraints = `${VENV}/locked.txt`;
   await session.write(constraints, Buffer.from(pins.filter((pin) => !direct.has(nameOf(pin))).join('\n')));
   const locked = await pip(session, ['-c', constraints, ...words], releases);
-  return !locked.ok && PINS_REJECTED.test(locked.output) ? pip(session, words, releases) : locked;
+  if (locked.ok || !PINS_REJECTED.test(locked.output)) return locked;
+  return session.asFallback(await pip(session, words, releases), NOT_PINNED);
 }
 
 /** The start of a command that runs one of the scripts in this folder. */

@@ -5,7 +5,7 @@ import { refused, type Session, shownAs, withRemedy } from '../session.ts';
 import { parseLine, quote } from '../shell-line.ts';
 import { hashFiles, hashOf } from '../trees.ts';
 import { isCargoSetting, isManifest } from './manifest.ts';
-import { fetchWithCurrentCargo } from './old-cargo.ts';
+import { fetchWithCurrentCargo, warningIn } from './old-cargo.ts';
 
 /** A crate's name, perhaps with a version requirement. */
 const PACKAGE = /^[A-Za-z][\w-]{0,63}(?:@[\d^~=][\w.*+-]{0,63})?$/;
@@ -91,7 +91,7 @@ function fetchLine(added: string): string {
 
 async function runOnline(session: Session, command: string, line = command): Promise<StepResult> {
   const env = { ...CARGO_ENVIRONMENT, CARGO_NET_OFFLINE: 'false' };
-  const step = await session.install(withToolchain(line), env);
+  const step = await session.install(withToolchain(line), env, warningIn);
   return shownAs(command, step);
 }
 

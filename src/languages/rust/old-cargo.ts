@@ -4,6 +4,8 @@
 /** The dates that are tried are a quarter of a year apart, and end four years after the compiler's release. */
 const MONTHS_AFTER_RELEASE = Array.from({ length: 16 }, (_, index) => 1 + 3 * index).join(' ');
 
+const NOT_DATED = "No crates from the four years after this Rust's release could be locked, so today's were used.";
+
 /** Locks the versions that were current when the compiler was, or else as soon afterwards as the manifest allows. */
 const LOCK_BY_DATE = `lock_by_date() {
   released=$(rustc -vV | awk -F '[ -]' '/^commit-date: [0-9]/ { print $3 * 12 + $4 - 1 }')
@@ -12,6 +14,7 @@ const LOCK_BY_DATE = `lock_by_date() {
     date=$(printf '%d-%02d-01T00:00:00Z' $((month / 12)) $((month % 12 + 1)))
     (export RUSTC_BOOTSTRAP=1; current generate-lockfile -Zunstable-options --publish-time "$date" 2>/dev/null) && return
   done
+  echo "${NOT_DATED}"
   current generate-lockfile
 }`;
 
@@ -36,4 +39,9 @@ code=$?
 if [ -e "$client/Cargo.lock" ]; then cp "$client/Cargo.lock" .; else rm -f Cargo.lock; fi
 [ $code = 0 ] && sed 's|^directory = .*|directory = ".cargo/vendor"|' "$client/sources" >>"$HOME/.cargo/config.toml" &&
 cargo fetch`;
+}
+
+/** Reads the output of `fetchWithCurrentCargo`. */
+export function warningIn(output: string): string | null {
+  return output.includes(NOT_DATED) ? NOT_DATED : null;
 }

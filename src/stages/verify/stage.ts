@@ -18,6 +18,7 @@ const NO_TESTS: Omit<Evidence, 'proof'> = {
   command: null,
   extent: 'none',
   runtimes: [],
+  installWarnings: [],
   passed: 0,
   added: [],
   failingOnBase: [],

@@ -51,6 +51,7 @@ export function verified(details = {}) {
     rules: [],
     unguarded: [],
     runtimes: [],
+    installWarnings: [],
     mutation: null,
   };
   const proof = { status: 'proven', frozen: FROZEN, command: 'npm test' };

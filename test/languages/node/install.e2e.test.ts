@@ -19,10 +19,12 @@ test('writes no lockfile, and runs no script when told not to', async () => {
   expect((await sh(sandbox, 'ls')).stdout).toBe('local\nnode_modules\npackage.json\n');
 });
 
-test('gets past a lockfile that is out of date, and leaves it as it was', async () => {
+test('gets past a lockfile that is out of date, says so, and leaves it as it was', async () => {
   const lockfile = '{"lockfileVersion": 3, "packages": {"": {}}}';
   const { sandbox, project } = await checkOut(sandboxes, { ...files, 'package-lock.json': lockfile });
-  expect(await project.install(sandbox, { scripts: true })).toEqual({ ok: true });
+  const warnings = [];
+  expect(await project.install(sandbox, { scripts: true, warn: (it) => warnings.push(it) })).toEqual({ ok: true });
+  expect(warnings).toEqual([expect.stringContaining('`package-lock.json` is out of date')]);
   expect((await sh(sandbox, 'test -e ran -a -e node_modules/local && cat package-lock.json')).stdout).toBe(lockfile);
 });
 

@@ -159,7 +159,9 @@ class T(django.test.TestCase):
     });
     const commit = 'git -c user.name=a -c user.email=a@example.test commit -q --allow-empty -m old';
     await sh(sandbox, `git init -q && GIT_COMMITTER_DATE=2025-05-20T12:00:00Z ${commit}`);
-    expect(await project.install(sandbox, { scripts: true })).toEqual({ ok: true });
+    const warnings = [];
+    const options = { scripts: true, warn: (it) => warnings.push(it) };
+    expect([await project.install(sandbox, options), warnings]).toEqual([{ ok: true }, []]);
 
     const all = await project.runTests(sandbox);
     expect(outcomes(all)).toEqual([
@@ -169,6 +171,13 @@ class T(django.test.TestCase):
     expect(unloaded(all)).toEqual([['site/shop/test_missing.py', 'import']]);
     const one = await project.runTests(sandbox, ['site/shop/tests.py']);
     expect([outcomes(one), unloaded(one)]).toEqual([outcomes(all), []]);
+
+    const needsLater = await projectOf({
+      'tox.ini': '[testenv]\ndeps = idna>=3.11\ncommands = python -m unittest\n',
+      'test_a.py': '',
+    });
+    expect(await needsLater.install(sandbox, options)).toEqual({ ok: true });
+    expect(warnings).toEqual(["Some Python packages of 2025-05-21 do not install, so today's were used."]);
   },
   SLOW,
 );

@@ -84,6 +84,7 @@ async function verify({ state: { frozen, unproven } }: StageContext): Promise<Ou
     incomplete: null,
     rules: [],
     runtimes: [],
+    installWarnings: [],
     unguarded: [],
     mutation: null,
   });
