@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { headAndTail, MAX_MESSAGE_CHARS, portable } from './output.ts';
-import type { Analysis, Diagnostic } from './project.ts';
-import type { Execution, Session } from './session.ts';
+import type { Analysis, Diagnostic, Execution } from './project.ts';
+import type { Session } from './session.ts';
 import { quote } from './shell-line.ts';
 
 /** A shell uses exit codes from here up for "not found", "not executable" or "killed by a signal". */

@@ -14,10 +14,12 @@ import {
   testsOwnedBy,
 } from './folders.ts';
 import type { Naming } from './naming.ts';
-import type { Analyser, Analysis, Capture, InstallOptions, Project, StepResult } from './project.ts';
+import type { Analyser, Analysis, Capture, Execution, InstallOptions, Project, StepResult } from './project.ts';
 import { commandForTests, type NamedTest } from './selection.ts';
 import { refused } from './session.ts';
 import { hashOf } from './trees.ts';
+
+const ENTERS_FOLDER = /^cd ([\w./@-]+) && (.*)$/s;
 
 export interface Member extends InFolder {
   readonly project: Project;
@@ -48,6 +50,7 @@ export function joinProjects(members: readonly Member[], outside: Project): Proj
     commandFor: (files, tests) => commandForTests(commandFor, files, tests),
     analysers: members.flatMap(({ folder, project }) => project.analysers.map((it) => analyserIn(folder, it))),
     setups: members.flatMap(({ folder, project }) => project.setups.map((setup) => ({ ...setup, folder }))),
+    run: (shell, line) => run(members, outside, shell, line),
     format: outside.format,
     add: members.some(({ project }) => project.add) ? (...args) => add(members, ...args) : null,
     dependencyFolders: members.flatMap(({ folder, project }) =>
@@ -103,6 +106,13 @@ export function joinProjects(members: readonly Member[], outside: Project): Proj
         fromRoot(folder, await project.dependencyChanges(filesIn(before, folder), filesIn(after, folder))),
       ),
   };
+}
+
+/** A line that starts by entering a project's folder gets that project's programs and services. */
+function run(members: readonly Member[], outside: Project, shell: Shell, line: string): Promise<Execution> {
+  const [, folder = '.', rest = line] = ENTERS_FOLDER.exec(line.replace(/^\(([^()]*)\)$/, '$1')) ?? [];
+  const member = members.find((each) => each.folder === posix.join(folder, '.').replace(/\/$/, ''));
+  return member ? member.project.run(shellIn(shell, member.folder), rest) : outside.run(shell, line);
 }
 
 async function add(

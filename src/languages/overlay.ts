@@ -43,6 +43,7 @@ export function overlay(toolchain: Toolchain, settings: Settings, scriptsOff: To
   const builds = [beforeTest, build].filter((line) => line !== null);
   const suite = suiteWithServices && builds.reduceRight((inner, line) => withBuild(line, inner), suiteWithServices);
   const analysers = [...buildsOutsideTests(toolchain, build), ...toolchain.analysers];
+  const serve = serving([{ folder: '.', programFolders, services }]);
   const commands = [test, settings.test_one, build].filter((line) => line !== null);
   // A fix may have to change what these read, such as a schema, but not the programs that they run.
   const preparations = [beforeTest, ...services.map((it) => (it.use ? it.init : null))].filter((line) => line !== null);
@@ -68,7 +69,8 @@ export function overlay(toolchain: Toolchain, settings: Settings, scriptsOff: To
     inlineTests: toolchain.inlineTests,
     programFolders,
     env,
-    serve: serving([{ folder: '.', programFolders, services }]),
+    serve,
+    run: (shell, line) => open(serve?.(shell) ?? shell).execute(line),
     isTest: toolchain.isTest,
     isRunnableTest: toolchain.isRunnableTest,
     isSource: toolchain.isSource,

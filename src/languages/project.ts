@@ -20,6 +20,13 @@ export interface InstallOptions {
   readonly warn?: ((warning: string) => void) | undefined;
 }
 
+export interface Execution {
+  /** Null when the command was ended at its time limit. */
+  readonly exitCode: number | null;
+  readonly output: string;
+  readonly refusedHosts: readonly string[];
+}
+
 export type Analysis =
   /** Warnings are left out. */
   | { readonly status: 'done'; readonly errors: readonly Diagnostic[] }
@@ -99,6 +106,8 @@ export interface Project {
   install(shell: Shell, options: InstallOptions): Promise<StepResult>;
   /** Builds if need be, then runs every test, or those in the given files. A failed build is a failed run. */
   runTests(shell: Shell, files?: readonly string[]): Promise<TestRun>;
+  /** Runs a line of shell as a person would, with the installed programs, the variables and the services. */
+  run(shell: Shell, line: string): Promise<Execution>;
   /** Runs the same tests under a debugger. Empty when none fails by a throw, or the language has no recorder. */
   captureValues(shell: Shell, files?: readonly string[]): Promise<Capture[]>;
   /** What a person types to run the tests in these files, or only those of them that are given. */

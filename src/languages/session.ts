@@ -3,20 +3,13 @@ import { posix } from 'node:path';
 import type { Command, CommandResult, Shell } from '../sandbox/types.ts';
 import { shellIn } from './folders.ts';
 import { headAndTail, MAX_OUTPUT_CHARS, portable } from './output.ts';
-import type { InstallOptions, StepResult } from './project.ts';
+import type { Execution, InstallOptions, StepResult } from './project.ts';
 import { quote } from './shell-line.ts';
 
 const MAX_READ_BYTES = 64 * 1024 * 1024;
 const HOUSEKEEPING_MS = 60_000;
 /** Nothing here may turn colours off, since tests of coloured output would fail. The readers strip them instead. */
 const UNATTENDED = { CI: 'true' };
-
-export interface Execution {
-  /** Null when the command was ended at its time limit. */
-  readonly exitCode: number | null;
-  readonly output: string;
-  readonly refusedHosts: readonly string[];
-}
 
 export interface SessionOptions extends Pick<InstallOptions, 'warn'> {
   readonly timeoutMs: number;

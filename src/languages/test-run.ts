@@ -9,7 +9,7 @@ import {
   type TestRun,
 } from '../core/task/test-run.ts';
 import { headAndTail, MAX_MESSAGE_CHARS, MAX_OUTPUT_CHARS, portable } from './output.ts';
-import type { Execution } from './session.ts';
+import type { Execution } from './project.ts';
 
 const MAX_NAME_CHARS = 500;
 /** A shell exits with 128 plus the number of the signal that ended a command. */

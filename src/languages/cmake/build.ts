@@ -3,8 +3,8 @@ import { availableParallelism } from 'node:os';
 import { posix } from 'node:path';
 import { z } from 'zod';
 import { headAndTail, MAX_OUTPUT_CHARS, portable } from '../output.ts';
-import type { StepResult } from '../project.ts';
-import { type Execution, type Session, shownAs, withRemedy } from '../session.ts';
+import type { Execution, StepResult } from '../project.ts';
+import { type Session, shownAs, withRemedy } from '../session.ts';
 import { quote } from '../shell-line.ts';
 import { parseJson, type Report } from '../test-run.ts';
 

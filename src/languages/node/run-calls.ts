@@ -1,4 +1,5 @@
-import type { Execution, Session } from '../session.ts';
+import type { Execution } from '../project.ts';
+import type { Session } from '../session.ts';
 import { quote } from '../shell-line.ts';
 import type { CommandRun, Report } from '../test-run.ts';
 import { lineToRun, lineToType, type RunnerCall } from './invocation.ts';

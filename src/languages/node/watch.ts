@@ -1,5 +1,6 @@
 // Gets reports from the runners that a line of shell comes to start, however it starts them.
-import type { Execution, Session } from '../session.ts';
+import type { Execution } from '../project.ts';
+import type { Session } from '../session.ts';
 import { quote } from '../shell-line.ts';
 import type { Report } from '../test-run.ts';
 import { LINTER } from './plan.ts';
