@@ -8,6 +8,7 @@ import type { ProbeSyntax } from './probe-syntax.ts';
 import type { Project, Setup, StepResult } from './project.ts';
 import type { NamedTest } from './selection.ts';
 import type { Session } from './session.ts';
+import type { Upgrader } from './upgrades.ts';
 
 /** One entry of the registry in `index.ts`. The code map's worker threads load it, so it imports little. */
 export interface Language {
@@ -109,6 +110,7 @@ export interface Toolchain
   add?(session: Session, packages: readonly string[]): Promise<StepResult>;
   /** As `add`, for the workspace's package in a folder. */
   addTo?(session: Session, packages: readonly string[], folder: string): Promise<StepResult>;
+  readonly upgrader?: Upgrader;
   /** Installs the package manager that a `setup` command may call. */
   provide?(session: Session): Promise<StepResult>;
   /** Whether a `setup` command reads no more of the tree than `environmentKey` covers. */

@@ -18,6 +18,7 @@ import type { Analyser, Analysis, Capture, Execution, InstallOptions, Project, S
 import { commandForTests, type NamedTest } from './selection.ts';
 import { refused } from './session.ts';
 import { hashOf } from './trees.ts';
+import type { FolderUpgrader, InstalledPackage } from './upgrades.ts';
 
 const ENTERS_FOLDER = /^cd ([\w./@-]+) && (.*)$/s;
 
@@ -53,6 +54,7 @@ export function joinProjects(members: readonly Member[], outside: Project): Proj
     run: (shell, line) => run(members, outside, shell, line),
     format: outside.format,
     add: members.some(({ project }) => project.add) ? (...args) => add(members, ...args) : null,
+    upgraderFor: (folder) => upgraderFor(members, folder),
     dependencyFolders: members.flatMap(({ folder, project }) =>
       project.dependencyFolders.map((path) => posix.join(folder, path)),
     ),
@@ -126,6 +128,27 @@ async function add(
     return owner.project.add(shellIn(shell, owner.folder), packages, relativeTo(owner.folder, folder));
   const folders = members.filter(({ project }) => project.add).map((member) => member.folder);
   return refused('install', `Set \`folder\` to one of: ${folders.join(', ')}.`);
+}
+
+function upgraderFor(members: readonly Member[], target: string): FolderUpgrader | null {
+  const owner = ownerOf(members, target);
+  const upgrader = owner?.project.upgraderFor(relativeTo(owner.folder, target));
+  if (!owner || !upgrader) return null;
+  const { folder } = owner;
+  return {
+    canonicalName: upgrader.canonicalName,
+    upgrade: (shell, targets) => upgrader.upgrade(shellIn(shell, folder), targets),
+    documents: (shell, copy) => upgrader.documents(shellIn(shell, folder), copy),
+    breakLoading: (shell, copies) => upgrader.breakLoading(shellIn(shell, folder), copies),
+    substitutions: async (files, name) =>
+      (await upgrader.substitutions(filesIn(files, folder), name)).map((it) =>
+        folder === '.' ? it : `${folder}/${it}`,
+      ),
+    async installed(shell: Shell): Promise<InstalledPackage[] | null> {
+      const copies = await upgrader.installed(shellIn(shell, folder));
+      return copies?.map((it) => ({ ...it, usedBy: it.usedBy.map((user) => posix.join(folder, user)) })) ?? null;
+    },
+  };
 }
 
 function inlineTestsOf(members: readonly Member[]): Project['inlineTests'] {

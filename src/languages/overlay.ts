@@ -13,6 +13,7 @@ import { controllingPaths, executedPaths } from './shell-line.ts';
 import { customSuite, withBuild } from './suites.ts';
 import { EMPTY_RUN } from './test-run.ts';
 import { changedPaths, hashFiles, hashOf } from './trees.ts';
+import type { FolderUpgrader } from './upgrades.ts';
 import { variablesForInstall } from './variables.ts';
 
 const NO_TEST_COMMAND: TestRun = {
@@ -64,6 +65,7 @@ export function overlay(toolchain: Toolchain, settings: Settings, scriptsOff: To
     setups: setup === null ? [] : [{ folder: '.', command: setup, isCustom: !toolchain.isPlainInstall(setup) }],
     format: format === null ? null : (shell): Promise<StepResult> => open(shell).step(format),
     add: toolchain.add ? (shell, ...args): Promise<StepResult> => add(toolchain, openForChange(shell), ...args) : null,
+    upgraderFor: (folder) => upgraderFor(toolchain, openForChange, folder),
     dependencyFolders: toolchain.dependencyFolders,
     generatedFiles: toolchain.generatedFiles,
     inlineTests: toolchain.inlineTests,
@@ -131,6 +133,23 @@ async function install(
   const prepared = await toolchain.prepare?.(session);
   if (prepared?.ok === false) return prepared;
   return session.install(setup, options.scripts ? {} : options.scriptsOff);
+}
+
+function upgraderFor(toolchain: Toolchain, open: (shell: Shell) => Session, folder: string): FolderUpgrader | null {
+  const { upgrader } = toolchain;
+  if (!upgrader) return null;
+  return {
+    canonicalName: (name) => upgrader.canonicalName(name),
+    installed: (shell) => upgrader.installed(open(shell)),
+    documents: (shell, copy) => upgrader.documents(open(shell), copy),
+    breakLoading: (shell, copies) => upgrader.breakLoading(open(shell), copies),
+    substitutions: (files, name) => upgrader.substitutions(files, name),
+    async upgrade(shell, targets): Promise<StepResult> {
+      const step = await upgrader.upgrade(open(shell), targets, folder);
+      if (step.ok) await toolchain.relocate?.(open(shell));
+      return step;
+    },
+  };
 }
 
 async function add(

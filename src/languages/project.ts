@@ -2,6 +2,7 @@ import type { RuntimeName } from '../core/task/runtimes.ts';
 import type { TestResult, TestRun } from '../core/task/test-run.ts';
 import type { TreeFiles } from '../lib/files.ts';
 import type { Shell } from '../sandbox/types.ts';
+import type { FolderUpgrader } from './upgrades.ts';
 
 export type StepResult =
   | { readonly ok: true }
@@ -122,6 +123,8 @@ export interface Project {
   /** What differs between two trees in the way that tests are run, each as "package.json: scripts.test". */
   harnessChanges(before: TreeFiles, after: TreeFiles): Promise<string[]>;
   dependencyChanges(before: TreeFiles, after: TreeFiles): Promise<DependencyChange[]>;
+  /** Null where no toolchain can upgrade the packages of the code in this folder. */
+  upgraderFor(folder: string): FolderUpgrader | null;
 }
 
 /** One finding of a linter, a type checker or SonarQube. */

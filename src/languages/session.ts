@@ -90,8 +90,13 @@ export class Session {
   }
 
   /** Returns null when the file is missing or too large. */
-  async read(path: string): Promise<string | null> {
-    const { exitCode, stdout, truncated } = await this.#run(['head', '-c', `${MAX_READ_BYTES + 1}`, '--', path]);
+  read(path: string): Promise<string | null> {
+    return this.output(['head', '-c', `${MAX_READ_BYTES + 1}`, '--', path]);
+  }
+
+  /** All that one of the system's programs prints. Returns null when it fails or prints too much. */
+  async output(argv: readonly string[]): Promise<string | null> {
+    const { exitCode, stdout, truncated } = await this.#run(argv);
     return exitCode === 0 && !truncated ? stdout.toString() : null;
   }
 
