@@ -1,5 +1,5 @@
 import { withRecipe } from '../config/recipe.ts';
-import { type Requirement, RUNTIME_TITLES } from '../core/task/runtimes.ts';
+import type { Requirement } from '../core/task/runtimes.ts';
 import type { Settings } from '../core/task/settings.ts';
 import type { TreeFiles } from '../lib/files.ts';
 import { type EnvironmentPlan, planEnvironment } from './plan.ts';
@@ -14,20 +14,11 @@ export async function planWithRecipe(
   recipe: string | null,
 ): Promise<EnvironmentPlan> {
   const plan = await planEnvironment(base, withRecipe(written, recipe));
-  const isFromRecipe = ({ kind, runtime }: Requirement): boolean =>
-    kind === 'setting' && written.runtimes[runtime] === undefined;
-  const replacedPins = plan.requirements
-    .filter(isFromRecipe)
-    .flatMap(({ runtime, version }) =>
-      plan.requirements
-        .filter((pin) => pin.runtime === runtime && pin.kind === 'pin' && pin.version !== version)
-        .map(
-          ({ file }) => `The recipe asks for ${RUNTIME_TITLES[runtime]} ${version}, in place of the pin in ${file}.`,
-        ),
-    );
-  return {
-    ...plan,
-    requirements: plan.requirements.map((it) => (isFromRecipe(it) ? { ...it, file: RECIPE } : it)),
-    warnings: [...plan.warnings, ...replacedPins],
-  };
+  const requirements = plan.requirements.map(
+    (it): Requirement =>
+      it.kind === 'setting' && written.runtimes[it.runtime] === undefined
+        ? { ...it, kind: 'recipe', file: RECIPE }
+        : it,
+  );
+  return { ...plan, requirements };
 }

@@ -1,9 +1,10 @@
 import { z } from 'zod';
 import { type RuntimeName, type UsedRuntime, usedRuntimeSchema } from '../core/task/runtimes.ts';
 import type { Runtimes } from '../environment/runtimes/runtimes.ts';
-import type { Project } from '../languages/project.ts';
+import type { Project, StepResult } from '../languages/project.ts';
 import { hashOf } from '../languages/trees.ts';
 import type { Sandbox, SandboxProvider, SnapshotKey } from '../sandbox/types.ts';
+import type { Checkout } from './checkout.ts';
 import { InstallError } from './install-error.ts';
 
 /** An install is tried again when it shows that it needs another runtime, such as a compiler. */
@@ -23,7 +24,15 @@ export interface BaseEnvironmentDeps {
   readonly sandboxes: SandboxProvider;
   readonly signal: AbortSignal;
   /** Puts the base commit's files into a sandbox. */
-  checkOut(sandbox: Sandbox): Promise<unknown>;
+  checkOut(sandbox: Sandbox): Promise<Checkout>;
+}
+
+/** An install of the base commit, which may have failed. Whoever gets it closes the checkout. */
+export interface Installation {
+  readonly checkout: Checkout;
+  readonly step: StepResult;
+  /** The runtimes that it showed a need for. */
+  readonly added: readonly UsedRuntime[];
 }
 
 /** The base commit's runtimes and installed dependencies, which are kept as a snapshot. */
@@ -58,24 +67,33 @@ export class BaseEnvironment {
     const key = { repositoryId, name: hashOf(inputs, identify(planned), held.buildIds, sandboxes.conda !== null) };
     const cachedSandbox = await this.#restore(key, wanted);
     if (cachedSandbox) return cachedSandbox;
-    await this.#install(key, [], 1);
+    await this.#makeSnapshot(key);
     const sandbox = await this.#restore(key, wanted);
     if (!sandbox) throw new Error('The installed environment was removed as soon as it was stored.');
     return sandbox;
   }
 
-  async #install(key: SnapshotKey, added: readonly UsedRuntime[], attempt: number): Promise<void> {
+  /** Installs in an empty sandbox, and again in another if that shows that a runtime is missing. */
+  async install(added: readonly UsedRuntime[] = [], attempt = 1): Promise<Installation> {
     const { project, runtimes, planned, checkOut } = this.#deps;
     const present = this.#record([...planned, ...added]);
     const sandbox = await this.#open(present);
-    await using _sandbox = { [Symbol.asyncDispose]: () => sandbox.close() };
+    await using stack = new AsyncDisposableStack();
+    stack.defer(() => sandbox.close());
     await runtimes.check(present, sandbox);
-    await checkOut(sandbox);
+    const checkout = await checkOut(sandbox);
     const step = await project.install(sandbox, { scripts: true });
     const missed = attempt < MAX_INSTALLS ? await runtimes.chooseMissed(step, sandbox, present) : [];
-    if (missed.length > 0) return sandbox.close().then(() => this.#install(key, [...added, ...missed], attempt + 1));
+    if (missed.length > 0) return sandbox.close().then(() => this.install([...added, ...missed], attempt + 1));
+    stack.move();
+    return { checkout, step, added };
+  }
+
+  async #makeSnapshot(key: SnapshotKey): Promise<void> {
+    const { checkout, step, added } = await this.install();
+    await using _checkout = checkout;
     if (!step.ok) throw new InstallError('environment', "The repository's dependencies do not install", step);
-    await sandbox.snapshot(key, JSON.stringify(added));
+    await checkout.sandbox.snapshot(key, JSON.stringify(added));
   }
 
   #open(present: readonly UsedRuntime[]): Promise<Sandbox> {

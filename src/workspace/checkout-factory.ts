@@ -15,7 +15,7 @@ import { type FailedStep, refused } from '../languages/session.ts';
 import { hashOf } from '../languages/trees.ts';
 import type { Sandbox, SandboxProvider } from '../sandbox/types.ts';
 import type { Baselines } from '../store/baselines.ts';
-import { BaseEnvironment, identify } from './base-environment.ts';
+import { BaseEnvironment, type Installation, identify } from './base-environment.ts';
 import { Checkout } from './checkout.ts';
 import { copyingChanges } from './copy-changes.ts';
 import { InstallError } from './install-error.ts';
@@ -82,6 +82,11 @@ export class CheckoutFactory {
   async uninstalled(tree: string): Promise<Checkout> {
     const [base, { runtimes }] = [await this.#baseEnvironment(), await this.project(tree)];
     return this.#fill(await base.empty(runtimes).catch(asInstallError), tree);
+  }
+
+  /** Installs the base commit from nothing, and caches nothing. It returns the checkout even if the install fails. */
+  async installAfresh(): Promise<Installation> {
+    return (await this.#baseEnvironment()).install().catch(asInstallError);
   }
 
   /** Returns a checkout with the tree's dependencies installed, for test runs that decide a verdict. */

@@ -88,6 +88,13 @@ test('a runtime that the install turns out to need is added, and remembered with
   expect(printed).toEqual([expect.stringMatching(/^routed\n\d+\n$/), printed[0]]);
 });
 
+test('the install that replays a recipe gets such a runtime too', async () => {
+  const { newStage } = await startTask({ 'install.sh': 'mongos' }, { setup: 'sh install.sh' });
+  const { checkout, step } = await newStage().installAfresh();
+  await checkout.sandbox.close();
+  expect(step).toMatchObject({ ok: true });
+});
+
 test.each([
   ['does not exist', '5', fetching, /`\.nvmrc` asks for Node `5`.*`runtimes\.node`/],
   ['cannot be downloaded', '6', fetching, /^Node 6\.1\.0, which `\.nvmrc` asks for, could not be fetched\. .*404/],

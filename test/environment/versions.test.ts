@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { resolveSettings } from '../../src/config/agent-file.ts';
 import { runtimeNameSchema } from '../../src/core/task/runtimes.ts';
 import { settingsSchema } from '../../src/core/task/settings.ts';
+import { planWithRecipe } from '../../src/environment/recipe.ts';
 import { chooseVersion } from '../../src/environment/versions/choose.ts';
 import { parseConstraint } from '../../src/environment/versions/constraint.ts';
 import { readRequirements } from '../../src/environment/versions/requirements.ts';
@@ -99,9 +100,28 @@ test.each([
   ],
   [{ '.nvmrc': '18' }, { installed: '24.1.0', fetching: false }, /turned off fetching.*`runtimes.node`/],
   [manifest({ engines: { node: '>=99' } }), {}, /^`package.json` asks for Node `>=99`/],
+  [
+    manifest({ engines: { node: '<20' }, devEngines: { runtime: { name: 'node', version: '>=22' } } }),
+    {},
+    /`>=22`\. No version that can be used here fits them all\. Make them agree/,
+  ],
   [{}, { settings: { runtimes: { node: 'other-channel::nodejs' } } }, /which is not a version/],
 ])('what cannot be met is refused with the file and the remedy: %j', async (files, options, reason) => {
   expect((await choose('node', files, options)).reason).toMatch(reason);
+});
+
+test.each(['app2', 'py311'])("pyenv's virtual environment %s is not taken for a version", async (name) => {
+  expect((await choose('python', { '.python-version': name })).deviation).toContain('no numbered release');
+});
+
+test.each([
+  [{ '.nvmrc': '22' }, "`.nvmrc` asks for Node `22`, but `the model's recipe` asks for Node `18`."],
+  [manifest({ engines: { node: '>=20' } }), expect.stringContaining('`package.json` asks for Node `>=20`, but')],
+  [{ '.nvmrc': 'v18' }, null],
+])("a recipe's version is a deviation where the repository asks for another: %j", async (files, deviation) => {
+  const { requirements } = await planWithRecipe(treeOf(files), settingsSchema.parse({}), 'runtimes: { node: 18 }');
+  const choice = await chooseVersion('node', requirements, { installed: '18.1.0', available: null });
+  expect(choice).toMatchObject({ used: { version: '18.1.0', deviation } });
 });
 
 test('agent.yml overrides the other files, and its 3.10 is not 3.1', async () => {

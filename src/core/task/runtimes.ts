@@ -27,10 +27,10 @@ export const runtimeNameSchema = z.enum(Object.keys(RUNTIME_TITLES) as RuntimeNa
 export interface Requirement {
   readonly runtime: RuntimeName;
   /**
-   * `setting` is from `agent.yml`, and replaces all others. `pin` is the version that the project is developed with,
-   * `tested` is one of those that its CI runs, and `range` is what it allows.
+   * `setting` is from `agent.yml`, and replaces all others, as does a model's `recipe`. `pin` is the version that the
+   * project is developed with, `tested` is one of those that its CI runs, and `range` is what it allows.
    */
-  readonly kind: 'setting' | 'pin' | 'tested' | 'range';
+  readonly kind: 'setting' | 'recipe' | 'pin' | 'tested' | 'range';
   /** As it is written: `20`, `v18.19.0`, `lts/iron`, `>=3.9,<4`, `1.22.x`, `stable`. */
   readonly version: string;
   /** The path of the file, from the repository's root. */

@@ -50,14 +50,21 @@ export async function chooseVersion(
   supply: Supply,
 ): Promise<Choice> {
   const own = requirements.filter((it) => it.runtime === runtime);
-  const setting = own.find(({ kind }) => kind === 'setting');
-  const parsed = (setting ? [setting] : own).flatMap((it) => {
+  const parsed = own.flatMap((it) => {
     const constraint = parseConstraint(runtime, it.version);
     return constraint ? [{ ...it, constraint }] : [];
   });
-  if (setting && parsed.length === 0) return refuse(runtime, `${asks(setting)}, which is not a version.`);
   const ofKind = (...kinds: Requirement['kind'][]): Parsed[] => parsed.filter(({ kind }) => kinds.includes(kind));
-  const pins = ofKind('setting', 'pin');
+
+  const setting = own.find(({ kind }) => kind === 'setting' || kind === 'recipe');
+  if (setting) {
+    const [read] = ofKind(setting.kind);
+    if (!read) return refuse(runtime, `${asks(setting)}, which is not a version.`);
+    // A maintainer may overrule the repository's other files without a remark, and a model may not.
+    return choosePinned(runtime, [read], supply, read.kind === 'recipe' ? ofKind('pin', 'range') : []);
+  }
+
+  const pins = ofKind('pin');
   if (pins.length > 0) return choosePinned(runtime, pins, supply);
   const choice = await chooseUnpinned(runtime, ofKind('tested'), ofKind('range'), supply);
   const unreadPin = own.find(({ kind }) => kind === 'pin');
@@ -66,14 +73,19 @@ export async function chooseVersion(
     : choice;
 }
 
-async function choosePinned(runtime: RuntimeName, pins: readonly Parsed[], supply: Supply): Promise<Choice> {
+async function choosePinned(
+  runtime: RuntimeName,
+  pins: readonly Parsed[],
+  supply: Supply,
+  overruled: readonly Parsed[] = [],
+): Promise<Choice> {
   const [pin, ...others] = pins.toSorted((a, b) => precision(b) - precision(a)) as [Parsed, ...Parsed[]];
   const wanted = pin.constraint.type === 'version' ? pin.constraint.version : null;
   const rival = others.find((other) => wanted !== null && !sameRelease(other)(wanted));
   if (rival) return refuse(runtime, `${asks(pin)}, but ${asks(rival)}.`, 'Make them agree');
   const found = await findNearest(pin, () => true, supply);
   if (!found) return refuse(runtime, missing(pin, supply), 'Name a version that exists');
-  const unmet = pins.find(({ constraint }) => !constraint.accepts(found.version));
+  const unmet = [...pins, ...overruled].find(({ constraint }) => !constraint.accepts(found.version));
   const why = unmet === pin ? whyNot(supply) : `but ${asks(pin)}`;
   return accept(runtime, found, pin, unmet ? `${asks(unmet)}, ${why}.` : null);
 }
@@ -102,6 +114,8 @@ async function chooseUnpinned(
   if (found)
     return accept(runtime, found, ranges[0], untested ? `${asks(untested)}, which cannot be used here.` : null);
   const needs = ranges.map(asks).join(' and ') || `The repository needs ${RUNTIME_TITLES[runtime]}`;
+  if (ranges.length > 1 && supply.available)
+    return refuse(runtime, `${needs}. No version that can be used here fits them all.`, 'Make them agree');
   return refuse(runtime, `${needs}, ${whyNot(supply)}.`, ranges.length > 0 ? 'Allow a version that exists' : null);
 }
 
@@ -112,7 +126,7 @@ function inOrderOfPreference(tested: readonly Parsed[], installed: string | null
   return counted.toSorted((a, b) => isMet(b) - isMet(a) || compareVersions(numbersOf(b), numbersOf(a)));
 }
 
-/** Finds the version itself, or else the nearest one of the same release, and a later one if there is any. */
+/** Finds the version itself, or else another of the same release, and a later one if there is any. */
 async function findNearest(
   requirement: Parsed,
   isAllowed: (version: string) => boolean,

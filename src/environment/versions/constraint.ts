@@ -15,6 +15,8 @@ const FLOATING = /^(?:[*x]|latest|current|stable|oldstable|node|system|default|l
 const NODE_CODE_NAMES = 'argon boron carbon dubnium erbium fermium gallium hydrogen iron jod krypton'.split(' ');
 /** Other implementations of a language, whose numbers are not the usual one's. */
 const OTHER_IMPLEMENTATION = /^(?:pypy|graalpy|jython|iojs|(?:ana|mini)(?:conda|forge)|nightly|beta)/;
+/** `.python-version` may name a virtual environment, such as `app2`. */
+const PYTHON_ENVIRONMENT = /^[a-z][^.]*\d[^.]*$/;
 /** A vendor may stand before the numbers, and a build or a pre-release after them. */
 const VERSION = /^(?:[a-z][a-z-]*?(?:64-)?)?(\d+(?:\.\d+){0,2})(?:\.[x*]|\.\d+)*(?:[-+_@a-z][\w.+-]*)?$/;
 
@@ -22,6 +24,7 @@ const VERSION = /^(?:[a-z][a-z-]*?(?:64-)?)?(\d+(?:\.\d+){0,2})(?:\.[x*]|\.\d+)*
 export function parseConstraint(runtime: RuntimeName, written: string): Constraint | null {
   const text = written.trim().toLowerCase();
   if (text.length > MAX_CHARS || OTHER_IMPLEMENTATION.test(text)) return null;
+  if (runtime === 'python' && PYTHON_ENVIRONMENT.test(text)) return null;
   if (FLOATING.test(text)) return { type: 'floating', accepts: () => true };
   const version = runtime === 'node' ? (nodeRelease(text) ?? numbersIn(text)) : numbersIn(text);
   if (version !== undefined) {

@@ -9,7 +9,7 @@ import { Channel, digest, INDEX_LIFE_MS } from './channel.ts';
 import { readVersions } from './repodata.ts';
 import { SharedFolder } from './shared-folder.ts';
 import { jobRunner } from './threads.ts';
-import type { ClaimedPrefix, Conda, CondaOptions, Prefix } from './types.ts';
+import type { ClaimedPrefix, Conda, CondaOptions } from './types.ts';
 
 const PREFIX_LIMITS = { bytes: 6 * 1024 ** 3, entries: 300_000 };
 const MANIFEST = '.redgreen.json';
@@ -23,14 +23,7 @@ const PLATFORMS: Readonly<Record<string, string>> = {
 /** A name, and then versions and a build. The forms that name a channel or an address do not match. */
 const SPEC = /^\w[\w.-]{0,99}([ =<>!~][\w.*+!<>=~,| ]{1,200})?$/;
 
-const manifestSchema = z.object({
-  folder: z.string(),
-  id: z.string(),
-  specs: z.array(z.string()),
-  packages: z.record(z.string(), z.string()),
-  platform: z.string(),
-  bytes: z.number(),
-});
+const manifestSchema = z.object({ folder: z.string(), id: z.string(), bytes: z.number() });
 type Manifest = z.infer<typeof manifestSchema>;
 
 export function openConda({ dir, mirror, system }: CondaOptions): Conda {
@@ -58,14 +51,6 @@ class PrefixCache implements Conda {
 
   versions(name: string, signal: AbortSignal): Promise<string[]> {
     return this.#channel.withIndex(signal, (index) => readVersions(index, name));
-  }
-
-  async installed(): Promise<Prefix[]> {
-    const manifests = await Promise.all((await this.#folder.names()).map((name) => this.#manifestOf(name)));
-    // A prefix that was moved with its data folder does not work.
-    const isUsable = ({ platform, folder }: Manifest): boolean =>
-      platform === this.#platform && path.dirname(folder) === this.#folder.dir;
-    return manifests.filter((manifest) => manifest !== null).filter(isUsable);
   }
 
   async provide(specs: readonly string[], signal: AbortSignal, { dependencies = true } = {}): Promise<ClaimedPrefix> {
@@ -110,7 +95,7 @@ class PrefixCache implements Conda {
   ): Promise<Manifest> {
     const [platform, folder, target] = [this.#platform, path.join(this.#folder.dir, name), path.join(scratch, name)];
     const explain = (reason: string): Error =>
-      new UsageError(`Could not install ${specs.join(' and ')} for ${platform}. Ask for another version. ${reason}.`);
+      new UsageError(`Could not install ${specs.join(' and ')} for ${platform}. ${reason}.`);
     const builds = await this.#channel.withIndex(signal, (index) =>
       this.#run('solve', { index, platform, specs, dependencies }, signal, explain),
     );
@@ -120,9 +105,6 @@ class PrefixCache implements Conda {
     const manifest: Manifest = {
       folder,
       id: digest([folder, builds.map(({ sha256 }) => sha256)]),
-      specs: [...specs],
-      packages: Object.fromEntries(builds.map((build) => [build.name, build.version])),
-      platform,
       bytes: await sizeOfTree(target),
     };
     // A package may have left a link of this name, which must not be followed.

@@ -1,19 +1,15 @@
 import type { Cache } from '../../lib/cache.ts';
 
-/** A folder of installed packages, with their programs in `bin`. It never changes. */
-export interface Prefix {
+/**
+ * A folder of installed packages, with their programs in `bin`. It never changes, and no process evicts it until this
+ * is disposed of, or its holder dies.
+ */
+export interface ClaimedPrefix extends Disposable {
   /** A real path, which is written into the packages' files. A sandbox must mount it at the same path. */
   readonly folder: string;
   /** Changes with the folder, and with the build of any package. It holds only letters and digits. */
   readonly id: string;
-  /** What it was installed for. */
-  readonly specs: readonly string[];
-  /** The version of each package, dependencies included, by its name. */
-  readonly packages: Readonly<Record<string, string>>;
 }
-
-/** No process evicts the prefix until this is disposed of, or its holder dies. */
-export interface ClaimedPrefix extends Prefix, Disposable {}
 
 /** Installs packages from conda-forge into a cache that several processes may share. */
 export interface Conda extends Cache {
@@ -22,8 +18,6 @@ export interface Conda extends Cache {
    * `ServiceError` if the channel cannot be reached and never was.
    */
   versions(name: string, signal: AbortSignal): Promise<string[]>;
-  /** What is installed now. It uses no network. */
-  installed(): Promise<Prefix[]>;
   /**
    * Installs match specs such as `nodejs=20.11.1` and by default their dependencies, unless that was done before.
    * Throws a `UsageError` if they cannot be installed, and a `ServiceError` if a download fails.

@@ -153,10 +153,10 @@ class Trials {
 
   async #replay(checkouts: CheckoutFactory): Promise<Replay> {
     try {
-      const { tree } = this.#base;
-      const place = { project: await checkouts.project(tree), checkout: await checkouts.uninstalled(tree) };
-      await this.#workbench.moveTo(place);
-      return await replay(place, this.#context.mirror.trees);
+      const project = await checkouts.project(this.#base.tree);
+      const { checkout, step } = await checkouts.installAfresh();
+      await this.#workbench.moveTo({ project, checkout });
+      return await replay({ project, checkout }, step, this.#context.mirror.trees);
     } catch (error) {
       if (!(error instanceof InstallError)) throw error;
       return { ok: false, objection: paragraphs(error.failure.summary, error.failure.detail) };

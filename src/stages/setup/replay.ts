@@ -1,6 +1,7 @@
 // Decides whether a recipe makes the repository's own tests run against the checkout's own code.
 import type { TestResult, TestRun } from '../../core/task/test-run.ts';
 import { plantCanaries } from '../../languages/probes.ts';
+import type { StepResult } from '../../languages/project.ts';
 import type { TreeFiles } from '../../lib/files.ts';
 import { paragraphs } from '../../lib/format.ts';
 import { CaptureError } from '../../workspace/checkout.ts';
@@ -16,11 +17,10 @@ const NOT_CODE = Buffer.from(') ] }\n');
 
 export type Replay = { readonly ok: true; readonly run: TestRun } | { readonly ok: false; readonly objection: string };
 
-/** Installs and tests a fresh checkout that holds no dependencies, and leaves its tracked files as they were. */
-export async function replay(place: Place, trees: Trees): Promise<Replay> {
+/** Tests a fresh checkout after its install, which is `step`, and leaves its tracked files as they were. */
+export async function replay(place: Place, step: StepResult, trees: Trees): Promise<Replay> {
   const { checkout, project } = place;
   const { tree } = checkout;
-  const step = await project.install(checkout.sandbox, { scripts: true });
   if (!step.ok)
     return refuse(`The install failed: \`${step.command}\``, step.output + describeRefused(step.refusedHosts));
   const byInstall = await rewrittenBy('The install', place, trees);

@@ -72,11 +72,11 @@ test('a package is installed once, and is then found without the channel until i
   expect(await conda.versions('tool', signal)).toEqual(['1.10', '1.10rc1', '1.9']);
   expect(await conda.versions('unknown', signal)).toEqual([]);
   const prefix = await conda.provide(['tool==1.9'], signal);
-  expect(prefix.packages).toEqual({ tool: '1.9', words: '1' });
+  expect([count('tool-1.9-0.conda'), count(TOOL)]).toEqual([1, 0]);
   expect((await execa(path.join(prefix.folder, 'bin/tool'))).stdout).toBe('hello');
   {
     using alone = await conda.provide(['tool==1.9'], signal, { dependencies: false });
-    expect(alone.packages).toEqual({ tool: '1.9' });
+    expect(await readdir(alone.folder)).toEqual(['.redgreen.json', 'bin']);
   }
   await expect(conda.provide(['words==2'], signal)).rejects.toThrow(/^Could not install words==2 .*__glibc >=99/);
   await expect(conda.provide(['other::tool'], signal)).rejects.toThrow('is not a package and a version');
@@ -94,7 +94,7 @@ test('a package is installed once, and is then found without the channel until i
   await ageIndex();
   expect(await conda.versions('words', signal)).toEqual(['2', '1']);
   await trimCaches([openConda(options)], 0);
-  expect(await conda.installed()).toMatchObject([{ id: prefix.id, specs: ['tool==1.9'] }]);
+  expect(await leftovers()).toEqual([path.basename(prefix.folder)]);
   (await conda.provide(['tool==1.9'], signal))[Symbol.dispose]();
   prefix[Symbol.dispose]();
   expect([await trimCaches([conda], 0), await leftovers()]).toEqual([0, []]);
@@ -114,7 +114,7 @@ test('a download that fails is tried three times, and leaves nothing', async () 
 
   faults.set(TOOL, (response, body) => faults.delete(TOOL) && cutOff(response, body));
   using prefix = await conda.provide(['tool'], signal);
-  expect([count(TOOL), prefix.packages.tool]).toEqual([5, '1.10']);
+  expect([count(TOOL), await leftovers()]).toEqual([5, [path.basename(prefix.folder)]]);
 });
 
 test('workers share one installation, and take over from one that is killed', async () => {
@@ -127,7 +127,7 @@ test('workers share one installation, and take over from one that is killed', as
   );
   await until(async () => count(TOOL) === 1);
   await conda.scan();
-  expect([await conda.installed(), await leftovers()]).toEqual([[], [expect.stringMatching(/\.partial$/)]]);
+  expect(await leftovers()).toEqual([expect.stringMatching(/\.partial$/)]);
   killed.kill('SIGKILL');
   await killed;
   await conda.scan();
