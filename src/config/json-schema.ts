@@ -113,20 +113,22 @@ export function isMapping(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
-/** A number with a decimal point, as it was typed. Where text is expected, `3.10` must not become `3.1`. */
-export class Decimal {
+/** A number that is not a plain integer. Where text is expected, `3.10` must not become `3.1`, nor `0123` become `123`. */
+export class TypedNumber {
   readonly text: string;
+  readonly value: number;
 
-  constructor(text: string) {
+  constructor(text: string, value: number) {
     this.text = text;
+    this.value = value;
   }
 }
 
 /** Converts unambiguous spellings (`Proof: Required`, `yes`, `"5"`, `3_000`) to the form that the schema expects. */
 export function coerce(value: unknown, schema: JsonSchema): unknown {
   if (typeof value === 'string') return coerceText(value, schema);
-  if (value instanceof Decimal) {
-    return alternatives(schema).some(({ type }) => type === 'string') ? value.text : Number(value.text);
+  if (value instanceof TypedNumber) {
+    return alternatives(schema).some(({ type }) => type === 'string') ? value.text : value.value;
   }
   if (Array.isArray(value)) return value.map((item, index) => coerce(item, childSchema(schema, index)));
   if (!isMapping(value)) return value;

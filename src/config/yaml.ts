@@ -15,7 +15,7 @@ import {
   visit,
 } from 'yaml';
 import type { z } from 'zod';
-import { coerce, Decimal, explainIssue, inputSchemaOf, normalizeWord } from './json-schema.ts';
+import { coerce, explainIssue, inputSchemaOf, normalizeWord, TypedNumber } from './json-schema.ts';
 
 export const MAX_YAML_BYTES = 64 * 1024;
 const MAX_ERRORS = 10;
@@ -117,8 +117,9 @@ function toData(document: Document): YamlResult<unknown> {
   }
   visit(document, {
     Scalar(key, node): void {
-      const isDecimal = key !== 'key' && typeof node.value === 'number' && /^\d+\.\d+$/.test(node.source ?? '');
-      if (isDecimal) node.value = new Decimal(node.source ?? '');
+      const { value, source = '' } = node;
+      if (key === 'key' || typeof value !== 'number') return;
+      if (!Number.isInteger(value) || String(value) !== source) node.value = new TypedNumber(source, value);
     },
   });
   try {

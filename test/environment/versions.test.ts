@@ -131,6 +131,21 @@ test('agent.yml overrides the other files, and its 3.10 is not 3.1', async () =>
   expect(await choose('python', { '.python-version': '3.7' }, { settings })).toMatchObject({ version: '3.10.19' });
 });
 
+test('a variable that looks like a number keeps the form in which it was typed', () => {
+  const text = 'env: { PIN: 0123, COMMIT: 1234e56, ID: 12345678901234567890 }\nlimits: { tokens: 1e6 }\n';
+  const { settings } = resolveSettings([{ name: 'agent.yml', text }], { ceilings: {}, modelNames: [] });
+  expect(settings.env).toEqual({ PIN: '0123', COMMIT: '1234e56', ID: '12345678901234567890' });
+  expect(settings.limits.tokens).toBe(1_000_000);
+});
+
+test('a plain server in place of another image is a deviation', async () => {
+  const compose = { 'compose.yml': 'services: { db: { image: "mariadb:10.6" } }', 'requirements.txt': 'pymysql' };
+  const { requirements } = await planWithRecipe(treeOf(compose), settingsSchema.parse({}), null);
+  expect(await chooseVersion('mysql', requirements, { installed: '8.4.0', available: null })).toMatchObject({
+    used: { deviation: '`compose.yml` runs `mariadb:10.6`, which Redgreen cannot provide.' },
+  });
+});
+
 test('whatever a file says, the version chosen is one that the channel has, and that it accepts or deviates from', async () => {
   const pieces = fc.constantFrom(
     '>=',

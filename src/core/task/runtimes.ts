@@ -29,8 +29,9 @@ export interface Requirement {
   /**
    * `setting` is from `agent.yml`, and replaces all others, as does a model's `recipe`. `pin` is the version that the
    * project is developed with, `tested` is one of those that its CI runs, and `range` is what it allows.
+   * With `image`, `version` names a container image that the plain server only stands in for.
    */
-  readonly kind: 'setting' | 'recipe' | 'pin' | 'tested' | 'range';
+  readonly kind: 'setting' | 'recipe' | 'pin' | 'tested' | 'range' | 'image';
   /** As it is written: `20`, `v18.19.0`, `lts/iron`, `>=3.9,<4`, `1.22.x`, `stable`. */
   readonly version: string;
   /** The path of the file, from the repository's root. */

@@ -18,7 +18,7 @@ export interface FoundServices {
   /** The file that each of those variables was read from. */
   readonly envFiles: Variables;
   readonly requirements: readonly Requirement[];
-  /** A sentence for each service that is missing, or that another stands in for. */
+  /** A sentence for each service that is missing. */
   readonly notes: readonly string[];
 }
 
@@ -74,7 +74,7 @@ export async function findServices(base: TreeFiles, facts: CiFacts): Promise<Fou
     ],
     ...variablesToSet(envFiles, connections.filter(isStarted), facts.containers),
     requirements: [...replaced, ...programs].flatMap(({ requirements }) => requirements),
-    notes: [...new Set([...replaced.flatMap(({ notes }) => notes), ...missingNotes(facts.containers, isCiComplete)])],
+    notes: [...new Set(missingNotes(facts.containers, isCiComplete))],
   };
 }
 

@@ -1,5 +1,5 @@
 // Reads a container as its image's entry point would.
-import { type Requirement, RUNTIME_TITLES } from '../../core/task/runtimes.ts';
+import type { Requirement } from '../../core/task/runtimes.ts';
 import { ENGINES } from '../../languages/servers/index.ts';
 import { shorten } from '../../lib/text.ts';
 import type { DeclaredContainer } from '../ci/facts.ts';
@@ -39,7 +39,6 @@ const MAX_SHOWN_CHARS = 100;
 /** The server that is started in place of a container. */
 interface ContainerServer extends Mention {
   readonly requirements: readonly Requirement[];
-  readonly notes: readonly string[];
 }
 
 /** Returns null for an image that no server can replace. Tests that reach it by its name use the port inside it. */
@@ -57,18 +56,20 @@ export function readContainer(container: DeclaredContainer, isReachedByName: boo
     file,
     port: isReachedByName ? published?.container : published?.host,
     ...accountsOf(use, container),
-    requirements: version ? [{ runtime: use, kind: 'tested', version, file }] : [],
-    notes: image.differs ? [`${runs(container)}. Plain ${RUNTIME_TITLES[use]} is started in its place.`] : [],
+    requirements: [
+      ...(version ? [{ runtime: use, kind: 'tested', version, file } as const] : []),
+      ...(image.differs ? [{ runtime: use, kind: 'image', version: nameOf(container), file } as const] : []),
+    ],
   };
 }
 
 export function missingNote(container: DeclaredContainer): string {
   const remedy = 'Tests that need it will fail, unless `services` in .github/agent.yml starts it with `run`.';
-  return `${runs(container)}, which Redgreen cannot provide. ${remedy}`;
+  return `${container.file} runs ${nameOf(container)}, which Redgreen cannot provide. ${remedy}`;
 }
 
-function runs({ file, image }: DeclaredContainer): string {
-  return `${file} runs ${shorten(image.replace(/@.*/s, '').replace(/[^\w./:-]/g, '?'), MAX_SHOWN_CHARS)}`;
+function nameOf({ image }: DeclaredContainer): string {
+  return shorten(image.replace(/@.*/s, '').replace(/[^\w./:-]/g, '?'), MAX_SHOWN_CHARS);
 }
 
 /** Knows the variables of the official images and of Bitnami's. */

@@ -65,12 +65,17 @@ export async function chooseVersion(
   }
 
   const pins = ofKind('pin');
-  if (pins.length > 0) return choosePinned(runtime, pins, supply);
-  const choice = await chooseUnpinned(runtime, ofKind('tested'), ofKind('range'), supply);
-  const unreadPin = own.find(({ kind }) => kind === 'pin');
-  return unreadPin && choice.ok
-    ? { ok: true, used: { ...choice.used, deviation: `${asks(unreadPin)}, which is no numbered release.` } }
-    : choice;
+  const choice = await (pins.length > 0
+    ? choosePinned(runtime, pins, supply)
+    : chooseUnpinned(runtime, ofKind('tested'), ofKind('range'), supply));
+  if (!choice.ok) return choice;
+  const unreadPin = pins.length === 0 && own.find(({ kind }) => kind === 'pin');
+  const image = own.find(({ kind }) => kind === 'image');
+  const sentences = [
+    image && `${code(image.file)} runs ${code(image.version)}, which Redgreen cannot provide.`,
+    unreadPin ? `${asks(unreadPin)}, which is no numbered release.` : choice.used.deviation,
+  ];
+  return { ok: true, used: { ...choice.used, deviation: sentences.filter(Boolean).join(' ') || null } };
 }
 
 async function choosePinned(

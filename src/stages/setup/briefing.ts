@@ -95,6 +95,6 @@ function describeDetected({ plan: { settings, requirements }, project, runtimes,
     `${project.description}. Test command: ${project.testCommand ?? 'none'}`,
     `The install ${obstacle.isInstalled ? 'works' : 'fails'}. Runtimes: ${runtimes.map(({ runtime, version }) => `${runtime} ${version}`).join(', ') || 'none'}`,
     ...requirements.map(({ runtime, kind, version, file }) => `${file}: ${runtime} ${version} (${kind})`),
-    ...(given === '{}' ? [] : [`Settings in force: ${given}`]),
+    ...(given === '{}' ? [] : [`Settings in force, from agent.yml or read from the repository: ${given}`]),
   ].join('\n');
 }
