@@ -13,6 +13,11 @@ export function diagnoseRuntime(used: UsedRuntime): Diagnosis {
   };
 }
 
+export function diagnoseInstallWarning(finding: string): Diagnosis {
+  const cure = 'To choose the versions yourself, commit a lockfile that installs, or give the command in `setup`.';
+  return { subject: 'Install', status: 'warning', finding, cure };
+}
+
 /** Lists the settings that were filled in from the repository's other files, and what could not be. */
 export function diagnosePlan({ sources, warnings }: EnvironmentPlan): Diagnosis[] {
   const subject = 'Environment';

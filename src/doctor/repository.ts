@@ -7,7 +7,7 @@ import type { SandboxProvider } from '../sandbox/types.ts';
 import type { Diagnosis, Readiness, TestProbe } from '../store/readiness.ts';
 import { CheckoutFactory, InstallError } from '../workspace/checkout-factory.ts';
 import type { Mirror } from '../workspace/mirror.ts';
-import { diagnosePlan, diagnoseRecipe, diagnoseRuntime } from './environment.ts';
+import { diagnoseInstallWarning, diagnosePlan, diagnoseRecipe, diagnoseRuntime } from './environment.ts';
 
 const MAX_FAILURES_SHOWN = 10;
 const MAX_FAILURE_CHARS = 200;
@@ -62,13 +62,17 @@ export async function examineRepository(target: CheckTarget): Promise<Readiness>
     const refusal: Diagnosis = { subject: 'Runtime', status: 'problem', finding: install.result.message };
     return { trial, diagnoses: [...planned, refusal] };
   }
-  const detected = [...planned, ...(await checkouts.runtimes()).map(diagnoseRuntime)];
+  const { runtimes, installWarnings } = await checkouts.environment();
+  const detected = [...planned, ...runtimes.map(diagnoseRuntime)];
   if (install.result instanceof InstallError)
     return { trial, diagnoses: [...detected, diagnoseInstall(install.result)] };
   const checkout = cleanUp.use(install.result);
-  const installed: Diagnosis = { subject: 'Install', status: 'ok', finding: `Took ${Math.round(install.seconds)} s.` };
+  const installed: Diagnosis[] = [
+    { subject: 'Install', status: 'ok', finding: `Took ${Math.round(install.seconds)} s.` },
+    ...installWarnings.map(diagnoseInstallWarning),
+  ];
   if (testCommand === null)
-    return { trial: { ...trial, installSeconds: install.seconds }, diagnoses: [...detected, installed, NO_TESTS] };
+    return { trial: { ...trial, installSeconds: install.seconds }, diagnoses: [...detected, ...installed, NO_TESTS] };
 
   const { result: run, seconds } = await timed(() => project.runTests(checkout.sandbox));
   const total = (wanted: string): number => run.tests.filter(({ status }) => status === wanted).length;
@@ -76,7 +80,7 @@ export async function examineRepository(target: CheckTarget): Promise<Readiness>
     run.tests.length > 0 ? { passed: total('passed'), failed: total('failed'), skipped: total('skipped') } : null;
   return {
     trial: { ...trial, installSeconds: install.seconds, testSeconds: seconds, tests },
-    diagnoses: [...detected, installed, ...diagnoseTests(run, seconds, settings.limits)],
+    diagnoses: [...detected, ...installed, ...diagnoseTests(run, seconds, settings.limits)],
   };
 }
 

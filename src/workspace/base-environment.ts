@@ -9,8 +9,10 @@ import { InstallError } from './install-error.ts';
 
 /** An install is tried again when it shows that it needs another runtime, such as a compiler. */
 const MAX_INSTALLS = 3;
-/** A snapshot's note lists the runtimes that its install added. */
-const noteSchema = z.array(usedRuntimeSchema);
+/** A snapshot's note lists the runtimes that its install added, and its warnings. */
+const noteSchema = z.object({ added: z.array(usedRuntimeSchema), warnings: z.array(z.string()) });
+/** A part of each snapshot's name, so that no note in an earlier format is read. */
+const NOTE_FORMAT = 2;
 
 export interface BaseEnvironmentDeps {
   readonly repositoryId: string;
@@ -25,6 +27,8 @@ export interface BaseEnvironmentDeps {
   readonly signal: AbortSignal;
   /** Puts the base commit's files into a sandbox. */
   checkOut(sandbox: Sandbox): Promise<Checkout>;
+  /** Gets the install's warnings each time that its snapshot is used. */
+  warn(warning: string): void;
 }
 
 /** An install of the base commit, which may have failed. Whoever gets it closes the checkout. */
@@ -33,6 +37,7 @@ export interface Installation {
   readonly step: StepResult;
   /** The runtimes that it showed a need for. */
   readonly added: readonly UsedRuntime[];
+  readonly warnings: readonly string[];
 }
 
 /** The base commit's runtimes and installed dependencies, which are kept as a snapshot. */
@@ -64,7 +69,8 @@ export class BaseEnvironment {
     const { repositoryId, inputs, runtimes, planned, sandboxes } = this.#deps;
     using held = await runtimes.hold(planned);
     // A snapshot whose note names a fetched runtime is of no use once fetching is off.
-    const key = { repositoryId, name: hashOf(inputs, identify(planned), held.buildIds, sandboxes.conda !== null) };
+    const name = hashOf(NOTE_FORMAT, inputs, identify(planned), held.buildIds, sandboxes.conda !== null);
+    const key = { repositoryId, name };
     const cachedSandbox = await this.#restore(key, wanted);
     if (cachedSandbox) return cachedSandbox;
     await this.#makeSnapshot(key);
@@ -82,18 +88,19 @@ export class BaseEnvironment {
     stack.defer(() => sandbox.close());
     await runtimes.check(present, sandbox);
     const checkout = await checkOut(sandbox);
-    const step = await project.install(sandbox, { scripts: true });
+    const warnings: string[] = [];
+    const step = await project.install(sandbox, { scripts: true, warn: (warning) => warnings.push(warning) });
     const missed = attempt < MAX_INSTALLS ? await runtimes.chooseMissed(step, sandbox, present) : [];
     if (missed.length > 0) return sandbox.close().then(() => this.install([...added, ...missed], attempt + 1));
     stack.move();
-    return { checkout, step, added };
+    return { checkout, step, added, warnings };
   }
 
   async #makeSnapshot(key: SnapshotKey): Promise<void> {
-    const { checkout, step, added } = await this.install();
+    const { checkout, step, added, warnings } = await this.install();
     await using _checkout = checkout;
     if (!step.ok) throw new InstallError('environment', "The repository's dependencies do not install", step);
-    await checkout.sandbox.snapshot(key, JSON.stringify(added));
+    await checkout.sandbox.snapshot(key, JSON.stringify({ added, warnings }));
   }
 
   #open(present: readonly UsedRuntime[]): Promise<Sandbox> {
@@ -102,10 +109,12 @@ export class BaseEnvironment {
   }
 
   async #restore(key: SnapshotKey, wanted: readonly RuntimeName[]): Promise<Sandbox | null> {
-    const { runtimes, planned, sandboxes, signal, image } = this.#deps;
+    const { runtimes, planned, sandboxes, signal, image, warn } = this.#deps;
     const note = await sandboxes.noteOf(key, image);
     if (note === null) return null;
-    const present = await this.#withWanted([...planned, ...noteSchema.parse(JSON.parse(note))], wanted);
+    const { added, warnings } = noteSchema.parse(JSON.parse(note));
+    for (const warning of warnings) warn(warning);
+    const present = await this.#withWanted([...planned, ...added], wanted);
     return runtimes.open(present, (tools) => sandboxes.restore(key, signal, image, tools));
   }
 

@@ -1,3 +1,4 @@
+import type { Evidence } from '../core/task/evidence.ts';
 import type { UsedRuntime } from '../core/task/runtimes.ts';
 import type { State } from '../core/task/state.ts';
 import { pinsOf } from '../core/task/state.ts';
@@ -38,6 +39,8 @@ export interface CheckoutFactoryDeps {
 /** Creates fresh checkouts for stages. Only the base commit's own install runs scripts, and only it is cached. */
 export class CheckoutFactory {
   readonly #deps: CheckoutFactoryDeps;
+  readonly #installWarnings = new Set<string>();
+  readonly #warn = (warning: string): void => void this.#installWarnings.add(warning);
   #plan: Promise<EnvironmentPlan> | undefined;
   #base: Promise<BaseEnvironment> | undefined;
 
@@ -70,6 +73,11 @@ export class CheckoutFactory {
    */
   async runtimes(): Promise<UsedRuntime[]> {
     return [...(await this.#baseEnvironment()).used];
+  }
+
+  /** The runtimes, and where the checkouts opened so far got something else than the repository asks for. */
+  async environment(): Promise<Pick<Evidence, 'runtimes' | 'installWarnings'>> {
+    return { runtimes: await this.runtimes(), installWarnings: [...this.#installWarnings] };
   }
 
   /** Returns a checkout without runtimes or dependencies, for reading. */
@@ -171,7 +179,7 @@ export class CheckoutFactory {
     const checkout = await this.#fill(await this.#withBaseDependencies(project), reviewed?.ok ? reviewed.tree : tree);
     if (!reviewed?.ok) return { checkout, step: reviewed ?? { ok: true }, isRefused: reviewed !== null };
     try {
-      const step = await project.install(checkout.sandbox, { scripts: false });
+      const step = await project.install(checkout.sandbox, { scripts: false, warn: this.#warn });
       await checkout.switchTo(tree);
       return { checkout, step };
     } catch (error) {
@@ -235,6 +243,7 @@ export class CheckoutFactory {
       sandboxes,
       signal,
       checkOut,
+      warn: this.#warn,
     });
   }
 

@@ -95,6 +95,22 @@ test('the install that replays a recipe gets such a runtime too', async () => {
   expect(step).toMatchObject({ ok: true });
 });
 
+test("an install's warning is remembered with the snapshot", async () => {
+  const { tree, newStage } = await startTask(
+    {
+      'package.json': '{"dependencies": {"local": "file:local"}}',
+      'package-lock.json': '{"lockfileVersion": 3, "packages": {"": {}}}',
+      'local/package.json': '{"name": "local", "version": "1.0.0"}',
+    },
+    {},
+    notFetching,
+  );
+  for (const checkouts of [newStage(), newStage()]) {
+    await using _checkout = await checkouts.installed(tree);
+    expect((await checkouts.environment()).installWarnings).toEqual([expect.stringContaining('is out of date')]);
+  }
+});
+
 test.each([
   ['does not exist', '5', fetching, /`\.nvmrc` asks for Node `5`.*`runtimes\.node`/],
   ['cannot be downloaded', '6', fetching, /^Node 6\.1\.0, which `\.nvmrc` asks for, could not be fetched\. .*404/],

@@ -59,8 +59,12 @@ export async function verifyChange(context: ProofContext): Promise<Outcome<Evide
   const oldTests = await runOldTests(context, project, suite);
   if (oldTests.problem) return broke(state, oldTests.problem, proof.status === 'proven');
 
-  const runtimes = await checkouts.runtimes();
-  const evidence = { ...NO_TESTS, ...describe(suite, flaky), runtimes, rewritten: names(oldTests.rewritten) };
+  const evidence = {
+    ...NO_TESTS,
+    ...describe(suite, flaky),
+    ...(await checkouts.environment()),
+    rewritten: names(oldTests.rewritten),
+  };
   const uncertainty = oldTests.uncertainty ?? (await hiddenByOldFailure(context, project, suite));
   if (suite.run.incomplete || uncertainty) return inconclusive(state, evidence, uncertainty);
   if (requiredEvidence(state) === 'measured') return measured(context, suite, evidence);
@@ -144,7 +148,7 @@ function inconclusive(state: State, evidence: Omit<Evidence, 'proof'>, uncertain
 /** A run with no tests is never a pass: at best, the change continues as unproven, or rests on a measurement. */
 async function withoutTests(context: ProofContext, reason: string): Promise<Outcome<Evidence>> {
   const { state, checkouts } = context;
-  if (state.measurement) return measured(context, null, { ...NO_TESTS, runtimes: await checkouts.runtimes() });
+  if (state.measurement) return measured(context, null, { ...NO_TESTS, ...(await checkouts.environment()) });
   const { kind, frozen, unproven, policy } = state;
   const { evidence } = routeOf(kind);
   if (evidence === 'new-tests-pass' || (frozen && kind !== 'review')) return failed(ruleViolation(reason));
