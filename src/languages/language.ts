@@ -82,9 +82,12 @@ export interface ChangedFile {
 /** One way of running a repository's tests. */
 export interface Suite {
   readonly level: TestRun['level'];
-  /** What a person types to run the tests in these files, or every test when there are none. It selects `tests` if it can. */
-  commandFor(files: readonly string[], tests?: readonly NamedTest[]): string;
-  run(session: Session, files: readonly string[]): Promise<TestRun>;
+  /**
+   * What a person types to run the tests in these files, or every test when there are none. If it can, it selects
+   * `tests`, and shuffles by `seed`.
+   */
+  commandFor(files: readonly string[], tests?: readonly NamedTest[], seed?: number): string;
+  run(session: Session, files: readonly string[], tests?: readonly NamedTest[], seed?: number): Promise<TestRun>;
 }
 
 /** What a language detected in one repository, before `setup` and `build` are applied. */

@@ -15,7 +15,7 @@ import {
 } from './folders.ts';
 import type { Naming } from './naming.ts';
 import type { Analyser, Analysis, Capture, Execution, InstallOptions, Project, StepResult } from './project.ts';
-import { commandForTests, type NamedTest } from './selection.ts';
+import { commandForTests, type NamedTest, namedTests } from './selection.ts';
 import { refused } from './session.ts';
 import { hashOf } from './trees.ts';
 import type { FolderUpgrader, InstalledPackage } from './upgrades.ts';
@@ -34,10 +34,17 @@ export function joinProjects(members: readonly Member[], outside: Project): Proj
     const owner = ownerOf(members, path);
     return owner ? owner.project[question](relativeTo(owner.folder, path)) : outside[question](path);
   };
-  const commandFor = (files: readonly string[], tests: readonly (TestResult & NamedTest)[] = []): string | null =>
+  const commandFor = (
+    files: readonly string[],
+    tests: readonly (TestResult & NamedTest)[] = [],
+    seed?: number,
+  ): string | null =>
     splitByOwner(tested, files)
       .map(([member, ownedFiles]) =>
-        commandIn(member.folder, member.project.commandFor(ownedFiles, testsOwnedBy(member, tested, tests)) ?? ''),
+        commandIn(
+          member.folder,
+          member.project.commandFor(ownedFiles, testsOwnedBy(member, tested, tests), seed) ?? '',
+        ),
       )
       .join(' && ') || null;
   const fromEach = async <T>(get: (member: Member) => Promise<T[]>): Promise<T[]> =>
@@ -48,7 +55,8 @@ export function joinProjects(members: readonly Member[], outside: Project): Proj
     runtimes: [...new Set(members.flatMap(({ project }) => project.runtimes))],
     level,
     testCommand: commandFor([]),
-    commandFor: (files, tests) => commandForTests(commandFor, files, tests),
+    commandFor: (files, tests, seed) =>
+      commandForTests((chosen, named) => commandFor(chosen, named, seed), files, tests),
     analysers: members.flatMap(({ folder, project }) => project.analysers.map((it) => analyserIn(folder, it))),
     setups: members.flatMap(({ folder, project }) => project.setups.map((setup) => ({ ...setup, folder }))),
     run: (shell, line) => run(members, outside, shell, line),
@@ -82,11 +90,12 @@ export function joinProjects(members: readonly Member[], outside: Project): Proj
       }
       return { ok: true };
     },
-    async runTests(shell: Shell, files: readonly string[] = []): Promise<TestRun> {
+    async runTests(shell, files = [], tests = [], seed?): Promise<TestRun> {
       if (tested.length === 0) return outside.runTests(shell);
       const runs = [];
-      for (const [{ folder, project }, ownedFiles] of splitByOwner(tested, files)) {
-        runs.push({ folder, run: await project.runTests(shellIn(shell, folder), ownedFiles) });
+      for (const [member, ownedFiles] of splitByOwner(tested, files)) {
+        const [{ folder, project }, ownedTests] = [member, testsOwnedBy(member, tested, namedTests(files, tests))];
+        runs.push({ folder, run: await project.runTests(shellIn(shell, folder), ownedFiles, ownedTests, seed) });
       }
       return joinRuns(commandFor(files) ?? '', level, runs);
     },

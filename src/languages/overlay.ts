@@ -6,7 +6,7 @@ import { type AnalysisCommand, asWritten, runAnalysis } from './analysis.ts';
 import { capturesOf } from './captures.ts';
 import type { Toolchain, Tooling } from './language.ts';
 import type { Capture, DependencyChange, InstallOptions, Project, StepResult } from './project.ts';
-import { commandForTests } from './selection.ts';
+import { commandForTests, namedTests } from './selection.ts';
 import { prepareServers, runtimesOf, serving, withServices } from './services.ts';
 import { refused, Session } from './session.ts';
 import { controllingPaths, executedPaths } from './shell-line.ts';
@@ -59,8 +59,10 @@ export function overlay(toolchain: Toolchain, settings: Settings, scriptsOff: To
     runtimes: [...new Set([...toolchain.runtimes, ...runtimesOf(services)])],
     level: suite?.level ?? 'test',
     testCommand: suite?.commandFor([]) ?? null,
-    commandFor: (files, tests) => suite && commandForTests((...chosen) => suite.commandFor(...chosen), files, tests),
-    runTests: async (shell, files = []) => (suite ? suite.run(open(shell), files) : NO_TEST_COMMAND),
+    commandFor: (files, tests, seed) =>
+      suite && commandForTests((chosen, named) => suite.commandFor(chosen, named, seed), files, tests),
+    runTests: async (shell, files = [], tests, seed) =>
+      suite ? suite.run(open(shell), files, namedTests(files, tests), seed) : NO_TEST_COMMAND,
     analysers: analysers.map((it) => ({ command: it.command, run: (shell) => runAnalysis(open(shell), it) })),
     setups: setup === null ? [] : [{ folder: '.', command: setup, isCustom: !toolchain.isPlainInstall(setup) }],
     format: format === null ? null : (shell): Promise<StepResult> => open(shell).step(format),

@@ -105,14 +105,17 @@ export interface Project {
   environmentKey(files: TreeFiles): Promise<string>;
   /** The only step with a network. */
   install(shell: Shell, options: InstallOptions): Promise<StepResult>;
-  /** Builds if need be, then runs every test, or those in the given files. A failed build is a failed run. */
-  runTests(shell: Shell, files?: readonly string[]): Promise<TestRun>;
+  /** Builds if need be, then runs what `commandFor` does, or every test. A failed build is a failed run. */
+  runTests(shell: Shell, files?: readonly string[], tests?: readonly TestResult[], seed?: number): Promise<TestRun>;
   /** Runs a line of shell as a person would, with the installed programs, the variables and the services. */
   run(shell: Shell, line: string): Promise<Execution>;
   /** Runs the same tests under a debugger. Empty when none fails by a throw, or the language has no recorder. */
   captureValues(shell: Shell, files?: readonly string[]): Promise<Capture[]>;
-  /** What a person types to run the tests in these files, or only those of them that are given. */
-  commandFor(files: readonly string[], tests?: readonly TestResult[]): string | null;
+  /**
+   * What a person types to run the tests in these files, or only those of them that are given. `seed` shuffles them.
+   * It leaves the command as it is where the runner cannot shuffle.
+   */
+  commandFor(files: readonly string[], tests?: readonly TestResult[], seed?: number): string | null;
 
   /** Tests, and the fixtures, helpers and snapshots that belong to them. */
   isTest(path: string): boolean;

@@ -20,13 +20,19 @@ export function commandForTests<Command extends string | null>(
   files: readonly string[],
   tests: readonly TestResult[] = [],
 ): Command {
+  const named = namedTests(files, tests);
+  if (named.length === 0) return commandFor(files);
+  const command = commandFor(distinct(named.map(({ file }) => file)), named);
+  return command !== null && command.length <= MAX_COMMAND_CHARS ? command : commandFor(files);
+}
+
+/** Returns none unless each of the tests is in one of the files, and can be selected. */
+export function namedTests(files: readonly string[], tests: readonly TestResult[] = []): (TestResult & NamedTest)[] {
   const named = tests.flatMap((test) => {
     const { file, name, selector: titles = name.split(' > ') } = test;
     return file !== null && files.includes(file) && titles.length > 0 ? [{ ...test, file, titles }] : [];
   });
-  if (named.length === 0 || named.length < tests.length) return commandFor(files);
-  const command = commandFor(distinct(named.map(({ file }) => file)), named);
-  return command !== null && command.length <= MAX_COMMAND_CHARS ? command : commandFor(files);
+  return named.length === tests.length ? named : [];
 }
 
 /** Returns each distinct name once. Returns none if a test has no name to be selected by, or if there are too many. */

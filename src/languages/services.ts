@@ -19,12 +19,12 @@ export interface ServiceGroup extends InFolder {
 export function withServices(services: readonly Service[], suite: Suite): Suite {
   return {
     level: suite.level,
-    commandFor: (files, tests) => suite.commandFor(files, tests),
-    run(session, files): ReturnType<Suite['run']> {
+    commandFor: (...choice) => suite.commandFor(...choice),
+    run(session, ...choice): ReturnType<Suite['run']> {
       const placed = services.map((service) => ({ ...service, enter: `cd ${quote(session.root)}` }));
       return suite.run(
         session.wrapping((line) => `exec bash -c ${quote(servicesScript(placed))} bash sh -c ${quote(line)}`),
-        files,
+        ...choice,
       );
     },
   };

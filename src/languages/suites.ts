@@ -23,14 +23,14 @@ export function exitCodeSuite(command: string): Suite {
 
 /** Builds before every run. `typed` is what a person types for the same. */
 export function withBuild(build: string, suite: Suite, typed: string = build): Suite {
-  const commandFor: Suite['commandFor'] = (files, tests) => `${typed} && ${suite.commandFor(files, tests)}`;
+  const commandFor: Suite['commandFor'] = (...choice) => `${typed} && ${suite.commandFor(...choice)}`;
   return {
     level: suite.level,
     commandFor,
-    async run(session: Session, files: readonly string[]): Promise<TestRun> {
+    async run(session, files, tests, seed): Promise<TestRun> {
       const execution = await session.execute(build);
       if (execution.exitCode !== 0) return failedBuild(commandFor(files), suite.level, execution);
-      return { ...(await suite.run(session, files)), command: commandFor(files) };
+      return { ...(await suite.run(session, files, tests, seed)), command: commandFor(files) };
     },
   };
 }

@@ -46,23 +46,32 @@ export class GoSuite implements Suite {
     this.#call = call;
   }
 
-  commandFor(files: readonly string[], tests: readonly NamedTest[] = []): string {
+  commandFor(files: readonly string[], tests: readonly NamedTest[] = [], seed?: number): string {
     const { command, flags } = this.#call;
-    return files.length === 0 ? command : ['go test', ...flags, ...runFlag(tests), ...packagesOf(files)].join(' ');
+    if (files.length === 0) return [command, ...shuffleFlag(seed)].join(' ');
+    return ['go test', ...flags, ...runFlag(tests), ...shuffleFlag(seed), ...packagesOf(files)].join(' ');
   }
 
-  async run(session: Session, files: readonly string[]): Promise<TestRun> {
+  async run(
+    session: Session,
+    files: readonly string[],
+    tests: readonly NamedTest[] = [],
+    seed?: number,
+  ): Promise<TestRun> {
     const packages = files.length === 0 ? this.#call.packages : packagesOf(files);
     const declared = await this.#declarations(session, packages);
     const everyFile = new Map([...declared.values()].flatMap((it) => [...it]));
-    const chosen = files.map((file) => everyFile.get(file) ?? []);
+    const wanted = new Set(tests.map(({ titles }) => titles.join('/').split('/', 1)[0]));
+    const chosen = files.map(
+      (file) => everyFile.get(file)?.filter((name) => tests.length === 0 || wanted.has(name)) ?? [],
+    );
     // Run whole packages if a chosen file declares no test, since any test may use its helpers.
     const names = files.length > 0 && chosen.every((it) => it.length > 0) ? chosen.flat() : null;
 
     const runs: CommandRun[] = [];
     const queue: Selection[] = [{ packages, names }];
     for (let next = queue.shift(); next; next = queue.shift()) {
-      const { execution, results, isReadable } = await this.#execute(session, next);
+      const { execution, results, isReadable } = await this.#execute(session, next, seed);
       queue.push(...this.#remainingTests(next, results, declared));
       // The command's own `-run` hides which tests are left, so such a run cannot be resumed.
       const canResume = runs.length < MAX_RESTARTS && (next.names !== null || !this.#call.flags.some(isRunFlag));
@@ -98,9 +107,10 @@ export class GoSuite implements Suite {
   #execute(
     session: Session,
     { packages, names }: Selection,
+    seed: number | undefined,
   ): Promise<{ execution: Execution; results: Map<string, GoPackage>; isReadable: boolean }> {
-    const filter = names ? ['-run', quote(`^(${names.join('|')})$`)] : [];
-    const line = ['go test -json -count=1 -failfast=false -vet=off', ...this.#call.flags, ...filter, ...packages].join(
+    const choice = [...(names ? ['-run', quote(`^(${names.join('|')})$`)] : []), ...shuffleFlag(seed)];
+    const line = ['go test -json -count=1 -failfast=false -vet=off', ...this.#call.flags, ...choice, ...packages].join(
       ' ',
     );
     return session.withScratchFolder(async (folder) => {
@@ -130,6 +140,10 @@ function runFlag(tests: readonly NamedTest[]): string[] {
   if (names.length === 0) return [];
   const levels = paths.length === 1 ? paths.flat() : [names.length === 1 ? names.join('') : `(${names.join('|')})`];
   return ['-run', quote(levels.map((level) => `^${level}$`).join('/'))];
+}
+
+function shuffleFlag(seed: number | undefined): string[] {
+  return seed === undefined ? [] : [`-shuffle=${seed}`];
 }
 
 function isRunFlag(flag: string): boolean {

@@ -85,7 +85,7 @@ export async function gradle(files: TreeFiles, options: readonly string[]): Prom
         return shownAs('gradle --offline dependencies', await session.step(line, { env }));
       }),
     async testLine(session, classes, scratch): Promise<string> {
-      const variables = `JUNIT_REPORTS=${quote(`${scratch}/reports`)} JUNIT_CLASSES=${quote(classes.join(','))}`;
+      const variables = `JUNIT_REPORTS=${quote(`${scratch}/reports`)} JUNIT_CLASSES=${quote(classes.join(',').replaceAll('#', '.'))}`;
       return `${variables} ${await withScript(session, scratch, TEST_SCRIPT)} --offline --continue test`;
     },
   };

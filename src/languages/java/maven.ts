@@ -131,7 +131,7 @@ export async function maven(files: TreeFiles, options: readonly string[]): Promi
       const test = [mvn, '-o test', RUN_EVERY_TEST, ALLOW_NO_TESTS];
       return [
         `${clean}; ${FIND_REPORTS} -delete`,
-        `${[...test, ...selection(classes)].join(' ')}; code=$?`,
+        `${[...test, ...selection(joinMethods(classes))].join(' ')}; code=$?`,
         `to=${quote(`${scratch}/reports`)}; ${FIND_REPORTS} | ${COPY_REPORTS}`,
         'exit $code',
       ].join('\n');

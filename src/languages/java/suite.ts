@@ -1,11 +1,9 @@
 import { posix } from 'node:path';
-import type { TestRun } from '../../core/task/test-run.ts';
 import { readJunit } from '../junit.ts';
 import type { Suite } from '../language.ts';
 import { conventionalNaming, type Naming } from '../naming.ts';
 import { headAndTail, MAX_OUTPUT_CHARS, portable } from '../output.ts';
 import { type NamedTest, namesOf } from '../selection.ts';
-import type { Session } from '../session.ts';
 import { quote } from '../shell-line.ts';
 import { type Report, type ReportedTest, reportedRun } from '../test-run.ts';
 import type { BuildTool } from './build-tool.ts';
@@ -34,13 +32,14 @@ export const naming: Naming = {
 };
 
 export function junitSuite(tool: BuildTool): Suite {
-  const commandFor = (files: readonly string[], tests: readonly NamedTest[] = []): string => {
+  const choose = (files: readonly string[], tests: readonly NamedTest[] = []): string[] => {
     const methods = namesOf(tests, (test) => qualifiedMethod(tool, test));
-    return tool.commandFor(methods.length > 0 ? methods : files.map(classOf));
+    return methods.length > 0 ? methods : files.map(classOf);
   };
-  const run = (session: Session, files: readonly string[]): Promise<TestRun> =>
+  const commandFor: Suite['commandFor'] = (files, tests) => tool.commandFor(choose(files, tests));
+  const run: Suite['run'] = (session, files, tests) =>
     session.withScratchFolder(async (folder) => {
-      const line = await tool.testLine(session, files.map(classOf), folder);
+      const line = await tool.testLine(session, choose(files, tests), folder);
       const execution = await session.execute(`(${line}) >${quote(`${folder}/log`)} 2>&1`);
       await session.execute(`cd ${quote(folder)} && mkdir -p reports && cd reports && ${JOIN_REPORTS} >../joined`);
       const printed = portable((await session.read(`${folder}/log`)) ?? '', session.root);

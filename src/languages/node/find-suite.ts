@@ -5,7 +5,6 @@ import { commandIn, filesIn, type InFolder, joinRuns, splitByOwner, testsOwnedBy
 import type { Suite } from '../language.ts';
 import { conventionalNaming } from '../naming.ts';
 import type { NamedTest } from '../selection.ts';
-import type { Session } from '../session.ts';
 import { quote } from '../shell-line.ts';
 import { exitCodeSuite, withBuild } from '../suites.ts';
 import { lineWithInstalledPrograms } from './arguments.ts';
@@ -177,12 +176,12 @@ function packageTests(
 /** Runs each package's tests in its own folder. `command` is what a person types to run them all. */
 function workspaceSuite(command: string, members: readonly PackageSuite[]): Suite {
   const level = members.some(({ suite }) => suite.level === 'test') ? 'test' : 'suite';
-  const commandFor = (files: readonly string[], tests: readonly NamedTest[] = []): string => {
+  const commandFor = (files: readonly string[], tests: readonly NamedTest[] = [], seed?: number): string => {
     const groups = files.length === 0 ? [] : splitByOwner(members, files);
     return (
       groups
         .map(([member, ownedFiles]) =>
-          commandIn(member.folder, member.suite.commandFor(ownedFiles, testsOwnedBy(member, members, tests))),
+          commandIn(member.folder, member.suite.commandFor(ownedFiles, testsOwnedBy(member, members, tests), seed)),
         )
         .join(' && ') || command
     );
@@ -190,12 +189,13 @@ function workspaceSuite(command: string, members: readonly PackageSuite[]): Suit
   return {
     level,
     commandFor,
-    async run(session: Session, files: readonly string[]): Promise<TestRun> {
+    async run(session, files, tests = [], seed?): Promise<TestRun> {
       // If no package owns the files, run every test: running nothing would exit with 0, which here is a pass.
       const isUnowned = level === 'suite' && splitByOwner(members, files).length === 0;
       const runs = [];
-      for (const [{ folder, suite }, ownedFiles] of splitByOwner(members, isUnowned ? [] : files)) {
-        const run = await suite.run(session.within(folder), ownedFiles);
+      for (const [member, ownedFiles] of splitByOwner(members, isUnowned ? [] : files)) {
+        const { folder, suite } = member;
+        const run = await suite.run(session.within(folder), ownedFiles, testsOwnedBy(member, members, tests), seed);
         runs.push({ folder, run });
         if (run.exitCode === null) break;
       }

@@ -66,8 +66,14 @@ export function lineToType(
   return lineOf([...env, ...withInstalledPrograms(manager, words)]);
 }
 
+/** The arguments that select those of the tests that are in the call's files, and that shuffle by the seed. */
+export function choiceArguments(call: RunnerCall, tests: readonly NamedTest[], seed?: number): string[] {
+  const own = tests.filter(({ file }) => call.files.includes(file));
+  return [...nameArguments(call, own), ...(seed === undefined ? [] : (call.runner.shuffle?.(seed) ?? []))];
+}
+
 /** The arguments that select these tests by name. None if the script has its own choice of names. */
-export function nameArguments({ runner, command }: Invocation, tests: readonly NamedTest[]): string[] {
+function nameArguments({ runner, command }: Invocation, tests: readonly NamedTest[]): string[] {
   const { nameFlags, namePattern } = runner;
   if (!nameFlags || !namePattern) return [];
   const patterns = namesOf(tests, ({ titles }) => namePattern(titles.map(escapePattern)));

@@ -4,9 +4,10 @@ import type { TestRun } from '../../core/task/test-run.ts';
 import type { Suite } from '../language.ts';
 import type { NamedTest } from '../selection.ts';
 import type { Session } from '../session.ts';
+import { literal } from '../shell-line.ts';
 import { type CommandRun, failedBuild, reportedRun } from '../test-run.ts';
 import { lineWithInstalledPrograms } from './arguments.ts';
-import { callsFor, type Invocation, lineToType, nameArguments, type RunnerCall } from './invocation.ts';
+import { callsFor, choiceArguments, type Invocation, lineToType, type RunnerCall } from './invocation.ts';
 import type { PlanStep } from './plan.ts';
 import { runCalls } from './run-calls.ts';
 
@@ -43,7 +44,7 @@ export class PlannedSuite implements Suite {
     this.#invocations = options.steps.flatMap((step) => (step.kind === 'tests' ? [step.invocation] : []));
   }
 
-  commandFor(files: readonly string[], tests: readonly NamedTest[] = []): string {
+  commandFor(files: readonly string[], tests: readonly NamedTest[] = [], seed?: number): string {
     const { manager } = this.#options;
     if (files.length === 0 || this.#invocations.some((it) => this.#runsBuiltTests(it))) return this.#options.command;
     const shares = shareFiles(this.#invocations, files);
@@ -59,10 +60,7 @@ export class PlannedSuite implements Suite {
           [
             ...(isShared && allowNoTests ? [allowNoTests] : []),
             ...(exclude?.(call.files, others) ?? []),
-            ...nameArguments(
-              call,
-              tests.filter(({ file }) => call.files.includes(file)),
-            ),
+            ...choiceArguments(call, tests, seed),
           ],
           manager,
         ),
@@ -72,7 +70,12 @@ export class PlannedSuite implements Suite {
   }
 
   /** Failed tests do not keep a later runner from running, as they would under `&&`. A failed build does. */
-  async run(session: Session, files: readonly string[]): Promise<TestRun> {
+  async run(
+    session: Session,
+    files: readonly string[],
+    tests: readonly NamedTest[] = [],
+    seed?: number,
+  ): Promise<TestRun> {
     const command = this.commandFor(files);
     const shares = shareFiles(this.#invocations, files);
     const runs: CommandRun[] = [];
@@ -81,7 +84,11 @@ export class PlannedSuite implements Suite {
       if (step.kind === 'tests') {
         hasRunTests = true;
         const share = files.length > 0 ? shares.get(step.invocation) : undefined;
-        runs.push(...(await runCalls(session, await this.#calls(session, step.invocation, share))));
+        const calls = (await this.#calls(session, step.invocation, share)).map((call) => ({
+          ...call,
+          command: [...call.command, ...choiceArguments(call, tests, seed).map(literal)],
+        }));
+        runs.push(...(await runCalls(session, calls)));
         if (runs.at(-1)?.exitCode === null) break;
         continue;
       }

@@ -23,6 +23,7 @@ const FOUND_NO_TESTS = 5;
 /** `paths` are the files of the tree. */
 export function pythonSuite(invocation: Invocation, paths: ReadonlySet<string>): Suite {
   const { runner, program, folder: start, variables, pythonOptions, launcher, args } = invocation;
+  const shuffle = (seed?: number): string[] => (runner === 'django' && seed !== undefined ? [`--shuffle=${seed}`] : []);
   const lineFor = (files: readonly string[], tests: readonly NamedTest[]): string =>
     lineOf([
       ...variables,
@@ -34,22 +35,28 @@ export function pythonSuite(invocation: Invocation, paths: ReadonlySet<string>):
         tests.filter(({ file }) => files.includes(file)),
       ),
     ]);
-  const commandFor = (files: readonly string[], tests: readonly NamedTest[] = []): string => {
+  const commandFor = (files: readonly string[], tests: readonly NamedTest[] = [], seed?: number): string => {
     const isOneByOne = runner === 'unittest' && args[0]?.text === 'discover' && files.length > 0;
-    const lines = isOneByOne ? new Set(files.map((file) => lineFor([file], tests))) : [lineFor(files, tests)];
+    const lines = isOneByOne
+      ? new Set(files.map((file) => lineFor([file], tests)))
+      : [[lineFor(files, tests), ...shuffle(seed)].join(' ')];
     return [...(start === '.' ? [] : [`cd ${quote(asOperand(start))}`]), ...lines].join(' && ');
   };
   return {
     level: 'test',
     commandFor,
-    run: (session, files) =>
+    run: (session, files, tests = [], seed?) =>
       session.withScratchFolder(async (folder): Promise<TestRun> => {
         for (const name of REPORTERS) {
           await session.write(`${folder}/${name}`, await readFile(new URL(`reporters/${name}`, import.meta.url)));
         }
         await session.write(`${folder}/files.json`, Buffer.from(JSON.stringify(files)));
-        // Only pytest gets the files as arguments. unittest's discovery is filtered, so imports work as in a full run.
-        const words = runner === 'pytest' ? argumentsFor(invocation, files, paths) : args;
+        // To choose whole files, unittest's discovery is filtered, so that imports work as in a full run.
+        const takesChoice = runner === 'pytest' || (tests.length > 0 && files.length === 1);
+        const words = [
+          ...(takesChoice ? argumentsFor(invocation, files, paths, tests) : args),
+          ...shuffle(seed).map(literal),
+        ];
         const launch = [literal('python'), ...pythonOptions, ...[`${folder}/launch.py`, start, program].map(literal)];
         const execution = await session.execute(lineOf([...variables, ...launch, ...words]));
         const report = parseJson(reportSchema, (await session.read(`${folder}/report.json`)) ?? '');

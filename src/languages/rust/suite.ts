@@ -50,13 +50,11 @@ export class CargoSuite implements Suite {
   }
 
   commandFor(files: readonly string[], tests: readonly NamedTest[] = []): string {
-    const names = namesOf(tests, ({ titles: [name = ''] }) => (TEST_PATH.test(name) ? quote(name) : null));
-    const flags = ['--', '--exact'].filter((flag) => !this.#harnessArgs.some(({ text }) => text === flag));
-    return [this.#line(files, []), ...(names.length > 0 ? [...flags, ...names] : [])].join(' ');
+    return this.#line(files, tests, []);
   }
 
-  run(session: Session, files: readonly string[]): Promise<TestRun> {
-    const line = this.#line(files, ['--no-fail-fast', '--offline', '--message-format=json']);
+  run(session: Session, files: readonly string[], tests: readonly NamedTest[] = []): Promise<TestRun> {
+    const line = this.#line(files, tests, ['--no-fail-fast', '--offline', '--message-format=json']);
     return session.withScratchFolder(async (folder) => {
       const log = `${folder}/output`;
       const execution = await session.execute(withToolchain(`${line} >${quote(log)} 2>&1`), { env: CARGO_ENVIRONMENT });
@@ -91,10 +89,13 @@ export class CargoSuite implements Suite {
     return { ...run, tests };
   }
 
-  #line(files: readonly string[], extra: readonly string[]): string {
+  #line(files: readonly string[], tests: readonly NamedTest[], extra: readonly string[]): string {
     const chosen = this.#cargoArgs.some(({ text }) => TARGET_FLAG.test(text)) ? [] : this.#targets.flagsFor(files);
     const flags = [...chosen, ...extra].filter((flag) => !this.#cargoArgs.some(({ text }) => text === flag));
-    return [lineOf(this.#cargoArgs), ...flags, lineOf(this.#harnessArgs)].join(' ').trim();
+    const names = namesOf(tests, ({ titles: [name = ''] }) => (TEST_PATH.test(name) ? quote(name) : null));
+    const exact = ['--', '--exact'].filter((flag) => !this.#harnessArgs.some(({ text }) => text === flag));
+    const filter = names.length > 0 ? [...exact, ...names] : [];
+    return [lineOf(this.#cargoArgs), ...flags, lineOf(this.#harnessArgs), ...filter].filter(Boolean).join(' ');
   }
 }
 

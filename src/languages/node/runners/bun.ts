@@ -24,6 +24,7 @@ export const bunTest: Runner = {
   choose: (files) => files.map((file) => (file.startsWith('./') ? file : `./${file}`)),
   nameFlags: ['-t', '--test-name-pattern'],
   namePattern: (titles) => `${titles.join(' ')}$`,
+  shuffle: (seed) => ['--randomize', `--seed=${seed}`],
   selects: ({ paths }, file) => (paths.length === 0 ? null : paths.some(({ text }) => `./${file}`.includes(text))),
   parse: parseBunReport,
 };

@@ -17,6 +17,7 @@ export const denoTest: Runner = {
   // One type error would keep every test from running, so types are checked as the build.
   flags: (reportPath) => ['--no-check', `--junit-path=${reportPath}`],
   choose: (files) => files,
+  shuffle: (seed) => [`--shuffle=${seed}`],
   selects: namesFile,
   // A module that is missing or does not parse ends the whole run, with no report.
   runsAlone: () => true,

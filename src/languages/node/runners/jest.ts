@@ -57,6 +57,7 @@ export const jest: Runner = {
   choose: (files) => ['--runTestsByPath', ...files],
   nameFlags: ['-t', '--testNamePattern', '--test-name-pattern'],
   namePattern: (titles) => `^${titles.join(' ')}$`,
+  shuffle: (seed) => ['--randomize', `--seed=${seed}`],
   selects,
   allowNoTests: '--passWithNoTests',
   parse: parseJestReport,

@@ -36,6 +36,7 @@ export const nodeTest: Runner = {
   nameFlags: ['--test-name-pattern'],
   // Node 20 matches a test's own title, and never its groups' with it.
   namePattern: (titles) => `^${titles.at(-1)}$`,
+  shuffle: (seed) => ['--test-randomize', `--test-random-seed=${seed}`],
   selects: ({ paths }, file) =>
     paths.length === 0
       ? isFoundByNode(file.replace(/ts$/, 'js'))

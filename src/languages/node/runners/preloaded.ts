@@ -21,6 +21,7 @@ export const jasmine: Runner = {
   isReplaced: anyOf('--reporter --fail-fast --stop-on-failure --parallel --color'),
   nameFlags: ['--filter=', '--filter'],
   namePattern: (titles) => `^${titles.join(' ')}$`,
+  shuffle: (seed) => ['--random=true', `--seed=${seed}`],
 };
 
 export const ava: Runner = {

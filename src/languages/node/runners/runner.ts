@@ -42,6 +42,8 @@ export interface Runner {
   readonly nameFlags?: readonly [string, ...string[]];
   /** The expression for one test, given its escaped titles. Absent where the runner selects by no expression. */
   namePattern?(titles: readonly string[]): string;
+  /** The arguments that run the tests in an order that follows from the seed. An older version may refuse them. */
+  shuffle?(seed: number): string[];
   /** Whether a script's call runs the file. Null where that depends on the runner's configuration. */
   selects(call: Arguments, file: string): boolean | null;
   /** For a runner that skips a chosen file which its configuration leaves out: the flag that makes this no error. */

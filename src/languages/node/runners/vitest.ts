@@ -24,6 +24,7 @@ export const vitest: Runner = {
   nameFlags: ['-t', '--testNamePattern', '--test-name-pattern'],
   // Versions differ in what they put before and between the titles.
   namePattern: (titles) => `${titles.join('\\W+')}$`,
+  shuffle: (seed) => ['--sequence.shuffle', `--sequence.seed=${seed}`],
   selects: ({ paths }, file) => (paths.length === 0 ? null : paths.some(({ text }) => passesFilter(file, text))),
   allowNoTests: '--passWithNoTests',
   exclude: (files, others) =>
