@@ -5,7 +5,7 @@ import { type Attempt, authorOf, type Candidate, type Policy, type State } from 
 import { requeueAttachments } from './attachments.ts';
 import { endAttempt } from './attempts.ts';
 import { isSettled } from './next.ts';
-import { codeFrom, markDone, newRound, repin, resume, undo } from './transitions.ts';
+import { codeFrom, markDone, newRound, repin, resume, undo, unfreeze } from './transitions.ts';
 import { isVeto, objectionsTo } from './verdicts.ts';
 
 /** The settings that no verdict depends on. A change to any other key invalidates the verdicts. */
@@ -49,10 +49,18 @@ export function retry(state: State, { guidance, policy, fromOutsider = false, ou
   const planned = cause === 'plan-approval' && guidance ? undo(resumed, 'plan') : resumed;
   if (outdated === 'work' || (policy.proofRequired && state.unproven !== null)) return repin(planned);
   if (cause === 'plan-approval') return planned;
-  // No remaining stage has a prompt that the guidance could reach, so the coder runs again with it.
-  if (guidance && state.candidate && isReadyToPush(state)) return codeFrom(resumed, state.candidate.change.tree);
+  const guided = guidance ? followGuidance(state, resumed) : null;
+  if (guided) return guided;
   // With no work to lose, the task restarts on the current head, which may contain a fix for what stopped it.
   return cause === 'subtask' || !hasWork(state) ? repin(resumed) : resumed;
+}
+
+/** Makes a stage due again if the guidance could not otherwise take effect. */
+function followGuidance(waiting: State, resumed: State): State | null {
+  // The guidance may allow what the measurement froze, so the measurement is defined again.
+  if (waiting.stop?.cause === 'blocked' && waiting.measurement && 'reproduce' in waiting.done) return unfreeze(resumed);
+  // No remaining stage has a prompt that the guidance could reach, so the coder runs again with it.
+  return waiting.candidate && isReadyToPush(waiting) ? codeFrom(resumed, waiting.candidate.change.tree) : null;
 }
 
 function hasWork({ kind, done, candidate, attempts }: State): boolean {

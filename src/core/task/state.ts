@@ -196,10 +196,15 @@ export function hasFrozen({ frozen, measurement }: State): boolean {
   return frozen !== null || measurement !== null;
 }
 
-/** The kinds that a run may still show the task to be. None is taken twice, so the corrections end. */
+/**
+ * The kinds that a run may still show the task to be. None is taken twice, so the corrections end. A feature is not among
+ * them, since its test may use names of its own, and a bug's author could choose it to escape that rule.
+ */
 export function otherKinds({ kind, corrections }: State): IssueKind[] {
   const taken = [kind, ...corrections.map(({ from }) => from)];
-  return issueKindSchema.options.filter((other) => startsFromRed(other) && !taken.includes(other));
+  return issueKindSchema.options.filter(
+    (other) => startsFromRed(other) && !routeOf(other).addsBehaviour && !taken.includes(other),
+  );
 }
 
 /** The evidence that the task's change needs. A follow-up needs what the pull request's first task needed. */

@@ -120,8 +120,12 @@ async function noSecrets({ trees, startTree, tree }: RuleInput): Promise<string[
 export const SAFETY_RULES: readonly Rule[] = [withinSizeLimits, noProtectedPaths, testHarnessKept, noSecrets];
 
 /** A maintainer's request may change a frozen test, and so may a merge. Verification then needs it red on base again. */
-function mayEditFrozen({ state, task }: RuleInput, path: string): boolean {
-  return state.conflicts.includes(path) || (state.kind === 'revise' && task.brief.ciLog === null);
+function mayEditFrozen(input: RuleInput, path: string): boolean {
+  return input.state.conflicts.includes(path) || isRequestedRevision(input);
+}
+
+export function isRequestedRevision({ state, task }: RuleInput): boolean {
+  return state.kind === 'revise' && task.brief.ciLog === null;
 }
 
 async function frozenTestsKept(input: RuleInput): Promise<string[]> {

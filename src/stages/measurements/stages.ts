@@ -3,16 +3,16 @@ import type { ProofContext } from '../../core/runner/stage.ts';
 import type { Measurement } from '../../core/task/measurements/index.ts';
 import { changeOf } from '../../core/task/state.ts';
 import type { Trees } from '../../workspace/trees.ts';
-import { type RuleInput, violationFor } from '../guard/rules.ts';
+import { isRequestedRevision, type RuleInput, violationFor } from '../guard/rules.ts';
 import type { Suite } from '../verify/suite.ts';
 import { methodFor } from './index.ts';
 import type { Judgement } from './method.ts';
 
-/** What a person's commit or a merge did to a frozen file does not count against the coder. */
+/** A person's commit, a merge or a maintainer's request may alter what is frozen. `verify` then judges the result. */
 export async function measurementKept(input: RuleInput): Promise<string[]> {
   const { state, trees, startTree, tree } = input;
   const { measurement, resetTree, conflicts } = state;
-  if (!measurement) return [];
+  if (!measurement || isRequestedRevision(input)) return [];
   const edits = await trees.changes(resetTree ?? startTree, tree);
   const altered = measurement.files.filter(
     ({ path }) => edits.some((edit) => edit.path === path) && !conflicts.includes(path),

@@ -21,7 +21,9 @@ async function run(context: StageContext): Promise<Outcome<SetupRequest | null>>
   // A recipe is accepted only when tests pass, so a repository without any needs no try.
   if (testFilesOf(project, await mirror.trees.files(base)).length === 0) return prepareBase(context);
   const obstacle = await findObstacle(checkouts, base);
-  return obstacle ? passed({ base, round, obstacle }) : prepareBase(context);
+  // A broken build keeps the tests from running, and is then the very problem that a `check` task is about.
+  const isExpected = obstacle?.isInstalled && (state.parentKind ?? state.kind) === 'check';
+  return obstacle && !isExpected ? passed({ base, round, obstacle }) : prepareBase(context);
 }
 
 export async function prepareBase({ checkouts, state }: ProofContext): Promise<Outcome<null>> {

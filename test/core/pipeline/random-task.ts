@@ -10,9 +10,11 @@ import {
   extended,
   FROZEN,
   found,
+  measured,
   moved,
   OVERRUN,
   obstructed,
+  otherKind,
   PASSING,
   pinsAt,
   readBack,
@@ -111,7 +113,19 @@ export class RandomTask {
 
   #triage() {
     return triaged({
-      kind: this.#pick(['fix', 'fix', 'fix', 'feature', 'refactor', 'tests', 'docs', 'document', 'question']),
+      kind: this.#pick([
+        'fix',
+        'fix',
+        'fix',
+        'feature',
+        'check',
+        'upgrade',
+        'refactor',
+        'tests',
+        'docs',
+        'document',
+        'question',
+      ]),
       difficulty: this.#pick(['easy', 'hard']),
       confidence: this.#pick([0.3, 0.9, 0.9]),
       stages: EXTRAS.filter(() => this.#odds(0.3)),
@@ -127,7 +141,12 @@ export class RandomTask {
       fetch: () => passed(pinsAt(`c${n}`)),
       vision: () => passed([{ address: 'shot.png', description: null, unread: { cause: 'missing' } }]),
       prepare: obstructed,
-      reproduce: () => passed({ status: 'untestable', reason: 'Colours.' }),
+      reproduce: () =>
+        this.#pick([
+          passed({ status: 'untestable', reason: 'Colours.' }),
+          otherKind(this.#pick(['fix', 'check', 'flaky', 'docs'])),
+          state.kind === 'upgrade' && measured({ change: { title: 'Upgrade it', summary: '' } }),
+        ]),
       merge: () => passed({ pins: pinsAt('c0'), tree: `merged-${n}`, conflicts, title: 'Merge' }),
       code: () =>
         this.#pick([

@@ -3,10 +3,20 @@ import { next } from '../../../src/core/pipeline/next.ts';
 import { summarise } from '../../../src/core/pipeline/progress.ts';
 import { initialState, policyFor } from '../../../src/core/pipeline/transitions.ts';
 import { failed, passed } from '../../../src/core/task/outcome.ts';
+import { isMeasured } from '../../../src/core/task/routes.ts';
 import { settingsSchema } from '../../../src/core/task/settings.ts';
 
 const PLAIN = { planFirst: false, hasFallback: false, hasEscalation: false };
 export const FROZEN = { base: 'c0', level: 'test', tests: [], files: [], output: '' };
+export const MEASUREMENT = {
+  kind: 'check',
+  base: 'c0',
+  command: 'npm run lint',
+  files: [],
+  red: { exitCode: 1, output: '' },
+  green: null,
+  allowed: null,
+};
 const RECALLED = { lessons: [], related: [], patterns: [], likelyFiles: [], specialist: null };
 export const OVERRUN = { scope: 'task', unit: 'usd', used: 5, limit: 5 };
 
@@ -58,6 +68,9 @@ export function verified(details = {}) {
   return passed({ proof, command: 'npm test', extent: 'all', passed: 1, incomplete: null, ...lists, ...details });
 }
 
+export const measured = (details = {}) =>
+  passed({ status: 'measured', tree: 'red', measurement: MEASUREMENT, ...details });
+export const otherKind = (kind) => passed({ status: 'other-kind', kind, reason: 'A run showed it.' });
 export const obstructed = () =>
   passed({ base: 'c0', round: 1, obstacle: { summary: 'No test ran.', detail: '', isInstalled: true, passes: 0 } });
 
@@ -72,7 +85,7 @@ export const PASSING = {
   setup: () => passed({ text: 'test: make check', isNew: true }),
   research: () => passed('Research.'),
   plan: () => passed({ approach: 'So.', steps: ['One.'] }),
-  reproduce: () => passed({ status: 'red', tree: 'red', frozen: FROZEN }),
+  reproduce: ({ kind }) => (isMeasured(kind) ? measured() : passed({ status: 'red', tree: 'red', frozen: FROZEN })),
   merge: ({ pins }) => passed({ pins, tree: 'merged', conflicts: [], title: 'Merge' }),
   debug: () => passed('x is 3.'),
   reflect: () => passed('Off by one.'),

@@ -1,6 +1,19 @@
 import { allowedRulings } from '../../../src/core/pipeline/arbitration.ts';
 import { passed } from '../../../src/core/task/outcome.ts';
-import { broken, challenged, disputed, extended, found, ruled, run, stages, weak } from './simulation.ts';
+import {
+  broken,
+  challenged,
+  disputed,
+  extended,
+  found,
+  measured,
+  otherKind,
+  ruled,
+  run,
+  stages,
+  triaged,
+  weak,
+} from './simulation.ts';
 
 const brokenBuild = () => found('high', { basis: 'tool' });
 
@@ -102,5 +115,37 @@ describe("the tester's tests", () => {
   test('that fail twice, or on the last attempt, go to the arbiter', () => {
     expect(run({ tester: [challenged(), challenged({ isNew: false })] }).given('arbiter')).toHaveLength(1);
     expect(run({ tester: challenged(), arbiter: ruled('approve') }, { attempts: 1 }).ending).toBe('succeeded');
+  });
+});
+
+describe('a measurement', () => {
+  test('that is the whole change needs no coder, until a check fails', () => {
+    const script = () => ({
+      triage: triaged({ kind: 'upgrade' }),
+      reproduce: measured({ change: { title: 'Upgrade' } }),
+    });
+    expect(run(script()).trail).toContain('reproduce guard verify quality');
+    expect(run({ ...script(), quality: brokenBuild() }).trail).toContain('verify quality reflect code guard');
+  });
+
+  test('is defined again when a maintainer answers a coder who is blocked', () => {
+    const task = run({
+      triage: triaged({ kind: 'check' }),
+      code: passed({ status: 'blocked', reason: 'A setting is wrong.' }),
+    });
+    expect(task.retry('You may change it.').run().trail).toMatch(/^reproduce code/);
+  });
+});
+
+describe("triage's kind", () => {
+  test('is corrected by the reproduce stage, which then runs for the new kind', () => {
+    const task = run({ reproduce: otherKind('flaky') });
+    expect(task.given('reproduce').map(({ kind }) => kind)).toEqual(['fix', 'flaky']);
+    expect([task.ending, task.state.corrections]).toEqual(['succeeded', [{ from: 'fix', reason: 'A run showed it.' }]]);
+  });
+
+  test.each(['fix', 'feature', 'docs'])('cannot then become %s', (kind) => {
+    const task = run({ reproduce: [otherKind('flaky'), otherKind(kind)] }, { proofRequired: true });
+    expect([task.ending, task.state.kind]).toEqual(['waiting: untestable', 'flaky']);
   });
 });

@@ -1,0 +1,24 @@
+// Comments, attributes and types that make a checker skip code.
+
+const IN_ANY_FILE = new RegExp(
+  [
+    /\b(?:eslint|oxlint|stylelint|markdownlint|tslint|cspell|rubocop|shellcheck)[ :-] ?disable/,
+    /\b(?:biome|prettier|dprint|deno-lint|deno-fmt|svelte)-ignore|\bjshint (?:ignore|-W)|\/\* ?(?:eslint|globals?) /,
+    /@ts-(?:ignore|expect-error|nocheck)|\$FlowFixMe|@noflow/,
+    /# ?(?:(?:ruff|flake8): ?)?(?:noqa|nosec)\b|# ?(?:type|pyright|ty|pyrefly): ?ignore|# ?(?:pylint|mypy|pyright): /,
+    /# ?(?:fmt|isort|yapf): ?(?:off|skip|disable)|@(?:typing\.)?no_type_check/,
+    /\/\/ ?nolint|\/\/ ?lint:(?:file-)?ignore|\/\/ ?revive:disable|\/\/ ?(?:go:|\+)build ignore/,
+    /#!?\[(?:cfg_attr\([^\n]{0,200})?(?:allow|expect)\(|rustfmt::skip/,
+    /@Suppress(?:Warnings|FBWarnings)?\b|\bNO(?:PMD|SONAR)\b|CHECKSTYLE[:.]OFF|spotless:off|@formatter:off/,
+    /# ?pragma (?:\w{1,9} diagnostic ignored|warning ?\(disable)|clang-format off|cppcheck-suppress/,
+  ]
+    .map(({ source }) => source)
+    .join('|'),
+  'gi',
+);
+const TYPESCRIPT_FILE = /\.(?:[cm]?ts|tsx|vue|svelte)$/;
+const ANY_TYPE = /\bas any\b|\bas unknown as\b|(?<=[:<,|=>] ?)any\b(?= ?(?:[[\]),;=>|{}]|$))/gm;
+
+export function suppressionsIn(path: string, text: string): string[] {
+  return [...(text.match(IN_ANY_FILE) ?? []), ...((TYPESCRIPT_FILE.test(path) && text.match(ANY_TYPE)) || [])];
+}
