@@ -1,7 +1,7 @@
 // What follows from the `reproduce` stage.
 import type { Reproduction } from '../task/outcome.ts';
 import { otherKinds, type State } from '../task/state.ts';
-import { markDone, propose, wait } from './transitions.ts';
+import { markDone, propose, undo, wait } from './transitions.ts';
 
 export function afterReproduce(state: State, reproduction: Reproduction): State {
   switch (reproduction.status) {
@@ -10,7 +10,8 @@ export function afterReproduce(state: State, reproduction: Reproduction): State 
     case 'measured': {
       const { tree, measurement, change } = reproduction;
       const measured = freeze({ ...state, measurement }, reproduction);
-      if (!change) return measured;
+      // What the measurement printed may name the files better than the issue does.
+      if (!change) return undo(measured, 'locate');
       const proposed = propose(measured, { ...change, tree, declaredTests: [], replies: [] });
       return markDone(proposed, 'code', 'No code had to change.');
     }

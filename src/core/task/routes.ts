@@ -269,6 +269,10 @@ export const kindSchema = z.enum(Object.keys(ROUTES) as Kind[]);
 export const issueKindSchema = z.enum(kindSchema.options.filter((kind) => !isFollowUp(kind)));
 
 export type IssueKind = z.infer<typeof issueKindSchema>;
+/** The kinds that `reproduce` may correct triage's to. A feature's test may invent names, so a bug cannot become one. */
+export const otherKindSchema = z.enum(
+  issueKindSchema.options.filter((kind) => startsFromRed(kind) && !routeOf(kind).addsBehaviour),
+);
 export const stageSchema = z.enum([...TRAITS.keys()]);
 /** The stages that `agent.yml` may turn on or off. */
 export const selectableStageSchema = z.enum(

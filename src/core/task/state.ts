@@ -16,13 +16,12 @@ import { notesSchema, rulingSchema, triageSchema } from './notes.ts';
 import {
   checkSchema,
   type IssueKind,
-  issueKindSchema,
   kindSchema,
+  otherKindSchema,
   type RouteSpec,
   routeOf,
   selectableStageSchema,
   stageSchema,
-  startsFromRed,
 } from './routes.ts';
 import { reviewModeSchema } from './settings.ts';
 import { stopSchema } from './stop.ts';
@@ -196,15 +195,10 @@ export function hasFrozen({ frozen, measurement }: State): boolean {
   return frozen !== null || measurement !== null;
 }
 
-/**
- * The kinds that a run may still show the task to be. None is taken twice, so the corrections end. A feature is not among
- * them, since its test may use names of its own, and a bug's author could choose it to escape that rule.
- */
+/** The kinds that a run may still show the task to be. None is taken twice, so the corrections end. */
 export function otherKinds({ kind, corrections }: State): IssueKind[] {
   const taken = [kind, ...corrections.map(({ from }) => from)];
-  return issueKindSchema.options.filter(
-    (other) => startsFromRed(other) && !routeOf(other).addsBehaviour && !taken.includes(other),
-  );
+  return otherKindSchema.options.filter((other) => !taken.includes(other));
 }
 
 /** The evidence that the task's change needs. A follow-up needs what the pull request's first task needed. */

@@ -6,7 +6,7 @@ export function describeCheck({ command, files, red, green, allowed }: Measureme
   const settings = files.map(({ path }) => `\`${path}\``).join(', ');
   const changeable = allowed?.paths.map((path) => `changes to \`${path}\``) ?? [];
   const exceptions = [...changeable, ...(allowed?.suppressions ? ['new suppressions'] : [])].join(', ');
-  const frozen = 'The command, its scripts and its settings were frozen, and new suppressions were refused';
+  const frozen = 'The command, its scripts and its settings are frozen, and no suppression may be added';
   return {
     title: 'The failing check now passes',
     red: `${settings && `With the new ${settings}, `}\`${command}\` exits with ${red.exitCode}.`,

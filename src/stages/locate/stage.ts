@@ -6,6 +6,7 @@ import type { LocatedFile } from '../../core/task/notes.ts';
 import { type Outcome, passed } from '../../core/task/outcome.ts';
 import { routeOf } from '../../core/task/routes.ts';
 import { lastAttempt, type State, startingTree } from '../../core/task/state.ts';
+import { describeMeasurement } from '../../messages/measurements/index.ts';
 
 const MAX_FILES = 8;
 const MAX_FILES_WITH_SNIPPETS = 3;
@@ -17,13 +18,14 @@ const SNIPPET_CHARACTERS = 7_000;
 const SNIPPET_SHARE = 0.08;
 const MAX_DEFINITIONS_PER_FILE = 3;
 
-/** Ranks the likely files. Later stages treat them as a hint, not a limit. After a failure, its stack trace is part of the query. */
+/** Ranks the likely files. Later stages treat them as a hint, not a limit. After a failure or a measurement, its output is part of the query. */
 export const locate = defineStage({ name: 'locate', run, findings });
 
 async function run(context: StageContext): Promise<Outcome<LocatedFile[]>> {
   const { task, state } = context;
   const cause = lastAttempt(state)?.cause;
-  const trace = cause?.type === 'failure' ? cause.failure.detail : '';
+  const measured = state.measurement ? describeMeasurement(state.measurement).output : '';
+  const trace = cause?.type === 'failure' ? cause.failure.detail : measured;
   const shownInImages = state.attachments.flatMap(({ description }) => description ?? []);
   const text = {
     title: task.brief.title,

@@ -3,13 +3,13 @@ import { z } from 'zod';
 import type { Section } from '../../agent/sections.ts';
 import type { Question } from '../../core/runner/stage.ts';
 import type { Reproduction } from '../../core/task/outcome.ts';
-import { issueKindSchema, routeOf } from '../../core/task/routes.ts';
+import { otherKindSchema, routeOf } from '../../core/task/routes.ts';
 import { lastAttempt, otherKinds, type State } from '../../core/task/state.ts';
 import { describeAttemptFailure } from './sections.ts';
 
 export const reproductionSchema = z.object({
   status: z.enum(['written', 'question', 'untestable', 'other_kind']),
-  kind: issueKindSchema.nullable().default(null).describe('Only with `other_kind`'),
+  kind: otherKindSchema.nullable().default(null).describe('Only with `other_kind`'),
   summary: z.string().max(1000).describe('What you found out; or your question; or why nothing can show it'),
 });
 

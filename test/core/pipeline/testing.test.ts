@@ -133,7 +133,7 @@ describe('a measurement', () => {
       triage: triaged({ kind: 'check' }),
       code: passed({ status: 'blocked', reason: 'A setting is wrong.' }),
     });
-    expect(task.retry('You may change it.').run().trail).toMatch(/^reproduce code/);
+    expect(task.retry('You may change it.').run().trail).toMatch(/^reproduce locate code/);
   });
 });
 
