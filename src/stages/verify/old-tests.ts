@@ -1,5 +1,6 @@
 import type { ProofContext } from '../../core/runner/stage.ts';
-import { changeOf, pinsOf } from '../../core/task/state.ts';
+import type { Measurement } from '../../core/task/measurements/index.ts';
+import { changeOf, pinsOf, type State } from '../../core/task/state.ts';
 import type { TestResult } from '../../core/task/test-run.ts';
 import { isExitCodeOnly, isInExitCodeProject } from '../../languages/folders.ts';
 import type { Project } from '../../languages/project.ts';
@@ -59,14 +60,18 @@ async function byResults(
   // If an original file does not load any more, none of its tests passes in its original form.
   const unreported = run.loadFailures.length > 0 ? absentFrom(suite.baseline.tests, run.tests) : [];
   for (const { id, file } of unreported) if (file !== null && files.includes(file)) failed.add(id);
-  const rewritten = suite.passed.filter((test) => failed.has(test.id) && !isExitCodeOnly(test));
+  const flaky = knownFlaky(state);
+  const rewritten = absentFrom(suite.passed, flaky.tests).filter(
+    (test) => failed.has(test.id) && !isExitCodeOnly(test),
+  );
 
   const declarations = new Declarations(declaredTests);
   const named = new Set(declarations.namedAmong(suite.run.tests));
   const undeclared = rewritten.filter((test) => !named.has(test) && !declarations.namesWholeFile(test.file));
   const summary = 'Tests pass only because they were edited, and were not declared';
   const problem = undeclared.length > 0 ? undeclaredTests(summary, undeclared) : null;
-  const isCutShort = run.exitCode === null || run.incomplete !== null;
+  const isCutShort =
+    (run.exitCode === null || run.incomplete !== null) && !files.some((file) => flaky.testFiles.includes(file));
   const uncertainty = `With the tests as they were in ${files.join(', ')}, \`${run.command}\` hangs or gives incomplete results.`;
   return { rewritten, problem, uncertainty: isCutShort ? uncertainty : null };
 }
@@ -85,7 +90,9 @@ async function byExitCode(
   const reference = start === base && state.rebases === 0 ? (state.resetTree ?? base) : base;
   const originals = (await testReverts(context, project, reference)).filter(
     ({ path, before }) =>
-      includes(path) && !state.frozen?.files.some((file) => file.path === path && file.blob === before?.blob),
+      includes(path) &&
+      !knownFlaky(state).testFiles.includes(path) &&
+      !state.frozen?.files.some((file) => file.path === path && file.blob === before?.blob),
   );
   if (originals.length === 0) return null;
 
@@ -97,6 +104,11 @@ async function byExitCode(
   if (stillPasses) return null;
   const paths = originals.map(({ path }) => path).join(', ');
   return `\`${run.command}\` fails with the tests as they were in ${paths}, and its exit code cannot show that only the declared tests are affected.`;
+}
+
+/** The original form of a test that was measured as flaky fails by chance, which says nothing about the change. */
+function knownFlaky({ measurement }: State): Pick<Measurement<'flaky'>['red'], 'tests' | 'testFiles'> {
+  return measurement?.kind === 'flaky' ? measurement.red : { tests: [], testFiles: [] };
 }
 
 /** The edits that restore the tests of `reference`. New test files stay, and so does the code in a file that has both. */
