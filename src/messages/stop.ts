@@ -1,4 +1,4 @@
-import { type Kind, onlyAnswers } from '../core/task/routes.ts';
+import { isMeasured, type Kind, onlyAnswers } from '../core/task/routes.ts';
 import { type State, standingChallenges } from '../core/task/state.ts';
 import type { FailureReason, Stop } from '../core/task/stop.ts';
 import type { Progress } from '../core/task/task.ts';
@@ -100,9 +100,13 @@ function cutWarning(diff: string, page: string | null): string | null {
   return `**The diff is too long for a comment, so its middle is not shown.** Read all of it on ${place} before you approve.`;
 }
 
+const BY_TEST = { verb: 'write a test for', example: 'the exact input and the expected result' };
+const BY_MEASUREMENT = { verb: 'measure', example: 'the command, and what it printed' };
+
 export function describeStop(progress: Progress, stop: Stop, hints: ActionHints): StopText {
   const { state } = progress.task;
   const again = `To continue, ${hints.retry}.`;
+  const proof = isMeasured(state.kind) ? BY_MEASUREMENT : BY_TEST;
   switch (stop.cause) {
     case 'question':
       return {
@@ -117,11 +121,11 @@ export function describeStop(progress: Progress, stop: Stop, hints: ActionHints)
           phrase(stop.failure.summary, 1000),
           stop.failure.detail && `The test that it tried:\n\n${fenced(stop.failure.detail, 8000, 'diff')}`,
         ),
-        next: `It may be fixed already. If not, ${hints.guide} with the exact input and the expected result.`,
+        next: `It may be fixed already. If not, ${hints.guide} with ${proof.example}.`,
       };
     case 'untestable':
       return {
-        headline: 'Redgreen cannot write a test for this, and the repository requires proof.',
+        headline: `Redgreen cannot ${proof.verb} this, and the repository requires proof.`,
         detail: prose(stop.reason, 2000),
         next: `To suggest a way to test it, ${hints.guide}. Or set \`proof: preferred\` in \`agent.yml\`, and ${hints.retry}.`,
       };

@@ -1,6 +1,6 @@
 import type { ModelTier } from '../../agent/model/types.ts';
 import type { Ruling } from '../task/notes.ts';
-import type { Stage } from '../task/routes.ts';
+import { routeOf, type Stage } from '../task/routes.ts';
 import { type Attempt, type AttemptFailure, authorOf, hasFrozen, type Objection, type State } from '../task/state.ts';
 import type { FailureReason } from '../task/stop.ts';
 import { codeFrom, fail, undo, wait } from './transitions.ts';
@@ -73,7 +73,7 @@ export function endAttempt(state: State, cause: AttemptFailure, ruling: Ruling |
   const start = state.pins?.start ?? null;
   const escalated = isEscalated(state);
   const attempt: Attempt = { round, start, candidate, cause, escalated, reflection: null, ruling };
-  const nextBaseTree = candidate && isWorthKeeping(cause) ? candidate.change.tree : state.resetTree;
+  const nextBaseTree = candidate && isWorthKeeping(state, cause) ? candidate.change.tree : state.resetTree;
   const ended = {
     ...codeFrom(state, nextBaseTree),
     attempts: [...state.attempts, attempt],
@@ -130,6 +130,8 @@ function detectLoop(attempts: readonly Attempt[]): FailureReason | null {
 }
 
 /** Whether the next attempt should build on the change that failed this way. */
-function isWorthKeeping(cause: AttemptFailure): boolean {
-  return cause.type === 'objections' || (cause.type === 'failure' && cause.failure.frozenPassed);
+function isWorthKeeping({ kind, candidate }: State, cause: AttemptFailure): boolean {
+  if (cause.type !== 'failure') return cause.type === 'objections';
+  const hasPassedGuard = candidate?.verdicts.guard?.status === 'passed';
+  return cause.failure.frozenPassed || (hasPassedGuard && routeOf(kind).isCumulative === true);
 }

@@ -61,6 +61,8 @@ export interface RouteSpec {
   readonly addsBehaviour?: true;
   /** What `reproduce` writes may be the whole change. */
   readonly mayNeedNoCoder?: true;
+  /** The work is many small corrections, so an attempt that fails its runs is still built on. */
+  readonly isCumulative?: true;
   /** The `{type}` of a commit template. */
   readonly commitType: string;
   /** The file in `stages/code/goals/` that tells the coder what "done" means. Null when frozen tests define it. */
@@ -159,12 +161,14 @@ export const ROUTES = {
   check: {
     ...MEASURED,
     chooseWhen: "the repository's own lint, type check or build fails, or a stricter setting of one is wanted.",
+    isCumulative: true,
     goal: 'check',
   },
   upgrade: {
     ...MEASURED,
     chooseWhen: 'a dependency must move to a newer version, also for a security advisory.',
     mayNeedNoCoder: true,
+    isCumulative: true,
     commitType: 'build',
     goal: 'upgrade',
   },

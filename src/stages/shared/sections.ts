@@ -185,6 +185,7 @@ export async function failedAttemptContext({
     tree,
     sections: [
       ...request(task),
+      { ...measured(state), need: 'spare' },
       { tag: 'failed_change', text: await mirror.trees.diff(startTree, tree), share: 0.2 },
       { tag: 'failure', text: describeAttemptFailure(attempt.cause) },
       { tag: 'values_at_failure', text: state.notes.debug },

@@ -128,6 +128,14 @@ describe('a measurement', () => {
     expect(run({ ...script(), quality: brokenBuild() }).trail).toContain('verify quality reflect code guard');
   });
 
+  test.each([
+    ['check', 'try-1'],
+    ['speed', 'red'],
+  ])('for %s that still fails leaves the next attempt the tree %s', (kind, tree) => {
+    const task = run({ triage: triaged({ kind }), verify: broken('patch') });
+    expect(task.given('code')[1].attemptBaseTree).toBe(tree);
+  });
+
   test('is defined again when a maintainer answers a coder who is blocked', () => {
     const task = run({
       triage: triaged({ kind: 'check' }),

@@ -51,7 +51,11 @@ async function confirm(
 async function stillFails(context: ProofContext, command: string): Promise<TestProblem | null> {
   for (let run = 0; run < GREEN_RUNS; run++) {
     const { corrected, ...execution } = await runCheck(context, changeOf(context.state).tree, command);
-    if (execution.exitCode !== 0) return failedRun(`\`${command}\` still fails.`, exitCodeRun(command, execution));
+    if (execution.exitCode !== 0) {
+      const problem = failedRun(`\`${command}\` still fails.`, exitCodeRun(command, execution));
+      // No test failed, so there is nothing for a debugger to record.
+      return { ...problem, type: 'patch' };
+    }
     if (corrected.length > 0) {
       const summary = `\`${command}\` passes only after it has rewritten code. Run it, and keep what it writes.`;
       return ruleViolation(summary, corrected.join('\n'));
