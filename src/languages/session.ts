@@ -94,6 +94,14 @@ export class Session {
     return this.output(['head', '-c', `${MAX_READ_BYTES + 1}`, '--', path]);
   }
 
+  /** All that a line of shell prints on its standard output, with no network. Returns null when it fails. */
+  printed(line: string, env?: Command['env']): Promise<string | null> {
+    return this.withScratchFolder(async (folder) => {
+      const file = `${folder}/printed`;
+      return (await this.step(`(${line}\n) >${quote(file)}`, { env })).ok ? this.read(file) : null;
+    });
+  }
+
   /** All that one of the system's programs prints. Returns null when it fails or prints too much. */
   async output(argv: readonly string[]): Promise<string | null> {
     const { exitCode, stdout, truncated } = await this.#run(argv);

@@ -3,15 +3,12 @@ import type { Session } from '../session.ts';
 import { refused } from '../session.ts';
 import { type Manifests, pinsOf } from './manifests.ts';
 import { installPinned, pip } from './pip.ts';
-import { parsePyproject } from './pyproject.ts';
-import { relockWithPoetry, relockWithUv } from './relock.ts';
+import { addToPyproject, listsAnyOf } from './pyproject-edit.ts';
+import { relockWithPoetry, relockWithUv, withEndingsOf } from './relock.ts';
 import { isFromIndex, nameOf, requirementLines } from './requirements.ts';
 
 const PACKAGE_SPECIFIER = /^[A-Za-z\d][\w.-]{0,100}(?:\[[\w,-]{1,100}\])?(?:(?:[=~!]=|[<>]=?)\d[\w.*]{0,30},?){0,3}$/;
-/** Matches from `[project]` through its `name` line. A missing `dependencies` list is inserted after the match. */
-const PROJECT_TABLE_UP_TO_NAME = /^\[project\][^[]{0,2000}?^name ?=.{1,300}(\r?\n)/m;
 const COMMAND = 'pip install';
-const MAX_DEPENDENCY_LISTS = 20;
 const EDIT_MANIFEST_BY_HAND = "Add the package to the project's dependencies by editing its manifest.";
 
 /** Installs the packages from wheels, and adds them to the manifest only if that succeeds. */
@@ -19,6 +16,9 @@ export async function add(session: Session, manifests: Manifests, packages: read
   const invalid = packages.find((it) => !PACKAGE_SPECIFIER.test(it) || !isFromIndex(it));
   if (invalid !== undefined)
     return refused(COMMAND, `${JSON.stringify(invalid)} is not a package. Write name or name==version.`);
+  const pinned = manifests.requirements.filter((line) => /^[^;]*==[^*;]*(?:;|$)/.test(line));
+  const loosened = packages.find((it) => listsAnyOf(pinned, [it]) && !/==[^*]*$/.test(it));
+  if (loosened) return refused(COMMAND, `${nameOf(loosened)} is pinned to one version. Write name==version.`);
   if (manifests.manager === 'pipenv') return refused(COMMAND, EDIT_MANIFEST_BY_HAND);
   const isLocked = ['uv', 'poetry'].includes(manifests.manager) && manifests.paths.has(`${manifests.manager}.lock`);
   if (isLocked) return addLocked(session, manifests, packages);
@@ -50,7 +50,7 @@ async function addLocked(session: Session, manifests: Manifests, packages: reado
   const inputs = { manifest: manifest.replaceAll('\r\n', '\n'), lockfile: lock.replaceAll('\r\n', '\n') };
   const locked = await (isUv
     ? relockWithUv(session, manifests, inputs)
-    : relockWithPoetry(session, manifests, inputs, packages));
+    : relockWithPoetry(session, manifests, inputs, ['add', '--lock', '--', ...packages]));
   if (!locked.ok) return locked;
 
   const result = await installPinned(session, packages, pinsOf(locked.lockfile), 'wheels');
@@ -60,35 +60,9 @@ async function addLocked(session: Session, manifests: Manifests, packages: reado
   return result;
 }
 
-function withEndingsOf(original: string, text: string): Buffer {
-  return Buffer.from(original.includes('\r\n') ? text.replaceAll('\n', '\r\n') : text);
-}
-
 /** Returns null if the file pins hashes, which a new line would lack, or already lists one of the packages. */
 export function addToRequirements(text: string, packages: readonly string[]): string | null {
   if (text.includes('--hash') || listsAnyOf(requirementLines(text), packages)) return null;
   const ending = text.includes('\r\n') ? '\r\n' : '\n';
   return [text.trimEnd(), ...packages].filter(Boolean).join(ending) + ending;
-}
-
-/**
- * Edits the TOML as text, to keep its comments and layout. It tries each `dependencies` list and then a new one, and
- * returns the first edit that adds the packages to `[project]`, or null.
- */
-export function addToPyproject(text: string, packages: readonly string[]): string | null {
-  const { dependencies: before, dynamic } = parsePyproject(text).project;
-  if (listsAnyOf(before, packages) || dynamic.includes('dependencies')) return null;
-  const lists = [...text.matchAll(/^dependencies ?= ?\[(?=(\r?\n[ \t]*)?)/gm)].slice(0, MAX_DEPENDENCY_LISTS);
-  const edits = lists.map(({ 0: opening, 1: lineStart, index }) => {
-    const entries = packages.map((it) => (lineStart ? `${lineStart}"${it}",` : `"${it}", `)).join('');
-    const rest = text.slice(index + opening.length);
-    return text.slice(0, index) + opening + (rest.startsWith(']') ? entries.slice(0, -2) : entries) + rest;
-  });
-  const list = `dependencies = [${packages.map((it) => `"${it}"`).join(', ')}]`;
-  edits.push(text.replace(PROJECT_TABLE_UP_TO_NAME, (head, ending) => `${head}${list}${ending}`));
-  return edits.find((it) => parsePyproject(it).project.dependencies.length === before.length + packages.length) ?? null;
-}
-
-function listsAnyOf(listed: readonly string[], packages: readonly string[]): boolean {
-  return listed.some((line) => packages.some((it) => nameOf(it) === nameOf(line)));
 }

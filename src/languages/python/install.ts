@@ -4,6 +4,7 @@ import type { StepResult } from '../project.ts';
 import { type Session, shownAs } from '../session.ts';
 import { quote } from '../shell-line.ts';
 import { hashFiles, hashOf } from '../trees.ts';
+import { distributions, raisedRequirements } from './installed.ts';
 import { type Manifests, REQUIREMENTS_FILE } from './manifests.ts';
 import { ensurePip, installPinned, ownScript, PYTHON, pip, VENV } from './pip.ts';
 import { neededForTests } from './pyproject.ts';
@@ -49,7 +50,7 @@ export async function install(session: Session, plan: InstallPlan, scripts: bool
         // These come last, since the project's own metadata may limit their versions.
         () => installMissing(session, plan.runners, pins),
       ]
-    : [() => installPinned(session, [...lines, ...wanted].filter(isFromIndex), pins, 'wheels')];
+    : [() => installChange(session, [...lines, ...wanted].filter(isFromIndex), manifests)];
   await installDrivers(session, [...lines, ...wanted], pins, scripts);
   for (const step of steps) {
     const result = await step();
@@ -57,6 +58,18 @@ export async function install(session: Session, plan: InstallPlan, scripts: bool
   }
   await installPinned(session, plan.analysers, pins, scripts ? 'any' : 'wheels');
   return { ok: true };
+}
+
+/** Installs a change's requirements over those of the base commit, from wheels. */
+async function installChange(
+  session: Session,
+  wanted: readonly string[],
+  { pins, limits }: Manifests,
+): Promise<StepResult> {
+  const locked = new Set(pins.map(nameOf));
+  const { requirements, constraints } = raisedRequirements([...wanted, ...limits], await distributions(session));
+  const lowest = constraints.filter((it) => !locked.has(nameOf(it)));
+  return installPinned(session, [...new Set([...wanted, ...requirements])], [...pins, ...lowest], 'wheels');
 }
 
 /** Takes the list for the newest Python that is no newer than the environment's, or else that for the oldest. */

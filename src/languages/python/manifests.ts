@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import picomatch from 'picomatch';
 import { z } from 'zod';
 import type { TreeFiles } from '../../lib/files.ts';
+import { declaredIn } from './declared.ts';
 import { findManage } from './django.ts';
 import { iniSections } from './ini.ts';
 import { listNamed } from './literals.ts';
@@ -40,7 +41,13 @@ const ITSELF = /^\.(?:\/\.?)?(?:\[(.*)\])?$/;
 const PINNED_HOOK =
   /\/(?:mirrors-)?(ruff|flake8|mypy)(?:-pre-commit)?(?:\.git)?['"]?\s{1,40}rev: (?:\w{40} {1,9}# frozen: )?['"]?v?(\d{1,4}(?:\.\d{1,4}){1,3})/gi;
 
-const lockSchema = z.object({ package: z.array(z.object({ name: z.string(), version: z.string().optional() })) });
+const lockedSchema = z.object({
+  name: z.string(),
+  version: z.string().default(''),
+  /** For which Pythons and platforms uv chose this version. */
+  'resolution-markers': z.array(z.string()).catch([]),
+});
+const lockSchema = z.object({ package: z.array(lockedSchema) });
 
 /** What a tree's manifests say about installing it. */
 export interface Manifests {
@@ -59,6 +66,8 @@ export interface Manifests {
   readonly members: readonly string[];
   /** `name==version` for each package that the lockfile has at one version, and the test command's constraints. */
   readonly pins: readonly string[];
+  /** Ranges that pip reads only in an install with scripts: those of setuptools, and of files of constraints. */
+  readonly limits: readonly string[];
   /** The version of each linter that pre-commit runs. */
   readonly hookVersions: ReadonlyMap<string, string>;
   /** The text of `setup.py`, `setup.cfg` and `tox.ini`, whose meaning only their own tools know. */
@@ -103,12 +112,15 @@ export async function manifestReader(files: TreeFiles): Promise<(needs: readonly
     const listed = await readRequirementFiles(requirementFiles, read);
     const constrained = await Promise.all(constraints.map(async (path) => requirementLines(await read(path))));
     for (const path of constraints) listed.set(path, listed.get(path) ?? []);
+    const limiting = ['setup.py', 'setup.cfg', ...[...listed.keys()].filter((path) => !listed.get(path)?.length)];
+    const limits = await Promise.all(limiting.map(async (path) => declaredIn(path, await read(path))));
     const declared = workspaceRequirements(pyproject, members, selection);
     const requirements = [...declared, ...packages, ...(needs.length > 0 ? [] : testsRequire)];
     return {
       ...common,
       requirementFiles,
       listed,
+      limits: limits.flat(),
       requirements: [...new Set(requirements)].filter((it) => isExternal(it) && !ITSELF.test(it)),
       extras: extras.filter((name) => name !== '*'),
       pins: [...locked, ...constrained.flat().filter((it) => isFromIndex(it) && !it.includes('['))].filter(isExternal),
@@ -210,10 +222,22 @@ function workspaceRequirements(
   return [...testRequirements(root, selection), ...ofMembers];
 }
 
-/** A package that is locked at several versions, each for other Pythons or platforms, is left to pip. */
+/** A package that is locked at several versions is left to pip, unless the lockfile says where each applies. */
 export function pinsOf(lockfile: string): string[] {
-  const packages = lockSchema.safeParse(parseToml(lockfile)).data?.package ?? [];
-  return [...Map.groupBy(packages, ({ name }) => normalName(name))]
-    .map(([name, [first, second]]) => `${name}==${second ? '' : (first?.version ?? '')}`)
-    .filter((pin) => /^[a-z\d][a-z\d-]*==[\w.!]+$/.test(pin));
+  return [...lockedPackages(lockfile)].flatMap(([name, copies]) =>
+    copies.flatMap(({ version, 'resolution-markers': markers }) => {
+      const [pin, condition] = [`${name}==${version}`, markers.map((it) => `(${it})`).join(' or ')];
+      if (!/^[a-z\d][a-z\d-]*==[\w.!]+$/.test(pin)) return [];
+      if (copies.length === 1) return pin;
+      return /^[\w .*'()<>=!]+$/.test(condition) && !condition.includes('extra') ? `${pin} ; ${condition}` : [];
+    }),
+  );
+}
+
+export function lockedVersions(lockfile: string): Map<string, string[]> {
+  return new Map(Array.from(lockedPackages(lockfile), ([name, copies]) => [name, copies.map((it) => it.version)]));
+}
+
+function lockedPackages(lockfile: string): Map<string, z.infer<typeof lockedSchema>[]> {
+  return Map.groupBy(lockSchema.safeParse(parseToml(lockfile)).data?.package ?? [], ({ name }) => normalName(name));
 }

@@ -16,6 +16,7 @@ import { type Manifests, manifestReader } from './manifests.ts';
 import { PYTHON, SCRIPTS_OFF, VENV } from './pip.ts';
 import { installRecorder, pythonSuite } from './suite.ts';
 import { planTests } from './test-plan.ts';
+import { pythonUpgrader } from './upgrade.ts';
 
 const MANIFEST =
   /^(?:pyproject\.toml|setup\.(?:py|cfg)|(?:tox|pytest)\.ini|tox\.toml|Pipfile|requirements[^/]*(?:\/[^/]+)?\.txt)$/;
@@ -81,6 +82,7 @@ async function detectPython(files: TreeFiles, settings: PythonSettings): Promise
     install: (session, { scripts }) => install(session, plan, scripts),
     relocate: relocateEnvironment,
     add: (session, packages) => add(session, manifests, packages),
+    upgrader: pythonUpgrader(files, manifests),
     environmentKey: async (tree) => environmentKey(tree, await planOf(tree)),
     isPlainInstall,
     harnessChanges: async (before, after) => harnessChanges(await planOf(before), await planOf(after)),

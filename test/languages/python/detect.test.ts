@@ -1,10 +1,11 @@
 import fc from 'fast-check';
 import { djangoVariables } from '../../../src/environment/django.ts';
 import { withPythonOfItsTime } from '../../../src/environment/versions/of-its-time.ts';
-import { addToPyproject, addToRequirements } from '../../../src/languages/python/add.ts';
+import { addToRequirements } from '../../../src/languages/python/add.ts';
 import { iniSections } from '../../../src/languages/python/ini.ts';
 import { readManifests } from '../../../src/languages/python/manifests.ts';
 import { clausesOf } from '../../../src/languages/python/poetry.ts';
+import { addToPyproject } from '../../../src/languages/python/pyproject-edit.ts';
 import { isFromIndex, requirementLines } from '../../../src/languages/python/requirements.ts';
 import { findAnalysers } from '../../../src/languages/python/toolchain.ts';
 import { readTox } from '../../../src/languages/python/wrappers/tox.ts';

@@ -1,4 +1,4 @@
-import { throughMirror, withoutMirror } from '../../../src/languages/python/relock.ts';
+import { throughMirror, withoutMirror } from '../../../src/languages/python/uv-addresses.ts';
 
 const indexes = { mirror: 'https://mirror.test/py/simple/', home: 'https://index.test/simple', fileHost: 'files.test' };
 const DIGEST = `ab/cd/${'e'.repeat(60)}`;

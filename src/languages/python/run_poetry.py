@@ -1,9 +1,9 @@
-"""Runs `poetry add --lock` with the operator's index standing in for PyPI, and with builds refused.
+"""Runs Poetry with the operator's index standing in for PyPI, and with builds refused.
 
 Poetry has a setting for neither. A source in pyproject.toml would put the index's address into the
 lockfile, and change its content hash.
 
-Arguments: the folder that Poetry is installed in, and the packages.
+Arguments: the folder that Poetry is installed in, then Poetry's own.
 """
 
 import os
@@ -32,8 +32,8 @@ def refuse_build(path):
 
 
 if not hasattr(info, "get_pep517_metadata"):
-    sys.exit("Builds cannot be turned off in this version of Poetry, so a person must add the package.")
+    sys.exit("Builds cannot be turned off in this version of Poetry, so a person must update the lockfile.")
 info.get_pep517_metadata = refuse_build
 pypi_repository.PyPiRepository = OperatorsIndex
-sys.argv = ["poetry", "add", "--lock", "--no-plugins", "--no-interaction", "--no-cache", "--", *sys.argv[2:]]
+sys.argv = ["poetry", "--no-plugins", "--no-interaction", "--no-cache", *sys.argv[2:]]
 sys.exit(main())
