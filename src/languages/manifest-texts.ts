@@ -24,12 +24,16 @@ export interface Replacement {
   readonly text: string;
 }
 
-export async function readTexts(files: TreeFiles, matches: (path: string) => boolean): Promise<ManifestText[]> {
+export async function readTexts(
+  files: TreeFiles,
+  matches: (path: string) => boolean,
+  maxFiles = MAX_FILES,
+): Promise<ManifestText[]> {
   const wanted = files.entries.filter(
     ({ path, size, isLinked }) => matches(path) && !isLinked && size <= MAX_FILE_BYTES,
   );
   const texts: ManifestText[] = [];
-  for await (const { file, bytes } of files.readMany(wanted.slice(0, MAX_FILES))) {
+  for await (const { file, bytes } of files.readMany(wanted.slice(0, maxFiles))) {
     // Latin-1 maps each byte to one character, and so preserves any other encoding.
     const encoding = isUtf8(bytes) ? 'utf8' : bytes[0] === 0xff ? 'utf16le' : 'latin1';
     texts.push({ path: file.path, text: bytes.toString(encoding), encoding });

@@ -32,11 +32,13 @@ export function searchPath({ root, home }: Shell, programFolders: SessionOptions
 /** A toolchain's only access to a checkout. Files too are read and written by commands, never by the host. */
 export class Session {
   readonly root: string;
+  readonly home: string;
   readonly #shell: Shell;
   readonly #options: SessionOptions;
 
   constructor(shell: Shell, options: SessionOptions) {
     this.root = shell.root;
+    this.home = shell.home;
     this.#shell = shell;
     this.#options = options;
   }

@@ -7,6 +7,7 @@ import { changedPaths } from '../trees.ts';
 /** Forces the installed Go, which would otherwise download whichever toolchain a `go.mod` asks for. */
 export const GO_ENV = { GOTOOLCHAIN: 'local' };
 
+export const MODULE_PATH = /^[a-z\d][\w.~-]{0,200}(?:\/[\w.~-]{1,200}){0,20}(?:@\w[\w.+-]{0,100})?$/i;
 /** The directives that decide which code a build takes in. */
 const DEPENDENCY_DIRECTIVE = /^(?:require|replace|tool) /;
 
@@ -73,6 +74,6 @@ async function testMainIn(files: TreeFiles, path: string): Promise<string> {
   return start < 0 ? '' : (text.slice(start).split(/^\}|\}\r?\n(?=\r?\n?func )/m, 1)[0] ?? '').trim();
 }
 
-async function directivesIn(files: TreeFiles, path: string): Promise<string[]> {
+export async function directivesIn(files: TreeFiles, path: string): Promise<string[]> {
   return directivesOf((await files.read(path))?.toString() ?? '');
 }

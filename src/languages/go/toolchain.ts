@@ -15,9 +15,11 @@ import {
   isHiddenFromGo,
   isManifest,
   localPattern,
+  MODULE_PATH,
   moduleFolders,
 } from './modules.ts';
 import { GoSuite, parseInvocation } from './suite.ts';
+import { goUpgrader } from './upgrade.ts';
 
 const conventional = conventionalNaming();
 
@@ -49,7 +51,6 @@ const FIRST_TO_VENDOR = 14;
 /** Go 1.12 takes one proxy, and until 1.15 only a comma separates several. */
 const DOWNLOAD_WITH_OLD_GO = `export GOPROXY="\${GOPROXY%%[,|]*}"; go mod download && go list -e -deps -test ./... >/dev/null
 code=$?; chmod -R u+w "$(go env GOPATH)" 2>/dev/null; exit $code`;
-const MODULE_PATH = /^[a-z\d][\w.~-]{0,200}(?:\/[\w.~-]{1,200}){0,20}(?:@\w[\w.+-]{0,100})?$/i;
 const TOO_OLD = /requires go >= ([\d.]{1,20})/;
 
 export interface Layout {
@@ -79,6 +80,7 @@ async function detectGo(files: TreeFiles, { test, lint, typecheck }: Commands): 
     programFolders: [],
     install: (session, { scripts }) => install(session, layout, scripts),
     add: (session, modules) => add(session, modules, layout),
+    upgrader: goUpgrader(files),
     environmentKey: async (tree) => hashOf('go', hashFiles(tree, isManifest)),
     isPlainInstall: (line) => line.trim() === 'go mod download',
     harnessChanges,

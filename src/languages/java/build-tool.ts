@@ -1,8 +1,9 @@
 import { posix } from 'node:path';
 import type { AnalysisCommand } from '../analysis.ts';
 import type { StepResult } from '../project.ts';
-import { refused, type Session } from '../session.ts';
+import { type FailedStep, refused, type Session } from '../session.ts';
 import { quote } from '../shell-line.ts';
+import type { InstalledPackage } from '../upgrades.ts';
 
 /** What differs between Maven and Gradle. */
 export interface BuildTool {
@@ -21,6 +22,12 @@ export interface BuildTool {
   declare(path: string, text: string, added: Coordinates): Edit;
   /** Fetches what was just declared in a module. The build's own plugins and scripts get no network. */
   resolve(session: Session, added: readonly Coordinates[], module: string): Promise<StepResult>;
+  /** See `Upgrader`. A package is listed once for each module that has it. */
+  installed(session: Session): Promise<InstalledPackage[] | null>;
+  /** `name` is `group:artifact`. */
+  releasesOf(session: Session, name: string): Promise<Releases>;
+  /** Fetches what the build declares now that versions in it have changed, and updates its lockfiles. */
+  refresh(session: Session, declared: readonly Coordinates[]): Promise<StepResult>;
   /** What a person types to run these classes, or every test when there are none. `Class#method` runs one method. */
   commandFor(classes: readonly string[]): string;
   /** The method that a report names so. Null where the name may be a display name. */
@@ -28,6 +35,8 @@ export interface BuildTool {
   /** A line of shell that runs them offline, and leaves this run's reports as `reports/<module>/<any>/TEST-*.xml`. */
   testLine(session: Session, classes: readonly string[], scratch: string): Promise<string>;
 }
+
+export type Releases = { readonly ok: true; readonly versions: readonly string[] } | FailedStep;
 
 const MAX_BUILD_FILE_BYTES = 1024 * 1024;
 

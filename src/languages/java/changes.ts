@@ -1,9 +1,11 @@
 import type { TreeFiles } from '../../lib/files.ts';
 import type { ChangedFile, InstallRules } from '../language.ts';
+import { edited, readTexts } from '../manifest-texts.ts';
 import { quoted } from '../output.ts';
 import type { DependencyChange, Setup } from '../project.ts';
 import { changedPaths } from '../trees.ts';
 import type { BuildTool } from './build-tool.ts';
+import { declarationsOf } from './declared.ts';
 
 const RUNNER_SETTINGS =
   /(?:^|\/)(?:junit-platform\.properties|testng\.xml|META-INF\/services\/org\.(?:junit|testng)\.[\w.]+)$/;
@@ -28,11 +30,19 @@ export const installRules: InstallRules = {
 /** Reports every build file change except to dependencies, since a build can skip tests in too many ways to list. */
 export async function harnessChanges(tool: BuildTool, before: TreeFiles, after: TreeFiles): Promise<string[]> {
   const changes = changedPaths(before, after, (path) => RUNNER_SETTINGS.test(path));
-  for (const path of changedPaths(before, after, tool.isManifest)) {
-    if (buildLogic(path, await textOf(before, path)) !== buildLogic(path, await textOf(after, path)))
+  const [old, current] = [await withoutVersions(tool, before), await withoutVersions(tool, after)];
+  for (const path of changedPaths(before, after, tool.isManifest).filter((it) => !it.endsWith('.lockfile'))) {
+    const oldText = old.get(path) ?? (await textOf(before, path));
+    if (buildLogic(path, oldText) !== buildLogic(path, current.get(path) ?? (await textOf(after, path))))
       changes.push(path);
   }
   return changes;
+}
+
+/** The texts that hold the version of a dependency, such as in a property, with those versions taken out. */
+async function withoutVersions(tool: BuildTool, files: TreeFiles): Promise<Map<string, string>> {
+  const declarations = declarationsOf(await readTexts(files, tool.isManifest));
+  return new Map(edited(declarations.map(({ span }) => ({ span, text: '' }))).map(({ path, text }) => [path, text]));
 }
 
 export async function dependencyChanges(

@@ -103,3 +103,33 @@ allprojects { project ->
     }
   }
 }`;
+
+/** Prints a line for each package of each module. With `LENIENT` off, it fails unless the class paths are whole. */
+export const LIST_SCRIPT = `allprojects { project ->
+  project.tasks.register('listPackages') {
+    doLast {
+      def module = project.rootDir.toPath().relativize(project.projectDir.toPath()).toString() ?: '.'
+      project.configurations.matching { it.name ==~ /(compile|runtime|testCompile|testRuntime)Classpath/ }.toList().each { path ->
+        def direct = path.allDependencies.collect { "$it.group:$it.name" as String }
+        path.incoming.artifactView { lenient(System.getenv('LENIENT') == 'true') }.artifacts.each {
+          def id = it.id.componentIdentifier
+          if (!(id instanceof org.gradle.api.artifacts.component.ModuleComponentIdentifier)) return
+          def name = "$id.group:$id.module" as String
+          println(['package', name, id.version, it.file, name in direct ? module : ''].join('\\t'))
+        }
+      }
+    }
+  }
+}`;
+
+/** The whole of a build that prints each version of a package, by turning all of them down. */
+export const RELEASES_BUILD = `apply plugin: 'java'
+repositories { mavenCentral() }
+def graph = configurations.detachedConfiguration(dependencies.create(System.getenv('PACKAGES') + ':+'))
+graph.resolutionStrategy.componentSelection.all { selection ->
+  println selection.candidate.version
+  selection.reject('listed')
+}
+tasks.register('fetch') {
+  doLast { graph.incoming.resolutionResult.allDependencies }
+}`;

@@ -1,18 +1,22 @@
 import { posix } from 'node:path';
 import type { TreeFiles } from '../../lib/files.ts';
 import type { AnalysisCommand } from '../analysis.ts';
+import { readTexts } from '../manifest-texts.ts';
 import type { StepResult } from '../project.ts';
 import { type Session, shownAs } from '../session.ts';
 import { quote } from '../shell-line.ts';
+import type { InstalledPackage } from '../upgrades.ts';
+import { alreadyListed, type BuildTool, type Coordinates, type Edit, notation, type Releases } from './build-tool.ts';
+import { declarationsOf } from './declared.ts';
 import {
-  alreadyListed,
-  type BuildTool,
-  type Coordinates,
-  type Edit,
-  notation,
-  parseCoordinates,
-} from './build-tool.ts';
-import { CENTRAL_BUILD, CONFIRM_SCRIPT, FETCH_SCRIPT, REPOSITORIES_SCRIPT, TEST_SCRIPT } from './gradle-scripts.ts';
+  CENTRAL_BUILD,
+  CONFIRM_SCRIPT,
+  FETCH_SCRIPT,
+  LIST_SCRIPT,
+  RELEASES_BUILD,
+  REPOSITORIES_SCRIPT,
+  TEST_SCRIPT,
+} from './gradle-scripts.ts';
 import { checkstyleFindings, javacFindings } from './output.ts';
 
 const MAX_FETCHED_PACKAGES = 300;
@@ -32,10 +36,9 @@ const APPLIES_CHECKSTYLE = /(?:\bid|\bplugin ?[:=])[ (]{0,3}["']checkstyle["']|^
 /** Calls `gradle`, which has the version that the wrapper pins. The wrapper itself would download a distribution. */
 export async function gradle(files: TreeFiles, options: readonly string[]): Promise<BuildTool> {
   const paths = files.entries.map(({ path }) => path);
-  const scripts: string[] = [];
-  for await (const { bytes } of files.readMany(files.entries.filter(({ path }) => MANIFEST.test(path)))) {
-    scripts.push(bytes.toString());
-  }
+  const texts = await readTexts(files, (path) => MANIFEST.test(path));
+  const scripts = texts.map(({ text }) => text);
+  const lockfile = paths.find((path) => LOCKFILE.test(path)) ?? null;
   const withScript = async (session: Session, folder: string, script: string): Promise<string> => {
     await session.write(`${folder}/init.gradle`, Buffer.from(script));
     return [GRADLE, '--init-script', quote(`${folder}/init.gradle`), ...options].join(' ');
@@ -53,7 +56,7 @@ export async function gradle(files: TreeFiles, options: readonly string[]): Prom
   return {
     name: 'Gradle',
     buildFiles: paths.filter((path) => BUILD_FILE.test(path)),
-    lockfile: paths.find((path) => LOCKFILE.test(path)) ?? null,
+    lockfile,
     compiler: { ...analysis('testClasses', javacFindings), isBuild: true },
     linters: hasCheckstyle ? [analysis('checkstyleMain checkstyleTest', checkstyleFindings)] : [],
     isManifest: (path) => MANIFEST.test(path),
@@ -69,7 +72,7 @@ export async function gradle(files: TreeFiles, options: readonly string[]): Prom
             await session.install(`${SAVE_PROPERTIES} && ${SAVE_REPOSITORIES} && ${line} fetchForTests`, {}),
           );
         // Ignore packages that Maven Central lacks, since they may be in the cache already.
-        const fetched = await fetchFromCentral(session, scripts.flatMap(literalCoordinates), { lenient: true });
+        const fetched = await fetchFromCentral(session, declarationsOf(texts), { lenient: true });
         return fetched.ok ? shownAs('gradle --offline help', await session.step(`${line} --offline help`)) : fetched;
       }),
     declare: addToGradle,
@@ -77,18 +80,41 @@ export async function gradle(files: TreeFiles, options: readonly string[]): Prom
       session.withScratchFolder(async (folder): Promise<StepResult> => {
         // Fetch the build's existing packages too: the check below needs them, and the sandbox has only the base
         // commit's.
-        const listed = await fetchFromCentral(session, scripts.flatMap(literalCoordinates), { lenient: true });
+        const listed = await fetchFromCentral(session, declarationsOf(texts), { lenient: true });
         const fetched = listed.ok ? await fetchFromCentral(session, added, { lenient: false }) : listed;
         if (!fetched.ok) return fetched;
         const env = { PACKAGES: added.map(notation).join(), MODULE: posix.join(session.root, module) };
         const line = `${await withScript(session, folder, CONFIRM_SCRIPT)} -q --offline confirmAdded`;
         return shownAs('gradle --offline dependencies', await session.step(line, { env }));
       }),
+    installed: (session) =>
+      session.withScratchFolder(async (folder) => {
+        const line = `${await withScript(session, folder, LIST_SCRIPT)} -q --offline listPackages`;
+        const printed = await session.printed(line, { LENIENT: 'true' });
+        return printed === null ? null : packagesIn(printed);
+      }),
+    releasesOf: (session, name) => runOwnBuild(session, RELEASES_BUILD, { PACKAGES: name }),
+    refresh: (session, declared) =>
+      session.withScratchFolder(async (folder): Promise<StepResult> => {
+        const fetched = await fetchFromCentral(session, declared, { lenient: true });
+        if (!fetched.ok) return fetched;
+        const flags = `--offline${lockfile ? ' --write-locks' : ''}`;
+        const line = `${await withScript(session, folder, LIST_SCRIPT)} -q ${flags} listPackages >/dev/null`;
+        return shownAs(`gradle ${flags} dependencies`, await session.step(line, { env: { LENIENT: 'false' } }));
+      }),
     async testLine(session, classes, scratch): Promise<string> {
       const variables = `JUNIT_REPORTS=${quote(`${scratch}/reports`)} JUNIT_CLASSES=${quote(classes.join(',').replaceAll('#', '.'))}`;
       return `${variables} ${await withScript(session, scratch, TEST_SCRIPT)} --offline --continue test`;
     },
   };
+}
+
+function packagesIn(printed: string): InstalledPackage[] {
+  const lines = new Set(printed.match(/^package\t.*/gm));
+  return Array.from(lines, (line) => {
+    const [, name = '', version = '', location = '', module] = line.split('\t');
+    return { name, version, location, usedBy: module ? [module] : [] };
+  });
 }
 
 /**
@@ -102,17 +128,22 @@ async function fetchFromCentral(
 ): Promise<StepResult> {
   const packages = [...new Set(wanted.map(notation))].slice(0, MAX_FETCHED_PACKAGES);
   if (packages.length === 0) return { ok: true };
+  const step = await runOwnBuild(session, CENTRAL_BUILD, { PACKAGES: packages.join(), LENIENT: String(lenient) });
+  return step.ok ? { ok: true } : step;
+}
+
+/** `versions` are the lines that the build printed. */
+function runOwnBuild(session: Session, build: string, env: Record<string, string>): Promise<Releases> {
   return session.withScratchFolder(async (folder) => {
     await session.write(`${folder}/settings.gradle`, Buffer.from("rootProject.name = 'fetch'"));
-    await session.write(`${folder}/build.gradle`, Buffer.from(CENTRAL_BUILD));
-    const env = { PACKAGES: packages.join(), LENIENT: String(lenient) };
-    const step = await session.install(`cd ${quote(folder)} && ${GRADLE} -q fetch`, env);
-    return shownAs('gradle dependencies', step);
+    await session.write(`${folder}/build.gradle`, Buffer.from(build));
+    const step = await session.install(`cd ${quote(folder)} && ${GRADLE} -q fetch >printed`, env);
+    if (!step.ok) return { ...step, command: 'gradle dependencies' };
+    return { ok: true, versions: (await session.read(`${folder}/printed`))?.match(/^[\w.-]{1,100}$/gm) ?? [] };
   });
 }
 
 const DEPENDENCIES_BLOCK = /^dependencies ?\{[ \t]*(\r?\n)(?=([ \t]*))/gm;
-const COORDINATES_LITERAL = /["']([\w.:-]{5,200})["']/g;
 const DEFAULT_INDENT = '    ';
 
 /** Only inserts a line. A build file is a program, so Gradle has to confirm that the line took effect. */
@@ -133,9 +164,4 @@ export function addToGradle(path: string, text: string, added: Coordinates): Edi
   return {
     text: `${text.slice(0, place)}${indent || DEFAULT_INDENT}implementation${argument}${ending}${text.slice(place)}`,
   };
-}
-
-/** The packages that a build file or a version catalog spells out in one string. */
-export function literalCoordinates(text: string): Coordinates[] {
-  return [...text.matchAll(COORDINATES_LITERAL)].flatMap(([, literal = '']) => parseCoordinates(literal) ?? []);
 }

@@ -6,6 +6,7 @@ import type { StepResult } from '../project.ts';
 import { type Session, shownAs } from '../session.ts';
 import { quote } from '../shell-line.ts';
 import type { BuildTool } from './build-tool.ts';
+import { DEPENDENCY_PLUGIN, listPackages, listReleases } from './maven-packages.ts';
 import { checkstyleFindings, javacFindings, spotlessFindings } from './output.ts';
 import { addToPom } from './pom-edit.ts';
 
@@ -26,8 +27,6 @@ const SAVE_MIRRORS =
   'mkdir -p "$HOME/.m2" && { [ -z "$MAVEN_SETTINGS" ] || cat "$MAVEN_SETTINGS" >"$HOME/.m2/settings.xml"; }';
 /** Surefire fetches its provider only once it has found a test class, so it is given every class and no method. */
 const FETCH_TEST_PROVIDER = `test '-Dtest=*Test*#noSuchMethod,*Spec#noSuchMethod' ${ALLOW_NO_TESTS} -Dmaven.test.failure.ignore=true -Dmaven.compiler.failOnError=false`;
-/** The last release that runs on Maven before 3.6.3. */
-const DEPENDENCY_PLUGIN = 'org.apache.maven.plugins:maven-dependency-plugin:3.6.1';
 const FIND_REPORTS = "find . -type f -path '*/surefire-reports/*' -name 'TEST-*.xml'";
 const COPY_REPORTS = `while IFS= read -r file; do mkdir -p "$to/\${file%/*}" && mv "$file" "$to/$file"; done`;
 
@@ -99,6 +98,8 @@ export async function maven(files: TreeFiles, options: readonly string[]): Promi
     // Run each linter once and ignore its findings, since it fetches its dependencies only when it runs.
     for (const { goal } of scripts && step.ok ? linters : [])
       await session.install(`${mvn} -q --fail-never ${goal}`, {});
+    // An upgrade lists the packages with this plugin, and has no network then.
+    if (scripts && step.ok) await session.install(`${mvn} -q -N ${DEPENDENCY_PLUGIN}:help`, {});
     await session.execute(clean);
     return shownAs(scripts ? 'mvn test' : `mvn ${fetch}`, step);
   }
@@ -127,6 +128,9 @@ export async function maven(files: TreeFiles, options: readonly string[]): Promi
     install,
     declare: (_path, text, added) => addToPom(text, added),
     resolve: (session) => install(session, false),
+    installed: async (session) => listPackages(session, mvn, await moduleFolders(files, poms)),
+    releasesOf: (session, name) => listReleases(session, mvn, name),
+    refresh: (session) => install(session, false),
     async testLine(_session, classes, scratch): Promise<string> {
       const test = [mvn, '-o test', RUN_EVERY_TEST, ALLOW_NO_TESTS];
       return [
@@ -165,11 +169,7 @@ async function mavenLinters(files: TreeFiles, poms: readonly string[]): Promise<
     const check = plugin && checkGoal(plugin);
     return check ? [{ ...linter, check }] : [];
   });
-  const folders = new Map<string, string>();
-  for (const path of found.length > 0 ? poms : []) {
-    const pom = await readPom(files, path);
-    if (pom) folders.set(pom.artifactId, posix.dirname(path));
-  }
+  const folders = await moduleFolders(files, found.length > 0 ? poms : []);
   return found.map(({ prefix, group, artifact, check, read }) => ({
     shortGoal: `${prefix}:${check}`,
     goal: `${group}:${artifact}:${check}`,
@@ -185,6 +185,16 @@ function checkGoal({ executions, configuration }: z.infer<typeof pluginSchema>):
   const execution = executions.execution.find(({ goals }) => goals.goal.includes('check'));
   if (execution) return execution.phase === 'none' ? null : `check@${execution.id}`;
   return configuration ? 'check' : null;
+}
+
+/** Each module's folder, by its artifact. */
+async function moduleFolders(files: TreeFiles, poms: readonly string[]): Promise<Map<string, string>> {
+  const folders = new Map<string, string>();
+  for (const path of poms) {
+    const pom = await readPom(files, path);
+    if (pom) folders.set(pom.artifactId, posix.dirname(path));
+  }
+  return folders;
 }
 
 async function readPom(files: TreeFiles, path: string): Promise<z.infer<typeof pomSchema>['project'] | null> {

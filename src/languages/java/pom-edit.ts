@@ -9,7 +9,7 @@ const NOT_ELEMENTS = [
   ['<?', '?>'],
 ] as const;
 
-interface Element {
+export interface Element {
   /** The names from the root down: "project/dependencies". */
   readonly path: string;
   /** Where its opening tag starts. */
@@ -61,7 +61,7 @@ function indentBefore(text: string, position: number): string | null {
 }
 
 /** Lists elements in closing order. Returns null for XML that is malformed, too deep, or has a document type. */
-function elementsOf(text: string): Element[] | null {
+export function elementsOf(text: string): Element[] | null {
   const elements: Element[] = [];
   const open: { name: string; start: number; inside: number }[] = [];
   const pathTo = (name: string): string => [...open.map((it) => it.name), name].join('/');

@@ -14,6 +14,7 @@ import { maven } from './maven.ts';
 import { remedyFor } from './output.ts';
 import { findGradleRegistries, findMavenRegistries } from './registries.ts';
 import { junitSuite, naming } from './suite.ts';
+import { javaUpgrader } from './upgrade.ts';
 
 /** The options that are known to stand alone, without a value in the next word. */
 const OPTION = /^(?:-[DP].+|-[BqoeU]|-ntp|--[\w-]+=.*|--(?:batch-mode|quiet|offline|no-daemon|stacktrace))$/;
@@ -54,7 +55,8 @@ async function detectJava(files: TreeFiles, settings: Commands): Promise<Toolcha
     install: async (session, { scripts }) => withRemedy(await tool.install(session, scripts), remedyFor),
     add: async (session, packages) => withRemedy(await add(tool, session, packages, '.'), remedyFor),
     addTo: async (session, packages, folder) => withRemedy(await add(tool, session, packages, folder), remedyFor),
-    environmentKey: async (tree) => hashOf(tool.name, options, hashFiles(tree, tool.isManifest)),
+    upgrader: javaUpgrader(files, tool),
+    environmentKey: async (tree) => hashOf('java', tool.name, options, hashFiles(tree, tool.isManifest)),
     isPlainInstall: () => false,
     harnessChanges: (before, after) => harnessChanges(tool, before, after),
     dependencyChanges: (before, after) => dependencyChanges(tool, before, after),

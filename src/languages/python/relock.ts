@@ -137,10 +137,10 @@ export function relockWithPoetry(
   });
 }
 
-/** It uses the newest PDM, with the project's hooks off. */
+/** It uses the newest PDM, with the dependencies that it was tested with, and with the project's hooks off. */
 function relockWithPdm(session: Session, manifests: Manifests, inputs: Locked): Promise<Relocked> {
   const command = 'pdm lock --update-reuse';
-  return inCopy(session, manifests, 'pdm', async (tools, copy) => {
+  return inCopy(session, manifests, 'pdm[locked]', async (tools, copy) => {
     await session.write(`${copy}/pyproject.toml`, Buffer.from(inputs.manifest));
     await session.write(`${copy}/pdm.lock`, Buffer.from(inputs.lockfile));
     const lines = [
@@ -177,7 +177,7 @@ export async function inCopy<Result>(
   tool: string,
   use: (tools: string, copy: string) => Promise<Result>,
 ): Promise<Result | FailedStep> {
-  const tools = `${session.root}/${VENV}/tools/${tool}`;
+  const tools = `${session.root}/${VENV}/tools/${tool.replace(/\[.*/, '')}`;
   if (!(await session.step(`test -d ${quote(`${tools}/bin`)}`)).ok) {
     const installed = await pip(session, ['--no-compile', '--target', tools, tool], 'wheels');
     if (!installed.ok) return { ...installed, command: `pip install ${tool}` };

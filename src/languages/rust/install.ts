@@ -4,7 +4,7 @@ import type { StepResult } from '../project.ts';
 import { refused, type Session, shownAs, withRemedy } from '../session.ts';
 import { parseLine, quote } from '../shell-line.ts';
 import { hashFiles, hashOf } from '../trees.ts';
-import { isCargoSetting, isManifest } from './manifest.ts';
+import { isCargoSetting, isManifest, readManifest, requirementsOf } from './manifest.ts';
 import { fetchWithCurrentCargo, warningIn } from './old-cargo.ts';
 
 /** A crate's name, perhaps with a version requirement. */
@@ -66,7 +66,7 @@ export async function install(
   const withUpgradeRemedy = (step: StepResult): StepResult =>
     withRemedy(step, (output) => (TOO_OLD.test(output) ? tooOld(version.output) : null));
 
-  const fetched = await runOnline(session, 'cargo fetch', `${pinned ? PREFER_COMPATIBLE : ''}\n${fetchLine('')}`);
+  const fetched = await fetchCrates(session, pinned);
   if (!fetched.ok || !scripts || compile === null) return withUpgradeRemedy(fetched);
   const compiled = await runOnline(session, compile);
   // Ignore ordinary compile errors, since they may be what the task has to fix.
@@ -74,12 +74,20 @@ export async function install(
   return isFatal ? withUpgradeRemedy(compiled) : { ok: true };
 }
 
-export async function add(session: Session, packages: readonly string[]): Promise<StepResult> {
+/** It changes the lockfile only as far as the manifests demand. */
+export function fetchCrates(session: Session, pinned: string | null): Promise<StepResult> {
+  return runOnline(session, 'cargo fetch', `${pinned ? PREFER_COMPATIBLE : ''}\n${fetchLine('')}`);
+}
+
+export async function add(session: Session, files: TreeFiles, packages: readonly string[]): Promise<StepResult> {
   const added = packages.map(quote).join(' ');
   const command = `cargo add ${added}`;
   if (packages.length === 0 || !packages.every((name) => PACKAGE.test(name))) {
     return refused(command, 'Name each crate as `name` or `name@version`. Options, paths and URLs are not taken.');
   }
+  const pins = requirementsOf(await readManifest(files, 'Cargo.toml')).filter(({ version }) => version.startsWith('='));
+  const loosened = pins.find(({ key }) => packages.some((it) => it.startsWith(`${key}@`) && !it.includes('@=')));
+  if (loosened) return refused(command, `${loosened.key} is pinned to one version. Write name@=version.`);
   return runOnline(session, `${command} && cargo fetch`, fetchLine(added));
 }
 
@@ -89,7 +97,7 @@ function fetchLine(added: string): string {
   return `${CONFIGURE} && if [ -z "$REDGREEN_REGISTRY_CLIENT" ]; then ${plain}; else ${fetchWithCurrentCargo(added)}; fi`;
 }
 
-async function runOnline(session: Session, command: string, line = command): Promise<StepResult> {
+export async function runOnline(session: Session, command: string, line = command): Promise<StepResult> {
   const env = { ...CARGO_ENVIRONMENT, CARGO_NET_OFFLINE: 'false' };
   const step = await session.install(withToolchain(line), env, warningIn);
   return shownAs(command, step);

@@ -30,6 +30,7 @@ const manifestSchema = z.object({
 });
 export type Manifest = z.infer<typeof manifestSchema>;
 
+const ORIGIN_KEYS = ['package', 'path', 'git', 'rev', 'tag', 'branch', 'registry'];
 const TARGET_SWITCHES = ['test', 'doctest', 'harness', 'required-features'];
 
 /** The parts of a manifest that decide which tests are built, and what counts as their failure. */
@@ -51,10 +52,12 @@ export function isManifest(path: string): boolean {
 /** A manifest that is missing or broken reads as empty. It is left to cargo, which reports the error. */
 export async function readManifest(files: TreeFiles, path: string): Promise<Manifest> {
   const bytes = await files.read(path);
+  return parseManifest(bytes && bytes.length <= MAX_MANIFEST_BYTES ? bytes.toString() : '');
+}
+
+export function parseManifest(text: string): Manifest {
   try {
-    return manifestSchema.parse(
-      bytes && bytes.length <= MAX_MANIFEST_BYTES ? parse(new TextDecoder().decode(bytes)) : {},
-    );
+    return manifestSchema.parse(parse(text.replace(/^\uFEFF/, '')));
   } catch {
     return manifestSchema.parse({});
   }
@@ -70,6 +73,31 @@ function dependenciesOf(manifest: Manifest): [string, unknown][] {
     manifest.replace,
   ];
   return tables.flatMap((it) => Object.entries(it));
+}
+
+export interface Requirement {
+  /** The name that the code uses. */
+  readonly key: string;
+  /** The name in the registry. */
+  readonly crate: string;
+  readonly version: string;
+  /** The keys that choose other code than the registry's crate of that name, as JSON. Null if there are none. */
+  readonly origin: string | null;
+}
+
+export function requirementsOf(manifest: Manifest): Requirement[] {
+  return dependenciesOf(manifest).map(([name, source]) => {
+    const details = typeof source === 'string' ? { version: source } : table.parse(source);
+    const origin = Object.entries(details).filter(([key]) => ORIGIN_KEYS.includes(key));
+    // A key of `[replace]` has a version after the name.
+    const key = name.replace(/[:@].*/, '');
+    return {
+      key,
+      crate: String(details.package ?? key),
+      version: String(details.version ?? ''),
+      origin: origin.length > 0 ? JSON.stringify(Object.fromEntries(origin)) : null,
+    };
+  });
 }
 
 /** Cargo's own settings, which can replace the program that runs the tests, and the choice of compiler. */

@@ -8,6 +8,7 @@ import { outlineTests } from './inline-tests.ts';
 import { add, environmentKey, install, isPlainInstall, pinnedToolchain, withToolchain } from './install.ts';
 import { dependencyChanges, harnessChanges, isManifest } from './manifest.ts';
 import { CargoSuite, Targets } from './suite.ts';
+import { cargoUpgrader } from './upgrade.ts';
 
 /** Only this many manifests are read. Choosing a file in a further package runs every test. */
 const MAX_MANIFESTS = 100;
@@ -55,7 +56,8 @@ async function detectRust(files: TreeFiles, settings: Commands): Promise<Toolcha
     dependencyFolders: [],
     programFolders: [],
     install: (session, { scripts }) => install(session, plan, scripts),
-    add,
+    add: (session, packages) => add(session, files, packages),
+    upgrader: cargoUpgrader(files, plan.pinned),
     environmentKey,
     isPlainInstall,
     harnessChanges,

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { parseCoordinates } from '../../../src/languages/java/build-tool.ts';
-import { addToGradle, literalCoordinates } from '../../../src/languages/java/gradle.ts';
+import { addToGradle } from '../../../src/languages/java/gradle.ts';
 import { addToPom } from '../../../src/languages/java/pom-edit.ts';
 import { sh, useSandbox } from '../../support/sandbox.ts';
 import { checkOut } from '../repository.ts';
@@ -79,10 +79,6 @@ test.each([
   ['build.gradle', 'dependencies {\n  api "org.x:y:1"\n}', refusal('already')],
 ])('%s with %j', (path, text, edit) => {
   expect(addToGradle(path, text, ADDED)).toEqual(edit);
-});
-
-test('only what is spelt out is fetched for a Gradle build', () => {
-  expect(literalCoordinates(`api 'org.x:y:1.2'; api "a:b:$v"; api project(':a:b')`)).toEqual([ADDED]);
 });
 
 test.each([
