@@ -63,7 +63,7 @@ describe('Python', () => {
   });
 
   test("a change's install takes the version at which a raised range starts", () => {
-    const installed = new Map(['a', 'b'].map((name) => [name, { name, version: '1.5', location: '' }]));
+    const installed = new Map(['a', 'b'].map((name) => [name, { name, version: '1.5', location: '', metadata: '' }]));
     expect(raisedRequirements(['a>=2.1,<3', 'a~=2.0', 'b>=1', 'c>=9'], installed)).toEqual({
       requirements: ['a~=2.0', 'a>=2.1,<3'],
       constraints: ['a==2.1.*'],

@@ -21,7 +21,7 @@ export function isHiddenFromGo(path: string): boolean {
 }
 
 /** The lines of a `go.mod` or `go.work`, with blocks unfolded and without comments: "require example.test/a v1.0.0". */
-function directivesOf(text: string): string[] {
+export function directivesOf(text: string): string[] {
   const directives: string[] = [];
   let block = '';
   for (const rawLine of text.split('\n')) {

@@ -8,7 +8,7 @@ import { refused, type Session } from '../session.ts';
 import { quote } from '../shell-line.ts';
 import { type InstalledPackage, type PackageTarget, readChangelog, type Upgrader } from '../upgrades.ts';
 import { numbersOf } from '../version-range.ts';
-import { directivesIn, GO_ENV, isManifest, MODULE_PATH, moduleFolders } from './modules.ts';
+import { directivesIn, directivesOf, GO_ENV, isManifest, MODULE_PATH, moduleFolders } from './modules.ts';
 
 const MAJOR_SUFFIX = /(?<=^gopkg\.in\/.*)\.v\d+$|\/v(?:[2-9]|[1-9]\d+)$/;
 const MAX_LATER_MAJORS = 30;
@@ -56,9 +56,8 @@ function withMajor(name: string, major: number): string {
 async function installed(session: Session, files: TreeFiles): Promise<Module[] | null> {
   const found: Module[] = [];
   for (const folder of await moduleFolders(files)) {
-    const required = (await directivesIn(files, posix.join(folder, 'go.mod'))).flatMap(
-      (line) => /^require (\w\S*)/.exec(line)?.[1] ?? [],
-    );
+    const directives = directivesOf((await session.read(posix.join(folder, 'go.mod'))) ?? '');
+    const required = directives.flatMap((line) => /^require (\w\S*)/.exec(line)?.[1] ?? []);
     const lines = [
       `cd ${quote(`./${folder}`)}`,
       `go list -e -deps -test -f ${quote(`{{with .Module}}${MODULE_LINE}{{end}}`)} ./...`,
@@ -69,7 +68,14 @@ async function installed(session: Session, files: TreeFiles): Promise<Module[] |
     const modules = new Map(Array.from(printed.matchAll(/^(\S+) v(\S+) (\w+) (.*)$/gm), (match) => [match[1], match]));
     for (const [, path = '', version = '', isIndirect, location] of modules.values()) {
       const usedBy = isIndirect === 'false' && required.includes(path) ? [folder] : [];
-      found.push({ name: withoutMajor(path), version, location: location || `vendor/${path}`, usedBy, path, folder });
+      found.push({
+        name: withoutMajor(path),
+        version,
+        location: location || `${session.root}/vendor/${path}`,
+        usedBy,
+        path,
+        folder,
+      });
     }
   }
   return found;

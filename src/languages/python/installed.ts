@@ -1,5 +1,4 @@
 // Reads the packages in the virtual environment.
-import { posix } from 'node:path';
 import type { Session } from '../session.ts';
 import { quote } from '../shell-line.ts';
 import { type InstalledPackage, type PackageDocuments, readChangelog } from '../upgrades.ts';
@@ -11,17 +10,26 @@ import { isFromIndex, nameOf, normalName } from './requirements.ts';
 const PACKAGES = `${VENV}/packages`;
 const METADATA_FOLDER = /^([\w.]+)-(\d[\w.+!]*)(?:-py[\d.]+)?\.(?:dist|egg)-info$/;
 const HISTORY_HEADING = /^(?:#{1,3} )?(?:change ?log|changes|(?:release )?history|release notes)[ \t]*$/im;
-const MAX_FOLDERS = 5;
+/** An awk program that finds, in the list of a package's files, the top-level module that has the most. */
+const LARGEST_MODULE =
+  '$1 ~ /^[A-Za-z0-9_]+([.]py)?$/ && !/__pycache__/ && ++count[$1] > most { most = count[$1]; name = $1 } END { print name }';
 
-export type Distribution = Omit<InstalledPackage, 'usedBy'>;
+export interface Distribution extends Omit<InstalledPackage, 'usedBy'> {
+  /** The folder that describes it. */
+  readonly metadata: string;
+}
 
 /** By name. Whatever was installed from a folder is the repository's own code, and is left out. */
 export async function distributions(session: Session): Promise<Map<string, Distribution>> {
-  const list = `cd ${PACKAGES} && for it in *-info; do grep -qs dir_info "$it/direct_url.json" || echo "$it"; done`;
-  const folders = (await session.output(['sh', '-c', list]))?.split('\n') ?? [];
-  const found = folders.flatMap((folder) => {
+  const list = `cd ${PACKAGES} && for it in *-info; do
+  grep -qs dir_info "$it/direct_url.json" || echo "$it $(awk -F '[/,]' '${LARGEST_MODULE}' "$it/RECORD")"
+done`;
+  const lines = (await session.output(['sh', '-c', list]))?.split('\n') ?? [];
+  const found = lines.flatMap((line) => {
+    const [folder = '', module] = line.split(' ');
     const [, name, version] = METADATA_FOLDER.exec(folder) ?? [];
-    return name && version ? [{ name: normalName(name), version, location: `${PACKAGES}/${folder}` }] : [];
+    const [metadata, location] = [`${PACKAGES}/${folder}`, module ? `${session.root}/${PACKAGES}/${module}` : ''];
+    return name && version ? [{ name: normalName(name), version, location, metadata }] : [];
   });
   return new Map(found.map((it) => [it.name, it]));
 }
@@ -57,16 +65,12 @@ export function exactly(version: string): string {
 }
 
 /** Few wheels have a changelog. Some have one among their modules, and some at the end of their description. */
-export async function documents(session: Session, { location }: InstalledPackage): Promise<PackageDocuments> {
-  const record = (await session.read(`${location}/RECORD`)) ?? '';
-  const folders = [...new Set(record.match(/^\w+(?=\/)/gm))].slice(0, MAX_FOLDERS);
-  let changelog: string | null = null;
-  for (const folder of [location, ...folders.map((it) => posix.join(PACKAGES, it))]) {
-    changelog ??= await readChangelog(session, folder);
-  }
-  const description = (await session.read(`${location}/METADATA`)) ?? '';
+export async function documents(session: Session, { name, location }: InstalledPackage): Promise<PackageDocuments> {
+  const metadata = (await distributions(session)).get(name)?.metadata ?? '';
+  const changelog = (await readChangelog(session, metadata)) ?? (await readChangelog(session, location));
+  const description = (await session.read(`${metadata}/METADATA`)) ?? '';
   const history = description.search(HISTORY_HEADING);
-  const declarations = await session.printed(`${await ownScript('package_files.py')} declarations ${quote(location)}`);
+  const declarations = await session.printed(`${await ownScript('package_files.py')} declarations ${quote(metadata)}`);
   return {
     changelog: changelog ?? (history < 0 ? null : description.slice(history)),
     declarations: declarations || null,
@@ -74,6 +78,7 @@ export async function documents(session: Session, { location }: InstalledPackage
 }
 
 export async function breakLoading(session: Session, copies: readonly InstalledPackage[]): Promise<boolean> {
-  const locations = copies.map(({ location }) => quote(location)).join(' ');
-  return (await session.step(`${await ownScript('package_files.py')} break ${locations}`)).ok;
+  const installed = await distributions(session);
+  const folders = copies.map(({ name }) => quote(installed.get(name)?.metadata ?? '')).join(' ');
+  return (await session.step(`${await ownScript('package_files.py')} break ${folders}`)).ok;
 }
