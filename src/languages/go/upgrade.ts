@@ -15,6 +15,7 @@ const MAX_LATER_MAJORS = 30;
 const MAX_SOURCE_FILES = 20_000;
 const MODULE_LINE = `{{if not .Main}}{{.Path}} {{.Version}} {{.Indirect}} {{.Dir}}{{end}}`;
 const IMPORT = /^[ \t]*(?:import[ \t]+)?(?:[\w.]+[ \t]+)?"([^"\n]{1,500})"[ \t]*(?:\/\/.*)?\r?$/dgm;
+const REQUIREMENT = /^(?:require)?[ \t]+(\S{1,500}[ \t]+v\S{1,100})[ \t]*(?:\/\/.*)?\r?$/dgm;
 const EXPORTED = '^(func (\\([^)]*\\) )?|type |var |const )[A-Z]';
 const PANIC = 'func init() { panic("This package was loaded.") }';
 
@@ -109,8 +110,8 @@ async function upgradeIn(
   modules: readonly Module[],
   targets: readonly PackageTarget[],
 ): Promise<StepResult> {
-  const queries: string[] = [];
-  const renamed = new Map<string, string>();
+  const queries: Query[] = [];
+  const renamed = new Map<string, Query>();
   const oldestFirst = modules.toSorted((a, b) => majorOf(a.version) - majorOf(b.version));
   for (const target of targets) {
     const copies = oldestFirst.filter(({ name }) => name === target.name);
@@ -125,8 +126,9 @@ async function upgradeIn(
         `Only other modules import ${copy.path}, and they choose its major version. Upgrade one of those that \`go mod why -m\` names.`,
       );
     }
-    for (const old of direct.filter((it) => it.path !== path)) renamed.set(old.path, path);
-    queries.push(`${path}@${target.version.replace(/^(?=\d)/, 'v')}`);
+    const query = { path, version: target.version.replace(/^(?=\d)/, 'v') };
+    for (const old of direct.filter((it) => it.path !== path)) renamed.set(old.path, query);
+    queries.push(query);
   }
   if (queries.length === 0) return { ok: true };
   return get(session, files, { folder, queries, renamed, required: modules.map(({ path }) => path) });
@@ -157,11 +159,16 @@ async function pathFor(session: Session, { name, path, version, usedBy }: Module
   return major === first ? path : withMajor(name, major);
 }
 
+interface Query {
+  readonly path: string;
+  readonly version: string;
+}
+
 interface Plan {
   readonly folder: string;
-  readonly queries: readonly string[];
-  /** The new module path for each old one. */
-  readonly renamed: ReadonlyMap<string, string>;
+  readonly queries: readonly Query[];
+  /** What replaces each module path that is given up. */
+  readonly renamed: ReadonlyMap<string, Query>;
   readonly required: readonly string[];
 }
 
@@ -170,14 +177,16 @@ async function get(session: Session, files: TreeFiles, plan: Plan): Promise<Step
   const inModule = session.within(plan.folder);
   const isRenamed = plan.renamed.size > 0;
   const tidies = isRenamed || (await inModule.install('go mod tidy -diff', GO_ENV)).ok;
-  const step = await inModule.install(`go get ${plan.queries.map(quote).join(' ')}`, GO_ENV);
+  if (isRenamed) await rename(session, files, plan);
+  const operands = plan.queries.map(({ path, version }) => quote(`${path}@${version}`));
+  const step = await inModule.install(`go get ${operands.join(' ')}`, GO_ENV);
   if (!step.ok || !tidies) return step;
-  if (isRenamed) await rewriteImports(session, files, plan);
   // Go before 1.16 has no `-e`, which goes on past a package that the new version has removed.
   return inModule.install('go mod tidy -e || go mod tidy', GO_ENV);
 }
 
-async function rewriteImports(session: Session, files: TreeFiles, { folder, renamed, required }: Plan): Promise<void> {
+/** Rewrites the imports, and the requirement in its place. Go turns the query in `go.mod` into a version. */
+async function rename(session: Session, files: TreeFiles, { folder, queries, renamed, required }: Plan): Promise<void> {
   const roots = files.entries
     .filter(({ path }) => posix.basename(path) === 'go.mod')
     .map(({ path }) => path.slice(0, -'go.mod'.length));
@@ -186,15 +195,22 @@ async function rewriteImports(session: Session, files: TreeFiles, { folder, rena
     !/(?:^|\/)(?:vendor|testdata)\//.test(path) &&
     posix.join(longestPrefix(path, roots), '.') === folder;
   const sources = await readTexts(files, isOwn, MAX_SOURCE_FILES);
-  const prefixes = [...required, ...renamed.values()].map((path) => `${path}/`);
+  const prefixes = [...required, ...queries.map(({ path }) => path)].map((path) => `${path}/`);
   const replacements = sources
     .flatMap((file) => spansOf(file, IMPORT))
     .flatMap((span): Replacement[] => {
       const old = longestPrefix(`${span.written}/`, prefixes).slice(0, -1);
-      const path = renamed.get(old);
+      const path = renamed.get(old)?.path;
       return path ? [{ span, text: path + span.written.slice(old.length) }] : [];
     });
-  await writeTexts(session, edited(replacements));
+  const manifests = await readTexts(files, (path) => path === posix.join(folder, 'go.mod'));
+  const requirements = manifests
+    .flatMap((file) => spansOf(file, REQUIREMENT))
+    .flatMap((span): Replacement[] => {
+      const query = renamed.get(span.written.replace(/\s.*/, ''));
+      return query ? [{ span, text: `${query.path} ${query.version}` }] : [];
+    });
+  await writeTexts(session, edited([...replacements, ...requirements]));
 }
 
 function longestPrefix(text: string, prefixes: readonly string[]): string {

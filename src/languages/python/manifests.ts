@@ -41,6 +41,8 @@ const ITSELF = /^\.(?:\/\.?)?(?:\[(.*)\])?$/;
 const PINNED_HOOK =
   /\/(?:mirrors-)?(ruff|flake8|mypy)(?:-pre-commit)?(?:\.git)?['"]?\s{1,40}rev: (?:\w{40} {1,9}# frozen: )?['"]?v?(\d{1,4}(?:\.\d{1,4}){1,3})/gi;
 
+const PINNED_LINTER = /^(?:deps ?=)?[ \t]{0,40}(ruff|flake8|mypy) ?== ?(\d{1,4}(?:\.\d{1,4}){1,3})(?![\w.*])/gim;
+const MAX_PINNING_FILES = 50;
 const lockedSchema = z.object({
   name: z.string(),
   version: z.string().default(''),
@@ -68,8 +70,8 @@ export interface Manifests {
   readonly pins: readonly string[];
   /** Ranges that pip reads only in an install with scripts: those of setuptools, and of files of constraints. */
   readonly limits: readonly string[];
-  /** The version of each linter that pre-commit runs. */
-  readonly hookVersions: ReadonlyMap<string, string>;
+  /** The version of each linter that a requirements file or tox pins, or else that pre-commit runs. */
+  readonly linterVersions: ReadonlyMap<string, string>;
   /** The text of `setup.py`, `setup.cfg` and `tox.ini`, whose meaning only their own tools know. */
   readonly legacy: string;
 }
@@ -96,13 +98,12 @@ export async function manifestReader(files: TreeFiles): Promise<(needs: readonly
     ...listNamed(setup, 'tests_require'),
     ...requirementLines(iniSections(cfg).get('options')?.get('testsrequire') ?? ''),
   ];
-  const hooks = (await read('.pre-commit-config.yaml')).matchAll(PINNED_HOOK);
   const common = {
     paths,
     pyproject,
     manager: locker ?? (isPipenv ? 'pipenv' : pyproject.tool.poetry.name ? 'poetry' : 'pip'),
     members: [...members.keys()],
-    hookVersions: new Map(Array.from(hooks, ([, name = '', version = '']) => [name.toLowerCase(), version])),
+    linterVersions: await linterVersionsIn(files),
     legacy: [setup, cfg, tox].join('\n'),
   } as const;
 
@@ -126,6 +127,17 @@ export async function manifestReader(files: TreeFiles): Promise<(needs: readonly
       pins: [...locked, ...constrained.flat().filter((it) => isFromIndex(it) && !it.includes('['))].filter(isExternal),
     };
   };
+}
+
+/** A project often pins its linters in a file that its tests do not need. */
+async function linterVersionsIn(files: TreeFiles): Promise<Map<string, string>> {
+  const mayPin = (path: string): boolean =>
+    path === 'tox.ini' || (REQUIREMENTS_FILE.test(path) && USUAL_LOCATION.test(path));
+  const found = [...(await readText(files, '.pre-commit-config.yaml')).matchAll(PINNED_HOOK)];
+  for (const { path } of files.entries.filter((it) => mayPin(it.path)).slice(0, MAX_PINNING_FILES)) {
+    found.push(...(await readText(files, path)).matchAll(PINNED_LINTER));
+  }
+  return new Map(found.map(([, name = '', version = '']) => [name.toLowerCase(), version]));
 }
 
 interface SortedNeeds {

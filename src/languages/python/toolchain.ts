@@ -125,9 +125,9 @@ export function findAnalysers(manifests: Manifests, { lint, typecheck }: Command
   };
 }
 
-/** A newer linter reports what the project's own does not. The lockfile's version comes first, then pre-commit's. */
-function atOwnVersion({ pins, hookVersions }: Manifests, name: string): string {
-  const version = hookVersions.get(name);
+/** A newer linter reports what the project's own does not. The lockfile's version comes first. */
+function atOwnVersion({ pins, linterVersions }: Manifests, name: string): string {
+  const version = linterVersions.get(name);
   return version && !pins.some((pin) => pin.startsWith(`${name}==`)) ? `${name}==${version}` : name;
 }
 

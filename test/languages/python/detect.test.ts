@@ -299,13 +299,15 @@ test.each([
   expect((await projectOf({ 'setup.py': '', [file]: '' }, { test })).commandFor([file])).toBe(command);
 });
 
-test('a linter is installed at the version that pre-commit runs, unless the lockfile has one', async () => {
+test('a linter is installed at the version that pre-commit runs, unless the project pins another', async () => {
   const hooks = `- repo: https://github.com/pre-commit/mirrors-mypy\r\n  rev: 'v1.8.0'\r\n- repo: https://github.com/PyCQA/flake8\n  rev: ${'a'.repeat(40)}  # frozen: 6.0.0\n`;
   const packagesFor = async (files) => {
     const manifests = await manifestsOf({ '.flake8': '', 'mypy.ini': '', '.pre-commit-config.yaml': hooks, ...files });
     return findAnalysers(manifests, { lint: null, typecheck: null }).packages;
   };
   expect(await packagesFor({})).toEqual(['flake8==6.0.0', 'mypy==1.8.0']);
+  const pinned = { 'requirements/typing.txt': 'mypy==1.11.1\nmypy-extensions==1.0.0', 'tox.ini': 'deps = flake8==5.0' };
+  expect(await packagesFor(pinned)).toEqual(['flake8==5.0', 'mypy==1.11.1']);
   expect(await packagesFor({ 'uv.lock': '[[package]]\nname = "mypy"\nversion = "1.9.0"\n' })).toContain('mypy');
 });
 
