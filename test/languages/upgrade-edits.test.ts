@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { declarationsOf } from '../../src/languages/java/declared.ts';
 import { chooseRelease } from '../../src/languages/java/upgrade.ts';
 import { edited, readTexts } from '../../src/languages/manifest-texts.ts';
-import { rangesOf } from '../../src/languages/python/declared.ts';
+import { pinsToAdd, rangesOf } from '../../src/languages/python/declared.ts';
 import { raisedRequirements } from '../../src/languages/python/installed.ts';
 import { pinsOf } from '../../src/languages/python/manifests.ts';
 import { admits, compareReleases, movedRange } from '../../src/languages/version-range.ts';
@@ -60,6 +60,12 @@ describe('Python', () => {
   ])('%s has the range of a package, and not its other mentions', async (path, template, range) => {
     const [file] = await textsOf({ [path]: template.replace('§', range) });
     expect(edited(rangesOf(file, 'a-b').map((span) => ({ span, text: '§' })))).toMatchObject([{ text: template }]);
+  });
+
+  test('a compiled file gains the packages that are new', async () => {
+    const [file] = await textsOf({ 'requirements.txt': '# by pip-compile\nb==1\n    # via x' });
+    const packages = ['a', 'b', 'c'].map((name) => ({ name, version: '2' }));
+    expect(edited(pinsToAdd(file, packages))[0].text).toBe('# by pip-compile\na==2\nb==1\n    # via x\nc==2\n');
   });
 
   test("a change's install takes the version at which a raised range starts", () => {

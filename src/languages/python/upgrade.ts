@@ -6,7 +6,7 @@ import type { StepResult } from '../project.ts';
 import { refused, type Session } from '../session.ts';
 import type { InstalledPackage, PackageTarget, Upgrader } from '../upgrades.ts';
 import { admits, compareReleases, movedRange } from '../version-range.ts';
-import { declaredIn, rangesOf } from './declared.ts';
+import { declaredIn, pinsToAdd, rangesOf } from './declared.ts';
 import { importRoots } from './install.ts';
 import { breakLoading, distributions, documents, exactly } from './installed.ts';
 import { lockedVersions, type Manifests, pinsOf } from './manifests.ts';
@@ -14,7 +14,7 @@ import { installPinned, pip } from './pip.ts';
 import { relockWithPipenv } from './pipenv-lock.ts';
 import { parseToml } from './pyproject.ts';
 import { relock } from './relock.ts';
-import { isFromIndex, nameOf, normalName } from './requirements.ts';
+import { extrasOf, isFromIndex, nameOf, normalName } from './requirements.ts';
 
 const COMMAND = 'pip install --upgrade';
 const PACKAGE_NAME = /^[a-z\d](?:[\w.-]{0,100}[a-z\d])?$/i;
@@ -64,7 +64,7 @@ async function upgrade(
 
   const chosen = await (hasResolver
     ? chooseWithLocker(session, manifests, lockPath, wanted)
-    : pip(session, ['--upgrade', ...wanted.map(({ name, range }) => name + range)], 'wheels'));
+    : pip(session, ['--upgrade', ...wanted.map(({ name, range }) => withExtras(texts, name) + range)], 'wheels'));
   if (!chosen.ok) return chosen;
   const moved = [...(await distributions(session)).values()].filter((it) => it.version !== versionOf(it.name));
   const locked = lockedVersions((hasResolver && (await session.read(lockPath))) || '');
@@ -80,9 +80,12 @@ async function upgrade(
       return [{ span, text: stays ? span.written : movedRange(span.written, move) }];
     });
   });
+  const added = moved.filter(({ name }) => !before.has(name));
+  const inUse = wanted.flatMap(({ spans }) => spans.map(({ file }) => file));
+  replacements.push(...[...new Set(inUse)].flatMap((file) => pinsToAdd(file, added)));
   const withHashes = replacements.find(({ span, text }) => text !== span.written && hasHashes(span));
   if (withHashes) return refused(COMMAND, pinsHashes(withHashes.span));
-  await writeTexts(session, [...wanted.flatMap(({ spans }) => spans.map(({ file }) => file)), ...edited(replacements)]);
+  await writeTexts(session, [...inUse, ...edited(replacements)]);
   if (!isLocked) return { ok: true };
   return hasResolver ? relock(session, manifests, []) : relockWithPipenv(session, manifests, moved, targets);
 }
@@ -107,6 +110,12 @@ function rangesInUse(texts: readonly ManifestText[], name: string, version: stri
   const spans = texts.flatMap((file) => rangesOf(file, name));
   const inUse = spans.filter(({ written }) => admits(written, version));
   return inUse.length > 0 ? inUse : spans;
+}
+
+function withExtras(texts: readonly ManifestText[], name: string): string {
+  const lines = texts.flatMap(({ path, text }) => declaredIn(path, text)).filter((line) => nameOf(line) === name);
+  const extras = new Set(lines.flatMap(extrasOf).filter((it) => PACKAGE_NAME.test(it)));
+  return extras.size > 0 ? `${name}[${[...extras].join(',')}]` : name;
 }
 
 function obstacleTo(
