@@ -43,7 +43,7 @@ export function declaredIn(path: string, written: string): readonly string[] {
 export function rangesOf(file: ManifestText, name: string): Span[] {
   const spellings = name.replaceAll('-', '[-_.]');
   const requirement = new RegExp(
-    `(?<![\\w.-])${spellings}${EXTRAS}(?: {0,9}\\(?(?=[<>=!~]))?(${RANGE})(?=[ \\t)]{0,200}(?:$|["';#\\\\]|--hash))`,
+    `(?<![\\w.-])${spellings}${EXTRAS}(?: {0,9}\\(?(?=[<>=!~]))?(${RANGE})(?=[ \\t)]{0,200}(?:$|["'](?! {0,80}[=.])|[;#\\\\]|--hash))`,
     'dgim',
   );
   const hasTables = /(?:\.toml|Pipfile)$/.test(file.path);
