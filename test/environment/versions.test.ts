@@ -85,6 +85,7 @@ test.each([
   [{ '.nvmrc': '20.11.1' }, {}, '`.nvmrc` asks for Node `20.11.1`, which conda-forge does not have.'],
   [{ '.nvmrc': '20.9.0', '.node-version': '20.12.2' }, {}, '`.node-version` asks for Node `20.12.2`, but `.nvmrc`'],
   [{ 'package.json': '{"engines":{"node":">=20.12"}}' }, { tested: ['20.9'] }, '`20.9`, but `package.json` asks'],
+  [manifest({ engines: { node: '=20.11.1' } }), {}, '`=20.11.1`, which conda-forge does not have.'],
   [{ '.nvmrc': 'iojs' }, {}, '`.nvmrc` asks for Node `iojs`, which is no numbered release.'],
   [{}, { tested: ['18'], installed: '24.1.0', fetching: false }, '`ci.yml` asks for Node `18`, which cannot be used'],
 ])('another version than the one asked for is never used in silence: %j', async (files, options, sentence) => {

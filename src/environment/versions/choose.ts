@@ -118,6 +118,14 @@ async function chooseUnpinned(
   const [found, untested] = [await find(runtime, isAllowed, supply), candidates[0]];
   if (found)
     return accept(runtime, found, ranges[0], untested ? `${asks(untested)}, which cannot be used here.` : null);
+  return chooseNearRanges(runtime, ranges, supply);
+}
+
+/** Where no version fits the ranges, one that names a single version is met as a pin is. */
+async function chooseNearRanges(runtime: RuntimeName, ranges: readonly Parsed[], supply: Supply): Promise<Choice> {
+  const exact = ranges.find(({ constraint }) => constraint.type === 'version');
+  const nearest = exact && (await findNearest(exact, (it) => ranges.every((range) => sameRelease(range)(it)), supply));
+  if (nearest) return accept(runtime, nearest, exact, missing(exact, supply));
   const needs = ranges.map(asks).join(' and ') || `The repository needs ${RUNTIME_TITLES[runtime]}`;
   if (ranges.length > 1 && supply.available)
     return refuse(runtime, `${needs}. No version that can be used here fits them all.`, 'Make them agree');

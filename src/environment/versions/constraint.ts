@@ -49,7 +49,7 @@ function satisfies(version: string, range: string): boolean {
 }
 
 function numbersIn(text: string): string | undefined {
-  return VERSION.exec(text)?.[1];
+  return VERSION.exec(text.replace(/^={1,3} ?/, ''))?.[1];
 }
 
 function nodeRelease(text: string): string | undefined {
