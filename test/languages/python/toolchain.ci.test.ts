@@ -30,7 +30,7 @@ class T(unittest.TestCase):
     def test_passes(self): pass
     def test_raises(self): total([7])
     @unittest.skip("later")
-    def test_skipped(self): pass
+    def test_case(self): pass
     def test_subtests(self):
         for n in (1, 2):
             with self.subTest(n=n): self.assertEqual(n, 2, "ImportError")
@@ -41,15 +41,15 @@ class T(unittest.TestCase):
 
     const all = await project.runTests(sandbox);
     expect(outcomes(all)).toEqual([
+      ['tests/test_a.py > T > test_case', 'skipped'],
       ['tests/test_a.py > T > test_passes', 'passed'],
       ['tests/test_a.py > T > test_raises', 'runtime'],
-      ['tests/test_a.py > T > test_skipped', 'skipped'],
       ['tests/test_a.py > T > test_subtests', 'assertion'],
     ]);
     expect(unloaded(all)).toEqual(UNLOADED);
     const one = await project.runTests(sandbox, ['tests/test_a.py']);
     expect([outcomes(one), unloaded(one)]).toEqual([outcomes(all), []]);
-    const alone = await sh(sandbox, `.venv/bin/${project.commandFor(['tests/test_a.py'], all.tests.slice(0, 1))} 2>&1`);
+    const alone = await sh(sandbox, `.venv/bin/${project.commandFor(['tests/test_a.py'], all.tests.slice(1, 2))} 2>&1`);
     expect(alone.stdout).toMatch(/Ran 1 test .*OK/s);
 
     const [capture] = await project.captureValues(sandbox, ['tests/test_a.py']);

@@ -49,7 +49,7 @@ class Reporting:
 
     def addSkip(self, test, reason):
         super().addSkip(test, reason)
-        add(getattr(test, "test_case", test), "skipped")
+        add(test.test_case if isinstance(test, unittest.case._SubTest) else test, "skipped")
 
     def addExpectedFailure(self, test, err):
         super().addExpectedFailure(test, err)
