@@ -17,7 +17,7 @@ import { hashOf } from './trees.ts';
 
 /**
  * Repositories of every kind have assets or scripts for these. They give way to a later language that has more
- * than `LEAD_TO_TAKE_OVER` times as much test code.
+ * than `LEAD_TO_TAKE_OVER` times as much test code. One that gives only an exit code has no such lead.
  */
 const OFTEN_SECONDARY: readonly RuntimeName[] = ['node', 'bun', 'python'];
 const LEAD_TO_TAKE_OVER = 2;
@@ -61,14 +61,14 @@ async function detectOne(files: TreeFiles, written: Settings): Promise<Project> 
   // A `setup` command may start the package manager of any language, whichever was detected.
   const scriptsOff = Object.fromEntries(toolings.flatMap((tooling) => Object.entries(tooling.scriptsOff)));
   let first: Toolchain | null = null;
-  let tested: { toolchain: Toolchain; bytes: number } | null = null;
+  let tested: { toolchain: Toolchain; bytesToBeat: number } | null = null;
   for (const { detect, installRules } of toolings) {
     const toolchain = await detect(files, settings);
     first ??= toolchain;
     if (!toolchain?.suite || (settings.test !== null && toolchain.suite.level !== 'test')) continue;
     const bytes = testBytes(files, toolchain, installRules);
-    if (tested && bytes <= LEAD_TO_TAKE_OVER * tested.bytes) continue;
-    tested = { toolchain, bytes };
+    if (tested && bytes <= tested.bytesToBeat) continue;
+    tested = { toolchain, bytesToBeat: toolchain.suite.level === 'test' ? LEAD_TO_TAKE_OVER * bytes : bytes };
     if (settings.test !== null || !toolchain.runtimes.some((name) => OFTEN_SECONDARY.includes(name))) break;
   }
   return overlay(tested?.toolchain ?? first ?? genericToolchain(settings), settings, scriptsOff);

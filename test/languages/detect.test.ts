@@ -137,6 +137,11 @@ test('a package.json for assets gives way to the language that has most of the t
   expect((await projectOf({ ...jestIn(''), 'tests/test_a.py': 'def test_a(): pass' })).description).toMatch(/^Node/);
 });
 
+test('a suite that gives only an exit code gives way to any larger one', async () => {
+  const browser = { ...manifest({ scripts: { test: 'playwright test' } }), 'src/a.test.js': 'test();'.repeat(2) };
+  expect((await projectOf({ ...browser, ...pytestIn('') })).description).toMatch(/^Python/);
+});
+
 describe('projects in subfolders', () => {
   const both = { ...pytestIn('backend/'), ...jestIn('frontend/') };
   const crate = (folder: string): Files => ({ [`${folder}Cargo.toml`]: '[package]', [`${folder}src/lib.rs`]: '' });
