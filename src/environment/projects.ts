@@ -105,9 +105,15 @@ async function workspacesIn(files: TreeFiles): Promise<Ecosystem[]> {
   return [...found];
 }
 
-function manifestFolders(files: TreeFiles, { manifest }: Ecosystem): string[] {
-  return files.entries.flatMap(({ path, isLinked }) => {
-    if (isLinked || !manifest.test(posix.basename(path))) return [];
+function manifestFolders({ entries }: TreeFiles, { manifest }: Ecosystem): string[] {
+  const hasManifest = entries.some(({ path }) => manifest.test(path));
+  // Django's `manage.py` lists no dependencies, so by itself it belongs to the manifest above it.
+  const isPartOfThis = (path: string): boolean =>
+    hasManifest &&
+    path.endsWith('/manage.py') &&
+    !entries.some((it) => it.path.startsWith(`${posix.dirname(path)}/requirements/`));
+  return entries.flatMap(({ path, isLinked }) => {
+    if (isLinked || !manifest.test(posix.basename(path)) || isPartOfThis(path)) return [];
     const parts = path.split('/').slice(0, -1);
     const isCandidate = parts.length > 0 && parts.length <= MAX_DEPTH && !parts.some((part) => LEFT_OUT.test(part));
     return isCandidate ? parts.join('/') : [];

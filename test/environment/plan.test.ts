@@ -277,6 +277,12 @@ describe('projects', () => {
     ]);
   });
 
+  test('include the folder of a manage.py only if it lists its own dependencies', async () => {
+    const site = { 'pyproject.toml': '', 'site/manage.py': '', 'site/shop/tests.py': '' };
+    expect(await pathsOf(site)).toEqual([]);
+    expect(await pathsOf({ ...site, 'site/requirements/dev.txt': 'django' })).toEqual(['site']);
+  });
+
   test('are not looked for where the root has tests of its own', async () => {
     expect(await pathsOf({ ...web, 'go.mod': 'module root', 'a_test.go': '' })).toEqual([]);
   });

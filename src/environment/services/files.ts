@@ -19,7 +19,7 @@ const NOT_THE_PROJECT =
 const MANIFEST =
   /^(?:[^/]+\/){0,2}(?:package\.json|pyproject\.toml|setup\.(?:py|cfg)|Pipfile|tox\.ini|[^/]*requirements[^/]*(?:\/[^/]+)?\.(?:txt|in)|go\.mod|Cargo\.toml|pom\.xml|build\.gradle(?:\.kts)?|libs\.versions\.toml)$/;
 const ENV_FILE =
-  /^(?:[^/]+\/){0,2}(?:\.env(?:[._-](?:test(?:ing)?|ci))?(?:[._-](?:example|sample|template|dist))?|\.?(?:test|example|sample)\.env)$/i;
+  /^(?:[^/]+\/){0,2}(?:\.env(?:[._-](?:test(?:ing)?|ci))?(?:[._-](?:example|sample|template|dist))?|\.?(?:test|example|sample|template)\.env)$/i;
 const IS_EXAMPLE = /(?:example|sample|template|dist)[^/]*$/i;
 
 /** The client libraries of each server, in any language. */
