@@ -1,8 +1,10 @@
+import { LRUCache } from 'lru-cache';
 import type { Requirement } from '../core/task/runtimes.ts';
 import type { Settings } from '../core/task/settings.ts';
 import { detectProject } from '../languages/detect.ts';
 import { filesIn } from '../languages/folders.ts';
 import type { Project } from '../languages/project.ts';
+import { hashOf } from '../languages/trees.ts';
 import type { TreeFiles } from '../lib/files.ts';
 import { exactLine } from '../lib/format.ts';
 import { shorten } from '../lib/text.ts';
@@ -15,6 +17,7 @@ import { findServices } from './services/find.ts';
 import { readRequirements } from './versions/requirements.ts';
 
 const MAX_SOURCE_CHARS = 200;
+const CACHED_PLANS = 50;
 const COLLECT_STATIC = '( python manage.py collectstatic --noinput --verbosity 0 || true )';
 
 /** Where a setting that `agent.yml` leaves unset was read. */
@@ -41,8 +44,18 @@ export interface EnvironmentPlan {
 /** Each of these fills in some settings, and sees what those before it have filled in. */
 const FILLERS = [withProjects, withVariables, withServices, withDjangoVariables, withCommands, withStaticFiles];
 
+/** Every stage of a task asks for the same plan. */
+const cache = new LRUCache<string, EnvironmentPlan>({ max: CACHED_PLANS });
+
 /** Reads the plan from the base commit's files, so that no change can alter how it is judged. It runs nothing. */
 export async function planEnvironment(base: TreeFiles, settings: Settings): Promise<EnvironmentPlan> {
+  const key = hashOf(base.entries, settings);
+  const plan = cache.get(key) ?? (await readPlan(base, settings));
+  cache.set(key, plan);
+  return plan;
+}
+
+async function readPlan(base: TreeFiles, settings: Settings): Promise<EnvironmentPlan> {
   const facts = await readCiFacts(base);
   const { requirements, notes: warnings, checks } = facts;
   let plan: EnvironmentPlan = { settings, requirements, sources: [], warnings, checks };

@@ -9,7 +9,7 @@ const MAX_FILES = 60;
 const MAX_FILE_BYTES = 128 * 1024;
 const CACHED_TREES = 50;
 
-/** Every stage plans again, and parsing takes far longer than all the rest. The key covers each file that is read. */
+/** Most commits leave these files alone, and parsing takes far longer than the rest of a plan. The key covers each file that is read. */
 const cache = new LRUCache<string, CiFacts>({ max: CACHED_TREES });
 
 /** Reads what a tree's CI and container files say about its tests. It runs nothing, and never throws for their text. */
