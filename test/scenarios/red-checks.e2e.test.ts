@@ -1,4 +1,4 @@
-import { calculator, SUM } from '../support/fixtures/calculator.ts';
+import { calculator, NEW_TEST, NEW_TEST_NAME, NEW_TEST_TEXT, SUM } from '../support/fixtures/calculator.ts';
 import { longTest } from '../support/long.ts';
 import { bash, edit, submit, write } from '../support/model/steps.ts';
 import { ALL_GREEN } from '../support/story/pull.ts';
@@ -86,4 +86,38 @@ longTest('a check that passes changes nothing, and the issue is told so', async 
 
   expect(issue.botText).toMatch(/could not reproduce.*`npm run lint` passes/s);
   expect([model.timesAsked('code'), repo.botPushes]).toEqual([0, []]);
+});
+
+longTest('a build that keeps every test from running is fixed without a search for a set-up', async () => {
+  const scripts = { build: `node --check ${LIMIT}`, test: 'npm run build && node --test' };
+  const { repo, model, app } = await startWorld({
+    files: { 'package.json': JSON.stringify({ ...manifest, scripts }), [LIMIT]: 'export const LIMIT = = 10;\n' },
+  });
+  model
+    .on('triage', submit({ kind: 'check' }))
+    .on('reproduce', submit({ command: 'npm run build' }))
+    .on('code', edit(LIMIT, '= =', '='), submit({}));
+
+  const issue = repo.askForFix({ title: 'The build fails on main' });
+  await app.settled();
+
+  expect(model.timesAsked('setup')).toBe(0);
+  expect(issue.pull).toMatchObject({ isDraft: false, conclusions: ALL_GREEN });
+  expect(issue.pull.body).toMatch(/`npm run build` exits with 1.*3 passing/s);
+});
+
+longTest.each([
+  ['corrects the code', edit(SUM, 'i = 1', 'i = 0'), 'success'],
+  ['edits the test', edit(NEW_TEST, '), 6)', '), 5)'), 'action_required'],
+])('a test that always fails is a check, and a change that %s ends as it should', async (_, change, conclusion) => {
+  const { repo, model, app } = await startWorld({ files: { [NEW_TEST]: NEW_TEST_TEXT } });
+  model
+    .on('triage', submit({ kind: 'check' }))
+    .on('reproduce', submit({ command: 'npm test' }))
+    .on('code', change, submit({ changed_tests: [{ id: `${NEW_TEST} > ${NEW_TEST_NAME}`, reason: 'It is wrong.' }] }));
+
+  const issue = repo.askForFix({ title: 'A test fails on main' });
+  await app.settled();
+
+  expect(issue.pull.conclusions.tester).toBe(conclusion);
 });
