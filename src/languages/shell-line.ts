@@ -14,6 +14,8 @@ export const MAX_LINE_CHARS = 10_000;
 const TOKEN = /([ \t]+)|(&&)|'([^']*)'|"((?:[^"\\$`]|\\[^\n])*)"|\\([^\n])|([^\s'"\\$`&|;<>()]+)/gy;
 
 const INTERPRETER = /^(?:(?:ba|da|z)?sh|source|\.|node|tsx|ts-node|python[\d.]{0,5}|ruby|perl|php|lua)$/;
+/** With these, an interpreter only parses the file. */
+const SYNTAX_CHECK = /(?:^| )(?:(?:node|ruby|perl) (?:-c|--check)|(?:ba|da|z)?sh -n|php -l) /;
 const IMPLIED = new Map([
   ['make', ['Makefile', 'makefile', 'GNUmakefile']],
   ['just', ['justfile', 'Justfile']],
@@ -73,8 +75,9 @@ export function namedPaths(line: string): string[] {
 export function executedPaths(line: string): string[] {
   return commandsIn(line).flatMap((words) => {
     const operands = words.filter((word) => !word.startsWith('-') && !word.includes('='));
+    const runsScript = !words.includes('--test') && !SYNTAX_CHECK.test(words.join(' '));
     const isScript = (index: number): boolean =>
-      INTERPRETER.test(posix.basename(operands[index - 1] ?? '')) && !words.includes('--test');
+      runsScript && INTERPRETER.test(posix.basename(operands[index - 1] ?? ''));
     return operands
       .flatMap((word, index) => IMPLIED.get(word) ?? (index === 0 || isScript(index) ? [word] : []))
       .map((path) => posix.normalize(path));

@@ -285,10 +285,15 @@ function whatWasTried({ attempts }: State): string {
   return lines.join('\n');
 }
 
-function suggestNextStep({ attempts, triage, notes }: State, stop: FailureReason, hints: ActionHints): string {
+function suggestNextStep(
+  { attempts, triage, notes, measurement }: State,
+  stop: FailureReason,
+  hints: ActionHints,
+): string {
   const cause = attempts.at(-1)?.cause;
   if (cause?.type === 'objections')
     return `${attempts.at(-1)?.candidate?.readBack?.isAlone ? 'The document opens' : 'The tests pass'}, but the objection is unresolved. To say how to resolve it, ${hints.guide}.`;
+  if (measurement) return `To suggest another approach, or to say what else may change, ${hints.guide}.`;
   if (cause?.type === 'failure' && cause.failure.type === 'patch') {
     return `The change kept breaking a rule. If the work needs that, raise the limits or widen the scope in \`agent.yml\`, or do that part by hand. Then ${hints.retry}.`;
   }

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { isOwnCommand } from '../../../src/stages/measurements/check/own-command.ts';
 import { executedBy } from '../../../src/stages/measurements/check/scripts.ts';
 import { isSettingsFile, keepsSettings } from '../../../src/stages/measurements/check/settings.ts';
-import { suppressionsIn } from '../../../src/stages/measurements/check/suppressions.ts';
+import { addedSuppressions, suppressionsIn } from '../../../src/stages/measurements/check/suppressions.ts';
 import { treeOf } from '../../languages/repository.ts';
 
 const json = JSON.stringify;
@@ -45,6 +45,8 @@ test.each([
   ['make vet', ['Makefile', 'hack/headers.py']],
   ['make', ['Makefile', 'hack/headers.py']],
   ['eslint src/app.js', []],
+  ['node --check src/app.js', []],
+  ['node tools/style.js --check src', ['tools/style.js']],
 ])('`%s` runs %j', async (command, paths) => {
   expect([...(await executedBy(files, command))]).toEqual(paths);
 });
@@ -105,4 +107,13 @@ test.each([
   ['A.java', '@SuppressWarnings("all")', 1],
 ])('%s with %j has %i suppressions', (path, text, total) => {
   expect(suppressionsIn(path, text)).toHaveLength(total);
+});
+
+test.each([
+  ['stays on an edited line', 'A  # noqa\nb\nC', []],
+  ['moves with its line', 'c\nb\na  # noqa', []],
+  ['takes the place of another', 'a\nb\nc  # noqa', ['# noqa']],
+])('a suppression that %s', (_, text, added) => {
+  const hunks = [0, 2].map((start) => ({ before: { start, count: 1 }, after: { start, count: 1 } }));
+  expect(addedSuppressions('a.py', 'a  # noqa\nb\nc', text, hunks)).toEqual(added);
 });

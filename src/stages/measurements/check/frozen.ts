@@ -6,7 +6,7 @@ import { violationFor } from '../../guard/rules.ts';
 import { isDocumentation } from '../../shared/paths.ts';
 import { executedBy } from './scripts.ts';
 import { isSettingsFile, keepsSettings } from './settings.ts';
-import { suppressionsIn } from './suppressions.ts';
+import { addedSuppressions, suppressionsIn } from './suppressions.ts';
 
 /** A script in such a folder may import its neighbours. Elsewhere they are likelier to be the program itself. */
 const TOOLS_FOLDER = /^(?:.*\/)?(?:scripts?|tools?|tooling|tasks|hack|ci|build|lint\w*)\//;
@@ -46,16 +46,23 @@ export async function weakenings(
       (paths) => `Files that \`${command}\` reports were deleted or renamed: ${paths}.`,
     ),
     ...violationFor(
-      allowed?.suppressions ? [] : withNewSuppressions(edits),
+      allowed?.suppressions ? [] : await newSuppressions(trees, edits, from, to),
       (paths) => `Suppressions were added: ${paths}.`,
     ),
   ];
 }
 
-function withNewSuppressions(edits: readonly Edit[]): { path: string }[] {
-  return edits.flatMap(({ path, oldText, newText }) => {
-    const found = isDocumentation(path) ? [] : suppressionsIn(path, newText);
-    const hasMore = found.length > suppressionsIn(path, oldText).length;
-    return hasMore ? { path: `${path} (${[...new Set(found)].join(', ')})` } : [];
-  });
+async function newSuppressions(
+  trees: Trees,
+  edits: readonly Edit[],
+  from: string,
+  to: string,
+): Promise<{ path: string }[]> {
+  const found = [];
+  for (const { path, oldText, newText } of edits) {
+    if (isDocumentation(path) || suppressionsIn(path, newText).length === 0) continue;
+    const added = addedSuppressions(path, oldText, newText, await trees.hunks(from, to, path));
+    if (added.length > 0) found.push({ path: `${path} (${[...new Set(added)].join(', ')})` });
+  }
+  return found;
 }

@@ -1,4 +1,5 @@
 // Comments, attributes and types that make a checker skip code.
+import type { Hunk } from '../../../workspace/trees.ts';
 
 const IN_ANY_FILE = new RegExp(
   [
@@ -21,4 +22,17 @@ const ANY_TYPE = /\bas any\b|\bas unknown as\b|(?<=[:<,|=>] ?)any\b(?= ?(?:[[\])
 
 export function suppressionsIn(path: string, text: string): string[] {
   return [...(text.match(IN_ANY_FILE) ?? []), ...((TYPESCRIPT_FILE.test(path) && text.match(ANY_TYPE)) || [])];
+}
+
+/** A suppression may stay on a line that is edited or moved. Removing one pays for no other. */
+export function addedSuppressions(path: string, oldText: string, newText: string, hunks: readonly Hunk[]): string[] {
+  const [oldLines, newLines] = [oldText.split('\n'), newText.split('\n')];
+  const linesIn = (lines: string[], { start, count }: Hunk['after']): string[] =>
+    lines.slice(start, start + count).map((line) => line.trim());
+  const removed = new Set(hunks.flatMap(({ before }) => linesIn(oldLines, before)));
+  return hunks.flatMap(({ before, after }) => {
+    const written = linesIn(newLines, after).filter((line) => !removed.has(line));
+    const found = suppressionsIn(path, written.join('\n'));
+    return found.length > suppressionsIn(path, linesIn(oldLines, before).join('\n')).length ? found : [];
+  });
 }
