@@ -6,7 +6,7 @@ import type { MeasurementText } from './text.ts';
 const MAX_NAMED = 5;
 const SCOPES: Record<Condition['scope'], string> = {
   tests: 'selected by name',
-  files: 'in the whole test file',
+  files: '',
   suite: 'in the whole suite',
 };
 
@@ -47,7 +47,9 @@ export function describeTrials(trials: readonly Trial[]): string {
 }
 
 export function describeCondition({ scope, isLoaded, isShuffled }: Condition): string {
-  return [SCOPES[scope], isShuffled && 'shuffled', isLoaded && 'under CPU load'].filter(Boolean).join(', ');
+  return (
+    [SCOPES[scope], isShuffled && 'shuffled', isLoaded && 'under CPU load'].filter(Boolean).join(', ') || 'run plainly'
+  );
 }
 
 function listed(names: readonly string[]): string {

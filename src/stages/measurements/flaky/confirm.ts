@@ -13,7 +13,7 @@ import { type Suite, timedRun } from '../../verify/suite.ts';
 import { baseWithFrozenFiles } from '../base.ts';
 import type { Judgement } from '../method.ts';
 import { CONTROL_FAILURES, leastRuns, runAgainstControl, type Side, type Verdict } from './control.ts';
-import { openRepeater, sampleOf, samplerOf, TIME_SHARES } from './repeater.ts';
+import { openRepeater, sampleOf, samplerOf, secondsFor } from './repeater.ts';
 import type { Sample } from './sampling.ts';
 import { reviewTestEdits } from './test-edits.ts';
 
@@ -42,7 +42,7 @@ export async function confirm(
   }
 
   const open = (side: Side): ReturnType<typeof openRepeater> => openRepeater(context, trees[side], red, red.condition);
-  const verdict = await runAgainstControl(red, samplerOf(context, TIME_SHARES.proof, open));
+  const verdict = await runAgainstControl(red, samplerOf(secondsFor(context, 'proof'), open));
   if (verdict.status === 'failed') {
     const seed = red.condition.isShuffled ? `, with seed ${verdict.seed}` : '';
     return stillFlaky(red, verdict.sample, `in run ${verdict.runs}, ${describeCondition(red.condition)}${seed}`);
@@ -75,7 +75,7 @@ function tooFew(red: Flaky['red'], { status, control }: Verdict): string[] {
   if (status === 'proven') return [];
   return [
     control.failures < CONTROL_FAILURES
-      ? `To rule out luck, the base commit must fail ${CONTROL_FAILURES} times beside the change. It failed too seldom for that, within \`limits.minutes\`.`
+      ? `To rule out luck, the base commit must fail ${CONTROL_FAILURES} times beside the change. It failed too seldom, or \`limits.minutes\` left too little time.`
       : `To rule out luck, the change needs ${leastRuns(red)} runs, which do not fit in \`limits.minutes\`.`,
   ];
 }

@@ -8,7 +8,7 @@ import { describeCondition, describeTrials } from '../../../messages/measurement
 import { listNames } from '../../verify/problems.ts';
 import type { Edits, Try } from '../ask.ts';
 import { expectedRuns, MAX_RUNS } from './control.ts';
-import { openRepeater, samplerOf, TIME_SHARES } from './repeater.ts';
+import { openRepeater, samplerOf, secondsFor } from './repeater.ts';
 import { alwaysFailing, bestFlake, type Flake, flakesIn, isUsable, type Series, search } from './search.ts';
 import { canSelect, commandOf, conditionsFor, type FoundSubject, findSubject, type Named, PLAIN } from './subject.ts';
 
@@ -23,11 +23,11 @@ export async function measureFlakiness(
   edits: Edits,
 ): Promise<{ result: Try; rarity?: string }> {
   const project = await context.checkouts.project(edits.tree);
-  const found = await findSubject(context, project, named, edits);
+  const found = await findSubject(context, named, edits);
   if ('status' in found) return { result: found };
 
   let subject = found;
-  const sampler = samplerOf(context, TIME_SHARES.search, (condition: Condition) =>
+  const sampler = samplerOf(secondsFor(context, 'search'), (condition: Condition) =>
     openRepeater(context, edits.tree, subject, condition),
   );
   const { conditions, gaps } = await conditionsFor(context, project, subject);
@@ -58,8 +58,7 @@ export async function measureFlakiness(
     green: null,
   };
   const seconds = (2 * expectedRuns(red) * flake.series.seconds) / flake.runs;
-  const fits =
-    expectedRuns(red) <= MAX_RUNS && seconds <= context.task.settings.limits.minutes * 60 * TIME_SHARES.proof;
+  const fits = expectedRuns(red) <= MAX_RUNS && seconds <= secondsFor(context, 'proof');
   return {
     result: { status: 'measured', tree: edits.tree, measurement },
     rarity: fits ? undefined : `${describeTrials([red])}.`,

@@ -7,7 +7,7 @@ import type { Shell } from '../../../sandbox/types.ts';
 import type { Repeater, Sample, Sampler } from './sampling.ts';
 
 /** The parts of `limits.minutes` that one search for failures may take, and the runs of one change. */
-export const TIME_SHARES = { search: 0.15, proof: 0.35 } as const;
+const TIME_SHARES = { search: 0.15, proof: 0.35 } as const;
 /** Stands for the tests of a command that gives only an exit code. */
 const EXIT_CODE = 'exit code';
 const MAX_BUSY_LOOPS = 16;
@@ -24,13 +24,13 @@ export interface Subject {
   readonly maxSeconds: number;
 }
 
+export function secondsFor({ task }: ProofContext, work: keyof typeof TIME_SHARES): number {
+  return task.settings.limits.minutes * 60 * TIME_SHARES[work];
+}
+
 /** The time starts now. */
-export function samplerOf<Variant>(
-  { task }: ProofContext,
-  share: number,
-  open: Sampler<Variant>['open'],
-): Sampler<Variant> {
-  const deadline = performance.now() / 1000 + task.settings.limits.minutes * 60 * share;
+export function samplerOf<Variant>(seconds: number, open: Sampler<Variant>['open']): Sampler<Variant> {
+  const deadline = performance.now() / 1000 + seconds;
   return { open, random: Math.random, secondsLeft: () => deadline - performance.now() / 1000 };
 }
 

@@ -34,7 +34,7 @@ export async function reproduce(context: StageContext): Promise<Outcome<Reproduc
       const known = results.get(key);
       if (known) return known;
       const { result, rarity } = await measureFlakiness(context, { files, titles: tests }, edits);
-      results.set(key, result);
+      if (result.status !== 'unusable') results.set(key, result);
       return rarity && results.size === 1 ? { status: 'unusable', reason: `${rarity} ${TOO_RARE}` } : result;
     },
   });

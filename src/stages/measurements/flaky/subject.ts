@@ -10,10 +10,11 @@ import { absentFrom, Declarations } from '../../shared/test-results.ts';
 import { timeLimitFor } from '../../verify/frozen-runs.ts';
 import { timedRun } from '../../verify/suite.ts';
 import type { Edits, Try } from '../ask.ts';
-import { breakageOf, choiceOf, type Subject } from './repeater.ts';
+import { breakageOf, choiceOf, type Subject, secondsFor } from './repeater.ts';
 
 /** A flaky test may hang or crash, so a whole report may take a few tries. */
 const MAX_FIRST_RUNS = 3;
+const MIN_FIRST_RUN_SECONDS = 120;
 /** A run under load may take this many times as long. */
 const SLOWDOWN_UNDER_LOAD = 4;
 export const PLAIN: Condition = { scope: 'files', isLoaded: false, isShuffled: false };
@@ -31,11 +32,13 @@ export interface FoundSubject extends Subject {
 }
 
 export async function findSubject(
-  { checkouts, mirror }: ProofContext,
-  project: Project,
+  context: ProofContext,
   { files, titles }: Named,
   { tree, files: written }: Edits,
 ): Promise<FoundSubject | Try> {
+  const { checkouts, mirror } = context;
+  const limit = Math.max(MIN_FIRST_RUN_SECONDS, secondsFor(context, 'search') / MAX_FIRST_RUNS);
+  const project = await checkouts.project(tree, limit);
   const present = new Set(await mirror.trees.paths(tree));
   const paths = [...new Set(files.map((path) => posix.normalize(path.trim())))].filter((path) => present.has(path));
   const testFiles = runnable(
@@ -90,6 +93,7 @@ export async function conditionsFor(
   const [narrowest = PLAIN, ...wider] = plain;
   const bySize = [...wider, ...shuffled].sort((a, b) => Number(a.scope === 'suite') - Number(b.scope === 'suite'));
   const gaps = [
+    subject.tests.length === 0 && 'Which test fails, and whether it still runs. The command gives only an exit code.',
     shuffled.length === 0 && subject.total !== 1 && 'Another order. Redgreen cannot make this test runner shuffle.',
     isSuiteTooSlow && 'The test together with the whole suite, which is too slow to run here.',
   ];

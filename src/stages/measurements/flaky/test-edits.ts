@@ -9,9 +9,11 @@ import { isDocumentation } from '../../shared/paths.ts';
 import { splitTests } from '../../shared/test-hunks.ts';
 
 const MAX_QUOTED_CHARS = 100;
-/** The plugins and settings by which a runner tries a failed test again, wherever they are written. */
+/** The plugins and settings by which a runner tries a failed test again. */
 const RUNNER_RETRY =
-  /retryTimes|\bthis\.retries\b|--(?:retry|retries|reruns?)\b|rerun-?(?:fail|Failing)|\bmark\.flaky\b|^\W*flaky\W*(?:[\d=<>~]|$)|until-pass|(?:test|jest|mocha|pytest)[-_.]?retr(?:y|ies)|rerunner|RetryingTest/gim;
+  /retryTimes|\bthis\.retries\(|rerun-?fail|\bmark\.flaky\b|^\s*["']?flaky["']?\s*(?:[=<>~,]|$)|until-pass|(?:test|jest|mocha)-retr(?:y|ies)|rerunner/gim;
+/** In code, these may be another program's flags. */
+const RETRY_FLAG = /--(?:retry|retries|reruns?)\b/g;
 const ESCAPES: Record<Escape['kind'], { readonly noun: string; readonly isRefused: boolean }> = {
   skip: { noun: 'a mark that skips a test or expects it to fail', isRefused: true },
   retry: { noun: 'a retry', isRefused: true },
@@ -41,15 +43,16 @@ export async function reviewTestEdits(
   const isJudged = ({ path }: FileChange): boolean => !ignored.includes(path) && !isDocumentation(path);
   const findings: Findings[] = [];
   for (const { path, before, after } of (await trees.changes(from, to)).filter(isJudged)) {
-    const retriesIn = async (entry: FileChange['after']): Promise<string[]> =>
-      String(await trees.content(entry)).match(RUNNER_RETRY) ?? [];
+    const patterns = project.isSource(path) ? [RUNNER_RETRY] : [RUNNER_RETRY, RETRY_FLAG];
+    const retriesIn = async (entry: FileChange['after']): Promise<string[]> => {
+      const text = String(await trees.content(entry));
+      return patterns.flatMap((pattern) => text.match(pattern) ?? []);
+    };
     const [retry] = without(await retriesIn(after), await retriesIn(before), (a, b) => a === b);
     if (retry) findings.push({ refusals: [`${path} makes the runner retry tests, by ${quoted(retry)}.`], doubts: [] });
   }
-  // A new file of tests weakens no old one, but a new helper may.
-  const tests = (await splitTests(trees, project, from, to)).tests.filter(
-    (change) => (change.before || !project.isRunnableTest(change.path)) && !ignored.includes(change.path),
-  );
+  // A new file counts too, since its hooks and helpers may act on the old tests.
+  const tests = (await splitTests(trees, project, from, to)).tests.filter(({ path }) => !ignored.includes(path));
   for (const { path, before, after } of tests) {
     findings.push(await compareChecks(path, before && (await trees.content(before)), await trees.content(after)));
   }
