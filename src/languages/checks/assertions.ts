@@ -5,7 +5,7 @@ import { BINDINGS, boundBy, CALLS, calleeOf, HANDLERS, headingOf, LOOPS, normali
 /** A plain script asserts by throwing. */
 const STATEMENTS = ['assert_statement', 'throw_statement', 'raise_statement'];
 const CHAIN_LINKS = [...CALLS, 'member_expression', 'attribute', 'selector_expression', 'field_expression'];
-const AWAITS = [...RETURNS, 'await', 'await_expression', 'arrow_function'];
+const AWAITS = [...RETURNS, 'await', 'await_expression'];
 const BRANCHES = words(`
   if_statement if_expression elif_clause ternary_expression conditional_expression binary_expression boolean_operator
   switch_case expression_case communication_case case_clause match_arm case_statement switch_block_statement_group`);
@@ -60,7 +60,9 @@ function wholeChain(start: Node): Node {
 /** `functions` are the types of the grammar's functions. */
 export function describeAssertion(assertion: Node, functions: readonly string[]): Assertion {
   // A promised assertion fails its test only if the test waits for it.
-  const guards = AWAITS.includes(assertion.parent?.type ?? '') ? [] : ['not awaited'];
+  const { type: use = '' } = assertion.parent ?? {};
+  const isReturned = use === 'arrow_function' && /\b(?:resolves|rejects|eventually)\b/.test(assertion.text);
+  const guards = isReturned || AWAITS.includes(use) ? [] : ['not awaited'];
   for (let [inner, node] = [assertion, assertion.parent]; node; [inner, node] = [node, node.parent]) {
     if (node.type.startsWith('try') && node.namedChildren.some(({ type }) => HANDLERS.includes(type)))
       guards.push('try');

@@ -13,8 +13,6 @@ const MAX_LUCK = 1 / 1000;
 const MAX_CHANGES = 8;
 /** The base commit must fail first in this many rounds. */
 export const CONTROL_FAILURES: number = Math.ceil(Math.log2(MAX_CHANGES / MAX_LUCK));
-/** The base commit may fail this many times less often than it did, before the runs are given up. */
-const PATIENCE = 5;
 const MIN_RUNS = 20;
 export const MAX_RUNS = 2000;
 
@@ -44,11 +42,11 @@ export function expectedRuns(red: Red): number {
 
 /** Stops at the change's first failure. */
 export async function runAgainstControl(red: Red, sampler: Sampler<Side>): Promise<Verdict> {
-  const [least, most] = [leastRuns(red), Math.min(MAX_RUNS, PATIENCE * expectedRuns(red))];
+  const least = leastRuns(red);
   const control = { runs: 0, failures: 0 };
   let runs = 0;
   const isProven = (): boolean => control.failures >= CONTROL_FAILURES && runs >= least;
-  const goesOn = (): boolean => !isProven() && runs < most && sampler.secondsLeft() > 0;
+  const goesOn = (): boolean => !isProven() && runs < MAX_RUNS && sampler.secondsLeft() > 0;
 
   while (goesOn()) {
     await using base = control.failures < CONTROL_FAILURES ? await sampler.open('base') : null;
