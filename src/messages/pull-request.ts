@@ -35,9 +35,9 @@ export interface PullFacts {
 }
 
 /** Puts our text under the template's description heading, or above the template. Only people tick checkboxes. */
-export function pullBody(facts: PullFacts, issue: number, template: string | null): string {
+export function pullBody(facts: PullFacts, purpose: string, template: string | null): string {
   const summary = prose(facts.progress.task.state.candidate?.change.summary ?? '', 3000);
-  const description = paragraphs(`Fixes #${issue}`, summary, evidenceBlock(facts));
+  const description = paragraphs(purpose, summary, evidenceBlock(facts));
   const markdown = parseMarkdown(cutBytes(template?.trim() ?? '', MAX_TEMPLATE_BYTES));
   const templateText = markdown.source;
   const heading = markdown.tree.children.find(

@@ -1,3 +1,4 @@
+import { repairsUpdate } from '../core/task/state.ts';
 import type { Progress, ProgressStep } from '../core/task/task.ts';
 import { paragraphs, shortSha } from '../lib/format.ts';
 import { unreadNotice } from './attachments.ts';
@@ -61,5 +62,6 @@ function success({ task: { state }, conclusions }: Progress): string {
   const { head, pull } = state.delivery;
   const done = state.kind === 'revise' || state.kind === 'update' ? `Pushed ${shortSha(head)} to` : 'Opened';
   const grade = state.publishing ? ', with checks that did not pass' : isUnproven(state) ? ', unproven' : '';
-  return `**${done} #${pull?.number}${grade}.** To ask for changes, review it or comment \`/agent retry <guidance>\` there.`;
+  const role = repairsUpdate(state) ? ' to replace this pull request' : '';
+  return `**${done} #${pull?.number}${role}${grade}.** To ask for changes, review it or comment \`/agent retry <guidance>\` there.`;
 }

@@ -12,6 +12,7 @@ import { isVeto, objectionsTo } from './verdicts.ts';
 const SETTINGS_WITHOUT_EFFECT_ON_VERDICTS: readonly string[] = [
   ...['enabled', 'label', 'min_role', 'allowed_users', 'other_pull_requests', 'max_open_pull_requests', 'learning'],
   ...['plan_approval', 'push_approval', 'stages', 'models', 'base', 'branch_prefix', 'commit_template'],
+  ...['repair_updates', 'update_bots'],
 ];
 
 export interface Retry {

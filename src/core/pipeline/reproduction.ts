@@ -1,9 +1,14 @@
 // What follows from the `reproduce` stage.
-import type { Reproduction } from '../task/outcome.ts';
-import { otherKinds, type State } from '../task/state.ts';
-import { markDone, propose, undo, wait } from './transitions.ts';
+import { failureOf, type Reproduction } from '../task/outcome.ts';
+import { otherKinds, repairsUpdate, type State } from '../task/state.ts';
+import { fail, markDone, propose, undo, wait } from './transitions.ts';
+
+const NOTHING_TO_REPAIR =
+  "In Redgreen's sandbox, this update breaks nothing that passes without it. If CI is red, the cause is on the base branch too, or in a step that Redgreen does not run.";
 
 export function afterReproduce(state: State, reproduction: Reproduction): State {
+  const refusal = repairsUpdate(state) && whyNoRepair(reproduction);
+  if (refusal) return fail(state, { cause: 'refused', failure: failureOf({ type: 'patch', summary: refusal }) });
   switch (reproduction.status) {
     case 'red':
       return freeze({ ...state, frozen: reproduction.frozen }, reproduction);
@@ -28,6 +33,12 @@ export function afterReproduce(state: State, reproduction: Reproduction): State 
     case 'untestable':
       return withoutRed(state, reproduction.reason);
   }
+}
+
+/** A bot's pull request is replaced only for a failure that was seen here. */
+function whyNoRepair(reproduction: Reproduction): string | null {
+  if (reproduction.status === 'untestable' || reproduction.status === 'other-kind') return reproduction.reason;
+  return reproduction.status === 'measured' && reproduction.change ? NOTHING_TO_REPAIR : null;
 }
 
 /** Every attempt now starts from the tree that holds what is frozen. */

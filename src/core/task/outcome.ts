@@ -116,7 +116,11 @@ export function passed<Output>(output: Output): Outcome<Output> {
 }
 
 export function failed(failure: Pick<Failure, 'type' | 'summary'> & Partial<Failure>): Outcome<never> {
-  return { status: 'failed', failure: { detail: '', fingerprint: failure.summary, frozenPassed: false, ...failure } };
+  return { status: 'failed', failure: failureOf(failure) };
+}
+
+export function failureOf(failure: Pick<Failure, 'type' | 'summary'> & Partial<Failure>): Failure {
+  return { detail: '', fingerprint: failure.summary, frozenPassed: false, ...failure };
 }
 
 export function skipped(reason: string): Outcome<never> {

@@ -195,6 +195,15 @@ export const settingsSchema = z.strictObject({
     .enum(['off', 'skipped', 'review'])
     .default('off')
     .describe("Posts skipped checks on people's pull requests, or reviews them, so that checks can be required"),
+  repair_updates: z
+    .boolean()
+    .default(false)
+    .describe('Repairs each Dependabot or Renovate pull request on which GitHub Actions fails, without being asked'),
+  update_bots: z
+    .array(text.max(100))
+    .max(20)
+    .default([])
+    .describe('Accounts that count as `dependabot[bot]` and `renovate[bot]` do, such as a self-hosted Renovate'),
   max_open_pull_requests: z.int().positive().default(10).describe('More tasks wait until one is merged or closed'),
   min_role: z.enum(['write', 'maintain', 'admin']).default('write').describe('The role needed to start tasks'),
   allowed_users: z.array(text.max(100)).max(200).default([]).describe('If set, only these accounts may start tasks'),

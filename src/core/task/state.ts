@@ -195,6 +195,11 @@ export function hasFrozen({ frozen, measurement }: State): boolean {
   return frozen !== null || measurement !== null;
 }
 
+/** Whether the task repairs an upgrade that a bot has made, and that its starting tree therefore holds. */
+export function repairsUpdate({ kind, pins }: Pick<State, 'kind' | 'pins'>): boolean {
+  return kind === 'upgrade' && pins !== null && pins.start !== pins.base;
+}
+
 /** The kinds that a run may still show the task to be. None is taken twice, so the corrections end. */
 export function otherKinds({ kind, corrections }: State): IssueKind[] {
   const taken = [kind, ...corrections.map(({ from }) => from)];

@@ -9,6 +9,7 @@ import { cutBytes, visible } from '../../lib/format.ts';
 import { likelyMessages } from '../../messages/commit-message.ts';
 import { asSeen } from '../../messages/visible-text.ts';
 import { Links } from '../../store/links.ts';
+import { GitError } from '../../workspace/git.ts';
 import type { Mirror, Remote } from '../../workspace/mirror.ts';
 import type { Repository } from './api/app.ts';
 import { fetchAttachment } from './api/attachments.ts';
@@ -31,6 +32,7 @@ const MAX_TERMS = 8;
 const EXCERPT_BYTES = 600;
 
 interface CurrentPull {
+  readonly number: number;
   readonly base: { readonly ref: string };
   readonly head: { readonly sha: string };
 }
@@ -57,17 +59,15 @@ export class GitHubHost implements Host {
 
   fetch(): Promise<Outcome<Heads>> {
     return this.#attemptReopened(async ({ repository }) => {
-      const { pull } = this.#origin;
       const current = await this.#currentPull(repository);
       const baseName = await this.#baseName(repository, current);
-      // A fork's branch is read by its pull ref, so that it is never confused with a local branch of the same name.
-      const onlyReads = !routeOf(this.#task.state.kind).pushes;
-      const headRef = pull && (onlyReads ? `refs/pull/${pull.number}/head` : `refs/heads/${pull.branch}`);
+      const headRef = current && this.#headRef(current);
       const refs = [`refs/heads/${repository.defaultBranch}`, `refs/heads/${baseName}`, ...(headRef ? [headRef] : [])];
       const remote = await repository.remote('read');
       const tips = await withRetry(() => this.#mirror.fetch(remote, [...new Set(refs)]));
-      if (headRef && current && onlyReads)
+      if (current && headRef?.startsWith('refs/pull/'))
         tips.set(headRef, await this.#pullHead(remote, tips.get(headRef), current.head.sha));
+      await this.#fetchReplacedStart(remote);
       await this.#mirror.fetchSubmodules(remote.url, [...tips.values()]);
       const [trusted, base, head = null] = refs.map((ref) => tips.get(ref));
       if (!trusted) return this.#withoutDefaultBranch(repository);
@@ -149,9 +149,28 @@ export class GitHubHost implements Host {
     }
   }
 
+  /** Returns the pull request that the task builds on. */
   async #currentPull({ api, ref }: Repository): Promise<CurrentPull | null> {
+    const { pull, botBranch, number } = this.#origin;
+    return pull || botBranch ? (await api.pulls.get({ ...ref, pull_number: pull?.number ?? number })).data : null;
+  }
+
+  /**
+   * A branch that the task does not push to is read by its pull ref. A fork's is then never confused with a local branch
+   * of the same name, and a bot's can be read after the bot has deleted it.
+   */
+  #headRef({ number }: CurrentPull): string {
     const { pull } = this.#origin;
-    return pull && (await api.pulls.get({ ...ref, pull_number: pull.number })).data;
+    return pull && routeOf(this.#task.state.kind).pushes ? `refs/heads/${pull.branch}` : `refs/pull/${number}/head`;
+  }
+
+  /** Bots force-push often, and a worker that takes over a repair needs the commit that it was made on. */
+  async #fetchReplacedStart(remote: Remote): Promise<void> {
+    const start = this.#origin.botBranch && this.#task.state.pins?.start;
+    if (!start || (await this.#mirror.history.has(start))) return;
+    await this.#mirror.fetchCommit(remote, start).catch((error: unknown) => {
+      if (!(error instanceof GitError)) throw error;
+    });
   }
 
   /** A pull ref can lag behind the API for hours, so the commit is fetched by its hash unless the ref has it. */

@@ -10,7 +10,8 @@ import type { Store } from '../../store/store.ts';
 import type { Repository } from './api/app.ts';
 import { gone, orNull } from './api/errors.ts';
 import type { Rule, Rules } from './publish/rules.ts';
-import type { Origin } from './threads/request.ts';
+import { outlivesClosing } from './threads/bot-updates.ts';
+import { asGitHubTask, type Origin } from './threads/request.ts';
 import { reservePullSlot } from './threads/steering.ts';
 
 const CLOSING_PULLS = `query ($owner: String!, $repo: String!, $number: Int!) {
@@ -71,16 +72,20 @@ function permissionsFor({ state: { kind } }: Task): string[] {
   return kind === 'review' ? ['checks'] : ['checks', 'contents', 'pull_requests'];
 }
 
-async function withdrawnReason({ origin, repository: { api, ref } }: PreflightInput): Promise<Cancellation | null> {
+async function withdrawnReason({ task, origin, repository, store }: PreflightInput): Promise<Cancellation | null> {
+  const { api, ref } = repository;
   const { data: issue } = await api.issues.get({ ...ref, issue_number: origin.number });
   const labels = issue.labels.map((label) => (typeof label === 'string' ? label : label.name)?.toLowerCase());
-  if (issue.state !== 'open') return { cause: 'closed' };
+  const closing = { author: issue.user, closer: issue.closed_by, isMerged: Boolean(issue.pull_request?.merged_at) };
+  // The task is read again, since `task` is as it was when this run began.
+  if (issue.state !== 'open' && !outlivesClosing(asGitHubTask(await store.tasks.get(task.id)), closing))
+    return { cause: 'closed' };
   if (issue.locked) return { cause: 'gone', reason: 'The conversation is locked.' };
   return origin.label && !labels.includes(origin.label.toLowerCase()) ? { cause: 'unlabelled' } : null;
 }
 
 async function waitForCompetingPull({ origin, repository, links }: PreflightInput): Promise<Wait | null> {
-  if (origin.pull || origin.waived.includes('rival')) return null;
+  if (origin.pull || origin.botBranch || origin.waived.includes('rival')) return null;
   const response = closingPullsSchema.parse(
     await repository.api.graphql(CLOSING_PULLS, { ...repository.ref, number: origin.number }),
   );

@@ -1,7 +1,9 @@
 import { initialState, policyFor } from '../../../src/core/pipeline/transitions.ts';
 import { settingsSchema } from '../../../src/core/task/settings.ts';
 import { admit, pullToFetch } from '../../../src/hosts/github/threads/admit.ts';
+import { isBotUpdate, isSameDependency } from '../../../src/hosts/github/threads/bot-updates.ts';
 import { parseRequest } from '../../../src/hosts/github/threads/request.ts';
+import { REPAIR_BRIEF, REPAIR_REPLIES } from '../../../src/messages/bot-updates.ts';
 import { REPLIES } from '../../../src/messages/replies.ts';
 
 const settings = settingsSchema.parse({});
@@ -17,7 +19,7 @@ const request = (intent, rest) => parseRequest({ ...STORED, verb: 'x', words: nu
 
 function task(state, origin) {
   const initial = initialState({ policy, kind: 'fix', guidance: ['Earlier.'], frozen: null });
-  const onIssue = { number: 1, issue: 1, pull: null, base: null, waived: [] };
+  const onIssue = { number: 1, issue: 1, pull: null, botBranch: null, base: null, waived: [] };
   return { id: 't', brief, settings, origin: { ...onIssue, ...origin }, state: { ...initial, stops: 1, ...state } };
 }
 
@@ -25,6 +27,7 @@ function decide(intent, overrides, facts) {
   return admit(request(intent, overrides), {
     history: [],
     pull: null,
+    update: null,
     defaultBranch: 'main',
     policyFor: () => policy,
     ...facts,
@@ -152,4 +155,101 @@ test.each([
 ])('a stored `%s` request without an intent is still read', (verb, intent) => {
   const answers = intent.taskId ? { taskId: 't', stops: 1 } : null;
   expect(parseRequest({ ...STORED, verb, words: null, brief, settings, answers }).intent).toEqual(intent);
+});
+
+describe("on a bot's pull request", () => {
+  const BRANCH = 'dependabot/npm_and_yarn/pad-2.0.0';
+  const UPDATE = { ...PULL, head: { ...PULL.head, ref: BRANCH } };
+  const FROM_CI = { head: 'h' };
+  const REPAIRS = starts({ kind: 'upgrade', origin: { number: 2, pull: null, botBranch: BRANCH, base: 'main' } });
+  const repair = (state) => task({ kind: 'upgrade', ...state }, { number: 2, botBranch: BRANCH });
+  const OLDER = [{ update: 1, branch: 'dependabot/npm_and_yarn/pad-1.9.0', pull: 5 }];
+  const once = (reply) => ({ ...replies(reply), key: '7:repair:2' });
+  const decideOnUpdate = (intent, overrides, { history = [], pull = UPDATE, ...update } = {}) =>
+    decide(
+      intent,
+      { ...ON_PULL, ...overrides },
+      { history, pull, update: { changesPackages: true, repairs: [], ...update } },
+    );
+
+  test.each([
+    ['a fix starts a repair', start(null), {}, {}, REPAIRS],
+    ['so does a review that asks for one', start('revise'), {}, {}, REPAIRS],
+    ['so does CI, for nobody', start('upgrade'), FROM_CI, {}, starts({ origin: { requester: null } })],
+    ['a review only reads', start('review'), {}, {}, starts({ kind: 'review', origin: { botBranch: null } })],
+    ['a question only reads', start('question'), {}, {}, starts({ kind: 'question' })],
+    ['the base is not merged', start('update'), {}, {}, replies(REPAIR_REPLIES.botRebases)],
+    ['another base is refused', start(null), { base: 'v2' }, {}, replies(REPLIES.otherBase(2))],
+    ['a closed one is refused', RETRY, {}, { pull: { ...UPDATE, state: 'closed' } }, replies(REPAIR_REPLIES.closed)],
+    [
+      'an image is refused once',
+      start('upgrade'),
+      FROM_CI,
+      { changesPackages: false },
+      once(REPAIR_REPLIES.noPackages),
+    ],
+    ['CI on an old head is ignored', start('upgrade'), { head: 'old' }, {}, IGNORES],
+    ['CI starts no second repair', start('upgrade'), FROM_CI, { history: [repair({ status: 'failed' })] }, IGNORES],
+    [
+      'CI leaves it to a similar repair',
+      start('upgrade'),
+      FROM_CI,
+      { repairs: OLDER },
+      once(REPAIR_REPLIES.similar(5)),
+    ],
+    ['a writer overrides that', start(null), {}, { repairs: OLDER }, REPAIRS],
+    [
+      'an open replacement is not opened twice',
+      start(null),
+      { words: 'Go.' },
+      { repairs: [{ update: 2, branch: BRANCH, pull: 3 }] },
+      replies(REPAIR_REPLIES.replaced(3)),
+    ],
+    [
+      'a retry restarts a failed repair',
+      RETRY,
+      { words: 'Go.' },
+      { history: [repair({ status: 'failed' })] },
+      starts({ kind: 'upgrade', guidance: ['Earlier.', 'Go.'] }),
+    ],
+    [
+      'a review does not replace a repair that waits',
+      start('review'),
+      {},
+      { history: [repair({ status: 'waiting' })] },
+      replies(REPAIR_REPLIES.waiting(2)),
+    ],
+  ])('%s', (_, intent, overrides, facts, expected) => {
+    expect(decideOnUpdate(intent, overrides, facts)).toMatchObject(expected);
+  });
+
+  test("the bot's description and the comments are kept from the task", () => {
+    const quoted = { ...brief, body: 'Release notes', discussion: 'A remark', fromOutsider: true };
+
+    expect(decideOnUpdate(start(null), { brief: quoted }).task.brief).toEqual({ ...brief, body: REPAIR_BRIEF });
+  });
+});
+
+test.each([
+  ['dependabot[bot]', 'Bot', 7, true],
+  ['renovate[bot]', 'Bot', 7, true],
+  ['acme-renovate', 'User', 7, true],
+  ['dependabot', 'User', 7, false],
+  ['dependabot[bot]', 'User', 7, false],
+  ['butler[bot]', 'Bot', 7, false],
+  ['acme-renovate', 'User', 8, false],
+])("a pull request of %s, a %s, from repository %d is a bot's update: %s", (login, type, id, expected) => {
+  const listed = { ...settings, update_bots: ['@Acme-Renovate'] };
+
+  expect(isBotUpdate({ user: { login, type }, head: { repo: { id } } }, 7, listed)).toBe(expected);
+});
+
+test.each([
+  ['dependabot/cargo/base-64-1.0.0', 'dependabot/cargo/base-64-2.0.0-rc.1', true],
+  ['dependabot/cargo/base-64-1.0.0', 'dependabot/cargo/base-32-1.0.0', false],
+  ['dependabot/pip/tools-0123456789', 'dependabot/pip/tools-abcdef0123', true],
+  ['dependabot/pip/multi-0123456789', 'dependabot/pip/multi-abcdef0123', false],
+  ['renovate/pad-2.x', 'renovate/pad-3.x', true],
+])('%s and %s update the same dependency: %s', (branch, other, expected) => {
+  expect(isSameDependency(branch, other)).toBe(expected);
 });

@@ -13,6 +13,7 @@ import {
   routes,
 } from './basics.ts';
 import { addComment, commented, editIssue, ensureLabel, openIssue, setLabels } from './issues.ts';
+import * as accountJson from './json/accounts.ts';
 import * as threadJson from './json/threads.ts';
 import { reactionRoutes } from './reactions.ts';
 
@@ -71,7 +72,11 @@ export const issueRoutes = routes(['issues', 'pull_requests'], {
           .map((event) => ({ ...threadJson.event(repo, event), issue: threadJson.issue(repo, item) })),
       )
       .sort((a, b) => b.id - a.id),
-  'GET /issues/:number': ({ repo, number }) => threadJson.issue(repo, repo.issue(number)),
+  'GET /issues/:number': ({ github, repo, number }) => {
+    const item = repo.issue(number);
+    const closing = item.events.findLast(({ event }) => event === 'closed');
+    return { ...threadJson.issue(repo, item), closed_by: accountJson.user(github, closing?.actor) };
+  },
   'PATCH /issues/:number': ({ repo, sender, number, body }) =>
     threadJson.issue(repo, editIssue(repo, sender, repo.issue(number), body)),
   'GET /issues/:number/comments': ({ repo, number, query }) =>

@@ -47,13 +47,6 @@ export class Thread {
   close(by = MAINTAINER) {
     this.edit({ state: 'closed' }, by);
   }
-}
-
-export class Issue extends Thread {
-  /** Redgreen's latest pull request for this issue, if there is one. */
-  get pull() {
-    return this.repo.botPulls.findLast(({ branch }) => branch.endsWith(`issue-${this.number}`));
-  }
 
   label(name = 'agent:fix', by = MAINTAINER) {
     this.repo.act(by, setLabels, this.record, [...this.record.labels, name]);
@@ -62,5 +55,12 @@ export class Issue extends Thread {
 
   removeLabels() {
     this.repo.act(MAINTAINER, setLabels, this.record, []);
+  }
+}
+
+export class Issue extends Thread {
+  /** Redgreen's latest pull request for this issue, if there is one. */
+  get pull() {
+    return this.repo.botPulls.findLast(({ branch }) => branch.endsWith(`issue-${this.number}`));
   }
 }

@@ -18,8 +18,8 @@ export const stop: Command = {
   name: 'stop',
   description: 'Cancels the task',
   allowedOn: 'issues-and-pulls',
-  run: async ({ context, key, issue, isOnPull, at }) =>
-    (await stopWork(context, { key, number: issue.number, isOnPull, at })) ? null : REPLIES.nothingToStop,
+  run: async ({ context, key, issue, at }) =>
+    (await stopWork(context, { key, number: issue.number, at })) ? null : REPLIES.nothingToStop,
 };
 
 export const approve: Command = {

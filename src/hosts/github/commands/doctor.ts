@@ -15,7 +15,7 @@ import { ensureComment } from '../publish/comments.ts';
 import { Publisher } from '../publish/publisher.ts';
 import { mustSign, type Rules, rulesFor, UNREADABLE } from '../publish/rules.ts';
 import { ENABLE_SIGNING } from '../publish/signing.ts';
-import type { Decision } from '../threads/admit.ts';
+import type { Decision } from '../threads/decision.ts';
 import type { Request } from '../threads/request.ts';
 import { type Command, requestWork } from './command.ts';
 

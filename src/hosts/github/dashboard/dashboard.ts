@@ -94,7 +94,7 @@ export class GitHubDashboard implements DashboardHost {
     if (await context.isAudited(key)) return RESULTS.stopping;
     // The page may be stale, and its button must not stop a later task in the thread.
     if (await this.#isSuperseded(task)) return RESULTS.ended;
-    const hasStopped = await stopWork(context, { key, number: origin.number, isOnPull: origin.pull !== null });
+    const hasStopped = await stopWork(context, { key, number: origin.number });
     this.#deps.queue.nudge();
     return hasStopped ? RESULTS.stopping : RESULTS.ended;
   }

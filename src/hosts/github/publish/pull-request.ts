@@ -1,5 +1,7 @@
 import type { Delivery } from '../../../core/task/change.ts';
+import { pinsOf } from '../../../core/task/state.ts';
 import type { Progress } from '../../../core/task/task.ts';
+import { replacementNote } from '../../../messages/bot-updates.ts';
 import {
   hasUnprovenMark,
   isDraft,
@@ -31,7 +33,8 @@ export async function ensurePull(
   const { id, state } = progress.task;
   const [subject = ''] = state.commit?.message.split('\n') ?? [];
   const template = await readTemplate(mirror, state.pins?.trusted ?? head);
-  const body = pullBody({ progress, head, followUps: [] }, origin.number, template);
+  const purpose = origin.botBranch ? replacementNote(origin.number, pinsOf(state).start) : `Fixes #${origin.number}`;
+  const body = pullBody({ progress, head, followUps: [] }, purpose, template);
   const draft = isDraft(progress);
   return openPull(publisher, `pull-of:${id}`, { branch, head, base, title: markTitle(subject, draft), body, draft });
 }

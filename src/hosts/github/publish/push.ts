@@ -21,7 +21,11 @@ interface Push {
   readonly task: Pick<Task, 'id' | 'repositoryId' | 'settings'> & {
     readonly state: Pick<Task['state'], 'lostRaces' | 'rebases' | 'pauses'>;
   };
-  readonly origin: { readonly number: number; readonly pull: { readonly branch: string } | null };
+  readonly origin: {
+    readonly number: number;
+    readonly pull: { readonly branch: string } | null;
+    readonly botBranch?: string | null;
+  };
   readonly commit: Commit;
   /** Whether the rules for this branch, or for the base, demand signed commits. Null if GitHub does not say. */
   mustSign(branch: string): Promise<boolean | null>;
@@ -32,10 +36,10 @@ type Pushed = Outcome<{ branch: string; head: string } | null>;
 /** Chooses a free name, so that a person's branch, or one left from a closed pull request, is not overwritten. */
 export function issueBranch(
   { settings }: Push['task'],
-  { number }: Push['origin'],
+  { number, botBranch }: Push['origin'],
   existing: readonly string[],
 ): BranchChoice {
-  return chooseBranch(`${settings.branch_prefix}issue-${number}`, existing);
+  return chooseBranch(`${settings.branch_prefix}${botBranch ? 'repair' : 'issue'}-${number}`, existing);
 }
 
 /** Pushes the commit without overwriting anyone else's. The output is null if the remote branch has moved meanwhile. */

@@ -1,10 +1,8 @@
 // Decides what a request does to its thread. Everything here is pure: `serve.ts` gathers the facts and acts.
 
-import type { Event } from '../../../core/pipeline/apply.ts';
 import { outdatedBy } from '../../../core/pipeline/commands.ts';
 import { awaitsAcceptance } from '../../../core/pipeline/progress.ts';
 import { objectionsTo } from '../../../core/pipeline/verdicts.ts';
-import type { NewTask, Runner } from '../../../core/runner/runner.ts';
 import { isFollowUp, type Kind, onlyAnswers, routeOf } from '../../../core/task/routes.ts';
 import type { Settings } from '../../../core/task/settings.ts';
 import type { State } from '../../../core/task/state.ts';
@@ -12,6 +10,8 @@ import type { Stop } from '../../../core/task/stop.ts';
 import { type Brief, hasOutsiderText, type Task } from '../../../core/task/task.ts';
 import { REPLIES } from '../../../messages/replies.ts';
 import { describeAttemptFailure, summariseAttempts } from '../../../stages/shared/sections.ts';
+import { admitOnUpdate } from './admit-repair.ts';
+import type { Decision, Facts, Pull } from './decision.ts';
 import {
   type GitHubTask,
   judgedHead,
@@ -19,31 +19,10 @@ import {
   lastJudged,
   lastPull,
   type Origin,
+  originFrom,
   type Request,
   tasksOnPull,
 } from './request.ts';
-
-interface Pull {
-  readonly number: number;
-  readonly state: string;
-  readonly base: { readonly ref: string };
-  readonly head: { readonly ref: string; readonly sha: string; readonly repo: { readonly id: number | bigint } | null };
-}
-
-export interface Facts {
-  /** The thread's tasks, newest first. None of them is queued or running. */
-  readonly history: readonly GitHubTask[];
-  /** The pull request that `pullToFetch` names, as it is on GitHub now. */
-  readonly pull: Pull | null;
-  readonly defaultBranch: string;
-  readonly policyFor: Runner['policy'];
-}
-
-export type Decision =
-  | { readonly type: 'start'; readonly task: Omit<NewTask, 'repositoryId' | 'accountId' | 'thread' | 'settings'> }
-  | { readonly type: 'resume'; readonly task: GitHubTask; readonly event: Event }
-  | { readonly type: 'reply'; readonly text: string }
-  | { readonly type: 'ignore' };
 
 const reply = (text: string): Decision => ({ type: 'reply', text });
 
@@ -61,7 +40,7 @@ export function admit(request: Request, facts: Facts): Decision {
   if (waiting && request.brief.ciLog !== null) return { type: 'ignore' };
   const { pull } = facts;
   return pull && (request.isOnPull || pull.state === 'open')
-    ? startOnPull(request, pull, facts)
+    ? (admitOnUpdate(request, pull, facts) ?? startOnPull(request, pull, facts))
     : startOnIssue(request, latest);
 }
 
@@ -128,17 +107,6 @@ function waivedByRetry(stop: Stop | null): string[] {
 /** Whether `/agent plan` started the task. The first release stored no flag, so an approval that no setting requires counts too. */
 function askedForPlan({ state: { policy }, settings }: Task): boolean {
   return policy.planFirst || (policy.planApproval && !settings.plan_approval);
-}
-
-function originFrom({
-  installationId,
-  repositoryId,
-  number,
-  requester,
-  label,
-  at,
-}: Request): Omit<Origin, 'base' | 'isQuiet'> {
-  return { installationId, repositoryId, number, issue: number, pull: null, requester, label, askedAt: at, waived: [] };
 }
 
 function startOnIssue(request: Request, latest: GitHubTask | undefined): Decision {

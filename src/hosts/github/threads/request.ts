@@ -85,6 +85,8 @@ export const originSchema = z.object({
   issue: z.number().nullable(),
   /** The pull request that the task follows up, with its head when the task was admitted. */
   pull: z.object({ number: z.number(), branch: z.string(), head: z.string(), isOurs: z.boolean() }).nullable(),
+  /** Set if `number` is a bot's pull request from this branch. The task builds on its head, and opens a replacement. */
+  botBranch: z.string().nullable().default(null),
   /** The target branch. Null means the default branch. */
   base: z.string().nullable(),
   requester: z.string().nullable(),
@@ -99,6 +101,13 @@ export const originSchema = z.object({
 });
 export type Origin = z.infer<typeof originSchema>;
 export type GitHubTask<T extends Task = Task> = T & { readonly origin: Origin };
+
+/** The origin of a task that opens its own pull request. */
+export function originFrom(request: Request): Omit<Origin, 'base' | 'isQuiet'> {
+  const { installationId, repositoryId, number, requester, label, at: askedAt } = request;
+  const subject = { number, issue: number, pull: null, botBranch: null };
+  return { installationId, repositoryId, ...subject, requester, label, askedAt, waived: [] };
+}
 
 export function asGitHubTask<T extends Task>(task: T): GitHubTask<T> {
   return { ...task, origin: originSchema.parse(task.origin) };

@@ -11,9 +11,12 @@ import { GitHubHost } from '../host.ts';
 import { ensureGates } from '../publish/check-runs.ts';
 import { ensureComment } from '../publish/comments.ts';
 import { Publisher } from '../publish/publisher.ts';
-import { admit, type Decision, type Facts, pullToFetch } from './admit.ts';
+import { admit, pullToFetch } from './admit.ts';
+import type { Decision, Facts } from './decision.ts';
+import { isBotUpdate } from './bot-updates.ts';
 import { type GitHubTask, historyOf, pendingRequests, type Request } from './request.ts';
 import { wakeTasksWaitingForSlots } from './steering.ts';
+import { gatherUpdateFacts } from './update-facts.ts';
 
 /**
  * Does everything that is due in one thread: its task first, then each request in turn. It acts only on what is
@@ -79,8 +82,10 @@ async function handleRequest(
       request.intent.type === 'doctor'
         ? await runDoctor(repository, request, deps, signal)
         : admit(request, await gatherFacts(request, history, repository, deps));
-    if (decision.type === 'reply')
-      await ensureComment(new Publisher(repository, deps), request.number, `reply:${request.key}`, decision.text);
+    if (decision.type === 'reply') {
+      const { text, key = request.key } = decision;
+      await ensureComment(new Publisher(repository, deps), request.number, `reply:${key}`, text);
+    }
     await deps.store.transaction(async (store) => {
       await store.inbox.lockThread(thread);
       if (await store.inbox.finishRequest(request.id)) await saveDecision(decision, request, thread, store, deps);
@@ -104,13 +109,16 @@ async function handleRequest(
 async function gatherFacts(
   request: Request,
   history: readonly GitHubTask[],
-  { api, ref, defaultBranch }: Repository,
-  { runner }: GitHubDeps,
+  repository: Repository,
+  { runner, store }: GitHubDeps,
 ): Promise<Facts> {
+  const { api, ref, defaultBranch } = repository;
   const number = pullToFetch(request, history);
   const pull = number === undefined ? null : (await api.pulls.get({ ...ref, pull_number: number })).data;
   if (pull && isBehind(pull, request)) deferIfRecent(request.receivedAt);
-  return { history, pull, defaultBranch, policyFor: (task, planFirst) => runner.policy(task, planFirst) };
+  const isUpdate = pull && isBotUpdate(pull, request.repositoryId, request.settings);
+  const update = isUpdate ? await gatherUpdateFacts(repository, pull.number, store) : null;
+  return { history, pull, update, defaultBranch, policyFor: (task, planFirst) => runner.policy(task, planFirst) };
 }
 
 /** Whether GitHub shows the pull request as it was before the request, which would then be taken for outdated. */

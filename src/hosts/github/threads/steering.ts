@@ -56,16 +56,20 @@ async function pullOf(request: Request, history: readonly Task[], store: Store):
   return open.find(({ pull }) => pull === lastPull(history))?.pull ?? null;
 }
 
-/** Stopping an issue also stops the work on its pull request, but not the reverse. Returns whether there was any work. */
+/**
+ * Stopping an issue, or a bot's pull request, also stops the work on Redgreen's pull request for it, but not the
+ * reverse. Returns whether there was any work.
+ */
 export async function stopWork(
   context: EventContext<EventDeps>,
-  { key, number, isOnPull, at }: { key: string; number: number; isOnPull: boolean; at?: string },
+  { key, number, at }: { key: string; number: number; at?: string },
 ): Promise<boolean> {
   const { deps, repositoryKey, receivedAt } = context;
   // This is stored first, so that a request is either seen by the cancellation or sees the stop.
   await deps.store.inbox.setStop(repositoryKey, `${repositoryKey}#${number}`, { at: at ?? null, receivedAt });
   const thread = await context.links.threadOf(number);
-  const scope = { until: at, ...(isOnPull && { pull: number }) };
+  const isOwnPull = (await context.links.issueOfPull(number)) !== null;
+  const scope = { until: at, ...(isOwnPull && { pull: number }) };
   const stopped = await Promise.all(
     [thread, questionThread(thread)].map((each) => cancelThread(deps, each, { cause: 'stopped' }, scope)),
   );

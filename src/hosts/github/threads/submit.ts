@@ -30,6 +30,7 @@ export const MAX_PENDING = 20;
 
 export const REVIEW = { verb: 'review', intent: { type: 'start', kind: 'review' }, isOnPull: true } as const;
 export const REVISE = { verb: 'revise', intent: { type: 'start', kind: 'revise' }, isOnPull: true } as const;
+export const REPAIR = { verb: 'repair', intent: { type: 'start', kind: 'upgrade' }, isOnPull: true } as const;
 
 type Context = EventContext<EventDeps>;
 type SubmitResult = 'new' | 'repeat' | 'stopped' | 'too-many';

@@ -9,9 +9,10 @@ import type { Repository } from '../api/app.ts';
 import { orNull } from '../api/errors.ts';
 import { deferIfRecent, TooEarly } from '../api/lag.ts';
 import type { EventContext } from '../context.ts';
+import { isBotUpdate } from '../threads/bot-updates.ts';
 import { tasksOnPull } from '../threads/request.ts';
 import { isBusy } from '../threads/steering.ts';
-import { REVISE, submit } from '../threads/submit.ts';
+import { REPAIR, REVISE, submit } from '../threads/submit.ts';
 import { issueSchema, parsePayload } from './payloads.ts';
 
 const MAX_REPAIRS = 2;
@@ -35,15 +36,41 @@ const runEventSchema = z.object({
     workflow_id: z.number(),
     head_sha: z.string(),
     conclusion: z.string().nullable(),
+    pull_requests: z
+      .array(z.object({ number: z.number(), base: z.object({ repo: z.object({ id: z.number() }) }) }).nullable())
+      .nullish(),
   }),
 });
+type Run = z.infer<typeof runEventSchema>['workflow_run'];
 
-/** Requests a repair when CI fails on a commit that Redgreen pushed, unless the same jobs also fail on the base. */
+/** Requests a repair when CI fails on Redgreen's commit or on a bot's update, unless the same jobs fail on the base. */
 export async function onWorkflowRun(context: EventContext, payload: unknown): Promise<void> {
   const { workflow_run: run } = parsePayload(runEventSchema, payload);
   await ensureDelivered(context.deps.store, context.repositoryKey, run.head_sha);
-  const number = run.conclusion === 'failure' ? (await context.links.commit(run.head_sha)).pull : null;
-  if (number === null || (await context.links.issueOfPull(number)) === null) return;
+  if (run.conclusion !== 'failure') return;
+  const { pull: number } = await context.links.commit(run.head_sha);
+  const isOurs = number !== null && (await context.links.issueOfPull(number)) !== null;
+  await (isOurs ? repairOwnPull(context, run, number) : repairBotUpdate(context, run));
+}
+
+async function repairBotUpdate(context: EventContext, run: Run): Promise<void> {
+  const { repositoryId } = context.address;
+  // GitHub also lists pull requests that take this branch into other repositories.
+  const number = run.pull_requests?.find((pull) => pull?.base.repo.id === repositoryId)?.number;
+  if (!number) return;
+  const result = await context.settings();
+  if (!result.ok || !result.settings.enabled || !result.settings.repair_updates) return;
+
+  const { settings } = result;
+  const { api, ref } = await context.repository();
+  const { data: pull } = await api.pulls.get({ ...ref, pull_number: number });
+  const head = run.head_sha;
+  if (!isBotUpdate(pull, repositoryId, settings) || pull.state !== 'open' || pull.head.sha !== head) return;
+  if ((await newFailures(context, run, pull.base.sha)).length === 0) return;
+  await submit(context, { ...REPAIR, key: `ci:${head}`, issue: issueSchema.parse(pull), settings, head });
+}
+
+async function repairOwnPull(context: EventContext, run: Run, number: number): Promise<void> {
   const history = tasksOnPull(number, await context.history(number));
   const pusherState = history.find(({ state }) => state.delivery?.head === run.head_sha)?.state;
   const result = pusherState?.pins && !pusherState.publishing ? await context.settings() : null;
@@ -54,15 +81,7 @@ export async function onWorkflowRun(context: EventContext, payload: unknown): Pr
   const before = pusherState.commit?.parents[0];
   if (pull.head.sha === before) deferIfRecent(context.receivedAt);
   if (pull.state !== 'open' || pull.head.sha !== run.head_sha) return;
-  // The run is read by its id: a list of runs by commit comes from a search index, which can lag for days.
-  const ran = await jobsOf(repository, run.id);
-  if (ran.length === 0 || ran.some(({ conclusion }) => conclusion === null)) deferIfRecent(context.receivedAt);
-  const onBase = await conclusionsOn(repository, run.workflow_id, pusherState.pins.base);
-  const since = await conclusionsOn(repository, run.workflow_id, run.head_sha, run.id);
-  const jobs = ran.filter(
-    ({ name, conclusion }) =>
-      conclusion === 'failure' && onBase.get(name) !== 'failure' && since.get(name) !== 'success',
-  );
+  const jobs = await newFailures(context, run, pusherState.pins.base);
   if (jobs.length === 0) return;
 
   if (history.filter(({ brief }) => brief.ciLog !== null).length >= MAX_REPAIRS) {
@@ -74,6 +93,20 @@ export async function onWorkflowRun(context: EventContext, payload: unknown): Pr
   const issue = issueSchema.parse(pull);
   const head = run.head_sha;
   await submit(context, { ...REVISE, key: `ci:${head}`, issue, settings: result.settings, head, before, brief });
+}
+
+/** Returns the run's failed jobs, without those that fail on the base commit too, or have passed since. */
+async function newFailures(context: EventContext, run: Run, base: string): Promise<CiJob[]> {
+  const repository = await context.repository();
+  // The run is read by its id: a list of runs by commit comes from a search index, which can lag for days.
+  const ran = await jobsOf(repository, run.id);
+  if (ran.length === 0 || ran.some(({ conclusion }) => conclusion === null)) deferIfRecent(context.receivedAt);
+  const onBase = await conclusionsOn(repository, run.workflow_id, base);
+  const since = await conclusionsOn(repository, run.workflow_id, run.head_sha, run.id);
+  return ran.filter(
+    ({ name, conclusion }) =>
+      conclusion === 'failure' && onBase.get(name) !== 'failure' && since.get(name) !== 'success',
+  );
 }
 
 async function jobsOf({ api, ref }: Repository, runId: number): Promise<CiJob[]> {

@@ -32,6 +32,8 @@ const HANDLERS = new Map<EmitterWebhookEventName, Handler>([
   ['pull_request.opened', withContext(onNewHead)],
   ['pull_request.reopened', withContext(onNewHead)],
   ['pull_request.synchronize', withContext(onNewHead)],
+  ['pull_request.labeled', withContext(onLabelled)],
+  ['pull_request.unlabeled', withContext(onUnlabelled)],
   ['pull_request.closed', withContext(onPullClosed)],
   ['pull_request_review.submitted', withContext(onReview)],
   ['check_run.requested_action', withContext(orSelftest(onRerun))],

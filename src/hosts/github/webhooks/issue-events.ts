@@ -6,9 +6,10 @@ import { type CommandDeps, runCommand } from '../commands/command.ts';
 import { findCommand } from '../commands/parse.ts';
 import type { EventContext } from '../context.ts';
 import { acknowledge } from '../publish/comments.ts';
+import { isBotUpdate } from '../threads/bot-updates.ts';
 import { cancelThread, wake } from '../threads/steering.ts';
 import { submit } from '../threads/submit.ts';
-import { isBot, issueSchema, parsePayload } from './payloads.ts';
+import { isBot, issueSchema, parsePayload, pullRequestSchema } from './payloads.ts';
 
 /** Two label events this close together, with no removal between them, are duplicates. */
 const DUPLICATE_LABEL_MS = 60_000;
@@ -23,7 +24,13 @@ const closingSchema = z.object({
   repository: z.object({ issue: z.object({ timelineItems: z.object({ nodes: z.array(closedEventSchema) }) }) }),
 });
 
-const issueEventSchema = z.object({ issue: issueSchema, label: z.object({ name: z.string() }).optional() });
+const labelSchema = z.object({ name: z.string() }).optional();
+const labelEventSchema = z.union([
+  z.object({ issue: issueSchema, label: labelSchema }).transform((event) => ({ ...event, pull: null })),
+  z
+    .object({ pull_request: pullRequestSchema, label: labelSchema })
+    .transform(({ pull_request: pull, label }) => ({ issue: pull, label, pull })),
+]);
 const commentEventSchema = z.object({
   issue: issueSchema,
   comment: z.object({ id: z.number(), body: z.string(), created_at: z.string() }),
@@ -31,9 +38,12 @@ const commentEventSchema = z.object({
 
 const isSameLabel = (a: string, b: string | null | undefined): boolean => a.toLowerCase() === b?.toLowerCase();
 
-/** Starts a task when the label is added. An issue opened with it sends both `opened` and `labeled`, in any order. */
+/**
+ * Starts a task when the label is added to an issue or to a bot's pull request. An issue opened with it sends both
+ * `opened` and `labeled`, in any order.
+ */
 export async function onLabelled(context: EventContext, payload: unknown, deliveryId: string): Promise<void> {
-  const { issue, label } = parsePayload(issueEventSchema, payload);
+  const { issue, label, pull } = parsePayload(labelEventSchema, payload);
   const names = (label ? [label] : issue.labels).map(({ name }) => name);
   if (names.length === 0 || issue.state === 'closed' || isBot(context.sender) || !(await isOurLabel(context, names)))
     return;
@@ -41,8 +51,8 @@ export async function onLabelled(context: EventContext, payload: unknown, delive
   if (last && Math.abs(last.addedAt.getTime() - Date.parse(issue.updated_at)) < DUPLICATE_LABEL_MS) return;
 
   const settings = await context.permit(issue.number, `label:${issue.number}:${issue.updated_at}`);
-  if (!settings) return;
-  const trigger = { key: deliveryId, issue, isOnPull: false, at: issue.updated_at, label: settings.label };
+  if (!settings || (pull && !isBotUpdate(pull, context.address.repositoryId, settings))) return;
+  const trigger = { key: deliveryId, issue, isOnPull: pull !== null, at: issue.updated_at, label: settings.label };
   await submit(context, { ...trigger, verb: 'fix', intent: { type: 'start', kind: null }, settings });
   await context.links.setTriggerLabel(issue.number, settings.label, issue.updated_at);
 }
@@ -63,7 +73,7 @@ async function isOurLabel(context: EventContext, names: readonly string[]): Prom
 
 /** Anyone who can remove a label or close an issue may cancel the work, since cancelling starts nothing. */
 export async function onUnlabelled(context: EventContext, payload: unknown): Promise<void> {
-  const { issue, label } = parsePayload(issueEventSchema, payload);
+  const { issue, label } = parsePayload(labelEventSchema, payload);
   const known = await context.links.triggerLabel(issue.number);
   if (!label || !isSameLabel(label.name, known?.name)) return;
   await cancelIssueWork(context, issue.number, { cause: 'unlabelled' }, issue.updated_at);
@@ -71,7 +81,7 @@ export async function onUnlabelled(context: EventContext, payload: unknown): Pro
 }
 
 export async function onIssueClosed(context: EventContext, payload: unknown): Promise<void> {
-  const { issue } = parsePayload(issueEventSchema, payload);
+  const { issue } = parsePayload(z.object({ issue: issueSchema }), payload);
   await cancelIssueWork(context, issue.number, { cause: 'closed' }, issue.updated_at);
 
   const open = await context.deps.store.tasks.open({ repositoryId: context.repositoryKey });

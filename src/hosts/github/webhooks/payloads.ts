@@ -30,7 +30,7 @@ export const issueSchema = z.object({
 export type Issue = z.infer<typeof issueSchema>;
 
 export const pullRequestSchema = issueSchema.extend({
-  head: z.object({ sha: z.string() }),
+  head: z.object({ sha: z.string(), repo: z.object({ id: z.number() }).nullable() }),
   merged: z.boolean().nullish(),
 });
 export type PullRequest = z.infer<typeof pullRequestSchema>;

@@ -8,6 +8,7 @@ import { type CommandDeps, runCommand } from '../commands/command.ts';
 import { findCommand } from '../commands/parse.ts';
 import type { EventContext } from '../context.ts';
 import { ensureGates } from '../publish/check-runs.ts';
+import { outlivesClosing } from '../threads/bot-updates.ts';
 import { cancelThread, wakeTasksWaitingForSlots } from '../threads/steering.ts';
 import { REVIEW, REVISE, submit } from '../threads/submit.ts';
 import { issueSchema, parsePayload, pullRequestSchema } from './payloads.ts';
@@ -74,8 +75,15 @@ export async function onNewHead(context: EventContext, payload: unknown, deliver
 export async function onPullClosed(context: EventContext, payload: unknown): Promise<void> {
   const { pull_request: pull } = parsePayload(pullEventSchema, payload);
   const { number, updated_at: until } = pull;
-  await cancelThread(context.deps, await context.links.threadOf(number), { cause: 'closed' }, { pull: number, until });
-  if ((await context.links.issueOfPull(number)) === null) return;
+  const thread = await context.links.threadOf(number);
+  await cancelThread(context.deps, thread, { cause: 'closed' }, { pull: number, until });
+  if ((await context.links.issueOfPull(number)) === null) {
+    const [latest] = await context.history(number);
+    const closing = { author: pull.user, closer: context.sender, isMerged: Boolean(pull.merged) };
+    if (latest?.origin.botBranch && !outlivesClosing(latest, closing))
+      await cancelThread(context.deps, thread, { cause: 'closed' }, { pull: null, until });
+    return;
+  }
   await context.links.setPullState(number, 'closed');
   await wakeTasksWaitingForSlots(context.deps, context.repositoryKey);
   await context.deps.hooks.onOwnPullClosed(context, pull);

@@ -113,7 +113,7 @@ function isRelevant(event: string, summary: z.infer<typeof summarySchema>, allow
   if (event.startsWith('installation')) return true;
   if (allowedOwners.length > 0 && !allowedOwners.includes(owner)) return false;
   if (event === 'issue_comment') return !isBot(sender) && findCommand(comment?.body) !== null;
-  if (event === 'pull_request_review') return !isBot(sender);
+  if (event === 'pull_request_review' || (event === 'pull_request' && action === 'labeled')) return !isBot(sender);
   if (event === 'workflow_run') return run?.conclusion === 'failure';
   return event !== 'issues' || action !== 'opened' || Boolean(issue?.labels?.length);
 }
