@@ -20,7 +20,7 @@ default_events:
   - issue_comment # /agent commands, on issues and pull requests
   - issues # the label starts a task; removing it or closing the issue cancels one
   - merge_group # a merge queue that requires the checks
-  - pull_request # a push is checked again; a merge or a rejection is learned from
+  - pull_request # the label on a bot's update; a push is checked again; a merge or a rejection is learned from
   - pull_request_review # a review that asks for changes, whose inline comments are then fetched
   - repository # archiving, deleting or transferring cancels its tasks; a rename shows in the dashboard
-  - workflow_run # Actions failing on its pull request
+  - workflow_run # Actions failing on its pull request, or on a bot's update

@@ -8,6 +8,7 @@ import {
   found,
   measured,
   otherKind,
+  pinsAt,
   ruled,
   run,
   stages,
@@ -155,5 +156,24 @@ describe("triage's kind", () => {
   test.each(['fix', 'feature', 'docs'])('cannot then become %s', (kind) => {
     const task = run({ reproduce: [otherKind('flaky'), otherKind(kind)] }, { proofRequired: true });
     expect([task.ending, task.state.kind]).toEqual(['waiting: untestable', 'flaky']);
+  });
+});
+
+describe("the repair of a bot's update", () => {
+  const repair = (reproduce) =>
+    run({ fetch: passed({ ...pinsAt('bump'), base: 'c0' }), triage: triaged({ kind: 'upgrade' }), reproduce });
+
+  test('goes to the coder when the update breaks something', () => {
+    expect(repair(measured()).trail).toMatch(/reproduce code .* deliver/);
+  });
+
+  test.each([
+    ['breaks nothing', measured({ change: { title: 'Upgrade' } })],
+    ['No package moved.', passed({ status: 'untestable', reason: 'No package moved.' })],
+    ['A run showed it.', otherKind('check')],
+  ])('otherwise ends before the coder, and says "%s"', (words, outcome) => {
+    const { trail, state } = repair(outcome);
+    expect([trail, state.status]).toEqual([expect.stringMatching(/reproduce$/), 'failed']);
+    expect(state.stop.failure.summary).toContain(words);
   });
 });

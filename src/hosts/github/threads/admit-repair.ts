@@ -3,8 +3,8 @@ import { onlyAnswers } from '../../../core/task/routes.ts';
 import { REPAIR_BRIEF, REPAIR_REPLIES } from '../../../messages/bot-updates.ts';
 import { REPLIES } from '../../../messages/replies.ts';
 import { summariseAttempts } from '../../../stages/shared/sections.ts';
-import type { Decision, Facts, Pull, UpdateFacts } from './decision.ts';
 import { isSameDependency } from './bot-updates.ts';
+import type { Decision, Facts, Pull, UpdateFacts } from './decision.ts';
 import { type GitHubTask, kindOf, type Origin, originFrom, type Request } from './request.ts';
 
 /** Returns null if the pull request is no bot's, or if the request only reads. It is then admitted like any other. */

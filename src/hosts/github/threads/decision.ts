@@ -35,4 +35,3 @@ export type Decision =
   /** Replies with the same `key` share one comment. Without one, each request gets its own. */
   | { readonly type: 'reply'; readonly text: string; readonly key?: string }
   | { readonly type: 'ignore' };
-

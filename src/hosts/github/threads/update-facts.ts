@@ -3,8 +3,8 @@ import { Links } from '../../../store/links.ts';
 import type { Store } from '../../../store/store.ts';
 import type { Repository } from '../api/app.ts';
 import { orNull } from '../api/errors.ts';
-import type { UpdateFacts } from './decision.ts';
 import type { OpenRepair } from './bot-updates.ts';
+import type { UpdateFacts } from './decision.ts';
 import { asGitHubTask, historyOf } from './request.ts';
 
 /** Gathers what `admit` needs to know about a bot's pull request. */
