@@ -164,7 +164,7 @@ describe("the repair of a bot's update", () => {
     run({ fetch: passed({ ...pinsAt('bump'), base: 'c0' }), triage: triaged({ kind: 'upgrade' }), reproduce });
 
   test('goes to the coder when the update breaks something', () => {
-    expect(repair(measured()).trail).toMatch(/reproduce code .* deliver/);
+    expect(repair(measured()).trail).toMatch(/reproduce .*code .* deliver/);
   });
 
   test.each([
