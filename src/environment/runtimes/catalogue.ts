@@ -80,9 +80,10 @@ export const RUNTIMES: Readonly<Record<RuntimeName, Runtime>> = {
     version: /^go version go([\d.]+)/m,
     // Earlier releases have no default module proxy.
     registryClient: (version) => (compareVersions(version, '1.13') < 0 ? 'go' : null),
-    // conda-forge's builds name a compiler of their own, or turn cgo off.
+    // conda-forge's builds name a compiler of their own, or turn cgo off. They also read `LDFLAGS`, which only an
+    // install has, so that no test run could use what it compiled.
     variables: ({ home, hasCompiler }) => ({
-      env: { GOROOT: home, CGO_ENABLED: hasCompiler ? '1' : '0', CC: 'cc', CXX: 'c++' },
+      env: { GOROOT: home, CGO_ENABLED: hasCompiler ? '1' : '0', CC: 'cc', CXX: 'c++', CGO_LDFLAGS: '-O2 -g' },
     }),
   },
   rust: {

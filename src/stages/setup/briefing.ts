@@ -6,7 +6,7 @@ import type { Project } from '../../languages/project.ts';
 import type { TreeFile, TreeFiles } from '../../lib/files.ts';
 import { count, paragraphs } from '../../lib/format.ts';
 import { shorten } from '../../lib/text.ts';
-import { testFilesOf } from '../shared/obstacle.ts';
+import { testFilesOf, withShortTraces } from '../shared/obstacle.ts';
 
 /** The files that tell how a repository is built and tested, the most telling first. */
 const GUIDES = [
@@ -17,6 +17,8 @@ const GUIDES = [
 ];
 /** A guide often only names the script that does the work. */
 const SCRIPT = /^(?:\.?ci|bin|scripts?|tools)\/[^.]+$|\.(?:ba)?sh$/;
+/** Badges and pictures, which often fill the start of a README. */
+const PICTURE = /\[?!\[[^\]\n]{0,200}\]\([^)\n]{0,500}\)(?:\]\([^)\n]{0,500}\))? ?|<img [^>]{0,1000}>/g;
 const MAX_SCRIPTS_SHOWN = 3;
 const MAX_ENTRIES_SHOWN = 8;
 const MAX_GUIDE_DEPTH = 3;
@@ -62,14 +64,22 @@ export async function briefing(situation: Situation): Promise<Section[]> {
     { tag: 'layout', text: layout, share: 0.03 },
     { tag: 'files', text: paragraphs(...guides, ...scripts), share: 0.2, need: 'spare' },
     { tag: 'detected', text: describeDetected(situation), share: 0.03 },
-    { tag: 'how_it_failed', text: paragraphs(obstacle.summary, obstacle.detail), share: 0.04, need: 'vital' },
+    {
+      tag: 'how_it_failed',
+      text: paragraphs(obstacle.summary, withShortTraces(obstacle.detail)),
+      share: 0.04,
+      need: 'vital',
+    },
     { tag: 'recipe_that_stopped_working', text: outdated, share: 0.05 },
   ];
 }
 
 function excerpts(files: TreeFiles, wanted: readonly TreeFile[]): Promise<string[]> {
   return Array.fromAsync(files.readMany(wanted), ({ file, bytes }) => {
-    const text = bytes.toString('utf8', 0, 4 * MAX_GUIDE_CHARS).replaceAll(/\n\s*\n/g, '\n');
+    const text = bytes
+      .toString('utf8', 0, 4 * MAX_GUIDE_CHARS)
+      .replaceAll(PICTURE, '')
+      .replaceAll(/\n\s*\n/g, '\n');
     return `==> ${file.path}\n${shorten(text.trim(), MAX_GUIDE_CHARS)}`;
   });
 }

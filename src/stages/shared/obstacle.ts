@@ -2,12 +2,13 @@ import type { Obstacle } from '../../core/task/notes.ts';
 import type { TestResult, TestRun } from '../../core/task/test-run.ts';
 import type { Project } from '../../languages/project.ts';
 import type { TreeFile, TreeFiles } from '../../lib/files.ts';
-import { count, paragraphs } from '../../lib/format.ts';
-import { shorten } from '../../lib/text.ts';
+import { count, headAndTail, paragraphs } from '../../lib/format.ts';
 import { type CheckoutFactory, InstallError } from '../../workspace/checkout-factory.ts';
 
 const MAX_FAILURES_SHOWN = 5;
-const MAX_FAILURE_CHARS = 600;
+const MAX_FAILURE_BYTES = 900;
+/** Captures the first three frames of a longer stack trace of JavaScript or Java. */
+const LONG_TRACE = /^((?:[ \t]+at .*\n){3})(?:[ \t]+at .*(?:\n|$))+/gm;
 /** Fewer tests than this may all crash on one bug, with nothing wrong in their environment. */
 const MIN_CRASHES = 10;
 
@@ -58,6 +59,11 @@ function whyUnusable({ command, level, exitCode, tests, incomplete }: TestRun): 
   return `\`${command}\` exited with ${exitCode}, with no test seen to pass.`;
 }
 
+/** Where a failure of the environment arose shows in its first frames, and the rest would crowd out its causes. */
+export function withShortTraces(output: string): string {
+  return output.replace(LONG_TRACE, '$1');
+}
+
 /** The counts, and then one failure of each kind, or else what the command printed. */
 export function describeRun(run: TestRun): string {
   const { tests, loadFailures, output } = run;
@@ -65,15 +71,15 @@ export function describeRun(run: TestRun): string {
     ...loadFailures.map(({ file, message }) => ({ name: `${file ?? 'A file'} does not load`, message })),
     ...tests.flatMap(({ name, failure }) => (failure ? [{ name, message: failure.message }] : [])),
   ];
-  const kinds = [...Map.groupBy(failures, ({ message }) => message.slice(0, MAX_FAILURE_CHARS)).values()];
+  // A test's log often comes before the reason why it failed.
+  const excerpt = (message: string): string => headAndTail(withShortTraces(message), MAX_FAILURE_BYTES);
+  const kinds = [...Map.groupBy(failures, ({ message }) => excerpt(message)).values()];
   const shown = kinds
     .sort((a, b) => b.length - a.length)
     .slice(0, MAX_FAILURES_SHOWN)
-    .flatMap((alike) =>
-      alike.slice(0, 1).map(({ name, message }) => `${name}:\n${shorten(message, MAX_FAILURE_CHARS)}`),
-    );
+    .flatMap((alike) => alike.slice(0, 1).map(({ name, message }) => `${name}:\n${excerpt(message)}`));
   return paragraphs(
     `${total(run, 'passed')} passed, ${total(run, 'failed')} failed, ${total(run, 'skipped')} skipped; ${count(loadFailures.length, 'file')} did not load.`,
-    ...(shown.length > 0 ? shown : [output]),
+    ...(shown.length > 0 ? shown : [withShortTraces(output)]),
   );
 }

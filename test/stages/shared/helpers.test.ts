@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { PRIMARY_TRIES } from '../../../src/core/pipeline/attempts.ts';
 import { toOutcome } from '../../../src/stages/shared/ask.ts';
 import { numberLines, packDiffs } from '../../../src/stages/shared/gate.ts';
+import { describeRun } from '../../../src/stages/shared/obstacle.ts';
 import { fenceIn, fenceOf, isDocumentation, protectedMatcher } from '../../../src/stages/shared/paths.ts';
 import { sectionsFor } from '../../../src/stages/shared/repository-rules.ts';
 import { Declarations } from '../../../src/stages/shared/test-results.ts';
@@ -206,4 +207,10 @@ test.each([
   const state = { policy: { hasFallback }, errors: { locate: errors }, pauses: 0, kind: null, conflicts: [] };
   const outcome = toOutcome({ stage: 'locate', state }, { status: 'errored', reason: 'No.', error: { type } });
   expect(outcome).toEqual({ status: 'errored', reason: 'No.', retry });
+});
+
+test('a failure of the environment is shown with the end of its log, and with few frames', () => {
+  const message = `${'Starting up\n'.repeat(200)}Error: no secret\n${'    at load (loader.js:1:1)\n'.repeat(90)}`;
+  const shown = describeRun({ tests: [], loadFailures: [{ file: 'a.js', message }], output: '' });
+  expect(shown).toMatch(/\nError: no secret(?:\n {4}at .*){3}\s*$/);
 });
