@@ -58,6 +58,15 @@ export async function installRelated(paths: readonly string[]): Promise<string[]
   return paths.filter((path) => patterns.some((pattern) => pattern?.test(path)));
 }
 
+/** Whether a lockfile differs. That moves dependencies although no manifest says so. */
+export function changesLockfile(before: TreeFiles, after: TreeFiles): boolean {
+  return changedPaths(before, after, isLockfile).length > 0;
+}
+
+export function isLockfile(path: string): boolean {
+  return /(^|\/)([^/]+\.lock(file)?|[^/]+-lock\.(json|yaml)|npm-shrinkwrap\.json|go\.sum)$/.test(path);
+}
+
 async function loadRules(): Promise<InstallRules[]> {
   return (await loadToolings()).map(({ installRules }) => installRules);
 }

@@ -2,31 +2,10 @@ import type { RuntimeName } from '../core/task/runtimes.ts';
 import type { TestResult, TestRun } from '../core/task/test-run.ts';
 import type { TreeFiles } from '../lib/files.ts';
 import type { Shell } from '../sandbox/types.ts';
-import type { FolderUpgrader } from './upgrades.ts';
+import type { StepResult } from './step.ts';
+import type { FolderUpgrader } from './upgrader.ts';
 
-export type StepResult =
-  | { readonly ok: true }
-  | {
-      readonly ok: false;
-      readonly command: string;
-      /** The head and tail of what was printed. */
-      readonly output: string;
-      readonly refusedHosts: readonly string[];
-    };
-
-export interface InstallOptions {
-  /** False where a model or a fork chose the dependencies. */
-  readonly scripts: boolean;
-  /** Gets a sentence whenever the install succeeds only with something else than the repository asks for. */
-  readonly warn?: ((warning: string) => void) | undefined;
-}
-
-export interface Execution {
-  /** Null when the command was ended at its time limit. */
-  readonly exitCode: number | null;
-  readonly output: string;
-  readonly refusedHosts: readonly string[];
-}
+export type { StepResult };
 
 export type Analysis =
   /** Warnings are left out. */

@@ -3,6 +3,7 @@ import { parse } from 'jsonc-parser';
 import { z } from 'zod';
 import type { TreeFiles } from '../../lib/files.ts';
 
+export const DENO_CONFIGS = ['deno.json', 'deno.jsonc'];
 const MAX_CONFIG_CHARS = 200_000;
 
 const taskSchema = z.union([z.string(), z.object({ command: z.string() }).transform((it) => it.command)]).catch('');
@@ -13,7 +14,7 @@ const configSchema = z.looseObject({
 export type DenoConfig = z.infer<typeof configSchema>;
 
 export function isDenoConfig(path: string): boolean {
-  return /^deno\.jsonc?$/.test(posix.basename(path));
+  return DENO_CONFIGS.includes(posix.basename(path));
 }
 
 /** A file that is missing or broken reads as an empty one. Deno reports a broken file itself. */
@@ -28,7 +29,7 @@ export function scriptSettings(text: string): unknown {
   return config && { allowScripts: config.allowScripts };
 }
 
-function parseDenoConfig(text: string): DenoConfig | null {
+export function parseDenoConfig(text: string): DenoConfig | null {
   try {
     return text.length > MAX_CONFIG_CHARS ? null : configSchema.parse(parse(text.replace(/^\uFEFF/, '')) ?? {});
   } catch {

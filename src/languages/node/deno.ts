@@ -9,6 +9,7 @@ import type { Session } from '../session.ts';
 import { quote } from '../shell-line.ts';
 import { hashFiles, hashOf } from '../trees.ts';
 import { isDenoConfig, readDenoConfig } from './deno-config.ts';
+import { denoUpgrader, withRegistries } from './deno-upgrader.ts';
 import { findSuite, hasTests, naming } from './find-suite.ts';
 import { EMPTY_MANIFEST, readManifest } from './manifest.ts';
 
@@ -17,7 +18,6 @@ const DEFAULT_COMMAND = 'deno test --allow-all';
 const TYPE_CHECK = 'deno test --no-run';
 const HARNESS_KEYS = ['tasks', 'test', 'exclude', 'permissions', 'workspace'];
 const INSTALL_INPUT = /(?:^|\/)(?:deno\.(?:jsonc?|lock)|package\.json|import_map\.json)$/;
-const QUIET = { DENO_NO_UPDATE_CHECK: '1' };
 
 /** Returns null without a `deno.json` in the root, and where that only serves to publish a package of Node's. */
 export async function detectDeno(files: TreeFiles, settings: Commands): Promise<Toolchain | null> {
@@ -41,6 +41,7 @@ export async function detectDeno(files: TreeFiles, settings: Commands): Promise<
     dependencyFolders: [],
     programFolders: [],
     install,
+    upgrader: denoUpgrader,
     environmentKey,
     isPlainInstall: (line) => line === 'deno install',
     async harnessChanges(before: TreeFiles, after: TreeFiles): Promise<string[]> {
@@ -67,11 +68,7 @@ function install(session: Session): Promise<StepResult> {
     const lockfile = await session.read('deno.lock');
     const lock = lockfile === null ? '--no-lock' : `--lock=${folder}/deno.lock`;
     if (lockfile !== null) await session.write(`${folder}/deno.lock`, Buffer.from(lockfile));
-    const deno = (line: string): Promise<StepResult> =>
-      session.install(
-        `env \${npm_config_registry:+NPM_CONFIG_REGISTRY="$npm_config_registry"} ${line} ${quote(lock)}`,
-        QUIET,
-      );
+    const deno = (line: string): Promise<StepResult> => withRegistries(session, `${line} ${quote(lock)}`);
     const installed = await deno('deno install');
     if (!installed.ok) return installed;
     const imported = await deno(`${TYPE_CHECK} --permit-no-files`);

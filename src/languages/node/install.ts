@@ -45,19 +45,28 @@ const QUIET = {
   HUSKY_SKIP_INSTALL: '1',
   SKIP_INSTALL_SIMPLE_GIT_HOOKS: '1',
 };
-/** A name, and a version, range or tag. `user/repo` would be fetched from GitHub, and `a@npm:b` is another package. */
-const PACKAGE = /^(?:@\w[\w.-]*\/)?\w[\w.-]*(?:@[\w^~<>=*][\w.^~<>=*+-]*)?$/;
 
 const NO_SUCH_RELEASE = /\b(?:ETARGET|ENOVERSIONS)\b/;
 const LAST_OLD_NODE = 14;
 
 const BINARY_LOCKFILE = 'bun.lockb';
 /** A mirror's address could not be taken out of that file again. */
-const CONVERT_LOCKFILE = `Packages cannot be added to ${BINARY_LOCKFILE}. Convert it with \`bun install --save-text-lockfile\`.`;
+const CONVERT_LOCKFILE = `Packages cannot be changed in ${BINARY_LOCKFILE}. Convert it with \`bun install --save-text-lockfile\`.`;
 
 interface Lockfile {
   readonly path: string;
   readonly text: string;
+}
+
+export interface Editing {
+  /** The lockfile's path. Null if the repository keeps none. */
+  readonly lockfile: string | null;
+  /** Runs a line of the package manager with install scripts off, by default at the root. */
+  run(line: string, folder?: string): Promise<StepResult>;
+}
+
+export function hasPeerConflict(step: StepResult): boolean {
+  return !step.ok && /\bERESOLVE\b/.test(step.output);
 }
 
 /** An install that runs the repository's own scripts may build from any file, so then every file counts. */
@@ -102,17 +111,17 @@ function buildsOnInstall(manifest: Manifest | null): boolean {
   return scripts.some((script) => !READS_NO_SOURCE.test(script.trim()));
 }
 
-/** Installs and adds packages. It goes by the checkout as it is now, which may differ from the detected tree. */
+/** Runs the package manager. It goes by the checkout as it is now, which may differ from the detected tree. */
 export class Packages {
-  readonly #manager: Manager;
+  readonly manager: Manager;
 
   constructor(manager: Manager) {
-    this.#manager = manager;
+    this.manager = manager;
   }
 
   /** Installs the package manager itself into the home folder, behind a launcher that gives it its settings. */
   async provide(session: Session): Promise<StepResult> {
-    const { name, release, accepts, variables = '', enforceScriptsOff = ':' } = this.#manager;
+    const { name, release, accepts, variables = '', enforceScriptsOff = ':' } = this.manager;
     if (release === null) return { ok: true };
     if (accepts && semver.satisfies((await session.execute(`${name} --version 2>/dev/null`)).output, accepts))
       return { ok: true };
@@ -133,7 +142,7 @@ exec env ${variables} "\${0%/*}/../release/bin/${name}" "$@"`;
 
   /** Leaves the lockfile as it was. */
   async install(session: Session, { scripts }: { readonly scripts: boolean }): Promise<StepResult> {
-    const { name, frozen, loose, rejection } = this.#manager;
+    const { name, frozen, loose, rejection } = this.manager;
     const text = await session.read('package.json');
     const manifest = text === null ? null : parseManifest(text);
     if (text === null || (name === 'npm' && manifest && !hasDependencies(manifest))) return { ok: true };
@@ -155,26 +164,18 @@ exec env ${variables} "\${0%/*}/../release/bin/${name}" "$@"`;
     return result;
   }
 
-  /** `folder` is the workspace package that gets them. A repository without a lockfile gains none. */
-  async add(session: Session, packages: readonly string[], folder = '.'): Promise<StepResult> {
-    const { name, add } = this.#manager;
+  /** Lets `change` run the package manager, and leaves a lockfile to commit. A repository without one gains none. */
+  async edit(session: Session, change: (editing: Editing) => Promise<StepResult>): Promise<StepResult> {
     const lockfile = await this.#lockfile(session);
-    const unlocked = !lockfile && name === 'npm' ? ' --no-package-lock' : '';
-    const command = `${add}${unlocked} ${packages.map(quote).join(' ')}`;
-    const invalid = packages.find((it) => !PACKAGE.test(it));
-    if (lockfile?.path === BINARY_LOCKFILE) return refused(command, CONVERT_LOCKFILE);
-    if (invalid !== undefined) {
-      return refused(
-        command,
-        `${JSON.stringify(invalid)} is not a package in the registry. Write name or name@version.`,
-      );
-    }
+    if (lockfile?.path === BINARY_LOCKFILE) return refused(this.manager.add, CONVERT_LOCKFILE);
     const provided = await this.provide(session);
     if (!provided.ok) return provided;
 
     if (lockfile) await this.#redirect(session, lockfile);
-    const result = await this.#run(session.within(folder), command, /* scripts */ false);
-    if (!lockfile) await session.execute(`rm -f ${this.#manager.lockfiles.join(' ')}`);
+    const flags = this.manager.name === 'npm' ? npmFlagsFor(lockfile) : '';
+    const run: Editing['run'] = (line, folder = '.') => this.#attempt(session.within(folder), line + flags, false);
+    const result = await change({ run, lockfile: lockfile?.path ?? null });
+    if (!lockfile) await session.execute(`rm -f ${this.manager.lockfiles.join(' ')}`);
     else
       await session.write(
         lockfile.path,
@@ -185,7 +186,7 @@ exec env ${variables} "\${0%/*}/../release/bin/${name}" "$@"`;
 
   /** Today's releases within a range often no longer load on an old Node, so it gets those of its time if they suffice. */
   async #installUnlocked(session: Session, scripts: boolean): Promise<StepResult> {
-    const { name, withoutLockfile } = this.#manager;
+    const { name, withoutLockfile } = this.manager;
     const date = name === 'npm' ? endOfSupport((await session.execute('node --version')).output) : null;
     if (date === null) return this.#run(session, withoutLockfile, scripts);
     const dated = await this.#run(session, `${withoutLockfile} --before=${date}`, scripts);
@@ -195,22 +196,22 @@ exec env ${variables} "\${0%/*}/../release/bin/${name}" "$@"`;
   }
 
   async #run(session: Session, line: string, scripts: boolean): Promise<StepResult> {
-    const command = scripts ? line : `${line} ${this.#manager.scriptsOff}`;
+    const result = await this.#attempt(session, line, scripts);
+    return hasPeerConflict(result) ? this.#attempt(session, `${line} --legacy-peer-deps`, scripts) : result;
+  }
+
+  async #attempt(session: Session, line: string, scripts: boolean): Promise<StepResult> {
+    const command = scripts ? line : `${line} ${this.manager.scriptsOff}`;
     // Turn Yarn's scripts off by flag, because Yarn 2+ discards earlier builds when its variable does so.
-    const scriptsOff = { ...IGNORE_SCRIPTS, ...(this.#manager.name === 'npm' && NO_SHELL) };
+    const scriptsOff = { ...IGNORE_SCRIPTS, ...(this.manager.name === 'npm' && NO_SHELL) };
     const env = { ...QUIET, ...(scripts ? SKIP_DOWNLOADS : scriptsOff) };
-    const attempt = async (line: string): Promise<StepResult> => {
-      const result = await session.install(line, env);
-      if (!scripts || !isFailedDownload(result)) return result;
-      return withoutDownloads(session, (more) => session.install(line, { ...env, ...more }));
-    };
-    const result = await attempt(command);
-    const peersConflict = !result.ok && /\bERESOLVE\b/.test(result.output);
-    return peersConflict ? attempt(`${command} --legacy-peer-deps`) : result;
+    const result = await session.install(command, env);
+    if (!scripts || !isFailedDownload(result)) return result;
+    return withoutDownloads(session, (more) => session.install(command, { ...env, ...more }));
   }
 
   async #lockfile(session: Session): Promise<Lockfile | null> {
-    for (const path of this.#manager.lockfiles) {
+    for (const path of this.manager.lockfiles) {
       const text = await session.read(path);
       if (text !== null) return { path, text };
     }
@@ -218,9 +219,15 @@ exec env ${variables} "\${0%/*}/../release/bin/${name}" "$@"`;
   }
 
   async #redirect(session: Session, { path, text }: Lockfile): Promise<void> {
-    const registry = this.#manager.followsAddresses && (await registryOf(session));
+    const registry = this.manager.followsAddresses && (await registryOf(session));
     if (registry) await session.write(path, Buffer.from(throughMirror(text, registry)));
   }
+}
+
+/** Left to itself, npm creates a lockfile, and rewrites one of the first format in the latest. */
+function npmFlagsFor(lockfile: Lockfile | null): string {
+  if (!lockfile) return ' --no-package-lock';
+  return /"lockfileVersion": ?1\b/.test(lockfile.text) ? ' --lockfile-version=1' : '';
 }
 
 /** This compares with the committed lockfile, since a `setup` command may have put the mirror into the checkout's. */

@@ -19,6 +19,10 @@ export interface Manager {
   readonly loose: string;
   readonly withoutLockfile: string;
   readonly add: string;
+  /** Brings the lockfile and the environment into line with the manifests. */
+  readonly relock: string;
+  /** Takes names, and moves those packages within the ranges that other packages give. Yarn and bun have none. */
+  readonly refresh?: string;
   readonly scriptsOff: string;
   /** Whether it fetches the lockfile's addresses as they stand, whatever registry it is set to. */
   readonly followsAddresses?: boolean;
@@ -37,6 +41,8 @@ const NPM: Manager = {
   loose: 'npm install --no-save',
   withoutLockfile: 'npm install --no-package-lock',
   add: 'npm install',
+  relock: 'npm install',
+  refresh: 'npm update',
   scriptsOff: '--ignore-scripts',
 };
 
@@ -49,6 +55,7 @@ const BUN: Manager = {
   loose: 'bun install --no-save',
   withoutLockfile: 'bun install --no-save',
   add: 'bun add',
+  relock: 'bun install',
   scriptsOff: '--ignore-scripts',
 };
 
@@ -61,6 +68,8 @@ const pnpm = (version: string): Manager => ({
   loose: 'pnpm install --no-frozen-lockfile',
   withoutLockfile: 'pnpm install --no-lockfile',
   add: 'pnpm add --ignore-workspace-root-check',
+  relock: 'pnpm install --no-frozen-lockfile',
+  refresh: 'pnpm update --recursive --depth=Infinity',
   scriptsOff: '--ignore-scripts',
   // The first two keep pnpm from fetching another release of itself: up to pnpm 10, and from pnpm 11.
   variables:
@@ -78,6 +87,7 @@ const classicYarn = (version: string): Manager => ({
   loose: 'yarn install --pure-lockfile',
   withoutLockfile: 'yarn install --no-lockfile',
   add: 'yarn add --ignore-workspace-root-check',
+  relock: 'yarn install',
   scriptsOff: '--ignore-scripts',
   followsAddresses: true,
   variables: `YARN_IGNORE_ENGINES=true YARN_DISABLE_SELF_UPDATE_CHECK=true \${npm_config_registry:+YARN_REGISTRY="$npm_config_registry"}`,
@@ -95,6 +105,7 @@ const modernYarn = (version: string): Manager => ({
   loose: 'yarn install --no-immutable',
   withoutLockfile: 'yarn install --no-immutable',
   add: 'yarn add',
+  relock: 'yarn install --no-immutable',
   scriptsOff: skipBuilds(version),
   // Adds the flag, because Yarn's variable still runs workspace scripts and those that a manifest marks as built.
   // `focus` has no such flag, so it becomes `install`.

@@ -16,6 +16,7 @@ import { findManager, managerFolder } from './managers.ts';
 import { EMPTY_MANIFEST, INSTALL_SCRIPTS, type Manifest, reachableScripts, readManifest } from './manifest.ts';
 import { planTests } from './plan.ts';
 import { copyScripts, installPreload } from './preload.ts';
+import { add, upgraderFor } from './upgrader.ts';
 import { findPackages, type Package } from './workspaces.ts';
 
 export const tooling: Tooling = {
@@ -61,8 +62,9 @@ async function detectNode(files: TreeFiles, settings: NodeSettings): Promise<Too
     programFolders: ['node_modules/.bin', ...(manager.release ? [`~/${managerFolder(manager.release)}/bin`] : [])],
     provide: (session) => packages.provide(session),
     install: (session, options) => packages.install(session, options),
-    add: (session, names) => packages.add(session, names),
-    addTo: (session, names, folder) => packages.add(session, names, folder),
+    add: (session, names) => add(session, packages, names),
+    addTo: (session, names, folder) => add(session, packages, names, folder),
+    upgrader: upgraderFor(packages, ['.', ...workspace.packages.map(({ folder }) => folder)]),
     environmentKey,
     isPlainInstall,
     harnessChanges: (before, after, commands) =>

@@ -1,3 +1,4 @@
+import { longTest } from '../../support/long.ts';
 import { sh, useSandbox } from '../../support/sandbox.ts';
 import { checkOut, manifest } from '../repository.ts';
 
@@ -80,3 +81,37 @@ test('pnpm that only `devEngines` declares is used and kept, and mocha tells wha
   await write(declaring('12.31.0'));
   expect(await project.format?.(sandbox)).toEqual({ ok: true });
 }, 180_000);
+
+longTest.each([
+  ['npm@11.0.0', 'package-lock.json', '{"lockfileVersion": 1}'],
+  ['pnpm@10.28.0', 'pnpm-lock.yaml', "lockfileVersion: '9.0'\nimporters:\n  .: {}\n"],
+  ['pnpm@12.31.0', 'pnpm-lock.yaml', "lockfileVersion: '9.0'\nimporters:\n  .: {}\n"],
+  ['yarn@1.22.22', 'yarn.lock', '# yarn lockfile v1\n'],
+  ['yarn@4.9.2', 'yarn.lock', '__metadata:\n  version: 8\n'],
+])(
+  '%s moves a package to the very version, and keeps its section and its kind of range',
+  async (packageManager, path, lockfile) => {
+    const listing = (isarray, ms) => ({
+      name: 'a',
+      packageManager,
+      dependencies: { isarray },
+      devDependencies: { ms },
+    });
+    const { sandbox, project } = await checkOut(sandboxes, {
+      ...manifest(listing('^1.0.0', '2.0.0')),
+      [path]: lockfile,
+    });
+    const upgrader = project.upgraderFor('.');
+    expect(await project.add(sandbox, ['ms@2.1.1'], '.')).toEqual({ ok: true });
+    expect(await upgrader.upgrade(sandbox, [{ name: 'isarray', version: '2.0.1' }])).toEqual({ ok: true });
+
+    expect(JSON.parse((await sh(sandbox, 'cat package.json')).stdout)).toEqual(listing('^2.0.1', '2.1.1'));
+    expect((await sh(sandbox, `cat ${path}`)).stdout).not.toContain('"lockfileVersion": 3');
+    expect(await project.install(sandbox, { scripts: false })).toEqual({ ok: true });
+    expect(await upgrader.installed(sandbox)).toMatchObject([
+      { name: 'isarray', version: '2.0.1', usedBy: ['.'] },
+      { name: 'ms', version: '2.1.1' },
+    ]);
+  },
+  180_000,
+);
