@@ -10,10 +10,11 @@ import { Runtimes } from '../environment/runtimes/runtimes.ts';
 import { RuntimeError } from '../environment/runtimes/supplier.ts';
 import { withPythonOfItsTime } from '../environment/versions/of-its-time.ts';
 import { detectProject } from '../languages/detect.ts';
-import { installRelated, reviewInstall } from '../languages/install-review.ts';
+import { changesLockfile, installRelated, reviewInstall } from '../languages/install-review.ts';
 import type { Project, Setup, StepResult } from '../languages/project.ts';
 import { type FailedStep, refused } from '../languages/session.ts';
 import { hashOf } from '../languages/trees.ts';
+import type { PackageTarget } from '../languages/upgrades.ts';
 import type { Sandbox, SandboxProvider } from '../sandbox/types.ts';
 import type { Baselines } from '../store/baselines.ts';
 import { BaseEnvironment, type Installation, identify } from './base-environment.ts';
@@ -128,6 +129,22 @@ export class CheckoutFactory {
     return await copyingChanges(checkout.sandbox, target.sandbox, () => add(checkout.sandbox, packages, folder));
   }
 
+  /** Moves packages in a fresh checkout of a tree that has the base commit's dependencies, and returns the new tree. */
+  async upgradePackages(
+    tree: string,
+    targets: readonly PackageTarget[],
+    folder: string,
+  ): Promise<{ ok: true; tree: string } | FailedStep> {
+    const project = await this.project(tree);
+    await using checkout = await this.installed(tree);
+    const step = await project.upgraderFor(folder)?.upgrade(checkout.sandbox, targets);
+    if (!step?.ok) return step ?? refused('install', 'Packages cannot be upgraded in this repository.');
+    // New files join the change only in a folder of dependencies that the repository commits.
+    const paths = await this.#deps.mirror.trees.paths(tree);
+    const vendored = project.dependencyFolders.filter((it) => paths.some((path) => path.startsWith(`${it}/`)));
+    return { ok: true, tree: await checkout.capture(vendored) };
+  }
+
   /** The results of the tests, all or some, on a tree that the task did not make. `rerun` ignores the cache. */
   async baseline(treeish: string, files?: readonly string[], { rerun = false } = {}): Promise<Baseline> {
     const { task, mirror, baselines } = this.#deps;
@@ -203,7 +220,8 @@ export class CheckoutFactory {
     const [before, after] = [await mirror.trees.files(pinsOf(task.state).base), await mirror.trees.files(tree)];
     if ((await project.environmentKey(before)) === (await project.environmentKey(after))) return false;
     // A setup command may depend on any file of the tree, so it runs again only when dependencies have changed.
-    return project.setups.length === 0 || (await project.dependencyChanges(before, after)).length > 0;
+    if (project.setups.length === 0 || changesLockfile(before, after)) return true;
+    return (await project.dependencyChanges(before, after)).length > 0;
   }
 
   /** Returns a sandbox with the base commit's dependencies, and the runtimes of both the base and the tree. */

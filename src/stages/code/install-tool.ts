@@ -29,6 +29,12 @@ export function isRegistryPackage(text: string): boolean {
   return PACKAGE_SPEC.test(text) && !URL_OR_PATH.test(text);
 }
 
+/** The folder's plain path from the root. Null if it is absolute, or leads out of the checkout. */
+export function folderInCheckout(folder: string): string | null {
+  const relative = posix.join(folder, '.').replace(/(?<=.)\/$/, '');
+  return /^\/|^\.\.(?:\/|$)|\0/.test(relative) ? null : relative;
+}
+
 /** Returns the `install` tool if the toolchain can add packages. `refusal` says why the model may not edit yet. */
 export function installTools(workspace: EditWorkspace, refusal: () => string | null): Tool[] {
   if (!workspace.project.add) return [];
@@ -43,9 +49,8 @@ export function installTools(workspace: EditWorkspace, refusal: () => string | n
       if (invalidName !== undefined) {
         return `Not installed: ${JSON.stringify(invalidName)} is not a package's name. Options, URLs, git repositories and files are refused.`;
       }
-      const relativeFolder = posix.join(folder, '.').replace(/(?<=.)\/$/, '');
-      if (/^\/|^\.\.(?:\/|$)|\0/.test(relativeFolder))
-        return 'Not installed: `folder` must be relative, and inside the checkout.';
+      const relativeFolder = folderInCheckout(folder);
+      if (relativeFolder === null) return 'Not installed: `folder` must be relative, and inside the checkout.';
       return refusal() ?? describe(await workspace.add(packages, relativeFolder));
     },
   });

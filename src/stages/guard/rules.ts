@@ -4,6 +4,7 @@ import { reproducesFirst, routeOf } from '../../core/task/routes.ts';
 import { pinsOf, type State } from '../../core/task/state.ts';
 import type { Task } from '../../core/task/task.ts';
 import type { TestResult } from '../../core/task/test-run.ts';
+import { isLockfile } from '../../languages/install-review.ts';
 import type { Project } from '../../languages/project.ts';
 import { changedPaths } from '../../languages/trees.ts';
 import { type FileChange, SUBMODULE_MODE, type Trees } from '../../workspace/trees.ts';
@@ -13,8 +14,6 @@ import { splitTests } from '../shared/test-hunks.ts';
 import { Declarations } from '../shared/test-results.ts';
 
 const MAX_PATHS_NAMED = 10;
-/** Lockfiles do not count towards the line limit: one dependency adds thousands of lines, and nobody reads them. */
-const LOCKFILE = /(^|\/)([^/]+\.lock|[^/]+-lock\.(json|yaml)|npm-shrinkwrap\.json|go\.sum)$/;
 const CONFLICT_MARKER = /^(<{7}|>{7}) /m;
 
 /** A change as the rules see it: from the mirror, measured against the tree that the task started from. */
@@ -64,10 +63,8 @@ export function violationFor(
 
 function withinSizeLimits({ task, changes }: RuleInput): string[] {
   const { files, lines } = task.settings.limits;
-  const changed = changes.reduce(
-    (sum, { path, added, removed }) => sum + (LOCKFILE.test(path) ? 0 : added + removed),
-    0,
-  );
+  // Lockfiles do not count towards the line limit: one dependency adds thousands of lines, and nobody reads them.
+  const changed = changes.reduce((sum, { path, added, removed }) => sum + (isLockfile(path) ? 0 : added + removed), 0);
   if (changes.length > files) return [`The change touches ${changes.length} files, and the limit is ${files}.`];
   return changed > lines ? [`The change has ${changed} changed lines, and the limit is ${lines}.`] : [];
 }

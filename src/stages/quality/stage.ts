@@ -24,7 +24,10 @@ export async function judgeQuality<Context extends ProofContext>(
   if (context.state.candidate?.verdicts.verify?.status === 'failed')
     return skipped('The tests fail, so the build, linter and type checker were not run.');
   try {
-    return conclude([...(await runAnalysers(context)), ...(await Promise.all(tools.map((tool) => tool(context))))]);
+    return conclude([
+      ...(await runAnalysers(context, changeOf(context.state).tree)),
+      ...(await Promise.all(tools.map((tool) => tool(context)))),
+    ]);
   } catch (error) {
     // The verify stage judges the install. A failure here, such as a registry outage, says nothing about the change.
     if (error instanceof InstallError) return { status: 'errored', reason: error.failure.summary };
@@ -42,20 +45,24 @@ function conclude(reports: readonly ToolReport[]): Outcome<Review> {
 }
 
 /** Runs the linters and type checkers of the base commit, so that a change cannot pass by rewriting its lint script. */
-async function runAnalysers(context: ProofContext): Promise<ToolReport[]> {
+export async function runAnalysers(context: ProofContext, tree: string): Promise<AnalyserReport[]> {
   const { state, mirror, checkouts } = context;
   const base = await mirror.trees.of(pinsOf(state).base);
   const { analysers } = await checkouts.project(base);
-  const onChange = await runAll(context, analysers, changeOf(state).tree);
+  const onChange = await runAll(context, analysers, tree);
   const withErrors = [...onChange].filter(([, analysis]) => !isClean(analysis)).map(([analyser]) => analyser);
   const onBase = await runAll(context, withErrors, base);
 
-  const reports: ToolReport[] = [];
+  const reports: AnalyserReport[] = [];
   for (const [analyser, after] of onChange) {
     const before = onBase.get(analyser);
     const clean = { hasJudged: true, summary: `\`${analyser.command}\`: no errors.`, findings: [] };
-    const report: ToolReport = before ? await compare(context, `\`${analyser.command}\``, before, after) : clean;
-    reports.push({ ...report, findings: report.findings.map((finding) => ({ ...finding, basis: 'tool' })) });
+    const report: ToolReport = before ? await compare(context, tree, `\`${analyser.command}\``, before, after) : clean;
+    reports.push({
+      ...report,
+      command: analyser.command,
+      findings: report.findings.map((finding) => ({ ...finding, basis: 'tool' })),
+    });
   }
   return reports;
 }
@@ -82,6 +89,7 @@ async function runAll(
 
 async function compare(
   { state, mirror }: ProofContext,
+  tree: string,
   name: string,
   before: Analysis,
   after: Analysis,
@@ -93,7 +101,7 @@ async function compare(
     return { hasJudged: true, summary, findings: [findingWithoutLocation('tool-failure', summary, after.output)] };
   }
 
-  const [base, tree] = [pinsOf(state).base, changeOf(state).tree];
+  const { base } = pinsOf(state);
   const allErrors = await locateErrors(mirror.trees, after.errors, tree, base);
   const introduced =
     before.status === 'done'
@@ -123,6 +131,8 @@ export interface ToolReport {
   /** Each of them blocks. */
   readonly findings: readonly Finding[];
 }
+
+type AnalyserReport = ToolReport & Pick<Analyser, 'command'>;
 
 export function noResult(summary: string): ToolReport {
   return { hasJudged: false, summary, findings: [] };
