@@ -7,6 +7,20 @@ import type { FolderUpgrader } from './upgrader.ts';
 
 export type { StepResult };
 
+export interface InstallOptions {
+  /** False where a model or a fork chose the dependencies. */
+  readonly scripts: boolean;
+  /** Gets a sentence whenever the install succeeds only with something else than the repository asks for. */
+  readonly warn?: ((warning: string) => void) | undefined;
+}
+
+export interface Execution {
+  /** Null when the command was ended at its time limit. */
+  readonly exitCode: number | null;
+  readonly output: string;
+  readonly refusedHosts: readonly string[];
+}
+
 export type Analysis =
   /** Warnings are left out. */
   | { readonly status: 'done'; readonly errors: readonly Diagnostic[] }
