@@ -39,7 +39,7 @@ export function bashTool(
   const timeLimit = `${timeoutMs / 1000} s`;
   return defineTool<z.infer<typeof commandWithServicesSchema>>({
     name: 'bash',
-    description: `Run a command in a new shell at the checkout's root. No network. All its processes end with it, or after ${timeLimit}.`,
+    description: `Run a command in a new shell at the checkout's root. No network. All its processes end with it, or after ${timeLimit}. Keep nothing in /tmp for later.`,
     parameters: serve ? commandWithServicesSchema : commandSchema,
     changesFiles: true,
     howToSeeMore: 'Filter with grep, or redirect to ~/out and page with sed -n.',

@@ -2,7 +2,7 @@ import type { Section } from '../../agent/sections.ts';
 import { defineStage, type Question, type StageContext } from '../../core/runner/stage.ts';
 import type { Evidence, Finding, Review } from '../../core/task/evidence.ts';
 import { type Outcome, passed, type TesterReview } from '../../core/task/outcome.ts';
-import { reproducesFirst, routeOf } from '../../core/task/routes.ts';
+import { routeOf, startsFromRed } from '../../core/task/routes.ts';
 import { changeOf, isAboutDocument, standingChallenges } from '../../core/task/state.ts';
 import { findTests } from '../../languages/probes.ts';
 import type { Project } from '../../languages/project.ts';
@@ -91,7 +91,7 @@ async function testsToShip(
   // A test that caught an earlier attempt guards against a real mistake, even if it is green on both sides now.
   const caught = standingChallenges(state).flatMap((challenge) => challenge.tests.map(({ id }) => id));
   const wanted = tests.filter(({ id, result }) => result === 'red-to-green' || caught.includes(id));
-  if (wanted.length === 0 || !reproducesFirst(state.kind)) return [];
+  if (wanted.length === 0 || !startsFromRed(state.kind)) return [];
   const changed = await mirror.trees.files(changeOf(state).tree);
   const frozenBodies = new Set<string>();
   for (const path of runnable(project, state.frozen?.files ?? [])) {
