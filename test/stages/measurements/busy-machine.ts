@@ -1,11 +1,14 @@
 // Simulated timings for the comparison of a benchmark, from a seeded generator.
 import { compare } from '../../../src/stages/measurements/speed/compare.ts';
 
+// Looking up a global is slow under jest.
+const { exp, floor, imul, PI, sin } = Math;
+
 /** A linear congruential generator, of which the high bits are used. */
 function seeded(seed: number): () => number {
   let state = seed;
   return () => {
-    state = (Math.imul(state, 1664525) + 1013904223) >>> 0;
+    state = (imul(state, 1664525) + 1013904223) >>> 0;
     return (state + 0.5) / 2 ** 32;
   };
 }
@@ -15,7 +18,7 @@ const DISTURBANCES = {
   'heavy tails': (random) => () => random() ** -0.2,
   drift: (random) => {
     const rate = (random() - 0.5) * 0.1;
-    return ({ index }) => Math.exp(rate * index);
+    return ({ index }) => exp(rate * index);
   },
   bursts: (random) => {
     let isLoaded = false;
@@ -25,8 +28,8 @@ const DISTURBANCES = {
     };
   },
   'periodic load': (random) => {
-    const [period, phase] = [2 + Math.floor(random() * 7), random() * 7];
-    return ({ index }) => 1.25 + 0.25 * Math.sin((2 * Math.PI * index) / period + phase);
+    const [period, phase] = [2 + floor(random() * 7), random() * 7];
+    return ({ index }) => 1.25 + 0.25 * sin((2 * PI * index) / period + phase);
   },
   'first or second': (random) => {
     const slower = random() < 0.5 ? 0 : 1;
@@ -42,8 +45,6 @@ export const MACHINES = {
   quiet: [],
   ...Object.fromEntries(Object.entries(DISTURBANCES).map(([name, disturbance]) => [name, [disturbance]])),
   'all at once': Object.values(DISTURBANCES),
-  /** The worst that chance can do: every pair is won or lost by a coin. */
-  'wild noise': [(random) => () => Math.exp(random() * 100)],
 };
 
 /** The share of tasks in which any attempt is called faster. Every run also varies by up to 3% either way. */

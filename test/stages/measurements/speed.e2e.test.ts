@@ -9,7 +9,7 @@ const [SOURCE, BENCHMARK, COMMAND] = ['src/double.js', 'bench/double.js', 'node 
 const wait = (ms) => `Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ${ms});`;
 const double = (body) => ({ [SOURCE]: `import fs from 'node:fs';\n\nexport function double(n) {\n  ${body}\n}\n` });
 const SLOW = `${wait("Number(fs.readFileSync('delay.cfg', 'utf8'))")}\n  return n * 2;`;
-const FILES = { ...double(SLOW), 'delay.cfg': '300' };
+const FILES = { ...double(SLOW), 'delay.cfg': '400' };
 const printing = (text) =>
   `import { double } from '../src/double.js';\nconst seed = Number(process.env.BENCHMARK_SEED ?? 1);\nconsole.log(${text});\n`;
 

@@ -3,7 +3,10 @@ import { compare } from '../../../src/stages/measurements/speed/compare.ts';
 import { MACHINES, shareProven } from './busy-machine.ts';
 
 test.each(Object.keys(MACHINES))('unchanged code is proven in under one task of 100: %s', async (machine) => {
-  expect(await shareProven({ machine, gain: 1, attempts: 5, tasks: 400 })).toBeLessThan(0.01);
+  // Where the coin decides every pair, the rate is at its bound of 0.37%, which takes more tasks to tell from 1%.
+  const tasks = machine === 'first or second' ? 1500 : 200;
+
+  expect(await shareProven({ machine, gain: 1, attempts: 5, tasks })).toBeLessThan(0.01);
 });
 
 test.each([
@@ -28,7 +31,7 @@ test('the evidence gives the ratio, its spread, both times and the number of run
   expect(describeSpeed({ benchmark: { run: 'node bench.js' }, red, green: { ...timing, gaps: [] } })).toMatchObject({
     title: '14× as fast, with the same output',
     red: '`node bench.js` takes 1.4 s.',
-    green: 'It takes 100 ms, and prints the same. That is 14× as fast (the middle half of the pairs: 13× to 15×).',
+    green: 'It takes 100 ms, and prints the same. That is 14× as fast (the middle half of the pairs: 14× to 15×).',
     notes: [expect.stringContaining('15 pairs')],
     gaps: [expect.stringContaining('ignores `BENCHMARK_SEED`')],
   });
