@@ -1,6 +1,7 @@
 import type { Section } from '../../agent/sections.ts';
 import type { Obstacle } from '../../core/task/notes.ts';
 import type { UsedRuntime } from '../../core/task/runtimes.ts';
+import { WORKFLOW } from '../../environment/ci/files.ts';
 import type { EnvironmentPlan } from '../../environment/plan.ts';
 import type { Project } from '../../languages/project.ts';
 import type { TreeFile, TreeFiles } from '../../lib/files.ts';
@@ -8,17 +9,20 @@ import { count, paragraphs } from '../../lib/format.ts';
 import { shorten } from '../../lib/text.ts';
 import { testFilesOf, withShortTraces } from '../shared/obstacle.ts';
 
+const TESTING_CI =
+  /^\.github\/workflows\/[^/]*(?:test|ci|build|main|check)[^/]*\.ya?ml$|^\.(?:travis|gitlab-ci)\.yml$|^\.circleci\/config\.yml$/i;
 /** The files that tell how a repository is built and tested, the most telling first. */
 const GUIDES = [
-  /^\.github\/workflows\/[^/]*(?:test|ci|build|main|check)[^/]*\.ya?ml$|^\.(?:travis|gitlab-ci)\.yml$|^\.circleci\/config\.yml$/i,
+  TESTING_CI,
   /(?:^|\/)(?:package\.json|pyproject\.toml|setup\.(?:py|cfg)|go\.mod|Cargo\.toml|pom\.xml|build\.gradle(?:\.kts)?|CMakeLists\.txt)$/,
   /(?:^|\/)(?:tox\.ini|pytest\.ini|Makefile|[^/]*requirements[^/]*\.txt|(?:docker-)?compose[^/]*\.ya?ml|\.env\.\w+|run_?tests\.\w+)$/i,
   /^\.github\/workflows\/|(?:^|\/)(?:Dockerfile|CONTRIBUTING\.\w+|README\.\w+)$/i,
 ];
 /** A guide often only names the script that does the work. */
 const SCRIPT = /^(?:\.?ci|bin|scripts?|tools)\/[^.]+$|\.(?:ba)?sh$/;
-/** Badges and pictures, which often fill the start of a README. */
-const PICTURE = /\[?!\[[^\]\n]{0,200}\]\([^)\n]{0,500}\)(?:\]\([^)\n]{0,500}\))? ?|<img [^>]{0,1000}>/g;
+/** Badges, pictures and licence comments, which often fill the start of a README or a POM. */
+const DECORATION =
+  /\[?!\[[^\]\n]{0,200}\]\([^)\n]{0,500}\)(?:\]\([^)\n]{0,500}\))? ?|<img [^>]{0,1000}>|<!--[^<]{0,2000}?-->/g;
 const MAX_SCRIPTS_SHOWN = 3;
 const MAX_ENTRIES_SHOWN = 8;
 const MAX_GUIDE_DEPTH = 3;
@@ -42,7 +46,10 @@ export function guidesIn({ entries }: TreeFiles, project: Project): TreeFile[] {
     const kind = GUIDES.findIndex((pattern) => pattern.test(file.path));
     return kind + (file.path.startsWith('.') ? 0 : depth(file) - 1);
   };
+  // Beside a workflow that is named for the tests, the others only release, scan or tidy up.
+  const hasTestingWorkflow = entries.some(({ path }) => WORKFLOW.test(path) && TESTING_CI.test(path));
   return entries
+    .filter(({ path }) => !hasTestingWorkflow || !WORKFLOW.test(path) || TESTING_CI.test(path))
     .filter((file) => depth(file) <= MAX_GUIDE_DEPTH && GUIDES.some((pattern) => pattern.test(file.path)))
     .filter(({ path }) => !project.isTest(path) || /requirements|run_?tests/.test(path))
     .sort((a, b) => rank(a) - rank(b));
@@ -78,7 +85,7 @@ function excerpts(files: TreeFiles, wanted: readonly TreeFile[]): Promise<string
   return Array.fromAsync(files.readMany(wanted), ({ file, bytes }) => {
     const text = bytes
       .toString('utf8', 0, 4 * MAX_GUIDE_CHARS)
-      .replaceAll(PICTURE, '')
+      .replaceAll(DECORATION, '')
       .replaceAll(/\n\s*\n/g, '\n');
     return `==> ${file.path}\n${shorten(text.trim(), MAX_GUIDE_CHARS)}`;
   });

@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { PRIMARY_TRIES } from '../../../src/core/pipeline/attempts.ts';
+import { guidesIn } from '../../../src/stages/setup/briefing.ts';
 import { toOutcome } from '../../../src/stages/shared/ask.ts';
 import { numberLines, packDiffs } from '../../../src/stages/shared/gate.ts';
 import { describeRun } from '../../../src/stages/shared/obstacle.ts';
@@ -213,4 +214,11 @@ test('a failure of the environment is shown with the end of its log, and with fe
   const message = `${'Starting up\n'.repeat(200)}Error: no secret\n${'    at load (loader.js:1:1)\n'.repeat(90)}`;
   const shown = describeRun({ tests: [], loadFailures: [{ file: 'a.js', message }], output: '' });
   expect(shown).toMatch(/\nError: no secret(?:\n {4}at .*){3}\s*$/);
+});
+
+test('the set-up model sees other workflows only where none is named for the tests', () => {
+  const guides = (...names) =>
+    guidesIn({ entries: names.map((name) => ({ path: `.github/workflows/${name}` })) }, { isTest: () => false });
+  expect(guides('cleanup.yml', 'ci.yml')).toEqual([{ path: '.github/workflows/ci.yml' }]);
+  expect(guides('cleanup.yml', 'gradle.yml')).toHaveLength(2);
 });
