@@ -7,9 +7,16 @@ export type Upgrader = UpgraderWith<Session>;
 
 const MAX_CHANGELOG_BYTES = 1_000_000;
 /** The preferred name comes first. */
-const CHANGELOG_NAMES = ['changelog', 'changes', 'history', 'release-?_?notes', 'releases', 'news'].map(
-  (name) => new RegExp(`^${name}(?:\\.(?:md|markdown|rst|txt|adoc))?$`, 'i'),
-);
+const CHANGELOG_NAMES = [
+  'changelog',
+  'changes',
+  'history',
+  'release-?_?notes',
+  'releases',
+  'news',
+  'migration(?:[-_]guide)?',
+  'upgrading',
+].map((name) => new RegExp(`^${name}(?:\\.(?:md|markdown|rst|txt|adoc))?$`, 'i'));
 
 /** The changelog at the top of an installed package's folder, or its start if it is very long. */
 export async function readChangelog(session: Session, folder: string): Promise<string | null> {

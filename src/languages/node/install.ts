@@ -155,7 +155,10 @@ exec env ${variables} "\${0%/*}/../release/bin/${name}" "$@"`;
     // Avoid `npm ci` with scripts off: it empties node_modules, and would lose what the base commit's scripts built.
     // Yarn 1 still removes what the repository's own scripts wrote into node_modules.
     const keepsNodeModules = name === 'npm' && !scripts;
-    let result = await this.#run(session, keepsNodeModules ? loose : frozen, scripts);
+    // Unless forced, bun leaves the links between isolated packages as they are, though the lockfile has moved one.
+    const hasOldLinks =
+      name === 'bun' && !scripts && (await session.output(['test', '-d', 'node_modules/.bun'])) !== null;
+    let result = await this.#run(session, keepsNodeModules ? loose : frozen + (hasOldLinks ? ' --force' : ''), scripts);
     if (!result.ok && !keepsNodeModules && rejection.test(result.output)) {
       const warning = `\`${lockfile.path}\` is out of date, so versions that it does not lock were used.`;
       result = session.asFallback(await this.#run(session, loose, scripts), warning);
