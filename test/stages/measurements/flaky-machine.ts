@@ -1,5 +1,4 @@
-// Simulated tasks on a flaky test, through the code that decides real ones. It prints the figures in the manual:
-// node test/stages/measurements/flaky-machine.ts 2000
+// Simulated tasks on a flaky test, through the code that decides real ones.
 import { runAgainstControl } from '../../../src/stages/measurements/flaky/control.ts';
 import { bestFlake, search } from '../../../src/stages/measurements/flaky/search.ts';
 
@@ -84,17 +83,4 @@ export async function simulate({ machine: name, rate, tasks, isFixed }) {
     }
   }
   return counts;
-}
-
-if (process.argv[1]?.endsWith('flaky-machine.ts')) {
-  const tasks = Number(process.argv[2]);
-  for (const machine of Object.keys(MACHINES)) {
-    for (const rate of [0.01, 0.02, 0.05, 0.1, 0.25, 0.5, 0.9]) {
-      const unchanged = await simulate({ machine, rate, tasks, isFixed: false });
-      const fixed = await simulate({ machine, rate, tasks: tasks / 10, isFixed: true });
-      console.log(
-        `${machine}, rate ${rate}: unchanged ${unchanged.proven} of ${unchanged.measured} measured; fixed ${fixed.proven} of ${fixed.measured} measured, of ${tasks / 10}`,
-      );
-    }
-  }
 }
