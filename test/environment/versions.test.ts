@@ -139,6 +139,12 @@ test('a variable that looks like a number keeps the form in which it was typed',
   expect(settings.limits.tokens).toBe(1_000_000);
 });
 
+test('a variable may be a boolean, and may not be a mapping', () => {
+  const resolve = (text) => resolveSettings([{ name: 'agent.yml', text }], { ceilings: {}, modelNames: [] });
+  expect(resolve('env: { DEBUG: true }').settings.env).toEqual({ DEBUG: 'true' });
+  expect(JSON.stringify(resolve('env: { DB: { host: a } }'))).toMatch(/env\.DB.*text/);
+});
+
 test('a plain server in place of another image is a deviation', async () => {
   const compose = { 'compose.yml': 'services: { db: { image: "mariadb:10.6" } }', 'requirements.txt': 'pymysql' };
   const { requirements } = await planWithRecipe(treeOf(compose), settingsSchema.parse({}), null);

@@ -99,9 +99,13 @@ const serviceSchema = z.preprocess(
 export type Service = z.infer<typeof serviceSchema>;
 const services = z.array(serviceSchema).max(MAX_SERVICES);
 
+function scalarAsText(value: unknown): unknown {
+  return typeof value === 'number' || typeof value === 'boolean' ? String(value) : value;
+}
+
 const MAX_VARIABLES = 100;
 const env = z
-  .record(z.string().regex(/^[A-Za-z_]\w{0,99}$/), z.coerce.string().max(2000))
+  .record(z.string().regex(/^[A-Za-z_]\w{0,99}$/), z.preprocess(scalarAsText, z.string().max(2000)))
   .refine((variables) => Object.keys(variables).length <= MAX_VARIABLES, `may hold at most ${MAX_VARIABLES} variables`)
   .refine(
     (variables) => !Object.keys(variables).some((name) => /^(?:PATH|HOME|REDGREEN_.*)$/.test(name)),

@@ -2,9 +2,11 @@ import fc from 'fast-check';
 import { lineChart } from '../../../src/web/dashboard/components/chart.ts';
 import { diff } from '../../../src/web/dashboard/components/diff.ts';
 import { prose } from '../../../src/web/dashboard/components/elements.ts';
+import { measurementView } from '../../../src/web/dashboard/task/result.ts';
 import { isRun, timelineOf } from '../../../src/web/dashboard/task/timeline.ts';
 import { ENTRIES_PER_PAGE, paginate } from '../../../src/web/dashboard/task/transcript.ts';
 import { html } from '../../../src/web/html.ts';
+import { MEASUREMENT } from '../../core/pipeline/simulation.ts';
 import { unescapeHtml } from '../entities.ts';
 
 const RUNS = { seed: 9, numRuns: 100 };
@@ -118,4 +120,13 @@ describe('a timeline', () => {
     };
     expect(describeItems(outline)).toEqual(['guard-1 skipped 15 0', 'guard-2 skipped 25 0']);
   });
+});
+
+test('a measurement has a red side, and a green one once it is proven', () => {
+  const red = { ...MEASUREMENT, command: 'lint <all>', red: { exitCode: 2, output: '<b>var</b>' } };
+  const [before, after] = [red, { ...red, green: { runs: 2 } }].map((each) => String(measurementView(each, 'f00d')));
+
+  expect(before).toMatch(/Red on.*<code>lint &lt;all&gt;<\/code> exits with 2.*&lt;b&gt;var/s);
+  expect(before).not.toContain('Green');
+  expect(after).toMatch(/Red on.*Green on <code>f00d.*It exits with 0.*are frozen/s);
 });
