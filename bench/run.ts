@@ -8,6 +8,7 @@ const BENCHMARKS: Record<string, Benchmark> = {
   gates: () => import('./gates/run.ts'),
   locate: () => import('./locate/run.ts'),
   map: () => import('./locate/speed.ts'),
+  noise: () => import('./noise.ts'),
   recall: () => import('./recall/hits.ts'),
   'recall-speed': () => import('./recall/speed.ts'),
   prepare: () => import('./prepare.ts'),

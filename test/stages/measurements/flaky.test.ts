@@ -3,7 +3,6 @@ import { leastRuns, runAgainstControl } from '../../../src/stages/measurements/f
 import { sampleOf } from '../../../src/stages/measurements/flaky/repeater.ts';
 import { alwaysFailing, bestFlake, flakesIn, search } from '../../../src/stages/measurements/flaky/search.ts';
 import { compareChecks } from '../../../src/stages/measurements/flaky/test-edits.ts';
-import { longTest } from '../../support/long.ts';
 import { MACHINES, samplerOn, seeded, simulate } from './flaky-machine.ts';
 
 describe('in a simulation', () => {
@@ -21,33 +20,6 @@ describe('in a simulation', () => {
   test.each(['independent', 'bursts'])('a real fix is proven: %s', async (machine) => {
     expect((await simulate({ machine, rate: 0.25, tasks: 20, isFixed: true })).proven).toBe(20);
   });
-
-  longTest(
-    "the manual's figures hold",
-    async () => {
-      const figures = {};
-      for (const machine of Object.keys(MACHINES)) {
-        const [unchanged, fixed] = [{ measured: 0, proven: 0 }, []];
-        for (const rate of [0.01, 0.02, 0.05, 0.25, 0.75]) {
-          const { measured, proven } = await simulate({ machine, rate, tasks: 400, isFixed: false });
-          unchanged.measured += measured;
-          unchanged.proven += proven;
-          fixed.push((await simulate({ machine, rate, tasks: 20, isFixed: true })).proven);
-        }
-        figures[machine] =
-          `unchanged: ${unchanged.proven} of ${unchanged.measured}; fixed, of 20 at each rate: ${fixed}`;
-      }
-      expect(figures).toEqual({
-        independent: 'unchanged: 0 of 1968; fixed, of 20 at each rate: 12,20,20,20,20',
-        bursts: 'unchanged: 0 of 1331; fixed, of 20 at each rate: 3,7,14,20,17',
-        'goes quiet': 'unchanged: 1 of 1630; fixed, of 20 at each rate: 0,0,1,20,20',
-        periodic: 'unchanged: 1 of 2000; fixed, of 20 at each rate: 17,20,20,20,20',
-        'leaves files': 'unchanged: 0 of 1800; fixed, of 20 at each rate: 15,20,20,20,10',
-        'cold start': 'unchanged: 0 of 1795; fixed, of 20 at each rate: 0,0,20,20,20',
-      });
-    },
-    600_000,
-  );
 });
 
 describe('the runs beside a control', () => {
