@@ -7,14 +7,11 @@ import { quote } from '../shell-line.ts';
 import { parseJson } from '../test-run.ts';
 import type { PackageTarget } from '../upgrades.ts';
 import type { Manifests } from './manifests.ts';
-import { PYTHON, SCRIPTS_OFF, VENV } from './pip.ts';
+import { SCRIPTS_OFF, VENV } from './pip.ts';
 import { inCopy, moduleIn, withEndingsOf } from './relock.ts';
 import { normalName } from './requirements.ts';
 
 const COMMAND = 'pipenv lock';
-const PRINT_HASH = `import sys; sys.path.insert(0, sys.argv[1])
-from pipenv.vendor.plette import Pipfile
-print(Pipfile.load(open("Pipfile", encoding="utf-8-sig")).get_hash().value)`;
 const ONLY_PYTHON = /^(?:python_(?:full_)?version [^'"]{1,9} '[^']*'(?: and |$))*$/;
 const lockSchema = z.record(z.string(), z.record(z.string(), z.unknown()));
 const entrySchema = z.looseObject({ markers: z.string().optional() }).catch({});
@@ -28,23 +25,28 @@ export function relockWithPipenv(
   targets: readonly PackageTarget[],
 ): Promise<StepResult> {
   return inCopy(session, manifests, 'pipenv', async (tools, copy) => {
+    const env = { ...SCRIPTS_OFF, VIRTUAL_ENV: `${session.root}/${VENV}` };
+    const lock = `cd ${quote(copy)} && ${moduleIn(session, tools, 'pipenv')} lock`;
+    const written = async (): Promise<Lock | null> =>
+      parseJson(lockSchema, (await session.read(`${copy}/Pipfile.lock`)) ?? '');
+    // Locking a group that does not exist resolves nothing, and gives the hash of the edited Pipfile.
+    await session.step(`cp Pipfile ${quote(copy)} && ${lock} --categories none`, { env });
+    const hash = (await written())?._meta?.hash;
     const pins = moved.map(({ name, version }) => `"${name}" = "==${version}"\n`);
     await session.write(`${copy}/Pipfile`, Buffer.from(`[packages]\n${pins.join('')}`));
-    const line = `cd ${quote(copy)} && ${moduleIn(session, tools, 'pipenv')} lock \${PIP_INDEX_URL:+--pypi-mirror "$PIP_INDEX_URL"}`;
-    const step = await session.install(line, { ...SCRIPTS_OFF, VIRTUAL_ENV: `${session.root}/${VENV}` });
+    const step = await session.install(`${lock} \${PIP_INDEX_URL:+--pypi-mirror "$PIP_INDEX_URL"}`, env);
     if (!step.ok) return shownAs(COMMAND, step);
-    const hash = await session.printed(`${PYTHON} -I -S -c ${quote(PRINT_HASH)} ${quote(tools)}`);
     const text = (await session.read('Pipfile.lock')) ?? '';
-    const fresh = parseJson(lockSchema, (await session.read(`${copy}/Pipfile.lock`)) ?? '')?.default;
-    const committed = parseJson(lockSchema, text.replace(/^\uFEFF/, ''));
-    if (!hash || !fresh || !committed) return refused(COMMAND, 'Pipfile.lock cannot be read. Run `pipenv lock`.');
+    const [fresh, committed] = [(await written())?.default, parseJson(lockSchema, text.replace(/^\uFEFF/, ''))];
+    if (!hash || !fresh || !committed)
+      return refused(COMMAND, 'Pipfile or its lockfile cannot be read. Run `pipenv lock`.');
     const names = new Set(moved.map(({ name }) => name));
-    const lock = merged(
+    const groups = merged(
       committed,
       Object.entries(fresh).filter(([name]) => names.has(normalName(name))),
       targets,
     );
-    const whole = { ...lock, _meta: { ...lock._meta, hash: { sha256: hash.trim() } } };
+    const whole = { ...groups, _meta: { ...committed._meta, hash } };
     await session.write('Pipfile.lock', withEndingsOf(text, `${JSON.stringify(whole, sortKeys, 4)}\n`));
     return step;
   });
