@@ -14,14 +14,19 @@ test_image() {
   npm=$(realpath "$(command -v npm)")
   local programs=("$node")
   for name in sh env timeout git cp cat ls mkdir rm rmdir touch chmod ln readlink sleep head wc cut sha256sum printf \
-    echo grep id yes; do programs+=("$(type -P "$name")"); done
+    echo grep id yes bash cksum find mktemp mv seq tail; do programs+=("$(type -P "$name")"); done
   mkdir -p "$root"/{usr/{bin,lib,lib64},etc,tmp}
+  # runc gives a container's /tmp the mode that it has in the image.
+  chmod 1777 "$root/tmp"
   for name in bin lib lib64; do ln -s "usr/$name" "$root/$name"; done
   cp -L "${programs[@]}" "$root/usr/bin"
   for file in $(ldd "${programs[@]}" | grep -oP '\s\K/\S+(?= \()' | sort -u); do
     [[ $file == /lib* || $file == /usr/lib* ]] && name=$file || name=/usr/lib/${file##*/}
     install -D "$file" "$root$name"
   done
+  # Fetched programs need these parts of glibc too, and PostgreSQL its locale.
+  cp -R --parents /usr/lib/locale/C.utf8 "$root"
+  cp -L "/usr/lib/$(uname -m)-linux-gnu"/lib{dl.so.2,pthread.so.0,resolv.so.2,rt.so.1,util.so.1} "$root/usr/lib"
   cp -R "${npm%/bin/*}" "$root/usr/lib/npm"
   ln -s ../lib/npm/bin/npm-cli.js "$root/usr/bin/npm"
   tar --owner=0 --group=0 -cC "$root" . >"$podman_dir/image.tar"

@@ -1,4 +1,4 @@
-// The real channel and real servers, on a PATH that has none of them.
+// The real channel and real servers, on a PATH and in an image that have none of them.
 import fs from 'node:fs';
 import path from 'node:path';
 import { execa } from 'execa';
@@ -26,22 +26,43 @@ test('Redis', () => assert.equal(output('redis-cli incr runs'), '1'));`,
 };
 
 const newFolder = useFolders();
+// Both sandboxes use one cache, so nothing is downloaded twice.
+const data = newFolder();
+const CONTAINERS = {
+  AGENT_CONTAINER_SOCKET: process.env.TEST_CONTAINER_SOCKET,
+  AGENT_IMAGES: 'localhost/redgreen-test:first',
+};
 
-test('doctor fetches the pinned Node and the servers of the workflow, and the tests reach them', async () => {
-  const [repo, bin, data] = [newFolder(), newFolder(), newFolder()];
-  writeFiles(repo, FILES);
-  for (const args of ['init --quiet', 'add .', 'commit --quiet -m Start']) git(repo, args.split(' '));
-  for (const program of [process.execPath, await which('git'), await which('bwrap')])
-    fs.symlinkSync(program, path.join(bin, path.basename(program)));
+test.each([
+  ['bubblewrap', {}],
+  ['container', CONTAINERS],
+])(
+  'doctor fetches the pinned Node and the servers of the workflow, and the tests reach them: %s',
+  async (kind, more) => {
+    const [repo, bin] = [newFolder(), newFolder()];
+    writeFiles(repo, FILES);
+    for (const args of ['init --quiet', 'add .', 'commit --quiet -m Start']) git(repo, args.split(' '));
+    for (const program of [process.execPath, await which('git'), await which('bwrap')])
+      fs.symlinkSync(program, path.join(bin, path.basename(program)));
 
-  const env = { PATH: bin, AGENT_DATA_DIR: data, XDG_CONFIG_HOME: data, AGENT_MODEL: undefined };
-  const { stdout } = await execa('node', [REDGREEN, 'doctor', '--repo', repo, '--json'], { env, reject: false });
+    const env = {
+      PATH: bin,
+      AGENT_DATA_DIR: data,
+      XDG_CONFIG_HOME: data,
+      AGENT_MODEL: undefined,
+      AGENT_SANDBOX: kind,
+      ...more,
+    };
+    const { stdout } = await execa('node', [REDGREEN, 'doctor', '--repo', repo, '--json'], { env, reject: false });
 
-  const { checks, repository } = JSON.parse(stdout);
-  expect(checks.filter(({ subject }) => subject === 'Runtime').map(({ finding }) => finding)).toEqual([
-    expect.stringMatching(/^Node 18\.\S+ \(from conda-forge\); `\.nvmrc`/),
-    expect.stringMatching(/^PostgreSQL 16\.\S+ \(from conda-forge\); `\.github\/workflows\/ci\.yml`/),
-    expect.stringMatching(/^Redis 7\.\S+ \(from conda-forge\)/),
-  ]);
-  expect(repository.tests).toEqual({ passed: 3, failed: 0, skipped: 0 });
-}, 400_000);
+    const { checks, repository } = JSON.parse(stdout);
+    expect(checks).toContainEqual(expect.objectContaining({ subject: 'Sandbox', finding: `${kind} works.` }));
+    expect(checks.filter(({ subject }) => subject === 'Runtime').map(({ finding }) => finding)).toEqual([
+      expect.stringMatching(/^Node 18\.\S+ \(from conda-forge\); `\.nvmrc`/),
+      expect.stringMatching(/^PostgreSQL 16\.\S+ \(from conda-forge\); `\.github\/workflows\/ci\.yml`/),
+      expect.stringMatching(/^Redis 7\.\S+ \(from conda-forge\)/),
+    ]);
+    expect(repository.tests).toEqual({ passed: 3, failed: 0, skipped: 0 });
+  },
+  400_000,
+);
