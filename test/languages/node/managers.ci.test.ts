@@ -86,7 +86,7 @@ longTest.each([
   ['npm@11.0.0', 'package-lock.json', '{"lockfileVersion": 1}'],
   ['pnpm@10.28.0', 'pnpm-lock.yaml', "lockfileVersion: '9.0'\nimporters:\n  .: {}\n"],
   ['pnpm@12.31.0', 'pnpm-lock.yaml', "lockfileVersion: '9.0'\nimporters:\n  .: {}\n"],
-  ['yarn@1.22.22', 'yarn.lock', '# yarn lockfile v1\n'],
+  ['yarn@1.22.22', 'yarn.lock', 'ms@2.0.0:\n  version "2.0.0"\n  resolved "https://public.test/ms/-/ms-2.0.0.tgz"\n'],
   ['yarn@4.9.2', 'yarn.lock', '__metadata:\n  version: 8\n'],
 ])(
   '%s moves a package to the very version, and keeps its section and its kind of range',
