@@ -1,10 +1,22 @@
 import { account } from '../support/github/basics.ts';
 import { longTest } from '../support/long.ts';
-import { meanwhile } from '../support/model/steps.ts';
+import { meanwhile, submit, write } from '../support/model/steps.ts';
+import { useNpmRegistry } from '../support/npm-registry.ts';
 import { answerTo } from '../support/story/journeys.ts';
 import { MAINTAINER } from '../support/story/people.ts';
 import { ALL_GREEN } from '../support/story/pull.ts';
 import { pause, solve, startPreparedWorld, TOTAL, waitForWebhooks } from '../support/story/quick.ts';
+import { startWorld } from '../support/story/start-world.ts';
+import { marker } from '../support/story/text.ts';
+
+const HELLO = { 'index.js': "exports.hello = (name) => 'Hello ' + name;\n" };
+const GREET = { 'index.js': "exports.greet = (name) => 'Hello ' + name;\n" };
+const registry = await useNpmRegistry({
+  'greet@1.0.0': HELLO,
+  'greet@1.1.0': HELLO,
+  'greet@2.0.0': GREET,
+  'greet@2.0.1': GREET,
+});
 
 const DEPENDABOT = 'dependabot[bot]';
 const ALWAYS = 'repair_updates: true\n';
@@ -141,4 +153,49 @@ longTest('a listed account counts as a bot, and a repair waits for a free slot',
   await app.settled();
 
   expect(repo.botPulls.map(({ branch }) => branch)).toEqual(['agent/repair-1', 'agent/repair-2']);
+});
+
+describe('with every real stage', () => {
+  const SLOWLY = { seconds: 400 };
+  const greet = (version) => ({
+    'package.json': JSON.stringify({ scripts: { test: 'node --test' }, dependencies: { greet: version } }),
+  });
+  const welcome = (name) => `exports.welcome = require('greet').${name};\n`;
+  const files = {
+    ...greet('1.0.0'),
+    '.gitignore': 'node_modules\n',
+    'welcome.js': welcome('hello'),
+    'test/welcome.test.js':
+      "require('node:test')('welcomes', () => require('node:assert').equal(require('../welcome.js').welcome('Ann'), 'Hello Ann'));\n",
+  };
+
+  longTest('a harmless update opens nothing', async () => {
+    const { repo, model, app } = await startWorld({ repo: { files }, env: registry });
+    const update = openUpdate(repo, { name: 'greet', version: '1.1.0', files: greet('1.1.0') });
+
+    expect(await answerTo(update, '/agent fix', app)).toContain('this update breaks nothing');
+    expect([repo.botPushes, model.timesAsked('code')]).toEqual([[], 0]);
+  });
+
+  longTest(
+    'a breaking update is proven at the version that the bot has moved on to',
+    async () => {
+      const { repo, model, app } = await startWorld({ repo: { files }, env: registry });
+      const body = marker('notes');
+      const update = openUpdate(repo, { name: 'greet', files: greet('2.0.0'), body });
+      const toNewerRelease = meanwhile(() => recreate(repo, update, greet('2.0.1')));
+      model.on('code', toNewerRelease, write('welcome.js', welcome('greet')), submit({ title: 'Use greet' }));
+
+      update.label();
+      await app.settled(SLOWLY);
+
+      const [pull] = repo.botPulls;
+      expect(update.botText).toContain('Opened #2');
+      expect([pull.paths, pull.commits[0], pull.isDraft]).toEqual([['package.json', 'welcome.js'], update.head, false]);
+      expect(pull.conclusions).toMatchObject(ALL_GREEN);
+      expect(pull.body).toContain('2.0.1');
+      expect([model.saw(body), pushedRefs(repo)]).toEqual([false, ['refs/heads/agent/repair-1']]);
+    },
+    600_000,
+  );
 });
