@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { isOwnCommand } from '../../../src/stages/measurements/check/own-command.ts';
 import { executedBy } from '../../../src/stages/measurements/check/scripts.ts';
-import { isSettingsFile, keepsSettings } from '../../../src/stages/measurements/check/settings.ts';
-import { addedSuppressions, suppressionsIn } from '../../../src/stages/measurements/check/suppressions.ts';
+import { isSettingsFile, keepsSettings } from '../../../src/stages/measurements/settings.ts';
+import { addedSuppressions, suppressionsIn } from '../../../src/stages/measurements/suppressions.ts';
 import { treeOf } from '../../languages/repository.ts';
 
 const json = JSON.stringify;

@@ -83,6 +83,9 @@ test('a breaking upgrade goes to the coder with the changelog and the types, and
   expect(prompt).toContain('## 2.0.0\n`hello` is now `greet`.\n\n## 2.1.0\nQuicker.\n</package_changelog>');
   expect(prompt).toContain('-export function hello(name: string): string;\n+export function greet(');
 
+  await task.propose({ 'src/welcome.js': `// @ts-ignore\n${welcome('hello')}` });
+  expect((await task.run('guard')).failure.summary).toContain('new suppressions: src/welcome.js (@ts-ignore)');
+
   expect(await evidenceOf(await task.propose({ 'src/welcome.js': welcome('greet') }))).toMatchObject({
     red: '`greet` is at 1.0.0. Moving to `greet` 2.1.0, with no other change, breaks 1 test.',
     notes: ['`greet` is loaded by 1 test, in `test/welcome.test.js`.', 'No other package moved.'],
@@ -180,6 +183,22 @@ longTest(
     expect((await task.run('reproduce')).output).toMatchObject({
       tree: task.state.pins.startTree,
       measurement: { red: { packages: [{ name: 'idle', from: ['1.0.0'], to: '1.1.0' }], broken: [] } },
+    });
+  },
+  600_000,
+);
+
+longTest(
+  'an upgrade whose linter passes only with other settings is unproven',
+  async () => {
+    const lint = `grep -qf .lintrc src/welcome.js && echo 'src/welcome.js:1:1: error: banned' && exit 1; exit 0`;
+    const { task } = await bumped('greet', '2', { files: { '.lintrc': "').greet\n" }, settings: { lint } });
+
+    await task.propose({ 'src/welcome.js': welcome('greet'), '.lintrc': 'nothing\n' });
+
+    expect((await task.run('verify')).output.proof).toEqual({
+      status: 'unproven',
+      reason: expect.stringContaining('only with other settings in .lintrc'),
     });
   },
   600_000,

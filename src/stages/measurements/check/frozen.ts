@@ -3,10 +3,9 @@ import { posix } from 'node:path';
 import type { Measurement } from '../../../core/task/measurements/index.ts';
 import type { FileChange, Trees } from '../../../workspace/trees.ts';
 import { violationFor } from '../../guard/rules.ts';
-import { isDocumentation } from '../../shared/paths.ts';
+import { isSettingsFile, keepsSettings } from '../settings.ts';
+import { newSuppressions } from '../suppressions.ts';
 import { executedBy } from './scripts.ts';
-import { isSettingsFile, keepsSettings } from './settings.ts';
-import { addedSuppressions, suppressionsIn } from './suppressions.ts';
 
 /** A script in such a folder may import its neighbours. Elsewhere they are likelier to be the program itself. */
 const TOOLS_FOLDER = /^(?:.*\/)?(?:scripts?|tools?|tooling|tasks|hack|ci|build|lint\w*)\//;
@@ -23,9 +22,10 @@ export async function weakenings(
   from: string,
   to: string,
 ): Promise<string[]> {
+  const isFrozen = (path: string): boolean => !allowed?.paths.includes(path);
   const edits: Edit[] = [];
   for (const change of await trees.changes(from, to)) {
-    if (allowed?.paths.includes(change.path)) continue;
+    if (!isFrozen(change.path)) continue;
     const [oldText, newText] = [String(await trees.content(change.before)), String(await trees.content(change.after))];
     edits.push({ ...change, oldText, newText });
   }
@@ -46,23 +46,8 @@ export async function weakenings(
       (paths) => `Files that \`${command}\` reports were deleted or renamed: ${paths}.`,
     ),
     ...violationFor(
-      allowed?.suppressions ? [] : await newSuppressions(trees, edits, from, to),
+      allowed?.suppressions ? [] : await newSuppressions(trees, from, to, isFrozen),
       (paths) => `Suppressions were added: ${paths}.`,
     ),
   ];
-}
-
-async function newSuppressions(
-  trees: Trees,
-  edits: readonly Edit[],
-  from: string,
-  to: string,
-): Promise<{ path: string }[]> {
-  const found = [];
-  for (const { path, oldText, newText } of edits) {
-    if (isDocumentation(path) || suppressionsIn(path, newText).length === 0) continue;
-    const added = addedSuppressions(path, oldText, newText, await trees.hunks(from, to, path));
-    if (added.length > 0) found.push({ path: `${path} (${[...new Set(added)].join(', ')})` });
-  }
-  return found;
 }

@@ -4,7 +4,7 @@ import { readManifest, scriptCalls } from '../../../languages/node/manifest.ts';
 import { escapePattern } from '../../../languages/selection.ts';
 import { executedPaths, lineOf, parseLine, type Word } from '../../../languages/shell-line.ts';
 import type { TreeFiles } from '../../../lib/files.ts';
-import { isSettingsFile } from './settings.ts';
+import { isSettingsFile } from '../settings.ts';
 
 const MAX_FILES = 200;
 const MAX_FILE_BYTES = 256 * 1024;

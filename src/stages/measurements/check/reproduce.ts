@@ -5,9 +5,9 @@ import type { Outcome, Reproduction } from '../../../core/task/outcome.ts';
 import { pinsOf } from '../../../core/task/state.ts';
 import { classifyExit } from '../../../languages/test-run.ts';
 import { askToMeasure, definitionSchema, type Edits, type Try } from '../ask.ts';
+import { isSettingsFile } from '../settings.ts';
 import { isOwnCommand } from './own-command.ts';
 import { runCheck } from './run.ts';
-import { isSettingsFile } from './settings.ts';
 
 /** A shorter quote could be found in any text. */
 const MIN_QUOTE_CHARS = 10;

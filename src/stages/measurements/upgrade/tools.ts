@@ -5,18 +5,12 @@ import { installRelated } from '../../../languages/install-review.ts';
 import type { FileChange } from '../../../workspace/trees.ts';
 import { type RuleInput, violationFor } from '../../guard/rules.ts';
 import { runAnalysers } from '../../quality/stage.ts';
-import { isSettingsFile, keepsSettings } from '../check/settings.ts';
-import { suppressionsIn } from '../check/suppressions.ts';
+import { isSettingsFile, keepsSettings } from '../settings.ts';
+import { newSuppressions } from '../suppressions.ts';
 
 export async function noNewSuppressions({ state, trees, project, startTree, tree }: RuleInput): Promise<string[]> {
-  const found = [];
-  for (const { path, before, after } of await trees.changes(state.resetTree ?? startTree, tree)) {
-    if (!project.isSource(path) && !project.isTest(path)) continue;
-    const [old, current] = [String(await trees.content(before)), String(await trees.content(after))];
-    const suppressions = suppressionsIn(path, current);
-    if (suppressions.length > suppressionsIn(path, old).length)
-      found.push({ path: `${path} (${[...new Set(suppressions)].join(', ')})` });
-  }
+  const isCode = (path: string): boolean => project.isSource(path) || project.isTest(path);
+  const found = await newSuppressions(trees, state.resetTree ?? startTree, tree, isCode);
   return violationFor(
     found,
     (paths) => `Adapt the code to the new version, and remove the new suppressions: ${paths}.`,

@@ -1,5 +1,6 @@
 // Comments, attributes and types that make a checker skip code.
-import type { Hunk } from '../../../workspace/trees.ts';
+import type { Hunk, Trees } from '../../workspace/trees.ts';
+import { isDocumentation } from '../shared/paths.ts';
 
 const IN_ANY_FILE = new RegExp(
   [
@@ -35,4 +36,22 @@ export function addedSuppressions(path: string, oldText: string, newText: string
     const found = suppressionsIn(path, written.join('\n'));
     return found.length > suppressionsIn(path, linesIn(oldLines, before).join('\n')).length ? found : [];
   });
+}
+
+/** The files to which the edits from one tree to another add suppressions, each followed by what it adds. */
+export async function newSuppressions(
+  trees: Trees,
+  from: string,
+  to: string,
+  isChecked: (path: string) => boolean,
+): Promise<{ path: string }[]> {
+  const found = [];
+  for (const { path, before, after } of await trees.changes(from, to)) {
+    const newText = isChecked(path) && !isDocumentation(path) ? String(await trees.content(after)) : '';
+    if (suppressionsIn(path, newText).length === 0) continue;
+    const oldText = String(await trees.content(before));
+    const added = addedSuppressions(path, oldText, newText, await trees.hunks(from, to, path));
+    if (added.length > 0) found.push({ path: `${path} (${[...new Set(added)].join(', ')})` });
+  }
+  return found;
 }
