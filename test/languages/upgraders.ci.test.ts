@@ -44,6 +44,17 @@ test(
   SLOW,
 );
 
+longTest(
+  'pip takes the newest release that the oldest supported Python can install',
+  async () => {
+    const pyproject =
+      '[project]\nname = "app"\nversion = "1"\nrequires-python = ">=3.5"\ndependencies = ["idna==2.10"]\n';
+    const { read } = await upgrade({ 'app.py': '', 'pyproject.toml': pyproject }, 'idna', '3');
+    expect(await read('pyproject.toml')).toBe(pyproject.replace('2.10', '3.7'));
+  },
+  SLOW,
+);
+
 test('pinned hashes are refused, with the remedy', async () => {
   const { sandbox, project } = await checkOut(sandboxes, {
     'a.py': '',

@@ -6,7 +6,7 @@ import * as registry from '../../src/stages/index.ts';
 const STAGES = new URL('../../src/stages/', import.meta.url);
 
 test('every folder of src/stages is registered under its own name', () => {
-  const folders = readdirSync(STAGES).filter((name) => !['index.ts', 'shared'].includes(name));
+  const folders = readdirSync(STAGES).filter((name) => !['index.ts', 'measurements', 'shared'].includes(name));
 
   expect(Object.keys(registry).sort()).toEqual(folders.sort());
 });

@@ -39,7 +39,9 @@ def declarations(scope, body):
 
 def print_declarations(modules):
     lines = set()
-    for path, module in modules:
+    public = [it for it in modules if not any(PRIVATE.match(part) for part in it[1].split("/"))]
+    # Some packages define everything in private modules, and export it from the top.
+    for path, module in public if len(public) > 2 else modules:
         try:
             with open(path, "rb") as source:
                 body = [] if path.endswith(".so") else ast.parse(source.read()).body

@@ -10,6 +10,7 @@ import { declaredIn, pinsToAdd, rangesOf } from './declared.ts';
 import { importRoots } from './install.ts';
 import { breakLoading, distributions, documents, exactly } from './installed.ts';
 import { lockedVersions, type Manifests, pinsOf } from './manifests.ts';
+import { releaseForOldestPython } from './oldest-python.ts';
 import { installPinned, pip } from './pip.ts';
 import { relockWithPipenv } from './pipenv-lock.ts';
 import { parseToml } from './pyproject.ts';
@@ -64,7 +65,7 @@ async function upgrade(
 
   const chosen = await (hasResolver
     ? chooseWithLocker(session, manifests, lockPath, wanted)
-    : pip(session, ['--upgrade', ...wanted.map(({ name, range }) => withExtras(texts, name) + range)], 'wheels'));
+    : chooseWithPip(session, manifests, texts, wanted));
   if (!chosen.ok) return chosen;
   const moved = [...(await distributions(session)).values()].filter((it) => it.version !== versionOf(it.name));
   const locked = lockedVersions((hasResolver && (await session.read(lockPath))) || '');
@@ -88,6 +89,20 @@ async function upgrade(
   await writeTexts(session, [...inUse, ...edited(replacements)]);
   if (!isLocked) return { ok: true };
   return hasResolver ? relock(session, manifests, []) : relockWithPipenv(session, manifests, moved, targets);
+}
+
+async function chooseWithPip(
+  session: Session,
+  manifests: Manifests,
+  texts: readonly ManifestText[],
+  wanted: readonly { name: string; range: string }[],
+): Promise<StepResult> {
+  const requirements = [];
+  for (const { name, range } of wanted) {
+    const release = await releaseForOldestPython(session, manifests, name + range);
+    requirements.push(withExtras(texts, name) + (release ? `==${release}` : range));
+  }
+  return pip(session, ['--upgrade', ...requirements], 'wheels');
 }
 
 /** Locks the project with the wanted ranges in place of its own, and installs what the locker chose. */

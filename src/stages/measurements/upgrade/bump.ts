@@ -4,13 +4,16 @@ import type { Finding } from '../../../core/task/evidence.ts';
 import type { MovedPackage } from '../../../core/task/measurements/upgrade.ts';
 import type { Reproduction } from '../../../core/task/outcome.ts';
 import { pinsOf } from '../../../core/task/state.ts';
+import type { TestResult } from '../../../core/task/test-run.ts';
 import { count, headAndTail, paragraphs } from '../../../lib/format.ts';
 import { newVersions } from '../../../messages/measurements/upgrade.ts';
 import { runAnalysers } from '../../quality/stage.ts';
+import { withoutLibraryFrames } from '../../shared/sections.ts';
 import { compare } from '../../shared/test-results.ts';
-import { failingTests, notLoading } from '../../verify/problems.ts';
 
 const MAX_OUTPUT_CHARS = 12_000;
+const MAX_EXAMPLES = 4;
+const ERROR_LINE = /(?:Error|Exception)\b ?:/;
 const MAX_NAMES_IN_TITLE = 3;
 
 interface Breakage {
@@ -54,15 +57,38 @@ async function brokenTests({ checkouts, state }: ProofContext, tree: string): Pr
   const { broken, unloaded } = compare(baseline, run);
   const breakages = [
     ...(unloaded.length > 0
-      ? [{ what: `the loading of ${count(unloaded.length, 'test file')}`, output: notLoading(unloaded).detail }]
+      ? [
+          {
+            what: `the loading of ${count(unloaded.length, 'test file')}`,
+            output: examplesOf(unloaded.map((failure) => ({ name: failure.file ?? 'A test file', failure }))),
+          },
+        ]
       : []),
-    ...(broken.length > 0 ? [{ what: count(broken.length, 'test'), output: failingTests('', broken).detail }] : []),
+    ...(broken.length > 0 ? [{ what: count(broken.length, 'test'), output: examplesOf(broken) }] : []),
   ];
   const failsAsWhole =
     run.exitCode === null ||
     (run.exitCode !== 0 && baseline.exitCode === 0) ||
     (run.incomplete && !baseline.incomplete);
   return breakages.length === 0 && failsAsWhole ? [{ what: `\`${run.command}\``, output: run.output }] : breakages;
+}
+
+/** One cause usually breaks many tests, so each kind of failure is shown once. */
+function examplesOf(failures: readonly Pick<TestResult, 'name' | 'failure'>[]): string {
+  const messages = failures.map(({ name, failure }) => ({ name, text: withoutLibraryFrames(failure?.message ?? '') }));
+  const kinds = Map.groupBy(
+    messages,
+    ({ text }) =>
+      text
+        .split('\n')
+        .findLast((line) => ERROR_LINE.test(line))
+        ?.trim() ?? text,
+  );
+  const examples = [...kinds.values()].slice(0, MAX_EXAMPLES).map(([first, ...alike]) => {
+    const more = alike.length > 0 ? ` (and ${alike.length} more like it)` : '';
+    return `${first?.name}${more}\n${headAndTail(first?.text ?? '', MAX_OUTPUT_CHARS / MAX_EXAMPLES)}`;
+  });
+  return paragraphs(...examples);
 }
 
 export function describeFindings(findings: readonly Finding[]): string {
