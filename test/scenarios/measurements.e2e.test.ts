@@ -60,7 +60,7 @@ longTest.each(Object.keys(KINDS))(
     model.on('triage', submit({ kind })).on('reproduce', reproduce);
     if (change) model.on('code', change, submit({}));
 
-    const issue = repo.askForFix();
+    const issue = repo.askForFix({ title: `Some ${kind} work` });
     await app.settled(SLOWLY);
 
     const { pull } = issue;
