@@ -6,6 +6,7 @@ import { changeOf, pinsOf, requiredEvidence, type State } from '../../core/task/
 import type { TestResult } from '../../core/task/test-run.ts';
 import { isInExitCodeProject } from '../../languages/folders.ts';
 import type { Project } from '../../languages/project.ts';
+import type { Judgement } from '../measurements/method.ts';
 import { judgeMeasurement } from '../measurements/stages.ts';
 import { names } from '../shared/test-results.ts';
 import { confirmProof } from './confirm.ts';
@@ -67,7 +68,7 @@ export async function verifyChange(context: ProofContext): Promise<Outcome<Evide
   };
   const uncertainty = oldTests.uncertainty ?? (await hiddenByOldFailure(context, project, suite));
   if (suite.run.incomplete || uncertainty) return inconclusive(state, evidence, uncertainty);
-  if (requiredEvidence(state) === 'measured') return measured(context, suite, evidence);
+  if (requiredEvidence(state) === 'measured') return measured(state, await judgeMeasurement(context, suite), evidence);
   return proof.status === 'proven'
     ? confirmed(context, project, suite, evidence, proof.frozen)
     : passed({ ...evidence, proof });
@@ -100,13 +101,7 @@ async function confirmed(
   return passed({ ...evidence, proof: { status: 'unproven', reason, isTestAtFault: by === 'test' } });
 }
 
-async function measured(
-  context: ProofContext,
-  suite: Suite | null,
-  evidence: Omit<Evidence, 'proof'>,
-): Promise<Outcome<Evidence>> {
-  const { kind, policy } = context.state;
-  const judgement = await judgeMeasurement(context, suite);
+function measured({ kind, policy }: State, judgement: Judgement, evidence: Omit<Evidence, 'proof'>): Outcome<Evidence> {
   if (judgement.status === 'failed') return failed(judgement.problem);
   const mustWait =
     judgement.status === 'unproven' && !judgement.isTestAtFault && policy.proofRequired && kind !== 'review';
@@ -145,10 +140,23 @@ function inconclusive(state: State, evidence: Omit<Evidence, 'proof'>, uncertain
     : passed({ ...evidence, proof: { status: 'unproven', reason } });
 }
 
-/** A run with no tests is never a pass: at best, the change continues as unproven, or rests on a measurement. */
-async function withoutTests(context: ProofContext, reason: string): Promise<Outcome<Evidence>> {
+/** A measurement is proof by itself only in a repository that has no tests. Elsewhere they must pass too. */
+async function measuredWithoutTests(context: ProofContext, reason: string): Promise<Outcome<Evidence>> {
   const { state, checkouts } = context;
-  if (state.measurement) return measured(context, null, { ...NO_TESTS, ...(await checkouts.environment()) });
+  const judgement = await judgeMeasurement(context, null);
+  const hasTests = (await checkouts.project(pinsOf(state).base)).testCommand !== null;
+  const evidence = { ...NO_TESTS, ...(await checkouts.environment()) };
+  return measured(
+    state,
+    hasTests && judgement.status === 'proven' ? { status: 'unproven', reason } : judgement,
+    evidence,
+  );
+}
+
+/** A run with no tests is never a pass: at best, the change continues as unproven. */
+async function withoutTests(context: ProofContext, reason: string): Promise<Outcome<Evidence>> {
+  const { state } = context;
+  if (state.measurement) return measuredWithoutTests(context, reason);
   const { kind, frozen, unproven, policy } = state;
   const { evidence } = routeOf(kind);
   if (evidence === 'new-tests-pass' || (frozen && kind !== 'review')) return failed(ruleViolation(reason));

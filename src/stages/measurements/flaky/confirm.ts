@@ -49,12 +49,7 @@ export async function confirm(
   }
 
   const { edited, refusals, doubts } = await reviewTestEdits(mirror.trees, project, trees.base, trees.change);
-  const [obstacle] = [
-    ...refusals,
-    ...doubts,
-    ...tooFew(red, verdict),
-    ...(await hiddenInSuite(context, project, red, suite)),
-  ];
+  const [obstacle] = [...refusals, ...doubts, ...tooFew(red, verdict)];
   const { runs, control } = verdict;
   if (obstacle) {
     const counts = `With the change ${describeTally({ runs, failures: 0 })}, and on the base commit ${describeTally(control)}.`;
@@ -78,18 +73,6 @@ function tooFew(red: Flaky['red'], { status, control }: Verdict): string[] {
       ? `To rule out luck, the base commit must fail ${CONTROL_FAILURES} times beside the change. It failed too seldom, or \`limits.minutes\` left too little time.`
       : `To rule out luck, the change needs ${leastRuns(red)} runs, which do not fit in \`limits.minutes\`.`,
   ];
-}
-
-/** An exit code cannot say whether it was the flaky test that failed the whole suite on both commits. */
-async function hiddenInSuite(
-  { checkouts, state }: ProofContext,
-  project: Project,
-  red: Flaky['red'],
-  suite: Suite | null,
-): Promise<string[]> {
-  if (suite || red.tests.length > 0 || project.commandFor(red.testFiles) === project.testCommand) return [];
-  const { exitCode } = await checkouts.baseline(pinsOf(state).base);
-  return exitCode ? [`\`${project.testCommand}\` gives only an exit code, and fails with and without the change.`] : [];
 }
 
 /** A test that cannot fail at all would pass any number of runs. */
