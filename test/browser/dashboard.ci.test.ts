@@ -1,51 +1,11 @@
-// The real product in a real browser: the `chromium` on PATH.
-import { execFileSync } from 'node:child_process';
-import { type Browser, chromium } from 'playwright-core';
+import { follow, hasFocus, tabTo, useBrowser } from '../support/browser.ts';
 import { submit } from '../support/model/steps.ts';
 import { askBack, pause, QUESTION, solve, startQuickWorld, TOTAL } from '../support/story/quick.ts';
 
 const TOKEN = 'the-admin-token-of-this-test';
 const TITLE = `<img src=x onerror="alert(1)"></title><script>alert(2)</script> total's wrong`;
-const FLAGS = [
-  ...['--disable-gpu', '--disable-quic', '--no-first-run'],
-  ...['--disable-background-networking', '--disable-component-update', '--disable-sync'],
-];
-const MAX_TABS = 60;
 
-let browser: Browser;
-beforeAll(async () => {
-  const executablePath = execFileSync('sh', ['-c', 'command -v chromium'], { encoding: 'utf8' }).trim();
-  browser = await chromium.launch({ executablePath, args: FLAGS });
-});
-afterAll(() => browser?.close());
-
-/** A page that notes in `problems` whatever a well-behaved one never does. */
-async function watchedPage(origin, options) {
-  const page = await browser.newPage({ baseURL: origin, viewport: { width: 1100, height: 420 }, ...options });
-  const problems = [];
-  page.setDefaultTimeout(90_000);
-  page.on('request', (request) => new URL(request.url()).origin === origin || problems.push(request.url()));
-  // A breach of the content security policy is logged as an error.
-  page.on('console', (message) => message.type() === 'error' && problems.push(message.text()));
-  page.on('pageerror', (error) => problems.push(error.message));
-  page.on('dialog', (dialog) => problems.push(dialog.message()) && dialog.dismiss());
-  return { page, problems };
-}
-
-const hasFocus = (locator) => locator.evaluate((element) => element === document.activeElement);
-
-async function tabTo(locator) {
-  await locator.waitFor();
-  for (let tabs = 0; !(await hasFocus(locator)); tabs++) {
-    if (tabs === MAX_TABS) throw new Error(`The keyboard does not reach ${locator}`);
-    await locator.page().keyboard.press('Tab');
-  }
-}
-
-async function follow(locator) {
-  await tabTo(locator);
-  await Promise.all([locator.page().waitForEvent('load'), locator.page().keyboard.press('Enter')]);
-}
+const watchedPage = useBrowser();
 
 test('an operator follows and steers a task by keyboard alone', async () => {
   const { repo, model, app } = await startQuickWorld({ env: { AGENT_ADMIN_TOKEN: TOKEN } });

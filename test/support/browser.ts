@@ -1,51 +1,47 @@
-/** As much of a browser as signing in takes: it keeps cookies by host, follows redirects and sends forms. */
-export class Browser {
-  #jars = new Map();
+// A real browser for the tests: the `chromium` on PATH.
+import { type Browser, chromium } from 'playwright-core';
+import which from 'which';
 
-  constructor(origin) {
-    this.origin = origin;
-  }
+const FLAGS = [
+  ...['--disable-gpu', '--disable-quic', '--no-first-run'],
+  ...['--disable-background-networking', '--disable-component-update', '--disable-sync'],
+];
+const MAX_TABS = 60;
 
-  cookies(url = this.origin) {
-    const { host } = new URL(url);
-    if (!this.#jars.has(host)) this.#jars.set(host, new Map());
-    return this.#jars.get(host);
-  }
+/** Starts one browser for the test file. Returns a function that opens a page in a profile of its own. */
+export function useBrowser() {
+  let browser: Browser;
+  beforeAll(async () => {
+    browser = await chromium.launch({ executablePath: await which('chromium'), args: FLAGS });
+  });
+  afterAll(() => browser?.close());
+  return (origin, options = {}) => watchedPage(browser, origin, options);
+}
 
-  /** One request. */
-  async send(path, { headers, ...init } = {}) {
-    const url = new URL(path, this.origin);
-    const jar = this.cookies(url);
-    const cookie = [...jar].map((pair) => pair.join('=')).join('; ');
-    const response = await fetch(url, { ...init, headers: { cookie, ...headers }, redirect: 'manual' });
-    for (const line of response.headers.getSetCookie()) {
-      const [, name, value] = /^([^=]+)=([^;]*)/.exec(line);
-      if (value) jar.set(name, value);
-      else jar.delete(name);
-    }
-    const location = response.headers.get('location');
-    const next = location && new URL(location, url).href;
-    return { status: response.status, headers: response.headers, text: await response.text(), url, next };
-  }
+/** A page that notes in `problems` whatever a well-behaved one never does. */
+async function watchedPage(browser, origin, options) {
+  const page = await browser.newPage({ baseURL: origin, viewport: { width: 1100, height: 420 }, ...options });
+  const problems = [];
+  page.setDefaultTimeout(90_000);
+  page.on('request', (request) => new URL(request.url()).origin === origin || problems.push(request.url()));
+  // A breach of the content security policy is logged as an error.
+  page.on('console', (message) => message.type() === 'error' && problems.push(message.text()));
+  page.on('pageerror', (error) => problems.push(error.message));
+  page.on('dialog', (dialog) => problems.push(dialog.message()) && dialog.dismiss());
+  return { page, problems };
+}
 
-  async open(path, init) {
-    const page = await this.send(path, init);
-    return page.next ? this.open(page.next) : page;
-  }
+export const hasFocus = (locator) => locator.evaluate((element) => element === document.activeElement);
 
-  post(path, fields, headers = {}) {
-    return this.open(path, { method: 'POST', body: new URLSearchParams(fields), headers });
-  }
-
-  signInWithToken(token, headers) {
-    return this.post('/dashboard/sign-in', { token }, headers);
-  }
-
-  signInWithGitHub(github, login, next = '/dashboard') {
-    this.cookies(github.url).set('dotcom_user', login);
-    return this.open(`/dashboard/sign-in/github?${new URLSearchParams({ next })}`);
+export async function tabTo(locator) {
+  await locator.waitFor();
+  for (let tabs = 0; !(await hasFocus(locator)); tabs++) {
+    if (tabs === MAX_TABS) throw new Error(`The keyboard does not reach ${locator}`);
+    await locator.page().keyboard.press('Tab');
   }
 }
 
-export const hiddenFields = ({ text }) =>
-  Object.fromEntries([...text.matchAll(/type="hidden" name="(\w+)" value="([^"]*)"/g)].map((found) => found.slice(1)));
+export async function follow(locator) {
+  await tabTo(locator);
+  await Promise.all([locator.page().waitForEvent('load'), locator.page().keyboard.press('Enter')]);
+}
