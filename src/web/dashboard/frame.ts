@@ -1,3 +1,5 @@
+import { createRequire } from 'node:module';
+import { pathToFileURL } from 'node:url';
 import type { PageRequest } from '../auth/auth.ts';
 import type { Viewer } from '../auth/sessions.ts';
 import { type Content, type Html, html, readAsset, renderPage } from '../html.ts';
@@ -8,8 +10,9 @@ import { ago } from './components/format.ts';
 import type { DashboardDeps } from './deps.ts';
 
 const AREAS = { Tasks: DASHBOARD_PATH, Repositories: REPOSITORIES_PATH, Insights: INSIGHTS_PATH };
-const STYLE = html`${['dashboard.css', 'task.css'].map((name) => readAsset(new URL(name, import.meta.url)))}`;
-const LIVE_SCRIPT = readAsset(new URL('live.js', import.meta.url));
+const STYLE = html`${['dashboard.css', 'task.css', 'live.css'].map((name) => readAsset(new URL(name, import.meta.url)))}`;
+const IDIOMORPH = pathToFileURL(createRequire(import.meta.url).resolve('idiomorph/dist/idiomorph.min.js'));
+const SCRIPT = html`${[IDIOMORPH, 'focus.js', 'live.js'].map((name) => readAsset(new URL(name, import.meta.url)))}`;
 
 /** The data for the header and banners that every dashboard page has. */
 export interface Frame {
@@ -54,7 +57,7 @@ export function renderDashboard(frame: Frame, page: DashboardPage): Response {
     title,
     status: page.status ?? (hasFailed ? 422 : 200),
     style: STYLE,
-    script: LIVE_SCRIPT,
+    script: SCRIPT,
     navigation: navigation(frame, area),
     heading: html`
       ${pauseBanner(frame)}${noticeBanner(frame)}

@@ -73,8 +73,9 @@ export function repositorySelect(repositories: readonly KnownRepository[], chose
   return select('repository', 'Repository', [['', 'All repositories'], ...options], chosen);
 }
 
-export function proofBadge({ candidate }: State): Html | null {
-  const status = candidate?.evidence?.proof.status;
-  if (status === 'proven') return badge('good', 'Proven');
-  return status === 'unproven' ? badge('warning', 'Unproven') : null;
+/** A task that failed or was cancelled delivered nothing, so it is not called proven even if its test went green. */
+export function proofBadge({ candidate, status }: State): Html | null {
+  const proof = candidate?.evidence?.proof.status;
+  if (proof === 'proven') return status === 'failed' || status === 'cancelled' ? null : badge('good', 'Proven');
+  return proof === 'unproven' ? badge('warning', 'Unproven') : null;
 }
