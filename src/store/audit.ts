@@ -23,6 +23,7 @@ export interface AuditEntry {
     | 'add-lesson'
     | 'edit-lesson'
     | 'delete-lesson'
+    | 'restore-lesson'
     | 'promote-specialist'
     | 'archive-specialist'
     | 'pause'

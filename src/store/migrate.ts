@@ -11,6 +11,7 @@ import * as dashboard from './migrations/008-dashboard.ts';
 import * as chargeKeys from './migrations/009-charge-keys.ts';
 import * as githubLinks from './migrations/010-github-links.ts';
 import * as recipes from './migrations/011-recipes.ts';
+import * as ignoredEvents from './migrations/012-ignored-events.ts';
 import type { Database } from './tables.ts';
 
 /** A released migration is never edited: a change to the schema is a new one. */
@@ -26,6 +27,7 @@ const MIGRATIONS: Record<string, Migration> = {
   '009-charge-keys': chargeKeys,
   '010-github-links': githubLinks,
   '011-recipes': recipes,
+  '012-ignored-events': ignoredEvents,
 };
 
 /** Safe when several processes start at once: the migrator holds a lock. */

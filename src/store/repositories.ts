@@ -6,6 +6,7 @@ import { REPLAY_PREFIX } from './tasks.ts';
 const TABLES = [
   'tasks',
   'requests',
+  'ignored_events',
   'baselines',
   'recipes',
   'failed_setups',

@@ -1,4 +1,5 @@
 import { type RawBuilder, sql } from 'kysely';
+import { KEPT_EVENTS } from './ignored.ts';
 import type { Database } from './tables.ts';
 
 /** Rows go in batches, since one long delete would hold up the embedded database's only connection. */
@@ -23,6 +24,7 @@ export async function deleteExpired(db: Database, { transcriptDays, deliveryDays
     sql`received_at < ${daysAgo(deliveryDays)} and (payload is null or id not in (
       select data ->> 'key' from pgboss.job where name = 'intake' and state < 'completed'))`,
   );
+  await sql`delete from ignored_events where at < ${daysAgo(KEPT_EVENTS.days)}`.execute(db);
 }
 
 function daysAgo(days: number): RawBuilder<Date> {

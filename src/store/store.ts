@@ -1,6 +1,7 @@
 import { Audit } from './audit.ts';
 import { Baselines } from './baselines.ts';
 import { Controls, Purges } from './controls.ts';
+import { IgnoredEvents } from './ignored.ts';
 import { Inbox } from './inbox.ts';
 import { Ledger } from './ledger.ts';
 import { OpenChecks, Publications } from './publications.ts';
@@ -19,6 +20,7 @@ export class Store {
   readonly tasks: Tasks;
   readonly ledger: Ledger;
   readonly inbox: Inbox;
+  readonly ignored: IgnoredEvents;
   readonly baselines: Baselines;
   readonly recipes: Recipes;
   readonly publications: Publications;
@@ -37,6 +39,7 @@ export class Store {
     this.tasks = new Tasks(db);
     this.ledger = new Ledger(db);
     this.inbox = new Inbox(db);
+    this.ignored = new IgnoredEvents(db);
     this.baselines = new Baselines(db);
     this.recipes = new Recipes(db);
     this.publications = new Publications(db);

@@ -23,6 +23,16 @@ export interface Tables {
     payload: string;
     handled_at: Date | null;
   };
+  /** `sender` is empty when no person asked. */
+  ignored_events: {
+    repository_id: string;
+    reason: string;
+    sender: string;
+    number: number;
+    repository_name: string | null;
+    names: string[];
+    at: Instant;
+  };
   tasks: {
     id: string;
     position: Generated<number>;
@@ -162,6 +172,8 @@ export interface Tables {
     since: Generated<Date>;
     /** Null for the current version. */
     until: Date | null;
+    /** Set on every version of a lesson that a person deleted. */
+    is_deleted: Generated<boolean>;
   };
   /** `due_at` is null once it is distilled. */
   occasions: { repository_id: string; key: string; tries: number; due_at: Date | null };

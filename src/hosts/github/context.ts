@@ -16,6 +16,7 @@ import { masked } from '../../lib/redact.ts';
 import { invalidSettings } from '../../messages/replies.ts';
 import type { SandboxProvider } from '../../sandbox/types.ts';
 import type { Action } from '../../store/audit.ts';
+import type { Ignored } from '../../store/ignored.ts';
 import { Links } from '../../store/links.ts';
 import type { Queue } from '../../store/queue.ts';
 import { type Actor, OPERATOR } from '../../web/ports.ts';
@@ -61,6 +62,8 @@ export interface GitHubHooks {
 interface Sender {
   readonly address: Address;
   readonly sender: Account;
+  /** What a webhook is about. `number` is that of its issue or pull request. */
+  readonly subject?: { readonly repositoryName?: string; readonly number?: number };
   /** When the webhook arrived. */
   readonly receivedAt?: Date;
   /** Set for a click in the dashboard. The operator has no account on GitHub. */
@@ -70,7 +73,7 @@ interface Sender {
 type Permission =
   | { readonly status: 'granted'; readonly settings: Settings }
   | { readonly status: 'invalid'; readonly errors: readonly SettingsError[] }
-  | { readonly status: 'denied' };
+  | ({ readonly status: 'denied' } & Ignored);
 
 /**
  * The context of one webhook or one dashboard click, in one repository. It fetches from GitHub lazily, and only once.
@@ -82,16 +85,18 @@ export class EventContext<Deps extends EventDeps = GitHubDeps> {
   readonly receivedAt: Date;
   readonly links: Links;
   readonly repositoryKey: string;
+  readonly #subject: Sender['subject'];
   readonly #dashboard: Sender['dashboard'];
   readonly #ranks = new Map<string, number>();
   #repository: Repository | null = null;
   #files: AgentFile[] | null = null;
 
-  constructor({ address, sender, receivedAt = new Date(), dashboard }: Sender, deps: Deps) {
+  constructor({ address, sender, subject, receivedAt = new Date(), dashboard }: Sender, deps: Deps) {
     this.deps = deps;
     this.address = address;
     this.sender = sender;
     this.receivedAt = receivedAt;
+    this.#subject = subject;
     this.#dashboard = dashboard;
     this.repositoryKey = String(address.repositoryId);
     this.links = new Links(deps.store, this.repositoryKey);
@@ -130,22 +135,19 @@ export class EventContext<Deps extends EventDeps = GitHubDeps> {
     return resolveSettings(await this.agentFiles(), this.deps.operator);
   }
 
-  /** Decides whether the sender may start work. `min_role` and `allowed_users` do not apply to the operator. */
-  async permission(): Promise<Permission> {
-    const isOperator = this.#dashboard?.isOperator;
-    if (!isOperator && !(await this.isWriter(this.sender))) return { status: 'denied' };
-    const result = await this.settings();
-    if (!result.ok) return { status: 'invalid', errors: result.errors };
-    const { settings } = result;
-    const isAllowed = settings.enabled && (isOperator || (await this.#senderIsAllowed(settings)));
-    return isAllowed ? { status: 'granted', settings } : { status: 'denied' };
+  /** Decides whether the sender may start work on an issue or a pull request, and records a refusal. */
+  async permission(number?: number): Promise<Permission> {
+    const permission = await this.#decide();
+    if (permission.status === 'denied') await this.ignore(permission, number);
+    if (permission.status === 'invalid') await this.ignore(invalidAt(permission.errors), number);
+    return permission;
   }
 
   /**
    * Returns the settings if the sender may start work. If they are invalid, a sender with write access gets a reply.
    */
   async permit(number: number, key: string): Promise<Settings | null> {
-    const permission = await this.permission();
+    const permission = await this.permission(number);
     if (permission.status === 'invalid') await this.reply(number, key, invalidSettings(permission.errors));
     return permission.status === 'granted' ? permission.settings : null;
   }
@@ -153,6 +155,31 @@ export class EventContext<Deps extends EventDeps = GitHubDeps> {
   /** Uses only the permission API, since `author_association` says nothing about access. */
   async isWriter(account: Account): Promise<boolean> {
     return (await this.#rank(account)) > 0;
+  }
+
+  /** Whether the sender has write access. If not, that is recorded as the reason why nothing happened. */
+  async requireWriter(): Promise<boolean> {
+    const isWriter = await this.isWriter(this.sender);
+    if (!isWriter) await this.ignore(notWriter(this.sender));
+    return isWriter;
+  }
+
+  /**
+   * Records why the event started nothing, for the dashboard. Call it only where a person could expect work. A click
+   * in the dashboard is not recorded, since the page shows its result.
+   */
+  async ignore({ reason, names = [] }: Ignored, number = this.#subject?.number): Promise<void> {
+    if (this.#dashboard || !number) return;
+    const { store, secrets } = this.deps;
+    await store.ignored.add({
+      repositoryId: this.repositoryKey,
+      repositoryName: this.#subject?.repositoryName,
+      number,
+      sender: this.sender?.login ?? null,
+      at: this.receivedAt,
+      reason,
+      names: masked(names, secrets),
+    });
   }
 
   /** Posts nothing for a dashboard click, since the page shows the result. */
@@ -184,10 +211,21 @@ export class EventContext<Deps extends EventDeps = GitHubDeps> {
     return this.deps.store.audit.has(`${this.repositoryKey}:${key}`);
   }
 
-  async #senderIsAllowed({ min_role: role, allowed_users: users }: Settings): Promise<boolean> {
+  /** `min_role` and `allowed_users` do not apply to the operator. */
+  async #decide(): Promise<Permission> {
+    const isOperator = this.#dashboard?.isOperator;
+    if (!isOperator && !(await this.isWriter(this.sender))) return { status: 'denied', ...notWriter(this.sender) };
+    const result = await this.settings();
+    if (!result.ok) return { status: 'invalid', errors: result.errors };
+    const { settings } = result;
+    const { enabled, min_role: role, allowed_users: users } = settings;
+    if (!enabled) return { status: 'denied', reason: 'disabled' };
+    if (isOperator) return { status: 'granted', settings };
     const login = this.sender?.login.toLowerCase();
     const isListed = users.length === 0 || users.some((user) => user.toLowerCase().replace(/^@/, '') === login);
-    return isListed && (await this.#rank(this.sender)) >= (RANKS[role] ?? 1);
+    if (!isListed) return { status: 'denied', reason: 'not-listed' };
+    const hasRole = (await this.#rank(this.sender)) >= (RANKS[role] ?? 1);
+    return hasRole ? { status: 'granted', settings } : { status: 'denied', reason: 'low-role', names: [role] };
   }
 
   async #rank(account: Account): Promise<number> {
@@ -196,6 +234,15 @@ export class EventContext<Deps extends EventDeps = GitHubDeps> {
     this.#ranks.set(account.login, rank);
     return rank;
   }
+}
+
+function notWriter(account: Account): Ignored {
+  return { reason: isBot(account) ? 'bot' : 'not-writer' };
+}
+
+/** Names only the place of the first error, since its message can quote the file. */
+export function invalidAt([first]: readonly SettingsError[]): Ignored {
+  return { reason: 'invalid-settings', names: first ? [first.line ? `${first.file}:${first.line}` : first.file] : [] };
 }
 
 const listingSchema = z.array(z.object({ name: z.string(), path: z.string(), type: z.string(), sha: z.string() }));

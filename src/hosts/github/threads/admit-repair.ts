@@ -18,7 +18,8 @@ export function admitOnUpdate(request: Request, pull: Pull, { update, history }:
   if (request.head === null) return refusal ? { type: 'reply', text: refusal } : startRepair(request, pull, earlier);
 
   // CI made the request. A bot pushes at each rebase and each push is red again, so CI gets one task or one reply.
-  if (earlier || request.head !== pull.head.sha || pull.state !== 'open') return { type: 'ignore' };
+  if (earlier) return { type: 'ignore', reason: 'repaired' };
+  if (request.head !== pull.head.sha || pull.state !== 'open') return { type: 'ignore', reason: 'outdated' };
   const similar = update.repairs.find(({ branch }) => isSameDependency(branch, pull.head.ref));
   const text = refusal ?? (similar && REPAIR_REPLIES.similar(similar.pull ?? similar.update));
   const key = `${request.repositoryId}:repair:${pull.number}`;

@@ -37,7 +37,7 @@ export function admit(request: Request, facts: Facts): Decision {
   }
   if (waiting && intent.type === 'retry') return retry(request, waiting, facts);
   // An automatic CI repair must not replace a task that waits for a person.
-  if (waiting && request.brief.ciLog !== null) return { type: 'ignore' };
+  if (waiting && request.brief.ciLog !== null) return { type: 'ignore', reason: 'waiting' };
   const { pull } = facts;
   return pull && (request.isOnPull || pull.state === 'open')
     ? (admitOnUpdate(request, pull, facts) ?? startOnPull(request, pull, facts))
@@ -158,7 +158,8 @@ function refuseFollowUp(request: Request, pull: Pull, kind: Kind, defaultBranch:
   if (request.base !== null && request.base !== pull.base.ref) return reply(REPLIES.otherBase(pull.number));
   if (wantsNewPull(request)) return reply(REPLIES.alreadyOpen(pull.number));
   if (onlyAnswers(kind)) return null;
-  if (request.head !== null && (request.head !== pull.head.sha || pull.state !== 'open')) return { type: 'ignore' };
+  if (request.head !== null && (request.head !== pull.head.sha || pull.state !== 'open'))
+    return { type: 'ignore', reason: 'outdated' };
   if (pull.state !== 'open') return reply(REPLIES.pullClosed);
   if (!routeOf(kind).pushes) return null;
   if (pull.head.repo?.id !== request.repositoryId) return reply(REPLIES.fork);

@@ -1,6 +1,7 @@
 // What `admit` is given, and what it returns.
 import type { Event } from '../../../core/pipeline/apply.ts';
 import type { NewTask, Runner } from '../../../core/runner/runner.ts';
+import type { IgnoreReason } from '../../../store/ignored.ts';
 import type { OpenRepair } from './bot-updates.ts';
 import type { GitHubTask } from './request.ts';
 
@@ -34,4 +35,5 @@ export type Decision =
   | { readonly type: 'resume'; readonly task: GitHubTask; readonly event: Event }
   /** Replies with the same `key` share one comment. Without one, each request gets its own. */
   | { readonly type: 'reply'; readonly text: string; readonly key?: string }
-  | { readonly type: 'ignore' };
+  /** Without a reason, the request has been served already. */
+  | { readonly type: 'ignore'; readonly reason?: IgnoreReason };

@@ -1,11 +1,12 @@
 import { hasEnded, isActive } from '../../../core/task/state.ts';
 import { NOT_CHECKED } from '../../../messages/check-run.ts';
+import type { IgnoreReason } from '../../../store/ignored.ts';
 import type { OpenHead } from '../../../store/publications.ts';
 import type { Store } from '../../../store/store.ts';
 import { addressOf, type Repository } from '../api/app.ts';
 import { AccessLost, isAddressRefused, isPermanent, rateLimitOf, retryTime } from '../api/errors.ts';
 import { deferIfRecent } from '../api/lag.ts';
-import { runDoctor } from '../commands/doctor.ts';
+import { NO_ISSUE, runDoctor } from '../commands/doctor.ts';
 import type { GitHubDeps } from '../context.ts';
 import { GitHubHost } from '../host.ts';
 import { ensureGates } from '../publish/check-runs.ts';
@@ -86,6 +87,7 @@ async function handleRequest(
       const { text, key = request.key } = decision;
       await ensureComment(new Publisher(repository, deps), request.number, `reply:${key}`, text);
     }
+    if (decision.type === 'ignore' && decision.reason) await recordIgnored(request, decision.reason, deps);
     await deps.store.transaction(async (store) => {
       await store.inbox.lockThread(thread);
       if (await store.inbox.finishRequest(request.id)) await saveDecision(decision, request, thread, store, deps);
@@ -101,9 +103,15 @@ async function handleRequest(
       { err: error, thread },
       'A request was dropped, since GitHub refuses access to its issue or repository',
     );
+    await recordIgnored(request, 'refused', deps);
     await deps.store.inbox.finishRequest(request.id);
   }
   return true;
+}
+
+async function recordIgnored(request: Request, reason: IgnoreReason, { store }: GitHubDeps): Promise<void> {
+  const { repositoryId, number, requester: sender, receivedAt: at } = request;
+  if (number !== NO_ISSUE) await store.ignored.add({ repositoryId: String(repositoryId), number, sender, at, reason });
 }
 
 async function gatherFacts(

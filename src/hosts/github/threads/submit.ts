@@ -91,8 +91,16 @@ export async function submit(context: Context, submission: Submission): Promise<
     if (found === 'new' || sha) await queue.send('threads', { key: thread, accountId: keys.accountId }, store.db);
     return found;
   });
+  await recordIfIgnored(context, request, result);
   if (result === 'too-many') await context.reply(issue.number, key, REPLIES.tooMany(MAX_PENDING));
   return result;
+}
+
+async function recordIfIgnored(context: Context, { key, number }: Request, result: SubmitResult): Promise<void> {
+  const { controls, inbox } = context.deps.store;
+  if (result === 'new') return (await controls.paused()) ? context.ignore({ reason: 'paused' }, number) : undefined;
+  // A request that is already stored was not ignored: its webhook is only being handled again.
+  if (!(await inbox.hasRequest(key))) await context.ignore({ reason: result }, number);
 }
 
 async function headOf(context: Context, number: number): Promise<string> {

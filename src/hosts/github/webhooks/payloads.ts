@@ -4,15 +4,20 @@ import { z } from 'zod';
 export const accountSchema = z.object({ login: z.string(), type: z.string() }).nullish();
 export type Account = z.infer<typeof accountSchema>;
 
+const numberedSchema = z.object({ number: z.number() }).optional();
+
 export const envelopeSchema = z
   .object({
     installation: z.object({ id: z.number() }),
-    repository: z.object({ id: z.number() }),
+    repository: z.object({ id: z.number(), full_name: z.string().optional() }),
     sender: accountSchema,
+    issue: numberedSchema,
+    pull_request: numberedSchema,
   })
-  .transform(({ installation, repository, sender }) => ({
+  .transform(({ installation, repository, sender, issue, pull_request: pull }) => ({
     address: { installationId: installation.id, repositoryId: repository.id },
     sender,
+    subject: { repositoryName: repository.full_name, number: (issue ?? pull)?.number },
   }));
 
 /** An issue, or the fields that a pull request shares with one. */
