@@ -1,4 +1,4 @@
-import { Browser, hiddenFields } from '../support/browser.ts';
+import { Browser, hiddenFields } from '../support/http-browser.ts';
 import { submit } from '../support/model/steps.ts';
 import { ALL_GREEN } from '../support/story/pull.ts';
 import { askBack, solve, startPreparedWorld } from '../support/story/quick.ts';

@@ -6,8 +6,8 @@ import { clientAddress, MAX_FAILURES } from '../../../src/web/auth/admin-token.t
 import { returnPath } from '../../../src/web/auth/browser.ts';
 import { OPERATOR } from '../../../src/web/ports.ts';
 import { AWKWARD, createTask, withState } from '../../store/database.ts';
-import { hiddenFields } from '../../support/browser.ts';
 import { refusal } from '../../support/github/basics.ts';
+import { hiddenFields } from '../../support/http-browser.ts';
 import { SECRET, TOKEN, useServers, viewerOf } from './fixture.ts';
 
 const fixture = useServers();

@@ -12,9 +12,9 @@ import { hashAdminToken } from '../../../src/web/auth/secrets.ts';
 import { dashboardRoutes } from '../../../src/web/dashboard/routes.ts';
 import { startWebServer } from '../../../src/web/server.ts';
 import { useStore } from '../../store/database.ts';
-import { Browser } from '../../support/browser.ts';
 import { APP } from '../../support/github/basics.ts';
 import { GitHub } from '../../support/github/server.ts';
+import { Browser } from '../../support/http-browser.ts';
 import { removeDir, tempDir } from '../../support/shell.ts';
 import { Site } from '../../support/story/site.ts';
 
