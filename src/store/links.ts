@@ -71,6 +71,12 @@ export class Links {
     return query.where('repository_id', '=', this.#repositoryId).where('issue', '=', issue).executeTakeFirst();
   }
 
+  /** The name of the label that last started work, among those that are still on an issue. */
+  async latestTriggerLabel(): Promise<string | undefined> {
+    const query = this.#db.selectFrom('trigger_labels').select('name').where('repository_id', '=', this.#repositoryId);
+    return (await query.orderBy('added_at', 'desc').limit(1).executeTakeFirst())?.name;
+  }
+
   async setTriggerLabel(issue: number, name: string, addedAt: string): Promise<void> {
     await this.#db
       .insertInto('trigger_labels')
