@@ -24,7 +24,7 @@ const figuresSchema = z.object({
   attempts: z.number().nullable(),
   /** The median wall-clock time, including waits. */
   minutesToPull: z.number().nullable(),
-  /** This includes failed tasks and follow-ups. Null when some call's price is not known. */
+  /** This includes failed and open tasks, follow-ups and learning. Null when some call's price is not known. */
   usd: z.number().nullable(),
   usdPerMerged: z.number().nullable(),
   tokens: z.number(),

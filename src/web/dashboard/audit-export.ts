@@ -5,8 +5,10 @@ import type { AuditScope } from '../../store/audit.ts';
 import { streamBody } from '../server.ts';
 import { auditLines } from './audit-lines.ts';
 import type { DashboardDeps } from './deps.ts';
+import { monday } from './period.ts';
 
 const DAY_MS = 24 * 3_600_000;
+const MAX_WEEKS = 520;
 const HEADERS = {
   'content-type': 'application/x-ndjson; charset=utf-8',
   'content-disposition': 'attachment; filename="redgreen-audit.jsonl"',
@@ -17,8 +19,9 @@ const boundSchema = z
   .union([daySchema, z.iso.datetime({ offset: true })])
   .refine((text) => text >= '1970' && text < '9999')
   .nullable();
+const weeksSchema = z.coerce.number().int().min(1).max(MAX_WEEKS).nullable();
 
-/** Streams the audit log, filtered by the parameters `repository`, `from` and `to`. Null ids mean all. */
+/** Streams the audit log, filtered by the parameters `repository`, `from`, `to` and `weeks`. Null ids mean all. */
 export async function exportAuditLog(
   deps: DashboardDeps,
   c: Context,
@@ -29,6 +32,10 @@ export async function exportAuditLog(
   const [from, to] = ['from', 'to'].map((name) => boundSchema.safeParse(param(name)?.replace(' ', '+') ?? null).data);
   if (from === undefined || to === undefined)
     return c.text('Write `from` and `to` as 2030-01-31 or as 2030-01-31T12:00:00Z.\n', 400);
+  const weeks = weeksSchema.safeParse(param('weeks')).data;
+  if (weeks === undefined || (weeks && from))
+    return c.text(`Write \`weeks\` as a number from 1 to ${MAX_WEEKS}, and without \`from\`.\n`, 400);
+  const start = weeks ? monday(new Date(), weeks - 1) : null;
 
   const repositoryParam = param('repository')?.toLowerCase();
   const repositories = repositoryParam ? await deps.store.repositories.named(visibleIds) : [];
@@ -39,7 +46,7 @@ export async function exportAuditLog(
 
   const scope = {
     repositoryIds: repository ? [repository.id] : visibleIds,
-    from: from ? new Date(from) : null,
+    from: from ? new Date(from) : start,
     to: to ? new Date(Date.parse(to) + (daySchema.safeParse(to).success ? DAY_MS : 0)) : null,
   };
   return c.body(streamBody(c.env, jsonLines(deps, scope), deps.log), 200, HEADERS);

@@ -4,14 +4,13 @@ import { percent } from '../../messages/cost.ts';
 import type { PageRequest } from '../auth/auth.ts';
 import { canSee } from '../auth/sessions.ts';
 import { type Html, html } from '../html.ts';
-import { AUDIT_PATH, choiceParam, INSIGHTS_PATH, textParam, withQuery } from '../urls.ts';
-import { type Chart, lineChart } from './components/chart.ts';
+import { AUDIT_PATH, choiceParam, INSIGHTS_PATH, textParam } from '../urls.ts';
+import { type Axis, type Chart, dollarsAxis, lineChart, minutesAxis } from './components/chart.ts';
 import { dotted, empty, type Option, section, select, table } from './components/elements.ts';
 import { elapsed, money, repositorySelect, spend } from './components/format.ts';
 import type { DashboardDeps } from './deps.ts';
 import { loadFrame, notFound, renderDashboard } from './frame.ts';
-
-const SPANS = ['12', '26', '52'] as const;
+import { monday, SPANS } from './period.ts';
 
 const DAY = new Intl.DateTimeFormat('en-GB', { day: 'numeric', month: 'short', timeZone: 'UTC' });
 
@@ -23,7 +22,7 @@ interface Measure extends Omit<Chart, 'points'> {
   whyMissing(figures: Figures): string;
 }
 
-const RATE = { top: 1, tick: percent, format: percent };
+const RATE = { axis: (): Axis => ({ top: 1, tick: percent }), format: percent };
 const MEASURES: readonly Measure[] = [
   {
     ...RATE,
@@ -42,7 +41,7 @@ const MEASURES: readonly Measure[] = [
   {
     key: 'minutesToPull',
     name: 'Time to pull request',
-    tick: (minutes) => `${Number(minutes.toPrecision(3))} min`,
+    axis: minutesAxis,
     format: (minutes) => elapsed(minutes * 60_000),
     basis: ({ opened }) => `median of ${count(opened, 'pull request')}, waits included`,
     whyMissing: () => 'No pull request has been opened.',
@@ -50,9 +49,9 @@ const MEASURES: readonly Measure[] = [
   {
     key: 'usdPerMerged',
     name: 'Cost per merge',
-    tick: (usd) => `$${Number(usd.toPrecision(3))}`,
+    axis: dollarsAxis,
     format: money,
-    basis: (figures) => `${spend(figures)} in all, failed tasks included`,
+    basis: (figures) => `${spend(figures)} in all, with failed and open tasks, and learning`,
     whyMissing: ({ usd }) =>
       usd === null ? 'A model has no price. You can set one in the models file.' : 'Nothing has been merged.',
   },
@@ -60,7 +59,7 @@ const MEASURES: readonly Measure[] = [
 
 interface Week {
   readonly monday: Date;
-  /** Absent when no task ended in it. */
+  /** Absent when no task ended and nothing was spent in it. */
   readonly figures: Figures | undefined;
 }
 
@@ -88,14 +87,14 @@ export async function showInsights(deps: DashboardDeps, request: PageRequest): P
   return renderDashboard(frame, {
     area: 'Insights',
     title: 'Insights',
-    tools: html`<a class="button plain" href="${withQuery(AUDIT_PATH, { repository })}" download>Export the audit log</a>`,
     content: html`
-      <form class="filters" action="${INSIGHTS_PATH}">
+      <form class="filters" id="period" action="${INSIGHTS_PATH}">
         ${repositorySelect(repositories, repository)}${select('weeks', 'Period', spans, String(weeks.length))}
         <button class="button plain">Show</button>
+        <button class="button plain" formaction="${AUDIT_PATH}">Export the audit log</button>
       </form>
       ${
-        overall.tasks + overall.followUps === 0
+        overall.tasks + overall.followUps + overall.tokens === 0
           ? html`<div class="card panel">${noData}</div>`
           : html`<div class="charts">${MEASURES.map((measure) => measureCard(measure, overall, weeks))}</div>${weeklyTable(overall, weeks)}`
       }`,
@@ -124,10 +123,4 @@ function weeklyTable(overall: Figures, weeks: readonly Week[]): Html {
   const headings = ['Week of', 'Tasks', 'Opened', 'Merged', ...MEASURES.map(({ name }) => name), 'Spent'];
   const totals = dotted(count(overall.tasks, 'task'), count(overall.followUps, 'follow-up'));
   return section('weeks', 'Week by week', table('Figures by week', headings, rows), totals);
-}
-
-/** Returns the start of a week in UTC. */
-function monday(now: Date, weeksAgo: number): Date {
-  const sinceMonday = (now.getUTCDay() + 6) % 7;
-  return new Date(Date.UTC(now.getUTCFullYear(), now.getUTCMonth(), now.getUTCDate() - sinceMonday - 7 * weeksAgo));
 }

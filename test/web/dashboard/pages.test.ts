@@ -278,5 +278,4 @@ test('insights add up the visible repositories, or show one', async () => {
   expect(both.markup).not.toContain('NaN');
   const single = await maintainer.send(`/dashboard/insights?repository=${other}`);
   expect(single.text).toMatch(/Merge rate 0%.*Nothing has been merged/);
-  expect(single.markup).toContain(`href="/dashboard/audit.jsonl?repository=${other}"`);
 });

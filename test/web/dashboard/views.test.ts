@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { lineChart } from '../../../src/web/dashboard/components/chart.ts';
+import { dollarsAxis, lineChart, minutesAxis } from '../../../src/web/dashboard/components/chart.ts';
 import { diff } from '../../../src/web/dashboard/components/diff.ts';
 import { prose } from '../../../src/web/dashboard/components/elements.ts';
 import { measurementView } from '../../../src/web/dashboard/task/result.ts';
@@ -77,16 +77,23 @@ test('pages hold every entry once, and a new entry changes no page but the last'
   fc.assert(property, RUNS);
 });
 
-test('a chart keeps every point inside its frame', () => {
+test('a chart keeps every point inside its frame, and its axis counts in whole units', () => {
   const value = fc.option(fc.oneof(fc.constant(0), fc.double({ min: 1e-6, max: 1e9, noNaN: true })));
-  const property = fc.property(fc.array(value, { minLength: 1 }), (values) => {
-    const points = values.map((each) => ({ label: '', value: each }));
-    const markup = String(lineChart({ name: '', points, tick: String, format: String }));
-    const heights = [...markup.matchAll(/cy="(.*?)%"/g)].map(([, height]) => Number(height));
-    expect(heights.filter((height) => height >= 0 && height <= 100)).toHaveLength(
-      values.filter((each) => each !== null).length,
-    );
-  });
+  const property = fc.property(
+    fc.array(value, { minLength: 1 }),
+    fc.constantFrom(minutesAxis, dollarsAxis),
+    (values, axis) => {
+      const points = values.map((each) => ({ label: '', value: each }));
+      const markup = String(lineChart({ name: '', points, axis, format: String }));
+      const ticks = [...markup.matchAll(/text-anchor="end">(.*?)</g)].map(([, tick]) => tick);
+      expect(new Set(ticks).size).toBe(5);
+      for (const tick of ticks) expect(tick).toMatch(/^(\d+ (s|min|h|d)|\$[\d,]+(\.\d\d)?)$/);
+      const heights = [...markup.matchAll(/cy="(.*?)%"/g)].map(([, height]) => Number(height));
+      expect(heights.filter((height) => height >= 0 && height <= 100)).toHaveLength(
+        values.filter((each) => each !== null).length,
+      );
+    },
+  );
   fc.assert(property, RUNS);
 });
 

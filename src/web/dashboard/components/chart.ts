@@ -1,8 +1,14 @@
 import { type Html, html } from '../../html.ts';
+import { money } from './format.ts';
 
 const INTERVALS = 4;
-const ROUND_STEPS = [1, 2, 2.5, 5, 10];
+const ROUND_STEPS = [1, 2, 3, 5, 10];
 const DATE_LABELS = 4;
+const TIME_UNITS = [
+  [1440, 'd'],
+  [60, 'h'],
+  [1, 'min'],
+] as const;
 
 export interface Point {
   readonly label: string;
@@ -10,22 +16,25 @@ export interface Point {
   readonly value: number | null;
 }
 
+export interface Axis {
+  readonly top: number;
+  /** Formats a value for the axis. */
+  tick(value: number): string;
+}
+
 export interface Chart {
   readonly name: string;
   readonly points: readonly Point[];
-  /** The maximum of a fixed scale. */
-  readonly top?: number | undefined;
-  /** Formats a value for the axis. */
-  tick(value: number): string;
+  axis(highest: number): Axis;
   format(value: number): string;
 }
 
 /** The scale starts at zero. Coordinates are percentages, so the chart fills any width while its text keeps its size. */
-export function lineChart({ name, points, top, tick, format }: Chart): Html {
-  const ceiling = top ?? roundCeiling(Math.max(...points.map(({ value }) => value ?? 0)));
+export function lineChart({ name, points, axis, format }: Chart): Html {
+  const { top, tick } = axis(Math.max(...points.map(({ value }) => value ?? 0)));
   const x = (index: number): string => percentage((index + 0.5) / points.length);
-  const y = (value: number): string => percentage(1 - value / ceiling);
-  const levels = Array.from({ length: INTERVALS + 1 }, (_, index) => (ceiling * index) / INTERVALS);
+  const y = (value: number): string => percentage(1 - value / top);
+  const levels = Array.from({ length: INTERVALS + 1 }, (_, index) => (top * index) / INTERVALS);
   const grid = levels.map(
     (level) =>
       html`<line x2="100%" y1="${y(level)}" y2="${y(level)}"/>
@@ -55,10 +64,20 @@ export function lineChart({ name, points, top, tick, format }: Chart): Html {
     </div>`;
 }
 
-/** Returns the smallest round maximum that is not below the value. */
+/** Counts in the largest unit of which the highest value is at least two. */
+export function minutesAxis(highest: number): Axis {
+  const [size, unit] = TIME_UNITS.find(([minutes]) => highest >= 2 * minutes) ?? [1 / 60, 's'];
+  return { top: roundCeiling(highest / size) * size, tick: (minutes) => `${Math.round(minutes / size)} ${unit}` };
+}
+
+export function dollarsAxis(highest: number): Axis {
+  const top = roundCeiling((highest || 1) * 100) / 100;
+  return { top, tick: (usd) => money(usd, top < INTERVALS ? 2 : 0) };
+}
+
+/** Returns the smallest round maximum that is not below the value, and whose intervals are whole numbers. */
 function roundCeiling(highest: number): number {
-  if (highest <= 0) return INTERVALS;
-  const magnitude = 10 ** Math.floor(Math.log10(highest / INTERVALS));
+  const magnitude = 10 ** Math.floor(Math.log10(Math.max(highest / INTERVALS, 1)));
   const tops = ROUND_STEPS.map((step) => step * magnitude * INTERVALS);
   return tops.find((top) => top >= highest) ?? highest;
 }
