@@ -3,6 +3,7 @@ import type { Kind } from '../core/task/routes.ts';
 import type { State, Status } from '../core/task/state.ts';
 import { parseState } from './stored-state.ts';
 import type { Database } from './tables.ts';
+import { type SearchTerm, searchTerms } from './task-search.ts';
 import { REPLAY_PREFIX } from './tasks.ts';
 
 /** Null means every repository. */
@@ -14,7 +15,7 @@ export interface TaskFilter {
   readonly status?: Status | undefined;
   readonly kind?: Kind | undefined;
   readonly proof?: 'proven' | 'unproven' | undefined;
-  /** Words of the title in any order and letter case, the number of the issue or pull request, or the task's id. */
+  /** Words in any order and letter case, as `searchTerms` reads them. */
   readonly text?: string | undefined;
 }
 
@@ -113,20 +114,32 @@ function documentsMatch({ kind, proof, text }: TaskFilter): Expression<SqlBool> 
   const conditions = [
     kind && jsonEquals('state', ['kind'], kind),
     proof && jsonEquals('state', ['candidate', 'evidence', 'proof', 'status'], proof),
-    text && mentions(text),
+    proof === 'proven' && sql`status not in ('failed', 'cancelled')`,
+    ...searchTerms(text ?? '').map(matches),
   ];
   return sql`${sql.join([sql`true`, ...conditions.filter(Boolean)], sql` and `)}`;
 }
 
-function mentions(text: string): Expression<SqlBool> {
+function matches(term: SearchTerm): Expression<SqlBool> {
   const title = sql`lower(${jsonField('brief', 'title')})`;
-  const words = text.split(' ').map((word) => sql`strpos(${title}, lower(${word})) > 0`);
-  const number = /^#?\d{1,9}$/.test(text) ? Number(text.replace('#', '')) : null;
-  const numberMatches =
-    number === null
-      ? []
-      : [jsonEquals('origin', ['number'], number), jsonEquals('state', ['delivery', 'pull', 'number'], number)];
-  return sql`(${sql.join([sql`id = lower(${text})`, sql.join(words, sql` and `), ...numberMatches], sql` or `)})`;
+  const inRepository = (condition: Expression<SqlBool>): Expression<SqlBool> =>
+    sql`repository_id in (select repository_id from repositories where ${condition})`;
+  switch (term.type) {
+    case 'word': {
+      const { word } = term;
+      return sql`(id = lower(${word}) or ${inRepository(sql`strpos(lower(name), lower(${word})) > 0`)}
+        or strpos(${title}, lower(${word})) > 0 or ${/^\d{1,9}$/.test(word) ? hasNumber(Number(word)) : sql`false`})`;
+    }
+    case 'number':
+      return sql`(${hasNumber(term.number)} or ${title} ~ ${`#${term.number}(?![0-9])`})`;
+    case 'reference':
+      return sql`(${inRepository(sql`lower(name) = lower(${term.repository})`)} and ${hasNumber(term.number)}
+        or strpos(${title}, lower(${term.word})) > 0)`;
+  }
+}
+
+function hasNumber(number: number): Expression<SqlBool> {
+  return sql`(${jsonEquals('origin', ['number'], number)} or ${jsonEquals('state', ['delivery', 'pull', 'number'], number)})`;
 }
 
 /** A substring search comes first, so that most documents need not be parsed. */
