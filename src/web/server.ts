@@ -4,9 +4,12 @@ import { type AddressInfo, isIPv6 } from 'node:net';
 import { getRequestListener, type HttpBindings } from '@hono/node-server';
 import { Hono, type MiddlewareHandler } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
+import { HTTPException } from 'hono/http-exception';
 import { methodNotAllowed } from 'hono/method-not-allowed';
 import type { Logger } from 'pino';
 import { UsageError } from '../lib/usage-error.ts';
+import { DatabaseLost } from '../store/outage.ts';
+import { errorPages } from './error-pages.ts';
 
 const MAX_CONNECTIONS = 1000;
 const REQUEST_TIMEOUT_MS = 30_000;
@@ -101,6 +104,7 @@ export function streamBody({ outgoing }: HttpBindings, chunks: AsyncIterable<str
 
 function mount(routes: readonly Hono[], log: Logger): Hono<{ Bindings: HttpBindings }> {
   const app = new Hono<{ Bindings: HttpBindings }>({ strict: false });
+  app.use(errorPages);
   app.use(
     methodNotAllowed({ app, onMethodNotAllowed: (c, methods) => c.body(null, 405, { allow: methods.join(', ') }) }),
   );
@@ -109,11 +113,12 @@ function mount(routes: readonly Hono[], log: Logger): Hono<{ Bindings: HttpBindi
   for (const group of routes) app.route('/', group);
   app.notFound((c) => c.body(null, 404));
   app.onError((error, c) => {
+    if (error instanceof HTTPException) return error.getResponse();
     const isUploadCutOff = c.env.incoming.errored && !c.env.incoming.complete;
     if (isUploadCutOff) return c.body(null, 400);
     // The query stays out of the log, since it can contain a token.
     log.error({ err: error, method: c.req.method, path: c.req.path }, 'A request failed');
-    return c.body(null, 500);
+    return c.body(null, error instanceof DatabaseLost ? 503 : 500);
   });
   return app;
 }

@@ -31,6 +31,7 @@ import {
   type Tone,
 } from './components/elements.ts';
 import { ago } from './components/format.ts';
+import { pageOf } from './components/paging.ts';
 import type { DashboardDeps, RepositoryAction } from './deps.ts';
 import { actionButton, type Frame, loadFrame, notFound, renderDashboard, seeOther } from './frame.ts';
 
@@ -42,8 +43,7 @@ export async function showRepositoryList(deps: DashboardDeps, request: PageReque
   const { url, viewer } = request;
   const frame = await loadFrame(deps, request);
   const all = await host.repositories(viewer.repositoryIds);
-  const page = pageParam(url);
-  const shown = all.slice((page - 1) * REPOSITORIES_PER_PAGE, page * REPOSITORIES_PER_PAGE);
+  const { items: shown, page, hasMore } = pageOf(all, url, REPOSITORIES_PER_PAGE);
   const activity = await new TaskList(store.db).activity(shown.map(({ id }) => id));
   const rows: Html[] = [];
   for (const repository of shown) {
@@ -59,7 +59,7 @@ export async function showRepositoryList(deps: DashboardDeps, request: PageReque
     title: 'Repositories',
     content: html`
       <div class="card panel">${rows.length > 0 ? html`<ul class="rows">${rows}</ul>` : empty('No repositories', advice)}</div>
-      ${pager({ page, hasMore: page * REPOSITORIES_PER_PAGE < all.length, href }, ['Previous', 'Next'])}`,
+      ${pager({ page, hasMore, href }, ['Previous', 'Next'])}`,
   });
 }
 

@@ -36,6 +36,14 @@ export function dashboardRoutes(deps: DashboardDeps): Hono {
 
   const post = (path: string, handle: (request: ActionRequest) => Promise<Response>): void => {
     routes.post(path, auth.action(handle));
+    // A refused form leaves its address in the browser. Opening that leads to the nearest page above it.
+    const depth = Math.max(
+      ...Object.keys(pages).map((page) => (path.startsWith(`${page}/`) ? page.split('/').length : 0)),
+    );
+    routes.get(path, (c) => {
+      const { pathname, search } = new URL(c.req.url);
+      return c.redirect(pathname.split('/', depth).join('/') + search, 303);
+    });
   };
   post(PAUSE_PATH, (request) => pauseOrResume(deps, request, 'pause'));
   post(RESUME_PATH, (request) => pauseOrResume(deps, request, 'resume'));

@@ -53,6 +53,9 @@ export async function showTaskList(deps: DashboardDeps, request: PageRequest): P
   const range = { offset: (page - 1) * TASKS_PER_PAGE, limit: TASKS_PER_PAGE + 1 };
   const taskList = new TaskList(deps.store.db);
   const found = await taskList.find({ ...filters, repositoryIds, text: filters.q }, range);
+  const href = (to: number): string => withQuery(DASHBOARD_PATH, { ...filters, page: to > 1 ? to : null });
+  // A page past the end leads to the first, since finding the last would mean reading every task.
+  if (found.length === 0 && page > 1) return seeOther(href(1));
   const repositories = await deps.host.repositories(viewer.repositoryIds);
   const totals = tiles(await taskList.activity(repositoryIds), await taskList.spentToday(repositoryIds), filters);
   const frame = await loadFrame(deps, request);
@@ -60,7 +63,6 @@ export async function showTaskList(deps: DashboardDeps, request: PageRequest): P
   const rows = found
     .slice(0, TASKS_PER_PAGE)
     .map((task) => taskRow({ ...task, title: masked(task.title, deps.secrets) }, repositories, frame.now));
-  const href = (to: number): string => withQuery(DASHBOARD_PATH, { ...filters, page: to > 1 ? to : null });
   return renderDashboard(frame, {
     area: 'Tasks',
     title: 'Tasks',
@@ -70,7 +72,7 @@ export async function showTaskList(deps: DashboardDeps, request: PageRequest): P
     content: html`
       ${totals}${filterForm(filters, repositories)}
       <div class="card panel" id="tasks">
-        ${rows.length > 0 ? html`<ol class="rows" id="rows" aria-label="Tasks">${rows}</ol>` : emptyList(filters, page)}
+        ${rows.length > 0 ? html`<ol class="rows" id="rows" aria-label="Tasks">${rows}</ol>` : emptyList(filters)}
       </div>
       ${pager({ page, hasMore: found.length > TASKS_PER_PAGE, href }, ['Newer', 'Older'])}`,
   });
@@ -113,7 +115,7 @@ function filterForm(filters: Filters, repositories: readonly KnownRepository[]):
   return html`
     <form class="filters" id="filters" role="search" action="${DASHBOARD_PATH}">
       <input type="search" name="q" value="${filters.q}" maxlength="${MAX_SEARCH_LENGTH}" aria-label="Search"
-        placeholder="Search by title or #number">
+        placeholder="Title, repository, #number or URL">
       ${repositorySelect(repositories, filters.repository)}
       ${choice('status', statusSchema.options)}${choice('kind', kindSchema.options)}${choice('proof', PROOFS)}
       <button class="button plain">Filter</button>
@@ -144,8 +146,8 @@ function statusText(state: State): string {
   return delivery?.pull && status === 'succeeded' ? `pull request #${delivery.pull.number}` : status;
 }
 
-function emptyList(filters: Filters, page: number): Html {
-  return page > 1 || Object.values(filters).some(Boolean)
+function emptyList(filters: Filters): Html {
+  return Object.values(filters).some(Boolean)
     ? empty('No task matches', html`Try fewer filters, or <a href="${DASHBOARD_PATH}">see all tasks</a>.`)
     : empty('No tasks yet', html`Label an issue <code>agent:fix</code>, and it appears here.`);
 }
