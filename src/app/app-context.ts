@@ -6,6 +6,7 @@ import { GitHubApp } from '../hosts/github/api/app.ts';
 import { openStore } from '../store/open.ts';
 import { countWork, Queue } from '../store/queue.ts';
 import type { Store } from '../store/store.ts';
+import type { CurrentTokenHash } from '../web/auth/secrets.ts';
 import { Metrics } from '../web/metrics.ts';
 import type { Health } from '../web/ports.ts';
 import { createHealthCheck } from './health.ts';
@@ -48,7 +49,7 @@ export interface ServerDeps {
   readonly queue: Queue;
   readonly log: Logger;
   readonly environment: Environment;
-  readonly adminTokenHash: string;
+  readonly adminTokenHash: CurrentTokenHash;
   readonly github: {
     readonly app: GitHubApp;
     readonly operator: OperatorRules;

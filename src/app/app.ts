@@ -89,7 +89,7 @@ async function listenAsServer(
   let receive: Receive | null = null;
   const adminTokenHash = await ensureAdminToken(environment, context);
   const setup = environment.app ? null : offerSetup(deps, connect);
-  const operatorOnly = requireAdminToken(async () => adminTokenHash);
+  const operatorOnly = requireAdminToken(adminTokenHash);
   const routes = [
     webhookRoute(async (delivery) => receive?.(delivery) ?? 'not-ready'),
     probeRoutes({ role: 'server', health, metrics, operatorOnly, pending: () => queue.pending() }),

@@ -50,6 +50,11 @@ function program(signal: AbortSignal): Command {
     .action(() => run(async () => (await import('./move-database.ts')).moveDatabase()));
 
   redgreen
+    .command('reset-admin-token')
+    .description('replace a lost admin token, and end its sessions; with the embedded database, stop the server first')
+    .action(() => run(async () => (await import('./reset-admin-token.ts')).resetAdminToken()));
+
+  redgreen
     .command('fix')
     .description('fix an issue in a local repository, on a new branch')
     .argument('[text]', 'what is wrong or wanted')

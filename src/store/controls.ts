@@ -34,6 +34,12 @@ export class Controls {
     await this.#setOnce(ADMIN_TOKEN, digest);
   }
 
+  /** Returns false, and stores nothing, if there was no hash to replace. */
+  async replaceAdminDigest(digest: string): Promise<boolean> {
+    const update = this.#db.updateTable('controls').set({ value: digest }).where('name', '=', ADMIN_TOKEN);
+    return (await update.returning('name').execute()).length > 0;
+  }
+
   async adminDigest(): Promise<string | null> {
     const query = this.#db.selectFrom('controls').select('value').where('name', '=', ADMIN_TOKEN);
     return (await query.executeTakeFirst())?.value ?? null;

@@ -5,7 +5,7 @@ import type { Context, MiddlewareHandler } from 'hono';
 import ipaddr from 'ipaddr.js';
 import { LRUCache } from 'lru-cache';
 import { type Cookie, readCookie, writeCookie } from './browser.ts';
-import { deriveSecret, hashAdminToken, matchesSecret, newSecret } from './secrets.ts';
+import { type CurrentTokenHash, deriveSecret, hashAdminToken, matchesSecret, newSecret } from './secrets.ts';
 
 export const MAX_FAILURES = 10;
 export const WINDOW_SECONDS = 60;
@@ -21,62 +21,60 @@ const KNOWN_BROWSER: Cookie = { name: 'redgreen_browser', seconds: 365 * 24 * 36
  * locks out nobody else. A browser that has signed in before counts as its own client, even at a stranger's address.
  */
 export class AdminTokenChecker {
-  readonly tokenHash: string;
+  readonly #currentHash: CurrentTokenHash;
   readonly #failures = new LRUCache<string, number>({
     max: MAX_CLIENTS,
     ttl: WINDOW_SECONDS * 1000,
     noUpdateTTL: true,
   });
 
-  constructor(tokenHash: string) {
-    this.tokenHash = tokenHash;
+  constructor(currentHash: CurrentTokenHash) {
+    this.#currentHash = currentHash;
   }
 
-  check(c: Context, token: string): 'right' | 'wrong' | 'too-many' {
-    const client = this.#knownBrowser(c) ?? clientAddress(peerOf(c), c.req.header('x-forwarded-for'));
+  async check(c: Context, token: string): Promise<'right' | 'wrong' | 'too-many'> {
+    const tokenHash = await this.#currentHash();
+    if (!tokenHash) return 'wrong';
+    const client = knownBrowser(c, tokenHash) ?? clientAddress(peerOf(c), c.req.header('x-forwarded-for'));
     const failures = this.#failures.get(client) ?? 0;
     if (failures >= MAX_FAILURES) return 'too-many';
-    if (matchesSecret(hashAdminToken(token), this.tokenHash)) return 'right';
+    if (matchesSecret(hashAdminToken(token), tokenHash)) return 'right';
     this.#failures.set(client, failures + 1);
     return 'wrong';
   }
 
   /** Returns null if the request's bearer token is the admin token, and otherwise the response that rejects it. */
-  rejectBearer(c: Context): Response | null {
-    const result = this.check(c, bearerToken(c) ?? '');
+  async rejectBearer(c: Context): Promise<Response | null> {
+    const result = await this.check(c, bearerToken(c) ?? '');
     if (result === 'right') return null;
     if (result === 'wrong') return unauthorized(c);
     const headers = { 'retry-after': String(WINDOW_SECONDS) };
     return c.text('Too many wrong tokens came from this address. Try again in a minute.\n', 429, headers);
   }
+}
 
-  /** Sets the cookie that identifies this browser to the rate limit. It grants no access. */
-  rememberBrowser(c: Context, origin: string): void {
-    writeCookie(c, KNOWN_BROWSER, this.#signed(newSecret()), origin);
-  }
+/** Sets the cookie that identifies this browser to the rate limit. It grants no access. */
+export function rememberBrowser(c: Context, tokenHash: string, origin: string): void {
+  writeCookie(c, KNOWN_BROWSER, signed(newSecret(), tokenHash), origin);
+}
 
-  #knownBrowser(c: Context): string | null {
-    const cookie = readCookie(c, KNOWN_BROWSER);
-    return cookie && matchesSecret(cookie, this.#signed(cookie.split('.', 1).join())) ? cookie : null;
-  }
+function knownBrowser(c: Context, tokenHash: string): string | null {
+  const cookie = readCookie(c, KNOWN_BROWSER);
+  return cookie && matchesSecret(cookie, signed(cookie.split('.', 1).join(), tokenHash)) ? cookie : null;
+}
 
-  #signed(name: string): string {
-    return `${name}.${deriveSecret(this.tokenHash, `browser ${name}`)}`;
-  }
+function signed(name: string, tokenHash: string): string {
+  return `${name}.${deriveSecret(tokenHash, `browser ${name}`)}`;
 }
 
 /**
  * Requires the admin token as a bearer token. A browser never adds that header by itself, so no other site can forge
- * such a request. `currentHash` returns null until a server has created a token.
+ * such a request.
  */
-export function requireAdminToken(currentHash: () => Promise<string | null>): MiddlewareHandler {
-  let checker: AdminTokenChecker | undefined;
-  return async (c, next) => {
-    const tokenHash = bearerToken(c) === undefined ? null : await currentHash();
-    if (!tokenHash) return unauthorized(c);
-    if (checker?.tokenHash !== tokenHash) checker = new AdminTokenChecker(tokenHash);
-    return checker.rejectBearer(c) ?? next();
-  };
+export function requireAdminToken(currentHash: CurrentTokenHash): MiddlewareHandler {
+  const checker = new AdminTokenChecker(currentHash);
+  return async (c, next) =>
+    bearerToken(c) === undefined ? unauthorized(c) : ((await checker.rejectBearer(c)) ?? next());
 }
 
 /** Parses the header by hand, because Hono's `bearerAuth` rejects a token with a character such as `!`. */

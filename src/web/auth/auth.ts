@@ -67,8 +67,10 @@ export class Auth {
   /** Like `page`, but a script may send the admin token instead of a cookie. */
   download(handle: (c: Context, visibleRepositoryIds: Viewer['repositoryIds']) => Promise<Response>): Handler {
     const browserHandler = this.page(({ viewer }, c) => handle(c, viewer.repositoryIds));
-    return (c, next) =>
-      bearerToken(c) === undefined ? browserHandler(c, next) : (this.#adminToken.rejectBearer(c) ?? handle(c, null));
+    return async (c, next) =>
+      bearerToken(c) === undefined
+        ? browserHandler(c, next)
+        : ((await this.#adminToken.rejectBearer(c)) ?? handle(c, null));
   }
 
   /** For a POST route. Only a form on one of the viewer's own pages reaches the handler. */

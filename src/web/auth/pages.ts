@@ -25,7 +25,8 @@ export function signInPage(view: SignInView): Response {
             <label for="token">Admin token</label>
             <input id="token" name="token" type="password" autocomplete="current-password"
               aria-describedby="token-note" required ${!gitHubUrl && 'autofocus'}>
-            <p id="token-note" class="hint"><code>AGENT_ADMIN_TOKEN</code>, or the token that the server printed at its first start.</p>
+            <p id="token-note" class="hint"><code>AGENT_ADMIN_TOKEN</code>, or the token that the server printed at its first start.
+              If that one is lost, run <code>redgreen reset-admin-token</code> on the server.</p>
           </div>
           <p class="actions"><button class="button">Sign in</button></p>
         </fieldset>

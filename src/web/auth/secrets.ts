@@ -15,6 +15,9 @@ export function matchesSecret(candidate: string | null | undefined, secret: stri
   return timingSafeEqual(hash('sha256', candidate ?? '', 'buffer'), hash('sha256', secret, 'buffer'));
 }
 
+/** Returns the hash of the admin token, which can be replaced at any time. Null until a server has created a token. */
+export type CurrentTokenHash = () => Promise<string | null>;
+
 /** The admin token is only ever stored as this hash. */
 export function hashAdminToken(token: string): string {
   return hash('sha256', token.trim());

@@ -4,7 +4,7 @@ import type { StoredSession } from '../../store/sessions.ts';
 import type { Store } from '../../store/store.ts';
 import { type Maintainers, OPERATOR } from '../ports.ts';
 import { browserOrigin, type Cookie, readCookie, writeCookie } from './browser.ts';
-import { deriveSecret, newSecret } from './secrets.ts';
+import { type CurrentTokenHash, deriveSecret, newSecret } from './secrets.ts';
 
 const SESSION_COOKIE: Cookie = { name: 'redgreen_session', seconds: 12 * 3600 };
 /** Someone who has lost write access can still see the repository for at most this long. */
@@ -28,7 +28,7 @@ export interface Session {
 
 export interface SessionsDeps {
   readonly store: Store;
-  readonly adminTokenHash: string;
+  readonly adminTokenHash: CurrentTokenHash;
   readonly maintainers: Maintainers;
   readonly publicUrl: string | null;
 }
@@ -43,13 +43,17 @@ export class Sessions {
     this.#deps = deps;
   }
 
-  /** Sets the cookie, and ends the session that the browser had before. */
-  async open(c: Context, { name, isOperator, repositoryIds }: Viewer): Promise<void> {
-    const { store, adminTokenHash, publicUrl } = this.#deps;
+  /** Sets the cookie, and ends the session that the browser had before. The operator's is tied to their token's hash. */
+  async open(
+    c: Context,
+    { name, isOperator, repositoryIds }: Viewer,
+    tokenDigest: string | null = null,
+  ): Promise<void> {
+    const { store, publicUrl } = this.#deps;
     const secret = newSecret();
     const previousSecret = readCookie(c, SESSION_COOKIE);
-    const owner = isOperator ? { login: null, tokenDigest: adminTokenHash } : { login: name, tokenDigest: null };
-    const session = { ...owner, digest: storedKey(secret), repositoryIds: repositoryIds ?? [] };
+    const login = isOperator ? null : name;
+    const session = { login, tokenDigest, digest: storedKey(secret), repositoryIds: repositoryIds ?? [] };
     await store.transaction(async ({ sessions, audit }) => {
       if (previousSecret) await sessions.close(storedKey(previousSecret));
       await sessions.open(session, SESSION_COOKIE.seconds);
@@ -63,7 +67,7 @@ export class Sessions {
     const secret = readCookie(c, SESSION_COOKIE);
     const stored = secret && (await this.#deps.store.sessions.find(storedKey(secret)));
     if (!secret || !stored) return null;
-    if (stored.login === null && stored.tokenDigest !== this.#deps.adminTokenHash) return null;
+    if (stored.login === null && stored.tokenDigest !== (await this.#deps.adminTokenHash())) return null;
     const actor = stored.login === null ? OPERATOR : { name: stored.login, isOperator: false };
     return { actor, stored, formToken: deriveSecret(secret, 'form') };
   }

@@ -3,10 +3,10 @@ import type { Logger } from 'pino';
 import { explainNetworkRefusal } from '../../lib/network-refusal.ts';
 import { type OAuthAttempt, OPERATOR, type SignInResult } from '../ports.ts';
 import { OAUTH_CALLBACK_PATH, SIGN_IN_PATH, withQuery } from '../urls.ts';
-import { type AdminTokenChecker, peerOf, WINDOW_SECONDS } from './admin-token.ts';
+import { type AdminTokenChecker, peerOf, rememberBrowser, WINDOW_SECONDS } from './admin-token.ts';
 import { browserOrigin, type Cookie, isCrossSite, readCookie, readForm, returnPath, writeCookie } from './browser.ts';
 import { foreignFormPage, type SignInView, signInPage } from './pages.ts';
-import { deriveSecret, matchesSecret, newSecret } from './secrets.ts';
+import { deriveSecret, hashAdminToken, matchesSecret, newSecret } from './secrets.ts';
 import type { Sessions, SessionsDeps } from './sessions.ts';
 
 const GITHUB_PATH = `${SIGN_IN_PATH}/github`;
@@ -47,11 +47,12 @@ export class SignIn {
     if (isCrossSite(c, publicUrl)) return foreignFormPage(SIGN_IN_PATH);
     const form = await readForm(c);
     const next = returnPath(form.get('next'));
-    const result = this.#adminToken.check(c, form.get('token') ?? '');
+    const token = form.get('token') ?? '';
+    const result = await this.#adminToken.check(c, token);
     if (result === 'wrong') log.warn({ peer: peerOf(c) }, 'A sign-in with a wrong admin token was refused');
     if (result !== 'right') return this.#page(c, next, ERRORS[result]);
-    await this.#sessions.open(c, { ...OPERATOR, repositoryIds: null });
-    this.#adminToken.rememberBrowser(c, browserOrigin(c, publicUrl));
+    await this.#sessions.open(c, { ...OPERATOR, repositoryIds: null }, hashAdminToken(token));
+    rememberBrowser(c, hashAdminToken(token), browserOrigin(c, publicUrl));
     return c.redirect(next, 303);
   }
 

@@ -68,7 +68,7 @@ export function useServers() {
       };
       const auth = new Auth({
         ...deps,
-        adminTokenHash: hashAdminToken(token),
+        adminTokenHash: async () => hashAdminToken(token),
         maintainers: gitHubMaintainers(deps, oauth),
       });
       const dashboard = new GitHubDashboard(deps);

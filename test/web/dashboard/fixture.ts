@@ -31,7 +31,7 @@ export function usePages() {
 
   beforeAll(async () => {
     const deps = { store: held.store, log: pino({ level: 'silent' }), secrets: [SECRET], publicUrl: null };
-    const auth = new Auth({ ...deps, maintainers, adminTokenHash: hashAdminToken(TOKEN) });
+    const auth = new Auth({ ...deps, maintainers, adminTokenHash: async () => hashAdminToken(TOKEN) });
     const dashboard = new GitHubDashboard({ ...deps, app: { webUrl: 'https://github.example' } });
     for (const action of ['retry', 'stop', 'checkReadiness']) {
       dashboard[action] = async (...args) => {
