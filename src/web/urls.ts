@@ -3,6 +3,7 @@ import { oneLine } from '../lib/format.ts';
 export const DASHBOARD_PATH = '/dashboard';
 export const REPOSITORIES_PATH = `${DASHBOARD_PATH}/repositories`;
 export const INSIGHTS_PATH = `${DASHBOARD_PATH}/insights`;
+export const IGNORED_PATH = `${DASHBOARD_PATH}/ignored`;
 export const AUDIT_PATH = `${DASHBOARD_PATH}/audit.jsonl`;
 export const PAUSE_PATH = `${DASHBOARD_PATH}/pause`;
 export const RESUME_PATH = `${DASHBOARD_PATH}/resume`;

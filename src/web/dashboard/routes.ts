@@ -1,8 +1,17 @@
 import { Hono } from 'hono';
 import type { ActionRequest } from '../auth/auth.ts';
-import { AUDIT_PATH, DASHBOARD_PATH, INSIGHTS_PATH, PAUSE_PATH, REPOSITORIES_PATH, RESUME_PATH } from '../urls.ts';
+import {
+  AUDIT_PATH,
+  DASHBOARD_PATH,
+  IGNORED_PATH,
+  INSIGHTS_PATH,
+  PAUSE_PATH,
+  REPOSITORIES_PATH,
+  RESUME_PATH,
+} from '../urls.ts';
 import { exportAuditLog } from './audit-export.ts';
 import type { DashboardDeps } from './deps.ts';
+import { showIgnored } from './ignored.ts';
 import { showInsights } from './insights.ts';
 import { checkRepository, runRepositoryAction, showRepository, showRepositoryList } from './repositories.ts';
 import { retryOrStop, showTask } from './task/page.ts';
@@ -27,6 +36,7 @@ export function dashboardRoutes(deps: DashboardDeps): Hono {
     [REPOSITORIES_PATH]: showRepositoryList,
     [REPOSITORY_PATH]: showRepository,
     [INSIGHTS_PATH]: showInsights,
+    [IGNORED_PATH]: showIgnored,
   };
   for (const [path, show] of Object.entries(pages))
     routes.get(

@@ -10,6 +10,7 @@ import type { KnownRepository } from '../ports.ts';
 import {
   choiceParam,
   DASHBOARD_PATH,
+  IGNORED_PATH,
   MAX_SEARCH_LENGTH,
   PAUSE_PATH,
   pageParam,
@@ -68,7 +69,9 @@ export async function showTaskList(deps: DashboardDeps, request: PageRequest): P
     title: 'Tasks',
     // No live updates with these filters, because reading every task's documents every few seconds is too costly.
     liveUrl: page === 1 && !(filters.q || filters.kind || filters.proof) ? href(page) : null,
-    tools: viewer.isOperator && !frame.paused && actionButton(frame, PAUSE_PATH, 'Pause all work'),
+    tools: html`
+      <a class="button plain" href="${withQuery(IGNORED_PATH, { repository: filters.repository })}">Why did nothing happen?</a>
+      ${viewer.isOperator && !frame.paused && actionButton(frame, PAUSE_PATH, 'Pause all work')}`,
     content: html`
       ${totals}${filterForm(filters, repositories)}
       <div class="card panel" id="tasks">
