@@ -15,12 +15,13 @@ import {
   MAX_LESSON_FILES,
   termsIn,
 } from './lesson.ts';
-import { editLessons } from './queries.ts';
+import { editLessons, Lessons } from './queries.ts';
 import { cleanText, textErrorOf } from './teach.ts';
 
 const PROMPT = new URL('distil.md', import.meta.url);
 const CHANGE_SHARE = 0.2;
 const DUPLICATE_CANDIDATES = 30;
+const MAX_DELETED_SHOWN = 10;
 
 export type Distillation =
   { readonly ok: true; readonly lessons: readonly Lesson[] } | { readonly ok: false; readonly reason: string };
@@ -42,10 +43,13 @@ export async function distil(
   if (!main) return NO_LESSONS;
 
   const { trees, diff } = await changeOf(task, past, source);
+  // Comparing terms catches a deleted lesson only in much the same words. The model can tell it in any.
+  const deleted = await new Lessons(source).deletedTexts(termsIn(`${past.title} ${main.text}`), MAX_DELETED_SHOWN);
   const answer = await askForLessons(chargedTo(task), PROMPT, [
     { tag: 'issue', text: `${past.title}\n\n${past.body}` },
     { tag: 'change', text: diff, share: CHANGE_SHARE },
     ...evidence,
+    { tag: 'deleted_lessons', text: deleted.join('\n') },
   ]);
   if (!answer.ok) return answer;
 
@@ -103,7 +107,10 @@ async function diffOf({ id, state }: Task, { store, mirror: { history, trees } }
   return trees.diff(change.from, change.to);
 }
 
-/** Stores distilled lessons. A near-duplicate strengthens the existing lesson instead, at most once for each call. */
+/**
+ * Stores distilled lessons. A near-duplicate strengthens the existing lesson instead, at most once for each call. One
+ * that a person deleted is dropped.
+ */
 export function saveLessons(scope: RepositoryScope, learned: readonly Lesson[]): Promise<void> {
   return editLessons(scope, async (lessons) => {
     const rules = await lessons.rules();
@@ -112,6 +119,8 @@ export function saveLessons(scope: RepositoryScope, learned: readonly Lesson[]):
       const terms = new Map([...termsIn(lesson.text)].map((term) => [term, 1]));
       const similar = await lessons.search({ terms, atLeast: 1, before: null, limit: DUPLICATE_CANDIDATES });
       const duplicate = [...rules, ...similar].find(({ text }) => isNearDuplicate(text, lesson.text));
+      const deleted = duplicate ? [] : await lessons.deletedTexts(termsIn(lesson.text), DUPLICATE_CANDIDATES);
+      if (deleted.some((text) => isNearDuplicate(text, lesson.text))) continue;
       if (duplicate && !saved.has(duplicate.id)) await lessons.revise(duplicate.id, strengthened(duplicate, lesson));
       saved.add(duplicate?.id ?? (await lessons.add(lesson)));
     }

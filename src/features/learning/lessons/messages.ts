@@ -1,4 +1,4 @@
-// The replies to `remember`, `forget`, `learnings` and `import`.
+// The replies to `remember`, `forget`, `learnings` and `import`, and to an edit in the dashboard.
 
 import { count, oneLine, paragraphs } from '../../../lib/format.ts';
 import { bullets, code, phrase } from '../../../messages/safe-markdown.ts';
@@ -14,6 +14,12 @@ export type TextError = { readonly type: 'empty' } | { readonly type: 'too-long'
 export type TeachResult =
   { readonly type: 'saved'; readonly id: number; readonly text: string } | { readonly type: 'full' } | TextError;
 export type ForgetResult = { readonly type: 'forgotten' | 'unknown'; readonly id: number } | { readonly type: 'no-id' };
+type RefusedEdit =
+  { readonly type: 'conflict' | 'gone' | 'full' } | { readonly type: 'duplicate'; readonly id: number } | TextError;
+export type EditResult =
+  | { readonly type: 'changed'; readonly before: string | null; readonly after: string | null }
+  | { readonly type: 'unchanged' }
+  | RefusedEdit;
 
 export interface ImportCounts {
   readonly added: number;
@@ -71,6 +77,22 @@ export function describeForgetting(result: ForgetResult, { prefix, list }: Reply
       return `This repository has no rule or lesson ${result.id}. ${where}`;
     case 'no-id':
       return `Put one id after the command: \`${prefix} forget <id>\`. ${where}`;
+  }
+}
+
+export function describeRefusedEdit(result: RefusedEdit, id: number): string {
+  switch (result.type) {
+    case 'conflict':
+      return `Nothing was changed, since someone else has edited lesson ${id}. Compare their text with yours, then try again.`;
+    case 'gone':
+      return `This repository has no lesson ${id}. It may have been deleted.`;
+    case 'duplicate':
+      return `The lesson was not restored, since rule ${result.id} says the same.`;
+    case 'full':
+      return `The rule was not restored: this repository has ${MAX_RULES}, which is the limit. Delete one first.`;
+    case 'empty':
+    case 'too-long':
+      return `The lesson was not saved. ${describeTextError(result)}`;
   }
 }
 

@@ -59,6 +59,18 @@ export class Lessons {
     return rows.length > 0;
   }
 
+  /** Retires a lesson because a person wants it gone, so that none of its versions is learned again. */
+  async delete(id: number): Promise<void> {
+    await this.retire(id);
+    await this.#setDeleted(id, true);
+  }
+
+  /** Stores a new version of a lesson that has no current one. */
+  async restore(id: number, lesson: Lesson): Promise<void> {
+    await this.#setDeleted(id, false);
+    await this.#insert(id, lesson, undefined);
+  }
+
   /** Retires the distilled lessons over the limit: the weakest first, and among those the oldest. */
   async trim(limit: number): Promise<void> {
     await sql`update lessons set until = now() where position in (
@@ -82,6 +94,30 @@ export class Lessons {
 
   async get(id: number): Promise<StoredLesson | null> {
     return (await this.#list(sql`id = ${id} and ${this.#validAt(null)}`))[0] ?? null;
+  }
+
+  /** Also finds a lesson that has been retired. */
+  async lastVersion(id: number): Promise<StoredLesson | null> {
+    const { rows } = await sql<Row>`select id, record from lessons
+      where repository_id = ${this.#repositoryId} and id = ${id} order by position desc limit 1`.execute(this.#db);
+    return this.#parse(rows)[0] ?? null;
+  }
+
+  /** Returns the last version of each lesson that a person deleted, the latest first. */
+  async lastDeleted(limit: number): Promise<StoredLesson[]> {
+    const { rows } = await sql<Row>`select id, record from lessons where position in (
+      select max(position) from lessons where repository_id = ${this.#repositoryId} and is_deleted group by id)
+      order by until desc, id desc limit ${limit}`.execute(this.#db);
+    return this.#parse(rows);
+  }
+
+  /** Returns the wordings that people deleted, those that share the most of these terms first. */
+  async deletedTexts(terms: ReadonlySet<string>, limit: number): Promise<string[]> {
+    const { rows } = await sql<Row>`select id, record from lessons where position in (
+      select max(position) from lessons where repository_id = ${this.#repositoryId} and is_deleted group by id, terms)
+      order by (select count(*) from unnest(terms) as term where term = any(${[...terms]}::text[])) desc, until desc
+      limit ${limit}`.execute(this.#db);
+    return this.#parse(rows).map(({ text }) => text);
   }
 
   /** Returns the rules and then the distilled lessons, each newest first. */
@@ -116,6 +152,11 @@ export class Lessons {
     const time = before?.toISOString();
     const isValid = time ? sql`since < ${time} and (until is null or until >= ${time})` : sql`until is null`;
     return sql`repository_id = ${this.#repositoryId} and ${isValid}`;
+  }
+
+  async #setDeleted(id: number, isDeleted: boolean): Promise<void> {
+    await sql`update lessons set is_deleted = ${isDeleted}
+      where repository_id = ${this.#repositoryId} and id = ${id}`.execute(this.#db);
   }
 
   async #list(where: Expression<SqlBool>): Promise<StoredLesson[]> {

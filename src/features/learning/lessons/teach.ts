@@ -44,7 +44,7 @@ export async function forget(scope: RepositoryScope, typed: string): Promise<For
   if (!digits) return { type: 'no-id' };
   const id = Number(digits);
   return editLessons(scope, async (lessons): Promise<ForgetResult> => {
-    await lessons.retire(id);
+    await lessons.delete(id);
     return { type: id >= 1 && id <= (await lessons.lastId()) ? 'forgotten' : 'unknown', id };
   });
 }
