@@ -8,7 +8,7 @@ import { hasCandidate } from '../features/specialists/queries.ts';
 import type { CommandDeps } from '../hosts/github/commands/command.ts';
 import { serveThread } from '../hosts/github/threads/serve.ts';
 import { handleDelivery } from '../hosts/github/webhooks/dispatch.ts';
-import { QUEUES, type QueueName } from '../store/queue.ts';
+import type { QueueName } from '../store/queue.ts';
 
 export interface JobDeps extends CommandDeps {
   readonly learning: LearningDeps;
@@ -27,9 +27,14 @@ const JOBS: Readonly<Record<QueueName, JobType>> = {
   backtests: { run: backtest, concurrency: 1 },
 };
 
-/** Starts workers on every queue. When the signal aborts they stop, and running tasks are requeued. */
-export async function workQueues(deps: JobDeps, tasksAtOnce: number, signal: AbortSignal): Promise<void> {
-  for (const queue of QUEUES) {
+/** Starts workers on the queues. When the signal aborts they stop, and running tasks are requeued. */
+export async function workQueues(
+  queues: readonly QueueName[],
+  deps: JobDeps,
+  tasksAtOnce: number,
+  signal: AbortSignal,
+): Promise<void> {
+  for (const queue of queues) {
     const { run, concurrency = tasksAtOnce } = JOBS[queue];
     await deps.queue.work(queue, { concurrency, signal }, (key) =>
       run(key, deps, signal).catch((error: unknown) => {

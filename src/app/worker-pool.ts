@@ -3,6 +3,8 @@ import { Runner } from '../core/runner/runner.ts';
 import { learningHooks } from '../features/learning/github.ts';
 import { replayIdsOf } from '../features/replay/types.ts';
 import { every } from '../lib/every.ts';
+import { QUEUES, type QueueName } from '../store/queue.ts';
+import type { Health } from '../web/ports.ts';
 import type { AppContext, ServerDeps } from './app-context.ts';
 import { createCommands } from './commands.ts';
 import { type JobDeps, requeueLearning, workQueues } from './jobs.ts';
@@ -12,6 +14,24 @@ import { createTaskRuntime, runnerDeps, type TaskRuntime } from './task-runtime.
 const DELETE_PURGED_EVERY_MS = 60_000;
 const REQUEUE_LEARNING_EVERY_MS = 5 * 60_000;
 const CHECK_PAUSE_EVERY_MS = 1000;
+
+/** Queues that are put on hold together. */
+interface QueueGroup {
+  /** What the log calls their jobs. */
+  readonly name: string;
+  readonly queues: readonly QueueName[];
+  holdReason(health: Health): string | null;
+}
+
+/** Webhooks are handled during a pause, so that what people ask for is queued, and can be seen and stopped. */
+const QUEUE_GROUPS: readonly QueueGroup[] = [
+  { name: 'Webhooks', queues: ['intake'], holdReason: ({ faults }) => faults.disk ?? null },
+  {
+    name: 'Tasks',
+    queues: QUEUES.filter((queue) => queue !== 'intake'),
+    holdReason: ({ faults, isPaused }) => faults.disk ?? (isPaused ? 'The operator has paused all work.' : null),
+  },
+];
 
 /** The workers of one process. Disposing of it requeues their running tasks. */
 export interface WorkerPool extends AsyncDisposable {
@@ -46,7 +66,10 @@ export async function createWorkerPool(environment: Environment, app: AppContext
       publicUrl: environment.publicUrl,
       log,
     };
-    resources.use(runUnlessPaused(app, (until) => workQueues(deps, environment.concurrency, until), signal));
+    for (const group of QUEUE_GROUPS) {
+      const work = (until: AbortSignal): Promise<void> => workQueues(group.queues, deps, environment.concurrency, until);
+      resources.use(runUnlessHeld(app, group, work, signal));
+    }
     const onError = (error: unknown): void => log.warn({ err: error }, 'Learning jobs could not be requeued');
     resources.use(every(REQUEUE_LEARNING_EVERY_MS, () => requeueLearning(deps), onError));
   };
@@ -76,32 +99,32 @@ function deletePurgedFilesPeriodically({ store, sandboxes, mirrors, log }: TaskR
 }
 
 /**
- * Calls `startWork`, and aborts its signal, as a shutdown would, while the operator has paused or there is a disk
- * fault. Once that is over, it calls `startWork` again. A database outage aborts nothing: no new job can start anyway,
- * and running jobs may outlast the outage.
+ * Starts the work, and aborts its signal, as a shutdown would, while there is a reason to hold it. Once that is over,
+ * it starts the work again. A database outage aborts nothing: no new job can start anyway, and running jobs may outlast
+ * the outage.
  */
-function runUnlessPaused(
+function runUnlessHeld(
   { health, log }: Pick<AppContext, 'health' | 'log'>,
-  startWork: (signal: AbortSignal) => Promise<void>,
+  { name, holdReason }: QueueGroup,
+  start: (signal: AbortSignal) => Promise<void>,
   stopping: AbortSignal,
 ): AsyncDisposable {
   let activeWork: AbortController | null = null;
-  let pauseReason: string | null = null;
+  let lastReason: string | null = null;
   const onError = (error: unknown): void => log.error({ err: error }, 'The workers could not be started');
-
   const check = async (): Promise<void> => {
-    const { isPaused, faults } = await health();
-    const reason = faults.disk ?? (isPaused ? 'The operator has paused all work.' : null);
+    const now = await health();
+    const reason = holdReason(now);
     if (reason) {
-      if (reason !== pauseReason) log.warn(`Tasks are on hold. ${reason}`);
-      pauseReason = reason;
+      if (reason !== lastReason) log.warn(`${name} are on hold. ${reason}`);
+      lastReason = reason;
       activeWork?.abort();
       activeWork = null;
-    } else if (!activeWork && !faults.database && !stopping.aborted) {
-      if (pauseReason) log.info('Work has resumed');
-      pauseReason = null;
+    } else if (!activeWork && !now.faults.database && !stopping.aborted) {
+      if (lastReason) log.info(`${name} have resumed`);
+      lastReason = null;
       const newWork = new AbortController();
-      await startWork(AbortSignal.any([newWork.signal, stopping])).catch((error: unknown) => {
+      await start(AbortSignal.any([newWork.signal, stopping])).catch((error: unknown) => {
         newWork.abort();
         throw error;
       });

@@ -177,6 +177,12 @@ export class Tasks {
     return numUpdatedRows > 0;
   }
 
+  /** Returns the requested cancellation if no worker holds the task. None can claim it until the transaction ends. */
+  async lockIdleCancellation(id: string): Promise<Cancellation | null> {
+    const query = this.#db.selectFrom('tasks').select('cancellation').where('id', '=', id).where('lease', 'is', null);
+    return toCancellation((await query.forUpdate().executeTakeFirst())?.cancellation ?? null);
+  }
+
   #leased({ taskId, token }: Lease): Promise<{ revision: number; cancellation: string | null } | undefined> {
     const query = this.#db.selectFrom('tasks').select(['revision', 'cancellation']);
     return query.where('id', '=', taskId).where('lease', '=', token).executeTakeFirst();

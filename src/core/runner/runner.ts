@@ -12,6 +12,7 @@ import type { StageOutcome } from '../task/outcome.ts';
 import type { Kind } from '../task/routes.ts';
 import { hasEnded, isActive, type Policy, type State } from '../task/state.ts';
 import type { Progress, Task } from '../task/task.ts';
+import { cancelIfIdle } from './cancellation.ts';
 import type { RunnerDeps } from './deps.ts';
 import { LeaseLost } from './interruption.ts';
 import { LeasedTask } from './leased-task.ts';
@@ -120,6 +121,8 @@ export class Runner {
       await reporter.idle();
       await leased.release();
     }
+    // A cancellation may have been requested after the run last looked for one.
+    if (!hasEnded(leased.task.state.status)) await cancelIfIdle(this.#deps.store, taskId);
     return leased.task;
   }
 }

@@ -1,4 +1,5 @@
 // Cancels and wakes tasks from outside their own thread's job, and shares out a repository's pull request slots.
+import { cancelIfIdle } from '../../../core/runner/cancellation.ts';
 import { onlyAnswers } from '../../../core/task/routes.ts';
 import { isActive } from '../../../core/task/state.ts';
 import type { Cancellation } from '../../../core/task/stop.ts';
@@ -43,9 +44,33 @@ export function cancelThread(
     }
     const [latest] = history;
     if (latest && isInScope(latest.origin.pull?.number ?? null, latest.origin.askedAt))
-      hasCancelled = (await store.tasks.requestCancellation(latest.id, cancellation)) || hasCancelled;
+      hasCancelled = (await cancelTask(latest.id, cancellation, store)) || hasCancelled;
     if (hasCancelled) await deps.queue.send('threads', { key: thread }, store.db);
     return hasCancelled;
+  });
+}
+
+/** Returns false if the task has ended. */
+async function cancelTask(id: string, cancellation: Cancellation, store: Store): Promise<boolean> {
+  const wasOpen = await store.tasks.requestCancellation(id, cancellation);
+  await cancelIfIdle(store, id);
+  return wasOpen;
+}
+
+/** One task or one waiting request, with the issue or pull request that it is about. */
+type Work = { readonly thread: string; readonly number: number } & ({ taskId: string } | { requestId: number });
+
+/** Stops one task or drops one request, and nothing else in its thread. Returns false if it is too late for that. */
+export function stopOnly(context: EventContext<EventDeps>, key: string, work: Work): Promise<boolean> {
+  return context.deps.store.transaction(async (store) => {
+    await store.inbox.lockThread(work.thread);
+    const hasStopped = await ('taskId' in work
+      ? cancelTask(work.taskId, { cause: 'stopped' }, store)
+      : store.inbox.finishRequest(work.requestId));
+    if (!hasStopped) return false;
+    await context.deps.queue.send('threads', { key: work.thread }, store.db);
+    await context.audit(key, 'stop', { number: work.number }, store);
+    return true;
   });
 }
 
