@@ -67,7 +67,8 @@ export async function createWorkerPool(environment: Environment, app: AppContext
       log,
     };
     for (const group of QUEUE_GROUPS) {
-      const work = (until: AbortSignal): Promise<void> => workQueues(group.queues, deps, environment.concurrency, until);
+      const work = (until: AbortSignal): Promise<void> =>
+        workQueues(group.queues, deps, environment.concurrency, until);
       resources.use(runUnlessHeld(app, group, work, signal));
     }
     const onError = (error: unknown): void => log.warn({ err: error }, 'Learning jobs could not be requeued');

@@ -49,6 +49,12 @@ export class Links {
     await update.where('repository_id', '=', this.#repositoryId).where('pull', '=', pull).execute();
   }
 
+  /** Does nothing for a pull request that is not Redgreen's own. */
+  async setPullHead(pull: number, head: string): Promise<void> {
+    const update = this.#db.updateTable('own_pulls').set({ head });
+    await update.where('repository_id', '=', this.#repositoryId).where('pull', '=', pull).execute();
+  }
+
   async commit(sha: string): Promise<CommitRecord> {
     const query = this.#db.selectFrom('commits').select(['pull', 'pushed_by as pushedBy', 'signed_sha as signedSha']);
     const row = await query.where('repository_id', '=', this.#repositoryId).where('sha', '=', sha).executeTakeFirst();

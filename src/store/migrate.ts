@@ -12,6 +12,7 @@ import * as chargeKeys from './migrations/009-charge-keys.ts';
 import * as githubLinks from './migrations/010-github-links.ts';
 import * as recipes from './migrations/011-recipes.ts';
 import * as ignoredEvents from './migrations/012-ignored-events.ts';
+import * as pullHeads from './migrations/013-pull-heads.ts';
 import type { Database } from './tables.ts';
 
 /** A released migration is never edited: a change to the schema is a new one. */
@@ -28,6 +29,7 @@ const MIGRATIONS: Record<string, Migration> = {
   '010-github-links': githubLinks,
   '011-recipes': recipes,
   '012-ignored-events': ignoredEvents,
+  '013-pull-heads': pullHeads,
 };
 
 /** Safe when several processes start at once: the migrator holds a lock. */

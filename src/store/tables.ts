@@ -93,8 +93,8 @@ export interface Tables {
     content_hash: string | null;
     reserved_until: Date | null;
   };
-  /** The pull requests that Redgreen opened. */
-  own_pulls: { repository_id: string; pull: number; issue: number; is_open: boolean };
+  /** The pull requests that Redgreen opened. `head` is null until a webhook has named it. */
+  own_pulls: { repository_id: string; pull: number; issue: number; is_open: boolean; head: string | null };
   commits: {
     repository_id: string;
     sha: string;

@@ -8,6 +8,7 @@ import type { Moment } from '../../../store/inbox.ts';
 import { Links } from '../../../store/links.ts';
 import type { Store } from '../../../store/store.ts';
 import type { EventContext, EventDeps, GitHubDeps } from '../context.ts';
+import type { Issue } from '../webhooks/payloads.ts';
 import { asGitHubTask, historyOf, lastPull, pendingRequests, questionThread, type Request } from './request.ts';
 
 /** Each field that is set narrows what is cancelled. */
@@ -100,6 +101,16 @@ export async function stopWork(
   );
   if (stopped.includes(true)) await context.audit(key, 'stop', { number });
   return stopped.includes(true);
+}
+
+/** Whether a retry or an acceptance has nothing open to work on. `admit` decides that for a bot's pull request. */
+export async function isClosedFor(
+  context: EventContext<EventDeps>,
+  { intent, issue, isOnPull }: Pick<Request, 'intent' | 'isOnPull'> & { readonly issue: Issue },
+): Promise<boolean> {
+  if (issue.state !== 'closed' || (intent.type !== 'retry' && intent.type !== 'accept')) return false;
+  if (isOnPull) return !(await context.history(issue.number))[0]?.origin.botBranch;
+  return !(await context.links.openPulls()).some((open) => open.issue === issue.number);
 }
 
 /** Whether a stop has overtaken the request, as it can while the request's webhook is deferred or on its way. */
