@@ -1,6 +1,7 @@
 import type { Logger } from 'pino';
 import type { OperatorRules } from '../config/agent-file.ts';
 import type { Environment } from '../config/environment.ts';
+import type { Variables } from '../config/variables.ts';
 import type { RunnerDeps } from '../core/runner/deps.ts';
 import { GitHubApp } from '../hosts/github/api/app.ts';
 import { openStore } from '../store/open.ts';
@@ -21,8 +22,8 @@ export interface AppDeps {
   readonly settings: ServerSettings;
   /** The set-up page saves its settings in this file, and the sandbox hides it. */
   readonly envFile: string;
-  /** Called after set-up has saved its settings. Without it they take effect at the next start. */
-  readonly reloadSettings?: () => ServerSettings;
+  /** Reads the settings again, after set-up has saved some, or with those that it is about to save. */
+  readonly reloadSettings: (unsaved?: Variables) => ServerSettings;
   /** These replace the built-in stages of the same names. */
   readonly stages?: Partial<RunnerDeps['stages']>;
   /** The default writes JSON lines to standard error, with secrets masked. */

@@ -1,7 +1,4 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { saveVariables } from '../config/env-file.ts';
-import { loadManifest } from '../config/manifest.ts';
-import { registerApp } from '../hosts/github/api/app.ts';
 import { reconcile } from '../hosts/github/reconcile.ts';
 import { createReceiver } from '../hosts/github/webhooks/receive.ts';
 import { relayWebhooks } from '../hosts/github/webhooks/relay.ts';
@@ -9,12 +6,12 @@ import { requireAdminToken } from '../web/auth/admin-token.ts';
 import { pauseRoutes, probeRoutes } from '../web/operations.ts';
 import type { WebhookDelivery, WebhookResult } from '../web/ports.ts';
 import { startWebServer } from '../web/server.ts';
-import { Setup } from '../web/setup/setup.ts';
 import { webhookRoute } from '../web/webhook-route.ts';
 import { adminTokenReader, ensureAdminToken } from './admin-token.ts';
 import { type AppContext, type AppDeps, openAppContext, type ServerDeps } from './app-context.ts';
 import { createDashboard } from './dashboard.ts';
 import { type AppSettings, hasApp } from './server-settings.ts';
+import { draftFileFor, offerSetup } from './setup.ts';
 
 const DRAIN_POLL_MS = 20;
 
@@ -88,7 +85,7 @@ async function listenAsServer(
   const { environment } = deps.settings;
   let receive: Receive | null = null;
   const adminTokenHash = await ensureAdminToken(environment, context);
-  const setup = environment.app ? null : offerSetup(deps, connect);
+  const setup = environment.app ? null : offerSetup(deps, log, connect);
   const operatorOnly = requireAdminToken(adminTokenHash);
   const routes = [
     webhookRoute(async (delivery) => receive?.(delivery) ?? 'not-ready'),
@@ -102,6 +99,7 @@ async function listenAsServer(
     url: server.url,
     setupUrl: setup && server.url + setup.path,
     async connect({ environment }, github): Promise<void> {
+      await draftFileFor(deps, log).delete();
       const { allowedOwners, webhookProxyUrl, retention } = environment;
       const secret = environment.app.webhookSecret;
       const receiver = await createReceiver({ store, queue, log, secret, allowedOwners });
@@ -127,21 +125,4 @@ async function listenAsWorker(deps: AppDeps, context: AppContext, services: Asyn
   const server = await startWebServer({ host: environment.host, port: environment.workerPort, log, routes });
   services.defer(() => server.close());
   return { url: server.url, setupUrl: null };
-}
-
-function offerSetup({ settings, envFile, reloadSettings }: AppDeps, connect: App['connect']): Setup {
-  const { environment, catalog } = settings;
-  return new Setup({
-    manifest: loadManifest(),
-    webUrl: environment.github.webUrl,
-    webhookProxyUrl: environment.webhookProxyUrl,
-    publicUrl: environment.publicUrl,
-    hasModel: catalog !== null,
-    register: (code) => registerApp(environment.github.apiUrl, code),
-    save: async (variables) => {
-      await saveVariables(envFile, variables);
-      const saved = reloadSettings?.();
-      if (saved && hasApp(saved)) await connect(saved);
-    },
-  });
 }

@@ -2,6 +2,7 @@ import { serverVariables } from '../config/env-file.ts';
 import type { AppCredentials } from '../config/environment.ts';
 import { type Environment, readEnvironment } from '../config/environment.ts';
 import { type ModelCatalog, readModelCatalog } from '../config/models.ts';
+import type { Variables } from '../config/variables.ts';
 import { UsageError } from '../lib/usage-error.ts';
 
 export interface ServerSettings {
@@ -16,9 +17,9 @@ export interface AppSettings extends ServerSettings {
   readonly catalog: ModelCatalog;
 }
 
-/** Reads the environment and `.env` afresh. */
-export function readServerSettings(): ServerSettings {
-  const variables = serverVariables(process.env, process.cwd());
+/** Reads the environment and `.env` afresh. `unsaved` is read as if it were in `.env`. */
+export function readServerSettings(unsaved: Variables = {}): ServerSettings {
+  const variables = serverVariables(process.env, process.cwd(), unsaved);
   const environment = readEnvironment(variables);
   const needsModel = environment.app || variables.AGENT_MODEL || variables.AGENT_MODELS_FILE;
   return { environment, catalog: needsModel ? readModelCatalog(variables) : null };

@@ -57,10 +57,11 @@ export function localEnvPath(processEnv: Variables): string {
 /**
  * For `serve` and `worker`: the environment, then `.env`. A shell often has OPENAI_ and GITHUB_CLIENT_ variables for
  * other programs. So the endpoint that set-up saved wins unless the environment names a model too, and the OAuth client
- * that it saved wins over another one unless the environment names an App too.
+ * that it saved wins over another one unless the environment names an App too. `unsaved` is read as if it were in
+ * the file.
  */
-export function serverVariables(processEnv: Variables, cwd: string): Record<string, string> {
-  const [shell, file] = readLayers(processEnv, cwd, serverEnvPath(cwd));
+export function serverVariables(processEnv: Variables, cwd: string, unsaved: Variables = {}): Record<string, string> {
+  const [shell, file] = readLayers(processEnv, cwd, serverEnvPath(cwd), { unsaved });
   const prefersFileEndpoint = file.OPENAI_BASE_URL && file.AGENT_MODEL && !shell.AGENT_MODEL;
   const isOtherClient = shell.GITHUB_CLIENT_ID && shell.GITHUB_CLIENT_ID !== file.GITHUB_CLIENT_ID;
   const prefersFileClient = file.APP_ID && !shell.APP_ID && isOtherClient;
@@ -73,7 +74,9 @@ export function serverVariables(processEnv: Variables, cwd: string): Record<stri
 
 /** For the local commands: the environment, then the user's file. Their data folder is never a server's. */
 export function localVariables(processEnv: Variables): Record<string, string> {
-  const variables = merge(readLayers(processEnv, process.cwd(), localEnvPath(processEnv), SERVER_ONLY_VARIABLES));
+  const variables = merge(
+    readLayers(processEnv, process.cwd(), localEnvPath(processEnv), { ignored: SERVER_ONLY_VARIABLES }),
+  );
   const serverDataDir = variables.AGENT_DATA_DIR;
   const dataDir = serverDataDir
     ? join(serverDataDir, 'local')
@@ -81,7 +84,7 @@ export function localVariables(processEnv: Variables): Record<string, string> {
   return { ...variables, AGENT_DATA_DIR: dataDir };
 }
 
-/** Sets variables in an env file and keeps its other lines. The file is replaced whole or not at all, with mode 600. */
+/** Sets variables in an env file and keeps its other lines. */
 export async function saveVariables(path: string, variables: Readonly<Record<string, string>>): Promise<void> {
   const updates = new Map(Object.entries(variables).map(([name, value]) => [name, formatVariable(name, value)]));
   const entries = readEntries(path);
@@ -98,7 +101,8 @@ export async function saveVariables(path: string, variables: Readonly<Record<str
   }
 }
 
-async function replaceFile(path: string, text: string): Promise<void> {
+/** Replaces the file whole or not at all, with mode 600. */
+export async function replaceFile(path: string, text: string): Promise<void> {
   const temporary = `${path}.${randomUUID()}`;
   await mkdir(dirname(path), { recursive: true, mode: 0o700 });
   try {
@@ -113,9 +117,14 @@ async function replaceFile(path: string, text: string): Promise<void> {
 }
 
 /** Returns the variables of the environment, and those of the file. */
-function readLayers(processEnv: Variables, cwd: string, file: string, ignored: string[] = []): [Layer, Layer] {
+function readLayers(
+  processEnv: Variables,
+  cwd: string,
+  file: string,
+  { ignored = [], unsaved }: { ignored?: string[]; unsaved?: Variables },
+): [Layer, Layer] {
   const pairs = readEntries(file).flatMap(({ variable }) => (variable ? [[variable.name, variable.value]] : []));
-  const [shell, saved] = [toLayer(processEnv), toLayer(Object.fromEntries(pairs))];
+  const [shell, saved] = [toLayer(processEnv), toLayer({ ...Object.fromEntries(pairs), ...unsaved })];
   for (const layer of [shell, saved]) for (const name of ignored) delete layer[name];
   checkNames(Object.keys(saved), file);
   checkValues({ ...saved, ...shell });

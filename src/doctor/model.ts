@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import type { Models, Usage } from '../agent/model/types.ts';
+import type { Model, ModelReply, Models, Usage } from '../agent/model/types.ts';
 import type { ModelCatalog } from '../config/models.ts';
 import type { Spend } from '../core/task/task.ts';
 import { count } from '../lib/format.ts';
@@ -13,14 +13,19 @@ export interface CatalogExamination {
   readonly spend: Spend;
 }
 
-/** Sends one request of a few tokens, which shows that the endpoint, the key and the model's name all work. */
 export async function examineModel(models: Models, signal: AbortSignal): Promise<Diagnosis> {
+  const { model, reply } = await greetModel(models, signal);
+  return reply.ok ? describeAnswering(model.name, reply.usage.usd !== null) : describeNoAnswer(reply.error.message);
+}
+
+/** Sends one request of a few tokens, which shows that the endpoint, the key and the model's name all work. */
+export async function greetModel(models: Models, signal: AbortSignal): Promise<{ model: Model; reply: ModelReply }> {
   const model = models.pick({ taskId: `doctor-${randomUUID()}`, stage: 'doctor', tier: 'primary' });
   const messages = [{ role: 'user', text: 'Answer with the one word: ready' }] as const;
   const reply = await withinTime(model.name, { signal }, (limited) =>
     model.complete({ messages, tools: [], signal: limited }),
   );
-  return reply.ok ? describeAnswering(model.name, reply.usage.usd !== null) : describeNoAnswer(reply.error.message);
+  return { model, reply };
 }
 
 /** Tries each configured model as a task would. The last diagnosis says what that spent. */

@@ -6,7 +6,7 @@ import { BrokenAnswerError } from './dialect.ts';
 import { parseJson } from './json.ts';
 import { NAMED_WINDOW, type Quirk, quirksIn, type RefusalKind } from './quirks.ts';
 import { StallError } from './transport.ts';
-import type { ModelError } from './types.ts';
+import type { ModelError, Suspect } from './types.ts';
 
 const MAX_EXAMINED_LENGTH = 4_000;
 const DEFAULT_RATE_LIMIT_SECONDS = 60;
@@ -95,29 +95,39 @@ function errorOf(
   { name, endpoint }: ModelSpec,
 ): ModelError {
   const { key, url } = endpoint.settings;
-  const refused = (message: string): ModelError => ({ type: 'refused', message: `The endpoint of ${name} ${message}` });
+  const refused = (message: string, suspect: Suspect): ModelError => ({
+    type: 'refused',
+    message: `The endpoint of ${name} ${message}`,
+    suspect,
+  });
   const overflow = (message: string): ModelError => ({ type: 'overflow', message, window: namedWindow(details) });
   const raiseLimit = 'Raise the limit with the provider, or choose another model.';
   switch (kind) {
     case 'no-credit':
-      return refused('has no quota or credit left for this request. Check its billing.');
+      return refused('has no quota or credit left for this request. Check its billing.', 'key');
     case 'bad-key':
-      if (endpoint.key === null) return refused(`needs a key. Set ${key} in the same place as ${url}.`);
-      return refused(`did not accept the key. Check ${key}.`);
+      if (endpoint.key === null) return refused(`needs a key. Set ${key} in the same place as ${url}.`, 'key');
+      return refused(`did not accept the key. Check ${key}.`, 'key');
     case 'denied':
-      return refused(`denied access (${quote}). Check what ${key} may use.`);
+      return refused(`denied access (${quote}). Check what ${key} may use.`, 'key');
     case 'not-found':
-      return refused(`has no such model or route (${quote}). Check the model's id, its API, and ${url}.`);
+      return refused(
+        `has no such model or route (${quote}). Check the model's id, its API, and ${url}.`,
+        nameOrUrl(quote),
+      );
     case 'overflow':
       return overflow(`The request is too large for the context window of ${name}. ${WINDOW_REMEDY}`);
     case 'over-rate':
       return overflow(`The request has more tokens than the account may send to ${name} in a minute. ${raiseLimit}`);
     case 'no-allowance':
-      return refused(`has a limit for this account that admits no such request (${quote}). ${raiseLimit}`);
+      return refused(`has a limit for this account that admits no such request (${quote}). ${raiseLimit}`, 'name');
     case 'blind':
       return { type: 'blind', message: `${name} cannot see images. Name a model that can in AGENT_MODEL_VISION.` };
     case 'filtered':
-      return refused('has a content filter, which refused the prompt. Relax the filter, or choose another model.');
+      return refused(
+        'has a content filter, which refused the prompt. Relax the filter, or choose another model.',
+        'name',
+      );
   }
 }
 
@@ -134,9 +144,14 @@ function explainStatus(
   }
   if (status < 500 && !TRANSIENT_STATUSES.includes(status)) {
     const message = `${subject} rejected the request (${quote}). Check the model's id and its API.`;
-    return permanentFailure({ type: 'rejected', message });
+    return permanentFailure({ type: 'rejected', message, suspect: nameOrUrl(quote) });
   }
   return { ...outage(`${subject} is failing (${quote}).`), waitMs: retryAfterMs(headers) };
+}
+
+/** An unknown model and an unknown route get the same status, but only the first is explained in terms of models. */
+function nameOrUrl(quote: string): Suspect {
+  return /model|deployment/i.test(quote) ? 'name' : 'url';
 }
 
 const relayedSchema = z.object({ metadata: z.object({ raw: z.string() }) });

@@ -57,6 +57,9 @@ export interface Usage {
   readonly usd: number | null;
 }
 
+/** Which of a model's settings an error points to. */
+export type Suspect = 'url' | 'key' | 'name';
+
 export type ModelError =
   /** The request is larger than the model's window, which is given if the endpoint named it. */
   | { readonly type: 'overflow'; readonly message: string; readonly window: number | null }
@@ -66,11 +69,12 @@ export type ModelError =
   | {
       readonly type: 'refused';
       readonly message: string;
+      readonly suspect?: Suspect;
       /** How much of the prompt the endpoint read, if it silently dropped the rest. */
       readonly keptTokens?: number;
     }
   /** The endpoint refuses this request for a reason that is not known, and may take others. */
-  | { readonly type: 'rejected'; readonly message: string }
+  | { readonly type: 'rejected'; readonly message: string; readonly suspect?: Suspect }
   /** The request contains images, and the model does not accept them. */
   | { readonly type: 'blind'; readonly message: string }
   /** Down, or answering nonsense, even after retries. */

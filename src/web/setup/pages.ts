@@ -2,6 +2,7 @@ import { formatVariable } from '../../config/env-syntax.ts';
 import type { Manifest } from '../../config/manifest.ts';
 import { type Html, html, type Page } from '../html.ts';
 import type { AppRegistration } from '../ports.ts';
+import { DASHBOARD_PATH } from '../urls.ts';
 import type { Answers, ExistingSettings, Field, FieldErrors } from './answers.ts';
 
 const STEPS = ['Describe', 'Register', 'Install'] as const;
@@ -12,6 +13,8 @@ export interface FormView {
   /** What was typed, when the form is shown again. */
   readonly typed: URLSearchParams;
   readonly errors: FieldErrors;
+  /** A model that did not answer may be one that only the workers reach, or that is started later. */
+  readonly maySkipModel: boolean;
 }
 
 interface TextInput {
@@ -32,14 +35,16 @@ export function formPage(view: FormView): Page {
   return {
     title: 'Set up your GitHub App',
     navigation: steps('Describe'),
-    status: Object.keys(view.errors).length > 0 ? 422 : 200,
     content: html`
       <p class="lead">Redgreen runs on this machine, as an App that you own. Its keys stay here, in <code>.env</code>.</p>
       <form method="post" action="${view.action}">
         <fieldset class="card"><legend>Owner</legend>${field(organisation, view)}</fieldset>
         ${!view.existing.webhookProxyUrl && webhookFields(view)}
         ${!view.existing.hasModel && modelFields(view)}
-        <button class="button">Continue</button>
+        <p class="actions">
+          <button class="button">Continue</button>
+          ${!view.existing.hasModel && html`<span class="hint">This sends the model one short request.</span>`}
+        </p>
       </form>`,
   };
 }
@@ -62,30 +67,43 @@ function webhookFields(view: FormView): Html {
 }
 
 function modelFields(view: FormView): Html {
-  const inputs: TextInput[] = [
-    {
-      name: 'endpoint',
-      label: 'Endpoint',
-      hint: "Anthropic's API or any OpenAI-compatible one. Issues and code are sent to it.",
-      type: 'url',
-      required: true,
-      preset: 'https://api.openai.com/v1',
-    },
-    { name: 'key', label: 'API key', hint: 'A local endpoint may need none.', type: 'password' },
-    {
-      name: 'model',
-      label: 'Model name',
-      hint: 'The name that the endpoint uses. The model must support tool calls.',
-      required: true,
-    },
-  ];
-  return html`<fieldset class="card"><legend>Model</legend>${inputs.map((input) => field(input, view))}</fieldset>`;
+  const [endpoint, key, model] = (
+    [
+      {
+        name: 'endpoint',
+        label: 'Endpoint',
+        hint: "Anthropic's API or any OpenAI-compatible one. Issues and code are sent to it.",
+        type: 'url',
+        required: true,
+        preset: 'https://api.openai.com/v1',
+      },
+      { name: 'key', label: 'API key', hint: 'A local endpoint may need none.', type: 'password' },
+      {
+        name: 'model',
+        label: 'Model name',
+        hint: 'The name that the endpoint uses. The model must support tool calls.',
+        required: true,
+      },
+    ] satisfies TextInput[]
+  ).map((input) => field(input, view));
+  const { typed, maySkipModel } = view;
+  return html`
+    <fieldset class="card">
+      <legend>Model</legend>
+      ${endpoint}${key}
+      ${typed.get('key')?.trim() && checkbox('keep_key', 'If this is empty, use the key that I entered before', true)}
+      ${model}
+      ${maySkipModel && checkbox('skip_model', 'Continue without asking the model', typed.has('skip_model'))}
+    </fieldset>`;
+}
+
+function checkbox(name: string, label: string, isChecked: boolean): Html {
+  return html`<label class="choice"><input type="checkbox" name="${name}" ${isChecked && 'checked'}> ${label}</label>`;
 }
 
 function field({ name, label, hint, type, required, preset }: TextInput, { typed, errors }: FormView): Html {
   const error = errors[name];
-  // The API key is filled in again too. Otherwise it would be lost unnoticed when another field is corrected.
-  const value = typed.get(name) ?? preset;
+  const value = type === 'password' ? '' : (typed.get(name) ?? preset);
   return html`
     <div class="field">
       <label for="${name}">${label}</label>
@@ -137,7 +155,12 @@ export function installPage({ name, url }: AppRegistration): Page {
     content: html`
       <p class="lead">Its credentials are saved in <code>.env</code>. Install it on a repository, then label an issue
         <code>agent:fix</code>.</p>
-      <a class="button" href="${url}/installations/new" autofocus>Install the App</a>`,
+      <p class="actions">
+        <a class="button" href="${url}/installations/new" autofocus>Install the App</a>
+        <a href="${DASHBOARD_PATH}">Open the dashboard</a>
+      </p>
+      <p class="hint">The dashboard asks for the admin token: <code>AGENT_ADMIN_TOKEN</code>, or the one that the server
+        printed at its first start.</p>`,
   };
 }
 
@@ -170,6 +193,16 @@ export function notSavedPage(reason: string, variables: Record<string, string>, 
   };
 }
 
+/** Anyone can open this page, so it must not contain the set-up link. */
+export function notSetUpPage(): Page {
+  return {
+    title: 'Redgreen is not set up yet',
+    content: html`
+      <p class="lead">Open the set-up link that the server printed in its console. Each start prints a new one.</p>
+      <p class="hint">With Docker Compose, <code>docker compose logs server</code> shows it.</p>`,
+  };
+}
+
 export function invalidLinkPage(): Page {
   return {
     title: 'This link does not work',
@@ -182,7 +215,9 @@ export function usedLinkPage(): Page {
   return {
     title: 'This link has been used',
     status: 410,
-    content: html`<p class="lead">The App is registered. Its settings are in <code>.env</code>.</p>`,
+    content: html`
+      <p class="lead">The App is registered. Its settings are in <code>.env</code>.</p>
+      <a class="button" href="${DASHBOARD_PATH}">Open the dashboard</a>`,
   };
 }
 

@@ -9,7 +9,13 @@ import { preparedStages } from './prepared-stages.ts';
 
 const stopped = once(process, 'SIGTERM');
 const settings = readServerSettings();
-await using _app = await createApp({ role: 'all', settings, envFile: resolve('.env'), stages: preparedStages });
+await using _app = await createApp({
+  role: 'all',
+  settings,
+  envFile: resolve('.env'),
+  reloadSettings: readServerSettings,
+  stages: preparedStages,
+});
 // Node saves its compile cache only at a clean exit, and most stories end with a kill.
 flushCompileCache();
 await stopped;
