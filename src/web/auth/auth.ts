@@ -5,7 +5,7 @@ import { limitBody } from '../server.ts';
 import { DASHBOARD_PATH, SIGN_IN_PATH, SIGN_OUT_PATH, withQuery } from '../urls.ts';
 import { AdminTokenChecker, bearerToken } from './admin-token.ts';
 import { isCrossSite, readForm, returnPath } from './browser.ts';
-import { foreignFormPage, outagePage } from './pages.ts';
+import { foreignFormPage, outagePage, unsentFormPage } from './pages.ts';
 import { matchesSecret, newSecret } from './secrets.ts';
 import { type Session, Sessions, type Viewer } from './sessions.ts';
 import { SignIn, type SignInDeps } from './sign-in.ts';
@@ -30,6 +30,9 @@ export interface ActionRequest extends PageRequest {
   /** Asks GitHub again. An action on a repository must pass this check, and not only `canSee`. */
   mayChange(repositoryId: string): Promise<boolean>;
 }
+
+/** GitHub did not say whether the viewer may write to a repository. */
+class AccessUnknown extends Error {}
 
 /** Authenticates the dashboard. Every one of its handlers is made with `page`, `download` or `action`. */
 export class Auth {
@@ -77,9 +80,18 @@ export class Auth {
   action(handle: (request: ActionRequest) => Promise<Response>): Handler {
     return this.#ownForm(async (c, session, form) => {
       const request = await this.#pageRequest(c, session);
-      if (!request) return outagePage(returnPath(c.req.header('referer')));
+      const outage = (): Response => unsentFormPage(form, returnPath(c.req.header('referer')));
+      if (!request) return outage();
       const click = { actor: session.actor, id: form.get(CLICK_FIELD) ?? '' };
-      return handle({ ...request, form, click, mayChange: (id) => this.#sessions.mayChange(session, id) });
+      const mayChange = (id: string): Promise<boolean> =>
+        this.#sessions.mayChange(session, id).catch((error: unknown) => {
+          this.#deps.log.warn({ err: error }, "A maintainer's access could not be checked");
+          throw new AccessUnknown();
+        });
+      return handle({ ...request, form, click, mayChange }).catch((error: unknown) => {
+        if (error instanceof AccessUnknown) return outage();
+        throw error;
+      });
     });
   }
 

@@ -1,6 +1,12 @@
 import { type Html, html, renderPage } from '../html.ts';
 import { SIGN_IN_PATH } from '../urls.ts';
 
+/** The fields that people type into, with their labels. */
+const TYPED_FIELDS = new Map([
+  ['text', 'Your text'],
+  ['guidance', 'Your guidance'],
+]);
+
 export interface SignInView {
   /** The page to show after signing in. */
   readonly next: string;
@@ -56,6 +62,23 @@ export function foreignFormPage(back: string): Response {
 export function outagePage(back: string): Response {
   const reason = 'Redgreen could not check your access with GitHub. Try again in a moment.';
   return errorPage(503, 'GitHub is not responding', reason, back);
+}
+
+/** Holds a form that could not be acted on during an outage, and sends it to the same address again. */
+export function unsentFormPage(form: URLSearchParams, back: string): Response {
+  const fields = [...form].map(([name, value]) =>
+    TYPED_FIELDS.has(name)
+      ? html`<div class="field"><label for="${name}">${TYPED_FIELDS.get(name)}</label>
+          <textarea id="${name}" name="${name}" rows="5">${value}</textarea></div>`
+      : html`<input type="hidden" name="${name}" value="${value}">`,
+  );
+  const content = html`
+    <p class="lead" role="alert">Redgreen could not check your access with GitHub, so nothing was done. Try again in a moment.</p>
+    <form class="card" method="post">
+      ${fields}
+      <p class="actions"><button class="button" autofocus>Try again</button> <a href="${back}">Go back</a></p>
+    </form>`;
+  return renderPage({ title: 'GitHub is not responding', status: 503, content });
 }
 
 function errorPage(status: number, title: string, reason: string, back: string): Response {
