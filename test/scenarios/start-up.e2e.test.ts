@@ -1,10 +1,9 @@
 import { createHmac } from 'node:crypto';
 import fs from 'node:fs';
-import http from 'node:http';
+import type http from 'node:http';
 import path from 'node:path';
 import { MAX_WEBHOOK_BYTES } from '../../src/web/webhook-route.ts';
-import { APP } from '../support/github/basics.ts';
-import { listen, readBody, sendJson } from '../support/http.ts';
+import { listen, readBody } from '../support/http.ts';
 import { MODEL } from '../support/model/server.ts';
 import { answerTo } from '../support/story/journeys.ts';
 import { startWorld } from '../support/story/start-world.ts';
@@ -39,25 +38,18 @@ test('whoever labels an issue is told of a label in curly quotes', async () => {
 
 test('the set-up page leads to a served webhook with no restart, and what is not a webhook is refused', async () => {
   const { github, repo, app } = await startWorld({ serve: false });
-  const { auth, hooks, port } = github.server;
-  const registered = { id: APP.id, name: 'Fixer', html_url: github.server.url, pem: auth.privateKey };
-  const front = await startServer((request, response) => {
-    const { url, method, headers } = request;
-    if (url.includes('/app-manifests/'))
-      return sendJson(response, 201, { ...registered, webhook_secret: hooks.secret });
-    const relay = (reply) => reply.pipe(response.writeHead(reply.statusCode, reply.headers));
-    return request.pipe(http.request({ host: '127.0.0.1', port, path: url, method, headers }, relay));
-  });
+  const { hooks, manifestCodes } = github.server;
   const { APP_ID, PRIVATE_KEY_PATH, WEBHOOK_SECRET, ...rest } = app.serverEnv;
   const shell = { OPENAI_BASE_URL: 'http://127.0.0.1:9/v1', OPENAI_API_KEY: 'another-key', AGENT_MODEL: '' };
-  app.serverEnv = { ...rest, ...shell, GHE_HOST: `127.0.0.1:${front.port}` };
+  app.serverEnv = { ...rest, ...shell };
 
   const serving = app.start();
   const link = await app.until('the link', () => /http\S+token=\S+/.exec(app.log)?.[0]);
   const form = { address: app.url, endpoint: app.env.OPENAI_BASE_URL, key: app.env.OPENAI_API_KEY, model: MODEL };
   const page = await fetch(link, { method: 'POST', body: new URLSearchParams(form) });
   const [state] = /state=[\w-]+/.exec(await page.text());
-  expect(await (await fetch(`${app.url}/setup/callback?code=c0de&${state}`)).text()).toContain('Fixer is running');
+  manifestCodes.add('c0de');
+  expect(await (await fetch(`${app.url}/setup/callback?code=c0de&${state}`)).text()).toContain('redgreen is running');
   await serving;
 
   expect(fs.statSync(path.join(app.cwd, '.env')).mode & 0o777).toBe(0o600);

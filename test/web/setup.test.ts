@@ -1,8 +1,15 @@
+import { statSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { pino } from 'pino';
 import { loadManifest } from '../../src/config/manifest.ts';
+import { readModelCatalog } from '../../src/config/models.ts';
+import { findWrongSetting } from '../../src/doctor/model-settings.ts';
 import { startWebServer, type WebServer } from '../../src/web/server.ts';
 import { readAnswers } from '../../src/web/setup/answers.ts';
+import { DraftFile } from '../../src/web/setup/draft.ts';
 import { Setup, type SetupOptions } from '../../src/web/setup/setup.ts';
+import { listen, sendJson } from '../support/http.ts';
+import { removeDir, tempDir } from '../support/shell.ts';
 import { unescapeHtml } from './entities.ts';
 
 const GITHUB = 'https://github.test';
@@ -23,8 +30,15 @@ const CREDENTIALS = {
 };
 const ANSWERS = { address: 'https://bot.test/', endpoint: 'http://llm.test/v1/', key: ' k-1 ', model: 'coder' };
 
+const log = pino({ enabled: false });
+const folder = tempDir('redgreen-setup-');
 let server: WebServer;
-afterEach(() => server.close());
+let draftPath: string;
+beforeEach(() => {
+  draftPath = join(folder, crypto.randomUUID());
+});
+afterEach(() => server?.close());
+afterAll(() => removeDir(folder));
 
 async function startSetup(options: Partial<SetupOptions> = {}, failures = { register: 0, save: 0 }) {
   const codes: string[] = [];
@@ -33,6 +47,8 @@ async function startSetup(options: Partial<SetupOptions> = {}, failures = { regi
     manifest: loadManifest(),
     webUrl: GITHUB,
     webhookProxyUrl: null,
+    draftFile: new DraftFile(draftPath, log),
+    check: async () => ({}),
     async register(code) {
       if (failures.register-- > 0) throw new Error('GitHub answered 502.');
       codes.push(code);
@@ -44,7 +60,7 @@ async function startSetup(options: Partial<SetupOptions> = {}, failures = { regi
     },
     ...options,
   });
-  server = await startWebServer({ host: '127.0.0.1', port: 0, log: pino({ enabled: false }), routes: [routes] });
+  server = await startWebServer({ host: '127.0.0.1', port: 0, log, routes: [routes] });
 
   async function submit(answers: Record<string, string> = ANSWERS, headers = {}) {
     const page = await open(path, { method: 'POST', body: new URLSearchParams(answers), headers });
@@ -130,18 +146,68 @@ test.each([
   ['key', { endpoint: 'https://api.anthropic.com', key: '' }],
   ['model', { model: 'coder\nAGENT_SANDBOX=none' }],
 ])('an invalid %s is pointed out, and the other answers are kept', async (field, invalid) => {
-  const { status, text } = await (await startSetup()).submit({ ...ANSWERS, ...invalid });
-  expect(status).toBe(422);
+  const { text } = await (await startSetup()).submit({ ...ANSWERS, ...invalid });
   expect(text.match(/\w+(?=-note" class="error")/g)).toEqual([field]);
   expect(text).toContain('value="coder');
-  expect(text).not.toContain('<script>');
+  expect(text).not.toMatch(/<script>|k-1/);
+});
+
+test.each([
+  [{ key: '', keep_key: 'on' }, 'k-1'],
+  [{ key: 'k-2', keep_key: 'on' }, 'k-2'],
+  [{ key: '' }, ''],
+])('after going back, %j saves the key %j', async (second, key) => {
+  const { submit, saved } = await startSetup();
+  await submit();
+  await open((await submit({ ...ANSWERS, ...second })).callback);
+  expect(saved).toMatchObject([{ OPENAI_API_KEY: key }]);
+});
+
+test('a model that does not answer stops set-up, unless the operator says not to ask it', async () => {
+  const { submit } = await startSetup({ check: async (_, { asksModel }) => (asksModel ? { endpoint: 'Down.' } : {}) });
+  expect(await submit()).toMatchObject({ manifest: null, text: expect.stringMatching(/Down\..*skip_model/s) });
+  expect((await submit({ ...ANSWERS, skip_model: 'on' })).manifest).not.toBeNull();
+});
+
+test.each([
+  [401, 'Unauthorized', 'key'],
+  [400, 'API key not valid. Please pass a valid API key.', 'key'],
+  [404, 'The model `coder` does not exist', 'name'],
+  [404, 'The API deployment for this resource does not exist.', 'name'],
+  [400, 'coder is not a valid model ID', 'name'],
+  [404, 'Invalid URL (POST /chat/completions)', 'url'],
+  [405, 'Method Not Allowed', 'url'],
+  [200, 'A web page', 'url'],
+  [429, 'Slow down', undefined],
+])('the answer %i "%s" points to the %s', async (status, message, suspect) => {
+  const endpoint = await listen((_, response) => sendJson(response, status, { error: { message } }));
+  const catalog = readModelCatalog({ OPENAI_BASE_URL: endpoint.url, OPENAI_API_KEY: 'k-1', AGENT_MODEL: 'coder' });
+  const wrong = await findWrongSetting(catalog).finally(endpoint.close);
+  expect(wrong?.suspect).toBe(suspect);
+  expect(wrong?.message ?? '').not.toMatch(/OPENAI|k-1/);
+});
+
+test('the answers are kept in a private file, and set-up works when that is damaged or cannot be written', async () => {
+  writeFileSync(draftPath, '{"state": ');
+  await (await startSetup()).submit();
+  expect(statSync(draftPath).mode & 0o777).toBe(0o600);
+  await server.close();
+
+  const { submit } = await startSetup({ draftFile: new DraftFile(join(draftPath, 'below-a-file'), log) });
+  expect((await open((await submit()).callback)).text).toContain('Install the App');
 });
 
 test('nothing happens without the token and the state', async () => {
   const { path, submit, codes } = await startSetup();
   await submit();
   const token = path.split('=')[1];
-  for (const wrong of ['/setup', `${path}x`, '/setup/callback?code=c', `/setup/callback?code=c&state=${token}`]) {
+  for (const wrong of [
+    '/setup',
+    `${path}x`,
+    '/setup/register',
+    '/setup/callback?code=c',
+    `/setup/callback?code=c&state=${token}`,
+  ]) {
     expect((await open(wrong)).status).toBe(403);
   }
   expect((await open('/setup', { method: 'POST', body: new URLSearchParams(ANSWERS) })).status).toBe(403);

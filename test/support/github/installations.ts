@@ -41,9 +41,9 @@ export function transfer(repo, installation) {
   repo.emit('repository', OWNER, { action: 'transferred', changes: { owner: { from } } });
 }
 
-export function archive(repo) {
-  repo.archived = true;
-  repo.emit('repository', OWNER, { action: 'archived' });
+export function archive(repo, isArchived = true) {
+  repo.archived = isArchived;
+  repo.emit('repository', OWNER, { action: isArchived ? 'archived' : 'unarchived' });
 }
 
 export function deleteRepository(repo) {

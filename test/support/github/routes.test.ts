@@ -34,6 +34,8 @@ describe("traffic fits GitHub's schemas", () => {
     const { id } = repo.record.installation;
     for (const path of ['/app', '/app/installations', '/app/hook/config', '/app/hook/deliveries'])
       await asApp.request(path);
+    server.manifestCodes.add('c0de');
+    await new Octokit({ baseUrl: server.api }).apps.createFromManifest({ code: 'c0de' });
     await asApp.apps.getRepoInstallation(at);
     await asApp.apps.getOrgInstallation({ org: at.owner });
     await asApp.apps.getUserInstallation({ username: at.owner });

@@ -14,6 +14,7 @@ import { Lag } from './lag.ts';
 import { OAUTH_PATH, OAuth, userRoutes } from './oauth.ts';
 import { toReply } from './paging.ts';
 import { pullRoutes } from './pulls.ts';
+import { confirmManifest, NEW_APP_PATH, registrationRoutes } from './registration.ts';
 import { reviewRoutes } from './reviews.ts';
 import { restMismatches } from './schemas/rest.ts';
 import { searchRoutes } from './search.ts';
@@ -24,6 +25,7 @@ import { Webhooks } from './webhooks.ts';
 
 export const ROUTES = [
   appRoutes,
+  registrationRoutes,
   userRoutes,
   reviewRoutes,
   issueRoutes,
@@ -43,6 +45,7 @@ export class GitHub {
   oauth = new OAuth();
   hooks = new Webhooks();
   uploads = new Uploads(this);
+  manifestCodes = new Set();
   installations = [];
   repos = [];
   requests = [];
@@ -113,6 +116,7 @@ export class GitHub {
   #answer(call) {
     const { pathname } = call.url;
     if (UPLOAD_PATH.test(pathname)) return this.uploads.serve(call);
+    if (NEW_APP_PATH.test(pathname)) return confirmManifest(this, call);
     if (OAUTH_PATH.test(pathname)) return this.oauth.serve(call);
     return GIT_PATH.test(pathname) ? serveGit(this, call) : this.#serveApi(call);
   }

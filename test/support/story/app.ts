@@ -37,6 +37,12 @@ export class App {
   }
 
   async start() {
+    this.launch();
+    await this.until('/healthz to answer', () => this.#health());
+  }
+
+  /** Starts the process without waiting for it to be healthy, which it is not before set-up. */
+  launch() {
     const env = { ...this.env, ...this.serverEnv };
     const child = spawn(process.execPath, [...FLAGS, this.entry, ...this.args], {
       cwd: this.cwd,
@@ -50,7 +56,6 @@ export class App {
     child.on('close', (code, signal) => {
       if (this.#child === child) this.#crash = `Redgreen exited (${signal ?? code})`;
     });
-    await this.until('/healthz to answer', () => this.#health());
   }
 
   /** Sends the signal, and SIGKILL if the process does not end in time. Returns the exit code, or the signal that ended it. */
